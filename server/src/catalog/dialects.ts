@@ -1,0 +1,90 @@
+export type ListKind = "taints" | "tolerations";
+
+/** What a field of an entry is for, whatever its dialect calls it. */
+export type Role = "key" | "operator" | "value" | "effect" | "seconds" | "timeAdded";
+
+/** How one tool wants a list of taints or tolerations written. */
+export interface Dialect {
+  readonly holds: ListKind;
+  /** `single` is one entry in place of the list. */
+  readonly form: "list" | "single";
+  readonly fields: Readonly<Partial<Record<Role, string>>>;
+  /** Fields that must be written. Of these, only a value may be empty. */
+  readonly required: readonly Role[];
+  readonly effects: readonly string[];
+  readonly operators: readonly string[];
+  /** Whether Gt and Lt exist, given a Kubernetes that has them. */
+  readonly comparisons?: boolean;
+  /** What no two entries may share. `entry` is everything but the seconds. */
+  readonly unique?: "key-effect" | "key" | "entry";
+  /** Whether a key is needed without Exists, and NoExecute with seconds. */
+  readonly podRules?: boolean;
+  /** Whether numbers and booleans become strings, and digits a number, before anything is checked. */
+  readonly convertsScalars?: boolean;
+  /** Fields that may be left out, but not be "". */
+  readonly neverEmpty?: readonly Role[];
+  /** Whether `[]` means something else than no list, so that no fix may guess at it. */
+  readonly emptyListCounts?: boolean;
+  /** Whether entries may have fields of other names. */
+  readonly open?: boolean;
+  /** Who refuses a wrong type, form or field name, as the subject of a sentence. */
+  readonly decoder: string;
+  /** Who refuses a bad key, value or effect, or a repeat. */
+  readonly validator: string;
+  /** What becomes of an unknown field, where the decoder does not refuse it. */
+  readonly unknownFieldFate?: string;
+}
+
+export const EFFECTS = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
+const DEVICE_EFFECTS = ["NoSchedule", "NoExecute", "None"];
+const API_SERVER = "the API server";
+
+export const POD_TOLERATIONS: Dialect = {
+  holds: "tolerations",
+  form: "list",
+  fields: { key: "key", operator: "operator", value: "value", effect: "effect", seconds: "tolerationSeconds" },
+  required: [],
+  effects: EFFECTS,
+  operators: ["Equal", "Exists"],
+  comparisons: true,
+  podRules: true,
+  decoder: API_SERVER,
+  validator: API_SERVER,
+};
+
+export const RUNTIME_CLASS_TOLERATIONS: Dialect = { ...POD_TOLERATIONS, unique: "entry" };
+
+/** The JSON in the retired scheduler annotation. */
+export const ANNOTATION_TOLERATIONS: Dialect = { ...POD_TOLERATIONS, open: true };
+
+export const DEVICE_TOLERATIONS: Dialect = {
+  ...POD_TOLERATIONS,
+  effects: DEVICE_EFFECTS,
+  comparisons: false,
+  podRules: false,
+};
+
+export const NODE_TAINTS: Dialect = {
+  holds: "taints",
+  form: "list",
+  fields: { key: "key", value: "value", effect: "effect", timeAdded: "timeAdded" },
+  required: ["key", "effect"],
+  effects: EFFECTS,
+  operators: [],
+  unique: "key-effect",
+  decoder: API_SERVER,
+  validator: API_SERVER,
+};
+
+export const KUBEADM_TAINTS: Dialect = { ...NODE_TAINTS, emptyListCounts: true, decoder: "kubeadm" };
+
+export const KUBELET_TAINTS: Dialect = {
+  ...NODE_TAINTS,
+  fields: { key: "key", value: "value", effect: "effect" },
+  decoder: "the kubelet",
+  unknownFieldFate: "the kubelet does not use it",
+};
+
+export const DEVICE_TAINTS: Dialect = { ...NODE_TAINTS, effects: DEVICE_EFFECTS, unique: undefined };
+
+export const DEVICE_RULE_TAINT: Dialect = { ...DEVICE_TAINTS, form: "single" };

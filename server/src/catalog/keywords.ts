@@ -1,0 +1,18 @@
+import { nearest } from "../values/spelling";
+
+const LIST_NAMES = ["tolerations", "taints", "registerWithTaints"];
+
+/** Spelt right, or a singular. */
+const PLAIN = /tolerat|taint/i;
+
+/** Keys that a slip may have made of a list's name. Each keeps the first or the last letters of it. */
+const CANDIDATE_KEY = /\b(?:t[a-z]{3,12}|[a-z]{1,8}(?:tions|ints)|registerWith[a-z]{3,8})(?=["']?[ \t]*[:={])/gi;
+
+/** Whether text may hold a list, even a misspelt one. Thousands of times cheaper than parsing it. */
+export function mentionsList(text: string): boolean {
+  if (PLAIN.test(text)) return true;
+  const keys = new Set(text.match(CANDIDATE_KEY));
+  // Admission webhooks and policies are full of this near neighbour.
+  keys.delete("operations");
+  return [...keys].some((key) => nearest(key, LIST_NAMES) !== undefined);
+}

@@ -1,0 +1,121 @@
+import {
+  DEVICE_RULE_TAINT,
+  DEVICE_TAINTS,
+  DEVICE_TOLERATIONS,
+  KUBEADM_TAINTS,
+  KUBELET_TAINTS,
+  NODE_TAINTS,
+  POD_TOLERATIONS,
+  RUNTIME_CLASS_TOLERATIONS,
+} from "./dialects";
+import { type ListPlace, pathOf, place, type Resource } from "./resource";
+
+export interface Kind extends Resource {
+  /** API groups; "" is the core group. With none, any group matches. */
+  readonly groups?: readonly string[];
+  readonly kinds: readonly string[];
+}
+
+function builtIn(groups: readonly string[], kinds: readonly string[], ...lists: readonly ListPlace[]): Kind {
+  return { groups, kinds, lists, complete: true };
+}
+
+function workload(groups: readonly string[], kinds: readonly string[], pod: string): Kind {
+  return { ...builtIn(groups, kinds, place(`${pod}.spec.tolerations`, POD_TOLERATIONS)), pods: [pathOf(pod)] };
+}
+
+function deviceClaim(kind: string, spec: string): Kind {
+  // Before v1beta2 a request held its tolerations itself.
+  const holders = ["requests[].exactly", "requests[].firstAvailable[]", "requests[]"];
+  const lists = holders.map((holder) => place(`${spec}.devices.${holder}.tolerations`, DEVICE_TOLERATIONS));
+  return builtIn(["resource.k8s.io"], [kind], ...lists);
+}
+
+export const KINDS: readonly Kind[] = [
+  workload([""], ["Pod"], ""),
+  workload([""], ["PodTemplate"], "template"),
+  workload([""], ["ReplicationController"], "spec.template"),
+  workload(["apps", "extensions"], ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"], "spec.template"),
+  workload(["batch"], ["Job"], "spec.template"),
+  workload(["batch"], ["CronJob"], "spec.jobTemplate.spec.template"),
+  builtIn(["node.k8s.io"], ["RuntimeClass"], place("scheduling.tolerations", RUNTIME_CLASS_TOLERATIONS)),
+  builtIn([""], ["Node"], place("spec.taints", NODE_TAINTS)),
+  builtIn(
+    ["kubeadm.k8s.io"],
+    ["InitConfiguration", "JoinConfiguration"],
+    place("nodeRegistration.taints", KUBEADM_TAINTS),
+  ),
+  builtIn(["kubelet.config.k8s.io"], ["KubeletConfiguration"], place("registerWithTaints", KUBELET_TAINTS)),
+  deviceClaim("ResourceClaim", "spec"),
+  deviceClaim("ResourceClaimTemplate", "spec.spec"),
+  builtIn(
+    ["resource.k8s.io"],
+    ["ResourceSlice"],
+    place("spec.devices[].taints", DEVICE_TAINTS),
+    place("spec.devices[].basic.taints", DEVICE_TAINTS),
+  ),
+  builtIn(["resource.k8s.io"], ["DeviceTaintRule"], place("spec.taint", DEVICE_RULE_TAINT)),
+
+  // Kinds that have no list at all.
+  builtIn([""], ["ConfigMap", "Secret", "Service", "ServiceAccount", "Namespace", "ResourceQuota", "LimitRange"]),
+  builtIn([""], ["PersistentVolume", "PersistentVolumeClaim"]),
+  builtIn(["networking.k8s.io"], ["Ingress", "NetworkPolicy"]),
+  builtIn(["autoscaling"], ["HorizontalPodAutoscaler"]),
+  builtIn(["policy"], ["PodDisruptionBudget"]),
+  builtIn(["scheduling.k8s.io"], ["PriorityClass"]),
+  builtIn(["storage.k8s.io"], ["StorageClass"]),
+  builtIn(["kubeadm.k8s.io"], ["ClusterConfiguration"]),
+];
+
+/** Fields whose keys are the user's own words, or the cluster's. Nothing below them is misplaced. */
+export const FREE_FORM_FIELDS: ReadonlySet<string> = new Set([
+  ...["labels", "annotations", "matchLabels", "nodeSelector", "selector", "managedFields", "status"],
+  ...["data", "stringData", "binaryData", "parameters", "options", "volumeAttributes", "attributes", "capacity"],
+  ...["match_labels", "node_selector", "volume_attributes"],
+]);
+
+/** API groups whose `tolerations` look like a pod's and follow other rules. Subgroups count too. */
+const LOOK_ALIKE_GROUPS = [
+  "apiextensions.k8s.io",
+  "kyverno.io",
+  "open-cluster-management.io",
+  "karmada.io",
+  "gatekeeper.sh",
+  "kubernetes-fleet.io",
+  "kubeadmiral.io",
+];
+
+/** With no `group`, as under an apiVersion that is computed, the name alone decides. */
+export function findKind(kinds: readonly Kind[], group: string | undefined, name: string): Kind | undefined {
+  return kinds.find(
+    (row) => row.kinds.includes(name) && (group === undefined || (row.groups?.includes(group) ?? true)),
+  );
+}
+
+export function isLookAlike(group: string): boolean {
+  return LOOK_ALIKE_GROUPS.some((known) => group === known || group.endsWith(`.${known}`));
+}
+
+export function groupOf(apiVersion: string): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/")));
+}
+
+export const RETIRED_ANNOTATION = "scheduler.alpha.kubernetes.io/tolerations";
+
+/** Kubernetes versions are counted by their minor number: 35 is 1.35. */
+export const NEWEST_KUBERNETES = 37;
+
+export const COMPARISON_OPERATORS = { names: ["Gt", "Lt"], since: 35, gate: "TaintTolerationComparisonOperators" };
+
+export interface RetiredKey {
+  readonly key: string;
+  readonly successor: string;
+  /** The first version in which nothing sets it. */
+  readonly retired: number;
+}
+
+export const RETIRED_KEYS: readonly RetiredKey[] = [
+  { key: "node-role.kubernetes.io/master", successor: "node-role.kubernetes.io/control-plane", retired: 25 },
+  { key: "node.alpha.kubernetes.io/notReady", successor: "node.kubernetes.io/not-ready", retired: 9 },
+  { key: "node.alpha.kubernetes.io/unreachable", successor: "node.kubernetes.io/unreachable", retired: 9 },
+];

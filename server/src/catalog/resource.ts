@@ -1,0 +1,33 @@
+import type { Dialect } from "./dialects";
+
+/** Where one kind of object keeps its lists. */
+export interface Resource {
+  readonly lists: readonly ListPlace[];
+  /** Whether `lists` names every place, so that a list anywhere else is misplaced. */
+  readonly complete: boolean;
+  /** The paths of the pod, or pod templates, that hold `metadata` and `spec`. */
+  readonly pods?: readonly Path[];
+}
+
+export interface ListPlace {
+  readonly path: Path;
+  readonly dialect: Dialect;
+}
+
+/** Field names, and `EACH` for every entry of a list. */
+export type Path = readonly string[];
+
+export const EACH = "[]";
+
+/** Reads a path written as `spec.devices[].taints`. */
+export function pathOf(text: string): Path {
+  return text.match(/\[\]|[^.[\]]+/g) ?? [];
+}
+
+export function showPath(path: Path): string {
+  return path.join(".").replaceAll(`.${EACH}`, EACH);
+}
+
+export function place(path: string, dialect: Dialect): ListPlace {
+  return { path: pathOf(path), dialect };
+}

@@ -1,0 +1,30 @@
+// What the server offers beyond plain LSP. The client bundles this file, so it imports nothing.
+
+export const FIX_ALL_KIND = "source.fixAll.taintlint";
+
+/** The `source` of every diagnostic. */
+export const DIAGNOSTIC_SOURCE = "taintlint";
+
+export interface InitializationOptions {
+  /** Push diagnostics even though the client could pull them. */
+  readonly pushDiagnostics?: boolean;
+  /** A client command that takes a rule id. With it, each finding gets an "Explain" action. */
+  readonly explainCommand?: string;
+}
+
+export interface Requests {
+  /** Checks every file in the workspace folders, and keeps their diagnostics current from then on. */
+  "taintlint/checkWorkspace": {
+    params: Record<string, never>;
+    result: { files: number; errors: number; warnings: number; infos: number; notChecked: number };
+  };
+  /** Applies the safe fixes of one file, or with no `uri` of the whole workspace, through `workspace/applyEdit`. */
+  "taintlint/fixAll": {
+    params: { uri?: string };
+    result: { fixed: number };
+  };
+  "taintlint/rules": {
+    params: Record<string, never>;
+    result: { id: string; severity: string; summary: string; markdown: string }[];
+  };
+}

@@ -1,0 +1,54 @@
+import type { CatalogSettings } from "../catalog/settings";
+import type { Site } from "../scheduling/site";
+import type { NotChecked } from "../values/limits";
+import type { Source } from "../values/source";
+
+/** One way in which files reach a cluster: kubectl, kustomize, Helm or Terraform. */
+export interface Route {
+  /** Loads what reading this file needs. It is awaited before `subjectsOf`. */
+  prepare?(file: string): Promise<void> | undefined;
+  /** What has to be inspected to judge this file; undefined if the file is not this route's. */
+  subjectsOf(file: string, project: Project): readonly Subject[] | undefined;
+}
+
+/** What is judged as a whole: a manifest, a chart, a root module. */
+export interface Subject {
+  /** Subjects with one id are the same, and are inspected once. */
+  readonly id: string;
+  inspect(): Inspection;
+}
+
+export interface Inspection {
+  readonly sites: readonly Site[];
+  readonly skipped: readonly NotChecked[];
+}
+
+export interface DirectoryEntry {
+  readonly name: string;
+  readonly isDirectory: boolean;
+}
+
+export interface ProjectSettings extends CatalogSettings {
+  /** The chart folder that the `charts` setting gives a values file. */
+  chartOf(file: string): string | undefined;
+}
+
+/**
+ * The files of one scope, with open buffers in place of the disk. Paths are absolute. Whatever is read through it
+ * is remembered, so that a result is computed again when, and only when, one of its inputs changes.
+ */
+export interface Project {
+  readonly root: string;
+  readonly settings: ProjectSettings;
+  /** Undefined if there is no such file. Throws `NotChecked` if it is unreadable, too large or not UTF-8. */
+  read(file: string): Source | undefined;
+  /** In name order; empty if there is no such folder. */
+  list(folder: string): readonly DirectoryEntry[];
+  /** Every file of the scope whose name matches, ignored ones too. The first call walks the whole scope. */
+  find(name: RegExp): readonly string[];
+  /**
+   * The result of `compute`, kept under `key` until something that it read changes. Plain data that comes out
+   * equal to the last result leaves those who used it untouched, if `comparable` is set.
+   */
+  memo<T>(key: string, compute: (previous: T | undefined) => T, options?: { readonly comparable: boolean }): T;
+}

@@ -1,0 +1,56 @@
+import type { CatalogSettings } from "../catalog/settings";
+import type { Site } from "../scheduling/site";
+import { combine, type Patch } from "../values/edit";
+import type { Related, TextChange } from "../values/span";
+import type { Origin } from "../values/value";
+
+export type Severity = "error" | "warning" | "info";
+
+export interface Fix {
+  readonly title: string;
+  /** Safe fixes run with `--fix` and on save. */
+  readonly safe: boolean;
+  readonly changes: readonly TextChange[];
+}
+
+export interface Problem {
+  /** Its trail becomes related locations. */
+  readonly at: Origin;
+  readonly message: string;
+  /** Where it differs from the rule's. */
+  readonly severity?: Severity;
+  readonly related?: readonly Related[];
+  /** Best first. Those that could not be written are undefined. */
+  readonly fixes?: readonly (Fix | undefined)[];
+}
+
+export interface Example {
+  readonly file: string;
+  readonly faulty: string;
+  readonly repaired: string;
+}
+
+export interface Rule {
+  readonly id: string;
+  readonly severity: Severity;
+  /** One sentence. */
+  readonly summary: string;
+  /** Markdown, for `taintlint explain`, the editor and the rule reference. */
+  readonly explanation: string;
+  /** Tests hold it true: the rule reports `faulty`, and nothing reports `repaired`. */
+  readonly example: Example;
+  /** Absent for the rules that are about files, which the workspace raises itself. */
+  check?(site: Site, settings: CatalogSettings): Iterable<Problem>;
+}
+
+/** A fix whose intent is certain. It is still unsafe if a patch is risky, and undefined if one cannot be written. */
+export function safeFix(title: string, ...patches: readonly (Patch | undefined)[]): Fix | undefined {
+  const patch = combine(patches);
+  return patch && { title, safe: !patch.risky, changes: patch.changes };
+}
+
+/** A fix that guesses at the intent, and so waits for a click. */
+export function unsafeFix(title: string, ...patches: readonly (Patch | undefined)[]): Fix | undefined {
+  const fix = safeFix(title, ...patches);
+  return fix && { ...fix, safe: false };
+}

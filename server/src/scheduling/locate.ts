@@ -1,0 +1,122 @@
+import { type Dialect, type ListKind, POD_TOLERATIONS } from "../catalog/dialects";
+import { FREE_FORM_FIELDS } from "../catalog/kubernetes";
+import { EACH, type ListPlace, type Path, type Resource } from "../catalog/resource";
+import { fold, nearest } from "../values/spelling";
+import { type Field, fieldOf, isNull, type MapValue, type Value } from "../values/value";
+import { looksLikeEntry, readEntry } from "./entry";
+import type { Home, ListSite, Site, StraySite } from "./site";
+
+const LIST_NAMES: ReadonlyMap<string, ListKind> = new Map([
+  ["tolerations", "tolerations"],
+  ["toleration", "tolerations"],
+  ["taints", "taints"],
+  ["taint", "taints"],
+]);
+
+/** The lists of an object whose kind is in the catalog, and those that have lost their way in it. */
+export function locate(object: MapValue, resource: Resource, owner: string): Site[] {
+  const sites: Site[] = [];
+  const claimed = new Set<Field>();
+  for (const { path, dialect } of resource.lists) {
+    const name = path.at(-1) ?? "";
+    for (const parent of mapsAt(object, path.slice(0, -1))) {
+      for (const field of parent.fields) {
+        if (field.name === name) {
+          sites.push(listSite(parent, field, dialect, owner));
+        } else if (isMisspelt(field, name, dialect, resource)) {
+          const home = { path, dialect, parent, missing: [], occupant: fieldOf(parent, name)?.value };
+          sites.push({ kind: "misnamed", owner, field, holds: dialect.holds, home });
+        } else continue;
+        claimed.add(field);
+      }
+    }
+  }
+  return resource.complete ? [...sites, ...strays(object, resource, owner, claimed)] : sites;
+}
+
+/**
+ * Lists whose receiver is unknown: a custom resource, a remote chart's values. It may want any form, so only what
+ * has a toleration's own field names is judged.
+ */
+export function locateByShape(root: Value, owner: string): ListSite[] {
+  const sites: ListSite[] = [];
+  const isEntry = (value: Value): boolean => looksLikeEntry(value, POD_TOLERATIONS);
+  visitFields(root, (field, parent) => {
+    if (field.name !== "tolerations") return true;
+    const { value } = field;
+    const site = listSite(parent, field, POD_TOLERATIONS, owner);
+    if (isEntry(value)) sites.push(site);
+    else if (value.kind === "list") {
+      const entries = site.entries.filter(({ written }) => isEntry(written));
+      if (entries.length > 0) sites.push({ ...site, entries });
+    }
+    return value.kind === "map" && !isEntry(value);
+  });
+  return sites;
+}
+
+export function listSite(parent: MapValue | undefined, holder: Field, dialect: Dialect, owner: string): ListSite {
+  const { value } = holder;
+  const listed = value.kind === "list" ? value.items : [];
+  const items = dialect.form === "list" ? listed : value.kind === "map" ? [value] : [];
+  return {
+    kind: dialect.holds,
+    dialect,
+    owner,
+    holder,
+    repeats: parent?.repeats?.filter(({ kept }) => kept.name === holder.name) ?? [],
+    entries: items.map((item) => readEntry(item, dialect)),
+  };
+}
+
+export function mapsAt(root: Value, path: Path): MapValue[] {
+  let values = [root];
+  for (const name of path) {
+    values = values.flatMap((value) =>
+      name === EACH ? (value.kind === "list" ? value.items : []) : (fieldOf(value, name)?.value ?? []),
+    );
+  }
+  return values.filter((value) => value.kind === "map");
+}
+
+export function homeOf(object: MapValue, { path, dialect }: ListPlace): Home {
+  for (let depth = path.length - 1; ; depth--) {
+    const [parent, ...others] = mapsAt(object, path.slice(0, depth));
+    if (!parent) continue;
+    const missing = path.slice(depth, -1);
+    const occupant = fieldOf(parent, path[depth] ?? "")?.value;
+    const reachable = others.length === 0 && !missing.includes(EACH) && !(missing.length > 0 && occupant);
+    return reachable ? { path, dialect, parent, missing, occupant } : { path, dialect, missing };
+  }
+}
+
+function isMisspelt(field: Field, name: string, dialect: Dialect, resource: Resource): boolean {
+  const alias = LIST_NAMES.get(field.name) === dialect.holds;
+  if (!alias && nearest(field.name, [name]) === undefined) return false;
+  // Beside a list that a user has named, a near neighbour may be a real field.
+  return resource.complete || holdsEntries(field.value, dialect);
+}
+
+function holdsEntries(value: Value, dialect: Dialect): boolean {
+  return (value.kind === "list" ? value.items : [value]).some((item) => looksLikeEntry(item, dialect));
+}
+
+function strays(object: MapValue, resource: Resource, owner: string, claimed: ReadonlySet<Field>): StraySite[] {
+  const sites: StraySite[] = [];
+  visitFields(object, (field) => {
+    if (claimed.has(field) || FREE_FORM_FIELDS.has(field.name)) return false;
+    const holds = LIST_NAMES.get(fold(field.name));
+    if (!holds) return true;
+    if (field.value.kind === "unknown" || isNull(field.value)) return false;
+    const wanted = resource.lists.find(({ dialect }) => dialect.holds === holds);
+    sites.push({ kind: "misplaced", owner, field, holds, home: wanted && homeOf(object, wanted) });
+    return false;
+  });
+  return sites;
+}
+
+/** Calls `visit` for each field below a value, and goes into those for which it returns true. */
+export function visitFields(value: Value, visit: (field: Field, parent: MapValue) => boolean): void {
+  if (value.kind === "list") for (const item of value.items) visitFields(item, visit);
+  if (value.kind === "map") for (const field of value.fields) if (visit(field, value)) visitFields(field.value, visit);
+}

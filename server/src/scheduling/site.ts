@@ -1,0 +1,84 @@
+import type { Dialect, ListKind } from "../catalog/dialects";
+import type { Path } from "../catalog/resource";
+import type { Patch } from "../values/edit";
+import type { Related } from "../values/span";
+import type { Field, MapValue, Origin, Repeat, Value } from "../values/value";
+import type { Entry } from "./entry";
+import type { ManagedList } from "./managed-list";
+
+/** Something for the rules to judge, in no particular language. */
+export type Site = ListSite | StraySite | AnnotationSite | InputSite | ManagedList;
+
+/** A value that has landed where a list belongs. */
+export interface ListSite {
+  readonly kind: ListKind;
+  readonly dialect: Dialect;
+  /** The kind or resource type that holds it, for messages. */
+  readonly owner: string;
+  readonly holder: Field;
+  /** Set if the holder's name is given twice. */
+  readonly repeats: readonly Repeat[];
+  /** Empty if the holder's value is no list. */
+  readonly entries: readonly Entry[];
+}
+
+/** A list that is not where, or not what, its receiver expects. */
+export interface StraySite {
+  readonly kind: "misplaced" | "misnamed";
+  readonly owner: string;
+  readonly field: Field;
+  readonly holds: ListKind;
+  /** Absent if this kind of object has no such list. */
+  readonly home?: Home;
+}
+
+export interface Home {
+  readonly path: Path;
+  readonly dialect: Dialect;
+  /** The deepest map along the path, if there is only one, and the names still missing below it. */
+  readonly parent?: MapValue;
+  readonly missing: Path;
+  /** The list that is already there. */
+  readonly occupant?: Value;
+}
+
+/** Tolerations in the retired scheduler annotation. */
+export interface AnnotationSite {
+  readonly kind: "annotation";
+  readonly field: Field;
+  readonly list: Value | undefined;
+  readonly home: Home;
+}
+
+/** An input, such as a chart value, that is copied whole to a list but is given or declared in another form. */
+export interface InputSite {
+  readonly kind: "input";
+  readonly dialect: Dialect;
+  readonly name: string;
+  /** The way from the input to the list. */
+  readonly trail: readonly Related[];
+  readonly values: readonly InputValue[];
+  readonly declarations: readonly Declaration[];
+  /** Whether anything else reads the input as it is now. */
+  readonly shared: boolean;
+}
+
+export interface InputValue {
+  readonly holder: Field;
+  /** Whether a guard keeps it from the list, as `with` does an empty map. */
+  readonly latent: boolean;
+}
+
+/** A declared type that no valid list has. */
+export interface Declaration {
+  readonly origin: Origin;
+  readonly of: "list" | "entries";
+  readonly says: string;
+  /** Who holds users to it. */
+  readonly enforcer: string;
+  readonly repair: Patch | undefined;
+}
+
+export function isListSite(site: Site): site is ListSite {
+  return site.kind === "taints" || site.kind === "tolerations";
+}

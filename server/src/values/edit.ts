@@ -1,0 +1,58 @@
+import type { TextChange } from "./span";
+
+/** Plain data for an edit to write. */
+export type Data = string | number | boolean | null | readonly Data[] | DataMap;
+export interface DataMap {
+  readonly [name: string]: Data;
+}
+
+/** A repair in terms of values. The language that a value or field is written in turns it into text. */
+export type Edit =
+  /** A value becomes this data. */
+  | { readonly op: "set"; readonly to: Data }
+  /** An entry leaves its list, or a field its map. */
+  | { readonly op: "remove" }
+  /** A field gets another name, and perhaps another value. */
+  | { readonly op: "rename"; readonly name: string; readonly value?: Data }
+  /** A map gains a field. */
+  | { readonly op: "add-field"; readonly name: string; readonly value: Data }
+  /** A list gains entries. */
+  | { readonly op: "append"; readonly entries: readonly Data[] }
+  /** A value becomes a list of one entry. */
+  | { readonly op: "wrap" }
+  /** A list gives way to its entries. */
+  | { readonly op: "unwrap" }
+  /** A string that spells out a list becomes that list. */
+  | { readonly op: "unquote" }
+  /** A field moves into a map, below new maps named by `path`. */
+  | { readonly op: "move"; readonly into: Syntax; readonly path: readonly string[] }
+  /** A field goes, and the entries of its list join the end of another list. */
+  | { readonly op: "merge"; readonly into: Syntax }
+  /** An entry's fields become fields of the entry before it. */
+  | { readonly op: "join" }
+  /** A field, and those after it, become an entry of their own. */
+  | { readonly op: "split" }
+  /** A field moves to the top of its map. */
+  | { readonly op: "hoist" };
+
+export interface Patch {
+  readonly changes: readonly TextChange[];
+  /** A comment is lost, or the text has other users that may be made worse. Such a patch waits for a click. */
+  readonly risky?: boolean;
+}
+
+/** The written form of a value or field. */
+export interface Syntax {
+  /** Undefined where this edit cannot be written here. */
+  write(edit: Edit): Patch | undefined;
+}
+
+/** All of the patches as one, or undefined if any is. */
+export function combine(patches: readonly (Patch | undefined)[]): Patch | undefined {
+  if (!patches.every((patch) => patch !== undefined)) return undefined;
+  return { changes: patches.flatMap((patch) => patch.changes), risky: patches.some((patch) => patch.risky) };
+}
+
+export function isDataList(data: Data): data is readonly Data[] {
+  return Array.isArray(data);
+}

@@ -1,0 +1,35 @@
+import type { Span } from "./span";
+
+/** Past one of these, the text is reported as not checked. */
+export const LIMITS = {
+  fileBytes: 16 * 1024 * 1024,
+  nesting: 200,
+  /** In one YAML document, with aliases expanded. */
+  yamlNodes: 1_000_000,
+  /** Template or expression steps in one evaluation. */
+  steps: 2_000_000,
+  /** Nested includes or modules. */
+  callDepth: 100,
+} as const;
+
+/** Thrown for text that cannot be checked. The message reads on from "Not checked: ". */
+export class NotChecked extends Error {
+  constructor(
+    message: string,
+    readonly at: Span,
+    /** For a syntax error, the text that it spoils. The editor keeps its last findings there. */
+    readonly spoils?: Span,
+  ) {
+    super(message);
+  }
+}
+
+/** The result of `work`, or its refusal. */
+export function attempt<T>(work: () => T): T | NotChecked {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof NotChecked) return error;
+    throw error;
+  }
+}

@@ -1,0 +1,35 @@
+import { distance } from "fastest-levenshtein";
+
+/** A word with its letter case and separators taken out: NO_SCHEDULE and NoSchedule fold to the same. */
+export function fold(word: string): string {
+  return word.toLowerCase().replace(/[\s_-]/g, "");
+}
+
+/** The one choice that `word` is most likely a misspelling of, if any is close. */
+export function nearest(word: string, choices: readonly string[]): string | undefined {
+  const folded = fold(word);
+  const [best, second] = choices
+    .map((choice) => ({ choice, edits: editsBetween(folded, fold(choice)) }))
+    .filter(({ choice, edits }) => edits <= (choice.length > 5 ? 2 : 1))
+    .sort((a, b) => a.edits - b.edits);
+  return best && best.edits !== second?.edits ? best.choice : undefined;
+}
+
+/** Two letters typed in the wrong order are one slip, not two. */
+function editsBetween(a: string, b: string): number {
+  if (Math.abs(a.length - b.length) > 2) return Infinity;
+  const edits = distance(a, b);
+  return edits === 2 && a.split("").sort().join() === b.split("").sort().join() ? 1 : edits;
+}
+
+const LONGEST_QUOTE = 70;
+
+/** A user's text for a message: in quotes, on one line, and short. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1)}…` : text);
+}
+
+/** "a, b or c" */
+export function either(words: readonly string[]): string {
+  return words.length > 1 ? `${words.slice(0, -1).join(", ")} or ${words.at(-1) ?? ""}` : words.join("");
+}
