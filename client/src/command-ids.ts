@@ -1,0 +1,11 @@
+/** The commands that package.json contributes. */
+export const COMMANDS = {
+  checkWorkspace: "taintlint.checkWorkspace",
+  fixAll: "taintlint.fixAll",
+  fixWorkspace: "taintlint.fixWorkspace",
+  explainRule: "taintlint.explainRule",
+  restart: "taintlint.restart",
+  showOutput: "taintlint.showOutput",
+} as const;
+
+export const SHOW_PROBLEMS = "workbench.actions.view.problems";

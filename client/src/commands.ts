@@ -1,0 +1,59 @@
+import { commands, Disposable, type OutputChannel, ProgressLocation, window, workspace } from "vscode";
+import { COMMANDS, SHOW_PROBLEMS } from "./command-ids";
+import { isCheckable } from "./documents";
+import type { LanguageServer } from "./language-server";
+import { explainRule } from "./rule-pages";
+import { describeCheck, describeFixes, total } from "./summaries";
+
+export function registerCommands(server: LanguageServer, output: OutputChannel): Disposable {
+  return Disposable.from(
+    commands.registerCommand(COMMANDS.checkWorkspace, () => checkWorkspace(server)),
+    commands.registerCommand(COMMANDS.fixAll, () => fixActiveFile(server)),
+    commands.registerCommand(COMMANDS.fixWorkspace, () => fixWorkspace(server)),
+    commands.registerCommand(COMMANDS.explainRule, (id: unknown) =>
+      explainRule(server, typeof id === "string" ? id : undefined),
+    ),
+    commands.registerCommand(COMMANDS.restart, () => server.restart()),
+    commands.registerCommand(COMMANDS.showOutput, () => output.show()),
+  );
+}
+
+async function checkWorkspace(server: LanguageServer): Promise<void> {
+  if (!workspace.workspaceFolders?.length) {
+    tell("Open a folder for taintlint to check.");
+    return;
+  }
+  const result = await withProgress("checking the workspace", () => server.request("taintlint/checkWorkspace", {}));
+  const buttons = total(result) > 0 ? ["Show Problems"] : [];
+  void window.showInformationMessage(describeCheck(result), ...buttons).then((clicked) => {
+    if (clicked) void commands.executeCommand(SHOW_PROBLEMS);
+  });
+}
+
+async function fixActiveFile(server: LanguageServer): Promise<void> {
+  const document = window.activeTextEditor?.document;
+  if (!document || !isCheckable(document)) {
+    tell("Open a Kubernetes, Helm or Terraform file for taintlint to fix.");
+    return;
+  }
+  const { fixed } = await server.request("taintlint/fixAll", { uri: document.uri.toString() });
+  tell(describeFixes(fixed));
+}
+
+async function fixWorkspace(server: LanguageServer): Promise<void> {
+  if (!workspace.workspaceFolders?.length) {
+    tell("Open a folder for taintlint to fix.");
+    return;
+  }
+  const { fixed } = await withProgress("fixing the workspace", () => server.request("taintlint/fixAll", {}));
+  tell(fixed === 0 ? describeFixes(fixed) : `${describeFixes(fixed)} Review the changed files and save them.`);
+}
+
+function withProgress<Result>(activity: string, work: () => Promise<Result>): Thenable<Result> {
+  return window.withProgress({ location: ProgressLocation.Notification, title: `taintlint is ${activity}` }, work);
+}
+
+/** Not awaited: the promise settles only when the user dismisses the message. */
+function tell(message: string): void {
+  void window.showInformationMessage(message);
+}

@@ -1,0 +1,102 @@
+import { EventEmitter, type LogOutputChannel } from "vscode";
+import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from "vscode-languageclient/node";
+import { DIAGNOSTIC_SOURCE, type InitializationOptions, type Requests } from "../../server/src/lsp/protocol";
+import { COMMANDS } from "./command-ids";
+import { DOCUMENT_SELECTOR } from "./documents";
+
+export type ServerState = "starting" | "running" | "stopped";
+
+/** .vscode/launch.json attaches to this port. */
+const DEBUG_PORT = 6009;
+
+/** The life of the server process, and typed requests to it. */
+export class LanguageServer {
+  private readonly stateChanges = new EventEmitter<ServerState>();
+  readonly onDidChangeState = this.stateChanges.event;
+
+  private client: LanguageClient | undefined;
+  private lastTransition: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly module: string,
+    private readonly output: LogOutputChannel,
+  ) {}
+
+  /** Starts the server in the background. The language client itself tells the user of a failure. */
+  start(): void {
+    this.inTurn(() => this.connect()).catch((error: unknown) => this.output.error(String(error)));
+  }
+
+  async restart(): Promise<void> {
+    await this.inTurn(async () => {
+      await this.disconnect();
+      await this.connect();
+    });
+  }
+
+  stop(): Promise<void> {
+    return this.inTurn(() => this.disconnect());
+  }
+
+  /** Starts the server first if it is not running. */
+  async request<Method extends keyof Requests>(
+    method: Method,
+    params: Requests[Method]["params"],
+  ): Promise<Requests[Method]["result"]> {
+    const client = await this.inTurn(() => this.connect());
+    return client.sendRequest(method, params);
+  }
+
+  /** The language client throws when a start and a stop overlap. */
+  private inTurn<Result>(transition: () => Promise<Result>): Promise<Result> {
+    const result = this.lastTransition.then(transition, transition);
+    this.lastTransition = result;
+    return result;
+  }
+
+  private async connect(): Promise<LanguageClient> {
+    // A client that failed to start, or gave up after repeated crashes, cannot be used again.
+    if (!this.client?.needsStop()) this.client = this.createClient();
+    await this.client.start();
+    return this.client;
+  }
+
+  private async disconnect(): Promise<void> {
+    if (!this.client?.isRunning()) return;
+    try {
+      await this.client.dispose();
+    } catch (error) {
+      // A server that hangs is the usual reason to restart. The language client kills it.
+      this.output.warn(String(error));
+    }
+  }
+
+  private createClient(): LanguageClient {
+    const run = { module: this.module, transport: TransportKind.ipc };
+    const debug = { ...run, options: { execArgv: ["--nolazy", `--inspect=${DEBUG_PORT}`] } };
+    // Pushed diagnostics also reach files that are not open, such as a chart's schema.
+    const initializationOptions: InitializationOptions = {
+      pushDiagnostics: true,
+      explainCommand: COMMANDS.explainRule,
+    };
+    const client = new LanguageClient(
+      "taintlint",
+      "taintlint",
+      { run, debug },
+      {
+        documentSelector: DOCUMENT_SELECTOR,
+        diagnosticCollectionName: DIAGNOSTIC_SOURCE,
+        initializationOptions,
+        outputChannel: this.output,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+      },
+    );
+    client.onDidChangeState(({ newState }) => this.stateChanges.fire(toServerState(newState)));
+    return client;
+  }
+}
+
+function toServerState(state: State): ServerState {
+  if (state === State.Running) return "running";
+  return state === State.Starting ? "starting" : "stopped";
+}
