@@ -1,0 +1,16 @@
+// Installs the packaged .vsix in a real VS Code with an empty profile, and runs suite/ inside it.
+import { rmSync } from "node:fs";
+import { runInCodeServer } from "./code-server.mjs";
+import { runInDesktop } from "./desktop.mjs";
+import { createSandbox } from "./sandbox.mjs";
+
+const codeServer = process.env.TAINTLINT_CODE_SERVER;
+const sandbox = await createSandbox();
+
+try {
+  await (codeServer ? runInCodeServer(sandbox, codeServer) : runInDesktop(sandbox));
+  rmSync(sandbox.root, { recursive: true, force: true, maxRetries: 5 });
+} catch (error) {
+  console.error(`${error.message}\nThe editor's logs and a screenshot of each failed test are in ${sandbox.root}.`);
+  process.exitCode = 1;
+}

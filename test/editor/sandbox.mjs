@@ -1,0 +1,84 @@
+// What both launchers need: an empty profile, an empty folder to open, and the suite as an extension.
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { build } from "esbuild";
+
+// Keeps the editor offline, and its own pop-ups off the text under test.
+const SETTINGS = {
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "extensions.autoCheckUpdates": false,
+  "extensions.ignoreRecommendations": true,
+  "files.autoSave": "off",
+  "git.enabled": false,
+  "json.schemaDownload.enable": false,
+  "npm.fetchOnlinePackageInfo": false,
+  "security.workspace.trust.startupPrompt": "never",
+  "telemetry.telemetryLevel": "off",
+  "workbench.editor.languageDetection": false,
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.startupEditor": "none",
+};
+
+const manifest = JSON.parse(readFileSync("package.json", "utf8"));
+
+export async function createSandbox() {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "taintlint-")));
+  const workspace = join(root, "workspace");
+  const userData = join(root, "data");
+  mkdirSync(workspace);
+  writeJson(join(userData, "User", "settings.json"), SETTINGS);
+  const debugPort = await freePort();
+  return {
+    root,
+    workspace,
+    debugPort,
+    vsix: resolve(`${manifest.name}-${manifest.version}.vsix`),
+    profileArgs: [`--user-data-dir=${userData}`, `--extensions-dir=${join(root, "extensions")}`],
+    env: {
+      TAINTLINT_DEBUG_PORT: String(debugPort),
+      TAINTLINT_EXAMPLES: resolve("examples"),
+      TAINTLINT_SCREENSHOTS: resolve(process.env.TAINTLINT_SCREENSHOTS ?? join(root, "screenshots")),
+    },
+    ...(await buildSuite()),
+  };
+}
+
+/** VS Code runs tests only for an extension in development. An empty one leaves taintlint as it was installed. */
+async function buildSuite() {
+  // Inside the checkout, where the bundles find node_modules.
+  const host = resolve(".vscode-test", "suite");
+  writeJson(join(host, "package.json"), {
+    name: "editor-tests",
+    publisher: manifest.publisher,
+    version: manifest.version,
+    engines: { vscode: manifest.engines.vscode },
+    main: "main.js",
+    extensionKind: manifest.extensionKind,
+    capabilities: manifest.capabilities,
+  });
+  await build({
+    entryPoints: ["test/editor/suite/main.ts", "test/editor/suite/specs.ts"],
+    outdir: host,
+    bundle: true,
+    platform: "node",
+    packages: "external",
+  });
+  return { host, suite: join(host, "main.js") };
+}
+
+function writeJson(path, value) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, JSON.stringify(value));
+}
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}

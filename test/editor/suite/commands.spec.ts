@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { describe, it } from "mocha";
+import { expectFindings, open, replace, run, textOf } from "./editor";
+import { copyExamples, loneFile } from "./projects";
+import { expectMessage, expectPreview, expectStatus, page, screenshot, statusItem } from "./window";
+
+describe("the status item", () => {
+  it("counts errors and warnings, and opens the problems", async () => {
+    const file = copyExamples();
+    await open(file("kubernetes/node.yaml"));
+    await open(file("kubernetes/trainer.yaml"));
+    await open(file("terraform/pod.tf"));
+    await expectStatus("taintlint 2 1");
+    await statusItem().click();
+    await page.locator(".markers-panel").getByText("duplicate-taint").waitFor();
+    await screenshot("problems");
+  });
+
+  it("shows no counts when nothing is found", async () => {
+    const job = copyExamples()("kubernetes/trainer.yaml");
+    await open(job);
+    await expectStatus("taintlint 1 0");
+    await replace("value: yes", "value: a100");
+    await expectStatus("taintlint");
+  });
+});
+
+describe("commands", () => {
+  it("fixes the active file, and then has nothing to fix", async () => {
+    const job = copyExamples()("kubernetes/trainer.yaml");
+    await open(job);
+    await expectFindings(job, "12 toleration-type");
+    await run("taintlint.fixAll");
+    await expectMessage("taintlint fixed 1 finding.");
+    await expectFindings(job);
+    assert.match(textOf(job), /value: "yes"/);
+    await run("taintlint.fixAll");
+    await expectMessage("no safe fix");
+  });
+
+  it("says so when the active file is not one to fix", async () => {
+    await open(loneFile("notes.txt", ""));
+    await run("taintlint.fixAll");
+    await expectMessage("Open a Kubernetes, Helm or Terraform file");
+  });
+
+  it("explains a rule that is picked from a list", async () => {
+    const explained = run("taintlint.explainRule");
+    const picker = page.locator(".quick-input-widget");
+    await picker.getByText("duplicate-taint").waitFor();
+    await screenshot("rules");
+    await picker.getByText("invalid-taint", { exact: true }).click();
+    await explained;
+    await expectPreview("invalid-taint");
+  });
+
+  it("restarts the server, which takes up the unsaved text", async () => {
+    const job = copyExamples()("kubernetes/trainer.yaml");
+    await open(job);
+    await replace("apiVersion", "\napiVersion");
+    await expectFindings(job, "13 toleration-type");
+    await Promise.all([run("taintlint.restart"), run("taintlint.restart")]);
+    await expectFindings(job, "13 toleration-type");
+    await replace("value: yes", "value: a100");
+    await expectFindings(job);
+    await expectStatus("taintlint");
+  });
+
+  it("shows the output channel", async () => {
+    await run("taintlint.showOutput");
+    await page.locator('.part.panel select[title="taintlint"]').waitFor();
+    await screenshot("output");
+  });
+});

@@ -1,0 +1,43 @@
+// Each test edits its own copy of the examples, so the editor remembers nothing about its files.
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Uri, workspace } from "vscode";
+
+const EXAMPLES = process.env.TAINTLINT_EXAMPLES!;
+const WORKSPACE = workspace.workspaceFolders![0].uri.fsPath;
+
+const folders: string[] = [];
+let created = 0;
+
+export function example(file: string) {
+  return readFileSync(join(EXAMPLES, file), "utf8");
+}
+
+/** Returns a function that gives the URI of a file in the copy. */
+export function copyExamples() {
+  const folder = newFolder(WORKSPACE);
+  cpSync(EXAMPLES, folder, { recursive: true });
+  return (file: string) => Uri.file(join(folder, file));
+}
+
+/** A file alone in a folder that is no part of the workspace. */
+export function loneFile(name: string, text: string) {
+  const path = join(newFolder(join(WORKSPACE, "..")), name);
+  writeFileSync(path, text);
+  return Uri.file(path);
+}
+
+export function onDisk(uri: Uri) {
+  return readFileSync(uri.fsPath, "utf8");
+}
+
+export function removeProjects() {
+  for (const folder of folders.splice(0)) rmSync(folder, { recursive: true, maxRetries: 5 });
+}
+
+function newFolder(parent: string) {
+  const folder = join(parent, `project-${++created}`);
+  mkdirSync(folder);
+  folders.push(folder);
+  return folder;
+}

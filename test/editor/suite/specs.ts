@@ -1,0 +1,19 @@
+import { afterEach, before } from "mocha";
+import { closeEverything } from "./editor";
+import { removeProjects } from "./projects";
+import { connectToWindow, screenshot } from "./window";
+
+// The order matters at both ends: the first needs a server that has not started, the last changes what it reports.
+import "./start.spec";
+import "./quick-fixes.spec";
+import "./editing.spec";
+import "./commands.spec";
+import "./workspace.spec";
+
+before(connectToWindow);
+
+afterEach(async function () {
+  if (this.currentTest?.isFailed()) await screenshot(`failed ${this.currentTest.title}`);
+  await closeEverything();
+  removeProjects();
+});

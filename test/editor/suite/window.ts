@@ -1,0 +1,73 @@
+// Looks at the window that this suite runs in, for what the extension API cannot see: squiggles, menus, the status bar.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { chromium, type Page } from "playwright-core";
+import { moveToFirstFinding, run } from "./editor";
+import { eventually, PATIENCE_MS } from "./eventually";
+
+export let page: Page;
+
+export async function connectToWindow() {
+  const browser = await chromium.connectOverCDP(`http://127.0.0.1:${process.env.TAINTLINT_DEBUG_PORT}`);
+  [page] = browser.contexts()[0].pages();
+  page.setDefaultTimeout(PATIENCE_MS);
+  await page.locator(".monaco-workbench").waitFor();
+}
+
+export async function screenshot(name: string) {
+  await page.screenshot({ path: join(process.env.TAINTLINT_SCREENSHOTS!, `${name.replace(/\W+/g, "-")}.png`) });
+}
+
+export function expectSquiggle(severity: "error" | "warning") {
+  return page.locator(`.editor-instance .squiggly-${severity}`).first().waitFor({ state: "attached" });
+}
+
+export function expectNoSquiggle() {
+  return page.locator('.editor-instance [class*="squiggly-"]').first().waitFor({ state: "detached" });
+}
+
+/** Opens the lightbulb menu on the first finding of the active editor, and returns its rows. */
+export async function openQuickFixes() {
+  const rows = page.locator(".action-widget .monaco-list-row.action");
+  // Just after the cursor has moved, the command can open no menu.
+  await eventually(async () => {
+    await run("hideCodeActionWidget");
+    moveToFirstFinding();
+    await run("editor.action.quickFix");
+    await rows.first().waitFor({ timeout: 3_000 });
+  });
+  return rows;
+}
+
+/** Takes the row that matches, or the one that the menu opens on. */
+export async function chooseQuickFix(title?: RegExp) {
+  const rows = await openQuickFixes();
+  const index = title ? (await rows.allInnerTexts()).findIndex((text) => title.test(text)) : 0;
+  assert.notEqual(index, -1, `No quick-fix matches ${title}.`);
+  for (let step = 0; step < index; step++) await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+}
+
+export function statusItem() {
+  return page.locator('[id="taintlint.taintlint.status"]');
+}
+
+/** Waits for the text of the status item, in which icons are left out. */
+export function expectStatus(text: string) {
+  return eventually(async () => assert.equal((await statusItem().innerText()).replace(/\s+/g, " ").trim(), text));
+}
+
+export function expectMessage(text: string | RegExp) {
+  return page.locator(".notification-list-item-message", { hasText: text }).waitFor();
+}
+
+/** Waits for text in a Markdown preview, which is a frame inside a frame. */
+export function expectPreview(text: string) {
+  return page.frameLocator("iframe.webview").frameLocator("#active-frame").getByText(text).first().waitFor();
+}
+
+/** The colour of the first token in the editor that is exactly this text. */
+export function colourOf(text: string) {
+  const token = page.locator(".editor-instance .view-line").getByText(text, { exact: true }).first();
+  return token.evaluate((element) => getComputedStyle(element).color);
+}

@@ -1,0 +1,102 @@
+// Installs the command line outside the checkout, as a user would, and runs it there.
+import assert from "node:assert/strict";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { listFiles, PackageManager } from "@vscode/vsce";
+import spawn from "cross-spawn";
+import { createMessageConnection } from "vscode-languageserver/node";
+
+const NPM_INSTALL = ["install", "--prefer-offline", "--no-audit", "--no-fund"];
+const EXIT_FINDINGS = 1;
+
+const root = mkdtempSync(join(tmpdir(), "taintlint-install-"));
+after(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
+
+test("the tarball holds only what runs, and installs globally", async () => {
+  const [tarball] = JSON.parse(
+    run("npm", ["pack", "--json", "--foreground-scripts=false", "--pack-destination", root]),
+  );
+  assert.deepEqual(tarball.files.map(({ path }) => path).sort(), [
+    "README.md",
+    "dist/cli.js",
+    "dist/server.js",
+    "package.json",
+    "server/taintlint.schema.json",
+  ]);
+  const prefix = newFolder("global");
+  run("npm", [...NPM_INSTALL, "--global", "--prefix", prefix, join(root, tarball.filename)], { cwd: root });
+  await expectWorking(join(prefix, process.platform === "win32" ? "" : "bin", "taintlint"));
+});
+
+test("a git URL installs into a project", async () => {
+  const project = newFolder("project");
+  writeFileSync(join(project, "package.json"), "{}");
+  run("npm", [...NPM_INSTALL, `git+${pathToFileURL(commitWorkTree())}`], { cwd: project });
+  await expectWorking(join(project, "node_modules", ".bin", "taintlint"));
+});
+
+test("the .vsix holds only what runs", async () => {
+  assert.deepEqual((await listFiles({ packageManager: PackageManager.None })).sort(), [
+    "README.md",
+    "dist/extension.js",
+    "dist/server.js",
+    "package.json",
+    "server/taintlint.schema.json",
+    "syntaxes/ignore-comments.tmLanguage.json",
+    "syntaxes/values.tmLanguage.json",
+  ]);
+});
+
+async function expectWorking(taintlint) {
+  const cwd = mkdtempSync(join(root, "use-"));
+  // The .tf file needs the HCL parser, which is WebAssembly inside the bundle.
+  cpSync("examples/kubernetes/node.yaml", join(cwd, "node.yaml"));
+  cpSync("examples/terraform/node.tf", join(cwd, "node.tf"));
+  const { findings } = JSON.parse(run(taintlint, ["check", "--format", "json"], { cwd, status: EXIT_FINDINGS }));
+  assert.deepEqual(findings.map(({ file, rule }) => `${file} ${rule}`).sort(), [
+    "node.tf duplicate-taint",
+    "node.yaml duplicate-taint",
+  ]);
+  await expectServer(taintlint, cwd);
+}
+
+async function expectServer(taintlint, cwd) {
+  const server = spawn(taintlint, ["server", "--stdio"], { cwd, stdio: ["pipe", "pipe", "inherit"], timeout: 60_000 });
+  const connection = createMessageConnection(server.stdout, server.stdin);
+  // Disposing rejects the request, which would otherwise wait for ever on a server that has died.
+  server.on("close", () => connection.dispose());
+  connection.listen();
+  try {
+    const { capabilities } = await connection.sendRequest("initialize", { processId: null, capabilities: {} });
+    assert.ok(capabilities.codeActionProvider);
+  } finally {
+    server.stdin.end();
+  }
+}
+
+/** A repository of the files as they are now, so that uncommitted changes are tested too. */
+function commitWorkTree() {
+  const cwd = newFolder("repository");
+  const files = run("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).split("\0");
+  for (const file of files.filter(existsSync)) cpSync(file, join(cwd, file));
+  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+  run("git", ["init", "--quiet"], { cwd });
+  run("git", ["add", "."], { cwd });
+  run("git", [...identity, "commit", "--quiet", "--message", "Snapshot"], { cwd });
+  return cwd;
+}
+
+function newFolder(name) {
+  const folder = join(root, name);
+  mkdirSync(folder);
+  return folder;
+}
+
+function run(command, args, { cwd = resolve(), status = 0 } = {}) {
+  const result = spawn.sync(command, args, { cwd, encoding: "utf8" });
+  assert.equal(result.status, status, `${command} ${args.join(" ")}\n${result.error ?? result.stdout + result.stderr}`);
+  return result.stdout;
+}
