@@ -39,7 +39,8 @@ export async function runInCodeServer(sandbox, prefix) {
   const server = spawn(node, [...args, ...SERVER_ARGS], { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
   const exited = once(server, "exit");
   const stop = () => server.exitCode === null && server.signalCode === null && process.kill(-server.pid, "SIGKILL");
-  process.once("exit", stop);
+  // Ctrl+C reaches only this process's group.
+  process.once("exit", stop).once("SIGINT", () => process.exit(130));
   try {
     await runInBrowser(sandbox, await withinTimeLimit(addressOf(server)));
   } finally {
@@ -58,7 +59,11 @@ async function addressOf(server) {
 
 async function runInBrowser({ workspace, debugPort, host, suite }, address) {
   const remote = (path) => `vscode-remote://${address.host}${path}`;
-  const payload = Object.entries({ extensionDevelopmentPath: remote(host), extensionTestsPath: remote(suite) });
+  const payload = Object.entries({
+    extensionDevelopmentPath: remote(host),
+    extensionTestsPath: remote(suite),
+    logLevel: "warn",
+  });
   const url = `${address}?${new URLSearchParams({ folder: workspace, payload: JSON.stringify(payload) })}`;
 
   // With no profile folder named, Playwright makes a temporary one.

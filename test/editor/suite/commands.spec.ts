@@ -12,7 +12,7 @@ describe("the status item", () => {
     await open(file("terraform/pod.tf"));
     await expectStatus("taintlint 2 1");
     await statusItem().click();
-    await page.locator(".markers-panel").getByText("duplicate-taint").waitFor();
+    await page.locator(".markers-panel").getByText("duplicate-taint").first().waitFor();
     await screenshot("problems");
   });
 
@@ -47,7 +47,7 @@ describe("commands", () => {
   it("explains a rule that is picked from a list", async () => {
     const explained = run("taintlint.explainRule");
     const picker = page.locator(".quick-input-widget");
-    await picker.getByText("duplicate-taint").waitFor();
+    await picker.getByText("duplicate-taint", { exact: true }).waitFor();
     await screenshot("rules");
     await picker.getByText("invalid-taint", { exact: true }).click();
     await explained;
@@ -66,9 +66,10 @@ describe("commands", () => {
     await expectStatus("taintlint");
   });
 
-  it("shows the output channel", async () => {
+  it("shows the output channel, which logs a restart", async () => {
+    await run("taintlint.restart");
     await run("taintlint.showOutput");
-    await page.locator('.part.panel select[title="taintlint"]').waitFor();
+    await page.locator(".part.panel .view-line", { hasText: "Server process exited" }).first().waitFor();
     await screenshot("output");
   });
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
 import { describe, it } from "mocha";
 import { ConfigurationTarget, languages, window, workspace } from "vscode";
 import { expectFindings, findingsOf, open, replace, run } from "./editor";
@@ -42,7 +43,7 @@ describe("editing", () => {
     // Only old providers hide this key. Written repeatedly, as a new folder is not watched at once.
     await eventually(async () => {
       writeFileSync(file("terraform/versions.tf").fsPath, example("terraform/versions.tf").replace("3.1.0", "2.0.3"));
-      await new Promise((resolve) => setTimeout(resolve, 1_000));
+      await delay(1_000);
       assert.equal(findingsOf(pod)[0]?.code, "toleration-drift");
     });
   });
