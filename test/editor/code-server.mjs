@@ -59,11 +59,7 @@ async function addressOf(server) {
 
 async function runInBrowser({ workspace, debugPort, host, suite }, address) {
   const remote = (path) => `vscode-remote://${address.host}${path}`;
-  const payload = Object.entries({
-    extensionDevelopmentPath: remote(host),
-    extensionTestsPath: remote(suite),
-    logLevel: "warn",
-  });
+  const payload = Object.entries({ extensionDevelopmentPath: remote(host), extensionTestsPath: remote(suite) });
   const url = `${address}?${new URLSearchParams({ folder: workspace, payload: JSON.stringify(payload) })}`;
 
   // With no profile folder named, Playwright makes a temporary one.
@@ -77,13 +73,18 @@ async function runInBrowser({ workspace, debugPort, host, suite }, address) {
     let finish;
     const exitCode = new Promise((resolve) => (finish = resolve));
     // The workbench calls these two when it runs extension tests.
-    await page.exposeFunction("codeAutomationLog", (_level, args) => console.log(format(...args)));
+    await page.exposeFunction("codeAutomationLog", (level, args) => log(level, format(...args)));
     await page.exposeFunction("codeAutomationExit", finish);
     await page.goto(url);
     if ((await withinTimeLimit(exitCode)) !== 0) throw new Error("The editor tests failed.");
   } finally {
     await browser.close();
   }
+}
+
+/** Mocha indents its report. The other info lines are the workbench's chatter about its sockets. */
+function log(level, line) {
+  if (level !== "info" || /^\s/.test(line)) console.log(line);
 }
 
 function withinTimeLimit(promise) {
