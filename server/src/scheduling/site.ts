@@ -20,6 +20,8 @@ export interface ListSite {
   readonly repeats: readonly Repeat[];
   /** Empty if the holder's value is no list. */
   readonly entries: readonly Entry[];
+  /** Set where the syntax is wrong whatever the value, as for an HCL argument in place of blocks. */
+  readonly misform?: { readonly is: string; readonly wanted: string; readonly repair: Patch | undefined };
 }
 
 /** A list that is not where, or not what, its receiver expects. */

@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import { configurationFiles, isOverride, LOCK_FILE, variableFiles } from "../../terraform/modules/file-names";
+import { Module } from "../../terraform/modules/module";
+import type { Attribute, HclFile } from "../../terraform/syntax/ast";
+import { parseHcl } from "../../terraform/syntax/parse";
+import { attempt, NotChecked } from "../../values/limits";
+import type { Project } from "../route";
+
+export interface ModuleFiles {
+  /** What the files that could be read declare. Undefined if one that could not may override any of it. */
+  readonly module: Module | undefined;
+  readonly isWhole: boolean;
+  readonly skipped: readonly NotChecked[];
+}
+
+/** What a folder has besides, when it is the root module. */
+export interface RootFiles {
+  /** Undefined if a variable file could not be read. */
+  readonly assignments: ReadonlyMap<string, Attribute> | undefined;
+  readonly lock: HclFile | undefined;
+  readonly skipped: readonly NotChecked[];
+}
+
+/** Undefined for a file that is missing, or in the JSON syntax, which is not read. */
+type Parsed = HclFile | NotChecked | undefined;
+
+export function fileNamesIn(folder: string, project: Project): string[] {
+  return project.list(folder).flatMap(({ name, isDirectory }) => (isDirectory ? [] : name));
+}
+
+export function readModule(folder: string, project: Project): ModuleFiles {
+  return project.memo(`terraform-module:${folder}`, () => {
+    const names = configurationFiles(fileNamesIn(folder, project));
+    const files = names.filter((name) => !isOverride(name)).map((name) => parse(join(folder, name), project));
+    const overrides = names.filter(isOverride).map((name) => parse(join(folder, name), project));
+    const all = [...files, ...overrides];
+    return {
+      module: overrides.every(isRead) ? new Module(folder, files.filter(isRead), overrides) : undefined,
+      isWhole: all.every(isRead),
+      skipped: all.filter((file) => file instanceof NotChecked),
+    };
+  });
+}
+
+export function readRootFiles(folder: string, project: Project): RootFiles {
+  const files = variableFiles(fileNamesIn(folder, project)).map((name) => parse(join(folder, name), project));
+  const lock = parse(join(folder, LOCK_FILE), project);
+  const attributes = files.filter(isRead).flatMap(({ items }) => items.filter((item) => item.kind === "attribute"));
+  return {
+    assignments: files.every(isRead) ? new Map(attributes.map((attribute) => [attribute.name, attribute])) : undefined,
+    lock: isRead(lock) ? lock : undefined,
+    skipped: [...files, lock].filter((file) => file instanceof NotChecked),
+  };
+}
+
+function parse(file: string, project: Project): Parsed {
+  if (file.endsWith(".json")) return undefined;
+  return project.memo(`terraform-file:${file}`, () =>
+    attempt(() => {
+      const source = project.read(file);
+      return source && parseHcl(source);
+    }),
+  );
+}
+
+function isRead(file: Parsed): file is HclFile {
+  return file !== undefined && !(file instanceof NotChecked);
+}

@@ -1,0 +1,81 @@
+import compare from "semver/functions/compare";
+import valid from "semver/functions/valid";
+import type { TerraformResource } from "../../catalog/terraform";
+import type { Provider } from "../../catalog/terraform-providers";
+import type { ProviderInForce } from "../../scheduling/managed-list";
+import { NodeSyntax } from "../../terraform/edit/syntax";
+import { allows, type Clause, parseConstraint, raiseConstraint } from "../../terraform/modules/constraints";
+import type { Module } from "../../terraform/modules/module";
+import { constraintsOn, lockedVersionOf } from "../../terraform/modules/providers";
+import type { Expression, HclFile } from "../../terraform/syntax/ast";
+import { spanOf, stringOf } from "../../terraform/syntax/walk";
+import { combine, type Patch } from "../../values/edit";
+
+interface Constraint {
+  readonly written: Expression;
+  readonly clauses: readonly Clause[];
+}
+
+/**
+ * The provider versions of one root module. A constraint that we cannot see, as in a remote module, can only lower
+ * the version, and no older version drifts less. So it can hide a drift, but never make one up.
+ */
+export class ProviderVersions {
+  private readonly known = new Map<string, ProviderInForce | undefined>();
+
+  constructor(
+    /** The root first. */
+    private readonly modules: readonly Module[],
+    private readonly lock: HclFile | undefined,
+    private readonly settings: Readonly<Record<string, string>>,
+  ) {}
+
+  /** For a resource of this type, which older releases may lack. Undefined if no release will do. */
+  inForce({ provider, types }: TerraformResource, type: string): ProviderInForce | undefined {
+    if (!this.known.has(type)) this.known.set(type, this.choose(provider, types[type] ?? "0.0.0"));
+    return this.known.get(type);
+  }
+
+  private choose({ name, address, releases }: Provider, oldest: string): ProviderInForce | undefined {
+    const set = valid(this.settings[name]);
+    if (set) return { version: set, basis: "setting", evidence: [], alsoAllowed: [], raise: () => undefined };
+
+    const constraints = this.modules.flatMap((module) => constraintsOn(address, module)).flatMap(readConstraint);
+    const clauses = constraints.flatMap((constraint) => constraint.clauses);
+    const raise = (floor: string): Patch | undefined => raiseAll(constraints, floor);
+
+    const entry = this.lock && lockedVersionOf(address, this.lock);
+    const locked = valid(stringOf(entry));
+    // A lock that the constraints have outgrown fails `init`, and the upgrade that follows takes the newest.
+    if (entry && locked && allows(clauses, locked)) {
+      const evidence = [{ at: spanOf(entry), message: "The provider is locked here." }];
+      return { version: locked, basis: "lock", evidence, alsoAllowed: [], raise };
+    }
+    const isAllowed = (release: string): boolean => allows(clauses, release) && compare(release, oldest) >= 0;
+    // A constraint may name a release that is newer than our list.
+    const named = releases.some(isAllowed) ? releases : clauses.map(({ version }) => version).sort(compare);
+    const alsoAllowed = named.filter(isAllowed);
+    const version = alsoAllowed.pop();
+    if (version === undefined) return undefined;
+    const evidence = constraints.map(({ written }) => ({
+      at: spanOf(written),
+      message: "The provider is constrained here.",
+    }));
+    return { version, basis: constraints.length > 0 ? "constraints" : "newest", evidence, alsoAllowed, raise };
+  }
+}
+
+function readConstraint(written: Expression): Constraint[] {
+  const clauses = parseConstraint(stringOf(written) ?? "");
+  return clauses ? [{ written, clauses }] : [];
+}
+
+/** Every constraint that shuts the version out has to move. If none does, the first one sets the new floor. */
+function raiseAll(constraints: readonly Constraint[], floor: string): Patch | undefined {
+  const inTheWay = constraints.filter(({ clauses }) => !allows(clauses, floor));
+  const moved = inTheWay.length > 0 ? inTheWay : constraints.slice(0, 1);
+  const patches = moved.map(({ written, clauses }) =>
+    new NodeSyntax(written).write({ op: "set", to: raiseConstraint(clauses, floor) }),
+  );
+  return patches.length > 0 ? combine(patches) : undefined;
+}

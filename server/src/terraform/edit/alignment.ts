@@ -1,0 +1,95 @@
+// `terraform fmt` lines up the `=` signs, and the trailing comments, of neighbouring lines.
+import { nextLine } from "../../values/lines";
+import type { Range } from "../syntax/ast";
+
+/** With its line break. A heredoc belongs to the line that opens it. */
+export interface Line extends Range {
+  /** The `=` of an assignment that ends on this line. */
+  readonly equals?: number;
+  /** A comment that follows code. */
+  readonly comment?: number;
+}
+
+const TOKEN = /\n|"|(?:#|\/\/).*|\/\*[^]*?\*\/|<<-?([\w-]+)\r?\n|[=!<>]=|=>|[=()[\]{}]/g;
+
+export function linesOf(text: string): Line[] {
+  const lines: Line[] = [];
+  for (let start = 0; start < text.length; start = lines.at(-1)?.end ?? text.length) lines.push(readLine(text, start));
+  return lines;
+}
+
+function readLine(text: string, start: number): Line {
+  let equals: number | undefined;
+  let comment: number | undefined;
+  let brackets = 0;
+  let end = text.length;
+  for (let match = tokenFrom(text, start); match;) {
+    const [token, marker] = match;
+    let next = match.index + token.length;
+    if (token === "\n" || marker !== undefined) {
+      end = marker === undefined ? next : endOfHeredoc(text, next, marker);
+      break;
+    }
+    if (token === '"') next = endOfString(text, next);
+    else if (token === "=") equals ??= match.index;
+    else if (/^(#|\/\/)/.test(token)) comment = text.slice(start, match.index).trim() ? match.index : undefined;
+    else if (equals !== undefined && token.length === 1) brackets += "([{".includes(token) ? 1 : -1;
+    match = tokenFrom(text, next);
+  }
+  return { start, end, equals: brackets === 0 ? equals : undefined, comment };
+}
+
+function tokenFrom(text: string, offset: number): RegExpExecArray | null {
+  TOKEN.lastIndex = offset;
+  return TOKEN.exec(text);
+}
+
+function endOfHeredoc(text: string, from: number, marker: string): number {
+  let end = from;
+  for (let line = ""; line !== marker && end < text.length; end = nextLine(text, end)) {
+    line = text.slice(end, nextLine(text, end)).trim();
+  }
+  return end;
+}
+
+function endOfString(text: string, from: number): number {
+  const open = ['"'];
+  const pattern = /\\.|\$\$\{|%%\{|[$%]\{|["{}]/g;
+  pattern.lastIndex = from;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const [token] = match;
+    const inString = open.at(-1) === '"';
+    if (token === (inString ? '"' : "}")) open.pop();
+    else if (inString ? /^[$%]\{$/.test(token) : token === '"' || token === "{") open.push(token);
+    if (open.length === 0) return pattern.lastIndex;
+  }
+  return text.length;
+}
+
+/** Takes whole lines. */
+export function align(text: string): string {
+  return alignAt("comment", alignAt("equals", text));
+}
+
+function alignAt(column: "equals" | "comment", text: string): string {
+  let result = "";
+  let run: { readonly before: string; readonly after: string }[] = [];
+  const flush = (): void => {
+    const width = run.reduce((widest, { before }) => Math.max(widest, widthOf(before)), 0);
+    for (const { before, after } of run) result += before + " ".repeat(width - widthOf(before) + 1) + after;
+    run = [];
+  };
+  for (const line of linesOf(text)) {
+    const offset = line[column];
+    if (offset === undefined) {
+      flush();
+      result += text.slice(line.start, line.end);
+    } else run.push({ before: text.slice(line.start, offset).trimEnd(), after: text.slice(offset, line.end) });
+  }
+  flush();
+  return result;
+}
+
+function widthOf(text: string): number {
+  return /^[ -~]*$/.test(text) ? text.length : Array.from(new Intl.Segmenter().segment(text)).length;
+}

@@ -1,0 +1,80 @@
+import type { Patch } from "../../values/edit";
+import { indexAt } from "../../values/lines";
+import type { HclFile, Range } from "../syntax/ast";
+import { align, type Line, linesOf } from "./alignment";
+
+/** Text for a range of the file. Its lines end in "\n". */
+export interface Splice extends Range {
+  readonly text: string;
+}
+
+/** Whole lines whose alignment depends on each other, with the splices in them. */
+interface Region {
+  readonly start: number;
+  end: number;
+  readonly splices: Splice[];
+}
+
+interface Layout {
+  readonly lines: readonly Line[];
+  readonly starts: readonly number[];
+}
+
+const layouts = new WeakMap<HclFile, Layout>();
+
+/** The splices, and whatever else keeps lines that were aligned so. */
+export function patchOf(file: HclFile, splices: readonly Splice[] | undefined): Patch | undefined {
+  if (!splices) return undefined;
+  const changes = regionsOf(file, splices)
+    .flatMap((region) => realign(file.source.text, region))
+    .map(({ start, end, text }) => file.source.change(start, end, text));
+  return changes.every((change) => change !== undefined) ? { changes, risky: losesComment(file, splices) } : undefined;
+}
+
+function losesComment({ source, comments }: HclFile, splices: readonly Splice[]): boolean {
+  return comments.some((comment) => {
+    if (!splices.some(({ start, end }) => start <= comment.start && comment.start < end)) return false;
+    const words = source.text.slice(comment.start, comment.end).trim();
+    return !splices.some(({ text }) => text.includes(words));
+  });
+}
+
+function layoutOf(file: HclFile): Layout {
+  let layout = layouts.get(file);
+  if (!layout) {
+    const lines = linesOf(file.source.text);
+    layout = { lines, starts: lines.map(({ start }) => start) };
+    layouts.set(file, layout);
+  }
+  return layout;
+}
+
+function regionsOf(file: HclFile, splices: readonly Splice[]): Region[] {
+  const { lines, starts } = layoutOf(file);
+  const isAligned = (index: number): boolean => (lines[index]?.equals ?? lines[index]?.comment) !== undefined;
+  const regions: Region[] = [];
+  for (const splice of splices.toSorted((a, b) => a.start - b.start)) {
+    let [first, last] = [indexAt(starts, splice.start), indexAt(starts, splice.end)];
+    while (isAligned(first - 1)) first--;
+    while (isAligned(last + 1)) last++;
+    const [start, end] = [lines[first]?.start ?? 0, lines[last]?.end ?? 0];
+    const previous = regions.at(-1);
+    if (previous && start < previous.end) {
+      previous.end = Math.max(previous.end, end);
+      previous.splices.push(splice);
+    } else regions.push({ start, end, splices: [splice] });
+  }
+  return regions;
+}
+
+/** A realigned region is replaced as a whole, so that no other fix can edit it in the same pass. */
+function realign(text: string, { start, end, splices }: Region): readonly Splice[] {
+  const before = text.slice(start, end);
+  if (align(before) !== before) return splices;
+  const after = splices.reduceRight(
+    (edited, splice) => edited.slice(0, splice.start - start) + splice.text + edited.slice(splice.end - start),
+    before,
+  );
+  const aligned = align(after);
+  return aligned === after ? splices : [{ start, end, text: aligned }];
+}

@@ -1,0 +1,137 @@
+import type { Edit, Patch, Syntax } from "../../values/edit";
+import type { Block, Expression, Item, Node, Property } from "../syntax/ast";
+import { ancestorsOf, nameOf, textOf } from "../syntax/walk";
+import { appendBlocks, mergeBlocks, moveItems, removeItems, renameItems } from "./blocks";
+import { addMembers, lift, removeMember, replace, unwrap } from "./members";
+import { patchOf, type Splice } from "./patch";
+import { isIdentifier, printBlock, printData, printKey, printString } from "./print";
+
+/** An expression, a property of an object, or one block, as it is written. */
+export class NodeSyntax implements Syntax {
+  constructor(readonly node: Expression | Property | Block) {}
+
+  write(edit: Edit): Patch | undefined {
+    const { node } = this;
+    if (node.kind === "block") return patchOf(node.file, editBlock(node, edit));
+    return patchOf(node.file, node.kind === "property" ? editProperty(node, edit) : editExpression(node, edit));
+  }
+}
+
+/** A field of a block: one attribute, or all the nested blocks of one type. */
+export class ItemsSyntax implements Syntax {
+  constructor(readonly items: readonly Item[]) {}
+
+  write(edit: Edit): Patch | undefined {
+    const [first] = this.items;
+    return first && patchOf(first.file, this.splices(edit, first));
+  }
+
+  private splices(edit: Edit, first: Item): Splice[] | undefined {
+    const { items } = this;
+    switch (edit.op) {
+      case "set":
+        return first.kind === "attribute" ? editExpression(first.value, edit) : undefined;
+      case "remove":
+        return removeItems(items);
+      case "rename": {
+        const value = edit.value === undefined ? [] : this.splices({ op: "set", to: edit.value }, first);
+        const names = renameItems(items, edit);
+        return names && value && [...names, ...value];
+      }
+      case "append": {
+        const last = lastBlockOf(this);
+        return last && appendBlocks(last, edit.entries);
+      }
+      case "move": {
+        const into = edit.into instanceof NodeSyntax ? edit.into.node : undefined;
+        return into?.kind === "block" && !leavesLoop(first, into) ? moveItems(items, into, edit.path) : undefined;
+      }
+      case "merge": {
+        const last = lastBlockOf(edit.into);
+        return last && !leavesLoop(first, last) ? mergeBlocks(items, last) : undefined;
+      }
+      default:
+        return undefined;
+    }
+  }
+}
+
+function lastBlockOf(syntax: Syntax): Block | undefined {
+  const last = syntax instanceof ItemsSyntax ? syntax.items.at(-1) : undefined;
+  return last?.kind === "block" ? last : undefined;
+}
+
+/** Text that leaves a dynamic block would lose its iterator. */
+function leavesLoop(item: Item, to: Block): boolean {
+  const around = new Set(ancestorsOf(to));
+  return ancestorsOf(item).some((node) => node.kind === "block" && node.type === "dynamic" && !around.has(node));
+}
+
+function editBlock(block: Block, edit: Edit): Splice[] | undefined {
+  switch (edit.op) {
+    case "set": {
+      const text = block.labels.length === 0 ? printBlock(nameOf(block), edit.to) : undefined;
+      return text === undefined ? undefined : [replace(block, text)];
+    }
+    case "remove":
+      return removeMember(block);
+    case "add-field":
+      return isIdentifier(edit.name) ? addMembers(block, [`${edit.name} = ${printData(edit.value)}`]) : undefined;
+    default:
+      return undefined;
+  }
+}
+
+function editProperty(property: Property, edit: Edit): Splice[] | undefined {
+  if (edit.op === "remove") return removeMember(property);
+  if (edit.op !== "rename") return editExpression(property.value, edit);
+  const { key, value } = property;
+  if (key.kind !== "literal") return undefined;
+  const name = replace(key, textOf(key).startsWith('"') ? printString(edit.name) : printKey(edit.name));
+  return edit.value === undefined ? [name] : [name, replace(value, printData(edit.value))];
+}
+
+function editExpression(node: Expression, edit: Edit): Splice[] | undefined {
+  switch (edit.op) {
+    case "set":
+      return [replace(node, printData(edit.to))];
+    case "remove":
+      return removeHolderOf(node);
+    case "add-field":
+      return node.kind === "object"
+        ? addMembers(node, [`${printKey(edit.name)} = ${printData(edit.value)}`])
+        : undefined;
+    case "append":
+      return node.kind === "tuple" ? addMembers(node, edit.entries.map(printData)) : undefined;
+    case "wrap": {
+      const text = lift(node);
+      return text === undefined ? undefined : [replace(node, `[${text}]`)];
+    }
+    case "unwrap":
+      return node.kind === "tuple" ? unwrap(node) : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** An item leaves its tuple; the value of a property takes the property along. */
+function removeHolderOf(node: Node): Splice[] | undefined {
+  const parent = ancestorsOf(node).at(-1);
+  if (parent?.kind === "tuple") return removeMember(node);
+  return parent?.kind === "property" ? removeMember(parent) : undefined;
+}
+
+/** The same syntax, whose patches wait for a click when `isRisky` says so. */
+export function guarded(syntax: Syntax, isRisky: (edit: Edit) => boolean): Syntax {
+  return {
+    write(edit) {
+      const patch = syntax.write(edit);
+      return patch && { ...patch, risky: patch.risky === true || isRisky(edit) };
+    },
+  };
+}
+
+/** A new spelling is right for every turn of a loop. Any other edit may suit only the turn that asked for it. */
+export function reshapes(edit: Edit): boolean {
+  return edit.op !== "rename" && (edit.op !== "set" || edit.to === null);
+}

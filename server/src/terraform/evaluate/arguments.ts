@@ -1,0 +1,47 @@
+// What the built-in functions share.
+import type { ListValue, MapValue, Origin, Value } from "../../values/value";
+import { asNumber, asText, refuse } from "./values";
+
+export interface CallSite {
+  /** For the values that the function makes. */
+  readonly origin: Origin;
+  /** Announces a result's size before it is built. Throws `NotChecked` if that passes the limit. */
+  readonly reserve: (items: number, characters?: number) => void;
+}
+
+/** Throws `Refused` as Terraform would, or `Undecided` where the result cannot be computed. */
+export type BuiltIn = (args: readonly Value[], site: CallSite) => Value;
+
+export class Undecided extends Error {}
+
+const UNDECIDED = new Undecided();
+
+export function undecided(): never {
+  throw UNDECIDED;
+}
+
+export function text(value: Value | undefined): string {
+  return asText(value ?? refuse()) ?? undecided();
+}
+
+export function wholeNumber(value: Value | undefined): number {
+  const number = asNumber(value ?? refuse());
+  return number !== undefined && Number.isSafeInteger(number) ? number : undecided();
+}
+
+/** A list, which may have items that we cannot see. */
+export function openList(value: Value | undefined): ListValue {
+  if (value?.kind === "unknown") return undecided();
+  return value?.kind === "list" ? value : refuse();
+}
+
+export function openMap(value: Value | undefined): MapValue {
+  if (value?.kind === "unknown") return undecided();
+  return value?.kind === "map" ? value : refuse();
+}
+
+/** Every item of a list. */
+export function allItems(value: Value | undefined): readonly Value[] {
+  const { items, partial } = openList(value);
+  return partial ? undecided() : items;
+}

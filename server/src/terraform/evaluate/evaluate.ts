@@ -1,0 +1,231 @@
+// A partial evaluator: a value is what Terraform computes, or `Unknown`.
+import { type Field, isNull, type Origin, type Value } from "../../values/value";
+import type { Call, Expression, ForExpression, Literal, ObjectExpression, Splat } from "../syntax/ast";
+import { encloses, spanOf, stepsOf } from "../syntax/walk";
+import { type Element, elementsOf, madeFrom, select } from "./collections";
+import { callFunction } from "./functions";
+import { applyBinary, applyUnary } from "./operators";
+import { bind, computedAt, type Scope, writtenAt } from "./scope";
+import { trace } from "./trace";
+import { otherUsersWithin } from "./users";
+import { asText, asTruth, boolean, isWhollyKnown, list, map, refuse, string, unknown, unlessRefused } from "./values";
+
+/** The name under which a splat binds each item. No variable can have it. */
+const SPLAT_ITEM = "*";
+
+/** Building this many characters counts as one step. */
+const CHARACTERS_A_STEP = 16;
+
+/** What Terraform would refuse is unknown here, since the fault is not one of taints. Throws `NotChecked` at a limit. */
+export function evaluate(expression: Expression, scope: Scope): Value {
+  return unlessRefused(() => compute(expression, scope)) ?? unknown({ span: spanOf(expression) });
+}
+
+function compute(expression: Expression, scope: Scope): Value {
+  scope.budget.enter(expression);
+  try {
+    return computeByKind(expression, scope);
+  } finally {
+    scope.budget.leave();
+  }
+}
+
+function computeByKind(node: Expression, scope: Scope): Value {
+  switch (node.kind) {
+    case "literal":
+      return literal(node, writtenAt(node, scope));
+    case "parentheses":
+      return compute(node.inner, scope);
+    case "template":
+      return joinTexts(
+        node.parts.map((part) => compute(part, scope)),
+        node,
+        scope,
+      );
+    case "tuple":
+      return list(
+        node.items.map((item) => member(item, scope)),
+        writtenAt(node, scope),
+      );
+    case "object":
+      return object(node, scope);
+    case "name":
+    case "access":
+      return reference(node, scope);
+    case "splat":
+      return splat(node, scope);
+    case "splat-item":
+      return scope.bindings.get(SPLAT_ITEM)?.value ?? refuse();
+    case "call":
+      return call(node, scope);
+    case "for":
+      return loop(node, scope);
+    case "conditional": {
+      const truth = asTruth(compute(node.condition, scope));
+      return truth === undefined
+        ? unknown(computedAt(node, scope))
+        : compute(truth ? node.whenTrue : node.whenFalse, scope);
+    }
+    case "operation": {
+      const { operator, left, right } = node;
+      const at = computedAt(node, scope);
+      if (!left)
+        return applyUnary(operator, compute(right, scope), right.kind === "literal" ? writtenAt(node, scope) : at);
+      return applyBinary(
+        operator,
+        () => compute(left, scope),
+        () => compute(right, scope),
+        at,
+      );
+    }
+  }
+}
+
+function literal({ type, text }: Literal, origin: Origin): Value {
+  return { kind: "scalar", type, text, origin, number: type === "number" ? Number(text) : undefined };
+}
+
+/** A value in a tuple or object. Wherever it comes from, to remove it is to remove this mention of it. */
+function member(node: Expression, scope: Scope): Value {
+  const value = compute(node, scope);
+  if (node.kind === "literal" || node.kind === "object" || node.kind === "tuple") return value;
+  return { ...value, origin: madeFrom(value.origin, writtenAt(node, scope)) };
+}
+
+function joinTexts(parts: readonly Value[], node: Expression, scope: Scope): Value {
+  const texts = parts.map(asText);
+  if (texts.includes(undefined)) return unknown(computedAt(node, scope));
+  scope.budget.spend(texts.reduce((sum, text = "") => sum + text.length, 0) / CHARACTERS_A_STEP, node);
+  return string(texts.join(""), computedAt(node, scope));
+}
+
+function object(node: ObjectExpression, scope: Scope): Value {
+  let fields: Field[] = [];
+  let partial = false;
+  for (const property of node.properties) {
+    const [name, value] = [asText(compute(property.key, scope)), member(property.value, scope)];
+    if (name !== undefined) fields.push({ name, value, origin: writtenAt(property, scope) });
+    // A key that is unknown may replace any field before it.
+    else [fields, partial] = [[], true];
+  }
+  return map(fields, writtenAt(node, scope), partial);
+}
+
+/** The keys are applied before the value is traced, so that only the part that is read gets copied. */
+function reference(node: Expression, scope: Scope): Value {
+  const at = computedAt(node, scope);
+  const keyNodes: Expression[] = [];
+  let root = node;
+  for (; root.kind === "access"; root = root.of) keyNodes.unshift(root.key);
+  const keys = keyNodes.map((key) => compute(key, scope));
+  const follow = (from: Value, path: readonly Value[]): Value =>
+    path.reduce((value, key) => select(value, key, at), from);
+  if (root.kind !== "name") return follow(compute(root, scope), keys);
+
+  const name = root;
+  const binding = scope.bindings.get(name.name);
+  if (binding) return trace(follow(binding.value, keys), node, scope, () => otherUsersWithin(binding.extent, name));
+  const [first, second] = keys.map((key) => (key.kind === "scalar" ? key.text : undefined));
+  const value = first === undefined ? undefined : scope.module.resolve(name.name, first, second);
+  return value ? trace(follow(value, keys.slice(1)), node, scope, () => scope.module.otherUsers(name)) : unknown(at);
+}
+
+function splat(node: Splat, scope: Scope): Value {
+  const [of, at] = [compute(node.of, scope), computedAt(node, scope)];
+  // A map cannot be told from an object here, but both are wrapped.
+  if (of.kind === "unknown") return unknown(at);
+  const items = of.kind === "list" ? of.items : isNull(of) ? [] : [of];
+  const results = items.map((item) => {
+    const result = compute(node.each, bind(scope, node, [[SPLAT_ITEM, item]], items.length));
+    return { ...result, origin: madeFrom(result.origin, item.origin) };
+  });
+  return list(results, at, of.kind === "list" && of.partial);
+}
+
+function call(node: Call, scope: Scope): Value {
+  const at = computedAt(node, scope);
+  if (node.name === "try" || node.name === "can") return attempt(node, scope, at);
+  let args = node.args.map((argument) => compute(argument, scope));
+  if (node.spreads) {
+    const { known, partial } = elementsOf(args.at(-1) ?? refuse());
+    if (partial) return unknown(at);
+    args = [...args.slice(0, -1), ...known.map(({ value }) => value)];
+  }
+  const result = callFunction(node.name, args, {
+    origin: at,
+    reserve: (items, characters = 0) => scope.budget.spend(items + characters / CHARACTERS_A_STEP, node),
+  });
+  return result ?? unknown(at);
+}
+
+/** `try` and `can`. What is computed from an unknown may yet be refused, unless it was only looked up. */
+function attempt({ name, args }: Call, scope: Scope, at: Origin): Value {
+  for (const argument of args) {
+    const value = unlessRefused(() => compute(argument, scope));
+    if (!value) continue;
+    const isCertain = isWhollyKnown(value) || (value.kind !== "unknown" && stepsOf(argument) !== undefined);
+    if (!isCertain) return unknown(at);
+    return name === "try" ? value : boolean(true, at);
+  }
+  return name === "try" ? refuse() : boolean(false, at);
+}
+
+interface Turn {
+  readonly element: Element;
+  readonly key: Value | undefined;
+  readonly value: Value;
+}
+
+function loop(node: ForExpression, scope: Scope): Value {
+  const elements = elementsOf(compute(node.collection, scope));
+  const turns: Turn[] = [];
+  let { partial } = elements;
+  for (const element of elements.known) {
+    const names = [[node.keyName ?? node.valueName, element.key] as const, [node.valueName, element.value] as const];
+    const inner = bind(scope, node, names, elements.known.length);
+    const isKept = node.condition ? asTruth(compute(node.condition, inner)) : true;
+    if (isKept === undefined) partial = true;
+    if (!isKept) continue;
+    const made = compute(node.value, inner);
+    // The text of the loop's body is the same for every turn, so the element says which one is meant.
+    const body = spanOf(node.value);
+    const isBuiltHere = made.kind === "map" && made.origin.span.file === body.file && encloses(body, made.origin.span);
+    const origin = madeFrom(made.origin, element.origin, isBuiltHere ? element.origin.span : made.origin.span);
+    turns.push({ element, key: node.key && compute(node.key, inner), value: { ...made, origin } });
+  }
+
+  const at = computedAt(node, scope);
+  const values = turns.map(({ value }) => value);
+  if (node.makes === "tuple") return list(values, at, partial);
+  if (node.makes === "text") return partial ? unknown(at) : joinTexts(values, node, scope);
+  return gather(turns, node.makes === "groups", partial, at);
+}
+
+function gather(turns: readonly Turn[], isGrouped: boolean, isIncomplete: boolean, at: Origin): Value {
+  const groups = new Map<string, [Turn, ...Turn[]]>();
+  let partial = isIncomplete;
+  for (const turn of turns) {
+    const name = turn.key && asText(turn.key);
+    const group = name === undefined ? undefined : groups.get(name);
+    if (name === undefined) partial = true;
+    else if (!group) groups.set(name, [turn]);
+    else if (isGrouped) group.push(turn);
+    else refuse();
+  }
+  const fields = [...groups].map(([name, group]): Field => {
+    const [{ element, value }] = group;
+    const origin = madeFrom({ span: element.origin.span, trail: element.origin.trail }, element.origin);
+    return {
+      name,
+      origin,
+      value: isGrouped
+        ? list(
+            group.map((turn) => turn.value),
+            at,
+            partial,
+          )
+        : value,
+    };
+  });
+  return map(fields, at, partial);
+}

@@ -1,0 +1,49 @@
+import type { Origin, Value } from "../../values/value";
+import { asNumber, asTruth, boolean, equals, integer, refuse, unknown, unlessRefused } from "./values";
+
+const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number | boolean>> = {
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+  "*": (a, b) => a * b,
+  "/": (a, b) => a / b,
+  "%": (a, b) => a % b,
+  "<": (a, b) => a < b,
+  "<=": (a, b) => a <= b,
+  ">": (a, b) => a > b,
+  ">=": (a, b) => a >= b,
+};
+
+export function applyUnary(operator: string, operand: Value, at: Origin): Value {
+  if (operator === "!") return boolean(negate(asTruth(operand)), at);
+  const number = asNumber(operand);
+  if (number === undefined) return unknown(at);
+  return { kind: "scalar", type: "number", text: String(0 - number), number: 0 - number, origin: at };
+}
+
+export function applyBinary(operator: string, left: () => Value, right: () => Value, at: Origin): Value {
+  if (operator === "&&" || operator === "||") return boolean(decide(operator === "||", left, right), at);
+  const [a, b] = [left(), right()];
+  if (operator === "==") return boolean(equals(a, b), at);
+  if (operator === "!=") return boolean(negate(equals(a, b)), at);
+
+  const [x, y] = [asNumber(a), asNumber(b)];
+  if (x === undefined || y === undefined) return unknown(at);
+  const result = ARITHMETIC[operator]?.(x, y) ?? refuse();
+  if (typeof result === "boolean") return boolean(result, at);
+  return Number.isInteger(x) && Number.isInteger(y) ? integer(result, at) : unknown(at);
+}
+
+function negate(truth: boolean | undefined): boolean | undefined {
+  return truth === undefined ? undefined : !truth;
+}
+
+/** Whether a refusal on one side counts once the other side has decided depends on Terraform's version. */
+function decide(decisive: boolean, ...operands: readonly (() => Value)[]): boolean | undefined {
+  const sides = operands.map((operand) => unlessRefused(() => ({ truth: asTruth(operand()) })));
+  const truths = sides.map((side) => side?.truth);
+  if (sides.includes(undefined)) {
+    return sides.some((side) => side && side.truth !== !decisive) ? undefined : refuse();
+  }
+  if (truths.includes(decisive)) return decisive;
+  return truths.includes(undefined) ? undefined : !decisive;
+}

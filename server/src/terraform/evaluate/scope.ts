@@ -1,0 +1,73 @@
+import { LIMITS, NotChecked } from "../../values/limits";
+import type { Origin, Value } from "../../values/value";
+import { guarded, NodeSyntax, reshapes } from "../edit/syntax";
+import type { Block, Expression, Name, Node, Property } from "../syntax/ast";
+import { spanOf } from "../syntax/walk";
+
+/** Where an expression is evaluated. */
+export interface Scope {
+  readonly module: ModuleValues;
+  readonly budget: Budget;
+  /** Loop variables and iterators, which hide everything else of their name. */
+  readonly bindings: ReadonlyMap<string, Binding>;
+  /** Whether the same text is evaluated again with other values, in a loop or for several instances. */
+  readonly repeated: boolean;
+}
+
+export interface Binding {
+  readonly value: Value;
+  /** The loop or block in which the name has this meaning. */
+  readonly extent: Node;
+}
+
+/** What expressions can ask of the module that they are in. */
+export interface ModuleValues {
+  /** The value of `var.NAME`, `local.NAME` or `module.NAME`; undefined if it cannot be computed. */
+  resolve(root: string, name: string, member: string | undefined): Value | undefined;
+  /** The other references in the module that may read the same value as this one. */
+  otherUsers(reference: Name): readonly Node[];
+}
+
+/** References nest as well as brackets do, so evaluation goes deeper than any one file. */
+const DEEPEST = 3 * LIMITS.nesting;
+
+/** Keeps one evaluation within the limits. */
+export class Budget {
+  private steps = 0;
+  private depth = 0;
+
+  spend(steps: number, at: Node): void {
+    this.steps += steps;
+    if (this.steps <= LIMITS.steps) return;
+    throw new NotChecked(`its expressions take more than ${LIMITS.steps.toLocaleString("en")} steps`, spanOf(at));
+  }
+
+  enter(at: Node): void {
+    this.spend(1, at);
+    if (this.depth >= DEEPEST) throw new NotChecked(`its references nest more than ${DEEPEST} deep`, spanOf(at));
+    this.depth++;
+  }
+
+  leave(): void {
+    this.depth--;
+  }
+}
+
+export function bind(scope: Scope, extent: Node, names: Iterable<readonly [string, Value]>, turns: number): Scope {
+  const bindings = new Map(scope.bindings);
+  for (const [name, value] of names) bindings.set(name, { value, extent });
+  return { ...scope, bindings, repeated: scope.repeated || turns > 1 };
+}
+
+/** The origin of a value that is written out, and so can be edited. */
+export function writtenAt(node: Expression | Property | Block, scope: Scope): Origin {
+  const syntax = new NodeSyntax(node);
+  const span = spanOf(node.kind === "property" ? node.key : node);
+  return { span, syntax: scope.repeated ? guarded(syntax, reshapes) : syntax };
+}
+
+/** The origin of a computed value. It can only be taken out of the tuple or object that holds it. */
+export function computedAt(node: Expression, scope: Scope): Origin {
+  const { span, syntax } = writtenAt(node, scope);
+  return { span, syntax: { write: (edit) => (edit.op === "remove" ? syntax?.write(edit) : undefined) } };
+}

@@ -1,0 +1,159 @@
+// Terraform's values are the shared value tree. Here `partial` always means that there are entries we cannot see.
+import type { Related } from "../../values/span";
+import type { Field, ListValue, MapValue, Origin, Scalar, Unknown, Value } from "../../values/value";
+import type { Node } from "../syntax/ast";
+
+/** Sorted, with no repeats. Each item is its own key. */
+export interface SetValue extends ListValue {
+  readonly isSet: true;
+}
+
+/** An object after a type constraint. */
+export interface TypedObject extends MapValue {
+  /** Attributes that were given, but that the type does not declare. Terraform discards them in silence. */
+  readonly discarded: readonly Field[];
+}
+
+/** The origin of a value that has passed through references. */
+export interface TracedOrigin extends Origin {
+  /** The other expressions that read it. */
+  readonly otherUsers: () => readonly Node[];
+}
+
+/** An expression that Terraform refuses, which `try` and `can` catch. Everywhere else it ends as `Unknown`. */
+export class Refused extends Error {}
+
+// One instance, since `try` makes refusals routine and a stack trace is costly.
+const REFUSED = new Refused();
+
+export function refuse(): never {
+  throw REFUSED;
+}
+
+export function unlessRefused<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Refused) return undefined;
+    throw error;
+  }
+}
+
+export function unknown(origin: Origin): Unknown {
+  return { kind: "unknown", origin };
+}
+
+export function string(text: string, origin: Origin): Scalar {
+  return { kind: "scalar", type: "string", text, origin };
+}
+
+/** Terraform computes with far more digits than a double has, so only whole numbers are trusted. */
+export function integer(number: number, origin: Origin): Value {
+  if (!Number.isSafeInteger(number)) return unknown(origin);
+  return { kind: "scalar", type: "number", text: String(number), number: number + 0, origin };
+}
+
+export function boolean(truth: boolean | undefined, origin: Origin): Value {
+  return truth === undefined ? unknown(origin) : { kind: "scalar", type: "boolean", text: String(truth), origin };
+}
+
+export function nothing(origin: Origin): Scalar {
+  return { kind: "scalar", type: "null", text: "null", origin };
+}
+
+export function list(items: readonly Value[], origin: Origin, partial = false): ListValue {
+  return { kind: "list", items, origin, partial };
+}
+
+/** Of two fields with one name, the later wins. */
+export function map(fields: readonly Field[], origin: Origin, partial = false): MapValue {
+  return { kind: "map", fields: [...new Map(fields.map((field) => [field.name, field])).values()], origin, partial };
+}
+
+export function isSet(value: Value): boolean {
+  return "isSet" in value;
+}
+
+export function discardedFrom(value: Value): readonly Field[] {
+  return "discarded" in value ? (value as TypedObject).discarded : [];
+}
+
+export function otherUsersOf(origin: Origin): readonly Node[] {
+  return "otherUsers" in origin ? (origin as TracedOrigin).otherUsers() : [];
+}
+
+export function withStep(origin: Origin, step: Related): readonly Related[] {
+  return [...(origin.trail ?? []), step];
+}
+
+export function isWhollyKnown(value: Value): boolean {
+  if (value.kind === "list") return !value.partial && value.items.every(isWhollyKnown);
+  if (value.kind === "map") return !value.partial && value.fields.every((field) => isWhollyKnown(field.value));
+  return value.kind === "scalar";
+}
+
+/** Terraform orders strings by their UTF-8 bytes. */
+export function compareText(a: string, b: string): number {
+  return a === b ? 0 : Buffer.compare(Buffer.from(a), Buffer.from(b));
+}
+
+export function sortedFields({ fields }: MapValue): Field[] {
+  return fields.toSorted((a, b) => compareText(a.name, b.name));
+}
+
+// The three conversions that Terraform makes unasked. Each gives undefined for what is unknown.
+
+export function asText(value: Value): string | undefined {
+  if (value.kind === "unknown") return undefined;
+  if (value.kind !== "scalar" || value.type === "null") return refuse();
+  if (value.type !== "number") return value.text;
+  if (/^\d+$/.test(value.text)) return BigInt(value.text).toString();
+  const text = String(value.number);
+  return /^-?[\d.]+$/.test(text) && value.text.length <= 15 ? text : undefined;
+}
+
+export function asNumber(value: Value): number | undefined {
+  if (value.kind === "unknown") return undefined;
+  if (value.kind !== "scalar" || !/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(value.text)) {
+    return value.kind === "scalar" && /^[-+]?inf$/i.test(value.text) ? undefined : refuse();
+  }
+  return value.text.length <= 15 ? Number(value.text) : undefined;
+}
+
+export function asTruth(value: Value): boolean | undefined {
+  if (value.kind === "unknown") return undefined;
+  if (value.kind !== "scalar" || value.type === "number" || !/^(true|false|1|0)$/.test(value.text)) return refuse();
+  return value.text === "true" || value.text === "1";
+}
+
+/**
+ * `==`. We do not follow the conversions by which Terraform gives two branches, or the items of a list, one type, nor
+ * tell a list from a tuple. Where the answer hangs on that, it is undefined.
+ */
+export function equals(a: Value, b: Value): boolean | undefined {
+  if (a.kind === "unknown" || b.kind === "unknown") return undefined;
+  if (a.kind !== b.kind) return false;
+  if (a.kind === "scalar" && b.kind === "scalar") {
+    if (a.type === "null" || b.type === "null") return a.type === b.type;
+    const [left, right] = [asText(a), asText(b)];
+    if (left === undefined || right === undefined) return undefined;
+    return left !== right ? false : a.type === b.type || undefined;
+  }
+  if (!isWhollyKnown(a) || !isWhollyKnown(b)) return undefined;
+  const prints = [fingerprint(a), fingerprint(b)];
+  return prints.includes(undefined) || prints[0] === prints[1] ? undefined : false;
+}
+
+/** Equal for values that are equal once they have one type. Undefined if any part is unknown. */
+export function fingerprint(value: Value): string | undefined {
+  if (value.kind === "unknown") return undefined;
+  if (value.kind === "scalar") {
+    const text = value.type === "null" ? null : asText(value);
+    return text === undefined ? undefined : JSON.stringify(text);
+  }
+  const parts =
+    value.kind === "list"
+      ? value.items.map(fingerprint)
+      : sortedFields(value).map((field) => fingerprint(field.value)?.concat("=", JSON.stringify(field.name)));
+  return value.partial || parts.includes(undefined) ? undefined : `${value.kind}(${parts.join()})`;
+}

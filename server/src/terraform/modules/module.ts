@@ -1,0 +1,74 @@
+import { References } from "../evaluate/users";
+import type { Attribute, Block, HclFile, Item, Name, Node } from "../syntax/ast";
+import { attributeOf, blocksOf, labelOf, nameOf, stringOf } from "../syntax/walk";
+
+/** What one folder declares, with its override files applied. */
+export class Module {
+  readonly locals = new Map<string, Attribute>();
+  /** The `terraform` blocks, those of override files last. */
+  readonly settings: Block[] = [];
+  private readonly declared = new Map<string, Block>();
+  private references: References | undefined;
+
+  constructor(
+    readonly folder: string,
+    private readonly files: readonly HclFile[],
+    private readonly overrides: readonly HclFile[] = [],
+  ) {
+    for (const file of files) this.declare(file, (_, later) => later);
+    for (const file of overrides) this.declare(file, override);
+  }
+
+  /** A top-level block by its type and labels. */
+  block(...header: readonly string[]): Block | undefined {
+    return this.declared.get(JSON.stringify(header));
+  }
+
+  blocks(type: string): Block[] {
+    return [...this.declared.values()].filter((block) => block.type === type);
+  }
+
+  otherUsers(reference: Name): readonly Node[] {
+    this.references ??= new References([...this.files, ...this.overrides].flatMap(({ items }) => items));
+    return this.references.overlapping(reference);
+  }
+
+  private declare(file: HclFile, combine: (earlier: Block, later: Block) => Block): void {
+    for (const block of file.items) {
+      if (block.kind !== "block") continue;
+      if (block.type === "terraform") this.settings.push(block);
+      else if (block.type === "locals") {
+        for (const item of block.items) if (item.kind === "attribute") this.locals.set(item.name, item);
+      } else {
+        const alias = block.type === "provider" ? stringOf(attributeOf(block, "alias")?.value) : undefined;
+        const key = JSON.stringify([block.type, ...block.labels.map(({ text }) => text), ...(alias ? [alias] : [])]);
+        const earlier = this.declared.get(key);
+        this.declared.set(key, earlier ? combine(earlier, block) : block);
+      }
+    }
+  }
+}
+
+/** Each argument, and each type of nested block, replaces its namesakes. Only `lifecycle` is merged further. */
+function override(base: Block, changes: Block): Block {
+  const replaced = new Set(changes.items.map(nameOf));
+  const [lifecycle] = blocksOf(base, "lifecycle");
+  const merge = (item: Item): Item =>
+    lifecycle && item.kind === "block" && item.type === "lifecycle" ? override(lifecycle, item) : item;
+  return { ...base, items: [...base.items.filter((item) => !replaced.has(nameOf(item))), ...changes.items.map(merge)] };
+}
+
+/** Whether an override file has changed this top-level block, so that no one text holds all of it. */
+export function isOverridden(block: Block): boolean {
+  return !block.file.items.includes(block);
+}
+
+/** The path that a `module` block names, if it is a local one. */
+export function localSourceOf(call: Block): string | undefined {
+  const source = stringOf(attributeOf(call, "source")?.value);
+  return source !== undefined && /^\.\.?[/\\]/.test(source) ? source.replaceAll("\\", "/") : undefined;
+}
+
+export function addressOf(block: Block): string {
+  return block.type === "resource" ? `${labelOf(block)}.${labelOf(block, 1)}` : `${block.type}.${labelOf(block)}`;
+}

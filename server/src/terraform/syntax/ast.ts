@@ -1,0 +1,145 @@
+import type { Source } from "../../values/source";
+
+export interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface HclFile {
+  readonly source: Source;
+  readonly items: readonly Item[];
+  readonly comments: readonly Range[];
+}
+
+interface Written extends Range {
+  readonly file: HclFile;
+}
+
+export type Node = Item | Property | Expression;
+export type Item = Attribute | Block;
+
+export interface Attribute extends Written {
+  readonly kind: "attribute";
+  readonly name: string;
+  readonly value: Expression;
+}
+
+export interface Block extends Written {
+  readonly kind: "block";
+  readonly type: string;
+  readonly labels: readonly Label[];
+  /** The offset of its `{`. */
+  readonly open: number;
+  readonly items: readonly Item[];
+}
+
+export interface Label extends Range {
+  readonly text: string;
+}
+
+/** A `key = value` in an object. A bare word as its key has become a string literal. */
+export interface Property extends Written {
+  readonly kind: "property";
+  readonly key: Expression;
+  readonly value: Expression;
+}
+
+export type Expression =
+  | Literal
+  | Template
+  | Tuple
+  | ObjectExpression
+  | Name
+  | Access
+  | Splat
+  | SplatItem
+  | Call
+  | ForExpression
+  | Conditional
+  | Operation
+  | Parentheses;
+
+export interface Literal extends Written {
+  readonly kind: "literal";
+  readonly type: "string" | "number" | "boolean" | "null";
+  /** A string's content; else the text as written. */
+  readonly text: string;
+}
+
+/** Parts that are printed one after another. A `%{ if }` is a conditional, and a `%{ for }` a joined `for`. */
+export interface Template extends Written {
+  readonly kind: "template";
+  readonly parts: readonly Expression[];
+}
+
+export interface Tuple extends Written {
+  readonly kind: "tuple";
+  readonly items: readonly Expression[];
+}
+
+export interface ObjectExpression extends Written {
+  readonly kind: "object";
+  readonly properties: readonly Property[];
+}
+
+export interface Name extends Written {
+  readonly kind: "name";
+  readonly name: string;
+}
+
+/** `of.key` or `of[key]`. */
+export interface Access extends Written {
+  readonly kind: "access";
+  readonly of: Expression;
+  readonly key: Expression;
+}
+
+export interface Splat extends Written {
+  readonly kind: "splat";
+  readonly of: Expression;
+  /** Starts from a `SplatItem`. */
+  readonly each: Expression;
+}
+
+export interface SplatItem extends Written {
+  readonly kind: "splat-item";
+}
+
+export interface Call extends Written {
+  readonly kind: "call";
+  readonly name: string;
+  readonly args: readonly Expression[];
+  /** Whether `...` follows the last argument. */
+  readonly spreads: boolean;
+}
+
+export interface ForExpression extends Written {
+  readonly kind: "for";
+  readonly makes: "tuple" | "object" | "groups" | "text";
+  readonly keyName?: string;
+  readonly valueName: string;
+  readonly collection: Expression;
+  readonly key?: Expression;
+  readonly value: Expression;
+  readonly condition?: Expression;
+}
+
+export interface Conditional extends Written {
+  readonly kind: "conditional";
+  readonly condition: Expression;
+  readonly whenTrue: Expression;
+  readonly whenFalse: Expression;
+}
+
+export interface Operation extends Written {
+  readonly kind: "operation";
+  readonly operator: string;
+  /** Absent for `!` and negation. */
+  readonly left?: Expression;
+  readonly right: Expression;
+}
+
+export interface Parentheses extends Written {
+  readonly kind: "parentheses";
+  readonly inner: Expression;
+}

@@ -1,0 +1,110 @@
+import type { Span } from "../../values/span";
+import type { Attribute, Block, Expression, HclFile, Item, Node, Range } from "./ast";
+
+/** Anything with attributes and blocks: a block or a file. */
+export interface Body {
+  readonly items: readonly Item[];
+}
+
+export function attributeOf(body: Body | undefined, name: string): Attribute | undefined {
+  return body?.items.find((item): item is Attribute => item.kind === "attribute" && item.name === name);
+}
+
+export function blocksOf(body: Body | undefined, type: string): Block[] {
+  return body?.items.filter((item): item is Block => item.kind === "block" && item.type === type) ?? [];
+}
+
+export function labelOf(block: Block, index = 0): string {
+  return block.labels[index]?.text ?? "";
+}
+
+export function isDynamic(item: Item): boolean {
+  return item.kind === "block" && item.type === "dynamic" && item.labels.length === 1;
+}
+
+/** An attribute's name, or the type of the blocks that a block stands for. */
+export function nameOf(item: Item): string {
+  if (item.kind === "attribute") return item.name;
+  return isDynamic(item) ? labelOf(item) : item.type;
+}
+
+export function nameRangeOf(item: Item): Range {
+  const label = item.kind === "block" && isDynamic(item) ? item.labels[0] : undefined;
+  return label ?? { start: item.start, end: item.start + nameOf(item).length };
+}
+
+export function stringOf(expression: Expression | undefined): string | undefined {
+  return expression?.kind === "literal" && expression.type === "string" ? expression.text : undefined;
+}
+
+export function textOf(node: Node): string {
+  return node.file.source.text.slice(node.start, node.end);
+}
+
+export function spanOf(node: Node, range: Range = node): Span {
+  return node.file.source.locate(range.start, range.end);
+}
+
+export function encloses(outer: Range, inner: Range): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+/** The names and constant keys of a reference such as `spec[0].toleration`; undefined for any other expression. */
+export function stepsOf(expression: Expression): string[] | undefined {
+  const keys: string[] = [];
+  let rest = expression;
+  for (; rest.kind === "access"; rest = rest.of) {
+    if (rest.key.kind !== "literal") return undefined;
+    keys.unshift(rest.key.text);
+  }
+  return rest.kind === "name" ? [rest.name, ...keys] : undefined;
+}
+
+export function childrenOf(node: Node): readonly Node[] {
+  switch (node.kind) {
+    case "block":
+    case "tuple":
+      return node.items;
+    case "attribute":
+      return [node.value];
+    case "property":
+      return [node.key, node.value];
+    case "object":
+      return node.properties;
+    case "template":
+      return node.parts;
+    case "access":
+      return [node.of, node.key];
+    case "splat":
+      return [node.of, node.each];
+    case "call":
+      return node.args;
+    case "for":
+      return [node.collection, node.key, node.value, node.condition].filter((child) => child !== undefined);
+    case "conditional":
+      return [node.condition, node.whenTrue, node.whenFalse];
+    case "operation":
+      return node.left ? [node.left, node.right] : [node.right];
+    case "parentheses":
+      return [node.inner];
+    case "literal":
+    case "name":
+    case "splat-item":
+      return [];
+  }
+}
+
+/** The nodes around this one, the outermost first. */
+export function ancestorsOf(node: Node): Node[] {
+  const ancestors: Node[] = [];
+  for (let level: readonly Node[] = node.file.items; ;) {
+    const next = level.find((candidate) => encloses(candidate, node));
+    if (!next || (next.kind === node.kind && encloses(node, next))) return ancestors;
+    ancestors.push(next);
+    level = childrenOf(next);
+  }
+}
+
+export function hasComment(file: HclFile, range: Range): boolean {
+  return file.comments.some((comment) => encloses(range, comment));
+}
