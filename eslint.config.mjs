@@ -12,11 +12,12 @@ const LAYERS = [
   ["scheduling"],
   ["routes", "rules"],
   ["workspace"],
+  ["disk"],
   ["lsp"],
   ["cli"],
 ];
 const READERS = ["yaml", "helm", "terraform"];
-const SHELLS = ["lsp", "cli"];
+const SHELLS = ["disk", "lsp", "cli"];
 
 const layerRules = LAYERS.flatMap((row, index) =>
   row.map((folder) => {

@@ -14,8 +14,7 @@ await build({
   platform: "node",
   format: "cjs",
   target: "node20",
-  // The command line starts the server from the bundle beside it, and carries no second copy.
-  external: ["vscode", "./server.js"],
+  external: ["vscode"],
   loader: { ".wasm": "binary" },
   // web-tree-sitter reads import.meta.url, which a CommonJS bundle lacks.
   define: { "import.meta.url": "__bundleUrl" },

@@ -88,3 +88,9 @@ export const KUBELET_TAINTS: Dialect = {
 export const DEVICE_TAINTS: Dialect = { ...NODE_TAINTS, effects: DEVICE_EFFECTS, unique: undefined };
 
 export const DEVICE_RULE_TAINT: Dialect = { ...DEVICE_TAINTS, form: "single" };
+
+/** For the lists of a user's own kinds. */
+export const KUBERNETES_DIALECTS: Readonly<Record<ListKind, Dialect>> = {
+  tolerations: POD_TOLERATIONS,
+  taints: NODE_TAINTS,
+};

@@ -8,7 +8,7 @@ import {
   POD_TOLERATIONS,
   RUNTIME_CLASS_TOLERATIONS,
 } from "./dialects";
-import { type ListPlace, pathOf, place, type Resource } from "./resource";
+import { type ListPlace, pathOf, place, type Resource, showPath } from "./resource";
 
 export interface Kind extends Resource {
   /** API groups; "" is the core group. With none, any group matches. */
@@ -67,6 +67,14 @@ export const KINDS: readonly Kind[] = [
   builtIn(["kubeadm.k8s.io"], ["ClusterConfiguration"]),
 ];
 
+/** For a patch that does not say which kind it applies to. */
+export const ANY_KIND: Resource = {
+  lists: KINDS.filter(({ pods, kinds }) => pods ?? kinds.includes("Node"))
+    .flatMap(({ lists }) => lists)
+    .filter(({ path }, index, all) => all.findIndex((other) => showPath(other.path) === showPath(path)) === index),
+  complete: false,
+};
+
 /** Fields whose keys are the user's own words, or the cluster's. Nothing below them is misplaced. */
 export const FREE_FORM_FIELDS: ReadonlySet<string> = new Set([
   ...["labels", "annotations", "matchLabels", "nodeSelector", "selector", "managedFields", "status"],
@@ -110,12 +118,28 @@ export const COMPARISON_OPERATORS = { names: ["Gt", "Lt"], since: 35, gate: "Tai
 export interface RetiredKey {
   readonly key: string;
   readonly successor: string;
+  readonly effect: string;
   /** The first version in which nothing sets it. */
   readonly retired: number;
 }
 
 export const RETIRED_KEYS: readonly RetiredKey[] = [
-  { key: "node-role.kubernetes.io/master", successor: "node-role.kubernetes.io/control-plane", retired: 25 },
-  { key: "node.alpha.kubernetes.io/notReady", successor: "node.kubernetes.io/not-ready", retired: 9 },
-  { key: "node.alpha.kubernetes.io/unreachable", successor: "node.kubernetes.io/unreachable", retired: 9 },
+  {
+    key: "node-role.kubernetes.io/master",
+    successor: "node-role.kubernetes.io/control-plane",
+    effect: "NoSchedule",
+    retired: 25,
+  },
+  {
+    key: "node.alpha.kubernetes.io/notReady",
+    successor: "node.kubernetes.io/not-ready",
+    effect: "NoExecute",
+    retired: 9,
+  },
+  {
+    key: "node.alpha.kubernetes.io/unreachable",
+    successor: "node.kubernetes.io/unreachable",
+    effect: "NoExecute",
+    retired: 9,
+  },
 ];

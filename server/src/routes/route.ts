@@ -9,6 +9,8 @@ export interface Route {
   prepare?(file: string): Promise<void> | undefined;
   /** What has to be inspected to judge this file; undefined if the file is not this route's. */
   subjectsOf(file: string, project: Project): readonly Subject[] | undefined;
+  /** A comment on a line of its own below the text `above`, where `# text` would not do. */
+  comment?(file: string, text: string, above: string): string | undefined;
 }
 
 /** What is judged as a whole: a manifest, a chart, a root module. */
@@ -26,6 +28,7 @@ export interface Inspection {
 export interface DirectoryEntry {
   readonly name: string;
   readonly isDirectory: boolean;
+  readonly isLink?: boolean;
 }
 
 export interface ProjectSettings extends CatalogSettings {

@@ -65,12 +65,13 @@ export function fieldNames(dialect: Dialect): string[] {
 }
 
 /** Whether a value is a map with an entry's field names, slips and a stranger or two allowed. */
-export function looksLikeEntry(value: Value, dialect: Dialect): value is MapValue {
+export function looksLikeEntry(value: Value, dialect: Dialect): boolean {
   if (value.kind !== "map") return false;
   const strangers = extrasOf(value, dialect).filter(({ meant }) => meant === undefined).length;
   const names = fieldNames(dialect);
-  const own = value.fields.filter((field) => names.includes(field.name) && field.value.kind !== "map").length;
-  return own > strangers;
+  const own = value.fields.filter(({ name, value }) => names.includes(name) && !["map", "list"].includes(value.kind));
+  // All kinds of settings have a field called "value".
+  return own.length > strangers && own.some(({ name }) => name !== dialect.fields.value);
 }
 
 /** Whether a field is given twice in the entry, which makes it two entries or one with a value lost. */

@@ -1,8 +1,8 @@
 import { type Dialect, type ListKind, POD_TOLERATIONS } from "../catalog/dialects";
-import { FREE_FORM_FIELDS } from "../catalog/kubernetes";
+import { FREE_FORM_FIELDS, groupOf, isLookAlike } from "../catalog/kubernetes";
 import { EACH, type ListPlace, type Path, type Resource } from "../catalog/resource";
 import { fold, nearest } from "../values/spelling";
-import { type Field, fieldOf, isNull, type MapValue, type Value } from "../values/value";
+import { type Field, fieldOf, isNull, type MapValue, stringAt, type Value } from "../values/value";
 import { looksLikeEntry, readEntry } from "./entry";
 import type { Home, ListSite, Site, StraySite } from "./site";
 
@@ -42,6 +42,7 @@ export function locateByShape(root: Value, owner: string): ListSite[] {
   const sites: ListSite[] = [];
   const isEntry = (value: Value): boolean => looksLikeEntry(value, POD_TOLERATIONS);
   visitFields(root, (field, parent) => {
+    if (isLookAlike(groupOf(stringAt(parent, "apiVersion") ?? ""))) return false;
     if (field.name !== "tolerations") return true;
     const { value } = field;
     const site = listSite(parent, field, POD_TOLERATIONS, owner);

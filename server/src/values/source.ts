@@ -6,9 +6,9 @@ import type { Span, TextChange } from "./span";
  */
 export interface Source {
   readonly text: string;
-  locate(start: number, end: number): Span;
+  readonly locate: (start: number, end: number) => Span;
   /** The change in the file that replaces this range with `text`, whose lines end in "\n"; undefined if none does. */
-  change(start: number, end: number, text: string): TextChange | undefined;
+  readonly change: (start: number, end: number, text: string) => TextChange | undefined;
 }
 
 export function fileSource(file: string, text: string): Source {

@@ -1,0 +1,94 @@
+import { createTwoFilesPatch } from "diff";
+import { causeOf, realDisk, replaceFile } from "../disk/disk";
+import type { Severity } from "../rules/rule";
+import { isInside } from "../workspace/files";
+import { isAtLeast } from "../workspace/finding";
+import { firstSafeFix, type Fixed, fixUntilSettled } from "../workspace/fixing";
+import { type Report, Workspace } from "../workspace/workspace";
+import { FORMATS } from "./formats";
+import { summaryOf } from "./formats/text";
+import { outcomeOf, placeName, placeOf } from "./outcome";
+import { displayName, resolveTargets, type Targets } from "./targets";
+import { complain, counted, EXIT, printable, UsageError } from "./terminal";
+
+export interface CheckOptions {
+  readonly format: keyof typeof FORMATS;
+  readonly fix?: boolean;
+  readonly unsafeFixes?: boolean;
+  readonly diff?: boolean;
+  readonly failOn: Severity;
+}
+
+/** Returns the exit code. */
+export async function check(paths: readonly string[], options: CheckOptions): Promise<number> {
+  const { format, diff = false, unsafeFixes = false, fix = unsafeFixes } = options;
+  if (diff && format !== "text") throw new UsageError(`--diff prints a diff, so it cannot go with --format ${format}`);
+
+  const unlistable = new Map<string, string>();
+  const workspace = new Workspace(
+    realDisk((folder, cause) => unlistable.set(folder, cause)),
+    [process.cwd()],
+  );
+  const targets = await resolveTargets(paths, workspace);
+  await workspace.prepare(targets.files);
+  let report = workspace.check(targets.files, targets.named);
+  refuseBadSettings(report, workspace, targets);
+
+  const fixed =
+    fix || diff
+      ? fixUntilSettled(workspace, targets.files, unsafeFixes ? ({ fixes }) => fixes[0] : firstSafeFix)
+      : undefined;
+  const unwritten = fixed && !diff ? writeFixes(fixed, workspace, targets) : 0;
+  if (fixed && !diff) report = workspace.check(targets.files, targets.named);
+  const outcome = outcomeOf(report, workspace, targets, diff || unwritten > 0 ? undefined : fixed?.count);
+
+  if (fixed && diff) printDiff(fixed, targets);
+  else if (fixed && targets.piped.size > 0) {
+    // As a filter, it prints the repaired text, and the findings have to go elsewhere.
+    for (const file of targets.piped.keys()) process.stdout.write(workspace.textOf(file));
+    process.stderr.write(FORMATS[format](outcome));
+  } else process.stdout.write(FORMATS[format](outcome));
+  if (format !== "text" && outcome.skipped.length > 0) process.stderr.write(summaryOf(outcome));
+
+  const closed = [...unlistable].filter(([folder]) => targets.folders.some((target) => isInside(target, folder)));
+  for (const [folder, cause] of closed) complain(`${displayName(folder, targets)}: ${cause}`);
+  for (const { file, error } of report.failures)
+    complain(`${displayName(file, targets)}: internal error: ${String(error)}`);
+
+  const isNamedUnchecked =
+    [...targets.named].some((file) => report.files.get(file)?.skipped.length) ||
+    targets.folders.some((folder) => unlistable.has(folder));
+  if (isNamedUnchecked || unwritten > 0 || report.failures.length > 0) return EXIT.failed;
+  return outcome.findings.some(({ severity }) => isAtLeast(severity, options.failOn)) ? EXIT.findings : EXIT.clean;
+}
+
+function refuseBadSettings({ mistakes }: Report, workspace: Workspace, targets: Targets): void {
+  const lines = mistakes.map(({ at, message }) => `${placeName(placeOf(at, workspace, targets))}: ${message}`);
+  if (lines.length > 0) throw new UsageError(...lines);
+}
+
+/** Returns how many files could not be written. */
+function writeFixes({ rewrites }: Fixed, workspace: Workspace, targets: Targets): number {
+  let unwritten = 0;
+  for (const [file, { before, after }] of rewrites) {
+    try {
+      if (!targets.piped.has(file)) replaceFile(file, before, after);
+      workspace.files.setBuffer(file, after);
+    } catch (error) {
+      complain(`${displayName(file, targets)}: not fixed: ${causeOf(error)}`);
+      unwritten++;
+    }
+  }
+  return unwritten;
+}
+
+function printDiff({ rewrites, count }: Fixed, targets: Targets): void {
+  for (const [file, { before, after }] of rewrites) {
+    const name = displayName(file, targets);
+    const patch = createTwoFilesPatch(`a/${name}`, `b/${name}`, before, after, undefined, undefined, { context: 3 });
+    const fromHeader = patch.slice(patch.indexOf("--- "));
+    // Piped to `git apply`, it has to keep every byte.
+    process.stdout.write(process.stdout.isTTY ? fromHeader.split(/\r?\n/).map(printable).join("\n") : fromHeader);
+  }
+  process.stderr.write(`${counted(count, "fix", "fixes")} would change ${counted(rewrites.size, "file")}.\n`);
+}

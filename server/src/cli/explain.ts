@@ -1,0 +1,19 @@
+import { findRule, RULES } from "../rules";
+import { rulePage } from "../rules/page";
+import { nearest, quote } from "../values/spelling";
+import { UsageError } from "./terminal";
+
+/** A rule's page, or with no id the list of rules. */
+export function explain(id: string | undefined): string {
+  const ids = RULES.map((rule) => rule.id);
+  if (id === undefined) {
+    const width = Math.max(...ids.map(({ length }) => length));
+    return RULES.map((rule) => `${rule.id.padEnd(width)}  ${rule.severity.padEnd(7)}  ${rule.summary}\n`).join("");
+  }
+  const rule = findRule(id);
+  if (rule) return rulePage(rule);
+  const meant = nearest(id, ids);
+  throw new UsageError(
+    `there is no rule ${quote(id)}. ${meant ? `Did you mean ${meant}?` : '"taintlint explain" lists them.'}`,
+  );
+}

@@ -1,0 +1,13 @@
+import type { Outcome } from "../outcome";
+import { github } from "./github";
+import { sarif } from "./sarif";
+import { text } from "./text";
+
+export const FORMATS = { text, json, sarif, github };
+
+function json({ findings }: Outcome): string {
+  const listed = findings.map(({ file, rule, severity, message, start, end, related, fixes }) => {
+    return { file, rule, severity, message, start, end, related, fixes };
+  });
+  return `${JSON.stringify({ findings: listed }, undefined, 2)}\n`;
+}

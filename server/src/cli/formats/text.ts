@@ -1,0 +1,68 @@
+import { createColors } from "picocolors";
+import { SEVERITIES } from "../../workspace/finding";
+import { type Outcome, placeName, type PrintedFinding } from "../outcome";
+import { counted, printable } from "../terminal";
+
+// Not the library's own test, which colours every CI log and, on Windows, every pipe.
+const { NO_COLOR, FORCE_COLOR = "0", TERM } = process.env;
+const colours = createColors(
+  !NO_COLOR && (FORCE_COLOR !== "0" || ((process.stdout.isTTY as boolean | undefined) === true && TERM !== "dumb")),
+);
+const { bold, dim, green } = colours;
+const PAINT = { error: colours.red, warning: colours.yellow, info: colours.blue };
+
+/** A minified JSON file is one line, of which only the part around the finding is shown. */
+const WIDEST_LINE = 160;
+const MOST_SKIPPED_SHOWN = 10;
+
+export function text(outcome: Outcome): string {
+  return outcome.findings.map((finding) => `${linesOf(finding).join("\n")}\n\n`).join("") + summaryOf(outcome);
+}
+
+export function summaryOf({ findings, checkedFiles, skipped, fixed }: Outcome): string {
+  const counts = SEVERITIES.flatMap((severity) => {
+    const count = findings.filter((finding) => finding.severity === severity).length;
+    return count > 0 ? PAINT[severity](counted(count, severity)) : [];
+  });
+  const safe = findings.filter(({ fixes }) => fixes.some((fix) => fix.safe)).length;
+  const unsafe = findings.filter(({ fixes }) => fixes.length > 0).length - safe;
+  const sentences = [
+    fixed === undefined ? "" : `Applied ${counted(fixed, "fix", "fixes")}.`,
+    `Checked ${counted(checkedFiles, "file")}: ${counts.join(", ") || "no findings"}.`,
+    safe > 0 ? `--fix repairs ${safe}.` : "",
+    unsafe > 0 ? `--unsafe-fixes repairs ${unsafe}${safe > 0 ? " more" : ""}.` : "",
+    skipped.length > 0 ? `${counted(skipped.length, "file was", "files were")} not checked:` : "",
+  ];
+  const reasons = skipped
+    .slice(0, MOST_SKIPPED_SHOWN)
+    .map((each) => printable(`  ${placeName(each)}: ${each.message}`));
+  if (skipped.length > reasons.length) reasons.push(`  and ${skipped.length - reasons.length} more`);
+  return `${[sentences.filter(Boolean).join(" "), ...reasons].join("\n")}\n`;
+}
+
+function linesOf(finding: PrintedFinding): string[] {
+  const { severity, rule, message, start, related, fixes } = finding;
+  const paint = PAINT[severity];
+  const gutter = " ".repeat(String(start.line).length);
+  const [before, marked, after] = excerpt(finding);
+  const carets = before.replace(/[^\t]/gu, " ") + paint("^".repeat(Math.max(1, marked.replace(/./gu, " ").length)));
+  const source = before + marked + after;
+  return [
+    `${bold(printable(placeName(finding)))}: ${paint(severity)}: ${printable(message)} ${dim(`[${rule}]`)}`,
+    ...(source ? [`  ${dim(`${start.line} |`)} ${source}`, `  ${dim(`${gutter} |`)} ${carets}`] : []),
+    ...related.map((place) => `  ${gutter} ${dim(printable(`see ${placeName(place)}: ${place.message}`))}`),
+    ...fixes.map(({ title, safe }) => `  ${gutter} ${green(safe ? "fix:" : "unsafe fix:")} ${printable(title)}`),
+  ];
+}
+
+function excerpt({ sourceLine, start, end }: PrintedFinding): [string, string, string] {
+  const from = start.column - 1;
+  const first = sourceLine.length > WIDEST_LINE ? Math.max(0, from - WIDEST_LINE / 4) : 0;
+  const last = Math.min(sourceLine.length, first + WIDEST_LINE);
+  const to = end.line === start.line ? Math.min(end.column - 1, last) : last;
+  return [
+    (first > 0 ? "…" : "") + printable(sourceLine.slice(first, from)),
+    printable(sourceLine.slice(from, to)),
+    printable(sourceLine.slice(to, last)) + (last < sourceLine.length ? "…" : ""),
+  ];
+}

@@ -1,0 +1,66 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { Command, CommanderError, Option } from "commander";
+import { version } from "../../../package.json";
+import { SEVERITIES } from "../workspace/finding";
+import { check, type CheckOptions } from "./check";
+import { explain } from "./explain";
+import { FORMATS } from "./formats";
+import { complain, EXIT, UsageError } from "./terminal";
+
+const program = new Command("taintlint")
+  .description("Finds and repairs faulty taints and tolerations in Kubernetes, Helm and Terraform files.")
+  .version(version)
+  .exitOverride();
+
+program
+  .command("check")
+  .description("check files and folders")
+  .argument("[path...]", 'files, folders, or "-" for standard input', ["."])
+  .addOption(new Option("--format <format>", "how to print the findings").choices(Object.keys(FORMATS)).default("text"))
+  .option("--fix", "apply the safe fixes, and print the findings that remain")
+  .option("--unsafe-fixes", "like --fix, but take the first fix of every finding")
+  .option("--diff", "print what the fixes would change, and write nothing")
+  .addOption(
+    new Option("--fail-on <severity>", "the least severity that exits with 1").choices(SEVERITIES).default("warning"),
+  )
+  .addHelpText(
+    "after",
+    "\nExit code: 0 if nothing reaches --fail-on, 1 if something does, 2 if the check could not be done.",
+  )
+  .action(async (paths: string[], options: CheckOptions) => {
+    process.exitCode = await check(paths, options);
+  });
+
+program
+  .command("explain")
+  .description("explain a rule, or list them all")
+  .argument("[rule]", "a rule's id")
+  .action((id: string | undefined) => {
+    process.stdout.write(explain(id));
+  });
+
+program
+  .command("server")
+  .description("run the language server")
+  .option("--stdio", "talk over standard input and output (the default)")
+  // Editors add flags of their own, which the server reads for itself.
+  .allowUnknownOption()
+  .allowExcessArguments()
+  .action(() => {
+    // The bundle beside this one, so that the package holds one copy of the server.
+    createRequire(import.meta.url)("./server.js");
+  });
+
+// A reader such as `head` may leave early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code === "EPIPE") return;
+  complain(`cannot print the result: ${error.message}`);
+  process.exit(EXIT.failed);
+});
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof UsageError) for (const line of error.lines) complain(line);
+  else if (!(error instanceof CommanderError)) complain(`internal error: ${String(error)}`);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.clean : EXIT.failed;
+});

@@ -1,0 +1,60 @@
+import { createReadStream, type Stats, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Readable } from "node:stream";
+import { causeOf, decode } from "../disk/disk";
+import { attempt, LIMITS, NotChecked } from "../values/limits";
+import { relativePath, tooLarge } from "../workspace/files";
+import type { Workspace } from "../workspace/workspace";
+import { UsageError } from "./terminal";
+
+export interface Targets {
+  readonly files: readonly string[];
+  /** The files given by name, as opposed to found in a folder. */
+  readonly named: ReadonlySet<string>;
+  readonly folders: readonly string[];
+  /** Piped text stands in a file that does not exist. This has the name to show for each. */
+  readonly piped: ReadonlyMap<string, string>;
+}
+
+export async function resolveTargets(paths: readonly string[], workspace: Workspace): Promise<Targets> {
+  const [named, folders, piped] = [new Set<string>(), new Set<string>(), new Map<string, string>()];
+  for (const path of new Set(paths)) {
+    const stats = path === "-" ? undefined : statOf(path);
+    if (stats?.isDirectory()) folders.add(resolve(path));
+    else if (stats?.isFile()) named.add(resolve(path));
+    else {
+      // In a folder of its own below the working directory, it has the settings but is part of no chart or module.
+      const [file, name] = [join(process.cwd(), "<piped>", `${piped.size}.yaml`), stats ? path : "<stdin>"];
+      const text = await readAll(stats ? createReadStream(path) : process.stdin, file);
+      if (text instanceof NotChecked) throw new UsageError(`${name}: not checked: ${text.message}`);
+      workspace.files.setBuffer(file, text);
+      piped.set(file, name);
+      named.add(file);
+    }
+  }
+  const found = [...folders].flatMap((folder) => workspace.filesIn(folder));
+  return { files: [...new Set([...named, ...found])], named, folders: [...folders], piped };
+}
+
+export function displayName(file: string, { piped }: Targets): string {
+  return piped.get(file) ?? (relativePath(process.cwd(), file) || ".");
+}
+
+function statOf(path: string): Stats {
+  try {
+    return statSync(path);
+  } catch (error) {
+    throw new UsageError(`${path}: ${causeOf(error)}`);
+  }
+}
+
+async function readAll(stream: Readable, file: string): Promise<string | NotChecked> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > LIMITS.fileBytes) return tooLarge(file);
+    chunks.push(chunk);
+  }
+  return attempt(() => decode(Buffer.concat(chunks), file));
+}

@@ -1,0 +1,114 @@
+import type { Diagnostic } from "vscode-languageserver";
+import type { Report, Workspace } from "../workspace/workspace";
+import type { Converter } from "./convert";
+import type { OpenDocuments } from "./documents";
+import { LastFindings } from "./last-findings";
+
+/** By URI. */
+export type Diagnostics = ReadonlyMap<string, Diagnostic[]>;
+
+export interface CheckerHost {
+  readonly folders: () => readonly string[];
+  /** Called with all that is known, after each check. */
+  readonly show: (diagnostics: Diagnostics) => void;
+  readonly log: (message: string) => void;
+}
+
+/** Files that are not open follow an edit after this pause, so that they never hold up typing. */
+const BACKGROUND_PAUSE_MS = 250;
+
+/** Decides what is checked and when. Open documents are checked as soon as the edits that have arrived are applied. */
+export class Checker {
+  private readonly lastFindings = new LastFindings();
+  private readonly logged = new Set<string>();
+  private ofOpen: Diagnostics = new Map();
+  /** Absent until the whole workspace is asked for. */
+  private ofFolders?: Diagnostics;
+  private pending?: Promise<void>;
+  private background?: NodeJS.Timeout;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly documents: OpenDocuments,
+    private readonly convert: Converter,
+    private readonly host: CheckerHost,
+  ) {}
+
+  /** To be called after any change to a buffer, the disk or the folders. */
+  changed(): void {
+    this.pending ??= this.checkOpen().catch((error: unknown) => this.fail("the open files", error));
+    if (!this.ofFolders) return;
+    clearTimeout(this.background);
+    this.background = setTimeout(() => {
+      this.checkFolders().catch((error: unknown) => this.fail("the workspace", error));
+    }, BACKGROUND_PAUSE_MS).unref();
+  }
+
+  async current(): Promise<Diagnostics> {
+    while (this.pending) await this.pending;
+    return this.known();
+  }
+
+  filesInFolders(): string[] {
+    return [...new Set(this.host.folders().flatMap((folder) => this.workspace.filesIn(folder)))];
+  }
+
+  /** From now on, files that are not open are kept current too. */
+  async checkFolders(): Promise<Report> {
+    const files = this.filesInFolders();
+    await this.workspace.prepare(files);
+    const report = this.workspace.check(files, new Set(this.documents.files));
+    const listed = new Set(files);
+    const inFolders = { ...report, files: new Map([...report.files].filter(([file]) => listed.has(file))) };
+    this.ofFolders = this.diagnosticsOf(inFolders, new Set());
+    if (!this.pending) this.host.show(this.known());
+    return inFolders;
+  }
+
+  private async checkOpen(): Promise<void> {
+    try {
+      await new Promise(setImmediate);
+      await this.workspace.prepare(this.documents.files);
+      // A file of another language may have been opened during that wait.
+      await this.workspace.prepare(this.documents.files);
+    } finally {
+      this.pending = undefined;
+    }
+    const open = new Set(this.documents.files);
+    this.lastFindings.keepOnly(open);
+    this.ofOpen = this.diagnosticsOf(this.workspace.check([...open], open), open);
+    this.host.show(this.known());
+  }
+
+  private known(): Diagnostics {
+    const open = this.documents.files.map((file): [string, Diagnostic[]] => [this.documents.uriOf(file), []]);
+    return new Map([...(this.ofFolders ?? []), ...open, ...this.ofOpen]);
+  }
+
+  private diagnosticsOf({ files, mistakes, failures }: Report, open: ReadonlySet<string>): Diagnostics {
+    for (const { file, error } of failures) this.fail(file, error);
+    const byUri = new Map<string, Diagnostic[]>();
+    for (const [file, report] of files) {
+      const findings = open.has(file)
+        ? this.lastFindings.update(file, this.workspace.textOf(file), report)
+        : report.findings;
+      if (findings.length > 0)
+        byUri.set(
+          this.documents.uriOf(file),
+          findings.map((finding) => this.convert.diagnostic(finding)),
+        );
+    }
+    for (const mistake of mistakes) {
+      const uri = this.documents.uriOf(mistake.at.file);
+      byUri.set(uri, [...(byUri.get(uri) ?? []), this.convert.mistake(mistake)]);
+    }
+    return byUri;
+  }
+
+  /** Once for each subject and cause, not at every keystroke. */
+  private fail(subject: string, error: unknown): void {
+    const message = `Could not check ${subject}: ${error instanceof Error ? (error.stack ?? error.message) : String(error)}`;
+    if (!this.logged.has(message)) this.host.log(message);
+    this.logged.add(message);
+  }
+}

@@ -1,0 +1,64 @@
+import { join, resolve } from "node:path";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import { URI } from "vscode-uri";
+import type { Workspace } from "../workspace/workspace";
+
+const UNTITLED_SUFFIXES: Readonly<Record<string, string>> = { json: "json", terraform: "tf", opentofu: "tofu" };
+
+/** One path for all spellings of a URI: escaped or not, drive letter in either case. */
+export function pathOf(uri: string): string | undefined {
+  const parsed = URI.parse(uri);
+  return parsed.scheme === "file" ? resolve(parsed.fsPath) : undefined;
+}
+
+/** The editor's buffers, under the paths that the workspace knows them by. */
+export class OpenDocuments {
+  private readonly byPath = new Map<string, TextDocument>();
+  private readonly paths = new Map<string, string>();
+  private untitled = 0;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly firstFolder: () => string | undefined,
+  ) {}
+
+  get files(): string[] {
+    return [...this.byPath.keys()];
+  }
+
+  /** For a document that was opened or edited. */
+  update(document: TextDocument): void {
+    const file = this.fileOf(document.uri) ?? this.standIn(document);
+    if (file === undefined) return;
+    this.paths.set(document.uri, file);
+    this.byPath.set(file, document);
+    this.workspace.files.setBuffer(file, document.getText());
+  }
+
+  close(uri: string): void {
+    const file = this.paths.get(uri);
+    this.paths.delete(uri);
+    if (file !== undefined && this.byPath.delete(file)) this.workspace.files.setBuffer(file, undefined);
+  }
+
+  fileOf(uri: string): string | undefined {
+    return this.paths.get(uri) ?? pathOf(uri);
+  }
+
+  /** As the client spelt it, if the file is open. */
+  uriOf(file: string): string {
+    return this.byPath.get(file)?.uri ?? URI.file(file).toString();
+  }
+
+  /** Undefined if the file is not open. */
+  versionOf(file: string): number | undefined {
+    return this.byPath.get(file)?.version;
+  }
+
+  /** A buffer that was never saved gets a folder of its own, with the workspace's settings and no neighbours. */
+  private standIn({ uri, languageId }: TextDocument): string | undefined {
+    if (URI.parse(uri).scheme !== "untitled") return undefined;
+    const parent = this.firstFolder() ?? resolve("/");
+    return join(parent, `<untitled ${++this.untitled}>`, `buffer.${UNTITLED_SUFFIXES[languageId] ?? "yaml"}`);
+  }
+}

@@ -1,0 +1,44 @@
+import { contains, type Span } from "../values/span";
+import type { Finding } from "../workspace/finding";
+import type { FileReport } from "../workspace/workspace";
+
+/** Keeps the squiggles of a document steady while a half-typed line makes it unreadable. */
+export class LastFindings {
+  private readonly shown = new Map<string, { text: string; findings: readonly Finding[] }>();
+
+  /** The report's findings, and in spoilt text the earlier ones, moved with the edits and without their fixes. */
+  update(file: string, text: string, { findings, skipped }: FileReport): Finding[] {
+    const spoilt = skipped.flatMap(({ spoils }) => spoils ?? []);
+    const last = this.shown.get(file);
+    const move = last && spoilt.length > 0 ? mover(file, last.text, text) : undefined;
+    const isFresh = ({ rule, at }: Finding): boolean =>
+      findings.some((each) => each.rule === rule && each.at.start === at.start);
+    const kept = (move ? (last?.findings ?? []) : []).flatMap((finding) => {
+      const at = move?.(finding.at);
+      if (!at || finding.rule === "not-checked" || !spoilt.some((span) => contains(span, at))) return [];
+      const related = finding.related.map((place) => ({ ...place, at: move?.(place.at) ?? at }));
+      return [{ ...finding, at, related, fixes: [] }].filter((moved) => !isFresh(moved));
+    });
+    const all = [...findings, ...kept];
+    this.shown.set(file, { text, findings: all });
+    return all;
+  }
+
+  keepOnly(files: ReadonlySet<string>): void {
+    for (const file of this.shown.keys()) if (!files.has(file)) this.shown.delete(file);
+  }
+}
+
+/** Takes the difference between two texts for one replacement. A span whose start was replaced is gone. */
+function mover(file: string, before: string, after: string): (span: Span) => Span | undefined {
+  const shortest = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && before[head] === after[head]) head++;
+  while (tail < shortest - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const [replacedEnd, growth] = [before.length - tail, after.length - before.length];
+  return (span) => {
+    if (span.file !== file || span.end <= head) return span;
+    if (span.start >= replacedEnd) return { file, start: span.start + growth, end: span.end + growth };
+    return span.start < head ? { ...span, end: span.end >= replacedEnd ? span.end + growth : head } : undefined;
+  };
+}

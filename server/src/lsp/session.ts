@@ -1,0 +1,180 @@
+import {
+  type ClientCapabilities,
+  type CodeAction,
+  type CodeActionParams,
+  type Connection,
+  DidChangeWatchedFilesNotification,
+  type DocumentDiagnosticParams,
+  type DocumentDiagnosticReport,
+  FileChangeType,
+  type FileEvent,
+  type InitializeParams,
+  type WorkspaceDiagnosticParams,
+  type WorkspaceDiagnosticReport,
+  type WorkspaceFolder,
+  type WorkspaceFoldersChangeEvent,
+} from "vscode-languageserver";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import { realDisk } from "../disk/disk";
+import type { Severity } from "../rules/rule";
+import { isInside } from "../workspace/files";
+import { firstSafeFix, fixUntilSettled } from "../workspace/fixing";
+import { Workspace } from "../workspace/workspace";
+import { Actions } from "./actions";
+import { Checker } from "./checker";
+import { Converter } from "./convert";
+import { OpenDocuments, pathOf } from "./documents";
+import type { InitializationOptions, Requests } from "./protocol";
+import { type Delivery, Publisher } from "./publisher";
+
+/** Git's own files change all the time, and none is ever read. */
+const INSIDE_GIT = /\/\.git\/./;
+
+/** One client's view of the workspace, from `initialize` on. */
+export class Session {
+  readonly isPushing: boolean;
+  private readonly capabilities: ClientCapabilities;
+  private folders: readonly string[];
+  private isWatching = false;
+  private readonly workspace: Workspace;
+  private readonly documents: OpenDocuments;
+  private readonly convert: Converter;
+  private readonly publisher: Publisher;
+  private readonly checker: Checker;
+  private readonly actions: Actions;
+
+  constructor(
+    private readonly connection: Connection,
+    params: InitializeParams,
+  ) {
+    const options = (params.initializationOptions ?? {}) as InitializationOptions;
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- all that a client without workspace folders sends
+    const { capabilities, workspaceFolders, rootUri } = params;
+    const delivery = deliveryFor(capabilities, options);
+    const log = (message: string): void => connection.console.error(message);
+    this.capabilities = capabilities;
+    this.isPushing = delivery === "push";
+    this.folders = pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : []));
+    this.workspace = new Workspace(
+      realDisk((folder, cause) => log(`Could not list ${folder}: ${cause}`)),
+      this.folders,
+    );
+    this.documents = new OpenDocuments(this.workspace, () => this.folders[0]);
+    this.convert = new Converter(
+      this.workspace,
+      this.documents,
+      capabilities.workspace?.workspaceEdit?.documentChanges ?? false,
+    );
+    this.publisher = new Publisher(connection, this.documents, delivery);
+    this.actions = new Actions(this.workspace, this.convert, options.explainCommand);
+    this.checker = new Checker(this.workspace, this.documents, this.convert, {
+      folders: () => this.folders,
+      show: (diagnostics) => this.publisher.show(diagnostics),
+      log,
+    });
+  }
+
+  start(): void {
+    const { connection, capabilities } = this;
+    if (capabilities.workspace?.workspaceFolders) {
+      connection.workspace.onDidChangeWorkspaceFolders((event) => this.foldersChanged(event));
+    }
+    if (!capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration) return;
+    // A template can read a file of any name, and a deleted folder is one event with the folder's name.
+    connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: "**/*" }] }).then(
+      () => (this.isWatching = true),
+      (error: unknown) => connection.console.warn(`Changes on disk are seen only on open and save: ${String(error)}`),
+    );
+  }
+
+  edited(document: TextDocument): void {
+    this.documents.update(document);
+    this.checker.changed();
+  }
+
+  closed(uri: string): void {
+    this.documents.close(uri);
+    this.checker.changed();
+  }
+
+  /** The client watches only its folders, if it watches at all. */
+  rereadUnwatched(): void {
+    this.workspace.files.forget((path) => !this.isWatching || !this.folders.some((folder) => isInside(folder, path)));
+    this.checker.changed();
+  }
+
+  changedOnDisk(events: readonly FileEvent[]): void {
+    const relevant = events.filter(({ uri }) => !INSIDE_GIT.test(uri));
+    if (relevant.length === 0) return;
+    const moved = relevant.filter(({ type }) => type !== FileChangeType.Changed);
+    this.workspace.files.contentChanged(pathsOf(relevant));
+    if (moved.length > 0) this.workspace.files.cameOrWent(pathsOf(moved));
+    this.checker.changed();
+  }
+
+  async codeActions(params: CodeActionParams): Promise<CodeAction[]> {
+    const file = this.documents.fileOf(params.textDocument.uri);
+    if (file === undefined) return [];
+    await this.workspace.prepare([file]);
+    return this.actions.at(file, params);
+  }
+
+  async pullDocument({ textDocument, previousResultId }: DocumentDiagnosticParams): Promise<DocumentDiagnosticReport> {
+    return this.publisher.documentReport(await this.checker.current(), textDocument.uri, previousResultId);
+  }
+
+  async pullWorkspace({ previousResultIds }: WorkspaceDiagnosticParams): Promise<WorkspaceDiagnosticReport> {
+    await this.checker.checkFolders();
+    return this.publisher.workspaceReport(await this.checker.current(), previousResultIds);
+  }
+
+  async checkWorkspace(): Promise<Requests["taintlint/checkWorkspace"]["result"]> {
+    // Whoever asks for this may doubt that every change was seen.
+    this.workspace.files.forget(() => true);
+    this.checker.changed();
+    const reports = [...(await this.checker.checkFolders()).files.values()];
+    await this.checker.current();
+    const findings = reports.flatMap((report) => report.findings);
+    const count = (severity: Severity): number => findings.filter((finding) => finding.severity === severity).length;
+    const notChecked = reports.filter(({ skipped }) => skipped.length > 0).length;
+    return {
+      files: reports.length - notChecked,
+      errors: count("error"),
+      warnings: count("warning"),
+      infos: count("info"),
+      notChecked,
+    };
+  }
+
+  async fixAll(uri: string | undefined): Promise<Requests["taintlint/fixAll"]["result"]> {
+    const files = uri === undefined ? this.checker.filesInFolders() : [this.documents.fileOf(uri) ?? []].flat();
+    await this.workspace.prepare(files);
+    const fixed = fixUntilSettled(this.workspace, files, firstSafeFix);
+    if (fixed.rewrites.size === 0) return { fixed: 0 };
+    const { applied } = await this.connection.workspace.applyEdit({
+      label: "taintlint fixes",
+      edit: this.convert.rewrite(fixed),
+    });
+    return { fixed: applied ? fixed.count : 0 };
+  }
+
+  private foldersChanged({ added, removed }: WorkspaceFoldersChangeEvent): void {
+    const gone = pathsOf(removed);
+    this.folders = [...this.folders.filter((folder) => !gone.includes(folder)), ...pathsOf(added)];
+    this.workspace.setFolders(this.folders);
+    this.workspace.files.cameOrWent(pathsOf(added));
+    this.checker.changed();
+  }
+}
+
+function deliveryFor(
+  { textDocument, workspace }: ClientCapabilities,
+  { pushDiagnostics }: InitializationOptions,
+): Delivery {
+  if (pushDiagnostics || !textDocument?.diagnostic) return "push";
+  return workspace?.diagnostics?.refreshSupport ? "pull-with-refresh" : "pull";
+}
+
+function pathsOf(items: readonly Pick<WorkspaceFolder, "uri">[]): string[] {
+  return items.flatMap(({ uri }) => pathOf(uri) ?? []);
+}

@@ -1,0 +1,6 @@
+import { kubernetesRoute } from "./kubernetes/route";
+import type { Route } from "./route";
+import { terraformRoute } from "./terraform/route";
+
+/** The first to claim a file has it. Any YAML or JSON that is left is taken for a manifest. */
+export const ROUTES: readonly Route[] = [terraformRoute, kubernetesRoute];

@@ -1,0 +1,66 @@
+import { ANY_KIND, findKind, KINDS } from "../../catalog/kubernetes";
+import type { CatalogSettings } from "../../catalog/settings";
+import { locate } from "../../scheduling/locate";
+import type { Site } from "../../scheduling/site";
+import type { Edit, Patch, Syntax } from "../../values/edit";
+import {
+  fieldOf,
+  isString,
+  type MapValue,
+  type Scalar,
+  stringAt,
+  type Value,
+  valueAt,
+  write,
+} from "../../values/value";
+import { type Identity, sitesOfObject } from "./objects";
+
+export function isJsonPatch(document: Value): boolean {
+  return document.kind === "list" && document.items.some((item) => fieldOf(item, "op") && fieldOf(item, "path"));
+}
+
+/** Each operation is judged as an object that holds its value at its path, and whose other parts are unknown. */
+export function sitesOfJsonPatch(patch: Value, target: Identity, settings: CatalogSettings): Site[] {
+  return (patch.kind === "list" ? patch.items : []).flatMap((operation) => {
+    const [path, value] = [valueAt(operation, "path"), valueAt(operation, "value")];
+    if (!["add", "replace"].includes(stringAt(operation, "op") ?? "") || !isString(path) || !value) return [];
+    const object = objectAround(value, path);
+    if (!object) return [];
+    if (target.kind === undefined) return locate(object, ANY_KIND, "workload");
+    // kustomize takes a target with no group to mean the kind in any group, which is nearly always the built-in one.
+    const group = target.group ?? findKind(KINDS, undefined, target.kind)?.groups?.[0];
+    return sitesOfObject(object, settings, { group, kind: target.kind });
+  });
+}
+
+function objectAround(value: Value, path: Scalar): MapValue | undefined {
+  const [root, ...steps] = path.text.split("/");
+  const { span } = path.origin;
+  const object = steps.reduceRight((inner: Value, step, depth): Value => {
+    const origin = { span, syntax: new PathStep(path, steps, depth) };
+    if (/^(-|\d+)$/.test(step)) return { kind: "list", items: [inner], partial: true, origin: { span } };
+    const name = step.replaceAll("~1", "/").replaceAll("~0", "~");
+    return { kind: "map", fields: [{ name, value: inner, origin }], partial: true, origin };
+  }, value);
+  return root === "" && object.kind === "map" ? object : undefined;
+}
+
+/** One name in a patch's path, and the map that has it. To rename or move such a field is to rewrite the path. */
+class PathStep implements Syntax {
+  constructor(
+    private readonly path: Scalar,
+    private readonly steps: readonly string[],
+    private readonly depth: number,
+  ) {}
+
+  write(edit: Edit): Patch | undefined {
+    const { steps, depth } = this;
+    if (edit.op === "rename" && edit.value === undefined) return this.rewrite(steps.with(depth, edit.name));
+    if (edit.op !== "move" || !(edit.into instanceof PathStep)) return undefined;
+    return this.rewrite([...steps.slice(0, edit.into.depth), ...edit.path, ...steps.slice(depth)]);
+  }
+
+  private rewrite(steps: readonly string[]): Patch | undefined {
+    return write(this.path, { op: "set", to: `/${steps.join("/")}` });
+  }
+}

@@ -1,0 +1,84 @@
+import { basename, dirname, resolve } from "node:path";
+import { visitFields } from "../../scheduling/locate";
+import { attempt, NotChecked } from "../../values/limits";
+import type { Source } from "../../values/source";
+import { isString, itemsAt, stringAt, type Value, valueAt } from "../../values/value";
+import { embeddedSource } from "../../yaml/embedded";
+import { documentsOf, readDocument } from "../../yaml/reader";
+import type { Project } from "../route";
+import type { Identity } from "./objects";
+
+const KUSTOMIZATION = /^(kustomization\.ya?ml|Kustomization)$/;
+const PATCH_LISTS = ["patches", "patchesJson6902", "patchesStrategicMerge"];
+
+/** kustomize's own kinds, and those of Flux and Argo CD that hand patches to it. */
+const KINDS_WITH_PATCHES = ["Kustomization", "Component", "HelmRelease", "Application", "ApplicationSet"];
+
+/** A file that a kustomization lists. A resource has an empty target. */
+interface Use {
+  readonly file: string;
+  readonly target: Identity;
+}
+
+export interface InlinePatch {
+  readonly source: Source;
+  readonly target: Identity;
+}
+
+export function isKustomization(file: string): boolean {
+  return KUSTOMIZATION.test(basename(file));
+}
+
+export function inlinePatches(document: Value, file: string): InlinePatch[] {
+  if (!isKustomization(file) && !KINDS_WITH_PATCHES.includes(stringAt(document, "kind") ?? "")) return [];
+  return patchEntries(document).flatMap((entry) => {
+    const source = embeddedSource(valueAt(entry, "patch") ?? entry);
+    return source ? [{ source, target: targetOf(entry) }] : [];
+  });
+}
+
+/** One target for each time that a kustomization in scope lists this file. The first call searches the scope. */
+export function targetsOfFile(file: string, project: Project): readonly Identity[] {
+  const uses = project.memo("kustomize", () => {
+    const byFile = new Map<string, Identity[]>();
+    for (const kustomization of project.find(KUSTOMIZATION)) {
+      const listed = project.memo(`kustomize:${kustomization}`, () => usesIn(kustomization, project), {
+        comparable: true,
+      });
+      for (const use of listed) byFile.set(use.file, [...(byFile.get(use.file) ?? []), use.target]);
+    }
+    return byFile;
+  });
+  return uses.get(file) ?? [];
+}
+
+function usesIn(kustomization: string, project: Project): Use[] {
+  const documents = attempt(() => {
+    const source = project.read(kustomization);
+    return source ? documentsOf(source).map((document) => readDocument(document)) : [];
+  });
+  if (documents instanceof NotChecked) return [];
+  const entries = documents.flatMap((document) => [...itemsAt(document, "resources"), ...patchEntries(document)]);
+  return entries.flatMap((entry) => {
+    const path = valueAt(entry, "path") ?? entry;
+    return isString(path) ? [{ file: resolve(dirname(kustomization), path.text), target: targetOf(entry) }] : [];
+  });
+}
+
+function patchEntries(document: Value): Value[] {
+  const entries: Value[] = [];
+  visitFields(document, ({ name }, parent) => {
+    if (PATCH_LISTS.includes(name)) entries.push(...itemsAt(parent, name));
+    // A chart's values are none of kustomize's business.
+    return !PATCH_LISTS.includes(name) && !name.startsWith("values");
+  });
+  return entries;
+}
+
+/** A target's fields are regular expressions. Only a plain name says what the object is. */
+function targetOf(entry: Value): Identity {
+  const [group, kind] = [stringAt(entry, "target", "group"), stringAt(entry, "target", "kind")];
+  return kind !== undefined && /^\w+$/.test(kind)
+    ? { kind, group: group && /^[\w.-]+$/.test(group) ? group : undefined }
+    : {};
+}

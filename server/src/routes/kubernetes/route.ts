@@ -1,0 +1,85 @@
+import { mentionsList } from "../../catalog/keywords";
+import { isListSite, type Site } from "../../scheduling/site";
+import { attempt, NotChecked } from "../../values/limits";
+import type { Source } from "../../values/source";
+import type { Value } from "../../values/value";
+import { parseTree } from "../../yaml/parse";
+import { documentsOf, readDocument } from "../../yaml/reader";
+import type { Loader } from "../../yaml/scalars";
+import type { ParseFailure, Tree } from "../../yaml/tree";
+import type { Inspection, Project, Route } from "../route";
+import { isJsonPatch, sitesOfJsonPatch } from "./json-patch";
+import { inlinePatches, isKustomization, targetsOfFile } from "./kustomize";
+import { type Identity, identityOf, sitesOfObject } from "./objects";
+
+const CRD = /^kind: *["']?CustomResourceDefinition\b/m;
+
+interface Parsed {
+  readonly source: Source;
+  readonly tree: Tree | ParseFailure;
+}
+
+export const kubernetesRoute: Route = {
+  subjectsOf(file, project) {
+    if (!/\.(ya?ml|json)$/i.test(file) && !isKustomization(file)) return undefined;
+    return [{ id: `manifest:${file}`, inspect: () => inspectManifest(file, project) }];
+  },
+};
+
+/** Whether a document is worth a parse. A CRD only describes lists, and is often huge. */
+export function mayHoldList(text: string): boolean {
+  return mentionsList(text) && !CRD.test(text);
+}
+
+function inspectManifest(file: string, project: Project): Inspection {
+  const [sites, skipped]: [Site[][], NotChecked[]] = [[], []];
+
+  const inspect = (source: Source, tree: Tree | ParseFailure, targets: () => readonly Identity[]): Value[] => {
+    const read = (loader: () => Loader): Value => readDocument(source, { loader, tree });
+    const document = attempt(() => read(() => (targets().length > 0 ? "kustomize" : "kubectl")));
+    if (document instanceof NotChecked) {
+      skipped.push(document);
+      return [];
+    }
+    if (isJsonPatch(document)) {
+      const patch = read(() => "kubectl");
+      const all = targets().length > 0 ? targets() : [{}];
+      sites.push(...all.map((target) => sitesOfJsonPatch(patch, target, project.settings)));
+    } else {
+      sites.push(sitesOfDocument(document, targets, project));
+    }
+    return [document];
+  };
+
+  for (const { source, tree } of parsedDocuments(file, project)) {
+    const documents = inspect(source, tree, () => targetsOfFile(file, project));
+    for (const { source: patch, target } of documents.flatMap((document) => inlinePatches(document, file))) {
+      for (const each of candidates(patch)) inspect(each, parseTree(each.text), () => [target]);
+    }
+  }
+  return { sites: sites.flat(), skipped };
+}
+
+function sitesOfDocument(document: Value, targets: () => readonly Identity[], { settings }: Project): Site[] {
+  const sites = sitesOfObject(document, settings);
+  if (sites.every((site) => isListSite(site) || site.kind === "annotation")) return sites;
+  // A merge patch with a target may call itself any kind, so a list that seems misplaced may be just right.
+  const { kind } = identityOf(document);
+  const others = targets().filter((target) => target.kind !== undefined && target.kind !== kind);
+  return others.length === 0 ? sites : others.flatMap((target) => sitesOfObject(document, settings, target));
+}
+
+function candidates(source: Source | undefined): Source[] {
+  return source && mentionsList(source.text) ? documentsOf(source).filter(({ text }) => mayHoldList(text)) : [];
+}
+
+/** An edit to one document of a file leaves the others parsed. */
+function parsedDocuments(file: string, project: Project): readonly Parsed[] {
+  return project.memo<readonly Parsed[]>(`documents:${file}`, (previous = []) => {
+    const known = new Map(previous.map(({ source, tree }) => [source.text, tree]));
+    return candidates(project.read(file)).map((source) => ({
+      source,
+      tree: known.get(source.text) ?? parseTree(source.text),
+    }));
+  });
+}

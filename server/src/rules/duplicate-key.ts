@@ -1,0 +1,75 @@
+import { isDeepStrictEqual } from "node:util";
+import { isListSite } from "../scheduling/site";
+import { quote } from "../values/spelling";
+import { dataOf, type MapValue, type Repeat, write } from "../values/value";
+import { podExample } from "./examples";
+import { mergeInto } from "./misplaced-field";
+import { type Fix, type Problem, type Rule, safeFix, unsafeFix } from "./rule";
+import { entryNoun } from "./wording";
+
+export const duplicateKey: Rule = {
+  id: "duplicate-key",
+  severity: "error",
+  summary: "The key of a list, or a field of an entry, is given twice, so one of the two is lost.",
+  explanation: `kubectl and Helm keep the last of two equal keys and say nothing. kustomize and kubeadm refuse the file. In an
+entry the cause is usually a forgotten dash, which makes two entries into one.
+
+To kubectl and Helm, a merge key (\`<<\`) also overwrites the fields above it. Put it first.`,
+  example: podExample(
+    ["tolerations:", "  - key: spot", "    key: dedicated"],
+    ["tolerations:", "  - key: spot", "  - key: dedicated"],
+  ),
+  *check(site) {
+    if (!isListSite(site)) return;
+    for (const repeat of site.repeats) {
+      yield problemOf(repeat, "Merge them into one list.", mergeInto(repeat.kept, repeat.lost.value));
+    }
+    const noun = entryNoun(site.dialect);
+    for (const { written } of site.entries) {
+      if (written.kind !== "map") continue;
+      for (const repeat of firstRepeats(written)) {
+        const split = unsafeFix(`Start a new ${noun} here`, write(repeat.kept, { op: "split" }));
+        const isLoneCopy = isCopy(repeat) && written.repeats?.length === 1;
+        yield problemOf(repeat, `If a new ${noun} starts here, it needs a dash.`, split, isLoneCopy);
+      }
+    }
+  },
+};
+
+/** One forgotten dash repeats several fields. It is reported on the first of them. */
+function firstRepeats({ repeats = [] }: MapValue): Repeat[] {
+  let entryStart = -1;
+  return repeats.filter(({ lost, kept, merge }) => {
+    if (merge) return true;
+    if (lost.origin.span.start < entryStart) return false;
+    entryStart = kept.origin.span.start;
+    return true;
+  });
+}
+
+function isCopy({ lost, kept }: Repeat): boolean {
+  const data = dataOf(lost.value);
+  return data !== undefined && isDeepStrictEqual(data, dataOf(kept.value));
+}
+
+function problemOf(repeat: Repeat, wayOut: string, fix: Fix | undefined, isSame = isCopy(repeat)): Problem {
+  const { lost, kept, merge } = repeat;
+  const name = quote(kept.name);
+  const related = [{ at: lost.origin.span, message: "This one is lost." }];
+  if (merge) {
+    return {
+      at: merge,
+      message: `To kubectl and Helm this merge overwrites the ${name} above it. Put the merge first.`,
+      related,
+      fixes: [safeFix("Move the merge to the top", merge.syntax?.write({ op: "hoist" }))],
+    };
+  }
+  const twice = `${name} is given twice: kubectl and Helm drop the first without a word, and stricter tools refuse the file.`;
+  const dropLost = (isSame ? safeFix : unsafeFix)(`Remove the earlier ${kept.name}`, write(lost, { op: "remove" }));
+  return {
+    at: kept.origin,
+    message: `${twice} ${isSame ? "Remove one." : wayOut}`,
+    related,
+    fixes: isSame ? [dropLost] : [fix, dropLost],
+  };
+}

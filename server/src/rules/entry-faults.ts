@@ -1,0 +1,139 @@
+// The faults that a taint and a toleration can both have.
+import type { Dialect } from "../catalog/dialects";
+import { type Entry, hasRepeatedField, type Part } from "../scheduling/entry";
+import { keyFault, parseTaintString, valueFault } from "../scheduling/names";
+import type { ListSite } from "../scheduling/site";
+import type { Patch } from "../values/edit";
+import { either, nearest, quote } from "../values/spelling";
+import { isString, write } from "../values/value";
+import { entryData } from "./list-form";
+import { type Fix, type Problem, safeFix, unsafeFix } from "./rule";
+import { capital, entryNoun } from "./wording";
+
+/**
+ * Judges each entry with `judge`. An incomplete one whose neighbours hold just the fields that it lacks has been cut
+ * up by stray dashes, which is one fault.
+ */
+export function* judgeEntries(
+  { entries, dialect }: ListSite,
+  isIncomplete: (entry: Entry) => boolean,
+  judge: (entry: Entry) => Iterable<Problem>,
+): Iterable<Problem> {
+  for (const run of disjointRuns(entries)) {
+    const broken = run.find(isIncomplete);
+    if (!broken || run.length === 1 || !run.some(({ key }) => key.field)) {
+      for (const entry of run) if (!hasRepeatedField(entry)) yield* judge(entry);
+      continue;
+    }
+    const noun = entryNoun(dialect);
+    const isCertain = run.every((entry) => namesIn(entry).length === 1);
+    const joins = run.slice(1).map(({ written }) => write(written, { op: "join" }));
+    yield {
+      at: broken.written.origin,
+      message: `This ${noun} is incomplete, so ${dialect.validator} refuses it. Its fields and those beside it seem to be one ${noun}, written as ${run.length}.`,
+      fixes: [(isCertain ? safeFix : unsafeFix)(`Join them into one ${noun}`, ...joins)],
+    };
+  }
+}
+
+function disjointRuns(entries: readonly Entry[]): Entry[][] {
+  const runs: Entry[][] = [];
+  for (const entry of entries) {
+    const run = runs.at(-1);
+    const [names, taken] = [namesIn(entry), run?.flatMap(namesIn) ?? []];
+    if (run && names.length > 0 && taken.length > 0 && !names.some((name) => taken.includes(name))) run.push(entry);
+    else runs.push([entry]);
+  }
+  return runs;
+}
+
+function namesIn({ written, extras }: Entry): string[] {
+  return written.kind === "map" && extras.length === 0 ? written.fields.map(({ name }) => name) : [];
+}
+
+export function badKey(entry: Entry, dialect: Dialect): Problem | undefined {
+  const { text, field } = entry.key;
+  const fault = text ? keyFault(text) : undefined;
+  if (!text || !field || !fault) return undefined;
+  const refused = `${capital(dialect.validator)} refuses the key ${quote(text)}`;
+  const at = field.value.origin;
+
+  const whole = /[=:]/.test(text) ? parseTaintString(text, dialect.effects) : undefined;
+  if (whole) {
+    const taint = { value: entry.value.text || undefined, effect: entry.effect.text || undefined, ...whole };
+    const isRewritable = entry.seconds.text === "" && entry.effect.text !== undefined && entry.extras.length === 0;
+    const patch = isRewritable ? write(entry.written, { op: "set", to: entryData(taint, dialect) }) : undefined;
+    const message = `${refused}. The value and the effect go in fields of their own.`;
+    return { at, message, fixes: [unsafeFix("Split the key into fields", patch)] };
+  }
+  if (text === "*" && dialect.holds === "tolerations") {
+    const patch = entry.operator.text === "Exists" ? write(field, { op: "remove" }) : undefined;
+    const message = `${refused}. To match every key, leave the key out and use the operator Exists.`;
+    return { at, message, fixes: [unsafeFix("Remove the key", patch)] };
+  }
+  return { at, message: `${refused}: ${fault}.`, fixes: [trimmed(entry.key, keyFault)] };
+}
+
+export function badValue({ value }: Entry, { validator }: Dialect): Problem | undefined {
+  const fault = value.text && valueFault(value.text);
+  if (!value.text || !value.field || !fault) return undefined;
+  return {
+    at: value.field.value.origin,
+    message: `${capital(validator)} refuses the value ${quote(value.text)}: ${fault}.`,
+    fixes: [trimmed(value, valueFault)],
+  };
+}
+
+function trimmed({ text = "", field }: Part, faultOf: (text: string) => string | undefined): Fix | undefined {
+  const to = text.trim();
+  return faultOf(to) ? undefined : safeFix("Remove the white space", write(field?.value, { op: "set", to }));
+}
+
+/** An effect or operator that is none of its choices. */
+export function badChoice({ text, field }: Part, choices: readonly string[], dialect: Dialect): Problem | undefined {
+  if (!text || !field || choices.includes(text)) return undefined;
+  const meant = nearest(text, choices);
+  const change = (to: string): Fix | undefined =>
+    (to === meant ? safeFix : unsafeFix)(`Change to ${to}`, write(field.value, { op: "set", to }));
+  return {
+    at: field.value.origin,
+    message: `${capital(dialect.validator)} refuses the ${field.name} ${quote(text)}. Write ${meant ?? either(choices)}.`,
+    fixes: (meant ? [meant] : choices).map(change),
+  };
+}
+
+export function* emptyFields(entry: Entry, { neverEmpty = [], decoder }: Dialect): Iterable<Problem> {
+  for (const role of neverEmpty) {
+    const { text, field } = entry[role];
+    if (text !== "" || !field || !isString(field.value)) continue;
+    yield {
+      at: field.value.origin,
+      message: `${quote(field.name)} is an empty string, which ${decoder} refuses. Leave it out.`,
+      fixes: [safeFix(`Remove ${field.name}`, write(field, { op: "remove" }))],
+    };
+  }
+}
+
+/** Gives a field its value, whether it is written yet or not. */
+export function setField(entry: Entry, { field }: Part, name: string | undefined, to: string): Patch | undefined {
+  if (field) return write(field.value, { op: "set", to });
+  return name === undefined ? undefined : write(entry.written, { op: "add-field", name, value: to });
+}
+
+/** Each entry that has the identity of an earlier one, with that one. Entries with no identity are passed over. */
+export function* repeats(
+  entries: readonly Entry[],
+  identity: (entry: Entry) => string | undefined,
+): Iterable<[Entry, Entry]> {
+  const seen = new Map<string, Entry>();
+  for (const entry of entries) {
+    const id = hasRepeatedField(entry) ? undefined : identity(entry);
+    const first = id === undefined ? undefined : seen.get(id);
+    if (first) yield [entry, first];
+    else if (id !== undefined) seen.set(id, entry);
+  }
+}
+
+export function removal({ written }: Entry): Patch | undefined {
+  return write(written, { op: "remove" });
+}

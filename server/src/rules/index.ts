@@ -1,0 +1,45 @@
+import { duplicateKey } from "./duplicate-key";
+import { duplicateTaint } from "./duplicate-taint";
+import { notChecked, unusedIgnore } from "./file-rules";
+import { invalidTaint } from "./invalid-taint";
+import { invalidToleration } from "./invalid-toleration";
+import { legacyAnnotation } from "./legacy-annotation";
+import { legacyTaintKey } from "./legacy-taint-key";
+import { misplacedField } from "./misplaced-field";
+import { redundantToleration } from "./redundant-toleration";
+import type { Rule } from "./rule";
+import { sameKeyTaint } from "./same-key-taint";
+import { taintType } from "./taint-type";
+import { tolerationDrift } from "./toleration-drift";
+import { tolerationType } from "./toleration-type";
+import { unknownField } from "./unknown-field";
+
+export const RULES: readonly Rule[] = [
+  duplicateTaint,
+  sameKeyTaint,
+  taintType,
+  invalidTaint,
+  tolerationType,
+  invalidToleration,
+  unknownField,
+  misplacedField,
+  duplicateKey,
+  tolerationDrift,
+  legacyAnnotation,
+  legacyTaintKey,
+  redundantToleration,
+  unusedIgnore,
+  notChecked,
+];
+
+/** Ids set aside for rules to come. Settings and ignore comments may name them already. */
+const RESERVED_IDS = [
+  ...["template-indent", "guard-mismatch", "unused-value", "missing-tolerations"],
+  ...["taint-drift", "untolerated-taint", "near-miss-toleration"],
+];
+
+export const RULE_IDS: readonly string[] = [...RULES.map(({ id }) => id), ...RESERVED_IDS];
+
+export function findRule(id: string): Rule | undefined {
+  return RULES.find((rule) => rule.id === id);
+}

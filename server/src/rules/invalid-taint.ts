@@ -1,0 +1,84 @@
+import type { Dialect, Role } from "../catalog/dialects";
+import type { Entry } from "../scheduling/entry";
+import { either, quote } from "../values/spelling";
+import { isNull, isString, write } from "../values/value";
+import { badChoice, badKey, badValue, judgeEntries, removal, setField } from "./entry-faults";
+import { nodeExample } from "./examples";
+import { type Problem, type Rule, safeFix, unsafeFix } from "./rule";
+import { capital } from "./wording";
+
+const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d?:\d\d:\d\d([.,]\d+)?(Z|[-+]\d\d:\d\d)$/;
+
+export const invalidTaint: Rule = {
+  id: "invalid-taint",
+  severity: "error",
+  summary: "A taint's key, value or effect is missing or malformed.",
+  explanation: `A taint needs a key and an effect. A key is a name, or \`prefix/name\` with a DNS name as the prefix. A name,
+like a value, has at most 63 letters, digits, \`-\`, \`_\` and \`.\`, and begins and ends with a letter or digit.
+
+Kubernetes spells the effects \`NoSchedule\`, \`PreferNoSchedule\` and \`NoExecute\`. It refuses \`NO_SCHEDULE\`, the spelling
+of the cloud APIs. \`kubeadm config validate\` passes a bad effect, and kubeadm then fails as it marks the node.`,
+  example: nodeExample(
+    ["taints:", "  - key: dedicated", "    effect: NO_SCHEDULE"],
+    ["taints:", "  - key: dedicated", "    effect: NoSchedule"],
+  ),
+  check(site) {
+    if (site.kind !== "taints") return [];
+    const isIncomplete = (entry: Entry): boolean => missingIn(entry, site.dialect).length > 0;
+    return judgeEntries(site, isIncomplete, (entry) => faultsOf(entry, site.dialect).filter((fault) => !!fault));
+  },
+};
+
+function faultsOf(entry: Entry, dialect: Dialect): (Problem | undefined)[] {
+  const { written } = entry;
+  if (isNull(written) || (written.kind === "map" && written.fields.length === 0 && !written.partial)) {
+    const message = `This taint is empty, so ${dialect.validator} refuses it. Remove it, or give it a key and an effect.`;
+    return [{ at: written.origin, message, fixes: [safeFix("Remove the empty taint", removal(entry))] }];
+  }
+  const key = badKey(entry, dialect);
+  // A key that holds the whole taint is why the other fields are missing.
+  const absent = key && /[=:]/.test(entry.key.text ?? "") ? [] : missingIn(entry, dialect);
+  return [
+    key,
+    badValue(entry, dialect),
+    badChoice(entry.effect, dialect.effects, dialect),
+    badTime(entry, dialect),
+    ...absent.map((role) => missing(entry, role, dialect)),
+  ];
+}
+
+function missingIn(entry: Entry, { required }: Dialect): Role[] {
+  return required.filter(
+    (role) => entry[role].text === "" && !(role === "value" && isString(entry.value.field?.value)),
+  );
+}
+
+function missing(entry: Entry, role: Role, { fields, effects, validator, decoder }: Dialect): Problem {
+  const part = entry[role];
+  const name = fields[role];
+  const at = (part.field ?? entry.written).origin;
+  const subject = entry.key.text ? `The taint ${quote(entry.key.text)}` : "This taint";
+  if (role === "value") {
+    const message = `${subject} has no ${name ?? role}, which ${decoder} requires. It may be empty.`;
+    return { at, message, fixes: [safeFix("Add an empty value", setField(entry, part, name, ""))] };
+  }
+  const choices = role === "effect" ? effects : [];
+  return {
+    at,
+    message: `${subject} has no ${name ?? role}, so ${validator} refuses it. Give it ${either(choices) || "one"}.`,
+    fixes: choices.map((effect) => unsafeFix(`Set the effect to ${effect}`, setField(entry, part, name, effect))),
+  };
+}
+
+function badTime({ timeAdded: { text, field } }: Entry, { decoder }: Dialect): Problem | undefined {
+  if (!text || !field || !isString(field.value) || RFC_3339.test(text)) return undefined;
+  const to = `${text}T00:00:00Z`;
+  return {
+    at: field.value.origin,
+    message: `${capital(decoder)} refuses the time ${quote(text)}. Write it in full, as in 2025-01-31T09:00:00Z, or leave it out.`,
+    fixes: [
+      RFC_3339.test(to) ? unsafeFix(`Change to ${to}`, write(field.value, { op: "set", to })) : undefined,
+      unsafeFix(`Remove ${field.name}`, write(field, { op: "remove" })),
+    ],
+  };
+}

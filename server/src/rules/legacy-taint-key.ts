@@ -1,0 +1,53 @@
+import { RETIRED_KEYS } from "../catalog/kubernetes";
+import { Coverage, reachOf } from "../scheduling/coverage";
+import { isDataList } from "../values/edit";
+import { quote } from "../values/spelling";
+import { dataOf, write } from "../values/value";
+import { podExample } from "./examples";
+import { type Rule, unsafeFix } from "./rule";
+
+const MASTER = "  - { key: node-role.kubernetes.io/master, effect: NoSchedule }";
+
+export const legacyTaintKey: Rule = {
+  id: "legacy-taint-key",
+  severity: "info",
+  summary: "A retired taint key is tolerated, and its successor is not.",
+  explanation: `Since Kubernetes 1.25, kubeadm taints control-plane nodes with \`node-role.kubernetes.io/control-plane\` alone. A pod
+that tolerates only \`node-role.kubernetes.io/master\` can no longer run there. The \`node.alpha.kubernetes.io\` keys were
+renamed long before that.
+
+Tolerate both keys to suit old and new clusters. The finding is a warning once \`kubernetesVersion\` is set to a version
+that retired the key.`,
+  example: podExample(["tolerations:", MASTER], ["tolerations:", MASTER, MASTER.replace("master", "control-plane")]),
+  *check(site, { kubernetesVersion = 0 }) {
+    if (site.kind !== "tolerations") return;
+    const { entries, holder } = site;
+    const isWhole = holder.value.kind === "list" && !holder.value.partial && entries.every((entry) => reachOf(entry));
+    if (!isWhole) return;
+    const coverage = new Coverage(entries);
+
+    for (const entry of entries) {
+      const [reach, field] = [reachOf(entry), entry.key.field];
+      const legacy = RETIRED_KEYS.find(({ key }) => key === reach?.key);
+      if (!reach || !field || !legacy) continue;
+      const { key, successor, retired } = legacy;
+      const isNamed = entries.some((other) => other.key.text === successor);
+      if (isNamed || coverage.covering({ ...reach, key: successor, effect: reach.effect || legacy.effect }).length > 0)
+        continue;
+
+      const data = dataOf(entry.written);
+      const twin = data && typeof data === "object" && !isDataList(data) && { ...data, [field.name]: successor };
+      yield {
+        at: field.value.origin,
+        severity: kubernetesVersion >= retired ? "warning" : "info",
+        message: `Since Kubernetes 1.${retired} nodes get the taint ${quote(successor)} in place of ${quote(key)}, so this matches nothing there. Tolerate the new key too.`,
+        fixes: [
+          twin
+            ? unsafeFix(`Also tolerate ${successor}`, write(holder.value, { op: "append", entries: [twin] }))
+            : undefined,
+          unsafeFix(`Change to ${successor}`, write(field.value, { op: "set", to: successor })),
+        ],
+      };
+    }
+  },
+};

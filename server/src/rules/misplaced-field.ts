@@ -1,0 +1,47 @@
+import { showPath } from "../catalog/resource";
+import type { Home } from "../scheduling/site";
+import { quote } from "../values/spelling";
+import { type Field, type Value, write } from "../values/value";
+import { podExample } from "./examples";
+import { type Fix, type Rule, safeFix, unsafeFix } from "./rule";
+import { capital, withArticle } from "./wording";
+
+const ELSEWHERE = {
+  taints: "Taints belong on nodes, and pods answer them with tolerations.",
+  tolerations: "Tolerations belong in the spec of a pod.",
+};
+
+export const misplacedField: Rule = {
+  id: "misplaced-field",
+  severity: "error",
+  summary: "A list of taints or tolerations is at a level, or in a kind of object, that has none.",
+  explanation: `Tolerations belong in the pod's spec, beside \`containers\`: at \`spec.tolerations\` in a Pod, at
+\`spec.template.spec.tolerations\` in a Deployment, and at \`spec.jobTemplate.spec.template.spec.tolerations\` in a CronJob.
+Taints belong on nodes.
+
+\`kubectl apply\` refuses a list anywhere else. Helm 3 drops it with a warning, and the pods stay Pending.`,
+  example: podExample(["    tolerations:", "      - key: dedicated"], ["tolerations:", "  - key: dedicated"]),
+  *check(site) {
+    if (site.kind !== "misplaced") return;
+    const { field, home, owner, holds } = site;
+    const subject = `${capital(withArticle(owner))} has no ${quote(field.name)}`;
+    yield {
+      at: field.origin,
+      message: home
+        ? `${subject} at this level, so the list is refused or dropped. Move it to ${showPath(home.path)}.`
+        : `${subject}, so the list is refused or dropped. ${ELSEWHERE[holds]}`,
+      fixes: home ? [moveHome(field, home)] : [],
+    };
+  },
+};
+
+function moveHome(field: Field, { parent, missing, occupant, path }: Home): Fix | undefined {
+  if (occupant) return mergeInto(field, occupant);
+  const into = parent?.origin.syntax;
+  return into && safeFix(`Move to ${showPath(path)}`, write(field, { op: "move", into, path: missing }));
+}
+
+export function mergeInto(field: Field, list: Value): Fix | undefined {
+  const into = list.origin.syntax;
+  return into && unsafeFix("Merge the two lists", write(field, { op: "merge", into }));
+}

@@ -1,0 +1,69 @@
+import type { CatalogSettings } from "../catalog/settings";
+import { Coverage, reachOf } from "../scheduling/coverage";
+import { type Entry, ROLES } from "../scheduling/entry";
+import type { ListSite } from "../scheduling/site";
+import { quote } from "../values/spelling";
+import { duplicateKey } from "./duplicate-key";
+import { removal } from "./entry-faults";
+import { podExample } from "./examples";
+import { invalidToleration } from "./invalid-toleration";
+import { type Rule, safeFix, unsafeFix } from "./rule";
+import { tolerationType } from "./toleration-type";
+import { unknownField } from "./unknown-field";
+
+export const redundantToleration: Rule = {
+  id: "redundant-toleration",
+  severity: "info",
+  summary: "A toleration changes nothing, because another one in the list covers it.",
+  explanation: `\`Exists\` matches every value, and a missing effect every effect, so a wide toleration makes a narrow one needless.
+If the narrow one says what you meant, remove the wide one instead.
+
+Order counts for eviction, where the first match decides. A toleration with \`tolerationSeconds\` above a wider one is
+therefore not redundant. Below it, its time limit never applies.`,
+  example: podExample(
+    ["tolerations:", "  - { key: team, operator: Exists }", "  - { key: team, value: web }"],
+    ["tolerations:", "  - { key: team, operator: Exists }"],
+  ),
+  *check(site, settings) {
+    if (site.kind !== "tolerations" || !site.dialect.podRules || site.entries.length < 2) return;
+    const { entries, holder } = site;
+    if ((holder.value.kind === "list" && holder.value.partial) || hasError(site, settings)) return;
+    const coverage = new Coverage(entries);
+    const nextTimed = nextTimedIndexes(entries);
+
+    for (const [index, entry] of entries.entries()) {
+      const reach = reachOf(entry);
+      if (!reach) continue;
+      const evicts = reach.effect === "" || reach.effect === "NoExecute";
+      // Without this entry, eviction would be decided by one between it and its cover.
+      const takesOver = (cover: number): boolean => cover < index || !evicts || cover < (nextTimed[index] ?? 0);
+      const cover = entries[coverage.covering(reach).find((other) => other !== index && takesOver(other)) ?? -1];
+      if (!cover) continue;
+
+      const isCopy = ROLES.every((role) => entry[role].text !== undefined && entry[role].text === cover[role].text);
+      const subject = reach.key ? `The toleration of ${quote(reach.key)}` : "This toleration";
+      const limit = entry.seconds.text && !isCopy ? ", and its time limit never applies" : "";
+      yield {
+        at: entry.written.origin,
+        message: isCopy
+          ? `${subject} repeats an earlier one. Remove it.`
+          : `${subject} changes nothing${limit}: another one matches every taint that it does. Remove it, or narrow the other.`,
+        related: [{ at: cover.written.origin.span, message: "This one covers it." }],
+        fixes: [(isCopy ? safeFix : unsafeFix)("Remove the redundant toleration", removal(entry))],
+      };
+    }
+  },
+};
+
+function hasError(site: ListSite, settings: CatalogSettings): boolean {
+  return [tolerationType, invalidToleration, unknownField, duplicateKey].some((rule) =>
+    [...(rule.check?.(site, settings) ?? [])].some(({ severity = rule.severity }) => severity === "error"),
+  );
+}
+
+/** For each entry, the first from there on that has, or may have, a time limit. */
+function nextTimedIndexes(entries: readonly Entry[]): number[] {
+  let next = entries.length;
+  const backwards = [...entries.entries()].reverse();
+  return backwards.map(([index, { seconds }]) => (next = seconds.text === "" ? next : index)).reverse();
+}

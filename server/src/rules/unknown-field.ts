@@ -1,0 +1,72 @@
+import type { Dialect } from "../catalog/dialects";
+import { type Entry, type Extra, fieldNames } from "../scheduling/entry";
+import type { StraySite } from "../scheduling/site";
+import { either, quote } from "../values/spelling";
+import { fieldOf, isNull, write } from "../values/value";
+import { podExample } from "./examples";
+import { mergeInto } from "./misplaced-field";
+import { type Problem, type Rule, safeFix, unsafeFix } from "./rule";
+import { capital, entryNoun, withArticle } from "./wording";
+
+export const unknownField: Rule = {
+  id: "unknown-field",
+  severity: "error",
+  summary: "The name of a list, or of a field in an entry, is misspelt or belongs to another tool.",
+  explanation: `\`kubectl apply\` refuses a field that it does not know. Helm 3 and the kubelet drop it and carry on, which leaves
+a toleration that matches more, or less, than was meant.
+
+Field names are case-sensitive, and differ by tool: \`tolerationSeconds\` in a manifest is \`toleration_seconds\` in a
+Terraform block. A taint has no \`operator\`.`,
+  example: podExample(
+    ["tolerations:", "  - key: dedicated", "    efect: NoSchedule"],
+    ["tolerations:", "  - key: dedicated", "    effect: NoSchedule"],
+  ),
+  *check(site) {
+    if (site.kind === "misnamed") yield misnamedList(site);
+    if (site.kind !== "taints" && site.kind !== "tolerations") return;
+    for (const entry of site.entries) for (const extra of entry.extras) yield extraField(entry, extra, site.dialect);
+  },
+};
+
+function misnamedList({ field, home, owner, holds }: StraySite): Problem {
+  const name = home?.path.at(-1) ?? holds;
+  const fate = home ? fateIn(home.dialect) : "it is refused";
+  return {
+    at: field.origin,
+    message: `${capital(withArticle(owner))} has no field ${quote(field.name)} here, so ${fate}. Write ${quote(name)}.`,
+    fixes: [
+      home?.occupant
+        ? mergeInto(field, home.occupant)
+        : safeFix(`Rename to ${name}`, write(field, { op: "rename", name })),
+    ],
+  };
+}
+
+function extraField({ written }: Entry, { field, meant, glued }: Extra, dialect: Dialect): Problem {
+  const at = field.origin;
+  const unknown = `A ${entryNoun(dialect)} has no field ${quote(field.name)}, so ${fateIn(dialect)}.`;
+  if (meant !== undefined && !fieldOf(written, meant)) {
+    if (glued !== undefined && isNull(field.value)) {
+      const value = meant === dialect.fields.seconds && /^\d+$/.test(glued) ? Number(glued) : glued;
+      return {
+        at,
+        message: `With no space after the colon, ${quote(field.name)} is one unknown field, which is dropped or refused. Add the space.`,
+        fixes: [safeFix("Add a space after the colon", write(field, { op: "rename", name: meant, value }))],
+      };
+    }
+    const fix = field.value.kind === "list" || field.value.kind === "map" ? unsafeFix : safeFix;
+    const fixes = [fix(`Rename to ${meant}`, write(field, { op: "rename", name: meant }))];
+    return { at, message: `${unknown} Write ${quote(meant)}.`, fixes };
+  }
+  // A map or list here is more likely the next field of the spec, indented too far, than something to delete.
+  const patch = field.value.kind === "scalar" ? write(field, { op: "remove" }) : undefined;
+  return {
+    at,
+    message: `${unknown} A field here is ${either(fieldNames(dialect))}.`,
+    fixes: [(field.name === "operator" ? safeFix : unsafeFix)(`Remove ${quote(field.name)}`, patch)],
+  };
+}
+
+function fateIn({ unknownFieldFate, decoder }: Dialect): string {
+  return unknownFieldFate ?? `${decoder} refuses it`;
+}

@@ -1,0 +1,24 @@
+// Words that the messages of several rules share.
+import type { Dialect } from "../catalog/dialects";
+import { quote } from "../values/spelling";
+import type { Value } from "../values/value";
+
+export function capital(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function entryNoun({ holds }: Dialect): "taint" | "toleration" {
+  return holds === "taints" ? "taint" : "toleration";
+}
+
+export function withArticle(noun: string): string {
+  return `${/^[aeiou]/i.test(noun) ? "an" : "a"} ${noun}`;
+}
+
+/** What a value is, to follow "is": `a map`, `the number 5`. */
+export function describe(value: Value): string {
+  if (value.kind === "map") return value.fields.length === 0 ? "an empty map" : "a map";
+  if (value.kind !== "scalar") return `a ${value.kind}`;
+  if (value.type === "string") return `the string ${quote(value.text)}`;
+  return value.type === "null" ? "null" : `the ${value.type} ${quote(value.text).slice(1, -1)}`;
+}

@@ -1,0 +1,129 @@
+// The check behind taint-type and toleration-type.
+import type { Dialect, ListKind, Role } from "../catalog/dialects";
+import { fitsInt64, ROLES } from "../scheduling/entry";
+import type { InputSite, ListSite, Site } from "../scheduling/site";
+import { quote } from "../values/spelling";
+import { type Field, isNull, isString, type Scalar, type Value, write } from "../values/value";
+import { toEntry, toList } from "./list-form";
+import { type Fix, type Problem, safeFix, unsafeFix } from "./rule";
+import { capital, describe, entryNoun } from "./wording";
+
+const SECONDS_IN: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
+
+export function wrongTypes(site: Site, holds: ListKind): Iterable<Problem> {
+  if (site.kind === "input") return site.dialect.holds === holds ? inputProblems(site) : [];
+  return site.kind === holds ? listProblems(site) : [];
+}
+
+function* listProblems({ holder, entries, dialect, misform }: ListSite): Iterable<Problem> {
+  const { name, value } = holder;
+  const noun = entryNoun(dialect);
+  const isList = dialect.form === "list";
+  if (misform) {
+    yield {
+      at: holder.origin,
+      message: `${quote(name)} is ${misform.is}, which ${dialect.decoder} refuses. It must be ${misform.wanted}.`,
+      fixes: [safeFix(`Write it as ${misform.wanted}`, misform.repair)],
+    };
+  } else if (isOtherThan(isList ? "list" : "map", value)) {
+    yield {
+      at: holder.origin,
+      message: `${quote(name)} is ${describe(value)}, which ${dialect.decoder} refuses. It must be ${isList ? "a list" : `one ${noun}, as a map`}.`,
+      fixes: [isList ? toList(value, dialect) : toEntry(value, dialect)],
+    };
+  }
+  for (const entry of entries) {
+    const { written } = entry;
+    if (isOtherThan("map", written)) {
+      yield {
+        at: written.origin,
+        message: `This ${noun} is ${describe(written)}, which ${dialect.decoder} refuses. It must be a map, with fields such as key and effect.`,
+        fixes: [toEntry(written, dialect)],
+      };
+    }
+    for (const role of ROLES) {
+      const { field, mistyped } = entry[role];
+      if (field && mistyped) yield fieldProblem(role, field, dialect);
+    }
+  }
+}
+
+function isOtherThan(wanted: Value["kind"], value: Value): boolean {
+  return value.kind !== wanted && value.kind !== "unknown" && !isNull(value);
+}
+
+function fieldProblem(role: Role, field: Field, { decoder }: Dialect): Problem {
+  const { name, value } = field;
+  const refused = `${quote(name)} is ${describe(value)}, which ${decoder} refuses.`;
+  const wanted = role === "seconds" ? "It must be a whole number of seconds." : "It must be a string.";
+  if (value.kind !== "scalar") {
+    const isOneItem = value.kind === "list" && value.items.length === 1;
+    const fixes = isOneItem ? [unsafeFix("Use the list's only entry", write(value, { op: "unwrap" }))] : [];
+    return { at: field.origin, message: `${refused} ${wanted}`, fixes };
+  }
+  const at = value.typedBy ?? value.origin;
+  if (role === "seconds") return { at, message: `${refused} ${wanted}`, fixes: [toSeconds(field, value)] };
+
+  const cause =
+    value.type === "timestamp"
+      ? `kustomize reads ${value.text} as a timestamp and prints it with a time of day, which ${decoder} refuses.`
+      : refused;
+  // Quotes make a valid key or value, but no operator or effect.
+  const isFree = role === "key" || role === "value";
+  return {
+    at,
+    message: `${cause} ${isFree ? "Quote it to make it a string." : wanted}`,
+    fixes: isFree ? [safeFix(`Quote ${value.text}`, at.syntax?.write({ op: "set", to: value.text }))] : [],
+  };
+}
+
+function toSeconds(field: Field, value: Scalar): Fix | undefined {
+  if (isString(value) && value.text === "") return safeFix(`Remove ${field.name}`, write(field, { op: "remove" }));
+  const exact = value.number ?? secondsIn(value.text.trim());
+  const to = Math.round(exact);
+  if (!Number.isSafeInteger(to) || !fitsInt64(to, "")) return undefined;
+  const patch = (value.typedBy ?? value.origin).syntax?.write({ op: "set", to });
+  return (to === exact ? safeFix : unsafeFix)(`Change to the number ${to}`, patch);
+}
+
+/** Reads `300`, `300s` or `1h30m`. */
+function secondsIn(text: string): number {
+  if (/^[-+]?\d+(\.\d+)?$/.test(text)) return Number(text);
+  if (!/^(\d+[smhd])+$/.test(text)) return NaN;
+  const parts = [...text.matchAll(/(\d+)(\w)/g)];
+  return parts.reduce((sum, [, count, unit = ""]) => sum + Number(count) * (SECONDS_IN[unit] ?? NaN), 0);
+}
+
+/** The values and declarations of an input have to agree, so one fix repairs them all. */
+function* inputProblems({ name, values, declarations, dialect, trail, shared }: InputSite): Iterable<Problem> {
+  const valueFixes = values.map(({ holder }) => toList(holder.value, dialect));
+  const patches = [
+    ...valueFixes.map((fix) => fix && { changes: fix.changes, risky: !fix.safe }),
+    ...declarations.map(({ repair }) => repair),
+  ];
+  const written = patches.filter((patch) => patch !== undefined);
+  const files = new Set(written.flatMap(({ changes }) => changes.map(({ file }) => file)));
+  const title = `Make ${name} a list${files.size > 1 ? ` in ${files.size} files` : ""}`;
+  const fix = (shared || written.length < patches.length ? unsafeFix : safeFix)(title, ...written);
+
+  for (const [index, { holder, latent }] of values.entries()) {
+    const fate = latent
+      ? `It is skipped while empty, but ${dialect.decoder} refuses it once it is filled in as a map.`
+      : `${capital(dialect.decoder)} refuses the result.`;
+    yield {
+      at: { span: holder.origin.span, trail },
+      severity: latent ? "warning" : "error",
+      message: `${quote(name)} is ${describe(holder.value)}, and is used as a list of ${dialect.holds}. ${fate} Make it a list.`,
+      fixes: [valueFixes[index] && fix],
+    };
+  }
+  for (const { origin, of, says, enforcer, repair } of declarations) {
+    const [subject, wanted] =
+      of === "list" ? [`${quote(name)} is`, "a list"] : [`The entries of ${quote(name)} are`, "objects"];
+    yield {
+      at: { span: origin.span, trail },
+      message: `${subject} declared as ${says}, so ${enforcer} refuses every valid list of ${dialect.holds}. Declare ${of === "list" ? "it" : "them"} as ${wanted}.`,
+      fixes: [repair && fix],
+    };
+  }
+}

@@ -1,0 +1,112 @@
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import type { DirectoryEntry } from "../routes/route";
+import { LIMITS, NotChecked } from "../values/limits";
+import type { Cache } from "./cache";
+
+/** The disk, or a stand-in for it. */
+export interface FileSystem {
+  /** Without a byte order mark. Undefined if there is no such file; throws `NotChecked` if it cannot be read. */
+  read(file: string): string | undefined;
+  /** Empty if there is no such folder. */
+  list(folder: string): readonly DirectoryEntry[];
+  exists(path: string): boolean;
+}
+
+/** Tools keep other people's files in these. */
+export const VENDOR_FOLDERS: ReadonlySet<string> = new Set([".git", "node_modules", ".terraform", ".terragrunt-cache"]);
+
+const QUESTIONS = ["text", "list", "exists"];
+
+export function tooLarge(file: string): NotChecked {
+  return new NotChecked(`the file is larger than ${LIMITS.fileBytes / 2 ** 20} MB`, { file, start: 0, end: 0 });
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** With "/" on every platform. */
+export function relativePath(folder: string, path: string): string {
+  return relative(folder, path).replaceAll(sep, "/");
+}
+
+/** The path itself, then each folder above it. */
+export function ancestors(path: string): string[] {
+  const parent = dirname(path);
+  return parent === path ? [path] : [path, ...ancestors(parent)];
+}
+
+/** The file system with open buffers laid over it. Every answer goes through the cache, which notes who asked. */
+export class Files {
+  private readonly buffers = new Map<string, Map<string, string>>();
+
+  constructor(
+    private readonly disk: FileSystem,
+    private readonly cache: Cache,
+  ) {}
+
+  read(file: string): string | undefined {
+    const load = (): string | undefined => {
+      const buffer = this.bufferOf(file);
+      if (buffer !== undefined && buffer.length > LIMITS.fileBytes) throw tooLarge(file);
+      return buffer ?? this.disk.read(file);
+    };
+    return this.cache.get(`text\0${file}`, load, true);
+  }
+
+  list(folder: string): readonly DirectoryEntry[] {
+    const load = (): DirectoryEntry[] => {
+      const unsaved = [...(this.buffers.get(folder)?.keys() ?? [])].map((name) => ({ name, isDirectory: false }));
+      const byName = new Map([...unsaved, ...this.disk.list(folder)].map((entry) => [entry.name, entry]));
+      return [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+    };
+    return this.cache.get(`list\0${folder}`, load, true);
+  }
+
+  exists(path: string): boolean {
+    return this.cache.get(`exists\0${path}`, () => this.bufferOf(path) !== undefined || this.disk.exists(path), true);
+  }
+
+  /** The files below a folder that `admits` lets through. It follows no link to a folder, and so meets no loop. */
+  walk(folder: string, admits: (path: string, isDirectory: boolean) => boolean): string[] {
+    return this.list(folder).flatMap(({ name, isDirectory, isLink }) => {
+      const path = join(folder, name);
+      if ((isDirectory && (isLink || VENDOR_FOLDERS.has(name))) || !admits(path, isDirectory)) return [];
+      return isDirectory ? this.walk(path, admits) : [path];
+    });
+  }
+
+  bufferOf(file: string): string | undefined {
+    return this.buffers.get(dirname(file))?.get(basename(file));
+  }
+
+  /** With no text, the disk counts again. */
+  setBuffer(file: string, text: string | undefined): void {
+    const [folder, name] = [dirname(file), basename(file)];
+    const inFolder = this.buffers.get(folder) ?? new Map<string, string>();
+    const isOnlyEdit = text !== undefined && inFolder.has(name);
+    if (text === undefined) inFolder.delete(name);
+    else this.buffers.set(folder, inFolder.set(name, text));
+    this.cache.expire([`text\0${file}`, ...(isOnlyEdit ? [] : [`exists\0${file}`, `list\0${folder}`])]);
+  }
+
+  contentChanged(files: readonly string[]): void {
+    this.cache.expire(files.map((file) => `text\0${file}`));
+  }
+
+  /** For files or whole folders that were created or deleted. */
+  cameOrWent(paths: readonly string[]): void {
+    const [changed, above] = [new Set(paths), new Set(paths.flatMap(ancestors))];
+    this.forget((path) => above.has(path) || ancestors(path).some((folder) => changed.has(folder)));
+  }
+
+  /** The next question about these paths goes to the disk. */
+  forget(matches: (path: string) => boolean): void {
+    const isStale = (key: string): boolean => {
+      const [question = "", path = ""] = key.split("\0", 2);
+      return QUESTIONS.includes(question) && matches(path);
+    };
+    this.cache.expire([...this.cache.keys()].filter(isStale));
+  }
+}

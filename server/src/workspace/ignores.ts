@@ -1,0 +1,138 @@
+import { findRule, RULE_IDS } from "../rules";
+import { unusedIgnore } from "../rules/file-rules";
+import { type Fix, safeFix, unsafeFix } from "../rules/rule";
+import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../values/lines";
+import type { Source } from "../values/source";
+import type { TextChange } from "../values/span";
+import { nearest, quote } from "../values/spelling";
+import { type Finding, findingOf } from "./finding";
+
+const MARKER = "taintlint-ignore";
+const COMMENT =
+  /(?<opener>\{\{-? ?\/\*|\/\*|\/\/|#)[ \t]*taintlint-ignore(?<file>-file)?(?![\w-]):?(?<rules>(?:[ \t]*,?[ \t]*[a-z][\w-]*)*)/g;
+const QUOTED = /(?<![\w"'])(?:"(?:[^"\\]|\\.)*("|$)|'[^']*('|$))/g;
+
+interface Comment {
+  readonly start: number;
+  readonly end: number;
+  readonly wholeFile: boolean;
+  readonly rules: readonly string[];
+  /** Where the rule ids are written, with the space before them. */
+  readonly list: { readonly start: number; readonly end: number };
+  readonly hasReason: boolean;
+}
+
+/** The ignore comments of one file. */
+export class Ignores {
+  private readonly comments: Comment[] = [];
+  /** By the start of each line that they apply to. */
+  private readonly byLine = new Map<number, Comment[]>();
+  private readonly forFile: Comment[];
+  private readonly used = new Map<Comment, Set<string>>();
+
+  constructor(private readonly source: Source) {
+    const { text } = source;
+    for (const match of text.includes(MARKER) ? text.matchAll(COMMENT) : []) {
+      const comment = commentAt(text, match);
+      if (!comment) continue;
+      this.comments.push(comment);
+      for (const line of comment.wholeFile ? [] : [lineStart(text, comment.start), nextLine(text, comment.start)]) {
+        this.byLine.set(line, [...(this.byLine.get(line) ?? []), comment]);
+      }
+    }
+    this.forFile = this.comments.filter(({ wholeFile }) => wholeFile);
+  }
+
+  /** Also notes which comments did the hiding. */
+  hides({ rule, at }: Finding): boolean {
+    if (this.comments.length === 0) return false;
+    const near = this.byLine.get(lineStart(this.source.text, at.start)) ?? [];
+    const hiding = [...near, ...this.forFile].filter(
+      ({ rules, wholeFile }) => rules.includes(rule) || (wholeFile && rules.length === 0),
+    );
+    for (const comment of hiding) this.used.set(comment, (this.used.get(comment) ?? new Set<string>()).add(rule));
+    return hiding.length > 0;
+  }
+
+  /** To be asked after `hides` has seen every finding. A rule that did not run may well need its comment. */
+  unused(isOff: (rule: string) => boolean): Finding[] {
+    const ran = (rule: string): boolean =>
+      !RULE_IDS.includes(rule) || (findRule(rule)?.check !== undefined && !isOff(rule));
+    return this.comments.flatMap((comment) => {
+      const used = this.used.get(comment);
+      const idle = comment.rules.filter((rule) => ran(rule) && !used?.has(rule));
+      if (comment.rules.length > 0 ? idle.length === 0 : used) return [];
+      const at = { span: this.source.locate(comment.start, comment.end) };
+      return findingOf(unusedIgnore, { at, message: whyUnused(comment, idle), fixes: [this.removal(comment, idle)] });
+    });
+  }
+
+  /** The edit that hides a rule at `offset`, or with no offset in the whole file. */
+  addition(
+    rule: string,
+    offset: number | undefined,
+    toComment: (text: string, above: string) => string,
+  ): TextChange | undefined {
+    const { text, change } = this.source;
+    // A comment for the whole file goes below a first line that must stay first.
+    const top = /^(#!|# *yaml-language-server:).*\n/.exec(text)?.[0].length ?? 0;
+    const line = offset === undefined ? top : lineStart(text, offset);
+    const existing =
+      offset === undefined
+        ? this.forFile[0]
+        : this.byLine.get(line)?.findLast(({ start }) => start >= line || startsLine(text, start));
+    if (existing)
+      return change(existing.list.end, existing.list.end, `${existing.rules.length > 0 ? "," : ""} ${rule}`);
+    const comment = toComment(`${MARKER}${offset === undefined ? "-file" : ""} ${rule}`, text.slice(0, line));
+    return change(line, line, `${offset === undefined ? "" : indentationAt(text, line)}${comment}\n`);
+  }
+
+  private removal(comment: Comment, idle: readonly string[]): Fix | undefined {
+    const { text, change } = this.source;
+    const { start, end, rules, list } = comment;
+    // A misspelt id, or none, was meant to hide something.
+    const isCertain =
+      !comment.hasReason && (rules.length > 0 || comment.wholeFile) && idle.every((rule) => findRule(rule));
+    const fix = (title: string, edit: TextChange | undefined): Fix | undefined =>
+      (isCertain ? safeFix : unsafeFix)(title, edit && { changes: [edit] });
+
+    const kept = rules.filter((rule) => !idle.includes(rule));
+    if (kept.length > 0)
+      return fix(`Remove ${idle.join(", ")} from the comment`, change(list.start, list.end, ` ${kept.join(", ")}`));
+    const isAlone = startsLine(text, start) && text.slice(end, lineEnd(text, end)).trim() === "";
+    const before = text.slice(lineStart(text, start), start);
+    const from = isAlone || before.trim() ? lineStart(text, start) + before.trimEnd().length : start;
+    return fix("Remove the comment", change(from, isAlone ? nextLine(text, end) : end, ""));
+  }
+}
+
+function commentAt(text: string, { index: start, 0: whole, groups = {} }: RegExpExecArray): Comment | undefined {
+  const { opener = "", file, rules = "" } = groups;
+  const before = text.slice(lineStart(text, start), start);
+  const isQuoted = [...before.matchAll(QUOTED)].some(([, double, single]) => (double ?? single) === "");
+  if (isQuoted || (opener === "#" && /\S$/.test(before))) return undefined;
+
+  const listEnd = start + whole.length;
+  const rest = text.slice(listEnd, lineEnd(text, listEnd));
+  const closer = opener.endsWith("/*") ? /\*\/( ?-?\}\})?/.exec(rest) : null;
+  return {
+    start,
+    end: listEnd + (closer ? closer.index + closer[0].length : rest.trimEnd().length),
+    wholeFile: file !== undefined,
+    rules: rules.match(/[\w-]+/g) ?? [],
+    list: { start: listEnd - rules.length, end: listEnd },
+    hasReason: rest.slice(0, closer?.index).trim() !== "",
+  };
+}
+
+function whyUnused({ rules, wholeFile }: Comment, idle: readonly string[]): string {
+  const stranger = idle.find((rule) => !RULE_IDS.includes(rule));
+  if (stranger !== undefined) {
+    const meant = nearest(stranger, RULE_IDS);
+    return `There is no rule ${quote(stranger)} to ignore. ${meant ? `Write ${meant}.` : 'Name a rule, and put any reason after "--".'}`;
+  }
+  if (rules.length === 0 && !wholeFile)
+    return `This comment names no rule, so it hides nothing. Write ${MARKER} and a rule's id.`;
+  const what = idle.length > 0 ? `no ${idle.join(" or ")} finding` : "no finding";
+  return `There is ${what} to hide ${wholeFile ? "in this file" : "on this line or the next"}. Remove what is not needed.`;
+}

@@ -1,0 +1,130 @@
+import { basename, dirname, join, resolve } from "node:path";
+import ignore, { type Ignore } from "ignore";
+import type { DirectoryEntry, Project, ProjectSettings } from "../routes/route";
+import { attempt } from "../values/limits";
+import { fileSource, type Source } from "../values/source";
+import type { Cache } from "./cache";
+import { type Config, CONFIG_FILES, readConfig } from "./config";
+import { ancestors, type Files, isInside, relativePath } from "./files";
+
+/** The files that share one configuration, as the routes see them. */
+export class Scope implements Project {
+  /** A lone file's scope is not `deep`: nobody chose its folder, which may be a home directory. */
+  constructor(
+    readonly root: string,
+    private readonly deep: boolean,
+    private readonly files: Files,
+    private readonly cache: Cache,
+  ) {}
+
+  get config(): Config {
+    const load = (): Source | undefined => {
+      const file = configIn(this.root, this.files);
+      return file === undefined ? undefined : this.read(file);
+    };
+    return this.memo("config", () => readConfig(load), { comparable: true });
+  }
+
+  get settings(): ProjectSettings {
+    return this.memo("settings", () => {
+      const { config } = this;
+      const charts = config.charts.map(([glob, folder]) => ({ glob: matcherOf([glob]), folder }));
+      const chartOf = (file: string): string | undefined => {
+        const found = charts.find(({ glob }) => this.matches(glob, file));
+        return found && resolve(this.root, found.folder);
+      };
+      return { ...config, chartOf };
+    });
+  }
+
+  read(file: string): Source | undefined {
+    const text = this.files.read(file);
+    return text === undefined ? undefined : fileSource(file, text);
+  }
+
+  list(folder: string): readonly DirectoryEntry[] {
+    return this.files.list(folder);
+  }
+
+  find(name: RegExp): readonly string[] {
+    const admits = (path: string, isDirectory: boolean): boolean =>
+      isDirectory ? this.deep : name.test(basename(path));
+    return this.memo(`find:${String(name)}`, () => this.files.walk(this.root, admits), { comparable: true });
+  }
+
+  memo<T>(key: string, compute: (previous: T | undefined) => T, options?: { readonly comparable: boolean }): T {
+    return this.cache.get(`scope\0${this.root}\0${String(this.deep)}\0${key}`, compute, options?.comparable);
+  }
+
+  excludes(path: string, isDirectory = false): boolean {
+    return this.matches(
+      this.memo("exclude", () => matcherOf(this.config.exclude)),
+      path,
+      isDirectory,
+    );
+  }
+
+  private matches(matcher: Ignore, path: string, isDirectory = false): boolean {
+    if (path === this.root || !isInside(this.root, path)) return false;
+    return matcher.ignores(relativePath(this.root, path) + (isDirectory ? "/" : ""));
+  }
+}
+
+/** Finds the scope of a file, and whether git ignores it. */
+export class Scopes {
+  private folders: readonly string[] = [];
+
+  constructor(
+    private readonly files: Files,
+    private readonly cache: Cache,
+  ) {}
+
+  setFolders(folders: readonly string[]): void {
+    this.folders = folders;
+    this.cache.expire(["folders"]);
+  }
+
+  of(file: string): Scope {
+    const folder = dirname(file);
+    return this.cache.get(`scope-of\0${folder}`, () => {
+      const above = ancestors(folder);
+      const root = above.find((each) => configIn(each, this.files)) ?? this.topOf(above);
+      return new Scope(root ?? folder, root !== undefined, this.files, this.cache);
+    });
+  }
+
+  isGitIgnored(path: string, isDirectory: boolean): boolean {
+    for (const { folder, matcher } of this.gitIgnoresAt(dirname(path))) {
+      const { ignored, unignored } = matcher.test(relativePath(folder, path) + (isDirectory ? "/" : ""));
+      if (ignored || unignored) return ignored;
+    }
+    return false;
+  }
+
+  /** The git root, else the workspace folder. */
+  private topOf(above: readonly string[]): string | undefined {
+    const folders = this.cache.get("folders", () => this.folders);
+    return above.find((each) => this.files.exists(join(each, ".git"))) ?? above.find((each) => folders.includes(each));
+  }
+
+  /** The nearest first, since it overrules the others. */
+  private gitIgnoresAt(folder: string): readonly { folder: string; matcher: Ignore }[] {
+    return this.cache.get(`gitignore\0${folder}`, () => {
+      const file = join(folder, ".gitignore");
+      const text =
+        this.files.list(folder).some(({ name }) => name === ".gitignore") && attempt(() => this.files.read(file));
+      const own = typeof text === "string" ? [{ folder, matcher: matcherOf(text.split(/\r?\n/)) }] : [];
+      const top = this.topOf(ancestors(folder)) ?? folder;
+      return top === folder ? own : [...own, ...this.gitIgnoresAt(dirname(folder))];
+    });
+  }
+}
+
+function configIn(folder: string, files: Files): string | undefined {
+  return CONFIG_FILES.map((name) => join(folder, name)).find((file) => files.exists(file));
+}
+
+function matcherOf(patterns: readonly string[]): Ignore {
+  const anchored = patterns.map((pattern) => pattern.replace(/^(!?)\.\//, "$1/"));
+  return ignore({ ignorecase: false, allowRelativePaths: true }).add(anchored);
+}

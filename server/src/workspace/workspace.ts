@@ -1,0 +1,194 @@
+import { basename, dirname } from "node:path";
+import { type Position, TextDocument } from "vscode-languageserver-textdocument";
+import { mentionsList } from "../catalog/keywords";
+import { ROUTES } from "../routes";
+import type { Route, Subject } from "../routes/route";
+import { notChecked } from "../rules/file-rules";
+import type { Fix } from "../rules/rule";
+import { attempt, NotChecked } from "../values/limits";
+import { fileSource } from "../values/source";
+import { type Related, type Span, spanKey, type TextChange } from "../values/span";
+import { Cache } from "./cache";
+import { CONFIG_FILES } from "./config";
+import { ancestors, Files, type FileSystem, isInside, VENDOR_FOLDERS } from "./files";
+import { distinct, type Finding, findingOf, judge, tighten } from "./finding";
+import { Ignores } from "./ignores";
+import { type Scope, Scopes } from "./scope";
+
+export interface FileReport {
+  /** In the order of the text. */
+  readonly findings: readonly Finding[];
+  readonly skipped: readonly NotChecked[];
+}
+
+export interface Report {
+  /** Each file asked for that a route reads, and any other that has a finding from the same chart or module. */
+  readonly files: ReadonlyMap<string, FileReport>;
+  /** What is wrong in the settings that apply. */
+  readonly mistakes: readonly Related[];
+  /** Faults of our own. Each costs only its file's findings. */
+  readonly failures: readonly { readonly file: string; readonly error: unknown }[];
+}
+
+interface Verdict {
+  readonly findings: Finding[];
+  readonly skipped: NotChecked[];
+}
+
+/** The engine under the language server and the command line. Paths are absolute. */
+export class Workspace {
+  private readonly cache = new Cache();
+  readonly files: Files;
+  private readonly scopes: Scopes;
+
+  constructor(disk: FileSystem, folders: readonly string[]) {
+    this.files = new Files(disk, this.cache);
+    this.scopes = new Scopes(this.files, this.cache);
+    this.setFolders(folders);
+  }
+
+  setFolders(folders: readonly string[]): void {
+    this.scopes.setFolders(folders);
+  }
+
+  /** The files below a folder that neither `exclude` nor .gitignore leaves out. */
+  filesIn(folder: string): string[] {
+    // Whoever names an ignored folder wants it checked.
+    const isForced = this.scopes.isGitIgnored(folder, true);
+    const admits = (path: string, isDirectory: boolean): boolean =>
+      !this.scopes.of(path).excludes(path, isDirectory) && (isForced || !this.scopes.isGitIgnored(path, isDirectory));
+    return this.files.walk(folder, admits);
+  }
+
+  /** Loads the parsers that these files need. After it, `check` is synchronous, so no edit can come between. */
+  async prepare(files: readonly string[]): Promise<void> {
+    await Promise.all(new Set(files.flatMap((file) => ROUTES.flatMap((route) => route.prepare?.(file) ?? []))));
+  }
+
+  /** A `named` file is one that the user asked for or has open. It is told why it could not be checked. */
+  check(files: readonly string[], named: ReadonlySet<string> = new Set()): Report {
+    const verdicts = new Map<string, Verdict>();
+    const verdictOf = (file: string): Verdict => {
+      const verdict = verdicts.get(file) ?? { findings: [], skipped: [] };
+      verdicts.set(file, verdict);
+      return verdict;
+    };
+    const [scopes, seen] = [new Map<string, Scope>(), new Set<string>()];
+    const failures: Report["failures"][number][] = [];
+
+    for (const file of files) {
+      try {
+        const scope = this.scopes.of(file);
+        scopes.set(scope.root, scope);
+        if (CONFIG_FILES.includes(basename(file)) || scope.excludes(file)) continue;
+        const subjects = this.claim(file, scope)?.subjects ?? (named.has(file) ? [unreadKind(file)] : undefined);
+        if (subjects) verdictOf(file);
+        for (const subject of subjects ?? []) {
+          if (seen.has(`${scope.root}\0${subject.id}`)) continue;
+          seen.add(`${scope.root}\0${subject.id}`);
+          const { findings, skipped } = scope.memo(`verdict:${subject.id}`, () => verdictOn(subject, scope));
+          for (const finding of findings) verdictOf(finding.at.file).findings.push(finding);
+          for (const refusal of skipped) verdictOf(refusal.at.file).skipped.push(refusal);
+        }
+      } catch (error) {
+        if (error instanceof NotChecked) verdictOf(error.at.file).skipped.push(error);
+        else failures.push({ file, error });
+      }
+    }
+    const shown = [...verdicts].filter(
+      ([file]) => !this.scopes.of(file).excludes(file) && (named.has(file) || !this.isVendored(file)),
+    );
+    return {
+      files: new Map(shown.map(([file, verdict]) => [file, this.finish(file, verdict, named.has(file))])),
+      mistakes: [...scopes.values()].flatMap((scope) => scope.config.mistakes),
+      failures,
+    };
+  }
+
+  /** The edit that adds an ignore comment for a finding; undefined in JSON, which has no comments. */
+  ignoreEdit({ rule, at: { file, start } }: Finding, reach: "line" | "file"): TextChange | undefined {
+    if (/\.json$/i.test(file)) return undefined;
+    const route = this.claim(file, this.scopes.of(file))?.route;
+    const toComment = (text: string, above: string): string => route?.comment?.(file, text, above) ?? `# ${text}`;
+    return new Ignores(fileSource(file, this.textOf(file))).addition(
+      rule,
+      reach === "line" ? start : undefined,
+      toComment,
+    );
+  }
+
+  /** Empty for a file that cannot be read. */
+  textOf(file: string): string {
+    const text = attempt(() => this.files.read(file));
+    return typeof text === "string" ? text : "";
+  }
+
+  /** Lines and UTF-16 columns, from 0. */
+  rangeOf({ file, start, end }: Span): { start: Position; end: Position } {
+    const document = this.cache.get(`lines\0${file}`, () => TextDocument.create(file, "", 0, this.textOf(file)));
+    return { start: document.positionAt(start), end: document.positionAt(end) };
+  }
+
+  private claim(file: string, scope: Scope): { route: Route; subjects: readonly Subject[] } | undefined {
+    for (const route of ROUTES) {
+      const subjects = route.subjectsOf(file, scope);
+      if (subjects) return { route, subjects };
+    }
+    return undefined;
+  }
+
+  private isVendored(file: string): boolean {
+    const { root } = this.scopes.of(file);
+    return ancestors(dirname(file)).some(
+      (folder) => VENDOR_FOLDERS.has(basename(folder)) && folder !== root && isInside(root, folder),
+    );
+  }
+
+  /** Applies the user's settings and ignore comments to what the rules found in one file. */
+  private finish(file: string, verdict: Verdict, isNamed: boolean): FileReport {
+    const content = attempt(() => this.files.read(file));
+    const text = typeof content === "string" ? content : "";
+    const { rules } = this.scopes.of(file).config;
+    const ignores = new Ignores(fileSource(file, text));
+    const isShown = (finding: Finding): boolean => rules[finding.rule] !== "off" && !ignores.hides(finding);
+
+    const matters = verdict.skipped.length > 0 && (content instanceof NotChecked || mentionsList(text));
+    const refusals = matters ? [...new Map(verdict.skipped.map((each) => [spanKey(each.at), each])).values()] : [];
+    const skipped = refusals.filter((refusal) => isShown(notCheckedFinding(refusal)));
+    const found = distinct(verdict.findings).filter(isShown);
+    const unused = verdict.skipped.length > 0 ? [] : ignores.unused((rule) => rules[rule] === "off");
+    const findings = [
+      ...found,
+      ...(rules["unused-ignore"] === "off" ? [] : unused),
+      ...(isNamed ? skipped.map(notCheckedFinding) : []),
+    ];
+
+    const isOurs = ({ changes }: Fix): boolean =>
+      changes.every((change) => !this.isVendored(change.file) && !this.scopes.of(change.file).excludes(change.file));
+    const finished = findings.map((finding) => {
+      const level = rules[finding.rule];
+      const severity = level === undefined || level === "off" ? finding.severity : level;
+      return { ...finding, severity, at: tighten(finding.at, text), fixes: finding.fixes.filter(isOurs) };
+    });
+    return { findings: finished.sort((a, b) => a.at.start - b.at.start || a.at.end - b.at.end), skipped };
+  }
+}
+
+function verdictOn(subject: Subject, scope: Scope): Verdict {
+  const inspection = attempt(() => subject.inspect());
+  if (inspection instanceof NotChecked) return { findings: [], skipped: [inspection] };
+  return { findings: distinct(judge(inspection.sites, scope.settings)), skipped: [...inspection.skipped] };
+}
+
+function unreadKind(file: string): Subject {
+  const refusal = new NotChecked("its name is not that of a YAML, JSON, Helm or Terraform file", {
+    file,
+    start: 0,
+    end: 0,
+  });
+  return { id: `unread:${file}`, inspect: () => ({ sites: [], skipped: [refusal] }) };
+}
+
+function notCheckedFinding({ at, message }: NotChecked): Finding {
+  return findingOf(notChecked, { at: { span: at }, message: `Not checked: ${message}.` });
+}

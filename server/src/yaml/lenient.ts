@@ -1,0 +1,70 @@
+// Kubernetes and Helm read YAML with go-yaml, which takes some text that the standard, and so our parser, refuses.
+import { type Document, isCollection, isScalar, parseDocument, visit, type YAMLError } from "yaml";
+import { maskPlaceholders } from "./placeholders";
+
+const OPTIONS = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, merge: false } as const;
+const MOST_REPAIRS = 25;
+
+export interface Parsed {
+  readonly document: Document.Parsed;
+  /** What was parsed: the text given, or a repair of it with every offset the same. */
+  readonly text: string;
+  readonly error?: YAMLError;
+}
+
+export function parseLeniently(text: string): Parsed {
+  const first = parse(text);
+  if (!first.error) return first;
+  const masked = maskPlaceholders(text);
+  let last = masked === text ? first : parse(masked);
+  for (let repairs = 0; last.error && repairs < MOST_REPAIRS; repairs++) {
+    const joined = joinOutdented(last);
+    if (joined === last.text) break;
+    const next = parse(joined);
+    if (next.error && next.error.pos[0] <= last.error.pos[0]) break;
+    last = next;
+  }
+  return last;
+}
+
+function parse(text: string): Parsed {
+  const document = parseDocument(text, OPTIONS);
+  return { document, text, error: document.errors.find((error) => !isTolerated(error, text)) };
+}
+
+function isTolerated({ code, message, pos }: YAMLError, text: string): boolean {
+  return message.startsWith("Comments must be separated") || (code === "BAD_DQ_ESCAPE" && text[pos[0] + 1] === "'");
+}
+
+/** Brackets and quotes may go on at any indentation in go-yaml. Each that our parser cut short is put on one line. */
+function joinOutdented({ document, text }: Parsed): string {
+  let joined = "";
+  visit(document, (_, node) => {
+    if (!(isCollection(node) && node.flow) && !(isScalar(node) && node.type?.startsWith("QUOTE"))) return undefined;
+    const [start = 0, end = 0] = node.range ?? [];
+    if (start < joined.length) return visit.SKIP;
+    const whole = onOneLine(text, start);
+    if (whole === undefined) return visit.BREAK;
+    if (start + whole.length > end) joined += text.slice(joined.length, start) + whole;
+    return visit.SKIP;
+  });
+  return joined + text.slice(joined.length);
+}
+
+/** The bracketed or quoted text that opens at `start`, with comments and line breaks as spaces; undefined if open. */
+function onOneLine(text: string, start: number): string | undefined {
+  const token = /"(?:[^"\\]|\\[^])*"|'(?:[^']|'')*'|#.*|[[\]{},:]|\s+|[^\s[\]{},:]+/y;
+  token.lastIndex = start;
+  let line = "";
+  let depth = 0;
+  do {
+    const [found] = token.exec(text) ?? [];
+    if (found === undefined) return undefined;
+    if (found === "[" || found === "{") depth++;
+    if (found === "]" || found === "}") depth--;
+    line += found.startsWith("#")
+      ? " ".repeat(found.length)
+      : found.replace(/\\?[\r\n]/g, (br) => " ".repeat(br.length));
+  } while (depth > 0);
+  return line;
+}

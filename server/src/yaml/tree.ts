@@ -1,0 +1,80 @@
+// One YAML or JSON document as it is written. Offsets count from the start of the document's own text, so that a
+// parse stays good while the text above it changes.
+
+export type Node = ScalarNode | AliasNode | Collection;
+
+interface Written {
+  /** After any anchor and tag. */
+  readonly start: number;
+  /** Before any comment or line break that follows. */
+  end: number;
+  readonly tag?: string;
+  readonly anchored: boolean;
+  /** The entry or field that this is the value of; absent for the root and for keys. */
+  holder?: Member;
+}
+
+export interface ScalarNode extends Written {
+  readonly kind: "scalar";
+  readonly style: "plain" | "single" | "double" | "literal" | "folded";
+  readonly text: string;
+}
+
+export interface AliasNode extends Written {
+  readonly kind: "alias";
+  readonly target: Node;
+}
+
+export interface Collection extends Written {
+  readonly kind: "map" | "list";
+  readonly flow: boolean;
+  readonly members: Member[];
+}
+
+/** A field of a map, or an entry of a list. */
+export interface Member {
+  readonly parent: Collection;
+  readonly index: number;
+  /** At the key, the dash, or in a flow list the value. */
+  readonly start: number;
+  readonly key?: Node;
+  /** Just after the colon or dash. Absent in a flow list, and for a key with no colon. */
+  readonly lead?: number;
+  readonly value: Node;
+  readonly end: number;
+}
+
+export interface Tree {
+  readonly root: Node;
+  readonly aliases: readonly AliasNode[];
+}
+
+export interface ParseFailure {
+  readonly failure: "syntax" | "limit";
+  readonly message: string;
+  readonly offset: number;
+}
+
+export function isCollection(node: Node): node is Collection {
+  return node.kind === "map" || node.kind === "list";
+}
+
+export function isBlockCollection(node: Node): node is Collection & { readonly flow: false } {
+  return isCollection(node) && !node.flow;
+}
+
+/** A key or dash with nothing after it. */
+export function isBlank(node: Node): boolean {
+  return node.kind === "scalar" && node.style === "plain" && node.text === "";
+}
+
+/** The next offset that is neither white space nor in a comment. */
+export function skipBlank(text: string, from: number): number {
+  let offset = from;
+  for (;;) {
+    const char = text[offset];
+    if (char === "#") offset = text.includes("\n", offset) ? text.indexOf("\n", offset) : text.length;
+    else if (char === " " || char === "\t" || char === "\n" || char === "\r") offset++;
+    else return offset;
+  }
+}
