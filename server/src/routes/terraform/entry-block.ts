@@ -1,10 +1,10 @@
 // One `toleration` or `taint` block as a map. In a dynamic block this decides which text a fault is blamed on.
 import type { Dialect } from "../../catalog/dialects";
 import { findTerraformResource } from "../../catalog/terraform";
-import { guarded, ItemsSyntax, reshapes } from "../../terraform/edit/syntax";
+import { ItemsSyntax } from "../../terraform/edit/syntax";
 import { type Element, madeFrom } from "../../terraform/evaluate/collections";
 import { evaluate } from "../../terraform/evaluate/evaluate";
-import { type Scope, writtenAt } from "../../terraform/evaluate/scope";
+import { editableIn, type Scope, writtenAt } from "../../terraform/evaluate/scope";
 import { map, otherUsersOf, unknown } from "../../terraform/evaluate/values";
 import type { Attribute, Block, Item, Node } from "../../terraform/syntax/ast";
 import { ancestorsOf, attributeOf, labelOf, nameOf, nameRangeOf, spanOf } from "../../terraform/syntax/walk";
@@ -58,7 +58,7 @@ function readField(item: Item, instance: BlockInstance, dialect: Dialect | undef
   const { scope, element } = instance;
   const name = nameOf(item);
   const own = new ItemsSyntax([item]);
-  const origin = { span: spanOf(item, nameRangeOf(item)), syntax: scope?.repeated ? guarded(own, reshapes) : own };
+  const origin = { span: spanOf(item, nameRangeOf(item)), syntax: scope ? editableIn(scope, own) : own };
   if (item.kind === "block") return { name, origin, value: map([], { span: spanOf(item) }) };
   if (!scope) return { name, origin, value: unknown({ span: spanOf(item.value) }) };
 

@@ -50,7 +50,9 @@ export function readResource(block: Block, row: Resource, module: ModuleInstance
     if (first.kind === "attribute")
       return { name, origin, value: within ? evaluate(first.value, within) : unknown(origin) };
 
-    const expansions = items.filter((item) => item.kind === "block").map((item) => instancesOf(item, module, within));
+    // Blocks that read no input are the same for every instance and caller, so an edit suits them all.
+    const inner = within && items.every(isConstant) ? { ...within, repeated: false, called: false } : within;
+    const expansions = items.filter((item) => item.kind === "block").map((item) => instancesOf(item, module, inner));
     const read = (instance: BlockInstance): Value =>
       isList(name) ? readEntryBlock(instance, dialectOf(name)) : readBody(instance.body, instance.scope);
     const values = expansions.flatMap(({ instances }) => instances.map(read));
@@ -65,6 +67,10 @@ export function readResource(block: Block, row: Resource, module: ModuleInstance
     };
   };
   return readBody(block, scope);
+}
+
+function isConstant(item: Item): boolean {
+  return item.kind === "attribute" ? item.value.kind === "literal" : !isDynamic(item) && item.items.every(isConstant);
 }
 
 interface Instances {

@@ -6,6 +6,8 @@ import type { Range } from "../syntax/ast";
 export interface Line extends Range {
   /** The `=` of an assignment that ends on this line. */
   readonly equals?: number;
+  /** The `=` of one that does not, which is aligned with nothing. */
+  readonly opener?: number;
   /** A comment that follows code. */
   readonly comment?: number;
 }
@@ -36,7 +38,7 @@ function readLine(text: string, start: number): Line {
     else if (equals !== undefined && token.length === 1) brackets += "([{".includes(token) ? 1 : -1;
     match = tokenFrom(text, next);
   }
-  return { start, end, equals: brackets === 0 ? equals : undefined, comment };
+  return { start, end, comment, ...(brackets === 0 ? { equals } : { opener: equals }) };
 }
 
 function tokenFrom(text: string, offset: number): RegExpExecArray | null {
@@ -83,7 +85,8 @@ function alignAt(column: "equals" | "comment", text: string): string {
     const offset = line[column];
     if (offset === undefined) {
       flush();
-      result += text.slice(line.start, line.end);
+      const { start, end, opener } = line;
+      result += opener ? `${text.slice(start, opener).trimEnd()} ${text.slice(opener, end)}` : text.slice(start, end);
     } else run.push({ before: text.slice(line.start, offset).trimEnd(), after: text.slice(offset, line.end) });
   }
   flush();

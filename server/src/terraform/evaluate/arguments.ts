@@ -1,6 +1,6 @@
 // What the built-in functions share.
 import type { ListValue, MapValue, Origin, Value } from "../../values/value";
-import { asNumber, asText, refuse } from "./values";
+import { asNumber, asText, isSet, refuse } from "./values";
 
 export interface CallSite {
   /** For the values that the function makes. */
@@ -44,4 +44,10 @@ export function openMap(value: Value | undefined): MapValue {
 export function allItems(value: Value | undefined): readonly Value[] {
   const { items, partial } = openList(value);
   return partial ? undecided() : items;
+}
+
+/** For the functions that take a list or tuple, but no set. */
+export function ordered(value: Value | undefined): ListValue {
+  const collection = openList(value);
+  return isSet(collection) ? refuse() : collection;
 }

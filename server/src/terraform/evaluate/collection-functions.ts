@@ -1,5 +1,5 @@
 import { type Field, fieldOf, isNull, isString, type Value } from "../../values/value";
-import { allItems, type BuiltIn, openList, openMap, text, undecided, wholeNumber } from "./arguments";
+import { allItems, type BuiltIn, openList, openMap, ordered, text, undecided, wholeNumber } from "./arguments";
 import { distinct, elementsOf, toSet } from "./collections";
 import { ANY, convert, type Type } from "./types";
 import { asTruth, boolean, compareText, equals, integer, list, map, refuse, string, unknown } from "./values";
@@ -18,7 +18,7 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   nonsensitive: conversion(ANY),
 
   concat(args, { origin }) {
-    const lists = args.filter(({ kind }) => kind !== "unknown").map(openList);
+    const lists = args.filter(({ kind }) => kind !== "unknown").map(ordered);
     const partial = lists.length < args.length || lists.some((part) => part.partial);
     return list(
       lists.flatMap(({ items }) => items),
@@ -86,7 +86,7 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     return first ?? refuse();
   },
 
-  coalescelist: (args) => args.find((value) => !isNull(value) && allItems(value).length > 0) ?? refuse(),
+  coalescelist: (args) => args.find((value) => !isNull(value) && allItems(ordered(value)).length > 0) ?? refuse(),
 
   keys([collection], { origin }) {
     const { known, partial } = elementsOf(openMap(collection));
@@ -107,7 +107,7 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   },
 
   zipmap([keys, values], { origin }) {
-    const [names, items] = [allItems(keys), allItems(values)];
+    const [names, items] = [allItems(keys), allItems(ordered(values))];
     if (names.length !== items.length) return refuse();
     const fields = names.map((key, index) => ({
       name: text(key),
@@ -134,7 +134,7 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   },
 
   element([collection, position]) {
-    const [items, index] = [allItems(collection), wholeNumber(position)];
+    const [items, index] = [allItems(ordered(collection)), wholeNumber(position)];
     return index < 0 ? undecided() : (items[index % items.length] ?? refuse());
   },
 
@@ -144,7 +144,7 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   },
 
   slice([collection, from, to], { origin }) {
-    const [items, start, end] = [allItems(collection), wholeNumber(from), wholeNumber(to)];
+    const [items, start, end] = [allItems(ordered(collection)), wholeNumber(from), wholeNumber(to)];
     return start < 0 || start > end || end > items.length ? refuse() : list(items.slice(start, end), origin);
   },
 
@@ -162,7 +162,7 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     const numbers = args.map(wholeNumber);
     const [start = 0, end = 0, step = end < start ? -1 : 1] = numbers.length === 1 ? [0, ...numbers] : numbers;
     const length = Math.ceil((end - start) / step);
-    if (!(length >= 0 && length <= LONGEST_RANGE)) return undecided();
+    if (step === 0 || (end - start) * step < 0 || length > LONGEST_RANGE) return undecided();
     reserve(length);
     return list(
       Array.from({ length }, (_, index) => integer(start + index * step, origin)),

@@ -1,14 +1,25 @@
 // A partial evaluator: a value is what Terraform computes, or `Unknown`.
 import { type Field, isNull, type Origin, type Value } from "../../values/value";
-import type { Call, Expression, ForExpression, Literal, ObjectExpression, Splat } from "../syntax/ast";
+import type { Call, Conditional, Expression, ForExpression, Literal, ObjectExpression, Splat } from "../syntax/ast";
 import { encloses, spanOf, stepsOf } from "../syntax/walk";
-import { type Element, elementsOf, madeFrom, select } from "./collections";
+import { type Element, elementsOf, madeFrom, select, toSet } from "./collections";
 import { callFunction } from "./functions";
 import { applyBinary, applyUnary } from "./operators";
 import { bind, computedAt, type Scope, writtenAt } from "./scope";
 import { trace } from "./trace";
-import { otherUsersWithin } from "./users";
-import { asText, asTruth, boolean, isWhollyKnown, list, map, refuse, string, unknown, unlessRefused } from "./values";
+import {
+  asText,
+  asTruth,
+  boolean,
+  isSet,
+  isWhollyKnown,
+  list,
+  map,
+  refuse,
+  string,
+  unknown,
+  unlessRefused,
+} from "./values";
 
 /** The name under which a splat binds each item. No variable can have it. */
 const SPLAT_ITEM = "*";
@@ -60,12 +71,8 @@ function computeByKind(node: Expression, scope: Scope): Value {
       return call(node, scope);
     case "for":
       return loop(node, scope);
-    case "conditional": {
-      const truth = asTruth(compute(node.condition, scope));
-      return truth === undefined
-        ? unknown(computedAt(node, scope))
-        : compute(truth ? node.whenTrue : node.whenFalse, scope);
-    }
+    case "conditional":
+      return choose(node, scope);
     case "operation": {
       const { operator, left, right } = node;
       const at = computedAt(node, scope);
@@ -99,6 +106,15 @@ function joinTexts(parts: readonly Value[], node: Expression, scope: Scope): Val
   return string(texts.join(""), computedAt(node, scope));
 }
 
+function choose(node: Conditional, scope: Scope): Value {
+  const truth = asTruth(compute(node.condition, scope));
+  if (truth === undefined) return unknown(computedAt(node, scope));
+  const [taken, other] = truth ? [node.whenTrue, node.whenFalse] : [node.whenFalse, node.whenTrue];
+  const value = compute(taken, scope);
+  // Both branches get one type, so a tuple beside a set loses its order and its repeats.
+  return taken.kind === "tuple" && value.kind === "list" && isSet(evaluate(other, scope)) ? toSet(value) : value;
+}
+
 function object(node: ObjectExpression, scope: Scope): Value {
   let fields: Field[] = [];
   let partial = false;
@@ -122,17 +138,15 @@ function reference(node: Expression, scope: Scope): Value {
     path.reduce((value, key) => select(value, key, at), from);
   if (root.kind !== "name") return follow(compute(root, scope), keys);
 
-  const name = root;
-  const binding = scope.bindings.get(name.name);
-  if (binding) return trace(follow(binding.value, keys), node, scope, () => otherUsersWithin(binding.extent, name));
+  const binding = scope.bindings.get(root.name);
+  if (binding) return trace(follow(binding.value, keys), node, root, scope);
   const [first, second] = keys.map((key) => (key.kind === "scalar" ? key.text : undefined));
-  const value = first === undefined ? undefined : scope.module.resolve(name.name, first, second);
-  return value ? trace(follow(value, keys.slice(1)), node, scope, () => scope.module.otherUsers(name)) : unknown(at);
+  const value = first === undefined ? undefined : scope.module.resolve(root.name, first, second);
+  return value ? trace(follow(value, keys.slice(1)), node, root, scope) : unknown(at);
 }
 
 function splat(node: Splat, scope: Scope): Value {
   const [of, at] = [compute(node.of, scope), computedAt(node, scope)];
-  // A map cannot be told from an object here, but both are wrapped.
   if (of.kind === "unknown") return unknown(at);
   const items = of.kind === "list" ? of.items : isNull(of) ? [] : [of];
   const results = items.map((item) => {

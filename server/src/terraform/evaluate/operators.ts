@@ -16,8 +16,9 @@ const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number | boo
 export function applyUnary(operator: string, operand: Value, at: Origin): Value {
   if (operator === "!") return boolean(negate(asTruth(operand)), at);
   const number = asNumber(operand);
-  if (number === undefined) return unknown(at);
-  return { kind: "scalar", type: "number", text: String(0 - number), number: 0 - number, origin: at };
+  // Terraform prints a negated zero with its sign.
+  if (number === undefined || number === 0) return unknown(at);
+  return { kind: "scalar", type: "number", text: String(-number), number: -number, origin: at };
 }
 
 export function applyBinary(operator: string, left: () => Value, right: () => Value, at: Origin): Value {

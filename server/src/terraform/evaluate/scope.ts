@@ -1,3 +1,4 @@
+import type { Syntax } from "../../values/edit";
 import { LIMITS, NotChecked } from "../../values/limits";
 import type { Origin, Value } from "../../values/value";
 import { guarded, NodeSyntax, reshapes } from "../edit/syntax";
@@ -12,6 +13,8 @@ export interface Scope {
   readonly bindings: ReadonlyMap<string, Binding>;
   /** Whether the same text is evaluated again with other values, in a loop or for several instances. */
   readonly repeated: boolean;
+  /** Whether the module is called, and so may have other callers with other inputs. */
+  readonly called: boolean;
 }
 
 export interface Binding {
@@ -61,9 +64,12 @@ export function bind(scope: Scope, extent: Node, names: Iterable<readonly [strin
 
 /** The origin of a value that is written out, and so can be edited. */
 export function writtenAt(node: Expression | Property | Block, scope: Scope): Origin {
-  const syntax = new NodeSyntax(node);
-  const span = spanOf(node.kind === "property" ? node.key : node);
-  return { span, syntax: scope.repeated ? guarded(syntax, reshapes) : syntax };
+  return { span: spanOf(node.kind === "property" ? node.key : node), syntax: editableIn(scope, new NodeSyntax(node)) };
+}
+
+/** Text that also serves other inputs may be respelt, but to reshape it is risky. */
+export function editableIn(scope: Scope, syntax: Syntax): Syntax {
+  return scope.repeated || scope.called ? guarded(syntax, reshapes) : syntax;
 }
 
 /** The origin of a computed value. It can only be taken out of the tuple or object that holds it. */

@@ -1,44 +1,52 @@
+import type { Edit } from "../../values/edit";
 import { LIMITS, NotChecked } from "../../values/limits";
-import type { Origin, Value } from "../../values/value";
+import type { Field, Origin, Value } from "../../values/value";
 import { guarded, reshapes } from "../edit/syntax";
-import type { Expression, Node } from "../syntax/ast";
+import type { Expression, Name, Node } from "../syntax/ast";
 import { spanOf, textOf } from "../syntax/walk";
 import type { Scope } from "./scope";
-import { discardedFrom, otherUsersOf, type TracedOrigin, type TypedObject, withStep } from "./values";
+import { otherUsersWithin } from "./users";
+import { discardedFrom, otherUsersOf, type TracedOrigin, type TypedObject } from "./values";
 
-/** A trail only has to show the way. Past this length it keeps its first steps and the latest. */
+/** A trail only has to show the way. At this length it keeps its first steps and the latest. */
 const LONGEST_TRAIL = 12;
 
-/** The value as it arrives through a reference: each part keeps its place, and gains a step on its trail. */
-export function trace(value: Value, reference: Expression, scope: Scope, findUsers: () => readonly Node[]): Value {
+/**
+ * The value as it arrives through a reference that starts with `root`. Each part keeps its place, gains a step on its
+ * trail, and is risky to edit if anything else reads it.
+ */
+export function trace(value: Value, reference: Expression, root: Name, scope: Scope): Value {
   const step = { at: spanOf(reference), message: `Read here as ${textOf(reference).replace(/\s+/g, " ")}.` };
-  let users: readonly Node[] | undefined;
-  const usersHere = (): readonly Node[] => (users ??= findUsers());
+  const binding = scope.bindings.get(root.name);
+  let found: readonly Node[] | undefined;
+  const users = (): readonly Node[] =>
+    (found ??= binding ? otherUsersWithin(binding.extent, root) : scope.module.otherUsers(root));
+  // An iterator has another value in each turn. Anything else is read by all of them.
+  const isRisky = (edit: Edit): boolean => users().length > 0 || (scope.repeated && !binding && reshapes(edit));
 
-  const pass = (origin: Origin, isIterator: boolean): TracedOrigin => ({
+  const pass = (origin: Origin): TracedOrigin => ({
     span: origin.span,
-    trail: withStep(origin, step).toSpliced(LONGEST_TRAIL - 1, (origin.trail?.length ?? 0) >= LONGEST_TRAIL ? 1 : 0),
-    syntax:
-      origin.syntax &&
-      guarded(origin.syntax, (edit) => usersHere().length > 0 || (scope.repeated && !isIterator && reshapes(edit))),
-    otherUsers: () => [...otherUsersOf(origin), ...usersHere()],
+    trail: [...(origin.trail ?? []).slice(0, LONGEST_TRAIL - 1), step],
+    syntax: origin.syntax && guarded(origin.syntax, isRisky),
+    otherUsers: () => [...otherUsersOf(origin), ...users()],
   });
-  const isIterator = scope.bindings.has(/^[\w-]*/.exec(textOf(reference))?.[0] ?? "");
-
   const copy = (part: Value, depth: number): Value => {
     scope.budget.spend(1, reference);
     if (depth > LIMITS.nesting) throw new NotChecked(`a value is nested more than ${LIMITS.nesting} deep`, step.at);
-    const origin = pass(part.origin, isIterator);
+    const origin = pass(part.origin);
     if (part.kind === "list") return { ...part, origin, items: part.items.map((item) => copy(item, depth + 1)) };
     if (part.kind !== "map") return { ...part, origin };
-    const [fields = [], discarded = []] = [part.fields, discardedFrom(part)].map((some) =>
-      some.map(({ name, value, origin }) => ({
-        name,
-        value: copy(value, depth + 1),
-        origin: pass(origin, isIterator),
-      })),
-    );
-    const object: TypedObject = { ...part, origin, fields, discarded };
+    const copyField = (field: Field): Field => ({
+      name: field.name,
+      value: copy(field.value, depth + 1),
+      origin: pass(field.origin),
+    });
+    const object: TypedObject = {
+      ...part,
+      origin,
+      fields: part.fields.map(copyField),
+      discarded: discardedFrom(part).map(copyField),
+    };
     return object;
   };
   return copy(value, 0);

@@ -1,5 +1,4 @@
 // Terraform's values are the shared value tree. Here `partial` always means that there are entries we cannot see.
-import type { Related } from "../../values/span";
 import type { Field, ListValue, MapValue, Origin, Scalar, Unknown, Value } from "../../values/value";
 import type { Node } from "../syntax/ast";
 
@@ -49,8 +48,8 @@ export function string(text: string, origin: Origin): Scalar {
 
 /** Terraform computes with far more digits than a double has, so only whole numbers are trusted. */
 export function integer(number: number, origin: Origin): Value {
-  if (!Number.isSafeInteger(number)) return unknown(origin);
-  return { kind: "scalar", type: "number", text: String(number), number: number + 0, origin };
+  if (!Number.isSafeInteger(number) || Object.is(number, -0)) return unknown(origin);
+  return { kind: "scalar", type: "number", text: String(number), number, origin };
 }
 
 export function boolean(truth: boolean | undefined, origin: Origin): Value {
@@ -80,10 +79,6 @@ export function discardedFrom(value: Value): readonly Field[] {
 
 export function otherUsersOf(origin: Origin): readonly Node[] {
   return "otherUsers" in origin ? (origin as TracedOrigin).otherUsers() : [];
-}
-
-export function withStep(origin: Origin, step: Related): readonly Related[] {
-  return [...(origin.trail ?? []), step];
 }
 
 export function isWhollyKnown(value: Value): boolean {

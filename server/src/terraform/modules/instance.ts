@@ -45,8 +45,8 @@ export class ModuleInstance implements ModuleValues {
     private readonly configuration: Configuration,
     private readonly inputs: Inputs,
   ) {
-    const repeated = "scope" in inputs && inputs.scope.repeated;
-    this.scope = { module: this, budget: configuration.budget, bindings: new Map(), repeated };
+    const called = "caller" in inputs;
+    this.scope = { module: this, budget: configuration.budget, bindings: new Map(), repeated: false, called };
   }
 
   /** The module as `terraform validate` sees it, with every variable unknown. */

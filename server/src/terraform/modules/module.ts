@@ -1,6 +1,6 @@
 import { References } from "../evaluate/users";
 import type { Attribute, Block, HclFile, Item, Name, Node } from "../syntax/ast";
-import { attributeOf, blocksOf, labelOf, nameOf, stringOf } from "../syntax/walk";
+import { attributeOf, blocksOf, nameOf, stringOf } from "../syntax/walk";
 
 /** What one folder declares, with its override files applied. */
 export class Module {
@@ -67,8 +67,4 @@ export function isOverridden(block: Block): boolean {
 export function localSourceOf(call: Block): string | undefined {
   const source = stringOf(attributeOf(call, "source")?.value);
   return source !== undefined && /^\.\.?[/\\]/.test(source) ? source.replaceAll("\\", "/") : undefined;
-}
-
-export function addressOf(block: Block): string {
-  return block.type === "resource" ? `${labelOf(block)}.${labelOf(block, 1)}` : `${block.type}.${labelOf(block)}`;
 }
