@@ -11,6 +11,9 @@ import { discardedFrom, otherUsersOf, type TracedOrigin, type TypedObject } from
 /** A trail only has to show the way. At this length it keeps its first steps and the latest. */
 const LONGEST_TRAIL = 12;
 
+/** A copy takes this many times as long as a plain step, and stays in memory. */
+const STEPS_A_COPY = 8;
+
 /**
  * The value as it arrives through a reference that starts with `root`. Each part keeps its place, gains a step on its
  * trail, and is risky to edit if anything else reads it.
@@ -31,7 +34,7 @@ export function trace(value: Value, reference: Expression, root: Name, scope: Sc
     otherUsers: () => [...otherUsersOf(origin), ...users()],
   });
   const copy = (part: Value, depth: number): Value => {
-    scope.budget.spend(1, reference);
+    scope.budget.spend(STEPS_A_COPY, reference);
     if (depth > LIMITS.nesting) throw new NotChecked(`a value is nested more than ${LIMITS.nesting} deep`, step.at);
     const origin = pass(part.origin);
     if (part.kind === "list") return { ...part, origin, items: part.items.map((item) => copy(item, depth + 1)) };

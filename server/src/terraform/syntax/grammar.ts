@@ -37,7 +37,7 @@ async function load(): Promise<void> {
 
 /** Throws `NotChecked` for a syntax error. */
 export function parseRaw(source: Source): RawTree {
-  const text = maskExponents(source.text);
+  const text = maskEscapes(maskExponents(source.text));
   let tree = parse(text);
   try {
     if (tree.rootNode.hasError) {
@@ -68,11 +68,16 @@ function parse(text: string): Tree {
   return tree;
 }
 
-// Both masks keep every offset, and all names and strings are cut from the original text.
+// The masks keep every offset, and all names and strings are cut from the original text.
 
 /** The grammar reads `1e3` as a number and then a word. */
 function maskExponents(text: string): string {
   return text.replace(/(?<![\w.])\d+[eE][-+]?\d+/g, (number) => "0".repeat(number.length));
+}
+
+/** The grammar misses the escape in `$$${`. */
+function maskEscapes(text: string): string {
+  return text.replace(/(?<=\$)\$\$\{|(?<=%)%%\{/g, "___");
 }
 
 /** The grammar ignores line breaks, so it reads `a = b` and a next line `(c) = 2` as a call of `b`. */

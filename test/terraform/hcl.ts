@@ -1,0 +1,41 @@
+import { beforeAll } from "vitest";
+import { Budget } from "../../server/src/terraform/evaluate/scope";
+import { ModuleInstance } from "../../server/src/terraform/modules/instance";
+import { Module } from "../../server/src/terraform/modules/module";
+import type { HclFile } from "../../server/src/terraform/syntax/ast";
+import { loadGrammar } from "../../server/src/terraform/syntax/grammar";
+import { parseHcl } from "../../server/src/terraform/syntax/parse";
+import { fileSource } from "../../server/src/values/source";
+import type { Value } from "../../server/src/values/value";
+
+beforeAll(() => loadGrammar());
+
+export function parse(text: string): HclFile {
+  return parseHcl(fileSource("/main.tf", text));
+}
+
+/** The value of `local.result` in a root module of one file. */
+export function resultOf(text: string): Value {
+  const configuration = { budget: new Budget(), moduleAt: () => undefined };
+  const root = new ModuleInstance(new Module("/", [parse(text)]), configuration, { assignments: new Map() });
+  const result = root.resolve("local", "result", undefined);
+  if (!result) throw new Error("The module has no local.result.");
+  return result;
+}
+
+/** Plain data in which "?" stands for an unknown value, and "…" for the entries that cannot be seen. */
+export function sketch(value: Value): unknown {
+  switch (value.kind) {
+    case "unknown":
+      return "?";
+    case "scalar":
+      return value.type === "string" ? value.text : (value.number ?? JSON.parse(value.text));
+    case "list":
+      return [...value.items.map(sketch), ...(value.partial ? ["…"] : [])];
+    case "map":
+      return {
+        ...Object.fromEntries(value.fields.map((field) => [field.name, sketch(field.value)])),
+        ...(value.partial && { "…": "?" }),
+      };
+  }
+}
