@@ -71,10 +71,14 @@ const TERRAFORM_RESOURCES: readonly TerraformResource[] = [
   workload("daemonset", "daemon_set", TEMPLATE, updated("DaemonSet")),
   workload("stateful_set", "stateful_set", TEMPLATE, updated("StatefulSet")),
   workload("job", "job", TEMPLATE, replaced("Job")),
-  workload("replication_controller", "replication_controller", TEMPLATE, {
-    ...replaced("ReplicationController"),
-    canIgnore: false,
-  }),
+  {
+    ...workload("replication_controller", "replication_controller", TEMPLATE, {
+      ...replaced("ReplicationController"),
+      canIgnore: false,
+    }),
+    // Provider 1 also takes the fields of the pod's spec in the template itself.
+    complete: false,
+  },
   workload("cron_job", "cron_job", `spec[].job_template[].${TEMPLATE}`, {
     ...updated("CronJob"),
     updatesSince: "2.2.0",

@@ -6,11 +6,12 @@ import { type Element, madeFrom } from "../../terraform/evaluate/collections";
 import { evaluate } from "../../terraform/evaluate/evaluate";
 import { editableIn, type Scope, writtenAt } from "../../terraform/evaluate/scope";
 import { map, otherUsersOf, unknown } from "../../terraform/evaluate/values";
+import { localSourceOf } from "../../terraform/modules/module";
 import type { Attribute, Block, Item, Node } from "../../terraform/syntax/ast";
 import { ancestorsOf, attributeOf, labelOf, nameOf, nameRangeOf, spanOf } from "../../terraform/syntax/walk";
 import type { Syntax } from "../../values/edit";
 import { contains } from "../../values/span";
-import { type Field, isNull, type MapValue, type Origin, type Value, write } from "../../values/value";
+import { type Field, isNull, isString, type MapValue, type Origin, type Value, write } from "../../values/value";
 
 /** A nested block, or one turn of a dynamic one. */
 export interface BlockInstance {
@@ -38,7 +39,9 @@ export function isCertain({ instance: { scope, dynamic, element } }: EntryBlock)
 
 export function readEntryBlock(instance: BlockInstance, dialect: Dialect | undefined): EntryBlock {
   const fields = instance.body.items.map((item) => readField(item, instance, dialect));
-  return { ...map(fields, originOf(instance, dialect)), instance };
+  // In a block that is switched off, a field counts as missing only if the schema requires it.
+  const partial = !instance.scope && !dialect?.required.length;
+  return { ...map(fields, originOf(instance, dialect), partial), instance };
 }
 
 function originOf({ body, dynamic, element, scope }: BlockInstance, dialect: Dialect | undefined): Origin {
@@ -78,7 +81,8 @@ function readField(item: Item, instance: BlockInstance, dialect: Dialect | undef
 
 /** Clouds spell effects in their own way. Where one reads the same value, no edit of it can suit both. */
 function atUseIfContested(effect: Value, use: Attribute): Value {
-  if (!otherUsersOf(effect.origin).some(isForeign)) return effect;
+  const isCloudSpelling = isString(effect) && /^[A-Z_]+$/.test(effect.text);
+  if (!isCloudSpelling || !otherUsersOf(effect.origin).some(isForeign)) return effect;
   const trail = [{ at: effect.origin.span, message: "Written here, and also read by another kind of resource." }];
   return { ...effect, origin: { span: spanOf(use.value), trail } };
 }
@@ -86,5 +90,6 @@ function atUseIfContested(effect: Value, use: Attribute): Value {
 function isForeign(user: Node): boolean {
   const [block] = ancestorsOf(user);
   if (block?.kind !== "block") return false;
-  return block.type === "module" || (block.type === "resource" && !findTerraformResource(labelOf(block)));
+  if (block.type === "module") return localSourceOf(block) === undefined;
+  return block.type === "resource" && !findTerraformResource(labelOf(block));
 }

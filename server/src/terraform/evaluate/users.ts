@@ -5,13 +5,20 @@ import { childrenOf, stringOf } from "../syntax/walk";
 /** The names in a piece of code, each with the constant keys that follow it. */
 export class References {
   private readonly paths = new Map<Name, readonly string[]>();
+  private readonly overlaps = new Map<Name, readonly Name[]>();
 
   constructor(nodes: readonly Node[]) {
     for (const node of nodes) this.collect(node, []);
   }
 
   /** Two references overlap unless their keys part ways: `local.a.x` reads nothing of `local.a.y`. */
-  overlapping(reference: Name): Name[] {
+  overlapping(reference: Name): readonly Name[] {
+    const others = this.overlaps.get(reference) ?? this.findOverlapping(reference);
+    this.overlaps.set(reference, others);
+    return others;
+  }
+
+  private findOverlapping(reference: Name): Name[] {
     const path = this.paths.get(reference) ?? [];
     return [...this.paths]
       .filter(([other]) => other !== reference && other.name === reference.name)
@@ -31,7 +38,7 @@ export class References {
 
 const referencesByExtent = new WeakMap<Node, References>();
 
-export function otherUsersWithin(extent: Node, reference: Name): Name[] {
+export function otherUsersWithin(extent: Node, reference: Name): readonly Name[] {
   const references = referencesByExtent.get(extent) ?? new References([extent]);
   referencesByExtent.set(extent, references);
   return references.overlapping(reference);
