@@ -199,6 +199,13 @@ describe("which edits are safe", () => {
     expect((await check(files, "duplicate-taint"))[0]?.fixes).toMatchObject([{ safe: false }]);
   });
 
+  test("a node selector is not removed along with the toleration that is made from it", async () => {
+    const selector = block("locals", 'selector = { «team» = "a" }');
+    const made = dynamic("toleration", "local.selector", "key   = toleration.key", "value = toleration.value");
+    const main = selector + pod("node_selector = local.selector", block("toleration", 'operator = "Exists"'), made);
+    expect(await safety(main, "redundant-toleration")).toEqual([]);
+  });
+
   test("a field that is computed goes by becoming null", async () => {
     const main = (effect: string): string => locals(entry(effect)) + pod(tolerationsFrom("local.all"));
     const files = { "main.tf": main('«""»') };

@@ -54,7 +54,10 @@ function originOf({ body, dynamic, element, scope }: BlockInstance, dialect: Dia
   const needed = ["key" as const, ...(dialect?.required ?? [])].map((role) => dialect?.fields[role] ?? role);
   const key = attributeOf(body, dialect?.fields.key ?? "key");
   const isSaidHere = key?.value.kind === "literal" || needed.some((name) => !attributeOf(body, name));
-  return madeFrom(isSaidHere ? content : { ...element.origin, syntax }, element.origin);
+  const origin = isSaidHere ? content : { ...element.origin, syntax };
+  // A plain value that others read is more than this entry: a node selector, say, from which tolerations are made.
+  const isBorrowed = element.value.kind === "scalar" && otherUsersOf(element.origin).length > 0;
+  return isBorrowed ? origin : madeFrom(origin, element.origin);
 }
 
 function readField(item: Item, instance: BlockInstance, dialect: Dialect | undefined): Field {
