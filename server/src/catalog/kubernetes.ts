@@ -82,6 +82,12 @@ export const FREE_FORM_FIELDS: ReadonlySet<string> = new Set([
   ...["match_labels", "node_selector", "volume_attributes"],
 ]);
 
+/** Neighbours of `tolerations` in a pod's spec, whose blocks get copied to make its block. */
+export const OTHER_POD_FIELDS: ReadonlySet<string> = new Set([
+  ...["affinity", "nodeAffinity", "podAffinity", "podAntiAffinity", "nodeSelector", "topologySpreadConstraints"],
+  ...["resources", "securityContext", "podSecurityContext", "imagePullSecrets", "hostAliases", "volumes"],
+]);
+
 /** API groups whose `tolerations` look like a pod's and follow other rules. Subgroups count too. */
 const LOOK_ALIKE_GROUPS = [
   "apiextensions.k8s.io",

@@ -46,7 +46,7 @@ function route(connection: Connection, buffers: TextDocuments<TextDocument>, ses
   const handle = <Method extends keyof Requests>(
     method: Method,
     handler: (params: Requests[Method]["params"]) => Requests[Method]["result"] | Promise<Requests[Method]["result"]>,
-  ): unknown => connection.onRequest<unknown, void>(method, handler);
+  ): unknown => connection.onRequest<unknown, never>(method, handler);
   handle("taintlint/checkWorkspace", () => session.checkWorkspace());
   handle("taintlint/fixAll", ({ uri }) => session.fixAll(uri));
   handle("taintlint/rules", () =>

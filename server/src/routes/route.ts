@@ -10,7 +10,7 @@ export interface Route {
   /** What has to be inspected to judge this file; undefined if the file is not this route's. */
   subjectsOf(file: string, project: Project): readonly Subject[] | undefined;
   /** A comment on a line of its own below the text `above`, where `# text` would not do. */
-  comment?(file: string, text: string, above: string): string | undefined;
+  comment?(file: string, text: string, above: string, project: Project): string | undefined;
 }
 
 /** What is judged as a whole: a manifest, a chart, a root module. */
@@ -45,6 +45,7 @@ export interface Project {
   readonly settings: ProjectSettings;
   /** Undefined if there is no such file. Throws `NotChecked` if it is unreadable, too large or not UTF-8. */
   read(file: string): Source | undefined;
+  exists(path: string): boolean;
   /** In name order; empty if there is no such folder. */
   list(folder: string): readonly DirectoryEntry[];
   /** Every file of the scope whose name matches, ignored ones too. The first call walks the whole scope. */

@@ -108,7 +108,7 @@ function strays(object: MapValue, resource: Resource, owner: string, claimed: Re
     if (claimed.has(field) || FREE_FORM_FIELDS.has(field.name)) return false;
     const holds = LIST_NAMES.get(fold(field.name));
     if (!holds) return true;
-    if (field.value.kind === "unknown" || isNull(field.value)) return false;
+    if (isNull(field.value)) return false;
     const wanted = resource.lists.find(({ dialect }) => dialect.holds === holds);
     sites.push({ kind: "misplaced", owner, field, holds, home: wanted && homeOf(object, wanted) });
     return false;

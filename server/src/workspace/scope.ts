@@ -42,6 +42,10 @@ export class Scope implements Project {
     return text === undefined ? undefined : fileSource(file, text);
   }
 
+  exists(path: string): boolean {
+    return this.files.exists(path);
+  }
+
   list(folder: string): readonly DirectoryEntry[] {
     return this.files.list(folder);
   }

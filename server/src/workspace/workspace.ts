@@ -108,8 +108,10 @@ export class Workspace {
   /** The edit that adds an ignore comment for a finding; undefined in JSON, which has no comments. */
   ignoreEdit({ rule, at: { file, start } }: Finding, reach: "line" | "file"): TextChange | undefined {
     if (/\.json$/i.test(file)) return undefined;
-    const route = this.claim(file, this.scopes.of(file))?.route;
-    const toComment = (text: string, above: string): string => route?.comment?.(file, text, above) ?? `# ${text}`;
+    const scope = this.scopes.of(file);
+    const route = this.claim(file, scope)?.route;
+    const toComment = (text: string, above: string): string =>
+      route?.comment?.(file, text, above, scope) ?? `# ${text}`;
     return new Ignores(fileSource(file, this.textOf(file))).addition(
       rule,
       reach === "line" ? start : undefined,

@@ -1,3 +1,5 @@
+import type { Value } from "../values/value";
+
 /** How envsubst, Flux, kustomize, Jinja, Go templates, ERB and hand-filled samples mark text to be filled in. */
 const PLACEHOLDER = /\$[{(A-Za-z_]|\{[{%]|%[{(]|<%|<[\w .:/|-]+>|__\w+__|^@\w+@$|^%\w+%$|^\(\(.+\)\)$/;
 
@@ -11,4 +13,12 @@ export function hasPlaceholder(text: string): boolean {
 /** The text with each such placeholder turned into a word of the same length. */
 export function maskPlaceholders(text: string): string {
   return text.replace(BRACED, (found) => "x".repeat(found.length));
+}
+
+/** For a value that was read with its placeholders kept: each string that has one becomes unknown. */
+export function withoutPlaceholders(value: Value): Value {
+  if (value.kind === "list") return { ...value, items: value.items.map(withoutPlaceholders) };
+  if (value.kind !== "map")
+    return value.kind === "scalar" && hasPlaceholder(value.text) ? { kind: "unknown", origin: value.origin } : value;
+  return { ...value, fields: value.fields.map((field) => ({ ...field, value: withoutPlaceholders(field.value) })) };
 }

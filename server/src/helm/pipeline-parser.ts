@@ -1,0 +1,95 @@
+import { LIMITS, type NotChecked } from "../values/limits";
+import type { Token } from "./lexer";
+import type { Command, Operand, Pipeline } from "./template";
+
+const CONSTANTS = new Map([
+  ["true", true],
+  ["false", false],
+  ["nil", null],
+]);
+const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r" };
+
+export function unquote(token: string): string {
+  const inner = token.slice(1, -1);
+  if (token.startsWith("`")) return inner.replaceAll("\r", "");
+  return inner.replace(/\\(x[\da-f]{2}|u[\da-f]{4}|.)/gi, (_, code: string) =>
+    code.length > 1 ? String.fromCharCode(parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code),
+  );
+}
+
+/** Parses the tokens of one action, after its keyword. */
+export class PipelineParser {
+  private index = 0;
+
+  constructor(
+    private readonly tokens: readonly Token[],
+    private readonly refuse: (cause: string) => NotChecked,
+  ) {}
+
+  whole(): Pipeline {
+    const pipeline = this.pipeline(0);
+    if (this.index < this.tokens.length) throw this.refuse(`"${this.peek()}" is unexpected`);
+    return pipeline;
+  }
+
+  private pipeline(depth: number): Pipeline {
+    if (depth > LIMITS.nesting) throw this.refuse(`it is nested more than ${LIMITS.nesting} deep`);
+    const count = this.peek(1) === "," ? 2 : 1;
+    const sign = this.peek(2 * count - 1);
+    const isAssignment = this.peek().startsWith("$") && (sign === ":=" || sign === "=");
+    const variables = isAssignment ? [this.peek(), this.peek(2)].slice(0, count) : [];
+    this.index += 2 * variables.length;
+
+    const commands = [this.command(depth)];
+    while (this.peek() === "|") {
+      this.index++;
+      // Go lets a pipeline end with a bar.
+      if (this.peek() !== "" && this.peek() !== ")") commands.push(this.command(depth));
+    }
+    return { kind: "pipeline", variables, declares: sign === ":=", commands };
+  }
+
+  private command(depth: number): Command {
+    const start = this.tokens[this.index]?.start ?? 0;
+    const operands: Operand[] = [];
+    while (!["", "|", ")"].includes(this.peek())) operands.push(this.operand(depth));
+    if (operands.length === 0) throw this.refuse("a value is missing");
+    return { operands, start, end: this.tokens[this.index - 1]?.end ?? start };
+  }
+
+  private operand(depth: number): Operand {
+    let operand = this.term(depth);
+    const isGlued = (): boolean => this.tokens[this.index]?.start === this.tokens[this.index - 1]?.end;
+    for (let links = 0; /^\.\D/.test(this.peek()) && isGlued(); links++) {
+      if (links > LIMITS.nesting) throw this.refuse(`it is nested more than ${LIMITS.nesting} deep`);
+      operand = { kind: "field", of: operand, name: this.peek().slice(1) };
+      this.index++;
+    }
+    return operand;
+  }
+
+  private term(depth: number): Operand {
+    const text = this.peek();
+    this.index++;
+    if (text === "(") {
+      const inner = this.pipeline(depth + 1);
+      if (this.peek() !== ")") throw this.refuse('a ")" is missing');
+      this.index++;
+      return inner;
+    }
+    const constant = CONSTANTS.get(text);
+    if (constant !== undefined) return { kind: "literal", value: constant };
+    if (/^["`]/.test(text)) return { kind: "literal", value: unquote(text) };
+    if (text.startsWith("'")) return { kind: "literal", value: unquote(text).codePointAt(0) ?? 0 };
+    if (/^[-+]?\.?\d/.test(text))
+      return { kind: "literal", value: Number(text.replaceAll("_", "").replace(/^0(?=\d)/, "0o")) };
+    if (text === "." || text.startsWith("$")) return { kind: "variable", name: text };
+    if (text.startsWith(".")) return { kind: "field", of: { kind: "variable", name: "." }, name: text.slice(1) };
+    if (/^[,=:]/.test(text)) throw this.refuse(`"${text}" is unexpected`);
+    return { kind: "function", name: text };
+  }
+
+  private peek(ahead = 0): string {
+    return this.tokens[this.index + ahead]?.text ?? "";
+  }
+}

@@ -1,0 +1,102 @@
+// Values as text: the way Go prints them, and the way toYaml and toJson do.
+import { isSafePlain, typeOfPlain } from "../yaml/scalars";
+import { type Datum, type DatumOf, isUnknown, sortedEntries, stringIn } from "./datum";
+import { indent, type Piece, plain, type Text } from "./text";
+
+/** Counts each value that is walked, and throws when there are too many. A map can be made to hold itself. */
+export type Meter = (depth: number) => void;
+
+/** What an action prints. Helm prints nil as nothing. */
+export function printed(datum: Datum, meter: Meter): Text {
+  if (datum.kind === "text") return datum.guessed ? datum.text.map((piece) => ({ ...piece, of: datum })) : datum.text;
+  return [{ text: datum.kind === "nil" ? "" : goFormat(datum, meter, 0), of: datum }];
+}
+
+export function toYaml(datum: Datum, meter: Meter, depth = 0): Text {
+  meter(depth);
+  const opening: Piece = { text: "", of: datum, dumped: "collection" };
+  if (datum.kind === "list" && datum.items.length > 0) {
+    const lines = datum.items.flatMap((item, index) => [
+      { text: index > 0 ? "\n- " : "- " },
+      ...indent(toYaml(item, meter, depth + 1), 2).slice(1),
+    ]);
+    return [opening, ...lines];
+  }
+  if (datum.kind === "map" && datum.entries.size > 0) {
+    const lines = sortedEntries(datum).flatMap(([name, value], index): Text => {
+      const key: Text = [{ text: index > 0 ? "\n" : "" }, { text: yamlString(name), of: value, dumped: "key" }];
+      const below = toYaml(value, meter, depth + 1);
+      if (value.kind === "map" && value.entries.size > 0) return [...key, { text: ":\n" }, ...indent(below, 2)];
+      return [...key, { text: value.kind === "list" && value.items.length > 0 ? ":\n" : ": " }, ...below];
+    });
+    return [opening, ...lines];
+  }
+  return leaf(datum, yamlString);
+}
+
+export function toJson(datum: Datum, meter: Meter, depth = 0): Text {
+  meter(depth);
+  if (datum.kind !== "list" && datum.kind !== "map") return leaf(datum, JSON.stringify);
+  const members =
+    datum.kind === "list"
+      ? datum.items.map((item) => toJson(item, meter, depth + 1))
+      : sortedEntries(datum).map(([name, value]): Text => [
+          { text: JSON.stringify(name), of: value, dumped: "key" },
+          { text: ":" },
+          ...toJson(value, meter, depth + 1),
+        ]);
+  const [open, close] = datum.kind === "list" ? ["[", "]"] : ["{", "}"];
+  const inner = members.flatMap((member, index) => (index > 0 ? [{ text: "," }, ...member] : member));
+  return [{ text: "", of: datum, dumped: "collection" }, ...plain(open), ...inner, ...plain(close)];
+}
+
+function leaf(datum: Datum, quote: (text: string) => string): Text {
+  if (datum.kind === "list" || datum.kind === "map") {
+    return [{ text: "", of: datum, dumped: "collection" }, { text: datum.kind === "list" ? "[]" : "{}" }];
+  }
+  if (isUnknown(datum)) return [{ text: "", of: datum.kind === "text" ? unknownPart(datum) : datum }];
+  const string = stringIn(datum);
+  return [
+    {
+      text: string === undefined ? ("value" in datum ? String(datum.value) : "null") : quote(string),
+      of: datum,
+      dumped: "scalar",
+    },
+  ];
+}
+
+function unknownPart({ text }: DatumOf<"text">): Datum | undefined {
+  return text.find(({ of }) => of?.kind === "unknown")?.of;
+}
+
+/** The style matters to `tpl`, which reads the result as a template: quotes inside an action must stay as they are. */
+function yamlString(text: string): string {
+  if (isSafePlain(text)) return text;
+  if (/^\S.*\n/.test(text))
+    return `|${text.endsWith("\n") ? "" : "-"}${`\n${text.replace(/\n$/, "")}`.replaceAll("\n", "\n  ")}`;
+  const looksTyped = typeOfPlain(text, () => "kubectl").type !== "string" || /^\d/.test(text);
+  return looksTyped || /\p{Cc}/u.test(text) ? JSON.stringify(text) : `'${text.replaceAll("'", "''")}'`;
+}
+
+function goFormat(datum: Datum, meter: Meter, depth: number): string {
+  meter(depth);
+  const inner = (each: Datum): string => goFormat(each, meter, depth + 1);
+  switch (datum.kind) {
+    case "list":
+      return `[${datum.items.map(inner).join(" ")}]`;
+    case "map":
+      return `map[${sortedEntries(datum)
+        .map(([name, value]) => `${name}:${inner(value)}`)
+        .join(" ")}]`;
+    case "number":
+      return datum.float && Math.abs(datum.value) >= 1e6
+        ? datum.value.toExponential().replace(/\+(\d)$/, "+0$1")
+        : String(datum.value);
+    case "bool":
+      return String(datum.value);
+    case "nil":
+      return "<nil>";
+    default:
+      return stringIn(datum) ?? "";
+  }
+}

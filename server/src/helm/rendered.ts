@@ -1,0 +1,166 @@
+import type { Related, Span } from "../values/span";
+import type { Field, ListValue, MapValue, Origin, Scalar, Value } from "../values/value";
+import { readDocument } from "../yaml/reader";
+import { actionOrigin, sharedSyntax, templateSyntax } from "./action-syntax";
+import { type Datum, usesOf } from "./datum";
+import { HOLE, withHoles } from "./outline";
+import { isOneStretch, PieceIndex, sourceOver } from "./pieces-source";
+import { actionsOf, type Piece, type Text } from "./text";
+
+export interface RenderedOptions {
+  /** The text is data for a template, so `{{ }}` in it may yet be filled in. */
+  readonly keepsTemplates?: boolean;
+  /** Some values were guessed. A user who set those would set others too, so a field left out proves nothing. */
+  readonly isGuessed?: boolean;
+}
+
+const NOWHERE: Span = { file: "", start: 0, end: 0 };
+
+/** Reads rendered YAML, and gives each value the origin that its text came from. Throws `NotChecked`. */
+export class RenderedDocument {
+  readonly value: Value;
+  private readonly index: PieceIndex;
+  /** The piece that each whole value, or hole, was printed as. */
+  private readonly printedAs = new Map<Value, Piece>();
+  private readonly fields = new Map<Field, Field>();
+
+  constructor(
+    text: Text,
+    private readonly options: RenderedOptions = {},
+  ) {
+    const pieces = withHoles(text);
+    this.index = new PieceIndex(pieces);
+    // Spans stay offsets into the rendered text until they are traced.
+    const source = {
+      ...sourceOver(pieces, NOWHERE, this.index),
+      locate: (start: number, end: number) => ({ file: "", start, end }),
+    };
+    this.value = this.trace(readDocument(source, { keepPlaceholders: options.keepsTemplates }));
+  }
+
+  /** The datum that a value is an exact copy of. */
+  copiedFrom(value: Value): Datum | undefined {
+    const { of, dumped } = this.printedAs.get(value) ?? {};
+    const isRetyped = value.kind === "scalar" && !dumped;
+    return isRetyped ? undefined : of;
+  }
+
+  /** The inputs that were printed as this value, or that it was computed from. */
+  inputsOf(value: Value): readonly Datum[] {
+    const of = this.printedAs.get(value)?.of;
+    return of ? usesOf(of) : [];
+  }
+
+  /** The actions that printed a value. */
+  trailOf(value: Value): Related[] {
+    const piece = this.printedAs.get(value);
+    return piece ? trailOf(piece) : [];
+  }
+
+  private trace(value: Value): Value {
+    const { start, end } = value.origin.span;
+    const placed = this.index.between(start, end);
+    const isWritten = placed.length > 0 && isOneStretch(placed);
+    const inPlace: Origin = {
+      span: this.index.locate(start, end) ?? NOWHERE,
+      trail: placed[0] && trailOf(placed[0].piece),
+      syntax: templateSyntax(value.origin.syntax, isWritten),
+    };
+    if (value.kind === "list" || value.kind === "map") return this.collection(value, inPlace, isWritten);
+
+    const pieces = placed.map(({ piece }) => piece);
+    const hole =
+      pieces.find(({ of }) => of && (of.kind === "unknown" || of.guessed)) ??
+      pieces.find(({ text }) => text.includes(HOLE));
+    // A key with nothing after it may only be waiting for a branch that is off.
+    const isUndecided = value.kind === "scalar" && value.type === "null" && value.text === "" && this.options.isGuessed;
+    if (value.kind === "scalar" && !hole && !isUndecided) return this.scalar(value, inPlace, isWritten ? [] : pieces);
+    return this.remember({ kind: "unknown", origin: inPlace }, hole);
+  }
+
+  private scalar(value: Scalar, inPlace: Origin, pieces: Text): Scalar {
+    const isQuote = ({ text, of }: Piece): boolean => !of && /^["']$/.test(text);
+    const [piece, ...others] = pieces.filter((each) => !isQuote(each) && each.text.trim() !== "");
+    const [action] = piece ? actionsOf(piece) : [];
+    const written = piece?.of?.written;
+    if (!piece || !action || others.some(({ of }) => !of || of !== piece.of)) return { ...value, origin: inPlace };
+
+    if (piece.dumped) {
+      const isCopy = written?.kind === "scalar" && written.type === value.type;
+      return this.remember(
+        isCopy ? { ...written, origin: arrival(written.origin, piece) } : { ...value, origin: inPlace },
+        piece,
+      );
+    }
+    const isQuoted = pieces.some(isQuote);
+    const isRetyped = isQuoted ? /^-?\d+$/.test(value.text) : value.type !== "string";
+    const typedBy = isRetyped ? actionOrigin(action, isQuoted) : undefined;
+    const origin = written
+      ? { ...arrival(written.origin, piece), syntax: sharedSyntax(written.origin.syntax) }
+      : inPlace;
+    const related = written && [{ at: written.origin.span, message: "The value comes from here." }];
+    return this.remember({ ...value, origin, typedBy: typedBy && { ...typedBy, trail: related } }, piece);
+  }
+
+  private collection(value: ListValue | MapValue, inPlace: Origin, isWritten: boolean): Value {
+    const size = value.kind === "list" ? value.items.length : value.fields.length;
+    const piece = this.index.startingAt(value.origin.span.start).find(({ of, dumped }) => {
+      if (dumped !== "collection" || of?.kind !== value.kind) return false;
+      return (of.kind === "list" ? of.items.length : of.entries.size) === size;
+    });
+    const written = piece?.of?.written;
+    const origin = piece && written ? arrival(written.origin, piece) : inPlace;
+    if (value.kind === "list") {
+      // A template's own entries may have others beside them in another branch.
+      return this.remember(
+        { kind: "list", items: value.items.map((item) => this.trace(item)), partial: !written, origin },
+        piece,
+      );
+    }
+    const fields = value.fields.filter(({ name }) => !name.includes(HOLE)).map((field) => this.field(field));
+    const repeats = value.repeats?.map((repeat) => ({ lost: this.field(repeat.lost), kept: this.field(repeat.kept) }));
+    const partial =
+      (value.partial ?? false) || fields.length < size || (this.options.isGuessed && !written && !isWritten);
+    return this.remember(
+      { kind: "map", fields, repeats: written?.kind === "map" ? written.repeats : repeats, partial, origin },
+      piece,
+    );
+  }
+
+  private field(field: Field): Field {
+    const known = this.fields.get(field);
+    if (known) return known;
+    const { start, end } = field.origin.span;
+    const [first] = this.index.between(start, end);
+    const written = first?.piece.dumped === "key" ? first.piece.of?.field : undefined;
+    const value = this.trace(field.value);
+    const isWritten = isOneStretch(this.index.between(start, Math.max(end, field.value.origin.span.end)));
+    const origin =
+      first && written?.name === field.name
+        ? arrival(written.origin, first.piece)
+        : {
+            span: this.index.locate(start, end) ?? NOWHERE,
+            trail: first && trailOf(first.piece),
+            syntax: templateSyntax(field.origin.syntax, isWritten),
+          };
+    const traced = { name: field.name, value, origin };
+    this.fields.set(field, traced);
+    return traced;
+  }
+
+  private remember<T extends Value>(value: T, piece: Piece | undefined): T {
+    if (piece) this.printedAs.set(value, piece);
+    return value;
+  }
+}
+
+function arrival(origin: Origin, piece: Piece): Origin {
+  return { ...origin, trail: [...(origin.trail ?? []), ...trailOf(piece)] };
+}
+
+function trailOf(piece: Piece): Related[] {
+  return actionsOf(piece).map(({ span }, index) => ({
+    at: span,
+    message: index === 0 ? "Printed here." : "Included here.",
+  }));
+}

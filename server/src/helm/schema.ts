@@ -1,0 +1,115 @@
+// What a chart's values.schema.json declares of one value.
+import { combine, type Patch } from "../values/edit";
+import type { Source } from "../values/source";
+import { fieldOf, isString, type Origin, type Value, valueAt, write } from "../values/value";
+import { readDocument } from "../yaml/reader";
+import type { InputPath } from "./datum";
+
+type Pointer = readonly string[];
+
+/** The types that a property allows, and where that property is. */
+export interface Declared {
+  readonly types: readonly string[];
+  readonly pointer: Pointer;
+}
+
+/** In a row. Definitions may refer to each other in a ring. */
+const MOST_REFERENCES = 5;
+
+/** Schemas are large and nearly always right, so they are read as plain JSON, and with positions only to report. */
+export class Schema {
+  private constructor(
+    private readonly source: Source,
+    private readonly root: unknown,
+  ) {}
+
+  /** Undefined if it is not JSON. */
+  static read(source: Source): Schema | undefined {
+    try {
+      return new Schema(source, JSON.parse(source.text));
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Undefined if the schema leaves the type open. */
+  declared(path: InputPath, of: "list" | "entries"): Declared | undefined {
+    let pointer: Pointer | undefined = [];
+    for (const name of path)
+      pointer &&= this.child(pointer, ["properties", name]) ?? this.child(pointer, ["additionalProperties"]);
+    if (of === "entries") pointer &&= this.child(pointer, ["items"]);
+    const types = pointer && this.typesAt(pointer, 0);
+    return pointer && types && { types, pointer };
+  }
+
+  /** The property, never the definition that it refers to, which others may share. Throws `NotChecked`. */
+  blame({ pointer }: Declared, wanted: string): { origin: Origin; repair: Patch | undefined } | undefined {
+    const step = (parent: Value | undefined, name: string): Value | undefined =>
+      parent?.kind === "list" ? parent.items[Number(name)] : valueAt(parent, name);
+    const property = fieldOf(
+      pointer.slice(0, -1).reduce(step, readDocument(this.source, { keepPlaceholders: true })),
+      pointer.at(-1) ?? "",
+    );
+    if (!property) return undefined;
+    const [type, reference] = [fieldOf(property.value, "type"), fieldOf(property.value, "$ref")];
+    const said = type ?? reference;
+    const origin = said ? { span: { ...said.origin.span, end: said.value.origin.span.end } } : property.origin;
+
+    const names = type?.value.kind === "list" ? type.value.items : [type?.value];
+    const wrong = names.find((name) => isString(name) && name.text !== "null");
+    const fallback = valueAt(property.value, "default");
+    const newDefault =
+      wanted === "array" && fallback?.kind === "map" && fallback.fields.length === 0
+        ? [write(fallback, { op: "set", to: [] })]
+        : [];
+    const retype = reference
+      ? type
+        ? undefined
+        : write(reference, { op: "rename", name: "type", value: wanted })
+      : write(wrong, { op: "set", to: wanted });
+    return { origin, repair: combine([retype, ...newDefault]) };
+  }
+
+  private at(pointer: Pointer): Record<string, unknown> | undefined {
+    const isObject = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
+    const found = pointer.reduce(
+      (parent, name) => (isObject(parent) && Object.hasOwn(parent, name) ? parent[name] : undefined),
+      this.root,
+    );
+    return isObject(found) ? found : undefined;
+  }
+
+  /** Looks through the schemas that must all hold. */
+  private child(pointer: Pointer, steps: Pointer, depth = 0): Pointer | undefined {
+    if (this.at([...pointer, ...steps])) return [...pointer, ...steps];
+    const others = depth < MOST_REFERENCES ? [...this.referred(pointer), ...this.members(pointer, "allOf")] : [];
+    return others.reduce<Pointer | undefined>(
+      (found, other) => found ?? this.child(other, steps, depth + 1),
+      undefined,
+    );
+  }
+
+  private typesAt(pointer: Pointer, depth: number): string[] | undefined {
+    const { type } = this.at(pointer) ?? {};
+    if (type !== undefined) return [type].flat().filter((name) => typeof name === "string");
+    if (depth > MOST_REFERENCES) return undefined;
+    const choices = [...this.referred(pointer), ...this.members(pointer, "anyOf"), ...this.members(pointer, "oneOf")];
+    const types = choices.map((choice) => this.typesAt(choice, depth + 1));
+    return types.length > 0 && types.every((each) => each !== undefined) ? types.flat() : undefined;
+  }
+
+  private referred(pointer: Pointer): Pointer[] {
+    const { $ref } = this.at(pointer) ?? {};
+    if (typeof $ref !== "string" || !$ref.startsWith("#/")) return [];
+    return [
+      $ref
+        .slice(2)
+        .split("/")
+        .map((name) => name.replaceAll("~1", "/").replaceAll("~0", "~")),
+    ];
+  }
+
+  private members(pointer: Pointer, keyword: string): Pointer[] {
+    return Object.keys(this.at([...pointer, keyword]) ?? {}).map((index) => [...pointer, keyword, index]);
+  }
+}

@@ -1,0 +1,37 @@
+import type { Node } from "../../helm/template";
+import type { Guess } from "../../helm/values";
+import { attempt, NotChecked } from "../../values/limits";
+import type { Outcome, Stage } from "./stage";
+
+/**
+ * Renders a template as it is, and then once more for each test near a list, with the input changed so that the test
+ * comes out the other way. Every rendering is one that some user's values would give, so exclusive branches never
+ * meet. Each test is turned once, so the work grows with the template and not with its combinations.
+ *
+ * Throws `NotChecked` if the template as it is passes a limit.
+ */
+export function explore(stage: Stage): Outcome[] {
+  const turned = new Map<Node, Set<string>>();
+  const played = new Set<string>();
+  const results: { guesses: readonly Guess[]; outcome: Outcome }[] = [{ guesses: [], outcome: stage.play([]) }];
+
+  for (const { guesses, outcome } of results) {
+    for (const { node, guess } of outcome.turns) {
+      const [tried, id] = [turned.get(node) ?? new Set<string>(), JSON.stringify(guess)];
+      if (tried.has(id)) continue;
+      turned.set(node, tried.add(id));
+
+      const next = [...guesses, guess];
+      const world = next
+        .map((each) => JSON.stringify(each))
+        .sort()
+        .join();
+      if (played.has(world)) continue;
+      played.add(world);
+      // No user is to blame for a guess that sends a helper into endless recursion.
+      const result = attempt(() => stage.play(next));
+      if (!(result instanceof NotChecked)) results.push({ guesses: next, outcome: result });
+    }
+  }
+  return results.map(({ outcome }) => outcome);
+}

@@ -1,0 +1,127 @@
+// What Helm hands to a template: the values, the built-in objects and the defines.
+import { basename, join, relative, sep } from "node:path";
+import { mentionsList } from "../../catalog/keywords";
+import { NEWEST_KUBERNETES } from "../../catalog/kubernetes";
+import { type Datum, fromData, type InputPath, map, stringIn, text, unknown } from "../../helm/datum";
+import type { Engine } from "../../helm/evaluator";
+import { Focus } from "../../helm/focus";
+import type { Node } from "../../helm/template";
+import { writtenIn } from "../../helm/text";
+import { type Guess, type Layer, layersByName, mergeValues } from "../../helm/values";
+import { NotChecked } from "../../values/limits";
+import { stringAt, type Value } from "../../values/value";
+import type { Project } from "../route";
+import { type Chart, familyOf, readValues, sourceOf, templateIn } from "./chart";
+
+/** A chart, or one of its subcharts, with the values that reach it. */
+export interface Instance {
+  readonly chart: Chart;
+  /** Where its values are among those of the top chart. */
+  readonly prefix: InputPath;
+  readonly layers: readonly Layer[];
+  readonly globals: readonly Layer[];
+}
+
+/** The top chart first. `given` are the values on top of its defaults. Throws `NotChecked`. */
+export function instancesOf(
+  chart: Chart,
+  given: readonly Layer[],
+  project: Project,
+  parent?: Instance,
+  key?: string,
+): Instance[] {
+  const layers = [...asLayers(readValues(join(chart.folder, "values.yaml"), project)), ...given];
+  const byName = layersByName(layers);
+  const prefix = parent && key !== undefined ? [...parent.prefix, key] : [];
+  const instance = { chart, prefix, layers, globals: [...(byName.get("global") ?? []), ...(parent?.globals ?? [])] };
+  const below = chart.dependencies.flatMap(({ key, chart }) =>
+    chart ? instancesOf(chart, byName.get(key) ?? [], project, instance, key) : [],
+  );
+  return [instance, ...below];
+}
+
+export function asLayers(documents: readonly Value[]): Layer[] {
+  return documents.map((written) => ({ written }));
+}
+
+/** The files that print something. A library chart has none. */
+export function manifestsOf({ templates, metadata }: Chart): string[] {
+  if (stringAt(metadata, "type") === "library") return [];
+  return templates.filter((file) => !basename(file).startsWith("_") && basename(file) !== "NOTES.txt");
+}
+
+/** Defines are shared by a chart and all of its dependencies. The parent's wins. */
+export function engineOf(chart: Chart, project: Project, skip: (refusal: NotChecked) => void): Engine {
+  const defines = new Map<string, readonly Node[]>();
+  for (const file of familyOf(chart).flatMap(({ templates }) => templates.toReversed())) {
+    const template = /\{\{-?\s*(define|block)\s/.test(sourceOf(file, project)?.text ?? "")
+      ? templateIn(file, project)
+      : undefined;
+    if (template instanceof NotChecked) skip(template);
+    else for (const [name, body] of template?.defines ?? []) defines.set(name, body);
+  }
+  const findDefine = (name: string): readonly Node[] | undefined => defines.get(name);
+  const kubernetesVersion = `v1.${project.settings.kubernetesVersion ?? NEWEST_KUBERNETES}.0`;
+  return { findDefine, focus: new Focus(mentionsList, findDefine), kubernetesVersion };
+}
+
+/** The dot of a template. It is made anew for each rendering, since templates change it. */
+export function rootOf(
+  instance: Instance,
+  file: string,
+  guesses: readonly Guess[],
+  engine: Engine,
+  project: Project,
+): Datum {
+  const { chart, prefix, layers, globals } = instance;
+  const below = (path: InputPath): Extract<Guess, { input: InputPath }>[] =>
+    guesses
+      .filter((guess) => "input" in guess)
+      .filter(({ input }) => path.every((name, index) => input[index] === name));
+  const merged = mergeValues(layers, prefix, below(prefix));
+  const values = merged.kind === "map" ? merged : { ...map(), input: prefix };
+  if (prefix.length > 0) {
+    const global = mergeValues(globals, ["global"], below(["global"]));
+    values.entries.set("global", global.kind === "map" ? global : { ...map(), input: ["global"] });
+  }
+
+  const version = engine.kubernetesVersion;
+  const about = (name: string): string => stringAt(chart.metadata, name) ?? "";
+  const getFile = ([name]: readonly Datum[]): Datum => {
+    const path = join(chart.folder, stringIn(name) ?? "");
+    const source = relative(chart.folder, path).startsWith("..") ? undefined : sourceOf(path, project);
+    return source ? text(writtenIn(source)) : unknown("Files.Get", name && [name]);
+  };
+  return map(
+    Object.entries({
+      Values: values,
+      Chart: fromData({
+        Name: prefix.at(-1) ?? chart.name,
+        Version: about("version"),
+        AppVersion: about("appVersion"),
+      }),
+      Release: fromData({
+        Name: "release-name",
+        Namespace: "default",
+        Service: "Helm",
+        Revision: 1,
+        IsInstall: true,
+        IsUpgrade: false,
+      }),
+      Template: fromData({
+        Name: `${chart.name}/${relative(chart.folder, file).replaceAll(sep, "/")}`,
+        BasePath: `${chart.name}/templates`,
+      }),
+      Capabilities: map([
+        [
+          "KubeVersion",
+          fromData({ Version: version, GitVersion: version, Major: "1", Minor: version.split(".")[1] ?? "" }),
+        ],
+        ["APIVersions", unknown("APIVersions")],
+        ["HelmVersion", unknown("HelmVersion")],
+      ]),
+      Files: map([["Get", { kind: "method", call: getFile }]]),
+      Subcharts: unknown("Subcharts"),
+    }),
+  );
+}
