@@ -54,6 +54,7 @@ describe("what cannot be computed", () => {
     ['replace("ab", "/a/", "")', "?"],
     ['format("%03d", 1)', "?"],
     ["[] == []", "?"],
+    ['true ? reverse(["a", "a"]) : toset([])', "?"],
     ['1 == "1"', "?"],
     ["try(data.x.y, 1)", "?"],
     ["try(false && {}.missing, true)", "?"],

@@ -111,8 +111,9 @@ function choose(node: Conditional, scope: Scope): Value {
   if (truth === undefined) return unknown(computedAt(node, scope));
   const [taken, other] = truth ? [node.whenTrue, node.whenFalse] : [node.whenFalse, node.whenTrue];
   const value = compute(taken, scope);
-  // Both branches get one type, so a tuple beside a set loses its order and its repeats.
-  return taken.kind === "tuple" && value.kind === "list" && isSet(evaluate(other, scope)) ? toSet(value) : value;
+  if (value.kind !== "list" || value.items.length === 0 || isSet(value) || !isSet(evaluate(other, scope))) return value;
+  // Both branches get one type. Beside a set a tuple becomes one and a list does not, and only a literal tells which.
+  return taken.kind === "tuple" ? toSet(value) : unknown(computedAt(node, scope));
 }
 
 function object(node: ObjectExpression, scope: Scope): Value {
