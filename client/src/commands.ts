@@ -50,7 +50,7 @@ async function fixWorkspace(server: LanguageServer): Promise<void> {
 }
 
 function withProgress<Result>(activity: string, work: () => Promise<Result>): Thenable<Result> {
-  return window.withProgress({ location: ProgressLocation.Notification, title: `taintlint is ${activity}` }, work);
+  return window.withProgress({ location: ProgressLocation.Window, title: `taintlint is ${activity}` }, work);
 }
 
 /** Not awaited: the promise settles only when the user dismisses the message. */

@@ -10,7 +10,8 @@ describe("the status item", () => {
     await open(file("kubernetes/node.yaml"));
     await open(file("kubernetes/trainer.yaml"));
     await open(file("terraform/pod.tf"));
-    await expectStatus("taintlint 2 1");
+    // The third error is in node.tf, which is checked with the rest of its module.
+    await expectStatus("taintlint 3 1");
     await statusItem().click();
     await page.locator(".markers-panel").getByText("duplicate-taint").first().waitFor();
     await screenshot("problems");

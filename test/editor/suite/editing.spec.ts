@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
-import { setTimeout as delay } from "node:timers/promises";
 import { describe, it } from "mocha";
 import { ConfigurationTarget, languages, window, workspace } from "vscode";
-import { expectFindings, findingsOf, open, replace, run } from "./editor";
+import { expectFindings, open, replace, run } from "./editor";
 import { eventually } from "./eventually";
-import { copyExamples, example, onDisk } from "./projects";
+import { copyExamples, example, onDisk, watchedFile } from "./projects";
 import { chooseQuickFix, colourOf, expectNoSquiggle, expectSquiggle } from "./window";
 
 function setActionsOnSave(actions: object | undefined) {
@@ -35,17 +34,15 @@ describe("editing", () => {
   });
 
   it("updates a file when one that it depends on changes on disk", async () => {
-    const file = copyExamples();
-    const pod = file("terraform/pod.tf");
+    const versions = example("terraform/versions.tf");
+    const constraints = watchedFile("versions.tf", versions.replace("3.1.0", "2.0.3"));
+    // Only providers before 2.2.0 hide this key, and they have no _v1 names.
+    const text = example("terraform/pod.tf").replace("not-ready", "out-of-service").replace("pod_v1", "pod");
+    const pod = watchedFile("pod.tf", text);
     await open(pod);
-    await replace("node.kubernetes.io/not-ready", "node.kubernetes.io/out-of-service");
+    await expectFindings(pod, "9 toleration-drift");
+    writeFileSync(constraints.fsPath, versions);
     await expectFindings(pod);
-    // Only old providers hide this key. Written repeatedly, as a new folder is not watched at once.
-    await eventually(async () => {
-      writeFileSync(file("terraform/versions.tf").fsPath, example("terraform/versions.tf").replace("3.1.0", "2.0.3"));
-      await delay(1_000);
-      assert.equal(findingsOf(pod)[0]?.code, "toleration-drift");
-    });
   });
 
   it("applies the safe fixes on save", async () => {

@@ -49,6 +49,7 @@ export function moveToFirstFinding() {
 /** Discards unsaved changes, which would otherwise raise a dialog. */
 export async function closeEverything() {
   await run("notifications.clearAll");
+  await run("notifications.hideList");
   await run("workbench.action.closePanel");
   await eventually(async () => {
     await run("workbench.action.focusFirstEditorGroup");

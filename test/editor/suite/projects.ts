@@ -6,8 +6,8 @@ import { Uri, workspace } from "vscode";
 const EXAMPLES = process.env.TAINTLINT_EXAMPLES!;
 const WORKSPACE = workspace.workspaceFolders![0].uri.fsPath;
 
-const folders: string[] = [];
-let created = 0;
+const written: string[] = [];
+let folders = 0;
 
 export function example(file: string) {
   return readFileSync(join(EXAMPLES, file), "utf8");
@@ -27,17 +27,25 @@ export function loneFile(name: string, text: string) {
   return Uri.file(path);
 }
 
+/** A file at the top of the workspace, which is watched already. A new folder is watched only after some time. */
+export function watchedFile(name: string, text: string) {
+  const path = join(WORKSPACE, name);
+  writeFileSync(path, text);
+  written.push(path);
+  return Uri.file(path);
+}
+
 export function onDisk(uri: Uri) {
   return readFileSync(uri.fsPath, "utf8");
 }
 
 export function removeProjects() {
-  for (const folder of folders.splice(0)) rmSync(folder, { recursive: true, maxRetries: 5 });
+  for (const path of written.splice(0)) rmSync(path, { recursive: true, maxRetries: 5 });
 }
 
 function newFolder(parent: string) {
-  const folder = join(parent, `project-${++created}`);
+  const folder = join(parent, `project-${++folders}`);
   mkdirSync(folder);
-  folders.push(folder);
+  written.push(folder);
   return folder;
 }

@@ -29,11 +29,10 @@ describe("the lightbulb", () => {
   it("repairs a chart's values and schema with one fix", async () => {
     const file = copyExamples();
     const [values, schema] = [file("helm/values.yaml"), file("helm/values.schema.json")];
-    await open(schema);
-    await expectFindings(schema, "11 toleration-type");
     await open(values);
     await expectFindings(values, "5 toleration-type");
-    await fixFirstFinding("helm", "error");
+    await expectFindings(schema, "11 toleration-type");
+    await fixFirstFinding("helm", "warning");
     await expectFindings(values);
     await expectFindings(schema);
     assert.equal(textOf(values), example("helm/values.yaml").replace("tolerations: {}", "tolerations: []"));

@@ -57,8 +57,10 @@ export function expectStatus(text: string) {
   return eventually(async () => assert.equal((await statusItem().innerText()).replace(/\s+/g, " ").trim(), text));
 }
 
-export function expectMessage(text: string | RegExp) {
-  return page.locator(".notification-list-item-message", { hasText: text }).waitFor();
+/** In the list of notifications, because VS Code drops pop-ups that come in quick succession. */
+export async function expectMessage(text: string | RegExp) {
+  await run("notifications.showList");
+  await page.locator(".notifications-center .notification-list-item-message", { hasText: text }).waitFor();
 }
 
 /** Waits for text in a Markdown preview, which is a frame inside a frame. */

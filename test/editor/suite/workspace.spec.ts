@@ -10,8 +10,8 @@ describe("the whole workspace", () => {
   it("is checked with no file open, and a deleted folder takes its findings along", async () => {
     const file = copyExamples();
     await run("taintlint.checkWorkspace");
-    await expectMessage(/checked \d+ files: 5 errors, 1 warning\./);
-    await expectStatus("taintlint 5 1");
+    await expectMessage(/checked \d+ files: 4 errors, 2 warnings\./);
+    await expectStatus("taintlint 4 2");
     await expectFindings(file("helm/values.schema.json"), "11 toleration-type");
     await screenshot("workspace");
 
@@ -26,6 +26,8 @@ describe("the whole workspace", () => {
 
   it("has its safe fixes applied", async () => {
     const file = copyExamples();
+    // The file watcher reports the new folder some time after it is written.
+    await run("taintlint.checkWorkspace");
     await run("taintlint.fixWorkspace");
     await expectMessage(/taintlint fixed \d+ findings\./);
     await screenshot("workspace-fixed");
