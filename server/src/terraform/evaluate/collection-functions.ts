@@ -2,7 +2,7 @@ import { type Field, fieldOf, isNull, isString, type Value } from "../../values/
 import { allItems, type BuiltIn, openList, openMap, ordered, text, undecided, wholeNumber } from "./arguments";
 import { distinct, elementsOf, toSet } from "./collections";
 import { ANY, convert, type Type } from "./types";
-import { asTruth, boolean, compareText, equals, integer, list, map, refuse, string, unknown } from "./values";
+import { asTruth, boolean, compareText, equals, integer, isSet, list, map, refuse, string, unknown } from "./values";
 
 /** Terraform refuses a longer `range`. */
 const LONGEST_RANGE = 1024;
@@ -86,7 +86,10 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     return first ?? refuse();
   },
 
-  coalescelist: (args) => args.find((value) => !isNull(value) && allItems(ordered(value)).length > 0) ?? refuse(),
+  coalescelist(args) {
+    if (args.some(isSet)) return refuse();
+    return args.find((value) => !isNull(value) && allItems(value).length > 0) ?? refuse();
+  },
 
   keys([collection], { origin }) {
     const { known, partial } = elementsOf(openMap(collection));
