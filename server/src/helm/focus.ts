@@ -69,7 +69,7 @@ export class Focus {
         if (traits.structure || place.isOpenStructure || isGlued) this.needed.add(node);
         if (isControl(node))
           traits = union(traits, union(this.scan(node.body, place), this.scan(node.otherwise, place)));
-        if (traits.lists || traits.effects) this.relevant.add(node);
+        if (traits.lists || traits.effects || (traits.structure && isControl(node))) this.relevant.add(node);
       }
       all = union(all, traits);
     }

@@ -106,9 +106,13 @@ function joinLines(lines: readonly Line[]): Text {
   return lines.flatMap((line, index) => {
     const { pieces, content, indent } = line;
     const broken = /^\r?\n/.test(stringOf(pieces)) ? pieces : [{ text: "\n" }, ...pieces];
+    const next = lines[index + 1];
+    // What hangs on a key that has known lines below it is more of those lines.
+    if (content.endsWith(`: ${HOLE}`) && next && isBelow(next, line)) return broken.filter(({ text }) => text !== HOLE);
     if (content !== HOLE) return broken;
     const [before, after] = [siblingOf(lines, index, -1), siblingOf(lines, index, 1)];
-    const isEntry = [before, after].some((other) => other?.indent === indent && other.content.startsWith("-"));
+    const isLevelWithKey = before === lines[index - 1] && before?.content.endsWith(":") === true;
+    const isEntry = isLevelWithKey || [before, after].some((other) => other?.indent === indent && other.content.startsWith("-"));
     if (!before && !after) return broken;
     return broken.map((piece) =>
       piece.text === HOLE ? { ...piece, text: isEntry ? `- ${HOLE}` : `${HOLE}: ${HOLE}` } : piece,

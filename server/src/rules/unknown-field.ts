@@ -1,5 +1,5 @@
 import type { Dialect } from "../catalog/dialects";
-import { type Entry, type Extra, fieldNames } from "../scheduling/entry";
+import { type Entry, type Extra, fieldNames, looksLikeEntry } from "../scheduling/entry";
 import type { StraySite } from "../scheduling/site";
 import { either, quote } from "../values/spelling";
 import { fieldOf, isNull, write } from "../values/value";
@@ -24,7 +24,12 @@ Terraform block. A taint has no \`operator\`.`,
   *check(site) {
     if (site.kind === "misnamed") yield misnamedList(site);
     if (site.kind !== "taints" && site.kind !== "tolerations") return;
-    for (const entry of site.entries) for (const extra of entry.extras) yield extraField(entry, extra, site.dialect);
+    const { entries, dialect } = site;
+    for (const entry of entries) {
+      const strangers = entry.extras.filter(({ meant }) => meant === undefined);
+      if (strangers.length > 1 && !looksLikeEntry(entry.written, dialect)) yield foreignEntry(entry, strangers, dialect);
+      else yield* entry.extras.map((extra) => extraField(entry, extra, dialect));
+    }
   },
 };
 
@@ -64,6 +69,15 @@ function extraField({ written }: Entry, { field, meant, glued }: Extra, dialect:
     at,
     message: `${unknown} A field here is ${either(fieldNames(dialect))}.`,
     fixes: [(field.name === "operator" ? safeFix : unsafeFix)(`Remove ${quote(field.name)}`, patch)],
+  };
+}
+
+/** Such as a container that has slipped below the list. It is one fault, however many fields it has. */
+function foreignEntry({ written }: Entry, strangers: readonly Extra[], dialect: Dialect): Problem {
+  const names = either(strangers.slice(0, 2).map(({ field }) => quote(field.name)));
+  return {
+    at: written.origin,
+    message: `A ${entryNoun(dialect)} has no field ${names}, so ${fateIn(dialect)}. This entry seems to belong to another list.`,
   };
 }
 

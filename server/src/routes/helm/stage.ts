@@ -7,6 +7,7 @@ import { outlinesOf } from "../../helm/outline";
 import { RenderedDocument } from "../../helm/rendered";
 import type { Node } from "../../helm/template";
 import type { Guess } from "../../helm/values";
+import { looksLikeEntry } from "../../scheduling/entry";
 import { isListSite, type ListSite, type Site } from "../../scheduling/site";
 import { attempt, LIMITS, NotChecked } from "../../values/limits";
 import type { Related } from "../../values/span";
@@ -80,6 +81,8 @@ export class Stage {
         }
         // An input that is no list is blamed where it is written, once it is known what the template takes.
         if (value.kind !== "list" && document.inputsOf(value).length > 0) continue;
+        // It is only a map by what surrounds a hole.
+        if (value.kind === "map" && value.partial && !looksLikeEntry(value, site.dialect)) continue;
         const repeats = [...site.repeats, ...(document.copiedFrom(value)?.repeats ?? [])];
         // A whole list of the user's that arrives as one entry is no fault of theirs.
         const entries = site.entries.filter(
