@@ -16,7 +16,12 @@ export function registerRulePages(server: LanguageServer): Disposable {
 /** Opens the page of a rule, and asks which when no id is given. */
 export async function explainRule(server: LanguageServer, id: string | undefined): Promise<void> {
   const rules = await server.request("taintlint/rules", {});
-  const choices = rules.map((rule) => ({ label: rule.id, description: rule.severity, detail: rule.summary }));
+  // The list shows no Markdown.
+  const choices = rules.map((rule) => ({
+    label: rule.id,
+    description: rule.severity,
+    detail: rule.summary.replaceAll("`", ""),
+  }));
   const chosen = id ?? (await window.showQuickPick(choices, { title: "Explain a rule", matchOnDetail: true }))?.label;
   if (chosen === undefined) return;
   if (!rules.some((rule) => rule.id === chosen)) throw new Error(`taintlint has no rule "${chosen}".`);

@@ -50,7 +50,9 @@ describe("commands", () => {
     const picker = page.locator(".quick-input-widget");
     await picker.getByText("duplicate-taint", { exact: true }).waitFor();
     await screenshot("rules");
-    await picker.getByText("invalid-taint", { exact: true }).click();
+    await picker.locator("input[type=text]").fill("invalid-taint");
+    await picker.getByText("duplicate-taint", { exact: true }).waitFor({ state: "detached" });
+    await page.keyboard.press("Enter");
     await explained;
     await expectPreview("invalid-taint");
   });
