@@ -31,7 +31,8 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   );
   const targets = await resolveTargets(paths, workspace);
   await workspace.prepare(targets.files);
-  let report = workspace.check(targets.files, targets.named);
+  const checkAll = (): Report => workspace.check(targets.files, targets.named, true);
+  let report = checkAll();
   refuseBadSettings(report, workspace, targets);
 
   const fixed =
@@ -39,7 +40,7 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
       ? fixUntilSettled(workspace, targets.files, unsafeFixes ? ({ fixes }) => fixes[0] : firstSafeFix)
       : undefined;
   const unwritten = fixed && !diff ? writeFixes(fixed, workspace, targets) : 0;
-  if (fixed && !diff) report = workspace.check(targets.files, targets.named);
+  if (fixed && !diff) report = checkAll();
   const outcome = outcomeOf(report, workspace, targets, diff || unwritten > 0 ? undefined : fixed?.count);
 
   if (fixed && diff) printDiff(fixed, targets);

@@ -46,8 +46,8 @@ export interface Rendering {
   readonly turns: readonly Turn[];
   /** The keys of the inputs that were looked at. */
   readonly reads: ReadonlySet<string>;
-  /** The chart called `fail`, so no user gets this output. */
-  readonly failed: boolean;
+  /** How often the chart called `fail`. Evaluation goes on, since many charts refuse their own defaults. */
+  readonly failures: number;
 }
 
 interface Scope {
@@ -71,7 +71,7 @@ class Evaluator {
   private readonly conditions: Conditions;
   private readonly context: Context;
   private readonly reads = new Set<string>();
-  private failed = false;
+  private failures = 0;
   private depth = 0;
   private at: Span;
   /** The node that called the define being run, if that define has no list of its own to steer by. */
@@ -89,7 +89,7 @@ class Evaluator {
       field: (of, name) => this.field(of, name),
       include: (name, dot) => this.include(name, dot),
       tpl: (template, dot) => this.tpl(template, dot),
-      fail: () => (this.failed = true),
+      fail: () => this.failures++,
       meter: (depth) => this.spend(1, depth),
       kubernetesVersion: engine.kubernetesVersion,
     };
@@ -99,7 +99,7 @@ class Evaluator {
     const output: Piece[] = [];
     this.engine.focus.hasLists(this.job.body);
     this.run(this.job.body, scopeOf(this.job.root), output);
-    return { text: output, turns: this.conditions.turns, reads: this.reads, failed: this.failed };
+    return { text: output, turns: this.conditions.turns, reads: this.reads, failures: this.failures };
   }
 
   private run(nodes: readonly Node[], outer: Scope, output: Piece[]): Jump | undefined {

@@ -112,7 +112,8 @@ function joinLines(lines: readonly Line[]): Text {
     if (content !== HOLE) return broken;
     const [before, after] = [siblingOf(lines, index, -1), siblingOf(lines, index, 1)];
     const isLevelWithKey = before === lines[index - 1] && before?.content.endsWith(":") === true;
-    const isEntry = isLevelWithKey || [before, after].some((other) => other?.indent === indent && other.content.startsWith("-"));
+    const isEntry =
+      isLevelWithKey || [before, after].some((other) => other?.indent === indent && other.content.startsWith("-"));
     if (!before && !after) return broken;
     return broken.map((piece) =>
       piece.text === HOLE ? { ...piece, text: isEntry ? `- ${HOLE}` : `${HOLE}: ${HOLE}` } : piece,

@@ -16,10 +16,10 @@ export function toYaml(datum: Datum, meter: Meter, depth = 0): Text {
   meter(depth);
   const opening: Piece = { text: "", of: datum, dumped: "collection" };
   if (datum.kind === "list" && datum.items.length > 0) {
-    const lines = datum.items.flatMap((item, index) => [
-      { text: index > 0 ? "\n- " : "- " },
-      ...indent(toYaml(item, meter, depth + 1), 2).slice(1),
-    ]);
+    const lines = datum.items.flatMap((item, index) => {
+      const entry = toYaml(item, meter, depth + 1);
+      return [{ text: index > 0 ? "\n- " : "- " }, ...(item.kind === "text" ? entry : indent(entry, 2).slice(1))];
+    });
     return [opening, ...lines];
   }
   if (datum.kind === "map" && datum.entries.size > 0) {

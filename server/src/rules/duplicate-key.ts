@@ -29,8 +29,7 @@ To kubectl and Helm, a merge key (\`<<\`) also overwrites the fields above it. P
       if (written.kind !== "map") continue;
       for (const repeat of firstRepeats(written)) {
         const split = unsafeFix(`Start a new ${noun} here`, write(repeat.kept, { op: "split" }));
-        const isLoneCopy = isCopy(repeat) && written.repeats?.length === 1;
-        yield problemOf(repeat, `If a new ${noun} starts here, it needs a dash.`, split, isLoneCopy);
+        yield problemOf(repeat, `If a new ${noun} starts here, it needs a dash.`, split, written.repeats?.length === 1);
       }
     }
   },
@@ -52,8 +51,10 @@ function isCopy({ lost, kept }: Repeat): boolean {
   return data !== undefined && isDeepStrictEqual(data, dataOf(kept.value));
 }
 
-function problemOf(repeat: Repeat, wayOut: string, fix: Fix | undefined, isSame = isCopy(repeat)): Problem {
+/** A repeat that `isAlone` is also mended by dropping the value that is lost. */
+function problemOf(repeat: Repeat, wayOut: string, fix: Fix | undefined, isAlone = true): Problem {
   const { lost, kept, merge } = repeat;
+  const isSame = isAlone && isCopy(repeat);
   const name = quote(kept.name);
   const related = [{ at: lost.origin.span, message: "This one is lost." }];
   if (merge) {
@@ -70,6 +71,6 @@ function problemOf(repeat: Repeat, wayOut: string, fix: Fix | undefined, isSame 
     at: kept.origin,
     message: `${twice} ${isSame ? "Remove one." : wayOut}`,
     related,
-    fixes: isSame ? [dropLost] : [fix, dropLost],
+    fixes: isSame ? [dropLost] : [fix, isAlone ? dropLost : undefined],
   };
 }

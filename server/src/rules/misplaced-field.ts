@@ -4,7 +4,7 @@ import { quote } from "../values/spelling";
 import { type Field, type Value, write } from "../values/value";
 import { podExample } from "./examples";
 import { type Fix, type Rule, safeFix, unsafeFix } from "./rule";
-import { capital, withArticle } from "./wording";
+import { capital, fateIn, withArticle } from "./wording";
 
 const ELSEWHERE = {
   taints: "Taints belong on nodes, and pods answer them with tolerations.",
@@ -28,8 +28,8 @@ Taints belong on nodes.
     yield {
       at: field.origin,
       message: home
-        ? `${subject} at this level, so the list is refused or dropped. Move it to ${showPath(home.path)}.`
-        : `${subject}, so the list is refused or dropped. ${ELSEWHERE[holds]}`,
+        ? `${subject} at this level, so ${fateIn(home.dialect)}. Move it to ${showPath(home.path)}.`
+        : `${subject}, so it is refused. ${ELSEWHERE[holds]}`,
       fixes: home ? [moveHome(field, home)] : [],
     };
   },

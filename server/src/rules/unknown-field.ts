@@ -6,7 +6,7 @@ import { fieldOf, isNull, write } from "../values/value";
 import { podExample } from "./examples";
 import { mergeInto } from "./misplaced-field";
 import { type Problem, type Rule, safeFix, unsafeFix } from "./rule";
-import { capital, entryNoun, withArticle } from "./wording";
+import { capital, entryNoun, fateIn, withArticle } from "./wording";
 
 export const unknownField: Rule = {
   id: "unknown-field",
@@ -27,7 +27,8 @@ Terraform block. A taint has no \`operator\`.`,
     const { entries, dialect } = site;
     for (const entry of entries) {
       const strangers = entry.extras.filter(({ meant }) => meant === undefined);
-      if (strangers.length > 1 && !looksLikeEntry(entry.written, dialect)) yield foreignEntry(entry, strangers, dialect);
+      if (strangers.length > 1 && !looksLikeEntry(entry.written, dialect))
+        yield foreignEntry(entry, strangers, dialect);
       else yield* entry.extras.map((extra) => extraField(entry, extra, dialect));
     }
   },
@@ -79,8 +80,4 @@ function foreignEntry({ written }: Entry, strangers: readonly Extra[], dialect: 
     at: written.origin,
     message: `A ${entryNoun(dialect)} has no field ${names}, so ${fateIn(dialect)}. This entry seems to belong to another list.`,
   };
-}
-
-function fateIn({ unknownFieldFate, decoder }: Dialect): string {
-  return unknownFieldFate ?? `${decoder} refuses it`;
 }

@@ -11,6 +11,11 @@ export function entryNoun({ holds }: Dialect): "taint" | "toleration" {
   return holds === "taints" ? "taint" : "toleration";
 }
 
+/** What becomes of a field that the dialect does not have. */
+export function fateIn({ unknownFieldFate, decoder }: Dialect): string {
+  return unknownFieldFate ?? `${decoder} refuses it`;
+}
+
 export function withArticle(noun: string): string {
   return `${/^[aeiou]/i.test(noun) ? "an" : "a"} ${noun}`;
 }

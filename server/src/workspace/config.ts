@@ -23,6 +23,9 @@ export const SETTING_NAMES = [
   "resources",
 ] as const;
 
+export const KUBERNETES_VERSION = /^v?1\.(\d+)(\.\d+([-+].*)?)?$/;
+export const PROVIDER_VERSION = /^v?\d+\.\d+(\.\d+)?$/;
+
 export interface Config extends CatalogSettings {
   readonly rules: Readonly<Record<string, Severity | "off">>;
   readonly exclude: readonly string[];
@@ -89,13 +92,13 @@ class ConfigReader {
   private kubernetesVersion(value: Value | undefined): number | undefined {
     if (!value || isNull(value)) return undefined;
     // The text as written, or an unquoted 1.30 would be 1.3.
-    const [, minor] = /^v?1\.(\d+)(\.\d+([-+].*)?)?$/.exec(value.kind === "scalar" ? value.text : "") ?? [];
+    const [, minor] = KUBERNETES_VERSION.exec(value.kind === "scalar" ? value.text : "") ?? [];
     if (minor === undefined) this.complain(value, 'kubernetesVersion must be a version such as "1.34".');
     return minor === undefined ? undefined : Number(minor);
   }
 
   private providerVersion({ name, value }: Field): string | undefined {
-    if (value.kind === "scalar" && /^v?\d+\.\d+(\.\d+)?$/.test(value.text)) return coerce(value.text)?.version;
+    if (value.kind === "scalar" && PROVIDER_VERSION.test(value.text)) return coerce(value.text)?.version;
     this.complain(value, `The version of ${quote(name)} must be one release, such as "2.38.0".`);
     return undefined;
   }

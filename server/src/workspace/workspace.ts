@@ -65,8 +65,11 @@ export class Workspace {
     await Promise.all(new Set(files.flatMap((file) => ROUTES.flatMap((route) => route.prepare?.(file) ?? []))));
   }
 
-  /** A `named` file is one that the user asked for or has open. It is told why it could not be checked. */
-  check(files: readonly string[], named: ReadonlySet<string> = new Set()): Report {
+  /**
+   * A `named` file is one that the user asked for or has open. It gets a finding if it cannot be checked and, where
+   * the caller `isStrict`, also if it is of no kind that we read.
+   */
+  check(files: readonly string[], named: ReadonlySet<string> = new Set(), isStrict = false): Report {
     const verdicts = new Map<string, Verdict>();
     const verdictOf = (file: string): Verdict => {
       const verdict = verdicts.get(file) ?? { findings: [], skipped: [] };
@@ -81,7 +84,8 @@ export class Workspace {
         const scope = this.scopes.of(file);
         scopes.set(scope.root, scope);
         if (CONFIG_FILES.includes(basename(file)) || scope.excludes(file)) continue;
-        const subjects = this.claim(file, scope)?.subjects ?? (named.has(file) ? [unreadKind(file)] : undefined);
+        const subjects =
+          this.claim(file, scope)?.subjects ?? (isStrict && named.has(file) ? [unreadKind(file)] : undefined);
         if (subjects) verdictOf(file);
         for (const subject of subjects ?? []) {
           if (seen.has(`${scope.root}\0${subject.id}`)) continue;
@@ -92,7 +96,10 @@ export class Workspace {
         }
       } catch (error) {
         if (error instanceof NotChecked) verdictOf(error.at.file).skipped.push(error);
-        else failures.push({ file, error });
+        else {
+          verdicts.delete(file);
+          failures.push({ file, error });
+        }
       }
     }
     const shown = [...verdicts].filter(

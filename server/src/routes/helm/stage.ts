@@ -35,6 +35,8 @@ export interface Outcome {
 /** One template with one set of values, to be rendered under any guesses. */
 export class Stage {
   private readonly budget = { steps: LIMITS.steps };
+  /** Those that no guess of ours has caused. */
+  private ownFailures = 0;
 
   constructor(
     readonly instance: Instance,
@@ -48,7 +50,7 @@ export class Stage {
   play(guesses: readonly Guess[], thorough = false): Outcome {
     const { file, body, engine, project, budget } = this;
     const root = rootOf(this.instance, file, guesses, engine, project);
-    const { text, turns, reads, failed } = render(engine, {
+    const { text, turns, reads, failures } = render(engine, {
       body,
       at: { file, start: 0, end: 0 },
       root,
@@ -56,6 +58,8 @@ export class Stage {
       thorough,
       budget,
     });
+    if (guesses.length === 0) this.ownFailures = failures;
+    const failed = failures > this.ownFailures;
     const [sites, landings]: [Site[], Landing[]] = [[], []];
 
     for (const outline of outlinesOf(text, mentionsList)) {

@@ -1,0 +1,158 @@
+import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import { applyPatch } from "diff";
+import { describe, expect, test } from "vitest";
+import { Folder } from "../support/folder";
+import { tainted, tolerating } from "../support/manifests";
+
+const TAINT = "- {key: a, effect: NoSchedule}";
+const [DUPLICATE, CLEAN] = [tainted(TAINT, TAINT), tainted(TAINT)];
+const UNSAFE = tolerating("- {key: a, operator: Exists, value: b}");
+const BROKEN = "tolerations: [\n";
+
+describe("formats", () => {
+  test("the README shows what is printed for the example", () => {
+    const root = join(import.meta.dirname, "../..");
+    const name = "examples/kubernetes/node.yaml";
+    const { stdout } = new Folder({ [name]: readFileSync(join(root, name)) }).run(["check", name]);
+    expect(readFileSync(join(root, "README.md"), "utf8")).toContain(stdout);
+  });
+
+  test("text has colour only where asked, and never a file's own escapes", () => {
+    const folder = new Folder({ "a.yaml": tolerating("- {key: a, effect: Never} # \u001b[2J") });
+    expect(folder.run(["check"], { env: { CI: "true" } }).stdout).not.toContain("\u001b");
+    const { stdout } = folder.run(["check"], { env: { FORCE_COLOR: "1" } });
+    expect([stdout.includes("\u001b[31merror"), stdout.includes("\u001b[2J")]).toEqual([true, false]);
+  });
+
+  test("json", () => {
+    const place = (line: number) => ({ file: "nodes/a.yaml", start: { line, column: 7 }, end: { line, column: 35 } });
+    const finding = { rule: "duplicate-taint", severity: "error", message: expect.stringContaining('"a:NoSchedule"') };
+    const rest = {
+      related: [{ ...place(5), message: "First given here." }],
+      fixes: [{ title: "Remove the repeated taint", safe: true }],
+    };
+    const { stdout } = new Folder({ "nodes/a.yaml": `\uFEFF${DUPLICATE}` }).run(["check", "--format", "json"]);
+    expect(JSON.parse(stdout)).toEqual({ findings: [{ ...place(6), ...finding, ...rest }] });
+  });
+
+  test("sarif", () => {
+    const [run] = JSON.parse(new Folder({ "a b.yaml": DUPLICATE }).run(["check", "--format", "sarif"]).stdout).runs;
+    const physicalLocation = { artifactLocation: { uri: "a%20b.yaml" }, region: { startLine: 6, startColumn: 7 } };
+    expect(run.results).toMatchObject([
+      { ruleId: "duplicate-taint", level: "error", locations: [{ physicalLocation }] },
+    ]);
+    expect(run.tool.driver.rules[run.results[0].ruleIndex].id).toBe("duplicate-taint");
+  });
+
+  test("github keeps a user's text as text", () => {
+    const { stdout } = new Folder({ "a,b.yaml": tolerating('- {key: a, effect: "5%\\n::x"}') }).run([
+      "check",
+      "--format",
+      "github",
+    ]);
+    expect(stdout).toMatch(
+      /^::error file=a%2Cb\.yaml,line=5,endLine=5,col=24,endColumn=33,title=taintlint invalid-toleration::.*5%25.*\n$/,
+    );
+  });
+});
+
+describe("exit codes", () => {
+  test.each([
+    [[], CLEAN, 0],
+    [[], DUPLICATE, 1],
+    [[], tolerating("- key: a", "- key: a"), 0],
+    [["--fail-on", "info"], tolerating("- key: a", "- key: a"), 1],
+    [[], BROKEN, 0],
+    [["a.yaml"], BROKEN, 2],
+    [["a.yaml"], "other: [\n", 0],
+  ])("check %j on %j gives %d", (args, text, status) => {
+    expect(new Folder({ "a.yaml": text }).run(["check", ...args]).status).toBe(status);
+  });
+
+  test.each([
+    [["check", "gone.yaml"], "taintlint: gone.yaml: no such file or directory\n"],
+    [["check", "bad"], 'taintlint: bad/.taintlint.yaml:2:1: There is no setting "excludes". Write exclude.\n'],
+    [["check", "--diff", "--format", "json"], "taintlint: --diff prints a diff, so it cannot go with --format json\n"],
+    [["check", "--format", "xml"], expect.stringMatching(/^error: .*xml.*\n$/)],
+    [["explain", "duplicate-tant"], 'taintlint: there is no rule "duplicate-tant". Did you mean duplicate-taint?\n'],
+  ])("%j is refused in one line", (args, stderr) => {
+    expect(new Folder({ "bad/.taintlint.yaml": "\nexcludes: []", "bad/a.yaml": "" }).run(args)).toEqual({
+      status: 2,
+      stdout: "",
+      stderr,
+    });
+  });
+
+  test("a folder check says which files it could not check", () => {
+    const folder = new Folder({
+      "broken.yaml": BROKEN,
+      "huge.yaml": "",
+      "wide.yaml": Buffer.from(`\uFEFF${DUPLICATE}`, "utf16le"),
+    });
+    truncateSync(folder.path("huge.yaml"), 2 ** 24 + 1);
+    symlinkSync(folder.root, folder.path("loop"), "junction");
+    expect(folder.run(["check"]).stdout).toMatch(
+      /3 files were not checked:\n.*not valid YAML.*\n.*larger than 16 MB\n.*not UTF-8 text\n$/,
+    );
+  });
+});
+
+describe("fixing", () => {
+  test("--fix keeps the mode, byte order mark, line ends and links, and leaves nothing behind", () => {
+    const saved = (text: string) => `\uFEFF${text.trimEnd().replaceAll("\n", "\r\n")}`;
+    const folder = new Folder({ "a.yaml": saved(DUPLICATE) });
+    chmodSync(folder.path("a.yaml"), 0o750);
+    symlinkSync("a.yaml", folder.path("0-link.yaml"));
+    const { mode } = statSync(folder.path("a.yaml"));
+    expect(folder.run(["check", "--fix"]).status).toBe(0);
+    expect([folder.read("a.yaml"), statSync(folder.path("a.yaml")).mode]).toEqual([saved(CLEAN), mode]);
+    expect([lstatSync(folder.path("0-link.yaml")).isSymbolicLink(), readdirSync(folder.root).length]).toEqual([
+      true,
+      2,
+    ]);
+  });
+
+  test("--fix prints what remains, and --unsafe-fixes takes that too", () => {
+    const folder = new Folder({ "a.yaml": DUPLICATE, "b.yaml": UNSAFE });
+    expect(JSON.parse(folder.run(["check", "--fix", "--format", "json"]).stdout).findings).toMatchObject([
+      { file: "b.yaml" },
+    ]);
+    expect(folder.run(["check", "--unsafe-fixes"])).toMatchObject({
+      status: 0,
+      stdout: "Applied 1 fix. Checked 2 files: no findings.\n",
+    });
+  });
+
+  test("--diff prints a patch and writes nothing", () => {
+    const folder = new Folder({ "a.yaml": DUPLICATE });
+    const { status, stdout } = folder.run(["check", "--fix", "--diff"]);
+    expect([status, folder.read("a.yaml"), applyPatch(DUPLICATE, stdout)]).toEqual([1, DUPLICATE, CLEAN]);
+  });
+
+  test("thousands of repeats side by side settle", () => {
+    const folder = new Folder({ "a.yaml": tainted(...Array(3000).fill(TAINT)) });
+    expect([folder.run(["check", "--fix"]).status, folder.read("a.yaml")]).toEqual([0, CLEAN]);
+  });
+});
+
+describe("standard input", () => {
+  test("is checked with the settings of the working directory", () => {
+    const { stdout } = new Folder({ ".taintlint.yaml": "rules: {duplicate-taint: info}" }).run(
+      ["check", "-", "--format", "json"],
+      { input: DUPLICATE },
+    );
+    expect(JSON.parse(stdout).findings).toMatchObject([{ file: "<stdin>", severity: "info" }]);
+  });
+
+  test("comes back repaired with --fix", () => {
+    expect(new Folder().run(["check", "--fix", "-"], { input: DUPLICATE })).toMatchObject({ status: 0, stdout: CLEAN });
+  });
+});
+
+test("explain prints a rule's page, or lists the rules", () => {
+  expect(new Folder().run(["explain", "duplicate-taint"]).stdout).toMatch(
+    /^# duplicate-taint\n[^]*Faulty:[^]*Repaired:/,
+  );
+  expect(new Folder().run(["explain"]).stdout).toMatch(/^not-checked +info /m);
+});

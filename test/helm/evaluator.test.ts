@@ -1,0 +1,57 @@
+import { describe, expect, test } from "vitest";
+import { map } from "../../server/src/helm/datum";
+import { render } from "../../server/src/helm/evaluator";
+import { Focus } from "../../server/src/helm/focus";
+import { parseTemplate } from "../../server/src/helm/parser";
+import { mergeValues } from "../../server/src/helm/values";
+import { LIMITS } from "../../server/src/values/limits";
+import { fileSource } from "../../server/src/values/source";
+import { readDocument } from "../../server/src/yaml/reader";
+import RENDERED from "./rendered.json";
+
+/** What cannot be computed shows as "?". */
+function evaluate(template: string, ...values: readonly string[]) {
+  const { body, defines } = parseTemplate(fileSource("t", template));
+  const findDefine = (name: string) => defines.get(name);
+  const layers = values.map((text) => ({ written: readDocument(fileSource("v", text), { keepPlaceholders: true }) }));
+  const root = map([["Values", mergeValues(layers, [], [])]]);
+  const job = {
+    body,
+    root,
+    at: { file: "t", start: 0, end: 0 },
+    guesses: [],
+    thorough: true,
+    budget: { steps: LIMITS.steps },
+  };
+  const { text } = render({ findDefine, focus: new Focus(() => false, findDefine), kubernetesVersion: "v1.34.0" }, job);
+  return text.map((piece) => (piece.of?.kind === "unknown" ? "?" : piece.text)).join("");
+}
+
+describe("prints what Helm prints", () => {
+  test.each(RENDERED.templates)("%s", (template, output) => expect(evaluate(template, RENDERED.values)).toBe(output));
+});
+
+test("values merge map by map, lists replace, and null removes", () => {
+  const merged = evaluate("{{ toJson .Values }}", "a: {b: 1, c: [1], d: 1}\ne: {}", "a: {c: [2], d: null}\ne: [3]");
+  expect(merged).toBe('{"a":{"b":1,"c":[2]},"e":[3]}');
+});
+
+test.each([
+  "{{ now }}",
+  '{{ include "absent" . }}',
+  "{{ concat (dict) (list) }}",
+  '{{ required "say" .Values.a }}',
+  '{{ default "a" (randAlpha 3) }}',
+])("%s is unknown", (template) => expect(evaluate(template, "{}")).toBe("?"));
+
+test.each([
+  ["{{ if .a }}", "has no end"],
+  ["{{ end }}", "closes nothing"],
+  ["{{ .a ", "not closed"],
+  ["{{ (a }}", '")" is missing'],
+  ["{{ }}", "value is missing"],
+  ['{{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }}', "more than 100 deep"],
+  ["{{ range until 100000 }}{{ range until 100000 }}{{ end }}{{ end }}", "2,000,000 steps"],
+  ['{{ $a := "aa" }}{{ range until 60 }}{{ $a = replace "a" "aa" $a }}{{ end }}', "2,000,000 steps"],
+  ['{{ $a := dict }}{{ $_ := set $a "a" $a }}{{ toYaml $a }}', "nested more than 200"],
+])("%s is refused", (template, reason) => expect(() => evaluate(template)).toThrow(reason));

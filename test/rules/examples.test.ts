@@ -1,0 +1,9 @@
+import { expect, test } from "vitest";
+import { RULES } from "../../server/src/rules";
+import { Project } from "../support/project";
+
+test.each(RULES)("the example of $id is true", async ({ id, example: { file, faulty, repaired } }) => {
+  const rulesIn = async (text: string) => (await Project.open({ [file]: text })).findings().map(({ rule }) => rule);
+  expect(await rulesIn(faulty)).toEqual([id]);
+  expect(await rulesIn(repaired)).toEqual([]);
+});

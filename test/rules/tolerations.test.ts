@@ -1,0 +1,160 @@
+import { describe, expect, test } from "vitest";
+import { check, checkFix } from "../support/check";
+import { lines, pod, tolerating } from "../support/manifests";
+
+describe("toleration-type", () => {
+  test("a forgotten dash is added, and comments stay", () =>
+    checkFix(
+      pod("«tolerations»: # pool", "  key: a # why", "  # any value", "  operator: Exists"),
+      "toleration-type",
+      pod("tolerations: # pool", "  - key: a # why", "    # any value", "    operator: Exists"),
+      { safe: true },
+    ));
+
+  test("the dash goes where the file's other lists have theirs", () =>
+    checkFix(
+      pod("containers:", "- name: a", "«tolerations»:", "  key: a", "  operator: Exists"),
+      "toleration-type",
+      pod("containers:", "- name: a", "tolerations:", "- key: a", "  operator: Exists"),
+    ));
+
+  test("entries under names of their own become a list", () =>
+    checkFix(
+      pod("«tolerations»:", "  gpu: {key: a}", "  spot: {key: b}"),
+      "toleration-type",
+      tolerating("- key: a", "- key: b"),
+      { safe: false },
+    ));
+
+  test("a list in quotes loses them", () =>
+    checkFix(pod(`«tolerations»: '[{"key": "a"}]'`), "toleration-type", pod('tolerations: [{"key": "a"}]')));
+
+  test("a number is quoted as it was written", () =>
+    checkFix(tolerating("- {key: a, value: «1.10»}"), "toleration-type", tolerating('- {key: a, value: "1.10"}')));
+
+  test("an alias is replaced, and its anchor left to its other users", () =>
+    checkFix(
+      pod("hostPID: &on true", "tolerations: [{key: a, value: «*on»}]"),
+      "toleration-type",
+      pod("hostPID: &on true", 'tolerations: [{key: a, value: "true"}]'),
+    ));
+
+  test.each([
+    ['"300"', "300", true],
+    ["5m", "300", true],
+    ["1h30m", "5400", true],
+    ["0.5", "1", false],
+  ])("the seconds %s become %s", (written, repaired, safe) => {
+    const timed = (seconds: string) => tolerating(`- {key: a, effect: NoExecute, tolerationSeconds: ${seconds}}`);
+    return checkFix(timed(`«${written}»`), "toleration-type", timed(repaired), { safe });
+  });
+
+  test("seconds end at the largest int64", async () => {
+    const timed = (seconds: string) => ({
+      "a.yaml": tolerating(`- {key: a, effect: NoExecute, tolerationSeconds: ${seconds}}`),
+    });
+    await check(timed("9223372036854775807"));
+    await check(timed("«9223372036854775808»"), "toleration-type");
+  });
+
+  test("a list that two pods share is one fault", () =>
+    check(
+      {
+        "a.yaml": lines(
+          "kind: PodList",
+          "apiVersion: v1",
+          "items:",
+          "- spec: {tolerations: &t [{key: a, value: «1»}]}",
+          "- spec: {tolerations: *t}",
+        ),
+      },
+      "toleration-type",
+    ));
+});
+
+describe("invalid-toleration", () => {
+  test("Exists with a value has two ways out", async () => {
+    const faulty = tolerating("- value: «b»", "  key: a", "  operator: Exists");
+    await checkFix(faulty, "invalid-toleration", tolerating("- key: a", "  operator: Exists"), { safe: false });
+    await checkFix(faulty, "invalid-toleration", tolerating("- value: b", "  key: a", "  operator: Equal"), {
+      title: 'Use Equal, to match only "b"',
+    });
+  });
+
+  test.each([
+    ["operator", "Equals", "Equal"],
+    ["operator", "'exists'", "'Exists'"],
+    ["effect", '"NO_EXECUTE"', '"NoExecute"'],
+    ["value", '" b"', '"b"'],
+  ])("the %s %s becomes %s", (field, wrong, right) =>
+    checkFix(
+      tolerating(`- {key: a, ${field}: «${wrong}»}`),
+      "invalid-toleration",
+      tolerating(`- {key: a, ${field}: ${right}}`),
+      { safe: true },
+    ),
+  );
+
+  test("the only entry leaves an empty list", () =>
+    checkFix(pod("tolerations: # none yet", "  «-»"), "invalid-toleration", pod("tolerations: [] # none yet")));
+
+  test("a star is no wildcard", () =>
+    checkFix(tolerating('- key: «"*"»', "  operator: Exists"), "invalid-toleration", tolerating("- operator: Exists")));
+
+  test("Gt is an info where only the feature gate is in doubt", async () => {
+    const files = { "a.yaml": tolerating('- {key: a, operator: «Gt», value: "5"}') };
+    expect(await check(files, "invalid-toleration")).toMatchObject([{ severity: "info" }]);
+    expect(
+      await check({ ...files, ".taintlint.yaml": "kubernetesVersion: 1.30\n" }, "invalid-toleration"),
+    ).toMatchObject([{ severity: "error" }]);
+  });
+});
+
+describe("redundant-toleration", () => {
+  const TIMED = "{key: a, operator: Exists, effect: NoExecute, tolerationSeconds: 5}";
+  const ALL = "{operator: Exists}";
+
+  test("a timed entry counts above a wildcard, and not below it", async () => {
+    await check({ "a.yaml": tolerating(`- ${TIMED}`, `- ${ALL}`) });
+    await check({ "a.yaml": tolerating(`- ${ALL}`, `- «${TIMED}»`) }, "redundant-toleration");
+  });
+
+  test("an entry that shields its taint from a later time limit counts", () =>
+    check({ "a.yaml": tolerating("- {key: a, value: b, effect: NoExecute}", `- ${TIMED}`) }));
+
+  test("it is silent while the list has an error", () =>
+    check({ "a.yaml": tolerating("- {key: a}", "- {key: a}", "- {key: b, effect: «Never»}") }, "invalid-toleration"));
+});
+
+describe("legacy-taint-key", () => {
+  const master = "{key: «node-role.kubernetes.io/master», effect: NoSchedule}";
+
+  test("is a warning for a version that has retired the key", async () => {
+    const under = (version: string) =>
+      check(
+        { "a.yaml": tolerating(`- ${master}`), ".taintlint.yaml": `kubernetesVersion: ${version}\n` },
+        "legacy-taint-key",
+      );
+    expect(await under("1.24")).toMatchObject([{ severity: "info" }]);
+    expect(await under("1.25")).toMatchObject([{ severity: "warning" }]);
+  });
+
+  test("is silent if another entry may be the successor", () =>
+    check({ "a.yaml": tolerating(`- ${master.replace(/[«»]/g, "")}`, "- key: ${KEY}") }));
+});
+
+describe("legacy-annotation", () => {
+  const annotated = (key: string, ...spec: string[]) =>
+    `${pod(...spec)}metadata:\n  annotations:\n    a: b\n${key && `    ${key}: '[{"key": "a"}, {"key": "b"}]'\n`}`;
+  const KEY = "scheduler.alpha.kubernetes.io/tolerations";
+
+  test("moves what the spec lacks", () =>
+    checkFix(
+      annotated(`«${KEY}»`, "tolerations:", "- key: a"),
+      "legacy-annotation",
+      annotated("", "tolerations:", "- key: a", "- key: b"),
+    ));
+
+  test("is silent once the spec covers it", () =>
+    check({ "a.yaml": annotated(KEY, "tolerations: [{operator: Exists}]") }));
+});

@@ -1,0 +1,45 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+
+export const DIST = join(import.meta.dirname, "../../dist");
+
+/** Real files, which go when the test ends. */
+export class Folder {
+  readonly root = realpathSync(mkdtempSync(join(tmpdir(), "taintlint-")));
+
+  constructor(files: Readonly<Record<string, string | Buffer>> = {}) {
+    onTestFinished(() => rmSync(this.root, { recursive: true, force: true }));
+    for (const [name, content] of Object.entries(files)) this.write(name, content);
+  }
+
+  path(name: string) {
+    return join(this.root, name);
+  }
+
+  read(name: string) {
+    return readFileSync(this.path(name), "utf8");
+  }
+
+  write(name: string, content: string | Buffer) {
+    mkdirSync(dirname(this.path(name)), { recursive: true });
+    writeFileSync(this.path(name), content);
+  }
+
+  /** Runs the built command line here. */
+  run(args: readonly string[], { input = "", env = {} } = {}) {
+    const options = {
+      cwd: this.root,
+      input,
+      env: { ...process.env, FORCE_COLOR: "0", NO_COLOR: "", ...env },
+      maxBuffer: 2 ** 28,
+    };
+    const { status, stdout, stderr } = spawnSync(process.execPath, [join(DIST, "cli.js"), ...args], {
+      ...options,
+      encoding: "utf8",
+    });
+    return { status, stdout, stderr };
+  }
+}

@@ -1,0 +1,101 @@
+import { join, relative, resolve, sep } from "node:path";
+import { expect } from "vitest";
+import { applyChanges } from "../../server/src/values/span";
+import type { Finding } from "../../server/src/workspace/finding";
+import { firstSafeFix, fixUntilSettled } from "../../server/src/workspace/fixing";
+import { Workspace } from "../../server/src/workspace/workspace";
+
+export type Files = Readonly<Record<string, string>>;
+
+export const ROOT = resolve("/project");
+
+export const nameOf = (path: string) => relative(ROOT, path).replaceAll(sep, "/");
+
+export const mapTexts = (files: Files, change: (text: string, name: string) => string): Files =>
+  Object.fromEntries(Object.entries(files).map(([name, text]) => [name, change(text, name)]));
+
+export const unmarked = (files: Files) => mapTexts(files, (text) => text.replace(/[«»]/g, ""));
+
+/** A project in memory. In its files, «» marks where findings are expected. */
+export class Project {
+  readonly workspace: Workspace;
+  readonly disk: Map<string, string>;
+  /** Every read that reached the disk. */
+  readonly reads: string[] = [];
+
+  private constructor(files: Files) {
+    this.disk = new Map(Object.entries(unmarked(files)).map(([name, text]) => [join(ROOT, name), text]));
+    const below = (folder: string) => this.paths.filter((path) => path.startsWith(folder + sep));
+    this.workspace = new Workspace(
+      {
+        read: (file) => (this.reads.push(nameOf(file)), this.disk.get(file)),
+        exists: (path) => this.disk.has(path) || below(path).length > 0,
+        list: (folder) =>
+          below(folder)
+            .map((path) => relative(folder, path).split(sep))
+            .map(([name = "", ...rest]) => ({ name, isDirectory: rest.length > 0 })),
+      },
+      [ROOT],
+    );
+  }
+
+  static async open(files: Files) {
+    const project = new Project(files);
+    await project.workspace.prepare(project.paths);
+    return project;
+  }
+
+  get paths() {
+    return [...this.disk.keys()];
+  }
+
+  /** Of the whole project, or of what checking one file of it reaches. */
+  findings(name?: string) {
+    const paths = name === undefined ? this.paths : [join(ROOT, name)];
+    const { files, failures, mistakes } = this.workspace.check(paths, new Set(paths));
+    expect([...failures, ...mistakes]).toEqual([]);
+    return [...files.values()].flatMap(({ findings }) => findings);
+  }
+
+  /** One line for each finding, such as `pod.yaml:3 unknown-field`. */
+  summary(name?: string) {
+    return this.findings(name).map((finding) => `${nameOf(finding.at.file)}:${this.lines(finding)[0]} ${finding.rule}`);
+  }
+
+  lines({ at }: Finding) {
+    const { start, end } = this.workspace.rangeOf(at);
+    return [start.line + 1, end.line + 1] as const;
+  }
+
+  text(name: string) {
+    return this.workspace.textOf(join(ROOT, name));
+  }
+
+  edit(name: string, text: string) {
+    this.workspace.files.setBuffer(join(ROOT, name), text);
+  }
+
+  /** All files, as `--fix` or `--unsafe-fixes` would leave them. */
+  settled(which: "safe" | "all"): Files {
+    const { rewrites } = fixUntilSettled(
+      this.workspace,
+      this.paths,
+      which === "safe" ? firstSafeFix : ({ fixes }) => fixes[0],
+    );
+    return Object.fromEntries(
+      this.paths.map((path) => [nameOf(path), rewrites.get(path)?.after ?? this.workspace.textOf(path)]),
+    );
+  }
+}
+
+/** The files after the finding's first fix, or the one with this title. */
+export function fixed(files: Files, finding: Finding | undefined, title?: string): Files {
+  const fix = finding?.fixes.find((offered) => title === undefined || offered.title === title);
+  if (!fix) throw new Error("There is no such fix.");
+  return mapTexts(unmarked(files), (text, name) =>
+    applyChanges(
+      text,
+      fix.changes.filter(({ file }) => nameOf(file) === name),
+    ),
+  );
+}

@@ -1,0 +1,113 @@
+import { describe, expect, test } from "vitest";
+import { applyChanges } from "../../server/src/values/span";
+import { chart } from "../helm/chart";
+import { check, checkFix, checkMarks } from "../support/check";
+import { tolerating } from "../support/manifests";
+import { type Files, nameOf, Project } from "../support/project";
+
+const ENTRY = "- {key: a, effect: Never}";
+const TAINT =
+  'resource "kubernetes_node_taint" "a" {\n  taint {\n    key    = "a"\n    value  = ""\n    COMMENT\n    effect = "Never"\n  }\n}\n';
+
+describe("a comment hides", () => {
+  test.each([
+    ["from the line above", tolerating("# taintlint-ignore invalid-toleration", ENTRY)],
+    ["from its own line", tolerating(`${ENTRY} #taintlint-ignore invalid-toleration -- it's for a fork`)],
+    [
+      "several rules",
+      tolerating("# taintlint-ignore unknown-field, invalid-toleration", "- {key: a, effect: Never, x: y}"),
+    ],
+    ["a rule in the whole file", `${tolerating(ENTRY)}# taintlint-ignore-file invalid-toleration\n`],
+    ["everything in the whole file", `# taintlint-ignore-file\n${tolerating(ENTRY)}`],
+  ])("%s", (_, text) => check({ "a.yaml": text }));
+
+  test.each([
+    "# taintlint-ignore invalid-taint",
+    "// taintlint-ignore invalid-taint",
+    "/* taintlint-ignore invalid-taint */",
+  ])("in HCL: %s", (comment) => check({ "main.tf": TAINT.replace("COMMENT", comment) }));
+});
+
+test("text in quotes is no comment", () =>
+  check(
+    { "a.yaml": `a: "b # taintlint-ignore-file"\n${tolerating("- {key: a, effect: «Never»}")}` },
+    "invalid-toleration",
+  ));
+
+describe("unused-ignore", () => {
+  test("a comment two lines up hides nothing", () =>
+    checkMarks(
+      { "a.yaml": tolerating("«# taintlint-ignore invalid-toleration»", "- key: a", "  effect: «Never»") },
+      "unused-ignore",
+      "invalid-toleration",
+    ));
+
+  test("a trailing comment goes, and its line stays", () =>
+    checkFix(tolerating("- key: a «# taintlint-ignore taint-type»"), "unused-ignore", tolerating("- key: a")));
+
+  test("only the idle id goes", () =>
+    checkFix(
+      tolerating("«# taintlint-ignore taint-type, invalid-toleration»", ENTRY),
+      "unused-ignore",
+      tolerating("# taintlint-ignore invalid-toleration", ENTRY),
+    ));
+
+  test("a misspelt id is named", async () => {
+    const [finding] = await check(
+      { "a.yaml": tolerating("- key: a «# taintlint-ignore duplicate-tant»") },
+      "unused-ignore",
+    );
+    expect(finding).toMatchObject({
+      message: expect.stringContaining("Write duplicate-taint."),
+      fixes: [{ safe: false }],
+    });
+  });
+
+  test("a rule that is off may still need its comment", () =>
+    check({
+      "a.yaml": tolerating("- key: a # taintlint-ignore taint-type"),
+      ".taintlint.yaml": "rules: {taint-type: off}",
+    }));
+});
+
+describe("the comment that we write", () => {
+  async function ignoreAll(files: Files, reach: "line" | "file") {
+    const project = await Project.open(files);
+    let name = "";
+    for (let left = project.findings().length; left > 0; left--) {
+      const change = project.workspace.ignoreEdit(project.findings()[0]!, reach)!;
+      name = nameOf(change.file);
+      project.edit(name, applyChanges(project.text(name), [change]));
+    }
+    expect(project.findings()).toEqual([]);
+    return project.text(name);
+  }
+
+  test("gathers the rules of one line", async () => {
+    const entry = "- {key: a, effect: Never, x: y}";
+    expect(await ignoreAll({ "a.yaml": tolerating(entry) }, "line")).toBe(
+      tolerating("# taintlint-ignore invalid-toleration, unknown-field", entry),
+    );
+  });
+
+  test("stays below a schema line", async () => {
+    const head = "# yaml-language-server: $schema=pod.json\n";
+    expect(await ignoreAll({ "a.yaml": head + tolerating(ENTRY) }, "file")).toBe(
+      `${head}# taintlint-ignore-file invalid-toleration\n${tolerating(ENTRY)}`,
+    );
+  });
+
+  test("leaves a template's output as it was", async () => {
+    expect(await ignoreAll(chart("{}", ["tolerations:", ENTRY]), "line")).toContain(
+      `{{- /* taintlint-ignore invalid-toleration */}}\n      ${ENTRY}`,
+    );
+    expect(await ignoreAll(chart("{}", ["tolerations:", "{{ $a := 1 -}}", ENTRY]), "line")).toContain(
+      "invalid-toleration */ -}}\n",
+    );
+  });
+
+  test("does not exist in JSON", async () => {
+    const project = await Project.open({ "a.json": '{"tolerations": [{"key": "a", "effect": "Never"}]}' });
+    expect(project.workspace.ignoreEdit(project.findings()[0]!, "line")).toBeUndefined();
+  });
+});
