@@ -26,9 +26,9 @@ export function describeCheck(result: CheckResult): string {
 export function describeFixes(fixed: number): string {
   return fixed === 0
     ? "taintlint has no safe fix to apply. A fix that needs your decision is in the finding's lightbulb menu."
-    : `taintlint fixed ${counted(fixed, "finding")}.`;
+    : `taintlint applied ${counted(fixed, "fix", "fixes")}.`;
 }
 
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
 }

@@ -32,7 +32,7 @@ describe("commands", () => {
     await open(job);
     await expectFindings(job, "12 toleration-type");
     await run("taintlint.fixAll");
-    await expectMessage("taintlint fixed 1 finding.");
+    await expectMessage("taintlint applied 1 fix.");
     await expectFindings(job);
     assert.match(textOf(job), /value: "yes"/);
     await run("taintlint.fixAll");

@@ -1,14 +1,25 @@
 import assert from "node:assert/strict";
 import { describe, it } from "mocha";
-import { languages } from "vscode";
+import { languages, workspace } from "vscode";
 import { expectFindings, run, textOf } from "./editor";
 import { eventually } from "./eventually";
 import { copyExamples, removeProjects } from "./projects";
 import { expectMessage, expectStatus, screenshot } from "./window";
 
+/** A folder that is deleted before the watcher has reported it may raise no event at all. */
+async function copyExamplesAndAwaitWatcher() {
+  const watcher = workspace.createFileSystemWatcher("**/*");
+  const created: string[] = [];
+  watcher.onDidCreate(({ path }) => created.push(path));
+  const file = copyExamples();
+  await eventually(() => assert.ok(created.includes(file("").path), "The watcher did not report the new folder."));
+  watcher.dispose();
+  return file;
+}
+
 describe("the whole workspace", () => {
   it("is checked with no file open, and a deleted folder takes its findings along", async () => {
-    const file = copyExamples();
+    const file = await copyExamplesAndAwaitWatcher();
     await run("taintlint.checkWorkspace");
     await expectMessage(/checked \d+ files: 4 errors, 2 warnings\./);
     await expectStatus("taintlint 4 2");
@@ -24,12 +35,12 @@ describe("the whole workspace", () => {
     );
   });
 
-  it("has its safe fixes applied", async () => {
-    const file = copyExamples();
-    // The file watcher reports the new folder some time after it is written.
+  it("takes in a new folder after a check, and has its safe fixes applied", async () => {
     await run("taintlint.checkWorkspace");
+    const file = copyExamples();
+    await expectStatus("taintlint 4 2");
     await run("taintlint.fixWorkspace");
-    await expectMessage(/taintlint fixed \d+ findings\./);
+    await expectMessage(/taintlint applied \d+ fixes\./);
     await screenshot("workspace-fixed");
     assert.match(textOf(file("kubernetes/trainer.yaml")), /value: "yes"/);
     assert.match(textOf(file("helm/values.yaml")), /tolerations: \[\]/);
