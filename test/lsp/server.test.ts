@@ -63,7 +63,9 @@ describe("diagnostics", () => {
   test("show a mistake in the settings on its line", async () => {
     const { editor, uri, at } = await editing({ "a.yaml": DUPLICATE, ".taintlint.yaml": "\nrule: {}" }, "a.yaml");
     await eventually(() => editor.shown(uri)).toEqual(FOUND);
-    expect(editor.pushed.get(at(".taintlint.yaml"))).toMatchObject([{ range: { start: { line: 1 } }, severity: 1 }]);
+    await eventually(() => editor.pushed.get(at(".taintlint.yaml"))).toMatchObject([
+      { range: { start: { line: 1 } }, severity: 1 },
+    ]);
   });
 });
 

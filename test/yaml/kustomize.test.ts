@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { test } from "vitest";
 import { check, checkFix } from "../support/check";
 import { deployment, indented, lines } from "../support/manifests";
 

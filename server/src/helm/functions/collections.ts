@@ -40,7 +40,10 @@ export const COLLECTIONS: FunctionTable = {
   until([count], { meter }) {
     if (count?.kind !== "number") return undefined;
     const items: Datum[] = [];
-    for (; items.length < count.value; meter(0)) items.push(number(items.length));
+    while (items.length < count.value) {
+      meter(0);
+      items.push(number(items.length));
+    }
     return list(items);
   },
   len([value = NIL], { test }) {
