@@ -129,9 +129,7 @@ export class Session {
   }
 
   async checkWorkspace(): Promise<Requests["taintlint/checkWorkspace"]["result"]> {
-    // Whoever asks for this may doubt that every change was seen.
-    this.workspace.files.forget(() => true);
-    this.checker.changed();
+    this.rereadAll();
     const reports = [...(await this.checker.checkFolders()).files.values()];
     await this.checker.current();
     const findings = reports.flatMap((report) => report.findings);
@@ -147,6 +145,7 @@ export class Session {
   }
 
   async fixAll(uri: string | undefined): Promise<Requests["taintlint/fixAll"]["result"]> {
+    if (uri === undefined) this.rereadAll();
     const files = uri === undefined ? this.checker.filesInFolders() : [this.documents.fileOf(uri) ?? []].flat();
     await this.workspace.prepare(files);
     const fixed = fixUntilSettled(this.workspace, files, firstSafeFix);
@@ -156,6 +155,12 @@ export class Session {
       edit: this.convert.rewrite(fixed),
     });
     return { fixed: applied ? fixed.count : 0 };
+  }
+
+  /** A command on the whole workspace must not depend on the watcher having caught up. */
+  private rereadAll(): void {
+    this.workspace.files.forget(() => true);
+    this.checker.changed();
   }
 
   private foldersChanged({ added, removed }: WorkspaceFoldersChangeEvent): void {
