@@ -181,3 +181,15 @@ test("an edit to a helper changes the findings in the values", async () => {
   );
   expect(project.summary("values.yaml")).toEqual([]);
 });
+
+test("every component of a long loop is judged", async () => {
+  const values = Array.from({ length: 1000 }, (_, index) => `  c${index}: {tolerations: {}}`);
+  const loop = `{{- range .Values.all }}\n---\n${deployment(...COPIED).replace(".Values", "")}{{- end }}\n`;
+  const project = await Project.open(chart(lines("all:", ...values), [], { "templates/loop.yaml": loop }));
+  expect(project.findings()).toHaveLength(1000);
+});
+
+test("steps that run out on a branch are reported", async () => {
+  const endless = ["{{- if .Values.on }}", "{{- range until 3000000 }}{{ end }}", ...COPIED, "{{- end }}"];
+  expect((await Project.open(chart("{}", endless))).summary()).toEqual(["templates/app.yaml:8 not-checked"]);
+});

@@ -45,6 +45,11 @@ describe("files as people write them", () => {
   test("a list inside outdented brackets is still judged", () =>
     check({ "a.yaml": pod("tolerations: [").concat("{key: a, effect: «Never»}\n]\n") }, "invalid-toleration"));
 
+  test("lines that end in CR alone are named as the cause", async () => {
+    const project = await Project.open({ "a.yaml": `# pod\n${FAULTY}`.replaceAll("\n", "\r") });
+    expect(project.findings()).toMatchObject([{ rule: "not-checked", message: expect.stringContaining("CR alone") }]);
+  });
+
   test("a syntax error costs only its document", async () => {
     const project = await Project.open({ "a.yaml": `${tolerating("- key: a", " effect: b")}---\n${FAULTY}` });
     expect(project.summary()).toEqual(["a.yaml:6 not-checked", "a.yaml:12 invalid-toleration"]);

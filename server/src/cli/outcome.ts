@@ -1,5 +1,5 @@
 import type { Severity } from "../rules/rule";
-import { lineEnd, lineStart } from "../values/lines";
+import { lineEnd } from "../values/lines";
 import type { Span } from "../values/span";
 import type { Report, Workspace } from "../workspace/workspace";
 import { displayName, type Targets } from "./targets";
@@ -44,15 +44,15 @@ export function outcomeOf(report: Report, workspace: Workspace, targets: Targets
   });
   const findings = reports.flatMap(({ file, findings }) =>
     findings.map(({ at, rule, severity, message, related, fixes }) => {
-      const text = workspace.textOf(file);
+      const [text, own] = [workspace.textOf(file), place(at)];
       return {
-        ...place(at),
+        ...own,
         rule,
         severity,
         message,
         related: related.map((each) => ({ ...place(each.at), message: each.message })),
         fixes: fixes.map(({ title, safe }) => ({ title, safe })),
-        sourceLine: text.slice(lineStart(text, at.start), lineEnd(text, at.start)),
+        sourceLine: text.slice(at.start - (own.start.column - 1), lineEnd(text, at.start)),
       };
     }),
   );

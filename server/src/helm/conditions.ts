@@ -6,20 +6,28 @@ import type { Guess } from "./values";
 /** A guess that would make a test at this node come out the other way. */
 export interface Turn {
   readonly node: Node;
+  /** Which of the node's tests it is. In a loop, each round has the same ones. */
+  readonly ordinal: number;
   readonly guess: Guess;
+}
+
+/** One evaluation of a node. */
+export interface Watch {
+  readonly node: Node;
+  noted: number;
 }
 
 /** Decides the conditions of one rendering, and notes how each could be turned. */
 export class Conditions {
   readonly turns: Turn[] = [];
   /** The node on whose behalf tests are noted; none while the evaluation is far from any list. */
-  watched?: Node;
+  watched?: Watch;
   private readonly assumed: ReadonlySet<string>;
-  private readonly guessed: readonly InputPath[];
+  private readonly guessed: ReadonlySet<string>;
 
   constructor(guesses: readonly Guess[]) {
     this.assumed = new Set(guesses.flatMap((guess) => ("condition" in guess ? guess.condition : [])));
-    this.guessed = guesses.flatMap((guess) => ("input" in guess ? [guess.input] : []));
+    this.guessed = new Set(guesses.flatMap((guess) => ("input" in guess ? keyOf(guess.input) : [])));
   }
 
   readonly test = (datum: Datum): boolean => {
@@ -59,12 +67,12 @@ export class Conditions {
     const [only, ...others] =
       datum.kind === "text" && !datum.input ? datum.text.filter(({ text, of }) => text !== "" || of) : [];
     const input = datum.input ?? (others.length === 0 && !only?.dumped ? only?.of?.input : undefined);
-    const isSettled = this.guessed.some((path) => keyOf(path) === keyOf(input?.slice(0, path.length) ?? []));
+    const isSettled = input?.some((_, index) => this.guessed.has(keyOf(input.slice(0, index + 1))));
     return input?.length && !isSettled ? input : undefined;
   }
 
   private note(guess: Guess): void {
-    if (this.watched) this.turns.push({ node: this.watched, guess });
+    if (this.watched) this.turns.push({ node: this.watched.node, ordinal: this.watched.noted++, guess });
   }
 }
 

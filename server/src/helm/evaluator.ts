@@ -1,6 +1,6 @@
 import { attempt, LIMITS, NotChecked } from "../values/limits";
 import type { Span } from "../values/span";
-import { Conditions, type Turn } from "./conditions";
+import { Conditions, type Turn, type Watch } from "./conditions";
 import {
   type Datum,
   fromData,
@@ -75,7 +75,7 @@ class Evaluator {
   private depth = 0;
   private at: Span;
   /** The node that called the define being run, if that define has no list of its own to steer by. */
-  private caller?: Node;
+  private caller?: Watch;
 
   constructor(
     private readonly engine: Engine,
@@ -159,7 +159,7 @@ class Evaluator {
   private watching<T>(node: Action & Node, work: () => T): T {
     const { watched } = this.conditions;
     this.at = node.span;
-    this.conditions.watched = this.engine.focus.isRelevant(node) ? node : this.caller;
+    this.conditions.watched = this.engine.focus.isRelevant(node) ? { node, noted: 0 } : this.caller;
     const result = work();
     this.conditions.watched = watched;
     return result;

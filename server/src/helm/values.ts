@@ -1,6 +1,7 @@
 // A chart's values as Helm merges them, with our guesses on top.
 import type { Data } from "../values/edit";
-import { type Field, isNull, isTrue, type Value } from "../values/value";
+import { groupBy } from "../values/group";
+import { type Field, fieldOf, isNull, isTrue, type Value } from "../values/value";
 import { embeddedSource } from "../yaml/embedded";
 import { type Datum, fromData, type InputPath, keyOf, type Provenance } from "./datum";
 
@@ -56,16 +57,23 @@ export function layersByName(maps: readonly Layer[]): Map<string, Layer[]> {
   return byName;
 }
 
+export function layersOf(maps: readonly Layer[], name: string): Layer[] {
+  return maps.flatMap(({ written }) => {
+    const field = fieldOf(written, name);
+    return field && written.kind === "map" ? [layerOf(field, written)] : [];
+  });
+}
+
 function layerOf(field: Field, parent: Extract<Value, { kind: "map" }>): Layer {
   return { written: field.value, field, repeats: parent.repeats?.filter(({ kept }) => kept === field) };
 }
 
 function entriesOf(maps: readonly Layer[], input: InputPath, guesses: readonly InputGuess[]): Map<string, Datum> {
   const byName = layersByName(maps);
-  const nameIn = (guess: InputGuess): string => guess.input[input.length] ?? "";
+  const guessesByName = groupBy(guesses, (guess) => guess.input[input.length] ?? "");
   const entries = new Map<string, Datum>();
-  for (const name of new Set([...byName.keys(), ...guesses.map(nameIn)])) {
-    const [layers, own] = [byName.get(name) ?? [], guesses.filter((guess) => nameIn(guess) === name)];
+  for (const name of new Set([...byName.keys(), ...guessesByName.keys()])) {
+    const [layers, own] = [byName.get(name) ?? [], guessesByName.get(name) ?? []];
     const isRemoved = own.length === 0 && layers.length > 1 && isNull(layers.at(-1)?.written);
     if (!isRemoved) entries.set(name, mergeValues(layers, [...input, name], own));
   }

@@ -25,14 +25,18 @@ that retired the key.`,
     const isWhole = holder.value.kind === "list" && !holder.value.partial && entries.every((entry) => reachOf(entry));
     if (!isWhole) return;
     const coverage = new Coverage(entries);
+    const keys = new Set(entries.map(({ key }) => key.text));
 
     for (const entry of entries) {
       const [reach, field] = [reachOf(entry), entry.key.field];
       const legacy = RETIRED_KEYS.find(({ key }) => key === reach?.key);
       if (!reach || !field || !legacy) continue;
       const { key, successor, retired } = legacy;
-      const isNamed = entries.some((other) => other.key.text === successor);
-      if (isNamed || coverage.covering({ ...reach, key: successor, effect: reach.effect || legacy.effect }).length > 0)
+
+      if (
+        keys.has(successor) ||
+        coverage.covering({ ...reach, key: successor, effect: reach.effect || legacy.effect }).length > 0
+      )
         continue;
 
       const data = dataOf(entry.written);

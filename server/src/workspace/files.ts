@@ -50,7 +50,9 @@ export class Files {
     const load = (): string | undefined => {
       const buffer = this.bufferOf(file);
       if (buffer !== undefined && buffer.length > LIMITS.fileBytes) throw tooLarge(file);
-      return buffer ?? this.disk.read(file);
+      const text = buffer ?? this.disk.read(file);
+      if (text?.includes("\n") !== false || !/\r./.test(text)) return text;
+      throw new NotChecked("its lines end in CR alone, not in LF or CRLF", { file, start: 0, end: 0 });
     };
     return this.cache.get(`text\0${file}`, load, true);
   }

@@ -24,7 +24,15 @@ const SAMPLES: Readonly<Record<Form, readonly Data[]>> = {
   ],
 };
 
-export function takes({ stage, guesses }: Landing, input: InputPath, form: Form): boolean {
+export function takes(landing: Landing, input: InputPath, form: Form): boolean {
+  // The components of a loop go the same way, so one answers for all.
+  const question = JSON.stringify([form, input.length, input.at(-1), landing.trail.map(({ at }) => at)]);
+  const answer = landing.stage.forms.get(question) ?? trySamples(landing, input, form);
+  landing.stage.forms.set(question, answer);
+  return answer;
+}
+
+function trySamples({ stage, guesses }: Landing, input: InputPath, form: Form): boolean {
   const others = guesses.filter(
     (guess) => !("input" in guess) || keyOf(guess.input.slice(0, input.length)) !== keyOf(input),
   );

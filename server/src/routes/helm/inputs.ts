@@ -3,8 +3,9 @@ import { mentionsList } from "../../catalog/keywords";
 import { OTHER_POD_FIELDS } from "../../catalog/kubernetes";
 import { type InputPath, keyOf } from "../../helm/datum";
 import { Schema } from "../../helm/schema";
-import { type Layer, layersByName } from "../../helm/values";
+import { type Layer, layersOf } from "../../helm/values";
 import type { Declaration, InputSite, InputValue } from "../../scheduling/site";
+import { groupBy } from "../../values/group";
 import { either } from "../../values/spelling";
 import { type Value, isTrue } from "../../values/value";
 import { hasPlaceholder } from "../../yaml/placeholders";
@@ -21,35 +22,32 @@ import type { Landing } from "./stage";
 export function inputSites(
   landings: readonly Landing[],
   releases: readonly (readonly Instance[])[],
-  isReadElsewhere: (input: InputPath) => boolean,
+  isReadElsewhere: (input: InputPath, users: readonly string[]) => boolean,
   project: Project,
 ): InputSite[] {
-  const byInput = new Map<string, Landing[]>();
-  for (const landing of landings) {
-    const key = keyOf(landing.datum.input ?? []);
-    byInput.set(key, [...(byInput.get(key) ?? []), landing]);
-  }
-  return [...byInput.values()].flatMap((group) => {
+  return [...groupBy(landings, ({ datum }) => keyOf(datum.input ?? [])).values()].flatMap((group) => {
     const [first] = group;
     const input = first?.datum.input;
     // A template that prints the affinity as the tolerations is at fault itself.
     if (!first || !input || OTHER_POD_FIELDS.has(input.at(-1) ?? "")) return [];
 
-    const answers = new Map<Form, boolean>();
-    const uses = group.filter((landing, index) => group.findIndex(({ stage }) => stage === landing.stage) === index);
-    const isTaken = (form: Form): boolean => {
-      const answer = answers.get(form) ?? uses.some((landing) => takes(landing, input, form));
-      answers.set(form, answer);
-      return answer;
-    };
+    const uses = [...groupBy(group, ({ stage }) => stage).values()].flatMap(([landing]) => landing ?? []);
+    const isTaken = (form: Form): boolean => uses.some((landing) => takes(landing, input, form));
     const layers = releases.flatMap((instances) => instances.flatMap((instance) => layersAt(instance, input)));
     const values = wrongValues(layers, group, isTaken);
     const declarations = (releases[0] ?? []).flatMap((instance) =>
       wrongDeclarations(instance, input, isTaken, project),
     );
     if (values.length + declarations.length === 0 || !isTaken("entries")) return [];
+    // A sample that could not be rendered proves nothing.
+    if (uses.some(({ stage }) => stage.refusal)) return [];
 
-    const shared = !mentionsList(input.at(-1) ?? "") || isReadElsewhere(input);
+    const shared =
+      !mentionsList(input.at(-1) ?? "") ||
+      isReadElsewhere(
+        input,
+        uses.map(({ stage }) => stage.file),
+      );
     return [
       {
         kind: "input",
@@ -71,9 +69,7 @@ function localPath({ prefix }: Instance, input: InputPath): InputPath | undefine
 }
 
 function layersAt(instance: Instance, input: InputPath): readonly Layer[] {
-  return (
-    localPath(instance, input)?.reduce((layers, name) => layersByName(layers).get(name) ?? [], instance.layers) ?? []
-  );
+  return localPath(instance, input)?.reduce((layers, name) => layersOf(layers, name), instance.layers) ?? [];
 }
 
 function wrongValues(

@@ -43,11 +43,13 @@ export function inspectChart(folder: string, overrides: readonly string[], proje
     if (given instanceof NotChecked) skipped.push(given);
     else if (survey.isAffectedBy(given, file)) survey.add(instancesOf(chart, asLayers(given), project), given);
   }
-  return { sites: survey.sites(), skipped };
+  const sites = survey.sites();
+  return { sites, skipped: [...skipped, ...survey.stages.flatMap(({ refusal }) => refusal ?? [])] };
 }
 
 /** What the templates of one chart print, over several sets of values. */
 class Survey {
+  readonly stages: Stage[] = [];
   private readonly releases: (readonly Instance[])[] = [];
   private readonly outcomes: { readonly file: string; readonly outcome: Outcome }[] = [];
   private readonly reads = new Set<string>();
@@ -62,11 +64,11 @@ class Survey {
   /** `news` are the values documents that no earlier release had. */
   add(instances: readonly Instance[], news: readonly Value[]): void {
     this.releases.push(instances);
-    const stages = instances.flatMap((instance) => manifestsOf(instance.chart).map((file) => ({ instance, file })));
-    for (const { instance, file } of stages) this.play(instance, file, false);
+    const templates = instances.flatMap((instance) => manifestsOf(instance.chart).map((file) => ({ instance, file })));
+    for (const { instance, file } of templates) this.play(instance, file, false);
     // A list that no template names may be inside something that one copies whole.
     if (news.some((document) => this.hasUnreadList(document, [])))
-      for (const { instance, file } of stages) this.play(instance, file, true);
+      for (const { instance, file } of templates) this.play(instance, file, true);
     for (const instance of instances) this.byShape.push(...sitesOfAbsentDependencies(instance));
   }
 
@@ -81,12 +83,8 @@ class Survey {
 
   sites(): Site[] {
     const landings = this.outcomes.flatMap(({ outcome }) => outcome.landings);
-    const isReadElsewhere = (input: InputPath): boolean => {
-      const users = new Set(
-        landings.filter(({ datum }) => keyOf(datum.input ?? []) === keyOf(input)).map(({ stage }) => stage.file),
-      );
-      return this.outcomes.some(({ file, outcome }) => outcome.reads.has(keyOf(input)) && !users.has(file));
-    };
+    const isReadElsewhere = (input: InputPath, users: readonly string[]): boolean =>
+      this.outcomes.some(({ file, outcome }) => outcome.reads.has(keyOf(input)) && !users.includes(file));
     const rendered = this.outcomes.flatMap(({ outcome }) => outcome.sites);
     return [...inputSites(landings, this.releases, isReadElsewhere, this.project), ...rendered, ...this.byShape];
   }
@@ -96,6 +94,7 @@ class Survey {
     if (template instanceof NotChecked) this.skipped.push(template);
     if (!template || template instanceof NotChecked || !(thorough || this.engine.focus.hasLists(template.body))) return;
     const stage = new Stage(instance, file, template.body, this.engine, this.project);
+    this.stages.push(stage);
     const outcomes = attempt(() => (thorough ? [stage.play([], true)] : explore(stage)));
     if (outcomes instanceof NotChecked) this.skipped.push(outcomes);
     for (const outcome of outcomes instanceof NotChecked ? [] : outcomes) {

@@ -34,6 +34,10 @@ export interface Outcome {
 
 /** One template with one set of values, to be rendered under any guesses. */
 export class Stage {
+  /** What `takes` has found out. */
+  readonly forms = new Map<string, boolean>();
+  /** Set once the steps have run out, after which nothing more can be rendered. */
+  refusal?: NotChecked;
   private readonly budget = { steps: LIMITS.steps };
   /** Those that no guess of ours has caused. */
   private ownFailures = 0;
@@ -50,14 +54,14 @@ export class Stage {
   play(guesses: readonly Guess[], thorough = false): Outcome {
     const { file, body, engine, project, budget } = this;
     const root = rootOf(this.instance, file, guesses, engine, project);
-    const { text, turns, reads, failures } = render(engine, {
-      body,
-      at: { file, start: 0, end: 0 },
-      root,
-      guesses,
-      thorough,
-      budget,
-    });
+    const rendering = attempt(() =>
+      render(engine, { body, at: { file, start: 0, end: 0 }, root, guesses, thorough, budget }),
+    );
+    if (rendering instanceof NotChecked) {
+      if (budget.steps < 0) this.refusal ??= rendering;
+      throw rendering;
+    }
+    const { text, turns, reads, failures } = rendering;
     if (guesses.length === 0) this.ownFailures = failures;
     const failed = failures > this.ownFailures;
     const [sites, landings]: [Site[], Landing[]] = [[], []];
