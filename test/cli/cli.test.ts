@@ -125,9 +125,14 @@ describe("fixing", () => {
   });
 
   test("--diff prints a patch and writes nothing", () => {
-    const folder = new Folder({ "a.yaml": DUPLICATE });
+    const folder = new Folder({ "a.yaml": `\uFEFFtolerations: {key: a}\n` });
+    const before = folder.read("a.yaml");
     const { status, stdout } = folder.run(["check", "--fix", "--diff"]);
-    expect([status, folder.read("a.yaml"), applyPatch(DUPLICATE, stdout)]).toEqual([1, DUPLICATE, CLEAN]);
+    expect([status, folder.read("a.yaml"), applyPatch(before, stdout)]).toEqual([
+      1,
+      before,
+      "\uFEFFtolerations: [{key: a}]\n",
+    ]);
   });
 
   test("thousands of repeats side by side settle", () => {

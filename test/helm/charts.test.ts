@@ -193,3 +193,52 @@ test("steps that run out on a branch are reported", async () => {
   const endless = ["{{- if .Values.on }}", "{{- range until 3000000 }}{{ end }}", ...COPIED, "{{- end }}"];
   expect((await Project.open(chart("{}", endless))).summary()).toEqual(["templates/app.yaml:8 not-checked"]);
 });
+
+test("a downloaded dependency is neither reported nor fixed, but its parent's values are", async () => {
+  const vendored = Object.entries(chart("tolerations: {}\n")).map(([name, text]) => [`charts/app/${name}`, text]);
+  const project = await Project.open({
+    ...Object.fromEntries(vendored),
+    "Chart.yaml": "name: parent\ndependencies: [{name: app, repository: oci://example.com/charts}]\n",
+    "values.yaml": "app:\n  tolerations: {key: a}\n",
+  });
+  expect(project.summary("values.yaml")).toEqual(["values.yaml:2 toleration-type"]);
+  expect(project.settled("all")).toMatchObject({
+    ...Object.fromEntries(vendored),
+    "values.yaml": "app:\n  tolerations: [{key: a}]\n",
+  });
+});
+
+test.each([
+  ["the notes", COPIED, { "templates/NOTES.txt": "{{ .Values.tolerations.key }}" }],
+  [
+    "the same template",
+    [...COPIED, "{{- with .Values.tolerations }}", "hostname: {{ .key }}{{ $.Values.tolerations.key }}", "{{- end }}"],
+    {},
+  ],
+])("a value that is a map to %s is not fixed unasked", async (_, spec, others) => {
+  expect(await check(chart(EMPTY_MAP, spec, others), TYPE)).toMatchObject([{ fixes: [{ safe: false }] }]);
+});
+
+test("a field that the schema declares with the wrong type", async () => {
+  const schema = (type: string) => ({
+    "values.schema.json": `{"properties": {"tolerations": {"items": {"properties": {"tolerationSeconds": {${type}}}}}}}`,
+  });
+  const files = chart("{}", COPIED, schema('«"type": "string"»'));
+  expect(fixed(files, (await check(files, TYPE))[0])).toMatchObject(schema('"type": "integer"'));
+});
+
+test.each(["[{}]", '[{key: "", value: ""}]'])(
+  "the blank entry %s counts only once its branch is on",
+  async (entries) => {
+    const summary = async (on: boolean) =>
+      (
+        await Project.open(
+          chart(`use: ${on}\ntolerations: ${entries}\n`, ["{{- if .Values.use }}", ...COPIED, "{{- end }}"]),
+        )
+      ).summary();
+    expect([await summary(false), await summary(true)]).toEqual([[], ["values.yaml:2 invalid-toleration"]]);
+  },
+);
+
+test("what .helmignore leaves out is not judged", () =>
+  check(chart("{}", ["tolerations: {a: b}"], { ".helmignore": "templates/app.yaml\n" })));

@@ -18,6 +18,9 @@ describe("unknown-field", () => {
     await check({ "a.yaml": tolerating("- key: a", "  «nodeSelector»: {pool: a}") }, "unknown-field");
   });
 
+  test("an entry of one strange field is one fault, and goes whole", () =>
+    checkFix(tolerating("- «$patch»: replace", "- key: a"), "unknown-field", tolerating("- key: a")));
+
   test("a container below the list is one fault", () =>
     check({ "a.yaml": tolerating("- «{name: a, image: b, args: [c]}»") }, "unknown-field"));
 
@@ -35,6 +38,20 @@ describe("misplaced-field", () => {
       "misplaced-field",
       pod("containers:", "- name: a", "  image: b", "tolerations: # pool", "- key: a # why"),
       { safe: true },
+    ));
+
+  test("an entry that held only the list goes with it", () =>
+    checkFix(
+      pod("containers:", "- name: a", "- «tolerations»:", "  - key: a"),
+      "misplaced-field",
+      pod("containers:", "- name: a", "tolerations:", "- key: a"),
+    ));
+
+  test("it lands below the empty lines that a block keeps", () =>
+    checkFix(
+      `${pod("hostname: |+", "  a")}\n«tolerations»: [{key: a}]\n`,
+      "misplaced-field",
+      `${pod("hostname: |+", "  a")}\n  tolerations: [{key: a}]\n`,
     ));
 
   test("missing levels are made", () => {

@@ -31,10 +31,18 @@ describe("duplicate-taint", () => {
     expect(finding?.fixes).toEqual([]);
   });
 
-  test.each(["${KEY}", "$(KEY)", "{{ key }}", "'{{ key }}'", "<key>", "!vault key"])(
-    "two keys written %s may differ",
-    (key) =>
-      check({ "a.yaml": tainted(`- key: ${key}`, "  effect: NoSchedule", `- key: ${key}`, "  effect: NoSchedule") }),
+  test.each([
+    "${KEY}",
+    "$(KEY)",
+    "{{ key }}",
+    "'{{ key }}'",
+    "<key>",
+    "!vault key",
+    '"#{Key}#"',
+    "'@key@'",
+    "#@ data.values.key",
+  ])("two keys written %s may differ", (key) =>
+    check({ "a.yaml": tainted(`- key: ${key}`, "  effect: NoSchedule", `- key: ${key}`, "  effect: NoSchedule") }),
   );
 });
 

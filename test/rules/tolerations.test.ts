@@ -98,6 +98,12 @@ describe("invalid-toleration", () => {
   test("the only entry leaves an empty list", () =>
     checkFix(pod("tolerations: # none yet", "  «-»"), "invalid-toleration", pod("tolerations: [] # none yet")));
 
+  test("no fix turns a negation into its opposite", async () => {
+    expect(
+      await check({ "a.yaml": tolerating("- {key: a, operator: «DoesNotExist»}") }, "invalid-toleration"),
+    ).toMatchObject([{ fixes: [] }]);
+  });
+
   test("a star is no wildcard", () =>
     checkFix(tolerating('- key: «"*"»', "  operator: Exists"), "invalid-toleration", tolerating("- operator: Exists")));
 

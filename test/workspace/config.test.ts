@@ -11,9 +11,10 @@ import { nameOf, Project, ROOT } from "../support/project";
 
 const FAULTY = tolerating("- {key: a, effect: Never}");
 const mistakesIn = (text: string) =>
-  readConfig(() => fileSource("c", text)).mistakes.map(
-    ({ at, message }) => `${text.slice(at.start, at.end)}: ${message}`,
-  );
+  readConfig(
+    () => fileSource("c", text),
+    (folder) => folder !== "nowhere",
+  ).mistakes.map(({ at, message }) => `${text.slice(at.start, at.end)}: ${message}`);
 const fitsSchema = new Ajv({ allowUnionTypes: true }).compile(
   JSON.parse(readFileSync(join(import.meta.dirname, "../../server/taintlint.schema.json"), "utf8")),
 );
@@ -52,6 +53,10 @@ describe("the reader and the JSON schema agree", () => {
     expect(mistakesIn(text)).toEqual([mistake]);
     expect(fitsSchema(parse(text))).toBe(false);
   });
+});
+
+test("a chart folder must hold a chart", () => {
+  expect(mistakesIn("charts: {a.yaml: nowhere}")).toEqual(['nowhere: There is no Chart.yaml in "nowhere".']);
 });
 
 test("rules sets a severity, or turns a rule off", async () => {

@@ -111,3 +111,27 @@ describe("the comment that we write", () => {
     expect(project.workspace.ignoreEdit(project.findings()[0]!, "line")).toBeUndefined();
   });
 });
+
+describe("inside a string of several lines", () => {
+  const notes = (comment: string) => `data:\n  README.md: |\n    ${comment}\n---\n`;
+
+  test("it is data, which hides nothing elsewhere and is never removed", async () => {
+    await check({ "a.yaml": notes("# taintlint-ignore duplicate-taint") });
+    await check(
+      { "a.yaml": notes("# taintlint-ignore-file") + tolerating("- {key: a, effect: «Never»}") },
+      "invalid-toleration",
+    );
+  });
+
+  test("it still hides a finding of the patch that it is in", () =>
+    check({
+      "kustomization.yaml": `patches:\n- patch: |\n    tolerations:\n    # taintlint-ignore invalid-toleration\n    ${ENTRY}\n`,
+    }));
+});
+
+test("a comment that has missed its finding by a line is not removed unasked", async () => {
+  const project = await Project.open({
+    "a.yaml": tolerating("# taintlint-ignore invalid-toleration", "- key: a", "  effect: Never"),
+  });
+  expect(project.settled("safe")["a.yaml"]).toContain("taintlint-ignore");
+});

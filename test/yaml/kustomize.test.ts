@@ -67,3 +67,32 @@ test("a kustomization in another folder decides how a resource is read", async (
   await check(resource("«yes»"), "toleration-type");
   await check({ ...resource("yes"), "prod/kustomization.yml": "resources: [../base/app.yaml]\n" });
 });
+
+test.each(["{name: web}", "{labelSelector: a=b}", "{kind: Deployment|Job}"])(
+  "a merge patch for %s may be for any kind",
+  (target) =>
+    check({
+      "kustomization.yaml": `patches: [{path: patch.yaml, target: ${target}}]\n`,
+      "patch.yaml": deployment("tolerations: [{key: a}]")
+        .replace("apps/v1", "batch/v1")
+        .replace("Deployment", "CronJob"),
+    }),
+);
+
+test("a merge patch of a made-up kind is judged as its target", () =>
+  check({ "kustomization.yaml": inline("Pod", "kind: any", "spec:", "  «tolerations»: {}") }, "toleration-type"));
+
+test("a later operation may complete an entry", () =>
+  check({
+    "kustomization.yaml": inline(
+      "Pod",
+      ...add("/spec/tolerations/-", "value: {}"),
+      ...add("/spec/tolerations/0/operator", "value: Exists"),
+    ),
+  }));
+
+test("$patch in an entry is passed on, and refused", () =>
+  check(
+    { "kustomization.yaml": inline("Pod", "kind: Pod", "spec:", "  tolerations: [{key: a, «$patch»: delete}]") },
+    "unknown-field",
+  ));

@@ -1,5 +1,5 @@
 import { createTwoFilesPatch } from "diff";
-import { causeOf, realDisk, replaceFile } from "../disk/disk";
+import { bomOf, causeOf, realDisk, replaceFile } from "../disk/disk";
 import type { Severity } from "../rules/rule";
 import { isInside } from "../workspace/files";
 import { isAtLeast } from "../workspace/finding";
@@ -85,8 +85,10 @@ function writeFixes({ rewrites }: Fixed, workspace: Workspace, targets: Targets)
 
 function printDiff({ rewrites, count }: Fixed, targets: Targets): void {
   for (const [file, { before, after }] of rewrites) {
-    const name = displayName(file, targets);
-    const patch = createTwoFilesPatch(`a/${name}`, `b/${name}`, before, after, undefined, undefined, { context: 3 });
+    const [name, bom] = [displayName(file, targets), targets.piped.has(file) ? "" : bomOf(file)];
+    const patch = createTwoFilesPatch(`a/${name}`, `b/${name}`, bom + before, bom + after, undefined, undefined, {
+      context: 3,
+    });
     const fromHeader = patch.slice(patch.indexOf("--- "));
     // Piped to `git apply`, it has to keep every byte.
     process.stdout.write(process.stdout.isTTY ? fromHeader.split(/\r?\n/).map(printable).join("\n") : fromHeader);

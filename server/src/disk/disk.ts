@@ -34,12 +34,16 @@ export function decode(bytes: Uint8Array, file: string): string {
   }
 }
 
+/** The byte order mark that `read` has dropped, or "". */
+export function bomOf(file: string): string {
+  return readFileSync(file, "utf8").startsWith(BOM) ? BOM : "";
+}
+
 /** Replaces a file in one step, keeping its mode and byte order mark. Throws if it no longer holds `before`. */
 export function replaceFile(file: string, before: string, after: string): void {
   // A rename would replace a read-only file without complaint.
   accessSync(file, constants.W_OK);
-  const current = readFileSync(file, "utf8");
-  const bom = current.startsWith(BOM) ? BOM : "";
+  const [current, bom] = [readFileSync(file, "utf8"), bomOf(file)];
   // Another name for the same file, through a link, has had its turn.
   if (current === bom + after) return;
   if (current !== bom + before) throw new Error("it changed while it was being checked");

@@ -28,6 +28,8 @@ export interface Engine {
   readonly findDefine: (name: string) => readonly Node[] | undefined;
   readonly focus: Focus;
   readonly kubernetesVersion: string;
+  /** Whether any template calls `fail`. */
+  readonly validates?: boolean;
 }
 
 export interface Job {
@@ -46,8 +48,6 @@ export interface Rendering {
   readonly turns: readonly Turn[];
   /** The keys of the inputs that were looked at. */
   readonly reads: ReadonlySet<string>;
-  /** How often the chart called `fail`. Evaluation goes on, since many charts refuse their own defaults. */
-  readonly failures: number;
 }
 
 interface Scope {
@@ -71,7 +71,6 @@ class Evaluator {
   private readonly conditions: Conditions;
   private readonly context: Context;
   private readonly reads = new Set<string>();
-  private failures = 0;
   private depth = 0;
   private at: Span;
   /** The node that called the define being run, if that define has no list of its own to steer by. */
@@ -89,7 +88,6 @@ class Evaluator {
       field: (of, name) => this.field(of, name),
       include: (name, dot) => this.include(name, dot),
       tpl: (template, dot) => this.tpl(template, dot),
-      fail: () => this.failures++,
       meter: (depth) => this.spend(1, depth),
       kubernetesVersion: engine.kubernetesVersion,
     };
@@ -99,7 +97,7 @@ class Evaluator {
     const output: Piece[] = [];
     this.engine.focus.hasLists(this.job.body);
     this.run(this.job.body, scopeOf(this.job.root), output);
-    return { text: output, turns: this.conditions.turns, reads: this.reads, failures: this.failures };
+    return { text: output, turns: this.conditions.turns, reads: this.reads };
   }
 
   private run(nodes: readonly Node[], outer: Scope, output: Piece[]): Jump | undefined {

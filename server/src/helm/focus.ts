@@ -8,7 +8,7 @@ const OPEN_STRUCTURE = /(^|\n)[ -]*(kind|apiVersion):[^\n]*$/;
 interface Traits {
   /** It has, prints or reads a list. */
   readonly lists: boolean;
-  /** It decides which object is printed, or whether any is. */
+  /** It decides which object is printed. */
   readonly structure: boolean;
   /** It changes a map that others may read. */
   readonly effects: boolean;
@@ -107,8 +107,7 @@ export class Focus {
           ...this.traitsOf(define),
           effects: this.traitsOf(define).effects && pipeline.commands.length === 1,
         });
-      const structure = operand.kind === "function" && word === "fail";
-      traits = union(traits, { lists, effects, structure });
+      traits = union(traits, { lists, effects, structure: false });
     }
     return traits;
   }

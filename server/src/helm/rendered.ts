@@ -72,10 +72,10 @@ export class RenderedDocument {
     const hole =
       pieces.find(({ of }) => of && (of.kind === "unknown" || of.guessed)) ??
       pieces.find(({ text }) => text.includes(HOLE));
-    // A key with nothing after it may only be waiting for a branch that is off.
-    const isUndecided = value.kind === "scalar" && value.type === "null" && value.text === "" && this.options.isGuessed;
+    // Whoever turns a branch on also fills in what is left blank for it.
+    const isUndecided = value.kind === "scalar" && value.text === "" && this.options.isGuessed;
     if (value.kind === "scalar" && !hole && !isUndecided) return this.scalar(value, inPlace, isWritten ? [] : pieces);
-    return this.remember({ kind: "unknown", origin: inPlace }, hole);
+    return this.remember({ kind: "unknown", origin: inPlace }, hole ?? pieces.find(({ dumped }) => dumped));
   }
 
   private scalar(value: Scalar, inPlace: Origin, pieces: Text): Scalar {
@@ -120,7 +120,9 @@ export class RenderedDocument {
     const fields = value.fields.filter(({ name }) => !name.includes(HOLE)).map((field) => this.field(field));
     const repeats = value.repeats?.map((repeat) => ({ lost: this.field(repeat.lost), kept: this.field(repeat.kept) }));
     const partial =
-      (value.partial ?? false) || fields.length < size || (this.options.isGuessed && !written && !isWritten);
+      (value.partial ?? false) ||
+      fields.length < size ||
+      (this.options.isGuessed && (written ? size === 0 : !isWritten));
     return this.remember(
       { kind: "map", fields, repeats: written?.kind === "map" ? written.repeats : repeats, partial, origin },
       piece,

@@ -32,12 +32,12 @@ export class Schema {
     }
   }
 
-  /** Undefined if the schema leaves the type open. */
-  declared(path: InputPath, of: "list" | "entries"): Declared | undefined {
+  /** `inside` leads on from the value's own schema. Undefined if the type is left open. */
+  declared(path: InputPath, ...inside: readonly Pointer[]): Declared | undefined {
     let pointer: Pointer | undefined = [];
     for (const name of path)
       pointer &&= this.child(pointer, ["properties", name]) ?? this.child(pointer, ["additionalProperties"]);
-    if (of === "entries") pointer &&= this.child(pointer, ["items"]);
+    for (const steps of inside) pointer &&= this.child(pointer, steps);
     const types = pointer && this.typesAt(pointer, 0);
     return pointer && types && { types, pointer };
   }

@@ -9,6 +9,8 @@ export interface Route {
   prepare?(file: string): Promise<void> | undefined;
   /** What has to be inspected to judge this file; undefined if the file is not this route's. */
   subjectsOf(file: string, project: Project): readonly Subject[] | undefined;
+  /** Whether the file is a copy of someone else's, which is never fixed. */
+  isVendored?(file: string, project: Project): boolean;
   /** A comment on a line of its own below the text `above`, where `# text` would not do. */
   comment?(file: string, text: string, above: string, project: Project): string | undefined;
 }

@@ -71,6 +71,6 @@ function problemOf(repeat: Repeat, wayOut: string, fix: Fix | undefined, isAlone
     at: kept.origin,
     message: `${twice} ${isSame ? "Remove one." : wayOut}`,
     related,
-    fixes: isSame ? [dropLost] : [fix, isAlone ? dropLost : undefined],
+    fixes: isSame ? [dropLost] : [fix, fix && isAlone ? dropLost : undefined],
   };
 }

@@ -98,7 +98,8 @@ export function badChoice({ text, field }: Part, choices: readonly string[], dia
   return {
     at: field.value.origin,
     message: `${capital(dialect.validator)} refuses the ${field.name} ${quote(text)}. Write ${meant ?? either(choices)}.`,
-    fixes: (meant ? [meant] : choices).map(change),
+    // No operator says "not", so each would mean the opposite.
+    fixes: (meant ? [meant] : /not|!/i.test(text) ? [] : choices).map(change),
   };
 }
 

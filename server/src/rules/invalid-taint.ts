@@ -33,7 +33,8 @@ function faultsOf(entry: Entry, dialect: Dialect): (Problem | undefined)[] {
   const { written } = entry;
   if (isNull(written) || (written.kind === "map" && written.fields.length === 0 && !written.partial)) {
     const message = `This taint is empty, so ${dialect.validator} refuses it. Remove it, or give it a key and an effect.`;
-    return [{ at: written.origin, message, fixes: [safeFix("Remove the empty taint", removal(entry))] }];
+    const fix = dialect.emptyListCounts ? unsafeFix : safeFix;
+    return [{ at: written.origin, message, fixes: [fix("Remove the empty taint", removal(entry))] }];
   }
   const key = badKey(entry, dialect);
   // A key that holds the whole taint is why the other fields are missing.

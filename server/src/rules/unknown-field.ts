@@ -60,12 +60,15 @@ function extraField({ written }: Entry, { field, meant, glued }: Extra, dialect:
         fixes: [safeFix("Add a space after the colon", write(field, { op: "rename", name: meant, value }))],
       };
     }
-    const fix = field.value.kind === "list" || field.value.kind === "map" ? unsafeFix : safeFix;
-    const fixes = [fix(`Rename to ${meant}`, write(field, { op: "rename", name: meant }))];
+    if (field.value.kind === "list" || field.value.kind === "map") {
+      return { at, message: `${unknown} Write ${quote(meant)}, with a single value.` };
+    }
+    const fixes = [safeFix(`Rename to ${meant}`, write(field, { op: "rename", name: meant }))];
     return { at, message: `${unknown} Write ${quote(meant)}.`, fixes };
   }
   // A map or list here is more likely the next field of the spec, indented too far, than something to delete.
-  const patch = field.value.kind === "scalar" ? write(field, { op: "remove" }) : undefined;
+  const isAll = written.kind === "map" && written.fields.length === 1;
+  const patch = field.value.kind === "scalar" ? write(isAll ? written : field, { op: "remove" }) : undefined;
   return {
     at,
     message: `${unknown} A field here is ${either(fieldNames(dialect))}.`,

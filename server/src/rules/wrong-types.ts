@@ -1,7 +1,7 @@
 // The check behind taint-type and toleration-type.
 import type { Dialect, ListKind, Role } from "../catalog/dialects";
 import { fitsInt64, ROLES } from "../scheduling/entry";
-import type { InputSite, ListSite, Site } from "../scheduling/site";
+import type { Declaration, InputSite, ListSite, Site } from "../scheduling/site";
 import { quote } from "../values/spelling";
 import { type Field, isNull, isString, type Scalar, type Value, write } from "../values/value";
 import { toEntry, toList } from "./list-form";
@@ -103,12 +103,13 @@ function* inputProblems({ name, values, declarations, dialect, trail, shared }: 
   ];
   const written = patches.filter((patch) => patch !== undefined);
   const files = new Set(written.flatMap(({ changes }) => changes.map(({ file }) => file)));
-  const title = `Make ${name} a list${files.size > 1 ? ` in ${files.size} files` : ""}`;
+  const isListAlready = values.length === 0 && declarations.every(({ of }) => of === "entries");
+  const title = `${isListAlready ? `Correct the entry type of ${name}` : `Make ${name} a list`}${files.size > 1 ? ` in ${files.size} files` : ""}`;
   const fix = (shared || written.length < patches.length ? unsafeFix : safeFix)(title, ...written);
 
   for (const [index, { holder, latent }] of values.entries()) {
     const fate = latent
-      ? `It is skipped while empty, but ${dialect.decoder} refuses it once it is filled in as a map.`
+      ? `It is skipped while empty, but ${dialect.decoder} refuses it once it is filled in.`
       : `${capital(dialect.decoder)} refuses the result.`;
     yield {
       at: { span: holder.origin.span, trail },
@@ -117,13 +118,22 @@ function* inputProblems({ name, values, declarations, dialect, trail, shared }: 
       fixes: [valueFixes[index] && fix],
     };
   }
-  for (const { origin, of, says, enforcer, repair } of declarations) {
-    const [subject, wanted] =
-      of === "list" ? [`${quote(name)} is`, "a list"] : [`The entries of ${quote(name)} are`, "objects"];
+  for (const declaration of declarations) {
+    const { origin, repair } = declaration;
     yield {
       at: { span: origin.span, trail },
-      message: `${subject} declared as ${says}, so ${enforcer} refuses every valid list of ${dialect.holds}. Declare ${of === "list" ? "it" : "them"} as ${wanted}.`,
+      message: misdeclared(declaration, name, dialect),
       fixes: [repair && fix],
     };
   }
+}
+
+function misdeclared({ of, field, says, enforcer }: Declaration, name: string, { holds }: Dialect): string {
+  if (field) {
+    return `${quote(field.name)} in the entries of ${quote(name)} is declared as ${says}, so ${enforcer} refuses every valid one. Declare it as ${quote(field.wanted)}.`;
+  }
+  const fate = `declared as ${says}, so ${enforcer} refuses every valid list of ${holds}`;
+  return of === "list"
+    ? `${quote(name)} is ${fate}. Declare it as a list.`
+    : `The entries of ${quote(name)} are ${fate}. Declare them as objects.`;
 }

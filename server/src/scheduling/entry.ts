@@ -42,7 +42,8 @@ export function readEntry(written: Value, dialect: Dialect): Entry {
   const extras = map ? extrasOf(map, dialect) : [];
   const part = (role: Role): Part => {
     const name = dialect.fields[role];
-    if (!map) return UNKNOWN;
+    // With none of its own fields, that is its one fault.
+    if (!map || (extras.length > 0 && extras.length === map.fields.length)) return UNKNOWN;
     if (name === undefined) return ABSENT;
     const field = fieldOf(map, name);
     if (!field) return map.partial || extras.some(({ meant }) => meant === name) ? UNKNOWN : ABSENT;

@@ -75,6 +75,8 @@ export interface InputValue {
 export interface Declaration {
   readonly origin: Origin;
   readonly of: "list" | "entries";
+  /** Set if only one field of the entries is declared wrongly. */
+  readonly field?: { readonly name: string; readonly wanted: string };
   readonly says: string;
   /** Who holds users to it. */
   readonly enforcer: string;

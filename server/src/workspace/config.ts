@@ -45,14 +45,15 @@ export const DEFAULT_CONFIG: Config = {
 };
 
 /** `load` gives the text of a .taintlint.yaml, or throws `NotChecked`. */
-export function readConfig(load: () => Source | undefined): Config {
+export function readConfig(load: () => Source | undefined, isChart: (folder: string) => boolean): Config {
   const documents = attempt(() => {
     const source = load();
     // By YAML 1.2, `off` is the word and not a boolean.
     const options = { loader: () => "kustomize" as const, keepPlaceholders: true };
     return (source ? documentsOf(source) : []).map((document) => readDocument(document, options));
   });
-  if (!(documents instanceof NotChecked)) return new ConfigReader().read(documents.filter((each) => !isNull(each)));
+  if (!(documents instanceof NotChecked))
+    return new ConfigReader(isChart).read(documents.filter((each) => !isNull(each)));
   return {
     ...DEFAULT_CONFIG,
     mistakes: [{ at: documents.at, message: `The settings cannot be read: ${documents.message}.` }],
@@ -61,6 +62,8 @@ export function readConfig(load: () => Source | undefined): Config {
 
 class ConfigReader {
   private readonly mistakes: Related[] = [];
+
+  constructor(private readonly isChart: (folder: string) => boolean) {}
 
   read([root, second]: readonly Value[]): Config {
     if (second) this.complain(second, "The settings must be one YAML document.");
@@ -83,7 +86,7 @@ class ConfigReader {
       providerVersions: Object.fromEntries(providers.map(([name, version]) => [name.replace(/^.*\//, ""), version])),
       rules: Object.fromEntries(rules),
       exclude: this.items(setting("exclude"), "exclude").flatMap((item) => this.text(item, "A glob") ?? []),
-      charts: pairs(this.fields(setting("charts"), "charts"), ({ value }) => this.text(value, "A chart folder")),
+      charts: pairs(this.fields(setting("charts"), "charts"), ({ value }) => this.chartFolder(value)),
       resources: this.resources(this.items(setting("resources"), "resources")),
       mistakes: this.mistakes.sort((a, b) => a.at.start - b.at.start),
     };
@@ -100,6 +103,13 @@ class ConfigReader {
   private providerVersion({ name, value }: Field): string | undefined {
     if (value.kind === "scalar" && PROVIDER_VERSION.test(value.text)) return coerce(value.text)?.version;
     this.complain(value, `The version of ${quote(name)} must be one release, such as "2.38.0".`);
+    return undefined;
+  }
+
+  private chartFolder(value: Value): string | undefined {
+    const folder = this.text(value, "A chart folder");
+    if (folder === undefined || this.isChart(folder)) return folder;
+    this.complain(value, `There is no Chart.yaml in ${quote(folder)}.`);
     return undefined;
   }
 

@@ -6,6 +6,7 @@ import type { Source } from "../values/source";
 import type { TextChange } from "../values/span";
 import { nearest, quote } from "../values/spelling";
 import { type Finding, findingOf } from "./finding";
+import { linesInStrings } from "./string-lines";
 
 const MARKER = "taintlint-ignore";
 const COMMENT =
@@ -29,13 +30,19 @@ export class Ignores {
   private readonly byLine = new Map<number, Comment[]>();
   private readonly forFile: Comment[];
   private readonly used = new Map<Comment, Set<string>>();
+  /** The rules that have a finding which nothing hides. */
+  private readonly shown = new Set<string>();
 
   constructor(private readonly source: Source) {
     const { text } = source;
-    for (const match of text.includes(MARKER) ? text.matchAll(COMMENT) : []) {
+    const matches = text.includes(MARKER) ? [...text.matchAll(COMMENT)] : [];
+    const inStrings = matches.length > 0 ? linesInStrings(text) : undefined;
+    for (const match of matches) {
       const comment = commentAt(text, match);
-      if (!comment) continue;
-      this.comments.push(comment);
+      // In a string it may be a comment of a patch, or just data. It hides what is beside it, and is never removed.
+      const isInString = match.groups?.opener === "#" && inStrings?.has(lineStart(text, match.index));
+      if (!comment || (isInString && comment.wholeFile)) continue;
+      if (!isInString) this.comments.push(comment);
       for (const line of comment.wholeFile ? [] : [lineStart(text, comment.start), nextLine(text, comment.start)]) {
         this.byLine.set(line, [...(this.byLine.get(line) ?? []), comment]);
       }
@@ -45,12 +52,13 @@ export class Ignores {
 
   /** Also notes which comments did the hiding. */
   hides({ rule, at }: Finding): boolean {
-    if (this.comments.length === 0) return false;
+    if (this.byLine.size + this.forFile.length === 0) return false;
     const near = this.byLine.get(lineStart(this.source.text, at.start)) ?? [];
     const hiding = [...near, ...this.forFile].filter(
       ({ rules, wholeFile }) => rules.includes(rule) || (wholeFile && rules.length === 0),
     );
     for (const comment of hiding) this.used.set(comment, (this.used.get(comment) ?? new Set<string>()).add(rule));
+    if (hiding.length === 0) this.shown.add(rule);
     return hiding.length > 0;
   }
 
@@ -90,9 +98,11 @@ export class Ignores {
   private removal(comment: Comment, idle: readonly string[]): Fix | undefined {
     const { text, change } = this.source;
     const { start, end, rules, list } = comment;
-    // A misspelt id, or none, was meant to hide something.
-    const isCertain =
-      !comment.hasReason && (rules.length > 0 || comment.wholeFile) && idle.every((rule) => findRule(rule));
+    // A misspelt id, none, or that of a finding on another line was meant to hide something.
+    const isStale =
+      (rules.length > 0 || comment.wholeFile) && idle.every((rule) => findRule(rule) && !this.shown.has(rule));
+    const trimsWhatFollows = text.endsWith("-}}", end);
+    const isCertain = isStale && !comment.hasReason && !trimsWhatFollows;
     const fix = (title: string, edit: TextChange | undefined): Fix | undefined =>
       (isCertain ? safeFix : unsafeFix)(title, edit && { changes: [edit] });
 

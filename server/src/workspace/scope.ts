@@ -22,7 +22,8 @@ export class Scope implements Project {
       const file = configIn(this.root, this.files);
       return file === undefined ? undefined : this.read(file);
     };
-    return this.memo("config", () => readConfig(load), { comparable: true });
+    const isChart = (folder: string): boolean => this.exists(resolve(this.root, folder, "Chart.yaml"));
+    return this.memo("config", () => readConfig(load, isChart), { comparable: true });
   }
 
   get settings(): ProjectSettings {

@@ -147,7 +147,9 @@ export class Workspace {
   }
 
   private isVendored(file: string): boolean {
-    const { root } = this.scopes.of(file);
+    const scope = this.scopes.of(file);
+    const { root } = scope;
+    if (ROUTES.some((route) => route.isVendored?.(file, scope))) return true;
     return ancestors(dirname(file)).some(
       (folder) => VENDOR_FOLDERS.has(basename(folder)) && folder !== root && isInside(root, folder),
     );
@@ -172,8 +174,12 @@ export class Workspace {
       ...(isNamed ? skipped.map(notCheckedFinding) : []),
     ];
 
-    const isOurs = ({ changes }: Fix): boolean =>
-      changes.every((change) => !this.isVendored(change.file) && !this.scopes.of(change.file).excludes(change.file));
+    const editable = new Map<string, boolean>();
+    const isEditable = (path: string): boolean => {
+      if (!editable.has(path)) editable.set(path, !this.isVendored(path) && !this.scopes.of(path).excludes(path));
+      return editable.get(path) === true;
+    };
+    const isOurs = ({ changes }: Fix): boolean => changes.every((change) => isEditable(change.file));
     const finished = findings.map((finding) => {
       const level = rules[finding.rule];
       const severity = level === undefined || level === "off" ? finding.severity : level;

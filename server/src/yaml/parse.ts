@@ -86,7 +86,9 @@ class TreeBuilder {
     if (!isScalar(parsed)) return this.collection(parsed, depth);
     if (start === end && !written.anchored && written.tag === undefined) return blank;
     const style = STYLES[parsed.type ?? "PLAIN"];
-    const tightEnd = start + this.text.slice(start, end).trimEnd().length;
+    const whole = this.text.slice(start, end);
+    // With "+", the empty lines at the end of a block are part of its text.
+    const tightEnd = start + (/^[|>]\d?\+/.test(whole) ? whole.replace(/\r?\n$/, "") : whole.trimEnd()).length;
     return { kind: "scalar", ...written, end: tightEnd, style, text: parsed.source };
   }
 

@@ -19,6 +19,8 @@ export interface ReadOptions {
   readonly tree?: Tree | ParseFailure;
 }
 
+/** Such as `$patch` and `$ref`, which only look like variables. */
+const DIRECTIVE = /^\$(patch|retainKeys|ref|defs)$/;
 const STANDARD_TAG = /^(tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)|!)$/;
 
 export function documentsOf(source: Source): Source[] {
@@ -128,14 +130,19 @@ class Reader {
 
   private nameOf({ key }: Member): string | undefined {
     const node = key?.kind === "alias" ? key.target : key;
-    return node?.kind === "scalar" && !this.isPlaceholder(node) ? node.text : undefined;
+    return node?.kind === "scalar" && (DIRECTIVE.test(node.text) || !this.isPlaceholder(node)) ? node.text : undefined;
   }
 
   private isPlaceholder({ start, end, text, style }: ScalarNode): boolean {
     const written = this.page.text.slice(start, end);
     // A plain scalar that the parser saw masked has lost its text.
     if (this.options.keepPlaceholders) return style === "plain" && !written.includes("\n") && written !== text;
-    return hasPlaceholder(written);
+    // ytt writes its expressions as comments.
+    return (
+      hasPlaceholder(written) ||
+      hasPlaceholder(text) ||
+      (written === "" && /^ +#@/.test(this.page.text.slice(end, end + 20)))
+    );
   }
 
   /** `{{ name }}` is valid YAML, a map with a map for its key, but never meant as that. */

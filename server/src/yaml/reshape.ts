@@ -81,7 +81,9 @@ function transfer(
   const passesAnchor = page.tree.aliases.some(
     ({ start, target }) => start >= field.start && start < field.end && target.start >= into.end,
   );
-  const [removal, addition] = [removeMember(page, field), addMembers(page, into, kind, fragments)];
+  // A list entry that held nothing else goes too.
+  const entry = field.parent.members.length === 1 && !field.parent.holder?.key ? field.parent.holder : undefined;
+  const [removal, addition] = [removeMember(page, entry ?? field), addMembers(page, into, kind, fragments)];
   if (passesAnchor || !removal || !addition) return undefined;
   const wholeLines = !field.parent.flow && startsLine(page.text, field.start);
   const staysBlock = !(isCollection(into) && into.flow && into.members.length > 0) && !into.holder?.parent.flow;

@@ -11,8 +11,7 @@ export interface Context {
   readonly field: (of: Datum, name: string) => Datum;
   readonly include: (name: string, dot: Datum) => Datum | undefined;
   readonly tpl: (template: Datum, dot: Datum) => Datum | undefined;
-  /** The chart refuses these values. */
-  readonly fail: () => void;
+
   readonly meter: Meter;
   readonly kubernetesVersion: string;
 }

@@ -1,4 +1,5 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import ignore from "ignore";
 import { parseTemplate } from "../../helm/parser";
 import type { Template } from "../../helm/template";
 import { attempt, LIMITS, NotChecked } from "../../values/limits";
@@ -13,7 +14,7 @@ export interface Chart {
   readonly folder: string;
   readonly name: string;
   readonly metadata: Value | undefined;
-  /** Every file below `templates/`. */
+  /** Every file below `templates/` that .helmignore lets in. */
   readonly templates: readonly string[];
   readonly dependencies: readonly Dependency[];
 }
@@ -40,31 +41,38 @@ export function chartAround(file: string, project: Project): string | undefined 
   );
 }
 
+/** Whether a chart is a copy that `helm dependency update` would replace, or is inside one. */
+export function isVendored(folder: string, project: Project): boolean {
+  const parent = dirname(dirname(folder));
+  if (basename(dirname(folder)) !== "charts" || !isChart(parent, project)) return false;
+  const name = stringAt(documentIn(join(folder, CHART_FILE), project), "name");
+  const repository = stringAt(
+    declaredIn(parent, project).find((entry) => stringAt(entry, "name") === name),
+    "repository",
+  );
+  return (!!repository && !repository.startsWith("file://")) || isVendored(parent, project);
+}
+
 export function loadChart(folder: string, project: Project, parents: readonly string[] = []): Chart {
-  const documentIn = (name: string): Value | undefined => {
-    const documents = attempt(() => readValues(join(folder, name), project));
-    return documents instanceof NotChecked ? undefined : documents[0];
-  };
-  const metadata = documentIn(CHART_FILE);
+  const metadata = documentIn(join(folder, CHART_FILE), project);
   const load = (child: string): Chart | undefined => {
     const isLoop = child === folder || parents.includes(child) || parents.length >= LIMITS.callDepth;
     return !isLoop && isChart(child, project) ? loadChart(child, project, [...parents, folder]) : undefined;
   };
-  const vendored = project.list(join(folder, "charts")).flatMap(({ name }) => load(join(folder, "charts", name)) ?? []);
+  const inside = project.list(join(folder, "charts")).flatMap(({ name }) => load(join(folder, "charts", name)) ?? []);
 
-  const declared = [metadata, documentIn("requirements.yaml")].flatMap((document) => itemsAt(document, "dependencies"));
-  const dependencies = declared.map((entry) => {
+  const dependencies = declaredIn(folder, project).map((entry) => {
     const [name = "", repository = ""] = [stringAt(entry, "name"), stringAt(entry, "repository")];
     const beside = (): Chart | undefined =>
       repository.startsWith("file://") ? load(resolve(folder, repository.slice("file://".length))) : undefined;
-    return { key: stringAt(entry, "alias") ?? name, chart: vendored.find((chart) => chart.name === name) ?? beside() };
+    return { key: stringAt(entry, "alias") ?? name, chart: inside.find((chart) => chart.name === name) ?? beside() };
   });
-  const undeclared = vendored.filter((chart) => !dependencies.some((dependency) => dependency.chart === chart));
+  const undeclared = inside.filter((chart) => !dependencies.some((dependency) => dependency.chart === chart));
   return {
     folder,
     name: stringAt(metadata, "name") ?? basename(folder),
     metadata,
-    templates: filesBelow(join(folder, "templates"), project),
+    templates: templatesOf(folder, project),
     dependencies: [...dependencies, ...undeclared.map((chart) => ({ key: chart.name, chart }))],
   };
 }
@@ -95,9 +103,31 @@ export function sourceOf(file: string, project: Project): Source | undefined {
   return source instanceof NotChecked ? undefined : source;
 }
 
+export function anyTemplateHas(pattern: RegExp, chart: Chart, project: Project): boolean {
+  return familyOf(chart).some(({ templates }) =>
+    templates.some((file) => pattern.test(sourceOf(file, project)?.text ?? "")),
+  );
+}
+
 /** A chart and all that it depends on, each dependency before its parent. */
 export function familyOf(chart: Chart): Chart[] {
   return [...chart.dependencies.flatMap((dependency) => (dependency.chart ? familyOf(dependency.chart) : [])), chart];
+}
+
+function documentIn(file: string, project: Project): Value | undefined {
+  const documents = attempt(() => readValues(file, project));
+  return documents instanceof NotChecked ? undefined : documents[0];
+}
+
+function declaredIn(folder: string, project: Project): Value[] {
+  return [CHART_FILE, "requirements.yaml"].flatMap((name) =>
+    itemsAt(documentIn(join(folder, name), project), "dependencies"),
+  );
+}
+
+function templatesOf(folder: string, project: Project): string[] {
+  const ignored = ignore({ ignorecase: false }).add(sourceOf(join(folder, ".helmignore"), project)?.text ?? "");
+  return filesBelow(join(folder, "templates"), project).filter((file) => !ignored.ignores(relative(folder, file)));
 }
 
 function filesBelow(folder: string, project: Project): string[] {

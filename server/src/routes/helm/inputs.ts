@@ -1,16 +1,14 @@
-import { join } from "node:path";
 import { mentionsList } from "../../catalog/keywords";
 import { OTHER_POD_FIELDS } from "../../catalog/kubernetes";
 import { type InputPath, keyOf } from "../../helm/datum";
-import { Schema } from "../../helm/schema";
 import { type Layer, layersOf } from "../../helm/values";
-import type { Declaration, InputSite, InputValue } from "../../scheduling/site";
+import type { InputSite, InputValue } from "../../scheduling/site";
 import { groupBy } from "../../values/group";
-import { either } from "../../values/spelling";
-import { type Value, isTrue } from "../../values/value";
+import { isString, isTrue, type Value } from "../../values/value";
 import { hasPlaceholder } from "../../yaml/placeholders";
 import type { Project } from "../route";
-import { sourceOf } from "./chart";
+import { isVendored } from "./chart";
+import { schemaOf, wrongDeclarations } from "./declarations";
 import { type Form, takes } from "./forms";
 import type { Instance } from "./release";
 import type { Landing } from "./stage";
@@ -33,11 +31,15 @@ export function inputSites(
 
     const uses = [...groupBy(group, ({ stage }) => stage).values()].flatMap(([landing]) => landing ?? []);
     const isTaken = (form: Form): boolean => uses.some((landing) => takes(landing, input, form));
-    const layers = releases.flatMap((instances) => instances.flatMap((instance) => layersAt(instance, input)));
-    const values = wrongValues(layers, group, isTaken);
-    const declarations = (releases[0] ?? []).flatMap((instance) =>
-      wrongDeclarations(instance, input, isTaken, project),
+    const isOwn = ({ chart, prefix }: Instance): boolean => prefix.length === 0 || !isVendored(chart.folder, project);
+    const layers = releases.flatMap((instances) =>
+      instances.filter(isOwn).flatMap((instance) => layersAt(instance, input)),
     );
+    const values = wrongValues(layers, group, isTaken);
+    const declarations = (releases[0] ?? []).filter(isOwn).flatMap((instance) => {
+      const [schema, path] = [schemaOf(instance.chart, project), localPath(instance, input)];
+      return schema && path ? wrongDeclarations(schema, path, first.dialect, isTaken) : [];
+    });
     if (values.length + declarations.length === 0 || !isTaken("entries")) return [];
     // A sample that could not be rendered proves nothing.
     if (uses.some(({ stage }) => stage.refusal)) return [];
@@ -83,14 +85,10 @@ function wrongValues(
     if (value.kind === "list" || value.kind === "unknown" || (value.kind === "scalar" && value.type === "null"))
       return [];
     const latent = isBlank(value) && !landings.some(({ datum }) => datum.field === holder);
-    if (
-      value.kind === "map"
-        ? isTaken("map")
-        : value.type === "string"
-          ? hasPlaceholder(value.text) || isTaken("string")
-          : latent
-    )
-      return [];
+    if (value.kind === "map" && isTaken("map")) return [];
+    if (isString(value) && (hasPlaceholder(value.text) || isTaken("string"))) return [];
+    // `false` is a usual way to say "none".
+    if (value.kind === "scalar" && !isString(value) && latent) return [];
     return [{ holder, latent }];
   });
 }
@@ -99,29 +97,4 @@ function wrongValues(
 function isBlank(value: Value): boolean {
   if (value.kind !== "scalar") return value.kind === "map" && value.fields.length === 0;
   return value.type === "boolean" ? !isTrue(value) : value.text === "" || value.number === 0;
-}
-
-function wrongDeclarations(
-  instance: Instance,
-  input: InputPath,
-  isTaken: (form: Form) => boolean,
-  project: Project,
-): Declaration[] {
-  const file = join(instance.chart.folder, "values.schema.json");
-  const schema = project.memo(`schema:${file}`, () => {
-    const source = sourceOf(file, project);
-    return source && Schema.read(source);
-  });
-  const path = localPath(instance, input);
-  const [list, entries] = [path && schema?.declared(path, "list"), path && schema?.declared(path, "entries")];
-  const allowsList = list?.types.includes("array") ?? true;
-  const isOtherTaken = (): boolean =>
-    list?.types.some((type) => (type === "object" && isTaken("map")) || (type === "string" && isTaken("string"))) ??
-    false;
-
-  const wrong = allowsList ? entries : list;
-  if (!wrong || (allowsList && (wrong.types.includes("object") || isTaken("keys"))) || isOtherTaken()) return [];
-  const blamed = schema?.blame(wrong, allowsList ? "object" : "array");
-  const says = either(wrong.types.map((type) => JSON.stringify(type)));
-  return blamed ? [{ ...blamed, of: allowsList ? "entries" : "list", says, enforcer: "Helm" }] : [];
 }

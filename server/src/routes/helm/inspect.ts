@@ -9,7 +9,7 @@ import { attempt, NotChecked } from "../../values/limits";
 import type { Value } from "../../values/value";
 import { withoutPlaceholders } from "../../yaml/placeholders";
 import type { Inspection, Project } from "../route";
-import { familyOf, loadChart, readValues, sourceOf, templateIn } from "./chart";
+import { anyTemplateHas, type Chart, familyOf, loadChart, readValues, sourceOf, templateIn } from "./chart";
 import { explore } from "./explore";
 import { inputSites } from "./inputs";
 import { asLayers, engineOf, type Instance, instancesOf, manifestsOf } from "./release";
@@ -28,6 +28,7 @@ export function inspectChart(folder: string, overrides: readonly string[], proje
     return { sites: [], skipped };
 
   const survey = new Survey(
+    chart,
     engineOf(chart, project, (refusal) => skipped.push(refusal)),
     project,
     skipped,
@@ -56,6 +57,7 @@ class Survey {
   private readonly byShape: Site[] = [];
 
   constructor(
+    private readonly chart: Chart,
     private readonly engine: Engine,
     private readonly project: Project,
     private readonly skipped: NotChecked[],
@@ -83,8 +85,17 @@ class Survey {
 
   sites(): Site[] {
     const landings = this.outcomes.flatMap(({ outcome }) => outcome.landings);
-    const isReadElsewhere = (input: InputPath, users: readonly string[]): boolean =>
-      this.outcomes.some(({ file, outcome }) => outcome.reads.has(keyOf(input)) && !users.includes(file));
+    const parentsRead = new Set([...this.reads].map((key) => keyOf((JSON.parse(key) as InputPath).slice(0, -1))));
+    const isReadElsewhere = (input: InputPath, users: readonly string[]): boolean => {
+      const [key, name] = [keyOf(input), (input.at(-1) ?? "").replace(/\W/g, ".")];
+      const hasOtherReader = this.outcomes.some(({ file, outcome }) => outcome.reads.has(key) && !users.includes(file));
+      // The text also shows a use as a map in a branch, or in the notes, that was never rendered.
+      return (
+        hasOtherReader ||
+        parentsRead.has(key) ||
+        anyTemplateHas(new RegExp(`\\.${name}\\.\\w`), this.chart, this.project)
+      );
+    };
     const rendered = this.outcomes.flatMap(({ outcome }) => outcome.sites);
     return [...inputSites(landings, this.releases, isReadElsewhere, this.project), ...rendered, ...this.byShape];
   }

@@ -11,7 +11,7 @@ import { type Guess, type Layer, layersByName, mergeValues } from "../../helm/va
 import { NotChecked } from "../../values/limits";
 import { stringAt, type Value } from "../../values/value";
 import type { Project } from "../route";
-import { type Chart, familyOf, readValues, sourceOf, templateIn } from "./chart";
+import { anyTemplateHas, type Chart, familyOf, readValues, sourceOf, templateIn } from "./chart";
 
 /** A chart, or one of its subcharts, with the values that reach it. */
 export interface Instance {
@@ -62,7 +62,8 @@ export function engineOf(chart: Chart, project: Project, skip: (refusal: NotChec
   }
   const findDefine = (name: string): readonly Node[] | undefined => defines.get(name);
   const kubernetesVersion = `v1.${project.settings.kubernetesVersion ?? NEWEST_KUBERNETES}.0`;
-  return { findDefine, focus: new Focus(mentionsList, findDefine), kubernetesVersion };
+  const validates = anyTemplateHas(/[{(|]-?\s*fail\b/, chart, project);
+  return { findDefine, validates, focus: new Focus(mentionsList, findDefine), kubernetesVersion };
 }
 
 /** The dot of a template. It is made anew for each rendering, since templates change it. */

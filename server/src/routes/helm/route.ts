@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import type { Project, Route, Subject } from "../route";
-import { CHART_FILE, chartAround, isChart } from "./chart";
+import { CHART_FILE, chartAround, isVendored } from "./chart";
 import { inspectChart } from "./inspect";
 
 const CHART_FILES = [CHART_FILE, "requirements.yaml", "values.yaml", "values.schema.json"];
@@ -9,11 +9,16 @@ const YAML = /\.ya?ml$/;
 export const helmRoute: Route = {
   subjectsOf(file, project) {
     const assigned = YAML.test(file) ? project.settings.chartOf(file) : undefined;
-    if (assigned !== undefined && isChart(assigned, project)) return [subjectOf(assigned, project, file)];
+    if (assigned !== undefined) return [subjectOf(assigned, project, file)];
     const folder = chartAround(file, project);
     if (folder === undefined) return undefined;
     const isOwn = isTemplate(file, folder) || (dirname(file) === folder && CHART_FILES.includes(basename(file)));
     return isOwn || isOverride(file, folder) ? [subjectOf(folder, project)] : undefined;
+  },
+
+  isVendored(file, project) {
+    const folder = chartAround(file, project);
+    return folder !== undefined && isVendored(folder, project);
   },
 
   comment(file, text, above, project) {

@@ -2,7 +2,7 @@ import type { Dialect } from "../../catalog/dialects";
 import { mentionsList } from "../../catalog/keywords";
 import type { Turn } from "../../helm/conditions";
 import type { Datum } from "../../helm/datum";
-import { type Engine, render } from "../../helm/evaluator";
+import { type Engine, type Job, render } from "../../helm/evaluator";
 import { outlinesOf } from "../../helm/outline";
 import { RenderedDocument } from "../../helm/rendered";
 import type { Node } from "../../helm/template";
@@ -38,9 +38,7 @@ export class Stage {
   readonly forms = new Map<string, boolean>();
   /** Set once the steps have run out, after which nothing more can be rendered. */
   refusal?: NotChecked;
-  private readonly budget = { steps: LIMITS.steps };
-  /** Those that no guess of ours has caused. */
-  private ownFailures = 0;
+  private readonly budget: Job["budget"] = { steps: LIMITS.steps };
 
   constructor(
     readonly instance: Instance,
@@ -61,49 +59,58 @@ export class Stage {
       if (budget.steps < 0) this.refusal ??= rendering;
       throw rendering;
     }
-    const { text, turns, reads, failures } = rendering;
-    if (guesses.length === 0) this.ownFailures = failures;
-    const failed = failures > this.ownFailures;
     const [sites, landings]: [Site[], Landing[]] = [[], []];
+    const isGuessed = guesses.length > 0;
 
-    for (const outline of outlinesOf(text, mentionsList)) {
-      const document = attempt(() => new RenderedDocument(outline, { isGuessed: guesses.length > 0 }));
+    for (const outline of outlinesOf(rendering.text, mentionsList)) {
+      const document = attempt(() => new RenderedDocument(outline, { isGuessed }));
       if (document instanceof NotChecked) continue;
       for (const site of sitesOfObject(document.value, project.settings)) {
-        if (!isListSite(site)) {
-          if (!failed) sites.push(site);
-          continue;
-        }
-        const { value } = site.holder;
-        const holes = site.entries.map(({ written }) => written).filter(({ kind }) => kind === "unknown");
-        for (const printed of [value, ...holes]) {
-          const trail = [
-            ...document.trailOf(printed),
-            { at: site.holder.origin.span, message: `It becomes the ${site.kind} of this ${site.owner}.` },
-          ];
-          landings.push(
-            ...document
-              .inputsOf(printed)
-              .map((datum) => ({ datum, dialect: site.dialect, trail, guesses, stage: this })),
-          );
-        }
-        // An input that is no list is blamed where it is written, once it is known what the template takes.
-        if (value.kind !== "list" && document.inputsOf(value).length > 0) continue;
-        // It is only a map by what surrounds a hole.
-        if (value.kind === "map" && value.partial && !looksLikeEntry(value, site.dialect)) continue;
-        const repeats = [...site.repeats, ...(document.copiedFrom(value)?.repeats ?? [])];
-        // A whole list of the user's that arrives as one entry is no fault of theirs.
-        const entries = site.entries.filter(
-          ({ written }) => written.kind !== "list" || document.inputsOf(written).length === 0,
-        );
-        sites.push(failed ? withoutRepeats({ ...site, entries }) : { ...site, entries, repeats });
+        if (isListSite(site)) {
+          landings.push(...this.landingsAt(site, document, guesses));
+          sites.push(...judged(site, document, isGuessed && engine.validates === true));
+        } else sites.push(site);
       }
     }
-    return { sites, landings, turns, reads };
+    return { sites, landings, turns: rendering.turns, reads: rendering.reads };
+  }
+
+  private landingsAt(
+    { holder, entries, kind, owner, dialect }: ListSite,
+    document: RenderedDocument,
+    guesses: readonly Guess[],
+  ): Landing[] {
+    const holes = entries.map(({ written }) => written).filter((written) => written.kind === "unknown");
+    const arrival = { at: holder.origin.span, message: `It becomes the ${kind} of this ${owner}.` };
+    return [holder.value, ...holes].flatMap((printed) => {
+      const trail = [...document.trailOf(printed), arrival];
+      return document.inputsOf(printed).map((datum) => ({ datum, dialect, trail, guesses, stage: this }));
+    });
   }
 }
 
-/** A chart often fails on purpose for just those values that would print something twice. */
-function withoutRepeats(site: ListSite): ListSite {
-  return { ...site, repeats: [], dialect: { ...site.dialect, unique: undefined } };
+/**
+ * The part of a rendered list that the rules may judge as it is. A chart that calls `fail` may do so for just the
+ * guesses that make two of its branches meet, so what they repeat is `inDoubt`.
+ */
+function judged(site: ListSite, document: RenderedDocument, inDoubt: boolean): ListSite[] {
+  const { value } = site.holder;
+  // An input that is no list is blamed where it is written, once it is known what the template takes.
+  if (value.kind !== "list" && document.inputsOf(value).length > 0) return [];
+  // It is only a map by what surrounds a hole.
+  if (value.kind === "map" && value.partial && !looksLikeEntry(value, site.dialect)) return [];
+  // A whole list of the user's that arrives as one entry is no fault of theirs.
+  const entries = site.entries.filter(
+    ({ written }) => written.kind !== "list" || document.inputsOf(written).length === 0,
+  );
+  const copied = document.copiedFrom(value);
+  const repeats = [...(inDoubt ? [] : site.repeats), ...(copied?.repeats ?? [])];
+  return [
+    {
+      ...site,
+      entries,
+      repeats,
+      dialect: inDoubt && !copied?.written ? { ...site.dialect, unique: undefined } : site.dialect,
+    },
+  ];
 }

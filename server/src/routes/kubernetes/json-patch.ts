@@ -1,11 +1,10 @@
-import { ANY_KIND, findKind, KINDS } from "../../catalog/kubernetes";
 import type { CatalogSettings } from "../../catalog/settings";
-import { locate } from "../../scheduling/locate";
 import type { Site } from "../../scheduling/site";
 import type { Edit, Patch, Syntax } from "../../values/edit";
 import {
   fieldOf,
   isString,
+  itemsAt,
   type MapValue,
   type Scalar,
   stringAt,
@@ -13,7 +12,7 @@ import {
   valueAt,
   write,
 } from "../../values/value";
-import { type Identity, sitesOfObject } from "./objects";
+import { type Identity, sitesOfPatch } from "./objects";
 
 export function isJsonPatch(document: Value): boolean {
   return document.kind === "list" && document.items.some((item) => fieldOf(item, "op") && fieldOf(item, "path"));
@@ -21,16 +20,20 @@ export function isJsonPatch(document: Value): boolean {
 
 /** Each operation is judged as an object that holds its value at its path, and whose other parts are unknown. */
 export function sitesOfJsonPatch(patch: Value, target: Identity, settings: CatalogSettings): Site[] {
-  return (patch.kind === "list" ? patch.items : []).flatMap((operation) => {
+  const operations = itemsAt(patch);
+  const lastToFillIn = operations.findLastIndex((operation) => /\/\d+\/[^/]+$/.test(stringAt(operation, "path") ?? ""));
+  return operations.flatMap((operation, index) => {
     const [path, value] = [valueAt(operation, "path"), valueAt(operation, "value")];
     if (!["add", "replace"].includes(stringAt(operation, "op") ?? "") || !isString(path) || !value) return [];
-    const object = objectAround(value, path);
-    if (!object) return [];
-    if (target.kind === undefined) return locate(object, ANY_KIND, "workload");
-    // kustomize takes a target with no group to mean the kind in any group, which is nearly always the built-in one.
-    const group = target.group ?? findKind(KINDS, undefined, target.kind)?.groups?.[0];
-    return sitesOfObject(object, settings, { group, kind: target.kind });
+    const object = objectAround(index < lastToFillIn ? unfinished(value) : value, path);
+    return object ? sitesOfPatch(object, target, settings) : [];
   });
+}
+
+/** A later operation may give an entry the fields that it lacks. */
+function unfinished(value: Value): Value {
+  if (value.kind === "list") return { ...value, items: value.items.map(unfinished) };
+  return value.kind === "map" ? { ...value, partial: true } : value;
 }
 
 function objectAround(value: Value, path: Scalar): MapValue | undefined {

@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from "node:path";
+import { findKind, KINDS } from "../../catalog/kubernetes";
 import { visitFields } from "../../scheduling/locate";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Source } from "../../values/source";
@@ -14,15 +15,18 @@ const PATCH_LISTS = ["patches", "patchesJson6902", "patchesStrategicMerge"];
 /** kustomize's own kinds, and those of Flux and Argo CD that hand patches to it. */
 const KINDS_WITH_PATCHES = ["Kustomization", "Component", "HelmRelease", "Application", "ApplicationSet"];
 
-/** A file that a kustomization lists. A resource has an empty target. */
+/** What a patch is applied to: with no kind, anything. Undefined where the text says for itself what it is. */
+export type Target = Identity | undefined;
+
+/** A file that a kustomization lists. */
 interface Use {
   readonly file: string;
-  readonly target: Identity;
+  readonly target: Target;
 }
 
 export interface InlinePatch {
   readonly source: Source;
-  readonly target: Identity;
+  readonly target: Target;
 }
 
 export function isKustomization(file: string): boolean {
@@ -38,9 +42,9 @@ export function inlinePatches(document: Value, file: string): InlinePatch[] {
 }
 
 /** One target for each time that a kustomization in scope lists this file. The first call searches the scope. */
-export function targetsOfFile(file: string, project: Project): readonly Identity[] {
+export function targetsOfFile(file: string, project: Project): readonly Target[] {
   const uses = project.memo("kustomize", () => {
-    const byFile = new Map<string, Identity[]>();
+    const byFile = new Map<string, Target[]>();
     for (const kustomization of project.find(KUSTOMIZATION)) {
       const listed = project.memo(`kustomize:${kustomization}`, () => usesIn(kustomization, project), {
         comparable: true,
@@ -76,9 +80,10 @@ function patchEntries(document: Value): Value[] {
 }
 
 /** A target's fields are regular expressions. Only a plain name says what the object is. */
-function targetOf(entry: Value): Identity {
-  const [group, kind] = [stringAt(entry, "target", "group"), stringAt(entry, "target", "kind")];
-  return kind !== undefined && /^\w+$/.test(kind)
-    ? { kind, group: group && /^[\w.-]+$/.test(group) ? group : undefined }
-    : {};
+function targetOf(entry: Value): Target {
+  if (!valueAt(entry, "target")) return undefined;
+  const [group = "", kind = ""] = [stringAt(entry, "target", "group"), stringAt(entry, "target", "kind")];
+  if (!/^\w+$/.test(kind)) return {};
+  // With no group it means the kind in any group, which is nearly always the built-in one.
+  return { kind, group: /^[\w.-]+$/.test(group) ? group : findKind(KINDS, undefined, kind)?.groups?.[0] };
 }

@@ -1,5 +1,5 @@
 import { ANNOTATION_TOLERATIONS } from "../../catalog/dialects";
-import { findKind, groupOf, isLookAlike, KINDS, RETIRED_ANNOTATION } from "../../catalog/kubernetes";
+import { ANY_KIND, findKind, groupOf, isLookAlike, KINDS, RETIRED_ANNOTATION } from "../../catalog/kubernetes";
 import type { Resource } from "../../catalog/resource";
 import type { CatalogSettings } from "../../catalog/settings";
 import { homeOf, listSite, locate, locateByShape, mapsAt } from "../../scheduling/locate";
@@ -38,6 +38,12 @@ export function sitesOfObject(object: Value, settings: CatalogSettings, identity
   // With no apiVersion this may be another project's kind of the same name, which may have lists elsewhere.
   const sites = locate(object, group === undefined ? { ...resource, complete: false } : resource, kind);
   return [...sites, ...annotationSites(object, resource, kind)];
+}
+
+/** The sites of a patch, which is of its target's kind whatever it calls itself. */
+export function sitesOfPatch(patch: Value, target: Identity, settings: CatalogSettings): Site[] {
+  if (target.kind !== undefined) return sitesOfObject(patch, settings, target);
+  return patch.kind === "map" ? locate(patch, ANY_KIND, "workload") : [];
 }
 
 /** Charts let their users choose `kind: DaemonSet`, in values that are no DaemonSet. */

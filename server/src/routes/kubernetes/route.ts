@@ -1,4 +1,5 @@
 import { mentionsList } from "../../catalog/keywords";
+import { findKind, KINDS } from "../../catalog/kubernetes";
 import { isListSite, type Site } from "../../scheduling/site";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Source } from "../../values/source";
@@ -9,8 +10,8 @@ import type { Loader } from "../../yaml/scalars";
 import type { ParseFailure, Tree } from "../../yaml/tree";
 import type { Inspection, Project, Route } from "../route";
 import { isJsonPatch, sitesOfJsonPatch } from "./json-patch";
-import { inlinePatches, isKustomization, targetsOfFile } from "./kustomize";
-import { type Identity, identityOf, sitesOfObject } from "./objects";
+import { inlinePatches, isKustomization, type Target, targetsOfFile } from "./kustomize";
+import { identityOf, sitesOfObject, sitesOfPatch } from "./objects";
 
 const CRD = /^kind: *["']?CustomResourceDefinition\b/m;
 
@@ -27,14 +28,14 @@ export const kubernetesRoute: Route = {
 };
 
 /** Whether a document is worth a parse. A CRD only describes lists, and is often huge. */
-export function mayHoldList(text: string): boolean {
+function mayHoldList(text: string): boolean {
   return mentionsList(text) && !CRD.test(text);
 }
 
 function inspectManifest(file: string, project: Project): Inspection {
   const [sites, skipped]: [Site[][], NotChecked[]] = [[], []];
 
-  const inspect = (source: Source, tree: Tree | ParseFailure, targets: () => readonly Identity[]): Value[] => {
+  const inspect = (source: Source, tree: Tree | ParseFailure, targets: () => readonly Target[]): Value[] => {
     const read = (loader: () => Loader): Value => readDocument(source, { loader, tree });
     const document = attempt(() => read(() => (targets().length > 0 ? "kustomize" : "kubectl")));
     if (document instanceof NotChecked) {
@@ -44,7 +45,7 @@ function inspectManifest(file: string, project: Project): Inspection {
     if (isJsonPatch(document)) {
       const patch = read(() => "kubectl");
       const all = targets().length > 0 ? targets() : [{}];
-      sites.push(...all.map((target) => sitesOfJsonPatch(patch, target, project.settings)));
+      sites.push(...all.map((target) => sitesOfJsonPatch(patch, target ?? {}, project.settings)));
     } else {
       sites.push(sitesOfDocument(document, targets, project));
     }
@@ -60,13 +61,17 @@ function inspectManifest(file: string, project: Project): Inspection {
   return { sites: sites.flat(), skipped };
 }
 
-function sitesOfDocument(document: Value, targets: () => readonly Identity[], { settings }: Project): Site[] {
+function sitesOfDocument(document: Value, targets: () => readonly Target[], { settings }: Project): Site[] {
   const sites = sitesOfObject(document, settings);
-  if (sites.every((site) => isListSite(site) || site.kind === "annotation")) return sites;
-  // A merge patch with a target may call itself any kind, so a list that seems misplaced may be just right.
-  const { kind } = identityOf(document);
-  const others = targets().filter((target) => target.kind !== undefined && target.kind !== kind);
-  return others.length === 0 ? sites : others.flatMap((target) => sitesOfObject(document, settings, target));
+  // A merge patch with a target may call itself any kind. That is looked up only where its own kind is in doubt.
+  const { group, kind } = identityOf(document);
+  const isMadeUp =
+    kind !== undefined && !group?.includes(".") && !kind.endsWith("List") && !findKind(KINDS, group, kind);
+  const hasStray = sites.some((site) => !isListSite(site) && site.kind !== "annotation");
+  const aims = isMadeUp || hasStray ? targets() : [];
+  return aims.length === 0
+    ? sites
+    : aims.flatMap((target) => (target ? sitesOfPatch(document, target, settings) : sites));
 }
 
 function candidates(source: Source | undefined): Source[] {
