@@ -1,7 +1,8 @@
 import { basename, dirname } from "node:path";
 import { isTerraformFile } from "../../terraform/modules/file-names";
 import { loadGrammar } from "../../terraform/syntax/grammar";
-import type { Route } from "../route";
+import { NotChecked } from "../../values/limits";
+import type { Route, Subject } from "../route";
 import { isDownloaded, rootsOf } from "./module-graph";
 import { inspectRoot } from "./root-module";
 
@@ -10,7 +11,14 @@ export const terraformRoute: Route = {
   prepare: (file) => (isTerraformFile(basename(file)) ? loadGrammar() : undefined),
   subjectsOf(file, project) {
     if (!isTerraformFile(basename(file))) return undefined;
-    const roots = isDownloaded(file) ? [] : rootsOf(dirname(file), project);
-    return roots.map((root) => ({ id: `terraform:${root}`, inspect: () => inspectRoot(root, project) }));
+    if (isDownloaded(file)) return [];
+    const roots = rootsOf(dirname(file), project);
+    const subjects = roots.map((root) => ({ id: `terraform:${root}`, inspect: () => inspectRoot(root, project) }));
+    return file.endsWith(".json") ? [...subjects, unreadJson(file)] : subjects;
   },
 };
+
+function unreadJson(file: string): Subject {
+  const refusal = new NotChecked("Terraform's JSON syntax is not read", { file, start: 0, end: 0 });
+  return { id: `terraform-json:${file}`, inspect: () => ({ sites: [], skipped: [refusal] }) };
+}
