@@ -16,7 +16,7 @@ export function parse(text: string): HclFile {
 
 /** The value of `local.result` in a root module of one file. */
 export function resultOf(text: string): Value {
-  const configuration = { budget: new Budget(), moduleAt: () => undefined };
+  const configuration = { budget: new Budget(), moduleAt: () => undefined, callsOf: () => [] };
   const root = new ModuleInstance(new Module("/", [parse(text)]), configuration, { assignments: new Map() });
   const result = root.resolve("local", "result", undefined);
   if (!result) throw new Error("The module has no local.result.");

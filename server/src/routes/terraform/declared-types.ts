@@ -1,80 +1,56 @@
 // Faults that a variable's type causes on the way to a dynamic block.
 import type { Dialect } from "../../catalog/dialects";
 import { readEntry } from "../../scheduling/entry";
-import type { InputSite, ListSite } from "../../scheduling/site";
-import { replace } from "../../terraform/edit/members";
-import { patchOf } from "../../terraform/edit/patch";
-import { enclose, isIdentifier } from "../../terraform/edit/print";
-import { ItemsSyntax } from "../../terraform/edit/syntax";
-import { readType } from "../../terraform/evaluate/types";
+import type { Declaration, InputSite, ListSite } from "../../scheduling/site";
+import { readType, type Type } from "../../terraform/evaluate/types";
 import { discardedFrom, list, map, unlessRefused } from "../../terraform/evaluate/values";
-import { iteratorOf } from "../../terraform/modules/expansion";
-import type { Module } from "../../terraform/modules/module";
+import type { ModuleInstance } from "../../terraform/modules/instance";
 import type { Block, Expression } from "../../terraform/syntax/ast";
-import { attributeOf, blocksOf, isDynamic, spanOf, stepsOf, stringOf, textOf } from "../../terraform/syntax/walk";
-import type { Patch } from "../../values/edit";
+import { attributeOf, spanOf, stringOf, textOf } from "../../terraform/syntax/walk";
 import { spanKey } from "../../values/span";
 import { nearest } from "../../values/spelling";
 import { fieldOf, type MapValue } from "../../values/value";
+import { certainFields } from "./element-reads";
 import { isEntryBlock } from "./entry-block";
+import { redeclare } from "./redeclare";
 
-/** Variables whose entries are declared as plain values, while a dynamic block reads fields off them. */
-export function declaredTypeSites({ holder, dialect }: ListSite, module: Module): InputSite[] {
-  const { syntax } = holder.origin;
-  const items = syntax instanceof ItemsSyntax ? syntax.items : [];
-  return items.flatMap((item) => (item.kind === "block" && isDynamic(item) ? declaredType(item, dialect, module) : []));
-}
-
-function declaredType(dynamic: Block, dialect: Dialect, module: Module): InputSite[] {
+/** A variable whose elements are declared as plain values, while the dynamic block reads fields off them. */
+export function declaredTypeSite(dynamic: Block, dialect: Dialect, instance: ModuleInstance): InputSite | undefined {
   const collection = attributeOf(dynamic, "for_each")?.value;
-  if (collection?.kind !== "access" || collection.of.kind !== "name" || collection.of.name !== "var") return [];
+  if (collection?.kind !== "access" || collection.of.kind !== "name" || collection.of.name !== "var") return undefined;
   const name = stringOf(collection.key) ?? "";
-  const variable = module.block("variable", name);
+  const variable = instance.module.block("variable", name);
   const written = attributeOf(variable, "type")?.value;
   const type = written && unlessRefused(() => readType(written));
-  const read = fieldsReadBy(dynamic);
-  if (!variable || !written || (type?.kind !== "map" && type?.kind !== "list" && type?.kind !== "set")) return [];
-  if (read.length === 0 || !["string", "number", "bool"].includes(type.of.kind)) return [];
+  const fault = type && faultOf(type, written);
+  const read = certainFields(dynamic);
+  if (!fault || read.length === 0) return undefined;
 
-  const declaration = {
-    origin: { span: spanOf(written) },
-    ...(type.kind === "map"
-      ? ({ of: "list", says: textOf(written) } as const)
-      : ({ of: "entries", says: type.of.kind } as const)),
-    enforcer: "Terraform",
-    repair: redeclare(variable, written, read),
-  };
-  const trail = [{ at: spanOf(collection), message: `Each entry is read as an object with ${read.join(", ")}.` }];
-  const shared = module.otherUsers(collection.of).length > 0;
-  return [{ kind: "input", dialect, name, trail, values: [], declarations: [declaration], shared }];
-}
-
-/** The fields that the content takes from each element with no way round, as `try` would give. */
-function fieldsReadBy(dynamic: Block): string[] {
-  const [content] = blocksOf(dynamic, "content");
-  const names = (content?.items ?? []).flatMap((item) => {
-    const value = item.kind === "attribute" ? item.value : undefined;
-    const [of, key] =
-      value?.kind === "access"
-        ? [value.of, value.key]
-        : value?.kind === "call" && value.name === "lookup"
-          ? value.args
-          : [];
-    return of && stepsOf(of)?.join(".") === `${iteratorOf(dynamic)}.value` ? (stringOf(key) ?? []) : [];
-  });
-  return [...new Set(names)].filter(isIdentifier);
-}
-
-function redeclare(variable: Block, type: Expression, fields: readonly string[]): Patch | undefined {
-  const fallback = attributeOf(variable, "default")?.value;
-  const isEmpty = fallback === undefined || /^(null|\{\s*\}|\[\s*\])$/.test(textOf(fallback));
-  if (!isEmpty || (fallback && fallback.file !== type.file)) return undefined;
-  const object = enclose(
-    "list(object({",
-    fields.map((name) => `${name} = optional(string)`),
-    "}))",
+  const others = instance.otherUsers(collection.of);
+  const values = [attributeOf(variable, "default"), ...instance.argumentsFor(name)].flatMap(
+    (given) => given?.value ?? [],
   );
-  return patchOf(type.file, [replace(type, object), ...(fallback?.kind === "object" ? [replace(fallback, "[]")] : [])]);
+  const repair = redeclare({ type, written, values, users: [collection.of, ...others] });
+  const declaration = { origin: { span: spanOf(written) }, ...fault, enforcer: "Terraform", repair };
+  const trail = [{ at: spanOf(collection), message: `Each entry is read as an object with ${read.join(", ")}.` }];
+  const shared = others.length > 0 || instance.isSetOnRequest(name);
+  return { kind: "input", dialect, name, trail, values: [], declarations: [declaration], shared };
+}
+
+function faultOf(type: Type, written: Expression): Pick<Declaration, "of" | "says"> | undefined {
+  const isPlain = ({ kind }: Type): boolean => ["string", "number", "bool"].includes(kind);
+  switch (type.kind) {
+    case "object":
+      // A loop over an object takes each attribute as an element.
+      return type.attributes.some((each) => isPlain(each.type)) ? { of: "list", says: "one object" } : undefined;
+    case "map":
+      return isPlain(type.of) ? { of: "list", says: textOf(written) } : undefined;
+    case "list":
+    case "set":
+      return isPlain(type.of) ? { of: "entries", says: type.of.kind } : undefined;
+    default:
+      return undefined;
+  }
 }
 
 /** Fields that an object type drops, because it declares them in another spelling. */

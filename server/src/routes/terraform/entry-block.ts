@@ -4,6 +4,7 @@ import { findTerraformResource } from "../../catalog/terraform";
 import { ItemsSyntax } from "../../terraform/edit/syntax";
 import { type Element, madeFrom } from "../../terraform/evaluate/collections";
 import { evaluate } from "../../terraform/evaluate/evaluate";
+import { isPlaceholder } from "../../terraform/evaluate/placeholders";
 import { editableIn, type Scope, writtenAt } from "../../terraform/evaluate/scope";
 import { map, otherUsersOf, unknown } from "../../terraform/evaluate/values";
 import { localSourceOf } from "../../terraform/modules/module";
@@ -18,6 +19,8 @@ export interface BlockInstance {
   /** The block itself, or a dynamic block's `content`. */
   readonly body: Block;
   readonly dynamic?: Block;
+  /** What a dynamic block loops over. */
+  readonly collection?: Value;
   /** Absent if the collection is unknown, so that the block may not exist. */
   readonly element?: Element;
   /** Undefined if the block is switched off. */
@@ -69,6 +72,7 @@ function readField(item: Item, instance: BlockInstance, dialect: Dialect | undef
   if (!scope) return { name, origin, value: unknown({ span: spanOf(item.value) }) };
 
   const computed = evaluate(item.value, scope);
+  if (isPlaceholder(computed)) return { name, origin, value: unknown(computed.origin) };
   const value = name === dialect?.fields.effect ? atUseIfContested(computed, item) : computed;
   const isWrittenOut = ["literal", "tuple", "object"].includes(item.value.kind);
   if (isWrittenOut || !Object.values(dialect?.fields ?? {}).includes(name)) return { name, origin, value };

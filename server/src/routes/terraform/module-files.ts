@@ -1,8 +1,15 @@
-import { join } from "node:path";
-import { configurationFiles, isOverride, LOCK_FILE, variableFiles } from "../../terraform/modules/file-names";
+import { join, sep } from "node:path";
+import {
+  configurationFiles,
+  isOverride,
+  LOCK_FILE,
+  VARIABLE_FILE,
+  variableFiles,
+} from "../../terraform/modules/file-names";
 import { Module } from "../../terraform/modules/module";
 import type { Attribute, HclFile } from "../../terraform/syntax/ast";
 import { parseHcl } from "../../terraform/syntax/parse";
+import { attributeOf } from "../../terraform/syntax/walk";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Project } from "../route";
 
@@ -51,6 +58,24 @@ export function readRootFiles(folder: string, project: Project): RootFiles {
     lock: isRead(lock) ? lock : undefined,
     skipped: [...files, lock].filter((file) => file instanceof NotChecked),
   };
+}
+
+/** Whether a variable file in or below a root, other than those that it loads unasked, sets a variable. */
+export function isSetOnRequest(name: string, root: string, project: Project): boolean {
+  const find = (): boolean => {
+    const loaded = variableFiles(fileNamesIn(root, project)).map((each) => join(root, each));
+    const files = project.find(VARIABLE_FILE).filter((file) => file.startsWith(join(root, sep)));
+    return files.some((file) => !loaded.includes(file) && maySet(name, file, project));
+  };
+  return project.memo(`terraform-set:${root}:${name}`, find, { comparable: true });
+}
+
+function maySet(name: string, file: string, project: Project): boolean {
+  const source = attempt(() => project.read(file));
+  if (source instanceof NotChecked) return true;
+  if (!source?.text.includes(name)) return false;
+  const parsed = parse(file, project);
+  return !isRead(parsed) || attributeOf(parsed, name) !== undefined;
 }
 
 function parse(file: string, project: Project): Parsed {

@@ -4,6 +4,7 @@ import { mentionsList } from "../../catalog/keywords";
 import { mentionsTerraformResource } from "../../catalog/terraform";
 import { CONFIGURATION_FILE, configurationFiles } from "../../terraform/modules/file-names";
 import { localSourceOf } from "../../terraform/modules/module";
+import type { Block } from "../../terraform/syntax/ast";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Project } from "../route";
 import { fileNamesIn, readModule } from "./module-files";
@@ -46,6 +47,11 @@ export function leadsTo(wanted: "mention" | "list", folder: string, project: Pro
   return project.memo(`terraform-${wanted}:${folder}`, find, { comparable: true });
 }
 
+/** The `module` blocks that name a folder. */
+export function callsOf(folder: string, project: Project): Block[] {
+  return (callersByFolder(project)[folder] ?? []).flatMap((caller) => callsIn(caller, folder, project));
+}
+
 export function reach<T>(from: T, next: (node: T) => readonly T[]): Set<T> {
   const reached = new Set([from]);
   for (const node of reached) for (const neighbour of next(node)) reached.add(neighbour);
@@ -83,7 +89,12 @@ function callersByFolder(project: Project): Readonly<Record<string, readonly str
 
 /** A `source` may lie in a comment or in another kind of block. A caller that cannot be read is believed. */
 function calls(caller: string, callee: string, project: Project): boolean {
-  const { module, isWhole } = readModule(caller, project);
-  const sources = module?.blocks("module").flatMap((call) => localSourceOf(call) ?? []) ?? [];
-  return !isWhole || sources.some((source) => resolve(caller, source) === callee);
+  return !readModule(caller, project).isWhole || callsIn(caller, callee, project).length > 0;
+}
+
+function callsIn(caller: string, callee: string, project: Project): Block[] {
+  return (readModule(caller, project).module?.blocks("module") ?? []).filter((call) => {
+    const source = localSourceOf(call);
+    return source !== undefined && resolve(caller, source) === callee;
+  });
 }

@@ -84,7 +84,8 @@ function instancesOf(block: Block, module: ModuleInstance, scope: Scope | undefi
   if (!body) return { instances: [], partial: true };
   const expansion = scope && expandDynamic(block, scope);
   if (expansion && expansion.instances.length > 0) {
-    return { ...expansion, instances: expansion.instances.map((instance) => ({ ...instance, body, dynamic: block })) };
+    const { instances, partial, collection } = expansion;
+    return { partial, instances: instances.map((instance) => ({ ...instance, body, collection, dynamic: block })) };
   }
   const isValidated = expandDynamic(block, module.unconfigured.scope).instances.length > 0;
   return { instances: isValidated ? [{ body, dynamic: block, scope: undefined }] : [], partial: !scope };

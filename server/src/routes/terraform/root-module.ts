@@ -9,8 +9,8 @@ import { providerOf } from "../../terraform/modules/providers";
 import { labelOf } from "../../terraform/syntax/walk";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Inspection, Project } from "../route";
-import { readModule, readRootFiles } from "./module-files";
-import { leadsTo, reach } from "./module-graph";
+import { isSetOnRequest, readModule, readRootFiles } from "./module-files";
+import { callsOf, leadsTo, reach } from "./module-graph";
 import { ProviderVersions } from "./provider-versions";
 import { typedResourceSites } from "./typed-resource";
 
@@ -19,6 +19,7 @@ export function inspectRoot(root: string, project: Project): Inspection {
   const configuration: Configuration = {
     budget: new Budget(),
     moduleAt: (folder) => readModule(folder, project).module,
+    callsOf: (folder) => callsOf(folder, project),
   };
   const files = [...reach(root, (folder) => calleesOf(configuration.moduleAt(folder)))].map((folder) =>
     readModule(folder, project),
@@ -42,7 +43,8 @@ export function inspectRoot(root: string, project: Project): Inspection {
     }
   };
   const module = configuration.moduleAt(root);
-  const refusal = module && attempt(() => visit(new ModuleInstance(module, configuration, { assignments }), true));
+  const inputs = { assignments, isSetOnRequest: (name: string) => isSetOnRequest(name, root, project) };
+  const refusal = module && attempt(() => visit(new ModuleInstance(module, configuration, inputs), true));
   const skipped = [...files.flatMap((read) => read.skipped), ...skippedAtRoot];
   return { sites, skipped: refusal instanceof NotChecked ? [...skipped, refusal] : skipped };
 }

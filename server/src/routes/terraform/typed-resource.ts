@@ -13,10 +13,11 @@ import { list, unknown } from "../../terraform/evaluate/values";
 import type { ModuleInstance } from "../../terraform/modules/instance";
 import { ignoreChanges, ignoredPartOf, showIgnoredPath } from "../../terraform/modules/lifecycle";
 import type { Attribute, Block } from "../../terraform/syntax/ast";
-import { labelOf } from "../../terraform/syntax/walk";
+import { isDynamic, labelOf } from "../../terraform/syntax/walk";
 import type { Patch, Syntax } from "../../values/edit";
 import type { Field } from "../../values/value";
-import { declaredTypeSites, discardedFieldSites } from "./declared-types";
+import { declaredTypeSite, discardedFieldSites } from "./declared-types";
+import { misshapenSites } from "./element-shapes";
 import { isCertain, isEntryBlock } from "./entry-block";
 import { readResource } from "./resource-body";
 
@@ -38,8 +39,17 @@ export function typedResourceSites(resource: TypedResource, scope: Scope | undef
     if (attribute) return [assigned(site, attribute)];
 
     const [certain, ...doubtful] = byCertainty(site);
-    const inputs = [...declaredTypeSites(site, module.module), ...discardedFieldSites(site)];
+    const inputs = [...collectionSites(site, module), ...discardedFieldSites(site)];
     return [certain, ...doubtful, ...inputs, ...managed(certain, resource)];
+  });
+}
+
+/** What is wrong with the collections of dynamic blocks. A wrong type is the cause of the values that follow it. */
+function collectionSites(site: ListSite, module: ModuleInstance): Site[] {
+  const { syntax } = site.holder.origin;
+  return (syntax instanceof ItemsSyntax ? syntax.items : []).flatMap((item): Site | Site[] => {
+    if (item.kind !== "block" || !isDynamic(item)) return [];
+    return declaredTypeSite(item, site.dialect, module) ?? misshapenSites(site, item);
   });
 }
 

@@ -1,6 +1,8 @@
 import { type Field, fieldOf, isNull, isString, type Value } from "../../values/value";
 import { allItems, type BuiltIn, openList, openMap, ordered, text, undecided, wholeNumber } from "./arguments";
 import { distinct, elementsOf, toSet } from "./collections";
+import { builtFrom } from "./placeholders";
+import { neverNull, sameShape } from "./restrictions";
 import { ANY, convert, type Type } from "./types";
 import { asTruth, boolean, compareText, equals, integer, isSet, list, map, refuse, string, unknown } from "./values";
 
@@ -61,11 +63,7 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     const { items, partial = false } = openList(collection);
     const known = items.filter(({ kind }) => kind !== "unknown");
     const kept = known.filter((item) => !isNull(item) && text(item) !== "");
-    return list(
-      kept.map((item) => string(text(item), item.origin)),
-      origin,
-      partial || known.length < items.length,
-    );
+    return list(kept.map(asListedString), origin, partial || known.length < items.length);
   },
 
   distinct: ([collection]) => distinct(openList(collection)),
@@ -83,7 +81,7 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
 
   coalesce(args) {
     const first = args.find((value) => !isNull(value) && !(isString(value) && value.text === ""));
-    return first ?? refuse();
+    return neverNull(first ?? refuse());
   },
 
   coalescelist(args) {
@@ -154,9 +152,9 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   reverse: ([collection], { origin }) => list(allItems(collection).toReversed(), origin),
 
   sort([collection], { origin }) {
-    const strings = allItems(collection).map((item) => string(text(item), item.origin));
+    const strings = allItems(collection).map(asListedString);
     return list(
-      strings.sort((a, b) => compareText(a.text, b.text)),
+      strings.sort((a, b) => compareText(text(a), text(b))),
       origin,
     );
   },
@@ -189,6 +187,11 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
 
 function conversion(type: Type): BuiltIn {
   return ([value]) => convert(value ?? refuse(), type);
+}
+
+/** An item for a function that takes strings alone. */
+function asListedString(item: Value): Value {
+  return neverNull(sameShape(builtFrom([item], string(text(item), item.origin))));
 }
 
 function truths(collection: Value | undefined): boolean[] {

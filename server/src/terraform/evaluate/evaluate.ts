@@ -5,6 +5,7 @@ import { encloses, spanOf, stepsOf } from "../syntax/walk";
 import { type Element, elementsOf, madeFrom, select, toSet } from "./collections";
 import { callFunction } from "./functions";
 import { applyBinary, applyUnary } from "./operators";
+import { builtFrom } from "./placeholders";
 import { bind, computedAt, type Scope, writtenAt } from "./scope";
 import { trace } from "./trace";
 import {
@@ -103,7 +104,7 @@ function joinTexts(parts: readonly Value[], node: Expression, scope: Scope): Val
   const texts = parts.map(asText);
   if (texts.includes(undefined)) return unknown(computedAt(node, scope));
   scope.budget.spend(texts.reduce((sum, text = "") => sum + text.length, 0) / CHARACTERS_A_STEP, node);
-  return string(texts.join(""), computedAt(node, scope));
+  return builtFrom(parts, string(texts.join(""), computedAt(node, scope)));
 }
 
 function choose(node: Conditional, scope: Scope): Value {
@@ -170,7 +171,8 @@ function call(node: Call, scope: Scope): Value {
     origin: at,
     reserve: (items, characters = 0) => scope.budget.spend(items + characters / CHARACTERS_A_STEP, node),
   });
-  return result ?? unknown(at);
+  // A function that only picks one of its arguments, as `coalesce` does, builds nothing.
+  return result?.origin === at ? builtFrom(args, result) : (result ?? unknown(at));
 }
 
 /** `try` and `can`. What is computed from an unknown may yet be refused, unless it was only looked up. */

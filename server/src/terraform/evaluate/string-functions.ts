@@ -1,4 +1,5 @@
 import { allItems, type BuiltIn, text, undecided, wholeNumber } from "./arguments";
+import { builtFrom } from "./placeholders";
 import { boolean, list, refuse, string } from "./values";
 
 export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
@@ -29,7 +30,7 @@ export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     // A part has no text of its own to edit, but lies in the string that it was cut from.
     const within = { span: subject?.origin.span ?? origin.span, trail: subject?.origin.trail };
     return list(
-      parts.map((part) => string(part, within)),
+      parts.map((part) => builtFrom(subject ? [subject] : [], string(part, within))),
       origin,
     );
   },

@@ -1,8 +1,9 @@
 // Type constraints, and what converting to one does to a value.
-import { type Field, fieldOf, isNull, type MapValue, type Origin, type Value } from "../../values/value";
+import { type Field, fieldOf, isNull, isString, type MapValue, type Origin, type Value } from "../../values/value";
 import type { Expression } from "../syntax/ast";
-import { stringOf } from "../syntax/walk";
+import { stringOf, textOf } from "../syntax/walk";
 import { toSet } from "./collections";
+import { neverNull, sameShape } from "./restrictions";
 import {
   asNumber,
   asText,
@@ -75,7 +76,7 @@ export function convert(value: Value, type: Type, fallbacks: Fallbacks = refuse)
       return value;
     case "string": {
       const text = asText(value);
-      return text === undefined ? unknown(origin) : string(text, origin);
+      return text === undefined ? unknown(origin) : sameShape(isString(value) ? value : string(text, origin));
     }
     case "number": {
       const number = asNumber(value);
@@ -106,10 +107,10 @@ export function convert(value: Value, type: Type, fallbacks: Fallbacks = refuse)
     case "map": {
       if (value.kind !== "map") return refuse();
       const fields = value.fields.map((field) => ({ ...field, value: convert(field.value, type.of, fallbacks) }));
-      return map(fields, origin, value.partial);
+      return sameShape(map(fields, origin, value.partial));
     }
     case "object":
-      return value.kind === "map" ? convertObject(value, type.attributes, fallbacks) : refuse();
+      return value.kind === "map" ? sameShape(convertObject(value, type.attributes, fallbacks)) : refuse();
   }
 }
 
@@ -120,11 +121,9 @@ function convertObject(object: MapValue, attributes: readonly TypedAttribute[], 
     if (!given && object.partial) return { name, origin, value: unknown(origin) };
     if (!given && !optional) return refuse();
     const written = given?.value ?? nothing(origin);
-    return {
-      name,
-      origin,
-      value: convert(fallback && isNull(written) ? fallbacks(fallback) : written, type, fallbacks),
-    };
+    const hasDefault = fallback !== undefined && textOf(fallback) !== "null";
+    const value = !hasDefault ? written : isNull(written) ? fallbacks(fallback) : neverNull(written);
+    return { name, origin, value: convert(value, type, fallbacks) };
   });
   const discarded = object.fields.filter((field) => !attributes.some(({ name }) => name === field.name));
   return { ...map(fields, object.origin), discarded };

@@ -28,15 +28,16 @@ const COUNTED_INSTANCES = 100;
 /** The instances of a resource or module call. */
 export function expandResource(block: Block, scope: Scope): Expansion {
   const [forEach, count] = [attributeOf(block, "for_each"), attributeOf(block, "count")];
-  if (forEach) return expand(block, scope, "each", collectionAt(forEach.value, scope));
+  if (forEach) return expand(block, scope, "each", elementsIn(evaluate(forEach.value, scope)));
   return count
     ? expand(block, scope, "count", indexesAt(count.value, scope))
     : { instances: [{ scope }], partial: false };
 }
 
-export function expandDynamic(block: Block, scope: Scope): Expansion {
+export function expandDynamic(block: Block, scope: Scope): Expansion & { readonly collection?: Value } {
   const forEach = attributeOf(block, "for_each");
-  return expand(block, scope, iteratorOf(block), forEach ? collectionAt(forEach.value, scope) : UNKNOWN);
+  const collection = forEach && evaluate(forEach.value, scope);
+  return { ...expand(block, scope, iteratorOf(block), collection ? elementsIn(collection) : UNKNOWN), collection };
 }
 
 export function iteratorOf(dynamic: Block): string {
@@ -44,8 +45,8 @@ export function iteratorOf(dynamic: Block): string {
   return (named && stepsOf(named.value)?.[0]) ?? labelOf(dynamic);
 }
 
-function collectionAt(expression: Expression, scope: Scope): Elements {
-  return unlessRefused(() => elementsOf(evaluate(expression, scope))) ?? UNKNOWN;
+function elementsIn(collection: Value): Elements {
+  return unlessRefused(() => elementsOf(collection)) ?? UNKNOWN;
 }
 
 function indexesAt(expression: Expression, scope: Scope): Elements {

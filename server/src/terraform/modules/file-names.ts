@@ -2,6 +2,8 @@ export const LOCK_FILE = ".terraform.lock.hcl";
 
 export const CONFIGURATION_FILE = /^[^.].*\.(tf|tofu)(\.json)?$/;
 
+export const VARIABLE_FILE = /\.tfvars(\.json)?$/;
+
 export function isTerraformFile(name: string): boolean {
   return /\.(tf|tofu|tfvars)(\.json)?$/.test(name) || name === LOCK_FILE;
 }

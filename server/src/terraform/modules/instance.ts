@@ -2,6 +2,8 @@ import { resolve } from "node:path";
 import { LIMITS, NotChecked } from "../../values/limits";
 import { isNull, type Value } from "../../values/value";
 import { evaluate } from "../evaluate/evaluate";
+import { asPlaceholder, isBlank } from "../evaluate/placeholders";
+import { neverNull } from "../evaluate/restrictions";
 import type { Budget, ModuleValues, Scope } from "../evaluate/scope";
 import { ANY, convert, readType } from "../evaluate/types";
 import { map, unknown, unlessRefused } from "../evaluate/values";
@@ -15,6 +17,8 @@ export interface Configuration {
   readonly budget: Budget;
   /** Undefined for a folder that cannot be read as a module. */
   moduleAt(folder: string): Module | undefined;
+  /** The `module` blocks that name a folder, under any root. */
+  callsOf(folder: string): readonly Block[];
 }
 
 /** The values given for a module's variables. */
@@ -23,6 +27,8 @@ export type Inputs = RootInputs | Call;
 interface RootInputs {
   /** From the variable files. Undefined if these cannot be known, which leaves every variable unknown. */
   readonly assignments: ReadonlyMap<string, Attribute> | undefined;
+  /** Whether a file that only `-var-file` loads sets this variable. */
+  readonly isSetOnRequest?: (name: string) => boolean;
 }
 
 interface Call {
@@ -62,6 +68,17 @@ export class ModuleInstance implements ModuleValues {
 
   otherUsers(reference: Name): readonly Node[] {
     return this.module.otherUsers(reference);
+  }
+
+  /** What every caller of the module, or a variable file that is loaded unasked, gives for a variable. */
+  argumentsFor(name: string): Attribute[] {
+    const { inputs, configuration, module } = this;
+    if (!("block" in inputs)) return [inputs.assignments?.get(name)].filter((given) => given !== undefined);
+    return configuration.callsOf(module.folder).flatMap((call) => attributeOf(call, name) ?? []);
+  }
+
+  isSetOnRequest(name: string): boolean {
+    return !("block" in this.inputs) && (this.inputs.isSetOnRequest?.(name) ?? false);
   }
 
   /** Undefined for a remote module, or one that calls itself. */
@@ -112,15 +129,24 @@ export class ModuleInstance implements ModuleValues {
     const constants: Scope = { ...this.scope, module: NO_VALUES };
     const given = this.given(name, declaration, constants);
     const nullable = attributeOf(declaration, "nullable");
-    const takesDefault = !given || (isNull(given) && nullable !== undefined && textOf(nullable.value) === "false");
-    const value = takesDefault ? this.valueOf(attributeOf(declaration, "default"), constants) : given;
+    const refusesNull = nullable !== undefined && /^"?false"?$/.test(textOf(nullable.value));
+    const value = !given || (isNull(given) && refusesNull) ? this.defaultOf(declaration, constants) : given;
     const type = attributeOf(declaration, "type");
     return (
       value &&
       unlessRefused(() =>
-        convert(value, type ? readType(type.value) : ANY, (fallback) => evaluate(fallback, constants)),
+        convert(refusesNull ? neverNull(value) : value, type ? readType(type.value) : ANY, (fallback) =>
+          evaluate(fallback, constants),
+        ),
       )
     );
+  }
+
+  /** A module that is called has all its arguments in sight, so there an empty default is really in force. */
+  private defaultOf(declaration: Block, constants: Scope): Value | undefined {
+    const value = this.valueOf(attributeOf(declaration, "default"), constants);
+    if (!value || this.scope.called || !isBlank(value)) return value;
+    return this.isSetOnRequest(labelOf(declaration)) ? unknown(value.origin) : asPlaceholder(value);
   }
 
   private given(name: string, declaration: Block, constants: Scope): Value | undefined {

@@ -1,0 +1,29 @@
+// An empty default in a root module stands for a value that a `-var-file`, or a caller we cannot see, will supply.
+import { isNull, isString, type Value } from "../../values/value";
+
+/** `""`, null, or a collection that holds nothing else. */
+export function isBlank(value: Value): boolean {
+  if (value.kind === "list") return value.items.every(isBlank);
+  if (value.kind === "map") return value.fields.every((field) => isBlank(field.value));
+  return isNull(value) || (isString(value) && value.text === "");
+}
+
+/** Marks each scalar. They still decide conditions, since `var.x != ""` is how an optional input is tested. */
+export function asPlaceholder(value: Value): Value {
+  if (value.kind === "list") return { ...value, items: value.items.map(asPlaceholder) };
+  if (value.kind === "map") {
+    return { ...value, fields: value.fields.map((field) => ({ ...field, value: asPlaceholder(field.value) })) };
+  }
+  const marked = { ...value, isPlaceholder: true };
+  return marked;
+}
+
+export function isPlaceholder(value: Value): boolean {
+  return "isPlaceholder" in value;
+}
+
+/** A string that is built from a placeholder has a gap in it, and so is one too. */
+export function builtFrom(parts: readonly Value[], result: Value): Value {
+  const hasGap = (part: Value): boolean => (part.kind === "list" ? part.items.some(hasGap) : isPlaceholder(part));
+  return isString(result) && parts.some(hasGap) ? asPlaceholder(result) : result;
+}

@@ -1,0 +1,23 @@
+// Edits that something on a value's way would refuse or undo are not offered.
+import type { Edit, Patch } from "../../values/edit";
+import type { Value } from "../../values/value";
+
+/** For a value in whose place a null would be refused, or give way to a default. */
+export function neverNull(value: Value): Value {
+  return without(value, (edit) => edit.op === "set" && edit.to === null);
+}
+
+/** For a value that a type holds to being one scalar or one map. */
+export function sameShape(value: Value): Value {
+  return without(
+    value,
+    (edit) => edit.op === "wrap" || (edit.op === "set" && typeof edit.to === "object" && edit.to !== null),
+  );
+}
+
+function without(value: Value, isBarred: (edit: Edit) => boolean): Value {
+  const { syntax } = value.origin;
+  if (!syntax) return value;
+  const write = (edit: Edit): Patch | undefined => (isBarred(edit) ? undefined : syntax.write(edit));
+  return { ...value, origin: { ...value.origin, syntax: { write } } };
+}
