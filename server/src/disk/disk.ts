@@ -4,6 +4,7 @@ import { getSystemErrorMap } from "node:util";
 import writeFileAtomic from "write-file-atomic";
 import type { DirectoryEntry } from "../routes/route";
 import { LIMITS, NotChecked } from "../values/limits";
+import { startOf } from "../values/span";
 import { type FileSystem, tooLarge } from "../workspace/files";
 
 const BOM = "\uFEFF";
@@ -30,20 +31,25 @@ export function decode(bytes: Uint8Array, file: string): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    throw new NotChecked("the file is not UTF-8 text", { file, start: 0, end: 0 });
+    throw new NotChecked("the file is not UTF-8 text", startOf(file));
   }
 }
 
 /** The byte order mark that `read` has dropped, or "". */
 export function bomOf(file: string): string {
-  return readFileSync(file, "utf8").startsWith(BOM) ? BOM : "";
+  return bomIn(readFileSync(file, "utf8"));
+}
+
+function bomIn(text: string): string {
+  return text.startsWith(BOM) ? BOM : "";
 }
 
 /** Replaces a file in one step, keeping its mode and byte order mark. Throws if it no longer holds `before`. */
 export function replaceFile(file: string, before: string, after: string): void {
   // A rename would replace a read-only file without complaint.
   accessSync(file, constants.W_OK);
-  const [current, bom] = [readFileSync(file, "utf8"), bomOf(file)];
+  const current = readFileSync(file, "utf8");
+  const bom = bomIn(current);
   // Another name for the same file, through a link, has had its turn.
   if (current === bom + after) return;
   if (current !== bom + before) throw new Error("it changed while it was being checked");
@@ -66,7 +72,7 @@ function read(file: string): string | undefined {
   } catch (error) {
     if (isAbsent(error)) return undefined;
     if (error instanceof NotChecked) throw error;
-    throw new NotChecked(`the file cannot be read (${causeOf(error)})`, { file, start: 0, end: 0 });
+    throw new NotChecked(`the file cannot be read (${causeOf(error)})`, startOf(file));
   }
 }
 

@@ -66,7 +66,8 @@ function outline(lines: readonly Line[], mentionsList: (text: string) => boolean
 
 /** Whether a line belongs to the value of another's key. A list may stand level with its key. */
 function isBelow(line: Line, key: Line): boolean {
-  return line.indent > key.column || (line.indent === key.column && /^([-\]}]( |$)|__unknown__$)/.test(line.content));
+  const mayBeLevel = line.content === HOLE || /^[-\]}]( |$)/.test(line.content);
+  return line.indent > key.column || (line.indent === key.column && mayBeLevel);
 }
 
 /** Also for the further fields of an entry that begins on the other line. */

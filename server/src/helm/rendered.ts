@@ -3,7 +3,7 @@ import type { Field, ListValue, MapValue, Origin, Scalar, Value } from "../value
 import { readDocument } from "../yaml/reader";
 import { actionOrigin, sharedSyntax, templateSyntax } from "./action-syntax";
 import { type Datum, usesOf } from "./datum";
-import { HOLE, withHoles } from "./outline";
+import { HOLE } from "./outline";
 import { isOneStretch, PieceIndex, sourceOver } from "./pieces-source";
 import { actionsOf, type Piece, type Text } from "./text";
 
@@ -16,7 +16,7 @@ export interface RenderedOptions {
 
 const NOWHERE: Span = { file: "", start: 0, end: 0 };
 
-/** Reads rendered YAML, and gives each value the origin that its text came from. Throws `NotChecked`. */
+/** Reads rendered YAML whose holes are filled, and gives each value the origin that its text came from. Throws `NotChecked`. */
 export class RenderedDocument {
   readonly value: Value;
   private readonly index: PieceIndex;
@@ -25,10 +25,9 @@ export class RenderedDocument {
   private readonly fields = new Map<Field, Field>();
 
   constructor(
-    text: Text,
+    pieces: Text,
     private readonly options: RenderedOptions = {},
   ) {
-    const pieces = withHoles(text);
     this.index = new PieceIndex(pieces);
     // Spans stay offsets into the rendered text until they are traced.
     const source = {

@@ -18,6 +18,8 @@ const MOST_REFERENCES = 5;
 
 /** Schemas are large and nearly always right, so they are read as plain JSON, and with positions only to report. */
 export class Schema {
+  private positioned?: Value;
+
   private constructor(
     private readonly source: Source,
     private readonly root: unknown,
@@ -46,10 +48,8 @@ export class Schema {
   blame({ pointer }: Declared, wanted: string): { origin: Origin; repair: Patch | undefined } | undefined {
     const step = (parent: Value | undefined, name: string): Value | undefined =>
       parent?.kind === "list" ? parent.items[Number(name)] : valueAt(parent, name);
-    const property = fieldOf(
-      pointer.slice(0, -1).reduce(step, readDocument(this.source, { keepPlaceholders: true })),
-      pointer.at(-1) ?? "",
-    );
+    this.positioned ??= readDocument(this.source, { keepPlaceholders: true });
+    const property = fieldOf(pointer.slice(0, -1).reduce(step, this.positioned), pointer.at(-1) ?? "");
     if (!property) return undefined;
     const [type, reference] = [fieldOf(property.value, "type"), fieldOf(property.value, "$ref")];
     const said = type ?? reference;

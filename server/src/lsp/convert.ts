@@ -1,11 +1,6 @@
 import { diffLines } from "diff";
-import {
-  type Diagnostic,
-  DiagnosticSeverity,
-  DiagnosticTag,
-  type TextEdit,
-  type WorkspaceEdit,
-} from "vscode-languageserver";
+import { type Diagnostic, DiagnosticSeverity, DiagnosticTag, type WorkspaceEdit } from "vscode-languageserver";
+import { groupBy } from "../values/group";
 import type { Related, TextChange } from "../values/span";
 import type { Finding } from "../workspace/finding";
 import type { Fixed } from "../workspace/fixing";
@@ -54,15 +49,13 @@ export class Converter {
   }
 
   edit(changes: readonly TextChange[]): WorkspaceEdit {
-    const byFile = new Map<string, TextEdit[]>();
-    for (const change of changes.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
-      const edits = byFile.get(change.file) ?? [];
-      edits.push({ range: this.workspace.rangeOf(change), newText: change.text });
-      byFile.set(change.file, edits);
-    }
-    const documentChanges = [...byFile].map(([file, edits]) => ({
+    const byFile = groupBy(
+      changes.toSorted((a, b) => a.start - b.start || a.end - b.end),
+      ({ file }) => file,
+    );
+    const documentChanges = [...byFile].map(([file, own]) => ({
       textDocument: { uri: this.documents.uriOf(file), version: this.documents.versionOf(file) ?? null },
-      edits,
+      edits: own.map((change) => ({ range: this.workspace.rangeOf(change), newText: change.text })),
     }));
     if (this.versionsEdits) return { documentChanges };
     return { changes: Object.fromEntries(documentChanges.map(({ textDocument, edits }) => [textDocument.uri, edits])) };

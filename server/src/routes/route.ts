@@ -1,7 +1,8 @@
 import type { CatalogSettings } from "../catalog/settings";
 import type { Site } from "../scheduling/site";
-import type { NotChecked } from "../values/limits";
+import { NotChecked } from "../values/limits";
 import type { Source } from "../values/source";
+import { startOf } from "../values/span";
 
 /** One way in which files reach a cluster: kubectl, kustomize, Helm or Terraform. */
 export interface Route {
@@ -57,4 +58,9 @@ export interface Project {
    * equal to the last result leaves those who used it untouched, if `comparable` is set.
    */
   memo<T>(key: string, compute: (previous: T | undefined) => T, options?: { readonly comparable: boolean }): T;
+}
+
+/** Stands for a file of a kind that is not read. */
+export function unread(file: string, reason: string): Subject {
+  return { id: `unread:${file}`, inspect: () => ({ sites: [], skipped: [new NotChecked(reason, startOf(file))] }) };
 }

@@ -1,6 +1,5 @@
-import type { Entry } from "../scheduling/entry";
 import { quote } from "../values/spelling";
-import { removal, repeats } from "./entry-faults";
+import { pairOf, removal, repeats } from "./entry-faults";
 import { nodeExample } from "./examples";
 import { type Rule, safeFix, unsafeFix } from "./rule";
 
@@ -22,16 +21,14 @@ One key with different effects is valid.`,
   ),
   *check(site) {
     if (site.kind !== "taints" || !site.dialect.unique) return;
-    const { effects, validator } = site.dialect;
-    const pairOf = ({ key, effect }: Entry): string | undefined =>
-      key.text && effect.text && effects.includes(effect.text) ? `${key.text}:${effect.text}` : undefined;
+    const { dialect } = site;
 
-    for (const [taint, first] of repeats(site.entries, pairOf)) {
+    for (const [taint, first] of repeats(site.entries, (entry) => pairOf(entry, dialect))) {
       const isSame = taint.value.text !== undefined && taint.value.text === first.value.text;
       const wayOut = isSame ? "Remove the repeat." : "A different value does not help: keep one of the two.";
       yield {
         at: taint.written.origin,
-        message: `The taint ${quote(pairOf(taint) ?? "")} is given twice, and ${validator} refuses a repeated key and effect. ${wayOut}`,
+        message: `The taint ${quote(pairOf(taint, dialect) ?? "")} is given twice, and ${dialect.validator} refuses a repeated key and effect. ${wayOut}`,
         related: [{ at: first.written.origin.span, message: "First given here." }],
         fixes: isSame
           ? [safeFix("Remove the repeated taint", removal(taint))]

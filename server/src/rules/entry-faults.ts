@@ -135,6 +135,11 @@ export function* repeats(
   }
 }
 
+/** What identifies a taint, if both parts are known and valid. */
+export function pairOf({ key, effect }: Entry, { effects }: Dialect): string | undefined {
+  return key.text && effect.text && effects.includes(effect.text) ? `${key.text}:${effect.text}` : undefined;
+}
+
 export function removal({ written }: Entry): Patch | undefined {
   return write(written, { op: "remove" });
 }

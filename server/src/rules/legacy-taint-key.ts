@@ -1,6 +1,6 @@
 import { RETIRED_KEYS } from "../catalog/kubernetes";
 import { Coverage, reachOf } from "../scheduling/coverage";
-import { isDataList } from "../values/edit";
+import { isDataMap } from "../values/edit";
 import { quote } from "../values/spelling";
 import { dataOf, write } from "../values/value";
 import { podExample } from "./examples";
@@ -40,7 +40,7 @@ that retired the key.`,
         continue;
 
       const data = dataOf(entry.written);
-      const twin = data && typeof data === "object" && !isDataList(data) && { ...data, [field.name]: successor };
+      const twin = data !== undefined && isDataMap(data) && { ...data, [field.name]: successor };
       yield {
         at: field.value.origin,
         severity: kubernetesVersion >= retired ? "warning" : "info",

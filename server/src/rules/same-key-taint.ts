@@ -1,6 +1,6 @@
 import type { Entry } from "../scheduling/entry";
 import { quote } from "../values/spelling";
-import { removal, repeats } from "./entry-faults";
+import { pairOf, removal, repeats } from "./entry-faults";
 import { type Rule, unsafeFix } from "./rule";
 
 const example = (...effects: readonly string[]): string => `resource "kubernetes_node_taint" "worker" {
@@ -19,11 +19,10 @@ each key once. Keep the effect that you need, or give the other one a key of its
   example: { file: "main.tf", faulty: example("NoSchedule", "NoExecute"), repaired: example("NoSchedule") },
   *check(site) {
     if (site.kind !== "taints" || site.dialect.unique !== "key") return;
-    const keyOf = ({ key, effect }: Entry): string | undefined =>
-      key.text && site.dialect.effects.includes(effect.text ?? "") ? key.text : undefined;
+    const pair = (entry: Entry): string | undefined => pairOf(entry, site.dialect);
+    const keyOf = (entry: Entry): string | undefined => pair(entry) && entry.key.text;
     // A repeat of key and effect is duplicate-taint's.
-    const pairOf = (entry: Entry): string | undefined => keyOf(entry)?.concat(":", entry.effect.text ?? "");
-    const duplicates = new Set([...repeats(site.entries, pairOf)].map(([entry]) => entry));
+    const duplicates = new Set([...repeats(site.entries, pair)].map(([entry]) => entry));
 
     for (const [taint, first] of repeats(site.entries, keyOf)) {
       if (duplicates.has(taint)) continue;

@@ -1,6 +1,6 @@
 import type { Dialect } from "../catalog/dialects";
 import { type Entry, type Extra, fieldNames, looksLikeEntry } from "../scheduling/entry";
-import type { StraySite } from "../scheduling/site";
+import { isListSite, type StraySite } from "../scheduling/site";
 import { either, quote } from "../values/spelling";
 import { fieldOf, isNull, write } from "../values/value";
 import { podExample } from "./examples";
@@ -23,7 +23,7 @@ Terraform block. A taint has no \`operator\`.`,
   ),
   *check(site) {
     if (site.kind === "misnamed") yield misnamedList(site);
-    if (site.kind !== "taints" && site.kind !== "tolerations") return;
+    if (!isListSite(site)) return;
     const { entries, dialect } = site;
     for (const entry of entries) {
       const strangers = entry.extras.filter(({ meant }) => meant === undefined);

@@ -1,6 +1,6 @@
 // The check behind taint-type and toleration-type.
 import type { Dialect, ListKind, Role } from "../catalog/dialects";
-import { fitsInt64, ROLES } from "../scheduling/entry";
+import { ROLES } from "../scheduling/entry";
 import type { Declaration, InputSite, ListSite, Site } from "../scheduling/site";
 import { quote } from "../values/spelling";
 import { type Field, isNull, isString, type Scalar, type Value, write } from "../values/value";
@@ -81,7 +81,7 @@ function toSeconds(field: Field, value: Scalar): Fix | undefined {
   if (isString(value) && value.text === "") return safeFix(`Remove ${field.name}`, write(field, { op: "remove" }));
   const exact = value.number ?? secondsIn(value.text.trim());
   const to = Math.round(exact);
-  if (!Number.isSafeInteger(to) || !fitsInt64(to, "")) return undefined;
+  if (!Number.isSafeInteger(to)) return undefined;
   const patch = (value.typedBy ?? value.origin).syntax?.write({ op: "set", to });
   return (to === exact ? safeFix : unsafeFix)(`Change to the number ${to}`, patch);
 }

@@ -41,8 +41,7 @@ export function locate(object: MapValue, resource: Resource, owner: string): Sit
 export function locateByShape(root: Value, owner: string): ListSite[] {
   const sites: ListSite[] = [];
   const isEntry = (value: Value): boolean => looksLikeEntry(value, POD_TOLERATIONS);
-  visitFields(root, (field, parent) => {
-    if (isLookAlike(groupOf(stringAt(parent, "apiVersion") ?? ""))) return false;
+  const visit = (field: Field, parent: MapValue): boolean => {
     if (field.name !== "tolerations") return true;
     const { value } = field;
     const site = listSite(parent, field, POD_TOLERATIONS, owner);
@@ -52,7 +51,8 @@ export function locateByShape(root: Value, owner: string): ListSite[] {
       if (entries.length > 0) sites.push({ ...site, entries });
     }
     return value.kind === "map" && !isEntry(value);
-  });
+  };
+  visitFields(root, visit, (map) => isLookAlike(groupOf(stringAt(map, "apiVersion") ?? "")));
   return sites;
 }
 
@@ -117,7 +117,12 @@ function strays(object: MapValue, resource: Resource, owner: string, claimed: Re
 }
 
 /** Calls `visit` for each field below a value, and goes into those for which it returns true. */
-export function visitFields(value: Value, visit: (field: Field, parent: MapValue) => boolean): void {
-  if (value.kind === "list") for (const item of value.items) visitFields(item, visit);
-  if (value.kind === "map") for (const field of value.fields) if (visit(field, value)) visitFields(field.value, visit);
+export function visitFields(
+  value: Value,
+  visit: (field: Field, parent: MapValue) => boolean,
+  skips?: (map: MapValue) => boolean,
+): void {
+  if (value.kind === "list") for (const item of value.items) visitFields(item, visit, skips);
+  if (value.kind !== "map" || skips?.(value)) return;
+  for (const field of value.fields) if (visit(field, value)) visitFields(field.value, visit, skips);
 }

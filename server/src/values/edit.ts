@@ -56,3 +56,7 @@ export function combine(patches: readonly (Patch | undefined)[]): Patch | undefi
 export function isDataList(data: Data): data is readonly Data[] {
   return Array.isArray(data);
 }
+
+export function isDataMap(data: Data): data is DataMap {
+  return typeof data === "object" && data !== null && !isDataList(data);
+}

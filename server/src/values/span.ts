@@ -1,8 +1,12 @@
-/** A stretch of a file, in UTF-16 offsets. `file` is an absolute path. */
-export interface Span {
-  readonly file: string;
+/** In UTF-16 offsets. */
+export interface Range {
   readonly start: number;
   readonly end: number;
+}
+
+/** A stretch of a file. `file` is an absolute path. */
+export interface Span extends Range {
+  readonly file: string;
 }
 
 /** A place that helps to explain a finding. */
@@ -15,6 +19,11 @@ export interface TextChange extends Span {
   readonly text: string;
 }
 
+/** For what concerns a file as a whole. */
+export function startOf(file: string): Span {
+  return { file, start: 0, end: 0 };
+}
+
 export function spanKey({ file, start, end }: Span): string {
   return `${file}:${start}:${end}`;
 }
@@ -24,7 +33,7 @@ export function contains(outer: Span, inner: Span): boolean {
 }
 
 /** The text after changes that do not overlap. */
-export function applyChanges(text: string, changes: readonly TextChange[]): string {
+export function applyChanges(text: string, changes: readonly Omit<TextChange, "file">[]): string {
   let result = "";
   let done = 0;
   for (const change of changes.toSorted((a, b) => a.start - b.start || a.end - b.end)) {

@@ -10,7 +10,7 @@ import type { Source } from "../values/source";
 import type { Related } from "../values/span";
 import { either, nearest, quote } from "../values/spelling";
 import { type Field, fieldOf, isNull, type Origin, type Value } from "../values/value";
-import { documentsOf, readDocument } from "../yaml/reader";
+import { readDocuments } from "../yaml/reader";
 
 export const CONFIG_FILES = [".taintlint.yaml", ".taintlint.yml"];
 export const LEVELS = ["off", "info", "warning", "error"] as const;
@@ -46,14 +46,9 @@ export const DEFAULT_CONFIG: Config = {
 
 /** `load` gives the text of a .taintlint.yaml, or throws `NotChecked`. */
 export function readConfig(load: () => Source | undefined, isChart: (folder: string) => boolean): Config {
-  const documents = attempt(() => {
-    const source = load();
-    // By YAML 1.2, `off` is the word and not a boolean.
-    const options = { loader: () => "kustomize" as const, keepPlaceholders: true };
-    return (source ? documentsOf(source) : []).map((document) => readDocument(document, options));
-  });
-  if (!(documents instanceof NotChecked))
-    return new ConfigReader(isChart).read(documents.filter((each) => !isNull(each)));
+  // By YAML 1.2, `off` is the word and not a boolean.
+  const documents = attempt(() => readDocuments(load(), { loader: () => "kustomize", keepPlaceholders: true }));
+  if (!(documents instanceof NotChecked)) return new ConfigReader(isChart).read(documents);
   return {
     ...DEFAULT_CONFIG,
     mistakes: [{ at: documents.at, message: `The settings cannot be read: ${documents.message}.` }],

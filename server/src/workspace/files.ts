@@ -1,6 +1,7 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import type { DirectoryEntry } from "../routes/route";
 import { LIMITS, NotChecked } from "../values/limits";
+import { startOf } from "../values/span";
 import type { Cache } from "./cache";
 
 /** The disk, or a stand-in for it. */
@@ -18,7 +19,7 @@ export const VENDOR_FOLDERS: ReadonlySet<string> = new Set([".git", "node_module
 const QUESTIONS = ["text", "list", "exists"];
 
 export function tooLarge(file: string): NotChecked {
-  return new NotChecked(`the file is larger than ${LIMITS.fileBytes / 2 ** 20} MB`, { file, start: 0, end: 0 });
+  return new NotChecked(`the file is larger than ${LIMITS.fileBytes / 2 ** 20} MB`, startOf(file));
 }
 
 export function isInside(folder: string, path: string): boolean {
@@ -52,7 +53,7 @@ export class Files {
       if (buffer !== undefined && buffer.length > LIMITS.fileBytes) throw tooLarge(file);
       const text = buffer ?? this.disk.read(file);
       if (text?.includes("\n") !== false || !/\r./.test(text)) return text;
-      throw new NotChecked("its lines end in CR alone, not in LF or CRLF", { file, start: 0, end: 0 });
+      throw new NotChecked("its lines end in CR alone, not in LF or CRLF", startOf(file));
     };
     return this.cache.get(`text\0${file}`, load, true);
   }

@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import { type Position, TextDocument } from "vscode-languageserver-textdocument";
 import { mentionsList } from "../catalog/keywords";
 import { ROUTES } from "../routes";
-import type { Route, Subject } from "../routes/route";
+import { type Route, type Subject, unread } from "../routes/route";
 import { notChecked } from "../rules/file-rules";
 import type { Fix } from "../rules/rule";
 import { attempt, NotChecked } from "../values/limits";
@@ -34,6 +34,8 @@ interface Verdict {
   readonly findings: Finding[];
   readonly skipped: NotChecked[];
 }
+
+const UNKNOWN_KIND = "its name is not that of a YAML, JSON, Helm or Terraform file";
 
 /** The engine under the language server and the command line. Paths are absolute. */
 export class Workspace {
@@ -85,7 +87,7 @@ export class Workspace {
         scopes.set(scope.root, scope);
         if (CONFIG_FILES.includes(basename(file)) || scope.excludes(file)) continue;
         const subjects =
-          this.claim(file, scope)?.subjects ?? (isStrict && named.has(file) ? [unreadKind(file)] : undefined);
+          this.claim(file, scope)?.subjects ?? (isStrict && named.has(file) ? [unread(file, UNKNOWN_KIND)] : undefined);
         if (subjects) verdictOf(file);
         for (const subject of subjects ?? []) {
           if (seen.has(`${scope.root}\0${subject.id}`)) continue;
@@ -193,15 +195,6 @@ function verdictOn(subject: Subject, scope: Scope): Verdict {
   const inspection = attempt(() => subject.inspect());
   if (inspection instanceof NotChecked) return { findings: [], skipped: [inspection] };
   return { findings: distinct(judge(inspection.sites, scope.settings)), skipped: [...inspection.skipped] };
-}
-
-function unreadKind(file: string): Subject {
-  const refusal = new NotChecked("its name is not that of a YAML, JSON, Helm or Terraform file", {
-    file,
-    start: 0,
-    end: 0,
-  });
-  return { id: `unread:${file}`, inspect: () => ({ sites: [], skipped: [refusal] }) };
 }
 
 function notCheckedFinding({ at, message }: NotChecked): Finding {

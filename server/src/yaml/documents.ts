@@ -1,7 +1,4 @@
-export interface Range {
-  readonly start: number;
-  readonly end: number;
-}
+import type { Range } from "../values/span";
 
 /** Where each document of a stream lies. No scalar may hold a `---` line, so this needs no parse. */
 export function splitDocuments(text: string): Range[] {

@@ -1,7 +1,7 @@
 import { NotChecked } from "../values/limits";
 import { lineEnd } from "../values/lines";
 import { type Source, sliceSource } from "../values/source";
-import type { Field, MapValue, Origin, Repeat, Scalar, Value } from "../values/value";
+import { type Field, isNull, type MapValue, type Origin, type Repeat, type Scalar, type Value } from "../values/value";
 import { splitDocuments } from "./documents";
 import { YamlSyntax } from "./edits";
 import { Page } from "./page";
@@ -25,6 +25,11 @@ const STANDARD_TAG = /^(tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)|!)$
 
 export function documentsOf(source: Source): Source[] {
   return splitDocuments(source.text).map(({ start, end }) => sliceSource(source, start, end));
+}
+
+/** The documents that are not empty; none if there is no source. Throws `NotChecked`. */
+export function readDocuments(source: Source | undefined, options?: ReadOptions): Value[] {
+  return (source ? documentsOf(source) : []).map((each) => readDocument(each, options)).filter((each) => !isNull(each));
 }
 
 /** The value of one YAML or JSON document. Throws `NotChecked`. */

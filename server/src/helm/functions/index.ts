@@ -1,5 +1,6 @@
 import { attempt, NotChecked } from "../../values/limits";
 import { type Datum, isUnknown, map, NIL, number, stringIn, text } from "../datum";
+import { withHoles } from "../outline";
 import { toJson, toYaml } from "../print";
 import { RenderedDocument } from "../rendered";
 import { datumOf } from "../values";
@@ -67,7 +68,7 @@ function decoding(kind: "map" | "list"): TemplateFunction {
   return ([encoded], { meter }) => {
     if (encoded?.kind !== "text") return undefined;
     encoded.text.forEach(() => meter(0));
-    const document = attempt(() => new RenderedDocument(encoded.text, { keepsTemplates: true }));
+    const document = attempt(() => new RenderedDocument(withHoles(encoded.text), { keepsTemplates: true }));
     if (document instanceof NotChecked) return undefined;
     const datum = datumOf(document.value, {}, (value) => document.copiedFrom(value));
     if (datum.kind === "nil") return kind === "map" ? map() : { kind, items: [] };

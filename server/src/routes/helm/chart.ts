@@ -4,8 +4,8 @@ import { parseTemplate } from "../../helm/parser";
 import type { Template } from "../../helm/template";
 import { attempt, LIMITS, NotChecked } from "../../values/limits";
 import type { Source } from "../../values/source";
-import { isNull, itemsAt, stringAt, type Value } from "../../values/value";
-import { documentsOf, readDocument } from "../../yaml/reader";
+import { itemsAt, stringAt, type Value } from "../../values/value";
+import { readDocuments } from "../../yaml/reader";
 import type { Project } from "../route";
 
 export const CHART_FILE = "Chart.yaml";
@@ -79,13 +79,7 @@ export function loadChart(folder: string, project: Project, parents: readonly st
 
 /** The documents of a values file that are not empty; none if there is no such file. Throws `NotChecked`. */
 export function readValues(file: string, project: Project): readonly Value[] {
-  return project.memo(`values:${file}`, () => {
-    const source = project.read(file);
-    const documents = (source ? documentsOf(source) : []).map((document) =>
-      readDocument(document, { keepPlaceholders: true }),
-    );
-    return documents.filter((document) => !isNull(document));
-  });
+  return project.memo(`values:${file}`, () => readDocuments(project.read(file), { keepPlaceholders: true }));
 }
 
 export function templateIn(file: string, project: Project): Template | NotChecked | undefined {

@@ -10,7 +10,7 @@ import type { Guess } from "../../helm/values";
 import { looksLikeEntry } from "../../scheduling/entry";
 import { isListSite, type ListSite, type Site } from "../../scheduling/site";
 import { attempt, LIMITS, NotChecked } from "../../values/limits";
-import type { Related } from "../../values/span";
+import { type Related, startOf } from "../../values/span";
 import { sitesOfObject } from "../kubernetes/objects";
 import type { Project } from "../route";
 import { type Instance, rootOf } from "./release";
@@ -52,9 +52,7 @@ export class Stage {
   play(guesses: readonly Guess[], thorough = false): Outcome {
     const { file, body, engine, project, budget } = this;
     const root = rootOf(this.instance, file, guesses, engine, project);
-    const rendering = attempt(() =>
-      render(engine, { body, at: { file, start: 0, end: 0 }, root, guesses, thorough, budget }),
-    );
+    const rendering = attempt(() => render(engine, { body, at: startOf(file), root, guesses, thorough, budget }));
     if (rendering instanceof NotChecked) {
       if (budget.steps < 0) this.refusal ??= rendering;
       throw rendering;

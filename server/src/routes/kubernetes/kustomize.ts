@@ -1,11 +1,12 @@
 import { basename, dirname, resolve } from "node:path";
 import { findKind, KINDS } from "../../catalog/kubernetes";
 import { visitFields } from "../../scheduling/locate";
+import { groupBy } from "../../values/group";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Source } from "../../values/source";
 import { isString, itemsAt, stringAt, type Value, valueAt } from "../../values/value";
 import { embeddedSource } from "../../yaml/embedded";
-import { documentsOf, readDocument } from "../../yaml/reader";
+import { readDocuments } from "../../yaml/reader";
 import type { Project } from "../route";
 import type { Identity } from "./objects";
 
@@ -43,24 +44,16 @@ export function inlinePatches(document: Value, file: string): InlinePatch[] {
 
 /** One target for each time that a kustomization in scope lists this file. The first call searches the scope. */
 export function targetsOfFile(file: string, project: Project): readonly Target[] {
-  const uses = project.memo("kustomize", () => {
-    const byFile = new Map<string, Target[]>();
-    for (const kustomization of project.find(KUSTOMIZATION)) {
-      const listed = project.memo(`kustomize:${kustomization}`, () => usesIn(kustomization, project), {
-        comparable: true,
-      });
-      for (const use of listed) byFile.set(use.file, [...(byFile.get(use.file) ?? []), use.target]);
-    }
-    return byFile;
-  });
-  return uses.get(file) ?? [];
+  const listedIn = (kustomization: string): Use[] =>
+    project.memo(`kustomize:${kustomization}`, () => usesIn(kustomization, project), { comparable: true });
+  const uses = project.memo("kustomize", () =>
+    groupBy(project.find(KUSTOMIZATION).flatMap(listedIn), (use) => use.file),
+  );
+  return uses.get(file)?.map(({ target }) => target) ?? [];
 }
 
 function usesIn(kustomization: string, project: Project): Use[] {
-  const documents = attempt(() => {
-    const source = project.read(kustomization);
-    return source ? documentsOf(source).map((document) => readDocument(document)) : [];
-  });
+  const documents = attempt(() => readDocuments(project.read(kustomization)));
   if (documents instanceof NotChecked) return [];
   const entries = documents.flatMap((document) => [...itemsAt(document, "resources"), ...patchEntries(document)]);
   return entries.flatMap((entry) => {

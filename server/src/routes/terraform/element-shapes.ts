@@ -2,12 +2,11 @@
 import type { Dialect } from "../../catalog/dialects";
 import { fieldNames, readEntry } from "../../scheduling/entry";
 import type { ListSite } from "../../scheduling/site";
-import { isDataMap } from "../../terraform/edit/print";
 import { isPlaceholder } from "../../terraform/evaluate/placeholders";
 import { list } from "../../terraform/evaluate/values";
 import type { Block } from "../../terraform/syntax/ast";
 import { attributeOf, textOf } from "../../terraform/syntax/walk";
-import type { Edit, Patch } from "../../values/edit";
+import { type Edit, isDataMap, type Patch } from "../../values/edit";
 import { fieldOf, isNull, type Value } from "../../values/value";
 import { certainFields, copiedFields, readsKey, requiredFields } from "./element-reads";
 import { isEntryBlock } from "./entry-block";

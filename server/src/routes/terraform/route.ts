@@ -1,8 +1,7 @@
 import { basename, dirname } from "node:path";
 import { isTerraformFile } from "../../terraform/modules/file-names";
 import { loadGrammar } from "../../terraform/syntax/grammar";
-import { NotChecked } from "../../values/limits";
-import type { Route, Subject } from "../route";
+import { type Route, unread } from "../route";
 import { isDownloaded, rootsOf } from "./module-graph";
 import { inspectRoot } from "./root-module";
 
@@ -14,11 +13,6 @@ export const terraformRoute: Route = {
     if (isDownloaded(file)) return [];
     const roots = rootsOf(dirname(file), project);
     const subjects = roots.map((root) => ({ id: `terraform:${root}`, inspect: () => inspectRoot(root, project) }));
-    return file.endsWith(".json") ? [...subjects, unreadJson(file)] : subjects;
+    return file.endsWith(".json") ? [...subjects, unread(file, "Terraform's JSON syntax is not read")] : subjects;
   },
 };
-
-function unreadJson(file: string): Subject {
-  const refusal = new NotChecked("Terraform's JSON syntax is not read", { file, start: 0, end: 0 });
-  return { id: `terraform-json:${file}`, inspect: () => ({ sites: [], skipped: [refusal] }) };
-}

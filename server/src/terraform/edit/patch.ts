@@ -1,5 +1,6 @@
 import type { Patch } from "../../values/edit";
 import { indexAt } from "../../values/lines";
+import { applyChanges } from "../../values/span";
 import type { HclFile, Range } from "../syntax/ast";
 import { align, type Line, linesOf } from "./alignment";
 
@@ -71,9 +72,9 @@ function regionsOf(file: HclFile, splices: readonly Splice[]): Region[] {
 function realign(text: string, { start, end, splices }: Region): readonly Splice[] {
   const before = text.slice(start, end);
   if (align(before) !== before) return splices;
-  const after = splices.reduceRight(
-    (edited, splice) => edited.slice(0, splice.start - start) + splice.text + edited.slice(splice.end - start),
+  const after = applyChanges(
     before,
+    splices.map((splice) => ({ ...splice, start: splice.start - start, end: splice.end - start })),
   );
   const aligned = align(after);
   return aligned === after ? splices : [{ start, end, text: aligned }];

@@ -1,4 +1,4 @@
-import { type Data, type DataMap, isDataList } from "../../values/edit";
+import { type Data, isDataList, isDataMap } from "../../values/edit";
 import { align } from "./alignment";
 
 const ESCAPES: Readonly<Record<string, string>> = {
@@ -10,10 +10,6 @@ const ESCAPES: Readonly<Record<string, string>> = {
   "${": "$${",
   "%{": "%%{",
 };
-
-export function isDataMap(data: Data): data is DataMap {
-  return typeof data === "object" && data !== null && !isDataList(data);
-}
 
 export function isIdentifier(name: string): boolean {
   return /^[A-Za-z_][\w-]*$/.test(name);
