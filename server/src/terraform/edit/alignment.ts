@@ -1,6 +1,6 @@
 // `terraform fmt` lines up the `=` signs, and the trailing comments, of neighbouring lines.
 import { nextLine } from "../../values/lines";
-import type { Range } from "../syntax/ast";
+import type { Range } from "../../values/span";
 
 /** With its line break. A heredoc belongs to the line that opens it. */
 export interface Line extends Range {

@@ -1,6 +1,7 @@
 // Adds, removes and replaces the members of blocks, tuples and objects.
 import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../../values/lines";
-import type { Block, Node, ObjectExpression, Range, Tuple } from "../syntax/ast";
+import type { Range } from "../../values/span";
+import type { Block, Node, ObjectExpression, Tuple } from "../syntax/ast";
 import { ancestorsOf, childrenOf, hasComment, textOf } from "../syntax/walk";
 import type { Splice } from "./patch";
 import { enclose, indent } from "./print";

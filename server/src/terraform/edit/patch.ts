@@ -1,7 +1,8 @@
 import type { Patch } from "../../values/edit";
 import { indexAt } from "../../values/lines";
+import type { Range } from "../../values/span";
 import { applyChanges } from "../../values/span";
-import type { HclFile, Range } from "../syntax/ast";
+import type { HclFile } from "../syntax/ast";
 import { align, type Line, linesOf } from "./alignment";
 
 /** Text for a range of the file. Its lines end in "\n". */

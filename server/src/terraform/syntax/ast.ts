@@ -1,9 +1,5 @@
 import type { Source } from "../../values/source";
-
-export interface Range {
-  readonly start: number;
-  readonly end: number;
-}
+import type { Range } from "../../values/span";
 
 export interface HclFile {
   readonly source: Source;

@@ -1,5 +1,6 @@
 import { LIMITS, NotChecked } from "../../values/limits";
-import type { Conditional, Expression, ForExpression, HclFile, Literal, Property, Range } from "./ast";
+import type { Range } from "../../values/span";
+import type { Conditional, Expression, ForExpression, HclFile, Literal, Property } from "./ast";
 import { type RawNode, syntaxError } from "./grammar";
 import { buildTemplate } from "./templates";
 

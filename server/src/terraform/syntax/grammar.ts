@@ -1,7 +1,7 @@
 import type { Parser, Tree } from "web-tree-sitter";
 import { LIMITS, NotChecked } from "../../values/limits";
 import type { Source } from "../../values/source";
-import type { Range } from "./ast";
+import type { Range } from "../../values/span";
 
 /** A node of tree-sitter's tree, copied out of WebAssembly memory. Only this folder knows its shape. */
 export interface RawNode extends Range {

@@ -1,5 +1,6 @@
 import { lineStart, nextLine } from "../../values/lines";
-import type { Expression, HclFile, Literal, Range, Template } from "./ast";
+import type { Range } from "../../values/span";
+import type { Expression, HclFile, Literal, Template } from "./ast";
 import { type RawNode, syntaxError } from "./grammar";
 
 /** At most one line of literal text. It stays open to trimming until the whole template is read. */
