@@ -1,16 +1,13 @@
 import { NotChecked } from "../values/limits";
 import { lineEnd } from "../values/lines";
 import type { Source } from "../values/source";
+import type { Range } from "../values/span";
 
-export interface Token {
+export interface Token extends Range {
   readonly text: string;
-  readonly start: number;
-  readonly end: number;
 }
 
-export interface RawAction {
-  readonly start: number;
-  readonly end: number;
+export interface RawAction extends Range {
   readonly trimsBefore: boolean;
   readonly trimsAfter: boolean;
   /** None in a comment. */

@@ -3,7 +3,7 @@ import { unusedIgnore } from "../rules/file-rules";
 import { type Fix, safeFix, unsafeFix } from "../rules/rule";
 import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../values/lines";
 import type { Source } from "../values/source";
-import type { TextChange } from "../values/span";
+import type { Range, TextChange } from "../values/span";
 import { nearest, quote } from "../values/spelling";
 import { type Finding, findingOf } from "./finding";
 import { linesInStrings } from "./string-lines";
@@ -13,13 +13,11 @@ const COMMENT =
   /(?<opener>\{\{-? ?\/\*|\/\*|\/\/|#)[ \t]*taintlint-ignore(?<file>-file)?(?![\w-]):?(?<rules>(?:[ \t]*,?[ \t]*[a-z][\w-]*)*)/g;
 const QUOTED = /(?<![\w"'])(?:"(?:[^"\\]|\\.)*("|$)|'[^']*('|$))/g;
 
-interface Comment {
-  readonly start: number;
-  readonly end: number;
+interface Comment extends Range {
   readonly wholeFile: boolean;
   readonly rules: readonly string[];
   /** Where the rule ids are written, with the space before them. */
-  readonly list: { readonly start: number; readonly end: number };
+  readonly list: Range;
   readonly hasReason: boolean;
 }
 

@@ -1,12 +1,11 @@
 import type { Patch } from "../values/edit";
 import { columnOf } from "../values/lines";
 import type { Source } from "../values/source";
+import type { Range } from "../values/span";
 import { type Collection, isBlockCollection, isCollection, type Node, type Tree } from "./tree";
 
 /** A replacement in a document's own offsets. */
-export interface Splice {
-  readonly start: number;
-  readonly end: number;
+export interface Splice extends Range {
   readonly text: string;
   /** The text that it replaces is written again elsewhere, comments and all. */
   readonly moved?: boolean;

@@ -1,7 +1,6 @@
 import type { Patch } from "../../values/edit";
 import { indexAt } from "../../values/lines";
-import type { Range } from "../../values/span";
-import { applyChanges } from "../../values/span";
+import { applyChanges, type Range } from "../../values/span";
 import type { HclFile } from "../syntax/ast";
 import { align, type Line, linesOf } from "./alignment";
 

@@ -1,5 +1,4 @@
-import type { Range } from "../../values/span";
-import type { Span } from "../../values/span";
+import type { Range, Span } from "../../values/span";
 import type { Attribute, Block, Expression, HclFile, Item, Node } from "./ast";
 
 /** Anything with attributes and blocks: a block or a file. */
