@@ -9,18 +9,19 @@ import { attempt, NotChecked } from "../../values/limits";
 import type { Value } from "../../values/value";
 import { withoutPlaceholders } from "../../yaml/placeholders";
 import type { Inspection, Project } from "../route";
-import { anyTemplateHas, type Chart, familyOf, loadChart, readValues, sourceOf, templateIn } from "./chart";
+import { anyTemplateHas, type Chart, familyOf, loadChart, sourceOf, templateIn } from "./chart";
 import { explore } from "./explore";
 import { inputSites } from "./inputs";
+import type { Override } from "./override";
 import { asLayers, engineOf, type Instance, instancesOf, manifestsOf } from "./release";
 import { type Outcome, Stage } from "./stage";
 
 /** Judges a chart with its defaults alone, and with each override on top. */
-export function inspectChart(folder: string, overrides: readonly string[], project: Project): Inspection {
+export function inspectChart(folder: string, overrides: readonly Override[], project: Project): Inspection {
   const chart = loadChart(folder, project);
   const files = [
     ...familyOf(chart).flatMap((each) => [join(each.folder, "values.yaml"), ...each.templates]),
-    ...overrides,
+    ...overrides.flatMap(({ files }) => files),
   ];
   const sources = files.map((file) => attempt(() => project.read(file)));
   const skipped = sources.filter((source) => source instanceof NotChecked);
@@ -39,10 +40,10 @@ export function inspectChart(folder: string, overrides: readonly string[], proje
     defaults,
     defaults.flatMap(({ layers, prefix }) => (prefix.length === 0 ? layers.map(({ written }) => written) : [])),
   );
-  for (const file of overrides) {
-    const given = attempt(() => readValues(file, project));
+  for (const override of overrides) {
+    const given = attempt(() => override.read().map(({ written }) => written));
     if (given instanceof NotChecked) skipped.push(given);
-    else if (survey.isAffectedBy(given, file)) survey.add(instancesOf(chart, asLayers(given), project), given);
+    else if (survey.isAffectedBy(given, override)) survey.add(instancesOf(chart, asLayers(given), project), given);
   }
   const sites = survey.sites();
   return { sites, skipped: [...skipped, ...survey.stages.flatMap(({ refusal }) => refusal ?? [])] };
@@ -75,12 +76,15 @@ class Survey {
   }
 
   /** Whether an override has a list, or sets anything that was read on the way to one. */
-  isAffectedBy(given: readonly Value[], file: string): boolean {
+  isAffectedBy(given: readonly Value[], { files }: Override): boolean {
     const setsRead = (value: Value, path: InputPath): boolean =>
       value.kind === "map"
         ? value.fields.some(({ name, value }) => setsRead(value, [...path, name]))
         : this.reads.has(keyOf(path));
-    return mentionsList(sourceOf(file, this.project)?.text ?? "") || given.some((document) => setsRead(document, []));
+    return (
+      files.some((file) => mentionsList(sourceOf(file, this.project)?.text ?? "")) ||
+      given.some((document) => setsRead(document, []))
+    );
   }
 
   sites(): Site[] {

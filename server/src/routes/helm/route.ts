@@ -2,6 +2,7 @@ import { basename, dirname, join, relative, sep } from "node:path";
 import type { Project, Route, Subject } from "../route";
 import { CHART_FILE, chartAround, isVendored } from "./chart";
 import { inspectChart } from "./inspect";
+import { fileOverride } from "./override";
 
 const CHART_FILES = [CHART_FILE, "requirements.yaml", "values.yaml", "values.schema.json"];
 const YAML = /\.ya?ml$/;
@@ -37,7 +38,10 @@ function subjectOf(folder: string, project: Project, extra?: string): Subject {
       .filter((file) => isOverride(file, folder));
   return {
     id: `chart:${folder}:${extra ?? ""}`,
-    inspect: () => inspectChart(folder, extra === undefined ? own() : [extra], project),
+    inspect() {
+      const overrides = (extra === undefined ? own() : [extra]).map((file) => fileOverride(file, project));
+      return inspectChart(folder, overrides, project);
+    },
   };
 }
 
