@@ -1,4 +1,7 @@
+import { expect } from "vitest";
+import { check } from "../support/check";
 import { deployment } from "../support/manifests";
+import { type Files, fixed, mapTexts, unmarked } from "../support/project";
 
 export const COPIED = [
   "{{- with .Values.tolerations }}",
@@ -14,3 +17,19 @@ export const chart = (values: string, spec: readonly string[] = COPIED, others: 
   "templates/app.yaml": deployment("hostPID: true", ...spec),
   ...others,
 });
+
+export const EMPTY = "tolerations: []\n";
+
+export const guarded = (...lines: readonly string[]) => ["{{- with .Values.tolerations }}", ...lines, "{{- end }}"];
+
+/** Asserts a chart's one finding, with either kind of line end, and the files that its first fix changes. */
+export async function checkRepair(files: Files, rule: string, repaired: Files) {
+  const results = [];
+  for (const newline of ["\n", "\r\n"]) {
+    const saved = (some: Files) => mapTexts(some, (text) => text.replaceAll("\n", newline));
+    const [finding] = await check(saved(files), rule);
+    expect(fixed(saved(files), finding)).toEqual(saved(unmarked({ ...files, ...repaired })));
+    results.push(finding);
+  }
+  return results[0];
+}

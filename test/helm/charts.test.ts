@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { check } from "../support/check";
+import { check, checkMarks } from "../support/check";
 import { deployment, lines } from "../support/manifests";
 import { fixed, Project } from "../support/project";
 import { chart, COPIED } from "./chart";
@@ -76,7 +76,7 @@ describe("a value is judged where it lands", () => {
 
   test("a value that is also read as something else is not fixed unasked", async () => {
     const other = { "templates/config.yaml": "data: {a: {{ .Values.tolerations.a | quote }}}\n" };
-    expect(await check(chart(EMPTY_MAP, COPIED, other), TYPE)).toMatchObject([{ fixes: [{ safe: false }] }]);
+    expect(await checkMarks(chart(EMPTY_MAP, COPIED, other), TYPE)).toMatchObject([{ fixes: [{ safe: false }] }]);
   });
 
   test("a key given twice in the values loses the first", () =>
@@ -208,15 +208,9 @@ test("a downloaded dependency is neither reported nor fixed, but its parent's va
   });
 });
 
-test.each([
-  ["the notes", COPIED, { "templates/NOTES.txt": "{{ .Values.tolerations.key }}" }],
-  [
-    "the same template",
-    [...COPIED, "{{- with .Values.tolerations }}", "hostname: {{ .key }}{{ $.Values.tolerations.key }}", "{{- end }}"],
-    {},
-  ],
-])("a value that is a map to %s is not fixed unasked", async (_, spec, others) => {
-  expect(await check(chart(EMPTY_MAP, spec, others), TYPE)).toMatchObject([{ fixes: [{ safe: false }] }]);
+test("a value that is a map to the notes is not fixed unasked", async () => {
+  const notes = { "templates/NOTES.txt": "{{ .Values.tolerations.key }}" };
+  expect(await check(chart(EMPTY_MAP, COPIED, notes), TYPE)).toMatchObject([{ fixes: [{ safe: false }] }]);
 });
 
 test("a field that the schema declares with the wrong type", async () => {

@@ -85,6 +85,9 @@ export const KUBELET_TAINTS: Dialect = {
   unknownFieldFate: "the kubelet does not use it",
 };
 
+/** Its schema lets a repeat through, and the controller then never makes the pool ready. */
+export const KARPENTER_TAINTS: Dialect = { ...NODE_TAINTS, neverEmpty: ["value"], validator: "Karpenter" };
+
 export const DEVICE_TAINTS: Dialect = { ...NODE_TAINTS, effects: DEVICE_EFFECTS, unique: undefined };
 
 export const DEVICE_RULE_TAINT: Dialect = { ...DEVICE_TAINTS, form: "single" };

@@ -1,4 +1,5 @@
 import { nearest } from "../values/spelling";
+import type { ListKind } from "./dialects";
 
 const LIST_NAMES = ["tolerations", "taints", "registerWithTaints"];
 
@@ -7,6 +8,12 @@ const PLAIN = /tolerat|taint/i;
 
 /** Keys that a slip may have made of a list's name. Each keeps the first or the last letters of it. */
 const CANDIDATE_KEY = /\b(?:t[a-z]{3,12}|[a-z]{1,8}(?:tions|ints)|registerWith[a-z]{3,8})(?=["']?[ \t]*[:={])/gi;
+
+/** The list that an input is named for, as `extraTolerations` and `startup_taints` are. */
+export function listKindOf(name: string): ListKind | undefined {
+  if (/tolerations$/i.test(name)) return "tolerations";
+  return /(^|[_-])taints$|Taints$/.test(name) ? "taints" : undefined;
+}
 
 /** Whether text may hold a list, even a misspelt one. Thousands of times cheaper than parsing it. */
 export function mentionsList(text: string): boolean {

@@ -2,6 +2,7 @@ import {
   DEVICE_RULE_TAINT,
   DEVICE_TAINTS,
   DEVICE_TOLERATIONS,
+  KARPENTER_TAINTS,
   KUBEADM_TAINTS,
   KUBELET_TAINTS,
   NODE_TAINTS,
@@ -46,6 +47,12 @@ export const KINDS: readonly Kind[] = [
     place("nodeRegistration.taints", KUBEADM_TAINTS),
   ),
   builtIn(["kubelet.config.k8s.io"], ["KubeletConfiguration"], place("registerWithTaints", KUBELET_TAINTS)),
+  builtIn(
+    ["karpenter.sh"],
+    ["NodePool"],
+    place("spec.template.spec.taints", KARPENTER_TAINTS),
+    place("spec.template.spec.startupTaints", KARPENTER_TAINTS),
+  ),
   deviceClaim("ResourceClaim", "spec"),
   deviceClaim("ResourceClaimTemplate", "spec.spec"),
   builtIn(

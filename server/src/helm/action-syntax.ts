@@ -1,6 +1,7 @@
 import type { Edit, Patch, Syntax } from "../values/edit";
 import type { Origin } from "../values/value";
-import type { Action } from "./template";
+import { isTemplateCall } from "./action-edits";
+import { type Action, functionOf } from "./template";
 
 /** An action as the place that decides a scalar's type. To set the scalar is to add or drop `quote`. */
 export function actionOrigin(action: Action, isQuotedByText: boolean): Origin {
@@ -8,16 +9,14 @@ export function actionOrigin(action: Action, isQuotedByText: boolean): Origin {
     if (edit.op !== "set") return undefined;
     const { source, pipeline, start, end } = action;
     const [last, before] = [pipeline.commands.at(-1), pipeline.commands.at(-2)];
-    const [head] = last?.operands ?? [];
     if (!last) return undefined;
 
-    const isQuote = head?.kind === "function" && /^s?quote$/.test(head.name);
+    const isQuote = /^s?quote$/.test(functionOf(last) ?? "");
     const keywordEnd = last.start + (/^s?quote\s+/.exec(source.text.slice(last.start, last.end))?.[0].length ?? 0);
-    const isTemplateCall = /^\{\{-?\s*(template|block)\s/.test(source.text.slice(start, end));
     const isInQuotes = isQuotedByText && /^["']{2}$/.test(source.text.charAt(start - 1) + source.text.charAt(end));
     let changes;
     if (typeof edit.to === "string") {
-      changes = isTemplateCall
+      changes = isTemplateCall(action)
         ? [source.change(start, start, '"'), source.change(end, end, '"')]
         : [source.change(last.end, last.end, " | quote")];
     } else if (isQuote)

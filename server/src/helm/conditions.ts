@@ -1,5 +1,6 @@
 import type { Data } from "../values/edit";
-import { type Datum, idOf, type InputPath, isEmpty, keyOf, stringIn } from "./datum";
+import { type Datum, idOf, isEmpty, stringIn, usesOf } from "./datum";
+import { type InputPath, keyOf } from "./input-path";
 import type { Node } from "./template";
 import type { Guess } from "./values";
 
@@ -15,6 +16,8 @@ export interface Turn {
 export interface Watch {
   readonly node: Node;
   noted: number;
+  /** The inputs that it has found not to be empty. */
+  readonly filled: InputPath[];
 }
 
 /** Decides the conditions of one rendering, and notes how each could be turned. */
@@ -22,6 +25,8 @@ export class Conditions {
   readonly turns: Turn[] = [];
   /** The node on whose behalf tests are noted; none while the evaluation is far from any list. */
   watched?: Watch;
+  /** Set once a test of a sample could not be computed. Helm may have taken the other branch. */
+  isInDoubt = false;
   private readonly assumed: ReadonlySet<string>;
   private readonly guessed: ReadonlySet<string>;
 
@@ -34,9 +39,11 @@ export class Conditions {
     const empty = isEmpty(datum);
     if (empty === undefined) {
       const condition = idOf(datum);
+      this.isInDoubt ||= usesOf(datum).some(({ sampled }) => sampled);
       if (!this.assumed.has(condition)) this.note({ condition });
       return this.assumed.has(condition);
     }
+    if (!empty && datum.input) this.watched?.filled.push(datum.input);
     const input = this.freeInput(datum);
     if (!input) return !empty;
     if (datum.kind === "bool" || datum.kind === "number") {

@@ -1,13 +1,11 @@
 // What a template computes with. Unlike a `Value`, a map can be changed in place and a string knows its parts.
 import type { Data } from "../values/edit";
 import type { Field, Repeat, Value } from "../values/value";
+import { type InputPath, keyOf } from "./input-path";
 import { isKnown, plain, stringOf, type Text } from "./text";
 
-/** The place of a value among a chart's values. */
-export type InputPath = readonly string[];
-
 export interface Provenance {
-  /** Absent for what a template computed, and for what is inside a list. */
+  /** Absent for what a template computed, and for the entries of a list that are not maps. */
   readonly input?: InputPath;
   readonly written?: Value;
   readonly field?: Field;
@@ -15,6 +13,16 @@ export interface Provenance {
   readonly repeats?: readonly Repeat[];
   /** We made it up, to see a branch. It may decide conditions, but it is never judged. */
   readonly guessed?: boolean;
+  /** It is, or is part of, a well-formed value that we try the template with. */
+  readonly sampled?: boolean;
+}
+
+/** As much of a `Map` as templates need. */
+export interface Entries extends Iterable<[string, Datum]> {
+  readonly size: number;
+  get(name: string): Datum | undefined;
+  set(name: string, value: Datum): void;
+  delete(name: string): void;
 }
 
 export type Datum = Provenance & Content;
@@ -26,7 +34,8 @@ type Content =
   | { readonly kind: "number"; readonly value: number; readonly float?: boolean }
   | { readonly kind: "text"; readonly text: Text }
   | { readonly kind: "list"; readonly items: readonly Datum[] }
-  | { readonly kind: "map"; readonly entries: Map<string, Datum> }
+  /** An `open` map stands for whatever a user might supply, and so has every field that is asked for. */
+  | { readonly kind: "map"; readonly entries: Entries; readonly open?: boolean }
   | { readonly kind: "method"; readonly call: (args: readonly Datum[]) => Datum }
   | Unknown;
 
@@ -88,12 +97,19 @@ export function fromData(data: Data): Datum {
 
 /** The inputs that a value is, or is made of. */
 export function usesOf(datum: Datum, depth = 0): readonly Datum[] {
+  if (datum.sampled) return [datum];
   if (datum.input) return datum.input.length > 0 ? [datum] : [];
   if (datum.kind === "unknown") return datum.uses;
   if (depth > 1) return [];
-  const parts =
-    datum.kind === "text" ? datum.text.flatMap(({ of }) => of ?? []) : datum.kind === "list" ? datum.items : [];
-  return parts.slice(0, MOST_USES).flatMap((part) => usesOf(part, depth + 1));
+  return partsOf(datum)
+    .slice(0, MOST_USES)
+    .flatMap((part) => usesOf(part, depth + 1));
+}
+
+function partsOf(datum: Datum): readonly Datum[] {
+  if (datum.kind === "text") return datum.text.flatMap(({ of }) => of ?? []);
+  if (datum.kind === "map") return [...datum.entries].map(([, value]) => value);
+  return datum.kind === "list" ? datum.items : [];
 }
 
 export function idOf(datum: Datum): string {
@@ -102,10 +118,6 @@ export function idOf(datum: Datum): string {
   if (datum.kind === "text")
     return datum.text.map((piece) => (piece.of?.kind === "unknown" ? piece.of.id : piece.text)).join("");
   return "value" in datum ? String(datum.value) : datum.kind;
-}
-
-export function keyOf(path: InputPath): string {
-  return JSON.stringify(path);
 }
 
 /** Undefined unless it is a string that is known in full. */
@@ -132,7 +144,7 @@ export function isEmpty(datum: Datum): boolean | undefined {
     case "list":
       return datum.items.length === 0;
     case "map":
-      return datum.entries.size === 0;
+      return !datum.open && datum.entries[Symbol.iterator]().next().done === true;
     case "method":
       return false;
     case "unknown":

@@ -1,26 +1,17 @@
 import { attempt, LIMITS, NotChecked } from "../values/limits";
 import type { Span } from "../values/span";
 import { Conditions, type Turn, type Watch } from "./conditions";
-import {
-  type Datum,
-  fromData,
-  type InputPath,
-  keyOf,
-  NIL,
-  number,
-  sortedEntries,
-  stringIn,
-  text,
-  unknown,
-} from "./datum";
+import { type Datum, fromData, NIL, number, sortedEntries, stringIn, text, unknown } from "./datum";
 import type { Focus } from "./focus";
 import { findFunction } from "./functions";
 import type { Context } from "./functions/context";
+import { type Misuse, misuseIn } from "./functions/signatures";
+import { EACH, type InputPath, keyOf } from "./input-path";
 import { parseTemplate } from "./parser";
 import { printed, toYaml } from "./print";
 import { sourceOver } from "./pieces-source";
-import type { Action, Control, Jump, Node, Operand, Pipeline, Print } from "./template";
-import { isKnown, type Piece, stringOf, type Text } from "./text";
+import type { Action, Command, Control, Jump, Node, Operand, Pipeline, Print } from "./template";
+import { type Guard, isKnown, type Piece, stringOf, type Text } from "./text";
 import { type Guess, supplied } from "./values";
 
 /** What stays the same through all renderings of a chart. */
@@ -48,6 +39,18 @@ export interface Rendering {
   readonly turns: readonly Turn[];
   /** The keys of the inputs that were looked at. */
   readonly reads: ReadonlySet<string>;
+  readonly mishaps: readonly Mishap[];
+  /** A test of a sample could not be computed, so Helm may print something else. */
+  readonly isInDoubt: boolean;
+}
+
+/** An input was given to something that wants another kind of value. The rendering goes on, with an unknown. */
+export interface Mishap extends Misuse {
+  /** The action where it happened, and those that included that. */
+  readonly actions: readonly Action[];
+  /** The call, and the one piped into it. */
+  readonly command?: Command;
+  readonly before?: Command;
 }
 
 interface Scope {
@@ -56,7 +59,7 @@ interface Scope {
 }
 
 /** Bitnami's library is rarely in a checkout, and a third of all charts print their lists through this part of it. */
-const BITNAMI_RENDER = "common.tplvalues.render";
+export const BITNAMI_RENDER = "common.tplvalues.render";
 /** Below a supplied value every field is supplied, but not without end: helpers walk such trees. */
 const DEEPEST_SUPPLIED = 10;
 /** So that a text that doubles in a loop runs into the limit on steps. */
@@ -71,6 +74,10 @@ class Evaluator {
   private readonly conditions: Conditions;
   private readonly context: Context;
   private readonly reads = new Set<string>();
+  private readonly mishaps: Mishap[] = [];
+  /** Those being evaluated, the outermost first. */
+  private readonly actions: Action[] = [];
+  private guard?: Guard;
   private depth = 0;
   private at: Span;
   /** The node that called the define being run, if that define has no list of its own to steer by. */
@@ -97,7 +104,8 @@ class Evaluator {
     const output: Piece[] = [];
     this.engine.focus.hasLists(this.job.body);
     this.run(this.job.body, scopeOf(this.job.root), output);
-    return { text: output, turns: this.conditions.turns, reads: this.reads };
+    const { turns, isInDoubt } = this.conditions;
+    return { text: output, turns, reads: this.reads, mishaps: this.mishaps, isInDoubt };
   }
 
   private run(nodes: readonly Node[], outer: Scope, output: Piece[]): Jump | undefined {
@@ -120,22 +128,37 @@ class Evaluator {
     const value = isSkipped ? unknown("skipped") : this.watching(node, () => this.pipeline(node.pipeline, scope));
     if (isAssignment) return;
     this.emit(
-      printed(value, this.context.meter).map((piece) => ({ ...piece, via: { action: node, inner: piece.via } })),
+      printed(value, this.context.meter).map((piece) => ({
+        ...piece,
+        via: { action: node, guard: this.guard, inner: piece.via },
+      })),
       output,
     );
   }
 
   private control(node: Control, outer: Scope, output: Piece[]): Jump | undefined {
     const scope: Scope = { variables: new Map(), outer };
-    const [value, isTrue] = this.watching(node, () => {
+    const [value, isTrue, filled] = this.watching(node, () => {
       const result = this.pipeline(node.pipeline, scope);
-      return [result, this.conditions.test(result)] as const;
+      const { test, watched } = this.conditions;
+      return [result, test(result), watched?.node === node ? watched.filled : []] as const;
     });
     if (!isTrue) return this.run(node.otherwise, scope, output);
+    const { guard } = this;
+    this.guard = { action: node, filled, outer: guard };
+    const jump = this.branch(node, value, scope, output);
+    this.guard = guard;
+    return jump;
+  }
+
+  private branch(node: Control, value: Datum, scope: Scope, output: Piece[]): Jump | undefined {
     if (node.kind === "with") scope.variables.set(".", value);
     if (node.kind !== "range") return this.run(node.body, scope, output);
 
-    for (const [key, item] of this.members(value)) {
+    this.actions.push(node);
+    const members = this.members(value);
+    this.actions.pop();
+    for (const [key, item] of members) {
       const names = node.pipeline.variables;
       scope.variables.set(".", item);
       names.forEach((name, index) => scope.variables.set(name, index === names.length - 1 ? item : key));
@@ -145,33 +168,34 @@ class Evaluator {
     return undefined;
   }
 
-  private *members(datum: Datum): Iterable<readonly [Datum, Datum]> {
-    if (datum.kind === "list") for (const [index, item] of datum.items.entries()) yield [number(index), item];
-    else if (datum.kind === "map") {
-      for (const [name] of sortedEntries(datum)) yield [text(name), this.field(datum, name)];
-    } else if (datum.kind === "number")
-      for (let index = 0; index < datum.value; index++) yield [number(index), number(index)];
-    else yield [unknown("key", [datum]), this.field(datum, "*")];
+  private members(datum: Datum): Iterable<readonly [Datum, Datum]> {
+    if (datum.kind === "list") return datum.items.map((item, index) => [number(index), item]);
+    if (datum.kind === "map") return sortedEntries(datum).map(([name]) => [text(name), this.field(datum, name)]);
+    return datum.kind === "number" ? countTo(datum.value) : [[unknown("key", [datum]), this.field(datum, EACH)]];
   }
 
   private watching<T>(node: Action & Node, work: () => T): T {
     const { watched } = this.conditions;
     this.at = node.span;
-    this.conditions.watched = this.engine.focus.isRelevant(node) ? { node, noted: 0 } : this.caller;
+    this.conditions.watched = this.engine.focus.isRelevant(node) ? { node, noted: 0, filled: [] } : this.caller;
+    this.actions.push(node);
     const result = work();
+    this.actions.pop();
     this.conditions.watched = watched;
     return result;
   }
 
   private pipeline({ commands, variables, declares }: Pipeline, scope: Scope): Datum {
     let value: Datum | undefined;
-    for (const { operands } of commands) value = this.command(operands, value, scope);
+    let before: Command | undefined;
+    for (const command of commands) [value, before] = [this.command(command, value, before, scope), command];
     for (const name of variables)
       (declares ? scope : (ownerOf(name, scope) ?? scope)).variables.set(name, value ?? NIL);
     return value ?? NIL;
   }
 
-  private command([head, ...rest]: readonly Operand[], piped: Datum | undefined, scope: Scope): Datum {
+  private command(command: Command, piped: Datum | undefined, before: Command | undefined, scope: Scope): Datum {
+    const [head, ...rest] = command.operands;
     this.spend(1);
     if (!head) return NIL;
     if (head.kind === "function" && (head.name === "and" || head.name === "or")) {
@@ -182,8 +206,11 @@ class Evaluator {
       return value;
     }
     const args = [...rest.map((operand) => this.operand(operand, scope)), ...(piped ? [piped] : [])];
-    if (head.kind === "function")
+    if (head.kind === "function") {
+      const misuse = misuseIn(head.name, args);
+      if (misuse) this.note(misuse, command, before);
       return this.charged(findFunction(head.name)?.(args, this.context) ?? unknown(head.name, args));
+    }
     const value = this.operand(head, scope);
     if (args.length === 0) return value;
     return value.kind === "method" ? value.call(args) : unknown("call", [value, ...args]);
@@ -196,7 +223,7 @@ class Evaluator {
       case "pipeline":
         return this.pipeline(operand, scope);
       case "function":
-        return this.command([operand], undefined, scope);
+        return this.command({ ...operand, operands: [operand] }, undefined, undefined, scope);
       case "variable":
         return ownerOf(operand.name, scope)?.variables.get(operand.name) ?? unknown(operand.name);
       case "field":
@@ -209,10 +236,18 @@ class Evaluator {
     const found = of.kind === "map" ? of.entries.get(name) : undefined;
     const read = found?.input ?? input;
     if (read) this.reads.add(keyOf(read));
-    if (of.kind === "map" || of.kind === "nil") return found ?? { kind: "nil", input };
-    return of.kind === "unknown" && of.supplied && input && input.length < DEEPEST_SUPPLIED
-      ? supplied(input)
-      : unknown(name, [of]);
+    if (found) return found;
+    const isOpen = (of.kind === "unknown" && of.supplied) || (of.kind === "map" && of.open);
+    if (isOpen && input && input.length < DEEPEST_SUPPLIED) return supplied(input);
+    if (of.kind === "map" || of.kind === "nil") return { kind: "nil", input };
+    if (of.kind !== "unknown")
+      this.note({ datum: of, by: name === EACH ? "range" : `.${name}`, wanted: "map", isFatal: true });
+    return unknown(name, [of]);
+  }
+
+  private note(misuse: Misuse, command?: Command, before?: Command): void {
+    if (misuse.datum.sampled || misuse.datum.input)
+      this.mishaps.push({ ...misuse, actions: this.actions.toReversed(), command, before });
   }
 
   private include(name: string, dot: Datum): Datum | undefined {
@@ -265,6 +300,10 @@ class Evaluator {
     if (this.job.budget.steps >= 0) return;
     throw new NotChecked(`the template takes more than ${LIMITS.steps.toLocaleString("en")} steps`, this.at);
   }
+}
+
+function* countTo(end: number): Iterable<readonly [Datum, Datum]> {
+  for (let index = 0; index < end; index++) yield [number(index), number(index)];
 }
 
 function scopeOf(dot: Datum): Scope {

@@ -24,6 +24,7 @@ export class Focus {
   private readonly traits = new Map<readonly Node[], Traits>();
   private readonly relevant = new Set<Node>();
   private readonly needed = new Set<Node>();
+  private readonly particular = new Set<Action>();
 
   constructor(
     private readonly mentionsList: (text: string) => boolean,
@@ -45,6 +46,11 @@ export class Focus {
     return this.relevant.has(node) || this.needed.has(node);
   }
 
+  /** Whether an action is in a template or define that deals with a list, and not in a helper for any value. */
+  isParticular(action: Action): boolean {
+    return this.particular.has(action);
+  }
+
   private traitsOf(body: readonly Node[]): Traits {
     const known = this.traits.get(body);
     if (known) return known;
@@ -56,20 +62,23 @@ export class Focus {
     return traits;
   }
 
-  private scan(nodes: readonly Node[], place: Place): Traits {
+  /** `isListDot` says that the dot may be a list, or an entry of one. */
+  private scan(nodes: readonly Node[], place: Place, isListDot = false): Traits {
     let all = NO_TRAITS;
     for (const [index, node] of nodes.entries()) {
       let traits = NO_TRAITS;
       if (node.kind === "text") traits = this.text(stringOf(node.text), place);
       else if ("pipeline" in node) {
         traits = this.action(node);
-        if (node.kind === "print" && place.listIndent !== undefined) traits = { ...traits, lists: true };
+        if (node.kind === "print" && (isListDot || place.listIndent !== undefined)) traits = { ...traits, lists: true };
         const next = nodes[index + 1];
         // Unless a line break follows, it decides where the next text begins.
         const isGlued = next?.kind === "text" && /^[^\r\n]*:(\s|$)/.test(stringOf(next.text));
         if (traits.structure || place.isOpenStructure || isGlued) this.needed.add(node);
-        if (isControl(node))
-          traits = union(traits, union(this.scan(node.body, place), this.scan(node.otherwise, place)));
+        if (isControl(node)) {
+          const body = this.scan(node.body, place, node.kind === "if" ? isListDot : traits.lists);
+          traits = union(traits, union(body, this.scan(node.otherwise, place, isListDot)));
+        }
         if (traits.lists || traits.effects || (traits.structure && isControl(node))) this.relevant.add(node);
       }
       all = union(all, traits);
@@ -119,6 +128,7 @@ export class Focus {
       let isAny = false;
       for (const node of nodes.toReversed()) {
         if (!("pipeline" in node)) continue;
+        this.particular.add(node);
         const inner = isControl(node) ? [visit(node.otherwise), visit(node.body)] : [];
         if (inner.includes(true) || node.pipeline.variables.some((name) => name !== "$_" && wanted.has(name)))
           this.relevant.add(node);

@@ -17,6 +17,12 @@ export function unquote(token: string): string {
   );
 }
 
+function literalOf(token: string): string | number | boolean | null | undefined {
+  if (token.startsWith('"') || token.startsWith("`")) return unquote(token);
+  if (token.startsWith("'")) return unquote(token).codePointAt(0) ?? 0;
+  return /^[-+]?\.?\d/.test(token) ? Number(token.replaceAll("_", "").replace(/^0(?=\d)/, "0o")) : CONSTANTS.get(token);
+}
+
 /** Parses the tokens of one action, after its keyword. */
 export class PipelineParser {
   private index = 0;
@@ -34,6 +40,7 @@ export class PipelineParser {
 
   private pipeline(depth: number): Pipeline {
     if (depth > LIMITS.nesting) throw this.refuse(`it is nested more than ${LIMITS.nesting} deep`);
+    const start = this.start;
     const count = this.peek(1) === "," ? 2 : 1;
     const sign = this.peek(2 * count - 1);
     const isAssignment = this.peek().startsWith("$") && (sign === ":=" || sign === "=");
@@ -46,47 +53,55 @@ export class PipelineParser {
       // Go lets a pipeline end with a bar.
       if (this.peek() !== "" && this.peek() !== ")") commands.push(this.command(depth));
     }
-    return { kind: "pipeline", variables, declares: sign === ":=", commands };
+    return { kind: "pipeline", variables, declares: sign === ":=", commands, start, end: this.end };
   }
 
   private command(depth: number): Command {
-    const start = this.tokens[this.index]?.start ?? 0;
+    const start = this.start;
     const operands: Operand[] = [];
     while (!["", "|", ")"].includes(this.peek())) operands.push(this.operand(depth));
     if (operands.length === 0) throw this.refuse("a value is missing");
-    return { operands, start, end: this.tokens[this.index - 1]?.end ?? start };
+    return { operands, start, end: this.end };
   }
 
   private operand(depth: number): Operand {
     let operand = this.term(depth);
-    const isGlued = (): boolean => this.tokens[this.index]?.start === this.tokens[this.index - 1]?.end;
-    for (let links = 0; /^\.\D/.test(this.peek()) && isGlued(); links++) {
+    for (let links = 0; this.start === this.end && /^\.\D/.test(this.peek()); links++) {
       if (links > LIMITS.nesting) throw this.refuse(`it is nested more than ${LIMITS.nesting} deep`);
-      operand = { kind: "field", of: operand, name: this.peek().slice(1) };
+      const name = this.peek().slice(1);
       this.index++;
+      operand = { kind: "field", of: operand, name, start: operand.start, end: this.end };
     }
     return operand;
   }
 
   private term(depth: number): Operand {
-    const text = this.peek();
+    const [text, start] = [this.peek(), this.start];
     this.index++;
+    const end = this.end;
     if (text === "(") {
       const inner = this.pipeline(depth + 1);
       if (this.peek() !== ")") throw this.refuse('a ")" is missing');
       this.index++;
-      return inner;
+      return { ...inner, start, end: this.end };
     }
-    const constant = CONSTANTS.get(text);
-    if (constant !== undefined) return { kind: "literal", value: constant };
-    if (/^["`]/.test(text)) return { kind: "literal", value: unquote(text) };
-    if (text.startsWith("'")) return { kind: "literal", value: unquote(text).codePointAt(0) ?? 0 };
-    if (/^[-+]?\.?\d/.test(text))
-      return { kind: "literal", value: Number(text.replaceAll("_", "").replace(/^0(?=\d)/, "0o")) };
-    if (text === "." || text.startsWith("$")) return { kind: "variable", name: text };
-    if (text.startsWith(".")) return { kind: "field", of: { kind: "variable", name: "." }, name: text.slice(1) };
+    if (text === "." || text.startsWith("$")) return { kind: "variable", name: text, start, end };
+    const value = literalOf(text);
+    if (value !== undefined) return { kind: "literal", value, start, end };
+    if (text.startsWith("."))
+      return { kind: "field", of: { kind: "variable", name: ".", start, end: start }, name: text.slice(1), start, end };
     if (/^[,=:]/.test(text)) throw this.refuse(`"${text}" is unexpected`);
-    return { kind: "function", name: text };
+    return { kind: "function", name: text, start, end };
+  }
+
+  /** Of the next token. */
+  private get start(): number {
+    return this.tokens[this.index]?.start ?? this.end;
+  }
+
+  /** Of the last token taken. */
+  private get end(): number {
+    return this.tokens[this.index - 1]?.end ?? 0;
   }
 
   private peek(ahead = 0): string {

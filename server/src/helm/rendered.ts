@@ -3,8 +3,9 @@ import type { Field, ListValue, MapValue, Origin, Scalar, Value } from "../value
 import { readDocument } from "../yaml/reader";
 import { actionOrigin, sharedSyntax, templateSyntax } from "./action-syntax";
 import { type Datum, usesOf } from "./datum";
-import { HOLE } from "./outline";
-import { isOneStretch, PieceIndex, sourceOver } from "./pieces-source";
+import { isOneStretch, PieceIndex, type Placed, sourceOver } from "./pieces-source";
+import { HOLE } from "./rendered-lines";
+import type { Action } from "./template";
 import { actionsOf, type Piece, type Text } from "./text";
 
 export interface RenderedOptions {
@@ -23,6 +24,7 @@ export class RenderedDocument {
   /** The piece that each whole value, or hole, was printed as. */
   private readonly printedAs = new Map<Value, Piece>();
   private readonly fields = new Map<Field, Field>();
+  private readonly sampled = new Set<Value | Field>();
 
   constructor(
     pieces: Text,
@@ -50,19 +52,29 @@ export class RenderedDocument {
     return of ? usesOf(of) : [];
   }
 
-  /** The actions that printed a value. */
-  trailOf(value: Value): Related[] {
-    const piece = this.printedAs.get(value);
-    return piece ? trailOf(piece) : [];
+  /** The piece that a whole value, or a hole, was printed as. */
+  pieceOf(value: Value): Piece | undefined {
+    return this.printedAs.get(value);
+  }
+
+  /** Whether any of a value's text, or of a field's name, comes from a sample. */
+  isSampled(part: Value | Field): boolean {
+    return this.sampled.has(part);
   }
 
   private trace(value: Value): Value {
+    const placed = this.index.between(value.origin.span.start, value.origin.span.end);
+    const traced = this.graft(value, placed);
+    if (placed.some(({ piece }) => piece.of?.sampled)) this.sampled.add(traced);
+    return traced;
+  }
+
+  private graft(value: Value, placed: readonly Placed[]): Value {
     const { start, end } = value.origin.span;
-    const placed = this.index.between(start, end);
     const isWritten = placed.length > 0 && isOneStretch(placed);
     const inPlace: Origin = {
       span: this.index.locate(start, end) ?? NOWHERE,
-      trail: placed[0] && trailOf(placed[0].piece),
+      trail: placed[0] && trailOf(actionsOf(placed[0].piece)),
       syntax: templateSyntax(value.origin.syntax, isWritten),
     };
     if (value.kind === "list" || value.kind === "map") return this.collection(value, inPlace, isWritten);
@@ -141,11 +153,12 @@ export class RenderedDocument {
         ? arrival(written.origin, first.piece)
         : {
             span: this.index.locate(start, end) ?? NOWHERE,
-            trail: first && trailOf(first.piece),
+            trail: first && trailOf(actionsOf(first.piece)),
             syntax: templateSyntax(field.origin.syntax, isWritten),
           };
     const traced = { name: field.name, value, origin };
     this.fields.set(field, traced);
+    if (first?.piece.of?.sampled) this.sampled.add(traced);
     return traced;
   }
 
@@ -156,11 +169,12 @@ export class RenderedDocument {
 }
 
 function arrival(origin: Origin, piece: Piece): Origin {
-  return { ...origin, trail: [...(origin.trail ?? []), ...trailOf(piece)] };
+  return { ...origin, trail: [...(origin.trail ?? []), ...trailOf(actionsOf(piece))] };
 }
 
-function trailOf(piece: Piece): Related[] {
-  return actionsOf(piece).map(({ span }, index) => ({
+/** `actions` are those that printed something, the innermost first. */
+export function trailOf(actions: readonly Action[]): Related[] {
+  return actions.map(({ span }, index) => ({
     at: span,
     message: index === 0 ? "Printed here." : "Included here.",
   }));

@@ -3,7 +3,7 @@ import { combine, type Patch } from "../values/edit";
 import type { Source } from "../values/source";
 import { fieldOf, isString, type Origin, type Value, valueAt, write } from "../values/value";
 import { readDocument } from "../yaml/reader";
-import type { InputPath } from "./datum";
+import { EACH, type InputPath, isIndex } from "./input-path";
 
 type Pointer = readonly string[];
 
@@ -37,8 +37,11 @@ export class Schema {
   /** `inside` leads on from the value's own schema. Undefined if the type is left open. */
   declared(path: InputPath, ...inside: readonly Pointer[]): Declared | undefined {
     let pointer: Pointer | undefined = [];
-    for (const name of path)
-      pointer &&= this.child(pointer, ["properties", name]) ?? this.child(pointer, ["additionalProperties"]);
+    for (const name of path) {
+      const entries: Pointer | undefined =
+        pointer && (isIndex(name) || name === EACH) ? this.child(pointer, ["items"]) : undefined;
+      pointer &&= entries ?? this.child(pointer, ["properties", name]) ?? this.child(pointer, ["additionalProperties"]);
+    }
     for (const steps of inside) pointer &&= this.child(pointer, steps);
     const types = pointer && this.typesAt(pointer, 0);
     return pointer && types && { types, pointer };

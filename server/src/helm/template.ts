@@ -1,6 +1,6 @@
 // A parsed Go template.
 import type { Source } from "../values/source";
-import type { Span } from "../values/span";
+import type { Range, Span } from "../values/span";
 import type { Text } from "./text";
 
 export interface Template {
@@ -17,10 +17,8 @@ export interface TextNode {
 }
 
 /** What stands between `{{` and `}}`. Offsets are those of `source`. */
-export interface Action {
+export interface Action extends Range {
   readonly source: Source;
-  readonly start: number;
-  readonly end: number;
   readonly span: Span;
   readonly pipeline: Pipeline;
 }
@@ -41,7 +39,8 @@ export interface Jump {
   readonly kind: "break" | "continue";
 }
 
-export interface Pipeline {
+/** As an operand, its range takes in its brackets. */
+export interface Pipeline extends Range {
   readonly kind: "pipeline";
   readonly variables: readonly string[];
   /** `:=`, as opposed to `=`. */
@@ -49,14 +48,13 @@ export interface Pipeline {
   readonly commands: readonly Command[];
 }
 
-export interface Command {
+export interface Command extends Range {
   readonly operands: readonly Operand[];
-  readonly start: number;
-  readonly end: number;
 }
 
-export type Operand =
-  | Pipeline
+export type Operand = Pipeline | (Range & Term);
+
+type Term =
   | { readonly kind: "literal"; readonly value: string | number | boolean | null }
   | { readonly kind: "function"; readonly name: string }
   /** The dot is the variable ".". */
@@ -68,9 +66,21 @@ export function isControl(node: Node): node is Control {
 }
 
 /** An operand and all that are inside it. */
-export function* operandsIn(operand: Operand): Iterable<Operand> {
-  yield operand;
-  if (operand.kind === "field") yield* operandsIn(operand.of);
-  if (operand.kind !== "pipeline") return;
-  for (const { operands } of operand.commands) for (const each of operands) yield* operandsIn(each);
+export function operandsIn(operand: Operand, found: Operand[] = []): Operand[] {
+  found.push(operand);
+  if (operand.kind === "field") operandsIn(operand.of, found);
+  if (operand.kind === "pipeline")
+    for (const { operands } of operand.commands) for (const each of operands) operandsIn(each, found);
+  return found;
+}
+
+/** Where an action reads a field of this name, as in `.Values.name`. */
+export function fieldsNamed({ pipeline }: Action, name: string): Operand[] {
+  return operandsIn(pipeline).filter((operand) => operand.kind === "field" && operand.name === name);
+}
+
+/** The function that a command calls, if it calls one. */
+export function functionOf(command: Command | undefined): string | undefined {
+  const head = command?.operands[0];
+  return head?.kind === "function" ? head.name : undefined;
 }

@@ -1,6 +1,7 @@
 import type { Source } from "../values/source";
 import type { Span } from "../values/span";
 import type { Datum } from "./datum";
+import type { InputPath } from "./input-path";
 import type { Action } from "./template";
 
 /** A string, cut where its origin changes. */
@@ -20,7 +21,16 @@ export interface Piece {
 
 export interface Step {
   readonly action: Action;
+  readonly guard?: Guard;
   readonly inner?: Step;
+}
+
+/** An `if`, `with` or `range` whose first branch was being run. */
+export interface Guard {
+  readonly action: Action;
+  /** The inputs that it tested, and found not to be empty. */
+  readonly filled: readonly InputPath[];
+  readonly outer?: Guard;
 }
 
 export function plain(text: string): Text {
@@ -102,6 +112,15 @@ export function actionsOf({ via }: Piece): Action[] {
   const actions: Action[] = [];
   for (let step = via; step; step = step.inner) actions.unshift(step.action);
   return actions;
+}
+
+/** The guards around the action that first printed a piece, the innermost first. */
+export function guardsOf({ via }: Piece): Guard[] {
+  let step = via;
+  while (step?.inner) step = step.inner;
+  const guards: Guard[] = [];
+  for (let guard = step?.guard; guard; guard = guard.outer) guards.push(guard);
+  return guards;
 }
 
 /** Where part of a piece is written, or failing that the action that printed it. */

@@ -1,9 +1,11 @@
 // A chart's values as Helm merges them, with our guesses on top.
-import type { Data } from "../values/edit";
+import { type Data, isDataList, isDataMap } from "../values/edit";
 import { groupBy } from "../values/group";
-import { type Field, fieldOf, isNull, isTrue, type Value } from "../values/value";
+import { isNull, isTrue, type Value } from "../values/value";
 import { embeddedSource } from "../yaml/embedded";
-import { type Datum, fromData, type InputPath, keyOf, type Provenance } from "./datum";
+import { type Datum, type Entries, fromData, map, type Provenance } from "./datum";
+import { indexName, type InputPath, keyOf, startsWith } from "./input-path";
+import type { Piece } from "./text";
 
 /** What to pretend, to see a branch or to try a form. */
 export type Guess =
@@ -18,66 +20,129 @@ export type InputGuess = Extract<Guess, { readonly input: InputPath }>;
 /** One file's part of a value. */
 export type Layer = Pick<Provenance, "field" | "repeats"> & { readonly written: Value };
 
+/** It takes the place of those about the same input, or about a part of it. */
+export function withGuess(guesses: readonly Guess[], guess: InputGuess): Guess[] {
+  return [...guesses.filter((other) => !("input" in other && startsWith(other.input, guess.input))), guess];
+}
+
 export function supplied(input: InputPath): Datum {
   return { kind: "unknown", id: keyOf(input), uses: [], supplied: true, input };
 }
 
-/** `layers` go from the weakest to the strongest. Maps are built as they are entered, since few ever are. */
-export function mergeValues(layers: readonly Layer[], input: InputPath, guesses: readonly InputGuess[]): Datum {
+/** `layers` go from the weakest to the strongest. `isOpen` says that a map above this one is supplied. */
+export function mergeValues(
+  layers: readonly Layer[],
+  input: InputPath,
+  guesses: readonly InputGuess[],
+  isOpen = false,
+): Datum {
   const own = guesses.findLast((guess) => guess.input.length === input.length);
   const deeper = guesses.filter((guess) => guess.input.length > input.length);
   const top = layers.at(-1);
-  if (deeper.length === 0) {
-    if (own)
-      return own.be === "supplied" ? supplied(input) : { ...fromData(own.data), input, guessed: own.be === "data" };
-    if (top?.written.kind !== "map") return top ? datumOf(top.written, { ...top, input }) : { kind: "nil", input };
+  if (own && deeper.length === 0) {
+    if (own.be === "supplied") return supplied(input);
+    return own.be === "sample" ? sampleOf(own.data, input) : { ...fromData(own.data), input, guessed: true };
   }
+  if (!own && top?.written.kind === "list") {
+    const guessesByIndex = byNextName(deeper, input);
+    const items = top.written.items.map((written, index) => {
+      const name = indexName(index);
+      if (written.kind !== "map") return datumOf(written);
+      return mergeValues([{ written }], [...input, name], guessesByIndex.get(name) ?? []);
+    });
+    return { ...top, kind: "list", input, items };
+  }
+  if (deeper.length === 0 && top?.written.kind !== "map")
+    return top ? datumOf(top.written, { ...top, input }) : { kind: "nil", input };
+
   // Maps merge. Anything else replaces all that is below it.
   const maps = own ? [] : layers.slice(layers.findLastIndex(({ written }) => written.kind !== "map") + 1);
   const filled = maps.filter(({ written }) => written.kind === "map" && written.fields.length > 0);
-  let entries: Map<string, Datum> | undefined;
-  return {
-    ...(own ? {} : { ...top, written: filled.length > 1 ? undefined : (filled[0] ?? top)?.written }),
-    kind: "map",
-    input,
-    get entries() {
-      return (entries ??= entriesOf(maps, input, deeper));
-    },
-  };
+  const open = own ? own.be === "supplied" : isOpen;
+  const written = own || filled.length > 1 ? undefined : (filled[0] ?? top)?.written;
+  const { field, repeats } = own ? {} : (top ?? {});
+  const entries = new MergedEntries(maps, input, byNextName(deeper, input), open);
+  return { kind: "map", input, written, field, repeats, open, entries };
 }
 
-/** The layers of each field of these maps. */
-export function layersByName(maps: readonly Layer[]): Map<string, Layer[]> {
-  const byName = new Map<string, Layer[]>();
-  for (const { written } of maps) {
-    if (written.kind !== "map") continue;
-    for (const field of written.fields)
-      byName.set(field.name, [...(byName.get(field.name) ?? []), layerOf(field, written)]);
+function byNextName(guesses: readonly InputGuess[], input: InputPath): ReadonlyMap<string, InputGuess[]> {
+  return groupBy(guesses, (guess) => guess.input[input.length] ?? "");
+}
+
+/** Each entry is made as it is asked for, since few ever are. */
+class MergedEntries implements Entries {
+  /** Undefined for one that is known to be absent. */
+  private readonly made = new Map<string, Datum | undefined>();
+
+  constructor(
+    private readonly maps: readonly Layer[],
+    private readonly input: InputPath,
+    private readonly guesses: ReadonlyMap<string, readonly InputGuess[]>,
+    private readonly isOpen: boolean,
+  ) {}
+
+  get size(): number {
+    return [...this].length;
   }
-  return byName;
-}
 
-export function layersOf(maps: readonly Layer[], name: string): Layer[] {
-  return maps.flatMap(({ written }) => {
-    const field = fieldOf(written, name);
-    return field && written.kind === "map" ? [layerOf(field, written)] : [];
-  });
-}
-
-function layerOf(field: Field, parent: Extract<Value, { kind: "map" }>): Layer {
-  return { written: field.value, field, repeats: parent.repeats?.filter(({ kept }) => kept === field) };
-}
-
-function entriesOf(maps: readonly Layer[], input: InputPath, guesses: readonly InputGuess[]): Map<string, Datum> {
-  const byName = layersByName(maps);
-  const guessesByName = groupBy(guesses, (guess) => guess.input[input.length] ?? "");
-  const entries = new Map<string, Datum>();
-  for (const name of new Set([...byName.keys(), ...guessesByName.keys()])) {
-    const [layers, own] = [byName.get(name) ?? [], guessesByName.get(name) ?? []];
-    const isRemoved = own.length === 0 && layers.length > 1 && isNull(layers.at(-1)?.written);
-    if (!isRemoved) entries.set(name, mergeValues(layers, [...input, name], own));
+  get(name: string): Datum | undefined {
+    if (!this.made.has(name)) {
+      const [layers, own] = [layersOf(this.maps, name), this.guesses.get(name) ?? []];
+      const isRemoved = layers.length > 1 && isNull(layers.at(-1)?.written);
+      const isAbsent = own.length === 0 && (layers.length === 0 || isRemoved);
+      this.made.set(name, isAbsent ? undefined : mergeValues(layers, [...this.input, name], own, this.isOpen));
+    }
+    return this.made.get(name);
   }
-  return entries;
+
+  set(name: string, value: Datum): void {
+    this.made.set(name, value);
+  }
+
+  delete(name: string): void {
+    this.made.set(name, undefined);
+  }
+
+  *[Symbol.iterator](): Iterator<[string, Datum]> {
+    const given = this.maps.flatMap(({ written }) => [...membersOf(written).keys()]);
+    for (const name of new Set([...given, ...this.guesses.keys(), ...this.made.keys()])) {
+      const value = this.get(name);
+      if (value) yield [name, value];
+    }
+  }
+}
+
+/** The layers of one field of these maps, or of one entry of these lists. */
+export function layersOf(parents: readonly Layer[], name: string): Layer[] {
+  return parents.flatMap(({ written }) => membersOf(written).get(name) ?? []);
+}
+
+const MEMBERS = new WeakMap<Value, ReadonlyMap<string, Layer>>();
+
+/** A map's fields or a list's entries, by their names in an input's path. */
+export function membersOf(parent: Value): ReadonlyMap<string, Layer> {
+  const known = MEMBERS.get(parent);
+  if (known) return known;
+  const members = new Map<string, Layer>();
+  if (parent.kind === "list") parent.items.forEach((written, index) => members.set(indexName(index), { written }));
+  if (parent.kind === "map") {
+    const repeats = groupBy(parent.repeats ?? [], ({ kept }) => kept);
+    for (const field of parent.fields)
+      members.set(field.name, { written: field.value, field, repeats: repeats.get(field) });
+  }
+  MEMBERS.set(parent, members);
+  return members;
+}
+
+function sampleOf(data: Data, input?: InputPath): Datum {
+  const from = { input, sampled: true };
+  if (isDataList(data)) return { ...from, kind: "list", items: data.map((item) => sampleOf(item)) };
+  if (isDataMap(data)) return { ...from, ...map(Object.entries(data).map(([name, each]) => [name, sampleOf(each)])) };
+  if (typeof data !== "string") return { ...from, ...fromData(data) };
+  const text: Piece[] = [];
+  const datum: Datum = { ...from, kind: "text", text };
+  text.push({ text: data, of: datum });
+  return datum;
 }
 
 /** `known` gives the datum that a value was printed from, if there is one. */

@@ -15,6 +15,15 @@ export function podExample(faulty: readonly string[], repaired: readonly string[
   return example("pod.yaml", POD, faulty, repaired);
 }
 
+/** Takes the lines below the `spec` of a chart's Pod. */
+export function chartExample(
+  faulty: readonly string[],
+  repaired: readonly string[],
+  values = "tolerations: []\n",
+): Example {
+  return { ...example("templates/pod.yaml", POD, faulty, repaired), beside: { "values.yaml": values } };
+}
+
 /** Takes the lines below the Node's `spec`. */
 export function nodeExample(faulty: readonly string[], repaired: readonly string[]): Example {
   return example("node.yaml", NODE, faulty, repaired);

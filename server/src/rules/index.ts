@@ -1,18 +1,22 @@
 import { duplicateKey } from "./duplicate-key";
 import { duplicateTaint } from "./duplicate-taint";
 import { notChecked, unusedIgnore } from "./file-rules";
+import { guardMismatch } from "./guard-mismatch";
 import { invalidTaint } from "./invalid-taint";
 import { invalidToleration } from "./invalid-toleration";
 import { legacyAnnotation } from "./legacy-annotation";
 import { legacyTaintKey } from "./legacy-taint-key";
 import { misplacedField } from "./misplaced-field";
+import { missingTolerations } from "./missing-tolerations";
 import { redundantToleration } from "./redundant-toleration";
 import type { Rule } from "./rule";
 import { sameKeyTaint } from "./same-key-taint";
 import { taintType } from "./taint-type";
+import { templateIndent } from "./template-indent";
 import { tolerationDrift } from "./toleration-drift";
 import { tolerationType } from "./toleration-type";
 import { unknownField } from "./unknown-field";
+import { unusedValue } from "./unused-value";
 
 export const RULES: readonly Rule[] = [
   duplicateTaint,
@@ -24,19 +28,20 @@ export const RULES: readonly Rule[] = [
   unknownField,
   misplacedField,
   duplicateKey,
+  templateIndent,
+  guardMismatch,
+  unusedValue,
   tolerationDrift,
   legacyAnnotation,
   legacyTaintKey,
   redundantToleration,
+  missingTolerations,
   unusedIgnore,
   notChecked,
 ];
 
 /** Ids set aside for rules to come. Settings and ignore comments may name them already. */
-const RESERVED_IDS = [
-  ...["template-indent", "guard-mismatch", "unused-value", "missing-tolerations"],
-  ...["taint-drift", "untolerated-taint", "near-miss-toleration"],
-];
+const RESERVED_IDS = ["taint-drift", "untolerated-taint", "near-miss-toleration"];
 
 export const RULE_IDS: readonly string[] = [...RULES.map(({ id }) => id), ...RESERVED_IDS];
 

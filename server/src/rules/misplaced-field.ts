@@ -35,7 +35,7 @@ Taints belong on nodes.
   },
 };
 
-function moveHome(field: Field, { parent, missing, occupant, path }: Home): Fix | undefined {
+export function moveHome(field: Field, { parent, missing, occupant, path }: Home): Fix | undefined {
   if (occupant) return mergeInto(field, occupant);
   const into = parent?.origin.syntax;
   return into && safeFix(`Move to ${showPath(path)}`, write(field, { op: "move", into, path: missing }));

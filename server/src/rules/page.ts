@@ -5,5 +5,7 @@ export function rulePage({ id, severity, summary, explanation, example }: Rule, 
   const language = example.file.endsWith(".tf") ? "hcl" : "yaml";
   const code = (text: string): string => `\`\`\`${language}\n${text}\`\`\``;
   const parts = [`${heading} ${id}`, `${summary} Default severity: ${severity}.`, explanation];
-  return `${[...parts, "Faulty:", code(example.faulty), "Repaired:", code(example.repaired)].join("\n\n")}\n`;
+  const others = Object.entries(example.beside ?? {}).flatMap(([file, text]) => [`With \`${file}\`:`, code(text)]);
+  const faulty = example.beside ? `Faulty \`${example.file}\`:` : "Faulty:";
+  return `${[...parts, ...others, faulty, code(example.faulty), "Repaired:", code(example.repaired)].join("\n\n")}\n`;
 }

@@ -28,6 +28,8 @@ export interface Example {
   readonly file: string;
   readonly faulty: string;
   readonly repaired: string;
+  /** Makes it part of a chart, with these other files. */
+  readonly beside?: Readonly<Record<string, string>>;
 }
 
 export interface Rule {

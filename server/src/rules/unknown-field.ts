@@ -1,11 +1,12 @@
 import type { Dialect } from "../catalog/dialects";
 import { type Entry, type Extra, fieldNames, looksLikeEntry } from "../scheduling/entry";
-import { isListSite, type StraySite } from "../scheduling/site";
+import { type Home, isListSite, type StraySite } from "../scheduling/site";
+import type { UnreadSite } from "../scheduling/template-site";
 import { either, quote } from "../values/spelling";
-import { fieldOf, isNull, write } from "../values/value";
+import { type Field, fieldOf, isNull, write } from "../values/value";
 import { podExample } from "./examples";
 import { mergeInto } from "./misplaced-field";
-import { type Problem, type Rule, safeFix, unsafeFix } from "./rule";
+import { type Fix, type Problem, type Rule, safeFix, unsafeFix } from "./rule";
 import { capital, entryNoun, fateIn, withArticle } from "./wording";
 
 export const unknownField: Rule = {
@@ -23,6 +24,7 @@ Terraform block. A taint has no \`operator\`.`,
   ),
   *check(site) {
     if (site.kind === "misnamed") yield misnamedList(site);
+    if (site.kind === "unread" && site.isMisspelt) yield* site.homes.map((home) => misspeltValue(site, home));
     if (!isListSite(site)) return;
     const { entries, dialect } = site;
     for (const entry of entries) {
@@ -40,12 +42,23 @@ function misnamedList({ field, home, owner, holds }: StraySite): Problem {
   return {
     at: field.origin,
     message: `${capital(withArticle(owner))} has no field ${quote(field.name)} here, so ${fate}. Write ${quote(name)}.`,
-    fixes: [
-      home?.occupant
-        ? mergeInto(field, home.occupant)
-        : safeFix(`Rename to ${name}`, write(field, { op: "rename", name })),
-    ],
+    fixes: [renaming(field, name, home)],
   };
+}
+
+function misspeltValue({ field, name: written }: UnreadSite, home: Home): Problem {
+  const name = home.path.at(-1) ?? "";
+  return {
+    at: field.origin,
+    message: `No template reads ${quote(written)}, so Helm drops its entries without a word. Write ${quote(name)}.`,
+    fixes: [renaming(field, name, home)],
+  };
+}
+
+function renaming(field: Field, name: string, home: Home | undefined): Fix | undefined {
+  return home?.occupant
+    ? mergeInto(field, home.occupant)
+    : safeFix(`Rename to ${name}`, write(field, { op: "rename", name }));
 }
 
 function extraField({ written }: Entry, { field, meant, glued }: Extra, dialect: Dialect): Problem {

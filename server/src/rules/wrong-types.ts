@@ -1,17 +1,21 @@
 // The check behind taint-type and toleration-type.
 import type { Dialect, ListKind, Role } from "../catalog/dialects";
 import { ROLES } from "../scheduling/entry";
-import type { Declaration, InputSite, ListSite, Site } from "../scheduling/site";
+import type { ListSite, Site } from "../scheduling/site";
+import type { ForeignSite } from "../scheduling/template-site";
 import { quote } from "../values/spelling";
 import { type Field, isNull, isString, type Scalar, type Value, write } from "../values/value";
+import { inputProblems } from "./input-types";
 import { toEntry, toList } from "./list-form";
+import { fixOf, wayOut } from "./repairs";
 import { type Fix, type Problem, safeFix, unsafeFix } from "./rule";
-import { capital, describe, entryNoun } from "./wording";
+import { describe, entryNoun } from "./wording";
 
 const SECONDS_IN: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
 
 export function wrongTypes(site: Site, holds: ListKind): Iterable<Problem> {
   if (site.kind === "input") return site.dialect.holds === holds ? inputProblems(site) : [];
+  if (site.kind === "foreign") return site.holds === holds ? [foreignProblem(site)] : [];
   return site.kind === holds ? listProblems(site) : [];
 }
 
@@ -46,6 +50,11 @@ function* listProblems({ holder, entries, dialect, misform }: ListSite): Iterabl
       if (field && mistyped) yield fieldProblem(role, field, dialect);
     }
   }
+}
+
+function foreignProblem({ at, name, holds, repair }: ForeignSite): Problem {
+  const message = `This prints ${quote(name)} as the ${holds}, which the API server refuses once it is filled in.`;
+  return { at, message: `${message} ${wayOut(repair, `print a list of ${holds}`)}`, fixes: [fixOf(repair)] };
 }
 
 function isOtherThan(wanted: Value["kind"], value: Value): boolean {
@@ -92,48 +101,4 @@ function secondsIn(text: string): number {
   if (!/^(\d+[smhd])+$/.test(text)) return NaN;
   const parts = [...text.matchAll(/(\d+)(\w)/g)];
   return parts.reduce((sum, [, count, unit = ""]) => sum + Number(count) * (SECONDS_IN[unit] ?? NaN), 0);
-}
-
-/** The values and declarations of an input have to agree, so one fix repairs them all. */
-function* inputProblems({ name, values, declarations, dialect, trail, shared }: InputSite): Iterable<Problem> {
-  const valueFixes = values.map(({ holder }) => toList(holder.value, dialect));
-  const patches = [
-    ...valueFixes.map((fix) => fix && { changes: fix.changes, risky: !fix.safe }),
-    ...declarations.map(({ repair }) => repair),
-  ];
-  const written = patches.filter((patch) => patch !== undefined);
-  const files = new Set(written.flatMap(({ changes }) => changes.map(({ file }) => file)));
-  const isListAlready = values.length === 0 && declarations.every(({ of }) => of === "entries");
-  const title = `${isListAlready ? `Correct the entry type of ${name}` : `Make ${name} a list`}${files.size > 1 ? ` in ${files.size} files` : ""}`;
-  const fix = (shared || written.length < patches.length ? unsafeFix : safeFix)(title, ...written);
-
-  for (const [index, { holder, latent }] of values.entries()) {
-    const fate = latent
-      ? `It is skipped while empty, but ${dialect.decoder} refuses it once it is filled in.`
-      : `${capital(dialect.decoder)} refuses the result.`;
-    yield {
-      at: { span: holder.origin.span, trail },
-      severity: latent ? "warning" : "error",
-      message: `${quote(name)} is ${describe(holder.value)}, and is used as a list of ${dialect.holds}. ${fate} Make it a list.`,
-      fixes: [valueFixes[index] && fix],
-    };
-  }
-  for (const declaration of declarations) {
-    const { origin, repair } = declaration;
-    yield {
-      at: { span: origin.span, trail },
-      message: misdeclared(declaration, name, dialect),
-      fixes: [repair && fix],
-    };
-  }
-}
-
-function misdeclared({ of, field, says, enforcer }: Declaration, name: string, { holds }: Dialect): string {
-  if (field) {
-    return `${quote(field.name)} in the entries of ${quote(name)} is declared as ${says}, so ${enforcer} refuses every valid one. Declare it as ${quote(field.wanted)}.`;
-  }
-  const fate = `declared as ${says}, so ${enforcer} refuses every valid list of ${holds}`;
-  return of === "list"
-    ? `${quote(name)} is ${fate}. Declare it as a list.`
-    : `The entries of ${quote(name)} are ${fate}. Declare them as objects.`;
 }

@@ -21,6 +21,7 @@ export function locate(object: MapValue, resource: Resource, owner: string): Sit
     const name = path.at(-1) ?? "";
     for (const parent of mapsAt(object, path.slice(0, -1))) {
       for (const field of parent.fields) {
+        if (claimed.has(field)) continue;
         if (field.name === name) {
           sites.push(listSite(parent, field, dialect, owner));
         } else if (isMisspelt(field, name, dialect, resource)) {
@@ -92,6 +93,7 @@ export function homeOf(object: MapValue, { path, dialect }: ListPlace): Home {
 }
 
 function isMisspelt(field: Field, name: string, dialect: Dialect, resource: Resource): boolean {
+  if (resource.lists.some(({ path }) => path.at(-1) === field.name)) return false;
   const alias = LIST_NAMES.get(field.name) === dialect.holds;
   if (!alias && nearest(field.name, [name]) === undefined) return false;
   // Beside a list that a user has named, a near neighbour may be a real field.

@@ -5,9 +5,10 @@ import type { Related } from "../values/span";
 import type { Field, MapValue, Origin, Repeat, Value } from "../values/value";
 import type { Entry } from "./entry";
 import type { ManagedList } from "./managed-list";
+import type { TemplateSite } from "./template-site";
 
 /** Something for the rules to judge, in no particular language. */
-export type Site = ListSite | StraySite | AnnotationSite | InputSite | ManagedList;
+export type Site = ListSite | StraySite | AnnotationSite | InputSite | ManagedList | TemplateSite;
 
 /** A value that has landed where a list belongs. */
 export interface ListSite {
@@ -57,6 +58,8 @@ export interface InputSite {
   readonly kind: "input";
   readonly dialect: Dialect;
   readonly name: string;
+  /** Set where the template takes this form and no list. The values are then the lists. */
+  readonly wanted?: "string" | "map";
   /** The way from the input to the list. */
   readonly trail: readonly Related[];
   readonly values: readonly InputValue[];

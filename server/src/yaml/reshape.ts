@@ -56,7 +56,10 @@ export function unquote(page: Page, node: Node): Splice[] | undefined {
 }
 
 export function move(page: Page, field: Member, into: Node, path: readonly string[]): Splice[] | undefined {
-  return transfer(page, field, into, "map", [nest(fragmentAt(page, field), path, page.layout)]);
+  const nested = nest(fragmentAt(page, field), path, page.layout);
+  if (field.parent !== into) return transfer(page, field, into, "map", [nested]);
+  if (into.flow) return [{ start: field.start, end: field.end, text: nested.flow }];
+  return [rewrite(field.start, lineEnd(page.text, field.end), shift(nested.block, page.column(field.start)))];
 }
 
 export function merge(page: Page, field: Member, into: Node): Splice[] | undefined {

@@ -19,10 +19,9 @@ type MapDatum = DatumOf<"map">;
 export const COLLECTIONS: FunctionTable = {
   list: (items) => list(items),
   tuple: (items) => list(items),
-  concat: (lists) =>
-    lists.every((each) => each.kind === "list") ? list(lists.flatMap(({ items }) => items)) : undefined,
-  append: onList((items, [item = NIL]) => list([...items, item])),
-  prepend: onList((items, [item = NIL]) => list([item, ...items])),
+  concat: joined,
+  append: ([items = NIL, item = NIL], context) => joined([items, alone(item, context)], context),
+  prepend: ([items = NIL, item = NIL], context) => joined([alone(item, context), items], context),
   first: onList((items) => items[0] ?? NIL),
   last: onList((items) => items.at(-1) ?? NIL),
   rest: onList((items) => list(items.slice(1))),
@@ -72,7 +71,7 @@ export const COLLECTIONS: FunctionTable = {
     const [name, found] = [stringIn(key), member(of, key, context)];
     if (name === undefined || !found) return undefined;
     const isFilled = context.test(found);
-    return bool(of.kind === "map" ? of.entries.has(name) : isFilled);
+    return bool(of.kind === "map" ? !!of.entries.get(name) || (!!of.open && isFilled) : isFilled);
   },
   set: onMap((target, [key, value = NIL]) => {
     const name = stringIn(key);
@@ -91,6 +90,20 @@ export const COLLECTIONS: FunctionTable = {
   mergeOverwrite: merging(true),
   deepCopy: ([value = NIL], context) => copy(value, context, 0),
 };
+
+/** What a user might supply joins as one unknown entry. Each list is tested, so that an empty one is tried filled. */
+function joined(lists: readonly Datum[], { test }: Context): Datum | undefined {
+  const parts = lists.map((each) => {
+    if (each.input) test(each);
+    return each.kind === "list" ? each.items : each.kind === "unknown" && each.supplied ? [each] : undefined;
+  });
+  return parts.every((part) => part !== undefined) ? list(parts.flat()) : undefined;
+}
+
+function alone(item: Datum, { test }: Context): Datum {
+  if (item.input) test(item);
+  return list([item]);
+}
 
 function onList(work: (items: readonly Datum[], rest: readonly Datum[], context: Context) => Datum): TemplateFunction {
   return ([first, ...rest], context) => (first?.kind === "list" ? work(first.items, rest, context) : undefined);

@@ -7,6 +7,7 @@ import { datumOf } from "../values";
 import { COLLECTIONS } from "./collections";
 import type { FunctionTable, TemplateFunction } from "./context";
 import { LOGIC } from "./logic";
+import { plainName } from "./signatures";
 import { STRINGS } from "./strings";
 
 const NUMBERS: FunctionTable = {
@@ -40,9 +41,8 @@ const FUNCTIONS = new Map(
   Object.entries({ ...LOGIC, ...COLLECTIONS, ...STRINGS, ...NUMBERS, ...ENCODINGS, ...TEMPLATES }),
 );
 
-/** sprig has a `mustX` beside many an `x`. They differ only in how they fail. */
 export function findFunction(name: string): TemplateFunction | undefined {
-  return FUNCTIONS.get(name) ?? FUNCTIONS.get(name.replace(/^must(.)/, (_, first: string) => first.toLowerCase()));
+  return FUNCTIONS.get(plainName(name));
 }
 
 function integerIn(datum: Datum): number | undefined {

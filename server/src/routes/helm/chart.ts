@@ -124,7 +124,7 @@ function templatesOf(folder: string, project: Project): string[] {
   return filesBelow(join(folder, "templates"), project).filter((file) => !ignored.ignores(relative(folder, file)));
 }
 
-function filesBelow(folder: string, project: Project): string[] {
+export function filesBelow(folder: string, project: Project): string[] {
   return project.list(folder).flatMap(({ name, isDirectory, isLink }) => {
     if (name.startsWith(".") || (isDirectory && isLink)) return [];
     return isDirectory ? filesBelow(join(folder, name), project) : [join(folder, name)];

@@ -1,9 +1,10 @@
 import type { Turn } from "../../helm/conditions";
+import { lineAt } from "../../helm/rendered-lines";
 import type { Node } from "../../helm/template";
-import type { Guess } from "../../helm/values";
 import { groupBy } from "../../values/group";
 import { attempt, NotChecked } from "../../values/limits";
-import type { Outcome, Stage } from "./stage";
+import { type Outcome, play } from "./outcome";
+import type { Stage } from "./stage";
 
 /**
  * Renders a template as it is, and then once more for each test near a list, with the input changed so that the test
@@ -14,17 +15,19 @@ import type { Outcome, Stage } from "./stage";
  */
 export function explore(stage: Stage): Outcome[] {
   const turned = new Map<Node, Set<string>>();
-  const isNew = ({ node, guess }: Turn): boolean => {
+  const isNew = ({ node, guess }: Turn, hasObject: boolean): boolean => {
     const tried = turned.get(node) ?? new Set<string>();
     turned.set(node, tried);
-    return tried.size < tried.add(JSON.stringify(guess)).size;
+    return tried.size < tried.add(JSON.stringify([guess, hasObject])).size;
   };
   const played = new Set<string>();
-  const results: { guesses: readonly Guess[]; outcome: Outcome }[] = [{ guesses: [], outcome: stage.play([]) }];
+  const outcomes = [play({ stage, guesses: [] })];
 
-  for (const { guesses, outcome } of results) {
-    for (const turns of sameTests(outcome.turns.filter(isNew))) {
-      const next = [...guesses, ...turns.map(({ guess }) => guess)];
+  for (const outcome of outcomes) {
+    // A list printed while its object is switched off shows nothing, so its tests are turned again with the object.
+    const hasObject = outcome.scenes.some(({ lines }) => lineAt(lines, ["kind"]));
+    for (const turns of sameTests(outcome.turns.filter((turn) => isNew(turn, hasObject)))) {
+      const next = [...outcome.guesses, ...turns.map(({ guess }) => guess)];
       const world = next
         .map((each) => JSON.stringify(each))
         .sort()
@@ -32,11 +35,11 @@ export function explore(stage: Stage): Outcome[] {
       if (played.has(world) || stage.refusal) continue;
       played.add(world);
       // No user is to blame for a guess that sends a helper into endless recursion.
-      const result = attempt(() => stage.play(next));
-      if (!(result instanceof NotChecked)) results.push({ guesses: next, outcome: result });
+      const result = attempt(() => play({ stage, guesses: next }));
+      if (!(result instanceof NotChecked)) outcomes.push(result);
     }
   }
-  return results.map(({ outcome }) => outcome);
+  return outcomes;
 }
 
 /** A test that a loop makes of each of its components is turned for all of them in one rendering. */

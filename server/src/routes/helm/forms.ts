@@ -1,48 +1,57 @@
 // A template takes a form if a well-formed sample of it comes out as a valid list.
-import { type InputPath, keyOf } from "../../helm/datum";
-import { ROLES } from "../../scheduling/entry";
-import { isListSite, type ListSite } from "../../scheduling/site";
-import type { Data } from "../../values/edit";
-import { attempt, NotChecked } from "../../values/limits";
-import type { Landing } from "./stage";
+import { listKindOf } from "../../catalog/keywords";
+import type { Data, DataMap } from "../../values/edit";
+import { type Use, wayOf } from "./outcome";
+import { SAMPLE_KEYS, type Trial, trial } from "./trial";
 
-export type Form = "entries" | "keys" | "map" | "string";
+export type Form = "entries" | "empty" | "keys" | "map" | "string";
+
+const [ONE, TWO] = SAMPLE_KEYS;
 
 // Two entries of several fields: a fault of indentation can hide behind less.
-const FIRST = { key: "sample-one", value: "one", effect: "NoSchedule" };
-const SECOND = { key: "sample-two", value: "two", effect: "NoExecute" };
+const FIRST = { key: ONE, value: "one", effect: "NoSchedule" };
+const SECOND = { key: TWO, value: "two", effect: "NoExecute" };
 const BOTH = [FIRST, SECOND];
+const TOLERATIONS: readonly DataMap[] = [
+  { ...FIRST, operator: "Equal" },
+  { ...SECOND, operator: "Equal", tolerationSeconds: 300 },
+];
 
 const SAMPLES: Readonly<Record<Form, readonly Data[]>> = {
   entries: [BOTH],
-  keys: [BOTH.map(({ key }) => key), BOTH.map(({ key, value, effect }) => `${key}=${value}:${effect}`)],
-  map: [FIRST, { [FIRST.key]: FIRST.effect }, { [FIRST.key]: FIRST }, { enabled: true, items: BOTH }],
-  string: [
-    BOTH.map(({ key, effect }) => `- key: ${key}\n  effect: ${effect}\n`).join(""),
-    JSON.stringify(BOTH),
-    FIRST.key,
-  ],
+  empty: [[]],
+  keys: [SAMPLE_KEYS, BOTH.map(({ key, value, effect }) => `${key}=${value}:${effect}`)],
+  map: [FIRST, { [ONE]: FIRST.effect }, { [ONE]: FIRST }, { enabled: true, items: BOTH }],
+  string: [BOTH.map(({ key, effect }) => `- key: ${key}\n  effect: ${effect}\n`).join(""), JSON.stringify(BOTH), ONE],
 };
 
-export function takes(landing: Landing, input: InputPath, form: Form): boolean {
-  // The components of a loop go the same way, so one answers for all.
-  const question = JSON.stringify([form, input.length, input.at(-1), landing.trail.map(({ at }) => at)]);
-  const answer = landing.stage.forms.get(question) ?? trySamples(landing, input, form);
-  landing.stage.forms.set(question, answer);
-  return answer;
+/** The trials of one chart. Each is made once, however many sets of values lead to it. */
+export class Forms {
+  private readonly made = new Map<string, Trial>();
+
+  /** With the first sample of a form. */
+  trial(use: Use, form: Form, index = 0): Trial {
+    const key = `${form}${index}${wayOf(use)}`;
+    const result = this.made.get(key) ?? tryForm(use, form, index);
+    this.made.set(key, result);
+    return result;
+  }
+
+  takes(use: Use, form: Form): boolean {
+    return SAMPLES[form].some((_, index) => isTaken(this.trial(use, form, index)));
+  }
+
+  /** A form that is neither taken nor broken is not printed, or not as a list that we know of. */
+  breaks(use: Use, form: Form): boolean {
+    return SAMPLES[form].every((_, index) => this.trial(use, form, index).spoilages.length > 0);
+  }
 }
 
-function trySamples({ stage, guesses }: Landing, input: InputPath, form: Form): boolean {
-  const others = guesses.filter(
-    (guess) => !("input" in guess) || keyOf(guess.input.slice(0, input.length)) !== keyOf(input),
-  );
-  return SAMPLES[form].some((data) => {
-    const outcome = attempt(() => stage.play([...others, { input, be: "sample", data }], true));
-    return !(outcome instanceof NotChecked) && outcome.sites.filter(isListSite).some(hasSample);
-  });
+export function tryForm(use: Pick<Use, "stage" | "guesses" | "input">, form: Form, index = 0): Trial {
+  const isTolerations = form === "entries" && listKindOf(use.input.at(-1) ?? "") === "tolerations";
+  return trial(use, use.input, isTolerations ? TOLERATIONS : (SAMPLES[form][index] ?? []));
 }
 
-function hasSample({ entries }: ListSite): boolean {
-  const sample = entries.find(({ key }) => key.text === FIRST.key);
-  return sample?.extras.length === 0 && !ROLES.some((role) => sample[role].mistyped);
+export function isTaken({ arrivals, spoilages }: Trial): boolean {
+  return arrivals.length > 0 && spoilages.length === 0;
 }

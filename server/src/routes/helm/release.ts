@@ -2,12 +2,13 @@
 import { basename, join, relative, sep } from "node:path";
 import { mentionsList } from "../../catalog/keywords";
 import { NEWEST_KUBERNETES } from "../../catalog/kubernetes";
-import { type Datum, fromData, type InputPath, map, stringIn, text, unknown } from "../../helm/datum";
+import { type Datum, fromData, map, stringIn, text, unknown } from "../../helm/datum";
 import type { Engine } from "../../helm/evaluator";
 import { Focus } from "../../helm/focus";
+import { type InputPath, startsWith } from "../../helm/input-path";
 import type { Node } from "../../helm/template";
 import { writtenIn } from "../../helm/text";
-import { type Guess, type Layer, layersByName, mergeValues } from "../../helm/values";
+import { type Guess, type InputGuess, type Layer, layersOf, mergeValues } from "../../helm/values";
 import { NotChecked } from "../../values/limits";
 import { stringAt, type Value } from "../../values/value";
 import type { Project } from "../route";
@@ -31,13 +32,23 @@ export function instancesOf(
   key?: string,
 ): Instance[] {
   const layers = [...asLayers(readValues(join(chart.folder, "values.yaml"), project)), ...given];
-  const byName = layersByName(layers);
   const prefix = parent && key !== undefined ? [...parent.prefix, key] : [];
-  const instance = { chart, prefix, layers, globals: [...(byName.get("global") ?? []), ...(parent?.globals ?? [])] };
+  const instance = { chart, prefix, layers, globals: [...layersOf(layers, "global"), ...(parent?.globals ?? [])] };
   const below = chart.dependencies.flatMap(({ key, chart }) =>
-    chart ? instancesOf(chart, byName.get(key) ?? [], project, instance, key) : [],
+    chart ? instancesOf(chart, layersOf(layers, key), project, instance, key) : [],
   );
   return [instance, ...below];
+}
+
+/** The path of an input within an instance's own values. */
+export function localPath({ prefix }: Instance, input: InputPath): InputPath | undefined {
+  if (input[0] === "global") return input;
+  return startsWith(input, prefix) ? input.slice(prefix.length) : undefined;
+}
+
+/** What each file says of an input, from the weakest to the strongest. */
+export function layersAt(instance: Instance, input: InputPath): readonly Layer[] {
+  return localPath(instance, input)?.reduce((layers, name) => layersOf(layers, name), instance.layers) ?? [];
 }
 
 export function asLayers(documents: readonly Value[]): Layer[] {
@@ -75,10 +86,8 @@ export function rootOf(
   project: Project,
 ): Datum {
   const { chart, prefix, layers, globals } = instance;
-  const below = (path: InputPath): Extract<Guess, { input: InputPath }>[] =>
-    guesses
-      .filter((guess) => "input" in guess)
-      .filter(({ input }) => path.every((name, index) => input[index] === name));
+  const below = (path: InputPath): InputGuess[] =>
+    guesses.filter((guess) => "input" in guess).filter(({ input }) => startsWith(input, path));
   const merged = mergeValues(layers, prefix, below(prefix));
   const values = merged.kind === "map" ? merged : { ...map(), input: prefix };
   if (prefix.length > 0) {

@@ -1,114 +1,63 @@
-import type { Dialect } from "../../catalog/dialects";
 import { mentionsList } from "../../catalog/keywords";
-import type { Turn } from "../../helm/conditions";
-import type { Datum } from "../../helm/datum";
-import { type Engine, type Job, render } from "../../helm/evaluator";
-import { outlinesOf } from "../../helm/outline";
-import { RenderedDocument } from "../../helm/rendered";
+import { type Engine, type Job, render, type Rendering } from "../../helm/evaluator";
+import { Focus } from "../../helm/focus";
+import { parseTemplate } from "../../helm/parser";
 import type { Node } from "../../helm/template";
 import type { Guess } from "../../helm/values";
-import { looksLikeEntry } from "../../scheduling/entry";
-import { isListSite, type ListSite, type Site } from "../../scheduling/site";
+import { groupBy } from "../../values/group";
 import { attempt, LIMITS, NotChecked } from "../../values/limits";
-import { type Related, startOf } from "../../values/span";
-import { sitesOfObject } from "../kubernetes/objects";
+import { fileSource } from "../../values/source";
+import { applyChanges, startOf, type TextChange } from "../../values/span";
 import type { Project } from "../route";
+import { sourceOf, templateIn } from "./chart";
 import { type Instance, rootOf } from "./release";
-
-/** An input that was printed as a list, or among the entries of one. */
-export interface Landing {
-  readonly datum: Datum;
-  readonly dialect: Dialect;
-  readonly trail: readonly Related[];
-  /** Under these guesses the template prints it. */
-  readonly guesses: readonly Guess[];
-  readonly stage: Stage;
-}
-
-export interface Outcome {
-  readonly sites: readonly Site[];
-  readonly landings: readonly Landing[];
-  readonly turns: readonly Turn[];
-  readonly reads: ReadonlySet<string>;
-}
 
 /** One template with one set of values, to be rendered under any guesses. */
 export class Stage {
-  /** What `takes` has found out. */
-  readonly forms = new Map<string, boolean>();
   /** Set once the steps have run out, after which nothing more can be rendered. */
   refusal?: NotChecked;
-  private readonly budget: Job["budget"] = { steps: LIMITS.steps };
 
   constructor(
     readonly instance: Instance,
     readonly file: string,
     private readonly body: readonly Node[],
-    private readonly engine: Engine,
-    private readonly project: Project,
+    readonly engine: Engine,
+    readonly project: Project,
+    private readonly budget: Job["budget"] = { steps: LIMITS.steps },
+    /** Shared by all of its patched copies, so that a search for a repair cannot use up its own steps. */
+    private readonly repairBudget: Job["budget"] = { steps: LIMITS.steps },
   ) {}
 
+  get hasLists(): boolean {
+    return this.engine.focus.hasLists(this.body);
+  }
+
   /** Throws `NotChecked` past a limit. */
-  play(guesses: readonly Guess[], thorough = false): Outcome {
+  render(guesses: readonly Guess[], thorough: boolean): Rendering {
     const { file, body, engine, project, budget } = this;
     const root = rootOf(this.instance, file, guesses, engine, project);
     const rendering = attempt(() => render(engine, { body, at: startOf(file), root, guesses, thorough, budget }));
-    if (rendering instanceof NotChecked) {
-      if (budget.steps < 0) this.refusal ??= rendering;
-      throw rendering;
-    }
-    const [sites, landings]: [Site[], Landing[]] = [[], []];
-    const isGuessed = guesses.length > 0;
-
-    for (const outline of outlinesOf(rendering.text, mentionsList)) {
-      const document = attempt(() => new RenderedDocument(outline, { isGuessed }));
-      if (document instanceof NotChecked) continue;
-      for (const site of sitesOfObject(document.value, project.settings)) {
-        if (isListSite(site)) {
-          landings.push(...this.landingsAt(site, document, guesses));
-          sites.push(...judged(site, document, isGuessed && engine.validates === true));
-        } else sites.push(site);
-      }
-    }
-    return { sites, landings, turns: rendering.turns, reads: rendering.reads };
+    if (!(rendering instanceof NotChecked)) return rendering;
+    if (budget.steps < 0) this.refusal ??= rendering;
+    throw rendering;
   }
 
-  private landingsAt(
-    { holder, entries, kind, owner, dialect }: ListSite,
-    document: RenderedDocument,
-    guesses: readonly Guess[],
-  ): Landing[] {
-    const holes = entries.map(({ written }) => written).filter((written) => written.kind === "unknown");
-    const arrival = { at: holder.origin.span, message: `It becomes the ${kind} of this ${owner}.` };
-    return [holder.value, ...holes].flatMap((printed) => {
-      const trail = [...document.trailOf(printed), arrival];
-      return document.inputsOf(printed).map((datum) => ({ datum, dialect, trail, guesses, stage: this }));
-    });
+  /** The same after changes to it or to its helpers; undefined if they touch anything else, or do not parse. */
+  patched(changes: readonly TextChange[]): Stage | undefined {
+    if (changes.length === 0) return undefined;
+    const { instance, engine, project, repairBudget } = this;
+    const replaced = new Map<readonly Node[] | undefined, readonly Node[] | undefined>();
+    for (const [file, own] of groupBy(changes, (change) => change.file)) {
+      const [source, before] = [sourceOf(file, project), templateIn(file, project)];
+      if (!source || !before || before instanceof NotChecked || repairBudget.steps < 0) return undefined;
+      const after = attempt(() => parseTemplate(fileSource(file, applyChanges(source.text, own))));
+      if (after instanceof NotChecked || (file !== this.file && before.defines.size === 0)) return undefined;
+      replaced.set(before.body, after.body);
+      for (const [name, body] of before.defines) replaced.set(body, after.defines.get(name));
+    }
+    const findDefine = (name: string): readonly Node[] | undefined =>
+      replaced.get(engine.findDefine(name)) ?? engine.findDefine(name);
+    const patched = { ...engine, findDefine, focus: new Focus(mentionsList, findDefine) };
+    return new Stage(instance, this.file, replaced.get(this.body) ?? this.body, patched, project, repairBudget);
   }
-}
-
-/**
- * The part of a rendered list that the rules may judge as it is. A chart that calls `fail` may do so for just the
- * guesses that make two of its branches meet, so what they repeat is `inDoubt`.
- */
-function judged(site: ListSite, document: RenderedDocument, inDoubt: boolean): ListSite[] {
-  const { value } = site.holder;
-  // An input that is no list is blamed where it is written, once it is known what the template takes.
-  if (value.kind !== "list" && document.inputsOf(value).length > 0) return [];
-  // It is only a map by what surrounds a hole.
-  if (value.kind === "map" && value.partial && !looksLikeEntry(value, site.dialect)) return [];
-  // A whole list of the user's that arrives as one entry is no fault of theirs.
-  const entries = site.entries.filter(
-    ({ written }) => written.kind !== "list" || document.inputsOf(written).length === 0,
-  );
-  const copied = document.copiedFrom(value);
-  const repeats = [...(inDoubt ? [] : site.repeats), ...(copied?.repeats ?? [])];
-  return [
-    {
-      ...site,
-      entries,
-      repeats,
-      dialect: inDoubt && !copied?.written ? { ...site.dialect, unique: undefined } : site.dialect,
-    },
-  ];
 }

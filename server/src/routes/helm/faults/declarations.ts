@@ -1,13 +1,13 @@
 import { join } from "node:path";
-import type { Dialect } from "../../catalog/dialects";
-import type { InputPath } from "../../helm/datum";
-import { type Declared, Schema } from "../../helm/schema";
-import { fieldNames } from "../../scheduling/entry";
-import type { Declaration } from "../../scheduling/site";
-import { either } from "../../values/spelling";
-import type { Project } from "../route";
-import { type Chart, sourceOf } from "./chart";
-import type { Form } from "./forms";
+import type { Dialect } from "../../../catalog/dialects";
+import type { InputPath } from "../../../helm/input-path";
+import { type Declared, Schema } from "../../../helm/schema";
+import { fieldNames } from "../../../scheduling/entry";
+import type { Declaration } from "../../../scheduling/site";
+import { either } from "../../../values/spelling";
+import type { Project } from "../../route";
+import { type Chart, sourceOf } from "../chart";
+import type { Form } from "../forms";
 
 export function schemaOf({ folder }: Chart, project: Project): Schema | undefined {
   const file = join(folder, "values.schema.json");

@@ -1,0 +1,25 @@
+/** The place of a value among a chart's values: field names, `[0]` for an entry of a list, and `EACH`. */
+export type InputPath = readonly string[];
+
+/** Any entry or field. */
+export const EACH = "*";
+
+export function indexName(index: number): string {
+  return `[${index}]`;
+}
+
+export function isIndex(name: string): boolean {
+  return /^\[\d+\]$/.test(name);
+}
+
+export function keyOf(path: InputPath): string {
+  return path.join("\0");
+}
+
+export function startsWith(path: InputPath, prefix: InputPath): boolean {
+  return prefix.every((name, index) => path[index] === name);
+}
+
+export function showInput(path: InputPath): string {
+  return path.map((name, index) => (index === 0 || isIndex(name) ? name : `.${name}`)).join("");
+}

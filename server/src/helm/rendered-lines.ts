@@ -1,0 +1,100 @@
+// Rendered text as lines that know how they nest, with what is unknown made readable.
+import type { Span } from "../values/span";
+import { isEmpty } from "./datum";
+import { PieceIndex } from "./pieces-source";
+import { linesOf, type Piece, stringOf, type Text } from "./text";
+
+/** The YAML reader takes this for a placeholder, and so for unknown. */
+export const HOLE = "__unknown__";
+
+const KEY = /^((?:- +)*)(?:["']?([^\s"':#][^"':#]*)["']?:(?=\s|$))?/;
+
+/** Neither blank nor a comment. */
+export interface Line {
+  readonly pieces: Text;
+  /** Without its indentation. */
+  readonly content: string;
+  readonly indent: number;
+  /** The column of its key, which a dash moves to the right. */
+  readonly column: number;
+  readonly key?: string;
+  /** The line that it is inside. A hole that fills a line has no place that we know of, and is nobody's parent. */
+  readonly parent?: Line;
+}
+
+/** The lines of each YAML document. */
+export function documentsIn(rendered: Text): Line[][] {
+  let lines: Line[] = [];
+  const documents = [lines];
+  let last: Line | undefined;
+  for (const written of linesOf(rendered)) {
+    const pieces = written.some(isHole) ? fillHoles(written) : written;
+    const text = stringOf(pieces).replace(/^\r?\n/, "");
+    const content = text.trim();
+    if (content === "" || content.startsWith("#")) continue;
+    if (/^---(\s|$)/.test(text)) {
+      documents.push((lines = []));
+      last = undefined;
+      continue;
+    }
+    const [indent, [, dashes = "", key] = []] = [text.search(/\S/), KEY.exec(content) ?? undefined];
+    const line = { pieces, content, indent, column: indent + dashes.length, key, parent: last };
+    while (line.parent && !isInside(line, line.parent)) line.parent = line.parent.parent;
+    lines.push(line);
+    if (content !== HOLE) last = line;
+  }
+  return documents;
+}
+
+/** Whether a line belongs to the value of another's key. A list may stand level with its key. */
+export function isBelow(line: Line, key: Line): boolean {
+  return (
+    line.indent > key.column ||
+    (line.indent === key.column && (line.content === HOLE || /^[-\]}]( |$)/.test(line.content)))
+  );
+}
+
+/** Also for the further fields of an entry that begins on the other line. */
+function isInside(line: Line, parent: Line): boolean {
+  const isEntry = parent.content.startsWith("-");
+  return line.indent > parent.indent || (!isEntry && isBelow(line, parent));
+}
+
+/** The line of the key that a path of field names leads to. */
+export function lineAt(lines: readonly Line[], path: readonly string[]): Line | undefined {
+  let found: Line | undefined;
+  for (const name of path) {
+    const parent = found;
+    found = lines.find((line) => line.key === name && line.parent === parent);
+    if (!found) break;
+  }
+  return found;
+}
+
+/** The column at which a key's fields or entries start, or would. */
+export function innerColumn(lines: readonly Line[], key: Line): number {
+  return lines.find((line) => line.parent === key && line.content !== HOLE)?.indent ?? key.column + 2;
+}
+
+/** The piece that a line's key, or its text if it has none, begins in, and where that is written. */
+export function headOf({ pieces, column, key }: Line): { readonly piece?: Piece; readonly span?: Span } {
+  const index = new PieceIndex(pieces);
+  const start = column + (/^\r?\n/.exec(stringOf(pieces))?.[0].length ?? 0);
+  return { piece: index.between(start, start + 1)[0]?.piece, span: index.locate(start, start + (key?.length ?? 1)) };
+}
+
+/** An empty value is one that the user has yet to supply, so it is no more known than the rest. */
+export function isHole({ of, dumped, text }: Piece): boolean {
+  return of !== undefined && (of.kind === "unknown" || (!dumped && text === "" && isEmpty(of) === true));
+}
+
+function fillHoles(line: Text): Text {
+  let before = "";
+  return line.flatMap((piece) => {
+    // Right after a colon, it is a value that starts on the next line. Several in a row are one.
+    const text = !isHole(piece) ? piece.text : before.endsWith(HOLE) ? "" : HOLE;
+    const space = text === HOLE && /^[\s-]*[\w./-]+:$/.test(before) ? [{ text: " " }] : [];
+    before += text;
+    return text === piece.text ? [piece] : [...space, { ...piece, text, written: undefined }];
+  });
+}

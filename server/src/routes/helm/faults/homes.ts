@@ -1,0 +1,52 @@
+// Where, in a values file, a list would have to be for a template to read it.
+import type { ListKind } from "../../../catalog/dialects";
+import { EACH, type InputPath, isIndex, keyOf } from "../../../helm/input-path";
+import { membersOf } from "../../../helm/values";
+import { homeOf } from "../../../scheduling/locate";
+import type { Home, StraySite } from "../../../scheduling/site";
+import { groupBy } from "../../../values/group";
+import { contains } from "../../../values/span";
+import type { Field, Value } from "../../../values/value";
+import type { Survey } from "../survey";
+
+/** A field of a values document. */
+export interface Placed {
+  readonly field: Field;
+  readonly path: InputPath;
+}
+
+/** The lists of a kind that the templates print, as places in a document. Those most like `path` come first. */
+export function homesIn(document: Value, path: InputPath, holds: ListKind, { uses, forms }: Survey): Home[] {
+  if (document.kind !== "map") return [];
+  const likeness = (other: InputPath): number =>
+    other.slice(0, -1).filter((name) => path.includes(name)).length - other.length / 100;
+  const fitting = uses.flatMap((use) => {
+    const site = forms.trial(use, "entries").arrivals.find(({ kind }) => kind === holds);
+    return site && !use.input.some((name) => name === EACH || isIndex(name)) ? { input: use.input, site } : [];
+  });
+  return [...groupBy(fitting, ({ input }) => keyOf(input)).values()]
+    .flatMap(([first]) => first ?? [])
+    .sort((a, b) => likeness(b.input) - likeness(a.input))
+    .map(({ input, site }) => homeOf(document, { path: input, dialect: site.dialect }));
+}
+
+/** For a list that has slipped into another value, such as the affinity, and is printed with that. */
+export function homeAmongValues({ field, holds }: StraySite, survey: Survey): Home | undefined {
+  const { span } = field.origin;
+  const document = survey.releases
+    .flatMap(({ instances }) => instances[0]?.layers ?? [])
+    .find(({ written }) => contains(written.origin.span, span))?.written;
+  const found = document && fieldsIn(document).find((each) => contains(each.field.origin.span, span));
+  const [home] = document && found ? homesIn(document, found.path, holds, survey) : [];
+  return home;
+}
+
+/** All the fields below a value, in lists too. */
+export function fieldsIn(value: Value, path: InputPath = [], found: Placed[] = []): Placed[] {
+  if (value.kind !== "map" && value.kind !== "list") return found;
+  for (const [name, { written, field }] of membersOf(value)) {
+    if (field) found.push({ field, path: [...path, name] });
+    fieldsIn(written, [...path, name], found);
+  }
+  return found;
+}

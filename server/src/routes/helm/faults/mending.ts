@@ -1,0 +1,113 @@
+// Finds the edit that makes a template print a list well, by trying the usual ones from the smallest up.
+import { listKindOf, mentionsList } from "../../../catalog/keywords";
+import {
+  type ActionEdit,
+  formEdits,
+  guardEdit,
+  indentOf,
+  keyEdit,
+  layoutEdits,
+  misuseEdits,
+  seamEdits,
+} from "../../../helm/action-edits";
+import { Block, placeOf } from "../../../helm/blocks";
+import { headOf, innerColumn } from "../../../helm/rendered-lines";
+import { type Action, fieldsNamed } from "../../../helm/template";
+import type { TextChange } from "../../../values/span";
+import { type Form, tryForm } from "../forms";
+import type { Use } from "../outcome";
+import type { Stage } from "../stage";
+import type { Spoilage, Spot } from "../trial";
+import { workloadIn } from "./workloads";
+
+export type Mending = ActionEdit & { readonly changes: readonly TextChange[] };
+
+/** Each try renders the template, and the usual faults need fewer than ten. */
+const MOST_TRIES = 120;
+
+export function mend(use: Use, form: Form, spoilage: Spoilage): Mending | undefined {
+  const spoilt = (stage: Stage, tried: Form): number => tryForm({ ...use, stage }, tried).spoilages.length;
+  const before = tryForm(use, "entries");
+  const emptyBefore = spoilt(use.stage, "empty");
+  let tries = 0;
+  for (const edit of candidates(use, spoilage)) {
+    if (tries++ === MOST_TRIES) break;
+    const changes = edit.changes.filter((change) => change !== undefined);
+    const stage = changes.length === edit.changes.length ? use.stage.patched(changes) : undefined;
+    if (!stage) continue;
+    const after = tryForm({ ...use, stage }, "entries");
+    // A template may spoil the list in several places, and each has a repair of its own.
+    const gain = form === "empty" ? 0 : 1;
+    if (after.arrivals.length < before.arrivals.length + gain) continue;
+    if (after.spoilages.length > before.spoilages.length - gain) continue;
+    if (spoilt(stage, "empty") <= Math.max(0, emptyBefore - 1)) return { ...edit, changes };
+  }
+  return undefined;
+}
+
+/** The actions of a chain that are about this list. A helper for any value is never to blame. */
+export function editableIn(actions: readonly Action[], { engine }: Stage): Action[] {
+  return actions.filter((action, index) => index === actions.length - 1 || engine.focus.isParticular(action));
+}
+
+function* candidates({ stage, input }: Use, { mishap, spots }: Spoilage): Iterable<ActionEdit> {
+  const misused = mishap && editableIn(mishap.actions, stage)[0] === mishap.actions[0] ? misuseEdits(mishap) : [];
+  yield* misused;
+  const name = input.at(-1) ?? "";
+  for (const spot of spots.toSorted((a, b) => Number(!a.key) - Number(!b.key))) {
+    const chain = editableIn(spot.actions, stage).toReversed();
+    const specColumn = workloadIn(spot.lines)?.column;
+    // The outermost first: a helper that prints well for its other callers stays as it is.
+    const layouts = chain.flatMap((action, depth) =>
+      layoutEdits(action, widthsFor(spot, specColumn, chain.slice(0, depth))),
+    );
+    const forms = [...misused, ...chain.flatMap(formEdits)];
+    const [outermost] = chain;
+    const key = listKindOf(name) ?? "tolerations";
+    const keys = outermost && !spot.key && specColumn !== undefined ? [keyEdit(outermost, key, specColumn)] : [];
+    const guards = chain.flatMap((action) => fieldsNamed(action, name).map((operand) => guardEdit(action, operand)));
+    const seams = seamEdits(nearby(spot));
+
+    const singles = [...seams, ...forms.slice(misused.length), ...layouts, ...keys, ...guards];
+    yield* singles.filter((edit) => edit !== undefined);
+    for (const first of [...forms, ...keys, ...seams]) yield* layouts.flatMap((layout) => both(first, layout));
+    for (const guard of guards) yield* [...forms, ...layouts].flatMap((first) => both(first, guard));
+    for (const seam of seams) yield* [...forms, ...seams].flatMap((other) => (other === seam ? [] : both(seam, other)));
+    yield* movedUp(spot);
+  }
+}
+
+/** For a block that stands in the middle of something else. */
+function movedUp({ key, lines }: Spot): ActionEdit[] {
+  const workload = workloadIn(lines);
+  const [place, target] = [key && placeOf(key), workload && placeOf(workload.spec)];
+  const [block, at] = [place && Block.at(place, mentionsList), key && headOf(key).span];
+  if (!key || !block || !at || !workload || target?.source !== place?.source) return [];
+  const changes = [block.removal(), target?.below(block.shifted(workload.column - key.column))];
+  return [{ title: "move the block to the top of the pod's spec", at, changes, isRisky: true }];
+}
+
+/** The columns where the entries, or a key that comes with them, would fit, less what the callers add. */
+function widthsFor({ key, lines, line }: Spot, specColumn: number | undefined, callers: readonly Action[]): number[] {
+  const others = lines.slice(0, lines.indexOf(line));
+  const underKey = key ? [innerColumn(others, key), key.column + 2, key.column] : [];
+  const afterDash = line.content.startsWith("- ") ? [line.indent + 2] : [];
+  const inSpec = specColumn === undefined ? [] : [specColumn + 2, specColumn, specColumn - 2];
+  const added = callers.reduce((sum, action) => sum + (indentOf(action) ?? 0), 0);
+  return [...new Set([...underKey, ...afterDash, ...inSpec].map((column) => column - added))].filter(
+    (width) => width >= 0,
+  );
+}
+
+/** The text from the list's key to the line after its last entry. */
+function nearby({ line, key = line, lines }: Spot): Spot["line"]["pieces"] {
+  const last = lines.findLastIndex(({ pieces }) => pieces.some(({ of }) => of?.sampled));
+  return lines.slice(lines.indexOf(key), Math.max(last, lines.indexOf(line)) + 1).flatMap(({ pieces }) => pieces);
+}
+
+function both(first: ActionEdit | undefined, second: ActionEdit | undefined): ActionEdit[] {
+  if (!first || !second) return [];
+  const changes = [...first.changes, ...second.changes];
+  const title = `${first.title} and ${second.title}`;
+  return [{ title, at: first.at, changes, changesForm: first.changesForm }];
+}

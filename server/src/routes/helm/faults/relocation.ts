@@ -1,0 +1,131 @@
+// Gives a list that a template prints at the wrong level, or twice, a place to be blamed and a way to be moved.
+import { mentionsList } from "../../../catalog/keywords";
+import { indentOf, resizing } from "../../../helm/action-edits";
+import { Block, LinePlace, placeOf } from "../../../helm/blocks";
+import { headOf, innerColumn, type Line, lineAt } from "../../../helm/rendered-lines";
+import { actionsOf } from "../../../helm/text";
+import { isListSite, type ListSite, type Site, type StraySite } from "../../../scheduling/site";
+import type { Edit, Patch } from "../../../values/edit";
+import { attempt, NotChecked } from "../../../values/limits";
+import { type Span, spanKey, type TextChange } from "../../../values/span";
+import type { Field } from "../../../values/value";
+import { tryForm } from "../forms";
+import { type Outcome, play, type Scene } from "../outcome";
+import type { Survey } from "../survey";
+import { homeAmongValues } from "./homes";
+
+type Changes = readonly (TextChange | undefined)[];
+
+export function relocated(rendered: readonly { site: Site; scene: Scene }[], survey: Survey): Site[] {
+  const seen = new Set<string>();
+  return rendered.flatMap(({ site, scene }): Site[] => {
+    if (isListSite(site)) return [site.repeats.length > 0 ? withMerges(site, scene) : site];
+    if (site.kind !== "misplaced" || !site.home) return [site];
+    const line = lineOf(site.field, scene);
+    const key = [site.field.origin, ...(site.field.origin.trail ?? []).map(({ at }) => ({ span: at }))]
+      .map(({ span }) => spanKey(span))
+      .join();
+    if (seen.size === seen.add(key).size) return [];
+    return [line ? withMove(site, line, scene) : { ...site, home: homeAmongValues(site, survey) ?? site.home }];
+  });
+}
+
+/** The line of a key that is written in a template. */
+function lineOf({ name, origin }: Field, { lines }: Scene): Line | undefined {
+  return lines.find((line) => {
+    const { piece, span } = line.key === name ? headOf(line) : {};
+    return piece?.written && span && spanKey(span) === spanKey(origin.span);
+  });
+}
+
+function withMove(site: StraySite, line: Line, scene: Scene): StraySite {
+  const { field, home } = site;
+  const { piece } = headOf(line);
+  const actions = piece ? actionsOf(piece) : [];
+  const place = placeOf(line);
+  // A helper that prints from the margin leaves the level to whoever includes it.
+  const isAtMargin = place?.lines[place.index]?.indent === 0;
+  const include = isAtMargin
+    ? (actions.findLast((action) => indentOf(action) !== undefined) ?? actions.at(-1))
+    : undefined;
+  const parent = lineAt(scene.lines, home?.path.slice(0, -1) ?? []);
+
+  const move = (): Patch | undefined => {
+    if (!parent) return undefined;
+    const by = innerColumn(scene.lines, parent) - line.column;
+    const mover = include ? new LinePlace(include.source, include.start) : place;
+    const block = mover && Block.at(mover, mentionsList);
+    const target = placeOf(parent);
+    const options: [Changes, boolean][] = [];
+    if (block?.canShiftInPlace(by)) {
+      const resized = include && resizing(include, (indentOf(include) ?? 0) + by);
+      options.push([[resized ?? block.replacement(block.shifted(by))], block.isInDefine]);
+    }
+    if (block && target && target.source === mover.source) {
+      const isOtherBranch = block.branch?.opener !== target.branch?.opener;
+      options.push([[block.removal(), target.below(block.shifted(by))], block.isInDefine || isOtherBranch]);
+    }
+    return options.reduce<Patch | undefined>(
+      (found, [changes, risky]) => found ?? tried(changes, risky, scene),
+      undefined,
+    );
+  };
+  const other = parent && scene.lines.find(({ key, parent: own }) => own === parent && key === home?.path.at(-1));
+  const write = ({ op }: Edit): Patch | undefined =>
+    op === "move" ? move() : op === "merge" && other ? merge(line, other, scene) : undefined;
+  const moved = withSyntax(field, write, include?.span);
+  // An outline leaves out the other fields of the home, and with them the map that they make.
+  const map = { kind: "map", fields: [], partial: true, origin: moved.origin } as const;
+  return { ...site, field: moved, home: home && parent && !home.parent ? { ...home, parent: map, missing: [] } : home };
+}
+
+function withMerges(site: ListSite, scene: Scene): ListSite {
+  const repeats = site.repeats.map((repeat) => {
+    const [lost, kept] = [lineOf(repeat.lost, scene), lineOf(repeat.kept, scene)];
+    if (!lost || !kept) return repeat;
+    const write = ({ op }: Edit): Patch | undefined => (op === "merge" ? merge(kept, lost, scene) : undefined);
+    return { ...repeat, kept: withSyntax(repeat.kept, write) };
+  });
+  return { ...site, repeats };
+}
+
+/** The entries of one block join the other, which must be one that is always printed. */
+function merge(one: Line, other: Line, scene: Scene): Patch | undefined {
+  const into = (from: Line, to: Line): Patch | undefined => {
+    const [source, target] = [from, to].map((line) => {
+      const place = placeOf(line);
+      return place && Block.at(place, mentionsList);
+    });
+    if (!source?.key() || !target?.key() || target.isGuarded) return undefined;
+    const entries = source.entries(innerColumn(scene.lines, to) - innerColumn(scene.lines, from));
+    return tried([source.removal(), target.below(entries)], true, scene);
+  };
+  return into(one, other) ?? into(other, one);
+}
+
+/** The changes as a patch, if they end one such fault and every list can still be printed. */
+function tried(changes: Changes, risky: boolean, scene: Scene): Patch | undefined {
+  if (!changes.every((change) => change !== undefined)) return undefined;
+  const stage = scene.stage.patched(changes);
+  const [before, after] = [scene, stage && { ...scene, stage }].map(
+    (setting) => setting && attempt(() => play(setting)),
+  );
+  if (!before || !after || before instanceof NotChecked || after instanceof NotChecked) return undefined;
+  const sitesOf = ({ scenes }: Outcome): Site[] => scenes.flatMap(({ sites }) => sites);
+  const faults = (outcome: Outcome): number =>
+    sitesOf(outcome).reduce((sum, site) => sum + (isListSite(site) ? site.repeats.length : 1), 0);
+  const isSound = after.uses.every((use) => tryForm(use, "entries").spoilages.length === 0);
+  const keepsAll = after.uses.length >= before.uses.length && sitesOf(after).some(isListSite);
+  return isSound && keepsAll && faults(after) < faults(before) ? { changes, risky } : undefined;
+}
+
+function withSyntax(field: Field, write: (edit: Edit) => Patch | undefined, blamed?: Span): Field {
+  const { span, trail = [] } = field.origin;
+  const origin = blamed
+    ? { span: blamed, trail: [{ at: span, message: "The key is written here." }, ...trail] }
+    : field.origin;
+  return {
+    ...field,
+    origin: { ...origin, syntax: { write: (edit) => write(edit) ?? field.origin.syntax?.write(edit) } },
+  };
+}

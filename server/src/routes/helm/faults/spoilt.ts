@@ -1,0 +1,112 @@
+// Templates that ruin a well-formed list.
+import { listKindOf } from "../../../catalog/keywords";
+import { keyOf, showInput } from "../../../helm/input-path";
+import { trailOf } from "../../../helm/rendered";
+import { type InputGuess, withGuess } from "../../../helm/values";
+import { ROLES } from "../../../scheduling/entry";
+import type { ListSite } from "../../../scheduling/site";
+import type { SpoiltSite } from "../../../scheduling/template-site";
+import { groupBy } from "../../../values/group";
+import { isString, type Value } from "../../../values/value";
+import type { Form } from "../forms";
+import { type Use, wayOf } from "../outcome";
+import { layersAt } from "../release";
+import type { Survey } from "../survey";
+import { parses, type Spoilage } from "../trial";
+import { editableIn, mend } from "./mending";
+
+/** A fault of a template, and the use of an input that shows it. */
+export interface Blamed<T> {
+  readonly site: T;
+  readonly use: Use;
+}
+
+export function spoiltSites(survey: Survey): Blamed<SpoiltSite>[] {
+  const unnamed = survey.landings.filter(
+    (use) => !listKindOf(use.input.at(-1) ?? "") && isList(defaultOf(use, survey)),
+  );
+  const ways = groupBy([...survey.uses, ...unnamed], wayOf);
+  return [...ways.values()].flatMap((uses) => {
+    const [first] = uses;
+    const printsEmpty = uses.find(({ datum }) => datum.kind === "list" && datum.items.length === 0 && !datum.guessed);
+    const found = first ? blame(first, "entries", survey) : [];
+    return found.length === 0 && printsEmpty ? blame(printsEmpty, "empty", survey) : found;
+  });
+}
+
+/** Where an action gives a field of the sample the wrong type, as `quote` does to the seconds, it does so to any list. */
+export function retypedSites({ uses, forms }: Survey): ListSite[] {
+  return [...new Set(uses.map((use) => forms.trial(use, "entries")))].flatMap(({ arrivals }) =>
+    arrivals.flatMap(retypedIn),
+  );
+}
+
+function retypedIn(site: ListSite): ListSite[] {
+  const entries = site.entries.flatMap((entry) => {
+    const roles = ROLES.filter((role) => {
+      const { mistyped, field } = entry[role];
+      return mistyped && field?.value.kind === "scalar" && field.value.typedBy;
+    });
+    const others = ROLES.filter((role) => !roles.includes(role)).map((role) => [role, { text: undefined }] as const);
+    return roles.length > 0 ? { ...entry, ...Object.fromEntries(others), extras: [] } : [];
+  });
+  return entries.length > 0 ? [{ ...site, entries, repeats: [] }] : [];
+}
+
+function blame(use: Use, form: Form, survey: Survey): Blamed<SpoiltSite>[] {
+  const { spoilages } = survey.forms.trial(use, form);
+  if (spoilages.length === 0 || !isTemplatesFault(use, form, spoilages, survey)) return [];
+  const { input, stage } = use;
+  const name = showInput(input);
+  const holdsOtherForm = survey.releases
+    .flatMap(({ instances }) => instances.flatMap((instance) => layersAt(instance, input)))
+    .some(({ written }) => isString(written) && written.text.trim() !== "");
+
+  return spoilages.flatMap((spoilage) => {
+    const { damage, mishap, spots } = spoilage;
+    const edit = mend(use, form, spoilage);
+    const spot = spots.find(({ key }) => key) ?? spots[0];
+    const actions = mishap?.actions ?? spot?.actions ?? [];
+    const span = edit?.at ?? editableIn(actions, stage)[0]?.span;
+    // Without a repair to show it, text that does not parse may be the fault of something that we cannot compute.
+    if (!span || (!edit && damage.is === "syntax" && !parsesOtherwise(use, form))) return [];
+
+    const holder = layersAt(stage.instance, input).at(-1)?.field;
+    const trail = [
+      ...(holder ? [{ at: holder.origin.span, message: "The list comes from here." }] : []),
+      ...trailOf(actions),
+    ];
+    // A helper has other callers, and a value in another form would no longer do.
+    const risky =
+      edit && (edit.isRisky === true || edit.at.file !== stage.file || (edit.changesForm && holdsOtherForm));
+    const repair = edit && { title: edit.title, patch: { changes: edit.changes, risky } };
+    const holds = listKindOf(input.at(-1) ?? "") ?? "tolerations";
+    const at = { span, trail };
+    return { site: { kind: "spoilt", at, name, holds, damage, isEmpty: form === "empty", repair }, use };
+  });
+}
+
+/** It is, if the template takes no list and the chart offers one, or if it takes no form at all. */
+function isTemplatesFault(use: Use, form: Form, spoilages: readonly Spoilage[], survey: Survey): boolean {
+  const { forms } = survey;
+  if (form === "empty") return spoilages.every(({ damage }) => damage.is === "syntax");
+  // It treats each entry as text, so it wants a list of strings that we have no sample of.
+  if (spoilages.some(({ mishap }) => mishap?.wanted === "text" && !mishap.datum.input)) return false;
+  const isAstray = spoilages.every(({ damage }) => damage.is === "astray");
+  if (!isAstray && !forms.breaks(use, "keys")) return false;
+  return isList(defaultOf(use, survey)) || (forms.breaks(use, "map") && (isAstray || forms.breaks(use, "string")));
+}
+
+function parsesOtherwise({ stage, guesses, input }: Use, form: Form): boolean {
+  const guess: InputGuess = form === "empty" ? { input, be: "supplied" } : { input, be: "data", data: [] };
+  return parses({ stage, guesses: withGuess(guesses, guess) });
+}
+
+function defaultOf({ stage, input }: Use, { defaults }: Survey): Value | undefined {
+  const instance = defaults.find(({ prefix }) => keyOf(prefix) === keyOf(stage.instance.prefix));
+  return instance && layersAt(instance, input)[0]?.written;
+}
+
+function isList(value: Value | undefined): boolean {
+  return value?.kind === "list";
+}

@@ -1,0 +1,103 @@
+// Lists among the values that no template can read.
+import { basename, dirname, sep } from "node:path";
+import { type ListKind, POD_TOLERATIONS } from "../../../catalog/dialects";
+import { listKindOf, mentionsList } from "../../../catalog/keywords";
+import { type InputPath, keyOf, showInput } from "../../../helm/input-path";
+import { looksLikeEntry } from "../../../scheduling/entry";
+import type { Site } from "../../../scheduling/site";
+import type { UnreadSite } from "../../../scheduling/template-site";
+import { groupBy } from "../../../values/group";
+import { nearest } from "../../../values/spelling";
+import { spanKey } from "../../../values/span";
+import { itemsAt, type Value } from "../../../values/value";
+import { isChart, isVendored, readValues } from "../chart";
+import { manifestsOf } from "../release";
+import type { Survey } from "../survey";
+import { takenByBare } from "./bare";
+import { fieldsIn, homesIn, type Placed } from "./homes";
+import { Readers } from "./readers";
+
+const MOST_HOMES = 4;
+
+/** A values document, and where it stands among the values of the top chart. */
+interface Sheet {
+  readonly document: Value;
+  readonly prefix: InputPath;
+  readonly isDefault: boolean;
+}
+
+/** `others` are the sites found so far. A list that is misplaced is not also unread. */
+export function unreadSites(survey: Survey, others: readonly Site[]): UnreadSite[] {
+  const { defaults, reads } = survey;
+  if (!defaults.some(({ chart }) => manifestsOf(chart).length > 0)) return [];
+  const strays = new Set(others.flatMap((site) => (site.kind === "misplaced" ? spanKey(site.field.origin.span) : [])));
+  const lists = sheetsOf(survey).flatMap((sheet) =>
+    fieldsIn(sheet.document, sheet.prefix).flatMap((placed) => {
+      const { value } = placed.field;
+      return value.kind === "list" ? { ...placed, sheet, items: value.items } : [];
+    }),
+  );
+  const readers = new Readers(survey);
+  // An alias shares the entries of its anchor, and one reader is enough for both.
+  return [...groupBy(lists, ({ items }) => items).values()].flatMap((copies) => {
+    const first = copies.find((each) => kindOf(each));
+    const holds = first && kindOf(first);
+    if (!first || !holds || strays.has(spanKey(first.field.origin.span))) return [];
+    if (copies.some(({ path }) => reads.has(keyOf(path))) || copies.some(({ path }) => readers.mayRead(path)))
+      return [];
+    return isForAnotherChart(first.sheet, readers) ? [] : siteOf(first, first.sheet, holds, survey);
+  });
+}
+
+function siteOf({ field, path }: Placed, sheet: Sheet, holds: ListKind, survey: Survey): UnreadSite[] {
+  const homes = sheet.prefix.length === 0 ? homesIn(sheet.document, path, holds, survey) : [];
+  const sibling = homes.find(
+    (home) =>
+      keyOf(home.path.slice(0, -1)) === keyOf(path.slice(0, -1)) &&
+      nearest(field.name, home.path.slice(-1)) !== undefined,
+  );
+  const site = { kind: "unread", field, name: showInput(path.slice(sheet.prefix.length)) } as const;
+  // A word that is merely like the list's name may be a setting in its own right.
+  const isOffered = itemsAt(field.value).length === 0 && sibling && !sibling.occupant && mentionsList(`${field.name}:`);
+  if (!listKindOf(field.name) && !isOffered && !itemsAt(field.value).some(isEntry)) return [];
+  if (sibling) return [{ ...site, homes: [sibling], isMisspelt: true }];
+  const repair = sheet.isDefault && holds === "tolerations" ? takenByBare(path, survey) : undefined;
+  return [{ ...site, homes: sheet.isDefault ? [] : homes.slice(0, MOST_HOMES), isMisspelt: false, repair }];
+}
+
+function kindOf({ field: { name } }: Placed): ListKind | undefined {
+  return listKindOf(name) ?? (nearest(name, ["tolerations", "taints"]) as ListKind | undefined);
+}
+
+function isEntry(value: Value): boolean {
+  return looksLikeEntry(value, POD_TOLERATIONS);
+}
+
+/** The defaults of the chart and of the subcharts that are its own, and the overrides that it alone is given. */
+function sheetsOf({ chart: top, project, defaults, releases }: Survey): Sheet[] {
+  // Its parent may read what a subchart does not, so a subchart's defaults are judged with the parent.
+  const isSubchart = basename(dirname(top.folder)) === "charts" && isChart(dirname(dirname(top.folder)), project);
+  const own = defaults.filter(
+    ({ chart, prefix }) =>
+      !isSubchart &&
+      (prefix.length === 0 || (chart.folder.startsWith(top.folder + sep) && !isVendored(chart.folder, project))) &&
+      (manifestsOf(chart).length > 0 || chart.dependencies.length > 0),
+  );
+  const given = releases.flatMap((release) => release.given).filter(({ isShared }) => !isShared);
+  return [
+    ...own.flatMap(({ chart, prefix }) =>
+      readValues(`${chart.folder}${sep}values.yaml`, project).map((document) => ({
+        document,
+        prefix,
+        isDefault: true,
+      })),
+    ),
+    ...given.map(({ written }) => ({ document: written, prefix: [], isDefault: false })),
+  ];
+}
+
+/** People keep the values of other charts beside their own, under names such as values-redis.yaml. */
+function isForAnotherChart({ document, isDefault }: Sheet, readers: Readers): boolean {
+  if (isDefault || document.kind !== "map" || document.fields.length < 3) return false;
+  return document.fields.filter(({ name }) => readers.mayRead([name])).length * 2 < document.fields.length;
+}

@@ -1,0 +1,146 @@
+// What one rendering shows: its lists, and the inputs that went into them.
+import { listKindOf, mentionsList } from "../../catalog/keywords";
+import type { Turn } from "../../helm/conditions";
+import { type Datum, usesOf } from "../../helm/datum";
+import type { Rendering } from "../../helm/evaluator";
+import { EACH, type InputPath, isIndex, keyOf } from "../../helm/input-path";
+import { listLines, outlineOf } from "../../helm/outline";
+import { RenderedDocument, trailOf } from "../../helm/rendered";
+import { documentsIn, type Line } from "../../helm/rendered-lines";
+import type { Action } from "../../helm/template";
+import { actionsOf, type Guard, guardsOf } from "../../helm/text";
+import type { Guess } from "../../helm/values";
+import { looksLikeEntry } from "../../scheduling/entry";
+import { isListSite, type ListSite, type Site } from "../../scheduling/site";
+import { attempt, NotChecked } from "../../values/limits";
+import { type Related, spanKey } from "../../values/span";
+import { itemsAt, type Value } from "../../values/value";
+import { sitesOfObject } from "../kubernetes/objects";
+import type { Stage } from "./stage";
+
+/** A template, and the guesses under which it does something. */
+export interface Setting {
+  readonly stage: Stage;
+  readonly guesses: readonly Guess[];
+}
+
+/** An input that a template prints, or gives to a function that refuses it. */
+export interface Use extends Setting {
+  readonly input: InputPath;
+  /** The input itself, or a part of it. */
+  readonly datum: Datum;
+  /** The innermost first. */
+  readonly actions: readonly Action[];
+  readonly guards: readonly Guard[];
+}
+
+/** An input that was printed as a list, or among the entries of one. */
+export interface Landing extends Use {
+  readonly site: ListSite;
+  readonly scene: Scene;
+  readonly trail: readonly Related[];
+}
+
+/** One rendered document. */
+export interface Scene extends Setting {
+  readonly lines: readonly Line[];
+  /** Those that the rules may judge as they are. */
+  readonly sites: readonly Site[];
+}
+
+export interface Outcome extends Setting {
+  readonly scenes: readonly Scene[];
+  /** Of the inputs that are named like a list. */
+  readonly uses: readonly Use[];
+  readonly landings: readonly Landing[];
+  readonly turns: readonly Turn[];
+  readonly reads: ReadonlySet<string>;
+}
+
+/** Throws `NotChecked` past a limit. */
+export function play({ stage, guesses }: Setting, thorough = false): Outcome {
+  const rendering = stage.render(guesses, thorough);
+  const isGuessed = guesses.length > 0;
+  const landings: Landing[] = [];
+  const scenes = documentsIn(rendering.text).map((lines) => {
+    const scene = { stage, guesses, lines, sites: [] as Site[] };
+    const wanted = [...listLines(lines, mentionsList).keys()];
+    const document = wanted.length > 0 && attempt(() => new RenderedDocument(outlineOf(lines, wanted), { isGuessed }));
+    if (!document || document instanceof NotChecked) return scene;
+    for (const found of sitesOfObject(document.value, stage.project.settings)) {
+      const site = isListSite(found) ? judged(found, document, isGuessed && stage.engine.validates) : found;
+      scene.sites.push(site);
+      if (isListSite(found) && isListSite(site))
+        landings.push(...landingsAt(found.holder.value, site, document, scene));
+    }
+    return scene;
+  });
+  const { turns, reads } = rendering;
+  return { stage, guesses, scenes, uses: usesIn(rendering, { stage, guesses }), landings, turns, reads };
+}
+
+/** Uses with one key go the same way, even for the several components of a loop. */
+export function wayOf({ stage, input, actions }: Use): string {
+  return [stage.file, input.length, input.at(-1), ...actions.map(({ span }) => spanKey(span))].join("\0");
+}
+
+function usesIn({ text, mishaps }: Rendering, setting: Setting): Use[] {
+  const uses = new Map<string, Use>();
+  const add = (datum: Datum, way: () => Pick<Use, "actions" | "guards">): void => {
+    const end = datum.input?.findLastIndex((name) => listKindOf(name) !== undefined) ?? -1;
+    if (!datum.input || end < 0) return;
+    const use = { ...setting, input: datum.input.slice(0, end + 1), datum, ...way() };
+    const key = keyOf([...use.input, wayOf(use)]);
+    if (!uses.has(key)) uses.set(key, use);
+  };
+  for (const piece of text) {
+    for (const datum of piece.of ? usesOf(piece.of) : [])
+      add(datum, () => ({ actions: actionsOf(piece), guards: guardsOf(piece) }));
+  }
+  for (const { datum, actions } of mishaps) add(datum, () => ({ actions, guards: [] }));
+  return [...uses.values()];
+}
+
+function landingsAt(value: Value, site: ListSite, document: RenderedDocument, scene: Scene): Landing[] {
+  const { holder, kind, owner } = site;
+  const arrival = { at: holder.origin.span, message: `It becomes the ${kind} of this ${owner}.` };
+  const landings = new Map<string, Landing>();
+  for (const printed of [value, ...itemsAt(value)]) {
+    const piece = document.pieceOf(printed);
+    if (!piece) continue;
+    for (const datum of document.inputsOf(printed)) {
+      const path = datum.input ?? [];
+      const isEntry = isIndex(path.at(-1) ?? "") || path.at(-1) === EACH;
+      const input = isEntry ? path.slice(0, -1) : path;
+      if (input.length === 0 || landings.has(keyOf(input))) continue;
+      const { stage, guesses } = scene;
+      const [actions, guards] = [actionsOf(piece), guardsOf(piece)];
+      const trail = [...trailOf(actions), arrival];
+      landings.set(keyOf(input), { stage, guesses, input, datum, actions, site, scene, guards, trail });
+    }
+  }
+  return [...landings.values()];
+}
+
+/**
+ * The part of a rendered list that the rules may judge as it is. A chart that calls `fail` may do so for just the
+ * guesses that make two of its branches meet, so what they repeat is `inDoubt`.
+ */
+function judged(site: ListSite, document: RenderedDocument, inDoubt = false): ListSite {
+  const { holder } = site;
+  const { value } = holder;
+  const printed = inDoubt ? [] : site.repeats;
+  // An input that is no list is blamed where it is written, once it is known what the template takes.
+  const isInput = value.kind !== "list" && document.inputsOf(value).length > 0;
+  const isMapByHole = value.kind === "map" && value.partial && !looksLikeEntry(value, site.dialect);
+  if (isInput || isMapByHole) {
+    const unknown = { kind: "unknown", origin: value.origin } as const;
+    return { ...site, holder: { ...holder, value: unknown }, entries: [], repeats: printed };
+  }
+  // A whole list of the user's that arrives as one entry is no fault of theirs.
+  const entries = site.entries.filter(({ written }) => written.kind !== "list" || !document.copiedFrom(written)?.input);
+  const copied = document.copiedFrom(value);
+  const repeats = [...printed, ...(copied?.repeats ?? [])];
+  const dialect = inDoubt && !copied?.written ? { ...site.dialect, unique: undefined } : site.dialect;
+  return { ...site, entries, repeats, dialect };
+}

@@ -1,0 +1,186 @@
+// Renders a template with a sample in place of one input, and sees what becomes of it.
+import { mentionsList } from "../../catalog/keywords";
+import { findKind, FREE_FORM_FIELDS, KINDS } from "../../catalog/kubernetes";
+import { usesOf } from "../../helm/datum";
+import type { Mishap, Rendering } from "../../helm/evaluator";
+import type { InputPath } from "../../helm/input-path";
+import { joinLines, listLines, outlineOf } from "../../helm/outline";
+import { RenderedDocument } from "../../helm/rendered";
+import { documentsIn, HOLE, isBelow, isHole, type Line } from "../../helm/rendered-lines";
+import type { Action } from "../../helm/template";
+import { actionsOf, type Piece, type Text } from "../../helm/text";
+import { withGuess } from "../../helm/values";
+import { type Entry, hasRepeatedField, ROLES } from "../../scheduling/entry";
+import { visitFields } from "../../scheduling/locate";
+import { isListSite, type ListSite, type Site } from "../../scheduling/site";
+import type { Damage } from "../../scheduling/template-site";
+import type { Data } from "../../values/edit";
+import { groupBy } from "../../values/group";
+import { attempt, NotChecked } from "../../values/limits";
+import { identityOf, sitesOfObject } from "../kubernetes/objects";
+import type { Setting } from "./outcome";
+
+export const SAMPLE_KEYS = ["sample-one", "sample-two"] as const;
+
+export interface Trial {
+  /** The lists that hold the sample, well-formed. */
+  readonly arrivals: readonly ListSite[];
+  readonly spoilages: readonly Spoilage[];
+}
+
+export interface Spoilage {
+  readonly damage: Damage;
+  /** What a function was given against its purpose. */
+  readonly mishap?: Mishap;
+  readonly spots: readonly Spot[];
+}
+
+/** The first line that one chain of actions prints of the sample. */
+export interface Spot {
+  readonly actions: readonly Action[];
+  readonly line: Line;
+  /** The key of the list that it is in, or just after. */
+  readonly key?: Line;
+  readonly lines: readonly Line[];
+}
+
+const NOTHING: Trial = { arrivals: [], spoilages: [] };
+
+export function trial({ stage, guesses }: Setting, input: InputPath, data: Data): Trial {
+  const run = (thorough: boolean): Trial => {
+    const rendering = attempt(() => stage.render(withGuess(guesses, { input, be: "sample", data }), thorough));
+    if (rendering instanceof NotChecked) return NOTHING;
+    const result = read(rendering, (document) => sitesOfObject(document.value, stage.project.settings));
+    return rendering.isInDoubt ? { ...result, spoilages: [] } : result;
+  };
+  // The actions that a quick rendering leaves out can hide a list, or seem to spoil one.
+  const quick = run(false);
+  return quick.arrivals.length > 0 && quick.spoilages.length === 0 ? quick : run(true);
+}
+
+/** Whether all that a template prints is YAML, as far as it is known. */
+export function parses({ stage, guesses }: Setting): boolean {
+  const rendering = attempt(() => stage.render(guesses, true));
+  if (rendering instanceof NotChecked) return false;
+  return documentsIn(rendering.text).every((lines) => documentOf(joinLines(knownLines(lines))));
+}
+
+function read({ text, mishaps }: Rendering, sitesOf: (document: RenderedDocument) => Site[]): Trial {
+  const documents = documentsIn(withoutTrailingHoles(text)).map((lines) => ({ lines, spots: spotsIn(lines) }));
+  const own = mishaps.filter(({ datum }) => datum.sampled);
+  const fatal = own.find(({ isFatal }) => isFatal);
+  if (fatal) {
+    const damage = { is: "misuse", by: fatal.by, wanted: fatal.wanted } as const;
+    return { arrivals: [], spoilages: [{ damage, mishap: fatal, spots: documents.flatMap(({ spots }) => spots) }] };
+  }
+
+  const [arrivals, spoilages]: [ListSite[], Spoilage[]] = [[], []];
+  for (const { lines, spots } of documents) {
+    if (spots.length === 0) continue;
+    const spoil = (is: "syntax" | "form" | "astray"): void => {
+      if (!spots.some(followsHole)) spoilages.push({ damage: { is }, mishap: own[0], spots });
+    };
+    const known = knownLines(lines);
+    const document = documentOf(outlineOf(known, around(known))) ?? documentOf(joinLines(known));
+    const sites = document ? sitesOf(document) : [];
+    const lists = sites.filter(isListSite).filter(({ holder }) => document?.isSampled(holder.value));
+    if (!document) spoil("syntax");
+    else if (lists.some((site) => isMalformed(site, document))) spoil("form");
+    else if (spots.some(isLeftOfKey) || hasLooseEntry(document, sites)) spoil("astray");
+    else arrivals.push(...lists.filter(({ entries }) => entries.some(isSample)));
+  }
+  return { arrivals, spoilages };
+}
+
+function documentOf(text: Text): RenderedDocument | undefined {
+  const document = attempt(() => new RenderedDocument(text, { isGuessed: true }));
+  return document instanceof NotChecked ? undefined : document;
+}
+
+function isFromSample({ of }: Piece): boolean {
+  return of !== undefined && usesOf(of).some(({ sampled }) => sampled);
+}
+
+function spotsIn(lines: readonly Line[]): Spot[] {
+  const openers = listLines(lines, mentionsList);
+  const all = lines.flatMap((line, index) => {
+    const piece = line.pieces.find(isFromSample);
+    const previous = lines[index - 1];
+    const key = openers.get(line) ?? (previous && openers.get(previous));
+    return piece ? { actions: actionsOf(piece), line, key, lines } : [];
+  });
+  const byChain = groupBy(all, ({ actions }) => actions.map(({ start }) => start).join());
+  return [...byChain.values()].flatMap(([first]) => first ?? []);
+}
+
+/** A hole may be empty or begin with a line break, so none that stands alone or after the sample can spoil it. */
+function withoutTrailingHoles(text: Text): Text {
+  let isAfterSample = false;
+  return text.filter((piece) => {
+    if (isHole(piece) && !isFromSample(piece)) return !isAfterSample;
+    isAfterSample = piece.of?.sampled ?? (isAfterSample && !piece.text.includes("\n"));
+    return true;
+  });
+}
+
+function knownLines(lines: readonly Line[]): Line[] {
+  return lines.filter(({ content }) => content !== HOLE);
+}
+
+/** The lists, the sample, and the lines on either side, with which these may clash. */
+function around(lines: readonly Line[]): Line[] {
+  const inLists = listLines(lines, mentionsList);
+  const isCore = (line: Line | undefined): boolean => !!line && (inLists.has(line) || line.pieces.some(isFromSample));
+  return lines.filter((line, index) => isCore(line) || isCore(lines[index - 1]) || isCore(lines[index + 1]));
+}
+
+/** What is unknown before the sample may end in a line break, or open the very key that it needs. */
+function followsHole({ line, key = line, lines }: Spot): boolean {
+  const previous = lines[lines.indexOf(key) - 1];
+  const before = line.pieces.slice(0, line.pieces.findIndex(isFromSample));
+  return (
+    (previous?.content.includes(HOLE) === true && previous.indent < key.indent) ||
+    (key !== line && key.content.includes(HOLE) && !key.content.endsWith(HOLE)) ||
+    before.some(({ text }) => text === HOLE)
+  );
+}
+
+function isLeftOfKey({ line, key, lines }: Spot): boolean {
+  const isNext = key !== undefined && lines[lines.indexOf(line) - 1] === key && key.content.endsWith(":");
+  return isNext && line.content.startsWith("- ") && line.pieces.some(({ dumped }) => dumped) && !isBelow(line, key);
+}
+
+/** Whether a workload has an entry of the sample outside any list. */
+function hasLooseEntry(document: RenderedDocument, sites: readonly Site[]): boolean {
+  const { group, kind = "" } = identityOf(document.value);
+  if (group === undefined || !findKind(KINDS, group, kind)?.pods) return false;
+  const claimed = new Set(sites.map((site) => ("holder" in site ? site.holder : "field" in site ? site.field : null)));
+  let isFound = false;
+  visitFields(document.value, (field) => {
+    isFound ||= field.name === "key" && document.isSampled(field);
+    return !claimed.has(field) && !FREE_FORM_FIELDS.has(field.name);
+  });
+  return isFound;
+}
+
+function isMalformed({ holder, entries }: ListSite, document: RenderedDocument): boolean {
+  const isBad = (entry: Entry): boolean =>
+    (entry.written.kind !== "map" && entry.written.kind !== "unknown") ||
+    hasRepeatedField(entry) ||
+    // What follows the list has become a part of its last entry.
+    (entry.key.field !== undefined &&
+      document.isSampled(entry.key.field) &&
+      entry.extras.some(({ field }) => !document.isSampled(field) || field.value.kind !== "scalar")) ||
+    ROLES.some((role) => {
+      const { text, field, mistyped } = entry[role];
+      // That is how Go prints a map.
+      if (text?.includes("map[")) return true;
+      return mistyped && field?.value.kind !== "scalar";
+    });
+  if (holder.value.kind !== "list") return holder.value.kind !== "unknown";
+  return entries.some((entry) => document.isSampled(entry.written) && isBad(entry));
+}
+
+function isSample({ key }: Entry): boolean {
+  return SAMPLE_KEYS.some((name) => key.text?.endsWith(name));
+}

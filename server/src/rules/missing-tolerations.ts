@@ -1,0 +1,28 @@
+import { quote } from "../values/spelling";
+import { chartExample } from "./examples";
+import { fixOf } from "./repairs";
+import type { Rule } from "./rule";
+
+const EXAMPLE = chartExample([], ["{{- with .Values.tolerations }}", "tolerations: {{ toJson . }}", "{{- end }}"]);
+
+export const missingTolerations: Rule = {
+  id: "missing-tolerations",
+  severity: "info",
+  summary: "A chart offers one list of tolerations, and one of its workloads or hooks takes none.",
+  explanation: `Users take a chart's only \`tolerations\` value to cover all of its pods. Where every node is tainted, the workload that
+was left out stays Pending, and if it is a hook the install or upgrade hangs until it times out.
+
+Tests are left out, and so are charts with several such values.`,
+  example: {
+    ...EXAMPLE,
+    beside: { ...EXAMPLE.beside, "templates/worker.yaml": EXAMPLE.repaired.replace("name: web", "name: worker") },
+  },
+  *check(site) {
+    if (site.kind !== "bare") return;
+    yield {
+      at: site.at,
+      message: `This ${site.owner} does not take ${quote(site.name)}, as the chart's other pods do, so it stays Pending where every node is tainted. Print the list here too.`,
+      fixes: [fixOf(site.repair)],
+    };
+  },
+};

@@ -1,0 +1,45 @@
+import type { SpoiltSite } from "../scheduling/template-site";
+import { quote } from "../values/spelling";
+import { chartExample } from "./examples";
+import { fixOf, wayOut } from "./repairs";
+import type { Rule } from "./rule";
+
+const KINDS = { text: "a string", list: "a list", map: "a map" };
+
+export const templateIndent: Rule = {
+  id: "template-indent",
+  severity: "error",
+  summary: "A template prints a list in a form, or at an indentation, that breaks once it has entries.",
+  explanation: `The default is nearly always \`[]\`, so \`helm lint\` and the chart's own tests never print the list. The first user
+who needs a toleration gets a YAML error, or a manifest that the API server refuses.
+
+The usual causes are a missing \`toYaml\`, \`indent\` where \`nindent\` is needed, a width that puts the entries left of
+their key, and a \`-}}\` that eats a line break. The template is rendered with two sample entries to find the fault, and
+again with each repair until one works.`,
+  example: chartExample(
+    ["{{- with .Values.tolerations }}", "tolerations:", "  {{ toYaml . | indent 4 }}", "{{- end }}"],
+    ["{{- with .Values.tolerations }}", "tolerations:", "  {{- toYaml . | nindent 4 }}", "{{- end }}"],
+  ),
+  *check(site) {
+    if (site.kind !== "spoilt") return;
+    const usual = site.isEmpty
+      ? "print it only if it has entries"
+      : `print it with toYaml and nindent below ${site.holds}`;
+    yield { at: site.at, message: `${causeOf(site)} ${wayOut(site.repair, usual)}`, fixes: [fixOf(site.repair)] };
+  },
+};
+
+function causeOf({ name, damage, isEmpty, holds }: SpoiltSite): string {
+  if (isEmpty) return `While ${quote(name)} is empty this prints [] where YAML allows none, so Helm fails.`;
+  const once = `Once ${quote(name)} has entries`;
+  switch (damage.is) {
+    case "misuse":
+      return `${once}, Helm fails here: ${damage.by} needs ${KINDS[damage.wanted]}, and is given something else.`;
+    case "syntax":
+      return `${once}, what is printed here is not valid YAML, so Helm fails.`;
+    case "form":
+      return `${once}, what is printed here is no list of ${holds}, so the API server refuses it.`;
+    case "astray":
+      return `${once}, they are printed outside ${quote(holds)}, where they are refused or dropped.`;
+  }
+}

@@ -1,0 +1,45 @@
+import { showPath } from "../catalog/resource";
+import { either, quote } from "../values/spelling";
+import { write } from "../values/value";
+import { chartExample } from "./examples";
+import { moveHome } from "./misplaced-field";
+import { fixOf } from "./repairs";
+import { type Rule, unsafeFix } from "./rule";
+
+const READER = chartExample([], ["{{- with .Values.web.tolerations }}", "tolerations: {{ toJson . }}", "{{- end }}"]);
+
+export const unusedValue: Rule = {
+  id: "unused-value",
+  severity: "warning",
+  summary: "A list in a chart's values is read by no template.",
+  explanation: `Helm takes any value and says nothing about one that it never uses, so the pods come up without the tolerations and
+stay Pending. Most often an override has the list at the top while the chart reads it further down, or the chart offers a
+value that its templates forgot.
+
+It is reported only if nothing could read the list under any values. A list counts as read if it has an alias that is, if a
+map around it is printed whole, or if it goes to a dependency or helper that is not on disk.`,
+  example: {
+    file: "values.yaml",
+    faulty: "tolerations:\n  - key: dedicated\n",
+    repaired: "web:\n  tolerations:\n    - key: dedicated\n",
+    beside: { [READER.file]: READER.repaired },
+  },
+  *check(site) {
+    if (site.kind !== "unread" || site.isMisspelt) return;
+    const { field, name, homes, repair } = site;
+    const moves = homes.map((home) => {
+      const fix = moveHome(field, home);
+      return fix && { ...fix, title: `Move to ${showPath(home.path)}`, safe: false };
+    });
+    const isEmpty = field.value.kind === "list" && field.value.items.length === 0;
+    const wayOut =
+      homes.length > 0
+        ? `The chart reads ${either(homes.map(({ path }) => quote(showPath(path))))}.`
+        : "Print it in a template, or remove it.";
+    yield {
+      at: field.origin,
+      message: `No template reads ${quote(name)}, so Helm drops its entries without a word. ${wayOut}`,
+      fixes: [fixOf(repair), ...moves, isEmpty ? unsafeFix("Remove it", write(field, { op: "remove" })) : undefined],
+    };
+  },
+};

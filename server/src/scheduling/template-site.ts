@@ -1,0 +1,74 @@
+// What is wrong with a template, or between a template and its inputs, whatever the entries are.
+import type { ListKind } from "../catalog/dialects";
+import type { Patch } from "../values/edit";
+import type { Field, Origin } from "../values/value";
+import type { Home } from "./site";
+
+export type TemplateSite = SpoiltSite | GuardSite | ForeignSite | UnreadSite | BareSite;
+
+/** An edit that has been tried, by rendering the template with it. */
+export interface Repair {
+  /** Words that can start a sentence, such as "add toYaml". */
+  readonly title: string;
+  readonly patch: Patch;
+}
+
+/** Where a template ruins a well-formed list. */
+export interface SpoiltSite {
+  readonly kind: "spoilt";
+  readonly at: Origin;
+  /** The input that holds the list. */
+  readonly name: string;
+  readonly holds: ListKind;
+  readonly damage: Damage;
+  /** It is the empty list that is ruined. */
+  readonly isEmpty: boolean;
+  readonly repair?: Repair;
+}
+
+export type Damage =
+  /** A function, or a field such as `.key`, wants another kind of value. */
+  | { readonly is: "misuse"; readonly by: string; readonly wanted: "text" | "list" | "map" }
+  /** The output does not parse, is no list of entries, or is not below the list's key. */
+  | { readonly is: "syntax" | "form" | "astray" };
+
+/** A condition on one list, around the printing of another. */
+export interface GuardSite {
+  readonly kind: "guard";
+  readonly at: Origin;
+  readonly tested: string;
+  readonly printed: string;
+  readonly repairs: readonly Repair[];
+}
+
+/** An input that is named for another field of a pod, and is printed as a list. */
+export interface ForeignSite {
+  readonly kind: "foreign";
+  readonly at: Origin;
+  readonly name: string;
+  readonly holds: ListKind;
+  readonly repair?: Repair;
+}
+
+/** A list among the inputs that no template can read. */
+export interface UnreadSite {
+  readonly kind: "unread";
+  readonly field: Field;
+  readonly name: string;
+  /** The inputs that it may have been meant for, the likeliest first. */
+  readonly homes: readonly Home[];
+  /** Its one home is beside it, under a name that is nearly its own. */
+  readonly isMisspelt: boolean;
+  /** Has a template read it. */
+  readonly repair?: Repair;
+}
+
+/** A workload that takes no tolerations, where others beside it do. */
+export interface BareSite {
+  readonly kind: "bare";
+  readonly at: Origin;
+  readonly owner: string;
+  /** The input that the others take. */
+  readonly name: string;
+  readonly repair?: Repair;
+}

@@ -1,0 +1,198 @@
+import { describe, expect, test } from "vitest";
+import { check } from "../support/check";
+import { deployment, indented, lines } from "../support/manifests";
+import { fixed } from "../support/project";
+import { chart, checkRepair, COPIED, EMPTY, guarded } from "./chart";
+
+const CONTAINER = ["containers:", "  - name: app"];
+const block = (width: number, key = "«tolerations»:") => guarded(key, `  {{- toYaml . | nindent ${width} }}`);
+
+describe("a misplaced block", () => {
+  const RULE = "misplaced-field";
+
+  test("is shifted where it stands", async () => {
+    const faulty = chart(EMPTY, [...CONTAINER, ...indented(4, block(12))]);
+    const finding = await checkRepair(faulty, RULE, chart(EMPTY, [...CONTAINER, ...COPIED]));
+    expect(finding?.fixes).toMatchObject([{ title: "Move to spec.template.spec.tolerations", safe: true }]);
+  });
+
+  test("is moved out of the way of what follows", () =>
+    checkRepair(chart(EMPTY, [...CONTAINER, ...indented(4, [...block(12), "image: app"])]), RULE, {
+      "templates/app.yaml": deployment(...COPIED, "hostPID: true", ...CONTAINER, "    image: app"),
+    }));
+
+  test("is not moved unasked out of its branch", async () => {
+    const sidecar = [
+      "{{- if .Values.sidecar }}",
+      "  - name: sidecar",
+      ...indented(4, [...block(12), "image: app"]),
+      "{{- end }}",
+    ];
+    expect(await check(chart(EMPTY, [...CONTAINER, ...sidecar]), RULE)).toMatchObject([{ fixes: [{ safe: false }] }]);
+  });
+
+  test("joins the list that is already there", () => {
+    const literal = ["tolerations:", "  - key: system"];
+    const faulty = chart(EMPTY, [...literal, ...CONTAINER, ...indented(4, block(12))]);
+    return checkRepair(
+      faulty,
+      RULE,
+      chart(EMPTY, [...literal, ...guarded("  {{- toYaml . | nindent 8 }}"), ...CONTAINER]),
+    );
+  });
+
+  test("that a helper prints is blamed on the include", () => {
+    const helper = {
+      "templates/_helpers.tpl": lines('{{- define "app.list" }}', ...block(2, "tolerations:"), "{{- end }}"),
+    };
+    const files = (include: string) => chart(EMPTY, [...CONTAINER, include], helper);
+    return checkRepair(
+      files('«{{- include "app.list" . | indent 10 }}»'),
+      RULE,
+      files('{{- include "app.list" . | indent 6 }}'),
+    );
+  });
+
+  test("among the values moves to where the chart reads it", () => {
+    const spec = ["affinity: {{ toJson .Values.affinity }}", ...COPIED];
+    const files = (text: string) => chart(EMPTY, spec, { "values-prod.yaml": text });
+    const faulty = files("affinity:\n  podAffinity: {}\n  «tolerations»:\n    - key: a\n");
+    return checkRepair(faulty, RULE, files("affinity:\n  podAffinity: {}\ntolerations:\n  - key: a\n"));
+  });
+});
+
+test.each([
+  [
+    "first",
+    (literal: string[], own: string[]) => [...own, "hostIPC: true", ...literal],
+    "tolerations:",
+    "«tolerations»:",
+  ],
+  [
+    "last",
+    (literal: string[], own: string[]) => [...literal, "hostIPC: true", ...own],
+    "«tolerations»:",
+    "tolerations:",
+  ],
+])("a guarded block that comes %s is merged into the fixed list", async (_, order, ownKey, literalKey) => {
+  const faulty = chart(EMPTY, order([literalKey, "  - key: system"], block(8, ownKey)));
+  const merged = ["tolerations:", "  - key: system", ...guarded("  {{- toYaml . | nindent 8 }}")];
+  await checkRepair(faulty, "duplicate-key", chart(EMPTY, order(merged, [])));
+});
+
+describe("a guard", () => {
+  const VALUES = "tolerations: []\njob:\n  tolerations: []\n";
+  const print = (name: string) => `tolerations: {{ toJson $.Values.${name} }}`;
+  const files = (guard: string, ...body: string[]) =>
+    chart(VALUES, [guard, ...body, "{{- end }}"], {
+      "templates/web.yaml": deployment(print("tolerations")),
+      "templates/job.yaml": deployment(print("job.tolerations")),
+    });
+
+  test("on another list is corrected, either way", async () => {
+    const faulty = files("«{{- if .Values.tolerations }}»", print("job.tolerations"));
+    const finding = await checkRepair(
+      faulty,
+      "guard-mismatch",
+      files("{{- if $.Values.job.tolerations }}", print("job.tolerations")),
+    );
+    expect(fixed(faulty, finding, "Print tolerations instead")).toEqual(
+      files("{{- if .Values.tolerations }}", "tolerations: {{ toJson .Values.tolerations }}"),
+    );
+  });
+
+  test.each([
+    ["either list", "{{- if or .Values.tolerations .Values.job.tolerations }}", print("job.tolerations")],
+    ["the absence of the other", "{{- if not .Values.tolerations }}", print("job.tolerations")],
+    ["a switch", "{{- if .Values.job.enabled }}", print("job.tolerations")],
+    ["taints", "{{- if .Values.taints }}", print("job.tolerations")],
+    [
+      "one of two that it prints",
+      "{{- if .Values.tolerations }}",
+      "tolerations: {{ concat .Values.tolerations .Values.job.tolerations | toJson }}",
+    ],
+  ])("on %s is sound", (_, guard, body) => check(files(guard, body)));
+});
+
+describe("another field of the pod", () => {
+  test("printed as the tolerations is the template's fault", () => {
+    const spec = (name: string, [open, close] = ["", ""]) => [
+      `${open}{{- with .Values.${name} }}${close}`,
+      ...COPIED.slice(1),
+    ];
+    const values = "volumes:\n  - name: data\n";
+    return checkRepair(
+      chart(values, spec("volumes", ["«", "»"])),
+      "toleration-type",
+      chart(values, spec("tolerations")),
+    );
+  });
+
+  test("printed just after an empty list is none", () =>
+    check(
+      chart("resources: {}\n", [
+        "tolerations:",
+        "{{- with .Values.resources }}",
+        "{{- toYaml . | nindent 6 }}",
+        "{{- end }}",
+      ]),
+    ));
+});
+
+describe("a workload that takes no tolerations", () => {
+  const RULE = "missing-tolerations";
+  const job = (head: readonly string[], ...spec: readonly string[]) =>
+    lines(
+      "apiVersion: batch/v1",
+      ...head,
+      "spec:",
+      "  template:",
+      "    spec:",
+      ...indented(6, [...spec, ...CONTAINER]),
+    );
+
+  test("is given its sibling's block, even while it is switched off", () => {
+    const own = ["tolerations: {{ toJson .Values.tolerations }}"];
+    const files = (text: string) =>
+      chart(EMPTY, own, { "templates/job.yaml": `{{- if .Values.job }}\n${text}{{- end }}\n` });
+    return checkRepair(files(job(["«kind: Job»"])), RULE, files(job(["kind: Job"], ...own)));
+  });
+
+  test("is given a block that works inside a loop", () => {
+    const files = (text: string) =>
+      chart(`${EMPTY}jobs: [a]\n`, COPIED, { "templates/job.yaml": `{{- range .Values.jobs }}\n${text}{{- end }}\n` });
+    const rooted = ["{{- with $.Values.tolerations }}", ...COPIED.slice(1)];
+    return checkRepair(files(job(["«kind: Job»"])), RULE, files(job(["kind: Job"], ...rooted)));
+  });
+
+  test.each([
+    [
+      "is a test hook",
+      EMPTY,
+      "templates/job.yaml",
+      job(["kind: Job", "metadata:", "  annotations:", '    "helm.sh/hook": test']),
+    ],
+    ["is among the tests", EMPTY, "templates/tests/job.yaml", job(["kind: Job"])],
+    ["has a list of its own", EMPTY, "templates/job.yaml", job(["kind: Job"], "tolerations: [{operator: Exists}]")],
+    [
+      "includes what is not on disk",
+      EMPTY,
+      "templates/job.yaml",
+      job(["kind: Job"], '{{- include "library.pod" . | nindent 6 }}'),
+    ],
+    [
+      "is one of two kinds",
+      EMPTY,
+      "templates/job.yaml",
+      job(["{{- if .Values.a }}", "kind: Job", "{{- else }}", "kind: DaemonSet", "{{- end }}"], ...COPIED),
+    ],
+  ])("is let be if it %s", (_, values, name, text) => check(chart(values, COPIED, { [name]: text })));
+
+  test("is let be if the chart offers several lists", () => {
+    const others = {
+      "templates/job.yaml": job(["kind: Job"]),
+      "templates/web.yaml": deployment("tolerations: {{ toJson .Values.web.tolerations }}"),
+    };
+    return check(chart(EMPTY, COPIED, others));
+  });
+});

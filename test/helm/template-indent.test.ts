@@ -1,0 +1,176 @@
+import { describe, expect, test } from "vitest";
+import { check, checkMarks } from "../support/check";
+import { deployment, lines } from "../support/manifests";
+import { Project } from "../support/project";
+import { chart, checkRepair, COPIED, EMPTY, guarded } from "./chart";
+
+const RULE = "template-indent";
+const LITERAL = ["tolerations:", "  - key: system", "    operator: Exists"];
+const helper = (...body: readonly string[]) => ({
+  "templates/_helpers.tpl": lines('{{- define "app.list" -}}', ...body, "{{- end }}"),
+});
+
+describe("a template that spoils a list is repaired", () => {
+  const below = (action: string) => guarded("tolerations:", `  ${action}`);
+  test.each([
+    ["indent after a trim", below("«{{- toYaml . | indent 8 }}»"), COPIED],
+    ["indent after spaces", below("«{{ toYaml . | indent 8 }}»"), COPIED],
+    ["no indent", below("«{{ toYaml . }}»"), COPIED],
+    ["too small a width", below("«{{- toYaml . | nindent 2 }}»"), COPIED],
+    ["no toYaml", below("«{{- . | nindent 8 }}»"), COPIED],
+    ["neither toYaml nor indent", below("«{{ . }}»"), COPIED],
+    ["a list given to tpl", below("«{{- tpl . $ | nindent 8 }}»"), below("{{- tpl (toYaml .) $ | nindent 8 }}")],
+    ["a quoted list", guarded("tolerations: «{{ toJson . | quote }}»"), guarded("tolerations: {{ toJson . }}")],
+    ["a trim that eats the key's line break", ["«{{- with .Values.tolerations -}}»", ...COPIED.slice(1)], COPIED],
+    ["a stray colon", below("«{{- toYaml . | nindent 8 }}»:"), COPIED],
+    [
+      "a trim that eats the next line break",
+      ["tolerations: «{{- toYaml .Values.tolerations | nindent 8 -}}»", "hostIPC: true"],
+      ["tolerations: {{- toYaml .Values.tolerations | nindent 8 }}", "hostIPC: true"],
+    ],
+    [
+      "another column than the entries above",
+      [...LITERAL, ...guarded("«{{- toYaml . | nindent 10 }}»")],
+      [...LITERAL, ...guarded("{{- toYaml . | nindent 8 }}")],
+    ],
+    [
+      "[] after other entries",
+      [...LITERAL, "«{{- toYaml .Values.tolerations | nindent 8 }}»"],
+      [...LITERAL, ...["{{- if .Values.tolerations }}", "{{- toYaml .Values.tolerations | nindent 8 }}", "{{- end }}"]],
+    ],
+    [
+      "no key, so that the entries join the volumes",
+      ["volumes:", "  - name: data", ...guarded("«{{- toYaml . | nindent 8 }}»")],
+      ["volumes:", "  - name: data", ...guarded("tolerations:", "{{- toYaml . | nindent 8 }}")],
+    ],
+    [
+      "each entry of a loop",
+      ["tolerations:", "{{- range .Values.tolerations }}", "  - «{{ toYaml . }}»", "{{- end }}"],
+      ["tolerations:", "{{- range .Values.tolerations }}", "  - {{- toYaml . | nindent 10 }}", "{{- end }}"],
+    ],
+    [
+      "prepend in place of concat",
+      ['tolerations: «{{ prepend (list (dict "key" "a")) .Values.tolerations | toJson }}»'],
+      ['tolerations: {{ concat .Values.tolerations (list (dict "key" "a")) | toJson }}'],
+    ],
+  ])("%s", async (_, faulty, repaired) => {
+    const finding = await checkRepair(chart(EMPTY, faulty), RULE, chart(EMPTY, repaired));
+    expect(finding?.fixes).toMatchObject([{ safe: true }]);
+  });
+
+  test("a block in the middle of a container is moved", async () => {
+    const [above, under] = [["containers:", "  - name: app"], ["    image: app"]];
+    const faulty = [...above, ...guarded("«tolerations»:", "  {{- toYaml . | nindent 8 }}"), ...under];
+    const repaired = { "templates/app.yaml": deployment(...COPIED, "hostPID: true", ...above, ...under) };
+    expect(await checkRepair(chart(EMPTY, faulty), RULE, repaired)).toMatchObject({ fixes: [{ safe: false }] });
+  });
+
+  test("the caller is blamed for a helper that prints from the margin", () => {
+    const helpers = helper("{{ toYaml .Values.tolerations }}");
+    const spec = (action: string) => chart(EMPTY, ["tolerations:", `  ${action}`], helpers);
+    return checkRepair(spec('«{{ include "app.list" . }}»'), RULE, spec('{{- include "app.list" . | nindent 8 }}'));
+  });
+
+  test("a helper is blamed for what it does between the key and the entries", async () => {
+    const files = (action: string) =>
+      chart(EMPTY, ['{{- include "app.list" . | nindent 6 }}'], helper(...guarded("tolerations:", action)));
+    const finding = await checkRepair(files("«{{- toYaml . }}»"), RULE, files("{{- toYaml . | nindent 2 }}"));
+    expect(finding?.related.map(({ message }) => message)).toEqual(["The list comes from here.", "Included here."]);
+    expect(finding?.fixes).toMatchObject([{ safe: false }]);
+  });
+
+  test("two places in one template are each repaired", () => {
+    const one = deployment(...below("«{{ toYaml . | indent 8 }}»"));
+    return check({ ...chart(EMPTY), "templates/app.yaml": `${one}---\n${one}` }, RULE, RULE);
+  });
+
+  test("toYaml is not added unasked while someone gives a string", async () => {
+    const files = chart(EMPTY, below("«{{- . | nindent 8 }}»"), { "ci/a.yaml": "tolerations: |\n  - key: a\n" });
+    expect(await checkMarks(files, RULE)).toMatchObject([{ fixes: [{ safe: false }] }]);
+  });
+
+  test("the list of a custom resource", () => {
+    const resource = lines(
+      "apiVersion: example.com/v1",
+      "kind: Cache",
+      "spec:",
+      "  tolerations:",
+      "    «{{ toYaml .Values.tolerations }}»",
+    );
+    return check({ ...chart(EMPTY), "templates/app.yaml": resource }, RULE);
+  });
+});
+
+test("with no default, a template that takes no form is at fault", () =>
+  check(chart("", guarded("tolerations:", "  «{{- toYaml . | indent 8 }}»")), RULE));
+
+test("a list is at fault where the chart offers a string", async () => {
+  const override = { "values-prod.yaml": "«tolerations»:\n  - key: a\n" };
+  const files = chart('tolerations: ""\n', guarded("tolerations:", "{{- tpl . $ | nindent 8 }}"), override);
+  expect(await check(files, "toleration-type")).toMatchObject([{ message: expect.stringContaining("only a string") }]);
+});
+
+test("seconds that a loop quotes are wrong for every list", () => {
+  const loop = (seconds: string) =>
+    chart(EMPTY, [
+      "tolerations:",
+      "{{- range .Values.tolerations }}",
+      "- key: {{ .key }}",
+      "  effect: NoExecute",
+      `  tolerationSeconds: ${seconds}`,
+      "{{- end }}",
+    ]);
+  return checkRepair(loop("«{{ .tolerationSeconds | quote }}»"), "toleration-type", loop("{{ .tolerationSeconds }}"));
+});
+
+test.each([
+  ["level with the key", guarded("tolerations:", "{{- toYaml . | nindent 6 }}")],
+  ["far to the right", guarded("tolerations:", "{{- toYaml . | nindent 20 }}")],
+  ["nindent after spaces", guarded("tolerations:", "  {{ toYaml . | nindent 8 }}")],
+  ["indent, trimmed, after spaces", guarded("tolerations:", "  {{ toYaml . | indent 8 | trim }}")],
+  ["a loop over keys", ["tolerations:", "{{- range .Values.tolerations }}", "- key: {{ . }}", "{{- end }}"]],
+  [
+    "a loop over strings of YAML",
+    ["tolerations:", "{{- range .Values.tolerations }}", "- {{ tpl . $ }}", "{{- end }}"],
+  ],
+  ["flags", ["args:", "{{- range .Values.tolerations }}", "- --tolerate={{ upper . }}", "{{- end }}"]],
+  ["a block string", ["env:", "- value: |", "    {{- toYaml .Values.tolerations | nindent 10 }}"]],
+  ["a checksum", ["hostname: {{ toYaml .Values.tolerations | sha256sum }}"]],
+  ["an absent helper", guarded("tolerations:", '{{ include "library.print" . }}')],
+  [
+    "an absent helper just before",
+    ['{{- include "library.pod" . }}', "{{- with .Values.tolerations -}}", ...COPIED.slice(1)],
+  ],
+  ["an absent helper just after", ["tolerations: {{ toJson .Values.tolerations }}", '{{- include "library.rest" . }}']],
+  [
+    "a test of its type",
+    guarded(
+      "tolerations:",
+      '{{- if kindIs "string" . }}',
+      "{{- tpl . $ | nindent 8 }}",
+      "{{- else }}",
+      "{{- toYaml . | nindent 8 }}",
+      "{{- end }}",
+    ),
+  ],
+  [
+    "a test that cannot be computed",
+    guarded(
+      "tolerations:",
+      '{{- if regexMatch "^-" (toYaml .) }}',
+      "{{- toYaml . | nindent 8 }}",
+      "{{- else }}",
+      "{{- . | nindent 8 }}",
+      "{{- end }}",
+    ),
+  ],
+])("%s is sound", (_, spec) => check(chart(EMPTY, spec)));
+
+test.each(["{{- with .Values.tolerations", "{{- with .Values.tolerations }}", "{{ toYaml . | ", '{{ include "'])(
+  "%s, half typed, raises nothing else",
+  async (typed) => {
+    const others = { "templates/job.yaml": deployment(typed), "values-prod.yaml": "job:\n  tolerations: [{key: a}]\n" };
+    const findings = (await Project.open(chart(EMPTY, COPIED, others))).findings();
+    expect(findings.filter(({ rule }) => rule !== "not-checked")).toEqual([]);
+  },
+);

@@ -1,0 +1,117 @@
+import { expect, test } from "vitest";
+import { check } from "../support/check";
+import { deployment, lines } from "../support/manifests";
+import { chart, checkRepair, COPIED, EMPTY } from "./chart";
+
+const RULE = "unused-value";
+const ENTRY = "- key: a";
+const reading = (path: string) => [`tolerations: {{ toJson .Values.${path} }}`];
+const overridden = (text: string, path = "web.tolerations") => chart("", reading(path), { "values-prod.yaml": text });
+const metadata = (...rest: readonly string[]) => ({
+  "Chart.yaml": lines("apiVersion: v2", "name: app", "version: 1.0.0", ...rest),
+});
+
+test.each([
+  [
+    "down",
+    "web.tolerations",
+    `# prod\n«tolerations»: # spot\n  ${ENTRY}\n`,
+    `# prod\nweb:\n  tolerations: # spot\n    ${ENTRY}\n`,
+  ],
+  [
+    "into a map",
+    "web.tolerations",
+    `web:\n  size: 1\n«tolerations»:\n  ${ENTRY}\n`,
+    `web:\n  size: 1\n  tolerations:\n    ${ENTRY}\n`,
+  ],
+  [
+    "up",
+    "tolerations",
+    `web:\n  size: 1\n  «tolerations»:\n    ${ENTRY}\n`,
+    `web:\n  size: 1\ntolerations:\n  ${ENTRY}\n`,
+  ],
+  ["in flow style", "web.tolerations", "{«tolerations»: [{key: a}]}\n", "{web: {tolerations: [{key: a}]}}\n"],
+])("an override's list moves %s to where it is read", async (_, path, faulty, repaired) => {
+  const finding = await checkRepair(overridden(faulty, path), RULE, overridden(repaired, path));
+  expect(finding?.fixes).toMatchObject([{ title: `Move to ${path}`, safe: false }]);
+});
+
+test("each list that the chart reads is offered, the likeliest first", async () => {
+  const others = {
+    "templates/job.yaml": deployment(...reading("job.pod.tolerations")),
+    "values-prod.yaml": "job:\n  size: 1\n  «tolerations»: [{key: a}]\n",
+  };
+  const [finding] = await check(chart("", reading("web.tolerations"), others), RULE);
+  expect(finding?.fixes.map(({ title }) => title)).toEqual(["Move to job.pod.tolerations", "Move to web.tolerations"]);
+});
+
+test("a default that was forgotten is given to the workload", () =>
+  checkRepair(chart("«tolerations»: []\n", []), RULE, {
+    "templates/app.yaml": deployment(...COPIED, "hostPID: true"),
+  }));
+
+test.each(["toleration", "tolerrations", "Tolerations"])("%s is renamed", (name) =>
+  checkRepair(
+    overridden(`web:\n  «${name}»: [{key: a}]\n`),
+    "unknown-field",
+    overridden("web:\n  tolerations: [{key: a}]\n"),
+  ),
+);
+
+test("a subchart's default is judged with its parent", () => {
+  const sub = { "charts/sub/Chart.yaml": "name: sub\n", "charts/sub/templates/a.yaml": "kind: Secret\n" };
+  return Promise.all([
+    check(chart(EMPTY, COPIED, { ...sub, "charts/sub/values.yaml": "«tolerations»: []\n" }), RULE),
+    check(chart("", reading("sub.tolerations"), { ...sub, "charts/sub/values.yaml": EMPTY })),
+  ]);
+});
+
+const JOB = "job:\n  tolerations: []\n";
+test.each([
+  [
+    "by a key that is computed",
+    JOB,
+    { "templates/a.yaml": "a: {{ (index .Values (lower .Release.Service)).tolerations | len }}" },
+  ],
+  [
+    "in a branch far from any list",
+    JOB,
+    { "templates/a.yaml": "{{ if .Values.on }}a: {{ toJson .Values.job }}{{ end }}" },
+  ],
+  [
+    "through a merge",
+    JOB,
+    { "templates/a.yaml": "{{ if .Values.on }}{{ $v := merge (dict) .Values.job }}{{ len $v.tolerations }}{{ end }}" },
+  ],
+  ["by the notes", JOB, { "templates/NOTES.txt": "{{ len .Values.job.tolerations }}" }],
+  ["by a helper that is not on disk", JOB, { "templates/a.yaml": '{{ include "library.job" . }}' }],
+  [
+    "by a file given to tpl",
+    JOB,
+    {
+      "templates/a.yaml": '{{ range .Files.Glob "files/*" }}{{ tpl (toString .) $ }}{{ end }}',
+      "files/a.conf": "{{ .Values.job.tolerations }}",
+    },
+  ],
+  [
+    "by a string among the values",
+    `${JOB}extra: "{{ len .Values.job.tolerations }}"\n`,
+    { "templates/a.yaml": "{{ if .Values.on }}{{ tpl .Values.extra . }}{{ end }}" },
+  ],
+  ["through its alias", "job:\n  tolerations: &all []\ntolerations: *all\n", {}],
+  ["through a merge key", "job: &job\n  tolerations: []\n<<: *job\n", {}],
+  ["by a dependency that is not on disk", JOB, metadata("dependencies:", "- {name: worker, alias: job}")],
+  ["as a global of such a dependency", "global:\n  tolerations: []\n", metadata("dependencies:", "- name: worker")],
+  ["by a parent that imports it", "exports:\n  all:\n    tolerations: []\n", {}],
+  ["by another chart", EMPTY, { "values-redis.yaml": "auth: {}\nreplica: {}\nmaster:\n  tolerations: []\n" }],
+])("a list may be read %s", (_, values, others) => check(chart(values, COPIED, others)));
+
+test("a word that is only like a list's name is let be", () => check(chart(`${EMPTY}paints: [red]\noperations: []\n`)));
+
+test("a template that reads other values does not count", () =>
+  check(
+    chart("job:\n  size: 1\n  «tolerations»: []\n", COPIED, {
+      "templates/a.yaml": '{{- define "size" }}{{ .size }}{{ end }}a: {{ include "size" .Values.job }}',
+    }),
+    RULE,
+  ));
