@@ -17,7 +17,7 @@ test.each(CASES)("$name", async ({ files, expected, allowed, isFixable }) => {
   expect(expected.filter((_, index) => matching[index]?.length === 0)).toEqual([]);
   expect(alarms(findings).filter((finding) => !matching.flat().includes(finding))).toEqual([]);
 
-  await verifyFixes(files, findings);
+  await verifyFixes(files, findings, allowed);
   if (isFixable) {
     const left = (await Project.open(project.settled("all"))).findings();
     expect([...alarms(left), ...left.filter(({ rule }) => expected.some((each) => each.rule === rule))]).toEqual([]);
@@ -26,6 +26,6 @@ test.each(CASES)("$name", async ({ files, expected, allowed, isFixable }) => {
   for (const save of [(text: string) => text.replaceAll("\n", "\r\n"), (text: string) => text.trimEnd()]) {
     const saved = await Project.open(mapTexts(files, save));
     expect(saved.summary()).toEqual(project.summary());
-    await verifyFixes(mapTexts(files, save), saved.findings());
+    await verifyFixes(mapTexts(files, save), saved.findings(), allowed);
   }
 });

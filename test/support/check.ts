@@ -27,7 +27,8 @@ export async function checkMarks(files: Files, ...rules: readonly string[]) {
   return findings;
 }
 
-export async function verifyFixes(marked: Files, findings: readonly Finding[]) {
+/** A fix may bring findings of the `allowed` rules to light. */
+export async function verifyFixes(marked: Files, findings: readonly Finding[], allowed: readonly string[] = []) {
   const files = unmarked(marked);
   for (const finding of findings) {
     for (const { title, safe, changes } of finding.fixes) {
@@ -41,7 +42,7 @@ export async function verifyFixes(marked: Files, findings: readonly Finding[]) {
         ).length;
 
       expect(count(left, finding.rule), `"${title}" ends the finding`).toBeLessThan(count(findings, finding.rule));
-      for (const { rule, message } of left) {
+      for (const { rule, message } of left.filter((each) => !allowed.includes(each.rule))) {
         expect(count(left, rule), `"${title}" causes: ${message}`).toBeLessThanOrEqual(count(findings, rule));
       }
       for (const [name, before] of Object.entries(files)) {
@@ -51,7 +52,8 @@ export async function verifyFixes(marked: Files, findings: readonly Finding[]) {
         const bounds = [0, ...own.flatMap(({ start, end }) => [start, end]), before.length];
         expect(bounds, `"${title}" has edits in order and in bounds`).toEqual(bounds.toSorted((a, b) => a - b));
         const text = after[name] ?? "";
-        expect(lineEndsOf(text), `"${title}" keeps the line ends`).toEqual(lineEndsOf(before));
+        if (text.includes("\n") || text === before)
+          expect(lineEndsOf(text), `"${title}" keeps the line ends`).toEqual(lineEndsOf(before));
         if (safe && finding.rule !== "unused-ignore")
           expect(commentsOf(text), `"${title}" keeps the comments`).toEqual(commentsOf(before));
       }

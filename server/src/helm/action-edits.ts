@@ -4,7 +4,7 @@ import { lineStart, startsLine } from "../values/lines";
 import type { Range, Span, TextChange } from "../values/span";
 import type { Mishap } from "./evaluator";
 import { plainName } from "./functions/signatures";
-import { type Action, type Command, functionOf, type Operand } from "./template";
+import { type Action, type Command, functionOf, type Operand, operandsIn } from "./template";
 import type { Text } from "./text";
 
 export interface ActionEdit {
@@ -18,6 +18,8 @@ export interface ActionEdit {
   /** It may change more than the list. */
   readonly isRisky?: boolean;
 }
+
+const MOST_GUARDS = 3;
 
 /** For a list that was given to a function which wants something else. */
 export function misuseEdits({ actions: [action], command, before, by, index, wanted }: Mishap): ActionEdit[] {
@@ -92,16 +94,22 @@ export function keyEdit(action: Action, key: string, column: number): ActionEdit
   return startsLine(source.text, start) ? { title: `add the key ${key}`, at, changes } : undefined;
 }
 
-/** Has an action that has a line to itself print nothing while this operand of it is empty. */
-export function guardEdit(action: Action, operand: Operand): ActionEdit | undefined {
-  const { source, start, end, span: at } = action;
+/** Each way to have an action that has a line to itself print nothing while one of its operands is empty. */
+export function guardEdits({ source, start, end, span: at, pipeline }: Action): ActionEdit[] {
+  if (!startsLine(source.text, start)) return [];
   const line = lineStart(source.text, start);
   const margin = source.text.slice(line, start);
-  const changes = [
-    insert(source, line, `${margin}{{- if ${textOf(source, operand)} }}\n`),
-    insert(source, end, `\n${margin}{{- end }}`),
-  ];
-  return startsLine(source.text, start) ? { title: "print it only if it has entries", at, changes } : undefined;
+  const operands = operandsIn(pipeline).filter(
+    (operand) => operand !== pipeline && operand.kind !== "function" && operand.kind !== "literal",
+  );
+  return operands.slice(0, MOST_GUARDS).map((operand) => ({
+    title: "print it only if it has entries",
+    at,
+    changes: [
+      insert(source, line, `${margin}{{- if ${textOf(source, operand)} }}\n`),
+      insert(source, end, `\n${margin}{{- end }}`),
+    ],
+  }));
 }
 
 /** For each place where this text follows an action, and has lost its line break to it or begins with a stray colon. */

@@ -25,6 +25,12 @@ export class LinePlace {
     return this.lines[this.index]?.after;
   }
 
+  /** Has this line alone print `by` columns further right. */
+  shifted(by: number): TextChange | undefined {
+    const line = this.lines[this.index];
+    return line && this.source.change(line.start, line.start + line.indent, " ".repeat(Math.max(0, line.indent + by)));
+  }
+
   below(text: string): TextChange | undefined {
     const end = this.lines[this.index]?.end ?? 0;
     return this.source.change(end, end, `\n${text}`);

@@ -51,9 +51,8 @@ export function toJson(datum: Datum, meter: Meter, depth = 0): Text {
 }
 
 function leaf(datum: Datum, quote: (text: string) => string): Text {
-  if (datum.kind === "list" || datum.kind === "map") {
-    return [{ text: "", of: datum, dumped: "collection" }, { text: datum.kind === "list" ? "[]" : "{}" }];
-  }
+  if (datum.kind === "list" || datum.kind === "map")
+    return [{ text: datum.kind === "list" ? "[]" : "{}", of: datum, dumped: "collection" }];
   if (isUnknown(datum)) return [{ text: "", of: datum.kind === "text" ? unknownPart(datum) : datum }];
   const string = stringIn(datum);
   return [

@@ -2,7 +2,7 @@
 import type { Span } from "../values/span";
 import { isEmpty } from "./datum";
 import { PieceIndex } from "./pieces-source";
-import { linesOf, type Piece, stringOf, type Text } from "./text";
+import { actionsOf, linesOf, type Piece, stringOf, type Text } from "./text";
 
 /** The YAML reader takes this for a placeholder, and so for unknown. */
 export const HOLE = "__unknown__";
@@ -90,11 +90,20 @@ export function isHole({ of, dumped, text }: Piece): boolean {
 
 function fillHoles(line: Text): Text {
   let before = "";
-  return line.flatMap((piece) => {
+  return withoutTrailingHoles(line).flatMap((piece) => {
     // Right after a colon, it is a value that starts on the next line. Several in a row are one.
     const text = !isHole(piece) ? piece.text : before.endsWith(HOLE) ? "" : HOLE;
     const space = text === HOLE && /^[\s-]*[\w./-]+:$/.test(before) ? [{ text: " " }] : [];
     before += text;
     return text === piece.text ? [piece] : [...space, { ...piece, text, written: undefined }];
   });
+}
+
+/** What another action prints right after a whole value begins with a line break, unless it is meant to be broken. */
+function withoutTrailingHoles(line: Text): Text {
+  const end = line.findLastIndex((piece) => piece.text !== "" && !isHole(piece)) + 1;
+  const value = line.slice(0, end).findLast(({ dumped, of }) => dumped ?? of?.sampled);
+  const [printer] = value ? actionsOf(value) : [];
+  if (!printer || /[\s:]$/.test(line[end - 1]?.text ?? "")) return line;
+  return line.filter((piece, index) => index < end || actionsOf(piece).includes(printer));
 }

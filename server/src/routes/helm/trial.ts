@@ -1,12 +1,12 @@
 // Renders a template with a sample in place of one input, and sees what becomes of it.
-import { mentionsList } from "../../catalog/keywords";
-import { findKind, FREE_FORM_FIELDS, KINDS } from "../../catalog/kubernetes";
+import { listKindOf, mentionsList } from "../../catalog/keywords";
+import { findKind, KINDS } from "../../catalog/kubernetes";
 import { usesOf } from "../../helm/datum";
 import type { Mishap, Rendering } from "../../helm/evaluator";
 import type { InputPath } from "../../helm/input-path";
 import { joinLines, listLines, outlineOf } from "../../helm/outline";
 import { RenderedDocument } from "../../helm/rendered";
-import { documentsIn, HOLE, isBelow, isHole, type Line } from "../../helm/rendered-lines";
+import { documentsIn, HOLE, isBelow, type Line } from "../../helm/rendered-lines";
 import type { Action } from "../../helm/template";
 import { actionsOf, type Piece, type Text } from "../../helm/text";
 import { withGuess } from "../../helm/values";
@@ -33,6 +33,8 @@ export interface Spoilage {
   /** What a function was given against its purpose. */
   readonly mishap?: Mishap;
   readonly spots: readonly Spot[];
+  /** The text does not parse, but that may be the fault of something that we cannot compute. */
+  readonly isInDoubt?: boolean;
 }
 
 /** The first line that one chain of actions prints of the sample. */
@@ -58,15 +60,8 @@ export function trial({ stage, guesses }: Setting, input: InputPath, data: Data)
   return quick.arrivals.length > 0 && quick.spoilages.length === 0 ? quick : run(true);
 }
 
-/** Whether all that a template prints is YAML, as far as it is known. */
-export function parses({ stage, guesses }: Setting): boolean {
-  const rendering = attempt(() => stage.render(guesses, true));
-  if (rendering instanceof NotChecked) return false;
-  return documentsIn(rendering.text).every((lines) => documentOf(joinLines(knownLines(lines))));
-}
-
 function read({ text, mishaps }: Rendering, sitesOf: (document: RenderedDocument) => Site[]): Trial {
-  const documents = documentsIn(withoutTrailingHoles(text)).map((lines) => ({ lines, spots: spotsIn(lines) }));
+  const documents = documentsIn(text).map((lines) => ({ lines, spots: spotsIn(lines) }));
   const own = mishaps.filter(({ datum }) => datum.sampled);
   const fatal = own.find(({ isFatal }) => isFatal);
   if (fatal) {
@@ -78,7 +73,8 @@ function read({ text, mishaps }: Rendering, sitesOf: (document: RenderedDocument
   for (const { lines, spots } of documents) {
     if (spots.length === 0) continue;
     const spoil = (is: "syntax" | "form" | "astray"): void => {
-      if (!spots.some(followsHole)) spoilages.push({ damage: { is }, mishap: own[0], spots });
+      if (!spots.some(followsHole))
+        spoilages.push({ damage: { is }, mishap: own[0], spots, isInDoubt: is === "syntax" && !isListsFault(lines) });
     };
     const known = knownLines(lines);
     const document = documentOf(outlineOf(known, around(known))) ?? documentOf(joinLines(known));
@@ -113,25 +109,32 @@ function spotsIn(lines: readonly Line[]): Spot[] {
   return [...byChain.values()].flatMap(([first]) => first ?? []);
 }
 
-/** A hole may be empty or begin with a line break, so none that stands alone or after the sample can spoil it. */
-function withoutTrailingHoles(text: Text): Text {
-  let isAfterSample = false;
-  return text.filter((piece) => {
-    if (isHole(piece) && !isFromSample(piece)) return !isAfterSample;
-    isAfterSample = piece.of?.sampled ?? (isAfterSample && !piece.text.includes("\n"));
-    return true;
-  });
-}
-
+/** A hole may be empty, so none that stands alone can spoil the sample. */
 function knownLines(lines: readonly Line[]): Line[] {
   return lines.filter(({ content }) => content !== HOLE);
 }
 
-/** The lists, the sample, and the lines on either side, with which these may clash. */
+/** The lines of the lists and of the sample. */
+function coreOf(lines: readonly Line[]): Set<Line | undefined> {
+  return new Set([
+    ...listLines(lines, mentionsList).keys(),
+    ...lines.filter(({ pieces }) => pieces.some(isFromSample)),
+  ]);
+}
+
+/** With the lines on either side, with which these may clash. */
 function around(lines: readonly Line[]): Line[] {
-  const inLists = listLines(lines, mentionsList);
-  const isCore = (line: Line | undefined): boolean => !!line && (inLists.has(line) || line.pieces.some(isFromSample));
-  return lines.filter((line, index) => isCore(line) || isCore(lines[index - 1]) || isCore(lines[index + 1]));
+  const core = coreOf(lines);
+  return lines.filter((line, index) => core.has(line) || core.has(lines[index - 1]) || core.has(lines[index + 1]));
+}
+
+/** Text that does not parse is the list's fault if all of it is known, or if the list is and the rest parses. */
+function isListsFault(lines: readonly Line[]): boolean {
+  const core = coreOf(lines);
+  const holes = lines.filter(({ content }) => content.includes(HOLE));
+  if (holes.length === 0) return true;
+  const rest = knownLines(lines).filter((line) => !core.has(line));
+  return !holes.some((line) => core.has(line)) && documentOf(joinLines(rest)) !== undefined;
 }
 
 /** What is unknown before the sample may end in a line break, or open the very key that it needs. */
@@ -157,8 +160,10 @@ function hasLooseEntry(document: RenderedDocument, sites: readonly Site[]): bool
   const claimed = new Set(sites.map((site) => ("holder" in site ? site.holder : "field" in site ? site.field : null)));
   let isFound = false;
   visitFields(document.value, (field) => {
-    isFound ||= field.name === "key" && document.isSampled(field);
-    return !claimed.has(field) && !FREE_FORM_FIELDS.has(field.name);
+    if (claimed.has(field)) return false;
+    const isList = listKindOf(field.name) && field.value.kind === "list" && document.isSampled(field.value);
+    isFound ||= isList === true || (field.name === "key" && document.isSampled(field));
+    return true;
   });
   return isFound;
 }
@@ -173,14 +178,15 @@ function isMalformed({ holder, entries }: ListSite, document: RenderedDocument):
       entry.extras.some(({ field }) => !document.isSampled(field) || field.value.kind !== "scalar")) ||
     ROLES.some((role) => {
       const { text, field, mistyped } = entry[role];
-      // That is how Go prints a map.
-      if (text?.includes("map[")) return true;
+      // That is how Go prints a map, and what is left of a list that has run into the text before it.
+      if (/map\[|\[\]$/.test(text ?? "")) return true;
       return mistyped && field?.value.kind !== "scalar";
     });
   if (holder.value.kind !== "list") return holder.value.kind !== "unknown";
   return entries.some((entry) => document.isSampled(entry.written) && isBad(entry));
 }
 
-function isSample({ key }: Entry): boolean {
-  return SAMPLE_KEYS.some((name) => key.text?.endsWith(name));
+function isSample(entry: Entry): boolean {
+  const texts = ROLES.map((role) => entry[role].text ?? "");
+  return texts.some((text) => !text.includes(" ") && SAMPLE_KEYS.some((key) => text.includes(key)));
 }

@@ -3,7 +3,7 @@ import { listKindOf, mentionsList } from "../../../catalog/keywords";
 import {
   type ActionEdit,
   formEdits,
-  guardEdit,
+  guardEdits,
   indentOf,
   keyEdit,
   layoutEdits,
@@ -12,11 +12,13 @@ import {
 } from "../../../helm/action-edits";
 import { Block, placeOf } from "../../../helm/blocks";
 import { headOf, innerColumn } from "../../../helm/rendered-lines";
-import { type Action, fieldsNamed } from "../../../helm/template";
+import type { Action } from "../../../helm/template";
+import { groupBy } from "../../../values/group";
 import type { TextChange } from "../../../values/span";
 import { type Form, tryForm } from "../forms";
-import type { Use } from "../outcome";
+import { type Use, wayOf } from "../outcome";
 import type { Stage } from "../stage";
+import type { Survey } from "../survey";
 import type { Spoilage, Spot } from "../trial";
 import { workloadIn } from "./workloads";
 
@@ -25,22 +27,40 @@ export type Mending = ActionEdit & { readonly changes: readonly TextChange[] };
 /** Each try renders the template, and the usual faults need fewer than ten. */
 const MOST_TRIES = 120;
 
-export function mend(use: Use, form: Form, spoilage: Spoilage): Mending | undefined {
-  const spoilt = (stage: Stage, tried: Form): number => tryForm({ ...use, stage }, tried).spoilages.length;
-  const before = tryForm(use, "entries");
-  const emptyBefore = spoilt(use.stage, "empty");
+export function mend(use: Use, form: Form, spoilage: Spoilage, { uses }: Survey): Mending | undefined {
+  const neighbours = [
+    ...groupBy(
+      uses.filter(({ stage }) => stage === use.stage),
+      wayOf,
+    ).values(),
+  ].flatMap(([first]) => first ?? []);
+  // A template may spoil a list in several places, and each has a repair of its own.
+  const compare = (stage: Stage, tried: Use, sample: Form): { arrivals: number; spoilages: number; left: number } => {
+    const [before, after] = [tryForm(tried, sample), tryForm({ ...tried, stage }, sample)];
+    const left = after.spoilages.length;
+    return {
+      arrivals: after.arrivals.length - before.arrivals.length,
+      spoilages: left - before.spoilages.length,
+      left,
+    };
+  };
+  const works = (stage: Stage): boolean => {
+    const entries = compare(stage, use, "entries");
+    if (form === "empty" ? entries.left > 0 || entries.arrivals < 0 : entries.arrivals <= 0 || entries.spoilages >= 0)
+      return false;
+    const empty = compare(stage, use, "empty");
+    if (empty.left > 0 && empty.spoilages >= 0) return false;
+    return neighbours.every((other) => {
+      const { arrivals, spoilages } = compare(stage, other, "entries");
+      return arrivals >= 0 && spoilages <= 0;
+    });
+  };
   let tries = 0;
   for (const edit of candidates(use, spoilage)) {
     if (tries++ === MOST_TRIES) break;
     const changes = edit.changes.filter((change) => change !== undefined);
     const stage = changes.length === edit.changes.length ? use.stage.patched(changes) : undefined;
-    if (!stage) continue;
-    const after = tryForm({ ...use, stage }, "entries");
-    // A template may spoil the list in several places, and each has a repair of its own.
-    const gain = form === "empty" ? 0 : 1;
-    if (after.arrivals.length < before.arrivals.length + gain) continue;
-    if (after.spoilages.length > before.spoilages.length - gain) continue;
-    if (spoilt(stage, "empty") <= Math.max(0, emptyBefore - 1)) return { ...edit, changes };
+    if (stage && works(stage)) return { ...edit, changes };
   }
   return undefined;
 }
@@ -65,26 +85,40 @@ function* candidates({ stage, input }: Use, { mishap, spots }: Spoilage): Iterab
     const [outermost] = chain;
     const key = listKindOf(name) ?? "tolerations";
     const keys = outermost && !spot.key && specColumn !== undefined ? [keyEdit(outermost, key, specColumn)] : [];
-    const guards = chain.flatMap((action) => fieldsNamed(action, name).map((operand) => guardEdit(action, operand)));
+    const guards = chain.flatMap(guardEdits);
     const seams = seamEdits(nearby(spot));
 
-    const singles = [...seams, ...forms.slice(misused.length), ...layouts, ...keys, ...guards];
+    const [shifts, moves] = blockEdits(spot);
+
+    const singles = [...seams, ...forms.slice(misused.length), ...layouts, ...keys, ...guards, ...shifts];
     yield* singles.filter((edit) => edit !== undefined);
     for (const first of [...forms, ...keys, ...seams]) yield* layouts.flatMap((layout) => both(first, layout));
     for (const guard of guards) yield* [...forms, ...layouts].flatMap((first) => both(first, guard));
     for (const seam of seams) yield* [...forms, ...seams].flatMap((other) => (other === seam ? [] : both(seam, other)));
-    yield* movedUp(spot);
+    yield* moves;
   }
 }
 
-/** For a block that stands in the middle of something else. */
-function movedUp({ key, lines }: Spot): ActionEdit[] {
-  const workload = workloadIn(lines);
+/** For a key that is not level with the fields of the pod's spec, and for a block in the middle of something else. */
+function blockEdits({ key, lines }: Spot): [shifts: ActionEdit[], moves: ActionEdit[]] {
+  const workload = workloadIn(lines.filter((line) => line !== key));
   const [place, target] = [key && placeOf(key), workload && placeOf(workload.spec)];
   const [block, at] = [place && Block.at(place, mentionsList), key && headOf(key).span];
-  if (!key || !block || !at || !workload || target?.source !== place?.source) return [];
-  const changes = [block.removal(), target?.below(block.shifted(workload.column - key.column))];
-  return [{ title: "move the block to the top of the pod's spec", at, changes, isRisky: true }];
+  if (!key || !place || !at || !workload) return [[], []];
+  const by = workload.column - key.column;
+  const shifts = [place.shifted(by), block?.replacement(block.shifted(by))].map((change) => ({
+    title: "line the key up with the fields of the pod's spec",
+    at,
+    changes: [change],
+  }));
+  const changes = [
+    block?.removal(),
+    block && target?.source === place.source ? target.below(block.shifted(by)) : undefined,
+  ];
+  return [
+    by === 0 ? [] : shifts,
+    [{ title: "move the block to the top of the pod's spec", at, changes, isRisky: true }],
+  ];
 }
 
 /** The columns where the entries, or a key that comes with them, would fit, less what the callers add. */

@@ -2,7 +2,6 @@
 import { listKindOf } from "../../../catalog/keywords";
 import { keyOf, showInput } from "../../../helm/input-path";
 import { trailOf } from "../../../helm/rendered";
-import { type InputGuess, withGuess } from "../../../helm/values";
 import { ROLES } from "../../../scheduling/entry";
 import type { ListSite } from "../../../scheduling/site";
 import type { SpoiltSite } from "../../../scheduling/template-site";
@@ -12,7 +11,7 @@ import type { Form } from "../forms";
 import { type Use, wayOf } from "../outcome";
 import { layersAt } from "../release";
 import type { Survey } from "../survey";
-import { parses, type Spoilage } from "../trial";
+import type { Spoilage } from "../trial";
 import { editableIn, mend } from "./mending";
 
 /** A fault of a template, and the use of an input that shows it. */
@@ -63,13 +62,12 @@ function blame(use: Use, form: Form, survey: Survey): Blamed<SpoiltSite>[] {
     .some(({ written }) => isString(written) && written.text.trim() !== "");
 
   return spoilages.flatMap((spoilage) => {
-    const { damage, mishap, spots } = spoilage;
-    const edit = mend(use, form, spoilage);
+    const { damage, mishap, spots, isInDoubt } = spoilage;
+    const edit = mend(use, form, spoilage, survey);
     const spot = spots.find(({ key }) => key) ?? spots[0];
     const actions = mishap?.actions ?? spot?.actions ?? [];
     const span = edit?.at ?? editableIn(actions, stage)[0]?.span;
-    // Without a repair to show it, text that does not parse may be the fault of something that we cannot compute.
-    if (!span || (!edit && damage.is === "syntax" && !parsesOtherwise(use, form))) return [];
+    if (!span || (isInDoubt && !edit)) return [];
 
     const holder = layersAt(stage.instance, input).at(-1)?.field;
     const trail = [
@@ -89,17 +87,15 @@ function blame(use: Use, form: Form, survey: Survey): Blamed<SpoiltSite>[] {
 /** It is, if the template takes no list and the chart offers one, or if it takes no form at all. */
 function isTemplatesFault(use: Use, form: Form, spoilages: readonly Spoilage[], survey: Survey): boolean {
   const { forms } = survey;
-  if (form === "empty") return spoilages.every(({ damage }) => damage.is === "syntax");
-  // It treats each entry as text, so it wants a list of strings that we have no sample of.
-  if (spoilages.some(({ mishap }) => mishap?.wanted === "text" && !mishap.datum.input)) return false;
+  if (form === "empty") return true;
+  // It works on the text of each entry, so it wants a list of strings that we have no sample of.
+  if (spoilages.some(({ mishap }) => mishap?.wanted === "text" && !mishap.datum.input && !/^n?indent$/.test(mishap.by)))
+    return false;
   const isAstray = spoilages.every(({ damage }) => damage.is === "astray");
-  if (!isAstray && !forms.breaks(use, "keys")) return false;
+  const isAtKey = spoilages.every(({ damage, spots }) => damage.is !== "form" && spots.some(({ key }) => key));
+  // Away from the key of a list, strings may be all that it is meant for.
+  if (isAstray || isAtKey ? forms.takes(use, "keys") : !forms.breaks(use, "keys")) return false;
   return isList(defaultOf(use, survey)) || (forms.breaks(use, "map") && (isAstray || forms.breaks(use, "string")));
-}
-
-function parsesOtherwise({ stage, guesses, input }: Use, form: Form): boolean {
-  const guess: InputGuess = form === "empty" ? { input, be: "supplied" } : { input, be: "data", data: [] };
-  return parses({ stage, guesses: withGuess(guesses, guess) });
 }
 
 function defaultOf({ stage, input }: Use, { defaults }: Survey): Value | undefined {
