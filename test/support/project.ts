@@ -14,7 +14,8 @@ export const nameOf = (path: string) => relative(ROOT, path).replaceAll(sep, "/"
 export const mapTexts = (files: Files, change: (text: string, name: string) => string): Files =>
   Object.fromEntries(Object.entries(files).map(([name, text]) => [name, change(text, name)]));
 
-export const unmarked = (files: Files) => mapTexts(files, (text) => text.replace(/[«»]/g, ""));
+export const unmarked = (files: Files) =>
+  mapTexts(files, (text, name) => (name.endsWith(".tgz") ? text : text.replace(/[«»]/g, "")));
 
 /** A project in memory. In its files, «» marks where findings are expected. */
 export class Project {
@@ -29,6 +30,8 @@ export class Project {
     this.workspace = new Workspace(
       {
         read: (file) => (this.reads.push(nameOf(file)), this.disk.get(file)),
+        // An archive's text stands for its bytes, one character each.
+        readPacked: (file) => (this.disk.has(file) ? Buffer.from(this.disk.get(file) ?? "", "latin1") : undefined),
         exists: (path) => this.disk.has(path) || below(path).length > 0,
         list: (folder) =>
           below(folder)
@@ -82,9 +85,8 @@ export class Project {
       this.paths,
       which === "safe" ? firstSafeFix : ({ fixes }) => fixes[0],
     );
-    return Object.fromEntries(
-      this.paths.map((path) => [nameOf(path), rewrites.get(path)?.after ?? this.workspace.textOf(path)]),
-    );
+    const before = (path: string) => this.workspace.files.bufferOf(path) ?? this.disk.get(path) ?? "";
+    return Object.fromEntries(this.paths.map((path) => [nameOf(path), rewrites.get(path)?.after ?? before(path)]));
   }
 }
 

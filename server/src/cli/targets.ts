@@ -1,9 +1,9 @@
 import { createReadStream, type Stats, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Readable } from "node:stream";
-import { causeOf, decode } from "../disk/disk";
+import { causeOf } from "../disk/disk";
 import { attempt, LIMITS, NotChecked } from "../values/limits";
-import { relativePath, tooLarge } from "../workspace/files";
+import { decode, relativePath, tooLarge } from "../workspace/files";
 import type { Workspace } from "../workspace/workspace";
 import { UsageError } from "./terminal";
 

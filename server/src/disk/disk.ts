@@ -5,7 +5,7 @@ import writeFileAtomic from "write-file-atomic";
 import type { DirectoryEntry } from "../routes/route";
 import { LIMITS, NotChecked } from "../values/limits";
 import { startOf } from "../values/span";
-import { type FileSystem, tooLarge } from "../workspace/files";
+import { decode, type FileSystem, tooLarge } from "../workspace/files";
 
 const BOM = "\uFEFF";
 const ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG"];
@@ -13,7 +13,11 @@ const ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG"];
 /** `onUnlistable` hears of each folder that is there but cannot be read. */
 export function realDisk(onUnlistable: (folder: string, cause: string) => void): FileSystem {
   return {
-    read,
+    read(file) {
+      const bytes = readBytes(file, LIMITS.fileBytes);
+      return bytes && decode(bytes, file);
+    },
+    readPacked: (file) => readBytes(file, LIMITS.packedBytes),
     exists: existsSync,
     list(folder) {
       try {
@@ -24,15 +28,6 @@ export function realDisk(onUnlistable: (folder: string, cause: string) => void):
       }
     },
   };
-}
-
-/** Throws `NotChecked`. A byte order mark is dropped. */
-export function decode(bytes: Uint8Array, file: string): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new NotChecked("the file is not UTF-8 text", startOf(file));
-  }
 }
 
 /** The byte order mark that `read` has dropped, or "". */
@@ -62,13 +57,13 @@ export function causeOf(error: unknown): string {
   return getSystemErrorMap().get(errno)?.[1] ?? message;
 }
 
-function read(file: string): string | undefined {
+function readBytes(file: string, limit: number): Buffer | undefined {
   try {
     const stats = statSync(file);
     // Reading a pipe or a device may never end.
     if (!stats.isFile()) return undefined;
-    if (stats.size > LIMITS.fileBytes) throw tooLarge(file);
-    return decode(readFileSync(file), file);
+    if (stats.size > limit) throw tooLarge(file, limit);
+    return readFileSync(file);
   } catch (error) {
     if (isAbsent(error)) return undefined;
     if (error instanceof NotChecked) throw error;

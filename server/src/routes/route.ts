@@ -41,7 +41,8 @@ export interface ProjectSettings extends CatalogSettings {
 
 /**
  * The files of one scope, with open buffers in place of the disk. Paths are absolute. Whatever is read through it
- * is remembered, so that a result is computed again when, and only when, one of its inputs changes.
+ * is remembered, so that a result is computed again when, and only when, one of its inputs changes. A packed chart is
+ * listed as a file, but can be read like a folder: `charts/db.tgz/values.yaml`.
  */
 export interface Project {
   readonly root: string;
@@ -49,7 +50,7 @@ export interface Project {
   /** Undefined if there is no such file. Throws `NotChecked` if it is unreadable, too large or not UTF-8. */
   read(file: string): Source | undefined;
   exists(path: string): boolean;
-  /** In name order; empty if there is no such folder. */
+  /** In name order; empty if there is no such folder. Throws `NotChecked` for an archive that cannot be unpacked. */
   list(folder: string): readonly DirectoryEntry[];
   /** Every file of the scope whose name matches, ignored ones too. The first call walks the whole scope. */
   find(name: RegExp): readonly string[];
@@ -58,6 +59,11 @@ export interface Project {
    * equal to the last result leaves those who used it untouched, if `comparable` is set.
    */
   memo<T>(key: string, compute: (previous: T | undefined) => T, options?: { readonly comparable: boolean }): T;
+}
+
+/** The outermost packed chart that a path is, or leads into. */
+export function archiveOf(path: string): string | undefined {
+  return path.includes(".tgz") ? /^.*?[\\/]charts[\\/][^\\/]+\.tgz(?=[\\/]|$)/.exec(path)?.[0] : undefined;
 }
 
 /** Stands for a file of a kind that is not read. */

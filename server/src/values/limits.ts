@@ -10,6 +10,10 @@ export const LIMITS = {
   steps: 2_000_000,
   /** Nested includes or modules. */
   callDepth: 100,
+  /** Of one chart archive, with those inside it. */
+  packedBytes: 20 * 1024 * 1024,
+  unpackedBytes: 100 * 1024 * 1024,
+  archiveFiles: 10_000,
 } as const;
 
 /** Thrown for text that cannot be checked. The message reads on from "Not checked: ". */
@@ -23,6 +27,9 @@ export class NotChecked extends Error {
     super(message);
   }
 }
+
+/** Stands where a file names something that cannot be checked, and so is shown even if that file has no list. */
+export class NotCheckedElsewhere extends NotChecked {}
 
 /** The result of `work`, or its refusal. */
 export function attempt<T>(work: () => T): T | NotChecked {

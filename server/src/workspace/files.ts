@@ -1,13 +1,16 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
-import type { DirectoryEntry } from "../routes/route";
-import { LIMITS, NotChecked } from "../values/limits";
+import { archiveOf, type DirectoryEntry } from "../routes/route";
+import { attempt, LIMITS, NotChecked } from "../values/limits";
 import { startOf } from "../values/span";
+import { Archive } from "./archive";
 import type { Cache } from "./cache";
 
 /** The disk, or a stand-in for it. */
 export interface FileSystem {
   /** Without a byte order mark. Undefined if there is no such file; throws `NotChecked` if it cannot be read. */
   read(file: string): string | undefined;
+  /** The same for an archive. */
+  readPacked(file: string): Uint8Array | undefined;
   /** Empty if there is no such folder. */
   list(folder: string): readonly DirectoryEntry[];
   exists(path: string): boolean;
@@ -16,10 +19,20 @@ export interface FileSystem {
 /** Tools keep other people's files in these. */
 export const VENDOR_FOLDERS: ReadonlySet<string> = new Set([".git", "node_modules", ".terraform", ".terragrunt-cache"]);
 
-const QUESTIONS = ["text", "list", "exists"];
+const QUESTIONS = ["text", "bytes", "list", "exists"];
 
-export function tooLarge(file: string): NotChecked {
-  return new NotChecked(`the file is larger than ${LIMITS.fileBytes / 2 ** 20} MB`, startOf(file));
+export function tooLarge(file: string, limit: number = LIMITS.fileBytes): NotChecked {
+  return new NotChecked(`the file is larger than ${limit / 2 ** 20} MB`, startOf(file));
+}
+
+/** Throws `NotChecked`. A byte order mark is dropped. */
+export function decode(bytes: Uint8Array, file: string): string {
+  if (bytes.length > LIMITS.fileBytes) throw tooLarge(file);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new NotChecked("the file is not UTF-8 text", startOf(file));
+  }
 }
 
 export function isInside(folder: string, path: string): boolean {
@@ -51,7 +64,7 @@ export class Files {
     const load = (): string | undefined => {
       const buffer = this.bufferOf(file);
       if (buffer !== undefined && buffer.length > LIMITS.fileBytes) throw tooLarge(file);
-      const text = buffer ?? this.disk.read(file);
+      const text = buffer ?? this.stored(file);
       if (text?.includes("\n") !== false || !/\r./.test(text)) return text;
       throw new NotChecked("its lines end in CR alone, not in LF or CRLF", startOf(file));
     };
@@ -61,14 +74,21 @@ export class Files {
   list(folder: string): readonly DirectoryEntry[] {
     const load = (): DirectoryEntry[] => {
       const unsaved = [...(this.buffers.get(folder)?.keys() ?? [])].map((name) => ({ name, isDirectory: false }));
-      const byName = new Map([...unsaved, ...this.disk.list(folder)].map((entry) => [entry.name, entry]));
+      const packed = this.packed(folder);
+      const stored = packed ? packed.archive.list(packed.path) : this.disk.list(folder);
+      const byName = new Map([...unsaved, ...stored].map((entry) => [entry.name, entry]));
       return [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
     };
     return this.cache.get(`list\0${folder}`, load, true);
   }
 
   exists(path: string): boolean {
-    return this.cache.get(`exists\0${path}`, () => this.bufferOf(path) !== undefined || this.disk.exists(path), true);
+    const load = (): boolean => {
+      const packed = attempt(() => this.packed(path));
+      if (packed instanceof NotChecked) return path === packed.at.file;
+      return packed ? packed.archive.exists(packed.path) : this.bufferOf(path) !== undefined || this.disk.exists(path);
+    };
+    return this.cache.get(`exists\0${path}`, load, true);
   }
 
   /** The files below a folder that `admits` lets through. It follows no link to a folder, and so meets no loop. */
@@ -95,7 +115,7 @@ export class Files {
   }
 
   contentChanged(files: readonly string[]): void {
-    this.cache.expire(files.map((file) => `text\0${file}`));
+    this.cache.expire(files.flatMap((file) => [`text\0${file}`, `bytes\0${file}`]));
   }
 
   /** For files or whole folders that were created or deleted. */
@@ -111,5 +131,23 @@ export class Files {
       return QUESTIONS.includes(question) && matches(path);
     };
     this.cache.expire([...this.cache.keys()].filter(isStale));
+  }
+
+  private stored(file: string): string | undefined {
+    const packed = this.packed(file);
+    if (!packed) return this.disk.read(file);
+    const bytes = packed.archive.read(packed.path);
+    return bytes && decode(bytes, file);
+  }
+
+  /** The archive that a path leads into, and the rest of the way. Throws `NotChecked`. */
+  private packed(path: string): { archive: Archive; path: string } | undefined {
+    const file = archiveOf(path);
+    if (file === undefined) return undefined;
+    const archive = this.cache.get(`archive\0${file}`, () => {
+      const bytes = this.cache.get(`bytes\0${file}`, () => this.disk.readPacked(file), true);
+      return bytes && new Archive(file, bytes);
+    });
+    return archive && { archive, path: relativePath(file, path) };
   }
 }

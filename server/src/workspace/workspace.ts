@@ -2,10 +2,10 @@ import { basename, dirname } from "node:path";
 import { type Position, TextDocument } from "vscode-languageserver-textdocument";
 import { mentionsList } from "../catalog/keywords";
 import { ROUTES } from "../routes";
-import { type Route, type Subject, unread } from "../routes/route";
+import { archiveOf, type Route, type Subject, unread } from "../routes/route";
 import { notChecked } from "../rules/file-rules";
 import type { Fix } from "../rules/rule";
-import { attempt, NotChecked } from "../values/limits";
+import { attempt, NotChecked, NotCheckedElsewhere } from "../values/limits";
 import { fileSource } from "../values/source";
 import { type Related, type Span, spanKey, type TextChange } from "../values/span";
 import { Cache } from "./cache";
@@ -166,7 +166,8 @@ export class Workspace {
     const isShown = (finding: Finding): boolean => rules[finding.rule] !== "off" && !ignores.hides(finding);
 
     const matters = verdict.skipped.length > 0 && (content instanceof NotChecked || mentionsList(text));
-    const refusals = matters ? [...new Map(verdict.skipped.map((each) => [spanKey(each.at), each])).values()] : [];
+    const relevant = verdict.skipped.filter((refusal) => matters || refusal instanceof NotCheckedElsewhere);
+    const refusals = [...new Map(relevant.map((each) => [spanKey(each.at), each])).values()];
     const skipped = refusals.filter((refusal) => isShown(notCheckedFinding(refusal)));
     const found = distinct(verdict.findings).filter(isShown);
     const unused = verdict.skipped.length > 0 ? [] : ignores.unused((rule) => rules[rule] === "off");
@@ -194,7 +195,14 @@ export class Workspace {
 function verdictOn(subject: Subject, scope: Scope): Verdict {
   const inspection = attempt(() => subject.inspect());
   if (inspection instanceof NotChecked) return { findings: [], skipped: [inspection] };
-  return { findings: distinct(judge(inspection.sites, scope.settings)), skipped: [...inspection.skipped] };
+  const findings = distinct(judge(inspection.sites, scope.settings))
+    .filter(canBeOpened)
+    .map((finding) => ({ ...finding, related: finding.related.filter(canBeOpened) }));
+  return { findings, skipped: inspection.skipped.filter(canBeOpened) };
+}
+
+function canBeOpened({ at }: { readonly at: Span }): boolean {
+  return archiveOf(at.file) === undefined;
 }
 
 function notCheckedFinding({ at, message }: NotChecked): Finding {

@@ -1,20 +1,29 @@
-import { basename, dirname, join, relative, sep } from "node:path";
+import { join } from "node:path";
+import { mentionsList } from "../../catalog/keywords";
 import type { Project, Route, Subject } from "../route";
-import { CHART_FILE, chartAround, isVendored } from "./chart";
+import {
+  chartAround,
+  isOverride,
+  isOwnFile,
+  isTemplate,
+  isVendored,
+  parentOf,
+  sourceOf,
+  YAML_FILE,
+} from "./chart-files";
+import { dependentsOf } from "./dependencies";
 import { inspectChart } from "./inspect";
 import { fileOverride } from "./override";
-
-const CHART_FILES = [CHART_FILE, "requirements.yaml", "values.yaml", "values.schema.json"];
-const YAML = /\.ya?ml$/;
+import { withPackedRefusals } from "./packed";
 
 export const helmRoute: Route = {
   subjectsOf(file, project) {
-    const assigned = YAML.test(file) ? project.settings.chartOf(file) : undefined;
+    const assigned = YAML_FILE.test(file) ? project.settings.chartOf(file) : undefined;
     if (assigned !== undefined) return [subjectOf(assigned, project, file)];
     const folder = chartAround(file, project);
     if (folder === undefined) return undefined;
-    const isOwn = isTemplate(file, folder) || (dirname(file) === folder && CHART_FILES.includes(basename(file)));
-    return isOwn || isOverride(file, folder) ? [subjectOf(folder, project)] : undefined;
+    if (isOwnFile(file, folder)) return usersOf(file, folder, project).map((chart) => subjectOf(chart, project));
+    return isOverride(file, folder) ? [subjectOf(folder, project)] : undefined;
   },
 
   isVendored(file, project) {
@@ -30,6 +39,21 @@ export const helmRoute: Route = {
   },
 };
 
+/**
+ * A file's own chart, and those that may bring out a fault in it. A library can have hundreds of dependents, so they
+ * count only for a file that mentions a list.
+ */
+function usersOf(file: string, folder: string, project: Project): string[] {
+  const hasList = mentionsList(sourceOf(file, project)?.text ?? "");
+  const users = new Set([folder]);
+  for (const chart of users) {
+    const parent = parentOf(chart, project);
+    if (parent !== undefined) users.add(parent);
+    for (const dependent of hasList ? dependentsOf(chart, project) : []) users.add(dependent);
+  }
+  return [...users];
+}
+
 /** `extra` is a values file that the `charts` setting gives to the chart. */
 function subjectOf(folder: string, project: Project, extra?: string): Subject {
   const own = (): string[] =>
@@ -40,19 +64,7 @@ function subjectOf(folder: string, project: Project, extra?: string): Subject {
     id: `chart:${folder}:${extra ?? ""}`,
     inspect() {
       const overrides = (extra === undefined ? own() : [extra]).map((file) => fileOverride(file, project));
-      return inspectChart(folder, overrides, project);
+      return withPackedRefusals(inspectChart(folder, overrides, project), folder, project);
     },
   };
-}
-
-function isTemplate(file: string, chart: string): boolean {
-  return relative(chart, file).startsWith(`templates${sep}`);
-}
-
-function isOverride(file: string, chart: string): boolean {
-  const [folder, name] = [dirname(file), basename(file)];
-  return (
-    YAML.test(name) &&
-    (folder === join(chart, "ci") || (folder === chart && name.startsWith("values") && name !== "values.yaml"))
-  );
 }

@@ -1,0 +1,101 @@
+// What the files of one chart say, before anything is put together.
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { attempt, NotChecked } from "../../values/limits";
+import type { Source } from "../../values/source";
+import { itemsAt, stringAt, type Value } from "../../values/value";
+import { readDocuments } from "../../yaml/reader";
+import { archiveOf, type Project } from "../route";
+
+export const CHART_FILE = "Chart.yaml";
+export const YAML_FILE = /\.ya?ml$/;
+
+const OWN_FILES = [CHART_FILE, "requirements.yaml", "values.yaml", "values.schema.json"];
+
+export function isChart(folder: string, project: Project): boolean {
+  return project.exists(join(folder, CHART_FILE));
+}
+
+/** The nearest folder above a file that is a chart. */
+export function chartAround(file: string, project: Project): string | undefined {
+  const folder = dirname(file);
+  if (folder === file) return undefined;
+  return project.memo(
+    `chart-around:${folder}`,
+    () => (isChart(folder, project) ? folder : chartAround(folder, project)),
+    { comparable: true },
+  );
+}
+
+/** The chart that has this one in its `charts/`. */
+export function parentOf(folder: string, project: Project): string | undefined {
+  const parent = dirname(dirname(folder));
+  return basename(dirname(folder)) === "charts" && isChart(parent, project) ? parent : undefined;
+}
+
+/** Whether a chart is a copy that `helm dependency update` would replace, or is inside one. */
+export function isVendored(folder: string, project: Project): boolean {
+  if (archiveOf(folder) !== undefined) return true;
+  const parent = parentOf(folder, project);
+  if (parent === undefined) return false;
+  const name = nameOf(folder, project);
+  const repository = stringAt(
+    declaredIn(parent, project).find((entry) => stringAt(entry, "name") === name),
+    "repository",
+  );
+  return (!!repository && !repository.startsWith("file://")) || isVendored(parent, project);
+}
+
+export function isTemplate(file: string, chart: string): boolean {
+  return file.startsWith(join(chart, "templates") + sep);
+}
+
+/** Whether Helm reads this file of a chart unasked. */
+export function isOwnFile(file: string, chart: string): boolean {
+  return isTemplate(file, chart) || (dirname(file) === chart && OWN_FILES.includes(basename(file)));
+}
+
+/** Whether its place and name say that a file has other values for the chart. */
+export function isOverride(file: string, chart: string): boolean {
+  const [folder, name] = [dirname(file), basename(file)];
+  return (
+    YAML_FILE.test(name) &&
+    (folder === join(chart, "ci") || (folder === chart && name.startsWith("values") && name !== "values.yaml"))
+  );
+}
+
+/** A folder counts as below itself. */
+export function isBelow(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+export function metadataOf(folder: string, project: Project): Value | undefined {
+  return documentIn(join(folder, CHART_FILE), project);
+}
+
+export function nameOf(folder: string, project: Project): string {
+  return stringAt(metadataOf(folder, project), "name") ?? basename(folder);
+}
+
+/** The entries under `dependencies`. */
+export function declaredIn(folder: string, project: Project): Value[] {
+  return [CHART_FILE, "requirements.yaml"].flatMap((name) =>
+    itemsAt(documentIn(join(folder, name), project), "dependencies"),
+  );
+}
+
+/** The documents of a values file that are not empty; none if there is no such file. Throws `NotChecked`. */
+export function readValues(file: string, project: Project): readonly Value[] {
+  return project.memo(`values:${file}`, () => readDocuments(project.read(file), { keepPlaceholders: true }));
+}
+
+/** Undefined for a file that cannot be read, such as an image. */
+export function sourceOf(file: string, project: Project): Source | undefined {
+  const source = attempt(() => project.read(file));
+  return source instanceof NotChecked ? undefined : source;
+}
+
+function documentIn(file: string, project: Project): Value | undefined {
+  const documents = attempt(() => readValues(file, project));
+  return documents instanceof NotChecked ? undefined : documents[0];
+}

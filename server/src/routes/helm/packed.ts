@@ -1,0 +1,37 @@
+import { basename, dirname, join, relative, sep } from "node:path";
+import { mentionsList } from "../../catalog/keywords";
+import { attempt, NotChecked, NotCheckedElsewhere } from "../../values/limits";
+import { startOf } from "../../values/span";
+import { isString, valueAt } from "../../values/value";
+import { archiveOf, type Inspection, type Project } from "../route";
+import { familyOf, loadChart } from "./chart";
+import { CHART_FILE, declaredIn, isTemplate, chartAround, sourceOf } from "./chart-files";
+import { subchartPaths } from "./dependencies";
+
+/** Nobody can open an archive, so what could not be read of one is said where its chart names it. */
+export function withPackedRefusals({ sites, skipped }: Inspection, folder: string, project: Project): Inspection {
+  const unopened = familyOf(loadChart(folder, project))
+    .flatMap((chart) => subchartPaths(chart.folder, project))
+    .filter((path) => archiveOf(path) === path)
+    .map((archive) => attempt(() => project.list(archive)))
+    .filter((listing) => listing instanceof NotChecked);
+  return { sites, skipped: [...unopened, ...skipped].flatMap((refusal) => movedOut(refusal, project) ?? []) };
+}
+
+function movedOut(refusal: NotChecked, project: Project): NotChecked | undefined {
+  const { file } = refusal.at;
+  const archive = archiveOf(file);
+  if (archive === undefined) return refusal;
+  const isOfTemplate = isTemplate(file, chartAround(file, project) ?? archive);
+  if (isOfTemplate && !mentionsList(sourceOf(file, project)?.text ?? "")) return undefined;
+
+  const chart = dirname(dirname(archive));
+  const stem = basename(archive).replace(/(-v?\d+\.\d.*)?\.tgz$/, "");
+  const name = declaredIn(chart, project)
+    .map((entry) => valueAt(entry, "name"))
+    .find((each) => isString(each) && each.text === stem);
+  return new NotCheckedElsewhere(
+    `${relative(chart, file).replaceAll(sep, "/")}: ${refusal.message}`,
+    name?.origin.span ?? startOf(join(chart, CHART_FILE)),
+  );
+}
