@@ -132,6 +132,7 @@ export class RenderedDocument {
     const repeats = value.repeats?.map((repeat) => ({ lost: this.field(repeat.lost), kept: this.field(repeat.kept) }));
     const partial =
       (value.partial ?? false) ||
+      (written?.kind === "map" && written.partial === true) ||
       fields.length < size ||
       (this.options.isGuessed && (written ? size === 0 : !isWritten));
     return this.remember(
