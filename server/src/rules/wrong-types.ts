@@ -81,8 +81,10 @@ function fieldProblem(role: Role, field: Field, { decoder }: Dialect): Problem {
   const isFree = role === "key" || role === "value";
   return {
     at,
-    message: `${cause} ${isFree ? "Quote it to make it a string." : wanted}`,
-    fixes: isFree ? [safeFix(`Quote ${value.text}`, at.syntax?.write({ op: "set", to: value.text }))] : [],
+    message: `${cause} ${isFree ? `${value.stringBy ?? "Quote it"} to make it a string.` : wanted}`,
+    fixes: isFree
+      ? [safeFix(value.stringBy ?? `Quote ${value.text}`, at.syntax?.write({ op: "set", to: value.text }))]
+      : [],
   };
 }
 

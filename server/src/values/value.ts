@@ -57,6 +57,8 @@ export interface Scalar {
   readonly origin: Origin;
   /** Set where other text than its own decides the type, such as a template action that prints it bare. */
   readonly typedBy?: Origin;
+  /** Set where quotes would not make it a string: what does, as the start of a sentence. */
+  readonly stringBy?: string;
 }
 
 /** What cannot be computed. It raises nothing. */
