@@ -4,10 +4,6 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { loadChart } from "../../server/src/routes/helm/chart";
 import { LIMITS } from "../../server/src/values/limits";
-import { Cache } from "../../server/src/workspace/cache";
-import { Files as CachedFiles } from "../../server/src/workspace/files";
-import { Scope } from "../../server/src/workspace/scope";
-import { realDisk } from "../../server/src/disk/disk";
 import { below, packed, tarOf, zipped } from "../support/archive";
 import { check } from "../support/check";
 import { Editor, uriOf } from "../support/editor";
@@ -176,11 +172,6 @@ describe("a file checked alone has the findings that its parent brings out", () 
 });
 
 describe("on a real disk", () => {
-  const scopeAt = (root: string) => {
-    const cache = new Cache();
-    return new Scope(root, true, new CachedFiles(realDisk(expect.unreachable), cache), cache);
-  };
-
   test("a dependency is judged alone unless it is absent or outside the scope, and is loaded once", () => {
     const outside = '{name: far, repository: "file://../../far"}';
     const folder = new Folder({
@@ -189,7 +180,7 @@ describe("on a real disk", () => {
       "repo/lib/Chart.yaml": about("lib", "1.0.0"),
       "far/Chart.yaml": about("far", "1.0.0"),
     });
-    const scope = scopeAt(folder.path("repo"));
+    const scope = folder.scope("repo");
     const { dependencies } = loadChart(folder.path("repo/app"), scope);
     expect(dependencies.map(({ chart, isJudgedAlone }) => [chart?.name, isJudgedAlone])).toEqual([
       ["db", true],

@@ -2,7 +2,11 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
+import { realDisk } from "../../server/src/disk/disk";
+import { Cache } from "../../server/src/workspace/cache";
+import { Files } from "../../server/src/workspace/files";
+import { Scope } from "../../server/src/workspace/scope";
 
 export const DIST = join(import.meta.dirname, "../../dist");
 
@@ -26,6 +30,12 @@ export class Folder {
   write(name: string, content: string | Buffer) {
     mkdirSync(dirname(this.path(name)), { recursive: true });
     writeFileSync(this.path(name), content);
+  }
+
+  /** What the routes see of this folder, or of one in it. */
+  scope(name = ".") {
+    const cache = new Cache();
+    return new Scope(this.path(name), true, new Files(realDisk(expect.unreachable), cache), cache);
   }
 
   /** Runs the built command line here. */

@@ -1,6 +1,6 @@
 import type { Value } from "../../values/value";
 import type { Project } from "../route";
-import { readValues } from "./chart";
+import { readValues } from "./chart-files";
 
 /** What a user puts on top of a chart's defaults for one release. */
 export interface Override {
@@ -16,6 +16,6 @@ export interface Given {
   readonly isShared?: boolean;
 }
 
-export function fileOverride(file: string, project: Project): Override {
-  return { files: [file], read: () => readValues(file, project).map((written) => ({ written })) };
+export function fileOverride(file: string, project: Project, isShared = false): Override {
+  return { files: [file], read: () => readValues(file, project).map((written) => ({ written, isShared })) };
 }

@@ -1,29 +1,28 @@
-import { join } from "node:path";
-import { mentionsList } from "../../catalog/keywords";
+import { basename } from "node:path";
+import { isKustomization } from "../kubernetes/kustomize";
 import type { Project, Route, Subject } from "../route";
-import {
-  chartAround,
-  isOverride,
-  isOwnFile,
-  isTemplate,
-  isVendored,
-  parentOf,
-  sourceOf,
-  YAML_FILE,
-} from "./chart-files";
+import { chartAround, isOwnFile, isTemplate, isVendored, parentOf, sourceOf } from "./chart-files";
 import { dependentsOf } from "./dependencies";
-import { inspectChart } from "./inspect";
-import { fileOverride } from "./override";
-import { withPackedRefusals } from "./packed";
+import { assignedChart, neighbourChart } from "./installs/receivers";
+import { LOOSE_FILE } from "./installs/scope-files";
+import { fileMentionsList, linksIn, linksToChart, linksToValues } from "./installs/search";
+import { assignedSubject, chartSubject, installSubject, remainderSubject } from "./subjects";
+
+const OBJECT_FIELDS = [/^apiVersion:/m, /^kind:/m, /^metadata:/m];
 
 export const helmRoute: Route = {
   subjectsOf(file, project) {
-    const assigned = YAML_FILE.test(file) ? project.settings.chartOf(file) : undefined;
-    if (assigned !== undefined) return [subjectOf(assigned, project, file)];
+    const assigned = assignedChart(file, project);
+    if (assigned !== undefined) return [assignedSubject(assigned, file, project), ...installsGiven(file, project)];
     const folder = chartAround(file, project);
-    if (folder === undefined) return undefined;
-    if (isOwnFile(file, folder)) return usersOf(file, folder, project).map((chart) => subjectOf(chart, project));
-    return isOverride(file, folder) ? [subjectOf(folder, project)] : undefined;
+    if (folder === undefined || !isOwnFile(file, folder)) return subjectsOfLooseFile(file, project);
+    return [
+      ...usersOf(file, folder, project).flatMap((chart) => [
+        chartSubject(chart, project),
+        ...linksToChart(chart, project).map((link) => installSubject(link, project)),
+      ]),
+      ...(basename(file) === "values.yaml" ? installsGiven(file, project) : []),
+    ];
   },
 
   isVendored(file, project) {
@@ -44,27 +43,34 @@ export const helmRoute: Route = {
  * count only for a file that mentions a list.
  */
 function usersOf(file: string, folder: string, project: Project): string[] {
-  const hasList = mentionsList(sourceOf(file, project)?.text ?? "");
   const users = new Set([folder]);
   for (const chart of users) {
-    const parent = parentOf(chart, project);
+    const [parent, dependents] = [parentOf(chart, project), dependentsOf(chart, project)];
     if (parent !== undefined) users.add(parent);
-    for (const dependent of hasList ? dependentsOf(chart, project) : []) users.add(dependent);
+    if (dependents.length > 0 && fileMentionsList(file, project)) for (const each of dependents) users.add(each);
   }
   return [...users];
 }
 
-/** `extra` is a values file that the `charts` setting gives to the chart. */
-function subjectOf(folder: string, project: Project, extra?: string): Subject {
-  const own = (): string[] =>
-    [folder, join(folder, "ci")]
-      .flatMap((each) => project.list(each).map(({ name }) => join(each, name)))
-      .filter((file) => isOverride(file, folder));
-  return {
-    id: `chart:${folder}:${extra ?? ""}`,
-    inspect() {
-      const overrides = (extra === undefined ? own() : [extra]).map((file) => fileOverride(file, project));
-      return withPackedRefusals(inspectChart(folder, overrides, project), folder, project);
-    },
-  };
+function subjectsOfLooseFile(file: string, project: Project): Subject[] | undefined {
+  if (!LOOSE_FILE.test(file) && !(file.endsWith(".json") && fileMentionsList(file, project))) return undefined;
+  const links = linksIn(file, project);
+  if (links.length > 0) return [remainderSubject(file, project), ...links.map((link) => installSubject(link, project))];
+
+  const neighbour = neighbourChart(file, project);
+  const subjects = [
+    ...(neighbour === undefined ? [] : [chartSubject(neighbour, project)]),
+    ...(isManifest(file, project) ? [] : installsGiven(file, project)),
+  ];
+  return subjects.length > 0 ? subjects : undefined;
+}
+
+function installsGiven(file: string, project: Project): Subject[] {
+  return linksToValues(file, project).map((link) => installSubject(link, project));
+}
+
+/** Spares most files the search for an install that names them. */
+function isManifest(file: string, project: Project): boolean {
+  const text = sourceOf(file, project)?.text ?? "";
+  return isKustomization(file) || OBJECT_FIELDS.every((field) => field.test(text));
 }

@@ -32,7 +32,7 @@ function mayHoldList(text: string): boolean {
   return mentionsList(text) && !CRD.test(text);
 }
 
-function inspectManifest(file: string, project: Project): Inspection {
+export function inspectManifest(file: string, project: Project): Inspection {
   const [sites, skipped]: [Site[][], NotChecked[]] = [[], []];
 
   const inspect = (source: Source, tree: Tree | ParseFailure, targets: () => readonly Target[]): Value[] => {

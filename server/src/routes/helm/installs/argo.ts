@@ -1,0 +1,103 @@
+import { combine, type Patch } from "../../../values/edit";
+import {
+  fieldOf,
+  isNull,
+  isString,
+  isTrue,
+  itemsAt,
+  stringAt,
+  type Value,
+  valueAt,
+  write,
+} from "../../../values/value";
+import { embeddedSource } from "../../../yaml/embedded";
+import type { Project } from "../../route";
+import { isChart } from "../chart-files";
+import type { Assignment } from "../set-values";
+import { filePart, type Install, type Part, UNKNOWN_PART } from "./install";
+import { assignmentOf, passedValue, unknownAt } from "./parameters";
+import { Repository } from "./repository";
+
+/** One for each source of an Application or ApplicationSet that has settings for Helm. */
+export function argoInstalls(object: Value, file: string, project: Project): Install[] {
+  const owner = stringAt(object, "kind") ?? "";
+  const spec = owner === "ApplicationSet" ? valueAt(object, "spec", "template", "spec") : valueAt(object, "spec");
+  const several = itemsAt(spec, "sources");
+  const sources = several.length > 0 ? several : [valueAt(spec, "source") ?? []].flat();
+  const repository = new Repository(file, project);
+  const isOurs = (source: Value | undefined): boolean =>
+    source !== undefined &&
+    !stringAt(source, "chart") &&
+    repository.isAt(stringAt(source, "repoURL"), textOf(valueAt(source, "targetRevision")));
+
+  const valuesFile = (entry: Value, source: Value): string | undefined => {
+    const name = textOf(entry) ?? "";
+    const [, ref, rest = ""] = /^\$([\w-]+)\/(.*)/.exec(name) ?? [];
+    const from = ref === undefined ? source : sources.find((other) => stringAt(other, "ref") === ref);
+    if (!isOurs(from) || name.includes("://")) return undefined;
+    if (ref !== undefined) return repository.resolve(rest);
+    const path = name.startsWith("/") ? "" : stringAt(source, "path");
+    return path === undefined ? undefined : repository.resolve(path, name);
+  };
+
+  return sources.flatMap((source) => {
+    const [helm, path] = [valueAt(source, "helm"), stringAt(source, "path")];
+    if (helm?.kind !== "map") return [];
+    const place = path !== undefined && isOurs(source) ? repository.resolve(path) : undefined;
+    const folder = place !== undefined && isChart(place, project) ? place : undefined;
+    const parts = [
+      ...itemsAt(helm, "valueFiles").map((entry) => filePart(valuesFile(entry, source))),
+      ...inlineParts(helm),
+      ...(valueAt(object, "spec", "templatePatch") ? [UNKNOWN_PART] : []),
+    ];
+    const chartId = folder ?? ["repoURL", "chart", "path"].map((name) => textOf(valueAt(source, name))).join(" ");
+    return { owner, folder, chartId, parts, assignments: assignmentsOf(helm) };
+  });
+}
+
+/** As written: to the reader, `$values/a.yaml` is a placeholder, and so unknown. */
+function textOf(value: Value | undefined): string | undefined {
+  return value && embeddedSource(value)?.text;
+}
+
+/** The two are not merged: with a `valuesObject`, Argo CD never looks at `values`. */
+function inlineParts(helm: Value): Part[] {
+  const [object, text] = [valueAt(helm, "valuesObject"), valueAt(helm, "values")];
+  if (object && !isNull(object)) return [{ kind: "inline", written: object }];
+  const source = text && embeddedSource(text);
+  return source ? [{ kind: "text", source }] : [];
+}
+
+/** Helm applies `--set`, then `--set-string`, then `--set-file`, in whatever order they are given. */
+function assignmentsOf(helm: Value): (Assignment | undefined)[] {
+  const [list = helm, files = helm] = [valueAt(helm, "parameters"), valueAt(helm, "fileParameters")];
+  const entries = itemsAt(list).toSorted((a, b) => Number(isForced(a)) - Number(isForced(b)));
+  return [
+    ...entries.map((entry) => assignmentOf(entry, list, valueOf(entry))),
+    ...itemsAt(files).map((entry) => assignmentOf(entry, files, unknownAt(entry))),
+  ];
+}
+
+function isForced(entry: Value): boolean {
+  const force = valueAt(entry, "forceString");
+  return force?.kind === "scalar" && isTrue(force);
+}
+
+function valueOf(entry: Value): Value {
+  const [written, force] = [valueAt(entry, "value"), fieldOf(entry, "forceString")];
+  if (force?.value.kind === "unknown") return unknownAt(entry);
+  if (!written) return { kind: "scalar", type: "string", text: "", origin: { span: entry.origin.span } };
+  const toggle = (): Patch | undefined => {
+    if (!force) return write(entry, { op: "add-field", name: "forceString", value: true });
+    return isForced(entry) ? write(force, { op: "remove" }) : write(force.value, { op: "set", to: true });
+  };
+  return passedValue(written, {
+    isString: isForced(entry),
+    stringBy: "Set forceString",
+    escape: (text) => (/^\{.*\}$/s.test(text) ? text : text.replace(/(?<!\\),/g, "\\,")),
+    retype: (text) =>
+      isString(written) && written.text === text
+        ? toggle()
+        : combine([write(written, { op: "set", to: text }), toggle()]),
+  });
+}

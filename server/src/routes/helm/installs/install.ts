@@ -1,0 +1,40 @@
+import type { Source } from "../../../values/source";
+import type { Value } from "../../../values/value";
+import type { Assignment } from "../set-values";
+
+/** One chart with its values, as Argo CD, Flux or helmfile is told to install it. */
+export interface Install {
+  /** The kind of object that says so, for messages. */
+  readonly owner: string;
+  /** The chart's folder, if it is in the workspace. */
+  readonly folder: string | undefined;
+  /** Tells one chart from another, remote ones too. */
+  readonly chartId: string;
+  /** From the weakest to the strongest. */
+  readonly parts: readonly Part[];
+  /** On top of those, in the order in which Helm applies them. Undefined for one whose path is unknown. */
+  readonly assignments: readonly (Assignment | undefined)[];
+}
+
+export type Part =
+  | { readonly kind: "file"; readonly file: string }
+  | { readonly kind: "inline"; readonly written: Value }
+  /** YAML in a string. */
+  | { readonly kind: "text"; readonly source: Source }
+  /** A secret, a URL, a file of another repository. */
+  | { readonly kind: "unknown" };
+
+export const UNKNOWN_PART: Part = { kind: "unknown" };
+
+export function filePart(file: string | undefined): Part {
+  return file === undefined ? UNKNOWN_PART : { kind: "file", file };
+}
+
+export function filesOf({ parts }: Install): string[] {
+  return parts.flatMap((part) => (part.kind === "file" ? part.file : []));
+}
+
+/** An action on a line of its own, unlike one in place of a scalar, leaves the structure of the YAML unknown. */
+export function hasActionLine(text: string): boolean {
+  return /^[ \t]*\{[{%]/m.test(text);
+}

@@ -1,0 +1,44 @@
+// Argo CD and Flux name a chart by a repository and a path in it. The path is ours only if the repository is.
+import { dirname, join } from "node:path";
+import type { Project } from "../../route";
+import { isBelow, sourceOf } from "../chart-files";
+
+/** A commit, or a tag or range of versions. What it holds need not be what is checked out. */
+const PINNED = /^[\da-f]{7,64}$|\d\.[\dx*]|^v\d+$|^refs\/tags\//;
+
+export class Repository {
+  readonly root: string;
+
+  /** The one that a file is in. Outside git, the scope stands in. */
+  constructor(
+    file: string,
+    private readonly project: Project,
+  ) {
+    this.root = gitRootOf(dirname(file), project) ?? project.root;
+  }
+
+  /** Only the last name of a URL is compared, so that forks and mirrors count. What is not known rules nothing out. */
+  isAt(url: string | undefined, revision = ""): boolean {
+    if (PINNED.test(revision) || url?.startsWith("oci://")) return false;
+    const config = sourceOf(join(this.root, ".git", "config"), this.project)?.text ?? "";
+    const remotes = config.split(/^(?=[ \t]*\[)/m).filter((section) => /^\s*\[remote /.test(section));
+    const names = remotes.flatMap((section) => /^\s*url\s*=\s*"?([^\s"]+)/m.exec(section)?.[1] ?? []).map(lastName);
+    return url === undefined || names.length === 0 || names.includes(lastName(url));
+  }
+
+  /** Undefined for a path that leaves the repository. */
+  resolve(...parts: readonly string[]): string | undefined {
+    const path = join(this.root, ...parts, ".");
+    return isBelow(this.root, path) ? path : undefined;
+  }
+}
+
+function gitRootOf(folder: string, project: Project): string | undefined {
+  if (project.exists(join(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? undefined : gitRootOf(dirname(folder), project);
+}
+
+function lastName(url: string): string {
+  const names = url.toLowerCase().split(/[/:]/);
+  return (names.findLast((name) => name !== "") ?? "").replace(/\.git$/, "");
+}

@@ -1,0 +1,103 @@
+// Finds the installs in a file, and those in scope that name a chart or a values file.
+import { mentionsList } from "../../../catalog/keywords";
+import { groupBy } from "../../../values/group";
+import { attempt, NotChecked } from "../../../values/limits";
+import type { Source } from "../../../values/source";
+import { itemsAt, type Value } from "../../../values/value";
+import { documentsOf, readDocument } from "../../../yaml/reader";
+import type { Loader } from "../../../yaml/scalars";
+import { targetsOfFile } from "../../kubernetes/kustomize";
+import { identityOf } from "../../kubernetes/objects";
+import type { Project } from "../../route";
+import { sourceOf } from "../chart-files";
+import { argoInstalls } from "./argo";
+import { fluxInstalls } from "./flux";
+import { helmfileInstalls } from "./helmfile";
+import { filesOf, hasActionLine, type Install } from "./install";
+import { looseFiles } from "./scope-files";
+
+const HELMFILE = /^["']?releases["']?:/m;
+const APPLICATION = /\bkind["']?: *["']?Application(Set)?\b/;
+const HELM_RELEASE = /\bkind["']?: *["']?HelmRelease\b/;
+
+const COMPARABLE = { comparable: true };
+
+/** An install in brief. It stays the same through most edits, so that they leave the other installs alone. */
+export interface Link extends Pick<Install, "folder" | "chartId"> {
+  readonly file: string;
+  readonly index: number;
+  readonly valuesFiles: readonly string[];
+  readonly mentionsList: boolean;
+}
+
+export function installsIn(file: string, project: Project): readonly Install[] {
+  return project.memo(`installs:${file}`, () => {
+    const source = sourceOf(file, project);
+    const documents = source && mayInstall(source) ? documentsOf(source).filter(mayInstall) : [];
+    return documents.flatMap((document) => installsOfDocument(document, file, project));
+  });
+}
+
+export function linksIn(file: string, project: Project): readonly Link[] {
+  const link = (install: Install, index: number): Link => {
+    const { folder, chartId } = install;
+    const valuesFiles = filesOf(install);
+    const hasList = [file, ...valuesFiles].some((each) => fileMentionsList(each, project));
+    return { file, index, folder, chartId, valuesFiles, mentionsList: hasList };
+  };
+  return project.memo(`links:${file}`, () => installsIn(file, project).map(link), COMPARABLE);
+}
+
+/** The first call of this, or of `linksToValues`, reads every loose YAML file in scope. */
+export function linksToChart(folder: string, project: Project): readonly Link[] {
+  return project.memo(`links-to-chart:${folder}`, () => indexOf(project).byChart.get(folder) ?? [], COMPARABLE);
+}
+
+export function linksToValues(file: string, project: Project): readonly Link[] {
+  const find = (): Link[] => (indexOf(project).byValues.get(file) ?? []).map(({ link }) => link);
+  return project.memo(`links-to-values:${file}`, find, COMPARABLE);
+}
+
+export function fileMentionsList(file: string, project: Project): boolean {
+  return project.memo(`mentions:${file}`, () => mentionsList(sourceOf(file, project)?.text ?? ""), COMPARABLE);
+}
+
+interface Index {
+  readonly byChart: ReadonlyMap<string | undefined, Link[]>;
+  readonly byValues: ReadonlyMap<string, { readonly link: Link }[]>;
+}
+
+function indexOf(project: Project): Index {
+  return project.memo("links", () => {
+    const links = looseFiles(project).flatMap((file) => linksIn(file, project));
+    const uses = links.flatMap((link) => link.valuesFiles.map((file) => ({ file, link })));
+    return { byChart: groupBy(links, ({ folder }) => folder), byValues: groupBy(uses, ({ file }) => file) };
+  });
+}
+
+/** Whether text is worth a parse. */
+function mayInstall({ text }: Source): boolean {
+  return (
+    (HELMFILE.test(text) && /\b(chart|inherit)\b/.test(text)) ||
+    (APPLICATION.test(text) && /\bhelm["']?:/.test(text)) ||
+    (HELM_RELEASE.test(text) && text.includes("GitRepository"))
+  );
+}
+
+function installsOfDocument(document: Source, file: string, project: Project): Install[] {
+  const isHelmfile = HELMFILE.test(document.text);
+  if (isHelmfile && hasActionLine(document.text)) return [];
+  // helmfile reads YAML with the library that kustomize does.
+  const loader = (): Loader => (isHelmfile || targetsOfFile(file, project).length > 0 ? "kustomize" : "kubectl");
+  const root = attempt(() => readDocument(document, { loader }));
+  if (root instanceof NotChecked) return [];
+  return isHelmfile ? helmfileInstalls(root, file, project) : installsOfObject(root, file, project);
+}
+
+function installsOfObject(object: Value, file: string, project: Project): Install[] {
+  const { group, kind } = identityOf(object);
+  if (kind === "List") return itemsAt(object, "items").flatMap((item) => installsOfObject(item, file, project));
+  if (group === "helm.toolkit.fluxcd.io" && kind === "HelmRelease") return fluxInstalls(object, file, project);
+  const isArgo = group === "argoproj.io" && (kind === "Application" || kind === "ApplicationSet");
+  return isArgo ? argoInstalls(object, file, project) : [];
+}

@@ -1,0 +1,84 @@
+// The values of an install, as Helm gets them.
+import { locateByShape } from "../../../scheduling/locate";
+import type { Site } from "../../../scheduling/site";
+import { attempt, NotChecked } from "../../../values/limits";
+import type { Source } from "../../../values/source";
+import { fieldOf, isNull, type Value } from "../../../values/value";
+import { hasPlaceholder, withoutPlaceholders } from "../../../yaml/placeholders";
+import { readDocuments } from "../../../yaml/reader";
+import type { Project } from "../../route";
+import { readValues } from "../chart-files";
+import type { Given, Override } from "../override";
+import { assignedValues } from "../set-values";
+import { filesOf, hasActionLine, type Install, type Part } from "./install";
+import { assignedChart, isShared, neighbourChart } from "./receivers";
+
+/** `file` has the install. A part that cannot be read goes to `skip`, and the others are judged without it. */
+export function overrideOf(
+  install: Install,
+  file: string,
+  project: Project,
+  skip: (refusal: NotChecked) => void,
+): Override {
+  return { files: [file, ...filesOf(install)], read: () => givenBy(install, project, skip) };
+}
+
+/** For a remote chart, which may take any form. */
+export function sitesByShape(install: Install, project: Project, skip: (refusal: NotChecked) => void): Site[] {
+  const sites = givenBy(install, project, skip).flatMap(({ written }) =>
+    locateByShape(withoutPlaceholders(written), install.owner),
+  );
+  // A list that assignments change is judged as they leave it.
+  const lists = new Map(sites.map((site) => [site.holder.value.origin, site]));
+  const hasKnownChart = (file: string): boolean =>
+    (assignedChart(file, project) ?? neighbourChart(file, project)) !== undefined;
+  return [...lists.values()].filter(({ holder }) => !hasKnownChart(holder.origin.span.file));
+}
+
+function givenBy({ parts, assignments }: Install, project: Project, skip: (refusal: NotChecked) => void): Given[] {
+  const given: Given[] = [];
+  let isOpen = assignments.includes(undefined);
+  for (const part of parts) {
+    const documents = attempt(() => documentsOf(part, project));
+    if (documents instanceof NotChecked) skip(documents);
+    const known = documents instanceof NotChecked ? undefined : documents?.filter((each) => !isNull(each));
+    if (known?.every(isPlainMap)) {
+      const shared = part.kind === "file" && isShared(part.file, project);
+      given.push(...known.map((written) => ({ written, isShared: shared })));
+    } else isOpen = true;
+  }
+  const below = given.map(({ written }) => written);
+  const known = assignments.filter((assignment) => assignment !== undefined);
+  const written = assignedValues(known, below, isOpen);
+  return written ? [...given, { written }] : given;
+}
+
+/** Undefined if they are unknown. Throws `NotChecked`. */
+function documentsOf(part: Part, project: Project): readonly Value[] | undefined {
+  switch (part.kind) {
+    case "unknown":
+      return undefined;
+    case "inline":
+      return [part.written];
+    case "text":
+      return readTemplate(part.source);
+    case "file": {
+      const source = project.read(part.file);
+      return source && (part.file.endsWith(".gotmpl") ? readTemplate(source) : readValues(part.file, project));
+    }
+  }
+}
+
+/** Text that is only YAML once it is filled in has no syntax error. */
+function readTemplate(source: Source): Value[] | undefined {
+  if (hasActionLine(source.text)) return undefined;
+  const documents = attempt(() => readDocuments(source));
+  if (!(documents instanceof NotChecked)) return documents;
+  if (hasPlaceholder(source.text)) return undefined;
+  throw documents;
+}
+
+/** SOPS keeps the keys of a file, and encrypts each value. */
+function isPlainMap(document: Value): boolean {
+  return document.kind === "map" && !fieldOf(fieldOf(document, "sops")?.value, "mac");
+}

@@ -1,0 +1,73 @@
+// What the Helm route has inspected: a chart, one install of it, or the rest of a file with installs.
+import { join } from "node:path";
+import { visitFields } from "../../scheduling/locate";
+import { isListSite } from "../../scheduling/site";
+import type { NotChecked } from "../../values/limits";
+import { spanKey } from "../../values/span";
+import { inspectManifest } from "../kubernetes/route";
+import type { Inspection, Project, Subject } from "../route";
+import { isOverride } from "./chart-files";
+import { inspectChart } from "./inspect";
+import { isShared, neighbourChart } from "./installs/receivers";
+import { installsIn, type Link, linksIn, linksToChart } from "./installs/search";
+import { overrideOf, sitesByShape } from "./installs/values";
+import { fileOverride } from "./override";
+import { withPackedRefusals } from "./packed";
+
+/** A chart with the values files in its folder, and with its installs that mention no list. */
+export function chartSubject(folder: string, project: Project): Subject {
+  const inspect = (): Inspection => {
+    const files = [folder, join(folder, "ci")]
+      .flatMap((each) => project.list(each).map(({ name }) => join(each, name)))
+      .filter((file) => isOverride(file, folder) && neighbourChart(file, project) === folder);
+    const links = linksToChart(folder, project).filter(({ mentionsList }) => !mentionsList);
+    return inspectWith(folder, files, links, project);
+  };
+  return { id: `chart:${folder}`, inspect };
+}
+
+/** For a values file that the `charts` setting gives to a chart. */
+export function assignedSubject(folder: string, file: string, project: Project): Subject {
+  return { id: `chart:${folder}:${file}`, inspect: () => inspectWith(folder, [file], [], project) };
+}
+
+/** One chart may be installed a hundred times, so an install with a list is inspected by itself. */
+export function installSubject({ file, index, folder, mentionsList }: Link, project: Project): Subject {
+  if (folder !== undefined && !mentionsList) return chartSubject(folder, project);
+  const inspect = (): Inspection => {
+    const [link, install] = [linksIn(file, project)[index], installsIn(file, project)[index]];
+    if (!install || !link?.mentionsList) return { sites: [], skipped: [] };
+    if (link.folder !== undefined) return inspectWith(link.folder, [], [link], project);
+    const skipped: NotChecked[] = [];
+    return { sites: sitesByShape(install, project, (refusal) => skipped.push(refusal)), skipped };
+  };
+  return { id: `install:${file}:${index}`, inspect };
+}
+
+/** All of a file but the values of its installs, which are not for their shape to decide. */
+export function remainderSubject(file: string, project: Project): Subject {
+  const inspect = (): Inspection => {
+    const taken = new Set<string>();
+    for (const part of installsIn(file, project).flatMap(({ parts }) => parts))
+      if (part.kind === "inline") visitFields(part.written, ({ origin }) => !!taken.add(spanKey(origin.span)));
+    const { sites, skipped } = inspectManifest(file, project);
+    return {
+      sites: sites.filter((site) => !isListSite(site) || !taken.has(spanKey(site.holder.origin.span))),
+      skipped,
+    };
+  };
+  return { id: `remainder:${file}`, inspect };
+}
+
+function inspectWith(folder: string, files: readonly string[], links: readonly Link[], project: Project): Inspection {
+  const unread: NotChecked[] = [];
+  const overrides = [
+    ...files.map((file) => fileOverride(file, project, isShared(file, project))),
+    ...links.flatMap(({ file, index }) => {
+      const install = installsIn(file, project)[index];
+      return install ? overrideOf(install, file, project, (refusal) => unread.push(refusal)) : [];
+    }),
+  ];
+  const { sites, skipped } = inspectChart(folder, overrides, project);
+  return withPackedRefusals({ sites, skipped: [...skipped, ...unread] }, folder, project);
+}
