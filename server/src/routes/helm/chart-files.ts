@@ -8,8 +8,9 @@ import { archiveOf, type Project } from "../route";
 
 export const CHART_FILE = "Chart.yaml";
 export const YAML_FILE = /\.ya?ml$/;
+export const METADATA_FILES = [CHART_FILE, "requirements.yaml"];
 
-const OWN_FILES = [CHART_FILE, "requirements.yaml", "values.yaml", "values.schema.json"];
+const OWN_FILES = [...METADATA_FILES, "values.yaml", "values.schema.json"];
 
 export function isChart(folder: string, project: Project): boolean {
   return project.exists(join(folder, CHART_FILE));
@@ -79,9 +80,7 @@ export function nameOf(folder: string, project: Project): string {
 
 /** The entries under `dependencies`. */
 export function declaredIn(folder: string, project: Project): Value[] {
-  return [CHART_FILE, "requirements.yaml"].flatMap((name) =>
-    itemsAt(documentIn(join(folder, name), project), "dependencies"),
-  );
+  return METADATA_FILES.flatMap((name) => itemsAt(documentIn(join(folder, name), project), "dependencies"));
 }
 
 /** The documents of a values file that are not empty; none if there is no such file. Throws `NotChecked`. */

@@ -8,7 +8,7 @@ import type { Project } from "../route";
 import { isBelow, isVendored, metadataOf, nameOf, sourceOf } from "./chart-files";
 import { dependenciesOf } from "./dependencies";
 
-export { CHART_FILE, isVendored, readValues, sourceOf } from "./chart-files";
+export { isChart, isVendored, readValues, sourceOf } from "./chart-files";
 
 export interface Chart {
   readonly folder: string;

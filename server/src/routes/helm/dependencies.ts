@@ -1,10 +1,9 @@
 // Where the dependencies of a chart are: in `charts/`, at a `file://` path, or elsewhere in the scope.
 import { dirname, join, resolve, sep } from "node:path";
 import satisfies from "semver/functions/satisfies";
-import { groupBy } from "../../values/group";
 import { stringAt, type Value, valueAt } from "../../values/value";
 import { archiveOf, type Project } from "../route";
-import { declaredIn, isChart, metadataOf, nameOf, parentOf } from "./chart-files";
+import { declaredIn, isChart, METADATA_FILES, metadataOf, nameOf, parentOf, sourceOf } from "./chart-files";
 
 export interface Located {
   readonly key: string;
@@ -25,13 +24,14 @@ export function dependenciesOf(folder: string, project: Project): readonly Locat
 
 /** The charts in scope that have this one as a direct dependency. The first call searches the scope. */
 export function dependentsOf(folder: string, project: Project): readonly string[] {
-  const byDependency = project.memo("dependents", () => {
-    const edges = chartsInScope(project).flatMap((chart) =>
-      dependenciesOf(chart, project).map((dependency) => ({ chart, dependency })),
-    );
-    return groupBy(edges, ({ dependency }) => dependency.folder);
-  });
-  return byDependency.get(folder)?.map(({ chart }) => chart) ?? [];
+  const find = (): string[] => {
+    const name = nameOf(folder, project);
+    return chartsInScope(project)
+      .filter(({ text }) => text.includes(name))
+      .map((chart) => chart.folder)
+      .filter((chart) => dependenciesOf(chart, project).some((dependency) => dependency.folder === folder));
+  };
+  return project.memo(`dependents:${folder}`, find, COMPARABLE);
 }
 
 /** The folders and archives in `charts/` that Helm would load. */
@@ -75,18 +75,27 @@ function locateOne(entry: Value, parent: string, inside: readonly string[], proj
 
 /** Neither a subchart nor a wrapper, which takes the name of the chart that it depends on, is what others install. */
 function publishedAs(name: string, project: Project): readonly string[] {
-  const byName = project.memo("charts-by-name", () =>
-    groupBy(chartsInScope(project), (folder) => nameOf(folder, project)),
-  );
-  return (byName.get(name) ?? []).filter(
-    (folder) =>
-      parentOf(folder, project) === undefined &&
-      !declaredIn(folder, project).some((entry) => stringAt(entry, "name") === name),
-  );
+  const isPublished = (folder: string): boolean =>
+    nameOf(folder, project) === name &&
+    parentOf(folder, project) === undefined &&
+    !declaredIn(folder, project).some((entry) => stringAt(entry, "name") === name);
+  const find = (): string[] =>
+    chartsInScope(project)
+      .filter(({ nameLine }) => nameLine.includes(name))
+      .map(({ folder }) => folder)
+      .filter(isPublished);
+  return project.memo(`published:${name}`, find, COMPARABLE);
 }
 
-function chartsInScope(project: Project): string[] {
-  return project.find(/^Chart\.yaml$/).map((file) => dirname(file));
+/** With the text of their metadata, by which most are ruled out unparsed. */
+function chartsInScope(project: Project): readonly { folder: string; text: string; nameLine: string }[] {
+  return project.memo("charts-in-scope", () =>
+    project.find(/^Chart\.yaml$/).map((file) => {
+      const folder = dirname(file);
+      const text = METADATA_FILES.map((name) => sourceOf(join(folder, name), project)?.text ?? "").join("\n");
+      return { folder, text, nameLine: /^name:.*/m.exec(text)?.[0] ?? text };
+    }),
+  );
 }
 
 function hasWantedVersion(metadata: Value | undefined, entry: Value): boolean {

@@ -8,7 +8,7 @@ import { LOOSE_FILE } from "./installs/scope-files";
 import { fileMentionsList, linksIn, linksToChart, linksToValues } from "./installs/search";
 import { assignedSubject, chartSubject, installSubject, remainderSubject } from "./subjects";
 
-const OBJECT_FIELDS = [/^apiVersion:/m, /^kind:/m, /^metadata:/m];
+const OBJECT_FIELDS = [/^apiVersion:/m, /^kind:/m, /^(metadata|spec|items):/m];
 
 export const helmRoute: Route = {
   subjectsOf(file, project) {

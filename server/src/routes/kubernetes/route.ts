@@ -13,7 +13,7 @@ import { isJsonPatch, sitesOfJsonPatch } from "./json-patch";
 import { inlinePatches, isKustomization, type Target, targetsOfFile } from "./kustomize";
 import { identityOf, sitesOfObject, sitesOfPatch } from "./objects";
 
-const CRD = /^kind: *["']?CustomResourceDefinition\b/m;
+export const CRD = /^kind: *["']?CustomResourceDefinition\b/m;
 
 interface Parsed {
   readonly source: Source;

@@ -1,5 +1,6 @@
+import { join } from "node:path";
 import type { Project } from "../../route";
-import { chartAround, isOwnFile } from "../chart-files";
+import { chartAround, isBelow, isOwnFile } from "../chart-files";
 
 /** The names of the files that may install a chart, or have values for one. */
 export const LOOSE_FILE = /\.(ya?ml|gotmpl)$/;
@@ -8,7 +9,7 @@ export const LOOSE_FILE = /\.(ya?ml|gotmpl)$/;
 export function looseFiles(project: Project): readonly string[] {
   const isLoose = (file: string): boolean => {
     const chart = chartAround(file, project);
-    return chart === undefined || !isOwnFile(file, chart);
+    return chart === undefined || !(isOwnFile(file, chart) || isBelow(join(chart, "crds"), file));
   };
   return project.memo("loose-files", () => project.find(LOOSE_FILE).filter(isLoose), { comparable: true });
 }

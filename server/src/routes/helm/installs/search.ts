@@ -8,6 +8,7 @@ import { documentsOf, readDocument } from "../../../yaml/reader";
 import type { Loader } from "../../../yaml/scalars";
 import { targetsOfFile } from "../../kubernetes/kustomize";
 import { identityOf } from "../../kubernetes/objects";
+import { CRD } from "../../kubernetes/route";
 import type { Project } from "../../route";
 import { sourceOf } from "../chart-files";
 import { argoInstalls } from "./argo";
@@ -33,8 +34,10 @@ export interface Link extends Pick<Install, "folder" | "chartId"> {
 export function installsIn(file: string, project: Project): readonly Install[] {
   return project.memo(`installs:${file}`, () => {
     const source = sourceOf(file, project);
-    const documents = source && mayInstall(source) ? documentsOf(source).filter(mayInstall) : [];
-    return documents.flatMap((document) => installsOfDocument(document, file, project));
+    const documents = source && mayInstall(source) ? documentsOf(source) : [];
+    return documents
+      .filter((document) => mayInstall(document) && !CRD.test(document.text))
+      .flatMap((document) => installsOfDocument(document, file, project));
   });
 }
 
