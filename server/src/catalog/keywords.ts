@@ -18,8 +18,16 @@ export function listKindOf(name: string): ListKind | undefined {
 /** Whether text may hold a list, even a misspelt one. Thousands of times cheaper than parsing it. */
 export function mentionsList(text: string): boolean {
   if (PLAIN.test(text)) return true;
-  const keys = new Set(text.match(CANDIDATE_KEY));
-  // Admission webhooks and policies are full of this near neighbour.
-  keys.delete("operations");
-  return [...keys].some((key) => nearest(key, LIST_NAMES) !== undefined);
+  // Admission webhooks and policies are full of `operations`, a near neighbour.
+  return text.match(CANDIDATE_KEY)?.some((key) => key !== "operations" && isNear(key)) ?? false;
+}
+
+/** The same few keys, such as `type` and `template`, come up in every file. */
+const NEARNESS = new Map<string, boolean>();
+const MOST_REMEMBERED = 2000;
+
+function isNear(key: string): boolean {
+  const known = NEARNESS.get(key) ?? nearest(key, LIST_NAMES) !== undefined;
+  if (NEARNESS.size < MOST_REMEMBERED) NEARNESS.set(key, known);
+  return known;
 }

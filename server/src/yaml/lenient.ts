@@ -4,6 +4,7 @@ import { maskPlaceholders } from "./placeholders";
 
 const OPTIONS = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, merge: false } as const;
 const MOST_REPAIRS = 25;
+const BLOCK_OR_COMMENTS = /^( *)(?:#.*(?:\r?\n *#.*)+|[^\s#].*[|>][-+\d]*()\r?\n(?:\1 .*\r?\n|\r?\n)*)/gm;
 
 export interface Parsed {
   readonly document: Document.Parsed;
@@ -13,7 +14,7 @@ export interface Parsed {
 }
 
 export function parseLeniently(text: string): Parsed {
-  const first = parse(text);
+  const first = parseWithoutComments(text) ?? parse(text);
   if (!first.error) return first;
   const masked = maskPlaceholders(text);
   let last = masked === text ? first : parse(masked);
@@ -25,6 +26,26 @@ export function parseLeniently(text: string): Parsed {
     last = next;
   }
   return last;
+}
+
+/**
+ * A chart's values are mostly comments, and the parser's work goes by the line. So each run of comment lines is parsed
+ * as one. Undefined if that does not parse, or if what looked like a comment is part of a string.
+ */
+function parseWithoutComments(text: string): Parsed | undefined {
+  const joined = text.replace(BLOCK_OR_COMMENTS, (found, _, isBlock?: string) =>
+    isBlock === undefined ? found.replace(/[\r\n]/g, " ") : found,
+  );
+  if (joined === text) return undefined;
+  const { document, error } = parse(joined);
+  let isSame = !error;
+  visit(document, {
+    Scalar(_, { range }) {
+      const [start = 0, end = 0] = range ?? [];
+      isSame &&= joined.slice(start, end) === text.slice(start, end);
+    },
+  });
+  return isSame ? { document, text } : undefined;
 }
 
 function parse(text: string): Parsed {

@@ -6,13 +6,14 @@ import { type Datum, fromData, map, stringIn, text, unknown } from "../../helm/d
 import type { Engine } from "../../helm/evaluator";
 import { Focus } from "../../helm/focus";
 import { type InputPath, startsWith } from "../../helm/input-path";
-import type { Node } from "../../helm/template";
+import type { Node, Template } from "../../helm/template";
 import { writtenIn } from "../../helm/text";
 import { type Guess, type InputGuess, type Layer, layersOf, mergeValues } from "../../helm/values";
 import { NotChecked } from "../../values/limits";
 import { stringAt, type Value } from "../../values/value";
 import type { Project } from "../route";
-import { anyTemplateHas, type Chart, familyOf, readValues, sourceOf, templateIn } from "./chart";
+import { type Chart, type Dependency, familyOf, loadChart, readValues, sourceOf, templateIn } from "./chart";
+import { fileMentionsList } from "./installs/search";
 
 /** A chart, or one of its subcharts, with the values that reach it. */
 export interface Instance {
@@ -21,6 +22,20 @@ export interface Instance {
   readonly prefix: InputPath;
   readonly layers: readonly Layer[];
   readonly globals: readonly Layer[];
+  readonly isJudgedAlone: boolean;
+}
+
+export interface ChartEngine extends Engine {
+  /** By its text alone, so that most templates are never parsed. */
+  mayHaveLists(file: string): boolean;
+}
+
+interface Helpers {
+  /** Those with defines, the weakest first. */
+  readonly templates: readonly (Template | NotChecked)[];
+  readonly mentionsList: boolean;
+  /** Whether any template calls `fail`. */
+  readonly validates: boolean;
 }
 
 /** The top chart first. `given` are the values on top of its defaults. Throws `NotChecked`. */
@@ -29,13 +44,14 @@ export function instancesOf(
   given: readonly Layer[],
   project: Project,
   parent?: Instance,
-  key?: string,
+  dependency?: Dependency,
 ): Instance[] {
   const layers = [...asLayers(readValues(join(chart.folder, "values.yaml"), project)), ...given];
-  const prefix = parent && key !== undefined ? [...parent.prefix, key] : [];
-  const instance = { chart, prefix, layers, globals: [...layersOf(layers, "global"), ...(parent?.globals ?? [])] };
-  const below = chart.dependencies.flatMap(({ key, chart }) =>
-    chart ? instancesOf(chart, layersOf(layers, key), project, instance, key) : [],
+  const prefix = parent && dependency ? [...parent.prefix, dependency.key] : [];
+  const globals = [...layersOf(layers, "global"), ...(parent?.globals ?? [])];
+  const instance = { chart, prefix, layers, globals, isJudgedAlone: dependency?.isJudgedAlone ?? false };
+  const below = chart.dependencies.flatMap((each) =>
+    each.chart ? instancesOf(each.chart, layersOf(layers, each.key), project, instance, each) : [],
   );
   return [instance, ...below];
 }
@@ -62,19 +78,36 @@ export function manifestsOf({ templates, metadata }: Chart): string[] {
 }
 
 /** Defines are shared by a chart and all of its dependencies. The parent's wins. */
-export function engineOf(chart: Chart, project: Project, skip: (refusal: NotChecked) => void): Engine {
+export function engineOf(chart: Chart, project: Project, skip: (refusal: NotChecked) => void): ChartEngine {
   const defines = new Map<string, readonly Node[]>();
-  for (const file of familyOf(chart).flatMap(({ templates }) => templates.toReversed())) {
-    const template = /\{\{-?\s*(define|block)\s/.test(sourceOf(file, project)?.text ?? "")
-      ? templateIn(file, project)
-      : undefined;
+  const members = [...new Set(familyOf(chart))].map((member) => helpersOf(member, project));
+  for (const template of members.flatMap(({ templates }) => templates)) {
     if (template instanceof NotChecked) skip(template);
-    else for (const [name, body] of template?.defines ?? []) defines.set(name, body);
+    else for (const [name, body] of template.defines) defines.set(name, body);
   }
   const findDefine = (name: string): readonly Node[] | undefined => defines.get(name);
   const kubernetesVersion = `v1.${project.settings.kubernetesVersion ?? NEWEST_KUBERNETES}.0`;
-  const validates = anyTemplateHas(/[{(|]-?\s*fail\b/, chart, project);
-  return { findDefine, validates, focus: new Focus(mentionsList, findDefine), kubernetesVersion };
+  const focus = new Focus(mentionsList, findDefine);
+  const withLists = members.some(({ mentionsList }) => mentionsList)
+    ? [...defines].flatMap(([name, body]) => (focus.hasLists(body) ? name : []))
+    : [];
+  const mayHaveLists = (file: string): boolean =>
+    fileMentionsList(file, project) || withLists.some((name) => sourceOf(file, project)?.text.includes(name));
+  return { findDefine, validates: members.some(({ validates }) => validates), focus, kubernetesVersion, mayHaveLists };
+}
+
+/** What one chart adds to the engine of each chart that depends on it. */
+function helpersOf(chart: Chart, project: Project): Helpers {
+  return project.memo(`helpers:${chart.folder}`, () => {
+    const has = (file: string, pattern: RegExp): boolean => pattern.test(sourceOf(file, project)?.text ?? "");
+    const { templates } = loadChart(chart.folder, project);
+    const files = templates.filter((file) => has(file, /\{\{-?\s*(define|block)\s/)).toReversed();
+    return {
+      templates: files.flatMap((file) => templateIn(file, project) ?? []),
+      mentionsList: files.some((file) => fileMentionsList(file, project)),
+      validates: templates.some((file) => has(file, /[{(|]-?\s*fail\b/)),
+    };
+  });
 }
 
 /** The dot of a template. It is made anew for each rendering, since templates change it. */

@@ -1,15 +1,15 @@
+import { sep } from "node:path";
 import { mentionsList } from "../../catalog/keywords";
-import type { Engine } from "../../helm/evaluator";
 import { indexName, type InputPath, keyOf } from "../../helm/input-path";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Value } from "../../values/value";
 import type { Project } from "../route";
-import { type Chart, sourceOf, templateIn } from "./chart";
+import { type Chart, isVendored, sourceOf, templateIn } from "./chart";
 import { explore } from "./explore";
 import { Forms } from "./forms";
 import { type Landing, type Outcome, play, type Use } from "./outcome";
 import type { Given, Override } from "./override";
-import { engineOf, type Instance, manifestsOf } from "./release";
+import { type ChartEngine, engineOf, type Instance, manifestsOf } from "./release";
 import { Stage } from "./stage";
 
 /** A chart with one set of values. */
@@ -30,7 +30,7 @@ export class Survey {
   /** The keys of the inputs that any rendering looked at. */
   readonly reads = new Set<string>();
   readonly forms = new Forms();
-  readonly engine: Engine;
+  readonly engine: ChartEngine;
   private readonly stages: Stage[] = [];
   private readonly refusals: NotChecked[] = [];
 
@@ -53,17 +53,25 @@ export class Survey {
     const { instances, given } = release;
     const news = this.releases.length === 0 ? (instances[0]?.layers ?? []) : given;
     this.releases.push(release);
-    const templates = instances.flatMap((instance) => manifestsOf(instance.chart).map((file) => ({ instance, file })));
-    for (const { instance, file } of templates) {
-      const stage = this.stageOf(instance, file);
-      if (stage?.hasLists) this.record(() => explore(stage));
-    }
+    const reads = new Set<string>();
+    const isAllRead = (): boolean => !news.some(({ written }) => hasUnreadList(written, [], reads));
+    const each = (some: readonly Instance[], thorough: boolean): void => {
+      for (const instance of some) {
+        for (const file of manifestsOf(instance.chart))
+          for (const outcome of this.outcomesOf(instance, file, thorough)) this.record(outcome, reads);
+      }
+    };
+    const isElsewhere = ({ chart, isJudgedAlone }: Instance): boolean =>
+      isJudgedAlone && (!chart.folder.startsWith(this.chart.folder + sep) || isVendored(chart.folder, this.project));
+
+    each(
+      instances.filter((instance) => !isElsewhere(instance)),
+      false,
+    );
+    // A dependency that is judged by itself has nothing new to show, unless it is given a list.
+    if (!isAllRead()) each(instances.filter(isElsewhere), false);
     // A list that no template names may be inside something that one copies whole.
-    if (!news.some(({ written }) => this.hasUnreadList(written, []))) return;
-    for (const { instance, file } of templates) {
-      const stage = this.stageOf(instance, file);
-      if (stage) this.record(() => [play({ stage, guesses: [] }, true)]);
-    }
+    if (!isAllRead()) each(instances, true);
   }
 
   /** Whether an override has a list, or sets anything that was read on the way to one. */
@@ -88,23 +96,30 @@ export class Survey {
     return stage;
   }
 
-  private record(work: () => readonly Outcome[]): void {
-    const outcomes = attempt(work);
+  private outcomesOf(instance: Instance, file: string, thorough: boolean): Outcome[] {
+    const stage = thorough || this.engine.mayHaveLists(file) ? this.stageOf(instance, file) : undefined;
+    if (!stage || !(thorough || stage.hasLists)) return [];
+    const outcomes = attempt(() => (thorough ? [play({ stage, guesses: [] }, true)] : explore(stage)));
     if (outcomes instanceof NotChecked) this.refusals.push(outcomes);
-    for (const outcome of outcomes instanceof NotChecked ? [] : outcomes) {
-      this.outcomes.push(outcome);
-      this.uses.push(...outcome.uses);
-      this.landings.push(...outcome.landings);
-      for (const read of outcome.reads) this.reads.add(read);
-    }
+    return outcomes instanceof NotChecked ? [] : outcomes;
   }
 
-  private hasUnreadList(value: Value, path: InputPath): boolean {
-    if (value.kind === "list")
-      return value.items.some((item, index) => this.hasUnreadList(item, [...path, indexName(index)]));
-    if (value.kind !== "map") return value.kind === "scalar" && value.text.includes("\n") && mentionsList(value.text);
-    return value.fields.some(({ name, value }) =>
-      mentionsList(`${name}:`) ? !this.reads.has(keyOf([...path, name])) : this.hasUnreadList(value, [...path, name]),
-    );
+  private record(outcome: Outcome, reads: Set<string>): void {
+    this.outcomes.push(outcome);
+    this.uses.push(...outcome.uses);
+    this.landings.push(...outcome.landings);
+    for (const read of outcome.reads) {
+      reads.add(read);
+      this.reads.add(read);
+    }
   }
+}
+
+function hasUnreadList(value: Value, path: InputPath, reads: ReadonlySet<string>): boolean {
+  if (value.kind === "list")
+    return value.items.some((item, index) => hasUnreadList(item, [...path, indexName(index)], reads));
+  if (value.kind !== "map") return value.kind === "scalar" && value.text.includes("\n") && mentionsList(value.text);
+  return value.fields.some(({ name, value }) =>
+    mentionsList(`${name}:`) ? !reads.has(keyOf([...path, name])) : hasUnreadList(value, [...path, name], reads),
+  );
 }
