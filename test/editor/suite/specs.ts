@@ -7,6 +7,7 @@ import { connectToWindow, screenshot } from "./window";
 import "./start.spec";
 import "./quick-fixes.spec";
 import "./editing.spec";
+import "./charts.spec";
 import "./commands.spec";
 import "./workspace.spec";
 
