@@ -15,6 +15,7 @@ export default defineConfig({
   plugins: [wasmAsBytes],
   test: {
     include: ["test/**/*.test.ts"],
+    exclude: ["test/real/**"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     server: { deps: { inline: [/\.wasm$/] } },

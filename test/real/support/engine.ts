@@ -1,0 +1,83 @@
+// The only file of this suite that knows the inside of the Helm route.
+import { join, relative, sep } from "node:path";
+import { NEWEST_KUBERNETES } from "../../../server/src/catalog/kubernetes";
+import { realDisk } from "../../../server/src/disk/disk";
+import { loadChart, templateIn } from "../../../server/src/routes/helm/chart";
+import { inspectChart } from "../../../server/src/routes/helm/inspect";
+import { fileOverride } from "../../../server/src/routes/helm/override";
+import { engineOf, instancesOf, manifestsOf } from "../../../server/src/routes/helm/release";
+import { Stage } from "../../../server/src/routes/helm/stage";
+import { isListSite, type Site } from "../../../server/src/scheduling/site";
+import { NotChecked } from "../../../server/src/values/limits";
+import { dataOf, type Value } from "../../../server/src/values/value";
+import { Cache } from "../../../server/src/workspace/cache";
+import { Files } from "../../../server/src/workspace/files";
+import { Scope } from "../../../server/src/workspace/scope";
+import { UNKNOWN } from "./unknown";
+
+export const KUBERNETES_VERSION = `1.${NEWEST_KUBERNETES}.0`;
+
+/** Our evaluator, over the charts below one folder of the disk. `values` is the text of an override. */
+export class Evaluator {
+  private readonly files: Files;
+  private readonly project: Scope;
+
+  constructor(root: string) {
+    const cache = new Cache();
+    const disk = realDisk((folder, cause) => fail(new Error(`${folder}: ${cause}`)));
+    this.files = new Files(disk, cache);
+    this.project = new Scope(root, true, this.files, cache);
+  }
+
+  /**
+   * The lists of the one rendering that Helm makes too. Templates are named as in Helm's `# Source:` lines. Unless it
+   * is `thorough`, the evaluator passes over actions that seem far from a list, as a check does at first.
+   */
+  renderedLists(folder: string, values: string, thorough: boolean) {
+    const { project } = this;
+    const top = loadChart(folder, project);
+    const engine = engineOf(top, project, fail);
+    return instancesOf(top, this.overrideOf(values).read(), project).flatMap((instance) => {
+      const chart = [top.name, ...instance.prefix].join("/charts/");
+      return manifestsOf(instance.chart).flatMap((file) => {
+        const parsed = templateIn(file, project);
+        if (parsed instanceof NotChecked) throw parsed;
+        const { sites } = new Stage(instance, file, parsed?.body ?? [], engine, project).play([], thorough);
+        const template = `${chart}/${relative(instance.chart.folder, file).replaceAll(sep, "/")}`;
+        return listsOf(sites).map((list) => ({ ...list, chart, template }));
+      });
+    });
+  }
+
+  /** The lists of every branch that a check explores. */
+  exploredLists(folder: string, values: string) {
+    return listsOf(inspectChart(folder, [this.overrideOf(values)], this.project).sites);
+  }
+
+  private overrideOf(values: string) {
+    const file = join(this.project.root, "unsaved-override.yaml");
+    this.files.setBuffer(file, values);
+    return fileOverride(file, this.project);
+  }
+}
+
+function listsOf(sites: readonly Site[]) {
+  return sites.flatMap((site) => {
+    const isStray = site.kind === "misplaced" || site.kind === "misnamed";
+    if (!isListSite(site) && !isStray) return [];
+    const { name, value, origin } = isListSite(site) ? site.holder : site.field;
+    return { kind: site.owner === "object" ? undefined : site.owner, name, data: plain(value), key: origin.span };
+  });
+}
+
+function plain(value: Value): unknown {
+  if (value.kind === "unknown") return UNKNOWN;
+  if (value.kind === "scalar") return dataOf(value);
+  if (value.kind === "list") return value.items.map(plain);
+  const fields = value.fields.map(({ name, value }) => [name, plain(value)]);
+  return Object.fromEntries(value.partial ? [...fields, [UNKNOWN, UNKNOWN]] : fields);
+}
+
+function fail(error: unknown): never {
+  throw error;
+}
