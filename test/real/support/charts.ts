@@ -1,8 +1,7 @@
 // Charts on the disk, read without any of the code under test.
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { stringify } from "yaml";
-import { parseDocuments } from "./data";
+import { parseDocuments, toYaml } from "./data";
 
 interface Dependency {
   readonly name: string;
@@ -71,8 +70,7 @@ export function placeDependencies(root: string) {
       // Helm ignores the alias and condition of a dependency whose version does not fit.
       return { ...entry, version: metadataOf(source).version };
     });
-    if (dependencies.length > 0)
-      writeFileSync(file, stringify({ ...readData(file), dependencies: kept }, { version: "1.1" }));
+    if (dependencies.length > 0) writeFileSync(file, toYaml({ ...readData(file), dependencies: kept }));
   };
   charts.forEach(complete);
   return [...lacking];

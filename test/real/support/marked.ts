@@ -1,8 +1,7 @@
 // Overrides that supply a list at a chart's tolerations values. Each list has keys of its own, so a mix-up shows.
 import { join } from "node:path";
-import { stringify } from "yaml";
 import { readData, subchartsOf } from "./charts";
-import { isMap } from "./data";
+import { isMap, merged } from "./data";
 
 const MARK = "marked.example.com";
 
@@ -16,8 +15,8 @@ export const markedList = (id: number) => [
 
 export const isEmpty = (value: unknown) => Object.keys(value ?? {}).length === 0;
 
-/** The text of the override, or undefined if the chart and its subcharts have no value whose default is `wanted`. */
-export function markedValues(chart: string, wanted: (byDefault: unknown) => boolean = () => true) {
+/** The override, or undefined if no tolerations value has a default that is `wanted`. */
+export function markedValues(defaults: unknown, wanted: (byDefault: unknown) => boolean = () => true) {
   let count = 0;
   const marksIn = (value: unknown, name = ""): unknown => {
     // A map with fields of its own is a group of settings.
@@ -32,17 +31,11 @@ export function markedValues(chart: string, wanted: (byDefault: unknown) => bool
     const marked = fields.filter(([, marks]) => marks);
     return marked.length > 0 ? Object.fromEntries(marked) : undefined;
   };
-  const marks = marksIn(defaultsOf(chart));
-  return marks ? stringify(marks, { version: "1.1", aliasDuplicateObjects: false }) : undefined;
+  return marksIn(defaults);
 }
 
-function defaultsOf(chart: string): unknown {
+/** With those of its subcharts. */
+export function defaultsOf(chart: string): unknown {
   const below = subchartsOf(chart).map(({ key, subchart }) => [key, defaultsOf(subchart)]);
   return merged(Object.fromEntries(below), readData(join(chart, "values.yaml")));
-}
-
-function merged(weak: unknown, strong: unknown): unknown {
-  if (!isMap(weak) || !isMap(strong)) return strong === undefined ? weak : strong;
-  const names = Object.keys({ ...weak, ...strong });
-  return Object.fromEntries(names.map((name) => [name, merged(weak[name], strong[name])]));
 }

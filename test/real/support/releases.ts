@@ -1,10 +1,9 @@
 // The ways in which the charts of a case are installed.
 import { readFileSync } from "node:fs";
 import { basename, dirname, relative, resolve, sep } from "node:path";
-import { stringify } from "yaml";
 import { chartsBelow, filesBelow, isLibrary, readData, topCharts } from "./charts";
-import { isMap } from "./data";
-import { isEmpty, markedValues } from "./marked";
+import { isMap, toYaml } from "./data";
+import { defaultsOf, isEmpty, markedValues } from "./marked";
 
 export const SUPPLIED = "a supplied list";
 
@@ -22,11 +21,11 @@ export function releasesIn(root: string) {
       const overrides = candidates
         .filter((file) => !isAnothers(file))
         .flatMap((file) => valuesIn(file, chart, root).map((values) => ({ given: relative(root, file), values })));
-      const supplied = markedValues(chart, isEmpty);
+      const supplied = markedValues(defaultsOf(chart), isEmpty);
       return [
         { given: "its defaults", values: "" },
         ...overrides,
-        ...(supplied ? [{ given: SUPPLIED, values: supplied }] : []),
+        ...(supplied ? [{ given: SUPPLIED, values: toYaml(supplied) }] : []),
       ].map((release) => ({ ...release, chart }));
     });
 }
@@ -47,4 +46,4 @@ function valuesIn(file: string, chart: string, root: string): string[] {
   return values ? [asText(values)] : [];
 }
 
-const asText = (values: unknown) => (typeof values === "string" ? values : stringify(values, { version: "1.1" }));
+const asText = (values: unknown) => (typeof values === "string" ? values : toYaml(values));
