@@ -1,6 +1,7 @@
 // Which places we evaluate to a known list, and whether Helm prints the same there.
 import { join, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { switchedOn } from "../support/compare";
 import { fieldsBelow, merged, nested, parseDocuments, toYaml } from "../support/data";
 import { Evaluator } from "../support/engine";
 import { helmTemplate } from "../support/helm";
@@ -48,7 +49,7 @@ export async function measureChart(chart: string, places: readonly Place[], { ba
       return;
     }
     const printed = fieldsBelow(parseDocuments(output));
-    const rendered = evaluator.renderedLists(join(supplied, chart), values, false);
+    const rendered = switchedOn(evaluator.renderedLists(join(supplied, chart), values, false), output);
     for (const { place, status } of results.values()) {
       const helms = printed.filter(([name]) => name === place.tag).map(([, data]) => data);
       if (helms.length === 0 || status === "unknown" || status === "differs") continue;

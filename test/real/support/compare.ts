@@ -13,12 +13,9 @@ export function compareLists(ours: readonly OurList[], output: string) {
       .filter(([name]) => names.has(name))
       .map(([name, data]) => ({ template, kind: object.kind, name, data })),
   );
-  // We judge a subchart that is switched off, of which Helm prints nothing.
-  const isOn = ({ chart }: OurList) =>
-    !chart.includes("/") || documents.some(({ template }) => template.startsWith(`${chart}/`));
 
   const [compared, differences]: [OurList[], string[]] = [[], []];
-  for (const list of ours.filter(isOn)) {
+  for (const list of switchedOn(ours, output)) {
     const { template, kind, name, data } = list;
     const index = unpaired.findIndex(
       (real) => real.template === template && real.name === name && (kind === undefined || real.kind === kind),
@@ -39,6 +36,10 @@ export function compareLists(ours: readonly OurList[], output: string) {
       .map(({ template, kind, name }) => `${template}: ${name} of a ${kind}`),
   };
 }
+
+/** We also judge a subchart that is switched off, of which Helm prints nothing. */
+export const switchedOn = (ours: readonly OurList[], output: string) =>
+  ours.filter(({ chart }) => !chart.includes("/") || output.includes(`# Source: ${chart}/`));
 
 function documentsIn(output: string) {
   const [, ...parts] = output.split(/^---\n# Source: (.+)\n/m);
