@@ -1,4 +1,5 @@
 // SEED and RUNS give a longer run.
+import { structuredPatch } from "diff";
 import { expect, inject, test } from "vitest";
 import { type Files, fixed, Project } from "../support/project";
 import { type GeneratedChart, generateCharts } from "./generator/charts";
@@ -52,13 +53,22 @@ async function tryChart(chart: GeneratedChart) {
       const repaired = (await Project.open(fixed(files, finding, title))).settled("all");
       if (repairs.size === repairs.add(JSON.stringify(repaired)).size) continue;
       const left = await faultOf({ ...chart, files: repaired }, cluster);
-      if (left) disagree(`After a fix of ${finding.rule}: ${summaryOf(left)}`, `"${title}": ${left.detail}`);
+      if (!left) continue;
+      const detail = `"${title}": ${left.detail}\n${diffOf(files, repaired)}`;
+      disagree(`After a fix of ${finding.rule}: ${summaryOf(left)}`, detail);
     }
   }
   return { isFaulty: fault !== undefined, repairs: repairs.size, disagreements };
 }
 
 const summaryOf = ({ given, outcome }: Fault) => `${outcome} with ${given}`;
+
+function diffOf(before: Files, after: Files) {
+  const patches = Object.keys(before).map((name) =>
+    structuredPatch(name, name, before[name] ?? "", after[name] ?? "", "", "", { context: 0 }),
+  );
+  return patches.flatMap(({ hunks }) => hunks.flatMap(({ lines }) => lines)).join("\n");
+}
 
 /** The smallest chart of each kind. */
 function reportOf(disagreements: readonly Disagreement[]) {
