@@ -10,7 +10,7 @@ import { hasMark } from "./support/marked";
 import { releasesIn, SUPPLIED } from "./support/releases";
 import { mapInParallel } from "./support/tools";
 
-const FEWEST_APPLIED = { manifest: 30, kustomization: 8, chart: 45 };
+const FEWEST_APPLIED = { manifest: 30, kustomization: 8, chart: 90 };
 
 const UNKNOWN_KIND = /^.*no matches for kind "(\w+)".*\nensure CRDs are installed first$/gm;
 

@@ -8,7 +8,7 @@ import { helmTemplate } from "./support/helm";
 import { releasesIn, SUPPLIED } from "./support/releases";
 import { mapInParallel } from "./support/tools";
 
-const FEWEST_KNOWN_LISTS = 70;
+const FEWEST_KNOWN_LISTS = 90;
 
 const chartCases = CASES.filter(({ files }) => Object.keys(files).some((name) => name.endsWith("Chart.yaml")));
 

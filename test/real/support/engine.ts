@@ -2,13 +2,13 @@
 import { join, relative, sep } from "node:path";
 import { NEWEST_KUBERNETES } from "../../../server/src/catalog/kubernetes";
 import { realDisk } from "../../../server/src/disk/disk";
-import { loadChart, templateIn } from "../../../server/src/routes/helm/chart";
+import { loadChart } from "../../../server/src/routes/helm/chart";
 import { inspectChart } from "../../../server/src/routes/helm/inspect";
+import { play } from "../../../server/src/routes/helm/outcome";
 import { fileOverride } from "../../../server/src/routes/helm/override";
-import { engineOf, instancesOf, manifestsOf } from "../../../server/src/routes/helm/release";
-import { Stage } from "../../../server/src/routes/helm/stage";
+import { instancesOf, manifestsOf } from "../../../server/src/routes/helm/release";
+import { Survey } from "../../../server/src/routes/helm/survey";
 import { isListSite, type Site } from "../../../server/src/scheduling/site";
-import { NotChecked } from "../../../server/src/values/limits";
 import { dataOf, type Value } from "../../../server/src/values/value";
 import { Cache } from "../../../server/src/workspace/cache";
 import { Files } from "../../../server/src/workspace/files";
@@ -36,13 +36,12 @@ export class Evaluator {
   renderedLists(folder: string, values: string, thorough: boolean) {
     const { project } = this;
     const top = loadChart(folder, project);
-    const engine = engineOf(top, project, fail);
+    const survey = new Survey(top, project);
     return instancesOf(top, this.overrideOf(values).read(), project).flatMap((instance) => {
       const chart = [top.name, ...instance.prefix].join("/charts/");
       return manifestsOf(instance.chart).flatMap((file) => {
-        const parsed = templateIn(file, project);
-        if (parsed instanceof NotChecked) throw parsed;
-        const { sites } = new Stage(instance, file, parsed?.body ?? [], engine, project).play([], thorough);
+        const stage = survey.stageOf(instance, file) ?? fail(survey.skipped.at(-1));
+        const sites = play({ stage, guesses: [] }, thorough).scenes.flatMap(({ sites }) => sites);
         const template = `${chart}/${relative(instance.chart.folder, file).replaceAll(sep, "/")}`;
         return listsOf(sites).map((list) => ({ ...list, chart, template }));
       });
