@@ -97,7 +97,8 @@ function joined(lists: readonly Datum[], { test }: Context): Datum | undefined {
     if (each.input) test(each);
     return each.kind === "list" ? each.items : each.kind === "unknown" && each.supplied ? [each] : undefined;
   });
-  return parts.every((part) => part !== undefined) ? list(parts.flat()) : undefined;
+  const sampled = lists.some((each) => each.sampled) || undefined;
+  return parts.every((part) => part !== undefined) ? { ...list(parts.flat()), sampled } : undefined;
 }
 
 function alone(item: Datum, { test }: Context): Datum {

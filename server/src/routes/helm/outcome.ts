@@ -12,6 +12,7 @@ import { actionsOf, type Guard, guardsOf } from "../../helm/text";
 import type { Guess } from "../../helm/values";
 import { looksLikeEntry } from "../../scheduling/entry";
 import { isListSite, type ListSite, type Site } from "../../scheduling/site";
+import { groupBy } from "../../values/group";
 import { attempt, NotChecked } from "../../values/limits";
 import { type Related, spanKey } from "../../values/span";
 import { itemsAt, type Value } from "../../values/value";
@@ -82,6 +83,10 @@ export function play({ stage, guesses }: Setting, thorough = false): Outcome {
 /** Uses with one key go the same way, even for the several components of a loop. */
 export function wayOf({ stage, input, actions }: Use): string {
   return [stage.file, input.length, input.at(-1), ...actions.map(({ span }) => spanKey(span))].join("\0");
+}
+
+export function onePerWay<T extends Use>(uses: readonly T[]): T[] {
+  return [...groupBy(uses, wayOf).values()].flatMap(([first]) => first ?? []);
 }
 
 function usesIn({ text, mishaps }: Rendering, setting: Setting): Use[] {

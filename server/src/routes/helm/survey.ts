@@ -7,7 +7,7 @@ import type { Project } from "../route";
 import { type Chart, isVendored, sourceOf, templateIn } from "./chart";
 import { explore } from "./explore";
 import { Forms } from "./forms";
-import { type Landing, type Outcome, play, type Use } from "./outcome";
+import { type Landing, onePerWay, type Outcome, play, type Use } from "./outcome";
 import type { Given, Override } from "./override";
 import { type ChartEngine, engineOf, type Instance, manifestsOf } from "./release";
 import { Stage } from "./stage";
@@ -84,6 +84,10 @@ export class Survey {
       files.some((file) => mentionsList(sourceOf(file, this.project)?.text ?? "")) ||
       given.some(({ written }) => setsRead(written, []))
     );
+  }
+
+  usesOn(stage: Stage): Use[] {
+    return onePerWay(this.uses.filter((use) => use.stage === stage));
   }
 
   /** Undefined for a template that cannot be read. */

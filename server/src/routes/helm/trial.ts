@@ -14,7 +14,7 @@ import { type Entry, hasRepeatedField, ROLES } from "../../scheduling/entry";
 import { visitFields } from "../../scheduling/locate";
 import { isListSite, type ListSite, type Site } from "../../scheduling/site";
 import type { Damage } from "../../scheduling/template-site";
-import type { Data } from "../../values/edit";
+import { type Data, isDataList } from "../../values/edit";
 import { groupBy } from "../../values/group";
 import { attempt, NotChecked } from "../../values/limits";
 import { identityOf, sitesOfObject } from "../kubernetes/objects";
@@ -57,7 +57,8 @@ export function trial({ stage, guesses }: Setting, input: InputPath, data: Data)
   };
   // The actions that a quick rendering leaves out can hide a list, or seem to spoil one.
   const quick = run(false);
-  return quick.arrivals.length > 0 && quick.spoilages.length === 0 ? quick : run(true);
+  const isSettled = quick.arrivals.length > 0 || (isDataList(data) && data.length === 0);
+  return isSettled && quick.spoilages.length === 0 ? quick : run(true);
 }
 
 function read({ text, mishaps }: Rendering, sitesOf: (document: RenderedDocument) => Site[]): Trial {

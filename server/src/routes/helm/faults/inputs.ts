@@ -8,7 +8,7 @@ import { type Field, isString, isTrue, type Value } from "../../../values/value"
 import { hasPlaceholder } from "../../../yaml/placeholders";
 import { anyTemplateHas, isVendored } from "../chart";
 import type { Form } from "../forms";
-import { type Landing, wayOf } from "../outcome";
+import { type Landing, onePerWay } from "../outcome";
 import { type Instance, layersAt, localPath } from "../release";
 import type { Survey } from "../survey";
 import { schemaOf, wrongDeclarations } from "./declarations";
@@ -19,7 +19,7 @@ export function inputSites(landings: readonly Landing[], survey: Survey): InputS
     const [first] = group;
     // A template that prints the affinity as the tolerations is at fault itself.
     if (!first || OTHER_POD_FIELDS.has(first.input.at(-1) ?? "")) return [];
-    const uses = [...groupBy(group, wayOf).values()].flatMap(([landing]) => landing ?? []);
+    const uses = onePerWay(group);
     const site = inputSite(first, group, uses, survey);
     // A sample that could not be rendered proves nothing.
     return site && !uses.some(({ stage }) => stage.refusal) ? [site] : [];

@@ -13,10 +13,9 @@ import {
 import { Block, placeOf } from "../../../helm/blocks";
 import { headOf, innerColumn } from "../../../helm/rendered-lines";
 import type { Action } from "../../../helm/template";
-import { groupBy } from "../../../values/group";
 import type { TextChange } from "../../../values/span";
 import { type Form, tryForm } from "../forms";
-import { type Use, wayOf } from "../outcome";
+import type { Use } from "../outcome";
 import type { Stage } from "../stage";
 import type { Survey } from "../survey";
 import type { Spoilage, Spot } from "../trial";
@@ -27,13 +26,8 @@ export type Mending = ActionEdit & { readonly changes: readonly TextChange[] };
 /** Each try renders the template, and the usual faults need fewer than ten. */
 const MOST_TRIES = 120;
 
-export function mend(use: Use, form: Form, spoilage: Spoilage, { uses }: Survey): Mending | undefined {
-  const neighbours = [
-    ...groupBy(
-      uses.filter(({ stage }) => stage === use.stage),
-      wayOf,
-    ).values(),
-  ].flatMap(([first]) => first ?? []);
+export function mend(use: Use, form: Form, spoilage: Spoilage, survey: Survey): Mending | undefined {
+  const neighbours = survey.usesOn(use.stage);
   // A template may spoil a list in several places, and each has a repair of its own.
   const compare = (stage: Stage, tried: Use, sample: Form): { arrivals: number; spoilages: number; left: number } => {
     const [before, after] = [tryForm(tried, sample), tryForm({ ...tried, stage }, sample)];

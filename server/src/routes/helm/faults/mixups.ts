@@ -12,7 +12,7 @@ import { groupBy } from "../../../values/group";
 import { spanKey, type TextChange } from "../../../values/span";
 import { isNull } from "../../../values/value";
 import { isTaken, tryForm } from "../forms";
-import { type Use, wayOf } from "../outcome";
+import { onePerWay, type Use } from "../outcome";
 import { layersAt } from "../release";
 import type { Survey } from "../survey";
 import type { Blamed } from "./spoilt";
@@ -20,9 +20,9 @@ import type { Blamed } from "./spoilt";
 /** An input such as the affinity, printed as a list. */
 export function foreignSites({ landings, forms }: Survey): Blamed<ForeignSite>[] {
   const foreign = landings.filter(({ input }) => OTHER_POD_FIELDS.has(input.at(-1) ?? ""));
-  return [...groupBy(foreign, wayOf).values()].flatMap(([use]) => {
+  return onePerWay(foreign).flatMap((use) => {
     // A hole that is level with an empty key may as well be the next field.
-    if (!use || !forms.trial(use, "map").spoilages.some(({ damage }) => damage.is === "form")) return [];
+    if (!forms.trial(use, "map").spoilages.some(({ damage }) => damage.is === "form")) return [];
     const { input, actions, guards, site, trail } = use;
     const name = input.at(-1) ?? "";
     const readers = [...actions, ...guards.slice(0, 1).map(({ action }) => action)].filter(

@@ -19,14 +19,14 @@ type Changes = readonly (TextChange | undefined)[];
 export function relocated(rendered: readonly { site: Site; scene: Scene }[], survey: Survey): Site[] {
   const seen = new Set<string>();
   return rendered.flatMap(({ site, scene }): Site[] => {
-    if (isListSite(site)) return [site.repeats.length > 0 ? withMerges(site, scene) : site];
+    if (isListSite(site)) return [site.repeats.length > 0 ? withMerges(site, scene, survey) : site];
     if (site.kind !== "misplaced" || !site.home) return [site];
     const line = lineOf(site.field, scene);
     const key = [site.field.origin, ...(site.field.origin.trail ?? []).map(({ at }) => ({ span: at }))]
       .map(({ span }) => spanKey(span))
       .join();
     if (seen.size === seen.add(key).size) return [];
-    return [line ? withMove(site, line, scene) : { ...site, home: homeAmongValues(site, survey) ?? site.home }];
+    return [line ? withMove(site, line, scene, survey) : { ...site, home: homeAmongValues(site, survey) ?? site.home }];
   });
 }
 
@@ -38,7 +38,7 @@ function lineOf({ name, origin }: Field, { lines }: Scene): Line | undefined {
   });
 }
 
-function withMove(site: StraySite, line: Line, scene: Scene): StraySite {
+function withMove(site: StraySite, line: Line, scene: Scene, survey: Survey): StraySite {
   const { field, home } = site;
   const { piece } = headOf(line);
   const actions = piece ? actionsOf(piece) : [];
@@ -61,36 +61,37 @@ function withMove(site: StraySite, line: Line, scene: Scene): StraySite {
       const resized = include && resizing(include, (indentOf(include) ?? 0) + by);
       options.push([[resized ?? block.replacement(block.shifted(by))], block.isInDefine]);
     }
+    if (place && !include && by > 0) options.push([[place.shifted(by)], block?.isInDefine ?? true]);
     if (block && target && target.source === mover.source) {
       const isOtherBranch = block.branch?.opener !== target.branch?.opener;
       options.push([[block.removal(), target.below(block.shifted(by))], block.isInDefine || isOtherBranch]);
     }
     return options.reduce<Patch | undefined>(
-      (found, [changes, risky]) => found ?? tried(changes, risky, scene),
+      (found, [changes, risky]) => found ?? tried(changes, risky, scene, survey),
       undefined,
     );
   };
   const other = parent && scene.lines.find(({ key, parent: own }) => own === parent && key === home?.path.at(-1));
   const write = ({ op }: Edit): Patch | undefined =>
-    op === "move" ? move() : op === "merge" && other ? merge(line, other, scene) : undefined;
+    op === "move" ? move() : op === "merge" && other ? merge(line, other, scene, survey) : undefined;
   const moved = withSyntax(field, write, include?.span);
   // An outline leaves out the other fields of the home, and with them the map that they make.
   const map = { kind: "map", fields: [], partial: true, origin: moved.origin } as const;
   return { ...site, field: moved, home: home && parent && !home.parent ? { ...home, parent: map, missing: [] } : home };
 }
 
-function withMerges(site: ListSite, scene: Scene): ListSite {
+function withMerges(site: ListSite, scene: Scene, survey: Survey): ListSite {
   const repeats = site.repeats.map((repeat) => {
     const [lost, kept] = [lineOf(repeat.lost, scene), lineOf(repeat.kept, scene)];
     if (!lost || !kept) return repeat;
-    const write = ({ op }: Edit): Patch | undefined => (op === "merge" ? merge(kept, lost, scene) : undefined);
+    const write = ({ op }: Edit): Patch | undefined => (op === "merge" ? merge(kept, lost, scene, survey) : undefined);
     return { ...repeat, kept: withSyntax(repeat.kept, write) };
   });
   return { ...site, repeats };
 }
 
 /** The entries of one block join the other, which must be one that is always printed. */
-function merge(one: Line, other: Line, scene: Scene): Patch | undefined {
+function merge(one: Line, other: Line, scene: Scene, survey: Survey): Patch | undefined {
   const into = (from: Line, to: Line): Patch | undefined => {
     const [source, target] = [from, to].map((line) => {
       const place = placeOf(line);
@@ -98,13 +99,13 @@ function merge(one: Line, other: Line, scene: Scene): Patch | undefined {
     });
     if (!source?.key() || !target?.key() || target.isGuarded) return undefined;
     const entries = source.entries(innerColumn(scene.lines, to) - innerColumn(scene.lines, from));
-    return tried([source.removal(), target.below(entries)], true, scene);
+    return tried([source.removal(), target.below(entries)], true, scene, survey);
   };
   return into(one, other) ?? into(other, one);
 }
 
 /** The changes as a patch, if they end one such fault and every list can still be printed. */
-function tried(changes: Changes, risky: boolean, scene: Scene): Patch | undefined {
+function tried(changes: Changes, risky: boolean, scene: Scene, survey: Survey): Patch | undefined {
   if (!changes.every((change) => change !== undefined)) return undefined;
   const stage = scene.stage.patched(changes);
   const [before, after] = [scene, stage && { ...scene, stage }].map(
@@ -114,7 +115,10 @@ function tried(changes: Changes, risky: boolean, scene: Scene): Patch | undefine
   const sitesOf = ({ scenes }: Outcome): Site[] => scenes.flatMap(({ sites }) => sites);
   const faults = (outcome: Outcome): number =>
     sitesOf(outcome).reduce((sum, site) => sum + (isListSite(site) ? site.repeats.length : 1), 0);
-  const isSound = after.uses.every((use) => tryForm(use, "entries").spoilages.length === 0);
+  const isSound = survey.usesOn(scene.stage).every((use) => {
+    const { arrivals, spoilages } = tryForm({ ...use, stage: after.stage }, "entries");
+    return spoilages.length === 0 && arrivals.length >= survey.forms.trial(use, "entries").arrivals.length;
+  });
   const keepsAll = after.uses.length >= before.uses.length && sitesOf(after).some(isListSite);
   return isSound && keepsAll && faults(after) < faults(before) ? { changes, risky } : undefined;
 }

@@ -5,10 +5,9 @@ import { trailOf } from "../../../helm/rendered";
 import { ROLES } from "../../../scheduling/entry";
 import type { ListSite } from "../../../scheduling/site";
 import type { SpoiltSite } from "../../../scheduling/template-site";
-import { groupBy } from "../../../values/group";
 import { isString, type Value } from "../../../values/value";
 import type { Form } from "../forms";
-import { type Use, wayOf } from "../outcome";
+import { onePerWay, type Use } from "../outcome";
 import { layersAt } from "../release";
 import type { Survey } from "../survey";
 import type { Spoilage } from "../trial";
@@ -24,12 +23,12 @@ export function spoiltSites(survey: Survey): Blamed<SpoiltSite>[] {
   const unnamed = survey.landings.filter(
     (use) => !listKindOf(use.input.at(-1) ?? "") && isList(defaultOf(use, survey)),
   );
-  const ways = groupBy([...survey.uses, ...unnamed], wayOf);
-  return [...ways.values()].flatMap((uses) => {
-    const [first] = uses;
-    const printsEmpty = uses.find(({ datum }) => datum.kind === "list" && datum.items.length === 0 && !datum.guessed);
-    const found = first ? blame(first, "entries", survey) : [];
-    return found.length === 0 && printsEmpty ? blame(printsEmpty, "empty", survey) : found;
+  return onePerWay([...survey.uses, ...unnamed]).flatMap((use) => {
+    const found = blame(use, "entries", survey);
+    const isGuarded = use.guards.some(({ filled }) => filled.some((tested) => keyOf(tested) === keyOf(use.input)));
+    const offered = defaultOf(use, survey);
+    const printsEmpty = !isGuarded && offered?.kind === "list" && offered.items.length === 0;
+    return found.length === 0 && printsEmpty ? blame(use, "empty", survey) : found;
   });
 }
 
@@ -89,7 +88,11 @@ function isTemplatesFault(use: Use, form: Form, spoilages: readonly Spoilage[], 
   const { forms } = survey;
   if (form === "empty") return true;
   // It works on the text of each entry, so it wants a list of strings that we have no sample of.
-  if (spoilages.some(({ mishap }) => mishap?.wanted === "text" && !mishap.datum.input && !/^n?indent$/.test(mishap.by)))
+  if (
+    spoilages.some(
+      ({ mishap }) => mishap?.wanted === "text" && mishap.datum.kind !== "list" && !/^n?indent$/.test(mishap.by),
+    )
+  )
     return false;
   const isAstray = spoilages.every(({ damage }) => damage.is === "astray");
   const isAtKey = spoilages.every(({ damage, spots }) => damage.is !== "form" && spots.some(({ key }) => key));
