@@ -1,29 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { installsIn } from "../../server/src/routes/helm/installs/search";
-import { overrideOf } from "../../server/src/routes/helm/installs/values";
 import { below } from "../support/archive";
 import { check, checkFix } from "../support/check";
-import { Folder } from "../support/folder";
 import { indented, lines } from "../support/manifests";
 import { fixed, Project } from "../support/project";
 import { chart } from "./chart";
-
-const [TYPE, INVALID] = ["toleration-type", "invalid-toleration"];
-
-const COPIES = below("charts/app", chart("tolerations: []\n"));
-const RANGES_OVER_MAP = below(
-  "charts/app",
-  chart("tolerations: {}\n", [
-    "tolerations:",
-    "{{- range $key, $value := .Values.tolerations }}",
-    "- {key: {{ $key }}, value: {{ quote $value }}}",
-    "{{- end }}",
-  ]),
-);
-
-/** A fault to a chart that copies it, and silent by its shape. */
-const asString = (isFault: boolean) => `${isFault ? "«tolerations»" : "tolerations"}: a=b:NoSchedule`;
-const rulesIf = (isFault: boolean) => (isFault ? [TYPE] : []);
+import { asString, COPIES, INVALID, KEY, parameter, RANGES_OVER_MAP, rulesIf, TYPE } from "./installs";
 
 const LOCAL = ["repoURL: https://git.example.com/team/platform.git", "path: charts/app"];
 const REMOTE = ["repoURL: https://charts.example.com", "chart: app"];
@@ -32,9 +13,6 @@ const argo = (kind: string, ...spec: readonly string[]) =>
   lines("apiVersion: argoproj.io/v1alpha1", `kind: ${kind}`, "metadata: {name: café}", "spec:", ...indented(2, spec));
 const application = (source: readonly string[], ...helm: readonly string[]) =>
   argo("Application", "source:", ...indented(2, [...source, "helm:", ...indented(2, helm)]));
-const parameter = (name: string, value: string, ...more: readonly string[]) =>
-  [`  - name: ${name}`, `    value: ${value}`, ...indented(4, more)].join("\n");
-const KEY = parameter("tolerations[0].key", "spot");
 
 describe("Argo CD", () => {
   test("a fault inside the values string is fixed there", () =>
@@ -264,110 +242,4 @@ describe("Flux", () => {
       "release.yaml": release("GitRepository", "values: {tolerations: [{key: a, value: yes}]}"),
       "kustomization.yaml": "resources: [release.yaml]\n",
     }));
-});
-
-describe("helmfile", () => {
-  const helmfile = (chart: string, ...release: readonly string[]) =>
-    lines("releases:", "  - name: café", `    chart: ${chart}`, ...indented(4, release));
-  const name = "helmfile.yaml";
-
-  test("paths start at the helmfile, and a later file replaces a list", () =>
-    check(
-      {
-        ...COPIES,
-        "deploy/helmfile.yaml": helmfile("../charts/app", "values: [base.yaml, envs/prod.yaml]"),
-        "deploy/base.yaml": "tolerations: [{key: a, effect: Never}]\n",
-        "deploy/envs/prod.yaml": "tolerations: [{key: a, value: «yes»}]\n",
-      },
-      TYPE,
-    ));
-
-  test("inline values are YAML 1.2, and may be looked up", () => {
-    const entries = "[{key: a, value: yes}, {key: b, value: 2024-01-01}, {key: ref+vault://a/b}, {key: c, value: «1»}]";
-    return check({ [name]: helmfile("repo/app", `values: [{tolerations: ${entries}}]`) }, TYPE);
-  });
-
-  test("values that come through an anchor are judged by the chart", () =>
-    check({
-      ...RANGES_OVER_MAP,
-      [name]:
-        lines("templates:", "  all: &all", "    values: [{tolerations: {key: a}}]") +
-        helmfile("charts/app", "<<: *all"),
-    }));
-
-  const value = (text: string) => parameter('"tolerations[0].value"', text);
-  test("a boolean moves to setString", async () => {
-    const app = (...release: readonly string[]) => helmfile("repo/app", ...release);
-    await checkFix(app("set:", KEY, value("«true»")), TYPE, app("set:", KEY, "setString:", value('"true"')), { name });
-    await checkFix(
-      app("setString:", KEY, "set:", value("«'1'»"), parameter("a", "b")),
-      TYPE,
-      app("setString:", KEY, value('"1"'), "set:", parameter("a", "b")),
-      { name },
-    );
-    const values = "values: [{tolerations: [{key: a}]}]";
-    await checkFix(app(values, "set:", value("«1»")), TYPE, app(values, "setString:", value('"1"')), { name });
-  });
-
-  test("set in flow style", () =>
-    checkFix(
-      helmfile("repo/app", 'set: [{name: "tolerations[0].key", value: a}, {name: "tolerations[0].value", value: «1»}]'),
-      TYPE,
-      helmfile("repo/app", 'set: [{name: "tolerations[0].key", value: a}]', "setString:", value('"1"')),
-      { name },
-    ));
-
-  test("an empty set is left out, and a list of values is a list of strings", async () => {
-    await check({ ...COPIES, [name]: helmfile("./charts/app", "set:", parameter("tolerations[0].key", '""')) });
-    await check({ ...COPIES, [name]: helmfile("./charts/app", "set: [{name: tolerations, values: [«a»]}]") }, TYPE);
-  });
-
-  test("templates are read where actions only stand for scalars", () =>
-    check(
-      {
-        ...COPIES,
-        "helmfile.yaml.gotmpl": helmfile(
-          "./charts/app",
-          "namespace: {{ .Namespace }}",
-          "values: [a.yaml.gotmpl, b.yaml.gotmpl]",
-        ),
-        "a.yaml.gotmpl": lines("tolerations:", "- key: {{ .Values.pool | quote }}", "  effect: «Noschedule»"),
-        "b.yaml.gotmpl": lines("{{ if .Values.a }}", "tolerations: 1", "{{ end }}"),
-      },
-      INVALID,
-    ));
-
-  test("a broken values file is not checked, and the others still are", async () => {
-    const project = await Project.open({
-      ...COPIES,
-      [name]: helmfile("./charts/app", "values: [a.yaml, b.yaml]"),
-      "a.yaml": "tolerations: [\n",
-      "b.yaml": asString(false),
-    });
-    expect(project.summary().sort()).toEqual(["a.yaml:1 not-checked", `b.yaml:1 ${TYPE}`]);
-  });
-
-  test("a file with a byte order mark is fixed in place", () => {
-    const text = (effect: string) =>
-      `\uFEFF${helmfile("./charts/app", "set:", KEY, parameter("tolerations[0].effect", effect))}`;
-    const folder = new Folder({ ...COPIES, [name]: text("noExecute") });
-    expect([folder.run(["check", "--fix", name]).status, folder.read(name)]).toEqual([0, text("NoExecute")]);
-  });
-
-  test("a values file is shared if more than one chart is given it", () => {
-    const releases = [
-      "./charts/app, values: [all.yaml, own.yaml]",
-      "./charts/app, values: [own.yaml]",
-      "repo/db, values: [all.yaml]",
-    ];
-    const folder = new Folder({
-      ...COPIES,
-      [name]: lines("releases:", ...releases.map((release) => `- {name: a, chart: ${release}}`)),
-      "all.yaml": "a: 1\n",
-      "own.yaml": "b: 1\n",
-    });
-    const [scope, file] = [folder.scope(), folder.path(name)];
-    const given = installsIn(file, scope).map((install) => overrideOf(install, file, scope, expect.unreachable).read());
-    expect(given.map((layers) => layers.map(({ isShared }) => isShared))).toEqual([[true, false], [false], [true]]);
-  });
 });

@@ -65,7 +65,7 @@ function inspectWith(folder: string, files: readonly string[], links: readonly L
     ...files.map((file) => fileOverride(file, project, isShared(file, project))),
     ...links.flatMap(({ file, index }) => {
       const install = installsIn(file, project)[index];
-      return install ? overrideOf(install, file, project, (refusal) => unread.push(refusal)) : [];
+      return install ? overrideOf(install, project, (refusal) => unread.push(refusal)) : [];
     }),
   ];
   const { sites, skipped } = inspectChart(folder, overrides, project);

@@ -51,7 +51,7 @@ export function argoInstalls(object: Value, file: string, project: Project): Ins
       ...(valueAt(object, "spec", "templatePatch") ? [UNKNOWN_PART] : []),
     ];
     const chartId = folder ?? ["repoURL", "chart", "path"].map((name) => textOf(valueAt(source, name))).join(" ");
-    return { owner, folder, chartId, parts, assignments: assignmentsOf(helm) };
+    return { file, owner, folder, chartId, parts, assignments: assignmentsOf(helm) };
   });
 }
 

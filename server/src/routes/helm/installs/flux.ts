@@ -32,7 +32,7 @@ export function fluxInstalls(object: Value, file: string, project: Project): Ins
     ),
     ...(written ? [{ kind: "inline", written } as const] : []),
   ];
-  return [{ owner: "HelmRelease", folder, chartId: folder, parts, assignments: [] }];
+  return [{ file, owner: "HelmRelease", folder, chartId: folder, parts, assignments: [] }];
 }
 
 function gitSources(project: Project): readonly GitSource[] {

@@ -32,6 +32,7 @@ export function helmfileInstalls(state: Value, file: string, project: Project): 
         fieldOf(state, "defaultInherit") !== undefined ||
         valueAt(release, "values")?.kind === "unknown";
       return {
+        file,
         owner: "release",
         folder,
         chartId: folder ?? chart ?? "",

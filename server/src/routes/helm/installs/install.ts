@@ -1,9 +1,11 @@
 import type { Source } from "../../../values/source";
-import type { Value } from "../../../values/value";
+import type { Field, Value } from "../../../values/value";
 import type { Assignment } from "../set-values";
 
 /** One chart with its values, as Argo CD, Flux or helmfile is told to install it. */
 export interface Install {
+  /** Where it is written. */
+  readonly file: string;
   /** The kind of object that says so, for messages. */
   readonly owner: string;
   /** The chart's folder, if it is in the workspace. */
@@ -32,6 +34,11 @@ export function filePart(file: string | undefined): Part {
 
 export function filesOf({ parts }: Install): string[] {
   return parts.flatMap((part) => (part.kind === "file" ? part.file : []));
+}
+
+/** The top fields of its inline values. */
+export function inlineFieldsOf({ parts }: Install): Field[] {
+  return parts.flatMap((part) => (part.kind === "inline" && part.written.kind === "map" ? part.written.fields : []));
 }
 
 /** An action on a line of its own, unlike one in place of a scalar, leaves the structure of the YAML unknown. */

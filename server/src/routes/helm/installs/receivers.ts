@@ -1,8 +1,10 @@
-// Which charts a values file is given to.
+// Which charts some values are given to.
 import { basename, dirname } from "node:path";
+import type { Value } from "../../../values/value";
 import type { Project } from "../../route";
 import { chartAround, isOverride, YAML_FILE } from "../chart-files";
-import { linksToValues } from "./search";
+import { type Install, inlineFieldsOf } from "./install";
+import { installsIn, linksToValues } from "./search";
 
 export function assignedChart(file: string, project: Project): string | undefined {
   return YAML_FILE.test(file) ? project.settings.chartOf(file) : undefined;
@@ -21,4 +23,12 @@ export function isShared(file: string, project: Project): boolean {
   const named = linksToValues(file, project).map(({ chartId }) => chartId);
   const charts = [assignedChart(file, project), neighbourChart(file, project), ...named];
   return new Set(charts.filter((chart) => chart !== undefined)).size > 1;
+}
+
+/** Whether an anchor gives some of these inline values to another chart too. */
+export function isSharedInline(written: Value, { file, chartId }: Install, project: Project): boolean {
+  const starts = new Set(written.kind === "map" ? written.fields.map(({ origin }) => origin.span.start) : []);
+  return installsIn(file, project).some(
+    (other) => other.chartId !== chartId && inlineFieldsOf(other).some(({ origin }) => starts.has(origin.span.start)),
+  );
 }

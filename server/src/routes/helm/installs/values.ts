@@ -11,16 +11,11 @@ import { readValues } from "../chart-files";
 import type { Given, Override } from "../override";
 import { assignedValues } from "../set-values";
 import { filesOf, hasActionLine, type Install, type Part } from "./install";
-import { assignedChart, isShared, neighbourChart } from "./receivers";
+import { assignedChart, isShared, isSharedInline, neighbourChart } from "./receivers";
 
-/** `file` has the install. A part that cannot be read goes to `skip`, and the others are judged without it. */
-export function overrideOf(
-  install: Install,
-  file: string,
-  project: Project,
-  skip: (refusal: NotChecked) => void,
-): Override {
-  return { files: [file, ...filesOf(install)], read: () => givenBy(install, project, skip) };
+/** A part that cannot be read goes to `skip`, and the others are judged without it. */
+export function overrideOf(install: Install, project: Project, skip: (refusal: NotChecked) => void): Override {
+  return { files: [install.file, ...filesOf(install)], read: () => givenBy(install, project, skip) };
 }
 
 /** For a remote chart, which may take any form. */
@@ -35,7 +30,8 @@ export function sitesByShape(install: Install, project: Project, skip: (refusal:
   return [...lists.values()].filter(({ holder }) => !hasKnownChart(holder.origin.span.file));
 }
 
-function givenBy({ parts, assignments }: Install, project: Project, skip: (refusal: NotChecked) => void): Given[] {
+function givenBy(install: Install, project: Project, skip: (refusal: NotChecked) => void): Given[] {
+  const { parts, assignments } = install;
   const given: Given[] = [];
   let isOpen = assignments.includes(undefined);
   for (const part of parts) {
@@ -43,8 +39,9 @@ function givenBy({ parts, assignments }: Install, project: Project, skip: (refus
     if (documents instanceof NotChecked) skip(documents);
     const known = documents instanceof NotChecked ? undefined : documents?.filter((each) => !isNull(each));
     if (known?.every(isPlainMap)) {
-      const shared = part.kind === "file" && isShared(part.file, project);
-      given.push(...known.map((written) => ({ written, isShared: shared })));
+      const hasOtherChart = (written: Value): boolean =>
+        part.kind === "file" ? isShared(part.file, project) : isSharedInline(written, install, project);
+      given.push(...known.map((written) => ({ written, isShared: hasOtherChart(written) })));
     } else isOpen = true;
   }
   const below = given.map(({ written }) => written);
