@@ -7,7 +7,7 @@ const LIST_NAMES = ["tolerations", "taints", "registerWithTaints"];
 const PLAIN = /tolerat|taint/i;
 
 /** Keys that a slip may have made of a list's name. Each keeps the first or the last letters of it. */
-const CANDIDATE_KEY = /\b(?:t[a-z]{3,12}|[a-z]{1,8}(?:tions|ints)|registerWith[a-z]{3,8})(?=["']?[ \t]*[:={])/gi;
+const CANDIDATE_KEY = /\b(?:t[a-z]{3,12}|[a-z]{1,8}(?:tions|ints)|registerWith[a-z]{3,8})(?=["']?[ \t]*[:={]|\[\d)/gi;
 
 /** The list that an input is named for, as `extraTolerations` and `startup_taints` are. */
 export function listKindOf(name: string): ListKind | undefined {
