@@ -190,7 +190,7 @@ test("every component of a long loop is judged", async () => {
 });
 
 test("steps that run out on a branch are reported", async () => {
-  const endless = ["{{- if .Values.on }}", "{{- range until 3000000 }}{{ end }}", ...COPIED, "{{- end }}"];
+  const endless = ["{{- if .Values.on }}", "{{- range until 3000000 }}", ...COPIED, "{{- end }}", "{{- end }}"];
   expect((await Project.open(chart("{}", endless))).summary()).toEqual(["templates/app.yaml:8 not-checked"]);
 });
 

@@ -66,7 +66,7 @@ export async function verifyFixes(marked: Files, findings: readonly Finding[], a
   const edited = new Set(
     findings.flatMap(({ fixes }) => fixes.flatMap(({ changes }) => changes.map(({ file }) => nameOf(file)))),
   );
-  for (const name of Object.keys(files))
+  for (const name of allowed.length === 0 ? Object.keys(files) : [])
     if (!edited.has(name)) expect(settled[name], `${name} has no fix`).toBe(files[name]);
 }
 

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { causeOf } from "../disk/disk";
 import { attempt, LIMITS, NotChecked } from "../values/limits";
-import { decode, relativePath, tooLarge } from "../workspace/files";
+import { decode, isInside, relativePath, tooLarge } from "../workspace/files";
 import type { Workspace } from "../workspace/workspace";
 import { UsageError } from "./terminal";
 
@@ -32,6 +32,8 @@ export async function resolveTargets(paths: readonly string[], workspace: Worksp
       named.add(file);
     }
   }
+  // A folder from elsewhere is a scope of its own, as it would be if it were the working directory.
+  workspace.setFolders([process.cwd(), ...[...folders].filter((folder) => !isInside(process.cwd(), folder))]);
   const found = [...folders].flatMap((folder) => workspace.filesIn(folder));
   return { files: [...new Set([...named, ...found])], named, folders: [...folders], piped };
 }

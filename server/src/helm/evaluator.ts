@@ -64,6 +64,7 @@ export const BITNAMI_RENDER = "common.tplvalues.render";
 const DEEPEST_SUPPLIED = 10;
 /** So that a text that doubles in a loop runs into the limit on steps. */
 const CHARACTERS_IN_A_STEP = 64;
+const SKIPPED = unknown("skipped");
 
 /** Throws `NotChecked` past a limit. */
 export function render(engine: Engine, job: Job): Rendering {
@@ -73,6 +74,7 @@ export function render(engine: Engine, job: Job): Rendering {
 class Evaluator {
   private readonly conditions: Conditions;
   private readonly context: Context;
+  private readonly idle: ReadonlySet<Node>;
   private readonly reads = new Set<string>();
   private readonly mishaps: Mishap[] = [];
   /** Those being evaluated, the outermost first. */
@@ -88,6 +90,7 @@ class Evaluator {
     private readonly job: Job,
   ) {
     this.at = job.at;
+    this.idle = engine.focus.idleIn(job.body);
     this.conditions = new Conditions(job.guesses);
     this.context = {
       test: this.conditions.test,
@@ -102,7 +105,6 @@ class Evaluator {
 
   render(): Rendering {
     const output: Piece[] = [];
-    this.engine.focus.hasLists(this.job.body);
     this.run(this.job.body, scopeOf(this.job.root), output);
     const { turns, isInDoubt } = this.conditions;
     return { text: output, turns, reads: this.reads, mishaps: this.mishaps, isInDoubt };
@@ -113,7 +115,10 @@ class Evaluator {
     for (const node of nodes) {
       this.spend(1);
       if (node.kind === "text") this.emit(node.text, output);
-      else if (node.kind === "print") this.print(node, scope, output);
+      else if (!this.job.thorough && this.idle.has(node)) {
+        if (node.kind === "print" && node.pipeline.variables.length === 0)
+          output.push({ text: "", of: SKIPPED, via: { action: node } });
+      } else if (node.kind === "print") this.print(node, scope, output);
       else {
         const jump = "body" in node ? this.control(node, scope, output) : node;
         if (jump) return jump;
@@ -123,10 +128,8 @@ class Evaluator {
   }
 
   private print(node: Print, scope: Scope, output: Piece[]): void {
-    const isAssignment = node.pipeline.variables.length > 0;
-    const isSkipped = !isAssignment && this.depth === 0 && !this.job.thorough && !this.engine.focus.isNeeded(node);
-    const value = isSkipped ? unknown("skipped") : this.watching(node, () => this.pipeline(node.pipeline, scope));
-    if (isAssignment) return;
+    const value = this.watching(node, () => this.pipeline(node.pipeline, scope));
+    if (node.pipeline.variables.length > 0) return;
     this.emit(
       printed(value, this.context.meter).map((piece) => ({
         ...piece,

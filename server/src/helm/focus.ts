@@ -24,6 +24,9 @@ export class Focus {
   private readonly traits = new Map<readonly Node[], Traits>();
   private readonly relevant = new Set<Node>();
   private readonly needed = new Set<Node>();
+  private readonly idle = new Set<Node>();
+  /** For each body whose idle nodes are yet to be marked. */
+  private readonly deepest = new Map<readonly Node[], number>();
   private readonly particular = new Set<Action>();
 
   constructor(
@@ -41,9 +44,13 @@ export class Focus {
     return this.relevant.has(node);
   }
 
-  /** Whether what it prints may matter. */
-  isNeeded(node: Node): boolean {
-    return this.relevant.has(node) || this.needed.has(node);
+  /** The nodes of a template that can be passed over, since nothing that they print or assign can matter. */
+  idleIn(body: readonly Node[]): ReadonlySet<Node> {
+    this.traitsOf(body);
+    const deepest = this.deepest.get(body);
+    if (deepest !== undefined) this.markIdle(body, deepest, new Set());
+    this.deepest.delete(body);
+    return this.idle;
   }
 
   /** Whether an action is in a template or define that deals with a list, and not in a helper for any value. */
@@ -56,9 +63,11 @@ export class Focus {
     if (known) return known;
     // A define may include itself.
     this.traits.set(body, NO_TRAITS);
-    const traits = this.scan(body, { listIndent: undefined, isOpenStructure: false });
+    const place: Place = { listIndent: undefined, isOpenStructure: false, deepest: 0 };
+    const traits = this.scan(body, place);
     this.traits.set(body, traits);
     if (traits.lists) this.followVariables(body);
+    this.deepest.set(body, place.deepest);
     return traits;
   }
 
@@ -70,6 +79,7 @@ export class Focus {
       if (node.kind === "text") traits = this.text(stringOf(node.text), place);
       else if ("pipeline" in node) {
         traits = this.action(node);
+        if (node.kind === "print" && traits.lists && place.listIndent === undefined) place.deepest = Infinity;
         if (node.kind === "print" && (isListDot || place.listIndent !== undefined)) traits = { ...traits, lists: true };
         const next = nodes[index + 1];
         // Unless a line break follows, it decides where the next text begins.
@@ -97,6 +107,7 @@ export class Focus {
       if (isOutdented) place.listIndent = undefined;
       lists ||= place.listIndent !== undefined;
       if (this.mentionsList(line)) place.listIndent ??= indent;
+      place.deepest = Math.max(place.deepest, place.listIndent ?? 0);
     }
     if (text.includes("\n") || !place.isOpenStructure) place.isOpenStructure = OPEN_STRUCTURE.test(text);
     return { lists, structure: STRUCTURE.test(text), effects: false };
@@ -108,8 +119,8 @@ export class Focus {
       const word = wordOf(operand);
       // Libraries pass the names of defines around, so any string may be one.
       const define = operand.kind === "literal" ? this.findDefine(word) : undefined;
-      const isMerge = /^(must)?merge/i.test(word) && pipeline.variables[0] === "$_";
-      const effects = operand.kind === "function" && (word === "set" || word === "unset" || isMerge);
+      const isSet = operand.kind === "function" && (word === "set" || word === "unset");
+      const effects = isSet || (isMerge(operand) && pipeline.variables[0] === "$_");
       const lists = operand.kind !== "function" && this.mentionsList(word);
       if (define)
         traits = union(traits, {
@@ -140,6 +151,39 @@ export class Focus {
     };
     visit(body);
   }
+
+  /** Goes backwards, so that `wanted` has the variables that are read further down. */
+  private markIdle(nodes: readonly Node[], deepest: number, wanted: Set<string>): void {
+    for (const node of nodes.toReversed()) {
+      if (!("pipeline" in node)) continue;
+      const operands = operandsIn(node.pipeline);
+      const isLive = isControl(node)
+        ? !this.isAside([node], deepest, wanted)
+        : this.isLive(node, wanted) || (node.pipeline.variables.length > 0 && operands.some(isMerge));
+      if (!isLive) {
+        this.idle.add(node);
+        continue;
+      }
+      if (isControl(node)) for (const branch of [node.otherwise, node.body]) this.markIdle(branch, deepest, wanted);
+      for (const operand of operands) if (operand.kind === "variable") wanted.add(operand.name);
+    }
+  }
+
+  private isLive(node: Action & Node, wanted: ReadonlySet<string>): boolean {
+    const { variables, declares } = node.pipeline;
+    // What `=` assigns may be read further up, in the next round of a loop.
+    return this.relevant.has(node) || this.needed.has(node) || variables.some((name) => !declares || wanted.has(name));
+  }
+
+  /** Lines to the right of every list's key are not around a list, and these are not in one either. */
+  private isAside(nodes: readonly Node[], deepest: number, wanted: ReadonlySet<string>): boolean {
+    return nodes.every((node) => {
+      if (node.kind === "text")
+        return [...stringOf(node.text).matchAll(/\n( *)[^\s#]/g)].every(([, margin = ""]) => margin.length > deepest);
+      if (!("pipeline" in node) || this.isLive(node, wanted)) return false;
+      return !isControl(node) || this.isAside([...node.body, ...node.otherwise], deepest, wanted);
+    });
+  }
 }
 
 interface Place {
@@ -147,6 +191,12 @@ interface Place {
   listIndent: number | undefined;
   /** The line so far starts with `kind:` or `apiVersion:`. */
   isOpenStructure: boolean;
+  /** The greatest column of any list's key so far. That of a key which an action prints is not known. */
+  deepest: number;
+}
+
+function isMerge(operand: Operand): boolean {
+  return operand.kind === "function" && /^(must)?merge/i.test(operand.name);
 }
 
 function wordOf(operand: Operand): string {

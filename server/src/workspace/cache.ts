@@ -78,7 +78,7 @@ export class Cache {
       cell.outcome = { error };
     }
     this.reader = outer;
-    if (cell.comparable && isDeepStrictEqual(previous, cell.outcome)) cell.outcome = previous;
+    if (cell.comparable && previous && isDeepStrictEqual(previous, cell.outcome)) cell.outcome = previous;
     else cell.changedAt = this.revision;
   }
 }

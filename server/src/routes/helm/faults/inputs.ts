@@ -4,6 +4,7 @@ import { type InputPath, keyOf, showInput } from "../../../helm/input-path";
 import type { Layer } from "../../../helm/values";
 import type { InputSite, InputValue } from "../../../scheduling/site";
 import { groupBy } from "../../../values/group";
+import { contains } from "../../../values/span";
 import { type Field, isString, isTrue, type Value } from "../../../values/value";
 import { hasPlaceholder } from "../../../yaml/placeholders";
 import { anyTemplateHas, isVendored } from "../chart";
@@ -55,7 +56,11 @@ function inputSite(
     return schema && path ? wrongDeclarations(schema, path, dialect, isTaken) : [];
   });
   if (values.length + declarations.length === 0) return undefined;
-  const shared = !mentionsList(input.at(-1) ?? "") || isReadElsewhere(input, landings, survey);
+  const others = releases.flatMap(({ given }) => given.filter(({ isShared }) => isShared));
+  const shared =
+    values.some(({ holder }) => others.some(({ written }) => contains(written.origin.span, holder.origin.span))) ||
+    !mentionsList(input.at(-1) ?? "") ||
+    isReadElsewhere(input, landings, survey);
   return { ...about, values, declarations, shared };
 }
 
