@@ -196,3 +196,14 @@ describe("a workload that takes no tolerations", () => {
     return check(chart(EMPTY, COPIED, others));
   });
 });
+
+test("a list outside the condition around its object is still seen", () => {
+  const template = `{{- if .Values.on }}\n${deployment("hostPID: true")}{{- end }}\n${lines(...indented(6, COPIED))}`;
+  return check({ ...chart("«tolerations»: {}\n"), "templates/app.yaml": template }, "toleration-type");
+});
+
+test("a helper included too far left is found, though it swallows what follows", () => {
+  const helper = lines('{{- define "app.list" }}', ...block(2, "tolerations:"), "{{- end }}");
+  const spec = ['«{{- include "app.list" . | indent 2 }}»', ...CONTAINER];
+  return check(chart(EMPTY, spec, { "templates/_helpers.tpl": helper }), "misplaced-field");
+});

@@ -174,3 +174,20 @@ test.each(["{{- with .Values.tolerations", "{{- with .Values.tolerations }}", "{
     expect(findings.filter(({ rule }) => rule !== "not-checked")).toEqual([]);
   },
 );
+
+test.each([
+  ["JSON that runs into the entry above", [...LITERAL, ...guarded("«{{- toJson . }}»")]],
+  [
+    "an empty list from concat, above other entries",
+    ["tolerations:", "  «{{- concat .Values.tolerations list | toYaml | nindent 8 }}»", "  - key: a"],
+  ],
+  [
+    "a key among the node selectors",
+    ["nodeSelector:", "  disk: fast", ...guarded("  «tolerations»:", "  {{- toYaml . | nindent 8 }}")],
+  ],
+  ["a key too far right for its loop", guarded(" «tolerations»:", "{{- range . }}", "- key: {{ .key }}", "{{- end }}")],
+  [
+    "a list that swallows the containers, which are not blamed for it",
+    ["tolerations:", "  «{{ toYaml .Values.tolerations | indent 8 | trim -}}»", "containers:", "  - name: app"],
+  ],
+])("%s is reported", (_, spec) => check(chart(EMPTY, spec), RULE));

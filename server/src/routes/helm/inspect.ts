@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { mentionsList } from "../../catalog/keywords";
-import { keyOf } from "../../helm/input-path";
 import { layersOf } from "../../helm/values";
 import { locateByShape } from "../../scheduling/locate";
-import type { Site } from "../../scheduling/site";
+import { isListSite, type Site } from "../../scheduling/site";
 import { attempt, NotChecked } from "../../values/limits";
+import { spanKey } from "../../values/span";
 import { withoutPlaceholders } from "../../yaml/placeholders";
 import type { Inspection, Project } from "../route";
 import { familyOf, loadChart } from "./chart";
@@ -14,6 +14,7 @@ import { foreignSites, guardSites } from "./faults/mixups";
 import { relocated } from "./faults/relocation";
 import { retypedSites, spoiltSites } from "./faults/spoilt";
 import { unreadSites } from "./faults/unread";
+import { onePerWay } from "./outcome";
 import type { Override } from "./override";
 import { type Instance, instancesOf } from "./release";
 import { Survey } from "./survey";
@@ -44,20 +45,23 @@ export function inspectChart(folder: string, overrides: readonly Override[], pro
 }
 
 function sitesOf(survey: Survey): Site[] {
+  const { outcomes, uses, landings, forms } = survey;
   const blamed = [...spoiltSites(survey), ...foreignSites(survey)];
-  // What a faulty template makes of an input says nothing about the input.
-  const ruined = new Set(blamed.map(({ use }) => keyOf([use.stage.file, ...use.input])));
-  const [lost, sound] = [true, false].map((isRuined) =>
-    survey.landings.filter(({ stage, input }) => ruined.has(keyOf([stage.file, ...input])) === isRuined),
-  );
-  const dropped = new Set<Site>(lost?.map(({ site }) => site));
-  const rendered = survey.outcomes
-    .flatMap(({ scenes }) => scenes)
-    .flatMap((scene) => scene.sites.filter((site) => !dropped.has(site)).map((site) => ({ site, scene })));
+  // What a faulty template makes of a list says nothing about its entries.
+  const ruined = new Set(blamed.flatMap(({ key }) => (key ? spanKey(key) : [])));
+  const isRuined = (site: Site): boolean => isListSite(site) && ruined.has(spanKey(site.holder.origin.span));
+  const scenes = [
+    ...outcomes.flatMap((outcome) => outcome.scenes),
+    ...onePerWay(uses).flatMap((use) => forms.trial(use, "entries").strays),
+  ];
+  const rendered = scenes.flatMap((scene) => scene.sites.flatMap((site) => (isRuined(site) ? [] : { site, scene })));
   const placed = relocated(rendered, survey);
   return [
     ...blamed.map(({ site }) => site),
-    ...inputSites(sound ?? [], survey),
+    ...inputSites(
+      landings.filter(({ site }) => !isRuined(site)),
+      survey,
+    ),
     ...placed,
     ...retypedSites(survey),
     ...guardSites(survey),

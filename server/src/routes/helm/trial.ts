@@ -18,7 +18,7 @@ import { type Data, isDataList } from "../../values/edit";
 import { groupBy } from "../../values/group";
 import { attempt, NotChecked } from "../../values/limits";
 import { identityOf, sitesOfObject } from "../kubernetes/objects";
-import type { Setting } from "./outcome";
+import type { Scene, Setting } from "./outcome";
 
 export const SAMPLE_KEYS = ["sample-one", "sample-two"] as const;
 
@@ -26,6 +26,8 @@ export interface Trial {
   /** The lists that hold the sample, well-formed. */
   readonly arrivals: readonly ListSite[];
   readonly spoilages: readonly Spoilage[];
+  /** The documents in which the sample is below a key that is misplaced. They have no other sites. */
+  readonly strays: readonly Scene[];
 }
 
 export interface Spoilage {
@@ -46,14 +48,15 @@ export interface Spot {
   readonly lines: readonly Line[];
 }
 
-const NOTHING: Trial = { arrivals: [], spoilages: [] };
+const NOTHING: Trial = { arrivals: [], spoilages: [], strays: [] };
 
 export function trial({ stage, guesses }: Setting, input: InputPath, data: Data): Trial {
+  const setting = { stage, guesses: withGuess(guesses, { input, be: "sample", data }) };
   const run = (thorough: boolean): Trial => {
-    const rendering = attempt(() => stage.render(withGuess(guesses, { input, be: "sample", data }), thorough));
+    const rendering = attempt(() => stage.render(setting.guesses, thorough));
     if (rendering instanceof NotChecked) return NOTHING;
-    const result = read(rendering, (document) => sitesOfObject(document.value, stage.project.settings));
-    return rendering.isInDoubt ? { ...result, spoilages: [] } : result;
+    const result = read(rendering, setting);
+    return rendering.isInDoubt ? { ...NOTHING, arrivals: result.arrivals } : result;
   };
   // The actions that a quick rendering leaves out can hide a list, or seem to spoil one.
   const quick = run(false);
@@ -61,16 +64,16 @@ export function trial({ stage, guesses }: Setting, input: InputPath, data: Data)
   return isSettled && quick.spoilages.length === 0 ? quick : run(true);
 }
 
-function read({ text, mishaps }: Rendering, sitesOf: (document: RenderedDocument) => Site[]): Trial {
+function read({ text, mishaps }: Rendering, setting: Setting): Trial {
   const documents = documentsIn(text).map((lines) => ({ lines, spots: spotsIn(lines) }));
   const own = mishaps.filter(({ datum }) => datum.sampled);
   const fatal = own.find(({ isFatal }) => isFatal);
   if (fatal) {
     const damage = { is: "misuse", by: fatal.by, wanted: fatal.wanted } as const;
-    return { arrivals: [], spoilages: [{ damage, mishap: fatal, spots: documents.flatMap(({ spots }) => spots) }] };
+    return { ...NOTHING, spoilages: [{ damage, mishap: fatal, spots: documents.flatMap(({ spots }) => spots) }] };
   }
 
-  const [arrivals, spoilages]: [ListSite[], Spoilage[]] = [[], []];
+  const [arrivals, spoilages, strays]: [ListSite[], Spoilage[], Scene[]] = [[], [], []];
   for (const { lines, spots } of documents) {
     if (spots.length === 0) continue;
     const spoil = (is: "syntax" | "form" | "astray"): void => {
@@ -79,14 +82,18 @@ function read({ text, mishaps }: Rendering, sitesOf: (document: RenderedDocument
     };
     const known = knownLines(lines);
     const document = documentOf(outlineOf(known, around(known))) ?? documentOf(joinLines(known));
-    const sites = document ? sitesOf(document) : [];
+    const sites = document ? sitesOfObject(document.value, setting.stage.project.settings) : [];
+    const misplaced = sites.filter(
+      (site) => site.kind === "misplaced" && document?.isSampled(site.field.value) && !document.isSampled(site.field),
+    );
+    if (misplaced.length > 0 && !spots.some(followsHole)) strays.push({ ...setting, lines, sites: misplaced });
     const lists = sites.filter(isListSite).filter(({ holder }) => document?.isSampled(holder.value));
     if (!document) spoil("syntax");
     else if (lists.some((site) => isMalformed(site, document))) spoil("form");
     else if (spots.some(isLeftOfKey) || hasLooseEntry(document, sites)) spoil("astray");
     else arrivals.push(...lists.filter(({ entries }) => entries.some(isSample)));
   }
-  return { arrivals, spoilages };
+  return { arrivals, spoilages, strays };
 }
 
 function documentOf(text: Text): RenderedDocument | undefined {
@@ -151,7 +158,7 @@ function followsHole({ line, key = line, lines }: Spot): boolean {
 
 function isLeftOfKey({ line, key, lines }: Spot): boolean {
   const isNext = key !== undefined && lines[lines.indexOf(line) - 1] === key && key.content.endsWith(":");
-  return isNext && line.content.startsWith("- ") && line.pieces.some(({ dumped }) => dumped) && !isBelow(line, key);
+  return isNext && line.content.startsWith("- ") && !isBelow(line, key);
 }
 
 /** Whether a workload has an entry of the sample outside any list. */
@@ -180,7 +187,7 @@ function isMalformed({ holder, entries }: ListSite, document: RenderedDocument):
     ROLES.some((role) => {
       const { text, field, mistyped } = entry[role];
       // That is how Go prints a map, and what is left of a list that has run into the text before it.
-      if (/map\[|\[\]$/.test(text ?? "")) return true;
+      if (/map\[|\[[{"]|\[\]$/.test(text ?? "")) return true;
       return mistyped && field?.value.kind !== "scalar";
     });
   if (holder.value.kind !== "list") return holder.value.kind !== "unknown";

@@ -35,7 +35,11 @@ export function foreignSites({ landings, forms }: Survey): Blamed<ForeignSite>[]
     const title = `print ${showInput([...input.slice(0, -1), site.kind])} instead`;
     const repair = changes.length > 0 ? { title, patch: { changes, risky: true } } : undefined;
     if (!span) return [];
-    return { site: { kind: "foreign", at: { span, trail }, name: showInput(input), holds: site.kind, repair }, use };
+    return {
+      site: { kind: "foreign", at: { span, trail }, name: showInput(input), holds: site.kind, repair },
+      use,
+      key: site.holder.origin.span,
+    };
   });
 }
 

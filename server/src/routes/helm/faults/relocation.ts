@@ -115,10 +115,19 @@ function tried(changes: Changes, risky: boolean, scene: Scene, survey: Survey): 
   const sitesOf = ({ scenes }: Outcome): Site[] => scenes.flatMap(({ sites }) => sites);
   const faults = (outcome: Outcome): number =>
     sitesOf(outcome).reduce((sum, site) => sum + (isListSite(site) ? site.repeats.length : 1), 0);
-  const isSound = survey.usesOn(scene.stage).every((use) => {
-    const { arrivals, spoilages } = tryForm({ ...use, stage: after.stage }, "entries");
-    return spoilages.length === 0 && arrivals.length >= survey.forms.trial(use, "entries").arrivals.length;
+  const gains = survey.usesOn(scene.stage).map((use) => {
+    const [{ arrivals, spoilages }, old] = [
+      tryForm({ ...use, stage: after.stage }, "entries"),
+      survey.forms.trial(use, "entries"),
+    ];
+    return {
+      gain: spoilages.length > 0 ? -1 : arrivals.length - old.arrivals.length,
+      wasLost: old.arrivals.length === 0,
+    };
   });
+  const isSound =
+    gains.every(({ gain }) => gain >= 0) &&
+    (gains.some(({ gain }) => gain > 0) || !gains.some(({ wasLost }) => wasLost));
   const keepsAll = after.uses.length >= before.uses.length && sitesOf(after).some(isListSite);
   return isSound && keepsAll && faults(after) < faults(before) ? { changes, risky } : undefined;
 }

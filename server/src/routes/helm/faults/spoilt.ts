@@ -2,9 +2,11 @@
 import { listKindOf } from "../../../catalog/keywords";
 import { keyOf, showInput } from "../../../helm/input-path";
 import { trailOf } from "../../../helm/rendered";
+import { headOf } from "../../../helm/rendered-lines";
 import { ROLES } from "../../../scheduling/entry";
 import type { ListSite } from "../../../scheduling/site";
 import type { SpoiltSite } from "../../../scheduling/template-site";
+import type { Span } from "../../../values/span";
 import { isString, type Value } from "../../../values/value";
 import type { Form } from "../forms";
 import { onePerWay, type Use } from "../outcome";
@@ -17,6 +19,8 @@ import { editableIn, mend } from "./mending";
 export interface Blamed<T> {
   readonly site: T;
   readonly use: Use;
+  /** Where the key of the list is written, if it has one. */
+  readonly key?: Span;
 }
 
 export function spoiltSites(survey: Survey): Blamed<SpoiltSite>[] {
@@ -79,7 +83,11 @@ function blame(use: Use, form: Form, survey: Survey): Blamed<SpoiltSite>[] {
     const repair = edit && { title: edit.title, patch: { changes: edit.changes, risky } };
     const holds = listKindOf(input.at(-1) ?? "") ?? "tolerations";
     const at = { span, trail };
-    return { site: { kind: "spoilt", at, name, holds, damage, isEmpty: form === "empty", repair }, use };
+    return {
+      site: { kind: "spoilt", at, name, holds, damage, isEmpty: form === "empty", repair },
+      use,
+      key: spot?.key && headOf(spot.key).span,
+    };
   });
 }
 
