@@ -22,6 +22,19 @@ describe("a template that spoils a list is repaired", () => {
     ["a list given to tpl", below("«{{- tpl . $ | nindent 8 }}»"), below("{{- tpl (toYaml .) $ | nindent 8 }}")],
     ["a quoted list", guarded("tolerations: «{{ toJson . | quote }}»"), guarded("tolerations: {{ toJson . }}")],
     ["a trim that eats the key's line break", ["«{{- with .Values.tolerations -}}»", ...COPIED.slice(1)], COPIED],
+    [
+      ".Values where the dot is the list",
+      [
+        ...below("«{{- toYaml .Values.tolerations | nindent 8 }}»").slice(0, -1),
+        "hostname: {{ .Release.Name }}",
+        "{{- end }}",
+      ],
+      [
+        ...below("{{- toYaml $.Values.tolerations | nindent 8 }}").slice(0, -1),
+        "hostname: {{ $.Release.Name }}",
+        "{{- end }}",
+      ],
+    ],
     ["a stray colon", below("«{{- toYaml . | nindent 8 }}»:"), COPIED],
     [
       "a trim that eats the next line break",

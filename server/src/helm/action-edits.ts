@@ -4,7 +4,7 @@ import { lineStart, startsLine } from "../values/lines";
 import type { Range, Span, TextChange } from "../values/span";
 import type { Mishap } from "./evaluator";
 import { plainName } from "./functions/signatures";
-import { type Action, type Command, functionOf, type Operand, operandsIn } from "./template";
+import { type Action, type Command, fieldsNamed, functionOf, type Operand, operandsIn } from "./template";
 import type { Text } from "./text";
 
 export interface ActionEdit {
@@ -40,6 +40,21 @@ export function misuseEdits({ actions: [action], command, before, by, index, wan
   const swaps = plainName(by) === "prepend" && list && item ? [swap(list, item), swap(item, list)] : [];
   const changes = [source.change(head.start, head.end, "concat"), ...swaps];
   return [{ title: `use concat in place of ${by}`, at, changes, changesForm: true }];
+}
+
+/** For `.Values` and its like, written where a `with` or `range` has made the dot a list or an entry. */
+export function rootEdits(mishaps: readonly Mishap[]): ActionEdit[] {
+  const lost = mishaps.filter(({ by }) => /^\.[A-Z]/.test(by));
+  const places = lost.flatMap(({ actions: [action], by }) =>
+    action
+      ? fieldsNamed(action, by.slice(1))
+          .filter(({ start }) => action.source.text.startsWith(by, start))
+          .map(({ start }) => [`${action.span.file}:${start}`, insert(action.source, start, "$")] as const)
+      : [],
+  );
+  const [first] = lost;
+  const at = first?.actions[0]?.span;
+  return at ? [{ title: `write $${first.by}`, at, changes: [...new Map(places).values()] }] : [];
 }
 
 /** For a list that is printed in Go's own format, or as a string. */

@@ -63,7 +63,7 @@ export class Focus {
     if (known) return known;
     // A define may include itself.
     this.traits.set(body, NO_TRAITS);
-    const place: Place = { listIndent: undefined, isOpenStructure: false, deepest: 0 };
+    const place: Place = { listIndent: undefined, isOpenStructure: false, deepest: 0, listVariables: new Set() };
     const traits = this.scan(body, place);
     this.traits.set(body, traits);
     if (traits.lists) this.followVariables(body);
@@ -78,15 +78,17 @@ export class Focus {
       let traits = NO_TRAITS;
       if (node.kind === "text") traits = this.text(stringOf(node.text), place);
       else if ("pipeline" in node) {
-        traits = this.action(node);
-        if (node.kind === "print" && traits.lists && place.listIndent === undefined) place.deepest = Infinity;
+        traits = this.action(node, place.listVariables);
+        if (traits.lists) for (const name of node.pipeline.variables) place.listVariables.add(name);
+        const prints = node.kind === "print" && node.pipeline.variables.length === 0;
+        if (prints && traits.lists && place.listIndent === undefined) place.deepest = Infinity;
         if (node.kind === "print" && (isListDot || place.listIndent !== undefined)) traits = { ...traits, lists: true };
         const next = nodes[index + 1];
         // Unless a line break follows, it decides where the next text begins.
         const isGlued = next?.kind === "text" && /^[^\r\n]*:(\s|$)/.test(stringOf(next.text));
         if (traits.structure || place.isOpenStructure || isGlued) this.needed.add(node);
         if (isControl(node)) {
-          const body = this.scan(node.body, place, node.kind === "if" ? isListDot : traits.lists);
+          const body = this.scan(node.body, place, isListDot || (node.kind !== "if" && traits.lists));
           traits = union(traits, union(body, this.scan(node.otherwise, place, isListDot)));
         }
         if (traits.lists || traits.effects || (traits.structure && isControl(node))) this.relevant.add(node);
@@ -113,7 +115,7 @@ export class Focus {
     return { lists, structure: STRUCTURE.test(text), effects: false };
   }
 
-  private action({ pipeline }: Action): Traits {
+  private action({ pipeline }: Action, listVariables: ReadonlySet<string>): Traits {
     let traits = NO_TRAITS;
     for (const operand of operandsIn(pipeline)) {
       const word = wordOf(operand);
@@ -121,7 +123,7 @@ export class Focus {
       const define = operand.kind === "literal" ? this.findDefine(word) : undefined;
       const isSet = operand.kind === "function" && (word === "set" || word === "unset");
       const effects = isSet || (isMerge(operand) && pipeline.variables[0] === "$_");
-      const lists = operand.kind !== "function" && this.mentionsList(word);
+      const lists = operand.kind !== "function" && (listVariables.has(word) || this.mentionsList(word));
       if (define)
         traits = union(traits, {
           ...this.traitsOf(define),
@@ -193,6 +195,8 @@ interface Place {
   isOpenStructure: boolean;
   /** The greatest column of any list's key so far. That of a key which an action prints is not known. */
   deepest: number;
+  /** Those that were given something with a list. */
+  readonly listVariables: Set<string>;
 }
 
 function isMerge(operand: Operand): boolean {

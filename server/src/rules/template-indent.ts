@@ -34,6 +34,8 @@ function causeOf({ name, damage, isEmpty, holds }: SpoiltSite): string {
   const once = `Once ${quote(name)} has entries`;
   switch (damage.is) {
     case "misuse":
+      if (damage.by.startsWith("."))
+        return `${once}, Helm fails here: it looks for ${damage.by} in the list or in a part of it, which has no such field.`;
       return `${once}, Helm fails here: ${damage.by} needs ${KINDS[damage.wanted]}, and is given something else.`;
     case "syntax":
       return `${once}, what is printed here is not valid YAML, so Helm fails.`;

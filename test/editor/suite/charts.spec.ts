@@ -19,7 +19,7 @@ function copyChart(template: (text: string) => string) {
 
 describe("a chart", () => {
   it("shows in a template what is typed in the values, and takes a fix to two files", async () => {
-    const entry = "tolerations:\n        - key: spot\n          value: {{ .Values.spot }}\n";
+    const entry = "tolerations:\n        - key: spot\n          value: {{ $.Values.spot }}\n";
     const { values, schema, deployment } = copyChart((text) => text.replace("tolerations:\n", entry));
     appendFileSync(values.fsPath, "spot: cheap\n");
     await open(deployment);

@@ -92,8 +92,11 @@ export function onePerWay<T extends Use>(uses: readonly T[]): T[] {
 function usesIn({ text, mishaps }: Rendering, setting: Setting): Use[] {
   const uses = new Map<string, Use>();
   const add = (datum: Datum, way: () => Pick<Use, "actions" | "guards">): void => {
-    const end = datum.input?.findLastIndex((name) => listKindOf(name) !== undefined) ?? -1;
-    if (!datum.input || end < 0) return;
+    if (!datum.input) return;
+    // Nobody has a value of that name: the template has mistaken what its dot is.
+    const mistake = datum.input.indexOf("Values");
+    const end = datum.input.findLastIndex((name, index) => (mistake < 0 || index < mistake) && listKindOf(name));
+    if (end < 0) return;
     const use = { ...setting, input: datum.input.slice(0, end + 1), datum, ...way() };
     const key = keyOf([...use.input, wayOf(use)]);
     if (!uses.has(key)) uses.set(key, use);

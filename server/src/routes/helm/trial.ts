@@ -32,8 +32,8 @@ export interface Trial {
 
 export interface Spoilage {
   readonly damage: Damage;
-  /** What a function was given against its purpose. */
-  readonly mishap?: Mishap;
+  /** What functions were given against their purpose. The first is where Helm stops, if it does. */
+  readonly mishaps: readonly Mishap[];
   readonly spots: readonly Spot[];
   /** The text does not parse, but that may be the fault of something that we cannot compute. */
   readonly isInDoubt?: boolean;
@@ -67,10 +67,11 @@ export function trial({ stage, guesses }: Setting, input: InputPath, data: Data)
 function read({ text, mishaps }: Rendering, setting: Setting): Trial {
   const documents = documentsIn(text).map((lines) => ({ lines, spots: spotsIn(lines) }));
   const own = mishaps.filter(({ datum }) => datum.sampled);
-  const fatal = own.find(({ isFatal }) => isFatal);
+  const fatals = own.filter(({ isFatal }) => isFatal);
+  const [fatal] = fatals;
   if (fatal) {
     const damage = { is: "misuse", by: fatal.by, wanted: fatal.wanted } as const;
-    return { ...NOTHING, spoilages: [{ damage, mishap: fatal, spots: documents.flatMap(({ spots }) => spots) }] };
+    return { ...NOTHING, spoilages: [{ damage, mishaps: fatals, spots: documents.flatMap(({ spots }) => spots) }] };
   }
 
   const [arrivals, spoilages, strays]: [ListSite[], Spoilage[], Scene[]] = [[], [], []];
@@ -78,7 +79,7 @@ function read({ text, mishaps }: Rendering, setting: Setting): Trial {
     if (spots.length === 0) continue;
     const spoil = (is: "syntax" | "form" | "astray"): void => {
       if (!spots.some(followsHole))
-        spoilages.push({ damage: { is }, mishap: own[0], spots, isInDoubt: is === "syntax" && !isListsFault(lines) });
+        spoilages.push({ damage: { is }, mishaps: own, spots, isInDoubt: is === "syntax" && !isListsFault(lines) });
     };
     const known = knownLines(lines);
     const document = documentOf(outlineOf(known, around(known))) ?? documentOf(joinLines(known));

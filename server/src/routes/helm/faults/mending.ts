@@ -8,6 +8,7 @@ import {
   keyEdit,
   layoutEdits,
   misuseEdits,
+  rootEdits,
   seamEdits,
 } from "../../../helm/action-edits";
 import { Block, placeOf } from "../../../helm/blocks";
@@ -64,7 +65,9 @@ export function editableIn(actions: readonly Action[], { engine }: Stage): Actio
   return actions.filter((action, index) => index === actions.length - 1 || engine.focus.isParticular(action));
 }
 
-function* candidates({ stage, input }: Use, { mishap, spots }: Spoilage): Iterable<ActionEdit> {
+function* candidates({ stage, input }: Use, { mishaps, spots }: Spoilage): Iterable<ActionEdit> {
+  const [mishap] = mishaps;
+  yield* rootEdits(mishaps);
   const misused = mishap && editableIn(mishap.actions, stage)[0] === mishap.actions[0] ? misuseEdits(mishap) : [];
   yield* misused;
   const name = input.at(-1) ?? "";

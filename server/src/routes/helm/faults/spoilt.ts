@@ -65,10 +65,10 @@ function blame(use: Use, form: Form, survey: Survey): Blamed<SpoiltSite>[] {
     .some(({ written }) => isString(written) && written.text.trim() !== "");
 
   return spoilages.flatMap((spoilage) => {
-    const { damage, mishap, spots, isInDoubt } = spoilage;
+    const { damage, mishaps, spots, isInDoubt } = spoilage;
     const edit = mend(use, form, spoilage, survey);
     const spot = spots.find(({ key }) => key) ?? spots[0];
-    const actions = mishap?.actions ?? spot?.actions ?? [];
+    const actions = mishaps[0]?.actions ?? spot?.actions ?? [];
     const span = edit?.at ?? editableIn(actions, stage)[0]?.span;
     if (!span || (isInDoubt && !edit)) return [];
 
@@ -98,7 +98,8 @@ function isTemplatesFault(use: Use, form: Form, spoilages: readonly Spoilage[], 
   // It works on the text of each entry, so it wants a list of strings that we have no sample of.
   if (
     spoilages.some(
-      ({ mishap }) => mishap?.wanted === "text" && mishap.datum.kind !== "list" && !/^n?indent$/.test(mishap.by),
+      ({ mishaps: [mishap] }) =>
+        mishap?.wanted === "text" && mishap.datum.kind !== "list" && !/^n?indent$/.test(mishap.by),
     )
   )
     return false;
