@@ -207,3 +207,13 @@ test("a helper included too far left is found, though it swallows what follows",
   const spec = ['«{{- include "app.list" . | indent 2 }}»', ...CONTAINER];
   return check(chart(EMPTY, spec, { "templates/_helpers.tpl": helper }), "misplaced-field");
 });
+
+test.each(["", "useTolerations:\n", "useTolerations: true\n"])("a switch named for the list is no list: %j", (values) =>
+  check(chart(EMPTY + values, ["{{- if .Values.useTolerations }}", ...COPIED, "{{- end }}"])),
+);
+
+test("a block is not moved unasked to where another branch has a list", async () => {
+  const spot = ["{{- if .Values.spot }}", "tolerations: [{key: spot}]", "{{- end }}"];
+  const files = chart(EMPTY, [...CONTAINER, ...indented(4, block(12)), ...spot]);
+  expect(await check(files, "misplaced-field")).toMatchObject([{ fixes: [{ safe: false }] }]);
+});

@@ -208,10 +208,13 @@ test("a downloaded dependency is neither reported nor fixed, but its parent's va
   });
 });
 
-test("a value that is a map to the notes is not fixed unasked", async () => {
-  const notes = { "templates/NOTES.txt": "{{ .Values.tolerations.key }}" };
-  expect(await check(chart(EMPTY_MAP, COPIED, notes), TYPE)).toMatchObject([{ fixes: [{ safe: false }] }]);
-});
+test.each([".Values.tolerations.key", 'hasKey .Values.tolerations "key"'])(
+  "a value that the notes use in %s is not fixed unasked",
+  async (use) => {
+    const notes = { "templates/NOTES.txt": `{{ ${use} }}` };
+    expect(await check(chart(EMPTY_MAP, COPIED, notes), TYPE)).toMatchObject([{ fixes: [{ safe: false }] }]);
+  },
+);
 
 test("a field that the schema declares with the wrong type", async () => {
   const schema = (type: string) => ({

@@ -204,3 +204,59 @@ test.each([
     ["tolerations:", "  «{{ toYaml .Values.tolerations | indent 8 | trim -}}»", "containers:", "  - name: app"],
   ],
 ])("%s is reported", (_, spec) => check(chart(EMPTY, spec), RULE));
+
+describe("less usual idioms", () => {
+  const MASTER = ["{{- if .Values.master }}", "- key: master", "{{- end }}"];
+  const printing = (action: string) => [
+    "{{- if .Values.tolerations }}",
+    "tolerations:",
+    ...MASTER,
+    action,
+    "{{- end }}",
+  ];
+
+  test("a list must line up with the entries of a branch that is off", () =>
+    checkRepair(
+      chart(EMPTY, printing("«{{- toYaml .Values.tolerations | nindent 8 }}»")),
+      RULE,
+      chart(EMPTY, printing("{{- toYaml .Values.tolerations | nindent 6 }}")),
+    ));
+
+  test("a dash before the whole list is removed", () =>
+    checkRepair(
+      chart(EMPTY, guarded("tolerations:", "- «{{ toYaml . | nindent 8 }}»")),
+      RULE,
+      chart(EMPTY, guarded("tolerations:", "{{ toYaml . | nindent 8 }}")),
+    ));
+
+  test("null after other entries breaks the defaults", () =>
+    check(chart("tolerations:\n", [...LITERAL, "«{{- toYaml .Values.tolerations | nindent 8 }}»"]), RULE));
+
+  test("a component that nobody has added yet is tried too", () => {
+    const spec = ["{{- with .tolerations }}", "tolerations:", "«{{- toYaml . | nindent 4 }}»", "{{- end }}"];
+    const template = `{{- range .Values.components }}\n---\n${deployment(...spec)}{{- end }}\n`;
+    return check({ ...chart("components: {}\n"), "templates/app.yaml": template }, RULE);
+  });
+
+  test.each([
+    ["entries under their keys", ["- key: {{ $key }}", "  {{- toYaml $value | nindent 8 }}"]],
+    ["lists under names", ["{{- toYaml $value | nindent 6 }}"]],
+    ["a shape of its own", ["{{- toYaml $value.fields.all | nindent 6 }}"]],
+  ])("a map of %s is sound", (_, body) =>
+    check(
+      chart("tolerations: {}\n", [
+        "tolerations:",
+        "{{- range $key, $value := .Values.tolerations }}",
+        ...body,
+        "{{- end }}",
+      ]),
+    ),
+  );
+
+  test("names of taints among the arguments are sound", () => {
+    const args = ["- --skip-taints=a", "{{- with .Values.ignoreTaints }}", "{{- toYaml . | nindent 8 }}", "{{- end }}"];
+    return check(chart("ignoreTaints: []\n", ["containers:", "- args:", ...args.map((line) => `  ${line}`)]));
+  });
+
+  test("null alone is sound", () => check(chart("", ["tolerations: {{- toYaml .Values.tolerations | nindent 8 }}"])));
+});

@@ -115,3 +115,31 @@ test("a template that reads other values does not count", () =>
     }),
     RULE,
   ));
+
+test.each([
+  [
+    "AsMap",
+    { "templates/a.yaml": '{{ if .Values.on }}{{ .Values.AsMap | dig "job" "tolerations" list | len }}{{ end }}' },
+  ],
+  ["Table", { "templates/a.yaml": '{{ len (.Values.Table "job").tolerations }}' }],
+  [
+    "a file that is included by its path",
+    {
+      "templates/a.yaml": '{{ include (printf "%s/_pod.yaml" $.Template.BasePath) . }}',
+      "templates/_pod.yaml": "{{ len .Values.job.tolerations }}",
+    },
+  ],
+])("a list may be read through %s", (_, others) => check(chart(JOB, COPIED, others)));
+
+test("a slip in the template is corrected there", () =>
+  checkRepair(chart("«tolerations»: []\n", reading("tolerantions")), RULE, chart(EMPTY, reading("tolerations"))));
+
+test("a misspelt value is renamed in the schema too", async () => {
+  const schema = (name: string, rest = "") => ({ "values.schema.json": `{"properties": {"${name}": {}}${rest}}\n` });
+  const faulty = (rest?: string) => chart("«toleration»: []\n", COPIED, schema("toleration", rest));
+  const finding = await checkRepair(faulty(), "unknown-field", chart(EMPTY, COPIED, schema("tolerations")));
+  expect(finding?.fixes).toMatchObject([{ safe: true }]);
+  expect(await check(faulty(', "required": ["toleration"]'), "unknown-field")).toMatchObject([
+    { fixes: [{ safe: false }] },
+  ]);
+});

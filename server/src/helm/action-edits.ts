@@ -109,6 +109,14 @@ export function keyEdit(action: Action, key: string, column: number): ActionEdit
   return startsLine(source.text, start) ? { title: `add the key ${key}`, at, changes } : undefined;
 }
 
+/** For a dash before an action that prints the dashes itself. */
+export function dashEdit({ source, start, span: at }: Action): ActionEdit | undefined {
+  const dash = /- +$/.exec(source.text.slice(lineStart(source.text, start), start))?.[0];
+  return dash
+    ? { title: "remove the dash before it", at, changes: [source.change(start - dash.length, start, "")] }
+    : undefined;
+}
+
 /** Each way to have an action that has a line to itself print nothing while one of its operands is empty. */
 export function guardEdits({ source, start, end, span: at, pipeline }: Action): ActionEdit[] {
   if (!startsLine(source.text, start)) return [];

@@ -240,6 +240,7 @@ class Evaluator {
     const read = found?.input ?? input;
     if (read) this.reads.add(keyOf(read));
     if (found) return found;
+    if (name === "AsMap" && of.kind === "map") return of;
     const isOpen = (of.kind === "unknown" && of.supplied) || (of.kind === "map" && of.open);
     if (isOpen && input && input.length < DEEPEST_SUPPLIED) return supplied(input);
     if (of.kind === "map" || of.kind === "nil") return { kind: "nil", input };

@@ -35,6 +35,7 @@ const CHOICES = new Set([
   ...["default", "coalesce", "or", "and", "ternary", "required", "deepCopy", "pick", "omit", "unset"],
   ...["concat", "compact", "uniq", "rest", "initial", "reverse", "without", "values"],
 ]);
+const VALUES_METHODS = new Set(["Table", "PathValue", "YAML"]);
 const DEEPEST = 12;
 const MOST_THINGS = 64;
 const MOST_CALLS = 20_000;
@@ -214,7 +215,8 @@ export class Reach {
         return [...thing.members].flatMap(([key, things]) =>
           key === name || [key, name].includes(EACH) ? things : [],
         );
-      if (thing.path.length >= DEEPEST) return this.computed([thing]);
+      if (name === "AsMap") return [thing];
+      if (thing.path.length >= DEEPEST || VALUES_METHODS.has(name)) return this.computed([thing]);
       const path = [...thing.path, name];
       this.read.set(keyOf(path), path);
       return [{ path }];

@@ -1,7 +1,7 @@
 // What a chart's values.schema.json declares of one value.
 import { combine, type Patch } from "../values/edit";
 import type { Source } from "../values/source";
-import { fieldOf, isString, type Origin, type Value, valueAt, write } from "../values/value";
+import { type Field, fieldOf, isString, type Origin, type Value, valueAt, write } from "../values/value";
 import { readDocument } from "../yaml/reader";
 import { EACH, type InputPath, isIndex } from "./input-path";
 
@@ -36,12 +36,7 @@ export class Schema {
 
   /** `inside` leads on from the value's own schema. Undefined if the type is left open. */
   declared(path: InputPath, ...inside: readonly Pointer[]): Declared | undefined {
-    let pointer: Pointer | undefined = [];
-    for (const name of path) {
-      const entries: Pointer | undefined =
-        pointer && (isIndex(name) || name === EACH) ? this.child(pointer, ["items"]) : undefined;
-      pointer &&= entries ?? this.child(pointer, ["properties", name]) ?? this.child(pointer, ["additionalProperties"]);
-    }
+    let pointer = this.pointerTo(path);
     for (const steps of inside) pointer &&= this.child(pointer, steps);
     const types = pointer && this.typesAt(pointer, 0);
     return pointer && types && { types, pointer };
@@ -49,10 +44,7 @@ export class Schema {
 
   /** The property, never the definition that it refers to, which others may share. Throws `NotChecked`. */
   blame({ pointer }: Declared, wanted: string): { origin: Origin; repair: Patch | undefined } | undefined {
-    const step = (parent: Value | undefined, name: string): Value | undefined =>
-      parent?.kind === "list" ? parent.items[Number(name)] : valueAt(parent, name);
-    this.positioned ??= readDocument(this.source, { keepPlaceholders: true });
-    const property = fieldOf(pointer.slice(0, -1).reduce(step, this.positioned), pointer.at(-1) ?? "");
+    const property = this.propertyAt(pointer);
     if (!property) return undefined;
     const [type, reference] = [fieldOf(property.value, "type"), fieldOf(property.value, "$ref")];
     const said = type ?? reference;
@@ -71,6 +63,32 @@ export class Schema {
         : write(reference, { op: "rename", name: "type", value: wanted })
       : write(wrong, { op: "set", to: wanted });
     return { origin, repair: combine([retype, ...newDefault]) };
+  }
+
+  /** What has to change here if a value is renamed. Undefined if its name does not occur. Throws `NotChecked`. */
+  rename(path: InputPath, name: string): Patch | undefined {
+    const mentions = this.source.text.split(JSON.stringify(path.at(-1))).length - 1;
+    if (mentions === 0) return undefined;
+    const pointer = this.pointerTo(path);
+    const isOwn = pointer?.at(-1) === path.at(-1) && this.pointerTo([...path.slice(0, -1), name])?.at(-1) !== name;
+    const patch = pointer && isOwn ? write(this.propertyAt(pointer), { op: "rename", name }) : undefined;
+    // It may be required too, under its old name.
+    return { changes: patch?.changes ?? [], risky: !patch || mentions > 1 };
+  }
+
+  private pointerTo(path: InputPath): Pointer | undefined {
+    return path.reduce<Pointer | undefined>((pointer, name) => {
+      if (!pointer) return undefined;
+      const entries = isIndex(name) || name === EACH ? this.child(pointer, ["items"]) : undefined;
+      return entries ?? this.child(pointer, ["properties", name]) ?? this.child(pointer, ["additionalProperties"]);
+    }, []);
+  }
+
+  private propertyAt(pointer: Pointer): Field | undefined {
+    const step = (parent: Value | undefined, name: string): Value | undefined =>
+      parent?.kind === "list" ? parent.items[Number(name)] : valueAt(parent, name);
+    this.positioned ??= readDocument(this.source, { keepPlaceholders: true });
+    return fieldOf(pointer.slice(0, -1).reduce(step, this.positioned), pointer.at(-1) ?? "");
   }
 
   private at(pointer: Pointer): Record<string, unknown> | undefined {

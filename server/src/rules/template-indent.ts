@@ -6,6 +6,14 @@ import type { Rule } from "./rule";
 
 const KINDS = { text: "a string", list: "a list", map: "a map" };
 
+/** For when none of the usual repairs works. */
+const ADVICE = {
+  misuse: "print the list with toYaml, or go through it with range",
+  syntax: "check the indentation and trimming of this action, and of the lines around it",
+  form: "print each entry as a map after a dash, directly below the key",
+  astray: "put the key in the pod's spec, and the entries directly below it",
+};
+
 export const templateIndent: Rule = {
   id: "template-indent",
   severity: "error",
@@ -22,15 +30,14 @@ again with each repair until one works.`,
   ),
   *check(site) {
     if (site.kind !== "spoilt") return;
-    const usual = site.isEmpty
-      ? "print it only if it has entries"
-      : `print it with toYaml and nindent below ${site.holds}`;
+    const usual = site.isEmpty ? "print it only if it has entries" : ADVICE[site.damage.is];
     yield { at: site.at, message: `${causeOf(site)} ${wayOut(site.repair, usual)}`, fixes: [fixOf(site.repair)] };
   },
 };
 
 function causeOf({ name, damage, isEmpty, holds }: SpoiltSite): string {
-  if (isEmpty) return `While ${quote(name)} is empty this prints [] where YAML allows none, so Helm fails.`;
+  if (isEmpty)
+    return `While ${quote(name)} is empty this prints [] or null among other text, so Helm fails or the result is refused.`;
   const once = `Once ${quote(name)} has entries`;
   switch (damage.is) {
     case "misuse":

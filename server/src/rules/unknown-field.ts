@@ -2,6 +2,7 @@ import type { Dialect } from "../catalog/dialects";
 import { type Entry, type Extra, fieldNames, looksLikeEntry } from "../scheduling/entry";
 import { type Home, isListSite, type StraySite } from "../scheduling/site";
 import type { UnreadSite } from "../scheduling/template-site";
+import type { Patch } from "../values/edit";
 import { either, quote } from "../values/spelling";
 import { type Field, fieldOf, isNull, write } from "../values/value";
 import { podExample } from "./examples";
@@ -46,19 +47,24 @@ function misnamedList({ field, home, owner, holds }: StraySite): Problem {
   };
 }
 
-function misspeltValue({ field, name: written }: UnreadSite, home: Home): Problem {
+function misspeltValue({ field, name: written, declared }: UnreadSite, home: Home): Problem {
   const name = home.path.at(-1) ?? "";
   return {
     at: field.origin,
     message: `No template reads ${quote(written)}, so Helm drops its entries without a word. Write ${quote(name)}.`,
-    fixes: [renaming(field, name, home)],
+    fixes: [renaming(field, name, home, declared)],
   };
 }
 
-function renaming(field: Field, name: string, home: Home | undefined): Fix | undefined {
+function renaming(
+  field: Field,
+  name: string,
+  home: Home | undefined,
+  declared: Patch = { changes: [] },
+): Fix | undefined {
   return home?.occupant
     ? mergeInto(field, home.occupant)
-    : safeFix(`Rename to ${name}`, write(field, { op: "rename", name }));
+    : safeFix(`Rename to ${name}`, write(field, { op: "rename", name }), declared);
 }
 
 function extraField({ written }: Entry, { field, meant, glued }: Extra, dialect: Dialect): Problem {

@@ -1,10 +1,10 @@
 import { showPath } from "../catalog/resource";
 import { either, quote } from "../values/spelling";
-import { write } from "../values/value";
+
 import { chartExample } from "./examples";
 import { moveHome } from "./misplaced-field";
-import { fixOf } from "./repairs";
-import { type Rule, unsafeFix } from "./rule";
+import { fixOf, wayOut } from "./repairs";
+import type { Rule } from "./rule";
 
 const READER = chartExample([], ["{{- with .Values.web.tolerations }}", "tolerations: {{ toJson . }}", "{{- end }}"]);
 
@@ -31,15 +31,12 @@ map around it is printed whole, or if it goes to a dependency or helper that is 
       const fix = moveHome(field, home);
       return fix && { ...fix, title: `Move to ${showPath(home.path)}`, safe: false };
     });
-    const isEmpty = field.value.kind === "list" && field.value.items.length === 0;
-    const wayOut =
-      homes.length > 0
-        ? `The chart reads ${either(homes.map(({ path }) => quote(showPath(path))))}.`
-        : "Print it in a template, or remove it.";
+    const reads = `The chart reads ${either(homes.map(({ path }) => quote(showPath(path))))}.`;
+    const advice = homes.length > 0 && !repair ? reads : wayOut(repair, "print it in a template, or remove it");
     yield {
       at: field.origin,
-      message: `No template reads ${quote(name)}, so Helm drops its entries without a word. ${wayOut}`,
-      fixes: [fixOf(repair), ...moves, isEmpty ? unsafeFix("Remove it", write(field, { op: "remove" })) : undefined],
+      message: `No template reads ${quote(name)}, so Helm drops its entries without a word. ${advice}`,
+      fixes: [fixOf(repair), ...moves],
     };
   },
 };

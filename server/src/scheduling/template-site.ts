@@ -59,6 +59,8 @@ export interface UnreadSite {
   readonly homes: readonly Home[];
   /** Its one home is beside it, under a name that is nearly its own. */
   readonly isMisspelt: boolean;
+  /** What a new name changes in the declaration of the input. */
+  readonly declared?: Patch;
   /** Has a template read it. */
   readonly repair?: Repair;
 }

@@ -30,7 +30,7 @@ const SIGNATURES = new Map([
   ...rows("text", "all", ["contains", "hasPrefix", "hasSuffix", "split", "splitList", "b64enc", "sha256sum"]),
   ...rows("list", "first", ["append", "prepend", "first", "last", "rest", "compact", "uniq", "without"]),
   ...rows("list", "all", ["concat"]),
-  ...rows("map", "first", ["set", "unset", "pick", "omit", "values"]),
+  ...rows("map", "first", ["hasKey", "get", "set", "unset", "pick", "omit", "values"]),
   ...rows("map", "all", ["merge", "mergeOverwrite", "keys"]),
 ]);
 

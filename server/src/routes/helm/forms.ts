@@ -4,7 +4,7 @@ import type { Data, DataMap } from "../../values/edit";
 import { type Use, wayOf } from "./outcome";
 import { SAMPLE_KEYS, type Trial, trial } from "./trial";
 
-export type Form = "entries" | "empty" | "keys" | "map" | "string";
+export type Form = "entries" | "empty" | "null" | "keys" | "map" | "string";
 
 const [ONE, TWO] = SAMPLE_KEYS;
 
@@ -20,8 +20,16 @@ const TOLERATIONS: readonly DataMap[] = [
 const SAMPLES: Readonly<Record<Form, readonly Data[]>> = {
   entries: [BOTH],
   empty: [[]],
+  null: [null],
   keys: [SAMPLE_KEYS, BOTH.map(({ key, value, effect }) => `${key}=${value}:${effect}`)],
-  map: [FIRST, { [ONE]: FIRST.effect }, { [ONE]: FIRST }, { enabled: true, items: BOTH }],
+  map: [
+    FIRST,
+    { [ONE]: FIRST.effect },
+    { [ONE]: FIRST },
+    { [ONE]: { effect: FIRST.effect } },
+    { [ONE]: BOTH },
+    { enabled: true, items: BOTH },
+  ],
   string: [BOTH.map(({ key, effect }) => `- key: ${key}\n  effect: ${effect}\n`).join(""), JSON.stringify(BOTH), ONE],
 };
 
@@ -49,7 +57,7 @@ export class Forms {
 
 export function tryForm(use: Pick<Use, "stage" | "guesses" | "input">, form: Form, index = 0): Trial {
   const isTolerations = form === "entries" && listKindOf(use.input.at(-1) ?? "") === "tolerations";
-  return trial(use, use.input, isTolerations ? TOLERATIONS : (SAMPLES[form][index] ?? []));
+  return trial(use, use.input, isTolerations ? TOLERATIONS : (SAMPLES[form][index] ?? null));
 }
 
 export function isTaken({ arrivals, spoilages }: Trial): boolean {

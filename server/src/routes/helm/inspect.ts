@@ -56,8 +56,11 @@ function sitesOf(survey: Survey): Site[] {
   ];
   const rendered = scenes.flatMap((scene) => scene.sites.flatMap((site) => (isRuined(site) ? [] : { site, scene })));
   const placed = relocated(rendered, survey);
+  const strays = new Set(
+    rendered.flatMap(({ site }) => (site.kind === "misplaced" ? spanKey(site.field.origin.span) : [])),
+  );
   return [
-    ...blamed.map(({ site }) => site),
+    ...blamed.flatMap(({ site, key }) => (key && strays.has(spanKey(key)) ? [] : site)),
     ...inputSites(
       landings.filter(({ site }) => !isRuined(site)),
       survey,
@@ -65,7 +68,7 @@ function sitesOf(survey: Survey): Site[] {
     ...placed,
     ...retypedSites(survey),
     ...guardSites(survey),
-    ...unreadSites(survey, placed),
+    ...unreadSites(survey, strays),
     ...bareSites(survey),
     ...survey.releases.flatMap(({ instances }) => instances.flatMap(sitesOfAbsentDependencies)),
   ];

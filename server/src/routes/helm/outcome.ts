@@ -33,6 +33,8 @@ export interface Use extends Setting {
   /** The innermost first. */
   readonly actions: readonly Action[];
   readonly guards: readonly Guard[];
+  /** Tells apart the same use under guesses that put other text into its list. */
+  readonly variant?: string;
 }
 
 /** An input that was printed as a list, or among the entries of one. */
@@ -81,8 +83,8 @@ export function play({ stage, guesses }: Setting, thorough = false): Outcome {
 }
 
 /** Uses with one key go the same way, even for the several components of a loop. */
-export function wayOf({ stage, input, actions }: Use): string {
-  return [stage.file, input.length, input.at(-1), ...actions.map(({ span }) => spanKey(span))].join("\0");
+export function wayOf({ stage, input, actions, variant }: Use): string {
+  return [stage.file, variant, input.length, input.at(-1), ...actions.map(({ span }) => spanKey(span))].join("\0");
 }
 
 export function onePerWay<T extends Use>(uses: readonly T[]): T[] {

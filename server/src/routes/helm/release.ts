@@ -67,7 +67,7 @@ export function layersAt(instance: Instance, input: InputPath): readonly Layer[]
   return localPath(instance, input)?.reduce((layers, name) => layersOf(layers, name), instance.layers) ?? [];
 }
 
-export function asLayers(documents: readonly Value[]): Layer[] {
+function asLayers(documents: readonly Value[]): Layer[] {
   return documents.map((written) => ({ written }));
 }
 

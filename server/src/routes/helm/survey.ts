@@ -1,6 +1,7 @@
 import { sep } from "node:path";
 import { mentionsList } from "../../catalog/keywords";
 import { indexName, type InputPath, keyOf } from "../../helm/input-path";
+import type { Layer } from "../../helm/values";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Value } from "../../values/value";
 import type { Project } from "../route";
@@ -9,8 +10,9 @@ import { explore } from "./explore";
 import { Forms } from "./forms";
 import { type Landing, onePerWay, type Outcome, play, type Use } from "./outcome";
 import type { Given, Override } from "./override";
-import { type ChartEngine, engineOf, type Instance, manifestsOf } from "./release";
+import { type ChartEngine, engineOf, type Instance, layersAt, manifestsOf } from "./release";
 import { Stage } from "./stage";
+import { variantsIn } from "./variants";
 
 /** A chart with one set of values. */
 export interface Release {
@@ -57,8 +59,12 @@ export class Survey {
     const isAllRead = (): boolean => !news.some(({ written }) => hasUnreadList(written, [], reads));
     const each = (some: readonly Instance[], thorough: boolean): void => {
       for (const instance of some) {
-        for (const file of manifestsOf(instance.chart))
-          for (const outcome of this.outcomesOf(instance, file, thorough)) this.record(outcome, reads);
+        for (const file of manifestsOf(instance.chart)) {
+          const outcomes = this.outcomesOf(instance, file, thorough);
+          for (const outcome of outcomes) this.record(outcome, reads);
+          // A chart that calls `fail` may refuse just such a combination.
+          if (!this.engine.validates) this.uses.push(...variantsIn(outcomes));
+        }
       }
     };
     const isElsewhere = ({ chart, isJudgedAlone }: Instance): boolean =>
@@ -84,6 +90,11 @@ export class Survey {
       files.some((file) => mentionsList(sourceOf(file, this.project)?.text ?? "")) ||
       given.some(({ written }) => setsRead(written, []))
     );
+  }
+
+  /** What any file of any release says of an input. */
+  layersAt(input: InputPath): Layer[] {
+    return this.releases.flatMap(({ instances }) => instances.flatMap((instance) => layersAt(instance, input)));
   }
 
   usesOn(stage: Stage): Use[] {

@@ -17,6 +17,7 @@ import type { Damage } from "../../scheduling/template-site";
 import { type Data, isDataList } from "../../values/edit";
 import { groupBy } from "../../values/group";
 import { attempt, NotChecked } from "../../values/limits";
+import { isNull } from "../../values/value";
 import { identityOf, sitesOfObject } from "../kubernetes/objects";
 import type { Scene, Setting } from "./outcome";
 
@@ -48,6 +49,8 @@ export interface Spot {
   readonly lines: readonly Line[];
 }
 
+/** Anywhere in a line, since a trim may have glued it to the one above. */
+const LIST_KEY = /(tolerations|taints)["']?:/i;
 const NOTHING: Trial = { arrivals: [], spoilages: [], strays: [] };
 
 export function trial({ stage, guesses }: Setting, input: InputPath, data: Data): Trial {
@@ -60,7 +63,7 @@ export function trial({ stage, guesses }: Setting, input: InputPath, data: Data)
   };
   // The actions that a quick rendering leaves out can hide a list, or seem to spoil one.
   const quick = run(false);
-  const isSettled = quick.arrivals.length > 0 || (isDataList(data) && data.length === 0);
+  const isSettled = quick.arrivals.length > 0 || data === null || (isDataList(data) && data.length === 0);
   return isSettled && quick.spoilages.length === 0 ? quick : run(true);
 }
 
@@ -111,7 +114,9 @@ function spotsIn(lines: readonly Line[]): Spot[] {
   const all = lines.flatMap((line, index) => {
     const piece = line.pieces.find(isFromSample);
     const previous = lines[index - 1];
-    const key = openers.get(line) ?? (previous && openers.get(previous));
+    const key = [line, previous]
+      .map((each) => each && openers.get(each))
+      .find((each) => LIST_KEY.test(each?.content ?? ""));
     return piece ? { actions: actionsOf(piece), line, key, lines } : [];
   });
   const byChain = groupBy(all, ({ actions }) => actions.map(({ start }) => start).join());
@@ -188,10 +193,10 @@ function isMalformed({ holder, entries }: ListSite, document: RenderedDocument):
     ROLES.some((role) => {
       const { text, field, mistyped } = entry[role];
       // That is how Go prints a map, and what is left of a list that has run into the text before it.
-      if (/map\[|\[[{"]|\[\]$/.test(text ?? "")) return true;
+      if (/map\[|\[[{"]|\[\]$|.null$/.test(text ?? "")) return true;
       return mistyped && field?.value.kind !== "scalar";
     });
-  if (holder.value.kind !== "list") return holder.value.kind !== "unknown";
+  if (holder.value.kind !== "list") return holder.value.kind !== "unknown" && !isNull(holder.value);
   return entries.some((entry) => document.isSampled(entry.written) && isBad(entry));
 }
 

@@ -14,6 +14,8 @@ import { type Instance, layersAt, localPath } from "../release";
 import type { Survey } from "../survey";
 import { schemaOf, wrongDeclarations } from "./declarations";
 
+const MAP_FUNCTIONS = "hasKey|get|dig|index|keys|values|set|pick|omit|pluck";
+
 /** The inputs that a template copies to a list, where one is given or declared in a form that it does not take. */
 export function inputSites(landings: readonly Landing[], survey: Survey): InputSite[] {
   return [...groupBy(landings, ({ input }) => keyOf(input)).values()].flatMap((group) => {
@@ -70,7 +72,11 @@ function isReadElsewhere(input: InputPath, landings: readonly Landing[], survey:
   return (
     survey.outcomes.some(({ stage, reads }) => reads.has(key) && !users.has(stage.file)) ||
     // The text also shows a use as a map in a branch, or in the notes, that was never rendered.
-    anyTemplateHas(new RegExp(`\\.${name}\\.\\w`), survey.chart, survey.project)
+    anyTemplateHas(
+      new RegExp(`\\.${name}\\.\\w|\\b(${MAP_FUNCTIONS})\\s[^}|]*\\.${name}\\b`),
+      survey.chart,
+      survey.project,
+    )
   );
 }
 

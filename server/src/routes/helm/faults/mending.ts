@@ -2,6 +2,7 @@
 import { listKindOf, mentionsList } from "../../../catalog/keywords";
 import {
   type ActionEdit,
+  dashEdit,
   formEdits,
   guardEdits,
   indentOf,
@@ -15,6 +16,7 @@ import { Block, placeOf } from "../../../helm/blocks";
 import { headOf, innerColumn } from "../../../helm/rendered-lines";
 import type { Action } from "../../../helm/template";
 import type { TextChange } from "../../../values/span";
+import { isNull } from "../../../values/value";
 import { type Form, tryForm } from "../forms";
 import type { Use } from "../outcome";
 import type { Stage } from "../stage";
@@ -41,9 +43,12 @@ export function mend(use: Use, form: Form, spoilage: Spoilage, survey: Survey): 
   };
   const works = (stage: Stage): boolean => {
     const entries = compare(stage, use, "entries");
-    if (form === "empty" ? entries.left > 0 || entries.arrivals < 0 : entries.arrivals <= 0 || entries.spoilages >= 0)
+    if (form !== "entries" ? entries.left > 0 || entries.arrivals < 0 : entries.arrivals <= 0 || entries.spoilages >= 0)
       return false;
-    const empty = compare(stage, use, "empty");
+    // A dash that is left over makes an entry of nothing.
+    const { arrivals } = tryForm({ ...use, stage }, "entries");
+    if (arrivals.some((site) => site.entries.some(({ written }) => isNull(written)))) return false;
+    const empty = compare(stage, use, form === "null" ? form : "empty");
     if (empty.left > 0 && empty.spoilages >= 0) return false;
     return neighbours.every((other) => {
       const { arrivals, spoilages } = compare(stage, other, "entries");
@@ -83,7 +88,7 @@ function* candidates({ stage, input }: Use, { mishaps, spots }: Spoilage): Itera
     const key = listKindOf(name) ?? "tolerations";
     const keys = outermost && !spot.key && specColumn !== undefined ? [keyEdit(outermost, key, specColumn)] : [];
     const guards = chain.flatMap(guardEdits);
-    const seams = seamEdits(nearby(spot));
+    const seams = [...seamEdits(nearby(spot)), ...chain.flatMap((action) => dashEdit(action) ?? [])];
 
     const [shifts, moves] = blockEdits(spot);
 

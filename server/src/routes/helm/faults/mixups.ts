@@ -13,7 +13,7 @@ import { spanKey, type TextChange } from "../../../values/span";
 import { isNull } from "../../../values/value";
 import { isTaken, tryForm } from "../forms";
 import { onePerWay, type Use } from "../outcome";
-import { layersAt } from "../release";
+
 import type { Survey } from "../survey";
 import type { Blamed } from "./spoilt";
 
@@ -23,17 +23,9 @@ export function foreignSites({ landings, forms }: Survey): Blamed<ForeignSite>[]
   return onePerWay(foreign).flatMap((use) => {
     // A hole that is level with an empty key may as well be the next field.
     if (!forms.trial(use, "map").spoilages.some(({ damage }) => damage.is === "form")) return [];
-    const { input, actions, guards, site, trail } = use;
-    const name = input.at(-1) ?? "";
-    const readers = [...actions, ...guards.slice(0, 1).map(({ action }) => action)].filter(
-      (action) => fieldsNamed(action, name).length > 0,
-    );
-    const span = (readers[0] ?? actions.at(-1))?.span;
-    const changes = readers.flatMap((action) =>
-      fieldsNamed(action, name).flatMap(({ end }) => action.source.change(end - name.length, end, site.kind) ?? []),
-    );
-    const title = `print ${showInput([...input.slice(0, -1), site.kind])} instead`;
-    const repair = changes.length > 0 ? { title, patch: { changes, risky: true } } : undefined;
+    const { input, actions, site, trail } = use;
+    const span = (readersOf(use)[0] ?? actions.at(-1))?.span;
+    const repair = renaming(use, site.kind);
     if (!span) return [];
     return {
       site: { kind: "foreign", at: { span, trail }, name: showInput(input), holds: site.kind, repair },
@@ -43,29 +35,53 @@ export function foreignSites({ landings, forms }: Survey): Blamed<ForeignSite>[]
   });
 }
 
+/** Has a template read the input of this name, beside the one that it reads now. */
+export function renaming(use: Use, to: string): Repair | undefined {
+  const name = use.input.at(-1) ?? "";
+  const changes = readersOf(use).flatMap((action) =>
+    fieldsNamed(action, name).flatMap(({ end }) => action.source.change(end - name.length, end, to) ?? []),
+  );
+  const title = `print ${showInput([...use.input.slice(0, -1), to])} in place of ${showInput(use.input)}`;
+  return changes.length > 0 ? { title, patch: { changes, risky: true } } : undefined;
+}
+
+function readersOf({ input, actions, guards }: Use): Action[] {
+  const near = [...actions, ...guards.slice(0, 1).map(({ action }) => action)];
+  return near.filter((action) => fieldsNamed(action, input.at(-1) ?? "").length > 0);
+}
+
 /** A test of one list around the printing of another, which is dropped while the first is empty. */
-export function guardSites({ uses }: Survey): GuardSite[] {
+export function guardSites(survey: Survey): GuardSite[] {
+  const { uses } = survey;
   const guarded = uses.flatMap((use) => use.guards.map((guard) => ({ use, guard })));
   return [...groupBy(guarded, ({ guard }) => spanKey(guard.action.span)).values()].flatMap((group) => {
     const printed = new Set(group.map(({ use }) => keyOf(use.input)));
     for (const { use, guard } of group) {
-      const tested = guard.filled.find((input) => !printed.has(keyOf(input)) && isOtherList(input, use));
-      if (tested) return mismatch(use, guard, tested);
+      const tested = guard.filled.find((input) => !printed.has(keyOf(input)) && isOtherList(input, use, survey));
+      if (tested) return mismatch(use, guard, tested, survey);
     }
     return [];
   });
 }
 
-function isOtherList(tested: InputPath, { input, stage }: Use): boolean {
+function isOtherList(tested: InputPath, { input }: Use, survey: Survey): boolean {
   const kind = listKindOf(tested.at(-1) ?? "");
   if (!kind || kind !== listKindOf(input.at(-1) ?? "") || startsWith(input, tested)) return false;
-  // A switch may be named for a list too.
-  return layersAt(stage.instance, tested).every(
-    ({ written }) => written.kind === "list" || isNull(written) || (written.kind === "map" && !written.fields.length),
+  // A switch may be named for a list too, as `useTolerations` is.
+  const given = survey.layersAt(tested).map(({ written }) => written);
+  const isSwitch = given.some((value) =>
+    value.kind === "map" ? value.fields.length > 0 : value.kind === "scalar" && !isNull(value),
+  );
+  return (
+    !isSwitch && (tested.at(-1) === kind || given.some(({ kind }) => kind === "list") || isPrinted(tested, survey))
   );
 }
 
-function mismatch(use: Use, { action }: Guard, tested: InputPath): GuardSite[] {
+function isPrinted(input: InputPath, { uses }: Survey): boolean {
+  return uses.some((use) => keyOf(use.input) === keyOf(input));
+}
+
+function mismatch(use: Use, { action }: Guard, tested: InputPath, survey: Survey): GuardSite[] {
   const { stage, guesses, input, actions } = use;
   const without = (empty: InputPath): Guess[] => withGuess(guesses, { input: empty, be: "data", data: [] });
   const { arrivals } = tryForm(use, "entries");
@@ -85,6 +101,11 @@ function mismatch(use: Use, { action }: Guard, tested: InputPath): GuardSite[] {
           ...repair("print", inBody.replace(inGuard.text), tested, input),
         ]
       : [];
+  // If only the tested list has no place of its own, it is the body that was copied.
+  const isElsewhere = survey.uses.some(
+    (other) => keyOf(other.input) === keyOf(input) && other.stage.file !== stage.file,
+  );
+  if (isElsewhere && !isPrinted(tested, survey)) repairs.reverse();
   return [
     {
       kind: "guard",

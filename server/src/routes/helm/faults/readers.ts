@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { mentionsList } from "../../../catalog/keywords";
 import { type InputPath, startsWith } from "../../../helm/input-path";
 import { parseTemplate } from "../../../helm/parser";
@@ -54,7 +54,7 @@ export class Readers {
     const printing = stringAt(chart.metadata, "type") === "library" ? [] : chart.templates;
     for (const file of printing) {
       const template = templateIn(file, project);
-      if (template && !(template instanceof NotChecked) && !basename(file).startsWith("_")) reach.add(template.body);
+      if (template && !(template instanceof NotChecked)) reach.add(template.body);
     }
     const isWhole =
       this.survey.skipped.length === 0 && !printing.some((file) => templateIn(file, project) instanceof NotChecked);

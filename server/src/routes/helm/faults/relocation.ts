@@ -67,7 +67,8 @@ function withMove(site: StraySite, line: Line, scene: Scene, survey: Survey): St
       options.push([[block.removal(), target.below(block.shifted(by))], block.isInDefine || isOtherBranch]);
     }
     return options.reduce<Patch | undefined>(
-      (found, [changes, risky]) => found ?? tried(changes, risky, scene, survey),
+      (found, [changes, risky]) =>
+        found ?? tried(changes, risky || !!include || hasOtherList(scene, survey), scene, survey),
       undefined,
     );
   };
@@ -78,6 +79,13 @@ function withMove(site: StraySite, line: Line, scene: Scene, survey: Survey): St
   // An outline leaves out the other fields of the home, and with them the map that they make.
   const map = { kind: "map", fields: [], partial: true, origin: moved.origin } as const;
   return { ...site, field: moved, home: home && parent && !home.parent ? { ...home, parent: map, missing: [] } : home };
+}
+
+/** It may be in a branch that is off here, and then the moved list would repeat its key. */
+function hasOtherList({ stage }: Scene, { outcomes }: Survey): boolean {
+  return outcomes.some(
+    (outcome) => outcome.stage === stage && outcome.scenes.some(({ sites }) => sites.some(isListSite)),
+  );
 }
 
 function withMerges(site: ListSite, scene: Scene, survey: Survey): ListSite {

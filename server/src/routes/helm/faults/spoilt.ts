@@ -7,12 +7,12 @@ import { ROLES } from "../../../scheduling/entry";
 import type { ListSite } from "../../../scheduling/site";
 import type { SpoiltSite } from "../../../scheduling/template-site";
 import type { Span } from "../../../values/span";
-import { isString, type Value } from "../../../values/value";
+import { isNull, isString, type Value } from "../../../values/value";
 import type { Form } from "../forms";
 import { onePerWay, type Use } from "../outcome";
 import { layersAt } from "../release";
 import type { Survey } from "../survey";
-import type { Spoilage } from "../trial";
+import type { Spoilage, Spot } from "../trial";
 import { editableIn, mend } from "./mending";
 
 /** A fault of a template, and the use of an input that shows it. */
@@ -31,8 +31,9 @@ export function spoiltSites(survey: Survey): Blamed<SpoiltSite>[] {
     const found = blame(use, "entries", survey);
     const isGuarded = use.guards.some(({ filled }) => filled.some((tested) => keyOf(tested) === keyOf(use.input)));
     const offered = defaultOf(use, survey);
-    const printsEmpty = !isGuarded && offered?.kind === "list" && offered.items.length === 0;
-    return found.length === 0 && printsEmpty ? blame(use, "empty", survey) : found;
+    if (found.length > 0 || isGuarded) return found;
+    if (!offered || isNull(offered)) return blame(use, "null", survey);
+    return offered.kind === "list" && offered.items.length === 0 ? blame(use, "empty", survey) : [];
   });
 }
 
@@ -60,9 +61,7 @@ function blame(use: Use, form: Form, survey: Survey): Blamed<SpoiltSite>[] {
   if (spoilages.length === 0 || !isTemplatesFault(use, form, spoilages, survey)) return [];
   const { input, stage } = use;
   const name = showInput(input);
-  const holdsOtherForm = survey.releases
-    .flatMap(({ instances }) => instances.flatMap((instance) => layersAt(instance, input)))
-    .some(({ written }) => isString(written) && written.text.trim() !== "");
+  const holdsOtherForm = survey.layersAt(input).some(({ written }) => isString(written) && written.text.trim() !== "");
 
   return spoilages.flatMap((spoilage) => {
     const { damage, mishaps, spots, isInDoubt } = spoilage;
@@ -84,7 +83,7 @@ function blame(use: Use, form: Form, survey: Survey): Blamed<SpoiltSite>[] {
     const holds = listKindOf(input.at(-1) ?? "") ?? "tolerations";
     const at = { span, trail };
     return {
-      site: { kind: "spoilt", at, name, holds, damage, isEmpty: form === "empty", repair },
+      site: { kind: "spoilt", at, name, holds, damage, isEmpty: form !== "entries", repair },
       use,
       key: spot?.key && headOf(spot.key).span,
     };
@@ -94,7 +93,7 @@ function blame(use: Use, form: Form, survey: Survey): Blamed<SpoiltSite>[] {
 /** It is, if the template takes no list and the chart offers one, or if it takes no form at all. */
 function isTemplatesFault(use: Use, form: Form, spoilages: readonly Spoilage[], survey: Survey): boolean {
   const { forms } = survey;
-  if (form === "empty") return true;
+  if (form !== "entries") return spoilages.every(({ spots }) => spots.some(({ key }) => key));
   // It works on the text of each entry, so it wants a list of strings that we have no sample of.
   if (
     spoilages.some(
@@ -106,8 +105,18 @@ function isTemplatesFault(use: Use, form: Form, spoilages: readonly Spoilage[], 
   const isAstray = spoilages.every(({ damage }) => damage.is === "astray");
   const isAtKey = spoilages.every(({ damage, spots }) => damage.is !== "form" && spots.some(({ key }) => key));
   // Away from the key of a list, strings may be all that it is meant for.
+  if (isAstray && spoilages.some(({ spots }) => spots.some((spot) => isArgument(spot, use)))) return false;
   if (isAstray || isAtKey ? forms.takes(use, "keys") : !forms.breaks(use, "keys")) return false;
-  return isList(defaultOf(use, survey)) || (forms.breaks(use, "map") && (isAstray || forms.breaks(use, "string")));
+  if (isList(defaultOf(use, survey))) return true;
+  // A template that takes a value apart may want a map of any shape, and we have samples of few.
+  const isWhole = use.datum.input?.length === use.input.length;
+  const isLayout = isAtKey && spoilages.every(({ damage }) => damage.is !== "misuse");
+  const fails = (other: Form): boolean => (isLayout ? !forms.takes(use, other) : forms.breaks(use, other));
+  return isWhole && fails("map") && fails("string");
+}
+
+function isArgument({ key, line }: Spot, { input }: Use): boolean {
+  return !key && (listKindOf(input.at(-1) ?? "") === "taints" || ["args", "command"].includes(line.parent?.key ?? ""));
 }
 
 function defaultOf({ stage, input }: Use, { defaults }: Survey): Value | undefined {

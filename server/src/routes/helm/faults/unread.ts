@@ -4,8 +4,10 @@ import { type ListKind, POD_TOLERATIONS } from "../../../catalog/dialects";
 import { listKindOf, mentionsList } from "../../../catalog/keywords";
 import { type InputPath, keyOf, showInput } from "../../../helm/input-path";
 import { looksLikeEntry } from "../../../scheduling/entry";
-import type { Site } from "../../../scheduling/site";
+
+import type { Home } from "../../../scheduling/site";
 import type { UnreadSite } from "../../../scheduling/template-site";
+import type { Patch } from "../../../values/edit";
 import { groupBy } from "../../../values/group";
 import { nearest } from "../../../values/spelling";
 import { spanKey } from "../../../values/span";
@@ -14,7 +16,9 @@ import { isChart, isVendored, readValues } from "../chart";
 import { manifestsOf } from "../release";
 import type { Survey } from "../survey";
 import { takenByBare } from "./bare";
+import { schemaOf } from "./declarations";
 import { fieldsIn, homesIn, type Placed } from "./homes";
+import { renaming } from "./mixups";
 import { Readers } from "./readers";
 
 const MOST_HOMES = 4;
@@ -26,11 +30,10 @@ interface Sheet {
   readonly isDefault: boolean;
 }
 
-/** `others` are the sites found so far. A list that is misplaced is not also unread. */
-export function unreadSites(survey: Survey, others: readonly Site[]): UnreadSite[] {
+/** `strays` are the places of misplaced keys. A list that is misplaced is not also unread. */
+export function unreadSites(survey: Survey, strays: ReadonlySet<string>): UnreadSite[] {
   const { defaults, reads } = survey;
   if (!defaults.some(({ chart }) => manifestsOf(chart).length > 0)) return [];
-  const strays = new Set(others.flatMap((site) => (site.kind === "misplaced" ? spanKey(site.field.origin.span) : [])));
   const lists = sheetsOf(survey).flatMap((sheet) =>
     fieldsIn(sheet.document, sheet.prefix).flatMap((placed) => {
       const { value } = placed.field;
@@ -52,17 +55,30 @@ export function unreadSites(survey: Survey, others: readonly Site[]): UnreadSite
 function siteOf({ field, path }: Placed, sheet: Sheet, holds: ListKind, survey: Survey): UnreadSite[] {
   const homes = sheet.prefix.length === 0 ? homesIn(sheet.document, path, holds, survey) : [];
   const sibling = homes.find(
-    (home) =>
-      keyOf(home.path.slice(0, -1)) === keyOf(path.slice(0, -1)) &&
-      nearest(field.name, home.path.slice(-1)) !== undefined,
+    (home) => isBeside(home.path, path) && nearest(field.name, home.path.slice(-1)) !== undefined,
   );
   const site = { kind: "unread", field, name: showInput(path.slice(sheet.prefix.length)) } as const;
   // A word that is merely like the list's name may be a setting in its own right.
   const isOffered = itemsAt(field.value).length === 0 && sibling && !sibling.occupant && mentionsList(`${field.name}:`);
   if (!listKindOf(field.name) && !isOffered && !itemsAt(field.value).some(isEntry)) return [];
-  if (sibling) return [{ ...site, homes: [sibling], isMisspelt: true }];
-  const repair = sheet.isDefault && holds === "tolerations" ? takenByBare(path, survey) : undefined;
+  if (sibling)
+    return [{ ...site, homes: [sibling], isMisspelt: true, declared: declaredRename(path, sibling, survey) }];
+  // It may be the template that has the slip.
+  const misread = survey.landings.find(
+    ({ input }) =>
+      isBeside(input, path) && survey.layersAt(input).length === 0 && nearest(input.at(-1) ?? "", [field.name]),
+  );
+  const wiring = sheet.isDefault && holds === "tolerations" ? takenByBare(path, survey) : undefined;
+  const repair = misread ? renaming(misread, field.name) : wiring;
   return [{ ...site, homes: sheet.isDefault ? [] : homes.slice(0, MOST_HOMES), isMisspelt: false, repair }];
+}
+
+function isBeside(a: InputPath, b: InputPath): boolean {
+  return keyOf(a.slice(0, -1)) === keyOf(b.slice(0, -1));
+}
+
+function declaredRename(path: InputPath, to: Home, { chart, project }: Survey): Patch | undefined {
+  return schemaOf(chart, project)?.rename(path, to.path.at(-1) ?? "");
 }
 
 function kindOf({ field: { name } }: Placed): ListKind | undefined {
