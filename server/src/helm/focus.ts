@@ -3,6 +3,7 @@ import { stringOf } from "./text";
 
 /** Lines that decide what kind of object a list is in, and at which level. */
 const STRUCTURE = /^---|^[ -]*(kind|apiVersion|spec|template|jobTemplate):/m;
+const KEYS = /\b\w+["']?\s*:/g;
 const OPEN_STRUCTURE = /(^|\n)[ -]*(kind|apiVersion):[^\n]*$/;
 
 interface Traits {
@@ -101,14 +102,15 @@ export class Focus {
   /** Follows the indentation, to know what is written inside a list. */
   private text(text: string, place: Place): Traits {
     const mentions = this.mentionsList(text);
-    let lists = mentions;
+    let lists = false;
     for (const [index, line] of mentions || place.listIndent !== undefined ? text.split("\n").entries() : []) {
       const indent = line.search(/\S/);
       if (indent < 0 || line[indent] === "#") continue;
       const isOutdented = index > 0 && indent < (place.listIndent ?? 0) + (line[indent] === "-" ? 0 : 1);
       if (isOutdented) place.listIndent = undefined;
+      // Prose and queries speak of taints too, but only a key opens a list.
+      if (mentions && line.match(KEYS)?.some(this.mentionsList)) place.listIndent ??= indent;
       lists ||= place.listIndent !== undefined;
-      if (this.mentionsList(line)) place.listIndent ??= indent;
       place.deepest = Math.max(place.deepest, place.listIndent ?? 0);
     }
     if (text.includes("\n") || !place.isOpenStructure) place.isOpenStructure = OPEN_STRUCTURE.test(text);

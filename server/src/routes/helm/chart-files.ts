@@ -1,5 +1,6 @@
 // What the files of one chart say, before anything is put together.
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { mentionsList } from "../../catalog/keywords";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Source } from "../../values/source";
 import { itemsAt, stringAt, type Value } from "../../values/value";
@@ -92,6 +93,12 @@ export function readValues(file: string, project: Project): readonly Value[] {
 export function sourceOf(file: string, project: Project): Source | undefined {
   const source = attempt(() => project.read(file));
   return source instanceof NotChecked ? undefined : source;
+}
+
+export function fileMentionsList(file: string, project: Project): boolean {
+  return project.memo(`mentions:${file}`, () => mentionsList(sourceOf(file, project)?.text ?? ""), {
+    comparable: true,
+  });
 }
 
 function documentIn(file: string, project: Project): Value | undefined {

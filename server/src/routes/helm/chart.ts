@@ -8,8 +8,6 @@ import type { Project } from "../route";
 import { isBelow, isVendored, metadataOf, nameOf, sourceOf } from "./chart-files";
 import { dependenciesOf } from "./dependencies";
 
-export { isChart, isVendored, readValues, sourceOf } from "./chart-files";
-
 export interface Chart {
   readonly folder: string;
   readonly name: string;

@@ -12,8 +12,8 @@ import { type Guess, type InputGuess, type Layer, layersOf, mergeValues } from "
 import { NotChecked } from "../../values/limits";
 import { stringAt, type Value } from "../../values/value";
 import type { Project } from "../route";
-import { type Chart, type Dependency, familyOf, loadChart, readValues, sourceOf, templateIn } from "./chart";
-import { fileMentionsList } from "./installs/search";
+import { type Chart, type Dependency, familyOf, loadChart, templateIn } from "./chart";
+import { fileMentionsList, readValues, sourceOf } from "./chart-files";
 
 /** A chart, or one of its subcharts, with the values that reach it. */
 export interface Instance {

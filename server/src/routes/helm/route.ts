@@ -1,11 +1,11 @@
 import { basename } from "node:path";
 import { isKustomization } from "../kubernetes/kustomize";
 import type { Project, Route, Subject } from "../route";
-import { chartAround, isOwnFile, isTemplate, isVendored, parentOf, sourceOf } from "./chart-files";
+import { chartAround, fileMentionsList, isOwnFile, isTemplate, isVendored, parentOf, sourceOf } from "./chart-files";
 import { dependentsOf } from "./dependencies";
 import { assignedChart, neighbourChart } from "./installs/receivers";
 import { LOOSE_FILE } from "./installs/scope-files";
-import { fileMentionsList, linksIn, linksToChart, linksToValues } from "./installs/search";
+import { linksIn, linksToChart, linksToValues } from "./installs/search";
 import { assignedSubject, chartSubject, installSubject, remainderSubject } from "./subjects";
 
 const OBJECT_FIELDS = [/^apiVersion:/m, /^kind:/m, /^(metadata|spec|items):/m];

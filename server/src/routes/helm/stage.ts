@@ -9,7 +9,8 @@ import { attempt, LIMITS, NotChecked } from "../../values/limits";
 import { fileSource } from "../../values/source";
 import { applyChanges, startOf, type TextChange } from "../../values/span";
 import type { Project } from "../route";
-import { sourceOf, templateIn } from "./chart";
+import { templateIn } from "./chart";
+import { sourceOf } from "./chart-files";
 import { type Instance, rootOf } from "./release";
 
 /** One template with one set of values, to be rendered under any guesses. */

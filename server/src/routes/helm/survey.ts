@@ -1,11 +1,12 @@
-import { sep } from "node:path";
 import { mentionsList } from "../../catalog/keywords";
 import { indexName, type InputPath, keyOf } from "../../helm/input-path";
 import type { Layer } from "../../helm/values";
 import { attempt, NotChecked } from "../../values/limits";
+import type { Span } from "../../values/span";
 import type { Value } from "../../values/value";
 import type { Project } from "../route";
-import { type Chart, isVendored, sourceOf, templateIn } from "./chart";
+import { type Chart, templateIn } from "./chart";
+import { fileMentionsList, isBelow, isVendored } from "./chart-files";
 import { explore } from "./explore";
 import { Forms } from "./forms";
 import { type Landing, onePerWay, type Outcome, play, type Use } from "./outcome";
@@ -13,6 +14,8 @@ import type { Given, Override } from "./override";
 import { type ChartEngine, engineOf, type Instance, layersAt, manifestsOf } from "./release";
 import { Stage } from "./stage";
 import { variantsIn } from "./variants";
+
+const MOST_NEIGHBOURS = 6;
 
 /** A chart with one set of values. */
 export interface Release {
@@ -33,6 +36,8 @@ export class Survey {
   readonly reads = new Set<string>();
   readonly forms = new Forms();
   readonly engine: ChartEngine;
+  /** For each template of each instance, with the defaults. */
+  private readonly readsOf = new Map<string, ReadonlySet<string>>();
   private readonly stages: Stage[] = [];
   private readonly refusals: NotChecked[] = [];
 
@@ -57,10 +62,16 @@ export class Survey {
     this.releases.push(release);
     const reads = new Set<string>();
     const isAllRead = (): boolean => !news.some(({ written }) => hasUnreadList(written, [], reads));
+    const hasLists = !isAllRead();
     const each = (some: readonly Instance[], thorough: boolean): void => {
       for (const instance of some) {
         for (const file of manifestsOf(instance.chart)) {
+          const key = keyOf([file, ...instance.prefix]);
+          const earlier = this.readsOf.get(key);
+          // Most overrides are about other templates.
+          if (earlier && !hasLists && !setsAny(given, earlier)) continue;
           const outcomes = this.outcomesOf(instance, file, thorough);
+          if (!earlier) this.readsOf.set(key, new Set(outcomes.flatMap((outcome) => [...outcome.reads])));
           for (const outcome of outcomes) this.record(outcome, reads);
           // A chart that calls `fail` may refuse just such a combination.
           if (!this.engine.validates) this.uses.push(...variantsIn(outcomes));
@@ -68,12 +79,10 @@ export class Survey {
       }
     };
     const isElsewhere = ({ chart, isJudgedAlone }: Instance): boolean =>
-      isJudgedAlone && (!chart.folder.startsWith(this.chart.folder + sep) || isVendored(chart.folder, this.project));
+      isJudgedAlone && (!isBelow(this.chart.folder, chart.folder) || isVendored(chart.folder, this.project));
 
-    each(
-      instances.filter((instance) => !isElsewhere(instance)),
-      false,
-    );
+    const own = instances.filter((instance) => !isElsewhere(instance));
+    each(own, false);
     // A dependency that is judged by itself has nothing new to show, unless it is given a list.
     if (!isAllRead()) each(instances.filter(isElsewhere), false);
     // A list that no template names may be inside something that one copies whole.
@@ -82,14 +91,7 @@ export class Survey {
 
   /** Whether an override has a list, or sets anything that was read on the way to one. */
   isAffectedBy(given: readonly Given[], { files }: Override): boolean {
-    const setsRead = (value: Value, path: InputPath): boolean =>
-      value.kind === "map"
-        ? value.fields.some(({ name, value }) => setsRead(value, [...path, name]))
-        : this.reads.has(keyOf(path));
-    return (
-      files.some((file) => mentionsList(sourceOf(file, this.project)?.text ?? "")) ||
-      given.some(({ written }) => setsRead(written, []))
-    );
+    return files.some((file) => fileMentionsList(file, this.project)) || setsAny(given, this.reads);
   }
 
   /** What any file of any release says of an input. */
@@ -97,8 +99,16 @@ export class Survey {
     return this.releases.flatMap(({ instances }) => instances.flatMap((instance) => layersAt(instance, input)));
   }
 
-  usesOn(stage: Stage): Use[] {
-    return onePerWay(this.uses.filter((use) => use.stage === stage));
+  /** The uses that an edit here could affect. Each costs a rendering, so in a long template only the nearest count. */
+  usesNear(stage: Stage, { file, start }: Span): Use[] {
+    const distance = ({ actions }: Use): number =>
+      Math.min(
+        Number.MAX_SAFE_INTEGER,
+        ...actions.map(({ span }) => (span.file === file ? Math.abs(span.start - start) : Infinity)),
+      );
+    return onePerWay(this.uses.filter((use) => use.stage === stage))
+      .sort((a, b) => distance(a) - distance(b))
+      .slice(0, MOST_NEIGHBOURS);
   }
 
   /** Undefined for a template that cannot be read. */
@@ -128,6 +138,14 @@ export class Survey {
       this.reads.add(read);
     }
   }
+}
+
+function setsAny(given: readonly Given[], reads: ReadonlySet<string>): boolean {
+  const sets = (value: Value, path: InputPath): boolean =>
+    value.kind === "map"
+      ? value.fields.some((field) => sets(field.value, [...path, field.name]))
+      : reads.has(keyOf(path));
+  return given.some(({ written }) => sets(written, []));
 }
 
 function hasUnreadList(value: Value, path: InputPath, reads: ReadonlySet<string>): boolean {

@@ -26,13 +26,12 @@ export function loadGrammar(): Promise<void> | undefined {
 }
 
 async function load(): Promise<void> {
-  const [{ Language, Parser }, runtime, grammar] = await Promise.all([
+  const [{ Language, Parser }, { runtime, grammar }] = await Promise.all([
     import("web-tree-sitter"),
-    import("web-tree-sitter/web-tree-sitter.wasm"),
-    import("@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm"),
+    import("./binaries"),
   ]);
-  await Parser.init({ wasmBinary: runtime.default });
-  parser = new Parser().setLanguage(await Language.load(grammar.default));
+  await Parser.init({ wasmBinary: runtime });
+  parser = new Parser().setLanguage(await Language.load(grammar));
 }
 
 /** Throws `NotChecked` for a syntax error. */

@@ -6,7 +6,8 @@ import { fieldNames } from "../../../scheduling/entry";
 import type { Declaration } from "../../../scheduling/site";
 import { either } from "../../../values/spelling";
 import type { Project } from "../../route";
-import { type Chart, sourceOf } from "../chart";
+import { type Chart } from "../chart";
+import { sourceOf } from "../chart-files";
 import type { Form } from "../forms";
 
 export function schemaOf({ folder }: Chart, project: Project): Schema | undefined {

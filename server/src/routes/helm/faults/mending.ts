@@ -15,7 +15,7 @@ import {
 import { Block, placeOf } from "../../../helm/blocks";
 import { headOf, innerColumn } from "../../../helm/rendered-lines";
 import type { Action } from "../../../helm/template";
-import type { TextChange } from "../../../values/span";
+import type { Span, TextChange } from "../../../values/span";
 import { isNull } from "../../../values/value";
 import { type Form, tryForm } from "../forms";
 import type { Use } from "../outcome";
@@ -30,7 +30,6 @@ export type Mending = ActionEdit & { readonly changes: readonly TextChange[] };
 const MOST_TRIES = 120;
 
 export function mend(use: Use, form: Form, spoilage: Spoilage, survey: Survey): Mending | undefined {
-  const neighbours = survey.usesOn(use.stage);
   // A template may spoil a list in several places, and each has a repair of its own.
   const compare = (stage: Stage, tried: Use, sample: Form): { arrivals: number; spoilages: number; left: number } => {
     const [before, after] = [tryForm(tried, sample), tryForm({ ...tried, stage }, sample)];
@@ -41,7 +40,7 @@ export function mend(use: Use, form: Form, spoilage: Spoilage, survey: Survey): 
       left,
     };
   };
-  const works = (stage: Stage): boolean => {
+  const works = (stage: Stage, at: Span): boolean => {
     const entries = compare(stage, use, "entries");
     if (form !== "entries" ? entries.left > 0 || entries.arrivals < 0 : entries.arrivals <= 0 || entries.spoilages >= 0)
       return false;
@@ -50,7 +49,7 @@ export function mend(use: Use, form: Form, spoilage: Spoilage, survey: Survey): 
     if (arrivals.some((site) => site.entries.some(({ written }) => isNull(written)))) return false;
     const empty = compare(stage, use, form === "null" ? form : "empty");
     if (empty.left > 0 && empty.spoilages >= 0) return false;
-    return neighbours.every((other) => {
+    return survey.usesNear(use.stage, at).every((other) => {
       const { arrivals, spoilages } = compare(stage, other, "entries");
       return arrivals >= 0 && spoilages <= 0;
     });
@@ -60,7 +59,7 @@ export function mend(use: Use, form: Form, spoilage: Spoilage, survey: Survey): 
     if (tries++ === MOST_TRIES) break;
     const changes = edit.changes.filter((change) => change !== undefined);
     const stage = changes.length === edit.changes.length ? use.stage.patched(changes) : undefined;
-    if (stage && works(stage)) return { ...edit, changes };
+    if (stage && works(stage, edit.at)) return { ...edit, changes };
   }
   return undefined;
 }

@@ -7,7 +7,8 @@ import type { Node } from "../../../helm/template";
 import { attempt, NotChecked } from "../../../values/limits";
 import { fileSource } from "../../../values/source";
 import { itemsAt, stringAt, type Value, valueAt } from "../../../values/value";
-import { type Chart, familyOf, filesBelow, sourceOf, templateIn } from "../chart";
+import { type Chart, familyOf, filesBelow, templateIn } from "../chart";
+import { sourceOf } from "../chart-files";
 import type { Instance } from "../release";
 import type { Survey } from "../survey";
 

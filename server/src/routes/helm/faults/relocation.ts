@@ -115,15 +115,16 @@ function merge(one: Line, other: Line, scene: Scene, survey: Survey): Patch | un
 /** The changes as a patch, if they end one such fault and every list can still be printed. */
 function tried(changes: Changes, risky: boolean, scene: Scene, survey: Survey): Patch | undefined {
   if (!changes.every((change) => change !== undefined)) return undefined;
+  const [first] = changes;
   const stage = scene.stage.patched(changes);
   const [before, after] = [scene, stage && { ...scene, stage }].map(
     (setting) => setting && attempt(() => play(setting)),
   );
-  if (!before || !after || before instanceof NotChecked || after instanceof NotChecked) return undefined;
+  if (!first || !before || !after || before instanceof NotChecked || after instanceof NotChecked) return undefined;
   const sitesOf = ({ scenes }: Outcome): Site[] => scenes.flatMap(({ sites }) => sites);
   const faults = (outcome: Outcome): number =>
     sitesOf(outcome).reduce((sum, site) => sum + (isListSite(site) ? site.repeats.length : 1), 0);
-  const gains = survey.usesOn(scene.stage).map((use) => {
+  const gains = survey.usesNear(scene.stage, first).map((use) => {
     const [{ arrivals, spoilages }, old] = [
       tryForm({ ...use, stage: after.stage }, "entries"),
       survey.forms.trial(use, "entries"),

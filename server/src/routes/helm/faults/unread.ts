@@ -1,5 +1,5 @@
 // Lists among the values that no template can read.
-import { basename, dirname, sep } from "node:path";
+import { join } from "node:path";
 import { type ListKind, POD_TOLERATIONS } from "../../../catalog/dialects";
 import { listKindOf, mentionsList } from "../../../catalog/keywords";
 import { type InputPath, keyOf, showInput } from "../../../helm/input-path";
@@ -12,7 +12,7 @@ import { groupBy } from "../../../values/group";
 import { nearest } from "../../../values/spelling";
 import { spanKey } from "../../../values/span";
 import { itemsAt, type Value } from "../../../values/value";
-import { isChart, isVendored, readValues } from "../chart";
+import { isBelow, isVendored, parentOf, readValues } from "../chart-files";
 import { manifestsOf } from "../release";
 import type { Survey } from "../survey";
 import { takenByBare } from "./bare";
@@ -92,17 +92,17 @@ function isEntry(value: Value): boolean {
 /** The defaults of the chart and of the subcharts that are its own, and the overrides that it alone is given. */
 function sheetsOf({ chart: top, project, defaults, releases }: Survey): Sheet[] {
   // Its parent may read what a subchart does not, so a subchart's defaults are judged with the parent.
-  const isSubchart = basename(dirname(top.folder)) === "charts" && isChart(dirname(dirname(top.folder)), project);
+  const isSubchart = parentOf(top.folder, project) !== undefined;
   const own = defaults.filter(
     ({ chart, prefix }) =>
       !isSubchart &&
-      (prefix.length === 0 || (chart.folder.startsWith(top.folder + sep) && !isVendored(chart.folder, project))) &&
+      (prefix.length === 0 || (isBelow(top.folder, chart.folder) && !isVendored(chart.folder, project))) &&
       (manifestsOf(chart).length > 0 || chart.dependencies.length > 0),
   );
   const given = releases.flatMap((release) => release.given).filter(({ isShared }) => !isShared);
   return [
     ...own.flatMap(({ chart, prefix }) =>
-      readValues(`${chart.folder}${sep}values.yaml`, project).map((document) => ({
+      readValues(join(chart.folder, "values.yaml"), project).map((document) => ({
         document,
         prefix,
         isDefault: true,

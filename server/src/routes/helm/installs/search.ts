@@ -1,5 +1,4 @@
 // Finds the installs in a file, and those in scope that name a chart or a values file.
-import { mentionsList } from "../../../catalog/keywords";
 import { groupBy } from "../../../values/group";
 import { attempt, NotChecked } from "../../../values/limits";
 import type { Source } from "../../../values/source";
@@ -10,7 +9,7 @@ import { targetsOfFile } from "../../kubernetes/kustomize";
 import { identityOf } from "../../kubernetes/objects";
 import { CRD } from "../../kubernetes/route";
 import type { Project } from "../../route";
-import { sourceOf } from "../chart-files";
+import { fileMentionsList, sourceOf } from "../chart-files";
 import { argoInstalls } from "./argo";
 import { fluxInstalls } from "./flux";
 import { helmfileInstalls } from "./helmfile";
@@ -59,10 +58,6 @@ export function linksToChart(folder: string, project: Project): readonly Link[] 
 export function linksToValues(file: string, project: Project): readonly Link[] {
   const find = (): Link[] => (indexOf(project).byValues.get(file) ?? []).map(({ link }) => link);
   return project.memo(`links-to-values:${file}`, find, COMPARABLE);
-}
-
-export function fileMentionsList(file: string, project: Project): boolean {
-  return project.memo(`mentions:${file}`, () => mentionsList(sourceOf(file, project)?.text ?? ""), COMPARABLE);
 }
 
 interface Index {
