@@ -197,3 +197,14 @@ describe("on a real disk", () => {
     expect(folder.run(["check"])).toMatchObject({ status: 1, stdout: expect.stringContaining("values.yaml:1:1") });
   });
 });
+
+test("a folder outside the working directory is one scope, in which its charts find each other", () => {
+  const elsewhere = new Folder({
+    "app/Chart.yaml": about("app", "1.0.0", needs("db")),
+    "app/values.yaml": "db:\n  tolerations: {}\n",
+    ...below("db", db()),
+  });
+  const inside = elsewhere.run(["check"]);
+  expect(inside.stdout).toContain("app/values.yaml:2:3");
+  expect(new Folder().run(["check", elsewhere.root]).stdout).toContain("app/values.yaml:2:3");
+});
