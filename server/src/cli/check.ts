@@ -1,7 +1,7 @@
 import { createTwoFilesPatch } from "diff";
 import { bomOf, causeOf, realDisk, replaceFile } from "../disk/disk";
 import type { Severity } from "../rules/rule";
-import { isInside } from "../workspace/files";
+import { isInside } from "../values/paths";
 import { isAtLeast } from "../workspace/finding";
 import { firstSafeFix, type Fixed, fixUntilSettled } from "../workspace/fixing";
 import { type Report, Workspace } from "../workspace/workspace";

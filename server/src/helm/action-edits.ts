@@ -1,4 +1,5 @@
 // Small changes to one action that may mend how it prints a list. Whether one does is found out by rendering.
+import { uniqueBy } from "../values/group";
 import type { Source } from "../values/source";
 import { lineStart, startsLine } from "../values/lines";
 import type { Range, Span, TextChange } from "../values/span";
@@ -149,7 +150,7 @@ export function seamEdits(pieces: Text): ActionEdit[] {
     const hasEaten = source.text.charAt(end - 3) === "-" && source.text.slice(end, offset).includes("\n");
     return hasEaten ? [{ title: "drop the trim at its end", at, changes: [source.change(end - 3, end - 2, "")] }] : [];
   });
-  return [...new Map(edits.map((edit) => [`${edit.at.file}:${edit.at.start}`, edit])).values()];
+  return uniqueBy(edits, ({ at }) => `${at.file}:${at.start}`);
 }
 
 /** By how much an action indents what it prints, if it says so in a number. */

@@ -17,7 +17,7 @@ import {
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { realDisk } from "../disk/disk";
 import type { Severity } from "../rules/rule";
-import { isInside } from "../workspace/files";
+import { isInside } from "../values/paths";
 import { firstSafeFix, fixUntilSettled } from "../workspace/fixing";
 import { Workspace } from "../workspace/workspace";
 import { Actions } from "./actions";

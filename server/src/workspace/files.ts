@@ -1,4 +1,4 @@
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { archiveOf, type DirectoryEntry } from "../routes/route";
 import { attempt, LIMITS, NotChecked } from "../values/limits";
 import { startOf } from "../values/span";
@@ -33,11 +33,6 @@ export function decode(bytes: Uint8Array, file: string): string {
   } catch {
     throw new NotChecked("the file is not UTF-8 text", startOf(file));
   }
-}
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
 /** With "/" on every platform. */

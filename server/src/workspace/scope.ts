@@ -2,10 +2,11 @@ import { basename, dirname, join, resolve } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import type { DirectoryEntry, Project, ProjectSettings } from "../routes/route";
 import { attempt } from "../values/limits";
+import { isInside } from "../values/paths";
 import { fileSource, type Source } from "../values/source";
 import type { Cache } from "./cache";
 import { type Config, CONFIG_FILES, readConfig } from "./config";
-import { ancestors, type Files, isInside, relativePath } from "./files";
+import { ancestors, type Files, relativePath } from "./files";
 
 /** The files that share one configuration, as the routes see them. */
 export class Scope implements Project {

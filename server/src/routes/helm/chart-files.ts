@@ -1,5 +1,5 @@
 // What the files of one chart say, before anything is put together.
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import { mentionsList } from "../../catalog/keywords";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Source } from "../../values/source";
@@ -63,12 +63,6 @@ export function isOverride(file: string, chart: string): boolean {
     YAML_FILE.test(name) &&
     (folder === join(chart, "ci") || (folder === chart && name.startsWith("values") && name !== "values.yaml"))
   );
-}
-
-/** A folder counts as below itself. */
-export function isBelow(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
 export function metadataOf(folder: string, project: Project): Value | undefined {

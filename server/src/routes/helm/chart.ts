@@ -3,9 +3,10 @@ import ignore from "ignore";
 import { parseTemplate } from "../../helm/parser";
 import type { Template } from "../../helm/template";
 import { attempt, type NotChecked } from "../../values/limits";
+import { isInside } from "../../values/paths";
 import type { Value } from "../../values/value";
 import type { Project } from "../route";
-import { isBelow, isVendored, metadataOf, nameOf, sourceOf } from "./chart-files";
+import { isVendored, metadataOf, nameOf, sourceOf } from "./chart-files";
 import { dependenciesOf } from "./dependencies";
 
 export interface Chart {
@@ -38,7 +39,7 @@ export function loadChart(folder: string, project: Project): Chart {
         : {
             key,
             chart: loadChart(folder, project),
-            isJudgedAlone: isBelow(project.root, folder) || isVendored(folder, project),
+            isJudgedAlone: isInside(project.root, folder) || isVendored(folder, project),
           },
     ),
   }));

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { mentionsList } from "../../catalog/keywords";
 import { layersOf } from "../../helm/values";
 import { locateByShape } from "../../scheduling/locate";
 import { isListSite, type Site } from "../../scheduling/site";
@@ -8,6 +7,7 @@ import { spanKey } from "../../values/span";
 import { withoutPlaceholders } from "../../yaml/placeholders";
 import type { Inspection, Project } from "../route";
 import { familyOf, loadChart } from "./chart";
+import { fileMentionsList } from "./chart-files";
 import { bareSites } from "./faults/bare";
 import { inputSites } from "./faults/inputs";
 import { foreignSites, guardSites } from "./faults/mixups";
@@ -26,10 +26,8 @@ export function inspectChart(folder: string, overrides: readonly Override[], pro
     ...familyOf(chart).flatMap((each) => [join(each.folder, "values.yaml"), ...each.templates]),
     ...overrides.flatMap(({ files }) => files),
   ];
-  const sources = files.map((file) => attempt(() => project.read(file)));
-  const skipped = sources.filter((source) => source instanceof NotChecked);
-  if (!sources.some((source) => source && !(source instanceof NotChecked) && mentionsList(source.text)))
-    return { sites: [], skipped };
+  const skipped = files.map((file) => attempt(() => project.read(file))).filter((each) => each instanceof NotChecked);
+  if (!files.some((file) => fileMentionsList(file, project))) return { sites: [], skipped };
 
   const survey = new Survey(chart, project);
   const defaults = attempt(() => instancesOf(chart, [], project));

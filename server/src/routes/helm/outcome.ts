@@ -12,7 +12,7 @@ import { actionsOf, type Guard, guardsOf } from "../../helm/text";
 import type { Guess } from "../../helm/values";
 import { looksLikeEntry } from "../../scheduling/entry";
 import { isListSite, type ListSite, type Site } from "../../scheduling/site";
-import { groupBy } from "../../values/group";
+import { uniqueBy } from "../../values/group";
 import { attempt, NotChecked } from "../../values/limits";
 import { type Related, spanKey } from "../../values/span";
 import { itemsAt, type Value } from "../../values/value";
@@ -88,7 +88,7 @@ export function wayOf({ stage, input, actions, variant }: Use): string {
 }
 
 export function onePerWay<T extends Use>(uses: readonly T[]): T[] {
-  return [...groupBy(uses, wayOf).values()].flatMap(([first]) => first ?? []);
+  return uniqueBy(uses, wayOf);
 }
 
 function usesIn({ text, mishaps }: Rendering, setting: Setting): Use[] {

@@ -1,11 +1,10 @@
 import { basename, dirname, join, relative, sep } from "node:path";
-import { mentionsList } from "../../catalog/keywords";
 import { attempt, NotChecked, NotCheckedElsewhere } from "../../values/limits";
 import { startOf } from "../../values/span";
 import { isString, valueAt } from "../../values/value";
 import { archiveOf, type Inspection, type Project } from "../route";
 import { familyOf, loadChart } from "./chart";
-import { CHART_FILE, declaredIn, isTemplate, chartAround, sourceOf } from "./chart-files";
+import { CHART_FILE, declaredIn, fileMentionsList, isTemplate, chartAround } from "./chart-files";
 import { subchartPaths } from "./dependencies";
 
 /** Nobody can open an archive, so what could not be read of one is said where its chart names it. */
@@ -23,7 +22,7 @@ function movedOut(refusal: NotChecked, project: Project): NotChecked | undefined
   const archive = archiveOf(file);
   if (archive === undefined) return refusal;
   const isOfTemplate = isTemplate(file, chartAround(file, project) ?? archive);
-  if (isOfTemplate && !mentionsList(sourceOf(file, project)?.text ?? "")) return undefined;
+  if (isOfTemplate && !fileMentionsList(file, project)) return undefined;
 
   const chart = dirname(dirname(archive));
   const stem = basename(archive).replace(/(-v?\d+\.\d.*)?\.tgz$/, "");

@@ -10,7 +10,7 @@ import type { Node, Template } from "../../helm/template";
 import { writtenIn } from "../../helm/text";
 import { type Guess, type InputGuess, type Layer, layersOf, mergeValues } from "../../helm/values";
 import { NotChecked } from "../../values/limits";
-import { stringAt, type Value } from "../../values/value";
+import { stringAt } from "../../values/value";
 import type { Project } from "../route";
 import { type Chart, type Dependency, familyOf, loadChart, templateIn } from "./chart";
 import { fileMentionsList, readValues, sourceOf } from "./chart-files";
@@ -46,7 +46,7 @@ export function instancesOf(
   parent?: Instance,
   dependency?: Dependency,
 ): Instance[] {
-  const layers = [...asLayers(readValues(join(chart.folder, "values.yaml"), project)), ...given];
+  const layers = [...readValues(join(chart.folder, "values.yaml"), project).map((written) => ({ written })), ...given];
   const prefix = parent && dependency ? [...parent.prefix, dependency.key] : [];
   const globals = [...layersOf(layers, "global"), ...(parent?.globals ?? [])];
   const instance = { chart, prefix, layers, globals, isJudgedAlone: dependency?.isJudgedAlone ?? false };
@@ -65,10 +65,6 @@ export function localPath({ prefix }: Instance, input: InputPath): InputPath | u
 /** What each file says of an input, from the weakest to the strongest. */
 export function layersAt(instance: Instance, input: InputPath): readonly Layer[] {
   return localPath(instance, input)?.reduce((layers, name) => layersOf(layers, name), instance.layers) ?? [];
-}
-
-function asLayers(documents: readonly Value[]): Layer[] {
-  return documents.map((written) => ({ written }));
 }
 
 /** The files that print something. A library chart has none. */

@@ -2,11 +2,12 @@ import { mentionsList } from "../../catalog/keywords";
 import { indexName, type InputPath, keyOf } from "../../helm/input-path";
 import type { Layer } from "../../helm/values";
 import { attempt, NotChecked } from "../../values/limits";
+import { isInside } from "../../values/paths";
 import type { Span } from "../../values/span";
 import type { Value } from "../../values/value";
 import type { Project } from "../route";
 import { type Chart, templateIn } from "./chart";
-import { fileMentionsList, isBelow, isVendored } from "./chart-files";
+import { fileMentionsList, isVendored } from "./chart-files";
 import { explore } from "./explore";
 import { Forms } from "./forms";
 import { type Landing, onePerWay, type Outcome, play, type Use } from "./outcome";
@@ -79,7 +80,7 @@ export class Survey {
       }
     };
     const isElsewhere = ({ chart, isJudgedAlone }: Instance): boolean =>
-      isJudgedAlone && (!isBelow(this.chart.folder, chart.folder) || isVendored(chart.folder, this.project));
+      isJudgedAlone && (!isInside(this.chart.folder, chart.folder) || isVendored(chart.folder, this.project));
 
     const own = instances.filter((instance) => !isElsewhere(instance));
     each(own, false);

@@ -15,7 +15,7 @@ import { visitFields } from "../../scheduling/locate";
 import { isListSite, type ListSite, type Site } from "../../scheduling/site";
 import type { Damage } from "../../scheduling/template-site";
 import { type Data, isDataList } from "../../values/edit";
-import { groupBy } from "../../values/group";
+import { uniqueBy } from "../../values/group";
 import { attempt, NotChecked } from "../../values/limits";
 import { isNull } from "../../values/value";
 import { identityOf, sitesOfObject } from "../kubernetes/objects";
@@ -119,8 +119,7 @@ function spotsIn(lines: readonly Line[]): Spot[] {
       .find((each) => LIST_KEY.test(each?.content ?? ""));
     return piece ? { actions: actionsOf(piece), line, key, lines } : [];
   });
-  const byChain = groupBy(all, ({ actions }) => actions.map(({ start }) => start).join());
-  return [...byChain.values()].flatMap(([first]) => first ?? []);
+  return uniqueBy(all, ({ actions }) => actions.map(({ start }) => start).join());
 }
 
 /** A hole may be empty, so none that stands alone can spoil the sample. */

@@ -7,7 +7,7 @@ import { type InputPath, keyOf, showInput } from "../../../helm/input-path";
 import { headOf, HOLE, type Line } from "../../../helm/rendered-lines";
 import { withGuess } from "../../../helm/values";
 import type { BareSite, Repair } from "../../../scheduling/template-site";
-import { groupBy } from "../../../values/group";
+import { groupBy, uniqueBy } from "../../../values/group";
 import { attempt, NotChecked } from "../../../values/limits";
 import { type Span, spanKey } from "../../../values/span";
 import { sourceOf } from "../chart-files";
@@ -55,7 +55,7 @@ function offeredBy({ defaults: [top], chart, landings }: Survey): InputPath[] {
   const own = [...written, ...printed].filter(
     (path) => listKindOf(path.at(-1) ?? "") === "tolerations" && !chart.dependencies.some(({ key }) => key === path[0]),
   );
-  return [...new Map(own.map((path) => [keyOf(path), path])).values()];
+  return uniqueBy(own, keyOf);
 }
 
 function bareIn(input: InputPath, survey: Survey): Bare[] {

@@ -4,7 +4,7 @@ import { EACH, type InputPath, isIndex, keyOf } from "../../../helm/input-path";
 import { membersOf } from "../../../helm/values";
 import { homeOf } from "../../../scheduling/locate";
 import type { Home, StraySite } from "../../../scheduling/site";
-import { groupBy } from "../../../values/group";
+import { uniqueBy } from "../../../values/group";
 import { contains } from "../../../values/span";
 import type { Field, Value } from "../../../values/value";
 import type { Survey } from "../survey";
@@ -24,8 +24,7 @@ export function homesIn(document: Value, path: InputPath, holds: ListKind, { use
     const site = forms.trial(use, "entries").arrivals.find(({ kind }) => kind === holds);
     return site && !use.input.some((name) => name === EACH || isIndex(name)) ? { input: use.input, site } : [];
   });
-  return [...groupBy(fitting, ({ input }) => keyOf(input)).values()]
-    .flatMap(([first]) => first ?? [])
+  return uniqueBy(fitting, ({ input }) => keyOf(input))
     .sort((a, b) => likeness(b.input) - likeness(a.input))
     .map(({ input, site }) => homeOf(document, { path: input, dialect: site.dialect }));
 }

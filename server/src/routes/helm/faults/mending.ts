@@ -21,7 +21,7 @@ import { type Form, tryForm } from "../forms";
 import type { Use } from "../outcome";
 import type { Stage } from "../stage";
 import type { Survey } from "../survey";
-import type { Spoilage, Spot } from "../trial";
+import type { Spoilage, Spot, Trial } from "../trial";
 import { workloadIn } from "./workloads";
 
 export type Mending = ActionEdit & { readonly changes: readonly TextChange[] };
@@ -31,27 +31,24 @@ const MOST_TRIES = 120;
 
 export function mend(use: Use, form: Form, spoilage: Spoilage, survey: Survey): Mending | undefined {
   // A template may spoil a list in several places, and each has a repair of its own.
-  const compare = (stage: Stage, tried: Use, sample: Form): { arrivals: number; spoilages: number; left: number } => {
-    const [before, after] = [tryForm(tried, sample), tryForm({ ...tried, stage }, sample)];
-    const left = after.spoilages.length;
-    return {
-      arrivals: after.arrivals.length - before.arrivals.length,
-      spoilages: left - before.spoilages.length,
-      left,
-    };
-  };
+  const emptyForm = form === "null" ? form : "empty";
+  const [oldEntries, oldEmpty] = [tryForm(use, "entries"), tryForm(use, emptyForm)];
+  const oldOfOthers = new Map<Use, Trial>();
+
   const works = (stage: Stage, at: Span): boolean => {
-    const entries = compare(stage, use, "entries");
-    if (form !== "entries" ? entries.left > 0 || entries.arrivals < 0 : entries.arrivals <= 0 || entries.spoilages >= 0)
-      return false;
+    const { arrivals, spoilages } = tryForm({ ...use, stage }, "entries");
+    const isMended =
+      form === "entries"
+        ? arrivals.length > oldEntries.arrivals.length && spoilages.length < oldEntries.spoilages.length
+        : arrivals.length >= oldEntries.arrivals.length && spoilages.length === 0;
     // A dash that is left over makes an entry of nothing.
-    const { arrivals } = tryForm({ ...use, stage }, "entries");
-    if (arrivals.some((site) => site.entries.some(({ written }) => isNull(written)))) return false;
-    const empty = compare(stage, use, form === "null" ? form : "empty");
-    if (empty.left > 0 && empty.spoilages >= 0) return false;
+    if (!isMended || arrivals.some(({ entries }) => entries.some(({ written }) => isNull(written)))) return false;
+    const spoiltEmpty = tryForm({ ...use, stage }, emptyForm).spoilages.length;
+    if (spoiltEmpty > 0 && spoiltEmpty >= oldEmpty.spoilages.length) return false;
     return survey.usesNear(use.stage, at).every((other) => {
-      const { arrivals, spoilages } = compare(stage, other, "entries");
-      return arrivals >= 0 && spoilages <= 0;
+      const [old, now] = [oldOfOthers.get(other) ?? tryForm(other, "entries"), tryForm({ ...other, stage }, "entries")];
+      oldOfOthers.set(other, old);
+      return now.arrivals.length >= old.arrivals.length && now.spoilages.length <= old.spoilages.length;
     });
   };
   let tries = 0;

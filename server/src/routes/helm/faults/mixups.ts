@@ -29,7 +29,6 @@ export function foreignSites({ landings, forms }: Survey): Blamed<ForeignSite>[]
     if (!span) return [];
     return {
       site: { kind: "foreign", at: { span, trail }, name: showInput(input), holds: site.kind, repair },
-      use,
       key: site.holder.origin.span,
     };
   });

@@ -15,10 +15,9 @@ import type { Survey } from "../survey";
 import type { Spoilage, Spot } from "../trial";
 import { editableIn, mend } from "./mending";
 
-/** A fault of a template, and the use of an input that shows it. */
+/** A fault of a template, and the list that it ruins. */
 export interface Blamed<T> {
   readonly site: T;
-  readonly use: Use;
   /** Where the key of the list is written, if it has one. */
   readonly key?: Span;
 }
@@ -84,7 +83,6 @@ function blame(use: Use, form: Form, survey: Survey): Blamed<SpoiltSite>[] {
     const at = { span, trail };
     return {
       site: { kind: "spoilt", at, name, holds, damage, isEmpty: form !== "entries", repair },
-      use,
       key: spot?.key && headOf(spot.key).span,
     };
   });

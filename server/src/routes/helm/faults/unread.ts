@@ -9,10 +9,11 @@ import type { Home } from "../../../scheduling/site";
 import type { UnreadSite } from "../../../scheduling/template-site";
 import type { Patch } from "../../../values/edit";
 import { groupBy } from "../../../values/group";
+import { isInside } from "../../../values/paths";
 import { nearest } from "../../../values/spelling";
 import { spanKey } from "../../../values/span";
 import { itemsAt, type Value } from "../../../values/value";
-import { isBelow, isVendored, parentOf, readValues } from "../chart-files";
+import { isVendored, parentOf, readValues } from "../chart-files";
 import { manifestsOf } from "../release";
 import type { Survey } from "../survey";
 import { takenByBare } from "./bare";
@@ -96,7 +97,7 @@ function sheetsOf({ chart: top, project, defaults, releases }: Survey): Sheet[] 
   const own = defaults.filter(
     ({ chart, prefix }) =>
       !isSubchart &&
-      (prefix.length === 0 || (isBelow(top.folder, chart.folder) && !isVendored(chart.folder, project))) &&
+      (prefix.length === 0 || (isInside(top.folder, chart.folder) && !isVendored(chart.folder, project))) &&
       (manifestsOf(chart).length > 0 || chart.dependencies.length > 0),
   );
   const given = releases.flatMap((release) => release.given).filter(({ isShared }) => !isShared);

@@ -1,7 +1,8 @@
 // Argo CD and Flux name a chart by a repository and a path in it. The path is ours only if the repository is.
 import { dirname, join } from "node:path";
+import { isInside } from "../../../values/paths";
 import type { Project } from "../../route";
-import { isBelow, sourceOf } from "../chart-files";
+import { sourceOf } from "../chart-files";
 
 /** A commit, or a tag or range of versions. What it holds need not be what is checked out. */
 const PINNED = /^[\da-f]{7,64}$|\d\.[\dx*]|^v\d+$|^refs\/tags\//;
@@ -29,7 +30,7 @@ export class Repository {
   /** Undefined for a path that leaves the repository. */
   resolve(...parts: readonly string[]): string | undefined {
     const path = join(this.root, ...parts, ".");
-    return isBelow(this.root, path) ? path : undefined;
+    return isInside(this.root, path) ? path : undefined;
   }
 }
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import { isInside } from "../../../values/paths";
 import type { Project } from "../../route";
-import { chartAround, isBelow, isOwnFile } from "../chart-files";
+import { chartAround, isOwnFile } from "../chart-files";
 
 /** The names of the files that may install a chart, or have values for one. */
 export const LOOSE_FILE = /\.(ya?ml|gotmpl)$/;
@@ -9,7 +10,7 @@ export const LOOSE_FILE = /\.(ya?ml|gotmpl)$/;
 export function looseFiles(project: Project): readonly string[] {
   const isLoose = (file: string): boolean => {
     const chart = chartAround(file, project);
-    return chart === undefined || !(isOwnFile(file, chart) || isBelow(join(chart, "crds"), file));
+    return chart === undefined || !(isOwnFile(file, chart) || isInside(join(chart, "crds"), file));
   };
   return project.memo("loose-files", () => project.find(LOOSE_FILE).filter(isLoose), { comparable: true });
 }
