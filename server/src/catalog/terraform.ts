@@ -95,7 +95,16 @@ export function findTerraformResource(type: string): TerraformResource | undefin
   return TERRAFORM_RESOURCES.find(({ types }) => Object.hasOwn(types, type));
 }
 
-/** Whether text may declare one of these resources. Far cheaper than parsing it. */
-export function mentionsTerraformResource(text: string): boolean {
-  return TERRAFORM_RESOURCES.some(({ types }) => Object.keys(types).some((type) => text.includes(type)));
+/** Other types that take a list, or get in the way of one. */
+const OTHER_RECEIVERS = ["kubernetes_manifest", "kubernetes_labels", "kubernetes_annotations"];
+
+/** Whether text may declare a resource that we read. Far cheaper than parsing it. */
+export function mentionsReceiver(text: string): boolean {
+  const types = [...TERRAFORM_RESOURCES.flatMap((row) => Object.keys(row.types)), ...OTHER_RECEIVERS];
+  return types.some((type) => text.includes(type));
+}
+
+/** Whether text may declare a Pod to which admission adds tolerations. */
+export function mentionsUnseenList(text: string): boolean {
+  return text.includes("runtime_class_name");
 }

@@ -4,7 +4,7 @@ import { EACH, type ListPlace, type Path, type Resource } from "../catalog/resou
 import { fold, nearest } from "../values/spelling";
 import { type Field, fieldOf, isNull, type MapValue, stringAt, type Value } from "../values/value";
 import { looksLikeEntry, readEntry } from "./entry";
-import type { Home, ListSite, Site, StraySite } from "./site";
+import { type Home, isListSite, type ListSite, type Site, type StraySite } from "./site";
 
 const LIST_NAMES: ReadonlyMap<string, ListKind> = new Map([
   ["tolerations", "tolerations"],
@@ -69,6 +69,16 @@ export function listSite(parent: MapValue | undefined, holder: Field, dialect: D
     repeats: parent?.repeats?.filter(({ kept }) => kept.name === holder.name) ?? [],
     entries: items.map((item) => readEntry(item, dialect)),
   };
+}
+
+/** The site as a tool judges it that stands between the text and the API server. */
+export function inDialect(site: Site, adapt: (dialect: Dialect) => Dialect): Site {
+  if (isListSite(site)) {
+    const dialect = adapt(site.dialect);
+    return { ...site, dialect, entries: site.entries.map(({ written }) => readEntry(written, dialect)) };
+  }
+  const isStray = site.kind === "misplaced" || site.kind === "misnamed";
+  return isStray && site.home ? { ...site, home: { ...site.home, dialect: adapt(site.home.dialect) } } : site;
 }
 
 export function mapsAt(root: Value, path: Path): MapValue[] {

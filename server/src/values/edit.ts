@@ -45,6 +45,29 @@ export interface Patch {
 export interface Syntax {
   /** Undefined where this edit cannot be written here. */
   write(edit: Edit): Patch | undefined;
+  /** Set on a syntax that only passes edits on: the one that stands for the text. */
+  readonly inner?: Syntax | undefined;
+}
+
+/** The edit as a language wants it, whose target is the text itself. */
+export function aimed(edit: Edit): Edit {
+  return "into" in edit && edit.into.inner ? aimed({ ...edit, into: edit.into.inner }) : edit;
+}
+
+/** The same syntax, whose patches wait for a click when `isRisky` says so. */
+export function guarded(syntax: Syntax, isRisky: (edit: Edit) => boolean): Syntax {
+  return {
+    inner: syntax,
+    write(edit) {
+      const patch = syntax.write(aimed(edit));
+      return patch && { ...patch, risky: patch.risky === true || isRisky(edit) };
+    },
+  };
+}
+
+/** A new spelling is right for every turn of a loop. Any other edit may suit only the turn that asked for it. */
+export function reshapes(edit: Edit): boolean {
+  return edit.op !== "rename" && (edit.op !== "set" || edit.to === null);
 }
 
 /** All of the patches as one, or undefined if any is. */

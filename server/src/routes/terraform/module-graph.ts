@@ -1,24 +1,11 @@
-// Which folders call which, and which have any list. It is read from the plain text, so that nothing else is parsed.
-import { dirname, join, resolve } from "node:path";
-import { mentionsList } from "../../catalog/keywords";
-import { mentionsTerraformResource } from "../../catalog/terraform";
-import { CONFIGURATION_FILE, configurationFiles } from "../../terraform/modules/file-names";
+// Which folders call which.
+import { dirname, resolve } from "node:path";
+import { CONFIGURATION_FILE } from "../../terraform/modules/file-names";
 import { localSourceOf } from "../../terraform/modules/module";
 import type { Block } from "../../terraform/syntax/ast";
-import { attempt, NotChecked } from "../../values/limits";
 import type { Project } from "../route";
-import { fileNamesIn, readModule } from "./module-files";
-
-interface Outline {
-  /** Whether it speaks of taints or tolerations at all, and so is worth parsing. */
-  readonly mention: boolean;
-  /** Whether it may hold a list that we judge, and so is worth evaluating. */
-  readonly list: boolean;
-  /** The folders that it seems to call. */
-  readonly calls: readonly string[];
-}
-
-const LOCAL_SOURCE = /\bsource"?\s*[=:]\s*"(\.\.?[/\\][^"\n]*)"/g;
+import { readModule } from "./module-files";
+import { outlineOf } from "./outline";
 
 /** Terraform's own copies of remote modules. */
 export function isDownloaded(file: string): boolean {
@@ -39,7 +26,7 @@ export function rootsOf(folder: string, project: Project): readonly string[] {
 }
 
 /** Whether a module has this, or one that it calls. */
-export function leadsTo(wanted: "mention" | "list", folder: string, project: Project): boolean {
+export function leadsTo(wanted: "mention" | "receiver" | "reader", folder: string, project: Project): boolean {
   const find = (): boolean => {
     const below = reach(folder, (caller) => outlineOf(caller, project).calls);
     return [...below].some((module) => outlineOf(module, project)[wanted]);
@@ -52,26 +39,19 @@ export function callsOf(folder: string, project: Project): Block[] {
   return (callersByFolder(project)[folder] ?? []).flatMap((caller) => callsIn(caller, folder, project));
 }
 
-export function reach<T>(from: T, next: (node: T) => readonly T[]): Set<T> {
+/** A root, and the modules that it calls. */
+export function foldersBelow(root: string, project: Project): string[] {
+  const callees = (folder: string): string[] =>
+    (readModule(folder, project).module?.blocks("module") ?? [])
+      .flatMap((call) => localSourceOf(call) ?? [])
+      .map((source) => resolve(folder, source));
+  return [...reach(root, callees)];
+}
+
+function reach<T>(from: T, next: (node: T) => readonly T[]): Set<T> {
   const reached = new Set([from]);
   for (const node of reached) for (const neighbour of next(node)) reached.add(neighbour);
   return reached;
-}
-
-function outlineOf(folder: string, project: Project): Outline {
-  const read = (): Outline => {
-    const sources = configurationFiles(fileNamesIn(folder, project)).map((name) =>
-      attempt(() => project.read(join(folder, name))),
-    );
-    const texts = sources.flatMap((source) => (source instanceof NotChecked ? [] : (source?.text ?? [])));
-    const paths = texts.flatMap((text) => [...text.matchAll(LOCAL_SOURCE)].map(([, path = ""]) => path));
-    return {
-      mention: sources.some((source) => source instanceof NotChecked) || texts.some(mentionsList),
-      list: texts.some((text) => mentionsTerraformResource(text) && mentionsList(text)),
-      calls: [...new Set(paths.map((path) => resolve(folder, path.replaceAll("\\\\", "/"))))],
-    };
-  };
-  return project.memo(`terraform-outline:${folder}`, read, { comparable: true });
 }
 
 function callersByFolder(project: Project): Readonly<Record<string, readonly string[]>> {

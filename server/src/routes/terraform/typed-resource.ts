@@ -1,6 +1,6 @@
 import type { Dialect } from "../../catalog/dialects";
 import { EACH } from "../../catalog/resource";
-import type { TerraformResource } from "../../catalog/terraform";
+import { findTerraformResource, type TerraformResource } from "../../catalog/terraform";
 import { fieldNames } from "../../scheduling/entry";
 import { locate } from "../../scheduling/locate";
 import type { ManagedList, ProviderInForce } from "../../scheduling/managed-list";
@@ -12,6 +12,7 @@ import type { Scope } from "../../terraform/evaluate/scope";
 import { list, unknown } from "../../terraform/evaluate/values";
 import type { ModuleInstance } from "../../terraform/modules/instance";
 import { ignoreChanges, ignoredPartOf, showIgnoredPath } from "../../terraform/modules/lifecycle";
+import { providerOf } from "../../terraform/modules/providers";
 import type { Attribute, Block } from "../../terraform/syntax/ast";
 import { isDynamic, labelOf } from "../../terraform/syntax/walk";
 import type { Patch, Syntax } from "../../values/edit";
@@ -19,18 +20,30 @@ import type { Field } from "../../values/value";
 import { declaredTypeSite, discardedFieldSites } from "./declared-types";
 import { misshapenSites } from "./element-shapes";
 import { isCertain, isEntryBlock } from "./entry-block";
+import type { Plan } from "./plan";
 import { readResource } from "./resource-body";
 
 /** A resource of a type whose lists are nested blocks. */
-export interface TypedResource {
+interface TypedResource {
   readonly block: Block;
   readonly row: TerraformResource;
   readonly module: ModuleInstance;
   readonly provider: ProviderInForce | undefined;
 }
 
+export function* typedResourceSites(plan: Plan): Iterable<Site> {
+  const rowOf = (block: Block, { module }: ModuleInstance): TerraformResource | undefined => {
+    const row = findTerraformResource(labelOf(block));
+    return row && providerOf(block, module) === row.provider.address ? row : undefined;
+  };
+  for (const { block, module, scope } of plan.instances("resource", (each, within) => !!rowOf(each, within))) {
+    const row = rowOf(block, module);
+    if (row) yield* sitesOf({ block, row, module, provider: plan.versions.inForce(row, labelOf(block)) }, scope);
+  }
+}
+
 /** The sites of one instance, or with no scope of a resource that is switched off. */
-export function typedResourceSites(resource: TypedResource, scope: Scope | undefined): Site[] {
+function sitesOf(resource: TypedResource, scope: Scope | undefined): Site[] {
   const { block, row, module } = resource;
   return locate(readResource(block, row, module, scope), row, labelOf(block)).flatMap((site): Site[] => {
     if (site.kind === "misnamed" || site.kind === "misplaced") return [stray(site)];

@@ -120,18 +120,3 @@ function removeHolderOf(node: Node): Splice[] | undefined {
   if (parent?.kind === "tuple") return removeMember(node);
   return parent?.kind === "property" ? removeMember(parent) : undefined;
 }
-
-/** The same syntax, whose patches wait for a click when `isRisky` says so. */
-export function guarded(syntax: Syntax, isRisky: (edit: Edit) => boolean): Syntax {
-  return {
-    write(edit) {
-      const patch = syntax.write(edit);
-      return patch && { ...patch, risky: patch.risky === true || isRisky(edit) };
-    },
-  };
-}
-
-/** A new spelling is right for every turn of a loop. Any other edit may suit only the turn that asked for it. */
-export function reshapes(edit: Edit): boolean {
-  return edit.op !== "rename" && (edit.op !== "set" || edit.to === null);
-}

@@ -1,7 +1,7 @@
-import type { Syntax } from "../../values/edit";
+import { guarded, reshapes, type Syntax } from "../../values/edit";
 import { LIMITS, NotChecked } from "../../values/limits";
 import type { Origin, Value } from "../../values/value";
-import { guarded, NodeSyntax, reshapes } from "../edit/syntax";
+import { NodeSyntax } from "../edit/syntax";
 import type { Block, Expression, Name, Node, Property } from "../syntax/ast";
 import { spanOf } from "../syntax/walk";
 

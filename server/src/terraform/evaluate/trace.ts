@@ -1,7 +1,6 @@
-import type { Edit } from "../../values/edit";
+import { type Edit, guarded, reshapes } from "../../values/edit";
 import { LIMITS, NotChecked } from "../../values/limits";
 import type { Field, Origin, Value } from "../../values/value";
-import { guarded, reshapes } from "../edit/syntax";
 import type { Expression, Name, Node } from "../syntax/ast";
 import { spanOf, textOf } from "../syntax/walk";
 import type { Scope } from "./scope";

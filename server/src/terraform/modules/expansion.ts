@@ -11,6 +11,8 @@ export interface Instance {
   readonly scope: Scope;
   /** Absent for a block that is not repeated, or whose collection is unknown. */
   readonly element?: Element;
+  /** It stands for the elements of a collection that is unknown, and so may not exist. */
+  readonly standsIn?: boolean;
 }
 
 export interface Expansion {
@@ -61,7 +63,8 @@ function expand(block: Block, scope: Scope, name: string, { known, partial }: El
   scope.budget.spend(known.length, block);
   const origin = { span: spanOf(block) };
   const within = (iterator: Value): Scope => bind(scope, block, [[name, iterator]], partial ? Infinity : known.length);
-  if (partial && known.length === 0) return { instances: [{ scope: within(unknown(origin)) }], partial };
+  if (partial && known.length === 0)
+    return { instances: [{ scope: within(unknown(origin)), standsIn: true }], partial };
   const instances = known.map((element) => {
     const { key, value } = element;
     const members: Record<string, Value> =

@@ -35,6 +35,7 @@ interface Call {
   readonly caller: ModuleInstance;
   readonly block: Block;
   readonly scope: Scope;
+  readonly standsIn?: boolean;
 }
 
 const NO_VALUES: ModuleValues = { resolve: () => undefined, otherUsers: () => [] };
@@ -53,6 +54,11 @@ export class ModuleInstance implements ModuleValues {
   ) {
     const called = "caller" in inputs;
     this.scope = { module: this, budget: configuration.budget, bindings: new Map(), repeated: false, called };
+  }
+
+  /** False if the `count` or `for_each` of its call is unknown. */
+  get isCertain(): boolean {
+    return !("caller" in this.inputs && this.inputs.standsIn);
   }
 
   /** The module as `terraform validate` sees it, with every variable unknown. */
@@ -99,8 +105,8 @@ export class ModuleInstance implements ModuleValues {
     this.children.set(call, []);
     const module = this.moduleOf(call);
     this.configuration.budget.spend(1, call);
-    const instances = (module ? expandResource(call, this.scope).instances : []).flatMap(({ scope }) =>
-      module ? new ModuleInstance(module, this.configuration, { caller: this, block: call, scope }) : [],
+    const instances = (module ? expandResource(call, this.scope).instances : []).flatMap((each) =>
+      module ? new ModuleInstance(module, this.configuration, { ...each, caller: this, block: call }) : [],
     );
     this.children.set(call, instances);
     return instances;
