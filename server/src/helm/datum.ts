@@ -1,8 +1,9 @@
 // What a template computes with. Unlike a `Value`, a map can be changed in place and a string knows its parts.
 import type { Data } from "../values/edit";
+import { stringOf } from "../values/pieces";
 import type { Field, Repeat, Value } from "../values/value";
 import { type InputPath, keyOf } from "./input-path";
-import { isKnown, plain, stringOf, type Text } from "./text";
+import { isKnown, plain, type Text } from "./text";
 
 export interface Provenance {
   /** Absent for what a template computed, and for the entries of a list that are not maps. */

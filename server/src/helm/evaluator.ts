@@ -1,4 +1,5 @@
 import { attempt, LIMITS, NotChecked } from "../values/limits";
+import { PieceIndex, sourceOver, stringOf } from "../values/pieces";
 import type { Span } from "../values/span";
 import { Conditions, type Turn, type Watch } from "./conditions";
 import { type Datum, fromData, NIL, number, sortedEntries, stringIn, text, unknown } from "./datum";
@@ -9,9 +10,8 @@ import { type Misuse, misuseIn } from "./functions/signatures";
 import { EACH, type InputPath, keyOf } from "./input-path";
 import { parseTemplate } from "./parser";
 import { printed, toYaml } from "./print";
-import { sourceOver } from "./pieces-source";
 import type { Action, Command, Control, Jump, Node, Operand, Pipeline, Print } from "./template";
-import { type Guard, isKnown, type Piece, stringOf, type Text } from "./text";
+import { type Guard, isKnown, type Piece, placeOf, type Text } from "./text";
 import { type Guess, supplied } from "./values";
 
 /** What stays the same through all renderings of a chart. */
@@ -269,7 +269,9 @@ class Evaluator {
     if (template.kind !== "text") return undefined;
     if (!stringOf(template.text).includes("{{")) return template;
     if (!isKnown(template.text)) return undefined;
-    const parsed = attempt(() => parseTemplate(sourceOver(template.text, this.at), template.text));
+    const parsed = attempt(() =>
+      parseTemplate(sourceOver(new PieceIndex(template.text, placeOf), this.at), template.text),
+    );
     return parsed instanceof NotChecked ? undefined : this.call(parsed.body, dot);
   }
 

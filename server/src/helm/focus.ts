@@ -1,5 +1,5 @@
+import { stringOf } from "../values/pieces";
 import { type Action, isControl, type Node, type Operand, operandsIn } from "./template";
-import { stringOf } from "./text";
 
 /** Lines that decide what kind of object a list is in, and at which level. */
 const STRUCTURE = /^---|^[ -]*(kind|apiVersion|spec|template|jobTemplate):/m;

@@ -1,7 +1,8 @@
 // Rendered text is mostly beside the point, and parts of it are unknown. Only its outline is parsed: the lists, and
 // the lines that say where they are.
+import { stringOf } from "../values/pieces";
 import { documentsIn, HOLE, isBelow, isHole, type Line } from "./rendered-lines";
-import { stringOf, type Text } from "./text";
+import type { Text } from "./text";
 
 const STRUCTURAL_KEYS = new Set([
   "apiVersion",

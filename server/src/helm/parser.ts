@@ -1,9 +1,10 @@
 import { LIMITS, type NotChecked } from "../values/limits";
+import { slice } from "../values/pieces";
 import type { Source } from "../values/source";
 import { nextAction, type RawAction, syntaxError, type Token } from "./lexer";
 import { PipelineParser, unquote } from "./pipeline-parser";
 import type { Action, Control, Node, Print, Template } from "./template";
-import { slice, type Text, writtenIn } from "./text";
+import { type Text, writtenIn } from "./text";
 
 /** `pieces` is the text of `source` with its origins, where that is not simply the source. Throws `NotChecked`. */
 export function parseTemplate(source: Source, pieces: Text = writtenIn(source)): Template {

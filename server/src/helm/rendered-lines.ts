@@ -1,8 +1,8 @@
 // Rendered text as lines that know how they nest, with what is unknown made readable.
+import { linesOf, PieceIndex, stringOf } from "../values/pieces";
 import type { Span } from "../values/span";
 import { isEmpty } from "./datum";
-import { PieceIndex } from "./pieces-source";
-import { actionsOf, linesOf, type Piece, stringOf, type Text } from "./text";
+import { actionsOf, type Piece, placeOf, type Text } from "./text";
 
 /** The YAML reader takes this for a placeholder, and so for unknown. */
 export const HOLE = "__unknown__";
@@ -78,7 +78,7 @@ export function innerColumn(lines: readonly Line[], key: Line): number {
 
 /** The piece that a line's key, or its text if it has none, begins in, and where that is written. */
 export function headOf({ pieces, column, key }: Line): { readonly piece?: Piece; readonly span?: Span } {
-  const index = new PieceIndex(pieces);
+  const index = new PieceIndex(pieces, placeOf);
   const start = column + (/^\r?\n/.exec(stringOf(pieces))?.[0].length ?? 0);
   return { piece: index.between(start, start + 1)[0]?.piece, span: index.locate(start, start + (key?.length ?? 1)) };
 }

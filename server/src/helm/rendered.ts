@@ -1,12 +1,12 @@
+import { isOneStretch, PieceIndex, type Placed, sourceOver } from "../values/pieces";
 import type { Related, Span } from "../values/span";
 import type { Field, ListValue, MapValue, Origin, Scalar, Value } from "../values/value";
 import { readDocument } from "../yaml/reader";
 import { actionOrigin, sharedSyntax, templateSyntax } from "./action-syntax";
 import { type Datum, usesOf } from "./datum";
-import { isOneStretch, PieceIndex, type Placed, sourceOver } from "./pieces-source";
 import { HOLE } from "./rendered-lines";
 import type { Action } from "./template";
-import { actionsOf, type Piece, type Text } from "./text";
+import { actionsOf, type Piece, placeOf, type Text } from "./text";
 
 export interface RenderedOptions {
   /** The text is data for a template, so `{{ }}` in it may yet be filled in. */
@@ -20,7 +20,7 @@ const NOWHERE: Span = { file: "", start: 0, end: 0 };
 /** Reads rendered YAML whose holes are filled, and gives each value the origin that its text came from. Throws `NotChecked`. */
 export class RenderedDocument {
   readonly value: Value;
-  private readonly index: PieceIndex;
+  private readonly index: PieceIndex<Piece>;
   /** The piece that each whole value, or hole, was printed as. */
   private readonly printedAs = new Map<Value, Piece>();
   private readonly fields = new Map<Field, Field>();
@@ -30,10 +30,10 @@ export class RenderedDocument {
     pieces: Text,
     private readonly options: RenderedOptions = {},
   ) {
-    this.index = new PieceIndex(pieces);
+    this.index = new PieceIndex(pieces, placeOf);
     // Spans stay offsets into the rendered text until they are traced.
     const source = {
-      ...sourceOver(pieces, NOWHERE, this.index),
+      ...sourceOver(this.index, NOWHERE),
       locate: (start: number, end: number) => ({ file: "", start, end }),
     };
     this.value = this.trace(readDocument(source, { keepPlaceholders: options.keepsTemplates }));
@@ -69,7 +69,7 @@ export class RenderedDocument {
     return traced;
   }
 
-  private graft(value: Value, placed: readonly Placed[]): Value {
+  private graft(value: Value, placed: readonly Placed<Piece>[]): Value {
     const { start, end } = value.origin.span;
     const isWritten = placed.length > 0 && isOneStretch(placed);
     const inPlace: Origin = {

@@ -1,3 +1,4 @@
+import { cut, linesOf, type TextPiece } from "../values/pieces";
 import type { Source } from "../values/source";
 import type { Span } from "../values/span";
 import type { Datum } from "./datum";
@@ -7,10 +8,7 @@ import type { Action } from "./template";
 /** A string, cut where its origin changes. */
 export type Text = readonly Piece[];
 
-export interface Piece {
-  readonly text: string;
-  /** Where this very text is written. */
-  readonly written?: { readonly source: Source; readonly offset: number };
+export interface Piece extends TextPiece {
   /** The value whose text this is, or is part of. An unknown one has no text. */
   readonly of?: Datum;
   /** Set if toYaml or toJson wrote it, which keep a value's type. `key` is the name of the field that holds `of`. */
@@ -41,49 +39,8 @@ export function writtenIn(source: Source): Text {
   return [{ text: source.text, written: { source, offset: 0 } }];
 }
 
-export function stringOf(text: Text): string {
-  return text.length === 1 ? (text[0]?.text ?? "") : text.map((piece) => piece.text).join("");
-}
-
 export function isKnown(text: Text): boolean {
   return text.every(({ of }) => of?.kind !== "unknown");
-}
-
-export function cut(piece: Piece, from: number, to = piece.text.length): Piece {
-  if (from === 0 && to === piece.text.length) return piece;
-  const written = piece.written && { ...piece.written, offset: piece.written.offset + from };
-  return { ...piece, text: piece.text.slice(from, to), written };
-}
-
-/** Pieces with no text count as inside if they lie at either end. */
-export function slice(text: Text, from: number, to: number): Text {
-  const pieces: Piece[] = [];
-  let start = 0;
-  for (const piece of text) {
-    const end = start + piece.text.length;
-    if (start > to) break;
-    const isInside = start === end ? start >= from : start < to && end > from;
-    if (isInside) pieces.push(cut(piece, Math.max(0, from - start), Math.min(end, to) - start));
-    start = end;
-  }
-  return pieces;
-}
-
-/** Each line but the first starts with its line break, which a template's text most often has in the same piece. */
-export function linesOf(text: Text): Piece[][] {
-  let line: Piece[] = [];
-  const lines = [line];
-  for (const piece of text) {
-    let from = 0;
-    for (let at = piece.text.indexOf("\n"); at >= 0; at = piece.text.indexOf("\n", at + 1)) {
-      const start = piece.text[at - 1] === "\r" ? at - 1 : at;
-      if (start > from) line.push(cut(piece, from, start));
-      lines.push((line = []));
-      from = start;
-    }
-    line.push(cut(piece, from));
-  }
-  return lines;
 }
 
 export function indent(text: Text, width: number): Text {
@@ -123,8 +80,7 @@ export function guardsOf({ via }: Piece): Guard[] {
   return guards;
 }
 
-/** Where part of a piece is written, or failing that the action that printed it. */
-export function spanOf(piece: Piece, from = 0, to = piece.text.length): Span | undefined {
-  const { written } = piece;
-  return written ? written.source.locate(written.offset + from, written.offset + to) : actionsOf(piece)[0]?.span;
+/** Stands for text that is not written anywhere: the action that printed it, or else its value. */
+export function placeOf(piece: Piece): Span | undefined {
+  return actionsOf(piece)[0]?.span ?? piece.of?.written?.origin.span;
 }

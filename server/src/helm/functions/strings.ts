@@ -1,6 +1,7 @@
+import { slice, stringOf } from "../../values/pieces";
 import { bool, type Datum, isUnknown, list, NIL, stringIn, text, unknown } from "../datum";
 import { printed } from "../print";
-import { indent, plain, slice, stringOf, type Text, trim } from "../text";
+import { indent, plain, type Text, trim } from "../text";
 import type { Context, FunctionTable, TemplateFunction } from "./context";
 
 const WIDEST_INDENT = 1000;

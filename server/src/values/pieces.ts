@@ -1,0 +1,126 @@
+// Text that a template has put together, cut where its origin changes. Helm and Terraform add their own fields.
+import { indexAt } from "./lines";
+import type { Source } from "./source";
+import type { Span } from "./span";
+
+export interface TextPiece {
+  readonly text: string;
+  /** Where this very text is written. */
+  readonly written?: { readonly source: Source; readonly offset: number };
+}
+
+export function stringOf(text: readonly TextPiece[]): string {
+  return text.length === 1 ? (text[0]?.text ?? "") : text.map((piece) => piece.text).join("");
+}
+
+export function cut<Piece extends TextPiece>(piece: Piece, from: number, to = piece.text.length): Piece {
+  if (from === 0 && to === piece.text.length) return piece;
+  const written = piece.written && { ...piece.written, offset: piece.written.offset + from };
+  return { ...piece, text: piece.text.slice(from, to), written };
+}
+
+/** Pieces with no text count as inside if they lie at either end. */
+export function slice<Piece extends TextPiece>(text: readonly Piece[], from: number, to: number): Piece[] {
+  const pieces: Piece[] = [];
+  let start = 0;
+  for (const piece of text) {
+    const end = start + piece.text.length;
+    if (start > to) break;
+    const isInside = start === end ? start >= from : start < to && end > from;
+    if (isInside) pieces.push(cut(piece, Math.max(0, from - start), Math.min(end, to) - start));
+    start = end;
+  }
+  return pieces;
+}
+
+/** Each line but the first starts with its line break, which a template's text most often has in the same piece. */
+export function linesOf<Piece extends TextPiece>(text: readonly Piece[]): Piece[][] {
+  let line: Piece[] = [];
+  const lines = [line];
+  for (const piece of text) {
+    let from = 0;
+    for (let at = piece.text.indexOf("\n"); at >= 0; at = piece.text.indexOf("\n", at + 1)) {
+      const start = piece.text[at - 1] === "\r" ? at - 1 : at;
+      if (start > from) line.push(cut(piece, from, start));
+      lines.push((line = []));
+      from = start;
+    }
+    line.push(cut(piece, from));
+  }
+  return lines;
+}
+
+export interface Placed<Piece> {
+  readonly piece: Piece;
+  readonly start: number;
+}
+
+/** Finds pieces by their offset in the whole text. */
+export class PieceIndex<Piece extends TextPiece> {
+  private readonly starts: number[] = [];
+
+  /** `placeOf` says where a piece lies that is not written anywhere. */
+  constructor(
+    readonly pieces: readonly Piece[],
+    private readonly placeOf: (piece: Piece) => Span | undefined,
+  ) {
+    let offset = 0;
+    for (const { text } of pieces) {
+      this.starts.push(offset);
+      offset += text.length;
+    }
+  }
+
+  /** The pieces that have text in this range. For an empty range, the one that ends or goes on there. */
+  between(start: number, end: number): Placed<Piece>[] {
+    const placed: Placed<Piece>[] = [];
+    const from = start === end ? start - 1 : start;
+    for (let index = indexAt(this.starts, from); (this.starts[index] ?? end) < end; index++) {
+      const [piece, at = 0] = [this.pieces[index], this.starts[index]];
+      if (piece && piece.text !== "" && at + piece.text.length > from) placed.push({ piece, start: at });
+    }
+    return placed;
+  }
+
+  /** The pieces that begin at this offset, the last first. All but one have no text. */
+  startingAt(offset: number): Piece[] {
+    const pieces: Piece[] = [];
+    for (let index = indexAt(this.starts, offset); this.starts[index] === offset; index--)
+      pieces.push(...this.pieces.slice(index, index + 1));
+    return pieces;
+  }
+
+  /** From the first piece to the last, if they are written in that order in one file; else the first. */
+  locate(start: number, end: number): Span | undefined {
+    const spans = this.between(start, end).flatMap(({ piece, start: at }) => {
+      const { written, text } = cut(piece, Math.max(0, start - at), Math.min(piece.text.length, end - at));
+      return written?.source.locate(written.offset, written.offset + text.length) ?? this.placeOf(piece) ?? [];
+    });
+    const [first, last] = [spans[0], spans.at(-1)];
+    return first && last?.file === first.file && last.end > first.end ? { ...first, end: last.end } : first;
+  }
+}
+
+/** Computed text as a source. It can be changed only where the change lies within one stretch of written text. */
+export function sourceOver<Piece extends TextPiece>(index: PieceIndex<Piece>, fallback: Span): Source {
+  return {
+    text: stringOf(index.pieces),
+    locate: (start, end) => index.locate(start, end) ?? fallback,
+    change(start, end, text) {
+      const stretch = index.between(start, end);
+      const [first] = stretch;
+      if (!first?.piece.written || !isOneStretch(stretch)) return undefined;
+      const shift = first.piece.written.offset - first.start;
+      return first.piece.written.source.change(start + shift, end + shift, text);
+    },
+  };
+}
+
+/** Whether these pieces are written just so, one after the other. */
+export function isOneStretch(placed: readonly Placed<TextPiece>[]): boolean {
+  const [first] = placed;
+  const shiftOf = ({ piece, start }: Placed<TextPiece>): number => (piece.written?.offset ?? NaN) - start;
+  return placed.every(
+    (each) => first && each.piece.written?.source === first.piece.written?.source && shiftOf(each) === shiftOf(first),
+  );
+}
