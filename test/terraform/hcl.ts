@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { beforeAll } from "vitest";
 import { Budget } from "../../server/src/terraform/evaluate/scope";
 import { ModuleInstance } from "../../server/src/terraform/modules/instance";
@@ -5,6 +6,8 @@ import { Module } from "../../server/src/terraform/modules/module";
 import type { HclFile } from "../../server/src/terraform/syntax/ast";
 import { loadGrammar } from "../../server/src/terraform/syntax/grammar";
 import { parseHcl } from "../../server/src/terraform/syntax/parse";
+import { parseTemplate } from "../../server/src/terraform/syntax/template-file";
+import { Reading } from "../../server/src/terraform/text/reading";
 import { fileSource } from "../../server/src/values/source";
 import type { Value } from "../../server/src/values/value";
 
@@ -14,9 +17,27 @@ export function parse(text: string): HclFile {
   return parseHcl(fileSource("/main.tf", text));
 }
 
-/** The value of `local.result` in a root module of one file. */
-export function resultOf(text: string): Value {
-  const configuration = { budget: new Budget(), moduleAt: () => undefined, callsOf: () => [] };
+/** The value of `local.result` in a root module of one file, with other files beside it. */
+export function resultOf(text: string, files: Readonly<Record<string, string>> = {}): Value {
+  const read = (path: string) => {
+    const content = files[posix.normalize(path)];
+    return content === undefined ? undefined : fileSource(posix.join("/", path), content);
+  };
+  const configuration = {
+    root: "/",
+    budget: new Budget(),
+    files: {
+      read,
+      template: (path: string) => [read(path) ?? []].flat().map(parseTemplate)[0],
+      below: (path: string) =>
+        Object.keys(files)
+          .map((name) => posix.relative(path, name))
+          .filter((name) => !name.startsWith("..")),
+    },
+    reading: new Reading(() => false),
+    moduleAt: () => undefined,
+    callsOf: () => [],
+  };
   const root = new ModuleInstance(new Module("/", [parse(text)]), configuration, { assignments: new Map() });
   const result = root.resolve("local", "result", undefined);
   if (!result) throw new Error("The module has no local.result.");

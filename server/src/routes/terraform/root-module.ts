@@ -1,18 +1,25 @@
+import { listKindOf } from "../../catalog/keywords";
 import type { Site } from "../../scheduling/site";
 import { Budget } from "../../terraform/evaluate/scope";
 import { type Configuration, ModuleInstance } from "../../terraform/modules/instance";
+import { Reading } from "../../terraform/text/reading";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Inspection, Project } from "../route";
 import { isSetOnRequest, readModule, readRootFiles } from "./module-files";
 import { callsOf, foldersBelow } from "./module-graph";
 import { Plan } from "./plan";
 import { ProviderVersions } from "./provider-versions";
+import { ReadFiles } from "./read-files";
 import { RECEIVERS } from "./receivers";
 
 /** The lists of a root module and of the modules below it, with the values that a plan would give them. */
 export function inspectRoot(root: string, project: Project): Inspection {
+  const [read, reading] = [new ReadFiles(root, project), new Reading((name) => listKindOf(name) !== undefined)];
   const configuration: Configuration = {
+    root,
     budget: new Budget(),
+    files: read,
+    reading,
     moduleAt: (folder) => readModule(folder, project).module,
     callsOf: (folder) => callsOf(folder, project),
   };
@@ -34,5 +41,6 @@ export function inspectRoot(root: string, project: Project): Inspection {
   ];
   // Once the budget is spent, everything after is refused for the same reason.
   const refusals = outcomes.filter((outcome) => outcome instanceof NotChecked).slice(0, 1);
-  return { sites, skipped: [...files.flatMap((read) => read.skipped), ...skippedAtRoot, ...refusals] };
+  const skipped = [...files, read, reading].flatMap((each) => each.skipped);
+  return { sites, skipped: [...skipped, ...skippedAtRoot, ...refusals] };
 }

@@ -1,5 +1,7 @@
 // What the built-in functions share.
 import type { ListValue, MapValue, Origin, Value } from "../../values/value";
+import type { Expression } from "../syntax/ast";
+import type { Files } from "./scope";
 import { asNumber, asText, isSet, refuse } from "./values";
 
 export interface CallSite {
@@ -7,6 +9,10 @@ export interface CallSite {
   readonly origin: Origin;
   /** Announces a result's size before it is built. Throws `NotChecked` if that passes the limit. */
   readonly reserve: (items: number, characters?: number) => void;
+  readonly files: Files;
+  /** The YAML or JSON documents in a string; undefined if they cannot be known. */
+  readonly documents: (text: Value) => Value[] | undefined;
+  readonly render: (template: Expression, variables: Value) => Value;
 }
 
 /** Throws `Refused` as Terraform would, or `Undecided` where the result cannot be computed. */
@@ -18,6 +24,15 @@ const UNDECIDED = new Undecided();
 
 export function undecided(): never {
   throw UNDECIDED;
+}
+
+export function unlessUndecided<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Undecided) return undefined;
+    throw error;
+  }
 }
 
 export function text(value: Value | undefined): string {

@@ -1,12 +1,15 @@
 // A partial evaluator: a value is what Terraform computes, or `Unknown`.
+import { stringOf } from "../../values/pieces";
 import { type Field, isNull, type Origin, type Value } from "../../values/value";
 import type { Call, Conditional, Expression, ForExpression, Literal, ObjectExpression, Splat } from "../syntax/ast";
 import { encloses, spanOf, stepsOf } from "../syntax/walk";
+import { hasPieces, piecesOf } from "../text/pieces";
 import { type Element, elementsOf, madeFrom, select, toSet } from "./collections";
 import { callFunction } from "./functions";
 import { applyBinary, applyUnary } from "./operators";
 import { builtFrom } from "./placeholders";
-import { bind, computedAt, type Scope, writtenAt } from "./scope";
+import { bind, computedAt, NO_VALUES, type Scope, writtenAt } from "./scope";
+import { fillTemplate, joinTurns } from "./templates";
 import { trace } from "./trace";
 import {
   asText,
@@ -24,9 +27,6 @@ import {
 
 /** The name under which a splat binds each item. No variable can have it. */
 const SPLAT_ITEM = "*";
-
-/** Building this many characters counts as one step. */
-const CHARACTERS_A_STEP = 16;
 
 /** What Terraform would refuse is unknown here, since the fault is not one of taints. Throws `NotChecked` at a limit. */
 export function evaluate(expression: Expression, scope: Scope): Value {
@@ -49,9 +49,9 @@ function computeByKind(node: Expression, scope: Scope): Value {
     case "parentheses":
       return compute(node.inner, scope);
     case "template":
-      return joinTexts(
-        node.parts.map((part) => compute(part, scope)),
+      return fillTemplate(
         node,
+        node.parts.map((part) => compute(part, scope)),
         scope,
       );
     case "tuple":
@@ -100,13 +100,6 @@ function member(node: Expression, scope: Scope): Value {
   return { ...value, origin: madeFrom(value.origin, writtenAt(node, scope)) };
 }
 
-function joinTexts(parts: readonly Value[], node: Expression, scope: Scope): Value {
-  const texts = parts.map(asText);
-  if (texts.includes(undefined)) return unknown(computedAt(node, scope));
-  scope.budget.spend(texts.reduce((sum, text = "") => sum + text.length, 0) / CHARACTERS_A_STEP, node);
-  return builtFrom(parts, string(texts.join(""), computedAt(node, scope)));
-}
-
 function choose(node: Conditional, scope: Scope): Value {
   const truth = asTruth(compute(node.condition, scope));
   if (truth === undefined) return unknown(computedAt(node, scope));
@@ -143,6 +136,8 @@ function reference(node: Expression, scope: Scope): Value {
   const binding = scope.bindings.get(root.name);
   if (binding) return trace(follow(binding.value, keys), node, root, scope);
   const [first, second] = keys.map((key) => (key.kind === "scalar" ? key.text : undefined));
+  const path = root.name === "path" && first !== undefined ? scope.module.path(first) : undefined;
+  if (path !== undefined) return follow(string(path, at), keys.slice(1));
   const value = first === undefined ? undefined : scope.module.resolve(root.name, first, second);
   return value ? trace(follow(value, keys.slice(1)), node, root, scope) : unknown(at);
 }
@@ -169,10 +164,23 @@ function call(node: Call, scope: Scope): Value {
   }
   const result = callFunction(node.name, args, {
     origin: at,
-    reserve: (items, characters = 0) => scope.budget.spend(items + characters / CHARACTERS_A_STEP, node),
+    reserve: (items, characters = 0) => scope.budget.reserve(items, characters, node),
+    files: scope.files,
+    documents(text) {
+      scope.budget.reserve(0, stringOf(piecesOf(text)).length, node);
+      return scope.reading.documents(text);
+    },
+    render: (template, variables) => render(template, variables, scope),
   });
   // A function that only picks one of its arguments, as `coalesce` does, builds nothing.
   return result?.origin === at ? builtFrom(args, result) : (result ?? unknown(at));
+}
+
+/** A template file sees its variables and nothing else. One that is not among them may be among those we cannot see. */
+function render(template: Expression, variables: Value, scope: Scope): Value {
+  if (variables.kind !== "map" && variables.kind !== "unknown") return refuse();
+  const names = variables.kind === "map" ? variables.fields.map(({ name, value }) => [name, value] as const) : [];
+  return compute(template, bind({ ...scope, module: NO_VALUES, bindings: new Map() }, template, names, 1));
 }
 
 /** `try` and `can`. What is computed from an unknown may yet be refused, unless it was only looked up. */
@@ -181,7 +189,8 @@ function attempt({ name, args }: Call, scope: Scope, at: Origin): Value {
     const value = unlessRefused(() => compute(argument, scope));
     if (!value) continue;
     const isCertain = isWhollyKnown(value) || (value.kind !== "unknown" && stepsOf(argument) !== undefined);
-    if (!isCertain) return unknown(at);
+    // A document with unknown parts fails only where they are of the wrong type, and is then no one's intent.
+    if (!isCertain) return name === "try" && hasPieces(value) ? value : unknown(at);
     return name === "try" ? value : boolean(true, at);
   }
   return name === "try" ? refuse() : boolean(false, at);
@@ -214,7 +223,7 @@ function loop(node: ForExpression, scope: Scope): Value {
   const at = computedAt(node, scope);
   const values = turns.map(({ value }) => value);
   if (node.makes === "tuple") return list(values, at, partial);
-  if (node.makes === "text") return partial ? unknown(at) : joinTexts(values, node, scope);
+  if (node.makes === "text") return joinTurns(node, values, partial, scope);
   return gather(turns, node.makes === "groups", partial, at);
 }
 

@@ -1,14 +1,18 @@
 import { guarded, reshapes, type Syntax } from "../../values/edit";
 import { LIMITS, NotChecked } from "../../values/limits";
+import type { Source } from "../../values/source";
 import type { Origin, Value } from "../../values/value";
 import { NodeSyntax } from "../edit/syntax";
 import type { Block, Expression, Name, Node, Property } from "../syntax/ast";
 import { spanOf } from "../syntax/walk";
+import type { Reading } from "../text/reading";
 
 /** Where an expression is evaluated. */
 export interface Scope {
   readonly module: ModuleValues;
   readonly budget: Budget;
+  readonly files: Files;
+  readonly reading: Reading;
   /** Loop variables and iterators, which hide everything else of their name. */
   readonly bindings: ReadonlyMap<string, Binding>;
   /** Whether the same text is evaluated again with other values, in a loop or for several instances. */
@@ -27,12 +31,28 @@ export interface Binding {
 export interface ModuleValues {
   /** The value of `var.NAME`, `local.NAME` or `module.NAME`; undefined if it cannot be computed. */
   resolve(root: string, name: string, member: string | undefined): Value | undefined;
+  /** The value of `path.NAME`. */
+  path(name: string): string | undefined;
   /** The other references in the module that may read the same value as this one. */
   otherUsers(reference: Name): readonly Node[];
 }
 
+/** The files that expressions may read. A path is relative to the root module. What cannot be read is undefined. */
+export interface Files {
+  read(path: string): Source | undefined;
+  template(path: string): Expression | undefined;
+  /** Those in a folder and down to this depth below it, by their paths from there. */
+  below(path: string, depth: number): readonly string[] | undefined;
+}
+
+/** Building this many characters counts as one step. */
+const CHARACTERS_A_STEP = 16;
+
 /** References nest as well as brackets do, so evaluation goes deeper than any one file. */
 const DEEPEST = 3 * LIMITS.nesting;
+
+/** For expressions that may refer to nothing in a module. */
+export const NO_VALUES: ModuleValues = { resolve: () => undefined, path: () => undefined, otherUsers: () => [] };
 
 /** Keeps one evaluation within the limits. */
 export class Budget {
@@ -43,6 +63,11 @@ export class Budget {
     this.steps += steps;
     if (this.steps <= LIMITS.steps) return;
     throw new NotChecked(`its expressions take more than ${LIMITS.steps.toLocaleString("en")} steps`, spanOf(at));
+  }
+
+  /** Announces a result's size before it is built. */
+  reserve(items: number, characters: number, at: Node): void {
+    this.spend(items + characters / CHARACTERS_A_STEP, at);
   }
 
   enter(at: Node): void {

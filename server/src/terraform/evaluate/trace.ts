@@ -32,9 +32,16 @@ export function trace(value: Value, reference: Expression, root: Name, scope: Sc
     syntax: origin.syntax && guarded(origin.syntax, isRisky),
     otherUsers: () => [...otherUsersOf(origin), ...users()],
   });
-  const copy = (part: Value, depth: number): Value => {
+  return withOrigins(value, pass, (depth) => {
     scope.budget.spend(STEPS_A_COPY, reference);
     if (depth > LIMITS.nesting) throw new NotChecked(`a value is nested more than ${LIMITS.nesting} deep`, step.at);
+  });
+}
+
+/** A copy in which each part has the origin that `pass` makes of its own. `enter` is called for each part. */
+export function withOrigins(value: Value, pass: (origin: Origin) => Origin, enter?: (depth: number) => void): Value {
+  const copy = (part: Value, depth: number): Value => {
+    enter?.(depth);
     const origin = pass(part.origin);
     if (part.kind === "list") return { ...part, origin, items: part.items.map((item) => copy(item, depth + 1)) };
     if (part.kind !== "map") return { ...part, origin };

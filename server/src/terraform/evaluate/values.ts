@@ -1,5 +1,14 @@
 // Terraform's values are the shared value tree. Here `partial` always means that there are entries we cannot see.
-import type { Field, ListValue, MapValue, Origin, Scalar, Unknown, Value } from "../../values/value";
+import {
+  type Field,
+  isTrue,
+  type ListValue,
+  type MapValue,
+  type Origin,
+  type Scalar,
+  type Unknown,
+  type Value,
+} from "../../values/value";
 import type { Node } from "../syntax/ast";
 
 /** Sorted, with no repeats. Each item is its own key. */
@@ -101,7 +110,8 @@ export function sortedFields({ fields }: MapValue): Field[] {
 export function asText(value: Value): string | undefined {
   if (value.kind === "unknown") return undefined;
   if (value.kind !== "scalar" || value.type === "null") return refuse();
-  if (value.type !== "number") return value.text;
+  // YAML has more spellings of a boolean than HCL.
+  if (value.type !== "number") return value.type === "boolean" ? String(isTrue(value)) : value.text;
   if (/^\d+$/.test(value.text)) return BigInt(value.text).toString();
   const text = String(value.number);
   return /^-?[\d.]+$/.test(text) && value.text.length <= 15 ? text : undefined;
@@ -117,6 +127,7 @@ export function asNumber(value: Value): number | undefined {
 
 export function asTruth(value: Value): boolean | undefined {
   if (value.kind === "unknown") return undefined;
+  if (value.kind === "scalar" && value.type === "boolean") return isTrue(value);
   if (value.kind !== "scalar" || value.type === "number" || !/^(true|false|1|0)$/.test(value.text)) return refuse();
   return value.text === "true" || value.text === "1";
 }

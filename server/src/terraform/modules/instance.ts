@@ -1,10 +1,10 @@
-import { resolve } from "node:path";
+import { relative, resolve, sep } from "node:path";
 import { LIMITS, NotChecked } from "../../values/limits";
 import { isNull, type Value } from "../../values/value";
 import { evaluate } from "../evaluate/evaluate";
 import { asPlaceholder, isBlank } from "../evaluate/placeholders";
 import { neverNull } from "../evaluate/restrictions";
-import type { Budget, ModuleValues, Scope } from "../evaluate/scope";
+import { type ModuleValues, NO_VALUES, type Scope } from "../evaluate/scope";
 import { ANY, convert, readType } from "../evaluate/types";
 import { map, unknown, unlessRefused } from "../evaluate/values";
 import type { Attribute, Block, Name, Node } from "../syntax/ast";
@@ -13,8 +13,9 @@ import { expandResource } from "./expansion";
 import { localSourceOf, type Module } from "./module";
 
 /** What all the modules under one root share. */
-export interface Configuration {
-  readonly budget: Budget;
+export interface Configuration extends Pick<Scope, "budget" | "files" | "reading"> {
+  /** The folder of the root module, in which Terraform runs. */
+  readonly root: string;
   /** Undefined for a folder that cannot be read as a module. */
   moduleAt(folder: string): Module | undefined;
   /** The `module` blocks that name a folder, under any root. */
@@ -38,8 +39,6 @@ interface Call {
   readonly standsIn?: boolean;
 }
 
-const NO_VALUES: ModuleValues = { resolve: () => undefined, otherUsers: () => [] };
-
 /** A module with the inputs of one call. Each variable, local and output is computed when first read. */
 export class ModuleInstance implements ModuleValues {
   readonly scope: Scope;
@@ -53,7 +52,8 @@ export class ModuleInstance implements ModuleValues {
     private readonly inputs: Inputs,
   ) {
     const called = "caller" in inputs;
-    this.scope = { module: this, budget: configuration.budget, bindings: new Map(), repeated: false, called };
+    const { budget, files, reading } = configuration;
+    this.scope = { module: this, budget, files, reading, bindings: new Map(), repeated: false, called };
   }
 
   /** False if the `count` or `for_each` of its call is unknown. */
@@ -70,6 +70,12 @@ export class ModuleInstance implements ModuleValues {
     if (root === "var") return this.once(`var.${name}`, () => this.variable(name));
     if (root === "local") return this.once(`local.${name}`, () => this.valueOf(this.module.locals.get(name)));
     return root === "module" && member !== undefined ? this.outputs(name, member) : undefined;
+  }
+
+  path(name: string): string | undefined {
+    const { root } = this.configuration;
+    if (name === "module") return relative(root, this.module.folder).replaceAll(sep, "/") || ".";
+    return name === "root" ? "." : name === "cwd" ? root.replaceAll(sep, "/") : undefined;
   }
 
   otherUsers(reference: Name): readonly Node[] {

@@ -60,6 +60,8 @@ export interface Literal extends Written {
   readonly type: "string" | "number" | "boolean" | "null";
   /** A string's content; else the text as written. */
   readonly text: string;
+  /** It is a line of a template's own text, or part of one. */
+  readonly isText?: boolean;
 }
 
 /** Parts that are printed one after another. A `%{ if }` is a conditional, and a `%{ for }` a joined `for`. */

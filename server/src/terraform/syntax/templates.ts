@@ -65,7 +65,7 @@ function readText({ file, isHeredoc, pieces }: Reading, from: number, to: number
   for (const line of file.source.text.slice(from, to).match(/[^\n]*\n|[^\n]+/g) ?? []) {
     if (!isHeredoc && line.endsWith("\n")) throw syntaxError(file.source, start, "this HCL string is not closed");
     const text = unescape(line, isHeredoc);
-    const piece: Text = { kind: "literal", type: "string", file, start, end: start + line.length, text };
+    const piece: Text = { kind: "literal", type: "string", file, start, end: start + line.length, text, isText: true };
     pieces.push(piece);
     parts.push(piece);
     start = piece.end;

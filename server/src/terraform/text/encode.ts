@@ -1,0 +1,92 @@
+// What `yamlencode` and `jsonencode` print, with each token tied to its value.
+import type { Span } from "../../values/span";
+import type { Field, Value } from "../../values/value";
+import { isPlaceholder } from "../evaluate/placeholders";
+import { asText, sortedFields } from "../evaluate/values";
+import { type Piece, type Text, WORD } from "./pieces";
+
+export interface Encoded {
+  readonly pieces: Text;
+  /** If not, the pieces mean what Terraform's text means, but may be spelt otherwise or leave out what is unknown. */
+  readonly isExact: boolean;
+}
+
+/** Past this column Terraform folds a string at a space. */
+const FOLD_COLUMN = 80;
+/** A longer key is written with `?`. */
+const LONGEST_KEY = 120;
+
+/** `spend` is told the length of each token. */
+export function encode(value: Value, format: "yaml" | "json", at: Span, spend: (length: number) => void): Encoded {
+  const pieces: Piece[] = [{ text: "", at, dump: { format, value, padding: 0 } }];
+  let isExact = format === "json" || value.kind !== "scalar";
+  let column = 0;
+
+  const put = (text: string, from?: Partial<Piece>): void => {
+    spend(text.length);
+    pieces.push({ text, at, isEncoded: true, ...from });
+    column = text.startsWith("\n") ? text.length - 1 : column + text.length;
+  };
+  const quoted = (text: string): string => {
+    const plain = JSON.stringify(text);
+    if (format === "json") return plain.replace(/[<>&\u2028\u2029]/g, (each) => `\\u${hex(each)}`);
+    isExact &&= /^[ -~]*$/.test(text) && !(text.includes(" ") && column + plain.length > FOLD_COLUMN);
+    return plain;
+  };
+  const key = (field: Field): void => {
+    isExact &&= field.name.length <= LONGEST_KEY;
+    put(quoted(field.name), { field });
+    put(":");
+  };
+  const scalar = (of: Value): void => {
+    const text = of.kind !== "scalar" ? undefined : of.type === "null" ? "null" : asText(of);
+    if (of.kind === "scalar" && text !== undefined && !isPlaceholder(of))
+      return put(of.type === "string" ? quoted(text) : text, { of });
+    isExact = false;
+    put(WORD, { of, hole: "word" });
+  };
+  const flow = (of: Value): void => {
+    if (of.kind !== "list" && of.kind !== "map") return scalar(of);
+    open(of);
+    put(of.kind === "list" ? "[" : "{");
+    membersOf(of).forEach(({ field, value: member }, index) => {
+      if (index > 0) put(",");
+      if (field) key(field);
+      flow(member);
+    });
+    put(of.kind === "list" ? "]" : "}");
+  };
+  const open = (of: Value & { readonly partial?: boolean }): void => {
+    isExact &&= !of.partial;
+    put("", { of });
+  };
+  /** Starts where the first member goes. */
+  const block = (of: Value, indentation: number): void => {
+    const members = membersOf(of);
+    if (members.length === 0) return flow(of);
+    open(of);
+    members.forEach(({ field, value: member }, index) => {
+      if (index > 0) put(`\n${" ".repeat(indentation)}`);
+      if (field) key(field);
+      const inner = field && member.kind === "list" ? indentation : indentation + 2;
+      put(!field ? "- " : membersOf(member).length > 0 ? `\n${" ".repeat(inner)}` : " ");
+      block(member, inner);
+    });
+  };
+
+  if (format === "json") flow(value);
+  else {
+    block(value, 0);
+    put("\n");
+  }
+  return { pieces, isExact };
+}
+
+function membersOf(value: Value): { readonly field?: Field; readonly value: Value }[] {
+  if (value.kind === "map") return sortedFields(value).map((field) => ({ field, value: field.value }));
+  return value.kind === "list" ? value.items.map((item) => ({ value: item })) : [];
+}
+
+function hex(character: string): string {
+  return character.charCodeAt(0).toString(16).padStart(4, "0");
+}

@@ -1,0 +1,65 @@
+import { indexAt } from "../../values/lines";
+import { linesOf, PieceIndex, type Placed, slice, stringOf } from "../../values/pieces";
+import type { Source } from "../../values/source";
+import type { Span } from "../../values/span";
+import type { Piece, Text } from "./pieces";
+
+/** Text as a reader gets it, with the way back to its pieces. */
+export class Rendering {
+  readonly text: string;
+  readonly placed: readonly Placed<Piece>[];
+  readonly hasHoles: boolean;
+  private readonly index: PieceIndex<Piece>;
+  private readonly starts: readonly number[];
+  private readonly gaps: readonly number[];
+
+  constructor(
+    written: Text,
+    private readonly fallback: Span,
+  ) {
+    const pieces = written.some(({ hole }) => hole) ? linesOf(written).flatMap(withGaps) : written;
+    let end = 0;
+    this.placed = pieces.map((piece) => ({ piece, start: (end += piece.text.length) - piece.text.length }));
+    this.starts = this.placed.map(({ start }) => start);
+    this.text = stringOf(pieces);
+    this.hasHoles = pieces.some(({ hole }) => hole);
+    this.index = new PieceIndex(pieces, ({ at }) => at);
+    this.gaps = this.placed.flatMap(({ piece, start }) => (piece.hole === "gap" ? start : []));
+  }
+
+  /** Its spans stay offsets into the text, until `locate` traces them. */
+  get source(): Source {
+    return { text: this.text, locate: (start, end) => ({ file: "", start, end }), change: () => undefined };
+  }
+
+  locate(start: number, end: number): Span {
+    return this.index.locate(start, end) ?? this.fallback;
+  }
+
+  between(start: number, end: number): Placed<Piece>[] {
+    return this.index.between(start, end);
+  }
+
+  /** Unlike `between`, it has the pieces with no text. */
+  slice(start: number, end: number): Piece[] {
+    const [first, last] = [indexAt(this.starts, start - 1), indexAt(this.starts, end)];
+    const from = this.starts[first] ?? 0;
+    return slice(this.index.pieces.slice(first, last + 1), start - from, end - from);
+  }
+
+  startingAt(offset: number): Piece[] {
+    return this.index.startingAt(offset);
+  }
+
+  /** Whether unknown text may stand in this range, or at either end of it. */
+  hasGap(start: number, end: number): boolean {
+    const last = this.gaps[indexAt(this.gaps, end)];
+    return last !== undefined && start <= last && last <= end;
+  }
+}
+
+/** What is unknown and has a line to itself may be any number of lines. */
+function withGaps(line: Text): Text {
+  const isBare = line.every(({ text, hole }) => hole !== undefined || text.trim() === "");
+  return isBare ? line.map((piece) => (piece.hole === "word" ? { ...piece, text: "", hole: "gap" } : piece)) : line;
+}
