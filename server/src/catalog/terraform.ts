@@ -1,5 +1,6 @@
 import { type Dialect, NODE_TAINTS, POD_TOLERATIONS } from "./dialects";
 import { place, type Resource } from "./resource";
+import { DOCUMENT_RECEIVERS } from "./terraform-documents";
 import { KUBERNETES_PROVIDER, type Provider } from "./terraform-providers";
 
 /** A resource whose lists are nested blocks. In its paths every block is a list, as it is to Terraform. */
@@ -100,7 +101,11 @@ const OTHER_RECEIVERS = ["kubernetes_manifest", "kubernetes_labels", "kubernetes
 
 /** Whether text may declare a resource that we read. Far cheaper than parsing it. */
 export function mentionsReceiver(text: string): boolean {
-  const types = [...TERRAFORM_RESOURCES.flatMap((row) => Object.keys(row.types)), ...OTHER_RECEIVERS];
+  const types = [
+    ...TERRAFORM_RESOURCES.flatMap((row) => Object.keys(row.types)),
+    ...OTHER_RECEIVERS,
+    ...DOCUMENT_RECEIVERS,
+  ];
   return types.some((type) => text.includes(type));
 }
 

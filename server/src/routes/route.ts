@@ -7,7 +7,7 @@ import { startOf } from "../values/span";
 /** One way in which files reach a cluster: kubectl, kustomize, Helm or Terraform. */
 export interface Route {
   /** Loads what reading this file needs. It is awaited before `subjectsOf`. */
-  prepare?(file: string): Promise<void> | undefined;
+  prepare?(file: string, project: Project): Promise<void> | undefined;
   /** What has to be inspected to judge this file; undefined if the file is not this route's. */
   subjectsOf(file: string, project: Project): readonly Subject[] | undefined;
   /** Whether the file is a copy of someone else's, which is never fixed. */

@@ -1,11 +1,12 @@
 import type { Dialect, Role } from "../catalog/dialects";
 import type { Entry } from "../scheduling/entry";
+import type { Malformed } from "../scheduling/site";
 import { either, quote } from "../values/spelling";
 import { isNull, isString, write } from "../values/value";
 import { badChoice, badKey, badValue, judgeEntries, removal, setField } from "./entry-faults";
 import { nodeExample } from "./examples";
 import { type Problem, type Rule, safeFix, unsafeFix } from "./rule";
-import { capital } from "./wording";
+import { capital, describe } from "./wording";
 
 const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d?:\d\d:\d\d([.,]\d+)?(Z|[-+]\d\d:\d\d)$/;
 
@@ -22,10 +23,11 @@ of the cloud APIs. \`kubeadm config validate\` passes a bad effect, and kubeadm 
     ["taints:", "  - key: dedicated", "    effect: NO_SCHEDULE"],
     ["taints:", "  - key: dedicated", "    effect: NoSchedule"],
   ),
-  check(site) {
-    if (site.kind !== "taints") return [];
+  *check(site) {
+    if (site.kind !== "taints") return;
+    yield* (site.malformed ?? []).filter(({ fault }) => fault === "text").map((each) => badText(each, site.dialect));
     const isIncomplete = (entry: Entry): boolean => missingIn(entry, site.dialect).length > 0;
-    return judgeEntries(site, isIncomplete, (entry) => faultsOf(entry, site.dialect).filter((fault) => !!fault));
+    yield* judgeEntries(site, isIncomplete, (entry) => faultsOf(entry, site.dialect).filter((fault) => !!fault));
   },
 };
 
@@ -46,6 +48,14 @@ function faultsOf(entry: Entry, dialect: Dialect): (Problem | undefined)[] {
     badTime(entry, dialect),
     ...absent.map((role) => missing(entry, role, dialect)),
   ];
+}
+
+function badText({ written, wanted, meant }: Malformed, { decoder }: Dialect): Problem {
+  return {
+    at: written.origin,
+    message: `${capital(decoder)} refuses ${describe(written)} as a taint. Write it as ${meant ? quote(meant) : wanted}.`,
+    fixes: meant ? [safeFix(`Change to ${quote(meant)}`, write(written, { op: "set", to: meant }))] : [],
+  };
 }
 
 function missingIn(entry: Entry, { required }: Dialect): Role[] {

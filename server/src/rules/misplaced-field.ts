@@ -23,13 +23,13 @@ Taints belong on nodes.
   example: podExample(["    tolerations:", "      - key: dedicated"], ["tolerations:", "  - key: dedicated"]),
   *check(site) {
     if (site.kind !== "misplaced") return;
-    const { field, home, owner, holds } = site;
+    const { field, home, owner, holds, advice } = site;
     const subject = `${capital(withArticle(owner))} has no ${quote(field.name)}`;
     yield {
       at: field.origin,
       message: home
         ? `${subject} at this level, so ${fateIn(home.dialect)}. Move it to ${showPath(home.path)}.`
-        : `${subject}, so it is refused. ${ELSEWHERE[holds]}`,
+        : `${subject}, so ${advice === undefined ? `it is refused. ${ELSEWHERE[holds]}` : `${advice}.`}`,
       fixes: home ? [moveHome(field, home)] : [],
     };
   },

@@ -9,6 +9,7 @@ const KINDS = { text: "a string", list: "a list", map: "a map" };
 /** For when none of the usual repairs works. */
 const ADVICE = {
   misuse: "print the list with toYaml, or go through it with range",
+  unencoded: "print it with jsonencode",
   syntax: "check the indentation and trimming of this action, and of the lines around it",
   form: "print each entry as a map after a dash, directly below the key",
   astray: "put the key in the pod's spec, and the entries directly below it",
@@ -23,7 +24,10 @@ who needs a toleration gets a YAML error, or a manifest that the API server refu
 
 The usual causes are a missing \`toYaml\`, \`indent\` where \`nindent\` is needed, a width that puts the entries left of
 their key, and a \`-}}\` that eats a line break. The template is rendered with two sample entries to find the fault, and
-again with each repair until one works.`,
+again with each repair until one works.
+
+In a Terraform template, \`yamlencode\` indents only its first line to where it stands. \`indent(N, yamlencode(…))\` after N spaces
+is right, and so is \`jsonencode\` on the line of the key.`,
   example: chartExample(
     ["{{- with .Values.tolerations }}", "tolerations:", "  {{ toYaml . | indent 4 }}", "{{- end }}"],
     ["{{- with .Values.tolerations }}", "tolerations:", "  {{- toYaml . | nindent 4 }}", "{{- end }}"],
@@ -35,17 +39,20 @@ again with each repair until one works.`,
   },
 };
 
-function causeOf({ name, damage, isEmpty, holds }: SpoiltSite): string {
+function causeOf({ name, damage, isEmpty, holds, tool }: SpoiltSite): string {
+  const fails = tool ? "the apply fails" : "Helm fails";
   if (isEmpty)
-    return `While ${quote(name)} is empty this prints [] or null among other text, so Helm fails or the result is refused.`;
+    return `While ${quote(name)} is empty this prints [] or null among other text, so ${fails} or the result is refused.`;
   const once = `Once ${quote(name)} has entries`;
   switch (damage.is) {
     case "misuse":
       if (damage.by.startsWith("."))
         return `${once}, Helm fails here: it looks for ${damage.by} in the list or in a part of it, which has no such field.`;
       return `${once}, Helm fails here: ${damage.by} needs ${KINDS[damage.wanted]}, and is given something else.`;
+    case "unencoded":
+      return `${quote(name)} is printed here as it is, and Terraform refuses anything but a string in a template.`;
     case "syntax":
-      return `${once}, what is printed here is not valid YAML, so Helm fails.`;
+      return `${once}, what is printed here is not valid YAML, so ${fails}.`;
     case "form":
       return `${once}, what is printed here is no list of ${holds}, so the API server refuses it.`;
     case "astray":

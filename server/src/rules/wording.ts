@@ -23,6 +23,7 @@ export function withArticle(noun: string): string {
 /** What a value is, to follow "is": `a map`, `the number 5`. */
 export function describe(value: Value): string {
   if (value.kind === "map") return value.fields.length === 0 ? "an empty map" : "a map";
+  if (value.kind === "list" && value.items.length === 0) return "an empty list";
   if (value.kind !== "scalar") return `a ${value.kind}`;
   if (value.type === "string") return `the string ${quote(value.text)}`;
   return value.type === "null" ? "null" : `the ${value.type} ${quote(value.text).slice(1, -1)}`;

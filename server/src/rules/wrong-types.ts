@@ -19,7 +19,7 @@ export function wrongTypes(site: Site, holds: ListKind): Iterable<Problem> {
   return site.kind === holds ? listProblems(site) : [];
 }
 
-function* listProblems({ holder, entries, dialect, misform }: ListSite): Iterable<Problem> {
+function* listProblems({ holder, entries, dialect, misform, malformed = [] }: ListSite): Iterable<Problem> {
   const { name, value } = holder;
   const noun = entryNoun(dialect);
   const isList = dialect.form === "list";
@@ -35,6 +35,10 @@ function* listProblems({ holder, entries, dialect, misform }: ListSite): Iterabl
       message: `${quote(name)} is ${describe(value)}, which ${dialect.decoder} refuses. It must be ${isList ? "a list" : `one ${noun}, as a map`}.`,
       fixes: [isList ? toList(value, dialect) : toEntry(value, dialect)],
     };
+  }
+  for (const { written, wanted } of malformed.filter(({ fault }) => fault === "type")) {
+    const message = `This is ${describe(written)}, which ${dialect.decoder} refuses. It must be ${wanted}.`;
+    yield { at: written.origin, message };
   }
   for (const entry of entries) {
     const { written } = entry;

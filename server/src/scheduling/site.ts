@@ -23,6 +23,16 @@ export interface ListSite {
   readonly entries: readonly Entry[];
   /** Set where the syntax is wrong whatever the value, as for an HCL argument in place of blocks. */
   readonly misform?: { readonly is: string; readonly wanted: string; readonly repair: Patch | undefined };
+  /** What stands for an entry that is written as a string, but cannot be taken apart. */
+  readonly malformed?: readonly Malformed[];
+}
+
+export interface Malformed {
+  readonly written: Value;
+  readonly fault: "type" | "text";
+  readonly wanted: string;
+  /** The text that it seems to stand for. */
+  readonly meant?: string;
 }
 
 /** A list that is not where, or not what, its receiver expects. */
@@ -33,6 +43,8 @@ export interface StraySite {
   readonly holds: ListKind;
   /** Absent if this kind of object has no such list. */
   readonly home?: Home;
+  /** For one with no home that is not refused: what becomes of it, and the way out. It follows "so". */
+  readonly advice?: string;
 }
 
 export interface Home {

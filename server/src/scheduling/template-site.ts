@@ -16,6 +16,8 @@ export interface Repair {
 /** Where a template ruins a well-formed list. */
 export interface SpoiltSite {
   readonly kind: "spoilt";
+  /** Helm, if not given. */
+  readonly tool?: "Terraform";
   readonly at: Origin;
   /** The input that holds the list. */
   readonly name: string;
@@ -29,6 +31,8 @@ export interface SpoiltSite {
 export type Damage =
   /** A function, or a field such as `.key`, wants another kind of value. */
   | { readonly is: "misuse"; readonly by: string; readonly wanted: "text" | "list" | "map" }
+  /** A list stands where only a string can be printed. */
+  | { readonly is: "unencoded" }
   /** The output does not parse, is no list of entries, or is not below the list's key. */
   | { readonly is: "syntax" | "form" | "astray" };
 

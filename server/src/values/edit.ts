@@ -51,7 +51,12 @@ export interface Syntax {
 
 /** The edit as a language wants it, whose target is the text itself. */
 export function aimed(edit: Edit): Edit {
-  return "into" in edit && edit.into.inner ? aimed({ ...edit, into: edit.into.inner }) : edit;
+  return "into" in edit ? { ...edit, into: innermost(edit.into) } : edit;
+}
+
+export function innermost(syntax: Syntax): Syntax {
+  const { inner } = syntax;
+  return inner ? innermost(inner) : syntax;
 }
 
 /** The same syntax, whose patches wait for a click when `isRisky` says so. */

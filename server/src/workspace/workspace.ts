@@ -65,7 +65,11 @@ export class Workspace {
 
   /** Loads the parsers that these files need. After it, `check` is synchronous, so no edit can come between. */
   async prepare(files: readonly string[]): Promise<void> {
-    await Promise.all(new Set(files.flatMap((file) => ROUTES.flatMap((route) => route.prepare?.(file) ?? []))));
+    // A file that cannot be looked at is refused again by `check`, which reports it.
+    const loads = files.flatMap((file) =>
+      ROUTES.map((route) => attempt(() => route.prepare?.(file, this.scopes.of(file)))),
+    );
+    await Promise.all(new Set(loads.filter((load) => load instanceof Promise)));
   }
 
   /**

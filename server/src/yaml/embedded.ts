@@ -1,3 +1,4 @@
+import { innermost } from "../values/edit";
 import { indexAt, lineEnd, nextLine } from "../values/lines";
 import { opaqueSource, type Source, sliceSource } from "../values/source";
 import type { Value } from "../values/value";
@@ -9,8 +10,9 @@ import type { ScalarNode } from "./tree";
  * where a placeholder in it has made the value unknown.
  */
 export function embeddedSource({ origin }: Value): Source | undefined {
-  if (!(origin.syntax instanceof YamlSyntax)) return undefined;
-  const { page, node: written } = origin.syntax;
+  const syntax = origin.syntax && innermost(origin.syntax);
+  if (!(syntax instanceof YamlSyntax)) return undefined;
+  const { page, node: written } = syntax;
   const node = written.kind === "alias" ? written.target : written;
   if (node.kind !== "scalar") return undefined;
   const traced = node.style === "literal" ? literalBlock(page.source, node) : oneLine(page.source, node);

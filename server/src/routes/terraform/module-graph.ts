@@ -54,11 +54,15 @@ function reach<T>(from: T, next: (node: T) => readonly T[]): Set<T> {
   return reached;
 }
 
+export function moduleFolders(project: Project): string[] {
+  const files = project.find(CONFIGURATION_FILE).filter((file) => !isDownloaded(file));
+  return [...new Set(files.map((file) => dirname(file)))];
+}
+
 function callersByFolder(project: Project): Readonly<Record<string, readonly string[]>> {
   const collect = (): Record<string, string[]> => {
     const callers: Record<string, string[]> = {};
-    const files = project.find(CONFIGURATION_FILE).filter((file) => !isDownloaded(file));
-    for (const folder of new Set(files.map((file) => dirname(file)))) {
+    for (const folder of moduleFolders(project)) {
       for (const callee of outlineOf(folder, project).calls)
         if (callee !== folder) (callers[callee] ??= []).push(folder);
     }

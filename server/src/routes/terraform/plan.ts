@@ -4,6 +4,7 @@ import { expandResource } from "../../terraform/modules/expansion";
 import { type Configuration, ModuleInstance } from "../../terraform/modules/instance";
 import type { Module } from "../../terraform/modules/module";
 import type { Block } from "../../terraform/syntax/ast";
+import type { NotChecked } from "../../values/limits";
 import type { Project } from "../route";
 import { leadsTo } from "./module-graph";
 import type { ProviderVersions } from "./provider-versions";
@@ -28,6 +29,10 @@ interface PlannedModule {
 
 /** What a root module would create. Only the blocks that are asked for are expanded. */
 export class Plan {
+  /** The local charts that it installs with a list. */
+  readonly charts = new Set<string>();
+  /** What a receiver could not read. */
+  readonly skipped: NotChecked[] = [];
   private readonly modules: PlannedModule[] = [];
   private readonly switchedOff = new Set<Module>();
 
@@ -36,6 +41,10 @@ export class Plan {
     readonly versions: ProviderVersions,
     private readonly configuration: Configuration,
   ) {}
+
+  get root(): string {
+    return this.configuration.root;
+  }
 
   /** Adds a module and those below it. Throws `NotChecked` at a limit, and keeps what it has by then. */
   add(instance: ModuleInstance, isLive = true, isCertain = true): void {

@@ -1,7 +1,9 @@
 import { listKindOf } from "../../catalog/keywords";
 import type { Site } from "../../scheduling/site";
+import type { SpoiltSite } from "../../scheduling/template-site";
 import { Budget } from "../../terraform/evaluate/scope";
 import { type Configuration, ModuleInstance } from "../../terraform/modules/instance";
+import type { Misprint } from "../../terraform/text/misprints";
 import { Reading } from "../../terraform/text/reading";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Inspection, Project } from "../route";
@@ -12,8 +14,18 @@ import { ProviderVersions } from "./provider-versions";
 import { ReadFiles } from "./read-files";
 import { RECEIVERS } from "./receivers";
 
+export interface RootInspection extends Inspection {
+  /** The files whose text it reads as a document, or could not read as a template. */
+  readonly files: ReadonlySet<string>;
+  readonly charts: ReadonlySet<string>;
+}
+
 /** The lists of a root module and of the modules below it, with the values that a plan would give them. */
-export function inspectRoot(root: string, project: Project): Inspection {
+export function inspectRoot(root: string, project: Project): RootInspection {
+  return project.memo(`terraform-root:${root}`, () => inspect(root, project));
+}
+
+function inspect(root: string, project: Project): RootInspection {
   const [read, reading] = [new ReadFiles(root, project), new Reading((name) => listKindOf(name) !== undefined)];
   const configuration: Configuration = {
     root,
@@ -41,6 +53,26 @@ export function inspectRoot(root: string, project: Project): Inspection {
   ];
   // Once the budget is spent, everything after is refused for the same reason.
   const refusals = outcomes.filter((outcome) => outcome instanceof NotChecked).slice(0, 1);
-  const skipped = [...files, read, reading].flatMap((each) => each.skipped);
-  return { sites, skipped: [...skipped, ...skippedAtRoot, ...refusals] };
+  const skipped = [...files, read, reading, plan].flatMap((each) => each.skipped);
+  return {
+    sites: [...sites, ...reading.misprints.map(spoiltSite)],
+    skipped: [...skipped, ...skippedAtRoot, ...refusals],
+    files: new Set([...reading.files, ...read.skipped.map(({ at }) => at.file)]),
+    charts: plan.charts,
+  };
+}
+
+function spoiltSite({ at, name, fault, repair }: Misprint): SpoiltSite {
+  const damage = { is: fault === "unencoded" ? fault : "syntax" } as const;
+  const holds = listKindOf(name) ?? "tolerations";
+  return {
+    kind: "spoilt",
+    tool: "Terraform",
+    at: { span: at },
+    name,
+    holds,
+    damage,
+    isEmpty: fault === "empty",
+    repair,
+  };
 }

@@ -18,6 +18,13 @@ export function asPlaceholder(value: Value): Value {
   return marked;
 }
 
+/** The value with each placeholder in it unknown. */
+export function withoutBlanks(value: Value): Value {
+  if (value.kind === "list") return { ...value, items: value.items.map(withoutBlanks) };
+  if (value.kind !== "map") return isPlaceholder(value) ? { kind: "unknown", origin: value.origin } : value;
+  return { ...value, fields: value.fields.map((field) => ({ ...field, value: withoutBlanks(field.value) })) };
+}
+
 export function isPlaceholder(value: Value): boolean {
   return "isPlaceholder" in value;
 }

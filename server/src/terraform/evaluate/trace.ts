@@ -40,10 +40,16 @@ export function trace(value: Value, reference: Expression, root: Name, scope: Sc
 
 /** A copy in which each part has the origin that `pass` makes of its own. `enter` is called for each part. */
 export function withOrigins(value: Value, pass: (origin: Origin) => Origin, enter?: (depth: number) => void): Value {
+  // A YAML alias is told by the entries that it shares with its anchor.
+  const shared = new Map<readonly Value[], readonly Value[]>();
   const copy = (part: Value, depth: number): Value => {
     enter?.(depth);
     const origin = pass(part.origin);
-    if (part.kind === "list") return { ...part, origin, items: part.items.map((item) => copy(item, depth + 1)) };
+    if (part.kind === "list") {
+      const items = shared.get(part.items) ?? part.items.map((item) => copy(item, depth + 1));
+      shared.set(part.items, items);
+      return { ...part, origin, items };
+    }
     if (part.kind !== "map") return { ...part, origin };
     const copyField = (field: Field): Field => ({
       name: field.name,

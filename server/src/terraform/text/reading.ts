@@ -1,6 +1,6 @@
 import { guarded } from "../../values/edit";
 import { NotChecked } from "../../values/limits";
-import { isString, type Origin, type Value } from "../../values/value";
+import { type Field, isString, type Origin, type Value } from "../../values/value";
 import type { ReadOptions } from "../../yaml/reader";
 import { withOrigins } from "../evaluate/trace";
 import { otherUsersOf } from "../evaluate/values";
@@ -8,6 +8,12 @@ import { documentsIn } from "./documents";
 import { type Misprint, misprintsIn } from "./misprints";
 import { hasPieces, piecesOf } from "./pieces";
 import { Rendering } from "./rendering";
+import { tableIn } from "./toml";
+
+interface DocumentOptions extends ReadOptions {
+  /** The string need not be YAML at all, so nothing is said if it is not. */
+  readonly isTentative?: boolean;
+}
 
 /** Reads the strings of one evaluation as documents, and keeps what is to be said about the strings themselves. */
 export class Reading {
@@ -20,27 +26,38 @@ export class Reading {
   constructor(private readonly isList: (name: string) => boolean) {}
 
   /** The YAML or JSON documents in a string that are not empty. Undefined if they cannot be known. */
-  documents(text: Value, options?: ReadOptions): Value[] | undefined {
-    const rendering = this.render(text);
+  documents(text: Value, options: DocumentOptions = {}): Value[] | undefined {
+    const rendering = renderingOf(text);
     if (!rendering) return undefined;
     const documents = documentsIn(rendering, options);
     const isInvalid = documents instanceof NotChecked;
     const misprints = misprintsIn(rendering, this.isList, isInvalid);
+    if (isInvalid && options.isTentative && misprints.length === 0) return undefined;
+
     this.misprints.push(...misprints);
-    if (misprints.some(({ isBroken }) => isBroken)) return undefined;
-    if (!isInvalid) return documents.map((document) => arrivingWith(text.origin, document));
-    // What is unknown may be just what makes the text valid.
-    if (!rendering.hasHoles) this.skipped.push(documents);
-    return undefined;
+    const isBroken = misprints.some((misprint) => misprint.isBroken);
+    this.note(rendering, isInvalid && !isBroken ? documents : undefined);
+    return isInvalid || isBroken ? undefined : documents.map((document) => arrivingWith(text.origin, document));
   }
 
-  /** For a reader of another language. Undefined for a value that is no string, or is wholly unknown. */
-  render(text: Value): Rendering | undefined {
-    if (!isString(text) && !hasPieces(text)) return undefined;
-    const pieces = piecesOf(text);
-    for (const { at } of pieces) this.files.add(at.file);
-    return new Rendering(pieces, text.origin.span);
+  /** The table of this name in a string of TOML. */
+  table(text: Value, name: string): Field | undefined {
+    const rendering = renderingOf(text);
+    const table = rendering && tableIn(rendering, name);
+    if (rendering) this.note(rendering, table instanceof NotChecked ? table : undefined);
+    return table instanceof NotChecked ? undefined : table;
   }
+
+  private note(rendering: Rendering, refusal: NotChecked | undefined): void {
+    for (const { piece } of rendering.placed) this.files.add(piece.at.file);
+    // What is unknown may be just what makes the text valid.
+    if (refusal && !rendering.hasHoles) this.skipped.push(refusal);
+  }
+}
+
+/** Undefined for a value that is no string, or is wholly unknown. */
+function renderingOf(text: Value): Rendering | undefined {
+  return isString(text) || hasPieces(text) ? new Rendering(piecesOf(text), text.origin.span) : undefined;
 }
 
 /** A part of a string has come the string's way too, and has its other users. */

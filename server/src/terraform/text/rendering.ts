@@ -1,7 +1,7 @@
 import { indexAt } from "../../values/lines";
-import { linesOf, PieceIndex, type Placed, slice, stringOf } from "../../values/pieces";
+import { linesOf, PieceIndex, type Placed, slice, sourceOver, stringOf } from "../../values/pieces";
 import type { Source } from "../../values/source";
-import type { Span } from "../../values/span";
+import type { Span, TextChange } from "../../values/span";
 import type { Piece, Text } from "./pieces";
 
 /** Text as a reader gets it, with the way back to its pieces. */
@@ -34,6 +34,11 @@ export class Rendering {
 
   locate(start: number, end: number): Span {
     return this.index.locate(start, end) ?? this.fallback;
+  }
+
+  /** Undefined unless the range is one stretch of written text. */
+  change(start: number, end: number, text: string): TextChange | undefined {
+    return sourceOver(this.index, this.fallback).change(start, end, text);
   }
 
   between(start: number, end: number): Placed<Piece>[] {

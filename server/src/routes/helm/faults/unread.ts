@@ -29,6 +29,7 @@ interface Sheet {
   readonly document: Value;
   readonly prefix: InputPath;
   readonly isDefault: boolean;
+  readonly isNamed?: boolean;
 }
 
 /** `strays` are the places of misplaced keys. A list that is misplaced is not also unread. */
@@ -109,12 +110,12 @@ function sheetsOf({ chart: top, project, defaults, releases }: Survey): Sheet[] 
         isDefault: true,
       })),
     ),
-    ...given.map(({ written }) => ({ document: written, prefix: [], isDefault: false })),
+    ...given.map(({ written, isNamed }) => ({ document: written, prefix: [], isDefault: false, isNamed })),
   ];
 }
 
 /** People keep the values of other charts beside their own, under names such as values-redis.yaml. */
-function isForAnotherChart({ document, isDefault }: Sheet, readers: Readers): boolean {
-  if (isDefault || document.kind !== "map" || document.fields.length < 3) return false;
+function isForAnotherChart({ document, isDefault, isNamed }: Sheet, readers: Readers): boolean {
+  if (isDefault || isNamed || document.kind !== "map" || document.fields.length < 3) return false;
   return document.fields.filter(({ name }) => readers.mayRead([name])).length * 2 < document.fields.length;
 }

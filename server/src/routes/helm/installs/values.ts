@@ -1,15 +1,13 @@
 // The values of an install, as Helm gets them.
-import { locateByShape } from "../../../scheduling/locate";
 import type { Site } from "../../../scheduling/site";
 import { attempt, NotChecked } from "../../../values/limits";
 import type { Source } from "../../../values/source";
 import { fieldOf, isNull, type Value } from "../../../values/value";
-import { hasPlaceholder, withoutPlaceholders } from "../../../yaml/placeholders";
+import { hasPlaceholder } from "../../../yaml/placeholders";
 import { readDocuments } from "../../../yaml/reader";
 import type { Project } from "../../route";
 import { readValues } from "../chart-files";
-import type { Given, Override } from "../override";
-import { assignedValues } from "../set-values";
+import { type Given, type Override, sitesInForce, withAssignments } from "../override";
 import { filesOf, hasActionLine, type Install, type Part } from "./install";
 import { assignedChart, isShared, isSharedInline, neighbourChart } from "./receivers";
 
@@ -20,20 +18,16 @@ export function overrideOf(install: Install, project: Project, skip: (refusal: N
 
 /** For a remote chart, which may take any form. */
 export function sitesByShape(install: Install, project: Project, skip: (refusal: NotChecked) => void): Site[] {
-  const sites = givenBy(install, project, skip).flatMap(({ written }) =>
-    locateByShape(withoutPlaceholders(written), install.owner),
-  );
-  // A list that assignments change is judged as they leave it.
-  const lists = new Map(sites.map((site) => [site.holder.value.origin, site]));
+  const sites = sitesInForce(givenBy(install, project, skip), install.owner);
   const hasKnownChart = (file: string): boolean =>
     (assignedChart(file, project) ?? neighbourChart(file, project)) !== undefined;
-  return [...lists.values()].filter(({ holder }) => !hasKnownChart(holder.origin.span.file));
+  return sites.filter(({ holder }) => !hasKnownChart(holder.origin.span.file));
 }
 
-function givenBy(install: Install, project: Project, skip: (refusal: NotChecked) => void): Given[] {
+function givenBy(install: Install, project: Project, skip: (refusal: NotChecked) => void): readonly Given[] {
   const { parts, assignments } = install;
   const given: Given[] = [];
-  let isOpen = assignments.includes(undefined);
+  let isOpen = false;
   for (const part of parts) {
     const documents = attempt(() => documentsOf(part, project));
     if (documents instanceof NotChecked) skip(documents);
@@ -41,13 +35,10 @@ function givenBy(install: Install, project: Project, skip: (refusal: NotChecked)
     if (known?.every(isPlainMap)) {
       const hasOtherChart = (written: Value): boolean =>
         part.kind === "file" ? isShared(part.file, project) : isSharedInline(written, install, project);
-      given.push(...known.map((written) => ({ written, isShared: hasOtherChart(written) })));
+      given.push(...known.map((written) => ({ written, isShared: hasOtherChart(written), isNamed: true })));
     } else isOpen = true;
   }
-  const below = given.map(({ written }) => written);
-  const known = assignments.filter((assignment) => assignment !== undefined);
-  const written = assignedValues(known, below, isOpen);
-  return written ? [...given, { written }] : given;
+  return withAssignments(given, assignments, isOpen);
 }
 
 /** Undefined if they are unknown. Throws `NotChecked`. */

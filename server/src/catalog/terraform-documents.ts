@@ -1,0 +1,53 @@
+// The resources and modules that hand a list on inside a document, and what each makes of it.
+import { type Dialect, NODE_TAINTS } from "./dialects";
+import { type Path, pathOf } from "./resource";
+
+export const HELM_RELEASE = "helm_release";
+export const KUBECTL_MANIFEST = "kubectl_manifest";
+
+/** The argument of each type that holds settings for a chart that we cannot see. */
+export const SETTINGS_ARGUMENTS: Readonly<Record<string, string>> = { aws_eks_addon: "configuration_values" };
+
+/** Their `user_data` may hold Bottlerocket's settings. */
+export const MACHINE_TYPES = ["aws_launch_template", "aws_launch_configuration", "aws_instance"];
+
+export const DOCUMENT_RECEIVERS = [
+  HELM_RELEASE,
+  KUBECTL_MANIFEST,
+  ...Object.keys(SETTINGS_ARGUMENTS),
+  ...MACHINE_TYPES,
+];
+
+/** The fields of an object that hold another document, as text. */
+export const EMBEDDED_VALUES: Readonly<Record<string, readonly Path[]>> = {
+  "argoproj.io/Application": ["spec.source.helm.values", "spec.sources[].helm.values"].map(pathOf),
+  "helm.cattle.io/HelmChart": [pathOf("spec.valuesContent")],
+  "helm.cattle.io/HelmChartConfig": [pathOf("spec.valuesContent")],
+};
+
+/** It lets through a repeat, and any effect made of letters. The kubelet then refuses those. */
+export const BOTTLEROCKET_TAINTS: Dialect = {
+  ...NODE_TAINTS,
+  fields: { key: "key", value: "value", effect: "effect" },
+  decoder: "Bottlerocket",
+  validator: "a Bottlerocket node",
+};
+
+/** An argument of a public module that looks as if it took taints, and does not. */
+export interface DeafArgument {
+  readonly source: RegExp;
+  /** `*` stands for any name. */
+  readonly groups: readonly Path[];
+  readonly owner: string;
+  readonly advice: string;
+}
+
+export const DEAF_ARGUMENTS: readonly DeafArgument[] = [
+  {
+    source: /(^|[/:])terraform-aws-modules\/(eks\/aws|terraform-aws-eks(\.git)?)(\?[^/]*)?$/,
+    groups: [["self_managed_node_groups", "*"], ["self_managed_node_group_defaults"]],
+    owner: "self-managed node group of the EKS module",
+    advice:
+      "it is dropped, and the nodes start untainted. Put the taints in the group's user data, or use a managed node group",
+  },
+];

@@ -1,0 +1,125 @@
+import { resolve } from "node:path";
+import { mentionsList } from "../../../catalog/keywords";
+import { HELM_RELEASE } from "../../../catalog/terraform-documents";
+import { visitFields } from "../../../scheduling/locate";
+import type { Site } from "../../../scheduling/site";
+import { otherUsersOf } from "../../../terraform/evaluate/values";
+import { textOf } from "../../../terraform/syntax/walk";
+import { groupBy } from "../../../values/group";
+import { isInside } from "../../../values/paths";
+import { spanKey } from "../../../values/span";
+import type { Field, Value } from "../../../values/value";
+import { isChart } from "../../helm/chart-files";
+import { inspectChart } from "../../helm/inspect";
+import { type Given, type Override, sitesInForce, withAssignments } from "../../helm/override";
+import { withPackedRefusals } from "../../helm/packed";
+import type { Plan } from "../plan";
+import { argumentOf, knownText, type Live, liveResources } from "./arguments";
+import { delivered } from "./delivery";
+import { assignmentsIn, entriesOf, SET_ARGUMENTS, unparsedSites } from "./helm-set";
+import { speaksOfList } from "./unseen-charts";
+
+/** The provider is built on Helm 3. */
+const FATE = "Helm drops it without a word";
+
+interface Release {
+  /** The chart's folder, if it is in scope. */
+  readonly folder: string | undefined;
+  /** Tells one chart from another. */
+  readonly chartId: string;
+  readonly given: readonly Given[];
+  readonly unparsed: readonly Site[];
+}
+
+export function* helmReleaseSites(plan: Plan): Iterable<Site> {
+  const { project } = plan;
+  const releases = liveResources(plan, [HELM_RELEASE]).flatMap((release) => read(release, plan));
+  const isShared = sharingAmong(releases);
+  for (const [folder, group] of groupBy(releases, (release) => release.folder)) {
+    yield* group.flatMap(({ unparsed }) => unparsed);
+    if (folder === undefined) {
+      yield* group.flatMap(({ given }) => sitesInForce(given, HELM_RELEASE)).map((site) => delivered(site, FATE));
+      continue;
+    }
+    const overrides = group.map(({ given }) => overrideOf(given, isShared));
+    const { sites, skipped } = withPackedRefusals(inspectChart(folder, overrides, project), folder, project);
+    plan.charts.add(folder);
+    plan.skipped.push(...skipped);
+    yield* sites.map((site) => delivered(site, FATE));
+  }
+}
+
+/** None if it gives no list. A chart's own faults are found with the chart. */
+function read(release: Live, plan: Plan): Release[] {
+  const { scope } = release;
+  const values = argumentOf(release, "values");
+  const texts = values?.kind === "list" ? values.items : [];
+  const sets = SET_ARGUMENTS.map((name) => entriesOf(release, name));
+  const assignments = sets.flatMap((entries) => assignmentsIn(entries, scope));
+  const namesList = assignments.some((each) => each?.path.some((step) => mentionsList(`${step}:`)));
+  if (!namesList && !texts.some(speaksOfList)) return [];
+
+  // The provider reads the first document of each string. A chart may fill in what looks like a template.
+  const documents = texts.map((text) => scope.reading.documents(text, { keepPlaceholders: true })?.slice(0, 1));
+  const given = texts.flatMap((text, index) =>
+    (documents[index] ?? [])
+      .filter(({ kind }) => kind === "map")
+      .map((written) => ({ written, isNamed: true, isShared: mayServeOthers(text, written, plan) })),
+  );
+  const isOpen =
+    (values !== undefined && (values.kind !== "list" || values.partial === true)) ||
+    documents.some((each) => !each || each.some(({ kind }) => kind !== "map"));
+  const folder = chartOf(release, plan);
+  const chart = argumentOf(release, "chart");
+  return [
+    {
+      folder,
+      chartId: folder ?? knownText(chart) ?? textOf(release.block),
+      given: withAssignments(given, assignments, isOpen),
+      unparsed: sets.flatMap((entries) => unparsedSites(entries, HELM_RELEASE)),
+    },
+  ];
+}
+
+/** A path is relative to where Terraform runs. A `repository` that is no URL is a folder. */
+function chartOf(release: Live, { root, project }: Plan): string | undefined {
+  const [chart, given] = [knownText(argumentOf(release, "chart")), argumentOf(release, "repository")];
+  const repository = given ? knownText(given) : "";
+  if (chart === undefined || repository === undefined || `${repository}${chart}`.includes("://")) return undefined;
+  const folder = resolve(root, chart.includes("/") ? "" : repository, chart);
+  return isInside(project.root, folder) && isChart(folder, project) ? folder : undefined;
+}
+
+/** Whether something else reads the string or what it encodes, or another root may read its file. */
+function mayServeOthers(text: Value, { origin }: Value, { root }: Plan): boolean {
+  return otherUsersOf(text.origin).length + otherUsersOf(origin).length > 0 || !isInside(root, origin.span.file);
+}
+
+/** Whether any field of some values is given to more than one chart, as by a `for_each` over charts. */
+function sharingAmong(releases: readonly Release[]): (values: Value) => boolean {
+  const uses = releases.flatMap(({ chartId, given }) =>
+    given.flatMap(({ written }) => listFieldsIn(written).map(({ origin }) => ({ chartId, at: spanKey(origin.span) }))),
+  );
+  const byPlace = groupBy(uses, ({ at }) => at);
+  return (values) =>
+    listFieldsIn(values).some(({ origin }) => {
+      const [first, ...others] = byPlace.get(spanKey(origin.span)) ?? [];
+      return others.some(({ chartId }) => chartId !== first?.chartId);
+    });
+}
+
+function overrideOf(given: readonly Given[], isShared: (values: Value) => boolean): Override {
+  const files = given.flatMap(({ written }) => listFieldsIn(written).map(({ origin }) => origin.span.file));
+  const marked = given.map((each) => ({ ...each, isShared: each.isShared === true || isShared(each.written) }));
+  return { files: [...new Set(files)], read: () => marked };
+}
+
+function listFieldsIn(values: Value): Field[] {
+  const fields: Field[] = [];
+  visitFields(values, (field) => {
+    const isList = mentionsList(`${field.name}:`);
+    if (isList) fields.push(field);
+    return !isList;
+  });
+  return fields;
+}

@@ -1,0 +1,133 @@
+// The `set`, `set_list` and `set_sensitive` of a release: blocks in provider 2, and lists of objects in provider 3.
+import { POD_TOLERATIONS } from "../../../catalog/dialects";
+import { listKindOf } from "../../../catalog/keywords";
+import { listSite } from "../../../scheduling/locate";
+import type { Site } from "../../../scheduling/site";
+import { appendBlocks } from "../../../terraform/edit/blocks";
+import { patchOf } from "../../../terraform/edit/patch";
+import { ItemsSyntax } from "../../../terraform/edit/syntax";
+import { evaluate } from "../../../terraform/evaluate/evaluate";
+import { isPlaceholder } from "../../../terraform/evaluate/placeholders";
+import { editableIn, type Scope, writtenAt } from "../../../terraform/evaluate/scope";
+import { asText, list, map, string, unknown, unlessRefused } from "../../../terraform/evaluate/values";
+import { expandDynamic } from "../../../terraform/modules/expansion";
+import type { Block } from "../../../terraform/syntax/ast";
+import { blocksOf, isDynamic, nameOf, nameRangeOf, spanOf } from "../../../terraform/syntax/walk";
+import { piecesOf } from "../../../terraform/text/pieces";
+import { combine, type Edit, type Patch } from "../../../values/edit";
+import { stringOf } from "../../../values/pieces";
+import { contains } from "../../../values/span";
+import { fieldOf, isNull, type Value, valueAt, write } from "../../../values/value";
+import { assignmentOf, passedValue, unknownAt } from "../../helm/installs/parameters";
+import { parsePath, typeOf } from "../../helm/set-syntax";
+import type { Assignment } from "../../helm/set-values";
+import { argumentOf, knownText, type Live } from "./arguments";
+
+/** In the order in which the provider applies them. */
+export const SET_ARGUMENTS = ["set", "set_list", "set_sensitive", "set_wo"];
+
+/** Helm takes what follows a bare comma for the next assignment, and this is none. */
+const BREAKS_PARSE = /^\[[^=]*[^\\=],[^=]*$/;
+
+/** The entries under one name, as a list of maps in either syntax. */
+export function entriesOf(release: Live, name: string): Value {
+  const { block, scope } = release;
+  const blocks = block.items.filter((item): item is Block => item.kind === "block" && nameOf(item) === name);
+  const last = blocks.at(-1);
+  if (!last) return argumentOf(release, name) ?? list([], { span: spanOf(block) });
+
+  const expansions = blocks.map((each) => {
+    const [content] = blocksOf(each, "content");
+    if (!isDynamic(each)) return { items: [entryIn(each, scope)], partial: false };
+    const { instances, partial } = expandDynamic(each, scope);
+    return { items: content ? instances.map((instance) => entryIn(content, instance.scope)) : [], partial };
+  });
+  const append = (edit: Edit): Patch | undefined =>
+    edit.op === "append" ? patchOf(last.file, appendBlocks(last, edit.entries)) : undefined;
+  return list(
+    expansions.flatMap(({ items }) => items),
+    { span: spanOf(last), syntax: editableIn(scope, { write: append }) },
+    expansions.some(({ partial }) => partial),
+  );
+}
+
+function entryIn(body: Block, scope: Scope): Value {
+  const fields = body.items.flatMap((item) => {
+    if (item.kind !== "attribute") return [];
+    const origin = { span: spanOf(item, nameRangeOf(item)), syntax: editableIn(scope, new ItemsSyntax([item])) };
+    return { name: item.name, value: evaluate(item.value, scope), origin };
+  });
+  return map(fields, writtenAt(body, scope));
+}
+
+/** Undefined stands for one whose path is unknown. */
+export function assignmentsIn(entries: Value, scope: Scope): (Assignment | undefined)[] {
+  if (entries.kind !== "list") return [undefined];
+  const known = entries.items.map((entry) => {
+    const name = knownText(valueAt(entry, "name"));
+    // The provider reads a literal as YAML, and does not follow the indexes in its name.
+    const isOpaque = name === undefined || (knownText(valueAt(entry, "type")) === "literal" && /[.[]/.test(name));
+    return isOpaque ? undefined : assignmentOf(entry, entries, valueOf(entry, scope));
+  });
+  return entries.partial ? [...known, undefined] : known;
+}
+
+function valueOf(entry: Value, { reading }: Scope): Value {
+  const [written, type] = [valueAt(entry, "value"), valueAt(entry, "type")];
+  if (!written || type?.kind === "unknown" || isPlaceholder(written) || (!type && isPartial(entry)))
+    return unknownAt(entry);
+  if (knownText(type) === "literal") return reading.documents(written, { isTentative: true })?.[0] ?? unknownAt(entry);
+  if (written.kind === "list") return list(written.items.map(listed), { span: written.origin.span }, written.partial);
+
+  const text = isNull(written) ? "" : unlessRefused(() => asText(written));
+  if (text === undefined) return unknownAt(entry);
+  const isString = knownText(type) === "string";
+  return passedValue(string(text, written.origin), {
+    isString,
+    stringBy: 'Add type = "string"',
+    escape: (same) => same,
+    retype: (to) => combine([...(to === text ? [] : [write(written, { op: "set", to })]), toggleType(entry, isString)]),
+  });
+}
+
+function isPartial(entry: Value): boolean {
+  return entry.kind === "map" && entry.partial === true;
+}
+
+function listed(item: Value): Value {
+  const text = knownText(item);
+  return text === undefined
+    ? unknownAt(item)
+    : { kind: "scalar", ...typeOf(text, false), origin: { span: item.origin.span } };
+}
+
+/** Not offered where the type is written once for entries of several names, as in a loop over a map of settings. */
+function toggleType(entry: Value, isString: boolean): Patch | undefined {
+  const [type, name] = [fieldOf(entry, "type"), valueAt(entry, "name")?.origin.span];
+  // An attribute that a variable's type adds lies at its object.
+  const holder = [type?.value.origin.span, entry.origin.span].find((span) => span && name && contains(span, name));
+  const patch = !type
+    ? write(entry, { op: "add-field", name: "type", value: "string" })
+    : isString
+      ? write(type, { op: "remove" })
+      : write(type.value, { op: "set", to: "string" });
+  const isOwn = patch?.changes.every(
+    ({ file, start, end }) => holder?.file === file && start <= holder.end && holder.start <= end,
+  );
+  return isOwn ? patch : undefined;
+}
+
+/** A whole list as JSON text, which fails before any chart sees it. */
+export function unparsedSites(entries: Value, owner: string): Site[] {
+  return (entries.kind === "list" ? entries.items : []).flatMap((entry) => {
+    const [name, value, type] = [valueAt(entry, "name"), valueAt(entry, "value"), valueAt(entry, "type")];
+    const last = parsePath(knownText(name) ?? "")?.at(-1);
+    const isParsed = !type || isNull(type) || /^(auto|string|)$/.test(knownText(type) ?? "?");
+    if (!name || !value || !isParsed || typeof last !== "string" || listKindOf(last) !== "tolerations") return [];
+    if (!BREAKS_PARSE.test(stringOf(piecesOf(value)))) return [];
+    const holder = { name: last, origin: { span: name.origin.span }, value: unknown(value.origin) };
+    const wanted = "a list in values, or have one indexed name for each field";
+    const site = listSite(undefined, holder, { ...POD_TOLERATIONS, decoder: "Helm's --set parser" }, owner);
+    return { ...site, misform: { is: "set to a whole list as text", wanted, repair: undefined } };
+  });
+}

@@ -1,0 +1,54 @@
+import { EMBEDDED_VALUES, KUBECTL_MANIFEST } from "../../../catalog/terraform-documents";
+import { mapsAt } from "../../../scheduling/locate";
+import type { Site } from "../../../scheduling/site";
+import { isTrue, type Value, valueAt } from "../../../values/value";
+import { linksIn } from "../../helm/installs/search";
+import { identityOf, sitesOfObject } from "../../kubernetes/objects";
+import type { Plan } from "../plan";
+import { argumentOf, type Live, liveResources } from "./arguments";
+import { bottlerocketSites } from "./bottlerocket";
+import { delivered } from "./delivery";
+import { speaksOfList, valuesSites } from "./unseen-charts";
+
+export interface Applied extends Live {
+  readonly object: Value;
+}
+
+/** Those that speak of a list. Of several documents in one body, only the first is applied. */
+export function kubectlObjects(plan: Plan): Applied[] {
+  return liveResources(plan, [KUBECTL_MANIFEST]).flatMap((resource) => {
+    const body = argumentOf(resource, "yaml_body");
+    const [object] = (body && speaksOfList(body) ? resource.scope.reading.documents(body) : undefined) ?? [];
+    return object ? { ...resource, object } : [];
+  });
+}
+
+/** It follows plain YAML: nothing is converted, and nothing drifts. */
+export function* kubectlSites(plan: Plan): Iterable<Site> {
+  const { project } = plan;
+  for (const resource of kubectlObjects(plan)) {
+    const { object } = resource;
+    // An Application in a file of its own is judged with the chart that it names.
+    if (linksIn(object.origin.span.file, project).some(({ folder }) => folder !== undefined)) continue;
+    const mode = argumentOf(resource, "server_side_apply");
+    const isStrict = mode?.kind === "scalar" && isTrue(mode);
+    const fate = isStrict ? "the API server refuses it" : `${KUBECTL_MANIFEST} drops it without a word`;
+    yield* sitesOfObject(object, project.settings).map((site) => delivered(site, fate));
+    yield* embeddedSites(resource);
+  }
+}
+
+/** The lists in an object's strings: a chart's values, or a node's settings. */
+export function embeddedSites({ object, scope }: Applied): Site[] {
+  const { group = "", kind = "" } = identityOf(object);
+  const texts = (EMBEDDED_VALUES[`${group}/${kind}`] ?? []).flatMap((path) =>
+    mapsAt(object, path.slice(0, -1))
+      // With a `valuesObject`, Argo CD never looks at `values`.
+      .filter((parent) => !valueAt(parent, "valuesObject"))
+      .map((parent) => valueAt(parent, ...path.slice(-1))),
+  );
+  return [
+    ...texts.flatMap((text) => valuesSites(text, kind, scope)),
+    ...bottlerocketSites(valueAt(object, "spec", "userData"), scope),
+  ];
+}

@@ -1,0 +1,99 @@
+// The arguments of a module that someone else wrote. Nothing shows what it does with them, unless it is downloaded.
+import { POD_TOLERATIONS } from "../../../catalog/dialects";
+import { DEAF_ARGUMENTS } from "../../../catalog/terraform-documents";
+import { listSite, locateByShape, visitFields } from "../../../scheduling/locate";
+import type { ListSite, Site } from "../../../scheduling/site";
+import { evaluate } from "../../../terraform/evaluate/evaluate";
+import { isBlank, withoutBlanks } from "../../../terraform/evaluate/placeholders";
+import { list, map, otherUsersOf } from "../../../terraform/evaluate/values";
+import { localSourceOf } from "../../../terraform/modules/module";
+import { attributeOf, labelOf, nameRangeOf, spanOf, stringOf } from "../../../terraform/syntax/walk";
+import { contains } from "../../../values/span";
+import { fieldOf, type MapValue, type Value, valueAt } from "../../../values/value";
+import { assignedValues } from "../../helm/set-values";
+import { sitesOfObject } from "../../kubernetes/objects";
+import type { Plan } from "../plan";
+import { isLive, type Live, textsIn } from "./arguments";
+import { bottlerocketSites } from "./bottlerocket";
+import { delivered, DROPPED_OR_REFUSED } from "./delivery";
+import { assignmentsIn, SET_ARGUMENTS } from "./helm-set";
+import { speaksOfList } from "./unseen-charts";
+
+const META_ARGUMENTS = new Set(["source", "version", "providers", "depends_on", "count", "for_each"]);
+
+/** A module may convert scalars, and map fields of any name. */
+const PASSED_TOLERATIONS = { ...POD_TOLERATIONS, convertsScalars: true, open: true };
+
+export function* remoteModuleSites(plan: Plan): Iterable<Site> {
+  for (const call of [...plan.instances("module", (block) => localSourceOf(block) === undefined)].filter(isLive)) {
+    const given = argumentsOf(call);
+    const texts = textsIn(given);
+    yield* deafSites(call, given);
+    yield* texts.flatMap((text) => bottlerocketSites(text, call.scope));
+    if (call.module.moduleOf(call.block)) continue;
+
+    // A string may be a script, or anything else, that only speaks of a list.
+    const documents = texts
+      .filter(speaksOfList)
+      .flatMap((text) => call.scope.reading.documents(text, { isTentative: true }) ?? []);
+    yield* documents
+      .flatMap((each) => sitesOfObject(each, plan.project.settings))
+      .map((site) => delivered(site, DROPPED_OR_REFUSED));
+    const plain = [withoutBlanks(given), ...assignedIn(given, call)];
+    yield* plain.flatMap((value) => locateByShape(value, labelOf(call.block))).flatMap(asPassed);
+  }
+}
+
+function argumentsOf({ block, scope }: Live): MapValue {
+  const fields = block.items.flatMap((item) => {
+    if (item.kind !== "attribute" || META_ARGUMENTS.has(item.name)) return [];
+    return { name: item.name, value: evaluate(item.value, scope), origin: { span: spanOf(item, nameRangeOf(item)) } };
+  });
+  return map(fields, { span: spanOf(block) });
+}
+
+/** Modules that wrap `helm_release` take its `set` lists as they are, and may add to them. */
+function assignedIn(given: Value, { scope }: Live): Value[] {
+  const values: Value[] = [];
+  visitFields(given, ({ name, value }) => {
+    const assignments = SET_ARGUMENTS.includes(name) ? assignmentsIn(value, scope) : [];
+    const assigned = assignedValues(
+      assignments.filter((each) => each !== undefined),
+      [],
+      true,
+    );
+    if (assigned) values.push(assigned);
+    return !assigned;
+  });
+  return values;
+}
+
+/** The module may take one entry in place of a list, and may fill in any field that is left out. */
+function asPassed({ holder, entries, owner }: ListSite): ListSite[] {
+  const items = entries.map(({ written }) => (written.kind === "map" ? { ...written, partial: true } : written));
+  const value = list(items, holder.value.origin, true);
+  return items.length > 0 ? [listSite(undefined, { ...holder, value }, PASSED_TOLERATIONS, owner)] : [];
+}
+
+function deafSites({ block }: Live, given: MapValue): Site[] {
+  const source = stringOf(attributeOf(block, "source")?.value) ?? "";
+  return DEAF_ARGUMENTS.filter((row) => row.source.test(source)).flatMap(({ groups, owner, advice }) =>
+    groups
+      .flatMap((path) =>
+        path.reduce<Value[]>((values, name) => values.flatMap((each) => membersOf(each, name)), [given]),
+      )
+      .flatMap((group) => {
+        const field = fieldOf(group, "taints");
+        if (!field || isBlank(field.value) || field.value.kind === "unknown") return [];
+        // Other code may read the field to build the user data from it, which then has the taints.
+        const isRead = !contains(spanOf(block), field.origin.span) && otherUsersOf(field.origin).length > 0;
+        if (isRead || textsIn(group).some(speaksOfList)) return [];
+        return { kind: "misplaced", owner, field, holds: "taints", advice };
+      }),
+  );
+}
+
+function membersOf(value: Value, name: string): Value[] {
+  if (name !== "*") return [valueAt(value, name) ?? []].flat();
+  return value.kind === "map" ? value.fields.map((field) => field.value) : [];
+}

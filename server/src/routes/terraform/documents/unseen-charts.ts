@@ -1,0 +1,32 @@
+// Values for a chart that is not on disk, which are judged by their shape.
+import { mentionsList } from "../../../catalog/keywords";
+import { SETTINGS_ARGUMENTS } from "../../../catalog/terraform-documents";
+import { locateByShape } from "../../../scheduling/locate";
+import type { Site } from "../../../scheduling/site";
+import type { Scope } from "../../../terraform/evaluate/scope";
+import { labelOf } from "../../../terraform/syntax/walk";
+import { piecesOf } from "../../../terraform/text/pieces";
+import { stringOf } from "../../../values/pieces";
+import type { Value } from "../../../values/value";
+import type { Plan } from "../plan";
+import { argumentOf, liveResources } from "./arguments";
+import { delivered, DROPPED_OR_REFUSED } from "./delivery";
+
+export function* addOnSites(plan: Plan): Iterable<Site> {
+  for (const addOn of liveResources(plan, Object.keys(SETTINGS_ARGUMENTS))) {
+    const type = labelOf(addOn.block);
+    yield* valuesSites(argumentOf(addOn, SETTINGS_ARGUMENTS[type] ?? ""), type, addOn.scope);
+  }
+}
+
+export function valuesSites(text: Value | undefined, owner: string, { reading }: Scope): Site[] {
+  const documents = text && speaksOfList(text) ? reading.documents(text) : undefined;
+  return (documents ?? [])
+    .flatMap((document) => locateByShape(document, owner))
+    .map((site) => delivered(site, DROPPED_OR_REFUSED));
+}
+
+/** Spares most strings a parse. */
+export function speaksOfList(text: Value): boolean {
+  return mentionsList(stringOf(piecesOf(text)));
+}
