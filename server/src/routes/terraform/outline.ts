@@ -2,6 +2,7 @@
 import { join, resolve } from "node:path";
 import { mentionsList } from "../../catalog/keywords";
 import { mentionsReceiver, mentionsUnseenList } from "../../catalog/terraform";
+import { HELM_RELEASE } from "../../catalog/terraform-documents";
 import { configurationFiles, variableFiles } from "../../terraform/modules/file-names";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Project } from "../route";
@@ -12,7 +13,7 @@ export interface Outline {
   readonly mention: boolean;
   /** Whether it may hold a block that we judge, and so is worth evaluating. */
   readonly receiver: boolean;
-  /** Whether it reads other files. */
+  /** Whether it reads other files, or installs a chart. */
   readonly reader: boolean;
   /** The folders that it seems to call. */
   readonly calls: readonly string[];
@@ -20,19 +21,19 @@ export interface Outline {
 
 const LOCAL_SOURCE = /\bsource"?\s*[=:]\s*"(\.\.?[/\\][^"\n]*)"/g;
 const OTHER_SOURCE = /\bsource"?\s*[=:]\s*"(?!\.\.?[/\\])/;
-const READS_FILE = /\b(template)?file\s*\(/;
+const READS_FILE = /\b(templatefile|file|filebase64)\s*\(/;
 
 export function outlineOf(folder: string, project: Project): Outline {
   const read = (): Outline => {
     const sources = textsIn(folder, project);
     const texts = sources.filter((text) => text !== undefined);
     const paths = texts.flatMap((text) => [...text.matchAll(LOCAL_SOURCE)].map(([, path = ""]) => path));
-    const reader = texts.some((text) => READS_FILE.test(text));
+    const readsFile = texts.some((text) => READS_FILE.test(text));
     const callsRemote = (text: string): boolean => /\bmodule"?\s*[":]/.test(text) && OTHER_SOURCE.test(text);
     return {
-      mention: reader || texts.length < sources.length || texts.some(mentionsList) || texts.some(mentionsUnseenList),
+      mention: readsFile || texts.length < sources.length || texts.some(mentionsList) || texts.some(mentionsUnseenList),
       receiver: texts.some((text) => mentionsReceiver(text) || callsRemote(text)),
-      reader,
+      reader: readsFile || texts.some((text) => text.includes(HELM_RELEASE)),
       calls: [...new Set(paths.map((path) => resolve(folder, path.replaceAll("\\\\", "/"))))],
     };
   };

@@ -1,7 +1,7 @@
 // Edits of text that is written in a template. They are worked out on the template, so that its tags move along.
 import { aimed, type Edit, type Patch, reshapes, type Syntax } from "../../values/edit";
 import { attempt, NotChecked } from "../../values/limits";
-import { lineEnd, nextLine, startsLine } from "../../values/lines";
+import { lineEnd, lineStart, nextLine, startsLine } from "../../values/lines";
 import { type Source, sliceSource } from "../../values/source";
 import { applyChanges, type Range, type Span } from "../../values/span";
 import type { Value } from "../../values/value";
@@ -95,9 +95,9 @@ function sheetOf(key: object, read: () => Sheet): Sheet {
 
 function sheetIn(heredoc: Node): Sheet {
   const { source } = heredoc.file;
-  const [start, end] = [nextLine(source.text, heredoc.start), source.text.lastIndexOf("\n", heredoc.end - 1)];
+  const [start, end] = [nextLine(source.text, heredoc.start), lineStart(source.text, heredoc.end)];
   const tags = tagsIn(heredoc).map((tag) => ({ ...tag, start: tag.start - start, end: tag.end - start }));
-  return new Sheet(sliceSource(source, start, Math.max(start, end)), tags);
+  return new Sheet(sliceSource(source, start, end), tags);
 }
 
 function tagsIn(template: Node): Tag[] {

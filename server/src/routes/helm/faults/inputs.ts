@@ -39,8 +39,11 @@ function inputSite(
   const { forms, project, releases, defaults } = survey;
   const isTaken = (form: Form): boolean => uses.some((use) => forms.takes(use, form));
   const isOwn = ({ chart, prefix }: Instance): boolean => prefix.length === 0 || !isVendored(chart.folder, project);
+  // A value that a later one of the same release replaces never reaches the template.
   const holders = holdersIn(
-    releases.flatMap(({ instances }) => instances.filter(isOwn).flatMap((instance) => layersAt(instance, input))),
+    releases.flatMap(({ instances }, index) =>
+      instances.filter(isOwn).flatMap((instance) => layersAt(instance, input).slice(index === 0 ? 0 : -1)),
+    ),
   );
   const about = { kind: "input", dialect, name: showInput(input), trail } as const;
 
