@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { applyChanges } from "../../server/src/values/span";
 import { check, checkMarks } from "../support/check";
-import { checkEdit, heredoc, kubectl, lines, podLines, remoteRelease } from "./documents";
+import { nameOf } from "../support/project";
+import { chart, checkEdit, heredoc, kubectl, lines, podLines, release, remoteRelease } from "./documents";
 import { block, Project } from "./project";
 
 const UNKNOWN = "data.x.y.z";
@@ -327,5 +329,35 @@ describe("a file that Terraform reads", () => {
   test("may be a template that takes itself in", async () => {
     const project = await Project.open(values("a = 1", "tolerations: []", '${templatefile("web.tftpl", {})}'));
     expect(project.summary()).toEqual(["web.tftpl:2 not-checked"]);
+  });
+});
+
+describe("an added ignore comment hides the finding, and leaves the document readable", () => {
+  const JSON_LINES = ["{", '  "name": "${var.name}",', '  "tolerations": [{ "key": "a", "value": 1 }]', "}"];
+  const decoded = (text: string) => remoteRelease(`values = [yamlencode(jsondecode(${text}\n))]`);
+
+  test.each([
+    ["a heredoc of YAML", body("tolerations:", "  - {key: a, value: 1}"), "# taintlint-ignore"],
+    ["a heredoc of JSON", { "main.tf": decoded(heredoc(...JSON_LINES)) }, "${/* taintlint-ignore"],
+    [
+      "a template of JSON",
+      { "main.tf": decoded('templatefile("a.tpl", {})'), "a.tpl": lines(...JSON_LINES) },
+      "${/* taintlint-ignore",
+    ],
+    [
+      "a chart that a release installs",
+      {
+        ...chart("tolerations: [{key: a, value: 1}]", "priority: {{ len .Values.tolerations }}"),
+        "main.tf": release("values = [yamlencode({ tolerations = [] })]"),
+      },
+      "{{- /* taintlint-ignore",
+    ],
+  ])("in %s", async (_, files, comment) => {
+    const project = await Project.open(files);
+    const change = project.workspace.ignoreEdit(project.findings()[0]!, "line")!;
+    expect(change.text).toContain(comment);
+    project.edit(nameOf(change.file), applyChanges(project.workspace.textOf(change.file), [change]));
+    // An unreadable document would leave the comment with nothing to hide, or be not checked.
+    expect(project.summary()).toEqual([]);
   });
 });

@@ -141,6 +141,9 @@ describe("Bottlerocket's node-taints", () => {
     );
   });
 
+  test("is found in the call of a local module, whatever that does with it", () =>
+    check(call("./nodes", `settings = ${heredoc('node-taints.a = «"b:Never"»')}`), "invalid-taint"));
+
   test("text that is no TOML is not checked", () =>
     checkMarks(table('a = "b:NoSchedule"', '«a = "b:NoExecute"»'), "not-checked"));
 });

@@ -4,6 +4,7 @@ import { loadGrammar } from "../../terraform/syntax/grammar";
 import { isInside } from "../../values/paths";
 import { helmRoute } from "../helm/route";
 import { type Project, type Route, type Subject, unread } from "../route";
+import { commentInJson } from "./comments";
 import { isDownloaded, rootsOf } from "./module-graph";
 import { mayRead, rootsThatMayRead } from "./readers";
 import { inspectRoot } from "./root-module";
@@ -18,6 +19,8 @@ export const terraformRoute: Route = {
     const subjects = rootsOf(dirname(file), project).map((root) => rootSubject(root, project));
     return file.endsWith(".json") ? [...subjects, unread(file, "Terraform's JSON syntax is not read")] : subjects;
   },
+  comment: (file, text, above, project) =>
+    helmRoute.comment?.(file, text, above, project) ?? commentInJson(file, text, above, project.read(file)?.text ?? ""),
 };
 
 function rootSubject(root: string, project: Project): Subject {

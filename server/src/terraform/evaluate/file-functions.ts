@@ -53,7 +53,7 @@ function pathOf(value: Value | undefined): string {
 }
 
 function contentOf(source: Source, { origin, reserve }: CallSite): Value {
-  reserve(1);
+  reserve(1, source.text.length);
   const at = source.locate(0, source.text.length);
   return withPieces(string(source.text, origin), [{ text: source.text, at, written: { source, offset: 0 } }]);
 }

@@ -40,13 +40,18 @@ export function encode(value: Value, format: "yaml" | "json", at: Span, spend: (
   };
   const scalar = (of: Value): void => {
     const text = of.kind !== "scalar" ? undefined : of.type === "null" ? "null" : asText(of);
-    if (of.kind === "scalar" && text !== undefined && !isPlaceholder(of))
-      return put(of.type === "string" ? quoted(text) : text, { of });
+    if (of.kind === "scalar" && text !== undefined && !isPlaceholder(of)) {
+      put(of.type === "string" ? quoted(text) : text, { of });
+      return;
+    }
     isExact = false;
     put(WORD, { of, hole: "word" });
   };
   const flow = (of: Value): void => {
-    if (of.kind !== "list" && of.kind !== "map") return scalar(of);
+    if (of.kind !== "list" && of.kind !== "map") {
+      scalar(of);
+      return;
+    }
     open(of);
     put(of.kind === "list" ? "[" : "{");
     membersOf(of).forEach(({ field, value: member }, index) => {
@@ -63,7 +68,10 @@ export function encode(value: Value, format: "yaml" | "json", at: Span, spend: (
   /** Starts where the first member goes. */
   const block = (of: Value, indentation: number): void => {
     const members = membersOf(of);
-    if (members.length === 0) return flow(of);
+    if (members.length === 0) {
+      flow(of);
+      return;
+    }
     open(of);
     members.forEach(({ field, value: member }, index) => {
       if (index > 0) put(`\n${" ".repeat(indentation)}`);

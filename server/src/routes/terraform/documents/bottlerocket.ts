@@ -2,19 +2,32 @@ import { BOTTLEROCKET_TAINTS, MACHINE_TYPES } from "../../../catalog/terraform-d
 import type { Site } from "../../../scheduling/site";
 import { tableSite } from "../../../scheduling/taint-table";
 import { withoutBase64 } from "../../../terraform/evaluate/encoding-functions";
+import { evaluate } from "../../../terraform/evaluate/evaluate";
 import type { Scope } from "../../../terraform/evaluate/scope";
+import { localSourceOf } from "../../../terraform/modules/module";
+import type { Block } from "../../../terraform/syntax/ast";
+import { textOf } from "../../../terraform/syntax/walk";
 import { piecesOf } from "../../../terraform/text/pieces";
 import { stringOf } from "../../../values/pieces";
 import type { Value } from "../../../values/value";
 import type { Plan } from "../plan";
-import { argumentOf, liveResources } from "./arguments";
+import { argumentOf, isLive, liveResources, textsIn } from "./arguments";
 
 const TABLE = "node-taints";
 
 /** The EKS module puts its extra settings below `[settings.kubernetes]`, so the table may have no such prefix. */
 const SETTING = /^[ \t]*(\[[ \t]*)?(settings\.)?(kubernetes\.)?["']?node-taints["']?[ \t]*[\].=]/m;
 
+/** Those in a remote module's arguments are found with its other documents. */
 export function* userDataSites(plan: Plan): Iterable<Site> {
+  // A local module may take them through more than we can compute.
+  const isLocal = (block: Block): boolean => localSourceOf(block) !== undefined && textOf(block).includes(TABLE);
+  for (const { block, scope } of [...plan.instances("module", isLocal)].filter(isLive)) {
+    const given = block.items.flatMap((item) =>
+      item.kind === "attribute" && textOf(item).includes(TABLE) ? textsIn(evaluate(item.value, scope)) : [],
+    );
+    yield* given.flatMap((text) => bottlerocketSites(text, scope));
+  }
   for (const machine of liveResources(plan, MACHINE_TYPES)) {
     for (const name of ["user_data", "user_data_base64"])
       yield* bottlerocketSites(argumentOf(machine, name), machine.scope);
