@@ -27,11 +27,11 @@ export function* judgeEntries(
     }
     const noun = entryNoun(dialect);
     const isCertain = run.every((entry) => namesIn(entry).length === 1);
-    const joins = run.slice(1).map(({ written }) => write(written, { op: "join" }));
+    const join = write(run[0]?.written, { op: "join", count: run.length - 1 });
     yield {
       at: broken.written.origin,
       message: `This ${noun} is incomplete, so ${dialect.validator} refuses it. Its fields and those beside it seem to be one ${noun}, written as ${run.length}.`,
-      fixes: [(isCertain ? safeFix : unsafeFix)(`Join them into one ${noun}`, ...joins)],
+      fixes: [(isCertain ? safeFix : unsafeFix)(`Join them into one ${noun}`, join)],
     };
   }
 }

@@ -28,8 +28,8 @@ export type Edit =
   | { readonly op: "move"; readonly into: Syntax; readonly path: readonly string[] }
   /** A field goes, and the entries of its list join the end of another list. */
   | { readonly op: "merge"; readonly into: Syntax }
-  /** An entry's fields become fields of the entry before it. */
-  | { readonly op: "join" }
+  /** An entry takes the fields of the next `count` entries, which go. */
+  | { readonly op: "join"; readonly count: number }
   /** A field, and those after it, become an entry of their own. */
   | { readonly op: "split" }
   /** A field moves to the top of its map. */

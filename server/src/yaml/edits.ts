@@ -49,7 +49,7 @@ export class YamlSyntax implements Syntax {
       case "merge":
         return field && into && merge(page, field, into);
       case "join":
-        return node.holder && join(page, node.holder);
+        return node.holder && join(page, node.holder, edit.count);
       case "split":
         return field && split(page, field);
       case "hoist":

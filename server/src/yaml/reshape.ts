@@ -93,12 +93,12 @@ function transfer(
   return [...removal.map((splice) => ({ ...splice, moved: wholeLines && staysBlock })), ...addition];
 }
 
-export function join(page: Page, entry: Member): Splice[] | undefined {
-  const previous = entry.parent.members[entry.index - 1]?.value;
-  const { value } = entry;
-  if (!previous || !isBlockCollection(previous) || !isBlockCollection(value) || value.anchored) return undefined;
-  if (page.column(previous.start) !== page.column(value.start)) return undefined;
-  return [{ start: entry.start, end: entry.start + 1, text: " " }];
+export function join(page: Page, first: Member, count: number): Splice[] | undefined {
+  const others = first.parent.members.slice(first.index + 1, first.index + 1 + count);
+  const fits = ({ value }: Member): boolean =>
+    isBlockCollection(value) && !value.anchored && page.column(value.start) === page.column(first.value.start);
+  if (!isBlockCollection(first.value) || others.length < count || !others.every(fits)) return undefined;
+  return others.map(({ start }) => ({ start, end: start + 1, text: " " }));
 }
 
 export function split(page: Page, field: Member): Splice[] | undefined {
