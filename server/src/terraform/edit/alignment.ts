@@ -1,4 +1,4 @@
-// `terraform fmt` lines up the `=` signs, and the trailing comments, of neighbouring lines.
+// `terraform fmt` indents by brackets, and lines up the `=` signs, and the trailing comments, of neighbouring lines.
 import { nextLine } from "../../values/lines";
 import type { Range } from "../../values/span";
 
@@ -10,7 +10,12 @@ export interface Line extends Range {
   readonly opener?: number;
   /** A comment that follows code. */
   readonly comment?: number;
+  /** How many more brackets it opens than it closes. */
+  readonly opens: number;
 }
+
+/** For each level of indentation, how many brackets hold it open. */
+export type Levels = readonly number[];
 
 const TOKEN = /\n|"|(?:#|\/\/).*|\/\*[^]*?\*\/|<<-?([\w-]+)\r?\n|[=!<>]=|=>|[=()[\]{}]/g;
 
@@ -23,7 +28,7 @@ export function linesOf(text: string): Line[] {
 function readLine(text: string, start: number): Line {
   let equals: number | undefined;
   let comment: number | undefined;
-  let brackets = 0;
+  let [opens, opensBeforeEquals] = [0, 0];
   let end = text.length;
   for (let match = tokenFrom(text, start); match;) {
     const [token, marker] = match;
@@ -33,12 +38,13 @@ function readLine(text: string, start: number): Line {
       break;
     }
     if (token === '"') next = endOfString(text, next);
-    else if (token === "=") equals ??= match.index;
+    else if (token === "=")
+      [equals, opensBeforeEquals] = equals === undefined ? [match.index, opens] : [equals, opensBeforeEquals];
     else if (/^(#|\/\/)/.test(token)) comment = text.slice(start, match.index).trim() ? match.index : undefined;
-    else if (equals !== undefined && token.length === 1) brackets += "([{".includes(token) ? 1 : -1;
+    else if (token.length === 1) opens += "([{".includes(token) ? 1 : -1;
     match = tokenFrom(text, next);
   }
-  return { start, end, comment, ...(brackets === 0 ? { equals } : { opener: equals }) };
+  return { start, end, comment, opens, ...(opens === opensBeforeEquals ? { equals } : { opener: equals }) };
 }
 
 function tokenFrom(text: string, offset: number): RegExpExecArray | null {
@@ -66,6 +72,25 @@ function endOfString(text: string, from: number): number {
     if (open.length === 0) return pattern.lastIndex;
   }
   return text.length;
+}
+
+export function levelsAfter({ opens }: Line, before: Levels): Levels {
+  if (opens >= 0) return opens === 0 ? before : [...before, opens];
+  const levels = [...before];
+  let closes = -opens;
+  while (closes > 0 && levels.length > 0) closes -= levels.pop() ?? 0;
+  return closes < 0 ? [...levels, -closes] : levels;
+}
+
+/** Takes whole lines, and the levels that are open above them. */
+export function reindent(text: string, above: Levels = []): string {
+  let levels = above;
+  const lines = linesOf(text).map((line) => {
+    const before = levels.length;
+    levels = levelsAfter(line, levels);
+    return text.slice(line.start, line.end).replace(/^[ \t]*(?=\S)/, "  ".repeat(Math.min(before, levels.length)));
+  });
+  return lines.join("");
 }
 
 /** Takes whole lines. */

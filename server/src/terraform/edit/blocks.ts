@@ -2,7 +2,7 @@
 import type { Data, Edit } from "../../values/edit";
 import type { Attribute, Block, Expression, Item } from "../syntax/ast";
 import { attributeOf, childrenOf, encloses, isDynamic, nameOf, nameRangeOf, stringOf } from "../syntax/walk";
-import { addAfter, addMembers, endWithComment, lift, removeMember, replace } from "./members";
+import { addAfter, addMembers, endWithComment, joinSplices, lift, removeMember, replace } from "./members";
 import type { Splice } from "./patch";
 import { enclose, isIdentifier, printBlock } from "./print";
 
@@ -59,11 +59,6 @@ export function mergeBlocks(items: readonly Item[], last: Block): Splice[] | und
 
 function canTravel(items: readonly Item[], to: Block): boolean {
   return items.every((item) => item.file === to.file && !encloses(item, to));
-}
-
-function joinSplices(removed: Splice[] | undefined, added: Splice[] | undefined): Splice[] | undefined {
-  const overlap = removed?.some((one) => added?.some((other) => one.start < other.end && other.start < one.end));
-  return removed && added && !overlap ? [...removed, ...added] : undefined;
 }
 
 /** Writes `name = [{ ... }]` as blocks, and any other expression as a dynamic block that reads `fields`. */

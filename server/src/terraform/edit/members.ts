@@ -4,7 +4,7 @@ import type { Range } from "../../values/span";
 import type { Block, Node, ObjectExpression, Tuple } from "../syntax/ast";
 import { ancestorsOf, childrenOf, hasComment, textOf } from "../syntax/walk";
 import type { Splice } from "./patch";
-import { enclose, indent } from "./print";
+import { enclose, fitsOneLine, indent, type Member, printMember, printMembers } from "./print";
 
 export type Container = Block | Tuple | ObjectExpression;
 
@@ -29,6 +29,25 @@ export function lift(node: Node, range: Range = node): string | undefined {
 export function endWithComment({ file, end }: Node): number {
   const stop = lineEnd(file.source.text, end);
   return /^\s*(#|\/\/)/.test(file.source.text.slice(end, stop)) ? stop : end;
+}
+
+/** An item or property, ready to be written elsewhere. */
+export function carry(node: Node): Member | undefined {
+  const { text: whole } = node.file.source;
+  const [, comment] = /^\s*,?\s*((?:#|\/\/).*)/.exec(whole.slice(node.end, lineEnd(whole, node.end))) ?? [];
+  const text = lift(node);
+  return text === undefined ? undefined : { text, comment };
+}
+
+export function carryAll(nodes: readonly Node[]): Member[] | undefined {
+  const members = nodes.map(carry);
+  return members.every((member) => member !== undefined) ? members : undefined;
+}
+
+/** Undefined if either is, or if they overlap. */
+export function joinSplices(first: Splice[] | undefined, second: Splice[] | undefined): Splice[] | undefined {
+  const overlap = first?.some((one) => second?.some((other) => one.start < other.end && other.start < one.end));
+  return first && second && !overlap ? [...first, ...second] : undefined;
 }
 
 export function removeMember(node: Node): Splice[] | undefined {
@@ -69,8 +88,9 @@ function removeLines(node: Node): Splice {
 }
 
 /** Adds members at the end. Takes text whose later lines are not indented yet. */
-export function addMembers(container: Container, members: readonly string[]): Splice[] | undefined {
+export function addMembers(container: Container, added: readonly (string | Member)[]): Splice[] | undefined {
   const { text } = container.file.source;
+  const members = added.map((member) => (typeof member === "string" ? { text: member } : member));
   const present = childrenOf(container);
   const [close, last] = [container.end - 1, present.at(-1)];
   const hasComma = last !== undefined && /^\s*,/.test(text.slice(last.end, close));
@@ -79,7 +99,7 @@ export function addMembers(container: Container, members: readonly string[]): Sp
     const comma = container.kind === "tuple" || hasComma ? "," : "";
     const inner = last && startsLine(text, last.start) ? indentationAt(text, last.start) : undefined;
     const indentation = inner ?? `${indentationAt(text, close)}  `;
-    const lines = members.map((member) => `${indentation}${indent(member, indentation)}${comma}\n`);
+    const lines = members.map((member) => `${indentation}${indent(printMember(member, comma), indentation)}\n`);
     const at = lineStart(text, close);
     const separator = last && comma && !hasComma ? [{ start: last.end, end: last.end, text: "," }] : [];
     return [...separator, { start: at, end: at, text: lines.join("") }];
@@ -88,13 +108,14 @@ export function addMembers(container: Container, members: readonly string[]): Sp
   const whole = { start: opening, end: container.end };
   if (container.kind === "block") {
     const kept = lift(container, { start: opening + 1, end: close })?.trim();
-    return kept === undefined
-      ? kept
-      : [replace(container, enclose("{", kept ? [kept, ...members] : members, "}"), whole)];
+    const lines = members.map((member) => printMember(member, ""));
+    return kept === undefined ? kept : [replace(container, enclose("{", kept ? [kept, ...lines] : lines, "}"), whole)];
   }
-  const joined = members.join(", ");
-  if (last) return [replace(last, `, ${joined}`, { start: last.end, end: last.end })];
-  return [replace(container, container.kind === "tuple" ? `[${joined}]` : `{ ${joined} }`, whole)];
+  if (last && members.every(fitsOneLine)) {
+    return [{ start: last.end, end: last.end, text: members.map((member) => `, ${member.text}`).join("") }];
+  }
+  const kept = carryAll(present);
+  return kept && [replace(container, printMembers(container.kind, [...kept, ...members]))];
 }
 
 /** Adds blocks after one that is there. */

@@ -2,7 +2,7 @@ import type { Patch } from "../../values/edit";
 import { indexAt } from "../../values/lines";
 import { applyChanges, type Range } from "../../values/span";
 import type { HclFile } from "../syntax/ast";
-import { align, type Line, linesOf } from "./alignment";
+import { align, type Levels, levelsAfter, type Line, linesOf, reindent } from "./alignment";
 
 /** Text for a range of the file. Its lines end in "\n". */
 export interface Splice extends Range {
@@ -19,6 +19,8 @@ interface Region {
 interface Layout {
   readonly lines: readonly Line[];
   readonly starts: readonly number[];
+  /** Above each line. Undefined if the author indents otherwise than `terraform fmt`. */
+  readonly levels: readonly Levels[] | undefined;
 }
 
 const layouts = new WeakMap<HclFile, Layout>();
@@ -27,7 +29,7 @@ const layouts = new WeakMap<HclFile, Layout>();
 export function patchOf(file: HclFile, splices: readonly Splice[] | undefined): Patch | undefined {
   if (!splices) return undefined;
   const changes = regionsOf(file, splices)
-    .flatMap((region) => realign(file.source.text, region))
+    .flatMap((region) => realign(file, region))
     .map(({ start, end, text }) => file.source.change(start, end, text));
   return changes.every((change) => change !== undefined) ? { changes, risky: losesComment(file, splices) } : undefined;
 }
@@ -43,8 +45,11 @@ function losesComment({ source, comments }: HclFile, splices: readonly Splice[])
 function layoutOf(file: HclFile): Layout {
   let layout = layouts.get(file);
   if (!layout) {
-    const lines = linesOf(file.source.text);
-    layout = { lines, starts: lines.map(({ start }) => start) };
+    const { text } = file.source;
+    const lines = linesOf(text);
+    const levels: Levels[] = [[]];
+    for (const line of lines) levels.push(levelsAfter(line, levels.at(-1) ?? []));
+    layout = { lines, starts: lines.map(({ start }) => start), levels: reindent(text) === text ? levels : undefined };
     layouts.set(file, layout);
   }
   return layout;
@@ -69,13 +74,14 @@ function regionsOf(file: HclFile, splices: readonly Splice[]): Region[] {
 }
 
 /** A realigned region is replaced as a whole, so that no other fix can edit it in the same pass. */
-function realign(text: string, { start, end, splices }: Region): readonly Splice[] {
-  const before = text.slice(start, end);
+function realign(file: HclFile, { start, end, splices }: Region): readonly Splice[] {
+  const before = file.source.text.slice(start, end);
   if (align(before) !== before) return splices;
   const after = applyChanges(
     before,
     splices.map((splice) => ({ ...splice, start: splice.start - start, end: splice.end - start })),
   );
-  const aligned = align(after);
+  const { starts, levels } = layoutOf(file);
+  const aligned = align(levels ? reindent(after, levels[indexAt(starts, start)]) : after);
   return aligned === after ? splices : [{ start, end, text: aligned }];
 }

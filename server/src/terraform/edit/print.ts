@@ -29,18 +29,12 @@ export function printKey(name: string): string {
 export function printData(data: Data): string {
   if (typeof data === "string") return printString(data);
   if (isDataList(data)) {
-    const items = data.map(printData);
-    if (!data.some(isDataMap)) return `[${items.join(", ")}]`;
-    return enclose(
-      "[",
-      items.map((item) => `${item},`),
-      "]",
-    );
+    const items = data.map((item) => ({ text: printData(item) }));
+    return printMembers("tuple", items, data.some(isDataMap));
   }
   if (!isDataMap(data)) return String(data);
-  const properties = Object.entries(data).map(([name, value]) => `${printKey(name)} = ${printData(value)}`);
-  if (properties.some((property) => property.includes("\n"))) return enclose("{", properties, "}");
-  return properties.length === 0 ? "{}" : `{ ${properties.join(", ")} }`;
+  const properties = Object.entries(data).map(([name, value]) => ({ text: `${printKey(name)} = ${printData(value)}` }));
+  return printMembers("object", properties);
 }
 
 /** Undefined for data that no block can hold. */
@@ -48,6 +42,29 @@ export function printBlock(header: string, data: Data): string | undefined {
   if (!isDataMap(data) || !Object.keys(data).every(isIdentifier)) return undefined;
   const attributes = Object.entries(data).map(([name, value]) => `${name} = ${printData(value)}`);
   return enclose(`${header} {`, attributes, "}");
+}
+
+/** The text of an item or property, and the comment that follows it on its line. */
+export interface Member {
+  readonly text: string;
+  readonly comment?: string;
+}
+
+export function printMember({ text, comment }: Member, separator: string): string {
+  return comment === undefined ? text + separator : `${text}${separator} ${comment}`;
+}
+
+export function fitsOneLine({ text, comment }: Member): boolean {
+  return comment === undefined && !text.includes("\n");
+}
+
+export function printMembers(kind: "tuple" | "object", members: readonly Member[], ownLines = false): string {
+  if (ownLines || !members.every(fitsOneLine)) {
+    const lines = members.map((member) => printMember(member, kind === "tuple" ? "," : ""));
+    return kind === "tuple" ? enclose("[", lines, "]") : enclose("{", lines, "}");
+  }
+  const joined = members.map(({ text }) => text).join(", ");
+  return kind === "tuple" ? `[${joined}]` : joined ? `{ ${joined} }` : "{}";
 }
 
 /** Each member on its own line, one level in. */

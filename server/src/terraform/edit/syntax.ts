@@ -1,8 +1,17 @@
-import type { Edit, Patch, Syntax } from "../../values/edit";
+import { aimed, type Edit, type Patch, type Syntax } from "../../values/edit";
 import type { Block, Expression, Item, Node, Property } from "../syntax/ast";
 import { ancestorsOf, nameOf, textOf } from "../syntax/walk";
 import { appendBlocks, mergeBlocks, moveItems, removeItems, renameItems } from "./blocks";
 import { addMembers, lift, removeMember, replace, unwrap } from "./members";
+import {
+  canRelocate,
+  joinObjects,
+  leavesAttribute,
+  mergeProperty,
+  moveProperty,
+  spelledList,
+  splitObject,
+} from "./objects";
 import { patchOf, type Splice } from "./patch";
 import { isIdentifier, printBlock, printData, printKey, printString } from "./print";
 
@@ -13,8 +22,28 @@ export class NodeSyntax implements Syntax {
   write(edit: Edit): Patch | undefined {
     const { node } = this;
     if (node.kind === "block") return patchOf(node.file, editBlock(node, edit));
-    return patchOf(node.file, node.kind === "property" ? editProperty(node, edit) : editExpression(node, edit));
+    if (edit.op === "unquote") {
+      const to = spelledList(valueOf(node));
+      return to === undefined ? undefined : this.write({ op: "set", to });
+    }
+    if (node.kind !== "property") return patchOf(node.file, editExpression(node, edit));
+    return "into" in edit ? relocate(node, edit) : patchOf(node.file, editProperty(node, edit));
   }
+}
+
+function valueOf(node: Expression | Property): Expression {
+  return node.kind === "property" ? node.value : node;
+}
+
+/** Who else reads another attribute cannot be told here, so a move to one waits for a click. */
+function relocate(property: Property, edit: Edit): Patch | undefined {
+  const asked = aimed(edit);
+  const into = "into" in asked && asked.into instanceof NodeSyntax ? asked.into.node : undefined;
+  if (!into || !canRelocate(property, into)) return undefined;
+  const merged = asked.op === "merge" && into.kind === "tuple" ? mergeProperty(property, into) : undefined;
+  const splices = asked.op === "move" && into.kind === "object" ? moveProperty(property, into, asked.path) : merged;
+  const patch = patchOf(property.file, splices);
+  return patch && leavesAttribute(property, into) ? { ...patch, risky: true } : patch;
 }
 
 /** A field of a block: one attribute, or all the nested blocks of one type. */
@@ -84,6 +113,7 @@ function editBlock(block: Block, edit: Edit): Splice[] | undefined {
 
 function editProperty(property: Property, edit: Edit): Splice[] | undefined {
   if (edit.op === "remove") return removeMember(property);
+  if (edit.op === "split") return splitObject(property);
   if (edit.op !== "rename") return editExpression(property.value, edit);
   const { key, value } = property;
   if (key.kind !== "literal") return undefined;
@@ -109,6 +139,8 @@ function editExpression(node: Expression, edit: Edit): Splice[] | undefined {
     }
     case "unwrap":
       return node.kind === "tuple" ? unwrap(node) : undefined;
+    case "join":
+      return node.kind === "object" ? joinObjects(node, edit.count) : undefined;
     default:
       return undefined;
   }
