@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { block, check, dynamic, fixed, pod, Project } from "./project";
+import { block, check, dynamic, fixed, pod } from "./project";
 
 const variable = (...members: string[]): string => block('variable "x"', ...members);
 const typed = (type: string, fallback: string): string => variable(`type    = ${type}`, `default = ${fallback}`);
@@ -185,11 +185,4 @@ describe("elements that are no objects", () => {
   ])("%s is sound for %s", async (value, content) => {
     await check({ "main.tf": locals(value) + loop("local.x", content) });
   });
-});
-
-test("JSON syntax is not checked, which is said if it mentions a list", async () => {
-  const taints = '{ "resource": { "kubernetes_node_taint": {} } }';
-  const project = await Project.open({ "a.tf.json": taints, "b.tf.json": "{}" });
-  expect(project.findings("a.tf.json").map(({ rule }) => rule)).toEqual(["not-checked"]);
-  expect(project.findings("b.tf.json")).toEqual([]);
 });

@@ -1,4 +1,5 @@
 import { join, sep } from "node:path";
+import { isNestedBlock } from "../../catalog/terraform-blocks";
 import {
   configurationFiles,
   isOverride,
@@ -8,6 +9,7 @@ import {
 } from "../../terraform/modules/file-names";
 import { Module } from "../../terraform/modules/module";
 import type { Attribute, HclFile } from "../../terraform/syntax/ast";
+import { parseJson } from "../../terraform/syntax/json";
 import { parseHcl } from "../../terraform/syntax/parse";
 import { attributeOf } from "../../terraform/syntax/walk";
 import { attempt, NotChecked } from "../../values/limits";
@@ -28,7 +30,7 @@ export interface RootFiles {
   readonly skipped: readonly NotChecked[];
 }
 
-/** Undefined for a file that is missing, or in the JSON syntax, which is not read. */
+/** Undefined for a file that is missing. */
 type Parsed = HclFile | NotChecked | undefined;
 
 export function fileNamesIn(folder: string, project: Project): string[] {
@@ -79,11 +81,11 @@ function maySet(name: string, file: string, project: Project): boolean {
 }
 
 function parse(file: string, project: Project): Parsed {
-  if (file.endsWith(".json")) return undefined;
   return project.memo(`terraform-file:${file}`, () =>
     attempt(() => {
       const source = project.read(file);
-      return source && parseHcl(source);
+      if (!source || !file.endsWith(".json")) return source && parseHcl(source);
+      return parseJson(source, VARIABLE_FILE.test(file) ? undefined : isNestedBlock);
     }),
   );
 }

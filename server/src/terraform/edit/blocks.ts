@@ -57,7 +57,7 @@ export function mergeBlocks(items: readonly Item[], last: Block): Splice[] | und
   return joinSplices(removeItems(items), addAfter(last, texts));
 }
 
-function canTravel(items: readonly Item[], to: Block): boolean {
+export function canTravel(items: readonly Item[], to: Block): boolean {
   return items.every((item) => item.file === to.file && !encloses(item, to));
 }
 

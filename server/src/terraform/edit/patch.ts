@@ -25,9 +25,9 @@ interface Layout {
 
 const layouts = new WeakMap<HclFile, Layout>();
 
-/** The splices, and whatever else keeps lines that were aligned so. */
+/** The splices, and whatever else keeps lines that were aligned so. They are HCL, which a JSON file cannot take. */
 export function patchOf(file: HclFile, splices: readonly Splice[] | undefined): Patch | undefined {
-  if (!splices) return undefined;
+  if (!splices || file.isJson) return undefined;
   const changes = regionsOf(file, splices)
     .flatMap((region) => realign(file, region))
     .map(({ start, end, text }) => file.source.change(start, end, text));

@@ -1,7 +1,8 @@
 import { aimed, type Edit, type Patch, type Syntax } from "../../values/edit";
 import type { Block, Expression, Item, Node, Property } from "../syntax/ast";
 import { ancestorsOf, nameOf, textOf } from "../syntax/walk";
-import { appendBlocks, mergeBlocks, moveItems, removeItems, renameItems } from "./blocks";
+import { appendBlocks, canTravel, mergeBlocks, moveItems, removeItems, renameItems } from "./blocks";
+import { editJson, editJsonBlock, editJsonItems } from "./json";
 import { addMembers, lift, removeMember, replace, unwrap } from "./members";
 import {
   canRelocate,
@@ -21,13 +22,14 @@ export class NodeSyntax implements Syntax {
 
   write(edit: Edit): Patch | undefined {
     const { node } = this;
-    if (node.kind === "block") return patchOf(node.file, editBlock(node, edit));
+    if (node.kind === "block") return node.json ? editJsonBlock(node, edit) : patchOf(node.file, editBlock(node, edit));
     if (edit.op === "unquote") {
       const to = spelledList(valueOf(node));
       return to === undefined ? undefined : this.write({ op: "set", to });
     }
-    if (node.kind !== "property") return patchOf(node.file, editExpression(node, edit));
-    return "into" in edit ? relocate(node, edit) : patchOf(node.file, editProperty(node, edit));
+    if ("into" in edit) return node.kind === "property" ? relocate(node, edit) : undefined;
+    if (node.file.isJson) return editJson(node, edit) ?? (node.original && new NodeSyntax(node.original).write(edit));
+    return patchOf(node.file, node.kind === "property" ? editProperty(node, edit) : editExpression(node, edit));
   }
 }
 
@@ -42,7 +44,7 @@ function relocate(property: Property, edit: Edit): Patch | undefined {
   if (!into || !canRelocate(property, into)) return undefined;
   const merged = asked.op === "merge" && into.kind === "tuple" ? mergeProperty(property, into) : undefined;
   const splices = asked.op === "move" && into.kind === "object" ? moveProperty(property, into, asked.path) : merged;
-  const patch = patchOf(property.file, splices);
+  const patch = property.file.isJson ? editJson(property, asked, into) : patchOf(property.file, splices);
   return patch && leavesAttribute(property, into) ? { ...patch, risky: true } : patch;
 }
 
@@ -52,10 +54,13 @@ export class ItemsSyntax implements Syntax {
 
   write(edit: Edit): Patch | undefined {
     const [first] = this.items;
-    return first && patchOf(first.file, this.splices(edit, first));
+    if (!first) return undefined;
+    const target = edit.op === "move" ? blockOf(edit.into) : edit.op === "merge" ? lastBlockOf(edit.into) : undefined;
+    const into = target && !leavesLoop(first, target) && canTravel(this.items, target) ? target : undefined;
+    return first.json ? editJsonItems(this.items, edit, into) : patchOf(first.file, this.splices(edit, first, into));
   }
 
-  private splices(edit: Edit, first: Item): Splice[] | undefined {
+  private splices(edit: Edit, first: Item, into?: Block): Splice[] | undefined {
     const { items } = this;
     switch (edit.op) {
       case "set":
@@ -71,18 +76,18 @@ export class ItemsSyntax implements Syntax {
         const last = lastBlockOf(this);
         return last && appendBlocks(last, edit.entries);
       }
-      case "move": {
-        const into = edit.into instanceof NodeSyntax ? edit.into.node : undefined;
-        return into?.kind === "block" && !leavesLoop(first, into) ? moveItems(items, into, edit.path) : undefined;
-      }
-      case "merge": {
-        const last = lastBlockOf(edit.into);
-        return last && !leavesLoop(first, last) ? mergeBlocks(items, last) : undefined;
-      }
+      case "move":
+        return into && moveItems(items, into, edit.path);
+      case "merge":
+        return into && mergeBlocks(items, into);
       default:
         return undefined;
     }
   }
+}
+
+function blockOf(syntax: Syntax): Block | undefined {
+  return syntax instanceof NodeSyntax && syntax.node.kind === "block" ? syntax.node : undefined;
 }
 
 function lastBlockOf(syntax: Syntax): Block | undefined {

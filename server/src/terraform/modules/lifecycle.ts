@@ -1,4 +1,5 @@
 import type { Patch } from "../../values/edit";
+import { editJsonBlock } from "../edit/json";
 import { addMembers } from "../edit/members";
 import { patchOf } from "../edit/patch";
 import { enclose } from "../edit/print";
@@ -32,6 +33,11 @@ export function ignoreChanges(resource: Block, path: readonly string[]): Patch |
   const [lifecycle] = blocksOf(resource, "lifecycle");
   const ignored = attributeOf(lifecycle, "ignore_changes")?.value;
   const reference = showIgnoredPath(path);
+  if (resource.json) {
+    if (ignored) return ignored.json?.syntax.write({ op: "append", entries: [reference] });
+    const [name, value] = lifecycle ? ["ignore_changes", [reference]] : ["lifecycle", { ignore_changes: [reference] }];
+    return editJsonBlock(lifecycle ?? resource, { op: "add-field", name, value });
+  }
   if (ignored) return ignored.kind === "tuple" ? patchOf(resource.file, addMembers(ignored, [reference])) : undefined;
 
   const attribute = `ignore_changes = [${reference}]`;

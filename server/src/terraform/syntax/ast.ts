@@ -1,14 +1,27 @@
 import type { Source } from "../../values/source";
 import type { Range } from "../../values/span";
+import type { YamlSyntax } from "../../yaml/edits";
 
 export interface HclFile {
   readonly source: Source;
   readonly items: readonly Item[];
   readonly comments: readonly Range[];
+  /** It is in Terraform's JSON syntax. */
+  readonly isJson?: boolean;
 }
 
 interface Written extends Range {
   readonly file: HclFile;
+  /** In a JSON file, the value that this is. Absent for a part of a string. */
+  readonly json?: JsonForm;
+  /** For HCL in a JSON string, the same node in the string's own text, which has no JSON escapes. */
+  readonly original?: Expression | Property;
+}
+
+export interface JsonForm {
+  readonly syntax: YamlSyntax;
+  /** Whether its strings are templates, in which `${` has to be escaped. */
+  readonly escapes?: boolean;
 }
 
 export type Node = Item | Property | Expression;
@@ -17,12 +30,16 @@ export type Item = Attribute | Block;
 export interface Attribute extends Written {
   readonly kind: "attribute";
   readonly name: string;
+  /** Absent where it starts with its name, as in HCL. */
+  readonly nameRange?: Range;
   readonly value: Expression;
 }
 
 export interface Block extends Written {
   readonly kind: "block";
   readonly type: string;
+  /** Absent where it starts with its type, as in HCL. */
+  readonly nameRange?: Range;
   readonly labels: readonly Label[];
   /** The offset of its `{`. */
   readonly open: number;

@@ -9,17 +9,8 @@ import { parseHcl } from "./parse";
 export function parseTemplate(source: Source): Expression {
   let marker = "END_OF_TEMPLATE";
   while (source.text.includes(marker)) marker += "_";
-  const opening = `x = <<${marker}\n`;
   const padding = source.text.endsWith("\n") ? "" : "\n";
-  const outward = (offset: number): number => Math.min(Math.max(0, offset - opening.length), source.text.length);
-  const [attribute] = parseHcl({
-    text: `${opening}${source.text}${padding}${marker}\n`,
-    locate: (start, end) => source.locate(outward(start), outward(end)),
-    change: (start, end, text) => source.change(outward(start), outward(end), text),
-  }).items;
-  if (attribute?.kind !== "attribute") throw new Error("The HCL grammar lost a heredoc.");
-
-  const template = attribute.value;
+  const template = parseBetween(`<<${marker}\n`, source, `${padding}${marker}\n`);
   if (template.kind !== "template" || padding === "") return template;
   const parts = template.parts.flatMap((part, index): Expression[] => {
     if (index < template.parts.length - 1 || part.kind !== "literal") return [part];
@@ -29,4 +20,23 @@ export function parseTemplate(source: Source): Expression {
   const [only, ...others] = parts;
   const isBare = only && others.length === 0 && source.text.startsWith("${");
   return isBare ? { ...template, kind: "parentheses", inner: only } : { ...template, parts };
+}
+
+/** Text that is one expression, which comes back in parentheses. Throws `NotChecked`. */
+export function parseExpression(source: Source): Expression {
+  return parseBetween("(", source, "\n)\n");
+}
+
+function parseBetween(before: string, source: Source, after: string): Expression {
+  const opening = `x = ${before}`;
+  const outward = (offset: number): number => Math.min(Math.max(0, offset - opening.length), source.text.length);
+  const [attribute] = parseHcl({
+    text: opening + source.text + after,
+    locate: (start, end) => source.locate(outward(start), outward(end)),
+    // A change of the text around the source would copy that text into it.
+    change: (start, end, text) =>
+      outward(end) - outward(start) === end - start ? source.change(outward(start), outward(end), text) : undefined,
+  }).items;
+  if (attribute?.kind !== "attribute") throw new Error("The HCL grammar lost an attribute.");
+  return attribute.value;
 }

@@ -1,5 +1,5 @@
 import type { Range, Span } from "../../values/span";
-import type { Attribute, Block, Expression, HclFile, Item, Node } from "./ast";
+import type { Attribute, Block, Expression, HclFile, Item, Node, Property } from "./ast";
 
 /** Anything with attributes and blocks: a block or a file. */
 export interface Body {
@@ -30,7 +30,7 @@ export function nameOf(item: Item): string {
 
 export function nameRangeOf(item: Item): Range {
   const label = item.kind === "block" && isDynamic(item) ? item.labels[0] : undefined;
-  return label ?? { start: item.start, end: item.start + nameOf(item).length };
+  return label ?? item.nameRange ?? { start: item.start, end: item.start + nameOf(item).length };
 }
 
 export function stringOf(expression: Expression | undefined): string | undefined {
@@ -38,7 +38,8 @@ export function stringOf(expression: Expression | undefined): string | undefined
 }
 
 export function textOf(node: Node): string {
-  return node.file.source.text.slice(node.start, node.end);
+  const { file, start, end } = node.original ?? node;
+  return file.source.text.slice(start, end);
 }
 
 export function spanOf(node: Node, range: Range = node): Span {
@@ -92,6 +93,17 @@ export function childrenOf(node: Node): readonly Node[] {
     case "splat-item":
       return [];
   }
+}
+
+/** A copy of a node, with each child replaced by one of its own kind. */
+export function mapChildren<T extends Expression | Property>(
+  node: T,
+  replace: <Child extends Expression | Property>(child: Child) => Child,
+): T {
+  const children = new Set<unknown>(childrenOf(node));
+  const copy = (part: unknown): unknown =>
+    Array.isArray(part) ? part.map(copy) : children.has(part) ? replace(part as Expression | Property) : part;
+  return Object.fromEntries(Object.entries(node).map(([name, part]) => [name, copy(part)])) as unknown as T;
 }
 
 /** The nodes around this one, the outermost first. */

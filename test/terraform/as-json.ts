@@ -1,0 +1,59 @@
+// Writes HCL in Terraform's JSON syntax, for tests that want the same result from both.
+import type { Expression, Item } from "../../server/src/terraform/syntax/ast";
+import { stringOf, textOf } from "../../server/src/terraform/syntax/walk";
+import type { Files } from "../support/project";
+import { parse } from "./hcl";
+
+const CODE = [
+  "variable.type",
+  "lifecycle.ignore_changes",
+  "dynamic.iterator",
+  "resource.provider",
+  "resource.depends_on",
+];
+
+export function asJson(files: Files): Files {
+  const entries = Object.entries(files).map(([name, text]) => {
+    if (!/\.(tf|tofu|tfvars)$/.test(name)) return [name, text];
+    return [`${name}.json`, `${JSON.stringify(bodyOf(parse(text).items, ""), undefined, 2)}\n`];
+  });
+  return Object.fromEntries(entries);
+}
+
+function bodyOf(items: readonly Item[], parent: string): Record<string, unknown> {
+  const body: Record<string, unknown> = {};
+  for (const item of items) {
+    if (item.kind === "attribute") {
+      const isCode = CODE.includes(`${parent}.${item.name}`);
+      body[item.name] = isCode ? codeOf(item.value) : dataOf(item.value, parent !== "" && parent !== "variable");
+      continue;
+    }
+    const path = [item.type, ...item.labels.map(({ text }) => text)];
+    const name = path.pop() ?? "";
+    const holder = path.reduce((outer, key) => (outer[key] ??= {}) as typeof body, body);
+    const inner = bodyOf(item.items, item.type);
+    holder[name] = name in holder ? [holder[name], inner].flat() : inner;
+  }
+  return body;
+}
+
+function codeOf(node: Expression): unknown {
+  return node.kind === "tuple" ? node.items.map(codeOf) : (stringOf(node) ?? textOf(node));
+}
+
+function dataOf(node: Expression, isTemplate: boolean): unknown {
+  if (node.kind === "tuple") return node.items.map((item) => dataOf(item, isTemplate));
+  if (node.kind === "object") {
+    return Object.fromEntries(
+      node.properties.map(({ key, value }) => [dataOf(key, isTemplate), dataOf(value, isTemplate)]),
+    );
+  }
+  if (node.kind === "template" && node.parts.every(({ kind }) => kind === "literal")) {
+    return escaped(node.parts.map(stringOf).join(""), isTemplate);
+  }
+  if (node.kind !== "literal") return `\${${textOf(node)}${textOf(node).startsWith("<<") ? "\n" : ""}}`;
+  if (node.type === "string") return escaped(node.text, isTemplate);
+  return node.type === "number" ? Number(node.text) : JSON.parse(node.text);
+}
+
+const escaped = (text: string, isTemplate: boolean): string => (isTemplate ? text.replace(/([$%])\{/g, "$1$1{") : text);
