@@ -3,7 +3,7 @@ import { isTerraformFile } from "../../terraform/modules/file-names";
 import { loadGrammar } from "../../terraform/syntax/grammar";
 import { isInside } from "../../values/paths";
 import { helmRoute } from "../helm/route";
-import { type Project, type Route, type Subject, unread } from "../route";
+import type { Project, Route, Subject } from "../route";
 import { commentInJson } from "./comments";
 import { isDownloaded, rootsOf } from "./module-graph";
 import { mayRead, rootsThatMayRead } from "./readers";
@@ -16,8 +16,7 @@ export const terraformRoute: Route = {
   subjectsOf(file, project) {
     if (!isTerraformFile(basename(file))) return subjectsOfInput(file, project);
     if (isDownloaded(file)) return [];
-    const subjects = rootsOf(dirname(file), project).map((root) => rootSubject(root, project));
-    return file.endsWith(".json") ? [...subjects, unread(file, "Terraform's JSON syntax is not read")] : subjects;
+    return rootsOf(dirname(file), project).map((root) => rootSubject(root, project));
   },
   comment: (file, text, above, project) =>
     helmRoute.comment?.(file, text, above, project) ?? commentInJson(file, text, above, project.read(file)?.text ?? ""),
