@@ -119,7 +119,7 @@ describe("where values come from", () => {
   });
 
   test("a variable file that cannot be read hides the default", async () => {
-    await check({ "main.tf": variable(`[${BAD}]`) + main, "terraform.tfvars.json": "{}" });
+    await check({ "main.tf": variable(`[${BAD}]`) + main, "terraform.tfvars.json": "{" });
     await check({ "main.tf": variable(`[${BAD}]`) + main, "terraform.tfvars": "list = [\n" });
   });
 
