@@ -2,7 +2,7 @@ import type { CatalogSettings } from "../catalog/settings";
 import type { Site } from "../scheduling/site";
 import { NotChecked } from "../values/limits";
 import type { Source } from "../values/source";
-import { startOf } from "../values/span";
+import { type Span, startOf } from "../values/span";
 
 /** One way in which files reach a cluster: kubectl, kustomize, Helm or Terraform. */
 export interface Route {
@@ -26,6 +26,20 @@ export interface Subject {
 export interface Inspection {
   readonly sites: readonly Site[];
   readonly skipped: readonly NotChecked[];
+  /** For a file that was read but is not the user's. */
+  readonly importerOf?: (file: string) => Importer | undefined;
+}
+
+/** The user's text that brings someone else's in, such as the call of a module. */
+export interface Importer {
+  /** Its name. */
+  readonly at: Span;
+  /** The whole of it, with the inputs that it gives. */
+  readonly extent: Span;
+  /** Such as `the downloaded module "eks"`. */
+  readonly brings: string;
+  /** Whether a finding may point into those files. */
+  readonly canBeShown: boolean;
 }
 
 export interface DirectoryEntry {

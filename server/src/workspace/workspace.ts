@@ -14,6 +14,7 @@ import { CONFIG_FILES } from "./config";
 import { ancestors, Files, type FileSystem, VENDOR_FOLDERS } from "./files";
 import { distinct, type Finding, findingOf, judge, tighten } from "./finding";
 import { Ignores } from "./ignores";
+import { onOwnText, refusalOnOwnText } from "./imports";
 import { type Scope, Scopes } from "./scope";
 
 export interface FileReport {
@@ -200,10 +201,12 @@ export class Workspace {
 function verdictOn(subject: Subject, scope: Scope): Verdict {
   const inspection = attempt(() => subject.inspect());
   if (inspection instanceof NotChecked) return { findings: [], skipped: [inspection] };
-  const findings = distinct(judge(inspection.sites, scope.settings))
+  const { sites, skipped, importerOf = () => undefined } = inspection;
+  const findings = distinct(judge(sites, scope.settings))
+    .flatMap((finding) => onOwnText(finding, importerOf))
     .filter(canBeOpened)
     .map((finding) => ({ ...finding, related: finding.related.filter(canBeOpened) }));
-  return { findings, skipped: inspection.skipped.filter(canBeOpened) };
+  return { findings, skipped: skipped.flatMap((refusal) => refusalOnOwnText(refusal, importerOf)).filter(canBeOpened) };
 }
 
 function canBeOpened({ at }: { readonly at: Span }): boolean {
