@@ -35,7 +35,7 @@ export function resultOf(text: string, files: Readonly<Record<string, string>> =
           .filter((name) => !name.startsWith("..")),
     },
     reading: new Reading(() => false),
-    moduleAt: () => undefined,
+    moduleOf: () => undefined,
     callsOf: () => [],
   };
   const root = new ModuleInstance(new Module("/", [parse(text)]), configuration, { assignments: new Map() });

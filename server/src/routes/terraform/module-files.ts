@@ -1,5 +1,6 @@
 import { join, sep } from "node:path";
 import { isNestedBlock } from "../../catalog/terraform-blocks";
+import { type Download, manifestOf, readManifest } from "../../terraform/modules/downloads";
 import {
   configurationFiles,
   isOverride,
@@ -18,7 +19,8 @@ import type { Project } from "../route";
 export interface ModuleFiles {
   /** What the files that could be read declare. Undefined if one that could not may override any of it. */
   readonly module: Module | undefined;
-  readonly isWhole: boolean;
+  /** Whether a file that could not be read may say which provider to use. */
+  readonly hidesProviders: boolean;
   readonly skipped: readonly NotChecked[];
 }
 
@@ -26,12 +28,15 @@ export interface ModuleFiles {
 export interface RootFiles {
   /** Undefined if a variable file could not be read. */
   readonly assignments: ReadonlyMap<string, Attribute> | undefined;
-  readonly lock: HclFile | undefined;
+  readonly lock: Parsed;
   readonly skipped: readonly NotChecked[];
 }
 
 /** Undefined for a file that is missing. */
-type Parsed = HclFile | NotChecked | undefined;
+export type Parsed = HclFile | NotChecked | undefined;
+
+/** The blocks that constrain a provider. */
+const PROVIDER_SETTINGS = /\brequired_providers\b|\bprovider"?\s*[":]/;
 
 export function fileNamesIn(folder: string, project: Project): string[] {
   return project.list(folder).flatMap(({ name, isDirectory }) => (isDirectory ? [] : name));
@@ -42,13 +47,24 @@ export function readModule(folder: string, project: Project): ModuleFiles {
     const names = configurationFiles(fileNamesIn(folder, project));
     const files = names.filter((name) => !isOverride(name)).map((name) => parse(join(folder, name), project));
     const overrides = names.filter(isOverride).map((name) => parse(join(folder, name), project));
-    const all = [...files, ...overrides];
+    const skipped = [...files, ...overrides].filter((file) => file instanceof NotChecked);
+    const module = new Module(folder, files.filter(isRead), overrides.filter(isRead), skipped.length === 0);
     return {
-      module: overrides.every(isRead) ? new Module(folder, files.filter(isRead), overrides) : undefined,
-      isWhole: all.every(isRead),
-      skipped: all.filter((file) => file instanceof NotChecked),
+      module: overrides.every(isRead) ? module : undefined,
+      hidesProviders:
+        !overrides.every(isRead) || skipped.some(({ at }) => mayMention(PROVIDER_SETTINGS, at.file, project)),
+      skipped,
     };
   });
+}
+
+/** The modules that `terraform init` has downloaded for a root. */
+export function downloadsOf(root: string, project: Project): readonly Download[] {
+  const read = (): Download[] => {
+    const source = attempt(() => project.read(manifestOf(root)));
+    return source && !(source instanceof NotChecked) ? readManifest(source.text, root) : [];
+  };
+  return project.memo(`terraform-downloads:${root}`, read, { comparable: true });
 }
 
 export function readRootFiles(folder: string, project: Project): RootFiles {
@@ -57,7 +73,7 @@ export function readRootFiles(folder: string, project: Project): RootFiles {
   const attributes = files.filter(isRead).flatMap(({ items }) => items.filter((item) => item.kind === "attribute"));
   return {
     assignments: files.every(isRead) ? new Map(attributes.map((attribute) => [attribute.name, attribute])) : undefined,
-    lock: isRead(lock) ? lock : undefined,
+    lock,
     skipped: [...files, lock].filter((file) => file instanceof NotChecked),
   };
 }
@@ -78,6 +94,11 @@ function maySet(name: string, file: string, project: Project): boolean {
   if (!source?.text.includes(name)) return false;
   const parsed = parse(file, project);
   return !isRead(parsed) || attributeOf(parsed, name) !== undefined;
+}
+
+function mayMention(pattern: RegExp, file: string, project: Project): boolean {
+  const source = attempt(() => project.read(file));
+  return source instanceof NotChecked || pattern.test(source?.text ?? "");
 }
 
 function parse(file: string, project: Project): Parsed {

@@ -1,10 +1,11 @@
 // Which folders call which.
 import { dirname, resolve } from "node:path";
+import type { Download } from "../../terraform/modules/downloads";
 import { CONFIGURATION_FILE } from "../../terraform/modules/file-names";
 import { localSourceOf } from "../../terraform/modules/module";
 import type { Block } from "../../terraform/syntax/ast";
 import type { Project } from "../route";
-import { readModule } from "./module-files";
+import { downloadsOf, readModule } from "./module-files";
 import { outlineOf } from "./outline";
 
 /** Terraform's own copies of remote modules. */
@@ -16,11 +17,11 @@ export function isDownloaded(file: string): boolean {
 export function rootsOf(folder: string, project: Project): readonly string[] {
   const find = (): string[] => {
     const seeming = (callee: string): readonly string[] => callersByFolder(project)[callee] ?? [];
-    if (![...reach(folder, seeming)].some((above) => leadsTo("mention", above, project))) return [];
+    if (![...reach(folder, seeming)].some((above) => mayHaveList(above, project))) return [];
     const callers = (callee: string): string[] => seeming(callee).filter((caller) => calls(caller, callee, project));
     const roots = [...reach(folder, callers)].filter((above) => callers(above).length === 0);
     // Modules that call each other in a ring have no root.
-    return (roots.length > 0 ? roots : [folder]).filter((root) => leadsTo("mention", root, project));
+    return (roots.length > 0 ? roots : [folder]).filter((root) => mayHaveList(root, project));
   };
   return project.memo(`terraform-roots:${folder}`, find, { comparable: true });
 }
@@ -39,13 +40,13 @@ export function callsOf(folder: string, project: Project): Block[] {
   return (callersByFolder(project)[folder] ?? []).flatMap((caller) => callsIn(caller, folder, project));
 }
 
-/** A root, and the modules that it calls. */
-export function foldersBelow(root: string, project: Project): string[] {
-  const callees = (folder: string): string[] =>
-    (readModule(folder, project).module?.blocks("module") ?? [])
-      .flatMap((call) => localSourceOf(call) ?? [])
-      .map((source) => resolve(folder, source));
-  return [...reach(root, callees)];
+/** A download may hold a list that the user's text feeds, or a provider version spoils, without a word of it. */
+function mayHaveList(root: string, project: Project): boolean {
+  const takesList = ({ folder }: Download): boolean => {
+    const { mention, receiver } = outlineOf(folder, project);
+    return mention && receiver;
+  };
+  return leadsTo("mention", root, project) || downloadsOf(root, project).some(takesList);
 }
 
 function reach<T>(from: T, next: (node: T) => readonly T[]): Set<T> {
@@ -73,7 +74,7 @@ function callersByFolder(project: Project): Readonly<Record<string, readonly str
 
 /** A `source` may lie in a comment or in another kind of block. A caller that cannot be read is believed. */
 function calls(caller: string, callee: string, project: Project): boolean {
-  return !readModule(caller, project).isWhole || callsIn(caller, callee, project).length > 0;
+  return !readModule(caller, project).module?.isWhole || callsIn(caller, callee, project).length > 0;
 }
 
 function callsIn(caller: string, callee: string, project: Project): Block[] {

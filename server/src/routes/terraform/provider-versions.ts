@@ -5,11 +5,12 @@ import type { Provider } from "../../catalog/terraform-providers";
 import type { ProviderInForce } from "../../scheduling/managed-list";
 import { NodeSyntax } from "../../terraform/edit/syntax";
 import { allows, type Clause, parseConstraint, raiseConstraint } from "../../terraform/modules/constraints";
-import type { Module } from "../../terraform/modules/module";
 import { constraintsOn, lockedVersionOf } from "../../terraform/modules/providers";
-import type { Expression, HclFile } from "../../terraform/syntax/ast";
+import type { Expression } from "../../terraform/syntax/ast";
 import { spanOf, stringOf } from "../../terraform/syntax/walk";
 import { combine, type Patch } from "../../values/edit";
+import { NotChecked } from "../../values/limits";
+import type { ModuleFiles, Parsed } from "./module-files";
 
 interface Constraint {
   readonly written: Expression;
@@ -17,20 +18,20 @@ interface Constraint {
 }
 
 /**
- * The provider versions of one root module. A constraint that we cannot see, as in a remote module, can only lower
+ * The provider versions of one root module. A constraint that we cannot see, as in a module not yet downloaded, can only lower
  * the version, and no older version drifts less. So it can hide a drift, but never make one up.
  */
 export class ProviderVersions {
   private readonly known = new Map<string, ProviderInForce | undefined>();
 
   constructor(
-    /** The root first. */
-    private readonly modules: readonly Module[],
-    private readonly lock: HclFile | undefined,
+    /** The root first, and those that cannot be edited last. */
+    private readonly files: readonly ModuleFiles[],
+    private readonly lock: Parsed,
     private readonly settings: Readonly<Record<string, string>>,
   ) {}
 
-  /** For a resource of this type, which older releases may lack. Undefined if no release will do. */
+  /** For a resource of this type, which older releases may lack. Undefined if none will do, or a broken file says which. */
   inForce({ provider, types }: TerraformResource, type: string): ProviderInForce | undefined {
     if (!this.known.has(type)) this.known.set(type, this.choose(provider, types[type] ?? "0.0.0"));
     return this.known.get(type);
@@ -40,11 +41,15 @@ export class ProviderVersions {
     const set = valid(this.settings[name]);
     if (set) return { version: set, basis: "setting", evidence: [], alsoAllowed: [], raise: () => undefined };
 
-    const constraints = this.modules.flatMap((module) => constraintsOn(address, module)).flatMap(readConstraint);
+    const { files, lock } = this;
+    if (lock instanceof NotChecked || files.some(({ hidesProviders }) => hidesProviders)) return undefined;
+    const constraints = files
+      .flatMap(({ module }) => (module ? constraintsOn(address, module) : []))
+      .flatMap(readConstraint);
     const clauses = constraints.flatMap((constraint) => constraint.clauses);
     const raise = (floor: string): Patch | undefined => raiseAll(constraints, floor);
 
-    const entry = this.lock && lockedVersionOf(address, this.lock);
+    const entry = lock && lockedVersionOf(address, lock);
     const locked = valid(stringOf(entry));
     // A lock that the constraints have outgrown fails `init`, and the upgrade that follows takes the newest.
     if (entry && locked && allows(clauses, locked)) {

@@ -135,10 +135,10 @@ function reference(node: Expression, scope: Scope): Value {
 
   const binding = scope.bindings.get(root.name);
   if (binding) return trace(follow(binding.value, keys), node, root, scope);
-  const [first, second] = keys.map((key) => (key.kind === "scalar" ? key.text : undefined));
+  const [first, ...members] = keys.map((key) => (key.kind === "scalar" ? key.text : undefined));
   const path = root.name === "path" && first !== undefined ? scope.module.path(first) : undefined;
   if (path !== undefined) return follow(string(path, at), keys.slice(1));
-  const value = first === undefined ? undefined : scope.module.resolve(root.name, first, second);
+  const value = first === undefined ? undefined : scope.module.resolve(root.name, first, ...members);
   return value ? trace(follow(value, keys.slice(1)), node, root, scope) : unknown(at);
 }
 

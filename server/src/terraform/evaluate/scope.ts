@@ -29,8 +29,8 @@ export interface Binding {
 
 /** What expressions can ask of the module that they are in. */
 export interface ModuleValues {
-  /** The value of `var.NAME`, `local.NAME` or `module.NAME`; undefined if it cannot be computed. */
-  resolve(root: string, name: string, member: string | undefined): Value | undefined;
+  /** The value of `var.NAME`, `local.NAME` or `module.NAME`, as far as `members` read it; undefined if not computable. */
+  resolve(root: string, name: string, ...members: readonly (string | undefined)[]): Value | undefined;
   /** The value of `path.NAME`. */
   path(name: string): string | undefined;
   /** The other references in the module that may read the same value as this one. */

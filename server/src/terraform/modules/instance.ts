@@ -1,4 +1,4 @@
-import { relative, resolve, sep } from "node:path";
+import { relative, sep } from "node:path";
 import { LIMITS, NotChecked } from "../../values/limits";
 import { isNull, type Value } from "../../values/value";
 import { evaluate } from "../evaluate/evaluate";
@@ -6,18 +6,21 @@ import { asPlaceholder, isBlank } from "../evaluate/placeholders";
 import { neverNull } from "../evaluate/restrictions";
 import { type ModuleValues, NO_VALUES, type Scope } from "../evaluate/scope";
 import { ANY, convert, readType } from "../evaluate/types";
-import { map, unknown, unlessRefused } from "../evaluate/values";
+import { unknown, unlessRefused } from "../evaluate/values";
 import type { Attribute, Block, Name, Node } from "../syntax/ast";
 import { attributeOf, labelOf, spanOf, textOf } from "../syntax/walk";
-import { expandResource } from "./expansion";
-import { localSourceOf, type Module } from "./module";
+import { keyOf } from "./downloads";
+import { expandResource, type Instance } from "./expansion";
+import type { Module } from "./module";
+import { NamedValues } from "./named-values";
+import { type Child, type Children, valueOfCall } from "./outputs";
 
 /** What all the modules under one root share. */
 export interface Configuration extends Pick<Scope, "budget" | "files" | "reading"> {
   /** The folder of the root module, in which Terraform runs. */
   readonly root: string;
-  /** Undefined for a folder that cannot be read as a module. */
-  moduleAt(folder: string): Module | undefined;
+  /** The module that a call names, local or downloaded. Undefined if it is not on disk, or cannot be read. */
+  moduleOf(call: Block, key: string): Module | undefined;
   /** The `module` blocks that name a folder, under any root. */
   callsOf(folder: string): readonly Block[];
 }
@@ -30,20 +33,25 @@ interface RootInputs {
   readonly assignments: ReadonlyMap<string, Attribute> | undefined;
   /** Whether a file that only `-var-file` loads sets this variable. */
   readonly isSetOnRequest?: (name: string) => boolean;
+  /** For a module that only stands as a root, the key of its call. */
+  readonly key?: string;
 }
 
-interface Call {
+interface Call extends Instance {
   readonly caller: ModuleInstance;
   readonly block: Block;
-  readonly scope: Scope;
-  readonly standsIn?: boolean;
 }
 
+/** Calls can double at each level, and every instance stays in memory. */
+const STEPS_AN_INSTANCE = 100;
+
+const UNKNOWN_CHILDREN: Children<ModuleInstance> = { instances: [], partial: true };
+
 /** A module with the inputs of one call. Each variable, local and output is computed when first read. */
-export class ModuleInstance implements ModuleValues {
+export class ModuleInstance implements ModuleValues, Child {
   readonly scope: Scope;
-  private readonly values = new Map<string, Value | undefined>();
-  private readonly children = new Map<Block, readonly ModuleInstance[]>();
+  private readonly values: NamedValues;
+  private readonly children = new Map<Block, Children<ModuleInstance>>();
   private twin: ModuleInstance | undefined;
 
   constructor(
@@ -52,6 +60,7 @@ export class ModuleInstance implements ModuleValues {
     private readonly inputs: Inputs,
   ) {
     const called = "caller" in inputs;
+    this.values = new NamedValues(called ? inputs.caller.values : undefined);
     const { budget, files, reading } = configuration;
     this.scope = { module: this, budget, files, reading, bindings: new Map(), repeated: false, called };
   }
@@ -61,15 +70,24 @@ export class ModuleInstance implements ModuleValues {
     return !("caller" in this.inputs && this.inputs.standsIn);
   }
 
-  /** The module as `terraform validate` sees it, with every variable unknown. */
-  get unconfigured(): ModuleInstance {
-    return (this.twin ??= new ModuleInstance(this.module, this.configuration, { assignments: undefined }));
+  get instanceKey(): string | undefined {
+    const key = "caller" in this.inputs ? this.inputs.element?.key : undefined;
+    return key?.kind === "scalar" ? key.text : undefined;
   }
 
-  resolve(root: string, name: string, member: string | undefined): Value | undefined {
-    if (root === "var") return this.once(`var.${name}`, () => this.variable(name));
-    if (root === "local") return this.once(`local.${name}`, () => this.valueOf(this.module.locals.get(name)));
-    return root === "module" && member !== undefined ? this.outputs(name, member) : undefined;
+  /** The module as `terraform validate` sees it, with every variable unknown. */
+  get unconfigured(): ModuleInstance {
+    return (this.twin ??= new ModuleInstance(this.module, this.configuration, {
+      assignments: undefined,
+      key: this.key,
+    }));
+  }
+
+  resolve(root: string, name: string, ...members: readonly (string | undefined)[]): Value | undefined {
+    if (root === "var") return this.values.get(`var.${name}`, () => this.variable(name));
+    if (root === "local") return this.values.get(`local.${name}`, () => this.valueOf(this.module.locals.get(name)));
+    const call = root === "module" ? this.module.block("module", name) : undefined;
+    return call && valueOfCall(call, this.childrenOf(call), members);
   }
 
   path(name: string): string | undefined {
@@ -93,10 +111,9 @@ export class ModuleInstance implements ModuleValues {
     return !("block" in this.inputs) && (this.inputs.isSetOnRequest?.(name) ?? false);
   }
 
-  /** Undefined for a remote module, or one that calls itself. */
+  /** Undefined for a module that is not on disk, or one that calls itself. */
   moduleOf(call: Block): Module | undefined {
-    const source = localSourceOf(call);
-    const module = source === undefined ? undefined : this.configuration.moduleAt(resolve(this.module.folder, source));
+    const module = this.configuration.moduleOf(call, this.keyOf(call));
     const callers = this.lineage();
     if (!module || callers.includes(module.folder)) return undefined;
     if (callers.length <= LIMITS.callDepth) return module;
@@ -105,30 +122,40 @@ export class ModuleInstance implements ModuleValues {
 
   /** The instances that a `module` block makes. */
   instancesOf(call: Block): readonly ModuleInstance[] {
+    return this.childrenOf(call).instances;
+  }
+
+  /** What a call of this module has for its key among the downloads. */
+  keyOf(call: Block): string {
+    return keyOf(this.key, call);
+  }
+
+  output(declaration: Block): Value | undefined {
+    return this.values.get(`output.${labelOf(declaration)}`, () => this.valueOf(attributeOf(declaration, "value")));
+  }
+
+  private get key(): string {
+    return "caller" in this.inputs ? this.inputs.caller.keyOf(this.inputs.block) : (this.inputs.key ?? "");
+  }
+
+  private childrenOf(call: Block): Children<ModuleInstance> {
     const known = this.children.get(call);
     if (known) return known;
-    // A `for_each` that reads the module's own outputs finds none.
-    this.children.set(call, []);
+    // This is also what a `for_each` finds that reads the module's own outputs.
+    this.children.set(call, UNKNOWN_CHILDREN);
     const module = this.moduleOf(call);
-    this.configuration.budget.spend(1, call);
-    const instances = (module ? expandResource(call, this.scope).instances : []).flatMap((each) =>
-      module ? new ModuleInstance(module, this.configuration, { ...each, caller: this, block: call }) : [],
-    );
-    this.children.set(call, instances);
-    return instances;
+    if (!module) return UNKNOWN_CHILDREN;
+    const { instances, partial } = expandResource(call, this.scope);
+    this.configuration.budget.spend(STEPS_AN_INSTANCE * Math.max(1, instances.length), call);
+    const create = (each: Instance): ModuleInstance =>
+      new ModuleInstance(module, this.configuration, { ...each, caller: this, block: call });
+    const children = { instances: instances.map(create), partial };
+    this.children.set(call, children);
+    return children;
   }
 
   private lineage(): string[] {
     return [...("caller" in this.inputs ? this.inputs.caller.lineage() : []), this.module.folder];
-  }
-
-  /** A value that depends on itself is unknown. */
-  private once(key: string, compute: () => Value | undefined): Value | undefined {
-    if (!this.values.has(key)) {
-      this.values.set(key, undefined);
-      this.values.set(key, compute());
-    }
-    return this.values.get(key);
   }
 
   private valueOf(attribute: Attribute | undefined, scope = this.scope): Value | undefined {
@@ -167,17 +194,5 @@ export class ModuleInstance implements ModuleValues {
     return inputs.assignments
       ? this.valueOf(inputs.assignments.get(name), constants)
       : unknown({ span: spanOf(declaration) });
-  }
-
-  /** `module.NAME`, of which only the one output that is read gets computed. */
-  private outputs(name: string, output: string): Value | undefined {
-    const call = this.module.block("module", name);
-    if (!call || attributeOf(call, "count") || attributeOf(call, "for_each")) return undefined;
-    const [child] = this.instancesOf(call);
-    const declaration = child?.module.block("output", output);
-    const value =
-      declaration && child?.once(`output.${output}`, () => child.valueOf(attributeOf(declaration, "value")));
-    const origin = { span: spanOf(call) };
-    return value && map([{ name: labelOf(declaration), value, origin }], origin, true);
   }
 }

@@ -14,6 +14,8 @@ export class Module {
     readonly folder: string,
     private readonly files: readonly HclFile[],
     private readonly overrides: readonly HclFile[] = [],
+    /** False if one of its files could not be read, which may declare or refer to anything. */
+    readonly isWhole = true,
   ) {
     for (const file of files) this.declare(file, (_, later) => later);
     for (const file of overrides) this.declare(file, override);
@@ -30,7 +32,9 @@ export class Module {
 
   otherUsers(reference: Name): readonly Node[] {
     this.references ??= new References([...this.files, ...this.overrides].flatMap(({ items }) => items));
-    return this.references.overlapping(reference);
+    const users = this.references.overlapping(reference);
+    // The reference itself stands for those that cannot be seen.
+    return this.isWhole ? users : [...users, reference];
   }
 
   private declare(file: HclFile, combine: (earlier: Block, later: Block) => Block): void {

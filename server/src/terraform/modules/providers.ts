@@ -4,7 +4,7 @@ import { attributeOf, blocksOf, labelOf, stepsOf, stringOf } from "../syntax/wal
 import type { Module } from "./module";
 
 /** The public registries hold the same providers, so an address there is `namespace/name`. */
-const PUBLIC_REGISTRY = /^registry\.(terraform\.io|opentofu\.org)\//;
+export const PUBLIC_REGISTRY = /^registry\.(terraform\.io|opentofu\.org)\//;
 
 interface Requirement {
   readonly address: string;
