@@ -56,7 +56,11 @@ export class Plan {
       for (const child of children) this.add(child, true, isCertain && child.isCertain);
       if (children.length > 0 || this.switchedOff.has(module)) continue;
       this.switchedOff.add(module);
-      this.add(new ModuleInstance(module, this.configuration, { assignments: undefined }), false, false);
+      this.add(
+        new ModuleInstance(module, this.configuration, { assignments: undefined, key: instance.keyOf(call) }),
+        false,
+        false,
+      );
     }
   }
 

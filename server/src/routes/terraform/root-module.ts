@@ -8,7 +8,8 @@ import { Reading } from "../../terraform/text/reading";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Inspection, Project } from "../route";
 import { isSetOnRequest, readModule, readRootFiles } from "./module-files";
-import { callsOf, foldersBelow } from "./module-graph";
+import { callsOf } from "./module-graph";
+import { ModuleTree } from "./module-tree";
 import { Plan } from "./plan";
 import { ProviderVersions } from "./provider-versions";
 import { ReadFiles } from "./read-files";
@@ -27,19 +28,19 @@ export function inspectRoot(root: string, project: Project): RootInspection {
 
 function inspect(root: string, project: Project): RootInspection {
   const [read, reading] = [new ReadFiles(root, project), new Reading((name) => listKindOf(name) !== undefined)];
+  const tree = new ModuleTree(root, project);
   const configuration: Configuration = {
     root,
     budget: new Budget(),
     files: read,
     reading,
-    moduleAt: (folder) => readModule(folder, project).module,
+    moduleOf: (call, key) => tree.moduleOf(call, key),
     callsOf: (folder) => callsOf(folder, project),
   };
-  const files = foldersBelow(root, project).map((folder) => readModule(folder, project));
+  const files = tree.files;
   const { assignments, lock, skipped: skippedAtRoot } = readRootFiles(root, project);
-  const modules = files.flatMap(({ module }) => module ?? []);
-  const plan = new Plan(project, new ProviderVersions(modules, lock, project.settings.providerVersions), configuration);
-  const module = configuration.moduleAt(root);
+  const plan = new Plan(project, new ProviderVersions(files, lock, project.settings.providerVersions), configuration);
+  const module = readModule(root, project).module;
   const inputs = { assignments, isSetOnRequest: (name: string) => isSetOnRequest(name, root, project) };
 
   const sites: Site[] = [];
@@ -47,7 +48,7 @@ function inspect(root: string, project: Project): RootInspection {
     attempt(() => module && plan.add(new ModuleInstance(module, configuration, inputs))),
     ...RECEIVERS.map((sitesIn) =>
       attempt(() => {
-        for (const site of sitesIn(plan)) sites.push(site);
+        for (const site of sitesIn(plan)) if (tree.concernsUser(site)) sites.push(site);
       }),
     ),
   ];
@@ -59,6 +60,7 @@ function inspect(root: string, project: Project): RootInspection {
     skipped: [...skipped, ...skippedAtRoot, ...refusals],
     files: new Set([...reading.files, ...read.skipped.map(({ at }) => at.file)]),
     charts: plan.charts,
+    importerOf: (file) => tree.importerOf(file),
   };
 }
 

@@ -13,6 +13,8 @@ import { inspectRoot } from "./root-module";
 export const terraformRoute: Route = {
   prepare: (file, project) =>
     isTerraformFile(basename(file)) || mayRead(file, project).length > 0 ? loadGrammar() : undefined,
+  // A module that was cloned has a `.git`, and so seems to be a project of its own.
+  isVendored: isDownloaded,
   subjectsOf(file, project) {
     if (!isTerraformFile(basename(file))) return subjectsOfInput(file, project);
     if (isDownloaded(file)) return [];
