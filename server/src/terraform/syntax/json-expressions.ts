@@ -45,8 +45,7 @@ export class ExpressionReader {
   }
 
   private hclIn(node: ScalarNode, strings: Strings, json: JsonForm): Expression | undefined {
-    if (strings === "text" || (strings === "template" && !/[$%]\{/.test(node.text.replace(ESCAPED_TAG, ""))))
-      return undefined;
+    if (strings === "text" || (strings === "template" && isPlainLine(node.text))) return undefined;
     const source = contentOf(this.file.source, node);
     const parsed = attempt(() => (strings === "code" ? parseExpression : parseTemplate)(source));
     if (parsed instanceof NotChecked) {
@@ -67,6 +66,11 @@ export class ExpressionReader {
     const copy = mapChildren(original, (child) => this.adopt(child));
     return { ...copy, file: this.file, start, end, original };
   }
+}
+
+/** Text of several lines may be a document, whose lines have to keep their places as those of a heredoc do. */
+function isPlainLine(text: string): boolean {
+  return !/[$%]\{|\n./.test(text.replace(ESCAPED_TAG, ""));
 }
 
 /** The text of a JSON string, with its escapes undone. */

@@ -37,8 +37,13 @@ export function stringOf(expression: Expression | undefined): string | undefined
   return expression?.kind === "literal" && expression.type === "string" ? expression.text : undefined;
 }
 
+/** The node in the text that was parsed as HCL, which for a part of a JSON string is not the file's. */
+export function originalOf<T extends Node>(node: T): T {
+  return (node.original as T | undefined) ?? node;
+}
+
 export function textOf(node: Node): string {
-  const { file, start, end } = node.original ?? node;
+  const { file, start, end } = originalOf(node);
   return file.source.text.slice(start, end);
 }
 
