@@ -48,12 +48,17 @@ function dataOf(node: Expression, isTemplate: boolean): unknown {
       node.properties.map(({ key, value }) => [dataOf(key, isTemplate), dataOf(value, isTemplate)]),
     );
   }
-  if (node.kind === "template" && node.parts.every(({ kind }) => kind === "literal")) {
-    return escaped(node.parts.map(stringOf).join(""), isTemplate);
-  }
-  if (node.kind !== "literal") return `\${${textOf(node)}${textOf(node).startsWith("<<") ? "\n" : ""}}`;
+  if (node.kind === "template") return templateOf(textOf(node));
+  if (node.kind !== "literal") return `\${${textOf(node)}}`;
   if (node.type === "string") return escaped(node.text, isTemplate);
   return node.type === "number" ? Number(node.text) : JSON.parse(node.text);
 }
 
 const escaped = (text: string, isTemplate: boolean): string => (isTemplate ? text.replace(/([$%])\{/g, "$1$1{") : text);
+
+function templateOf(written: string): string {
+  if (!written.startsWith("<<")) return written.includes("\\") ? `\${${written}}` : written.slice(1, -1);
+  const lines = written.split("\n").slice(1, -1);
+  const margins = lines.map((line) => line.search(/\S/)).filter((margin) => margin >= 0);
+  return lines.map((line) => `${line.slice(written.startsWith("<<-") ? Math.min(...margins) : 0)}\n`).join("");
+}

@@ -68,6 +68,23 @@ describe("strings", () => {
   });
 });
 
+describe("a document in a string", () => {
+  const body = (entry: string): string => {
+    const yaml = `apiVersion: v1\nkind: Pod\nmetadata:\n  name: "é"\nspec:\n  tolerations:\n    - key: "a"\n      ${entry}\n`;
+    return file('"locals": {"on": "true"}', resource("kubectl_manifest", `"yaml_body": ${JSON.stringify(yaml)}`));
+  };
+
+  test.each([
+    ['"effect": «"noschedule"»', INVALID, '"effect": "NoSchedule"'],
+    ["value: «true»", "toleration-type", 'value: "true"'],
+    ["value: «${local.on}»", "toleration-type", 'value: "${local.on}"'],
+    ["«key»: b", "duplicate-key", undefined],
+  ])("%s", async (entry, rule, repaired) => {
+    if (repaired) await checkFix(body(entry), rule, body(repaired), { name });
+    else await check({ [name]: body(entry) }, rule);
+  });
+});
+
 describe("blocks", () => {
   const bad = '{"key": "a", "effect": «"noschedule"»}';
 

@@ -1,7 +1,7 @@
 // Strings and heredocs: their text, and the pieces that it is made of.
 import { isString, type Value } from "../../values/value";
 import type { Expression, Literal, Template } from "../syntax/ast";
-import { spanOf, textOf } from "../syntax/walk";
+import { originalOf, spanOf, textOf } from "../syntax/walk";
 import { hasPieces, type Piece, piecesOf, type Text, withPieces, WORD } from "../text/pieces";
 import { isDirective, isTemplateText, tagAround } from "../text/template-edits";
 import { builtFrom, isPlaceholder } from "./placeholders";
@@ -10,7 +10,7 @@ import { asText, string, unknown } from "./values";
 
 /** `values` are those of the template's parts. */
 export function fillTemplate(node: Template, values: readonly Value[], scope: Scope): Value {
-  const pieces = node.parts.flatMap((part, index) => piecesOfPart(part, values[index]));
+  const pieces = node.parts.flatMap((part, index) => piecesOfPart(originalOf(part), values[index]));
   // Terraform refuses a collection here. In a document that may be the fault that we are after, so it is kept.
   const isKept = (value: Value): boolean => isCollection(value) && textOf(node).includes(":");
   const texts = values.map((value) => (isKept(value) ? undefined : asText(value)));

@@ -75,9 +75,12 @@ export function quotesAround(first: Piece, at: Span): Syntax {
     const heredoc = node && heredocAround(node);
     if (edit.op !== "set" || !heredoc) return undefined;
     const [start, end] = [at.start, at.end];
+    // In a JSON string a quote is escaped, and so of another length than an apostrophe.
+    const quote = heredoc.file.source.change(heredoc.start, heredoc.start, '"')?.text;
+    if (quote === undefined || (quote.length > 1 && typeof edit.to !== "string")) return undefined;
     const changes =
       typeof edit.to === "string"
-        ? [start, end].map((offset) => ({ ...at, start: offset, end: offset, text: '"' }))
+        ? [start, end].map((offset) => ({ ...at, start: offset, end: offset, text: quote }))
         : [start, end - 1].map((offset) => ({ ...at, start: offset, end: offset + 1, text: "" }));
     const whole = spanOf(heredoc);
     return at.file === whole.file && whole.start <= start && end <= whole.end ? { changes } : undefined;
