@@ -51,10 +51,16 @@ describe("strings", () => {
     await check({ [name]: file(variable, pod(loop("toleration", '"${var.x}"'))) }, INVALID);
   });
 
-  test("a wrong type is found, and no HCL is written in its place", async () => {
-    const variable = '"variable": {"x": {"type": "«map(string)»"}}';
-    const [finding] = await check({ [name]: file(variable, pod(loop("toleration", '"${var.x}"'))) }, "toleration-type");
-    expect(finding?.fixes).toEqual([]);
+  test.each([
+    ['"«map(string)»", "default": {}', '"list(object({ key = optional(string) }))", "default": []'],
+    [
+      String.raw`"«object({ key = optional(string, \"a\") })»", "default": {"key": "b"}`,
+      String.raw`"list(object({ key = optional(string, \"a\") }))", "default": [{"key": "b"}]`,
+    ],
+  ])("the type %s is corrected inside its string", async (faulty, repaired) => {
+    const declared = (type: string): string =>
+      file(`"variable": {"x": {"type": ${type}}}`, pod(loop("toleration", '"${var.x}"')));
+    await checkFix(declared(faulty), "toleration-type", declared(repaired), { name });
   });
 
   test("a fallback loses its JSON escapes on the way into an HCL type", async () => {

@@ -1,7 +1,7 @@
 // Gives a variable a type that its dynamic blocks can read, and brings its values along.
 import { lift, replace } from "../../terraform/edit/members";
 import { patchOf } from "../../terraform/edit/patch";
-import { enclose } from "../../terraform/edit/print";
+import { printMembers } from "../../terraform/edit/print";
 import type { Type } from "../../terraform/evaluate/types";
 import type { Block, Expression, Node } from "../../terraform/syntax/ast";
 import { ancestorsOf, attributeOf, isDynamic, stringOf, textOf } from "../../terraform/syntax/walk";
@@ -30,14 +30,24 @@ export function redeclare({ type, written, values, users }: DeclaredVariable): P
   // What is computed is not followed, so it may or may not fit.
   const outdated = stale.filter(isWrittenOut);
   const edits = [
-    { node: written, text: type.kind === "object" ? around("list(", written, ")") : printType(container, fields) },
+    {
+      node: written,
+      text: type.kind === "object" ? around("list(", written, ")") : printType(container, fields, written.file.isJson),
+    },
     ...outdated.map((node) => ({ node, text: converted(node, container, names ?? []) })),
   ];
   const patches = [...groupBy(edits, ({ node }) => node.file)].map(([file, own]) => {
+    if (file.isJson) return combine(own.map(({ node, text }) => inJson(node, text, node === written)));
     const splices = own.flatMap(({ node, text }) => (text === undefined ? [] : replace(node, text)));
     return splices.length === own.length ? patchOf(file, splices) : undefined;
   });
   return combine([...patches, { changes: [], risky: outdated.length < stale.length }]);
+}
+
+/** There a type is a string, and a value becomes empty or one entry. */
+function inJson({ json }: Expression, text: string | undefined, isType: boolean): Patch | undefined {
+  if (text === undefined) return undefined;
+  return json?.syntax.write(isType || text === "[]" ? { op: "set", to: isType ? text : [] } : { op: "wrap" });
 }
 
 function dynamicOver(user: Node): Block | undefined {
@@ -56,10 +66,14 @@ function fieldsToDeclare(dynamics: readonly (Block | undefined)[]): CopiedField[
 }
 
 /** An optional attribute is null and not absent, so the fallback of a `try` or `lookup` has to move into the type. */
-function printType(container: "list" | "map", fields: readonly CopiedField[] | undefined): string {
+function printType(container: "list" | "map", fields: readonly CopiedField[] | undefined, isOneLine = false): string {
   if (!fields) return "any";
   const attributes = fields.map(({ name, fallback }) => `${name} = optional(string${fallback ? `, ${fallback}` : ""})`);
-  return enclose(`${container}(object({`, attributes, "}))");
+  return `${container}(object(${printMembers(
+    "object",
+    attributes.map((text) => ({ text })),
+    !isOneLine,
+  )}))`;
 }
 
 function isWrittenOut(value: Expression): boolean {

@@ -19,6 +19,7 @@ export function replace(node: Node, text: string, range: Range = node): Splice {
 
 /** A node's text without the indentation of its place. Undefined if it has a heredoc, whose lines cannot be moved. */
 export function lift(node: Node, range: Range = node): string | undefined {
+  if (node.original && range === node) return lift(node.original);
   const { text } = node.file.source;
   const lifted = text.slice(range.start, range.end);
   if (/<<-?[\w-]+\r?\n/.test(lifted)) return undefined;
