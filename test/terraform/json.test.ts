@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import type { Finding } from "../../server/src/workspace/finding";
 import { CASES } from "../support/cases";
 import { check, checkFix, verifyFixes } from "../support/check";
 import { fixed, Project } from "../support/project";
@@ -16,13 +17,14 @@ const INVALID = "invalid-toleration";
 /** JSON cannot tell these from what is right. */
 const ONLY_IN_HCL = ["terraform/singular-attribute"];
 
-describe("a case written as JSON gives the same rules, and sound fixes", () => {
+describe("a case written as JSON gives the same rules and fixes", () => {
   const cases = CASES.filter(({ name, files }) => "main.tf" in files && !ONLY_IN_HCL.includes(name));
   test.each(cases)("$name", async ({ files, allowed }) => {
     const verdicts = async (some: typeof files) => (await Project.open(some)).findings();
-    const [json, rules] = [asJson(files), (all: { rule: string }[]) => all.map(({ rule }) => rule).sort()];
+    const outline = (all: Finding[]) => all.map(({ rule, fixes }) => [rule, ...fixes.map(({ title }) => title)]).sort();
+    const json = asJson(files);
     const findings = await verdicts(json);
-    expect(rules(findings)).toEqual(rules(await verdicts(files)));
+    expect(outline(findings)).toEqual(outline(await verdicts(files)));
     await verifyFixes(json, findings, allowed);
   });
 });

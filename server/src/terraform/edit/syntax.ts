@@ -1,6 +1,6 @@
 import { aimed, type Edit, type Patch, type Syntax } from "../../values/edit";
 import type { Block, Expression, Item, Node, Property } from "../syntax/ast";
-import { ancestorsOf, nameOf, textOf } from "../syntax/walk";
+import { ancestorsOf, nameOf, originalOf, textOf } from "../syntax/walk";
 import { appendBlocks, canTravel, mergeBlocks, moveItems, removeItems, renameItems } from "./blocks";
 import { editJson, editJsonBlock, editJsonItems } from "./json";
 import { addMembers, lift, removeMember, replace, unwrap } from "./members";
@@ -42,10 +42,15 @@ function relocate(property: Property, edit: Edit): Patch | undefined {
   const asked = aimed(edit);
   const into = "into" in asked && asked.into instanceof NodeSyntax ? asked.into.node : undefined;
   if (!into || !canRelocate(property, into)) return undefined;
-  const merged = asked.op === "merge" && into.kind === "tuple" ? mergeProperty(property, into) : undefined;
-  const splices = asked.op === "move" && into.kind === "object" ? moveProperty(property, into, asked.path) : merged;
-  const patch = property.file.isJson ? editJson(property, asked, into) : patchOf(property.file, splices);
+  const patch = editJson(property, asked, into) ?? relocateInHcl(originalOf(property), asked, originalOf(into));
   return patch && leavesAttribute(property, into) ? { ...patch, risky: true } : patch;
+}
+
+function relocateInHcl(property: Property, edit: Edit, into: Node): Patch | undefined {
+  const { file } = property;
+  if (into.file !== file) return undefined;
+  if (edit.op === "move" && into.kind === "object") return patchOf(file, moveProperty(property, into, edit.path));
+  return edit.op === "merge" && into.kind === "tuple" ? patchOf(file, mergeProperty(property, into)) : undefined;
 }
 
 /** A field of a block: one attribute, or all the nested blocks of one type. */
