@@ -207,3 +207,16 @@ test.each([
   expect([finding?.rule, others]).toEqual(["not-checked", []]);
   expect(text.slice(finding?.at.start).slice(0, place.length)).toBe(place);
 });
+
+test("no slip of one character makes it fail, or gives a fix that breaks the JSON", async () => {
+  const sample = CASES.find((each) => each.name === "terraform/dynamic-keys-built-by-template");
+  const text = JSON.stringify(JSON.parse(asJson(sample?.files ?? {})[name] ?? ""));
+  for (let at = 0; at < text.length; at++) {
+    const files = { [name]: text.slice(0, at) + text.slice(at + 1) };
+    for (const finding of (await Project.open(files)).findings()) {
+      expect(finding.at.end).toBeLessThan(text.length);
+      for (const { title } of finding.fixes)
+        expect(() => JSON.parse(fixed(files, finding, title)[name] ?? "")).not.toThrow();
+    }
+  }
+});
