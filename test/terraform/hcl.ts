@@ -9,7 +9,7 @@ import { parseHcl } from "../../server/src/terraform/syntax/parse";
 import { parseTemplate } from "../../server/src/terraform/syntax/template-file";
 import { Reading } from "../../server/src/terraform/text/reading";
 import { fileSource } from "../../server/src/values/source";
-import type { Value } from "../../server/src/values/value";
+import { dataOf, type Value } from "../../server/src/values/value";
 
 beforeAll(() => loadGrammar());
 
@@ -50,7 +50,7 @@ export function sketch(value: Value): unknown {
     case "unknown":
       return "?";
     case "scalar":
-      return value.type === "string" ? value.text : (value.number ?? JSON.parse(value.text));
+      return dataOf(value);
     case "list":
       return [...value.items.map(sketch), ...(value.partial ? ["…"] : [])];
     case "map":
