@@ -15,6 +15,16 @@ export function sameShape(value: Value): Value {
   );
 }
 
+/** For an attribute of an object type. It cannot be left out: the type refuses that, or puts a null in its place. */
+export function asDeclared(value: Value): Value {
+  const marked = { ...value, isDeclared: true };
+  return marked;
+}
+
+export function isDeclared(value: Value): boolean {
+  return "isDeclared" in value;
+}
+
 function without(value: Value, isBarred: (edit: Edit) => boolean): Value {
   const { syntax } = value.origin;
   if (!syntax) return value;

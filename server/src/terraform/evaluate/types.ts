@@ -3,7 +3,7 @@ import { type Field, fieldOf, isNull, isString, type MapValue, type Origin, type
 import type { Expression } from "../syntax/ast";
 import { stringOf, textOf } from "../syntax/walk";
 import { toSet } from "./collections";
-import { neverNull, sameShape } from "./restrictions";
+import { asDeclared, neverNull, sameShape } from "./restrictions";
 import {
   asNumber,
   asText,
@@ -123,7 +123,7 @@ function convertObject(object: MapValue, attributes: readonly TypedAttribute[], 
     const written = given?.value ?? nothing(origin);
     const hasDefault = fallback !== undefined && textOf(fallback) !== "null";
     const value = !hasDefault ? written : isNull(written) ? fallbacks(fallback) : neverNull(written);
-    return { name, origin, value: convert(value, type, fallbacks) };
+    return { name, origin, value: asDeclared(convert(value, type, fallbacks)) };
   });
   const discarded = object.fields.filter((field) => !attributes.some(({ name }) => name === field.name));
   return { ...map(fields, object.origin), discarded };
