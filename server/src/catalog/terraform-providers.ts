@@ -55,3 +55,11 @@ export function hidesKey(version: string, holder: "pod" | "template", key: strin
 export function readsBackSince(holder: "pod" | "template", key: string): string | undefined {
   return READ_BACK[READ_BACK.findLastIndex((row) => row[holder](key)) + 1]?.since;
 }
+
+/** Before this version a `kubernetes_node_taint` adds one taint to the node's list. From it on, it sets the whole list. */
+export const WHOLE_TAINT_LIST_SINCE = "2.20.0";
+
+/** Whether `kubernetes_manifest` drops an unknown field inside an entry of a list. Older versions fail the plan. */
+export function dropsStrayFields(version: string): boolean {
+  return gte(version, "2.19.0");
+}

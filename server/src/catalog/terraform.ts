@@ -66,6 +66,36 @@ function replaced(kind: string): Workload {
   return { kind, holder: "template", onChange: "replace", canIgnore: true };
 }
 
+export const NODE_TAINT: TerraformResource = {
+  provider: KUBERNETES_PROVIDER,
+  types: { kubernetes_node_taint: "2.18.0" },
+  lists: [place("taint", NODE_TAINT_BLOCKS)],
+  complete: true,
+};
+
+/** Its lists are wherever the kind of its object has them. */
+export const MANIFEST: TerraformResource = {
+  provider: KUBERNETES_PROVIDER,
+  types: { kubernetes_manifest: "2.4.0" },
+  lists: [],
+  complete: false,
+};
+
+/** What `computed_fields` holds until it is set. */
+export const DEFAULT_COMPUTED_FIELDS = ["metadata.labels", "metadata.annotations"];
+
+/** Types that apply one part of an object, and so erase whatever else their field manager has set. */
+export const METADATA_WRITERS = ["kubernetes_labels", "kubernetes_annotations"];
+
+export const DEFAULT_FIELD_MANAGER = "Terraform";
+
+/** How `kubernetes_manifest` takes a list. Only by a schema does it know that seconds are a number. */
+export function inManifest(dialect: Dialect, hasSchema: boolean): Dialect {
+  const converted = { ...dialect, convertsScalars: true };
+  if (!hasSchema) return converted;
+  return { ...converted, neverEmpty: [...(dialect.neverEmpty ?? []), "seconds"], decoder: "Terraform" };
+}
+
 const TERRAFORM_RESOURCES: readonly TerraformResource[] = [
   workload("pod", "pod", "spec[]", { ...replaced("Pod"), holder: "pod" }),
   workload("deployment", "deployment", TEMPLATE, updated("Deployment")),
@@ -84,12 +114,7 @@ const TERRAFORM_RESOURCES: readonly TerraformResource[] = [
     ...updated("CronJob"),
     updatesSince: "2.2.0",
   }),
-  {
-    provider: KUBERNETES_PROVIDER,
-    types: { kubernetes_node_taint: "2.18.0" },
-    lists: [place("taint", NODE_TAINT_BLOCKS)],
-    complete: true,
-  },
+  NODE_TAINT,
 ];
 
 export function findTerraformResource(type: string): TerraformResource | undefined {
@@ -97,7 +122,7 @@ export function findTerraformResource(type: string): TerraformResource | undefin
 }
 
 /** Other types that take a list, or get in the way of one. */
-const OTHER_RECEIVERS = ["kubernetes_manifest", "kubernetes_labels", "kubernetes_annotations"];
+const OTHER_RECEIVERS = [...Object.keys(MANIFEST.types), ...METADATA_WRITERS];
 
 /** Whether text may declare a resource that we read. Far cheaper than parsing it. */
 export function mentionsReceiver(text: string): boolean {
@@ -111,5 +136,5 @@ export function mentionsReceiver(text: string): boolean {
 
 /** Whether text may declare a Pod to which admission adds tolerations. */
 export function mentionsUnseenList(text: string): boolean {
-  return text.includes("runtime_class_name");
+  return /\bkubernetes_pod(_v1)?\b/.test(text) && /runtime_class_name|limits|requests/.test(text);
 }

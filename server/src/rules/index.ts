@@ -11,6 +11,7 @@ import { missingTolerations } from "./missing-tolerations";
 import { redundantToleration } from "./redundant-toleration";
 import type { Rule } from "./rule";
 import { sameKeyTaint } from "./same-key-taint";
+import { taintDrift } from "./taint-drift";
 import { taintType } from "./taint-type";
 import { templateIndent } from "./template-indent";
 import { tolerationDrift } from "./toleration-drift";
@@ -32,6 +33,7 @@ export const RULES: readonly Rule[] = [
   guardMismatch,
   unusedValue,
   tolerationDrift,
+  taintDrift,
   legacyAnnotation,
   legacyTaintKey,
   redundantToleration,
@@ -41,7 +43,7 @@ export const RULES: readonly Rule[] = [
 ];
 
 /** Ids set aside for rules to come. Settings and ignore comments may name them already. */
-const RESERVED_IDS = ["taint-drift", "untolerated-taint", "near-miss-toleration"];
+const RESERVED_IDS = ["untolerated-taint", "near-miss-toleration"];
 
 export const RULE_IDS: readonly string[] = [...RULES.map(({ id }) => id), ...RESERVED_IDS];
 

@@ -1,18 +1,14 @@
 import lt from "semver/functions/lt";
 import { hidesKey, readsBackSince } from "../catalog/terraform-providers";
 import type { Entry } from "../scheduling/entry";
-import type { ManagedList, ProviderInForce } from "../scheduling/managed-list";
+import type { ManagedList } from "../scheduling/managed-list";
 import { quote } from "../values/spelling";
 import { isString, write } from "../values/value";
+import { admissionProblems } from "./admission-drift";
+import { blankProblem } from "./blank-drift";
+import { exempting, exemptionFix, raiseFix, showProvider } from "./drift-wording";
 import { removal } from "./entry-faults";
-import { type Fix, type Problem, type Rule, safeFix, unsafeFix } from "./rule";
-
-const BASES: Readonly<Record<ProviderInForce["basis"], string>> = {
-  setting: "from the providerVersions setting",
-  lock: "from the lock file",
-  constraints: "the newest that the constraints allow",
-  newest: "the newest, as none is named",
-};
+import { type Problem, type Rule, safeFix, unsafeFix } from "./rule";
 
 const example = (lifecycle: string): string => `resource "kubernetes_pod_v1" "web" {
   metadata {
@@ -34,7 +30,8 @@ ${lifecycle}}
 export const tolerationDrift: Rule = {
   id: "toleration-drift",
   severity: "warning",
-  summary: "Terraform's plan never empties, because the provider does not read a toleration back as it was written.",
+  summary:
+    "Terraform's plan never empties, or its apply fails, because tolerations do not come back as they were written.",
   explanation: `Terraform's Kubernetes provider sends every toleration to the cluster, but leaves some keys out when it reads the
 object back. Each plan then adds them again, and each apply updates the workload, or replaces a Pod or Job.
 
@@ -48,6 +45,14 @@ For a pod template, raise the provider. For a Pod or Job, put the whole list in 
 Deployment, DaemonSet, StatefulSet or CronJob: the plan empties, but the next update removes the toleration from the
 cluster. Seconds written as \`"0300"\` or \`"+300"\` drift with every version, because they come back as \`"300"\`.
 
+In a \`kubernetes_manifest\`, the cluster drops a \`""\` or \`[]\`, and every apply fails with an inconsistent result.
+A \`null\`, also one from \`optional()\` or \`try\`, is updated at every apply. Leave such fields out.
+
+Admission adds tolerations to a bare Pod: those of its RuntimeClass, one for each GPU or other extended resource on EKS,
+GKE and AKS, and two defaults that only \`kubernetes_manifest\` notices. Declare them, or put the list in
+\`ignore_changes\`. A manifest needs \`computed_fields\` instead. An extended resource is an info unless the
+configuration shows such a cluster.
+
 The version is taken from the \`providerVersions\` setting, else from the root module's lock file, else it is the newest
 that the constraints allow. With no lock file, a toleration that only an older allowed version would leave out is an info.`,
   example: {
@@ -56,6 +61,8 @@ that the constraints allow. With no lock file, a toleration that only an older a
     repaired: example("  lifecycle {\n    ignore_changes = [spec[0].toleration]\n  }\n"),
   },
   *check(site) {
+    if (site.kind === "blank" && site.holds === "tolerations") yield blankProblem(site);
+    if (site.kind === "pod") yield* admissionProblems(site);
     if (site.kind !== "managed" || site.ignored === "all") return;
     for (const entry of site.list.entries) {
       const problems = [hiddenKey(entry, site), site.ignored === "none" ? respeltSeconds(entry, site) : undefined];
@@ -84,23 +91,18 @@ function hiddenKey(entry: Entry, site: ManagedList): Problem | undefined {
   }
   const ways = [
     ...(since === undefined ? [] : [`use provider ${since} or later`]),
-    ...(workload.canIgnore ? [`add ${site.address} to ignore_changes`] : []),
+    ...(workload.canIgnore ? [exempting(site.exemption)] : []),
     "remove the toleration",
   ];
   return {
     ...place,
-    message: `Kubernetes provider ${version} (${BASES[provider.basis]}) does not read the key ${quote(key)} back, so ${eachApply(site, version)}. To end that, ${ways.join(", or ")}.`,
+    message: `${showProvider(provider)} does not read the key ${quote(key)} back, so ${eachApply(site, version)}. To end that, ${ways.join(", or ")}.`,
     fixes: [
       raise,
-      workload.canIgnore ? unsafeFix(`Add ${site.address} to ignore_changes`, site.ignore()) : undefined,
+      workload.canIgnore ? exemptionFix(site.exemption) : undefined,
       unsafeFix("Remove this toleration", removal(entry)),
     ],
   };
-}
-
-function raiseFix({ basis, raise }: ProviderInForce, floor: string): Fix | undefined {
-  const renewal = basis === "lock" ? " (then run terraform init -upgrade)" : "";
-  return unsafeFix(`Require Kubernetes provider ${floor}${renewal}`, raise(floor));
 }
 
 /** The provider keeps seconds as a string, and reads them back as the cluster spells the number. */

@@ -4,11 +4,15 @@ import type { Patch } from "../values/edit";
 import type { Related } from "../values/span";
 import type { Field, MapValue, Origin, Repeat, Value } from "../values/value";
 import type { Entry } from "./entry";
-import type { ManagedList } from "./managed-list";
+import type { AdmittedPod, BlankSite, ManagedList } from "./managed-list";
+import type { ManagedNode } from "./managed-node";
 import type { TemplateSite } from "./template-site";
 
 /** Something for the rules to judge, in no particular language. */
-export type Site = ListSite | StraySite | AnnotationSite | InputSite | ManagedList | TemplateSite;
+export type Site = ListSite | StraySite | AnnotationSite | InputSite | DriftSite | TemplateSite;
+
+/** What Terraform applies and then compares with the cluster. */
+type DriftSite = ManagedList | BlankSite | AdmittedPod | ManagedNode;
 
 /** A value that has landed where a list belongs. */
 export interface ListSite {

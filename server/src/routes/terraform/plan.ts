@@ -1,11 +1,15 @@
+import type { Provider } from "../../catalog/terraform-providers";
 import type { Element } from "../../terraform/evaluate/collections";
 import type { Scope } from "../../terraform/evaluate/scope";
 import { expandResource } from "../../terraform/modules/expansion";
 import { type Configuration, ModuleInstance } from "../../terraform/modules/instance";
 import type { Module } from "../../terraform/modules/module";
+import { providerOf } from "../../terraform/modules/providers";
 import type { Block } from "../../terraform/syntax/ast";
 import type { NotChecked } from "../../values/limits";
+import { labelOf } from "../../terraform/syntax/walk";
 import type { Project } from "../route";
+import type { ModuleFiles } from "./module-files";
 import { leadsTo } from "./module-graph";
 import type { ProviderVersions } from "./provider-versions";
 
@@ -19,10 +23,18 @@ export interface Planned {
   readonly element?: Element;
   /** Whether it is known to exist. One instance stands for those of a collection that is unknown. */
   readonly isCertain: boolean;
+  /** The way from the root to its module. */
+  readonly calls: readonly ModuleCall[];
+}
+
+export interface ModuleCall {
+  readonly block: Block;
+  readonly caller: ModuleInstance;
 }
 
 interface PlannedModule {
   readonly instance: ModuleInstance;
+  readonly calls: readonly ModuleCall[];
   readonly isLive: boolean;
   readonly isCertain: boolean;
 }
@@ -40,6 +52,7 @@ export class Plan {
     readonly project: Project,
     readonly versions: ProviderVersions,
     private readonly configuration: Configuration,
+    private readonly files: readonly ModuleFiles[],
   ) {}
 
   get root(): string {
@@ -47,21 +60,36 @@ export class Plan {
   }
 
   /** Adds a module and those below it. Throws `NotChecked` at a limit, and keeps what it has by then. */
-  add(instance: ModuleInstance, isLive = true, isCertain = true): void {
-    this.modules.push({ instance, isLive, isCertain });
+  add(instance: ModuleInstance, isLive = true, isCertain = true, calls: readonly ModuleCall[] = []): void {
+    this.modules.push({ instance, calls, isLive, isCertain });
     for (const call of instance.module.blocks("module")) {
       const module = instance.moduleOf(call);
       if (!module || !leadsTo("receiver", module.folder, this.project)) continue;
       const children = isLive ? instance.instancesOf(call) : [];
-      for (const child of children) this.add(child, true, isCertain && child.isCertain);
+      const way = [...calls, { block: call, caller: instance }];
+      for (const child of children) this.add(child, true, isCertain && child.isCertain, way);
       if (children.length > 0 || this.switchedOff.has(module)) continue;
       this.switchedOff.add(module);
-      this.add(
-        new ModuleInstance(module, this.configuration, { assignments: undefined, key: instance.keyOf(call) }),
-        false,
-        false,
-      );
+      const inputs = { assignments: undefined, key: instance.keyOf(call) };
+      this.add(new ModuleInstance(module, this.configuration, inputs), false, false, way);
     }
+  }
+
+  get rootModule(): ModuleInstance | undefined {
+    return this.modules[0]?.instance;
+  }
+
+  /** The top-level blocks of a type in every module below the root, those that lead to no receiver too. */
+  declarations(type: string): Block[] {
+    return this.files.flatMap(({ module }) => module?.blocks(type) ?? []);
+  }
+
+  /** The instances of the resources of these types that belong to the provider. */
+  resources(provider: Provider, isWanted: (type: string) => boolean): Iterable<Planned> {
+    return this.instances(
+      "resource",
+      (block, { module }) => isWanted(labelOf(block)) && providerOf(block, module) === provider.address,
+    );
   }
 
   /** The root's come first, and those of one module in the order written. Throws `NotChecked` at a limit. */
@@ -69,12 +97,12 @@ export class Plan {
     type: "resource" | "module",
     isWanted: (block: Block, module: ModuleInstance) => boolean,
   ): Iterable<Planned> {
-    for (const { instance: module, isLive, isCertain } of this.modules) {
+    for (const { instance: module, calls, isLive, isCertain } of this.modules) {
       for (const block of module.module.blocks(type).filter((each) => isWanted(each, module))) {
         const instances = isLive ? expandResource(block, module.scope).instances : [];
         for (const { scope, element, standsIn } of instances)
-          yield { block, module, scope, element, isCertain: isCertain && !standsIn };
-        if (instances.length === 0) yield { block, module, scope: undefined, isCertain: false };
+          yield { block, module, calls, scope, element, isCertain: isCertain && !standsIn };
+        if (instances.length === 0) yield { block, module, calls, scope: undefined, isCertain: false };
       }
     }
   }

@@ -4,6 +4,9 @@ import { helmReleaseSites } from "./documents/helm-release";
 import { kubectlSites } from "./documents/kubectl-manifest";
 import { remoteModuleSites } from "./documents/remote-modules";
 import { addOnSites } from "./documents/unseen-charts";
+import { admittedPods } from "./admitted-pods";
+import { managedNodes } from "./managed-nodes";
+import { manifestSites } from "./manifest";
 import type { Plan } from "./plan";
 import { typedResourceSites } from "./typed-resource";
 
@@ -15,4 +18,7 @@ export const RECEIVERS: readonly ((plan: Plan) => Iterable<Site>)[] = [
   addOnSites,
   userDataSites,
   remoteModuleSites,
+  manifestSites,
+  admittedPods,
+  managedNodes,
 ];

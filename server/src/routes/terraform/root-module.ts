@@ -39,7 +39,8 @@ function inspect(root: string, project: Project): RootInspection {
   };
   const files = tree.files;
   const { assignments, lock, skipped: skippedAtRoot } = readRootFiles(root, project);
-  const plan = new Plan(project, new ProviderVersions(files, lock, project.settings.providerVersions), configuration);
+  const versions = new ProviderVersions(files, lock, project.settings.providerVersions);
+  const plan = new Plan(project, versions, configuration, files);
   const module = readModule(root, project).module;
   const inputs = { assignments, isSetOnRequest: (name: string) => isSetOnRequest(name, root, project) };
 

@@ -1,9 +1,9 @@
 import type { Dialect } from "../../catalog/dialects";
-import { EACH } from "../../catalog/resource";
+import { EACH, type ListPlace } from "../../catalog/resource";
 import { findTerraformResource, type TerraformResource } from "../../catalog/terraform";
 import { fieldNames } from "../../scheduling/entry";
 import { locate } from "../../scheduling/locate";
-import type { ManagedList, ProviderInForce } from "../../scheduling/managed-list";
+import type { Exemption, KnownEntries, ManagedList, ProviderInForce } from "../../scheduling/managed-list";
 import { isListSite, type ListSite, type Site, type StraySite } from "../../scheduling/site";
 import { attributeToBlocks } from "../../terraform/edit/blocks";
 import { patchOf } from "../../terraform/edit/patch";
@@ -20,7 +20,7 @@ import type { Field } from "../../values/value";
 import { declaredTypeSite, discardedFieldSites } from "./declared-types";
 import { misshapenSites } from "./element-shapes";
 import { isCertain, isEntryBlock } from "./entry-block";
-import type { Plan } from "./plan";
+import type { Plan, Planned } from "./plan";
 import { readResource } from "./resource-body";
 
 /** A resource of a type whose lists are nested blocks. */
@@ -40,6 +40,25 @@ export function* typedResourceSites(plan: Plan): Iterable<Site> {
     const row = rowOf(block, module);
     if (row) yield* sitesOf({ block, row, module, provider: plan.versions.inForce(row, labelOf(block)) }, scope);
   }
+}
+
+/** The blocks of an instance's one list that are known to exist, and whether they are known to be all. */
+export function blocksIn({ block, module, scope }: Planned, row: TerraformResource): KnownEntries {
+  const sites = locate(readResource(block, row, module, scope), row, labelOf(block));
+  const lists = sites.filter(isListSite).filter(({ holder }) => !attributeBehind(holder));
+  const entries = lists.flatMap((site) => byCertainty(site)[0].entries);
+  const isOpen = lists.some(({ holder: { value } }) => value.kind === "list" && value.partial);
+  return { entries, isComplete: !isOpen && lists.length === sites.length };
+}
+
+export function ignoring(block: Block, { path: steps }: ListPlace): Exemption & Pick<ManagedList, "ignored"> {
+  const path = steps.map((step) => (step === EACH ? "0" : step));
+  return {
+    setting: "ignore_changes",
+    address: showIgnoredPath(path),
+    add: () => ignoreChanges(block, path),
+    ignored: ignoredPartOf(block, path),
+  };
 }
 
 /** The sites of one instance, or with no scope of a resource that is switched off. */
@@ -84,18 +103,8 @@ function byCertainty(site: ListSite): [ListSite, ...ListSite[]] {
 function managed(site: ListSite, { block, row, provider }: TypedResource): ManagedList[] {
   const place = row.lists.find(({ dialect }) => dialect === site.dialect);
   if (!row.workload || !provider || !place) return [];
-  const path = place.path.map((step) => (step === EACH ? "0" : step));
-  return [
-    {
-      kind: "managed",
-      list: site,
-      workload: row.workload,
-      provider,
-      ignored: ignoredPartOf(block, path),
-      address: showIgnoredPath(path),
-      ignore: () => ignoreChanges(block, path),
-    },
-  ];
+  const { ignored, ...exemption } = ignoring(block, place);
+  return [{ kind: "managed", list: site, workload: row.workload, provider, ignored, exemption }];
 }
 
 function attributeBehind({ origin: { syntax } }: Field): Attribute | undefined {

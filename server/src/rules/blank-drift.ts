@@ -1,0 +1,29 @@
+// The check behind toleration-drift and taint-drift for a null, "" or [] in a kubernetes_manifest.
+import type { BlankSite } from "../scheduling/managed-list";
+import { quote } from "../values/spelling";
+import { isNull } from "../values/value";
+import { exempting, exemptionFix, FAILS_INCONSISTENT, showProvider } from "./drift-wording";
+import { type Problem, safeFix, unsafeFix } from "./rule";
+
+export function blankProblem(site: BlankSite): Problem {
+  const { field, at, provider, removal, filter, exemption } = site;
+  const { name, value } = field;
+  const blank = value.kind === "list" ? "an empty list" : isNull(value) ? "null" : "an empty string";
+  const ways = [filter ? "Filter such fields out" : "Leave it out", ...(exemption ? [exempting(exemption)] : [])];
+  const source = { at: value.origin.span, message: `This makes ${quote(name)} ${blank}.` };
+  return {
+    at,
+    message: `${quote(name)} is ${blank}, which the cluster does not give back, so with ${showProvider(provider)} ${eachApply(site)}. ${ways.join(", or ")}.`,
+    related: [source, ...(value.origin.trail ?? []), ...provider.evidence],
+    fixes: [
+      safeFix(`Remove ${name}`, removal),
+      unsafeFix("Filter the blank fields out of each entry", filter),
+      exemption && exemptionFix(exemption),
+    ],
+  };
+}
+
+function eachApply({ field, owner, hasSchema }: BlankSite): string {
+  if (!isNull(field.value)) return FAILS_INCONSISTENT;
+  return `every apply updates the ${owner} again${hasSchema ? "" : ", or fails if its schema leaves the field open"}`;
+}
