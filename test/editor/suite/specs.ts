@@ -8,6 +8,7 @@ import "./start.spec";
 import "./quick-fixes.spec";
 import "./editing.spec";
 import "./charts.spec";
+import "./terraform.spec";
 import "./commands.spec";
 import "./workspace.spec";
 
