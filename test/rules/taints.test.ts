@@ -4,6 +4,13 @@ import { lines, node, tainted } from "../support/manifests";
 
 const GPU = "{key: gpu, effect: NoSchedule}";
 
+test("Karpenter refuses an empty value, which a Node takes", async () => {
+  const pool = (taint: string) =>
+    lines("apiVersion: karpenter.sh/v1", "kind: NodePool", `spec: {template: {spec: {taints: [${taint}]}}}`);
+  await checkFix(pool('{key: gpu, value: «""», effect: NoSchedule}'), "invalid-taint", pool(GPU), { safe: true });
+  await check({ "a.yaml": tainted('- {key: gpu, value: "", effect: NoSchedule}') });
+});
+
 describe("duplicate-taint", () => {
   test("an exact repeat is removed safely", () =>
     checkFix(tainted(`- ${GPU}`, `- «${GPU}»`), "duplicate-taint", tainted(`- ${GPU}`), { safe: true }));

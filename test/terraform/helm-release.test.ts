@@ -105,6 +105,15 @@ describe.each([
     expect(finding?.message).toContain("Helm drops it");
   });
 
+  test("an effect that a node group reads too is reported at its use, with no fix", async () => {
+    const shared =
+      block("locals", 'effect = "NO_SCHEDULE"') +
+      block('resource "aws_eks_node_group" "a"', block("taint", "effect = local.effect"));
+    const given = files(encoded('{ tolerations = [{ key = "a", effect = «local.effect» }] }'));
+    const [finding] = await check({ ...given, "nodes.tf": shared }, "invalid-toleration");
+    expect(finding?.fixes).toEqual([]);
+  });
+
   test("a release that is switched off is silent", () =>
     check(files("count  = 0", encoded('{ tolerations = { key = "a" } }'))));
 });

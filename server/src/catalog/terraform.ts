@@ -124,6 +124,11 @@ export function findTerraformResource(type: string): TerraformResource | undefin
 /** Other types that take a list, or get in the way of one. */
 const OTHER_RECEIVERS = [...Object.keys(MANIFEST.types), ...METADATA_WRITERS];
 
+/** Whether what a resource of this type is given reaches Kubernetes, and so wants its spelling. */
+export function isReceiverOfKubernetes(type: string): boolean {
+  return findTerraformResource(type) !== undefined || [...OTHER_RECEIVERS, ...DOCUMENT_RECEIVERS].includes(type);
+}
+
 /** Whether text may declare a resource that we read. Far cheaper than parsing it. */
 export function mentionsReceiver(text: string): boolean {
   const types = [

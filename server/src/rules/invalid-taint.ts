@@ -3,7 +3,7 @@ import type { Entry } from "../scheduling/entry";
 import type { Malformed } from "../scheduling/site";
 import { either, quote } from "../values/spelling";
 import { isNull, isString, write } from "../values/value";
-import { badChoice, badKey, badValue, judgeEntries, removal, setField } from "./entry-faults";
+import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal, setField } from "./entry-faults";
 import { nodeExample } from "./examples";
 import { type Problem, type Rule, safeFix, unsafeFix } from "./rule";
 import { capital, describe } from "./wording";
@@ -46,6 +46,7 @@ function faultsOf(entry: Entry, dialect: Dialect): (Problem | undefined)[] {
     badValue(entry, dialect),
     badChoice(entry.effect, dialect.effects, dialect),
     badTime(entry, dialect),
+    ...emptyFields(entry, dialect),
     ...absent.map((role) => missing(entry, role, dialect)),
   ];
 }

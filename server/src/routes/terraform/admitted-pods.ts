@@ -6,17 +6,15 @@ import { KUBERNETES_PROVIDER } from "../../catalog/terraform-providers";
 import { readEntry } from "../../scheduling/entry";
 import type { AdmittedPod } from "../../scheduling/managed-list";
 import { addBlocks } from "../../terraform/edit/resources";
-import { isBlank } from "../../terraform/evaluate/placeholders";
 import { isDeclared } from "../../terraform/evaluate/restrictions";
-import { attributeOf, blocksOf, labelOf, nameOf, spanOf, stringOf } from "../../terraform/syntax/walk";
+import { attributeOf, labelOf, spanOf, stringOf } from "../../terraform/syntax/walk";
 import { type Field, fieldOf, isNull, isString, itemsAt, type Value, valueAt, write } from "../../values/value";
 import { identityOf } from "../kubernetes/objects";
 import { type Manifest, manifestsOf } from "./manifest";
 import type { Plan, Planned } from "./plan";
-import { settingOf, type LiveBlock, nestedIn } from "./live-blocks";
+import { nestedIn, settingOf } from "./documents/arguments";
 import { runtimeClassNamed } from "./runtime-classes";
 import { blocksIn, ignoring } from "./typed-resource";
-import { isUnfilled } from "./unfilled";
 
 const AMOUNTS = ["limits", "requests"];
 
@@ -44,17 +42,9 @@ function typedPod(planned: Planned, plan: Plan): AdmittedPod[] {
 
   const name = place.path.at(-1) ?? "";
   const { entries, isComplete } = blocksIn(planned, row);
-  if (!isComplete || awaitsInput(spec, name, plan)) return [];
+  if (!isComplete) return [];
   const append: AdmittedPod["append"] = (added) => addBlocks(spec.block, name, added);
   return [{ kind: "pod", form: "blocks", provider, dialect: place.dialect, entries, ...causes, exemption, append }];
-}
-
-/** Whether blocks of this type are made from a placeholder, which may yet bring the one that is missing. */
-function awaitsInput({ block, scope }: LiveBlock, type: string, plan: Plan): boolean {
-  return blocksOf(block, "dynamic").some((dynamic) => {
-    const collection = nameOf(dynamic) === type ? settingOf({ block: dynamic, scope }, "for_each") : undefined;
-    return collection !== undefined && isBlank(collection) && isUnfilled(collection, plan);
-  });
 }
 
 /** A manifest that leaves the list out takes whatever comes back. One with an empty list has that fault first. */

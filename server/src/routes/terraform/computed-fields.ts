@@ -6,7 +6,7 @@ import { isWhollyKnown } from "../../terraform/evaluate/values";
 import { isOverridden } from "../../terraform/modules/module";
 import type { Patch } from "../../values/edit";
 import { isString, type Value, write } from "../../values/value";
-import { settingOf, type LiveBlock } from "./live-blocks";
+import { type LiveBlock, settingOf } from "./documents/arguments";
 
 /** Field names and indexes. An index that is unknown is NaN. */
 export type Steps = readonly (string | number)[];

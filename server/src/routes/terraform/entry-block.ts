@@ -1,18 +1,17 @@
 // One `toleration` or `taint` block as a map. In a dynamic block this decides which text a fault is blamed on.
 import type { Dialect } from "../../catalog/dialects";
-import { findTerraformResource } from "../../catalog/terraform";
 import { ItemsSyntax } from "../../terraform/edit/syntax";
 import { type Element, madeFrom } from "../../terraform/evaluate/collections";
 import { evaluate } from "../../terraform/evaluate/evaluate";
 import { isPlaceholder } from "../../terraform/evaluate/placeholders";
 import { editableIn, type Scope, writtenAt } from "../../terraform/evaluate/scope";
 import { map, otherUsersOf, unknown } from "../../terraform/evaluate/values";
-import { localSourceOf } from "../../terraform/modules/module";
-import type { Attribute, Block, Item, Node } from "../../terraform/syntax/ast";
-import { ancestorsOf, attributeOf, labelOf, nameOf, nameRangeOf, spanOf } from "../../terraform/syntax/walk";
+import type { Block, Item } from "../../terraform/syntax/ast";
+import { attributeOf, nameOf, nameRangeOf, spanOf } from "../../terraform/syntax/walk";
 import type { Syntax } from "../../values/edit";
 import { contains } from "../../values/span";
-import { type Field, isNull, isString, type MapValue, type Origin, type Value, write } from "../../values/value";
+import { type Field, isNull, type MapValue, type Origin, type Value, write } from "../../values/value";
+import { atUseIfContested } from "./contested-effects";
 
 /** A nested block, or one turn of a dynamic one. */
 export interface BlockInstance {
@@ -73,7 +72,7 @@ function readField(item: Item, instance: BlockInstance, dialect: Dialect | undef
 
   const computed = evaluate(item.value, scope);
   if (isPlaceholder(computed)) return { name, origin, value: unknown(computed.origin) };
-  const value = name === dialect?.fields.effect ? atUseIfContested(computed, item) : computed;
+  const value = name === dialect?.fields.effect ? atUseIfContested(computed, spanOf(item.value)) : computed;
   const isWrittenOut = ["literal", "tuple", "object"].includes(item.value.kind);
   if (isWrittenOut || !Object.values(dialect?.fields ?? {}).includes(name)) return { name, origin, value };
 
@@ -84,19 +83,4 @@ function readField(item: Item, instance: BlockInstance, dialect: Dialect | undef
   const isHere = contains(spanOf(item), value.origin.span);
   const blamed = isHere && isNull(value) && element ? element.origin : value.origin;
   return { name, value, origin: { span: blamed.span, trail: blamed.trail, syntax } };
-}
-
-/** Clouds spell effects in their own way. Where one reads the same value, no edit of it can suit both. */
-function atUseIfContested(effect: Value, use: Attribute): Value {
-  const isCloudSpelling = isString(effect) && /^[A-Z_]+$/.test(effect.text);
-  if (!isCloudSpelling || !otherUsersOf(effect.origin).some(isForeign)) return effect;
-  const trail = [{ at: effect.origin.span, message: "Written here, and also read by another kind of resource." }];
-  return { ...effect, origin: { span: spanOf(use.value), trail } };
-}
-
-function isForeign(user: Node): boolean {
-  const [block] = ancestorsOf(user);
-  if (block?.kind !== "block") return false;
-  if (block.type === "module") return localSourceOf(block) === undefined;
-  return block.type === "resource" && !findTerraformResource(labelOf(block));
 }

@@ -9,11 +9,10 @@ import { attributeOf, labelOf, spanOf, stepsOf, textOf } from "../../terraform/s
 import { groupBy } from "../../values/group";
 import { quote } from "../../values/spelling";
 import type { Value } from "../../values/value";
-import { isLive, type Live } from "./documents/arguments";
 import { mayBeReferredTo, mergeTainters, type TaintResource } from "./merge-tainters";
 import type { Plan, Planned } from "./plan";
 import { configurationOf, isSameCluster, type ProviderConfiguration } from "./provider-configuration";
-import { settingOf, type LiveBlock, nestedIn } from "./live-blocks";
+import { isLive, type Live, type LiveBlock, nestedIn, settingOf } from "./documents/arguments";
 import { blocksIn } from "./typed-resource";
 
 /** An instance of a resource, with the node that it writes to. */

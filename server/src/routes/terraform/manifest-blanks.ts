@@ -13,7 +13,6 @@ import type { Project } from "../route";
 import type { Steps } from "./computed-fields";
 import type { Manifest } from "./manifest";
 import type { Plan } from "./plan";
-import { isUnfilled } from "./unfilled";
 import { writtenText } from "./written-text";
 
 interface Blank {
@@ -32,7 +31,7 @@ export function blankSites(site: ListSite, path: Steps, manifest: Manifest, plan
 
   const drifting = blanksIn(site, path, manifest)
     .filter(({ field: { value } }) => isNull(value) || isBuiltIn)
-    .filter((blank) => !isCovered(blank) && !isUnfilled(blank.field.value, plan))
+    .filter((blank) => !isCovered(blank))
     // Where several are blamed on one text, the failed apply is the one to tell of.
     .sort((a, b) => Number(isNull(a.field.value)) - Number(isNull(b.field.value)));
   return drifting.map(({ field, parent }): BlankSite => {

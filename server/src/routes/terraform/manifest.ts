@@ -1,21 +1,22 @@
 // `kubernetes_manifest`, which fits its object to the schema of its kind before it sends it.
+import { listKindOf } from "../../catalog/keywords";
 import { findKind, KINDS } from "../../catalog/kubernetes";
 import { inManifest, MANIFEST } from "../../catalog/terraform";
 import { dropsStrayFields } from "../../catalog/terraform-providers";
 import { inDialect } from "../../scheduling/locate";
 import type { ProviderInForce } from "../../scheduling/managed-list";
 import { isListSite, type ListSite, type Site } from "../../scheduling/site";
+import { withoutBlanks } from "../../terraform/evaluate/placeholders";
 import { labelOf } from "../../terraform/syntax/walk";
-import { type Field, isString, type MapValue, type Value } from "../../values/value";
+import { type Field, isNull, isString, type MapValue, type Value } from "../../values/value";
 import { linksIn } from "../helm/installs/search";
 import { identityOf, sitesOfObject } from "../kubernetes/objects";
 import { ComputedFields, type Steps } from "./computed-fields";
-import { isLive, type Live } from "./documents/arguments";
 import { delivered } from "./documents/delivery";
 import { embeddedSites } from "./documents/kubectl-manifest";
 import { blankSites, neverEmptied } from "./manifest-blanks";
 import type { Plan, Planned } from "./plan";
-import { settingOf } from "./live-blocks";
+import { argumentOf, isLive, type Live } from "./documents/arguments";
 
 export interface Manifest extends Live {
   readonly object: MapValue;
@@ -58,7 +59,9 @@ export function* manifestSites(plan: Plan): Iterable<Site> {
 
 function readManifest(planned: Planned, plan: Plan): Manifest | undefined {
   if (!isLive(planned)) return undefined;
-  const object = settingOf(planned, "manifest");
+  const given = argumentOf(planned, "manifest");
+  // A list that is null by default is meant to be left so, and then drifts.
+  const object = given && withoutBlanks(given, ({ name, value }) => isNull(value) && listKindOf(name) !== undefined);
   if (object?.kind !== "map") return undefined;
   const { group, kind = "" } = identityOf(object);
   const hasSchema = group !== undefined && findKind(KINDS, group, kind) !== undefined;

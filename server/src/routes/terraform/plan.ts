@@ -75,10 +75,6 @@ export class Plan {
     }
   }
 
-  get rootModule(): ModuleInstance | undefined {
-    return this.modules[0]?.instance;
-  }
-
   /** The top-level blocks of a type in every module below the root, those that lead to no receiver too. */
   declarations(type: string): Block[] {
     return this.files.flatMap(({ module }) => module?.blocks(type) ?? []);

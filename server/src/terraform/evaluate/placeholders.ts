@@ -1,5 +1,5 @@
 // An empty default in a root module stands for a value that a `-var-file`, or a caller we cannot see, will supply.
-import { isNull, isString, type Value } from "../../values/value";
+import { type Field, isNull, isString, type Value } from "../../values/value";
 
 /** `""`, null, or a collection that holds nothing else. */
 export function isBlank(value: Value): boolean {
@@ -18,11 +18,13 @@ export function asPlaceholder(value: Value): Value {
   return marked;
 }
 
-/** The value with each placeholder in it unknown. */
-export function withoutBlanks(value: Value): Value {
-  if (value.kind === "list") return { ...value, items: value.items.map(withoutBlanks) };
+/** The value with each placeholder in it unknown, but for those in fields that are `kept`. */
+export function withoutBlanks(value: Value, isKept?: (field: Field) => boolean): Value {
+  if (value.kind === "list") return { ...value, items: value.items.map((item) => withoutBlanks(item, isKept)) };
   if (value.kind !== "map") return isPlaceholder(value) ? { kind: "unknown", origin: value.origin } : value;
-  return { ...value, fields: value.fields.map((field) => ({ ...field, value: withoutBlanks(field.value) })) };
+  const within = (field: Field): Field =>
+    isKept?.(field) ? field : { ...field, value: withoutBlanks(field.value, isKept) };
+  return { ...value, fields: value.fields.map(within) };
 }
 
 export function isPlaceholder(value: Value): boolean {

@@ -1,9 +1,10 @@
+// The arguments and nested blocks of one instance of a resource or module call.
 import { evaluate } from "../../../terraform/evaluate/evaluate";
-import { isPlaceholder } from "../../../terraform/evaluate/placeholders";
+import { isPlaceholder, withoutBlanks } from "../../../terraform/evaluate/placeholders";
 import type { Scope } from "../../../terraform/evaluate/scope";
+import { expandDynamic } from "../../../terraform/modules/expansion";
+import { attributeOf, blocksOf, isDynamic, labelOf, nameOf } from "../../../terraform/syntax/walk";
 import { hasPieces } from "../../../terraform/text/pieces";
-import type { Block } from "../../../terraform/syntax/ast";
-import { attributeOf, labelOf } from "../../../terraform/syntax/walk";
 import { isNull, isString, type Value } from "../../../values/value";
 import type { Plan, Planned } from "../plan";
 
@@ -11,6 +12,9 @@ import type { Plan, Planned } from "../plan";
 export interface Live extends Planned {
   readonly scope: Scope;
 }
+
+/** A resource or a nested block, with the scope of one instance. */
+export type LiveBlock = Pick<Live, "block" | "scope">;
 
 export function liveResources(plan: Plan, types: readonly string[]): Live[] {
   return [...plan.instances("resource", (block) => types.includes(labelOf(block)))].filter(isLive);
@@ -20,11 +24,27 @@ export function isLive(planned: Planned): planned is Live {
   return planned.scope !== undefined;
 }
 
+/** Those that are known to exist. */
+export function nestedIn({ block, scope }: LiveBlock, type: string): LiveBlock[] {
+  return block.items.flatMap((item): LiveBlock[] => {
+    if (item.kind !== "block" || nameOf(item) !== type) return [];
+    if (!isDynamic(item)) return [{ block: item, scope }];
+    const turns = expandDynamic(item, scope).instances.filter(({ standsIn }) => !standsIn);
+    return blocksOf(item, "content").flatMap((content) => turns.map((turn) => ({ block: content, scope: turn.scope })));
+  });
+}
+
 /** Undefined if it is left out or null. */
-export function argumentOf({ block, scope }: { block: Block; scope: Scope }, name: string): Value | undefined {
+export function argumentOf({ block, scope }: LiveBlock, name: string): Value | undefined {
   const attribute = attributeOf(block, name);
   const value = attribute && evaluate(attribute.value, scope);
   return isNull(value) ? undefined : value;
+}
+
+/** An argument, with each placeholder in it unknown. */
+export function settingOf(block: LiveBlock, name: string): Value | undefined {
+  const value = argumentOf(block, name);
+  return value && withoutBlanks(value);
 }
 
 export function knownText(value: Value | undefined): string | undefined {

@@ -1,7 +1,10 @@
 // What all lists have in common that Terraform hands on inside a document.
+import type { Entry, Part } from "../../../scheduling/entry";
 import { inDialect } from "../../../scheduling/locate";
 import { isListSite, type Site } from "../../../scheduling/site";
+import { contains } from "../../../values/span";
 import { isNull } from "../../../values/value";
+import { atUseIfContested } from "../contested-effects";
 
 export const DROPPED_OR_REFUSED = "it is dropped or refused";
 
@@ -12,7 +15,16 @@ export function delivered(site: Site, fate: string): Site {
   // An `optional()` attribute that nobody sets is printed as null, and nothing is lost with it.
   const entries = adapted.entries.map((entry) => ({
     ...entry,
+    effect: atUse(entry),
     extras: entry.extras.filter(({ field, glued }) => glued !== undefined || !isNull(field.value)),
   }));
   return { ...adapted, entries };
+}
+
+/** The use is the reference inside the entry. For an entry that is passed on whole, it is the first that reads it. */
+function atUse({ effect, written }: Entry): Part {
+  const { field } = effect;
+  const trail = field?.value.origin.trail ?? [];
+  const use = trail.findLast(({ at }) => contains(written.origin.span, at)) ?? trail[0];
+  return field && use ? { ...effect, field: { ...field, value: atUseIfContested(field.value, use.at) } } : effect;
 }

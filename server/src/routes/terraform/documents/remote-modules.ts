@@ -40,7 +40,10 @@ export function* remoteModuleSites(plan: Plan): Iterable<Site> {
       .flatMap((each) => sitesOfObject(each, plan.project.settings))
       .map((site) => delivered(site, DROPPED_OR_REFUSED));
     const plain = [withoutBlanks(given), ...assignedIn(given, call)];
-    yield* plain.flatMap((value) => locateByShape(value, labelOf(call.block))).flatMap(asPassed);
+    yield* plain
+      .flatMap((value) => locateByShape(value, labelOf(call.block)))
+      .flatMap(asPassed)
+      .map((site) => delivered(site, DROPPED_OR_REFUSED));
   }
 }
 
