@@ -21,10 +21,16 @@ describe("a case written as JSON gives the same rules and fixes", () => {
   const cases = CASES.filter(({ name, files }) => "main.tf" in files && !ONLY_IN_HCL.includes(name));
   test.each(cases)("$name", async ({ files, allowed }) => {
     const verdicts = async (some: typeof files) => (await Project.open(some)).findings();
-    const outline = (all: Finding[]) => all.map(({ rule, fixes }) => [rule, ...fixes.map(({ title }) => title)]).sort();
+    const outline = (all: Finding[], isLeftOut?: (title: string) => boolean) =>
+      all
+        .map(({ rule, fixes }) => [rule, ...fixes.map(({ title }) => title).filter((title) => !isLeftOut?.(title))])
+        .sort();
+    const needsHcl = (title: string) =>
+      title.startsWith("Merge into one resource") ||
+      (title.startsWith("Declare") && /"kubernetes_pod/.test(files["main.tf"] ?? ""));
     const json = asJson(files);
     const findings = await verdicts(json);
-    expect(outline(findings)).toEqual(outline(await verdicts(files)));
+    expect(outline(findings)).toEqual(outline(await verdicts(files), needsHcl));
     await verifyFixes(json, findings, allowed);
   });
 });

@@ -241,6 +241,37 @@ describe("template-indent", () => {
     await check(values("t = []", ...fixed, "%{ if length(t) > 0 ~}", "  ${indent(2, yamlencode(t))}", "%{ endif ~}"));
   });
 
+  test("an entry after its dash, whose second field would be lost", () =>
+    checkEdit(
+      values(FILLED, "tolerations:", "  - «${yamlencode(t[0])}»"),
+      "template-indent",
+      "web.tftpl",
+      "yamlencode(t[0])",
+      "indent(4, yamlencode(t[0]))",
+    ));
+
+  test("an empty list level with its key", () =>
+    checkEdit(
+      values("t = []", "tolerations:", "«${yamlencode(t)}»"),
+      "template-indent",
+      "web.tftpl",
+      "${yamlencode(t)}",
+      "  ${indent(2, yamlencode(t))}",
+    ));
+
+  test("a directive whose own indentation is printed", () =>
+    check(
+      values(
+        FILLED,
+        "tolerations:",
+        "  «%{ for each in t ~}»",
+        "  - key: ${each.key}",
+        "    operator: Exists",
+        "  %{ endfor ~}",
+      ),
+      "template-indent",
+    ));
+
   test("a map that holds the list", () =>
     checkEdit(
       values(FILLED, "agent:", "  «${yamlencode({ tolerations = t })}»"),
@@ -266,6 +297,9 @@ describe("template-indent", () => {
     [["tolerations:", '  ${replace(yamlencode(t), "\\n", "\\n  ")}']],
     [["tolerations:", "%{ for each in t ~}", "  - ${indent(4, yamlencode(each))}", "%{ endfor ~}"]],
     [["tolerations:", "%{ for each in t ~}", "  - ${jsonencode(each)}", "%{ endfor ~}"]],
+    [["tolerations:", '${yamlencode({ a = "b", c = "d" })}']],
+    [["tolerations:", "${yamlencode(u)}"]],
+    [["script: |", "  tolerations:", "    ${indent(2, yamlencode(t))}"]],
     [["tolerations: []", "${yamlencode({ a = t })}"]],
     [["tolerations:", "  - key: a", "other:", "  ${indent(2, yamlencode(t))}"]],
     [["tolerations:", "  - key: a", '${yamlencode({ a = "b" })}']],
@@ -301,6 +335,21 @@ describe("a file that Terraform reads", () => {
       "pod.yaml": lines("tolerations:", "  - {key: a, effect: NoExecute, toleration_seconds: '30'}"),
     });
   });
+
+  test("keeps the findings of each object that is not seen to land", () =>
+    check(
+      {
+        "main.tf": kubectl('file("pods.yaml")'),
+        "pods.yaml": lines(...podLines("tolerations: []"), "---", ...podLines("tolerations: [{key: a, value: «1»}]")),
+      },
+      "toleration-type",
+    ));
+
+  test("need not be YAML as a template, even if it prints no list", () =>
+    check({
+      "main.tf": remoteRelease('values = [templatefile("a.yaml", { on = false })]'),
+      "a.yaml": lines("%{ if on ~}", "tolerations: []", "%{ endif ~}"),
+    }));
 
   test("is still a manifest if it reaches nothing that we read", () =>
     check(

@@ -62,6 +62,12 @@ describe("a module that is not on disk", () => {
       "invalid-toleration",
     ));
 
+  test("that is known to leave set as it is lets Helm retype a value", () =>
+    check(
+      call("aws-ia/eks-blueprints-addons/aws", 'a = { set = [{ name = "tolerations[0].key", value = «"true"» }] }'),
+      "toleration-type",
+    ));
+
   test("reads a template with variables of its caller", () =>
     check(
       {

@@ -33,6 +33,9 @@ export const BOTTLEROCKET_TAINTS: Dialect = {
   validator: "a Bottlerocket node",
 };
 
+/** Public modules that hand their `set` lists to `helm_release` unchanged. */
+export const PASSES_SET = /(^|[/:])aws-ia\/(terraform-aws-)?eks-blueprints-addons?\b/;
+
 /** An argument of a public module that looks as if it took taints, and does not. */
 export interface DeafArgument {
   readonly source: RegExp;

@@ -31,7 +31,7 @@ One key with different effects is valid.`,
         message: `The taint ${quote(pairOf(taint, dialect) ?? "")} is given twice, and ${dialect.validator} refuses a repeated key and effect. ${wayOut}`,
         related: [{ at: first.written.origin.span, message: "First given here." }],
         fixes: isSame
-          ? [safeFix("Remove the repeated taint", removal(taint))]
+          ? [safeFix("Remove the repeated taint", removal(taint, first))]
           : [unsafeFix("Remove this taint", removal(taint)), unsafeFix("Remove the earlier taint", removal(first))],
       };
     }

@@ -140,6 +140,7 @@ export function pairOf({ key, effect }: Entry, { effects }: Dialect): string | u
   return key.text && effect.text && effects.includes(effect.text) ? `${key.text}:${effect.text}` : undefined;
 }
 
-export function removal({ written }: Entry): Patch | undefined {
-  return write(written, { op: "remove" });
+/** With a `twin`, the patch is risky unless that is sure to be there whenever this entry would be. */
+export function removal({ written }: Entry, twin?: Entry): Patch | undefined {
+  return write(written, { op: "remove", twin: twin?.written.origin.span });
 }

@@ -132,7 +132,7 @@ function* repeated({ entries, owner, dialect }: ListSite): Iterable<Problem> {
       at: entry.written.origin,
       message: `This toleration repeats an earlier one, which ${dialect.validator} refuses in ${withArticle(owner)}, whatever their seconds. Keep one.`,
       related: [{ at: first.written.origin.span, message: "First given here." }],
-      fixes: [(isSame ? safeFix : unsafeFix)("Remove this toleration", removal(entry))],
+      fixes: [(isSame ? safeFix : unsafeFix)("Remove this toleration", removal(entry, first))],
     };
   }
 }

@@ -49,7 +49,7 @@ therefore not redundant. Below it, its time limit never applies.`,
           ? `${subject} repeats an earlier one. Remove it.`
           : `${subject} changes nothing${limit}: another one matches every taint that it does. Remove it, or narrow the other.`,
         related: [{ at: cover.written.origin.span, message: "This one covers it." }],
-        fixes: [(isCopy ? safeFix : unsafeFix)("Remove the redundant toleration", removal(entry))],
+        fixes: [(isCopy ? safeFix : unsafeFix)("Remove the redundant toleration", removal(entry, cover))],
       };
     }
   },

@@ -39,10 +39,12 @@ is right, and so is \`jsonencode\` on the line of the key.`,
   },
 };
 
-function causeOf({ name, damage, isEmpty, holds, tool }: SpoiltSite): string {
+function causeOf({ name, damage, isEmpty, holds, tool, isRuinedNow }: SpoiltSite): string {
   const fails = tool ? "the apply fails" : "Helm fails";
   if (isEmpty)
     return `While ${quote(name)} is empty this prints [] or null among other text, so ${fails} or the result is refused.`;
+  if (isRuinedNow && damage.is === "syntax")
+    return `The lines of ${quote(name)} that are printed here do not line up, so ${fails} or fields are lost.`;
   const once = `Once ${quote(name)} has entries`;
   switch (damage.is) {
     case "misuse":

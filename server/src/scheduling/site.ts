@@ -105,3 +105,8 @@ export interface Declaration {
 export function isListSite(site: Site): site is ListSite {
   return site.kind === "taints" || site.kind === "tolerations";
 }
+
+/** The field that a site is about, if it is about one. */
+export function fieldAt(site: Site): Field | undefined {
+  return isListSite(site) ? site.holder : "field" in site ? site.field : undefined;
+}

@@ -23,6 +23,8 @@ export interface SpoiltSite {
   readonly name: string;
   readonly holds: ListKind;
   readonly damage: Damage;
+  /** It is ruined with the values in force, and not only once it has entries. */
+  readonly isRuinedNow?: boolean;
   /** It is the empty list that is ruined. */
   readonly isEmpty: boolean;
   readonly repair?: Repair;

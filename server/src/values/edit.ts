@@ -1,4 +1,4 @@
-import type { TextChange } from "./span";
+import type { Span, TextChange } from "./span";
 
 /** Plain data for an edit to write. */
 export type Data = string | number | boolean | null | readonly Data[] | DataMap;
@@ -10,8 +10,8 @@ export interface DataMap {
 export type Edit =
   /** A value becomes this data. */
   | { readonly op: "set"; readonly to: Data }
-  /** An entry leaves its list, or a field its map. */
-  | { readonly op: "remove" }
+  /** An entry leaves its list, or a field its map. A `twin` is the equal entry that is to take its place. */
+  | { readonly op: "remove"; readonly twin?: Span }
   /** A field gets another name, and perhaps another value. */
   | { readonly op: "rename"; readonly name: string; readonly value?: Data }
   /** A map gains a field. */

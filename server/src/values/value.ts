@@ -93,6 +93,15 @@ export function isNull(value: Value | undefined): boolean {
   return value?.kind === "scalar" && value.type === "null";
 }
 
+export function isPartial(value: Value | undefined): boolean {
+  return (value?.kind === "list" || value?.kind === "map") && value.partial === true;
+}
+
+/** The number of its entries or fields; 0 for anything else. */
+export function sizeOf(value: Value): number {
+  return value.kind === "list" ? value.items.length : value.kind === "map" ? value.fields.length : 0;
+}
+
 export function isTrue({ type, text }: Scalar): boolean {
   return type === "boolean" && /^(true|yes|y|on)$/i.test(text);
 }

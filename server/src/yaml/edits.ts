@@ -1,4 +1,5 @@
 import type { Edit, Patch, Syntax } from "../values/edit";
+import { contains, type Span } from "../values/span";
 import { addMembers, removeMember, setValue } from "./members";
 import type { Page, Splice } from "./page";
 import { fragmentsOf, printString } from "./print";
@@ -18,7 +19,14 @@ export class YamlSyntax implements Syntax {
     // Whoever uses a whole entry through an alias wants its spelling corrected too.
     const respells = edit.op === "rename" || (edit.op === "set" && node.kind === "scalar" && !node.anchored);
     const into = "into" in edit ? this.nodeOf(edit.into) : undefined;
-    return page.patch(this.splices(edit, into), !respells && (page.isShared(node) || page.isShared(into)));
+    const isShared = !respells && (page.isShared(node) || page.isShared(into));
+    return page.patch(this.splices(edit, into), isShared || (edit.op === "remove" && !this.isBeside(edit.twin)));
+  }
+
+  /** An entry from elsewhere may not be there for every user of this list. */
+  private isBeside(twin: Span | undefined): boolean {
+    const list = this.node.holder?.parent;
+    return !twin || !list || contains(this.page.source.locate(list.start, list.end), twin);
   }
 
   private splices(edit: Edit, into: Node | undefined): Splice[] | undefined {

@@ -1,7 +1,16 @@
 // The values that a series of `--set` makes, each with the way back to its assignment.
 import { combine, type Edit, type Patch } from "../../values/edit";
 import { groupBy } from "../../values/group";
-import { type Field, type ListValue, type MapValue, type Origin, type Value, valueAt, write } from "../../values/value";
+import {
+  type Field,
+  isPartial,
+  type ListValue,
+  type MapValue,
+  type Origin,
+  type Value,
+  valueAt,
+  write,
+} from "../../values/value";
 import { printPath, type Step } from "./set-syntax";
 
 /** One `--set`, in whatever language it is written. */
@@ -120,8 +129,4 @@ function respell(group: Branch["group"], change: (path: readonly Step[]) => Step
 
 function placeOf({ group }: Branch): Origin {
   return { span: group[0].name.origin.span };
-}
-
-function isPartial(value: Value): boolean {
-  return value.kind === "map" && value.partial === true;
 }

@@ -9,6 +9,9 @@ import { fieldOf, isString, itemsAt, type MapValue, stringAt, type Value } from 
 import { embeddedSource } from "../../yaml/embedded";
 import { readDocument } from "../../yaml/reader";
 
+/** The owner of a list in a document that has no kind. */
+export const KINDLESS = "object";
+
 /** What an object is, where that is said outside it: by a typed list, or the target of a patch. */
 export interface Identity {
   readonly group?: string;
@@ -33,7 +36,7 @@ export function sitesOfObject(object: Value, settings: CatalogSettings, identity
   if (!custom && group !== undefined && isLookAlike(group)) return [];
   const resource = custom ?? findKind(KINDS, group, kind);
   if (!resource || object.kind !== "map" || isValuesFile(object, resource))
-    return locateByShape(object, kind || "object");
+    return locateByShape(object, kind || KINDLESS);
 
   // With no apiVersion this may be another project's kind of the same name, which may have lists elsewhere.
   const sites = locate(object, group === undefined ? { ...resource, complete: false } : resource, kind);

@@ -5,7 +5,7 @@ import { inManifest, MANIFEST } from "../../catalog/terraform";
 import { dropsStrayFields } from "../../catalog/terraform-providers";
 import { inDialect } from "../../scheduling/locate";
 import type { ProviderInForce } from "../../scheduling/managed-list";
-import { isListSite, type ListSite, type Site } from "../../scheduling/site";
+import { fieldAt, isListSite, type ListSite, type Site } from "../../scheduling/site";
 import { withoutBlanks } from "../../terraform/evaluate/placeholders";
 import { labelOf } from "../../terraform/syntax/walk";
 import { type Field, isNull, isString, type MapValue, type Value } from "../../values/value";
@@ -47,7 +47,7 @@ export function* manifestSites(plan: Plan): Iterable<Site> {
     if (linksIn(object.origin.span.file, plan.project).some(({ folder }) => folder !== undefined)) continue;
     yield* embeddedSites(manifest);
     for (const found of sitesOfObject(object, plan.project.settings)) {
-      const field = isListSite(found) ? found.holder : "field" in found ? found.field : undefined;
+      const field = fieldAt(found);
       const path = field && pathTo(field, object);
       // What has no path lies inside a string, which the provider passes on as it is.
       const site = path ? fitted(found, path, manifest) : found;

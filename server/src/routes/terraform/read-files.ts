@@ -9,6 +9,7 @@ import type { Project } from "../route";
 
 /** What `file`, `fileset` and `templatefile` see from one root module: the scope, and nothing outside it. */
 export class ReadFiles implements Files {
+  readonly templates = new Set<string>();
   readonly skipped: NotChecked[] = [];
 
   constructor(
@@ -24,6 +25,7 @@ export class ReadFiles implements Files {
   template(path: string): Expression | undefined {
     const [file, { project }] = [this.inScope(path), this];
     if (file === undefined) return undefined;
+    this.templates.add(file);
     const parse = (): Expression | undefined => {
       const source = project.read(file);
       return source && parseTemplate(source);

@@ -9,7 +9,7 @@ import { expandDynamic } from "../../terraform/modules/expansion";
 import type { ModuleInstance } from "../../terraform/modules/instance";
 import { isOverridden } from "../../terraform/modules/module";
 import type { Block, Item } from "../../terraform/syntax/ast";
-import { blocksOf, isDynamic, nameOf, nameRangeOf, spanOf } from "../../terraform/syntax/walk";
+import { blocksOf, isConstant, isDynamic, nameOf, nameRangeOf, spanOf } from "../../terraform/syntax/walk";
 import { nearest } from "../../values/spelling";
 import type { Field, MapValue, Value } from "../../values/value";
 import { type BlockInstance, readEntryBlock } from "./entry-block";
@@ -67,10 +67,6 @@ export function readResource(block: Block, row: Resource, module: ModuleInstance
     };
   };
   return readBody(block, scope);
-}
-
-function isConstant(item: Item): boolean {
-  return item.kind === "attribute" ? item.value.kind === "literal" : !isDynamic(item) && item.items.every(isConstant);
 }
 
 interface Instances {

@@ -16,8 +16,10 @@ import { ReadFiles } from "./read-files";
 import { RECEIVERS } from "./receivers";
 
 export interface RootInspection extends Inspection {
-  /** The files whose text it reads as a document, or could not read as a template. */
-  readonly files: ReadonlySet<string>;
+  /** The files whose text it reads as a document. */
+  readonly documents: ReadonlySet<string>;
+  /** The files that it fills in, whatever becomes of their text. */
+  readonly templates: ReadonlySet<string>;
   readonly charts: ReadonlySet<string>;
 }
 
@@ -59,13 +61,14 @@ function inspect(root: string, project: Project): RootInspection {
   return {
     sites: [...sites, ...reading.misprints.map(spoiltSite)],
     skipped: [...skipped, ...skippedAtRoot, ...refusals],
-    files: new Set([...reading.files, ...read.skipped.map(({ at }) => at.file)]),
+    documents: reading.files,
+    templates: read.templates,
     charts: plan.charts,
     importerOf: (file) => tree.importerOf(file),
   };
 }
 
-function spoiltSite({ at, name, fault, repair }: Misprint): SpoiltSite {
+function spoiltSite({ at, name, fault, isBroken, repair }: Misprint): SpoiltSite {
   const damage = { is: fault === "unencoded" ? fault : "syntax" } as const;
   const holds = listKindOf(name) ?? "tolerations";
   return {
@@ -75,6 +78,7 @@ function spoiltSite({ at, name, fault, repair }: Misprint): SpoiltSite {
     name,
     holds,
     damage,
+    isRuinedNow: isBroken,
     isEmpty: fault === "empty",
     repair,
   };

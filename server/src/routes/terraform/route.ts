@@ -1,9 +1,13 @@
 import { basename, dirname } from "node:path";
+import { fieldAt, isListSite, type Site } from "../../scheduling/site";
 import { isTerraformFile } from "../../terraform/modules/file-names";
 import { loadGrammar } from "../../terraform/syntax/grammar";
 import { isInside } from "../../values/paths";
+import { spanKey } from "../../values/span";
 import { helmRoute } from "../helm/route";
-import type { Project, Route, Subject } from "../route";
+import { KINDLESS } from "../kubernetes/objects";
+import { inspectManifest, kubernetesRoute } from "../kubernetes/route";
+import type { Inspection, Project, Route, Subject } from "../route";
 import { commentInJson } from "./comments";
 import { isDownloaded, rootsOf } from "./module-graph";
 import { mayRead, rootsThatMayRead } from "./readers";
@@ -28,15 +32,39 @@ function rootSubject(root: string, project: Project): Subject {
   return { id: `terraform:${root}`, inspect: () => inspectRoot(root, project) };
 }
 
-/**
- * A template, a document or a chart that Terraform hands on. Where it lands decides what is right in it, so it is
- * not also taken for a manifest.
- */
+/** A template, a document or a chart that Terraform hands on. */
 function subjectsOfInput(file: string, project: Project): Subject[] | undefined {
   const roots = rootsThatMayRead(file, project).filter((root) => {
-    const { files, charts } = inspectRoot(root, project);
-    return files.has(file) || [...charts].some((chart) => isInside(chart, file) && helmRoute.subjectsOf(file, project));
+    const { documents, templates, charts } = inspectRoot(root, project);
+    const isInChart = [...charts].some((chart) => isInside(chart, file) && helmRoute.subjectsOf(file, project));
+    return documents.has(file) || templates.has(file) || isInChart;
   });
   if (roots.length === 0) return undefined;
-  return [...roots.map((root) => rootSubject(root, project)), ...(helmRoute.subjectsOf(file, project) ?? [])];
+  const rest = {
+    id: `terraform-remainder:${file}:${roots.join("\0")}`,
+    inspect: () => inspectRest(file, roots, project),
+  };
+  const others = helmRoute.subjectsOf(file, project) ?? (kubernetesRoute.subjectsOf(file, project) ? [rest] : []);
+  return [...roots.map((root) => rootSubject(root, project)), ...others];
+}
+
+/**
+ * Where a list lands decides what is right in it. One that is not seen to land is judged as in a plain manifest, unless
+ * it is in mere data that Terraform reads, and may translate. A template need not be YAML until it is filled in.
+ */
+function inspectRest(file: string, roots: readonly string[], project: Project): Inspection {
+  const inspections = roots.map((root) => inspectRoot(root, project));
+  const landed = new Set(inspections.flatMap(({ sites }) => sites.map(placeOf)));
+  const isDecoded = inspections.some(({ documents }) => documents.has(file));
+  const { sites, skipped } = inspectManifest(file, project);
+  const isData = (site: Site): boolean => isDecoded && isListSite(site) && site.owner === KINDLESS;
+  return {
+    sites: sites.filter((site) => !landed.has(placeOf(site)) && !isData(site)),
+    skipped: inspections.some(({ templates }) => templates.has(file)) ? [] : skipped,
+  };
+}
+
+function placeOf(site: Site): string | undefined {
+  const field = fieldAt(site);
+  return field && spanKey(field.origin.span);
 }

@@ -15,12 +15,18 @@ import {
 } from "./objects";
 import { patchOf, type Splice } from "./patch";
 import { isIdentifier, printBlock, printData, printKey, printString } from "./print";
+import { isSureToRemove } from "./removals";
 
 /** An expression, a property of an object, or one block, as it is written. */
 export class NodeSyntax implements Syntax {
   constructor(readonly node: Expression | Property | Block) {}
 
   write(edit: Edit): Patch | undefined {
+    const patch = this.patch(edit);
+    return patch && edit.op === "remove" && !isSureToRemove(this.node, edit.twin) ? { ...patch, risky: true } : patch;
+  }
+
+  private patch(edit: Edit): Patch | undefined {
     const { node } = this;
     if (node.kind === "block") return node.json ? editJsonBlock(node, edit) : patchOf(node.file, editBlock(node, edit));
     if (edit.op === "unquote") {

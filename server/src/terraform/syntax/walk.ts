@@ -111,6 +111,12 @@ export function mapChildren<T extends Expression | Property>(
   return Object.fromEntries(Object.entries(node).map(([name, part]) => [name, copy(part)])) as unknown as T;
 }
 
+/** Whether it refers to nothing, and so is the same under any inputs. */
+export function isConstant(node: Node): boolean {
+  if (node.kind === "name" || node.kind === "call" || (node.kind === "block" && isDynamic(node))) return false;
+  return childrenOf(node).every(isConstant);
+}
+
 /** The nodes around this one, the outermost first. */
 export function ancestorsOf(node: Node): Node[] {
   const ancestors: Node[] = [];

@@ -6,10 +6,12 @@ import type { Related } from "../../values/span";
 import {
   type Field,
   isNull,
+  isPartial,
   type ListValue,
   type MapValue,
   type Origin,
   type Scalar,
+  sizeOf,
   type Value,
 } from "../../values/value";
 import { readDocuments, type ReadOptions } from "../../yaml/reader";
@@ -19,13 +21,10 @@ import { type Piece, type Text, withPieces } from "./pieces";
 import type { Rendering } from "./rendering";
 import { type Part, quotesAround, syntaxAt } from "./template-edits";
 
-/** Those that are not empty, or why there are none. */
+/** Those that are not empty, or why there are none. A refusal's span is still an offset into the rendering. */
 export function documentsIn(rendering: Rendering, options?: ReadOptions): Value[] | NotChecked {
   const read = attempt(() => readDocuments(rendering.source, options));
-  if (read instanceof NotChecked) {
-    const whole = read.spoils && rendering.locate(0, rendering.text.length);
-    return new NotChecked(read.message, rendering.locate(read.at.start, read.at.end), whole);
-  }
+  if (read instanceof NotChecked) return read;
   const tracer = new Tracer(rendering);
   return read.map((document) => tracer.value(document));
 }
@@ -139,14 +138,6 @@ class Tracer {
 
 function isQuote({ text, of }: Piece): boolean {
   return !of && /^["']$/.test(text);
-}
-
-function isPartial(value: Value | undefined): boolean {
-  return (value?.kind === "list" || value?.kind === "map") && value.partial === true;
-}
-
-function sizeOf(value: Value): number {
-  return value.kind === "list" ? value.items.length : value.kind === "map" ? value.fields.length : 0;
 }
 
 function skipBlankBack(text: string, from: number): number {

@@ -1,20 +1,22 @@
 // Encoded lists that a template prints where they break the YAML, or will once they have entries.
 import { combine, type Patch } from "../../values/edit";
-import { columnOf, lineStart } from "../../values/lines";
-import type { Placed } from "../../values/pieces";
+import { lineEnd, lineStart } from "../../values/lines";
 import type { Span } from "../../values/span";
-import type { Value } from "../../values/value";
+import { sizeOf, type Value } from "../../values/value";
 import type { Expression } from "../syntax/ast";
 import { spanOf } from "../syntax/walk";
-import type { Dump, Piece } from "./pieces";
+import type { Dump } from "./pieces";
+import { isInBlockText, keyAbove, type Place, placeAt } from "./places";
 import type { Rendering } from "./rendering";
 import { heredocAround, tagAround } from "./template-edits";
+
+type IsList = (name: string) => boolean;
 
 export interface Misprint {
   readonly at: Span;
   /** The key of the list. */
   readonly name: string;
-  /** `empty` is `[]` after other entries, and `unencoded` a collection where a template wants a string. */
+  /** `empty` is `[]` where only dashes may stand, and `unencoded` a collection where a template wants a string. */
   readonly fault: "indentation" | "empty" | "unencoded";
   /** The output is already broken, and not only once the list has entries. */
   readonly isBroken: boolean;
@@ -22,94 +24,80 @@ export interface Misprint {
 }
 
 /** Where an encoder's output stands in the text. */
-interface Spot {
+interface Spot extends Place {
   readonly dump: Dump;
   /** The interpolation that printed it. */
   readonly node: Expression;
-  readonly column: number;
-  readonly key: Key;
-  /** The column of the dashes between the key and here, if there are any. */
-  readonly dashes?: number;
 }
 
-interface Key {
-  readonly name: string;
-  readonly column: number;
-  readonly isOnSameLine: boolean;
-}
-
-const BARE_KEY = /^(\s*(?:- +)*)["']?([\w./-]+)["']?:\s*(#.*)?$/;
-
-/** `isList` tells the keys that matter. Other values are looked at only if the text `isInvalid`, as its likely cause. */
-export function misprintsIn(rendering: Rendering, isList: (name: string) => boolean, isInvalid: boolean): Misprint[] {
-  return rendering.placed.flatMap((placed) => {
-    const spot = spotOf(placed, rendering.text);
-    if (!spot) return [];
-    const name = isList(spot.key.name) ? spot.key.name : isInvalid ? listWithin(spot.dump.value, isList) : undefined;
-    const fault = name === undefined ? undefined : faultOf(spot, isList(spot.key.name));
+/** `isList` tells the keys that matter. `error` is where the text stops being YAML, if it does. */
+export function misprintsIn(rendering: Rendering, isList: IsList, error: number | undefined): Misprint[] {
+  const isInvalid = error !== undefined;
+  const misprints = rendering.placed.flatMap(({ piece: { dump, printedBy }, start }): Misprint[] => {
+    const node = printedBy?.[0];
+    const place = dump && node && placeAt(rendering.text, start);
+    // Inside a block of text it is data, until that is read in its own right.
+    if (!place || (!isInvalid && isList(place.key.name) && isInBlockText(rendering.text, start))) return [];
+    const spot = { ...place, dump, node };
+    const isOwn = isList(spot.key.name) && isValueOfKey(spot);
+    // Any other value is looked at only as the likely cause of an error.
+    const name = isOwn ? spot.key.name : isInvalid ? listWithin(dump.value, isList) : undefined;
+    const fault = name === undefined ? undefined : faultOf(spot, isOwn);
     if (name === undefined || !fault) return [];
-    const isBroken = fault !== "indentation" || isInvalid || isFilled(spot.dump.value);
-    return { at: spanOf(spot.node, tagAround(spot.node)), name, fault, isBroken, repair: repairOf(spot, fault) };
+    const isBroken = fault !== "indentation" || isInvalid || sizeOf(dump.value) > 0;
+    return [{ at: spanOf(node, tagAround(node)), name, fault, isBroken, repair: repairOf(spot, fault) }];
   });
+  return misprints.length > 0 || !isInvalid || rendering.hasHoles ? misprints : strayMargins(rendering, isList, error);
 }
 
-function spotOf({ piece: { dump, printedBy }, start }: Placed<Piece>, text: string): Spot | undefined {
-  const node = printedBy?.[0];
-  if (!dump || !node) return undefined;
-  const column = columnOf(text, start);
-  const before = text.slice(start - column, start);
-  if (before.trim() !== "") {
-    const key = before.includes("#") ? undefined : keyOf(before, true);
-    return key && { dump, node, column, key };
-  }
-  let dashes: number | undefined;
-  let least = Infinity;
-  for (let end = start - column; end > 0; end = lineStart(text, end - 1)) {
-    const line = text.slice(lineStart(text, end - 1), end).trimEnd();
-    const indentation = line.search(/\S/);
-    if (indentation < 0 || line[indentation] === "#" || indentation > least) continue;
-    const key = keyOf(line, false);
-    if (key && (least === Infinity || key.column <= Math.min(column, dashes ?? least)))
-      return { dump, node, column, key, dashes };
-    if (line[indentation] === "-") dashes = indentation;
-    least = indentation;
-  }
-  return { dump, node, column, key: { name: "", column: -1, isOnSameLine: false } };
+/** A directive whose `~` eats the line break after it leaves its own indentation before the next line that is printed. */
+function strayMargins(rendering: Rendering, isList: IsList, error: number): Misprint[] {
+  const { text } = rendering;
+  const placed = rendering.between(0, lineEnd(text, error)).findLast(({ piece: { literal, text: margin } }) => {
+    const rest = literal?.file.source.text.slice(literal.end, lineEnd(literal.file.source.text, literal.end));
+    return /^ +$/.test(margin) && rest !== undefined && /^%\{[^~].*~\}$/.test(rest);
+  });
+  const literal = placed?.piece.literal;
+  const key = placed && keyAbove(text, lineStart(text, placed.start), placed.piece.text.length).key;
+  if (!literal || !key || !isList(key.name)) return [];
+  const tag = { start: literal.end, end: lineEnd(literal.file.source.text, literal.end) };
+  return [{ at: spanOf(literal, tag), name: key.name, fault: "indentation", isBroken: true }];
 }
 
-function keyOf(line: string, isOnSameLine: boolean): Key | undefined {
-  const [, lead = "", name] = BARE_KEY.exec(line) ?? [];
-  return name === undefined ? undefined : { name, column: lead.length, isOnSameLine };
+/** Level with a key, only a list is its value. Anything else there is the next field. */
+function isValueOfKey({ dump: { value }, column, key, dashes, isEntry }: Spot): boolean {
+  return isEntry || key.isOnSameLine || value.kind === "list" || (column > key.column && dashes === undefined);
 }
 
-function listWithin(value: Value, isList: (name: string) => boolean): string | undefined {
+function listWithin(value: Value, isList: IsList): string | undefined {
   const fields = value.kind === "map" ? value.fields : [];
   const inner = value.kind === "list" ? value.items : fields.map((field) => field.value);
   const own = fields.find(({ name }) => isList(name))?.name;
   return own ?? inner.map((each) => listWithin(each, isList)).find((name) => name !== undefined);
 }
 
-function isFilled(value: Value): boolean {
-  return value.kind === "list" ? value.items.length > 0 : value.kind === "map" && value.fields.length > 0;
-}
-
-function faultOf(spot: Spot, isBelowList: boolean): Misprint["fault"] | undefined {
-  const { dump, column, key, dashes } = spot;
+function faultOf(spot: Spot, isOwn: boolean): Misprint["fault"] | undefined {
+  const { dump, column, key, dashes, isEntry } = spot;
   const { format, value, padding } = dump;
   if (format === "none") return "unencoded";
-  if (value.kind === "scalar" || (isBelowList && value.kind === "map" && !isFilled(value))) return undefined;
-  // What follows another entry, and is no list, may be the next field.
-  if (isBelowList && dashes !== undefined && value.kind !== "list") return undefined;
-  if (format === "json") return !key.isOnSameLine && isBelowList && column <= key.column ? "indentation" : undefined;
-  if (value.kind === "list" && dashes !== undefined && !isFilled(value) && !value.partial) return "empty";
-  const isAligned = !key.isOnSameLine && column === padding && (!isBelowList || column === wantedColumn(spot));
+  if (value.kind === "scalar" || (value.kind === "map" && sizeOf(value) === 0)) return undefined;
+  if (isEntry) return format === "yaml" && sizeOf(value) > 1 && column !== padding ? "indentation" : undefined;
+  const isLevel = isOwn && !key.isOnSameLine && column <= key.column;
+  if (format === "json") return isLevel ? "indentation" : undefined;
+  if (isEmptyList(value) && (dashes !== undefined || isLevel)) return "empty";
+  const isAligned = !key.isOnSameLine && column === padding && (!isOwn || column === wantedColumn(spot));
   return isAligned ? undefined : "indentation";
 }
 
-/** Where every line of the output has to begin. */
-function wantedColumn({ dump, column, key, dashes }: Spot): number {
-  if (dashes !== undefined && dump.value.kind === "list") return dashes;
-  const least = key.column + Number(dump.format === "json" || dump.value.kind === "map");
+function isEmptyList(value: Value): boolean {
+  return value.kind === "list" && value.items.length === 0 && !value.partial;
+}
+
+/** Where every line of the output has to begin. Only dashes may stand level with their key. */
+function wantedColumn({ dump: { format, value }, column, key, dashes, isEntry }: Spot): number {
+  if (isEntry) return column;
+  if (dashes !== undefined && value.kind === "list") return dashes;
+  const least = key.column + Number(format === "json" || value.kind === "map" || isEmptyList(value));
   return !key.isOnSameLine && (column >= least || dashes !== undefined) ? column : key.column + 2;
 }
 
@@ -124,9 +112,9 @@ function repairOf(spot: Spot, fault: Misprint["fault"]): Misprint["repair"] {
     combine([splice(node.start, node.start, open), splice(node.end, node.end, ")")]);
   const titled = (title: string, patch: Patch | undefined): Misprint["repair"] => patch && { title, patch };
 
-  if (fault === "empty") return undefined;
+  if (fault === "empty" && dashes !== undefined) return undefined;
   if (fault === "unencoded") {
-    const fits = key.isOnSameLine || (dashes === undefined && column > key.column);
+    const fits = key.isOnSameLine || spot.isEntry || (dashes === undefined && column > key.column);
     return fits ? titled("wrap it in jsonencode", wrap("jsonencode(")) : undefined;
   }
   if (key.isOnSameLine && node.kind === "call" && node.name === "yamlencode")
@@ -150,7 +138,7 @@ function repairOf(spot: Spot, fault: Misprint["fault"]): Misprint["repair"] {
   const [width] = node.kind === "call" && node.name === "indent" ? node.args : [];
   const given = width?.kind === "literal" && width.type === "number" ? Number(width.text) : undefined;
   const total = (given ?? 0) + more;
-  if (more === 0) return titled(`begin it at column ${wanted + 1}`, placed);
+  if (more === 0) return titled(`begin it at column ${wanted + 1}${key.isOnSameLine ? " of a new line" : ""}`, placed);
   const indented =
     width && given !== undefined ? splice(width.start, width.end, String(total)) : wrap(`indent(${total}, `);
   return total < 0 ? undefined : titled(`indent it with indent(${total}, …)`, combine([placed, indented]));

@@ -31,7 +31,7 @@ export class Reading {
     if (!rendering) return undefined;
     const documents = documentsIn(rendering, options);
     const isInvalid = documents instanceof NotChecked;
-    const misprints = misprintsIn(rendering, this.isList, isInvalid);
+    const misprints = misprintsIn(rendering, this.isList, isInvalid ? documents.at.start : undefined);
     if (isInvalid && options.isTentative && misprints.length === 0) return undefined;
 
     this.misprints.push(...misprints);
@@ -51,7 +51,10 @@ export class Reading {
   private note(rendering: Rendering, refusal: NotChecked | undefined): void {
     for (const { piece } of rendering.placed) this.files.add(piece.at.file);
     // What is unknown may be just what makes the text valid.
-    if (refusal && !rendering.hasHoles) this.skipped.push(refusal);
+    if (!refusal || rendering.hasHoles) return;
+    const { message, at, spoils } = refusal;
+    const whole = spoils && rendering.locate(spoils.start, spoils.end);
+    this.skipped.push(new NotChecked(message, rendering.locate(at.start, at.end), whole));
   }
 }
 

@@ -62,9 +62,11 @@ export function syntaxAt(piece: Piece, part: Part, at: Span): Syntax {
     get inner() {
       return sheet()?.find(part, at);
     },
-    // An entry in a loop's body stands for every turn.
+    // An entry or a list in a loop's body stands for every turn.
     write: (edit) =>
-      edit.op === "remove" && part !== "field" && isInLoop() ? undefined : sheet()?.write(part, at, aimed(edit)),
+      (edit.op === "merge" || (edit.op === "remove" && part !== "field")) && isInLoop()
+        ? undefined
+        : sheet()?.write(part, at, aimed(edit)),
   };
 }
 

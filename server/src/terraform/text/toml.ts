@@ -6,14 +6,15 @@ import { lineEnd } from "../../values/lines";
 import type { Field, Origin, Value } from "../../values/value";
 import type { Rendering } from "./rendering";
 
-/** The table of this name, in all the ways that TOML can spell it, or the reason why the text is no TOML. */
+/** The table of this name, in all the ways that TOML can spell it, or where in the rendering it is no TOML. */
 export function tableIn(rendering: Rendering, name: string): Field | NotChecked | undefined {
   try {
     return new TableReader(rendering).table(parseTOML(rendering.text).body[0], name);
   } catch (error) {
-    if (error instanceof RangeError) return new NotChecked("its TOML is nested too deep", rendering.locate(0, 1));
+    if (error instanceof RangeError)
+      return new NotChecked("its TOML is nested too deep", rendering.source.locate(0, 1));
     if (!(error instanceof ParseError)) throw error;
-    const at = rendering.locate(error.index, lineEnd(rendering.text, error.index));
+    const at = rendering.source.locate(error.index, lineEnd(rendering.text, error.index));
     return new NotChecked(`this is not valid TOML (${error.message.toLowerCase()})`, at);
   }
 }

@@ -17,7 +17,7 @@ import { piecesOf } from "../../../terraform/text/pieces";
 import { combine, type Edit, type Patch } from "../../../values/edit";
 import { stringOf } from "../../../values/pieces";
 import { contains } from "../../../values/span";
-import { fieldOf, isNull, type Value, valueAt, write } from "../../../values/value";
+import { fieldOf, isNull, isPartial, type Value, valueAt, write } from "../../../values/value";
 import { assignmentOf, passedValue, unknownAt } from "../../helm/installs/parameters";
 import { parsePath, typeOf } from "../../helm/set-syntax";
 import type { Assignment } from "../../helm/set-values";
@@ -88,10 +88,6 @@ function valueOf(entry: Value, { reading }: Scope): Value {
     escape: (same) => same,
     retype: (to) => combine([...(to === text ? [] : [write(written, { op: "set", to })]), toggleType(entry, isString)]),
   });
-}
-
-function isPartial(entry: Value): boolean {
-  return entry.kind === "map" && entry.partial === true;
 }
 
 function listed(item: Value): Value {

@@ -1,6 +1,6 @@
 // The arguments of a module that someone else wrote. Nothing shows what it does with them, unless it is downloaded.
 import { POD_TOLERATIONS } from "../../../catalog/dialects";
-import { DEAF_ARGUMENTS } from "../../../catalog/terraform-documents";
+import { DEAF_ARGUMENTS, PASSES_SET } from "../../../catalog/terraform-documents";
 import { listSite, locateByShape, visitFields } from "../../../scheduling/locate";
 import type { ListSite, Site } from "../../../scheduling/site";
 import { evaluate } from "../../../terraform/evaluate/evaluate";
@@ -39,12 +39,16 @@ export function* remoteModuleSites(plan: Plan): Iterable<Site> {
     yield* documents
       .flatMap((each) => sitesOfObject(each, plan.project.settings))
       .map((site) => delivered(site, DROPPED_OR_REFUSED));
-    const plain = [withoutBlanks(given), ...assignedIn(given, call)];
-    yield* plain
-      .flatMap((value) => locateByShape(value, labelOf(call.block)))
-      .flatMap(asPassed)
-      .map((site) => delivered(site, DROPPED_OR_REFUSED));
+    const owner = labelOf(call.block);
+    const passed = locateByShape(withoutBlanks(given), owner).flatMap(asPassed);
+    const assigned = assignedIn(given, call).flatMap((values) => locateByShape(values, owner));
+    const sites = [...passed, ...(PASSES_SET.test(sourceOf(call)) ? assigned : assigned.flatMap(asPassed))];
+    yield* sites.map((site) => delivered(site, DROPPED_OR_REFUSED));
   }
+}
+
+function sourceOf({ block }: Live): string {
+  return stringOf(attributeOf(block, "source")?.value) ?? "";
 }
 
 function argumentsOf({ block, scope }: Live): MapValue {
@@ -55,7 +59,7 @@ function argumentsOf({ block, scope }: Live): MapValue {
   return map(fields, { span: spanOf(block) });
 }
 
-/** Modules that wrap `helm_release` take its `set` lists as they are, and may add to them. */
+/** Modules that wrap `helm_release` take its `set` lists, and may add to them. */
 function assignedIn(given: Value, { scope }: Live): Value[] {
   const values: Value[] = [];
   visitFields(given, ({ name, value }) => {
@@ -78,9 +82,8 @@ function asPassed({ holder, entries, owner }: ListSite): ListSite[] {
   return items.length > 0 ? [listSite(undefined, { ...holder, value }, PASSED_TOLERATIONS, owner)] : [];
 }
 
-function deafSites({ block }: Live, given: MapValue): Site[] {
-  const source = stringOf(attributeOf(block, "source")?.value) ?? "";
-  return DEAF_ARGUMENTS.filter((row) => row.source.test(source)).flatMap(({ groups, owner, advice }) =>
+function deafSites(call: Live, given: MapValue): Site[] {
+  return DEAF_ARGUMENTS.filter((row) => row.source.test(sourceOf(call))).flatMap(({ groups, owner, advice }) =>
     groups
       .flatMap((path) =>
         path.reduce<Value[]>((values, name) => values.flatMap((each) => membersOf(each, name)), [given]),
@@ -89,7 +92,7 @@ function deafSites({ block }: Live, given: MapValue): Site[] {
         const field = fieldOf(group, "taints");
         if (!field || isBlank(field.value) || field.value.kind === "unknown") return [];
         // Other code may read the field to build the user data from it, which then has the taints.
-        const isRead = !contains(spanOf(block), field.origin.span) && otherUsersOf(field.origin).length > 0;
+        const isRead = !contains(spanOf(call.block), field.origin.span) && otherUsersOf(field.origin).length > 0;
         if (isRead || textsIn(group).some(speaksOfList)) return [];
         return { kind: "misplaced", owner, field, holds: "taints", advice };
       }),
