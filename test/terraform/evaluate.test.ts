@@ -40,7 +40,49 @@ test.each([
   ['[trimprefix("ab", "a"), trimsuffix("ab", "b"), substr("abc", 1, -1)]', ["b", "a", "bc"]],
   ['[startswith("ab", "a"), endswith("ab", "a"), strcontains("abc", "b")]', [true, false, true]],
   ['format("%s-%d%%", "a", 2)', "a-2%"],
+  ['format("%03d %[1]x|%-3s|%q|%.2f|%v|%t", 10, "a", "b", 1.5, 2, true)', '010 a|a  |"b"|1.50|2|true'],
+  ['formatlist("%s=%s", ["a", "b"], 1)', ["a=1", "b=1"]],
+  ['regex("^([^=]+)=?(.+)?:(.*)$", "a:NoSchedule")', ["a", null, "NoSchedule"]],
+  [
+    '[regex("(?P<key>[a-z]+)", "1ab"), regexall("a*", "baac"), can(regex("x", "a"))]',
+    [{ key: "ab" }, ["", "aa", ""], false],
+  ],
+  ['[replace("a=b", "/(.)=(.)/", "$2$1x$${1}"), replace("ab", "", "-")]', ["ba", "-a-b-"]],
+  ['[trim("-a-b_", "_-"), basename("a/b.yaml"), dirname("a/../b/c"), strrev("ab")]', ["a-b", "b.yaml", "b", "ba"]],
+  ['[abs(-2), ceil(1.5), floor(1.5), sum([1, "2"]), parseint("ff", 16), index(["a", "b"], "b")]', [2, 2, 1, 3, 255, 1]],
+  ['[setsubtract(["b", "a"], ["b"]), setintersection(["b", 1], ["1"])]', [["a"], ["1"]]],
+  ['[for pair in setproduct(["a", "b"], [1, 2]) : join("", pair)]', ["a1", "a2", "b1", "b2"]],
+  ['[chunklist([1, 2, 3], 2)[1], matchkeys(["a", "b"], ["x", "y"], ["y"])]', [[3], ["b"]]],
+  ['transpose({ a = ["x"], b = ["x", "y"] })', { x: ["a", "b"], y: ["b"] }],
+  ["core::try(core::length(1, 2), core::length([1]))", 1],
+  ['"e\\u0301" == "\\u00e9"', true],
+  ["[base64decode(base64encode(true)), yamlencode(1)]", ["true", "1\n...\n"]],
+  ['jsondecode("{\\"on\\": \\"2024-01-01\\"}")', { on: "2024-01-01" }],
 ])("%s", (expression, value) => expect(valueOf(expression)).toEqual(value));
+
+describe("values that must share a type", () => {
+  test.each([
+    ['true ? 1 : "a"', "1"],
+    ["true ? 1 : null", 1],
+    ["true ? 1 : tostring(null)", "1"],
+    ["true ? 1 : {}.missing", 1],
+    ['true ? { key = "a", value = true } : {}', { key: "a", value: "true" }],
+    ['true ? [{ key = "a", value = true }] : []', [{ key: "a", value: true }]],
+    ['true ? [{ key = "a", value = true }, { key = "b" }] : []', [{ key: "a", value: "true" }, { key: "b" }]],
+    ["true ? { a = [1] } : { a = null }", { a: [1] }],
+    ['true ? reverse(["a", "a"]) : toset([])', ["a"]],
+    ['true ? tolist(["a", "a"]) : toset(["b"])', ["a", "a"]],
+    [
+      '[tolist([1, "a"]), distinct([true, "true"]), values(tomap({ a = 1, b = "" }))]',
+      [["1", "a"], ["true"], ["1", ""]],
+    ],
+    ['concat(tolist([1]), split(",", "a"))', ["1", "a"]],
+    ['[coalesce(1, "a"), lookup(tomap({ a = "" }), "b", 1), lookup({ a = "" }, "b", 1)]', ["1", "1", 1]],
+    ['[[] == [], compact([]) == [], 1 == "1", jsondecode(jsonencode(tomap({}))) == {}]', [true, false, false, true]],
+    ["[can((false ? [] : null)[*]), can(tobool(tonumber(null)))]", [false, false]],
+    ["[can(true ? 1 : true), can(tolist([[], {}])), can(tolist(null)[*])]", [false, false, false]],
+  ])("%s", (expression, value) => expect(valueOf(expression)).toEqual(value));
+});
 
 describe("what cannot be computed", () => {
   test.each([
@@ -51,11 +93,22 @@ describe("what cannot be computed", () => {
     ["constructor(1)", "?"],
     ["{}.missing", "?"],
     ["0.1 + 0.2", "?"],
-    ['replace("ab", "/a/", "")', "?"],
-    ['format("%03d", 1)', "?"],
-    ["[] == []", "?"],
-    ['true ? reverse(["a", "a"]) : toset([])', "?"],
-    ['1 == "1"', "?"],
+    ['format("%e", 1)', "?"],
+    ['format("%.1f", 0.25)', "?"],
+    ['regex("(?i)a", "A")', "?"],
+    ['regex("(a*)?", "b")', "?"],
+    ['regex("(a+)+$", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab")', "?"],
+    ['regex("a*a*a*a*a*a*a*a*a*a*a*a*b", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa")', "?"],
+    ['true ? [1, "a"] : data.x.y', ["?", "a", "…"]],
+    ["true ? concat([{ a = data.x.y }, { a = data.x.z }], data.x.y) : []", [{ a: "?" }, { a: "?" }, "…"]],
+    ["coalesce(true, data.x.y)", "?"],
+    ["true ? [{ a = data.x.y, b = 1 }] : []", [{ a: "?", b: 1 }]],
+    ['setsubtract(["a"], concat(["b"], data.x.y))', "?"],
+    ['yamldecode("on: a\\n08: b\\nc: d")', { c: "d", "…": "?" }],
+    ['yamldecode("!x a: b")', "?"],
+    ["yamldecode(\"a: !!int '1'\")", "?"],
+    ['yamldecode("a: 1\\n---\\n")', "?"],
+    ['jsondecode("{\\"<<\\": {\\"a\\": 1}}")', "?"],
     ["try(data.x.y, 1)", "?"],
     ["try(false && {}.missing, true)", "?"],
     ["data.x.y || true", true],
@@ -81,6 +134,7 @@ describe("variables", () => {
     expect(variable("type = map(string)", "default = { a = 1, b = true }")).toEqual({ a: "1", b: "true" });
     expect(variable("type = set(string)", 'default = ["b", "a", "b"]')).toEqual(["a", "b"]);
     expect(variable("type = tuple([number, bool])", 'default = ["1", "false"]')).toEqual([1, false]);
+    expect(variable("type = list(any)", 'default = [{ a = true }, { a = "b" }]')).toEqual([{ a: "true" }, { a: "b" }]);
   });
 
   test("gain optional attributes and lose undeclared ones", () => {
@@ -91,6 +145,7 @@ describe("variables", () => {
   test("are unknown with no value, or one that their type refuses", () => {
     expect(variable("type = string")).toBe("?");
     expect(variable("type = list(string)", "default = {}")).toBe("?");
+    expect(variable("type = tuple([number])", "default = [1, 2]")).toBe("?");
   });
 });
 
@@ -130,6 +185,8 @@ describe("limits", () => {
     ["a string that doubles", chain(60, (v) => `"\${${v}}\${${v}}"`), /steps/],
     ["a string that squares", chain(12, (v) => `replace(${v}, "a", "a\${${v}}")`), /steps/],
     ["nested loops", moduleWith("[for a in range(999) : [for b in range(999) : [for c in range(999) : 1]]]"), /steps/],
+    ["a product of lists", moduleWith("setproduct(range(999), range(999), range(999))"), /steps/],
+    ["a wide format", moduleWith('format("%999999999s", "a")'), /steps/],
     ["a long chain of locals", chain(5000, (v) => v), /deep/],
   ])("%s", (_, text, message) => expect(() => resultOf(text)).toThrow(message));
 });

@@ -2,7 +2,8 @@
 import type { Dialect } from "../../catalog/dialects";
 import { readEntry } from "../../scheduling/entry";
 import type { Declaration, InputSite, ListSite } from "../../scheduling/site";
-import { readType, type Type } from "../../terraform/evaluate/types";
+import type { Type } from "../../terraform/evaluate/type-of";
+import { readType } from "../../terraform/evaluate/types";
 import { discardedFrom, list, map, unlessRefused } from "../../terraform/evaluate/values";
 import type { ModuleInstance } from "../../terraform/modules/instance";
 import type { Block, Expression } from "../../terraform/syntax/ast";

@@ -2,7 +2,7 @@
 import { lift, replace } from "../../terraform/edit/members";
 import { patchOf } from "../../terraform/edit/patch";
 import { printMembers } from "../../terraform/edit/print";
-import type { Type } from "../../terraform/evaluate/types";
+import type { Type } from "../../terraform/evaluate/type-of";
 import type { Block, Expression, Node } from "../../terraform/syntax/ast";
 import { ancestorsOf, attributeOf, isDynamic, stringOf, textOf } from "../../terraform/syntax/walk";
 import { combine, type Patch } from "../../values/edit";

@@ -18,7 +18,7 @@ export interface CallSite {
 /** Throws `Refused` as Terraform would, or `Undecided` where the result cannot be computed. */
 export type BuiltIn = (args: readonly Value[], site: CallSite) => Value;
 
-export class Undecided extends Error {}
+class Undecided extends Error {}
 
 const UNDECIDED = new Undecided();
 
@@ -35,13 +35,32 @@ export function unlessUndecided<T>(work: () => T): T | undefined {
   }
 }
 
+/** For a function that refuses fewer or more arguments than this. */
+export function taking(fewest: number, most: number, call: BuiltIn): BuiltIn {
+  return (args, site) => (args.length < fewest || args.length > most ? refuse() : call(args, site));
+}
+
 export function text(value: Value | undefined): string {
   return asText(value ?? refuse()) ?? undecided();
 }
 
+/** Go and JavaScript differ on the case, width and spacing of other characters. */
+export function ascii(subject: string): string {
+  return /^[\t-\r -~]*$/.test(subject) ? subject : undecided();
+}
+
+/** Text that has as many characters for Terraform, which counts a CRLF as one, as for JavaScript. */
+export function printable(subject: string): string {
+  return subject.includes("\r") ? undecided() : ascii(subject);
+}
+
+export function number(value: Value | undefined): number {
+  return asNumber(value ?? refuse()) ?? undecided();
+}
+
 export function wholeNumber(value: Value | undefined): number {
-  const number = asNumber(value ?? refuse());
-  return number !== undefined && Number.isSafeInteger(number) ? number : undecided();
+  const found = number(value);
+  return Number.isSafeInteger(found) && !Object.is(found, -0) ? found : undecided();
 }
 
 /** A list, which may have items that we cannot see. */

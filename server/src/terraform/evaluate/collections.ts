@@ -1,4 +1,5 @@
 import { fieldOf, isNull, type ListValue, type Origin, type Value } from "../../values/value";
+import { partsOf, typed, typeOf, UNSURE } from "./type-of";
 import {
   asNumber,
   asText,
@@ -86,23 +87,18 @@ export function distinct(collection: ListValue): ListValue {
     if (print === undefined) partial = true;
     else if (!seen.has(print)) seen.set(print, item);
   }
-  return list([...seen.values()], collection.origin, partial);
+  return { ...collection, items: [...seen.values()], partial };
 }
 
 /** The order of a set of anything but strings is not reproduced: such a set is partial, so nothing counts on it. */
 export function toSet(collection: ListValue): SetValue {
+  const [of = UNSURE] = partsOf(typeOf(collection));
   const { items, origin, partial = false } = distinct(collection);
   const texts = items.map((item) => (item.kind === "scalar" && item.type === "string" ? item.text : undefined));
   const isOrdered = items.length < 2 || !texts.includes(undefined);
   const order = [...items.entries()].sort(([a], [b]) => (isOrdered ? compareText(texts[a] ?? "", texts[b] ?? "") : 0));
-  return {
-    ...list(
-      order.map(([, item]) => item),
-      origin,
-      partial || !isOrdered,
-    ),
-    isSet: true,
-  };
+  const sorted = order.map(([, item]) => item);
+  return { ...typed(list(sorted, origin, partial || !isOrdered), { kind: "set", of }), isSet: true };
 }
 
 /** A value that a loop made from an element. To remove it is to remove that element. */

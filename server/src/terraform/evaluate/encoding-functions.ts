@@ -1,14 +1,21 @@
 import { stringOf } from "../../values/pieces";
-import { isNull, type Scalar, type Value } from "../../values/value";
+import { isNull, isString, type Value } from "../../values/value";
 import { encode } from "../text/encode";
 import { piecesOf, withPieces } from "../text/pieces";
 import { type BuiltIn, type CallSite, text, undecided, unlessUndecided } from "./arguments";
+import { asDecoded } from "./decoded";
+import { isPlaceholder } from "./placeholders";
+import { STRING } from "./type-of";
+import { convert } from "./types";
 import { list, refuse, string, unknown } from "./values";
 
 /** A string in Base64, which is still what it stands for to whoever decodes it. */
 interface Base64 {
   readonly decoded: Value;
 }
+
+/** Terraform has its own reading of a tag, and takes a closing `---` for a second document. */
+const UNLIKE_KUBERNETES = /(^ *|[-:,] |[[{])![!a-z]|\n---\s*$(?![^])/im;
 
 export const ENCODING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   yamlencode: encoder("yaml"),
@@ -18,19 +25,26 @@ export const ENCODING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     return value?.kind === "map" ? withPieces(unknown(site.origin), pieces) : undecided();
   },
 
-  yamldecode: ([subject], site) => asDecoded(onlyDocument(subject, site)),
-  jsondecode([subject], site) {
+  yamldecode([subject], site) {
     const document = onlyDocument(subject, site);
-    try {
-      JSON.parse(stringOf(piecesOf(subject ?? refuse())));
-    } catch {
-      return undecided();
-    }
-    return asDecoded(document);
+    return UNLIKE_KUBERNETES.test(stringOf(piecesOf(subject ?? refuse()))) ? undecided() : asDecoded(document, "yaml");
   },
-  "provider::kubernetes::manifest_decode": ([subject], site) => asDecoded(onlyDocument(subject, site)),
+  jsondecode([subject], site) {
+    const [document, json] = [onlyDocument(subject, site), stringOf(piecesOf(subject ?? refuse()))];
+    try {
+      JSON.parse(json);
+    } catch {
+      return subject && isString(subject) && !isPlaceholder(subject) ? refuse() : undecided();
+    }
+    // We read it as YAML, to which this key says to merge.
+    return json.includes('"<<"') ? undecided() : asDecoded(document, "json");
+  },
+  "provider::kubernetes::manifest_decode": ([subject], site) => asDecoded(onlyDocument(subject, site), "yaml"),
   "provider::kubernetes::manifest_decode_multi": ([subject], site) =>
-    list((site.documents(subject ?? refuse()) ?? undecided()).map(asDecoded), site.origin),
+    list(
+      (site.documents(subject ?? refuse()) ?? undecided()).map((document) => asDecoded(document, "yaml")),
+      site.origin,
+    ),
 
   base64encode([decoded], { origin, reserve }) {
     const plain = unlessUndecided(() => text(decoded));
@@ -39,7 +53,7 @@ export const ENCODING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     const encoded: Value & Base64 = { ...result, decoded: decoded ?? refuse() };
     return encoded;
   },
-  base64decode: ([subject]) => (subject && isBase64(subject) ? subject.decoded : undecided()),
+  base64decode: ([subject]) => (subject && isBase64(subject) ? convert(subject.decoded, STRING) : undecided()),
 };
 
 /** What a value stands for, if it is in Base64. */
@@ -63,16 +77,4 @@ function onlyDocument(subject: Value | undefined, site: CallSite): Value {
   if (!subject || isNull(subject) || subject.kind === "list" || subject.kind === "map") return refuse();
   const [document, ...others] = site.documents(subject) ?? [];
   return document && others.length === 0 ? document : undecided();
-}
-
-/** Terraform reads some numbers, and dates, otherwise than Kubernetes does. */
-function asDecoded(value: Value): Value {
-  if (value.kind === "list") return { ...value, items: value.items.map(asDecoded) };
-  if (value.kind === "map")
-    return { ...value, fields: value.fields.map((field) => ({ ...field, value: asDecoded(field.value) })) };
-  return value.kind === "scalar" && isDoubtful(value) ? unknown(value.origin) : value;
-}
-
-function isDoubtful({ type, text }: Scalar): boolean {
-  return type === "number" ? !/^-?(0|[1-9]\d*)(\.\d+)?$/.test(text) : /^\d{4}-\d\d?-\d\d?([Tt ]\d|$)/.test(text);
 }

@@ -4,26 +4,17 @@ import { type Field, isNull, type Origin, type Value } from "../../values/value"
 import type { Call, Conditional, Expression, ForExpression, Literal, ObjectExpression, Splat } from "../syntax/ast";
 import { encloses, spanOf, stepsOf } from "../syntax/walk";
 import { hasPieces, piecesOf } from "../text/pieces";
-import { type Element, elementsOf, madeFrom, select, toSet } from "./collections";
+import { Reading } from "../text/reading";
+import { type Element, elementsOf, madeFrom, select } from "./collections";
 import { callFunction } from "./functions";
 import { applyBinary, applyUnary } from "./operators";
 import { builtFrom } from "./placeholders";
 import { bind, computedAt, NO_VALUES, type Scope, writtenAt } from "./scope";
 import { fillTemplate, joinTurns } from "./templates";
 import { trace } from "./trace";
-import {
-  asText,
-  asTruth,
-  boolean,
-  isSet,
-  isWhollyKnown,
-  list,
-  map,
-  refuse,
-  string,
-  unknown,
-  unlessRefused,
-} from "./values";
+import { STRING, type Type, typed, typeOf, UNSURE } from "./type-of";
+import { besides } from "./unify";
+import { asText, asTruth, boolean, isWhollyKnown, list, map, refuse, string, unknown, unlessRefused } from "./values";
 
 /** The name under which a splat binds each item. No variable can have it. */
 const SPLAT_ITEM = "*";
@@ -90,6 +81,7 @@ function computeByKind(node: Expression, scope: Scope): Value {
 }
 
 function literal({ type, text }: Literal, origin: Origin): Value {
+  if (type === "string") return string(text, origin);
   return { kind: "scalar", type, text, origin, number: type === "number" ? Number(text) : undefined };
 }
 
@@ -104,10 +96,17 @@ function choose(node: Conditional, scope: Scope): Value {
   const truth = asTruth(compute(node.condition, scope));
   if (truth === undefined) return unknown(computedAt(node, scope));
   const [taken, other] = truth ? [node.whenTrue, node.whenFalse] : [node.whenFalse, node.whenTrue];
-  const value = compute(taken, scope);
-  if (value.kind !== "list" || value.items.length === 0 || isSet(value) || !isSet(evaluate(other, scope))) return value;
-  // Both branches get one type. Beside a set a tuple becomes one and a list does not, and only a literal tells which.
-  return taken.kind === "tuple" ? toSet(value) : unknown(computedAt(node, scope));
+  return besides(compute(taken, scope), typesOfUntaken(other, scope));
+}
+
+/** A fault in the branch that is not taken is no error. A reference or call then has no type, and the rest may have. */
+function typesOfUntaken(branch: Expression, scope: Scope): Type[] {
+  if (branch.kind === "parentheses") return typesOfUntaken(branch.inner, scope);
+  if (branch.kind === "template") return [STRING];
+  // Nothing is to be said about the documents that it reads.
+  const value = unlessRefused(() => compute(branch, { ...scope, reading: new Reading(() => false) }));
+  if (!value) return branch.kind === "access" || branch.kind === "call" ? [] : [UNSURE];
+  return typeOf(value).kind === "any" ? [] : [typeOf(value)];
 }
 
 function object(node: ObjectExpression, scope: Scope): Value {
@@ -145,24 +144,30 @@ function reference(node: Expression, scope: Scope): Value {
 function splat(node: Splat, scope: Scope): Value {
   const [of, at] = [compute(node.of, scope), computedAt(node, scope)];
   if (of.kind === "unknown") return unknown(at);
+  const { kind } = typeOf(of);
+  if (isNull(of) && kind === "unsure") return unknown(at);
+  if (isNull(of) && (kind === "list" || kind === "set" || kind === "tuple")) return refuse();
   const items = of.kind === "list" ? of.items : isNull(of) ? [] : [of];
   const results = items.map((item) => {
     const result = compute(node.each, bind(scope, node, [[SPLAT_ITEM, item]], items.length));
     return { ...result, origin: madeFrom(result.origin, item.origin) };
   });
-  return list(results, at, of.kind === "list" && of.partial);
+  const made = list(results, at, of.kind === "list" && of.partial);
+  if (of.kind !== "list" || kind === "tuple") return made;
+  return typed(made, kind === "unsure" ? UNSURE : { kind: "list", of: results[0] ? typeOf(results[0]) : UNSURE });
 }
 
 function call(node: Call, scope: Scope): Value {
   const at = computedAt(node, scope);
-  if (node.name === "try" || node.name === "can") return attempt(node, scope, at);
+  const name = node.name.replace(/^core::/, "");
+  if (name === "try" || name === "can") return attempt({ ...node, name }, scope, at);
   let args = node.args.map((argument) => compute(argument, scope));
   if (node.spreads) {
     const { known, partial } = elementsOf(args.at(-1) ?? refuse());
     if (partial) return unknown(at);
     args = [...args.slice(0, -1), ...known.map(({ value }) => value)];
   }
-  const result = callFunction(node.name, args, {
+  const result = callFunction(name, args, {
     origin: at,
     reserve: (items, characters = 0) => scope.budget.reserve(items, characters, node),
     files: scope.files,

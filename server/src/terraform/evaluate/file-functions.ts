@@ -6,6 +6,7 @@ import { withPieces } from "../text/pieces";
 import { type BuiltIn, type CallSite, text, undecided } from "./arguments";
 import { toSet } from "./collections";
 import { isPlaceholder } from "./placeholders";
+import { STRINGS, typed } from "./type-of";
 import { boolean, list, refuse, string } from "./values";
 
 /** Terraform's patterns have `*`, `**`, `?`, `{a,b}` and `[a-z]`, and no more. */
@@ -44,7 +45,7 @@ export const FILE_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     reserve(names.length);
     const isMatch = picomatch(rest, GLOB);
     const found = names.filter((name) => isMatch(name)).map((name) => string(posix.join(...fixed, name), origin));
-    return toSet(list(found, origin));
+    return toSet(typed(list(found, origin), STRINGS));
   },
 };
 

@@ -1,5 +1,6 @@
-import type { Origin, Value } from "../../values/value";
-import { asNumber, asTruth, boolean, equals, integer, refuse, unknown, unlessRefused } from "./values";
+import { isNull, type Origin, type Value } from "../../values/value";
+import { isSameType, mentions, typeOf } from "./type-of";
+import { asNumber, asTruth, boolean, fingerprint, integer, refuse, unknown, unlessRefused } from "./values";
 
 const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number | boolean>> = {
   "+": (a, b) => a + b,
@@ -32,6 +33,21 @@ export function applyBinary(operator: string, left: () => Value, right: () => Va
   const result = ARITHMETIC[operator]?.(x, y) ?? refuse();
   if (typeof result === "boolean") return boolean(result, at);
   return Number.isInteger(x) && Number.isInteger(y) ? integer(result, at) : unknown(at);
+}
+
+/** Values of two types are never equal, so an empty list is not `[]`. Undefined where that cannot be computed. */
+export function equals(a: Value, b: Value): boolean | undefined {
+  if (a.kind === "unknown" || b.kind === "unknown") return undefined;
+  if (isNull(a) || isNull(b)) return isNull(a) && isNull(b);
+  if (a.kind !== b.kind) return false;
+  const [left, right] = [fingerprint(a), fingerprint(b)];
+  if (left === undefined || right === undefined) return undefined;
+  if (left !== right) return false;
+  const types = [typeOf(a), typeOf(b)] as const;
+  // What a bare null inside a value equals has changed between releases.
+  return types.some((type) => mentions(type, "any") && type.kind !== "list" && type.kind !== "map")
+    ? undefined
+    : isSameType(...types);
 }
 
 function negate(truth: boolean | undefined): boolean | undefined {

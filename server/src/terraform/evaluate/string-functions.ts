@@ -1,5 +1,9 @@
-import { allItems, type BuiltIn, text, undecided, wholeNumber } from "./arguments";
+import { posix } from "node:path";
+import { allItems, ascii, type BuiltIn, printable, taking, text, undecided, wholeNumber } from "./arguments";
+import { format, formatList } from "./format";
 import { builtFrom } from "./placeholders";
+import { captured, matchesOf, replaceMatches } from "./regex";
+import { STRINGS, typed, typeOf, UNSURE } from "./type-of";
 import { boolean, list, refuse, string } from "./values";
 
 export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
@@ -15,23 +19,50 @@ export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   endswith: fromTexts((subject, suffix) => subject.endsWith(suffix)),
   strcontains: fromTexts((subject, part) => subject.includes(part)),
 
-  replace([subject, search, replacement], { origin, reserve }) {
-    const [wanted, inserted] = [text(search), text(replacement)];
-    // Between slashes it is a regular expression in Go's dialect.
-    if (wanted === "" || /^\/[^]*\/$/.test(wanted)) return undecided();
-    const parts = text(subject).split(wanted);
-    reserve(1, text(subject).length + parts.length * inserted.length);
-    return string(parts.join(inserted), origin);
-  },
+  trim: fromTexts((subject, unwanted) => {
+    const isKept = (character: string): boolean => !ascii(unwanted).includes(character);
+    const characters = ascii(subject).split("");
+    return subject.slice(Math.max(characters.findIndex(isKept), 0), characters.findLastIndex(isKept) + 1);
+  }),
+  strrev: fromTexts((subject) => printable(subject).split("").reverse().join("")),
+  basename: fromTexts((path) => posix.basename(portable(path)) || (path === "" ? "." : "/")),
+  dirname: fromTexts((path) => {
+    const folder = posix.normalize(portable(path).slice(0, path.lastIndexOf("/") + 1));
+    return folder.length > 1 && folder.endsWith("/") ? folder.slice(0, -1) : folder;
+  }),
+  format,
+  formatlist: formatList,
+
+  replace: taking(3, 3, ([subject, search, replacement], site) => {
+    const [whole, wanted, inserted] = [text(subject), text(search), text(replacement)];
+    if (/^\/[^]*\/$/.test(wanted))
+      return string(replaceMatches(whole, wanted.slice(1, -1), inserted, site), site.origin);
+    const parts = wanted === "" ? ["", ...ascii(whole).split(""), ...(whole ? [""] : [])] : whole.split(wanted);
+    site.reserve(1, whole.length + parts.length * inserted.length);
+    return string(wanted + whole === "" ? inserted : parts.join(inserted), site.origin);
+  }),
+
+  regex: taking(2, 2, ([pattern, subject], site) => {
+    const [first] = matchesOf(text(subject), text(pattern), site);
+    return captured(first ?? refuse(), site.origin);
+  }),
+
+  regexall: taking(2, 2, ([pattern, subject], site) => {
+    const found = matchesOf(text(subject), text(pattern), site).map((match) => captured(match, site.origin));
+    return typed(list(found, site.origin), { kind: "list", of: found[0] ? typeOf(found[0]) : UNSURE });
+  }),
 
   split([separator, subject], { origin, reserve }) {
     const parts = text(subject).split(text(separator) || undecided());
     reserve(parts.length, text(subject).length);
     // A part has no text of its own to edit, but lies in the string that it was cut from.
     const within = { span: subject?.origin.span ?? origin.span, trail: subject?.origin.trail };
-    return list(
-      parts.map((part) => builtFrom(subject ? [subject] : [], string(part, within))),
-      origin,
+    return typed(
+      list(
+        parts.map((part) => builtFrom(subject ? [subject] : [], string(part, within))),
+        origin,
+      ),
+      STRINGS,
     );
   },
 
@@ -44,24 +75,12 @@ export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     return string(parts.join(glue), origin);
   },
 
-  substr([subject, from, count], { origin }) {
-    const [whole, offset, length] = [ascii(text(subject)), wholeNumber(from), wholeNumber(count)];
-    if (offset < 0) return undecided();
-    return string(whole.slice(offset, length < 0 ? undefined : offset + length), origin);
-  },
-
-  format([pattern, ...args], { origin, reserve }) {
-    let used = 0;
-    const result = text(pattern).replace(/%[^]?/g, (verb) => {
-      if (verb === "%%") return "%";
-      if (verb !== "%s" && verb !== "%d") return undecided();
-      const argument = args[used++];
-      const printed = verb === "%s" ? text(argument) : String(wholeNumber(argument));
-      reserve(0, printed.length);
-      return printed;
-    });
-    return used < args.length ? refuse() : string(result, origin);
-  },
+  substr: taking(3, 3, ([subject, from, count], { origin }) => {
+    const [whole, offset, length] = [printable(text(subject)), wholeNumber(from), wholeNumber(count)];
+    if (offset < 0 && length === 0) return undecided();
+    const rest = whole.slice(offset);
+    return string(length < 0 ? rest : rest.slice(0, length), origin);
+  }),
 };
 
 function fromTexts(compute: (...texts: string[]) => string | boolean): BuiltIn {
@@ -74,7 +93,7 @@ function fromTexts(compute: (...texts: string[]) => string | boolean): BuiltIn {
   };
 }
 
-/** Go and JavaScript differ on the case, width and spacing of other characters. */
-function ascii(subject: string): string {
-  return /^[\t-\r -~]*$/.test(subject) ? subject : undecided();
+/** Backslashes and drive letters mean something else on Windows. */
+function portable(path: string): string {
+  return /\\|^.:/.test(path) ? undecided() : path;
 }

@@ -1,14 +1,17 @@
 // Type constraints, and what converting to one does to a value.
 import { type Field, fieldOf, isNull, isString, type MapValue, type Origin, type Value } from "../../values/value";
-import type { Expression } from "../syntax/ast";
+import type { Expression, Property } from "../syntax/ast";
 import { stringOf, textOf } from "../syntax/walk";
-import { toSet } from "./collections";
+import { unlessUndecided } from "./arguments";
 import { asDeclared, neverNull, sameShape } from "./restrictions";
+import { ANY, isSameType, mentions, type Type, type TypedAttribute, typed, typeOf, UNSURE } from "./type-of";
+import { besides, collect, mapElements } from "./unify";
 import {
   asNumber,
   asText,
   asTruth,
   boolean,
+  compareText,
   list,
   map,
   nothing,
@@ -17,21 +20,6 @@ import {
   type TypedObject,
   unknown,
 } from "./values";
-
-export type Type =
-  | { readonly kind: "any" | "string" | "number" | "bool" }
-  | { readonly kind: "list" | "set" | "map"; readonly of: Type }
-  | { readonly kind: "tuple"; readonly of: readonly Type[] }
-  | { readonly kind: "object"; readonly attributes: readonly TypedAttribute[] };
-
-interface TypedAttribute {
-  readonly name: string;
-  readonly type: Type;
-  readonly optional: boolean;
-  readonly fallback?: Expression;
-}
-
-export const ANY: Type = { kind: "any" };
 
 /** Gives the value of the default in `optional(type, default)`. */
 export type Fallbacks = (expression: Expression) => Value;
@@ -55,25 +43,29 @@ export function readType(expression: Expression | undefined): Type {
       return inner?.kind === "tuple" ? { kind: name, of: inner.items.map(readType) } : refuse();
     case "object":
       if (inner?.kind !== "object") return refuse();
-      return { kind: name, attributes: inner.properties.map(({ key, value }) => readAttribute(stringOf(key), value)) };
+      return {
+        kind: name,
+        attributes: inner.properties.map(readAttribute).sort((a, b) => compareText(a.name, b.name)),
+      };
     default:
       return refuse();
   }
 }
 
-function readAttribute(name: string | undefined, type: Expression): TypedAttribute {
-  if (name === undefined) return refuse();
+function readAttribute({ key, value: type }: Property): TypedAttribute {
+  const name = stringOf(key) ?? refuse();
   if (type.kind !== "call" || type.name !== "optional") return { name, type: readType(type), optional: false };
   return { name, type: readType(type.args[0]), optional: true, fallback: type.args[1] };
 }
 
 /** Throws `Refused` where Terraform refuses the value. Every part keeps its origin. */
 export function convert(value: Value, type: Type, fallbacks: Fallbacks = refuse): Value {
-  if (value.kind === "unknown" || isNull(value)) return value;
   const { origin } = value;
+  if (type.kind === "any") return value;
+  if (type.kind === "unsure") return besides(value, [UNSURE]);
+  if (value.kind === "unknown") return typed(value, mentions(type, "any") ? UNSURE : type);
+  if (isNull(value)) return convertNull(value, type);
   switch (type.kind) {
-    case "any":
-      return value;
     case "string": {
       const text = asText(value);
       return text === undefined ? unknown(origin) : sameShape(isString(value) ? value : string(text, origin));
@@ -88,30 +80,38 @@ export function convert(value: Value, type: Type, fallbacks: Fallbacks = refuse)
     case "bool":
       return boolean(asTruth(value), origin);
     case "list":
-    case "set": {
-      if (value.kind !== "list") return refuse();
-      const items = list(
-        value.items.map((item) => convert(item, type.of, fallbacks)),
-        origin,
-        value.partial,
-      );
-      return type.kind === "set" ? toSet(items) : items;
+    case "set":
+    case "map": {
+      if (value.kind !== (type.kind === "map" ? "map" : "list")) return refuse();
+      const elements = mapElements(value, (element) => convert(element, type.of, fallbacks));
+      const collection = unlessUndecided(() => collect(elements, type)) ?? unknown(origin);
+      return type.kind === "map" ? sameShape(collection) : collection;
     }
     case "tuple":
       if (value.kind !== "list") return refuse();
-      if (value.partial) return unknown(origin);
+      if (typeOf(value).kind !== "tuple") return unknown(origin);
+      if (value.items.length !== type.of.length) return refuse();
       return list(
-        type.of.map((of, index) => convert(value.items[index] ?? refuse(), of, fallbacks)),
+        value.items.map((item, index) => convert(item, type.of[index] ?? ANY, fallbacks)),
         origin,
       );
-    case "map": {
-      if (value.kind !== "map") return refuse();
-      const fields = value.fields.map((field) => ({ ...field, value: convert(field.value, type.of, fallbacks) }));
-      return sameShape(map(fields, origin, value.partial));
-    }
     case "object":
       return value.kind === "map" ? sameShape(convertObject(value, type.attributes, fallbacks)) : refuse();
   }
+}
+
+/** A null that has a type is refused where a value of that type would be. */
+function convertNull(value: Value, type: Type): Value {
+  const from = typeOf(value);
+  if (from.kind === "any") return typed(value, type);
+  if (from.kind !== "unsure" && familyOf(from) !== familyOf(type)) return refuse();
+  if ([from.kind, type.kind].sort().join() === "bool,number") return refuse();
+  return typed(value, !mentions(type, "any") || isSameType(from, type) ? type : UNSURE);
+}
+
+function familyOf({ kind }: Type): string {
+  if (kind === "map" || kind === "object") return "keyed";
+  return kind === "list" || kind === "set" || kind === "tuple" ? "ordered" : "plain";
 }
 
 function convertObject(object: MapValue, attributes: readonly TypedAttribute[], fallbacks: Fallbacks): TypedObject {

@@ -51,8 +51,9 @@ export function unknown(origin: Origin): Unknown {
   return { kind: "unknown", origin };
 }
 
+/** Terraform composes the accents of every string. */
 export function string(text: string, origin: Origin): Scalar {
-  return { kind: "scalar", type: "string", text, origin };
+  return { kind: "scalar", type: "string", text: text.normalize(), origin };
 }
 
 /** Terraform computes with far more digits than a double has, so only whole numbers are trusted. */
@@ -130,24 +131,6 @@ export function asTruth(value: Value): boolean | undefined {
   if (value.kind === "scalar" && value.type === "boolean") return isTrue(value);
   if (value.kind !== "scalar" || value.type === "number" || !/^(true|false|1|0)$/.test(value.text)) return refuse();
   return value.text === "true" || value.text === "1";
-}
-
-/**
- * `==`. We do not follow the conversions by which Terraform gives two branches, or the items of a list, one type, nor
- * tell a list from a tuple. Where the answer hangs on that, it is undefined.
- */
-export function equals(a: Value, b: Value): boolean | undefined {
-  if (a.kind === "unknown" || b.kind === "unknown") return undefined;
-  if (a.kind !== b.kind) return false;
-  if (a.kind === "scalar" && b.kind === "scalar") {
-    if (a.type === "null" || b.type === "null") return a.type === b.type;
-    const [left, right] = [asText(a), asText(b)];
-    if (left === undefined || right === undefined) return undefined;
-    return left !== right ? false : a.type === b.type || undefined;
-  }
-  if (!isWhollyKnown(a) || !isWhollyKnown(b)) return undefined;
-  const prints = [fingerprint(a), fingerprint(b)];
-  return prints.includes(undefined) || prints[0] === prints[1] ? undefined : false;
 }
 
 /** Equal for values that are equal once they have one type. Undefined if any part is unknown. */

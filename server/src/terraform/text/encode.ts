@@ -19,7 +19,7 @@ const LONGEST_KEY = 120;
 /** `spend` is told the length of each token. */
 export function encode(value: Value, format: "yaml" | "json", at: Span, spend: (length: number) => void): Encoded {
   const pieces: Piece[] = [{ text: "", at, dump: { format, value, padding: 0 } }];
-  let isExact = format === "json" || value.kind !== "scalar";
+  let isExact = true;
   let column = 0;
 
   const put = (text: string, from?: Partial<Piece>): void => {
@@ -85,7 +85,9 @@ export function encode(value: Value, format: "yaml" | "json", at: Span, spend: (
   if (format === "json") flow(value);
   else {
     block(value, 0);
-    put("\n");
+    // A bare scalar could go on in the next line, so Terraform marks the end of its document.
+    const isBare = value.kind === "scalar" && value.type !== "string" && !pieces.some(({ hole }) => hole);
+    put(isBare ? "\n...\n" : "\n");
   }
   return { pieces, isExact };
 }

@@ -1,0 +1,75 @@
+// Terraform converts values by their types, so a value remembers its type where its content does not show it.
+import type { Value } from "../../values/value";
+import type { Expression } from "../syntax/ast";
+import { sortedFields } from "./values";
+
+/** `any` is also the type of a bare `null`. `unsure` is that of what we cannot see. */
+export type Type =
+  | { readonly kind: "any" | "unsure" | "string" | "number" | "bool" }
+  | CollectionType
+  | { readonly kind: "tuple"; readonly of: readonly Type[] }
+  | { readonly kind: "object"; readonly attributes: readonly TypedAttribute[] };
+
+export interface CollectionType {
+  readonly kind: "list" | "set" | "map";
+  readonly of: Type;
+}
+
+export interface TypedAttribute {
+  readonly name: string;
+  readonly type: Type;
+  readonly optional?: boolean;
+  readonly fallback?: Expression;
+}
+
+export const ANY: Type = { kind: "any" };
+export const UNSURE: Type = { kind: "unsure" };
+export const STRING: Type = { kind: "string" };
+export const STRINGS: CollectionType = { kind: "list", of: STRING };
+
+/** Without this, a list value is a tuple, a map value is an object and a null has no type. */
+export function typed<Kind extends Value>(value: Kind, terraformType: Type): Kind {
+  return { ...value, terraformType };
+}
+
+export function untyped(value: Value): Value {
+  const bare = { ...value, terraformType: undefined };
+  return bare;
+}
+
+export function typeOf(value: Value): Type {
+  if ("terraformType" in value && value.terraformType) return value.terraformType as Type;
+  if (value.kind === "scalar") {
+    if (value.type === "null") return ANY;
+    return value.type === "number" ? { kind: "number" } : value.type === "boolean" ? { kind: "bool" } : STRING;
+  }
+  if (value.kind === "unknown" || value.partial) return UNSURE;
+  if (value.kind === "list") return { kind: "tuple", of: value.items.map(typeOf) };
+  return { kind: "object", attributes: sortedFields(value).map(({ name, value }) => ({ name, type: typeOf(value) })) };
+}
+
+/** The types of the elements or attributes. */
+export function partsOf(type: Type): readonly Type[] {
+  if (type.kind === "object") return type.attributes.map((attribute) => attribute.type);
+  if (type.kind === "tuple") return type.of;
+  return "of" in type ? [type.of] : [];
+}
+
+export function mentions(type: Type, kind: "any" | "unsure"): boolean {
+  return type.kind === kind || partsOf(type).some((part) => mentions(part, kind));
+}
+
+/** The same for types of one kind whose parts can be paired. Attributes are always in the order of their names. */
+export function outlineOf(type: Type): string {
+  const names = type.kind === "object" ? type.attributes.map(({ name }) => name) : [];
+  return JSON.stringify([type.kind, partsOf(type).length, names]);
+}
+
+/** Undefined if that hangs on what we cannot see. */
+export function isSameType(a: Type, b: Type): boolean | undefined {
+  if (a.kind === "unsure" || b.kind === "unsure") return undefined;
+  if (a !== b && outlineOf(a) !== outlineOf(b)) return false;
+  const others = partsOf(b);
+  const answers = partsOf(a).map((part, index) => isSameType(part, others[index] ?? UNSURE));
+  return answers.includes(false) ? false : answers.includes(undefined) ? undefined : true;
+}
