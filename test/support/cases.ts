@@ -23,6 +23,8 @@ export const CASES = readdirSync(FOLDER, { recursive: true, encoding: "utf8" })
     return {
       name: path.replaceAll(sep, "/").replace(/\.case$/, ""),
       files: files as Record<string, string>,
+      verdict: values("verdict").join(),
+      said: values("said"),
       expected,
       allowed: values("allow").flatMap((line) => line.split(/[\s,]+/)),
       isFixable: values("fix").includes("yes"),
