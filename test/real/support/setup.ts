@@ -10,7 +10,7 @@ declare module "vitest" {
 }
 
 export default async function setup(project: TestProject) {
-  requireTools("helm", "kubectl", "etcd", "kube-apiserver");
+  requireTools("helm", "kubectl", "etcd", "kube-apiserver", "terraform");
   const { cluster, stop } = await startControlPlane();
   project.provide("cluster", cluster);
   return stop;

@@ -10,6 +10,7 @@ const PACKAGES = {
   kubectl: "kubernetes-client",
   "kube-apiserver": "kubernetes-server",
   etcd: "etcd",
+  terraform: "terraform",
 };
 
 export function requireTools(...tools: readonly (keyof typeof PACKAGES)[]) {
@@ -20,9 +21,9 @@ export function requireTools(...tools: readonly (keyof typeof PACKAGES)[]) {
 }
 
 /** Throws if the command cannot start or is killed, so that a crash is never taken for a verdict. */
-export async function run(command: string, args: readonly string[], input = "", cwd?: string) {
+export async function run(command: string, args: readonly string[], input = "", cwd?: string, env = process.env) {
   // No tool may find the user's own cluster.
-  const child = spawn(command, args, { cwd, env: { ...process.env, KUBECONFIG: devNull } });
+  const child = spawn(command, args, { cwd, env: { ...env, KUBECONFIG: devNull } });
   // A tool may give its verdict without reading all of its input.
   child.stdin.on("error", () => {}).end(input);
   const [stdout, stderr, [status, signal]] = await Promise.all([
