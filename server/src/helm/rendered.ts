@@ -136,7 +136,8 @@ export class RenderedDocument {
       fields.length < size ||
       (this.options.isGuessed && (written ? size === 0 : !isWritten));
     return this.remember(
-      { kind: "map", fields, repeats: written?.kind === "map" ? written.repeats : repeats, partial, origin },
+      // What the written map knows of itself, such as its repeated keys, is still true.
+      { ...(written?.kind === "map" ? written : { repeats }), kind: "map", fields, partial, origin },
       piece,
     );
   }

@@ -11,7 +11,7 @@ export const duplicateKey: Rule = {
   id: "duplicate-key",
   severity: "error",
   summary: "The key of a list, or a field of an entry, is given twice, so one of the two is lost.",
-  explanation: `kubectl and Helm keep the last of two equal keys and say nothing. kustomize and kubeadm refuse the file. In an
+  explanation: `kubectl, Helm and Terraform keep the last of two equal keys and say nothing. kustomize and kubeadm refuse the file. In an
 entry the cause is usually a forgotten dash, which makes two entries into one.
 
 To kubectl and Helm, a merge key (\`<<\`) also overwrites the fields above it. Put it first.`,
@@ -29,7 +29,13 @@ To kubectl and Helm, a merge key (\`<<\`) also overwrites the fields above it. P
       if (written.kind !== "map") continue;
       for (const repeat of firstRepeats(written)) {
         const split = unsafeFix(`Start a new ${noun} here`, write(repeat.kept, { op: "split" }));
-        yield problemOf(repeat, `If a new ${noun} starts here, it needs a dash.`, split, written.repeats?.length === 1);
+        const opener = repeat.isHcl ? "braces of its own" : "a dash";
+        yield problemOf(
+          repeat,
+          `If a new ${noun} starts here, it needs ${opener}.`,
+          split,
+          written.repeats?.length === 1,
+        );
       }
     }
   },
@@ -65,7 +71,9 @@ function problemOf(repeat: Repeat, wayOut: string, fix: Fix | undefined, isAlone
       fixes: [safeFix("Move the merge to the top", merge.syntax?.write({ op: "hoist" }))],
     };
   }
-  const twice = `${name} is given twice: kubectl and Helm drop the first without a word, and stricter tools refuse the file.`;
+  const twice = repeat.isHcl
+    ? `${name} is given twice, and Terraform drops the first without a word.`
+    : `${name} is given twice: kubectl and Helm drop the first without a word, and stricter tools refuse the file.`;
   const dropLost = (isSame ? safeFix : unsafeFix)(`Remove the earlier ${kept.name}`, write(lost, { op: "remove" }));
   return {
     at: kept.origin,

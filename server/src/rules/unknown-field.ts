@@ -67,8 +67,14 @@ function renaming(
     : safeFix(`Rename to ${name}`, write(field, { op: "rename", name }), declared);
 }
 
-function extraField({ written }: Entry, { field, meant, glued }: Extra, dialect: Dialect): Problem {
+function extraField({ written }: Entry, { field, meant, glued, isDiscarded }: Extra, dialect: Dialect): Problem {
   const at = field.origin;
+  if (isDiscarded && meant !== undefined) {
+    const lost = `The variable's type does not declare ${quote(field.name)}, so Terraform discards it without a word.`;
+    if (!fieldOf(written, meant)) return { at, message: `${lost} Declare ${quote(meant)} there.` };
+    const fixes = [safeFix(`Rename to ${meant}`, write(field, { op: "rename", name: meant }))];
+    return { at, message: `${lost} Write ${quote(meant)}.`, fixes };
+  }
   const unknown = `A ${entryNoun(dialect)} has no field ${quote(field.name)}, so ${fateIn(dialect)}.`;
   if (meant !== undefined && !fieldOf(written, meant)) {
     if (glued !== undefined && isNull(field.value)) {

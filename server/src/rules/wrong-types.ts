@@ -75,7 +75,10 @@ function fieldProblem(role: Role, field: Field, { decoder }: Dialect): Problem {
     return { at: field.origin, message: `${refused} ${wanted}`, fixes };
   }
   const at = value.typedBy ?? value.origin;
-  if (role === "seconds") return { at, message: `${refused} ${wanted}`, fixes: [toSeconds(field, value)] };
+  if (role === "seconds") {
+    const message = `${refused} ${value.numberBy ? `${value.numberBy} to make it a number.` : wanted}`;
+    return { at, message, fixes: [toSeconds(field, value)] };
+  }
 
   const cause =
     value.type === "timestamp"
@@ -98,7 +101,7 @@ function toSeconds(field: Field, value: Scalar): Fix | undefined {
   const to = Math.round(exact);
   if (!Number.isSafeInteger(to)) return undefined;
   const patch = (value.typedBy ?? value.origin).syntax?.write({ op: "set", to });
-  return (to === exact ? safeFix : unsafeFix)(`Change to the number ${to}`, patch);
+  return (to === exact ? safeFix : unsafeFix)(value.numberBy ?? `Change to the number ${to}`, patch);
 }
 
 /** Reads `300`, `300s` or `1h30m`. */

@@ -17,6 +17,8 @@ export interface Extra {
   readonly meant?: string;
   /** The value that `effect:NoSchedule`, with no space, has glued to its name. */
   readonly glued?: string;
+  /** It never arrives, since a variable's type does not declare it. */
+  readonly isDiscarded?: boolean;
 }
 
 /** A taint or a toleration. */

@@ -35,6 +35,8 @@ export interface Repeat {
   readonly kept: Field;
   /** The `<<` that brought `kept` in, if one did. */
   readonly merge?: Origin;
+  /** It is in an HCL object, and not in YAML. */
+  readonly isHcl?: boolean;
 }
 
 export interface ListValue {
@@ -59,6 +61,8 @@ export interface Scalar {
   readonly typedBy?: Origin;
   /** Set where quotes would not make it a string: what does, as the start of a sentence. */
   readonly stringBy?: string;
+  /** The same for a string of digits that would not become a number without its quotes. */
+  readonly numberBy?: string;
 }
 
 /** What cannot be computed. It raises nothing. */

@@ -8,7 +8,7 @@ import { enclose, fitsOneLine, indent, type Member, printMember, printMembers } 
 
 export type Container = Block | Tuple | ObjectExpression;
 
-export function isContainer(node: Node | undefined): node is Container {
+function isContainer(node: Node | undefined): node is Container {
   return node?.kind === "block" || node?.kind === "tuple" || node?.kind === "object";
 }
 

@@ -50,7 +50,7 @@ export function elementsOf(collection: Value): Elements {
 }
 
 /** Setting a key that is used as a value renames its field. */
-export function keyOrigin(field: Origin): Origin {
+function keyOrigin(field: Origin): Origin {
   const { syntax } = field;
   return {
     ...field,

@@ -1,4 +1,5 @@
 // A partial evaluator: a value is what Terraform computes, or `Unknown`.
+import { groupBy } from "../../values/group";
 import { stringOf } from "../../values/pieces";
 import { type Field, isNull, type Origin, type Value } from "../../values/value";
 import type { Call, Conditional, Expression, ForExpression, Literal, ObjectExpression, Splat } from "../syntax/ast";
@@ -118,7 +119,14 @@ function object(node: ObjectExpression, scope: Scope): Value {
     // A key that is unknown may replace any field before it.
     else [fields, partial] = [[], true];
   }
-  return map(fields, writtenAt(node, scope), partial);
+  const repeats = [...groupBy(fields, ({ name }) => name).values()].flatMap((same) =>
+    // Keys that are computed may coincide by design.
+    same.flatMap((kept, index) => {
+      const lost = same[index - 1];
+      return lost && node.properties.every(({ key }) => key.kind === "literal") ? { lost, kept, isHcl: true } : [];
+    }),
+  );
+  return { ...map(fields, writtenAt(node, scope), partial), repeats };
 }
 
 /** The keys are applied before the value is traced, so that only the part that is read gets copied. */

@@ -1,6 +1,6 @@
 // Edits that something on a value's way would refuse or undo are not offered.
 import type { Edit, Patch } from "../../values/edit";
-import type { Value } from "../../values/value";
+import type { Field, Value } from "../../values/value";
 
 /** For a value in whose place a null would be refused, or give way to a default. */
 export function neverNull(value: Value): Value {
@@ -25,7 +25,16 @@ export function isDeclared(value: Value): boolean {
   return "isDeclared" in value;
 }
 
-function without(value: Value, isBarred: (edit: Edit) => boolean): Value {
+/** An object type drops a field under any other name, and refuses an object that lacks one which it requires. */
+export function declaredField(field: Field, isOptional = false): Field {
+  return without(field, ({ op }) => op === "rename" || op === "move" || (op === "remove" && !isOptional));
+}
+
+export function onlyFields(object: Value, names: readonly string[]): Value {
+  return without(object, (edit) => edit.op === "add-field" && !names.includes(edit.name));
+}
+
+function without<Part extends Value | Field>(value: Part, isBarred: (edit: Edit) => boolean): Part {
   const { syntax } = value.origin;
   if (!syntax) return value;
   const write = (edit: Edit): Patch | undefined => (isBarred(edit) ? undefined : syntax.write(edit));

@@ -60,6 +60,11 @@ export function withOrigins(value: Value, pass: (origin: Origin) => Origin, ente
       ...part,
       origin,
       fields: part.fields.map(copyField),
+      repeats: part.repeats?.map((repeat) => ({
+        ...repeat,
+        lost: copyField(repeat.lost),
+        kept: copyField(repeat.kept),
+      })),
       discarded: discardedFrom(part).map(copyField),
     };
     return object;

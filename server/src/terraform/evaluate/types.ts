@@ -3,7 +3,8 @@ import { type Field, fieldOf, isNull, isString, type MapValue, type Origin, type
 import type { Expression, Property } from "../syntax/ast";
 import { stringOf, textOf } from "../syntax/walk";
 import { unlessUndecided } from "./arguments";
-import { asDeclared, neverNull, sameShape } from "./restrictions";
+import { declaredAt, heldTo } from "./held-types";
+import { asDeclared, declaredField, neverNull, onlyFields, sameShape } from "./restrictions";
 import { ANY, isSameType, mentions, type Type, type TypedAttribute, typed, typeOf, UNSURE } from "./type-of";
 import { besides, collect, mapElements } from "./unify";
 import {
@@ -31,14 +32,16 @@ export function readType(expression: Expression | undefined): Type {
   const [inner] = expression?.kind === "call" ? expression.args : [];
   switch (name) {
     case "any":
+      return ANY;
     case "string":
     case "number":
     case "bool":
-      return { kind: name };
+      return declaredAt({ kind: name }, expression);
     case "list":
     case "set":
     case "map":
-      return { kind: name, of: inner ? readType(inner) : ANY };
+      // The type of an element is that of all the others too, and so is not to be changed for one.
+      return { kind: name, of: inner ? { ...readType(inner) } : ANY };
     case "tuple":
       return inner?.kind === "tuple" ? { kind: name, of: inner.items.map(readType) } : refuse();
     case "object":
@@ -68,17 +71,19 @@ export function convert(value: Value, type: Type, fallbacks: Fallbacks = refuse)
   switch (type.kind) {
     case "string": {
       const text = asText(value);
-      return text === undefined ? unknown(origin) : sameShape(isString(value) ? value : string(text, origin));
+      return text === undefined
+        ? unknown(origin)
+        : heldTo(type, sameShape(isString(value) ? value : string(text, origin)));
     }
     case "number": {
       const number = asNumber(value);
-      if (value.kind === "scalar" && value.type === "number") return value;
+      if (value.kind === "scalar" && value.type === "number") return heldTo(type, value);
       return number === undefined
         ? unknown(origin)
-        : { kind: "scalar", type: "number", text: String(number), number, origin };
+        : heldTo(type, { kind: "scalar", type: "number", text: String(number), number, origin });
     }
     case "bool":
-      return boolean(asTruth(value), origin);
+      return heldTo(type, boolean(asTruth(value), origin));
     case "list":
     case "set":
     case "map": {
@@ -117,7 +122,7 @@ function familyOf({ kind }: Type): string {
 function convertObject(object: MapValue, attributes: readonly TypedAttribute[], fallbacks: Fallbacks): TypedObject {
   const fields = attributes.map(({ name, type, optional, fallback }): Field => {
     const given = fieldOf(object, name);
-    const origin = given?.origin ?? omitted(object.origin, name);
+    const origin = given ? declaredField(given, optional).origin : omitted(object.origin, name);
     if (!given && object.partial) return { name, origin, value: unknown(origin) };
     if (!given && !optional) return refuse();
     const written = given?.value ?? nothing(origin);
@@ -126,7 +131,11 @@ function convertObject(object: MapValue, attributes: readonly TypedAttribute[], 
     return { name, origin, value: asDeclared(convert(value, type, fallbacks)) };
   });
   const discarded = object.fields.filter((field) => !attributes.some(({ name }) => name === field.name));
-  return { ...map(fields, object.origin), discarded };
+  const { origin } = onlyFields(
+    object,
+    attributes.map(({ name }) => name),
+  );
+  return { ...map(fields, origin), discarded };
 }
 
 /** An optional attribute that is left out lies at its object, and setting it adds it there. */

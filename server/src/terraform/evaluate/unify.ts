@@ -3,6 +3,7 @@ import { uniqueBy } from "../../values/group";
 import { isNull, isString, type ListValue, type MapValue, type Value } from "../../values/value";
 import { undecided, unlessUndecided } from "./arguments";
 import { toSet } from "./collections";
+import { heldTo } from "./held-types";
 import {
   ANY,
   type CollectionType,
@@ -94,7 +95,7 @@ function widen(value: Value, type: Type): Value {
   if (value.kind === "scalar") {
     if (type.kind !== "string" || isString(value)) return value;
     const text = asText(value);
-    return text === undefined ? typed(unknown(value.origin), STRING) : string(text, value.origin);
+    return text === undefined ? typed(unknown(value.origin), STRING) : heldTo(STRING, string(text, value.origin));
   }
   if (type.kind === "tuple" || type.kind === "object") {
     const parts = new Map<number | string, Type>(

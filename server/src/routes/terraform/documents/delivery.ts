@@ -1,9 +1,12 @@
 // What all lists have in common that Terraform hands on inside a document.
-import type { Entry, Part } from "../../../scheduling/entry";
+import type { Dialect } from "../../../catalog/dialects";
+import { discardedFrom } from "../../../terraform/evaluate/values";
+import { nearest } from "../../../values/spelling";
+import { type Entry, type Extra, fieldNames, type Part } from "../../../scheduling/entry";
 import { inDialect } from "../../../scheduling/locate";
 import { isListSite, type Site } from "../../../scheduling/site";
 import { contains } from "../../../values/span";
-import { isNull } from "../../../values/value";
+import { isNull, valueAt } from "../../../values/value";
 import { atUseIfContested } from "../contested-effects";
 
 export const DROPPED_OR_REFUSED = "it is dropped or refused";
@@ -16,9 +19,24 @@ export function delivered(site: Site, fate: string): Site {
   const entries = adapted.entries.map((entry) => ({
     ...entry,
     effect: atUse(entry),
-    extras: entry.extras.filter(({ field, glued }) => glued !== undefined || !isNull(field.value)),
+    extras: [
+      ...entry.extras.filter(({ field, glued }) => glued !== undefined || !isNull(field.value)),
+      ...discardedIn(entry, adapted.dialect),
+    ],
   }));
   return { ...adapted, entries };
+}
+
+/** A type may mean to leave out the value of a taint that it is given, but not a time limit or a misspelt field. */
+function discardedIn({ written }: Entry, dialect: Dialect): Extra[] {
+  return discardedFrom(written).flatMap((field) => {
+    const meant = nearest(field.name, fieldNames(dialect));
+    const isLost = meant !== undefined && (meant !== field.name || meant === dialect.fields.seconds);
+    const kept = meant === undefined ? undefined : valueAt(written, meant);
+    return isLost && !dialect.open && !isNull(field.value) && (!kept || isNull(kept))
+      ? { field, meant, isDiscarded: true }
+      : [];
+  });
 }
 
 /** The use is the reference inside the entry. For an entry that is passed on whole, it is the first that reads it. */
