@@ -272,6 +272,14 @@ describe("template-indent", () => {
       "template-indent",
     ));
 
+  test("a directive after which a heredoc keeps its margin", () => {
+    const loop = ['%{ for key in ["a"] ~}', "  - key: ${key}", "«%{ endfor ~}»"];
+    return check(
+      { "main.tf": remoteRelease(`values = [${heredoc("tolerations:", ...loop, "a: b")}\n]`) },
+      "template-indent",
+    );
+  });
+
   test("a map that holds the list", () =>
     checkEdit(
       values(FILLED, "agent:", "  «${yamlencode({ tolerations = t })}»"),
@@ -340,9 +348,13 @@ describe("a file that Terraform reads", () => {
     check(
       {
         "main.tf": kubectl('file("pods.yaml")'),
-        "pods.yaml": lines(...podLines("tolerations: []"), "---", ...podLines("tolerations: [{key: a, value: «1»}]")),
+        "pods.yaml": lines(
+          ...podLines("tolerations: []"),
+          "---",
+          ...podLines("tolerations: [{key: a, value: 1, effect: «Never»}]"),
+        ),
       },
-      "toleration-type",
+      "invalid-toleration",
     ));
 
   test("need not be YAML as a template, even if it prints no list", () =>

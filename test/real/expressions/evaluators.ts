@@ -1,7 +1,7 @@
 // The values of a root module's variables and locals, from Terraform and from us.
 import { expect } from "vitest";
-import { readModule, readRootFiles } from "../../../server/src/routes/terraform/module-files";
-import { ReadFiles } from "../../../server/src/routes/terraform/read-files";
+import { readModule, readRootFiles } from "../../../server/src/routes/terraform/files/module-files";
+import { ReadFiles } from "../../../server/src/routes/terraform/files/read-files";
 import { Budget } from "../../../server/src/terraform/evaluate/scope";
 import { ModuleInstance } from "../../../server/src/terraform/modules/instance";
 import { Reading } from "../../../server/src/terraform/text/reading";

@@ -6,11 +6,11 @@ import { type Configuration, ModuleInstance } from "../../terraform/modules/inst
 import type { Module } from "../../terraform/modules/module";
 import { providerOf } from "../../terraform/modules/providers";
 import type { Block } from "../../terraform/syntax/ast";
-import type { NotChecked } from "../../values/limits";
 import { labelOf } from "../../terraform/syntax/walk";
+import type { NotChecked } from "../../values/limits";
 import type { Project } from "../route";
-import type { ModuleFiles } from "./module-files";
-import { leadsTo } from "./module-graph";
+import type { ModuleFiles } from "./files/module-files";
+import { leadsTo } from "./files/module-graph";
 import type { ProviderVersions } from "./provider-versions";
 
 /** One instance of a resource or of a module call. */

@@ -10,7 +10,7 @@ import type { Expression } from "../../terraform/syntax/ast";
 import { spanOf, stringOf } from "../../terraform/syntax/walk";
 import { combine, type Patch } from "../../values/edit";
 import { NotChecked } from "../../values/limits";
-import type { ModuleFiles, Parsed } from "./module-files";
+import type { ModuleFiles, Parsed } from "./files/module-files";
 
 interface Constraint {
   readonly written: Expression;

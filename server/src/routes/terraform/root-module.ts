@@ -7,12 +7,12 @@ import type { Misprint } from "../../terraform/text/misprints";
 import { Reading } from "../../terraform/text/reading";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Inspection, Project } from "../route";
-import { isSetOnRequest, readModule, readRootFiles } from "./module-files";
-import { callsOf } from "./module-graph";
-import { ModuleTree } from "./module-tree";
+import { isSetOnRequest, readModule, readRootFiles } from "./files/module-files";
+import { callsOf } from "./files/module-graph";
+import { ModuleTree } from "./files/module-tree";
+import { ReadFiles } from "./files/read-files";
 import { Plan } from "./plan";
 import { ProviderVersions } from "./provider-versions";
-import { ReadFiles } from "./read-files";
 import { RECEIVERS } from "./receivers";
 
 export interface RootInspection extends Inspection {

@@ -1,4 +1,6 @@
 import { basename, dirname } from "node:path";
+import { inManifest } from "../../catalog/terraform";
+import { inDialect } from "../../scheduling/locate";
 import { fieldAt, isListSite, type Site } from "../../scheduling/site";
 import { isTerraformFile } from "../../terraform/modules/file-names";
 import { loadGrammar } from "../../terraform/syntax/grammar";
@@ -9,8 +11,8 @@ import { KINDLESS } from "../kubernetes/objects";
 import { inspectManifest, kubernetesRoute } from "../kubernetes/route";
 import type { Inspection, Project, Route, Subject } from "../route";
 import { commentInJson } from "./comments";
-import { isDownloaded, rootsOf } from "./module-graph";
-import { mayRead, rootsThatMayRead } from "./readers";
+import { isDownloaded, rootsOf } from "./files/module-graph";
+import { mayRead, rootsThatMayRead } from "./files/readers";
 import { inspectRoot } from "./root-module";
 
 /** A file is judged with each root module that it is part of, since a caller decides what a module is given. */
@@ -59,7 +61,10 @@ function inspectRest(file: string, roots: readonly string[], project: Project): 
   const { sites, skipped } = inspectManifest(file, project);
   const isData = (site: Site): boolean => isDecoded && isListSite(site) && site.owner === KINDLESS;
   return {
-    sites: sites.filter((site) => !landed.has(placeOf(site)) && !isData(site)),
+    sites: sites
+      .filter((site) => !landed.has(placeOf(site)) && !isData(site))
+      // It may yet reach a `kubernetes_manifest`, by a way that we cannot follow.
+      .map((site) => (isDecoded ? inDialect(site, (dialect) => inManifest(dialect, false)) : site)),
     skipped: inspections.some(({ templates }) => templates.has(file)) ? [] : skipped,
   };
 }

@@ -1,11 +1,11 @@
 // Encoded lists that a template prints where they break the YAML, or will once they have entries.
 import { combine, type Patch } from "../../values/edit";
-import { lineEnd, lineStart } from "../../values/lines";
+import { indentationAt, lineEnd, lineStart } from "../../values/lines";
 import type { Span } from "../../values/span";
 import { sizeOf, type Value } from "../../values/value";
 import type { Expression } from "../syntax/ast";
 import { spanOf } from "../syntax/walk";
-import type { Dump } from "./pieces";
+import type { Dump, Piece } from "./pieces";
 import { isInBlockText, keyAbove, type Place, placeAt } from "./places";
 import type { Rendering } from "./rendering";
 import { heredocAround, tagAround } from "./template-edits";
@@ -50,18 +50,26 @@ export function misprintsIn(rendering: Rendering, isList: IsList, error: number 
   return misprints.length > 0 || !isInvalid || rendering.hasHoles ? misprints : strayMargins(rendering, isList, error);
 }
 
-/** A directive whose `~` eats the line break after it leaves its own indentation before the next line that is printed. */
+/**
+ * A `~` that eats the line break after a directive shifts the next line: by the directive's own indentation, or by the
+ * margin that a heredoc then no longer takes off.
+ */
 function strayMargins(rendering: Rendering, isList: IsList, error: number): Misprint[] {
   const { text } = rendering;
-  const placed = rendering.between(0, lineEnd(text, error)).findLast(({ piece: { literal, text: margin } }) => {
-    const rest = literal?.file.source.text.slice(literal.end, lineEnd(literal.file.source.text, literal.end));
-    return /^ +$/.test(margin) && rest !== undefined && /^%\{[^~].*~\}$/.test(rest);
-  });
-  const literal = placed?.piece.literal;
-  const key = placed && keyAbove(text, lineStart(text, placed.start), placed.piece.text.length).key;
-  if (!literal || !key || !isList(key.name)) return [];
-  const tag = { start: literal.end, end: lineEnd(literal.file.source.text, literal.end) };
-  return [{ at: spanOf(literal, tag), name: key.name, fault: "indentation", isBroken: true }];
+  const { key } = keyAbove(text, lineStart(text, error), indentationAt(text, error).length);
+  const tags = isList(key.name)
+    ? rendering.between(0, lineEnd(text, error)).flatMap(({ piece }) => tagAbove(piece))
+    : [];
+  return tags.slice(-1).map((at) => ({ at, name: key.name, fault: "indentation", isBroken: true }));
+}
+
+function tagAbove({ literal }: Piece): Span[] {
+  const text = literal?.file.source.text ?? "";
+  if (!literal || text[literal.start - 1] !== "\n") return [];
+  const line = lineStart(text, literal.start - 1);
+  const [, margin = "", tag] = /^( *)(%\{[^~].*~\})\r?\n$/.exec(text.slice(line, literal.start)) ?? [];
+  const start = line + margin.length;
+  return tag === undefined ? [] : [spanOf(literal, { start, end: start + tag.length })];
 }
 
 /** Level with a key, only a list is its value. Anything else there is the next field. */

@@ -1,8 +1,8 @@
 import { BOTTLEROCKET_TAINTS, MACHINE_TYPES } from "../../../catalog/terraform-documents";
 import type { Site } from "../../../scheduling/site";
 import { tableSite } from "../../../scheduling/taint-table";
-import { withoutBase64 } from "../../../terraform/evaluate/encoding-functions";
 import { evaluate } from "../../../terraform/evaluate/evaluate";
+import { withoutBase64 } from "../../../terraform/evaluate/functions/encoding";
 import type { Scope } from "../../../terraform/evaluate/scope";
 import { localSourceOf } from "../../../terraform/modules/module";
 import type { Block } from "../../../terraform/syntax/ast";
@@ -10,8 +10,8 @@ import { textOf } from "../../../terraform/syntax/walk";
 import { piecesOf } from "../../../terraform/text/pieces";
 import { stringOf } from "../../../values/pieces";
 import type { Value } from "../../../values/value";
+import { argumentOf, isLive, liveResources, textsIn } from "../arguments";
 import type { Plan } from "../plan";
-import { argumentOf, isLive, liveResources, textsIn } from "./arguments";
 
 const TABLE = "node-taints";
 

@@ -1,11 +1,11 @@
 // What all lists have in common that Terraform hands on inside a document.
 import type { Dialect } from "../../../catalog/dialects";
-import { discardedFrom } from "../../../terraform/evaluate/values";
-import { nearest } from "../../../values/spelling";
 import { type Entry, type Extra, fieldNames, type Part } from "../../../scheduling/entry";
 import { inDialect } from "../../../scheduling/locate";
 import { isListSite, type Site } from "../../../scheduling/site";
+import { discardedFrom } from "../../../terraform/evaluate/values";
 import { contains } from "../../../values/span";
+import { nearest } from "../../../values/spelling";
 import { isNull, valueAt } from "../../../values/value";
 import { atUseIfContested } from "../contested-effects";
 

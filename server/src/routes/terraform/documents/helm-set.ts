@@ -21,7 +21,7 @@ import { fieldOf, isNull, isPartial, type Value, valueAt, write } from "../../..
 import { assignmentOf, passedValue, unknownAt } from "../../helm/installs/parameters";
 import { parsePath, typeOf } from "../../helm/set-syntax";
 import type { Assignment } from "../../helm/set-values";
-import { argumentOf, knownText, type Live } from "./arguments";
+import { argumentOf, knownText, type Live } from "../arguments";
 
 /** In the order in which the provider applies them. */
 export const SET_ARGUMENTS = ["set", "set_list", "set_sensitive", "set_wo"];

@@ -8,8 +8,8 @@ import { labelOf } from "../../../terraform/syntax/walk";
 import { piecesOf } from "../../../terraform/text/pieces";
 import { stringOf } from "../../../values/pieces";
 import type { Value } from "../../../values/value";
+import { argumentOf, liveResources } from "../arguments";
 import type { Plan } from "../plan";
-import { argumentOf, liveResources } from "./arguments";
 import { delivered, DROPPED_OR_REFUSED } from "./delivery";
 
 export function* addOnSites(plan: Plan): Iterable<Site> {

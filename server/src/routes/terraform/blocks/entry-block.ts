@@ -1,0 +1,86 @@
+// One `toleration` or `taint` block as a map. In a dynamic block this decides which text a fault is blamed on.
+import type { Dialect } from "../../../catalog/dialects";
+import { ItemsSyntax } from "../../../terraform/edit/syntax";
+import { type Element, madeFrom } from "../../../terraform/evaluate/collections";
+import { evaluate } from "../../../terraform/evaluate/evaluate";
+import { isPlaceholder } from "../../../terraform/evaluate/placeholders";
+import { editableIn, type Scope, writtenAt } from "../../../terraform/evaluate/scope";
+import { map, otherUsersOf, unknown } from "../../../terraform/evaluate/values";
+import type { Block, Item } from "../../../terraform/syntax/ast";
+import { attributeOf, nameOf, nameRangeOf, spanOf } from "../../../terraform/syntax/walk";
+import type { Syntax } from "../../../values/edit";
+import { contains } from "../../../values/span";
+import { type Field, isNull, type MapValue, type Origin, type Value, write } from "../../../values/value";
+import { atUseIfContested } from "../contested-effects";
+
+/** A nested block, or one turn of a dynamic one. */
+export interface BlockInstance {
+  /** The block itself, or a dynamic block's `content`. */
+  readonly body: Block;
+  readonly dynamic?: Block;
+  /** What a dynamic block loops over. */
+  readonly collection?: Value;
+  /** Absent if the collection is unknown, so that the block may not exist. */
+  readonly element?: Element;
+  /** Undefined if the block is switched off. */
+  readonly scope: Scope | undefined;
+}
+
+export interface EntryBlock extends MapValue {
+  readonly instance: BlockInstance;
+}
+
+export function isEntryBlock(value: Value): value is EntryBlock {
+  return "instance" in value;
+}
+
+/** Whether the block is known to reach the provider. */
+export function isCertain({ instance: { scope, dynamic, element } }: EntryBlock): boolean {
+  return scope !== undefined && (!dynamic || element !== undefined);
+}
+
+export function readEntryBlock(instance: BlockInstance, dialect: Dialect | undefined): EntryBlock {
+  const fields = instance.body.items.map((item) => readField(item, instance, dialect));
+  // In a block that is switched off, a field counts as missing only if the schema requires it.
+  const partial = !instance.scope && !dialect?.required.length;
+  return { ...map(fields, originOf(instance, dialect), partial), instance };
+}
+
+function originOf({ body, dynamic, element, scope }: BlockInstance, dialect: Dialect | undefined): Origin {
+  const written = scope ? writtenAt(body, scope) : { span: spanOf(body) };
+  if (!dynamic) return written;
+  // The content stands for every turn. A field can be added to it, but only its element can take one turn away.
+  const syntax: Syntax = { write: (edit) => (edit.op === "add-field" ? written.syntax?.write(edit) : undefined) };
+  const content = { span: written.span, syntax };
+  if (!element) return content;
+  const needed = ["key" as const, ...(dialect?.required ?? [])].map((role) => dialect?.fields[role] ?? role);
+  const key = attributeOf(body, dialect?.fields.key ?? "key");
+  const isSaidHere = key?.value.kind === "literal" || needed.some((name) => !attributeOf(body, name));
+  const origin = isSaidHere ? content : { ...element.origin, syntax };
+  // A plain value that others read is more than this entry: a node selector, say, from which tolerations are made.
+  const isBorrowed = element.value.kind === "scalar" && otherUsersOf(element.origin).length > 0;
+  return isBorrowed ? origin : madeFrom(origin, element.origin);
+}
+
+function readField(item: Item, instance: BlockInstance, dialect: Dialect | undefined): Field {
+  const { scope, element } = instance;
+  const name = nameOf(item);
+  const own = new ItemsSyntax([item]);
+  const origin = { span: spanOf(item, nameRangeOf(item)), syntax: scope ? editableIn(scope, own) : own };
+  if (item.kind === "block") return { name, origin, value: map([], { span: spanOf(item) }) };
+  if (!scope) return { name, origin, value: unknown({ span: spanOf(item.value) }) };
+
+  const computed = evaluate(item.value, scope);
+  if (isPlaceholder(computed)) return { name, origin, value: unknown(computed.origin) };
+  const value = name === dialect?.fields.effect ? atUseIfContested(computed, spanOf(item.value)) : computed;
+  const isWrittenOut = ["literal", "tuple", "object"].includes(item.value.kind);
+  if (isWrittenOut || !Object.values(dialect?.fields ?? {}).includes(name)) return { name, origin, value };
+
+  // The attribute serves other inputs too, so the field is taken out by making this one input null.
+  const syntax: Syntax = {
+    write: (edit) => (edit.op === "remove" ? write(value, { op: "set", to: null }) : undefined),
+  };
+  const isHere = contains(spanOf(item), value.origin.span);
+  const blamed = isHere && isNull(value) && element ? element.origin : value.origin;
+  return { name, value, origin: { span: blamed.span, trail: blamed.trail, syntax } };
+}
