@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import { expect, inject, test } from "vitest";
+import { isTerraformFile } from "../../server/src/terraform/modules/file-names";
 import { CASES } from "../support/cases";
 import { Folder } from "../support/folder";
 import { type Files, Project } from "../support/project";
@@ -30,7 +31,7 @@ test("kubectl apply --dry-run=server accepts every fixed case", async () => {
 
   await mapInParallel(fixable, async ({ name, files }) => {
     const passOver = (reason: string) => void (passedOver[reason] ??= []).push(name);
-    if (Object.keys(files).some((file) => file.endsWith(".tf"))) return passOver("Terraform applies it");
+    if (Object.keys(files).some(isTerraformFile)) return passOver("Terraform applies it");
     const fixed = (await Project.open(files)).settled("all");
     const folder = new Folder(fixed);
     if (placeDependencies(folder.root).length > 0) return passOver("a dependency of the chart is not in the case");
