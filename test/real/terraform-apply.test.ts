@@ -102,8 +102,10 @@ async function tryCase(
   const before = await root.applyAndPlan();
   expect.soft(ENDS[verdict], `${name} ${verdict}:\n${before.output}`).toContain(before.end);
   // It has to fail for the reason on record, and not for one of this test's making.
+  // Which of two field managers comes first is a race.
+  const plain = (text: string) => text.replace(/\s+/g, " ").replace(/(?<=conflict with )"\w+"/g, "another");
   for (const phrase of verdict === "rejected" ? said.flatMap((line) => line.split(": ")) : [])
-    expect.soft(before.output.replace(/\s+/g, " "), name).toContain(phrase);
+    expect.soft(plain(before.output), name).toContain(plain(phrase));
   if (!repair) return;
 
   const title = `${name} after "${repair.title}"`;

@@ -25,6 +25,7 @@ export const taintDrift: Rule = {
 replace each other's taints at every apply, unless their lists are the same. With different field managers they conflict,
 and with \`ignore_changes\` the plan empties but taints are lost. Put all the taints of a node in one resource. Destroying
 the other resource empties the node's list, so the first apply after the merge may fail, and a second one restores it.
+A \`removed\` block with \`destroy = false\` avoids that, and is needed if the two have different field managers.
 
 Provider 2.18 and 2.19 take one \`taint\` block and add it to the list. A second block is an error there, and two resources
 can share a node if one depends on the other.
@@ -76,14 +77,15 @@ function* rivalries(node: ManagedNode, setsWholeList: boolean): Iterable<Problem
         ? `Two instances of ${later.address}`
         : `${earlier.address} and ${later.address}`;
     const way = setsWholeList ? "Put" : `Use provider ${WHOLE_TAINT_LIST_SINCE} or later, and put`;
-    // A manager that is destroyed goes on owning the list that it has emptied.
-    const byForce = haveOwnManagers(earlier, later) && !earlier.forces;
-    const title = `Merge into one resource${byForce ? ", with force" : ""} (the taints may be off until a second apply)`;
+    const hasRival = haveOwnManagers(earlier, later);
+    const title = hasRival
+      ? "Merge into one resource, with force and a removed block (needs Terraform 1.7)"
+      : "Merge into one resource (the taints may be off until a second apply)";
     yield {
       at: later.at,
       message: `${subject} both taint the node ${node.name}, so with ${showProvider(node.provider)} ${clashOf(earlier, later) ?? ""}. ${way} all its taints in one resource.`,
       related: beside(earlier, node),
-      fixes: setsWholeList ? [unsafeFix(title, later.mergeInto(earlier, byForce))] : [],
+      fixes: setsWholeList ? [unsafeFix(title, later.mergeInto(earlier, hasRival))] : [],
     };
   }
 }

@@ -28,6 +28,6 @@ export interface Tainter extends NodeWriter, KnownEntries {
   /** Whether Terraform is known to apply the two in no set order. */
   readonly races: (other: Tainter) => boolean;
   readonly setManager: (name: string) => Patch | undefined;
-  /** Leaves one resource with the taints of both, which takes the list by force if asked to. */
-  readonly mergeInto: (other: Tainter, byForce: boolean) => Patch | undefined;
+  /** Leaves one resource with the taints of both. `hasRival` says that their field managers differ. */
+  readonly mergeInto: (other: Tainter, hasRival: boolean) => Patch | undefined;
 }

@@ -25,13 +25,22 @@ export function addBlocks(parent: Block, type: string, entries: readonly Data[])
   return blocks.every((block) => block !== undefined) ? patchOf(parent.file, addMembers(parent, blocks)) : undefined;
 }
 
-/** Takes a resource away, and puts some of its blocks behind their like in another, which may be in another file. */
-export function moveBlocks(blocks: readonly Block[], from: Block, into: Block): Patch | undefined {
+/** The block that takes a resource out of the state without destroying it. */
+export function forgetting({ labels }: Block): string {
+  const address = labels.map(({ text }) => text).join(".");
+  return enclose("removed {", [`from = ${address}`, enclose("lifecycle {", ["destroy = false"], "}")], "}");
+}
+
+/** Takes a resource away or replaces it, and puts some of its blocks behind their like in another, in any file. */
+export function moveBlocks(blocks: readonly Block[], from: Block, into: Block, successor?: string): Patch | undefined {
   const texts = blocks.map((block) => lift(block, { start: startWithComments(block), end: endWithComment(block) }));
   if (!texts.every((text) => text !== undefined)) return undefined;
   const last = blocks[0] && lastBlockIn(into, nameOf(blocks[0]));
   const added = last ? addAfter(last, texts) : [];
-  return combine([patchOf(into.file, added), patchOf(from.file, removeBlock(from))]);
+  return combine([
+    patchOf(into.file, added),
+    patchOf(from.file, successor ? [replace(from, successor)] : removeBlock(from)),
+  ]);
 }
 
 /** Moves the `for_each` of a resource to one of its blocks, which becomes dynamic. */

@@ -114,10 +114,10 @@ function taintersOf(writings: readonly Writing[]): Tainter[] {
         return rival?.module === module && (rival.block === block || ![rival, resource].some(mayBeReferredTo));
       },
       setManager: (name) => (isOverridden(block) ? undefined : setArgument(block, "field_manager", name)),
-      mergeInto(other, byForce) {
+      mergeInto(other, hasRival) {
         const kept = resources.get(other);
         return kept && !other.ignoresChanges
-          ? mergeTainters(resource, kept, [...resources.values()], byForce)
+          ? mergeTainters(resource, kept, [...resources.values()], hasRival)
           : undefined;
       },
     };

@@ -1,7 +1,7 @@
 // Whether the `kubernetes_node_taint` resources of one node can become one, and how.
 import type { Entry } from "../../../scheduling/entry";
 import type { KnownEntries } from "../../../scheduling/managed-list";
-import { loopInside, moveBlocks, setArgument } from "../../../terraform/edit/resources";
+import { forgetting, loopInside, moveBlocks, setArgument } from "../../../terraform/edit/resources";
 import { isOverridden } from "../../../terraform/modules/module";
 import type { Block, Item } from "../../../terraform/syntax/ast";
 import { referencesIn } from "../../../terraform/syntax/references";
@@ -25,7 +25,7 @@ export function mergeTainters(
   gone: TaintResource,
   kept: TaintResource,
   all: readonly TaintResource[],
-  byForce: boolean,
+  hasRival: boolean,
 ): Patch | undefined {
   if (gone.module !== kept.module || [gone, kept].some(({ block }) => isOverridden(block))) return undefined;
   if (mayBeReferredTo(gone)) return undefined;
@@ -51,7 +51,9 @@ export function mergeTainters(
 
   const moved = taintsOf(from).filter((block) => !dropped.includes(block));
   if (referencesIn(moved).some(({ steps }) => isAddressOf(into, steps))) return undefined;
-  return combine([moveBlocks(moved, from, into), ...(byForce ? [setArgument(into, "force", true)] : [])]);
+  if (!hasRival) return moveBlocks(moved, from, into);
+  // The other field manager goes on owning the list, and to destroy its resource would then conflict for ever.
+  return combine([moveBlocks(moved, from, into, forgetting(from)), setArgument(into, "force", true)]);
 }
 
 /** A `for_each` over the taints of one node becomes a dynamic block. */
