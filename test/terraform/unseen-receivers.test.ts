@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { check, checkMarks } from "../support/check";
-import { checkEdit, heredoc, kubectl, lines, podLines } from "./documents";
+import { chart, checkEdit, heredoc, kubectl, lines, podLines } from "./documents";
 import { block } from "./project";
 
 const call = (source: string, ...members: readonly string[]) => ({
@@ -152,4 +152,17 @@ describe("Bottlerocket's node-taints", () => {
 
   test("text that is no TOML is not checked", () =>
     checkMarks(table('a = "b:NoSchedule"', '«a = "b:NoExecute"»'), "not-checked"));
+});
+
+test("an Application that Terraform applies is judged with the local chart that it names", async () => {
+  const application = (value: string) =>
+    lines(
+      "apiVersion: argoproj.io/v1alpha1",
+      "kind: Application",
+      `spec: {source: {repoURL: r, path: chart, helm: {valuesObject: {tolerations: ${value}}}}}`,
+    );
+  const byName = chart("tolerations:", "  - {{ toJson .Values.tolerations }}");
+  const files = { "main.tf": kubectl('file("app.yaml")'), "chart/values.yaml": "tolerations: {key: b}\n" };
+  await check({ ...byName, ...files, "app.yaml": application("{key: a, operator: Exists}") });
+  await check({ ...byName, ...files, "app.yaml": application("{key: a, operator: «Exist»}") }, "invalid-toleration");
 });

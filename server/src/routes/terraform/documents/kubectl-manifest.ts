@@ -2,6 +2,7 @@ import { EMBEDDED_VALUES, KUBECTL_MANIFEST } from "../../../catalog/terraform-do
 import { mapsAt } from "../../../scheduling/locate";
 import type { Site } from "../../../scheduling/site";
 import { isTrue, type Value, valueAt } from "../../../values/value";
+import { LOOSE_FILE } from "../../helm/installs/scope-files";
 import { linksIn } from "../../helm/installs/search";
 import { identityOf, sitesOfObject } from "../../kubernetes/objects";
 import { argumentOf, type Live, liveResources } from "../arguments";
@@ -28,14 +29,20 @@ export function* kubectlSites(plan: Plan): Iterable<Site> {
   const { project } = plan;
   for (const resource of kubectlObjects(plan)) {
     const { object } = resource;
-    // An Application in a file of its own is judged with the chart that it names.
-    if (linksIn(object.origin.span.file, project).some(({ folder }) => folder !== undefined)) continue;
+    if (installsLocalChart(resource, plan)) continue;
     const mode = argumentOf(resource, "server_side_apply");
     const isStrict = mode?.kind === "scalar" && isTrue(mode);
     const fate = isStrict ? "the API server refuses it" : `${KUBECTL_MANIFEST} drops it without a word`;
     yield* sitesOfObject(object, project.settings).map((site) => delivered(site, fate));
     yield* embeddedSites(resource);
   }
+}
+
+/** Such an object, in a YAML file of its own, is judged with the chart that it names. */
+export function installsLocalChart({ object }: Applied, { project }: Plan): boolean {
+  const { file } = object.origin.span;
+  const isInstall = ["Application", "ApplicationSet", "HelmRelease"].includes(identityOf(object).kind ?? "");
+  return isInstall && LOOSE_FILE.test(file) && linksIn(file, project).some(({ folder }) => folder !== undefined);
 }
 
 /** The lists in an object's strings: a chart's values, or a node's settings. */

@@ -9,11 +9,10 @@ import { fieldAt, isListSite, type ListSite, type Site } from "../../../scheduli
 import { withoutBlanks } from "../../../terraform/evaluate/placeholders";
 import { labelOf } from "../../../terraform/syntax/walk";
 import { type Field, isNull, isString, type MapValue, type Value } from "../../../values/value";
-import { linksIn } from "../../helm/installs/search";
 import { identityOf, sitesOfObject } from "../../kubernetes/objects";
 import { argumentOf, isLive, type Live } from "../arguments";
 import { delivered } from "../documents/delivery";
-import { embeddedSites } from "../documents/kubectl-manifest";
+import { embeddedSites, installsLocalChart } from "../documents/kubectl-manifest";
 import type { Plan, Planned } from "../plan";
 import { ComputedFields, type Steps } from "./computed-fields";
 import { blankSites, neverEmptied } from "./manifest-blanks";
@@ -43,8 +42,7 @@ export function manifestsOf(plan: Plan): readonly Manifest[] {
 export function* manifestSites(plan: Plan): Iterable<Site> {
   for (const manifest of manifestsOf(plan)) {
     const { object } = manifest;
-    // An Application in a file of its own is judged with the chart that it names.
-    if (linksIn(object.origin.span.file, plan.project).some(({ folder }) => folder !== undefined)) continue;
+    if (installsLocalChart(manifest, plan)) continue;
     yield* embeddedSites(manifest);
     for (const found of sitesOfObject(object, plan.project.settings)) {
       const field = fieldAt(found);
