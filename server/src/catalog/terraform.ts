@@ -121,22 +121,21 @@ export function findTerraformResource(type: string): TerraformResource | undefin
   return TERRAFORM_RESOURCES.find(({ types }) => Object.hasOwn(types, type));
 }
 
-/** Other types that take a list, or get in the way of one. */
-const OTHER_RECEIVERS = [...Object.keys(MANIFEST.types), ...METADATA_WRITERS];
+/** The types that take a list, or get in the way of one. */
+const RECEIVERS = [
+  ...[...TERRAFORM_RESOURCES, MANIFEST].flatMap(({ types }) => Object.keys(types)),
+  ...METADATA_WRITERS,
+  ...DOCUMENT_RECEIVERS,
+];
 
 /** Whether what a resource of this type is given reaches Kubernetes, and so wants its spelling. */
 export function isReceiverOfKubernetes(type: string): boolean {
-  return findTerraformResource(type) !== undefined || [...OTHER_RECEIVERS, ...DOCUMENT_RECEIVERS].includes(type);
+  return RECEIVERS.includes(type);
 }
 
 /** Whether text may declare a resource that we read. Far cheaper than parsing it. */
 export function mentionsReceiver(text: string): boolean {
-  const types = [
-    ...TERRAFORM_RESOURCES.flatMap((row) => Object.keys(row.types)),
-    ...OTHER_RECEIVERS,
-    ...DOCUMENT_RECEIVERS,
-  ];
-  return types.some((type) => text.includes(type));
+  return RECEIVERS.some((type) => text.includes(type));
 }
 
 /** Whether text may declare a Pod to which admission adds tolerations. */

@@ -2,7 +2,7 @@
 import { evaluate } from "../../terraform/evaluate/evaluate";
 import { isPlaceholder, withoutBlanks } from "../../terraform/evaluate/placeholders";
 import type { Scope } from "../../terraform/evaluate/scope";
-import { expandDynamic } from "../../terraform/modules/expansion";
+import { expandDynamic, type Instance } from "../../terraform/modules/expansion";
 import { attributeOf, blocksOf, isDynamic, labelOf, nameOf } from "../../terraform/syntax/walk";
 import { hasPieces } from "../../terraform/text/pieces";
 import { isNull, isString, type Value } from "../../values/value";
@@ -24,14 +24,26 @@ export function isLive(planned: Planned): planned is Live {
   return planned.scope !== undefined;
 }
 
-/** Those that are known to exist. */
-export function nestedIn({ block, scope }: LiveBlock, type: string): LiveBlock[] {
-  return block.items.flatMap((item): LiveBlock[] => {
+export interface Nested {
+  readonly blocks: readonly (LiveBlock & Instance)[];
+  /** Whether there may be others, or one that stands in may not exist. */
+  readonly partial: boolean;
+}
+
+/** The blocks of a type, with each turn of a dynamic one. */
+export function expandNested({ block, scope }: LiveBlock, type: string): Nested {
+  const parts = block.items.flatMap((item): Nested[] => {
     if (item.kind !== "block" || nameOf(item) !== type) return [];
-    if (!isDynamic(item)) return [{ block: item, scope }];
-    const turns = expandDynamic(item, scope).instances.filter(({ standsIn }) => !standsIn);
-    return blocksOf(item, "content").flatMap((content) => turns.map((turn) => ({ block: content, scope: turn.scope })));
+    if (!isDynamic(item)) return [{ blocks: [{ block: item, scope }], partial: false }];
+    const [[content], { instances, partial }] = [blocksOf(item, "content"), expandDynamic(item, scope)];
+    return [{ blocks: content ? instances.map((turn) => ({ ...turn, block: content })) : [], partial }];
   });
+  return { blocks: parts.flatMap(({ blocks }) => blocks), partial: parts.some(({ partial }) => partial) };
+}
+
+/** Those that are known to exist. */
+export function nestedIn(parent: LiveBlock, type: string): LiveBlock[] {
+  return expandNested(parent, type).blocks.filter(({ standsIn }) => !standsIn);
 }
 
 /** Undefined if it is left out or null. */

@@ -47,6 +47,7 @@ export class Plan {
   readonly skipped: NotChecked[] = [];
   private readonly modules: PlannedModule[] = [];
   private readonly switchedOff = new Set<Module>();
+  private readonly results = new Map<unknown, unknown>();
 
   constructor(
     readonly project: Project,
@@ -73,6 +74,12 @@ export class Plan {
       const inputs = { assignments: undefined, key: instance.keyOf(call) };
       this.add(new ModuleInstance(module, this.configuration, inputs), false, false, way);
     }
+  }
+
+  /** For what several receivers read. */
+  once<T>(read: (plan: Plan) => T): T {
+    if (!this.results.has(read)) this.results.set(read, read(this));
+    return this.results.get(read) as T;
   }
 
   /** The top-level blocks of a type in every module below the root, those that lead to no receiver too. */

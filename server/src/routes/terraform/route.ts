@@ -36,9 +36,11 @@ function rootSubject(root: string, project: Project): Subject {
 
 /** A template, a document or a chart that Terraform hands on. */
 function subjectsOfInput(file: string, project: Project): Subject[] | undefined {
-  const roots = rootsThatMayRead(file, project).filter((root) => {
+  const candidates = rootsThatMayRead(file, project);
+  const ofHelm = candidates.length > 0 ? helmRoute.subjectsOf(file, project) : undefined;
+  const roots = candidates.filter((root) => {
     const { documents, templates, charts } = inspectRoot(root, project);
-    const isInChart = [...charts].some((chart) => isInside(chart, file) && helmRoute.subjectsOf(file, project));
+    const isInChart = ofHelm !== undefined && [...charts].some((chart) => isInside(chart, file));
     return documents.has(file) || templates.has(file) || isInChart;
   });
   if (roots.length === 0) return undefined;
@@ -46,7 +48,7 @@ function subjectsOfInput(file: string, project: Project): Subject[] | undefined 
     id: `terraform-remainder:${file}:${roots.join("\0")}`,
     inspect: () => inspectRest(file, roots, project),
   };
-  const others = helmRoute.subjectsOf(file, project) ?? (kubernetesRoute.subjectsOf(file, project) ? [rest] : []);
+  const others = ofHelm ?? (kubernetesRoute.subjectsOf(file, project) ? [rest] : []);
   return [...roots.map((root) => rootSubject(root, project)), ...others];
 }
 

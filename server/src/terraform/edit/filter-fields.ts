@@ -1,12 +1,12 @@
-import type { Data, Patch, Syntax } from "../../values/edit";
+import { type Data, innermost, type Patch, type Syntax } from "../../values/edit";
 import { textOf } from "../syntax/walk";
 import { patchOf } from "./patch";
 import { printData } from "./print";
 import { NodeSyntax } from "./syntax";
 
 /** Puts a loop around the list that a property holds, which takes the fields with these values out of each entry. */
-export function filterFields(property: Syntax | undefined, unwanted: readonly Data[]): Patch | undefined {
-  if (property?.inner) return filterFields(property.inner, unwanted);
+export function filterFields(syntax: Syntax | undefined, unwanted: readonly Data[]): Patch | undefined {
+  const property = syntax && innermost(syntax);
   if (!(property instanceof NodeSyntax) || property.node.kind !== "property") return undefined;
   const { value } = property.node;
   const written = textOf(value).replaceAll("\r\n", "\n");

@@ -5,6 +5,7 @@ import { isInside } from "../../values/paths";
 import type { Block } from "../syntax/ast";
 import { attributeOf, labelOf, stringOf } from "../syntax/walk";
 import { allows, parseConstraint } from "./constraints";
+import { sourceOf } from "./module";
 import { PUBLIC_REGISTRY } from "./providers";
 
 export interface Download {
@@ -55,7 +56,7 @@ function fieldIn(data: unknown, name: string): unknown {
 
 /** False once the call has been edited so that `init` would download something else. */
 export function isCurrent({ source, version }: Download, call: Block): boolean {
-  const written = stringOf(attributeOf(call, "source")?.value);
+  const written = sourceOf(call);
   if (written === undefined || plainAddress(written) !== plainAddress(source)) return false;
   const constraint = attributeOf(call, "version");
   if (!constraint) return true;

@@ -67,8 +67,12 @@ export function isOverridden(block: Block): boolean {
   return !block.file.items.includes(block);
 }
 
+export function sourceOf(call: Block): string | undefined {
+  return stringOf(attributeOf(call, "source")?.value);
+}
+
 /** The path that a `module` block names, if it is a local one. */
 export function localSourceOf(call: Block): string | undefined {
-  const source = stringOf(attributeOf(call, "source")?.value);
+  const source = sourceOf(call);
   return source !== undefined && /^\.\.?[/\\]/.test(source) ? source.replaceAll("\\", "/") : undefined;
 }

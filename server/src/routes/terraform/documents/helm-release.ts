@@ -8,7 +8,7 @@ import { textOf } from "../../../terraform/syntax/walk";
 import { groupBy } from "../../../values/group";
 import { isInside } from "../../../values/paths";
 import { spanKey } from "../../../values/span";
-import type { Field, Value } from "../../../values/value";
+import { type Field, isPartial, type Value } from "../../../values/value";
 import { isChart } from "../../helm/chart-files";
 import { inspectChart } from "../../helm/inspect";
 import { type Given, type Override, sitesInForce, withAssignments } from "../../helm/override";
@@ -67,14 +67,14 @@ function read(release: Live, plan: Plan): Release[] {
       .map((written) => ({ written, isNamed: true, isShared: mayServeOthers(text, written, plan) })),
   );
   const isOpen =
-    (values !== undefined && (values.kind !== "list" || values.partial === true)) ||
+    (values !== undefined && (values.kind !== "list" || isPartial(values))) ||
     documents.some((each) => !each || each.some(({ kind }) => kind !== "map"));
-  const folder = chartOf(release, plan);
-  const chart = argumentOf(release, "chart");
+  const chart = knownText(argumentOf(release, "chart"));
+  const folder = folderOf(chart, release, plan);
   return [
     {
       folder,
-      chartId: folder ?? knownText(chart) ?? textOf(release.block),
+      chartId: folder ?? chart ?? textOf(release.block),
       given: withAssignments(given, assignments, isOpen),
       unparsed: sets.flatMap((entries) => unparsedSites(entries, HELM_RELEASE)),
     },
@@ -82,8 +82,8 @@ function read(release: Live, plan: Plan): Release[] {
 }
 
 /** A path is relative to where Terraform runs. A `repository` that is no URL is a folder. */
-function chartOf(release: Live, { root, project }: Plan): string | undefined {
-  const [chart, given] = [knownText(argumentOf(release, "chart")), argumentOf(release, "repository")];
+function folderOf(chart: string | undefined, release: Live, { root, project }: Plan): string | undefined {
+  const given = argumentOf(release, "repository");
   const repository = given ? knownText(given) : "";
   if (chart === undefined || repository === undefined || `${repository}${chart}`.includes("://")) return undefined;
   const folder = resolve(root, chart.includes("/") ? "" : repository, chart);

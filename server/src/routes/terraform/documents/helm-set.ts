@@ -10,9 +10,8 @@ import { evaluate } from "../../../terraform/evaluate/evaluate";
 import { isPlaceholder } from "../../../terraform/evaluate/placeholders";
 import { editableIn, type Scope, writtenAt } from "../../../terraform/evaluate/scope";
 import { asText, list, map, string, unknown, unlessRefused } from "../../../terraform/evaluate/values";
-import { expandDynamic } from "../../../terraform/modules/expansion";
 import type { Block } from "../../../terraform/syntax/ast";
-import { blocksOf, isDynamic, nameOf, nameRangeOf, spanOf } from "../../../terraform/syntax/walk";
+import { nameOf, nameRangeOf, spanOf } from "../../../terraform/syntax/walk";
 import { piecesOf } from "../../../terraform/text/pieces";
 import { combine, type Edit, type Patch } from "../../../values/edit";
 import { stringOf } from "../../../values/pieces";
@@ -21,7 +20,7 @@ import { fieldOf, isNull, isPartial, type Value, valueAt, write } from "../../..
 import { assignmentOf, passedValue, unknownAt } from "../../helm/installs/parameters";
 import { parsePath, typeOf } from "../../helm/set-syntax";
 import type { Assignment } from "../../helm/set-values";
-import { argumentOf, knownText, type Live } from "../arguments";
+import { argumentOf, expandNested, knownText, type Live, type LiveBlock } from "../arguments";
 
 /** In the order in which the provider applies them. */
 export const SET_ARGUMENTS = ["set", "set_list", "set_sensitive", "set_wo"];
@@ -32,26 +31,16 @@ const BREAKS_PARSE = /^\[[^=]*[^\\=],[^=]*$/;
 /** The entries under one name, as a list of maps in either syntax. */
 export function entriesOf(release: Live, name: string): Value {
   const { block, scope } = release;
-  const blocks = block.items.filter((item): item is Block => item.kind === "block" && nameOf(item) === name);
-  const last = blocks.at(-1);
+  const last = block.items.findLast((item): item is Block => item.kind === "block" && nameOf(item) === name);
   if (!last) return argumentOf(release, name) ?? list([], { span: spanOf(block) });
 
-  const expansions = blocks.map((each) => {
-    const [content] = blocksOf(each, "content");
-    if (!isDynamic(each)) return { items: [entryIn(each, scope)], partial: false };
-    const { instances, partial } = expandDynamic(each, scope);
-    return { items: content ? instances.map((instance) => entryIn(content, instance.scope)) : [], partial };
-  });
+  const { blocks, partial } = expandNested(release, name);
   const append = (edit: Edit): Patch | undefined =>
     edit.op === "append" ? patchOf(last.file, appendBlocks(last, edit.entries)) : undefined;
-  return list(
-    expansions.flatMap(({ items }) => items),
-    { span: spanOf(last), syntax: editableIn(scope, { write: append }) },
-    expansions.some(({ partial }) => partial),
-  );
+  return list(blocks.map(entryIn), { span: spanOf(last), syntax: editableIn(scope, { write: append }) }, partial);
 }
 
-function entryIn(body: Block, scope: Scope): Value {
+function entryIn({ block: body, scope }: LiveBlock): Value {
   const fields = body.items.flatMap((item) => {
     if (item.kind !== "attribute") return [];
     const origin = { span: spanOf(item, nameRangeOf(item)), syntax: editableIn(scope, new ItemsSyntax([item])) };

@@ -16,7 +16,11 @@ export interface Applied extends Live {
 }
 
 /** Those that speak of a list. Of several documents in one body, only the first is applied. */
-export function kubectlObjects(plan: Plan): Applied[] {
+export function kubectlObjects(plan: Plan): readonly Applied[] {
+  return plan.once(readObjects);
+}
+
+function readObjects(plan: Plan): Applied[] {
   return liveResources(plan, [KUBECTL_MANIFEST]).flatMap((resource) => {
     const body = argumentOf(resource, "yaml_body");
     const [object] = (body && speaksOfList(body) ? resource.scope.reading.documents(body) : undefined) ?? [];

@@ -6,8 +6,8 @@ import type { ListSite, Site } from "../../../scheduling/site";
 import { evaluate } from "../../../terraform/evaluate/evaluate";
 import { isBlank, withoutBlanks } from "../../../terraform/evaluate/placeholders";
 import { list, map, otherUsersOf } from "../../../terraform/evaluate/values";
-import { localSourceOf } from "../../../terraform/modules/module";
-import { attributeOf, labelOf, nameRangeOf, spanOf, stringOf } from "../../../terraform/syntax/walk";
+import { localSourceOf, sourceOf } from "../../../terraform/modules/module";
+import { labelOf, nameRangeOf, spanOf } from "../../../terraform/syntax/walk";
 import { contains } from "../../../values/span";
 import { fieldOf, type MapValue, type Value, valueAt } from "../../../values/value";
 import { assignedValues } from "../../helm/set-values";
@@ -42,13 +42,9 @@ export function* remoteModuleSites(plan: Plan): Iterable<Site> {
     const owner = labelOf(call.block);
     const passed = locateByShape(withoutBlanks(given), owner).flatMap(asPassed);
     const assigned = assignedIn(given, call).flatMap((values) => locateByShape(values, owner));
-    const sites = [...passed, ...(PASSES_SET.test(sourceOf(call)) ? assigned : assigned.flatMap(asPassed))];
+    const sites = [...passed, ...(PASSES_SET.test(sourceOf(call.block) ?? "") ? assigned : assigned.flatMap(asPassed))];
     yield* sites.map((site) => delivered(site, DROPPED_OR_REFUSED));
   }
-}
-
-function sourceOf({ block }: Live): string {
-  return stringOf(attributeOf(block, "source")?.value) ?? "";
 }
 
 function argumentsOf({ block, scope }: Live): MapValue {
@@ -83,19 +79,20 @@ function asPassed({ holder, entries, owner }: ListSite): ListSite[] {
 }
 
 function deafSites(call: Live, given: MapValue): Site[] {
-  return DEAF_ARGUMENTS.filter((row) => row.source.test(sourceOf(call))).flatMap(({ groups, owner, advice }) =>
-    groups
-      .flatMap((path) =>
-        path.reduce<Value[]>((values, name) => values.flatMap((each) => membersOf(each, name)), [given]),
-      )
-      .flatMap((group) => {
-        const field = fieldOf(group, "taints");
-        if (!field || isBlank(field.value) || field.value.kind === "unknown") return [];
-        // Other code may read the field to build the user data from it, which then has the taints.
-        const isRead = !contains(spanOf(call.block), field.origin.span) && otherUsersOf(field.origin).length > 0;
-        if (isRead || textsIn(group).some(speaksOfList)) return [];
-        return { kind: "misplaced", owner, field, holds: "taints", advice };
-      }),
+  return DEAF_ARGUMENTS.filter((row) => row.source.test(sourceOf(call.block) ?? "")).flatMap(
+    ({ groups, owner, advice }) =>
+      groups
+        .flatMap((path) =>
+          path.reduce<Value[]>((values, name) => values.flatMap((each) => membersOf(each, name)), [given]),
+        )
+        .flatMap((group) => {
+          const field = fieldOf(group, "taints");
+          if (!field || isBlank(field.value) || field.value.kind === "unknown") return [];
+          // Other code may read the field to build the user data from it, which then has the taints.
+          const isRead = !contains(spanOf(call.block), field.origin.span) && otherUsersOf(field.origin).length > 0;
+          if (isRead || textsIn(group).some(speaksOfList)) return [];
+          return { kind: "misplaced", owner, field, holds: "taints", advice };
+        }),
   );
 }
 

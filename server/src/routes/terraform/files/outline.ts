@@ -25,7 +25,7 @@ const READS_FILE = /\b(templatefile|file|filebase64)\s*\(/;
 
 export function outlineOf(folder: string, project: Project): Outline {
   const read = (): Outline => {
-    const sources = textsIn(folder, project);
+    const sources = fileTextsIn(folder, project);
     const texts = sources.filter((text) => text !== undefined);
     const paths = texts.flatMap((text) => [...text.matchAll(LOCAL_SOURCE)].map(([, path = ""]) => path));
     const readsFile = texts.some((text) => READS_FILE.test(text));
@@ -41,7 +41,7 @@ export function outlineOf(folder: string, project: Project): Outline {
 }
 
 /** Those of the module's files and its variable files. Undefined stands for one that cannot be read. */
-export function textsIn(folder: string, project: Project): (string | undefined)[] {
+export function fileTextsIn(folder: string, project: Project): (string | undefined)[] {
   const names = fileNamesIn(folder, project);
   return [...configurationFiles(names), ...variableFiles(names)].flatMap((name) => {
     const source = attempt(() => project.read(join(folder, name)));

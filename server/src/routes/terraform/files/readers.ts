@@ -4,7 +4,7 @@ import { groupBy } from "../../../values/group";
 import { isInside } from "../../../values/paths";
 import type { Project } from "../../route";
 import { leadsTo, moduleFolders, rootsOf } from "./module-graph";
-import { textsIn } from "./outline";
+import { fileTextsIn } from "./outline";
 
 /** A name that follows or precedes a slash, or is all of a string. */
 const PATH_NAME = /(?<=["/])[^\s"/${}*]+(?=["/])/g;
@@ -38,6 +38,8 @@ function readersIn(project: Project): Readers {
 }
 
 function namesIn(folder: string, project: Project): readonly string[] {
-  const find = (): string[] => [...new Set(textsIn(folder, project).flatMap((text) => text?.match(PATH_NAME) ?? []))];
+  const find = (): string[] => [
+    ...new Set(fileTextsIn(folder, project).flatMap((text) => text?.match(PATH_NAME) ?? [])),
+  ];
   return project.memo(`terraform-names:${folder}`, find, { comparable: true });
 }

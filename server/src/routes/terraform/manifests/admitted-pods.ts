@@ -7,7 +7,8 @@ import { readEntry } from "../../../scheduling/entry";
 import type { AdmittedPod } from "../../../scheduling/managed-list";
 import { addBlocks } from "../../../terraform/edit/resources";
 import { isDeclared } from "../../../terraform/evaluate/restrictions";
-import { attributeOf, labelOf, spanOf, stringOf } from "../../../terraform/syntax/walk";
+import { sourceOf } from "../../../terraform/modules/module";
+import { labelOf, spanOf } from "../../../terraform/syntax/walk";
 import { type Field, fieldOf, isNull, isString, itemsAt, type Value, valueAt, write } from "../../../values/value";
 import { identityOf } from "../../kubernetes/objects";
 import { nestedIn, settingOf } from "../arguments";
@@ -101,7 +102,7 @@ function causesOf(
 
 function toleratingCluster(plan: Plan): AdmittedPod["cluster"] {
   for (const block of ["resource", "data", "module"].flatMap((type) => plan.declarations(type))) {
-    const source = stringOf(attributeOf(block, "source")?.value) ?? "";
+    const source = sourceOf(block) ?? "";
     const service = TOLERATING_SERVICES.find(({ types, module }) =>
       block.type === "module" ? module.test(source) : types.includes(labelOf(block)),
     );

@@ -27,16 +27,13 @@ export interface Manifest extends Live {
   readonly provider: ProviderInForce | undefined;
 }
 
-const manifestsByPlan = new WeakMap<Plan, readonly Manifest[]>();
-
 export function manifestsOf(plan: Plan): readonly Manifest[] {
-  const manifests =
-    manifestsByPlan.get(plan) ??
-    [...plan.resources(MANIFEST.provider, (type) => Object.hasOwn(MANIFEST.types, type))].flatMap(
-      (planned) => readManifest(planned, plan) ?? [],
-    );
-  manifestsByPlan.set(plan, manifests);
-  return manifests;
+  return plan.once(readManifests);
+}
+
+function readManifests(plan: Plan): Manifest[] {
+  const instances = plan.resources(MANIFEST.provider, (type) => Object.hasOwn(MANIFEST.types, type));
+  return [...instances].flatMap((planned) => readManifest(planned, plan) ?? []);
 }
 
 export function* manifestSites(plan: Plan): Iterable<Site> {

@@ -18,7 +18,7 @@ const NAME_REFERENCE = /^(\w+)\.([\w-]+)(?:\[[^\]]*\])?\.(?:(?:manifest|object)\
 
 /** Undefined unless exactly one definition fits, and its whole list is known. */
 export function runtimeClassNamed(name: Value, pod: Planned, plan: Plan): RuntimeClass | undefined {
-  const [definition, ...others] = classesOf(plan).filter((each) => isNamed(each, name, pod, plan));
+  const [definition, ...others] = plan.once(classesOf).filter((each) => isNamed(each, name, pod, plan));
   const holder = fieldOf(valueAt(definition?.object, "scheduling"), "tolerations");
   if (!definition || others.length > 0 || holder?.value.kind !== "list" || holder.value.partial) return undefined;
   return {
@@ -28,12 +28,8 @@ export function runtimeClassNamed(name: Value, pod: Planned, plan: Plan): Runtim
   };
 }
 
-const classesByPlan = new WeakMap<Plan, readonly Applied[]>();
-
 function classesOf(plan: Plan): readonly Applied[] {
-  const classes = classesByPlan.get(plan) ?? [...manifestsOf(plan), ...kubectlObjects(plan)].filter(isClass);
-  classesByPlan.set(plan, classes);
-  return classes;
+  return [...manifestsOf(plan), ...kubectlObjects(plan)].filter(isClass);
 }
 
 function isClass({ object }: Applied): boolean {
