@@ -3,11 +3,29 @@ export type ListKind = "taints" | "tolerations";
 /** What a field of an entry is for, whatever its dialect calls it. */
 export type Role = "key" | "operator" | "value" | "effect" | "seconds" | "timeAdded";
 
+/** How the entries of a list are laid out. */
+export type Form =
+  /** A list of maps. */
+  | "list"
+  /** One map in place of the list. */
+  | "single"
+  /** Maps under names of the user's choice. */
+  | "map"
+  /** A list of `key=value:Effect` strings. */
+  | "strings"
+  /** Such strings as one, with commas between them. */
+  | "joined"
+  /** A map from each key to `value:Effect`. */
+  | "table";
+
 /** How one tool wants a list of taints or tolerations written. */
 export interface Dialect {
   readonly holds: ListKind;
-  /** `single` is one entry in place of the list. */
-  readonly form: "list" | "single";
+  readonly form: Form;
+  /** A form that is taken as well. With `joined`, each string of a list may hold several taints too. */
+  readonly otherForm?: Form;
+  /** What a table takes besides `value:Effect`: an effect with no colon, or a list of such strings. */
+  readonly tableTakes?: "bare-effect" | "lists";
   readonly fields: Readonly<Partial<Record<Role, string>>>;
   /** Fields that must be written. Of these, only a value may be empty. */
   readonly required: readonly Role[];
@@ -17,6 +35,14 @@ export interface Dialect {
   readonly comparisons?: boolean;
   /** What no two entries may share. `entry` is everything but the seconds. */
   readonly unique?: "key-effect" | "key" | "entry";
+  /**
+   * Set if an object's lists of this dialect end on one node, and so must be unique together. With `merged`, an exact
+   * copy of an entry of another list does no harm.
+   */
+  readonly joint?: "appended" | "merged";
+  /** A limit on the whole key, prefix included, that is stricter than Kubernetes'. */
+  readonly longestKey?: number;
+  readonly mostEntries?: number;
   /** Whether a key is needed without Exists, and NoExecute with seconds. */
   readonly podRules?: boolean;
   /** Whether numbers and booleans become strings, and digits a number, before anything is checked. */
@@ -36,6 +62,8 @@ export interface Dialect {
 }
 
 export const EFFECTS = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
+/** As the APIs of EKS and GKE spell them, in the same order. */
+export const CLOUD_EFFECTS = ["NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE"];
 const DEVICE_EFFECTS = ["NoSchedule", "NoExecute", "None"];
 const API_SERVER = "the API server";
 
@@ -78,15 +106,33 @@ export const NODE_TAINTS: Dialect = {
 
 export const KUBEADM_TAINTS: Dialect = { ...NODE_TAINTS, emptyListCounts: true, decoder: "kubeadm" };
 
+/** What most tools that make nodes take: a Node's taints, less `timeAdded`. */
+export const POOL_TAINTS: Dialect = { ...NODE_TAINTS, fields: { key: "key", value: "value", effect: "effect" } };
+
+/** Strings that a tool hands on to the kubelet. */
+export const TAINT_STRINGS: Dialect = {
+  ...POOL_TAINTS,
+  form: "strings",
+  decoder: "the kubelet",
+  validator: "the kubelet",
+};
+
+/** The value of `--register-with-taints`. */
+export const KUBELET_FLAG_TAINTS: Dialect = { ...TAINT_STRINGS, form: "joined" };
+
 export const KUBELET_TAINTS: Dialect = {
-  ...NODE_TAINTS,
-  fields: { key: "key", value: "value", effect: "effect" },
+  ...POOL_TAINTS,
   decoder: "the kubelet",
   unknownFieldFate: "the kubelet does not use it",
 };
 
 /** Its schema lets a repeat through, and the controller then never makes the pool ready. */
-export const KARPENTER_TAINTS: Dialect = { ...NODE_TAINTS, neverEmpty: ["value"], validator: "Karpenter" };
+export const KARPENTER_TAINTS: Dialect = {
+  ...NODE_TAINTS,
+  neverEmpty: ["value"],
+  joint: "appended",
+  validator: "Karpenter",
+};
 
 export const DEVICE_TAINTS: Dialect = { ...NODE_TAINTS, effects: DEVICE_EFFECTS, unique: undefined };
 
@@ -97,3 +143,8 @@ export const KUBERNETES_DIALECTS: Readonly<Record<ListKind, Dialect>> = {
   tolerations: POD_TOLERATIONS,
   taints: NODE_TAINTS,
 };
+
+/** An effect of any dialect, as a Node spells it. */
+export function nodeEffect(effect: string): string {
+  return EFFECTS[CLOUD_EFFECTS.indexOf(effect)] ?? effect;
+}

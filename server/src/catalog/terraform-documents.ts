@@ -1,5 +1,5 @@
 // The resources and modules that hand a list on inside a document, and what each makes of it.
-import { type Dialect, NODE_TAINTS } from "./dialects";
+import { type Dialect, POOL_TAINTS } from "./dialects";
 import { type Path, pathOf } from "./resource";
 
 export const HELM_RELEASE = "helm_release";
@@ -27,8 +27,9 @@ export const EMBEDDED_VALUES: Readonly<Record<string, readonly Path[]>> = {
 
 /** It lets through a repeat, and any effect made of letters. The kubelet then refuses those. */
 export const BOTTLEROCKET_TAINTS: Dialect = {
-  ...NODE_TAINTS,
-  fields: { key: "key", value: "value", effect: "effect" },
+  ...POOL_TAINTS,
+  form: "table",
+  tableTakes: "lists",
   decoder: "Bottlerocket",
   validator: "a Bottlerocket node",
 };

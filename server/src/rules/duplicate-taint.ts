@@ -1,3 +1,5 @@
+import type { Entry } from "../scheduling/entry";
+import type { ListSite } from "../scheduling/site";
 import { quote } from "../values/spelling";
 import { pairOf, removal, repeats } from "./entry-faults";
 import { nodeExample } from "./examples";
@@ -9,6 +11,8 @@ export const duplicateTaint: Rule = {
   summary: "One node has two taints with the same key and effect.",
   explanation: `Kubernetes identifies a taint by its key and effect. It refuses a node that has a pair twice, even with two
 different values. kubeadm and the kubelet accept such a configuration, and fail later as they register the node.
+
+Lists that end on one node count together, as a Karpenter pool's \`taints\` and \`startupTaints\` do.
 
 One key with different effects is valid.`,
   example: nodeExample(
@@ -23,17 +27,43 @@ One key with different effects is valid.`,
     if (site.kind !== "taints" || !site.dialect.unique) return;
     const { dialect } = site;
 
-    for (const [taint, first] of repeats(site.entries, (entry) => pairOf(entry, dialect))) {
+    for (const { taint, first, otherList } of repeatsIn(site)) {
       const isSame = taint.value.text !== undefined && taint.value.text === first.value.text;
+      const twice = otherList ? `is also in ${quote(otherList.holder.name)}, for the same nodes` : "is given twice";
       const wayOut = isSame ? "Remove the repeat." : "A different value does not help: keep one of the two.";
       yield {
         at: taint.written.origin,
-        message: `The taint ${quote(pairOf(taint, dialect) ?? "")} is given twice, and ${dialect.validator} refuses a repeated key and effect. ${wayOut}`,
+        message: `The taint ${quote(pairOf(taint, dialect) ?? "")} ${twice}, and ${dialect.validator} refuses a repeated key and effect. ${wayOut}`,
         related: [{ at: first.written.origin.span, message: "First given here." }],
-        fixes: isSame
-          ? [safeFix("Remove the repeated taint", removal(taint, first))]
-          : [unsafeFix("Remove this taint", removal(taint)), unsafeFix("Remove the earlier taint", removal(first))],
+        // Two lists differ in meaning or in reach, so it matters which keeps it.
+        fixes:
+          isSame && !otherList
+            ? [safeFix("Remove the repeated taint", removal(taint, first))]
+            : [unsafeFix("Remove this taint", removal(taint)), unsafeFix("Remove the earlier taint", removal(first))],
       };
     }
   },
 };
+
+interface Repeat {
+  readonly taint: Entry;
+  readonly first: Entry;
+  /** Set if `first` is in another list. */
+  readonly otherList?: ListSite;
+}
+
+function* repeatsIn({ entries, dialect, earlier = [] }: ListSite): Iterable<Repeat> {
+  const pair = (entry: Entry): string | undefined => pairOf(entry, dialect);
+  const own = new Map(repeats(entries, pair));
+  const others = earlier.flatMap((otherList) => otherList.entries.map((first) => ({ first, otherList })));
+  const firstWith = new Map(others.toReversed().map((other) => [pair(other.first), other]));
+  for (const taint of entries) {
+    const [first, other] = [own.get(taint), pair(taint) === undefined ? undefined : firstWith.get(pair(taint))];
+    if (first) yield { taint, first };
+    else if (other && (dialect.joint !== "merged" || differ(taint, other.first))) yield { taint, ...other };
+  }
+}
+
+function differ({ value: one }: Entry, { value: other }: Entry): boolean {
+  return one.text !== undefined && other.text !== undefined && one.text !== other.text;
+}

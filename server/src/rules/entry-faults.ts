@@ -1,5 +1,5 @@
 // The faults that a taint and a toleration can both have.
-import type { Dialect } from "../catalog/dialects";
+import { type Dialect, nodeEffect } from "../catalog/dialects";
 import { type Entry, hasRepeatedField, type Part } from "../scheduling/entry";
 import { keyFault, parseTaintString, valueFault } from "../scheduling/names";
 import type { ListSite } from "../scheduling/site";
@@ -53,7 +53,7 @@ function namesIn({ written, extras }: Entry): string[] {
 
 export function badKey(entry: Entry, dialect: Dialect): Problem | undefined {
   const { text, field } = entry.key;
-  const fault = text ? keyFault(text) : undefined;
+  const fault = text ? (keyFault(text) ?? lengthFault(text, dialect)) : undefined;
   if (!text || !field || !fault) return undefined;
   const refused = `${capital(dialect.validator)} refuses the key ${quote(text)}`;
   const at = field.value.origin;
@@ -74,6 +74,12 @@ export function badKey(entry: Entry, dialect: Dialect): Problem | undefined {
   return { at, message: `${refused}: ${fault}.`, fixes: [trimmed(entry.key, keyFault)] };
 }
 
+function lengthFault({ length }: string, { longestKey = Infinity }: Dialect): string | undefined {
+  return length > longestKey
+    ? `a key may have ${longestKey} characters with its prefix, and this has ${length}`
+    : undefined;
+}
+
 export function badValue({ value }: Entry, { validator }: Dialect): Problem | undefined {
   const fault = value.text && valueFault(value.text);
   if (!value.text || !value.field || !fault) return undefined;
@@ -86,7 +92,9 @@ export function badValue({ value }: Entry, { validator }: Dialect): Problem | un
 
 function trimmed({ text = "", field }: Part, faultOf: (text: string) => string | undefined): Fix | undefined {
   const to = text.trim();
-  return faultOf(to) ? undefined : safeFix("Remove the white space", write(field?.value, { op: "set", to }));
+  return to === text || faultOf(to)
+    ? undefined
+    : safeFix("Remove the white space", write(field?.value, { op: "set", to }));
 }
 
 /** An effect or operator that is none of its choices. */
@@ -97,10 +105,15 @@ export function badChoice({ text, field }: Part, choices: readonly string[], dia
     (to === meant ? safeFix : unsafeFix)(`Change to ${to}`, write(field.value, { op: "set", to }));
   return {
     at: field.value.origin,
-    message: `${capital(dialect.validator)} refuses the ${field.name} ${quote(text)}. Write ${meant ?? either(choices)}.`,
+    message: `${capital(dialect.validator)} refuses the ${field.name} ${quote(text)}${otherSpelling(text, meant)}. Write ${meant ?? either(choices)}.`,
     // No operator says "not", so each would mean the opposite.
     fixes: (meant ? [meant] : /not|!/i.test(text) ? [] : choices).map(change),
   };
+}
+
+function otherSpelling(text: string, meant: string | undefined): string {
+  if (meant === undefined || nodeEffect(text) !== nodeEffect(meant)) return "";
+  return `, which is how ${text === nodeEffect(text) ? "Kubernetes spells" : "the APIs of EKS and GKE spell"} it`;
 }
 
 export function* emptyFields(entry: Entry, { neverEmpty = [], decoder }: Dialect): Iterable<Problem> {

@@ -1,6 +1,6 @@
 import type { Dialect, Role } from "../catalog/dialects";
 import type { Entry } from "../scheduling/entry";
-import type { Malformed } from "../scheduling/site";
+import type { ListSite, Malformed } from "../scheduling/site";
 import { either, quote } from "../values/spelling";
 import { isNull, isString, write } from "../values/value";
 import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal, setField } from "./entry-faults";
@@ -17,8 +17,11 @@ export const invalidTaint: Rule = {
   explanation: `A taint needs a key and an effect. A key is a name, or \`prefix/name\` with a DNS name as the prefix. A name,
 like a value, has at most 63 letters, digits, \`-\`, \`_\` and \`.\`, and begins and ends with a letter or digit.
 
-Kubernetes spells the effects \`NoSchedule\`, \`PreferNoSchedule\` and \`NoExecute\`. It refuses \`NO_SCHEDULE\`, the spelling
-of the cloud APIs. \`kubeadm config validate\` passes a bad effect, and kubeadm then fails as it marks the node.`,
+Kubernetes spells the effects \`NoSchedule\`, \`PreferNoSchedule\` and \`NoExecute\`. The APIs of EKS and GKE spell them
+\`NO_SCHEDULE\`, \`PREFER_NO_SCHEDULE\` and \`NO_EXECUTE\`, and each side refuses the other's spelling. Many tools pass a bad
+effect on, and fail later as the node registers.
+
+As a string, a taint is \`key=value:Effect\` or \`key:Effect\`, always in Kubernetes' spelling.`,
   example: nodeExample(
     ["taints:", "  - key: dedicated", "    effect: NO_SCHEDULE"],
     ["taints:", "  - key: dedicated", "    effect: NoSchedule"],
@@ -26,6 +29,7 @@ of the cloud APIs. \`kubeadm config validate\` passes a bad effect, and kubeadm 
   *check(site) {
     if (site.kind !== "taints") return;
     yield* (site.malformed ?? []).filter(({ fault }) => fault === "text").map((each) => badText(each, site.dialect));
+    yield* tooMany(site);
     const isIncomplete = (entry: Entry): boolean => missingIn(entry, site.dialect).length > 0;
     yield* judgeEntries(site, isIncomplete, (entry) => faultsOf(entry, site.dialect).filter((fault) => !!fault));
   },
@@ -51,10 +55,24 @@ function faultsOf(entry: Entry, dialect: Dialect): (Problem | undefined)[] {
   ];
 }
 
-function badText({ written, wanted, meant }: Malformed, { decoder }: Dialect): Problem {
+function* tooMany({ entries, dialect: { mostEntries = Infinity, validator } }: ListSite): Iterable<Problem> {
+  const at = entries[mostEntries]?.written.origin;
+  const message = `There are ${entries.length} taints here, and ${validator} refuses more than ${mostEntries}. Remove some.`;
+  if (at) yield { at, message };
+}
+
+function badText({ written, wanted, meant }: Malformed, { validator, form }: Dialect): Problem {
+  if (form !== "table" && isString(written) && written.text === "") {
+    const message = `There is an empty taint here, which ${validator} refuses. Remove it.`;
+    return {
+      at: written.origin,
+      message,
+      fixes: [safeFix("Remove the empty taint", write(written, { op: "remove" }))],
+    };
+  }
   return {
     at: written.origin,
-    message: `${capital(decoder)} refuses ${describe(written)} as a taint. Write it as ${meant ? quote(meant) : wanted}.`,
+    message: `${capital(validator)} refuses ${describe(written)} as a taint. Write it as ${meant ? quote(meant) : wanted}.`,
     fixes: meant ? [safeFix(`Change to ${quote(meant)}`, write(written, { op: "set", to: meant }))] : [],
   };
 }

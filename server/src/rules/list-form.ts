@@ -1,11 +1,14 @@
 // How to repair a value that stands where a list, or one entry of it, belongs.
 import type { Dialect } from "../catalog/dialects";
 import { looksLikeEntry } from "../scheduling/entry";
-import { parseTaintString, type TaintString } from "../scheduling/names";
-import type { DataMap } from "../values/edit";
-import { dataOf, isString, type MapValue, type Value, write } from "../values/value";
+import { parseTaintString, printTaintString, type TaintString } from "../scheduling/names";
+import type { Data, DataMap } from "../values/edit";
+import { groupBy } from "../values/group";
+import { quote } from "../values/spelling";
+import { dataOf, isNull, isString, type MapValue, type Value, write } from "../values/value";
 import { type Fix, safeFix, unsafeFix } from "./rule";
-import { entryNoun } from "./wording";
+import { taintOfRow, taintsIn } from "./taints-in";
+import { entryNoun, wantedForm } from "./wording";
 
 export function toList(value: Value, dialect: Dialect): Fix | undefined {
   const isEmpty =
@@ -50,12 +53,46 @@ function mapToList(map: MapValue, dialect: Dialect): Fix | undefined {
     return (map.repeats?.length ? unsafeFix : safeFix)("Make it a list of one entry", write(map, { op: "wrap" }));
   }
   // Entries under names of their own, or the `key: value:Effect` form of some installers.
-  const to = map.fields.map(({ name, value }) => {
-    if (looksLikeEntry(value, dialect)) return dataOf(value);
-    if (!isString(value)) return undefined;
-    const taint = parseTaintString(`${name}${value.text.includes(":") ? "=" : ":"}${value.text}`, dialect.effects);
+  const to = map.fields.map((field) => {
+    if (looksLikeEntry(field.value, dialect)) return dataOf(field.value);
+    const taint = taintOfRow(field, dialect);
     return taint && entryData(taint, dialect);
   });
   if (map.partial || !to.every((entry) => entry !== undefined)) return undefined;
   return unsafeFix(`Write it as a list of ${dialect.holds}`, write(map, { op: "set", to }));
+}
+
+/** For an entry of a list of strings. */
+export function toTaintString(value: Value, dialect: Dialect): Fix | undefined {
+  if (isNull(value)) return safeFix("Remove the empty taint", write(value, { op: "remove" }));
+  if (value.kind === "list")
+    return value.items.every(isString) ? safeFix("Remove the extra list", write(value, { op: "unwrap" })) : undefined;
+  const [taint, ...others] = taintsIn(value, dialect) ?? [];
+  if (!taint || others.length > 0) return undefined;
+  const to = printTaintString(taint);
+  return (taint.effect ? safeFix : unsafeFix)(`Change to ${quote(to)}`, write(value, { op: "set", to }));
+}
+
+/** Rewrites taints of any form in the dialect's own. */
+export function toForm(value: Value, dialect: Dialect): Fix | undefined {
+  if (dialect.form === "list") return toList(value, dialect);
+  if (dialect.form === "single") return toEntry(value, dialect);
+  const taints = taintsIn(value, dialect);
+  const to = taints && dataIn(taints, dialect);
+  if (!taints || to === undefined) return undefined;
+  const fix = taints.every(({ effect }) => effect) ? safeFix : unsafeFix;
+  return fix(`Write it as ${wantedForm({ ...dialect, otherForm: undefined })}`, write(value, { op: "set", to }));
+}
+
+function dataIn(taints: readonly TaintString[], dialect: Dialect): Data | undefined {
+  if (dialect.form === "strings") return taints.map(printTaintString);
+  if (dialect.form === "joined") return taints.map(printTaintString).join(",");
+  const keys = groupBy(taints, ({ key }) => key);
+  const rows = taints.map((taint): [string, Data] => {
+    const { key, value = "", effect = "" } = taint;
+    if (dialect.form === "table") return [key, `${value}:${effect}`];
+    return [keys.get(key)?.length === 1 ? key : `${key}_${effect.toLowerCase()}`, entryData(taint, dialect)];
+  });
+  // Two taints under one name would be one.
+  return new Map(rows).size === rows.length ? Object.fromEntries(rows) : undefined;
 }

@@ -1,5 +1,5 @@
 // Words that the messages of several rules share.
-import type { Dialect } from "../catalog/dialects";
+import type { Dialect, Form } from "../catalog/dialects";
 import { quote } from "../values/spelling";
 import type { Value } from "../values/value";
 
@@ -9,6 +9,20 @@ export function capital(text: string): string {
 
 export function entryNoun({ holds }: Dialect): "taint" | "toleration" {
   return holds === "taints" ? "taint" : "toleration";
+}
+
+const FORMS: Readonly<Record<Form, string>> = {
+  list: "a list",
+  single: "one taint, as a map",
+  map: "a map of taints, each under a name of its own",
+  strings: 'a list of "key=value:Effect" strings',
+  joined: 'one string of "key=value:Effect", with commas between taints',
+  table: 'a map from each key to "value:Effect"',
+};
+
+/** To follow "must be". */
+export function wantedForm({ form, otherForm }: Dialect): string {
+  return otherForm ? `${FORMS[form]}, or ${FORMS[otherForm]}` : FORMS[form];
 }
 
 /** What becomes of a field that the dialect does not have. */

@@ -1,15 +1,16 @@
 // The check behind taint-type and toleration-type.
 import type { Dialect, ListKind, Role } from "../catalog/dialects";
 import { ROLES } from "../scheduling/entry";
+import { formOf } from "../scheduling/forms";
 import type { ListSite, Site } from "../scheduling/site";
 import type { ForeignSite } from "../scheduling/template-site";
 import { quote } from "../values/spelling";
-import { type Field, isNull, isString, type Scalar, type Value, write } from "../values/value";
+import { type Field, isNull, isString, type Scalar, write } from "../values/value";
 import { inputProblems } from "./input-types";
-import { toEntry, toList } from "./list-form";
+import { toEntry, toForm, toTaintString } from "./list-form";
 import { fixOf, wayOut } from "./repairs";
 import { type Fix, type Problem, safeFix, unsafeFix } from "./rule";
-import { describe, entryNoun } from "./wording";
+import { describe, entryNoun, wantedForm } from "./wording";
 
 const SECONDS_IN: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
 
@@ -22,27 +23,27 @@ export function wrongTypes(site: Site, holds: ListKind): Iterable<Problem> {
 function* listProblems({ holder, entries, dialect, misform, malformed = [] }: ListSite): Iterable<Problem> {
   const { name, value } = holder;
   const noun = entryNoun(dialect);
-  const isList = dialect.form === "list";
   if (misform) {
     yield {
       at: holder.origin,
       message: `${quote(name)} is ${misform.is}, which ${dialect.decoder} refuses. It must be ${misform.wanted}.`,
       fixes: [safeFix(`Write it as ${misform.wanted}`, misform.repair)],
     };
-  } else if (isOtherThan(isList ? "list" : "map", value)) {
+  } else if (value.kind !== "unknown" && !isNull(value) && !formOf(value, dialect)) {
+    const is = value.kind === "map" && takesMap(dialect) ? "a map of another shape" : describe(value);
     yield {
       at: holder.origin,
-      message: `${quote(name)} is ${describe(value)}, which ${dialect.decoder} refuses. It must be ${isList ? "a list" : `one ${noun}, as a map`}.`,
-      fixes: [isList ? toList(value, dialect) : toEntry(value, dialect)],
+      message: `${quote(name)} is ${is}, which ${dialect.decoder} refuses. It must be ${wantedForm(dialect)}.`,
+      fixes: [toForm(value, dialect)],
     };
   }
   for (const { written, wanted } of malformed.filter(({ fault }) => fault === "type")) {
-    const message = `This is ${describe(written)}, which ${dialect.decoder} refuses. It must be ${wanted}.`;
-    yield { at: written.origin, message };
+    const message = `This taint is ${describe(written)}, which ${dialect.decoder} refuses. It must be ${wanted}.`;
+    yield { at: written.origin, message, fixes: dialect.form === "strings" ? [toTaintString(written, dialect)] : [] };
   }
   for (const entry of entries) {
     const { written } = entry;
-    if (isOtherThan("map", written)) {
+    if (written.kind !== "map" && written.kind !== "unknown" && !isNull(written)) {
       yield {
         at: written.origin,
         message: `This ${noun} is ${describe(written)}, which ${dialect.decoder} refuses. It must be a map, with fields such as key and effect.`,
@@ -61,8 +62,8 @@ function foreignProblem({ at, name, holds, repair }: ForeignSite): Problem {
   return { at, message: `${message} ${wayOut(repair, `print a list of ${holds}`)}`, fixes: [fixOf(repair)] };
 }
 
-function isOtherThan(wanted: Value["kind"], value: Value): boolean {
-  return value.kind !== wanted && value.kind !== "unknown" && !isNull(value);
+function takesMap({ form, otherForm }: Dialect): boolean {
+  return [form, otherForm].some((each) => each === "map" || each === "table");
 }
 
 function fieldProblem(role: Role, field: Field, { decoder }: Dialect): Problem {

@@ -4,7 +4,9 @@ import { EACH, type ListPlace, type Path, type Resource } from "../catalog/resou
 import { fold, nearest } from "../values/spelling";
 import { type Field, fieldOf, isNull, type MapValue, stringAt, type Value } from "../values/value";
 import { looksLikeEntry, readEntry } from "./entry";
+import { itemsIn } from "./forms";
 import { type Home, isListSite, type ListSite, type Site, type StraySite } from "./site";
+import { isMalformed } from "./taint-string";
 
 const LIST_NAMES: ReadonlyMap<string, ListKind> = new Map([
   ["tolerations", "tolerations"],
@@ -17,13 +19,18 @@ const LIST_NAMES: ReadonlyMap<string, ListKind> = new Map([
 export function locate(object: MapValue, resource: Resource, owner: string): Site[] {
   const sites: Site[] = [];
   const claimed = new Set<Field>();
+  const joint = new Map<MapValue, ListSite[]>();
   for (const { path, dialect } of resource.lists) {
     const name = path.at(-1) ?? "";
     for (const parent of mapsAt(object, path.slice(0, -1))) {
       for (const field of parent.fields) {
         if (claimed.has(field)) continue;
         if (field.name === name) {
-          sites.push(listSite(parent, field, dialect, owner));
+          const site = listSite(parent, field, dialect, owner);
+          // Each entry of a list on the way is a pool of its own.
+          const pool = path.includes(EACH) ? parent : object;
+          if (dialect.joint) joint.set(pool, [...(joint.get(pool) ?? []), site]);
+          else sites.push(site);
         } else if (isMisspelt(field, name, dialect, resource)) {
           const home = { path, dialect, parent, missing: [], occupant: fieldOf(parent, name)?.value };
           sites.push({ kind: "misnamed", owner, field, holds: dialect.holds, home });
@@ -32,6 +39,8 @@ export function locate(object: MapValue, resource: Resource, owner: string): Sit
       }
     }
   }
+  for (const lists of joint.values())
+    sites.push(...together(lists.sort((a, b) => a.holder.origin.span.start - b.holder.origin.span.start)));
   return resource.complete ? [...sites, ...strays(object, resource, owner, claimed)] : sites;
 }
 
@@ -58,17 +67,21 @@ export function locateByShape(root: Value, owner: string): ListSite[] {
 }
 
 export function listSite(parent: MapValue | undefined, holder: Field, dialect: Dialect, owner: string): ListSite {
-  const { value } = holder;
-  const listed = value.kind === "list" ? value.items : [];
-  const items = dialect.form === "list" ? listed : value.kind === "map" ? [value] : [];
+  const items = itemsIn(holder.value, dialect);
   return {
     kind: dialect.holds,
     dialect,
     owner,
     holder,
     repeats: parent?.repeats?.filter(({ kept }) => kept.name === holder.name) ?? [],
-    entries: items.map((item) => readEntry(item, dialect)),
+    entries: items.flatMap((item) => (isMalformed(item) ? [] : readEntry(item, dialect))),
+    malformed: items.filter(isMalformed),
   };
+}
+
+/** For lists that end on one node. A taint that two of them have is reported in the later list. */
+export function together(lists: readonly ListSite[]): ListSite[] {
+  return lists.map((list, index) => ({ ...list, earlier: lists.slice(0, index) }));
 }
 
 /** The site as a tool judges it that stands between the text and the API server. */

@@ -1,3 +1,5 @@
+import { fold } from "../values/spelling";
+
 const NAME = /^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$/;
 const DNS_LABEL = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/;
 const LONGEST_NAME = 63;
@@ -38,10 +40,15 @@ export interface TaintString {
   readonly effect?: string;
 }
 
-/** Reads `key=value:Effect`, with the value or the effect left out, if each part is valid. */
+/** Reads `key=value:Effect`, with the value or the effect left out, if each part is valid. The effect is respelt. */
 export function parseTaintString(text: string, effects: readonly string[]): TaintString | undefined {
-  const [, key, value, effect] = /^([^=:]+)(?:=([^=:]*))?(?::([^=:]+))?$/.exec(text) ?? [];
+  const [, key, value, written] = /^([^=:]+)(?:=([^=:]*))?(?::([^=:]+))?$/.exec(text) ?? [];
   if (key === undefined || keyFault(key) || valueFault(value ?? "")) return undefined;
-  if (effect !== undefined && !effects.includes(effect)) return undefined;
+  const effect = effects.find((each) => fold(each) === fold(written ?? ""));
+  if (written !== undefined && effect === undefined) return undefined;
   return { key, ...(value && { value }), ...(effect && { effect }) };
+}
+
+export function printTaintString({ key, value, effect }: TaintString): string {
+  return `${key}${value ? `=${value}` : ""}${effect ? `:${effect}` : ""}`;
 }

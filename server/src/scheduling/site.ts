@@ -23,8 +23,10 @@ export interface ListSite {
   readonly holder: Field;
   /** Set if the holder's name is given twice. */
   readonly repeats: readonly Repeat[];
-  /** Empty if the holder's value is no list. */
+  /** Empty if the holder's value has no form of the dialect. One that is written as a string is read into a map. */
   readonly entries: readonly Entry[];
+  /** The lists that end on the same node, ahead of this one. */
+  readonly earlier?: readonly ListSite[];
   /** Set where the syntax is wrong whatever the value, as for an HCL argument in place of blocks. */
   readonly misform?: { readonly is: string; readonly wanted: string; readonly repair: Patch | undefined };
   /** What stands for an entry that is written as a string, but cannot be taken apart. */

@@ -1,52 +1,56 @@
-// Taints written as a table from each key to `"value:Effect"`, or to a list of such strings.
+// Taints written as a table from each key to `"value:Effect"`. Each is read into a map, whose edits rewrite the row.
 import type { Dialect } from "../catalog/dialects";
 import type { Edit, Patch } from "../values/edit";
 import { nearest } from "../values/spelling";
-import { type Field, isString, type MapValue, type Scalar, type Value, write } from "../values/value";
-import { listSite } from "./locate";
-import type { ListSite, Malformed } from "./site";
+import { type Field, type Value, write } from "../values/value";
+import { Excerpt } from "./excerpt";
+import { type Item, partOf, withEdits } from "./taint-string";
 
 const FORM = '"value:Effect"';
 
-export function tableSite(holder: Field, dialect: Dialect, owner: string): ListSite {
-  const { value: table } = holder;
-  const [items, malformed]: [MapValue[], Malformed[]] = [[], []];
-  if (table.kind !== "map" && table.kind !== "unknown")
-    malformed.push({ written: table, fault: "type", wanted: `a table from each key to ${FORM}` });
-
-  for (const field of table.kind === "map" ? table.fields : []) {
-    const { value } = field;
-    const isListed = value.kind === "list" && (value.items.length > 0 || value.partial);
-    for (const written of isListed ? value.items : [value]) {
-      if (written.kind === "unknown") continue;
-      if (!isString(written)) malformed.push({ written, fault: "type", wanted: `${FORM}, or a list of one or more` });
-      else if (/^[^:]*:[^:]+$/.test(written.text)) items.push(entryOf(field, written));
-      else malformed.push({ written, fault: "text", wanted: FORM, meant: meantBy(written.text, dialect) });
-    }
-  }
-  const list: Value = { kind: "list", items, partial: true, origin: table.origin };
-  return { ...listSite(undefined, { ...holder, value: list }, dialect, owner), malformed };
+export function readRow(row: Field, dialect: Dialect): Item[] {
+  const { value } = row;
+  const isListed = dialect.tableTakes === "lists" && value.kind === "list" && (value.items.length > 0 || value.partial);
+  return (isListed ? value.items : [value]).map((written) => readCell(row, written, dialect));
 }
 
-function entryOf(field: Field, written: Scalar): MapValue {
-  const [value = "", effect = ""] = written.text.split(":");
-  const part = (name: string, text: string, at: Field | Scalar, set: (to: string) => Edit): Field => {
-    const edit = (edit: Edit): Patch | undefined =>
-      edit.op === "set" && typeof edit.to === "string" ? write(at, set(edit.to)) : undefined;
-    const origin = { ...at.origin, syntax: { write: edit } };
-    return { name, origin, value: { kind: "scalar", type: "string", text, origin } };
+function readCell(row: Field, written: Value, { tableTakes, effects }: Dialect): Item {
+  const cell = Excerpt.of(written);
+  if (!cell && written.kind !== "unknown")
+    return { written, fault: "type", wanted: tableTakes === "lists" ? `${FORM}, or a list of one or more` : FORM };
+
+  const edit = (edit: Edit): Patch | undefined => {
+    if (edit.op !== "add-field" || typeof edit.value !== "string")
+      return edit.op === "remove" ? write(written, edit) : undefined;
+    return edit.name === "effect"
+      ? cell?.replace(`:${edit.value}`, cell.text.length)
+      : cell?.replace(`${edit.value}:`, 0, 0);
   };
-  const fields = [
-    part("key", field.name, field, (name) => ({ op: "rename", name })),
-    part("value", value, written, (to) => ({ op: "set", to: `${to}:${effect}` })),
-    part("effect", effect, written, (to) => ({ op: "set", to: `${value}:${to}` })),
-  ];
-  const remove = (edit: Edit): Patch | undefined => (edit.op === "remove" ? write(written, edit) : undefined);
-  return { kind: "map", fields, origin: { ...written.origin, syntax: { write: remove } } };
+  const origin = withEdits(written.origin, edit);
+  const entry = (parts: readonly Field[], partial = false): Item => ({
+    kind: "map",
+    fields: [keyOf(row), ...parts],
+    partial,
+    origin,
+  });
+  const [value = "", effect, ...others] = cell?.text.split(":") ?? [];
+  if (cell && effect !== undefined && others.length === 0 && (cell.isKnown || !cell.text.includes("%")))
+    return entry([
+      partOf("value", cell.slice(0, value.length), origin),
+      partOf("effect", cell.slice(value.length + 1), origin),
+    ]);
+  if (!cell?.isKnown) return entry([], true);
+  if (effect !== undefined) return { written, fault: "text", wanted: FORM };
+
+  const meant = nearest(value, effects);
+  if (meant === undefined) return entry([partOf("value", cell, origin)]);
+  if (tableTakes === "bare-effect") return entry([partOf("effect", cell, origin)]);
+  return { written, fault: "text", wanted: FORM, meant: `:${meant}` };
 }
 
-/** An effect with no value before it still needs its colon. */
-function meantBy(text: string, { effects }: Dialect): string | undefined {
-  const effect = nearest(text, effects);
-  return effect && `:${effect}`;
+function keyOf(row: Field): Field {
+  const origin = withEdits(row.origin, (edit) =>
+    edit.op === "set" && typeof edit.to === "string" ? write(row, { op: "rename", name: edit.to }) : undefined,
+  );
+  return { name: "key", origin, value: { kind: "scalar", type: "string", text: row.name, origin } };
 }

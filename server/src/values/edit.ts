@@ -1,3 +1,4 @@
+import type { Source } from "./source";
 import type { Span, TextChange } from "./span";
 
 /** Plain data for an edit to write. */
@@ -45,6 +46,8 @@ export interface Patch {
 export interface Syntax {
   /** Undefined where this edit cannot be written here. */
   write(edit: Edit): Patch | undefined;
+  /** A string as it is written, with its quotes and escapes. Undefined for anything else. */
+  stringSource?(): Source | undefined;
   /** Set on a syntax that only passes edits on: the one that stands for the text. */
   readonly inner?: Syntax | undefined;
 }

@@ -1,4 +1,5 @@
 import type { Edit, Patch, Syntax } from "../values/edit";
+import { sliceSource, type Source } from "../values/source";
 import { contains, type Span } from "../values/span";
 import { addMembers, removeMember, setValue } from "./members";
 import type { Page, Splice } from "./page";
@@ -21,6 +22,13 @@ export class YamlSyntax implements Syntax {
     const into = "into" in edit ? this.nodeOf(edit.into) : undefined;
     const isShared = !respells && (page.isShared(node) || page.isShared(into));
     return page.patch(this.splices(edit, into), isShared || (edit.op === "remove" && !this.isBeside(edit.twin)));
+  }
+
+  stringSource(): Source | undefined {
+    const node = this.node.kind === "alias" ? this.node.target : this.node;
+    return node.kind === "scalar" && node.tag === undefined
+      ? sliceSource(this.page.source, node.start, node.end)
+      : undefined;
   }
 
   /** An entry from elsewhere may not be there for every user of this list. */

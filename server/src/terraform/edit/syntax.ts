@@ -1,4 +1,5 @@
 import { aimed, type Edit, type Patch, type Syntax } from "../../values/edit";
+import { sliceSource, type Source } from "../../values/source";
 import type { Block, Expression, Item, Node, Property } from "../syntax/ast";
 import { ancestorsOf, nameOf, originalOf, textOf } from "../syntax/walk";
 import { appendBlocks, canTravel, mergeBlocks, moveItems, removeItems, renameItems } from "./blocks";
@@ -24,6 +25,11 @@ export class NodeSyntax implements Syntax {
   write(edit: Edit): Patch | undefined {
     const patch = this.patch(edit);
     return patch && edit.op === "remove" && !isSureToRemove(this.node, edit.twin) ? { ...patch, risky: true } : patch;
+  }
+
+  stringSource(): Source | undefined {
+    const { node } = this;
+    return node.kind === "literal" ? sliceSource(node.file.source, node.start, node.end) : undefined;
   }
 
   private patch(edit: Edit): Patch | undefined {

@@ -1,23 +1,17 @@
 // A string that may be a document remembers what it was put together from, even where a part of it is unknown.
-import { cut, linesOf, type TextPiece } from "../../values/pieces";
-import type { Span } from "../../values/span";
+import type { StringPiece } from "../../values/content";
+import { cut, linesOf } from "../../values/pieces";
 import { type Field, isString, type Value } from "../../values/value";
 import { isPlaceholder } from "../evaluate/placeholders";
 import type { Expression } from "../syntax/ast";
 
 export type Text = readonly Piece[];
 
-export interface Piece extends TextPiece {
-  /** Where it lies if it is not written anywhere. */
-  readonly at: Span;
+export interface Piece extends StringPiece {
   /** The line of a template that it is cut from. */
   readonly literal?: Expression;
   /** The interpolations that printed it, the innermost first. */
   readonly printedBy?: readonly Expression[];
-  /** It stands for unknown text: a word, or any number of lines, or none. */
-  readonly hole?: "word" | "gap";
-  /** The value whose whole text this is. A collection's piece is empty, and marks its start. */
-  readonly of?: Value;
   /** The field whose name an encoder wrote here. */
   readonly field?: Field;
   /** An encoder wrote it, and so kept its type. */

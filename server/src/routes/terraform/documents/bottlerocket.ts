@@ -1,6 +1,6 @@
 import { BOTTLEROCKET_TAINTS, MACHINE_TYPES } from "../../../catalog/terraform-documents";
+import { listSite } from "../../../scheduling/locate";
 import type { Site } from "../../../scheduling/site";
-import { tableSite } from "../../../scheduling/taint-table";
 import { evaluate } from "../../../terraform/evaluate/evaluate";
 import { withoutBase64 } from "../../../terraform/evaluate/functions/encoding";
 import type { Scope } from "../../../terraform/evaluate/scope";
@@ -38,5 +38,5 @@ export function* userDataSites(plan: Plan): Iterable<Site> {
 export function bottlerocketSites(given: Value | undefined, { reading }: Scope): Site[] {
   const text = given && withoutBase64(given);
   const table = text && SETTING.test(stringOf(piecesOf(text))) ? reading.table(text, TABLE) : undefined;
-  return table ? [tableSite(table, BOTTLEROCKET_TAINTS, "Bottlerocket's settings")] : [];
+  return table ? [listSite(undefined, table, BOTTLEROCKET_TAINTS, "Bottlerocket's settings")] : [];
 }
