@@ -10,6 +10,7 @@ const LAYERS = [
   ["helm", "terraform"],
   ["catalog"],
   ["scheduling"],
+  ["placement"],
   ["routes", "rules"],
   ["workspace"],
   ["disk"],

@@ -2,6 +2,7 @@
 
 /** DefaultTolerationSeconds, which is on everywhere. A cluster may set other seconds. */
 export const DEFAULT_TOLERATIONS = {
+  plugin: "DefaultTolerationSeconds",
   keys: ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"],
   effect: "NoExecute",
   seconds: "300",

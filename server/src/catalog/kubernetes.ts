@@ -9,6 +9,7 @@ import {
   POD_TOLERATIONS,
   RUNTIME_CLASS_TOLERATIONS,
 } from "./dialects";
+import { KARPENTER } from "./platforms";
 import { type ListPlace, pathOf, place, type Resource, showPath } from "./resource";
 
 export interface Kind extends Resource {
@@ -40,19 +41,28 @@ export const KINDS: readonly Kind[] = [
   workload(["batch"], ["Job"], "spec.template"),
   workload(["batch"], ["CronJob"], "spec.jobTemplate.spec.template"),
   builtIn(["node.k8s.io"], ["RuntimeClass"], place("scheduling.tolerations", RUNTIME_CLASS_TOLERATIONS)),
-  builtIn([""], ["Node"], place("spec.taints", NODE_TAINTS)),
+  {
+    ...builtIn([""], ["Node"], place("spec.taints", NODE_TAINTS)),
+    pool: { name: pathOf("metadata.name"), labels: [pathOf("metadata.labels")] },
+  },
   builtIn(
     ["kubeadm.k8s.io"],
     ["InitConfiguration", "JoinConfiguration"],
     place("nodeRegistration.taints", KUBEADM_TAINTS),
   ),
   builtIn(["kubelet.config.k8s.io"], ["KubeletConfiguration"], place("registerWithTaints", KUBELET_TAINTS)),
-  builtIn(
-    ["karpenter.sh"],
-    ["NodePool"],
-    place("spec.template.spec.taints", KARPENTER_TAINTS),
-    place("spec.template.spec.startupTaints", KARPENTER_TAINTS),
-  ),
+  {
+    ...builtIn(["karpenter.sh"], ["NodePool"], place("spec.template.spec.taints", KARPENTER_TAINTS), {
+      ...place("spec.template.spec.startupTaints", KARPENTER_TAINTS),
+      isStartup: true,
+    }),
+    pool: {
+      name: pathOf("metadata.name"),
+      labels: [pathOf("spec.template.metadata.labels")],
+      requirements: pathOf("spec.template.spec.requirements"),
+      platform: KARPENTER,
+    },
+  },
   deviceClaim("ResourceClaim", "spec"),
   deviceClaim("ResourceClaimTemplate", "spec.spec"),
   builtIn(

@@ -1,4 +1,5 @@
 import type { Dialect } from "./dialects";
+import type { PoolShape } from "./platforms";
 
 /** Where one kind of object keeps its lists. */
 export interface Resource {
@@ -7,11 +8,15 @@ export interface Resource {
   readonly complete: boolean;
   /** The paths of the pod, or pod templates, that hold `metadata` and `spec`. */
   readonly pods?: readonly Path[];
+  /** Present if it makes nodes. */
+  readonly pool?: PoolShape;
 }
 
 export interface ListPlace {
   readonly path: Path;
   readonly dialect: Dialect;
+  /** Its taints are taken off a new node, so no workload needs to tolerate them. */
+  readonly isStartup?: boolean;
 }
 
 /** Field names, and `EACH` for every entry of a list. */

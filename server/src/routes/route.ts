@@ -1,4 +1,5 @@
 import type { CatalogSettings } from "../catalog/settings";
+import type { Member } from "../placement/workload";
 import type { Site } from "../scheduling/site";
 import { NotChecked } from "../values/limits";
 import type { Source } from "../values/source";
@@ -21,6 +22,8 @@ export interface Subject {
   /** Subjects with one id are the same, and are inspected once. */
   readonly id: string;
   inspect(): Inspection;
+  /** Its pools, workloads and grants, with the values in force. May throw `NotChecked`. */
+  members?(): readonly Member[];
 }
 
 export interface Inspection {

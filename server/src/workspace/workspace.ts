@@ -2,19 +2,22 @@ import { basename, dirname } from "node:path";
 import { type Position, TextDocument } from "vscode-languageserver-textdocument";
 import { mentionsList } from "../catalog/keywords";
 import { ROUTES } from "../routes";
-import { archiveOf, type Route, type Subject, unread } from "../routes/route";
+import { archiveOf, type Subject, unread } from "../routes/route";
 import { notChecked } from "../rules/file-rules";
 import type { Fix } from "../rules/rule";
+import type { Site } from "../scheduling/site";
 import { attempt, NotChecked, NotCheckedElsewhere } from "../values/limits";
 import { isInside } from "../values/paths";
 import { fileSource } from "../values/source";
 import { type Related, type Span, spanKey, type TextChange } from "../values/span";
 import { Cache } from "./cache";
+import { claim, loadParsers } from "./claims";
 import { CONFIG_FILES } from "./config";
 import { ancestors, Files, type FileSystem, VENDOR_FOLDERS } from "./files";
 import { distinct, type Finding, findingOf, judge, tighten } from "./finding";
 import { Ignores } from "./ignores";
 import { onOwnText, refusalOnOwnText } from "./imports";
+import { Placements } from "./placements";
 import { type Scope, Scopes } from "./scope";
 
 export interface FileReport {
@@ -43,11 +46,13 @@ const UNKNOWN_KIND = "its name is not that of a YAML, JSON, Helm or Terraform fi
 export class Workspace {
   private readonly cache = new Cache();
   readonly files: Files;
+  readonly placements: Placements;
   private readonly scopes: Scopes;
 
   constructor(disk: FileSystem, folders: readonly string[]) {
     this.files = new Files(disk, this.cache);
     this.scopes = new Scopes(this.files, this.cache);
+    this.placements = new Placements(this.scopes, this.cache);
     this.setFolders(folders);
   }
 
@@ -66,11 +71,17 @@ export class Workspace {
 
   /** Loads the parsers that these files need. After it, `check` is synchronous, so no edit can come between. */
   async prepare(files: readonly string[]): Promise<void> {
-    // A file that cannot be looked at is refused again by `check`, which reports it.
-    const loads = files.flatMap((file) =>
-      ROUTES.map((route) => attempt(() => route.prepare?.(file, this.scopes.of(file)))),
-    );
-    await Promise.all(new Set(loads.filter((load) => load instanceof Promise)));
+    await loadParsers(files, (file) => this.scopes.of(file));
+    await this.placements.prepare(files);
+  }
+
+  /** All that is judged in the manifest, charts or root modules that a file is part of. It must be prepared. */
+  sitesAround(file: string): readonly Site[] {
+    const scope = this.scopes.of(file);
+    const sitesOf = (subject: Subject): readonly Site[] =>
+      scope.memo(`sites:${subject.id}`, () => subject.inspect().sites);
+    const sites = attempt(() => claim(file, scope)?.subjects.flatMap(sitesOf));
+    return sites instanceof NotChecked ? [] : (sites ?? []);
   }
 
   /**
@@ -93,7 +104,7 @@ export class Workspace {
         scopes.set(scope.root, scope);
         if (CONFIG_FILES.includes(basename(file)) || scope.excludes(file)) continue;
         const subjects =
-          this.claim(file, scope)?.subjects ?? (isStrict && named.has(file) ? [unread(file, UNKNOWN_KIND)] : undefined);
+          claim(file, scope)?.subjects ?? (isStrict && named.has(file) ? [unread(file, UNKNOWN_KIND)] : undefined);
         if (subjects) verdictOf(file);
         for (const subject of subjects ?? []) {
           if (seen.has(`${scope.root}\0${subject.id}`)) continue;
@@ -124,7 +135,7 @@ export class Workspace {
   ignoreEdit({ rule, at: { file, start } }: Finding, reach: "line" | "file"): TextChange | undefined {
     if (/\.json$/i.test(file)) return undefined;
     const scope = this.scopes.of(file);
-    const route = this.claim(file, scope)?.route;
+    const route = claim(file, scope)?.route;
     const toComment = (text: string, above: string): string =>
       route?.comment?.(file, text, above, scope) ?? `# ${text}`;
     return new Ignores(fileSource(file, this.textOf(file))).addition(
@@ -144,14 +155,6 @@ export class Workspace {
   rangeOf({ file, start, end }: Span): { start: Position; end: Position } {
     const document = this.cache.get(`lines\0${file}`, () => TextDocument.create(file, "", 0, this.textOf(file)));
     return { start: document.positionAt(start), end: document.positionAt(end) };
-  }
-
-  private claim(file: string, scope: Scope): { route: Route; subjects: readonly Subject[] } | undefined {
-    for (const route of ROUTES) {
-      const subjects = route.subjectsOf(file, scope);
-      if (subjects) return { route, subjects };
-    }
-    return undefined;
   }
 
   private isVendored(file: string): boolean {

@@ -1,5 +1,6 @@
 import { mentionsList } from "../../catalog/keywords";
 import { findKind, KINDS } from "../../catalog/kubernetes";
+import type { Member } from "../../placement/workload";
 import { isListSite, type Site } from "../../scheduling/site";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Source } from "../../values/source";
@@ -11,6 +12,7 @@ import type { ParseFailure, Tree } from "../../yaml/tree";
 import type { Inspection, Project, Route } from "../route";
 import { isJsonPatch, sitesOfJsonPatch } from "./json-patch";
 import { inlinePatches, isKustomization, type Target, targetsOfFile } from "./kustomize";
+import { membersOfManifest } from "./manifest-members";
 import { identityOf, sitesOfObject, sitesOfPatch } from "./objects";
 
 export const CRD = /^kind: *["']?CustomResourceDefinition\b/m;
@@ -23,7 +25,8 @@ interface Parsed {
 export const kubernetesRoute: Route = {
   subjectsOf(file, project) {
     if (!/\.(ya?ml|json)$/i.test(file) && !isKustomization(file)) return undefined;
-    return [{ id: `manifest:${file}`, inspect: () => inspectManifest(file, project) }];
+    const members = (): Member[] => membersOfManifest(file, project);
+    return [{ id: `manifest:${file}`, inspect: () => inspectManifest(file, project), members }];
   },
 };
 

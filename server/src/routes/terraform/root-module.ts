@@ -1,16 +1,23 @@
+import { dirname } from "node:path";
 import { listKindOf } from "../../catalog/keywords";
+import { mentionsPool } from "../../catalog/member-keywords";
+import { unreadPool } from "../../placement/pool";
+import type { Member } from "../../placement/workload";
 import type { Site } from "../../scheduling/site";
 import type { SpoiltSite } from "../../scheduling/template-site";
 import { Budget } from "../../terraform/evaluate/scope";
 import { type Configuration, ModuleInstance } from "../../terraform/modules/instance";
 import type { Misprint } from "../../terraform/text/misprints";
 import { Reading } from "../../terraform/text/reading";
+import { uniqueBy } from "../../values/group";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Inspection, Project } from "../route";
 import { isSetOnRequest, readModule, readRootFiles } from "./files/module-files";
 import { callsOf } from "./files/module-graph";
 import { ModuleTree } from "./files/module-tree";
+import { fileTextsIn } from "./files/outline";
 import { ReadFiles } from "./files/read-files";
+import { MEMBER_SOURCES } from "./members";
 import { Plan } from "./plan";
 import { ProviderVersions } from "./provider-versions";
 import { RECEIVERS } from "./receivers";
@@ -28,7 +35,34 @@ export function inspectRoot(root: string, project: Project): RootInspection {
   return project.memo(`terraform-root:${root}`, () => inspect(root, project));
 }
 
-function inspect(root: string, project: Project): RootInspection {
+/** What the root module would create. A part that cannot be read may hold any pool that its text speaks of. */
+export function membersOfRoot(root: string, project: Project): Member[] {
+  const { plan, tree, refusal } = planRoot(root, project);
+  const outcomes = MEMBER_SOURCES.map((membersIn) => attempt(() => [...membersIn(plan)]));
+  const refusals = [refusal, ...outcomes, ...tree.files.flatMap(({ skipped }) => skipped)];
+  const unread = uniqueBy(
+    refusals.filter((each) => each instanceof NotChecked),
+    ({ at }) => at.file,
+  ).filter(({ at }) =>
+    fileTextsIn(dirname(at.file), project).some((text) => mentionsPool(text ?? "", project.settings)),
+  );
+  return [
+    ...outcomes.flatMap((outcome) => (outcome instanceof NotChecked ? [] : outcome)),
+    ...unread.map(({ at }) => unreadPool("module", at)),
+  ];
+}
+
+interface PlannedRoot {
+  readonly plan: Plan;
+  readonly tree: ModuleTree;
+  readonly read: ReadFiles;
+  readonly reading: Reading;
+  readonly skippedAtRoot: readonly NotChecked[];
+  /** The limit that cut the plan short. */
+  readonly refusal: unknown;
+}
+
+function planRoot(root: string, project: Project): PlannedRoot {
   const [read, reading] = [new ReadFiles(root, project), new Reading((name) => listKindOf(name) !== undefined)];
   const tree = new ModuleTree(root, project);
   const configuration: Configuration = {
@@ -45,10 +79,15 @@ function inspect(root: string, project: Project): RootInspection {
   const plan = new Plan(project, versions, configuration, files);
   const module = readModule(root, project).module;
   const inputs = { assignments, isSetOnRequest: (name: string) => isSetOnRequest(name, root, project) };
+  const refusal = attempt(() => module && plan.add(new ModuleInstance(module, configuration, inputs)));
+  return { plan, tree, read, reading, skippedAtRoot, refusal };
+}
 
+function inspect(root: string, project: Project): RootInspection {
+  const { plan, tree, read, reading, skippedAtRoot, refusal } = planRoot(root, project);
   const sites: Site[] = [];
   const outcomes = [
-    attempt(() => module && plan.add(new ModuleInstance(module, configuration, inputs))),
+    refusal,
     ...RECEIVERS.map((sitesIn) =>
       attempt(() => {
         for (const site of sitesIn(plan)) if (tree.concernsUser(site)) sites.push(site);
@@ -57,7 +96,7 @@ function inspect(root: string, project: Project): RootInspection {
   ];
   // Once the budget is spent, everything after is refused for the same reason.
   const refusals = outcomes.filter((outcome) => outcome instanceof NotChecked).slice(0, 1);
-  const skipped = [...files, read, reading, plan].flatMap((each) => each.skipped);
+  const skipped = [...tree.files, read, reading, plan].flatMap((each) => each.skipped);
   return {
     sites: [...sites, ...reading.misprints.map(spoiltSite)],
     skipped: [...skipped, ...skippedAtRoot, ...refusals],

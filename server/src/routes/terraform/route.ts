@@ -13,7 +13,7 @@ import type { Inspection, Project, Route, Subject } from "../route";
 import { commentInJson } from "./comments";
 import { isDownloaded, rootsOf } from "./files/module-graph";
 import { mayRead, rootsThatMayRead } from "./files/readers";
-import { inspectRoot } from "./root-module";
+import { inspectRoot, membersOfRoot } from "./root-module";
 
 /** A file is judged with each root module that it is part of, since a caller decides what a module is given. */
 export const terraformRoute: Route = {
@@ -31,7 +31,11 @@ export const terraformRoute: Route = {
 };
 
 function rootSubject(root: string, project: Project): Subject {
-  return { id: `terraform:${root}`, inspect: () => inspectRoot(root, project) };
+  return {
+    id: `terraform:${root}`,
+    inspect: () => inspectRoot(root, project),
+    members: () => membersOfRoot(root, project),
+  };
 }
 
 /** A template, a document or a chart that Terraform hands on. */

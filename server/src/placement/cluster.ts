@@ -1,0 +1,129 @@
+import { DEFAULT_TOLERATIONS } from "../catalog/admission";
+import { ARCH } from "../catalog/labels";
+import { DAEMON_TOLERATIONS } from "../catalog/taint-keys";
+import { missingDefaults, resourceToleration } from "../scheduling/admission";
+import { contains } from "../values/span";
+import { all, type Answer, same } from "./answer";
+import type { Pool, Taint } from "./pool";
+import { joined, type Requirements, UNKNOWN_REQUIREMENTS } from "./requirement";
+import { isNamed, selects, waysOf } from "./selection";
+import { type Held, tolerates, type Tolerations } from "./toleration";
+import type { Grant, Member, Workload } from "./workload";
+
+export interface Fit {
+  readonly verdict: "fits" | "blocked" | "not-selected" | "unknown";
+  /** The taints that certainly keep the pods off. */
+  readonly blockers: readonly Taint[];
+}
+
+/** A workload's pods as the scheduler gets them. */
+export interface Admitted {
+  /** Their own first, in order. A pool's platform may add more: see `tolerationsOn`. */
+  readonly tolerations: Tolerations;
+  readonly ways: readonly Requirements[];
+  /** A patch or policy may give them another selector. */
+  readonly mayBeRedirected: boolean;
+}
+
+const ANY_TAINT = { key: undefined, value: undefined, effect: undefined };
+
+/** The pools of a scope, and all in it that changes pods on their way to the scheduler. */
+export class Cluster {
+  readonly pools: readonly Pool[];
+  readonly grants: readonly Grant[];
+  private readonly admitted = new WeakMap<Workload, Admitted>();
+
+  constructor(members: readonly Member[]) {
+    this.pools = members.filter((member) => member.kind === "pool");
+    this.grants = members.filter((member) => member.kind === "grant");
+  }
+
+  fit(workload: Workload, pool: Pool): Fit {
+    const { nodeName } = workload;
+    const selected = all([selects(this.admit(workload).ways, pool), !nodeName || isNamed(nodeName.name, pool)]);
+    if (selected === false) return { verdict: "not-selected", blockers: [] };
+
+    const tolerations = this.tolerationsOn(workload, pool);
+    const taints = pool.hasOtherTaints ? [...pool.taints, { ...ANY_TAINT, at: pool.at }] : pool.taints;
+    const passes = taints.map((taint): Answer => {
+      // A pod that names its node never meets the scheduler, but is still evicted.
+      const isHarmless = taint.effect === "PreferNoSchedule" || (nodeName && taint.effect === "NoSchedule");
+      if (isHarmless || taint.isStartup) return true;
+      const answer = tolerates(tolerations, taint);
+      return answer === false && (taint.key === undefined || taint.effect === undefined) ? undefined : answer;
+    });
+    const blockers = taints.filter((_, index) => passes[index] === false);
+    if (blockers.length > 0 && !workload.isPassedOn) return { verdict: "blocked", blockers };
+    return { verdict: all([selected, ...passes]) ? "fits" : "unknown", blockers };
+  }
+
+  admit(workload: Workload): Admitted {
+    const admitted = this.admitted.get(workload) ?? admit(workload, this.grants);
+    this.admitted.set(workload, admitted);
+    return admitted;
+  }
+
+  /** With what the pool's platform adds. */
+  tolerationsOn(workload: Workload, { platform }: Pool): Tolerations {
+    const { tolerations, ways } = this.admit(workload);
+    const added: Held[] = workload.resources.map((key) => ({
+      ...resourceToleration(key ?? ""),
+      key,
+      addedBy: "ExtendedResourceToleration",
+      isDoubtful: !platform?.toleratesResources,
+    }));
+    if (platform?.toleratesArm && ways.some(({ known }) => known.some(({ key }) => key === ARCH)))
+      added.push({ ...resourceToleration(ARCH), addedBy: platform.name });
+    return added.length === 0 ? tolerations : { ...tolerations, known: [...tolerations.known, ...added] };
+  }
+}
+
+function admit(workload: Workload, grants: readonly Grant[]): Admitted {
+  const { runtimeClass, tolerations: own } = workload;
+  const reaching = grants.filter((grant) => reaches(grant, workload));
+  const classes = reaching.filter(({ to }) => "runtimeClass" in to);
+  const [sole] = classes.length === 1 && runtimeClass?.name !== undefined ? classes : [];
+  const granted = reaching.flatMap((grant) =>
+    grant.tolerations.known.map((each) => ({ ...each, addedBy: grant.by, isDoubtful: grant !== sole })),
+  );
+  const declared = [...own.known, ...daemonTolerations(workload)];
+  const defaults = missingDefaults(declared).map((each) => ({ ...each, addedBy: DEFAULT_TOLERATIONS.plugin }));
+
+  // A class that is not in scope may select and tolerate anything.
+  const isClassUnseen = runtimeClass !== undefined && (classes.length === 0 || runtimeClass.name === undefined);
+  const mayNarrow = isClassUnseen || classes.some(({ selector }) => selector.isOpen || selector.known.length > 0);
+  const ofClass =
+    sole && runtimeClass
+      ? [{ ...sole.selector, known: sole.selector.known.map((each) => ({ ...each, at: runtimeClass.at })) }]
+      : mayNarrow
+        ? [UNKNOWN_REQUIREMENTS]
+        : [];
+  return {
+    tolerations: {
+      known: [...declared, ...defaults, ...granted],
+      isOpen: own.isOpen || isClassUnseen || reaching.some(({ tolerations }) => tolerations.isOpen),
+    },
+    ways: waysOf(joined([workload.selector, ...ofClass]), workload.terms),
+    mayBeRedirected: reaching.some(({ to, selector }) => !("runtimeClass" in to) && selector.isOpen),
+  };
+}
+
+function reaches({ to, at }: Grant, workload: Workload): boolean {
+  const { runtimeClass } = workload;
+  if ("runtimeClass" in to) return runtimeClass !== undefined && same(to.runtimeClass, runtimeClass.name) !== false;
+  // A patch is a workload too, but does not amend itself.
+  const isOwn = contains(at, workload.at);
+  return !isOwn && (["owner", "name", "namespace"] as const).every((part) => same(to[part], workload[part]) !== false);
+}
+
+function daemonTolerations({ owner, hostNetwork }: Workload): Held[] {
+  if (owner !== "DaemonSet") return [];
+  return DAEMON_TOLERATIONS.filter(({ needsHostNetwork }) => !needsHostNetwork || hostNetwork !== false).map(
+    ({ key, effect, needsHostNetwork }) => ({
+      ...resourceToleration(key),
+      effect,
+      addedBy: "the DaemonSet controller",
+      isDoubtful: needsHostNetwork && !hostNetwork,
+    }),
+  );
+}

@@ -1,0 +1,67 @@
+import { EFFECTS } from "../catalog/dialects";
+import type { Platform } from "../catalog/platforms";
+import { isStartupKey } from "../catalog/taint-keys";
+import { type Entry, hasRepeatedField } from "../scheduling/entry";
+import { keyFault, valueFault } from "../scheduling/names";
+import type { ListSite } from "../scheduling/site";
+import type { Span } from "../values/span";
+import { fold } from "../values/spelling";
+import type { Field } from "../values/value";
+import { type Requirements, UNKNOWN_REQUIREMENTS } from "./requirement";
+
+/** Nodes that are labelled and tainted alike. A Node is a pool of one. */
+export interface Pool {
+  readonly kind: "pool";
+  /** Its kind, resource type or module. */
+  readonly owner: string;
+  readonly name: string | undefined;
+  readonly at: Span;
+  readonly platform?: Platform;
+  /** With those that its platform adds. */
+  readonly labels: Requirements;
+  readonly taints: readonly Taint[];
+  /** It may have taints that cannot be read. */
+  readonly hasOtherTaints: boolean;
+  /** Where its taints are listed. */
+  readonly lists: readonly Field[];
+}
+
+/** In Kubernetes' spelling. A part is undefined if it is unknown or invalid. */
+export interface Taint {
+  readonly key: string | undefined;
+  readonly value: string | undefined;
+  readonly effect: string | undefined;
+  /** For one that the platform adds, the setting that causes it. */
+  readonly at: Span;
+  readonly entry?: Entry;
+  /** The platform's name, where nobody wrote the taint. */
+  readonly addedBy?: string;
+  /** An agent takes it off a new node, so no workload needs to tolerate it. */
+  readonly isStartup?: boolean;
+}
+
+/** Stands for whatever pools there may be in text that cannot be read. */
+export function unreadPool(owner: string, at: Span, name?: string): Pool {
+  return { kind: "pool", owner, name, at, labels: UNKNOWN_REQUIREMENTS, taints: [], hasOtherTaints: true, lists: [] };
+}
+
+/** An entry that a rule finds fault with is unknown here, so that one fault gives one finding. */
+export function taintsOf({ entries, dialect }: ListSite, isStartup = false): Taint[] {
+  return entries.map((entry) => {
+    const [key, value, effect] = hasRepeatedField(entry) ? [] : [entry.key.text, entry.value.text, entry.effect.text];
+    const isEffect = effect !== undefined && dialect.effects.includes(effect);
+    return {
+      key: key === undefined || keyFault(key) ? undefined : key,
+      value: value === undefined || valueFault(value) ? undefined : value,
+      effect: isEffect ? EFFECTS.find((name) => fold(name) === fold(effect)) : undefined,
+      at: entry.written.origin.span,
+      entry,
+      isStartup: isStartup || isStartupKey(key ?? ""),
+    };
+  });
+}
+
+/** As `kubectl taint` takes it, with "…" for what is unknown. */
+export function showTaint({ key = "…", value = "…", effect = "…" }: Taint): string {
+  return `${key}${value && `=${value}`}:${effect}`;
+}

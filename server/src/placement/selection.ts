@@ -1,0 +1,67 @@
+// Which pools a workload's node selector and required affinity admit.
+import { isOrdinaryLabel, isSystemLabel, OS } from "../catalog/labels";
+import { groupBy } from "../values/group";
+import { all, type Answer, any, same } from "./answer";
+import type { Pool } from "./pool";
+import { NODE_NAME } from "./read-workload";
+import { canMeet, joined, type Requirement, type Requirements } from "./requirement";
+
+/** Each is one way to select a node: the node selector together with one term of the affinity. */
+export function waysOf(selector: Requirements, terms: readonly Requirements[]): Requirements[] {
+  return terms.length === 0 ? [selector] : terms.map((term) => joined([selector, term]));
+}
+
+export function selects(ways: readonly Requirements[], pool: Pool): Answer {
+  return any(ways.map((way) => admits(way, pool)));
+}
+
+/** Only a Node has a name that can be known. */
+export function isNamed(name: string | undefined, pool: Pool): Answer {
+  return pool.owner === "Node" ? same(name, pool.name) : undefined;
+}
+
+/**
+ * The requirement by which a way ties its pods to pools in scope: one that asks for what only some pools have, where
+ * each value that it would take is declared by one of these. Other pools may exist that the scope does not show.
+ */
+export function pinOf(way: Requirements, pools: readonly Pool[]): Requirement | undefined {
+  const admitted = pools.filter((pool) => admits(way, pool) !== false);
+  return way.known.find(({ key, operator, values }) => {
+    const declared = admitted.flatMap((pool) => valuesOf(key, pool));
+    if (operator === "In")
+      return values.length > 0 && values.every((value) => declared.includes(value) && !isOrdinaryLabel(key, value));
+    return (
+      (operator === "Exists" || operator === "Gt" || operator === "Lt") && declared.length > 0 && !isSystemLabel(key)
+    );
+  });
+}
+
+/** A choice among several values of a system label, such as spot or on demand, sets a pool apart from no other. */
+function valuesOf(key: string, pool: Pool): readonly string[] {
+  if (key === NODE_NAME) return pool.name !== undefined && isNamed(pool.name, pool) ? [pool.name] : [];
+  const listed = pool.labels.known.filter((each) => each.key === key && each.operator === "In");
+  const isCommon = ({ values }: Requirement): boolean => values.some((value) => isOrdinaryLabel(key, value));
+  return listed.filter((each) => !isCommon(each)).flatMap(({ values }) => values);
+}
+
+function admits({ known, isOpen }: Requirements, pool: Pool): Answer {
+  const answers = [...groupBy(known, ({ key }) => key)].map(([key, wanted]) => offers(pool, key, wanted));
+  return all([...answers, isOpen ? undefined : true]);
+}
+
+function offers(pool: Pool, key: string, wanted: readonly Requirement[]): Answer {
+  const { labels, platform } = pool;
+  const at = { span: pool.at };
+  const beside = (operator: Requirement["operator"], ...values: string[]): Answer =>
+    canMeet([...wanted, { key, operator, values, at }]);
+  if (key === NODE_NAME)
+    return pool.name !== undefined && isNamed(pool.name, pool) ? beside("In", pool.name) : undefined;
+
+  const own = labels.known.filter((each) => each.key === key);
+  if (own.length > 0) return canMeet([...wanted, ...own]);
+  if (labels.isOpen) return undefined;
+  if (platform?.chooses?.test(key)) return beside("Exists");
+  if (!isSystemLabel(key)) return beside("DoesNotExist");
+  // Nearly every workload asks for Linux, and a pool that does not say is taken to run it.
+  return (key === OS && beside("In", "linux")) || undefined;
+}

@@ -1,0 +1,70 @@
+import { COMPARISON_OPERATORS } from "../catalog/kubernetes";
+import { EFFECTS } from "../catalog/dialects";
+import type { Toleration } from "../scheduling/admission";
+import { type Entry, hasRepeatedField } from "../scheduling/entry";
+import { keyFault, valueFault } from "../scheduling/names";
+import type { Span } from "../values/span";
+import { all, type Answer, any, same } from "./answer";
+import type { Taint } from "./pool";
+import { integerOf } from "./requirement";
+
+/** A toleration that a pod ends up with. */
+export interface Held extends Toleration {
+  /** Absent for one that the cluster adds. */
+  readonly at?: Span;
+  readonly entry?: Entry;
+  /** Such as "the DaemonSet controller". */
+  readonly addedBy?: string;
+  /** The pod may not get it. */
+  readonly isDoubtful?: boolean;
+}
+
+export interface Tolerations {
+  readonly known: readonly Held[];
+  /** There may be others. */
+  readonly isOpen: boolean;
+}
+
+const OPERATORS = ["", "Equal", "Exists", ...COMPARISON_OPERATORS.names];
+
+/** A part that a rule finds fault with is unknown here, so that one fault gives one finding. */
+export function heldBy(entry: Entry): Held {
+  const isSound = !hasRepeatedField(entry);
+  const valid = (text: string | undefined, isValid: (text: string) => boolean): string | undefined =>
+    isSound && text !== undefined && isValid(text) ? text : undefined;
+  const { key, operator, value, effect, seconds } = entry;
+  const isExists = operator.text === "Exists";
+  return {
+    key: valid(key.text, (text) => (text === "" ? isExists : !keyFault(text))),
+    operator: valid(operator.text, (text) => OPERATORS.includes(text) && (key.text !== "" || isExists)),
+    value: valid(value.text, (text) => !valueFault(text) || integerOf(text) !== undefined),
+    effect: valid(effect.text, (text) => text === "" || EFFECTS.includes(text)),
+    seconds: seconds.text,
+    at: entry.written.origin.span,
+    entry,
+  };
+}
+
+/** The scheduler's test. */
+export function matches(toleration: Held, taint: Pick<Taint, "key" | "value" | "effect">): Answer {
+  const { key, effect, isDoubtful } = toleration;
+  if (key && taint.key !== undefined && key !== taint.key) return false;
+  return all([
+    key === "" || same(key, taint.key),
+    effect === "" || same(effect, taint.effect),
+    takesValue(toleration, taint.value),
+    isDoubtful ? undefined : true,
+  ]);
+}
+
+export function tolerates({ known, isOpen }: Tolerations, taint: Taint): Answer {
+  return any([...known.map((toleration) => matches(toleration, taint)), isOpen ? undefined : false]);
+}
+
+function takesValue({ operator, value }: Toleration, given: string | undefined): Answer {
+  if (operator === "Exists") return true;
+  if (operator === "" || operator === "Equal") return same(value, given);
+  if (operator === undefined || value === undefined || given === undefined) return undefined;
+  const [number, bound] = [integerOf(given), integerOf(value)];
+  return number !== undefined && bound !== undefined && (operator === "Gt" ? number > bound : number < bound);
+}
