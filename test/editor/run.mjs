@@ -5,7 +5,7 @@ import { runInDesktop } from "./desktop.mjs";
 import { createSandbox } from "./sandbox.mjs";
 
 const codeServer = process.env.TAINTLINT_CODE_SERVER;
-const sandbox = await createSandbox();
+const sandbox = await createSandbox(process.argv[2] ?? ".");
 
 try {
   await (codeServer ? runInCodeServer(sandbox, codeServer) : runInDesktop(sandbox));

@@ -26,7 +26,8 @@ const SETTINGS = {
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
-export async function createSandbox() {
+/** Only the tests whose full titles match the regular expression `titles` are run. */
+export async function createSandbox(titles) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "taintlint-")));
   const workspace = join(root, "workspace");
   const userData = join(root, "data");
@@ -43,6 +44,7 @@ export async function createSandbox() {
       TAINTLINT_DEBUG_PORT: String(debugPort),
       TAINTLINT_EXAMPLES: resolve("examples"),
       TAINTLINT_SCREENSHOTS: resolve(process.env.TAINTLINT_SCREENSHOTS ?? join(root, "screenshots")),
+      TAINTLINT_TITLES: titles,
     },
     ...(await buildSuite()),
   };
