@@ -29,6 +29,8 @@ export interface Dialect {
   readonly fields: Readonly<Partial<Record<Role, string>>>;
   /** Fields that must be written. Of these, only a value may be empty. */
   readonly required: readonly Role[];
+  /** Further fields that must be written, each with its values. */
+  readonly choices?: Readonly<Record<string, readonly string[]>>;
   readonly effects: readonly string[];
   readonly operators: readonly string[];
   /** Whether Gt and Lt exist, given a Kubernetes that has them. */
@@ -57,6 +59,8 @@ export interface Dialect {
   readonly decoder: string;
   /** Who refuses a bad key, value or effect, or a repeat. */
   readonly validator: string;
+  /** Who passes over an entry with a bad form or effect, where nobody refuses it. */
+  readonly ignoredBy?: string;
   /** What becomes of an unknown field, where the decoder does not refuse it. */
   readonly unknownFieldFate?: string;
 }
@@ -117,8 +121,17 @@ export const TAINT_STRINGS: Dialect = {
   validator: "the kubelet",
 };
 
-/** The value of `--register-with-taints`. */
+export const TAINTS_FLAG = "register-with-taints";
 export const KUBELET_FLAG_TAINTS: Dialect = { ...TAINT_STRINGS, form: "joined" };
+
+/** The taint's key follows it. */
+export const AUTOSCALER_TAG = "k8s.io/cluster-autoscaler/node-template/taint/";
+export const AUTOSCALER_TAINTS: Dialect = {
+  ...POOL_TAINTS,
+  form: "table",
+  validator: "Kubernetes",
+  ignoredBy: "the cluster autoscaler",
+};
 
 export const KUBELET_TAINTS: Dialect = {
   ...POOL_TAINTS,

@@ -1,3 +1,4 @@
+import { CUSTOM_RESOURCES } from "./custom-resources";
 import {
   DEVICE_RULE_TAINT,
   DEVICE_TAINTS,
@@ -10,13 +11,8 @@ import {
   RUNTIME_CLASS_TOLERATIONS,
 } from "./dialects";
 import { KARPENTER } from "./platforms";
-import { type ListPlace, pathOf, place, type Resource, showPath } from "./resource";
-
-export interface Kind extends Resource {
-  /** API groups; "" is the core group. With none, any group matches. */
-  readonly groups?: readonly string[];
-  readonly kinds: readonly string[];
-}
+import { POOL_KINDS } from "./pool-kinds";
+import { type Kind, type ListPlace, pathOf, place, type Resource, showPath } from "./resource";
 
 function builtIn(groups: readonly string[], kinds: readonly string[], ...lists: readonly ListPlace[]): Kind {
   return { groups, kinds, lists, complete: true };
@@ -82,6 +78,9 @@ export const KINDS: readonly Kind[] = [
   builtIn(["scheduling.k8s.io"], ["PriorityClass"]),
   builtIn(["storage.k8s.io"], ["StorageClass"]),
   builtIn(["kubeadm.k8s.io"], ["ClusterConfiguration"]),
+
+  ...POOL_KINDS,
+  ...CUSTOM_RESOURCES,
 ];
 
 /** For a patch that does not say which kind it applies to. */
@@ -96,6 +95,7 @@ export const ANY_KIND: Resource = {
 export const FREE_FORM_FIELDS: ReadonlySet<string> = new Set([
   ...["labels", "annotations", "matchLabels", "nodeSelector", "selector", "managedFields", "status"],
   ...["data", "stringData", "binaryData", "parameters", "options", "volumeAttributes", "attributes", "capacity"],
+  ...["tags", "resourceLabels", "providerSpec"],
   ...["match_labels", "node_selector", "volume_attributes"],
 ]);
 
@@ -106,7 +106,7 @@ export const OTHER_POD_FIELDS: ReadonlySet<string> = new Set([
 ]);
 
 /** API groups whose `tolerations` look like a pod's and follow other rules. Subgroups count too. */
-const LOOK_ALIKE_GROUPS = [
+export const LOOK_ALIKE_GROUPS = [
   "apiextensions.k8s.io",
   "kyverno.io",
   "open-cluster-management.io",

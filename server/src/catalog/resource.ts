@@ -12,6 +12,28 @@ export interface Resource {
   readonly pool?: PoolShape;
 }
 
+export interface Kind extends Resource {
+  /** Whose kind it is, if not Kubernetes' own. */
+  readonly tool?: string;
+  /** API groups; "" is the core group. With none, any group matches. */
+  readonly groups?: readonly string[];
+  readonly kinds: readonly string[];
+  /** Its schema may leave the entries of its lists open. */
+  readonly isUntyped?: boolean;
+}
+
+/** A document that has no kind, and is known by the exact names of its lists. */
+export interface KindlessDocument extends Resource {
+  readonly tool: string;
+  /** What to call it in a message. */
+  readonly name: string;
+  /**
+   * Set if a list is an Ansible variable, in files whose paths match this. It may then be at any depth, and is another
+   * role's unless it is a list of strings.
+   */
+  readonly variables?: RegExp;
+}
+
 export interface ListPlace {
   readonly path: Path;
   readonly dialect: Dialect;

@@ -1,4 +1,4 @@
-import type { Kind } from "./kubernetes";
+import type { Kind } from "./resource";
 
 /** What a user can tell the catalog about their own world. */
 export interface CatalogSettings {

@@ -1,4 +1,5 @@
-import { isOneStretch, PieceIndex, type Placed, sourceOver } from "../values/pieces";
+import type { StringPiece } from "../values/content";
+import { cut, isOneStretch, PieceIndex, type Placed, sourceOver } from "../values/pieces";
 import type { Related, Span } from "../values/span";
 import type { Field, ListValue, MapValue, Origin, Scalar, Value } from "../values/value";
 import { readDocument } from "../yaml/reader";
@@ -69,24 +70,24 @@ export class RenderedDocument {
     return traced;
   }
 
-  private graft(value: Value, placed: readonly Placed<Piece>[]): Value {
-    const { start, end } = value.origin.span;
+  private graft(read: Value, placed: readonly Placed<Piece>[]): Value {
+    const { start, end } = read.origin.span;
     const isWritten = placed.length > 0 && isOneStretch(placed);
     const inPlace: Origin = {
       span: this.index.locate(start, end) ?? NOWHERE,
       trail: placed[0] && trailOf(actionsOf(placed[0].piece)),
-      syntax: templateSyntax(value.origin.syntax, isWritten),
+      syntax: templateSyntax(read.origin.syntax, isWritten),
     };
-    if (value.kind === "list" || value.kind === "map") return this.collection(value, inPlace, isWritten);
+    if (read.kind === "list" || read.kind === "map") return this.collection(read, inPlace, isWritten);
 
+    const inside = { pieces: placed.map((each) => stringPiece(each, start, end, inPlace.span)) };
+    const value = { ...read, ...inside };
     const pieces = placed.map(({ piece }) => piece);
-    const hole =
-      pieces.find(({ of }) => of && (of.kind === "unknown" || of.guessed)) ??
-      pieces.find(({ text }) => text.includes(HOLE));
+    const hole = pieces.find(isUnknown) ?? pieces.find(({ text }) => text.includes(HOLE));
     // Whoever turns a branch on also fills in what is left blank for it.
     const isUndecided = value.kind === "scalar" && value.text === "" && this.options.isGuessed;
     if (value.kind === "scalar" && !hole && !isUndecided) return this.scalar(value, inPlace, isWritten ? [] : pieces);
-    return this.remember({ kind: "unknown", origin: inPlace }, hole ?? pieces.find(({ dumped }) => dumped));
+    return this.remember({ kind: "unknown", origin: inPlace, ...inside }, hole ?? pieces.find(({ dumped }) => dumped));
   }
 
   private scalar(value: Scalar, inPlace: Origin, pieces: Text): Scalar {
@@ -168,6 +169,18 @@ export class RenderedDocument {
     if (piece) this.printedAs.set(value, piece);
     return value;
   }
+}
+
+function isUnknown({ of }: Piece): boolean {
+  return of !== undefined && (of.kind === "unknown" || of.guessed === true);
+}
+
+/** What a piece gives to the string between two offsets. A printed value is changed through its own syntax. */
+function stringPiece({ piece, start }: Placed<Piece>, from: number, to: number, whole: Span): StringPiece {
+  const { text, written } = cut(piece, Math.max(0, from - start), Math.min(piece.text.length, to - start));
+  const at = placeOf(piece) ?? whole;
+  if (isUnknown(piece)) return { text, at, hole: "word" };
+  return piece.of ? { text, at, of: piece.of.written } : { text, at, written };
 }
 
 function arrival(origin: Origin, piece: Piece): Origin {

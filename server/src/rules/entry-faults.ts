@@ -8,7 +8,7 @@ import { either, nearest, quote } from "../values/spelling";
 import { isString, write } from "../values/value";
 import { entryData } from "./list-form";
 import { type Fix, type Problem, safeFix, unsafeFix } from "./rule";
-import { capital, entryNoun } from "./wording";
+import { capital, entryNoun, refusal } from "./wording";
 
 /**
  * Judges each entry with `judge`. An incomplete one whose neighbours hold just the fields that it lacks has been cut
@@ -105,7 +105,7 @@ export function badChoice({ text, field }: Part, choices: readonly string[], dia
     (to === meant ? safeFix : unsafeFix)(`Change to ${to}`, write(field.value, { op: "set", to }));
   return {
     at: field.value.origin,
-    message: `${capital(dialect.validator)} refuses the ${field.name} ${quote(text)}${otherSpelling(text, meant)}. Write ${meant ?? either(choices)}.`,
+    message: `${capital(refusal(dialect))} the ${field.name} ${quote(text)}${otherSpelling(text, meant)}. Write ${meant ?? either(choices)}.`,
     // No operator says "not", so each would mean the opposite.
     fixes: (meant ? [meant] : /not|!/i.test(text) ? [] : choices).map(change),
   };

@@ -1,12 +1,12 @@
 import type { Dialect, Role } from "../catalog/dialects";
-import type { Entry } from "../scheduling/entry";
+import { type Entry, readChoice } from "../scheduling/entry";
 import type { ListSite, Malformed } from "../scheduling/site";
 import { either, quote } from "../values/spelling";
 import { isNull, isString, write } from "../values/value";
 import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal, setField } from "./entry-faults";
 import { nodeExample } from "./examples";
 import { type Problem, type Rule, safeFix, unsafeFix } from "./rule";
-import { capital, describe } from "./wording";
+import { capital, describe, refusal } from "./wording";
 
 const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d?:\d\d:\d\d([.,]\d+)?(Z|[-+]\d\d:\d\d)$/;
 
@@ -51,8 +51,23 @@ function faultsOf(entry: Entry, dialect: Dialect): (Problem | undefined)[] {
     badChoice(entry.effect, dialect.effects, dialect),
     badTime(entry, dialect),
     ...emptyFields(entry, dialect),
+    ...Object.entries(dialect.choices ?? {}).map(([name, choices]) => badOrMissing(entry, name, choices, dialect)),
     ...absent.map((role) => missing(entry, role, dialect)),
   ];
+}
+
+function badOrMissing(entry: Entry, name: string, choices: readonly string[], dialect: Dialect): Problem | undefined {
+  const part = readChoice(entry, name, dialect);
+  if (part.text !== "") return badChoice(part, choices, dialect);
+  return {
+    at: (part.field ?? entry.written).origin,
+    message: `${subjectOf(entry)} has no ${name}, so ${refusal(dialect)} it. Give it ${either(choices)}.`,
+    fixes: choices.map((to) => unsafeFix(`Set the ${name} to ${to}`, setField(entry, part, name, to))),
+  };
+}
+
+function subjectOf({ key }: Entry): string {
+  return key.text ? `The taint ${quote(key.text)}` : "This taint";
 }
 
 function* tooMany({ entries, dialect: { mostEntries = Infinity, validator } }: ListSite): Iterable<Problem> {
@@ -61,9 +76,9 @@ function* tooMany({ entries, dialect: { mostEntries = Infinity, validator } }: L
   if (at) yield { at, message };
 }
 
-function badText({ written, wanted, meant }: Malformed, { validator, form }: Dialect): Problem {
-  if (form !== "table" && isString(written) && written.text === "") {
-    const message = `There is an empty taint here, which ${validator} refuses. Remove it.`;
+function badText({ written, wanted, meant }: Malformed, dialect: Dialect): Problem {
+  if (dialect.form !== "table" && isString(written) && written.text === "") {
+    const message = `There is an empty taint here, which ${refusal(dialect)}. Remove it.`;
     return {
       at: written.origin,
       message,
@@ -72,7 +87,7 @@ function badText({ written, wanted, meant }: Malformed, { validator, form }: Dia
   }
   return {
     at: written.origin,
-    message: `${capital(validator)} refuses ${describe(written)} as a taint. Write it as ${meant ? quote(meant) : wanted}.`,
+    message: `${capital(refusal(dialect))} ${describe(written)} as a taint. Write it as ${meant ? quote(meant) : wanted}.`,
     fixes: meant ? [safeFix(`Change to ${quote(meant)}`, write(written, { op: "set", to: meant }))] : [],
   };
 }
@@ -83,11 +98,12 @@ function missingIn(entry: Entry, { required }: Dialect): Role[] {
   );
 }
 
-function missing(entry: Entry, role: Role, { fields, effects, validator, decoder }: Dialect): Problem {
+function missing(entry: Entry, role: Role, dialect: Dialect): Problem {
+  const { fields, effects, decoder } = dialect;
   const part = entry[role];
   const name = fields[role];
   const at = (part.field ?? entry.written).origin;
-  const subject = entry.key.text ? `The taint ${quote(entry.key.text)}` : "This taint";
+  const subject = subjectOf(entry);
   if (role === "value") {
     const message = `${subject} has no ${name ?? role}, which ${decoder} requires. It may be empty.`;
     return { at, message, fixes: [safeFix("Add an empty value", setField(entry, part, name, ""))] };
@@ -95,7 +111,7 @@ function missing(entry: Entry, role: Role, { fields, effects, validator, decoder
   const choices = role === "effect" ? effects : [];
   return {
     at,
-    message: `${subject} has no ${name ?? role}, so ${validator} refuses it. Give it ${either(choices) || "one"}.`,
+    message: `${subject} has no ${name ?? role}, so ${refusal(dialect)} it. Give it ${either(choices) || "one"}.`,
     fixes: choices.map((effect) => unsafeFix(`Set the effect to ${effect}`, setField(entry, part, name, effect))),
   };
 }

@@ -22,7 +22,7 @@ export function toList(value: Value, dialect: Dialect): Fix | undefined {
   const taints = value.text.split(",").map((text) => parseTaintString(text.trim(), dialect.effects));
   if (unquoted || !taints.every((taint) => taint !== undefined)) return unquoted;
   const to = taints.map((taint) => entryData(taint, dialect));
-  const fix = taints.every(({ effect }) => effect) ? safeFix : unsafeFix;
+  const fix = fixFor(taints, dialect);
   return fix(`Write it as a list of ${dialect.holds}`, write(value, { op: "set", to }));
 }
 
@@ -34,16 +34,22 @@ export function toEntry(value: Value, dialect: Dialect): Fix | undefined {
   const taint = isString(value) ? parseTaintString(value.text, dialect.effects) : undefined;
   if (!taint) return undefined;
   const patch = write(value, { op: "set", to: entryData(taint, dialect) });
-  return (taint.effect ? safeFix : unsafeFix)(`Write it as the fields of a ${entryNoun(dialect)}`, patch);
+  return fixFor([taint], dialect)(`Write it as the fields of a ${entryNoun(dialect)}`, patch);
+}
+
+/** It is a guess where the taints lack what the dialect needs. */
+function fixFor(taints: readonly TaintString[], { choices }: Dialect): typeof safeFix {
+  return taints.every(({ effect }) => effect) && !choices ? safeFix : unsafeFix;
 }
 
 /** The entry that `key=value:Effect` stands for. */
-export function entryData({ key, value, effect }: TaintString, { fields, required }: Dialect): DataMap {
+export function entryData({ key, value, effect }: TaintString, { fields, required, choices = {} }: Dialect): DataMap {
   const parts = [
     [fields.key, key],
     [fields.operator, value === undefined ? "Exists" : "Equal"],
     [fields.value, value ?? (required.includes("value") ? "" : undefined)],
     [fields.effect, effect],
+    ...Object.entries(choices).map(([name, [usual]]) => [name, usual]),
   ];
   return Object.fromEntries(parts.filter((part): part is [string, string] => !part.includes(undefined)));
 }
@@ -70,7 +76,7 @@ export function toTaintString(value: Value, dialect: Dialect): Fix | undefined {
   const [taint, ...others] = taintsIn(value, dialect) ?? [];
   if (!taint || others.length > 0) return undefined;
   const to = printTaintString(taint);
-  return (taint.effect ? safeFix : unsafeFix)(`Change to ${quote(to)}`, write(value, { op: "set", to }));
+  return fixFor([taint], dialect)(`Change to ${quote(to)}`, write(value, { op: "set", to }));
 }
 
 /** Rewrites taints of any form in the dialect's own. */
@@ -80,7 +86,7 @@ export function toForm(value: Value, dialect: Dialect): Fix | undefined {
   const taints = taintsIn(value, dialect);
   const to = taints && dataIn(taints, dialect);
   if (!taints || to === undefined) return undefined;
-  const fix = taints.every(({ effect }) => effect) ? safeFix : unsafeFix;
+  const fix = fixFor(taints, dialect);
   return fix(`Write it as ${wantedForm({ ...dialect, otherForm: undefined })}`, write(value, { op: "set", to }));
 }
 

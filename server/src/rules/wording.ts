@@ -25,6 +25,11 @@ export function wantedForm({ form, otherForm }: Dialect): string {
   return otherForm ? `${FORMS[form]}, or ${FORMS[otherForm]}` : FORMS[form];
 }
 
+/** Who does what with an entry that has a bad form or effect: "the kubelet refuses". */
+export function refusal({ ignoredBy, validator }: Dialect, refuser = validator): string {
+  return ignoredBy === undefined ? `${refuser} refuses` : `${ignoredBy} ignores`;
+}
+
 /** What becomes of a field that the dialect does not have. */
 export function fateIn({ unknownFieldFate, decoder }: Dialect): string {
   return unknownFieldFate ?? `${decoder} refuses it`;

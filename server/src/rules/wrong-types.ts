@@ -1,6 +1,6 @@
 // The check behind taint-type and toleration-type.
 import type { Dialect, ListKind, Role } from "../catalog/dialects";
-import { ROLES } from "../scheduling/entry";
+import { readChoice, ROLES } from "../scheduling/entry";
 import { formOf } from "../scheduling/forms";
 import type { ListSite, Site } from "../scheduling/site";
 import type { ForeignSite } from "../scheduling/template-site";
@@ -10,7 +10,7 @@ import { inputProblems } from "./input-types";
 import { toEntry, toForm, toTaintString } from "./list-form";
 import { fixOf, wayOut } from "./repairs";
 import { type Fix, type Problem, safeFix, unsafeFix } from "./rule";
-import { describe, entryNoun, wantedForm } from "./wording";
+import { describe, entryNoun, refusal, wantedForm } from "./wording";
 
 const SECONDS_IN: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
 
@@ -29,7 +29,7 @@ function* listProblems({ holder, entries, dialect, misform, malformed = [] }: Li
       message: `${quote(name)} is ${misform.is}, which ${dialect.decoder} refuses. It must be ${misform.wanted}.`,
       fixes: [safeFix(`Write it as ${misform.wanted}`, misform.repair)],
     };
-  } else if (value.kind !== "unknown" && !isNull(value) && !formOf(value, dialect)) {
+  } else if (value.kind !== "unknown" && !isNull(value) && !formOf(value, dialect) && entries.length + malformed.length === 0) {
     const is = value.kind === "map" && takesMap(dialect) ? "a map of another shape" : describe(value);
     yield {
       at: holder.origin,
@@ -38,7 +38,7 @@ function* listProblems({ holder, entries, dialect, misform, malformed = [] }: Li
     };
   }
   for (const { written, wanted } of malformed.filter(({ fault }) => fault === "type")) {
-    const message = `This taint is ${describe(written)}, which ${dialect.decoder} refuses. It must be ${wanted}.`;
+    const message = `This taint is ${describe(written)}, which ${refusal(dialect, dialect.decoder)}. It must be ${wanted}.`;
     yield { at: written.origin, message, fixes: dialect.form === "strings" ? [toTaintString(written, dialect)] : [] };
   }
   for (const entry of entries) {
@@ -53,6 +53,10 @@ function* listProblems({ holder, entries, dialect, misform, malformed = [] }: Li
     for (const role of ROLES) {
       const { field, mistyped } = entry[role];
       if (field && mistyped) yield fieldProblem(role, field, dialect);
+    }
+    for (const name of Object.keys(dialect.choices ?? {})) {
+      const { field, mistyped } = readChoice(entry, name, dialect);
+      if (field && mistyped) yield fieldProblem("effect", field, dialect);
     }
   }
 }

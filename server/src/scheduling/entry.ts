@@ -1,6 +1,6 @@
 import type { Dialect, Role } from "../catalog/dialects";
 import { nearest } from "../values/spelling";
-import { type Field, fieldOf, type MapValue, type Value } from "../values/value";
+import { type Field, fieldOf, isPartial, type MapValue, type Value } from "../values/value";
 
 /** One field of an entry, as its receiver sees it. */
 export interface Part {
@@ -64,7 +64,7 @@ export function readEntry(written: Value, dialect: Dialect): Entry {
 }
 
 export function fieldNames(dialect: Dialect): string[] {
-  return Object.values(dialect.fields);
+  return [...Object.values(dialect.fields), ...Object.keys(dialect.choices ?? {})];
 }
 
 /** Whether a value is a map with an entry's field names, slips and a stranger or two allowed. */
@@ -80,6 +80,14 @@ export function looksLikeEntry(value: Value, dialect: Dialect): boolean {
 /** Whether a field is given twice in the entry, which makes it two entries or one with a value lost. */
 export function hasRepeatedField({ written }: Entry): boolean {
   return written.kind === "map" && (written.repeats?.length ?? 0) > 0;
+}
+
+/** One of the dialect's `choices`. */
+export function readChoice({ written, key, extras }: Entry, name: string, dialect: Dialect): Part {
+  const field = fieldOf(written, name);
+  if (field) return readPart("value", field, dialect);
+  const isOpen = isPartial(written) || (key.text === undefined && !key.field);
+  return isOpen || extras.some(({ meant }) => meant === name) ? UNKNOWN : ABSENT;
 }
 
 function extrasOf(map: MapValue, dialect: Dialect): Extra[] {

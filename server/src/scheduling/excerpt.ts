@@ -6,7 +6,7 @@ import { isString, type Origin, type Value, write } from "../values/value";
 const VARIABLE = /\$+\{[^}\n]*\}|\$\([^)\n]*\)|\$\w+|\{\{.*?\}\}|`[^`\n]*`|__\w+__/g;
 
 /** Any language reads this as a string, even with no quotes. */
-const SURE_STRING = /^\w.*:[A-Za-z_]+$/;
+const SURE_STRING = /^(--)?\w.*:[A-Za-z].*\w$/;
 
 /** A stretch of a string. Its offsets count from its own start. */
 export class Excerpt {
@@ -15,7 +15,7 @@ export class Excerpt {
     readonly text: string,
     private readonly content: Content,
     private readonly start: number,
-    /** Set if this is part of a string whose exact text is `whole`, and not of a script. */
+    /** Set where a change may also be made by writing the whole string anew. `start` is the offset in that. */
     private readonly whole?: { readonly value: Value; readonly start: number },
   ) {}
 
@@ -30,13 +30,14 @@ export class Excerpt {
     }
     const quotes = /^(["']).*\1$/.test(content.text) ? 1 : 0;
     const text = masked(content.text.slice(quotes, content.text.length - quotes));
-    return text.includes(UNKNOWN_CHARACTER) ? new Excerpt(text, content, quotes, { value, start: 0 }) : undefined;
+    return text.includes(UNKNOWN_CHARACTER) ? new Excerpt(text, content, quotes) : undefined;
   }
 
   /** A string as it is written, escapes and all, for a search. */
   static ofScript(value: Value): Excerpt | undefined {
     const content = Content.written(value);
-    return content && new Excerpt(masked(content.text), content, 0);
+    const isExact = isString(value) && value.text === content?.text && !value.text.includes("\n");
+    return content && new Excerpt(masked(content.text), content, 0, isExact ? { value, start: 0 } : undefined);
   }
 
   get isKnown(): boolean {
@@ -59,7 +60,7 @@ export class Excerpt {
     if (!isString(this.whole?.value)) return inPlace;
     const { value, start } = this.whole;
     const text = value.text.slice(0, start + from) + to + value.text.slice(start + until);
-    return inPlace && SURE_STRING.test(text) ? inPlace : write(value, { op: "set", to: text });
+    return inPlace && SURE_STRING.test(text) ? inPlace : (write(value, { op: "set", to: text }) ?? inPlace);
   }
 }
 

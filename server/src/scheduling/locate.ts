@@ -6,7 +6,7 @@ import { type Field, fieldOf, isNull, type MapValue, stringAt, type Value } from
 import { looksLikeEntry, readEntry } from "./entry";
 import { itemsIn } from "./forms";
 import { type Home, isListSite, type ListSite, type Site, type StraySite } from "./site";
-import { isMalformed } from "./taint-string";
+import { isMalformed, type Item } from "./taint-string";
 
 const LIST_NAMES: ReadonlyMap<string, ListKind> = new Map([
   ["tolerations", "tolerations"],
@@ -67,16 +67,14 @@ export function locateByShape(root: Value, owner: string): ListSite[] {
 }
 
 export function listSite(parent: MapValue | undefined, holder: Field, dialect: Dialect, owner: string): ListSite {
-  const items = itemsIn(holder.value, dialect);
-  return {
-    kind: dialect.holds,
-    dialect,
-    owner,
-    holder,
-    repeats: parent?.repeats?.filter(({ kept }) => kept.name === holder.name) ?? [],
-    entries: items.flatMap((item) => (isMalformed(item) ? [] : readEntry(item, dialect))),
-    malformed: items.filter(isMalformed),
-  };
+  const repeats = parent?.repeats?.filter(({ kept }) => kept.name === holder.name) ?? [];
+  return { ...siteOfItems(holder, itemsIn(holder.value, dialect), dialect, owner), repeats };
+}
+
+/** For entries that are taken apart already. */
+export function siteOfItems(holder: Field, items: readonly Item[], dialect: Dialect, owner: string): ListSite {
+  const entries = items.flatMap((item) => (isMalformed(item) ? [] : readEntry(item, dialect)));
+  return { kind: dialect.holds, dialect, owner, holder, repeats: [], entries, malformed: items.filter(isMalformed) };
 }
 
 /** For lists that end on one node. A taint that two of them have is reported in the later list. */
@@ -124,7 +122,9 @@ function isMisspelt(field: Field, name: string, dialect: Dialect, resource: Reso
 }
 
 function holdsEntries(value: Value, dialect: Dialect): boolean {
-  return (value.kind === "list" ? value.items : [value]).some((item) => looksLikeEntry(item, dialect));
+  if ((value.kind === "list" ? value.items : [value]).some((item) => looksLikeEntry(item, dialect))) return true;
+  const read = itemsIn(value, dialect).flatMap((item) => (isMalformed(item) ? [] : readEntry(item, dialect)));
+  return read.some(({ effect }) => dialect.effects.includes(effect.text ?? ""));
 }
 
 function strays(object: MapValue, resource: Resource, owner: string, claimed: ReadonlySet<Field>): StraySite[] {

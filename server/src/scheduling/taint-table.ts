@@ -2,19 +2,21 @@
 import type { Dialect } from "../catalog/dialects";
 import type { Edit, Patch } from "../values/edit";
 import { nearest } from "../values/spelling";
-import { type Field, type Value, write } from "../values/value";
+import { type Field, fieldOf, type Value, write } from "../values/value";
 import { Excerpt } from "./excerpt";
 import { type Item, partOf, withEdits } from "./taint-string";
 
 const FORM = '"value:Effect"';
 
 export function readRow(row: Field, dialect: Dialect): Item[] {
-  const { value } = row;
+  const { name, value } = row;
+  // An order to whoever merges a patch.
+  if (name === "$patch" || fieldOf(value, "$patch")) return [];
   const isListed = dialect.tableTakes === "lists" && value.kind === "list" && (value.items.length > 0 || value.partial);
-  return (isListed ? value.items : [value]).map((written) => readCell(row, written, dialect));
+  return (isListed ? value.items : [value]).map((written) => readCell(keyOfRow(row), written, dialect));
 }
 
-function readCell(row: Field, written: Value, { tableTakes, effects }: Dialect): Item {
+export function readCell(key: Field, written: Value, { tableTakes, effects }: Dialect): Item {
   const cell = Excerpt.of(written);
   if (!cell && written.kind !== "unknown")
     return { written, fault: "type", wanted: tableTakes === "lists" ? `${FORM}, or a list of one or more` : FORM };
@@ -29,7 +31,7 @@ function readCell(row: Field, written: Value, { tableTakes, effects }: Dialect):
   const origin = withEdits(written.origin, edit);
   const entry = (parts: readonly Field[], partial = false): Item => ({
     kind: "map",
-    fields: [keyOf(row), ...parts],
+    fields: [key, ...parts],
     partial,
     origin,
   });
@@ -48,9 +50,10 @@ function readCell(row: Field, written: Value, { tableTakes, effects }: Dialect):
   return { written, fault: "text", wanted: FORM, meant: `:${meant}` };
 }
 
-function keyOf(row: Field): Field {
+/** What follows `prefix` in the name of a row. */
+export function keyOfRow(row: Field, prefix = ""): Field {
   const origin = withEdits(row.origin, (edit) =>
-    edit.op === "set" && typeof edit.to === "string" ? write(row, { op: "rename", name: edit.to }) : undefined,
+    edit.op === "set" && typeof edit.to === "string" ? write(row, { op: "rename", name: prefix + edit.to }) : undefined,
   );
-  return { name: "key", origin, value: { kind: "scalar", type: "string", text: row.name, origin } };
+  return { name: "key", origin, value: { kind: "scalar", type: "string", text: row.name.slice(prefix.length), origin } };
 }

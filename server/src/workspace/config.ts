@@ -1,7 +1,6 @@
 import { coerce } from "semver";
 import { KUBERNETES_DIALECTS } from "../catalog/dialects";
-import type { Kind } from "../catalog/kubernetes";
-import { place } from "../catalog/resource";
+import { type Kind, place } from "../catalog/resource";
 import type { CatalogSettings } from "../catalog/settings";
 import { RULE_IDS } from "../rules";
 import type { Severity } from "../rules/rule";

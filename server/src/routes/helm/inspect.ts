@@ -60,7 +60,7 @@ function sitesOf(survey: Survey): Site[] {
   return [
     ...blamed.flatMap(({ site, key }) => (key && strays.has(spanKey(key)) ? [] : site)),
     ...inputSites(
-      landings.filter(({ site }) => !isRuined(site)),
+      landings.filter(({ site }) => !isRuined(site) && site.dialect.form === "list"),
       survey,
     ),
     ...placed,

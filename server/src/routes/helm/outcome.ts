@@ -11,11 +11,12 @@ import type { Action } from "../../helm/template";
 import { actionsOf, type Guard, guardsOf } from "../../helm/text";
 import type { Guess } from "../../helm/values";
 import { looksLikeEntry } from "../../scheduling/entry";
+import { formOf } from "../../scheduling/forms";
 import { isListSite, type ListSite, type Site } from "../../scheduling/site";
 import { uniqueBy } from "../../values/group";
 import { attempt, NotChecked } from "../../values/limits";
 import { type Related, spanKey } from "../../values/span";
-import { itemsAt, type Value } from "../../values/value";
+import { isString, itemsAt, type Value } from "../../values/value";
 import { sitesOfObject } from "../kubernetes/objects";
 import type { Stage } from "./stage";
 
@@ -141,9 +142,12 @@ function judged(site: ListSite, document: RenderedDocument, inDoubt = false): Li
   const { value } = holder;
   const printed = inDoubt ? [] : site.repeats;
   // An input that is no list is blamed where it is written, once it is known what the template takes.
-  const isInput = value.kind !== "list" && document.inputsOf(value).length > 0;
+  const isInput = value.kind !== "list" && !formOf(value, site.dialect) && document.inputsOf(value).length > 0;
   const isMapByHole = value.kind === "map" && value.partial && !looksLikeEntry(value, site.dialect);
-  if (isInput || isMapByHole) {
+  // There are samples only of a list of maps. In any other dialect, an exact copy is judged where it is written.
+  const given = site.dialect.form === "list" ? undefined : document.copiedFrom(value)?.field;
+  if (given && !formOf(value, site.dialect)) return { ...site, holder: given, repeats: printed };
+  if (isInput || (isMapByHole && !formOf(value, site.dialect))) {
     const unknown = { kind: "unknown", origin: value.origin } as const;
     return { ...site, holder: { ...holder, value: unknown }, entries: [], repeats: printed };
   }
@@ -152,5 +156,7 @@ function judged(site: ListSite, document: RenderedDocument, inDoubt = false): Li
   const copied = document.copiedFrom(value);
   const repeats = [...printed, ...(copied?.repeats ?? [])];
   const dialect = inDoubt && !copied?.written ? { ...site.dialect, unique: undefined } : site.dialect;
-  return { ...site, entries, repeats, dialect };
+  // What is blank between two commas may be so only for a test that could not be computed.
+  const malformed = site.malformed?.filter(({ written }) => !isString(written) || written.text !== "");
+  return { ...site, entries, malformed, repeats, dialect };
 }

@@ -11,6 +11,7 @@ import type { Action } from "../../helm/template";
 import { actionsOf, type Piece, type Text } from "../../helm/text";
 import { withGuess } from "../../helm/values";
 import { type Entry, hasRepeatedField, ROLES } from "../../scheduling/entry";
+import { formOf } from "../../scheduling/forms";
 import { visitFields } from "../../scheduling/locate";
 import { isListSite, type ListSite, type Site } from "../../scheduling/site";
 import type { Damage } from "../../scheduling/template-site";
@@ -181,7 +182,7 @@ function hasLooseEntry(document: RenderedDocument, sites: readonly Site[]): bool
   return isFound;
 }
 
-function isMalformed({ holder, entries }: ListSite, document: RenderedDocument): boolean {
+function isMalformed({ holder, entries, dialect }: ListSite, document: RenderedDocument): boolean {
   const isBad = (entry: Entry): boolean =>
     (entry.written.kind !== "map" && entry.written.kind !== "unknown") ||
     hasRepeatedField(entry) ||
@@ -195,7 +196,7 @@ function isMalformed({ holder, entries }: ListSite, document: RenderedDocument):
       if (/map\[|\[[{"]|\[\]$|.null$/.test(text ?? "")) return true;
       return mistyped && field?.value.kind !== "scalar";
     });
-  if (holder.value.kind !== "list") return holder.value.kind !== "unknown" && !isNull(holder.value);
+  if (holder.value.kind !== "list" && !formOf(holder.value, dialect)) return holder.value.kind !== "unknown" && !isNull(holder.value);
   return entries.some((entry) => document.isSampled(entry.written) && isBad(entry));
 }
 

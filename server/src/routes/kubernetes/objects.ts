@@ -1,9 +1,10 @@
 import { ANNOTATION_TOLERATIONS } from "../../catalog/dialects";
 import { ANY_KIND, findKind, groupOf, isLookAlike, KINDS, RETIRED_ANNOTATION } from "../../catalog/kubernetes";
-import type { Resource } from "../../catalog/resource";
+import { type Resource, showPath } from "../../catalog/resource";
 import type { CatalogSettings } from "../../catalog/settings";
+import { locateByName, locateKindless } from "../../scheduling/by-name";
 import { homeOf, listSite, locate, locateByShape, mapsAt } from "../../scheduling/locate";
-import type { Site } from "../../scheduling/site";
+import { fieldAt, type Site } from "../../scheduling/site";
 import { attempt, NotChecked } from "../../values/limits";
 import { fieldOf, isString, itemsAt, type MapValue, stringAt, type Value } from "../../values/value";
 import { embeddedSource } from "../../yaml/embedded";
@@ -32,15 +33,28 @@ export function sitesOfObject(object: Value, settings: CatalogSettings, identity
       sitesOfObject(item, settings, fieldOf(item, "kind") ? identityOf(item) : typed),
     );
   }
-  const custom = findKind(settings.resources, group, kind);
-  if (!custom && group !== undefined && isLookAlike(group)) return [];
-  const resource = custom ?? findKind(KINDS, group, kind);
-  if (!resource || object.kind !== "map" || isValuesFile(object, resource))
-    return locateByShape(object, kind || KINDLESS);
+  const resource = resourceOf(identity, settings);
+  if (!resource && group !== undefined && isLookAlike(group)) return [];
+  const owner = kind || KINDLESS;
+  const named = locateByName(object, owner);
+  if (object.kind !== "map") return [...locateByShape(object, owner), ...named];
+  if (!resource || isValuesFile(object, resource))
+    return [...locateByShape(object, owner), ...named, ...(kind ? [] : locateKindless(object))];
 
   // With no apiVersion this may be another project's kind of the same name, which may have lists elsewhere.
   const sites = locate(object, group === undefined ? { ...resource, complete: false } : resource, kind);
-  return [...sites, ...annotationSites(object, resource, kind)];
+  const placed = new Set(sites.map(fieldAt));
+  const others = resource.complete ? [] : locateByShape(object, kind).filter(({ holder }) => !placed.has(holder));
+  return [...sites, ...others, ...named, ...annotationSites(object, resource, kind)];
+}
+
+/** The catalog's row, with the lists that the user adds to it or takes over. */
+export function resourceOf({ group, kind = "" }: Identity, settings: CatalogSettings): Resource | undefined {
+  const [own, known] = [findKind(settings.resources, group, kind), findKind(KINDS, group, kind)];
+  if (!own || !known) return own ?? known;
+  const taken = new Set(own.lists.map(({ path }) => showPath(path)));
+  const kept = known.lists.filter(({ path }) => !taken.has(showPath(path)));
+  return { ...known, lists: [...kept, ...own.lists], complete: false };
 }
 
 /** The sites of a patch, which is of its target's kind whatever it calls itself. */

@@ -59,7 +59,8 @@ function readManifest(planned: Planned, plan: Plan): Manifest | undefined {
   const object = given && withoutBlanks(given, ({ name, value }) => isNull(value) && listKindOf(name) !== undefined);
   if (object?.kind !== "map") return undefined;
   const { group, kind = "" } = identityOf(object);
-  const hasSchema = group !== undefined && findKind(KINDS, group, kind) !== undefined;
+  const row = findKind(KINDS, group, kind);
+  const hasSchema = group !== undefined && row !== undefined && !row.isUntyped;
   return {
     ...planned,
     object,
