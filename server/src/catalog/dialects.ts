@@ -108,8 +108,6 @@ export const NODE_TAINTS: Dialect = {
   validator: API_SERVER,
 };
 
-export const KUBEADM_TAINTS: Dialect = { ...NODE_TAINTS, emptyListCounts: true, decoder: "kubeadm" };
-
 /** What most tools that make nodes take: a Node's taints, less `timeAdded`. */
 export const POOL_TAINTS: Dialect = { ...NODE_TAINTS, fields: { key: "key", value: "value", effect: "effect" } };
 
@@ -139,23 +137,9 @@ export const KUBELET_TAINTS: Dialect = {
   unknownFieldFate: "the kubelet does not use it",
 };
 
-/** Its schema lets a repeat through, and the controller then never makes the pool ready. */
-export const KARPENTER_TAINTS: Dialect = {
-  ...NODE_TAINTS,
-  neverEmpty: ["value"],
-  joint: "appended",
-  validator: "Karpenter",
-};
-
 export const DEVICE_TAINTS: Dialect = { ...NODE_TAINTS, effects: DEVICE_EFFECTS, unique: undefined };
 
 export const DEVICE_RULE_TAINT: Dialect = { ...DEVICE_TAINTS, form: "single" };
-
-/** For the lists of a user's own kinds. */
-export const KUBERNETES_DIALECTS: Readonly<Record<ListKind, Dialect>> = {
-  tolerations: POD_TOLERATIONS,
-  taints: NODE_TAINTS,
-};
 
 /** An effect of any dialect, as a Node spells it. */
 export function nodeEffect(effect: string): string {

@@ -3,14 +3,11 @@ import {
   DEVICE_RULE_TAINT,
   DEVICE_TAINTS,
   DEVICE_TOLERATIONS,
-  KARPENTER_TAINTS,
-  KUBEADM_TAINTS,
   KUBELET_TAINTS,
   NODE_TAINTS,
   POD_TOLERATIONS,
   RUNTIME_CLASS_TOLERATIONS,
 } from "./dialects";
-import { KARPENTER } from "./platforms";
 import { POOL_KINDS } from "./pool-kinds";
 import { type Kind, type ListPlace, pathOf, place, type Resource, showPath } from "./resource";
 
@@ -41,24 +38,7 @@ export const KINDS: readonly Kind[] = [
     ...builtIn([""], ["Node"], place("spec.taints", NODE_TAINTS)),
     pool: { name: pathOf("metadata.name"), labels: [pathOf("metadata.labels")] },
   },
-  builtIn(
-    ["kubeadm.k8s.io"],
-    ["InitConfiguration", "JoinConfiguration"],
-    place("nodeRegistration.taints", KUBEADM_TAINTS),
-  ),
   builtIn(["kubelet.config.k8s.io"], ["KubeletConfiguration"], place("registerWithTaints", KUBELET_TAINTS)),
-  {
-    ...builtIn(["karpenter.sh"], ["NodePool"], place("spec.template.spec.taints", KARPENTER_TAINTS), {
-      ...place("spec.template.spec.startupTaints", KARPENTER_TAINTS),
-      isStartup: true,
-    }),
-    pool: {
-      name: pathOf("metadata.name"),
-      labels: [pathOf("spec.template.metadata.labels")],
-      requirements: pathOf("spec.template.spec.requirements"),
-      platform: KARPENTER,
-    },
-  },
   deviceClaim("ResourceClaim", "spec"),
   deviceClaim("ResourceClaimTemplate", "spec.spec"),
   builtIn(

@@ -3,6 +3,9 @@
 export const ARCH = "kubernetes.io/arch";
 export const OS = "kubernetes.io/os";
 
+/** The kubelet's flag that labels its node. */
+export const LABELS_FLAG = "node-labels";
+
 /** The kubelet, the clouds and node agents label nodes in these domains, and in those below them. */
 const SYSTEM_DOMAINS = [
   ...["kubernetes.io", "k8s.io", "karpenter.sh", "k8s.aws", "amazonaws.com", "aws.com", "eksctl.io"],

@@ -1,63 +1,189 @@
-// The tools that make nodes from a YAML document.
-import {
-  CLOUD_EFFECTS,
-  type Dialect,
-  KARPENTER_TAINTS,
-  KUBEADM_TAINTS,
-  KUBELET_TAINTS,
-  NODE_TAINTS,
-  POOL_TAINTS,
-  TAINT_STRINGS,
-} from "./dialects";
-import { type Kind, type KindlessDocument, place } from "./resource";
+// The kinds that make nodes, other than Node itself.
+import { CLOUD_EFFECTS, type Dialect, KUBELET_TAINTS, NODE_TAINTS, POOL_TAINTS, TAINT_STRINGS } from "./dialects";
+import { CAPACITY_TYPE, controlPlane, EKS, eksAdditions, GKE, gkeAdditions, KARPENTER } from "./platforms";
+import { type Condition, type PoolShape, TRUE, UNSET } from "./pool-shape";
+import { type Kind, type ListPlace, pathOf, place } from "./resource";
 
-const PROVISIONER: Dialect = { ...KARPENTER_TAINTS, neverEmpty: [] };
-const EKSCTL: Dialect = { ...POOL_TAINTS, decoder: "eksctl", validator: "eksctl" };
-const EKSCTL_UNMANAGED: Dialect = { ...EKSCTL, otherForm: "table", tableTakes: "bare-effect" };
-const KOPS: Dialect = { ...TAINT_STRINGS, joint: "merged", decoder: "kOps", unknownFieldFate: "kOps does not use it" };
-const BOOTSTRAP: Dialect = { ...KUBEADM_TAINTS, decoder: NODE_TAINTS.decoder };
-const MACHINE: Dialect = {
+/** Its schema lets a repeat through, and the controller then never makes the pool ready. */
+const PROVISIONER_TAINTS: Dialect = { ...NODE_TAINTS, joint: "appended", validator: "Karpenter" };
+const KARPENTER_TAINTS: Dialect = { ...PROVISIONER_TAINTS, neverEmpty: ["value"] };
+const EKSCTL_TAINTS: Dialect = { ...POOL_TAINTS, decoder: "eksctl", validator: "eksctl" };
+const KOPS_TAINTS: Dialect = {
+  ...TAINT_STRINGS,
+  joint: "merged",
+  decoder: "kOps",
+  unknownFieldFate: "kOps does not use it",
+};
+const BOOTSTRAP_TAINTS: Dialect = { ...NODE_TAINTS, emptyListCounts: true };
+const KUBEADM_TAINTS: Dialect = { ...BOOTSTRAP_TAINTS, decoder: "kubeadm" };
+const MACHINE_TAINTS: Dialect = {
   ...POOL_TAINTS,
   neverEmpty: ["value"],
   choices: { propagation: ["Always", "OnInitialization"] },
 };
-const EKS: Dialect = { ...POOL_TAINTS, effects: CLOUD_EFFECTS, longestKey: 63, mostEntries: 50, validator: "EKS" };
-const GKE: Dialect = { ...POOL_TAINTS, effects: CLOUD_EFFECTS, required: ["key", "value", "effect"], validator: "GKE" };
-const K3S: Dialect = { ...TAINT_STRINGS, otherForm: "joined", joint: "appended" };
-const TALOS: Dialect = { ...POOL_TAINTS, form: "table", tableTakes: "bare-effect", decoder: "Talos", validator: "Talos" };
-const KUBESPRAY: Dialect = { ...TAINT_STRINGS, decoder: "kubectl taint", validator: "kubectl taint" };
+const CLOUD_TAINTS: Dialect = { ...POOL_TAINTS, effects: CLOUD_EFFECTS };
+const EKS_TAINTS: Dialect = { ...CLOUD_TAINTS, longestKey: 63, mostEntries: 50, validator: "EKS" };
+const GKE_TAINTS: Dialect = { ...CLOUD_TAINTS, required: ["key", "value", "effect"], validator: "GKE" };
 
-function bootstrap(group: string, kind: string, spec: string): Kind {
-  const lists = ["init", "join"].map((step) => place(`${spec}.${step}Configuration.nodeRegistration.taints`, BOOTSTRAP));
-  return { tool: "Cluster API", groups: [`${group}.cluster.x-k8s.io`], kinds: [kind], lists, complete: false };
+const NAME = pathOf("metadata.name");
+
+function paths(...texts: readonly string[]): PoolShape["labels"] {
+  return texts.map(pathOf);
+}
+
+function where(path: string, is: RegExp): Condition {
+  return { path: pathOf(path), is };
+}
+
+function karpenter(kind: string, spec: string, labels: string, dialect: Dialect, nameLabel: string): Kind {
+  return {
+    tool: "Karpenter",
+    groups: ["karpenter.sh"],
+    kinds: [kind],
+    lists: [place(`${spec}.taints`, dialect), { ...place(`${spec}.startupTaints`, dialect), isStartup: true }],
+    complete: true,
+    pool: {
+      name: NAME,
+      labels: paths(labels),
+      requirements: pathOf(`${spec}.requirements`),
+      platform: { ...KARPENTER, nameLabels: [nameLabel] },
+    },
+  };
+}
+
+const EKSCTL_NAME = "alpha.eksctl.io/nodegroup-name";
+const EKSCTL_CLUSTER = { labels: { "alpha.eksctl.io/cluster-name": pathOf("$.metadata.name") } };
+const EKSCTL_GROUP = {
+  name: ["name"],
+  labels: [["labels"]],
+  open: paths("launchTemplate", "overrideBootstrapCommand", "preBootstrapCommands", "bottlerocket.settings"),
+};
+
+function autoMode(name: string, ...taints: readonly string[]): PoolShape {
+  return {
+    each: ["autoModeConfig"],
+    when: [where("enabled", TRUE), where("nodePools", new RegExp(`^$|[[,]${name}[,\\]]`))],
+    defaultName: name,
+    labels: [],
+    additions: [{ labels: { "eks.amazonaws.com/compute-type": "auto" }, taints }],
+    platform: { ...KARPENTER, name: "EKS Auto Mode" },
+  };
+}
+
+const EKSCTL: Kind = {
+  tool: "eksctl",
+  groups: ["eksctl.io"],
+  kinds: ["ClusterConfig"],
+  lists: [
+    place("managedNodeGroups[].taints", EKSCTL_TAINTS),
+    place("nodeGroups[].taints", { ...EKSCTL_TAINTS, otherForm: "table", tableTakes: "bare-effect" }),
+    place("nodeGroups[].kubeletExtraConfig.registerWithTaints", KUBELET_TAINTS),
+  ],
+  complete: false,
+  pool: [
+    {
+      ...EKSCTL_GROUP,
+      each: pathOf("managedNodeGroups[]"),
+      additions: [
+        EKSCTL_CLUSTER,
+        { when: [where("spot", TRUE)], labels: { [CAPACITY_TYPE]: "SPOT" } },
+        { when: [where("spot", /^(false|no|off|)$/i)], labels: { [CAPACITY_TYPE]: "ON_DEMAND" } },
+      ],
+      platform: { ...EKS, nameLabels: [...EKS.nameLabels, EKSCTL_NAME] },
+    },
+    {
+      ...EKSCTL_GROUP,
+      each: pathOf("nodeGroups[]"),
+      additions: [EKSCTL_CLUSTER],
+      platform: { ...EKS, nameLabels: [EKSCTL_NAME] },
+    },
+    autoMode("general-purpose"),
+    autoMode("system", "CriticalAddonsOnly:NoSchedule"),
+  ],
+};
+
+const KOPS_GPU = { labels: { "kops.k8s.io/gpu": "1" }, taints: ["nvidia.com/gpu:NoSchedule"] };
+const HAS_GPU = where("spec.machineType", /^[gp]\d\w*\./);
+
+const KOPS: Kind = {
+  tool: "kOps",
+  groups: ["kops.k8s.io", "kops"],
+  kinds: ["InstanceGroup"],
+  lists: [place("spec.taints", KOPS_TAINTS), place("spec.kubelet.taints", KOPS_TAINTS)],
+  complete: false,
+  pool: {
+    when: [where("spec.role", /^(?!Bastion$)/i)],
+    name: NAME,
+    labels: paths("spec.nodeLabels", "spec.kubelet.nodeLabels"),
+    open: paths("spec.additionalUserData"),
+    additions: [
+      { when: [where("spec.role", /^Node$/i)], labels: { "node-role.kubernetes.io/node": "" } },
+      ...controlPlane([where("spec.role", /^(Master|Control-?Plane)$/i)]),
+      { ...KOPS_GPU, when: [where("spec.containerd.nvidiaGPU.enabled", TRUE), HAS_GPU] },
+      // The Cluster may turn that support on for all of its groups.
+      { ...KOPS_GPU, when: [where("spec.containerd.nvidiaGPU.enabled", UNSET), HAS_GPU], isDoubtful: true },
+    ],
+    platform: { name: "kOps", nameLabels: ["kops.k8s.io/instancegroup"] },
+  },
+};
+
+/** `role` is what makes it a node of the control plane. That gets its taint only while no list is given. */
+function kubeadm(kind: string, ...role: readonly Condition[]): Kind {
+  return {
+    tool: "kubeadm",
+    groups: ["kubeadm.k8s.io"],
+    kinds: [kind],
+    lists: [place("nodeRegistration.taints", KUBEADM_TAINTS)],
+    complete: true,
+    pool: {
+      name: pathOf("nodeRegistration.name"),
+      labels: [],
+      // A KubeletConfiguration may stand beside it.
+      open: true,
+      additions: controlPlane(role, [where("nodeRegistration.taints", UNSET)]),
+      platform: { name: "kubeadm", nameLabels: [] },
+    },
+  };
+}
+
+/** All but the first node of a cluster join it, so it is that list that makes the pool. */
+function bootstrap(group: "bootstrap" | "controlplane", kind: string, spec: string): Kind {
+  const listOf = (step: string): ListPlace =>
+    place(`${spec}.${step}Configuration.nodeRegistration.taints`, BOOTSTRAP_TAINTS);
+  const [init, join] = [listOf("init"), listOf("join")];
+  // What it does to the first node alone may be all that is written.
+  const isDefault = [init, join].map(({ path }) => ({ path, is: UNSET }));
+  return {
+    tool: "Cluster API",
+    groups: [`${group}.cluster.x-k8s.io`],
+    kinds: [kind],
+    lists: [init, join],
+    complete: false,
+    pool: {
+      name: NAME,
+      labels: [],
+      taints: [join.path],
+      // Its Machines have labels and taints too.
+      open: true,
+      additions: group === "controlplane" ? controlPlane([], isDefault) : [],
+      platform: { name: "kubeadm", nameLabels: [] },
+    },
+  };
 }
 
 export const POOL_KINDS: readonly Kind[] = [
-  {
-    tool: "Karpenter",
-    groups: ["karpenter.sh"],
-    kinds: ["Provisioner"],
-    lists: [place("spec.taints", PROVISIONER), place("spec.startupTaints", PROVISIONER)],
-    complete: true,
-  },
-  {
-    tool: "eksctl",
-    groups: ["eksctl.io"],
-    kinds: ["ClusterConfig"],
-    lists: [
-      place("managedNodeGroups[].taints", EKSCTL),
-      place("nodeGroups[].taints", EKSCTL_UNMANAGED),
-      place("nodeGroups[].kubeletExtraConfig.registerWithTaints", KUBELET_TAINTS),
-    ],
-    complete: false,
-  },
-  {
-    tool: "kOps",
-    groups: ["kops.k8s.io", "kops"],
-    kinds: ["InstanceGroup"],
-    lists: [place("spec.taints", KOPS), place("spec.kubelet.taints", KOPS)],
-    complete: false,
-  },
+  karpenter(
+    "NodePool",
+    "spec.template.spec",
+    "spec.template.metadata.labels",
+    KARPENTER_TAINTS,
+    "karpenter.sh/nodepool",
+  ),
+  karpenter("Provisioner", "spec", "spec.labels", PROVISIONER_TAINTS, "karpenter.sh/provisioner-name"),
+  EKSCTL,
+  KOPS,
+  kubeadm("InitConfiguration"),
+  kubeadm("JoinConfiguration", where("controlPlane", /./)),
   bootstrap("bootstrap", "KubeadmConfigTemplate", "spec.template.spec"),
   bootstrap("bootstrap", "KubeadmConfig", "spec"),
   bootstrap("controlplane", "KubeadmControlPlane", "spec.kubeadmConfigSpec"),
@@ -65,8 +191,10 @@ export const POOL_KINDS: readonly Kind[] = [
     tool: "Cluster API",
     groups: ["cluster.x-k8s.io"],
     kinds: ["MachineDeployment"],
-    lists: [place("spec.template.spec.taints", MACHINE)],
+    lists: [place("spec.template.spec.taints", MACHINE_TAINTS)],
     complete: true,
+    // Its bootstrap configuration is another object.
+    pool: { name: NAME, labels: [], open: true },
   },
   {
     tool: "OpenShift",
@@ -74,38 +202,63 @@ export const POOL_KINDS: readonly Kind[] = [
     kinds: ["MachineSet"],
     lists: [place("spec.template.spec.taints", NODE_TAINTS)],
     complete: true,
+    pool: {
+      name: NAME,
+      labels: paths("spec.template.spec.metadata.labels"),
+      additions: [{ labels: { "node-role.kubernetes.io/worker": "" } }],
+    },
   },
   {
     tool: "ACK",
     groups: ["eks.services.k8s.aws"],
     kinds: ["Nodegroup"],
-    lists: [place("spec.taints", EKS)],
+    lists: [place("spec.taints", EKS_TAINTS)],
     complete: true,
+    pool: {
+      name: pathOf("spec.name"),
+      labels: paths("spec.labels"),
+      open: paths("spec.launchTemplate"),
+      additions: eksAdditions(pathOf("spec.capacityType")),
+      platform: EKS,
+    },
   },
   {
     tool: "Crossplane",
     groups: ["eks.aws.upbound.io", "eks.aws.m.upbound.io"],
     kinds: ["NodeGroup"],
-    lists: [place("spec.forProvider.taint", EKS), place("spec.initProvider.taint", EKS)],
+    lists: [place("spec.forProvider.taint", EKS_TAINTS), place("spec.initProvider.taint", EKS_TAINTS)],
     complete: true,
+    pool: {
+      name: ["metadata", "annotations", "crossplane.io/external-name"],
+      defaultName: NAME,
+      labels: paths("spec.forProvider.labels"),
+      taints: paths("spec.forProvider.taint"),
+      open: paths(
+        "spec.forProvider.launchTemplate",
+        "spec.initProvider.launchTemplate",
+        "spec.initProvider.labels",
+        "spec.initProvider.taint",
+      ),
+      additions: eksAdditions(pathOf("spec.forProvider.capacityType")),
+      platform: EKS,
+    },
   },
   {
     tool: "Config Connector",
     groups: ["container.cnrm.cloud.google.com"],
     kinds: ["ContainerNodePool"],
-    lists: [place("spec.nodeConfig.taint", GKE)],
+    lists: [place("spec.nodeConfig.taint", GKE_TAINTS)],
     complete: true,
-  },
-];
-
-export const KINDLESS_DOCUMENTS: readonly KindlessDocument[] = [
-  { tool: "k3s", name: "k3s configuration", lists: [place("node-taint", K3S), place("node-taint+", K3S)], complete: false },
-  { tool: "Talos", name: "Talos configuration", lists: [place("machine.nodeTaints", TALOS)], complete: false },
-  {
-    tool: "Kubespray",
-    name: "Kubespray inventory",
-    lists: [place("node_taints", KUBESPRAY)],
-    complete: false,
-    variables: /[\\/]((group|host)_vars[\\/]|inventory|inventories[\\/]|hosts\.ya?ml$)/,
+    pool: {
+      name: pathOf("spec.resourceID"),
+      defaultName: NAME,
+      labels: paths("spec.nodeConfig.labels"),
+      additions: gkeAdditions({
+        accelerators: pathOf("spec.nodeConfig.guestAccelerator"),
+        sandbox: pathOf("spec.nodeConfig.sandboxConfig.sandboxType"),
+        machineType: pathOf("spec.nodeConfig.machineType"),
+      }),
+      platform: GKE,
+    },
   },
 ];

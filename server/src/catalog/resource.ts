@@ -1,5 +1,5 @@
 import type { Dialect } from "./dialects";
-import type { PoolShape } from "./platforms";
+import type { PoolShape } from "./pool-shape";
 
 /** Where one kind of object keeps its lists. */
 export interface Resource {
@@ -9,7 +9,7 @@ export interface Resource {
   /** The paths of the pod, or pod templates, that hold `metadata` and `spec`. */
   readonly pods?: readonly Path[];
   /** Present if it makes nodes. */
-  readonly pool?: PoolShape;
+  readonly pool?: PoolShape | readonly PoolShape[];
 }
 
 export interface Kind extends Resource {
@@ -20,18 +20,6 @@ export interface Kind extends Resource {
   readonly kinds: readonly string[];
   /** Its schema may leave the entries of its lists open. */
   readonly isUntyped?: boolean;
-}
-
-/** A document that has no kind, and is known by the exact names of its lists. */
-export interface KindlessDocument extends Resource {
-  readonly tool: string;
-  /** What to call it in a message. */
-  readonly name: string;
-  /**
-   * Set if a list is an Ansible variable, in files whose paths match this. It may then be at any depth, and is another
-   * role's unless it is a list of strings.
-   */
-  readonly variables?: RegExp;
 }
 
 export interface ListPlace {

@@ -1,15 +1,18 @@
 // Tells what is absent from what is unknown, which to the rules about one list are both just nothing to judge.
 import { EACH, type Path } from "../catalog/resource";
+import { formOf } from "../scheduling/forms";
 import type { ListSite } from "../scheduling/site";
 import { fieldOf, isNull, isPartial, type Value } from "../values/value";
 
-/** The value at a path with no `EACH` in it. It is unknown, and not absent, below what is unknown. */
+/** The value at a path, in which `EACH` is the one entry of a list. It is unknown, and not absent, below what is unknown. */
 export function settingAt(root: Value | undefined, [name, ...rest]: Path): Value | undefined {
   if (!root || isNull(root)) return undefined;
   if (name === undefined) return root;
+  if (name === EACH && root.kind === "list" && !root.partial && root.items.length <= 1)
+    return settingAt(root.items[0], rest);
   const field = fieldOf(root, name);
   if (field) return settingAt(field.value, rest);
-  return root.kind === "map" && !root.partial ? undefined : { kind: "unknown", origin: root.origin };
+  return root.kind === "map" && !root.partial && name !== EACH ? undefined : { kind: "unknown", origin: root.origin };
 }
 
 /** Whether more may lie at the end of a path than can be seen there. */
@@ -21,7 +24,8 @@ export function isUnknownAlong(root: Value | undefined, [name, ...rest]: Path): 
 }
 
 /** Whether a list's entries are all that it has. One of a wrong form is not, as its repair will bring some. */
-export function isWhole({ holder: { value }, repeats, misform, malformed = [] }: ListSite): boolean {
-  const isListed = isNull(value) || (value.kind === "list" && !value.partial);
+export function isWhole({ holder: { value }, dialect, repeats, misform, malformed = [] }: ListSite): boolean {
+  const isListed =
+    isNull(value) || (value.kind !== "unknown" && formOf(value, dialect) !== undefined && !isPartial(value));
   return isListed && repeats.length === 0 && !misform && malformed.length === 0;
 }

@@ -1,11 +1,10 @@
 // Taints that are known by a name alone, whatever kind of document they are in.
 import { KUBELET_FLAG_TAINTS, TAINTS_FLAG } from "../catalog/dialects";
-import { KINDLESS_DOCUMENTS } from "../catalog/pool-kinds";
-import type { KindlessDocument } from "../catalog/resource";
-import { type Field, fieldOf, isString, itemsAt, type MapValue, stringAt, type Value } from "../values/value";
+import { KINDLESS_DOCUMENTS, type KindlessDocument, tellingPaths } from "../catalog/kindless";
+import { type Field, fieldOf, isString, type MapValue, stringAt, type Value, valueAt } from "../values/value";
 import { autoscalerTagSites } from "./autoscaler-tag";
 import { kubeletFlagSites } from "./kubelet-flag";
-import { listSite, locate, mapsAt } from "./locate";
+import { listSite, locate } from "./locate";
 import { isListSite, type ListSite } from "./site";
 
 /** Fields that speak of settings, and set none. */
@@ -48,14 +47,13 @@ export function locateKindless(document: MapValue): ListSite[] {
 }
 
 /** The maps of a document at which the row's paths start. None if it is no such document. */
-export function rootsOf(document: MapValue, { lists, variables }: KindlessDocument): MapValue[] {
-  const fieldsIn = (root: MapValue): Field[] =>
-    lists.flatMap(({ path }) => mapsAt(root, path.slice(0, -1)).flatMap((map) => fieldOf(map, path.at(-1) ?? "") ?? []));
-  if (!variables) return fieldsIn(document).length > 0 ? [document] : [];
-  if (!variables.test(document.origin.span.file)) return [];
-  const isStrings = ({ value }: Field): boolean =>
-    value.kind === "unknown" || (value.kind === "list" && itemsAt(value).every(({ kind }) => kind !== "map"));
+export function rootsOf(document: MapValue, row: KindlessDocument): MapValue[] {
+  const isTold = (root: MapValue): boolean => tellingPaths(row).some((path) => valueAt(root, ...path));
+  if (!row.variables) return isTold(document) ? [document] : [];
+  if (!row.variables.test(document.origin.span.file)) return [];
+  const isStrings = (list: Value | undefined): boolean =>
+    !list || list.kind === "unknown" || (list.kind === "list" && list.items.every(({ kind }) => kind !== "map"));
   return valuesIn(document)
     .filter((value) => value.kind === "map")
-    .filter((map) => fieldsIn(map).some(isStrings));
+    .filter((map) => isTold(map) && row.lists.every(({ path }) => isStrings(valueAt(map, ...path))));
 }

@@ -1,3 +1,4 @@
+import { OWN_FORMS, SPELLINGS } from "../catalog/own-kinds";
 import { findRule, RULE_IDS } from "../rules";
 import { KUBERNETES_VERSION, LEVELS, PROVIDER_VERSION, type SETTING_NAMES } from "./config";
 
@@ -41,6 +42,8 @@ const SETTINGS: Record<(typeof SETTING_NAMES)[number], object> = {
         group: { ...TEXT, description: "The API group. Without it, any group matches." },
         path: { ...TEXT, description: "Such as spec.pools[].taints." },
         holds: { enum: ["tolerations", "taints"], description: 'By default taints if the path ends in "taints".' },
+        form: { enum: OWN_FORMS, description: "How the taints are laid out. By default a list of maps." },
+        effects: { enum: SPELLINGS, description: "kubernetes for NoSchedule, the default; cloud for NO_SCHEDULE." },
       },
       additionalProperties: false,
     },

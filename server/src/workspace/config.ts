@@ -1,5 +1,6 @@
 import { coerce } from "semver";
-import { KUBERNETES_DIALECTS } from "../catalog/dialects";
+import type { Dialect } from "../catalog/dialects";
+import { KUBERNETES_DIALECTS, OWN_FORMS, ownDialect, ownKind, SPELLINGS } from "../catalog/own-kinds";
 import { type Kind, place } from "../catalog/resource";
 import type { CatalogSettings } from "../catalog/settings";
 import { RULE_IDS } from "../rules";
@@ -111,7 +112,7 @@ class ConfigReader {
   private resources(rows: readonly Value[]): Kind[] {
     const kinds = new Map<string, Kind>();
     for (const row of rows) {
-      this.fields(row, "A resource", ["kind", "group", "path", "holds"], "field");
+      this.fields(row, "A resource", ["kind", "group", "path", "holds", "form", "effects"], "field");
       const [kind, group, path] = ["kind", "group", "path"].map((name) => {
         const field = fieldOf(row, name);
         if (!field && name !== "group" && row.kind === "map") this.complain(row, `A resource needs a ${name}.`);
@@ -120,12 +121,22 @@ class ConfigReader {
       const said = fieldOf(row, "holds")?.value;
       const implied = /taints?$/i.test(path ?? "") ? "taints" : "tolerations";
       const holds = said ? this.choice(said, "holds", ["tolerations", "taints"] as const) : implied;
-      if (kind === undefined || path === undefined || holds === undefined) continue;
+      const dialect = holds && this.dialect(row, KUBERNETES_DIALECTS[holds]);
+      if (kind === undefined || path === undefined || !dialect) continue;
       const id = `${group ?? ""}/${kind}`;
-      const lists = [...(kinds.get(id)?.lists ?? []), place(path, KUBERNETES_DIALECTS[holds])];
-      kinds.set(id, { kinds: [kind], groups: group === undefined ? undefined : [group], lists, complete: false });
+      kinds.set(id, ownKind(kind, group, [...(kinds.get(id)?.lists ?? []), place(path, dialect)]));
     }
     return [...kinds.values()];
+  }
+
+  private dialect(row: Value, usual: Dialect): Dialect | undefined {
+    const [said, spelt] = [fieldOf(row, "form"), fieldOf(row, "effects")];
+    const option = said ?? spelt;
+    if (option && usual.holds !== "taints") this.complain(option, `${option.name} is only for taints.`);
+    if (!option || usual.holds !== "taints") return usual;
+    const form = said ? this.choice(said.value, "form", OWN_FORMS) : usual.form;
+    const spelling = spelt ? this.choice(spelt.value, "effects", SPELLINGS) : "kubernetes";
+    return form && spelling && ownDialect(form, spelling);
   }
 
   private fields(value: Value | undefined, subject: string, names?: readonly string[], noun = ""): readonly Field[] {

@@ -1,15 +1,16 @@
 // The pools, workloads and grants in one object, whichever language it came from.
-import { findKind, KINDS } from "../../catalog/kubernetes";
+import { KINDLESS_DOCUMENTS } from "../../catalog/kindless";
 import type { CatalogSettings } from "../../catalog/settings";
 import { poolsIn } from "../../placement/read-pools";
 import { type About, listIn, readWorkload, tolerationsOf } from "../../placement/read-workload";
 import { settingAt } from "../../placement/reading";
 import { labelsIn, scalarText } from "../../placement/requirement";
 import type { Grant, Member, Workload } from "../../placement/workload";
+import { rootsOf } from "../../scheduling/by-name";
 import { locate, mapsAt } from "../../scheduling/locate";
 import { quote } from "../../values/spelling";
 import { fieldOf, itemsAt, type MapValue, type Value, valueAt } from "../../values/value";
-import { identityOf } from "./objects";
+import { identityOf, resourceOf } from "./objects";
 
 export function membersOfObject(object: Value, settings: CatalogSettings, identity = identityOf(object)): Member[] {
   const { group, kind = "" } = identity;
@@ -19,7 +20,9 @@ export function membersOfObject(object: Value, settings: CatalogSettings, identi
       membersOfObject(item, settings, fieldOf(item, "kind") ? identityOf(item) : typed),
     );
   }
-  const resource = findKind(settings.resources, group, kind) ?? findKind(KINDS, group, kind);
+  if (!kind && object.kind === "map")
+    return KINDLESS_DOCUMENTS.flatMap((row) => rootsOf(object, row).flatMap((root) => poolsIn(root, row, row.name)));
+  const resource = resourceOf(identity, settings);
   if (!resource || object.kind !== "map") return [];
   if (kind === "RuntimeClass") return [runtimeClassOf(object)];
   const strays = locate(object, resource, kind).filter(({ kind }) => kind === "misplaced");

@@ -54,7 +54,7 @@ export function resourceOf({ group, kind = "" }: Identity, settings: CatalogSett
   if (!own || !known) return own ?? known;
   const taken = new Set(own.lists.map(({ path }) => showPath(path)));
   const kept = known.lists.filter(({ path }) => !taken.has(showPath(path)));
-  return { ...known, lists: [...kept, ...own.lists], complete: false };
+  return { ...known, pool: known.pool ?? own.pool, lists: [...kept, ...own.lists], complete: false };
 }
 
 /** The sites of a patch, which is of its target's kind whatever it calls itself. */

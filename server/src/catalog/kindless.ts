@@ -1,0 +1,57 @@
+// Documents that make nodes and have no kind. Each is one of several that are merged, so its pool is open.
+import { type Dialect, POOL_TAINTS, TAINT_STRINGS } from "./dialects";
+import type { PoolShape } from "./pool-shape";
+import { type Path, pathOf, place, type Resource } from "./resource";
+
+/** It is known by the exact names of its taints and labels. */
+export interface KindlessDocument extends Resource {
+  readonly tool: string;
+  /** What to call it in a message. */
+  readonly name: string;
+  readonly pool: PoolShape;
+  /**
+   * Set if a list is an Ansible variable, in files whose paths match this. It may then be at any depth, and is another
+   * role's unless it is a list of strings.
+   */
+  readonly variables?: RegExp;
+}
+
+const K3S: Dialect = { ...TAINT_STRINGS, otherForm: "joined", joint: "appended" };
+const TALOS: Dialect = {
+  ...POOL_TAINTS,
+  form: "table",
+  tableTakes: "bare-effect",
+  decoder: "Talos",
+  validator: "Talos",
+};
+const KUBESPRAY: Dialect = { ...TAINT_STRINGS, decoder: "kubectl taint", validator: "kubectl taint" };
+
+export const KINDLESS_DOCUMENTS: readonly KindlessDocument[] = [
+  {
+    tool: "k3s and RKE2",
+    name: "k3s configuration",
+    lists: [place("node-taint", K3S), place("node-taint+", K3S)],
+    complete: false,
+    pool: { name: ["node-name"], labels: [["node-label"], ["node-label+"]], open: true },
+  },
+  {
+    tool: "Talos",
+    name: "Talos configuration",
+    lists: [place("machine.nodeTaints", TALOS)],
+    complete: false,
+    pool: { name: pathOf("machine.network.hostname"), labels: [pathOf("machine.nodeLabels")], open: true },
+  },
+  {
+    tool: "Kubespray",
+    name: "Kubespray inventory",
+    lists: [place("node_taints", KUBESPRAY)],
+    complete: false,
+    pool: { labels: [["node_labels"]], open: true },
+    variables: /[\\/]((group|host)_vars[\\/]|inventory|inventories[\\/]|hosts\.ya?ml$)/,
+  },
+];
+
+/** A document that has one of these is of this row. */
+export function tellingPaths({ lists, pool }: KindlessDocument): Path[] {
+  return [...lists.map(({ path }) => path), ...pool.labels];
+}
