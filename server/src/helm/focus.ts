@@ -3,7 +3,8 @@ import { type Action, isControl, type Node, type Operand, operandsIn } from "./t
 
 /** Lines that decide what kind of object a list is in, and at which level. */
 const STRUCTURE = /^---|^[ -]*(kind|apiVersion|spec|template|jobTemplate):/m;
-const KEYS = /\b\w+["']?\s*:/g;
+/** A flag that is given a value counts too. */
+const KEYS = /\b\w+\+?["']?\s*:|--[\w-]+=/g;
 const OPEN_STRUCTURE = /(^|\n)[ -]*(kind|apiVersion):[^\n]*$/;
 
 interface Traits {

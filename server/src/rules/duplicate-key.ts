@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { formOf } from "../scheduling/forms";
 import { isListSite } from "../scheduling/site";
 import { quote } from "../values/spelling";
 import { dataOf, type MapValue, type Repeat, write } from "../values/value";
@@ -23,6 +24,13 @@ To kubectl and Helm, a merge key (\`<<\`) also overwrites the fields above it. P
     if (!isListSite(site)) return;
     for (const repeat of site.repeats) {
       yield problemOf(repeat, "Merge them into one list.", mergeInto(repeat.kept, repeat.lost.value));
+    }
+    const { value } = site.holder;
+    const form = formOf(value, site.dialect);
+    for (const repeat of value.kind === "map" && form && form !== "single" ? (value.repeats ?? []) : []) {
+      const wayOut =
+        form === "table" ? "This form has room for one taint of each key." : "Give each a name of its own.";
+      yield problemOf(repeat, wayOut, undefined);
     }
     const noun = entryNoun(site.dialect);
     for (const { written } of site.entries) {
