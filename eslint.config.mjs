@@ -40,7 +40,7 @@ export default defineConfig(
   { ignores: ["dist/", ".vscode-test/"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
-  { files: ["test/**/*.ts"], extends: [typescript.configs.recommended] },
+  { files: ["test/**/*.ts", "scripts/*.ts"], extends: [typescript.configs.recommended] },
   {
     files: ["client/src/**/*.ts", "server/src/**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],

@@ -1,4 +1,5 @@
-// Writes the rule reference and the JSON schema of .taintlint.yaml from the source. With --check, only compares.
+// Writes the rule reference, the list of what is supported and the JSON schema of .taintlint.yaml from the source.
+// With --check, only compares.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build } from "esbuild";
@@ -7,10 +8,11 @@ import { format, resolveConfig } from "prettier";
 const contents = `
   export { RULES } from "./server/src/rules";
   export { rulePage } from "./server/src/rules/page";
+  export { SUPPORTED_PAGE } from "./scripts/supported-page";
   export { CONFIG_SCHEMA } from "./server/src/workspace/config-schema";`;
 const outfile = "node_modules/.cache/taintlint-docs.cjs";
 await build({ stdin: { contents, resolveDir: "." }, bundle: true, platform: "node", outfile, logLevel: "warning" });
-const { RULES, rulePage, CONFIG_SCHEMA } = createRequire(import.meta.url)(`../${outfile}`);
+const { RULES, rulePage, SUPPORTED_PAGE, CONFIG_SCHEMA } = createRequire(import.meta.url)(`../${outfile}`);
 
 const reference = `# Rules
 
@@ -25,7 +27,11 @@ ${RULES.map(({ id, severity, summary }) => `| [${id}](#${id}) | ${severity} | ${
 
 ${RULES.map((rule) => rulePage(rule, "##")).join("\n")}`;
 
-const generated = { "docs/rules.md": reference, "server/taintlint.schema.json": JSON.stringify(CONFIG_SCHEMA) };
+const generated = {
+  "docs/rules.md": reference,
+  "docs/supported.md": SUPPORTED_PAGE,
+  "server/taintlint.schema.json": JSON.stringify(CONFIG_SCHEMA),
+};
 for (const [filepath, raw] of Object.entries(generated)) {
   const text = await format(raw, { ...(await resolveConfig(filepath)), filepath });
   if (!process.argv.includes("--check")) writeFileSync(filepath, text);

@@ -72,6 +72,9 @@ describe("--register-with-taints", () => {
     return check({ "app.yaml": object(BOOTSTRAP, ...nested(path, "«k=v»")) }, "invalid-taint");
   });
 
+  test("is not read in bits that are yet to be joined", () =>
+    check({ "app.yaml": lines('Fn::Join: ["", ["--register-with-taints=team=", {Ref: Team}, ":NoSchedule"]]') }));
+
   test("is not read in a description", () =>
     check({ "app.yaml": lines("description: Sets --register-with-taints=key") }));
 });

@@ -101,6 +101,11 @@ describe("in Terraform", () => {
     ],
   ])("%s", (_, files) => checkEdit(files, "invalid-taint", "main.tf", "NO_EXECUTE", "NoExecute", true));
 
+  test.each([
+    [KOPS, '{ taints = ["a=:NoSchedule", "b={{ team }}:NoSchedule"] }'],
+    [ACK, '{ tags = { "k8s.io/cluster-autoscaler/node-template/taint/a" = ":NoSchedule" } }'],
+  ])("an empty or unfilled part of a string is no fault in %s", (type, spec) => check(manifest(type, spec)));
+
   test("a cloud's spelling is wanted", () =>
     checkEdit(
       manifest(ACK, '{ taints = [{ key = "a", effect = «"NoExecute"» }] }'),

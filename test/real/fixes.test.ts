@@ -13,6 +13,8 @@ import { mapInParallel } from "./support/tools";
 
 const FEWEST_APPLIED = { manifest: 30, kustomization: 8, chart: 90 };
 
+const TERRAFORM = "Terraform applies it";
+
 const UNKNOWN_KIND = /^.*no matches for kind "(\w+)".*\nensure CRDs are installed first$/gm;
 
 interface Build {
@@ -31,7 +33,7 @@ test("kubectl apply --dry-run=server accepts every fixed case", async () => {
 
   await mapInParallel(fixable, async ({ name, files }) => {
     const passOver = (reason: string) => void (passedOver[reason] ??= []).push(name);
-    if (Object.keys(files).some(isTerraformFile)) return passOver("Terraform applies it");
+    if (Object.keys(files).some(isTerraformFile)) return passOver(TERRAFORM);
     const fixed = (await Project.open(files)).settled("all");
     const folder = new Folder(fixed);
     if (placeDependencies(folder.root).length > 0) return passOver("a dependency of the chart is not in the case");
@@ -42,6 +44,10 @@ test("kubectl apply --dry-run=server accepts every fixed case", async () => {
       const title = `${name} with ${given}`;
       expect.soft(failure, title).toBeUndefined();
       if (output === undefined) continue;
+      if (route === "manifest" && !/\bkind["']?:/.test(output)) {
+        passOver("a document with no kind is not for kubectl");
+        continue;
+      }
       const { stored, unknownKinds, refusal } = await apply(output);
       expect.soft(refusal, title).toBe("");
       if (given === SUPPLIED) expect.soft(hasMark(stored), `${title}: the list arrives`).toBe(true);
@@ -50,7 +56,11 @@ test("kubectl apply --dry-run=server accepts every fixed case", async () => {
     }
   });
 
-  const reasons = Object.entries(passedOver).map(([reason, names]) => `\n  ${names.length} passed over: ${reason}`);
+  // Another test has Terraform's cases. No tool sees the rest, so they are named.
+  const reasons = Object.entries(passedOver).map(
+    ([reason, names]) =>
+      `\n  ${names.length} passed over: ${reason}${reason === TERRAFORM ? "" : ` (${[...new Set(names)].sort().join(", ")})`}`,
+  );
   console.log(`Of ${fixable.length} fixed cases, applied: ${JSON.stringify(applied)}${reasons.sort().join("")}`);
   for (const route of ["manifest", "kustomization", "chart"] as const)
     expect.soft(applied[route], route).toBeGreaterThanOrEqual(FEWEST_APPLIED[route]);

@@ -48,6 +48,7 @@ describe("the reader and the JSON schema agree", () => {
     ],
     ["exclude: vendor", "vendor: exclude must be a list."],
     ["resources: [{kind: A}]", "{kind: A}: A resource needs a path."],
+    ["resources: [{kind: A, path: taints, form: text}]", "text: form must be list, map, strings or table."],
     ["[a]", "[a]: The file must be a map."],
   ])("against %s", (text, mistake) => {
     expect(mistakesIn(text)).toEqual([mistake]);

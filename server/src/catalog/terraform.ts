@@ -96,7 +96,7 @@ export function inManifest(dialect: Dialect, hasSchema: boolean): Dialect {
   return { ...converted, neverEmpty: [...(dialect.neverEmpty ?? []), "seconds"], decoder: "Terraform" };
 }
 
-const TERRAFORM_RESOURCES: readonly TerraformResource[] = [
+export const TERRAFORM_RESOURCES: readonly TerraformResource[] = [
   workload("pod", "pod", "spec[]", { ...replaced("Pod"), holder: "pod" }),
   workload("deployment", "deployment", TEMPLATE, updated("Deployment")),
   workload("daemonset", "daemon_set", TEMPLATE, updated("DaemonSet")),

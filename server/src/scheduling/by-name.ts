@@ -7,8 +7,8 @@ import { kubeletFlagSites } from "./kubelet-flag";
 import { listSite, locate } from "./locate";
 import { isListSite, type ListSite } from "./site";
 
-/** Fields that speak of settings, and set none. */
-const PROSE = new Set(["description", "annotations", "status", "managedFields"]);
+/** Fields that only speak of settings, and one in which CloudFormation cuts a script into bits. */
+const PASSED_OVER = new Set(["description", "annotations", "status", "managedFields", "Fn::Join"]);
 
 /** The kubelet's flag and extra argument, and the autoscaler's tags, anywhere in a value. */
 export function locateByName(root: Value, owner: string): ListSite[] {
@@ -20,12 +20,13 @@ export function locateByName(root: Value, owner: string): ListSite[] {
   });
 }
 
-/** A value and all that it holds, less what is prose. */
+/** A value and all that it holds, less what is passed over. */
 export function valuesIn(root: Value): Value[] {
   const values = [root];
   for (const value of values) {
     if (value.kind === "list") for (const item of value.items) values.push(item);
-    if (value.kind === "map") for (const field of value.fields) if (!PROSE.has(field.name)) values.push(field.value);
+    if (value.kind === "map")
+      for (const field of value.fields) if (!PASSED_OVER.has(field.name)) values.push(field.value);
   }
   return values;
 }

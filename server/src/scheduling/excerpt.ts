@@ -3,7 +3,7 @@ import type { Patch } from "../values/edit";
 import { isString, type Origin, type Value, write } from "../values/value";
 
 /** What a shell, Jinja, envsubst or sed will fill in. */
-const VARIABLE = /\$+\{[^}\n]*\}|\$\([^)\n]*\)|\$\w+|\{\{.*?\}\}|`[^`\n]*`|__\w+__/g;
+const VARIABLE = /\$\$?\{[^}\n]{0,500}\}|\$\([^)\n]{0,500}\)|\$\w+|\{\{.{0,500}?\}\}|`[^`\n]{0,500}`|__\w{1,100}__/g;
 
 /** Any language reads this as a string, even with no quotes. */
 const SURE_STRING = /^(--)?\w.*:[A-Za-z].*\w$/;
@@ -26,18 +26,19 @@ export class Excerpt {
     if (isString(value)) {
       const start = content.text.indexOf(value.text);
       const traced = start < 0 ? Content.untraced(value, value.text) : content;
-      return new Excerpt(value.text, traced, Math.max(0, start), { value, start: 0 });
+      return new Excerpt(masked(value.text), traced, Math.max(0, start), { value, start: 0 });
     }
     const quotes = /^(["']).*\1$/.test(content.text) ? 1 : 0;
     const text = masked(content.text.slice(quotes, content.text.length - quotes));
     return text.includes(UNKNOWN_CHARACTER) ? new Excerpt(text, content, quotes) : undefined;
   }
 
-  /** A string as it is written, escapes and all, for a search. */
-  static ofScript(value: Value): Excerpt | undefined {
-    const content = Content.written(value);
-    const isExact = isString(value) && value.text === content?.text && !value.text.includes("\n");
-    return content && new Excerpt(masked(content.text), content, 0, isExact ? { value, start: 0 } : undefined);
+  /** A string as it is written, escapes and all, if it has this word in it. */
+  static ofScript(value: Value, word: string): Excerpt | undefined {
+    const content = isString(value) && !value.text.includes(word) ? undefined : Content.written(value);
+    if (!content?.text.includes(word)) return undefined;
+    const isExact = isString(value) && value.text === content.text && !value.text.includes("\n");
+    return new Excerpt(masked(content.text), content, 0, isExact ? { value, start: 0 } : undefined);
   }
 
   get isKnown(): boolean {

@@ -1,7 +1,7 @@
 // The kubelet's flags, inside a script or among extra arguments. What is not plainly a flag's value is unknown.
 import { KUBELET_FLAG_TAINTS, TAINTS_FLAG } from "../catalog/dialects";
 import { UNKNOWN_CHARACTER } from "../values/content";
-import { isString, type Value } from "../values/value";
+import type { Value } from "../values/value";
 import { Excerpt } from "./excerpt";
 import { siteOfItems } from "./locate";
 import type { ListSite } from "./site";
@@ -39,15 +39,18 @@ export function kubeletFlagSites(text: Value, owner: string): ListSite[] {
 
 /** Some tools take a string that is just one flag with no dashes before it. */
 export function flagsIn(text: Value, name: string): Flag[] {
-  const script = isString(text) && !text.text.includes(name) ? undefined : Excerpt.ofScript(text);
-  if (!script?.text.includes(name)) return [];
+  const script = Excerpt.ofScript(text, name);
+  if (!script) return [];
   const uses = new RegExp(`(?<=^|[\\s"'=[,(]|\\\\n)--${name}(?![\\w-])|(?<=^["']?)${name}(?==)`, "g");
   return [...script.text.matchAll(uses)].flatMap(({ index, 0: written }) => {
     const line = lineBefore(script.text, index);
     if (/(^|\s)#/.test(line)) return [];
     const after = script.slice(index + written.length);
     // To sed, the signs around the flag mean something else.
-    return { name: script.slice(index, index + written.length), value: /\bsed\b/.test(line) ? undefined : valueIn(after, line) };
+    return {
+      name: script.slice(index, index + written.length),
+      value: /\bsed\b/.test(line) ? undefined : valueIn(after, line),
+    };
   });
 }
 

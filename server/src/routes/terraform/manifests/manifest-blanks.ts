@@ -77,6 +77,8 @@ function blanksIn({ holder, entries, dialect }: ListSite, path: Steps, { object 
     );
     return [{ field: holder, parent: parents.find(({ fields }) => fields.includes(holder)), path }];
   }
+  // In any other form, an entry's parts are no fields of the object.
+  if (dialect.form !== "list" && dialect.form !== "single") return [];
   return entries.flatMap((entry) => {
     const index = dialect.form === "list" ? [isPartial ? NaN : items.indexOf(entry.written)] : [];
     return blankFieldsOf(entry, dialect).map((field) => ({

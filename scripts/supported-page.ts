@@ -1,0 +1,92 @@
+// The text of docs/supported.md.
+import { CUSTOM_RESOURCES } from "../server/src/catalog/custom-resources";
+import {
+  AUTOSCALER_TAG,
+  AUTOSCALER_TAINTS,
+  CLOUD_EFFECTS,
+  type Dialect,
+  KUBELET_FLAG_TAINTS,
+  TAINTS_FLAG,
+} from "../server/src/catalog/dialects";
+import { KINDLESS_DOCUMENTS } from "../server/src/catalog/kindless";
+import { KINDS, LOOK_ALIKE_GROUPS } from "../server/src/catalog/kubernetes";
+import { POOL_KINDS } from "../server/src/catalog/pool-kinds";
+import { type Kind, type ListPlace, showPath } from "../server/src/catalog/resource";
+import { TERRAFORM_RESOURCES } from "../server/src/catalog/terraform";
+import { BOTTLEROCKET_TAINTS } from "../server/src/catalog/terraform-documents";
+import { groupBy } from "../server/src/values/group";
+
+const code = (texts: readonly string[]): string => texts.map((text) => `\`${text}\``).join(", ");
+
+function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
+  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+
+function dialectCells({ form, otherForm, effects }: Dialect): string[] {
+  return [otherForm ? `${form} or ${otherForm}` : form, effects[0] === CLOUD_EFFECTS[0] ? "cloud" : "Kubernetes"];
+}
+
+/** One row for the lists of each form and spelling. */
+function listRows(subject: readonly string[], lists: readonly ListPlace[]): string[][] {
+  return [...groupBy(lists, ({ dialect }) => dialectCells(dialect).join("|"))].map(([cells, alike]) => [
+    ...subject,
+    code(alike.map(({ path }) => showPath(path))),
+    ...cells.split("|"),
+  ]);
+}
+
+function kindTable(kinds: readonly Kind[]): string {
+  const rows = kinds.flatMap(({ tool = "Kubernetes", kinds, groups = [], lists }) =>
+    listRows([tool, kinds.join(", "), code(groups.filter((group) => group !== "")) || "core"], lists),
+  );
+  return table(["Tool", "Kind", "API group", "Path", "Form", "Effects"], rows);
+}
+
+const NAMED = [
+  ...KINDLESS_DOCUMENTS.flatMap(({ tool, lists }) => listRows([tool], lists)),
+  [
+    "kubelet",
+    `${code([`--${TAINTS_FLAG}`])} in any string, or as an extra argument`,
+    ...dialectCells(KUBELET_FLAG_TAINTS),
+  ],
+  ["Cluster autoscaler", `the tag ${code([`${AUTOSCALER_TAG}KEY`])}`, ...dialectCells(AUTOSCALER_TAINTS)],
+  ["Bottlerocket", "`node-taints`, in user data that Terraform gives", ...dialectCells(BOTTLEROCKET_TAINTS)],
+];
+
+const TERRAFORM = TERRAFORM_RESOURCES.flatMap(({ types, lists }) => listRows([code(Object.keys(types))], lists));
+
+export const SUPPORTED_PAGE = `# Supported resources
+
+<!-- Generated from server/src/catalog by "npm run docs". -->
+
+Where taintlint looks for taints and tolerations. In a path, \`[]\` is every entry of a list. [Node pools](node-pools.md) explains the
+forms and the two spellings of effects. The \`resources\` [setting](configuration.md#your-own-kinds) adds a kind.
+
+## Kubernetes
+
+${kindTable(KINDS.filter(({ tool }) => tool === undefined))}
+
+## Node pools in YAML
+
+${kindTable(POOL_KINDS)}
+
+## Known by name
+
+${table(["Tool", "Where", "Form", "Effects"], NAMED)}
+
+## Custom resources with tolerations
+
+${kindTable(CUSTOM_RESOURCES)}
+
+## Terraform
+
+An object of any kind above is also read in \`kubernetes_manifest\` and \`kubectl_manifest\`. See [Terraform routes](terraform-routes.md).
+
+${table(["Resource", "Path", "Form", "Effects"], TERRAFORM)}
+
+## Never judged
+
+These API groups, and those below them, have taints and tolerations that follow other rules, or only describe lists:
+
+${LOOK_ALIKE_GROUPS.map((group) => `- ${code([group])}`).join("\n")}
+`;
