@@ -96,6 +96,7 @@ describe("a table", () => {
     "{$patch: delete}",
     "{a: {$patch: delete}}",
     '{a: "${B}"}',
+    '{a: "${B}:<effect>"}',
   ])("%s is valid", (table) => check({ "app.yaml": talos(table) }));
 
   test("a value alone is offered an effect", () =>

@@ -16,7 +16,7 @@ export type Item = Value | Malformed;
 const PARTS = /^([^=:]*)(?:=([^=:]*))?(?::([^=:]*))?$/;
 
 /** Around unknown text, any other sign may be a template's own syntax. */
-const PLAIN = new RegExp(`^[\\w./=:${UNKNOWN_CHARACTER}-]*$`);
+export const PLAIN = new RegExp(`^[\\w./=:${UNKNOWN_CHARACTER}-]*$`);
 
 /** The taints of one entry of a list of strings. */
 export function readListed(written: Value, dialect: Dialect): Item[] {

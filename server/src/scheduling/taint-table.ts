@@ -4,7 +4,7 @@ import type { Edit, Patch } from "../values/edit";
 import { nearest } from "../values/spelling";
 import { type Field, fieldOf, type Value, write } from "../values/value";
 import { Excerpt } from "./excerpt";
-import { type Item, partOf, withEdits } from "./taint-string";
+import { type Item, partOf, PLAIN, withEdits } from "./taint-string";
 
 const FORM = '"value:Effect"';
 
@@ -36,7 +36,7 @@ export function readCell(key: Field, written: Value, { tableTakes, effects }: Di
     origin,
   });
   const [value = "", effect, ...others] = cell?.text.split(":") ?? [];
-  if (cell && effect !== undefined && others.length === 0 && (cell.isKnown || !cell.text.includes("%")))
+  if (cell && effect !== undefined && others.length === 0 && (cell.isKnown || PLAIN.test(cell.text)))
     return entry([
       partOf("value", cell.slice(0, value.length), origin),
       partOf("effect", cell.slice(value.length + 1), origin),
@@ -55,5 +55,9 @@ export function keyOfRow(row: Field, prefix = ""): Field {
   const origin = withEdits(row.origin, (edit) =>
     edit.op === "set" && typeof edit.to === "string" ? write(row, { op: "rename", name: prefix + edit.to }) : undefined,
   );
-  return { name: "key", origin, value: { kind: "scalar", type: "string", text: row.name.slice(prefix.length), origin } };
+  return {
+    name: "key",
+    origin,
+    value: { kind: "scalar", type: "string", text: row.name.slice(prefix.length), origin },
+  };
 }
