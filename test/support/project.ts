@@ -24,7 +24,7 @@ export class Project {
   /** Every read that reached the disk. */
   readonly reads: string[] = [];
 
-  private constructor(files: Files) {
+  constructor(files: Files) {
     this.disk = new Map(Object.entries(unmarked(files)).map(([name, text]) => [join(ROOT, name), text]));
     const below = (folder: string) => this.paths.filter((path) => path.startsWith(folder + sep));
     this.workspace = new Workspace(

@@ -20,14 +20,17 @@ test("a result is computed again only if an input comes out different", () => {
   ]);
 });
 
-test("an edit reads no other file again, and a file that needs no kustomization reads none", async () => {
-  const project = await Project.open({
+test("an edit reads no other file again, and a first check reads none before the index is built", async () => {
+  const project = new Project({
     "a.yaml": tolerating("- key: a"),
     "b.yaml": tolerating("- key: b"),
     "x/kustomization.yaml": "",
   });
+  project.workspace.placements.defer();
+  await project.workspace.prepare(project.paths.slice(0, 1));
   project.findings("a.yaml");
   expect(project.reads).toEqual(["a.yaml"]);
+  await project.workspace.placements.build(project.paths);
   project.findings();
   project.reads.length = 0;
   project.edit("a.yaml", tolerating("- key: c"));
@@ -36,7 +39,7 @@ test("an edit reads no other file again, and a file that needs no kustomization 
 });
 
 test("a failure in one file costs no other its findings", async () => {
-  const project = await Project.open({ "a.yaml": "", "b.yaml": tolerating("-") });
+  const project = new Project({ "a.yaml": "", "b.yaml": tolerating("-") });
   const read = project.disk.get.bind(project.disk);
   vi.spyOn(project.disk, "get").mockImplementation((file) => {
     if (file.endsWith("a.yaml")) throw new TypeError("a fault of ours");

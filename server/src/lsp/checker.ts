@@ -26,13 +26,18 @@ export class Checker {
   private ofFolders?: Diagnostics;
   private pending?: Promise<void>;
   private background?: NodeJS.Timeout;
+  private indexing?: Promise<void>;
+  /** Set while there is no squiggle that an index could hold up, so that "no findings" is not said too early. */
+  private awaitedIndex?: Promise<void>;
 
   constructor(
     private readonly workspace: Workspace,
     private readonly documents: OpenDocuments,
     private readonly convert: Converter,
     private readonly host: CheckerHost,
-  ) {}
+  ) {
+    workspace.placements.defer();
+  }
 
   /** To be called after any change to a buffer, the disk or the folders. */
   changed(): void {
@@ -45,7 +50,7 @@ export class Checker {
   }
 
   async current(): Promise<Diagnostics> {
-    while (this.pending) await this.pending;
+    while (this.pending ?? this.awaitedIndex) await (this.pending ?? this.awaitedIndex);
     return this.known();
   }
 
@@ -56,6 +61,7 @@ export class Checker {
   /** From now on, files that are not open are kept current too. */
   async checkFolders(): Promise<Report> {
     const files = this.filesInFolders();
+    if (await this.workspace.placements.build(files)) this.changed();
     await this.workspace.prepare(files);
     const report = this.workspace.check(files, new Set(this.documents.files));
     const listed = new Set(files);
@@ -76,8 +82,25 @@ export class Checker {
     }
     const open = new Set(this.documents.files);
     this.lastFindings.keepOnly(open);
+    const before = this.ofOpen;
     this.ofOpen = this.diagnosticsOf(this.workspace.check([...open], open), open);
-    this.host.show(this.known());
+    const index = this.index([...open]);
+    this.awaitedIndex = before.size + this.ofOpen.size === 0 ? index : undefined;
+    if (!this.awaitedIndex) this.host.show(this.known());
+  }
+
+  /** Starts to build the indexes that these files lack, and has them checked again with it. */
+  private index(files: readonly string[]): Promise<void> | undefined {
+    const { placements } = this.workspace;
+    if (placements.isBuiltFor(files)) return undefined;
+    this.indexing ??= placements
+      .build(files)
+      .catch((error: unknown) => this.fail("the pools", error))
+      .then(() => {
+        this.indexing = this.awaitedIndex = undefined;
+        this.changed();
+      });
+    return this.indexing;
   }
 
   private known(): Diagnostics {

@@ -68,3 +68,8 @@ function takesValue({ operator, value }: Toleration, given: string | undefined):
   const [number, bound] = [integerOf(given), integerOf(value)];
   return number !== undefined && bound !== undefined && (operator === "Gt" ? number > bound : number < bound);
 }
+
+/** The narrowest toleration that is sure to match a taint, with Kubernetes' field names. */
+export function tolerationFor({ key = "", value, effect }: Taint): Readonly<Record<string, string>> {
+  return { key, ...(value ? { operator: "Equal", value } : { operator: "Exists" }), ...(effect && { effect }) };
+}

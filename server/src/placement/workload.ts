@@ -24,6 +24,8 @@ export interface Workload {
   readonly list?: Field;
   /** Its receiver is unknown, and may add tolerations that nothing here shows. */
   readonly isPassedOn?: boolean;
+  /** It shows a chart's defaults, where real installs give other values. The rules leave it alone. */
+  readonly isOverridden?: boolean;
   readonly selector: Requirements;
   /** Of its required node affinity. One has to hold, unless there is none. */
   readonly terms: readonly Requirements[];

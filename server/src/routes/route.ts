@@ -23,7 +23,7 @@ export interface Subject {
   readonly id: string;
   inspect(): Inspection;
   /** Its pools, workloads and grants, with the values in force. May throw `NotChecked`. */
-  members?(): readonly Member[];
+  readonly members?: () => readonly Member[];
 }
 
 export interface Inspection {

@@ -28,3 +28,10 @@ export function chartExample(
 export function nodeExample(faulty: readonly string[], repaired: readonly string[]): Example {
   return example("node.yaml", NODE, faulty, repaired);
 }
+
+/** Takes the lines below the `spec` of a Pod that shares its file with a tainted Node. */
+export function placedExample(faulty: readonly string[], repaired: readonly string[]): Example {
+  const node = NODE.replace("spec:\n", "  labels:\n    pool: batch\nspec:\n");
+  const taints = "  taints:\n    - { key: dedicated, value: batch, effect: NoSchedule }\n";
+  return example("cluster.yaml", `${node}${taints}---\n${POD}`, faulty, repaired);
+}

@@ -8,6 +8,7 @@ import { legacyAnnotation } from "./legacy-annotation";
 import { legacyTaintKey } from "./legacy-taint-key";
 import { misplacedField } from "./misplaced-field";
 import { missingTolerations } from "./missing-tolerations";
+import { nearMissToleration } from "./near-miss-toleration";
 import { redundantToleration } from "./redundant-toleration";
 import type { Rule } from "./rule";
 import { sameKeyTaint } from "./same-key-taint";
@@ -17,6 +18,7 @@ import { templateIndent } from "./template-indent";
 import { tolerationDrift } from "./toleration-drift";
 import { tolerationType } from "./toleration-type";
 import { unknownField } from "./unknown-field";
+import { untoleratedTaint } from "./untolerated-taint";
 import { unusedValue } from "./unused-value";
 
 export const RULES: readonly Rule[] = [
@@ -35,6 +37,8 @@ export const RULES: readonly Rule[] = [
   tolerationDrift,
   taintDrift,
   legacyAnnotation,
+  untoleratedTaint,
+  nearMissToleration,
   legacyTaintKey,
   redundantToleration,
   missingTolerations,
@@ -42,10 +46,7 @@ export const RULES: readonly Rule[] = [
   notChecked,
 ];
 
-/** Ids set aside for rules to come. Settings and ignore comments may name them already. */
-const RESERVED_IDS = ["untolerated-taint", "near-miss-toleration"];
-
-export const RULE_IDS: readonly string[] = [...RULES.map(({ id }) => id), ...RESERVED_IDS];
+export const RULE_IDS: readonly string[] = RULES.map(({ id }) => id);
 
 export function findRule(id: string): Rule | undefined {
   return RULES.find((rule) => rule.id === id);

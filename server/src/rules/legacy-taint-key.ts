@@ -1,9 +1,11 @@
 import { RETIRED_KEYS } from "../catalog/kubernetes";
+import { heldBy, matches, tolerationFor } from "../placement/toleration";
 import { Coverage, reachOf } from "../scheduling/coverage";
 import { isDataMap } from "../values/edit";
 import { quote } from "../values/spelling";
 import { dataOf, write } from "../values/value";
 import { podExample } from "./examples";
+import { taintPlace } from "./placement-wording";
 import { type Rule, unsafeFix } from "./rule";
 
 const MASTER = "  - { key: node-role.kubernetes.io/master, effect: NoSchedule }";
@@ -19,7 +21,7 @@ renamed long before that.
 Tolerate both keys to suit old and new clusters. The finding is a warning once \`kubernetesVersion\` is set to a version
 that retired the key.`,
   example: podExample(["tolerations:", MASTER], ["tolerations:", MASTER, MASTER.replace("master", "control-plane")]),
-  *check(site, { kubernetesVersion = 0 }) {
+  *check(site, { kubernetesVersion = 0 }, cluster) {
     if (site.kind !== "tolerations") return;
     const { entries, holder } = site;
     const isWhole = holder.value.kind === "list" && !holder.value.partial && entries.every((entry) => reachOf(entry));
@@ -39,17 +41,24 @@ that retired the key.`,
       )
         continue;
 
+      const successors = (cluster()?.pools ?? []).flatMap((pool) =>
+        pool.taints.filter((taint) => taint.key === successor).map((taint) => ({ pool, taint })),
+      );
+      // Some distributions give the new key a value, which the old entry under a new name would not match.
+      const missed = successors.find(({ taint }) => matches({ ...heldBy(entry), key: successor }, taint) === false);
       const data = dataOf(entry.written);
-      const twin = data !== undefined && isDataMap(data) && { ...data, [field.name]: successor };
+      const copy = data !== undefined && isDataMap(data) && { ...data, [field.name]: successor };
+      const twin = missed ? tolerationFor(missed.taint) : copy;
       yield {
         at: field.value.origin,
         severity: kubernetesVersion >= retired ? "warning" : "info",
         message: `Since Kubernetes 1.${retired} nodes get the taint ${quote(successor)} in place of ${quote(key)}, so this matches nothing there. Tolerate the new key too.`,
+        related: successors.slice(0, 1).map(({ taint, pool }) => taintPlace(taint, pool)),
         fixes: [
           twin
             ? unsafeFix(`Also tolerate ${successor}`, write(holder.value, { op: "append", entries: [twin] }))
             : undefined,
-          unsafeFix(`Change to ${successor}`, write(field.value, { op: "set", to: successor })),
+          missed ? undefined : unsafeFix(`Change to ${successor}`, write(field.value, { op: "set", to: successor })),
         ],
       };
     }

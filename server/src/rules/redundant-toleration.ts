@@ -57,7 +57,9 @@ therefore not redundant. Below it, its time limit never applies.`,
 
 function hasError(site: ListSite, settings: CatalogSettings): boolean {
   return [tolerationType, invalidToleration, unknownField, duplicateKey].some((rule) =>
-    [...(rule.check?.(site, settings) ?? [])].some(({ severity = rule.severity }) => severity === "error"),
+    [...(rule.check?.(site, settings, () => undefined) ?? [])].some(
+      ({ severity = rule.severity }) => severity === "error",
+    ),
   );
 }
 

@@ -1,4 +1,6 @@
 import type { CatalogSettings } from "../catalog/settings";
+import type { Cluster } from "../placement/cluster";
+import type { Workload } from "../placement/workload";
 import type { Site } from "../scheduling/site";
 import { combine, type Patch } from "../values/edit";
 import type { Related, TextChange } from "../values/span";
@@ -41,8 +43,12 @@ export interface Rule {
   readonly explanation: string;
   /** Tests hold it true: the rule reports `faulty`, and nothing reports `repaired`. */
   readonly example: Example;
-  /** Absent for the rules that are about files, which the workspace raises itself. */
-  check?(site: Site, settings: CatalogSettings): Iterable<Problem>;
+  /**
+   * A rule about files has neither check, and the workspace raises it. `cluster` reads the whole scope, and gives
+   * nothing while its index is being built.
+   */
+  readonly check?: (site: Site, settings: CatalogSettings, cluster: () => Cluster | undefined) => Iterable<Problem>;
+  readonly checkPlacement?: (workload: Workload, cluster: Cluster) => Iterable<Problem>;
 }
 
 /** A fix whose intent is certain. It is still unsafe if a patch is risky, and undefined if one cannot be written. */

@@ -1,4 +1,6 @@
 import type { CatalogSettings } from "../catalog/settings";
+import type { Cluster } from "../placement/cluster";
+import type { Member } from "../placement/workload";
 import { RULES } from "../rules";
 import type { Fix, Problem, Rule, Severity } from "../rules/rule";
 import type { Site } from "../scheduling/site";
@@ -23,10 +25,24 @@ export function isAtLeast(severity: Severity, threshold: Severity): boolean {
   return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
 }
 
-export function judge(sites: readonly Site[], settings: CatalogSettings): Finding[] {
-  return sites.flatMap((site) =>
-    RULES.flatMap((rule) => [...(rule.check?.(site, settings) ?? [])].map((problem) => findingOf(rule, problem))),
+export function judge(
+  sites: readonly Site[],
+  settings: CatalogSettings,
+  cluster: () => Cluster | undefined,
+): Finding[] {
+  return sites.flatMap((site) => byEachRule((rule) => rule.check?.(site, settings, cluster)));
+}
+
+export function judgePlacement(members: readonly Member[], cluster: Cluster): Finding[] {
+  return members.flatMap((member) =>
+    member.kind === "workload" && !member.isOverridden
+      ? byEachRule((rule) => rule.checkPlacement?.(member, cluster))
+      : [],
   );
+}
+
+function byEachRule(check: (rule: Rule) => Iterable<Problem> | undefined): Finding[] {
+  return RULES.flatMap((rule) => [...(check(rule) ?? [])].map((problem) => findingOf(rule, problem)));
 }
 
 export function findingOf(rule: Rule, { at, message, severity, related = [], fixes = [] }: Problem): Finding {

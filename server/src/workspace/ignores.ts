@@ -1,6 +1,6 @@
 import { findRule, RULE_IDS } from "../rules";
 import { unusedIgnore } from "../rules/file-rules";
-import { type Fix, safeFix, unsafeFix } from "../rules/rule";
+import { type Fix, type Rule, safeFix, unsafeFix } from "../rules/rule";
 import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../values/lines";
 import type { Source } from "../values/source";
 import type { Range, TextChange } from "../values/span";
@@ -61,9 +61,11 @@ export class Ignores {
   }
 
   /** To be asked after `hides` has seen every finding. A rule that did not run may well need its comment. */
-  unused(isOff: (rule: string) => boolean): Finding[] {
-    const ran = (rule: string): boolean =>
-      !RULE_IDS.includes(rule) || (findRule(rule)?.check !== undefined && !isOff(rule));
+  unused(hasRun: (rule: Rule) => boolean): Finding[] {
+    const ran = (id: string): boolean => {
+      const rule = findRule(id);
+      return !rule || hasRun(rule);
+    };
     return this.comments.flatMap((comment) => {
       const used = this.used.get(comment);
       const idle = comment.rules.filter((rule) => ran(rule) && !used?.has(rule));

@@ -7,7 +7,6 @@ import { unreadPool } from "../placement/pool";
 import type { Member, Workload } from "../placement/workload";
 import type { Subject } from "../routes/route";
 import { uniqueBy } from "../values/group";
-import { attempt, NotChecked } from "../values/limits";
 import { spanKey, startOf } from "../values/span";
 import type { Cache } from "./cache";
 import { claim, loadParsers } from "./claims";
@@ -46,13 +45,19 @@ export class Placements {
     return this.cache.get(`built\0${scope.root}`, () => this.built?.has(scope.root) ?? true, true);
   }
 
+  isBuiltFor(files: readonly string[]): boolean {
+    return this.scopesOf(files).every((scope) => this.isBuilt(scope));
+  }
+
   /** Builds, in slices, what the rules need for these files. Returns whether any of it was missing. */
   async build(files: readonly string[]): Promise<boolean> {
     const missing = this.scopesOf(files).filter((scope) => !this.isBuilt(scope));
     for (const scope of missing) {
-      await this.gather("cluster", scope);
-      this.built?.add(scope.root);
-      this.cache.expire([`built\0${scope.root}`]);
+      // After a failure too, or it would be tried without end.
+      await this.gather("cluster", scope).finally(() => {
+        this.built?.add(scope.root);
+        this.cache.expire([`built\0${scope.root}`]);
+      });
     }
     return missing.length > 0;
   }
@@ -97,7 +102,7 @@ export class Placements {
   }
 
   membersOf(subject: Subject, scope: Scope): readonly Member[] {
-    return scope.memo(`members:${subject.id}`, () => subject.members?.() ?? []);
+    return subject.members ? scope.memo(`members:${subject.id}`, subject.members) : [];
   }
 
   private clusterOf(scope: Scope): Cluster {
@@ -109,9 +114,12 @@ export class Placements {
   }
 
   private membersFrom(file: string, scope: Scope): readonly Member[] {
-    const members = attempt(() => claim(file, scope)?.subjects.flatMap((subject) => this.membersOf(subject, scope)));
-    if (!(members instanceof NotChecked)) return members ?? [];
-    return mentionsPool(textOf(file, scope), scope.settings) ? [unreadPool("file", startOf(file))] : [];
+    try {
+      return claim(file, scope)?.subjects.flatMap((subject) => this.membersOf(subject, scope)) ?? [];
+    } catch {
+      // The check of that file says what went wrong. It must not cost every other file its findings.
+      return mentionsPool(textOf(file, scope), scope.settings) ? [unreadPool("file", startOf(file))] : [];
+    }
   }
 
   private filesWith(part: Part, scope: Scope): readonly string[] {
@@ -130,6 +138,8 @@ export class Placements {
 
   /** Fills the cache, so that what is then asked synchronously is quick. */
   private async gather(part: Part, scope: Scope): Promise<void> {
+    // What is already waiting, such as the first squiggle, goes first.
+    await setImmediate();
     await inSlices(scope.find(READABLE), (file) => this.has(part, file, scope));
     await loadParsers(this.filesWith(part, scope), () => scope);
     await inSlices(this.filesWith(part, scope), (file) => this.membersFrom(file, scope));
@@ -155,8 +165,12 @@ async function inSlices(files: readonly string[], work: (file: string) => unknow
 }
 
 function textOf(file: string, scope: Scope): string {
-  const source = attempt(() => scope.read(file));
-  return source instanceof NotChecked ? "" : (source?.text ?? "");
+  try {
+    return scope.read(file)?.text ?? "";
+  } catch {
+    // The check of that file says why it cannot be read.
+    return "";
+  }
 }
 
 /** Several files lead to one chart or module, and two routes may read one file. */

@@ -2,9 +2,9 @@ import { basename, dirname } from "node:path";
 import { type Position, TextDocument } from "vscode-languageserver-textdocument";
 import { mentionsList } from "../catalog/keywords";
 import { ROUTES } from "../routes";
-import { archiveOf, type Subject, unread } from "../routes/route";
+import { type Subject, unread } from "../routes/route";
 import { notChecked } from "../rules/file-rules";
-import type { Fix } from "../rules/rule";
+import type { Fix, Rule } from "../rules/rule";
 import type { Site } from "../scheduling/site";
 import { attempt, NotChecked, NotCheckedElsewhere } from "../values/limits";
 import { isInside } from "../values/paths";
@@ -14,11 +14,11 @@ import { Cache } from "./cache";
 import { claim, loadParsers } from "./claims";
 import { CONFIG_FILES } from "./config";
 import { ancestors, Files, type FileSystem, VENDOR_FOLDERS } from "./files";
-import { distinct, type Finding, findingOf, judge, tighten } from "./finding";
+import { distinct, type Finding, findingOf, tighten } from "./finding";
 import { Ignores } from "./ignores";
-import { onOwnText, refusalOnOwnText } from "./imports";
 import { Placements } from "./placements";
 import { type Scope, Scopes } from "./scope";
+import { type Verdict, verdictOn } from "./verdict";
 
 export interface FileReport {
   /** In the order of the text. */
@@ -33,11 +33,6 @@ export interface Report {
   readonly mistakes: readonly Related[];
   /** Faults of our own. Each costs only its file's findings. */
   readonly failures: readonly { readonly file: string; readonly error: unknown }[];
-}
-
-interface Verdict {
-  readonly findings: Finding[];
-  readonly skipped: NotChecked[];
 }
 
 const UNKNOWN_KIND = "its name is not that of a YAML, JSON, Helm or Terraform file";
@@ -109,7 +104,7 @@ export class Workspace {
         for (const subject of subjects ?? []) {
           if (seen.has(`${scope.root}\0${subject.id}`)) continue;
           seen.add(`${scope.root}\0${subject.id}`);
-          const { findings, skipped } = scope.memo(`verdict:${subject.id}`, () => verdictOn(subject, scope));
+          const { findings, skipped } = verdictOn(subject, file, scope, this.placements);
           for (const finding of findings) verdictOf(finding.at.file).findings.push(finding);
           for (const refusal of skipped) verdictOf(refusal.at.file).skipped.push(refusal);
         }
@@ -170,7 +165,8 @@ export class Workspace {
   private finish(file: string, verdict: Verdict, isNamed: boolean): FileReport {
     const content = attempt(() => this.files.read(file));
     const text = typeof content === "string" ? content : "";
-    const { rules } = this.scopes.of(file).config;
+    const scope = this.scopes.of(file);
+    const { rules } = scope.config;
     const ignores = new Ignores(fileSource(file, text));
     const isShown = (finding: Finding): boolean => rules[finding.rule] !== "off" && !ignores.hides(finding);
 
@@ -179,7 +175,9 @@ export class Workspace {
     const refusals = [...new Map(relevant.map((each) => [spanKey(each.at), each])).values()];
     const skipped = refusals.filter((refusal) => isShown(notCheckedFinding(refusal)));
     const found = distinct(verdict.findings).filter(isShown);
-    const unused = verdict.skipped.length > 0 ? [] : ignores.unused((rule) => rules[rule] === "off");
+    const hasRun = ({ id, check, checkPlacement }: Rule): boolean =>
+      rules[id] !== "off" && (checkPlacement ? this.placements.isBuilt(scope) : check !== undefined);
+    const unused = verdict.skipped.length > 0 ? [] : ignores.unused(hasRun);
     const findings = [
       ...found,
       ...(rules["unused-ignore"] === "off" ? [] : unused),
@@ -199,21 +197,6 @@ export class Workspace {
     });
     return { findings: finished.sort((a, b) => a.at.start - b.at.start || a.at.end - b.at.end), skipped };
   }
-}
-
-function verdictOn(subject: Subject, scope: Scope): Verdict {
-  const inspection = attempt(() => subject.inspect());
-  if (inspection instanceof NotChecked) return { findings: [], skipped: [inspection] };
-  const { sites, skipped, importerOf = () => undefined } = inspection;
-  const findings = distinct(judge(sites, scope.settings))
-    .flatMap((finding) => onOwnText(finding, importerOf))
-    .filter(canBeOpened)
-    .map((finding) => ({ ...finding, related: finding.related.filter(canBeOpened) }));
-  return { findings, skipped: skipped.flatMap((refusal) => refusalOnOwnText(refusal, importerOf)).filter(canBeOpened) };
-}
-
-function canBeOpened({ at }: { readonly at: Span }): boolean {
-  return archiveOf(at.file) === undefined;
 }
 
 function notCheckedFinding({ at, message }: NotChecked): Finding {

@@ -1,0 +1,102 @@
+// Where a workload and the pools that it is meant for do not meet.
+import { isSetByCluster } from "../catalog/taint-keys";
+import { isKnown } from "../scheduling/admission";
+import type { Entry } from "../scheduling/entry";
+import { uniqueBy } from "../values/group";
+import type { Cluster } from "./cluster";
+import { type Pool, showTaint, type Taint } from "./pool";
+import type { Requirement } from "./requirement";
+import { pinOf } from "./selection";
+import { type Held, matches } from "./toleration";
+import type { Workload } from "./workload";
+
+export interface Blocked {
+  readonly pool: Pool;
+  readonly taints: readonly Taint[];
+}
+
+/** A workload that is tied to some pools, and kept off each of them. */
+export interface Stranding {
+  readonly pin: Requirement;
+  /** The one with the fewest taints first. */
+  readonly pools: readonly Blocked[];
+}
+
+export interface NearMiss {
+  readonly entry: Entry;
+  /** The nearest first. */
+  readonly candidates: readonly [Candidate, ...Candidate[]];
+}
+
+export interface Candidate {
+  readonly pool: Pool;
+  readonly taint: Taint;
+  readonly differences: readonly Difference[];
+}
+
+export type Difference = "key-case" | "value-case" | "no-value" | "value" | "effect";
+
+export function strandingOf(workload: Workload, cluster: Cluster): Stranding | undefined {
+  const { ways, mayBeRedirected } = cluster.admit(workload);
+  if (mayBeRedirected || workload.nodeName) return undefined;
+  const [pin, ...others] = ways.map((way) => pinOf(way, cluster.pools));
+  if (!pin || others.includes(undefined)) return undefined;
+  const pools = selectedBy(workload, cluster);
+  if (pools.some(({ taints }) => taints.length === 0)) return undefined;
+  return { pin, pools: pools.sort((a, b) => a.taints.length - b.taints.length) };
+}
+
+export function nearMissesOf(workload: Workload, cluster: Cluster): NearMiss[] {
+  const own = workload.tolerations.known.filter(isPlain);
+  if (own.length === 0) return [];
+  const selected = selectedBy(workload, cluster);
+  if (selected.some(({ pool }) => pool.hasOtherTaints)) return [];
+  const isPinned = strandingOf(workload, cluster) !== undefined;
+  const hasTaint = (toleration: Held): boolean =>
+    cluster.pools.some(({ taints }) => taints.some((taint) => matches(toleration, taint) === true)) ||
+    selected.some(({ pool }) => pool.taints.some((taint) => matches(toleration, taint) === undefined));
+
+  return own.flatMap((toleration) => {
+    const near = selected.flatMap(({ pool, taints }) =>
+      taints.flatMap((taint) => {
+        const differences = differencesOf(toleration, taint);
+        return differences && (isPinned || !differences.includes("value")) ? { pool, taint, differences } : [];
+      }),
+    );
+    const [first, ...rest] = uniqueBy(near.sort(byDistance), ({ taint }) => showTaint(taint));
+    const { entry } = toleration;
+    return first && entry && !hasTaint(toleration) ? { entry, candidates: [first, ...rest] } : [];
+  });
+}
+
+/** With the taints that certainly keep it off each. */
+function selectedBy(workload: Workload, cluster: Cluster): Blocked[] {
+  return cluster.pools.flatMap((pool) => {
+    const { verdict, blockers } = cluster.fit(workload, pool);
+    return verdict === "not-selected" ? [] : { pool, taints: blockers };
+  });
+}
+
+/** Any node may get a taint that the cluster sets, so a toleration for one needs no pool that declares it. */
+function isPlain(toleration: Held): boolean {
+  const { key = "", operator = "" } = toleration;
+  return isKnown(toleration) && key !== "" && ["", "Equal", "Exists"].includes(operator) && !isSetByCluster(key);
+}
+
+/** Undefined if the taint has another key altogether. */
+function differencesOf({ key, operator, value = "", effect }: Held, taint: Taint): Difference[] | undefined {
+  if (key?.toLowerCase() !== taint.key?.toLowerCase()) return undefined;
+  const differences: Difference[] = key === taint.key ? [] : ["key-case"];
+  if (operator !== "Exists" && value !== taint.value) {
+    if (taint.value === undefined) return undefined;
+    differences.push(
+      value === "" ? "no-value" : value.toLowerCase() === taint.value.toLowerCase() ? "value-case" : "value",
+    );
+  }
+  return effect === "" || effect === taint.effect ? differences : [...differences, "effect"];
+}
+
+function byDistance(a: Candidate, b: Candidate): number {
+  const distance = ({ differences }: Candidate): number => differences.length + (differences.includes("value") ? 2 : 0);
+  return distance(a) - distance(b);
+}

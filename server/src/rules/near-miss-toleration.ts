@@ -1,0 +1,101 @@
+import { type Candidate, type Difference, nearMissesOf } from "../placement/mismatch";
+import { showTaint } from "../placement/pool";
+import { tolerationFor } from "../placement/toleration";
+import type { Entry, Part } from "../scheduling/entry";
+import type { Patch } from "../values/edit";
+import { quote } from "../values/spelling";
+import { write } from "../values/value";
+import { placedExample } from "./examples";
+import { taintList, taintPlace, theOne } from "./placement-wording";
+import { type Fix, type Rule, unsafeFix } from "./rule";
+
+const MOST_CANDIDATES = 3;
+
+const tolerating = (value: string): string[] => [
+  "tolerations:",
+  `  - { key: dedicated, value: ${value}, effect: NoSchedule }`,
+];
+
+export const nearMissToleration: Rule = {
+  id: "near-miss-toleration",
+  severity: "warning",
+  summary: "A toleration matches no taint in scope, but nearly matches one that keeps its workload off a pool.",
+  explanation: `Kubernetes compares keys and values letter for letter, NoExecute does not cover NoSchedule, and a toleration with
+neither a value nor \`operator: Exists\` matches only a taint with no value. A toleration that is off in one of these ways is
+accepted, and does nothing.
+
+An altogether different value is reported only where the workload selects that pool and can run on no other. The rule takes the
+place of untolerated-taint for that taint.`,
+  example: placedExample(tolerating("Batch"), tolerating("batch")),
+  *checkPlacement(workload, cluster) {
+    for (const { entry, candidates } of nearMissesOf(workload, cluster)) {
+      const [best] = candidates;
+      const { pool, taint, differences } = best;
+      const reasons = differences.map((difference) => reasonFor(difference, entry, best));
+      const offered = candidates.slice(0, MOST_CANDIDATES);
+      yield {
+        at: (partOf(differences, entry)?.field?.value ?? entry.written).origin,
+        message: `This toleration does not match ${taintList([taint])}, as ${reasons.join(", and ")}. So ${theOne(workload)} is kept off ${theOne(pool)}. ${wayOut(best)}.`,
+        related: offered.map((each) => taintPlace(each.taint, each.pool)),
+        fixes: [
+          ...offered.map((candidate) => correction(entry, candidate)),
+          unsafeFix(`Also tolerate ${showTaint(taint)}`, workload.tolerate([tolerationFor(taint)])),
+        ],
+      };
+    }
+  },
+};
+
+/** The one field that is off, if it is written within the entry. Elsewhere, as in a local, it may be right for others. */
+function partOf([only, ...others]: readonly Difference[], entry: Entry): Part | undefined {
+  if (others.length > 0 || only === "no-value") return undefined;
+  const part = only === "key-case" ? entry.key : only === "effect" ? entry.effect : entry.value;
+  return part.field?.value.origin.span.file === entry.written.origin.span.file ? part : undefined;
+}
+
+function reasonFor(difference: Difference, { key, value, effect }: Entry, { taint }: Candidate): string {
+  switch (difference) {
+    case "key-case":
+      return `the key ${quote(key.text ?? "")} differs in letter case`;
+    case "value-case":
+      return `the value ${quote(value.text ?? "")} differs in letter case`;
+    case "value":
+      return `it has the value ${quote(value.text ?? "")}`;
+    case "no-value":
+      return "with no value and no operator Exists it takes only an empty value";
+    case "effect":
+      return `${effect.text ?? ""} does not cover ${taint.effect ?? ""}`;
+  }
+}
+
+function wayOut({ differences, taint: { key = "", value = "", effect = "" } }: Candidate): string {
+  const steps = differences.map((difference) => {
+    if (difference === "no-value") return "the operator Exists";
+    if (difference === "effect") return `the effect ${effect}`;
+    return difference === "key-case" ? `the key ${quote(key)}` : value ? `the value ${quote(value)}` : "no value";
+  });
+  return `Give it ${steps.join(" and ")}`;
+}
+
+function correction(entry: Entry, candidate: Candidate): Fix | undefined {
+  const { key = "", value = "", effect = "" } = candidate.taint;
+  const set = ({ field }: Part, to: string): Patch | undefined => write(field?.value, { op: "set", to });
+  const remove = ({ field }: Part): (Patch | undefined)[] => (field ? [write(field, { op: "remove" })] : []);
+  const patches = candidate.differences.flatMap((difference) => {
+    switch (difference) {
+      case "key-case":
+        return set(entry.key, key);
+      case "value-case":
+      case "value":
+        return value ? set(entry.value, value) : remove(entry.value);
+      case "no-value":
+        return entry.operator.field
+          ? set(entry.operator, "Exists")
+          : write(entry.written, { op: "add-field", name: "operator", value: "Exists" });
+      case "effect":
+        // Only NoExecute may have a time limit.
+        return [set(entry.effect, effect), ...(entry.seconds.text ? remove(entry.seconds) : [])];
+    }
+  });
+  return unsafeFix(wayOut(candidate), ...patches);
+}

@@ -1,0 +1,21 @@
+// How the rules that compare workloads with pools name them.
+import { type Pool, showTaint, type Taint } from "../placement/pool";
+import type { Workload } from "../placement/workload";
+import type { Related } from "../values/span";
+import { quote } from "../values/spelling";
+
+/** Such as `the NodePool "gpu"`. */
+export function theOne({ owner, name }: Pool | Workload): string {
+  return name === undefined ? `the ${owner}` : `the ${owner} ${quote(name)}`;
+}
+
+export function taintList(taints: readonly Taint[]): string {
+  const shown = taints.map((taint) => quote(showTaint(taint)));
+  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1) ?? ""}` : shown.join("");
+}
+
+export function taintPlace(taint: Taint, pool: Pool): Related {
+  const { at, addedBy } = taint;
+  const message = addedBy ? `${addedBy} gives ${theOne(pool)} the taint` : `Here ${theOne(pool)} gets the taint`;
+  return { at, message: `${message} ${taintList([taint])}.` };
+}

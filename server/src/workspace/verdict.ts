@@ -1,0 +1,45 @@
+// What the rules find in one manifest, chart or root module, before the user's settings and ignore comments.
+import type { Cluster } from "../placement/cluster";
+import { archiveOf, type Subject } from "../routes/route";
+import { attempt, NotChecked } from "../values/limits";
+import type { Span } from "../values/span";
+import { distinct, type Finding, judge, judgePlacement } from "./finding";
+import { onOwnText, refusalOnOwnText } from "./imports";
+import type { Placements } from "./placements";
+import type { Scope } from "./scope";
+
+export interface Verdict {
+  readonly findings: Finding[];
+  readonly skipped: NotChecked[];
+}
+
+/** The two parts are cached apart, so that an edit to a pool has no chart inspected again. */
+export function verdictOn(subject: Subject, file: string, scope: Scope, placements: Placements): Verdict {
+  const cluster = (): Cluster | undefined => placements.clusterFor(file, scope);
+  const { findings, skipped } = scope.memo(`verdict:${subject.id}`, () => onLists(subject, scope, cluster));
+  const placed = scope.memo(`placement:${subject.id}`, () => {
+    const around = subject.members && cluster();
+    const members = around?.pools.length ? attempt(() => placements.membersOf(subject, scope)) : [];
+    return around && !(members instanceof NotChecked) ? openable(distinct(judgePlacement(members, around))) : [];
+  });
+  return { findings: [...findings, ...placed], skipped };
+}
+
+function onLists(subject: Subject, scope: Scope, cluster: () => Cluster | undefined): Verdict {
+  const inspection = attempt(() => subject.inspect());
+  if (inspection instanceof NotChecked) return { findings: [], skipped: [inspection] };
+  const { sites, skipped, importerOf = () => undefined } = inspection;
+  const findings = distinct(judge(sites, scope.settings, cluster)).flatMap((each) => onOwnText(each, importerOf));
+  return {
+    findings: openable(findings),
+    skipped: skipped.flatMap((refusal) => refusalOnOwnText(refusal, importerOf)).filter(canBeOpened),
+  };
+}
+
+function openable(findings: readonly Finding[]): Finding[] {
+  return findings.filter(canBeOpened).map((finding) => ({ ...finding, related: finding.related.filter(canBeOpened) }));
+}
+
+function canBeOpened({ at }: { readonly at: Span }): boolean {
+  return archiveOf(at.file) === undefined;
+}
