@@ -108,7 +108,7 @@ describe.each([
   test("an effect that a node group reads too is reported at its use, with no fix", async () => {
     const shared =
       block("locals", 'effect = "NO_SCHEDULE"') +
-      block('resource "aws_eks_node_group" "a"', block("taint", "effect = local.effect"));
+      block('resource "aws_eks_node_group" "a"', block("taint", 'key    = "a"', "effect = local.effect"));
     const given = files(encoded('{ tolerations = [{ key = "a", effect = «local.effect» }] }'));
     const [finding] = await check({ ...given, "nodes.tf": shared }, "invalid-toleration");
     expect(finding?.fixes).toEqual([]);

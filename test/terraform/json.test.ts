@@ -15,7 +15,7 @@ const loop = (type: string, collection: string): string =>
 const INVALID = "invalid-toleration";
 
 /** JSON cannot tell these from what is right. */
-const ONLY_IN_HCL = ["terraform/singular-attribute"];
+const ONLY_IN_HCL = ["terraform/singular-attribute", "node-pools/gke-attribute-syntax-on-provider-7"];
 
 describe("a case written as JSON gives the same rules and fixes", () => {
   const cases = CASES.filter(({ name, files }) => "main.tf" in files && !ONLY_IN_HCL.includes(name));

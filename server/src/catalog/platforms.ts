@@ -1,6 +1,6 @@
 // What each platform adds to the nodes of a pool.
 import { ARCH } from "./labels";
-import { type Addition, type Condition, SET, UNSET } from "./pool-shape";
+import { type Addition, type Condition, type PoolShape, SET, TRUE, UNSET, where } from "./pool-shape";
 import type { Path } from "./resource";
 
 export interface Platform {
@@ -42,22 +42,72 @@ export function eksAdditions(setting: Path): Addition[] {
   ];
 }
 
-export function gkeAdditions(settings: Readonly<Record<"accelerators" | "sandbox" | "machineType", Path>>): Addition[] {
-  const { accelerators, sandbox, machineType } = settings;
+/** The pools that EKS Auto Mode has built in. `when` is given the pattern of a list that names one. */
+export function autoModePools(each: Path, when: (listed: RegExp) => readonly Condition[]): PoolShape[] {
+  const pool = (name: string, ...taints: readonly string[]): PoolShape => ({
+    each,
+    when: when(new RegExp(`[[,]${name}[,\\]]`)),
+    defaultName: name,
+    labels: [],
+    additions: [{ labels: { "eks.amazonaws.com/compute-type": "auto" }, taints }],
+    platform: { ...KARPENTER, name: "EKS Auto Mode" },
+  });
+  return [pool("general-purpose"), pool("system", "CriticalAddonsOnly:NoSchedule")];
+}
+
+export const GPU_TAINT = "nvidia.com/gpu=present:NoSchedule";
+export const SANDBOX_TAINT = "sandbox.gke.io/runtime=gvisor:NoSchedule";
+export const SANDBOXED = /^(gvisor|true)$/i;
+
+export interface GkeSettings {
+  readonly accelerators: Path;
+  /** Any of them turns it on. */
+  readonly sandbox: readonly Path[];
+  readonly machineType: Path;
+  /** What turns the taint of Arm nodes off, if it is `NONE`. */
+  readonly armTaint?: Path;
+}
+
+export function gkeAdditions({ accelerators, sandbox, machineType, armTaint }: GkeSettings): Addition[] {
+  const isArm = { path: machineType, is: /^(t2a|c4a|n4a|a4x)-/ };
   return [
-    { when: [{ path: accelerators, is: SET }], taints: ["nvidia.com/gpu=present:NoSchedule"] },
-    {
-      when: [{ path: sandbox, is: /^gvisor$/i }],
+    { when: [{ path: accelerators, is: SET }], taints: [GPU_TAINT] },
+    ...sandbox.map((path) => ({
+      when: [{ path, is: SANDBOXED }],
       labels: { "sandbox.gke.io/runtime": "gvisor" },
-      taints: ["sandbox.gke.io/runtime=gvisor:NoSchedule"],
-    },
-    {
-      when: [{ path: machineType, is: /^(t2a|c4a|n4a|a4x)-/ }],
-      labels: { [ARCH]: "arm64" },
-      taints: [`${ARCH}=arm64:NoSchedule`],
-    },
+      taints: [SANDBOX_TAINT],
+    })),
+    { when: [isArm], labels: { [ARCH]: "arm64" } },
+    { when: armTaint ? [isArm, { path: armTaint, is: /^(?!NONE$)/ }] : [isArm], taints: [`${ARCH}=arm64:NoSchedule`] },
   ];
 }
+
+export const AKS: Platform = {
+  name: "AKS",
+  nameLabels: ["kubernetes.azure.com/agentpool", "agentpool"],
+  toleratesResources: true,
+};
+
+export const SPOT_TAINT = "kubernetes.azure.com/scalesetpriority=spot:NoSchedule";
+export const CRITICAL_TAINT = "CriticalAddonsOnly=true:NoSchedule";
+export const IS_SPOT = where("priority", /^Spot$/);
+const [MODE, PRIORITY] = ["kubernetes.azure.com/mode", "kubernetes.azure.com/priority"];
+
+export const AKS_ADDITIONS: readonly Addition[] = [
+  { when: [where("mode", /^System$/)], labels: { [MODE]: "system" } },
+  { when: [where("mode", /^(User)?$/)], labels: { [MODE]: "user" } },
+  { when: [where("priority", /^(Regular)?$/)], labels: { [PRIORITY]: "regular" } },
+  {
+    when: [IS_SPOT],
+    labels: { [PRIORITY]: "spot", "kubernetes.azure.com/scalesetpriority": "spot" },
+    taints: [SPOT_TAINT],
+  },
+];
+
+export const AKS_DEFAULT_POOL_ADDITIONS: readonly Addition[] = [
+  { labels: { [MODE]: "system", [PRIORITY]: "regular" } },
+  { when: [where("only_critical_addons_enabled", TRUE)], taints: [CRITICAL_TAINT] },
+];
 
 const CONTROL_PLANE = "node-role.kubernetes.io/control-plane";
 

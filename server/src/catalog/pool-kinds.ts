@@ -1,7 +1,16 @@
 // The kinds that make nodes, other than Node itself.
 import { CLOUD_EFFECTS, type Dialect, KUBELET_TAINTS, NODE_TAINTS, POOL_TAINTS, TAINT_STRINGS } from "./dialects";
-import { CAPACITY_TYPE, controlPlane, EKS, eksAdditions, GKE, gkeAdditions, KARPENTER } from "./platforms";
-import { type Condition, type PoolShape, TRUE, UNSET } from "./pool-shape";
+import {
+  autoModePools,
+  CAPACITY_TYPE,
+  controlPlane,
+  EKS,
+  eksAdditions,
+  GKE,
+  gkeAdditions,
+  KARPENTER,
+} from "./platforms";
+import { type Condition, paths, TRUE, UNSET, where } from "./pool-shape";
 import { type Kind, type ListPlace, pathOf, place } from "./resource";
 
 /** Its schema lets a repeat through, and the controller then never makes the pool ready. */
@@ -21,19 +30,11 @@ const MACHINE_TAINTS: Dialect = {
   neverEmpty: ["value"],
   choices: { propagation: ["Always", "OnInitialization"] },
 };
-const CLOUD_TAINTS: Dialect = { ...POOL_TAINTS, effects: CLOUD_EFFECTS };
-const EKS_TAINTS: Dialect = { ...CLOUD_TAINTS, longestKey: 63, mostEntries: 50, validator: "EKS" };
-const GKE_TAINTS: Dialect = { ...CLOUD_TAINTS, required: ["key", "value", "effect"], validator: "GKE" };
+export const CLOUD_TAINTS: Dialect = { ...POOL_TAINTS, effects: CLOUD_EFFECTS };
+export const EKS_TAINTS: Dialect = { ...CLOUD_TAINTS, longestKey: 63, mostEntries: 50, validator: "EKS" };
+export const GKE_TAINTS: Dialect = { ...CLOUD_TAINTS, required: ["key", "value", "effect"], validator: "GKE" };
 
 const NAME = pathOf("metadata.name");
-
-function paths(...texts: readonly string[]): PoolShape["labels"] {
-  return texts.map(pathOf);
-}
-
-function where(path: string, is: RegExp): Condition {
-  return { path: pathOf(path), is };
-}
 
 function karpenter(kind: string, spec: string, labels: string, dialect: Dialect, nameLabel: string): Kind {
   return {
@@ -59,16 +60,11 @@ const EKSCTL_GROUP = {
   open: paths("launchTemplate", "overrideBootstrapCommand", "preBootstrapCommands", "bottlerocket.settings"),
 };
 
-function autoMode(name: string, ...taints: readonly string[]): PoolShape {
-  return {
-    each: ["autoModeConfig"],
-    when: [where("enabled", TRUE), where("nodePools", new RegExp(`^$|[[,]${name}[,\\]]`))],
-    defaultName: name,
-    labels: [],
-    additions: [{ labels: { "eks.amazonaws.com/compute-type": "auto" }, taints }],
-    platform: { ...KARPENTER, name: "EKS Auto Mode" },
-  };
-}
+/** With no list it has both of the built-in pools. */
+const AUTO_MODE = autoModePools(["autoModeConfig"], (listed) => [
+  where("enabled", TRUE),
+  where("nodePools", new RegExp(`^$|${listed.source}`)),
+]);
 
 const EKSCTL: Kind = {
   tool: "eksctl",
@@ -97,8 +93,7 @@ const EKSCTL: Kind = {
       additions: [EKSCTL_CLUSTER],
       platform: { ...EKS, nameLabels: [EKSCTL_NAME] },
     },
-    autoMode("general-purpose"),
-    autoMode("system", "CriticalAddonsOnly:NoSchedule"),
+    ...AUTO_MODE,
   ],
 };
 
@@ -255,7 +250,7 @@ export const POOL_KINDS: readonly Kind[] = [
       labels: paths("spec.nodeConfig.labels"),
       additions: gkeAdditions({
         accelerators: pathOf("spec.nodeConfig.guestAccelerator"),
-        sandbox: pathOf("spec.nodeConfig.sandboxConfig.sandboxType"),
+        sandbox: paths("spec.nodeConfig.sandboxConfig.sandboxType"),
         machineType: pathOf("spec.nodeConfig.machineType"),
       }),
       platform: GKE,

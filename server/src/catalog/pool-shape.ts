@@ -1,6 +1,6 @@
 // What makes an object a pool of nodes.
 import type { Platform } from "./platforms";
-import type { Path } from "./resource";
+import { type Path, pathOf } from "./resource";
 
 /**
  * Where a kind keeps its pools. Paths start at the pool, or at the whole object if their first step is `ROOT`. In them,
@@ -35,7 +35,7 @@ export interface Condition {
 }
 
 export const UNSET = /^$/;
-export const SET = /^(?!(\[\]|\{\}|false)$)./;
+export const SET = /^(?!(\[\]|\{\}|false|0)$)./;
 export const TRUE = /^(true|yes|on)$/i;
 
 /** What the platform gives the nodes, if all conditions hold. What the pool says itself comes first. */
@@ -47,4 +47,12 @@ export interface Addition {
   readonly taints?: readonly string[];
   /** Whether it adds them also depends on something outside the object. */
   readonly isDoubtful?: boolean;
+}
+
+export function paths(...texts: readonly string[]): readonly Path[] {
+  return texts.map(pathOf);
+}
+
+export function where(path: string, is: RegExp): Condition {
+  return { path: pathOf(path), is };
 }

@@ -1,5 +1,7 @@
 // Which fields of a resource are nested blocks. HCL shows it, but Terraform's JSON syntax leaves it to the schema.
 import { findTerraformResource } from "./terraform";
+import { blocksOf, listsOf } from "./terraform-pool-paths";
+import { findPoolResource } from "./terraform-pool-resources";
 
 /** The Kubernetes provider's arguments that take a map. Any other object in one of its resources is a block. */
 const MAP_ARGUMENTS = new Set([
@@ -19,7 +21,12 @@ const MAP_ARGUMENTS_OF: ReadonlyMap<string, RegExp> = new Map([
 /** The fields of an entry, which are plain values whatever is written there. */
 const ENTRY_FIELDS = new Set(["key", "operator", "value", "effect", "toleration_seconds"]);
 
+/** A list of blocks is still that under a wrong name. */
+const TAINTS = /(^|_)taints?$/;
+
 export function isNestedBlock(type: string, name: string, holdsObjects: boolean): boolean {
+  const pool = findPoolResource(type);
+  if (pool) return blocksOf(pool).has(name) || (TAINTS.test(name) && listsOf(pool).some(({ isBlocks }) => isBlocks));
   if (!holdsObjects) return findTerraformResource(type)?.lists.some(({ path }) => path.includes(name)) ?? false;
   const isArgument = MAP_ARGUMENTS.has(name) || ENTRY_FIELDS.has(name) || MAP_ARGUMENTS_OF.get(name)?.test(type);
   return type.startsWith("kubernetes_") && !isArgument;

@@ -30,6 +30,25 @@ export const KUBERNETES_PROVIDER: Provider = {
     .split(/\s+/),
 };
 
+/** Of a cloud's provider only the releases are listed at which something changes for a pool. */
+export const GOOGLE_PROVIDER: Provider = {
+  name: "google",
+  address: "hashicorp/google",
+  releases: ["2.0.0", "3.0.0", "3.34.0", "4.0.0", "5.0.0", "6.0.0", "7.0.0"],
+};
+
+export const GOOGLE_BETA_PROVIDER: Provider = {
+  ...GOOGLE_PROVIDER,
+  name: "google-beta",
+  address: "hashicorp/google-beta",
+};
+
+export const AZURE_PROVIDER: Provider = {
+  name: "azurerm",
+  address: "hashicorp/azurerm",
+  releases: ["2.0.0", "3.0.0", "4.0.0"],
+};
+
 const NODE_PREFIX = "node.kubernetes.io/";
 
 const BUILT_IN_KEYS = [

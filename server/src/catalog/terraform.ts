@@ -130,7 +130,7 @@ const RECEIVERS = [
 
 /** Whether what a resource of this type is given reaches Kubernetes, and so wants its spelling. */
 export function isReceiverOfKubernetes(type: string): boolean {
-  return RECEIVERS.includes(type);
+  return RECEIVERS.includes(type) || type.startsWith("aws_autoscaling_group");
 }
 
 /** Whether text may declare a resource that we read. Far cheaper than parsing it. */

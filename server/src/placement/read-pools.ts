@@ -10,7 +10,7 @@ import { type Pool, taintsOf, unreadPool } from "./pool";
 import { isUnknownAlong, isWhole } from "./reading";
 import { expressionsIn, joined, label, scalarText } from "./requirement";
 
-type Tainted = Pick<Pool, "taints" | "hasOtherTaints" | "lists">;
+export type Tainted = Pick<Pool, "taints" | "hasOtherTaints" | "lists">;
 
 /** The pools of an object whose row in the catalog has a `pool` shape, or several. */
 export function poolsIn(object: MapValue, resource: Resource, owner: string): Pool[] {
@@ -23,7 +23,7 @@ export function poolsIn(object: MapValue, resource: Resource, owner: string): Po
   });
 }
 
-function readPool(pool: PoolSettings, shape: PoolShape, written: Tainted, owner: string): Pool {
+export function readPool(pool: PoolSettings, shape: PoolShape, written: Tainted, owner: string): Pool {
   const { platform, open = [] } = shape;
   const { name, origin } = nameOf(pool, shape);
   const isOpen = open === true || open.some((path) => meets(pool, [{ path, is: SET }]) !== false);

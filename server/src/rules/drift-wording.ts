@@ -12,13 +12,13 @@ const BASES: Readonly<Record<ProviderInForce["basis"], string>> = {
 
 export const FAILS_INCONSISTENT = "every apply fails with an inconsistent result";
 
-export function showProvider({ version, basis }: ProviderInForce): string {
-  return `Kubernetes provider ${version} (${BASES[basis]})`;
+export function showProvider({ version, basis }: ProviderInForce, name = "Kubernetes"): string {
+  return `${name} provider ${version} (${BASES[basis]})`;
 }
 
-export function raiseFix({ basis, raise }: ProviderInForce, floor: string): Fix | undefined {
+export function raiseFix({ basis, raise }: ProviderInForce, floor: string, name = "Kubernetes"): Fix | undefined {
   const renewal = basis === "lock" ? " (then run terraform init -upgrade)" : "";
-  return unsafeFix(`Require Kubernetes provider ${floor}${renewal}`, raise(floor));
+  return unsafeFix(`Require ${name} provider ${floor}${renewal}`, raise(floor));
 }
 
 export function exempting({ address, setting }: Exemption): string {

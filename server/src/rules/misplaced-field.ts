@@ -3,6 +3,7 @@ import type { Home } from "../scheduling/site";
 import { quote } from "../values/spelling";
 import { type Field, type Value, write } from "../values/value";
 import { podExample } from "./examples";
+import { fixOf } from "./repairs";
 import { type Fix, type Rule, safeFix, unsafeFix } from "./rule";
 import { capital, fateIn, withArticle } from "./wording";
 
@@ -23,14 +24,14 @@ Taints belong on nodes.
   example: podExample(["    tolerations:", "      - key: dedicated"], ["tolerations:", "  - key: dedicated"]),
   *check(site) {
     if (site.kind !== "misplaced") return;
-    const { field, home, owner, holds, advice } = site;
+    const { field, home, owner, holds, advice, repair } = site;
     const subject = `${capital(withArticle(owner))} has no ${quote(field.name)}`;
     yield {
       at: field.origin,
       message: home
         ? `${subject} at this level, so ${fateIn(home.dialect)}. Move it to ${showPath(home.path)}.`
         : `${subject}, so ${advice === undefined ? `it is refused. ${ELSEWHERE[holds]}` : `${advice}.`}`,
-      fixes: home ? [moveHome(field, home)] : [],
+      fixes: [home ? moveHome(field, home) : fixOf(repair)],
     };
   },
 };

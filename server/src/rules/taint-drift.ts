@@ -7,6 +7,7 @@ import { type Related, spanKey } from "../values/span";
 import { quote } from "../values/spelling";
 import { blankProblem } from "./blank-drift";
 import { raiseFix, showProvider } from "./drift-wording";
+import { poolProblem } from "./pool-drift";
 import { type Problem, type Rule, unsafeFix } from "./rule";
 
 const resource = (name: string, ...keys: readonly string[]): string => `resource "kubernetes_node_taint" "${name}" {
@@ -33,7 +34,11 @@ can share a node if one depends on the other.
 \`kubernetes_labels\` and \`kubernetes_annotations\` on the same node have the same default \`field_manager\`, so each
 apply erases what the other resource wrote. Give the taints a field manager of their own.
 
-In a \`kubernetes_manifest\`, a taint's \`null\` or \`""\` drifts as a toleration's does.`,
+In a \`kubernetes_manifest\`, a taint's \`null\` or \`""\` drifts as a toleration's does.
+
+AKS adds its own taint to a Spot pool, and every plan tries to remove it. List it in \`node_taints\`, or put that in
+\`ignore_changes\`. GKE adds one to a pool with GPUs, which Google provider 3 and 4 then replace at every apply if it has any
+\`taint\`. Use provider 5 or later, or \`ignore_changes\`.`,
   example: {
     file: "main.tf",
     faulty: `${resource("gpu", "gpu")}\n${resource("spot", "spot")}`,
@@ -41,6 +46,7 @@ In a \`kubernetes_manifest\`, a taint's \`null\` or \`""\` drifts as a toleratio
   },
   *check(site) {
     if (site.kind === "blank" && site.holds === "taints") yield blankProblem(site);
+    if (site.kind === "drifting-pool") yield poolProblem(site);
     if (site.kind !== "node") return;
     const setsWholeList = gte(site.provider.version, WHOLE_TAINT_LIST_SINCE);
     const problems = [

@@ -13,6 +13,7 @@ const LIST_NAMES: ReadonlyMap<string, ListKind> = new Map([
   ["toleration", "tolerations"],
   ["taints", "taints"],
   ["taint", "taints"],
+  ["nodetaints", "taints"],
 ]);
 
 /** The lists of an object whose kind is in the catalog, and those that have lost their way in it. */
@@ -115,7 +116,7 @@ export function homeOf(object: MapValue, { path, dialect }: ListPlace): Home {
 
 function isMisspelt(field: Field, name: string, dialect: Dialect, resource: Resource): boolean {
   if (resource.lists.some(({ path }) => path.at(-1) === field.name)) return false;
-  const alias = LIST_NAMES.get(field.name) === dialect.holds;
+  const alias = LIST_NAMES.get(fold(field.name)) === dialect.holds;
   if (!alias && nearest(field.name, [name]) === undefined) return false;
   // Beside a list that a user has named, a near neighbour may be a real field.
   return resource.complete || holdsEntries(field.value, dialect);

@@ -1,5 +1,6 @@
 import type { Dialect, ListKind } from "../catalog/dialects";
 import type { Workload } from "../catalog/terraform";
+import type { AddedTaint } from "../catalog/terraform-pool";
 import type { Data, Patch } from "../values/edit";
 import type { Related, Span } from "../values/span";
 import type { Field, Origin } from "../values/value";
@@ -15,6 +16,22 @@ export interface ManagedList {
   /** How much of the list `ignore_changes` covers. */
   readonly ignored: "all" | "entries" | "none";
   readonly exemption: Exemption;
+}
+
+/** A pool whose platform adds a taint that the provider reads back, and that the configuration lacks. */
+export interface DriftingPool {
+  readonly kind: "drifting-pool";
+  readonly at: Origin;
+  /** The setting for which the taint is added. */
+  readonly cause: Origin;
+  readonly added: AddedTaint;
+  readonly platform: string;
+  /** Present where its version matters. Only its major version is exact. */
+  readonly provider?: ProviderInForce & { readonly name: string };
+  /** Absent for a module, whose resources are out of reach. */
+  readonly exemption?: Exemption;
+  /** Writes the taint out. */
+  readonly listing?: Patch;
 }
 
 /** The way to tell Terraform that a list may come back changed. */

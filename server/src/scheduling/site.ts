@@ -4,15 +4,15 @@ import type { Patch } from "../values/edit";
 import type { Related } from "../values/span";
 import type { Field, MapValue, Origin, Repeat, Value } from "../values/value";
 import type { Entry } from "./entry";
-import type { AdmittedPod, BlankSite, ManagedList } from "./managed-list";
+import type { AdmittedPod, BlankSite, DriftingPool, ManagedList } from "./managed-list";
 import type { ManagedNode } from "./managed-node";
-import type { TemplateSite } from "./template-site";
+import type { Repair, TemplateSite } from "./template-site";
 
 /** Something for the rules to judge, in no particular language. */
 export type Site = ListSite | StraySite | AnnotationSite | InputSite | DriftSite | TemplateSite;
 
 /** What Terraform applies and then compares with the cluster. */
-type DriftSite = ManagedList | BlankSite | AdmittedPod | ManagedNode;
+type DriftSite = ManagedList | BlankSite | AdmittedPod | ManagedNode | DriftingPool;
 
 /** A value that has landed where a list belongs. */
 export interface ListSite {
@@ -51,6 +51,7 @@ export interface StraySite {
   readonly home?: Home;
   /** For one with no home that is not refused: what becomes of it, and the way out. It follows "so". */
   readonly advice?: string;
+  readonly repair?: Repair;
 }
 
 export interface Home {

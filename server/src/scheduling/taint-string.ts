@@ -42,7 +42,7 @@ export function readJoined(whole: Excerpt, dialect: Dialect): Item[] {
   });
 }
 
-function readTaint(excerpt: Excerpt, origin: Origin, dialect: Dialect): Item[] {
+export function readTaint(excerpt: Excerpt, origin: Origin, dialect: Dialect): Item[] {
   const { text, isKnown } = excerpt;
   // That asks for a taint's removal, which the kubelet passes over.
   if (text.endsWith("-")) return [];

@@ -2,10 +2,12 @@
 import { evaluate } from "../../terraform/evaluate/evaluate";
 import { isPlaceholder, withoutBlanks } from "../../terraform/evaluate/placeholders";
 import type { Scope } from "../../terraform/evaluate/scope";
+import { map } from "../../terraform/evaluate/values";
 import { expandDynamic, type Instance } from "../../terraform/modules/expansion";
-import { attributeOf, blocksOf, isDynamic, labelOf, nameOf } from "../../terraform/syntax/walk";
+import { localSourceOf } from "../../terraform/modules/module";
+import { attributeOf, blocksOf, isDynamic, labelOf, nameOf, nameRangeOf, spanOf } from "../../terraform/syntax/walk";
 import { hasPieces } from "../../terraform/text/pieces";
-import { isNull, isString, type Value } from "../../values/value";
+import { isNull, isString, type MapValue, type Value } from "../../values/value";
 import type { Plan, Planned } from "./plan";
 
 /** An instance that `count` or `for_each` has not switched off. */
@@ -22,6 +24,25 @@ export function liveResources(plan: Plan, types: readonly string[]): Live[] {
 
 export function isLive(planned: Planned): planned is Live {
   return planned.scope !== undefined;
+}
+
+export interface RemoteCall extends Live {
+  readonly given: MapValue;
+}
+
+const META_ARGUMENTS = new Set(["source", "version", "providers", "depends_on", "count", "for_each"]);
+
+export function remoteCalls(plan: Plan): RemoteCall[] {
+  const calls = [...plan.instances("module", (block) => localSourceOf(block) === undefined)].filter(isLive);
+  return calls.map((call) => ({ ...call, given: argumentsOf(call) }));
+}
+
+function argumentsOf({ block, scope }: Live): MapValue {
+  const fields = block.items.flatMap((item) => {
+    if (item.kind !== "attribute" || META_ARGUMENTS.has(item.name)) return [];
+    return { name: item.name, value: evaluate(item.value, scope), origin: { span: spanOf(item, nameRangeOf(item)) } };
+  });
+  return map(fields, { span: spanOf(block) });
 }
 
 export interface Nested {

@@ -23,6 +23,8 @@ export interface Planned {
   readonly element?: Element;
   /** Whether it is known to exist. One instance stands for those of a collection that is unknown. */
   readonly isCertain: boolean;
+  /** Whether its own `count` or `for_each` may make instances that we cannot see. */
+  readonly hasUnknownSiblings?: boolean;
   /** The way from the root to its module. */
   readonly calls: readonly ModuleCall[];
 }
@@ -97,14 +99,22 @@ export class Plan {
 
   /** The root's come first, and those of one module in the order written. Throws `NotChecked` at a limit. */
   *instances(
-    type: "resource" | "module",
+    type: "resource" | "data" | "module",
     isWanted: (block: Block, module: ModuleInstance) => boolean,
   ): Iterable<Planned> {
     for (const { instance: module, calls, isLive, isCertain } of this.modules) {
       for (const block of module.module.blocks(type).filter((each) => isWanted(each, module))) {
-        const instances = isLive ? expandResource(block, module.scope).instances : [];
+        const { instances = [], partial = false } = isLive ? expandResource(block, module.scope) : {};
         for (const { scope, element, standsIn } of instances)
-          yield { block, module, calls, scope, element, isCertain: isCertain && !standsIn };
+          yield {
+            block,
+            module,
+            calls,
+            scope,
+            element,
+            isCertain: isCertain && !standsIn,
+            hasUnknownSiblings: partial,
+          };
         if (instances.length === 0) yield { block, module, calls, scope: undefined, isCertain: false };
       }
     }

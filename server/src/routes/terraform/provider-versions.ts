@@ -33,8 +33,13 @@ export class ProviderVersions {
 
   /** For a resource of this type, which older releases may lack. Undefined if none will do, or a broken file says which. */
   inForce({ provider, types }: TerraformResource, type: string): ProviderInForce | undefined {
-    if (!this.known.has(type)) this.known.set(type, this.choose(provider, types[type] ?? "0.0.0"));
-    return this.known.get(type);
+    return this.of(provider, types[type]);
+  }
+
+  of(provider: Provider, oldest = "0.0.0"): ProviderInForce | undefined {
+    const key = `${provider.address} ${oldest}`;
+    if (!this.known.has(key)) this.known.set(key, this.choose(provider, oldest));
+    return this.known.get(key);
   }
 
   private choose({ name, address, releases }: Provider, oldest: string): ProviderInForce | undefined {

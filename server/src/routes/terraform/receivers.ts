@@ -9,6 +9,8 @@ import { admittedPods } from "./manifests/admitted-pods";
 import { manifestSites } from "./manifests/manifest";
 import { managedNodes } from "./nodes/managed-nodes";
 import type { Plan } from "./plan";
+import { poolSites } from "./pools/pool-lists";
+import { flagAndTagSites } from "./pools/user-data";
 
 /** One for each way in which a plan hands a list on. */
 export const RECEIVERS: readonly ((plan: Plan) => Iterable<Site>)[] = [
@@ -21,4 +23,6 @@ export const RECEIVERS: readonly ((plan: Plan) => Iterable<Site>)[] = [
   manifestSites,
   admittedPods,
   managedNodes,
+  poolSites,
+  flagAndTagSites,
 ];

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { listKindOf } from "../../catalog/keywords";
 import { mentionsPool } from "../../catalog/member-keywords";
+import { mentionsTerraformPool } from "../../catalog/terraform-nodes";
 import { unreadPool } from "../../placement/pool";
 import type { Member } from "../../placement/workload";
 import type { Site } from "../../scheduling/site";
@@ -44,7 +45,9 @@ export function membersOfRoot(root: string, project: Project): Member[] {
     refusals.filter((each) => each instanceof NotChecked),
     ({ at }) => at.file,
   ).filter(({ at }) =>
-    fileTextsIn(dirname(at.file), project).some((text) => mentionsPool(text ?? "", project.settings)),
+    fileTextsIn(dirname(at.file), project).some(
+      (text) => mentionsPool(text ?? "", project.settings) || mentionsTerraformPool(text ?? ""),
+    ),
   );
   return [
     ...outcomes.flatMap((outcome) => (outcome instanceof NotChecked ? [] : outcome)),

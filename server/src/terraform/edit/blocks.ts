@@ -4,7 +4,7 @@ import type { Attribute, Block, Expression, Item } from "../syntax/ast";
 import { attributeOf, childrenOf, encloses, isDynamic, nameOf, nameRangeOf, stringOf } from "../syntax/walk";
 import { addAfter, addMembers, endWithComment, joinSplices, lift, removeMember, replace } from "./members";
 import type { Splice } from "./patch";
-import { enclose, isIdentifier, printBlock } from "./print";
+import { enclose, isIdentifier, printBlock, printData } from "./print";
 
 export function renameItems(items: readonly Item[], { name }: Edit & { readonly op: "rename" }): Splice[] | undefined {
   if (!isIdentifier(name)) return undefined;
@@ -77,6 +77,11 @@ export function attributeToBlocks(attribute: Attribute, type: string, fields: re
     "}",
   );
   return [replace(attribute, enclose(`dynamic "${type}" {`, [`for_each = ${collection}`, content], "}"))];
+}
+
+/** Writes an argument in place of blocks. */
+export function blocksToAttribute([first, ...rest]: readonly Item[], name: string, data: Data): Splice[] | undefined {
+  return first && joinSplices([replace(first, `${name} = ${printData(data)}`)], removeItems(rest));
 }
 
 function objectToBlock(object: Expression, type: string): string | undefined {

@@ -1,7 +1,7 @@
 import { aimed, type Edit, type Patch, type Syntax } from "../../values/edit";
 import { sliceSource, type Source } from "../../values/source";
 import type { Block, Expression, Item, Node, Property } from "../syntax/ast";
-import { ancestorsOf, nameOf, originalOf, textOf } from "../syntax/walk";
+import { ancestorsOf, isConstant, nameOf, originalOf, textOf } from "../syntax/walk";
 import { appendBlocks, canTravel, mergeBlocks, moveItems, removeItems, renameItems } from "./blocks";
 import { editJson, editJsonBlock, editJsonItems } from "./json";
 import { addMembers, lift, removeMember, replace, unwrap } from "./members";
@@ -24,7 +24,8 @@ export class NodeSyntax implements Syntax {
 
   write(edit: Edit): Patch | undefined {
     const patch = this.patch(edit);
-    return patch && edit.op === "remove" && !isSureToRemove(this.node, edit.twin) ? { ...patch, risky: true } : patch;
+    const isRisky = edit.op === "remove" ? !isSureToRemove(this.node, edit.twin) : inlines(this.node, edit);
+    return patch && isRisky ? { ...patch, risky: true } : patch;
   }
 
   stringSource(): Source | undefined {
@@ -43,6 +44,11 @@ export class NodeSyntax implements Syntax {
     if (node.file.isJson) return editJson(node, edit) ?? (node.original && new NodeSyntax(node.original).write(edit));
     return patchOf(node.file, node.kind === "property" ? editProperty(node, edit) : editExpression(node, edit));
   }
+}
+
+/** A collection that is written anew has the present values in place of its references. */
+function inlines(node: Node, edit: Edit): boolean {
+  return edit.op === "set" && (node.kind === "tuple" || node.kind === "object") && !isConstant(node);
 }
 
 function valueOf(node: Expression | Property): Expression {

@@ -68,6 +68,21 @@ export function isCurrent({ source, version }: Download, call: Block): boolean {
   );
 }
 
+export interface Address {
+  /** As the registry names it, whether it comes from there or from git, and with its folder: `a/b/aws/modules/c`. */
+  readonly module: string;
+  readonly ref: string | undefined;
+}
+
+export function addressOf(call: Block): Address {
+  const [path = "", query] = plainAddress(sourceOf(call) ?? "").split("?");
+  const module = path
+    .toLowerCase()
+    .replace(/^[^/]*\.[^/]*\//, "")
+    .replace(/^([^/]+)\/terraform-([a-z0-9]+)-([^/]+)/, "$1/$3/$2");
+  return { module, ref: new URLSearchParams(query).get("ref") ?? undefined };
+}
+
 /** Terraform notes a shorthand in full: `github.com/a/b/c` as `git::https://github.com/a/b.git//c`. */
 function plainAddress(source: string): string {
   const [location = "", query = ""] = source.split("?");

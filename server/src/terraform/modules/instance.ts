@@ -126,6 +126,11 @@ export class ModuleInstance implements ModuleValues, Child {
     return this.childrenOf(call).instances;
   }
 
+  /** Whether a `module` block may make instances besides those. */
+  hasUnknownInstances(call: Block): boolean {
+    return this.childrenOf(call).partial;
+  }
+
   /** What a call of this module has for its key among the downloads. */
   keyOf(call: Block): string {
     return keyOf(this.key, call);

@@ -72,7 +72,8 @@ function readField(item: Item, instance: BlockInstance, dialect: Dialect | undef
 
   const computed = evaluate(item.value, scope);
   if (isPlaceholder(computed)) return { name, origin, value: unknown(computed.origin) };
-  const value = name === dialect?.fields.effect ? atUseIfContested(computed, spanOf(item.value)) : computed;
+  const value =
+    dialect && name === dialect.fields.effect ? atUseIfContested(computed, spanOf(item.value), dialect) : computed;
   const isWrittenOut = ["literal", "tuple", "object"].includes(item.value.kind);
   if (isWrittenOut || !Object.values(dialect?.fields ?? {}).includes(name)) return { name, origin, value };
 

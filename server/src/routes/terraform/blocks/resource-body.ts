@@ -17,19 +17,29 @@ import { type BlockInstance, readEntryBlock } from "./entry-block";
 /** Terraform's own blocks, which the provider never sees. */
 const META_BLOCKS = new Set(["lifecycle", "provisioner", "connection", "timeouts"]);
 
-const LIST_NAME = /^(toleration|taint)s?$/i;
+const LIST_NAME = /^(toleration|(node_)?taint)s?$/i;
 
 /**
  * Each type of nested block becomes a field that holds a list of maps. With no scope the resource is switched off:
  * `terraform validate` still checks its names, but its values reach nothing, and are left unknown.
+ *
+ * A reader that names other `settings` wants what exists, so it is not shown the blocks that are switched off.
  */
-export function readResource(block: Block, row: Resource, module: ModuleInstance, scope: Scope | undefined): MapValue {
+export function readResource(
+  block: Block,
+  row: Pick<Resource, "lists">,
+  module: ModuleInstance,
+  scope: Scope | undefined,
+  settings?: ReadonlySet<string>,
+): MapValue {
   const dialects = new Map(row.lists.map(({ path, dialect }) => [path.at(-1) ?? "", dialect]));
   const onPath = new Set(row.lists.flatMap(({ path }) => path));
   const dialectOf = (name: string): Dialect | undefined => dialects.get(nearest(name, [...dialects.keys()]) ?? "");
   const isList = (name: string): boolean => LIST_NAME.test(name) || dialectOf(name) !== undefined;
   const matters = (item: Item): boolean =>
-    isList(nameOf(item)) || (item.kind === "block" && (onPath.has(nameOf(item)) || item.items.some(matters)));
+    isList(nameOf(item)) ||
+    settings?.has(nameOf(item)) ||
+    (item.kind === "block" && (onPath.has(nameOf(item)) || item.items.some(matters)));
 
   const readBody = (body: Block, within: Scope | undefined): MapValue => {
     const groups = new Map<string, [Item, ...Item[]]>();
@@ -55,7 +65,8 @@ export function readResource(block: Block, row: Resource, module: ModuleInstance
     const expansions = items.filter((item) => item.kind === "block").map((item) => instancesOf(item, module, inner));
     const read = (instance: BlockInstance): Value =>
       isList(name) ? readEntryBlock(instance, dialectOf(name)) : readBody(instance.body, instance.scope);
-    const values = expansions.flatMap(({ instances }) => instances.map(read));
+    const isShown = (instance: BlockInstance): boolean => !settings || !within || !!instance.scope || isList(name);
+    const values = expansions.flatMap(({ instances }) => instances.filter(isShown).map(read));
     return {
       name,
       origin,

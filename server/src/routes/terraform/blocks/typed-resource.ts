@@ -1,7 +1,7 @@
 import type { Dialect } from "../../../catalog/dialects";
 import { EACH, type ListPlace } from "../../../catalog/resource";
 import { findTerraformResource, type TerraformResource } from "../../../catalog/terraform";
-import { fieldNames } from "../../../scheduling/entry";
+import { type Entry, fieldNames } from "../../../scheduling/entry";
 import { locate } from "../../../scheduling/locate";
 import type { Exemption, KnownEntries, ManagedList, ProviderInForce } from "../../../scheduling/managed-list";
 import { isListSite, type ListSite, type Site, type StraySite } from "../../../scheduling/site";
@@ -51,8 +51,14 @@ export function blocksIn({ block, module, scope }: Planned, row: TerraformResour
   return { entries, isComplete: !isOpen && lists.length === sites.length };
 }
 
-export function ignoring(block: Block, { path: steps }: ListPlace): Exemption & Pick<ManagedList, "ignored"> {
-  const path = steps.map((step) => (step === EACH ? "0" : step));
+/** `indexes` say which block each step of the path means. Past them it is the first. */
+export function ignoring(
+  block: Block,
+  { path: steps }: Pick<ListPlace, "path">,
+  indexes: readonly number[] = [],
+): Exemption & Pick<ManagedList, "ignored"> {
+  const left = [...indexes];
+  const path = steps.map((step) => (step === EACH ? String(left.shift() ?? 0) : step));
   return {
     setting: "ignore_changes",
     address: showIgnoredPath(path),
@@ -70,10 +76,14 @@ function sitesOf(resource: TypedResource, scope: Scope | undefined): Site[] {
     const attribute = attributeBehind(site.holder);
     if (attribute) return [assigned(site, attribute)];
 
-    const [certain, ...doubtful] = byCertainty(site);
-    const inputs = [...collectionSites(site, module), ...discardedFieldSites(site)];
-    return [certain, ...doubtful, ...inputs, ...managed(certain, resource)];
+    const [certain, ...others] = blockSites(site, module);
+    return [certain, ...others, ...managed(certain, resource)];
   });
+}
+
+/** For a list of blocks. The first site has those that are known to exist. */
+export function blockSites(site: ListSite, module: ModuleInstance): [ListSite, ...Site[]] {
+  return [...byCertainty(site), ...collectionSites(site, module), ...discardedFieldSites(site)];
 }
 
 /** What is wrong with the collections of dynamic blocks. A wrong type is the cause of the values that follow it. */
@@ -87,17 +97,18 @@ function collectionSites(site: ListSite, module: ModuleInstance): Site[] {
 
 /** Blocks that may not exist are judged one by one, since two of them may exclude each other. */
 function byCertainty(site: ListSite): [ListSite, ...ListSite[]] {
+  return setApart(site, ({ written }) => !isEntryBlock(written) || !isCertain(written));
+}
+
+/** The list without some of its entries, and then each of those as a list of its own. */
+export function setApart(site: ListSite, isApart: (entry: Entry) => boolean): [ListSite, ...ListSite[]] {
   const { holder, entries } = site;
-  const certain = entries.filter(({ written }) => isEntryBlock(written) && isCertain(written));
-  const isKnown = new Set(certain);
-  const alone = entries
-    .filter((entry) => !isKnown.has(entry))
-    .map((entry) => ({
-      ...site,
-      entries: [entry],
-      holder: { ...holder, value: list([entry.written], holder.origin, true) },
-    }));
-  return [{ ...site, entries: certain }, ...alone];
+  const alone = entries.filter(isApart).map((entry) => ({
+    ...site,
+    entries: [entry],
+    holder: { ...holder, value: list([entry.written], holder.origin, true) },
+  }));
+  return [{ ...site, entries: entries.filter((entry) => !isApart(entry)) }, ...alone];
 }
 
 function managed(site: ListSite, { block, row, provider }: TypedResource): ManagedList[] {
@@ -107,7 +118,7 @@ function managed(site: ListSite, { block, row, provider }: TypedResource): Manag
   return [{ kind: "managed", list: site, workload: row.workload, provider, ignored, exemption }];
 }
 
-function attributeBehind({ origin: { syntax } }: Field): Attribute | undefined {
+export function attributeBehind({ origin: { syntax } }: Field): Attribute | undefined {
   const [item] = syntax instanceof ItemsSyntax ? syntax.items : [];
   return item?.kind === "attribute" ? item : undefined;
 }
@@ -121,7 +132,7 @@ function toBlocks(attribute: Attribute, type: string, dialect: Dialect): Patch |
 }
 
 /** `toleration = [...]`, where blocks are wanted. */
-function assigned(site: ListSite, attribute: Attribute): ListSite {
+export function assigned(site: ListSite, attribute: Attribute): ListSite {
   return {
     ...site,
     holder: { ...site.holder, value: unknown(site.holder.origin) },
@@ -135,7 +146,7 @@ function assigned(site: ListSite, attribute: Attribute): ListSite {
 }
 
 /** An argument under a wrong name has to become blocks as well. */
-function stray(site: StraySite): StraySite {
+export function stray(site: StraySite): StraySite {
   const { field, home } = site;
   if (!home) return site;
   const shown = { ...site, home: { ...home, path: home.path.filter((step) => step !== EACH) } };

@@ -1,30 +1,32 @@
 // What all lists have in common that Terraform hands on inside a document.
 import type { Dialect } from "../../../catalog/dialects";
-import { type Entry, type Extra, fieldNames, type Part } from "../../../scheduling/entry";
+import { type Entry, type Extra, fieldNames } from "../../../scheduling/entry";
 import { inDialect } from "../../../scheduling/locate";
-import { isListSite, type Site } from "../../../scheduling/site";
+import { isListSite, type ListSite, type Site } from "../../../scheduling/site";
 import { discardedFrom } from "../../../terraform/evaluate/values";
-import { contains } from "../../../values/span";
 import { nearest } from "../../../values/spelling";
 import { isNull, valueAt } from "../../../values/value";
-import { atUseIfContested } from "../contested-effects";
+import { withEffectsAtUse } from "../contested-effects";
 
 export const DROPPED_OR_REFUSED = "it is dropped or refused";
 
 /** `fate` is what becomes of a field that Kubernetes does not know. */
 export function delivered(site: Site, fate: string): Site {
   const adapted = inDialect(site, (dialect) => ({ ...dialect, unknownFieldFate: fate }));
-  if (!isListSite(adapted)) return adapted;
+  return isListSite(adapted) ? withLostFields(withEffectsAtUse(adapted)) : adapted;
+}
+
+/** Leaves as the unknown fields of each entry those with which something is lost. */
+export function withLostFields(site: ListSite): ListSite {
   // An `optional()` attribute that nobody sets is printed as null, and nothing is lost with it.
-  const entries = adapted.entries.map((entry) => ({
+  const entries = site.entries.map((entry) => ({
     ...entry,
-    effect: atUse(entry),
     extras: [
       ...entry.extras.filter(({ field, glued }) => glued !== undefined || !isNull(field.value)),
-      ...discardedIn(entry, adapted.dialect),
+      ...discardedIn(entry, site.dialect),
     ],
   }));
-  return { ...adapted, entries };
+  return { ...site, entries };
 }
 
 /** A type may mean to leave out the value of a taint that it is given, but not a time limit or a misspelt field. */
@@ -37,12 +39,4 @@ function discardedIn({ written }: Entry, dialect: Dialect): Extra[] {
       ? { field, meant, isDiscarded: true }
       : [];
   });
-}
-
-/** The use is the reference inside the entry. For an entry that is passed on whole, it is the first that reads it. */
-function atUse({ effect, written }: Entry): Part {
-  const { field } = effect;
-  const trail = field?.value.origin.trail ?? [];
-  const use = trail.findLast(({ at }) => contains(written.origin.span, at)) ?? trail[0];
-  return field && use ? { ...effect, field: { ...field, value: atUseIfContested(field.value, use.at) } } : effect;
 }

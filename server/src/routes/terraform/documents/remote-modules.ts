@@ -3,30 +3,27 @@ import { POD_TOLERATIONS } from "../../../catalog/dialects";
 import { DEAF_ARGUMENTS, PASSES_SET } from "../../../catalog/terraform-documents";
 import { listSite, locateByShape, visitFields } from "../../../scheduling/locate";
 import type { ListSite, Site } from "../../../scheduling/site";
-import { evaluate } from "../../../terraform/evaluate/evaluate";
 import { isBlank, withoutBlanks } from "../../../terraform/evaluate/placeholders";
-import { list, map, otherUsersOf } from "../../../terraform/evaluate/values";
-import { localSourceOf, sourceOf } from "../../../terraform/modules/module";
-import { labelOf, nameRangeOf, spanOf } from "../../../terraform/syntax/walk";
+import { list, otherUsersOf } from "../../../terraform/evaluate/values";
+import { sourceOf } from "../../../terraform/modules/module";
+import { labelOf, spanOf } from "../../../terraform/syntax/walk";
 import { contains } from "../../../values/span";
 import { fieldOf, type MapValue, type Value, valueAt } from "../../../values/value";
 import { assignedValues } from "../../helm/set-values";
 import { sitesOfObject } from "../../kubernetes/objects";
-import { isLive, type Live, textsIn } from "../arguments";
+import { type Live, remoteCalls, textsIn } from "../arguments";
 import type { Plan } from "../plan";
 import { bottlerocketSites } from "./bottlerocket";
 import { delivered, DROPPED_OR_REFUSED } from "./delivery";
 import { assignmentsIn, SET_ARGUMENTS } from "./helm-set";
 import { speaksOfList } from "./unseen-charts";
 
-const META_ARGUMENTS = new Set(["source", "version", "providers", "depends_on", "count", "for_each"]);
-
 /** A module may convert scalars, and map fields of any name. */
 const PASSED_TOLERATIONS = { ...POD_TOLERATIONS, convertsScalars: true, open: true };
 
 export function* remoteModuleSites(plan: Plan): Iterable<Site> {
-  for (const call of [...plan.instances("module", (block) => localSourceOf(block) === undefined)].filter(isLive)) {
-    const given = argumentsOf(call);
+  for (const call of plan.once(remoteCalls)) {
+    const { given } = call;
     const texts = textsIn(given);
     yield* deafSites(call, given);
     yield* texts.flatMap((text) => bottlerocketSites(text, call.scope));
@@ -45,14 +42,6 @@ export function* remoteModuleSites(plan: Plan): Iterable<Site> {
     const sites = [...passed, ...(PASSES_SET.test(sourceOf(call.block) ?? "") ? assigned : assigned.flatMap(asPassed))];
     yield* sites.map((site) => delivered(site, DROPPED_OR_REFUSED));
   }
-}
-
-function argumentsOf({ block, scope }: Live): MapValue {
-  const fields = block.items.flatMap((item) => {
-    if (item.kind !== "attribute" || META_ARGUMENTS.has(item.name)) return [];
-    return { name: item.name, value: evaluate(item.value, scope), origin: { span: spanOf(item, nameRangeOf(item)) } };
-  });
-  return map(fields, { span: spanOf(block) });
 }
 
 /** Modules that wrap `helm_release` take its `set` lists, and may add to them. */

@@ -4,6 +4,7 @@ import { mentionsList } from "../../../catalog/keywords";
 import { mentionsGrant, mentionsPool, mentionsWorkload } from "../../../catalog/member-keywords";
 import { mentionsReceiver, mentionsUnseenList } from "../../../catalog/terraform";
 import { HELM_RELEASE } from "../../../catalog/terraform-documents";
+import { mentionsTerraformPool, mentionsUserData } from "../../../catalog/terraform-nodes";
 import { configurationFiles, variableFiles } from "../../../terraform/modules/file-names";
 import { attempt, NotChecked } from "../../../values/limits";
 import type { Project } from "../../route";
@@ -32,11 +33,14 @@ export function outlineOf(folder: string, project: Project): Outline {
     const readsFile = texts.some((text) => READS_FILE.test(text));
     const callsRemote = (text: string): boolean => /\bmodule"?\s*[":]/.test(text) && OTHER_SOURCE.test(text);
     const matters = (text: string): boolean =>
-      [mentionsList, mentionsUnseenList, mentionsWorkload, mentionsGrant].some((mentions) => mentions(text)) ||
-      mentionsPool(text, project.settings);
+      [mentionsList, mentionsUnseenList, mentionsWorkload, mentionsGrant, mentionsTerraformPool].some((mentions) =>
+        mentions(text),
+      ) || mentionsPool(text, project.settings);
     return {
       mention: readsFile || texts.length < sources.length || texts.some(matters),
-      receiver: texts.some((text) => mentionsReceiver(text) || callsRemote(text)),
+      receiver: [mentionsReceiver, mentionsTerraformPool, mentionsUserData, callsRemote].some((test) =>
+        texts.some(test),
+      ),
       reader: readsFile || texts.some((text) => text.includes(HELM_RELEASE)),
       calls: [...new Set(paths.map((path) => resolve(folder, path.replaceAll("\\\\", "/"))))],
     };

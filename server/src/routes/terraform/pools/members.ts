@@ -1,0 +1,144 @@
+// The pools of a root module, for placement. One that is left out, or wrongly taken as closed, causes false warnings.
+import { ROOT } from "../../../catalog/pool-shape";
+import type { Path } from "../../../catalog/resource";
+import { CLUSTER_TAG, isPoolLike, isPoolLikeModule, JOINS_CLUSTER } from "../../../catalog/terraform-nodes";
+import { findPoolResource } from "../../../catalog/terraform-pool-resources";
+import { meets, settingOf } from "../../../placement/additions";
+import { kubeletLabelsIn } from "../../../placement/node-labels";
+import { type Pool, type Taint, taintsOf, unreadPool } from "../../../placement/pool";
+import { readPool } from "../../../placement/read-pools";
+import { isWhole } from "../../../placement/reading";
+import { label, type Requirements } from "../../../placement/requirement";
+import type { ListSite } from "../../../scheduling/site";
+import { isWhollyKnown } from "../../../terraform/evaluate/values";
+import { addressOf } from "../../../terraform/modules/downloads";
+import type { Block } from "../../../terraform/syntax/ast";
+import { labelOf, nameOf, spanOf, textOf } from "../../../terraform/syntax/walk";
+import { piecesOf } from "../../../terraform/text/pieces";
+import { uniqueBy } from "../../../values/group";
+import { stringOf } from "../../../values/pieces";
+import { type Span, spanKey } from "../../../values/span";
+import type { Value } from "../../../values/value";
+import { isLive, textsIn } from "../arguments";
+import type { Plan, Planned } from "../plan";
+import { isInKnownModule, isKnownModule } from "./module-rows";
+import { listsOfPool, writtenName } from "./pool-lists";
+import { decoded, type Machine, machines, namedIn } from "./user-data";
+import { hasUnseenPools, type Maker, poolMakers, poolsOf, type WrittenPool } from "./written";
+
+export function poolMembers(plan: Plan): Pool[] {
+  const makers = plan.once(poolMakers).filter(({ planned }) => isLive(planned));
+  const unread = [...makers.filter(mayMakeOthers).map(({ planned }) => planned), ...strangers(plan)];
+  return [
+    ...makers.flatMap(poolsOf).flatMap((pool) => (meets(pool, pool.shape.when) === false ? [] : poolOf(pool, plan))),
+    ...plan.once(machines).filter(isNode).map(machinePool),
+    ...uniqueBy(unread, ({ block }) => spanKey(headOf(block))).map(({ block }) =>
+      unreadPool(ownerOf(block), headOf(block)),
+    ),
+  ];
+}
+
+function poolOf(pool: WrittenPool, plan: Plan): Pool {
+  const { maker, shape } = pool;
+  const { block } = maker.planned;
+  const { lists, isComplete } = listsOfPool(pool, plan);
+  // The arguments of a whole module are those of its other pools too.
+  const flags = shape.scripts || shape.open === true ? flagsIn(pool.map, maker.owner) : [];
+  const taints = lists.flatMap(({ site, row }) =>
+    taintsOf(site, row?.isStartup).map((taint) => withPrefix(taint, row?.tagged?.keyPrefix)),
+  );
+  const written = {
+    taints: [...taints, ...flags.flatMap((site) => taintsOf(site))],
+    hasOtherTaints: !isComplete || !flags.every(isWhole),
+    lists: [...lists.map(({ site }) => site), ...flags].map(({ holder }) => holder),
+  };
+  const isOpen = (shape.scripts ?? []).some((path) => mayLabel(settingOf(pool, path)));
+  const shared = sharedLabels(pool);
+  const labels = [...shape.labels, ...(shared ?? [])];
+  const read = readPool(pool, { ...shape, labels, open: isOpen || !shared || shape.open }, written, ownerOf(block));
+  const isNamedInText = shape.name ? settingOf(pool, shape.name) !== undefined : false;
+  return { ...read, at: shape.each || isNamedInText ? read.at : headOf(block), labels: inForce(read.labels, pool) };
+}
+
+function withPrefix(taint: Taint, prefix = ""): Taint {
+  return taint.key === undefined ? taint : { ...taint, key: prefix + taint.key };
+}
+
+/** The autoscaler's tags only repeat what the nodes get in another way. */
+function flagsIn(settings: Value, owner: string): ListSite[] {
+  return namedIn(settings, owner).filter(({ dialect }) => dialect.ignoredBy === undefined);
+}
+
+function mayLabel(script: Value | undefined): boolean {
+  return script !== undefined && (!isWhollyKnown(script) || speaksOf(/label|taint/i, script));
+}
+
+function speaksOf(words: RegExp, settings: Value): boolean {
+  return textsIn(decoded(settings)).some((text) => words.test(stringOf(piecesOf(text))));
+}
+
+/** Where a module keeps the labels of this pool. Undefined if that is unknown. */
+function sharedLabels(pool: WrittenPool): Path[] | undefined {
+  const [{ byName }, name] = [pool.shape, writtenName(pool)];
+  if (!byName) return [];
+  return name === undefined ? undefined : [byName.shared, name].map((key) => [ROOT, byName.labels, key]);
+}
+
+/** Of two maps with one label the later wins, and a name that gets a suffix is unknown to the platform's label. */
+function inForce({ known, isOpen }: Requirements, pool: WrittenPool): Requirements {
+  const { keepsName, platform } = pool.shape;
+  const unknown = meets(pool, keepsName) ? [] : (platform?.nameLabels ?? []);
+  const last = new Map(
+    known.map((each) => [each.key, unknown.includes(each.key) ? label(each.key, undefined, each.at) : each]),
+  );
+  return { known: [...last.values()], isOpen };
+}
+
+function mayMakeOthers(maker: Maker): boolean {
+  const { hasUnknownSiblings, isCertain, calls } = maker.planned;
+  // One that stands in for unknown instances is as unknown as they are.
+  const isOneOfMore = hasUnknownSiblings || calls.some(({ block, caller }) => caller.hasUnknownInstances(block));
+  return (isCertain && isOneOfMore) || maker.shapes.some((shape) => hasUnseenPools(maker, shape));
+}
+
+/** Resources and modules that have no row in the catalog, and seem to make nodes. */
+function strangers(plan: Plan): Planned[] {
+  const isGroup = (block: Block): boolean =>
+    labelOf(block) === "aws_autoscaling_group" && textOf(block).includes(CLUSTER_TAG);
+  const resources = plan.instances(
+    "resource",
+    (block) => !findPoolResource(labelOf(block)) && (isPoolLike(labelOf(block)) || isGroup(block)),
+  );
+  const modules = plan.instances(
+    "module",
+    (block, caller) =>
+      !isKnownModule(block) &&
+      !caller.moduleOf(block) &&
+      isPoolLikeModule(addressOf(block).module, block.items.map(nameOf)),
+  );
+  return [...resources, ...modules].filter((each) => isLive(each) && !isInKnownModule(each));
+}
+
+function isNode(machine: Machine): boolean {
+  const { block, given } = machine;
+  const isPool = block.type === "module" || findPoolResource(labelOf(block)) !== undefined;
+  return !isPool && !isInKnownModule(machine) && speaksOf(JOINS_CLUSTER, given);
+}
+
+function machinePool({ block, given }: Machine): Pool {
+  const flags = flagsIn(given, labelOf(block));
+  return {
+    ...unreadPool(labelOf(block), headOf(block), labelOf(block, 1)),
+    labels: { ...kubeletLabelsIn(decoded(given)), isOpen: true },
+    taints: flags.flatMap((site) => taintsOf(site)),
+    lists: flags.map(({ holder }) => holder),
+  };
+}
+
+function ownerOf(block: Block): string {
+  return block.type === "module" ? `module.${labelOf(block)}` : labelOf(block);
+}
+
+function headOf(block: Block): Span {
+  return spanOf(block, block.labels.at(-1));
+}

@@ -1,0 +1,86 @@
+// Lists that a pool has under a wrong name, in a wrong place, or as blocks where it wants an argument.
+import type { Dialect } from "../../../catalog/dialects";
+import { EACH } from "../../../catalog/resource";
+import type { RetiredList } from "../../../catalog/terraform-pool";
+import { looksLikeEntry } from "../../../scheduling/entry";
+import { parseTaintString, printTaintString } from "../../../scheduling/names";
+import type { ListSite, StraySite } from "../../../scheduling/site";
+import { withEdits } from "../../../scheduling/taint-string";
+import { blocksToAttribute } from "../../../terraform/edit/blocks";
+import { patchOf } from "../../../terraform/edit/patch";
+import { ItemsSyntax } from "../../../terraform/edit/syntax";
+import { unknown } from "../../../terraform/evaluate/values";
+import type { Item } from "../../../terraform/syntax/ast";
+import { isConstant } from "../../../terraform/syntax/walk";
+import type { Data, Edit, Patch } from "../../../values/edit";
+import { dataOf, type Field, isString, itemsAt, sizeOf, stringAt, type Value, write } from "../../../values/value";
+
+export function blocksBehind({ origin: { syntax } }: Field): readonly Item[] | undefined {
+  return syntax instanceof ItemsSyntax && syntax.items[0]?.kind === "block" ? syntax.items : undefined;
+}
+
+/** Blocks, where an argument is wanted. */
+export function unassigned(site: ListSite): ListSite {
+  const { holder, dialect } = site;
+  const wanted = dialect.form === "strings" ? "an argument with a list of strings" : "an argument with a list";
+  return {
+    ...site,
+    holder: { ...holder, value: unknown(holder.origin) },
+    entries: [],
+    malformed: [],
+    misform: { is: "a block", wanted, repair: toArgument(holder, holder.name, dialect) },
+  };
+}
+
+/** For a stray whose home is an argument. The new name alone would not do for blocks, or for a lone entry. */
+export function strayArgument(site: StraySite): StraySite {
+  const { field, home } = site;
+  if (!home) return site;
+  const edit = (edit: Edit): Patch | undefined => {
+    if (blocksBehind(field)) return edit.op === "rename" ? toArgument(field, edit.name, home.dialect) : undefined;
+    if (edit.op !== "rename" || !looksLikeEntry(field.value, home.dialect)) return write(field, edit);
+    const value = listOf([field.value], home.dialect);
+    const patch = value === undefined ? undefined : write(field, { ...edit, value });
+    // The entry's references give way to their values.
+    return patch && { ...patch, risky: true };
+  };
+  return {
+    ...site,
+    field: { ...field, origin: withEdits(field.origin, edit) },
+    home: { ...home, path: home.path.filter((step) => step !== EACH) },
+  };
+}
+
+function toArgument(field: Field, name: string, dialect: Dialect): Patch | undefined {
+  const blocks = blocksBehind(field) ?? [];
+  const data = blocks.every(isConstant) ? listOf(itemsAt(field.value), dialect) : undefined;
+  return data === undefined ? undefined : blocks[0] && patchOf(blocks[0].file, blocksToAttribute(blocks, name, data));
+}
+
+/** Entries, in the form of the dialect. */
+function listOf(entries: readonly Value[], { form, effects }: Dialect): Data | undefined {
+  const rows = entries.map((entry): [string, Data] | undefined => {
+    const [key = "", value, effect] = ["key", "value", "effect"].map((name) => stringAt(entry, name));
+    const taint = parseTaintString(printTaintString({ key, value, effect }), effects);
+    const isWhole = taint && sizeOf(entry) === [key, value, effect].filter((part) => part !== undefined).length;
+    const data = form === "strings" ? (isWhole ? printTaintString(taint) : undefined) : dataOf(entry);
+    return data === undefined ? undefined : [key, data];
+  });
+  if (!rows.every((row) => row !== undefined)) return undefined;
+  return form === "map" ? Object.fromEntries(rows) : rows.map(([, data]) => data);
+}
+
+/** A list in a pool that has none. `isTolerated` if the provider still knows its name. */
+export function homeless(site: StraySite, { name, advice, successor }: RetiredList, isTolerated: boolean): StraySite[] {
+  const { field } = site;
+  const items = itemsAt(field.value);
+  if (field.name === name && isTolerated && items.length === 0) return [];
+  const [only] = items.length === 1 ? items : [];
+  const repair =
+    isString(only) && only.text === successor.taint
+      ? { title: `set ${successor.name}`, patch: write(field, { op: "rename", name: successor.name, value: true }) }
+      : { title: `remove ${field.name}`, patch: write(field, { op: "remove" }) };
+  return [
+    { ...site, advice, repair: repair.patch && { title: repair.title, patch: { ...repair.patch, risky: true } } },
+  ];
+}
