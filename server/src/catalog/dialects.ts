@@ -33,6 +33,8 @@ export interface Dialect {
   readonly choices?: Readonly<Record<string, readonly string[]>>;
   readonly effects: readonly string[];
   readonly operators: readonly string[];
+  /** Its taints are on devices, and have nothing to do with nodes. */
+  readonly isOfDevices?: boolean;
   /** Whether Gt and Lt exist, given a Kubernetes that has them. */
   readonly comparisons?: boolean;
   /** What no two entries may share. `entry` is everything but the seconds. */
@@ -92,6 +94,7 @@ export const ANNOTATION_TOLERATIONS: Dialect = { ...POD_TOLERATIONS, open: true 
 export const DEVICE_TOLERATIONS: Dialect = {
   ...POD_TOLERATIONS,
   effects: DEVICE_EFFECTS,
+  isOfDevices: true,
   comparisons: false,
   podRules: false,
 };
@@ -137,7 +140,7 @@ export const KUBELET_TAINTS: Dialect = {
   unknownFieldFate: "the kubelet does not use it",
 };
 
-export const DEVICE_TAINTS: Dialect = { ...NODE_TAINTS, effects: DEVICE_EFFECTS, unique: undefined };
+export const DEVICE_TAINTS: Dialect = { ...NODE_TAINTS, effects: DEVICE_EFFECTS, isOfDevices: true, unique: undefined };
 
 export const DEVICE_RULE_TAINT: Dialect = { ...DEVICE_TAINTS, form: "single" };
 

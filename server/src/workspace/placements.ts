@@ -154,7 +154,7 @@ export class Placements {
   }
 }
 
-async function inSlices(files: readonly string[], work: (file: string) => unknown): Promise<void> {
+export async function inSlices(files: readonly string[], work: (file: string) => unknown): Promise<void> {
   let since = performance.now();
   for (const file of files) {
     work(file);

@@ -2,10 +2,9 @@ import { basename, dirname } from "node:path";
 import { type Position, TextDocument } from "vscode-languageserver-textdocument";
 import { mentionsList } from "../catalog/keywords";
 import { ROUTES } from "../routes";
-import { type Subject, unread } from "../routes/route";
+import { type Inspection, type Subject, unread } from "../routes/route";
 import { notChecked } from "../rules/file-rules";
 import type { Fix, Rule } from "../rules/rule";
-import type { Site } from "../scheduling/site";
 import { attempt, NotChecked, NotCheckedElsewhere } from "../values/limits";
 import { isInside } from "../values/paths";
 import { fileSource } from "../values/source";
@@ -40,9 +39,10 @@ const UNKNOWN_KIND = "its name is not that of a YAML, JSON, Helm or Terraform fi
 /** The engine under the language server and the command line. Paths are absolute. */
 export class Workspace {
   private readonly cache = new Cache();
+  private readonly followed = new Set<string>();
   readonly files: Files;
   readonly placements: Placements;
-  private readonly scopes: Scopes;
+  readonly scopes: Scopes;
 
   constructor(disk: FileSystem, folders: readonly string[]) {
     this.files = new Files(disk, this.cache);
@@ -71,12 +71,15 @@ export class Workspace {
   }
 
   /** All that is judged in the manifest, charts or root modules that a file is part of. It must be prepared. */
-  sitesAround(file: string): readonly Site[] {
+  inspectAround(file: string): Inspection {
     const scope = this.scopes.of(file);
-    const sitesOf = (subject: Subject): readonly Site[] =>
-      scope.memo(`sites:${subject.id}`, () => subject.inspect().sites);
-    const sites = attempt(() => claim(file, scope)?.subjects.flatMap(sitesOf));
-    return sites instanceof NotChecked ? [] : (sites ?? []);
+    const inspect = (subject: Subject): Inspection => {
+      this.followed.add(subject.id);
+      return this.kept(subject, scope).inspect();
+    };
+    const all = attempt(() => claim(file, scope)?.subjects.map(inspect) ?? []);
+    if (all instanceof NotChecked) return { sites: [], skipped: [all] };
+    return { sites: all.flatMap(({ sites }) => sites), skipped: all.flatMap(({ skipped }) => skipped) };
   }
 
   /**
@@ -104,7 +107,7 @@ export class Workspace {
         for (const subject of subjects ?? []) {
           if (seen.has(`${scope.root}\0${subject.id}`)) continue;
           seen.add(`${scope.root}\0${subject.id}`);
-          const { findings, skipped } = verdictOn(subject, file, scope, this.placements);
+          const { findings, skipped } = verdictOn(this.kept(subject, scope), file, scope, this.placements);
           for (const finding of findings) verdictOf(finding.at.file).findings.push(finding);
           for (const refusal of skipped) verdictOf(refusal.at.file).skipped.push(refusal);
         }
@@ -148,17 +151,31 @@ export class Workspace {
 
   /** Lines and UTF-16 columns, from 0. */
   rangeOf({ file, start, end }: Span): { start: Position; end: Position } {
-    const document = this.cache.get(`lines\0${file}`, () => TextDocument.create(file, "", 0, this.textOf(file)));
+    const document = this.documentOf(file);
     return { start: document.positionAt(start), end: document.positionAt(end) };
   }
 
-  private isVendored(file: string): boolean {
+  offsetOf(file: string, position: Position): number {
+    return this.documentOf(file).offsetAt(position);
+  }
+
+  isVendored(file: string): boolean {
     const scope = this.scopes.of(file);
     const { root } = scope;
     if (ROUTES.some((route) => route.isVendored?.(file, scope))) return true;
     return ancestors(dirname(file)).some(
       (folder) => VENDOR_FOLDERS.has(basename(folder)) && folder !== root && isInside(root, folder),
     );
+  }
+
+  /** An inspection is large. It is kept only once the editor has asked for it, and then serves the rules too. */
+  private kept(subject: Subject, scope: Scope): Subject {
+    if (!this.followed.has(subject.id)) return subject;
+    return { ...subject, inspect: () => scope.memo(`inspection:${subject.id}`, () => subject.inspect()) };
+  }
+
+  private documentOf(file: string): TextDocument {
+    return this.cache.get(`lines\0${file}`, () => TextDocument.create(file, "", 0, this.textOf(file)));
   }
 
   /** Applies the user's settings and ignore comments to what the rules found in one file. */
