@@ -13,7 +13,7 @@ const LAYERS = [
   ["placement"],
   ["routes", "rules"],
   ["workspace"],
-  ["disk"],
+  ["features", "disk"],
   ["lsp"],
   ["cli"],
 ];

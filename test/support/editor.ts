@@ -28,6 +28,8 @@ export class Editor {
   readonly documents = new Map<string, TextDocument>();
   readonly requests: string[] = [];
   readonly connection;
+  /** The section `taintlint` of the editor's settings. */
+  settings: object | null = null;
 
   private constructor(command: readonly string[]) {
     const server = spawn(process.execPath, [join(DIST, command[0] ?? ""), ...command.slice(1)], {
@@ -40,6 +42,7 @@ export class Editor {
     );
     this.connection.onRequest((method, params) => {
       this.requests.push(method);
+      if (method === "workspace/configuration") return [this.settings];
       if (method !== "workspace/applyEdit") return null;
       this.apply((params as { edit: WorkspaceEdit }).edit);
       return { applied: true };
@@ -54,14 +57,21 @@ export class Editor {
 
   static async start(
     folders: readonly string[],
-    { pulls = false, workspace = WORKSPACE as object, command = ["server.js", "--stdio"] } = {},
+    {
+      pulls = false,
+      workspace = WORKSPACE as object,
+      textDocument = {},
+      options = {},
+      command = ["server.js", "--stdio"],
+    } = {},
   ) {
     const editor = new Editor(command);
     await editor.connection.sendRequest("initialize", {
       processId: null,
       rootUri: null,
       workspaceFolders: folders.map((folder) => ({ uri: uriOf(folder), name: folder })),
-      capabilities: { workspace, textDocument: pulls ? { diagnostic: {} } : {} },
+      capabilities: { workspace, textDocument: { ...textDocument, ...(pulls && { diagnostic: {} }) } },
+      initializationOptions: options,
     });
     editor.notify("initialized", {});
     return editor;

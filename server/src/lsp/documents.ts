@@ -13,6 +13,8 @@ export function pathOf(uri: string): string | undefined {
 
 /** The editor's buffers, under the paths that the workspace knows them by. */
 export class OpenDocuments {
+  /** How often any buffer has changed. */
+  edits = 0;
   private readonly byPath = new Map<string, TextDocument>();
   private readonly paths = new Map<string, string>();
   private untitled = 0;
@@ -30,6 +32,7 @@ export class OpenDocuments {
   update(document: TextDocument): void {
     const file = this.fileOf(document.uri) ?? this.standIn(document);
     if (file === undefined) return;
+    this.edits++;
     this.paths.set(document.uri, file);
     this.byPath.set(file, document);
     this.workspace.files.setBuffer(file, document.getText());
@@ -37,6 +40,7 @@ export class OpenDocuments {
 
   close(uri: string): void {
     const file = this.paths.get(uri);
+    this.edits++;
     this.paths.delete(uri);
     if (file !== undefined && this.byPath.delete(file)) this.workspace.files.setBuffer(file, undefined);
   }

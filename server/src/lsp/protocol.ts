@@ -5,11 +5,19 @@ export const FIX_ALL_KIND = "source.fixAll.taintlint";
 /** The `source` of every diagnostic. */
 export const DIAGNOSTIC_SOURCE = "taintlint";
 
-export interface InitializationOptions {
+/** The section `taintlint` of a client's settings. */
+export interface Settings {
+  readonly codeLens?: { readonly enabled?: boolean };
+}
+
+/** The settings here hold until the client gives others. */
+export interface InitializationOptions extends Settings {
   /** Push diagnostics even though the client could pull them. */
   readonly pushDiagnostics?: boolean;
   /** A client command that takes a rule id. With it, each finding gets an "Explain" action. */
   readonly explainCommand?: string;
+  /** A client command that takes `{ uri, filter }`. With it, a code lens can be clicked. */
+  readonly placementCommand?: string;
 }
 
 export interface Requests {

@@ -21,6 +21,7 @@ export function serve(connection: Connection): void {
     return {
       serverInfo: { name: "taintlint", version },
       capabilities: {
+        ...session.features.capabilities,
         textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
         codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL_KIND] },
         diagnosticProvider: session.isPushing ? undefined : { interFileDependencies: true, workspaceDiagnostics: true },
@@ -39,6 +40,7 @@ function route(connection: Connection, buffers: TextDocuments<TextDocument>, ses
   buffers.onDidChangeContent(({ document }) => session.edited(document));
   buffers.onDidClose(({ document }) => session.closed(document.uri));
   connection.onDidChangeWatchedFiles(({ changes }) => session.changedOnDisk(changes));
+  session.features.listen(connection);
   connection.onCodeAction((params) => session.codeActions(params));
   connection.languages.diagnostics.on((params) => session.pullDocument(params));
   connection.languages.diagnostics.onWorkspace((params) => session.pullWorkspace(params));

@@ -24,6 +24,8 @@ import { Actions } from "./actions";
 import { Checker } from "./checker";
 import { Converter } from "./convert";
 import { OpenDocuments, pathOf } from "./documents";
+import { LanguageFeatures } from "./language-features";
+import { Lenses } from "./lenses";
 import type { InitializationOptions, Requests } from "./protocol";
 import { type Delivery, Publisher } from "./publisher";
 
@@ -42,6 +44,8 @@ export class Session {
   private readonly publisher: Publisher;
   private readonly checker: Checker;
   private readonly actions: Actions;
+  private readonly lenses: Lenses;
+  readonly features: LanguageFeatures;
 
   constructor(
     private readonly connection: Connection,
@@ -65,17 +69,23 @@ export class Session {
       this.documents,
       capabilities.workspace?.workspaceEdit?.documentChanges ?? false,
     );
+    this.lenses = new Lenses(connection, this.workspace, this.documents, capabilities.workspace, options);
+    this.features = new LanguageFeatures(this.workspace, this.documents, this.convert, this.lenses, capabilities);
     this.publisher = new Publisher(connection, this.documents, delivery);
     this.actions = new Actions(this.workspace, this.convert, options.explainCommand);
     this.checker = new Checker(this.workspace, this.documents, this.convert, {
       folders: () => this.folders,
-      show: (diagnostics) => this.publisher.show(diagnostics),
+      show: (diagnostics) => {
+        this.publisher.show(diagnostics);
+        this.lenses.changed();
+      },
       log,
     });
   }
 
   start(): void {
     const { connection, capabilities } = this;
+    this.lenses.start();
     if (capabilities.workspace?.workspaceFolders) {
       connection.workspace.onDidChangeWorkspaceFolders((event) => this.foldersChanged(event));
     }

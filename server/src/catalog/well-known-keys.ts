@@ -1,0 +1,73 @@
+// The keys that mean something to Kubernetes, a platform or a common agent. Retired ones are in `RETIRED_KEYS`.
+
+export interface WellKnownKey {
+  readonly key: string;
+  /** Who sets it and when, to follow "Set by". */
+  readonly setBy: string;
+  /** The effect that it comes with, where that is always the same. */
+  readonly effect?: string;
+  /** Users write it on their own pools too, so it is theirs wherever nothing else relies on it. */
+  readonly isConvention?: boolean;
+}
+
+const CONTROLLER = "the node controller";
+
+function underPressure(name: string, lack: string): WellKnownKey {
+  const setBy = `${CONTROLLER}, while a node is short of ${lack}`;
+  return { key: `node.kubernetes.io/${name}-pressure`, setBy, effect: "NoSchedule" };
+}
+
+export const WELL_KNOWN_KEYS: readonly WellKnownKey[] = [
+  { key: "node.kubernetes.io/not-ready", setBy: `${CONTROLLER}, while a node reports that it is not ready` },
+  { key: "node.kubernetes.io/unreachable", setBy: `${CONTROLLER}, while a node does not report at all` },
+  underPressure("memory", "memory"),
+  underPressure("disk", "disk space"),
+  underPressure("pid", "process ids"),
+  { key: "node.kubernetes.io/unschedulable", setBy: `${CONTROLLER}, while a node is cordoned`, effect: "NoSchedule" },
+  {
+    key: "node.kubernetes.io/network-unavailable",
+    setBy: `${CONTROLLER}, while a node's network is not set up`,
+    effect: "NoSchedule",
+  },
+  { key: "node.kubernetes.io/out-of-service", setBy: "an administrator, after a node has shut down uncleanly" },
+  {
+    key: "node.cloudprovider.kubernetes.io/uninitialized",
+    setBy: "the kubelet, until an external cloud provider has initialised the node",
+  },
+  {
+    key: "node.cloudprovider.kubernetes.io/shutdown",
+    setBy: "the cloud controller, when the cloud reports that the machine is shut down",
+  },
+  { key: "node-role.kubernetes.io/control-plane", setBy: "kubeadm, on control-plane nodes", effect: "NoSchedule" },
+  {
+    key: "CriticalAddonsOnly",
+    setBy: "EKS Auto Mode, on its system pool, and by AKS, on a pool with only_critical_addons_enabled",
+    isConvention: true,
+  },
+  {
+    key: "nvidia.com/gpu",
+    setBy: "GKE, on GPU nodes, and by kOps, with NVIDIA support on; elsewhere by the pool's author",
+    effect: "NoSchedule",
+    isConvention: true,
+  },
+  {
+    key: "kubernetes.io/arch",
+    setBy: "GKE, on Arm nodes, with the value arm64",
+    effect: "NoSchedule",
+    isConvention: true,
+  },
+  { key: "sandbox.gke.io/runtime", setBy: "GKE, on sandbox nodes, with the value gvisor", effect: "NoSchedule" },
+  {
+    key: "kubernetes.azure.com/scalesetpriority",
+    setBy: "AKS, on Spot pools, with the value spot",
+    effect: "NoSchedule",
+  },
+  { key: "karpenter.sh/unregistered", setBy: "Karpenter, until it has registered a new node", effect: "NoExecute" },
+  { key: "karpenter.sh/disrupted", setBy: "Karpenter, on a node that it is about to remove", effect: "NoSchedule" },
+  { key: "node.cluster.x-k8s.io/uninitialized", setBy: "Cluster API, until it has labelled a new node" },
+  { key: "node.cluster.x-k8s.io/outdated-revision", setBy: "Cluster API, on a node that a rollout will replace" },
+];
+
+export function findWellKnownKey(key: string | undefined): WellKnownKey | undefined {
+  return WELL_KNOWN_KEYS.find((each) => each.key === key);
+}

@@ -1,0 +1,102 @@
+// Completion puts a probe at the cursor, and asks the routes where it lands. So it knows every list that they know.
+import type { Role } from "../../catalog/dialects";
+import { Cluster } from "../../placement/cluster";
+import { ROLES } from "../../scheduling/entry";
+import { isListSite } from "../../scheduling/site";
+import { contains, type Span, type TextChange } from "../../values/span";
+import type { Workspace } from "../../workspace/workspace";
+import { entriesIn, type Listed } from "../lists";
+import { type PoolTaint, taintsIn } from "../matching";
+import { asIfChanged } from "../scratch";
+import { type Cursor, cursorAt, mayBeInList } from "./cursor";
+import { blockProbeAt, MARKER, type Probe, probesAt } from "./probes";
+import { choiceOffers, fieldOffers, type Offer, tolerationOffers, valueOffers } from "./suggestions";
+import { type Insertion, writeEntry, writeName, writeValue } from "./writing";
+
+export interface Suggestion extends Offer {
+  readonly kind: "field" | "value" | "entry";
+  readonly insertion: Insertion;
+}
+
+export interface Completion {
+  readonly replaces: Span;
+  /** The best first. */
+  readonly suggestions: readonly Suggestion[];
+  /** To be made with any of them. */
+  readonly repairs: readonly TextChange[];
+}
+
+interface Landing extends Listed {
+  /** The part that the marker became. */
+  readonly role: Role | undefined;
+  /** Those of the manifest, chart or module, which the text as it is may hide. */
+  readonly nearby: readonly PoolTaint[];
+}
+
+/** `isUnasked` is set where a space or a quote has set it off. It then keeps out of the way of mere indentation. */
+export async function completeAt(
+  workspace: Workspace,
+  point: Span,
+  isUnasked = false,
+): Promise<Completion | undefined> {
+  const cursor = cursorAt(workspace.textOf(point.file), point);
+  if (!cursor || (isUnasked && !cursor.string && cursor.lead.trim() === "")) return undefined;
+  const block = blockProbeAt(cursor);
+  const probes = [...(mayBeInList(cursor) ? probesAt(cursor) : []), ...(block ? [block] : [])];
+  if (probes.length === 0) return undefined;
+
+  const cluster = await workspace.placements.clusterAround(point.file);
+  if (workspace.textOf(point.file) !== cursor.text) return undefined;
+  for (const probe of probes) {
+    const landing = asIfChanged(workspace, probe.changes, () => landingOf(probe, cursor, workspace));
+    if (!landing) continue;
+    const taints = landing.list.dialect.isOfDevices ? [] : [...taintsIn(cluster), ...landing.nearby];
+    return {
+      replaces: cursor.word,
+      suggestions: suggest(probe, cursor, landing, taints),
+      repairs: probe.repairs ?? [],
+    };
+  }
+  return undefined;
+}
+
+function landingOf({ slot, repairs = [] }: Probe, { token }: Cursor, workspace: Workspace): Landing | undefined {
+  const entries = entriesIn(workspace.inspectAround(token.file).sites.filter(isListSite));
+  const roleIn = ({ entry }: Listed): Role | undefined => ROLES.find((role) => entry[role].text === MARKER);
+  // A field's name may take no marker, and a variable's type may drop one.
+  const start = repairs.reduce(
+    (offset, repair) => offset + repair.text.length - (repair.end - repair.start),
+    token.start,
+  );
+  const isAround = ({ entry: { written } }: Listed): boolean =>
+    slot === "field" && written.kind === "map" && contains(written.origin.span, { ...token, start, end: start });
+  const landed =
+    entries.find(roleIn) ??
+    entries.find((each) => isAround(each) || choiceOffers(each.entry, each.list.dialect).length > 0);
+  if (!landed) return undefined;
+
+  const pooled = taintsIn(new Cluster(workspace.placements.membersAround(token.file)));
+  const nearby = pooled.filter(({ taint: { key, value } }) => key !== MARKER && value !== MARKER);
+  return { ...landed, role: roleIn(landed), nearby };
+}
+
+function suggest(probe: Probe, cursor: Cursor, landing: Landing, taints: readonly PoolTaint[]): Suggestion[] {
+  const { slot, siblings = [] } = probe;
+  const { entry, list, role } = landing;
+  if (slot === "value" || slot === "part") {
+    const offers = role ? valueOffers(role, entry, list.dialect, taints) : choiceOffers(entry, list.dialect);
+    return offers.map((offer) => ({ ...offer, kind: "value", insertion: writeValue(offer.label, slot, cursor) }));
+  }
+  const isBlank = siblings.length === 0 && !cursor.string && !/^\s*[:=]/.test(cursor.rest);
+  const entries = (isBlank ? tolerationOffers(list, taints) : []).map((offer): Suggestion => ({
+    ...offer,
+    kind: "entry",
+    insertion: writeEntry(offer.entry, slot, cursor),
+  }));
+  const fields = (slot === "field" ? fieldOffers(list.dialect, siblings) : []).map((offer): Suggestion => ({
+    ...offer,
+    kind: "field",
+    insertion: writeName(offer.label, offer.label !== list.dialect.fields.seconds, cursor),
+  }));
+  return [...fields, ...entries];
+}

@@ -1,0 +1,67 @@
+// The text at the cursor, which is half typed and mostly does not parse.
+import { mentionsList } from "../../catalog/keywords";
+import { lineEnd, lineStart } from "../../values/lines";
+import type { Span } from "../../values/span";
+import { isHclFile, isInComment, type Level, levelsAt } from "../outline";
+
+export interface Cursor {
+  readonly text: string;
+  /** What a suggestion replaces. It may be empty. */
+  readonly word: Span;
+  /** The line before the word, or before the string that the word is in. */
+  readonly lead: string;
+  /** The line after the word, and after a quote that closes there. */
+  readonly rest: string;
+  /** Set inside a string with quotes. */
+  readonly string?: { readonly quote: string; readonly start: number; readonly isClosed: boolean };
+  /** The word with any quotes directly around it. */
+  readonly token: Span;
+  readonly levels: readonly Level[];
+  /** Of the text at the cursor, which in a heredoc is not the file's. */
+  readonly language: "yaml" | "json" | "hcl";
+}
+
+const WORD_CHARACTER = /[\w./-]/;
+const OPEN_STRING = /^((?:[^"']|"[^"]*"|'[^']*')*)(["'])(?:(?!\2).)*$/;
+
+/** No line of a list is this long, and a minified file has no other. */
+const LONGEST_LINE = 2000;
+
+/** How far around the cursor the fields of an entry are looked for. */
+const NEARBY = 200;
+
+/** Undefined in a comment. */
+export function cursorAt(text: string, { file, start: offset }: Span): Cursor | undefined {
+  const [from, to, isHcl] = [lineStart(text, offset), lineEnd(text, offset), isHclFile(file)];
+  if (to - from > LONGEST_LINE || isInComment(text, offset, isHcl)) return undefined;
+  let [start, end] = [offset, offset];
+  while (WORD_CHARACTER.test(text.charAt(start - 1))) start--;
+  while (WORD_CHARACTER.test(text.charAt(end))) end++;
+  if (text.slice(start, offset) === "-") start = offset;
+
+  const [, outside, quote] = OPEN_STRING.exec(text.slice(from, start)) ?? [];
+  const lead = outside ?? text.slice(from, start);
+  const string = quote
+    ? { quote, start: from + lead.length, isClosed: text.slice(end, to).includes(quote) }
+    : undefined;
+  const isAlone = string?.start === start - 1;
+  const token = { file, start: isAlone ? start - 1 : start, end: isAlone && text[end] === quote ? end + 1 : end };
+  const levels = levelsAt(text, from + lead.length, isHcl);
+  const language = (levels[0]?.isHcl ?? isHcl) ? "hcl" : file.endsWith(".json") ? "json" : "yaml";
+  return { text, word: { file, start, end }, lead, rest: text.slice(token.end, to), string, token, levels, language };
+}
+
+/** Far cheaper than a parse, and false for nearly every keystroke. A list may be written under any name. */
+export function mayBeInList({ text, word, levels }: Cursor): boolean {
+  const nearby = text.slice(Math.max(0, word.start - NEARBY), word.end + NEARBY);
+  return (
+    levels.some(({ name }) => mentionsList(`${name}:`)) ||
+    mentionsList(text.slice(lineStart(text, word.start), word.start)) ||
+    /\b(effect|tolerations?\[\d+\]\.\w+)["']?\s*([:=]|$)/m.test(nearby)
+  );
+}
+
+/** Whether the bracket opens an HCL block, whose arguments take a line each, and not an object. */
+export function opensBlock(text: string, { sign, offset, isHcl }: Level): boolean {
+  return isHcl && sign === "{" && /[\w"][ \t]*$/.test(text.slice(lineStart(text, offset), offset));
+}

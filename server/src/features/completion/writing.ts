@@ -1,0 +1,64 @@
+// How a name, a value or a whole entry is written at the cursor.
+import { indent, printBlock, printData, printString as printHcl } from "../../terraform/edit/print";
+import type { DataMap } from "../../values/edit";
+import { indentationAt } from "../../values/lines";
+import { newlineOf } from "../../values/source";
+import type { Layout } from "../../yaml/page";
+import { blockOf, fragmentsOf, printFlow, printString } from "../../yaml/print";
+import { type Cursor, opensBlock } from "./cursor";
+import { BLOCK, commaAfter, type Slot } from "./probes";
+
+/** The cursor ends up between the two. */
+export interface Insertion {
+  readonly text: string;
+  readonly after?: string;
+}
+
+export function writeValue(value: string, slot: Slot, cursor: Cursor): Insertion {
+  const { string, language } = cursor;
+  if (string) return { text: value + (string.isClosed ? "" : string.quote) };
+  if (slot === "part") return { text: value };
+  return { text: spaceAt(cursor) + (language === "hcl" ? printHcl(value) : printString(value, layoutAt(cursor))) };
+}
+
+export function writeName(name: string, isText: boolean, cursor: Cursor): Insertion {
+  const { string, rest, language } = cursor;
+  if (string?.isClosed || /^\s*[:=]/.test(rest)) return { text: name };
+  const written = string ? name + string.quote : language === "json" ? `"${name}"` : name;
+  const quote = isText && language !== "yaml" ? '"' : "";
+  return { text: `${spaceAt(cursor)}${written}${language === "hcl" ? " =" : ":"} ${quote}`, after: quote };
+}
+
+/** Later lines are indented for the place. */
+export function writeEntry(entry: DataMap, slot: Slot, cursor: Cursor): Insertion {
+  const lines = cursor.language === "hcl" ? inHcl(entry, slot, cursor) : inYaml(entry, slot, cursor);
+  return { text: lines.replaceAll("\n", newlineOf(cursor.text)) };
+}
+
+function inYaml(entry: DataMap, slot: Slot, cursor: Cursor): string {
+  const [layout, sign] = [layoutAt(cursor), cursor.levels[0]?.sign];
+  if (sign === "[") return printFlow(entry, layout) + commaAfter(cursor);
+  if (sign === "{") return printFlow(entry, layout).slice(1, -1);
+  const space = spaceAt(cursor);
+  const block = blockOf(fragmentsOf(slot === "entry" ? [entry] : entry, layout));
+  return space + indent(block, " ".repeat(cursor.lead.length) + space);
+}
+
+function inHcl(entry: DataMap, slot: Slot, cursor: Cursor): string {
+  const { text, word, lead, rest, levels } = cursor;
+  if (slot === "entry") return printData(entry) + (rest.trim() === "" ? "," : commaAfter(cursor));
+  const [block, margin] = [printBlock(BLOCK, entry) ?? "", indentationAt(text, word.start)];
+  if (slot === "block") return indent(block, margin);
+  const body = block.slice(block.indexOf("{") + 1, -1);
+  if (`${lead}${rest}`.trim() === "") return indent(body.trim().replaceAll("\n  ", "\n"), margin);
+  return levels[0] && opensBlock(text, levels[0]) ? indent(body, margin) : printData(entry).slice(2, -2);
+}
+
+/** A dash needs a space after it. */
+function spaceAt({ lead, string }: Cursor): string {
+  return !string && lead.endsWith("-") ? " " : "";
+}
+
+function layoutAt({ language }: Cursor): Layout {
+  return { json: language === "json", step: 2, dash: 0 };
+}

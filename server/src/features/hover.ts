@@ -1,0 +1,101 @@
+import type { Cluster } from "../placement/cluster";
+import { showTaint, type Taint } from "../placement/pool";
+import { heldBy, matches } from "../placement/toleration";
+import type { Workload } from "../placement/workload";
+import { uniqueBy } from "../values/group";
+import { type Span, spanKey } from "../values/span";
+import type { Workspace } from "../workspace/workspace";
+import { evictionUnder, fate } from "./eviction";
+import { entriesAt, type Listed, taintOf } from "./lists";
+import { homeOf, type PoolTaint, taintsIn, type Tolerator, toleratorsOf } from "./matching";
+import { keyMeaning, memberName, taintMeaning, tolerationMeaning } from "./meanings";
+import { code, counted, type Line, listing, type Prose, say } from "./prose";
+
+export interface Hover {
+  readonly at: Span;
+  /** One for each different entry that the text makes. */
+  readonly sections: readonly Prose[];
+}
+
+const MOST_SECTIONS = 3;
+
+export async function hoverAt(workspace: Workspace, point: Span): Promise<Hover | undefined> {
+  const { placements } = workspace;
+  const hit = entriesAt(workspace, point);
+  if (!hit) return undefined;
+  // Only a taint is worth the wait for every workload.
+  const { cluster, workloads } = hit.found.some(({ list }) => list.kind === "taints")
+    ? await placements.of(point.file)
+    : { cluster: await placements.clusterAround(point.file), workloads: workloadsAround(workspace, point.file) };
+
+  const different = uniqueBy(hit.found, ({ list, entry: { key, operator, value, effect, seconds } }) =>
+    JSON.stringify([list.kind, key.text, operator.text, value.text, effect.text, seconds.text]),
+  );
+  const sections = different.slice(0, MOST_SECTIONS).map((listed) => {
+    const taint = taintOf(listed);
+    return taint ? aboutTaint(taint, cluster, workloads) : aboutToleration(listed, cluster, workloads);
+  });
+  const rest = different.length - sections.length;
+  return { at: hit.at, sections: rest > 0 ? [...sections, [{ line: [`This text makes ${rest} more.`] }]] : sections };
+}
+
+function workloadsAround({ placements }: Workspace, file: string): Workload[] {
+  return placements.membersAround(file).filter((member) => member.kind === "workload");
+}
+
+function aboutToleration({ entry, list }: Listed, cluster: Cluster, workloads: readonly Workload[]): Prose {
+  const held = heldBy(entry);
+  const above = list.entries.slice(0, list.entries.indexOf(entry)).map(heldBy);
+  const holders = workloads.filter(({ tolerations }) =>
+    tolerations.known.some(({ at }) => at && spanKey(at) === spanKey(entry.written.origin.span)),
+  );
+  const isDaemon = holders.length > 0 && holders.every(({ owner }) => owner === "DaemonSet");
+  const eviction = evictionUnder(held, above, isDaemon);
+
+  const taints = taintsIn(cluster);
+  const sure = taints.filter(({ taint }) => matches(held, taint));
+  const unsure = held.key === undefined ? [] : taints.filter(({ taint }) => matches(held, taint) === undefined);
+  const missed = taints.filter(({ taint }) => taint.key === held.key && matches(held, taint) === false);
+  const ofKey = keyMeaning(held.key);
+  const isIdle = sure.length + unsure.length + ofKey.length === 0 && held.key !== undefined && cluster.pools.length > 0;
+  const none = `Matches no known taint of the ${counted(cluster.pools.length, "pool")} in scope.`;
+  return [
+    { line: tolerationMeaning(held) },
+    ...listing([`Matches ${counted(sure.length, "taint")}:`], sure, showPoolTaint),
+    ...listing([`May match ${counted(unsure.length, "taint")}:`], unsure, showPoolTaint),
+    ...(isIdle ? [{ line: [none] }] : []),
+    ...listing(["Does not match, though the key is the same:"], missed, showPoolTaint),
+    ...(eviction.length > 0 ? [{ line: eviction }] : []),
+    ...ofKey,
+  ];
+}
+
+function aboutTaint(written: Taint, cluster: Cluster, workloads: readonly Workload[]): Prose {
+  const taint = homeOf(written, cluster)?.taint ?? written;
+  const tolerators = toleratorsOf(taint, cluster, workloads);
+  const sure = tolerators.filter(({ answer }) => answer);
+  const unsure = tolerators.filter(({ answer }) => answer === undefined).length;
+  // Those that name it are the ones that it is there for.
+  const ranked = sure.toSorted((a, b) => Number(!a.by?.key) - Number(!b.by?.key));
+  const all = counted(workloads.length, "workload");
+  const doubt = unsure > 0 ? ` (${unsure} unknown)` : "";
+  const none = workloads.length > 0 ? `Tolerated by none of the ${all} in scope${doubt}.` : "No workload is in scope.";
+  return [
+    { line: taintMeaning(taint) },
+    ...listing([`Tolerated by ${sure.length} of ${all}${doubt}:`], ranked, (each) => showTolerator(each, taint)),
+    ...(sure.length === 0 ? [{ line: [none] }] : []),
+    ...keyMeaning(taint.key),
+  ];
+}
+
+function showPoolTaint({ pool, taint }: PoolTaint): Line {
+  const added = taint.addedBy === undefined ? "" : `, added by ${taint.addedBy}`;
+  return say`${code(showTaint(taint))} of ${memberName(pool)}${added} · ${{ place: taint.at }}`;
+}
+
+function showTolerator({ workload, by }: Tolerator, { effect }: Taint): Line {
+  const way =
+    by?.addedBy === undefined ? (by?.key === "" ? ", with an entry for any key" : "") : `, through ${by.addedBy}`;
+  const limit = effect === "NoExecute" && by && by.seconds !== "" ? `; it ${fate(by)}` : "";
+  return say`${memberName(workload)}${way}${limit} · ${{ place: by?.at ?? workload.at }}`;
+}

@@ -1,0 +1,131 @@
+// A line above each list: how many pools its workloads fit, or how many workloads tolerate its taints.
+import { all, type Answer } from "../placement/answer";
+import type { Cluster } from "../placement/cluster";
+import { type Pool, taintsOf } from "../placement/pool";
+import { tolerationsOf as ownTolerations } from "../placement/read-workload";
+import { isWhole } from "../placement/reading";
+import { tolerates } from "../placement/toleration";
+import type { Workload } from "../placement/workload";
+import type { ListSite } from "../scheduling/site";
+import { groupBy } from "../values/group";
+import { lineStart } from "../values/lines";
+import { type Span, spanKey } from "../values/span";
+import type { Field } from "../values/value";
+import type { Workspace } from "../workspace/workspace";
+import { listsAround } from "./lists";
+import { tolerationsOf } from "./matching";
+import { isHclFile, levelsAt } from "./outline";
+import { counted } from "./prose";
+
+export interface Lens {
+  readonly at: Span;
+  readonly title: string;
+  /** The name of the one workload or pool that it is about. */
+  readonly name: string | undefined;
+}
+
+/** For each workload or list behind a lens, an answer for each pool. Or for a list of taints, one for each workload. */
+type Tally = readonly Answer[];
+
+const FITS = { fits: true, blocked: false, "not-selected": false, unknown: undefined };
+
+export async function lensesIn(workspace: Workspace, file: string): Promise<Lens[]> {
+  const { placements } = workspace;
+  const cluster = await placements.clusterAround(file);
+  if (cluster.pools.length === 0) return [];
+  const text = workspace.textOf(file);
+  const own = placements.membersAround(file).filter((member) => member.kind === "workload");
+  const heads = (holder: Field): number[] => headsOf(holder, file, text);
+  const lists = byLine(listsAround(workspace, file), ({ holder }) => heads(holder));
+  const holders = byLine(own, ({ list }) => (list ? heads(list) : []));
+  const hasTaints = [...lists.values()].flat().some(({ kind }) => kind === "taints");
+  const workloads = hasTaints ? (await placements.of(file)).workloads : [];
+
+  return [...new Set([...lists.keys(), ...holders.keys()])]
+    .sort((a, b) => a - b)
+    .flatMap((start) => {
+      const [here = [], holding = []] = [lists.get(start), holders.get(start)];
+      const taints = here.filter(({ kind, entries }) => kind === "taints" && entries.length > 0);
+      const tolerations = here.filter(({ kind, entries }) => kind === "tolerations" && entries.length > 0);
+      const lenses = [
+        ...(taints.length > 0 ? [ofTaints(taints, cluster, workloads)] : []),
+        ...(holding.length > 0 ? [ofWorkloads(holding, cluster)] : []),
+        ...(holding.length === 0 && tolerations.length > 0 ? [ofTolerations(tolerations, cluster)] : []),
+      ];
+      return lenses.map((lens) => ({ ...lens, at: { file, start, end: start } }));
+    });
+}
+
+function ofWorkloads(workloads: readonly Workload[], cluster: Cluster): Omit<Lens, "at"> {
+  const tallies = workloads.map((workload) => cluster.pools.map((pool) => FITS[cluster.fit(workload, pool).verdict]));
+  const title = `fits ${sure(tallies)} of ${counted(cluster.pools.length, "pool")}${unsure(tallies)}`;
+  return { title, name: soleName(workloads) };
+}
+
+/** No workload has this list as things are set, so nothing says which pools it would select. */
+function ofTolerations(lists: readonly ListSite[], { pools }: Cluster): Omit<Lens, "at"> {
+  const tallies = lists.map((list) => {
+    const tolerations = ownTolerations([list]);
+    return pools.map(({ taints, hasOtherTaints }) => {
+      const blocking = taints.filter(({ effect, isStartup }) => effect !== "PreferNoSchedule" && !isStartup);
+      return all([...blocking.map((taint) => tolerates(tolerations, taint)), hasOtherTaints ? undefined : true]);
+    });
+  });
+  return { title: `tolerates ${sure(tallies)} of ${counted(pools.length, "pool")}${unsure(tallies)}`, name: undefined };
+}
+
+function ofTaints(lists: readonly ListSite[], cluster: Cluster, workloads: readonly Workload[]): Omit<Lens, "at"> {
+  const poolsWith = ({ holder }: ListSite): Pool[] =>
+    cluster.pools.filter((pool) =>
+      pool.lists.some(({ origin }) => spanKey(origin.span) === spanKey(holder.origin.span)),
+    );
+  const tallies = lists.map((list) => {
+    const [taints, [pool]] = [taintsOf(list), poolsWith(list)];
+    return workloads.map((workload) => {
+      const tolerations = tolerationsOf(workload, pool, cluster);
+      return all([...taints.map((taint) => tolerates(tolerations, taint)), isWhole(list) || undefined]);
+    });
+  });
+  const count = sure(tallies);
+  const title = `tolerated by ${count} workload${count === "1" ? "" : "s"}${unsure(tallies)}`;
+  return { title, name: soleName(lists.flatMap(poolsWith)) };
+}
+
+/** One text may make several lists, whose counts differ. */
+function sure(tallies: readonly Tally[]): string {
+  const counts = tallies.map((tally) => tally.filter((answer) => answer).length);
+  const [least, most] = [Math.min(...counts), Math.max(...counts)];
+  return least === most ? String(most) : `${least} to ${most}`;
+}
+
+function unsure(tallies: readonly Tally[]): string {
+  const counts = tallies.map((tally) => tally.filter((answer) => answer === undefined).length);
+  const most = Math.max(...counts);
+  return most === 0 ? "" : `, ${Math.min(...counts) < most ? "up to " : ""}${most} unknown`;
+}
+
+function soleName(members: readonly (Pool | Workload)[]): string | undefined {
+  const [name, ...others] = new Set(members.map((member) => member.name));
+  return others.length === 0 ? name : undefined;
+}
+
+function byLine<Item>(items: readonly Item[], linesOf: (item: Item) => readonly number[]): Map<number, Item[]> {
+  const pairs = items.flatMap((item) => linesOf(item).map((line) => ({ line, item })));
+  return new Map([...groupBy(pairs, ({ line }) => line)].map(([line, group]) => [line, group.map(({ item }) => item)]));
+}
+
+/** The starts of the lines of a file that name a list: where it lands, and where it is written. */
+function headsOf({ origin, value }: Field, file: string, text: string): number[] {
+  const { span } = value.origin;
+  const isWrittenHere = span.file === file && (value.kind === "list" || value.kind === "map");
+  const isBlock = isWrittenHere && !/^[[{]/.test(text.slice(span.start, span.start + 1));
+  const isOwnValue = origin.span.file === file && !value.origin.trail?.length;
+  // A list in YAML's block style begins below its name.
+  const levels = isBlock && !isOwnValue ? levelsAt(text, span.start, isHclFile(file)) : [];
+  const written = levels.find(({ sign }) => sign === ":")?.offset ?? span.start;
+  const offsets = [
+    ...(origin.span.file === file ? [origin.span.start] : []),
+    ...(isWrittenHere && !isOwnValue ? [written] : []),
+  ];
+  return [...new Set(offsets.map((offset) => lineStart(text, offset)))];
+}

@@ -1,0 +1,63 @@
+// The files from which every use of a key can be reached.
+import { dirname } from "node:path";
+import { mentionsList } from "../../catalog/keywords";
+import type { Cluster } from "../../placement/cluster";
+import { archiveOf } from "../../routes/route";
+import { downloadsFolderOf } from "../../terraform/modules/downloads";
+import { CONFIGURATION_FILE, VARIABLE_FILE } from "../../terraform/modules/file-names";
+import { uniqueBy } from "../../values/group";
+import { attempt, NotChecked } from "../../values/limits";
+import { ancestors } from "../../workspace/files";
+import { inSlices } from "../../workspace/placements";
+import type { Workspace } from "../../workspace/workspace";
+import { taintsIn } from "../matching";
+import { filesWhere, inspectAll, mentionsOf } from "../mentions";
+import { mayInterpolate } from "./computed";
+
+export interface Reach {
+  /** Inspected. The first is where the user is. */
+  readonly files: readonly string[];
+  /** The templates and defaults of packed charts that spell the key. */
+  readonly packed: readonly string[];
+}
+
+const IN_FORCE = /[\\/]templates[\\/]|[\\/]values\.yaml$/;
+
+export async function reachOf(key: string, near: string, cluster: Cluster, workspace: Workspace): Promise<Reach> {
+  const scope = workspace.scopes.of(near);
+  const spells = (file: string, text = workspace.textOf(file)): boolean => mentionsOf(key, file, text).length > 0;
+  const spelling = await filesWhere(
+    workspace,
+    near,
+    (file, text) => spells(file, text) || (mentionsList(text) && mayInterpolate(key, text)),
+  );
+  // A pool may put the key together from parts that lie anywhere.
+  const pooled = taintsIn(cluster).flatMap(({ pool, taint }) => (taint.key === key ? pool.at.file : []));
+
+  const modules = new Map(uniqueBy(scope.find(CONFIGURATION_FILE), dirname).map((file) => [dirname(file), file]));
+  // A variable file is often kept in a folder below its module.
+  const given = spelling
+    .filter((file) => VARIABLE_FILE.test(file))
+    .flatMap((file) =>
+      ancestors(dirname(file))
+        .flatMap((folder) => modules.get(folder) ?? [])
+        .slice(0, 1),
+    );
+
+  const [importing, packed]: [string[], string[]] = [[], []];
+  await inSlices([...modules.values()], (file) => {
+    const downloaded = filesBelow(downloadsFolderOf(dirname(file)), /\.(tf|tofu)$/, workspace);
+    if (downloaded.some((each) => spells(each))) importing.push(file);
+  });
+  await inSlices(scope.find(/\.tgz$/).filter(archiveOf), (archive) =>
+    packed.push(...filesBelow(archive, IN_FORCE, workspace).filter((file) => spells(file))),
+  );
+  const files = [...new Set([...spelling, ...pooled, ...given, ...importing])];
+  await inspectAll(workspace, files);
+  return { files, packed };
+}
+
+function filesBelow(folder: string, path: RegExp, { files }: Workspace): string[] {
+  const found = attempt(() => files.walk(folder, (each, isDirectory) => isDirectory || path.test(each)));
+  return found instanceof NotChecked ? [] : found;
+}

@@ -1,0 +1,48 @@
+import {
+  type CompletionClientCapabilities,
+  type CompletionItem,
+  CompletionItemKind,
+  InsertTextFormat,
+  InsertTextMode,
+} from "vscode-languageserver";
+import type { Completion } from "../features/completion/complete";
+import type { Workspace } from "../workspace/workspace";
+import type { Markup } from "./markup";
+
+export const COMPLETION_TRIGGERS = [" ", '"', ":"];
+
+const KINDS = {
+  field: CompletionItemKind.Property,
+  value: CompletionItemKind.EnumMember,
+  entry: CompletionItemKind.Snippet,
+};
+
+export function completionItems(
+  { replaces, suggestions, repairs }: Completion,
+  workspace: Workspace,
+  markup: Markup,
+  { completionItem }: CompletionClientCapabilities = {},
+): CompletionItem[] {
+  const range = workspace.rangeOf(replaces);
+  const additionalTextEdits = repairs.map((repair) => ({ range: workspace.rangeOf(repair), newText: repair.text }));
+  return suggestions.map(({ kind, label, detail, about, insertion: { text, after = "" } }, index) => {
+    const isSnippet = after !== "" && completionItem?.snippetSupport === true;
+    return {
+      label,
+      kind: KINDS[kind],
+      detail,
+      documentation: about.length > 0 ? markup.print([about], replaces.file) : undefined,
+      sortText: String(index).padStart(5, "0"),
+      // A whole entry is also wanted by whoever starts to type its first word.
+      filterText: kind === "entry" ? `${label} key toleration` : undefined,
+      textEdit: { range, newText: isSnippet ? `${inSnippet(text)}$0${inSnippet(after)}` : text + after },
+      insertTextFormat: isSnippet ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
+      insertTextMode: InsertTextMode.asIs,
+      additionalTextEdits: repairs.length > 0 ? additionalTextEdits : undefined,
+    };
+  });
+}
+
+function inSnippet(text: string): string {
+  return text.replace(/[$}\\]/g, "\\$&");
+}

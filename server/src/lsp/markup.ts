@@ -1,0 +1,66 @@
+import { type MarkupContent, MarkupKind } from "vscode-languageserver";
+import { placeName } from "../features/places";
+import type { Inline, Line, Prose } from "../features/prose";
+import { archiveOf } from "../routes/route";
+import type { Span } from "../values/span";
+import type { Workspace } from "../workspace/workspace";
+import type { OpenDocuments } from "./documents";
+
+/** What could open emphasis, a link, a tag, an entity, a formula or a bare address. */
+const ACTIVE = /[\\`*_[\]<>&~|$@]|:(?=\/)|(?<=www)\./gi;
+const LONGEST_CODE = 200;
+
+/** Prints prose for a client. Whatever came from a file stays text. */
+export class Markup {
+  private readonly isMarkdown: boolean;
+
+  /** `formats` are the client's, the best first. */
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly documents: OpenDocuments,
+    formats: readonly MarkupKind[] | undefined,
+  ) {
+    this.isMarkdown = formats?.[0] === MarkupKind.Markdown;
+  }
+
+  /** Places are named from the scope of the file `near`. */
+  print(sections: readonly Prose[], near: string): MarkupContent {
+    const printLine = (line: Line): string => line.map((part) => this.inline(part, near)).join("");
+    const texts = sections.map((paragraphs) =>
+      paragraphs
+        .map(({ line, items = [] }) => [printLine(line), ...items.map((item) => `- ${printLine(item)}`)].join("\n"))
+        .join("\n\n"),
+    );
+    return { kind: this.isMarkdown ? MarkupKind.Markdown : MarkupKind.PlainText, value: texts.join("\n\n---\n\n") };
+  }
+
+  private inline(part: Inline, near: string): string {
+    if (typeof part === "string") return this.text(part);
+    return "code" in part ? this.code(part.code) : this.link(part.place, near);
+  }
+
+  private text(text: string): string {
+    return this.isMarkdown ? oneLine(text).replace(ACTIVE, "\\$&") : oneLine(text);
+  }
+
+  private code(whole: string): string {
+    const text = oneLine(whole.length > LONGEST_CODE ? `${whole.slice(0, LONGEST_CODE)}…` : whole);
+    if (!this.isMarkdown) return text;
+    const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length));
+    const [fence, space] = ["`".repeat(longest + 1), longest > 0 || text === "" ? " " : ""];
+    return fence + space + text + space + fence;
+  }
+
+  private link(at: Span, near: string): string {
+    const name = this.text(placeName(this.workspace, at, near));
+    if (!this.isMarkdown || archiveOf(at.file) !== undefined) return name;
+    const target = this.documents
+      .uriOf(at.file)
+      .replace(/[()<>\\\s]/g, (sign) => `%${Buffer.from(sign).toString("hex")}`);
+    return `[${name}](${target}#L${this.workspace.rangeOf(at).start.line + 1})`;
+  }
+}
+
+function oneLine(text: string): string {
+  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, " ");
+}
