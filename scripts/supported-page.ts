@@ -14,7 +14,10 @@ import { POOL_KINDS } from "../server/src/catalog/pool-kinds";
 import { type Kind, type ListPlace, showPath } from "../server/src/catalog/resource";
 import { TERRAFORM_RESOURCES } from "../server/src/catalog/terraform";
 import { BOTTLEROCKET_TAINTS } from "../server/src/catalog/terraform-documents";
-import { groupBy } from "../server/src/values/group";
+import type { PoolModule, TerraformPool } from "../server/src/catalog/terraform-pool";
+import { POOL_MODULES } from "../server/src/catalog/terraform-pool-modules";
+import { POOL_RESOURCES } from "../server/src/catalog/terraform-pool-resources";
+import { groupBy, uniqueBy } from "../server/src/values/group";
 
 const code = (texts: readonly string[]): string => texts.map((text) => `\`${text}\``).join(", ");
 
@@ -55,6 +58,28 @@ const NAMED = [
 
 const TERRAFORM = TERRAFORM_RESOURCES.flatMap(({ types, lists }) => listRows([code(Object.keys(types))], lists));
 
+/** What has no list of taints is still read for its pools. */
+function poolRows(subject: readonly string[], pools: readonly TerraformPool[]): string[][] {
+  const places = pools.flatMap(({ each = [], lists = [], byName }) => [
+    ...lists.map(({ path, dialect }) => ({ path: [...each, ...path], dialect })),
+    ...(byName ? [{ path: [byName.taints, "*"], dialect: byName.dialect }] : []),
+  ]);
+  const lists = uniqueBy(places, ({ path }) => showPath(path));
+  return lists.length > 0 ? listRows(subject, lists) : [[...subject, "none", "", ""]];
+}
+
+function versionsOf({ majors: [first, last] = [0, Infinity] }: PoolModule): string {
+  if (first === 0) return last === Infinity ? "all" : `up to ${last}`;
+  return last === Infinity ? `from ${first}` : [...new Set([first, last])].join(" to ");
+}
+
+const RESOURCE_POOLS = POOL_RESOURCES.flatMap(({ tool, type, pools }) => poolRows([tool, code([type])], pools));
+
+const MODULE_POOLS = POOL_MODULES.flatMap((row) => {
+  const folders = row.folders.map((folder) => (folder === "" ? "top" : code([folder]))).join(", ");
+  return poolRows([code([row.source]), folders, versionsOf(row)], row.pools);
+});
+
 export const SUPPORTED_PAGE = `# Supported resources
 
 <!-- Generated from server/src/catalog by "npm run docs". -->
@@ -83,6 +108,16 @@ ${kindTable(CUSTOM_RESOURCES)}
 An object of any kind above is also read in \`kubernetes_manifest\` and \`kubectl_manifest\`. See [Terraform routes](terraform-routes.md).
 
 ${table(["Resource", "Path", "Form", "Effects"], TERRAFORM)}
+
+## Node pools in Terraform
+
+Where the path is "none", there is no list of taints, but the pools still count for placement.
+
+${table(["Tool", "Resource", "Path", "Form", "Effects"], RESOURCE_POOLS)}
+
+In a module's path, \`*\` is any name.
+
+${table(["Module", "Folder", "Major version", "Path", "Form", "Effects"], MODULE_POOLS)}
 
 ## Never judged
 
