@@ -1,4 +1,5 @@
 // The index of what decides where pods run. It is cached like any other result, and so follows every edit.
+import { basename } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { mentionsList } from "../catalog/keywords";
 import { mentionsGrant, mentionsPool, mentionsWorkload } from "../catalog/member-keywords";
@@ -77,6 +78,26 @@ export class Placements {
       this.membersWith("workloads", scope).filter((member) => member.kind === "workload"),
     );
     return { root: scope.root, cluster: this.clusterOf(scope), workloads };
+  }
+
+  /** The same with just the workloads that these files of one scope lead to. Piped text joins in. */
+  async among(files: readonly string[]): Promise<Placement | undefined> {
+    const [scope] = this.scopesOf(files.slice(0, 1));
+    if (!scope) return undefined;
+    const readable = files.filter((file) => READABLE.test(basename(file)));
+    const placing = (): string[] => readable.filter((file) => this.has("workloads", file, scope));
+    await this.gather("cluster", scope);
+    await inSlices(readable, (file) => this.has("workloads", file, scope));
+    await loadParsers(placing(), () => scope);
+    await inSlices(placing(), (file) => this.membersFrom(file, scope));
+    await loadParsers([...this.filesWith("cluster", scope), ...placing()], () => scope);
+    const own = readable
+      .filter((file) => this.has("workloads", file, scope) || this.has("cluster", file, scope))
+      .flatMap((file) => this.membersFrom(file, scope));
+    const { pools, grants } = this.clusterOf(scope);
+    const members = distinct([...pools, ...grants, ...own]);
+    const workloads = members.filter((member) => member.kind === "workload");
+    return { root: scope.root, cluster: new Cluster(members), workloads };
   }
 
   /** The same without the workloads. */

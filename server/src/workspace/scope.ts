@@ -13,7 +13,7 @@ export class Scope implements Project {
   /** A lone file's scope is not `deep`: nobody chose its folder, which may be a home directory. */
   constructor(
     readonly root: string,
-    private readonly deep: boolean,
+    readonly deep: boolean,
     private readonly files: Files,
     private readonly cache: Cache,
   ) {}

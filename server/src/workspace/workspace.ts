@@ -64,6 +64,12 @@ export class Workspace {
     return this.files.walk(folder, admits);
   }
 
+  /** The same for the whole scope of a file. */
+  filesAround(file: string): readonly string[] {
+    const scope = this.scopes.of(file);
+    return scope.deep ? scope.memo("listed", () => this.filesIn(scope.root)) : scope.find(/./);
+  }
+
   /** Loads the parsers that these files need. After it, `check` is synchronous, so no edit can come between. */
   async prepare(files: readonly string[]): Promise<void> {
     await loadParsers(files, (file) => this.scopes.of(file));
