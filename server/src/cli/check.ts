@@ -1,15 +1,15 @@
 import { createTwoFilesPatch } from "diff";
 import { bomOf, causeOf, realDisk, replaceFile } from "../disk/disk";
 import type { Severity } from "../rules/rule";
-import { isInside } from "../values/paths";
 import { isAtLeast } from "../workspace/finding";
 import { firstSafeFix, type Fixed, fixUntilSettled } from "../workspace/fixing";
 import { type Report, Workspace } from "../workspace/workspace";
 import { FORMATS } from "./formats";
 import { summaryOf } from "./formats/text";
-import { outcomeOf, placeName, placeOf } from "./outcome";
+import { outcomeOf } from "./outcome";
 import { displayName, resolveTargets, type Targets } from "./targets";
 import { complain, counted, EXIT, printable, UsageError } from "./terminal";
+import { complainOfFaults, refuseBadSettings } from "./troubles";
 
 export interface CheckOptions {
   readonly format: keyof typeof FORMATS;
@@ -33,7 +33,7 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   await workspace.prepare(targets.files);
   const checkAll = (): Report => workspace.check(targets.files, targets.named, true);
   let report = checkAll();
-  refuseBadSettings(report, workspace, targets);
+  refuseBadSettings(report.mistakes, workspace, targets);
 
   const fixed =
     fix || diff
@@ -51,21 +51,8 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   } else process.stdout.write(FORMATS[format](outcome));
   if (format !== "text" && outcome.skipped.length > 0) process.stderr.write(summaryOf(outcome));
 
-  const closed = [...unlistable].filter(([folder]) => targets.folders.some((target) => isInside(target, folder)));
-  for (const [folder, cause] of closed) complain(`${displayName(folder, targets)}: ${cause}`);
-  for (const { file, error } of report.failures)
-    complain(`${displayName(file, targets)}: internal error: ${String(error)}`);
-
-  const isNamedUnchecked =
-    [...targets.named].some((file) => report.files.get(file)?.skipped.length) ||
-    targets.folders.some((folder) => unlistable.has(folder));
-  if (isNamedUnchecked || unwritten > 0 || report.failures.length > 0) return EXIT.failed;
+  if (complainOfFaults(report, unlistable, targets) || unwritten > 0) return EXIT.failed;
   return outcome.findings.some(({ severity }) => isAtLeast(severity, options.failOn)) ? EXIT.findings : EXIT.clean;
-}
-
-function refuseBadSettings({ mistakes }: Report, workspace: Workspace, targets: Targets): void {
-  const lines = mistakes.map(({ at, message }) => `${placeName(placeOf(at, workspace, targets))}: ${message}`);
-  if (lines.length > 0) throw new UsageError(...lines);
 }
 
 /** Returns how many files could not be written. */

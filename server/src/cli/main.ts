@@ -6,6 +6,8 @@ import { SEVERITIES } from "../workspace/finding";
 import { check, type CheckOptions } from "./check";
 import { explain } from "./explain";
 import { FORMATS } from "./formats";
+import { GRID_FORMATS } from "./grid-formats";
+import { placement, type PlacementOptions } from "./placement";
 import { complain, EXIT, UsageError } from "./terminal";
 
 const program = new Command("taintlint")
@@ -38,6 +40,18 @@ program
   .argument("[rule]", "a rule's id")
   .action((id: string | undefined) => {
     process.stdout.write(explain(id));
+  });
+
+program
+  .command("placement")
+  .description("show which workloads can run on which node pools")
+  .argument("[path...]", 'files, folders, or "-" for standard input', ["."])
+  .addOption(
+    new Option("--format <format>", "how to print the grid").choices(Object.keys(GRID_FORMATS)).default("text"),
+  )
+  .addHelpText("after", "\nExit code: 0, or 2 if the grid could not be made.")
+  .action(async (paths: string[], options: PlacementOptions) => {
+    process.exitCode = await placement(paths, options);
   });
 
 program

@@ -1,0 +1,35 @@
+// A released interface, which docs/command-line.md describes. Every field is always there; what is unknown is null.
+import { blockersOf, type Column, type Grid, type GridTaint, type Row } from "../../workspace/grid";
+import type { Place } from "../outcome";
+
+const NOWHERE = { file: null, start: null, end: null };
+
+export function json(grids: readonly Grid<Place>[]): string {
+  const scopes = grids.map(({ root, pools, workloads }) => ({
+    root,
+    pools: pools.map(poolOf),
+    workloads: workloads.map((workload) => workloadOf(workload, pools)),
+  }));
+  return `${JSON.stringify({ scopes }, (_, value: unknown) => value ?? null, 2)}\n`;
+}
+
+function poolOf({ kind, name, at, taints, hasOtherTaints }: Column<Place>): object {
+  return { kind, name, ...NOWHERE, ...at, taints: taints.map(taintOf), hasOtherTaints };
+}
+
+function workloadOf(
+  { kind, name, namespace, variant, at, cells }: Row<Place>,
+  pools: readonly Column<Place>[],
+): object {
+  const listed = pools.flatMap((pool, poolIndex) => {
+    const cell = cells[poolIndex];
+    return cell
+      ? { pool: pool.name, poolIndex, verdict: cell.verdict, blockers: blockersOf(cell, pool).map(taintOf) }
+      : [];
+  });
+  return { kind, name, namespace, variant, ...NOWHERE, ...at, cells: listed };
+}
+
+function taintOf({ key, value, effect, addedBy, at }: GridTaint<Place>): object {
+  return { key, value, effect, addedBy, ...NOWHERE, ...at };
+}

@@ -1,0 +1,122 @@
+// A scope prints as a list of its workloads, a list of its pools, and a table that refers to both by number.
+import {
+  type Cell,
+  type Column,
+  type Grid,
+  poolName,
+  type Row,
+  taintName,
+  VERDICTS,
+  workloadName,
+} from "../../workspace/grid";
+import { type Place, placeName } from "../outcome";
+import { counted, printable } from "../terminal";
+import { aligned, shortened, widthOf } from "./columns";
+
+/** Where there is no terminal to ask. */
+const USUAL_WIDTH = 120;
+const WIDEST_NAME = 48;
+const WIDEST_HEADING = 20;
+
+const SIGNS = { fits: "+", "not-selected": ".", unknown: "?" };
+const KEY_TO_WORDS = "A letter is a taint in the list of pools.";
+const KEY_TO_SIGNS = "+ fits   a, b… blocked by that taint of the pool   . not selected   ? unknown";
+
+export function text(grids: readonly Grid<Place>[]): string {
+  if (grids.length === 0) return "No workloads under these paths, and no pools in their scope.\n";
+  const width = (process.stdout.columns as number | undefined) || USUAL_WIDTH;
+  const blocks = grids.flatMap((grid) => blocksOf(grid, width)).filter((lines) => lines.length > 0);
+  return `${blocks.map((lines) => lines.join("\n")).join("\n\n")}\n`;
+}
+
+function blocksOf(grid: Grid<Place>, width: number): string[][] {
+  const { root, pools, workloads } = grid;
+  const counts = `${counted(workloads.length, "workload")}, ${counted(pools.length, "pool")}`;
+  const lists = [[printable(`Scope ${root}: ${counts}`)], listOfWorkloads(workloads), listOfPools(pools)];
+  if (pools.length === 0) return [...lists, ["No pools in this scope, so there is nothing to place the workloads on."]];
+  if (workloads.length === 0) return [...lists, ["No workloads under these paths."]];
+  return [...lists, ...table(grid, width)];
+}
+
+function listOfWorkloads(workloads: readonly Row<Place>[]): string[] {
+  const rows = workloads.map((each, index) => [
+    numberOf(index, workloads),
+    workloadName(each),
+    each.kind,
+    whereIs(each.at),
+  ]);
+  return rows.length === 0 ? [] : ["Workloads", ...aligned(rows).map((line) => `  ${line}`)];
+}
+
+function listOfPools(pools: readonly Column<Place>[]): string[] {
+  const rows = pools.map((each, index) => [numberOf(index, pools), poolName(each), each.kind, whereIs(each.at)]);
+  const margin = " ".repeat(String(pools.length).length + 4);
+  const lines = aligned(rows).flatMap((line, index) => [
+    `  ${line}`,
+    ...taintsOf(pools[index]).map((taint) => margin + taint),
+  ]);
+  return rows.length === 0 ? [] : ["Pools", ...lines];
+}
+
+function taintsOf(pool: Column<Place> | undefined): string[] {
+  const known = (pool?.taints ?? []).map((taint, index) => [
+    `${letterOf(index)})`,
+    taintName(taint),
+    whereIs(taint.at),
+  ]);
+  return [...aligned(known), ...(pool?.hasOtherTaints ? ["It may have taints that cannot be read."] : [])];
+}
+
+/** In words if those fit. Otherwise in signs, and in as many parts as the width calls for. */
+function table({ pools, workloads }: Grid<Place>, width: number): string[][] {
+  const nameWidth = Math.max(WIDEST_HEADING, Math.min(WIDEST_NAME, Math.floor(width / 3)));
+  const labels = workloads.map(
+    (each, index) => `${numberOf(index, workloads)} ${shortened(workloadName(each), nameWidth)}`,
+  );
+  const rows = (headings: readonly string[], show: (cell: Cell<Place>) => string): string[][] => [
+    ["", ...headings],
+    ...workloads.map(({ cells }, index) => [labels[index] ?? "", ...cells.map(show)]),
+  ];
+
+  const names = pools.map((pool, index) => `${index + 1} ${shortened(poolName(pool), WIDEST_HEADING)}`);
+  const inWords = aligned(rows(names, wordOf));
+  const isAnyBlocked = workloads.some(({ cells }) => cells.some(({ verdict }) => verdict === "blocked"));
+  if (inWords.every((line) => widthOf(line) <= width)) return [inWords, isAnyBlocked ? [KEY_TO_WORDS] : []];
+
+  const numbers = pools.map((_, index) => String(index + 1));
+  return [...partsOf(rows(numbers, signOf), width).map((part) => aligned(part, " ")), [KEY_TO_SIGNS]];
+}
+
+/** Each part repeats the first column, and has at least one other. */
+function partsOf(rows: readonly (readonly string[])[], width: number): string[][][] {
+  const widthAt = (index: number): number => rows.reduce((most, row) => Math.max(most, widthOf(row[index] ?? "")), 0);
+  const [room, starts] = [width - widthAt(0), new Array<number>()];
+  let left = -1;
+  for (let index = 1; index < (rows[0]?.length ?? 0); index++) {
+    const needed = widthAt(index) + 1;
+    if (needed > left) starts.push(index);
+    left = (needed > left ? room : left) - needed;
+  }
+  return starts.map((start, part) => rows.map((row) => [row[0] ?? "", ...row.slice(start, starts[part + 1])]));
+}
+
+function wordOf({ verdict, blockers }: Cell<Place>): string {
+  return verdict === "blocked" ? `blocked by ${blockers.map(letterOf).join(",")}` : VERDICTS[verdict];
+}
+
+function signOf({ verdict, blockers }: Cell<Place>): string {
+  return verdict === "blocked" ? blockers.map(letterOf).join(",") : SIGNS[verdict];
+}
+
+function whereIs(at: Place | undefined): string {
+  return at ? placeName(at) : "outside this project";
+}
+
+function numberOf(index: number, all: readonly unknown[]): string {
+  return String(index + 1).padStart(String(all.length).length);
+}
+
+/** a to z, then aa. */
+function letterOf(index: number): string {
+  return (index < 26 ? "" : letterOf(Math.floor(index / 26) - 1)) + String.fromCharCode(97 + (index % 26));
+}

@@ -1,0 +1,40 @@
+import { realDisk } from "../disk/disk";
+import { makeGrids } from "../workspace/make-grids";
+import { Workspace } from "../workspace/workspace";
+import { GRID_FORMATS } from "./grid-formats";
+import { placeName, placeOf } from "./outcome";
+import { displayName, resolveTargets } from "./targets";
+import { complain, EXIT } from "./terminal";
+import { complainOfFaults, refuseBadSettings } from "./troubles";
+
+export interface PlacementOptions {
+  readonly format: keyof typeof GRID_FORMATS;
+}
+
+/** Returns the exit code. */
+export async function placement(paths: readonly string[], { format }: PlacementOptions): Promise<number> {
+  const unlistable = new Map<string, string>();
+  const workspace = new Workspace(
+    realDisk((folder, cause) => unlistable.set(folder, cause)),
+    [process.cwd()],
+  );
+  const targets = await resolveTargets(paths, workspace);
+  const scopes = new Map(targets.files.map((file) => workspace.scopes.of(file)).map((scope) => [scope.root, scope]));
+  refuseBadSettings(
+    [...scopes.values()].flatMap(({ config }) => config.mistakes),
+    workspace,
+    targets,
+  );
+
+  const grids = await makeGrids(workspace, targets.files, (span) => placeOf(span, workspace, targets));
+  const shown = grids.filter(({ pools, workloads }) => pools.length + workloads.length > 0);
+  process.stdout.write(GRID_FORMATS[format](shown.map((grid) => ({ ...grid, root: displayName(grid.root, targets) }))));
+
+  // A named file that cannot be read would pass for one with no workload.
+  const named = [...targets.named];
+  await workspace.prepare(named);
+  const report = workspace.check(named, targets.named, true);
+  for (const { at, message } of named.flatMap((file) => report.files.get(file)?.skipped ?? []))
+    complain(`${placeName(placeOf(at, workspace, targets))}: not read: ${message}`);
+  return complainOfFaults(report, unlistable, targets) ? EXIT.failed : EXIT.clean;
+}

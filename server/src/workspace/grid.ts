@@ -1,0 +1,75 @@
+// Workloads by pools, as plain data, and the words for it. The editor's view bundles this file, so it imports nothing.
+
+/** One scope. A `Place` is a stretch of a file, in the form that a shell wants. Text outside the scope has none. */
+export interface Grid<Place> {
+  /** An absolute path. */
+  readonly root: string;
+  readonly pools: readonly Column<Place>[];
+  readonly workloads: readonly Row<Place>[];
+}
+
+export interface Heading<Place> {
+  /** A Kubernetes kind, resource type or module. */
+  readonly kind: string;
+  /** Absent if it is computed. */
+  readonly name?: string;
+  /** From the scope's root, with "/". */
+  readonly file?: string;
+  readonly at?: Place;
+}
+
+export interface Column<Place> extends Heading<Place> {
+  readonly taints: readonly GridTaint<Place>[];
+  /** It may have taints that cannot be read. */
+  readonly hasOtherTaints: boolean;
+  /** It stands for whatever pools there may be in text that cannot be read. */
+  readonly isUnread: boolean;
+}
+
+/** A part is absent if it is unknown. */
+export interface GridTaint<Place> {
+  readonly key?: string;
+  readonly value?: string;
+  readonly effect?: string;
+  /** As `kubectl taint` takes it. */
+  readonly text: string;
+  /** The platform's name, where nobody wrote the taint. */
+  readonly addedBy?: string;
+  readonly at?: Place;
+}
+
+export interface Row<Place> extends Heading<Place> {
+  readonly namespace?: string;
+  /** Tells apart the uses of one template. */
+  readonly variant?: string;
+  /** One for each pool, in their order. */
+  readonly cells: readonly Cell<Place>[];
+}
+
+export interface Cell<Place> {
+  readonly verdict: Verdict;
+  /** For a blocked cell, positions in the pool's `taints`. */
+  readonly blockers: readonly number[];
+  /** The text that decides it: a taint, a selector or a toleration. Failing those, the workload. */
+  readonly at?: Place;
+}
+
+export type Verdict = keyof typeof VERDICTS;
+
+export const VERDICTS = { fits: "fits", blocked: "blocked", "not-selected": "not selected", unknown: "unknown" };
+
+export function poolName({ name, isUnread }: Column<unknown>): string {
+  return name ?? (isUnread ? "(not readable)" : "(name unknown)");
+}
+
+export function workloadName({ name = "(name unknown)", variant }: Row<unknown>): string {
+  return variant === undefined ? name : `${name} (${variant})`;
+}
+
+export function taintName({ text, addedBy }: GridTaint<unknown>): string {
+  return addedBy === undefined ? text : `${text} (added by ${addedBy})`;
+}
+
+export function blockersOf<Place>({ blockers }: Cell<Place>, pool: Column<Place>): GridTaint<Place>[] {
+  return blockers.flatMap((index) => pool.taints[index] ?? []);
+}

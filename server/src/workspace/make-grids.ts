@@ -1,0 +1,149 @@
+import { join } from "node:path";
+import type { Cluster, Fit } from "../placement/cluster";
+import { type Pool, showTaint } from "../placement/pool";
+import { UNKNOWN_REQUIREMENTS } from "../placement/requirement";
+import { selects } from "../placement/selection";
+import { matches } from "../placement/toleration";
+import type { Workload } from "../placement/workload";
+import { archiveOf } from "../routes/route";
+import { groupBy } from "../values/group";
+import { isInside } from "../values/paths";
+import { type Span, startOf } from "../values/span";
+import { relativePath } from "./files";
+import type { Cell, Column, Grid, Heading, Row } from "./grid";
+import type { Placement } from "./placements";
+import type { Workspace } from "./workspace";
+
+/** A closed file lies in an archive or outside the scope. */
+type Standing = "own" | "vendored" | "closed";
+
+const ORDER = new Intl.Collator("en", { numeric: true });
+
+/** For each scope of these files, the workloads in them against all its pools. */
+export async function makeGrids<Place>(
+  workspace: Workspace,
+  files: readonly string[],
+  placeOf: (span: Span) => Place,
+): Promise<Grid<Place>[]> {
+  const grids: Grid<Place>[] = [];
+  for (const own of groupBy(files, (file) => workspace.scopes.of(file).root).values()) {
+    // Nothing is awaited between reading the spans and turning them into places, so no edit can come between.
+    const placement = await workspace.placements.among(own);
+    if (placement) grids.push(new GridMaker(workspace, placement, placeOf).grid(new Set(own)));
+  }
+  return grids.sort((a, b) => ORDER.compare(a.root, b.root));
+}
+
+class GridMaker<Place> {
+  private readonly cluster: Cluster;
+  private readonly standings = new Map<string, Standing>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly placement: Placement,
+    private readonly placeOf: (span: Span) => Place,
+  ) {
+    this.cluster = placement.cluster;
+  }
+
+  grid(files: ReadonlySet<string>): Grid<Place> {
+    const pools = this.cluster.pools.toSorted(byName);
+    const workloads = this.placement.workloads.filter((workload) => this.isIn(files, workload)).sort(byName);
+    return {
+      root: this.placement.root,
+      pools: pools.map((pool) => this.column(pool)),
+      workloads: workloads.map((workload) => this.row(workload, pools)),
+    };
+  }
+
+  /** A values file has the workloads that it places, and a chart or module those that it brings in from elsewhere. */
+  private isIn(files: ReadonlySet<string>, workload: Workload): boolean {
+    const { file } = workload.at;
+    if (this.workspace.scopes.of(file).excludes(file)) return false;
+    return this.standingOf(file) !== "own" || spansOf(workload).some((span) => files.has(span.file));
+  }
+
+  private column(pool: Pool): Column<Place> {
+    const at = this.shown(pool.at, ...pool.taints.map((taint) => taint.at));
+    const taints = pool.taints.map((taint) => {
+      const { key, value, effect, addedBy } = taint;
+      return { key, value, effect, addedBy, text: showTaint(taint), at: this.place(taint.at, at) };
+    });
+    const { hasOtherTaints, labels } = pool;
+    const isUnread = labels === UNKNOWN_REQUIREMENTS && hasOtherTaints && taints.length === 0;
+    return { ...this.heading(pool, at), taints, hasOtherTaints, isUnread };
+  }
+
+  private row(workload: Workload, pools: readonly Pool[]): Row<Place> {
+    const at = this.shown(workload.at, ...spansOf(workload));
+    const cells = pools.map((pool): Cell<Place> => {
+      const fit = this.cluster.fit(workload, pool);
+      const blockers = fit.verdict === "blocked" ? fit.blockers.map((taint) => pool.taints.indexOf(taint)) : [];
+      const cause = this.place(this.causeOf(fit, workload, pool), blockers.length > 0 ? pool.at : at);
+      return { verdict: fit.verdict, blockers, at: cause };
+    });
+    return { ...this.heading(workload, at), namespace: workload.namespace, variant: workload.variant, cells };
+  }
+
+  private heading({ owner, name }: Pool | Workload, at: Span | undefined): Heading<Place> {
+    return { kind: owner, name, file: at && relativePath(this.placement.root, at.file), at: this.place(at) };
+  }
+
+  private causeOf({ verdict, blockers }: Fit, workload: Workload, pool: Pool): Span | undefined {
+    const { ways, tolerations } = this.cluster.admit(workload);
+    switch (verdict) {
+      case "blocked":
+        return blockers[0]?.at;
+      case "not-selected": {
+        const wanted = ways.flatMap(({ known }) => known);
+        const unmet = wanted.find((each) => selects([{ known: [each], isOpen: false }], pool) === false);
+        return (unmet ?? workload.nodeName)?.at.span;
+      }
+      case "fits":
+        return tolerations.known.find((held) => held.at && pool.taints.some((taint) => matches(held, taint)))?.at;
+      case "unknown":
+        return undefined;
+    }
+  }
+
+  private place(...choices: readonly (Span | undefined)[]): Place | undefined {
+    const span = this.shown(...choices);
+    return span && this.placeOf(span);
+  }
+
+  /** The first in the user's own text, else the first that an editor can open, else the chart that packs one. */
+  private shown(...choices: readonly (Span | undefined)[]): Span | undefined {
+    const first = (standing: Standing): Span | undefined =>
+      choices.find((span) => span && this.standingOf(span.file) === standing);
+    const archive = choices[0] && archiveOf(choices[0].file);
+    const packer = (file: string): Span | undefined => this.shown(startOf(join(file, "..", "..", "Chart.yaml")));
+    return first("own") ?? first("vendored") ?? (archive === undefined ? undefined : packer(archive));
+  }
+
+  private standingOf(file: string): Standing {
+    const { workspace, standings } = this;
+    const known = standings.get(file);
+    if (known) return known;
+    const canBeOpened =
+      archiveOf(file) === undefined && isInside(this.placement.root, file) && workspace.files.exists(file);
+    const standing = !canBeOpened ? "closed" : workspace.isVendored(file) ? "vendored" : "own";
+    standings.set(file, standing);
+    return standing;
+  }
+}
+
+/** Where it is declared, and all that says where it may run. */
+function spansOf({ at, tolerations, selector, terms }: Workload): Span[] {
+  const wanted = [selector, ...terms].flatMap(({ known }) => known.map((each) => each.at.span));
+  return [at, ...tolerations.known.flatMap((held) => held.at ?? []), ...wanted];
+}
+
+/** Pools of one name are alternatives, and belong side by side. What has no name comes last. */
+function byName(a: Pool | Workload, b: Pool | Workload): number {
+  return (
+    Number(a.name === undefined) - Number(b.name === undefined) ||
+    ORDER.compare(a.name ?? "", b.name ?? "") ||
+    ORDER.compare(a.at.file, b.at.file) ||
+    a.at.start - b.at.start
+  );
+}
