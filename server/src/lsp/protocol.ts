@@ -1,9 +1,13 @@
-// What the server offers beyond plain LSP. The client bundles this file, so it imports nothing.
+// What the server offers beyond plain LSP. The client bundles this file, so it imports no code.
+import type { Grid } from "../workspace/grid";
 
 export const FIX_ALL_KIND = "source.fixAll.taintlint";
 
 /** The `source` of every diagnostic. */
 export const DIAGNOSTIC_SOURCE = "taintlint";
+
+/** A notification with no parameters. After each `taintlint/placement`, it comes once, when edits have paused. */
+export const PLACEMENT_CHANGED = "taintlint/placementChanged";
 
 /** The section `taintlint` of a client's settings. */
 export interface Settings {
@@ -30,6 +34,17 @@ export interface Requests {
   "taintlint/fixAll": {
     params: { uri?: string };
     result: { fixed: number };
+  };
+  /** Workloads by pools, for each scope of the workspace folders that has any, and for that of `uri`. */
+  "taintlint/placement": {
+    params: { uri?: string };
+    result: {
+      /** Each place in them is a position in `places`. */
+      grids: Grid<number>[];
+      places: { uri: string; range: Record<"start" | "end", { line: number; character: number }> }[];
+      /** That of the scope of `uri`. */
+      root?: string;
+    };
   };
   "taintlint/rules": {
     params: Record<string, never>;

@@ -51,6 +51,7 @@ function route(connection: Connection, buffers: TextDocuments<TextDocument>, ses
   ): unknown => connection.onRequest<unknown, never>(method, handler);
   handle("taintlint/checkWorkspace", () => session.checkWorkspace());
   handle("taintlint/fixAll", ({ uri }) => session.fixAll(uri));
+  handle("taintlint/placement", ({ uri }) => session.placement.answer(uri));
   handle("taintlint/rules", () =>
     RULES.map((rule) => ({ id: rule.id, severity: rule.severity, summary: rule.summary, markdown: rulePage(rule) })),
   );

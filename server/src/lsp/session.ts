@@ -26,6 +26,7 @@ import { Converter } from "./convert";
 import { OpenDocuments, pathOf } from "./documents";
 import { LanguageFeatures } from "./language-features";
 import { Lenses } from "./lenses";
+import { PlacementFeed } from "./placement-feed";
 import type { InitializationOptions, Requests } from "./protocol";
 import { type Delivery, Publisher } from "./publisher";
 
@@ -35,6 +36,7 @@ const INSIDE_GIT = /\/\.git\/./;
 /** One client's view of the workspace, from `initialize` on. */
 export class Session {
   readonly isPushing: boolean;
+  readonly placement: PlacementFeed;
   private readonly capabilities: ClientCapabilities;
   private folders: readonly string[];
   private isWatching = false;
@@ -73,11 +75,13 @@ export class Session {
     this.features = new LanguageFeatures(this.workspace, this.documents, this.convert, this.lenses, capabilities);
     this.publisher = new Publisher(connection, this.documents, delivery);
     this.actions = new Actions(this.workspace, this.convert, options.explainCommand);
+    this.placement = new PlacementFeed(connection, this.workspace, this.documents, () => this.folders);
     this.checker = new Checker(this.workspace, this.documents, this.convert, {
       folders: () => this.folders,
       show: (diagnostics) => {
         this.publisher.show(diagnostics);
         this.lenses.changed();
+        this.placement.changed();
       },
       log,
     });

@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import type { Connection, Location } from "vscode-languageserver";
+import { type Span, spanKey } from "../values/span";
+import { CONFIG_FILES } from "../workspace/config";
+import { makeGrids } from "../workspace/make-grids";
+import type { Workspace } from "../workspace/workspace";
+import type { OpenDocuments } from "./documents";
+import { PLACEMENT_CHANGED, type Requests } from "./protocol";
+
+/** A view follows an edit after this pause, so that it never holds up typing. */
+const PAUSE_MS = 300;
+
+/** Answers a client's view of placement, and tells it once when that answer may be out of date. */
+export class PlacementFeed {
+  private isAwaited = false;
+  private pause?: NodeJS.Timeout;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly workspace: Workspace,
+    private readonly documents: OpenDocuments,
+    private readonly folders: () => readonly string[],
+  ) {}
+
+  async answer(uri: string | undefined): Promise<Requests["taintlint/placement"]["result"]> {
+    this.isAwaited = true;
+    const { workspace, documents } = this;
+    const named = uri === undefined ? undefined : documents.fileOf(uri);
+    // A folder's scope is that of any file in it, whether or not there is one.
+    const anchors = this.folders().map((folder) => join(folder, CONFIG_FILES[0] ?? ""));
+    const listed = [...anchors, ...(named === undefined ? [] : [named])].flatMap((file) => workspace.filesAround(file));
+    const unsaved = named !== undefined && uri?.startsWith("untitled:") ? [named] : [];
+
+    const [places, positions] = [new Array<Location>(), new Map<string, number>()];
+    const placeOf = (span: Span): number => {
+      const key = spanKey(span);
+      const position =
+        positions.get(key) ?? places.push({ uri: documents.uriOf(span.file), range: workspace.rangeOf(span) }) - 1;
+      positions.set(key, position);
+      return position;
+    };
+    const all = await makeGrids(workspace, [...new Set([...listed, ...unsaved])], placeOf);
+    const root = named && workspace.scopes.of(named).root;
+    const grids = all.filter((grid) => grid.root === root || grid.pools.length + grid.workloads.length > 0);
+    return { grids, places, root };
+  }
+
+  /** To be called after any change to a buffer, the disk or the folders. */
+  changed(): void {
+    if (!this.isAwaited) return;
+    clearTimeout(this.pause);
+    this.pause = setTimeout(() => {
+      this.isAwaited = false;
+      void this.connection.sendNotification(PLACEMENT_CHANGED);
+    }, PAUSE_MS).unref();
+  }
+}
