@@ -42,7 +42,7 @@ export default defineConfig(
   { languageOptions: { globals: globals.node } },
   { files: ["test/**/*.ts", "scripts/*.ts"], extends: [typescript.configs.recommended] },
   {
-    files: ["client/src/**/*.ts", "server/src/**/*.ts"],
+    files: ["client/**/*.ts", "server/src/**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -4,6 +4,7 @@ export const COMMANDS = {
   fixAll: "taintlint.fixAll",
   fixWorkspace: "taintlint.fixWorkspace",
   explainRule: "taintlint.explainRule",
+  showPlacement: "taintlint.showPlacement",
   restart: "taintlint.restart",
   showOutput: "taintlint.showOutput",
 } as const;

@@ -2,6 +2,7 @@ import { type ExtensionContext, window } from "vscode";
 import { registerCommands } from "./commands";
 import { onceServerIsNeeded } from "./documents";
 import { LanguageServer } from "./language-server";
+import { registerPlacementView } from "./placement/command";
 import { registerRulePages } from "./rule-pages";
 import { createStatusItem } from "./status-item";
 
@@ -15,6 +16,7 @@ export function activate(context: ExtensionContext): void {
     output,
     createStatusItem(server),
     registerRulePages(server),
+    registerPlacementView(server, context.extensionUri),
     registerCommands(server, output),
     // Plain text activates the extension too, as that is what a .tf file is without a Terraform extension.
     onceServerIsNeeded(() => server.start()),

@@ -1,6 +1,11 @@
 import { EventEmitter, type LogOutputChannel } from "vscode";
 import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from "vscode-languageclient/node";
-import { DIAGNOSTIC_SOURCE, type InitializationOptions, type Requests } from "../../server/src/lsp/protocol";
+import {
+  DIAGNOSTIC_SOURCE,
+  type InitializationOptions,
+  PLACEMENT_CHANGED,
+  type Requests,
+} from "../../server/src/lsp/protocol";
 import { COMMANDS } from "./command-ids";
 import { DOCUMENT_SELECTOR } from "./documents";
 
@@ -13,6 +18,8 @@ const DEBUG_PORT = 6009;
 export class LanguageServer {
   private readonly stateChanges = new EventEmitter<ServerState>();
   readonly onDidChangeState = this.stateChanges.event;
+  private readonly placementChanges = new EventEmitter<void>();
+  readonly onDidChangePlacement = this.placementChanges.event;
 
   private client: LanguageClient | undefined;
   private lastTransition: Promise<unknown> = Promise.resolve();
@@ -78,6 +85,7 @@ export class LanguageServer {
     const initializationOptions: InitializationOptions = {
       pushDiagnostics: true,
       explainCommand: COMMANDS.explainRule,
+      placementCommand: COMMANDS.showPlacement,
     };
     const client = new LanguageClient(
       "taintlint",
@@ -92,6 +100,7 @@ export class LanguageServer {
       },
     );
     client.onDidChangeState(({ newState }) => this.stateChanges.fire(toServerState(newState)));
+    client.onNotification(PLACEMENT_CHANGED, () => this.placementChanges.fire());
     return client;
   }
 }

@@ -29,6 +29,6 @@ export function describeFixes(fixed: number): string {
     : `taintlint applied ${counted(fixed, "fix", "fixes")}.`;
 }
 
-function counted(count: number, noun: string, plural = `${noun}s`): string {
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : plural}`;
 }

@@ -1,6 +1,6 @@
 // Each test edits its own copy of the examples, so the editor remembers nothing about its files.
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { Uri, workspace } from "vscode";
 
 const EXAMPLES = process.env.TAINTLINT_EXAMPLES!;
@@ -17,6 +17,16 @@ export function example(file: string) {
 export function copyExamples() {
   const folder = newFolder(WORKSPACE);
   cpSync(EXAMPLES, folder, { recursive: true });
+  return (file: string) => Uri.file(join(folder, file));
+}
+
+/** The same for a folder of these files. */
+export function newProject(files: Record<string, string>) {
+  const folder = newFolder(WORKSPACE);
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
   return (file: string) => Uri.file(join(folder, file));
 }
 

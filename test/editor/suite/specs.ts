@@ -9,6 +9,7 @@ import "./quick-fixes.spec";
 import "./editing.spec";
 import "./charts.spec";
 import "./terraform.spec";
+import "./placement.spec";
 import "./commands.spec";
 import "./workspace.spec";
 

@@ -63,9 +63,14 @@ export async function expectMessage(text: string | RegExp) {
   await page.locator(".notifications-center .notification-list-item-message", { hasText: text }).waitFor();
 }
 
-/** Waits for text in a Markdown preview, which is a frame inside a frame. */
+/** The page of the one open webview, which is a frame inside a frame. */
+export function webview() {
+  return page.frameLocator("iframe.webview").frameLocator("#active-frame");
+}
+
+/** Waits for text in a Markdown preview. */
 export function expectPreview(text: string) {
-  return page.frameLocator("iframe.webview").frameLocator("#active-frame").getByText(text).first().waitFor();
+  return webview().getByText(text).first().waitFor();
 }
 
 /** The colour of the first token in the editor that is exactly this text. */

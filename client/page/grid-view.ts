@@ -1,0 +1,173 @@
+// An ARIA grid that draws only the rows in sight. The focus stays on the grid itself and names its active square, so
+// drawing again never loses it.
+import { type Column, type Grid, poolName, type Row, workloadName } from "../../server/src/workspace/grid";
+import type { Filters } from "../src/placement/messages";
+import { Axis } from "./axis";
+import { element } from "./dom";
+import { draw, type Square, squareAt } from "./squares";
+
+const ROW_HEIGHT = 44;
+
+/** Beyond each edge, so that scrolling shows no gap. */
+const SPARE_ROWS = 6;
+
+export interface GridHost {
+  readonly open: (place: number, keepsFocus: boolean) => void;
+  readonly describe: (square: Square) => void;
+}
+
+export class GridView {
+  readonly rows = new Axis<Row<number>>(workloadName);
+  readonly columns = new Axis<Column<number>>(poolName);
+  private readonly sheet = element("div", "sheet");
+  /** By position. */
+  private readonly drawn = new Map<number, HTMLElement>();
+
+  constructor(
+    private readonly grid: HTMLElement,
+    private readonly host: GridHost,
+  ) {
+    this.sheet.role = "rowgroup";
+    grid.style.setProperty("--row-height", `${ROW_HEIGHT}px`);
+    grid.append(this.sheet);
+    grid.addEventListener("scroll", () => this.drawRows());
+    grid.addEventListener("click", (event) => this.click(event));
+    grid.addEventListener("keydown", (event) => this.press(event));
+    new ResizeObserver(() => this.drawRows()).observe(grid);
+  }
+
+  update(data: Grid<number> | undefined, filters: Filters): void {
+    const { grid, rows, columns, sheet } = this;
+    rows.update(data?.workloads ?? [], filters.workloads);
+    columns.update(data?.pools ?? [], filters.pools);
+    grid.hidden = rows.lines.length === 0 || columns.lines.length === 0;
+    // Left as it is, a grid that comes back has its old scroll position.
+    if (grid.hidden) return;
+    grid.ariaRowCount = String(rows.lines.length + 1);
+    grid.ariaColCount = String(columns.lines.length + 1);
+    sheet.style.setProperty("--rows", grid.ariaRowCount);
+    sheet.style.setProperty("--pools", String(columns.lines.length));
+    sheet.replaceChildren();
+    this.drawn.clear();
+    this.drawRows();
+  }
+
+  focus(): void {
+    this.grid.focus();
+  }
+
+  moveTo(row: number, column: number): void {
+    this.rows.moveTo(row);
+    this.columns.moveTo(column);
+    this.drawRows();
+    this.reveal();
+  }
+
+  private drawRows(): void {
+    const { grid, sheet, drawn, rows } = this;
+    if (grid.hidden) return;
+    const first = Math.max(1, Math.floor(grid.scrollTop / ROW_HEIGHT) - SPARE_ROWS);
+    const last = Math.min(rows.lines.length, Math.ceil((grid.scrollTop + grid.clientHeight) / ROW_HEIGHT) + SPARE_ROWS);
+    const wanted = new Set([0, rows.position, ...Array.from({ length: last - first + 1 }, (_, step) => first + step)]);
+    for (const [position, row] of drawn) {
+      if (wanted.has(position)) continue;
+      row.remove();
+      drawn.delete(position);
+    }
+    // In the order of the grid, for screen readers. A row that stays is not moved, so a click on it is never lost.
+    let next: HTMLElement | null = null;
+    for (const position of [...wanted].sort((a, b) => b - a)) {
+      const row: HTMLElement = drawn.get(position) ?? sheet.insertBefore(this.drawRow(position), next);
+      drawn.set(position, row);
+      next = row;
+    }
+    this.markActive();
+  }
+
+  private drawRow(position: number): HTMLElement {
+    const squares = Array.from({ length: this.columns.lines.length + 1 }, (_, column) => {
+      const square = draw(this.squareAt(position, column));
+      square.id = `square-${position}-${column}`;
+      square.ariaColIndex = String(column + 1);
+      return square;
+    });
+    const row = element("div", position === 0 ? "row headings" : "row", ...squares);
+    row.role = "row";
+    row.ariaRowIndex = String(position + 1);
+    row.style.top = `${position * ROW_HEIGHT}px`;
+    return row;
+  }
+
+  private squareAt(row: number, column: number): Square {
+    const [workload, pool] = [this.rows.at(row)?.item, this.columns.at(column)];
+    return squareAt(workload, pool?.item, pool && workload?.cells[pool.index]);
+  }
+
+  private activeElement(): HTMLElement | undefined {
+    const square = this.drawn.get(this.rows.position)?.children[this.columns.position];
+    return square instanceof HTMLElement ? square : undefined;
+  }
+
+  private markActive(): void {
+    const active = this.activeElement();
+    if (!active || active.classList.contains("active")) return;
+    this.sheet.querySelector(".active")?.classList.remove("active");
+    active.classList.add("active");
+    this.grid.setAttribute("aria-activedescendant", active.id);
+    this.host.describe(this.squareAt(this.rows.position, this.columns.position));
+  }
+
+  /** Not `scrollIntoView`, which leaves a square under the headings, and scrolls for a heading that is in sight. */
+  private reveal(): void {
+    const { grid, rows, columns } = this;
+    const [active, corner] = [this.activeElement(), this.drawn.get(0)?.firstElementChild];
+    if (!active || !corner) return;
+    const [square, { right, bottom }, whole] = [
+      active.getBoundingClientRect(),
+      corner.getBoundingClientRect(),
+      grid.getBoundingClientRect(),
+    ];
+    const shift = (before: number, beyond: number): number => Math.min(before, Math.max(0, beyond));
+    grid.scrollBy(
+      columns.position === 0 ? 0 : shift(square.left - right, square.right - whole.left - grid.clientWidth),
+      rows.position === 0 ? 0 : shift(square.top - bottom, square.bottom - whole.top - grid.clientHeight),
+    );
+  }
+
+  private click({ target }: MouseEvent): void {
+    const square = target instanceof Element ? target.closest(".square") : null;
+    if (!square) return;
+    this.moveTo(Number(square.parentElement?.ariaRowIndex) - 1, Number(square.ariaColIndex) - 1);
+    this.open(false);
+  }
+
+  private press(event: KeyboardEvent): void {
+    const [row, column] = [this.rows.position, this.columns.position];
+    const page = Math.max(1, Math.floor(this.grid.clientHeight / ROW_HEIGHT) - 1);
+    const actions: Readonly<Record<string, () => void>> = {
+      ArrowUp: () => this.moveTo(row - 1, column),
+      ArrowDown: () => this.moveTo(row + 1, column),
+      ArrowLeft: () => this.moveTo(row, column - 1),
+      ArrowRight: () => this.moveTo(row, column + 1),
+      PageUp: () => this.moveTo(row - page, column),
+      PageDown: () => this.moveTo(row + page, column),
+      Home: () => this.moveTo(row, 0),
+      End: () => this.moveTo(row, Infinity),
+      "Control+Home": () => this.moveTo(0, 0),
+      "Control+End": () => this.moveTo(Infinity, Infinity),
+      Enter: () => this.open(false),
+      " ": () => this.open(true),
+    };
+    const action = actions[event.ctrlKey || event.metaKey ? `Control+${event.key}` : event.key];
+    if (!action || event.altKey || event.shiftKey) return;
+    event.preventDefault();
+    action();
+    // Home and Control+Home lead to the start, though the headings are always in sight.
+    if (event.key === "Home") this.grid.scrollTo(0, this.rows.position === 0 ? 0 : this.grid.scrollTop);
+  }
+
+  private open(keepsFocus: boolean): void {
+    const { at } = this.squareAt(this.rows.position, this.columns.position);
+    if (at !== undefined) this.host.open(at, keepsFocus);
+  }
+}

@@ -1,0 +1,104 @@
+// What each square of the grid shows and says.
+import {
+  blockersOf,
+  type Cell,
+  type Column,
+  poolName,
+  type Row,
+  taintName,
+  VERDICTS,
+  workloadName,
+} from "../../server/src/workspace/grid";
+import { element } from "./dom";
+
+export interface Square {
+  readonly role: "columnheader" | "rowheader" | "gridcell";
+  readonly className: string;
+  readonly symbol?: string;
+  readonly title: string;
+  readonly subtitle: string;
+  /** All of it, in a sentence, since the two lines above may be cut short. */
+  readonly description: string;
+  /** Where it leads. */
+  readonly at?: number;
+}
+
+const SYMBOLS = { fits: "✓", blocked: "✕", "not-selected": "–", unknown: "?" };
+
+const CORNER: Square = {
+  role: "columnheader",
+  className: "corner",
+  title: "Workload",
+  subtitle: "",
+  description: "Each row is a workload, and each column a pool.",
+};
+
+/** With no workload, it is in the row of headings, and with no pool in their column. */
+export function squareAt(
+  workload: Row<number> | undefined,
+  pool: Column<number> | undefined,
+  cell?: Cell<number>,
+): Square {
+  if (workload && pool && cell) return cellSquare(workload, pool, cell);
+  return workload ? workloadSquare(workload) : pool ? poolSquare(pool) : CORNER;
+}
+
+export function draw({ role, className, symbol, title, subtitle, description, at }: Square): HTMLElement {
+  const mark = symbol === undefined ? [] : [element("span", "symbol", symbol)];
+  for (const each of mark) each.ariaHidden = "true";
+  const lines = [element("div", "title", ...mark, title), ...(subtitle ? [element("div", "subtitle", subtitle)] : [])];
+  const drawn = element("div", `square ${className}${at === undefined ? "" : " link"}`, ...lines);
+  drawn.role = role;
+  drawn.title = description;
+  return drawn;
+}
+
+function workloadSquare(workload: Row<number>): Square {
+  const { kind, namespace, file, at } = workload;
+  const title = workloadName(workload);
+  const description = `${kind} ${title}${namespace ? ` of the namespace ${namespace}` : ""}, ${whereIs(file)}.`;
+  return {
+    role: "rowheader",
+    className: "workload",
+    title,
+    subtitle: `${kind} · ${file ?? "elsewhere"}`,
+    description,
+    at,
+  };
+}
+
+function poolSquare(pool: Column<number>): Square {
+  const { kind, file, taints, hasOtherTaints, isUnread, at } = pool;
+  const title = poolName(pool);
+  const listed = [...taints.map(taintName), ...(hasOtherTaints ? ["any that cannot be read"] : [])];
+  const description = isUnread
+    ? `There may be pools in text that cannot be read, ${whereIs(file)}.`
+    : `${kind} ${title}, ${whereIs(file)}. Taints: ${listed.join(", ") || "none"}.`;
+  const subtitle = file?.split("/").slice(-2).join("/") ?? kind;
+  return { role: "columnheader", className: "pool", title, subtitle, description, at };
+}
+
+function cellSquare(workload: Row<number>, pool: Column<number>, cell: Cell<number>): Square {
+  const { verdict, at } = cell;
+  const [who, where] = [workloadName(workload), poolName(pool)];
+  const blockers = blockersOf(cell, pool);
+  const descriptions = {
+    fits: `${who} fits ${where}.`,
+    blocked: `${who} is kept off ${where} by ${blockers.map(taintName).join(" and ")}.`,
+    "not-selected": `${who} does not select ${where}: it asks for other labels, or for another node.`,
+    unknown: `Whether ${who} fits ${where} depends on something that the files do not show.`,
+  };
+  return {
+    role: "gridcell",
+    className: verdict,
+    symbol: SYMBOLS[verdict],
+    title: blockers.length > 1 ? `${VERDICTS[verdict]} by ${blockers.length} taints` : VERDICTS[verdict],
+    subtitle: blockers.map(({ text }) => text).join(", "),
+    description: descriptions[verdict],
+    at,
+  };
+}
+
+function whereIs(file: string | undefined): string {
+  return file === undefined ? "written outside this project" : `in ${file}`;
+}

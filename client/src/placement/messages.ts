@@ -1,0 +1,22 @@
+// What the extension and the page of the placement view say to each other. The page knows a place only by its number.
+import type { Grid } from "../../../server/src/workspace/grid";
+
+export interface Scope extends Grid<number> {
+  readonly label: string;
+}
+
+export interface Filters {
+  readonly workloads: string;
+  readonly pools: string;
+}
+
+export type ToPage =
+  | { readonly type: "scopes"; readonly scopes: readonly Scope[]; readonly edition: number }
+  /** The user has asked for the view. What is left out stays as it is. */
+  | { readonly type: "show"; readonly root?: string; readonly filters?: Filters }
+  /** Why the grid may be out of date. With no text, it is current. */
+  | { readonly type: "trouble"; readonly text: string };
+
+export type FromPage =
+  | { readonly type: "ready" }
+  | { readonly type: "open"; readonly place: number; readonly edition: number; readonly keepsFocus: boolean };

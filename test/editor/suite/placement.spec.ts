@@ -1,0 +1,167 @@
+import assert from "node:assert/strict";
+import { describe, it } from "mocha";
+import { ConfigurationTarget, extensions, type Uri, window, workspace } from "vscode";
+import { documents, MARKUP, nodePool, PLATFORM, workload } from "../../support/platform";
+import { open, replace, run } from "./editor";
+import { eventually } from "./eventually";
+import { newProject } from "./projects";
+import { page, screenshot, webview } from "./window";
+
+const square = (row: number, column: number) =>
+  webview().locator(`[aria-rowindex="${row + 1}"] > [aria-colindex="${column + 1}"]`);
+
+const grid = () => webview().getByRole("grid");
+
+async function show(files: Record<string, string>, first: string, filter?: string) {
+  const file = newProject({ ".taintlint.yaml": "", ...files });
+  await open(file(first));
+  await run("taintlint.showPlacement", filter && { uri: file(first).toString(), filter });
+  return file;
+}
+
+/** Each row by the first lines of its squares. */
+function expectRows(...expected: string[]) {
+  const read = () =>
+    webview()
+      .getByRole("row")
+      .evaluateAll((rows) =>
+        rows.map((row) => [...row.querySelectorAll(".title")].map((each) => each.textContent).join("|")),
+      );
+  return eventually(async () => assert.deepEqual(await read(), expected));
+}
+
+const ROWS = ["Workload|general|gpu", "batch|?unknown|?unknown", "trainer|–not selected|✓fits", "web|✓fits|✕blocked"];
+
+function expectSelected(uri: Uri, text: string) {
+  return eventually(() => {
+    const editor = window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
+    assert.equal(editor?.document.getText(editor.selection), text);
+  });
+}
+
+function expectActive(row: number, column: number) {
+  return eventually(async () =>
+    assert.equal(await grid().getAttribute("aria-activedescendant"), await square(row, column).getAttribute("id")),
+  );
+}
+
+async function press(...keys: string[]) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+async function useTheme(kind: string | undefined) {
+  const { themes } = extensions.getExtension("vscode.theme-defaults")!.packageJSON.contributes;
+  const theme = themes.find(({ uiTheme }: { uiTheme: string }) => uiTheme === kind);
+  await workspace.getConfiguration().update("workbench.colorTheme", theme?.id, ConfigurationTarget.Global);
+}
+
+describe("the placement view", () => {
+  it("opens the source of what is clicked, and follows edits and a restart", async () => {
+    const file = await show(PLATFORM, "apps/web.yaml");
+    await expectRows(...ROWS);
+    await square(3, 2).getByText("gpu=yes:NoSchedule").click();
+    await expectSelected(file("pools/gpu.yaml"), '{key: gpu, value: "yes", effect: NoSchedule}');
+    await eventually(() => assert.equal(window.activeTextEditor?.viewColumn, 1));
+
+    await replace("NoSchedule", "PreferNoSchedule");
+    await expectRows(...ROWS.slice(0, 3), "web|✓fits|✓fits");
+    await run("taintlint.restart");
+    await replace("PreferNoSchedule", "NoExecute");
+    await square(3, 2).getByText("gpu=yes:NoExecute").waitFor();
+    assert.ok(await webview().getByRole("alert").isHidden());
+
+    await screenshot("placement-beside");
+    await square(2, 0).click();
+    await expectSelected(file("apps/trainer.yaml"), '"trainer"');
+    await square(0, 1).click();
+    await expectSelected(file("pools/general.yaml"), '"general"');
+  });
+
+  it("works from the keyboard, and filters by a name that is typed or comes from a code lens", async () => {
+    const file = await show(PLATFORM, "apps/web.yaml");
+    await expectRows(...ROWS);
+    await webview().locator("#grid:focus").waitFor();
+    await press("ArrowDown", "End", "ArrowLeft");
+    await expectActive(2, 1);
+    await press("Space");
+    await expectSelected(file("apps/trainer.yaml"), "team: gpu");
+
+    await press("/", "W", "e");
+    await expectRows(ROWS[0], ROWS[3]);
+    await press("Tab", "g", "x");
+    await webview().getByText('No pool has "gx" in its name.').waitFor();
+    await press("Backspace", "p");
+    await expectRows("Workload|gpu", "web|✕blocked");
+    await press("ArrowDown", "Enter");
+    await expectSelected(file("pools/gpu.yaml"), '{key: gpu, value: "yes", effect: NoSchedule}');
+
+    await page.locator(".codelens-decoration a", { hasText: "tolerated by" }).click();
+    await expectRows("Workload|gpu", "batch|?unknown", "trainer|✓fits", "web|✕blocked");
+  });
+
+  it("keeps names as text, says what is missing, and offers each scope", async () => {
+    const other = { "other/.taintlint.yaml": "", "other/a.yaml": workload("alone") };
+    await show({ "a.yaml": documents([nodePool(MARKUP), workload(MARKUP)]), ...other }, "a.yaml");
+    await expectRows(`Workload|${MARKUP}`, `${MARKUP}|✓fits`);
+    assert.equal(await webview().locator("img").count(), 0);
+    await assert.rejects(
+      grid().evaluate((element) => (element.innerHTML = "<b></b>")),
+      /TrustedHTML/,
+    );
+    await webview().getByLabel("Scope").selectOption({ index: 1 });
+    await webview()
+      .getByText(/No pools were found in .*other\./)
+      .waitFor();
+    await screenshot("placement-empty");
+  });
+
+  it("keeps its headings, scroll, focus and filter with 500 workloads and 50 pools", async () => {
+    const pools = Array.from({ length: 50 }, (_, n) => nodePool(`pool-${n}`, ...["dedicated", "spot"].slice(0, n % 3)));
+    const specs = [
+      [],
+      ["tolerations: [{key: dedicated, operator: Exists}]"],
+      ["nodeSelector: {team: pool-48}"],
+      ["runtimeClassName: x"],
+    ];
+    const apps = Array.from({ length: 500 }, (_, n) => [`apps/app-${n}.yaml`, workload(`app-${n}`, ...specs[n % 4])]);
+    await show({ "pools.yaml": documents(pools), ...Object.fromEntries(apps) }, "pools.yaml", "app");
+    await webview().getByText("500 workloads, 50 pools").waitFor();
+    await webview().locator("#grid:focus").waitFor();
+    await press("Control+End", "ArrowUp", "ArrowUp", "ArrowUp");
+    await expectActive(497, 50);
+    await square(497, 50).getByText("blocked").waitFor();
+    assert.ok((await webview().getByRole("row").count()) < 50);
+    const [whole, heading, name] = await Promise.all(
+      [grid(), square(0, 50), square(497, 0)].map((each) => each.boundingBox()),
+    );
+    assert.deepEqual([heading?.y, name?.x], [whole?.y, whole?.x]);
+
+    const state = () =>
+      grid().evaluate((element) => [element.scrollLeft, element.scrollTop, element === document.activeElement]);
+    const before = await state();
+    const editor = window.visibleTextEditors[0];
+    const taint = editor.document.lineAt(editor.document.lineCount - 2);
+    await editor.edit((edit) => edit.replace(taint.range, taint.text.replace("NoSchedule", "PreferNoSchedule")));
+    await square(497, 50).getByText("fits").waitFor();
+    assert.deepEqual(await state(), before);
+    await expectActive(497, 50);
+    assert.equal(await webview().getByLabel("Filter workloads").inputValue(), "app");
+
+    await run("workbench.action.toggleMaximizeEditorGroup");
+    try {
+      for (const [kind, name] of Object.entries({
+        vs: "light",
+        "vs-dark": "dark",
+        "hc-black": "high-contrast",
+        "hc-light": "high-contrast-light",
+      })) {
+        await useTheme(kind);
+        await webview().locator(`body[data-vscode-theme-kind="vscode-${name}"]`).waitFor();
+        await screenshot(`placement-${name}`);
+      }
+    } finally {
+      await useTheme(undefined);
+      await run("workbench.action.toggleMaximizeEditorGroup");
+    }
+  });
+});
