@@ -13,7 +13,7 @@ function withPodTemplate(tool: string, group: string, kind: string, template: st
 }
 
 export const CUSTOM_RESOURCES: readonly Kind[] = [
-  custom("Prometheus Operator", "monitoring.coreos.com", ["Prometheus"], "spec"),
+  { ...custom("Prometheus Operator", "monitoring.coreos.com", ["Prometheus"], "spec"), podSettings: [["spec"]] },
   {
     ...custom("Argo Workflows", "argoproj.io", ["Workflow"], "spec", "spec.templates[]", "spec.templateDefaults"),
     isUntyped: true,

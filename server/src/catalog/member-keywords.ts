@@ -1,15 +1,20 @@
 // Whether text may hold a member of placement. Every file of a scope is asked, so this has to be cheap.
 import { KINDS } from "./kubernetes";
 import { KINDLESS_DOCUMENTS, tellingPaths } from "./kindless";
+import { mentionsList } from "./keywords";
+import { DEFAULT_TOLERATIONS_ANNOTATION, MUTATING_POLICIES } from "./mutators";
 import type { CatalogSettings } from "./settings";
+import { mentionsWorkloadResource } from "./terraform";
 
 const POOL = kindPattern(KINDS.flatMap(({ pool, kinds }) => (pool ? kinds : [])));
 /** For each path that gives away a pool with no kind, the keys along it. */
 const KINDLESS = KINDLESS_DOCUMENTS.flatMap(tellingPaths).map((path) =>
   path.map((name) => new RegExp(String.raw`\b${name.replace("+", "\\+")}["']?\s*:`)),
 );
-const WORKLOAD = kindPattern(KINDS.flatMap(({ pods, kinds }) => (pods ? kinds : [])));
-const GRANT = kindPattern(["RuntimeClass"]);
+const WORKLOAD = kindPattern(KINDS.flatMap(({ pods, podSettings, kinds }) => ((pods ?? podSettings) ? kinds : [])));
+const RUNTIME_CLASS = kindPattern(["RuntimeClass"]);
+const POLICY = kindPattern(Object.keys(MUTATING_POLICIES).map((id) => id.slice(id.indexOf("/") + 1)));
+const PATCHES = /^[ \t-]*patches(StrategicMerge|Json6902)?:/m;
 const SELECTS = /node_?(Selector|Affinity)|runtime_?Class_?Name/i;
 
 export function mentionsPool(text: string, { resources }: CatalogSettings): boolean {
@@ -18,11 +23,16 @@ export function mentionsPool(text: string, { resources }: CatalogSettings): bool
 }
 
 export function mentionsGrant(text: string): boolean {
-  return GRANT.test(text);
+  if (RUNTIME_CLASS.test(text) || PATCHES.test(text) || text.includes(DEFAULT_TOLERATIONS_ANNOTATION)) return true;
+  return POLICY.test(text) && (mentionsList(text) || mentionsSelector(text));
+}
+
+export function mentionsMember(text: string, settings: CatalogSettings): boolean {
+  return mentionsWorkload(text) || mentionsList(text) || mentionsGrant(text) || mentionsPool(text, settings);
 }
 
 export function mentionsWorkload(text: string): boolean {
-  return WORKLOAD.test(text) || mentionsSelector(text);
+  return WORKLOAD.test(text) || mentionsSelector(text) || mentionsWorkloadResource(text);
 }
 
 export function mentionsSelector(text: string): boolean {

@@ -8,6 +8,8 @@ export interface Resource {
   readonly complete: boolean;
   /** The paths of the pod, or pod templates, that hold `metadata` and `spec`. */
   readonly pods?: readonly Path[];
+  /** The maps from which an operator takes its pods' selector and tolerations as they are, and adds none. */
+  readonly podSettings?: readonly Path[];
   /** Present if it makes nodes. */
   readonly pool?: PoolShape | readonly PoolShape[];
 }

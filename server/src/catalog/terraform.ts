@@ -1,6 +1,6 @@
 import { type Dialect, NODE_TAINTS, POD_TOLERATIONS } from "./dialects";
 import { place, type Resource } from "./resource";
-import { DOCUMENT_RECEIVERS } from "./terraform-documents";
+import { DOCUMENT_RECEIVERS, HELM_RELEASE } from "./terraform-documents";
 import { KUBERNETES_PROVIDER, type Provider } from "./terraform-providers";
 
 /** A resource whose lists are nested blocks. In its paths every block is a list, as it is to Terraform. */
@@ -138,7 +138,11 @@ export function mentionsReceiver(text: string): boolean {
   return RECEIVERS.some((type) => text.includes(type));
 }
 
-/** Whether text may declare a Pod to which admission adds tolerations. */
-export function mentionsUnseenList(text: string): boolean {
-  return /\bkubernetes_pod(_v1)?\b/.test(text) && /runtime_class_name|limits|requests/.test(text);
+const WORKLOAD_RESOURCE = new RegExp(
+  `"(${[...TERRAFORM_RESOURCES.flatMap(({ workload, types }) => (workload ? Object.keys(types) : [])), HELM_RELEASE].join("|")})"`,
+);
+
+/** Whether text may declare a resource that makes pods. */
+export function mentionsWorkloadResource(text: string): boolean {
+  return WORKLOAD_RESOURCE.test(text);
 }

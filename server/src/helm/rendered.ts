@@ -1,7 +1,15 @@
 import type { StringPiece } from "../values/content";
 import { cut, isOneStretch, PieceIndex, type Placed, sourceOver } from "../values/pieces";
 import type { Related, Span } from "../values/span";
-import type { Field, ListValue, MapValue, Origin, Scalar, Value } from "../values/value";
+import {
+  type Field,
+  isPartial,
+  type ListValue,
+  type MapValue,
+  type Origin,
+  type Scalar,
+  type Value,
+} from "../values/value";
 import { readDocument } from "../yaml/reader";
 import { actionOrigin, sharedSyntax, templateSyntax } from "./action-syntax";
 import { type Datum, usesOf } from "./datum";
@@ -14,6 +22,8 @@ export interface RenderedOptions {
   readonly keepsTemplates?: boolean;
   /** Some values were guessed. A user who set those would set others too, so a field left out proves nothing. */
   readonly isGuessed?: boolean;
+  /** Only this rendering counts, so a list has no entries but those that are printed. */
+  readonly isExact?: boolean;
 }
 
 const NOWHERE: Span = { file: "", start: 0, end: 0 };
@@ -124,8 +134,9 @@ export class RenderedDocument {
     const origin = piece && written ? arrival(written.origin, piece) : inPlace;
     if (value.kind === "list") {
       // A template's own entries may have others beside them in another branch.
+      const partial = this.options.isExact ? isPartial(written) : !written;
       return this.remember(
-        { kind: "list", items: value.items.map((item) => this.trace(item)), partial: !written, origin },
+        { kind: "list", items: value.items.map((item) => this.trace(item)), partial, origin },
         piece,
       );
     }

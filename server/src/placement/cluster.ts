@@ -8,7 +8,7 @@ import type { Pool, Taint } from "./pool";
 import { joined, type Requirements, UNKNOWN_REQUIREMENTS } from "./requirement";
 import { isNamed, selects, waysOf } from "./selection";
 import { type Held, tolerates, type Tolerations } from "./toleration";
-import type { Grant, Member, Workload } from "./workload";
+import type { Grant, Lineage, Member, Workload } from "./workload";
 
 export interface Fit {
   readonly verdict: "fits" | "blocked" | "not-selected" | "unknown";
@@ -108,12 +108,19 @@ function admit(workload: Workload, grants: readonly Grant[]): Admitted {
   };
 }
 
-function reaches({ to, at }: Grant, workload: Workload): boolean {
-  const { runtimeClass } = workload;
+function reaches({ to, at, lineage }: Grant, workload: Workload): boolean {
+  const { runtimeClass, owner, name, namespace } = workload;
   if ("runtimeClass" in to) return runtimeClass !== undefined && same(to.runtimeClass, runtimeClass.name) !== false;
   // A patch is a workload too, but does not amend itself.
-  const isOwn = contains(at, workload.at);
-  return !isOwn && (["owner", "name", "namespace"] as const).every((part) => same(to[part], workload[part]) !== false);
+  if (contains(at, workload.at) || areApart(lineage, workload.lineage)) return false;
+  // kustomize and Helm put prefixes and suffixes on names.
+  const isNamed = to.name === undefined || name === undefined || `-${to.name}-`.includes(`-${name}-`);
+  return isNamed && same(to.owner, owner) !== false && same(to.namespace, namespace) !== false;
+}
+
+/** Two overlays of which neither builds on the other are never applied together. */
+function areApart(one: Lineage | undefined, other: Lineage | undefined): boolean {
+  return !!one && !!other && !one.includes(other[0] ?? "") && !other.includes(one[0] ?? "");
 }
 
 function daemonTolerations({ owner, hostNetwork }: Workload): Held[] {

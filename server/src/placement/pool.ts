@@ -45,6 +45,11 @@ export function unreadPool(owner: string, at: Span, name?: string): Pool {
   return { kind: "pool", owner, name, at, labels: UNKNOWN_REQUIREMENTS, taints: [], hasOtherTaints: true, lists: [] };
 }
 
+/** The same pool, where it may have more labels and taints than were read. */
+export function openPool(pool: Pool): Pool {
+  return { ...pool, labels: { ...pool.labels, isOpen: true }, hasOtherTaints: true };
+}
+
 /** An entry that a rule finds fault with is unknown here, so that one fault gives one finding. */
 export function taintsOf({ entries, dialect }: ListSite, isStartup = false): Taint[] {
   return entries.map((entry) => {

@@ -1,8 +1,9 @@
 import { COMPARISON_OPERATORS } from "../catalog/kubernetes";
 import { EFFECTS } from "../catalog/dialects";
-import type { Toleration } from "../scheduling/admission";
+import { isKnown, type Toleration } from "../scheduling/admission";
 import { type Entry, hasRepeatedField } from "../scheduling/entry";
 import { keyFault, valueFault } from "../scheduling/names";
+import type { DataMap } from "../values/edit";
 import type { Span } from "../values/span";
 import { all, type Answer, any, same } from "./answer";
 import type { Taint } from "./pool";
@@ -72,4 +73,13 @@ function takesValue({ operator, value }: Toleration, given: string | undefined):
 /** The narrowest toleration that is sure to match a taint, with Kubernetes' field names. */
 export function tolerationFor({ key = "", value, effect }: Taint): Readonly<Record<string, string>> {
   return { key, ...(value ? { operator: "Equal", value } : { operator: "Exists" }), ...(effect && { effect }) };
+}
+
+/** For a list that takes the place of the one that has it. Undefined if a part of it is unknown. */
+export function tolerationData(toleration: Held): DataMap | undefined {
+  const { key, operator, value, effect, seconds } = toleration;
+  const given = Object.entries({ key, operator, value, effect }).filter((part): part is [string, string] => !!part[1]);
+  return isKnown(toleration)
+    ? { ...Object.fromEntries(given), ...(seconds && { tolerationSeconds: Number(seconds) }) }
+    : undefined;
 }

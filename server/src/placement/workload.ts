@@ -18,6 +18,7 @@ export interface Workload {
   readonly at: Span;
   /** Tells apart the uses of one template, as the name of a values file does. */
   readonly variant?: string;
+  readonly lineage?: Lineage;
   /** Its own. `Cluster` knows those that are added. */
   readonly tolerations: Tolerations;
   /** Where they are listed. */
@@ -39,6 +40,9 @@ export interface Workload {
   tolerate(entries: readonly DataMap[]): Patch | undefined;
 }
 
+/** The kustomization that applies a patch, and then those that it builds on. */
+export type Lineage = readonly string[];
+
 export interface Named {
   readonly name: string | undefined;
   readonly at: Origin;
@@ -54,6 +58,7 @@ export interface Grant {
   readonly to:
     | { readonly runtimeClass: string | undefined }
     | { readonly owner?: string; readonly name?: string; readonly namespace?: string };
+  readonly lineage?: Lineage;
   readonly tolerations: Tolerations;
   /** It is open where the grant may replace the workload's own selector. */
   readonly selector: Requirements;

@@ -21,7 +21,7 @@ export interface Route {
 export interface Subject {
   /** Subjects with one id are the same, and are inspected once. */
   readonly id: string;
-  inspect(): Inspection;
+  readonly inspect: () => Inspection;
   /** Its pools, workloads and grants, with the values in force. May throw `NotChecked`. */
   readonly members?: () => readonly Member[];
 }

@@ -29,7 +29,12 @@ function* listProblems({ holder, entries, dialect, misform, malformed = [] }: Li
       message: `${quote(name)} is ${misform.is}, which ${dialect.decoder} refuses. It must be ${misform.wanted}.`,
       fixes: [safeFix(`Write it as ${misform.wanted}`, misform.repair)],
     };
-  } else if (value.kind !== "unknown" && !isNull(value) && !formOf(value, dialect) && entries.length + malformed.length === 0) {
+  } else if (
+    value.kind !== "unknown" &&
+    !isNull(value) &&
+    !formOf(value, dialect) &&
+    entries.length + malformed.length === 0
+  ) {
     const is = value.kind === "map" && takesMap(dialect) ? "a map of another shape" : describe(value);
     yield {
       at: holder.origin,

@@ -26,22 +26,38 @@ export function fileOverride(file: string, project: Project, isShared = false): 
   return { files: [file], read: () => readValues(file, project).map((written) => ({ written, isShared })) };
 }
 
-/** With `--set` on top. Undefined is an assignment whose path is unknown; `isOpen` says that some values are. */
+/** All that one release is given. */
+export interface ReleaseValues {
+  readonly given: readonly Given[];
+  /** There are more, which cannot be read. */
+  readonly isOpen?: boolean;
+}
+
+/** With `--set` on top. Undefined is an assignment whose path is unknown. */
 export function withAssignments(
-  given: readonly Given[],
+  values: ReleaseValues,
   assignments: readonly (Assignment | undefined)[],
-  isOpen: boolean,
-): readonly Given[] {
+): ReleaseValues {
   const known = assignments.filter((assignment) => assignment !== undefined);
-  const below = given.map(({ written }) => written);
-  const written = assignedValues(known, below, isOpen || known.length < assignments.length);
-  return written ? [...given, { written, isNamed: true }] : given;
+  const { given } = values;
+  const isOpen = values.isOpen === true || known.length < assignments.length;
+  const written = assignedValues(
+    known,
+    given.map(({ written }) => written),
+    isOpen,
+  );
+  return { given: written ? [...given, { written, isNamed: true }] : given, isOpen };
 }
 
 /** For a remote chart, which may take any form. A list that a later layer replaces never reaches it. */
 export function sitesInForce(given: readonly Given[], owner: string): ListSite[] {
+  const values = merged(given);
+  return values ? locateByShape(values, owner) : [];
+}
+
+export function merged(given: readonly Given[]): Value | undefined {
   const [first, ...later] = given.map(({ written }) => written);
-  return first ? locateByShape(withoutPlaceholders(later.reduce(overlay, first)), owner) : [];
+  return first && withoutPlaceholders(later.reduce(overlay, first));
 }
 
 /** Maps merge. Anything else replaces what is below it. */

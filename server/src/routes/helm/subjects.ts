@@ -1,12 +1,16 @@
 // What the Helm route has inspected: a chart, one install of it, or the rest of a file with installs.
 import { join } from "node:path";
+import type { Member } from "../../placement/workload";
 import { visitFields } from "../../scheduling/locate";
 import { isListSite } from "../../scheduling/site";
 import type { NotChecked } from "../../values/limits";
 import { spanKey } from "../../values/span";
+import type { Field } from "../../values/value";
+import { membersOfManifest } from "../kubernetes/manifest-members";
 import { inspectManifest } from "../kubernetes/route";
 import type { Inspection, Project, Subject } from "../route";
 import { isOverride } from "./chart-files";
+import { membersOfChart, membersOfInstall, membersWithFile } from "./deployments";
 import { inspectChart } from "./inspect";
 import { isShared, neighbourChart } from "./installs/receivers";
 import { installsIn, type Link, linksIn, linksToChart } from "./installs/search";
@@ -16,19 +20,28 @@ import { withPackedRefusals } from "./packed";
 
 /** A chart with the values files in its folder, and with its installs that mention no list. */
 export function chartSubject(folder: string, project: Project): Subject {
-  const inspect = (): Inspection => {
-    const files = [folder, join(folder, "ci")]
+  const files = (): string[] =>
+    [folder, join(folder, "ci")]
       .flatMap((each) => project.list(each).map(({ name }) => join(each, name)))
       .filter((file) => isOverride(file, folder) && neighbourChart(file, project) === folder);
-    const links = linksToChart(folder, project).filter(({ mentionsList }) => !mentionsList);
-    return inspectWith(folder, files, links, project);
+  const links = (): Link[] => linksToChart(folder, project).filter(({ mentionsList }) => !mentionsList);
+  return {
+    id: `chart:${folder}`,
+    inspect: () => inspectWith(folder, files(), links(), project),
+    members: () => [
+      ...membersOfChart(folder, files(), project),
+      ...links().flatMap((link) => membersOfInstall(link, project)),
+    ],
   };
-  return { id: `chart:${folder}`, inspect };
 }
 
 /** For a values file that the `charts` setting gives to a chart. */
 export function assignedSubject(folder: string, file: string, project: Project): Subject {
-  return { id: `chart:${folder}:${file}`, inspect: () => inspectWith(folder, [file], [], project) };
+  return {
+    id: `chart:${folder}:${file}`,
+    inspect: () => inspectWith(folder, [file], [], project),
+    members: () => membersWithFile(folder, file, project),
+  };
 }
 
 /** One chart may be installed a hundred times, so an install with a list is inspected by itself. */
@@ -41,22 +54,28 @@ export function installSubject({ file, index, folder, mentionsList }: Link, proj
     const skipped: NotChecked[] = [];
     return { sites: sitesByShape(install, project, (refusal) => skipped.push(refusal)), skipped };
   };
-  return { id: `install:${file}:${index}`, inspect };
+  const members = (): Member[] =>
+    linksIn(file, project)
+      .slice(index, index + 1)
+      .flatMap((link) => membersOfInstall(link, project));
+  return { id: `install:${file}:${index}`, inspect, members };
 }
 
 /** All of a file but the values of its installs, which are not for their shape to decide. */
 export function remainderSubject(file: string, project: Project): Subject {
-  const inspect = (): Inspection => {
+  const outsideValues = <T>(all: readonly T[], listOf: (item: T) => Field | undefined): T[] => {
     const taken = new Set<string>();
     for (const part of installsIn(file, project).flatMap(({ parts }) => parts))
       if (part.kind === "inline") visitFields(part.written, ({ origin }) => !!taken.add(spanKey(origin.span)));
-    const { sites, skipped } = inspectManifest(file, project);
-    return {
-      sites: sites.filter((site) => !isListSite(site) || !taken.has(spanKey(site.holder.origin.span))),
-      skipped,
-    };
+    return all.filter((item) => ![listOf(item)].some((list) => list && taken.has(spanKey(list.origin.span))));
   };
-  return { id: `remainder:${file}`, inspect };
+  const inspect = (): Inspection => {
+    const { sites, skipped } = inspectManifest(file, project);
+    return { sites: outsideValues(sites, (site) => (isListSite(site) ? site.holder : undefined)), skipped };
+  };
+  const members = (): Member[] =>
+    outsideValues(membersOfManifest(file, project), (member) => (member.kind === "workload" ? member.list : undefined));
+  return { id: `remainder:${file}`, inspect, members };
 }
 
 function inspectWith(folder: string, files: readonly string[], links: readonly Link[], project: Project): Inspection {

@@ -196,7 +196,8 @@ function isMalformed({ holder, entries, dialect }: ListSite, document: RenderedD
       if (/map\[|\[[{"]|\[\]$|.null$/.test(text ?? "")) return true;
       return mistyped && field?.value.kind !== "scalar";
     });
-  if (holder.value.kind !== "list" && !formOf(holder.value, dialect)) return holder.value.kind !== "unknown" && !isNull(holder.value);
+  if (holder.value.kind !== "list" && !formOf(holder.value, dialect))
+    return holder.value.kind !== "unknown" && !isNull(holder.value);
   return entries.some((entry) => document.isSampled(entry.written) && isBad(entry));
 }
 

@@ -1,4 +1,4 @@
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { findKind, KINDS } from "../../catalog/kubernetes";
 import { visitFields } from "../../scheduling/locate";
 import { groupBy } from "../../values/group";
@@ -19,15 +19,23 @@ const KINDS_WITH_PATCHES = ["Kustomization", "Component", "HelmRelease", "Applic
 /** What a patch is applied to: with no kind, anything. Undefined where the text says for itself what it is. */
 export type Target = Identity | undefined;
 
-/** A file that a kustomization lists. */
-interface Use {
-  readonly file: string;
+/** One use of a patch. */
+export interface Patching {
   readonly target: Target;
+  /** That of the target, if it names just one object. */
+  readonly name?: string;
+  /** The kustomization, unless it is a component, which others lay over whatever they have. */
+  readonly by?: string;
 }
 
-export interface InlinePatch {
+/** A file or folder that a kustomization lists. */
+interface Use extends Patching {
+  readonly file: string;
+  readonly isPatch: boolean;
+}
+
+export interface InlinePatch extends Patching {
   readonly source: Source;
-  readonly target: Target;
 }
 
 export function isKustomization(file: string): boolean {
@@ -38,28 +46,62 @@ export function inlinePatches(document: Value, file: string): InlinePatch[] {
   if (!isKustomization(file) && !KINDS_WITH_PATCHES.includes(stringAt(document, "kind") ?? "")) return [];
   return patchEntries(document).flatMap((entry) => {
     const source = embeddedSource(valueAt(entry, "patch") ?? entry);
-    return source ? [{ source, target: targetOf(entry) }] : [];
+    return source ? [{ source, ...patchingOf(entry, document, file) }] : [];
   });
 }
 
 /** One target for each time that a kustomization in scope lists this file. The first call searches the scope. */
 export function targetsOfFile(file: string, project: Project): readonly Target[] {
-  const listedIn = (kustomization: string): Use[] =>
-    project.memo(`kustomize:${kustomization}`, () => usesIn(kustomization, project), { comparable: true });
-  const uses = project.memo("kustomize", () =>
-    groupBy(project.find(KUSTOMIZATION).flatMap(listedIn), (use) => use.file),
-  );
-  return uses.get(file)?.map(({ target }) => target) ?? [];
+  return usesOfFile(file, project).map(({ target }) => target);
+}
+
+export function patchingsOf(file: string, project: Project): readonly Patching[] {
+  return usesOfFile(file, project).filter(({ isPatch }) => isPatch);
+}
+
+export function patchFilesOf(kustomization: string, project: Project): string[] {
+  return usesIn(kustomization, project).flatMap(({ file, isPatch }) => (isPatch ? file : []));
+}
+
+/** A kustomization, and then all that it builds on. */
+export function lineageOf(kustomization: string, project: Project): string[] {
+  const lineage = new Set([kustomization]);
+  for (const each of lineage) {
+    for (const { file } of usesIn(each, project)) {
+      const inside = project.list(file).find(({ name }) => KUSTOMIZATION.test(name));
+      if (inside) lineage.add(join(file, inside.name));
+    }
+  }
+  return [...lineage];
+}
+
+export function resourceFilesOf(kustomization: string, project: Project): string[] {
+  const uses = lineageOf(kustomization, project).flatMap((each) => usesIn(each, project));
+  return [...new Set(uses.flatMap(({ file, isPatch }) => (isPatch || !/\.(ya?ml|json)$/i.test(file) ? [] : file)))];
+}
+
+function usesOfFile(file: string, project: Project): readonly Use[] {
+  const all = (): Use[] => project.find(KUSTOMIZATION).flatMap((each) => usesIn(each, project));
+  return project.memo("kustomize", () => groupBy(all(), (use) => use.file)).get(file) ?? [];
 }
 
 function usesIn(kustomization: string, project: Project): Use[] {
-  const documents = attempt(() => readDocuments(project.read(kustomization)));
-  if (documents instanceof NotChecked) return [];
-  const entries = documents.flatMap((document) => [...itemsAt(document, "resources"), ...patchEntries(document)]);
-  return entries.flatMap((entry) => {
-    const path = valueAt(entry, "path") ?? entry;
-    return isString(path) ? [{ file: resolve(dirname(kustomization), path.text), target: targetOf(entry) }] : [];
-  });
+  const read = (): Use[] => {
+    const documents = attempt(() => readDocuments(project.read(kustomization)));
+    return (documents instanceof NotChecked ? [] : documents).flatMap((document) => {
+      const use = (entry: Value, isPatch: boolean): Use[] => {
+        const path = valueAt(entry, "path") ?? entry;
+        if (!isString(path) || path.text.includes("\n")) return [];
+        const file = resolve(dirname(kustomization), path.text);
+        return [{ file, isPatch, ...patchingOf(entry, document, kustomization) }];
+      };
+      return [
+        ...["resources", "bases"].flatMap((name) => itemsAt(document, name)).flatMap((entry) => use(entry, false)),
+        ...patchEntries(document).flatMap((entry) => use(entry, true)),
+      ];
+    });
+  };
+  return project.memo(`kustomize:${kustomization}`, read, { comparable: true });
 }
 
 function patchEntries(document: Value): Value[] {
@@ -70,6 +112,15 @@ function patchEntries(document: Value): Value[] {
     return !PATCH_LISTS.includes(name) && !name.startsWith("values");
   });
   return entries;
+}
+
+function patchingOf(entry: Value, document: Value, file: string): Patching {
+  const name = stringAt(entry, "target", "name") ?? "";
+  return {
+    target: targetOf(entry),
+    name: /^[\w-]+$/.test(name) ? name : undefined,
+    by: isKustomization(file) && stringAt(document, "kind") !== "Component" ? file : undefined,
+  };
 }
 
 /** A target's fields are regular expressions. Only a plain name says what the object is. */

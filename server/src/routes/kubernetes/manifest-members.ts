@@ -1,22 +1,103 @@
-import { mentionsList } from "../../catalog/keywords";
-import { mentionsGrant, mentionsPool, mentionsWorkload } from "../../catalog/member-keywords";
-import { unreadPool } from "../../placement/pool";
-import type { Member } from "../../placement/workload";
+// The members of a file that kubectl or kustomize reads.
+import { basename, dirname } from "node:path";
+import { mentionsMember, mentionsPool } from "../../catalog/member-keywords";
+import { openPool, unreadPool } from "../../placement/pool";
+import { amendmentIn } from "../../placement/read-grant";
+import type { Grant, Member, Workload } from "../../placement/workload";
+import { visitFields } from "../../scheduling/locate";
 import { attempt, NotChecked } from "../../values/limits";
-import { documentsOf, readDocument } from "../../yaml/reader";
+import { fieldOf, itemsAt, type Value } from "../../values/value";
+import { readDocument } from "../../yaml/reader";
 import type { Project } from "../route";
-import { membersOfObject } from "./members";
+import { candidates, parsedDocuments } from "./documents";
+import {
+  inlinePatches,
+  isKustomization,
+  lineageOf,
+  patchFilesOf,
+  type Patching,
+  patchingsOf,
+  resourceFilesOf,
+} from "./kustomize";
+import { aboutOf, membersOfObject } from "./members";
+import { identityOf } from "./objects";
+import { patched } from "./patched";
 
 export function membersOfManifest(file: string, project: Project): Member[] {
-  const { settings } = project;
-  const matters = (text: string): boolean =>
-    mentionsPool(text, settings) || mentionsWorkload(text) || mentionsGrant(text) || mentionsList(text);
-  const whole = project.read(file);
-  return (whole ? documentsOf(whole) : [])
-    .filter(({ text }) => matters(text))
-    .flatMap((source) => {
-      const document = attempt(() => readDocument(source));
-      if (!(document instanceof NotChecked)) return membersOfObject(document, settings);
-      return mentionsPool(source.text, settings) ? [unreadPool("document", document.at)] : [];
-    });
+  const matters = (text: string): boolean => mentionsMember(text, project.settings);
+  // The index finds a patch through its kustomization, since nothing in a patch's own text says that it is one.
+  const listed = isKustomization(file) ? patchFilesOf(file, project).filter((each) => !isKustomization(each)) : [];
+  const ofPatches = listed.flatMap((patch) => [attempt(() => membersOfManifest(patch, project))].flat());
+  const own = parsedDocuments(file, project, matters).flatMap(({ source, tree }) => {
+    const document = attempt(() => readDocument(source, { tree }));
+    if (document instanceof NotChecked)
+      return mentionsPool(source.text, project.settings) ? [unreadPool("document", document.at)] : [];
+
+    const inline = inlinePatches(document, file).flatMap(({ source: text, ...patching }) =>
+      candidates(text, matters).flatMap((each) => {
+        const patch = attempt(() => readDocument(each));
+        return patch instanceof NotChecked ? [] : membersOfPatch(patch, patching, project);
+      }),
+    );
+    const patchings = patchingsOf(file, project);
+    if (patchings.length > 0) return patchings.flatMap((patching) => membersOfPatch(document, patching, project));
+    const members = membersOfObject(document, project.settings);
+    const isFragment =
+      members.some((member) => member.kind === "workload" && !member.isPassedOn) && lacksImages(document);
+    return [...inline, ...members.map((member) => (isFragment ? asFragment(member) : member))];
+  });
+  return [...own, ...ofPatches.filter((each): each is Grant => "kind" in each && each.kind === "grant")];
+}
+
+/** A patch may help any workload that it names. Laid over the one that its kustomization has, it is a workload too. */
+function membersOfPatch(patch: Value, { target, name, by }: Patching, project: Project): Member[] {
+  const identity = target ?? identityOf(patch);
+  const to = { owner: identity.kind, name: target ? name : aboutOf(patch, "").name };
+  const lineage = by === undefined ? undefined : lineageOf(by, project);
+  const grants = amendmentIn(patch, { by: "a kustomize patch", to, lineage });
+  const own = membersOfObject(patch, project.settings, identity);
+  const bases = by === undefined || grants.length === 0 ? [] : workloadsBelow(by, project);
+  const workloads = own.flatMap((member): Member[] => {
+    if (member.kind !== "workload") return [asFragment(member)];
+    const named = bases.filter((base) => base.owner === to.owner && base.name === to.name && !base.isPassedOn);
+    const variant = by && basename(dirname(by));
+    return named.length === 1 && named[0] && !member.isPassedOn
+      ? [{ ...patched(named[0], member), variant, lineage }]
+      : grants.length > 0
+        ? [asFragment({ ...member, name: to.name, variant: member.variant ?? variant, lineage })]
+        : [];
+  });
+  return [...grants, ...workloads];
+}
+
+function workloadsBelow(kustomization: string, project: Project): Workload[] {
+  return resourceFilesOf(kustomization, project).flatMap((file) =>
+    project.memo(`base-workloads:${file}`, () => {
+      const documents = attempt(() =>
+        parsedDocuments(file, project, (text) => mentionsMember(text, project.settings)).map(({ source, tree }) =>
+          readDocument(source, { tree }),
+        ),
+      );
+      const members =
+        documents instanceof NotChecked ? [] : documents.flatMap((each) => membersOfObject(each, project.settings));
+      return members.filter((member) => member.kind === "workload");
+    }),
+  );
+}
+
+/** A workload with no image is a patch for `kubectl patch`, or for a tool that we do not follow. */
+function lacksImages(document: Value): boolean {
+  let hasImage = false;
+  visitFields(document, ({ name, value }) => {
+    hasImage ||=
+      name === "containers" && (value.kind !== "list" || itemsAt(value).some((each) => fieldOf(each, "image")));
+    return !hasImage;
+  });
+  return !hasImage && !fieldOf(document, "items") && identityOf(document).group?.includes(".") !== true;
+}
+
+/** The rest of it is somewhere else, and may have anything. */
+function asFragment(member: Member): Member {
+  if (member.kind === "pool") return openPool(member);
+  return member.kind === "workload" ? { ...member, isPassedOn: true } : member;
 }

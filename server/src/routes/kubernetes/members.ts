@@ -1,16 +1,21 @@
 // The pools, workloads and grants in one object, whichever language it came from.
 import { KINDLESS_DOCUMENTS } from "../../catalog/kindless";
+import { isLookAlike } from "../../catalog/kubernetes";
+import type { Resource } from "../../catalog/resource";
 import type { CatalogSettings } from "../../catalog/settings";
+import { passedOnIn } from "../../placement/passed-on";
 import { poolsIn } from "../../placement/read-pools";
-import { type About, listIn, readWorkload, tolerationsOf } from "../../placement/read-workload";
-import { settingAt } from "../../placement/reading";
-import { labelsIn, scalarText } from "../../placement/requirement";
-import type { Grant, Member, Workload } from "../../placement/workload";
+import { type About, listIn, readWorkload } from "../../placement/read-workload";
+import { scalarText } from "../../placement/requirement";
+import type { Member, Workload } from "../../placement/workload";
 import { rootsOf } from "../../scheduling/by-name";
 import { locate, mapsAt } from "../../scheduling/locate";
-import { quote } from "../../values/spelling";
 import { fieldOf, itemsAt, type MapValue, type Value, valueAt } from "../../values/value";
+import { grantsOf } from "./grants";
 import { identityOf, resourceOf } from "./objects";
+
+/** The owner of tolerations in a document with no kind, which is nearly always the values of some chart. */
+const VALUES = "values";
 
 export function membersOfObject(object: Value, settings: CatalogSettings, identity = identityOf(object)): Member[] {
   const { group, kind = "" } = identity;
@@ -20,33 +25,35 @@ export function membersOfObject(object: Value, settings: CatalogSettings, identi
       membersOfObject(item, settings, fieldOf(item, "kind") ? identityOf(item) : typed),
     );
   }
-  if (!kind && object.kind === "map")
-    return KINDLESS_DOCUMENTS.flatMap((row) => rootsOf(object, row).flatMap((root) => poolsIn(root, row, row.name)));
-  const resource = resourceOf(identity, settings);
-  if (!resource || object.kind !== "map") return [];
-  if (kind === "RuntimeClass") return [runtimeClassOf(object)];
-  const strays = locate(object, resource, kind).filter(({ kind }) => kind === "misplaced");
-  const workloads = (resource.pods ?? [])
-    .flatMap((pod) => mapsAt(object, [...pod, "spec"]))
-    .map((spec): Workload => readWorkload(spec, aboutOf(object, kind), [...listIn(spec), ...strays]));
-  return [...poolsIn(object, resource, kind), ...workloads];
+  if (object.kind !== "map") return [];
+  if (!kind) {
+    const pools = KINDLESS_DOCUMENTS.flatMap((row) =>
+      rootsOf(object, row).flatMap((root) => poolsIn(root, row, row.name)),
+    );
+    return [...pools, ...passedOnIn(object, aboutOf(object, VALUES))];
+  }
+  const [resource, about] = [resourceOf(identity, settings), aboutOf(object, kind)];
+  const grants = grantsOf(object, group, about);
+  if (grants.length > 0 || (!resource && isLookAlike(group ?? ""))) return grants;
+  const workloads = resource ? workloadsOf(object, resource, about) : [];
+  const isPassedOn = workloads.length === 0 && !resource?.complete;
+  return [
+    ...(resource ? poolsIn(object, resource, kind) : []),
+    ...(isPassedOn ? passedOnIn(object, about) : workloads),
+  ];
 }
 
 export function aboutOf(object: Value, owner: string): About {
-  const name = valueAt(object, "metadata", "name") ?? valueAt(object, "metadata", "generateName");
-  const { span: at } = (name ?? valueAt(object, "kind") ?? object).origin;
-  return { owner, name: scalarText(name), namespace: scalarText(valueAt(object, "metadata", "namespace")), at };
+  const name = fieldOf(valueAt(object, "metadata"), "name") ?? fieldOf(valueAt(object, "metadata"), "generateName");
+  // A name may be written far away, in a variable or a chart's helper. The kind is where the object is.
+  const { span: at } = (fieldOf(object, "kind") ?? object).origin;
+  return { owner, name: scalarText(name?.value), namespace: scalarText(valueAt(object, "metadata", "namespace")), at };
 }
 
-function runtimeClassOf(object: MapValue): Grant {
-  const { name, at } = aboutOf(object, "RuntimeClass");
-  const scheduling = settingAt(object, ["scheduling"]);
-  return {
-    kind: "grant",
-    by: name === undefined ? "a RuntimeClass" : `the RuntimeClass ${quote(name)}`,
-    at,
-    to: { runtimeClass: name },
-    tolerations: scheduling?.kind === "map" ? tolerationsOf(listIn(scheduling)) : { known: [], isOpen: !!scheduling },
-    selector: labelsIn(settingAt(scheduling, ["nodeSelector"])),
-  };
+function workloadsOf(object: MapValue, resource: Resource, about: About): Workload[] {
+  const { pods = [], podSettings = [] } = resource;
+  const specs = [...pods.map((pod) => [...pod, "spec"]), ...podSettings].flatMap((path) => mapsAt(object, path));
+  const strays =
+    specs.length > 0 ? locate(object, resource, about.owner).filter(({ kind }) => kind === "misplaced") : [];
+  return specs.map((spec) => readWorkload(spec, about, [...listIn(spec), ...strays]));
 }

@@ -1,4 +1,3 @@
-import { mentionsList } from "../../catalog/keywords";
 import { findKind, KINDS } from "../../catalog/kubernetes";
 import type { Member } from "../../placement/workload";
 import { isListSite, type Site } from "../../scheduling/site";
@@ -6,21 +5,15 @@ import { attempt, NotChecked } from "../../values/limits";
 import type { Source } from "../../values/source";
 import type { Value } from "../../values/value";
 import { parseTree } from "../../yaml/parse";
-import { documentsOf, readDocument } from "../../yaml/reader";
+import { readDocument } from "../../yaml/reader";
 import type { Loader } from "../../yaml/scalars";
 import type { ParseFailure, Tree } from "../../yaml/tree";
 import type { Inspection, Project, Route } from "../route";
+import { candidates, parsedDocuments } from "./documents";
 import { isJsonPatch, sitesOfJsonPatch } from "./json-patch";
 import { inlinePatches, isKustomization, type Target, targetsOfFile } from "./kustomize";
 import { membersOfManifest } from "./manifest-members";
 import { identityOf, sitesOfObject, sitesOfPatch } from "./objects";
-
-export const CRD = /^kind: *["']?CustomResourceDefinition\b/m;
-
-interface Parsed {
-  readonly source: Source;
-  readonly tree: Tree | ParseFailure;
-}
 
 export const kubernetesRoute: Route = {
   subjectsOf(file, project) {
@@ -29,11 +22,6 @@ export const kubernetesRoute: Route = {
     return [{ id: `manifest:${file}`, inspect: () => inspectManifest(file, project), members }];
   },
 };
-
-/** Whether a document is worth a parse. A CRD only describes lists, and is often huge. */
-function mayHoldList(text: string): boolean {
-  return mentionsList(text) && !CRD.test(text);
-}
 
 export function inspectManifest(file: string, project: Project): Inspection {
   const [sites, skipped]: [Site[][], NotChecked[]] = [[], []];
@@ -75,19 +63,4 @@ function sitesOfDocument(document: Value, targets: () => readonly Target[], { se
   return aims.length === 0
     ? sites
     : aims.flatMap((target) => (target ? sitesOfPatch(document, target, settings) : sites));
-}
-
-function candidates(source: Source | undefined): Source[] {
-  return source && mentionsList(source.text) ? documentsOf(source).filter(({ text }) => mayHoldList(text)) : [];
-}
-
-/** An edit to one document of a file leaves the others parsed. */
-function parsedDocuments(file: string, project: Project): readonly Parsed[] {
-  return project.memo<readonly Parsed[]>(`documents:${file}`, (previous = []) => {
-    const known = new Map(previous.map(({ source, tree }) => [source.text, tree]));
-    return candidates(project.read(file)).map((source) => ({
-      source,
-      tree: known.get(source.text) ?? parseTree(source.text),
-    }));
-  });
 }

@@ -1,12 +1,22 @@
 import type { Member } from "../../placement/workload";
-import { membersOfObject } from "../kubernetes/members";
-import { manifestsOf } from "./manifests/manifest";
+import { typedWorkloads } from "./blocks/typed-workloads";
+import {
+  addOnMembers,
+  kubectlMembers,
+  manifestMembers,
+  passedToModules,
+  releaseMembers,
+} from "./documents/document-members";
 import type { Plan } from "./plan";
 import { poolMembers } from "./pools/members";
 
 /** One for each way in which a plan makes pools, workloads or grants. */
-export const MEMBER_SOURCES: readonly ((plan: Plan) => Iterable<Member>)[] = [poolMembers, manifestMembers];
-
-function manifestMembers(plan: Plan): Member[] {
-  return manifestsOf(plan).flatMap(({ object }) => membersOfObject(object, plan.project.settings));
-}
+export const MEMBER_SOURCES: readonly ((plan: Plan) => Iterable<Member>)[] = [
+  poolMembers,
+  typedWorkloads,
+  manifestMembers,
+  kubectlMembers,
+  releaseMembers,
+  addOnMembers,
+  passedToModules,
+];

@@ -37,7 +37,11 @@ export function inspectRoot(root: string, project: Project): RootInspection {
 }
 
 /** What the root module would create. A part that cannot be read may hold any pool that its text speaks of. */
-export function membersOfRoot(root: string, project: Project): Member[] {
+export function membersOfRoot(root: string, project: Project): readonly Member[] {
+  return project.memo(`terraform-members:${root}`, () => members(root, project));
+}
+
+function members(root: string, project: Project): Member[] {
   const { plan, tree, refusal } = planRoot(root, project);
   const outcomes = MEMBER_SOURCES.map((membersIn) => attempt(() => [...membersIn(plan)]));
   const refusals = [refusal, ...outcomes, ...tree.files.flatMap(({ skipped }) => skipped)];

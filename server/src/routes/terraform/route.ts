@@ -1,5 +1,6 @@
 import { basename, dirname } from "node:path";
 import { inManifest } from "../../catalog/terraform";
+import type { Member } from "../../placement/workload";
 import { inDialect } from "../../scheduling/locate";
 import { fieldAt, isListSite, type Site } from "../../scheduling/site";
 import { isTerraformFile } from "../../terraform/modules/file-names";
@@ -7,6 +8,7 @@ import { loadGrammar } from "../../terraform/syntax/grammar";
 import { isInside } from "../../values/paths";
 import { spanKey } from "../../values/span";
 import { helmRoute } from "../helm/route";
+import { membersOfManifest } from "../kubernetes/manifest-members";
 import { KINDLESS } from "../kubernetes/objects";
 import { inspectManifest, kubernetesRoute } from "../kubernetes/route";
 import type { Inspection, Project, Route, Subject } from "../route";
@@ -51,8 +53,11 @@ function subjectsOfInput(file: string, project: Project): Subject[] | undefined 
   const rest = {
     id: `terraform-remainder:${file}:${roots.join("\0")}`,
     inspect: () => inspectRest(file, roots, project),
+    members: () => membersOfRest(file, roots, project),
   };
-  const others = ofHelm ?? (kubernetesRoute.subjectsOf(file, project) ? [rest] : []);
+  // A chart that Terraform gives a list to is placed with Terraform's values.
+  const others =
+    ofHelm?.map(({ id, inspect }) => ({ id, inspect })) ?? (kubernetesRoute.subjectsOf(file, project) ? [rest] : []);
   return [...roots.map((root) => rootSubject(root, project)), ...others];
 }
 
@@ -73,6 +78,15 @@ function inspectRest(file: string, roots: readonly string[], project: Project): 
       .map((site) => (isDecoded ? inDialect(site, (dialect) => inManifest(dialect, false)) : site)),
     skipped: inspections.some(({ templates }) => templates.has(file)) ? [] : skipped,
   };
+}
+
+/** A document that is not seen to reach a cluster may still get there, by a way that we cannot follow. */
+function membersOfRest(file: string, roots: readonly string[], project: Project): Member[] {
+  const isRead = (member: Member): boolean =>
+    [member.at, ...(member.kind === "pool" ? member.labels.known.map(({ at }) => at.span) : [])].some(
+      (at) => at.file === file,
+    );
+  return roots.some((root) => membersOfRoot(root, project).some(isRead)) ? [] : membersOfManifest(file, project);
 }
 
 function placeOf(site: Site): string | undefined {

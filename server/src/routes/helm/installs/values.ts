@@ -7,24 +7,24 @@ import { hasPlaceholder } from "../../../yaml/placeholders";
 import { readDocuments } from "../../../yaml/reader";
 import type { Project } from "../../route";
 import { readValues } from "../chart-files";
-import { type Given, type Override, sitesInForce, withAssignments } from "../override";
+import { type Given, type Override, type ReleaseValues, sitesInForce, withAssignments } from "../override";
 import { filesOf, hasActionLine, type Install, type Part } from "./install";
 import { assignedChart, isShared, isSharedInline, neighbourChart } from "./receivers";
 
 /** A part that cannot be read goes to `skip`, and the others are judged without it. */
 export function overrideOf(install: Install, project: Project, skip: (refusal: NotChecked) => void): Override {
-  return { files: [install.file, ...filesOf(install)], read: () => givenBy(install, project, skip) };
+  return { files: [install.file, ...filesOf(install)], read: () => valuesOf(install, project, skip).given };
 }
 
 /** For a remote chart, which may take any form. */
 export function sitesByShape(install: Install, project: Project, skip: (refusal: NotChecked) => void): Site[] {
-  const sites = sitesInForce(givenBy(install, project, skip), install.owner);
+  const sites = sitesInForce(valuesOf(install, project, skip).given, install.owner);
   const hasKnownChart = (file: string): boolean =>
     (assignedChart(file, project) ?? neighbourChart(file, project)) !== undefined;
   return sites.filter(({ holder }) => !hasKnownChart(holder.origin.span.file));
 }
 
-function givenBy(install: Install, project: Project, skip: (refusal: NotChecked) => void): readonly Given[] {
+export function valuesOf(install: Install, project: Project, skip: (refusal: NotChecked) => void): ReleaseValues {
   const { parts, assignments } = install;
   const given: Given[] = [];
   let isOpen = false;
@@ -38,7 +38,7 @@ function givenBy(install: Install, project: Project, skip: (refusal: NotChecked)
       given.push(...known.map((written) => ({ written, isShared: hasOtherChart(written), isNamed: true })));
     } else isOpen = true;
   }
-  return withAssignments(given, assignments, isOpen);
+  return withAssignments({ given, isOpen }, assignments);
 }
 
 /** Undefined if they are unknown. Throws `NotChecked`. */

@@ -43,12 +43,12 @@ export function* typedResourceSites(plan: Plan): Iterable<Site> {
 }
 
 /** The blocks of an instance's one list that are known to exist, and whether they are known to be all. */
-export function blocksIn({ block, module, scope }: Planned, row: TerraformResource): KnownEntries {
+export function blocksIn({ block, module, scope }: Planned, row: TerraformResource): KnownEntries & { holder?: Field } {
   const sites = locate(readResource(block, row, module, scope), row, labelOf(block));
   const lists = sites.filter(isListSite).filter(({ holder }) => !attributeBehind(holder));
   const entries = lists.flatMap((site) => byCertainty(site)[0].entries);
   const isOpen = lists.some(({ holder: { value } }) => value.kind === "list" && value.partial);
-  return { entries, isComplete: !isOpen && lists.length === sites.length };
+  return { entries, isComplete: !isOpen && lists.length === sites.length, holder: lists[0]?.holder };
 }
 
 /** `indexes` say which block each step of the path means. Past them it is the first. */

@@ -8,11 +8,12 @@ import { textOf } from "../../../terraform/syntax/walk";
 import { groupBy } from "../../../values/group";
 import { isInside } from "../../../values/paths";
 import { spanKey } from "../../../values/span";
-import { type Field, isPartial, type Value } from "../../../values/value";
+import { type Field, isPartial, itemsAt, type Value, valueAt } from "../../../values/value";
 import { isChart } from "../../helm/chart-files";
 import { inspectChart } from "../../helm/inspect";
-import { type Given, type Override, sitesInForce, withAssignments } from "../../helm/override";
+import { type Given, type Override, type ReleaseValues, sitesInForce, withAssignments } from "../../helm/override";
 import { withPackedRefusals } from "../../helm/packed";
+import { parsePath } from "../../helm/set-syntax";
 import { argumentOf, knownText, type Live, liveResources } from "../arguments";
 import type { Plan } from "../plan";
 import { delivered } from "./delivery";
@@ -22,18 +23,19 @@ import { speaksOfList } from "./unseen-charts";
 /** The provider is built on Helm 3. */
 const FATE = "Helm drops it without a word";
 
-interface Release {
+interface Release extends ReleaseValues {
   /** The chart's folder, if it is in scope. */
   readonly folder: string | undefined;
   /** Tells one chart from another. */
   readonly chartId: string;
-  readonly given: readonly Given[];
   readonly unparsed: readonly Site[];
 }
 
 export function* helmReleaseSites(plan: Plan): Iterable<Site> {
   const { project } = plan;
-  const releases = liveResources(plan, [HELM_RELEASE]).flatMap((release) => read(release, plan));
+  const releases = liveResources(plan, [HELM_RELEASE])
+    .filter(givesList)
+    .map((release) => readRelease(release, plan));
   const isShared = sharingAmong(releases);
   for (const [folder, group] of groupBy(releases, (release) => release.folder)) {
     yield* group.flatMap(({ unparsed }) => unparsed);
@@ -49,15 +51,19 @@ export function* helmReleaseSites(plan: Plan): Iterable<Site> {
   }
 }
 
-/** None if it gives no list. A chart's own faults are found with the chart. */
-function read(release: Live, plan: Plan): Release[] {
+/** A chart's own faults are found with the chart. */
+function givesList(release: Live): boolean {
+  const entries = SET_ARGUMENTS.flatMap((name) => itemsAt(entriesOf(release, name)));
+  const paths = entries.flatMap((entry) => parsePath(knownText(valueAt(entry, "name")) ?? "") ?? []);
+  return paths.some((step) => mentionsList(`${step}:`)) || itemsAt(argumentOf(release, "values")).some(speaksOfList);
+}
+
+export function readRelease(release: Live, plan: Plan): Release {
   const { scope } = release;
   const values = argumentOf(release, "values");
-  const texts = values?.kind === "list" ? values.items : [];
+  const texts = itemsAt(values);
   const sets = SET_ARGUMENTS.map((name) => entriesOf(release, name));
   const assignments = sets.flatMap((entries) => assignmentsIn(entries, scope));
-  const namesList = assignments.some((each) => each?.path.some((step) => mentionsList(`${step}:`)));
-  if (!namesList && !texts.some(speaksOfList)) return [];
 
   // The provider reads the first document of each string. A chart may fill in what looks like a template.
   const documents = texts.map((text) => scope.reading.documents(text, { keepPlaceholders: true })?.slice(0, 1));
@@ -71,14 +77,12 @@ function read(release: Live, plan: Plan): Release[] {
     documents.some((each) => !each || each.some(({ kind }) => kind !== "map"));
   const chart = knownText(argumentOf(release, "chart"));
   const folder = folderOf(chart, release, plan);
-  return [
-    {
-      folder,
-      chartId: folder ?? chart ?? textOf(release.block),
-      given: withAssignments(given, assignments, isOpen),
-      unparsed: sets.flatMap((entries) => unparsedSites(entries, HELM_RELEASE)),
-    },
-  ];
+  return {
+    folder,
+    chartId: folder ?? chart ?? textOf(release.block),
+    ...withAssignments({ given, isOpen }, assignments),
+    unparsed: sets.flatMap((entries) => unparsedSites(entries, HELM_RELEASE)),
+  };
 }
 
 /** A path is relative to where Terraform runs. A `repository` that is no URL is a folder. */

@@ -1,8 +1,7 @@
 // What the plain text of a module's folder shows, so that most folders are never parsed.
 import { join, resolve } from "node:path";
-import { mentionsList } from "../../../catalog/keywords";
-import { mentionsGrant, mentionsPool, mentionsWorkload } from "../../../catalog/member-keywords";
-import { mentionsReceiver, mentionsUnseenList } from "../../../catalog/terraform";
+import { mentionsMember } from "../../../catalog/member-keywords";
+import { mentionsReceiver } from "../../../catalog/terraform";
 import { HELM_RELEASE } from "../../../catalog/terraform-documents";
 import { mentionsTerraformPool, mentionsUserData } from "../../../catalog/terraform-nodes";
 import { configurationFiles, variableFiles } from "../../../terraform/modules/file-names";
@@ -11,7 +10,7 @@ import type { Project } from "../../route";
 import { fileNamesIn } from "./module-files";
 
 export interface Outline {
-  /** Whether it speaks of a list, a pool or a workload, or may get a list unseen, and so is worth parsing. */
+  /** Whether it speaks of a list, a pool or a workload, and so is worth parsing. */
   readonly mention: boolean;
   /** Whether it may hold a block that we judge, and so is worth evaluating. */
   readonly receiver: boolean;
@@ -32,10 +31,7 @@ export function outlineOf(folder: string, project: Project): Outline {
     const paths = texts.flatMap((text) => [...text.matchAll(LOCAL_SOURCE)].map(([, path = ""]) => path));
     const readsFile = texts.some((text) => READS_FILE.test(text));
     const callsRemote = (text: string): boolean => /\bmodule"?\s*[":]/.test(text) && OTHER_SOURCE.test(text);
-    const matters = (text: string): boolean =>
-      [mentionsList, mentionsUnseenList, mentionsWorkload, mentionsGrant, mentionsTerraformPool].some((mentions) =>
-        mentions(text),
-      ) || mentionsPool(text, project.settings);
+    const matters = (text: string): boolean => mentionsMember(text, project.settings) || mentionsTerraformPool(text);
     return {
       mention: readsFile || texts.length < sources.length || texts.some(matters),
       receiver: [mentionsReceiver, mentionsTerraformPool, mentionsUserData, callsRemote].some((test) =>

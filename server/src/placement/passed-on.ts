@@ -1,0 +1,37 @@
+// Workloads that are known only by their settings: the values of a remote chart, the fields of an operator's kind.
+import { locateByShape, visitFields } from "../scheduling/locate";
+import { type Field, fieldOf, type MapValue, type Value } from "../values/value";
+import { type About, readWorkload } from "./read-workload";
+import type { Workload } from "./workload";
+
+/** Names that say nothing about which pods are meant. */
+const WRAPPERS = new Set([
+  "spec",
+  "template",
+  "values",
+  "valuesObject",
+  "helm",
+  "source",
+  "sources",
+  "podTemplate",
+  "pod",
+]);
+
+/** One for each list of tolerations, with the selector beside it. Its variant is the way to it, such as `controller`. */
+export function passedOnIn(root: Value, about: About): Workload[] {
+  const sites = locateByShape(root, about.owner);
+  if (sites.length === 0) return [];
+  const [ways, parents] = [new Map<Value, readonly string[]>(), new Map<Field, MapValue>()];
+  visitFields(root, (field, parent) => {
+    const way = [...(ways.get(parent) ?? []), field.name];
+    for (const inner of field.value.kind === "list" ? field.value.items : [field.value]) ways.set(inner, way);
+    parents.set(field, parent);
+    return true;
+  });
+  return sites.flatMap(({ holder }) => {
+    const parent = parents.get(holder);
+    if (!parent || fieldOf(parent, holder.name) !== holder) return [];
+    const variant = (ways.get(parent) ?? []).filter((name) => !WRAPPERS.has(name)).join(".") || undefined;
+    return { ...readWorkload(parent, { ...about, at: holder.origin.span }), variant, isPassedOn: true };
+  });
+}

@@ -1,0 +1,51 @@
+import { POD_TOLERATIONS } from "../catalog/dialects";
+import { mentionsList } from "../catalog/keywords";
+import { mentionsSelector } from "../catalog/member-keywords";
+import { looksLikeEntry, readEntry } from "../scheduling/entry";
+import type { Value } from "../values/value";
+import { NO_REQUIREMENTS, UNKNOWN_REQUIREMENTS } from "./requirement";
+import { heldBy } from "./toleration";
+import type { Grant } from "./workload";
+
+/**
+ * What a patch or a policy may do to pods, in whichever of its many forms it is written. If it speaks of tolerations
+ * and shows none, as in an expression, it may add any.
+ */
+export function amendmentIn(body: Value, about: Pick<Grant, "by" | "to" | "lineage">): Grant[] {
+  const [words, entries]: [string[], Value[]] = [[], []];
+  const visit = (value: Value): void => {
+    if (value.kind === "scalar") words.push(value.text);
+    else if (value.kind === "list") value.items.forEach(visit);
+    else if (value.kind === "map" && isToleration(value)) entries.push(value);
+    else if (value.kind === "map") {
+      words.push(...value.fields.map(({ name }) => `${name}:`));
+      value.fields.forEach((field) => visit(field.value));
+    }
+  };
+  visit(body);
+  const [tolerates, selects] = [
+    words.some(mentionsList),
+    words.some((word) => mentionsSelector(word) || /\/affinity$/.test(word)),
+  ];
+  if (!tolerates && !selects) return [];
+  const known = tolerates ? entries.map((entry) => heldBy(readEntry(entry, POD_TOLERATIONS))) : [];
+  const editsField = words.some((word) => /tolerations\/\d+\/./.test(word));
+  return [
+    {
+      kind: "grant",
+      ...about,
+      at: body.origin.span,
+      tolerations: { known, isOpen: tolerates && (known.length === 0 || editsField) },
+      selector: selects ? UNKNOWN_REQUIREMENTS : NO_REQUIREMENTS,
+    },
+  ];
+}
+
+/** An expression of an affinity has a key and an operator too. */
+function isToleration(value: Value): boolean {
+  return (
+    looksLikeEntry(value, POD_TOLERATIONS) &&
+    value.kind === "map" &&
+    !value.fields.some(({ name }) => name === "values")
+  );
+}

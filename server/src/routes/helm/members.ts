@@ -1,0 +1,126 @@
+// What a chart makes with one set of values. No branch is guessed here: a pod is placed as it is really printed.
+import { listKindOf } from "../../catalog/keywords";
+import { mentionsMember, mentionsPool } from "../../catalog/member-keywords";
+import type { Rendering } from "../../helm/evaluator";
+import { joinLines } from "../../helm/outline";
+import { RenderedDocument } from "../../helm/rendered";
+import { documentsIn, isHole } from "../../helm/rendered-lines";
+import { type Guess, layersOf } from "../../helm/values";
+import { passedOnIn } from "../../placement/passed-on";
+import { openPool, unreadPool } from "../../placement/pool";
+import type { Member, Workload } from "../../placement/workload";
+import { visitFields } from "../../scheduling/locate";
+import { attempt, NotChecked } from "../../values/limits";
+import { stringOf } from "../../values/pieces";
+import { startOf } from "../../values/span";
+import { isPartial } from "../../values/value";
+import { membersOfObject } from "../kubernetes/members";
+import type { Project } from "../route";
+import { loadChart, templateIn } from "./chart";
+import { sourceOf } from "./chart-files";
+import { enabledAmong } from "./conditions";
+import { type Given, merged, type ReleaseValues } from "./override";
+import { type ChartEngine, engineOf, type Instance, instancesOf, manifestsOf, RELEASE_NAME } from "./release";
+import { Stage } from "./stage";
+import { tolerateInValues } from "./tolerating";
+
+interface Deployed extends ReleaseValues {
+  readonly variant?: string;
+}
+
+const PLAIN_KIND = /^kind: *["']?\w+["']?\s*$/m;
+
+/** Throws `NotChecked` if the chart's values cannot be read. */
+export function membersOfRelease(folder: string, deployed: Deployed, project: Project): Member[] {
+  const chart = loadChart(folder, project);
+  const all = instancesOf(chart, deployed.given, project);
+  const instances = enabledAmong(all, project);
+  const engine = engineOf(chart, project, () => undefined);
+  const isOpen = deployed.isOpen === true || deployed.given.some(hasUnknownFields);
+  const printed = instances.flatMap((instance) =>
+    manifestsOf(instance.chart).flatMap((file) =>
+      membersOfTemplate(instance, file, all[0] ?? instance, engine, project),
+    ),
+  );
+  return [...printed, ...instances.flatMap(ofAbsentDependencies)].map((member) => {
+    const variant = member.kind === "workload" && [member.variant, deployed.variant].filter(Boolean).join(", ");
+    const marked = variant ? { ...member, variant } : member;
+    return isOpen ? inDoubt(marked) : marked;
+  });
+}
+
+function membersOfTemplate(
+  instance: Instance,
+  file: string,
+  top: Instance,
+  engine: ChartEngine,
+  project: Project,
+): Member[] {
+  const { settings } = project;
+  const text = sourceOf(file, project)?.text ?? "";
+  // A template with no kind of its own leaves it to a helper or a value.
+  if (!mentionsMember(text, settings) && PLAIN_KIND.test(text)) return [];
+  const template = templateIn(file, project);
+  const stage =
+    template && !(template instanceof NotChecked) && new Stage(instance, file, template.body, engine, project);
+  const rendering = stage && attempt(() => stage.render([], true));
+  if (!stage || !rendering || rendering instanceof NotChecked)
+    return mentionsPool(text, settings) ? [unreadPool("template", startOf(file))] : [];
+
+  const isGuessed = rendering.turns.some(({ guess }) => "condition" in guess);
+  const inputs = [...rendering.reads]
+    .map((key) => key.split("\0"))
+    .filter((path) => listKindOf(path.at(-1) ?? "") === "tolerations");
+  return membersIn(rendering, stage).map((member, index) => {
+    const sure = isGuessed ? inDoubt(member) : member;
+    if (sure.kind !== "workload") return sure;
+    const under = (guess: Guess): Member | undefined => {
+      const again = attempt(() => stage.render([guess], true));
+      return again instanceof NotChecked ? undefined : membersIn(again, stage)[index];
+    };
+    const tolerate: Workload["tolerate"] = (entries) =>
+      tolerateInValues(sure, entries, { inputs, layers: top.layers, under }) ?? sure.tolerate(entries);
+    return {
+      ...sure,
+      name: sure.name?.replace(`${RELEASE_NAME}-`, "").replace(RELEASE_NAME, instance.chart.name),
+      tolerate,
+    };
+  });
+}
+
+function membersIn({ text }: Rendering, { file, project: { settings } }: Stage): Member[] {
+  // What is empty stays so, and waits for no user to supply it.
+  const pieces = text.filter((piece) => !isHole(piece) || piece.of?.kind === "unknown");
+  return documentsIn(pieces).flatMap((lines) => {
+    const joined = joinLines(lines);
+    const printed = stringOf(joined);
+    if (!mentionsMember(printed, settings)) return [];
+    const document = attempt(() => new RenderedDocument(joined, { isExact: true }));
+    if (!(document instanceof NotChecked)) return membersOfObject(document.value, settings);
+    return mentionsPool(printed, settings) ? [unreadPool("template", startOf(file))] : [];
+  });
+}
+
+/** For a chart that is not on disk. */
+export function membersOfValues(given: readonly Given[], owner: string, name: string | undefined): Workload[] {
+  const values = merged(given);
+  return values ? passedOnIn(values, { owner, name, namespace: undefined, at: values.origin.span }) : [];
+}
+
+function ofAbsentDependencies({ chart, layers }: Instance): Workload[] {
+  return chart.dependencies.flatMap(({ key, chart }) =>
+    chart ? [] : membersOfValues(layersOf(layers, key), "chart", key),
+  );
+}
+
+function hasUnknownFields({ written }: Given): boolean {
+  let isFound = isPartial(written);
+  visitFields(written, ({ value }) => !(isFound ||= value.kind === "map" && isPartial(value)));
+  return isFound;
+}
+
+/** With a condition or a value that cannot be computed, Helm may print more. */
+function inDoubt(member: Member): Member {
+  if (member.kind === "pool") return openPool(member);
+  return { ...member, tolerations: { ...member.tolerations, isOpen: true } };
+}

@@ -1,0 +1,29 @@
+import { DEFAULT_TOLERATIONS_ANNOTATION, MUTATING_POLICIES } from "../../catalog/mutators";
+import { amendmentIn } from "../../placement/read-grant";
+import { type About, listIn, tolerationsOf } from "../../placement/read-workload";
+import { settingAt } from "../../placement/reading";
+import { labelsIn, NO_REQUIREMENTS } from "../../placement/requirement";
+import type { Grant } from "../../placement/workload";
+import { visitFields } from "../../scheduling/locate";
+import { quote } from "../../values/spelling";
+import { type MapValue, type Value, valueAt } from "../../values/value";
+
+/** What an object adds to the pods of others. */
+export function grantsOf(object: MapValue, group: string | undefined, { owner, name, at }: About): Grant[] {
+  const by = name === undefined ? `a ${owner}` : `the ${owner} ${quote(name)}`;
+  if (owner === "RuntimeClass") {
+    const scheduling = settingAt(object, ["scheduling"]);
+    const tolerations =
+      scheduling?.kind === "map" ? tolerationsOf(listIn(scheduling)) : { known: [], isOpen: !!scheduling };
+    const selector = labelsIn(settingAt(scheduling, ["nodeSelector"]));
+    return [{ kind: "grant", by, at, to: { runtimeClass: name }, tolerations, selector }];
+  }
+  if (owner === "Namespace" && valueAt(object, "metadata", "annotations", DEFAULT_TOLERATIONS_ANNOTATION)) {
+    const tolerations = { known: [], isOpen: true };
+    return [{ kind: "grant", by, at, to: { namespace: name }, tolerations, selector: NO_REQUIREMENTS }];
+  }
+  const field = MUTATING_POLICIES[`${group ?? ""}/${owner}`];
+  const bodies: Value[] = [];
+  if (field !== undefined) visitFields(object, (each) => each.name !== field || !bodies.push(each.value));
+  return bodies.flatMap((body) => amendmentIn(body, { by, to: {} }));
+}
