@@ -1,4 +1,4 @@
-// An ARIA grid that draws only the rows in sight. The focus stays on the grid itself and names its active square, so
+// An ARIA grid that draws only the squares in sight. The focus stays on the grid itself and names its active square, so
 // drawing again never loses it.
 import { type Column, type Grid, poolName, type Row, workloadName } from "../../server/src/workspace/grid";
 import type { Filters } from "../src/placement/messages";
@@ -7,9 +7,11 @@ import { element } from "./dom";
 import { draw, type Square, squareAt } from "./squares";
 
 const ROW_HEIGHT = 44;
+/** Columns are wider only while all of them are in sight. */
+const LEAST_POOL_WIDTH = 152;
 
-/** Beyond each edge, so that scrolling shows no gap. */
-const SPARE_ROWS = 6;
+/** Lines are drawn and dropped this many at a time, with as many to spare, so that scrolling shows no gap. */
+const STEP = 3;
 
 export interface GridHost {
   readonly open: (place: number, keepsFocus: boolean) => void;
@@ -22,6 +24,7 @@ export class GridView {
   private readonly sheet = element("div", "sheet");
   /** By position. */
   private readonly drawn = new Map<number, HTMLElement>();
+  private drawnColumns: readonly number[] = [];
 
   constructor(
     private readonly grid: HTMLElement,
@@ -29,11 +32,12 @@ export class GridView {
   ) {
     this.sheet.role = "rowgroup";
     grid.style.setProperty("--row-height", `${ROW_HEIGHT}px`);
+    grid.style.setProperty("--least-pool-width", `${LEAST_POOL_WIDTH}px`);
     grid.append(this.sheet);
-    grid.addEventListener("scroll", () => this.drawRows());
+    grid.addEventListener("scroll", () => this.drawInSight());
     grid.addEventListener("click", (event) => this.click(event));
     grid.addEventListener("keydown", (event) => this.press(event));
-    new ResizeObserver(() => this.drawRows()).observe(grid);
+    new ResizeObserver(() => this.drawInSight()).observe(grid);
   }
 
   update(data: Grid<number> | undefined, filters: Filters): void {
@@ -47,9 +51,8 @@ export class GridView {
     grid.ariaColCount = String(columns.lines.length + 1);
     sheet.style.setProperty("--rows", grid.ariaRowCount);
     sheet.style.setProperty("--pools", String(columns.lines.length));
-    sheet.replaceChildren();
-    this.drawn.clear();
-    this.drawRows();
+    this.drawnColumns = [];
+    this.drawInSight();
   }
 
   focus(): void {
@@ -59,24 +62,25 @@ export class GridView {
   moveTo(row: number, column: number): void {
     this.rows.moveTo(row);
     this.columns.moveTo(column);
-    this.drawRows();
+    this.drawInSight();
     this.reveal();
   }
 
-  private drawRows(): void {
+  private drawInSight(): void {
     const { grid, sheet, drawn, rows } = this;
     if (grid.hidden) return;
-    const first = Math.max(1, Math.floor(grid.scrollTop / ROW_HEIGHT) - SPARE_ROWS);
-    const last = Math.min(rows.lines.length, Math.ceil((grid.scrollTop + grid.clientHeight) / ROW_HEIGHT) + SPARE_ROWS);
-    const wanted = new Set([0, rows.position, ...Array.from({ length: last - first + 1 }, (_, step) => first + step)]);
+    const wanted = inSight(rows, grid.scrollTop, grid.clientHeight, ROW_HEIGHT);
+    const columns = inSight(this.columns, grid.scrollLeft, grid.clientWidth, LEAST_POOL_WIDTH);
+    const hasSameColumns = columns.join() === this.drawnColumns.join();
+    this.drawnColumns = columns;
     for (const [position, row] of drawn) {
-      if (wanted.has(position)) continue;
+      if (hasSameColumns && wanted.includes(position)) continue;
       row.remove();
       drawn.delete(position);
     }
     // In the order of the grid, for screen readers. A row that stays is not moved, so a click on it is never lost.
     let next: HTMLElement | null = null;
-    for (const position of [...wanted].sort((a, b) => b - a)) {
+    for (const position of wanted.toReversed()) {
       const row: HTMLElement = drawn.get(position) ?? sheet.insertBefore(this.drawRow(position), next);
       drawn.set(position, row);
       next = row;
@@ -85,9 +89,10 @@ export class GridView {
   }
 
   private drawRow(position: number): HTMLElement {
-    const squares = Array.from({ length: this.columns.lines.length + 1 }, (_, column) => {
+    const squares = this.drawnColumns.map((column) => {
       const square = draw(this.squareAt(position, column));
-      square.id = `square-${position}-${column}`;
+      square.id = idOf(position, column);
+      square.style.setProperty("--column", String(column));
       square.ariaColIndex = String(column + 1);
       return square;
     });
@@ -103,9 +108,8 @@ export class GridView {
     return squareAt(workload, pool?.item, pool && workload?.cells[pool.index]);
   }
 
-  private activeElement(): HTMLElement | undefined {
-    const square = this.drawn.get(this.rows.position)?.children[this.columns.position];
-    return square instanceof HTMLElement ? square : undefined;
+  private activeElement(): HTMLElement | null {
+    return document.getElementById(idOf(this.rows.position, this.columns.position));
   }
 
   private markActive(): void {
@@ -170,4 +174,21 @@ export class GridView {
     const { at } = this.squareAt(this.rows.position, this.columns.position);
     if (at !== undefined) this.host.open(at, keepsFocus);
   }
+}
+
+/** In order. The headings and the line with the focus are always among them. */
+function inSight(
+  { lines, position }: Axis<Row<number>> | Axis<Column<number>>,
+  scrolled: number,
+  extent: number,
+  size: number,
+): number[] {
+  const first = Math.max(1, (Math.floor(scrolled / size / STEP) - 1) * STEP);
+  const last = Math.min(lines.length, (Math.floor(scrolled / size / STEP) + 2) * STEP + Math.ceil(extent / size));
+  const span = Array.from({ length: last - first + 1 }, (_, step) => first + step);
+  return [...new Set([0, position, ...span])].sort((a, b) => a - b);
+}
+
+function idOf(row: number, column: number): string {
+  return `square-${row}-${column}`;
 }

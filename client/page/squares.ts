@@ -92,8 +92,8 @@ function cellSquare(workload: Row<number>, pool: Column<number>, cell: Cell<numb
     role: "gridcell",
     className: verdict,
     symbol: SYMBOLS[verdict],
-    title: blockers.length > 1 ? `${VERDICTS[verdict]} by ${blockers.length} taints` : VERDICTS[verdict],
-    subtitle: blockers.map(({ text }) => text).join(", "),
+    title: VERDICTS[verdict],
+    subtitle: (blockers.length > 1 ? `${blockers.length} taints: ` : "") + blockers.map(({ text }) => text).join(", "),
     description: descriptions[verdict],
     at,
   };

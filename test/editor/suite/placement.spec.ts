@@ -147,6 +147,12 @@ describe("the placement view", () => {
     await expectActive(497, 50);
     assert.equal(await webview().getByLabel("Filter workloads").inputValue(), "app");
 
+    await press("/", "End", "x");
+    await grid().waitFor({ state: "hidden" });
+    await press("Backspace");
+    await grid().focus();
+    assert.deepEqual(await state(), before);
+
     await run("workbench.action.toggleMaximizeEditorGroup");
     try {
       for (const [kind, name] of Object.entries({
