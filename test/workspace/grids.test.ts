@@ -19,10 +19,11 @@ const chart = (name: string): Files => ({
 
 const manifest = (object: string) => lines('resource "kubernetes_manifest" "a" {', `  manifest = ${object}`, "}");
 const MODULE =
-  manifest('{ apiVersion = "v1", kind = "Pod", metadata = { name = "web" }, spec = { tolerations = var.list } }') +
-  lines('variable "list" { default = [] }');
+  manifest(
+    '{ apiVersion = "v1", kind = "Pod", metadata = { name = "web" }, spec = { tolerations = var.tolerations } }',
+  ) + lines('variable "tolerations" { default = [] }');
 const call = (source: string, ...inputs: string[]) => lines('module "web" {', `  source = "${source}"`, ...inputs, "}");
-const TOLERATES = '  list = [{ key = "gpu", operator = "Exists" }]';
+const TOLERATES = '  tolerations = [{ key = "gpu", operator = "Exists" }]';
 
 /** Each row as its name and place, and then each cell's verdict and place. */
 async function rowsOf(files: Files, ...named: string[]) {
@@ -35,8 +36,8 @@ async function rowsOf(files: Files, ...named: string[]) {
 
 test("a chart has a row for each values file that makes a difference, and that file chooses its own", async () => {
   const files = { ...chart("web"), "values-gpu.yaml": "tolerations: [{key: gpu, operator: Exists}]\n" };
-  const gpu = ["web (values-gpu.yaml)", "templates/app.yaml:3", "fits", "values-gpu.yaml:1"];
-  expect(await rowsOf(files)).toEqual([["web", "templates/app.yaml:3", "blocked", "pool.yaml:9"], gpu]);
+  const gpu = ["web (values-gpu.yaml)", "templates/app.yaml:2", "fits", "values-gpu.yaml:1"];
+  expect(await rowsOf(files)).toEqual([["web", "templates/app.yaml:2", "blocked", "pool.yaml:9"], gpu]);
   expect(await rowsOf(files, "values-gpu.yaml")).toEqual([gpu]);
   expect(await rowsOf({ ...files, ".taintlint.yaml": "exclude: [templates]" })).toEqual([]);
 });
@@ -67,6 +68,6 @@ test("a workload in a downloaded module leads to its input", async () => {
 });
 
 test("text outside the scope has no place", async () => {
-  const files = { "../web/main.tf": MODULE, "main.tf": call("../web", "  list = [] # no tolerations") };
+  const files = { "../web/main.tf": MODULE, "main.tf": call("../web", "  tolerations = []") };
   expect(await rowsOf(files)).toEqual([["web", undefined, "blocked", "pool.yaml:9"]]);
 });
