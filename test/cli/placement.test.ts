@@ -96,7 +96,7 @@ describe("json", () => {
         ],
         workloads: [
           {
-            ...{ kind: "Deployment", name: null, namespace: null, variant: null, ...at("web.yaml", 3, 18, 27) },
+            ...{ kind: "Deployment", name: null, namespace: null, variant: null, ...at("web.yaml", 2, 1, 5) },
             cells: [{ pool: "gpu", poolIndex: 0, verdict: "blocked", blockers: [taint] }],
           },
         ],

@@ -31,9 +31,9 @@ test("each heading and cell leads to the text that decides it", async () => {
   const [{ pools, workloads }] = grids;
   expect(pools.map(where)).toEqual(["pools/general.yaml:3", "pools/gpu.yaml:3"]);
   expect(workloads.map((row) => [where(row), ...row.cells.map((cell) => `${cell.verdict} ${where(cell)}`)])).toEqual([
-    ["apps/batch.yaml:3", "unknown apps/batch.yaml:3", "unknown apps/batch.yaml:3"],
-    ["apps/trainer.yaml:3", "not-selected apps/trainer.yaml:8", "fits apps/trainer.yaml:9"],
-    ["apps/web.yaml:3", "fits apps/web.yaml:3", "blocked pools/gpu.yaml:9"],
+    ["apps/batch.yaml:2", "unknown apps/batch.yaml:2", "unknown apps/batch.yaml:2"],
+    ["apps/trainer.yaml:2", "not-selected apps/trainer.yaml:8", "fits apps/trainer.yaml:9"],
+    ["apps/web.yaml:2", "fits apps/web.yaml:2", "blocked pools/gpu.yaml:9"],
   ]);
   expect(workloads[2].cells[1].blockers.map((index) => pools[1].taints[index].text)).toEqual(["gpu=yes:NoSchedule"]);
 });

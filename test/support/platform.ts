@@ -1,4 +1,4 @@
-// Pools and workloads for the grid. Each has its name on line 3.
+// Pools and workloads for the grid. A pool has its name on line 3, and a workload its kind on line 2.
 import { indented, lines } from "./manifests";
 
 /** It has the label `team: NAME`, and its taints from line 9 on. */
@@ -24,7 +24,7 @@ export const workload = (name: string, ...spec: readonly string[]) =>
     "spec:",
     "  template:",
     "    spec:",
-    ...indented(6, ["containers: []", ...spec]),
+    ...indented(6, ["containers: [{name: app, image: app}]", ...spec]),
   );
 
 export const documents = (all: readonly string[]) => all.join("---\n");

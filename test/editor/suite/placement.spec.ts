@@ -72,7 +72,7 @@ describe("the placement view", () => {
 
     await screenshot("placement-beside");
     await square(2, 0).click();
-    await expectSelected(file("apps/trainer.yaml"), '"trainer"');
+    await expectSelected(file("apps/trainer.yaml"), "kind");
     await square(0, 1).click();
     await expectSelected(file("pools/general.yaml"), '"general"');
   });
