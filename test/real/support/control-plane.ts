@@ -1,4 +1,4 @@
-// etcd and kube-apiserver on loopback, with no nodes or controllers: enough to learn what a cluster accepts.
+// etcd and kube-apiserver on loopback, with no kubelets: enough to learn what a cluster accepts, and where it puts a pod.
 import { type ChildProcess, spawn } from "node:child_process";
 import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { once } from "node:events";
@@ -12,9 +12,11 @@ import { requireTools } from "./tools";
 
 const LOOPBACK = "127.0.0.1";
 const START_SECONDS = 90;
+const CONTROLLERS = ["kube-scheduler", "kube-controller-manager"] as const;
 
-export async function startControlPlane() {
-  requireTools("etcd", "kube-apiserver");
+/** One that `schedules` also has the scheduler and the DaemonSet controller, and takes a new Node for ready. */
+export async function startControlPlane({ schedules = false } = {}) {
+  requireTools("etcd", "kube-apiserver", ...(schedules ? CONTROLLERS : []));
   const [etcdPort, peerPort, apiPort] = await freePorts(3);
   const daemons = new Daemons();
   try {
@@ -42,9 +44,20 @@ export async function startControlPlane() {
       "service-account-key-file": "accounts.pem",
       "service-account-signing-key-file": "accounts.pem",
       // No controller is there to make the account that this plugin wants for each pod.
-      "disable-admission-plugins": "ServiceAccount",
+      "disable-admission-plugins": schedules ? "ServiceAccount,TaintNodesByCondition" : "ServiceAccount",
+      ...(schedules && { "enable-admission-plugins": "ExtendedResourceToleration" }),
     });
     await untilReady(cluster, daemons);
+    for (const command of schedules ? CONTROLLERS : []) {
+      await daemons.start(command, {
+        kubeconfig: cluster.kubeconfig,
+        "secure-port": "0",
+        "leader-elect": "false",
+        "kube-api-qps": "1000",
+        "kube-api-burst": "1000",
+        ...(command === "kube-controller-manager" && { controllers: "daemonset" }),
+      });
+    }
     return { cluster, stop: daemons.stop };
   } catch (error) {
     await daemons.stop();

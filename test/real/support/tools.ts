@@ -9,6 +9,8 @@ const PACKAGES = {
   helm: "kubernetes-helm",
   kubectl: "kubernetes-client",
   "kube-apiserver": "kubernetes-server",
+  "kube-scheduler": "kubernetes-server",
+  "kube-controller-manager": "kubernetes-server",
   etcd: "etcd",
   terraform: "terraform",
 };

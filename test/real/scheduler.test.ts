@@ -1,0 +1,102 @@
+// Our answer for a pod and a node, against that of kube-scheduler and the DaemonSet controller.
+import { setTimeout } from "node:timers/promises";
+import { expect, onTestFinished, test } from "vitest";
+import { verdicts } from "../placement/platform";
+import { filesOf, nodeOf, probeOf, runtimeClassOf, workloadOf } from "./scheduler/objects";
+import { pairs } from "./scheduler/pairs";
+import { type Cluster, request } from "./support/cluster";
+import { startControlPlane } from "./support/control-plane";
+import { mapInParallel } from "./support/tools";
+
+const SEED = Number(process.env.SEED ?? 1);
+const RUNS = Number(process.env.RUNS ?? 200);
+const SETTLE_SECONDS = 180;
+
+const COLLECTIONS: Record<string, string> = {
+  Node: "/api/v1/nodes",
+  RuntimeClass: "/apis/node.k8s.io/v1/runtimeclasses",
+  Pod: "/api/v1/namespaces/default/pods",
+  DaemonSet: "/apis/apps/v1/namespaces/default/daemonsets",
+};
+
+test(`${RUNS} seeded pairs of a pod and a node get the scheduler's answer`, async () => {
+  const { cluster, stop } = await startControlPlane({ schedules: true });
+  onTestFinished(stop);
+  const named = pairs(SEED, RUNS).map((pair, index) => ({ pair, name: `pair-${index}` }));
+  await create(
+    cluster,
+    named.flatMap(({ pair, name }) => [nodeOf(pair, name), runtimeClassOf(pair, name) ?? []].flat()),
+  );
+  await untilNodesAreSeen(cluster, named.length);
+  await create(
+    cluster,
+    named.flatMap(({ pair, name }) => [workloadOf(pair, name), probeOf(pair, name)]),
+  );
+  const scheduled = await untilSettled(cluster);
+
+  const results = [];
+  for (const { pair, name } of named) {
+    const real = scheduled.has(name) ? "fits" : scheduled.has(`${name}-probe`) ? "blocked" : "not-selected";
+    const files = filesOf(pair, name);
+    results.push({ real, ours: Object.values(await verdicts(files)).join(), files });
+  }
+  expect(results.filter(({ real, ours }) => real !== ours).slice(0, 3)).toEqual([]);
+
+  const counts = ["fits", "blocked", "not-selected"].map(
+    (answer) => results.filter(({ real }) => real === answer).length,
+  );
+  console.log(`fits, blocked, not selected: ${counts.join(", ")}`);
+  expect(Math.min(...counts), "each answer is common").toBeGreaterThan(RUNS / 6);
+});
+
+function create(cluster: Cluster, objects: readonly { kind: string }[]) {
+  return mapInParallel(objects, async (object) => {
+    const { status, body } = await request(cluster, COLLECTIONS[object.kind] ?? "", JSON.stringify(object));
+    expect(status, body).toBe(201);
+  });
+}
+
+const list = async (cluster: Cluster, kind: string) =>
+  JSON.parse((await request(cluster, COLLECTIONS[kind] ?? "")).body).items;
+
+async function until<T>(what: string, read: () => Promise<T | undefined>) {
+  for (const deadline = Date.now() + SETTLE_SECONDS * 1000; Date.now() < deadline; await setTimeout(500)) {
+    const result = await read();
+    if (result !== undefined) return result;
+  }
+  throw new Error(`${what} within ${SETTLE_SECONDS} s.`);
+}
+
+/** A pod that is refused before its node is known would pass for blocked. Both controllers see nodes in order. */
+async function untilNodesAreSeen(cluster: Cluster, count: number) {
+  const [pair] = pairs(SEED, 1);
+  if (!pair) throw new Error("There is no pair.");
+  const name = `pair-${count}`;
+  const plain = {
+    ...pair,
+    kind: "DaemonSet",
+    node: { ...pair.node, taints: [] },
+    nodeSelector: {},
+    terms: undefined,
+    runtimeClass: undefined,
+  } as const;
+  await create(cluster, [nodeOf(plain, name), workloadOf(plain, name)]);
+  await until("The last node got no pod", async () => (await list(cluster, "Pod")).find(({ spec }) => spec.nodeName));
+}
+
+/** The names of the pods and DaemonSets that have a node, once every one has had its answer. */
+function untilSettled(cluster: Cluster) {
+  return until("Not every pod had an answer", async () => {
+    const sets = await list(cluster, "DaemonSet");
+    const pods = await list(cluster, "Pod");
+    const nameOf = ({ metadata }) => metadata.labels?.pair ?? metadata.name;
+    const made = new Set(pods.map(nameOf));
+    const isDone = (set) =>
+      set.status.observedGeneration && (set.status.desiredNumberScheduled === 0 || made.has(nameOf(set)));
+    const isAnswered = ({ spec, status }) =>
+      spec.nodeName || status.conditions?.some(({ reason }) => reason === "Unschedulable");
+    return sets.every(isDone) && pods.every(isAnswered)
+      ? new Set(pods.filter(({ spec }) => spec.nodeName).map(nameOf))
+      : undefined;
+  });
+}
