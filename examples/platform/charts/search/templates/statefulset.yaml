@@ -1,0 +1,24 @@
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: {{ .Release.Name }}-search
+spec:
+  selector:
+    matchLabels:
+      app: {{ .Release.Name }}-search
+  template:
+    metadata:
+      labels:
+        app: {{ .Release.Name }}-search
+    spec:
+      containers:
+        - name: search
+          image: {{ .Values.image }}
+      {{- with .Values.nodeSelector }}
+      nodeSelector:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- with .Values.tolerations }}
+      tolerations:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
