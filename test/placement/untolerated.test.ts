@@ -182,6 +182,24 @@ describe("what the cluster adds", () => {
     expect(finding?.message).toContain("so it gets no pods");
   });
 
+  test("a DaemonSet gets no toleration from its RuntimeClass or for a resource", async () => {
+    const files = {
+      "a.yaml": nodePool("a", "", DEDICATED),
+      "b.yaml": nodePool("b", "", "{ key: nvidia.com/gpu, effect: NoSchedule }"),
+      "class.yaml": runtimeClass(`{ tolerations: [${DEDICATED}] }`),
+    };
+    const spec = [
+      "containers: [{ image: app, resources: { limits: { nvidia.com/gpu: 1 } } }]",
+      "runtimeClassName: sandbox",
+    ];
+    expect(
+      await verdicts({ ...files, "app.yaml": `${worker(...spec)}---\n${workload("DaemonSet", ...spec)}` }),
+    ).toEqual({
+      "Deployment worker": "fits fits",
+      "DaemonSet worker": "blocked blocked",
+    });
+  });
+
   test("an extended resource is tolerated on a platform that does so, and may be on a plain Node", async () => {
     const taint = (effect: string) => `{ key: nvidia.com/gpu, effect: ${effect} }`;
     expect(

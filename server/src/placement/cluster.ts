@@ -66,7 +66,7 @@ export class Cluster {
   /** With what the pool's platform adds. */
   tolerationsOn(workload: Workload, { platform }: Pool): Tolerations {
     const { tolerations, ways } = this.admit(workload);
-    const added: Held[] = workload.resources.map((key) => ({
+    const added: Held[] = (isDaemon(workload) ? [] : workload.resources).map((key) => ({
       ...resourceToleration(key ?? ""),
       key,
       addedBy: "ExtendedResourceToleration",
@@ -83,7 +83,8 @@ function admit(workload: Workload, grants: readonly Grant[]): Admitted {
   const reaching = grants.filter((grant) => reaches(grant, workload));
   const classes = reaching.filter(({ to }) => "runtimeClass" in to);
   const [sole] = classes.length === 1 && runtimeClass?.name !== undefined ? classes : [];
-  const granted = reaching.flatMap((grant) =>
+  const helping = isDaemon(workload) ? reaching.filter((grant) => !classes.includes(grant)) : reaching;
+  const granted = helping.flatMap((grant) =>
     grant.tolerations.known.map((each) => ({ ...each, addedBy: grant.by, isDoubtful: grant !== sole })),
   );
   const declared = [...own.known, ...daemonTolerations(workload)];
@@ -101,7 +102,8 @@ function admit(workload: Workload, grants: readonly Grant[]): Admitted {
   return {
     tolerations: {
       known: [...declared, ...defaults, ...granted],
-      isOpen: own.isOpen || isClassUnseen || reaching.some(({ tolerations }) => tolerations.isOpen),
+      isOpen:
+        own.isOpen || (isClassUnseen && !isDaemon(workload)) || helping.some(({ tolerations }) => tolerations.isOpen),
     },
     ways: waysOf(joined([workload.selector, ...ofClass]), workload.terms),
     mayBeRedirected: reaching.some(({ to, selector }) => !("runtimeClass" in to) && selector.isOpen),
@@ -123,8 +125,14 @@ function areApart(one: Lineage | undefined, other: Lineage | undefined): boolean
   return !!one && !!other && !one.includes(other[0] ?? "") && !other.includes(one[0] ?? "");
 }
 
-function daemonTolerations({ owner, hostNetwork }: Workload): Held[] {
-  if (owner !== "DaemonSet") return [];
+/** Its controller picks the nodes from the template, so what admission would add to a pod comes too late. */
+function isDaemon({ owner }: Workload): boolean {
+  return owner === "DaemonSet";
+}
+
+function daemonTolerations(workload: Workload): Held[] {
+  const { hostNetwork } = workload;
+  if (!isDaemon(workload)) return [];
   return DAEMON_TOLERATIONS.filter(({ needsHostNetwork }) => !needsHostNetwork || hostNetwork !== false).map(
     ({ key, effect, needsHostNetwork }) => ({
       ...resourceToleration(key),
