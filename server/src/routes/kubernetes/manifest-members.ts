@@ -4,9 +4,8 @@ import { mentionsMember, mentionsPool } from "../../catalog/member-keywords";
 import { openPool, unreadPool } from "../../placement/pool";
 import { amendmentIn } from "../../placement/read-grant";
 import type { Grant, Member, Workload } from "../../placement/workload";
-import { visitFields } from "../../scheduling/locate";
 import { attempt, NotChecked } from "../../values/limits";
-import { fieldOf, itemsAt, type Value } from "../../values/value";
+import { fieldOf, itemsAt, type Value, valueAt } from "../../values/value";
 import { readDocument } from "../../yaml/reader";
 import type { Project } from "../route";
 import { candidates, parsedDocuments } from "./documents";
@@ -20,7 +19,7 @@ import {
   resourceFilesOf,
 } from "./kustomize";
 import { aboutOf, membersOfObject } from "./members";
-import { identityOf } from "./objects";
+import { identityOf, resourceOf } from "./objects";
 import { patched } from "./patched";
 
 export function membersOfManifest(file: string, project: Project): Member[] {
@@ -42,9 +41,7 @@ export function membersOfManifest(file: string, project: Project): Member[] {
     const patchings = patchingsOf(file, project);
     if (patchings.length > 0) return patchings.flatMap((patching) => membersOfPatch(document, patching, project));
     const members = membersOfObject(document, project.settings);
-    const isFragment =
-      members.some((member) => member.kind === "workload" && !member.isPassedOn) && lacksImages(document);
-    return [...inline, ...members.map((member) => (isFragment ? asFragment(member) : member))];
+    return [...inline, ...(lacksImages(document, project) ? members.map(asFragment) : members)];
   });
   return [...own, ...ofPatches.filter((each): each is Grant => "kind" in each && each.kind === "grant")];
 }
@@ -86,14 +83,11 @@ function workloadsBelow(kustomization: string, project: Project): Workload[] {
 }
 
 /** A workload with no image is a patch for `kubectl patch`, or for a tool that we do not follow. */
-function lacksImages(document: Value): boolean {
-  let hasImage = false;
-  visitFields(document, ({ name, value }) => {
-    hasImage ||=
-      name === "containers" && (value.kind !== "list" || itemsAt(value).some((each) => fieldOf(each, "image")));
-    return !hasImage;
-  });
-  return !hasImage && !fieldOf(document, "items") && identityOf(document).group?.includes(".") !== true;
+function lacksImages(document: Value, { settings }: Project): boolean {
+  const pods = resourceOf(identityOf(document), settings)?.pods ?? [];
+  const hasImage = (containers: Value | undefined): boolean =>
+    containers?.kind === "unknown" || itemsAt(containers).some((each) => fieldOf(each, "image"));
+  return pods.some((pod) => !hasImage(valueAt(document, ...pod, "spec", "containers")));
 }
 
 /** The rest of it is somewhere else, and may have anything. */
