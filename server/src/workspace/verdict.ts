@@ -19,8 +19,10 @@ export function verdictOn(subject: Subject, file: string, scope: Scope, placemen
   const { findings, skipped } = scope.memo(`verdict:${subject.id}`, () => onLists(subject, scope, cluster));
   const placed = scope.memo(`placement:${subject.id}`, () => {
     const around = subject.members && cluster();
-    const members = around?.pools.length ? attempt(() => placements.membersOf(subject, scope)) : [];
-    return around && !(members instanceof NotChecked) ? openable(distinct(judgePlacement(members, around))) : [];
+    // Reading a chart's workloads is a rendering of its own, and with no taint there is nothing to miss.
+    if (!around?.pools.some(({ taints }) => taints.length > 0)) return [];
+    const members = attempt(() => placements.membersOf(subject, scope));
+    return members instanceof NotChecked ? [] : openable(distinct(judgePlacement(members, around)));
   });
   return { findings: [...findings, ...placed], skipped };
 }
