@@ -51,7 +51,6 @@ function render(): void {
   const scope = known.scopes.find(({ root }) => root === chosenRoot) ?? known.scopes[0];
   chooser.value = scope?.root ?? "";
   view.update(scope, { workloads: filters.workloads.value, pools: filters.pools.value });
-  detail.hidden = grid.hidden;
   const counts = [
     share(view.rows.lines.length, scope?.workloads.length ?? 0, "workload"),
     share(view.columns.lines.length, scope?.pools.length ?? 0, "pool"),

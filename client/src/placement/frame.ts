@@ -23,7 +23,7 @@ export function frameOf(webview: Webview, bundles: Uri): string {
     <p id="trouble" role="alert" hidden></p>
     <p id="empty" role="status">Reading pools and workloads…</p>
     <div id="grid" role="grid" aria-label="Workloads by pools" aria-readonly="true" tabindex="0" hidden></div>
-    <footer id="detail" hidden></footer>
+    <footer id="detail"></footer>
     <script src="${address("placement.js")}"></script>
   </body>
 </html>`;
