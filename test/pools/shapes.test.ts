@@ -1,11 +1,9 @@
 // The pools that each kind yields, with what its platform adds.
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { KINDLESS_DOCUMENTS } from "../../server/src/catalog/kindless";
 import { POOL_KINDS } from "../../server/src/catalog/pool-kinds";
-import { type Pool, showTaint } from "../../server/src/placement/pool";
 import { lines } from "../support/manifests";
-import { type Files, Project, ROOT } from "../support/project";
+import { poolsOf } from "../support/pools";
 import {
   ACK,
   BOOTSTRAP,
@@ -18,26 +16,6 @@ import {
   nested,
   object,
 } from "./documents";
-
-/** Its name, labels and taints. A "?" is what may come from elsewhere, and a "~" marks a startup taint. */
-function summary({ name = "-", labels, taints, hasOtherTaints }: Pool) {
-  const labelled = labels.known.map(({ key, operator, values }) => `${key}=${operator ? values.join("|") : "…"}`);
-  const tainted = taints.map((taint) => (taint.isStartup ? "~" : "") + showTaint(taint));
-  return [
-    name,
-    "/",
-    ...labelled,
-    ...(labels.isOpen ? ["?"] : []),
-    "/",
-    ...tainted,
-    ...(hasOtherTaints ? ["?"] : []),
-  ].join(" ");
-}
-
-async function poolsOf(files: Files) {
-  const { workspace } = await Project.open(files);
-  return (await workspace.placements.clusterAround(join(ROOT, Object.keys(files)[0] ?? ""))).pools.map(summary);
-}
 
 const TAINT = "{key: team, value: web, effect: NoSchedule}";
 const CLOUD_TAINT = "{key: team, value: web, effect: NO_SCHEDULE}";

@@ -45,6 +45,8 @@ const POOL_WORDS = new RegExp(
     POOL_TYPE.source,
     JOINS_CLUSTER.source,
     CLUSTER_TAG,
+    // The script itself may be in another file.
+    "user_?data|custom_data|cloud_?init|startup.script",
     String.raw`(node|agent|worker|machine)_?(group|pool)|(node|kubernetes)_labels`,
     String.raw`source"?\s*[=:]\s*"[^"\n]*(eks|gke|aks|oke|kubernetes|node[-_]?(group|pool)|managedcluster)`,
   ].join("|"),

@@ -62,6 +62,11 @@ export function innermost(syntax: Syntax): Syntax {
   return inner ? innermost(inner) : syntax;
 }
 
+/** A syntax that edits the same text in its own way. */
+export function rewritten(syntax: Syntax | undefined, write: Syntax["write"]): Syntax {
+  return { write, stringSource: () => syntax && innermost(syntax).stringSource?.() };
+}
+
 /** The same syntax, whose patches wait for a click when `isRisky` says so. */
 export function guarded(syntax: Syntax, isRisky: (edit: Edit) => boolean): Syntax {
   return {

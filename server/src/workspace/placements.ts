@@ -3,10 +3,12 @@ import { basename } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { mentionsList } from "../catalog/keywords";
 import { mentionsGrant, mentionsPool, mentionsWorkload } from "../catalog/member-keywords";
+import { mentionsTerraformPool } from "../catalog/terraform-nodes";
 import { Cluster } from "../placement/cluster";
 import { unreadPool } from "../placement/pool";
 import type { Member, Workload } from "../placement/workload";
 import type { Subject } from "../routes/route";
+import { isTerraformFile } from "../terraform/modules/file-names";
 import { uniqueBy } from "../values/group";
 import { spanKey, startOf } from "../values/span";
 import type { Cache } from "./cache";
@@ -139,7 +141,7 @@ export class Placements {
       return claim(file, scope)?.subjects.flatMap((subject) => this.membersOf(subject, scope)) ?? [];
     } catch {
       // The check of that file says what went wrong. It must not cost every other file its findings.
-      return mentionsPool(textOf(file, scope), scope.settings) ? [unreadPool("file", startOf(file))] : [];
+      return mayHavePool(file, scope) ? [unreadPool("file", startOf(file))] : [];
     }
   }
 
@@ -152,7 +154,7 @@ export class Placements {
     const test = (): boolean => {
       const text = textOf(file, scope);
       if (part === "workloads") return mentionsWorkload(text) || mentionsList(text);
-      return mentionsPool(text, scope.settings) || mentionsGrant(text);
+      return mayHavePool(file, scope) || mentionsGrant(text);
     };
     return scope.memo(`has-${part}:${file}`, test, { comparable: true });
   }
@@ -183,6 +185,11 @@ export async function inSlices(files: readonly string[], work: (file: string) =>
     await setImmediate();
     since = performance.now();
   }
+}
+
+function mayHavePool(file: string, scope: Scope): boolean {
+  const text = textOf(file, scope);
+  return mentionsPool(text, scope.settings) || (isTerraformFile(basename(file)) && mentionsTerraformPool(text));
 }
 
 function textOf(file: string, scope: Scope): string {

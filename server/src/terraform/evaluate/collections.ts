@@ -1,3 +1,4 @@
+import { rewritten } from "../../values/edit";
 import { fieldOf, isNull, type ListValue, type Origin, type Value } from "../../values/value";
 import { partsOf, typed, typeOf, UNSURE } from "./type-of";
 import {
@@ -106,6 +107,6 @@ export function madeFrom(made: Origin, element: Origin, span = made.span): Origi
   return {
     ...made,
     span,
-    syntax: { write: (edit) => (edit.op === "remove" ? element : made).syntax?.write(edit) },
+    syntax: rewritten(made.syntax, (edit) => (edit.op === "remove" ? element : made).syntax?.write(edit)),
   };
 }

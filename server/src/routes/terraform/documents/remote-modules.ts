@@ -1,8 +1,8 @@
 // The arguments of a module that someone else wrote. Nothing shows what it does with them, unless it is downloaded.
-import { POD_TOLERATIONS } from "../../../catalog/dialects";
+import { POD_TOLERATIONS, TAINTS_FLAG } from "../../../catalog/dialects";
 import { DEAF_ARGUMENTS, PASSES_SET } from "../../../catalog/terraform-documents";
 import { listSite, locateByShape, visitFields } from "../../../scheduling/locate";
-import type { ListSite, Site } from "../../../scheduling/site";
+import { fieldAt, type ListSite, type Site } from "../../../scheduling/site";
 import { isBlank, withoutBlanks } from "../../../terraform/evaluate/placeholders";
 import { list, otherUsersOf } from "../../../terraform/evaluate/values";
 import { sourceOf } from "../../../terraform/modules/module";
@@ -33,9 +33,13 @@ export function* remoteModuleSites(plan: Plan): Iterable<Site> {
     const documents = texts
       .filter(speaksOfList)
       .flatMap((text) => call.scope.reading.documents(text, { isTentative: true }) ?? []);
-    yield* documents
-      .flatMap((each) => sitesOfObject(each, plan.project.settings))
-      .map((site) => delivered(site, DROPPED_OR_REFUSED));
+    yield* (
+      documents
+        .flatMap((each) => sitesOfObject(each, plan.project.settings))
+        // The flag is found in the string itself, whether or not that is a document.
+        .filter((site) => fieldAt(site)?.name !== `--${TAINTS_FLAG}`)
+        .map((site) => delivered(site, DROPPED_OR_REFUSED))
+    );
     const owner = labelOf(call.block);
     const passed = locateByShape(withoutBlanks(given), owner).flatMap(asPassed);
     const assigned = assignedIn(given, call).flatMap((values) => locateByShape(values, owner));

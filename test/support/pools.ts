@@ -1,0 +1,23 @@
+import { join } from "node:path";
+import { type Pool, showTaint } from "../../server/src/placement/pool";
+import { type Files, Project, ROOT } from "./project";
+
+/** Its name, labels and taints. A "?" is what may come from elsewhere, and a "~" marks a startup taint. */
+function summary({ name = "-", labels, taints, hasOtherTaints }: Pool) {
+  const labelled = labels.known.map(({ key, operator, values }) => `${key}=${operator ? values.join("|") : "…"}`);
+  const tainted = taints.map((taint) => (taint.isStartup ? "~" : "") + showTaint(taint));
+  return [
+    name,
+    "/",
+    ...labelled,
+    ...(labels.isOpen ? ["?"] : []),
+    "/",
+    ...tainted,
+    ...(hasOtherTaints ? ["?"] : []),
+  ].join(" ");
+}
+
+export async function poolsOf(files: Files) {
+  const { workspace } = await Project.open(files);
+  return (await workspace.placements.clusterAround(join(ROOT, Object.keys(files)[0] ?? ""))).pools.map(summary);
+}
