@@ -10,6 +10,7 @@ import "./editing.spec";
 import "./charts.spec";
 import "./terraform.spec";
 import "./placement.spec";
+import "./features.spec";
 import "./commands.spec";
 import "./workspace.spec";
 

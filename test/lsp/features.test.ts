@@ -1,0 +1,161 @@
+import { describe, expect, test } from "vitest";
+import type { CodeLens, CompletionItem, Hover, Location, Range, WorkspaceEdit } from "vscode-languageserver";
+import { charted, named, pool, terraformNode, terraformPod } from "../features/platform";
+import { Editor, uriOf } from "../support/editor";
+import { Folder } from "../support/folder";
+import { lines, tolerating } from "../support/manifests";
+
+const FILES: Record<string, string> = {
+  "pools.yaml": `${pool("gpu", "- {key: gpu, effect: NoSchedule}")}---\n${pool("spot", "- {key: spot, effect: NoExecute}")}`,
+  "pod.yaml": named("trainer", tolerating("- {value: '', key: gpu, effect: NoSchedule} # 🚀")).replaceAll("\n", "\r\n"),
+  ...charted(lines("tolerations:", "  - key: gpu", "    effect: NoSchedule")),
+  "infra/node.tf": terraformNode('[{ key = "gpu", effect = "NoSchedule" }]'),
+  "infra/pod.tf": terraformPod("toleration {", '  key    = "gpu"', '  effect = "NoSchedule"', "}"),
+};
+const TOLERATING = ["pod.yaml", "chart/values.yaml", "infra/pod.tf"];
+const TAINTING = ["pools.yaml", "infra/node.tf"];
+const TAINTS = ["infra/node.tf:6", "pools.yaml:8"];
+const TOLERATIONS = ["chart/values.yaml:2", "infra/pod.tf:7", "pod.yaml:6"];
+
+const CAPABLE = {
+  workspace: { workspaceEdit: { documentChanges: true }, configuration: true, codeLens: { refreshSupport: true } },
+  textDocument: {
+    hover: { contentFormat: ["markdown"] },
+    rename: { prepareSupport: true },
+    completion: { completionItem: { snippetSupport: true } },
+  },
+  options: { placementCommand: "show" },
+};
+
+async function start(files = FILES, client: Parameters<typeof Editor.start>[1] = CAPABLE) {
+  const folder = new Folder(files);
+  const editor = await Editor.start([folder.root], client);
+  const uri = (name: string) => uriOf(folder.path(name));
+  for (const [name, text] of Object.entries(files)) editor.open(uri(name), text);
+  /** Asks at the end of the last `text` in a file. */
+  const ask = <Result>(method: string, name: string, text = "gp", params = {}) => {
+    const document = editor.documents.get(uri(name))!;
+    const position = document.positionAt(document.getText().lastIndexOf(text) + text.length);
+    const at = { textDocument: { uri: uri(name) }, position };
+    return editor.connection.sendRequest<Result>(`textDocument/${method}`, { ...at, ...params });
+  };
+  const shown = (places: Location[]) =>
+    places.map(({ uri, range }) => `${uri.slice(uriOf(folder.root).length + 1)}:${range.start.line + 1}`);
+  const hover = async (name: string, text?: string) =>
+    ((await ask<Hover>("hover", name, text)).contents as { value: string }).value;
+  const lenses = async (name: string) =>
+    (await ask<CodeLens[]>("codeLens", name, "")).map(
+      ({ range, command }) => `${range.start.line + 1} ${command?.title}`,
+    );
+  return { editor, uri, ask, shown, hover, lenses };
+}
+
+describe("hover", () => {
+  test("explains a toleration and a taint in each language", async () => {
+    const { hover, uri } = await start();
+    for (const name of TOLERATING) {
+      expect(await hover(name)).toMatch(
+        /^Tolerates the taint `gpu`, with no value and the effect `NoSchedule`\.\n\nMatches 2 taints:/,
+      );
+      expect(await hover(name)).toContain(
+        `- \`gpu:NoSchedule\` of NodePool \`gpu\` · [pools.yaml:8](${uri("pools.yaml")}#L8)`,
+      );
+    }
+    for (const name of TAINTING) expect(await hover(name)).toContain("Tolerated by 3 of 3 workloads");
+  });
+
+  test("keeps names as text, and is plain for a client that wants that", async () => {
+    const files = { ...FILES, "[a](b) *c*.yaml": pool('"``<1>\\n[x](y)"', "- {key: gpu, effect: NoSchedule}") };
+    const markdown = await (await start(files)).hover("pod.yaml");
+    expect(markdown).toMatch(
+      /NodePool ``` ``<1> \[x\]\(y\) ``` · \[\\\[a\\\]\(b\) \\\*c\\\*\.yaml:8\]\(file:[^() ]+#L8\)/,
+    );
+    const plain = await (await start(files, {})).hover("pod.yaml");
+    expect(plain).toContain("- gpu:NoSchedule of NodePool ``<1> [x](y) · [a](b) *c*.yaml:8");
+  });
+});
+
+test("completion writes a whole toleration, and a field, in each language", async () => {
+  const { editor, uri, ask } = await start();
+  const accept = async (name: string, text: string, label: string) =>
+    (await ask<CompletionItem[]>("completion", name, text)).find((item) => item.label === label)?.textEdit?.newText;
+  editor.type(uri("pod.yaml"), "🚀", "🚀\r\n    - sp");
+  expect(await accept("pod.yaml", "- sp", "spot:NoExecute")).toBe(
+    "key: spot\r\n      operator: Exists\r\n      effect: NoExecute",
+  );
+  editor.type(uri("chart/values.yaml"), "  - key", "  - \n  - key");
+  expect(await accept("chart/values.yaml", ":\n  - ", "spot:NoExecute")).toBe(
+    "key: spot\n    operator: Exists\n    effect: NoExecute",
+  );
+  editor.type(uri("infra/pod.tf"), "toleration {", "toleration {\n      op");
+  expect(await accept("infra/pod.tf", "op", "operator")).toBe('operator = "$0"');
+  expect(await ask("completion", "infra/pod.tf", "metadata {")).toEqual([]);
+});
+
+test("definition and references lead across the languages, both ways", async () => {
+  const { ask, shown } = await start();
+  const references = async (name: string, includeDeclaration: boolean) =>
+    shown(await ask("references", name, "gp", { context: { includeDeclaration } }));
+  for (const name of [...TOLERATING, ...TAINTING]) {
+    expect(shown(await ask("definition", name))).toEqual(TAINTS);
+    expect(await references(name, false)).toEqual(TOLERATIONS);
+    expect(await references(name, true)).toEqual([...TAINTS, ...TOLERATIONS].sort());
+  }
+});
+
+describe("rename", () => {
+  test("changes every language in one versioned edit, from each of them", async () => {
+    const { editor, uri, ask } = await start();
+    let key = "gpu";
+    for (const [index, name] of [...TOLERATING, ...TAINTING].entries()) {
+      const { range, placeholder } = await ask<{ range: Range; placeholder: string }>("prepareRename", name, key);
+      expect([placeholder, editor.documents.get(uri(name))?.getText(range)]).toEqual([key, key]);
+      const newName = `acme.io/accel-${index}`;
+      editor.apply(await ask<WorkspaceEdit>("rename", name, key, { newName }));
+      key = newName;
+      for (const [file, text] of Object.entries(FILES))
+        expect(editor.text(uri(file))).toBe(text.replace(/(key\W+)gpu/, `$1${key}`));
+    }
+  });
+
+  test("refuses with the place of a computed use", async () => {
+    const { editor, uri, ask } = await start();
+    editor.type(uri("infra/pod.tf"), '"gpu"', '"g${"pu"}"');
+    await expect(ask("rename", "pod.yaml", "gp", { newName: "a" })).rejects.toThrow(
+      "The key cannot be renamed: its use at infra/pod.tf:7 is computed. Write it out there first.",
+    );
+    expect(await ask("prepareRename", "pod.yaml", "train")).toBeNull();
+  });
+});
+
+describe("code lenses", () => {
+  test("stand on each list, and follow an edit of another file", async () => {
+    const { editor, uri, ask, lenses } = await start();
+    expect(await Promise.all([...TOLERATING, ...TAINTING, "chart/templates/app.yaml"].map(lenses))).toEqual([
+      ["5 fits 2 of 3 pools"],
+      ["1 fits 2 of 3 pools"],
+      ["6 fits 2 of 3 pools"],
+      ["7 tolerated by 3 workloads", "16 tolerated by 0 workloads"],
+      ["6 tolerated by 3 workloads"],
+      ["8 fits 2 of 3 pools"],
+    ]);
+    expect(await ask("codeLens", "pod.yaml")).toMatchObject([
+      { command: { command: "show", arguments: [{ uri: uri("pod.yaml"), filter: "trainer" }] } },
+    ]);
+    editor.requests.length = 0;
+    editor.type(uri("pools.yaml"), "key: spot", "key: '${KEY}'");
+    await expect.poll(() => editor.requests, { timeout: 20_000 }).toContain("workspace/codeLens/refresh");
+    expect(await lenses("pod.yaml")).toEqual(["5 fits 2 of 3 pools, 1 unknown"]);
+  });
+
+  test("are off by a setting, by an option, and where there is no pool", async () => {
+    const { editor, lenses } = await start();
+    for (const enabled of [false, true]) {
+      editor.settings = { codeLens: { enabled } };
+      editor.notify("workspace/didChangeConfiguration", { settings: null });
+      expect(await lenses("pod.yaml")).toHaveLength(Number(enabled));
+    }
+    expect(await (await start(FILES, { options: { codeLens: { enabled: false } } })).lenses("pod.yaml")).toEqual([]);
+    expect(await (await start({ "pod.yaml": FILES["pod.yaml"] })).lenses("pod.yaml")).toEqual([]);
+  });
+});
