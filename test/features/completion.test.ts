@@ -125,6 +125,11 @@ describe("offers", () => {
       ),
       EFFECTS,
     ],
+    [
+      "a resource that is switched off",
+      hcl(terraformPod("toleration {", '  effect = "‸"', "}").replace("{\n", "{\n  count = 0\n")),
+      EFFECTS,
+    ],
     ["a new block", hcl(terraformPod("tol‸")), READY],
     [
       "a typed variable",
@@ -191,6 +196,11 @@ describe("offers", () => {
     ["in a pod's spec", hcl(terraformPod("‸"))],
   ])("nothing %s", async (_, files) => {
     expect((await complete({ ...POOLS, ...files })).labels).toEqual([]);
+  });
+
+  test("keys at the start of a string that goes on", async () => {
+    const { accept } = await complete({ ...POOLS, ...hcl(aksPool('["g‸=b:NoSchedule"]')) });
+    expect(accept("gpu")).toBe(aksPool('["gpu=b:NoSchedule"]'));
   });
 
   test("nothing for a space that only indents", async () => {

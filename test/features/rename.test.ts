@@ -156,6 +156,17 @@ describe("renames", () => {
       "a local in a string",
       hcl('locals {\n  k = "«gpu»"\n}', aksPool('["${local.k}=a:NoSchedule", "«gpu»:NoExecute"]')),
     ],
+    [
+      "a set that is not followed",
+      {
+        "up.sh": "helm install a b --set tolerations[0].key=«gpu» --set pool=gpu\n",
+        ...hcl('locals {\n  set = [{ name = "tolerations[0].key", value = "«gpu»" }]\n}\n'),
+      },
+    ],
+    [
+      "no tag of a pool that is named for taints",
+      hcl('locals {\n  tainted = { tags = [{ key = "gpu", value = "a" }] }\n}\n'),
+    ],
     ["a script", { "up.sh": "kubelet --node-labels=gpu=a --register-with-taints=a:NoExecute,«gpu»=a:NoSchedule\n" }],
     [
       "a tag for the autoscaler",

@@ -1,9 +1,10 @@
 // Completion puts a probe at the cursor, and asks the routes where it lands. So it knows every list that they know.
 import type { Role } from "../../catalog/dialects";
 import { Cluster } from "../../placement/cluster";
-import { ROLES } from "../../scheduling/entry";
+import { type Part, ROLES } from "../../scheduling/entry";
 import { isListSite } from "../../scheduling/site";
 import { contains, type Span, type TextChange } from "../../values/span";
+import type { Value } from "../../values/value";
 import type { Workspace } from "../../workspace/workspace";
 import { entriesIn, type Listed } from "../lists";
 import { type PoolTaint, taintsIn } from "../matching";
@@ -62,17 +63,20 @@ export async function completeAt(
 
 function landingOf({ slot, repairs = [] }: Probe, { token }: Cursor, workspace: Workspace): Landing | undefined {
   const entries = entriesIn(workspace.inspectAround(token.file).sites.filter(isListSite));
-  const roleIn = ({ entry }: Listed): Role | undefined => ROLES.find((role) => entry[role].text === MARKER);
+  const shift = repairs.reduce((sum, { start, end, text }) => sum + text.length - (end - start), 0);
+  const isAround = (value: Value | undefined): boolean =>
+    value !== undefined &&
+    contains(value.origin.span, { ...token, start: token.start + shift, end: token.start + shift });
+  // The values of a resource that is switched off are not read, so there the place has to tell.
+  const isMarked = ({ text, field }: Part): boolean =>
+    text === MARKER || (slot === "value" && field?.value.kind === "unknown" && isAround(field.value));
+  const roleIn = ({ entry }: Listed): Role | undefined => ROLES.find((role) => isMarked(entry[role]));
   // A field's name may take no marker, and a variable's type may drop one.
-  const start = repairs.reduce(
-    (offset, repair) => offset + repair.text.length - (repair.end - repair.start),
-    token.start,
-  );
-  const isAround = ({ entry: { written } }: Listed): boolean =>
-    slot === "field" && written.kind === "map" && contains(written.origin.span, { ...token, start, end: start });
-  const landed =
-    entries.find(roleIn) ??
-    entries.find((each) => isAround(each) || choiceOffers(each.entry, each.list.dialect).length > 0);
+  const isHome = ({ entry, list }: Listed): boolean =>
+    slot === "field"
+      ? entry.written.kind === "map" && isAround(entry.written)
+      : choiceOffers(entry, list.dialect).length > 0;
+  const landed = entries.find(roleIn) ?? entries.find(isHome);
   if (!landed) return undefined;
 
   const pooled = taintsIn(new Cluster(workspace.placements.membersAround(token.file)));

@@ -14,7 +14,7 @@ export interface Cursor {
   readonly rest: string;
   /** Set inside a string with quotes. */
   readonly string?: { readonly quote: string; readonly start: number; readonly isClosed: boolean };
-  /** The word with any quotes directly around it. */
+  /** The word, with the quotes of a string that holds nothing else. */
   readonly token: Span;
   readonly levels: readonly Level[];
   /** Of the text at the cursor, which in a heredoc is not the file's. */
@@ -30,6 +30,9 @@ const LONGEST_LINE = 2000;
 /** How far around the cursor the fields of an entry are looked for. */
 const NEARBY = 200;
 
+/** An entry's effect, or a list in the path of a `set` or a patch. */
+const SIGN_OF_LIST = /\beffect["']?\s*[:=]|(tolerations|taints)\[\d|\/(tolerations|taints)\b/i;
+
 /** Undefined in a comment. */
 export function cursorAt(text: string, { file, start: offset }: Span): Cursor | undefined {
   const [from, to, isHcl] = [lineStart(text, offset), lineEnd(text, offset), isHclFile(file)];
@@ -42,9 +45,9 @@ export function cursorAt(text: string, { file, start: offset }: Span): Cursor | 
   const [, outside, quote] = OPEN_STRING.exec(text.slice(from, start)) ?? [];
   const lead = outside ?? text.slice(from, start);
   const string = quote
-    ? { quote, start: from + lead.length, isClosed: text.slice(end, to).includes(quote) }
+    ? { quote, start: from + lead.length, isClosed: text.slice(end, to).split(quote).length % 2 === 0 }
     : undefined;
-  const isAlone = string?.start === start - 1;
+  const isAlone = string?.start === start - 1 && (text[end] === quote || !string.isClosed);
   const token = { file, start: isAlone ? start - 1 : start, end: isAlone && text[end] === quote ? end + 1 : end };
   const levels = levelsAt(text, from + lead.length, isHcl);
   const language = (levels[0]?.isHcl ?? isHcl) ? "hcl" : file.endsWith(".json") ? "json" : "yaml";
@@ -57,7 +60,7 @@ export function mayBeInList({ text, word, levels }: Cursor): boolean {
   return (
     levels.some(({ name }) => mentionsList(`${name}:`)) ||
     mentionsList(text.slice(lineStart(text, word.start), word.start)) ||
-    /\b(effect|tolerations?\[\d+\]\.\w+)["']?\s*([:=]|$)/m.test(nearby)
+    SIGN_OF_LIST.test(nearby)
   );
 }
 

@@ -38,7 +38,9 @@ export function harmOf(
     const left = after.keys.find(({ key }) => key === from);
     const [fault] = beyond(after.faults, before.faults, ({ rule, at }) => `${rule} ${at.file}`);
     if (fault) return `${place(fault.at)} would get a new finding: ${fault.message.replace(/\.$/, "")}`;
-    return left ? `its use at ${place(left.at)} is computed, and would stay as it is` : after;
+    return left
+      ? `the old key would come back from ${place(left.at)}. Give it one text, or rename that by hand first`
+      : after;
   });
   if (typeof outcome === "string") return outcome;
 

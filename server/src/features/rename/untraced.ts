@@ -2,7 +2,6 @@
 // force, in values that are switched off. They are known by their looks.
 import { dirname } from "node:path";
 import { AUTOSCALER_TAG } from "../../catalog/dialects";
-import { mentionsList } from "../../catalog/keywords";
 import { groupOf, isLookAlike } from "../../catalog/kubernetes";
 import { lineEnd, lineStart } from "../../values/lines";
 import { isInside } from "../../values/paths";
@@ -14,8 +13,13 @@ import { isHclFile, type Level, levelsAt, namesIn } from "../outline";
 const AS_STRING = /^(=[^\s:,"']*)?:(Prefer_?)?No_?(Schedule|Execute)\b/i;
 const AS_ROW = /^["']?\s*[:=]\s*\[?["']?([\w.-]*:)?(Prefer)?No(Schedule|Execute)\b/;
 
+/** What leads up to a key in Helm's `--set`, or in a `name` and its `value`. */
+const SET_KEY = /(tolerations|taints)\[\d+\]\.key["']?[\s,]*(value["']?\s*)?[:=]\s*["']?$/i;
+const LONGEST_SET = 100;
+
 const ASSIGNMENT = /([\w.-]+)["']?\s*[:=]\s*(?:&\S+\s+)?["']?$/;
 const END_OF_VALUE = /^["']?\s*($|[,}\])#]|\/\/)/;
+const LIST_NAME = /(taint|toleration)s?$/i;
 const KEY_NAME = /(taint|toleration)s?[_.-]?key$/i;
 const IN_KEY_EXPRESSION = /\bkey["']?\s*[:=][^,]*$/;
 
@@ -30,8 +34,9 @@ export function looksOf(mention: Span, text: string, inputs: readonly Input[]): 
   const [before, after] = [text.slice(lineStart(text, start), start), text.slice(end, lineEnd(text, end))];
   if (isInLookAlike(text, start)) return undefined;
   if (isInString(before, after) || before.endsWith(AUTOSCALER_TAG)) return "use";
+  if (SET_KEY.test(text.slice(Math.max(0, start - LONGEST_SET), start))) return "use";
   const levels = levelsAt(text, start, isHclFile(file));
-  const isBelowList = levels.some(({ name }) => mentionsList(`${name}:`));
+  const isBelowList = levels.some(({ name }) => LIST_NAME.test(name));
   if (isBelowList && AS_ROW.test(after)) return "use";
 
   const entry = levels.find(({ sign }) => sign === "{" || sign === "-");
@@ -81,7 +86,7 @@ function isInString(before: string, after: string): boolean {
 /** The list's name is the nearest that there is, or is one of an entry or a default away. */
 function isNearList(levels: readonly Level[]): boolean {
   const names = levels.map(({ name }) => name).filter((name) => name !== "" && name !== "key");
-  return names.slice(0, 2).some((name) => mentionsList(`${name}:`));
+  return names.slice(0, 2).some((name) => LIST_NAME.test(name));
 }
 
 function isInLookAlike(text: string, offset: number): boolean {
