@@ -65,13 +65,13 @@ describe("hover", () => {
   });
 
   test("keeps names as text, and is plain for a client that wants that", async () => {
-    const files = { ...FILES, "[a](b) *c*.yaml": pool('"``<1>\\n[x](y)"', "- {key: gpu, effect: NoSchedule}") };
+    const files = { ...FILES, "[a](b) *c*.yaml": pool('"``<a href=1>\\n[x](y)"', "- {key: gpu, effect: NoSchedule}") };
     const markdown = await (await start(files)).hover("pod.yaml");
     expect(markdown).toMatch(
-      /NodePool ``` ``<1> \[x\]\(y\) ``` · \[\\\[a\\\]\(b\) \\\*c\\\*\.yaml:8\]\(file:[^() ]+#L8\)/,
+      /NodePool ``` ``<a href=1> \[x\]\(y\) ``` · \[\\\[a\\\]\(b\) \\\*c\\\*\.yaml:8\]\(file:[^() ]+#L8\)/,
     );
     const plain = await (await start(files, {})).hover("pod.yaml");
-    expect(plain).toContain("- gpu:NoSchedule of NodePool ``<1> [x](y) · [a](b) *c*.yaml:8");
+    expect(plain).toContain("- gpu:NoSchedule of NodePool ``<a href=1> [x](y) · [a](b) *c*.yaml:8");
   });
 });
 

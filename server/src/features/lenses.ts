@@ -6,15 +6,16 @@ import { tolerationsOf as ownTolerations } from "../placement/read-workload";
 import { isWhole } from "../placement/reading";
 import { tolerates } from "../placement/toleration";
 import type { Workload } from "../placement/workload";
+import type { Entry } from "../scheduling/entry";
 import type { ListSite } from "../scheduling/site";
 import { groupBy } from "../values/group";
 import { lineStart } from "../values/lines";
 import { type Span, spanKey } from "../values/span";
-import type { Field } from "../values/value";
+import type { Field, Value } from "../values/value";
 import type { Workspace } from "../workspace/workspace";
 import { listsAround } from "./lists";
 import { tolerationsOf } from "./matching";
-import { isHclFile, levelsAt } from "./outline";
+import { isHclFile, levelsAt, opensBlock } from "./outline";
 import { counted } from "./prose";
 
 export interface Lens {
@@ -35,9 +36,17 @@ export async function lensesIn(workspace: Workspace, file: string): Promise<Lens
   if (cluster.pools.length === 0) return [];
   const text = workspace.textOf(file);
   const own = placements.membersAround(file).filter((member) => member.kind === "workload");
-  const heads = (holder: Field): number[] => headsOf(holder, file, text);
-  const lists = byLine(listsAround(workspace, file), ({ holder }) => heads(holder));
-  const holders = byLine(own, ({ list }) => (list ? heads(list) : []));
+  const lists = byLine(listsAround(workspace, file), ({ holder, entries }) => headsOf(holder, entries, file, text));
+  const holders = byLine(own, ({ list, tolerations: { known } }) =>
+    list
+      ? headsOf(
+          list,
+          known.flatMap(({ entry }) => entry ?? []),
+          file,
+          text,
+        )
+      : [],
+  );
   const hasTaints = [...lists.values()].flat().some(({ kind }) => kind === "taints");
   const workloads = hasTaints ? (await placements.of(file)).workloads : [];
 
@@ -81,9 +90,11 @@ function ofTaints(lists: readonly ListSite[], cluster: Cluster, workloads: reado
     );
   const tallies = lists.map((list) => {
     const [taints, [pool]] = [taintsOf(list), poolsWith(list)];
+    // A template's list may be longer in another branch, but its pool has the values in force.
+    const isAll = isWhole(list) || pool?.hasOtherTaints === false;
     return workloads.map((workload) => {
       const tolerations = tolerationsOf(workload, pool, cluster);
-      return all([...taints.map((taint) => tolerates(tolerations, taint)), isWhole(list) || undefined]);
+      return all([...taints.map((taint) => tolerates(tolerations, taint)), isAll || undefined]);
     });
   });
   const count = sure(tallies);
@@ -114,18 +125,20 @@ function byLine<Item>(items: readonly Item[], linesOf: (item: Item) => readonly 
   return new Map([...groupBy(pairs, ({ line }) => line)].map(([line, group]) => [line, group.map(({ item }) => item)]));
 }
 
-/** The starts of the lines of a file that name a list: where it lands, and where it is written. */
-function headsOf({ origin, value }: Field, file: string, text: string): number[] {
-  const { span } = value.origin;
-  const isWrittenHere = span.file === file && (value.kind === "list" || value.kind === "map");
-  const isBlock = isWrittenHere && !/^[[{]/.test(text.slice(span.start, span.start + 1));
-  const isOwnValue = origin.span.file === file && !value.origin.trail?.length;
-  // A list in YAML's block style begins below its name.
-  const levels = isBlock && !isOwnValue ? levelsAt(text, span.start, isHclFile(file)) : [];
-  const written = levels.find(({ sign }) => sign === ":")?.offset ?? span.start;
+/** The starts of the lines of a file that name a list: where it lands, and where its entries are written. */
+function headsOf({ origin, value }: Field, entries: readonly Entry[], file: string, text: string): number[] {
+  const isBroughtIn = ({ origin: { span, trail = [] } }: Value): boolean => span.file === file && trail.length > 0;
   const offsets = [
     ...(origin.span.file === file ? [origin.span.start] : []),
-    ...(isWrittenHere && !isOwnValue ? [written] : []),
+    ...(value.kind === "list" && entries.length === 0 && isBroughtIn(value) ? [value.origin.span.start] : []),
+    ...entries.flatMap(({ written }) =>
+      isBroughtIn(written) ? (collectionAround(written.origin.span, text) ?? []) : [],
+    ),
   ];
   return [...new Set(offsets.map((offset) => lineStart(text, offset)))];
+}
+
+function collectionAround({ file, start }: Span, text: string): number | undefined {
+  const level = levelsAt(text, start, isHclFile(file)).find(({ sign }) => sign !== "-" && sign !== "(");
+  return level && !opensBlock(text, level) ? level.offset : undefined;
 }

@@ -56,6 +56,11 @@ export function namesIn(text: string, level: Level, except: number): string[] {
   );
 }
 
+/** Whether the bracket opens an HCL block, whose arguments take a line each, and not an object. */
+export function opensBlock(text: string, { sign, offset, isHcl }: Level): boolean {
+  return isHcl && sign === "{" && /[\w"][ \t]*$/.test(text.slice(lineStart(text, offset), offset));
+}
+
 /** How many more brackets the text opens than it closes. */
 export function unclosedIn(text: string, isHcl: boolean): number {
   const signs = [...text.matchAll(isHcl ? HCL_TOKEN : YAML_TOKEN)].map(([token]) => token);

@@ -63,8 +63,3 @@ export function mayBeInList({ text, word, levels }: Cursor): boolean {
     SIGN_OF_LIST.test(nearby)
   );
 }
-
-/** Whether the bracket opens an HCL block, whose arguments take a line each, and not an object. */
-export function opensBlock(text: string, { sign, offset, isHcl }: Level): boolean {
-  return isHcl && sign === "{" && /[\w"][ \t]*$/.test(text.slice(lineStart(text, offset), offset));
-}

@@ -5,7 +5,8 @@ import { indentationAt } from "../../values/lines";
 import { newlineOf } from "../../values/source";
 import type { Layout } from "../../yaml/page";
 import { blockOf, fragmentsOf, printFlow, printString } from "../../yaml/print";
-import { type Cursor, opensBlock } from "./cursor";
+import { opensBlock } from "../outline";
+import type { Cursor } from "./cursor";
 import { BLOCK, commaAfter, type Slot } from "./probes";
 
 /** The cursor ends up between the two. */
