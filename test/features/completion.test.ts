@@ -198,6 +198,11 @@ describe("offers", () => {
     expect((await complete({ ...POOLS, ...files })).labels).toEqual([]);
   });
 
+  test("the taints of a file that the half-typed line spoils", async () => {
+    const { labels } = await complete(hcl(aksPool('["a:NoExecute"]') + terraformPod("tol‸")));
+    expect(labels).toEqual(["a:NoExecute"]);
+  });
+
   test("keys at the start of a string that goes on", async () => {
     const { accept } = await complete({ ...POOLS, ...hcl(aksPool('["g‸=b:NoSchedule"]')) });
     expect(accept("gpu")).toBe(aksPool('["gpu=b:NoSchedule"]'));

@@ -113,7 +113,7 @@ test("a taint says who tolerates it, and how", async () => {
   ).toEqual([
     "spot:NoExecute · Keeps new pods off unless they tolerate it, and evicts the running pods that do not.",
     "Tolerated by 2 of 4 workloads (1 unknown):",
-    "Pod timed; it is evicted after 30 seconds · a.yaml:13",
+    "Pod timed; it is evicted after 30 seconds · a.yaml:14",
     "Pod all, with an entry for any key · a.yaml:6",
   ]);
 });

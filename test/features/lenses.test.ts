@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { lensesIn } from "../../server/src/features/lenses";
 import { lines, tolerating } from "../support/manifests";
 import type { Files } from "../support/project";
-import { aksPool, charted, eksModule, openAt, pool, POOLS, terraformPod, withCrlf } from "./platform";
+import { aksPool, charted, eksModule, named, openAt, pool, POOLS, terraformPod, withCrlf } from "./platform";
 
 const GPU = "{key: gpu, operator: Exists}";
-const WORKLOAD = { "a.yaml": tolerating(`- ${GPU}`) };
+const WORKLOAD = { "a.yaml": named("app", tolerating(`- ${GPU}`)) };
 const DYNAMIC = terraformPod(
   'dynamic "toleration" {',
   "  for_each = var.allowed",
@@ -19,8 +19,8 @@ const DYNAMIC = terraformPod(
 test.each<[string, Files, string[]]>([
   [
     "counts the selector too",
-    { "a.yaml": `‸${tolerating(`- ${GPU}`)}  nodeSelector: {karpenter.sh/nodepool: gpu}\n` },
-    ["4 fits 1 of 3 pools"],
+    { "a.yaml": `‸${WORKLOAD["a.yaml"]}  nodeSelector: {karpenter.sh/nodepool: gpu}\n` },
+    ["5 fits 1 of 3 pools"],
   ],
   [
     "stands on empty values",

@@ -9,7 +9,9 @@ import { type Files, mapTexts, nameOf, Project, ROOT } from "../support/project"
 
 export const CURSOR = "‸";
 
-export const named = (name: string, manifest: string) => manifest.replace("spec:", `metadata: {name: ${name}}\nspec:`);
+/** A Pod with no image would be taken for a patch. */
+export const named = (name: string, manifest: string) =>
+  `${manifest.replace("spec:", `metadata: {name: ${name}}\nspec:`)}  containers: [{image: app}]\n`;
 
 export const pool = (name: string, ...taints: readonly string[]) =>
   lines(

@@ -148,6 +148,13 @@ describe("code lenses", () => {
     expect(await lenses("pod.yaml")).toEqual(["5 fits 2 of 3 pools, 1 unknown"]);
   });
 
+  test("stay, moved, while a line is half typed", async () => {
+    const { editor, uri, lenses } = await start();
+    expect(await lenses("infra/pod.tf")).toEqual(["6 fits 2 of 3 pools"]);
+    editor.type(uri("infra/pod.tf"), "  spec {", "  spec {\n    node_name =");
+    expect(await lenses("infra/pod.tf")).toEqual(["7 fits 2 of 3 pools"]);
+  });
+
   test("are off by a setting, by an option, and where there is no pool", async () => {
     const { editor, lenses } = await start();
     for (const enabled of [false, true]) {

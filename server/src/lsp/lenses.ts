@@ -7,9 +7,11 @@ import {
   type Connection,
   DidChangeConfigurationNotification,
 } from "vscode-languageserver";
-import { lensesIn } from "../features/lenses";
+import { type Lens, lensesIn } from "../features/lenses";
+import type { Span } from "../values/span";
 import type { Workspace } from "../workspace/workspace";
 import type { OpenDocuments } from "./documents";
+import { mover } from "./moves";
 import type { InitializationOptions, Settings } from "./protocol";
 
 const SECTION = "taintlint";
@@ -21,6 +23,7 @@ const PAUSE_MS = 150;
 export class Lenses {
   private isEnabled: boolean;
   private configured: Promise<void> = Promise.resolve();
+  private readonly shown = new Map<string, { text: string; lenses: readonly Lens[] }>();
   private wasAsked = false;
   private refresh?: NodeJS.Timeout;
 
@@ -60,10 +63,22 @@ export class Lenses {
     if (!this.isEnabled || token.isCancellationRequested) return [];
     const { placementCommand } = this.options;
     const uri = this.documents.uriOf(file);
-    return (await lensesIn(this.workspace, file)).map(({ at, title, name: filter }) => ({
+    return (await this.steadyIn(file)).map(({ at, title, name: filter }) => ({
       range: this.workspace.rangeOf(at),
       command: { title, command: placementCommand ?? "", arguments: placementCommand ? [{ uri, filter }] : undefined },
     }));
+  }
+
+  /** While a half-typed line spoils a document its last lenses stay, or the text below them would jump. */
+  private async steadyIn(file: string): Promise<readonly Lens[]> {
+    const { workspace, documents, shown } = this;
+    const [text, last] = [workspace.textOf(file), shown.get(file)];
+    const isSpoilt =
+      last?.lenses.length && workspace.inspectAround(file).skipped.some(({ spoils }) => spoils?.file === file);
+    const lenses = isSpoilt ? moved(last.lenses, mover(file, last.text, text)) : await lensesIn(workspace, file);
+    shown.set(file, { text, lenses });
+    for (const each of shown.keys()) if (documents.versionOf(each) === undefined) shown.delete(each);
+    return lenses;
   }
 
   /** A client sends its settings along, or waits to be asked. */
@@ -80,4 +95,11 @@ export class Lenses {
   }
 
   private readonly warn = (error: unknown): void => this.connection.console.warn(`Code lenses: ${String(error)}`);
+}
+
+function moved(lenses: readonly Lens[], move: (span: Span) => Span | undefined): Lens[] {
+  return lenses.flatMap((lens) => {
+    const at = move(lens.at);
+    return at ? { ...lens, at } : [];
+  });
 }

@@ -81,9 +81,13 @@ describe("taints and tolerations across a repository", () => {
     await open(file("pools.tf"));
     await lens("tolerated by 2 workloads").waitFor();
     await screenshot("lens-taints");
+    await lens("tolerated by").locator("a").click();
+    await eventually(() => assert.match(window.tabGroups.activeTabGroup.activeTab?.label ?? "", /placement/i));
+    await open(file("pools.tf"));
+    await lens("tolerated by").first().waitFor();
     const settings = workspace.getConfiguration("taintlint");
     await settings.update("codeLens.enabled", false, ConfigurationTarget.Global);
-    await lens("tolerated by").waitFor({ state: "detached" });
+    await lens("tolerated by").first().waitFor({ state: "detached" });
     await settings.update("codeLens.enabled", undefined, ConfigurationTarget.Global);
   });
 
@@ -106,11 +110,13 @@ describe("taints and tolerations across a repository", () => {
     await open(file("chart/values.yaml"));
     await lens("of 2 pools").waitFor();
     moveAfter("key: acc");
-    await page.keyboard.press("F2");
+    // It settles only once the name is given.
+    const renaming = run("editor.action.rename");
     const input = page.locator(".rename-box input");
     await eventually(async () => assert.equal(await input.inputValue(), "accelerator"));
     await input.fill("acme.io/gpu");
     await page.keyboard.press("Enter");
+    await renaming;
     for (const [name, text] of Object.entries(FILES))
       await eventually(() => assert.equal(textOf(file(name)), text.replace(/(key\W+)accelerator/, "$1acme.io/gpu")));
   });

@@ -79,7 +79,9 @@ function landingOf({ slot, repairs = [] }: Probe, { token }: Cursor, workspace: 
   const landed = entries.find(roleIn) ?? entries.find(isHome);
   if (!landed) return undefined;
 
-  const pooled = taintsIn(new Cluster(workspace.placements.membersAround(token.file)));
+  // Members cost a chart a second rendering, and most have no taints.
+  const hasTaints = entries.some(({ list }) => list.kind === "taints");
+  const pooled = hasTaints ? taintsIn(new Cluster(workspace.placements.membersAround(token.file))) : [];
   const nearby = pooled.filter(({ taint: { key, value } }) => key !== MARKER && value !== MARKER);
   return { ...landed, role: roleIn(landed), nearby };
 }
