@@ -9,7 +9,7 @@ import type { Workload } from "../placement/workload";
 import type { Entry } from "../scheduling/entry";
 import type { ListSite } from "../scheduling/site";
 import { groupBy } from "../values/group";
-import { lineStart } from "../values/lines";
+import { lineEnd, lineStart } from "../values/lines";
 import { type Span, spanKey } from "../values/span";
 import type { Field, Value } from "../values/value";
 import type { Workspace } from "../workspace/workspace";
@@ -61,7 +61,7 @@ export async function lensesIn(workspace: Workspace, file: string): Promise<Lens
         ...(holding.length > 0 ? [ofWorkloads(holding, cluster)] : []),
         ...(holding.length === 0 && tolerations.length > 0 ? [ofTolerations(tolerations, cluster)] : []),
       ];
-      return lenses.map((lens) => ({ ...lens, at: { file, start, end: start } }));
+      return lenses.map((lens) => ({ ...lens, at: { file, start, end: lineEnd(text, start) } }));
     });
 }
 

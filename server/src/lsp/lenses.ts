@@ -99,7 +99,8 @@ export class Lenses {
 
 function moved(lenses: readonly Lens[], move: (span: Span) => Span | undefined): Lens[] {
   return lenses.flatMap((lens) => {
-    const at = move(lens.at);
+    // A new line above may begin just as this one does, so its end is the surer mark.
+    const at = move({ ...lens.at, start: lens.at.end });
     return at ? { ...lens, at } : [];
   });
 }
