@@ -139,8 +139,8 @@ describe("nothing is said", () => {
 test("each set of values that makes a difference is a workload, and a subchart that is off is none", async () => {
   const others = { "app/values-prod.yaml": lines(...TOLERATING), "app/values-dev.yaml": "replicas: 1\n" };
   expect(await verdicts(chart(DEFAULTS, undefined, others))).toEqual({
-    "Deployment worker": "blocked",
-    "Deployment worker (values-prod.yaml)": "fits",
+    "Deployment app-worker": "blocked",
+    "Deployment app-worker (values-prod.yaml)": "fits",
   });
   const parent = (enabled: boolean) => ({
     ...Object.fromEntries(
@@ -150,7 +150,7 @@ test("each set of values that makes a difference is a workload, and a subchart t
     "values.yaml": `app: { enabled: ${enabled} }\n`,
   });
   expect([await verdicts(parent(true)), await verdicts(parent(false))]).toEqual([
-    { "Deployment worker": "blocked" },
+    { "Deployment top-worker": "blocked" },
     {},
   ]);
 });

@@ -19,6 +19,8 @@ export interface Engine {
   readonly findDefine: (name: string) => readonly Node[] | undefined;
   readonly focus: Focus;
   readonly kubernetesVersion: string;
+  /** Without it, the one that `helm template` uses. */
+  readonly releaseName?: string;
   /** Whether any template calls `fail`. */
   readonly validates?: boolean;
 }

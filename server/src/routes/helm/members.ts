@@ -20,11 +20,12 @@ import { loadChart, templateIn } from "./chart";
 import { sourceOf } from "./chart-files";
 import { enabledAmong } from "./conditions";
 import { type Given, merged, type ReleaseValues } from "./override";
-import { type ChartEngine, engineOf, type Instance, instancesOf, manifestsOf, RELEASE_NAME } from "./release";
+import { type ChartEngine, engineOf, type Instance, instancesOf, manifestsOf } from "./release";
 import { Stage } from "./stage";
 import { tolerateInValues } from "./tolerating";
 
 interface Deployed extends ReleaseValues {
+  readonly name?: string;
   readonly variant?: string;
 }
 
@@ -35,7 +36,8 @@ export function membersOfRelease(folder: string, deployed: Deployed, project: Pr
   const chart = loadChart(folder, project);
   const all = instancesOf(chart, deployed.given, project);
   const instances = enabledAmong(all, project);
-  const engine = engineOf(chart, project, () => undefined);
+  // Most releases are named for their chart, which gives the workloads the names that their users know.
+  const engine = { ...engineOf(chart, project, () => undefined), releaseName: deployed.name ?? chart.name };
   const isOpen = deployed.isOpen === true || deployed.given.some(hasUnknownFields);
   const printed = instances.flatMap((instance) =>
     manifestsOf(instance.chart).flatMap((file) =>
@@ -80,11 +82,7 @@ function membersOfTemplate(
     };
     const tolerate: Workload["tolerate"] = (entries) =>
       tolerateInValues(sure, entries, { inputs, layers: top.layers, under }) ?? sure.tolerate(entries);
-    return {
-      ...sure,
-      name: sure.name?.replace(`${RELEASE_NAME}-`, "").replace(RELEASE_NAME, instance.chart.name),
-      tolerate,
-    };
+    return { ...sure, tolerate };
   });
 }
 

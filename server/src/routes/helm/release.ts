@@ -15,9 +15,6 @@ import type { Project } from "../route";
 import { type Chart, type Dependency, familyOf, loadChart, templateIn } from "./chart";
 import { fileMentionsList, readValues, sourceOf } from "./chart-files";
 
-/** As in `helm template`. */
-export const RELEASE_NAME = "release-name";
-
 /** A chart, or one of its subcharts, with the values that reach it. */
 export interface Instance {
   readonly chart: Chart;
@@ -143,7 +140,7 @@ export function rootOf(
         AppVersion: about("appVersion"),
       }),
       Release: fromData({
-        Name: RELEASE_NAME,
+        Name: engine.releaseName ?? "release-name",
         Namespace: "default",
         Service: "Helm",
         Revision: 1,

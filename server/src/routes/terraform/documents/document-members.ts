@@ -33,7 +33,7 @@ export function releaseMembers(plan: Plan): Member[] {
     const { folder, given, isOpen } = readRelease(resource, plan);
     const name = knownText(argumentOf(resource, "name")) ?? labelOf(resource.block, 1);
     if (folder === undefined) return membersOfValues(given, HELM_RELEASE, name);
-    return membersOfRelease(folder, { given, isOpen, variant: `${HELM_RELEASE} ${name}` }, plan.project);
+    return membersOfRelease(folder, { name, given, isOpen, variant: `${HELM_RELEASE} ${name}` }, plan.project);
   });
 }
 
