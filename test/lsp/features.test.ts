@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { CodeLens, CompletionItem, Hover, Location, Range, WorkspaceEdit } from "vscode-languageserver";
-import { charted, named, pool, terraformNode, terraformPod } from "../features/platform";
+import { charted, eksModule, named, pool, terraformPod } from "../features/platform";
 import { Editor, uriOf } from "../support/editor";
 import { Folder } from "../support/folder";
 import { lines, tolerating } from "../support/manifests";
@@ -9,12 +9,12 @@ const FILES: Record<string, string> = {
   "pools.yaml": `${pool("gpu", "- {key: gpu, effect: NoSchedule}")}---\n${pool("spot", "- {key: spot, effect: NoExecute}")}`,
   "pod.yaml": named("trainer", tolerating("- {value: '', key: gpu, effect: NoSchedule} # 🚀")).replaceAll("\n", "\r\n"),
   ...charted(lines("tolerations:", "  - key: gpu", "    effect: NoSchedule")),
-  "infra/node.tf": terraformNode('[{ key = "gpu", effect = "NoSchedule" }]'),
+  "infra/node.tf": eksModule('{ one = { key = "gpu", effect = "NO_SCHEDULE" } }'),
   "infra/pod.tf": terraformPod("toleration {", '  key    = "gpu"', '  effect = "NoSchedule"', "}"),
 };
 const TOLERATING = ["pod.yaml", "chart/values.yaml", "infra/pod.tf"];
 const TAINTING = ["pools.yaml", "infra/node.tf"];
-const TAINTS = ["infra/node.tf:6", "pools.yaml:8"];
+const TAINTS = ["infra/node.tf:5", "pools.yaml:8"];
 const TOLERATIONS = ["chart/values.yaml:2", "infra/pod.tf:7", "pod.yaml:6"];
 
 const CAPABLE = {
@@ -47,7 +47,7 @@ async function start(files = FILES, client: Parameters<typeof Editor.start>[1] =
     (await ask<CodeLens[]>("codeLens", name, "")).map(
       ({ range, command }) => `${range.start.line + 1} ${command?.title}`,
     );
-  return { editor, uri, ask, shown, hover, lenses };
+  return { folder, editor, uri, ask, shown, hover, lenses };
 }
 
 describe("hover", () => {
@@ -118,6 +118,17 @@ describe("rename", () => {
     }
   });
 
+  test("reads a file that is not open as it is now, with no watcher", async () => {
+    const { folder, editor, uri, ask, hover } = await start();
+    editor.close(uri("pools.yaml"));
+    await hover("pod.yaml");
+    folder.write("pools.yaml", `# One more line.\n${FILES["pools.yaml"]}`);
+    expect((await ask<WorkspaceEdit>("rename", "pod.yaml", "gp", { newName: "a" })).documentChanges).toContainEqual({
+      textDocument: { uri: uri("pools.yaml"), version: null },
+      edits: [{ range: { start: { line: 8, character: 16 }, end: { line: 8, character: 19 } }, newText: "a" }],
+    });
+  });
+
   test("refuses with the place of a computed use", async () => {
     const { editor, uri, ask } = await start();
     editor.type(uri("infra/pod.tf"), '"gpu"', '"g${"pu"}"');
@@ -136,7 +147,7 @@ describe("code lenses", () => {
       ["1 fits 2 of 3 pools"],
       ["6 fits 2 of 3 pools"],
       ["7 tolerated by 3 workloads", "16 tolerated by 0 workloads"],
-      ["6 tolerated by 3 workloads"],
+      ["5 tolerated by 3 workloads"],
       ["8 fits 2 of 3 pools"],
     ]);
     expect(await ask("codeLens", "pod.yaml")).toMatchObject([

@@ -81,12 +81,14 @@ export class LanguageFeatures {
         return renamable && { range: workspace.rangeOf(renamable.at), placeholder: renamable.key };
       }),
     );
-    connection.onRenameRequest((params) =>
-      this.at(params, async (point) => {
+    connection.onRenameRequest((params) => {
+      // An edit to a file that is not open has no version, so it must not depend on the watcher having caught up.
+      workspace.files.forget(() => true);
+      return this.at(params, async (point) => {
         const renamable = renamableAt(workspace, point);
         return renamable && this.convert.edit(await rename(workspace, renamable, params.newName));
-      }),
-    );
+      });
+    });
     connection.onCodeLens(({ textDocument }, token) => this.in(textDocument, (file) => this.lenses.in(file, token)));
   }
 
