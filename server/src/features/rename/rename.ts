@@ -78,7 +78,7 @@ function relianceOn(
   if (added) return `${added.addedBy ?? ""} itself sets ${quote(key)}, because of ${place(added.at)}`;
   const known = findWellKnownKey(key);
   if (known && !uses.traced.some(({ list }) => list.kind === "taints"))
-    return `${quote(key)} is set by ${known.setBy}, and no taint in scope has it`;
+    return `no taint in scope has it, so nodes get ${quote(key)} from elsewhere and would keep that name`;
   const members = files.flatMap((file) => workspace.placements.membersAround(file));
   const asking = members.find((member) => member.kind === "workload" && member.resources.includes(key));
   return (
