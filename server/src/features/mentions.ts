@@ -1,6 +1,6 @@
 // Where the text of a scope spells a key. Only those files need a parse.
 import { AUTOSCALER_TAG } from "../catalog/dialects";
-import { inSlices } from "../workspace/placements";
+import { inSlices } from "../workspace/slices";
 import type { Workspace } from "../workspace/workspace";
 import { isHclFile, isInComment } from "./outline";
 

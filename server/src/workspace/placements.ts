@@ -1,34 +1,19 @@
-// The index of what decides where pods run. It is cached like any other result, and so follows every edit.
-import { basename } from "node:path";
+// Each scope's cluster and workloads, for those who can wait for them and for those who cannot.
 import { setImmediate } from "node:timers/promises";
-import { mentionsList } from "../catalog/keywords";
-import { mentionsGrant, mentionsPool, mentionsWorkload } from "../catalog/member-keywords";
-import { mentionsTerraformPool } from "../catalog/terraform-nodes";
 import { Cluster } from "../placement/cluster";
-import { unreadPool } from "../placement/pool";
 import type { Member, Workload } from "../placement/workload";
-import type { Subject } from "../routes/route";
-import { isTerraformFile } from "../terraform/modules/file-names";
 import { uniqueBy } from "../values/group";
-import { spanKey, startOf } from "../values/span";
 import type { Cache } from "./cache";
-import { claim, loadParsers } from "./claims";
+import { loadParsers } from "./claims";
+import { distinctMembers, filesWith, gather, mayHave, membersAround, type Part, READABLE } from "./member-index";
 import type { Scope, Scopes } from "./scope";
 
-/** All of one scope. */
+/** Of one scope. */
 export interface Placement {
   readonly root: string;
   readonly cluster: Cluster;
   readonly workloads: readonly Workload[];
 }
-
-/** Pools and grants are all that the rules need. Workloads cost far more, and are gathered only when asked for. */
-type Part = "cluster" | "workloads";
-
-const READABLE = /\.(ya?ml|json|tf|tofu|tfvars|tpl|tftpl|tmpl|gotmpl)$|^Kustomization$/i;
-
-/** Background work gives way to waiting messages this often. */
-const SLICE_MS = 8;
 
 export class Placements {
   /** Set where nothing may wait for a scope's index. Has the roots of the scopes whose index is built. */
@@ -57,7 +42,7 @@ export class Placements {
     const missing = this.scopesOf(files).filter((scope) => !this.isBuilt(scope));
     for (const scope of missing) {
       // After a failure too, or it would be tried without end.
-      await this.gather("cluster", scope).finally(() => {
+      await gatherAll(["cluster"], scope).finally(() => {
         this.built?.add(scope.root);
         this.cache.expire([`built\0${scope.root}`]);
       });
@@ -68,105 +53,48 @@ export class Placements {
   /** Loads the parsers that the built indexes of these files need, since a pool may have come in a new language. */
   async prepare(files: readonly string[]): Promise<void> {
     for (const scope of this.scopesOf(files))
-      if (this.isBuilt(scope)) await loadParsers(this.filesWith("cluster", scope), () => scope);
+      if (this.isBuilt(scope)) await loadParsers(filesWith("cluster", scope), () => scope);
   }
 
-  /** The whole placement of a file's scope, gathered in slices. It fits the text as it is when the promise settles. */
+  /** The whole placement of a file's scope. It fits the text as it is when the promise settles. */
   async of(file: string): Promise<Placement> {
     const scope = this.scopes.of(file);
-    await this.gather("cluster", scope);
-    await this.gather("workloads", scope);
-    const workloads = scope.memo("workloads", () =>
-      this.membersWith("workloads", scope).filter((member) => member.kind === "workload"),
-    );
-    return { root: scope.root, cluster: this.clusterOf(scope), workloads };
+    await gatherAll(["cluster", "workloads"], scope);
+    const workloads = scope.memo("workloads", () => workloadsIn(membersAround(filesWith("workloads", scope), scope)));
+    return { root: scope.root, cluster: clusterOf(scope), workloads };
   }
 
   /** The same with just the workloads that these files of one scope lead to. Piped text joins in. */
   async among(files: readonly string[]): Promise<Placement | undefined> {
     const [scope] = this.scopesOf(files.slice(0, 1));
     if (!scope) return undefined;
-    const readable = files.filter((file) => READABLE.test(basename(file)));
-    const placing = (): string[] => readable.filter((file) => this.has("workloads", file, scope));
-    await this.gather("cluster", scope);
-    await inSlices(readable, (file) => this.has("workloads", file, scope));
-    await loadParsers(placing(), () => scope);
-    await inSlices(placing(), (file) => this.membersFrom(file, scope));
-    await loadParsers([...this.filesWith("cluster", scope), ...placing()], () => scope);
-    const own = readable
-      .filter((file) => this.has("workloads", file, scope) || this.has("cluster", file, scope))
-      .flatMap((file) => this.membersFrom(file, scope));
-    const { pools, grants } = this.clusterOf(scope);
-    const members = distinct([...pools, ...grants, ...own]);
-    const workloads = members.filter((member) => member.kind === "workload");
-    return { root: scope.root, cluster: new Cluster(members), workloads };
+    await gather("workloads", scope, files);
+    await gatherAll(["cluster"], scope);
+    const own = membersAround(
+      files.filter((file) => mayHave("workloads", file, scope) || mayHave("cluster", file, scope)),
+      scope,
+    );
+    return { root: scope.root, cluster: clusterWith(own, scope), workloads: workloadsIn(own) };
   }
 
   /** The same without the workloads. */
   async clusterAround(file: string): Promise<Cluster> {
     const scope = this.scopes.of(file);
-    await this.gather("cluster", scope);
-    return this.clusterOf(scope);
+    await gatherAll(["cluster"], scope);
+    return clusterOf(scope);
   }
 
   /** Those of the manifest, charts or root modules that a file is part of. Its parser must be loaded. */
   membersAround(file: string): Member[] {
-    const scope = this.scopes.of(file);
-    return distinct(this.membersFrom(file, scope));
+    return membersAround([file], this.scopes.of(file));
   }
 
   /** Undefined while it is deferred. Text that is not in the scope's folders, as piped text is not, joins in. */
   clusterFor(file: string, scope: Scope): Cluster | undefined {
     if (!this.isBuilt(scope)) return undefined;
-    const cluster = this.clusterOf(scope);
     const isListed = scope.memo("readable", () => new Set(scope.find(READABLE))).has(file);
-    const own = isListed || !this.has("cluster", file, scope) ? [] : this.membersFrom(file, scope);
-    return own.length === 0 ? cluster : new Cluster(distinct([...cluster.pools, ...cluster.grants, ...own]));
-  }
-
-  membersOf(subject: Subject, scope: Scope): readonly Member[] {
-    return subject.members ? scope.memo(`members:${subject.id}`, subject.members) : [];
-  }
-
-  private clusterOf(scope: Scope): Cluster {
-    return scope.memo("cluster", () => new Cluster(this.membersWith("cluster", scope)));
-  }
-
-  private membersWith(part: Part, scope: Scope): Member[] {
-    return distinct(this.filesWith(part, scope).flatMap((file) => this.membersFrom(file, scope)));
-  }
-
-  private membersFrom(file: string, scope: Scope): readonly Member[] {
-    try {
-      return claim(file, scope)?.subjects.flatMap((subject) => this.membersOf(subject, scope)) ?? [];
-    } catch {
-      // The check of that file says what went wrong. It must not cost every other file its findings.
-      return mayHavePool(file, scope) ? [unreadPool("file", startOf(file))] : [];
-    }
-  }
-
-  private filesWith(part: Part, scope: Scope): readonly string[] {
-    const find = (): string[] => scope.find(READABLE).filter((file) => this.has(part, file, scope));
-    return scope.memo(`files-with:${part}`, find, { comparable: true });
-  }
-
-  private has(part: Part, file: string, scope: Scope): boolean {
-    const test = (): boolean => {
-      const text = textOf(file, scope);
-      if (part === "workloads") return mentionsWorkload(text) || mentionsList(text);
-      return mayHavePool(file, scope) || mentionsGrant(text);
-    };
-    return scope.memo(`has-${part}:${file}`, test, { comparable: true });
-  }
-
-  /** Fills the cache, so that what is then asked synchronously is quick. */
-  private async gather(part: Part, scope: Scope): Promise<void> {
-    // What is already waiting, such as the first squiggle, goes first.
-    await setImmediate();
-    await inSlices(scope.find(READABLE), (file) => this.has(part, file, scope));
-    await loadParsers(this.filesWith(part, scope), () => scope);
-    await inSlices(this.filesWith(part, scope), (file) => this.membersFrom(file, scope));
-    await loadParsers(this.filesWith(part, scope), () => scope);
+    const joins = !isListed && mayHave("cluster", file, scope);
+    return joins ? clusterWith(membersAround([file], scope), scope) : clusterOf(scope);
   }
 
   private scopesOf(files: readonly string[]): Scope[] {
@@ -177,33 +105,26 @@ export class Placements {
   }
 }
 
-export async function inSlices(files: readonly string[], work: (file: string) => unknown): Promise<void> {
-  let since = performance.now();
-  for (const file of files) {
-    work(file);
-    if (performance.now() - since < SLICE_MS) continue;
-    await setImmediate();
-    since = performance.now();
-  }
-}
-
-function mayHavePool(file: string, scope: Scope): boolean {
-  const text = textOf(file, scope);
-  return mentionsPool(text, scope.settings) || (isTerraformFile(basename(file)) && mentionsTerraformPool(text));
-}
-
-function textOf(file: string, scope: Scope): string {
-  try {
-    return scope.read(file)?.text ?? "";
-  } catch {
-    // The check of that file says why it cannot be read.
-    return "";
-  }
-}
-
-/** Several files lead to one chart or module, and two routes may read one file. */
-function distinct(members: readonly Member[]): Member[] {
-  return uniqueBy(new Set(members), (member) =>
-    member.kind === "workload" ? [spanKey(member.at), member.owner, member.name, member.variant].join("\0") : member,
+async function gatherAll(parts: readonly Part[], scope: Scope): Promise<void> {
+  // What is already waiting, such as the first squiggle, goes first.
+  await setImmediate();
+  for (const part of parts) await gather(part, scope);
+  // A file of another language may have come meanwhile.
+  await loadParsers(
+    parts.flatMap((part) => filesWith(part, scope)),
+    () => scope,
   );
+}
+
+function clusterOf(scope: Scope): Cluster {
+  return scope.memo("cluster", () => new Cluster(membersAround(filesWith("cluster", scope), scope)));
+}
+
+function clusterWith(others: readonly Member[], scope: Scope): Cluster {
+  const { pools, grants } = clusterOf(scope);
+  return new Cluster(distinctMembers([...pools, ...grants, ...others]));
+}
+
+function workloadsIn(members: readonly Member[]): Workload[] {
+  return members.filter((member) => member.kind === "workload");
 }

@@ -5,6 +5,7 @@ import { attempt, NotChecked } from "../values/limits";
 import type { Span } from "../values/span";
 import { distinct, type Finding, judge, judgePlacement } from "./finding";
 import { onOwnText, refusalOnOwnText } from "./imports";
+import { membersOf } from "./member-index";
 import type { Placements } from "./placements";
 import type { Scope } from "./scope";
 
@@ -21,7 +22,7 @@ export function verdictOn(subject: Subject, file: string, scope: Scope, placemen
     const around = subject.members && cluster();
     // Reading a chart's workloads is a rendering of its own, and with no taint there is nothing to miss.
     if (!around?.pools.some(({ taints }) => taints.length > 0)) return [];
-    const members = attempt(() => placements.membersOf(subject, scope));
+    const members = attempt(() => membersOf(subject, scope));
     return members instanceof NotChecked ? [] : openable(distinct(judgePlacement(members, around)));
   });
   return { findings: [...findings, ...placed], skipped };

@@ -8,7 +8,7 @@ import { CONFIGURATION_FILE, VARIABLE_FILE } from "../../terraform/modules/file-
 import { uniqueBy } from "../../values/group";
 import { attempt, NotChecked } from "../../values/limits";
 import { ancestors } from "../../workspace/files";
-import { inSlices } from "../../workspace/placements";
+import { inSlices } from "../../workspace/slices";
 import type { Workspace } from "../../workspace/workspace";
 import { taintsIn } from "../matching";
 import { filesWhere, inspectAll, mentionsOf } from "../mentions";

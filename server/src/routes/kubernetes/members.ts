@@ -10,21 +10,17 @@ import { scalarText } from "../../placement/requirement";
 import type { Member, Workload } from "../../placement/workload";
 import { rootsOf } from "../../scheduling/by-name";
 import { locate, mapsAt } from "../../scheduling/locate";
-import { fieldOf, itemsAt, type MapValue, type Value, valueAt } from "../../values/value";
+import { fieldOf, type MapValue, type Value, valueAt } from "../../values/value";
 import { grantsOf } from "./grants";
-import { identityOf, resourceOf } from "./objects";
+import { identityOf, itemsOfList, resourceOf } from "./objects";
 
 /** The owner of tolerations in a document with no kind, which is nearly always the values of some chart. */
 const VALUES = "values";
 
 export function membersOfObject(object: Value, settings: CatalogSettings, identity = identityOf(object)): Member[] {
   const { group, kind = "" } = identity;
-  if (kind.endsWith("List") && fieldOf(object, "items")) {
-    const typed = { group, kind: kind.slice(0, -"List".length) };
-    return itemsAt(object, "items").flatMap((item) =>
-      membersOfObject(item, settings, fieldOf(item, "kind") ? identityOf(item) : typed),
-    );
-  }
+  const items = itemsOfList(object, identity);
+  if (items) return items.flatMap(([item, own]) => membersOfObject(item, settings, own));
   if (object.kind !== "map") return [];
   if (!kind) {
     const pools = KINDLESS_DOCUMENTS.flatMap((row) =>

@@ -24,15 +24,18 @@ export function identityOf(object: Value): Identity {
   return { group: apiVersion === undefined ? undefined : groupOf(apiVersion), kind: stringAt(object, "kind") };
 }
 
+/** Undefined unless the object is a List. The items of a typed one need not say what they are. */
+export function itemsOfList(object: Value, { group, kind }: Identity): [Value, Identity][] | undefined {
+  if (!kind?.endsWith("List") || !fieldOf(object, "items")) return undefined;
+  const typed = { group, kind: kind.slice(0, -"List".length) };
+  return itemsAt(object, "items").map((item) => [item, fieldOf(item, "kind") ? identityOf(item) : typed]);
+}
+
 /** The sites of one document, or of each item of a List. */
 export function sitesOfObject(object: Value, settings: CatalogSettings, identity = identityOf(object)): Site[] {
   const { group, kind = "" } = identity;
-  if (kind.endsWith("List") && fieldOf(object, "items")) {
-    const typed = { group, kind: kind.slice(0, -"List".length) };
-    return itemsAt(object, "items").flatMap((item) =>
-      sitesOfObject(item, settings, fieldOf(item, "kind") ? identityOf(item) : typed),
-    );
-  }
+  const items = itemsOfList(object, identity);
+  if (items) return items.flatMap(([item, own]) => sitesOfObject(item, settings, own));
   const resource = resourceOf(identity, settings);
   if (!resource && group !== undefined && isLookAlike(group)) return [];
   const owner = kind || KINDLESS;

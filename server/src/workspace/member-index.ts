@@ -1,0 +1,80 @@
+// Finds the members of a scope. Each step is cached like any other result, and so follows every edit.
+import { basename } from "node:path";
+import { mentionsList } from "../catalog/keywords";
+import { mentionsGrant, mentionsPool, mentionsWorkload } from "../catalog/member-keywords";
+import { mentionsTerraformPool } from "../catalog/terraform-nodes";
+import { unreadPool } from "../placement/pool";
+import type { Member } from "../placement/workload";
+import type { Subject } from "../routes/route";
+import { isTerraformFile } from "../terraform/modules/file-names";
+import { uniqueBy } from "../values/group";
+import { spanKey, startOf } from "../values/span";
+import { claim, loadParsers } from "./claims";
+import type { Scope } from "./scope";
+import { inSlices } from "./slices";
+
+/** Pools and grants are all that the rules need. Workloads cost far more, and are gathered only when asked for. */
+export type Part = "cluster" | "workloads";
+
+export const READABLE = /\.(ya?ml|json|tf|tofu|tfvars|tpl|tftpl|tmpl|gotmpl)$|^Kustomization$/i;
+
+export function membersOf(subject: Subject, scope: Scope): readonly Member[] {
+  return subject.members ? scope.memo(`members:${subject.id}`, subject.members) : [];
+}
+
+/** Those of the manifests, charts and root modules that these files are part of. Their parsers must be loaded. */
+export function membersAround(files: readonly string[], scope: Scope): Member[] {
+  return distinctMembers(files.flatMap((file) => membersFrom(file, scope)));
+}
+
+export function filesWith(part: Part, scope: Scope): readonly string[] {
+  const find = (): string[] => scope.find(READABLE).filter((file) => mayHave(part, file, scope));
+  return scope.memo(`files-with:${part}`, find, { comparable: true });
+}
+
+export function mayHave(part: Part, file: string, scope: Scope): boolean {
+  const test = (): boolean => {
+    const text = textOf(file, scope);
+    if (part === "workloads") return mentionsWorkload(text) || mentionsList(text);
+    return mayHavePool(file, scope) || mentionsGrant(text);
+  };
+  return READABLE.test(basename(file)) && scope.memo(`has-${part}:${file}`, test, { comparable: true });
+}
+
+/** Fills the cache in slices, so that what is then asked synchronously is quick. */
+export async function gather(part: Part, scope: Scope, files = scope.find(READABLE)): Promise<void> {
+  const wanted = (): string[] => files.filter((file) => mayHave(part, file, scope));
+  await inSlices(files, (file) => mayHave(part, file, scope));
+  await loadParsers(wanted(), () => scope);
+  await inSlices(wanted(), (file) => membersFrom(file, scope));
+}
+
+/** Several files lead to one chart or module, and two routes may read one file. */
+export function distinctMembers(members: readonly Member[]): Member[] {
+  return uniqueBy(new Set(members), (member) =>
+    member.kind === "workload" ? [spanKey(member.at), member.owner, member.name, member.variant].join("\0") : member,
+  );
+}
+
+function membersFrom(file: string, scope: Scope): readonly Member[] {
+  try {
+    return claim(file, scope)?.subjects.flatMap((subject) => membersOf(subject, scope)) ?? [];
+  } catch {
+    // The check of that file says what went wrong. It must not cost every other file its findings.
+    return mayHavePool(file, scope) ? [unreadPool("file", startOf(file))] : [];
+  }
+}
+
+function mayHavePool(file: string, scope: Scope): boolean {
+  const text = textOf(file, scope);
+  return mentionsPool(text, scope.settings) || (isTerraformFile(basename(file)) && mentionsTerraformPool(text));
+}
+
+function textOf(file: string, scope: Scope): string {
+  try {
+    return scope.read(file)?.text ?? "";
+  } catch {
+    // The check of that file says why it cannot be read.
+    return "";
+  }
+}
