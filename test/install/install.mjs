@@ -42,6 +42,8 @@ test("the .vsix holds only what runs", async () => {
   assert.deepEqual((await listFiles({ packageManager: PackageManager.None })).sort(), [
     "README.md",
     "dist/extension.js",
+    "dist/placement.css",
+    "dist/placement.js",
     "dist/server.js",
     "package.json",
     "server/taintlint.schema.json",
