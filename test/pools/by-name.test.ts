@@ -18,6 +18,7 @@ describe("--register-with-taints", () => {
     ["«k=v:»", "k=v:NoSchedule"],
     ["a:NoExecute,k=v:«NO_SCHEDULE»", "a:NoExecute,k=v:NoSchedule"],
     ["k=v:«noschedule»", "k=v:NoSchedule"],
+    ["k=v:«NO_SCHEDULE»-", "k=v:NoSchedule-"],
     ["«k:v:NoSchedule»", "k=v:NoSchedule"],
     ["a:NoSchedule,« b»:NoSchedule", "a:NoSchedule,b:NoSchedule"],
     ["a:NoSchedule«,»", "a:NoSchedule"],

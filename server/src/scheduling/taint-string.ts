@@ -44,8 +44,7 @@ export function readJoined(whole: Excerpt, dialect: Dialect): Item[] {
 
 export function readTaint(excerpt: Excerpt, origin: Origin, dialect: Dialect): Item[] {
   const { text, isKnown } = excerpt;
-  // That asks for a taint's removal, which the kubelet passes over.
-  if (text.endsWith("-")) return [];
+  if (text.endsWith("-")) return readRemoval(excerpt.slice(0, text.length - 1), origin, dialect);
   const [, key, value, effect] = PARTS.exec(text) ?? [];
   if (!isKnown && (key === undefined || !PLAIN.test(text))) return [{ kind: "unknown", origin }];
   const meant = isKnown && !effect ? meantBy(text, dialect) : undefined;
@@ -66,6 +65,14 @@ export function readTaint(excerpt: Excerpt, origin: Origin, dialect: Dialect): I
   // Unknown text may hold the parts that seem to be missing.
   const partial = (effect === undefined ? text : key).includes(UNKNOWN_CHARACTER);
   return [{ kind: "map", fields, partial, origin: withEdits(origin, edit) }];
+}
+
+/** A "-" at the end asks for a taint's removal. The kubelet passes over that, if it is a key or a sound taint. */
+function readRemoval(excerpt: Excerpt, origin: Origin, dialect: Dialect): Item[] {
+  const { text, isKnown } = excerpt;
+  const { key, effect } = parseTaintString(text, dialect.effects) ?? {};
+  const isSound = key === text || (effect !== undefined && text.endsWith(`:${effect}`));
+  return isSound || !isKnown ? [] : readTaint(excerpt, origin, dialect);
 }
 
 /** A part of a string as a field. One with no text lies at the `entry`. */
