@@ -275,3 +275,13 @@ describe("a user's own kind", () => {
       "invalid-toleration",
     ));
 });
+
+test("a repeat is not said to be refused by a cloud, which may take it", async () => {
+  const taint = "{ key: a, effect: NO_SCHEDULE }";
+  const group = lines(
+    "apiVersion: eks.services.k8s.aws/v1alpha1",
+    "kind: Nodegroup",
+    `spec: { taints: [${taint}, «${taint}»] }`,
+  );
+  expect(await messageOf(group, "duplicate-taint")).toContain("and Kubernetes refuses a repeated key and effect");
+});

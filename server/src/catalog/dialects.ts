@@ -144,6 +144,11 @@ export const DEVICE_TAINTS: Dialect = { ...NODE_TAINTS, effects: DEVICE_EFFECTS,
 
 export const DEVICE_RULE_TAINT: Dialect = { ...DEVICE_TAINTS, form: "single" };
 
+/** Who is known to refuse a repeat. What a cloud's API does with one is not, but no node can have it. */
+export function refuserOfRepeats({ validator }: Dialect): string {
+  return [API_SERVER, "the kubelet", "Karpenter"].includes(validator) ? validator : "Kubernetes";
+}
+
 /** An effect of any dialect, as a Node spells it. */
 export function nodeEffect(effect: string): string {
   return EFFECTS[CLOUD_EFFECTS.indexOf(effect)] ?? effect;

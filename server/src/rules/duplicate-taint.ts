@@ -1,3 +1,4 @@
+import { refuserOfRepeats } from "../catalog/dialects";
 import type { Entry } from "../scheduling/entry";
 import type { ListSite } from "../scheduling/site";
 import { quote } from "../values/spelling";
@@ -33,7 +34,7 @@ One key with different effects is valid.`,
       const wayOut = isSame ? "Remove the repeat." : "A different value does not help: keep one of the two.";
       yield {
         at: taint.written.origin,
-        message: `The taint ${quote(pairOf(taint, dialect) ?? "")} ${twice}, and ${dialect.validator} refuses a repeated key and effect. ${wayOut}`,
+        message: `The taint ${quote(pairOf(taint, dialect) ?? "")} ${twice}, and ${refuserOfRepeats(dialect)} refuses a repeated key and effect. ${wayOut}`,
         related: [{ at: first.written.origin.span, message: "First given here." }],
         // Two lists differ in meaning or in reach, so it matters which keeps it.
         fixes:
