@@ -2,20 +2,27 @@
 import { KINDS } from "./kubernetes";
 import { KINDLESS_DOCUMENTS, tellingPaths } from "./kindless";
 import { mentionsList } from "./keywords";
-import { DEFAULT_TOLERATIONS_ANNOTATION, MUTATING_POLICIES } from "./mutators";
+import { DEFAULT_TOLERATIONS_ANNOTATION, MUTATING_POLICIES, REPLACED_FIELDS, TRANSFORMERS } from "./mutators";
 import type { CatalogSettings } from "./settings";
 import { mentionsWorkloadResource } from "./terraform";
 
-const POOL = kindPattern(KINDS.flatMap(({ pool, kinds }) => (pool ? kinds : [])));
+/** A kind that seems to make nodes, whether or not it has a row. Strimzi's pools are of pods. */
+const POOL_LIKE_KIND = String.raw`(?!Kafka)\w*(?:Node|Machine|Agent|Worker)(?:Pool|Group)`;
+const POOL_LIKE = new RegExp(`^${POOL_LIKE_KIND}$`);
+const POOL = kindPattern([...KINDS.flatMap(({ pool, kinds }) => (pool ? kinds : [])), POOL_LIKE_KIND]);
 /** For each path that gives away a pool with no kind, the keys along it. */
 const KINDLESS = KINDLESS_DOCUMENTS.flatMap(tellingPaths).map((path) =>
   path.map((name) => new RegExp(String.raw`\b${name.replace("+", "\\+")}["']?\s*:`)),
 );
 const WORKLOAD = kindPattern(KINDS.flatMap(({ pods, podSettings, kinds }) => ((pods ?? podSettings) ? kinds : [])));
-const RUNTIME_CLASS = kindPattern(["RuntimeClass"]);
+const GRANTING = kindPattern(["RuntimeClass", ...TRANSFORMERS]);
 const POLICY = kindPattern(Object.keys(MUTATING_POLICIES).map((id) => id.slice(id.indexOf("/") + 1)));
 const PATCHES = /^[ \t-]*patches(StrategicMerge|Json6902)?:/m;
 const SELECTS = /node_?(Selector|Affinity)|runtime_?Class_?Name/i;
+
+export function isPoolLikeKind(kind: string): boolean {
+  return POOL_LIKE.test(kind);
+}
 
 export function mentionsPool(text: string, { resources }: CatalogSettings): boolean {
   if (POOL.test(text) || KINDLESS.some((keys) => keys.every((key) => key.test(text)))) return true;
@@ -23,8 +30,8 @@ export function mentionsPool(text: string, { resources }: CatalogSettings): bool
 }
 
 export function mentionsGrant(text: string): boolean {
-  if (RUNTIME_CLASS.test(text) || PATCHES.test(text) || text.includes(DEFAULT_TOLERATIONS_ANNOTATION)) return true;
-  return POLICY.test(text) && (mentionsList(text) || mentionsSelector(text));
+  if (GRANTING.test(text) || PATCHES.test(text) || text.includes(DEFAULT_TOLERATIONS_ANNOTATION)) return true;
+  return (POLICY.test(text) || text.includes(REPLACED_FIELDS)) && (mentionsList(text) || mentionsSelector(text));
 }
 
 export function mentionsMember(text: string, settings: CatalogSettings): boolean {

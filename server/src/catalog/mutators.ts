@@ -8,7 +8,14 @@ export const MUTATING_POLICIES: Readonly<Record<string, string>> = {
   "admissionregistration.k8s.io/MutatingAdmissionPolicy": "mutations",
   "mutations.gatekeeper.sh/Assign": "spec",
   "mutations.gatekeeper.sh/ModifySet": "spec",
+  "kueue.x-k8s.io/ResourceFlavor": "spec",
 };
+
+/** The kinds of kustomize's `transformers` that hold a patch, or name its file. */
+export const TRANSFORMERS = ["PatchTransformer", "PatchJson6902Transformer", "PatchStrategicMergeTransformer"];
+
+/** The fields that one of kustomize's `replacements` writes. */
+export const REPLACED_FIELDS = "fieldPaths";
 
 /** On a Namespace, for the PodTolerationRestriction plugin. */
 export const DEFAULT_TOLERATIONS_ANNOTATION = "scheduler.alpha.kubernetes.io/defaultTolerations";

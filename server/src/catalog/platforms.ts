@@ -11,8 +11,8 @@ export interface Platform {
   readonly chooses?: RegExp;
   /** Whether its clusters run ExtendedResourceToleration. Elsewhere that is unknown. */
   readonly toleratesResources?: boolean;
-  /** Whether a pod that selects Arm nodes is given the toleration for them. */
-  readonly toleratesArm?: boolean;
+  /** A pod that selects one of these labels is given the toleration of the same key. */
+  readonly toleratesSelected?: readonly string[];
 }
 
 export const KARPENTER: Platform = {
@@ -29,7 +29,7 @@ export const GKE: Platform = {
   name: "GKE",
   nameLabels: ["cloud.google.com/gke-nodepool"],
   toleratesResources: true,
-  toleratesArm: true,
+  toleratesSelected: [ARCH, "cloud.google.com/compute-class"],
 };
 
 export const CAPACITY_TYPE = "eks.amazonaws.com/capacityType";

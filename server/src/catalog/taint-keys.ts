@@ -19,7 +19,7 @@ export function isSetByCluster(key: string): boolean {
 }
 
 const STARTUP_KEY =
-  /\/agent-not-ready$|^(startup-taint|ignore-taint)\.cluster-autoscaler\.kubernetes\.io\/|^(cni\.istio\.io\/not-ready|karpenter\.sh\/unregistered|node\.(cloudprovider\.kubernetes\.io|cluster\.x-k8s\.io)\/uninitialized)$/;
+  /\/agent-not-ready$|^(startup-taint|ignore-taint)\.cluster-autoscaler\.kubernetes\.io\/|^readiness\.k8s\.io\/|^(cni\.istio\.io\/not-ready|karpenter\.sh\/unregistered|node\.(cloudprovider\.kubernetes\.io|cluster\.x-k8s\.io)\/uninitialized)$/;
 
 /** Whether an agent takes this key off a new node, also in a pool that has no list for startup taints. */
 export function isStartupKey(key: string): boolean {

@@ -1,5 +1,4 @@
 import { DEFAULT_TOLERATIONS } from "../catalog/admission";
-import { ARCH } from "../catalog/labels";
 import { DAEMON_TOLERATIONS } from "../catalog/taint-keys";
 import { missingDefaults, resourceToleration } from "../scheduling/admission";
 import { contains } from "../values/span";
@@ -72,8 +71,9 @@ export class Cluster {
       addedBy: "ExtendedResourceToleration",
       isDoubtful: !platform?.toleratesResources,
     }));
-    if (platform?.toleratesArm && ways.some(({ known }) => known.some(({ key }) => key === ARCH)))
-      added.push({ ...resourceToleration(ARCH), addedBy: platform.name });
+    for (const key of platform?.toleratesSelected ?? [])
+      if (ways.some(({ known }) => known.some((each) => each.key === key)))
+        added.push({ ...resourceToleration(key), addedBy: platform?.name });
     return added.length === 0 ? tolerations : { ...tolerations, known: [...tolerations.known, ...added] };
   }
 }
@@ -111,10 +111,11 @@ function admit(workload: Workload, grants: readonly Grant[]): Admitted {
 }
 
 function reaches({ to, at, lineage }: Grant, workload: Workload): boolean {
-  const { runtimeClass, owner, name, namespace } = workload;
+  const { runtimeClass, namespace, install } = workload;
   if ("runtimeClass" in to) return runtimeClass !== undefined && same(to.runtimeClass, runtimeClass.name) !== false;
   // A patch is a workload too, but does not amend itself.
   if (contains(at, workload.at) || areApart(lineage, workload.lineage)) return false;
+  const { owner, name } = install && install.owner === to.owner ? install : workload;
   // kustomize and Helm put prefixes and suffixes on names.
   const isNamed = to.name === undefined || name === undefined || `-${to.name}-`.includes(`-${name}-`);
   return isNamed && same(to.owner, owner) !== false && same(to.namespace, namespace) !== false;

@@ -1,8 +1,11 @@
-// Workloads that are known only by their settings: the values of a remote chart, the fields of an operator's kind.
+// Members that are known only by their settings: the values of a remote chart, the fields of an operator's kind.
+import { isPoolLikeKind } from "../catalog/member-keywords";
+import { valuesIn } from "../scheduling/by-name";
 import { locateByShape, visitFields } from "../scheduling/locate";
-import { type Field, fieldOf, type MapValue, type Value } from "../values/value";
+import { type Field, fieldOf, type MapValue, stringAt, type Value } from "../values/value";
+import { unreadPool } from "./pool";
 import { type About, readWorkload } from "./read-workload";
-import type { Workload } from "./workload";
+import type { Member, Workload } from "./workload";
 
 /** Names that say nothing about which pods are meant. */
 const WRAPPERS = new Set([
@@ -17,8 +20,21 @@ const WRAPPERS = new Set([
   "pod",
 ]);
 
+export function passedOnIn(root: Value, about: About): Member[] {
+  return [...workloadsIn(root, about), ...poolsBelow(root)];
+}
+
+/** Whole objects among the settings, as a Composition or a chart of raw resources has them. The receiver may change them. */
+function poolsBelow(root: Value): Member[] {
+  return valuesIn(root).flatMap((value) => {
+    const kind = stringAt(value, "kind");
+    const isPool = value !== root && kind !== undefined && isPoolLikeKind(kind) && fieldOf(value, "spec");
+    return isPool ? unreadPool(kind, value.origin.span, stringAt(value, "metadata", "name")) : [];
+  });
+}
+
 /** One for each list of tolerations, with the selector beside it. Its variant is the way to it, such as `controller`. */
-export function passedOnIn(root: Value, about: About): Workload[] {
+function workloadsIn(root: Value, about: About): Workload[] {
   const sites = locateByShape(root, about.owner);
   if (sites.length === 0) return [];
   const [ways, parents] = [new Map<Value, readonly string[]>(), new Map<Field, MapValue>()];

@@ -2,6 +2,8 @@ import { POD_TOLERATIONS } from "../catalog/dialects";
 import { mentionsList } from "../catalog/keywords";
 import { mentionsSelector } from "../catalog/member-keywords";
 import { looksLikeEntry, readEntry } from "../scheduling/entry";
+import type { Span } from "../values/span";
+import { quote } from "../values/spelling";
 import type { Value } from "../values/value";
 import { NO_REQUIREMENTS, UNKNOWN_REQUIREMENTS } from "./requirement";
 import { heldBy } from "./toleration";
@@ -39,6 +41,13 @@ export function amendmentIn(body: Value, about: Pick<Grant, "by" | "to" | "linea
       selector: selects ? UNKNOWN_REQUIREMENTS : NO_REQUIREMENTS,
     },
   ];
+}
+
+/** For a Namespace that has default tolerations. They are not read. */
+export function namespaceDefaults(namespace: string | undefined, at: Span): Grant {
+  const by = namespace === undefined ? "a Namespace" : `the Namespace ${quote(namespace)}`;
+  const tolerations = { known: [], isOpen: true };
+  return { kind: "grant", by, at, to: { namespace }, tolerations, selector: NO_REQUIREMENTS };
 }
 
 /** An expression of an affinity has a key and an operator too. */

@@ -2,7 +2,7 @@ import type { DataMap, Patch } from "../values/edit";
 import type { Span } from "../values/span";
 import type { Field, Origin } from "../values/value";
 import type { Pool } from "./pool";
-import type { Requirements } from "./requirement";
+import type { Requirement, Requirements } from "./requirement";
 import type { Tolerations } from "./toleration";
 
 /** What a scope has that decides where pods run. */
@@ -19,13 +19,15 @@ export interface Workload {
   /** Tells apart the uses of one template, as the name of a values file does. */
   readonly variant?: string;
   readonly lineage?: Lineage;
+  /** The object that installs its chart. A patch to that may change the values. */
+  readonly install?: { readonly owner: string; readonly name?: string };
   /** Its own. `Cluster` knows those that are added. */
   readonly tolerations: Tolerations;
   /** Where they are listed. */
   readonly list?: Field;
   /** Its receiver is unknown, and may add tolerations that nothing here shows. */
   readonly isPassedOn?: boolean;
-  /** It shows a chart's defaults, where real installs give other values. The rules leave it alone. */
+  /** It shows a chart with values that real installs add to. The rules leave it alone. */
   readonly isOverridden?: boolean;
   readonly selector: Requirements;
   /** Of its required node affinity. One has to hold, unless there is none. */
@@ -38,6 +40,11 @@ export interface Workload {
   readonly resources: readonly (string | undefined)[];
   /** Writes more tolerations, given with Kubernetes' field names, where its author would. */
   tolerate(entries: readonly DataMap[]): Patch | undefined;
+}
+
+/** All that its selector and its affinity ask for. */
+export function selectionOf({ selector, terms }: Workload): Requirement[] {
+  return [selector, ...terms].flatMap(({ known }) => known);
 }
 
 /** The kustomization that applies a patch, and then those that it builds on. */

@@ -4,8 +4,9 @@ import type { Workload } from "../placement/workload";
 import type { Related } from "../values/span";
 import { quote } from "../values/spelling";
 
-/** Such as `the NodePool "gpu"`. */
+/** Such as `the NodePool "gpu"`, or `the pool "gpu" of module.eks`. */
 export function theOne({ owner, name }: Pool | Workload): string {
+  if (owner.startsWith("module.")) return `${name === undefined ? "a pool" : `the pool ${quote(name)}`} of ${owner}`;
   return name === undefined ? `the ${owner}` : `the ${owner} ${quote(name)}`;
 }
 

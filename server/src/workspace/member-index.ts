@@ -2,11 +2,11 @@
 import { basename } from "node:path";
 import { mentionsList } from "../catalog/keywords";
 import { mentionsGrant, mentionsPool, mentionsWorkload } from "../catalog/member-keywords";
-import { mentionsTerraformPool } from "../catalog/terraform-nodes";
+import { hasPoolInput, mentionsTerraformPool } from "../catalog/terraform-nodes";
 import { unreadPool } from "../placement/pool";
 import type { Member } from "../placement/workload";
 import type { Subject } from "../routes/route";
-import { isTerraformFile } from "../terraform/modules/file-names";
+import { isTerraformFile, TERRAGRUNT_FILE } from "../terraform/modules/file-names";
 import { uniqueBy } from "../values/group";
 import { spanKey, startOf } from "../values/span";
 import { claim, loadParsers } from "./claims";
@@ -63,6 +63,12 @@ function membersFrom(file: string, scope: Scope): readonly Member[] {
     // The check of that file says what went wrong. It must not cost every other file its findings.
     return mayHavePool(file, scope) ? [unreadPool("file", startOf(file))] : [];
   }
+}
+
+/** No route reads Terragrunt. */
+export function terragruntPools(scope: Scope): Member[] {
+  const files = scope.find(TERRAGRUNT_FILE).filter((file) => hasPoolInput(textOf(file, scope)));
+  return files.map((file) => unreadPool("Terragrunt inputs", startOf(file)));
 }
 
 function mayHavePool(file: string, scope: Scope): boolean {

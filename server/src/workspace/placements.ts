@@ -5,7 +5,16 @@ import type { Member, Workload } from "../placement/workload";
 import { uniqueBy } from "../values/group";
 import type { Cache } from "./cache";
 import { loadParsers } from "./claims";
-import { distinctMembers, filesWith, gather, mayHave, membersAround, type Part, READABLE } from "./member-index";
+import {
+  distinctMembers,
+  filesWith,
+  gather,
+  mayHave,
+  membersAround,
+  type Part,
+  READABLE,
+  terragruntPools,
+} from "./member-index";
 import type { Scope, Scopes } from "./scope";
 
 /** Of one scope. */
@@ -117,7 +126,10 @@ async function gatherAll(parts: readonly Part[], scope: Scope): Promise<void> {
 }
 
 function clusterOf(scope: Scope): Cluster {
-  return scope.memo("cluster", () => new Cluster(membersAround(filesWith("cluster", scope), scope)));
+  return scope.memo(
+    "cluster",
+    () => new Cluster([...membersAround(filesWith("cluster", scope), scope), ...terragruntPools(scope)]),
+  );
 }
 
 function clusterWith(others: readonly Member[], scope: Scope): Cluster {

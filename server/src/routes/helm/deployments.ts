@@ -1,15 +1,20 @@
 // Which sets of values a chart is placed with.
 import { basename, dirname } from "node:path";
-import { mentionsMember } from "../../catalog/member-keywords";
-import type { Member, Workload } from "../../placement/workload";
+import { mentionsMember, mentionsPool } from "../../catalog/member-keywords";
+import { openPool, type Pool, unreadPool } from "../../placement/pool";
+import { type Member, selectionOf, type Workload } from "../../placement/workload";
 import { attempt, NotChecked } from "../../values/limits";
+import { startOf } from "../../values/span";
 import type { Project } from "../route";
+import { loadChart } from "./chart";
 import { parentOf, sourceOf } from "./chart-files";
 import { dependentsOf } from "./dependencies";
 import { installsIn, type Link, linksToChart } from "./installs/search";
+import { mayGetOtherLists } from "./installs/unfollowed";
 import { valuesOf } from "./installs/values";
 import { membersOfRelease, membersOfValues } from "./members";
 import { fileOverride } from "./override";
+import { manifestsOf } from "./release";
 
 /** With its defaults and with each of these values files, as far as that makes a difference. */
 export function membersOfChart(folder: string, files: readonly string[], project: Project): Member[] {
@@ -27,24 +32,58 @@ export function membersOfChart(folder: string, files: readonly string[], project
         members instanceof NotChecked ? [] : members,
       ),
     );
-  const news = others.filter((member) => !known.has(signatureOf(member)));
+  const news = withLayers(
+    others.filter((member) => !known.has(signatureOf(member))),
+    defaults,
+  );
   if (linksToChart(folder, project).length > 0) return news;
 
-  const isDependency = dependentsOf(folder, project).length > 0;
+  const mayGetOthers = (): boolean => mayGetOtherLists(folder, project);
   const isOverridden = (workload: Workload): boolean =>
-    isDependency ||
-    news.some(
-      (other) =>
-        other.kind === "workload" &&
-        other.name === workload.name &&
-        other.tolerations.known.length > workload.tolerations.known.length,
-    );
-  return [
+    dependentsOf(folder, project).length > 0 ||
+    usesOf(workload, news).some((other) => toleratesMore(other, workload)) ||
+    (selectionOf(workload).length > 0 && mayGetOthers());
+  const members = [
     ...defaults.map((member) =>
-      member.kind === "workload" ? { ...member, isOverridden: isOverridden(member) } : member,
+      member.kind === "workload"
+        ? { ...member, isOverridden: isOverridden(member) }
+        : member.kind === "pool" && mayGetOthers()
+          ? openPool(member)
+          : member,
     ),
     ...news,
   ];
+  return members.some(({ kind }) => kind === "pool") ? members : [...members, ...unlistedPools(folder, project)];
+}
+
+/** A values file that brings tolerations and selects nothing is there to be given along with another. */
+function withLayers(news: readonly Member[], defaults: readonly Member[]): Member[] {
+  const isLayer = (use: Workload): boolean =>
+    usesOf(use, defaults).some(
+      (plain) => toleratesMore(use, plain) && selectionOf(use).length === selectionOf(plain).length,
+    );
+  return news.map((member) =>
+    member.kind === "workload" && usesOf(member, news).some((other) => isLayer(other)) && !isLayer(member)
+      ? { ...member, isOverridden: true }
+      : member,
+  );
+}
+
+function usesOf({ name }: Workload, members: readonly Member[]): Workload[] {
+  return members.filter((member) => member.kind === "workload").filter((other) => other.name === name);
+}
+
+function toleratesMore(one: Workload, other: Workload): boolean {
+  return one.tolerations.known.length > other.tolerations.known.length;
+}
+
+/** A chart that prints a pool for each entry of a value, and is given none here, gets them from somewhere else. */
+function unlistedPools(folder: string, project: Project): Pool[] {
+  return manifestsOf(loadChart(folder, project)).flatMap((file) => {
+    const text = sourceOf(file, project)?.text ?? "";
+    const [, repeated = ""] = /\{\{-?\s*range\b(.*)/s.exec(text) ?? [];
+    return mentionsPool(repeated, project.settings) ? unreadPool("template", startOf(file)) : [];
+  });
 }
 
 export function membersWithFile(folder: string, file: string, project: Project): Member[] {
@@ -56,8 +95,11 @@ export function membersOfInstall({ file, index, folder }: Link, project: Project
   if (!install) return [];
   const deployed = valuesOf(install, project, () => undefined);
   const variant = [basename(file), ...(index > 0 ? [index + 1] : [])].join(" ");
-  if (folder !== undefined) return membersOfRelease(folder, { ...deployed, variant }, project);
-  return membersOfValues(deployed.given, install.owner, install.chartId.trim().split(/[/ ]/).at(-1));
+  const { owner, name, chartId } = install;
+  if (folder === undefined) return membersOfValues(deployed.given, owner, chartId.trim().split(/[/ ]/).at(-1));
+  return membersOfRelease(folder, { ...deployed, variant }, project).map((member) =>
+    member.kind === "workload" ? { ...member, install: { owner, name } } : member,
+  );
 }
 
 /** Equal for members that are placed alike, and for the same reasons. */

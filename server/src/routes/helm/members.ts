@@ -100,12 +100,12 @@ function membersIn({ text }: Rendering, { file, project: { settings } }: Stage):
 }
 
 /** For a chart that is not on disk. */
-export function membersOfValues(given: readonly Given[], owner: string, name: string | undefined): Workload[] {
+export function membersOfValues(given: readonly Given[], owner: string, name: string | undefined): Member[] {
   const values = merged(given);
   return values ? passedOnIn(values, { owner, name, namespace: undefined, at: values.origin.span }) : [];
 }
 
-function ofAbsentDependencies({ chart, layers }: Instance): Workload[] {
+function ofAbsentDependencies({ chart, layers }: Instance): Member[] {
   return chart.dependencies.flatMap(({ key, chart }) =>
     chart ? [] : membersOfValues(layersOf(layers, key), "chart", key),
   );

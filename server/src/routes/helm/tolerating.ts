@@ -3,7 +3,7 @@ import type { InputPath } from "../../helm/input-path";
 import { type Guess, type Layer, layersOf } from "../../helm/values";
 import { addEntries } from "../../placement/read-workload";
 import { tolerationData } from "../../placement/toleration";
-import type { Member, Workload } from "../../placement/workload";
+import { type Member, selectionOf, type Workload } from "../../placement/workload";
 import { type Data, type DataMap, isDataMap, type Patch } from "../../values/edit";
 import { dataOf, isNull, type Value, valueAt, write } from "../../values/value";
 
@@ -51,7 +51,7 @@ function written(
   workload: Workload,
   layers: readonly Layer[],
 ): Patch | undefined {
-  const files = [workload.selector, ...workload.terms].flatMap(({ known }) => known.map(({ at }) => at.span.file));
+  const files = selectionOf(workload).map(({ at }) => at.span.file);
   const setter = layers.findLastIndex(({ written }) => valueAt(written, ...input));
   const selector = layers.findLastIndex(({ written }) => files.includes(written.origin.span.file));
   const first = Math.max(setter, selector, 0);

@@ -1,8 +1,8 @@
 import { DEFAULT_TOLERATIONS_ANNOTATION, MUTATING_POLICIES } from "../../catalog/mutators";
-import { amendmentIn } from "../../placement/read-grant";
+import { amendmentIn, namespaceDefaults } from "../../placement/read-grant";
 import { type About, listIn, tolerationsOf } from "../../placement/read-workload";
 import { settingAt } from "../../placement/reading";
-import { labelsIn, NO_REQUIREMENTS } from "../../placement/requirement";
+import { labelsIn } from "../../placement/requirement";
 import type { Grant } from "../../placement/workload";
 import { visitFields } from "../../scheduling/locate";
 import { quote } from "../../values/spelling";
@@ -18,10 +18,8 @@ export function grantsOf(object: MapValue, group: string | undefined, { owner, n
     const selector = labelsIn(settingAt(scheduling, ["nodeSelector"]));
     return [{ kind: "grant", by, at, to: { runtimeClass: name }, tolerations, selector }];
   }
-  if (owner === "Namespace" && valueAt(object, "metadata", "annotations", DEFAULT_TOLERATIONS_ANNOTATION)) {
-    const tolerations = { known: [], isOpen: true };
-    return [{ kind: "grant", by, at, to: { namespace: name }, tolerations, selector: NO_REQUIREMENTS }];
-  }
+  if (owner === "Namespace" && valueAt(object, "metadata", "annotations", DEFAULT_TOLERATIONS_ANNOTATION))
+    return [namespaceDefaults(name, at)];
   const field = MUTATING_POLICIES[`${group ?? ""}/${owner}`];
   const bodies: Value[] = [];
   if (field !== undefined) visitFields(object, (each) => each.name !== field || !bodies.push(each.value));

@@ -115,19 +115,22 @@ function patchEntries(document: Value): Value[] {
 }
 
 function patchingOf(entry: Value, document: Value, file: string): Patching {
-  const name = stringAt(entry, "target", "name") ?? "";
   return {
     target: targetOf(entry),
-    name: /^[\w-]+$/.test(name) ? name : undefined,
+    name: plainName(stringAt(entry, "target", "name")),
     by: isKustomization(file) && stringAt(document, "kind") !== "Component" ? file : undefined,
   };
 }
 
 /** A target's fields are regular expressions. Only a plain name says what the object is. */
+export function plainName(pattern: string | undefined): string | undefined {
+  return pattern !== undefined && /^[\w-]+$/.test(pattern) ? pattern : undefined;
+}
+
 function targetOf(entry: Value): Target {
   if (!valueAt(entry, "target")) return undefined;
-  const [group = "", kind = ""] = [stringAt(entry, "target", "group"), stringAt(entry, "target", "kind")];
-  if (!/^\w+$/.test(kind)) return {};
+  const [group = "", kind] = [stringAt(entry, "target", "group"), plainName(stringAt(entry, "target", "kind"))];
+  if (kind === undefined) return {};
   // With no group it means the kind in any group, which is nearly always the built-in one.
   return { kind, group: /^[\w.-]+$/.test(group) ? group : findKind(KINDS, undefined, kind)?.groups?.[0] };
 }

@@ -3,7 +3,7 @@ import { basename, dirname } from "node:path";
 import { mentionsMember, mentionsPool } from "../../catalog/member-keywords";
 import { openPool, unreadPool } from "../../placement/pool";
 import { amendmentIn } from "../../placement/read-grant";
-import type { Grant, Member, Workload } from "../../placement/workload";
+import type { Member, Workload } from "../../placement/workload";
 import { attempt, NotChecked } from "../../values/limits";
 import { fieldOf, itemsAt, type Value, valueAt } from "../../values/value";
 import { readDocument } from "../../yaml/reader";
@@ -20,7 +20,8 @@ import {
 } from "./kustomize";
 import { aboutOf, membersOfObject } from "./members";
 import { identityOf, resourceOf } from "./objects";
-import { patched } from "./patched";
+import { dropsSelector, patched } from "./patched";
+import { changedPools, membersOfTransformers } from "./transformers";
 
 export function membersOfManifest(file: string, project: Project): Member[] {
   const matters = (text: string): boolean => mentionsMember(text, project.settings);
@@ -41,9 +42,10 @@ export function membersOfManifest(file: string, project: Project): Member[] {
     const patchings = patchingsOf(file, project);
     if (patchings.length > 0) return patchings.flatMap((patching) => membersOfPatch(document, patching, project));
     const members = membersOfObject(document, project.settings);
-    return [...inline, ...(lacksImages(document, project) ? members.map(asFragment) : members)];
+    const transformed = membersOfTransformers(document, file, project);
+    return [...inline, ...transformed, ...(lacksImages(document, project) ? members.map(asFragment) : members)];
   });
-  return [...own, ...ofPatches.filter((each): each is Grant => "kind" in each && each.kind === "grant")];
+  return [...own, ...ofPatches.filter((each): each is Member => "kind" in each && each.kind !== "workload")];
 }
 
 /** A patch may help any workload that it names. Laid over the one that its kustomization has, it is a workload too. */
@@ -58,13 +60,13 @@ function membersOfPatch(patch: Value, { target, name, by }: Patching, project: P
     if (member.kind !== "workload") return [asFragment(member)];
     const named = bases.filter((base) => base.owner === to.owner && base.name === to.name && !base.isPassedOn);
     const variant = by && basename(dirname(by));
-    return named.length === 1 && named[0] && !member.isPassedOn
+    return named.length === 1 && named[0] && !member.isPassedOn && !dropsSelector(patch)
       ? [{ ...patched(named[0], member), variant, lineage }]
       : grants.length > 0
         ? [asFragment({ ...member, name: to.name, variant: member.variant ?? variant, lineage })]
         : [];
   });
-  return [...grants, ...workloads];
+  return [...grants, ...workloads, ...(own.length === 0 ? changedPools(patch, to) : [])];
 }
 
 function workloadsBelow(kustomization: string, project: Project): Workload[] {

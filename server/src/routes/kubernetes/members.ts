@@ -1,9 +1,11 @@
 // The pools, workloads and grants in one object, whichever language it came from.
 import { KINDLESS_DOCUMENTS } from "../../catalog/kindless";
 import { isLookAlike } from "../../catalog/kubernetes";
+import { isPoolLikeKind } from "../../catalog/member-keywords";
 import type { Resource } from "../../catalog/resource";
 import type { CatalogSettings } from "../../catalog/settings";
 import { passedOnIn } from "../../placement/passed-on";
+import { unreadPool } from "../../placement/pool";
 import { poolsIn } from "../../placement/read-pools";
 import { type About, listIn, readWorkload } from "../../placement/read-workload";
 import { scalarText } from "../../placement/requirement";
@@ -31,6 +33,7 @@ export function membersOfObject(object: Value, settings: CatalogSettings, identi
   const [resource, about] = [resourceOf(identity, settings), aboutOf(object, kind)];
   const grants = grantsOf(object, group, about);
   if (grants.length > 0 || (!resource && isLookAlike(group ?? ""))) return grants;
+  if (!resource && isPoolLikeKind(kind)) return [unreadPool(kind, about.at, about.name)];
   const workloads = resource ? workloadsOf(object, resource, about) : [];
   const isPassedOn = workloads.length === 0 && !resource?.complete;
   return [

@@ -1,4 +1,5 @@
 import type { Member } from "../../placement/workload";
+import { namespaceGrants } from "./blocks/namespaces";
 import { typedWorkloads } from "./blocks/typed-workloads";
 import {
   addOnMembers,
@@ -14,6 +15,7 @@ import { poolMembers } from "./pools/members";
 export const MEMBER_SOURCES: readonly ((plan: Plan) => Iterable<Member>)[] = [
   poolMembers,
   typedWorkloads,
+  namespaceGrants,
   manifestMembers,
   kubectlMembers,
   releaseMembers,

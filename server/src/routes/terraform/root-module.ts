@@ -6,20 +6,23 @@ import { unreadPool } from "../../placement/pool";
 import type { Member } from "../../placement/workload";
 import type { Site } from "../../scheduling/site";
 import type { SpoiltSite } from "../../scheduling/template-site";
+import { isBlank } from "../../terraform/evaluate/placeholders";
 import { Budget } from "../../terraform/evaluate/scope";
 import { type Configuration, ModuleInstance } from "../../terraform/modules/instance";
 import type { Misprint } from "../../terraform/text/misprints";
 import { Reading } from "../../terraform/text/reading";
 import { uniqueBy } from "../../values/group";
 import { attempt, NotChecked } from "../../values/limits";
+import { isString, type Value } from "../../values/value";
 import type { Inspection, Project } from "../route";
-import { isSetOnRequest, readModule, readRootFiles } from "./files/module-files";
+import { isSetOnRequest, isTerragruntInput, readModule, readRootFiles } from "./files/module-files";
 import { callsOf } from "./files/module-graph";
 import { ModuleTree } from "./files/module-tree";
 import { fileTextsIn } from "./files/outline";
 import { ReadFiles } from "./files/read-files";
 import { MEMBER_SOURCES } from "./members";
 import { Plan } from "./plan";
+import { awaitedPools } from "./pools/members";
 import { ProviderVersions } from "./provider-versions";
 import { RECEIVERS } from "./receivers";
 
@@ -42,8 +45,14 @@ export function membersOfRoot(root: string, project: Project): readonly Member[]
 }
 
 function members(root: string, project: Project): Member[] {
-  const { plan, tree, refusal } = planRoot(root, project);
-  const outcomes = MEMBER_SOURCES.map((membersIn) => attempt(() => [...membersIn(plan)]));
+  // A list is judged with its default too, but a place depends on the values of each environment.
+  const varies = (name: string): boolean => isSetOnRequest(name, root, project) || isTerragruntInput(name, project);
+  const { plan, tree, refusal } = planRoot(root, project, varies);
+  const withoutBlanks = (): Plan =>
+    planRoot(root, project, (name, value) => varies(name) || (isBlank(value) && !isString(value))).plan;
+  const outcomes = [...MEMBER_SOURCES, () => awaitedPools(plan, withoutBlanks)].map((membersIn) =>
+    attempt(() => [...membersIn(plan)]),
+  );
   const refusals = [refusal, ...outcomes, ...tree.files.flatMap(({ skipped }) => skipped)];
   const unread = uniqueBy(
     refusals.filter((each) => each instanceof NotChecked),
@@ -69,7 +78,7 @@ interface PlannedRoot {
   readonly refusal: unknown;
 }
 
-function planRoot(root: string, project: Project): PlannedRoot {
+function planRoot(root: string, project: Project, isInDoubt?: (name: string, value: Value) => boolean): PlannedRoot {
   const [read, reading] = [new ReadFiles(root, project), new Reading((name) => listKindOf(name) !== undefined)];
   const tree = new ModuleTree(root, project);
   const configuration: Configuration = {
@@ -85,7 +94,7 @@ function planRoot(root: string, project: Project): PlannedRoot {
   const versions = new ProviderVersions(files, lock, project.settings.providerVersions);
   const plan = new Plan(project, versions, configuration, files);
   const module = readModule(root, project).module;
-  const inputs = { assignments, isSetOnRequest: (name: string) => isSetOnRequest(name, root, project) };
+  const inputs = { assignments, isInDoubt, isSetOnRequest: (name: string) => isSetOnRequest(name, root, project) };
   const refusal = attempt(() => module && plan.add(new ModuleInstance(module, configuration, inputs)));
   return { plan, tree, read, reading, skippedAtRoot, refusal };
 }

@@ -1,12 +1,14 @@
 import { basename, dirname } from "node:path";
+import { mentionsSelector } from "../../catalog/member-keywords";
 import { inManifest } from "../../catalog/terraform";
-import type { Member } from "../../placement/workload";
+import { type Member, selectionOf } from "../../placement/workload";
 import { inDialect } from "../../scheduling/locate";
 import { fieldAt, isListSite, type Site } from "../../scheduling/site";
 import { isTerraformFile } from "../../terraform/modules/file-names";
 import { loadGrammar } from "../../terraform/syntax/grammar";
 import { isInside } from "../../values/paths";
 import { spanKey } from "../../values/span";
+import { sourceOf } from "../helm/chart-files";
 import { helmRoute } from "../helm/route";
 import { membersOfManifest } from "../kubernetes/manifest-members";
 import { KINDLESS } from "../kubernetes/objects";
@@ -49,7 +51,14 @@ function subjectsOfInput(file: string, project: Project): Subject[] | undefined 
     const isInChart = ofHelm !== undefined && [...charts].some((chart) => isInside(chart, file));
     return documents.has(file) || templates.has(file) || isInChart;
   });
-  if (roots.length === 0) return undefined;
+  if (roots.length === 0) {
+    const placing = candidates.filter((root) => selectsIn(file, root, project));
+    if (placing.length === 0) return undefined;
+    return [
+      ...placing.map((root) => rootSubject(root, project)),
+      ...(ofHelm ?? kubernetesRoute.subjectsOf(file, project) ?? []),
+    ];
+  }
   const rest = {
     id: `terraform-remainder:${file}:${roots.join("\0")}`,
     inspect: () => inspectRest(file, roots, project),
@@ -59,6 +68,16 @@ function subjectsOfInput(file: string, project: Project): Subject[] | undefined 
   const others =
     ofHelm?.map(({ id, inspect }) => ({ id, inspect })) ?? (kubernetesRoute.subjectsOf(file, project) ? [rest] : []);
   return [...roots.map((root) => rootSubject(root, project)), ...others];
+}
+
+/** A file with no list may still hold the selector that one of the root's workloads is reported on. */
+function selectsIn(file: string, root: string, project: Project): boolean {
+  return (
+    mentionsSelector(sourceOf(file, project)?.text ?? "") &&
+    membersOfRoot(root, project).some(
+      (member) => member.kind === "workload" && selectionOf(member).some(({ at }) => at.span.file === file),
+    )
+  );
 }
 
 /**

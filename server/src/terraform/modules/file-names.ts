@@ -4,6 +4,9 @@ export const CONFIGURATION_FILE = /^[^.].*\.(tf|tofu)(\.json)?$/;
 
 export const VARIABLE_FILE = /\.tfvars(\.json)?$/;
 
+/** Its units include files of any name. */
+export const TERRAGRUNT_FILE = /^[^.].*\.hcl$/;
+
 export function isTerraformFile(name: string): boolean {
   return /\.(tf|tofu|tfvars)(\.json)?$/.test(name) || name === LOCK_FILE;
 }

@@ -34,6 +34,8 @@ interface RootInputs {
   readonly assignments: ReadonlyMap<string, Attribute> | undefined;
   /** Whether a file that only `-var-file` loads sets this variable. */
   readonly isSetOnRequest?: (name: string) => boolean;
+  /** Whether a variable is unknown, whatever its default or its assignment is. */
+  readonly isInDoubt?: (name: string, value: Value) => boolean;
   /** For a module that only stands as a root, the key of its call. */
   readonly key?: string;
 }
@@ -176,6 +178,7 @@ export class ModuleInstance implements ModuleValues, Child {
     const nullable = attributeOf(declaration, "nullable");
     const refusesNull = nullable !== undefined && /^"?false"?$/.test(textOf(nullable.value));
     const value = !given || (isNull(given) && refusesNull) ? this.defaultOf(declaration, constants) : given;
+    if (value && !("block" in this.inputs) && this.inputs.isInDoubt?.(name, value)) return unknown(value.origin);
     const type = attributeOf(declaration, "type");
     return (
       value &&

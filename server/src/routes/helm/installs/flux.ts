@@ -3,7 +3,7 @@ import { isString, itemsAt, stringAt, type Value, valueAt } from "../../../value
 import { documentsOf, readDocument } from "../../../yaml/reader";
 import type { Project } from "../../route";
 import { isChart, sourceOf } from "../chart-files";
-import { filePart, type Install, type Part } from "./install";
+import { filePart, type Install, type Part, UNKNOWN_PART } from "./install";
 import { Repository } from "./repository";
 import { looseFiles } from "./scope-files";
 
@@ -30,9 +30,11 @@ export function fluxInstalls(object: Value, file: string, project: Project): Ins
     ...itemsAt(chart, "valuesFiles").map((name) =>
       filePart(isString(name) ? repository.resolve(name.text) : undefined),
     ),
+    ...itemsAt(object, "spec", "valuesFrom").map(() => UNKNOWN_PART),
     ...(written ? [{ kind: "inline", written } as const] : []),
   ];
-  return [{ file, owner: "HelmRelease", folder, chartId: folder, parts, assignments: [] }];
+  const name = stringAt(object, "metadata", "name");
+  return [{ file, owner: "HelmRelease", name, folder, chartId: folder, parts, assignments: [] }];
 }
 
 function gitSources(project: Project): readonly GitSource[] {

@@ -8,6 +8,8 @@ export interface Install {
   readonly file: string;
   /** The kind of object that says so, for messages. */
   readonly owner: string;
+  /** That object's name, where patches to it are common. */
+  readonly name?: string;
   /** The chart's folder, if it is in the workspace. */
   readonly folder: string | undefined;
   /** Tells one chart from another, remote ones too. */

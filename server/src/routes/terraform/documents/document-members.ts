@@ -6,7 +6,7 @@ import { unreadPool } from "../../../placement/pool";
 import type { About } from "../../../placement/read-workload";
 import type { Member } from "../../../placement/workload";
 import { withoutBlanks } from "../../../terraform/evaluate/placeholders";
-import { labelOf, spanOf } from "../../../terraform/syntax/walk";
+import { labelOf, nameOf, spanOf } from "../../../terraform/syntax/walk";
 import { piecesOf } from "../../../terraform/text/pieces";
 import { stringOf } from "../../../values/pieces";
 import type { Value } from "../../../values/value";
@@ -33,7 +33,9 @@ export function releaseMembers(plan: Plan): Member[] {
     const { folder, given, isOpen } = readRelease(resource, plan);
     const name = knownText(argumentOf(resource, "name")) ?? labelOf(resource.block, 1);
     if (folder === undefined) return membersOfValues(given, HELM_RELEASE, name);
-    return membersOfRelease(folder, { name, given, isOpen, variant: `${HELM_RELEASE} ${name}` }, plan.project);
+    const isRewritten = resource.block.items.some((item) => nameOf(item) === "postrender");
+    const deployed = { name, given, isOpen: isOpen || isRewritten, variant: `${HELM_RELEASE} ${name}` };
+    return membersOfRelease(folder, deployed, plan.project);
   });
 }
 

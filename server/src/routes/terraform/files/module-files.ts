@@ -5,6 +5,7 @@ import {
   configurationFiles,
   isOverride,
   LOCK_FILE,
+  TERRAGRUNT_FILE,
   VARIABLE_FILE,
   variableFiles,
 } from "../../../terraform/modules/file-names";
@@ -86,6 +87,17 @@ export function isSetOnRequest(name: string, root: string, project: Project): bo
     return files.some((file) => !loaded.includes(file) && maySet(name, file, project));
   };
   return project.memo(`terraform-set:${root}:${name}`, find, { comparable: true });
+}
+
+/** Whether a Terragrunt file of the scope has an input of this name. Which module it is for is not worked out. */
+export function isTerragruntInput(name: string, project: Project): boolean {
+  const find = (): string[] =>
+    project.find(TERRAGRUNT_FILE).flatMap((file) => {
+      const source = attempt(() => project.read(file));
+      const [, inputs = ""] = /^inputs\s*=(.*)/ms.exec(source instanceof NotChecked ? "" : (source?.text ?? "")) ?? [];
+      return inputs.match(/[\w-]+(?="?\s*=)/g) ?? [];
+    });
+  return project.memo("terragrunt-inputs", () => new Set(find()), { comparable: true }).has(name);
 }
 
 function maySet(name: string, file: string, project: Project): boolean {

@@ -27,15 +27,47 @@ import { decoded, type Machine, machines, namedIn } from "./user-data";
 import { hasUnseenPools, type Maker, poolMakers, poolsOf, type WrittenPool } from "./written";
 
 export function poolMembers(plan: Plan): Pool[] {
-  const makers = plan.once(poolMakers).filter(({ planned }) => isLive(planned));
-  const unread = [...makers.filter(mayMakeOthers).map(({ planned }) => planned), ...strangers(plan)];
   return [
-    ...makers.flatMap(poolsOf).flatMap((pool) => (meets(pool, pool.shape.when) === false ? [] : poolOf(pool, plan))),
+    ...madeBy(liveMakers(plan), plan),
     ...plan.once(machines).filter(isNode).map(machinePool),
-    ...uniqueBy(unread, ({ block }) => spanKey(headOf(block))).map(({ block }) =>
-      unreadPool(ownerOf(block), headOf(block)),
-    ),
+    ...unreadPools(strangers(plan)),
   ];
+}
+
+/** Those of the blocks that make none only because a variable is left blank, for a value that we cannot see. */
+export function awaitedPools(plan: Plan, withoutBlanks: () => Plan): Pool[] {
+  const making = liveMakers(plan).filter((maker) => mayMakeOthers(maker) || createdBy(maker).length > 0);
+  const busy = new Set(making.map(({ planned }) => planned.block));
+  const isIdle = (block: Block): boolean => !busy.has(block);
+  const blocks = [
+    ...plan.declarations("resource").filter((block) => findPoolResource(labelOf(block))),
+    ...plan.declarations("module").filter(isKnownModule),
+  ];
+  if (!blocks.some(isIdle)) return [];
+  const open = withoutBlanks();
+  return madeBy(
+    liveMakers(open).filter(({ planned }) => isIdle(planned.block)),
+    open,
+  );
+}
+
+function liveMakers(plan: Plan): Maker[] {
+  return plan.once(poolMakers).filter(({ planned }) => isLive(planned));
+}
+
+function createdBy(maker: Maker): WrittenPool[] {
+  return poolsOf(maker).filter((pool) => meets(pool, pool.shape.when) !== false);
+}
+
+function madeBy(makers: readonly Maker[], plan: Plan): Pool[] {
+  const unread = unreadPools(makers.filter(mayMakeOthers).map(({ planned }) => planned));
+  return [...makers.flatMap(createdBy).map((pool) => poolOf(pool, plan)), ...unread];
+}
+
+function unreadPools(makers: readonly Planned[]): Pool[] {
+  return uniqueBy(makers, ({ block }) => spanKey(headOf(block))).map(({ block }) =>
+    unreadPool(ownerOf(block), headOf(block)),
+  );
 }
 
 function poolOf(pool: WrittenPool, plan: Plan): Pool {
