@@ -188,6 +188,47 @@ describe("renames", () => {
         ),
       },
     ],
+    [
+      "no value of a string or a row that is not followed",
+      {
+        ...hcl(aksPool('["pool=gpu:NoSchedule"]').replace("{\n", "{\n  count = 0\n")),
+        "a.yaml": lines("taints:", "  pool: gpu:NoSchedule", "  «gpu»: gpu:NoExecute"),
+      },
+    ],
+    [
+      "a TOML table",
+      {
+        "a.toml": lines(
+          "[settings.kubernetes.node-taints]",
+          'pool = ["gpu:NoSchedule"]',
+          '"«gpu»" = "a:NoSchedule"',
+          "[settings.kubernetes.node-labels]",
+          'gpu = "a"',
+        ),
+      },
+    ],
+    [
+      "maps and lists of keys in a variable file that is not in force",
+      {
+        "env/a.tfvars": lines(
+          'taints = { "«gpu»" = "gpu" }',
+          'taint_keys = ["a", "«gpu»"]',
+          'labels = { gpu = "a" }',
+          'pool_taints = { gpu = ["a:NoSchedule"] }',
+        ),
+      },
+    ],
+    [
+      "JSON in a string, and flags",
+      {
+        "up.sh": lines(
+          `helm install --set-json 'tolerations=[{"key":"«gpu»"}]' --set-json 'terms=[{"key":"gpu"}]'`,
+          'patch "{\\"tolerations\\": [{\\"operator\\": \\"Exists\\", \\"key\\": \\"«gpu»\\"}]}"',
+          "aws eks create-nodegroup --taints key=«gpu»,value=gpu,effect=NO_SCHEDULE --tags key=gpu",
+          "cluster-autoscaler --startup-taint=«gpu»",
+        ),
+      },
+    ],
     ["beside a broken file that lacks it", { "a.yaml": tolerating('- key: "spot') }],
     [
       "no device's taint, and no cluster's",
@@ -327,6 +368,15 @@ describe("refuses", () => {
       "an anchor that is a selector too",
       { ...NODE, "a.yaml": pod("tolerations: [{key: &k gpu}]", "nodeSelector: {pool: *k}") },
       /also read at a.yaml:5/,
+    ],
+    [
+      "a field that is looked up",
+      {
+        ...NODE,
+        ...hcl('locals {\n  taints = { gpu = "a:NoSchedule" }\n}'),
+        "tf/b.tf": "locals {\n  b = local.taints.gpu\n}",
+      },
+      /tf\/b.tf:2 looks it up by name/,
     ],
     [
       "a key of Kubernetes",

@@ -1,5 +1,5 @@
 // A key may be written once for several purposes. To change that text would rename a label or a resource too.
-import { join, sep } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { mentionsList } from "../../catalog/keywords";
 import { otherUsersOf } from "../../terraform/evaluate/values";
 import { ancestorsOf, spanOf } from "../../terraform/syntax/walk";
@@ -10,9 +10,12 @@ import type { Workspace } from "../../workspace/workspace";
 import { keySpanOf, type Listed } from "../lists";
 import { literally } from "../mentions";
 import { isHclFile, isInComment, levelsAt } from "../outline";
+import { mapAround } from "./untraced";
 
 /** These only show or test a value. */
 const ONLOOKERS = ["output", "variable", "check"];
+
+const MAY_LOOK_UP = /\.(tf|tofu|ya?ml|tpl)$/;
 
 /** The first place that reads the text of one of these keys, and is not on the way to any of them. */
 export function otherReaderOf(uses: readonly Listed[], workspace: Workspace): { of: Span; at: Span } | undefined {
@@ -33,6 +36,17 @@ export function otherReaderOf(uses: readonly Listed[], workspace: Workspace): { 
     if (at) return { of, at };
   }
   return undefined;
+}
+
+/** The first place that looks the key up in a map that has it for the name of a field, as `local.taints.gpu` does. */
+export function lookupOf(key: string, texts: readonly Span[], workspace: Workspace): Span | undefined {
+  return texts.flatMap((at) => {
+    const map = mapAround(at, workspace.textOf(at.file));
+    if (map === undefined) return [];
+    const lookup = new RegExp(String.raw`\.${literally(map)}(\.|\["|, "| ")${literally(key)}(?![\w/-])`, "g");
+    const near = workspace.files.walk(dirname(at.file), (path, isDirectory) => isDirectory || MAY_LOOK_UP.test(path));
+    return near.flatMap((file) => found(lookup, file, workspace.textOf(file)));
+  })[0];
 }
 
 function isNamedForList({ file, start }: Span, text: string): boolean {

@@ -12,15 +12,31 @@ import { isHclFile, type Level, levelsAt, namesIn } from "../outline";
 /** What follows the key of a taint that is written as a string, or as a row of a table. */
 const AS_STRING = /^(=[^\s:,"']*)?:(Prefer_?)?No_?(Schedule|Execute)\b/i;
 const AS_ROW = /^["']?\s*[:=]\s*\[?["']?([\w.-]*:)?(Prefer)?No(Schedule|Execute)\b/;
+const ROW_START = /(^|[{,])\s*["']?$/;
+const AFTER_NAME = /^["']?\s*(=|:\s)/;
+/** What follows the name of a row that holds just a taint's value. */
+const TO_VALUE = /^"?\s*[:=]\s*"[\w.-]*"/;
+const TO_LIST = /^["']?\s*[:=]\s*\[/;
+/** The heading of a TOML table of taints, and its rows so far. */
+const IN_TOML_TABLE = /\[[\w.-]*taints\]\r?\n(?:[ \t]*(?:#.*|["'\w./-]+[ \t]*=.*)?\r?\n)*.*$/;
 
-/** What leads up to a key in Helm's `--set`, or in a `name` and its `value`. */
-const SET_KEY = /(tolerations|taints)\[\d+\]\.key["']?[\s,]*(value["']?\s*)?[:=]\s*["']?$/i;
-const LONGEST_SET = 100;
+/** What leads up to a key where the layout tells nothing. */
+const LEAD_INS = [
+  // Helm's `--set`, or a `name` and its `value`.
+  /(tolerations|taints)\[\d+\]\.key["']?[\s,]*(value["']?\s*)?[:=]\s*["']?$/i,
+  // JSON inside a string.
+  /(tolerations|taints)\w*[\\"':= ]*\[[^[\]\n]*"key\\?": *\\?"$/i,
+  // The AWS command line's shorthand, and flags such as the autoscaler's `--startup-taint`.
+  /--taints\b((?! --).)*\bkey=$/,
+  /--(ignore|startup|status)-taint[= ]["']?$/,
+];
+const LONGEST_LEAD_IN = 500;
 
 const ASSIGNMENT = /([\w.-]+)["']?\s*[:=]\s*(?:&\S+\s+)?["']?$/;
 const END_OF_VALUE = /^["']?\s*($|[,}\])#]|\/\/)/;
 const LIST_NAME = /(taint|toleration)s?$/i;
 const KEY_NAME = /(taint|toleration)s?[_.-]?key$/i;
+const KEYS_NAME = /(taint|toleration)s?[_.-]?keys$/i;
 const IN_KEY_EXPRESSION = /\bkey["']?\s*[:=][^,]*$/;
 
 /** A variable or local that holds the key, such as `var.key`. Its other values have to follow. */
@@ -33,11 +49,16 @@ export function looksOf(mention: Span, text: string, inputs: readonly Input[]): 
   const { file, start, end } = mention;
   const [before, after] = [text.slice(lineStart(text, start), start), text.slice(end, lineEnd(text, end))];
   if (isInLookAlike(text, start)) return undefined;
-  if (isInString(before, after) || before.endsWith(AUTOSCALER_TAG)) return "use";
-  if (SET_KEY.test(text.slice(Math.max(0, start - LONGEST_SET), start))) return "use";
+  const leadIn = text.slice(Math.max(0, start - LONGEST_LEAD_IN), start);
   const levels = levelsAt(text, start, isHclFile(file));
+  const isRow = ROW_START.test(before) && AS_ROW.test(after);
+  // Only in Bottlerocket's table is a list the values of a key. Elsewhere it is the taints of a pool.
+  if (IN_TOML_TABLE.test(leadIn) || levels.some(({ sign, name }) => sign === "{" && name === "node-taints"))
+    return isRow ? "use" : undefined;
+  if (isInString(before, after) || before.endsWith(AUTOSCALER_TAG)) return "use";
+  if (LEAD_INS.some((pattern) => pattern.test(leadIn))) return "use";
   const isBelowList = levels.some(({ name }) => LIST_NAME.test(name));
-  if (isBelowList && AS_ROW.test(after)) return "use";
+  if ((isBelowList && isRow && !TO_LIST.test(after)) || isAmongKeys(levels, before, after)) return "use";
 
   const entry = levels.find(({ sign }) => sign === "{" || sign === "-");
   const siblings = entry ? namesIn(text, entry, -1) : [];
@@ -50,6 +71,26 @@ export function looksOf(mention: Span, text: string, inputs: readonly Input[]): 
   const isInput = inputs.some((each) => each.name === input && isBeside(each));
   const isKey = isInput || (name === "key" && isEntry) || KEY_NAME.test(input ?? name);
   return isKey ? "use" : undefined;
+}
+
+/** In a list that is named for keys, or in Terraform's map from keys to values. */
+function isAmongKeys(levels: readonly Level[], before: string, after: string): boolean {
+  const [level] = levels;
+  const name = collectionName(levels) ?? "";
+  if (level?.sign === "{") return level.isHcl && LIST_NAME.test(name) && ROW_START.test(before) && TO_VALUE.test(after);
+  return KEYS_NAME.test(name) && /(^|[[,-])\s*["']?$/.test(before) && END_OF_VALUE.test(after);
+}
+
+/** A variable's default goes by the variable's name. */
+function collectionName(levels: readonly Level[]): string | undefined {
+  return levels.find(({ name }) => name !== "" && name !== "default")?.name;
+}
+
+/** The name of the map in which a mention names a field. */
+export function mapAround({ file, start, end }: Span, text: string): string | undefined {
+  const isName =
+    ROW_START.test(text.slice(lineStart(text, start), start)) && AFTER_NAME.test(text.slice(end, end + 80));
+  return isName ? collectionName(levelsAt(text, start, isHclFile(file))) : undefined;
 }
 
 /** The name that a mention is the whole value of. */

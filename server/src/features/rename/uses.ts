@@ -14,7 +14,7 @@ import { entriesIn, keySpanOf, type Listed } from "../lists";
 import { mentionsOf } from "../mentions";
 import { placeName } from "../places";
 import { maySpell } from "./computed";
-import { otherReaderOf } from "./readers";
+import { lookupOf, otherReaderOf } from "./readers";
 import { computedAt, OWN_TEXT, RenameRefused } from "./refusal";
 import { type Input, inputOf, looksOf } from "./untraced";
 
@@ -75,7 +75,10 @@ export class UseSearch {
       ...(list.dialect.isOfDevices ? [keySpanOf(entry)] : []),
       ...(entry.value.text === key && entry.value.field ? [entry.value.field.value.origin.span] : []),
     ]);
-    return { traced, texts: uniqueBy([...texts, ...this.untraced([...texts, ...settled], inputs)], spanKey) };
+    const all = uniqueBy([...texts, ...this.untraced([...texts, ...settled], inputs)], spanKey);
+    const lookup = lookupOf(key, all, workspace);
+    if (lookup) throw new RenameRefused(`${this.place(lookup)} looks it up by name, and would no longer find it`);
+    return { traced, texts: all };
   }
 
   private requireReadable(skipped: readonly NotChecked[]): void {
