@@ -226,6 +226,8 @@ describe("writes", () => {
     '  effect   = "NoSchedule"',
     "}",
   );
+  const JSON_POD = '{"apiVersion": "v1", "kind": "Pod", "spec": {"tolerations": […]}}';
+  const heredoc = (...text: readonly string[]) => release("  values = [<<-EOT", ...text, "  EOT", "  ]");
   const VALUES = lines("tolerations:", ...BLOCK_STYLE.map((line) => `  ${line}`));
 
   test.each<[string, Files, string, string]>([
@@ -261,6 +263,37 @@ describe("writes", () => {
       hcl(terraformPod("toleration {", '  key = "a"', '  effect = "No‸', "}")),
       "NoExecute",
       terraformPod("toleration {", '  key = "a"', '  effect = "NoExecute"', "}"),
+    ],
+    ["the body of a block, from its first line", hcl(terraformPod("toleration {‸", "}")), GPU, BLOCK],
+    [
+      "a field below the brace of its block",
+      hcl(terraformPod("toleration {‸", '  operator = "Exists"', "}")),
+      "key",
+      terraformPod("toleration {", '  key = ""', '  operator = "Exists"', "}"),
+    ],
+    [
+      "a field and the comma after it",
+      { "a.json": JSON_POD.replace("…", '{‸ "operator": "Exists"}') },
+      "key",
+      JSON_POD.replace("…", '{"key": "", "operator": "Exists"}'),
+    ],
+    [
+      "JSON in a heredoc of JSON",
+      heredoc('{"tolerations": [‸]}'),
+      GPU,
+      heredoc(`{"tolerations": [${FLOW.replace(/\w+/g, '"$&"')}]}`)["tf/main.tf"],
+    ],
+    [
+      "the tabs of a heredoc's margin",
+      heredoc("\ttolerations:", "\t- ‸"),
+      GPU,
+      heredoc("\ttolerations:", ...BLOCK_STYLE.map((line) => `\t${line}`))["tf/main.tf"],
+    ],
+    [
+      "a space before a comment",
+      yaml(tolerating("- key: a", "  effect: ‸# why")),
+      "NoExecute",
+      tolerating("- key: a", "  effect: NoExecute # why"),
     ],
     ["a string's part", kops("- a=b:No‸"), "NoExecute", kops("- a=b:NoExecute")["a.yaml"]],
   ])("%s", async (_, files, label, text) => {

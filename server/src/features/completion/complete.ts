@@ -12,7 +12,7 @@ import { asIfChanged } from "../scratch";
 import { type Cursor, cursorAt, mayBeInList } from "./cursor";
 import { blockProbeAt, MARKER, type Probe, probesAt } from "./probes";
 import { choiceOffers, fieldOffers, type Offer, tolerationOffers, valueOffers } from "./suggestions";
-import { type Insertion, writeEntry, writeName, writeValue } from "./writing";
+import { apartFromComment, type Insertion, writeEntry, writeName, writeValue } from "./writing";
 
 export interface Suggestion extends Offer {
   readonly kind: "field" | "value" | "entry";
@@ -54,7 +54,10 @@ export async function completeAt(
     const taints = landing.list.dialect.isOfDevices ? [] : [...taintsIn(cluster), ...landing.nearby];
     return {
       replaces: cursor.word,
-      suggestions: suggest(probe, cursor, landing, taints),
+      suggestions: suggest(probe, cursor, landing, taints).map((each) => ({
+        ...each,
+        insertion: apartFromComment(each.insertion, cursor),
+      })),
       repairs: probe.repairs ?? [],
     };
   }

@@ -50,8 +50,14 @@ export function cursorAt(text: string, { file, start: offset }: Span): Cursor | 
   const isAlone = string?.start === start - 1 && (text[end] === quote || !string.isClosed);
   const token = { file, start: isAlone ? start - 1 : start, end: isAlone && text[end] === quote ? end + 1 : end };
   const levels = levelsAt(text, from + lead.length, isHcl);
-  const language = (levels[0]?.isHcl ?? isHcl) ? "hcl" : file.endsWith(".json") ? "json" : "yaml";
+  const language = (levels[0]?.isHcl ?? isHcl) ? "hcl" : isJson(file, text, levels) ? "json" : "yaml";
   return { text, word: { file, start, end }, lead, rest: text.slice(token.end, to), string, token, levels, language };
+}
+
+/** A heredoc or a block of text may hold JSON, which quotes the first name of each object. */
+function isJson(file: string, text: string, levels: readonly Level[]): boolean {
+  const outermost = levels.findLast(({ sign, isHcl }) => sign === "{" && !isHcl);
+  return file.endsWith(".json") || (!!outermost && /^\s*"/.test(text.slice(outermost.offset + 1)));
 }
 
 /** Far cheaper than a parse, and false for nearly every keystroke. A list may be written under any name. */

@@ -92,7 +92,7 @@ function field(cursor: Cursor, level: Level): Probe {
   if (language === "hcl") return changed(`\n${marked(fields, cursor).join("\n")}\n`);
   if (level.sign === "{") return separated(changed(marked(fields, cursor).join(", ")), cursor);
   const space = lead.endsWith("-") ? " " : "";
-  const probe = changed(space + marked(fields, cursor).join(`\n${" ".repeat(lead.length)}${space}`));
+  const probe = changed(space + marked(fields, cursor).join(`\n${blanked(lead)}${space}`));
   return withRepairs(probe, openingUp(cursor));
 }
 
@@ -103,6 +103,11 @@ function entry(cursor: Cursor, { sign }: Level): Probe {
     changes: [{ ...cursor.token, text: `${sign === ":" ? "- " : ""}{${fields}}` }],
   };
   return sign === ":" ? withRepairs(probe, openingUp(cursor)) : separated(probe, cursor);
+}
+
+/** A margin as wide as this text. Tabs stay, since a heredoc strips its margin by the character. */
+export function blanked(lead: string): string {
+  return lead.replace(/\S/g, " ");
 }
 
 function marked(names: readonly string[], { language }: Cursor): string[] {

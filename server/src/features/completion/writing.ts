@@ -7,7 +7,7 @@ import type { Layout } from "../../yaml/page";
 import { blockOf, fragmentsOf, printFlow, printString } from "../../yaml/print";
 import { opensBlock } from "../outline";
 import type { Cursor } from "./cursor";
-import { BLOCK, commaAfter, type Slot } from "./probes";
+import { blanked, BLOCK, commaAfter, type Slot } from "./probes";
 
 /** The cursor ends up between the two. */
 export interface Insertion {
@@ -27,7 +27,11 @@ export function writeName(name: string, isText: boolean, cursor: Cursor): Insert
   if (string?.isClosed || /^\s*[:=]/.test(rest)) return { text: name };
   const written = string ? name + string.quote : language === "json" ? `"${name}"` : name;
   const quote = isText && language !== "yaml" ? '"' : "";
-  return { text: `${spaceAt(cursor)}${written}${language === "hcl" ? " =" : ":"} ${quote}`, after: quote };
+  const start = opensLongBlock(cursor) ? `${newlineOf(cursor.text)}${marginAt(cursor)}  ` : spaceAt(cursor);
+  return {
+    text: `${start}${written}${language === "hcl" ? " =" : ":"} ${quote}`,
+    after: quote + separatorAfter(cursor),
+  };
 }
 
 /** Later lines are indented for the place. */
@@ -42,17 +46,43 @@ function inYaml(entry: DataMap, slot: Slot, cursor: Cursor): string {
   if (sign === "{") return printFlow(entry, layout).slice(1, -1);
   const space = spaceAt(cursor);
   const block = blockOf(fragmentsOf(slot === "entry" ? [entry] : entry, layout));
-  return space + indent(block, " ".repeat(cursor.lead.length) + space);
+  return space + indent(block, blanked(cursor.lead) + space);
 }
 
 function inHcl(entry: DataMap, slot: Slot, cursor: Cursor): string {
-  const { text, word, lead, rest, levels } = cursor;
+  const { lead, rest } = cursor;
   if (slot === "entry") return printData(entry) + (rest.trim() === "" ? "," : commaAfter(cursor));
-  const [block, margin] = [printBlock(BLOCK, entry) ?? "", indentationAt(text, word.start)];
+  const [block, margin] = [printBlock(BLOCK, entry) ?? "", marginAt(cursor)];
   if (slot === "block") return indent(block, margin);
   const body = block.slice(block.indexOf("{") + 1, -1);
   if (`${lead}${rest}`.trim() === "") return indent(body.trim().replaceAll("\n  ", "\n"), margin);
-  return levels[0] && opensBlock(text, levels[0]) ? indent(body, margin) : printData(entry).slice(2, -2);
+  if (!isInBlock(cursor)) return printData(entry).slice(2, -2);
+  return indent(opensLongBlock(cursor) ? body.trimEnd() : body, margin);
+}
+
+function isInBlock({ text, levels: [level] }: Cursor): boolean {
+  return level !== undefined && opensBlock(text, level);
+}
+
+/** No argument may share its line with the brace of a block that goes on below. */
+function opensLongBlock(cursor: Cursor): boolean {
+  return isInBlock(cursor) && cursor.lead.trimEnd().endsWith("{") && !cursor.rest.includes("}");
+}
+
+/** Between braces another field may follow. In HCL the end of the line sets that off. */
+function separatorAfter(cursor: Cursor): string {
+  const { language, rest, levels } = cursor;
+  const isSetOff = levels[0]?.sign !== "{" || isInBlock(cursor) || (language === "hcl" && rest.trim() === "");
+  return isSetOff ? "" : commaAfter(cursor);
+}
+
+function marginAt({ text, word }: Cursor): string {
+  return indentationAt(text, word.start);
+}
+
+/** In YAML a comment needs a space before it. */
+export function apartFromComment({ text, after }: Insertion, { rest, string }: Cursor): Insertion {
+  return !string && rest.startsWith("#") ? { text, after: `${after ?? ""} ` } : { text, after };
 }
 
 /** A dash needs a space after it. */
