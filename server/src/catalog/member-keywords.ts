@@ -39,7 +39,11 @@ export function mentionsMember(text: string, settings: CatalogSettings): boolean
 }
 
 export function mentionsWorkload(text: string): boolean {
-  return WORKLOAD.test(text) || mentionsSelector(text) || mentionsWorkloadResource(text);
+  return mentionsWorkloadKind(text) || mentionsSelector(text);
+}
+
+export function mentionsWorkloadKind(text: string): boolean {
+  return WORKLOAD.test(text) || mentionsWorkloadResource(text);
 }
 
 export function mentionsSelector(text: string): boolean {

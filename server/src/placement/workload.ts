@@ -29,6 +29,8 @@ export interface Workload {
   readonly isPassedOn?: boolean;
   /** It shows a chart with values that real installs add to. The rules leave it alone. */
   readonly isOverridden?: boolean;
+  /** It stands for whatever workloads there may be in text that cannot be read. */
+  readonly isUnread?: boolean;
   readonly selector: Requirements;
   /** Of its required node affinity. One has to hold, unless there is none. */
   readonly terms: readonly Requirements[];

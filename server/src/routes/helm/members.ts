@@ -1,13 +1,14 @@
 // What a chart makes with one set of values. No branch is guessed here: a pod is placed as it is really printed.
 import { listKindOf } from "../../catalog/keywords";
-import { mentionsMember, mentionsPool } from "../../catalog/member-keywords";
+import { mentionsMember } from "../../catalog/member-keywords";
 import type { Rendering } from "../../helm/evaluator";
 import { joinLines } from "../../helm/outline";
 import { RenderedDocument } from "../../helm/rendered";
 import { documentsIn, isHole } from "../../helm/rendered-lines";
 import { type Guess, layersOf } from "../../helm/values";
 import { passedOnIn } from "../../placement/passed-on";
-import { openPool, unreadPool } from "../../placement/pool";
+import { openPool } from "../../placement/pool";
+import { unreadMembers } from "../../placement/unread";
 import type { Member, Workload } from "../../placement/workload";
 import { visitFields } from "../../scheduling/locate";
 import { attempt, NotChecked } from "../../values/limits";
@@ -67,7 +68,7 @@ function membersOfTemplate(
     template && !(template instanceof NotChecked) && new Stage(instance, file, template.body, engine, project);
   const rendering = stage && attempt(() => stage.render([], true));
   if (!stage || !rendering || rendering instanceof NotChecked)
-    return mentionsPool(text, settings) ? [unreadPool("template", startOf(file))] : [];
+    return unreadMembers(text, { owner: "template", at: startOf(file) }, settings);
 
   const isGuessed = rendering.turns.some(({ guess }) => "condition" in guess);
   const inputs = [...rendering.reads]
@@ -95,7 +96,7 @@ function membersIn({ text }: Rendering, { file, project: { settings } }: Stage):
     if (!mentionsMember(printed, settings)) return [];
     const document = attempt(() => new RenderedDocument(joined, { isExact: true }));
     if (!(document instanceof NotChecked)) return membersOfObject(document.value, settings);
-    return mentionsPool(printed, settings) ? [unreadPool("template", startOf(file))] : [];
+    return unreadMembers(printed, { owner: "template", at: startOf(file) }, settings);
   });
 }
 

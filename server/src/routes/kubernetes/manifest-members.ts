@@ -1,8 +1,9 @@
 // The members of a file that kubectl or kustomize reads.
 import { basename, dirname } from "node:path";
-import { mentionsMember, mentionsPool } from "../../catalog/member-keywords";
-import { openPool, unreadPool } from "../../placement/pool";
+import { mentionsMember } from "../../catalog/member-keywords";
+import { openPool } from "../../placement/pool";
 import { amendmentIn } from "../../placement/read-grant";
+import { unreadMembers } from "../../placement/unread";
 import type { Member, Workload } from "../../placement/workload";
 import { attempt, NotChecked } from "../../values/limits";
 import { fieldOf, itemsAt, type Value, valueAt } from "../../values/value";
@@ -31,7 +32,7 @@ export function membersOfManifest(file: string, project: Project): Member[] {
   const own = parsedDocuments(file, project, matters).flatMap(({ source, tree }) => {
     const document = attempt(() => readDocument(source, { tree }));
     if (document instanceof NotChecked)
-      return mentionsPool(source.text, project.settings) ? [unreadPool("document", document.at)] : [];
+      return unreadMembers(source.text, { owner: "document", at: document.at }, project.settings);
 
     const inline = inlinePatches(document, file).flatMap(({ source: text, ...patching }) =>
       candidates(text, matters).flatMap((each) => {

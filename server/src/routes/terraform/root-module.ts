@@ -3,6 +3,7 @@ import { listKindOf } from "../../catalog/keywords";
 import { mentionsPool } from "../../catalog/member-keywords";
 import { mentionsTerraformPool } from "../../catalog/terraform-nodes";
 import { unreadPool } from "../../placement/pool";
+import { unreadWorkloads } from "../../placement/unread";
 import type { Member } from "../../placement/workload";
 import type { Site } from "../../scheduling/site";
 import type { SpoiltSite } from "../../scheduling/template-site";
@@ -57,14 +58,19 @@ function members(root: string, project: Project): Member[] {
   const unread = uniqueBy(
     refusals.filter((each) => each instanceof NotChecked),
     ({ at }) => at.file,
-  ).filter(({ at }) =>
+  );
+  const withPools = unread.filter(({ at }) =>
     fileTextsIn(dirname(at.file), project).some(
       (text) => mentionsPool(text ?? "", project.settings) || mentionsTerraformPool(text ?? ""),
     ),
   );
   return [
     ...outcomes.flatMap((outcome) => (outcome instanceof NotChecked ? [] : outcome)),
-    ...unread.map(({ at }) => unreadPool("module", at)),
+    ...withPools.map(({ at }) => unreadPool("module", at)),
+    ...unread.flatMap(({ at }) => {
+      const source = attempt(() => project.read(at.file));
+      return source instanceof NotChecked ? [] : unreadWorkloads(source?.text ?? "", { owner: "module", at });
+    }),
   ];
 }
 

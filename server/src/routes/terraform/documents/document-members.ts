@@ -1,9 +1,9 @@
 // The members that a plan hands on inside documents.
-import { mentionsMember, mentionsPool } from "../../../catalog/member-keywords";
+import { mentionsMember } from "../../../catalog/member-keywords";
 import { HELM_RELEASE, KUBECTL_MANIFEST, SETTINGS_ARGUMENTS } from "../../../catalog/terraform-documents";
 import { passedOnIn } from "../../../placement/passed-on";
-import { unreadPool } from "../../../placement/pool";
 import type { About } from "../../../placement/read-workload";
+import { unreadMembers } from "../../../placement/unread";
 import type { Member } from "../../../placement/workload";
 import { withoutBlanks } from "../../../terraform/evaluate/placeholders";
 import { labelOf, nameOf, spanOf } from "../../../terraform/syntax/walk";
@@ -62,7 +62,7 @@ function membersOfText(text: Value | undefined, resource: Live, { project: { set
   if (!text || !mentionsMember(printed, settings)) return [];
   const documents = resource.scope.reading.documents(text, { isTentative: true });
   const about = aboutOf(resource);
-  if (!documents) return mentionsPool(printed, settings) ? [unreadPool(about.owner, about.at, about.name)] : [];
+  if (!documents) return unreadMembers(printed, about, settings);
   return documents.flatMap((each) =>
     identityOf(each).kind ? membersOfObject(each, settings) : passedOnIn(each, about),
   );

@@ -1,0 +1,39 @@
+// Text that cannot be read may hold any member that it speaks of.
+import { mentionsPool, mentionsWorkloadKind } from "../catalog/member-keywords";
+import type { CatalogSettings } from "../catalog/settings";
+import type { Span } from "../values/span";
+import { unreadPool } from "./pool";
+import { UNKNOWN_REQUIREMENTS } from "./requirement";
+import type { Member, Workload } from "./workload";
+
+interface Unread {
+  readonly owner: string;
+  readonly at: Span;
+  readonly name?: string;
+}
+
+export function unreadMembers(text: string, about: Unread, settings: CatalogSettings): Member[] {
+  const pools = mentionsPool(text, settings) ? [unreadPool(about.owner, about.at, about.name)] : [];
+  return [...pools, ...unreadWorkloads(text, about)];
+}
+
+/** One that stands for them all, if the text speaks of any. */
+export function unreadWorkloads(text: string, { owner, at, name }: Unread): Workload[] {
+  if (!mentionsWorkloadKind(text)) return [];
+  return [
+    {
+      kind: "workload",
+      owner,
+      name,
+      namespace: undefined,
+      at,
+      isUnread: true,
+      tolerations: { known: [], isOpen: true },
+      selector: UNKNOWN_REQUIREMENTS,
+      terms: [],
+      hostNetwork: undefined,
+      resources: [],
+      tolerate: () => undefined,
+    },
+  ];
+}
