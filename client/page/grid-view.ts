@@ -1,6 +1,6 @@
 // An ARIA grid that draws only the squares in sight. The focus stays on the grid itself and names its active square, so
 // drawing again never loses it.
-import { type Column, type Grid, poolName, type Row, workloadName } from "../../server/src/workspace/grid";
+import { type Column, type Grid, headingName, type Row, workloadName } from "../../server/src/workspace/grid";
 import type { Filters } from "../src/placement/messages";
 import { Axis } from "./axis";
 import { element } from "./dom";
@@ -20,7 +20,7 @@ export interface GridHost {
 
 export class GridView {
   readonly rows = new Axis<Row<number>>(workloadName);
-  readonly columns = new Axis<Column<number>>(poolName);
+  readonly columns = new Axis<Column<number>>(headingName);
   private readonly sheet = element("div", "sheet");
   /** By position. */
   private readonly drawn = new Map<number, HTMLElement>();

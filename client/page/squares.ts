@@ -3,7 +3,7 @@ import {
   blockersOf,
   type Cell,
   type Column,
-  poolName,
+  headingName,
   type Row,
   taintName,
   VERDICTS,
@@ -54,9 +54,11 @@ export function draw({ role, className, symbol, title, subtitle, description, at
 }
 
 function workloadSquare(workload: Row<number>): Square {
-  const { kind, namespace, file, at } = workload;
+  const { kind, namespace, file, isUnread, at } = workload;
   const title = workloadName(workload);
-  const description = `${kind} ${title}${namespace ? ` of the namespace ${namespace}` : ""}, ${whereIs(file)}.`;
+  const description = isUnread
+    ? `There may be workloads in text that cannot be read, ${whereIs(file)}.`
+    : `${kind} ${title}${namespace ? ` of the namespace ${namespace}` : ""}, ${whereIs(file)}.`;
   return {
     role: "rowheader",
     className: "workload",
@@ -69,7 +71,7 @@ function workloadSquare(workload: Row<number>): Square {
 
 function poolSquare(pool: Column<number>): Square {
   const { kind, file, taints, hasOtherTaints, isUnread, at } = pool;
-  const title = poolName(pool);
+  const title = headingName(pool);
   const listed = [...taints.map(taintName), ...(hasOtherTaints ? ["any that cannot be read"] : [])];
   const description = isUnread
     ? `There may be pools in text that cannot be read, ${whereIs(file)}.`
@@ -80,7 +82,7 @@ function poolSquare(pool: Column<number>): Square {
 
 function cellSquare(workload: Row<number>, pool: Column<number>, cell: Cell<number>): Square {
   const { verdict, at } = cell;
-  const [who, where] = [workloadName(workload), poolName(pool)];
+  const [who, where] = [workloadName(workload), headingName(pool)];
   const blockers = blockersOf(cell, pool);
   const descriptions = {
     fits: `${who} fits ${where}.`,

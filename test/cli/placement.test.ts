@@ -92,11 +92,19 @@ describe("json", () => {
       {
         root: ".",
         pools: [
-          { kind: "NodePool", name: "gpu", ...at("pools/gpu.yaml", 3, 18, 23), taints: [taint], hasOtherTaints: false },
+          {
+            kind: "NodePool",
+            name: "gpu",
+            ...at("pools/gpu.yaml", 3, 18, 23),
+            taints: [taint],
+            hasOtherTaints: false,
+            isUnread: false,
+          },
         ],
         workloads: [
           {
             ...{ kind: "Deployment", name: null, namespace: null, variant: null, ...at("web.yaml", 2, 1, 5) },
+            isUnread: false,
             cells: [{ pool: "gpu", poolIndex: 0, verdict: "blocked", blockers: [taint] }],
           },
         ],

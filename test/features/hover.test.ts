@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { hoverAt } from "../../server/src/features/hover";
 import { deployment, lines, pod, tolerating } from "../support/manifests";
 import type { Files } from "../support/project";
@@ -8,7 +8,7 @@ async function hover(files: Files) {
   const results = [];
   for (const each of [files, withCrlf(files)]) {
     const { workspace, point, linesOf } = await openAt(each);
-    results.push((await hoverAt(workspace, point))?.sections.flatMap(linesOf));
+    results.push((await hoverAt(workspace, point, 60_000))?.sections.flatMap(linesOf));
   }
   expect(results[1]).toEqual(results[0]);
   return results[0];
@@ -115,6 +115,22 @@ test("a taint says who tolerates it, and how", async () => {
     "Tolerated by 2 of 4 workloads (1 unknown):",
     "Pod timed; it is evicted after 30 seconds · a.yaml:14",
     "Pod all, with an entry for any key · a.yaml:6",
+  ]);
+});
+
+test("a taint counts the workloads that the grid shows", async () => {
+  const [left, broken] = [named("left", tolerating("- operator: Exists")), tolerating("- [")];
+  const files = { ".taintlint.yaml": "exclude: [old.yaml]", ".gitignore": "out", "old.yaml": left, "out/a.yaml": left };
+  const shown = await hover({ ...files, "a.yaml": broken, "p.yaml": pool("p", "- {key: ‸a, effect: NoSchedule}") });
+  expect(shown?.at(-1)).toBe("Tolerated by 0 of 1 workload (1 unknown).");
+});
+
+test("a taint does not wait long for the workloads", async () => {
+  const { workspace, point, linesOf } = await openAt({ "p.yaml": pool("p", "- {key: ‸a, effect: NoSchedule}") });
+  vi.spyOn(workspace.placements, "among").mockReturnValue(new Promise(() => undefined));
+  expect((await hoverAt(workspace, point, 1))?.sections.flatMap(linesOf)).toEqual([
+    expect.stringMatching(/^a:NoSchedule · Keeps new pods off/),
+    expect.stringMatching(/still being read/),
   ]);
 });
 

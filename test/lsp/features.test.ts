@@ -61,7 +61,17 @@ describe("hover", () => {
         `- \`gpu:NoSchedule\` of NodePool \`gpu\` · [pools.yaml:8](${uri("pools.yaml")}#L8)`,
       );
     }
-    for (const name of TAINTING) expect(await hover(name)).toContain("Tolerated by 3 of 3 workloads");
+    for (const name of TAINTING)
+      await expect.poll(() => hover(name), { timeout: 20_000 }).toContain("Tolerated by 3 of 3 workloads");
+  });
+
+  test("sees the pools of an untitled buffer", async () => {
+    const { editor } = await start({});
+    const textDocument = { uri: "untitled:Untitled-1" };
+    editor.open(textDocument.uri, `${FILES["pod.yaml"]}---\n${FILES["pools.yaml"]}`, "yaml");
+    expect(
+      await editor.connection.sendRequest("textDocument/hover", { textDocument, position: { line: 5, character: 9 } }),
+    ).toMatchObject({ contents: { value: expect.stringContaining("Matches 1 taint") } });
   });
 
   test("keeps names as text, and is plain for a client that wants that", async () => {

@@ -1,5 +1,6 @@
 // Small pools and workloads for the tests of placement.
 import { join } from "node:path";
+import { placementAround } from "../../server/src/workspace/listed-placement";
 import { indented, lines } from "../support/manifests";
 import { type Files, Project, ROOT } from "../support/project";
 
@@ -66,7 +67,7 @@ export const requiring = (...terms: readonly string[]) => [
 /** For each workload, such as `Deployment worker (values-prod.yaml)`, its verdict on each pool. */
 export async function verdicts(files: Files) {
   const { workspace } = await Project.open(files);
-  const { cluster, workloads } = await workspace.placements.of(join(ROOT, "any"));
+  const { cluster, workloads } = await placementAround(workspace, join(ROOT, "any"));
   return Object.fromEntries(
     workloads.map((each) => [
       [each.owner, each.name, each.variant && `(${each.variant})`].filter(Boolean).join(" "),

@@ -71,3 +71,13 @@ test("text outside the scope has no place", async () => {
   const files = { "../web/main.tf": MODULE, "main.tf": call("../web", "  tolerations = []") };
   expect(await rowsOf(files)).toEqual([["web", undefined, "blocked", "pool.yaml:9"]]);
 });
+
+test.each<[string, Files, string]>([
+  ["a manifest", { "a.yaml": workload("a", "nodeSelector: [") }, "a.yaml"],
+  ["a template", { ...chart("a"), "templates/app.yaml": workload("a", "{{ if }}") }, "templates/app.yaml"],
+  ["a chart's values", { ...chart("a"), "values.yaml": "a: [\n" }, "templates/app.yaml"],
+  ["a module", { "main.tf": 'resource "kubernetes_pod_v1" "a" {\n' }, "main.tf"],
+])("a syntax error in %s leaves a row that says so", async (_, files, file) => {
+  const place = expect.stringContaining(`${file}:`);
+  expect(await rowsOf(files)).toEqual([["(not readable)", place, "unknown", place]]);
+});

@@ -19,9 +19,8 @@ export async function placement(paths: readonly string[], { format }: PlacementO
     [process.cwd()],
   );
   const targets = await resolveTargets(paths, workspace);
-  const scopes = new Map(targets.files.map((file) => workspace.scopes.of(file)).map((scope) => [scope.root, scope]));
   refuseBadSettings(
-    [...scopes.values()].flatMap(({ config }) => config.mistakes),
+    workspace.scopes.ofAll(targets.files).flatMap(({ config }) => config.mistakes),
     workspace,
     targets,
   );

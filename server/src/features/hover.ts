@@ -1,9 +1,12 @@
+import { setTimeout as pause } from "node:timers/promises";
 import type { Cluster } from "../placement/cluster";
 import { showTaint, type Taint } from "../placement/pool";
 import { heldBy, matches } from "../placement/toleration";
 import type { Workload } from "../placement/workload";
 import { uniqueBy } from "../values/group";
 import { type Span, spanKey } from "../values/span";
+import { placementAround } from "../workspace/listed-placement";
+import type { Placement } from "../workspace/placements";
 import type { Workspace } from "../workspace/workspace";
 import { evictionUnder, fate } from "./eviction";
 import { entriesAt, type Listed, taintOf } from "./lists";
@@ -19,24 +22,29 @@ export interface Hover {
 
 const MOST_SECTIONS = 3;
 
-export async function hoverAt(workspace: Workspace, point: Span): Promise<Hover | undefined> {
-  const { placements } = workspace;
+/** The first reading of every chart in a large scope takes far longer. It goes on after the hover has answered. */
+const PATIENCE_MS = 1000;
+const STILL_READING = "The workloads in scope are still being read. Hover again in a moment to see which tolerate it.";
+
+export async function hoverAt(workspace: Workspace, point: Span, patience = PATIENCE_MS): Promise<Hover | undefined> {
   const hit = entriesAt(workspace, point);
   if (!hit) return undefined;
-  // Only a taint is worth the wait for every workload.
-  const { cluster, workloads } = hit.found.some(({ list }) => list.kind === "taints")
-    ? await placements.of(point.file)
-    : { cluster: await placements.clusterAround(point.file), workloads: workloadsAround(workspace, point.file) };
-
   const different = uniqueBy(hit.found, ({ list, entry: { key, operator, value, effect, seconds } }) =>
     JSON.stringify([list.kind, key.text, operator.text, value.text, effect.text, seconds.text]),
   );
-  const sections = different.slice(0, MOST_SECTIONS).map((listed) => {
+  const about = async (listed: Listed): Promise<Prose> => {
     const taint = taintOf(listed);
-    return taint ? aboutTaint(taint, cluster, workloads) : aboutToleration(listed, cluster, workloads);
-  });
+    if (taint) return aboutTaint(taint, await within(patience, placementAround(workspace, point.file)));
+    const cluster = await workspace.placements.clusterAround(point.file);
+    return aboutToleration(listed, cluster, workloadsAround(workspace, point.file));
+  };
+  const sections = await Promise.all(different.slice(0, MOST_SECTIONS).map(about));
   const rest = different.length - sections.length;
   return { at: hit.at, sections: rest > 0 ? [...sections, [{ line: [`This text makes ${rest} more.`] }]] : sections };
+}
+
+function within<Result>(milliseconds: number, work: Promise<Result>): Promise<Result | undefined> {
+  return Promise.race([work, pause(milliseconds, undefined, { ref: false })]);
 }
 
 function workloadsAround({ placements }: Workspace, file: string): Workload[] {
@@ -70,8 +78,13 @@ function aboutToleration({ entry, list }: Listed, cluster: Cluster, workloads: r
   ];
 }
 
-function aboutTaint(written: Taint, cluster: Cluster, workloads: readonly Workload[]): Prose {
-  const taint = homeOf(written, cluster)?.taint ?? written;
+function aboutTaint(written: Taint, placement: Placement | undefined): Prose {
+  const taint = (placement && homeOf(written, placement.cluster)?.taint) ?? written;
+  const tolerators = placement ? aboutTolerators(taint, placement) : [{ line: [STILL_READING] }];
+  return [{ line: taintMeaning(taint) }, ...tolerators, ...keyMeaning(taint.key)];
+}
+
+function aboutTolerators(taint: Taint, { cluster, workloads }: Placement): Prose {
   const tolerators = toleratorsOf(taint, cluster, workloads);
   const sure = tolerators.filter(({ answer }) => answer);
   const unsure = tolerators.filter(({ answer }) => answer === undefined).length;
@@ -79,13 +92,11 @@ function aboutTaint(written: Taint, cluster: Cluster, workloads: readonly Worklo
   const ranked = sure.toSorted((a, b) => Number(!a.by?.key) - Number(!b.by?.key));
   const all = counted(workloads.length, "workload");
   const doubt = unsure > 0 ? ` (${unsure} unknown)` : "";
-  const none = workloads.length > 0 ? `Tolerated by none of the ${all} in scope${doubt}.` : "No workload is in scope.";
-  return [
-    { line: taintMeaning(taint) },
-    ...listing([`Tolerated by ${sure.length} of ${all}${doubt}:`], ranked, (each) => showTolerator(each, taint)),
-    ...(sure.length === 0 ? [{ line: [none] }] : []),
-    ...keyMeaning(taint.key),
-  ];
+  if (workloads.length === 0) return [{ line: ["No workload is in scope."] }];
+  const count = `Tolerated by ${sure.length} of ${all}${doubt}`;
+  return sure.length === 0
+    ? [{ line: [`${count}.`] }]
+    : listing([`${count}:`], ranked, (each) => showTolerator(each, taint));
 }
 
 function showPoolTaint({ pool, taint }: PoolTaint): Line {

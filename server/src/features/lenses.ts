@@ -12,6 +12,7 @@ import { groupBy } from "../values/group";
 import { lineEnd, lineStart } from "../values/lines";
 import { type Span, spanKey } from "../values/span";
 import type { Field, Value } from "../values/value";
+import { placementAround } from "../workspace/listed-placement";
 import type { Workspace } from "../workspace/workspace";
 import { listsAround } from "./lists";
 import { tolerationsOf } from "./matching";
@@ -48,7 +49,7 @@ export async function lensesIn(workspace: Workspace, file: string): Promise<Lens
       : [],
   );
   const hasTaints = [...lists.values()].flat().some(({ kind }) => kind === "taints");
-  const workloads = hasTaints ? (await placements.of(file)).workloads : [];
+  const workloads = hasTaints ? (await placementAround(workspace, file)).workloads : [];
 
   return [...new Set([...lists.keys(), ...holders.keys()])]
     .sort((a, b) => a - b)

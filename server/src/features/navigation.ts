@@ -3,6 +3,7 @@ import { heldBy, matches } from "../placement/toleration";
 import { archiveOf } from "../routes/route";
 import { uniqueBy } from "../values/group";
 import { type Span, spanKey } from "../values/span";
+import { placementAround } from "../workspace/listed-placement";
 import type { Workspace } from "../workspace/workspace";
 import { entriesAt, entriesIn, keySpanOf, type Listed, listsAround, taintOf } from "./lists";
 import { homeOf, taintsIn, tolerationsOf } from "./matching";
@@ -32,7 +33,7 @@ export async function referencesAt(workspace: Workspace, point: Span, withDefini
   const named = (await namesakesOf(found, workspace, point.file, "tolerations")).map(({ entry }) => heldBy(entry));
   const taints = found.flatMap((listed) => taintOf(listed) ?? []);
   // An entry for any key does not spell this one, so no search finds it.
-  const placement = taints.length > 0 ? await workspace.placements.of(point.file) : undefined;
+  const placement = taints.length > 0 ? await placementAround(workspace, point.file) : undefined;
   const matching = taints.flatMap((taint) => {
     const pool = placement && homeOf(taint, placement.cluster)?.pool;
     const held = placement?.workloads.flatMap((each) => tolerationsOf(each, pool, placement.cluster).known) ?? [];

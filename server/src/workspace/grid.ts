@@ -16,14 +16,14 @@ export interface Heading<Place> {
   /** From the scope's root, with "/". */
   readonly file?: string;
   readonly at?: Place;
+  /** It stands for whatever pools or workloads there may be in text that cannot be read. */
+  readonly isUnread: boolean;
 }
 
 export interface Column<Place> extends Heading<Place> {
   readonly taints: readonly GridTaint<Place>[];
   /** It may have taints that cannot be read. */
   readonly hasOtherTaints: boolean;
-  /** It stands for whatever pools there may be in text that cannot be read. */
-  readonly isUnread: boolean;
 }
 
 /** A part is absent if it is unknown. */
@@ -58,12 +58,12 @@ export type Verdict = keyof typeof VERDICTS;
 
 export const VERDICTS = { fits: "fits", blocked: "blocked", "not-selected": "not selected", unknown: "unknown" };
 
-export function poolName({ name, isUnread }: Column<unknown>): string {
+export function headingName({ name, isUnread }: Heading<unknown>): string {
   return name ?? (isUnread ? "(not readable)" : "(name unknown)");
 }
 
-export function workloadName({ name = "(name unknown)", variant }: Row<unknown>): string {
-  return variant === undefined ? name : `${name} (${variant})`;
+export function workloadName(row: Row<unknown>): string {
+  return row.variant === undefined ? headingName(row) : `${headingName(row)} (${row.variant})`;
 }
 
 export function taintName({ text, addedBy }: GridTaint<unknown>): string {

@@ -7,15 +7,12 @@ import { matches } from "../placement/toleration";
 import type { Workload } from "../placement/workload";
 import { archiveOf } from "../routes/route";
 import { groupBy } from "../values/group";
-import { isInside } from "../values/paths";
 import { type Span, startOf } from "../values/span";
 import { relativePath } from "./files";
 import type { Cell, Column, Grid, Heading, Row } from "./grid";
+import { placementIn, spansOf, type Standing, standingOf } from "./listed-placement";
 import type { Placement } from "./placements";
 import type { Workspace } from "./workspace";
-
-/** A closed file lies in an archive or outside the scope. */
-type Standing = "own" | "vendored" | "closed";
 
 const ORDER = new Intl.Collator("en", { numeric: true });
 
@@ -26,10 +23,11 @@ export async function makeGrids<Place>(
   placeOf: (span: Span) => Place,
 ): Promise<Grid<Place>[]> {
   const grids: Grid<Place>[] = [];
-  for (const own of groupBy(files, (file) => workspace.scopes.of(file).root).values()) {
+  const byRoot = groupBy(files, (file) => workspace.scopes.of(file).root);
+  for (const scope of workspace.scopes.ofAll(files)) {
     // Nothing is awaited between reading the spans and turning them into places, so no edit can come between.
-    const placement = await workspace.placements.among(own);
-    if (placement) grids.push(new GridMaker(workspace, placement, placeOf).grid(new Set(own)));
+    const placement = await placementIn(workspace, scope, byRoot.get(scope.root) ?? []);
+    grids.push(new GridMaker(workspace, placement, placeOf).grid());
   }
   return grids.sort((a, b) => ORDER.compare(a.root, b.root));
 }
@@ -46,21 +44,14 @@ class GridMaker<Place> {
     this.cluster = placement.cluster;
   }
 
-  grid(files: ReadonlySet<string>): Grid<Place> {
+  grid(): Grid<Place> {
     const pools = this.cluster.pools.toSorted(byName);
-    const workloads = this.placement.workloads.filter((workload) => this.isIn(files, workload)).sort(byName);
+    const workloads = this.placement.workloads.toSorted(byName);
     return {
       root: this.placement.root,
       pools: pools.map((pool) => this.column(pool)),
       workloads: workloads.map((workload) => this.row(workload, pools)),
     };
-  }
-
-  /** A values file has the workloads that it places, and a chart or module those that it brings in from elsewhere. */
-  private isIn(files: ReadonlySet<string>, workload: Workload): boolean {
-    const { file } = workload.at;
-    if (this.workspace.scopes.of(file).excludes(file)) return false;
-    return this.standingOf(file) !== "own" || spansOf(workload).some((span) => files.has(span.file));
   }
 
   private column(pool: Pool): Column<Place> {
@@ -71,7 +62,7 @@ class GridMaker<Place> {
     });
     const { hasOtherTaints, labels } = pool;
     const isUnread = labels === UNKNOWN_REQUIREMENTS && hasOtherTaints && taints.length === 0;
-    return { ...this.heading(pool, at), taints, hasOtherTaints, isUnread };
+    return { ...this.heading(pool, at, isUnread), taints, hasOtherTaints };
   }
 
   private row(workload: Workload, pools: readonly Pool[]): Row<Place> {
@@ -82,11 +73,12 @@ class GridMaker<Place> {
       const cause = this.place(this.causeOf(fit, workload, pool), blockers.length > 0 ? pool.at : at);
       return { verdict: fit.verdict, blockers, at: cause };
     });
-    return { ...this.heading(workload, at), namespace: workload.namespace, variant: workload.variant, cells };
+    const { namespace, variant, isUnread = false } = workload;
+    return { ...this.heading(workload, at, isUnread), namespace, variant, cells };
   }
 
-  private heading({ owner, name }: Pool | Workload, at: Span | undefined): Heading<Place> {
-    return { kind: owner, name, file: at && relativePath(this.placement.root, at.file), at: this.place(at) };
+  private heading({ owner, name }: Pool | Workload, at: Span | undefined, isUnread: boolean): Heading<Place> {
+    return { kind: owner, name, file: at && relativePath(this.placement.root, at.file), at: this.place(at), isUnread };
   }
 
   private causeOf({ verdict, blockers }: Fit, workload: Workload, pool: Pool): Span | undefined {
@@ -121,21 +113,11 @@ class GridMaker<Place> {
   }
 
   private standingOf(file: string): Standing {
-    const { workspace, standings } = this;
-    const known = standings.get(file);
-    if (known) return known;
-    const canBeOpened =
-      archiveOf(file) === undefined && isInside(this.placement.root, file) && workspace.files.exists(file);
-    const standing = !canBeOpened ? "closed" : workspace.isVendored(file) ? "vendored" : "own";
+    const { workspace, standings, placement } = this;
+    const standing = standings.get(file) ?? standingOf(file, placement.root, workspace);
     standings.set(file, standing);
     return standing;
   }
-}
-
-/** Where it is declared, and all that says where it may run. */
-function spansOf({ at, tolerations, selector, terms }: Workload): Span[] {
-  const wanted = [selector, ...terms].flatMap(({ known }) => known.map((each) => each.at.span));
-  return [at, ...tolerations.known.flatMap((held) => held.at ?? []), ...wanted];
 }
 
 /** Pools of one name are alternatives, and belong side by side. What has no name comes last. */

@@ -4,6 +4,7 @@ import { mentionsList } from "../catalog/keywords";
 import { mentionsGrant, mentionsPool, mentionsWorkload } from "../catalog/member-keywords";
 import { hasPoolInput, mentionsTerraformPool } from "../catalog/terraform-nodes";
 import { unreadPool } from "../placement/pool";
+import { unreadWorkloads } from "../placement/unread";
 import type { Member } from "../placement/workload";
 import type { Subject } from "../routes/route";
 import { isTerraformFile, TERRAGRUNT_FILE } from "../terraform/modules/file-names";
@@ -14,7 +15,7 @@ import type { Scope } from "./scope";
 import { inSlices } from "./slices";
 
 /** Pools and grants are all that the rules need. Workloads cost far more, and are gathered only when asked for. */
-export type Part = "cluster" | "workloads";
+type Part = "cluster" | "workloads";
 
 export const READABLE = /\.(ya?ml|json|tf|tofu|tfvars|tpl|tftpl|tmpl|gotmpl)$|^Kustomization$/i;
 
@@ -27,9 +28,9 @@ export function membersAround(files: readonly string[], scope: Scope): Member[] 
   return distinctMembers(files.flatMap((file) => membersFrom(file, scope)));
 }
 
-export function filesWith(part: Part, scope: Scope): readonly string[] {
-  const find = (): string[] => scope.find(READABLE).filter((file) => mayHave(part, file, scope));
-  return scope.memo(`files-with:${part}`, find, { comparable: true });
+export function clusterFiles(scope: Scope): readonly string[] {
+  const find = (): string[] => scope.find(READABLE).filter((file) => mayHave("cluster", file, scope));
+  return scope.memo("cluster-files", find, { comparable: true });
 }
 
 export function mayHave(part: Part, file: string, scope: Scope): boolean {
@@ -61,7 +62,9 @@ function membersFrom(file: string, scope: Scope): readonly Member[] {
     return claim(file, scope)?.subjects.flatMap((subject) => membersOf(subject, scope)) ?? [];
   } catch {
     // The check of that file says what went wrong. It must not cost every other file its findings.
-    return mayHavePool(file, scope) ? [unreadPool("file", startOf(file))] : [];
+    const [owner, at] = ["file", startOf(file)];
+    const pools = mayHavePool(file, scope) ? [unreadPool(owner, at)] : [];
+    return [...pools, ...unreadWorkloads(textOf(file, scope), { owner, at })];
   }
 }
 

@@ -2,16 +2,14 @@
 import { setImmediate } from "node:timers/promises";
 import { Cluster } from "../placement/cluster";
 import type { Member, Workload } from "../placement/workload";
-import { uniqueBy } from "../values/group";
 import type { Cache } from "./cache";
 import { loadParsers } from "./claims";
 import {
+  clusterFiles,
   distinctMembers,
-  filesWith,
   gather,
   mayHave,
   membersAround,
-  type Part,
   READABLE,
   terragruntPools,
 } from "./member-index";
@@ -43,15 +41,15 @@ export class Placements {
   }
 
   isBuiltFor(files: readonly string[]): boolean {
-    return this.scopesOf(files).every((scope) => this.isBuilt(scope));
+    return this.scopes.ofAll(files).every((scope) => this.isBuilt(scope));
   }
 
   /** Builds, in slices, what the rules need for these files. Returns whether any of it was missing. */
   async build(files: readonly string[]): Promise<boolean> {
-    const missing = this.scopesOf(files).filter((scope) => !this.isBuilt(scope));
+    const missing = this.scopes.ofAll(files).filter((scope) => !this.isBuilt(scope));
     for (const scope of missing) {
       // After a failure too, or it would be tried without end.
-      await gatherAll(["cluster"], scope).finally(() => {
+      await gatherCluster(scope).finally(() => {
         this.built?.add(scope.root);
         this.cache.expire([`built\0${scope.root}`]);
       });
@@ -61,24 +59,17 @@ export class Placements {
 
   /** Loads the parsers that the built indexes of these files need, since a pool may have come in a new language. */
   async prepare(files: readonly string[]): Promise<void> {
-    for (const scope of this.scopesOf(files))
-      if (this.isBuilt(scope)) await loadParsers(filesWith("cluster", scope), () => scope);
+    for (const scope of this.scopes.ofAll(files))
+      if (this.isBuilt(scope)) await loadParsers(clusterFiles(scope), () => scope);
   }
 
-  /** The whole placement of a file's scope. It fits the text as it is when the promise settles. */
-  async of(file: string): Promise<Placement> {
-    const scope = this.scopes.of(file);
-    await gatherAll(["cluster", "workloads"], scope);
-    const workloads = scope.memo("workloads", () => workloadsIn(membersAround(filesWith("workloads", scope), scope)));
-    return { root: scope.root, cluster: clusterOf(scope), workloads };
-  }
-
-  /** The same with just the workloads that these files of one scope lead to. Piped text joins in. */
-  async among(files: readonly string[]): Promise<Placement | undefined> {
-    const [scope] = this.scopesOf(files.slice(0, 1));
-    if (!scope) return undefined;
+  /**
+   * The pools of a scope, and the workloads that these of its files lead to. Piped text joins in. It fits the text as
+   * it is when the promise settles.
+   */
+  async among(scope: Scope, files: readonly string[]): Promise<Placement> {
     await gather("workloads", scope, files);
-    await gatherAll(["cluster"], scope);
+    await gatherCluster(scope);
     const own = membersAround(
       files.filter((file) => mayHave("workloads", file, scope) || mayHave("cluster", file, scope)),
       scope,
@@ -89,8 +80,8 @@ export class Placements {
   /** The same without the workloads. */
   async clusterAround(file: string): Promise<Cluster> {
     const scope = this.scopes.of(file);
-    await gatherAll(["cluster"], scope);
-    return clusterOf(scope);
+    await gatherCluster(scope);
+    return clusterSeenFrom(file, scope);
   }
 
   /** Those of the manifest, charts or root modules that a file is part of. Its parser must be loaded. */
@@ -98,37 +89,31 @@ export class Placements {
     return membersAround([file], this.scopes.of(file));
   }
 
-  /** Undefined while it is deferred. Text that is not in the scope's folders, as piped text is not, joins in. */
+  /** Undefined while it is deferred. */
   clusterFor(file: string, scope: Scope): Cluster | undefined {
-    if (!this.isBuilt(scope)) return undefined;
-    const isListed = scope.memo("readable", () => new Set(scope.find(READABLE))).has(file);
-    const joins = !isListed && mayHave("cluster", file, scope);
-    return joins ? clusterWith(membersAround([file], scope), scope) : clusterOf(scope);
-  }
-
-  private scopesOf(files: readonly string[]): Scope[] {
-    return uniqueBy(
-      files.map((file) => this.scopes.of(file)),
-      ({ root }) => root,
-    );
+    return this.isBuilt(scope) ? clusterSeenFrom(file, scope) : undefined;
   }
 }
 
-async function gatherAll(parts: readonly Part[], scope: Scope): Promise<void> {
+async function gatherCluster(scope: Scope): Promise<void> {
   // What is already waiting, such as the first squiggle, goes first.
   await setImmediate();
-  for (const part of parts) await gather(part, scope);
+  await gather("cluster", scope);
   // A file of another language may have come meanwhile.
-  await loadParsers(
-    parts.flatMap((part) => filesWith(part, scope)),
-    () => scope,
-  );
+  await loadParsers(clusterFiles(scope), () => scope);
+}
+
+/** Text that is not in the scope's folders, as piped text and an untitled buffer are not, joins in. */
+function clusterSeenFrom(file: string, scope: Scope): Cluster {
+  const isListed = scope.memo("readable", () => new Set(scope.find(READABLE))).has(file);
+  const joins = !isListed && mayHave("cluster", file, scope);
+  return joins ? clusterWith(membersAround([file], scope), scope) : clusterOf(scope);
 }
 
 function clusterOf(scope: Scope): Cluster {
   return scope.memo(
     "cluster",
-    () => new Cluster([...membersAround(filesWith("cluster", scope), scope), ...terragruntPools(scope)]),
+    () => new Cluster([...membersAround(clusterFiles(scope), scope), ...terragruntPools(scope)]),
   );
 }
 

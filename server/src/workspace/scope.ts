@@ -1,6 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import type { DirectoryEntry, Project, ProjectSettings } from "../routes/route";
+import { uniqueBy } from "../values/group";
 import { attempt } from "../values/limits";
 import { isInside } from "../values/paths";
 import { fileSource, type Source } from "../values/source";
@@ -97,6 +98,14 @@ export class Scopes {
       const root = above.find((each) => configIn(each, this.files)) ?? this.topOf(above);
       return new Scope(root ?? folder, root !== undefined, this.files, this.cache);
     });
+  }
+
+  /** Each once. */
+  ofAll(files: readonly string[]): Scope[] {
+    return uniqueBy(
+      files.map((file) => this.of(file)),
+      ({ root }) => root,
+    );
   }
 
   isGitIgnored(path: string, isDirectory: boolean): boolean {

@@ -13,12 +13,12 @@ export function json(grids: readonly Grid<Place>[]): string {
   return `${JSON.stringify({ scopes }, (_, value: unknown) => value ?? null, 2)}\n`;
 }
 
-function poolOf({ kind, name, at, taints, hasOtherTaints }: Column<Place>): object {
-  return { kind, name, ...NOWHERE, ...at, taints: taints.map(taintOf), hasOtherTaints };
+function poolOf({ kind, name, at, taints, hasOtherTaints, isUnread }: Column<Place>): object {
+  return { kind, name, ...NOWHERE, ...at, taints: taints.map(taintOf), hasOtherTaints, isUnread };
 }
 
 function workloadOf(
-  { kind, name, namespace, variant, at, cells }: Row<Place>,
+  { kind, name, namespace, variant, at, isUnread, cells }: Row<Place>,
   pools: readonly Column<Place>[],
 ): object {
   const listed = pools.flatMap((pool, poolIndex) => {
@@ -27,7 +27,7 @@ function workloadOf(
       ? { pool: pool.name, poolIndex, verdict: cell.verdict, blockers: blockersOf(cell, pool).map(taintOf) }
       : [];
   });
-  return { kind, name, namespace, variant, ...NOWHERE, ...at, cells: listed };
+  return { kind, name, namespace, variant, ...NOWHERE, ...at, isUnread, cells: listed };
 }
 
 function taintOf({ key, value, effect, addedBy, at }: GridTaint<Place>): object {

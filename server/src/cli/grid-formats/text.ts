@@ -3,7 +3,7 @@ import {
   type Cell,
   type Column,
   type Grid,
-  poolName,
+  headingName,
   type Row,
   taintName,
   VERDICTS,
@@ -49,7 +49,7 @@ function listOfWorkloads(workloads: readonly Row<Place>[]): string[] {
 }
 
 function listOfPools(pools: readonly Column<Place>[]): string[] {
-  const rows = pools.map((each, index) => [numberOf(index, pools), poolName(each), each.kind, whereIs(each.at)]);
+  const rows = pools.map((each, index) => [numberOf(index, pools), headingName(each), each.kind, whereIs(each.at)]);
   const margin = " ".repeat(String(pools.length).length + 4);
   const lines = aligned(rows).flatMap((line, index) => [
     `  ${line}`,
@@ -78,7 +78,7 @@ function table({ pools, workloads }: Grid<Place>, width: number): string[][] {
     ...workloads.map(({ cells }, index) => [labels[index] ?? "", ...cells.map(show)]),
   ];
 
-  const names = pools.map((pool, index) => `${index + 1} ${shortened(poolName(pool), WIDEST_HEADING)}`);
+  const names = pools.map((pool, index) => `${index + 1} ${shortened(headingName(pool), WIDEST_HEADING)}`);
   const inWords = aligned(rows(names, wordOf));
   const isAnyBlocked = workloads.some(({ cells }) => cells.some(({ verdict }) => verdict === "blocked"));
   if (inWords.every((line) => widthOf(line) <= width)) return [inWords, isAnyBlocked ? [KEY_TO_WORDS] : []];
