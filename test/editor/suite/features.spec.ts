@@ -4,7 +4,7 @@ import { ConfigurationTarget, Selection, window, workspace } from "vscode";
 import { open, replace, run, textOf } from "./editor";
 import { eventually } from "./eventually";
 import { newProject } from "./projects";
-import { page, screenshot } from "./window";
+import { inThemes, page, screenshot } from "./window";
 
 const FILES = {
   ".taintlint.yaml": "rules: {}\n",
@@ -74,9 +74,12 @@ describe("taints and tolerations across a repository", () => {
     await open(file("trainer.yaml"));
     await lens("fits 1 of 2 pools").waitFor();
     moveAfter("key: acc");
-    await run("editor.action.showHover");
-    await page.locator(".monaco-hover", { hasText: /NodePool gpu · pools.tf:9.*evicted after 600 seconds/s }).waitFor();
-    await screenshot("hover-toleration");
+    const hover = page.locator(".monaco-hover", { hasText: /NodePool gpu · pools.tf:9.*evicted after 600 seconds/s });
+    await inThemes(["light", "dark"], async (name) => {
+      await run("editor.action.showHover");
+      await hover.waitFor();
+      await screenshot(`hover-toleration-${name}`);
+    });
 
     await open(file("pools.tf"));
     await lens("tolerated by 2 workloads").waitFor();

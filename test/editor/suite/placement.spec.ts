@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { describe, it } from "mocha";
-import { ConfigurationTarget, extensions, type Uri, window, workspace } from "vscode";
+import { type Uri, window } from "vscode";
 import { documents, MARKUP, nodePool, PLATFORM, workload } from "../../support/platform";
 import { open, replace, run } from "./editor";
 import { eventually } from "./eventually";
 import { newProject } from "./projects";
-import { page, screenshot, webview } from "./window";
+import { inThemes, page, screenshot, webview } from "./window";
 
 const square = (row: number, column: number) =>
   webview().locator(`[aria-rowindex="${row + 1}"] > [aria-colindex="${column + 1}"]`);
@@ -47,12 +47,6 @@ function expectActive(row: number, column: number) {
 
 async function press(...keys: string[]) {
   for (const key of keys) await page.keyboard.press(key);
-}
-
-async function useTheme(kind: string | undefined) {
-  const { themes } = extensions.getExtension("vscode.theme-defaults")!.packageJSON.contributes;
-  const theme = themes.find(({ uiTheme }: { uiTheme: string }) => uiTheme === kind);
-  await workspace.getConfiguration().update("workbench.colorTheme", theme?.id, ConfigurationTarget.Global);
 }
 
 describe("the placement view", () => {
@@ -155,18 +149,11 @@ describe("the placement view", () => {
 
     await run("workbench.action.toggleMaximizeEditorGroup");
     try {
-      for (const [kind, name] of Object.entries({
-        vs: "light",
-        "vs-dark": "dark",
-        "hc-black": "high-contrast",
-        "hc-light": "high-contrast-light",
-      })) {
-        await useTheme(kind);
+      await inThemes(["light", "dark", "high-contrast", "high-contrast-light"], async (name) => {
         await webview().locator(`body[data-vscode-theme-kind="vscode-${name}"]`).waitFor();
         await screenshot(`placement-${name}`);
-      }
+      });
     } finally {
-      await useTheme(undefined);
       await run("workbench.action.toggleMaximizeEditorGroup");
     }
   });

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { chromium, type Page } from "playwright-core";
+import { ConfigurationTarget, extensions, workspace } from "vscode";
 import { moveToFirstFinding, run } from "./editor";
 import { eventually, PATIENCE_MS } from "./eventually";
 
@@ -15,7 +16,26 @@ export async function connectToWindow() {
 }
 
 export async function screenshot(name: string) {
-  await page.screenshot({ path: join(process.env.TAINTLINT_SCREENSHOTS!, `${name.replace(/\W+/g, "-")}.png`) });
+  const path = join(process.env.TAINTLINT_SCREENSHOTS!, `${name.replace(/\W+/g, "-")}.png`);
+  // What is fading in is shown as it ends up.
+  await page.screenshot({ path, animations: "disabled" });
+}
+
+const THEME_KINDS = { light: "vs", dark: "vs-dark", "high-contrast": "hc-black", "high-contrast-light": "hc-light" };
+
+export async function inThemes(names: readonly (keyof typeof THEME_KINDS)[], look: (name: string) => Promise<void>) {
+  const { themes } = extensions.getExtension("vscode.theme-defaults")!.packageJSON.contributes;
+  const use = (id?: string) =>
+    workspace.getConfiguration().update("workbench.colorTheme", id, ConfigurationTarget.Global);
+  try {
+    for (const name of names) {
+      await use(themes.find(({ uiTheme }: { uiTheme: string }) => uiTheme === THEME_KINDS[name]).id);
+      await page.locator(`.monaco-workbench.${THEME_KINDS[name]}`).waitFor();
+      await look(name);
+    }
+  } finally {
+    await use(undefined);
+  }
 }
 
 export function expectSquiggle(severity: "error" | "warning") {
