@@ -278,6 +278,18 @@ describe("writes", () => {
       JSON_POD.replace("…", '{"key": "", "operator": "Exists"}'),
     ],
     [
+      "a field between quotes",
+      { "a.json": JSON_POD.replace("…", '{"operator": "Exists", "k‸"}') },
+      "key",
+      JSON_POD.replace("…", '{"operator": "Exists", "key": ""}'),
+    ],
+    [
+      "another name for a field",
+      { "a.json": JSON_POD.replace("…", '{"k‸": "a"}') },
+      "key",
+      JSON_POD.replace("…", '{"key": "a"}'),
+    ],
+    [
       "JSON in a heredoc of JSON",
       heredoc('{"tolerations": [‸]}'),
       GPU,

@@ -53,7 +53,8 @@ export async function completeAt(
     if (!landing) continue;
     const taints = landing.list.dialect.isOfDevices ? [] : [...taintsIn(cluster), ...landing.nearby];
     return {
-      replaces: cursor.word,
+      // A name goes on past the quote that closes it.
+      replaces: probe.slot === "field" ? { ...cursor.word, end: cursor.token.end } : cursor.word,
       suggestions: suggest(probe, cursor, landing, taints).map((each) => ({
         ...each,
         insertion: apartFromComment(each.insertion, cursor),

@@ -24,7 +24,7 @@ export function writeValue(value: string, slot: Slot, cursor: Cursor): Insertion
 
 export function writeName(name: string, isText: boolean, cursor: Cursor): Insertion {
   const { string, rest, language } = cursor;
-  if (string?.isClosed || /^\s*[:=]/.test(rest)) return { text: name };
+  if (/^\s*[:=]/.test(rest)) return { text: name + (string?.quote ?? "") };
   const written = string ? name + string.quote : language === "json" ? `"${name}"` : name;
   const quote = isText && language !== "yaml" ? '"' : "";
   const start = opensLongBlock(cursor) ? `${newlineOf(cursor.text)}${marginAt(cursor)}  ` : spaceAt(cursor);
