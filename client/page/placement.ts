@@ -1,6 +1,6 @@
 // The page of the placement view.
+import { counted } from "../../server/src/values/counted";
 import type { FromPage, Scope, ToPage } from "../src/placement/messages";
-import { counted } from "../src/summaries";
 import { byId, element, setText } from "./dom";
 import { GridView } from "./grid-view";
 

@@ -1,5 +1,6 @@
 // The sentences that the status item and the commands show.
 import type { Requests } from "../../server/src/lsp/protocol";
+import { counted } from "../../server/src/values/counted";
 
 type CheckResult = Requests["taintlint/checkWorkspace"]["result"];
 export type Counts = Pick<CheckResult, "errors" | "warnings" | "infos">;
@@ -27,8 +28,4 @@ export function describeFixes(fixed: number): string {
   return fixed === 0
     ? "taintlint has no safe fix to apply. A fix that needs your decision is in the finding's lightbulb menu."
     : `taintlint applied ${counted(fixed, "fix", "fixes")}.`;
-}
-
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : plural}`;
 }

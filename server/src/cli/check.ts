@@ -1,6 +1,7 @@
 import { createTwoFilesPatch } from "diff";
 import { bomOf, causeOf, realDisk, replaceFile } from "../disk/disk";
 import type { Severity } from "../rules/rule";
+import { counted } from "../values/counted";
 import { isAtLeast } from "../workspace/finding";
 import { firstSafeFix, type Fixed, fixUntilSettled } from "../workspace/fixing";
 import { type Report, Workspace } from "../workspace/workspace";
@@ -8,7 +9,7 @@ import { FORMATS } from "./formats";
 import { summaryOf } from "./formats/text";
 import { outcomeOf } from "./outcome";
 import { displayName, resolveTargets, type Targets } from "./targets";
-import { complain, counted, EXIT, printable, UsageError } from "./terminal";
+import { complain, EXIT, printable, UsageError } from "./terminal";
 import { complainOfFaults, refuseBadSettings } from "./troubles";
 
 export interface CheckOptions {

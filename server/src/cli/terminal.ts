@@ -18,7 +18,3 @@ export function printable(text: string): string {
 export function complain(line: string): void {
   process.stderr.write(`taintlint: ${printable(line)}\n`);
 }
-
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : plural}`;
-}

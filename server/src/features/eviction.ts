@@ -1,7 +1,8 @@
 // When a pod has to leave a node. Of its tolerations that match a NoExecute taint, the first decides.
 import { DAEMON_TOLERATIONS } from "../catalog/taint-keys";
 import { type Held, matches } from "../placement/toleration";
-import { code, counted, type Inline, type Line, say } from "./prose";
+import { counted } from "../values/counted";
+import { code, type Inline, type Line, say } from "./prose";
 
 const NO_EXECUTE = "NoExecute";
 

@@ -3,6 +3,7 @@ import type { Cluster } from "../placement/cluster";
 import { showTaint, type Taint } from "../placement/pool";
 import { heldBy, matches } from "../placement/toleration";
 import type { Workload } from "../placement/workload";
+import { counted } from "../values/counted";
 import { uniqueBy } from "../values/group";
 import { type Span, spanKey } from "../values/span";
 import { placementAround } from "../workspace/listed-placement";
@@ -12,7 +13,7 @@ import { evictionUnder, fate } from "./eviction";
 import { entriesAt, type Listed, taintOf } from "./lists";
 import { homeOf, type PoolTaint, taintsIn, type Tolerator, toleratorsOf } from "./matching";
 import { keyMeaning, memberName, taintMeaning, tolerationMeaning } from "./meanings";
-import { code, counted, type Line, listing, type Prose, say } from "./prose";
+import { code, type Line, listing, type Prose, say } from "./prose";
 
 export interface Hover {
   readonly at: Span;

@@ -8,6 +8,7 @@ import { tolerates } from "../placement/toleration";
 import type { Workload } from "../placement/workload";
 import type { Entry } from "../scheduling/entry";
 import type { ListSite } from "../scheduling/site";
+import { counted } from "../values/counted";
 import { groupBy } from "../values/group";
 import { lineEnd, lineStart } from "../values/lines";
 import { type Span, spanKey } from "../values/span";
@@ -17,7 +18,6 @@ import type { Workspace } from "../workspace/workspace";
 import { listsAround } from "./lists";
 import { tolerationsOf } from "./matching";
 import { isHclFile, levelsAt, opensBlock } from "./outline";
-import { counted } from "./prose";
 
 export interface Lens {
   readonly at: Span;

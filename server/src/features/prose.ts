@@ -29,7 +29,3 @@ export function listing<Item>(line: Line, items: readonly Item[], show: (item: I
   const rest = shown.length < items.length ? [[`and ${items.length - shown.length} more`]] : [];
   return items.length === 0 ? [] : [{ line, items: [...shown.map(show), ...rest] }];
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}

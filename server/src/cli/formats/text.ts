@@ -1,7 +1,8 @@
 import { createColors } from "picocolors";
+import { counted } from "../../values/counted";
 import { SEVERITIES } from "../../workspace/finding";
 import { type Outcome, placeName, type PrintedFinding } from "../outcome";
-import { counted, printable } from "../terminal";
+import { printable } from "../terminal";
 
 // Not the library's own test, which colours every CI log and, on Windows, every pipe.
 const { NO_COLOR, FORCE_COLOR = "0", TERM } = process.env;

@@ -1,4 +1,5 @@
 // A scope prints as a list of its workloads, a list of its pools, and a table that refers to both by number.
+import { counted } from "../../values/counted";
 import {
   type Cell,
   type Column,
@@ -10,7 +11,7 @@ import {
   workloadName,
 } from "../../workspace/grid";
 import { type Place, placeName } from "../outcome";
-import { counted, printable } from "../terminal";
+import { printable } from "../terminal";
 import { aligned, shortened, widthOf } from "./columns";
 
 /** Where there is no terminal to ask. */
