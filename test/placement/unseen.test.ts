@@ -49,6 +49,16 @@ describe("an overlay that empties the tolerations", () => {
   test("may delete the selector too", () => check(overlay("tolerations: []", "nodeSelector: null")));
 });
 
+test.each([
+  ["dev-worker", []],
+  ["devworker", []],
+  ["workerv2", []],
+  ["web", WARNED],
+])("a patch for %s, a name that a base's prefix or suffix may have made", async (name, rules) => {
+  const patch = lines("patches:", `  - target: { kind: Deployment, name: ${name} }`, `    patch: "${ADD}"`);
+  expect(await rulesOf({ ...STRANDED, "app/kustomization.yaml": patch })).toEqual(rules);
+});
+
 describe("a chart", () => {
   const chart = (values: string) => ({
     ...BATCH,

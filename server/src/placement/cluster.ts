@@ -117,7 +117,7 @@ function reaches({ to, at, lineage }: Grant, workload: Workload): boolean {
   if (contains(at, workload.at) || areApart(lineage, workload.lineage)) return false;
   const { owner, name } = install && install.owner === to.owner ? install : workload;
   // kustomize and Helm put prefixes and suffixes on names.
-  const isNamed = to.name === undefined || name === undefined || `-${to.name}-`.includes(`-${name}-`);
+  const isNamed = to.name === undefined || name === undefined || to.name.includes(name);
   return isNamed && same(to.owner, owner) !== false && same(to.namespace, namespace) !== false;
 }
 
