@@ -21,8 +21,8 @@ describe("the whole workspace", () => {
   it("is checked with no file open, and a deleted folder takes its findings along", async () => {
     const file = await copyExamplesAndAwaitWatcher();
     await run("taintlint.checkWorkspace");
-    await expectMessage(/checked \d+ files: 4 errors, 2 warnings\./);
-    await expectStatus("taintlint 4 2");
+    await expectMessage(/checked \d+ files: 4 errors, 5 warnings\./);
+    await expectStatus("taintlint 4 5");
     await expectFindings(file("helm/values.schema.json"), "11 toleration-type");
     await screenshot("workspace");
 
@@ -38,7 +38,7 @@ describe("the whole workspace", () => {
   it("takes in a new folder after a check, and has its safe fixes applied", async () => {
     await run("taintlint.checkWorkspace");
     const file = copyExamples();
-    await expectStatus("taintlint 4 2");
+    await expectStatus("taintlint 4 5");
     await run("taintlint.fixWorkspace");
     await expectMessage(/taintlint applied \d+ fixes\./);
     await screenshot("workspace-fixed");
