@@ -1,7 +1,7 @@
 import { topCharts } from "../support/charts";
 import { run } from "../support/tools";
 
-/** The path of the built command line, filled in by scripts/measure-charts.mjs. */
+/** The path of the built command line, filled in by scripts/measure.mjs. */
 declare const TAINTLINT_CLI: string;
 
 /** Runs each tool once a round, in turns, as one process over all charts. Gives the median wall times. */

@@ -1,25 +1,26 @@
-// Measures the Helm evaluator on chart repositories. The work is in TypeScript, beside the tests whose parts it shares.
+// Runs a measuring program: measure.mjs ENTRY [ARGUMENT...]. They are in TypeScript, beside the tests whose parts they share.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 
+const [entry, ...args] = process.argv.slice(2);
 const folder = mkdtempSync(join(tmpdir(), "taintlint-measure-"));
 try {
   const outfile = join(folder, "measure.cjs");
   await build({
-    entryPoints: ["test/real/measure/main.ts"],
+    entryPoints: [entry],
     outfile,
     bundle: true,
     platform: "node",
     define: { TAINTLINT_CLI: JSON.stringify(resolve("dist/cli.js")) },
     logLevel: "warning",
   });
-  const { status } = spawnSync(process.execPath, [outfile, ...process.argv.slice(2)], {
+  const { status } = spawnSync(process.execPath, [outfile, ...args], {
     // npm has left the folder in which the paths were typed.
     cwd: process.env.INIT_CWD,
-    // Its copies of the charts go when this folder does.
+    // Its scratch files go when this folder does.
     env: { ...process.env, TMPDIR: folder },
     stdio: "inherit",
   });
