@@ -4,7 +4,6 @@ import { maskPlaceholders } from "./placeholders";
 
 const OPTIONS = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, merge: false } as const;
 const MOST_REPAIRS = 25;
-const BLOCK_OR_COMMENTS = /^( *)(?:#.*(?:\r?\n *#.*)+|[^\s#].*[|>][-+\d]*()\r?\n(?:\1 .*\r?\n|\r?\n)*)/gm;
 
 export interface Parsed {
   readonly document: Document.Parsed;
@@ -14,41 +13,21 @@ export interface Parsed {
 }
 
 export function parseLeniently(text: string): Parsed {
-  const first = parseWithoutComments(text) ?? parse(text);
+  const first = parseStrictly(text);
   if (!first.error) return first;
   const masked = maskPlaceholders(text);
-  let last = masked === text ? first : parse(masked);
+  let last = masked === text ? first : parseStrictly(masked);
   for (let repairs = 0; last.error && repairs < MOST_REPAIRS; repairs++) {
     const joined = joinOutdented(last);
     if (joined === last.text) break;
-    const next = parse(joined);
+    const next = parseStrictly(joined);
     if (next.error && next.error.pos[0] <= last.error.pos[0]) break;
     last = next;
   }
   return last;
 }
 
-/**
- * A chart's values are mostly comments, and the parser's work goes by the line. So each run of comment lines is parsed
- * as one. Undefined if that does not parse, or if what looked like a comment is part of a string.
- */
-function parseWithoutComments(text: string): Parsed | undefined {
-  const joined = text.replace(BLOCK_OR_COMMENTS, (found, _, isBlock?: string) =>
-    isBlock === undefined ? found.replace(/[\r\n]/g, " ") : found,
-  );
-  if (joined === text) return undefined;
-  const { document, error } = parse(joined);
-  let isSame = !error;
-  visit(document, {
-    Scalar(_, { range }) {
-      const [start = 0, end = 0] = range ?? [];
-      isSame &&= joined.slice(start, end) === text.slice(start, end);
-    },
-  });
-  return isSame ? { document, text } : undefined;
-}
-
-function parse(text: string): Parsed {
+export function parseStrictly(text: string): Parsed {
   const document = parseDocument(text, OPTIONS);
   return { document, text, error: document.errors.find((error) => !isTolerated(error, text)) };
 }

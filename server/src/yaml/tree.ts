@@ -63,6 +63,10 @@ export function isBlockCollection(node: Node): node is Collection & { readonly f
   return isCollection(node) && !node.flow;
 }
 
+export function blankAt(offset: number): ScalarNode {
+  return { kind: "scalar", start: offset, end: offset, tag: undefined, anchored: false, style: "plain", text: "" };
+}
+
 /** A key or dash with nothing after it. */
 export function isBlank(node: Node): boolean {
   return node.kind === "scalar" && node.style === "plain" && node.text === "";

@@ -1,0 +1,168 @@
+// Nearly every line of a manifest or a values file is `key: word` or `- word`. Reading those by pattern is some thirty
+// times quicker than parsing them. Every other value goes to the parser as an excerpt, and only the parser finds errors.
+import { isMap, isSeq, type ParsedNode } from "yaml";
+import { addMember, Refusal, type TreeBuilder } from "./builder";
+import { parseStrictly } from "./lenient";
+import { blankAt, type Collection, type Node, type ScalarNode } from "./tree";
+
+const QUOTED = String.raw`"[^"\\\r\n]*"|'[^'\r\n]*'`;
+const PLAIN_START = String.raw`(?:[\w/.$<(~+=]|-(?=[\w-]))`;
+
+const KEY = new RegExp(String.raw`(?:${QUOTED}|${PLAIN_START}[^\s:#]*)(?=:(?: |\r?\n|$))`, "y");
+/** YAML allows 1024 characters. */
+const LONGEST_KEY = 1000;
+const DASH = /-(?![^ \t\r\n])/y;
+/** A plain scalar ends at ": " or " #". */
+const WORD = new RegExp(String.raw`${QUOTED}|\[\]|\{\}|${PLAIN_START}(?:[^\s:]+|:(?=\S)| +(?=[^\s#:])){0,200}`, "y");
+const REST_OF_LINE = /(?: +#[^\r\n]*| *)(?:\r?\n|$)/y;
+const EMPTY_LINE = / *(?:#[^\r\n]*)?(?:\r?\n|$)/y;
+/** With one of these, text that the parser refuses may be whole further down, or have a placeholder. */
+const MAY_RECOVER = /["'[{<$%]/;
+
+/** Thrown where the parser has to see the whole document. */
+class Unusual extends Error {}
+const UNUSUAL = new Unusual();
+
+/** The root of a document in block style, just as the parser would give it. Undefined if the parser must see it all. */
+export function readOrdinary(builder: TreeBuilder): Node | undefined {
+  try {
+    return new LineReader(builder).root();
+  } catch (error) {
+    if (error instanceof Unusual) return undefined;
+    throw error;
+  }
+}
+
+class LineReader {
+  private readonly text: string;
+  /** The next character that is content, and its column; -1 at the end of the text. */
+  private at = 0;
+  private column = 0;
+
+  constructor(private readonly builder: TreeBuilder) {
+    this.text = builder.text;
+  }
+
+  root(): Node {
+    this.seekContent(0);
+    const root = this.collection(1);
+    if (!root || this.column >= 0) throw UNUSUAL;
+    return root;
+  }
+
+  private collection(depth: number): Collection | undefined {
+    const { at: start, column } = this;
+    const kind = this.isDash() ? "list" : this.endOf(KEY, start) >= 0 ? "map" : undefined;
+    if (!kind) return undefined;
+    this.builder.count(1, depth, start);
+    const parent: Collection = { kind, start, end: start, flow: false, tag: undefined, anchored: false, members: [] };
+    // A list may stand in the column of its key, and then ends at the next key.
+    while (this.column === column && (kind === "map" || this.isDash())) this.member(parent, depth + 1);
+    if (this.column > column) throw UNUSUAL;
+    return parent;
+  }
+
+  private member(parent: Collection, depth: number): void {
+    const { at: start, column } = this;
+    const end = parent.kind === "list" ? start : this.endOf(KEY, start);
+    if (end < 0 || end - start > LONGEST_KEY) throw this.failure(parent, start, column);
+    const key = parent.kind === "map" ? this.scalar(start, end, depth) : undefined;
+    const lead = end + 1;
+    const value = this.value(parent, lead, depth) ?? this.excerpt(parent, start, column, lead, depth);
+    addMember(parent, { start, key, lead, value });
+  }
+
+  /** What follows a colon or dash, if it is ordinary. */
+  private value(parent: Collection, lead: number, depth: number): Node | undefined {
+    const { text, column } = this;
+    const below = this.endOf(REST_OF_LINE, lead);
+    if (below >= 0) {
+      this.seekContent(below);
+      if (this.isInside(parent, column)) return this.collection(depth);
+      this.builder.count(1, depth, lead);
+      return blankAt(lead);
+    }
+    let start = lead;
+    while (text[start] === " ") start++;
+    if (parent.kind === "list") {
+      [this.at, this.column] = [start, column + start - this.at];
+      const nested = this.collection(depth);
+      if (nested) return nested;
+    }
+    const end = this.endOf(WORD, start);
+    const next = end < 0 ? end : this.endOf(REST_OF_LINE, end);
+    if (next < 0) return undefined;
+    this.seekContent(next);
+    if (this.column > column) return undefined;
+    if (text[start] !== "[" && text[start] !== "{") return this.scalar(start, end, depth);
+    this.builder.count(1, depth, start);
+    const kind = text[start] === "[" ? "list" : "map";
+    return { kind, start, end, flow: true, tag: undefined, anchored: false, members: [] };
+  }
+
+  private scalar(start: number, end: number, depth: number): ScalarNode {
+    this.builder.count(1, depth, start);
+    const first = this.text[start];
+    const style = first === '"' ? "double" : first === "'" ? "single" : "plain";
+    const text = style === "plain" ? this.text.slice(start, end) : this.text.slice(start + 1, end - 1);
+    return { kind: "scalar", start, end, tag: undefined, anchored: false, style, text };
+  }
+
+  /** The parser's reading of one member's value. */
+  private excerpt(parent: Collection, start: number, column: number, lead: number, depth: number): Node {
+    const { document, error } = parseStrictly(this.linesOf(parent, start, column));
+    const { contents } = document;
+    const values: (ParsedNode | null)[] = isMap(contents)
+      ? contents.items.map(({ value }) => value)
+      : isSeq(contents)
+        ? contents.items
+        : [];
+    if (error || values.length !== 1) throw this.failure(parent, start, column);
+    this.builder.shift = start - column;
+    return this.builder.node(values[0] ?? null, lead, depth);
+  }
+
+  /** Half-typed text is the rule in an editor, so the parser is asked about the member alone, between two good ones. */
+  private failure(parent: Collection, start: number, column: number): Error {
+    const lines = this.linesOf(parent, start, column);
+    const sibling = `${" ".repeat(column)}${parent.kind === "map" ? "a: a" : "- a"}\n`;
+    if (MAY_RECOVER.test(lines) || !/^ *[\w-]/.test(lines)) return UNUSUAL;
+    const { error } = parseStrictly(sibling + lines + (this.column < 0 ? "" : sibling));
+    const offset = (error?.pos[0] ?? 0) - sibling.length;
+    if (!error || error.code === "RESOURCE_EXHAUSTION" || offset < column || offset >= lines.length) return UNUSUAL;
+    return new Refusal({ failure: "syntax", message: error.message, offset: start - column + offset });
+  }
+
+  /** Moves past a member, and gives its text at its own indentation. */
+  private linesOf(parent: Collection, start: number, column: number): string {
+    this.at = start;
+    do this.seekContent(this.text.indexOf("\n", this.at) + 1 || this.text.length);
+    while (this.isInside(parent, column));
+    if (this.text[this.at] === "\t") throw UNUSUAL;
+    return " ".repeat(column) + this.text.slice(start, this.at - Math.max(this.column, 0));
+  }
+
+  /** Whether the content that is next belongs to a member in this column. */
+  private isInside(parent: Collection, column: number): boolean {
+    return this.column > column || (this.column === column && parent.kind === "map" && this.isDash());
+  }
+
+  private seekContent(from: number): void {
+    const { text } = this;
+    let line = from;
+    for (let next; line < text.length && (next = this.endOf(EMPTY_LINE, line)) >= 0;) line = next;
+    this.at = line;
+    while (text[this.at] === " ") this.at++;
+    this.column = line < text.length ? this.at - line : -1;
+  }
+
+  private isDash(): boolean {
+    return this.endOf(DASH, this.at) >= 0;
+  }
+
+  /** -1 if the pattern does not match here. */
+  private endOf(pattern: RegExp, start: number): number {
+    pattern.lastIndex = start;
+    return pattern.test(this.text) ? pattern.lastIndex : -1;
+  }
+}
