@@ -4,17 +4,17 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
+import { NODE_BUNDLE } from "./node-bundle.mjs";
 
 const [entry, ...args] = process.argv.slice(2);
 const folder = mkdtempSync(join(tmpdir(), "taintlint-measure-"));
 try {
   const outfile = join(folder, "measure.cjs");
   await build({
+    ...NODE_BUNDLE,
     entryPoints: [entry],
     outfile,
-    bundle: true,
-    platform: "node",
-    define: { TAINTLINT_CLI: JSON.stringify(resolve("dist/cli.js")) },
+    define: { ...NODE_BUNDLE.define, TAINTLINT_CLI: JSON.stringify(resolve("dist/cli.js")) },
     logLevel: "warning",
   });
   const { status } = spawnSync(process.execPath, [outfile, ...args], {

@@ -1,0 +1,11 @@
+/** esbuild's options for any bundle that holds the engine. */
+export const NODE_BUNDLE = {
+  bundle: true,
+  platform: "node",
+  format: "cjs",
+  target: "node20",
+  loader: { ".wasm": "binary" },
+  // web-tree-sitter reads import.meta.url, which a CommonJS bundle lacks.
+  define: { "import.meta.url": "__bundleUrl" },
+  banner: { js: 'const __bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+};
