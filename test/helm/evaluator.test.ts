@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { map } from "../../server/src/helm/datum";
 import { render } from "../../server/src/helm/evaluator";
 import { Focus } from "../../server/src/helm/focus";
+import { Merged } from "../../server/src/helm/merged";
 import { parseTemplate } from "../../server/src/helm/parser";
 import { mergeValues } from "../../server/src/helm/values";
 import { LIMITS } from "../../server/src/values/limits";
@@ -14,7 +15,7 @@ function evaluate(template: string, ...values: readonly string[]) {
   const { body, defines } = parseTemplate(fileSource("t", template));
   const findDefine = (name: string) => defines.get(name);
   const layers = values.map((text) => ({ written: readDocument(fileSource("v", text), { keepPlaceholders: true }) }));
-  const root = map([["Values", mergeValues(layers, [], [])]]);
+  const root = map([["Values", mergeValues(new Merged(layers, []), [])]]);
   const job = {
     body,
     root,

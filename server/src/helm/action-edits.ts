@@ -179,7 +179,7 @@ export function textOf({ text }: Source, { start, end }: Range): string {
 
 /** Sends what a command gives through toYaml. */
 function dumping({ source, pipeline }: Action, command: Command): (TextChange | undefined)[] {
-  const isLone = command === pipeline.commands[0] && command.operands.length === 1;
+  const isLone = command.start === pipeline.commands[0]?.start && command.operands.length === 1;
   return [isLone ? insert(source, command.start, "toYaml ") : insert(source, command.end, " | toYaml")];
 }
 

@@ -8,6 +8,8 @@ import { isKnown, plain, type Text } from "./text";
 export interface Provenance {
   /** Absent for what a template computed, and for the entries of a list that are not maps. */
   readonly input?: InputPath;
+  /** `keyOf(input)`, where that was at hand. */
+  readonly key?: string;
   readonly written?: Value;
   readonly field?: Field;
   /** Set if its key is given twice. */
@@ -73,7 +75,7 @@ export function list(items: readonly Datum[]): Datum {
   return { kind: "list", items };
 }
 
-export function map(entries: Iterable<readonly [string, Datum]> = []): DatumOf<"map"> {
+export function map(entries?: Iterable<readonly [string, Datum]>): DatumOf<"map"> {
   return { kind: "map", entries: new Map(entries) };
 }
 
@@ -139,13 +141,13 @@ export function isEmpty(datum: Datum): boolean | undefined {
     case "number":
       return !datum.value;
     case "text": {
-      const states = datum.text.map(({ text, of }) => (of?.kind === "unknown" ? isEmpty(of) : text === ""));
-      return states.includes(false) ? false : states.includes(undefined) ? undefined : true;
+      if (datum.text.some(({ text, of }) => (of?.kind === "unknown" ? of.supplied : text !== ""))) return false;
+      return isKnown(datum.text) ? true : undefined;
     }
     case "list":
       return datum.items.length === 0;
     case "map":
-      return !datum.open && datum.entries[Symbol.iterator]().next().done === true;
+      return !datum.open && (datum.entries instanceof LazyEntries ? !datum.entries.hasAny() : datum.entries.size === 0);
     case "method":
       return false;
     case "unknown":
@@ -155,5 +157,51 @@ export function isEmpty(datum: Datum): boolean | undefined {
 
 /** Templates walk and print a map in the order of its keys. */
 export function sortedEntries({ entries }: DatumOf<"map">): [string, Datum][] {
-  return [...entries].sort(([a], [b]) => (a < b ? -1 : 1));
+  return [...entries].sort((a, b) => (a[0] < b[0] ? -1 : 1));
+}
+
+/** Each entry is made as it is asked for, since few ever are. */
+export abstract class LazyEntries implements Entries {
+  /** Undefined for one that is known to be absent. */
+  private readonly made = new Map<string, Datum | undefined>();
+
+  protected abstract names(): Iterable<string>;
+
+  protected abstract make(name: string): Datum | undefined;
+
+  get size(): number {
+    return this.all().length;
+  }
+
+  get(name: string): Datum | undefined {
+    let value = this.made.get(name);
+    if (!value && !this.made.has(name)) this.made.set(name, (value = this.make(name)));
+    return value;
+  }
+
+  set(name: string, value: Datum): void {
+    this.made.set(name, value);
+  }
+
+  delete(name: string): void {
+    this.made.set(name, undefined);
+  }
+
+  hasAny(): boolean {
+    for (const name of this.names()) if (this.get(name)) return true;
+    return this.size > 0;
+  }
+
+  [Symbol.iterator](): Iterator<[string, Datum]> {
+    return this.all()[Symbol.iterator]();
+  }
+
+  private all(): [string, Datum][] {
+    const all: [string, Datum][] = [];
+    for (const name of new Set([...this.names(), ...this.made.keys()])) {
+      const value = this.get(name);
+      if (value) all.push([name, value]);
+    }
+    return all;
+  }
 }

@@ -2,16 +2,28 @@ import { attempt, LIMITS, NotChecked } from "../values/limits";
 import { PieceIndex, sourceOver, stringOf } from "../values/pieces";
 import type { Span } from "../values/span";
 import { Conditions, type Turn, type Watch } from "./conditions";
-import { type Datum, fromData, NIL, number, sortedEntries, stringIn, text, unknown } from "./datum";
-import type { Focus } from "./focus";
+import { type Datum, fromData, NIL, number, sortedEntries, text, unknown } from "./datum";
+import type { Focus, Marks } from "./focus";
 import { findFunction } from "./functions";
 import type { Context } from "./functions/context";
 import { type Misuse, misuseIn } from "./functions/signatures";
-import { EACH, type InputPath, keyOf } from "./input-path";
+import { EACH, keyOf } from "./input-path";
 import { parseTemplate } from "./parser";
 import { printed, toYaml } from "./print";
-import type { Action, Command, Control, Jump, Node, Operand, Pipeline, Print } from "./template";
-import { type Guard, isKnown, type Piece, placeOf, type Text } from "./text";
+import { assign, inside, ownerOf, type Scope, scopeOf } from "./scope";
+import {
+  type Action,
+  type Command,
+  type Control,
+  isControl,
+  type Jump,
+  movedCommand,
+  type Node,
+  type Operand,
+  type Pipeline,
+  type Print,
+} from "./template";
+import { type Guard, isKnown, newPiece, type Piece, placeOf, printedBy, type Step, type Text } from "./text";
 import { type Guess, supplied } from "./values";
 
 /** What stays the same through all renderings of a chart. */
@@ -55,18 +67,14 @@ export interface Mishap extends Misuse {
   readonly before?: Command;
 }
 
-interface Scope {
-  readonly variables: Map<string, Datum>;
-  readonly outer?: Scope;
-}
-
 /** Bitnami's library is rarely in a checkout, and a third of all charts print their lists through this part of it. */
 export const BITNAMI_RENDER = "common.tplvalues.render";
 /** Below a supplied value every field is supplied, but not without end: helpers walk such trees. */
 const DEEPEST_SUPPLIED = 10;
 /** So that a text that doubles in a loop runs into the limit on steps. */
 const CHARACTERS_IN_A_STEP = 64;
-const SKIPPED = unknown("skipped");
+const SKIPPED = newPiece("", unknown("skipped"));
+const NO_NODES: ReadonlySet<Node> = new Set();
 
 /** Throws `NotChecked` past a limit. */
 export function render(engine: Engine, job: Job): Rendering {
@@ -83,7 +91,10 @@ class Evaluator {
   private readonly actions: Action[] = [];
   private guard?: Guard;
   private depth = 0;
-  private at: Span;
+  /** The last action that was begun. */
+  private current?: Action;
+  /** Those of the template or define that is being run. */
+  private marks: Marks;
   /** The node that called the define being run, if that define has no list of its own to steer by. */
   private caller?: Watch;
 
@@ -91,8 +102,8 @@ class Evaluator {
     private readonly engine: Engine,
     private readonly job: Job,
   ) {
-    this.at = job.at;
-    this.idle = engine.focus.idleIn(job.body);
+    this.marks = engine.focus.marksOf(job.body);
+    this.idle = job.thorough ? NO_NODES : engine.focus.idleIn(job.body);
     this.conditions = new Conditions(job.guesses);
     this.context = {
       test: this.conditions.test,
@@ -112,17 +123,21 @@ class Evaluator {
     return { text: output, turns, reads: this.reads, mishaps: this.mishaps, isInDoubt };
   }
 
+  private get at(): Span {
+    return this.current?.span ?? this.job.at;
+  }
+
   private run(nodes: readonly Node[], outer: Scope, output: Piece[]): Jump | undefined {
-    const scope = { variables: new Map(), outer };
+    const scope = inside(outer);
     for (const node of nodes) {
       this.spend(1);
-      if (node.kind === "text") this.emit(node.text, output);
-      else if (!this.job.thorough && this.idle.has(node)) {
-        if (node.kind === "print" && node.pipeline.variables.length === 0)
-          output.push({ text: "", of: SKIPPED, via: { action: node } });
+      if (node.kind === "text") for (const piece of node.text) this.emit(piece, output);
+      else if (this.idle.has(node)) {
+        if (node.kind === "print" && node.code.variables.length === 0)
+          output.push(printedBy({ action: node, guard: undefined, inner: undefined }, SKIPPED));
       } else if (node.kind === "print") this.print(node, scope, output);
       else {
-        const jump = "body" in node ? this.control(node, scope, output) : node;
+        const jump = isControl(node) ? this.control(node, scope, output) : node;
         if (jump) return jump;
       }
     }
@@ -130,24 +145,24 @@ class Evaluator {
   }
 
   private print(node: Print, scope: Scope, output: Piece[]): void {
-    const value = this.watching(node, () => this.pipeline(node.pipeline, scope));
-    if (node.pipeline.variables.length > 0) return;
-    this.emit(
-      printed(value, this.context.meter).map((piece) => ({
-        ...piece,
-        via: { action: node, guard: this.guard, inner: piece.via },
-      })),
-      output,
-    );
+    const watched = this.enter(node);
+    const value = this.pipeline(node.code, scope);
+    this.leave(watched);
+    if (node.code.variables.length > 0) return;
+    let via: Step | undefined;
+    for (const piece of printed(value, this.context.meter)) {
+      if (!via || via.inner !== piece.via) via = { action: node, guard: this.guard, inner: piece.via };
+      this.emit(printedBy(via, piece), output);
+    }
   }
 
   private control(node: Control, outer: Scope, output: Piece[]): Jump | undefined {
-    const scope: Scope = { variables: new Map(), outer };
-    const [value, isTrue, filled] = this.watching(node, () => {
-      const result = this.pipeline(node.pipeline, scope);
-      const { test, watched } = this.conditions;
-      return [result, test(result), watched?.node === node ? watched.filled : []] as const;
-    });
+    const scope = inside(outer);
+    const watched = this.enter(node);
+    const value = this.pipeline(node.code, scope);
+    const isTrue = this.conditions.test(value);
+    const filled = this.conditions.watched?.node === node ? this.conditions.watched.filled : [];
+    this.leave(watched);
     if (!isTrue) return this.run(node.otherwise, scope, output);
     const { guard } = this;
     this.guard = { action: node, filled, outer: guard };
@@ -157,16 +172,16 @@ class Evaluator {
   }
 
   private branch(node: Control, value: Datum, scope: Scope, output: Piece[]): Jump | undefined {
-    if (node.kind === "with") scope.variables.set(".", value);
+    if (node.kind === "with") scope.dot = value;
     if (node.kind !== "range") return this.run(node.body, scope, output);
 
     this.actions.push(node);
     const members = this.members(value);
     this.actions.pop();
+    const names = node.code.variables;
     for (const [key, item] of members) {
-      const names = node.pipeline.variables;
-      scope.variables.set(".", item);
-      names.forEach((name, index) => scope.variables.set(name, index === names.length - 1 ? item : key));
+      scope.dot = item;
+      names.forEach((name, index) => assign(scope, name, index === names.length - 1 ? item : key));
       this.spend(1);
       if (this.run(node.body, scope, output)?.kind === "break") break;
     }
@@ -179,46 +194,60 @@ class Evaluator {
     return datum.kind === "number" ? countTo(datum.value) : [[unknown("key", [datum]), this.field(datum, EACH)]];
   }
 
-  private watching<T>(node: Action & Node, work: () => T): T {
+  /** Gives what `leave` has to restore. */
+  private enter(node: Print | Control): Watch | undefined {
     const { watched } = this.conditions;
-    this.at = node.span;
-    this.conditions.watched = this.engine.focus.isRelevant(node) ? { node, noted: 0, filled: [] } : this.caller;
+    this.current = node;
+    this.conditions.watched = this.marks.relevant.has(node) ? { node, noted: 0, filled: [] } : this.caller;
     this.actions.push(node);
-    const result = work();
+    return watched;
+  }
+
+  private leave(watched: Watch | undefined): void {
     this.actions.pop();
     this.conditions.watched = watched;
-    return result;
   }
 
   private pipeline({ commands, variables, declares }: Pipeline, scope: Scope): Datum {
     let value: Datum | undefined;
     let before: Command | undefined;
-    for (const command of commands) [value, before] = [this.command(command, value, before, scope), command];
-    for (const name of variables)
-      (declares ? scope : (ownerOf(name, scope) ?? scope)).variables.set(name, value ?? NIL);
+    for (const command of commands) {
+      value = this.command(command, value, before, scope);
+      before = command;
+    }
+    for (const name of variables) assign(declares ? scope : (ownerOf(name, scope) ?? scope), name, value ?? NIL);
     return value ?? NIL;
   }
 
   private command(command: Command, piped: Datum | undefined, before: Command | undefined, scope: Scope): Datum {
-    const [head, ...rest] = command.operands;
+    const { operands } = command;
+    const head = operands[0];
     this.spend(1);
     if (!head) return NIL;
-    if (head.kind === "function" && (head.name === "and" || head.name === "or")) {
-      // Both stop at the first operand that settles the result, and return it.
-      const operands = [...rest.map((operand) => () => this.operand(operand, scope)), ...(piped ? [() => piped] : [])];
-      let value = NIL;
-      for (const operand of operands) if (this.conditions.test((value = operand())) === (head.name === "or")) break;
-      return value;
-    }
-    const args = [...rest.map((operand) => this.operand(operand, scope)), ...(piped ? [piped] : [])];
-    if (head.kind === "function") {
+    const isFunction = head.kind === "function";
+    if (!isFunction && operands.length === 1 && !piped) return this.operand(head, scope);
+    if (isFunction && (head.name === "and" || head.name === "or"))
+      return this.settling(head.name === "or", operands.slice(1), piped, scope);
+
+    const args: Datum[] = [];
+    for (const operand of operands) if (operand !== head) args.push(this.operand(operand, scope));
+    if (piped) args.push(piped);
+    if (isFunction) {
       const misuse = misuseIn(head.name, args);
       if (misuse) this.note(misuse, command, before);
       return this.charged(findFunction(head.name)?.(args, this.context) ?? unknown(head.name, args));
     }
     const value = this.operand(head, scope);
-    if (args.length === 0) return value;
     return value.kind === "method" ? value.call(args) : unknown("call", [value, ...args]);
+  }
+
+  /** `and` and `or` stop at the first operand that settles the result, and return it. */
+  private settling(by: boolean, operands: readonly Operand[], piped: Datum | undefined, scope: Scope): Datum {
+    let value = NIL;
+    for (const operand of operands)
+      if (this.conditions.test((value = this.operand(operand, scope))) === by) return value;
+    if (piped) this.conditions.test(piped);
+    return piped ?? value;
   }
 
   private operand(operand: Operand, scope: Scope): Datum {
@@ -228,19 +257,24 @@ class Evaluator {
       case "pipeline":
         return this.pipeline(operand, scope);
       case "function":
-        return this.command({ ...operand, operands: [operand] }, undefined, undefined, scope);
+        return this.command(
+          { operands: [operand], start: operand.start, end: operand.end },
+          undefined,
+          undefined,
+          scope,
+        );
       case "variable":
-        return ownerOf(operand.name, scope)?.variables.get(operand.name) ?? unknown(operand.name);
+        if (operand.name === ".") return scope.dot;
+        return ownerOf(operand.name, scope)?.variables?.get(operand.name) ?? unknown(operand.name);
       case "field":
         return this.field(this.operand(operand.of, scope), operand.name);
     }
   }
 
   private field(of: Datum, name: string): Datum {
-    const input: InputPath | undefined = of.input && [...of.input, name];
     const found = of.kind === "map" ? of.entries.get(name) : undefined;
-    const read = found?.input ?? input;
-    if (read) this.reads.add(keyOf(read));
+    const input = found?.input ?? (of.input && [...of.input, name]);
+    if (input) this.reads.add(found?.key ?? keyOf(input));
     if (found) return found;
     if (name === "AsMap" && of.kind === "map") return of;
     const isOpen = (of.kind === "unknown" && of.supplied) || (of.kind === "map" && of.open);
@@ -252,8 +286,14 @@ class Evaluator {
   }
 
   private note(misuse: Misuse, command?: Command, before?: Command): void {
-    if (misuse.datum.sampled || misuse.datum.input)
-      this.mishaps.push({ ...misuse, actions: this.actions.toReversed(), command, before });
+    if (!misuse.datum.sampled && !misuse.datum.input) return;
+    const placed = (own?: Command): Command | undefined => own && movedCommand(own, this.actions.at(-1)?.start ?? 0);
+    this.mishaps.push({
+      ...misuse,
+      actions: this.actions.toReversed(),
+      command: placed(command),
+      before: placed(before),
+    });
   }
 
   private include(name: string, dot: Datum): Datum | undefined {
@@ -280,25 +320,27 @@ class Evaluator {
   private call(body: readonly Node[], dot: Datum): Datum {
     if (this.depth >= LIMITS.callDepth)
       throw new NotChecked(`templates include each other more than ${LIMITS.callDepth} deep`, this.at);
-    const [output, { caller }] = [[] as Piece[], this];
-    this.caller = this.engine.focus.hasLists(body) ? undefined : this.conditions.watched;
+    const output: Piece[] = [];
+    const { caller, marks } = this;
+    this.marks = this.engine.focus.marksOf(body);
+    this.caller = this.marks.traits.lists ? undefined : this.conditions.watched;
     this.depth++;
     this.run(body, scopeOf(dot), output);
     this.depth--;
     this.caller = caller;
+    this.marks = marks;
     return text(output);
   }
 
-  private emit(pieces: Text, output: Piece[]): void {
-    for (const piece of pieces) {
-      this.spend(1 + piece.text.length / CHARACTERS_IN_A_STEP);
-      output.push(piece);
-    }
+  private emit(piece: Piece, output: Piece[]): void {
+    this.spend(1 + piece.text.length / CHARACTERS_IN_A_STEP);
+    output.push(piece);
   }
 
   private charged(result: Datum): Datum {
     if (result.kind === "list") this.spend(result.items.length);
-    if (result.kind === "text") this.spend(result.text.length + (stringIn(result)?.length ?? 0) / CHARACTERS_IN_A_STEP);
+    if (result.kind === "text")
+      this.spend(result.text.reduce((steps, piece) => steps + 1 + piece.text.length / CHARACTERS_IN_A_STEP, 0));
     return result;
   }
 
@@ -312,12 +354,4 @@ class Evaluator {
 
 function* countTo(end: number): Iterable<readonly [Datum, Datum]> {
   for (let index = 0; index < end; index++) yield [number(index), number(index)];
-}
-
-function scopeOf(dot: Datum): Scope {
-  return { variables: new Map<string, Datum>().set(".", dot).set("$", dot) };
-}
-
-function ownerOf(name: string, scope: Scope | undefined): Scope | undefined {
-  return !scope || scope.variables.has(name) ? scope : ownerOf(name, scope.outer);
 }

@@ -2,7 +2,7 @@
 // the lines that say where they are.
 import { stringOf } from "../values/pieces";
 import { documentsIn, HOLE, isBelow, isHole, type Line } from "./rendered-lines";
-import type { Text } from "./text";
+import { newPiece, type Piece, type Text } from "./text";
 
 const STRUCTURAL_KEYS = new Set([
   "apiVersion",
@@ -45,22 +45,28 @@ export function withHoles(rendered: Text): Text {
 
 /** A hole that fills a line takes the form of its neighbours, so that the text around it still parses. */
 export function joinLines(lines: readonly Line[]): Text {
-  return lines.flatMap((line, index) => {
-    const { pieces, content, indent } = line;
-    const broken = /^\r?\n/.test(stringOf(pieces)) ? pieces : [{ text: "\n" }, ...pieces];
-    const next = lines[index + 1];
-    // What hangs on a key that has known lines below it is more of those lines.
-    if (content.endsWith(`: ${HOLE}`) && next && isBelow(next, line)) return broken.filter(({ text }) => text !== HOLE);
-    if (content !== HOLE) return broken;
-    const [before, after] = [siblingOf(lines, index, -1), siblingOf(lines, index, 1)];
-    const isLevelWithKey = before === lines[index - 1] && before?.content.endsWith(":") === true;
-    const isEntry =
-      isLevelWithKey || [before, after].some((other) => other?.indent === indent && other.content.startsWith("-"));
-    if (!before && !after) return broken;
-    return broken.map((piece) =>
-      piece.text === HOLE ? { ...piece, text: isEntry ? `- ${HOLE}` : `${HOLE}: ${HOLE}` } : piece,
-    );
+  const joined: Piece[] = [];
+  lines.forEach((line, index) => {
+    if (!/^\r?\n/.test(stringOf(line.pieces))) joined.push(newPiece("\n"));
+    for (const piece of line.content.endsWith(HOLE) ? fitted(line, index, lines) : line.pieces) joined.push(piece);
   });
+  return joined;
+}
+
+function fitted(line: Line, index: number, lines: readonly Line[]): Text {
+  const { pieces, content, indent } = line;
+  const next = lines[index + 1];
+  // What hangs on a key that has known lines below it is more of those lines.
+  if (content.endsWith(`: ${HOLE}`) && next && isBelow(next, line)) return pieces.filter(({ text }) => text !== HOLE);
+  if (content !== HOLE) return pieces;
+  const [before, after] = [siblingOf(lines, index, -1), siblingOf(lines, index, 1)];
+  const isLevelWithKey = before === lines[index - 1] && before?.content.endsWith(":") === true;
+  const isEntry =
+    isLevelWithKey || [before, after].some((other) => other?.indent === indent && other.content.startsWith("-"));
+  if (!before && !after) return pieces;
+  return pieces.map((piece) =>
+    piece.text === HOLE ? { ...piece, text: isEntry ? `- ${HOLE}` : `${HOLE}: ${HOLE}` } : piece,
+  );
 }
 
 /** The nearest known line at the same level, unless an outer one comes first. */

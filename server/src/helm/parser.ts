@@ -1,101 +1,130 @@
 import { LIMITS, type NotChecked } from "../values/limits";
 import { slice } from "../values/pieces";
 import type { Source } from "../values/source";
+import type { Span } from "../values/span";
 import { nextAction, type RawAction, syntaxError, type Token } from "./lexer";
 import { PipelineParser, unquote } from "./pipeline-parser";
-import type { Action, Control, Node, Print, Template } from "./template";
-import { type Text, writtenIn } from "./text";
+import { type Code, codeOf, type Control, movedPipeline, type Node, type Pipeline, type Template } from "./template";
+import { type Text, writtenPiece } from "./text";
 
 /** `pieces` is the text of `source` with its origins, where that is not simply the source. Throws `NotChecked`. */
-export function parseTemplate(source: Source, pieces: Text = writtenIn(source)): Template {
+export function parseTemplate(source: Source, pieces?: Text): Template {
   return new Parser(source, pieces).template();
 }
 
-/** A list of nodes, and the `else` or `end` that closed it. */
-interface Block {
-  readonly nodes: Node[];
-  readonly closer?: RawAction;
+const NO_NODES: readonly Node[] = [];
+
+/** Few actions are ever shown or edited, so their places are worked out only then. */
+class ParsedAction<Kind extends string> {
+  readonly start: number;
+  readonly end: number;
+  body = NO_NODES;
+  otherwise = NO_NODES;
+
+  constructor(
+    readonly kind: Kind,
+    readonly source: Source,
+    readonly home: readonly Node[],
+    readonly code: Code,
+    raw: RawAction,
+  ) {
+    this.start = raw.start;
+    this.end = raw.end;
+  }
+
+  get span(): Span {
+    return this.source.locate(this.start, this.end);
+  }
+
+  get pipeline(): Pipeline {
+    return movedPipeline(this.code, this.start);
+  }
 }
 
 class Parser {
   private readonly defines = new Map<string, readonly Node[]>();
   private offset = 0;
   private trimsNext = false;
+  /** The body of the template or define that is being parsed. */
+  private home: Node[] = [];
 
   constructor(
     private readonly source: Source,
-    private readonly pieces: Text,
+    private readonly pieces: Text | undefined,
   ) {}
 
   template(): Template {
-    const { nodes, closer } = this.block(0);
+    const closer = this.block(this.home, 0);
     if (closer) throw this.refusal(closer, `this ${keywordOf(closer)} closes nothing`);
-    return { body: nodes, defines: this.defines };
+    return { body: this.home, defines: this.defines };
   }
 
-  private block(depth: number): Block {
-    const nodes: Node[] = [];
+  /** Fills in `nodes`, and gives the `else` or `end` that closed them. */
+  private block(nodes: Node[], depth: number): RawAction | undefined {
     for (;;) {
       const raw = nextAction(this.source, this.offset);
       this.text(nodes, raw);
-      if (!raw) return { nodes };
-      if (!raw.tokens) continue;
+      if (!raw) return undefined;
+      const { tokens } = raw.phrase;
+      if (!tokens) continue;
       if (depth > LIMITS.nesting) throw this.refusal(raw, `it is nested more than ${LIMITS.nesting} deep`);
 
-      const [keyword, rest] = [keywordOf(raw), raw.tokens.slice(1)];
-      if (keyword === "end" || keyword === "else") return { nodes, closer: raw };
-      if (keyword === "if" || keyword === "with" || keyword === "range")
-        nodes.push(this.control(keyword, raw, rest, depth));
+      const keyword = keywordOf(raw);
+      if (keyword === "end" || keyword === "else") return raw;
+      if (keyword === "if" || keyword === "with" || keyword === "range") nodes.push(this.control(keyword, raw, depth));
       else if (keyword === "break" || keyword === "continue") nodes.push({ kind: keyword });
       else if (keyword === "define" || keyword === "block" || keyword === "template") {
-        const [name] = rest;
+        const name = tokens[1];
         if (!name || !/^["`]/.test(name.text)) throw this.refusal(raw, `${keyword} needs a name in quotes`);
-        if (keyword !== "template") this.defines.set(unquote(name.text), this.closed(raw, depth));
-        if (keyword !== "define") nodes.push(this.call(raw, name, rest.slice(1)));
-      } else nodes.push({ kind: "print", ...this.action(raw, raw.tokens) });
+        if (keyword !== "template") this.defines.set(unquote(name.text), this.define(raw, depth));
+        if (keyword !== "define") nodes.push(this.action("print", raw));
+      } else nodes.push(this.action("print", raw));
     }
   }
 
   /** Takes the text up to an action, and moves past that. */
   private text(nodes: Node[], next: RawAction | undefined): void {
-    const { text } = this.source;
-    let [start, end] = [this.offset, next?.start ?? text.length];
-    const isSpace = (offset: number): boolean => " \t\r\n".includes(text.charAt(offset));
-    while (this.trimsNext && start < end && isSpace(start)) start++;
-    while (next?.trimsBefore && start < end && isSpace(end - 1)) end--;
-    if (start < end) nodes.push({ kind: "text", text: slice(this.pieces, start, end) });
+    const { source, pieces } = this;
+    const { text } = source;
+    let start = this.offset;
+    let end = next?.start ?? text.length;
+    while (this.trimsNext && start < end && isSpace(text[start])) start++;
+    while (next?.phrase.trimsBefore && start < end && isSpace(text[end - 1])) end--;
+    if (start < end)
+      nodes.push({ kind: "text", text: pieces ? slice(pieces, start, end) : [writtenPiece(source, start, end)] });
     this.offset = next?.end ?? text.length;
-    this.trimsNext = next?.trimsAfter ?? false;
+    this.trimsNext = next?.phrase.trimsAfter ?? false;
   }
 
-  private control(kind: Control["kind"], raw: RawAction, tokens: readonly Token[], depth: number): Control {
-    const action = this.action(raw, tokens);
-    const { nodes: body, closer } = this.block(depth + 1);
+  private control(kind: Control["kind"], raw: RawAction, depth: number): Control {
+    const control = this.action(kind, raw);
+    const closer = this.block((control.body = []), depth + 1);
     if (!closer) throw this.refusal(raw, `this ${kind} has no end`);
-    if (keywordOf(closer) === "end") return { kind, ...action, body, otherwise: [] };
+    if (keywordOf(closer) === "end") return control;
 
-    const [, chained, ...rest] = closer.tokens ?? [];
-    if (!chained) return { kind, ...action, body, otherwise: this.closed(closer, depth) };
-    if (chained.text !== "if" && chained.text !== "with") throw this.refusal(closer, `"${chained.text}" is unexpected`);
-    return { kind, ...action, body, otherwise: [this.control(chained.text, closer, rest, depth + 1)] };
+    const chained = closer.phrase.tokens?.[1]?.text;
+    if (chained === undefined) control.otherwise = this.closed([], closer, depth);
+    else if (chained === "if" || chained === "with") control.otherwise = [this.control(chained, closer, depth + 1)];
+    else throw this.refusal(closer, `"${chained}" is unexpected`);
+    return control;
   }
 
-  private closed(opener: RawAction, depth: number): Node[] {
-    const { nodes, closer } = this.block(depth + 1);
+  private define(opener: RawAction, depth: number): Node[] {
+    const { home } = this;
+    const body = this.closed((this.home = []), opener, depth);
+    this.home = home;
+    return body;
+  }
+
+  private closed(nodes: Node[], opener: RawAction, depth: number): Node[] {
+    const closer = this.block(nodes, depth + 1);
     if (!closer || keywordOf(closer) !== "end") throw this.refusal(opener, `this ${keywordOf(opener)} has no end`);
     return nodes;
   }
 
-  private call(raw: RawAction, name: Token, argument: readonly Token[]): Print {
-    const token = (text: string): Token => ({ text, start: name.start, end: raw.end });
-    const grouped = argument.length > 0 ? [token("("), ...argument, token(")")] : [token("nil")];
-    return { kind: "print", ...this.action(raw, [token("include"), name, ...grouped]) };
-  }
-
-  private action(raw: RawAction, tokens: readonly Token[]): Action {
-    const { source } = this;
-    const pipeline = new PipelineParser(tokens, (cause) => this.refusal(raw, cause)).whole();
-    return { source, start: raw.start, end: raw.end, span: source.locate(raw.start, raw.end), pipeline };
+  private action<Kind extends string>(kind: Kind, raw: RawAction): ParsedAction<Kind> {
+    raw.phrase.code ??= codeOf(new PipelineParser(pipelineTokens(raw), (cause) => this.refusal(raw, cause)).whole());
+    return new ParsedAction(kind, this.source, this.home, raw.phrase.code, raw);
   }
 
   private refusal({ start }: RawAction, cause: string): NotChecked {
@@ -103,6 +132,23 @@ class Parser {
   }
 }
 
-function keywordOf({ tokens }: RawAction): string {
-  return tokens?.[0]?.text ?? "";
+/** Those after the keywords. `template` and `block` are spelt as `include`. */
+function pipelineTokens(raw: RawAction): readonly Token[] {
+  const { tokens = [], length } = raw.phrase;
+  const keyword = keywordOf(raw);
+  if (keyword === "else") return tokens.slice(2);
+  if (keyword === "if" || keyword === "with" || keyword === "range") return tokens.slice(1);
+  const name = tokens[1];
+  if (!name || (keyword !== "template" && keyword !== "block")) return tokens;
+  const token = (text: string): Token => ({ text, start: name.start, end: length });
+  const argument = tokens.length > 2 ? [token("("), ...tokens.slice(2), token(")")] : [token("nil")];
+  return [token("include"), name, ...argument];
+}
+
+function keywordOf({ phrase }: RawAction): string {
+  return phrase.tokens?.[0]?.text ?? "";
+}
+
+function isSpace(character: string | undefined): boolean {
+  return character === " " || character === "\n" || character === "\t" || character === "\r";
 }

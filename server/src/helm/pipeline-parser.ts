@@ -7,11 +7,13 @@ const CONSTANTS = new Map([
   ["false", false],
   ["nil", null],
 ]);
+const ENDS_OF_COMMAND = new Set(["", "|", ")"]);
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r" };
 
 export function unquote(token: string): string {
   const inner = token.slice(1, -1);
   if (token.startsWith("`")) return inner.replaceAll("\r", "");
+  if (!inner.includes("\\")) return inner;
   return inner.replace(/\\(x[\da-f]{2}|u[\da-f]{4}|.)/gi, (_, code: string) =>
     code.length > 1 ? String.fromCharCode(parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code),
   );
@@ -59,7 +61,7 @@ export class PipelineParser {
   private command(depth: number): Command {
     const start = this.start;
     const operands: Operand[] = [];
-    while (!["", "|", ")"].includes(this.peek())) operands.push(this.operand(depth));
+    while (!ENDS_OF_COMMAND.has(this.peek())) operands.push(this.operand(depth));
     if (operands.length === 0) throw this.refuse("a value is missing");
     return { operands, start, end: this.end };
   }
@@ -76,14 +78,16 @@ export class PipelineParser {
   }
 
   private term(depth: number): Operand {
-    const [text, start] = [this.peek(), this.start];
+    const text = this.peek();
+    const { start } = this;
     this.index++;
     const end = this.end;
     if (text === "(") {
       const inner = this.pipeline(depth + 1);
       if (this.peek() !== ")") throw this.refuse('a ")" is missing');
       this.index++;
-      return { ...inner, start, end: this.end };
+      const { kind, variables, declares, commands } = inner;
+      return { kind, variables, declares, commands, start, end: this.end };
     }
     if (text === "." || text.startsWith("$")) return { kind: "variable", name: text, start, end };
     const value = literalOf(text);

@@ -1,37 +1,41 @@
 // Values as text: the way Go prints them, and the way toYaml and toJson do.
 import { isSafePlain, typeOfPlain } from "../yaml/scalars";
 import { type Datum, type DatumOf, isUnknown, sortedEntries, stringIn } from "./datum";
-import { indent, type Piece, plain, type Text } from "./text";
+import { remembered } from "./remembered";
+import { indent, newPiece, plain, type Text } from "./text";
 
 /** Counts each value that is walked, and throws when there are too many. A map can be made to hold itself. */
 export type Meter = (depth: number) => void;
 
+const asYaml = remembered(yamlString, 2000);
+
 /** What an action prints. Helm prints nil as nothing. */
 export function printed(datum: Datum, meter: Meter): Text {
   if (datum.kind === "text") return datum.guessed ? datum.text.map((piece) => ({ ...piece, of: datum })) : datum.text;
-  return [{ text: datum.kind === "nil" ? "" : goFormat(datum, meter, 0), of: datum }];
+  return [newPiece(datum.kind === "nil" ? "" : goFormat(datum, meter, 0), datum)];
 }
 
 export function toYaml(datum: Datum, meter: Meter, depth = 0): Text {
   meter(depth);
-  const opening: Piece = { text: "", of: datum, dumped: "collection" };
-  if (datum.kind === "list" && datum.items.length > 0) {
-    const lines = datum.items.flatMap((item, index) => {
+  const pieces = [newPiece("", datum, "collection")];
+  const add = (text: Text): void => {
+    for (const piece of text) pieces.push(piece);
+  };
+  if (datum.kind === "list")
+    for (const item of datum.items) {
       const entry = toYaml(item, meter, depth + 1);
-      return [{ text: index > 0 ? "\n- " : "- " }, ...(item.kind === "text" ? entry : indent(entry, 2).slice(1))];
-    });
-    return [opening, ...lines];
-  }
-  if (datum.kind === "map" && datum.entries.size > 0) {
-    const lines = sortedEntries(datum).flatMap(([name, value], index): Text => {
-      const key: Text = [{ text: index > 0 ? "\n" : "" }, { text: yamlString(name), of: value, dumped: "key" }];
+      pieces.push(newPiece(pieces.length > 1 ? "\n- " : "- "));
+      add(item.kind === "text" ? entry : indent(entry, 2).slice(1));
+    }
+  if (datum.kind === "map")
+    for (const [name, value] of sortedEntries(datum)) {
       const below = toYaml(value, meter, depth + 1);
-      if (value.kind === "map" && value.entries.size > 0) return [...key, { text: ":\n" }, ...indent(below, 2)];
-      return [...key, { text: value.kind === "list" && value.items.length > 0 ? ":\n" : ": " }, ...below];
-    });
-    return [opening, ...lines];
-  }
-  return leaf(datum, yamlString);
+      const isNested = value.kind === "map" && value.entries.size > 0;
+      const colon = isNested || (value.kind === "list" && value.items.length > 0) ? ":\n" : ": ";
+      pieces.push(newPiece(pieces.length > 1 ? "\n" : ""), newPiece(asYaml(name), value, "key"), newPiece(colon));
+      add(isNested ? indent(below, 2) : below);
+    }
+  return pieces.length > 1 ? pieces : leaf(datum, asYaml);
 }
 
 export function toJson(datum: Datum, meter: Meter, depth = 0): Text {
@@ -52,16 +56,11 @@ export function toJson(datum: Datum, meter: Meter, depth = 0): Text {
 
 function leaf(datum: Datum, quote: (text: string) => string): Text {
   if (datum.kind === "list" || datum.kind === "map")
-    return [{ text: datum.kind === "list" ? "[]" : "{}", of: datum, dumped: "collection" }];
-  if (isUnknown(datum)) return [{ text: "", of: datum.kind === "text" ? unknownPart(datum) : datum }];
+    return [newPiece(datum.kind === "list" ? "[]" : "{}", datum, "collection")];
+  if (isUnknown(datum)) return [newPiece("", datum.kind === "text" ? unknownPart(datum) : datum)];
   const string = stringIn(datum);
-  return [
-    {
-      text: string === undefined ? ("value" in datum ? String(datum.value) : "null") : quote(string),
-      of: datum,
-      dumped: "scalar",
-    },
-  ];
+  const text = string === undefined ? ("value" in datum ? String(datum.value) : "null") : quote(string);
+  return [newPiece(text, datum, "scalar")];
 }
 
 function unknownPart({ text }: DatumOf<"text">): Datum | undefined {

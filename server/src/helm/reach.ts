@@ -3,7 +3,16 @@
 import { BITNAMI_RENDER } from "./evaluator";
 import { plainName } from "./functions/signatures";
 import { EACH, type InputPath, keyOf } from "./input-path";
-import { type Command, functionOf, isControl, type Node, type Operand, operandsIn, type Pipeline } from "./template";
+import {
+  type Command,
+  functionOf,
+  isAction,
+  isControl,
+  type Node,
+  type Operand,
+  operandsIn,
+  type Pipeline,
+} from "./template";
 
 /** A part of the root object, a map or list that a template has built, or a string that it spells out. */
 type Thing = { readonly path: InputPath } | { readonly members: Map<string, Things> } | { readonly text: string };
@@ -81,11 +90,11 @@ export class Reach {
   private run(nodes: readonly Node[], outer: Variables): void {
     const variables = new Map(outer);
     for (const node of nodes) {
-      if (!("pipeline" in node)) continue;
+      if (!isAction(node)) continue;
       const own = isControl(node) ? new Map(variables) : variables;
-      const things = this.pipeline(node.pipeline, own);
+      const things = this.pipeline(node.code, own);
       if (!isControl(node)) {
-        if (node.pipeline.variables.length === 0) this.open(things);
+        if (node.code.variables.length === 0) this.open(things);
         continue;
       }
       this.run(node.otherwise, own);
@@ -93,7 +102,7 @@ export class Reach {
       const dot = isLoop ? this.member(things, EACH) : things;
       if (node.kind !== "if") own.set(".", { things: dot });
       if (isLoop)
-        for (const [index, name] of node.pipeline.variables.toReversed().entries())
+        for (const [index, name] of node.code.variables.toReversed().entries())
           own.set(name, { things: index === 0 ? dot : [{ text: EACH }] });
       this.loops += Number(isLoop);
       this.run(node.body, own);

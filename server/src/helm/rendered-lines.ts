@@ -2,7 +2,8 @@
 import { linesOf, PieceIndex, stringOf } from "../values/pieces";
 import type { Span } from "../values/span";
 import { isEmpty } from "./datum";
-import { actionsOf, type Piece, placeOf, type Text } from "./text";
+import { remembered } from "./remembered";
+import { actionsOf, newPiece, partOf, type Piece, placeOf, type Text } from "./text";
 
 /** The YAML reader takes this for a placeholder, and so for unknown. */
 export const HOLE = "__unknown__";
@@ -22,23 +23,33 @@ export interface Line {
   readonly parent?: Line;
 }
 
+type Shape = Pick<Line, "content" | "indent" | "column" | "key">;
+
+const shapeOf = remembered((line): Shape | "blank" | "marker" => {
+  const text = line.replace(/^\r?\n/, "");
+  const content = text.trim();
+  if (content === "" || content.startsWith("#")) return "blank";
+  if (/^---(\s|$)/.test(text)) return "marker";
+  const [indent, [, dashes = "", key] = []] = [text.search(/\S/), KEY.exec(content) ?? undefined];
+  return { content, indent, column: indent + dashes.length, key };
+}, 4000);
+
 /** The lines of each YAML document. */
 export function documentsIn(rendered: Text): Line[][] {
   let lines: Line[] = [];
   const documents = [lines];
   let last: Line | undefined;
-  for (const written of linesOf(rendered)) {
+  for (const written of linesOf(rendered, partOf)) {
     const pieces = written.some(isHole) ? fillHoles(written) : written;
-    const text = stringOf(pieces).replace(/^\r?\n/, "");
-    const content = text.trim();
-    if (content === "" || content.startsWith("#")) continue;
-    if (/^---(\s|$)/.test(text)) {
+    const shape = shapeOf(stringOf(pieces));
+    if (shape === "blank") continue;
+    if (shape === "marker") {
       documents.push((lines = []));
       last = undefined;
       continue;
     }
-    const [indent, [, dashes = "", key] = []] = [text.search(/\S/), KEY.exec(content) ?? undefined];
-    const line = { pieces, content, indent, column: indent + dashes.length, key, parent: last };
+    const { content, indent, column, key } = shape;
+    const line = { pieces, content, indent, column, key, parent: last };
     while (line.parent && !isInside(line, line.parent)) line.parent = line.parent.parent;
     lines.push(line);
     if (content !== HOLE) last = line;
@@ -89,21 +100,27 @@ export function isHole({ of, dumped, text }: Piece): boolean {
 }
 
 function fillHoles(line: Text): Text {
+  const pieces: Piece[] = [];
   let before = "";
-  return withoutTrailingHoles(line).flatMap((piece) => {
-    // Right after a colon, it is a value that starts on the next line. Several in a row are one.
+  for (const piece of withoutTrailingHoles(line)) {
+    // Several in a row are one.
     const text = !isHole(piece) ? piece.text : before.endsWith(HOLE) ? "" : HOLE;
-    const space = text === HOLE && /^[\s-]*[\w./-]+:$/.test(before) ? [{ text: " " }] : [];
+    if (text === piece.text) pieces.push(piece);
+    else {
+      // Right after a colon, it is a value that starts on the next line.
+      if (text === HOLE && /^[\s-]*[\w./-]+:$/.test(before)) pieces.push(newPiece(" "));
+      pieces.push({ text, written: undefined, of: piece.of, dumped: piece.dumped, via: piece.via });
+    }
     before += text;
-    return text === piece.text ? [piece] : [...space, { ...piece, text, written: undefined }];
-  });
+  }
+  return pieces;
 }
 
 /** What another action prints right after a whole value begins with a line break, unless it is meant to be broken. */
 function withoutTrailingHoles(line: Text): Text {
   const end = line.findLastIndex((piece) => piece.text !== "" && !isHole(piece)) + 1;
   const value = line.slice(0, end).findLast(({ dumped, of }) => dumped ?? of?.sampled);
-  const [printer] = value ? actionsOf(value) : [];
+  const printer = value && actionsOf(value)[0];
   if (!printer || /[\s:]$/.test(line[end - 1]?.text ?? "")) return line;
   return line.filter((piece, index) => index < end || actionsOf(piece).includes(printer));
 }

@@ -1,5 +1,5 @@
 import type { StringPiece } from "../values/content";
-import { cut, isOneStretch, PieceIndex, type Placed, sourceOver } from "../values/pieces";
+import { isOneStretch, PieceIndex, type Placed, sourceOver } from "../values/pieces";
 import type { Related, Span } from "../values/span";
 import {
   type Field,
@@ -10,12 +10,14 @@ import {
   type Scalar,
   type Value,
 } from "../values/value";
+import { parseTree } from "../yaml/parse";
 import { readDocument } from "../yaml/reader";
 import { actionOrigin, sharedSyntax, templateSyntax } from "./action-syntax";
 import { type Datum, usesOf } from "./datum";
+import { remembered } from "./remembered";
 import { HOLE } from "./rendered-lines";
 import type { Action } from "./template";
-import { actionsOf, type Piece, placeOf, type Text } from "./text";
+import { actionsOf, partOf, type Piece, placeOf, type Text } from "./text";
 
 export interface RenderedOptions {
   /** The text is data for a template, so `{{ }}` in it may yet be filled in. */
@@ -27,6 +29,9 @@ export interface RenderedOptions {
 }
 
 const NOWHERE: Span = { file: "", start: 0, end: 0 };
+
+/** The outlines of most workloads are the same few texts. */
+const treeOf = remembered(parseTree, 200);
 
 /** Reads rendered YAML whose holes are filled, and gives each value the origin that its text came from. Throws `NotChecked`. */
 export class RenderedDocument {
@@ -43,11 +48,9 @@ export class RenderedDocument {
   ) {
     this.index = new PieceIndex(pieces, placeOf);
     // Spans stay offsets into the rendered text until they are traced.
-    const source = {
-      ...sourceOver(this.index, NOWHERE),
-      locate: (start: number, end: number) => ({ file: "", start, end }),
-    };
-    this.value = this.trace(readDocument(source, { keepPlaceholders: options.keepsTemplates }));
+    const { text, change } = sourceOver(this.index, NOWHERE);
+    const source = { text, change, locate: (start: number, end: number) => ({ file: "", start, end }) };
+    this.value = this.trace(readDocument(source, { keepPlaceholders: options.keepsTemplates, tree: treeOf(text) }));
   }
 
   /** The datum that a value is an exact copy of. */
@@ -90,36 +93,37 @@ export class RenderedDocument {
     };
     if (read.kind === "list" || read.kind === "map") return this.collection(read, inPlace, isWritten);
 
-    const inside = { pieces: placed.map((each) => stringPiece(each, start, end, inPlace.span)) };
-    const value = { ...read, ...inside };
+    const parts = placed.map((each) => stringPiece(each, start, end, inPlace.span));
     const pieces = placed.map(({ piece }) => piece);
     const hole = pieces.find(isUnknown) ?? pieces.find(({ text }) => text.includes(HOLE));
     // Whoever turns a branch on also fills in what is left blank for it.
-    const isUndecided = value.kind === "scalar" && value.text === "" && this.options.isGuessed;
-    if (value.kind === "scalar" && !hole && !isUndecided) return this.scalar(value, inPlace, isWritten ? [] : pieces);
-    return this.remember({ kind: "unknown", origin: inPlace, ...inside }, hole ?? pieces.find(({ dumped }) => dumped));
+    const isUndecided = read.kind === "scalar" && read.text === "" && this.options.isGuessed;
+    if (read.kind === "scalar" && !hole && !isUndecided) {
+      const { kind, type, text, number } = read;
+      const value = { kind, type, text, number, origin: inPlace, pieces: parts };
+      return isWritten ? value : this.scalar(value, pieces);
+    }
+    const value = { kind: "unknown", origin: inPlace, pieces: parts } as const;
+    return this.remember(value, hole ?? pieces.find(({ dumped }) => dumped));
   }
 
-  private scalar(value: Scalar, inPlace: Origin, pieces: Text): Scalar {
+  private scalar(value: Scalar, pieces: Text): Scalar {
     const isQuote = ({ text, of }: Piece): boolean => !of && /^["']$/.test(text);
     const [piece, ...others] = pieces.filter((each) => !isQuote(each) && each.text.trim() !== "");
     const [action] = piece ? actionsOf(piece) : [];
     const written = piece?.of?.written;
-    if (!piece || !action || others.some(({ of }) => !of || of !== piece.of)) return { ...value, origin: inPlace };
+    if (!piece || !action || others.some(({ of }) => !of || of !== piece.of)) return value;
 
     if (piece.dumped) {
       const isCopy = written?.kind === "scalar" && written.type === value.type;
-      return this.remember(
-        isCopy ? { ...written, origin: arrival(written.origin, piece) } : { ...value, origin: inPlace },
-        piece,
-      );
+      return this.remember(isCopy ? { ...written, origin: arrival(written.origin, piece) } : value, piece);
     }
     const isQuoted = pieces.some(isQuote);
     const isRetyped = isQuoted ? /^-?\d+$/.test(value.text) : value.type !== "string";
     const typedBy = isRetyped ? actionOrigin(action, isQuoted) : undefined;
     const origin = written
       ? { ...arrival(written.origin, piece), syntax: sharedSyntax(written.origin.syntax) }
-      : inPlace;
+      : value.origin;
     const related = written && [{ at: written.origin.span, message: "The value comes from here." }];
     return this.remember({ ...value, origin, typedBy: typedBy && { ...typedBy, trail: related } }, piece);
   }
@@ -147,18 +151,16 @@ export class RenderedDocument {
       (written?.kind === "map" && written.partial === true) ||
       fields.length < size ||
       (this.options.isGuessed && (written ? size === 0 : !isWritten));
-    return this.remember(
-      // What the written map knows of itself, such as its repeated keys, is still true.
-      { ...(written?.kind === "map" ? written : { repeats }), kind: "map", fields, partial, origin },
-      piece,
-    );
+    const map = { kind: "map", fields, repeats, partial, origin } as const;
+    // What the written map knows of itself, such as its repeated keys, is still true.
+    return this.remember(written?.kind === "map" ? { ...written, fields, partial, origin } : map, piece);
   }
 
   private field(field: Field): Field {
     const known = this.fields.get(field);
     if (known) return known;
     const { start, end } = field.origin.span;
-    const [first] = this.index.between(start, end);
+    const first = this.index.between(start, end)[0];
     const written = first?.piece.dumped === "key" ? first.piece.of?.field : undefined;
     const value = this.trace(field.value);
     const isWritten = isOneStretch(this.index.between(start, Math.max(end, field.value.origin.span.end)));
@@ -188,7 +190,7 @@ function isUnknown({ of }: Piece): boolean {
 
 /** What a piece gives to the string between two offsets. A printed value is changed through its own syntax. */
 function stringPiece({ piece, start }: Placed<Piece>, from: number, to: number, whole: Span): StringPiece {
-  const { text, written } = cut(piece, Math.max(0, from - start), Math.min(piece.text.length, to - start));
+  const { text, written } = partOf(piece, Math.max(0, from - start), Math.min(piece.text.length, to - start));
   const at = placeOf(piece) ?? whole;
   if (isUnknown(piece)) return { text, at, hole: "word" };
   return piece.of ? { text, at, of: piece.of.written } : { text, at, written };

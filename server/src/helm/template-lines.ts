@@ -2,7 +2,7 @@
 import { lineEnd, nextLine } from "../values/lines";
 import type { Source } from "../values/source";
 import type { Range } from "../values/span";
-import { nextAction, type RawAction, type Token } from "./lexer";
+import { nextAction, type RawAction } from "./lexer";
 
 const OPENERS = new Set(["if", "with", "range", "define", "block"]);
 const SILENT = new Set([...OPENERS, "else", "end", "break", "continue"]);
@@ -16,7 +16,7 @@ export interface TemplateLine extends Range {
   /** The column of what it prints, as far as its text tells; absent if it prints nothing. */
   readonly column?: number;
   /** The numbers that it gives to `indent` and `nindent`. */
-  readonly widths: readonly Token[];
+  readonly widths: readonly (Range & { readonly text: string })[];
   /** The branches that are open at its start and at its end. */
   readonly before?: Branch;
   readonly after?: Branch;
@@ -41,7 +41,7 @@ export function templateLines(source: Source): TemplateLine[] {
     for (; next && next.start < end; next = nextAction(source, next.end)) {
       actions.push(next);
       end = Math.max(end, lineEnd(text, next.end));
-      const keyword = next.tokens?.[0]?.text ?? "";
+      const keyword = next.phrase.tokens?.[0]?.text ?? "";
       if (OPENERS.has(keyword)) branch = { opener: lines.length, keyword, outer: branch };
       else if (keyword === "else") branch &&= { ...branch };
       else if (keyword === "end") branch = branch?.outer;
@@ -62,15 +62,17 @@ function describe(whole: string, { start, end }: Range, actions: readonly RawAct
   const indent = text.length - text.trimStart().length;
   const literal = whole.slice(start, actions[0]?.start ?? end).trim();
   const between = actions.map((action, index) => whole.slice(action.end, actions[index + 1]?.start ?? end));
-  const widths = actions.flatMap(({ tokens = [] }) =>
-    tokens.filter((token, index) => /^\d+$/.test(token.text) && /^n?indent$/.test(tokens[index - 1]?.text ?? "")),
+  const widths = actions.flatMap(({ start: at, phrase: { tokens = [] } }) =>
+    tokens
+      .filter((token, index) => /^\d+$/.test(token.text) && /^n?indent$/.test(tokens[index - 1]?.text ?? ""))
+      .map((token) => ({ text: token.text, start: at + token.start, end: at + token.end })),
   );
   const prints = !literal.startsWith("#") && (literal !== "" || actions.some(isPrint) || /\S/.test(between.join("")));
   const width = literal === "" ? widths.at(-1) : undefined;
   return { start, end, text, indent, literal, widths, column: prints ? Number(width?.text ?? indent) : undefined };
 }
 
-function isPrint({ tokens }: RawAction): boolean {
+function isPrint({ phrase: { tokens } }: RawAction): boolean {
   const [first, second] = tokens ?? [];
   return first !== undefined && !SILENT.has(first.text) && second?.text !== ":=" && second?.text !== "=";
 }

@@ -20,7 +20,21 @@ export interface TextNode {
 export interface Action extends Range {
   readonly source: Source;
   readonly span: Span;
+  /** The body of the template or define that it is in. */
+  readonly home: readonly Node[];
+  /** To evaluate it. */
+  readonly code: Code;
+  /** To edit it. It is made anew each time. */
   readonly pipeline: Pipeline;
+}
+
+/** A pipeline that all actions with one text share, so its offsets count from the start of the action. */
+export interface Code extends Pipeline {
+  /** The strings, fields and variables that it has anywhere. */
+  readonly strings: readonly string[];
+  readonly fields: readonly string[];
+  readonly reads: readonly string[];
+  readonly functions: readonly string[];
 }
 
 /** An action that prints its result or, if the pipeline has variables, keeps it. `template` is read as `include`. */
@@ -62,7 +76,43 @@ type Term =
   | { readonly kind: "field"; readonly of: Operand; readonly name: string };
 
 export function isControl(node: Node): node is Control {
-  return "body" in node;
+  return node.kind === "if" || node.kind === "with" || node.kind === "range";
+}
+
+export function isAction(node: Node): node is Print | Control {
+  return node.kind === "print" || isControl(node);
+}
+
+export function codeOf(pipeline: Pipeline): Code {
+  const { kind, variables, declares, commands, start, end } = pipeline;
+  const words: Record<"strings" | "fields" | "reads" | "functions", string[]> = {
+    strings: [],
+    fields: [],
+    reads: [],
+    functions: [],
+  };
+  const { strings, fields, reads, functions } = words;
+  for (const operand of operandsIn(pipeline)) {
+    if (operand.kind === "literal" && typeof operand.value === "string") strings.push(operand.value);
+    else if (operand.kind === "field") fields.push(operand.name);
+    else if (operand.kind === "variable") reads.push(operand.name);
+    else if (operand.kind === "function") functions.push(operand.name);
+  }
+  return { kind, variables, declares, commands, start, end, strings, fields, reads, functions };
+}
+
+export function movedPipeline({ kind, variables, declares, commands, start, end }: Pipeline, by: number): Pipeline {
+  const moved = commands.map((command) => movedCommand(command, by));
+  return { kind, variables, declares, commands: moved, start: start + by, end: end + by };
+}
+
+export function movedCommand({ operands, start, end }: Command, by: number): Command {
+  const moved = (operand: Operand): Operand => {
+    if (operand.kind === "pipeline") return movedPipeline(operand, by);
+    const range = { start: operand.start + by, end: operand.end + by };
+    return operand.kind === "field" ? { ...operand, ...range, of: moved(operand.of) } : { ...operand, ...range };
+  };
+  return { operands: operands.map(moved), start: start + by, end: end + by };
 }
 
 /** An operand and all that are inside it. */

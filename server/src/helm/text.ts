@@ -1,4 +1,4 @@
-import { cut, linesOf, type TextPiece } from "../values/pieces";
+import type { TextPiece } from "../values/pieces";
 import type { Source } from "../values/source";
 import type { Span } from "../values/span";
 import type { Datum } from "./datum";
@@ -31,26 +31,55 @@ export interface Guard {
   readonly outer?: Guard;
 }
 
+/** Pieces are made by the hundred thousand, and are much quicker to work with if all have the same fields. */
+export function newPiece(text: string, of?: Datum, dumped?: Piece["dumped"]): Piece {
+  return { text, written: undefined, of, dumped, via: undefined };
+}
+
+export function printedBy(via: Step, { text, written, of, dumped }: Piece): Piece {
+  return { text, written, of, dumped, via };
+}
+
+export function writtenPiece(source: Source, start: number, end: number): Piece {
+  const written = { source, offset: start };
+  return { text: source.text.slice(start, end), written, of: undefined, dumped: undefined, via: undefined };
+}
+
+/** `cut`, for these pieces alone. */
+export function partOf(piece: Piece, from: number, to: number): Piece {
+  const { text, written, of, dumped, via } = piece;
+  if (from === 0 && to === text.length) return piece;
+  const moved = written && { source: written.source, offset: written.offset + from };
+  return { text: text.slice(from, to), written: moved, of, dumped, via };
+}
+
 export function plain(text: string): Text {
-  return [{ text }];
+  return [newPiece(text)];
 }
 
 export function writtenIn(source: Source): Text {
-  return [{ text: source.text, written: { source, offset: 0 } }];
+  return [writtenPiece(source, 0, source.text.length)];
 }
 
 export function isKnown(text: Text): boolean {
   return text.every(({ of }) => of?.kind !== "unknown");
 }
 
-export function indent(text: Text, width: number): Text {
-  const padding = { text: " ".repeat(width) };
-  return linesOf(text).flatMap(([first, ...rest], index) => {
-    if (!first || index === 0) return first ? [padding, first, ...rest] : [padding];
-    const afterBreak = first.text.indexOf("\n") + 1;
-    const remainder = afterBreak < first.text.length ? [cut(first, afterBreak)] : [];
-    return [cut(first, 0, afterBreak), padding, ...remainder, ...rest];
-  });
+/** Each line break becomes a piece of its own, and the padding follows it. */
+export function indent(text: Text, width: number): Piece[] {
+  const padding = newPiece(" ".repeat(width));
+  const pieces = [padding];
+  for (const piece of text) {
+    const { text: own } = piece;
+    let from = 0;
+    for (let at = own.indexOf("\n"); at >= 0; at = own.indexOf("\n", from)) {
+      const start = own[at - 1] === "\r" ? at - 1 : at;
+      if (start > from) pieces.push(partOf(piece, from, start));
+      pieces.push(partOf(piece, start, (from = at + 1)), padding);
+    }
+    if (from === 0 || from < own.length) pieces.push(partOf(piece, from, own.length));
+  }
+  return pieces;
 }
 
 /** Trimming stops at an unknown piece, as if that began and ended with a letter. */
@@ -60,7 +89,7 @@ export function trim(text: Text): Text {
   const pieces = text.slice(Math.max(0, text.findIndex(isSolid)), text.findLastIndex(isSolid) + 1);
   return pieces.map((piece, index) => {
     const from = index === 0 ? piece.text.length - piece.text.trimStart().length : 0;
-    return cut(piece, from, index === pieces.length - 1 ? piece.text.trimEnd().length : piece.text.length);
+    return partOf(piece, from, index === pieces.length - 1 ? piece.text.trimEnd().length : piece.text.length);
   });
 }
 
@@ -72,15 +101,19 @@ export function actionsOf({ via }: Piece): Action[] {
 }
 
 /** The guards around the action that first printed a piece, the innermost first. */
-export function guardsOf({ via }: Piece): Guard[] {
-  let step = via;
-  while (step?.inner) step = step.inner;
+export function guardsOf(piece: Piece): Guard[] {
   const guards: Guard[] = [];
-  for (let guard = step?.guard; guard; guard = guard.outer) guards.push(guard);
+  for (let guard = innermostStep(piece)?.guard; guard; guard = guard.outer) guards.push(guard);
   return guards;
 }
 
 /** Stands for text that is not written anywhere: the action that printed it, or else its value. */
 export function placeOf(piece: Piece): Span | undefined {
-  return actionsOf(piece)[0]?.span ?? piece.of?.written?.origin.span;
+  return innermostStep(piece)?.action.span ?? piece.of?.written?.origin.span;
+}
+
+function innermostStep({ via }: Piece): Step | undefined {
+  let step = via;
+  while (step?.inner) step = step.inner;
+  return step;
 }

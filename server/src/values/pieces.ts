@@ -10,7 +10,9 @@ export interface TextPiece {
 }
 
 export function stringOf(text: readonly TextPiece[]): string {
-  return text.length === 1 ? (text[0]?.text ?? "") : text.map((piece) => piece.text).join("");
+  let whole = "";
+  for (const piece of text) whole += piece.text;
+  return whole;
 }
 
 export function cut<Piece extends TextPiece>(piece: Piece, from: number, to = piece.text.length): Piece {
@@ -34,18 +36,21 @@ export function slice<Piece extends TextPiece>(text: readonly Piece[], from: num
 }
 
 /** Each line but the first starts with its line break, which a template's text most often has in the same piece. */
-export function linesOf<Piece extends TextPiece>(text: readonly Piece[]): Piece[][] {
+export function linesOf<Piece extends TextPiece>(
+  text: readonly Piece[],
+  partOf: (piece: Piece, from: number, to: number) => Piece = cut,
+): Piece[][] {
   let line: Piece[] = [];
   const lines = [line];
   for (const piece of text) {
     let from = 0;
     for (let at = piece.text.indexOf("\n"); at >= 0; at = piece.text.indexOf("\n", at + 1)) {
       const start = piece.text[at - 1] === "\r" ? at - 1 : at;
-      if (start > from) line.push(cut(piece, from, start));
+      if (start > from) line.push(partOf(piece, from, start));
       lines.push((line = []));
       from = start;
     }
-    line.push(cut(piece, from));
+    line.push(partOf(piece, from, piece.text.length));
   }
   return lines;
 }
@@ -76,7 +81,8 @@ export class PieceIndex<Piece extends TextPiece> {
     const placed: Placed<Piece>[] = [];
     const from = start === end ? start - 1 : start;
     for (let index = indexAt(this.starts, from); (this.starts[index] ?? end) < end; index++) {
-      const [piece, at = 0] = [this.pieces[index], this.starts[index]];
+      const piece = this.pieces[index];
+      const at = this.starts[index] ?? 0;
       if (piece && piece.text !== "" && at + piece.text.length > from) placed.push({ piece, start: at });
     }
     return placed;
@@ -92,12 +98,20 @@ export class PieceIndex<Piece extends TextPiece> {
 
   /** From the first piece to the last, if they are written in that order in one file; else the first. */
   locate(start: number, end: number): Span | undefined {
-    const spans = this.between(start, end).flatMap(({ piece, start: at }) => {
-      const { written, text } = cut(piece, Math.max(0, start - at), Math.min(piece.text.length, end - at));
-      return written?.source.locate(written.offset, written.offset + text.length) ?? this.placeOf(piece) ?? [];
-    });
-    const [first, last] = [spans[0], spans.at(-1)];
-    return first && last?.file === first.file && last.end > first.end ? { ...first, end: last.end } : first;
+    let first: Span | undefined;
+    let last: Span | undefined;
+    for (const { piece, start: at } of this.between(start, end)) {
+      const { written, text } = piece;
+      const shift = (written?.offset ?? 0) - at;
+      const span =
+        written?.source.locate(shift + Math.max(at, start), shift + Math.min(at + text.length, end)) ??
+        this.placeOf(piece);
+      first ??= span;
+      last = span ?? last;
+    }
+    return first && last?.file === first.file && last.end > first.end
+      ? { file: first.file, start: first.start, end: last.end }
+      : first;
   }
 }
 
@@ -118,7 +132,7 @@ export function sourceOver<Piece extends TextPiece>(index: PieceIndex<Piece>, fa
 
 /** Whether these pieces are written just so, one after the other. */
 export function isOneStretch(placed: readonly Placed<TextPiece>[]): boolean {
-  const [first] = placed;
+  const first = placed[0];
   const shiftOf = ({ piece, start }: Placed<TextPiece>): number => (piece.written?.offset ?? NaN) - start;
   return placed.every(
     (each) => first && each.piece.written?.source === first.piece.written?.source && shiftOf(each) === shiftOf(first),

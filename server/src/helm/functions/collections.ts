@@ -53,10 +53,13 @@ export const COLLECTIONS: FunctionTable = {
   },
 
   dict(args) {
-    const names = args.filter((_, index) => index % 2 === 0).map(stringIn);
-    return names.every((name) => name !== undefined)
-      ? map(names.map((name, index) => [name, args[2 * index + 1] ?? text("")]))
-      : undefined;
+    const result = map();
+    for (let index = 0; index < args.length; index += 2) {
+      const name = stringIn(args[index]);
+      if (name === undefined) return undefined;
+      result.entries.set(name, args[index + 1] ?? text(""));
+    }
+    return result;
   },
   index: ([of, ...keys], context) => keys.reduce((parent, key) => parent && member(parent, key, context), of),
   get([of = NIL, key = NIL], context) {

@@ -44,11 +44,13 @@ export function misuseIn(by: string, args: readonly Datum[]): Misuse | undefined
   const signature = SIGNATURES.get(name);
   if (!signature) return undefined;
   const { wanted, at } = signature;
-  for (const [index, datum] of args.entries()) {
-    const isBound = at === "all" || index === (at === "first" ? 0 : args.length - 1);
-    if (isBound && ![wanted, "unknown", "nil"].includes(datum.kind)) return { datum, by, wanted, index, isFatal: true };
-  }
-  const [, item] = args;
+  const bound = at === "first" ? 0 : args.length - 1;
+  const index = args.findIndex(
+    ({ kind }, own) => (at === "all" || own === bound) && kind !== wanted && kind !== "unknown" && kind !== "nil",
+  );
+  const datum = index < 0 ? undefined : args[index];
+  if (datum) return { datum, by, wanted, index, isFatal: true };
+  const item = args[1];
   const nests = (name === "append" || name === "prepend") && item?.kind === "list";
   return nests ? { datum: item, by, wanted: "map", index: 1, isFatal: false } : undefined;
 }

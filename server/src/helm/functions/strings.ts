@@ -1,7 +1,7 @@
 import { slice, stringOf } from "../../values/pieces";
 import { bool, type Datum, isUnknown, list, NIL, stringIn, text, unknown } from "../datum";
 import { printed } from "../print";
-import { indent, plain, type Text, trim } from "../text";
+import { indent, newPiece, plain, type Text, trim } from "../text";
 import type { Context, FunctionTable, TemplateFunction } from "./context";
 
 const WIDEST_INDENT = 1000;
@@ -62,10 +62,8 @@ function indented([width, value = NIL]: readonly Datum[], before: Text): Datum |
   if (width?.kind !== "number" || width.value < 0 || width.value > WIDEST_INDENT) return undefined;
   // Even an unknown text has a known place.
   const content =
-    value.kind === "text"
-      ? value.text
-      : [{ text: "", of: value.kind === "unknown" ? value : unknown("indent", [value]) }];
-  return text([...before, ...indent(content, width.value)]);
+    value.kind === "text" ? value.text : [newPiece("", value.kind === "unknown" ? value : unknown("indent", [value]))];
+  return text(before.concat(indent(content, width.value)));
 }
 
 function trimming(rangeOf: (whole: string, part: string) => readonly [number, number]): TemplateFunction {

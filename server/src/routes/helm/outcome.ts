@@ -1,5 +1,5 @@
 // What one rendering shows: its lists, and the inputs that went into them.
-import { listKindOf, mentionsList } from "../../catalog/keywords";
+import { listKindOf } from "../../catalog/keywords";
 import type { Turn } from "../../helm/conditions";
 import { type Datum, usesOf } from "../../helm/datum";
 import type { Rendering } from "../../helm/evaluator";
@@ -18,6 +18,7 @@ import { attempt, NotChecked } from "../../values/limits";
 import { type Related, spanKey } from "../../values/span";
 import { isString, itemsAt, type Value } from "../../values/value";
 import { sitesOfObject } from "../kubernetes/objects";
+import { speaksOfList } from "./mentions";
 import type { Stage } from "./stage";
 
 /** A template, and the guesses under which it does something. */
@@ -68,7 +69,7 @@ export function play({ stage, guesses }: Setting, thorough = false): Outcome {
   const landings: Landing[] = [];
   const scenes = documentsIn(rendering.text).map((lines) => {
     const scene = { stage, guesses, lines, sites: [] as Site[] };
-    const wanted = [...listLines(lines, mentionsList).keys()];
+    const wanted = [...listLines(lines, speaksOfList).keys()];
     const document = wanted.length > 0 && attempt(() => new RenderedDocument(outlineOf(lines, wanted), { isGuessed }));
     if (!document || document instanceof NotChecked) return scene;
     for (const found of sitesOfObject(document.value, stage.project.settings)) {

@@ -1,19 +1,17 @@
 // What Helm hands to a template: the values, the built-in objects and the defines.
-import { basename, join, relative, sep } from "node:path";
-import { mentionsList } from "../../catalog/keywords";
+import { basename, join } from "node:path";
 import { NEWEST_KUBERNETES } from "../../catalog/kubernetes";
-import { type Datum, fromData, map, stringIn, text, unknown } from "../../helm/datum";
 import type { Engine } from "../../helm/evaluator";
 import { Focus } from "../../helm/focus";
 import { type InputPath, startsWith } from "../../helm/input-path";
 import type { Node, Template } from "../../helm/template";
-import { writtenIn } from "../../helm/text";
-import { type Guess, type InputGuess, type Layer, layersOf, mergeValues } from "../../helm/values";
+import { type Layer, layersOf } from "../../helm/values";
 import { NotChecked } from "../../values/limits";
 import { stringAt } from "../../values/value";
 import type { Project } from "../route";
 import { type Chart, type Dependency, familyOf, loadChart, templateIn } from "./chart";
 import { fileMentionsList, readValues, sourceOf } from "./chart-files";
+import { speaksOfList } from "./mentions";
 
 /** A chart, or one of its subcharts, with the values that reach it. */
 export interface Instance {
@@ -83,7 +81,7 @@ export function engineOf(chart: Chart, project: Project, skip: (refusal: NotChec
   }
   const findDefine = (name: string): readonly Node[] | undefined => defines.get(name);
   const kubernetesVersion = `v1.${project.settings.kubernetesVersion ?? NEWEST_KUBERNETES}.0`;
-  const focus = new Focus(mentionsList, findDefine);
+  const focus = new Focus(speaksOfList, findDefine);
   const withLists = members.some(({ mentionsList }) => mentionsList)
     ? [...defines].flatMap(([name, body]) => (focus.hasLists(body) ? name : []))
     : [];
@@ -104,63 +102,4 @@ function helpersOf(chart: Chart, project: Project): Helpers {
       validates: templates.some((file) => has(file, /[{(|]-?\s*fail\b/)),
     };
   });
-}
-
-/** The dot of a template. It is made anew for each rendering, since templates change it. */
-export function rootOf(
-  instance: Instance,
-  file: string,
-  guesses: readonly Guess[],
-  engine: Engine,
-  project: Project,
-): Datum {
-  const { chart, prefix, layers, globals } = instance;
-  const below = (path: InputPath): InputGuess[] =>
-    guesses.filter((guess) => "input" in guess).filter(({ input }) => startsWith(input, path));
-  const merged = mergeValues(layers, prefix, below(prefix));
-  const values = merged.kind === "map" ? merged : { ...map(), input: prefix };
-  if (prefix.length > 0) {
-    const global = mergeValues(globals, ["global"], below(["global"]));
-    values.entries.set("global", global.kind === "map" ? global : { ...map(), input: ["global"] });
-  }
-
-  const version = engine.kubernetesVersion;
-  const about = (name: string): string => stringAt(chart.metadata, name) ?? "";
-  const getFile = ([name]: readonly Datum[]): Datum => {
-    const path = join(chart.folder, stringIn(name) ?? "");
-    const source = relative(chart.folder, path).startsWith("..") ? undefined : sourceOf(path, project);
-    return source ? text(writtenIn(source)) : unknown("Files.Get", name && [name]);
-  };
-  return map(
-    Object.entries({
-      Values: values,
-      Chart: fromData({
-        Name: prefix.at(-1) ?? chart.name,
-        Version: about("version"),
-        AppVersion: about("appVersion"),
-      }),
-      Release: fromData({
-        Name: engine.releaseName ?? "release-name",
-        Namespace: "default",
-        Service: "Helm",
-        Revision: 1,
-        IsInstall: true,
-        IsUpgrade: false,
-      }),
-      Template: fromData({
-        Name: `${chart.name}/${relative(chart.folder, file).replaceAll(sep, "/")}`,
-        BasePath: `${chart.name}/templates`,
-      }),
-      Capabilities: map([
-        [
-          "KubeVersion",
-          fromData({ Version: version, GitVersion: version, Major: "1", Minor: version.split(".")[1] ?? "" }),
-        ],
-        ["APIVersions", unknown("APIVersions")],
-        ["HelmVersion", unknown("HelmVersion")],
-      ]),
-      Files: map([["Get", { kind: "method", call: getFile }]]),
-      Subcharts: unknown("Subcharts"),
-    }),
-  );
 }

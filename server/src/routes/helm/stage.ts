@@ -1,4 +1,3 @@
-import { mentionsList } from "../../catalog/keywords";
 import { type Engine, type Job, render, type Rendering } from "../../helm/evaluator";
 import { Focus } from "../../helm/focus";
 import { parseTemplate } from "../../helm/parser";
@@ -11,12 +10,15 @@ import { applyChanges, startOf, type TextChange } from "../../values/span";
 import type { Project } from "../route";
 import { templateIn } from "./chart";
 import { sourceOf } from "./chart-files";
-import { type Instance, rootOf } from "./release";
+import { speaksOfList } from "./mentions";
+import type { Instance } from "./release";
+import { Inputs } from "./root";
 
 /** One template with one set of values, to be rendered under any guesses. */
 export class Stage {
   /** Set once the steps have run out, after which nothing more can be rendered. */
   refusal?: NotChecked;
+  private readonly inputs: Inputs;
 
   constructor(
     readonly instance: Instance,
@@ -27,7 +29,9 @@ export class Stage {
     private readonly budget: Job["budget"] = { steps: LIMITS.steps },
     /** Shared by all of its patched copies, so that a search for a repair cannot use up its own steps. */
     private readonly repairBudget: Job["budget"] = { steps: LIMITS.steps },
-  ) {}
+  ) {
+    this.inputs = new Inputs(instance, project);
+  }
 
   get hasLists(): boolean {
     return this.engine.focus.hasLists(this.body);
@@ -35,8 +39,8 @@ export class Stage {
 
   /** Throws `NotChecked` past a limit. */
   render(guesses: readonly Guess[], thorough: boolean): Rendering {
-    const { file, body, engine, project, budget } = this;
-    const root = rootOf(this.instance, file, guesses, engine, project);
+    const { file, body, engine, budget } = this;
+    const root = this.inputs.rootOf(file, guesses, engine);
     const rendering = attempt(() => render(engine, { body, at: startOf(file), root, guesses, thorough, budget }));
     if (!(rendering instanceof NotChecked)) return rendering;
     if (budget.steps < 0) this.refusal ??= rendering;
@@ -58,7 +62,7 @@ export class Stage {
     }
     const findDefine = (name: string): readonly Node[] | undefined =>
       replaced.get(engine.findDefine(name)) ?? engine.findDefine(name);
-    const patched = { ...engine, findDefine, focus: new Focus(mentionsList, findDefine) };
+    const patched = { ...engine, findDefine, focus: new Focus(speaksOfList, findDefine) };
     return new Stage(instance, this.file, replaced.get(this.body) ?? this.body, patched, project, repairBudget);
   }
 }

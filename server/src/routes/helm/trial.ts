@@ -1,5 +1,5 @@
 // Renders a template with a sample in place of one input, and sees what becomes of it.
-import { listKindOf, mentionsList } from "../../catalog/keywords";
+import { listKindOf } from "../../catalog/keywords";
 import { findKind, KINDS } from "../../catalog/kubernetes";
 import { usesOf } from "../../helm/datum";
 import type { Mishap, Rendering } from "../../helm/evaluator";
@@ -20,6 +20,7 @@ import { uniqueBy } from "../../values/group";
 import { attempt, NotChecked } from "../../values/limits";
 import { isNull } from "../../values/value";
 import { identityOf, sitesOfObject } from "../kubernetes/objects";
+import { speaksOfList } from "./mentions";
 import type { Scene, Setting } from "./outcome";
 
 export const SAMPLE_KEYS = ["sample-one", "sample-two"] as const;
@@ -111,7 +112,7 @@ function isFromSample({ of }: Piece): boolean {
 }
 
 function spotsIn(lines: readonly Line[]): Spot[] {
-  const openers = listLines(lines, mentionsList);
+  const openers = listLines(lines, speaksOfList);
   const all = lines.flatMap((line, index) => {
     const piece = line.pieces.find(isFromSample);
     const previous = lines[index - 1];
@@ -131,7 +132,7 @@ function knownLines(lines: readonly Line[]): Line[] {
 /** The lines of the lists and of the sample. */
 function coreOf(lines: readonly Line[]): Set<Line | undefined> {
   return new Set([
-    ...listLines(lines, mentionsList).keys(),
+    ...listLines(lines, speaksOfList).keys(),
     ...lines.filter(({ pieces }) => pieces.some(isFromSample)),
   ]);
 }

@@ -1,9 +1,9 @@
 // Each test near a list is turned by itself, so a branch that adds to a list is not yet seen together with its input.
-import { mentionsList } from "../../catalog/keywords";
 import { listLines } from "../../helm/outline";
 import { headOf } from "../../helm/rendered-lines";
 import { groupBy } from "../../values/group";
 import { spanKey } from "../../values/span";
+import { speaksOfList } from "./mentions";
 import { onePerWay, type Outcome, type Use } from "./outcome";
 
 const MOST_VARIANTS = 4;
@@ -20,7 +20,7 @@ export function variantsIn(outcomes: readonly Outcome[]): Use[] {
 }
 
 function ownEntriesIn({ scenes }: Outcome): string {
-  const lines = scenes.flatMap(({ lines }) => [...listLines(lines, mentionsList).keys()]);
+  const lines = scenes.flatMap(({ lines }) => [...listLines(lines, speaksOfList).keys()]);
   const heads = lines.filter(({ content }) => content.startsWith("-")).map(headOf);
   return [...new Set(heads.flatMap(({ piece, span }) => (piece?.written && span ? spanKey(span) : [])))].join();
 }

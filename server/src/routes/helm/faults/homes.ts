@@ -1,7 +1,7 @@
 // Where, in a values file, a list would have to be for a template to read it.
 import type { ListKind } from "../../../catalog/dialects";
 import { EACH, type InputPath, isIndex, keyOf } from "../../../helm/input-path";
-import { membersOf } from "../../../helm/values";
+import { membersOf } from "../../../helm/merged";
 import { homeOf } from "../../../scheduling/locate";
 import type { Home, StraySite } from "../../../scheduling/site";
 import { uniqueBy } from "../../../values/group";
