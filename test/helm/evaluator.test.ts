@@ -1,32 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { map } from "../../server/src/helm/datum";
-import { render } from "../../server/src/helm/evaluator";
-import { Focus } from "../../server/src/helm/focus";
-import { Merged } from "../../server/src/helm/merged";
-import { parseTemplate } from "../../server/src/helm/parser";
-import { mergeValues } from "../../server/src/helm/values";
-import { LIMITS } from "../../server/src/values/limits";
-import { fileSource } from "../../server/src/values/source";
-import { readDocument } from "../../server/src/yaml/reader";
+import { evaluate } from "./evaluate";
 import RENDERED from "./rendered.json";
-
-/** What cannot be computed shows as "?". */
-function evaluate(template: string, ...values: readonly string[]) {
-  const { body, defines } = parseTemplate(fileSource("t", template));
-  const findDefine = (name: string) => defines.get(name);
-  const layers = values.map((text) => ({ written: readDocument(fileSource("v", text), { keepPlaceholders: true }) }));
-  const root = map([["Values", mergeValues(new Merged(layers, []), [])]]);
-  const job = {
-    body,
-    root,
-    at: { file: "t", start: 0, end: 0 },
-    guesses: [],
-    thorough: true,
-    budget: { steps: LIMITS.steps },
-  };
-  const { text } = render({ findDefine, focus: new Focus(() => false, findDefine), kubernetesVersion: "v1.34.0" }, job);
-  return text.map((piece) => (piece.of?.kind === "unknown" ? "?" : piece.text)).join("");
-}
 
 describe("prints what Helm prints", () => {
   test.each(RENDERED.templates)("%s", (template, output) => expect(evaluate(template, RENDERED.values)).toBe(output));

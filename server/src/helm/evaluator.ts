@@ -56,6 +56,8 @@ export interface Rendering {
   readonly mishaps: readonly Mishap[];
   /** A test of a sample could not be computed, so Helm may print something else. */
   readonly isInDoubt: boolean;
+  /** `tpl` has run actions, which may be written among the values. */
+  readonly hasRunText: boolean;
 }
 
 /** An input was given to something that wants another kind of value. The rendering goes on, with an unknown. */
@@ -91,6 +93,7 @@ class Evaluator {
   private readonly actions: Action[] = [];
   private guard?: Guard;
   private depth = 0;
+  private hasRunText = false;
   /** The last action that was begun. */
   private current?: Action;
   /** Those of the template or define that is being run. */
@@ -120,7 +123,7 @@ class Evaluator {
     const output: Piece[] = [];
     this.run(this.job.body, scopeOf(this.job.root), output);
     const { turns, isInDoubt } = this.conditions;
-    return { text: output, turns, reads: this.reads, mishaps: this.mishaps, isInDoubt };
+    return { text: output, turns, reads: this.reads, mishaps: this.mishaps, isInDoubt, hasRunText: this.hasRunText };
   }
 
   private get at(): Span {
@@ -311,6 +314,7 @@ class Evaluator {
     if (template.kind !== "text") return undefined;
     if (!stringOf(template.text).includes("{{")) return template;
     if (!isKnown(template.text)) return undefined;
+    this.hasRunText = true;
     const parsed = attempt(() =>
       parseTemplate(sourceOver(new PieceIndex(template.text, placeOf), this.at), template.text),
     );

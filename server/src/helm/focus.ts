@@ -35,6 +35,10 @@ export interface Marks {
  */
 export class Focus {
   private readonly marks = new WeakMap<readonly Node[], Marks>();
+  /** Those being scanned, the outermost first. */
+  private readonly open: (readonly Node[])[] = [];
+  /** Set once defines have been found to include each other. What is known of them depends on which was met first. */
+  hasMetRing = false;
 
   constructor(
     private readonly mentionsList: (text: string) => boolean,
@@ -60,12 +64,15 @@ export class Focus {
 
   marksOf(body: readonly Node[]): Marks {
     const known = this.marks.get(body);
+    this.hasMetRing ||= this.open.includes(body) && this.open.at(-1) !== body;
     if (known) return known;
     const marks: Marks = { traits: noTraits(), relevant: new Set(), needed: new Set(), deepest: 0, idle: undefined };
     // A define may include itself.
     this.marks.set(body, marks);
     const traits = noTraits();
+    this.open.push(body);
     this.scan(body, { marks, listIndent: undefined, isOpenStructure: false, listVariables: new Set() }, false, traits);
+    this.open.pop();
     marks.traits = traits;
     if (traits.lists) followVariables(body, marks.relevant, new Set());
     return marks;

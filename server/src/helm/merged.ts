@@ -1,6 +1,7 @@
 // A chart's values as Helm merges them. Only what is asked for is ever looked at, and that is remembered.
+import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "../values/group";
-import { type Field, isNull, isPartial, type Repeat, sizeOf, type Value } from "../values/value";
+import { type Field, isNull, type Repeat, type Value } from "../values/value";
 import { indexName, type InputPath, keyOf } from "./input-path";
 
 /** One file's part of a value. */
@@ -48,14 +49,12 @@ export class Merged {
     return member;
   }
 
-  /** Reads from another all that has been read from this one, and tells whether it comes out alike. */
+  /** Reads from another all that has been read from this one, and tells whether it says the same, wherever it is written. */
   isAlike(other: Merged): boolean {
-    const isSameLayer = ({ written, repeats }: Layer, index: number): boolean => {
-      const layer = other.layers[index];
-      return !repeats && layer !== undefined && !layer.repeats && looksAlike(written, layer.written);
-    };
-    if (this.layers.length !== other.layers.length || !this.layers.every(isSameLayer)) return false;
-    if (this.listed && keyOf(this.listed) !== keyOf(other.names)) return false;
+    const own = this.layers.at(-1)?.written;
+    const its = other.layers.at(-1)?.written;
+    if (this.isAbsent !== other.isAbsent || (own && its ? !looksAlike(own, its) : own !== its)) return false;
+    if (this.listed && !isDeepStrictEqual(this.listed, other.names)) return false;
     for (const [name, member] of this.members ?? []) if (!member.isAlike(other.member(name))) return false;
     return true;
   }
@@ -65,7 +64,7 @@ export class Merged {
 function looksAlike(a: Value, b: Value): boolean {
   if (a === b) return true;
   if (a.kind === "scalar" && b.kind === "scalar") return a.type === b.type && a.text === b.text;
-  if (a.kind !== b.kind || isPartial(a) !== isPartial(b) || (sizeOf(a) === 0) !== (sizeOf(b) === 0)) return false;
+  if (a.kind !== b.kind) return false;
   if (a.kind !== "list" || b.kind !== "list") return a.kind === "map";
   // A list inside a list is read as a whole, and leaves no record.
   const isAlike = (item: Value, other: Value | undefined): boolean =>

@@ -34,7 +34,7 @@ export function outlineOf(lines: readonly Line[], wanted: Iterable<Line>): Text 
   return joinLines(lines.filter((line) => kept.has(line)));
 }
 
-function isStructural({ key = "", parent }: Line): boolean {
+export function isStructural({ key = "", parent }: Line): boolean {
   return STRUCTURAL_KEYS.has(key) && (!parent || isStructural(parent));
 }
 

@@ -26,6 +26,15 @@ export function withGuess(guesses: readonly Guess[], guess: InputGuess): Guess[]
   return [...guesses.filter((other) => !("input" in other && startsWith(other.input, guess.input))), guess];
 }
 
+const GUESS_KEYS = new WeakMap<Guess, string>();
+
+/** Equal for equal guesses. */
+export function guessKey(guess: Guess): string {
+  let key = GUESS_KEYS.get(guess);
+  if (key === undefined) GUESS_KEYS.set(guess, (key = JSON.stringify(guess)));
+  return key;
+}
+
 export function supplied(input: InputPath): Datum {
   return { kind: "unknown", id: keyOf(input), uses: [], supplied: true, input };
 }

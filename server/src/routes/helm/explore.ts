@@ -1,6 +1,7 @@
 import type { Turn } from "../../helm/conditions";
 import { lineAt } from "../../helm/rendered-lines";
 import type { Node } from "../../helm/template";
+import { guessKey } from "../../helm/values";
 import { groupBy } from "../../values/group";
 import { attempt, NotChecked } from "../../values/limits";
 import { type Outcome, play } from "./outcome";
@@ -18,7 +19,7 @@ export function explore(stage: Stage): Outcome[] {
   const isNew = ({ node, guess }: Turn, hasObject: boolean): boolean => {
     const tried = turned.get(node) ?? new Set<string>();
     turned.set(node, tried);
-    return tried.size < tried.add(JSON.stringify([guess, hasObject])).size;
+    return tried.size < tried.add(`${String(hasObject)}${guessKey(guess)}`).size;
   };
   const played = new Set<string>();
   const outcomes = [play({ stage, guesses: [] })];
@@ -28,10 +29,7 @@ export function explore(stage: Stage): Outcome[] {
     const hasObject = outcome.scenes.some(({ lines }) => lineAt(lines, ["kind"]));
     for (const turns of sameTests(outcome.turns.filter((turn) => isNew(turn, hasObject)))) {
       const next = [...outcome.guesses, ...turns.map(({ guess }) => guess)];
-      const world = next
-        .map((each) => JSON.stringify(each))
-        .sort()
-        .join();
+      const world = next.map(guessKey).sort().join();
       if (played.has(world) || stage.refusal) continue;
       played.add(world);
       // No user is to blame for a guess that sends a helper into endless recursion.

@@ -29,7 +29,7 @@ export function inspectChart(folder: string, overrides: readonly Override[], pro
   const skipped = files.map((file) => attempt(() => project.read(file))).filter((each) => each instanceof NotChecked);
   if (!files.some((file) => fileMentionsList(file, project))) return { sites: [], skipped };
 
-  const survey = new Survey(chart, project);
+  const survey = new Survey(chart, project, [folder, ...overrides.flatMap(({ files }) => files)].join("\0"));
   const defaults = attempt(() => instancesOf(chart, [], project));
   if (defaults instanceof NotChecked) return { sites: [], skipped: [...skipped, ...survey.skipped, defaults] };
   survey.add({ instances: defaults, given: [] });

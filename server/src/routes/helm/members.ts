@@ -38,7 +38,7 @@ export function membersOfRelease(folder: string, deployed: Deployed, project: Pr
   const all = instancesOf(chart, deployed.given, project);
   const instances = enabledAmong(all, project);
   // Most releases are named for their chart, which gives the workloads the names that their users know.
-  const engine = { ...engineOf(chart, project, () => undefined), releaseName: deployed.name ?? chart.name };
+  const engine = { ...engineOf(chart, project), releaseName: deployed.name ?? chart.name };
   const isOpen = deployed.isOpen === true || deployed.given.some(hasUnknownFields);
   const printed = instances.flatMap((instance) =>
     manifestsOf(instance.chart).flatMap((file) =>

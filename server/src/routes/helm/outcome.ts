@@ -19,7 +19,8 @@ import { type Related, spanKey } from "../../values/span";
 import { isString, itemsAt, type Value } from "../../values/value";
 import { sitesOfObject } from "../kubernetes/objects";
 import { speaksOfList } from "./mentions";
-import type { Stage } from "./stage";
+import { isWritten, leadsToValues } from "./placed";
+import type { Result, Stage } from "./stage";
 
 /** A template, and the guesses under which it does something. */
 export interface Setting {
@@ -64,6 +65,22 @@ export interface Outcome extends Setting {
 
 /** Throws `NotChecked` past a limit. */
 export function play({ stage, guesses }: Setting, thorough = false): Outcome {
+  const outcome = stage.keep(thorough ? "whole" : "quick", guesses, () => perform({ stage, guesses }, thorough));
+  return outcome.stage === stage && outcome.guesses === guesses ? outcome : restaged(outcome, { stage, guesses });
+}
+
+/** An earlier outcome, as that of a setting which gives the same. */
+function restaged(outcome: Outcome, { stage, guesses }: Setting): Outcome {
+  const scenes = outcome.scenes.map(({ lines, sites }) => ({ stage, guesses, lines, sites }));
+  const uses = outcome.uses.map((use) => ({ ...use, stage, guesses }));
+  const landings = outcome.landings.map((landing) => {
+    const scene = scenes[outcome.scenes.indexOf(landing.scene)] ?? landing.scene;
+    return { ...landing, stage, guesses, scene };
+  });
+  return { stage, guesses, scenes, uses, landings, turns: outcome.turns, reads: outcome.reads };
+}
+
+function perform({ stage, guesses }: Setting, thorough: boolean): Result<Outcome> {
   const rendering = stage.render(guesses, thorough);
   const isGuessed = guesses.length > 0;
   const landings: Landing[] = [];
@@ -81,7 +98,16 @@ export function play({ stage, guesses }: Setting, thorough = false): Outcome {
     return scene;
   });
   const { turns, reads } = rendering;
-  return { stage, guesses, scenes, uses: usesIn(rendering, { stage, guesses }), landings, turns, reads };
+  const uses = usesIn(rendering, { stage, guesses });
+  const isPlaced =
+    uses.some(({ datum }) => isWritten(datum)) ||
+    // The repair of a list that is misplaced or repeated may look at any line.
+    scenes.some(({ sites }) => sites.some((site) => !isListSite(site) || site.repeats.length > 0)) ||
+    leadsToValues(
+      rendering,
+      scenes.map(({ lines }) => lines),
+    );
+  return { value: { stage, guesses, scenes, uses, landings, turns, reads }, isPlaced };
 }
 
 /** Uses with one key go the same way, even for the several components of a loop. */
@@ -105,10 +131,9 @@ function usesIn({ text, mishaps }: Rendering, setting: Setting): Use[] {
     const key = keyOf([...use.input, wayOf(use)]);
     if (!uses.has(key)) uses.set(key, use);
   };
-  for (const piece of text) {
-    for (const datum of piece.of ? usesOf(piece.of) : [])
-      add(datum, () => ({ actions: actionsOf(piece), guards: guardsOf(piece) }));
-  }
+  for (const piece of text)
+    if (piece.of)
+      for (const datum of usesOf(piece.of)) add(datum, () => ({ actions: actionsOf(piece), guards: guardsOf(piece) }));
   for (const { datum, actions } of mishaps) add(datum, () => ({ actions, guards: [] }));
   return [...uses.values()];
 }

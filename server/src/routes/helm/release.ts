@@ -1,4 +1,4 @@
-// What Helm hands to a template: the values, the built-in objects and the defines.
+// The charts of a release, each with its values, and the defines that they share.
 import { basename, join } from "node:path";
 import { NEWEST_KUBERNETES } from "../../catalog/kubernetes";
 import type { Engine } from "../../helm/evaluator";
@@ -26,6 +26,8 @@ export interface Instance {
 export interface ChartEngine extends Engine {
   /** By its text alone, so that most templates are never parsed. */
   mayHaveLists(file: string): boolean;
+  /** Of the files with defines that cannot be read. */
+  readonly refusals: readonly NotChecked[];
 }
 
 interface Helpers {
@@ -54,6 +56,13 @@ export function instancesOf(
   return [instance, ...below];
 }
 
+/** Whether both have the very same values, read from the same text. */
+export function hasSameValues(a: Instance, b: Instance): boolean {
+  const areSame = (own: readonly Layer[], others: readonly Layer[]): boolean =>
+    own.length === others.length && own.every(({ written }, index) => written === others[index]?.written);
+  return areSame(a.layers, b.layers) && areSame(a.globals, b.globals);
+}
+
 /** The path of an input within an instance's own values. */
 export function localPath({ prefix }: Instance, input: InputPath): InputPath | undefined {
   if (input[0] === "global") return input;
@@ -71,12 +80,20 @@ export function manifestsOf({ templates, metadata }: Chart): string[] {
   return templates.filter((file) => !basename(file).startsWith("_") && basename(file) !== "NOTES.txt");
 }
 
-/** Defines are shared by a chart and all of its dependencies. The parent's wins. */
-export function engineOf(chart: Chart, project: Project, skip: (refusal: NotChecked) => void): ChartEngine {
+/** Defines are shared by a chart and all of its dependencies. It outlasts edits to values and to files with no define. */
+export function engineOf({ folder }: Chart, project: Project): ChartEngine {
+  const make = (): ChartEngine => newEngine(loadChart(folder, project), project);
+  const kept = project.memo(`engine:${folder}`, make);
+  return kept.focus.hasMetRing ? make() : kept;
+}
+
+function newEngine(chart: Chart, project: Project): ChartEngine {
   const defines = new Map<string, readonly Node[]>();
-  const members = [...new Set(familyOf(chart))].map((member) => helpersOf(member, project));
+  const refusals: NotChecked[] = [];
+  const members = [...new Set(familyOf(chart))].map((member) => helpersOf(member.folder, project));
+  // The parent's wins.
   for (const template of members.flatMap(({ templates }) => templates)) {
-    if (template instanceof NotChecked) skip(template);
+    if (template instanceof NotChecked) refusals.push(template);
     else for (const [name, body] of template.defines) defines.set(name, body);
   }
   const findDefine = (name: string): readonly Node[] | undefined => defines.get(name);
@@ -87,19 +104,27 @@ export function engineOf(chart: Chart, project: Project, skip: (refusal: NotChec
     : [];
   const mayHaveLists = (file: string): boolean =>
     fileMentionsList(file, project) || withLists.some((name) => sourceOf(file, project)?.text.includes(name));
-  return { findDefine, validates: members.some(({ validates }) => validates), focus, kubernetesVersion, mayHaveLists };
+  const validates = members.some((member) => member.validates);
+  return { findDefine, validates, focus, kubernetesVersion, mayHaveLists, refusals };
 }
 
 /** What one chart adds to the engine of each chart that depends on it. */
-function helpersOf(chart: Chart, project: Project): Helpers {
-  return project.memo(`helpers:${chart.folder}`, () => {
-    const has = (file: string, pattern: RegExp): boolean => pattern.test(sourceOf(file, project)?.text ?? "");
-    const { templates } = loadChart(chart.folder, project);
-    const files = templates.filter((file) => has(file, /\{\{-?\s*(define|block)\s/)).toReversed();
+function helpersOf(folder: string, project: Project): Helpers {
+  return project.memo(`helpers:${folder}`, () => {
+    const templates = loadChart(folder, project).templates.map((file) => ({ file, ...sightOf(file, project) }));
+    const files = templates.flatMap(({ file, defines }) => (defines ? file : [])).reverse();
     return {
       templates: files.flatMap((file) => templateIn(file, project) ?? []),
       mentionsList: files.some((file) => fileMentionsList(file, project)),
-      validates: templates.some((file) => has(file, /[{(|]-?\s*fail\b/)),
+      validates: templates.some(({ fails }) => fails),
     };
   });
+}
+
+function sightOf(file: string, project: Project): { defines: boolean; fails: boolean } {
+  const look = (text: string): ReturnType<typeof sightOf> => ({
+    defines: /\{\{-?\s*(define|block)\s/.test(text),
+    fails: text.includes("fail") && /[{(|]-?\s*fail\b/.test(text),
+  });
+  return project.memo(`sight:${file}`, () => look(sourceOf(file, project)?.text ?? ""), { comparable: true });
 }

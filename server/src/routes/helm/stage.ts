@@ -2,7 +2,7 @@ import { type Engine, type Job, render, type Rendering } from "../../helm/evalua
 import { Focus } from "../../helm/focus";
 import { parseTemplate } from "../../helm/parser";
 import type { Node } from "../../helm/template";
-import type { Guess } from "../../helm/values";
+import { type Guess, guessKey } from "../../helm/values";
 import { groupBy } from "../../values/group";
 import { attempt, LIMITS, NotChecked } from "../../values/limits";
 import { fileSource } from "../../values/source";
@@ -11,14 +11,26 @@ import type { Project } from "../route";
 import { templateIn } from "./chart";
 import { sourceOf } from "./chart-files";
 import { speaksOfList } from "./mentions";
-import type { Instance } from "./release";
+import { hasSameValues, type Instance } from "./release";
 import { Inputs } from "./root";
+
+/** What was worked out from renderings. */
+export interface Result<T> {
+  readonly value: T;
+  /** It leads to places in a values file, and so does not outlast an edit there. */
+  readonly isPlaced: boolean;
+}
+
+interface Kept extends Result<unknown> {
+  readonly steps: number;
+}
 
 /** One template with one set of values, to be rendered under any guesses. */
 export class Stage {
   /** Set once the steps have run out, after which nothing more can be rendered. */
   refusal?: NotChecked;
-  private readonly inputs: Inputs;
+  private inputs: Inputs;
+  private kept = new Map<string, Kept>();
 
   constructor(
     readonly instance: Instance,
@@ -35,6 +47,33 @@ export class Stage {
 
   get hasLists(): boolean {
     return this.engine.focus.hasLists(this.body);
+  }
+
+  /** Takes over the results of another stage, if all that went into them is the same here. Call it before any rendering. */
+  inherit(other: Stage | undefined): boolean {
+    const { instance, project } = this;
+    if (other?.body !== this.body || other.engine !== this.engine) return false;
+    const inputs = new Inputs(instance, project);
+    if (!other.inputs.areAlike(inputs)) return false;
+    const hasMoved = !hasSameValues(instance, other.instance);
+    this.inputs = inputs;
+    this.kept = new Map(hasMoved ? [...other.kept].filter(([, { isPlaced }]) => !isPlaced) : other.kept);
+    return true;
+  }
+
+  /** What `work` gives under these guesses. It is done once, but costs its steps each time, so that limits do not move. */
+  keep<T>(purpose: string, guesses: readonly Guess[], work: () => Result<T>): T {
+    const { budget } = this;
+    const key = purpose + guesses.map(guessKey).join();
+    const kept = this.kept.get(key);
+    if (kept && kept.steps <= budget.steps) {
+      budget.steps -= kept.steps;
+      return kept.value as T;
+    }
+    const before = budget.steps;
+    const { value, isPlaced } = work();
+    if (budget.steps >= 0) this.kept.set(key, { value, isPlaced, steps: before - budget.steps });
+    return value;
   }
 
   /** Throws `NotChecked` past a limit. */

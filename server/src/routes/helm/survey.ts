@@ -1,5 +1,4 @@
-import { mentionsList } from "../../catalog/keywords";
-import { indexName, type InputPath, keyOf } from "../../helm/input-path";
+import { type InputPath, keyOf } from "../../helm/input-path";
 import type { Layer } from "../../helm/values";
 import { attempt, NotChecked } from "../../values/limits";
 import { isInside } from "../../values/paths";
@@ -10,6 +9,8 @@ import { type Chart, templateIn } from "./chart";
 import { fileMentionsList, isVendored } from "./chart-files";
 import { explore } from "./explore";
 import { Forms } from "./forms";
+import { listsIn } from "./given-lists";
+import { exchangeStages, type Stages } from "./history";
 import { type Landing, onePerWay, type Outcome, play, type Use } from "./outcome";
 import type { Given, Override } from "./override";
 import { type ChartEngine, engineOf, type Instance, layersAt, manifestsOf } from "./release";
@@ -39,18 +40,23 @@ export class Survey {
   readonly engine: ChartEngine;
   /** For each template of each instance, with the defaults. */
   private readonly readsOf = new Map<string, ReadonlySet<string>>();
-  private readonly stages: Stage[] = [];
-  private readonly refusals: NotChecked[] = [];
+  private readonly refusals: NotChecked[];
+  private readonly stages: Stages = new Map();
+  private readonly earlier: Stages | undefined;
 
+  /** Surveys with one `name` are of the same files, before and after an edit. */
   constructor(
     readonly chart: Chart,
     readonly project: Project,
+    name = chart.folder,
   ) {
-    this.engine = engineOf(chart, project, (refusal) => this.refusals.push(refusal));
+    this.engine = engineOf(chart, project);
+    this.refusals = [...this.engine.refusals];
+    this.earlier = exchangeStages(name, this.stages, project);
   }
 
   get skipped(): NotChecked[] {
-    return [...this.refusals, ...this.stages.flatMap(({ refusal }) => refusal ?? [])];
+    return [...this.refusals, ...[...this.stages.values()].flatMap(({ refusal }) => refusal ?? [])];
   }
 
   get defaults(): readonly Instance[] {
@@ -62,7 +68,7 @@ export class Survey {
     const news = this.releases.length === 0 ? (instances[0]?.layers ?? []) : given;
     this.releases.push(release);
     const reads = new Set<string>();
-    const isAllRead = (): boolean => !news.some(({ written }) => hasUnreadList(written, [], reads));
+    const isAllRead = (): boolean => !news.some(({ written }) => hasUnreadList(written, reads));
     const hasLists = !isAllRead();
     const each = (some: readonly Instance[], thorough: boolean): void => {
       for (const instance of some) {
@@ -118,7 +124,13 @@ export class Survey {
     if (template instanceof NotChecked) this.refusals.push(template);
     if (!template || template instanceof NotChecked) return undefined;
     const stage = new Stage(instance, file, template.body, this.engine, this.project);
-    this.stages.push(stage);
+    const keyIn = (release: number): string => keyOf([String(release), file, ...instance.prefix]);
+    const first = keyIn(this.releases.findLastIndex(({ instances }) => instances.includes(instance)));
+    let key = first;
+    while (this.stages.has(key)) key += "\0again";
+    // Most edits, and most overrides, leave alone all that a template reads.
+    [this.earlier?.get(key), this.stages.get(first), this.stages.get(keyIn(0))].some((other) => stage.inherit(other));
+    this.stages.set(key, stage);
     return stage;
   }
 
@@ -149,11 +161,7 @@ function setsAny(given: readonly Given[], reads: ReadonlySet<string>): boolean {
   return given.some(({ written }) => sets(written, []));
 }
 
-function hasUnreadList(value: Value, path: InputPath, reads: ReadonlySet<string>): boolean {
-  if (value.kind === "list")
-    return value.items.some((item, index) => hasUnreadList(item, [...path, indexName(index)], reads));
-  if (value.kind !== "map") return value.kind === "scalar" && value.text.includes("\n") && mentionsList(value.text);
-  return value.fields.some(({ name, value }) =>
-    mentionsList(`${name}:`) ? !reads.has(keyOf([...path, name])) : hasUnreadList(value, [...path, name], reads),
-  );
+function hasUnreadList(document: Value, reads: ReadonlySet<string>): boolean {
+  const { named, isInText } = listsIn(document);
+  return isInText || named.some((key) => !reads.has(key));
 }

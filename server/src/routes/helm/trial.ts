@@ -2,7 +2,7 @@
 import { listKindOf } from "../../catalog/keywords";
 import { findKind, KINDS } from "../../catalog/kubernetes";
 import { usesOf } from "../../helm/datum";
-import type { Mishap, Rendering } from "../../helm/evaluator";
+import type { Mishap } from "../../helm/evaluator";
 import type { InputPath } from "../../helm/input-path";
 import { joinLines, listLines, outlineOf } from "../../helm/outline";
 import { RenderedDocument } from "../../helm/rendered";
@@ -22,6 +22,8 @@ import { isNull } from "../../values/value";
 import { identityOf, sitesOfObject } from "../kubernetes/objects";
 import { speaksOfList } from "./mentions";
 import type { Scene, Setting } from "./outcome";
+import { leadsToValues } from "./placed";
+import type { Result } from "./stage";
 
 export const SAMPLE_KEYS = ["sample-one", "sample-two"] as const;
 
@@ -58,10 +60,11 @@ const NOTHING: Trial = { arrivals: [], spoilages: [], strays: [] };
 export function trial({ stage, guesses }: Setting, input: InputPath, data: Data): Trial {
   const setting = { stage, guesses: withGuess(guesses, { input, be: "sample", data }) };
   const run = (thorough: boolean): Trial => {
-    const rendering = attempt(() => stage.render(setting.guesses, thorough));
-    if (rendering instanceof NotChecked) return NOTHING;
-    const result = read(rendering, setting);
-    return rendering.isInDoubt ? { ...NOTHING, arrivals: result.arrivals } : result;
+    const result = stage.keep(thorough ? "whole trial" : "quick trial", setting.guesses, () =>
+      perform(setting, thorough),
+    );
+    const strays = result.strays.map((scene) => ({ ...scene, ...setting }));
+    return strays.length > 0 ? { ...result, strays } : result;
   };
   // The actions that a quick rendering leaves out can hide a list, or seem to spoil one.
   const quick = run(false);
@@ -69,8 +72,18 @@ export function trial({ stage, guesses }: Setting, input: InputPath, data: Data)
   return isSettled && quick.spoilages.length === 0 ? quick : run(true);
 }
 
-function read({ text, mishaps }: Rendering, setting: Setting): Trial {
-  const documents = documentsIn(text).map((lines) => ({ lines, spots: spotsIn(lines) }));
+function perform(setting: Setting, thorough: boolean): Result<Trial> {
+  const rendering = attempt(() => setting.stage.render(setting.guesses, thorough));
+  if (rendering instanceof NotChecked) return { value: NOTHING, isPlaced: false };
+  const documents = documentsIn(rendering.text);
+  const result = read(documents, rendering.mishaps, setting);
+  const value = rendering.isInDoubt ? { ...NOTHING, arrivals: result.arrivals } : result;
+  // The repair of a fault may look at any line.
+  return { value, isPlaced: value.spoilages.length + value.strays.length > 0 || leadsToValues(rendering, documents) };
+}
+
+function read(rendered: readonly Line[][], mishaps: readonly Mishap[], setting: Setting): Trial {
+  const documents = rendered.map((lines) => ({ lines, spots: spotsIn(lines) }));
   const own = mishaps.filter(({ datum }) => datum.sampled);
   const fatals = own.filter(({ isFatal }) => isFatal);
   const [fatal] = fatals;
@@ -113,13 +126,14 @@ function isFromSample({ of }: Piece): boolean {
 
 function spotsIn(lines: readonly Line[]): Spot[] {
   const openers = listLines(lines, speaksOfList);
-  const all = lines.flatMap((line, index) => {
+  const all: Spot[] = [];
+  lines.forEach((line, index) => {
     const piece = line.pieces.find(isFromSample);
-    const previous = lines[index - 1];
-    const key = [line, previous]
+    if (!piece) return;
+    const key = [line, lines[index - 1]]
       .map((each) => each && openers.get(each))
       .find((each) => LIST_KEY.test(each?.content ?? ""));
-    return piece ? { actions: actionsOf(piece), line, key, lines } : [];
+    all.push({ actions: actionsOf(piece), line, key, lines });
   });
   return uniqueBy(all, ({ actions }) => actions.map(({ start }) => start).join());
 }

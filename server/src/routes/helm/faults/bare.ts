@@ -13,10 +13,10 @@ import { type Span, spanKey } from "../../../values/span";
 import { sourceOf } from "../chart-files";
 import { explore } from "../explore";
 import { tryForm } from "../forms";
+import { listsIn } from "../given-lists";
 import { type Landing, play, type Scene } from "../outcome";
 import { manifestsOf } from "../release";
 import type { Survey } from "../survey";
-import { fieldsIn } from "./homes";
 import { type Workload, workloadIn } from "./workloads";
 
 const WORKLOAD = new RegExp(
@@ -50,7 +50,7 @@ export function takenByBare(input: InputPath, survey: Survey): Repair | undefine
 }
 
 function offeredBy({ defaults: [top], chart, landings }: Survey): InputPath[] {
-  const written = (top?.layers ?? []).flatMap(({ written }) => fieldsIn(written).map(({ path }) => path));
+  const written = (top?.layers ?? []).flatMap(({ written }) => listsIn(written).fields.map(({ path }) => path));
   const printed = landings.filter(({ stage }) => stage.instance.prefix.length === 0).map(({ input }) => input);
   const own = [...written, ...printed].filter(
     (path) => listKindOf(path.at(-1) ?? "") === "tolerations" && !chart.dependencies.some(({ key }) => key === path[0]),

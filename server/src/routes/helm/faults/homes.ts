@@ -6,14 +6,9 @@ import { homeOf } from "../../../scheduling/locate";
 import type { Home, StraySite } from "../../../scheduling/site";
 import { uniqueBy } from "../../../values/group";
 import { contains } from "../../../values/span";
-import type { Field, Value } from "../../../values/value";
+import type { Value } from "../../../values/value";
+import type { Placed } from "../given-lists";
 import type { Survey } from "../survey";
-
-/** A field of a values document. */
-export interface Placed {
-  readonly field: Field;
-  readonly path: InputPath;
-}
 
 /** The lists of a kind that the templates print, as places in a document. Those most like `path` come first. */
 export function homesIn(document: Value, path: InputPath, holds: ListKind, { uses, forms }: Survey): Home[] {
@@ -41,7 +36,7 @@ export function homeAmongValues({ field, holds }: StraySite, survey: Survey): Ho
 }
 
 /** All the fields below a value, in lists too. */
-export function fieldsIn(value: Value, path: InputPath = [], found: Placed[] = []): Placed[] {
+function fieldsIn(value: Value, path: InputPath = [], found: Placed[] = []): Placed[] {
   if (value.kind !== "map" && value.kind !== "list") return found;
   for (const [name, { written, field }] of membersOf(value)) {
     if (field) found.push({ field, path: [...path, name] });

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { type ListKind, POD_TOLERATIONS } from "../../../catalog/dialects";
 import { listKindOf, mentionsList } from "../../../catalog/keywords";
 import { type InputPath, keyOf, showInput } from "../../../helm/input-path";
+import { remembered } from "../../../helm/remembered";
 import { looksLikeEntry } from "../../../scheduling/entry";
-
 import type { Home } from "../../../scheduling/site";
 import type { UnreadSite } from "../../../scheduling/template-site";
 import type { Patch } from "../../../values/edit";
@@ -14,15 +14,21 @@ import { nearest } from "../../../values/spelling";
 import { spanKey } from "../../../values/span";
 import { itemsAt, type Value } from "../../../values/value";
 import { isVendored, parentOf, readValues } from "../chart-files";
+import { listsIn, type Placed } from "../given-lists";
 import { manifestsOf } from "../release";
 import type { Survey } from "../survey";
 import { takenByBare } from "./bare";
 import { schemaOf } from "./declarations";
-import { fieldsIn, homesIn, type Placed } from "./homes";
+import { homesIn } from "./homes";
 import { renaming } from "./mixups";
 import { Readers } from "./readers";
 
 const MOST_HOMES = 4;
+
+const kindNamed = remembered(
+  (name) => listKindOf(name) ?? (nearest(name, ["tolerations", "taints"]) as ListKind | undefined) ?? null,
+  2000,
+);
 
 /** A values document, and where it stands among the values of the top chart. */
 interface Sheet {
@@ -37,10 +43,9 @@ export function unreadSites(survey: Survey, strays: ReadonlySet<string>): Unread
   const { defaults, reads } = survey;
   if (!defaults.some(({ chart }) => manifestsOf(chart).length > 0)) return [];
   const lists = sheetsOf(survey).flatMap((sheet) =>
-    fieldsIn(sheet.document, sheet.prefix).flatMap((placed) => {
-      const { value } = placed.field;
-      return value.kind === "list" ? { ...placed, sheet, items: value.items } : [];
-    }),
+    listsIn(sheet.document).fields.flatMap(({ field, path }) =>
+      field.value.kind === "list" ? { field, path: sheet.prefix.concat(path), sheet, items: field.value.items } : [],
+    ),
   );
   const readers = new Readers(survey);
   // An alias shares the entries of its anchor, and one reader is enough for both.
@@ -84,7 +89,7 @@ function declaredRename(path: InputPath, to: Home, { chart, project }: Survey): 
 }
 
 function kindOf({ field: { name } }: Placed): ListKind | undefined {
-  return listKindOf(name) ?? (nearest(name, ["tolerations", "taints"]) as ListKind | undefined);
+  return kindNamed(name) ?? undefined;
 }
 
 function isEntry(value: Value): boolean {

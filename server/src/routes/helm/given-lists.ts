@@ -1,0 +1,51 @@
+// The few fields of a values document that may have to do with a list. Each document is walked once.
+import { mentionsList } from "../../catalog/keywords";
+import { indexName, type InputPath, keyOf } from "../../helm/input-path";
+import { remembered } from "../../helm/remembered";
+import type { Field, Value } from "../../values/value";
+
+/** A field of a values document. */
+export interface Placed {
+  readonly field: Field;
+  readonly path: InputPath;
+}
+
+export interface GivenLists {
+  /** Those that hold a list of anything, or are named like one of ours. */
+  readonly fields: readonly Placed[];
+  /** The keys of the outermost that are so named. */
+  readonly named: readonly string[];
+  /** Outside those, a string of several lines mentions a list. */
+  readonly isInText: boolean;
+}
+
+const KNOWN = new WeakMap<Value, GivenLists>();
+const isNamedLikeList = remembered((name) => mentionsList(`${name}:`), 8000);
+
+export function listsIn(document: Value): GivenLists {
+  const known = KNOWN.get(document);
+  if (known) return known;
+  const found = { fields: [] as Placed[], named: [] as string[], isInText: false };
+  const path: string[] = [];
+  const visit = (value: Value, isInside: boolean, name: string): void => {
+    if (value.kind === "scalar") found.isInText ||= !isInside && value.text.includes("\n") && mentionsList(value.text);
+    else {
+      path.push(name);
+      visitMembers(value, isInside);
+      path.pop();
+    }
+  };
+  const visitMembers = (value: Value, isInside: boolean): void => {
+    if (value.kind === "list") value.items.forEach((item, index) => visit(item, isInside, indexName(index)));
+    if (value.kind !== "map") return;
+    for (const field of value.fields) {
+      const isNamed = isNamedLikeList(field.name);
+      if (isNamed || field.value.kind === "list") found.fields.push({ field, path: [...path, field.name] });
+      if (isNamed && !isInside) found.named.push(keyOf([...path, field.name]));
+      visit(field.value, isInside || isNamed, field.name);
+    }
+  };
+  visitMembers(document, false);
+  KNOWN.set(document, found);
+  return found;
+}
