@@ -5,6 +5,11 @@ import { NODE_BUNDLE } from "./node-bundle.mjs";
 const debug = process.argv.includes("--debug");
 const common = { outdir: "dist", bundle: true, minify: !debug, sourcemap: debug, logLevel: "warning" };
 
+const hclApart = {
+  name: "hcl-apart",
+  setup: ({ onResolve }) => onResolve({ filter: /^\.\/binaries$/ }, () => ({ path: "./hcl.js", external: true })),
+};
+
 await build({
   ...common,
   ...NODE_BUNDLE,
@@ -12,8 +17,10 @@ await build({
     extension: "client/src/extension.ts",
     server: "server/src/lsp/main.ts",
     cli: "server/src/cli/main.ts",
+    hcl: "server/src/terraform/syntax/binaries.ts",
   },
   external: ["vscode"],
+  plugins: [hclApart],
 });
 
 // That is the browser in VS Code 1.91.

@@ -22,6 +22,7 @@ test("the tarball holds only what runs, and installs globally", async () => {
   assert.deepEqual(tarball.files.map(({ path }) => path).sort(), [
     "README.md",
     "dist/cli.js",
+    "dist/hcl.js",
     "dist/server.js",
     "package.json",
     "server/taintlint.schema.json",
@@ -42,6 +43,7 @@ test("the .vsix holds only what runs", async () => {
   assert.deepEqual((await listFiles({ packageManager: PackageManager.None })).sort(), [
     "README.md",
     "dist/extension.js",
+    "dist/hcl.js",
     "dist/placement.css",
     "dist/placement.js",
     "dist/server.js",
