@@ -186,7 +186,7 @@ describe("on a real disk", () => {
       ["db", true],
       ["lib", true],
       [undefined, false],
-      ["far", false],
+      [undefined, false],
     ]);
     expect(dependencies[1]?.chart).toBe(loadChart(folder.path("repo/lib"), scope));
   });

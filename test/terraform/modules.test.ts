@@ -140,10 +140,12 @@ describe("a record of a download", () => {
   ])("%j is ignored", async (records) => expect(await isFollowed(REGISTRY, [], records)).toBe(false));
 });
 
-test("a module outside the project is followed, but never shown or edited", async () => {
+test("a module elsewhere in the repository is followed, but never shown or edited", async () => {
   const module = variable() + pod(keyed("var.x"), block("toleration", 'key    = "b"', 'effect = "noschedule"'));
   const project = await Project.open({
     "main.tf": call('"web"', "../web", `x = ${NOT_READY}`),
+    ".taintlint.yaml": "",
+    "../.git/HEAD": "",
     "../web/main.tf": module,
   });
   expect(project.summary("main.tf")).toEqual([`main.tf:1 ${INVALID}`, `main.tf:4 ${DRIFT}`]);

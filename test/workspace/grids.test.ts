@@ -68,7 +68,8 @@ test("a workload in a downloaded module leads to its input", async () => {
 });
 
 test("text outside the scope has no place", async () => {
-  const files = { "../web/main.tf": MODULE, "main.tf": call("../web", "  tolerations = []") };
+  const repository = { "../.git/HEAD": "", ".taintlint.yaml": "", "../web/main.tf": MODULE };
+  const files = { ...repository, "main.tf": call("../web", "  tolerations = []") };
   expect(await rowsOf(files)).toEqual([["web", undefined, "blocked", "pool.yaml:9"]]);
 });
 

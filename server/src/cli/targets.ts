@@ -34,7 +34,11 @@ export async function resolveTargets(paths: readonly string[], workspace: Worksp
     }
   }
   // A folder from elsewhere is a scope of its own, as it would be if it were the working directory.
-  workspace.setFolders([process.cwd(), ...[...folders].filter((folder) => !isInside(process.cwd(), folder))]);
+  const isElsewhere = (folder: string): boolean =>
+    !isInside(process.cwd(), folder) ||
+    !isInside(workspace.files.realPath(process.cwd()), workspace.files.realPath(folder));
+  workspace.setFolders([process.cwd(), ...[...folders].filter(isElsewhere)]);
+  workspace.scopes.setNamed(named);
   const found = [...folders].flatMap((folder) => workspace.filesIn(folder));
   return { files: [...new Set([...named, ...found])], named, folders: [...folders], piped };
 }

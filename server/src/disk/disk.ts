@@ -1,5 +1,5 @@
-import { accessSync, constants, existsSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
-import { join } from "node:path";
+import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import writeFileAtomic from "write-file-atomic";
 import type { DirectoryEntry } from "../routes/route";
@@ -8,7 +8,8 @@ import { startOf } from "../values/span";
 import { decode, type FileSystem, tooLarge } from "../workspace/files";
 
 const BOM = "\uFEFF";
-const ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG"];
+/** The last is Node's word for a path with a null character. */
+const ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
 
 /** `onUnlistable` hears of each folder that is there but cannot be read. */
 export function realDisk(onUnlistable: (folder: string, cause: string) => void): FileSystem {
@@ -19,6 +20,7 @@ export function realDisk(onUnlistable: (folder: string, cause: string) => void):
     },
     readPacked: (file) => readBytes(file, LIMITS.packedBytes),
     exists: existsSync,
+    realPath,
     list(folder) {
       try {
         return list(folder);
@@ -60,29 +62,42 @@ export function causeOf(error: unknown): string {
 function readBytes(file: string, limit: number): Buffer | undefined {
   try {
     const stats = statSync(file);
-    // Reading a pipe or a device may never end.
-    if (!stats.isFile()) return undefined;
+    if (stats.isDirectory()) return undefined;
+    // Reading one may never end.
+    if (!stats.isFile()) throw new NotChecked("it is a pipe, a socket or a device, and no file", startOf(file));
     if (stats.size > limit) throw tooLarge(file, limit);
     return readFileSync(file);
   } catch (error) {
+    if (isLoop(error)) throw new NotChecked("its symbolic links lead in a loop", startOf(file));
     if (isAbsent(error)) return undefined;
     if (error instanceof NotChecked) throw error;
     throw new NotChecked(`the file cannot be read (${causeOf(error)})`, startOf(file));
   }
 }
 
+/** What cannot be read is listed as a file, so that it is counted as not checked. A link to nothing is left out. */
 function list(folder: string): DirectoryEntry[] {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const isLink = entry.isSymbolicLink();
-    const target = isLink ? targetOf(join(folder, entry.name)) : entry;
-    return target?.isFile() || target?.isDirectory()
-      ? [{ name: entry.name, isDirectory: target.isDirectory(), isLink }]
-      : [];
+    const [{ name }, isLink] = [entry, entry.isSymbolicLink()];
+    try {
+      return [{ name, isDirectory: (isLink ? statSync(join(folder, name)) : entry).isDirectory(), isLink }];
+    } catch (error) {
+      return isAbsent(error) && !isLoop(error) ? [] : [{ name, isDirectory: false, isLink }];
+    }
   });
 }
 
-function targetOf(link: string): Stats | undefined {
-  return existsSync(link) ? statSync(link) : undefined;
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    const folder = dirname(path);
+    return folder === path ? path : join(realPath(folder), basename(path));
+  }
+}
+
+function isLoop(error: unknown): boolean {
+  return (error as NodeJS.ErrnoException).code === "ELOOP";
 }
 
 function isAbsent(error: unknown): boolean {

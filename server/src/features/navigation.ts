@@ -1,9 +1,9 @@
 // A taint is the definition of its key, and a toleration a reference to it.
 import { heldBy, matches } from "../placement/toleration";
-import { archiveOf } from "../routes/route";
 import { uniqueBy } from "../values/group";
 import { type Span, spanKey } from "../values/span";
 import { placementAround } from "../workspace/listed-placement";
+import type { Scope } from "../workspace/scope";
 import type { Workspace } from "../workspace/workspace";
 import { entriesAt, entriesIn, keySpanOf, type Listed, listsAround, taintOf } from "./lists";
 import { homeOf, taintsIn, tolerationsOf } from "./matching";
@@ -23,7 +23,8 @@ export async function definitionsAt(workspace: Workspace, point: Span): Promise<
     const matched = taints.filter((taint) => matches(held, taint));
     return matched.length > 0 ? matched : namesakes;
   });
-  return places(targets.map(({ entry, at }) => (entry ? keySpanOf(entry) : at)));
+  const spans = targets.map(({ entry, at }) => (entry ? keySpanOf(entry) : at));
+  return places(spans, workspace.scopes.of(point.file));
 }
 
 /** From a taint, the tolerations that match it. From a toleration, all with its key. */
@@ -41,7 +42,8 @@ export async function referencesAt(workspace: Workspace, point: Span, withDefini
   });
   const own = found.flatMap(({ entry, list }) => (list.kind === "tolerations" ? [entry] : []));
   const entries = [...own, ...(own.length > 0 ? named : []).concat(matching).flatMap(({ entry }) => entry ?? [])];
-  return places([...(withDefinitions ? await definitionsAt(workspace, point) : []), ...entries.map(keySpanOf)]);
+  const definitions = withDefinitions ? await definitionsAt(workspace, point) : [];
+  return places([...definitions, ...entries.map(keySpanOf)], workspace.scopes.of(point.file));
 }
 
 /** Also those in no pool or workload, as in a branch that is off. */
@@ -60,7 +62,7 @@ async function namesakesOf(
   return entriesIn([...lists]).filter(({ entry }) => keys.includes(entry.key.text ?? ""));
 }
 
-function places(spans: readonly Span[]): Span[] {
-  const open = uniqueBy(spans, spanKey).filter(({ file }) => archiveOf(file) === undefined);
+function places(spans: readonly Span[], scope: Scope): Span[] {
+  const open = uniqueBy(spans, spanKey).filter(({ file }) => scope.shows(file));
   return open.sort((a, b) => (a.file === b.file ? a.start - b.start : a.file < b.file ? -1 : 1));
 }

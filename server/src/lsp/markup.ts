@@ -1,7 +1,6 @@
 import { type MarkupContent, MarkupKind } from "vscode-languageserver";
 import { placeName } from "../features/places";
 import type { Inline, Line, Prose } from "../features/prose";
-import { archiveOf } from "../routes/route";
 import type { Span } from "../values/span";
 import type { Workspace } from "../workspace/workspace";
 import type { OpenDocuments } from "./documents";
@@ -17,7 +16,7 @@ export class Markup {
   /** `formats` are the client's, the best first. */
   constructor(
     private readonly workspace: Workspace,
-    private readonly documents: OpenDocuments,
+    private readonly documents: Pick<OpenDocuments, "uriOf">,
     formats: readonly MarkupKind[] | undefined,
   ) {
     this.isMarkdown = formats?.[0] === MarkupKind.Markdown;
@@ -53,7 +52,7 @@ export class Markup {
 
   private link(at: Span, near: string): string {
     const name = this.text(placeName(this.workspace, at, near));
-    if (!this.isMarkdown || archiveOf(at.file) !== undefined) return name;
+    if (!this.isMarkdown || !this.workspace.scopes.of(near).shows(at.file)) return name;
     const target = this.documents
       .uriOf(at.file)
       .replace(/[()<>\\\s]/g, (sign) => `%${Buffer.from(sign).toString("hex")}`);

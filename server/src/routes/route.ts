@@ -59,7 +59,7 @@ export interface ProjectSettings extends CatalogSettings {
 /**
  * The files of one scope, with open buffers in place of the disk. Paths are absolute. Whatever is read through it
  * is remembered, so that a result is computed again when, and only when, one of its inputs changes. A packed chart is
- * listed as a file, but can be read like a folder: `charts/db.tgz/values.yaml`.
+ * listed as a file, but can be read like a folder: `charts/db.tgz/values.yaml`. Nothing exists outside the repository.
  */
 export interface Project {
   readonly root: string;
@@ -67,6 +67,10 @@ export interface Project {
   /** Undefined if there is no such file. Throws `NotChecked` if it is unreadable, too large or not UTF-8. */
   read(file: string): Source | undefined;
   exists(path: string): boolean;
+  /** Whether it lies in the scope, with its links followed. */
+  owns(path: string): boolean;
+  /** The one name of a folder that links give several, so that a loop of them comes to an end. */
+  follow(folder: string): string;
   /** In name order; empty if there is no such folder. Throws `NotChecked` for an archive that cannot be unpacked. */
   list(folder: string): readonly DirectoryEntry[];
   /** Every file of the scope whose name matches, ignored ones too. The first call walks the whole scope. */

@@ -14,12 +14,14 @@ export interface FileSystem {
   /** Empty if there is no such folder. */
   list(folder: string): readonly DirectoryEntry[];
   exists(path: string): boolean;
+  /** With its links followed, as far as it exists. A stand-in with no links needs none. */
+  realPath?(path: string): string;
 }
 
 /** Tools keep other people's files in these. */
 export const VENDOR_FOLDERS: ReadonlySet<string> = new Set([".git", "node_modules", ".terraform", ".terragrunt-cache"]);
 
-const QUESTIONS = ["text", "bytes", "list", "exists"];
+const QUESTIONS = ["text", "bytes", "list", "exists", "real"];
 
 export function tooLarge(file: string, limit: number = LIMITS.fileBytes): NotChecked {
   return new NotChecked(`the file is larger than ${limit / 2 ** 20} MB`, startOf(file));
@@ -86,6 +88,10 @@ export class Files {
     return this.cache.get(`exists\0${path}`, load, true);
   }
 
+  realPath(path: string): string {
+    return this.cache.get(`real\0${path}`, () => this.disk.realPath?.(path) ?? path, true);
+  }
+
   /** The files below a folder that `admits` lets through. It follows no link to a folder, and so meets no loop. */
   walk(folder: string, admits: (path: string, isDirectory: boolean) => boolean): string[] {
     return this.list(folder).flatMap(({ name, isDirectory, isLink }) => {
@@ -110,7 +116,12 @@ export class Files {
   }
 
   contentChanged(files: readonly string[]): void {
-    this.cache.expire(files.flatMap((file) => [`text\0${file}`, `bytes\0${file}`]));
+    // A file may have become a link, or a link may now lead elsewhere.
+    const keysOf = (file: string): string[] => [
+      ...["text", "bytes", "real"].map((question) => `${question}\0${file}`),
+      `list\0${dirname(file)}`,
+    ];
+    this.cache.expire(files.flatMap(keysOf));
   }
 
   /** For files or whole folders that were created or deleted. */

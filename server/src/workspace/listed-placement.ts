@@ -1,7 +1,5 @@
 // The workloads that are shown and counted. The grid, the hover and the lenses have to agree on them.
 import type { Workload } from "../placement/workload";
-import { archiveOf } from "../routes/route";
-import { isInside } from "../values/paths";
 import type { Span } from "../values/span";
 import type { Placement } from "./placements";
 import type { Scope } from "./scope";
@@ -33,7 +31,7 @@ export function placementAround(workspace: Workspace, file: string): Promise<Pla
 }
 
 export function standingOf(file: string, root: string, workspace: Workspace): Standing {
-  const canBeOpened = archiveOf(file) === undefined && isInside(root, file) && workspace.files.exists(file);
+  const canBeOpened = workspace.scopes.at(root).shows(file) && workspace.files.exists(file);
   return !canBeOpened ? "closed" : workspace.isVendored(file) ? "vendored" : "own";
 }
 

@@ -1,15 +1,22 @@
 import { basename, dirname, join, resolve } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import type { DirectoryEntry, Project, ProjectSettings } from "../routes/route";
+import { archiveOf, type DirectoryEntry, type Project, type ProjectSettings } from "../routes/route";
 import { uniqueBy } from "../values/group";
 import { attempt } from "../values/limits";
 import { isInside } from "../values/paths";
 import { fileSource, type Source } from "../values/source";
+import { Bounds, type Distance, leadsOut } from "./bounds";
 import type { Cache } from "./cache";
 import { type Config, CONFIG_FILES, readConfig } from "./config";
 import { ancestors, type Files, relativePath } from "./files";
 
-/** The files that share one configuration, as the routes see them. */
+interface Surroundings {
+  /** The git root, else the workspace folder. */
+  topOf(above: readonly string[]): string | undefined;
+  isNamed(file: string): boolean;
+}
+
+/** The files that share one configuration, as the routes see them. They read nothing but through it. */
 export class Scope implements Project {
   /** A lone file's scope is not `deep`: nobody chose its folder, which may be a home directory. */
   constructor(
@@ -17,6 +24,7 @@ export class Scope implements Project {
     readonly deep: boolean,
     private readonly files: Files,
     private readonly cache: Cache,
+    private readonly around: Surroundings = { topOf: () => undefined, isNamed: () => false },
   ) {}
 
   get config(): Config {
@@ -41,16 +49,36 @@ export class Scope implements Project {
   }
 
   read(file: string): Source | undefined {
+    if (this.distanceTo(file) === "far" && !this.around.isNamed(file)) {
+      // A link may stand for any text, which is not the same as for none.
+      if (this.exists(file)) throw leadsOut(file);
+      return undefined;
+    }
     const text = this.files.read(file);
     return text === undefined ? undefined : fileSource(file, text);
   }
 
   exists(path: string): boolean {
-    return this.files.exists(path);
+    const { bounds } = this;
+    if (!bounds.holds(path) || !this.files.exists(path)) return false;
+    return path === bounds.top || bounds.distanceTo(dirname(path)) !== "far";
   }
 
   list(folder: string): readonly DirectoryEntry[] {
-    return this.files.list(folder);
+    return this.distanceWithin(folder) === "far" ? [] : this.files.list(folder);
+  }
+
+  owns(path: string): boolean {
+    return this.bounds.distanceTo(path) === "own";
+  }
+
+  follow(folder: string): string {
+    return this.memo(`follow:${folder}`, () => this.bounds.follow(folder), { comparable: true });
+  }
+
+  /** Whether the user may be pointed to a place in this file. */
+  shows(file: string): boolean {
+    return archiveOf(file) === undefined && (this.distanceTo(file) === "own" || this.around.isNamed(file));
   }
 
   find(name: RegExp): readonly string[] {
@@ -71,6 +99,22 @@ export class Scope implements Project {
     );
   }
 
+  private get bounds(): Bounds {
+    return this.memo("bounds", () => {
+      const above = foldersFrom(this.root, this.files);
+      return new Bounds(this.root, above, this.around.topOf(above), this.files);
+    });
+  }
+
+  /** Every read comes by here, so it asks about the folder and not the file where it can. */
+  private distanceTo(file: string): Distance {
+    return this.distanceWithin(dirname(file)) ?? this.bounds.distanceTo(file);
+  }
+
+  private distanceWithin(folder: string): Distance | undefined {
+    return this.memo(`distance:${folder}`, () => this.bounds.distanceWithin(folder), { comparable: true });
+  }
+
   private matches(matcher: Ignore, path: string, isDirectory = false): boolean {
     if (path === this.root || !isInside(this.root, path)) return false;
     return matcher.ignores(relativePath(this.root, path) + (isDirectory ? "/" : ""));
@@ -80,6 +124,7 @@ export class Scope implements Project {
 /** Finds the scope of a file, and whether git ignores it. */
 export class Scopes {
   private folders: readonly string[] = [];
+  private named: ReadonlySet<string> = new Set();
 
   constructor(
     private readonly files: Files,
@@ -91,12 +136,25 @@ export class Scopes {
     this.cache.expire(["folders"]);
   }
 
+  /** A link that the user names is read and shown wherever it leads, but is edited only inside its scope. */
+  setNamed(files: ReadonlySet<string>): void {
+    this.named = files;
+    this.cache.expire(["named"]);
+  }
+
   of(file: string): Scope {
-    const folder = dirname(file);
+    return this.at(dirname(file));
+  }
+
+  /** That of the files in a folder. */
+  at(folder: string): Scope {
     return this.cache.get(`scope-of\0${folder}`, () => {
-      const above = ancestors(folder);
+      const above = foldersFrom(folder, this.files);
       const root = above.find((each) => configIn(each, this.files)) ?? this.topOf(above);
-      return new Scope(root ?? folder, root !== undefined, this.files, this.cache);
+      return new Scope(root ?? folder, root !== undefined, this.files, this.cache, {
+        topOf: (folders) => this.topOf(folders),
+        isNamed: (file) => this.cache.get("named", () => this.named).has(file),
+      });
     });
   }
 
@@ -133,6 +191,12 @@ export class Scopes {
       return top === folder ? own : [...own, ...this.gitIgnoresAt(dirname(folder))];
     });
   }
+}
+
+/** The folder and those above it. Whoever has followed a link out of one has left it. */
+function foldersFrom(folder: string, files: Files): string[] {
+  const real = files.realPath(folder);
+  return ancestors(folder).filter((each) => isInside(files.realPath(each), real));
 }
 
 function configIn(folder: string, files: Files): string | undefined {

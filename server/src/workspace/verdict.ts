@@ -1,6 +1,6 @@
 // What the rules find in one manifest, chart or root module, before the user's settings and ignore comments.
 import type { Cluster } from "../placement/cluster";
-import { archiveOf, type Subject } from "../routes/route";
+import type { Subject } from "../routes/route";
 import { attempt, NotChecked } from "../values/limits";
 import type { Span } from "../values/span";
 import { distinct, type Finding, judge, judgePlacement } from "./finding";
@@ -23,7 +23,7 @@ export function verdictOn(subject: Subject, file: string, scope: Scope, placemen
     // Reading a chart's workloads is a rendering of its own, and with no taint there is nothing to miss.
     if (!around?.pools.some(({ taints }) => taints.length > 0)) return [];
     const members = attempt(() => membersOf(subject, scope));
-    return members instanceof NotChecked ? [] : openable(distinct(judgePlacement(members, around)));
+    return members instanceof NotChecked ? [] : openable(distinct(judgePlacement(members, around)), scope);
   });
   return { findings: [...findings, ...placed], skipped };
 }
@@ -34,15 +34,16 @@ function onLists(subject: Subject, scope: Scope, cluster: () => Cluster | undefi
   const { sites, skipped, importerOf = () => undefined } = inspection;
   const findings = distinct(judge(sites, scope.settings, cluster)).flatMap((each) => onOwnText(each, importerOf));
   return {
-    findings: openable(findings),
-    skipped: skipped.flatMap((refusal) => refusalOnOwnText(refusal, importerOf)).filter(canBeOpened),
+    findings: openable(findings, scope),
+    skipped: skipped.flatMap((each) => refusalOnOwnText(each, importerOf)).filter(({ at }) => scope.shows(at.file)),
   };
 }
 
-function openable(findings: readonly Finding[]): Finding[] {
-  return findings.filter(canBeOpened).map((finding) => ({ ...finding, related: finding.related.filter(canBeOpened) }));
-}
-
-function canBeOpened({ at }: { readonly at: Span }): boolean {
-  return archiveOf(at.file) === undefined;
+function openable(findings: readonly Finding[], scope: Scope): Finding[] {
+  const isShown = ({ at }: { readonly at: Span }): boolean => scope.shows(at.file);
+  return findings.filter(isShown).map((finding) => ({
+    ...finding,
+    related: finding.related.filter(isShown),
+    fixes: finding.fixes.filter(({ changes }) => changes.every(({ file }) => scope.owns(file))),
+  }));
 }

@@ -9,6 +9,7 @@ import { attempt, NotChecked, NotCheckedElsewhere } from "../values/limits";
 import { isInside } from "../values/paths";
 import { fileSource } from "../values/source";
 import { type Related, type Span, spanKey, type TextChange } from "../values/span";
+import { leadsOut } from "./bounds";
 import { Cache } from "./cache";
 import { claim, loadParsers } from "./claims";
 import { CONFIG_FILES } from "./config";
@@ -109,6 +110,7 @@ export class Workspace {
         if (CONFIG_FILES.includes(basename(file)) || scope.excludes(file)) continue;
         const subjects =
           claim(file, scope)?.subjects ?? (isStrict && named.has(file) ? [unread(file, UNKNOWN_KIND)] : undefined);
+        if (subjects && !scope.shows(file)) throw leadsOut(file);
         if (subjects) verdictOf(file);
         for (const subject of subjects ?? []) {
           if (seen.has(`${scope.root}\0${subject.id}`)) continue;
@@ -151,8 +153,8 @@ export class Workspace {
 
   /** Empty for a file that cannot be read. */
   textOf(file: string): string {
-    const text = attempt(() => this.files.read(file));
-    return typeof text === "string" ? text : "";
+    const source = attempt(() => this.scopes.of(file).read(file));
+    return source instanceof NotChecked ? "" : (source?.text ?? "");
   }
 
   /** Lines and UTF-16 columns, from 0. */

@@ -7,7 +7,6 @@ import type { Entry } from "../../scheduling/entry";
 import { isListSite } from "../../scheduling/site";
 import { uniqueBy } from "../../values/group";
 import { attempt, NotChecked } from "../../values/limits";
-import { isInside } from "../../values/paths";
 import { contains, type Span, spanKey } from "../../values/span";
 import type { Workspace } from "../../workspace/workspace";
 import { entriesIn, keySpanOf, type Listed } from "../lists";
@@ -141,7 +140,7 @@ export class UseSearch {
 
   private isForeign(file: string): boolean {
     const { workspace, files } = this;
-    const isInScope = isInside(workspace.scopes.of(files[0] ?? file).root, file);
+    const isInScope = workspace.scopes.of(files[0] ?? file).owns(file);
     return !isInScope || archiveOf(file) !== undefined || workspace.isVendored(file);
   }
 

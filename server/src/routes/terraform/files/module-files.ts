@@ -1,4 +1,4 @@
-import { join, sep } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { isNestedBlock } from "../../../catalog/terraform-blocks";
 import { type Download, manifestOf, readManifest } from "../../../terraform/modules/downloads";
 import {
@@ -41,6 +41,11 @@ const PROVIDER_SETTINGS = /\brequired_providers\b|\bprovider"?\s*[":]/;
 
 export function fileNamesIn(folder: string, project: Project): string[] {
   return project.list(folder).flatMap(({ name, isDirectory }) => (isDirectory ? [] : name));
+}
+
+/** Terraform follows the links in a local `source`, and goes on from where they lead. */
+export function calledFolder(caller: string, source: string, project: Project): string {
+  return project.follow(resolve(caller, source));
 }
 
 export function readModule(folder: string, project: Project): ModuleFiles {

@@ -1,11 +1,11 @@
 // Which folders call which.
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import type { Download } from "../../../terraform/modules/downloads";
 import { CONFIGURATION_FILE } from "../../../terraform/modules/file-names";
 import { localSourceOf } from "../../../terraform/modules/module";
 import type { Block } from "../../../terraform/syntax/ast";
 import type { Project } from "../../route";
-import { downloadsOf, readModule } from "./module-files";
+import { calledFolder, downloadsOf, readModule } from "./module-files";
 import { outlineOf } from "./outline";
 
 /** Terraform's own copies of remote modules. */
@@ -80,6 +80,6 @@ function calls(caller: string, callee: string, project: Project): boolean {
 function callsIn(caller: string, callee: string, project: Project): Block[] {
   return (readModule(caller, project).module?.blocks("module") ?? []).filter((call) => {
     const source = localSourceOf(call);
-    return source !== undefined && resolve(caller, source) === callee;
+    return source !== undefined && calledFolder(caller, source, project) === callee;
   });
 }

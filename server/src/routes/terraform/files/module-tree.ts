@@ -1,5 +1,5 @@
 // The modules below one root, and which of them are not the user's to edit.
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import type { Site } from "../../../scheduling/site";
 import { type Download, downloadsFolderOf, isCurrent, keyOf } from "../../../terraform/modules/downloads";
 import { localSourceOf, type Module } from "../../../terraform/modules/module";
@@ -8,7 +8,7 @@ import { attributeOf, labelOf, spanOf } from "../../../terraform/syntax/walk";
 import { isInside } from "../../../values/paths";
 import { quote } from "../../../values/spelling";
 import type { Importer, Project } from "../../route";
-import { downloadsOf, type ModuleFiles, readModule } from "./module-files";
+import { calledFolder, downloadsOf, type ModuleFiles, readModule } from "./module-files";
 import { isDownloaded } from "./module-graph";
 
 interface Visit {
@@ -58,7 +58,7 @@ export class ModuleTree {
   /** Undefined for a remote module that is not downloaded as it is called. */
   private folderOf(call: Block, key: string): string | undefined {
     const source = localSourceOf(call);
-    if (source !== undefined) return resolve(dirname(spanOf(call).file), source);
+    if (source !== undefined) return calledFolder(dirname(spanOf(call).file), source, this.project);
     return this.downloads.find((download) => download.key === key && isCurrent(download, call))?.folder;
   }
 
@@ -92,13 +92,6 @@ export class ModuleTree {
   }
 
   private isOwn(folder: string): boolean {
-    return isInside(this.project.root, folder) && !isDownloaded(join(folder, sep)) && !this.passesLink(folder);
-  }
-
-  /** A link may lead anywhere. The way to the root is the user's own choice. */
-  private passesLink(folder: string): boolean {
-    if (isInside(folder, this.root)) return false;
-    const entry = this.project.list(dirname(folder)).find(({ name }) => name === basename(folder));
-    return entry?.isLink === true || this.passesLink(dirname(folder));
+    return this.project.owns(folder) && !isDownloaded(join(folder, sep));
   }
 }

@@ -1,5 +1,5 @@
 // What the plain text of a module's folder shows, so that most folders are never parsed.
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { mentionsMember } from "../../../catalog/member-keywords";
 import { mentionsReceiver } from "../../../catalog/terraform";
 import { HELM_RELEASE } from "../../../catalog/terraform-documents";
@@ -7,7 +7,7 @@ import { mentionsTerraformPool, mentionsUserData } from "../../../catalog/terraf
 import { configurationFiles, variableFiles } from "../../../terraform/modules/file-names";
 import { attempt, NotChecked } from "../../../values/limits";
 import type { Project } from "../../route";
-import { fileNamesIn } from "./module-files";
+import { calledFolder, fileNamesIn } from "./module-files";
 
 export interface Outline {
   /** Whether it speaks of a list, a pool or a workload, and so is worth parsing. */
@@ -38,7 +38,7 @@ export function outlineOf(folder: string, project: Project): Outline {
         texts.some(test),
       ),
       reader: readsFile || texts.some((text) => text.includes(HELM_RELEASE)),
-      calls: [...new Set(paths.map((path) => resolve(folder, path.replaceAll("\\\\", "/"))))],
+      calls: [...new Set(paths.map((path) => calledFolder(folder, path.replaceAll("\\\\", "/"), project)))],
     };
   };
   return project.memo(`terraform-outline:${folder}`, read, { comparable: true });

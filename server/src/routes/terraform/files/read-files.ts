@@ -3,7 +3,6 @@ import type { Files } from "../../../terraform/evaluate/scope";
 import type { Expression } from "../../../terraform/syntax/ast";
 import { parseTemplate } from "../../../terraform/syntax/template-file";
 import { attempt, NotChecked } from "../../../values/limits";
-import { isInside } from "../../../values/paths";
 import type { Source } from "../../../values/source";
 import type { Project } from "../../route";
 
@@ -45,7 +44,7 @@ export class ReadFiles implements Files {
 
   private inScope(path: string): string | undefined {
     const file = resolve(this.root, path);
-    return isInside(this.project.root, file) && !path.startsWith("~") && !path.includes("\0") ? file : undefined;
+    return !path.startsWith("~") && this.project.owns(file) ? file : undefined;
   }
 
   private unlessSkipped<T>(result: T | NotChecked): T | undefined {
