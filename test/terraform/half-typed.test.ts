@@ -26,7 +26,6 @@ describe("valid HCL that the grammar misreads", () => {
 
   test.each([
     ["300 nested interpolations", `${'"${'.repeat(300)}1${'}"'.repeat(300)}`],
-    ["a very long heredoc marker", `<<${"E".repeat(2000)}\na\n${"E".repeat(2000)}`],
     ["20,000 brackets", "[".repeat(20_000) + "]".repeat(20_000)],
   ])("%s is not checked", async (_, value) => {
     expect(await rulesOf({ "main.tf": `locals {\n  x = ${value}\n}\n${pod(keyed('"a"'))}` })).toEqual(["not-checked"]);

@@ -1,7 +1,8 @@
 import { LIMITS, NotChecked } from "../../values/limits";
 import type { Range } from "../../values/span";
 import type { Conditional, Expression, ForExpression, HclFile, Literal, Property } from "./ast";
-import { type RawNode, syntaxError } from "./grammar";
+import { syntaxError } from "./errors";
+import type { RawNode } from "./grammar";
 import { buildTemplate } from "./templates";
 
 const SUFFIXES = new Set(["get_attr", "index", "splat"]);
@@ -72,7 +73,7 @@ function applySuffixes(file: HclFile, of: Expression, suffixes: readonly RawNode
 function keyOf(file: HclFile, suffix: RawNode): Expression {
   if (suffix.type === "new_index") return buildExpression(file, childOf(suffix, 1));
   if (suffix.type === "get_attr") return literal(file, childOf(suffix, 1), "string");
-  return literal(file, { start: suffix.start + 1, end: suffix.end }, "number");
+  return literal(file, { start: suffix.start + wordAt(file, suffix).search(/\D\d+$/) + 1, end: suffix.end }, "number");
 }
 
 function literal(file: HclFile, range: Range, type: Literal["type"]): Literal {
@@ -90,7 +91,6 @@ function buildPrimary(file: HclFile, node: RawNode): Expression {
       return literal(file, node, "null");
     case "string_lit":
     case "quoted_template":
-    case "heredoc_template":
       return buildTemplate(file, node, (inner) => buildExpression(file, inner));
     case "variable_expr":
       return { kind: "name", ...at, name: wordAt(file, node) };

@@ -1,7 +1,9 @@
-import type { Parser, Tree } from "web-tree-sitter";
+import type { Parser, ParseState, Tree } from "web-tree-sitter";
 import { LIMITS, NotChecked } from "../../values/limits";
 import type { Source } from "../../values/source";
 import type { Range } from "../../values/span";
+import { syntaxError } from "./errors";
+import { mask } from "./masks";
 
 /** A node of tree-sitter's tree, copied out of WebAssembly memory. Only this folder knows its shape. */
 export interface RawNode extends Range {
@@ -16,6 +18,10 @@ export interface RawTree {
 
 /** Each of these is one level of nesting. */
 const LEVELS = new Set(["block", "expression", "operation", "template_directive"]);
+
+/** How many characters the parser is given at a time. */
+const CHUNK = 1000;
+const STALL = { ms: 100, msPerCharacter: 0.01 };
 
 let parser: Parser | undefined;
 let loading: Promise<void> | undefined;
@@ -36,59 +42,36 @@ async function load(): Promise<void> {
 
 /** Throws `NotChecked` for a syntax error. */
 export function parseRaw(source: Source): RawTree {
-  const text = maskEscapes(maskExponents(source.text));
-  let tree = parse(text);
+  const { text, comments } = mask(source);
+  const tree = parse(text);
   try {
-    if (tree.rootNode.hasError) {
-      const separated = separateComputedKeys(text);
-      if (separated !== text) {
-        tree.delete();
-        tree = parse(separated);
-      }
-    }
     if (tree.rootNode.hasError) throw syntaxError(source, firstErrorIn(tree));
-    return copyOut(tree, source);
+    return { root: copyOut(tree, source), comments };
   } finally {
     tree.delete();
   }
 }
 
-/** The grammar recovers too poorly to trust any of a file that has an error, so the error spoils all of it. */
-export function syntaxError(source: Source, at: number, reason = "the HCL has a syntax error here"): NotChecked {
-  const { text } = source;
-  const start = Math.min(at, Math.max(0, text.trimEnd().length - 1));
-  const length = text.slice(start, start + 80).search(/\s|$/);
-  return new NotChecked(reason, source.locate(start, start + length), source.locate(0, text.length));
-}
-
-function parse(text: string): Tree {
-  const tree = parser?.parse(text);
-  if (!tree) throw new Error("The HCL grammar is not loaded.");
-  return tree;
-}
-
-// The masks keep every offset, and all names and strings are cut from the original text.
-
-/** The grammar reads `1e3` as a number and then a word. */
-function maskExponents(text: string): string {
-  return text.replace(/(?<![\w.])\d+[eE][-+]?\d+/g, (number) => "0".repeat(number.length));
-}
-
-/** The grammar misses the escape in `$$${`. */
-function maskEscapes(text: string): string {
-  return text.replace(/(?<=\$)\$\$\{|(?<=%)%%\{/g, "___");
-}
-
-/** The grammar ignores line breaks, so it reads `a = b` and a next line `(c) = 2` as a call of `b`. */
-function separateComputedKeys(text: string): string {
-  let afterWord = false;
-  const lines = text.split("\n").map((line) => {
-    const separate = afterWord && /^\s*\(.*\)\s*[=:](?![=>])/.test(line);
-    const code = line.replace(/"(?:[^"\\]|\\.)*"?|(#|\/\/).*/g, (match, comment) => (comment ? "" : match)).trimEnd();
-    if (code !== "") afterWord = /\w$/.test(code);
-    return separate && /^\s/.test(line) ? `,${line.slice(1)}` : line;
-  });
-  return lines.join("\n");
+/**
+ * Recovery takes time with the square of the faulty text, so the text ends soon after its first error. Only the
+ * parser's log tells of every error, and that is ten times slower, so it is asked only once a parse has stalled.
+ */
+function parse(text: string, isLogged = false): Tree {
+  if (!parser) throw new Error("The HCL grammar is not loaded.");
+  const began = performance.now();
+  let [end, sawError] = [text.length, false];
+  const progressCallback = ({ hasError, currentOffset }: ParseState): boolean => {
+    // It counts bytes of UTF-16.
+    const offset = currentOffset / 2;
+    if (hasError || sawError) end = Math.min(end, offset + CHUNK);
+    return !isLogged && performance.now() - began > STALL.ms + offset * STALL.msPerCharacter;
+  };
+  const read = (offset: number): string => text.slice(offset, Math.min(offset + CHUNK, end));
+  parser.setLogger(isLogged ? (message) => (sawError ||= message.startsWith("detect_error")) : null);
+  const tree = parser.parse(read, null, { progressCallback });
+  if (tree) return tree;
+  parser.reset();
+  return parse(text, true);
 }
 
 function firstErrorIn(tree: Tree): number {
@@ -102,13 +85,12 @@ function firstErrorIn(tree: Tree): number {
   return (node.children.find((child) => child.type !== "body" && child.type !== "comment") ?? node).startIndex;
 }
 
-function copyOut(tree: Tree, source: Source): RawTree {
+function copyOut(tree: Tree, source: Source): RawNode {
   const root: RawNode = { type: "file", start: 0, end: source.text.length, children: [] };
-  const comments: Range[] = [];
   const open = [{ node: root, depth: 0 }];
   const cursor = tree.walk();
   try {
-    if (!cursor.gotoFirstChild()) return { root, comments };
+    if (!cursor.gotoFirstChild()) return root;
     for (let parent = open.at(-1); parent; parent = open.at(-1)) {
       const node: RawNode = { type: cursor.nodeType, start: cursor.startIndex, end: cursor.endIndex, children: [] };
       const depth = parent.depth + Number(LEVELS.has(node.type));
@@ -118,11 +100,11 @@ function copyOut(tree: Tree, source: Source): RawTree {
           source.locate(node.start, node.start + 1),
         );
       }
-      (node.type === "comment" ? comments : parent.node.children).push(node);
+      if (node.type !== "comment") parent.node.children.push(node);
       if (cursor.gotoFirstChild()) open.push({ node, depth });
       else while (!cursor.gotoNextSibling() && open.pop() && open.length > 0) cursor.gotoParent();
     }
-    return { root, comments };
+    return root;
   } finally {
     cursor.delete();
   }

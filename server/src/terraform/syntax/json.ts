@@ -6,7 +6,7 @@ import { Page } from "../../yaml/page";
 import { parseTree } from "../../yaml/parse";
 import { isCollection, type Member, type Node as JsonNode } from "../../yaml/tree";
 import type { Block, HclFile, Item, Label } from "./ast";
-import { syntaxError } from "./grammar";
+import { syntaxError } from "./errors";
 import { ExpressionReader } from "./json-expressions";
 import { type BlockSchema, labelCountOf, type Place, stringsIn } from "./json-schema";
 

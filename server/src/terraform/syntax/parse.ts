@@ -1,7 +1,8 @@
 import type { Source } from "../../values/source";
 import type { Attribute, Block, HclFile, Item, Label } from "./ast";
+import { syntaxError } from "./errors";
 import { buildExpression, childOf, requireLineBreak, requireOneLine, wordAt } from "./expressions";
-import { parseRaw, type RawNode, syntaxError } from "./grammar";
+import { parseRaw, type RawNode } from "./grammar";
 
 /** Throws `NotChecked` for a syntax error, also one that the grammar lets through. `loadGrammar` comes first. */
 export function parseHcl(source: Source): HclFile {

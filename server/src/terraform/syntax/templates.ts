@@ -1,7 +1,8 @@
 import { lineStart, nextLine } from "../../values/lines";
 import type { Range } from "../../values/span";
 import type { Expression, HclFile, Literal, Template } from "./ast";
-import { type RawNode, syntaxError } from "./grammar";
+import { syntaxError } from "./errors";
+import type { RawNode } from "./grammar";
 
 /** At most one line of literal text. It stays open to trimming until the whole template is read. */
 type Text = { -readonly [Key in keyof Literal]: Literal[Key] };
@@ -16,16 +17,16 @@ interface Reading {
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", '"': '"', "\\": "\\" };
 
-/** A string or heredoc. The grammar drops the outer spaces of literal text, so that is cut from the source. */
+/** A string or heredoc. The grammar is not shown its text, so that is cut from the source. */
 export function buildTemplate(file: HclFile, node: RawNode, build: Reading["build"]): Expression {
   const { text } = file.source;
-  const isHeredoc = node.type === "heredoc_template";
+  const isHeredoc = text.startsWith("<<", node.start);
   const content = isHeredoc
     ? { start: nextLine(text, node.start), end: lineStart(text, node.end) }
     : { start: node.start + 1, end: node.end - 1 };
   const reading: Reading = { file, isHeredoc, build, pieces: [] };
   const { parts } = readParts(reading, node.children, content);
-  trimAtMarkers(reading.pieces);
+  trimAtMarkers(reading);
   if (text.startsWith("<<-", node.start)) removeIndentation(reading.pieces);
 
   const at = { file, start: node.start, end: node.end };
@@ -63,7 +64,6 @@ function readParts(reading: Reading, nodes: readonly RawNode[], within: Range): 
 function readText({ file, isHeredoc, pieces }: Reading, from: number, to: number, parts: Expression[]): void {
   let start = from;
   for (const line of file.source.text.slice(from, to).match(/[^\n]*\n|[^\n]+/g) ?? []) {
-    if (!isHeredoc && line.endsWith("\n")) throw syntaxError(file.source, start, "this HCL string is not closed");
     const text = unescape(line, isHeredoc);
     const piece: Text = { kind: "literal", type: "string", file, start, end: start + line.length, text, isText: true };
     pieces.push(piece);
@@ -113,13 +113,20 @@ function readDirective(reading: Reading, node: RawNode): Expression {
 }
 
 /** A `~` eats the white space beside its tag, as far as the end of one line. */
-function trimAtMarkers(pieces: Reading["pieces"]): void {
+function trimAtMarkers({ pieces, isHeredoc }: Reading): void {
   pieces.forEach((piece, index) => {
     if (isText(piece)) return;
     const [before, after] = [pieces[index - 1], pieces[index + 1]];
-    if (piece.children[1]?.type === "strip_marker" && isText(before)) before.text = before.text.trimEnd();
+    if (piece.children[1]?.type === "strip_marker" && isText(before))
+      before.text = isHeredoc ? trimLastToken(before.text) : before.text.trimEnd();
     if (piece.children.at(-2)?.type === "strip_marker" && isText(after)) after.text = after.text.trimStart();
   });
+}
+
+/** In a heredoc, a `$` or `%` and the character after it are a token by themselves, which the next one shields. */
+function trimLastToken(text: string): string {
+  const trimmed = text.trimEnd();
+  return /[$%]$/.test(trimmed) && text.length > trimmed.length + 1 ? text.slice(0, trimmed.length + 1) : trimmed;
 }
 
 function removeIndentation(pieces: Reading["pieces"]): void {
