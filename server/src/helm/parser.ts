@@ -3,7 +3,8 @@ import { slice } from "../values/pieces";
 import type { Source } from "../values/source";
 import type { Span } from "../values/span";
 import { nextAction, type RawAction, syntaxError, type Token } from "./lexer";
-import { PipelineParser, unquote } from "./pipeline-parser";
+import { unquote } from "./literals";
+import { PipelineParser } from "./pipeline-parser";
 import { type Code, codeOf, type Control, movedPipeline, type Node, type Pipeline, type Template } from "./template";
 import { type Text, writtenPiece } from "./text";
 

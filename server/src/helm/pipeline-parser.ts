@@ -1,29 +1,9 @@
 import { LIMITS, type NotChecked } from "../values/limits";
 import type { Token } from "./lexer";
+import { literalOf } from "./literals";
 import type { Command, Operand, Pipeline } from "./template";
 
-const CONSTANTS = new Map([
-  ["true", true],
-  ["false", false],
-  ["nil", null],
-]);
 const ENDS_OF_COMMAND = new Set(["", "|", ")"]);
-const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r" };
-
-export function unquote(token: string): string {
-  const inner = token.slice(1, -1);
-  if (token.startsWith("`")) return inner.replaceAll("\r", "");
-  if (!inner.includes("\\")) return inner;
-  return inner.replace(/\\(x[\da-f]{2}|u[\da-f]{4}|.)/gi, (_, code: string) =>
-    code.length > 1 ? String.fromCharCode(parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code),
-  );
-}
-
-function literalOf(token: string): string | number | boolean | null | undefined {
-  if (token.startsWith('"') || token.startsWith("`")) return unquote(token);
-  if (token.startsWith("'")) return unquote(token).codePointAt(0) ?? 0;
-  return /^[-+]?\.?\d/.test(token) ? Number(token.replaceAll("_", "").replace(/^0(?=\d)/, "0o")) : CONSTANTS.get(token);
-}
 
 /** Parses the tokens of one action, after its keyword. */
 export class PipelineParser {
