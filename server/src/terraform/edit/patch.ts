@@ -21,6 +21,8 @@ interface Layout {
   readonly starts: readonly number[];
   /** Above each line. Undefined if the author indents otherwise than `terraform fmt`. */
   readonly levels: readonly Levels[] | undefined;
+  /** Whether every line that is indented starts with a tab. */
+  readonly hasTabs: boolean;
 }
 
 const layouts = new WeakMap<HclFile, Layout>();
@@ -28,10 +30,24 @@ const layouts = new WeakMap<HclFile, Layout>();
 /** The splices, and whatever else keeps lines that were aligned so. They are HCL, which a JSON file cannot take. */
 export function patchOf(file: HclFile, splices: readonly Splice[] | undefined): Patch | undefined {
   if (!splices || file.isJson) return undefined;
-  const changes = regionsOf(file, splices)
+  const indented = layoutOf(file).hasTabs ? splices.map((splice) => withTabs(file, splice)) : splices;
+  const changes = regionsOf(file, indented)
     .flatMap((region) => realign(file, region))
     .map(({ start, end, text }) => file.source.change(start, end, text));
   return changes.every((change) => change !== undefined) ? { changes, risky: losesComment(file, splices) } : undefined;
+}
+
+/** New text is printed with two spaces a level. The lines of a heredoc are content, and stay as they are. */
+function withTabs(file: HclFile, splice: Splice): Splice {
+  const { starts } = layoutOf(file);
+  const before = file.source.text.slice(starts[indexAt(starts, splice.start)], splice.start);
+  if (before.includes("\n")) return splice;
+  const lines = linesOf(splice.text).map(({ start, end }) => {
+    const line = splice.text.slice(start, end);
+    if (start === 0 && before.trim() !== "") return line;
+    return line.replace(/^[ \t]+/, (margin) => margin.replaceAll("  ", "\t"));
+  });
+  return { ...splice, text: lines.join("") };
 }
 
 function losesComment({ source, comments }: HclFile, splices: readonly Splice[]): boolean {
@@ -49,7 +65,9 @@ function layoutOf(file: HclFile): Layout {
     const lines = linesOf(text);
     const levels: Levels[] = [[]];
     for (const line of lines) levels.push(levelsAfter(line, levels.at(-1) ?? []));
-    layout = { lines, starts: lines.map(({ start }) => start), levels: reindent(text) === text ? levels : undefined };
+    const starts = lines.map(({ start }) => start);
+    const hasTabs = starts.some((start) => text[start] === "\t") && !starts.some((start) => text[start] === " ");
+    layout = { lines, starts, levels: reindent(text) === text ? levels : undefined, hasTabs };
     layouts.set(file, layout);
   }
   return layout;
