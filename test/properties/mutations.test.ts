@@ -1,0 +1,56 @@
+import { isDeepStrictEqual } from "node:util";
+import { expect, test } from "vitest";
+import { loadGrammar } from "../../server/src/terraform/syntax/grammar";
+import { CASES } from "../support/cases";
+import { type Files, Project } from "../support/project";
+import { describeError, type Dice, Faults, PATIENCE, rounds, watched } from "./support/runs";
+import { cut, mistype } from "./support/slips";
+import { assertFixesParse, assertFixesSettle, assertInBounds, findingsIn, reportOn } from "./support/soundness";
+
+/** Each file cut short, and each mistyped up to three times. */
+function damagesTo(files: Files, dice: Dice): [name: string, text: string][] {
+  return Object.entries(files).flatMap(([name, text]) => {
+    let mistyped = text;
+    for (let slips = dice.pick([1, 1, 2, 3]); slips > 0; slips--) mistyped = mistype(mistyped, name, dice);
+    return [cut(text, dice), mistyped].map((damaged): [string, string] => [name, damaged]);
+  });
+}
+
+test("with any file of any case cut or mistyped, nothing fails and every fix is sound", PATIENCE, async () => {
+  await loadGrammar();
+  const [faults, counts] = [new Faults(), { inputs: 0, withFindings: 0, fixes: 0 }];
+
+  const examine = (project: Project, files: Files, dice: Dice): void => {
+    const report = reportOn(project);
+    assertInBounds(project, report);
+    const findings = findingsIn(report);
+    if (dice.oneIn(4) && !isDeepStrictEqual(findings, findingsIn(reportOn(new Project(files)))))
+      throw new Error("the cached findings are not those of a fresh check");
+    const fixes = assertFixesParse(project, report);
+    if (fixes > 0) assertFixesSettle(project);
+    counts.withFindings += Number(findings.some(({ rule }) => rule !== "not-checked"));
+    counts.fixes += fixes;
+  };
+
+  for await (const dice of rounds()) {
+    for (const { name: title, files } of CASES) {
+      let project = await Project.open(files);
+      for (const [name, text] of damagesTo(files, dice)) {
+        counts.inputs++;
+        try {
+          project.edit(name, text);
+          await project.workspace.prepare(project.paths);
+          watched(() => examine(project, { ...files, [name]: text }, dice));
+          project.edit(name, files[name]);
+        } catch (error) {
+          faults.note(describeError(error), `SEED=${dice.seed}: ${name} of ${title} as\n${JSON.stringify(text)}`);
+          project = await Project.open(files);
+        }
+      }
+    }
+  }
+  console.log(`${counts.inputs} damaged cases, ${counts.withFindings} with findings, ${counts.fixes} fixes tried.`);
+  faults.assertNone();
+  expect(counts.withFindings, "inputs that reach the rules").toBeGreaterThan(counts.inputs / 10);
+  expect(counts.fixes, "fixes tried").toBeGreaterThan(counts.inputs / 10);
+});

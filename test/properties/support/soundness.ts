@@ -1,0 +1,96 @@
+// What must hold of a project, whatever its files say.
+import { parseAllDocuments } from "yaml";
+import { parseTemplate } from "../../../server/src/helm/parser";
+import { parseHcl } from "../../../server/src/terraform/syntax/parse";
+import { parseTemplate as parseHclTemplate } from "../../../server/src/terraform/syntax/template-file";
+import { fileSource } from "../../../server/src/values/source";
+import { applyChanges, type Span } from "../../../server/src/values/span";
+import type { Finding } from "../../../server/src/workspace/finding";
+import { fixUntilSettled } from "../../../server/src/workspace/fixing";
+import type { Report } from "../../../server/src/workspace/workspace";
+import { nameOf, type Project } from "../../support/project";
+
+export function reportOn({ workspace, paths }: Project): Report {
+  const report = workspace.check(paths, new Set(paths));
+  for (const { error } of report.failures) throw error;
+  return report;
+}
+
+export const findingsIn = ({ files }: Report): Finding[] => [...files.values()].flatMap(({ findings }) => findings);
+
+export function assertInBounds(project: Project, report: Report): void {
+  const assert = (what: string, { file, start, end }: Span) => {
+    const text = project.workspace.textOf(file);
+    const isInside =
+      Number.isInteger(start) && Number.isInteger(end) && 0 <= start && start <= end && end <= text.length;
+    if (!project.disk.has(file) || !isInside) throw new Error(`${what} is out of bounds: "${file}" ${start}-${end}`);
+  };
+  for (const { at } of report.mistakes) assert("a mistake in the settings", at);
+  for (const { at, spoils = at } of [...report.files.values()].flatMap(({ skipped }) => skipped))
+    for (const span of [at, spoils]) assert("a refusal", span);
+  for (const { rule, at, related, fixes } of findingsIn(report)) {
+    assert(rule, at);
+    for (const place of related) assert(`a related place of ${rule}`, place.at);
+    for (const { changes } of fixes) {
+      const sorted = changes.toSorted((a, b) => a.file.localeCompare(b.file) || a.start - b.start || a.end - b.end);
+      sorted.forEach((change, index) => {
+        assert(`an edit for ${rule}`, change);
+        const next = sorted[index + 1];
+        if (next?.file === change.file && next.start < change.end) throw new Error(`edits for ${rule} overlap`);
+      });
+    }
+  }
+}
+
+/** Each fix by itself, since fixing a whole file takes back a round that breaks it. Returns how many were tried. */
+export function assertFixesParse(project: Project, report: Report): number {
+  const { workspace } = project;
+  const offers = findingsIn(report).flatMap(({ rule, fixes }) => fixes.map((fix) => ({ rule, ...fix })));
+  for (const { rule, title, changes } of offers) {
+    const before = new Map(changes.map(({ file }) => [file, workspace.textOf(file)]));
+    for (const [file, text] of before) {
+      const after = applyChanges(
+        text,
+        changes.filter((change) => change.file === file),
+      );
+      workspace.files.setBuffer(file, after);
+      if (!parses(file, after) && parses(file, text))
+        throw new Error(`a fix for ${rule} adds a syntax error: "${title}"\n${JSON.stringify(after)}`);
+    }
+    const fixed = reportOn(project);
+    for (const [file, text] of before) {
+      const [refusal] = fixed.files.get(file)?.skipped ?? [];
+      if (refusal?.spoils && report.files.get(file)?.skipped.length === 0)
+        throw new Error(`a fix for ${rule} leaves a file not checked: "${title}" "${refusal.message}"`);
+      workspace.files.setBuffer(file, text);
+    }
+  }
+  return offers.length;
+}
+
+/** Fixes that undo each other would look settled after an even number of rounds, so none may be left on offer. */
+export function assertFixesSettle(project: Project): void {
+  const { workspace, paths } = project;
+  const { rewrites } = fixUntilSettled(workspace, paths, ({ fixes }) => fixes[0]);
+  for (const [file, { after }] of rewrites) workspace.files.setBuffer(file, after);
+  const left = findingsIn(reportOn(project)).find(({ fixes }) => fixes.length > 0);
+  const text = left && JSON.stringify(workspace.textOf(left.at.file).slice(0, 2000));
+  for (const [file, { before }] of rewrites) workspace.files.setBuffer(file, before);
+  if (left) throw new Error(`the fixes for ${left.rule} do not settle: "${left.fixes[0].title}"\n${text}`);
+}
+
+/** Asks the parser alone, which unlike a check does not pass over a text that has no list. */
+function parses(file: string, text: string): boolean {
+  const source = fileSource(file, text);
+  try {
+    if (/\.(tf|tfvars|hcl)$/.test(file)) parseHcl(source);
+    else if (file.endsWith(".json")) JSON.parse(text);
+    else if (file.endsWith(".tftpl")) parseHclTemplate(source);
+    else if (text.includes("{{") || /(^|\/)templates\//.test(nameOf(file))) parseTemplate(source);
+    else if (/[$%]\{/.test(text)) parseHclTemplate(source);
+    else return parseAllDocuments(text, { uniqueKeys: false }).every(({ errors }) => errors.length === 0);
+    return true;
+  } catch {
+    return false;
+  }
+}
