@@ -5,6 +5,7 @@ import { attempt, NotChecked } from "../../values/limits";
 import type { Source } from "../../values/source";
 import { itemsAt, stringAt, type Value } from "../../values/value";
 import { readDocuments } from "../../yaml/reader";
+import { CRD } from "../kubernetes/documents";
 import { archiveOf, type Project } from "../route";
 
 export const CHART_FILE = "Chart.yaml";
@@ -12,6 +13,9 @@ export const YAML_FILE = /\.ya?ml$/;
 export const METADATA_FILES = [CHART_FILE, "requirements.yaml"];
 
 const OWN_FILES = [...METADATA_FILES, "values.yaml", "values.schema.json"];
+const KIND = /(?:^|\n)kind:/g;
+/** Comments, markers, and the actions that open and close a branch. */
+const SILENT = /#.*|^---|\{\{-?\s*(?:if|end)\b[^}]{0,500}\}\}/g;
 
 export function isChart(folder: string, project: Project): boolean {
   return project.exists(join(folder, CHART_FILE));
@@ -93,6 +97,17 @@ export function fileMentionsList(file: string, project: Project): boolean {
   return project.memo(`mentions:${file}`, () => mentionsList(sourceOf(file, project)?.text ?? ""), {
     comparable: true,
   });
+}
+
+/** Whether all that a template prints is CRDs, which only describe lists, and are often huge. */
+export function printsOnlyCrds(file: string, project: Project): boolean {
+  const isCrd = (text: string): boolean =>
+    CRD.test(text) ? text.match(KIND)?.length === 1 : text.replace(SILENT, "").trim() === "";
+  const test = (): boolean => {
+    const text = sourceOf(file, project)?.text ?? "";
+    return text.includes("CustomResourceDefinition") && text.split(/\n---(?=\s)/).every(isCrd);
+  };
+  return project.memo(`only-crds:${file}`, test, { comparable: true });
 }
 
 function documentIn(file: string, project: Project): Value | undefined {

@@ -18,7 +18,7 @@ import { isPartial } from "../../values/value";
 import { membersOfObject } from "../kubernetes/members";
 import type { Project } from "../route";
 import { loadChart, templateIn } from "./chart";
-import { sourceOf } from "./chart-files";
+import { printsOnlyCrds, sourceOf } from "./chart-files";
 import { enabledAmong } from "./conditions";
 import { type Given, merged, type ReleaseValues } from "./override";
 import { type ChartEngine, engineOf, type Instance, instancesOf, manifestsOf } from "./release";
@@ -63,6 +63,7 @@ function membersOfTemplate(
   const text = sourceOf(file, project)?.text ?? "";
   // A template with no kind of its own leaves it to a helper or a value.
   if (!mentionsMember(text, settings) && PLAIN_KIND.test(text)) return [];
+  if (printsOnlyCrds(file, project)) return [];
   const template = templateIn(file, project);
   const stage =
     template && !(template instanceof NotChecked) && new Stage(instance, file, template.body, engine, project);

@@ -6,7 +6,7 @@ import type { Span } from "../../values/span";
 import type { Value } from "../../values/value";
 import type { Project } from "../route";
 import { type Chart, templateIn } from "./chart";
-import { fileMentionsList, isVendored } from "./chart-files";
+import { fileMentionsList, isVendored, printsOnlyCrds } from "./chart-files";
 import { explore } from "./explore";
 import { Forms } from "./forms";
 import { listsIn } from "./given-lists";
@@ -136,7 +136,7 @@ export class Survey {
 
   private outcomesOf(instance: Instance, file: string, thorough: boolean): Outcome[] {
     const stage = thorough || this.engine.mayHaveLists(file) ? this.stageOf(instance, file) : undefined;
-    if (!stage || !(thorough || stage.hasLists)) return [];
+    if (!stage || printsOnlyCrds(file, this.project) || !(thorough || stage.hasLists)) return [];
     const outcomes = attempt(() => (thorough ? [play({ stage, guesses: [] }, true)] : explore(stage)));
     if (outcomes instanceof NotChecked) this.refusals.push(outcomes);
     return outcomes instanceof NotChecked ? [] : outcomes;
@@ -154,11 +154,18 @@ export class Survey {
 }
 
 function setsAny(given: readonly Given[], reads: ReadonlySet<string>): boolean {
-  const sets = (value: Value, path: InputPath): boolean =>
-    value.kind === "map"
-      ? value.fields.some((field) => sets(field.value, [...path, field.name]))
-      : reads.has(keyOf(path));
-  return given.some(({ written }) => sets(written, []));
+  return given.some(({ written }) => leavesOf(written).some((key) => reads.has(key)));
+}
+
+const LEAVES = new WeakMap<Value, readonly string[]>();
+
+/** The keys of all that a document sets, but for its maps. */
+function leavesOf(document: Value): readonly string[] {
+  const below = (value: Value, path: InputPath): string[] =>
+    value.kind === "map" ? value.fields.flatMap((field) => below(field.value, [...path, field.name])) : [keyOf(path)];
+  const leaves = LEAVES.get(document) ?? below(document, []);
+  LEAVES.set(document, leaves);
+  return leaves;
 }
 
 function hasUnreadList(document: Value, reads: ReadonlySet<string>): boolean {
