@@ -1,4 +1,5 @@
 import { stringOf } from "../values/pieces";
+import { sectionsOf } from "./sections";
 import { type Action, type Code, type Control, isAction, isControl, type Node, type Print } from "./template";
 
 /** Lines that decide what kind of object a list is in, and at which level. */
@@ -7,6 +8,8 @@ const STRUCTURE = /^---|^[ -]*(kind|apiVersion|spec|template|jobTemplate):/m;
 const KEYS = /\b\w+\+?["']?\s*:|--[\w-]+=/g;
 const OPEN_STRUCTURE = /(^|\n)[ -]*(kind|apiVersion):[^\n]*$/;
 const GLUED_KEY = /^[^\r\n]*:(\s|$)/;
+/** Of relevant nodes. A list has two or three. */
+const MOST_IN_ONE = 24;
 
 interface Traits {
   /** It has, prints or reads a list. */
@@ -27,6 +30,7 @@ export interface Marks {
   /** The greatest column of any list's key. That of a key which an action prints is not known. */
   deepest: number;
   idle: Set<Node> | undefined;
+  sections: readonly (readonly Node[])[] | undefined;
 }
 
 /**
@@ -62,11 +66,28 @@ export class Focus {
     return this.hasLists(home);
   }
 
+  /** The parts of a template that can be rendered one by one. */
+  sectionsIn(body: readonly Node[]): readonly (readonly Node[])[] {
+    return (this.marksOf(body).sections ??= sectionsOf(body, (section) => this.changesMaps(section)) ?? [body]);
+  }
+
+  /** Whether a template has so many lists that it is worth cutting. */
+  isLong(body: readonly Node[]): boolean {
+    return this.marksOf(body).relevant.size > MOST_IN_ONE;
+  }
+
   marksOf(body: readonly Node[]): Marks {
     const known = this.marks.get(body);
     this.hasMetRing ||= this.open.includes(body) && this.open.at(-1) !== body;
     if (known) return known;
-    const marks: Marks = { traits: noTraits(), relevant: new Set(), needed: new Set(), deepest: 0, idle: undefined };
+    const marks: Marks = {
+      traits: noTraits(),
+      relevant: new Set(),
+      needed: new Set(),
+      deepest: 0,
+      idle: undefined,
+      sections: undefined,
+    };
     // A define may include itself.
     this.marks.set(body, marks);
     const traits = noTraits();
@@ -76,6 +97,13 @@ export class Focus {
     marks.traits = traits;
     if (traits.lists) followVariables(body, marks.relevant, new Set());
     return marks;
+  }
+
+  /** Whether it may change a map that others read. */
+  private changesMaps(body: readonly Node[]): boolean {
+    const hasMerge = (node: Node): boolean =>
+      isAction(node) && (merges(node.code) || (isControl(node) && [...node.body, ...node.otherwise].some(hasMerge)));
+    return this.marksOf(body).traits.effects || body.some(hasMerge);
   }
 
   /** Adds the traits of the nodes to `all`. `isListDot` says that the dot may be a list, or an entry of one. */

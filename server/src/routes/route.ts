@@ -24,6 +24,8 @@ export interface Subject {
   readonly inspect: () => Inspection;
   /** Its pools, workloads and grants, with the values in force. May throw `NotChecked`. */
   readonly members?: () => readonly Member[];
+  /** Where members are costly: false if no member can have this word, in any case, in its labels or tolerations. */
+  readonly maySay?: (word: string) => boolean;
 }
 
 export interface Inspection {

@@ -70,7 +70,15 @@ function templatesOf(folder: string, project: Project): string[] {
   return filesBelow(join(folder, "templates"), project).filter((file) => !ignored.ignores(relative(folder, file)));
 }
 
-export function filesBelow(folder: string, project: Project): string[] {
+/** Those that `.Files.Get` may bring in. */
+export function otherFilesOf({ folder }: Chart, project: Project): string[] {
+  return project.list(folder).flatMap(({ name, isDirectory }) => {
+    if (/^(templates|charts|crds|ci|\..*|values.*|.*\.md)$/i.test(name)) return [];
+    return isDirectory ? filesBelow(join(folder, name), project) : [join(folder, name)];
+  });
+}
+
+function filesBelow(folder: string, project: Project): string[] {
   return project.list(folder).flatMap(({ name, isDirectory, isLink }) => {
     if (name.startsWith(".") || (isDirectory && isLink)) return [];
     return isDirectory ? filesBelow(join(folder, name), project) : [join(folder, name)];

@@ -1,4 +1,4 @@
-import { type Engine, type Job, render, type Rendering } from "../../helm/evaluator";
+import { type Engine, render, type Rendering } from "../../helm/evaluator";
 import { Focus } from "../../helm/focus";
 import { parseTemplate } from "../../helm/parser";
 import type { Node } from "../../helm/template";
@@ -25,28 +25,59 @@ interface Kept extends Result<unknown> {
   readonly steps: number;
 }
 
-/** One template with one set of values, to be rendered under any guesses. */
-export class Stage {
-  /** Set once the steps have run out, after which nothing more can be rendered. */
+/** All that the renderings of one template may take. */
+interface Budget {
+  steps: number;
+  /** Set once they have run out. */
   refusal?: NotChecked;
+}
+
+/** What a stage has in common with those of the template's other sections. */
+interface Shared {
+  readonly budget: Budget;
+  /** For all of its patched copies, so that a search for a repair cannot use up its own steps. */
+  readonly repairBudget: Budget;
+}
+
+/** One template, or one section of it, with one set of values, to be rendered under any guesses. */
+export class Stage {
   private inputs: Inputs;
   private kept = new Map<string, Kept>();
 
   constructor(
     readonly instance: Instance,
     readonly file: string,
-    private readonly body: readonly Node[],
+    private readonly whole: readonly Node[],
     readonly engine: Engine,
     readonly project: Project,
-    private readonly budget: Job["budget"] = { steps: LIMITS.steps },
-    /** Shared by all of its patched copies, so that a search for a repair cannot use up its own steps. */
-    private readonly repairBudget: Job["budget"] = { steps: LIMITS.steps },
+    readonly section?: number,
+    private readonly shared: Shared = { budget: { steps: LIMITS.steps }, repairBudget: { steps: LIMITS.steps } },
   ) {
     this.inputs = new Inputs(instance, project);
   }
 
+  /** Set once the steps have run out, after which nothing more can be rendered. */
+  get refusal(): NotChecked | undefined {
+    return this.shared.budget.refusal;
+  }
+
+  /** Anywhere in its template. */
   get hasLists(): boolean {
-    return this.engine.focus.hasLists(this.body);
+    return this.engine.focus.hasLists(this.whole);
+  }
+
+  private get body(): readonly Node[] {
+    const { whole, section } = this;
+    return section === undefined ? whole : (this.engine.focus.sectionsIn(whole)[section] ?? []);
+  }
+
+  /** Stages that print, between them, what this one does. */
+  cut(): Stage[] {
+    const { instance, file, whole, engine, project, shared } = this;
+    if (!engine.focus.isLong(whole)) return [this];
+    return engine.focus
+      .sectionsIn(whole)
+      .map((_, index) => new Stage(instance, file, whole, engine, project, index, shared));
   }
 
   /** Takes over the results of another stage, if all that went into them is the same here. Call it before any rendering. */
@@ -63,7 +94,7 @@ export class Stage {
 
   /** What `work` gives under these guesses. It is done once, but costs its steps each time, so that limits do not move. */
   keep<T>(purpose: string, guesses: readonly Guess[], work: () => Result<T>): T {
-    const { budget } = this;
+    const { budget } = this.shared;
     const key = purpose + guesses.map(guessKey).join();
     const kept = this.kept.get(key);
     if (kept && kept.steps <= budget.steps) {
@@ -78,18 +109,19 @@ export class Stage {
 
   /** Throws `NotChecked` past a limit. */
   render(guesses: readonly Guess[], thorough: boolean): Rendering {
-    const { file, body, engine, budget } = this;
+    const { file, body, engine } = this;
+    const { budget } = this.shared;
     const root = this.inputs.rootOf(file, guesses, engine);
     const rendering = attempt(() => render(engine, { body, at: startOf(file), root, guesses, thorough, budget }));
     if (!(rendering instanceof NotChecked)) return rendering;
-    if (budget.steps < 0) this.refusal ??= rendering;
-    throw rendering;
+    throw budget.steps < 0 ? (budget.refusal ??= rendering) : rendering;
   }
 
   /** The same after changes to it or to its helpers; undefined if they touch anything else, or do not parse. */
   patched(changes: readonly TextChange[]): Stage | undefined {
     if (changes.length === 0) return undefined;
-    const { instance, engine, project, repairBudget } = this;
+    const { instance, engine, project, section } = this;
+    const { repairBudget } = this.shared;
     const replaced = new Map<readonly Node[] | undefined, readonly Node[] | undefined>();
     for (const [file, own] of groupBy(changes, (change) => change.file)) {
       const [source, before] = [sourceOf(file, project), templateIn(file, project)];
@@ -102,6 +134,12 @@ export class Stage {
     const findDefine = (name: string): readonly Node[] | undefined =>
       replaced.get(engine.findDefine(name)) ?? engine.findDefine(name);
     const patched = { ...engine, findDefine, focus: new Focus(speaksOfList, findDefine) };
-    return new Stage(instance, this.file, replaced.get(this.body) ?? this.body, patched, project, repairBudget);
+    const whole = replaced.get(this.whole) ?? this.whole;
+    const isCutAlike = (): boolean =>
+      patched.focus.sectionsIn(whole).length === engine.focus.sectionsIn(this.whole).length;
+    const shared = { budget: repairBudget, repairBudget: { steps: LIMITS.steps } };
+    return section === undefined || isCutAlike()
+      ? new Stage(instance, this.file, whole, patched, project, section, shared)
+      : undefined;
   }
 }

@@ -17,6 +17,7 @@ import { installsIn, type Link, linksIn, linksToChart } from "./installs/search"
 import { overrideOf, sitesByShape } from "./installs/values";
 import { fileOverride } from "./override";
 import { withPackedRefusals } from "./packed";
+import { chartSays } from "./wording";
 
 /** A chart with the values files in its folder, and with its installs that mention no list. */
 export function chartSubject(folder: string, project: Project): Subject {
@@ -32,6 +33,7 @@ export function chartSubject(folder: string, project: Project): Subject {
       ...membersOfChart(folder, files(), project),
       ...links().flatMap((link) => membersOfInstall(link, project)),
     ],
+    maySay: (word) => links().length > 0 || chartSays(word, folder, files(), project),
   };
 }
 
@@ -41,6 +43,7 @@ export function assignedSubject(folder: string, file: string, project: Project):
     id: `chart:${folder}:${file}`,
     inspect: () => inspectWith(folder, [file], [], project),
     members: () => membersWithFile(folder, file, project),
+    maySay: (word) => chartSays(word, folder, [file], project),
   };
 }
 

@@ -77,11 +77,18 @@ export class Survey {
           const earlier = this.readsOf.get(key);
           // Most overrides are about other templates.
           if (earlier && !hasLists && !setsAny(given, earlier)) continue;
-          const outcomes = this.outcomesOf(instance, file, thorough);
-          if (!earlier) this.readsOf.set(key, new Set(outcomes.flatMap((outcome) => [...outcome.reads])));
-          for (const outcome of outcomes) this.record(outcome, reads);
-          // A chart that calls `fail` may refuse just such a combination.
-          if (!this.engine.validates) this.uses.push(...variantsIn(outcomes));
+          const sections = this.outcomesOf(instance, file, thorough);
+          const own = readsIn(sections.flat());
+          if (!earlier) this.readsOf.set(key, own);
+          for (const outcomes of sections) {
+            for (const outcome of outcomes) this.record(outcome);
+            // A chart that calls `fail` may refuse just such a combination.
+            if (!this.engine.validates) this.uses.push(...variantsIn(outcomes));
+          }
+          for (const read of own) {
+            reads.add(read);
+            this.reads.add(read);
+          }
         }
       }
     };
@@ -120,37 +127,52 @@ export class Survey {
 
   /** Undefined for a template that cannot be read. */
   stageOf(instance: Instance, file: string): Stage | undefined {
+    const stage = this.newStage(instance, file);
+    return stage && this.enlisted(stage);
+  }
+
+  private newStage(instance: Instance, file: string): Stage | undefined {
     const template = templateIn(file, this.project);
     if (template instanceof NotChecked) this.refusals.push(template);
     if (!template || template instanceof NotChecked) return undefined;
-    const stage = new Stage(instance, file, template.body, this.engine, this.project);
-    const keyIn = (release: number): string => keyOf([String(release), file, ...instance.prefix]);
+    return new Stage(instance, file, template.body, this.engine, this.project);
+  }
+
+  /** Most edits, and most overrides, leave alone all that a template reads, so it starts from an earlier stage. */
+  private enlisted(stage: Stage): Stage {
+    const { instance, file, section } = stage;
+    const keyIn = (release: number): string => keyOf([`${release} ${section ?? ""}`, file, ...instance.prefix]);
     const first = keyIn(this.releases.findLastIndex(({ instances }) => instances.includes(instance)));
     let key = first;
     while (this.stages.has(key)) key += "\0again";
-    // Most edits, and most overrides, leave alone all that a template reads.
     [this.earlier?.get(key), this.stages.get(first), this.stages.get(keyIn(0))].some((other) => stage.inherit(other));
     this.stages.set(key, stage);
     return stage;
   }
 
-  private outcomesOf(instance: Instance, file: string, thorough: boolean): Outcome[] {
-    const stage = thorough || this.engine.mayHaveLists(file) ? this.stageOf(instance, file) : undefined;
-    if (!stage || printsOnlyCrds(file, this.project) || !(thorough || stage.hasLists)) return [];
-    const outcomes = attempt(() => (thorough ? [play({ stage, guesses: [] }, true)] : explore(stage)));
-    if (outcomes instanceof NotChecked) this.refusals.push(outcomes);
-    return outcomes instanceof NotChecked ? [] : outcomes;
+  /** For each section of a template. */
+  private outcomesOf(instance: Instance, file: string, thorough: boolean): Outcome[][] {
+    const whole = thorough || this.engine.mayHaveLists(file) ? this.newStage(instance, file) : undefined;
+    if (!whole || printsOnlyCrds(file, this.project) || !(thorough || whole.hasLists)) return [];
+    return whole.cut().map((section) => {
+      const stage = this.enlisted(section);
+      const outcomes = attempt(() => (thorough ? [play({ stage, guesses: [] }, true)] : explore(stage)));
+      if (outcomes instanceof NotChecked) this.refusals.push(outcomes);
+      return outcomes instanceof NotChecked ? [] : outcomes;
+    });
   }
 
-  private record(outcome: Outcome, reads: Set<string>): void {
+  private record(outcome: Outcome): void {
     this.outcomes.push(outcome);
     this.uses.push(...outcome.uses);
     this.landings.push(...outcome.landings);
-    for (const read of outcome.reads) {
-      reads.add(read);
-      this.reads.add(read);
-    }
   }
+}
+
+function readsIn(outcomes: readonly Outcome[]): Set<string> {
+  const keys = new Set<string>();
+  for (const { reads } of outcomes) for (const key of reads) keys.add(key);
+  return keys;
 }
 
 function setsAny(given: readonly Given[], reads: ReadonlySet<string>): boolean {

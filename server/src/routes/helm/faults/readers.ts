@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { mentionsList } from "../../../catalog/keywords";
 import { type InputPath, startsWith } from "../../../helm/input-path";
 import { parseTemplate } from "../../../helm/parser";
@@ -7,7 +6,7 @@ import type { Node } from "../../../helm/template";
 import { attempt, NotChecked } from "../../../values/limits";
 import { fileSource } from "../../../values/source";
 import { itemsAt, stringAt, type Value, valueAt } from "../../../values/value";
-import { type Chart, familyOf, filesBelow, templateIn } from "../chart";
+import { type Chart, familyOf, otherFilesOf, templateIn } from "../chart";
 import { sourceOf } from "../chart-files";
 import type { Instance } from "../release";
 import type { Survey } from "../survey";
@@ -69,12 +68,7 @@ export class Readers {
     const documents = new Set(
       releases.flatMap(({ instances }) => instances.flatMap(({ layers }) => layers.map(({ written }) => written))),
     );
-    const files = familyOf(top).flatMap(({ folder }) =>
-      project.list(folder).flatMap(({ name, isDirectory }) => {
-        if (/^(templates|charts|crds|ci|\..*|values.*|.*\.md)$/i.test(name)) return [];
-        return isDirectory ? filesBelow(join(folder, name), project) : [join(folder, name)];
-      }),
-    );
+    const files = familyOf(top).flatMap((chart) => otherFilesOf(chart, project));
     const texts = [...[...documents].flatMap(stringsIn), ...files.map((file) => sourceOf(file, project)?.text ?? "")];
     this.loose = [...new Set(texts)].flatMap((text) => {
       const template = text.includes("{{") ? attempt(() => parseTemplate(fileSource("", text))) : undefined;
