@@ -43,3 +43,8 @@ test.each([
 ])("a megabyte of %s comes to an end", (_, text, isRefused) => {
   expect(watched(() => attempt(() => parse(text))) instanceof NotChecked).toBe(isRefused);
 });
+
+test("too many tokens pass a limit", () => {
+  const refusal = attempt(() => parse(`x = [${"1,".repeat(7_000_000)}]\n`));
+  expect(refusal).toMatchObject({ message: "it has more than 500,000 tokens of HCL", spoils: undefined });
+});

@@ -32,10 +32,7 @@ export function loadGrammar(): Promise<void> | undefined {
 }
 
 async function load(): Promise<void> {
-  const [{ Language, Parser }, { runtime, grammar }] = await Promise.all([
-    import("web-tree-sitter"),
-    import("./binaries"),
-  ]);
+  const { Language, Parser, runtime, grammar } = await import("./binaries");
   await Parser.init({ wasmBinary: runtime });
   parser = new Parser().setLanguage(await Language.load(grammar));
 }

@@ -1,5 +1,6 @@
 // The grammar splits some valid HCL into the wrong tokens, so it is shown a plainer text in which every offset is the
 // same. All names and strings are then cut from the original.
+import { NotChecked } from "../../values/limits";
 import type { Source } from "../../values/source";
 import { applyChanges, type Range } from "../../values/span";
 import { syntaxError } from "./errors";
@@ -36,8 +37,10 @@ const ENDS_VALUE = /^[\p{ID_Continue}")\]}*]/u;
 const CONTINUES = new Set(["(", "[", "-"]);
 /** The grammar takes time with the square of a run of spaces, and so is shown a comment in its place. */
 const LONG_GAP = 24;
+/** The grammar makes several nodes of each, all before we see any. Ordinary HCL has this many in about 4 MB. */
+const MOST_TOKENS = 500_000;
 
-/** Throws `NotChecked` for a string, heredoc or comment that is not well-formed. */
+/** Throws `NotChecked` for a string, heredoc or comment that is not well-formed, and for too many tokens. */
 export function mask(source: Source): Masked {
   return new Masker(source).all();
 }
@@ -56,12 +59,16 @@ class Masker {
   }
 
   all(): Masked {
-    let isNewLine = false;
+    let [isNewLine, count] = [false, 0];
     for (let match = this.next(TOKEN); match; match = this.next(TOKEN)) {
       const { 0: token, 1: marker, index: start } = match;
       if (token === "\n") isNewLine = true;
       else if (token === "#" || token === "//" || token === "/*") this.comment(start, token === "/*");
       else {
+        if (++count > MOST_TOKENS) {
+          const at = this.source.locate(start, this.offset);
+          throw new NotChecked(`it has more than ${MOST_TOKENS.toLocaleString("en")} tokens of HCL`, at);
+        }
         const endsMember = isNewLine && CONTINUES.has(token) && this.levels.at(-1)?.endsLines === true;
         const { last } = this;
         // Before a bracket, even these are names of functions.
