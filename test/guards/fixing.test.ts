@@ -1,0 +1,115 @@
+import { spawnSync } from "node:child_process";
+import { chmodSync, chownSync, cpSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { replaceFile } from "../../server/src/disk/disk";
+import { DIST, Folder } from "../support/folder";
+import { tainted } from "../support/manifests";
+
+const TAINT = "- {key: a, effect: NoSchedule}";
+const PADDING = "# Long enough to be written in parts.\n".repeat(200);
+const [FAULTY, FIXED] = [tainted(TAINT, TAINT) + PADDING, tainted(TAINT) + PADDING];
+const NAMES = ["a.yaml", "b.yaml"];
+const MODE = 0o640;
+
+function faultyFolder() {
+  const folder = new Folder(Object.fromEntries(NAMES.map((name) => [name, FAULTY])));
+  for (const name of NAMES) chmodSync(folder.path(name), MODE);
+  return folder;
+}
+
+const stateOf = (folder: Folder, name: string) => ({ [FAULTY]: "old", [FIXED]: "new" })[folder.read(name)] ?? "torn";
+const modeOf = (folder: Folder, name: string) => statSync(folder.path(name)).mode & 0o777;
+
+/** Runs `--fix` after some code of the test's, from a place that any user can read. */
+function fixAfter(prelude: string, folder: Folder) {
+  const tools = new Folder({ "prelude.cjs": prelude });
+  cpSync(DIST, tools.root, { recursive: true });
+  for (const name of [".", ...readdirSync(tools.root)]) chmodSync(tools.path(name), 0o755);
+  const args = ["--require", tools.path("prelude.cjs"), tools.path("cli.js"), "check", "--fix"];
+  return spawnSync(process.execPath, args, { cwd: folder.root, encoding: "utf8" });
+}
+
+/** A kill from outside would hit these few microseconds only by luck. One in a write lets half of the text out. */
+const killAtStep = (step: number) => `
+  const fs = require("node:fs");
+  let left = ${step};
+  for (const name of ["writeFileSync", "writeSync", "fchmodSync", "chmodSync", "fsyncSync", "renameSync"]) {
+    const real = fs[name];
+    fs[name] = (target, text, ...rest) => {
+      if (left-- !== 0) return real(target, text, ...rest);
+      if (name.startsWith("write")) real(target, text.slice(0, text.length / 2));
+      process.kill(process.pid, "SIGKILL");
+    };
+  }`;
+
+test("a kill at any step leaves each file whole and with its mode, and nothing that a tool would read", () => {
+  const seen = new Set<string>();
+  for (let step = 0; !seen.has("new new"); step++) {
+    const folder = faultyFolder();
+    const { signal } = fixAfter(killAtStep(step), folder);
+    const states = NAMES.map((name) => stateOf(folder, name)).join(" ");
+    expect([states, signal]).toEqual(
+      signal ? [expect.stringMatching(/^(old|new) old$/), "SIGKILL"] : ["new new", null],
+    );
+    expect(NAMES.map((name) => modeOf(folder, name))).toEqual([MODE, MODE]);
+    // Helm renders every file in templates/ but those with a dot in front.
+    expect(readdirSync(folder.root).filter((name) => !/^\..*\.tmp$/.test(name))).toEqual(NAMES);
+    seen.add(states);
+  }
+  expect([...seen]).toEqual(["old old", "new old", "new new"]);
+});
+
+test("a write that stops short, as on a full disk, leaves the file as it was", () => {
+  const folder = faultyFolder();
+  const command = ["-c", 'ulimit -f 2 && exec "$@"', "sh", process.execPath, join(DIST, "cli.js"), "check", "--fix"];
+  expect(spawnSync("sh", command, { cwd: folder.root, encoding: "utf8" })).toMatchObject({
+    status: 2,
+    stderr: NAMES.map((name) => `taintlint: ${name}: not fixed: file too large\n`).join(""),
+  });
+  expect(readdirSync(folder.root).map((name) => stateOf(folder, name))).toEqual(["old", "old"]);
+});
+
+test("a read-only file is named and left alone, by root too, and the others are fixed", () => {
+  const folder = faultyFolder();
+  chmodSync(folder.path("a.yaml"), 0o444);
+  expect(folder.run(["check", "--fix"])).toEqual({
+    status: 2,
+    stdout: expect.stringMatching(/^a\.yaml:6:7: [^]*Checked 2 files: 1 error/),
+    stderr: "taintlint: a.yaml: not fixed: it is read-only\n",
+  });
+  expect(NAMES.map((name) => [stateOf(folder, name), modeOf(folder, name)])).toEqual([
+    ["old", 0o444],
+    ["new", MODE],
+  ]);
+});
+
+const NOBODY = 65534;
+const isRoot = process.getuid?.() === 0;
+
+test("a file in a read-only folder is named and left alone", () => {
+  const folder = new Folder({ "closed/a.yaml": FAULTY, "b.yaml": FAULTY });
+  const names = [".", "closed", "closed/a.yaml", "b.yaml"];
+  // Permissions do not bind root, so it hands the files to another user and runs as that one.
+  for (const name of isRoot ? names : []) chownSync(folder.path(name), NOBODY, NOBODY);
+  chmodSync(folder.path("closed"), 0o555);
+  const result = fixAfter(isRoot ? `process.setgid(${NOBODY}); process.setuid(${NOBODY});` : "", folder);
+  chmodSync(folder.path("closed"), 0o755);
+  expect(result).toMatchObject({ status: 2, stderr: "taintlint: closed/a.yaml: not fixed: permission denied\n" });
+  expect([stateOf(folder, "closed/a.yaml"), stateOf(folder, "b.yaml")]).toEqual(["old", "new"]);
+});
+
+test("a file keeps its owner, and may have the longest name there is", () => {
+  const name = `${"a".repeat(250)}.yaml`;
+  const folder = new Folder({ [name]: FAULTY });
+  if (isRoot) chownSync(folder.path(name), NOBODY, NOBODY);
+  const { uid, gid } = statSync(folder.path(name));
+  replaceFile(folder.path(name), FAULTY, FIXED);
+  expect([stateOf(folder, name), statSync(folder.path(name))]).toMatchObject(["new", { uid, gid }]);
+});
+
+test("a file that has changed since it was read is left alone", () => {
+  const folder = new Folder({ "a.yaml": "other: text\n" });
+  expect(() => replaceFile(folder.path("a.yaml"), FAULTY, FIXED)).toThrow("it changed while it was being checked");
+  expect(folder.read("a.yaml")).toBe("other: text\n");
+});
