@@ -48,6 +48,9 @@ export interface Files {
 /** Building this many characters counts as one step. */
 const CHARACTERS_A_STEP = 16;
 
+/** A copy takes this many times as long as a plain step, and stays in memory. */
+export const STEPS_A_COPY = 8;
+
 /** References nest as well as brackets do, so evaluation goes deeper than any one file. */
 const DEEPEST = 3 * LIMITS.nesting;
 

@@ -3,15 +3,12 @@ import { LIMITS, NotChecked } from "../../values/limits";
 import type { Field, Origin, Value } from "../../values/value";
 import type { Expression, Name, Node } from "../syntax/ast";
 import { spanOf, textOf } from "../syntax/walk";
-import type { Scope } from "./scope";
+import { type Scope, STEPS_A_COPY } from "./scope";
 import { otherUsersWithin } from "./users";
 import { discardedFrom, otherUsersOf, type TracedOrigin, type TypedObject } from "./values";
 
 /** A trail only has to show the way. At this length it keeps its first steps and the latest. */
 const LONGEST_TRAIL = 12;
-
-/** A copy takes this many times as long as a plain step, and stays in memory. */
-const STEPS_A_COPY = 8;
 
 /**
  * The value as it arrives through a reference that starts with `root`. Each part keeps its place, gains a step on its

@@ -1,6 +1,7 @@
 import type { ListValue, Origin, Value } from "../../../values/value";
 import { allItems, type BuiltIn, openList, taking, undecided } from "../arguments";
 import { toSet } from "../collections";
+import { STEPS_A_COPY } from "../scope";
 import { ANY, mentions, partsOf, type Type, typed, typeOf } from "../type-of";
 import { besides, collect } from "../unify";
 import { fingerprint, isSet, list } from "../values";
@@ -32,7 +33,7 @@ export const SET_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   setproduct: taking(2, Infinity, (args, { origin, reserve }) => {
     const factors = args.map((argument) => collect(openList(argument), { kind: "list", of: ANY }));
     if (args.some((argument) => typeOf(argument).kind === "unsure")) return undecided();
-    reserve(factors.reduce((size, { items }) => size * Math.max(items.length, 1), factors.length));
+    reserve(factors.reduce((size, { items }) => size * Math.max(items.length, 1), factors.length * STEPS_A_COPY));
     const rows = factors.reduce<Value[][]>(
       (starts, factor) => starts.flatMap((start) => allItems(factor).map((item) => [...start, asFactor(item)])),
       [[]],

@@ -1,0 +1,146 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { LIMITS } from "../../server/src/values/limits";
+import { DIST } from "../support/folder";
+import {
+  aliases,
+  archive,
+  archiveOfFiles,
+  archiveOfZeros,
+  calling,
+  doubledInHelm,
+  doubledInTerraform,
+  includes,
+  json,
+  modules,
+  nested,
+  ofSize,
+  template,
+  terraform,
+  yaml,
+} from "./oversized";
+import { linkTo, PIPE, plant, type Tree, within } from "./tree";
+
+const HEAP_MB = 512;
+/** Only there to end a run that never would. */
+const TIMEOUT_MS = 120_000;
+
+const MB = 2 ** 20;
+const DEEP = "nested more than 200 deep";
+const NODES = "more than 1,000,000 nodes";
+const STEPS = "more than 2,000,000 steps";
+const CALLS = "more than 100 deep";
+/** In place of a reason: its fault is found, and nothing is left out. */
+const CHECKED = undefined;
+
+type Row = readonly [name: string, tree: Tree, reason: string | undefined];
+
+/** One run of the command line takes all the rows, each in a folder and a scope of its own. */
+function expectOutcomes(rows: readonly Row[]) {
+  const trees = rows.map(([name, tree]) => within(name, { ".taintlint.yaml": "", ...tree }));
+  const { status, stdout, stderr } = spawnSync(
+    process.execPath,
+    [`--max-old-space-size=${HEAP_MB}`, join(DIST, "cli.js"), "check"],
+    {
+      cwd: plant(Object.assign({}, ...trees)).root,
+      env: { ...process.env, NO_COLOR: "1" },
+      encoding: "utf8",
+      timeout: TIMEOUT_MS,
+      killSignal: "SIGKILL",
+    },
+  );
+  expect([status === 0 || status === 1, stderr]).toEqual([true, ""]);
+  const lines = stdout.split("\n");
+  const outcomes = rows.map(([name]) => {
+    const reasons = lines.filter((line) => line.startsWith(`  ${name}/`));
+    const isFound = lines.some((line) => line.startsWith(`${name}/`) && line.includes(": error: "));
+    return [name, reasons.join() || (isFound ? "checked" : "passed over in silence")];
+  });
+  expect(outcomes).toEqual(
+    rows.map(([name, , reason]) => [name, reason ? expect.stringContaining(reason) : "checked"]),
+  );
+}
+
+describe("past a limit a file is not checked, and under it it is:", { timeout: 2 * TIMEOUT_MS }, () => {
+  test("size and aliases", () =>
+    expectOutcomes([
+      ["too large", ofSize(LIMITS.fileBytes + 1), "larger than 16 MB"],
+      ["largest", ofSize(LIMITS.fileBytes), CHECKED],
+      ["aliases", yaml(aliases(30)), NODES],
+      ["aliases in values", template("a", "", `${aliases(30)}tolerations: []\n`), NODES],
+      ["most aliases", yaml(`${aliases(5)}b: [${"*a5, ".repeat(6)}]\n`), CHECKED],
+    ]));
+
+  test("nesting", () =>
+    expectOutcomes([
+      ["YAML", yaml(`a: ${nested(LIMITS.nesting)}\n`), DEEP],
+      ["deepest YAML", yaml(`a: ${nested(LIMITS.nesting - 1)}\n`), CHECKED],
+      ["YAML blocks", yaml(`a:\n  ${"- ".repeat(100_000)}b\n`), DEEP],
+      ["JSON", json(nested(LIMITS.nesting)), DEEP],
+      ["deepest JSON", json(nested(LIMITS.nesting - 1)), CHECKED],
+      ["Terraform JSON", { "a.tf.json": `{"locals": {"tolerations": ${nested(LIMITS.nesting)}}}` }, DEEP],
+      ["HCL", terraform(nested(10_000)), DEEP],
+      ["HCL blocks", terraform('"a"', nested(10_000, "a {\n", "}\n")), DEEP],
+      ["HCL operators", terraform(`1${" + 1".repeat(10_000)}`), DEEP],
+      ["deep HCL", terraform(nested(LIMITS.nesting - 10, "(", ")", '"a"')), CHECKED],
+      ["actions", template(nested(10_000, "{{ if 1 }}", "{{ end }}")), DEEP],
+      ["pipelines", template(`{{ ${nested(10_000, "(", ")", "1")} }}`), DEEP],
+      ["deepest actions", template(nested(LIMITS.nesting - 1, "{{ if 1 }}", "{{ end }}", "a")), CHECKED],
+    ]));
+
+  test("Helm's steps and calls", () =>
+    expectOutcomes([
+      ["tpl", template("{{ tpl .Values.a . }}", "", 'a: "{{ tpl .Values.a . }}"\ntolerations: []\n'), CALLS],
+      ["deepest includes", includes(LIMITS.callDepth - 1), CHECKED],
+      ["until", template("{{ range until 1000000000 }}a{{ end }}"), STEPS],
+      ["range", template("{{ range 1000000000 }}a{{ end }}"), STEPS],
+      ["long range", template("{{ range until 300 }}{{ range until 300 }}{{ end }}{{ end }}a"), CHECKED],
+      ["repeat, which is unknown", template('{{ repeat 2000000000 "ab" }}'), CHECKED],
+      ["doubled string", doubledInHelm('"ab"', 'printf "%s%s" $a $a'), STEPS],
+    ]));
+
+  test("Terraform's steps and calls", () =>
+    expectOutcomes([
+      ["modules", modules(LIMITS.callDepth + 1), CALLS],
+      ["deepest modules", modules(LIMITS.callDepth), CHECKED],
+      [
+        "templatefile",
+        { ...terraform('templatefile("a.tftpl", {})'), "a.tftpl": '${templatefile("a.tftpl", {})} tolerations' },
+        "nest more than 600 deep",
+      ],
+      ["setproduct", terraform("setproduct(range(1000), range(900))"), STEPS],
+      ["large setproduct", terraform('"a${length(setproduct(range(200), range(200)))}"'), CHECKED],
+      ["range, which Terraform refuses", terraform('try(range(1000000000), "a")'), CHECKED],
+      ["doubled string", doubledInTerraform('"ab"', (last) => `"\${${last}}\${${last}}"`), STEPS],
+      ["doubled list", doubledInTerraform("[1]", (last) => `concat(${last}, ${last})`), STEPS],
+    ]));
+
+  test("archives", () =>
+    expectOutcomes([
+      ["endless", archiveOfZeros(10_000), "unpacks to more than 100 MB"],
+      ["largest unpacked", archiveOfZeros(LIMITS.unpackedBytes / MB - 1), CHECKED],
+      ["too large", archive({ a: "a".repeat(LIMITS.packedBytes) }, 0), "larger than 20 MB"],
+      ["largest packed", archive({ a: "a".repeat(LIMITS.packedBytes - MB / 16) }, 0), CHECKED],
+      ["too many files", archiveOfFiles(LIMITS.archiveFiles + 1), "more than 10,000 files"],
+      ["most files", archiveOfFiles(LIMITS.archiveFiles), CHECKED],
+    ]));
+
+  test("links and pipes", () => {
+    const [loop, toItself] = [
+      { a: linkTo("b"), b: linkTo("a") },
+      { a: linkTo("."), b: linkTo(".") },
+    ];
+    const callingBoth = terraform('"a"', calling("a", "./a"), calling("b", "./b"));
+    expectOutcomes([
+      ["loop", { "a.yaml": linkTo("b"), b: linkTo("a.yaml") }, "lead in a loop"],
+      ["folders that hold themselves", { ...yaml(""), ...toItself }, CHECKED],
+      ["loop as a module", { ...callingBoth, ...loop }, CHECKED],
+      ["module that holds itself", { ...callingBoth, ...toItself }, CHECKED],
+      ["loop as a subchart", { ...template("a"), ...within("charts", loop) }, CHECKED],
+      ["pipe", { "a.yaml": PIPE, ".gitignore": PIPE }, "it is a pipe"],
+      ["pipe as values", { ...template("a"), "values.yaml": PIPE }, "it is a pipe"],
+      ["pipe in a module", { ...terraform('"a"'), "b.tf": PIPE }, "it is a pipe"],
+    ]);
+  });
+});
