@@ -1,4 +1,5 @@
 // What each square of the grid shows and says.
+import { withoutControls } from "../../server/src/values/controls";
 import {
   blockersOf,
   type Cell,
@@ -39,8 +40,18 @@ export function squareAt(
   pool: Column<number> | undefined,
   cell?: Cell<number>,
 ): Square {
-  if (workload && pool && cell) return cellSquare(workload, pool, cell);
-  return workload ? workloadSquare(workload) : pool ? poolSquare(pool) : CORNER;
+  if (workload && pool && cell) return asText(cellSquare(workload, pool, cell));
+  return workload ? asText(workloadSquare(workload)) : pool ? asText(poolSquare(pool)) : CORNER;
+}
+
+/** A name must not reverse the words around it. */
+function asText({ title, subtitle, description, ...rest }: Square): Square {
+  return {
+    ...rest,
+    title: withoutControls(title),
+    subtitle: withoutControls(subtitle),
+    description: withoutControls(description),
+  };
 }
 
 export function draw({ role, className, symbol, title, subtitle, description, at }: Square): HTMLElement {

@@ -45,12 +45,9 @@ describe("formats", () => {
     expect(run.tool.driver.rules[run.results[0].ruleIndex].id).toBe("duplicate-taint");
   });
 
-  test("github keeps a user's text as text", () => {
-    const { stdout } = new Folder({ "a,b.yaml": tolerating('- {key: a, effect: "5%\\n::x"}') }).run([
-      "check",
-      "--format",
-      "github",
-    ]);
+  test("github", () => {
+    const folder = new Folder({ "a,b.yaml": tolerating('- {key: a, effect: "5%\\n::x"}') });
+    const { stdout } = folder.run(["check", "--format", "github"]);
     expect(stdout).toMatch(
       /^::error file=a%2Cb\.yaml,line=5,endLine=5,col=24,endColumn=33,title=taintlint invalid-toleration::.*5%25.*\n$/,
     );

@@ -69,5 +69,6 @@ export function placeOf(span: Span, workspace: Workspace, targets: Targets): Pla
 }
 
 export function placeName({ file, start }: Place): string {
-  return `${file}:${start.line}:${start.column}`;
+  // GitHub Actions takes a line that begins with two colons for a command.
+  return `${/^\s*::/.test(file) ? "./" : ""}${file}:${start.line}:${start.column}`;
 }

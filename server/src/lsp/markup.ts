@@ -1,6 +1,7 @@
 import { type MarkupContent, MarkupKind } from "vscode-languageserver";
 import { placeName } from "../features/places";
 import type { Inline, Line, Prose } from "../features/prose";
+import { withoutControls } from "../values/controls";
 import type { Span } from "../values/span";
 import type { Workspace } from "../workspace/workspace";
 import type { OpenDocuments } from "./documents";
@@ -55,11 +56,11 @@ export class Markup {
     if (!this.isMarkdown || !this.workspace.scopes.of(near).shows(at.file)) return name;
     const target = this.documents
       .uriOf(at.file)
-      .replace(/[()<>\\\s]/g, (sign) => `%${Buffer.from(sign).toString("hex")}`);
+      .replace(/[()<>&\\\s]/g, (sign) => Buffer.from(sign).toString("hex").replace(/../g, "%$&"));
     return `[${name}](${target}#L${this.workspace.rangeOf(at).start.line + 1})`;
   }
 }
 
 function oneLine(text: string): string {
-  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, " ");
+  return withoutControls(text.replace(/[\t\n\r]/g, " "));
 }

@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { jsonString } from "./controls";
 
 /** A word with its letter case and separators taken out: NO_SCHEDULE and NoSchedule fold to the same. */
 export function fold(word: string): string {
@@ -26,7 +27,7 @@ const LONGEST_QUOTE = 70;
 
 /** A user's text for a message: in quotes, on one line, and short. */
 export function quote(text: string): string {
-  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1)}…` : text);
+  return jsonString(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1)}…` : text);
 }
 
 /** "a, b or c" */

@@ -1,4 +1,5 @@
 import type { Outcome } from "../outcome";
+import { printableJson } from "../terminal";
 import { github } from "./github";
 import { sarif } from "./sarif";
 import { text } from "./text";
@@ -9,5 +10,5 @@ function json({ findings }: Outcome): string {
   const listed = findings.map(({ file, rule, severity, message, start, end, related, fixes }) => {
     return { file, rule, severity, message, start, end, related, fixes };
   });
-  return `${JSON.stringify({ findings: listed }, undefined, 2)}\n`;
+  return printableJson({ findings: listed });
 }

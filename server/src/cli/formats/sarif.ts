@@ -1,7 +1,9 @@
 import { version } from "../../../../package.json";
 import { RULES } from "../../rules";
 import { rulePage } from "../../rules/page";
+import { withoutControls, withoutLinks } from "../../values/controls";
 import type { Outcome, Place } from "../outcome";
+import { printableJson } from "../terminal";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" };
 
@@ -26,12 +28,12 @@ export function sarif({ findings }: Outcome): string {
     })),
   }));
   const run = { tool: { driver: { name: "taintlint", version, rules } }, columnKind: "utf16CodeUnits", results };
-  return `${JSON.stringify({ version: "2.1.0", runs: [run] }, undefined, 2)}\n`;
+  return printableJson({ version: "2.1.0", runs: [run] });
 }
 
-/** In a SARIF message, `[text](target)` is a link. */
+/** In a SARIF message `{0}` is a placeholder, and so a plain brace is written twice. */
 function messageOf(text: string): object {
-  return { text: text.replace(/\[([^\]]*)\]\(/g, "\\[$1\\](") };
+  return { text: withoutLinks(withoutControls(text)).replace(/[{}]/g, "$&$&") };
 }
 
 function locationOf({ file, start, end }: Place): object {

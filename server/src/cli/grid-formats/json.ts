@@ -1,6 +1,7 @@
 // A released interface, which docs/command-line.md describes. Every field is always there; what is unknown is null.
 import { blockersOf, type Column, type Grid, type GridTaint, type Row } from "../../workspace/grid";
 import type { Place } from "../outcome";
+import { printableJson } from "../terminal";
 
 const NOWHERE = { file: null, start: null, end: null };
 
@@ -10,7 +11,7 @@ export function json(grids: readonly Grid<Place>[]): string {
     pools: pools.map(poolOf),
     workloads: workloads.map((workload) => workloadOf(workload, pools)),
   }));
-  return `${JSON.stringify({ scopes }, (_, value: unknown) => value ?? null, 2)}\n`;
+  return printableJson({ scopes }, (_, value) => value ?? null);
 }
 
 function poolOf({ kind, name, at, taints, hasOtherTaints, isUnread }: Column<Place>): object {
