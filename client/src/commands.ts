@@ -1,4 +1,4 @@
-import { commands, Disposable, type OutputChannel, ProgressLocation, window, workspace } from "vscode";
+import { commands, Disposable, type OutputChannel, window, workspace } from "vscode";
 import { COMMANDS, SHOW_PROBLEMS } from "./command-ids";
 import { isCheckable } from "./documents";
 import type { LanguageServer } from "./language-server";
@@ -23,7 +23,8 @@ async function checkWorkspace(server: LanguageServer): Promise<void> {
     tell("Open a folder for taintlint to check.");
     return;
   }
-  const result = await withProgress("checking the workspace", () => server.request("taintlint/checkWorkspace", {}));
+  const result = await server.requestWithProgress("Checking the workspace", "taintlint/checkWorkspace", {});
+  if (!result) return;
   const buttons = total(result) > 0 ? ["Show Problems"] : [];
   void window.showInformationMessage(describeCheck(result), ...buttons).then((clicked) => {
     if (clicked) void commands.executeCommand(SHOW_PROBLEMS);
@@ -45,12 +46,9 @@ async function fixWorkspace(server: LanguageServer): Promise<void> {
     tell("Open a folder for taintlint to fix.");
     return;
   }
-  const { fixed } = await withProgress("fixing the workspace", () => server.request("taintlint/fixAll", {}));
+  const { fixed } = (await server.requestWithProgress("Looking for fixes", "taintlint/fixAll", {})) ?? {};
+  if (fixed === undefined) return;
   tell(fixed === 0 ? describeFixes(fixed) : `${describeFixes(fixed)} Review the changed files and save them.`);
-}
-
-function withProgress<Result>(activity: string, work: () => Promise<Result>): Thenable<Result> {
-  return window.withProgress({ location: ProgressLocation.Window, title: `taintlint is ${activity}` }, work);
 }
 
 /** Not awaited: the promise settles only when the user dismisses the message. */

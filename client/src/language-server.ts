@@ -1,5 +1,12 @@
-import { EventEmitter, type LogOutputChannel } from "vscode";
-import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from "vscode-languageclient/node";
+import { randomUUID } from "node:crypto";
+import { EventEmitter, type LogOutputChannel, ProgressLocation, window } from "vscode";
+import {
+  LanguageClient,
+  RevealOutputChannelOn,
+  State,
+  TransportKind,
+  WorkDoneProgress,
+} from "vscode-languageclient/node";
 import {
   DIAGNOSTIC_SOURCE,
   type InitializationOptions,
@@ -52,6 +59,33 @@ export class LanguageServer {
   ): Promise<Requests[Method]["result"]> {
     const client = await this.inTurn(() => this.connect());
     return client.sendRequest(method, params);
+  }
+
+  /** The same under a notification with a bar and a Cancel button. Undefined once that is pressed. */
+  requestWithProgress<Method extends keyof Requests>(
+    title: string,
+    method: Method,
+    params: Requests[Method]["params"],
+  ): Thenable<Requests[Method]["result"] | undefined> {
+    const options = { location: ProgressLocation.Notification, title, cancellable: true };
+    return window.withProgress(options, async (bar, token) => {
+      const client = await this.inTurn(() => this.connect());
+      const workDoneToken = randomUUID();
+      let shown = 0;
+      const listener = client.onProgress(WorkDoneProgress.type, workDoneToken, (value) => {
+        if (value.kind !== "report" || value.percentage === undefined) return;
+        bar.report({ message: value.message, increment: value.percentage - shown });
+        shown = value.percentage;
+      });
+      try {
+        return await client.sendRequest<Requests[Method]["result"]>(method, { ...params, workDoneToken }, token);
+      } catch (error) {
+        if (token.isCancellationRequested) return undefined;
+        throw error;
+      } finally {
+        listener.dispose();
+      }
+    });
   }
 
   /** The language client throws when a start and a stop overlap. */

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { chart } from "../helm/chart";
-import { Editor, uriOf } from "../support/editor";
+import { Editor, eventually, uriOf } from "../support/editor";
 import { Folder } from "../support/folder";
 import { tainted, tolerating } from "../support/manifests";
 
@@ -10,7 +10,6 @@ const DUPLICATE = tainted(TAINT, TAINT);
 const AT_DUPLICATE = { line: 5, character: 8 };
 const FOUND = ["6 duplicate-taint"];
 const SCHEMA = '{"properties": {"tolerations": {"type": "object"}}}';
-const eventually = <T>(read: () => T) => expect.poll(read, { timeout: 20_000, interval: 10 });
 
 async function editing(files: Record<string, string>, name: string, options?: Parameters<typeof Editor.start>[1]) {
   const folder = new Folder(files);
@@ -151,6 +150,23 @@ describe("code actions", () => {
     editor.type(uri, "spec:", "\nspec:");
     expect(() => editor.apply(action?.edit)).toThrow("version 1");
   });
+
+  test.each(["nothing", "the open file", "the other file, before the watcher tells of it"])(
+    "are held back until they are chosen, and dropped if a file has changed: %s",
+    async (changed) => {
+      const textDocument = { codeAction: { dataSupport: true, resolveSupport: { properties: ["edit"] } } };
+      const files = { ...chart("tolerations: {}\n"), "values.schema.json": SCHEMA };
+      const { editor, uri, folder } = await editing(files, "values.yaml", { textDocument });
+      const messages: unknown[] = [];
+      editor.connection.onNotification("window/showMessage", ({ message }) => void messages.push(message));
+      const [offered] = await editor.actions(uri);
+      expect(offered?.edit).toBeUndefined();
+      if (changed === "the open file") editor.type(uri, "tol", "\ntol");
+      else if (changed !== "nothing") folder.write("values.schema.json", ` ${SCHEMA}`);
+      const { edit } = await editor.connection.sendRequest("codeAction/resolve", offered);
+      expect([edit?.documentChanges.length, messages.length]).toEqual(changed === "nothing" ? [2, 0] : [undefined, 1]);
+    },
+  );
 
   test("edit two files at once, but not on save", async () => {
     const { editor, uri, at } = await editing(

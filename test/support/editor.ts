@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import {
   type CodeAction,
   createMessageConnection,
@@ -12,6 +12,8 @@ import {
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { DIST } from "./folder";
+
+export const eventually = <T>(read: () => T) => expect.poll(read, { timeout: 20_000, interval: 10 });
 
 export const uriOf = (path: string) => pathToFileURL(path).href;
 
@@ -28,13 +30,15 @@ export class Editor {
   readonly documents = new Map<string, TextDocument>();
   readonly requests: string[] = [];
   readonly connection;
+  readonly server;
   /** The section `taintlint` of the editor's settings. */
   settings: object | null = null;
 
-  private constructor(command: readonly string[]) {
-    const server = spawn(process.execPath, [join(DIST, command[0] ?? ""), ...command.slice(1)], {
-      stdio: ["pipe", "pipe", "inherit"],
+  private constructor(command: readonly string[], nodeFlags: readonly string[]) {
+    const server = spawn(process.execPath, [...nodeFlags, join(DIST, command[0] ?? ""), ...command.slice(1)], {
+      stdio: ["pipe", "pipe", "inherit", "ipc"],
     });
+    this.server = server;
     this.connection = createMessageConnection(server.stdout, server.stdin);
     this.connection.onNotification(
       "textDocument/publishDiagnostics",
@@ -61,16 +65,18 @@ export class Editor {
       pulls = false,
       workspace = WORKSPACE as object,
       textDocument = {},
+      window = {},
       options = {},
+      nodeFlags = [] as string[],
       command = ["server.js", "--stdio"],
     } = {},
   ) {
-    const editor = new Editor(command);
+    const editor = new Editor(command, nodeFlags);
     await editor.connection.sendRequest("initialize", {
       processId: null,
       rootUri: null,
       workspaceFolders: folders.map((folder) => ({ uri: uriOf(folder), name: folder })),
-      capabilities: { workspace, textDocument: { ...textDocument, ...(pulls && { diagnostic: {} }) } },
+      capabilities: { workspace, window, textDocument: { ...textDocument, ...(pulls && { diagnostic: {} }) } },
       initializationOptions: options,
     });
     editor.notify("initialized", {});
@@ -138,7 +144,7 @@ export class Editor {
     return document;
   }
 
-  private change(uri: string, contentChanges: Parameters<typeof TextDocument.update>[1]) {
+  change(uri: string, contentChanges: Parameters<typeof TextDocument.update>[1]) {
     const { version } = TextDocument.update(this.document(uri), contentChanges, this.document(uri).version + 1);
     this.notify("textDocument/didChange", { textDocument: { uri, version }, contentChanges });
   }

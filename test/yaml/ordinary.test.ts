@@ -93,3 +93,14 @@ test.each([
   expect(() => readOrdinary(new TreeBuilder(text))).toThrow();
   expect(parseTree(text)).toEqual(parseWhole(text));
 });
+
+// The lines are those that kubectl names.
+test.each([
+  ["a:\n  b: x\n    «tolerations:\n", "This key is indented under a value"],
+  ["a:\n  b: x\n    y\n    «tolerations: []\nc: 1\n", "This key is indented under a value"],
+  ["a:\n  b: {}\n  # note\n    «tolerations:\n", "All mapping items must start at the same column"],
+  ["a:\n  b: «x: y\n", "A value with a colon and a space in it needs quotes"],
+])("the slip in %j is blamed on its own line", (marked, message) => {
+  const expected = { failure: "syntax", message, offset: marked.indexOf("«") };
+  for (const parse of [parseTree, parseWhole]) expect(parse(marked.replace("«", ""))).toEqual(expected);
+});

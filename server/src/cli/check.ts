@@ -8,6 +8,7 @@ import { type Report, Workspace } from "../workspace/workspace";
 import { FORMATS } from "./formats";
 import { summaryOf } from "./formats/text";
 import { outcomeOf } from "./outcome";
+import { withProgress } from "./progress";
 import { displayName, resolveTargets, type Targets } from "./targets";
 import { complain, EXIT, printable, UsageError } from "./terminal";
 import { complainOfFaults, refuseBadSettings } from "./troubles";
@@ -31,9 +32,9 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
     [process.cwd()],
   );
   const targets = await resolveTargets(paths, workspace);
-  await workspace.prepare(targets.files);
-  const checkAll = (): Report => workspace.check(targets.files, targets.named, true);
-  let report = checkAll();
+  const checkAll = (): Promise<Report> =>
+    withProgress("Checked", (watcher) => workspace.checkInSlices(targets.files, targets.named, true, watcher));
+  let report = await checkAll();
   refuseBadSettings(report.mistakes, workspace, targets);
 
   const fixed =
@@ -41,7 +42,7 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
       ? fixUntilSettled(workspace, targets.files, unsafeFixes ? ({ fixes }) => fixes[0] : firstSafeFix)
       : undefined;
   const unwritten = fixed && !diff ? writeFixes(fixed, workspace, targets) : 0;
-  if (fixed && !diff) report = checkAll();
+  if (fixed && !diff) report = await checkAll();
   const outcome = outcomeOf(report, workspace, targets, diff || unwritten > 0 ? undefined : fixed?.count);
 
   if (fixed && diff) printDiff(fixed, targets);

@@ -1,11 +1,14 @@
+import { createHash } from "node:crypto";
 import {
   type CodeAction,
   CodeActionKind,
   type CodeActionParams,
   type Position,
   type Range,
+  type WorkspaceEdit,
 } from "vscode-languageserver";
 import type { Fix } from "../rules/rule";
+import type { TextChange } from "../values/span";
 import type { Finding } from "../workspace/finding";
 import { fixUntilSettled } from "../workspace/fixing";
 import type { Workspace } from "../workspace/workspace";
@@ -15,12 +18,18 @@ import { FIX_ALL_KIND } from "./protocol";
 /** A selection of the whole file should not fill the menu with thousands of rows. */
 const MOST_FINDINGS_IN_MENU = 20;
 
+/** An edit, and the text of each file that it was made for. */
+interface Offer {
+  readonly edit: WorkspaceEdit;
+  readonly digests: Readonly<Record<string, string>>;
+}
+
 /** What the lightbulb and fix-on-save offer. Always computed from the text as it is now. */
 export class Actions {
   constructor(
     private readonly workspace: Workspace,
     private readonly convert: Converter,
-    private readonly explainCommand: string | undefined,
+    private readonly client: { readonly explainCommand?: string; readonly resolvesEdits: boolean },
   ) {}
 
   at(file: string, { range, context: { only } }: CodeActionParams): CodeAction[] {
@@ -30,6 +39,29 @@ export class Actions {
       ...(!only || isWanted(CodeActionKind.QuickFix) ? this.quickFixes(file, range) : []),
       ...(isWanted(FIX_ALL_KIND) ? this.fixAll(file) : []),
     ];
+  }
+
+  /** The action with its edit, or undefined if a file that it edits has changed since it was offered. */
+  resolve(action: CodeAction): CodeAction | undefined {
+    const { edit, digests } = (action.data ?? {}) as Partial<Offer>;
+    if (!digests) return action;
+    // The watcher may not have told of a change yet.
+    this.workspace.files.contentChanged(Object.keys(digests));
+    const isCurrent = Object.entries(digests).every(([file, digest]) => this.digestOf(file) === digest);
+    return isCurrent ? { ...action, edit } : undefined;
+  }
+
+  /** VS Code drops the versions from an action's edit, and a closed file has none. So the edit is held back. */
+  private offer(changes: readonly TextChange[]): Pick<CodeAction, "edit" | "data"> {
+    const edit = this.convert.edit(changes);
+    if (!this.client.resolvesEdits) return { edit };
+    const data: Offer = { edit, digests: Object.fromEntries(changes.map(({ file }) => [file, this.digestOf(file)])) };
+    return { data };
+  }
+
+  private digestOf(file: string): string {
+    const digest = (): string => createHash("sha256").update(this.workspace.textOf(file)).digest("base64url");
+    return this.workspace.scopes.of(file).memo(`digest:${file}`, digest);
   }
 
   /** Only the safe fixes that stay within the file, as saving it must touch no other. */
@@ -57,7 +89,7 @@ export class Actions {
     return finding.fixes.map(({ title, changes }, index) => ({
       ...this.action(title, finding),
       isPreferred: index === 0,
-      edit: this.convert.edit(changes),
+      ...this.offer(changes),
     }));
   }
 
@@ -67,10 +99,11 @@ export class Actions {
     const ignores = reaches.flatMap((reach) => {
       const change = this.workspace.ignoreEdit(finding, reach);
       const title = `Ignore ${rule} ${reach === "line" ? "here" : "in this file"}`;
-      return change ? [{ ...this.action(title, finding), edit: this.convert.edit([change]) }] : [];
+      return change ? [{ ...this.action(title, finding), ...this.offer([change]) }] : [];
     });
-    if (this.explainCommand === undefined) return ignores;
-    const command = { title: `Explain ${rule}`, command: this.explainCommand, arguments: [rule] };
+    const { explainCommand } = this.client;
+    if (explainCommand === undefined) return ignores;
+    const command = { title: `Explain ${rule}`, command: explainCommand, arguments: [rule] };
     return [...ignores, { ...this.action(command.title, finding), command }];
   }
 

@@ -1,8 +1,10 @@
 import type { Diagnostic } from "vscode-languageserver";
+import type { Watcher } from "../workspace/slices";
 import type { Report, Workspace } from "../workspace/workspace";
 import type { Converter } from "./convert";
 import type { OpenDocuments } from "./documents";
 import { LastFindings } from "./last-findings";
+import { Cancelled } from "./progress";
 
 /** By URI. */
 export type Diagnostics = ReadonlyMap<string, Diagnostic[]>;
@@ -11,6 +13,7 @@ export interface CheckerHost {
   readonly folders: () => readonly string[];
   /** Called with all that is known, after each check. */
   readonly show: (diagnostics: Diagnostics) => void;
+  readonly inBackground: <T>(work: (watcher: Watcher) => Promise<T>) => Promise<T>;
   readonly log: (message: string) => void;
 }
 
@@ -26,6 +29,7 @@ export class Checker {
   private ofFolders?: Diagnostics;
   private pending?: Promise<void>;
   private background?: NodeJS.Timeout;
+  private isFollowing = false;
   private indexing?: Promise<void>;
   /** Set while there is no squiggle that an index could hold up, so that "no findings" is not said too early. */
   private awaitedIndex?: Promise<void>;
@@ -42,11 +46,10 @@ export class Checker {
   /** To be called after any change to a buffer, the disk or the folders. */
   changed(): void {
     this.pending ??= this.checkOpen().catch((error: unknown) => this.fail("the open files", error));
-    if (!this.ofFolders) return;
+    // A check that is under way starts over by itself.
+    if (!this.ofFolders || this.isFollowing) return;
     clearTimeout(this.background);
-    this.background = setTimeout(() => {
-      this.checkFolders().catch((error: unknown) => this.fail("the workspace", error));
-    }, BACKGROUND_PAUSE_MS).unref();
+    this.background = setTimeout(() => void this.followFolders(), BACKGROUND_PAUSE_MS).unref();
   }
 
   async current(): Promise<Diagnostics> {
@@ -59,16 +62,36 @@ export class Checker {
   }
 
   /** From now on, files that are not open are kept current too. */
-  async checkFolders(): Promise<Report> {
-    const files = this.filesInFolders();
-    if (await this.workspace.placements.build(files)) this.changed();
-    await this.workspace.prepare(files);
-    const report = this.workspace.check(files, new Set(this.documents.files));
-    const listed = new Set(files);
-    const inFolders = { ...report, files: new Map([...report.files].filter(([file]) => listed.has(file))) };
-    this.ofFolders = this.diagnosticsOf(inFolders, new Set());
+  async checkFolders(shown: Watcher): Promise<Report> {
+    const { workspace } = this;
+    const build = async (files: readonly string[]): Promise<void> => {
+      if (await workspace.placements.build(files)) this.changed();
+    };
+    // Building is itself a change, which would have the first run done again.
+    await build(this.filesInFolders());
+    const report = await workspace.undisturbed(async (watcher) => {
+      const files = this.filesInFolders();
+      await build(files);
+      const all = await workspace.checkInSlices(files, new Set(), false, watcher);
+      const listed = new Set(files);
+      return { ...all, files: new Map([...all.files].filter(([file]) => listed.has(file))) };
+    }, shown);
+    this.ofFolders = this.diagnosticsOf(report, new Set());
     if (!this.pending) this.host.show(this.known());
-    return inFolders;
+    return report;
+  }
+
+  /** Once that is cancelled, only open files are checked again, since the findings of others would go stale. */
+  private async followFolders(): Promise<void> {
+    this.isFollowing = true;
+    try {
+      await this.host.inBackground((watcher) => this.checkFolders(watcher));
+    } catch (error) {
+      if (!(error instanceof Cancelled)) this.fail("the workspace", error);
+      this.ofFolders = undefined;
+      this.changed();
+    }
+    this.isFollowing = false;
   }
 
   private async checkOpen(): Promise<void> {

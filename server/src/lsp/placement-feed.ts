@@ -3,9 +3,13 @@ import type { Connection, Location } from "vscode-languageserver";
 import { type Span, spanKey } from "../values/span";
 import { CONFIG_FILES } from "../workspace/config";
 import { makeGrids } from "../workspace/make-grids";
+import type { Watcher } from "../workspace/slices";
 import type { Workspace } from "../workspace/workspace";
 import type { OpenDocuments } from "./documents";
+import { type Asker, withProgress } from "./progress";
 import { PLACEMENT_CHANGED, type Requests } from "./protocol";
+
+type Answer = Requests["taintlint/placement"]["result"];
 
 /** A view follows an edit after this pause, so that it never holds up typing. */
 const PAUSE_MS = 300;
@@ -22,8 +26,13 @@ export class PlacementFeed {
     private readonly folders: () => readonly string[],
   ) {}
 
-  async answer(uri: string | undefined): Promise<Requests["taintlint/placement"]["result"]> {
-    this.isAwaited = true;
+  async answer(uri: string | undefined, asker: Asker): Promise<Answer> {
+    return withProgress(this.connection, "taintlint: reading workloads", asker, (shown) =>
+      this.workspace.undisturbed((watcher) => this.gridsAround(uri, watcher), shown),
+    ).finally(() => (this.isAwaited = true));
+  }
+
+  private async gridsAround(uri: string | undefined, watcher: Watcher): Promise<Answer> {
     const { workspace, documents } = this;
     const named = uri === undefined ? undefined : documents.fileOf(uri);
     // A folder's scope is that of any file in it, whether or not there is one.
@@ -39,7 +48,7 @@ export class PlacementFeed {
       positions.set(key, position);
       return position;
     };
-    const all = await makeGrids(workspace, [...new Set([...listed, ...unsaved])], placeOf);
+    const all = await makeGrids(workspace, [...new Set([...listed, ...unsaved])], placeOf, watcher);
     const root = named && workspace.scopes.of(named).root;
     const grids = all.filter((grid) => grid.root === root || grid.pools.length + grid.workloads.length > 0);
     return { grids, places, root };

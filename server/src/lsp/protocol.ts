@@ -24,6 +24,7 @@ export interface InitializationOptions extends Settings {
   readonly placementCommand?: string;
 }
 
+/** Each can be cancelled, and may have a `workDoneToken` beside its parameters. */
 export interface Requests {
   /** Checks every file in the workspace folders, and keeps their diagnostics current from then on. */
   "taintlint/checkWorkspace": {

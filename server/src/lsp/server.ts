@@ -1,14 +1,17 @@
 import {
+  type CancellationToken,
   CodeActionKind,
   type Connection,
   type InitializeResult,
   TextDocuments,
   TextDocumentSyncKind,
+  type WorkDoneProgressParams,
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { version } from "../../../package.json";
 import { RULES } from "../rules";
 import { rulePage } from "../rules/page";
+import type { Asker } from "./progress";
 import { FIX_ALL_KIND, type Requests } from "./protocol";
 import { Session } from "./session";
 
@@ -23,7 +26,7 @@ export function serve(connection: Connection): void {
       capabilities: {
         ...session.features.capabilities,
         textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
-        codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL_KIND] },
+        codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL_KIND], resolveProvider: true },
         diagnosticProvider: session.isPushing ? undefined : { interFileDependencies: true, workspaceDiagnostics: true },
         workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
       },
@@ -42,16 +45,25 @@ function route(connection: Connection, buffers: TextDocuments<TextDocument>, ses
   connection.onDidChangeWatchedFiles(({ changes }) => session.changedOnDisk(changes));
   session.features.listen(connection);
   connection.onCodeAction((params) => session.codeActions(params));
+  connection.onCodeActionResolve((action) => session.resolveAction(action));
   connection.languages.diagnostics.on((params) => session.pullDocument(params));
-  connection.languages.diagnostics.onWorkspace((params) => session.pullWorkspace(params));
+  connection.languages.diagnostics.onWorkspace((params, token) => session.pullWorkspace(params, { token }));
 
   const handle = <Method extends keyof Requests>(
     method: Method,
-    handler: (params: Requests[Method]["params"]) => Requests[Method]["result"] | Promise<Requests[Method]["result"]>,
-  ): unknown => connection.onRequest<unknown, never>(method, handler);
-  handle("taintlint/checkWorkspace", () => session.checkWorkspace());
-  handle("taintlint/fixAll", ({ uri }) => session.fixAll(uri));
-  handle("taintlint/placement", ({ uri }) => session.placement.answer(uri));
+    handler: (
+      params: Requests[Method]["params"],
+      asker: Asker,
+    ) => Requests[Method]["result"] | Promise<Requests[Method]["result"]>,
+  ): unknown =>
+    connection.onRequest<unknown, never>(
+      method,
+      (params: Requests[Method]["params"] & WorkDoneProgressParams, token?: CancellationToken) =>
+        handler(params, { token, workDoneToken: (params as typeof params | null)?.workDoneToken }),
+    );
+  handle("taintlint/checkWorkspace", (_, asker) => session.checkWorkspace(asker));
+  handle("taintlint/fixAll", ({ uri }, asker) => session.fixAll(uri, asker));
+  handle("taintlint/placement", ({ uri }, asker) => session.placement.answer(uri, asker));
   handle("taintlint/rules", () =>
     RULES.map((rule) => ({ id: rule.id, severity: rule.severity, summary: rule.summary, markdown: rulePage(rule) })),
   );

@@ -9,6 +9,8 @@ import {
   FileChangeType,
   type FileEvent,
   type InitializeParams,
+  MessageType,
+  ShowMessageNotification,
   type WorkspaceDiagnosticParams,
   type WorkspaceDiagnosticReport,
   type WorkspaceFolder,
@@ -19,7 +21,7 @@ import { realDisk } from "../disk/disk";
 import type { Severity } from "../rules/rule";
 import { isInside } from "../values/paths";
 import { firstSafeFix, fixUntilSettled } from "../workspace/fixing";
-import { Workspace } from "../workspace/workspace";
+import { type Report, Workspace } from "../workspace/workspace";
 import { Actions } from "./actions";
 import { Checker } from "./checker";
 import { Converter } from "./convert";
@@ -27,11 +29,14 @@ import { OpenDocuments, pathOf } from "./documents";
 import { LanguageFeatures } from "./language-features";
 import { Lenses } from "./lenses";
 import { PlacementFeed } from "./placement-feed";
+import { type Asker, withProgress } from "./progress";
 import type { InitializationOptions, Requests } from "./protocol";
 import { type Delivery, Publisher } from "./publisher";
 
 /** Git's own files change all the time, and none is ever read. */
 const INSIDE_GIT = /\/\.git\/./;
+
+const CHECKING = "taintlint: checking the workspace";
 
 /** One client's view of the workspace, from `initialize` on. */
 export class Session {
@@ -57,6 +62,7 @@ export class Session {
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- all that a client without workspace folders sends
     const { capabilities, workspaceFolders, rootUri } = params;
     const delivery = deliveryFor(capabilities, options);
+    const { dataSupport, resolveSupport } = capabilities.textDocument?.codeAction ?? {};
     const log = (message: string): void => connection.console.error(message);
     this.capabilities = capabilities;
     this.isPushing = delivery === "push";
@@ -74,7 +80,10 @@ export class Session {
     this.lenses = new Lenses(connection, this.workspace, this.documents, capabilities.workspace, options);
     this.features = new LanguageFeatures(this.workspace, this.documents, this.convert, this.lenses, capabilities);
     this.publisher = new Publisher(connection, this.documents, delivery);
-    this.actions = new Actions(this.workspace, this.convert, options.explainCommand);
+    this.actions = new Actions(this.workspace, this.convert, {
+      explainCommand: options.explainCommand,
+      resolvesEdits: dataSupport === true && resolveSupport?.properties.includes("edit") === true,
+    });
     this.placement = new PlacementFeed(connection, this.workspace, this.documents, () => this.folders);
     this.checker = new Checker(this.workspace, this.documents, this.convert, {
       folders: () => this.folders,
@@ -83,6 +92,7 @@ export class Session {
         this.lenses.changed();
         this.placement.changed();
       },
+      inBackground: (work) => withProgress(connection, CHECKING, {}, work),
       log,
     });
   }
@@ -133,18 +143,30 @@ export class Session {
     return this.actions.at(file, params);
   }
 
+  resolveAction(action: CodeAction): CodeAction {
+    const resolved = this.actions.resolve(action);
+    if (resolved) return resolved;
+    const message = "The text has changed since this fix was offered, so it was not applied. Ask for it again.";
+    void this.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
+    this.checker.changed();
+    return action;
+  }
+
   async pullDocument({ textDocument, previousResultId }: DocumentDiagnosticParams): Promise<DocumentDiagnosticReport> {
     return this.publisher.documentReport(await this.checker.current(), textDocument.uri, previousResultId);
   }
 
-  async pullWorkspace({ previousResultIds }: WorkspaceDiagnosticParams): Promise<WorkspaceDiagnosticReport> {
-    await this.checker.checkFolders();
+  async pullWorkspace(
+    { previousResultIds }: WorkspaceDiagnosticParams,
+    asker: Asker,
+  ): Promise<WorkspaceDiagnosticReport> {
+    await this.checkFolders(asker);
     return this.publisher.workspaceReport(await this.checker.current(), previousResultIds);
   }
 
-  async checkWorkspace(): Promise<Requests["taintlint/checkWorkspace"]["result"]> {
+  async checkWorkspace(asker: Asker): Promise<Requests["taintlint/checkWorkspace"]["result"]> {
     this.rereadAll();
-    const reports = [...(await this.checker.checkFolders()).files.values()];
+    const reports = [...(await this.checkFolders(asker)).files.values()];
     await this.checker.current();
     const findings = reports.flatMap((report) => report.findings);
     const count = (severity: Severity): number => findings.filter((finding) => finding.severity === severity).length;
@@ -158,8 +180,13 @@ export class Session {
     };
   }
 
-  async fixAll(uri: string | undefined): Promise<Requests["taintlint/fixAll"]["result"]> {
-    if (uri === undefined) this.rereadAll();
+  async fixAll(uri: string | undefined, asker: Asker): Promise<Requests["taintlint/fixAll"]["result"]> {
+    if (uri === undefined) {
+      this.rereadAll();
+      // Fixing is one step, which is short once all is checked.
+      await this.checkFolders(asker);
+      this.rereadAll();
+    }
     const files = uri === undefined ? this.checker.filesInFolders() : [this.documents.fileOf(uri) ?? []].flat();
     await this.workspace.prepare(files);
     const fixed = fixUntilSettled(this.workspace, files, firstSafeFix);
@@ -169,6 +196,10 @@ export class Session {
       edit: this.convert.rewrite(fixed),
     });
     return { fixed: applied ? fixed.count : 0 };
+  }
+
+  private checkFolders(asker: Asker): Promise<Report> {
+    return withProgress(this.connection, CHECKING, asker, (watcher) => this.checker.checkFolders(watcher));
   }
 
   /** A command on the whole workspace must not depend on the watcher having caught up. */

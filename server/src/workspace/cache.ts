@@ -6,7 +6,7 @@ interface Cell {
   outcome?: { readonly value: unknown } | { readonly error: unknown };
   /** The cells that the last computation read, in order. */
   inputs: Set<Cell>;
-  expired: boolean;
+
   changedAt: number;
   verifiedAt: number;
 }
@@ -17,7 +17,9 @@ interface Cell {
  */
 export class Cache {
   private readonly cells = new Map<string, Cell>();
+  private readonly expired = new Set<Cell>();
   private revision = 0;
+  private changes = 0;
   private reader?: Cell;
 
   get<T>(key: string, compute: (previous: T | undefined) => T, comparable = false): T {
@@ -26,7 +28,7 @@ export class Cache {
       compute: untyped,
       comparable,
       inputs: new Set(),
-      expired: true,
+
       changedAt: 0,
       verifiedAt: -1,
     };
@@ -44,8 +46,14 @@ export class Cache {
     this.revision++;
     for (const key of keys) {
       const cell = this.cells.get(key);
-      if (cell) cell.expired = true;
+      if (cell) this.expired.add(cell);
     }
+  }
+
+  /** How often a result from outside has come out different. Those that are out of date are fetched again to see. */
+  countChanges(): number {
+    for (const cell of this.expired) this.refresh(cell);
+    return this.changes;
   }
 
   keys(): Iterable<string> {
@@ -56,7 +64,7 @@ export class Cache {
     if (cell.verifiedAt === this.revision) return;
     const since = cell.verifiedAt;
     cell.verifiedAt = this.revision;
-    if (cell.expired || this.hasChangedInput(cell, since)) this.run(cell);
+    if (!cell.outcome || this.expired.has(cell) || this.hasChangedInput(cell, since)) this.run(cell);
   }
 
   private hasChangedInput(cell: Cell, since: number): boolean {
@@ -71,7 +79,7 @@ export class Cache {
     const [outer, previous] = [this.reader, cell.outcome];
     this.reader = cell;
     cell.inputs = new Set();
-    cell.expired = false;
+    const wasExpired = this.expired.delete(cell);
     try {
       cell.outcome = { value: cell.compute(previous && "value" in previous ? previous.value : undefined) };
     } catch (error) {
@@ -79,6 +87,9 @@ export class Cache {
     }
     this.reader = outer;
     if (cell.comparable && previous && isDeepStrictEqual(previous, cell.outcome)) cell.outcome = previous;
-    else cell.changedAt = this.revision;
+    else {
+      cell.changedAt = this.revision;
+      if (wasExpired) this.changes++;
+    }
   }
 }

@@ -3,6 +3,7 @@ import type { Workload } from "../placement/workload";
 import type { Span } from "../values/span";
 import type { Placement } from "./placements";
 import type { Scope } from "./scope";
+import type { Watcher } from "./slices";
 import type { Workspace } from "./workspace";
 
 /** A closed file lies in an archive or outside the scope. */
@@ -12,8 +13,13 @@ export type Standing = "own" | "vendored" | "closed";
  * The workloads in some files of one scope, with all its pools. A values file has those that it places, and a chart or
  * module those that it brings in from elsewhere.
  */
-export async function placementIn(workspace: Workspace, scope: Scope, files: readonly string[]): Promise<Placement> {
-  const placement = await workspace.placements.among(scope, files);
+export async function placementIn(
+  workspace: Workspace,
+  scope: Scope,
+  files: readonly string[],
+  watcher?: Watcher,
+): Promise<Placement> {
+  const placement = await workspace.placements.among(scope, files, watcher);
   const listed = new Set(files);
   const isListed = (workload: Workload): boolean => {
     const { file } = workload.at;

@@ -12,22 +12,27 @@ import { relativePath } from "./files";
 import type { Cell, Column, Grid, Heading, Row } from "./grid";
 import { placementIn, spansOf, type Standing, standingOf } from "./listed-placement";
 import type { Placement } from "./placements";
+import { inSlices, type Watcher } from "./slices";
 import type { Workspace } from "./workspace";
 
 const ORDER = new Intl.Collator("en", { numeric: true });
 
-/** For each scope of these files, the workloads in them against all its pools. */
+/**
+ * For each scope of these files, the workloads in them against all its pools. Where files can change meanwhile, run it
+ * `undisturbed`.
+ */
 export async function makeGrids<Place>(
   workspace: Workspace,
   files: readonly string[],
   placeOf: (span: Span) => Place,
+  watcher?: Watcher,
 ): Promise<Grid<Place>[]> {
   const grids: Grid<Place>[] = [];
   const byRoot = groupBy(files, (file) => workspace.scopes.of(file).root);
   for (const scope of workspace.scopes.ofAll(files)) {
-    // Nothing is awaited between reading the spans and turning them into places, so no edit can come between.
-    const placement = await placementIn(workspace, scope, byRoot.get(scope.root) ?? []);
-    grids.push(new GridMaker(workspace, placement, placeOf).grid());
+    const placement = await placementIn(workspace, scope, byRoot.get(scope.root) ?? [], watcher);
+    const atTheEnd = (): void => watcher?.(files.length, files.length);
+    grids.push(await new GridMaker(workspace, placement, placeOf).grid(atTheEnd));
   }
   return grids.sort((a, b) => ORDER.compare(a.root, b.root));
 }
@@ -44,14 +49,11 @@ class GridMaker<Place> {
     this.cluster = placement.cluster;
   }
 
-  grid(): Grid<Place> {
+  async grid(watcher: Watcher): Promise<Grid<Place>> {
     const pools = this.cluster.pools.toSorted(byName);
-    const workloads = this.placement.workloads.toSorted(byName);
-    return {
-      root: this.placement.root,
-      pools: pools.map((pool) => this.column(pool)),
-      workloads: workloads.map((workload) => this.row(workload, pools)),
-    };
+    const [columns, rows] = [pools.map((pool) => this.column(pool)), new Array<Row<Place>>()];
+    await inSlices(this.placement.workloads.toSorted(byName), (each) => rows.push(this.row(each, pools)), watcher);
+    return { root: this.placement.root, pools: columns, workloads: rows };
   }
 
   private column(pool: Pool): Column<Place> {

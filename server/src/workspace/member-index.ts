@@ -12,7 +12,7 @@ import { uniqueBy } from "../values/group";
 import { spanKey, startOf } from "../values/span";
 import { claim, loadParsers } from "./claims";
 import type { Scope } from "./scope";
-import { inSlices } from "./slices";
+import { inSlices, type Watcher } from "./slices";
 
 /** Pools and grants are all that the rules need. Workloads cost far more, and are gathered only when asked for. */
 type Part = "cluster" | "workloads";
@@ -43,11 +43,11 @@ export function mayHave(part: Part, file: string, scope: Scope): boolean {
 }
 
 /** Fills the cache in slices, so that what is then asked synchronously is quick. */
-export async function gather(part: Part, scope: Scope, files = scope.find(READABLE)): Promise<void> {
+export async function gather(part: Part, scope: Scope, files: readonly string[], watcher?: Watcher): Promise<void> {
   const wanted = (): string[] => files.filter((file) => mayHave(part, file, scope));
-  await inSlices(files, (file) => mayHave(part, file, scope));
+  await inSlices(files, (file) => mayHave(part, file, scope), watcher && (() => watcher(0, files.length)));
   await loadParsers(wanted(), () => scope);
-  await inSlices(wanted(), (file) => membersFrom(file, scope));
+  await inSlices(wanted(), (file) => membersFrom(file, scope), watcher);
 }
 
 /** Several files lead to one chart or module, and two routes may read one file. */

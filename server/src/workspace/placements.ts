@@ -14,6 +14,7 @@ import {
   terragruntPools,
 } from "./member-index";
 import type { Scope, Scopes } from "./scope";
+import type { Watcher } from "./slices";
 
 /** Of one scope. */
 export interface Placement {
@@ -67,8 +68,8 @@ export class Placements {
    * The pools of a scope, and the workloads that these of its files lead to. Piped text joins in. It fits the text as
    * it is when the promise settles.
    */
-  async among(scope: Scope, files: readonly string[]): Promise<Placement> {
-    await gather("workloads", scope, files);
+  async among(scope: Scope, files: readonly string[], watcher?: Watcher): Promise<Placement> {
+    await gather("workloads", scope, files, watcher);
     await gatherCluster(scope);
     const own = membersAround(
       files.filter((file) => mayHave("workloads", file, scope) || mayHave("cluster", file, scope)),
@@ -98,7 +99,7 @@ export class Placements {
 async function gatherCluster(scope: Scope): Promise<void> {
   // What is already waiting, such as the first squiggle, goes first.
   await setImmediate();
-  await gather("cluster", scope);
+  await gather("cluster", scope, scope.find(READABLE));
   // A file of another language may have come meanwhile.
   await loadParsers(clusterFiles(scope), () => scope);
 }

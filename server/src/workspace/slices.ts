@@ -1,14 +1,54 @@
-import { setImmediate } from "node:timers/promises";
+// Long work runs on the one thread that also answers keystrokes, so it is cut into slices.
+import { setImmediate, setTimeout } from "node:timers/promises";
+import type { Cache } from "./cache";
 
 /** Background work gives way to waiting messages this often. */
 const SLICE_MS = 8;
 
-export async function inSlices(files: readonly string[], work: (file: string) => unknown): Promise<void> {
+/** Work that an edit has disturbed starts again once the files have been left alone for this long. */
+const QUIET_MS = 250;
+
+/** Hears after each pause how far the work has come. It ends the work by throwing. */
+export type Watcher = (done: number, total: number) => void;
+
+class Disturbed extends Error {}
+
+export async function inSlices<T>(items: readonly T[], work: (item: T) => unknown, watcher?: Watcher): Promise<void> {
   let since = performance.now();
-  for (const file of files) {
-    work(file);
+  for (const [index, item] of items.entries()) {
+    work(item);
     if (performance.now() - since < SLICE_MS) continue;
     await setImmediate();
+    watcher?.(index + 1, items.length);
     since = performance.now();
+  }
+}
+
+/**
+ * The result of a run of `work` during which no file changed, so that it fits the text as it is when the promise
+ * settles. A disturbed run stops at its next pause. What it has computed stays in the cache for the next.
+ */
+export async function undisturbed<T>(
+  cache: Cache,
+  work: (watcher: Watcher) => Promise<T>,
+  watcher?: Watcher,
+): Promise<T> {
+  let progress: Parameters<Watcher> = [0, 0];
+  for (;;) {
+    let changes = cache.countChanges();
+    try {
+      const result = await work((...now) => {
+        watcher?.(...(progress = now));
+        if (cache.countChanges() !== changes) throw new Disturbed();
+      });
+      if (cache.countChanges() === changes) return result;
+    } catch (error) {
+      if (!(error instanceof Disturbed)) throw error;
+    }
+    do {
+      changes = cache.countChanges();
+      await setTimeout(QUIET_MS);
+      watcher?.(...progress);
+    } while (cache.countChanges() !== changes);
   }
 }

@@ -1,41 +1,22 @@
 import { basename, dirname } from "node:path";
 import { type Position, TextDocument } from "vscode-languageserver-textdocument";
-import { mentionsList } from "../catalog/keywords";
 import { ROUTES } from "../routes";
-import { type Inspection, type Subject, unread } from "../routes/route";
-import { notChecked } from "../rules/file-rules";
-import type { Fix, Rule } from "../rules/rule";
-import { attempt, NotChecked, NotCheckedElsewhere } from "../values/limits";
+import type { Inspection, Subject } from "../routes/route";
+import { attempt, NotChecked } from "../values/limits";
 import { isInside } from "../values/paths";
 import { fileSource } from "../values/source";
-import { type Related, type Span, spanKey, type TextChange } from "../values/span";
-import { leadsOut } from "./bounds";
+import type { Span, TextChange } from "../values/span";
 import { Cache } from "./cache";
+import { Check, type Report } from "./check";
 import { claim, loadParsers } from "./claims";
-import { CONFIG_FILES } from "./config";
 import { ancestors, Files, type FileSystem, VENDOR_FOLDERS } from "./files";
-import { distinct, type Finding, findingOf, tighten } from "./finding";
+import type { Finding } from "./finding";
 import { Ignores } from "./ignores";
 import { Placements } from "./placements";
 import { type Scope, Scopes } from "./scope";
-import { type Verdict, verdictOn } from "./verdict";
+import { inSlices, undisturbed, type Watcher } from "./slices";
 
-export interface FileReport {
-  /** In the order of the text. */
-  readonly findings: readonly Finding[];
-  readonly skipped: readonly NotChecked[];
-}
-
-export interface Report {
-  /** Each file asked for that a route reads, and any other that has a finding from the same chart or module. */
-  readonly files: ReadonlyMap<string, FileReport>;
-  /** What is wrong in the settings that apply. */
-  readonly mistakes: readonly Related[];
-  /** Faults of our own. Each costs only its file's findings. */
-  readonly failures: readonly { readonly file: string; readonly error: unknown }[];
-}
-
-const UNKNOWN_KIND = "its name is not that of a YAML, JSON, Helm or Terraform file";
+export type { FileReport, Report } from "./check";
 
 /** The engine under the language server and the command line. Paths are absolute. */
 export class Workspace {
@@ -94,47 +75,30 @@ export class Workspace {
    * the caller `isStrict`, also if it is of no kind that we read.
    */
   check(files: readonly string[], named: ReadonlySet<string> = new Set(), isStrict = false): Report {
-    const verdicts = new Map<string, Verdict>();
-    const verdictOf = (file: string): Verdict => {
-      const verdict = verdicts.get(file) ?? { findings: [], skipped: [] };
-      verdicts.set(file, verdict);
-      return verdict;
-    };
-    const [scopes, seen] = [new Map<string, Scope>(), new Set<string>()];
-    const failures: Report["failures"][number][] = [];
+    const check = new Check(this, named, isStrict);
+    for (const file of files) check.include(file);
+    for (const file of check.reached) check.finish(file);
+    return check.report();
+  }
 
-    for (const file of files) {
-      try {
-        const scope = this.scopes.of(file);
-        scopes.set(scope.root, scope);
-        if (CONFIG_FILES.includes(basename(file)) || scope.excludes(file)) continue;
-        const subjects =
-          claim(file, scope)?.subjects ?? (isStrict && named.has(file) ? [unread(file, UNKNOWN_KIND)] : undefined);
-        if (subjects && !scope.shows(file)) throw leadsOut(file);
-        if (subjects) verdictOf(file);
-        for (const subject of subjects ?? []) {
-          if (seen.has(`${scope.root}\0${subject.id}`)) continue;
-          seen.add(`${scope.root}\0${subject.id}`);
-          const { findings, skipped } = verdictOn(this.kept(subject, scope), file, scope, this.placements);
-          for (const finding of findings) verdictOf(finding.at.file).findings.push(finding);
-          for (const refusal of skipped) verdictOf(refusal.at.file).skipped.push(refusal);
-        }
-      } catch (error) {
-        if (error instanceof NotChecked) verdictOf(error.at.file).skipped.push(error);
-        else {
-          verdicts.delete(file);
-          failures.push({ file, error });
-        }
-      }
-    }
-    const shown = [...verdicts].filter(
-      ([file]) => !this.scopes.of(file).excludes(file) && (named.has(file) || !this.isVendored(file)),
-    );
-    return {
-      files: new Map(shown.map(([file, verdict]) => [file, this.finish(file, verdict, named.has(file))])),
-      mistakes: [...scopes.values()].flatMap((scope) => scope.config.mistakes),
-      failures,
-    };
+  /** The same for many files, which it also prepares. Where files can change meanwhile, run it `undisturbed`. */
+  async checkInSlices(
+    files: readonly string[],
+    named: ReadonlySet<string>,
+    isStrict: boolean,
+    watcher: Watcher,
+  ): Promise<Report> {
+    await this.prepare(files);
+    const check = new Check(this, named, isStrict);
+    await inSlices(files, (file) => check.include(file), watcher);
+    const atTheEnd = (): void => watcher(files.length, files.length);
+    await inSlices(check.reached, (file) => check.finish(file), atTheEnd);
+    return check.report();
+  }
+
+  /** Runs work that pauses, until no file has changed during a run. */
+  undisturbed<T>(work: (watcher: Watcher) => Promise<T>, watcher?: Watcher): Promise<T> {
+    return undisturbed(this.cache, work, watcher);
   }
 
   /** The edit that adds an ignore comment for a finding; undefined in JSON, which has no comments. */
@@ -177,7 +141,7 @@ export class Workspace {
   }
 
   /** An inspection is large. It is kept only once the editor has asked for it, and then serves the rules too. */
-  private kept(subject: Subject, scope: Scope): Subject {
+  kept(subject: Subject, scope: Scope): Subject {
     if (!this.followed.has(subject.id)) return subject;
     return { ...subject, inspect: () => scope.memo(`inspection:${subject.id}`, () => subject.inspect()) };
   }
@@ -185,45 +149,4 @@ export class Workspace {
   private documentOf(file: string): TextDocument {
     return this.cache.get(`lines\0${file}`, () => TextDocument.create(file, "", 0, this.textOf(file)));
   }
-
-  /** Applies the user's settings and ignore comments to what the rules found in one file. */
-  private finish(file: string, verdict: Verdict, isNamed: boolean): FileReport {
-    const content = attempt(() => this.files.read(file));
-    const text = typeof content === "string" ? content : "";
-    const scope = this.scopes.of(file);
-    const { rules } = scope.config;
-    const ignores = new Ignores(fileSource(file, text));
-    const isShown = (finding: Finding): boolean => rules[finding.rule] !== "off" && !ignores.hides(finding);
-
-    const matters = verdict.skipped.length > 0 && (content instanceof NotChecked || mentionsList(text));
-    const relevant = verdict.skipped.filter((refusal) => matters || refusal instanceof NotCheckedElsewhere);
-    const refusals = [...new Map(relevant.map((each) => [spanKey(each.at), each])).values()];
-    const skipped = refusals.filter((refusal) => isShown(notCheckedFinding(refusal)));
-    const found = distinct(verdict.findings).filter(isShown);
-    const hasRun = ({ id, check, checkPlacement }: Rule): boolean =>
-      rules[id] !== "off" && (checkPlacement ? this.placements.isBuilt(scope) : check !== undefined);
-    const unused = verdict.skipped.length > 0 ? [] : ignores.unused(hasRun);
-    const findings = [
-      ...found,
-      ...(rules["unused-ignore"] === "off" ? [] : unused),
-      ...(isNamed ? skipped.map(notCheckedFinding) : []),
-    ];
-
-    const editable = new Map<string, boolean>();
-    const isEditable = (path: string): boolean => {
-      if (!editable.has(path)) editable.set(path, !this.isVendored(path) && !this.scopes.of(path).excludes(path));
-      return editable.get(path) === true;
-    };
-    const isOurs = ({ changes }: Fix): boolean => changes.every((change) => isEditable(change.file));
-    const finished = findings.map((finding) => {
-      const level = rules[finding.rule];
-      const severity = level === undefined || level === "off" ? finding.severity : level;
-      return { ...finding, severity, at: tighten(finding.at, text), fixes: finding.fixes.filter(isOurs) };
-    });
-    return { findings: finished.sort((a, b) => a.at.start - b.at.start || a.at.end - b.at.end), skipped };
-  }
-}
-
-function notCheckedFinding({ at, message }: NotChecked): Finding {
-  return findingOf(notChecked, { at: { span: at }, message: `Not checked: ${message}.` });
 }

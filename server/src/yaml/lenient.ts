@@ -1,6 +1,9 @@
 // Kubernetes and Helm read YAML with go-yaml, which takes some text that the standard, and so our parser, refuses.
 import { type Document, isCollection, isScalar, parseDocument, visit, type YAMLError } from "yaml";
+import { lineStart } from "../values/lines";
+import { TOO_DEEP } from "./builder";
 import { maskPlaceholders } from "./placeholders";
+import { type ParseFailure, skipBlank } from "./tree";
 
 const OPTIONS = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, merge: false } as const;
 const MOST_REPAIRS = 25;
@@ -30,6 +33,18 @@ export function parseLeniently(text: string): Parsed {
 export function parseStrictly(text: string): Parsed {
   const document = parseDocument(text, OPTIONS);
   return { document, text, error: document.errors.find((error) => !isTolerated(error, text)) };
+}
+
+/** The parser names the start of what it could not finish. The slip is often on a later line. */
+export function failureOf({ code, message, pos: [offset] }: YAMLError, text: string): ParseFailure {
+  if (code === "RESOURCE_EXHAUSTION") return { failure: "limit", message: TOO_DEEP, offset };
+  if (code === "BAD_INDENT") return { failure: "syntax", message, offset: skipBlank(text, offset) };
+  if (!message.startsWith("Nested mappings")) return { failure: "syntax", message, offset };
+  const colon = offset + Math.max(0, text.slice(offset).search(/:(\s|$)/));
+  const line = lineStart(text, colon);
+  return line > offset
+    ? { failure: "syntax", message: "This key is indented under a value", offset: skipBlank(text, line) }
+    : { failure: "syntax", message: "A value with a colon and a space in it needs quotes", offset };
 }
 
 function isTolerated({ code, message, pos }: YAMLError, text: string): boolean {

@@ -2,7 +2,7 @@
 // times quicker than parsing them. Every other value goes to the parser as an excerpt, and only the parser finds errors.
 import { isMap, isSeq, type ParsedNode } from "yaml";
 import { addMember, Refusal, type TreeBuilder } from "./builder";
-import { parseStrictly } from "./lenient";
+import { failureOf, parseStrictly } from "./lenient";
 import { blankAt, type Collection, type Node, type ScalarNode } from "./tree";
 
 const QUOTED = String.raw`"[^"\\\r\n]*"|'[^'\r\n]*'`;
@@ -127,10 +127,11 @@ class LineReader {
     const lines = this.linesOf(parent, start, column);
     const sibling = `${" ".repeat(column)}${parent.kind === "map" ? "a: a" : "- a"}\n`;
     if (MAY_RECOVER.test(lines) || !/^ *[\w-]/.test(lines)) return UNUSUAL;
-    const { error } = parseStrictly(sibling + lines + (this.column < 0 ? "" : sibling));
-    const offset = (error?.pos[0] ?? 0) - sibling.length;
-    if (!error || error.code === "RESOURCE_EXHAUSTION" || offset < column || offset >= lines.length) return UNUSUAL;
-    return new Refusal({ failure: "syntax", message: error.message, offset: start - column + offset });
+    const { error, text } = parseStrictly(sibling + lines + (this.column < 0 ? "" : sibling));
+    const failure = error && failureOf(error, text);
+    const offset = (failure?.offset ?? 0) - sibling.length;
+    if (!failure || offset < column || offset >= lines.length) return UNUSUAL;
+    return new Refusal({ ...failure, offset: start - column + offset });
   }
 
   /** Moves past a member, and gives its text at its own indentation. */

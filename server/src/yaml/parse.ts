@@ -1,5 +1,5 @@
 import { Refusal, TOO_DEEP, TreeBuilder } from "./builder";
-import { parseLeniently } from "./lenient";
+import { failureOf, parseLeniently } from "./lenient";
 import { readOrdinary } from "./ordinary";
 import type { ParseFailure, Tree } from "./tree";
 
@@ -16,8 +16,7 @@ export function parseTree(text: string): Tree | ParseFailure {
 export function parseWhole(written: string): Tree | ParseFailure {
   return refusing(() => {
     const { document, text, error } = parseLeniently(written);
-    if (error?.code === "RESOURCE_EXHAUSTION") return { failure: "limit", message: TOO_DEEP, offset: error.pos[0] };
-    if (error) return { failure: "syntax", message: error.message, offset: error.pos[0] };
+    if (error) return failureOf(error, text);
     const builder = new TreeBuilder(text);
     return { root: builder.node(document.contents, 0, 1), aliases: builder.aliases };
   });

@@ -1,0 +1,60 @@
+import {
+  type CancellationToken,
+  type Connection,
+  LSPErrorCodes,
+  type ProgressToken,
+  ResponseError,
+  type WorkDoneProgressReporter,
+} from "vscode-languageserver";
+import type { Watcher } from "../workspace/slices";
+
+/** Work that is over sooner shows no progress, unless the client has asked for it. */
+const SHOW_AFTER_MS = 500;
+
+/** The request that long work is done for. */
+export interface Asker {
+  readonly token?: CancellationToken;
+  readonly workDoneToken?: ProgressToken;
+}
+
+/** Runs long work, shows how far it is, and ends it when the request or the progress is cancelled. */
+export async function withProgress<T>(
+  { window }: Connection,
+  title: string,
+  { token, workDoneToken }: Asker,
+  work: (watcher: Watcher) => Promise<T>,
+): Promise<T> {
+  let reporter: WorkDoneProgressReporter | undefined;
+  let [isOver, ownToken, shown]: [boolean, CancellationToken?, number?] = [false];
+  const begin = (made: WorkDoneProgressReporter): void => {
+    (reporter = made).begin(title, 0, undefined, true);
+    if (isOver) made.done();
+  };
+  const offer = async (): Promise<void> => {
+    const made = await window.createWorkDoneProgress();
+    ownToken = made.token;
+    begin(made);
+  };
+  // A client that refuses to show progress still gets its result.
+  const timer =
+    workDoneToken === undefined ? setTimeout(() => void offer().catch(() => undefined), SHOW_AFTER_MS) : undefined;
+  if (workDoneToken !== undefined) begin(window.attachWorkDoneProgress(workDoneToken));
+  try {
+    return await work((done, total) => {
+      if (token?.isCancellationRequested || ownToken?.isCancellationRequested) throw new Cancelled();
+      // LSP wants it to rise steadily, also when the work starts over.
+      const percentage = Math.floor((100 * done) / Math.max(total, 1));
+      if (reporter && percentage > (shown ?? 0)) reporter.report((shown = percentage), `${done} of ${total} files`);
+    });
+  } finally {
+    isOver = true;
+    clearTimeout(timer);
+    reporter?.done();
+  }
+}
+
+export class Cancelled extends ResponseError {
+  constructor() {
+    super(LSPErrorCodes.RequestCancelled, "Cancelled.");
+  }
+}

@@ -1,0 +1,152 @@
+import { basename } from "node:path";
+import { mentionsList } from "../catalog/keywords";
+import { type Subject, unread } from "../routes/route";
+import { notChecked } from "../rules/file-rules";
+import type { Fix, Rule } from "../rules/rule";
+import { attempt, NotChecked, NotCheckedElsewhere } from "../values/limits";
+import { fileSource } from "../values/source";
+import { type Related, spanKey } from "../values/span";
+import { leadsOut } from "./bounds";
+import { claim } from "./claims";
+import { CONFIG_FILES } from "./config";
+import type { Files } from "./files";
+import { distinct, type Finding, findingOf, tighten } from "./finding";
+import { Ignores } from "./ignores";
+import type { Placements } from "./placements";
+import type { Scope, Scopes } from "./scope";
+import { type Verdict, verdictOn } from "./verdict";
+
+export interface FileReport {
+  /** In the order of the text. */
+  readonly findings: readonly Finding[];
+  readonly skipped: readonly NotChecked[];
+}
+
+export interface Report {
+  /** Each file asked for that a route reads, and any other that has a finding from the same chart or module. */
+  readonly files: ReadonlyMap<string, FileReport>;
+  /** What is wrong in the settings that apply. */
+  readonly mistakes: readonly Related[];
+  /** Faults of our own. Each costs only its file's findings. */
+  readonly failures: readonly { readonly file: string; readonly error: unknown }[];
+}
+
+const UNKNOWN_KIND = "its name is not that of a YAML, JSON, Helm or Terraform file";
+
+/** What a check needs of the workspace. */
+interface Engine {
+  readonly files: Files;
+  readonly scopes: Scopes;
+  readonly placements: Placements;
+  isVendored(file: string): boolean;
+  kept(subject: Subject, scope: Scope): Subject;
+}
+
+/** One check, a file at a time: include each file, then finish each that was reached. */
+export class Check {
+  private readonly verdicts = new Map<string, Verdict>();
+  private readonly scopes = new Map<string, Scope>();
+  private readonly seen = new Set<string>();
+  private readonly failures: Report["failures"][number][] = [];
+  private readonly finished = new Map<string, FileReport>();
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly named: ReadonlySet<string>,
+    private readonly isStrict: boolean,
+  ) {}
+
+  get reached(): string[] {
+    return [...this.verdicts.keys()];
+  }
+
+  include(file: string): void {
+    try {
+      const scope = this.engine.scopes.of(file);
+      this.scopes.set(scope.root, scope);
+      if (CONFIG_FILES.includes(basename(file)) || scope.excludes(file)) return;
+      const subjects =
+        claim(file, scope)?.subjects ??
+        (this.isStrict && this.named.has(file) ? [unread(file, UNKNOWN_KIND)] : undefined);
+      if (!subjects) return;
+      if (!scope.shows(file)) throw leadsOut(file);
+      this.verdictOf(file);
+      for (const subject of subjects) this.judge(subject, file, scope);
+    } catch (error) {
+      if (error instanceof NotChecked) this.verdictOf(error.at.file).skipped.push(error);
+      else {
+        this.verdicts.delete(file);
+        this.failures.push({ file, error });
+      }
+    }
+  }
+
+  finish(file: string): void {
+    const isNamed = this.named.has(file);
+    if (this.engine.scopes.of(file).excludes(file) || (!isNamed && this.engine.isVendored(file))) return;
+    this.finished.set(file, this.reportOn(file, this.verdictOf(file), isNamed));
+  }
+
+  report(): Report {
+    const mistakes = [...this.scopes.values()].flatMap((scope) => scope.config.mistakes);
+    return { files: this.finished, mistakes, failures: this.failures };
+  }
+
+  private judge(subject: Subject, file: string, scope: Scope): void {
+    const { engine, seen } = this;
+    const key = `${scope.root}\0${subject.id}`;
+    if (seen.has(key)) return;
+    seen.add(key);
+    const { findings, skipped } = verdictOn(engine.kept(subject, scope), file, scope, engine.placements);
+    for (const finding of findings) this.verdictOf(finding.at.file).findings.push(finding);
+    for (const refusal of skipped) this.verdictOf(refusal.at.file).skipped.push(refusal);
+  }
+
+  private verdictOf(file: string): Verdict {
+    const verdict = this.verdicts.get(file) ?? { findings: [], skipped: [] };
+    this.verdicts.set(file, verdict);
+    return verdict;
+  }
+
+  /** Applies the user's settings and ignore comments to what the rules found in one file. */
+  private reportOn(file: string, verdict: Verdict, isNamed: boolean): FileReport {
+    const content = attempt(() => this.engine.files.read(file));
+    const text = typeof content === "string" ? content : "";
+    const scope = this.engine.scopes.of(file);
+    const { rules } = scope.config;
+    const ignores = new Ignores(fileSource(file, text));
+    const isShown = (finding: Finding): boolean => rules[finding.rule] !== "off" && !ignores.hides(finding);
+
+    const matters = verdict.skipped.length > 0 && (content instanceof NotChecked || mentionsList(text));
+    const relevant = verdict.skipped.filter((refusal) => matters || refusal instanceof NotCheckedElsewhere);
+    const refusals = [...new Map(relevant.map((each) => [spanKey(each.at), each])).values()];
+    const skipped = refusals.filter((refusal) => isShown(notCheckedFinding(refusal)));
+    const found = distinct(verdict.findings).filter(isShown);
+    const hasRun = ({ id, check, checkPlacement }: Rule): boolean =>
+      rules[id] !== "off" && (checkPlacement ? this.engine.placements.isBuilt(scope) : check !== undefined);
+    const unused = verdict.skipped.length > 0 ? [] : ignores.unused(hasRun);
+    const findings = [
+      ...found,
+      ...(rules["unused-ignore"] === "off" ? [] : unused),
+      ...(isNamed ? skipped.map(notCheckedFinding) : []),
+    ];
+
+    const editable = new Map<string, boolean>();
+    const isEditable = (path: string): boolean => {
+      if (!editable.has(path))
+        editable.set(path, !this.engine.isVendored(path) && !this.engine.scopes.of(path).excludes(path));
+      return editable.get(path) === true;
+    };
+    const isOurs = ({ changes }: Fix): boolean => changes.every((change) => isEditable(change.file));
+    const finished = findings.map((finding) => {
+      const level = rules[finding.rule];
+      const severity = level === undefined || level === "off" ? finding.severity : level;
+      return { ...finding, severity, at: tighten(finding.at, text), fixes: finding.fixes.filter(isOurs) };
+    });
+    return { findings: finished.sort((a, b) => a.at.start - b.at.start || a.at.end - b.at.end), skipped };
+  }
+}
+
+function notCheckedFinding({ at, message }: NotChecked): Finding {
+  return findingOf(notChecked, { at: { span: at }, message: `Not checked: ${message}.` });
+}
