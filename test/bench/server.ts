@@ -19,7 +19,7 @@ export class Server {
   private readonly child;
   private readonly uri;
   private version = 1;
-  private onDiagnostics = (_: Diagnostic[]) => {};
+  private onDiagnostics?: (diagnostics: Diagnostic[]) => void;
 
   constructor(script: string, file: string, settings: Record<string, object> = {}) {
     this.uri = pathToFileURL(file).href;
@@ -29,7 +29,7 @@ export class Server {
     });
     this.connection = createMessageConnection(this.child.stdout, this.child.stdin);
     this.connection.onNotification("textDocument/publishDiagnostics", ({ uri, diagnostics }) => {
-      if (uri === this.uri) this.onDiagnostics(diagnostics);
+      if (uri === this.uri) this.onDiagnostics?.(diagnostics);
     });
     this.connection.onRequest("workspace/configuration", ({ items }) =>
       items.map(({ section }) => settings[section] ?? null),
@@ -65,7 +65,7 @@ export class Server {
     this.notify("textDocument/didChange", { textDocument, contentChanges: [{ range, text }] });
   }
 
-  diagnostics(accepts = (_: Diagnostic[]) => true) {
+  diagnostics(accepts: (diagnostics: Diagnostic[]) => boolean = () => true) {
     return new Promise<void>((resolve, reject) => {
       let last: Diagnostic[] | undefined;
       const giveUp = () => reject(new Error(`The awaited diagnostics did not come. The last: ${JSON.stringify(last)}`));

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { expect, test } from "vitest";
+import { times } from "../bench/shapes";
 import { chart } from "../helm/chart";
 import { Editor, uriOf } from "../support/editor";
 import { Folder } from "../support/folder";
@@ -21,7 +22,7 @@ test("memory is flat over 10,000 edits, each to a text not seen before", { timeo
     { "pod.yaml": (key) => tolerating(`- {key: ${key}, value: 1}`) },
     { "node.yaml": (key) => tainted(`- {key: ${key}, effect: ${key}}`) },
     { "values.yaml": (key) => `tolerations: [{key: ${key}, value: 1}]\n` },
-    { "templates/app.yaml": (key) => `${template}# {{ .Values.${key} }}\n` },
+    { "templates/app.yaml": (key) => template + times(10, (n) => `# {{ .Values.${key}_${n} }}\n`) },
     { "main.tf": module },
   ];
   const documents = projects.flatMap(Object.entries).map(([name, textWith]) => {
@@ -44,10 +45,11 @@ test("memory is flat over 10,000 edits, each to a text not seen before", { timeo
     const [{ heapUsed, external }] = await once(editor.server, "message");
     return (heapUsed + external) / 2 ** 20;
   };
-  // Until then, compiled code and the bounded tables are still growing.
-  const early = await megabytesAfter(EDITS / 2);
-  const late = await megabytesAfter(EDITS);
-  console.log(early, late);
+  const sizes = [];
+  while (edits < EDITS) sizes.push(await megabytesAfter(edits + EDITS / 50));
+  // Tables of a fixed size fill up and start afresh, so the peaks are compared.
+  const [early, late] = [Math.max(...sizes.slice(0, 25)), Math.max(...sizes.slice(25))];
+  console.log(sizes.map((s) => s.toFixed(1)).join(" "));
   expect(findings).toBe(EDITS / documents.length);
   expect(late - early).toBeLessThan(1);
 });

@@ -49,3 +49,18 @@ test("a failure in one file costs no other its findings", async () => {
   expect(failures.map(({ file }) => file)).toEqual([project.paths[0]]);
   expect(files.get(project.paths[1]!)?.findings).toHaveLength(1);
 });
+
+test("results that nobody asks for any more are dropped, and those that others need stay", () => {
+  const cache = new Cache();
+  let [typed, reads] = [0, 0];
+  const result = () =>
+    cache.get("result", () => {
+      const name = cache.get("buffer", () => `path${typed}`);
+      return cache.get("module", () => cache.get("file", () => ++reads)) + cache.get(name, () => name);
+    });
+  for (; typed < 10_000; typed++) {
+    cache.expire(["buffer"]);
+    expect(result()).toBe(`1path${typed}`);
+  }
+  expect([...cache.keys()].length).toBeLessThan(2100);
+});

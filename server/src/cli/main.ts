@@ -8,11 +8,13 @@ import { explain } from "./explain";
 import { FORMATS } from "./formats";
 import { GRID_FORMATS } from "./grid-formats";
 import { placement, type PlacementOptions } from "./placement";
-import { complain, EXIT, UsageError } from "./terminal";
+import { complain, EXIT, printable, UsageError } from "./terminal";
 
 const program = new Command("taintlint")
   .description("Finds and repairs faulty taints and tolerations in Kubernetes, Helm and Terraform files.")
   .version(version)
+  // An unknown option may be the name of a file, which a shell has expanded.
+  .configureOutput({ outputError: (text, write) => write(`${printable(text.trimEnd().replaceAll("\n", " "))}\n`) })
   .exitOverride();
 
 program

@@ -22,7 +22,6 @@ export async function withProgress<T>(activity: string, work: (watcher: Watcher)
       draw(`${activity} ${done} of ${total} files`);
     });
   } finally {
-    // eslint-disable-next-line @typescript-eslint/no-unnecessary-condition -- the watcher sets it
     if (isShown) draw("");
   }
 }

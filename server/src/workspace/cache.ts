@@ -1,19 +1,26 @@
 import { isDeepStrictEqual } from "node:util";
 
 interface Cell {
+  readonly key: string;
   compute: (previous: unknown) => unknown;
   readonly comparable: boolean;
-  outcome?: { readonly value: unknown } | { readonly error: unknown };
+  outcome: { readonly value: unknown } | { readonly error: unknown } | undefined;
   /** The cells that the last computation read, in order. */
-  inputs: Set<Cell>;
-
+  readonly inputs: Set<Cell>;
+  readonly readers: Set<Cell>;
+  /** Something that it depends on, at any remove, has expired since it was last verified. */
+  isSuspect: boolean;
   changedAt: number;
   verifiedAt: number;
+  askedAt: number;
 }
 
+/** A result that no other needs is dropped when nobody has asked for it during this many changes. */
+const LIFETIME = 1000;
+
 /**
- * Results that know what they were computed from. Nothing is pushed when a file changes: the next request walks the
- * inputs of what it wants, and computes again only where one of them has come out different.
+ * Results that know what they were computed from. A change only marks those above it as suspect. The next request
+ * walks the suspects below what it wants, and computes again only where an input has come out different.
  */
 export class Cache {
   private readonly cells = new Map<string, Cell>();
@@ -24,18 +31,14 @@ export class Cache {
 
   get<T>(key: string, compute: (previous: T | undefined) => T, comparable = false): T {
     const untyped = compute as Cell["compute"];
-    const cell = this.cells.get(key) ?? {
-      compute: untyped,
-      comparable,
-      inputs: new Set(),
-
-      changedAt: 0,
-      verifiedAt: -1,
-    };
+    const cell = this.cells.get(key) ?? this.add(key, untyped, comparable);
     cell.compute = untyped;
-    this.cells.set(key, cell);
+    cell.askedAt = this.revision;
     this.refresh(cell);
-    this.reader?.inputs.add(cell);
+    if (this.reader) {
+      this.reader.inputs.add(cell);
+      cell.readers.add(this.reader);
+    }
     if (!cell.outcome) throw new Error(`${key} depends on itself`);
     if ("error" in cell.outcome) throw cell.outcome.error;
     return cell.outcome.value as T;
@@ -43,10 +46,12 @@ export class Cache {
 
   /** Marks results that came from outside the cache as out of date. */
   expire(keys: Iterable<string>): void {
-    this.revision++;
-    for (const key of keys) {
-      const cell = this.cells.get(key);
-      if (cell) this.expired.add(cell);
+    if (++this.revision % LIFETIME === 0) this.sweep();
+    const cells = [...keys].flatMap((key) => this.cells.get(key) ?? []);
+    for (const cell of cells) this.expired.add(cell);
+    for (const cell of cells) {
+      if (!cell.isSuspect) for (const reader of cell.readers) cells.push(reader);
+      cell.isSuspect = true;
     }
   }
 
@@ -60,9 +65,27 @@ export class Cache {
     return this.cells.keys();
   }
 
+  private add(key: string, compute: Cell["compute"], comparable: boolean): Cell {
+    const cell: Cell = {
+      key,
+      compute,
+      comparable,
+      outcome: undefined,
+      inputs: new Set(),
+      readers: new Set(),
+      isSuspect: true,
+      changedAt: 0,
+      verifiedAt: 0,
+      askedAt: 0,
+    };
+    this.cells.set(key, cell);
+    return cell;
+  }
+
   private refresh(cell: Cell): void {
-    if (cell.verifiedAt === this.revision) return;
+    if (!cell.isSuspect) return;
     const since = cell.verifiedAt;
+    cell.isSuspect = false;
     cell.verifiedAt = this.revision;
     if (!cell.outcome || this.expired.has(cell) || this.hasChangedInput(cell, since)) this.run(cell);
   }
@@ -77,9 +100,10 @@ export class Cache {
 
   private run(cell: Cell): void {
     const [outer, previous] = [this.reader, cell.outcome];
-    this.reader = cell;
-    cell.inputs = new Set();
     const wasExpired = this.expired.delete(cell);
+    this.reader = cell;
+    for (const input of cell.inputs) input.readers.delete(cell);
+    cell.inputs.clear();
     try {
       cell.outcome = { value: cell.compute(previous && "value" in previous ? previous.value : undefined) };
     } catch (error) {
@@ -90,6 +114,19 @@ export class Cache {
     else {
       cell.changedAt = this.revision;
       if (wasExpired) this.changes++;
+    }
+  }
+
+  /** Typing a path asks about each beginning of it, and files come and go. */
+  private sweep(): void {
+    const candidates = [...this.cells.values()];
+    for (const cell of candidates) {
+      if (cell.readers.size > 0 || cell.askedAt >= this.revision - LIFETIME || !this.cells.delete(cell.key)) continue;
+      this.expired.delete(cell);
+      for (const input of cell.inputs) {
+        input.readers.delete(cell);
+        candidates.push(input);
+      }
     }
   }
 }

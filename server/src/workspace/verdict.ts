@@ -1,5 +1,6 @@
 // What the rules find in one manifest, chart or root module, before the user's settings and ignore comments.
 import type { Cluster } from "../placement/cluster";
+import { cuesOf } from "../placement/cues";
 import type { Subject } from "../routes/route";
 import { attempt, NotChecked } from "../values/limits";
 import type { Span } from "../values/span";
@@ -22,6 +23,8 @@ export function verdictOn(subject: Subject, file: string, scope: Scope, placemen
     const around = subject.members && cluster();
     // Reading a chart's workloads is a rendering of its own, and with no taint there is nothing to miss.
     if (!around?.pools.some(({ taints }) => taints.length > 0)) return [];
+    const { maySay } = subject;
+    if (maySay && !cuesOf(around).some((words) => words.every(maySay))) return [];
     const members = attempt(() => membersOf(subject, scope));
     return members instanceof NotChecked ? [] : openable(distinct(judgePlacement(members, around)), scope);
   });

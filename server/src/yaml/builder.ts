@@ -11,6 +11,7 @@ const STYLES = {
 } as const;
 
 export const TOO_DEEP = `it is nested more than ${LIMITS.nesting} deep`;
+export const TOO_MANY = `a document has more than ${LIMITS.yamlNodes.toLocaleString("en")} nodes, with aliases expanded`;
 
 type ParsedPair = Pair<ParsedNode, ParsedNode | null>;
 
@@ -48,10 +49,7 @@ export class TreeBuilder {
     this.visited += nodes;
     this.deepest = Math.max(this.deepest, depth);
     if (depth > LIMITS.nesting) throw new Refusal({ failure: "limit", message: TOO_DEEP, offset });
-    if (this.visited > LIMITS.yamlNodes) {
-      const message = `a document has more than ${LIMITS.yamlNodes.toLocaleString("en")} nodes, with aliases expanded`;
-      throw new Refusal({ failure: "limit", message, offset });
-    }
+    if (this.visited > LIMITS.yamlNodes) throw new Refusal({ failure: "limit", message: TOO_MANY, offset });
   }
 
   private build(parsed: ParsedNode, lead: number, depth: number): Node {

@@ -1,12 +1,25 @@
 // Kubernetes and Helm read YAML with go-yaml, which takes some text that the standard, and so our parser, refuses.
-import { type Document, isCollection, isScalar, parseDocument, visit, type YAMLError } from "yaml";
+import {
+  Composer,
+  CST,
+  type Document,
+  isCollection,
+  isScalar,
+  Lexer,
+  Parser,
+  visit,
+  type YAMLError,
+  YAMLParseError,
+} from "yaml";
+import { LIMITS } from "../values/limits";
 import { lineStart } from "../values/lines";
-import { TOO_DEEP } from "./builder";
+import { Refusal, TOO_DEEP, TOO_MANY } from "./builder";
 import { maskPlaceholders } from "./placeholders";
 import { type ParseFailure, skipBlank } from "./tree";
 
 const OPTIONS = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, merge: false } as const;
 const MOST_REPAIRS = 25;
+const SEVERAL = "Source contains multiple documents";
 
 export interface Parsed {
   readonly document: Document.Parsed;
@@ -30,8 +43,11 @@ export function parseLeniently(text: string): Parsed {
   return last;
 }
 
-export function parseStrictly(text: string): Parsed {
-  const document = parseDocument(text, OPTIONS);
+/** `shift` leads from the offsets of an excerpt to those of its document. */
+export function parseStrictly(text: string, shift = 0): Parsed {
+  const [document, second] = new Composer(OPTIONS).compose(tokensOf(text, shift), true, text.length);
+  if (!document) throw new Error("The parser gave no document.");
+  if (second) document.errors.push(new YAMLParseError([second.range[0], second.range[1]], "MULTIPLE_DOCS", SEVERAL));
   return { document, text, error: document.errors.find((error) => !isTolerated(error, text)) };
 }
 
@@ -45,6 +61,24 @@ export function failureOf({ code, message, pos: [offset] }: YAMLError, text: str
   return line > offset
     ? { failure: "syntax", message: "This key is indented under a value", offset: skipBlank(text, line) }
     : { failure: "syntax", message: "A value with a colon and a space in it needs quotes", offset };
+}
+
+/** Throws `Refusal` before the tree is built. That is done by recursion, and Node may not survive a full stack. */
+function* tokensOf(text: string, shift: number): Generator<CST.Token> {
+  const parser = new Parser();
+  let scalars = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    // The stack also holds the document and a scalar. The builder counts exactly.
+    const isTooDeep = parser.stack.length > LIMITS.nesting + 2;
+    if (isTooDeep || (lexeme === CST.SCALAR && ++scalars > LIMITS.yamlNodes))
+      throw new Refusal({
+        failure: "limit",
+        message: isTooDeep ? TOO_DEEP : TOO_MANY,
+        offset: shift + parser.offset - 1,
+      });
+  }
+  yield* parser.end();
 }
 
 function isTolerated({ code, message, pos }: YAMLError, text: string): boolean {

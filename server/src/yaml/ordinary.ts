@@ -110,7 +110,7 @@ class LineReader {
 
   /** The parser's reading of one member's value. */
   private excerpt(parent: Collection, start: number, column: number, lead: number, depth: number): Node {
-    const { document, error } = parseStrictly(this.linesOf(parent, start, column));
+    const { document, error } = parseStrictly(this.linesOf(parent, start, column), start - column);
     const { contents } = document;
     const values: (ParsedNode | null)[] = isMap(contents)
       ? contents.items.map(({ value }) => value)

@@ -5,7 +5,7 @@ import { documentsOf } from "../../yaml/reader";
 import type { ParseFailure, Tree } from "../../yaml/tree";
 import type { Project } from "../route";
 
-export const CRD = /^kind: *["']?CustomResourceDefinition\b/m;
+export const CRD = /^kind:[ \t]*["']?CustomResourceDefinition\b/m;
 
 export interface Parsed {
   readonly source: Source;
@@ -30,7 +30,8 @@ export function parsedDocuments(file: string, project: Project, matters = mentio
     return new Map((whole ? documentsOf(whole) : []).map(({ text }) => [text, previous?.get(text)]));
   });
   return sources.map((source) => {
-    const tree = trees.get(source.text) ?? parseTree(source.text);
+    // The strings of a tree are slices. Without a copy, each kept tree would hold an old version of the whole file.
+    const tree = trees.get(source.text) ?? parseTree(structuredClone(source.text));
     trees.set(source.text, tree);
     return { source, tree };
   });
