@@ -22,6 +22,8 @@ import {
 
 type Form = "maps" | "cloud maps" | "machine maps" | "strings" | "table";
 
+const CONTROL_PLANE = "controlplane.cluster.x-k8s.io";
+
 const registrations = (spec: string) =>
   ["init", "join"].map((step) => `${spec}.${step}Configuration.nodeRegistration.taints`);
 
@@ -37,7 +39,25 @@ const POOLS: readonly (readonly [string, Form, ...string[]])[] = [
   [BOOTSTRAP, "maps", ...registrations("spec.template.spec")],
   ["bootstrap.cluster.x-k8s.io/v1beta1 KubeadmConfig", "maps", ...registrations("spec")],
   ["controlplane.cluster.x-k8s.io/v1beta2 KubeadmControlPlane", "maps", ...registrations("spec.kubeadmConfigSpec")],
+  [
+    `${CONTROL_PLANE}/v1beta2 KubeadmControlPlaneTemplate`,
+    "maps",
+    ...registrations("spec.template.spec.kubeadmConfigSpec"),
+  ],
+  [`${CONTROL_PLANE}/v1beta1 KubeadmControlPlane`, "machine maps", "spec.machineTemplate.taints"],
+  [`${CONTROL_PLANE}/v1beta2 KubeadmControlPlane`, "machine maps", "spec.machineTemplate.spec.taints"],
+  [`${CONTROL_PLANE}/v1beta1 KubeadmControlPlaneTemplate`, "machine maps", "spec.template.spec.machineTemplate.taints"],
+  [
+    `${CONTROL_PLANE}/v1beta2 KubeadmControlPlaneTemplate`,
+    "machine maps",
+    "spec.template.spec.machineTemplate.spec.taints",
+  ],
   [MACHINES, "machine maps", "spec.template.spec.taints"],
+  ["cluster.x-k8s.io/v1beta2 MachineSet", "machine maps", "spec.template.spec.taints"],
+  ["cluster.x-k8s.io/v1beta2 MachinePool", "machine maps", "spec.template.spec.taints"],
+  ["infrastructure.cluster.x-k8s.io/v1beta1 AzureManagedMachinePool", "maps", "spec.taints"],
+  ["infrastructure.cluster.x-k8s.io/v1beta1 AzureManagedMachinePoolTemplate", "maps", "spec.template.spec.taints"],
+  ["karpenter.sh/v1 NodeClaim", "maps", "spec.taints", "spec.startupTaints"],
   ["kubeadm.k8s.io/v1beta4 InitConfiguration", "maps", "nodeRegistration.taints"],
   ["kubeadm.k8s.io/v1beta4 JoinConfiguration", "maps", "nodeRegistration.taints"],
   ["machine.openshift.io/v1beta1 MachineSet", "maps", "spec.template.spec.taints"],

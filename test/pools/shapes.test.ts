@@ -113,6 +113,23 @@ const SHAPES: readonly (readonly [string, string | string[], ...string[]])[] = [
     `batch / ${CONTROL_PLANE}= ? / ${CONTROL_PLANE}:NoSchedule ?`,
   ],
   [
+    "controlplane.cluster.x-k8s.io/v1beta2 KubeadmControlPlaneTemplate",
+    "spec: {template: {spec: {}}}",
+    `batch / ${CONTROL_PLANE}= ? / ${CONTROL_PLANE}:NoSchedule ?`,
+  ],
+  ["cluster.x-k8s.io/v1beta2 MachinePool", "spec: {replicas: 3}", "batch / ? / ?"],
+  ["karpenter.sh/v1 NodeClaim", `spec: {taints: [${TAINT}]}`],
+  [
+    "infrastructure.cluster.x-k8s.io/v1beta1 AzureManagedMachinePool",
+    `spec: {name: a, nodeLabels: {team: web}, taints: [${TAINT}]}`,
+    `a / team=web kubernetes.azure.com/agentpool=a agentpool=a ? / ${TEAM} ?`,
+  ],
+  [
+    "infrastructure.cluster.x-k8s.io/v1beta1 AzureManagedMachinePoolTemplate",
+    nested("spec.template.spec", `{name: a, taints: [${TAINT}]}`),
+    `a / kubernetes.azure.com/agentpool=a agentpool=a ? / ${TEAM} ?`,
+  ],
+  [
     MACHINES,
     nested("spec.template.spec.taints", `[${TAINT.replace("}", ", propagation: Always}")}]`),
     `batch / ? / ${TEAM} ?`,

@@ -1,6 +1,7 @@
 // The kinds that make nodes, other than Node itself.
 import { CLOUD_EFFECTS, type Dialect, KUBELET_TAINTS, NODE_TAINTS, POOL_TAINTS, TAINT_STRINGS } from "./dialects";
 import {
+  AKS,
   autoModePools,
   CAPACITY_TYPE,
   controlPlane,
@@ -142,7 +143,12 @@ function kubeadm(kind: string, ...role: readonly Condition[]): Kind {
 }
 
 /** All but the first node of a cluster join it, so it is that list that makes the pool. */
-function bootstrap(group: "bootstrap" | "controlplane", kind: string, spec: string): Kind {
+function bootstrap(
+  group: "bootstrap" | "controlplane",
+  kind: string,
+  spec: string,
+  ...machineLists: readonly string[]
+): Kind {
   const listOf = (step: string): ListPlace =>
     place(`${spec}.${step}Configuration.nodeRegistration.taints`, BOOTSTRAP_TAINTS);
   const [init, join] = [listOf("init"), listOf("join")];
@@ -152,7 +158,7 @@ function bootstrap(group: "bootstrap" | "controlplane", kind: string, spec: stri
     tool: "Cluster API",
     groups: [`${group}.cluster.x-k8s.io`],
     kinds: [kind],
-    lists: [init, join],
+    lists: [init, join, ...machineLists.map((path) => place(path, MACHINE_TAINTS))],
     complete: false,
     pool: {
       name: NAME,
@@ -166,6 +172,24 @@ function bootstrap(group: "bootstrap" | "controlplane", kind: string, spec: stri
   };
 }
 
+function kubeadmControlPlane(kind: string, spec: string): Kind {
+  // The first path is that of v1beta1.
+  const machines = [`${spec}.machineTemplate.taints`, `${spec}.machineTemplate.spec.taints`];
+  return bootstrap("controlplane", kind, `${spec}.kubeadmConfigSpec`, ...machines);
+}
+
+function azurePool(kind: string, spec: string): Kind {
+  return {
+    tool: "Cluster API",
+    groups: ["infrastructure.cluster.x-k8s.io"],
+    kinds: [kind],
+    lists: [place(`${spec}.taints`, { ...POOL_TAINTS, required: ["key", "value", "effect"] })],
+    // Its maps of tags and labels have names of their own.
+    complete: false,
+    pool: { name: pathOf(`${spec}.name`), labels: paths(`${spec}.nodeLabels`), open: true, platform: AKS },
+  };
+}
+
 export const POOL_KINDS: readonly Kind[] = [
   karpenter(
     "NodePool",
@@ -174,6 +198,8 @@ export const POOL_KINDS: readonly Kind[] = [
     KARPENTER_TAINTS,
     "karpenter.sh/nodepool",
   ),
+  // One node, of a pool that has its own row.
+  { ...karpenter("NodeClaim", "spec", "metadata.labels", KARPENTER_TAINTS, ""), pool: undefined },
   karpenter("Provisioner", "spec", "spec.labels", PROVISIONER_TAINTS, "karpenter.sh/provisioner-name"),
   EKSCTL,
   KOPS,
@@ -181,11 +207,14 @@ export const POOL_KINDS: readonly Kind[] = [
   kubeadm("JoinConfiguration", where("controlPlane", /./)),
   bootstrap("bootstrap", "KubeadmConfigTemplate", "spec.template.spec"),
   bootstrap("bootstrap", "KubeadmConfig", "spec"),
-  bootstrap("controlplane", "KubeadmControlPlane", "spec.kubeadmConfigSpec"),
+  kubeadmControlPlane("KubeadmControlPlane", "spec"),
+  kubeadmControlPlane("KubeadmControlPlaneTemplate", "spec.template.spec"),
+  azurePool("AzureManagedMachinePool", "spec"),
+  azurePool("AzureManagedMachinePoolTemplate", "spec.template.spec"),
   {
     tool: "Cluster API",
     groups: ["cluster.x-k8s.io"],
-    kinds: ["MachineDeployment"],
+    kinds: ["MachineDeployment", "MachineSet", "MachinePool"],
     lists: [place("spec.template.spec.taints", MACHINE_TAINTS)],
     complete: true,
     // Its bootstrap configuration is another object.
