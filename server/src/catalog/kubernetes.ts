@@ -79,6 +79,9 @@ export const FREE_FORM_FIELDS: ReadonlySet<string> = new Set([
   ...["match_labels", "node_selector", "volume_attributes"],
 ]);
 
+/** Those of them that hold only strings. */
+export const LABEL_MAPS = ["labels", "annotations", "matchLabels", "nodeSelector"];
+
 /** Neighbours of `tolerations` in a pod's spec, whose blocks get copied to make its block. */
 export const OTHER_POD_FIELDS: ReadonlySet<string> = new Set([
   ...["affinity", "nodeAffinity", "podAffinity", "podAntiAffinity", "nodeSelector", "topologySpreadConstraints"],

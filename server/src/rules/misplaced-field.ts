@@ -1,11 +1,11 @@
 import { showPath } from "../catalog/resource";
-import type { Home } from "../scheduling/site";
+import { type Home, isListSite, type ListSite } from "../scheduling/site";
 import { quote } from "../values/spelling";
 import { type Field, type Value, write } from "../values/value";
 import { podExample } from "./examples";
 import { fixOf } from "./repairs";
-import { type Fix, type Rule, safeFix, unsafeFix } from "./rule";
-import { capital, fateIn, withArticle } from "./wording";
+import { type Fix, type Problem, type Rule, safeFix, unsafeFix } from "./rule";
+import { capital, entryNoun, fateIn, withArticle } from "./wording";
 
 const ELSEWHERE = {
   taints: "Taints belong on nodes, and pods answer them with tolerations.",
@@ -20,9 +20,12 @@ export const misplacedField: Rule = {
 \`spec.template.spec.tolerations\` in a Deployment, and at \`spec.jobTemplate.spec.template.spec.tolerations\` in a CronJob.
 Taints belong on nodes.
 
-\`kubectl apply\` refuses a list anywhere else. Helm 3 drops it with a warning, and the pods stay Pending.`,
+\`kubectl apply\` refuses a list anywhere else. Helm 3 drops it with a warning, and the pods stay Pending.
+
+The last field of a list, indented too little, leaves its entry and stands beside the list. That is reported too.`,
   example: podExample(["    tolerations:", "      - key: dedicated"], ["tolerations:", "  - key: dedicated"]),
   *check(site) {
+    if (isListSite(site)) yield* slipsAround(site);
     if (site.kind !== "misplaced") return;
     const { field, home, owner, holds, advice, repair } = site;
     const subject = `${capital(withArticle(owner))} has no ${quote(field.name)}`;
@@ -35,6 +38,23 @@ Taints belong on nodes.
     };
   },
 };
+
+function* slipsAround({ stranded, isAmongLabels, holder, dialect }: ListSite): Iterable<Problem> {
+  if (isAmongLabels) {
+    yield {
+      at: holder.origin,
+      message: `${quote(holder.name)} is inside "nodeSelector", where the API server refuses a list. Indent it less.`,
+    };
+  }
+  if (!stranded) return;
+  const { field, entry } = stranded;
+  const [into, noun] = [entry.origin.syntax, entryNoun(dialect)];
+  yield {
+    at: field.origin,
+    message: `${quote(field.name)} stands beside ${quote(holder.name)}, so the last ${noun} goes without it. Indent it as far as that entry's other fields.`,
+    fixes: [into && unsafeFix(`Move into the last ${noun}`, write(field, { op: "move", into, path: [] }))],
+  };
+}
 
 export function moveHome(field: Field, { parent, missing, occupant, path }: Home): Fix | undefined {
   if (occupant) return mergeInto(field, occupant);

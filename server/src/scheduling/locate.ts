@@ -1,11 +1,12 @@
 import { type Dialect, type ListKind, POD_TOLERATIONS } from "../catalog/dialects";
-import { FREE_FORM_FIELDS, groupOf, isLookAlike } from "../catalog/kubernetes";
+import { FREE_FORM_FIELDS, LABEL_MAPS, groupOf, isLookAlike } from "../catalog/kubernetes";
 import { EACH, type ListPlace, type Path, type Resource } from "../catalog/resource";
 import { fold, nearest } from "../values/spelling";
 import { type Field, fieldOf, isNull, type MapValue, stringAt, type Value } from "../values/value";
 import { looksLikeEntry, readEntry } from "./entry";
 import { itemsIn } from "./forms";
 import { type Home, isListSite, type ListSite, type Site, type StraySite } from "./site";
+import { strandedBeside } from "./stranded";
 import { isMalformed, type Item } from "./taint-string";
 
 const LIST_NAMES: ReadonlyMap<string, ListKind> = new Map([
@@ -51,11 +52,14 @@ export function locate(object: MapValue, resource: Resource, owner: string): Sit
  */
 export function locateByShape(root: Value, owner: string): ListSite[] {
   const sites: ListSite[] = [];
+  const selectors = new Set<Value>();
   const isEntry = (value: Value): boolean => looksLikeEntry(value, POD_TOLERATIONS);
   const visit = (field: Field, parent: MapValue): boolean => {
+    if (field.name === "nodeSelector") selectors.add(field.value);
     if (field.name !== "tolerations") return true;
     const { value } = field;
-    const site = listSite(parent, field, POD_TOLERATIONS, owner);
+    const isAmongLabels = selectors.has(parent) && hasNodeLabel(parent);
+    const site = { ...listSite(parent, field, POD_TOLERATIONS, owner), isAmongLabels };
     if (isEntry(value)) sites.push(site);
     else if (value.kind === "list") {
       const entries = site.entries.filter(({ written }) => isEntry(written));
@@ -63,13 +67,18 @@ export function locateByShape(root: Value, owner: string): ListSite[] {
     }
     return value.kind === "map" && !isEntry(value);
   };
-  visitFields(root, visit, (map) => isLookAlike(groupOf(stringAt(map, "apiVersion") ?? "")));
+  visitFields(root, visit, isOfLookAlike);
   return sites;
 }
 
 export function listSite(parent: MapValue | undefined, holder: Field, dialect: Dialect, owner: string): ListSite {
   const repeats = parent?.repeats?.filter(({ kept }) => kept.name === holder.name) ?? [];
-  return { ...siteOfItems(holder, itemsIn(holder.value, dialect), dialect, owner), repeats };
+  const stranded = strandedBeside(parent, holder, dialect);
+  // What the entry lacks without that field is the same fault.
+  const items = itemsIn(holder.value, dialect).map((item) =>
+    stranded && item === stranded.entry ? { ...stranded.entry, partial: true } : item,
+  );
+  return { ...siteOfItems(holder, items, dialect, owner), repeats, stranded };
 }
 
 /** For entries that are taken apart already. */
@@ -130,16 +139,39 @@ function holdsEntries(value: Value, dialect: Dialect): boolean {
 
 function strays(object: MapValue, resource: Resource, owner: string, claimed: ReadonlySet<Field>): StraySite[] {
   const sites: StraySite[] = [];
-  visitFields(object, (field) => {
-    if (claimed.has(field) || FREE_FORM_FIELDS.has(field.name)) return false;
-    const holds = LIST_NAMES.get(fold(field.name));
-    if (!holds) return true;
-    if (isNull(field.value)) return false;
+  const add = (field: Field, holds: ListKind): void => {
     const wanted = resource.lists.find(({ dialect }) => dialect.holds === holds);
     sites.push({ kind: "misplaced", owner, field, holds, home: wanted && homeOf(object, wanted) });
-    return false;
+  };
+  visitFields(object, (field) => {
+    if (claimed.has(field)) return false;
+    if (FREE_FORM_FIELDS.has(field.name)) {
+      const slipped = listAmongLabels(field);
+      if (slipped) add(slipped, "tolerations");
+      return false;
+    }
+    const holds = LIST_NAMES.get(fold(field.name));
+    if (holds && !isNull(field.value)) add(field, holds);
+    return !holds;
   });
   return sites;
+}
+
+/** A label may have any name, but no list for its value. */
+function listAmongLabels({ name, value }: Field): Field | undefined {
+  const field = LABEL_MAPS.includes(name) ? fieldOf(value, "tolerations") : undefined;
+  // One that a template prints there is found as that template's fault.
+  const isWritten = field?.value.kind === "list" && !field.value.origin.trail?.length;
+  return isWritten && holdsEntries(field.value, POD_TOLERATIONS) ? field : undefined;
+}
+
+/** An unknown receiver's `nodeSelector` may be a group of settings, so this goes by a neighbour that is a label. */
+function hasNodeLabel({ fields }: MapValue): boolean {
+  return fields.some(({ name, value }) => /^[\w.-]+\.\w+\/[\w.-]+$/.test(name) && value.kind === "scalar");
+}
+
+function isOfLookAlike(map: MapValue): boolean {
+  return isLookAlike(groupOf(stringAt(map, "apiVersion") ?? ""));
 }
 
 /** Calls `visit` for each field below a value, and goes into those for which it returns true. */

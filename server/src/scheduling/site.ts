@@ -6,6 +6,7 @@ import type { Field, MapValue, Origin, Repeat, Value } from "../values/value";
 import type { Entry } from "./entry";
 import type { AdmittedPod, BlankSite, DriftingPool, ManagedList } from "./managed-list";
 import type { ManagedNode } from "./managed-node";
+import type { Stranded } from "./stranded";
 import type { Repair, TemplateSite } from "./template-site";
 
 /** Something for the rules to judge, in no particular language. */
@@ -25,6 +26,9 @@ export interface ListSite {
   readonly repeats: readonly Repeat[];
   /** Empty if the holder's value has no form of the dialect. One that is written as a string is read into a map. */
   readonly entries: readonly Entry[];
+  readonly stranded?: Stranded;
+  /** It is indented into a node selector, in an object whose right place for it is not known. */
+  readonly isAmongLabels?: boolean;
   /** The lists that end on the same node, ahead of this one. */
   readonly earlier?: readonly ListSite[];
   /** Set where the syntax is wrong whatever the value, as for an HCL argument in place of blocks. */
