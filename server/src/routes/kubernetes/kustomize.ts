@@ -42,8 +42,12 @@ export function isKustomization(file: string): boolean {
   return KUSTOMIZATION.test(basename(file));
 }
 
+export function handsOnPatches(document: Value, file: string): boolean {
+  return isKustomization(file) || KINDS_WITH_PATCHES.includes(stringAt(document, "kind") ?? "");
+}
+
 export function inlinePatches(document: Value, file: string): InlinePatch[] {
-  if (!isKustomization(file) && !KINDS_WITH_PATCHES.includes(stringAt(document, "kind") ?? "")) return [];
+  if (!handsOnPatches(document, file)) return [];
   return patchEntries(document).flatMap((entry) => {
     const source = embeddedSource(valueAt(entry, "patch") ?? entry);
     return source ? [{ source, ...patchingOf(entry, document, file) }] : [];
@@ -69,7 +73,7 @@ export function lineageOf(kustomization: string, project: Project): string[] {
   for (const each of lineage) {
     for (const { file } of usesIn(each, project)) {
       const inside = project.list(file).find(({ name }) => KUSTOMIZATION.test(name));
-      if (inside) lineage.add(join(file, inside.name));
+      if (inside) lineage.add(join(project.follow(file), inside.name));
     }
   }
   return [...lineage];

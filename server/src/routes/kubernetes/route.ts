@@ -10,13 +10,19 @@ import type { Loader } from "../../yaml/scalars";
 import type { ParseFailure, Tree } from "../../yaml/tree";
 import type { Inspection, Project, Route } from "../route";
 import { candidates, parsedDocuments } from "./documents";
+import { inspectStrings } from "./embedded";
 import { isJsonPatch, sitesOfJsonPatch } from "./json-patch";
-import { inlinePatches, isKustomization, type Target, targetsOfFile } from "./kustomize";
+import { handsOnPatches, inlinePatches, isKustomization, type Target, targetsOfFile } from "./kustomize";
 import { membersOfManifest } from "./manifest-members";
 import { identityOf, sitesOfObject, sitesOfPatch } from "./objects";
+import { hasTagLines, inspectUnfilled } from "./unfilled";
+
+/** A template of a manifest. What it places is not known until it is filled in. */
+const TEMPLATE = /\.ya?ml\.(tpl|tftpl|tmpl|j2)$/i;
 
 export const kubernetesRoute: Route = {
   subjectsOf(file, project) {
+    if (TEMPLATE.test(file)) return [{ id: `manifest:${file}`, inspect: () => inspectManifest(file, project) }];
     if (!/\.(ya?ml|json)$/i.test(file) && !isKustomization(file)) return undefined;
     const members = (): Member[] => membersOfManifest(file, project);
     return [{ id: `manifest:${file}`, inspect: () => inspectManifest(file, project), members }];
@@ -24,13 +30,19 @@ export const kubernetesRoute: Route = {
 };
 
 export function inspectManifest(file: string, project: Project): Inspection {
-  const [sites, skipped]: [Site[][], NotChecked[]] = [[], []];
+  const [sites, skipped]: [(readonly Site[])[], NotChecked[]] = [[], []];
+  const add = (part: Inspection): void => {
+    sites.push(part.sites);
+    skipped.push(...part.skipped);
+  };
 
   const inspect = (source: Source, tree: Tree | ParseFailure, targets: () => readonly Target[]): Value[] => {
     const read = (loader: () => Loader): Value => readDocument(source, { loader, tree });
     const document = attempt(() => read(() => (targets().length > 0 ? "kustomize" : "kubectl")));
     if (document instanceof NotChecked) {
-      skipped.push(document);
+      const isTemplate = "failure" in tree && tree.failure === "syntax" && hasTagLines(source.text);
+      if (isTemplate) add(inspectUnfilled(source, (unfilled) => sitesOfDocument(unfilled, targets, project)));
+      else skipped.push(document);
       return [];
     }
     if (isJsonPatch(document)) {
@@ -39,6 +51,8 @@ export function inspectManifest(file: string, project: Project): Inspection {
       sites.push(...all.map((target) => sitesOfJsonPatch(patch, target ?? {}, project.settings)));
     } else {
       sites.push(sitesOfDocument(document, targets, project));
+      // The strings of these are patches and values, which are judged with what they are given to.
+      if (!handsOnPatches(document, file)) inspectStrings(document, source.text, project.settings).forEach(add);
     }
     return [document];
   };

@@ -1,0 +1,47 @@
+// Documents in the block strings of an object: a pod template in a ConfigMap, a chart's values in a custom resource.
+import type { Dialect } from "../../catalog/dialects";
+import { isLookAlike } from "../../catalog/kubernetes";
+import type { CatalogSettings } from "../../catalog/settings";
+import { valuesIn } from "../../scheduling/by-name";
+import { inDialect } from "../../scheduling/locate";
+import { type Field, isString, type Value } from "../../values/value";
+import { embeddedSource } from "../../yaml/embedded";
+import type { Inspection } from "../route";
+import { candidates } from "./documents";
+import { identityOf, sitesOfObject } from "./objects";
+import { inspectUnfilled } from "./unfilled";
+
+const BLOCK_STRING = /: +\|/;
+const LIST_KEY = /^[ -]*\w*([tT]olerations|[tT]aints):\s*(\[|#|$)/m;
+
+/** These are handed on as text. Any other reader may convert scalars, as Go does when it reads into a typed field. */
+const VERBATIM = /^(values|manifest$)/i;
+
+/** Any other string may be a script or prose, so nothing is said if it does not parse. */
+const SURELY_YAML = /^(values|manifest$)|\.ya?ml$|-template$/i;
+
+/** `text` is that of the document. */
+export function inspectStrings(document: Value, text: string, settings: CatalogSettings): Inspection[] {
+  if (!BLOCK_STRING.test(text) || isLookAlike(identityOf(document).group ?? "")) return [];
+  return valuesIn(document)
+    .flatMap((value) => (value.kind === "map" ? value.fields : []))
+    .flatMap((field) => inspectString(field, settings));
+}
+
+function inspectString({ name, value }: Field, settings: CatalogSettings): Inspection[] {
+  const mayHoldList = isString(value) ? LIST_KEY.test(value.text) : value.kind === "unknown";
+  const source = mayHoldList && name !== "description" ? embeddedSource(value) : undefined;
+  // Only a literal block can be traced line by line.
+  if (!source?.change(0, 0, "\n")) return [];
+  const adapt = (dialect: Dialect): Dialect => ({
+    ...dialect,
+    convertsScalars: !VERBATIM.test(name),
+    unknownFieldFate: "it is dropped or refused",
+  });
+  return candidates(source, (text) => LIST_KEY.test(text)).map((each) => {
+    const { sites, skipped } = inspectUnfilled(each, (document) =>
+      sitesOfObject(document, settings).map((site) => inDialect(site, adapt)),
+    );
+    return { sites, skipped: SURELY_YAML.test(name) ? skipped : [] };
+  });
+}

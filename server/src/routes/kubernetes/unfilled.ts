@@ -1,0 +1,174 @@
+// YAML with the directives of a template that we do not run: Go's outside a chart, Jinja's or Terraform's. Their lines
+// are blanked, and only what is wrong whichever way they turn out is left to the rules.
+import { isListSite, type Site } from "../../scheduling/site";
+import { guarded, reshapes } from "../../values/edit";
+import { groupBy } from "../../values/group";
+import { attempt, NotChecked } from "../../values/limits";
+import { indexAt } from "../../values/lines";
+import type { Source } from "../../values/source";
+import type { Span } from "../../values/span";
+import { isNull, type Origin, type Value } from "../../values/value";
+import { readDocument } from "../../yaml/reader";
+import type { Inspection } from "../route";
+
+const COMMENT = /\{\{-?\s*\/\*[^]{0,5000}?\*\/\s*-?\}\}|\{#[^]{0,5000}?#\}/g;
+const DIRECTIVE = /(?:\{\{-?|\{%[-+]?|%\{~?)\s*(if|with|range|for|define|block|macro|raw|else|elif|end\w*)\b/g;
+const STARTS_WITH_DIRECTIVE = new RegExp(String.raw`^\s*${DIRECTIVE.source}`);
+const ONLY_DIRECTIVE = new RegExp(String.raw`^\s*${DIRECTIVE.source}[^}]*\}+\s*$`);
+const ONLY_TAGS = /^\s*((\{\{|\{%|\$\{).*\}|__\w+__)\s*$/;
+
+/** Each branch up to this one gets a reading. */
+const MOST_BRANCHES = 4;
+
+interface Branch {
+  readonly parent: Branch | undefined;
+  readonly index: number;
+  /** Shared by the branches of one test. */
+  readonly test: { count: number };
+}
+
+interface Line {
+  readonly text: string;
+  readonly start: number;
+  readonly branch: Branch | undefined;
+  readonly isTag: boolean;
+  /** It may print any lines. */
+  readonly isGap: boolean;
+}
+
+export function hasTagLines(text: string): boolean {
+  return /[{_]/.test(text) && linesOf(text).some(({ isTag }) => isTag);
+}
+
+/** The sites that `sitesOf` finds in one document. It is skipped if no choice of branches makes YAML of it. */
+export function inspectUnfilled(source: Source, sitesOf: (document: Value) => readonly Site[]): Inspection {
+  const lines = linesOf(source.text);
+  const count = lines.reduce((most, { branch }) => Math.max(most, branch?.test.count ?? 1), 1);
+  const readings = Array.from({ length: Math.min(count, MOST_BRANCHES) }, (_, choice) => {
+    const reading = new Reading(source, lines, choice);
+    return attempt(() => sitesOf(reading.document()).flatMap((site) => reading.certain(site)));
+  });
+  const refusals = readings.filter((each) => each instanceof NotChecked);
+  return {
+    sites: readings.flatMap((each) => (each instanceof NotChecked ? [] : each)),
+    skipped: refusals.length === readings.length ? refusals.slice(0, 1) : [],
+  };
+}
+
+function linesOf(text: string): Line[] {
+  let [start, branch]: [number, Branch | undefined] = [0, undefined];
+  const bare = text.replace(COMMENT, blank).split("\n");
+  return bare.map((line) => {
+    const isTag = STARTS_WITH_DIRECTIVE.test(line) || ONLY_TAGS.test(line) || !text.startsWith(line, start);
+    const result = { text: line, start, branch, isTag, isGap: isTag && /\S/.test(line) && !ONLY_DIRECTIVE.test(line) };
+    start += line.length + 1;
+    for (const [, word = ""] of line.matchAll(DIRECTIVE)) {
+      if (word.startsWith("end")) branch = branch?.parent;
+      else if (!word.startsWith("el") || !branch) branch = { parent: branch, index: 0, test: { count: 1 } };
+      else branch = { ...branch, index: branch.test.count++ };
+    }
+    return result;
+  });
+}
+
+function blank(text: string): string {
+  return text.replace(/[^\r\n]/g, " ");
+}
+
+function isWithin(inner: Branch | undefined, outer: Branch | undefined): boolean {
+  let branch = inner;
+  while (branch && branch !== outer) branch = branch.parent;
+  return branch === outer;
+}
+
+/** The text with one branch of each test. Two tests may exclude each other, so their branches are never compared. */
+class Reading {
+  private readonly isBlanked: readonly boolean[];
+  /** Where the lines start in the file. */
+  private readonly starts: readonly number[];
+  private readonly firstGap: number;
+  private readonly hasTags: boolean;
+  private readonly settled = new Map<object, Value>();
+
+  constructor(
+    private readonly source: Source,
+    private readonly lines: readonly Line[],
+    choice: number,
+  ) {
+    const isHidden = (from: Branch | undefined): boolean => {
+      let branch = from;
+      while (branch?.index === Math.min(choice, (branch?.test.count ?? 0) - 1)) branch = branch.parent;
+      return branch !== undefined;
+    };
+    this.isBlanked = lines.map(({ isTag, branch }) => isTag || isHidden(branch));
+    this.starts = lines.map(({ start }) => source.locate(start, start).start);
+    this.firstGap = this.starts[lines.findIndex(({ isGap }) => isGap)] ?? Infinity;
+    this.hasTags = this.isBlanked.includes(true);
+  }
+
+  /** Throws `NotChecked`. */
+  document(): Value {
+    const { source, lines, isBlanked } = this;
+    if (!this.hasTags) return readDocument(source);
+    const document = readDocument({
+      text: lines.map(({ text }, index) => (isBlanked[index] ? blank(text) : text)).join("\n"),
+      locate: source.locate,
+      change: (start, end, text) =>
+        this.hasBlank(source.locate(start, end)) ? undefined : source.change(start, end, text),
+    });
+    return this.settle(document);
+  }
+
+  certain(site: Site): Site[] {
+    if (!this.hasTags) return [site];
+    // A gap may print the keys that a list is meant to be under.
+    if (site.kind === "misplaced") return site.field.origin.span.start < this.firstGap ? [site] : [];
+    if (!isListSite(site)) return [site];
+    const groups = [...groupBy(site.entries, ({ written }) => this.branchAt(written)).values()];
+    return (groups.length > 0 ? groups : [[]]).map((entries) => ({ ...site, entries, earlier: undefined }));
+  }
+
+  /** An alias shares the members of its anchor, so each is settled once. */
+  private settle(value: Value): Value {
+    const key = value.kind === "list" ? value.items : value.kind === "map" ? value.fields : value;
+    const settled = this.settled.get(key) ?? this.opened(value);
+    this.settled.set(key, settled);
+    return { ...settled, origin: cautious(value.origin) };
+  }
+
+  private opened(value: Value): Value {
+    const { origin } = value;
+    if (value.kind === "list") return { ...value, items: value.items.map((item) => this.settle(item)), partial: true };
+    if (value.kind !== "map") return isNull(value) || this.hasBlank(origin.span) ? { kind: "unknown", origin } : value;
+    const fields = value.fields.map((field) => {
+      const isInDoubt = field.value.kind === "scalar" && !isWithin(this.branchAt(value), this.branchAt(field));
+      const settled: Value = isInDoubt ? { kind: "unknown", origin: field.value.origin } : this.settle(field.value);
+      return { ...field, value: settled, origin: cautious(field.origin) };
+    });
+    const repeats = value.repeats?.filter(({ lost, kept }) => {
+      const isMet = this.branchAt(lost) === this.branchAt(kept) || !this.branchAt(lost) || !this.branchAt(kept);
+      // A line that is not shown may open another entry between the two.
+      return isMet && !this.hasGap({ ...kept.origin.span, start: lost.origin.span.start });
+    });
+    return { ...value, fields, repeats, partial: true };
+  }
+
+  private branchAt({ origin }: { readonly origin: Origin }): Branch | undefined {
+    return this.lines[indexAt(this.starts, origin.span.start)]?.branch;
+  }
+
+  private hasBlank({ start, end }: Span): boolean {
+    return this.isBlanked
+      .slice(indexAt(this.starts, start), indexAt(this.starts, Math.max(start, end - 1)) + 1)
+      .includes(true);
+  }
+
+  private hasGap({ start, end }: Span): boolean {
+    return this.lines.slice(indexAt(this.starts, start), indexAt(this.starts, end)).some(({ isGap }) => isGap);
+  }
+}
+
+/** Text that moves may end in another branch. */
+function cautious(origin: Origin): Origin {
+  return { ...origin, syntax: origin.syntax && guarded(origin.syntax, reshapes) };
+}
