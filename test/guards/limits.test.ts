@@ -136,7 +136,7 @@ describe("past a limit a file is not checked, and under it it is:", { timeout: 2
       ["loop", { "a.yaml": linkTo("b"), b: linkTo("a.yaml") }, "lead in a loop"],
       ["folders that hold themselves", { ...yaml(""), ...toItself }, CHECKED],
       ["loop as a module", { ...callingBoth, ...loop }, CHECKED],
-      ["module that holds itself", { ...callingBoth, ...toItself }, CHECKED],
+      ["module that holds itself", { ...callingBoth, ...toItself }, CALLS],
       ["loop as a subchart", { ...template("a"), ...within("charts", loop) }, CHECKED],
       ["pipe", { "a.yaml": PIPE, ".gitignore": PIPE }, "it is a pipe"],
       ["pipe as values", { ...template("a"), "values.yaml": PIPE }, "it is a pipe"],

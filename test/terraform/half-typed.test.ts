@@ -101,8 +101,12 @@ describe("a cycle is unknown, and the rest is judged", () => {
     ["an output and its input", call("a", "./echo", "x = module.a.x") + judged("module.a.x")],
     ["two modules", call("a", "./echo", "x = module.b") + call("b", "./echo", "x = module.a") + judged("module.a.x")],
     ["two collections", repeated("a", "b") + repeated("b", "a") + judged('try(module.a["k"].x, "c d")')],
-    ["a module that calls itself", call("a", "./") + call("b", "./echo/..") + judged("module.a.x")],
   ])("%s", async (_, main) => void (await check({ ...echo, "main.tf": main }, INVALID)));
+
+  test("a module that calls itself, which is also said", async () => {
+    const main = call("«a»", "./") + call("«b»", "./echo/..") + judged("module.a.x");
+    await check({ ...echo, "main.tf": main }, "not-checked", "not-checked", INVALID);
+  });
 
   test("a ring of sources below a root", async () => {
     const ring = (next: string): string =>

@@ -97,10 +97,15 @@ describe("the form of the blocks", () => {
     await check({ "main.tf": block('resource "kubernetes_pod" "a"', spec("data.x.y"), spec("data.x.z")) });
   });
 
-  test("where a block is switched off, names count and values do not", async () => {
-    const content = ['effect  = "Never"', '«seconds» = "x"'];
-    await check({ "main.tf": variable("[]") + pod(dynamic("toleration", "var.list", ...content)) }, "unknown-field");
-    await check({ "main.tf": extend(pod(block("toleration", 'effect = "Never"')), "count = 0") });
+  test("where a block is switched off, names and a written effect count, and other values do not", async () => {
+    const dormant = (...content: string[]) => ({
+      "main.tf": variable("[]") + pod(dynamic("toleration", "var.list", ...content)),
+    });
+    await check(dormant('key     = "a b"', '«seconds» = "x"'), "unknown-field");
+    await check(dormant('effect = «"NoSchedul"»'), "invalid-toleration");
+    const off = (field: string) => ({ "main.tf": extend(pod(block("toleration", field)), "count = 0") });
+    await check(off('effect = «"NoSchedul"»'), "invalid-toleration");
+    await check(off('key = "a b"'));
     await check({ "main.tf": pod(dynamic("toleration", "[]", "seconds = 1")) });
   });
 });
@@ -160,8 +165,8 @@ describe("where values come from", () => {
   });
 
   test("modules that call each other are judged once", async () => {
-    const back = block('module "back"', 'source = "../"');
-    await check({ "main.tf": call(), "web/main.tf": back + pod(tolerationsFrom(`[${MARKED}]`)) }, "invalid-toleration");
+    const web = block('module "«back»"', 'source = "../"') + pod(tolerationsFrom(`[${MARKED}]`));
+    await check({ "main.tf": call(), "web/main.tf": web }, "not-checked", "invalid-toleration");
   });
 
   test("a syntax error costs only its own file", async () => {

@@ -11,7 +11,14 @@ export const SETTINGS_ARGUMENTS: Readonly<Record<string, string>> = { aws_eks_ad
 /** Their `user_data` may hold Bottlerocket's settings. */
 export const MACHINE_TYPES = ["aws_launch_template", "aws_launch_configuration", "aws_instance"];
 
+/** They write their `content` to a file, as for GitOps. */
+export const FILE_WRITERS = [
+  ...["local_file", "local_sensitive_file"],
+  ...["git_repository_file", "github_repository_file", "azuredevops_git_repository_file"],
+];
+
 export const DOCUMENT_RECEIVERS = [
+  ...FILE_WRITERS,
   HELM_RELEASE,
   KUBECTL_MANIFEST,
   ...Object.keys(SETTINGS_ARGUMENTS),

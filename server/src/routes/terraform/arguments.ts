@@ -3,7 +3,7 @@ import { evaluate } from "../../terraform/evaluate/evaluate";
 import { isPlaceholder, withoutBlanks } from "../../terraform/evaluate/placeholders";
 import type { Scope } from "../../terraform/evaluate/scope";
 import { map } from "../../terraform/evaluate/values";
-import { expandDynamic, type Instance } from "../../terraform/modules/expansion";
+import { expandDynamic, expandResource, type Instance } from "../../terraform/modules/expansion";
 import { localSourceOf } from "../../terraform/modules/module";
 import { attributeOf, blocksOf, isDynamic, labelOf, nameOf, nameRangeOf, spanOf } from "../../terraform/syntax/walk";
 import { hasPieces } from "../../terraform/text/pieces";
@@ -13,6 +13,8 @@ import type { Plan, Planned } from "./plan";
 /** An instance that `count` or `for_each` has not switched off. */
 export interface Live extends Planned {
   readonly scope: Scope;
+  /** Set if it is switched off after all, and is read with every variable unknown. */
+  readonly isDormant?: boolean;
 }
 
 /** A resource or a nested block, with the scope of one instance. */
@@ -20,6 +22,17 @@ export type LiveBlock = Pick<Live, "block" | "scope">;
 
 export function liveResources(plan: Plan, types: readonly string[]): Live[] {
   return [...plan.instances("resource", (block) => types.includes(labelOf(block)))].filter(isLive);
+}
+
+/** Also those that a variable switches off. These get no values, so only what is wrong under any shows in them. */
+export function possibleResources(plan: Plan, types: readonly string[]): Live[] {
+  return [...plan.instances("resource", (block) => types.includes(labelOf(block)))].flatMap(switchedOn);
+}
+
+function switchedOn(planned: Planned): Live[] {
+  if (isLive(planned)) return [planned];
+  const { instances } = expandResource(planned.block, planned.module.unconfigured.scope);
+  return instances.map(({ scope }) => ({ ...planned, scope, isDormant: true }));
 }
 
 export function isLive(planned: Planned): planned is Live {
@@ -33,8 +46,23 @@ export interface RemoteCall extends Live {
 const META_ARGUMENTS = new Set(["source", "version", "providers", "depends_on", "count", "for_each"]);
 
 export function remoteCalls(plan: Plan): RemoteCall[] {
-  const calls = [...plan.instances("module", (block) => localSourceOf(block) === undefined)].filter(isLive);
-  return calls.map((call) => ({ ...call, given: argumentsOf(call) }));
+  return plannedCalls(plan).filter(isLive).map(withArguments);
+}
+
+/** Those that a variable switches off. */
+export function dormantCalls(plan: Plan): RemoteCall[] {
+  return plannedCalls(plan)
+    .filter((call) => !isLive(call))
+    .flatMap(switchedOn)
+    .map(withArguments);
+}
+
+function plannedCalls(plan: Plan): Planned[] {
+  return [...plan.instances("module", (block) => localSourceOf(block) === undefined)];
+}
+
+function withArguments(call: Live): RemoteCall {
+  return { ...call, given: argumentsOf(call) };
 }
 
 function argumentsOf({ block, scope }: Live): MapValue {

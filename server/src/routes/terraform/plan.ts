@@ -6,12 +6,14 @@ import { type Configuration, ModuleInstance } from "../../terraform/modules/inst
 import type { Module } from "../../terraform/modules/module";
 import { providerOf } from "../../terraform/modules/providers";
 import type { Block } from "../../terraform/syntax/ast";
-import { labelOf } from "../../terraform/syntax/walk";
-import type { NotChecked } from "../../values/limits";
+import { labelOf, spanOf } from "../../terraform/syntax/walk";
+import { LIMITS, NotChecked } from "../../values/limits";
 import type { Project } from "../route";
 import type { ModuleFiles } from "./files/module-files";
 import { leadsTo } from "./files/module-graph";
 import type { ProviderVersions } from "./provider-versions";
+
+const ENDLESS = `this call leads back to its own module, so modules are nested more than ${LIMITS.callDepth} deep`;
 
 /** One instance of a resource or of a module call. */
 export interface Planned {
@@ -67,6 +69,8 @@ export class Plan {
     this.modules.push({ instance, calls, isLive, isCertain });
     for (const call of instance.module.blocks("module")) {
       const module = instance.moduleOf(call);
+      if (!module && instance.closesRing(call))
+        this.skipped.push(new NotChecked(ENDLESS, spanOf(call, call.labels[0])));
       if (!module || !leadsTo("receiver", module.folder, this.project)) continue;
       const children = isLive ? instance.instancesOf(call) : [];
       const way = [...calls, { block: call, caller: instance }];
@@ -82,6 +86,10 @@ export class Plan {
   once<T>(read: (plan: Plan) => T): T {
     if (!this.results.has(read)) this.results.set(read, read(this));
     return this.results.get(read) as T;
+  }
+
+  liveModules(): ModuleInstance[] {
+    return this.modules.flatMap(({ instance, isLive }) => (isLive ? instance : []));
   }
 
   /** The top-level blocks of a type in every module below the root, those that lead to no receiver too. */

@@ -95,7 +95,7 @@ function inspectRest(file: string, roots: readonly string[], project: Project): 
       .filter((site) => !landed.has(placeOf(site)) && !isData(site))
       // It may yet reach a `kubernetes_manifest`, by a way that we cannot follow.
       .map((site) => (isDecoded ? inDialect(site, (dialect) => inManifest(dialect, false)) : site)),
-    skipped: inspections.some(({ templates }) => templates.has(file)) ? [] : skipped,
+    skipped: isDecoded && inspections.some(({ templates }) => templates.has(file)) ? [] : skipped,
   };
 }
 

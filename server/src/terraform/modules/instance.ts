@@ -1,15 +1,15 @@
 import { relative, sep } from "node:path";
 import { LIMITS, NotChecked } from "../../values/limits";
-import { isNull, type Value } from "../../values/value";
+import { type Field, isNull, type Value } from "../../values/value";
 import { evaluate } from "../evaluate/evaluate";
 import { asPlaceholder, isBlank } from "../evaluate/placeholders";
 import { neverNull } from "../evaluate/restrictions";
 import { type ModuleValues, NO_VALUES, type Scope } from "../evaluate/scope";
-import { ANY } from "../evaluate/type-of";
+import { ANY, type Type } from "../evaluate/type-of";
 import { convert, readType } from "../evaluate/types";
 import { unknown, unlessRefused } from "../evaluate/values";
 import type { Attribute, Block, Name, Node } from "../syntax/ast";
-import { attributeOf, labelOf, spanOf, textOf } from "../syntax/walk";
+import { attributeOf, labelOf, nameRangeOf, spanOf, textOf } from "../syntax/walk";
 import { keyOf } from "./downloads";
 import { expandResource, type Instance } from "./expansion";
 import type { Module } from "./module";
@@ -110,6 +110,22 @@ export class ModuleInstance implements ModuleValues, Child {
     return configuration.callsOf(module.folder).flatMap((call) => attributeOf(call, name) ?? []);
   }
 
+  /** The values given, or in force by default, for the variables whose name or type is `wanted`, before conversion. */
+  typedInputs(isWanted: (text: string) => boolean): { field: Field; type: Type }[] {
+    const { inputs } = this;
+    const constants: Scope = { ...this.scope, module: NO_VALUES };
+    return this.module.blocks("variable").flatMap((declaration) => {
+      const [name, written] = [labelOf(declaration), attributeOf(declaration, "type")?.value];
+      const type =
+        written && isWanted(`${name} ${textOf(written)}`) ? unlessRefused(() => readType(written)) : undefined;
+      const given = "block" in inputs ? attributeOf(inputs.block, name) : inputs.assignments?.get(name);
+      const attribute = given ?? attributeOf(declaration, "default");
+      if (!type || !attribute) return [];
+      const value = evaluate(attribute.value, given && "block" in inputs ? inputs.scope : constants);
+      return { type, field: { name, value, origin: { span: spanOf(attribute, nameRangeOf(attribute)) } } };
+    });
+  }
+
   isSetOnRequest(name: string): boolean {
     return !("block" in this.inputs) && (this.inputs.isSetOnRequest?.(name) ?? false);
   }
@@ -121,6 +137,12 @@ export class ModuleInstance implements ModuleValues, Child {
     if (!module || callers.includes(module.folder)) return undefined;
     if (callers.length <= LIMITS.callDepth) return module;
     throw new NotChecked(`modules are nested more than ${LIMITS.callDepth} deep`, spanOf(call, call.labels[0]));
+  }
+
+  /** Whether a call leads back to this module or to one of its callers. */
+  closesRing(call: Block): boolean {
+    const module = this.configuration.moduleOf(call, this.keyOf(call));
+    return module !== undefined && this.lineage().includes(module.folder);
   }
 
   /** The instances that a `module` block makes. */

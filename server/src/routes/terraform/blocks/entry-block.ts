@@ -39,8 +39,9 @@ export function isCertain({ instance: { scope, dynamic, element } }: EntryBlock)
   return scope !== undefined && (!dynamic || element !== undefined);
 }
 
-export function readEntryBlock(instance: BlockInstance, dialect: Dialect | undefined): EntryBlock {
-  const fields = instance.body.items.map((item) => readField(item, instance, dialect));
+/** `outer` is the scope of its module. */
+export function readEntryBlock(instance: BlockInstance, dialect: Dialect | undefined, outer: Scope): EntryBlock {
+  const fields = instance.body.items.map((item) => readField(item, instance, dialect, outer));
   // In a block that is switched off, a field counts as missing only if the schema requires it.
   const partial = !instance.scope && !dialect?.required.length;
   return { ...map(fields, originOf(instance, dialect), partial), instance };
@@ -62,13 +63,17 @@ function originOf({ body, dynamic, element, scope }: BlockInstance, dialect: Dia
   return isBorrowed ? origin : madeFrom(origin, element.origin);
 }
 
-function readField(item: Item, instance: BlockInstance, dialect: Dialect | undefined): Field {
+function readField(item: Item, instance: BlockInstance, dialect: Dialect | undefined, outer: Scope): Field {
   const { scope, element } = instance;
   const name = nameOf(item);
   const own = new ItemsSyntax([item]);
   const origin = { span: spanOf(item, nameRangeOf(item)), syntax: scope ? editableIn(scope, own) : own };
   if (item.kind === "block") return { name, origin, value: map([], { span: spanOf(item) }) };
-  if (!scope) return { name, origin, value: unknown({ span: spanOf(item.value) }) };
+  if (!scope) {
+    // One that is written out is wrong as soon as the block is switched on, whatever the inputs are.
+    const isChoice = [dialect?.fields.effect, dialect?.fields.operator].includes(name) && item.value.kind === "literal";
+    return { name, origin, value: isChoice ? evaluate(item.value, outer) : unknown({ span: spanOf(item.value) }) };
+  }
 
   const computed = evaluate(item.value, scope);
   if (isPlaceholder(computed)) return { name, origin, value: unknown(computed.origin) };

@@ -21,7 +21,7 @@ const LIST_NAME = /^(toleration|(node_)?taint)s?$/i;
 
 /**
  * Each type of nested block becomes a field that holds a list of maps. With no scope the resource is switched off:
- * `terraform validate` still checks its names, but its values reach nothing, and are left unknown.
+ * `terraform validate` still checks its names, effects and operators. Its other values reach nothing, and are unknown.
  *
  * A reader that names other `settings` wants what exists, so it is not shown the blocks that are switched off.
  */
@@ -64,7 +64,7 @@ export function readResource(
     const inner = within && items.every(isConstant) ? { ...within, repeated: false, called: false } : within;
     const expansions = items.filter((item) => item.kind === "block").map((item) => instancesOf(item, module, inner));
     const read = (instance: BlockInstance): Value =>
-      isList(name) ? readEntryBlock(instance, dialectOf(name)) : readBody(instance.body, instance.scope);
+      isList(name) ? readEntryBlock(instance, dialectOf(name), module.scope) : readBody(instance.body, instance.scope);
     const isShown = (instance: BlockInstance): boolean => !settings || !within || !!instance.scope || isList(name);
     const values = expansions.flatMap(({ instances }) => instances.filter(isShown).map(read));
     return {

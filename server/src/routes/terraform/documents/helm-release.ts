@@ -14,7 +14,7 @@ import { inspectChart } from "../../helm/inspect";
 import { type Given, type Override, type ReleaseValues, sitesInForce, withAssignments } from "../../helm/override";
 import { withPackedRefusals } from "../../helm/packed";
 import { parsePath } from "../../helm/set-syntax";
-import { argumentOf, knownText, type Live, liveResources } from "../arguments";
+import { argumentOf, knownText, type Live, possibleResources } from "../arguments";
 import type { Plan } from "../plan";
 import { delivered } from "./delivery";
 import { assignmentsIn, entriesOf, SET_ARGUMENTS, unparsedSites } from "./helm-set";
@@ -33,7 +33,7 @@ interface Release extends ReleaseValues {
 
 export function* helmReleaseSites(plan: Plan): Iterable<Site> {
   const { project } = plan;
-  const releases = liveResources(plan, [HELM_RELEASE])
+  const releases = possibleResources(plan, [HELM_RELEASE])
     .filter(givesList)
     .map((release) => readRelease(release, plan));
   const isShared = sharingAmong(releases);

@@ -5,7 +5,7 @@ import { isTrue, type Value, valueAt } from "../../../values/value";
 import { LOOSE_FILE } from "../../helm/installs/scope-files";
 import { linksIn } from "../../helm/installs/search";
 import { identityOf, sitesOfObject } from "../../kubernetes/objects";
-import { argumentOf, type Live, liveResources } from "../arguments";
+import { argumentOf, type Live, possibleResources } from "../arguments";
 import type { Plan } from "../plan";
 import { bottlerocketSites } from "./bottlerocket";
 import { delivered } from "./delivery";
@@ -17,11 +17,11 @@ export interface Applied extends Live {
 
 /** Those that speak of a list. Of several documents in one body, only the first is applied. */
 export function kubectlObjects(plan: Plan): readonly Applied[] {
-  return plan.once(readObjects);
+  return plan.once(readObjects).filter(({ isDormant }) => !isDormant);
 }
 
 function readObjects(plan: Plan): Applied[] {
-  return liveResources(plan, [KUBECTL_MANIFEST]).flatMap((resource) => {
+  return possibleResources(plan, [KUBECTL_MANIFEST]).flatMap((resource) => {
     const body = argumentOf(resource, "yaml_body");
     const [object] = (body && speaksOfList(body) ? resource.scope.reading.documents(body) : undefined) ?? [];
     return object ? { ...resource, object } : [];
@@ -31,7 +31,7 @@ function readObjects(plan: Plan): Applied[] {
 /** It follows plain YAML: nothing is converted, and nothing drifts. */
 export function* kubectlSites(plan: Plan): Iterable<Site> {
   const { project } = plan;
-  for (const resource of kubectlObjects(plan)) {
+  for (const resource of plan.once(readObjects)) {
     const { object } = resource;
     if (installsLocalChart(resource, plan)) continue;
     const mode = argumentOf(resource, "server_side_apply");

@@ -11,7 +11,7 @@ import { contains } from "../../../values/span";
 import { fieldOf, type MapValue, type Value, valueAt } from "../../../values/value";
 import { assignedValues } from "../../helm/set-values";
 import { sitesOfObject } from "../../kubernetes/objects";
-import { type Live, remoteCalls, textsIn } from "../arguments";
+import { dormantCalls, type Live, remoteCalls, textsIn } from "../arguments";
 import type { Plan } from "../plan";
 import { bottlerocketSites } from "./bottlerocket";
 import { delivered, DROPPED_OR_REFUSED } from "./delivery";
@@ -22,7 +22,7 @@ import { speaksOfList } from "./unseen-charts";
 const PASSED_TOLERATIONS = { ...POD_TOLERATIONS, convertsScalars: true, open: true };
 
 export function* remoteModuleSites(plan: Plan): Iterable<Site> {
-  for (const call of plan.once(remoteCalls)) {
+  for (const call of [...plan.once(remoteCalls), ...dormantCalls(plan)]) {
     const { given } = call;
     const texts = textsIn(given);
     yield* deafSites(call, given);

@@ -8,12 +8,12 @@ import { labelOf } from "../../../terraform/syntax/walk";
 import { piecesOf } from "../../../terraform/text/pieces";
 import { stringOf } from "../../../values/pieces";
 import type { Value } from "../../../values/value";
-import { argumentOf, liveResources } from "../arguments";
+import { argumentOf, possibleResources } from "../arguments";
 import type { Plan } from "../plan";
 import { delivered, DROPPED_OR_REFUSED } from "./delivery";
 
 export function* addOnSites(plan: Plan): Iterable<Site> {
-  for (const addOn of liveResources(plan, Object.keys(SETTINGS_ARGUMENTS))) {
+  for (const addOn of possibleResources(plan, Object.keys(SETTINGS_ARGUMENTS))) {
     const type = labelOf(addOn.block);
     yield* valuesSites(argumentOf(addOn, SETTINGS_ARGUMENTS[type] ?? ""), type, addOn.scope);
   }
