@@ -9,6 +9,7 @@ import type { Inspection, Project } from "../route";
 import { familyOf, loadChart } from "./chart";
 import { fileMentionsList } from "./chart-files";
 import { bareSites } from "./faults/bare";
+import { keySites, sampledArrivals } from "./faults/given";
 import { inputSites } from "./faults/inputs";
 import { foreignSites, guardSites } from "./faults/mixups";
 import { relocated } from "./faults/relocation";
@@ -57,12 +58,21 @@ function sitesOf(survey: Survey): Site[] {
   const strays = new Set(
     rendered.flatMap(({ site }) => (site.kind === "misplaced" ? spanKey(site.field.origin.span) : [])),
   );
+  const arrivals = [...landings, ...sampledArrivals(survey)];
+  const inputs = inputSites(
+    arrivals.filter(({ site }) => !isRuined(site) && site.dialect.form === "list"),
+    survey,
+  );
+  // A value of the wrong form breaks the whole document, and so every other list that is tried in it.
+  const broken = new Set(
+    inputs.flatMap(({ values, trail }) => (values.some(({ latent }) => !latent) ? trail.map(({ at }) => at.file) : [])),
+  );
+  const isSecondary = (site: Site): boolean =>
+    site.kind === "spoilt" && site.damage.is === "syntax" && broken.has(site.at.span.file);
   return [
-    ...blamed.flatMap(({ site, key }) => (key && strays.has(spanKey(key)) ? [] : site)),
-    ...inputSites(
-      landings.filter(({ site }) => !isRuined(site) && site.dialect.form === "list"),
-      survey,
-    ),
+    ...blamed.flatMap(({ site, key }) => ((key && strays.has(spanKey(key))) || isSecondary(site) ? [] : site)),
+    ...inputs,
+    ...keySites(arrivals, survey),
     ...placed,
     ...retypedSites(survey),
     ...guardSites(survey),

@@ -1,4 +1,5 @@
 // What one rendering shows: its lists, and the inputs that went into them.
+import { POD_TOLERATIONS } from "../../catalog/dialects";
 import { listKindOf } from "../../catalog/keywords";
 import type { Turn } from "../../helm/conditions";
 import { type Datum, usesOf } from "../../helm/datum";
@@ -10,7 +11,7 @@ import { documentsIn, type Line } from "../../helm/rendered-lines";
 import type { Action } from "../../helm/template";
 import { actionsOf, type Guard, guardsOf } from "../../helm/text";
 import type { Guess } from "../../helm/values";
-import { looksLikeEntry } from "../../scheduling/entry";
+import { fieldNames, looksLikeEntry } from "../../scheduling/entry";
 import { formOf } from "../../scheduling/forms";
 import { isListSite, type ListSite, type Site } from "../../scheduling/site";
 import { uniqueBy } from "../../values/group";
@@ -18,9 +19,12 @@ import { attempt, NotChecked } from "../../values/limits";
 import { type Related, spanKey } from "../../values/span";
 import { isString, itemsAt, type Value } from "../../values/value";
 import { sitesOfObject } from "../kubernetes/objects";
+import { alwaysMeet } from "./branches";
 import { speaksOfList } from "./mentions";
 import { isWritten, leadsToValues } from "./placed";
 import type { Result, Stage } from "./stage";
+
+const ENTRY_FIELDS = fieldNames(POD_TOLERATIONS);
 
 /** A template, and the guesses under which it does something. */
 export interface Setting {
@@ -86,11 +90,11 @@ function perform({ stage, guesses }: Setting, thorough: boolean): Result<Outcome
   const landings: Landing[] = [];
   const scenes = documentsIn(rendering.text).map((lines) => {
     const scene = { stage, guesses, lines, sites: [] as Site[] };
-    const wanted = [...listLines(lines, speaksOfList).keys()];
+    const wanted = withStranded(lines, listLines(lines, speaksOfList));
     const document = wanted.length > 0 && attempt(() => new RenderedDocument(outlineOf(lines, wanted), { isGuessed }));
     if (!document || document instanceof NotChecked) return scene;
     for (const found of sitesOfObject(document.value, stage.project.settings)) {
-      const site = isListSite(found) ? judged(found, document, isGuessed && stage.engine.validates) : found;
+      const site = isListSite(found) ? judged(found, document, stage, isGuessed && stage.engine.validates) : found;
       scene.sites.push(site);
       if (isListSite(found) && isListSite(site))
         landings.push(...landingsAt(found.holder.value, site, document, scene));
@@ -102,12 +106,20 @@ function perform({ stage, guesses }: Setting, thorough: boolean): Result<Outcome
   const isPlaced =
     uses.some(({ datum }) => isWritten(datum)) ||
     // The repair of a list that is misplaced or repeated may look at any line.
-    scenes.some(({ sites }) => sites.some((site) => !isListSite(site) || site.repeats.length > 0)) ||
+    scenes.some(({ sites }) => sites.some((site) => !isListSite(site) || site.repeats.length > 0 || site.stranded)) ||
     leadsToValues(
       rendering,
       scenes.map(({ lines }) => lines),
     );
   return { value: { stage, guesses, scenes, uses, landings, turns, reads }, isPlaced };
+}
+
+/** The lines of the lists, and one just below that may have slid out of the last entry. */
+function withStranded(lines: readonly Line[], lists: ReadonlyMap<Line | undefined, Line>): Line[] {
+  if (lists.size === 0) return [];
+  return lines.filter(
+    (line, index) => lists.has(line) || (lists.has(lines[index - 1]) && ENTRY_FIELDS.includes(line.key ?? "")),
+  );
 }
 
 /** Uses with one key go the same way, even for the several components of a loop. */
@@ -163,10 +175,10 @@ function landingsAt(value: Value, site: ListSite, document: RenderedDocument, sc
  * The part of a rendered list that the rules may judge as it is. A chart that calls `fail` may do so for just the
  * guesses that make two of its branches meet, so what they repeat is `inDoubt`.
  */
-function judged(site: ListSite, document: RenderedDocument, inDoubt = false): ListSite {
+function judged(site: ListSite, document: RenderedDocument, { project }: Stage, inDoubt = false): ListSite {
   const { holder } = site;
   const { value } = holder;
-  const printed = inDoubt ? [] : site.repeats;
+  const printed = site.repeats.filter((repeat) => !inDoubt || alwaysMeet(repeat, project));
   // An input that is no list is blamed where it is written, once it is known what the template takes.
   const isInput = value.kind !== "list" && !formOf(value, site.dialect) && document.inputsOf(value).length > 0;
   const isMapByHole = value.kind === "map" && value.partial && !looksLikeEntry(value, site.dialect);

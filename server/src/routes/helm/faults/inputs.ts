@@ -10,15 +10,16 @@ import { hasPlaceholder } from "../../../yaml/placeholders";
 import { anyTemplateHas } from "../chart";
 import { isVendored } from "../chart-files";
 import type { Form } from "../forms";
-import { type Landing, onePerWay } from "../outcome";
+import { onePerWay } from "../outcome";
 import { type Instance, layersAt, localPath } from "../release";
 import type { Survey } from "../survey";
 import { schemaOf, wrongDeclarations } from "./declarations";
+import type { Arrival } from "./given";
 
 const MAP_FUNCTIONS = "hasKey|get|dig|index|keys|values|set|pick|omit|pluck";
 
 /** The inputs that a template copies to a list, where one is given or declared in a form that it does not take. */
-export function inputSites(landings: readonly Landing[], survey: Survey): InputSite[] {
+export function inputSites(landings: readonly Arrival[], survey: Survey): InputSite[] {
   return [...groupBy(landings, ({ input }) => keyOf(input)).values()].flatMap((group) => {
     const [first] = group;
     // A template that prints the affinity as the tolerations is at fault itself.
@@ -31,9 +32,9 @@ export function inputSites(landings: readonly Landing[], survey: Survey): InputS
 }
 
 function inputSite(
-  { input, site: { dialect }, trail }: Landing,
-  landings: readonly Landing[],
-  uses: readonly Landing[],
+  { input, site: { dialect }, trail }: Arrival,
+  landings: readonly Arrival[],
+  uses: readonly Arrival[],
   survey: Survey,
 ): InputSite | undefined {
   const { forms, project, releases, defaults } = survey;
@@ -70,7 +71,7 @@ function inputSite(
   return { ...about, values, declarations, shared };
 }
 
-function isReadElsewhere(input: InputPath, landings: readonly Landing[], survey: Survey): boolean {
+function isReadElsewhere(input: InputPath, landings: readonly Arrival[], survey: Survey): boolean {
   const [key, name] = [keyOf(input), (input.at(-1) ?? "").replace(/\W/g, ".")];
   const users = new Set(landings.map(({ stage }) => stage.file));
   return (
@@ -90,7 +91,7 @@ function holdersIn(layers: readonly Layer[]): Field[] {
 
 function wrongValues(
   holders: readonly Field[],
-  landings: readonly Landing[],
+  landings: readonly Arrival[],
   isTaken: (form: Form) => boolean,
 ): InputValue[] {
   return holders.flatMap((holder) => {

@@ -1,0 +1,66 @@
+// Faults at lists that a template adds to, or that are written twice.
+import { describe, expect, test } from "vitest";
+import { check } from "../support/check";
+import { lines } from "../support/manifests";
+import { chart, COPIED, EMPTY, guarded } from "./chart";
+
+const appending = (path: string) => [
+  "tolerations:",
+  "  - key: own",
+  `  {{- with .Values.${path} }}`,
+  "  {{- toYaml . | nindent 8 }}",
+  "  {{- end }}",
+];
+const MAP = ["«tolerations»:", "  key: team", "  effect: NoSchedule"];
+
+describe("a value that follows the template's own entries", () => {
+  const spec = appending("tolerations");
+
+  test("is blamed if it is a map, though the output is then no YAML", () =>
+    check(chart(lines(...MAP), spec), "toleration-type"));
+
+  test("and another list of that document is not blamed with it", () => {
+    const other = ["env:", "  - name: TOLERATIONS", "    value: {{ toYaml .Values.agentTolerations | quote }}"];
+    return check(chart(lines(...MAP, "agentTolerations: []"), [...spec, ...other]), "toleration-type");
+  });
+
+  test("is blamed if it is given twice", () =>
+    check(chart(lines("tolerations:", "  - key: a", "«tolerations»:", "  - key: b"), spec), "duplicate-key"));
+});
+
+describe("a field that has left its entry", () => {
+  const values = (effect: string) => lines("tolerations:", "- key: team", `${effect}: NoSchedule`);
+
+  test("is found among the values", () => check(chart(values("«effect»")), "misplaced-field"));
+
+  test("unless a template reads it", () =>
+    check(chart(values("effect"), COPIED, { "templates/other.yaml": "setting: {{ .Values.effect }}\n" })));
+
+  test("is found in a template", async () => {
+    const [finding] = await check(
+      chart("", ["tolerations:", "- key: team", "«effect»: NoSchedule"]),
+      "misplaced-field",
+    );
+    expect(finding?.message).toContain("beside");
+  });
+});
+
+describe("in a chart that may refuse some values", () => {
+  const FAILS = {
+    "templates/checks.yaml": '{{ if and .Values.tolerations .Values.spot }}{{ fail "not both" }}{{ end }}',
+  };
+  const [printed, second] = [
+    ["tolerations:", "  {{- toYaml . | nindent 8 }}"],
+    ["«tolerations»:", "  - key: spot"],
+  ];
+
+  test.each([
+    ["under one test", guarded(...printed, ...second)],
+    ["of which one is always printed", [...guarded(...printed), ...second]],
+  ])("two keys %s are a repeat", (_, spec) => check(chart(EMPTY, spec, FAILS), "duplicate-key"));
+
+  test("two keys under two tests may never meet", () =>
+    check(
+      chart(`${EMPTY}spot: true\n`, [...COPIED, "{{- if .Values.spot }}", "tolerations: []", "{{- end }}"], FAILS),
+    ));
+});
