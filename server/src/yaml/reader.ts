@@ -23,6 +23,9 @@ export interface ReadOptions {
 const DIRECTIVE = /^\$(patch|retainKeys|ref|defs)$/;
 const STANDARD_TAG = /^(tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)|!)$/;
 
+const SMALL_MAP = 12;
+const NO_REPEATS: readonly Repeat[] = [];
+
 export function documentsOf(source: Source): Source[] {
   return splitDocuments(source.text).map(({ start, end }) => sliceSource(source, start, end));
 }
@@ -59,8 +62,9 @@ class Reader {
   }
 
   value(node: Node): Value {
+    if (!node.anchored) return this.convert(node);
     const value = this.anchored.get(node) ?? this.convert(node);
-    if (node.anchored) this.anchored.set(node, value);
+    this.anchored.set(node, value);
     return value;
   }
 
@@ -86,21 +90,34 @@ class Reader {
 
   private scalar({ text, style, tag }: ScalarNode, origin: Origin): Scalar {
     const typed = tag === undefined ? style === "plain" : /:(int|float|bool|null)$/.test(tag);
-    return { kind: "scalar", text, origin, ...(typed ? typeOfPlain(text, this.loader) : { type: "string" }) };
+    const typing = typed ? typeOfPlain(text, this.loader) : undefined;
+    return typing?.number === undefined
+      ? { kind: "scalar", text, origin, type: typing?.type ?? "string" }
+      : { kind: "scalar", text, origin, type: typing.type, number: typing.number };
   }
 
-  private map(node: Collection, origin: Origin): MapValue {
+  private map({ members }: Collection, origin: Origin): MapValue {
+    const written = members.map((member) => this.field(member));
+    // Most maps are small, and have nothing to sort out.
+    const isPlain = (field: Field | undefined, index: number): boolean =>
+      field !== undefined && field.name !== "<<" && written.findIndex((other) => other?.name === field.name) === index;
+    return written.length <= SMALL_MAP && written.every(isPlain)
+      ? { kind: "map", fields: written as Field[], repeats: NO_REPEATS, partial: false, origin }
+      : this.mapInForce(written, origin);
+  }
+
+  /** With merges applied and repeats set aside. */
+  private mapInForce(written: readonly (Field | undefined)[], origin: Origin): MapValue {
     const fields = new Map<string, Field>();
     const own = new Set<Field>();
     const repeats: Repeat[] = [];
     let partial = false;
-    for (const member of node.members) {
-      const name = this.nameOf(member);
-      if (name === undefined) {
+    for (const field of written) {
+      if (!field) {
         partial = true;
         continue;
       }
-      const field = this.field(name, member);
+      const { name } = field;
       if (name !== "<<") {
         const lost = fields.get(name);
         if (lost && own.has(lost)) repeats.push({ lost, kept: field });
@@ -124,7 +141,10 @@ class Reader {
     return { kind: "map", fields: [...fields.values()], repeats, partial, origin };
   }
 
-  private field(name: string, member: Member): Field {
+  /** Undefined if its name is unknown. */
+  private field(member: Member): Field | undefined {
+    const name = this.nameOf(member);
+    if (name === undefined) return undefined;
     const span = this.page.source.locate(member.start, member.key?.end ?? member.end);
     return {
       name,
@@ -135,7 +155,7 @@ class Reader {
 
   private nameOf({ key }: Member): string | undefined {
     const node = key?.kind === "alias" ? key.target : key;
-    return node?.kind === "scalar" && (DIRECTIVE.test(node.text) || !this.isPlaceholder(node)) ? node.text : undefined;
+    return node?.kind === "scalar" && (!this.isPlaceholder(node) || DIRECTIVE.test(node.text)) ? node.text : undefined;
   }
 
   private isPlaceholder({ start, end, text, style }: ScalarNode): boolean {
@@ -145,7 +165,7 @@ class Reader {
     // ytt writes its expressions as comments.
     return (
       hasPlaceholder(written) ||
-      hasPlaceholder(text) ||
+      (text !== written && hasPlaceholder(text)) ||
       (written === "" && /^ +#@/.test(this.page.text.slice(end, end + 20)))
     );
   }
