@@ -3,6 +3,7 @@ import { render } from "../../server/src/helm/evaluator";
 import { Focus } from "../../server/src/helm/focus";
 import { Merged } from "../../server/src/helm/merged";
 import { parseTemplate } from "../../server/src/helm/parser";
+import { Trace } from "../../server/src/helm/trace";
 import { mergeValues } from "../../server/src/helm/values";
 import { LIMITS } from "../../server/src/values/limits";
 import { fileSource } from "../../server/src/values/source";
@@ -13,7 +14,7 @@ export function evaluate(template: string, ...values: readonly string[]) {
   const { body, defines } = parseTemplate(fileSource("t", template));
   const findDefine = (name: string) => defines.get(name);
   const layers = values.map((text) => ({ written: readDocument(fileSource("v", text), { keepPlaceholders: true }) }));
-  const root = map([["Values", mergeValues(new Merged(layers, []), [])]]);
+  const root = map([["Values", mergeValues(new Merged(layers, []), new Trace(), [])]]);
   const job = {
     body,
     root,

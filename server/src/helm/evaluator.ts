@@ -5,7 +5,7 @@ import { Conditions, type Turn, type Watch } from "./conditions";
 import { type Datum, fromData, NIL, number, sortedEntries, text, unknown } from "./datum";
 import type { Focus, Marks } from "./focus";
 import { findFunction } from "./functions";
-import type { Context } from "./functions/context";
+import { type Context, COUNTING } from "./functions/context";
 import { type Misuse, misuseIn } from "./functions/signatures";
 import { EACH, keyOf } from "./input-path";
 import { parseTemplate } from "./parser";
@@ -114,7 +114,7 @@ class Evaluator {
       field: (of, name) => this.field(of, name),
       include: (name, dot) => this.include(name, dot),
       tpl: (template, dot) => this.tpl(template, dot),
-      meter: (depth) => this.spend(1, depth),
+      meter: (depth, characters = 0) => this.spend(1 + characters / CHARACTERS_IN_A_STEP, depth),
       kubernetesVersion: engine.kubernetesVersion,
     };
   }
@@ -194,7 +194,9 @@ class Evaluator {
   private members(datum: Datum): Iterable<readonly [Datum, Datum]> {
     if (datum.kind === "list") return datum.items.map((item, index) => [number(index), item]);
     if (datum.kind === "map") return sortedEntries(datum).map(([name]) => [text(name), this.field(datum, name)]);
-    return datum.kind === "number" ? countTo(datum.value) : [[unknown("key", [datum]), this.field(datum, EACH)]];
+    return datum.kind === "number"
+      ? countTo(datum.value, this.context)
+      : [[unknown("key", [datum]), this.field(datum, EACH)]];
   }
 
   /** Gives what `leave` has to restore. */
@@ -356,6 +358,9 @@ class Evaluator {
   }
 }
 
-function* countTo(end: number): Iterable<readonly [Datum, Datum]> {
-  for (let index = 0; index < end; index++) yield [number(index), number(index)];
+function* countTo(end: number, { meter }: Context): Iterable<readonly [Datum, Datum]> {
+  for (let index = 0; index < end; index++) {
+    meter(0, COUNTING);
+    yield [number(index), number(index)];
+  }
 }

@@ -1,7 +1,7 @@
-// A chart's values as Helm merges them. Only what is asked for is ever looked at, and that is remembered.
-import { isDeepStrictEqual } from "node:util";
+// A chart's values as Helm merges them. Only what is asked for is ever looked at.
 import { groupBy } from "../values/group";
-import { type Field, isNull, type Repeat, type Value } from "../values/value";
+import { type Field, isNull, type Repeat, sizeOf, type Value } from "../values/value";
+import type { Datum } from "./datum";
 import { indexName, type InputPath, keyOf } from "./input-path";
 
 /** One file's part of a value. */
@@ -12,11 +12,13 @@ export interface Layer {
   readonly repeats?: readonly Repeat[];
 }
 
-/** What the files say of one input. The tree below it grows as it is read, and so is the record of what was read. */
+/** What the files say of one input. The tree below it grows as it is read. */
 export class Merged {
   readonly key: string;
   /** The layers that its members come from. Maps merge. Anything else replaces all that is below it. */
   readonly holders: readonly Layer[];
+  /** Filled in by `mergeValues`. */
+  datum: Datum | undefined;
   private members: Map<string, Merged> | undefined;
   private listed: readonly string[] | undefined;
 
@@ -36,6 +38,13 @@ export class Merged {
     return layers.length === 0 || (layers.length > 1 && isNull(layers.at(-1)?.written));
   }
 
+  /** The one map that all of its fields are written in, if there is one. */
+  get sole(): Value | undefined {
+    if (this.holders.length < 2) return this.layers.at(-1)?.written;
+    const filled = this.holders.filter(({ written }) => sizeOf(written) > 0);
+    return filled.length > 1 ? undefined : (filled[0] ?? this.layers.at(-1))?.written;
+  }
+
   get names(): readonly string[] {
     return (this.listed ??= [...new Set(this.holders.flatMap(({ written }) => [...membersOf(written).keys()]))]);
   }
@@ -48,28 +57,6 @@ export class Merged {
     }
     return member;
   }
-
-  /** Reads from another all that has been read from this one, and tells whether it says the same, wherever it is written. */
-  isAlike(other: Merged): boolean {
-    const own = this.layers.at(-1)?.written;
-    const its = other.layers.at(-1)?.written;
-    if (this.isAbsent !== other.isAbsent || (own && its ? !looksAlike(own, its) : own !== its)) return false;
-    if (this.listed && !isDeepStrictEqual(this.listed, other.names)) return false;
-    for (const [name, member] of this.members ?? []) if (!member.isAlike(other.member(name))) return false;
-    return true;
-  }
-}
-
-/** Apart from where they are written, and from the fields of a map. */
-function looksAlike(a: Value, b: Value): boolean {
-  if (a === b) return true;
-  if (a.kind === "scalar" && b.kind === "scalar") return a.type === b.type && a.text === b.text;
-  if (a.kind !== b.kind) return false;
-  if (a.kind !== "list" || b.kind !== "list") return a.kind === "map";
-  // A list inside a list is read as a whole, and leaves no record.
-  const isAlike = (item: Value, other: Value | undefined): boolean =>
-    other !== undefined && item.kind !== "list" && looksAlike(item, other);
-  return a.items.length === b.items.length && a.items.every((item, index) => isAlike(item, b.items[index]));
 }
 
 /** The layers of one field of these maps, or of one entry of these lists. */
@@ -91,9 +78,9 @@ export function membersOf(parent: Value): ReadonlyMap<string, Layer> {
   const members = new Map<string, Layer>();
   if (parent.kind === "list") parent.items.forEach((written, index) => members.set(indexName(index), { written }));
   if (parent.kind === "map") {
-    const repeats = groupBy(parent.repeats ?? [], ({ kept }) => kept);
+    const repeats = parent.repeats?.length ? groupBy(parent.repeats, ({ kept }) => kept) : undefined;
     for (const field of parent.fields)
-      members.set(field.name, { written: field.value, field, repeats: repeats.get(field) });
+      members.set(field.name, { written: field.value, field, repeats: repeats?.get(field) });
   }
   MEMBERS.set(parent, members);
   return members;

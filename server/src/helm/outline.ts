@@ -15,9 +15,14 @@ const STRUCTURAL_KEYS = new Set([
   "items",
 ]);
 
-/** For each line that opens a list or is inside one, the line that opens it. */
-export function listLines(lines: readonly Line[], mentionsList: (text: string) => boolean): Map<Line, Line> {
+const OPENERS = new WeakMap<readonly Line[], ReadonlyMap<Line, Line>>();
+
+/** For each line that opens a list or is inside one, the line that opens it. Each document is gone through once. */
+export function listLines(lines: readonly Line[], mentionsList: (text: string) => boolean): ReadonlyMap<Line, Line> {
+  const known = OPENERS.get(lines);
+  if (known) return known;
   const openers = new Map<Line, Line>();
+  OPENERS.set(lines, openers);
   let list: Line | undefined;
   for (const line of lines) {
     if (!list || !isBelow(line, list)) list = mentionsList(line.content) ? line : undefined;

@@ -1,4 +1,4 @@
-import { LIMITS, type NotChecked } from "../values/limits";
+import { LIMITS, NotChecked } from "../values/limits";
 import { slice } from "../values/pieces";
 import type { Source } from "../values/source";
 import type { Span } from "../values/span";
@@ -13,6 +13,8 @@ export function parseTemplate(source: Source, pieces?: Text): Template {
   return new Parser(source, pieces).template();
 }
 
+/** More could not be rendered even a few times. */
+const MOST_ACTIONS = LIMITS.steps / 10;
 const NO_NODES: readonly Node[] = [];
 
 /** Few actions are ever shown or edited, so their places are worked out only then. */
@@ -45,6 +47,7 @@ class ParsedAction<Kind extends string> {
 class Parser {
   private readonly defines = new Map<string, readonly Node[]>();
   private offset = 0;
+  private actions = 0;
   private trimsNext = false;
   /** The body of the template or define that is being parsed. */
   private home: Node[] = [];
@@ -66,6 +69,11 @@ class Parser {
       const raw = nextAction(this.source, this.offset);
       this.text(nodes, raw);
       if (!raw) return undefined;
+      if (++this.actions > MOST_ACTIONS)
+        throw new NotChecked(
+          `it has more than ${MOST_ACTIONS.toLocaleString("en")} actions`,
+          this.source.locate(raw.start, raw.end),
+        );
       const { tokens } = raw.phrase;
       if (!tokens) continue;
       if (depth > LIMITS.nesting) throw this.refusal(raw, `it is nested more than ${LIMITS.nesting} deep`);

@@ -1,11 +1,15 @@
 // Values as text: the way Go prints them, and the way toYaml and toJson do.
+import { stringOf } from "../values/pieces";
 import { isSafePlain, typeOfPlain } from "../yaml/scalars";
 import { type Datum, type DatumOf, isUnknown, sortedEntries, stringIn } from "./datum";
 import { remembered } from "./remembered";
 import { indent, newPiece, plain, type Text } from "./text";
 
-/** Counts each value that is walked, and throws when there are too many. A map can be made to hold itself. */
-export type Meter = (depth: number) => void;
+/** Counts each value that is walked, and its text, and throws when there is too much. A map can hold itself. */
+export type Meter = (depth: number, characters?: number) => void;
+
+/** In characters. */
+const COPYING = 32;
 
 const asYaml = remembered(yamlString, 2000);
 
@@ -16,7 +20,7 @@ export function printed(datum: Datum, meter: Meter): Text {
 }
 
 export function toYaml(datum: Datum, meter: Meter, depth = 0): Text {
-  meter(depth);
+  meter(depth, lengthOf(datum, depth));
   const pieces = [newPiece("", datum, "collection")];
   const add = (text: Text): void => {
     for (const piece of text) pieces.push(piece);
@@ -39,7 +43,7 @@ export function toYaml(datum: Datum, meter: Meter, depth = 0): Text {
 }
 
 export function toJson(datum: Datum, meter: Meter, depth = 0): Text {
-  meter(depth);
+  meter(depth, lengthOf(datum, depth));
   if (datum.kind !== "list" && datum.kind !== "map") return leaf(datum, JSON.stringify);
   const members =
     datum.kind === "list"
@@ -52,6 +56,11 @@ export function toJson(datum: Datum, meter: Meter, depth = 0): Text {
   const [open, close] = datum.kind === "list" ? ["[", "]"] : ["{", "}"];
   const inner = members.flatMap((member, index) => (index > 0 ? [{ text: "," }, ...member] : member));
   return [{ text: "", of: datum, dumped: "collection" }, ...plain(open), ...inner, ...plain(close)];
+}
+
+/** Aliases can repeat a long text without end, and a value's pieces are copied once for each level around it. */
+function lengthOf(datum: Datum, depth: number): number {
+  return (datum.kind === "text" ? stringOf(datum.text).length : 0) + depth * COPYING;
 }
 
 function leaf(datum: Datum, quote: (text: string) => string): Text {
@@ -77,7 +86,7 @@ function yamlString(text: string): string {
 }
 
 function goFormat(datum: Datum, meter: Meter, depth: number): string {
-  meter(depth);
+  meter(depth, lengthOf(datum, depth));
   const inner = (each: Datum): string => goFormat(each, meter, depth + 1);
   switch (datum.kind) {
     case "list":

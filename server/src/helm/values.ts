@@ -6,6 +6,7 @@ import { type Datum, fromData, LazyEntries, type Provenance } from "./datum";
 import { indexName, type InputPath, keyOf, startsWith } from "./input-path";
 import { Merged } from "./merged";
 import { newPiece, type Piece } from "./text";
+import { Trace } from "./trace";
 
 export { type Layer, layersOf } from "./merged";
 
@@ -39,10 +40,10 @@ export function supplied(input: InputPath): Datum {
   return { kind: "unknown", id: keyOf(input), uses: [], supplied: true, input };
 }
 
-/** `guesses` are about this input or its parts. `isOpen` says that a map above this one is supplied. */
-export function mergeValues(merged: Merged, guesses: readonly InputGuess[], isOpen = false): Datum {
+/** `trace` notes what is read. `guesses` are about this input or its parts. `isOpen` says that a map above this one is supplied. */
+export function mergeValues(merged: Merged, trace: Trace, guesses: readonly InputGuess[], isOpen = false): Datum {
   const { input, key } = merged;
-  const own = guesses.findLast((guess) => guess.input.length === input.length);
+  const own = guesses === NO_GUESSES ? undefined : guesses.findLast((guess) => guess.input.length === input.length);
   const deeper = own ? guesses.filter((guess) => guess.input.length > input.length) : guesses;
   if (own && deeper.length === 0) {
     if (own.be === "supplied") return supplied(input);
@@ -50,7 +51,13 @@ export function mergeValues(merged: Merged, guesses: readonly InputGuess[], isOp
   }
   if (own) {
     const open = own.be === "supplied";
-    return { kind: "map", input, key, open, entries: new MergedEntries(new Merged([], input), deeper, open) };
+    return {
+      kind: "map",
+      input,
+      key,
+      open,
+      entries: new MergedEntries(new Merged([], input), new Trace(), deeper, open),
+    };
   }
 
   const top = merged.layers.at(-1);
@@ -59,28 +66,29 @@ export function mergeValues(merged: Merged, guesses: readonly InputGuess[], isOp
     const items = written.items.map((item, index) => {
       if (item.kind !== "map") return datumOf(item);
       const member = merged.member(indexName(index));
-      return mergeValues(member, about(member.input, deeper));
+      return mergeValues(member, trace.member(indexName(index)), about(member.input, deeper));
     });
     return { kind: "list", input, key, written, field, repeats, items };
   }
+  // Only a map can be changed, so all renderings share the rest.
   if (deeper.length === 0 && written?.kind !== "map")
-    return written ? datumOf(written, { input, key, field, repeats }) : { kind: "nil", input };
+    return (merged.datum ??= written ? datumOf(written, { input, key, field, repeats }) : { kind: "nil", input });
 
-  const filled = merged.holders.filter((layer) => layer.written.kind === "map" && layer.written.fields.length > 0);
-  const only = filled.length > 1 ? undefined : (filled[0]?.written ?? written);
-  const entries = new MergedEntries(merged, deeper, isOpen);
-  return { kind: "map", input, key, written: only, field, repeats, open: isOpen, entries };
+  const entries = new MergedEntries(merged, trace, deeper, isOpen);
+  return { kind: "map", input, key, written: merged.sole, field, repeats, open: isOpen, entries };
 }
 
 /** Of the guesses below a map or list, those that are about one member. */
 function about(member: InputPath, guesses: readonly InputGuess[]): readonly InputGuess[] {
   const last = member.length - 1;
-  return guesses.length === 0 ? NO_GUESSES : guesses.filter(({ input }) => input[last] === member[last]);
+  const isAbout = ({ input }: InputGuess): boolean => input[last] === member[last];
+  return guesses.some(isAbout) ? guesses.filter(isAbout) : NO_GUESSES;
 }
 
 class MergedEntries extends LazyEntries {
   constructor(
     private readonly merged: Merged,
+    private readonly trace: Trace,
     private readonly guesses: readonly InputGuess[],
     private readonly isOpen: boolean,
   ) {
@@ -89,13 +97,15 @@ class MergedEntries extends LazyEntries {
 
   protected names(): Iterable<string> {
     const { names, input } = this.merged;
+    this.trace.isListed = true;
     return this.guesses.length === 0 ? names : names.concat(this.guesses.map((each) => each.input[input.length] ?? ""));
   }
 
   protected make(name: string): Datum | undefined {
     const member = this.merged.member(name);
+    const trace = this.trace.member(name);
     const own = about(member.input, this.guesses);
-    return own.length === 0 && member.isAbsent ? undefined : mergeValues(member, own, this.isOpen);
+    return own.length === 0 && member.isAbsent ? undefined : mergeValues(member, trace, own, this.isOpen);
   }
 }
 

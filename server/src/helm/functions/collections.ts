@@ -11,7 +11,7 @@ import {
   stringIn,
   text,
 } from "../datum";
-import type { Context, FunctionTable, TemplateFunction } from "./context";
+import { type Context, COUNTING, type FunctionTable, type TemplateFunction } from "./context";
 import { isSame } from "./logic";
 
 type MapDatum = DatumOf<"map">;
@@ -40,7 +40,7 @@ export const COLLECTIONS: FunctionTable = {
     if (count?.kind !== "number") return undefined;
     const items: Datum[] = [];
     while (items.length < count.value) {
-      meter(0);
+      meter(0, COUNTING);
       items.push(number(items.length));
     }
     return list(items);

@@ -1,6 +1,9 @@
 import type { Datum } from "../datum";
 import type { Meter } from "../print";
 
+/** The cost of a number to loop over, in characters. It comes from nothing, and what is printed for it must be read too. */
+export const COUNTING = 4000;
+
 /** What a function may ask of the evaluation that calls it. */
 export interface Context {
   /** Whether a value counts as true. The test is noted, so that the other outcome can be tried too. */

@@ -40,6 +40,10 @@ export function parentOf(folder: string, project: Project): string | undefined {
 
 /** Whether a chart is a copy that `helm dependency update` would replace, or is inside one. */
 export function isVendored(folder: string, project: Project): boolean {
+  return project.memo(`vendored:${folder}`, () => isCopy(folder, project), { comparable: true });
+}
+
+function isCopy(folder: string, project: Project): boolean {
   if (archiveOf(folder) !== undefined) return true;
   const parent = parentOf(folder, project);
   if (parent === undefined) return false;

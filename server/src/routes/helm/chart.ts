@@ -1,4 +1,4 @@
-import { join, relative } from "node:path";
+import { join, sep } from "node:path";
 import ignore from "ignore";
 import { parseTemplate } from "../../helm/parser";
 import type { Template } from "../../helm/template";
@@ -16,6 +16,8 @@ export interface Chart {
   /** Every file below `templates/` that .helmignore lets in. */
   readonly templates: readonly string[];
   readonly dependencies: readonly Dependency[];
+  /** The number of its subcharts at any depth, with each alias as one. */
+  readonly size: number;
 }
 
 export interface Dependency {
@@ -28,12 +30,8 @@ export interface Dependency {
 }
 
 export function loadChart(folder: string, project: Project): Chart {
-  return project.memo(`chart:${folder}`, () => ({
-    folder,
-    name: nameOf(folder, project),
-    metadata: metadataOf(folder, project),
-    templates: templatesOf(folder, project),
-    dependencies: dependenciesOf(folder, project).map(({ key, folder }) =>
+  return project.memo(`chart:${folder}`, () => {
+    const dependencies = dependenciesOf(folder, project).map(({ key, folder }): Dependency =>
       folder === undefined
         ? { key, isJudgedAlone: false }
         : {
@@ -41,8 +39,16 @@ export function loadChart(folder: string, project: Project): Chart {
             chart: loadChart(folder, project),
             isJudgedAlone: isInside(project.root, folder) || isVendored(folder, project),
           },
-    ),
-  }));
+    );
+    return {
+      folder,
+      name: nameOf(folder, project),
+      metadata: metadataOf(folder, project),
+      templates: templatesOf(folder, project),
+      dependencies,
+      size: dependencies.reduce((sum, { chart }) => sum + (chart ? 1 + chart.size : 0), 0),
+    };
+  });
 }
 
 export function templateIn(file: string, project: Project): Template | NotChecked | undefined {
@@ -60,14 +66,21 @@ export function anyTemplateHas(pattern: RegExp, chart: Chart, project: Project):
   );
 }
 
-/** A chart and all that it depends on, each dependency before its parent. */
-export function familyOf(chart: Chart): Chart[] {
-  return [...chart.dependencies.flatMap((dependency) => (dependency.chart ? familyOf(dependency.chart) : [])), chart];
+/** A chart and all that it depends on, each once, and each dependency before its parent. */
+export function familyOf(top: Chart): Chart[] {
+  const family = new Set<Chart>();
+  const add = (own: Chart): void => {
+    for (const { chart } of own.dependencies) if (chart && !family.has(chart)) add(chart);
+    family.add(own);
+  };
+  add(top);
+  return [...family];
 }
 
 function templatesOf(folder: string, project: Project): string[] {
   const ignored = ignore({ ignorecase: false }).add(sourceOf(join(folder, ".helmignore"), project)?.text ?? "");
-  return filesBelow(join(folder, "templates"), project).filter((file) => !ignored.ignores(relative(folder, file)));
+  const { length } = join(folder, sep);
+  return filesBelow(join(folder, "templates"), project).filter((file) => !ignored.ignores(file.slice(length)));
 }
 
 /** Those that `.Files.Get` may bring in. */

@@ -1,5 +1,5 @@
 // Where the dependencies of a chart are: in `charts/`, at a `file://` path, or elsewhere in the scope.
-import { dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import satisfies from "semver/functions/satisfies";
 import { stringAt, type Value, valueAt } from "../../values/value";
 import { archiveOf, type Project } from "../route";
@@ -37,15 +37,18 @@ export function dependentsOf(folder: string, project: Project): readonly string[
 /** The folders and archives in `charts/` that Helm would load. */
 export function subchartPaths(folder: string, project: Project): string[] {
   return project.list(join(folder, "charts")).flatMap(({ name, isDirectory, isLink }) => {
-    // A link that was followed once on the way here leads in a circle.
-    const isLoop = isLink && `${folder}${sep}`.includes(`${sep}charts${sep}${name}${sep}`);
-    return /^[._]/.test(name) || isLoop || !(isDirectory || name.endsWith(".tgz")) ? [] : join(folder, "charts", name);
+    if (/^[._]/.test(name) || !(isDirectory || name.endsWith(".tgz"))) return [];
+    const path = join(folder, "charts", name);
+    return isLink ? project.follow(path) : path;
   });
 }
 
 function locateAll(folder: string, project: Project): readonly Located[] {
   const locate = (): Located[] => {
-    const inside = subchartPaths(folder, project).filter((path) => isChart(path, project));
+    const paths = subchartPaths(folder, project);
+    const inside = paths.filter((path) => isChart(path, project));
+    // A link out of the scope may be any chart. Its own name is the best guess at its key.
+    const unseen = paths.filter((path) => !inside.includes(path) && !project.owns(path));
     const declared = declaredIn(folder, project);
     const names = declared.map((entry) => stringAt(entry, "name"));
     return [
@@ -54,6 +57,7 @@ function locateAll(folder: string, project: Project): readonly Located[] {
         folder: locateOne(entry, folder, inside, project),
       })),
       ...inside.map((path) => ({ key: nameOf(path, project), folder: path })).filter(({ key }) => !names.includes(key)),
+      ...unseen.map((path) => ({ key: basename(path) })).filter(({ key }) => !names.includes(key)),
     ];
   };
   return project.memo(`located:${folder}`, locate, COMPARABLE);
@@ -66,7 +70,7 @@ function locateOne(entry: Value, parent: string, inside: readonly string[], proj
   // An archive is complete as it is, and its paths were those of another machine.
   if (copies.length > 0 || archiveOf(parent) !== undefined) return copies.find(fits) ?? copies[0];
   if (repository.startsWith("file://")) {
-    const folder = resolve(parent, repository.slice("file://".length));
+    const folder = project.follow(resolve(parent, repository.slice("file://".length)));
     return isChart(folder, project) ? folder : undefined;
   }
   const [only, ...others] = publishedAs(name, project).filter(fits);

@@ -30,7 +30,7 @@ interface Deployed extends ReleaseValues {
   readonly variant?: string;
 }
 
-const PLAIN_KIND = /^kind: *["']?\w+["']?\s*$/m;
+const PLAIN_KIND = /^kind:[ \t]*["']?\w+["']?\s*$/m;
 
 /** Throws `NotChecked` if the chart's values cannot be read. */
 export function membersOfRelease(folder: string, deployed: Deployed, project: Project): Member[] {

@@ -4,13 +4,15 @@ import { NEWEST_KUBERNETES } from "../../catalog/kubernetes";
 import type { Engine } from "../../helm/evaluator";
 import { Focus } from "../../helm/focus";
 import { type InputPath, startsWith } from "../../helm/input-path";
+import { Merged } from "../../helm/merged";
 import type { Node, Template } from "../../helm/template";
 import { type Layer, layersOf } from "../../helm/values";
-import { NotChecked } from "../../values/limits";
+import { NotChecked, NotCheckedElsewhere } from "../../values/limits";
+import { startOf } from "../../values/span";
 import { stringAt } from "../../values/value";
 import type { Project } from "../route";
 import { type Chart, type Dependency, familyOf, loadChart, templateIn } from "./chart";
-import { fileMentionsList, readValues, sourceOf } from "./chart-files";
+import { CHART_FILE, fileMentionsList, readValues, sourceOf } from "./chart-files";
 import { speaksOfList } from "./mentions";
 
 /** A chart, or one of its subcharts, with the values that reach it. */
@@ -19,7 +21,8 @@ export interface Instance {
   /** Where its values are among those of the top chart. */
   readonly prefix: InputPath;
   readonly layers: readonly Layer[];
-  readonly globals: readonly Layer[];
+  readonly values: Merged;
+  readonly globals: Merged;
   readonly isJudgedAlone: boolean;
 }
 
@@ -38,6 +41,9 @@ interface Helpers {
   readonly validates: boolean;
 }
 
+/** Each alias of a dependency is rendered by itself, so a few charts can make millions. */
+const MOST_CHARTS = 1000;
+
 /** The top chart first. `given` are the values on top of its defaults. Throws `NotChecked`. */
 export function instancesOf(
   chart: Chart,
@@ -46,21 +52,20 @@ export function instancesOf(
   parent?: Instance,
   dependency?: Dependency,
 ): Instance[] {
+  if (chart.size > MOST_CHARTS)
+    throw new NotCheckedElsewhere(
+      `the chart has more than ${MOST_CHARTS.toLocaleString("en")} subcharts`,
+      startOf(join(chart.folder, CHART_FILE)),
+    );
   const layers = [...readValues(join(chart.folder, "values.yaml"), project).map((written) => ({ written })), ...given];
   const prefix = parent && dependency ? [...parent.prefix, dependency.key] : [];
-  const globals = [...layersOf(layers, "global"), ...(parent?.globals ?? [])];
-  const instance = { chart, prefix, layers, globals, isJudgedAlone: dependency?.isJudgedAlone ?? false };
+  const values = new Merged(layers, prefix);
+  const globals = new Merged([...layersOf(layers, "global"), ...(parent?.globals.layers ?? [])], ["global"]);
+  const instance = { chart, prefix, layers, values, globals, isJudgedAlone: dependency?.isJudgedAlone ?? false };
   const below = chart.dependencies.flatMap((each) =>
     each.chart ? instancesOf(each.chart, layersOf(layers, each.key), project, instance, each) : [],
   );
   return [instance, ...below];
-}
-
-/** Whether both have the very same values, read from the same text. */
-export function hasSameValues(a: Instance, b: Instance): boolean {
-  const areSame = (own: readonly Layer[], others: readonly Layer[]): boolean =>
-    own.length === others.length && own.every(({ written }, index) => written === others[index]?.written);
-  return areSame(a.layers, b.layers) && areSame(a.globals, b.globals);
 }
 
 /** The path of an input within an instance's own values. */
@@ -90,7 +95,7 @@ export function engineOf({ folder }: Chart, project: Project): ChartEngine {
 function newEngine(chart: Chart, project: Project): ChartEngine {
   const defines = new Map<string, readonly Node[]>();
   const refusals: NotChecked[] = [];
-  const members = [...new Set(familyOf(chart))].map((member) => helpersOf(member.folder, project));
+  const members = familyOf(chart).map((member) => helpersOf(member.folder, project));
   // The parent's wins.
   for (const template of members.flatMap(({ templates }) => templates)) {
     if (template instanceof NotChecked) refusals.push(template);

@@ -1,10 +1,11 @@
 // The dot of a template: the values and the built-in objects.
 import { join, relative, sep } from "node:path";
-import { type Datum, fromData, LazyEntries, map, stringIn, text, unknown } from "../../helm/datum";
+import { type Datum, type DatumOf, fromData, LazyEntries, map, stringIn, text, unknown } from "../../helm/datum";
 import type { Engine } from "../../helm/evaluator";
 import { startsWith } from "../../helm/input-path";
-import { Merged } from "../../helm/merged";
+import type { Merged } from "../../helm/merged";
 import { writtenIn } from "../../helm/text";
+import { type Change, Trace } from "../../helm/trace";
 import { type Guess, mergeValues } from "../../helm/values";
 import type { Source } from "../../values/source";
 import { stringAt } from "../../values/value";
@@ -14,17 +15,14 @@ import type { Instance } from "./release";
 
 /** What the renderings of one template can read, beside its helpers. It notes what they do read. */
 export class Inputs {
-  private readonly values: Merged;
-  private readonly globals: Merged;
-  private readonly files = new Map<string, string | undefined>();
+  private reads = { values: new Trace(), globals: new Trace() };
+  /** Of the files that were asked for. */
+  private readonly texts = new Map<string, string | undefined>();
 
   constructor(
     readonly instance: Instance,
     private readonly project: Project,
-  ) {
-    this.values = new Merged(instance.layers, instance.prefix);
-    this.globals = new Merged(instance.globals, ["global"]);
-  }
+  ) {}
 
   /** It is made anew for each rendering, since templates change it. */
   rootOf(file: string, guesses: readonly Guess[], engine: Engine): Datum {
@@ -64,23 +62,29 @@ export class Inputs {
     return { kind: "map", entries };
   }
 
-  /** Reads from others all that has been read from these, and tells whether it comes out alike. */
-  areAlike(others: Inputs): boolean {
-    return (
-      this.values.isAlike(others.values) &&
-      this.globals.isAlike(others.globals) &&
-      [...this.files].every(([path, content]) => others.read(path)?.text === content)
-    );
+  /** How all that has been read from earlier inputs has changed in these. */
+  changeSince({ instance, reads, texts }: Inputs): Change {
+    const changes = [reads.values.changeBetween(instance.values, this.instance.values)];
+    if (instance.prefix.length > 0) changes.push(reads.globals.changeBetween(instance.globals, this.instance.globals));
+    if (changes.includes("changed") || [...texts].some(([path, text]) => this.read(path)?.text !== text))
+      return "changed";
+    return changes.includes("moved") ? "moved" : "none";
+  }
+
+  /** From now on, what was read from the others counts as read from these. */
+  follow(others: Inputs): void {
+    this.reads = others.reads;
   }
 
   private valuesUnder(guesses: readonly Guess[]): Datum {
-    const mapOf = (merged: Merged): Extract<Datum, { kind: "map" }> => {
+    const { instance, reads } = this;
+    const mapOf = (merged: Merged, trace: Trace): DatumOf<"map"> => {
       const own = guesses.filter((guess) => "input" in guess).filter(({ input }) => startsWith(input, merged.input));
-      const datum = mergeValues(merged, own);
+      const datum = mergeValues(merged, trace, own);
       return datum.kind === "map" ? datum : { ...map(), input: merged.input };
     };
-    const values = mapOf(this.values);
-    if (this.instance.prefix.length > 0) values.entries.set("global", mapOf(this.globals));
+    const values = mapOf(instance.values, reads.values);
+    if (instance.prefix.length > 0) values.entries.set("global", mapOf(instance.globals, reads.globals));
     return values;
   }
 
@@ -93,7 +97,7 @@ export class Inputs {
 
   private read(path: string): Source | undefined {
     const source = sourceOf(path, this.project);
-    this.files.set(path, source?.text);
+    this.texts.set(path, source?.text);
     return source;
   }
 }

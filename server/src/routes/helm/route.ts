@@ -1,12 +1,21 @@
 import { basename } from "node:path";
 import { isKustomization } from "../kubernetes/kustomize";
 import type { Project, Route, Subject } from "../route";
-import { chartAround, fileMentionsList, isOwnFile, isTemplate, isVendored, parentOf, sourceOf } from "./chart-files";
+import {
+  chartAround,
+  fileMentionsList,
+  isOwnFile,
+  isTemplate,
+  isVendored,
+  parentOf,
+  printsOnlyCrds,
+  sourceOf,
+} from "./chart-files";
 import { dependentsOf } from "./dependencies";
 import { assignedChart, neighbourChart } from "./installs/receivers";
 import { LOOSE_FILE } from "./installs/scope-files";
 import { linksIn, linksToChart, linksToValues } from "./installs/search";
-import { assignedSubject, chartSubject, installSubject, remainderSubject } from "./subjects";
+import { assignedSubject, chartSubject, crdSubject, installSubject, remainderSubject } from "./subjects";
 
 const OBJECT_FIELDS = [/^apiVersion:/m, /^kind:/m, /^(metadata|spec|items):/m];
 
@@ -16,6 +25,7 @@ export const helmRoute: Route = {
     if (assigned !== undefined) return [assignedSubject(assigned, file, project), ...installsGiven(file, project)];
     const folder = chartAround(file, project);
     if (folder === undefined || !isOwnFile(file, folder)) return subjectsOfLooseFile(file, project);
+    if (isTemplate(file, folder) && printsOnlyCrds(file, project)) return [crdSubject(file, project)];
     return [
       ...usersOf(file, folder, project).flatMap((chart) => [
         chartSubject(chart, project),

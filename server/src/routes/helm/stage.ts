@@ -4,15 +4,17 @@ import { parseTemplate } from "../../helm/parser";
 import type { Node } from "../../helm/template";
 import { type Guess, guessKey } from "../../helm/values";
 import { groupBy } from "../../values/group";
-import { attempt, LIMITS, NotChecked } from "../../values/limits";
+import { attempt, LIMITS, NotChecked, NotCheckedElsewhere } from "../../values/limits";
 import { fileSource } from "../../values/source";
 import { applyChanges, startOf, type TextChange } from "../../values/span";
 import type { Project } from "../route";
 import { templateIn } from "./chart";
 import { sourceOf } from "./chart-files";
 import { speaksOfList } from "./mentions";
-import { hasSameValues, type Instance } from "./release";
+import type { Instance } from "./release";
 import { Inputs } from "./root";
+
+const TOO_DEEP = "its branches and includes are nested too deep";
 
 /** What was worked out from renderings. */
 export interface Result<T> {
@@ -41,7 +43,7 @@ interface Shared {
 
 /** One template, or one section of it, with one set of values, to be rendered under any guesses. */
 export class Stage {
-  private inputs: Inputs;
+  private readonly inputs: Inputs;
   private kept = new Map<string, Kept>();
 
   constructor(
@@ -80,16 +82,16 @@ export class Stage {
       .map((_, index) => new Stage(instance, file, whole, engine, project, index, shared));
   }
 
-  /** Takes over the results of another stage, if all that went into them is the same here. Call it before any rendering. */
-  inherit(other: Stage | undefined): boolean {
-    const { instance, project } = this;
-    if (other?.body !== this.body || other.engine !== this.engine) return false;
-    const inputs = new Inputs(instance, project);
-    if (!other.inputs.areAlike(inputs)) return false;
-    const hasMoved = !hasSameValues(instance, other.instance);
-    this.inputs = inputs;
-    this.kept = new Map(hasMoved ? [...other.kept].filter(([, { isPlaced }]) => !isPlaced) : other.kept);
-    return true;
+  /** Takes over the results of one of these, if all that went into them is the same here. Call it before any rendering. */
+  inherit(stages: readonly (Stage | undefined)[]): void {
+    for (const other of stages) {
+      if (other?.body !== this.body || other.engine !== this.engine) continue;
+      const change = this.inputs.changeSince(other.inputs);
+      if (change === "changed" || (change === "moved" && this.kept.size > 0)) continue;
+      this.inputs.follow(other.inputs);
+      this.kept = new Map(change === "none" ? other.kept : [...other.kept].filter(([, { isPlaced }]) => !isPlaced));
+      if (change === "none") return;
+    }
   }
 
   /** What `work` gives under these guesses. It is done once, but costs its steps each time, so that limits do not move. */
@@ -112,9 +114,15 @@ export class Stage {
     const { file, body, engine } = this;
     const { budget } = this.shared;
     const root = this.inputs.rootOf(file, guesses, engine);
-    const rendering = attempt(() => render(engine, { body, at: startOf(file), root, guesses, thorough, budget }));
-    if (!(rendering instanceof NotChecked)) return rendering;
-    throw budget.steps < 0 ? (budget.refusal ??= rendering) : rendering;
+    try {
+      return render(engine, { body, at: startOf(file), root, guesses, thorough, budget });
+    } catch (error) {
+      if (!(error instanceof NotChecked || error instanceof RangeError)) throw error;
+      const { message, at } = error instanceof NotChecked ? error : new NotChecked(TOO_DEEP, startOf(file));
+      // It may lie in a helper that mentions no list.
+      const refusal = this.hasLists ? new NotCheckedElsewhere(message, at) : new NotChecked(message, at);
+      throw budget.steps < 0 ? (budget.refusal ??= refusal) : refusal;
+    }
   }
 
   /** The same after changes to it or to its helpers; undefined if they touch anything else, or do not parse. */

@@ -3,12 +3,13 @@ import { join } from "node:path";
 import type { Member } from "../../placement/workload";
 import { visitFields } from "../../scheduling/locate";
 import { isListSite } from "../../scheduling/site";
-import type { NotChecked } from "../../values/limits";
+import { NotChecked } from "../../values/limits";
 import { spanKey } from "../../values/span";
 import type { Field } from "../../values/value";
 import { membersOfManifest } from "../kubernetes/manifest-members";
 import { inspectManifest } from "../kubernetes/route";
 import type { Inspection, Project, Subject } from "../route";
+import { templateIn } from "./chart";
 import { isOverride } from "./chart-files";
 import { membersOfChart, membersOfInstall, membersWithFile } from "./deployments";
 import { inspectChart } from "./inspect";
@@ -35,6 +36,15 @@ export function chartSubject(folder: string, project: Project): Subject {
     ],
     maySay: (word) => links().length > 0 || chartSays(word, folder, files(), project),
   };
+}
+
+/** A template of CRDs has no part in its chart's lists, nor in the cluster, whatever words its schemas have. */
+export function crdSubject(file: string, project: Project): Subject {
+  const inspect = (): Inspection => {
+    const template = templateIn(file, project);
+    return { sites: [], skipped: template instanceof NotChecked ? [template] : [] };
+  };
+  return { id: `crds:${file}`, inspect };
 }
 
 /** For a values file that the `charts` setting gives to a chart. */

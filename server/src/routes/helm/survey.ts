@@ -141,12 +141,12 @@ export class Survey {
   /** Most edits, and most overrides, leave alone all that a template reads, so it starts from an earlier stage. */
   private enlisted(stage: Stage): Stage {
     const { instance, file, section } = stage;
-    const keyIn = (release: number): string => keyOf([`${release} ${section ?? ""}`, file, ...instance.prefix]);
-    const first = keyIn(this.releases.findLastIndex(({ instances }) => instances.includes(instance)));
-    let key = first;
-    while (this.stages.has(key)) key += "\0again";
-    [this.earlier?.get(key), this.stages.get(first), this.stages.get(keyIn(0))].some((other) => stage.inherit(other));
-    this.stages.set(key, stage);
+    const release = this.releases.findLastIndex(({ instances }) => instances.includes(instance));
+    let own = keyOf([String(section), file, ...instance.prefix]);
+    // A template may be staged once more, to be rendered in full.
+    while (this.stages.has(`${release} ${own}`)) own += "\0again";
+    stage.inherit([this.earlier?.get(`${release} ${own}`), this.stages.get(`0 ${own}`)]);
+    this.stages.set(`${release} ${own}`, stage);
     return stage;
   }
 
