@@ -1,7 +1,7 @@
 // Edits of text that is written in a template. They are worked out on the template, so that its tags move along.
 import { aimed, type Edit, type Patch, reshapes, type Syntax } from "../../values/edit";
 import { attempt, NotChecked } from "../../values/limits";
-import { lineEnd, lineStart, nextLine, startsLine } from "../../values/lines";
+import { columnOf, lineEnd, lineStart, nextLine, startsLine } from "../../values/lines";
 import { type Source, sliceSource } from "../../values/source";
 import { applyChanges, type Range, type Span } from "../../values/span";
 import type { Value } from "../../values/value";
@@ -157,6 +157,7 @@ class Sheet {
     if (isOverwritten || touched.some(({ isStructure }) => isStructure)) return undefined;
 
     const { page, node } = syntax;
+    if (part === "field" && /^(remove|move|merge)$/.test(edit.op) && this.goesOnInTag(syntax)) return undefined;
     const { start, end } = node.holder?.parent ?? node;
     // A directive may follow the collection's last line.
     const around = page.source.locate(start, Math.min(page.text.length, nextLine(page.text, nextLine(page.text, end))));
@@ -165,6 +166,16 @@ class Sheet {
     const empties = edit.op === "remove" && patch.changes.some(({ text }) => text !== "");
     if (near.some(({ isStructure }) => isStructure) && (empties || edit.op === "wrap")) return undefined;
     return { ...patch, risky: patch.risky === true || (reshapes(edit) && near.length > 0) };
+  }
+
+  /** Whether a tag below a field prints more of its value. That passes for a comment, and would be left behind. */
+  private goesOnInTag({ page, node }: YamlSyntax): boolean {
+    const { text, source } = page;
+    const below = nextLine(text, node.end - 1);
+    const start = below + text.slice(below).search(/\S|$/);
+    const isDeeper = columnOf(text, start) > columnOf(text, (node.holder ?? node).start);
+    const next = source.locate(start, Math.min(text.length, start + 1));
+    return isDeeper && this.tags.some((tag) => tag.isStructure && overlap(next, tag));
   }
 
   private collect(value: Value): void {
