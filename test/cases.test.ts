@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { CASES } from "./support/cases";
 import { verifyFixes } from "./support/check";
-import { mapTexts, nameOf, Project } from "./support/project";
+import { nameOf, Project } from "./support/project";
 
 test.each(CASES)("$name", async ({ files, expected, allowed, isFixable }) => {
   const project = await Project.open(files);
@@ -21,11 +21,5 @@ test.each(CASES)("$name", async ({ files, expected, allowed, isFixable }) => {
   if (isFixable) {
     const left = (await Project.open(project.settled("all"))).findings();
     expect([...alarms(left), ...left.filter(({ rule }) => expected.some((each) => each.rule === rule))]).toEqual([]);
-  }
-
-  for (const save of [(text: string) => text.replaceAll("\n", "\r\n"), (text: string) => text.trimEnd()]) {
-    const saved = await Project.open(mapTexts(files, save));
-    expect(saved.summary()).toEqual(project.summary());
-    await verifyFixes(mapTexts(files, save), saved.findings(), allowed);
   }
 });

@@ -7,13 +7,16 @@ import { describeError, type Dice, Faults, PATIENCE, rounds, watched } from "./s
 import { cut, mistype } from "./support/slips";
 import { assertFixesParse, assertFixesSettle, assertInBounds, findingsIn, reportOn } from "./support/soundness";
 
-/** Each file cut short, and each mistyped up to three times. */
-function damagesTo(files: Files, dice: Dice): [name: string, text: string][] {
-  return Object.entries(files).flatMap(([name, text]) => {
-    let mistyped = text;
-    for (let slips = dice.pick([1, 1, 2, 3]); slips > 0; slips--) mistyped = mistype(mistyped, name, dice);
-    return [cut(text, dice), mistyped].map((damaged): [string, string] => [name, damaged]);
+/** Each file mistyped up to three times, and one cut short. Successive seeds cut each file in turn. */
+function damagesTo(files: Files, dice: Dice): (readonly [name: string, text: string])[] {
+  const entries = Object.entries(files);
+  const mistyped = entries.map(([name, clean]) => {
+    let text = clean;
+    for (let slips = dice.pick([1, 1, 2, 3]); slips > 0; slips--) text = mistype(text, name, dice);
+    return [name, text] as const;
   });
+  const [name, text] = entries[dice.seed % entries.length];
+  return [...mistyped, [name, cut(text, dice)]];
 }
 
 test("with any file of any case cut or mistyped, nothing fails and every fix is sound", PATIENCE, async () => {

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { archiveOf, type DirectoryEntry } from "../routes/route";
 import { attempt, LIMITS, NotChecked } from "../values/limits";
@@ -30,11 +31,9 @@ export function tooLarge(file: string, limit: number = LIMITS.fileBytes): NotChe
 /** Throws `NotChecked`. A byte order mark is dropped. */
 export function decode(bytes: Uint8Array, file: string): string {
   if (bytes.length > LIMITS.fileBytes) throw tooLarge(file);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new NotChecked("the file is not UTF-8 text", startOf(file));
-  }
+  // UTF-16 with no byte order mark passes for UTF-8 in which every other character is null.
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new NotChecked("the file is not UTF-8 text", startOf(file));
+  return new TextDecoder().decode(bytes);
 }
 
 /** With "/" on every platform. */
@@ -61,7 +60,7 @@ export class Files {
     const load = (): string | undefined => {
       const buffer = this.bufferOf(file);
       if (buffer !== undefined && buffer.length > LIMITS.fileBytes) throw tooLarge(file);
-      const text = buffer ?? this.stored(file);
+      const text = buffer?.slice(this.markLengthOf(file)) ?? this.stored(file);
       if (text?.includes("\n") !== false || !/\r./.test(text)) return text;
       throw new NotChecked("its lines end in CR alone, not in LF or CRLF", startOf(file));
     };
@@ -103,6 +102,11 @@ export class Files {
 
   bufferOf(file: string): string | undefined {
     return this.buffers.get(dirname(file))?.get(basename(file));
+  }
+
+  /** 1 if an editor has passed on a byte order mark, which `read` drops but the editor's columns count. Else 0. */
+  markLengthOf(file: string): number {
+    return Number(this.bufferOf(file)?.startsWith("\uFEFF") === true);
   }
 
   /** With no text, the disk counts again. */

@@ -124,11 +124,16 @@ export class Workspace {
   /** Lines and UTF-16 columns, from 0. */
   rangeOf({ file, start, end }: Span): { start: Position; end: Position } {
     const document = this.documentOf(file);
-    return { start: document.positionAt(start), end: document.positionAt(end) };
+    const positionAt = (offset: number): Position => {
+      const position = document.positionAt(offset);
+      return position.line > 0 ? position : { line: 0, character: position.character + this.files.markLengthOf(file) };
+    };
+    return { start: positionAt(start), end: positionAt(end) };
   }
 
-  offsetOf(file: string, position: Position): number {
-    return this.documentOf(file).offsetAt(position);
+  offsetOf(file: string, { line, character }: Position): number {
+    const mark = line > 0 ? 0 : this.files.markLengthOf(file);
+    return this.documentOf(file).offsetAt({ line, character: character - mark });
   }
 
   isVendored(file: string): boolean {

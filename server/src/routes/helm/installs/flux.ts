@@ -7,7 +7,7 @@ import { filePart, type Install, type Part, UNKNOWN_PART } from "./install";
 import { Repository } from "./repository";
 import { looseFiles } from "./scope-files";
 
-const GIT_REPOSITORY = /^kind: *["']?GitRepository\b/m;
+const GIT_REPOSITORY = /^kind:[ \t]*["']?GitRepository\b/m;
 
 interface GitSource {
   readonly name: string | undefined;

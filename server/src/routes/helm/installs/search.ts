@@ -17,8 +17,8 @@ import { filesOf, hasActionLine, type Install } from "./install";
 import { looseFiles } from "./scope-files";
 
 const HELMFILE = /^["']?releases["']?:/m;
-const APPLICATION = /\bkind["']?: *["']?Application(Set)?\b/;
-const HELM_RELEASE = /\bkind["']?: *["']?HelmRelease\b/;
+const APPLICATION = /\bkind["']?:[ \t]*["']?Application(Set)?\b/;
+const HELM_RELEASE = /\bkind["']?:[ \t]*["']?HelmRelease\b/;
 
 const COMPARABLE = { comparable: true };
 

@@ -7,7 +7,7 @@ import { fileMentionsList, sourceOf } from "../chart-files";
 import { looseFiles } from "./scope-files";
 
 /** As Skaffold, helmfile, Terraform and the generators of an ApplicationSet name charts. */
-const CHART_PATH = /\b(?:chart\w*|path)(?::| *=) *["']?(?:\S*\/)?([\w.*-]+)/gi;
+const CHART_PATH = /\b(?:chart\w*|path)(?::|[ \t]*=)[ \t]*["']?(?:\S*\/)?([\w.*-]+)/gi;
 
 /** Whether a list may reach the chart from a file in its folder, one that is named for it, or one that names it. */
 export function mayGetOtherLists(folder: string, project: Project): boolean {
