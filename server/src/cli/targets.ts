@@ -1,5 +1,5 @@
 import { createReadStream, type Stats, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { causeOf } from "../disk/disk";
 import { attempt, LIMITS, NotChecked } from "../values/limits";
@@ -21,8 +21,8 @@ export async function resolveTargets(paths: readonly string[], workspace: Worksp
   const [named, folders, piped] = [new Set<string>(), new Set<string>(), new Map<string, string>()];
   for (const path of new Set(paths)) {
     const stats = path === "-" ? undefined : statOf(path);
-    if (stats?.isDirectory()) folders.add(resolve(path));
-    else if (stats?.isFile()) named.add(resolve(path));
+    if (stats?.isDirectory()) folders.add(absolute(path));
+    else if (stats?.isFile()) named.add(absolute(path));
     else {
       // In a folder of its own below the working directory, it has the settings but is part of no chart or module.
       const [file, name] = [join(process.cwd(), "<piped>", `${piped.size}.yaml`), stats ? path : "<stdin>"];
@@ -45,6 +45,11 @@ export async function resolveTargets(paths: readonly string[], workspace: Worksp
 
 export function displayName(file: string, { piped }: Targets): string {
   return piped.get(file) ?? (relativePath(process.cwd(), file) || ".");
+}
+
+/** Spelt as the working directory is, since to Windows `c:\work` and `C:\work` are one folder. */
+function absolute(path: string): string {
+  return resolve(relative(".", path));
 }
 
 function statOf(path: string): Stats {

@@ -7,7 +7,8 @@ const UNTITLED_SUFFIXES: Readonly<Record<string, string>> = { json: "json", terr
 
 /** One path for all spellings of a URI: escaped or not, drive letter in either case. */
 export function pathOf(uri: string): string | undefined {
-  const parsed = URI.parse(uri);
+  // Some clients write a network share with four slashes, which the parser refuses.
+  const parsed = URI.parse(uri.replace(/^file:\/{4,}/i, "file://"));
   return parsed.scheme === "file" ? resolve(parsed.fsPath) : undefined;
 }
 
