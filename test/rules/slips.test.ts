@@ -49,5 +49,13 @@ describe("a list that has slid into a node selector", () => {
     await check({ "values.yaml": lines(...slid("enabled: true", "tolerations")) });
   });
 
+  test("the same goes for other maps of Kubernetes' own", async () => {
+    const inside = (field: string, key: string) => ({
+      "values.yaml": lines("strategy:", `  ${field}`, `  ${key}:`, "    - key: team"),
+    });
+    await check(inside("rollingUpdate: {maxSurge: 1}", "«tolerations»"), RULE);
+    await check(inside("name: spread", "tolerations"));
+  });
+
   test("a label of that name is a label", () => check({ "pod.yaml": pod("nodeSelector:", "  tolerations: none") }));
 });

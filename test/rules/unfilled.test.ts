@@ -17,6 +17,12 @@ describe.each([
     await checkFix(pod(IF, ...good, ELSE, ...bad, END), "invalid-toleration", repaired, { name });
   });
 
+  test("a block may open and close at the ends of lines", () =>
+    check({ [name]: pod(`volumes:${IF}`, `- name: a${END}`, ...entry("«Never»")) }, "invalid-toleration"));
+
+  test("a value that such a tag cuts short is unknown", () =>
+    check({ [name]: pod(IF, "hostPID: true", END, ...entry(`No${IF}Execute${ELSE}Schedule`), END) }));
+
   test("a repeat within one branch is found", () =>
     check(
       { [name]: node("taints:", IF, "  - {key: a, effect: NoExecute}", "  - «{key: a, effect: NoExecute}»", END) },

@@ -24,6 +24,33 @@ test("a manifest that is written to a repository is judged with its variables", 
     "invalid-toleration",
   ));
 
+test("so are the values of an Application in it", () => {
+  const values = ["values: |", "  tolerations:", "    - effect: «NoSchedul»", "      key: team"];
+  const application = ["apiVersion: argoproj.io/v1alpha1", "kind: Application", "spec:", "  source:", "    helm:"];
+  return check(
+    {
+      "main.tf": block('resource "local_file" "app"', 'content = templatefile("app.yaml.tpl", {})'),
+      "app.yaml.tpl": lines(...application, ...indented(6, values)),
+    },
+    "invalid-toleration",
+  );
+});
+
+test("a syntax error is said unless what is unknown may mend it", async () => {
+  const release = (...text: string[]) => ({
+    "main.tf": block(
+      'resource "helm_release" "web"',
+      "values = [<<-EOT",
+      ...indented(2, ["tolerations: []", ...text]),
+      "EOT",
+      "]",
+    ),
+  });
+  await check(release("name: ${var.name}", "size: 1", "zone: «@b»"), "not-checked");
+  await check(release("zone: @${var.name}"));
+  await check(release("${var.more}", "zone: @b"));
+});
+
 test("a written file with no kind may be for any program", () =>
   check({
     "main.tf": block(
@@ -94,6 +121,9 @@ describe("a variable that is declared as a list of objects", () => {
       calling(`app = { tolerations = [], «tolerations» = [${ENTRY}] }`, `object({ tolerations = ${LIST} })`, "app"),
       "duplicate-key",
     ));
+
+  test("refuses it whatever the type of its entries", () =>
+    check(calling(`«tolerations» = ${ENTRY}`, "list(any)"), "toleration-type"));
 
   test("one of any type may take one entry", () => check(calling(`tolerations = ${ENTRY}`, "any")));
 });

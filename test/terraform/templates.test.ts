@@ -375,7 +375,7 @@ describe("a file that Terraform reads", () => {
   test("is not checked if it is no template, or gives no YAML", async () => {
     const open = await Project.open(values("a = 1", "tolerations:", "  - key: ${a"));
     expect(open.summary().map((line) => line.replace(/:\d+/, ""))).toEqual(["web.tftpl not-checked"]);
-    await checkMarks(values("a = 1", "tolerations:", "  - key: ${a}", "« effect: NoSchedule»"), "not-checked");
+    await checkMarks(values("a = 1", "tolerations:", "  - key: ${a}", " «effect: NoSchedule»"), "not-checked");
   });
 
   test("is unknown if it is missing, or outside the scope", async () => {

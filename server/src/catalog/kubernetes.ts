@@ -82,6 +82,18 @@ export const FREE_FORM_FIELDS: ReadonlySet<string> = new Set([
 /** Those of them that hold only strings. */
 export const LABEL_MAPS = ["labels", "annotations", "matchLabels", "nodeSelector"];
 
+/**
+ * Maps that a chart or operator hands to Kubernetes as they are, and that have no tolerations. It may have a group of
+ * settings by the same name, so each counts only with a field that tells.
+ */
+export const CLOSED_MAPS: ReadonlyMap<string, RegExp> = new Map([
+  ["nodeSelector", /^[\w.-]+\.\w+\/[\w.-]+$|^match(Labels|Expressions)$/],
+  ...["securityContext", "podSecurityContext", "containerSecurityContext"].map(
+    (name) => [name, /^(runAs\w+|fsGroup|capabilities|seccompProfile)$/] as const,
+  ),
+  ...["strategy", "updateStrategy"].map((name) => [name, /^rollingUpdate$/] as const),
+]);
+
 /** Neighbours of `tolerations` in a pod's spec, whose blocks get copied to make its block. */
 export const OTHER_POD_FIELDS: ReadonlySet<string> = new Set([
   ...["affinity", "nodeAffinity", "podAffinity", "podAntiAffinity", "nodeSelector", "topologySpreadConstraints"],

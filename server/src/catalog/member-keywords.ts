@@ -12,7 +12,7 @@ const POOL_LIKE = new RegExp(`^${POOL_LIKE_KIND}$`);
 const POOL = kindPattern([...KINDS.flatMap(({ pool, kinds }) => (pool ? kinds : [])), POOL_LIKE_KIND]);
 /** For each path that gives away a pool with no kind, the keys along it. */
 const KINDLESS = KINDLESS_DOCUMENTS.flatMap(tellingPaths).map((path) =>
-  path.map((name) => new RegExp(String.raw`\b${name.replace("+", "\\+")}["']?\s*:`)),
+  path.map((name) => ({ name, key: new RegExp(String.raw`\b${name.replace("+", "\\+")}["']?\s*:`) })),
 );
 const WORKLOAD = kindPattern(KINDS.flatMap(({ pods, podSettings, kinds }) => ((pods ?? podSettings) ? kinds : [])));
 const GRANTING = kindPattern(["RuntimeClass", ...TRANSFORMERS]);
@@ -25,12 +25,19 @@ export function isPoolLikeKind(kind: string): boolean {
 }
 
 export function mentionsPool(text: string, { resources }: CatalogSettings): boolean {
-  if (POOL.test(text) || KINDLESS.some((keys) => keys.every((key) => key.test(text)))) return true;
+  // A pattern that starts with a boundary is tried at each character, and a plain search is not.
+  if (POOL.test(text) || KINDLESS.some((keys) => keys.every(({ name, key }) => text.includes(name) && key.test(text))))
+    return true;
   return resources.some(({ pool, kinds }) => pool && kinds.some((kind) => text.includes(kind)));
 }
 
 export function mentionsGrant(text: string): boolean {
-  if (GRANTING.test(text) || PATCHES.test(text) || text.includes(DEFAULT_TOLERATIONS_ANNOTATION)) return true;
+  if (
+    GRANTING.test(text) ||
+    (text.includes("patches") && PATCHES.test(text)) ||
+    text.includes(DEFAULT_TOLERATIONS_ANNOTATION)
+  )
+    return true;
   return (POLICY.test(text) || text.includes(REPLACED_FIELDS)) && (mentionsList(text) || mentionsSelector(text));
 }
 

@@ -39,11 +39,11 @@ The last field of a list, indented too little, leaves its entry and stands besid
   },
 };
 
-function* slipsAround({ stranded, isAmongLabels, holder, dialect }: ListSite): Iterable<Problem> {
-  if (isAmongLabels) {
+function* slipsAround({ stranded, slidInto, holder, dialect }: ListSite): Iterable<Problem> {
+  if (slidInto !== undefined) {
     yield {
       at: holder.origin,
-      message: `${quote(holder.name)} is inside "nodeSelector", where the API server refuses a list. Indent it less.`,
+      message: `${quote(holder.name)} is inside ${quote(slidInto)}, where no pod gets it. Indent it less.`,
     };
   }
   if (!stranded) return;

@@ -1,5 +1,5 @@
 import { type Dialect, type ListKind, POD_TOLERATIONS } from "../catalog/dialects";
-import { FREE_FORM_FIELDS, LABEL_MAPS, groupOf, isLookAlike } from "../catalog/kubernetes";
+import { CLOSED_MAPS, FREE_FORM_FIELDS, LABEL_MAPS, groupOf, isLookAlike } from "../catalog/kubernetes";
 import { EACH, type ListPlace, type Path, type Resource } from "../catalog/resource";
 import { fold, nearest } from "../values/spelling";
 import { type Field, fieldOf, isNull, type MapValue, stringAt, type Value } from "../values/value";
@@ -52,14 +52,15 @@ export function locate(object: MapValue, resource: Resource, owner: string): Sit
  */
 export function locateByShape(root: Value, owner: string): ListSite[] {
   const sites: ListSite[] = [];
-  const selectors = new Set<Value>();
+  const closed = new Map<Value, string>();
   const isEntry = (value: Value): boolean => looksLikeEntry(value, POD_TOLERATIONS);
   const visit = (field: Field, parent: MapValue): boolean => {
-    if (field.name === "nodeSelector") selectors.add(field.value);
+    const telling = CLOSED_MAPS.get(field.name);
+    if (telling && field.value.kind === "map" && field.value.fields.some(({ name }) => telling.test(name)))
+      closed.set(field.value, field.name);
     if (field.name !== "tolerations") return true;
     const { value } = field;
-    const isAmongLabels = selectors.has(parent) && hasNodeLabel(parent);
-    const site = { ...listSite(parent, field, POD_TOLERATIONS, owner), isAmongLabels };
+    const site = { ...listSite(parent, field, POD_TOLERATIONS, owner), slidInto: closed.get(parent) };
     if (isEntry(value)) sites.push(site);
     else if (value.kind === "list") {
       const entries = site.entries.filter(({ written }) => isEntry(written));
@@ -163,11 +164,6 @@ function listAmongLabels({ name, value }: Field): Field | undefined {
   // One that a template prints there is found as that template's fault.
   const isWritten = field?.value.kind === "list" && !field.value.origin.trail?.length;
   return isWritten && holdsEntries(field.value, POD_TOLERATIONS) ? field : undefined;
-}
-
-/** An unknown receiver's `nodeSelector` may be a group of settings, so this goes by a neighbour that is a label. */
-function hasNodeLabel({ fields }: MapValue): boolean {
-  return fields.some(({ name, value }) => /^[\w.-]+\.\w+\/[\w.-]+$/.test(name) && value.kind === "scalar");
 }
 
 function isOfLookAlike(map: MapValue): boolean {

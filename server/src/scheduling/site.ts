@@ -27,8 +27,8 @@ export interface ListSite {
   /** Empty if the holder's value has no form of the dialect. One that is written as a string is read into a map. */
   readonly entries: readonly Entry[];
   readonly stranded?: Stranded;
-  /** It is indented into a node selector, in an object whose right place for it is not known. */
-  readonly isAmongLabels?: boolean;
+  /** The name of a map of Kubernetes' own that it is indented into, where its right place is not known. */
+  readonly slidInto?: string;
   /** The lists that end on the same node, ahead of this one. */
   readonly earlier?: readonly ListSite[];
   /** Set where the syntax is wrong whatever the value, as for an HCL argument in place of blocks. */

@@ -50,7 +50,7 @@ export function indentedSlips(text: string): Slip[] {
     const list = { name, column, lines: sound ?? own };
     const variants = [...ofEntries(list), ...ofPrinted(list)];
     if (variants.length > 0 && !patched && !margin.includes("-"))
-      variants.push(...ofWhole(list, !/(-\}\}|~\})\s*$/.test(lines[index - 1] ?? "")));
+      variants.push(...ofWhole(list, harmfulShifts(lines.slice(0, index), lines.slice(index + own.length), column)));
     return variants.map(({ fault, how, lines, blamed = [0, lines.length - 1] }): Slip => {
       const end = start + own.join("\n").length;
       return { fault, how, holds: holdsOf(name), start, end, text: lines.join("\n"), sound: sound?.join("\n"), blamed };
@@ -149,8 +149,16 @@ function ofPrinted({ name, column, lines }: List): Variant[] {
   ];
 }
 
-/** `isMovable` unless the line above trims the indentation of the key. */
-function ofWhole({ name, column, lines }: List, isMovable: boolean): Variant[] {
+/** A key may be indented as it likes if the line above trims it, or if it stays the only one below its parent. */
+function harmfulShifts(above: readonly string[], below: readonly string[], column: number): number[] {
+  if (/(-\}\}|~\})\s*$/.test(above.at(-1) ?? "")) return [];
+  const holds = (line: string) => !isBlank(line) && !CONTROL.test(line);
+  const [before, after] = [indentOf(above.findLast(holds) ?? ""), indentOf(below.find(holds) ?? "")];
+  const isAlone = before < column && after < column;
+  return [2, -2].filter((by) => column + by >= 0 && !(isAlone && column + by > before));
+}
+
+function ofWhole({ name, column, lines }: List, shifts: readonly number[]): Variant[] {
   const moved = (by: number) =>
     shifted(lines, by).map((line) => line.replace(/(?<=\{\{.*indent )\d+/, (width) => String(Number(width) + by)));
   // A repeated toleration is legal, so it is the list that comes twice.
@@ -163,7 +171,10 @@ function ofWhole({ name, column, lines }: List, isMovable: boolean): Variant[] {
   };
   return [
     ...(holdsOf(name) === "tolerations" ? [twice] : []),
-    ...(isMovable ? [{ fault: "indent", how: "list to the right", lines: moved(2) } as const] : []),
-    ...(isMovable && column >= 2 ? [{ fault: "indent", how: "list to the left", lines: moved(-2) } as const] : []),
+    ...shifts.map((by): Variant => ({
+      fault: "indent",
+      how: `list to the ${by > 0 ? "right" : "left"}`,
+      lines: moved(by),
+    })),
   ];
 }

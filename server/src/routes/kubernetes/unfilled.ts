@@ -15,7 +15,8 @@ const COMMENT = /\{\{-?\s*\/\*[^]{0,5000}?\*\/\s*-?\}\}|\{#[^]{0,5000}?#\}/g;
 const DIRECTIVE = /(?:\{\{-?|\{%[-+]?|%\{~?)\s*(if|with|range|for|define|block|macro|raw|else|elif|end\w*)\b/g;
 const STARTS_WITH_DIRECTIVE = new RegExp(String.raw`^\s*${DIRECTIVE.source}`);
 const ONLY_DIRECTIVE = new RegExp(String.raw`^\s*${DIRECTIVE.source}[^}]*\}+\s*$`);
-const ONLY_TAGS = /^\s*((\{\{|\{%|\$\{).*\}|__\w+__)\s*$/;
+/** A line that is all tags, or one whose indentation comes after a tag. */
+const PRINTS_LINES = /^\s*((\{\{|\{%|\$\{).*\}|__\w+__)\s*$|^(\{\{[^}]*\}\}|\$\{[^}]*\}) {2}/;
 
 /** Each branch up to this one gets a reading. */
 const MOST_BRANCHES = 4;
@@ -28,6 +29,7 @@ interface Branch {
 }
 
 interface Line {
+  /** With its tags blanked, if it `isTag`. */
   readonly text: string;
   readonly start: number;
   readonly branch: Branch | undefined;
@@ -59,15 +61,21 @@ function linesOf(text: string): Line[] {
   let [start, branch]: [number, Branch | undefined] = [0, undefined];
   const bare = text.replace(COMMENT, blank).split("\n");
   return bare.map((line) => {
-    const isTag = STARTS_WITH_DIRECTIVE.test(line) || ONLY_TAGS.test(line) || !text.startsWith(line, start);
-    const result = { text: line, start, branch, isTag, isGap: isTag && /\S/.test(line) && !ONLY_DIRECTIVE.test(line) };
+    const own = { start, branch };
+    const isTag = STARTS_WITH_DIRECTIVE.test(line) || PRINTS_LINES.test(line) || !text.startsWith(line, start);
+    const directives = [...line.matchAll(DIRECTIVE)];
     start += line.length + 1;
-    for (const [, word = ""] of line.matchAll(DIRECTIVE)) {
+    for (const [, word = ""] of directives) {
       if (word.startsWith("end")) branch = branch?.parent;
       else if (!word.startsWith("el") || !branch) branch = { parent: branch, index: 0, test: { count: 1 } };
       else branch = { ...branch, index: branch.test.count++ };
     }
-    return result;
+    // A block may open or close at the end of a line, whose start is still YAML.
+    const cut = isTag ? 0 : branch === own.branch ? undefined : directives[0]?.index;
+    if (cut === undefined) return { ...own, text: line, isTag, isGap: false };
+    const tags = line.slice(cut);
+    const isGap = /\S/.test(tags) && !ONLY_DIRECTIVE.test(tags);
+    return { ...own, text: line.slice(0, cut) + blank(tags), isTag: true, isGap };
   });
 }
 
@@ -83,6 +91,7 @@ function isWithin(inner: Branch | undefined, outer: Branch | undefined): boolean
 
 /** The text with one branch of each test. Two tests may exclude each other, so their branches are never compared. */
 class Reading {
+  private readonly text: string;
   private readonly isBlanked: readonly boolean[];
   /** Where the lines start in the file. */
   private readonly starts: readonly number[];
@@ -100,6 +109,7 @@ class Reading {
       while (branch?.index === Math.min(choice, (branch?.test.count ?? 0) - 1)) branch = branch.parent;
       return branch !== undefined;
     };
+    this.text = lines.map(({ text, branch }) => (isHidden(branch) ? blank(text) : text)).join("\n");
     this.isBlanked = lines.map(({ isTag, branch }) => isTag || isHidden(branch));
     this.starts = lines.map(({ start }) => source.locate(start, start).start);
     this.firstGap = this.starts[lines.findIndex(({ isGap }) => isGap)] ?? Infinity;
@@ -108,10 +118,10 @@ class Reading {
 
   /** Throws `NotChecked`. */
   document(): Value {
-    const { source, lines, isBlanked } = this;
+    const { source } = this;
     if (!this.hasTags) return readDocument(source);
     const document = readDocument({
-      text: lines.map(({ text }, index) => (isBlanked[index] ? blank(text) : text)).join("\n"),
+      text: this.text,
       locate: source.locate,
       change: (start, end, text) =>
         this.hasBlank(source.locate(start, end)) ? undefined : source.change(start, end, text),

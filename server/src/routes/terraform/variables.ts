@@ -25,7 +25,7 @@ function sitesAt(field: Field, type: Type, parent: MapValue | undefined): Site[]
   if (!dialect || (type.kind !== "list" && type.kind !== "set")) return sitesBelow(value, type);
   const keyOnly = listSite(parent, { ...field, value: unknown(value.origin) }, dialect, "variable");
   const repeated = keyOnly.repeats.length > 0 ? [keyOnly] : [];
-  if (type.of.kind !== "object" || !looksLikeEntry(value, dialect)) return repeated;
+  if (!["object", "map", "any"].includes(type.of.kind) || !looksLikeEntry(value, dialect)) return repeated;
   const values = [{ holder: field, latent: false }];
   return [...repeated, { kind: "input", dialect, name, trail: [], values, declarations: [], shared: false }];
 }

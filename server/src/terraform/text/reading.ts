@@ -51,7 +51,7 @@ export class Reading {
   private note(rendering: Rendering, refusal: NotChecked | undefined): void {
     for (const { piece } of rendering.placed) this.files.add(piece.at.file);
     // What is unknown may be just what makes the text valid.
-    if (!refusal || rendering.hasHoles) return;
+    if (!refusal || rendering.mayHide(refusal.at.start)) return;
     const { message, at, spoils } = refusal;
     const whole = spoils && rendering.locate(spoils.start, spoils.end);
     this.skipped.push(new NotChecked(message, rendering.locate(at.start, at.end), whole));

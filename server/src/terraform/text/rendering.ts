@@ -1,4 +1,4 @@
-import { indexAt } from "../../values/lines";
+import { indexAt, lineEnd, lineStart } from "../../values/lines";
 import { linesOf, PieceIndex, type Placed, slice, sourceOver, stringOf } from "../../values/pieces";
 import type { Source } from "../../values/source";
 import type { Span, TextChange } from "../../values/span";
@@ -54,6 +54,12 @@ export class Rendering {
 
   startingAt(offset: number): Piece[] {
     return this.index.startingAt(offset);
+  }
+
+  /** Whether what is unknown may be the cause of a syntax error here: whole lines anywhere, or a word in this or the last. */
+  mayHide(offset: number): boolean {
+    const above = lineStart(this.text, Math.max(0, lineStart(this.text, offset) - 1));
+    return this.gaps.length > 0 || this.between(above, lineEnd(this.text, offset)).some(({ piece }) => piece.hole);
   }
 
   /** Whether unknown text may stand in this range, or at either end of it. */

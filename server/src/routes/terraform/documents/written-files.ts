@@ -6,6 +6,7 @@ import { sitesOfObject } from "../../kubernetes/objects";
 import { argumentOf, possibleResources } from "../arguments";
 import type { Plan } from "../plan";
 import { delivered, DROPPED_OR_REFUSED } from "./delivery";
+import { embeddedSites } from "./kubectl-manifest";
 import { speaksOfList } from "./unseen-charts";
 
 export function* writtenFileSites(plan: Plan): Iterable<Site> {
@@ -15,8 +16,9 @@ export function* writtenFileSites(plan: Plan): Iterable<Site> {
     // A file with no kind may be for any program.
     const documents = resource.scope.reading.documents(content, { isTentative: true }) ?? [];
     const objects = documents.filter((document) => stringAt(document, "kind") !== undefined);
-    yield* objects
-      .flatMap((object) => sitesOfObject(object, plan.project.settings))
-      .map((site) => delivered(site, DROPPED_OR_REFUSED));
+    for (const object of objects) {
+      yield* sitesOfObject(object, plan.project.settings).map((site) => delivered(site, DROPPED_OR_REFUSED));
+      yield* embeddedSites({ ...resource, object });
+    }
   }
 }
