@@ -32,6 +32,12 @@ describe("a field that has left its entry", () => {
   ])("%s is left alone", (_, text) => check({ "values.yaml": lines(...text) }));
 });
 
+test("a list that has slid to the left is not moved back with the fields that it swallowed", async () => {
+  const text = pod("hostPID: true") + lines("«tolerations»:", "- key: team", "  restartPolicy: Never");
+  const [finding] = await check({ "pod.yaml": text }, RULE);
+  expect(finding?.fixes).toEqual([]);
+});
+
 describe("a list that has slid into a node selector", () => {
   const slid = (label: string, key = "«tolerations»") => [
     "nodeSelector:",

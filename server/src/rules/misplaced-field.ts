@@ -1,7 +1,8 @@
 import { showPath } from "../catalog/resource";
+import { readEntry } from "../scheduling/entry";
 import { type Home, isListSite, type ListSite } from "../scheduling/site";
 import { quote } from "../values/spelling";
-import { type Field, type Value, write } from "../values/value";
+import { type Field, itemsAt, type Value, write } from "../values/value";
 import { podExample } from "./examples";
 import { fixOf } from "./repairs";
 import { type Fix, type Problem, type Rule, safeFix, unsafeFix } from "./rule";
@@ -56,7 +57,10 @@ function* slipsAround({ stranded, slidInto, holder, dialect }: ListSite): Iterab
   };
 }
 
-export function moveHome(field: Field, { parent, missing, occupant, path }: Home): Fix | undefined {
+export function moveHome(field: Field, { parent, missing, occupant, path, dialect }: Home): Fix | undefined {
+  // A list that has slid to the left takes the fields below it into its last entry, and they must not move with it.
+  const last = itemsAt(field.value).at(-1);
+  if (last && readEntry(last, dialect).extras.some(({ meant }) => meant === undefined)) return undefined;
   if (occupant) return mergeInto(field, occupant);
   const into = parent?.origin.syntax;
   return into && safeFix(`Move to ${showPath(path)}`, write(field, { op: "move", into, path: missing }));

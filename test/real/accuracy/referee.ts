@@ -70,7 +70,8 @@ export class Referee {
     if (known.some(({ status }) => status !== 422)) return "undecided";
     const isNew = ({ message }: { message: string }) => !known.some((each) => each.message === message);
     if ((await refusalsOf(come)).some(isNew)) return "refused";
-    return entriesIn(come) < entriesIn(gone) ? "lost" : "accepted";
+    const [had, has] = [keysIn(gone), keysIn(come)];
+    return has.length < had.length || had.some((key) => !has.includes(key)) ? "lost" : "accepted";
   }
 
   private async refusalOf(text: string) {
@@ -123,5 +124,8 @@ function componentsOn(values: unknown): unknown {
 
 const collectionOf = (text: string) => COLLECTIONS[/^(?:kind| {2}"kind"): *"?(\w+)/m.exec(text)?.[1] ?? ""];
 
-const entriesIn = (texts: readonly string[]) =>
-  fieldsBelow(texts.flatMap(parseDocuments)).flatMap(([name, value]) => (name === "tolerations" && value) || []).length;
+/** That of each toleration. */
+const keysIn = (texts: readonly string[]) =>
+  fieldsBelow(texts.flatMap(parseDocuments))
+    .flatMap(([name, value]) => (name === "tolerations" && Array.isArray(value) ? value : []))
+    .map((entry) => entry?.key as unknown);
