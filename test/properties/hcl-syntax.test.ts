@@ -39,6 +39,7 @@ test.each([
 test.each([
   ["a list with no commas", `x = [${'"a" '.repeat(250_000)}]\n`, true],
   ["a run of spaces", `x =${" ".repeat(1_000_000)}1\n`, false],
+  ["a run of spaces that HCL does not take", "\u2028".repeat(1_000_000), true],
   ["a run of empty lines", `x = [${"\n".repeat(1_000_000)}]\n`, false],
 ])("a megabyte of %s comes to an end", (_, text, isRefused) => {
   expect(watched(() => attempt(() => parse(text))) instanceof NotChecked).toBe(isRefused);

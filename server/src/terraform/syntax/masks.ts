@@ -31,6 +31,7 @@ const TOKEN = new RegExp(
 );
 const IN_STRING = /\$\$\{|%%\{|[$%]\{|["\n]|\\(?:[nrt"\\]|u[\da-fA-F]{4}|U[\da-fA-F]{8})?/g;
 const IN_HEREDOC = /\$\$\{|%%\{|[$%]\{|\n/g;
+const OTHER_SPACE = /^\p{White_Space}/u;
 const STARTS_NAME = /^[\p{ID_Start}_]/u;
 const ENDS_VALUE = /^[\p{ID_Continue}")\]}*]/u;
 /** The grammar ignores line breaks, and would read these as going on from the line above. */
@@ -94,6 +95,7 @@ class Masker {
   private token(token: string, start: number, marker: string | undefined): void {
     const { last, beforeLast, levels } = this;
     const level = levels.at(-1);
+    if (OTHER_SPACE.test(token)) throw syntaxError(this.source, start, "HCL takes no such space character");
     if (token === "<<") throw syntaxError(this.source, start, "an HCL heredoc starts with a name and a line break");
     if (token === '"') this.template({ start });
     else if (marker !== undefined) {
