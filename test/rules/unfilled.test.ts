@@ -63,8 +63,8 @@ describe.each([
 test("a list in a template's comment is not judged", () =>
   check({ "pod.yaml": pod("{{/*", "tolerations:", "  - effect: Never", "*/}}", "hostNetwork: true") }));
 
-test("a template that no choice of branches makes YAML of is not checked", () =>
-  check({ "pod.yaml": pod("{{ if .on }}", "tolerations: []", "{{ end }}", "a: «@b»") }, "not-checked"));
+test("a branch that is no YAML is not checked", () =>
+  check({ "pod.yaml": pod("{{ if .on }}", "tolerations: []", "{{ else }}", "a: «@b»", "{{ end }}") }, "not-checked"));
 
 describe("a document in a string", () => {
   const holding = (name: string, text: readonly string[], type = "apiVersion: v1\nkind: ConfigMap") =>

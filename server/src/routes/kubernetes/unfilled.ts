@@ -42,7 +42,7 @@ export function hasTagLines(text: string): boolean {
   return /[{_]/.test(text) && linesOf(text).some(({ isTag }) => isTag);
 }
 
-/** The sites that `sitesOf` finds in one document. It is skipped if no choice of branches makes YAML of it. */
+/** The sites that `sitesOf` finds in one document. A choice of branches that is no YAML is skipped. */
 export function inspectUnfilled(source: Source, sitesOf: (document: Value) => readonly Site[]): Inspection {
   const lines = linesOf(source.text);
   const count = lines.reduce((most, { branch }) => Math.max(most, branch?.test.count ?? 1), 1);
@@ -53,7 +53,7 @@ export function inspectUnfilled(source: Source, sitesOf: (document: Value) => re
   const refusals = readings.filter((each) => each instanceof NotChecked);
   return {
     sites: readings.flatMap((each) => (each instanceof NotChecked ? [] : each)),
-    skipped: refusals.length === readings.length ? refusals.slice(0, 1) : [],
+    skipped: refusals.slice(0, 1),
   };
 }
 
