@@ -37,3 +37,9 @@ test("a byte order mark in a buffer is no part of the first key, but counts as a
   expect([rule, start.character, end.character]).toEqual(["toleration-type", 1, 12]);
   expect(project.workspace.offsetOf(at.file, end)).toBe(at.end);
 });
+
+test("a fix waits for the next round if its text is being moved to where the move starts", async () => {
+  const pod = (spec: string) => `apiVersion: v1\nkind: Pod\nspec:\n  tolerations:\n    - key: a\n${spec}`;
+  const project = await Project.open({ "a.yaml": pod("  tolerations:\n    - key: b\n      operator: exists\n") });
+  expect(project.settled("all")).toEqual({ "a.yaml": pod("    - key: b\n      operator: Exists\n") });
+});

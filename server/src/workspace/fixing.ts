@@ -77,7 +77,8 @@ class Batch {
   constructor(fixes: readonly Fix[]) {
     for (const { changes } of fixes) {
       if (changes.some((change) => this.touches(change))) continue;
-      for (const change of changes) this.add(change);
+      // Of two that start together the longer must come last, since `touches` looks only at that one.
+      for (const change of changes.toSorted((a, b) => a.end - b.end)) this.add(change);
       this.count++;
     }
   }

@@ -10,6 +10,9 @@ import { fixUntilSettled } from "../../../server/src/workspace/fixing";
 import type { Report } from "../../../server/src/workspace/workspace";
 import { nameOf, type Project } from "../../support/project";
 
+/** This finding says that what a template prints does not parse. Its fix may lay bare a second cause of that. */
+const MISPRINT = "template-indent";
+
 export function reportOn({ workspace, paths }: Project): Report {
   const report = workspace.check(paths, new Set(paths));
   for (const { error } of report.failures) throw error;
@@ -60,7 +63,7 @@ export function assertFixesParse(project: Project, report: Report): number {
     const fixed = reportOn(project);
     for (const [file, text] of before) {
       const [refusal] = fixed.files.get(file)?.skipped ?? [];
-      if (refusal?.spoils && report.files.get(file)?.skipped.length === 0)
+      if (refusal?.spoils && report.files.get(file)?.skipped.length === 0 && rule !== MISPRINT)
         throw new Error(`a fix for ${rule} leaves a file not checked: "${title}" "${refusal.message}"`);
       workspace.files.setBuffer(file, text);
     }
@@ -74,9 +77,27 @@ export function assertFixesSettle(project: Project): void {
   const { rewrites } = fixUntilSettled(workspace, paths, ({ fixes }) => fixes[0]);
   for (const [file, { after }] of rewrites) workspace.files.setBuffer(file, after);
   const left = findingsIn(reportOn(project)).find(({ fixes }) => fixes.length > 0);
+  const isHeldBack = left?.rule === MISPRINT && laysBare(project, left);
   const text = left && JSON.stringify(workspace.textOf(left.at.file).slice(0, 2000));
   for (const [file, { before }] of rewrites) workspace.files.setBuffer(file, before);
-  if (left) throw new Error(`the fixes for ${left.rule} do not settle: "${left.fixes[0].title}"\n${text}`);
+  if (left && !isHeldBack)
+    throw new Error(`the fixes for ${left.rule} do not settle: "${left.fixes[0].title}"\n${text}`);
+}
+
+/** Whether its first fix leaves a file not checked, which fixing rightly takes back. */
+function laysBare(project: Project, { fixes: [{ changes }] }: Finding): boolean {
+  const [{ workspace }, [{ file }]] = [project, changes];
+  const before = workspace.textOf(file);
+  workspace.files.setBuffer(
+    file,
+    applyChanges(
+      before,
+      changes.filter((change) => change.file === file),
+    ),
+  );
+  const isRefused = Boolean(reportOn(project).files.get(file)?.skipped.length);
+  workspace.files.setBuffer(file, before);
+  return isRefused;
 }
 
 /** Asks the parser alone, which unlike a check does not pass over a text that has no list. */
