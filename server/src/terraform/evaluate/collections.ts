@@ -1,5 +1,6 @@
+import { byIdentity } from "../../values/by-identity";
 import { rewritten } from "../../values/edit";
-import { fieldOf, isNull, type ListValue, type Origin, type Value } from "../../values/value";
+import { fieldOf, isNull, type ListValue, type MapValue, type Origin, type Value } from "../../values/value";
 import { partsOf, typed, typeOf, UNSURE } from "./type-of";
 import {
   asNumber,
@@ -66,6 +67,12 @@ function keyOrigin(field: Origin): Origin {
   };
 }
 
+/** A loop over a map often looks each key up in it again. */
+const FEW_FIELDS = 64;
+const fieldsByName = byIdentity(
+  ({ fields }: MapValue) => new Map(fields.toReversed().map((each) => [each.name, each])),
+);
+
 /** `collection[key]` */
 export function select(collection: Value, key: Value, at: Origin): Value {
   if (collection.kind === "scalar" || isSet(collection) || isNull(key)) return refuse();
@@ -73,7 +80,9 @@ export function select(collection: Value, key: Value, at: Origin): Value {
   if (collection.kind === "map") {
     const name = asText(key);
     if (name === undefined) return unknown(at);
-    return fieldOf(collection, name)?.value ?? (collection.partial ? unknown(at) : refuse());
+    const field =
+      collection.fields.length > FEW_FIELDS ? fieldsByName(collection).get(name) : fieldOf(collection, name);
+    return field?.value ?? (collection.partial ? unknown(at) : refuse());
   }
   const index = asNumber(key);
   return index === undefined || collection.partial ? unknown(at) : (collection.items[index] ?? refuse());

@@ -71,14 +71,19 @@ function computeByKind(node: Expression, scope: Scope): Value {
       const at = computedAt(node, scope);
       if (!left)
         return applyUnary(operator, compute(right, scope), right.kind === "literal" ? writtenAt(node, scope) : at);
+      const operands = untraced(scope);
       return applyBinary(
         operator,
-        () => compute(left, scope),
-        () => compute(right, scope),
+        () => compute(left, operands),
+        () => compute(right, operands),
         at,
       );
     }
   }
+}
+
+function untraced(scope: Scope): Scope {
+  return scope.isUntraced ? scope : { ...scope, isUntraced: true };
 }
 
 function literal({ type, text }: Literal, origin: Origin): Value {
@@ -94,7 +99,7 @@ function member(node: Expression, scope: Scope): Value {
 }
 
 function choose(node: Conditional, scope: Scope): Value {
-  const truth = asTruth(compute(node.condition, scope));
+  const truth = asTruth(compute(node.condition, untraced(scope)));
   if (truth === undefined) return unknown(computedAt(node, scope));
   const [taken, other] = truth ? [node.whenTrue, node.whenFalse] : [node.whenFalse, node.whenTrue];
   return besides(compute(taken, scope), typesOfUntaken(other, scope));
@@ -105,7 +110,7 @@ function typesOfUntaken(branch: Expression, scope: Scope): Type[] {
   if (branch.kind === "parentheses") return typesOfUntaken(branch.inner, scope);
   if (branch.kind === "template") return [STRING];
   // Nothing is to be said about the documents that it reads.
-  const value = unlessRefused(() => compute(branch, { ...scope, reading: new Reading(() => false) }));
+  const value = unlessRefused(() => compute(branch, { ...scope, isUntraced: true, reading: new Reading(() => false) }));
   if (!value) return branch.kind === "access" || branch.kind === "call" ? [] : [UNSURE];
   return typeOf(value).kind === "any" ? [] : [typeOf(value)];
 }
@@ -169,7 +174,9 @@ function call(node: Call, scope: Scope): Value {
   const at = computedAt(node, scope);
   const name = node.name.replace(/^core::/, "");
   if (name === "try" || name === "can") return attempt({ ...node, name }, scope, at);
-  let args = node.args.map((argument) => compute(argument, scope));
+  // A fault in a document is reported even where only a condition reads it.
+  const inner = scope.isUntraced && /decode|^templatefile$/.test(name) ? { ...scope, isUntraced: false } : scope;
+  let args = node.args.map((argument) => compute(argument, inner));
   if (node.spreads) {
     const { known, partial } = elementsOf(args.at(-1) ?? refuse());
     if (partial) return unknown(at);
@@ -183,7 +190,7 @@ function call(node: Call, scope: Scope): Value {
       scope.budget.reserve(0, stringOf(piecesOf(text)).length, node);
       return scope.reading.documents(text);
     },
-    render: (template, variables) => render(template, variables, scope),
+    render: (template, variables) => render(template, variables, inner),
   });
   // A function that only picks one of its arguments, as `coalesce` does, builds nothing.
   return result?.origin === at ? builtFrom(args, result) : (result ?? unknown(at));
@@ -222,7 +229,7 @@ function loop(node: ForExpression, scope: Scope): Value {
   for (const element of elements.known) {
     const names = [[node.keyName ?? node.valueName, element.key] as const, [node.valueName, element.value] as const];
     const inner = bind(scope, node, names, elements.known.length);
-    const isKept = node.condition ? asTruth(compute(node.condition, inner)) : true;
+    const isKept = node.condition ? asTruth(compute(node.condition, untraced(inner))) : true;
     if (isKept === undefined) partial = true;
     if (!isKept) continue;
     const made = compute(node.value, inner);

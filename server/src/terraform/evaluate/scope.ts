@@ -19,6 +19,8 @@ export interface Scope {
   readonly repeated: boolean;
   /** Whether the module is called, and so may have other callers with other inputs. */
   readonly called: boolean;
+  /** Set where only the truth or type of the result is wanted, and so nothing needs to know how it came here. */
+  readonly isUntraced?: boolean;
 }
 
 export interface Binding {

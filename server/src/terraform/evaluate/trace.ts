@@ -1,6 +1,7 @@
+import { byIdentity } from "../../values/by-identity";
 import { type Edit, guarded, reshapes } from "../../values/edit";
 import { LIMITS, NotChecked } from "../../values/limits";
-import type { Field, Origin, Value } from "../../values/value";
+import type { Field, ListValue, MapValue, Origin, Value } from "../../values/value";
 import type { Expression, Name, Node } from "../syntax/ast";
 import { spanOf, textOf } from "../syntax/walk";
 import { type Scope, STEPS_A_COPY } from "./scope";
@@ -15,7 +16,14 @@ const LONGEST_TRAIL = 12;
  * trail, and is risky to edit if anything else reads it.
  */
 export function trace(value: Value, reference: Expression, root: Name, scope: Scope): Value {
-  const step = { at: spanOf(reference), message: `Read here as ${textOf(reference).replace(/\s+/g, " ")}.` };
+  // It costs the steps of a copy in any case, or a value could double without end.
+  const { parts, depth } = extentOf(value);
+  scope.budget.spend(STEPS_A_COPY * parts, reference);
+  if (depth > LIMITS.nesting)
+    throw new NotChecked(`a value is nested more than ${LIMITS.nesting} deep`, spanOf(reference));
+  if (scope.isUntraced) return value;
+
+  const step = stepThrough(reference);
   const binding = scope.bindings.get(root.name);
   let found: readonly Node[] | undefined;
   const users = (): readonly Node[] =>
@@ -29,28 +37,60 @@ export function trace(value: Value, reference: Expression, root: Name, scope: Sc
     syntax: origin.syntax && guarded(origin.syntax, isRisky),
     otherUsers: () => [...otherUsersOf(origin), ...users()],
   });
-  return withOrigins(value, pass, (depth) => {
-    scope.budget.spend(STEPS_A_COPY, reference);
-    if (depth > LIMITS.nesting) throw new NotChecked(`a value is nested more than ${LIMITS.nesting} deep`, step.at);
-  });
+  return withOrigins(value, pass);
 }
 
-/** A copy in which each part has the origin that `pass` makes of its own. `enter` is called for each part. */
-export function withOrigins(value: Value, pass: (origin: Origin) => Origin, enter?: (depth: number) => void): Value {
+const stepThrough = byIdentity((reference: Expression) => ({
+  at: spanOf(reference),
+  message: `Read here as ${textOf(reference).replace(/\s+/g, " ")}.`,
+}));
+
+interface Extent {
+  readonly parts: number;
+  readonly depth: number;
+}
+
+const OF_SCALAR: Extent = { parts: 1, depth: 0 };
+
+function extentOf(value: Value): Extent {
+  return value.kind === "list" || value.kind === "map" ? extentOfCollection(value) : OF_SCALAR;
+}
+
+const extentOfCollection = byIdentity((collection: ListValue | MapValue): Extent => {
+  const inner = collection.kind === "list" ? collection.items : allFieldsOf(collection).map(({ value }) => value);
+  let [parts, depth] = [1, 0];
+  for (const part of inner) {
+    const extent = extentOf(part);
+    parts += extent.parts;
+    depth = Math.max(depth, extent.depth + 1);
+  }
+  return { parts, depth };
+});
+
+function allFieldsOf(object: MapValue): readonly Field[] {
+  return [
+    ...object.fields,
+    ...discardedFrom(object),
+    ...(object.repeats ?? []).flatMap(({ lost, kept }) => [lost, kept]),
+  ];
+}
+
+/** A copy in which each part has the origin that `pass` makes of its own. */
+export function withOrigins(value: Value, pass: (origin: Origin) => Origin): Value {
+  if (value.kind !== "list" && value.kind !== "map") return { ...value, origin: pass(value.origin) };
   // A YAML alias is told by the entries that it shares with its anchor.
   const shared = new Map<readonly Value[], readonly Value[]>();
-  const copy = (part: Value, depth: number): Value => {
-    enter?.(depth);
+  const copy = (part: Value): Value => {
     const origin = pass(part.origin);
     if (part.kind === "list") {
-      const items = shared.get(part.items) ?? part.items.map((item) => copy(item, depth + 1));
+      const items = shared.get(part.items) ?? part.items.map(copy);
       shared.set(part.items, items);
       return { ...part, origin, items };
     }
     if (part.kind !== "map") return { ...part, origin };
     const copyField = (field: Field): Field => ({
       name: field.name,
-      value: copy(field.value, depth + 1),
+      value: copy(field.value),
       origin: pass(field.origin),
     });
     const object: TypedObject = {
@@ -66,5 +106,5 @@ export function withOrigins(value: Value, pass: (origin: Origin) => Origin, ente
     };
     return object;
   };
-  return copy(value, 0);
+  return copy(value);
 }

@@ -56,19 +56,23 @@ export function partsOf(type: Type): readonly Type[] {
 }
 
 export function mentions(type: Type, kind: "any" | "unsure"): boolean {
-  return type.kind === kind || partsOf(type).some((part) => mentions(part, kind));
+  if (type.kind === "object") return type.attributes.some((attribute) => mentions(attribute.type, kind));
+  if (type.kind === "tuple") return type.of.some((part) => mentions(part, kind));
+  return "of" in type ? mentions(type.of, kind) : type.kind === kind;
 }
 
-/** The same for types of one kind whose parts can be paired. Attributes are always in the order of their names. */
-export function outlineOf(type: Type): string {
-  const names = type.kind === "object" ? type.attributes.map(({ name }) => name) : [];
-  return JSON.stringify([type.kind, partsOf(type).length, names]);
+/** Whether two types are of one kind, with parts that can be paired. Attributes are always in the order of their names. */
+export function haveSameOutline(a: Type, b: Type): boolean {
+  if (a.kind === "tuple" && b.kind === "tuple") return a.of.length === b.of.length;
+  if (a.kind !== "object" || b.kind !== "object") return a.kind === b.kind;
+  const [own, others] = [a.attributes, b.attributes];
+  return own.length === others.length && own.every(({ name }, index) => name === others[index]?.name);
 }
 
 /** Undefined if that hangs on what we cannot see. */
 export function isSameType(a: Type, b: Type): boolean | undefined {
   if (a.kind === "unsure" || b.kind === "unsure") return undefined;
-  if (a !== b && outlineOf(a) !== outlineOf(b)) return false;
+  if (!haveSameOutline(a, b)) return false;
   const others = partsOf(b);
   const answers = partsOf(a).map((part, index) => isSameType(part, others[index] ?? UNSURE));
   return answers.includes(false) ? false : answers.includes(undefined) ? undefined : true;

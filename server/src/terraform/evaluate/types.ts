@@ -1,4 +1,5 @@
 // Type constraints, and what converting to one does to a value.
+import { byIdentity } from "../../values/by-identity";
 import { type Field, fieldOf, isNull, isString, type MapValue, type Origin, type Value } from "../../values/value";
 import type { Expression, Property } from "../syntax/ast";
 import { stringOf, textOf } from "../syntax/walk";
@@ -27,9 +28,16 @@ export type Fallbacks = (expression: Expression) => Value;
 
 /** Throws `Refused` for an expression that is no type. */
 export function readType(expression: Expression | undefined): Type {
-  if (expression?.kind === "parentheses") return readType(expression.inner);
-  const name = expression?.kind === "name" || expression?.kind === "call" ? expression.name : stringOf(expression);
-  const [inner] = expression?.kind === "call" ? expression.args : [];
+  return expression ? typeWrittenAs(expression) : refuse();
+}
+
+/** Each instance of a module asks again. */
+const typeWrittenAs = byIdentity(parseType);
+
+function parseType(expression: Expression): Type {
+  if (expression.kind === "parentheses") return readType(expression.inner);
+  const name = expression.kind === "name" || expression.kind === "call" ? expression.name : stringOf(expression);
+  const [inner] = expression.kind === "call" ? expression.args : [];
   switch (name) {
     case "any":
       return ANY;

@@ -1,4 +1,5 @@
 // The branches of a condition, and the elements of a collection, get one type: beside a string, `true` is "true".
+import { byIdentity } from "../../values/by-identity";
 import { uniqueBy } from "../../values/group";
 import { isNull, isString, type ListValue, type MapValue, type Value } from "../../values/value";
 import { undecided, unlessUndecided } from "./arguments";
@@ -7,9 +8,9 @@ import { heldTo } from "./held-types";
 import {
   ANY,
   type CollectionType,
+  haveSameOutline,
   isSameType,
   mentions,
-  outlineOf,
   partsOf,
   STRING,
   type Type,
@@ -50,6 +51,14 @@ function elementTypesOf(value: ListValue | MapValue): readonly Type[] {
 
 /** Throws `Refused` if the types have nothing in common, and `Undecided` where Terraform goes by trial and error. */
 function unify(types: readonly Type[]): Type {
+  const [first] = types;
+  return first && types.every((type) => type === first) ? unifyAlone(first) : unifyAll(types);
+}
+
+/** Most often there is one declared type, which may have hundreds of attributes, and a null beside it. */
+const unifyAlone = byIdentity((type: Type) => unifyAll([type]));
+
+function unifyAll(types: readonly Type[]): Type {
   const definite = types.filter(({ kind }) => kind !== "any" && kind !== "unsure");
   const kinds = new Set(types.map(({ kind }) => kind));
   const [first] = definite;
@@ -65,8 +74,7 @@ function unify(types: readonly Type[]): Type {
   const keyed = definite.filter(({ kind }) => kind === "map" || kind === "object");
   if (kinds.has("any")) return kinds.size === 2 ? ANY : undecided();
   if (keyed.length > 0 && keyed.length < definite.length) return refuse();
-  const outline = outlineOf(first);
-  if (types.every((type) => outlineOf(type) === outline)) return unifyParts(first, types.map(partsOf));
+  if (types.every((type) => haveSameOutline(type, first))) return unifyParts(first, types.map(partsOf));
   const parts = types.flatMap(partsOf);
   if (kinds.size === 1) return { kind: keyed.length > 0 ? "map" : "list", of: unify(parts) };
 

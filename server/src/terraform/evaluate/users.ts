@@ -1,4 +1,5 @@
 // Who else reads a value. An edit that suits one reader may break another.
+import { groupBy } from "../../values/group";
 import type { Name, Node } from "../syntax/ast";
 import { childrenOf, stringOf } from "../syntax/walk";
 
@@ -6,9 +7,16 @@ import { childrenOf, stringOf } from "../syntax/walk";
 export class References {
   private readonly paths = new Map<Name, readonly string[]>();
   private readonly overlaps = new Map<Name, readonly Name[]>();
+  /** By the name, and then by the first key. A module may have thousands of references that begin with `var`. */
+  private readonly index = new Map<string, ReadonlyMap<string | undefined, readonly Name[]>>();
 
   constructor(nodes: readonly Node[]) {
     for (const node of nodes) this.collect(node, []);
+    for (const [name, namesakes] of groupBy([...this.paths.keys()], (each) => each.name))
+      this.index.set(
+        name,
+        groupBy(namesakes, (each) => this.pathOf(each)[0]),
+      );
   }
 
   /** Two references overlap unless their keys part ways: `local.a.x` reads nothing of `local.a.y`. */
@@ -19,11 +27,16 @@ export class References {
   }
 
   private findOverlapping(reference: Name): Name[] {
-    const path = this.paths.get(reference) ?? [];
-    return [...this.paths]
-      .filter(([other]) => other !== reference && other.name === reference.name)
-      .filter(([, keys]) => keys.every((key, index) => index >= path.length || key === path[index]))
-      .map(([other]) => other);
+    const [path, byKey] = [this.pathOf(reference), this.index.get(reference.name)];
+    const groups = path.length === 0 ? [...(byKey?.values() ?? [])] : [byKey?.get(path[0]), byKey?.get(undefined)];
+    const agrees = (key: string, index: number): boolean => index >= path.length || key === path[index];
+    return groups.flatMap((group = []) =>
+      group.filter((other) => other !== reference && this.pathOf(other).every(agrees)),
+    );
+  }
+
+  private pathOf(reference: Name): readonly string[] {
+    return this.paths.get(reference) ?? [];
   }
 
   private collect(node: Node, keys: readonly string[]): void {

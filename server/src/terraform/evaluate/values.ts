@@ -97,9 +97,14 @@ export function isWhollyKnown(value: Value): boolean {
   return value.kind === "scalar";
 }
 
+const SURROGATE = /[\uD800-\uDFFF]/;
+
 /** Terraform orders strings by their UTF-8 bytes. */
 export function compareText(a: string, b: string): number {
-  return a === b ? 0 : Buffer.compare(Buffer.from(a), Buffer.from(b));
+  if (a === b) return 0;
+  // JavaScript's order differs only for surrogates.
+  if (!SURROGATE.test(a) && !SURROGATE.test(b)) return a < b ? -1 : 1;
+  return Buffer.compare(Buffer.from(a), Buffer.from(b));
 }
 
 export function sortedFields({ fields }: MapValue): Field[] {

@@ -4,6 +4,7 @@ import type { Download } from "../../../terraform/modules/downloads";
 import { CONFIGURATION_FILE } from "../../../terraform/modules/file-names";
 import { localSourceOf } from "../../../terraform/modules/module";
 import type { Block } from "../../../terraform/syntax/ast";
+import { groupBy } from "../../../values/group";
 import type { Project } from "../../route";
 import { calledFolder, downloadsOf, readModule } from "./module-files";
 import { outlineOf } from "./outline";
@@ -33,6 +34,11 @@ export function leadsTo(wanted: "mention" | "receiver" | "reader", folder: strin
     return [...below].some((module) => outlineOf(module, project)[wanted]);
   };
   return project.memo(`terraform-${wanted}:${folder}`, find, { comparable: true });
+}
+
+/** By the plain text alone. */
+export function mayBeCalled(folder: string, project: Project): boolean {
+  return folder in callersByFolder(project);
 }
 
 /** The `module` blocks that name a folder. */
@@ -77,9 +83,11 @@ function calls(caller: string, callee: string, project: Project): boolean {
   return !readModule(caller, project).module?.isWhole || callsIn(caller, callee, project).length > 0;
 }
 
-function callsIn(caller: string, callee: string, project: Project): Block[] {
-  return (readModule(caller, project).module?.blocks("module") ?? []).filter((call) => {
-    const source = localSourceOf(call);
-    return source !== undefined && calledFolder(caller, source, project) === callee;
-  });
+function callsIn(caller: string, callee: string, project: Project): readonly Block[] {
+  const byCallee = (): ReadonlyMap<string | undefined, readonly Block[]> =>
+    groupBy(readModule(caller, project).module?.blocks("module") ?? [], (call) => {
+      const source = localSourceOf(call);
+      return source === undefined ? undefined : calledFolder(caller, source, project);
+    });
+  return project.memo(`terraform-calls:${caller}`, byCallee).get(callee) ?? [];
 }

@@ -1,5 +1,5 @@
 // What the plain text of a module's folder shows, so that most folders are never parsed.
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { mentionsMember } from "../../../catalog/member-keywords";
 import { mentionsReceiver } from "../../../catalog/terraform";
 import { HELM_RELEASE } from "../../../catalog/terraform-documents";
@@ -25,30 +25,47 @@ const OTHER_SOURCE = /\bsource"?\s*[=:]\s*"(?!\.\.?[/\\])/;
 const READS_FILE = /\b(templatefile|file|filebase64)\s*\(/;
 
 export function outlineOf(folder: string, project: Project): Outline {
-  const read = (): Outline => {
-    const sources = fileTextsIn(folder, project);
-    const texts = sources.filter((text) => text !== undefined);
-    const paths = texts.flatMap((text) => [...text.matchAll(LOCAL_SOURCE)].map(([, path = ""]) => path));
-    const readsFile = texts.some((text) => READS_FILE.test(text));
-    const callsRemote = (text: string): boolean => /\bmodule"?\s*[":]/.test(text) && OTHER_SOURCE.test(text);
-    const matters = (text: string): boolean => mentionsMember(text, project.settings) || mentionsTerraformPool(text);
+  const combine = (): Outline => {
+    const parts = filesOfModule(folder, project).map((file) => outlineOfFile(file, project));
     return {
-      mention: readsFile || texts.length < sources.length || texts.some(matters),
-      receiver: [mentionsReceiver, mentionsTerraformPool, mentionsUserData, callsRemote].some((test) =>
-        texts.some(test),
-      ),
-      reader: readsFile || texts.some((text) => text.includes(HELM_RELEASE)),
-      calls: [...new Set(paths.map((path) => calledFolder(folder, path.replaceAll("\\\\", "/"), project)))],
+      mention: parts.some(({ mention }) => mention),
+      receiver: parts.some(({ receiver }) => receiver),
+      reader: parts.some(({ reader }) => reader),
+      calls: [...new Set(parts.flatMap(({ calls }) => calls))],
     };
   };
-  return project.memo(`terraform-outline:${folder}`, read, { comparable: true });
+  return project.memo(`terraform-outline:${folder}`, combine, { comparable: true });
+}
+
+/** Kept for each file, so that an edit has only its own text searched again. */
+function outlineOfFile(file: string, project: Project): Outline {
+  const read = (): Outline => {
+    const text = textIn(file, project);
+    if (text === undefined) return { mention: true, receiver: false, reader: false, calls: [] };
+    const paths = [...text.matchAll(LOCAL_SOURCE)].map(([, path = ""]) => path.replaceAll("\\\\", "/"));
+    const readsFile = READS_FILE.test(text);
+    const callsRemote = (): boolean => /\bmodule"?\s*[":]/.test(text) && OTHER_SOURCE.test(text);
+    return {
+      mention: readsFile || mentionsMember(text, project.settings) || mentionsTerraformPool(text),
+      receiver: mentionsReceiver(text) || mentionsTerraformPool(text) || mentionsUserData(text) || callsRemote(),
+      reader: readsFile || text.includes(HELM_RELEASE),
+      calls: paths.map((path) => calledFolder(dirname(file), path, project)),
+    };
+  };
+  return project.memo(`terraform-file-outline:${file}`, read, { comparable: true });
 }
 
 /** Those of the module's files and its variable files. Undefined stands for one that cannot be read. */
 export function fileTextsIn(folder: string, project: Project): (string | undefined)[] {
+  return filesOfModule(folder, project).map((file) => textIn(file, project));
+}
+
+function filesOfModule(folder: string, project: Project): string[] {
   const names = fileNamesIn(folder, project);
-  return [...configurationFiles(names), ...variableFiles(names)].flatMap((name) => {
-    const source = attempt(() => project.read(join(folder, name)));
-    return source instanceof NotChecked ? [undefined] : source ? [source.text] : [];
-  });
+  return [...configurationFiles(names), ...variableFiles(names)].map((name) => join(folder, name));
+}
+
+function textIn(file: string, project: Project): string | undefined {
+  const source = attempt(() => project.read(file));
+  return source instanceof NotChecked ? undefined : (source?.text ?? "");
 }
