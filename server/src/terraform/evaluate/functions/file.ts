@@ -30,7 +30,7 @@ export const FILE_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   fileset([path, pattern], { origin, files, reserve }) {
     const glob = posix.normalize(text(pattern));
     // Each further star can make the matcher try every split of a name again.
-    if (/[()|\\]/.test(glob) || (glob.match(/\*+/g) ?? []).length > 4) return undecided();
+    if (glob.includes("\\") || (glob.match(/\*+/g) ?? []).length > 4) return undecided();
     const steps = glob.split("/");
     const fixed = steps.slice(
       0,
@@ -43,7 +43,8 @@ export const FILE_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     const depth = /\*\*|\{.*\/.*\}/.test(rest) ? Infinity : steps.length - fixed.length;
     const names = files.below(posix.join(pathOf(path), ...fixed), depth) ?? undecided();
     reserve(names.length);
-    const isMatch = picomatch(rest, GLOB);
+    // The matcher would read these as in a regular expression.
+    const isMatch = picomatch(rest.replace(/[()|]/g, "\\$&"), GLOB);
     const found = names.filter((name) => isMatch(name)).map((name) => string(posix.join(...fixed, name), origin));
     return toSet(typed(list(found, origin), STRINGS));
   },
