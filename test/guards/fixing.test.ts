@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, chownSync, cpSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { replaceFile } from "../../server/src/disk/disk";
+import { replaceFile } from "../../server/src/disk/write";
 import { DIST, Folder } from "../support/folder";
 import { tainted } from "../support/manifests";
 

@@ -9,15 +9,20 @@ import {
   archiveOfFiles,
   archiveOfZeros,
   calling,
+  defining,
+  dependingOn,
   doubledInHelm,
   doubledInTerraform,
+  doublingCharts,
   includes,
   json,
+  KUSTOMIZED,
   modules,
   nested,
   ofSize,
   template,
   terraform,
+  times,
   yaml,
 } from "./oversized";
 import { linkTo, PIPE, plant, type Tree, within } from "./tree";
@@ -63,10 +68,13 @@ function expectOutcomes(rows: readonly Row[]) {
 }
 
 describe("past a limit a file is not checked, and under it it is:", { timeout: 2 * TIMEOUT_MS }, () => {
-  test("size and aliases", () =>
+  test("sizes and aliases", () =>
     expectOutcomes([
       ["too large", ofSize(LIMITS.fileBytes + 1), "larger than 16 MB"],
       ["largest", ofSize(LIMITS.fileBytes), CHECKED],
+      ["tokens", terraform(`[${"1,".repeat(300_000)}]`), "more than 500,000 tokens"],
+      ["actions", template("{{1}}".repeat(200_000)), "more than 200,000 actions"],
+      ["subcharts that double", doublingCharts(10), "more than 1,000 subcharts"],
       ["aliases", yaml(aliases(30)), NODES],
       ["aliases in values", template("a", "", `${aliases(30)}tolerations: []\n`), NODES],
       ["most aliases", yaml(`${aliases(5)}b: [${"*a5, ".repeat(6)}]\n`), CHECKED],
@@ -77,9 +85,10 @@ describe("past a limit a file is not checked, and under it it is:", { timeout: 2
       ["YAML", yaml(`a: ${nested(LIMITS.nesting)}\n`), DEEP],
       ["deepest YAML", yaml(`a: ${nested(LIMITS.nesting - 1)}\n`), CHECKED],
       ["YAML blocks", yaml(`a:\n  ${"- ".repeat(100_000)}b\n`), DEEP],
-      ["JSON", json(nested(LIMITS.nesting)), DEEP],
+      ["YAML never closed", yaml(`a: ${"[".repeat(3_000_000)}`), DEEP],
+      ["JSON", json(nested(10_000)), DEEP],
       ["deepest JSON", json(nested(LIMITS.nesting - 1)), CHECKED],
-      ["Terraform JSON", { "a.tf.json": `{"locals": {"tolerations": ${nested(LIMITS.nesting)}}}` }, DEEP],
+      ["Terraform JSON", { "a.tf.json": `{"locals": {"tolerations": ${nested(10_000)}}}` }, DEEP],
       ["HCL", terraform(nested(10_000)), DEEP],
       ["HCL blocks", terraform('"a"', nested(10_000, "a {\n", "}\n")), DEEP],
       ["HCL operators", terraform(`1${" + 1".repeat(10_000)}`), DEEP],
@@ -92,12 +101,24 @@ describe("past a limit a file is not checked, and under it it is:", { timeout: 2
   test("Helm's steps and calls", () =>
     expectOutcomes([
       ["tpl", template("{{ tpl .Values.a . }}", "", 'a: "{{ tpl .Values.a . }}"\ntolerations: []\n'), CALLS],
+      ["include", template('{{ include "a" . }}', defining('{{ include "a" . }}{{ include "a" . }}')), CALLS],
+      [
+        "include in branches",
+        template('{{ include "a" . }}', defining(nested(190, "{{ if 1 }}", "{{ end }}", '{{ include "a" . }}'))),
+        "deep",
+      ],
       ["deepest includes", includes(LIMITS.callDepth - 1), CHECKED],
       ["until", template("{{ range until 1000000000 }}a{{ end }}"), STEPS],
       ["range", template("{{ range 1000000000 }}a{{ end }}"), STEPS],
       ["long range", template("{{ range until 300 }}{{ range until 300 }}{{ end }}{{ end }}a"), CHECKED],
       ["repeat, which is unknown", template('{{ repeat 2000000000 "ab" }}'), CHECKED],
       ["doubled string", doubledInHelm('"ab"', 'printf "%s%s" $a $a'), STEPS],
+      ["doubled list", doubledInHelm("list 1", "list $a $a"), STEPS],
+      [
+        "long string under aliases",
+        template("{{ toJson .Values.a5 }}", "", `${aliases(5, "a".repeat(100_000))}tolerations: []\n`),
+        STEPS,
+      ],
     ]));
 
   test("Terraform's steps and calls", () =>
@@ -132,12 +153,21 @@ describe("past a limit a file is not checked, and under it it is:", { timeout: 2
       { a: linkTo("."), b: linkTo(".") },
     ];
     const callingBoth = terraform('"a"', calling("a", "./a"), calling("b", "./b"));
+    const byLink = ["a", "b"].map((name) => `{name: ${name}, repository: "file://./${name}"}`);
+    const upward = times(12, (index) => `charts/${index}`).map((name) => [name, linkTo("..")]);
     expectOutcomes([
       ["loop", { "a.yaml": linkTo("b"), b: linkTo("a.yaml") }, "lead in a loop"],
       ["folders that hold themselves", { ...yaml(""), ...toItself }, CHECKED],
       ["loop as a module", { ...callingBoth, ...loop }, CHECKED],
       ["module that holds itself", { ...callingBoth, ...toItself }, CALLS],
       ["loop as a subchart", { ...template("a"), ...within("charts", loop) }, CHECKED],
+      [
+        "chart that depends on itself",
+        { ...template("a"), "Chart.yaml": dependingOn(...byLink), ...toItself },
+        CHECKED,
+      ],
+      ["subcharts that are their chart", { ...template("a"), ...Object.fromEntries(upward) }, CHECKED],
+      ["kustomization that holds itself", { ...KUSTOMIZED, ...toItself }, CHECKED],
       ["pipe", { "a.yaml": PIPE, ".gitignore": PIPE }, "it is a pipe"],
       ["pipe as values", { ...template("a"), "values.yaml": PIPE }, "it is a pipe"],
       ["pipe in a module", { ...terraform('"a"'), "b.tf": PIPE }, "it is a pipe"],

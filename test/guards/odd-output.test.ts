@@ -27,6 +27,7 @@ describe("a terminal or a log gets only text from", () => {
     [["placement"], "stdout", /^Workloads$[^]*^Pools$/m],
     [["placement", "--", ...Object.keys(BROKEN)], "stderr", /not read: this is not valid YAML/],
     [["check", "--", ODD_TEXTS.join("").slice(0, 200)], "stderr", /no such file/],
+    [["check", `--${ODD_TEXTS.join("")}`], "stderr", /unknown option/],
     [["explain", "--", ODD_TEXTS.slice(3).join("")], "stderr", /there is no rule/],
   ] as const)("command %#", (args, stream, expected) => {
     const result = new Folder({ ...ODD_FILES, ...BROKEN }).run(args);

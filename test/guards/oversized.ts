@@ -3,6 +3,7 @@ import { gzipSync } from "node:zlib";
 import { chart, EMPTY } from "../helm/chart";
 import { below, tarOf } from "../support/archive";
 import { lines, pod } from "../support/manifests";
+import { nodePool, workload } from "../support/platform";
 import type { Files } from "../support/project";
 import type { Tree } from "./tree";
 
@@ -35,6 +36,8 @@ export const template = (text: string, helpers = "", values = EMPTY) =>
 /** The step makes the next `$a` of the last, 60 times over. */
 export const doubledInHelm = (first: string, step: string) =>
   template(`{{ $a := ${first} }}{{ range until 60 }}{{ $a = ${step} }}{{ end }}{{ toJson $a }}`);
+
+export const defining = (body: string) => `{{ define "a" }}${body}{{ end }}`;
 
 export const includes = (depth: number) =>
   template(
@@ -75,6 +78,22 @@ export const modules = (depth: number): Files => ({
 
 export const dependingOn = (...entries: readonly string[]) =>
   lines("apiVersion: v2", "name: top", "version: 1.0.0", `dependencies: [${entries.join(", ")}]`);
+
+/** Each chart has the next under two names. */
+export function doublingCharts(levels: number): Files {
+  const twice = (next: number) =>
+    ["a", "b"].map((alias) => `{name: top, alias: ${alias}, repository: "file://../${next}"}`);
+  const charts = times(levels, String).map((at) => [`${at}/Chart.yaml`, dependingOn(...twice(+at + 1))]);
+  return { ...Object.fromEntries(charts), ...below(String(levels), template("a")) };
+}
+
+/** Placement asks what a kustomization with a patch builds on. Here that is the folders `a` and `b`. */
+export const KUSTOMIZED = {
+  "kustomization.yaml": "resources: [a, b, web.yaml]\npatches: [{path: a.yaml}]\n",
+  "web.yaml": workload("web", "nodeSelector: {team: gpu}"),
+  "pool.yaml": nodePool("gpu", "gpu"),
+  ...yaml(""),
+};
 
 /** Only the packed chart's template shows that a string is wrong in its parent's values. */
 export function archive(others: Files, level = 1): Tree {

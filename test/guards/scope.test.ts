@@ -212,6 +212,7 @@ async function summaryOf(root: string, ...names: readonly string[]) {
 describe("what lies beyond raises no false alarm", () => {
   const BARE = { "Chart.yaml": CHART["Chart.yaml"], "values.yaml": EMPTY };
   test.each<[string, Tree, string[]]>([
+    ["a subchart", { ...chart("sub: {tolerations: []}\n", []), "charts/sub": linkTo("../../other") }, []],
     ["a folder of templates", { ...BARE, templates: linkTo("../other/templates") }, []],
     [
       "a template",
