@@ -1,5 +1,6 @@
 import { createTwoFilesPatch } from "diff";
-import { bomOf, causeOf, realDisk, replaceFile } from "../disk/disk";
+import { causeOf, realDisk } from "../disk/disk";
+import { bomOf, replaceFile } from "../disk/write";
 import type { Severity } from "../rules/rule";
 import { counted } from "../values/counted";
 import { isAtLeast } from "../workspace/finding";

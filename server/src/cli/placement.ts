@@ -3,6 +3,7 @@ import { makeGrids } from "../workspace/make-grids";
 import { Workspace } from "../workspace/workspace";
 import { GRID_FORMATS } from "./grid-formats";
 import { placeName, placeOf } from "./outcome";
+import { withProgress } from "./progress";
 import { displayName, resolveTargets } from "./targets";
 import { complain, EXIT } from "./terminal";
 import { complainOfFaults, refuseBadSettings } from "./troubles";
@@ -25,7 +26,9 @@ export async function placement(paths: readonly string[], { format }: PlacementO
     targets,
   );
 
-  const grids = await makeGrids(workspace, targets.files, (span) => placeOf(span, workspace, targets));
+  const grids = await withProgress("Read", (watcher) =>
+    makeGrids(workspace, targets.files, (span) => placeOf(span, workspace, targets), watcher),
+  );
   const shown = grids.filter(({ pools, workloads }) => pools.length + workloads.length > 0);
   process.stdout.write(GRID_FORMATS[format](shown.map((grid) => ({ ...grid, root: displayName(grid.root, targets) }))));
 

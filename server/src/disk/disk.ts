@@ -1,13 +1,11 @@
-import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import type { DirectoryEntry } from "../routes/route";
 import { LIMITS, NotChecked } from "../values/limits";
 import { startOf } from "../values/span";
 import { decode, type FileSystem, tooLarge } from "../workspace/files";
-import { writeWhole } from "./write";
 
-const BOM = "\uFEFF";
 /** The last is Node's word for a path with a null character. */
 const ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
 
@@ -30,28 +28,6 @@ export function realDisk(onUnlistable: (folder: string, cause: string) => void):
       }
     },
   };
-}
-
-/** The byte order mark that `read` has dropped, or "". */
-export function bomOf(file: string): string {
-  return bomIn(readFileSync(file, "utf8"));
-}
-
-function bomIn(text: string): string {
-  return text.startsWith(BOM) ? BOM : "";
-}
-
-/** Replaces a file in one step, keeping its mode and byte order mark. Throws if it no longer holds `before`. */
-export function replaceFile(file: string, before: string, after: string): void {
-  // A rename would replace a read-only file without complaint, and root has access to any.
-  if ((statSync(file).mode & 0o222) === 0) throw new Error("it is read-only");
-  accessSync(file, constants.W_OK);
-  const current = readFileSync(file, "utf8");
-  const bom = bomIn(current);
-  // Another name for the same file, through a link, has had its turn.
-  if (current === bom + after) return;
-  if (current !== bom + before) throw new Error("it changed while it was being checked");
-  writeWhole(realpathSync(file), bom + after);
 }
 
 /** "permission denied", without the code and path that Node adds. */

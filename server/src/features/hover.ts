@@ -102,12 +102,12 @@ function aboutTolerators(taint: Taint, { cluster, workloads }: Placement): Prose
 
 function showPoolTaint({ pool, taint }: PoolTaint): Line {
   const added = taint.addedBy === undefined ? "" : `, added by ${taint.addedBy}`;
-  return say`${code(showTaint(taint))} of ${memberName(pool)}${added} · ${{ place: taint.at }}`;
+  return say`${code(showTaint(taint))} of ${memberName(pool)}${added} \u00b7 ${{ place: taint.at }}`;
 }
 
 function showTolerator({ workload, by }: Tolerator, { effect }: Taint): Line {
   const way =
     by?.addedBy === undefined ? (by?.key === "" ? ", with an entry for any key" : "") : `, through ${by.addedBy}`;
   const limit = effect === "NoExecute" && by && by.seconds !== "" ? `; it ${fate(by)}` : "";
-  return say`${memberName(workload)}${way}${limit} · ${{ place: by?.at ?? workload.at }}`;
+  return say`${memberName(workload)}${way}${limit} \u00b7 ${{ place: by?.at ?? workload.at }}`;
 }

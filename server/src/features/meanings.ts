@@ -37,7 +37,7 @@ export function taintMeaning(taint: Taint): Line {
   const startup = isStartup
     ? " It is taken off a new node once that is ready, so no workload needs to tolerate it."
     : "";
-  return say`${code(showTaint(taint))} · ${meaning}${startup}`;
+  return say`${code(showTaint(taint))} \u00b7 ${meaning}${startup}`;
 }
 
 /** Who sets a well-known key, and which pods tolerate it unasked. None for any other key. */
