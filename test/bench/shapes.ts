@@ -66,7 +66,7 @@ export const SHAPES: Record<string, [number, (size: number) => Files]> = {
   taints: [3000, (size) => ({ "node.yaml": `${NODE}  taints:\n${times(size, entry)}` })],
   "entries in values": [1000, (size) => chart(`tolerations:\n${times(size, entry)}`, POD + guarded("tolerations"))],
   "template branches": [
-    200,
+    2000,
     (size) =>
       chart(
         `tolerations:\n${entry(0)}${times(size, (n) => `flag${n}: false\n`)}`,
@@ -74,7 +74,7 @@ export const SHAPES: Record<string, [number, (size: number) => Files]> = {
       ),
   ],
   "lists in one template": [
-    20,
+    100,
     (size) =>
       chart(
         times(size, (n) => `part${n}:\n  tolerations:\n${entry(0)}`),
@@ -87,7 +87,7 @@ export const SHAPES: Record<string, [number, (size: number) => Files]> = {
   ],
   resources: [300, (size) => ({ "main.tf": times(size, (n) => terraformPod(n, '"NO_SCHEDULE"')) })],
   modules: [
-    100,
+    300,
     (size) => ({
       "main.tf": times(size, (n) => `module "m${n}" {\n  source = "./m${n}"\n  effect = "NO_SCHEDULE"\n}\n`),
       ...filesOf(size, (n) => ({ [`m${n}/main.tf`]: `variable "effect" {}\n${terraformPod(n, "var.effect")}` })),
@@ -100,7 +100,11 @@ export const SHAPES: Record<string, [number, (size: number) => Files]> = {
         20,
         (n) => `---\n${NODE.replace("node}", `node-${n}, labels: {pool: p${n}}}`)}  taints:\n${entry(n * 10 + 1)}`,
       ),
-      "pods.yaml": times(size, (n) => `---\n${POD.replace("app", `app-${n}`)}  nodeSelector: {pool: p${n % 20}}\n`),
+      "pods.yaml": times(
+        size,
+        (n) =>
+          `---\n${POD.replace("app", `app-${n}`)}  nodeSelector: {pool: p${n % 20}}\n  containers: [{name: app, image: app}]\n`,
+      ),
     }),
   ],
 };
