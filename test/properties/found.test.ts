@@ -43,3 +43,10 @@ test("a fix waits for the next round if its text is being moved to where the mov
   const project = await Project.open({ "a.yaml": pod("  tolerations:\n    - key: b\n      operator: exists\n") });
   expect(project.settled("all")).toEqual({ "a.yaml": pod("    - key: b\n      operator: Exists\n") });
 });
+
+test("a field is added in line with one whose name has been deleted", async () => {
+  const node = "apiVersion: v1\nkind: Node\nspec:\n  taints:\n    - key: a\n      : b\n";
+  const findings = (await Project.open({ "a.yaml": node })).findings();
+  const finding = findings.find(({ rule }) => rule === "invalid-taint");
+  expect(fixed({ "a.yaml": node }, finding)).toEqual({ "a.yaml": `${node}      effect: NoSchedule\n` });
+});

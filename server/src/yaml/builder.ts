@@ -85,7 +85,8 @@ export class TreeBuilder {
   }
 
   private field(pair: ParsedPair, depth: number): Parts {
-    const key = this.node(pair.key, pair.key.range[0] + this.shift, depth + 1);
+    // The parser puts an empty key at the start of its line, and edits go by a key's column.
+    const key = this.node(pair.key, skipBlank(this.text, pair.key.range[0] + this.shift), depth + 1);
     const colon = skipBlank(this.text, key.end);
     const lead = this.text[colon] === ":" ? colon + 1 : undefined;
     return { start: key.start, key, lead, value: this.node(pair.value, lead ?? key.end, depth + 1) };
