@@ -31,9 +31,10 @@ const layouts = new WeakMap<HclFile, Layout>();
 export function patchOf(file: HclFile, splices: readonly Splice[] | undefined): Patch | undefined {
   if (!splices || file.isJson) return undefined;
   const indented = layoutOf(file).hasTabs ? splices.map((splice) => withTabs(file, splice)) : splices;
-  const changes = regionsOf(file, indented)
-    .flatMap((region) => realign(file, region))
-    .map(({ start, end, text }) => file.source.change(start, end, text));
+  const aligned = indented.every((splice) => movesNoColumn(file, splice))
+    ? indented
+    : regionsOf(file, indented).flatMap((region) => realign(file, region));
+  const changes = aligned.map(({ start, end, text }) => file.source.change(start, end, text));
   return changes.every((change) => change !== undefined) ? { changes, risky: losesComment(file, splices) } : undefined;
 }
 
@@ -71,6 +72,14 @@ function layoutOf(file: HclFile): Layout {
     layouts.set(file, layout);
   }
   return layout;
+}
+
+/** Aligning reads all the neighbouring lines, which for each fix in a large object would add up to its square. */
+function movesNoColumn(file: HclFile, { start, end, text }: Splice): boolean {
+  const { lines, starts } = layoutOf(file);
+  const line = lines[indexAt(starts, start)];
+  const isInValue = line?.equals !== undefined && line.equals < start && end < line.end;
+  return isInValue && line.comment === undefined && !/[\n#]|\/\//.test(text);
 }
 
 function regionsOf(file: HclFile, splices: readonly Splice[]): Region[] {
