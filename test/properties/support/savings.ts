@@ -65,7 +65,7 @@ export const SAVINGS = {
   },
   ".yml": ending(".yml", /^(Chart|requirements|values)\.yaml$/),
   "spaces and accents in names": ending(
-    " é 1.yaml",
+    " é (1).yaml",
     /^(Chart|requirements|values|kustomization|helmfile|\.taintlint)\.yaml$/,
   ),
 } satisfies Record<string, Saving>;

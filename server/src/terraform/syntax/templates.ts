@@ -126,7 +126,9 @@ function trimAtMarkers({ pieces, isHeredoc }: Reading): void {
 /** In a heredoc, a `$` or `%` and the character after it are a token by themselves, which the next one shields. */
 function trimLastToken(text: string): string {
   const trimmed = text.trimEnd();
-  return /[$%]$/.test(trimmed) && text.length > trimmed.length + 1 ? text.slice(0, trimmed.length + 1) : trimmed;
+  return /[$%]$/.test(trimmed) && text.endsWith("\n") && text.length > trimmed.length + 1
+    ? text.slice(0, trimmed.length + 1)
+    : trimmed;
 }
 
 function removeIndentation(pieces: Reading["pieces"]): void {
