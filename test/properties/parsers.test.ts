@@ -87,7 +87,9 @@ describe.runIf(IS_LONG)("eight times a stretch of text takes about eight times a
       const text = dice.oneIn(2) ? language.generate(dice).text : mutant(language, dice);
       const start = dice.below(text.length + 1);
       const stretch = text.slice(start, start + 1 + dice.below(dice.pick([3, 12, 60]))) || " ";
-      const pumped = (size: number) => text.slice(0, start) + stretch.repeat(size / stretch.length) + text.slice(start);
+      // An odd number of quotes is refused at once, so both counts are even.
+      const pumped = (size: number) =>
+        text.slice(0, start) + stretch.repeat(2 * Math.ceil(size / stretch.length / 2)) + text.slice(start);
       const isSteep = () => {
         const large = timeOf(pumped(LARGE));
         return large > NOTICEABLE_MS && large > MOST_RATIO * timeOf(pumped(SMALL));
