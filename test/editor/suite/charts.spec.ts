@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { appendFileSync, writeFileSync } from "node:fs";
 import { describe, it } from "mocha";
 import { expectFindings, open, replace, run, textOf } from "./editor";
-import { copyExamples, example } from "./projects";
-import { chooseQuickFix, expectSquiggle, openQuickFixes, screenshot } from "./window";
+import { copyExamples, example, onDisk } from "./projects";
+import { chooseQuickFix, expectMessage, expectSquiggle, openQuickFixes, page, screenshot } from "./window";
 
 function copyChart(template: (text: string) => string) {
   const file = copyExamples();
@@ -37,6 +37,18 @@ describe("a chart", () => {
     await expectFindings(schema);
     assert.match(textOf(values), /^tolerations: \[\]$/m);
     assert.equal(JSON.parse(textOf(schema)).properties.tolerations.type, "array");
+  });
+
+  it("does not take a fix once one of its files has changed under the open menu", async () => {
+    const { values, schema } = copyChart((text) => text);
+    await open(values);
+    await expectFindings(values, "5 toleration-type");
+    const [first] = await (await openQuickFixes()).allInnerTexts();
+    assert.match(first, /in 2 files/);
+    writeFileSync(schema.fsPath, `\n${onDisk(schema)}`);
+    await page.keyboard.press("Enter");
+    await expectMessage("The text has changed since this fix was offered");
+    assert.equal(textOf(values), example("helm/values.yaml"));
   });
 
   it("follows its helpers as they are typed, and repairs an indentation", async () => {

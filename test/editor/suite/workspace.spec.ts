@@ -3,8 +3,8 @@ import { describe, it } from "mocha";
 import { languages, workspace } from "vscode";
 import { expectFindings, run, textOf } from "./editor";
 import { eventually } from "./eventually";
-import { copyExamples, removeProjects } from "./projects";
-import { expectMessage, expectStatus, screenshot } from "./window";
+import { copyExamples, newProject, removeProjects } from "./projects";
+import { expectMessage, expectStatus, page, screenshot } from "./window";
 
 /** A folder that is deleted before the watcher has reported it may raise no event at all. */
 async function copyExamplesAndAwaitWatcher() {
@@ -33,6 +33,18 @@ describe("the whole workspace", () => {
         [],
       ),
     );
+  });
+
+  it("shows how far a long check is, and stops it at Cancel", async () => {
+    // Flow style takes the slow way through the parser.
+    const slow = `{kind: Pod, tolerations: [], data: [${"a, ".repeat(10_000)}]}\n`;
+    newProject(Object.fromEntries(Array.from({ length: 500 }, (_, n) => [`${n}.yaml`, slow])));
+    const checked = run("taintlint.checkWorkspace");
+    await expectMessage(/Checking the workspace: \d+ of \d+ files/);
+    await screenshot("progress");
+    await page.locator(".notifications-center").getByRole("button", { name: "Cancel" }).click();
+    await checked;
+    assert.equal(await page.locator(".notification-list-item-message", { hasText: /checked \d+ files/ }).count(), 0);
   });
 
   it("takes in a new folder after a check, and has its safe fixes applied", async () => {
