@@ -11,6 +11,7 @@ import { EACH, keyOf } from "./input-path";
 import { parseTemplate } from "./parser";
 import { printed, toYaml } from "./print";
 import { assign, inside, ownerOf, type Scope, scopeOf } from "./scope";
+import type { Shortcut } from "./shortcut";
 import {
   type Action,
   type Command,
@@ -23,7 +24,7 @@ import {
   type Pipeline,
   type Print,
 } from "./template";
-import { type Guard, isKnown, newPiece, type Piece, placeOf, printedBy, type Step, type Text } from "./text";
+import { type Guard, isKnown, type Piece, placeOf, printedBy, type Step, type Text } from "./text";
 import { type Guess, supplied } from "./values";
 
 /** What stays the same through all renderings of a chart. */
@@ -75,8 +76,6 @@ export const BITNAMI_RENDER = "common.tplvalues.render";
 const DEEPEST_SUPPLIED = 10;
 /** So that a text that doubles in a loop runs into the limit on steps. */
 const CHARACTERS_IN_A_STEP = 64;
-const SKIPPED = newPiece("", unknown("skipped"));
-const NO_NODES: ReadonlySet<Node> = new Set();
 
 /** Throws `NotChecked` past a limit. */
 export function render(engine: Engine, job: Job): Rendering {
@@ -86,7 +85,7 @@ export function render(engine: Engine, job: Job): Rendering {
 class Evaluator {
   private readonly conditions: Conditions;
   private readonly context: Context;
-  private readonly idle: ReadonlySet<Node>;
+  private readonly shortcut: Shortcut | undefined;
   private readonly reads = new Set<string>();
   private readonly mishaps: Mishap[] = [];
   /** Those being evaluated, the outermost first. */
@@ -106,7 +105,7 @@ class Evaluator {
     private readonly job: Job,
   ) {
     this.marks = engine.focus.marksOf(job.body);
-    this.idle = job.thorough ? NO_NODES : engine.focus.idleIn(job.body);
+    this.shortcut = job.thorough ? undefined : engine.focus.shortcutThrough(job.body);
     this.conditions = new Conditions(job.guesses);
     this.context = {
       test: this.conditions.test,
@@ -131,14 +130,12 @@ class Evaluator {
   }
 
   private run(nodes: readonly Node[], outer: Scope, output: Piece[]): Jump | undefined {
+    if (nodes.length === 0) return undefined;
     const scope = inside(outer);
-    for (const node of nodes) {
+    for (const node of this.shortcut?.get(nodes) ?? nodes) {
       this.spend(1);
       if (node.kind === "text") for (const piece of node.text) this.emit(piece, output);
-      else if (this.idle.has(node)) {
-        if (node.kind === "print" && node.code.variables.length === 0)
-          output.push(printedBy({ action: node, guard: undefined, inner: undefined }, SKIPPED));
-      } else if (node.kind === "print") this.print(node, scope, output);
+      else if (node.kind === "print") this.print(node, scope, output);
       else {
         const jump = isControl(node) ? this.control(node, scope, output) : node;
         if (jump) return jump;

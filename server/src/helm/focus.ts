@@ -1,12 +1,14 @@
 import { stringOf } from "../values/pieces";
 import { sectionsOf } from "./sections";
-import { type Action, type Code, type Control, isAction, isControl, type Node, type Print } from "./template";
+import { type Shortcut, shortcutOf } from "./shortcut";
+import { type Action, type Code, isAction, isControl, type Node, type TextNode } from "./template";
 
 /** Lines that decide what kind of object a list is in, and at which level. */
 const STRUCTURE = /^---|^[ -]*(kind|apiVersion|spec|template|jobTemplate):/m;
 /** A flag that is given a value counts too. */
 const KEYS = /\b\w+\+?["']?\s*:|--[\w-]+=/g;
 const OPEN_STRUCTURE = /(^|\n)[ -]*(kind|apiVersion):[^\n]*$/;
+const VALUE_BEGUN = /\n[ -]*[\w./-]+: [^\n]*$/;
 const GLUED_KEY = /^[^\r\n]*:(\s|$)/;
 /** Of relevant nodes. A list has two or three. */
 const MOST_IN_ONE = 24;
@@ -25,11 +27,11 @@ export interface Marks {
   traits: Readonly<Traits>;
   /** The nodes whose conditions are worth trying the other way. */
   readonly relevant: Set<Node>;
-  /** Those that decide where other text is printed. */
+  /** The actions that decide where other text is printed, and the texts that are in a list. */
   readonly needed: Set<Node>;
   /** The greatest column of any list's key. That of a key which an action prints is not known. */
   deepest: number;
-  idle: Set<Node> | undefined;
+  shortcut: Shortcut | undefined;
   sections: readonly (readonly Node[])[] | undefined;
 }
 
@@ -54,11 +56,9 @@ export class Focus {
     return this.marksOf(body).traits.lists;
   }
 
-  /** The nodes of a template that can be passed over, since nothing that they print or assign can matter. */
-  idleIn(body: readonly Node[]): ReadonlySet<Node> {
+  shortcutThrough(body: readonly Node[]): Shortcut {
     const marks = this.marksOf(body);
-    if (!marks.idle) markIdle(body, marks, new Set(), (marks.idle = new Set()));
-    return marks.idle;
+    return (marks.shortcut ??= shortcutOf(body, marks));
   }
 
   /** Whether an action is in a template or define that deals with a list, and not in a helper for any value. */
@@ -85,14 +85,14 @@ export class Focus {
       relevant: new Set(),
       needed: new Set(),
       deepest: 0,
-      idle: undefined,
+      shortcut: undefined,
       sections: undefined,
     };
     // A define may include itself.
     this.marks.set(body, marks);
     const traits = noTraits();
     this.open.push(body);
-    this.scan(body, { marks, listIndent: undefined, isOpenStructure: false, listVariables: new Set() }, false, traits);
+    this.scan(body, { marks, listIndent: undefined, isOpenStructure: false, isInValue: false, listVariables: new Set() }, false, traits);
     this.open.pop();
     marks.traits = traits;
     if (traits.lists) followVariables(body, marks.relevant, new Set());
@@ -102,7 +102,7 @@ export class Focus {
   /** Whether it may change a map that others read. */
   private changesMaps(body: readonly Node[]): boolean {
     const hasMerge = (node: Node): boolean =>
-      isAction(node) && (merges(node.code) || (isControl(node) && [...node.body, ...node.otherwise].some(hasMerge)));
+      isAction(node) && (node.code.merges || (isControl(node) && [...node.body, ...node.otherwise].some(hasMerge)));
     return this.marksOf(body).traits.effects || body.some(hasMerge);
   }
 
@@ -110,7 +110,7 @@ export class Focus {
   private scan(nodes: readonly Node[], place: Place, isListDot: boolean, all: Traits): void {
     const { marks } = place;
     nodes.forEach((node, index) => {
-      if (node.kind === "text") this.text(stringOf(node.text), place, all);
+      if (node.kind === "text") this.text(node, place, all);
       if (!isAction(node)) return;
       const { variables } = node.code;
       const traits = this.action(node.code, place.listVariables);
@@ -121,7 +121,8 @@ export class Focus {
       }
       const next = nodes[index + 1];
       // Unless a line break follows, it decides where the next text begins.
-      const isGlued = next?.kind === "text" && GLUED_KEY.test(stringOf(next.text));
+      const after = next?.kind === "text" ? stringOf(next.text) : "";
+      const isGlued = GLUED_KEY.test(after) && !(after === ":" && place.isInValue);
       if (traits.structure || place.isOpenStructure || isGlued) marks.needed.add(node);
       if (node.kind !== "print") {
         this.scan(node.body, place, isListDot || (node.kind !== "if" && traits.lists), traits);
@@ -135,25 +136,33 @@ export class Focus {
   }
 
   /** Follows the indentation, to know what is written inside a list. */
-  private text(text: string, place: Place, traits: Traits): void {
+  private text(node: TextNode, place: Place, traits: Traits): void {
+    const text = stringOf(node.text);
     const mentions = this.mentionsList(text);
-    if (mentions || place.listIndent !== undefined)
+    if (mentions || place.listIndent !== undefined) {
+      place.marks.needed.add(node);
       text.split("\n").forEach((line, index) => {
         const indent = line.search(/\S/);
         if (indent < 0 || line[indent] === "#") return;
         const isOutdented = index > 0 && indent < (place.listIndent ?? 0) + (line[indent] === "-" ? 0 : 1);
         if (isOutdented) place.listIndent = undefined;
         // Prose and queries speak of taints too, but only a key opens a list.
-        if (mentions && line.match(KEYS)?.some(this.mentionsList)) place.listIndent ??= indent;
+        if (mentions && place.listIndent === undefined && line.match(KEYS)?.some(this.mentionsList)) {
+          place.listIndent = indent;
+          // Its margin is whatever was printed before it.
+          if (index === 0) place.marks.deepest = Infinity;
+        }
         traits.lists ||= place.listIndent !== undefined;
         place.marks.deepest = Math.max(place.marks.deepest, place.listIndent ?? 0);
       });
+    }
+    place.isInValue = VALUE_BEGUN.test(text) || (place.isInValue && !text.includes("\n"));
     if (!place.isOpenStructure || text.includes("\n")) place.isOpenStructure = OPEN_STRUCTURE.test(text);
     traits.structure ||= STRUCTURE.test(text);
   }
 
   private action(code: Code, listVariables: ReadonlySet<string>): Traits {
-    const { strings, fields, reads, functions } = code;
+    const { strings, fields, reads, sets, merges } = code;
     const { mentionsList } = this;
     const traits = {
       lists:
@@ -161,7 +170,7 @@ export class Focus {
         strings.some(mentionsList) ||
         reads.some((name) => listVariables.has(name) || mentionsList(name)),
       structure: false,
-      effects: functions.includes("set") || functions.includes("unset") || (code.variables[0] === "$_" && merges(code)),
+      effects: sets || (merges && code.variables[0] === "$_"),
     };
     // Libraries pass the names of defines around, so any string may be one.
     for (const word of strings) {
@@ -182,6 +191,8 @@ interface Place {
   listIndent: number | undefined;
   /** The line so far starts with `kind:` or `apiVersion:`. */
   isOpenStructure: boolean;
+  /** The line so far has a key, so a bare colon is no more than that of `image: name:tag`. */
+  isInValue: boolean;
   /** Those that were given something with a list. */
   readonly listVariables: Set<string>;
 }
@@ -200,57 +211,6 @@ function followVariables(nodes: readonly Node[], relevant: Set<Node>, wanted: Se
     isAny = true;
   }
   return isAny;
-}
-
-/** Goes backwards, so that `wanted` has the variables that are read further down. */
-function markIdle(nodes: readonly Node[], marks: Marks, wanted: Set<string>, idle: Set<Node>): void {
-  for (const node of nodes.toReversed()) {
-    if (!isAction(node)) continue;
-    const isIdle = isControl(node)
-      ? isAside(node, marks, wanted)
-      : !isLive(node, marks, wanted) && !(node.code.variables.length > 0 && merges(node.code));
-    if (isIdle) {
-      idle.add(node);
-      continue;
-    }
-    if (isControl(node)) {
-      markIdle(node.otherwise, marks, wanted, idle);
-      markIdle(node.body, marks, wanted, idle);
-    }
-    for (const name of node.code.reads) wanted.add(name);
-  }
-}
-
-function isLive(node: Print | Control, { relevant, needed }: Marks, wanted: ReadonlySet<string>): boolean {
-  const { variables, declares } = node.code;
-  // What `=` assigns may be read further up, in the next round of a loop.
-  return relevant.has(node) || needed.has(node) || variables.some((name) => !declares || wanted.has(name));
-}
-
-/** Lines to the right of every list's key are not around a list, and these are not in one either. */
-function isAside(node: Node, marks: Marks, wanted: ReadonlySet<string>): boolean {
-  if (node.kind === "text") {
-    const margin = leastMargin(stringOf(node.text));
-    return margin === Infinity || margin > marks.deepest;
-  }
-  if (!isAction(node) || isLive(node, marks, wanted)) return false;
-  const holds = (inner: Node): boolean => isAside(inner, marks, wanted);
-  return !isControl(node) || (node.body.every(holds) && node.otherwise.every(holds));
-}
-
-/** Of the lines that begin in this text, but for blank ones and comments. */
-function leastMargin(text: string): number {
-  let least = Infinity;
-  for (let start = text.indexOf("\n") + 1; start > 0; start = text.indexOf("\n", start) + 1) {
-    let end = start;
-    while (text[end] === " ") end++;
-    if (/[^\s#]/.test(text.charAt(end))) least = Math.min(least, end - start);
-  }
-  return least;
-}
-
-function merges({ functions }: Code): boolean {
-  return functions.some((name) => /^(must)?merge/i.test(name));
 }
 
 function noTraits(): Traits {

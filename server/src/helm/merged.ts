@@ -14,12 +14,12 @@ export interface Layer {
 
 /** What the files say of one input. The tree below it grows as it is read. */
 export class Merged {
-  readonly key: string;
   /** The layers that its members come from. Maps merge. Anything else replaces all that is below it. */
   readonly holders: readonly Layer[];
   /** Filled in by `mergeValues`. */
   datum: Datum | undefined;
   private members: Map<string, Merged> | undefined;
+  private ownKey: string | undefined;
   private listed: readonly string[] | undefined;
 
   /** `layers` go from the weakest to the strongest. */
@@ -27,9 +27,12 @@ export class Merged {
     readonly layers: readonly Layer[],
     readonly input: InputPath,
   ) {
-    this.key = keyOf(input);
     const isList = layers.at(-1)?.written.kind === "list";
     this.holders = layers.slice(isList ? -1 : layers.findLastIndex(({ written }) => written.kind !== "map") + 1);
+  }
+
+  get key(): string {
+    return (this.ownKey ??= keyOf(this.input));
   }
 
   /** Whether no file gives it, or one has removed it with a null. */

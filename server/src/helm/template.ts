@@ -34,7 +34,9 @@ export interface Code extends Pipeline {
   readonly strings: readonly string[];
   readonly fields: readonly string[];
   readonly reads: readonly string[];
-  readonly functions: readonly string[];
+  /** Whether it calls `set` or `unset`, and one of the functions that merge into a map. */
+  readonly sets: boolean;
+  readonly merges: boolean;
 }
 
 /** An action that prints its result or, if the pipeline has variables, keeps it. `template` is read as `include`. */
@@ -85,20 +87,19 @@ export function isAction(node: Node): node is Print | Control {
 
 export function codeOf(pipeline: Pipeline): Code {
   const { kind, variables, declares, commands, start, end } = pipeline;
-  const words: Record<"strings" | "fields" | "reads" | "functions", string[]> = {
-    strings: [],
-    fields: [],
-    reads: [],
-    functions: [],
-  };
-  const { strings, fields, reads, functions } = words;
+  const strings: string[] = [];
+  const fields: string[] = [];
+  const reads: string[] = [];
+  const functions: string[] = [];
   for (const operand of operandsIn(pipeline)) {
     if (operand.kind === "literal" && typeof operand.value === "string") strings.push(operand.value);
     else if (operand.kind === "field") fields.push(operand.name);
     else if (operand.kind === "variable") reads.push(operand.name);
     else if (operand.kind === "function") functions.push(operand.name);
   }
-  return { kind, variables, declares, commands, start, end, strings, fields, reads, functions };
+  const sets = functions.includes("set") || functions.includes("unset");
+  const merges = functions.some((name) => /^(must)?merge/i.test(name));
+  return { kind, variables, declares, commands, start, end, strings, fields, reads, sets, merges };
 }
 
 export function movedPipeline({ kind, variables, declares, commands, start, end }: Pipeline, by: number): Pipeline {

@@ -68,7 +68,12 @@ export class Survey {
     const news = this.releases.length === 0 ? (instances[0]?.layers ?? []) : given;
     this.releases.push(release);
     const reads = new Set<string>();
-    const isAllRead = (): boolean => !news.some(({ written }) => hasUnreadList(written, reads));
+    // What goes to a dependency that is not on disk is judged by its shape.
+    const absent = instances.flatMap(({ chart, prefix }) =>
+      chart.dependencies.flatMap((each) => (each.chart ? [] : keyOf([...prefix, each.key, ""]))),
+    );
+    const isRead = (key: string): boolean => reads.has(key) || absent.some((start) => key.startsWith(start));
+    const isAllRead = (): boolean => !news.some(({ written }) => hasUnreadList(written, isRead));
     const hasLists = !isAllRead();
     const each = (some: readonly Instance[], thorough: boolean): void => {
       for (const instance of some) {
@@ -190,7 +195,7 @@ function leavesOf(document: Value): readonly string[] {
   return leaves;
 }
 
-function hasUnreadList(document: Value, reads: ReadonlySet<string>): boolean {
+function hasUnreadList(document: Value, isRead: (key: string) => boolean): boolean {
   const { named, isInText } = listsIn(document);
-  return isInText || named.some((key) => !reads.has(key));
+  return isInText || !named.every(isRead);
 }
