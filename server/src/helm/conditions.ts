@@ -27,6 +27,8 @@ export class Conditions {
   watched?: Watch;
   /** Set once a test of a sample could not be computed. Helm may have taken the other branch. */
   isInDoubt = false;
+  /** The conditions that it has met and could not compute. */
+  readonly unknowns = new Set<string>();
   private readonly assumed: ReadonlySet<string>;
   private readonly guessed: ReadonlySet<string>;
 
@@ -39,6 +41,7 @@ export class Conditions {
     const empty = isEmpty(datum);
     if (empty === undefined) {
       const condition = idOf(datum);
+      this.unknowns.add(condition);
       this.isInDoubt ||= usesOf(datum).some(({ sampled }) => sampled);
       if (!this.assumed.has(condition)) this.note({ condition });
       return this.assumed.has(condition);

@@ -57,6 +57,8 @@ export interface Rendering {
   readonly mishaps: readonly Mishap[];
   /** A test of a sample could not be computed, so Helm may print something else. */
   readonly isInDoubt: boolean;
+  /** The conditions that could not be computed. To assume any other changes nothing. */
+  readonly unknowns: ReadonlySet<string>;
   /** `tpl` has run actions, which may be written among the values. */
   readonly hasRunText: boolean;
 }
@@ -85,7 +87,7 @@ export function render(engine: Engine, job: Job): Rendering {
 class Evaluator {
   private readonly conditions: Conditions;
   private readonly context: Context;
-  private readonly shortcut: Shortcut | undefined;
+  private shortcut: Shortcut | undefined;
   private readonly reads = new Set<string>();
   private readonly mishaps: Mishap[] = [];
   /** Those being evaluated, the outermost first. */
@@ -121,8 +123,8 @@ class Evaluator {
   render(): Rendering {
     const output: Piece[] = [];
     this.run(this.job.body, scopeOf(this.job.root), output);
-    const { turns, isInDoubt } = this.conditions;
-    return { text: output, turns, reads: this.reads, mishaps: this.mishaps, isInDoubt, hasRunText: this.hasRunText };
+    const { turns, isInDoubt, unknowns } = this.conditions;
+    return { text: output, turns, reads: this.reads, mishaps: this.mishaps, isInDoubt, unknowns, hasRunText: this.hasRunText };
   }
 
   private get at(): Span {
@@ -324,7 +326,9 @@ class Evaluator {
     if (this.depth >= LIMITS.callDepth)
       throw new NotChecked(`templates include each other more than ${LIMITS.callDepth} deep`, this.at);
     const output: Piece[] = [];
-    const { caller, marks } = this;
+    const { caller, marks, shortcut } = this;
+    const isInlined = marks.inlined.get(this.actions.at(-1)) === body;
+    this.shortcut = shortcut && isInlined ? this.engine.focus.shortcutThrough(body) : undefined;
     this.marks = this.engine.focus.marksOf(body);
     this.caller = this.marks.traits.lists ? undefined : this.conditions.watched;
     this.depth++;
@@ -332,6 +336,7 @@ class Evaluator {
     this.depth--;
     this.caller = caller;
     this.marks = marks;
+    this.shortcut = shortcut;
     return text(output);
   }
 

@@ -1,7 +1,7 @@
 import { stringOf } from "../values/pieces";
 import { sectionsOf } from "./sections";
 import { type Shortcut, shortcutOf } from "./shortcut";
-import { type Action, type Code, isAction, isControl, type Node, type TextNode } from "./template";
+import { type Action, type Code, functionOf, isAction, isControl, type Node, type TextNode } from "./template";
 
 /** Lines that decide what kind of object a list is in, and at which level. */
 const STRUCTURE = /^---|^[ -]*(kind|apiVersion|spec|template|jobTemplate):/m;
@@ -29,7 +29,9 @@ export interface Marks {
   readonly relevant: Set<Node>;
   /** The actions that decide where other text is printed, and the texts that are in a list. */
   readonly needed: Set<Node>;
-  /** The greatest column of any list's key. That of a key which an action prints is not known. */
+  /** The actions outside any list that print a define just as it comes, and that define. */
+  readonly inlined: Map<Action | undefined, readonly Node[]>;
+  /** The greatest column of any list's key, or of any `spec`. That of a key which an action prints is not known. */
   deepest: number;
   shortcut: Shortcut | undefined;
   sections: readonly (readonly Node[])[] | undefined;
@@ -83,7 +85,7 @@ export class Focus {
     const marks: Marks = {
       traits: noTraits(),
       relevant: new Set(),
-      needed: new Set(),
+      needed: new Set(), inlined: new Map(),
       deepest: 0,
       shortcut: undefined,
       sections: undefined,
@@ -117,7 +119,11 @@ export class Focus {
       if (traits.lists) for (const name of variables) place.listVariables.add(name);
       if (node.kind === "print") {
         if (variables.length === 0 && traits.lists && place.listIndent === undefined) marks.deepest = Infinity;
-        traits.lists ||= isListDot || place.listIndent !== undefined;
+        const isInList = isListDot || place.listIndent !== undefined;
+        const define = traits.lists && !isInList && this.findDefine(inlinedBy(node.code) ?? "");
+        // One with no key of its own may print anything as a list.
+        if (define && this.hasLists(define) && this.marksOf(define).deepest < Infinity) marks.inlined.set(node, define);
+        traits.lists ||= isInList;
       }
       const next = nodes[index + 1];
       // Unless a line break follows, it decides where the next text begins.
@@ -158,7 +164,10 @@ export class Focus {
     }
     place.isInValue = VALUE_BEGUN.test(text) || (place.isInValue && !text.includes("\n"));
     if (!place.isOpenStructure || text.includes("\n")) place.isOpenStructure = OPEN_STRUCTURE.test(text);
-    traits.structure ||= STRUCTURE.test(text);
+    if (!STRUCTURE.test(text)) return;
+    traits.structure = true;
+    for (const [, margin = ""] of text.matchAll(/\n( *)spec:/g))
+      place.marks.deepest = Math.max(place.marks.deepest, margin.length);
   }
 
   private action(code: Code, listVariables: ReadonlySet<string>): Traits {
@@ -211,6 +220,13 @@ function followVariables(nodes: readonly Node[], relevant: Set<Node>, wanted: Se
     isAny = true;
   }
   return isAny;
+}
+
+/** The name of the define that a pipeline does no more than indent. */
+function inlinedBy({ variables, commands: [first, ...rest] }: Code): string | undefined {
+  const name = first?.operands[1];
+  const isPlain = variables.length === 0 && rest.every((command) => /^(n?indent|trim)$/.test(functionOf(command) ?? ""));
+  return isPlain && functionOf(first) === "include" && name?.kind === "literal" ? String(name.value) : undefined;
 }
 
 function noTraits(): Traits {

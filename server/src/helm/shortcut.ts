@@ -63,7 +63,7 @@ function hasOnlyDeepLines(text: string, deepest: number): boolean {
 }
 
 /** An idle action leaves a hole if it prints. A line that is aside goes, unless something live has a part in it. */
-function shortened(nodes: readonly Node[], idle: ReadonlySet<Node>, { deepest, needed }: Marks): Node[] {
+function shortened(nodes: readonly Node[], idle: ReadonlySet<Node>, { traits, deepest, needed }: Marks): Node[] {
   const kept: Node[] = [];
   let pieces: Piece[] = [];
   /** Where the last line begins among the pieces, if it is aside. */
@@ -80,7 +80,7 @@ function shortened(nodes: readonly Node[], idle: ReadonlySet<Node>, { deepest, n
           if (aside !== undefined) pieces.length = aside;
           const text = stringOf(line);
           const margin = text.search(/\S/) - text.indexOf("\n") - 1;
-          aside = margin > deepest && !needed.has(node) ? pieces.length : undefined;
+          aside = traits.lists && margin > deepest && !needed.has(node) ? pieces.length : undefined;
         }
         for (const piece of line) pieces.push(piece);
       });

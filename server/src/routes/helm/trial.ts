@@ -9,7 +9,7 @@ import { RenderedDocument } from "../../helm/rendered";
 import { documentsIn, HOLE, isBelow, type Line } from "../../helm/rendered-lines";
 import type { Action } from "../../helm/template";
 import { actionsOf, type Piece, type Text } from "../../helm/text";
-import { withGuess } from "../../helm/values";
+import { type Guess, withGuess } from "../../helm/values";
 import { type Entry, hasRepeatedField, ROLES } from "../../scheduling/entry";
 import { formOf } from "../../scheduling/forms";
 import { visitFields } from "../../scheduling/locate";
@@ -60,9 +60,12 @@ const NOTHING: Trial = { arrivals: [], spoilages: [], strays: [] };
 export function trial({ stage, guesses }: Setting, input: InputPath, data: Data): Trial {
   const setting = { stage, guesses: withGuess(guesses, { input, be: "sample", data }) };
   const run = (thorough: boolean): Trial => {
-    const result = stage.keep(thorough ? "whole trial" : "quick trial", setting.guesses, () =>
-      perform(setting, thorough),
-    );
+    const under = (some: readonly Guess[]): Attempt =>
+      stage.keep(thorough ? "whole trial" : "quick trial", some, () => perform({ stage, guesses: some }, thorough));
+    // A condition that was assumed for an unknown input can often be computed for the sample.
+    const { result: plain, unknowns } = under(setting.guesses.filter((guess) => "input" in guess));
+    const isAssumed = setting.guesses.some((guess) => "condition" in guess && unknowns?.has(guess.condition) !== false);
+    const result = isAssumed ? under(setting.guesses).result : plain;
     const strays = result.strays.map((scene) => ({ ...scene, ...setting }));
     return strays.length > 0 ? { ...result, strays } : result;
   };
@@ -72,14 +75,21 @@ export function trial({ stage, guesses }: Setting, input: InputPath, data: Data)
   return isSettled && quick.spoilages.length === 0 ? quick : run(true);
 }
 
-function perform(setting: Setting, thorough: boolean): Result<Trial> {
+interface Attempt {
+  readonly result: Trial;
+  /** The conditions that could not be computed; absent if the rendering was refused. */
+  readonly unknowns?: ReadonlySet<string>;
+}
+
+function perform(setting: Setting, thorough: boolean): Result<Attempt> {
   const rendering = attempt(() => setting.stage.render(setting.guesses, thorough));
-  if (rendering instanceof NotChecked) return { value: NOTHING, isPlaced: false };
+  if (rendering instanceof NotChecked) return { value: { result: NOTHING }, isPlaced: false };
   const documents = documentsIn(rendering.text);
-  const result = read(documents, rendering.mishaps, setting);
-  const value = rendering.isInDoubt ? { ...NOTHING, arrivals: result.arrivals } : result;
+  const all = read(documents, rendering.mishaps, setting);
+  const result = rendering.isInDoubt ? { ...NOTHING, arrivals: all.arrivals } : all;
   // The repair of a fault may look at any line.
-  return { value, isPlaced: value.spoilages.length + value.strays.length > 0 || leadsToValues(rendering, documents) };
+  const isPlaced = result.spoilages.length + result.strays.length > 0 || leadsToValues(rendering, documents);
+  return { value: { result, unknowns: rendering.unknowns }, isPlaced };
 }
 
 function read(rendered: readonly Line[][], mishaps: readonly Mishap[], setting: Setting): Trial {
