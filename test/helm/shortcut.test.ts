@@ -7,7 +7,11 @@ import { chart, COPIED, EMPTY } from "./chart";
 const summary = (...parts: Parameters<typeof chart>) => new Project(chart(...parts)).summary();
 
 test("a key whose margin a trim has taken keeps the lines around it", () => {
-  const spec = ["{{ if .Values.tolerations -}}", "tolerations: {{ toYaml .Values.tolerations | nindent 8 }}", "{{ end -}}"];
+  const spec = [
+    "{{ if .Values.tolerations -}}",
+    "tolerations: {{ toYaml .Values.tolerations | nindent 8 }}",
+    "{{ end -}}",
+  ];
   expect(summary(EMPTY, spec)).toEqual([]);
   expect(summary("tolerations: {key: a}\n", spec)).toEqual(["values.yaml:1 toleration-type"]);
 });

@@ -124,7 +124,15 @@ class Evaluator {
     const output: Piece[] = [];
     this.run(this.job.body, scopeOf(this.job.root), output);
     const { turns, isInDoubt, unknowns } = this.conditions;
-    return { text: output, turns, reads: this.reads, mishaps: this.mishaps, isInDoubt, unknowns, hasRunText: this.hasRunText };
+    return {
+      text: output,
+      turns,
+      reads: this.reads,
+      mishaps: this.mishaps,
+      isInDoubt,
+      unknowns,
+      hasRunText: this.hasRunText,
+    };
   }
 
   private get at(): Span {

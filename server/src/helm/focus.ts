@@ -31,8 +31,9 @@ export interface Marks {
   readonly needed: Set<Node>;
   /** The actions outside any list that print a define just as it comes, and that define. */
   readonly inlined: Map<Action | undefined, readonly Node[]>;
-  /** The greatest column of any list's key, or of any `spec`. That of a key which an action prints is not known. */
+  /** The greatest column of any list's key. That of a key which an action prints is not known. */
   deepest: number;
+  deepestSpec: number;
   shortcut: Shortcut | undefined;
   sections: readonly (readonly Node[])[] | undefined;
 }
@@ -85,8 +86,10 @@ export class Focus {
     const marks: Marks = {
       traits: noTraits(),
       relevant: new Set(),
-      needed: new Set(), inlined: new Map(),
+      needed: new Set(),
+      inlined: new Map(),
       deepest: 0,
+      deepestSpec: 0,
       shortcut: undefined,
       sections: undefined,
     };
@@ -94,7 +97,12 @@ export class Focus {
     this.marks.set(body, marks);
     const traits = noTraits();
     this.open.push(body);
-    this.scan(body, { marks, listIndent: undefined, isOpenStructure: false, isInValue: false, listVariables: new Set() }, false, traits);
+    this.scan(
+      body,
+      { marks, listIndent: undefined, isOpenStructure: false, isInValue: false, listVariables: new Set() },
+      false,
+      traits,
+    );
     this.open.pop();
     marks.traits = traits;
     if (traits.lists) followVariables(body, marks.relevant, new Set());
@@ -167,7 +175,7 @@ export class Focus {
     if (!STRUCTURE.test(text)) return;
     traits.structure = true;
     for (const [, margin = ""] of text.matchAll(/\n( *)spec:/g))
-      place.marks.deepest = Math.max(place.marks.deepest, margin.length);
+      place.marks.deepestSpec = Math.max(place.marks.deepestSpec, margin.length);
   }
 
   private action(code: Code, listVariables: ReadonlySet<string>): Traits {
@@ -225,7 +233,8 @@ function followVariables(nodes: readonly Node[], relevant: Set<Node>, wanted: Se
 /** The name of the define that a pipeline does no more than indent. */
 function inlinedBy({ variables, commands: [first, ...rest] }: Code): string | undefined {
   const name = first?.operands[1];
-  const isPlain = variables.length === 0 && rest.every((command) => /^(n?indent|trim)$/.test(functionOf(command) ?? ""));
+  const isPlain =
+    variables.length === 0 && rest.every((command) => /^(n?indent|trim)$/.test(functionOf(command) ?? ""));
   return isPlain && functionOf(first) === "include" && name?.kind === "literal" ? String(name.value) : undefined;
 }
 

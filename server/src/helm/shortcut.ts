@@ -8,6 +8,7 @@ import { newPiece, partOf, type Piece, printedBy } from "./text";
 /** What to run in place of the body of a template, and of each branch that it still has. */
 export type Shortcut = ReadonlyMap<readonly Node[], readonly Node[]>;
 
+const WIDEST_STEP = 4;
 const SKIPPED = newPiece("", unknown("skipped"));
 
 export function shortcutOf(body: readonly Node[], marks: Marks): Shortcut {
@@ -63,7 +64,10 @@ function hasOnlyDeepLines(text: string, deepest: number): boolean {
 }
 
 /** An idle action leaves a hole if it prints. A line that is aside goes, unless something live has a part in it. */
-function shortened(nodes: readonly Node[], idle: ReadonlySet<Node>, { traits, deepest, needed }: Marks): Node[] {
+function shortened(nodes: readonly Node[], idle: ReadonlySet<Node>, marks: Marks): Node[] {
+  const { traits, needed, deepestSpec } = marks;
+  // The fields of a `spec` show where a list belongs that is missing or too far left.
+  const deepest = marks.deepest > deepestSpec ? marks.deepest : deepestSpec + WIDEST_STEP;
   const kept: Node[] = [];
   let pieces: Piece[] = [];
   /** Where the last line begins among the pieces, if it is aside. */
