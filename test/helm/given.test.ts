@@ -64,3 +64,16 @@ describe("in a chart that may refuse some values", () => {
       chart(`${EMPTY}spot: true\n`, [...COPIED, "{{- if .Values.spot }}", "tolerations: []", "{{- end }}"], FAILS),
     ));
 });
+
+describe("a written line that no values can make YAML of", () => {
+  test("is named if it is a list's key below a value", () =>
+    check(chart("", ["  «tolerations»:", "    - key: team"]), "not-checked"));
+
+  test("is named if it is a field level with its dash, and the action below is not blamed", () =>
+    check(chart(EMPTY, appending("tolerations").toSpliced(2, 0, "  «operator»: Exists")), "not-checked"));
+
+  test.each([
+    ["a block string", ["hostname: |", "  a: b", "    tolerations: c"]],
+    ["a comment", ["{{- /*", "a: b", "  tolerations: c", "*/}}"]],
+  ])("is not in %s", (_, spec) => check(chart("", spec)));
+});

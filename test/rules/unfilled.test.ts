@@ -84,6 +84,23 @@ describe("a document in a string", () => {
       "invalid-toleration",
     ));
 
+  test("may hold another", () =>
+    check(
+      { "app.yaml": holding("agents", ["pod: |", ...indented(2, list("effect: «Never»"))]) },
+      "invalid-toleration",
+    ));
+
+  test("is found in the values for a remote chart", () => {
+    const release = [
+      "apiVersion: helm.toolkit.fluxcd.io/v2",
+      "kind: HelmRelease",
+      "spec:",
+      "  chart: {spec: {chart: web}}",
+    ];
+    const values = ["  values:", "    podTemplate: |", ...indented(6, list("effect: «Never»"))];
+    return check({ "app.yaml": lines(...release, ...values) }, "invalid-toleration");
+  });
+
   test("has its scalars typed only where it is handed on as it is", async () => {
     await check({ "app.yaml": holding("valuesTemplate", list("value: «true»")) }, "toleration-type");
     await check({ "app.yaml": holding("pod", list("value: true")) });

@@ -7,10 +7,11 @@ import { spanKey } from "../../values/span";
 import { withoutPlaceholders } from "../../yaml/placeholders";
 import type { Inspection, Project } from "../route";
 import { familyOf, loadChart } from "./chart";
-import { fileMentionsList } from "./chart-files";
+import { fileMentionsList, sourceOf } from "./chart-files";
 import { bareSites } from "./faults/bare";
 import { keySites, sampledArrivals } from "./faults/given";
 import { inputSites } from "./faults/inputs";
+import { brokenMargins } from "./faults/margins";
 import { foreignSites, guardSites } from "./faults/mixups";
 import { relocated } from "./faults/relocation";
 import { retypedSites, spoiltSites } from "./faults/spoilt";
@@ -39,11 +40,20 @@ export function inspectChart(folder: string, overrides: readonly Override[], pro
     if (given instanceof NotChecked) skipped.push(given);
     else if (survey.isAffectedBy(given, override)) survey.add({ instances: instancesOf(chart, given, project), given });
   }
-  const sites = sitesOf(survey);
-  return { sites, skipped: [...skipped, ...survey.skipped] };
+  const margins = chart.templates.flatMap((file) => marginsOf(file, project));
+  const sites = sitesOf(survey, margins);
+  return { sites, skipped: [...skipped, ...margins, ...survey.skipped] };
 }
 
-function sitesOf(survey: Survey): Site[] {
+function marginsOf(file: string, project: Project): NotChecked[] {
+  if (file.endsWith("NOTES.txt") || !fileMentionsList(file, project)) return [];
+  return project.memo(`margins:${file}`, () => {
+    const source = sourceOf(file, project);
+    return source ? brokenMargins(source) : [];
+  });
+}
+
+function sitesOf(survey: Survey, margins: readonly NotChecked[]): Site[] {
   const { outcomes, uses, landings, forms } = survey;
   const blamed = [...spoiltSites(survey), ...foreignSites(survey)];
   // What a faulty template makes of a list says nothing about its entries.
@@ -63,10 +73,11 @@ function sitesOf(survey: Survey): Site[] {
     arrivals.filter(({ site }) => !isRuined(site) && site.dialect.form === "list"),
     survey,
   );
-  // A value of the wrong form breaks the whole document, and so every other list that is tried in it.
+  // A value of the wrong form, or a line out of place, breaks the whole document, and so every other list that is tried in it.
   const broken = new Set(
     inputs.flatMap(({ values, trail }) => (values.some(({ latent }) => !latent) ? trail.map(({ at }) => at.file) : [])),
   );
+  for (const { at } of margins) broken.add(at.file);
   const isSecondary = (site: Site): boolean =>
     site.kind === "spoilt" && site.damage.is === "syntax" && broken.has(site.at.span.file);
   return [

@@ -11,7 +11,6 @@ import { candidates } from "./documents";
 import { identityOf, sitesOfObject } from "./objects";
 import { inspectUnfilled } from "./unfilled";
 
-const BLOCK_STRING = /: +\|/;
 const LIST_KEY = /^[ -]*\w*([tT]olerations|[tT]aints):\s*(\[|#|$)/m;
 
 /** These are handed on as text. Any other reader may convert scalars, as Go does when it reads into a typed field. */
@@ -20,28 +19,38 @@ const VERBATIM = /^(values|manifest$)/i;
 /** Any other string may be a script or prose, so nothing is said if it does not parse. */
 const SURELY_YAML = /^(values|manifest$)|\.ya?ml$|-template$/i;
 
-/** `text` is that of the document. */
-export function inspectStrings(document: Value, text: string, settings: CatalogSettings): Inspection[] {
-  if (!BLOCK_STRING.test(text) || isLookAlike(identityOf(document).group ?? "")) return [];
-  return valuesIn(document)
-    .flatMap((value) => (value.kind === "map" ? value.fields : []))
-    .flatMap((field) => inspectString(field, settings));
+/** Each level parses the text again. */
+const DEEPEST = 3;
+
+/** Spares most documents the search. */
+export function mayHaveStrings(text: string): boolean {
+  return /: +\|/.test(text);
 }
 
-function inspectString({ name, value }: Field, settings: CatalogSettings): Inspection[] {
+export function inspectStrings(document: Value, settings: CatalogSettings, depth = 1): Inspection[] {
+  if (depth > DEEPEST || isLookAlike(identityOf(document).group ?? "")) return [];
+  return valuesIn(document)
+    .flatMap((value) => (value.kind === "map" ? value.fields : []))
+    .flatMap((field) => inspectString(field, settings, depth));
+}
+
+function inspectString({ name, value }: Field, settings: CatalogSettings, depth: number): Inspection[] {
   const mayHoldList = isString(value) ? LIST_KEY.test(value.text) : value.kind === "unknown";
   const source = mayHoldList && name !== "description" ? embeddedSource(value) : undefined;
-  // Only a literal block can be traced line by line.
-  if (!source?.change(0, 0, "\n")) return [];
+  // It has to be a literal block, which can be traced line by line, and have no line that a template hides.
+  if (!source?.change(0, source.text.length, "\n")) return [];
   const adapt = (dialect: Dialect): Dialect => ({
     ...dialect,
     convertsScalars: !VERBATIM.test(name),
     unknownFieldFate: "it is dropped or refused",
   });
-  return candidates(source, (text) => LIST_KEY.test(text)).map((each) => {
-    const { sites, skipped } = inspectUnfilled(each, (document) =>
-      sitesOfObject(document, settings).map((site) => inDialect(site, adapt)),
-    );
+  const inner: Inspection[] = [];
+  const own = candidates(source, (text) => LIST_KEY.test(text)).map((each) => {
+    const { sites, skipped } = inspectUnfilled(each, (document) => {
+      if (mayHaveStrings(each.text)) inner.push(...inspectStrings(document, settings, depth + 1));
+      return sitesOfObject(document, settings).map((site) => inDialect(site, adapt));
+    });
     return { sites, skipped: SURELY_YAML.test(name) ? skipped : [] };
   });
+  return [...own, ...inner];
 }

@@ -10,7 +10,7 @@ import type { Loader } from "../../yaml/scalars";
 import type { ParseFailure, Tree } from "../../yaml/tree";
 import type { Inspection, Project, Route } from "../route";
 import { candidates, parsedDocuments } from "./documents";
-import { inspectStrings } from "./embedded";
+import { inspectStrings, mayHaveStrings } from "./embedded";
 import { isJsonPatch, sitesOfJsonPatch } from "./json-patch";
 import { handsOnPatches, inlinePatches, isKustomization, type Target, targetsOfFile } from "./kustomize";
 import { membersOfManifest } from "./manifest-members";
@@ -52,7 +52,8 @@ export function inspectManifest(file: string, project: Project): Inspection {
     } else {
       sites.push(sitesOfDocument(document, targets, project));
       // The strings of these are patches and values, which are judged with what they are given to.
-      if (!handsOnPatches(document, file)) inspectStrings(document, source.text, project.settings).forEach(add);
+      if (mayHaveStrings(source.text) && !handsOnPatches(document, file))
+        inspectStrings(document, project.settings).forEach(add);
     }
     return [document];
   };

@@ -1,10 +1,11 @@
 // The values of an install, as Helm gets them.
-import type { Site } from "../../../scheduling/site";
+import { isListSite, type Site } from "../../../scheduling/site";
 import { attempt, NotChecked } from "../../../values/limits";
 import type { Source } from "../../../values/source";
 import { fieldOf, isNull, type Value } from "../../../values/value";
 import { hasPlaceholder } from "../../../yaml/placeholders";
 import { readDocuments } from "../../../yaml/reader";
+import { inspectStrings } from "../../kubernetes/embedded";
 import type { Project } from "../../route";
 import { readValues } from "../chart-files";
 import { type Given, type Override, type ReleaseValues, sitesInForce, withAssignments } from "../override";
@@ -18,7 +19,12 @@ export function overrideOf(install: Install, project: Project, skip: (refusal: N
 
 /** For a remote chart, which may take any form. */
 export function sitesByShape(install: Install, project: Project, skip: (refusal: NotChecked) => void): Site[] {
-  const sites = sitesInForce(valuesOf(install, project, skip).given, install.owner);
+  const { given } = valuesOf(install, project, skip);
+  // A chart may run a string through `tpl` or any other reader, so nothing is said if one does not parse.
+  const inStrings = given
+    .flatMap(({ written }) => inspectStrings(written, project.settings))
+    .flatMap(({ sites }) => sites);
+  const sites = [...sitesInForce(given, install.owner), ...inStrings.filter(isListSite)];
   const hasKnownChart = (file: string): boolean =>
     (assignedChart(file, project) ?? neighbourChart(file, project)) !== undefined;
   return sites.filter(({ holder }) => !hasKnownChart(holder.origin.span.file));
