@@ -22,8 +22,10 @@ test("memory is flat over 10,000 edits, each to a text not seen before", { timeo
     { "node.yaml": (key) => tainted(`- {key: ${key}, effect: ${key}}`) },
     { "values.yaml": (key) => `tolerations: [{key: ${key}, value: 1}]\n` },
     // Parsed actions are kept in a table of a fixed size, which new ones would take the whole test to fill.
-    { "templates/app.yaml": (key) => `${template}# ${key} {{ .Values.a${key.at(-2)} }}
-` },
+    {
+      "templates/app.yaml": (key) => `${template}# ${key} {{ .Values.a${key.at(-2)} }}
+`,
+    },
     { "main.tf": module },
   ];
   const documents = projects.flatMap(Object.entries).map(([name, textWith]) => {

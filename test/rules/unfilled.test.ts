@@ -63,6 +63,14 @@ describe.each([
 test("a list in a template's comment is not judged", () =>
   check({ "pod.yaml": pod("{{/*", "tolerations:", "  - effect: Never", "*/}}", "hostNetwork: true") }));
 
+test("a line of tags may end in a comment", () =>
+  check(
+    {
+      "pod.yaml": pod("tolerations:", "  {{ $team := .team }} # for the loop", "  - key: team", "    effect: «Never»"),
+    },
+    "invalid-toleration",
+  ));
+
 test("a branch that is no YAML is not checked", () =>
   check({ "pod.yaml": pod("{{ if .on }}", "tolerations: []", "{{ else }}", "a: «@b»", "{{ end }}") }, "not-checked"));
 

@@ -125,8 +125,8 @@ describe("an EKS node group", () => {
     ]);
   });
 
-  test("that is switched off has only its names checked", async () => {
-    await check(tf(resource(GROUP, "count = 0", block("taint", ...fields('"NoSchedule"')))));
+  test("that is switched off has its names and effects checked, as by terraform validate", async () => {
+    await check(tf(resource(GROUP, "count = 0", block("taint", ...fields('«"NoSchedule"»')))), "invalid-taint");
     await check(tf(resource(GROUP, "count = 0", block("«taints»", ...fields('"NO_SCHEDULE"')))), "unknown-field");
   });
 });

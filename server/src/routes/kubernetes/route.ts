@@ -3,7 +3,7 @@ import type { Member } from "../../placement/workload";
 import { isListSite, type Site } from "../../scheduling/site";
 import { attempt, NotChecked } from "../../values/limits";
 import type { Source } from "../../values/source";
-import type { Value } from "../../values/value";
+import { type Value, valueAt } from "../../values/value";
 import { parseTree } from "../../yaml/parse";
 import { readDocument } from "../../yaml/reader";
 import type { Loader } from "../../yaml/scalars";
@@ -51,9 +51,9 @@ export function inspectManifest(file: string, project: Project): Inspection {
       sites.push(...all.map((target) => sitesOfJsonPatch(patch, target ?? {}, project.settings)));
     } else {
       sites.push(sitesOfDocument(document, targets, project));
-      // The strings of these are patches and values, which are judged with what they are given to.
-      if (mayHaveStrings(source.text) && !handsOnPatches(document, file))
-        inspectStrings(document, project.settings).forEach(add);
+      // The other strings of these are patches and values, which are judged with what they are given to.
+      const holder = handsOnPatches(document, file) ? valueAt(document, "spec", "values") : document;
+      if (holder && mayHaveStrings(source.text)) inspectStrings(holder, project.settings).forEach(add);
     }
     return [document];
   };

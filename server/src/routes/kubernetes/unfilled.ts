@@ -16,7 +16,7 @@ const DIRECTIVE = /(?:\{\{-?|\{%[-+]?|%\{~?)\s*(if|with|range|for|define|block|m
 const STARTS_WITH_DIRECTIVE = new RegExp(String.raw`^\s*${DIRECTIVE.source}`);
 const ONLY_DIRECTIVE = new RegExp(String.raw`^\s*${DIRECTIVE.source}[^}]*\}+\s*$`);
 /** A line that is all tags, or one whose indentation comes after a tag. */
-const PRINTS_LINES = /^\s*((\{\{|\{%|\$\{).*\}|__\w+__)\s*$|^(\{\{[^}]*\}\}|\$\{[^}]*\}) {2}/;
+const PRINTS_LINES = /^\s*((\{\{|\{%|\$\{).*\}|__\w+__)(\s+#|\s*$)|^(\{\{[^}]*\}\}|\$\{[^}]*\}) {2}/;
 
 /** Each branch up to this one gets a reading. */
 const MOST_BRANCHES = 4;
