@@ -7,23 +7,21 @@ import { mapInParallel, requireTools } from "../support/tools";
 import { measureChart, type Result } from "./coverage";
 import { placesIn } from "./places";
 import { copyRepository } from "./repository";
-import { race } from "./timing";
 
 program
   .name("npm run measure:charts --")
   .argument("<folder...>", "repositories of charts, which are only read")
-  .option("--rounds <count>", "how often each tool is timed; 0 for never", Number, 3)
-  .action(async (folders: string[], { rounds }: { rounds: number }) => {
+  .action(async (folders: string[]) => {
     requireTools("helm");
     const results: Result[] = [];
-    for (const folder of folders) results.push(...(await measure(resolve(folder), rounds)));
+    for (const folder of folders) results.push(...(await measure(resolve(folder))));
     console.log(`In all: ${summaryOf(results)}`);
     if (results.some(({ status }) => status === "differs")) process.exitCode = 1;
   })
   .parseAsync()
   .catch((error: Error) => program.error(error.message, { exitCode: 2 }));
 
-async function measure(root: string, rounds: number) {
+async function measure(root: string) {
   const charts = topCharts(root).map((chart) => ({ chart: relative(root, chart), places: placesIn(chart, root) }));
   const places = charts.flatMap(({ places }) => places);
   if (places.length === 0) throw new Error(`No chart in ${root} writes tolerations.`);
@@ -36,10 +34,6 @@ async function measure(root: string, rounds: number) {
   console.log(`${root}: ${charts.length} charts, ${summaryOf(results)}`);
   for (const { place, status, detail } of results.filter(({ status }) => status !== "equal"))
     console.log(`  ${status}: ${place.file}:${place.line}${detail ? `: ${detail}` : ""}`);
-  if (rounds > 0) {
-    console.log(`  bare checkout: ${await race(repository.bare, rounds)}`);
-    console.log(`  with dependencies: ${await race(repository.supplied, rounds)}`);
-  }
   return results;
 }
 
