@@ -217,3 +217,22 @@ test("a block is not moved unasked to where another branch has a list", async ()
   const files = chart(EMPTY, [...CONTAINER, ...indented(4, block(12)), ...spot]);
   expect(await check(files, "misplaced-field")).toMatchObject([{ fixes: [{ safe: false }] }]);
 });
+
+test("a key that is too far left is shifted without the fields that follow its entries", () => {
+  const template = (...list: string[]) => ({
+    ...chart(lines("tolerations: []", "affinity: {}")),
+    "templates/app.yaml":
+      deployment("hostPID: true") +
+      lines(...list, "      {{- with .Values.affinity }}", "      affinity: {{ toJson . }}", "      {{- end }}"),
+  });
+  const list = (margin: string, key: string, width: number) =>
+    [`${key}:`, "  - key: own", "    operator: Exists", `  {{- toYaml .Values.tolerations | nindent ${width} }}`].map(
+      (line) => margin + line,
+    );
+  const guardedList = (...own: string[]) => [...own.slice(0, 3), "{{- if .Values.tolerations }}", own[3], "{{- end }}"];
+  return checkRepair(
+    template(...guardedList(...list("    ", "«tolerations»", 6))),
+    "misplaced-field",
+    template(...guardedList(...list("      ", "tolerations", 8))),
+  );
+});

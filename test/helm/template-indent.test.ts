@@ -260,3 +260,17 @@ describe("less usual idioms", () => {
 
   test("null alone is sound", () => check(chart("", ["tolerations: {{- toYaml .Values.tolerations | nindent 8 }}"])));
 });
+
+describe("a template with a branch for strings", () => {
+  const spec = (action: string) =>
+    guarded("tolerations:", '{{- if kindIs "string" . }}', `  ${action}`, "{{- else }}", COPIED[2], "{{- end }}");
+
+  test("is blamed if that branch breaks a string of entries", () =>
+    checkRepair(
+      chart(EMPTY, spec("«{{- tpl . $ | nindent 4 }}»")),
+      RULE,
+      chart(EMPTY, spec("{{- tpl . $ | nindent 8 }}")),
+    ));
+
+  test("is not if it wants a string of one line", () => check(chart(EMPTY, spec("{{ tpl . $ }}"))));
+});

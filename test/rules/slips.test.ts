@@ -1,7 +1,7 @@
 // Lines that have slid sideways and left valid YAML.
 import { describe, expect, test } from "vitest";
 import { check, checkFix } from "../support/check";
-import { lines, node, pod } from "../support/manifests";
+import { indented, lines, node, pod } from "../support/manifests";
 
 const RULE = "misplaced-field";
 
@@ -63,5 +63,30 @@ describe("a list that has slid into a node selector", () => {
     await check(inside("name: spread", "tolerations"));
   });
 
+  test("and for annotations", () =>
+    check(
+      { "values.yaml": lines("annotations:", "  example.com/team: web", "  «tolerations»:", "    - key: team") },
+      RULE,
+    ));
+
   test("a label of that name is a label", () => check({ "pod.yaml": pod("nodeSelector:", "  tolerations: none") }));
+});
+
+describe("a list beside the values of an install", () => {
+  const list = ["«tolerations»:", "  - key: team"];
+
+  test("is found in a HelmRelease", () => {
+    const head = ["apiVersion: helm.toolkit.fluxcd.io/v2", "kind: HelmRelease", "spec:", "  values: {size: 1}"];
+    return check({ "app.yaml": lines(...head, ...indented(2, list)) }, RULE);
+  });
+
+  test("is found in an Application", () => {
+    const head = ["apiVersion: argoproj.io/v1alpha1", "kind: Application", "spec:", "  source:", "    helm:"];
+    return check({ "app.yaml": lines(...head, ...indented(6, list)) }, RULE);
+  });
+
+  test("is a list like any other in a kind of the same name", () =>
+    check({
+      "app.yaml": lines("apiVersion: example.com/v1", "kind: HelmRelease", "spec:", "  tolerations: [{key: a}]"),
+    }));
 });

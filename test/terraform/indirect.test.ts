@@ -48,6 +48,10 @@ test("a syntax error is said unless what is unknown may mend it", async () => {
   });
   await check(release("name: ${var.name}", "size: 1", "zone: «@b»"), "not-checked");
   await check(release("zone: @${var.name}"));
+  await check(release("zone: «@b»", "more:", "  ${var.lines}"), "not-checked");
+  await check(release("more:", "  ${var.lines}", "zone: a", "size: 1", "name: «@b»"), "not-checked");
+  await check(release("more:", "  ${var.lines}", "  zone: @b"));
+  await check(release("name: ${var.name}", "zone: «@b»"), "not-checked");
   await check(release("${var.more}", "zone: @b"));
 });
 
@@ -127,3 +131,17 @@ describe("a variable that is declared as a list of objects", () => {
 
   test("one of any type may take one entry", () => check(calling(`tolerations = ${ENTRY}`, "any")));
 });
+
+test("compact keeps a string of which a part is known", () =>
+  check(
+    {
+      "main.tf": block(
+        'resource "helm_release" "web"',
+        "values = compact([var.extra, <<-EOT",
+        ...indented(2, ["name: ${var.name}", "tolerations:", "  - key: team", "    effect: «NoSchedul»"]),
+        "EOT",
+        "])",
+      ),
+    },
+    "invalid-toleration",
+  ));

@@ -9,7 +9,7 @@ import {
   RUNTIME_CLASS_TOLERATIONS,
 } from "./dialects";
 import { POOL_KINDS } from "./pool-kinds";
-import { type Kind, type ListPlace, pathOf, place, type Resource, showPath } from "./resource";
+import { type Kind, type ListPlace, type Path, pathOf, place, type Resource, showPath } from "./resource";
 
 function builtIn(groups: readonly string[], kinds: readonly string[], ...lists: readonly ListPlace[]): Kind {
   return { groups, kinds, lists, complete: true };
@@ -88,11 +88,19 @@ export const LABEL_MAPS = ["labels", "annotations", "matchLabels", "nodeSelector
  */
 export const CLOSED_MAPS: ReadonlyMap<string, RegExp> = new Map([
   ["nodeSelector", /^[\w.-]+\.\w+\/[\w.-]+$|^match(Labels|Expressions)$/],
+  ...["labels", "podLabels", "annotations", "podAnnotations"].map((name) => [name, /^[\w.-]+\.\w+\/[\w.-]+$/] as const),
   ...["securityContext", "podSecurityContext", "containerSecurityContext"].map(
     (name) => [name, /^(runAs\w+|fsGroup|capabilities|seccompProfile)$/] as const,
   ),
   ...["strategy", "updateStrategy"].map((name) => [name, /^rollingUpdate$/] as const),
 ]);
+
+/** Objects that install a chart, and the map in each that has the chart's `values` and no tolerations of its own. */
+export const INSTALL_MAPS: readonly (Pick<Kind, "groups" | "kinds"> & { readonly path: Path })[] = [
+  { groups: ["helm.toolkit.fluxcd.io"], kinds: ["HelmRelease"], path: pathOf("spec") },
+  { groups: ["argoproj.io"], kinds: ["Application"], path: pathOf("spec.source.helm") },
+  { groups: ["argoproj.io"], kinds: ["Application"], path: pathOf("spec.sources[].helm") },
+];
 
 /** Neighbours of `tolerations` in a pod's spec, whose blocks get copied to make its block. */
 export const OTHER_POD_FIELDS: ReadonlySet<string> = new Set([

@@ -61,7 +61,7 @@ export class Block {
     if (column === undefined) return undefined;
     const isValue = (at: number): boolean => {
       const { column: own = Infinity, literal = "", text = "", before } = lines[at] ?? {};
-      if (own !== column) return own > column;
+      if (own !== column) return own > column && !isSwallowed(lines, index, at);
       // Level with the key are its entries, and its neighbours.
       if (literal !== "") return literal.startsWith("-");
       const guard = before && before.opener > index ? lines[before.opener]?.text : undefined;
@@ -156,6 +156,16 @@ export class Block {
 
 function keyIn(line: TemplateLine | undefined): string {
   return `${line?.literal.split(":", 1)[0] ?? ""}:`;
+}
+
+/** A key that is too far left has the next fields below it. They follow its entries, and are in none of them. */
+function isSwallowed(lines: readonly TemplateLine[], key: number, at: number): boolean {
+  const isField = ({ literal }: TemplateLine): boolean => /^\w+:/.test(literal);
+  const line = lines[at];
+  if (!line || !isField(line)) return false;
+  const above = lines.slice(key + 1, at).filter(({ column }) => column !== undefined);
+  const isList = lines[key]?.text.includes("{{") === true || (above[0] !== undefined && !isField(above[0]));
+  return isList && above.every((each) => isField(each) || (each.column ?? 0) >= (line.column ?? 0));
 }
 
 /** The last line of a key's value, in the branch that the key is in. */

@@ -44,7 +44,7 @@ function* slipsAround({ stranded, slidInto, holder, dialect }: ListSite): Iterab
   if (slidInto !== undefined) {
     yield {
       at: holder.origin,
-      message: `${quote(holder.name)} is inside ${quote(slidInto)}, where no pod gets it. Indent it less.`,
+      message: `${quote(holder.name)} is inside ${quote(slidInto)}, where no pod gets it. Check its indentation.`,
     };
   }
   if (!stranded) return;

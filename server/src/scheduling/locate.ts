@@ -1,6 +1,6 @@
 import { type Dialect, type ListKind, POD_TOLERATIONS } from "../catalog/dialects";
-import { CLOSED_MAPS, FREE_FORM_FIELDS, LABEL_MAPS, groupOf, isLookAlike } from "../catalog/kubernetes";
-import { EACH, type ListPlace, type Path, type Resource } from "../catalog/resource";
+import { CLOSED_MAPS, FREE_FORM_FIELDS, groupOf, INSTALL_MAPS, isLookAlike, LABEL_MAPS } from "../catalog/kubernetes";
+import { EACH, type ListPlace, type Path, type Resource, showPath } from "../catalog/resource";
 import { fold, nearest } from "../values/spelling";
 import { type Field, fieldOf, isNull, type MapValue, stringAt, type Value } from "../values/value";
 import { looksLikeEntry, readEntry } from "./entry";
@@ -52,7 +52,7 @@ export function locate(object: MapValue, resource: Resource, owner: string): Sit
  */
 export function locateByShape(root: Value, owner: string): ListSite[] {
   const sites: ListSite[] = [];
-  const closed = new Map<Value, string>();
+  const closed = new Map<Value, string>(installMapsOf(root));
   const isEntry = (value: Value): boolean => looksLikeEntry(value, POD_TOLERATIONS);
   const visit = (field: Field, parent: MapValue): boolean => {
     const telling = CLOSED_MAPS.get(field.name);
@@ -70,6 +70,13 @@ export function locateByShape(root: Value, owner: string): ListSite[] {
   };
   visitFields(root, visit, isOfLookAlike);
   return sites;
+}
+
+function installMapsOf(object: Value): [MapValue, string][] {
+  const [group, kind = ""] = [groupOf(stringAt(object, "apiVersion") ?? ""), stringAt(object, "kind")];
+  return INSTALL_MAPS.filter(({ groups, kinds }) => groups?.includes(group) && kinds.includes(kind)).flatMap(
+    ({ path }) => mapsAt(object, path).map((map): [MapValue, string] => [map, showPath(path)]),
+  );
 }
 
 export function listSite(parent: MapValue | undefined, holder: Field, dialect: Dialect, owner: string): ListSite {

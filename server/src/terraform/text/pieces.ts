@@ -39,6 +39,11 @@ export function hasPieces(value: Value): value is Value & { readonly pieces: Tex
   return "pieces" in value;
 }
 
+/** Whether a string that is partly unknown is sure not to be empty. */
+export function hasKnownText(value: Value): boolean {
+  return hasPieces(value) && value.pieces.some(({ text, hole }) => !hole && text !== "");
+}
+
 /** For a string, or for an unknown value that may be one. */
 export function piecesOf(value: Value): Text {
   if (hasPieces(value)) return value.pieces;

@@ -1,8 +1,11 @@
-import { indexAt, lineEnd, lineStart } from "../../values/lines";
+import { indentationAt, indexAt, lineEnd, lineStart } from "../../values/lines";
 import { linesOf, PieceIndex, type Placed, slice, sourceOver, stringOf } from "../../values/pieces";
 import type { Source } from "../../values/source";
 import type { Span, TextChange } from "../../values/span";
+import { skipBlank } from "../../yaml/tree";
 import type { Piece, Text } from "./pieces";
+
+const KEY_AND_WORD = /^[ -]*[a-z][\w./-]*: +\w[\w.:/=-]*\s*$/i;
 
 /** Text as a reader gets it, with the way back to its pieces. */
 export class Rendering {
@@ -56,10 +59,16 @@ export class Rendering {
     return this.index.startingAt(offset);
   }
 
-  /** Whether what is unknown may be the cause of a syntax error here: whole lines anywhere, or a word in this or the last. */
+  /**
+   * Whether what is unknown may be the cause of a syntax error here: a word in this line or the last that is not just
+   * a key's value, or whole lines between the last key at the margin and the next line.
+   */
   mayHide(offset: number): boolean {
-    const above = lineStart(this.text, Math.max(0, lineStart(this.text, offset) - 1));
-    return this.gaps.length > 0 || this.between(above, lineEnd(this.text, offset)).some(({ piece }) => piece.hole);
+    const { text } = this;
+    const [above, end] = [lineStart(text, Math.max(0, lineStart(text, offset) - 1)), lineEnd(text, offset)];
+    const section = [...text.slice(0, above).matchAll(/^[\w-]+:/gm)].at(-1)?.index ?? 0;
+    const hasWord = this.between(above, end).some(({ piece, start }) => piece.hole && !isWholeValue(text, start));
+    return hasWord || this.hasGap(section, skipBlank(text, end));
   }
 
   /** Whether unknown text may stand in this range, or at either end of it. */
@@ -67,6 +76,13 @@ export class Rendering {
     const last = this.gaps[indexAt(this.gaps, end)];
     return last !== undefined && start <= last && last <= end;
   }
+}
+
+/** A word after a key may be empty, or open a block, if lines are indented below it. */
+function isWholeValue(text: string, offset: number): boolean {
+  const end = lineEnd(text, offset);
+  const isLast = indentationAt(text, skipBlank(text, end)).length <= indentationAt(text, offset).length;
+  return isLast && KEY_AND_WORD.test(text.slice(lineStart(text, offset), end));
 }
 
 /** What is unknown and has a line to itself may be any number of lines. */

@@ -14,6 +14,7 @@ import { layersAt } from "../release";
 import type { Survey } from "../survey";
 import type { Spoilage, Spot } from "../trial";
 import { editableIn, mend } from "./mending";
+import { stringBranchSites } from "./strings";
 
 /** A fault of a template, and the list that it ruins. */
 export interface Blamed<T> {
@@ -30,7 +31,9 @@ export function spoiltSites(survey: Survey): Blamed<SpoiltSite>[] {
     const found = blame(use, "entries", survey);
     const isGuarded = use.guards.some(({ filled }) => filled.some((tested) => keyOf(tested) === keyOf(use.input)));
     const offered = defaultOf(use, survey);
-    if (found.length > 0 || isGuarded) return found;
+    if (found.length > 0) return found;
+    const forStrings = stringBranchSites(use, survey).map((site) => ({ site }));
+    if (forStrings.length > 0 || isGuarded) return forStrings;
     if (!offered || isNull(offered)) return blame(use, "null", survey);
     return offered.kind === "list" && offered.items.length === 0 ? blame(use, "empty", survey) : [];
   });

@@ -1,4 +1,5 @@
 import { isNull, isString, type ListValue, type Origin, type Value } from "../../../values/value";
+import { hasKnownText } from "../../text/pieces";
 import {
   allItems,
   type BuiltIn,
@@ -49,9 +50,12 @@ export const LIST_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
 
   compact: taking(1, 1, ([collection], { origin }) => {
     const { items, partial = false } = openList(collection);
-    const known = items.filter(({ kind }) => kind !== "unknown");
-    const kept = known.filter((item) => !isNull(item) && text(item) !== "");
-    return typed(list(kept.map(asListedString), origin, partial || known.length < items.length), STRINGS);
+    const decided = items.filter((item) => item.kind !== "unknown" || hasKnownText(item));
+    const kept = decided.flatMap((item) => {
+      if (item.kind === "unknown") return [item];
+      return isNull(item) || text(item) === "" ? [] : [asListedString(item)];
+    });
+    return typed(list(kept, origin, partial || decided.length < items.length), STRINGS);
   }),
 
   distinct: taking(1, 1, ([collection]) => distinct(asList(collection))),
