@@ -77,3 +77,12 @@ describe("a written line that no values can make YAML of", () => {
     ["a comment", ["{{- /*", "a: b", "  tolerations: c", "*/}}"]],
   ])("is not in %s", (_, spec) => check(chart("", spec)));
 });
+
+test("a list that has slid into the values' node selector is blamed there, and the template is not", () =>
+  check(
+    chart(lines("nodeSelector:", "  disk: fast", "  «tolerations»:", "    - key: team"), [
+      "nodeSelector: {{- toYaml .Values.nodeSelector | nindent 8 }}",
+      ...COPIED,
+    ]),
+    "misplaced-field",
+  ));

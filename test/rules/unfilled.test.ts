@@ -71,6 +71,19 @@ test("a line of tags may end in a comment", () =>
     "invalid-toleration",
   ));
 
+test("a line that only sets a variable prints no key that a list may be under", () =>
+  check(
+    { "pod.yaml": `{{ $size := .size }}\n${pod("securityContext:", "  «tolerations»: [{key: a}]")}` },
+    "misplaced-field",
+  ));
+
+test.each(["%NAME%", "@NAME@"])("%s may begin a value", (mark) =>
+  check(
+    { "pod.yaml": pod("tolerations:", `  - key: ${mark}`, "    effect: «Never»", `hostname: ${mark}`) },
+    "invalid-toleration",
+  ),
+);
+
 test("a branch that is no YAML is not checked", () =>
   check({ "pod.yaml": pod("{{ if .on }}", "tolerations: []", "{{ else }}", "a: «@b»", "{{ end }}") }, "not-checked"));
 
@@ -117,6 +130,7 @@ describe("a document in a string", () => {
   test("is not checked if its name promises YAML, and it is none", async () => {
     await check({ "app.yaml": holding("pod.yaml", list("value: «@b»")) }, "not-checked");
     await check({ "app.yaml": holding("run", list("value: @b")) });
+    await check({ "app.yaml": holding("proxy", ["kind: Pod", ...list("value: «@b»")]) }, "not-checked");
   });
 
   test("is left alone in a description and in a policy", async () => {

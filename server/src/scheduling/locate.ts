@@ -168,9 +168,9 @@ function strays(object: MapValue, resource: Resource, owner: string, claimed: Re
 /** A label may have any name, but no list for its value. */
 function listAmongLabels({ name, value }: Field): Field | undefined {
   const field = LABEL_MAPS.includes(name) ? fieldOf(value, "tolerations") : undefined;
-  // One that a template prints there is found as that template's fault.
-  const isWritten = field?.value.kind === "list" && !field.value.origin.trail?.length;
-  return isWritten && holdsEntries(field.value, POD_TOLERATIONS) ? field : undefined;
+  // One that a template prints below a key of its own is found as that template's fault.
+  const isPrinted = !!field?.value.origin.trail?.length && !field.origin.trail?.length;
+  return field?.value.kind === "list" && !isPrinted && holdsEntries(field.value, POD_TOLERATIONS) ? field : undefined;
 }
 
 function isOfLookAlike(map: MapValue): boolean {

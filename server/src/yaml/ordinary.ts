@@ -17,7 +17,7 @@ const WORD = new RegExp(String.raw`${QUOTED}|\[\]|\{\}|${PLAIN_START}(?:[^\s:]+|
 const REST_OF_LINE = /(?: +#[^\r\n]*| *)(?:\r?\n|$)/y;
 const EMPTY_LINE = / *(?:#[^\r\n]*)?(?:\r?\n|$)/y;
 /** With one of these, text that the parser refuses may be whole further down, or have a placeholder. */
-const MAY_RECOVER = /["'[{<$%]/;
+const MAY_RECOVER = /["'[{<$%@]/;
 
 /** Thrown where the parser has to see the whole document. */
 class Unusual extends Error {}

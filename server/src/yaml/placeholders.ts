@@ -4,7 +4,8 @@ import type { Value } from "../values/value";
 const PLACEHOLDER = /\$[{(A-Za-z_]|\{[{%]|%[{(]|#\{.*\}|<%|<[\w .:/|-]+>|__\w+__|^@\w+@$|^%\w+%$|^\(\(.+\)\)$/;
 
 /** Those that can break the YAML around them. */
-const BRACED = /\{\{[^\n]{0,500}?\}\}|\{%[^\n]{0,500}?%\}|<%[^\n]{0,500}?%>|\$\{[^\n}]{0,500}\}/g;
+const BREAKING =
+  /\{\{[^\n]{0,500}?\}\}|\{%[^\n]{0,500}?%\}|<%[^\n]{0,500}?%>|\$\{[^\n}]{0,500}\}|(?<=[:-] )([%@])\w+\1(?=\s|$)/g;
 
 export function hasPlaceholder(text: string): boolean {
   return PLACEHOLDER.test(text);
@@ -12,7 +13,7 @@ export function hasPlaceholder(text: string): boolean {
 
 /** The text with each such placeholder turned into a word of the same length. */
 export function maskPlaceholders(text: string): string {
-  return text.replace(BRACED, (found) => "x".repeat(found.length));
+  return text.replace(BREAKING, (found) => "x".repeat(found.length));
 }
 
 /** For a value that was read with its placeholders kept: each string that has one becomes unknown. */

@@ -16,8 +16,9 @@ const LIST_KEY = /^[ -]*\w*([tT]olerations|[tT]aints):\s*(\[|#|$)/m;
 /** These are handed on as text. Any other reader may convert scalars, as Go does when it reads into a typed field. */
 const VERBATIM = /^(values|manifest$)/i;
 
-/** Any other string may be a script or prose, so nothing is said if it does not parse. */
+/** A string with another name and start may be a script or prose, so nothing is said if it does not parse. */
 const SURELY_YAML = /^(values|manifest$)|\.ya?ml$|-template$/i;
+const OBJECT = /^(---\s*)?(apiVersion|kind):/;
 
 /** Each level parses the text again. */
 const DEEPEST = 3;
@@ -50,7 +51,7 @@ function inspectString({ name, value }: Field, settings: CatalogSettings, depth:
       if (mayHaveStrings(each.text)) inner.push(...inspectStrings(document, settings, depth + 1));
       return sitesOfObject(document, settings).map((site) => inDialect(site, adapt));
     });
-    return { sites, skipped: SURELY_YAML.test(name) ? skipped : [] };
+    return { sites, skipped: SURELY_YAML.test(name) || OBJECT.test(each.text) ? skipped : [] };
   });
   return [...own, ...inner];
 }

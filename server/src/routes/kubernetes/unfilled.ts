@@ -15,6 +15,7 @@ const COMMENT = /\{\{-?\s*\/\*[^]{0,5000}?\*\/\s*-?\}\}|\{#[^]{0,5000}?#\}/g;
 const DIRECTIVE = /(?:\{\{-?|\{%[-+]?|%\{~?)\s*(if|with|range|for|define|block|macro|raw|else|elif|end\w*)\b/g;
 const STARTS_WITH_DIRECTIVE = new RegExp(String.raw`^\s*${DIRECTIVE.source}`);
 const ONLY_DIRECTIVE = new RegExp(String.raw`^\s*${DIRECTIVE.source}[^}]*\}+\s*$`);
+const ONLY_ASSIGNMENT = /^\s*\{\{-?\s*\$\w+ *:?=[^}]*\}\}\s*(#|$)/;
 /** A line that is all tags, or one whose indentation comes after a tag. */
 const PRINTS_LINES = /^\s*((\{\{|\{%|\$\{).*\}|__\w+__)(\s+#|\s*$)|^(\{\{[^}]*\}\}|\$\{[^}]*\}) {2}/;
 
@@ -74,7 +75,7 @@ function linesOf(text: string): Line[] {
     const cut = isTag ? 0 : branch === own.branch ? undefined : directives[0]?.index;
     if (cut === undefined) return { ...own, text: line, isTag, isGap: false };
     const tags = line.slice(cut);
-    const isGap = /\S/.test(tags) && !ONLY_DIRECTIVE.test(tags);
+    const isGap = /\S/.test(tags) && !ONLY_DIRECTIVE.test(tags) && !ONLY_ASSIGNMENT.test(tags);
     return { ...own, text: line.slice(0, cut) + blank(tags), isTag: true, isGap };
   });
 }
