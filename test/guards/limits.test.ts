@@ -33,7 +33,7 @@ const TIMEOUT_MS = 120_000;
 
 const MB = 2 ** 20;
 const DEEP = "nested more than 200 deep";
-const NODES = "more than 1,000,000 nodes";
+const NODES = "more than 1 million nodes";
 const STEPS = "more than 2,000,000 steps";
 const CALLS = "more than 100 deep";
 /** In place of a reason: its fault is found, and nothing is left out. */

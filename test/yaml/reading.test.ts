@@ -65,7 +65,7 @@ describe("limits", () => {
       { length: 12 },
       (_, level) => `l${level + 1}: &l${level + 1} [${`*l${level}, `.repeat(9)}]`,
     );
-    expect(await reasonFor(lines("l0: &l0 x", ...levels))).toEqual([expect.stringContaining("1,000,000 nodes")]);
+    expect(await reasonFor(lines("l0: &l0 x", ...levels))).toEqual([expect.stringContaining("1 million nodes")]);
   });
 
   test.each([LIMITS.nesting + 1, 20_000])("nesting %d deep", async (depth) => {

@@ -1,4 +1,4 @@
-import { coerce } from "semver";
+import coerce from "semver/functions/coerce";
 import type { Dialect } from "../catalog/dialects";
 import { KUBERNETES_DIALECTS, OWN_FORMS, ownDialect, ownKind, SPELLINGS } from "../catalog/own-kinds";
 import { type Kind, place } from "../catalog/resource";

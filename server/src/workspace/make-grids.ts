@@ -15,7 +15,8 @@ import type { Placement } from "./placements";
 import { inSlices, type Watcher } from "./slices";
 import type { Workspace } from "./workspace";
 
-const ORDER = new Intl.Collator("en", { numeric: true });
+/** Made at first use, since it loads megabytes of locale data. */
+let collator: Intl.Collator | undefined;
 
 /**
  * For each scope of these files, the workloads in them against all its pools. Where files can change meanwhile, run it
@@ -34,7 +35,7 @@ export async function makeGrids<Place>(
     const atTheEnd = (): void => watcher?.(files.length, files.length);
     grids.push(await new GridMaker(workspace, placement, placeOf).grid(atTheEnd));
   }
-  return grids.sort((a, b) => ORDER.compare(a.root, b.root));
+  return grids.sort((a, b) => inOrder(a.root, b.root));
 }
 
 class GridMaker<Place> {
@@ -126,8 +127,12 @@ class GridMaker<Place> {
 function byName(a: Pool | Workload, b: Pool | Workload): number {
   return (
     Number(a.name === undefined) - Number(b.name === undefined) ||
-    ORDER.compare(a.name ?? "", b.name ?? "") ||
-    ORDER.compare(a.at.file, b.at.file) ||
+    inOrder(a.name ?? "", b.name ?? "") ||
+    inOrder(a.at.file, b.at.file) ||
     a.at.start - b.at.start
   );
+}
+
+function inOrder(a: string, b: string): number {
+  return (collator ??= new Intl.Collator("en", { numeric: true })).compare(a, b);
 }

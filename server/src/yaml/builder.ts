@@ -11,7 +11,7 @@ const STYLES = {
 } as const;
 
 export const TOO_DEEP = `it is nested more than ${LIMITS.nesting} deep`;
-export const TOO_MANY = `a document has more than ${LIMITS.yamlNodes.toLocaleString("en")} nodes, with aliases expanded`;
+export const TOO_MANY = `a document has more than ${LIMITS.yamlNodes / 1e6} million nodes, with aliases expanded`;
 
 type ParsedPair = Pair<ParsedNode, ParsedNode | null>;
 

@@ -1,8 +1,6 @@
 // Lines up text in columns.
 import { printable } from "../terminal";
 
-const LETTERS = new Intl.Segmenter();
-
 /** One line for each row, with a user's text made safe. The last column is left ragged. */
 export function aligned(rows: readonly (readonly string[])[], gap = "  "): string[] {
   const widths: number[] = [];
@@ -24,5 +22,5 @@ export function widthOf(text: string): number {
 }
 
 function lettersOf(text: string): string[] {
-  return [...LETTERS.segment(printable(text))].map(({ segment }) => segment);
+  return [...new Intl.Segmenter().segment(printable(text))].map(({ segment }) => segment);
 }

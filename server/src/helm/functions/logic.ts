@@ -1,4 +1,6 @@
-import { coerce, satisfies, validRange } from "semver";
+import coerce from "semver/functions/coerce";
+import satisfies from "semver/functions/satisfies";
+import validRange from "semver/ranges/valid";
 import { bool, type Datum, idOf, isEmpty, isUnknown, NIL, stringIn, text, unknown } from "../datum";
 import type { Context, FunctionTable, TemplateFunction } from "./context";
 

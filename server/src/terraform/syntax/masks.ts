@@ -72,8 +72,9 @@ class Masker {
         }
         const endsMember = isNewLine && CONTINUES.has(token) && this.levels.at(-1)?.endsLines === true;
         const { last } = this;
-        // Before a bracket, even these are names of functions.
-        if (token === "(" && !endsMember && /^(true|false|null)$/.test(last.text)) this.write(last.start, "_");
+        // Before a bracket, even these are names of functions. After a namespace they are masked already.
+        const isCall = token === "(" && !endsMember && this.beforeLast.text !== "::";
+        if (isCall && /^(true|false|null)$/.test(last.text)) this.write(last.start, "_");
         this.gap(start, endsMember && ENDS_VALUE.test(last.text));
         this.token(token, start, marker);
         this.beforeLast = last;
