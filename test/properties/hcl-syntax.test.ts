@@ -24,6 +24,10 @@ test.each([
   expect(sketch(resultOf(`locals {\n  result = ${expression}\n}\n`))).toEqual(value);
 });
 
+test.each(["true", "false", "null"])("a function in a namespace may be called %s", (name) => {
+  expect(sketch(resultOf(`locals {\n  result = [1, provider::a::${name}()][0]\n}\n`))).toBe(1);
+});
+
 test.each([
   ['a = 1\nb = "x\nc = "y"\n', '"x', "this HCL string is not closed"],
   ["a = 1\nb = <<E\nx\n", "<<E", "this HCL heredoc is not closed"],

@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError, Option } from "commander";
 import { version } from "../../../package.json";
+import { tuneRuntime } from "../lsp/tuning";
 import { SEVERITIES } from "../workspace/finding";
 import { check, type CheckOptions } from "./check";
 import { explain } from "./explain";
@@ -75,6 +76,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(EXIT.failed);
 });
 
+tuneRuntime();
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof UsageError) for (const line of error.lines) complain(line);
   else if (!(error instanceof CommanderError)) complain(`internal error: ${String(error)}`);

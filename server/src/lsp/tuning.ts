@@ -1,0 +1,9 @@
+// Two of V8's defaults suit long numeric work, and not ours. docs/speed.md has the method by which they were chosen.
+import { setFlagsFromString } from "node:v8";
+
+export function tuneRuntime(): void {
+  // A tree outlives its first collection, so V8 would put the next ones among the old objects. Each lasts one keystroke.
+  setFlagsFromString("--no-allocation-site-pretenuring");
+  // The work is spread over thousands of small functions, and inlining them costs more than it gives back.
+  setFlagsFromString("--no-turbo-inlining");
+}
