@@ -92,6 +92,7 @@ describe("past a limit a file is not checked, and under it it is:", { timeout: 2
       ["HCL", terraform(nested(10_000)), DEEP],
       ["HCL blocks", terraform('"a"', nested(10_000, "a {\n", "}\n")), DEEP],
       ["HCL operators", terraform(`1${" + 1".repeat(10_000)}`), DEEP],
+      ["HCL references", terraform(`local${".a".repeat(10_000)}`), "more than 200 steps"],
       ["deep HCL", terraform(nested(LIMITS.nesting - 10, "(", ")", '"a"')), CHECKED],
       ["actions", template(nested(10_000, "{{ if 1 }}", "{{ end }}")), DEEP],
       ["pipelines", template(`{{ ${nested(10_000, "(", ")", "1")} }}`), DEEP],

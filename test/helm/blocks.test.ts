@@ -236,3 +236,37 @@ test("a key that is too far left is shifted without the fields that follow its e
     template(...guardedList(...list("      ", "tolerations", 8))),
   );
 });
+
+describe("a misplaced list whose entries are level with its key", () => {
+  const values = lines("gpu: [{key: gpu, operator: Exists}]", "spare: []");
+  const spec = (...list: string[]) => [...CONTAINER, ...indented(4, ["«tolerations»:", ...list])];
+  const printed = (width: number) => `{{- toYaml . | nindent ${width} }}`;
+  const OWN = ["- key: own", "  operator: Exists"];
+
+  test.each([
+    ["a guard", (width: number) => ["{{- with .Values.gpu }}", printed(width), "{{- end }}"]],
+    ["a comment", (width: number) => ["# For the GPUs.", `{{- toYaml .Values.gpu | nindent ${width} }}`]],
+  ])("takes along those that follow %s", (_, entries) =>
+    checkRepair(
+      chart(values, spec(...entries(10))),
+      "misplaced-field",
+      chart(values, [...CONTAINER, "tolerations:", ...entries(6)]),
+    ),
+  );
+
+  test("is not moved away from entries that an action prints", async () => {
+    const files = chart(values, spec(...OWN, "{{- with .Values.gpu }}", printed(10), "{{- end }}"));
+    expect(await check(files, "misplaced-field")).toMatchObject([{ fixes: [] }]);
+  });
+
+  test("is not moved unasked if the next action may print more", async () => {
+    const files = chart(values, spec(...OWN, "{{- with .Values.spare }}", printed(10), "{{- end }}"));
+    expect(await check(files, "misplaced-field")).toMatchObject([{ fixes: [{ safe: false }] }]);
+  });
+});
+
+test("guards that are not level with a misplaced key stay where they are", () => {
+  const [open = "", key = "", value = "", close = ""] = block(12);
+  const faulty = chart(EMPTY, [...CONTAINER, open, ...indented(4, [key, value]), close]);
+  return checkRepair(faulty, "misplaced-field", chart(EMPTY, [...CONTAINER, ...COPIED]));
+});

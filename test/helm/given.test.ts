@@ -74,6 +74,9 @@ describe("a written line that no values can make YAML of", () => {
 
   test.each([
     ["a block string", ["hostname: |", "  a: b", "    tolerations: c"]],
+    ["a block string with a comment", ["hostname: | # shown", "  a: b", "    tolerations: c"]],
+    ["a block string that an action opens", ['hostname: {{ "|" }}', "  a: b", "    tolerations: c"]],
+    ["a raw string", ["{{- $help := `", "a: b", "  tolerations: c` }}"]],
     ["a comment", ["{{- /*", "a: b", "  tolerations: c", "*/}}"]],
   ])("is not in %s", (_, spec) => check(chart("", spec)));
 });

@@ -272,5 +272,8 @@ describe("a template with a branch for strings", () => {
       chart(EMPTY, spec("{{- tpl . $ | nindent 8 }}")),
     ));
 
+  test("is not if it makes an entry of a key", () =>
+    check(chart(EMPTY, spec('{{- printf "- {key: %s, operator: Exists}" . | nindent 8 }}'))));
+
   test("is not if it wants a string of one line", () => check(chart(EMPTY, spec("{{ tpl . $ }}"))));
 });

@@ -51,5 +51,7 @@ test("memory is flat over 10,000 edits, each to a text not seen before", { timeo
   // Compiled code is still growing in the first half. The margin is 300 bytes an edit.
   const [early, late] = [await megabytesAfter(EDITS / 2), await megabytesAfter(EDITS)];
   expect(findings).toBe(EDITS / documents.length);
+  for (const { uri } of documents.filter(({ uri }) => !uri.includes("templates")))
+    expect((await editor.pull(uri)).items, uri).not.toEqual([]);
   expect(late - early).toBeLessThan(1.5);
 });

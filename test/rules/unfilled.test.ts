@@ -105,6 +105,11 @@ describe("a document in a string", () => {
       "invalid-toleration",
     ));
 
+  test("with no kind is not reshaped unasked", async () => {
+    const files = { "app.yaml": holding("config.yaml", ["«tolerations»:", "  key: team", "  operator: Exists"]) };
+    expect(await check(files, "toleration-type")).toMatchObject([{ fixes: [{ safe: false }] }]);
+  });
+
   test("may hold another", () =>
     check(
       { "app.yaml": holding("agents", ["pod: |", ...indented(2, list("effect: «Never»"))]) },

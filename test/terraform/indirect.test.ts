@@ -53,6 +53,7 @@ test("a syntax error is said unless what is unknown may mend it", async () => {
   await check(release("more:", "  ${var.lines}", "  zone: @b"));
   await check(release("name: ${var.name}", "zone: «@b»"), "not-checked");
   await check(release("${var.more}", "zone: @b"));
+  await check(release("${var.more}", "zone: a", "size: 1", "server:", "  <<: *common"));
 });
 
 test("a written file with no kind may be for any program", () =>

@@ -82,13 +82,15 @@ export const FREE_FORM_FIELDS: ReadonlySet<string> = new Set([
 /** Those of them that hold only strings. */
 export const LABEL_MAPS = ["labels", "annotations", "matchLabels", "nodeSelector"];
 
+const PREFIXED_KEY = /^[\w.-]+\.\w+\/[\w.-]+$/;
+
 /**
  * Maps that a chart or operator hands to Kubernetes as they are, and that have no tolerations. It may have a group of
  * settings by the same name, so each counts only with a field that tells.
  */
 export const CLOSED_MAPS: ReadonlyMap<string, RegExp> = new Map([
-  ["nodeSelector", /^[\w.-]+\.\w+\/[\w.-]+$|^match(Labels|Expressions)$/],
-  ...["labels", "podLabels", "annotations", "podAnnotations"].map((name) => [name, /^[\w.-]+\.\w+\/[\w.-]+$/] as const),
+  ["nodeSelector", new RegExp(`${PREFIXED_KEY.source}|^match(Labels|Expressions)$`)],
+  ...["labels", "podLabels", "annotations", "podAnnotations"].map((name) => [name, PREFIXED_KEY] as const),
   ...["securityContext", "podSecurityContext", "containerSecurityContext"].map(
     (name) => [name, /^(runAs\w+|fsGroup|capabilities|seccompProfile)$/] as const,
   ),

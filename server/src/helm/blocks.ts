@@ -59,13 +59,15 @@ export class Block {
     const { lines, index } = place;
     const column = lines[index]?.column;
     if (column === undefined) return undefined;
+    const isBare = /:\s*(#|$)/.test(lines[index]?.text ?? "");
+    const firstValue = isBare ? lines.findIndex((line, at) => at > index && line.column !== undefined) : -1;
     const isValue = (at: number): boolean => {
       const { column: own = Infinity, literal = "", text = "", before } = lines[at] ?? {};
       if (own !== column) return own > column && !isSwallowed(lines, index, at);
       // Level with the key are its entries, and its neighbours.
       if (literal !== "") return literal.startsWith("-");
       const guard = before && before.opener > index ? lines[before.opener]?.text : undefined;
-      return at === index + 1 || mentionsList(text) || mentionsList(guard ?? "");
+      return at === firstValue || mentionsList(text) || mentionsList(guard ?? "");
     };
     const end = valueEnd(lines, index, isValue);
     if (end === undefined) return undefined;
@@ -100,9 +102,21 @@ export class Block {
     return this.first < this.place.index;
   }
 
+  /** Its entries are level with its key, and so is the next action, which may print more of them or another field. */
+  get mayGoOn(): boolean {
+    const { lines, index } = this.place;
+    const firstAfter = (at: number): TemplateLine | undefined =>
+      lines.slice(at + 1).find(({ column }) => column !== undefined);
+    const next = firstAfter(this.last);
+    return next?.literal === "" && next.column === this.column && firstAfter(index)?.column === this.column;
+  }
+
   /** Its text, made to print `by` columns further right. */
   shifted(by: number): string {
-    return shift(this.place.lines.slice(this.first, this.last + 1), by);
+    const { lines, index } = this.place;
+    // Guards that were not written level with the key do not follow it.
+    const guard = this.isGuarded ? lines[this.first]?.indent : undefined;
+    return shift(lines.slice(this.first, this.last + 1), by, guard === lines[index]?.indent ? undefined : guard);
   }
 
   /** The line of its key alone; undefined unless that is just `key:`, and the only one in the block. */
@@ -182,10 +196,11 @@ function valueEnd(lines: readonly TemplateLine[], key: number, isValue: (at: num
 }
 
 /** An action at the margin stays there: its `indent` moves what it prints. */
-function shift(lines: readonly TemplateLine[], by: number): string {
+function shift(lines: readonly TemplateLine[], by: number, guardIndent?: number): string {
   const moved = (width: number): number => Math.max(0, width + by);
-  const shifted = lines.map(({ text, start, indent, literal, widths }) => {
+  const shifted = lines.map(({ text, start, indent, literal, widths, column }) => {
     if (text.trim() === "") return "";
+    if (column === undefined && literal === "" && indent === guardIndent) return text;
     const numbers = widths.map((width) => ({
       start: width.start - start,
       end: width.end - start,

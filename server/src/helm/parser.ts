@@ -1,4 +1,4 @@
-import { LIMITS, NotChecked } from "../values/limits";
+import { LIMITS, NotChecked, TOO_DEEP } from "../values/limits";
 import { slice } from "../values/pieces";
 import type { Source } from "../values/source";
 import type { Span } from "../values/span";
@@ -76,7 +76,7 @@ class Parser {
         );
       const { tokens } = raw.phrase;
       if (!tokens) continue;
-      if (depth > LIMITS.nesting) throw this.refusal(raw, `it is nested more than ${LIMITS.nesting} deep`);
+      if (depth > LIMITS.nesting) throw this.refusal(raw, TOO_DEEP);
 
       const keyword = keywordOf(raw);
       if (keyword === "end" || keyword === "else") return raw;

@@ -1,4 +1,4 @@
-import { LIMITS, type NotChecked } from "../values/limits";
+import { LIMITS, type NotChecked, TOO_DEEP } from "../values/limits";
 import type { Token } from "./lexer";
 import { literalOf } from "./literals";
 import type { Command, Operand, Pipeline } from "./template";
@@ -21,7 +21,7 @@ export class PipelineParser {
   }
 
   private pipeline(depth: number): Pipeline {
-    if (depth > LIMITS.nesting) throw this.refuse(`it is nested more than ${LIMITS.nesting} deep`);
+    if (depth > LIMITS.nesting) throw this.refuse(TOO_DEEP);
     const start = this.start;
     const count = this.peek(1) === "," ? 2 : 1;
     const sign = this.peek(2 * count - 1);
@@ -49,7 +49,7 @@ export class PipelineParser {
   private operand(depth: number): Operand {
     let operand = this.term(depth);
     for (let links = 0; this.start === this.end && /^\.\D/.test(this.peek()); links++) {
-      if (links > LIMITS.nesting) throw this.refuse(`it is nested more than ${LIMITS.nesting} deep`);
+      if (links > LIMITS.nesting) throw this.refuse(TOO_DEEP);
       const name = this.peek().slice(1);
       this.index++;
       operand = { kind: "field", of: operand, name, start: operand.start, end: this.end };

@@ -16,6 +16,8 @@ export const LIMITS = {
   archiveFiles: 10_000,
 } as const;
 
+export const TOO_DEEP = `it is nested more than ${LIMITS.nesting} deep`;
+
 /** Thrown for text that cannot be checked. The message reads on from "Not checked: ". */
 export class NotChecked extends Error {
   constructor(

@@ -1,5 +1,5 @@
 import { isAlias, isMap, isPair, isScalar, type Pair, type ParsedNode, type YAMLMap, type YAMLSeq } from "yaml";
-import { LIMITS } from "../values/limits";
+import { LIMITS, TOO_DEEP } from "../values/limits";
 import { type AliasNode, blankAt, type Collection, type Member, type Node, type ParseFailure, skipBlank } from "./tree";
 
 const STYLES = {
@@ -10,7 +10,6 @@ const STYLES = {
   BLOCK_FOLDED: "folded",
 } as const;
 
-export const TOO_DEEP = `it is nested more than ${LIMITS.nesting} deep`;
 export const TOO_MANY = `a document has more than ${LIMITS.yamlNodes / 1e6} million nodes, with aliases expanded`;
 
 type ParsedPair = Pair<ParsedNode, ParsedNode | null>;

@@ -11,9 +11,9 @@ import {
   type YAMLError,
   YAMLParseError,
 } from "yaml";
-import { LIMITS } from "../values/limits";
+import { LIMITS, TOO_DEEP } from "../values/limits";
 import { lineStart } from "../values/lines";
-import { Refusal, TOO_DEEP, TOO_MANY } from "./builder";
+import { Refusal, TOO_MANY } from "./builder";
 import { maskPlaceholders } from "./placeholders";
 import { type ParseFailure, skipBlank } from "./tree";
 

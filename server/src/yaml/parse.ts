@@ -1,4 +1,5 @@
-import { Refusal, TOO_DEEP, TreeBuilder } from "./builder";
+import { TOO_DEEP } from "../values/limits";
+import { Refusal, TreeBuilder } from "./builder";
 import { failureOf, parseLeniently } from "./lenient";
 import { readOrdinary } from "./ordinary";
 import type { ParseFailure, Tree } from "./tree";

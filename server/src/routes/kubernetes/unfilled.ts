@@ -180,6 +180,6 @@ class Reading {
 }
 
 /** Text that moves may end in another branch. */
-function cautious(origin: Origin): Origin {
+export function cautious(origin: Origin): Origin {
   return { ...origin, syntax: origin.syntax && guarded(origin.syntax, reshapes) };
 }

@@ -1,5 +1,5 @@
 import type { Parser, ParseState, Tree } from "web-tree-sitter";
-import { LIMITS, NotChecked } from "../../values/limits";
+import { LIMITS, NotChecked, TOO_DEEP } from "../../values/limits";
 import type { Source } from "../../values/source";
 import type { Range } from "../../values/span";
 import { syntaxError } from "./errors";
@@ -92,10 +92,7 @@ function copyOut(tree: Tree, source: Source): RawNode {
       const node: RawNode = { type: cursor.nodeType, start: cursor.startIndex, end: cursor.endIndex, children: [] };
       const depth = parent.depth + Number(LEVELS.has(node.type));
       if (depth > LIMITS.nesting) {
-        throw new NotChecked(
-          `it is nested more than ${LIMITS.nesting} deep`,
-          source.locate(node.start, node.start + 1),
-        );
+        throw new NotChecked(TOO_DEEP, source.locate(node.start, node.start + 1));
       }
       if (node.type !== "comment") parent.node.children.push(node);
       if (cursor.gotoFirstChild()) open.push({ node, depth });

@@ -61,14 +61,15 @@ export class Rendering {
 
   /**
    * Whether what is unknown may be the cause of a syntax error here: a word in this line or the last that is not just
-   * a key's value, or whole lines between the last key at the margin and the next line.
+   * a key's value, or whole lines between the last key at the margin and the next line. An alias may have its anchor
+   * in any lines above.
    */
   mayHide(offset: number): boolean {
     const { text } = this;
     const [above, end] = [lineStart(text, Math.max(0, lineStart(text, offset) - 1)), lineEnd(text, offset)];
     const section = [...text.slice(0, above).matchAll(/^[\w-]+:/gm)].at(-1)?.index ?? 0;
     const hasWord = this.between(above, end).some(({ piece, start }) => piece.hole && !isWholeValue(text, start));
-    return hasWord || this.hasGap(section, skipBlank(text, end));
+    return hasWord || this.hasGap(text[offset] === "*" ? 0 : section, skipBlank(text, end));
   }
 
   /** Whether unknown text may stand in this range, or at either end of it. */

@@ -66,9 +66,9 @@ function withMove(site: StraySite, line: Line, scene: Scene, survey: Survey): St
       const isOtherBranch = block.branch?.opener !== target.branch?.opener;
       options.push([[block.removal(), target.below(block.shifted(by))], block.isInDefine || isOtherBranch]);
     }
+    const isInDoubt = !!include || block?.mayGoOn === true || hasOtherList(scene, survey);
     return options.reduce<Patch | undefined>(
-      (found, [changes, risky]) =>
-        found ?? tried(changes, risky || !!include || hasOtherList(scene, survey), scene, survey),
+      (found, [changes, risky]) => found ?? tried(changes, risky || isInDoubt, scene, survey),
       undefined,
     );
   };
@@ -137,8 +137,14 @@ function tried(changes: Changes, risky: boolean, scene: Scene, survey: Survey): 
   const isSound =
     gains.every(({ gain }) => gain >= 0) &&
     (gains.some(({ gain }) => gain > 0) || !gains.some(({ wasLost }) => wasLost));
-  const keepsAll = after.uses.length >= before.uses.length && sitesOf(after).some(isListSite);
+  const entries = ({ scenes }: Outcome): number => scenes.flatMap(({ lines }) => lines).filter(isEntry).length;
+  const keepsAll =
+    after.uses.length >= before.uses.length && entries(after) >= entries(before) && sitesOf(after).some(isListSite);
   return isSound && keepsAll && faults(after) < faults(before) ? { changes, risky } : undefined;
+}
+
+function isEntry({ content, parent }: Line): boolean {
+  return content.startsWith("-") && mentionsList(parent?.key ?? "");
 }
 
 function withSyntax(field: Field, write: (edit: Edit) => Patch | undefined, blamed?: Span): Field {

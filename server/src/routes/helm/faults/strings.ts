@@ -26,7 +26,8 @@ export function stringBranchSites(use: Use, { forms }: Survey): SpoiltSite[] {
     if (indentOf(action) === undefined || isShared(action)) return [];
     const at = { span: action.span, trail: trailOf(spot.actions) };
     const repair = alignment(action, indentOf(printer), use);
-    return [{ kind: "spoilt", at, name: showInput(input), holds, damage, isEmpty: false, repair }];
+    // If no width mends it, the branch may be meant for another kind of string, such as a key.
+    return repair ? [{ kind: "spoilt", at, name: showInput(input), holds, damage, isEmpty: false, repair }] : [];
   });
 }
 
