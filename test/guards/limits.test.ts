@@ -41,7 +41,7 @@ const CHECKED = undefined;
 
 type Row = readonly [name: string, tree: Tree, reason: string | undefined];
 
-/** One run of the command line takes all the rows, each in a folder and a scope of its own. */
+/** One run of the command line takes all the rows, each in a folder and a scope of its own. It names at most ten that it skips. */
 function expectOutcomes(rows: readonly Row[]) {
   const trees = rows.map(([name, tree]) => within(name, { ".taintlint.yaml": "", ...tree }));
   const { status, stdout, stderr } = spawnSync(
@@ -80,7 +80,7 @@ describe("past a limit a file is not checked, and under it it is:", { timeout: 2
       ["most aliases", yaml(`${aliases(5)}b: [${"*a5, ".repeat(6)}]\n`), CHECKED],
     ]));
 
-  test("nesting", () =>
+  test("nesting in YAML and JSON", () =>
     expectOutcomes([
       ["YAML", yaml(`a: ${nested(LIMITS.nesting)}\n`), DEEP],
       ["deepest YAML", yaml(`a: ${nested(LIMITS.nesting - 1)}\n`), CHECKED],
@@ -89,6 +89,10 @@ describe("past a limit a file is not checked, and under it it is:", { timeout: 2
       ["JSON", json(nested(10_000)), DEEP],
       ["deepest JSON", json(nested(LIMITS.nesting - 1)), CHECKED],
       ["Terraform JSON", { "a.tf.json": `{"locals": {"tolerations": ${nested(10_000)}}}` }, DEEP],
+    ]));
+
+  test("nesting in HCL and templates", () =>
+    expectOutcomes([
       ["HCL", terraform(nested(10_000)), DEEP],
       ["HCL blocks", terraform('"a"', nested(10_000, "a {\n", "}\n")), DEEP],
       ["HCL operators", terraform(`1${" + 1".repeat(10_000)}`), DEEP],
