@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { check } from "../support/check";
 import { lines } from "../support/manifests";
-import { chart, COPIED, EMPTY, guarded } from "./chart";
+import { chart, checkRepair, COPIED, EMPTY, guarded } from "./chart";
 
 const appending = (path: string) => [
   "tolerations:",
@@ -66,11 +66,24 @@ describe("in a chart that may refuse some values", () => {
 });
 
 describe("a written line that no values can make YAML of", () => {
-  test("is named if it is a list's key below a value", () =>
-    check(chart("", ["  «tolerations»:", "    - key: team"]), "not-checked"));
+  test("is blamed if it is a list's key below a value", () =>
+    checkRepair(
+      chart("", ["  «tolerations»:", "    - key: team"]),
+      "template-indent",
+      chart("", ["tolerations:", "    - key: team"]),
+    ));
 
-  test("is named if it is a field level with its dash, and the action below is not blamed", () =>
-    check(chart(EMPTY, appending("tolerations").toSpliced(2, 0, "  «operator»: Exists")), "not-checked"));
+  test("is blamed if it is a field level with its dash, and the action below is not", () =>
+    checkRepair(
+      chart(EMPTY, appending("tolerations").toSpliced(2, 0, "  «operator»: Exists")),
+      "template-indent",
+      chart(EMPTY, appending("tolerations").toSpliced(2, 0, "    operator: Exists")),
+    ));
+
+  test("is only named in a helper, whose caller may want a string", () => {
+    const helper = '{{- define "a" }}\nb: c\n  «tolerations»: []\n{{- end }}\n';
+    return check(chart("", [], { "templates/_helpers.tpl": helper }), "not-checked");
+  });
 
   test.each([
     ["a block string", ["hostname: |", "  a: b", "    tolerations: c"]],

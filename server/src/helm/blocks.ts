@@ -3,7 +3,7 @@ import { indexAt } from "../values/lines";
 import type { Source } from "../values/source";
 import { applyChanges, type TextChange } from "../values/span";
 import { headOf, type Line } from "./rendered-lines";
-import { type Branch, isWithin, type TemplateLine, templateLines } from "./template-lines";
+import { type Branch, isInDefine, isWithin, type TemplateLine, templateLines } from "./template-lines";
 
 /** One line of a template, as a place to put a block. */
 export class LinePlace {
@@ -93,9 +93,7 @@ export class Block {
   }
 
   get isInDefine(): boolean {
-    let branch = this.branch;
-    while (branch?.outer) branch = branch.outer;
-    return branch?.keyword === "define";
+    return isInDefine(this.branch);
   }
 
   get isGuarded(): boolean {

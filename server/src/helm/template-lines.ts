@@ -57,6 +57,10 @@ export function isWithin(branch: Branch | undefined, outer: Branch | undefined):
   return branch === outer || (branch !== undefined && isWithin(branch.outer, outer));
 }
 
+export function isInDefine(branch: Branch | undefined): boolean {
+  return branch?.outer ? isInDefine(branch.outer) : branch?.keyword === "define";
+}
+
 function describe(whole: string, { start, end }: Range, actions: readonly RawAction[]): TemplateLine {
   const text = whole.slice(start, end);
   const indent = text.length - text.trimStart().length;

@@ -33,6 +33,10 @@ is right, and so is \`jsonencode\` on the line of the key.`,
     ["{{- with .Values.tolerations }}", "tolerations:", "  {{- toYaml . | nindent 4 }}", "{{- end }}"],
   ),
   *check(site) {
+    if (site.kind === "margin") {
+      const cause = `${quote(site.name)} is indented so that the template prints no valid YAML, and Helm fails.`;
+      yield { at: site.at, message: `${cause} ${wayOut(site.repair, "line it up")}`, fixes: [fixOf(site.repair)] };
+    }
     if (site.kind !== "spoilt") return;
     const usual = site.isEmpty ? "print it only if it has entries" : ADVICE[site.damage.is];
     yield { at: site.at, message: `${causeOf(site)} ${wayOut(site.repair, usual)}`, fixes: [fixOf(site.repair)] };

@@ -4,7 +4,7 @@ import type { Patch } from "../values/edit";
 import type { Field, Origin } from "../values/value";
 import type { Home } from "./site";
 
-export type TemplateSite = SpoiltSite | GuardSite | ForeignSite | UnreadSite | BareSite;
+export type TemplateSite = SpoiltSite | MarginSite | GuardSite | ForeignSite | UnreadSite | BareSite;
 
 /** An edit that has been tried, by rendering the template with it. */
 export interface Repair {
@@ -37,6 +37,14 @@ export type Damage =
   | { readonly is: "unencoded" }
   /** The output does not parse, is no list of entries, or is not below the list's key. */
   | { readonly is: "syntax" | "form" | "astray" };
+
+/** A written key, of a list or in one, that is indented so that no values can make YAML of the template. */
+export interface MarginSite {
+  readonly kind: "margin";
+  readonly at: Origin;
+  readonly name: string;
+  readonly repair?: Repair;
+}
 
 /** A condition on one list, around the printing of another. */
 export interface GuardSite {

@@ -41,11 +41,14 @@ export function inspectChart(folder: string, overrides: readonly Override[], pro
     else if (survey.isAffectedBy(given, override)) survey.add({ instances: instancesOf(chart, given, project), given });
   }
   const margins = chart.templates.flatMap((file) => marginsOf(file, project));
-  const sites = sitesOf(survey, margins);
-  return { sites, skipped: [...skipped, ...margins, ...survey.skipped] };
+  const broken = margins.map((each) => (each instanceof NotChecked ? each.at : each.at.span).file);
+  return {
+    sites: [...sitesOf(survey, broken), ...margins.flatMap((each) => (each instanceof NotChecked ? [] : each))],
+    skipped: [...skipped, ...margins.filter((each) => each instanceof NotChecked), ...survey.skipped],
+  };
 }
 
-function marginsOf(file: string, project: Project): NotChecked[] {
+function marginsOf(file: string, project: Project): ReturnType<typeof brokenMargins> {
   if (file.endsWith("NOTES.txt") || !fileMentionsList(file, project)) return [];
   return project.memo(`margins:${file}`, () => {
     const source = sourceOf(file, project);
@@ -53,7 +56,7 @@ function marginsOf(file: string, project: Project): NotChecked[] {
   });
 }
 
-function sitesOf(survey: Survey, margins: readonly NotChecked[]): Site[] {
+function sitesOf(survey: Survey, withBrokenMargins: readonly string[]): Site[] {
   const { outcomes, uses, landings, forms } = survey;
   const blamed = [...spoiltSites(survey), ...foreignSites(survey)];
   // What a faulty template makes of a list says nothing about its entries.
@@ -77,7 +80,7 @@ function sitesOf(survey: Survey, margins: readonly NotChecked[]): Site[] {
   const broken = new Set(
     inputs.flatMap(({ values, trail }) => (values.some(({ latent }) => !latent) ? trail.map(({ at }) => at.file) : [])),
   );
-  for (const { at } of margins) broken.add(at.file);
+  for (const file of withBrokenMargins) broken.add(file);
   const isSecondary = (site: Site): boolean =>
     site.kind === "spoilt" && site.damage.is === "syntax" && broken.has(site.at.span.file);
   return [

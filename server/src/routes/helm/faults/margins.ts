@@ -1,14 +1,16 @@
 // Written lines of a list that are indented so that no values can make YAML of them.
-import { templateLines } from "../../../helm/template-lines";
+import { basename } from "node:path";
+import { isInDefine, type TemplateLine, templateLines } from "../../../helm/template-lines";
+import type { MarginSite } from "../../../scheduling/template-site";
 import { attempt, NotChecked } from "../../../values/limits";
 import type { Source } from "../../../values/source";
 
 /** A key with a plain value, and then a list's key. */
-const BELOW_VALUE = /^( *)\w+: +\w[^\n{#,]*\n(?=( +)(?:tolerations|taints):)/gm;
+const BELOW_VALUE = /^( *)(\w+): +\w[^\n{#,]*\n(?=( +)(tolerations|taints):\s)/gm;
 
 /** The first line of an entry and its further fields, and then one that is level with the dash. */
 const LEVEL_WITH_DASH =
-  /^( *)(?:tolerations|taints):\s*\n(\1 +)- [^\n]*\n(?:\2[ -] [^\n]*\n){0,100}?(?=\2(?:key|operator|value|effect|tolerationSeconds):)/gm;
+  /^( *)(?:tolerations|taints):\s*\n(\1 +)- [^\n]*\n(?:\2[ -] [^\n]*\n){0,100}?(?=\2(key|operator|value|effect|tolerationSeconds):)/gm;
 
 const MAY_OPEN_STRING = /([|>][-+\d]*|: +\{\{.*\}\})\s*(#.*)?$/;
 
@@ -17,26 +19,50 @@ const MOST_LINES = 10;
 
 const MESSAGE = "this line is indented so that Helm cannot read what the template prints";
 
-export function brokenMargins(source: Source): NotChecked[] {
-  const { text, locate } = source;
-  if (!/tolerations:|taints:/.test(text)) return [];
-  const tooDeep = [...text.matchAll(BELOW_VALUE)].filter(([, own = "", next = ""]) => next.length > own.length);
-  return [...tooDeep, ...text.matchAll(LEVEL_WITH_DASH)]
-    .slice(0, MOST_LINES)
-    .flatMap(({ 0: above, 1: margin = "", 2: indent = "", index }) => {
-      const start = index + above.length + indent.length;
-      // A template that does not parse is reported as that.
-      return attempt(() => isStructure(source, index, margin.length)) === true
-        ? new NotChecked(MESSAGE, locate(start, text.indexOf(":", start)))
-        : [];
-    });
+/** A line that is out of place, and the lines above it that show so. */
+interface Slip {
+  readonly above: RegExpExecArray;
+  readonly name: string;
+  readonly indent: number;
+  readonly wanted: number;
+  readonly peer: string;
 }
 
-/** Whether a line after this text keeps its indentation, and is in no action or block string. */
-function isStructure(source: Source, offset: number, indent: number): boolean {
-  const isInAction = templateLines(source).some(({ start, end }) => start < offset && offset < end);
-  const before = source.text.slice(0, offset);
-  if (isInAction || before.trimEnd().endsWith("-}}")) return false;
+export function brokenMargins(source: Source): (MarginSite | NotChecked)[] {
+  const slips = slipsIn(source.text).slice(0, MOST_LINES);
+  const lines = slips.length > 0 ? attempt(() => templateLines(source)) : [];
+  // A template that does not parse is reported as that.
+  if (lines instanceof NotChecked) return [];
+  return slips.flatMap(({ above: { 0: above, 1: margin = "", index }, name, indent, wanted, peer }) => {
+    const line = lines.find(({ start }) => start === index);
+    if (!line || !isStructure(source.text, line, margin.length)) return [];
+    const start = index + above.length;
+    const span = source.locate(start + indent, start + indent + name.length);
+    // The caller of a helper may use its text as a string.
+    if (isInDefine(line.before) || basename(span.file).startsWith("_")) return new NotChecked(MESSAGE, span);
+    const change = source.change(start, start + indent, " ".repeat(wanted));
+    const repair = change && { title: `line it up with ${peer}`, patch: { changes: [change], risky: true } };
+    return { kind: "margin", at: { span }, name, repair };
+  });
+}
+
+function slipsIn(text: string): Slip[] {
+  if (!/tolerations:|taints:/.test(text)) return [];
+  const keys = [...text.matchAll(BELOW_VALUE)].flatMap((above) => {
+    const [, own = "", peer = "", next = "", name = ""] = above;
+    return next.length > own.length ? { above, name, indent: next.length, wanted: own.length, peer } : [];
+  });
+  const fields = [...text.matchAll(LEVEL_WITH_DASH)].map((above) => {
+    const [, , dash = "", name = ""] = above;
+    return { above, name, indent: dash.length, wanted: dash.length + 2, peer: "the other fields of its entry" };
+  });
+  return [...keys, ...fields];
+}
+
+/** Whether a line keeps its indentation, and is in no block string. */
+function isStructure(text: string, { start }: TemplateLine, indent: number): boolean {
+  const before = text.slice(0, start);
+  if (before.trimEnd().endsWith("-}}")) return false;
   let column = indent;
   for (const line of before.split("\n").reverse()) {
     const own = line.search(/\S/);
