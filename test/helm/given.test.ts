@@ -80,6 +80,11 @@ describe("a written line that no values can make YAML of", () => {
       chart(EMPTY, appending("tolerations").toSpliced(2, 0, "    operator: Exists")),
     ));
 
+  test("is only named in a library chart, which prints nothing", () => {
+    const library = { "Chart.yaml": "apiVersion: v2\nname: app\nversion: 1.0.0\ntype: library\n" };
+    return check(chart("", ["  «tolerations»: []"], library), "not-checked");
+  });
+
   test("is only named in a helper, whose caller may want a string", () => {
     const helper = '{{- define "a" }}\nb: c\n  «tolerations»: []\n{{- end }}\n';
     return check(chart("", [], { "templates/_helpers.tpl": helper }), "not-checked");
@@ -89,6 +94,8 @@ describe("a written line that no values can make YAML of", () => {
     ["a block string", ["hostname: |", "  a: b", "    tolerations: c"]],
     ["a block string with a comment", ["hostname: | # shown", "  a: b", "    tolerations: c"]],
     ["a block string that an action opens", ['hostname: {{ "|" }}', "  a: b", "    tolerations: c"]],
+    ["a quoted string", ['hostname: "x', "  a: b", '    tolerations: c"']],
+    ["a quoted string on lines of its own", ["hostname:", "  'it''s", "  a: b", "    tolerations: c'"]],
     ["a raw string", ["{{- $help := `", "a: b", "  tolerations: c` }}"]],
     ["a comment", ["{{- /*", "a: b", "  tolerations: c", "*/}}"]],
   ])("is not in %s", (_, spec) => check(chart("", spec)));

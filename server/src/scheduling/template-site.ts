@@ -6,7 +6,7 @@ import type { Home } from "./site";
 
 export type TemplateSite = SpoiltSite | MarginSite | GuardSite | ForeignSite | UnreadSite | BareSite;
 
-/** An edit that has been tried, by rendering the template with it. */
+/** An edit that has been tried, by rendering the template with it. That of a margin is only a guess, and is marked risky. */
 export interface Repair {
   /** Words that can start a sentence, such as "add toYaml". */
   readonly title: string;

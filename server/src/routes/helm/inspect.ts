@@ -18,7 +18,7 @@ import { retypedSites, spoiltSites } from "./faults/spoilt";
 import { unreadSites } from "./faults/unread";
 import { onePerWay } from "./outcome";
 import type { Override } from "./override";
-import { type Instance, instancesOf } from "./release";
+import { type Instance, instancesOf, manifestsOf } from "./release";
 import { Survey } from "./survey";
 
 /** Judges a chart with its defaults alone, and with each override on top. */
@@ -40,7 +40,8 @@ export function inspectChart(folder: string, overrides: readonly Override[], pro
     if (given instanceof NotChecked) skipped.push(given);
     else if (survey.isAffectedBy(given, override)) survey.add({ instances: instancesOf(chart, given, project), given });
   }
-  const margins = chart.templates.flatMap((file) => marginsOf(file, project));
+  const manifests = new Set(manifestsOf(chart));
+  const margins = chart.templates.flatMap((file) => marginsOf(file, manifests.has(file), project));
   const broken = margins.map((each) => (each instanceof NotChecked ? each.at : each.at.span).file);
   return {
     sites: [...sitesOf(survey, broken), ...margins.flatMap((each) => (each instanceof NotChecked ? [] : each))],
@@ -48,11 +49,11 @@ export function inspectChart(folder: string, overrides: readonly Override[], pro
   };
 }
 
-function marginsOf(file: string, project: Project): ReturnType<typeof brokenMargins> {
+function marginsOf(file: string, isManifest: boolean, project: Project): ReturnType<typeof brokenMargins> {
   if (file.endsWith("NOTES.txt") || !fileMentionsList(file, project)) return [];
-  return project.memo(`margins:${file}`, () => {
+  return project.memo(`margins:${String(isManifest)}:${file}`, () => {
     const source = sourceOf(file, project);
-    return source ? brokenMargins(source) : [];
+    return source ? brokenMargins(source, isManifest) : [];
   });
 }
 

@@ -1,5 +1,4 @@
 // Written lines of a list that are indented so that no values can make YAML of them.
-import { basename } from "node:path";
 import { isInDefine, type TemplateLine, templateLines } from "../../../helm/template-lines";
 import type { MarginSite } from "../../../scheduling/template-site";
 import { attempt, NotChecked } from "../../../values/limits";
@@ -13,6 +12,8 @@ const LEVEL_WITH_DASH =
   /^( *)(?:tolerations|taints):\s*\n(\1 +)- [^\n]*\n(?:\2[ -] [^\n]*\n){0,100}?(?=\2(key|operator|value|effect|tolerationSeconds):)/gm;
 
 const MAY_OPEN_STRING = /([|>][-+\d]*|: +\{\{.*\}\})\s*(#.*)?$/;
+
+const OPEN_QUOTE = /(^ *|[:-] +)("([^"\\]|\\.)*\\?|'([^']|'')*)$/;
 
 /** Each costs a walk up the file. */
 const MOST_LINES = 10;
@@ -28,7 +29,7 @@ interface Slip {
   readonly peer: string;
 }
 
-export function brokenMargins(source: Source): (MarginSite | NotChecked)[] {
+export function brokenMargins(source: Source, isManifest: boolean): (MarginSite | NotChecked)[] {
   const slips = slipsIn(source.text).slice(0, MOST_LINES);
   const lines = slips.length > 0 ? attempt(() => templateLines(source)) : [];
   // A template that does not parse is reported as that.
@@ -39,7 +40,7 @@ export function brokenMargins(source: Source): (MarginSite | NotChecked)[] {
     const start = index + above.length;
     const span = source.locate(start + indent, start + indent + name.length);
     // The caller of a helper may use its text as a string.
-    if (isInDefine(line.before) || basename(span.file).startsWith("_")) return new NotChecked(MESSAGE, span);
+    if (isInDefine(line.before) || !isManifest) return new NotChecked(MESSAGE, span);
     const change = source.change(start, start + indent, " ".repeat(wanted));
     const repair = change && { title: `line it up with ${peer}`, patch: { changes: [change], risky: true } };
     return { kind: "margin", at: { span }, name, repair };
@@ -59,13 +60,14 @@ function slipsIn(text: string): Slip[] {
   return [...keys, ...fields];
 }
 
-/** Whether a line keeps its indentation, and is in no block string. */
+/** Whether a line keeps its indentation, and is in no string. */
 function isStructure(text: string, { start }: TemplateLine, indent: number): boolean {
   const before = text.slice(0, start);
   if (before.trimEnd().endsWith("-}}")) return false;
   let column = indent;
   for (const line of before.split("\n").reverse()) {
     const own = line.search(/\S/);
+    if (own <= column && OPEN_QUOTE.test(line.trimEnd())) return false;
     if (own < 0 || own >= column || line.startsWith("{{", own)) continue;
     if (MAY_OPEN_STRING.test(line)) return false;
     column = own;
