@@ -68,6 +68,31 @@ test("cancelling the background check withdraws the findings that it would have 
   expect(editor.shown(open)).toHaveLength(2);
 });
 
+test("a check that is asked for takes the place of the background one, so one Cancel stops all", async () => {
+  const { folder, editor, progress, isUnderWay } = await start();
+  await editor.connection.sendRequest("taintlint/checkWorkspace", {});
+  const [open, closed] = ["0.yaml", "1.yaml"].map((name) => uriOf(folder.path(name)));
+  editor.open(open, tainted(TAINT, TAINT, TAINT));
+  await isUnderWay();
+  const before = progress.length;
+  const cancellation = new CancellationTokenSource();
+  const answer = editor.connection.sendRequest(
+    "taintlint/checkWorkspace",
+    { workDoneToken: "mine" },
+    cancellation.token,
+  );
+  const kindsSince = (isMine: boolean) =>
+    progress.slice(before).flatMap(({ token, value }) => ((token === "mine") === isMine ? value.kind : []));
+  await eventually(() => kindsSince(false)).toContain("end");
+  expect(kindsSince(true)).not.toContain("end");
+  expect(editor.shown(closed)).toHaveLength(1);
+
+  cancellation.cancel();
+  await expect(answer).rejects.toMatchObject({ code: LSPErrorCodes.RequestCancelled });
+  await eventually(() => editor.shown(closed)).toEqual([]);
+  expect(kindsSince(false)).not.toContain("begin");
+});
+
 test("a file that nothing reads may change all the time without holding up a check", async () => {
   const { folder, editor } = await start();
   folder.write("build.log", "");

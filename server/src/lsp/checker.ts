@@ -30,6 +30,8 @@ export class Checker {
   private pending?: Promise<void>;
   private background?: NodeJS.Timeout;
   private isFollowing = false;
+  /** How many checks of the folders have been asked for and are under way. */
+  private asked = 0;
   private indexing?: Promise<void>;
   /** Set while there is no squiggle that an index could hold up, so that "no findings" is not said too early. */
   private awaitedIndex?: Promise<void>;
@@ -47,7 +49,7 @@ export class Checker {
   changed(): void {
     this.pending ??= this.checkOpen().catch((error: unknown) => this.fail("the open files", error));
     // A check that is under way starts over by itself.
-    if (!this.ofFolders || this.isFollowing) return;
+    if (!this.ofFolders || this.isFollowing || this.asked > 0) return;
     clearTimeout(this.background);
     this.background = setTimeout(() => void this.followFolders(), BACKGROUND_PAUSE_MS).unref();
   }
@@ -61,8 +63,21 @@ export class Checker {
     return [...new Set(this.host.folders().flatMap((folder) => this.workspace.filesIn(folder)))];
   }
 
-  /** From now on, files that are not open are kept current too. */
+  /** Takes the place of a check in the background. From now on, files that are not open are kept current too. */
   async checkFolders(shown: Watcher): Promise<Report> {
+    clearTimeout(this.background);
+    this.asked++;
+    try {
+      return await this.checkAll(shown);
+    } catch (error) {
+      this.stopFollowing();
+      throw error;
+    } finally {
+      this.asked--;
+    }
+  }
+
+  private async checkAll(shown: Watcher): Promise<Report> {
     const { workspace } = this;
     const build = async (files: readonly string[]): Promise<void> => {
       if (await workspace.placements.build(files)) this.changed();
@@ -81,17 +96,26 @@ export class Checker {
     return report;
   }
 
-  /** Once that is cancelled, only open files are checked again, since the findings of others would go stale. */
   private async followFolders(): Promise<void> {
     this.isFollowing = true;
     try {
-      await this.host.inBackground((watcher) => this.checkFolders(watcher));
+      await this.host.inBackground((shown) =>
+        this.checkAll((done, total) => {
+          if (this.asked > 0) throw new Cancelled();
+          shown(done, total);
+        }),
+      );
     } catch (error) {
       if (!(error instanceof Cancelled)) this.fail("the workspace", error);
-      this.ofFolders = undefined;
-      this.changed();
+      if (this.asked === 0) this.stopFollowing();
     }
     this.isFollowing = false;
+  }
+
+  /** After a check that did not end, only open files are checked, since the findings of others would go stale. */
+  private stopFollowing(): void {
+    this.ofFolders = undefined;
+    this.changed();
   }
 
   private async checkOpen(): Promise<void> {

@@ -42,7 +42,8 @@ describe("the whole workspace", () => {
     const checked = run("taintlint.checkWorkspace");
     await expectMessage(/Checking the workspace: \d+ of \d+ files/);
     await screenshot("progress");
-    await page.locator(".notifications-center").getByRole("button", { name: "Cancel" }).click();
+    const notification = page.locator(".notifications-center").getByRole("dialog", { name: /Checking the workspace/ });
+    await notification.getByRole("button", { name: "Cancel" }).click();
     await checked;
     assert.equal(await page.locator(".notification-list-item-message", { hasText: /checked \d+ files/ }).count(), 0);
   });
