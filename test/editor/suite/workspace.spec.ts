@@ -43,7 +43,12 @@ describe("the whole workspace", () => {
     await expectMessage(/Checking the workspace: \d+ of \d+ files/);
     await screenshot("progress");
     const notification = page.locator(".notifications-center").getByRole("dialog", { name: /Checking the workspace/ });
-    await notification.getByRole("button", { name: "Cancel" }).click();
+    // The button is drawn anew at each step, so a click that waits for it to hold still may never come.
+    const cancel = notification.getByRole("button", { name: "Cancel" });
+    await eventually(async () => {
+      await cancel.dispatchEvent("click");
+      await notification.waitFor({ state: "detached", timeout: 1_000 });
+    });
     await checked;
     assert.equal(await page.locator(".notification-list-item-message", { hasText: /checked \d+ files/ }).count(), 0);
   });
