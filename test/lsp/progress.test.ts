@@ -56,12 +56,17 @@ test.each(["taintlint/checkWorkspace", "taintlint/fixAll", "taintlint/placement"
   },
 );
 
-test("cancelling the background check withdraws the findings that it would have kept current", async () => {
+async function startBackgroundCheck() {
   const { folder, editor, progress, isUnderWay } = await start();
   await editor.connection.sendRequest("taintlint/checkWorkspace", {});
   const [open, closed] = ["0.yaml", "1.yaml"].map((name) => uriOf(folder.path(name)));
   editor.open(open, tainted(TAINT, TAINT, TAINT));
   await isUnderWay();
+  return { editor, progress, open, closed };
+}
+
+test("cancelling the background check withdraws the findings that it would have kept current", async () => {
+  const { editor, progress, open, closed } = await startBackgroundCheck();
   expect(editor.shown(closed)).toHaveLength(1);
   editor.notify("window/workDoneProgress/cancel", { token: progress.at(-1)?.token });
   await eventually(() => editor.shown(closed)).toEqual([]);
@@ -69,11 +74,7 @@ test("cancelling the background check withdraws the findings that it would have 
 });
 
 test("a check that is asked for takes the place of the background one, so one Cancel stops all", async () => {
-  const { folder, editor, progress, isUnderWay } = await start();
-  await editor.connection.sendRequest("taintlint/checkWorkspace", {});
-  const [open, closed] = ["0.yaml", "1.yaml"].map((name) => uriOf(folder.path(name)));
-  editor.open(open, tainted(TAINT, TAINT, TAINT));
-  await isUnderWay();
+  const { editor, progress, closed } = await startBackgroundCheck();
   const before = progress.length;
   const cancellation = new CancellationTokenSource();
   const answer = editor.connection.sendRequest(
