@@ -13,6 +13,7 @@ test("terraform fmt -check passes on every fixed file that passed before", async
     const results: (readonly [string, Files])[] = [
       ...(await repairsOf(files)).map(({ title, once }) => [title, once] as const),
       ["--unsafe-fixes", (await Project.open(files)).settled("all")],
+      ["--add-ignores", (await Project.open(files)).ignored()],
     ];
     for (const [title, result] of results) {
       for (const [file, text] of Object.entries(result)) {

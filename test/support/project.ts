@@ -1,8 +1,10 @@
 import { join, relative, resolve, sep } from "node:path";
 import { expect } from "vitest";
 import { applyChanges } from "../../server/src/values/span";
+import type { Rewrites } from "../../server/src/workspace/draft";
 import type { Finding } from "../../server/src/workspace/finding";
 import { firstSafeFix, fixUntilSettled } from "../../server/src/workspace/fixing";
+import { ignoreAll } from "../../server/src/workspace/ignoring";
 import { Workspace } from "../../server/src/workspace/workspace";
 
 export type Files = Readonly<Record<string, string>>;
@@ -85,6 +87,15 @@ export class Project {
       this.paths,
       which === "safe" ? firstSafeFix : ({ fixes }) => fixes[0],
     );
+    return this.after(rewrites);
+  }
+
+  /** All files, as `--add-ignores` would leave them. */
+  ignored(): Files {
+    return this.after(ignoreAll(this.workspace, this.paths).rewrites);
+  }
+
+  private after(rewrites: Rewrites): Files {
     const before = (path: string) => this.workspace.files.bufferOf(path) ?? this.disk.get(path) ?? "";
     return Object.fromEntries(this.paths.map((path) => [nameOf(path), rewrites.get(path)?.after ?? before(path)]));
   }

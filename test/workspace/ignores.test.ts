@@ -1,9 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { applyChanges } from "../../server/src/values/span";
-import { chart } from "../helm/chart";
 import { check, checkFix, checkMarks } from "../support/check";
 import { tolerating } from "../support/manifests";
-import { type Files, nameOf, Project } from "../support/project";
+import { Project } from "../support/project";
 
 const ENTRY = "- {key: a, effect: Never}";
 const TAINT =
@@ -68,48 +66,6 @@ describe("unused-ignore", () => {
       "a.yaml": tolerating("- key: a # taintlint-ignore taint-type"),
       ".taintlint.yaml": "rules: {taint-type: off}",
     }));
-});
-
-describe("the comment that we write", () => {
-  async function ignoreAll(files: Files, reach: "line" | "file") {
-    const project = await Project.open(files);
-    let name = "";
-    for (let left = project.findings().length; left > 0; left--) {
-      const change = project.workspace.ignoreEdit(project.findings()[0]!, reach)!;
-      name = nameOf(change.file);
-      project.edit(name, applyChanges(project.text(name), [change]));
-    }
-    expect(project.findings()).toEqual([]);
-    return project.text(name);
-  }
-
-  test("gathers the rules of one line", async () => {
-    const entry = "- {key: a, effect: Never, x: y}";
-    expect(await ignoreAll({ "a.yaml": tolerating(entry) }, "line")).toBe(
-      tolerating("# taintlint-ignore invalid-toleration, unknown-field", entry),
-    );
-  });
-
-  test("stays below a schema line", async () => {
-    const head = "# yaml-language-server: $schema=pod.json\n";
-    expect(await ignoreAll({ "a.yaml": head + tolerating(ENTRY) }, "file")).toBe(
-      `${head}# taintlint-ignore-file invalid-toleration\n${tolerating(ENTRY)}`,
-    );
-  });
-
-  test("leaves a template's output as it was", async () => {
-    expect(await ignoreAll(chart("{}", ["tolerations:", ENTRY]), "line")).toContain(
-      `{{- /* taintlint-ignore invalid-toleration */}}\n      ${ENTRY}`,
-    );
-    expect(await ignoreAll(chart("{}", ["tolerations:", "{{ $a := 1 -}}", ENTRY]), "line")).toContain(
-      "invalid-toleration */ -}}\n",
-    );
-  });
-
-  test("does not exist in JSON", async () => {
-    const project = await Project.open({ "a.json": '{"tolerations": [{"key": "a", "effect": "Never"}]}' });
-    expect(project.workspace.ignoreEdit(project.findings()[0]!, "line")).toBeUndefined();
-  });
 });
 
 describe("inside a string of several lines", () => {

@@ -25,7 +25,8 @@ program
   .addOption(new Option("--format <format>", "how to print the findings").choices(Object.keys(FORMATS)).default("text"))
   .option("--fix", "apply the safe fixes, and print the findings that remain")
   .option("--unsafe-fixes", "like --fix, but take the first fix of every finding")
-  .option("--diff", "print what the fixes would change, and write nothing")
+  .option("--add-ignores", "write an ignore comment for each finding that is not fixed")
+  .option("--diff", "print what would change, and write nothing")
   .addOption(
     new Option("--fail-on <severity>", "the least severity that exits with 1").choices(SEVERITIES).default("warning"),
   )

@@ -26,17 +26,21 @@ export interface PrintedFinding extends Place {
   readonly sourceLine: string;
 }
 
+/** How many fixes were applied, and how many findings got a comment. Each is absent if it was not asked for. */
+export interface Tally {
+  readonly fixed?: number;
+  readonly ignored?: number;
+}
+
 /** All that a format may print. */
-export interface Outcome {
+export interface Outcome extends Tally {
   readonly findings: readonly PrintedFinding[];
   readonly checkedFiles: number;
   /** One reason for each file in a folder that was not checked. A named file has a finding instead. */
   readonly skipped: readonly (Place & { readonly message: string })[];
-  /** Absent if no fixing was done. */
-  readonly fixed?: number;
 }
 
-export function outcomeOf(report: Report, workspace: Workspace, targets: Targets, fixed: number | undefined): Outcome {
+export function outcomeOf(report: Report, workspace: Workspace, targets: Targets, tally: Tally = {}): Outcome {
   const place = (span: Span): Place => placeOf(span, workspace, targets);
   const reports = targets.files.flatMap((file) => {
     const found = report.files.get(file);
@@ -59,7 +63,13 @@ export function outcomeOf(report: Report, workspace: Workspace, targets: Targets
   const skipped = reports.flatMap(({ file, skipped: [first] }) =>
     first && !targets.named.has(file) ? [{ ...place(first.at), message: first.message }] : [],
   );
-  return { findings, checkedFiles: reports.length - skipped.length, skipped, fixed };
+  return {
+    findings,
+    checkedFiles: reports.length - skipped.length,
+    skipped,
+    fixed: tally.fixed,
+    ignored: tally.ignored,
+  };
 }
 
 export function placeOf(span: Span, workspace: Workspace, targets: Targets): Place {

@@ -11,6 +11,7 @@ import type { Fix } from "../rules/rule";
 import type { TextChange } from "../values/span";
 import type { Finding } from "../workspace/finding";
 import { fixUntilSettled } from "../workspace/fixing";
+import { ignoreChanges } from "../workspace/ignoring";
 import type { Workspace } from "../workspace/workspace";
 import type { Converter } from "./convert";
 import { FIX_ALL_KIND } from "./protocol";
@@ -97,9 +98,9 @@ export class Actions {
     const { rule } = finding;
     const reaches = rule === "unused-ignore" ? [] : (["line", "file"] as const);
     const ignores = reaches.flatMap((reach) => {
-      const change = this.workspace.ignoreEdit(finding, reach);
+      const changes = ignoreChanges(this.workspace, finding.at.file, [finding], reach);
       const title = `Ignore ${rule} ${reach === "line" ? "here" : "in this file"}`;
-      return change ? [{ ...this.action(title, finding), ...this.offer([change]) }] : [];
+      return changes.length > 0 ? [{ ...this.action(title, finding), ...this.offer(changes) }] : [];
     });
     const { explainCommand } = this.client;
     if (explainCommand === undefined) return ignores;

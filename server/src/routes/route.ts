@@ -3,7 +3,7 @@ import type { Member } from "../placement/workload";
 import type { Site } from "../scheduling/site";
 import { NotChecked } from "../values/limits";
 import type { Source } from "../values/source";
-import { type Span, startOf } from "../values/span";
+import { type Span, startOf, type TextChange } from "../values/span";
 
 /** One way in which files reach a cluster: kubectl, kustomize, Helm or Terraform. */
 export interface Route {
@@ -13,8 +13,16 @@ export interface Route {
   subjectsOf(file: string, project: Project): readonly Subject[] | undefined;
   /** Whether the file is a copy of someone else's, which is never fixed. */
   isVendored?(file: string, project: Project): boolean;
-  /** A comment on a line of its own below the text `above`, where `# text` would not do. */
-  comment?(file: string, text: string, above: string, project: Project): string | undefined;
+  /** Undefined where a `# comment` line will do. */
+  commenting?(file: string, project: Project): Commenting | undefined;
+}
+
+/** How to add comments to a file without changing what it means. */
+export interface Commenting {
+  /** The line, with its indentation, that goes above the one which starts `at` this offset of the file's text. */
+  line?(comment: string, text: string, at: number): string;
+  /** The same insertions, with whatever keeps the file formatted. */
+  tidy?(insertions: readonly TextChange[]): readonly TextChange[] | undefined;
 }
 
 /** What is judged as a whole: a manifest, a chart, a root module. */

@@ -1,17 +1,13 @@
 import type { Fix } from "../rules/rule";
 import { indexAt } from "../values/lines";
 import { applyChanges, type TextChange } from "../values/span";
+import { Draft, type Rewrites } from "./draft";
 import type { Finding } from "./finding";
 import type { Report, Workspace } from "./workspace";
 
-export interface Rewrite {
-  readonly before: string;
-  readonly after: string;
-}
-
 export interface Fixed {
   readonly count: number;
-  readonly rewrites: ReadonlyMap<string, Rewrite>;
+  readonly rewrites: Rewrites;
 }
 
 /** A repair can bring the next fault to light, but only fixes that undo each other need this many rounds. */
@@ -26,7 +22,7 @@ export function fixUntilSettled(
   files: readonly string[],
   choose: (finding: Finding) => Fix | undefined,
 ): Fixed {
-  const originals = new Map<string, { text: string; buffer: string | undefined }>();
+  const draft = new Draft(workspace);
   const broken = new Set<string>();
   const named = new Set(files);
   let count = 0;
@@ -40,23 +36,17 @@ export function fixUntilSettled(
       if (batch.count === 0) break;
 
       const before = new Map([...batch.changes.keys()].map((file) => [file, workspace.textOf(file)]));
-      for (const [file, text] of before) {
-        if (!originals.has(file)) originals.set(file, { text, buffer: workspace.files.bufferOf(file) });
-        workspace.files.setBuffer(file, applyChanges(text, batch.changes.get(file)?.changes ?? []));
-      }
+      for (const [file, text] of before) draft.write(file, applyChanges(text, batch.changes.get(file)?.changes ?? []));
       const next = workspace.check(files, named);
       const spoilt = [...before.keys()].filter((file) => skipsIn(next, file) > skipsIn(report, file));
       if (spoilt.length === 0) [report, count] = [next, count + batch.count];
       // Whatever the fixes meant, a file that no longer parses is worse than one with findings.
       for (const file of spoilt) broken.add(file);
-      for (const [file, text] of spoilt.length > 0 ? before : []) workspace.files.setBuffer(file, text);
+      for (const [file, text] of spoilt.length > 0 ? before : []) draft.write(file, text);
     }
-    const rewrites = [...originals].map(
-      ([file, { text }]) => [file, { before: text, after: workspace.textOf(file) }] as const,
-    );
-    return { count, rewrites: new Map(rewrites.filter(([, { before, after }]) => before !== after)) };
+    return { count, rewrites: draft.rewrites() };
   } finally {
-    for (const [file, { buffer }] of originals) workspace.files.setBuffer(file, buffer);
+    draft.discard();
   }
 }
 

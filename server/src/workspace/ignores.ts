@@ -1,16 +1,18 @@
 import { findRule, RULE_IDS } from "../rules";
 import { unusedIgnore } from "../rules/file-rules";
 import { type Fix, type Rule, safeFix, unsafeFix } from "../rules/rule";
-import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../values/lines";
+import { isTerraformFile } from "../terraform/modules/file-names";
+import { lineEnd, lineStart, nextLine, startsLine } from "../values/lines";
 import type { Source } from "../values/source";
 import type { Range, TextChange } from "../values/span";
 import { nearest, quote } from "../values/spelling";
+import { continuedLines } from "./continued-lines";
 import { type Finding, findingOf } from "./finding";
 import { linesInStrings } from "./string-lines";
 
-const MARKER = "taintlint-ignore";
+export const MARKER = "taintlint-ignore";
 const COMMENT =
-  /(?<opener>\{\{-? ?\/\*|\/\*|\/\/|#)[ \t]*taintlint-ignore(?<file>-file)?(?![\w-]):?(?<rules>(?:[ \t]*,?[ \t]*[a-z][\w-]*)*)/g;
+  /(?<opener>\{\{-? ?\/\*|\$\{(?:~ )?\/\*|\/\*|\/\/|#)[ \t]*taintlint-ignore(?<file>-file)?(?![\w-]):?(?<rules>(?:[ \t]*,?[ \t]*[a-z][\w-]*)*)/g;
 const QUOTED = /(?<![\w"'])(?:"(?:[^"\\]|\\.)*("|$)|'[^']*('|$))/g;
 
 interface Comment extends Range {
@@ -23,13 +25,14 @@ interface Comment extends Range {
 
 /** The ignore comments of one file. */
 export class Ignores {
-  private readonly comments: Comment[] = [];
+  private readonly comments = new Set<Comment>();
   /** By the start of each line that they apply to. */
   private readonly byLine = new Map<number, Comment[]>();
   private readonly forFile: Comment[];
   private readonly used = new Map<Comment, Set<string>>();
   /** The rules that have a finding which nothing hides. */
   private readonly shown = new Set<string>();
+  private continued: Map<number, number> | undefined;
 
   constructor(private readonly source: Source) {
     const { text } = source;
@@ -40,18 +43,19 @@ export class Ignores {
       // In a string it may be a comment of a patch, or just data. It hides what is beside it, and is never removed.
       const isInString = match.groups?.opener === "#" && inStrings?.has(lineStart(text, match.index));
       if (!comment || (isInString && comment.wholeFile)) continue;
-      if (!isInString) this.comments.push(comment);
+      if (!isInString) this.comments.add(comment);
       for (const line of comment.wholeFile ? [] : [lineStart(text, comment.start), nextLine(text, comment.start)]) {
         this.byLine.set(line, [...(this.byLine.get(line) ?? []), comment]);
       }
     }
-    this.forFile = this.comments.filter(({ wholeFile }) => wholeFile);
+    this.forFile = [...this.comments].filter(({ wholeFile }) => wholeFile);
   }
 
   /** Also notes which comments did the hiding. */
   hides({ rule, at }: Finding): boolean {
     if (this.byLine.size + this.forFile.length === 0) return false;
-    const near = this.byLine.get(lineStart(this.source.text, at.start)) ?? [];
+    const lines = new Set([lineStart(this.source.text, at.start), this.lineOf(at.start)]);
+    const near = [...lines].flatMap((line) => this.byLine.get(line) ?? []);
     const hiding = [...near, ...this.forFile].filter(
       ({ rules, wholeFile }) => rules.includes(rule) || (wholeFile && rules.length === 0),
     );
@@ -66,7 +70,7 @@ export class Ignores {
       const rule = findRule(id);
       return !rule || hasRun(rule);
     };
-    return this.comments.flatMap((comment) => {
+    return [...this.comments].flatMap((comment) => {
       const used = this.used.get(comment);
       const idle = comment.rules.filter((rule) => ran(rule) && !used?.has(rule));
       if (comment.rules.length > 0 ? idle.length === 0 : used) return [];
@@ -75,24 +79,18 @@ export class Ignores {
     });
   }
 
-  /** The edit that hides a rule at `offset`, or with no offset in the whole file. */
-  addition(
-    rule: string,
-    offset: number | undefined,
-    toComment: (text: string, above: string) => string,
-  ): TextChange | undefined {
-    const { text, change } = this.source;
-    // A comment for the whole file goes below a first line that must stay first.
-    const top = /^(#!|# *yaml-language-server:).*\n/.exec(text)?.[0].length ?? 0;
-    const line = offset === undefined ? top : lineStart(text, offset);
-    const existing =
-      offset === undefined
-        ? this.forFile[0]
-        : this.byLine.get(line)?.findLast(({ start }) => start >= line || startsLine(text, start));
-    if (existing)
-      return change(existing.list.end, existing.list.end, `${existing.rules.length > 0 ? "," : ""} ${rule}`);
-    const comment = toComment(`${MARKER}${offset === undefined ? "-file" : ""} ${rule}`, text.slice(0, line));
-    return change(line, line, `${offset === undefined ? "" : indentationAt(text, line)}${comment}\n`);
+  /** The start of the line that a comment for this offset goes above. */
+  lineOf(offset: number): number {
+    const { text, locate } = this.source;
+    this.continued ??= continuedLines(text, isTerraformFile(locate(0, 0).file));
+    const line = lineStart(text, offset);
+    return this.continued.get(line) ?? line;
+  }
+
+  /** The rule ids of a comment that counts for this line, or with no line for the whole file. */
+  listFor(line: number | undefined): Range | undefined {
+    if (line === undefined) return this.forFile[0]?.list;
+    return this.byLine.get(line)?.findLast((comment) => this.comments.has(comment))?.list;
   }
 
   private removal(comment: Comment, idle: readonly string[]): Fix | undefined {
@@ -124,7 +122,7 @@ function commentAt(text: string, { index: start, 0: whole, groups = {} }: RegExp
 
   const listEnd = start + whole.length;
   const rest = text.slice(listEnd, lineEnd(text, listEnd));
-  const closer = opener.endsWith("/*") ? /\*\/( ?-?\}\})?/.exec(rest) : null;
+  const closer = opener.endsWith("/*") ? /\*\/( ?-?\}\}| "" ?~?\})?/.exec(rest) : null;
   return {
     start,
     end: listEnd + (closer ? closer.index + closer[0].length : rest.trimEnd().length),

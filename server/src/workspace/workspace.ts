@@ -4,14 +4,11 @@ import { ROUTES } from "../routes";
 import type { Inspection, Subject } from "../routes/route";
 import { attempt, NotChecked } from "../values/limits";
 import { isInside } from "../values/paths";
-import { fileSource } from "../values/source";
-import type { Span, TextChange } from "../values/span";
+import type { Span } from "../values/span";
 import { Cache } from "./cache";
 import { Check, type Report } from "./check";
 import { claim, loadParsers } from "./claims";
 import { ancestors, Files, type FileSystem, VENDOR_FOLDERS } from "./files";
-import type { Finding } from "./finding";
-import { Ignores } from "./ignores";
 import { Placements } from "./placements";
 import { type Scope, Scopes } from "./scope";
 import { inSlices, undisturbed, type Watcher } from "./slices";
@@ -99,20 +96,6 @@ export class Workspace {
   /** Runs work that pauses, until no file has changed during a run. */
   undisturbed<T>(work: (watcher: Watcher) => Promise<T>, watcher?: Watcher): Promise<T> {
     return undisturbed(this.cache, work, watcher);
-  }
-
-  /** The edit that adds an ignore comment for a finding; undefined in JSON, which has no comments. */
-  ignoreEdit({ rule, at: { file, start } }: Finding, reach: "line" | "file"): TextChange | undefined {
-    if (/\.json$/i.test(file)) return undefined;
-    const scope = this.scopes.of(file);
-    const route = claim(file, scope)?.route;
-    const toComment = (text: string, above: string): string =>
-      route?.comment?.(file, text, above, scope) ?? `# ${text}`;
-    return new Ignores(fileSource(file, this.textOf(file))).addition(
-      rule,
-      reach === "line" ? start : undefined,
-      toComment,
-    );
   }
 
   /** Empty for a file that cannot be read. */

@@ -14,13 +14,12 @@ const PAINT = { error: colours.red, warning: colours.yellow, info: colours.blue 
 
 /** A minified JSON file is one line, of which only the part around the finding is shown. */
 const WIDEST_LINE = 160;
-const MOST_SKIPPED_SHOWN = 10;
 
 export function text(outcome: Outcome): string {
   return outcome.findings.map((finding) => `${linesOf(finding).join("\n")}\n\n`).join("") + summaryOf(outcome);
 }
 
-export function summaryOf({ findings, checkedFiles, skipped, fixed }: Outcome): string {
+export function summaryOf({ findings, checkedFiles, skipped, fixed, ignored }: Outcome): string {
   const counts = SEVERITIES.flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length;
     return count > 0 ? PAINT[severity](counted(count, severity)) : [];
@@ -29,15 +28,16 @@ export function summaryOf({ findings, checkedFiles, skipped, fixed }: Outcome): 
   const unsafe = findings.filter(({ fixes }) => fixes.length > 0).length - safe;
   const sentences = [
     fixed === undefined ? "" : `Applied ${counted(fixed, "fix", "fixes")}.`,
+    ignored === undefined ? "" : `Added ignore comments for ${counted(ignored, "finding")}.`,
     `Checked ${counted(checkedFiles, "file")}: ${counts.join(", ") || "no findings"}.`,
     safe > 0 ? `--fix repairs ${safe}.` : "",
     unsafe > 0 ? `--unsafe-fixes repairs ${unsafe}${safe > 0 ? " more" : ""}.` : "",
+    ignored !== undefined && findings.some(({ file }) => /\.json$/i.test(file))
+      ? "JSON has no comments: list the file under exclude in .taintlint.yaml."
+      : "",
     skipped.length > 0 ? `${counted(skipped.length, "file was", "files were")} not checked:` : "",
   ];
-  const reasons = skipped
-    .slice(0, MOST_SKIPPED_SHOWN)
-    .map((each) => printable(`  ${placeName(each)}: ${each.message}`));
-  if (skipped.length > reasons.length) reasons.push(`  and ${skipped.length - reasons.length} more`);
+  const reasons = skipped.map((each) => printable(`  ${placeName(each)}: ${each.message}`));
   return `${[sentences.filter(Boolean).join(" "), ...reasons].join("\n")}\n`;
 }
 

@@ -11,6 +11,7 @@ import {
   printsOnlyCrds,
   sourceOf,
 } from "./chart-files";
+import { commenting } from "./comments";
 import { dependentsOf } from "./dependencies";
 import { assignedChart, neighbourChart } from "./installs/receivers";
 import { LOOSE_FILE } from "./installs/scope-files";
@@ -40,12 +41,7 @@ export const helmRoute: Route = {
     return folder !== undefined && isVendored(folder, project);
   },
 
-  comment(file, text, above, project) {
-    const folder = chartAround(file, project);
-    if (folder === undefined || !isTemplate(file, folder)) return undefined;
-    // It trims just what the text above no longer can, so the output stays the same.
-    return `{{- /* ${text} */${/(^|\s-\}\})\s*$/.test(above) ? " -" : ""}}}`;
-  },
+  commenting,
 };
 
 /**

@@ -1,20 +1,25 @@
 import { basename } from "node:path";
+import { patchOf } from "../../terraform/edit/patch";
 import { isTerraformFile } from "../../terraform/modules/file-names";
+import { NotChecked } from "../../values/limits";
+import { helmRoute } from "../helm/route";
+import type { Commenting, Project } from "../route";
+import { parsedFile } from "./files/module-files";
+import { rootsThatMayRead } from "./files/readers";
+import { inspectRoot } from "./root-module";
 
-const HEREDOC = /<<-?([\w-]+)\r?\n/g;
-const JSON_START = /^\s*(\{|\[\s*[{"])/;
+/** It prints nothing, not even its line break, so user data and JSON stay as they were and the plan stays empty. */
+const IN_TEMPLATE: Commenting = {
+  line: (comment, text, at) => `\${${/^[$%]\{~/.test(text.slice(at, at + 3)) ? "~ " : ""}/* ${comment} */ "" ~}`,
+};
 
-/** JSON has no comments, so in a template of JSON the comment goes inside an interpolation that prints nothing. */
-export function commentInJson(file: string, text: string, above: string, whole: string): string | undefined {
-  const template = isTerraformFile(basename(file)) ? openHeredoc(above, whole) : /[$%]\{/.test(whole) ? whole : "";
-  return JSON_START.test(template) ? `\${/* ${text} */ ""}` : undefined;
-}
-
-/** The text from the start of the heredoc that `above` ends in; empty if it ends in none. */
-function openHeredoc(above: string, whole: string): string {
-  const opening = [...above.matchAll(HEREDOC)].at(-1);
-  if (!opening) return "";
-  const start = opening.index + opening[0].length;
-  const lines = above.slice(start).split("\n");
-  return lines.some((line) => line.trim() === opening[1]) ? "" : whole.slice(start);
+export function commenting(file: string, project: Project): Commenting | undefined {
+  if (!isTerraformFile(basename(file))) {
+    const isTemplate = rootsThatMayRead(file, project).some((root) => inspectRoot(root, project).templates.has(file));
+    return isTemplate ? IN_TEMPLATE : helmRoute.commenting?.(file, project);
+  }
+  const parsed = parsedFile(file, project);
+  if (!parsed || parsed instanceof NotChecked) return undefined;
+  // A comment ends a run of lines whose `=` signs `terraform fmt` lines up.
+  return { tidy: (insertions) => patchOf(parsed, insertions)?.changes };
 }

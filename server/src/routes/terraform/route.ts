@@ -14,7 +14,7 @@ import { membersOfManifest } from "../kubernetes/manifest-members";
 import { KINDLESS } from "../kubernetes/objects";
 import { inspectManifest, kubernetesRoute } from "../kubernetes/route";
 import type { Inspection, Project, Route, Subject } from "../route";
-import { commentInJson } from "./comments";
+import { commenting } from "./comments";
 import { isDownloaded, rootsOf } from "./files/module-graph";
 import { mayRead, rootsThatMayRead } from "./files/readers";
 import { inspectRoot, membersOfRoot } from "./root-module";
@@ -30,8 +30,7 @@ export const terraformRoute: Route = {
     if (isDownloaded(file)) return [];
     return rootsOf(dirname(file), project).map((root) => rootSubject(root, project));
   },
-  comment: (file, text, above, project) =>
-    helmRoute.comment?.(file, text, above, project) ?? commentInJson(file, text, above, project.read(file)?.text ?? ""),
+  commenting,
 };
 
 function rootSubject(root: string, project: Project): Subject {

@@ -51,8 +51,8 @@ export function calledFolder(caller: string, source: string, project: Project): 
 export function readModule(folder: string, project: Project): ModuleFiles {
   return project.memo(`terraform-module:${folder}`, () => {
     const names = configurationFiles(fileNamesIn(folder, project));
-    const files = names.filter((name) => !isOverride(name)).map((name) => parse(join(folder, name), project));
-    const overrides = names.filter(isOverride).map((name) => parse(join(folder, name), project));
+    const files = names.filter((name) => !isOverride(name)).map((name) => parsedFile(join(folder, name), project));
+    const overrides = names.filter(isOverride).map((name) => parsedFile(join(folder, name), project));
     const skipped = [...files, ...overrides].filter((file) => file instanceof NotChecked);
     const module = new Module(folder, files.filter(isRead), overrides.filter(isRead), skipped.length === 0);
     return {
@@ -74,8 +74,8 @@ export function downloadsOf(root: string, project: Project): readonly Download[]
 }
 
 export function readRootFiles(folder: string, project: Project): RootFiles {
-  const files = variableFiles(fileNamesIn(folder, project)).map((name) => parse(join(folder, name), project));
-  const lock = parse(join(folder, LOCK_FILE), project);
+  const files = variableFiles(fileNamesIn(folder, project)).map((name) => parsedFile(join(folder, name), project));
+  const lock = parsedFile(join(folder, LOCK_FILE), project);
   const attributes = files.filter(isRead).flatMap(({ items }) => items.filter((item) => item.kind === "attribute"));
   return {
     assignments: files.every(isRead) ? new Map(attributes.map((attribute) => [attribute.name, attribute])) : undefined,
@@ -109,7 +109,7 @@ function maySet(name: string, file: string, project: Project): boolean {
   const source = attempt(() => project.read(file));
   if (source instanceof NotChecked) return true;
   if (!source?.text.includes(name)) return false;
-  const parsed = parse(file, project);
+  const parsed = parsedFile(file, project);
   return !isRead(parsed) || attributeOf(parsed, name) !== undefined;
 }
 
@@ -118,7 +118,7 @@ function mayMention(pattern: RegExp, file: string, project: Project): boolean {
   return source instanceof NotChecked || pattern.test(source?.text ?? "");
 }
 
-function parse(file: string, project: Project): Parsed {
+export function parsedFile(file: string, project: Project): Parsed {
   return project.memo(`terraform-file:${file}`, () =>
     attempt(() => {
       const source = project.read(file);

@@ -1,0 +1,66 @@
+// What `check` changes in the user's files.
+import { createTwoFilesPatch } from "diff";
+import { causeOf } from "../disk/disk";
+import { bomOf, replaceFile } from "../disk/write";
+import { counted } from "../values/counted";
+import type { Rewrites } from "../workspace/draft";
+import { firstSafeFix, fixUntilSettled } from "../workspace/fixing";
+import { ignoreAll } from "../workspace/ignoring";
+import type { Workspace } from "../workspace/workspace";
+import type { Tally } from "./outcome";
+import { displayName, type Targets } from "./targets";
+import { complain, printable } from "./terminal";
+
+export interface EditOptions {
+  readonly fix?: boolean;
+  readonly unsafeFixes?: boolean;
+  readonly addIgnores?: boolean;
+  readonly diff?: boolean;
+}
+
+interface Edits extends Tally {
+  readonly rewrites: Rewrites;
+}
+
+/** Undefined if none is asked for. */
+export function editsFor(options: EditOptions, workspace: Workspace, files: readonly string[]): Edits | undefined {
+  const { unsafeFixes = false, addIgnores = false, diff = false, fix = unsafeFixes || (diff && !addIgnores) } = options;
+  const fixed = fix
+    ? fixUntilSettled(workspace, files, unsafeFixes ? ({ fixes }) => fixes[0] : firstSafeFix)
+    : undefined;
+  const ignored = addIgnores ? ignoreAll(workspace, files, fixed?.rewrites) : undefined;
+  const last = ignored ?? fixed;
+  return last && { rewrites: last.rewrites, fixed: fixed?.count, ignored: ignored?.count };
+}
+
+/** Returns how many files could not be written. */
+export function write(rewrites: Rewrites, workspace: Workspace, targets: Targets): number {
+  let unwritten = 0;
+  for (const [file, { before, after }] of rewrites) {
+    try {
+      if (!targets.piped.has(file)) replaceFile(file, before, after);
+      workspace.files.setBuffer(file, after);
+    } catch (error) {
+      complain(`${displayName(file, targets)}: not fixed: ${causeOf(error)}`);
+      unwritten++;
+    }
+  }
+  return unwritten;
+}
+
+export function printDiff({ rewrites, fixed, ignored }: Edits, targets: Targets): void {
+  for (const [file, { before, after }] of rewrites) {
+    const [name, bom] = [displayName(file, targets), targets.piped.has(file) ? "" : bomOf(file)];
+    const patch = createTwoFilesPatch(`a/${name}`, `b/${name}`, bom + before, bom + after, undefined, undefined, {
+      context: 3,
+    });
+    const fromHeader = patch.slice(patch.indexOf("--- "));
+    // Piped to `git apply`, it has to keep every byte.
+    process.stdout.write(process.stdout.isTTY ? fromHeader.split(/\r?\n/).map(printable).join("\n") : fromHeader);
+  }
+  const causes = [
+    ...(fixed === undefined ? [] : [counted(fixed, "fix", "fixes")]),
+    ...(ignored === undefined ? [] : [counted(ignored, "ignored finding")]),
+  ];
+  process.stderr.write(`${causes.join(" and ")} would change ${counted(rewrites.size, "file")}.\n`);
+}
