@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
 import { check, checkMarks } from "../support/check";
-import { nameOf } from "../support/project";
 import { chart, checkEdit, heredoc, kubectl, lines, podLines, release, remoteRelease } from "./documents";
 import { block, Project } from "./project";
 
