@@ -1,6 +1,7 @@
 import { type ExtensionContext, window } from "vscode";
 import { registerCommands } from "./commands";
 import { onceServerIsNeeded } from "./documents";
+import { registerExamples } from "./examples";
 import { LanguageServer } from "./language-server";
 import { registerPlacementView } from "./placement/command";
 import { registerRulePages } from "./rule-pages";
@@ -18,7 +19,8 @@ export function activate(context: ExtensionContext): void {
     registerRulePages(server),
     registerPlacementView(server, context.extensionUri),
     registerCommands(server, output),
-    // Plain text activates the extension too, as that is what a .tf file is without a Terraform extension.
+    registerExamples(context.asAbsolutePath("examples")),
+    // A folder with a chart or a module activates the extension before any of its files is open.
     onceServerIsNeeded(() => server.start()),
   );
 }

@@ -1,16 +1,5 @@
-// Installs the packaged .vsix in a real VS Code with an empty profile, and runs suite/ inside it.
-import { rmSync } from "node:fs";
-import { runInCodeServer } from "./code-server.mjs";
-import { runInDesktop } from "./desktop.mjs";
+// Runs suite/ in a real VS Code with an empty profile. An argument chooses the tests by their titles.
+import { launch } from "./launch.mjs";
 import { createSandbox } from "./sandbox.mjs";
 
-const codeServer = process.env.TAINTLINT_CODE_SERVER;
-const sandbox = await createSandbox(process.argv[2] ?? ".");
-
-try {
-  await (codeServer ? runInCodeServer(sandbox, codeServer) : runInDesktop(sandbox));
-  rmSync(sandbox.root, { recursive: true, force: true, maxRetries: 5 });
-} catch (error) {
-  console.error(`${error.message}\nThe editor's logs and a screenshot of each failed test are in ${sandbox.root}.`);
-  process.exitCode = 1;
-}
+await launch(await createSandbox({ specs: "test/editor/suite/specs.ts", titles: process.argv[2] }));

@@ -26,13 +26,13 @@ const SETTINGS = {
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
-/** Only the tests whose full titles match the regular expression `titles` are run. */
-export async function createSandbox(titles) {
+/** Of the tests that the module `specs` declares, those run whose full titles match the regular expression `titles`. */
+export async function createSandbox({ specs, titles = ".", settings = {} }) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "taintlint-")));
   const workspace = join(root, "workspace");
   const userData = join(root, "data");
   mkdirSync(workspace);
-  writeJson(join(userData, "User", "settings.json"), SETTINGS);
+  writeJson(join(userData, "User", "settings.json"), { ...SETTINGS, ...settings });
   const debugPort = await freePort();
   return {
     root,
@@ -46,12 +46,12 @@ export async function createSandbox(titles) {
       TAINTLINT_SCREENSHOTS: resolve(process.env.TAINTLINT_SCREENSHOTS ?? join(root, "screenshots")),
       TAINTLINT_TITLES: titles,
     },
-    ...(await buildSuite()),
+    ...(await buildSuite(specs)),
   };
 }
 
 /** VS Code runs tests only for an extension in development. An empty one leaves taintlint as it was installed. */
-async function buildSuite() {
+async function buildSuite(specs) {
   // Inside the checkout, where the bundles find node_modules.
   const host = resolve(".vscode-test", "suite");
   writeJson(join(host, "package.json"), {
@@ -64,7 +64,7 @@ async function buildSuite() {
     capabilities: manifest.capabilities,
   });
   await build({
-    entryPoints: ["test/editor/suite/main.ts", "test/editor/suite/specs.ts"],
+    entryPoints: { main: "test/editor/suite/main.ts", specs },
     outdir: host,
     bundle: true,
     platform: "node",

@@ -20,7 +20,9 @@ test("the tarball holds only what runs, and installs globally", async () => {
     run("npm", ["pack", "--json", "--foreground-scripts=false", "--pack-destination", root]),
   );
   assert.deepEqual(tarball.files.map(({ path }) => path).sort(), [
+    "LICENSE",
     "README.md",
+    "dist/THIRD-PARTY-NOTICES.txt",
     "dist/cli.js",
     "dist/hcl.js",
     "dist/server.js",
@@ -40,18 +42,27 @@ test("a git URL installs into a project", async () => {
 });
 
 test("the .vsix holds only what runs", async () => {
-  assert.deepEqual((await listFiles({ packageManager: PackageManager.None })).sort(), [
-    "README.md",
-    "dist/extension.js",
-    "dist/hcl.js",
-    "dist/placement.css",
-    "dist/placement.js",
-    "dist/server.js",
-    "package.json",
-    "server/taintlint.schema.json",
-    "syntaxes/ignore-comments.tmLanguage.json",
-    "syntaxes/values.tmLanguage.json",
-  ]);
+  const files = (await listFiles({ packageManager: PackageManager.None })).sort();
+  const isOfWalkthrough = (file) => /^(examples|client\/walkthrough)\//.test(file);
+  assert.deepEqual(
+    files.filter((file) => !isOfWalkthrough(file)),
+    [
+      "CHANGELOG.md",
+      "LICENSE",
+      "README.md",
+      "client/media/icon.png",
+      "dist/THIRD-PARTY-NOTICES.txt",
+      "dist/extension.js",
+      "dist/hcl.js",
+      "dist/placement.css",
+      "dist/placement.js",
+      "dist/server.js",
+      "package.json",
+      "server/taintlint.schema.json",
+      "syntaxes/ignore-comments.tmLanguage.json",
+      "syntaxes/values.tmLanguage.json",
+    ],
+  );
 });
 
 async function expectWorking(taintlint) {

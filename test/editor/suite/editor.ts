@@ -40,10 +40,10 @@ export function expectFindings(uri: Uri, ...expected: string[]) {
   return eventually(() => assert.deepEqual(describe(), expected, `${uri.path} has the findings [${describe()}].`));
 }
 
-export function moveToFirstFinding() {
+export function moveToFirstFinding(edge: "start" | "end" = "start") {
   const editor = window.activeTextEditor!;
-  const { start } = findingsOf(editor.document.uri)[0].range;
-  editor.selection = new Selection(start, start);
+  const position = findingsOf(editor.document.uri)[0].range[edge];
+  editor.selection = new Selection(position, position);
 }
 
 /** Discards unsaved changes, which would otherwise raise a dialog. */

@@ -13,10 +13,17 @@ describe("start", () => {
     assert.equal(workspace.isTrusted, env.remoteName === undefined);
   });
 
-  it("starts no server for files that have nothing to check", async () => {
+  it("stays inactive while there is nothing to check", async () => {
     await open(loneFile("notes.txt", "taints and tolerations"));
+    await open(loneFile("package.json", '{ "name": "shop" }'));
+    // By now, whatever these files activate has had its turn.
+    await eventually(() => assert.ok(extensions.getExtension("vscode.json-language-features")!.isActive));
+    assert.equal(extensions.getExtension("taintlint.taintlint")!.isActive, false);
+  });
+
+  it("once active, starts no server for files that have nothing to check", async () => {
+    await extensions.getExtension("taintlint.taintlint")!.activate();
     await open(loneFile("settings.json", '{ "name": "shop" }'));
-    await eventually(() => assert.ok(extensions.getExtension("taintlint.taintlint")!.isActive));
 
     // The status bar is updated in order: once this shows, so would taintlint's item.
     const marker = window.setStatusBarMessage("nothing to check");
@@ -25,7 +32,7 @@ describe("start", () => {
     assert.equal(await statusItem().count(), 0);
   });
 
-  it("starts for a lone .tf file, which is plain text without a Terraform extension", async () => {
+  it("starts it for a .tf file, which is plain text without a Terraform extension", async () => {
     const uri = loneFile("node.tf", example("terraform/node.tf"));
     assert.equal((await open(uri)).document.languageId, "plaintext");
     await expectFindings(uri, "13 duplicate-taint");

@@ -47,12 +47,12 @@ export function expectNoSquiggle() {
 }
 
 /** Opens the lightbulb menu on the first finding of the active editor, and returns its rows. */
-export async function openQuickFixes() {
+export async function openQuickFixes(edge: "start" | "end" = "start") {
   const rows = page.locator(".action-widget .monaco-list-row.action");
   // Just after the cursor has moved, the command can open no menu.
   await eventually(async () => {
     await run("hideCodeActionWidget");
-    moveToFirstFinding();
+    moveToFirstFinding(edge);
     await run("editor.action.quickFix");
     await rows.first().waitFor({ timeout: 3_000 });
   });
