@@ -4,7 +4,7 @@ import { isListSite } from "../scheduling/site";
 import { quote } from "../values/spelling";
 import { dataOf, type MapValue, type Repeat, write } from "../values/value";
 import { podExample } from "./examples";
-import { mergeInto } from "./misplaced-field";
+import { mergeInto } from "./field-fixes";
 import { type Fix, type Problem, type Rule, safeFix, unsafeFix } from "./rule";
 import { entryNoun } from "./wording";
 

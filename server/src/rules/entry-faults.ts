@@ -6,6 +6,7 @@ import type { ListSite } from "../scheduling/site";
 import type { Patch } from "../values/edit";
 import { either, nearest, quote } from "../values/spelling";
 import { isString, write } from "../values/value";
+import { removeField } from "./field-fixes";
 import { entryData } from "./list-form";
 import { type Fix, type Problem, safeFix, unsafeFix } from "./rule";
 import { capital, entryNoun, refusal } from "./wording";
@@ -123,15 +124,9 @@ export function* emptyFields(entry: Entry, { neverEmpty = [], decoder }: Dialect
     yield {
       at: field.value.origin,
       message: `${quote(field.name)} is an empty string, which ${decoder} refuses. Leave it out.`,
-      fixes: [safeFix(`Remove ${field.name}`, write(field, { op: "remove" }))],
+      fixes: [removeField(field, safeFix)],
     };
   }
-}
-
-/** Gives a field its value, whether it is written yet or not. */
-export function setField(entry: Entry, { field }: Part, name: string | undefined, to: string): Patch | undefined {
-  if (field) return write(field.value, { op: "set", to });
-  return name === undefined ? undefined : write(entry.written, { op: "add-field", name, value: to });
 }
 
 /** Each entry that has the identity of an earlier one, with that one. Entries with no identity are passed over. */

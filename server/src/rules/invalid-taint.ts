@@ -1,10 +1,11 @@
 import type { Dialect, Role } from "../catalog/dialects";
-import { type Entry, readChoice } from "../scheduling/entry";
+import { type Entry, type Part, readChoice } from "../scheduling/entry";
 import type { ListSite, Malformed } from "../scheduling/site";
 import { either, quote } from "../values/spelling";
 import { isNull, isString, write } from "../values/value";
-import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal, setField } from "./entry-faults";
+import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal } from "./entry-faults";
 import { nodeExample } from "./examples";
+import { removeField, setField } from "./field-fixes";
 import { type Problem, type Rule, safeFix, unsafeFix } from "./rule";
 import { capital, describe, refusal } from "./wording";
 
@@ -58,10 +59,13 @@ function faultsOf(entry: Entry, dialect: Dialect): (Problem | undefined)[] {
 
 function badOrMissing(entry: Entry, name: string, choices: readonly string[], dialect: Dialect): Problem | undefined {
   const part = readChoice(entry, name, dialect);
-  if (part.text !== "") return badChoice(part, choices, dialect);
+  return part.text === "" ? lacking(entry, part, name, choices, dialect) : badChoice(part, choices, dialect);
+}
+
+function lacking(entry: Entry, part: Part, name: string, choices: readonly string[], dialect: Dialect): Problem {
   return {
     at: (part.field ?? entry.written).origin,
-    message: `${subjectOf(entry)} has no ${name}, so ${refusal(dialect)} it. Give it ${either(choices)}.`,
+    message: `${subjectOf(entry)} has no ${name}, so ${refusal(dialect)} it. Give it ${either(choices) || "one"}.`,
     fixes: choices.map((to) => unsafeFix(`Set the ${name} to ${to}`, setField(entry, part, name, to))),
   };
 }
@@ -99,20 +103,12 @@ function missingIn(entry: Entry, { required }: Dialect): Role[] {
 }
 
 function missing(entry: Entry, role: Role, dialect: Dialect): Problem {
-  const { fields, effects, decoder } = dialect;
-  const part = entry[role];
-  const name = fields[role];
-  const at = (part.field ?? entry.written).origin;
-  const subject = subjectOf(entry);
-  if (role === "value") {
-    const message = `${subject} has no ${name ?? role}, which ${decoder} requires. It may be empty.`;
-    return { at, message, fixes: [safeFix("Add an empty value", setField(entry, part, name, ""))] };
-  }
-  const choices = role === "effect" ? effects : [];
+  const [part, name = role] = [entry[role], dialect.fields[role]];
+  if (role !== "value") return lacking(entry, part, name, role === "effect" ? dialect.effects : [], dialect);
   return {
-    at,
-    message: `${subject} has no ${name ?? role}, so ${refusal(dialect)} it. Give it ${either(choices) || "one"}.`,
-    fixes: choices.map((effect) => unsafeFix(`Set the effect to ${effect}`, setField(entry, part, name, effect))),
+    at: (part.field ?? entry.written).origin,
+    message: `${subjectOf(entry)} has no ${name}, which ${dialect.decoder} requires. It may be empty.`,
+    fixes: [safeFix("Add an empty value", setField(entry, part, name, ""))],
   };
 }
 
@@ -124,7 +120,7 @@ function badTime({ timeAdded: { text, field } }: Entry, { decoder }: Dialect): P
     message: `${capital(decoder)} refuses the time ${quote(text)}. Write it in full, as in 2025-01-31T09:00:00Z, or leave it out.`,
     fixes: [
       RFC_3339.test(to) ? unsafeFix(`Change to ${to}`, write(field.value, { op: "set", to })) : undefined,
-      unsafeFix(`Remove ${field.name}`, write(field, { op: "remove" })),
+      removeField(field, unsafeFix),
     ],
   };
 }

@@ -4,8 +4,9 @@ import { type Entry, fitsInt64 } from "../scheduling/entry";
 import type { ListSite } from "../scheduling/site";
 import { quote } from "../values/spelling";
 import { isNull, write } from "../values/value";
-import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal, repeats, setField } from "./entry-faults";
+import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal, repeats } from "./entry-faults";
 import { podExample } from "./examples";
+import { removeField, setField } from "./field-fixes";
 import { type Problem, type Rule, safeFix, unsafeFix } from "./rule";
 import { capital, withArticle } from "./wording";
 
@@ -90,7 +91,7 @@ function secondsWithoutEviction(entry: Entry, { podRules, validator, fields }: D
     return undefined;
   }
   const { name } = seconds.field;
-  const remove = unsafeFix(`Remove ${name}`, write(seconds.field, { op: "remove" }));
+  const remove = removeField(seconds.field, unsafeFix);
   const evict = unsafeFix("Set the effect to NoExecute", setField(entry, effect, fields.effect, "NoExecute"));
   return {
     at: seconds.field.origin,

@@ -6,7 +6,7 @@ import type { Data, DataMap } from "../values/edit";
 import { groupBy } from "../values/group";
 import { quote } from "../values/spelling";
 import { dataOf, isNull, isString, type MapValue, type Value, write } from "../values/value";
-import { type Fix, safeFix, unsafeFix } from "./rule";
+import { type Fix, type MakeFix, safeFix, unsafeFix } from "./rule";
 import { taintOfRow, taintsIn } from "./taints-in";
 import { entryNoun, wantedForm } from "./wording";
 
@@ -27,18 +27,19 @@ export function toList(value: Value, dialect: Dialect): Fix | undefined {
 }
 
 export function toEntry(value: Value, dialect: Dialect): Fix | undefined {
-  if (value.kind === "list") {
-    const isEntries = value.items.every((item) => item.kind === "map");
-    return isEntries ? safeFix("Remove the extra list", write(value, { op: "unwrap" })) : undefined;
-  }
+  if (value.kind === "list") return value.items.every((item) => item.kind === "map") ? unwrap(value) : undefined;
   const taint = isString(value) ? parseTaintString(value.text, dialect.effects) : undefined;
   if (!taint) return undefined;
   const patch = write(value, { op: "set", to: entryData(taint, dialect) });
   return fixFor([taint], dialect)(`Write it as the fields of a ${entryNoun(dialect)}`, patch);
 }
 
+function unwrap(list: Value): Fix | undefined {
+  return safeFix("Remove the extra list", write(list, { op: "unwrap" }));
+}
+
 /** It is a guess where the taints lack what the dialect needs. */
-function fixFor(taints: readonly TaintString[], { choices }: Dialect): typeof safeFix {
+function fixFor(taints: readonly TaintString[], { choices }: Dialect): MakeFix {
   return taints.every(({ effect }) => effect) && !choices ? safeFix : unsafeFix;
 }
 
@@ -71,8 +72,7 @@ function mapToList(map: MapValue, dialect: Dialect): Fix | undefined {
 /** For an entry of a list of strings. */
 export function toTaintString(value: Value, dialect: Dialect): Fix | undefined {
   if (isNull(value)) return safeFix("Remove the empty taint", write(value, { op: "remove" }));
-  if (value.kind === "list")
-    return value.items.every(isString) ? safeFix("Remove the extra list", write(value, { op: "unwrap" })) : undefined;
+  if (value.kind === "list") return value.items.every(isString) ? unwrap(value) : undefined;
   const [taint, ...others] = taintsIn(value, dialect) ?? [];
   if (!taint || others.length > 0) return undefined;
   const to = printTaintString(taint);

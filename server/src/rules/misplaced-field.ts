@@ -1,11 +1,11 @@
 import { showPath } from "../catalog/resource";
-import { readEntry } from "../scheduling/entry";
-import { type Home, isListSite, type ListSite } from "../scheduling/site";
+import { isListSite, type ListSite } from "../scheduling/site";
 import { quote } from "../values/spelling";
-import { type Field, itemsAt, type Value, write } from "../values/value";
+import { write } from "../values/value";
 import { podExample } from "./examples";
+import { moveHome } from "./field-fixes";
 import { fixOf } from "./repairs";
-import { type Fix, type Problem, type Rule, safeFix, unsafeFix } from "./rule";
+import { type Problem, type Rule, unsafeFix } from "./rule";
 import { capital, entryNoun, fateIn, withArticle } from "./wording";
 
 const ELSEWHERE = {
@@ -55,18 +55,4 @@ function* slipsAround({ stranded, slidInto, holder, dialect }: ListSite): Iterab
     message: `${quote(field.name)} stands beside ${quote(holder.name)}, so the last ${noun} goes without it. Indent it as far as that entry's other fields.`,
     fixes: [into && unsafeFix(`Move into the last ${noun}`, write(field, { op: "move", into, path: [] }))],
   };
-}
-
-export function moveHome(field: Field, { parent, missing, occupant, path, dialect }: Home): Fix | undefined {
-  // A list that has slid to the left takes the fields below it into its last entry, and they must not move with it.
-  const last = itemsAt(field.value).at(-1);
-  if (last && readEntry(last, dialect).extras.some(({ meant }) => meant === undefined)) return undefined;
-  if (occupant) return mergeInto(field, occupant);
-  const into = parent?.origin.syntax;
-  return into && safeFix(`Move to ${showPath(path)}`, write(field, { op: "move", into, path: missing }));
-}
-
-export function mergeInto(field: Field, list: Value): Fix | undefined {
-  const into = list.origin.syntax;
-  return into && unsafeFix("Merge the two lists", write(field, { op: "merge", into }));
 }

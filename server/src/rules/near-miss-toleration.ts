@@ -6,6 +6,7 @@ import type { Patch } from "../values/edit";
 import { quote } from "../values/spelling";
 import { write } from "../values/value";
 import { placedExample } from "./examples";
+import { setField } from "./field-fixes";
 import { taintList, taintPlace, theOne } from "./placement-wording";
 import { type Fix, type Rule, unsafeFix } from "./rule";
 
@@ -89,9 +90,7 @@ function correction(entry: Entry, candidate: Candidate): Fix | undefined {
       case "value":
         return value ? set(entry.value, value) : remove(entry.value);
       case "no-value":
-        return entry.operator.field
-          ? set(entry.operator, "Exists")
-          : write(entry.written, { op: "add-field", name: "operator", value: "Exists" });
+        return setField(entry, entry.operator, "operator", "Exists");
       case "effect":
         // Only NoExecute may have a time limit.
         return [set(entry.effect, effect), ...(entry.seconds.text ? remove(entry.seconds) : [])];

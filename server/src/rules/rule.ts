@@ -51,6 +51,8 @@ export interface Rule {
   readonly checkPlacement?: (workload: Workload, cluster: Cluster) => Iterable<Problem>;
 }
 
+export type MakeFix = typeof safeFix;
+
 /** A fix whose intent is certain. It is still unsafe if a patch is risky, and undefined if one cannot be written. */
 export function safeFix(title: string, ...patches: readonly (Patch | undefined)[]): Fix | undefined {
   const patch = combine(patches);

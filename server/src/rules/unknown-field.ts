@@ -6,7 +6,7 @@ import type { Patch } from "../values/edit";
 import { either, quote } from "../values/spelling";
 import { type Field, fieldOf, isNull, write } from "../values/value";
 import { podExample } from "./examples";
-import { mergeInto } from "./misplaced-field";
+import { mergeInto, renameField } from "./field-fixes";
 import { type Fix, type Problem, type Rule, safeFix, unsafeFix } from "./rule";
 import { capital, entryNoun, fateIn, withArticle } from "./wording";
 
@@ -62,9 +62,7 @@ function renaming(
   home: Home | undefined,
   declared: Patch = { changes: [] },
 ): Fix | undefined {
-  return home?.occupant
-    ? mergeInto(field, home.occupant)
-    : safeFix(`Rename to ${name}`, write(field, { op: "rename", name }), declared);
+  return home?.occupant ? mergeInto(field, home.occupant) : renameField(field, name, declared);
 }
 
 function extraField({ written }: Entry, { field, meant, glued, isDiscarded }: Extra, dialect: Dialect): Problem {
@@ -72,8 +70,7 @@ function extraField({ written }: Entry, { field, meant, glued, isDiscarded }: Ex
   if (isDiscarded && meant !== undefined) {
     const lost = `The variable's type does not declare ${quote(field.name)}, so Terraform discards it without a word.`;
     if (!fieldOf(written, meant)) return { at, message: `${lost} Declare ${quote(meant)} there.` };
-    const fixes = [safeFix(`Rename to ${meant}`, write(field, { op: "rename", name: meant }))];
-    return { at, message: `${lost} Write ${quote(meant)}.`, fixes };
+    return { at, message: `${lost} Write ${quote(meant)}.`, fixes: [renameField(field, meant)] };
   }
   const unknown = `A ${entryNoun(dialect)} has no field ${quote(field.name)}, so ${fateIn(dialect)}.`;
   if (meant !== undefined && !fieldOf(written, meant)) {
@@ -88,8 +85,7 @@ function extraField({ written }: Entry, { field, meant, glued, isDiscarded }: Ex
     if (field.value.kind === "list" || field.value.kind === "map") {
       return { at, message: `${unknown} Write ${quote(meant)}, with a single value.` };
     }
-    const fixes = [safeFix(`Rename to ${meant}`, write(field, { op: "rename", name: meant }))];
-    return { at, message: `${unknown} Write ${quote(meant)}.`, fixes };
+    return { at, message: `${unknown} Write ${quote(meant)}.`, fixes: [renameField(field, meant)] };
   }
   // A map or list here is more likely the next field of the spec, indented too far, than something to delete.
   const isAll = written.kind === "map" && written.fields.length === 1;

@@ -1,8 +1,7 @@
 import { showPath } from "../catalog/resource";
 import { either, quote } from "../values/spelling";
-
 import { chartExample } from "./examples";
-import { moveHome } from "./misplaced-field";
+import { moveHome } from "./field-fixes";
 import { fixOf, wayOut } from "./repairs";
 import type { Rule } from "./rule";
 

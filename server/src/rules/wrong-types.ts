@@ -6,6 +6,7 @@ import type { ListSite, Site } from "../scheduling/site";
 import type { ForeignSite } from "../scheduling/template-site";
 import { quote } from "../values/spelling";
 import { type Field, isNull, isString, type Scalar, write } from "../values/value";
+import { removeField } from "./field-fixes";
 import { inputProblems } from "./input-types";
 import { toEntry, toForm, toTaintString } from "./list-form";
 import { fixOf, wayOut } from "./repairs";
@@ -106,7 +107,7 @@ function fieldProblem(role: Role, field: Field, { decoder }: Dialect): Problem {
 }
 
 function toSeconds(field: Field, value: Scalar): Fix | undefined {
-  if (isString(value) && value.text === "") return safeFix(`Remove ${field.name}`, write(field, { op: "remove" }));
+  if (isString(value) && value.text === "") return removeField(field, safeFix);
   const exact = value.number ?? secondsIn(value.text.trim());
   const to = Math.round(exact);
   if (!Number.isSafeInteger(to)) return undefined;
