@@ -13,7 +13,7 @@ describe("a misplaced block", () => {
   test("is shifted where it stands", async () => {
     const faulty = chart(EMPTY, [...CONTAINER, ...indented(4, block(12))]);
     const finding = await checkRepair(faulty, RULE, chart(EMPTY, [...CONTAINER, ...COPIED]));
-    expect(finding?.fixes).toMatchObject([{ title: "Move to spec.template.spec.tolerations", safe: true }]);
+    expect(finding?.fixes).toMatchObject([{ title: "Move the list to spec.template.spec.tolerations", safe: true }]);
   });
 
   test("is moved out of the way of what follows", () =>

@@ -41,7 +41,7 @@ describe("a field that has left its entry", () => {
       chart("", ["tolerations:", "- key: team", "«effect»: NoSchedule"]),
       "misplaced-field",
     );
-    expect(finding?.message).toContain("beside");
+    expect(finding?.message).toContain("indented too little");
   });
 });
 

@@ -33,7 +33,9 @@ test.each([
   ["in flow style", "web.tolerations", "{«tolerations»: [{key: a}]}\n", "{web: {tolerations: [{key: a}]}}\n"],
 ])("an override's list moves %s to where it is read", async (_, path, faulty, repaired) => {
   const finding = await checkRepair(overridden(faulty, path), RULE, overridden(repaired, path));
-  expect(finding?.fixes).toMatchObject([{ title: `Move to ${path}`, safe: false }]);
+  expect(finding?.fixes).toMatchObject([
+    { title: `Move the list to ${path.includes(".") ? "" : "the top-level "}${path}`, safe: false },
+  ]);
 });
 
 test("each list that the chart reads is offered, the likeliest first", async () => {
@@ -42,7 +44,10 @@ test("each list that the chart reads is offered, the likeliest first", async () 
     "values-prod.yaml": "job:\n  size: 1\n  «tolerations»: [{key: a}]\n",
   };
   const [finding] = await check(chart("", reading("web.tolerations"), others), RULE);
-  expect(finding?.fixes.map(({ title }) => title)).toEqual(["Move to job.pod.tolerations", "Move to web.tolerations"]);
+  expect(finding?.fixes.map(({ title }) => title)).toEqual([
+    "Move the list to job.pod.tolerations",
+    "Move the list to web.tolerations",
+  ]);
 });
 
 test("a default that was forgotten is given to the workload", () =>

@@ -18,8 +18,12 @@ test.each([
     "{ key: dedicated, value: batch }",
     'the value "BATCH" differs in letter case',
   ],
-  ["«{ key: dedicated }»", "{ key: dedicated, operator: Exists }", "takes only an empty value"],
-  ["«{ key: dedicated, operator: Equal }»", "{ key: dedicated, operator: Exists }", "takes only an empty value"],
+  ["«{ key: dedicated }»", "{ key: dedicated, operator: Exists }", "neither a value nor the operator Exists"],
+  [
+    "«{ key: dedicated, operator: Equal }»",
+    "{ key: dedicated, operator: Exists }",
+    "neither a value nor the operator Exists",
+  ],
   [
     "{ key: dedicated, value: batch, effect: «NoExecute», tolerationSeconds: 60 }",
     "{ key: dedicated, value: batch, effect: NoSchedule }",
@@ -59,7 +63,7 @@ test("it replaces untolerated-taint for its own taint only", async () => {
   const project = await Project.open({ "pool.yaml": pool, "app.yaml": holding("{ key: dedicated }", ...SELECTING) });
   expect(project.findings().map(({ rule, fixes }) => [rule, fixes[0]?.title])).toEqual([
     ["untolerated-taint", "Tolerate spot:NoSchedule"],
-    [RULE, "Give it the operator Exists"],
+    [RULE, "Set the operator to Exists"],
   ]);
 });
 

@@ -179,7 +179,7 @@ describe("what the cluster adds", () => {
     const node = namedNode("a", "pool: batch", "{ key: node.kubernetes.io/network-unavailable, effect: NoSchedule }");
     await check({ "a.yaml": node, "app.yaml": workload("DaemonSet", "hostNetwork: true", ...SELECTING) });
     const [finding] = await check({ "a.yaml": node, "app.yaml": workload("DaemonSet", ...PINNED) }, RULE);
-    expect(finding?.message).toContain("so it gets no pods");
+    expect(finding?.message).toContain("so it starts no pods");
   });
 
   test("a DaemonSet gets no toleration from its RuntimeClass or for a resource", async () => {

@@ -77,7 +77,7 @@ describe("invalid-toleration", () => {
     const faulty = tolerating("- value: «b»", "  key: a", "  operator: Exists");
     await checkFix(faulty, "invalid-toleration", tolerating("- key: a", "  operator: Exists"), { safe: false });
     await checkFix(faulty, "invalid-toleration", tolerating("- value: b", "  key: a", "  operator: Equal"), {
-      title: 'Use Equal, to match only "b"',
+      title: 'Change the operator to Equal, to match only "b"',
     });
   });
 

@@ -42,7 +42,9 @@ describe.each([
     const given = (name: string) =>
       files("var.v", variable(type, `[{ key = "a", effect = "NoExecute", «${name}» = 5 }]`));
     expect((await check(given("toleration_seconds"), "unknown-field"))[0]?.fixes).toEqual([]);
-    expect((await check(given("tolerationSeconds"), "unknown-field"))[0]?.message).toContain("Terraform discards it");
+    expect((await check(given("tolerationSeconds"), "unknown-field"))[0]?.message).toContain(
+      "Terraform silently drops it",
+    );
   });
 
   test("a misspelt field that a type discards is renamed, and one that it leaves out is no fault", async () => {

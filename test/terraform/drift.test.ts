@@ -31,7 +31,7 @@ describe("what each version hides", () => {
 
   test("the newest still hides a built-in key in a Pod", async () => {
     const [finding] = await check({ "main.tf": pod(tolerate(`«${NOT_READY}»`)) }, DRIFT);
-    expect(finding?.message).toMatch(/the newest, as none is named.*destroys and recreates the Pod/);
+    expect(finding?.message).toMatch(/the newest, as no version is set.*destroys and recreates the Pod/);
   });
 
   test("seconds come back in their plain spelling", async () => {

@@ -18,6 +18,7 @@ import { either, quote } from "../values/spelling";
 import { type Field, write } from "../values/value";
 import { exempting, exemptionFix, FAILS_INCONSISTENT, showProvider } from "./drift-wording";
 import { type Problem, unsafeFix } from "./rule";
+import { allOf, anyWay } from "./wording";
 
 export function admissionProblems(pod: AdmittedPod): Problem[] {
   const declared = pod.entries.map((entry) => asSent(tolerationOf(entry), pod));
@@ -53,7 +54,7 @@ function byRuntimeClass(all: readonly Toleration[], pod: AdmittedPod): Problem |
   const declarable = helps ? added : [];
   const cause = `The RuntimeClass ${quote(defined.name)} ${change} this Pod`;
   const problem = outcome(cause, declarable, pod, appending(declarable, pod));
-  const source = { at: defined.at, message: "The class has these tolerations." };
+  const source = { at: defined.at, message: `The RuntimeClass ${quote(defined.name)} has these tolerations.` };
   return { ...problem, at, related: [source, ...pod.provider.evidence] };
 }
 
@@ -65,7 +66,7 @@ function byResource({ name, origin }: Field, declared: readonly Toleration[], po
   const { cluster, provider } = pod;
   const services = either(TOLERATING_SERVICES.map((service) => service.name));
   const who = cluster?.service ?? `A cluster with ExtendedResourceToleration, such as ${services},`;
-  const cause = `${who} adds a toleration of ${quote(name)}, with Exists and NoSchedule, to a Pod that asks for it`;
+  const cause = `${who} adds a toleration of ${quote(name)}, with Exists and NoSchedule, to a Pod that requests that resource`;
   // One more entry beside a namesake or a wildcard would make one of the two redundant.
   const namesake = pod.entries.find(({ key }) => key.text === name);
   const isCovered = declared.some((own) => own.key === "" && mayReach(own, added));
@@ -90,9 +91,9 @@ function outcome(
   const { form, provider, exemption } = pod;
   const effect = form === "manifest" ? FAILS_INCONSISTENT : "every apply destroys and recreates the Pod";
   const them = declarable.length > 1 ? "them" : "it";
-  const ways = [...(declarable.length > 0 ? [`declare ${them}`] : []), exempting(exemption)];
+  const ways = [...(declarable.length > 0 ? [`declare ${them} in the Pod`] : []), exempting(exemption)];
   return {
-    message: `${cause}, so with ${showProvider(provider)} ${effect}. To end that, ${ways.join(", or ")}.`,
+    message: `${cause}, so with ${showProvider(provider)} ${effect}. ${anyWay(ways)}`,
     related: provider.evidence,
     fixes: [unsafeFix(`Declare ${showAdded(declarable)}`, declaration), exemptionFix(exemption)],
   };
@@ -116,7 +117,7 @@ function isReadBack({ key = "" }: Toleration, { form, provider }: AdmittedPod): 
 }
 
 function showAdded(added: readonly Toleration[]): string {
-  const keys = added.map(({ key }) => (key ? quote(key) : "every key")).join(" and ");
+  const keys = allOf(added.map(({ key }) => (key ? quote(key) : "every key")));
   return `${added.length > 1 ? "tolerations" : "a toleration"} of ${keys}`;
 }
 

@@ -4,19 +4,20 @@ import { quote } from "../values/spelling";
 import { isNull } from "../values/value";
 import { exempting, exemptionFix, FAILS_INCONSISTENT, showProvider } from "./drift-wording";
 import { type Problem, safeFix, unsafeFix } from "./rule";
+import { anyWay } from "./wording";
 
 export function blankProblem(site: BlankSite): Problem {
   const { field, at, provider, removal, filter, exemption } = site;
   const { name, value } = field;
   const blank = value.kind === "list" ? "an empty list" : isNull(value) ? "null" : "an empty string";
-  const ways = [filter ? "Filter such fields out" : "Leave it out", ...(exemption ? [exempting(exemption)] : [])];
+  const ways = [filter ? "filter out the blank fields" : "leave it out", ...(exemption ? [exempting(exemption)] : [])];
   const source = { at: value.origin.span, message: `This makes ${quote(name)} ${blank}.` };
   return {
     at,
-    message: `${quote(name)} is ${blank}, which the cluster does not give back, so with ${showProvider(provider)} ${eachApply(site)}. ${ways.join(", or ")}.`,
+    message: `${quote(name)} is ${blank}, which the cluster drops, so with ${showProvider(provider)} ${eachApply(site)}. ${anyWay(ways)}`,
     related: [source, ...(value.origin.trail ?? []), ...provider.evidence],
     fixes: [
-      safeFix(`Remove ${name}`, removal),
+      safeFix(`Remove ${quote(name)}`, removal),
       unsafeFix("Filter the blank fields out of each entry", filter),
       exemption && exemptionFix(exemption),
     ],
@@ -25,5 +26,5 @@ export function blankProblem(site: BlankSite): Problem {
 
 function eachApply({ field, owner, hasSchema }: BlankSite): string {
   if (!isNull(field.value)) return FAILS_INCONSISTENT;
-  return `every apply updates the ${owner} again${hasSchema ? "" : ", or fails if its schema leaves the field open"}`;
+  return `every apply updates the ${owner} again${hasSchema ? "" : ", or fails if its CRD gives the field no type"}`;
 }

@@ -7,7 +7,7 @@ const BASES: Readonly<Record<ProviderInForce["basis"], string>> = {
   setting: "from the providerVersions setting",
   lock: "from the lock file",
   constraints: "the newest that the constraints allow",
-  newest: "the newest, as none is named",
+  newest: "the newest, as no version is set",
 };
 
 export const FAILS_INCONSISTENT = "every apply fails with an inconsistent result";

@@ -11,11 +11,11 @@ import { entryNoun } from "./wording";
 export const duplicateKey: Rule = {
   id: "duplicate-key",
   severity: "error",
-  summary: "The key of a list, or a field of an entry, is given twice, so one of the two is lost.",
+  summary: "A list, or a field of one of its entries, is given twice, so one of the two is lost.",
   explanation: `kubectl, Helm and Terraform keep the last of two equal keys and say nothing. kustomize and kubeadm refuse the file. In an
 entry the cause is usually a forgotten dash, which makes two entries into one.
 
-To kubectl and Helm, a merge key (\`<<\`) also overwrites the fields above it. Put it first.`,
+In kubectl and Helm, a merge key (\`<<\`) also overwrites the fields above it. Put it first.`,
   example: podExample(
     ["tolerations:", "  - key: spot", "    key: dedicated"],
     ["tolerations:", "  - key: spot", "  - key: dedicated"],
@@ -29,7 +29,7 @@ To kubectl and Helm, a merge key (\`<<\`) also overwrites the fields above it. P
     const form = formOf(value, site.dialect);
     for (const repeat of value.kind === "map" && form && form !== "single" ? (value.repeats ?? []) : []) {
       const wayOut =
-        form === "table" ? "This form has room for one taint of each key." : "Give each a name of its own.";
+        form === "table" ? "A map holds one taint for each key: keep one." : "Give each a name of its own.";
       yield problemOf(repeat, wayOut, undefined);
     }
     const noun = entryNoun(site.dialect);
@@ -70,19 +70,19 @@ function problemOf(repeat: Repeat, wayOut: string, fix: Fix | undefined, isAlone
   const { lost, kept, merge } = repeat;
   const isSame = isAlone && isCopy(repeat);
   const name = quote(kept.name);
-  const related = [{ at: lost.origin.span, message: "This one is lost." }];
+  const related = [{ at: lost.origin.span, message: `The ${name} given here is lost.` }];
   if (merge) {
     return {
       at: merge,
-      message: `To kubectl and Helm this merge overwrites the ${name} above it. Put the merge first.`,
+      message: `In kubectl and Helm, this << merge overwrites the ${name} above it. Put the merge first.`,
       related,
-      fixes: [safeFix("Move the merge to the top", merge.syntax?.write({ op: "hoist" }))],
+      fixes: [safeFix("Move the << merge above the other fields", merge.syntax?.write({ op: "hoist" }))],
     };
   }
   const twice = repeat.isHcl
-    ? `${name} is given twice, and Terraform drops the first without a word.`
-    : `${name} is given twice: kubectl and Helm drop the first without a word, and stricter tools refuse the file.`;
-  const dropLost = (isSame ? safeFix : unsafeFix)(`Remove the earlier ${kept.name}`, write(lost, { op: "remove" }));
+    ? `${name} is given twice, and Terraform silently drops the first.`
+    : `${name} is given twice: kubectl and Helm silently drop the first, and stricter tools refuse the file.`;
+  const dropLost = (isSame ? safeFix : unsafeFix)(`Remove the earlier ${name}`, write(lost, { op: "remove" }));
   return {
     at: kept.origin,
     message: `${twice} ${isSame ? "Remove one." : wayOut}`,

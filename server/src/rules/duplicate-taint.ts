@@ -13,7 +13,7 @@ export const duplicateTaint: Rule = {
   explanation: `Kubernetes identifies a taint by its key and effect. It refuses a node that has a pair twice, even with two
 different values. kubeadm and the kubelet accept such a configuration, and fail later as they register the node.
 
-Lists that end on one node count together, as a Karpenter pool's \`taints\` and \`startupTaints\` do.
+Lists that apply to the same nodes count together, as a Karpenter pool's \`taints\` and \`startupTaints\` do.
 
 One key with different effects is valid.`,
   example: nodeExample(

@@ -9,7 +9,7 @@ import { isString, write } from "../values/value";
 import { removeField } from "./field-fixes";
 import { entryData } from "./list-form";
 import { type Fix, type Problem, safeFix, unsafeFix } from "./rule";
-import { capital, entryNoun, refusal } from "./wording";
+import { entryNoun, opening, refusal } from "./wording";
 
 /**
  * Judges each entry with `judge`. An incomplete one whose neighbours hold just the fields that it lacks has been cut
@@ -31,8 +31,8 @@ export function* judgeEntries(
     const join = write(run[0]?.written, { op: "join", count: run.length - 1 });
     yield {
       at: broken.written.origin,
-      message: `This ${noun} is incomplete, so ${dialect.validator} refuses it. Its fields and those beside it seem to be one ${noun}, written as ${run.length}.`,
-      fixes: [(isCertain ? safeFix : unsafeFix)(`Join them into one ${noun}`, join)],
+      message: `This ${noun} is incomplete, so ${dialect.validator} refuses it. One ${noun} seems to be split over ${run.length} entries here. Join them.`,
+      fixes: [(isCertain ? safeFix : unsafeFix)(`Join the ${run.length} entries into one ${noun}`, join)],
     };
   }
 }
@@ -56,7 +56,7 @@ export function badKey(entry: Entry, dialect: Dialect): Problem | undefined {
   const { text, field } = entry.key;
   const fault = text ? (keyFault(text) ?? lengthFault(text, dialect)) : undefined;
   if (!text || !field || !fault) return undefined;
-  const refused = `${capital(dialect.validator)} refuses the key ${quote(text)}`;
+  const refused = `${opening(dialect.validator)} refuses the key ${quote(text)}`;
   const at = field.value.origin;
 
   const whole = /[=:]/.test(text) ? parseTaintString(text, dialect.effects) : undefined;
@@ -70,7 +70,7 @@ export function badKey(entry: Entry, dialect: Dialect): Problem | undefined {
   if (text === "*" && dialect.holds === "tolerations") {
     const patch = entry.operator.text === "Exists" ? write(field, { op: "remove" }) : undefined;
     const message = `${refused}. To match every key, leave the key out and use the operator Exists.`;
-    return { at, message, fixes: [unsafeFix("Remove the key", patch)] };
+    return { at, message, fixes: [unsafeFix("Remove the key, to match every key", patch)] };
   }
   return { at, message: `${refused}: ${fault}.`, fixes: [trimmed(entry.key, keyFault)] };
 }
@@ -86,7 +86,7 @@ export function badValue({ value }: Entry, { validator }: Dialect): Problem | un
   if (!value.text || !value.field || !fault) return undefined;
   return {
     at: value.field.value.origin,
-    message: `${capital(validator)} refuses the value ${quote(value.text)}: ${fault}.`,
+    message: `${opening(validator)} refuses the value ${quote(value.text)}: ${fault}.`,
     fixes: [trimmed(value, valueFault)],
   };
 }
@@ -95,7 +95,7 @@ function trimmed({ text = "", field }: Part, faultOf: (text: string) => string |
   const to = text.trim();
   return to === text || faultOf(to)
     ? undefined
-    : safeFix("Remove the white space", write(field?.value, { op: "set", to }));
+    : safeFix(`Remove the white space around ${quote(to)}`, write(field?.value, { op: "set", to }));
 }
 
 /** An effect or operator that is none of its choices. */
@@ -103,10 +103,10 @@ export function badChoice({ text, field }: Part, choices: readonly string[], dia
   if (!text || !field || choices.includes(text)) return undefined;
   const meant = nearest(text, choices);
   const change = (to: string): Fix | undefined =>
-    (to === meant ? safeFix : unsafeFix)(`Change to ${to}`, write(field.value, { op: "set", to }));
+    (to === meant ? safeFix : unsafeFix)(`Change the ${field.name} to ${to}`, write(field.value, { op: "set", to }));
   return {
     at: field.value.origin,
-    message: `${capital(refusal(dialect))} the ${field.name} ${quote(text)}${otherSpelling(text, meant)}. Write ${meant ?? either(choices)}.`,
+    message: `${opening(refusal(dialect))} the ${field.name} ${quote(text)}${otherSpelling(text, meant)}. Write ${meant ?? either(choices)}.`,
     // No operator says "not", so each would mean the opposite.
     fixes: (meant ? [meant] : /not|!/i.test(text) ? [] : choices).map(change),
   };

@@ -1,18 +1,19 @@
 // The fixes that several rules offer, so that each has one title.
-import { showPath } from "../catalog/resource";
 import { type Entry, type Part, readEntry } from "../scheduling/entry";
 import type { Home } from "../scheduling/site";
 import type { Patch } from "../values/edit";
+import { quote } from "../values/spelling";
 import { type Field, itemsAt, type Value, write } from "../values/value";
 import { type Fix, type MakeFix, safeFix, unsafeFix } from "./rule";
+import { showHome } from "./wording";
 
 export function removeField(field: Field, fix: MakeFix): Fix | undefined {
-  return fix(`Remove ${field.name}`, write(field, { op: "remove" }));
+  return fix(`Remove ${quote(field.name)}`, write(field, { op: "remove" }));
 }
 
 /** `others` are what has to change with the name. */
 export function renameField(field: Field, name: string, ...others: readonly Patch[]): Fix | undefined {
-  return safeFix(`Rename to ${name}`, write(field, { op: "rename", name }), ...others);
+  return safeFix(`Rename ${quote(field.name)} to ${quote(name)}`, write(field, { op: "rename", name }), ...others);
 }
 
 /** Gives a field its value, whether it is written yet or not. */
@@ -27,7 +28,7 @@ export function moveHome(field: Field, { parent, missing, occupant, path, dialec
   if (last && readEntry(last, dialect).extras.some(({ meant }) => meant === undefined)) return undefined;
   if (occupant) return mergeInto(field, occupant);
   const into = parent?.origin.syntax;
-  return into && safeFix(`Move to ${showPath(path)}`, write(field, { op: "move", into, path: missing }));
+  return into && safeFix(`Move the list to ${showHome(path)}`, write(field, { op: "move", into, path: missing }));
 }
 
 export function mergeInto(field: Field, list: Value): Fix | undefined {

@@ -17,7 +17,7 @@ next real fault there. A comment counts on a finding's first line, or on the lin
 export const notChecked: Rule = {
   id: "not-checked",
   severity: "info",
-  summary: "A file that mentions taints or tolerations has a syntax error, or passes a limit.",
+  summary: "A file that mentions taints or tolerations has a syntax error, or is too large or complex to check.",
   explanation: `Nothing is guessed about text that cannot be read. The other documents of the file are still checked.
 
 The finding is shown for a file that is open in the editor or named on the command line, where the exit code is then 2.

@@ -12,7 +12,7 @@ export const guardMismatch: Rule = {
   explanation: `This is what is left when a block is copied from one workload to the next and only half renamed. A user who fills in the
 printed list gets no error and no tolerations, until the tested list has entries too.
 
-A switch such as \`enabled\` is no list, and may guard anything.`,
+A switch such as \`enabled\` is not a list, and is never reported.`,
   example: chartExample(
     ["{{- if .Values.tolerations }}", ...BODY],
     ["{{- if .Values.job.tolerations }}", ...BODY],
@@ -23,7 +23,7 @@ A switch such as \`enabled\` is no list, and may guard anything.`,
     const [tested, printed] = [quote(site.tested), quote(site.printed)];
     yield {
       at: site.at,
-      message: `This tests ${tested} but prints ${printed}, which Helm drops without a word while ${tested} is empty. Test the list that is printed.`,
+      message: `This tests ${tested} but prints ${printed}, which is silently left out while ${tested} is empty. Test the list that is printed.`,
       fixes: site.repairs.map(fixOf),
     };
   },

@@ -4,7 +4,7 @@ import type { Declaration, InputSite } from "../scheduling/site";
 import { quote } from "../values/spelling";
 import { toList } from "./list-form";
 import { type Problem, safeFix, unsafeFix } from "./rule";
-import { capital, describe } from "./wording";
+import { allOf, describe, opening } from "./wording";
 
 export function inputProblems(site: InputSite): Iterable<Problem> {
   const { name, values, wanted, trail } = site;
@@ -26,13 +26,13 @@ function* notLists({ name, values, declarations, dialect, trail, shared }: Input
   const written = patches.filter((patch) => patch !== undefined);
   const files = new Set(written.flatMap(({ changes }) => changes.map(({ file }) => file)));
   const isListAlready = values.length === 0 && declarations.every(({ of }) => of === "entries");
-  const title = `${isListAlready ? `Correct the entry type of ${name}` : `Make ${name} a list`}${files.size > 1 ? ` in ${files.size} files` : ""}`;
+  const title = `${isListAlready ? retyping(declarations, name) : `Make ${quote(name)} a list`}${files.size > 1 ? ` in ${files.size} files` : ""}`;
   const fix = (shared || written.length < patches.length ? unsafeFix : safeFix)(title, ...written);
 
   for (const [index, { holder, latent }] of values.entries()) {
     const fate = latent
       ? `It is skipped while empty, but ${dialect.decoder} refuses it once it is filled in.`
-      : `${capital(dialect.decoder)} refuses the result.`;
+      : `${opening(dialect.decoder)} refuses the result.`;
     yield {
       at: { span: holder.origin.span, trail },
       severity: latent ? "warning" : "error",
@@ -50,9 +50,16 @@ function* notLists({ name, values, declarations, dialect, trail, shared }: Input
   }
 }
 
+function retyping(declarations: readonly Declaration[], name: string): string {
+  const changes = declarations.map(({ field }) =>
+    field ? `${quote(field.name)} as ${quote(field.wanted)}` : `the entries of ${quote(name)} as objects`,
+  );
+  return `Declare ${allOf([...new Set(changes)])}`;
+}
+
 function misdeclared({ of, field, says, enforcer }: Declaration, name: string, { holds }: Dialect): string {
   if (field) {
-    return `${quote(field.name)} in the entries of ${quote(name)} is declared as ${says}, so ${enforcer} refuses every valid one. Declare it as ${quote(field.wanted)}.`;
+    return `${quote(field.name)} in the entries of ${quote(name)} is declared as ${says}, so ${enforcer} refuses every valid value of it. Declare it as ${quote(field.wanted)}.`;
   }
   const fate = `declared as ${says}, so ${enforcer} refuses every valid list of ${holds}`;
   return of === "list"

@@ -7,7 +7,7 @@ import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal } from 
 import { nodeExample } from "./examples";
 import { removeField, setField } from "./field-fixes";
 import { type Problem, type Rule, safeFix, unsafeFix } from "./rule";
-import { capital, describe, refusal } from "./wording";
+import { describe, opening, refusal } from "./wording";
 
 const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d?:\d\d:\d\d([.,]\d+)?(Z|[-+]\d\d:\d\d)$/;
 
@@ -65,7 +65,7 @@ function badOrMissing(entry: Entry, name: string, choices: readonly string[], di
 function lacking(entry: Entry, part: Part, name: string, choices: readonly string[], dialect: Dialect): Problem {
   return {
     at: (part.field ?? entry.written).origin,
-    message: `${subjectOf(entry)} has no ${name}, so ${refusal(dialect)} it. Give it ${either(choices) || "one"}.`,
+    message: `${subjectOf(entry)} is missing its ${name}, so ${refusal(dialect)} it. Give it ${either(choices) || "one"}.`,
     fixes: choices.map((to) => unsafeFix(`Set the ${name} to ${to}`, setField(entry, part, name, to))),
   };
 }
@@ -91,8 +91,8 @@ function badText({ written, wanted, meant }: Malformed, dialect: Dialect): Probl
   }
   return {
     at: written.origin,
-    message: `${capital(refusal(dialect))} ${describe(written)} as a taint. Write it as ${meant ? quote(meant) : wanted}.`,
-    fixes: meant ? [safeFix(`Change to ${quote(meant)}`, write(written, { op: "set", to: meant }))] : [],
+    message: `${opening(refusal(dialect))} ${describe(written)} as a taint. Write it as ${meant ? quote(meant) : wanted}.`,
+    fixes: meant ? [safeFix(`Change the taint to ${quote(meant)}`, write(written, { op: "set", to: meant }))] : [],
   };
 }
 
@@ -107,7 +107,7 @@ function missing(entry: Entry, role: Role, dialect: Dialect): Problem {
   if (role !== "value") return lacking(entry, part, name, role === "effect" ? dialect.effects : [], dialect);
   return {
     at: (part.field ?? entry.written).origin,
-    message: `${subjectOf(entry)} has no ${name}, which ${dialect.decoder} requires. It may be empty.`,
+    message: `${subjectOf(entry)} is missing its ${name}, so ${dialect.decoder} refuses it. Give it one, even if that is "".`,
     fixes: [safeFix("Add an empty value", setField(entry, part, name, ""))],
   };
 }
@@ -117,9 +117,9 @@ function badTime({ timeAdded: { text, field } }: Entry, { decoder }: Dialect): P
   const to = `${text}T00:00:00Z`;
   return {
     at: field.value.origin,
-    message: `${capital(decoder)} refuses the time ${quote(text)}. Write it in full, as in 2025-01-31T09:00:00Z, or leave it out.`,
+    message: `${opening(decoder)} refuses the time ${quote(text)}. Write it in full, as in 2025-01-31T09:00:00Z, or leave it out.`,
     fixes: [
-      RFC_3339.test(to) ? unsafeFix(`Change to ${to}`, write(field.value, { op: "set", to })) : undefined,
+      RFC_3339.test(to) ? unsafeFix(`Change ${field.name} to ${to}`, write(field.value, { op: "set", to })) : undefined,
       removeField(field, unsafeFix),
     ],
   };

@@ -8,7 +8,7 @@ import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal, repeat
 import { podExample } from "./examples";
 import { removeField, setField } from "./field-fixes";
 import { type Problem, type Rule, safeFix, unsafeFix } from "./rule";
-import { capital, withArticle } from "./wording";
+import { opening, withArticle } from "./wording";
 
 export const invalidToleration: Rule = {
   id: "invalid-toleration",
@@ -22,7 +22,7 @@ export const invalidToleration: Rule = {
 - A RuntimeClass, unlike a Pod, may not repeat a toleration.
 
 \`Gt\` and \`Lt\` need Kubernetes 1.35, an integer in quotes, and the feature gate \`${COMPARISON_OPERATORS.gate}\`. Where
-only the gate is in doubt, the finding is an info.`,
+only the gate is in doubt, the finding has the severity info.`,
   example: podExample(
     ["tolerations:", "  - key: dedicated", "    operator: Exists", "    value: batch"],
     ["tolerations:", "  - key: dedicated", "    operator: Exists"],
@@ -62,7 +62,8 @@ function lacksKey({ key, operator }: Entry, { podRules = false }: Dialect): bool
 
 function missingKey(entry: Entry, { validator, fields }: Dialect): Problem {
   const everything = setField(entry, entry.operator, fields.operator, "Exists");
-  const exists = entry.value.text === "" ? unsafeFix("Match every key, with Exists", everything) : undefined;
+  const exists =
+    entry.value.text === "" ? unsafeFix("Set the operator to Exists, to match every key", everything) : undefined;
   const remove = unsafeFix("Remove this toleration", removal(entry));
   return {
     at: (entry.key.field ?? entry.written).origin,
@@ -79,8 +80,8 @@ function valueWithExists({ key, operator, value }: Entry, { validator }: Dialect
     message: `The operator Exists takes no value, so ${validator} refuses ${quote(value.text)}. Remove it to match any value, or use Equal to match this one.`,
     related: operator.field && [{ at: operator.field.value.origin.span, message: "The operator is Exists." }],
     fixes: [
-      unsafeFix("Remove the value, to match any", write(value.field, { op: "remove" })),
-      unsafeFix(`Use Equal, to match only ${quote(value.text)}`, toEqual),
+      unsafeFix("Remove the value, to match any value", write(value.field, { op: "remove" })),
+      unsafeFix(`Change the operator to Equal, to match only ${quote(value.text)}`, toEqual),
     ],
   };
 }
@@ -95,7 +96,7 @@ function secondsWithoutEviction(entry: Entry, { podRules, validator, fields }: D
   const evict = unsafeFix("Set the effect to NoExecute", setField(entry, effect, fields.effect, "NoExecute"));
   return {
     at: seconds.field.origin,
-    message: `${capital(validator)} refuses ${name} with ${effect.text ? `the effect ${effect.text}` : "no effect"}. Remove it, or set the effect to NoExecute.`,
+    message: `${opening(validator)} refuses ${name} ${effect.text ? `with the effect ${effect.text}` : "without an effect"}. Remove it, or set the effect to NoExecute.`,
     fixes: effect.text ? [remove, evict] : [evict, remove],
   };
 }
@@ -118,7 +119,7 @@ function badComparison({ operator, value }: Entry, dialect: Dialect, version: nu
     };
   }
   if (value.mistyped) return undefined;
-  const message = `${capital(dialect.validator)} refuses ${name} unless the feature gate ${gate} is on, and by default it is off.`;
+  const message = `${opening(dialect.validator)} refuses the operator ${name} unless the feature gate ${gate} is on, and by default it is off. Turn it on, or use Equal or Exists.`;
   return { at, severity: "info", message };
 }
 
@@ -131,7 +132,7 @@ function* repeated({ entries, owner, dialect }: ListSite): Iterable<Problem> {
     const isSame = entry.seconds.text !== undefined && entry.seconds.text === first.seconds.text;
     yield {
       at: entry.written.origin,
-      message: `This toleration repeats an earlier one, which ${dialect.validator} refuses in ${withArticle(owner)}, whatever their seconds. Keep one.`,
+      message: `This toleration repeats an earlier one, which ${dialect.validator} refuses in ${withArticle(owner)}${isSame ? "" : ", even with other seconds"}. Keep one.`,
       related: [{ at: first.written.origin.span, message: "First given here." }],
       fixes: [(isSame ? safeFix : unsafeFix)("Remove this toleration", removal(entry, first))],
     };

@@ -13,7 +13,7 @@ const SPEC = "spec:\n  containers:\n    - name: app\n      image: web\n";
 export const legacyAnnotation: Rule = {
   id: "legacy-annotation",
   severity: "warning",
-  summary: "Tolerations are in the retired scheduler annotation, where they have no effect.",
+  summary: "Tolerations are in the retired scheduler annotation, where they do nothing.",
   explanation: `Before Kubernetes 1.6, tolerations were JSON in the annotation \`${RETIRED_ANNOTATION}\`. The API server still
 accepts it, but the scheduler reads only \`tolerations\` in the pod's spec. The annotation is not reported once the spec
 tolerates all that it lists.`,
@@ -43,8 +43,8 @@ tolerates all that it lists.`,
     const addition = entries !== undefined && isDataList(entries) ? addTo(home, entries) : undefined;
     yield {
       at: field.origin,
-      message: `The scheduler has ignored this annotation since Kubernetes 1.6, so its tolerations have no effect. Move them to ${showPath(home.path)}.`,
-      fixes: [unsafeFix(`Move to ${showPath(home.path)}`, write(field, { op: "remove" }), addition)],
+      message: `The scheduler has ignored this annotation since Kubernetes 1.6, so its tolerations do nothing. Move them to ${showPath(home.path)}.`,
+      fixes: [unsafeFix(`Move the tolerations to ${showPath(home.path)}`, write(field, { op: "remove" }), addition)],
     };
   },
 };

@@ -52,13 +52,15 @@ that retired the key.`,
       yield {
         at: field.value.origin,
         severity: kubernetesVersion >= retired ? "warning" : "info",
-        message: `Since Kubernetes 1.${retired} nodes get the taint ${quote(successor)} in place of ${quote(key)}, so this matches nothing there. Tolerate the new key too.`,
+        message: `Kubernetes 1.${retired} replaced the taint ${quote(key)} with ${quote(successor)}, so from that version on this toleration matches nothing. Tolerate the new key too.`,
         related: successors.slice(0, 1).map(({ taint, pool }) => taintPlace(taint, pool)),
         fixes: [
           twin
             ? unsafeFix(`Also tolerate ${successor}`, write(holder.value, { op: "append", entries: [twin] }))
             : undefined,
-          missed ? undefined : unsafeFix(`Change to ${successor}`, write(field.value, { op: "set", to: successor })),
+          missed
+            ? undefined
+            : unsafeFix(`Change the key to ${successor}`, write(field.value, { op: "set", to: successor })),
         ],
       };
     }

@@ -14,16 +14,19 @@ export function toList(value: Value, dialect: Dialect): Fix | undefined {
   const isEmpty =
     value.kind === "map" ? value.fields.length === 0 && !value.partial : isString(value) && !value.text.trim();
   if (isEmpty)
-    return (dialect.emptyListCounts ? unsafeFix : safeFix)("Change to []", write(value, { op: "set", to: [] }));
+    return (dialect.emptyListCounts ? unsafeFix : safeFix)(
+      `Change the empty ${value.kind === "map" ? "map" : "string"} to []`,
+      write(value, { op: "set", to: [] }),
+    );
   if (value.kind === "map") return mapToList(value, dialect);
   if (!isString(value)) return undefined;
 
-  const unquoted = safeFix("Write it as a list, not a string", write(value, { op: "unquote" }));
+  const unquoted = safeFix("Turn the string into a list", write(value, { op: "unquote" }));
   const taints = value.text.split(",").map((text) => parseTaintString(text.trim(), dialect.effects));
   if (unquoted || !taints.every((taint) => taint !== undefined)) return unquoted;
   const to = taints.map((taint) => entryData(taint, dialect));
   const fix = fixFor(taints, dialect);
-  return fix(`Write it as a list of ${dialect.holds}`, write(value, { op: "set", to }));
+  return fix(`Turn the string into a list of ${dialect.holds}`, write(value, { op: "set", to }));
 }
 
 export function toEntry(value: Value, dialect: Dialect): Fix | undefined {
@@ -31,11 +34,11 @@ export function toEntry(value: Value, dialect: Dialect): Fix | undefined {
   const taint = isString(value) ? parseTaintString(value.text, dialect.effects) : undefined;
   if (!taint) return undefined;
   const patch = write(value, { op: "set", to: entryData(taint, dialect) });
-  return fixFor([taint], dialect)(`Write it as the fields of a ${entryNoun(dialect)}`, patch);
+  return fixFor([taint], dialect)(`Split the string into the fields of a ${entryNoun(dialect)}`, patch);
 }
 
 function unwrap(list: Value): Fix | undefined {
-  return safeFix("Remove the extra list", write(list, { op: "unwrap" }));
+  return safeFix("Flatten the nested list", write(list, { op: "unwrap" }));
 }
 
 /** It is a guess where the taints lack what the dialect needs. */
@@ -57,7 +60,10 @@ export function entryData({ key, value, effect }: TaintString, { fields, require
 
 function mapToList(map: MapValue, dialect: Dialect): Fix | undefined {
   if (looksLikeEntry(map, dialect)) {
-    return (map.repeats?.length ? unsafeFix : safeFix)("Make it a list of one entry", write(map, { op: "wrap" }));
+    return (map.repeats?.length ? unsafeFix : safeFix)(
+      `Turn the map into a list of one ${entryNoun(dialect)}`,
+      write(map, { op: "wrap" }),
+    );
   }
   // Entries under names of their own, or the `key: value:Effect` form of some installers.
   const to = map.fields.map((field) => {
@@ -66,7 +72,7 @@ function mapToList(map: MapValue, dialect: Dialect): Fix | undefined {
     return taint && entryData(taint, dialect);
   });
   if (map.partial || !to.every((entry) => entry !== undefined)) return undefined;
-  return unsafeFix(`Write it as a list of ${dialect.holds}`, write(map, { op: "set", to }));
+  return unsafeFix(`Turn the map into a list of ${dialect.holds}`, write(map, { op: "set", to }));
 }
 
 /** For an entry of a list of strings. */
@@ -76,7 +82,7 @@ export function toTaintString(value: Value, dialect: Dialect): Fix | undefined {
   const [taint, ...others] = taintsIn(value, dialect) ?? [];
   if (!taint || others.length > 0) return undefined;
   const to = printTaintString(taint);
-  return fixFor([taint], dialect)(`Change to ${quote(to)}`, write(value, { op: "set", to }));
+  return fixFor([taint], dialect)(`Change the taint to ${quote(to)}`, write(value, { op: "set", to }));
 }
 
 /** Rewrites taints of any form in the dialect's own. */
@@ -87,7 +93,10 @@ export function toForm(value: Value, dialect: Dialect): Fix | undefined {
   const to = taints && dataIn(taints, dialect);
   if (!taints || to === undefined) return undefined;
   const fix = fixFor(taints, dialect);
-  return fix(`Write it as ${wantedForm({ ...dialect, otherForm: undefined })}`, write(value, { op: "set", to }));
+  return fix(
+    `Write the taints as ${wantedForm({ ...dialect, otherForm: undefined })}`,
+    write(value, { op: "set", to }),
+  );
 }
 
 function dataIn(taints: readonly TaintString[], dialect: Dialect): Data | undefined {

@@ -1,4 +1,3 @@
-import { showPath } from "../catalog/resource";
 import { isListSite, type ListSite } from "../scheduling/site";
 import { quote } from "../values/spelling";
 import { write } from "../values/value";
@@ -6,17 +5,17 @@ import { podExample } from "./examples";
 import { moveHome } from "./field-fixes";
 import { fixOf } from "./repairs";
 import { type Problem, type Rule, unsafeFix } from "./rule";
-import { capital, entryNoun, fateIn, withArticle } from "./wording";
+import { capital, entryNoun, fateIn, showHome, withArticle } from "./wording";
 
 const ELSEWHERE = {
-  taints: "Taints belong on nodes, and pods answer them with tolerations.",
-  tolerations: "Tolerations belong in the spec of a pod.",
+  taints: "Put taints on nodes, and tolerations on pods.",
+  tolerations: "Put tolerations in the spec of a pod.",
 };
 
 export const misplacedField: Rule = {
   id: "misplaced-field",
   severity: "error",
-  summary: "A list of taints or tolerations is at a level, or in a kind of object, that has none.",
+  summary: "A list of taints or tolerations is at the wrong level, or in a kind of object that takes none.",
   explanation: `Tolerations belong in the pod's spec, beside \`containers\`: at \`spec.tolerations\` in a Pod, at
 \`spec.template.spec.tolerations\` in a Deployment, and at \`spec.jobTemplate.spec.template.spec.tolerations\` in a CronJob.
 Taints belong on nodes.
@@ -29,11 +28,11 @@ The last field of a list, indented too little, leaves its entry and stands besid
     if (isListSite(site)) yield* slipsAround(site);
     if (site.kind !== "misplaced") return;
     const { field, home, owner, holds, advice, repair } = site;
-    const subject = `${capital(withArticle(owner))} has no ${quote(field.name)}`;
+    const subject = `${capital(withArticle(owner))} has no field ${quote(field.name)}`;
     yield {
       at: field.origin,
       message: home
-        ? `${subject} at this level, so ${fateIn(home.dialect)}. Move it to ${showPath(home.path)}.`
+        ? `${subject} at this level, so ${fateIn(home.dialect)}. Move it to ${showHome(home.path)}.`
         : `${subject}, so ${advice === undefined ? `it is refused. ${ELSEWHERE[holds]}` : `${advice}.`}`,
       fixes: [home ? moveHome(field, home) : fixOf(repair)],
     };
@@ -52,7 +51,10 @@ function* slipsAround({ stranded, slidInto, holder, dialect }: ListSite): Iterab
   const [into, noun] = [entry.origin.syntax, entryNoun(dialect)];
   yield {
     at: field.origin,
-    message: `${quote(field.name)} stands beside ${quote(holder.name)}, so the last ${noun} goes without it. Indent it as far as that entry's other fields.`,
-    fixes: [into && unsafeFix(`Move into the last ${noun}`, write(field, { op: "move", into, path: [] }))],
+    message: `${quote(field.name)} is indented too little, so it is not part of the last ${noun}. Line it up with that entry's other fields.`,
+    fixes: [
+      into &&
+        unsafeFix(`Move ${quote(field.name)} into the last ${noun}`, write(field, { op: "move", into, path: [] })),
+    ],
   };
 }

@@ -12,7 +12,7 @@ export const missingTolerations: Rule = {
   explanation: `Users take a chart's only \`tolerations\` value to cover all of its pods. Where every node is tainted, the workload that
 was left out stays Pending, and if it is a hook the install or upgrade hangs until it times out.
 
-Tests are left out, and so are charts with several such values.`,
+Templates under \`tests/\` are not reported, and nor are charts with several such values.`,
   example: {
     ...EXAMPLE,
     beside: { ...EXAMPLE.beside, "templates/worker.yaml": EXAMPLE.repaired.replace("name: web", "name: worker") },
@@ -21,7 +21,7 @@ Tests are left out, and so are charts with several such values.`,
     if (site.kind !== "bare") return;
     yield {
       at: site.at,
-      message: `This ${site.owner} does not take ${quote(site.name)}, as the chart's other pods do, so it stays Pending where every node is tainted. Print the list here too.`,
+      message: `Unlike the chart's other workloads, this ${site.owner} does not get ${quote(site.name)}, so it cannot run where every node is tainted. Print the list here too.`,
       fixes: [fixOf(site.repair)],
     };
   },

@@ -9,6 +9,7 @@ import { placedExample } from "./examples";
 import { setField } from "./field-fixes";
 import { taintList, taintPlace, theOne } from "./placement-wording";
 import { type Fix, type Rule, unsafeFix } from "./rule";
+import { allOf, capital } from "./wording";
 
 const MOST_CANDIDATES = 3;
 
@@ -20,7 +21,7 @@ const tolerating = (value: string): string[] => [
 export const nearMissToleration: Rule = {
   id: "near-miss-toleration",
   severity: "warning",
-  summary: "A toleration matches no taint in scope, but nearly matches one that keeps its workload off a pool.",
+  summary: "A toleration matches no known taint, but nearly matches one that keeps its workload off a pool.",
   explanation: `Kubernetes compares keys and values letter for letter, NoExecute does not cover NoSchedule, and a toleration with
 neither a value nor \`operator: Exists\` matches only a taint with no value. A toleration that is off in one of these ways is
 accepted, and does nothing.
@@ -29,6 +30,8 @@ An altogether different value is reported only where the workload selects that p
 place of untolerated-taint for that taint.`,
   example: placedExample(tolerating("Batch"), tolerating("batch")),
   *checkPlacement(workload, cluster) {
+    // Values for a chart that is not on disk name no workload.
+    const subject = workload.isPassedOn && workload.name === undefined ? "a pod that gets it" : theOne(workload);
     for (const { entry, candidates } of nearMissesOf(workload, cluster)) {
       const [best] = candidates;
       const { pool, taint, differences } = best;
@@ -36,7 +39,7 @@ place of untolerated-taint for that taint.`,
       const offered = candidates.slice(0, MOST_CANDIDATES);
       yield {
         at: (partOf(differences, entry)?.field?.value ?? entry.written).origin,
-        message: `This toleration does not match ${taintList([taint])}, as ${reasons.join(", and ")}. So ${theOne(workload)} is kept off ${theOne(pool)}. ${wayOut(best)}.`,
+        message: `This toleration does not match the taint ${taintList([taint])}: ${reasons.join(", and ")}. So ${subject} is kept off ${theOne(pool)}. ${correcting(best)}.`,
         related: offered.map((each) => taintPlace(each.taint, each.pool)),
         fixes: [
           ...offered.map((candidate) => correction(entry, candidate)),
@@ -63,19 +66,20 @@ function reasonFor(difference: Difference, { key, value, effect }: Entry, { tain
     case "value":
       return `it has the value ${quote(value.text ?? "")}`;
     case "no-value":
-      return "with no value and no operator Exists it takes only an empty value";
+      return "it has neither a value nor the operator Exists";
     case "effect":
       return `${effect.text ?? ""} does not cover ${taint.effect ?? ""}`;
   }
 }
 
-function wayOut({ differences, taint: { key = "", value = "", effect = "" } }: Candidate): string {
+function correcting({ differences, taint: { key = "", value = "", effect = "" } }: Candidate): string {
   const steps = differences.map((difference) => {
-    if (difference === "no-value") return "the operator Exists";
-    if (difference === "effect") return `the effect ${effect}`;
-    return difference === "key-case" ? `the key ${quote(key)}` : value ? `the value ${quote(value)}` : "no value";
+    if (difference === "no-value") return "set the operator to Exists";
+    if (difference === "effect") return `change the effect to ${effect}`;
+    if (difference === "key-case") return `change the key to ${quote(key)}`;
+    return value ? `change the value to ${quote(value)}` : "remove the value";
   });
-  return `Give it ${steps.join(" and ")}`;
+  return capital(allOf(steps));
 }
 
 function correction(entry: Entry, candidate: Candidate): Fix | undefined {
@@ -96,5 +100,5 @@ function correction(entry: Entry, candidate: Candidate): Fix | undefined {
         return [set(entry.effect, effect), ...(entry.seconds.text ? remove(entry.seconds) : [])];
     }
   });
-  return unsafeFix(wayOut(candidate), ...patches);
+  return unsafeFix(correcting(candidate), ...patches);
 }

@@ -3,6 +3,7 @@ import { type Pool, showTaint, type Taint } from "../placement/pool";
 import type { Workload } from "../placement/workload";
 import type { Related } from "../values/span";
 import { quote } from "../values/spelling";
+import { allOf } from "./wording";
 
 /** Such as `the NodePool "gpu"`, or `the pool "gpu" of module.eks`. */
 export function theOne({ owner, name }: Pool | Workload): string {
@@ -11,8 +12,7 @@ export function theOne({ owner, name }: Pool | Workload): string {
 }
 
 export function taintList(taints: readonly Taint[]): string {
-  const shown = taints.map((taint) => quote(showTaint(taint)));
-  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1) ?? ""}` : shown.join("");
+  return allOf(taints.map((taint) => quote(showTaint(taint))));
 }
 
 export function taintPlace(taint: Taint, pool: Pool): Related {

@@ -4,6 +4,7 @@ import type { DriftingPool } from "../scheduling/managed-list";
 import { quote } from "../values/spelling";
 import { exempting, exemptionFix, raiseFix, showProvider } from "./drift-wording";
 import { type Problem, unsafeFix } from "./rule";
+import { anyWay } from "./wording";
 
 export function poolProblem({ at, cause, added, platform, provider, exemption, listing }: DriftingPool): Problem {
   const { taint, endsIn, canBeListed } = added;
@@ -18,8 +19,11 @@ export function poolProblem({ at, cause, added, platform, provider, exemption, l
   ];
   return {
     at,
-    message: `${platform} adds the taint ${quote(taint)} to ${added.pool}, and ${reader} reads it back, so every ${outcome}. To end that, ${ways.join(", or ")}.`,
-    related: [{ at: cause.span, message: `This makes it ${added.pool}.` }, ...(provider?.evidence ?? [])],
+    message: `${platform} adds the taint ${quote(taint)} to ${added.pool}, and ${reader} reads it back, so every ${outcome}. ${anyWay(ways)}`,
+    related: [
+      { at: cause.span, message: `This setting makes ${platform} add the taint.` },
+      ...(provider?.evidence ?? []),
+    ],
     fixes: [
       unsafeFix(`List the taint that ${platform} adds`, listing),
       provider && endsIn !== undefined ? raiseFix(provider, endsIn, provider.name) : undefined,

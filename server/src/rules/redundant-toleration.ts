@@ -48,7 +48,7 @@ therefore not redundant. Below it, its time limit never applies.`,
         message: isCopy
           ? `${subject} repeats an earlier one. Remove it.`
           : `${subject} changes nothing${limit}: another one matches every taint that it does. Remove it, or narrow the other.`,
-        related: [{ at: cover.written.origin.span, message: "This one covers it." }],
+        related: [{ at: cover.written.origin.span, message: "This toleration already matches the same taints." }],
         fixes: [(isCopy ? safeFix : unsafeFix)("Remove the redundant toleration", removal(entry, cover))],
       };
     }

@@ -34,7 +34,8 @@ can share a node if one depends on the other.
 \`kubernetes_labels\` and \`kubernetes_annotations\` on the same node have the same default \`field_manager\`, so each
 apply erases what the other resource wrote. Give the taints a field manager of their own.
 
-In a \`kubernetes_manifest\`, a taint's \`null\` or \`""\` drifts as a toleration's does.
+In a \`kubernetes_manifest\`, the cluster drops a taint's \`null\` or \`""\`, so every apply updates the object or fails.
+Leave such fields out.
 
 AKS adds its own taint to a Spot pool, and every plan tries to remove it. List it in \`node_taints\`, or put that in
 \`ignore_changes\`. GKE adds one to a pool with GPUs, which Google provider 3 and 4 then replace at every apply if it has any
@@ -86,7 +87,7 @@ function* rivalries(node: ManagedNode, setsWholeList: boolean): Iterable<Problem
     const hasRival = haveOwnManagers(earlier, later);
     const title = hasRival
       ? "Merge into one resource, with force and a removed block (needs Terraform 1.7)"
-      : "Merge into one resource (the taints may be off until a second apply)";
+      : "Merge into one resource (the taints may be missing until a second apply)";
     yield {
       at: later.at,
       message: `${subject} both taint the node ${node.name}, so with ${showProvider(node.provider)} ${clashOf(earlier, later) ?? ""}. ${way} all its taints in one resource.`,
@@ -152,6 +153,6 @@ function sharedManager({ address, at, manager }: Tainter, node: ManagedNode): Pr
   };
 }
 
-function beside({ at }: NodeWriter, { provider }: ManagedNode): Related[] {
-  return [{ at: at.span, message: "This writes to the same node." }, ...(at.trail ?? []), ...provider.evidence];
+function beside({ at, address }: NodeWriter, { provider }: ManagedNode): Related[] {
+  return [{ at: at.span, message: `${address} writes to the same node.` }, ...(at.trail ?? []), ...provider.evidence];
 }

@@ -10,7 +10,7 @@ const KINDS = { text: "a string", list: "a list", map: "a map" };
 const ADVICE = {
   misuse: "print the list with toYaml, or go through it with range",
   unencoded: "print it with jsonencode",
-  syntax: "check the indentation and trimming of this action, and of the lines around it",
+  syntax: "check the indentation and white-space trimming of this line, and of those around it",
   form: "print each entry as a map after a dash, directly below the key",
   astray: "put the key in the pod's spec, and the entries directly below it",
 };
@@ -34,7 +34,7 @@ is right, and so is \`jsonencode\` on the line of the key.`,
   ),
   *check(site) {
     if (site.kind === "margin") {
-      const cause = `${quote(site.name)} is indented so that the template prints no valid YAML, and Helm fails.`;
+      const cause = `${quote(site.name)} is wrongly indented, so the template prints invalid YAML and Helm fails.`;
       yield { at: site.at, message: `${cause} ${wayOut(site.repair, "line it up")}`, fixes: [fixOf(site.repair)] };
     }
     if (site.kind !== "spoilt") return;
@@ -46,22 +46,22 @@ is right, and so is \`jsonencode\` on the line of the key.`,
 function causeOf({ name, damage, isEmpty, holds, tool, isRuinedNow }: SpoiltSite): string {
   const fails = tool ? "the apply fails" : "Helm fails";
   if (isEmpty)
-    return `While ${quote(name)} is empty this prints [] or null among other text, so ${fails} or the result is refused.`;
+    return `While ${quote(name)} is empty, this prints [] or null among other text, so ${fails} or the result is refused.`;
   if (isRuinedNow && damage.is === "syntax")
     return `The lines of ${quote(name)} that are printed here do not line up, so ${fails} or fields are lost.`;
-  const once = `Once ${quote(name)} has entries`;
+  const when = `When ${quote(name)} has entries`;
   switch (damage.is) {
     case "misuse":
       if (damage.by.startsWith("."))
-        return `${once}, Helm fails here: it looks for ${damage.by} in the list or in a part of it, which has no such field.`;
-      return `${once}, Helm fails here: ${damage.by} needs ${KINDS[damage.wanted]}, and is given something else.`;
+        return `${when}, Helm fails here: it looks for ${damage.by} in the list or in a part of it, which has no such field.`;
+      return `${when}, Helm fails here: ${damage.by} needs ${KINDS[damage.wanted]}, and is given something else.`;
     case "unencoded":
       return `${quote(name)} is printed here as it is, and Terraform refuses anything but a string in a template.`;
     case "syntax":
-      return `${once}, what is printed here is not valid YAML, so ${fails}.`;
+      return `${when}, what is printed here is not valid YAML, so ${fails}.`;
     case "form":
-      return `${once}, what is printed here is no list of ${holds}, so the API server refuses it.`;
+      return `${when}, what is printed here is not a list of ${holds}, so the API server refuses it.`;
     case "astray":
-      return `${once}, they are printed outside ${quote(holds)}, where they are refused or dropped.`;
+      return `${when}, they land outside the ${holds} field, where they are refused or dropped.`;
   }
 }

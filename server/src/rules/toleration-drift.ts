@@ -9,6 +9,7 @@ import { blankProblem } from "./blank-drift";
 import { exempting, exemptionFix, raiseFix, showProvider } from "./drift-wording";
 import { removal } from "./entry-faults";
 import { type Problem, type Rule, safeFix, unsafeFix } from "./rule";
+import { anyWay } from "./wording";
 
 const example = (lifecycle: string): string => `resource "kubernetes_pod_v1" "web" {
   metadata {
@@ -41,20 +42,21 @@ object back. Each plan then adds them again, and each apply updates the workload
 | 2.2.0 to 2.37.1 | the seven built-in keys, such as \`node.kubernetes.io/not-ready\` | the same |
 | 2.38.0 and later | the seven built-in keys | none |
 
-For a pod template, raise the provider. For a Pod or Job, put the whole list in \`ignore_changes\`. Do not do that on a
+For a pod template, upgrade the provider. For a Pod or Job, put the whole list in \`ignore_changes\`. Do not do that on a
 Deployment, DaemonSet, StatefulSet or CronJob: the plan empties, but the next update removes the toleration from the
 cluster. Seconds written as \`"0300"\` or \`"+300"\` drift with every version, because they come back as \`"300"\`.
 
 In a \`kubernetes_manifest\`, the cluster drops a \`""\` or \`[]\`, and every apply fails with an inconsistent result.
 A \`null\`, also one from \`optional()\` or \`try\`, is updated at every apply. Leave such fields out.
 
-Admission adds tolerations to a bare Pod: those of its RuntimeClass, one for each GPU or other extended resource on EKS,
+The cluster adds tolerations to a Pod that Terraform creates directly: those of its RuntimeClass, one for each GPU or other extended resource on EKS,
 GKE and AKS, and two defaults that only \`kubernetes_manifest\` notices. Declare them, or put the list in
-\`ignore_changes\`. A manifest needs \`computed_fields\` instead. An extended resource is an info unless the
+\`ignore_changes\`. A manifest needs \`computed_fields\` instead. An extended resource is reported only as info, unless the
 configuration shows such a cluster.
 
 The version is taken from the \`providerVersions\` setting, else from the root module's lock file, else it is the newest
-that the constraints allow. With no lock file, a toleration that only an older allowed version would leave out is an info.`,
+that the constraints allow. With no lock file, a toleration that only an older allowed version would leave out is
+reported as info.`,
   example: {
     file: "main.tf",
     faulty: example(""),
@@ -85,7 +87,7 @@ function hiddenKey(entry: Entry, site: ManagedList): Problem | undefined {
     return {
       ...place,
       severity: "info",
-      message: `No lock file pins the Kubernetes provider, and version ${version} or older would not read the key ${quote(key)} back, so that ${eachApply(site, version)}. Require ${since ?? provider.version} or later.`,
+      message: `No lock file pins the Kubernetes provider, and version ${version} or older does not read the toleration of ${quote(key)} back from the cluster, so with it ${eachApply(site, version)}. Require ${since ?? provider.version} or later.`,
       fixes: [raise],
     };
   }
@@ -96,7 +98,7 @@ function hiddenKey(entry: Entry, site: ManagedList): Problem | undefined {
   ];
   return {
     ...place,
-    message: `${showProvider(provider)} does not read the key ${quote(key)} back, so ${eachApply(site, version)}. To end that, ${ways.join(", or ")}.`,
+    message: `${showProvider(provider)} does not read the toleration of ${quote(key)} back from the cluster, so ${eachApply(site, version)}. ${anyWay(ways)}`,
     fixes: [
       raise,
       workload.canIgnore ? exemptionFix(site.exemption) : undefined,
@@ -113,7 +115,7 @@ function respeltSeconds({ seconds: { text, field } }: Entry, site: ManagedList):
   return {
     at: field.value.origin,
     message: `Every version of the Kubernetes provider reads ${quote(written)} back as ${quote(to)}, so ${eachApply(site, site.provider.version)}. Write ${quote(to)}.`,
-    fixes: [safeFix(`Change to ${quote(to)}`, write(field.value, { op: "set", to }))],
+    fixes: [safeFix(`Change ${field.name} to ${quote(to)}`, write(field.value, { op: "set", to }))],
   };
 }
 

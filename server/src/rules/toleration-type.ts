@@ -9,11 +9,11 @@ export const tolerationType: Rule = {
   explanation: `Tolerations are a list of maps. \`tolerationSeconds\` is a whole number, and every other field is a string.
 The API server converts nothing: it refuses \`{}\` for the list, \`true\` for a value and \`"300"\` for the seconds.
 
-An unquoted scalar has the type that its real reader gives it. kubectl and Helm read \`yes\`, \`no\`, \`on\`, \`off\`, \`y\`
+The type of an unquoted value depends on the tool that reads it. kubectl and Helm read \`yes\`, \`no\`, \`on\`, \`off\`, \`y\`
 and \`n\` as booleans. kustomize reads those as strings, but turns \`2024-01-15\` into a timestamp.
 
-In a Helm chart the finding sits on the value, and on the type in \`values.schema.json\`, that reaches the list. It is
-a warning where a guard skips an empty \`{}\`: the chart works today, and misleads whoever fills it in.`,
+In a Helm chart the finding is on the value that the template prints, and on its type in \`values.schema.json\`. It is
+only a warning where an \`if\` or \`with\` skips an empty \`{}\`: the chart works today, and misleads whoever fills it in.`,
   example: podExample(
     ["tolerations:", "  - key: spot", "    value: true"],
     ["tolerations:", "  - key: spot", '    value: "true"'],

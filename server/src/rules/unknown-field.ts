@@ -8,7 +8,7 @@ import { type Field, fieldOf, isNull, write } from "../values/value";
 import { podExample } from "./examples";
 import { mergeInto, renameField } from "./field-fixes";
 import { type Fix, type Problem, type Rule, safeFix, unsafeFix } from "./rule";
-import { capital, entryNoun, fateIn, withArticle } from "./wording";
+import { allOf, capital, entryNoun, fateIn, unreadValue, withArticle } from "./wording";
 
 export const unknownField: Rule = {
   id: "unknown-field",
@@ -51,7 +51,7 @@ function misspeltValue({ field, name: written, declared }: UnreadSite, home: Hom
   const name = home.path.at(-1) ?? "";
   return {
     at: field.origin,
-    message: `No template reads ${quote(written)}, so Helm drops its entries without a word. Write ${quote(name)}.`,
+    message: `${unreadValue(written)} Write ${quote(name)}.`,
     fixes: [renaming(field, name, home, declared)],
   };
 }
@@ -68,7 +68,7 @@ function renaming(
 function extraField({ written }: Entry, { field, meant, glued, isDiscarded }: Extra, dialect: Dialect): Problem {
   const at = field.origin;
   if (isDiscarded && meant !== undefined) {
-    const lost = `The variable's type does not declare ${quote(field.name)}, so Terraform discards it without a word.`;
+    const lost = `The variable's type does not declare ${quote(field.name)}, so Terraform silently drops it.`;
     if (!fieldOf(written, meant)) return { at, message: `${lost} Declare ${quote(meant)} there.` };
     return { at, message: `${lost} Write ${quote(meant)}.`, fixes: [renameField(field, meant)] };
   }
@@ -92,7 +92,7 @@ function extraField({ written }: Entry, { field, meant, glued, isDiscarded }: Ex
   const patch = field.value.kind === "scalar" ? write(isAll ? written : field, { op: "remove" }) : undefined;
   return {
     at,
-    message: `${unknown} A field here is ${either(fieldNames(dialect))}.`,
+    message: `${unknown} The valid fields are ${allOf(fieldNames(dialect))}.`,
     fixes: [(field.name === "operator" ? safeFix : unsafeFix)(`Remove ${quote(field.name)}`, patch)],
   };
 }
@@ -102,6 +102,6 @@ function foreignEntry({ written }: Entry, strangers: readonly Extra[], dialect: 
   const names = either(strangers.slice(0, 2).map(({ field }) => quote(field.name)));
   return {
     at: written.origin,
-    message: `A ${entryNoun(dialect)} has no field ${names}, so ${fateIn(dialect)}. This entry seems to belong to another list.`,
+    message: `A ${entryNoun(dialect)} has no field ${names}, so ${fateIn(dialect)}. This entry seems to belong to another list: move it there.`,
   };
 }

@@ -8,7 +8,7 @@ import { either, quote } from "../values/spelling";
 import { placedExample } from "./examples";
 import { taintList, taintPlace, theOne } from "./placement-wording";
 import { type Rule, unsafeFix } from "./rule";
-import { capital } from "./wording";
+import { allOf, capital } from "./wording";
 
 const SELECTOR = ["nodeSelector:", "  pool: batch"];
 
@@ -22,7 +22,7 @@ export const untoleratedTaint: Rule = {
   explanation: `A node selector or a required affinity says where a pod may run, but does not get it past a taint. If every pool
 that has the labels also has a NoSchedule or NoExecute taint that the pod does not tolerate, the pod stays Pending.
 
-Pools and workloads are compared within one scope: the folder of the nearest \`.taintlint.yaml\`, else the git root. Tolerations
+Pools and workloads are compared within one folder: that of the nearest \`.taintlint.yaml\`, else the git root. Tolerations
 that the cluster adds count, and startup taints need none. The rule is silent if a pool that cannot be read may fit, or if the
 workload selects only labels that most nodes have, such as \`kubernetes.io/os: linux\`.`,
   example: placedExample(SELECTOR, [
@@ -47,7 +47,7 @@ workload selects only labels that most nodes have, such as \`kubernetes.io/os: l
       related: pools.slice(0, MOST_POOLS).flatMap(({ pool, taints }) => taints.map((taint) => taintPlace(taint, pool))),
       fixes: choices.map(({ taints }) =>
         unsafeFix(
-          `Tolerate ${taints.map(showTaint).join(" and ")}`,
+          `Tolerate ${allOf(taints.map(showTaint))}`,
           workload.tolerate(uniqueBy(taints, showTaint).map(tolerationFor)),
         ),
       ),
@@ -60,11 +60,10 @@ function shown({ key, operator, values }: Requirement): string {
 }
 
 function obstacle({ pool, taints }: Blocked, count: number): string {
-  const others =
-    count === 2 ? ", nor the taints of the other pool that fits" : `, nor those of ${count - 1} other pools that fit`;
+  const others = `, nor the taints of the ${count === 2 ? "other pool" : `${count - 1} other pools`} that it selects`;
   return `${taintList(taints)} on ${theOne(pool)}${count > 1 ? others : ""}`;
 }
 
 function fateOf({ owner }: Workload): string {
-  return owner === "DaemonSet" ? "it gets no pods" : owner === "Pod" ? "it stays Pending" : "its pods stay Pending";
+  return owner === "DaemonSet" ? "it starts no pods" : owner === "Pod" ? "it stays Pending" : "its pods stay Pending";
 }

@@ -4,6 +4,7 @@ import { chartExample } from "./examples";
 import { moveHome } from "./field-fixes";
 import { fixOf, wayOut } from "./repairs";
 import type { Rule } from "./rule";
+import { showHome, unreadValue } from "./wording";
 
 const READER = chartExample([], ["{{- with .Values.web.tolerations }}", "tolerations: {{ toJson . }}", "{{- end }}"]);
 
@@ -15,8 +16,8 @@ export const unusedValue: Rule = {
 stay Pending. Most often an override has the list at the top while the chart reads it further down, or the chart offers a
 value that its templates forgot.
 
-It is reported only if nothing could read the list under any values. A list counts as read if it has an alias that is, if a
-map around it is printed whole, or if it goes to a dependency or helper that is not on disk.`,
+It is reported only if nothing could read the list under any values. A list counts as read if a YAML alias of it is read,
+if a map around it is printed whole, or if it goes to a dependency or helper that is not on disk.`,
   example: {
     file: "values.yaml",
     faulty: "tolerations:\n  - key: dedicated\n",
@@ -28,13 +29,14 @@ map around it is printed whole, or if it goes to a dependency or helper that is 
     const { field, name, homes, repair } = site;
     const moves = homes.map((home) => {
       const fix = moveHome(field, home);
-      return fix && { ...fix, title: `Move to ${showPath(home.path)}`, safe: false };
+      return fix && { ...fix, title: `Move the list to ${showHome(home.path)}`, safe: false };
     });
-    const reads = `The chart reads ${either(homes.map(({ path }) => quote(showPath(path))))}.`;
-    const advice = homes.length > 0 && !repair ? reads : wayOut(repair, "print it in a template, or remove it");
+    const places = homes.map(({ path }) => showHome(path, quote(showPath(path))));
+    const moving = `Move it to ${either(places)}, which the chart reads.`;
+    const advice = homes.length > 0 && !repair ? moving : wayOut(repair, "print it in a template, or remove it");
     yield {
       at: field.origin,
-      message: `No template reads ${quote(name)}, so Helm drops its entries without a word. ${advice}`,
+      message: `${unreadValue(name)} ${advice}`,
       fixes: [fixOf(repair), ...moves],
     };
   },

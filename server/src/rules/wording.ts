@@ -1,10 +1,36 @@
 // Words that the messages of several rules share.
 import type { Dialect, Form } from "../catalog/dialects";
+import { type Path, showPath } from "../catalog/resource";
 import { quote } from "../values/spelling";
 import type { Value } from "../values/value";
 
 export function capital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** Starts a sentence with a tool. A name such as eksctl or kOps keeps its spelling. */
+export function opening(text: string): string {
+  return /^(the|an?) /.test(text) ? capital(text) : text;
+}
+
+/** "a, b and c" */
+export function allOf(words: readonly string[]): string {
+  return words.length > 1 ? `${words.slice(0, -1).join(", ")} and ${words.at(-1) ?? ""}` : words.join("");
+}
+
+/** One sentence of things to do, of which any will help. */
+export function anyWay(ways: readonly string[]): string {
+  const last = ways.length - 1;
+  return `${capital(ways.map((way, index) => (index > 0 && index === last ? `or ${way}` : way)).join(", "))}.`;
+}
+
+/** Where a list belongs. One name alone would not read as a place. */
+export function showHome(path: Path, shown = showPath(path)): string {
+  return path.length === 1 ? `the top-level ${shown}` : shown;
+}
+
+export function unreadValue(name: string): string {
+  return `No template reads ${quote(name)}, so Helm silently ignores it.`;
 }
 
 export function entryNoun({ holds }: Dialect): "taint" | "toleration" {

@@ -1,6 +1,6 @@
 // The check behind taint-type and toleration-type.
 import type { Dialect, ListKind, Role } from "../catalog/dialects";
-import { readChoice, ROLES } from "../scheduling/entry";
+import { looksLikeEntry, readChoice, ROLES } from "../scheduling/entry";
 import { formOf } from "../scheduling/forms";
 import type { ListSite, Site } from "../scheduling/site";
 import type { ForeignSite } from "../scheduling/template-site";
@@ -13,6 +13,7 @@ import { fixOf, wayOut } from "./repairs";
 import { type Fix, type Problem, safeFix, unsafeFix } from "./rule";
 import { describe, entryNoun, refusal, wantedForm } from "./wording";
 
+const WHOLE_SECONDS = "It must be a whole number of seconds";
 const SECONDS_IN: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
 
 export function wrongTypes(site: Site, holds: ListKind): Iterable<Problem> {
@@ -27,8 +28,8 @@ function* listProblems({ holder, entries, dialect, misform, malformed = [] }: Li
   if (misform) {
     yield {
       at: holder.origin,
-      message: `${quote(name)} is ${misform.is}, which ${dialect.decoder} refuses. It must be ${misform.wanted}.`,
-      fixes: [safeFix(`Write it as ${misform.wanted}`, misform.repair)],
+      message: `${quote(name)} is ${misform.is}, which ${dialect.decoder} refuses. Write it as ${misform.wanted}.`,
+      fixes: [safeFix(`Write ${quote(name)} as ${misform.wanted}`, misform.repair)],
     };
   } else if (
     value.kind !== "unknown" &&
@@ -36,10 +37,11 @@ function* listProblems({ holder, entries, dialect, misform, malformed = [] }: Li
     !formOf(value, dialect) &&
     entries.length + malformed.length === 0
   ) {
-    const is = value.kind === "map" && takesMap(dialect) ? "a map of another shape" : describe(value);
+    const is = value.kind === "map" && takesMap(dialect) ? "a map of the wrong shape" : describe(value);
+    const isOneEntry = dialect.form === "list" && !dialect.otherForm && looksLikeEntry(value, dialect);
     yield {
       at: holder.origin,
-      message: `${quote(name)} is ${is}, which ${dialect.decoder} refuses. It must be ${wantedForm(dialect)}.`,
+      message: `${quote(name)} is ${is}, which ${dialect.decoder} refuses. It must be ${wantedForm(dialect)}${isOneEntry ? `, even for one ${noun}` : ""}.`,
       fixes: [toForm(value, dialect)],
     };
   }
@@ -79,44 +81,54 @@ function takesMap({ form, otherForm }: Dialect): boolean {
 function fieldProblem(role: Role, field: Field, { decoder }: Dialect): Problem {
   const { name, value } = field;
   const refused = `${quote(name)} is ${describe(value)}, which ${decoder} refuses.`;
-  const wanted = role === "seconds" ? "It must be a whole number of seconds." : "It must be a string.";
+  const needing = (type: string): string =>
+    `${quote(name)} is ${describe(value)}, and ${decoder} refuses anything but a ${type}.`;
+  const wanted = role === "seconds" ? `${WHOLE_SECONDS}.` : "It must be a string.";
   if (value.kind !== "scalar") {
     const isOneItem = value.kind === "list" && value.items.length === 1;
-    const fixes = isOneItem ? [unsafeFix("Use the list's only entry", write(value, { op: "unwrap" }))] : [];
+    const fixes = isOneItem
+      ? [unsafeFix(`Replace the list in ${quote(name)} with its only entry`, write(value, { op: "unwrap" }))]
+      : [];
     return { at: field.origin, message: `${refused} ${wanted}`, fixes };
   }
   const at = value.typedBy ?? value.origin;
   if (role === "seconds") {
-    const message = `${refused} ${value.numberBy ? `${value.numberBy} to make it a number.` : wanted}`;
+    const message = value.numberBy ? `${needing("number")} ${value.numberBy}.` : `${refused} ${secondsAdvice(value)}`;
     return { at, message, fixes: [toSeconds(field, value)] };
   }
 
+  // Quotes make a valid key or value, but no operator or effect.
+  if (role !== "key" && role !== "value") return { at, message: `${refused} ${wanted}` };
   const cause =
     value.type === "timestamp"
       ? `kustomize reads ${value.text} as a timestamp and prints it with a time of day, which ${decoder} refuses.`
-      : refused;
-  // Quotes make a valid key or value, but no operator or effect.
-  const isFree = role === "key" || role === "value";
+      : needing("string");
   return {
     at,
-    message: `${cause} ${isFree ? `${value.stringBy ?? "Quote it"} to make it a string.` : wanted}`,
-    fixes: isFree
-      ? [safeFix(value.stringBy ?? `Quote ${value.text}`, at.syntax?.write({ op: "set", to: value.text }))]
-      : [],
+    message: `${cause} ${value.stringBy ?? "Put it in quotes"}.`,
+    fixes: [safeFix(value.stringBy ?? `Put ${value.text} in quotes`, at.syntax?.write({ op: "set", to: value.text }))],
   };
+}
+
+function secondsAdvice(value: Scalar): string {
+  const seconds = secondsOf(value);
+  if (isString(value) && Number.isSafeInteger(seconds)) return `Write the number ${seconds}.`;
+  return `${WHOLE_SECONDS}${Math.abs(seconds) >= 2 ** 63 ? " that fits in 64 bits" : ""}.`;
 }
 
 function toSeconds(field: Field, value: Scalar): Fix | undefined {
   if (isString(value) && value.text === "") return removeField(field, safeFix);
-  const exact = value.number ?? secondsIn(value.text.trim());
+  const exact = secondsOf(value);
   const to = Math.round(exact);
   if (!Number.isSafeInteger(to)) return undefined;
   const patch = (value.typedBy ?? value.origin).syntax?.write({ op: "set", to });
-  return (to === exact ? safeFix : unsafeFix)(value.numberBy ?? `Change to the number ${to}`, patch);
+  return (to === exact ? safeFix : unsafeFix)(value.numberBy ?? `Change ${field.name} to the number ${to}`, patch);
 }
 
 /** Reads `300`, `300s` or `1h30m`. */
-function secondsIn(text: string): number {
+function secondsOf(value: Scalar): number {
+  if (value.number !== undefined) return value.number;
+  const text = value.text.trim();
   if (/^[-+]?\d+(\.\d+)?$/.test(text)) return Number(text);
   if (!/^(\d+[smhd])+$/.test(text)) return NaN;
   const parts = [...text.matchAll(/(\d+)(\w)/g)];
