@@ -10,12 +10,12 @@ const extra = process.argv.slice(2);
 const outAt = extra.findIndex((arg) => arg === "--out" || arg === "-o");
 const vsix = outAt < 0 ? `${name}-${version}.vsix` : extra[outAt + 1];
 
-/** vsce points the README's links into the repository. With none, they would be dead and the picture missing. */
+/** vsce points the README's links and picture into the repository. With none they would be broken, so they go. */
 function withoutRepository() {
   const page = readFileSync("README.md", "utf8")
     .replace(/^## Docs\n[^]*/m, "The manual is in the `docs` folder of the source.\n")
-    .replace(/(?<!!)\[([^\]]+)\]\((?!https:|#)[^)]+\)/g, "$1")
-    .replace(/\]\(([^)]+\.png)\)/g, (_, path) => `](data:image/png;base64,${readFileSync(path, "base64")})`);
+    .replace(/^!\[.*\n\n/gm, "")
+    .replace(/\[([^\]]+)\]\((?!https:|#)[^)]+\)/g, "$1");
   writeFileSync(STANDALONE_PAGE, page);
   return ["--allow-missing-repository", "--no-rewrite-relative-links", "--readme-path", STANDALONE_PAGE];
 }

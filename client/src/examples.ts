@@ -2,7 +2,7 @@
 import { cp, mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { commands, type Disposable, Uri, window } from "vscode";
+import { commands, type Disposable, Uri, ViewColumn, window } from "vscode";
 import { COMMANDS } from "./command-ids";
 
 const EXAMPLES = [
@@ -19,7 +19,9 @@ export function registerExamples(shipped: string): Disposable {
       EXAMPLES.find((each) => each.id === id) ?? (await window.showQuickPick(EXAMPLES, { title: "Open an example" }));
     if (!example) return;
     copy ??= await copyOf(shipped);
-    await window.showTextDocument(Uri.file(join(copy, example.file)), { preview: false });
+    // The walkthrough names its example, and should stay in sight.
+    const viewColumn = example.id === id ? ViewColumn.Beside : ViewColumn.Active;
+    await window.showTextDocument(Uri.file(join(copy, example.file)), { preview: false, viewColumn });
     // This ticks the step of the walkthrough.
     await commands.executeCommand("setContext", `taintlint.opened.${example.id}`, true);
   });

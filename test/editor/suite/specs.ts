@@ -5,6 +5,7 @@ import { connectToWindow, screenshot } from "./window";
 
 // The order matters at both ends: the first needs a server that has not started, the last changes what it reports.
 import "./start.spec";
+import "./listing.spec";
 import "./quick-fixes.spec";
 import "./editing.spec";
 import "./charts.spec";

@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { basename } from "node:path";
+import { describe, it } from "mocha";
+import { extensions, window } from "vscode";
+import { expectFindings, findingsOf, run } from "./editor";
+import { eventually } from "./eventually";
+import { chooseQuickFix, expectPreview, page, screenshot } from "./window";
+
+const ID = "taintlint.taintlint";
+
+describe("the listing", () => {
+  it("has a page with its icon", async () => {
+    await run("extension.open", ID);
+    await expectPreview("What it finds");
+    const icon = page.locator(".extension-editor img.icon");
+    await eventually(async () =>
+      assert.equal(await icon.evaluate((image: HTMLImageElement) => image.naturalWidth), 256),
+    );
+    await screenshot("extension page");
+  });
+
+  it("has a walkthrough whose buttons open copies of faulty examples", async () => {
+    const steps = [
+      ["kubernetes", "node.yaml", "duplicate-taint"],
+      ["helm", "values.yaml", "toleration-type"],
+      ["terraform", "pod.tf", "toleration-drift"],
+      ["placement", "report.yaml", "untolerated-taint"],
+    ];
+    await run("workbench.action.closeSidebar");
+    // Until VS Code has read the extensions' walkthroughs, it opens its own.
+    await eventually(async () => {
+      await run("workbench.action.openWalkthrough", `${ID}#start`);
+      await page.getByRole("heading", { level: 2, name: "Get Started with taintlint" }).waitFor({ timeout: 3_000 });
+    });
+    for (const [id, name, rule] of steps) {
+      const step = page.locator(`.getting-started-step[data-step-id="${ID}#start#${id}"]`);
+      await eventually(async () => {
+        await step.locator(".step-title").click();
+        await step.locator(".monaco-button").waitFor({ timeout: 3_000 });
+      });
+      if (id === "kubernetes") await expectPreview("The API server refuses").then(() => screenshot("walkthrough"));
+      await step.locator(".monaco-button").click();
+      const uri = await eventually(() => {
+        const { uri } = window.activeTextEditor!.document;
+        assert.deepEqual([basename(uri.fsPath), findingsOf(uri).map(({ code }) => code)], [name, [rule]]);
+        return uri;
+      });
+      assert.ok(!uri.fsPath.startsWith(extensions.getExtension(ID)!.extensionPath));
+      await step.locator(".codicon.complete").waitFor();
+      await screenshot(`walkthrough ${id}`);
+      if (id !== "placement") continue;
+      await chooseQuickFix();
+      await expectFindings(uri);
+    }
+    await run("workbench.action.toggleSidebarVisibility");
+  });
+});
