@@ -45,6 +45,7 @@ export class Session {
   private readonly capabilities: ClientCapabilities;
   private folders: readonly string[];
   private isWatching = false;
+  private readonly canWatch: boolean;
   private readonly workspace: Workspace;
   private readonly documents: OpenDocuments;
   private readonly convert: Converter;
@@ -65,6 +66,10 @@ export class Session {
     const { dataSupport, resolveSupport } = capabilities.textDocument?.codeAction ?? {};
     const log = (message: string): void => connection.console.error(message);
     this.capabilities = capabilities;
+    // Helix accepts watchers, but tells only of the files that it writes itself.
+    this.canWatch =
+      capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration === true &&
+      params.clientInfo?.name !== "helix";
     this.isPushing = delivery === "push";
     this.folders = pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : []));
     this.workspace = new Workspace(
@@ -103,7 +108,7 @@ export class Session {
     if (capabilities.workspace?.workspaceFolders) {
       connection.workspace.onDidChangeWorkspaceFolders((event) => this.foldersChanged(event));
     }
-    if (!capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration) return;
+    if (!this.canWatch) return;
     // A template can read a file of any name, and a deleted folder is one event with the folder's name.
     connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: "**/*" }] }).then(
       () => (this.isWatching = true),
