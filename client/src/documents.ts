@@ -4,6 +4,7 @@ import { Disposable, languages, type TextDocument, workspace } from "vscode";
 const FILE_PATTERNS = [
   "**/*.{yaml,yml,json,tf,tofu,tfvars}",
   "**/*.{tpl,tftpl,tmpl,gotmpl}",
+  "**/*.{yaml,yml}.j2",
   "**/.terraform.lock.hcl",
   "**/Kustomization",
 ];
