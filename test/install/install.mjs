@@ -1,13 +1,14 @@
 // Installs the command line outside the checkout, as a user would, and runs it there.
 import assert from "node:assert/strict";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { listFiles, PackageManager } from "@vscode/vsce";
 import spawn from "cross-spawn";
 import { createMessageConnection } from "vscode-languageserver/node";
+import { commitWorkTree, run } from "./support.mjs";
 
 const NPM_INSTALL = ["install", "--prefer-offline", "--no-audit", "--no-fund"];
 const EXIT_FINDINGS = 1;
@@ -37,7 +38,7 @@ test("the tarball holds only what runs, and installs globally", async () => {
 test("a git URL installs into a project", async () => {
   const project = newFolder("project");
   writeFileSync(join(project, "package.json"), "{}");
-  run("npm", [...NPM_INSTALL, `git+${pathToFileURL(commitWorkTree())}`], { cwd: project });
+  run("npm", [...NPM_INSTALL, `git+${pathToFileURL(commitWorkTree(newFolder("repository")))}`], { cwd: project });
   await expectWorking(join(project, "node_modules", ".bin", "taintlint"));
 });
 
@@ -92,26 +93,8 @@ async function expectServer(taintlint, cwd) {
   }
 }
 
-/** A repository of the files as they are now, so that uncommitted changes are tested too. */
-function commitWorkTree() {
-  const cwd = newFolder("repository");
-  const files = run("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).split("\0");
-  for (const file of files.filter(existsSync)) cpSync(file, join(cwd, file));
-  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
-  run("git", ["init", "--quiet"], { cwd });
-  run("git", ["add", "."], { cwd });
-  run("git", [...identity, "commit", "--quiet", "--message", "Snapshot"], { cwd });
-  return cwd;
-}
-
 function newFolder(name) {
   const folder = join(root, name);
   mkdirSync(folder);
   return folder;
-}
-
-function run(command, args, { cwd = resolve(), status = 0 } = {}) {
-  const result = spawn.sync(command, args, { cwd, encoding: "utf8" });
-  assert.equal(result.status, status, `${command} ${args.join(" ")}\n${result.error ?? result.stdout + result.stderr}`);
-  return result.stdout;
 }
