@@ -28,7 +28,7 @@ const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
 /** Of the tests that the module `specs` declares, those run whose full titles match the regular expression `titles`. */
 export async function createSandbox({ specs, titles = ".", settings = {} }) {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "taintlint-")));
+  const root = realpathSync.native(mkdtempSync(join(tmpdir(), "taintlint-")));
   const workspace = join(root, "workspace");
   const userData = join(root, "data");
   mkdirSync(workspace);

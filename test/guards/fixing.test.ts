@@ -3,7 +3,7 @@ import { chmodSync, chownSync, cpSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { replaceFile } from "../../server/src/disk/write";
-import { DIST, Folder } from "../support/folder";
+import { DIST, Folder, posixTest } from "../support/folder";
 import { tainted } from "../support/manifests";
 
 const TAINT = "- {key: a, effect: NoSchedule}";
@@ -43,7 +43,7 @@ const killAtStep = (step: number) => `
     };
   }`;
 
-test("a kill at any step leaves each file whole and with its mode, and nothing that a tool would read", () => {
+posixTest("a kill at any step leaves each file whole and with its mode, and nothing that a tool would read", () => {
   const seen = new Set<string>();
   for (let step = 0; !seen.has("new new"); step++) {
     const folder = faultyFolder();
@@ -60,7 +60,7 @@ test("a kill at any step leaves each file whole and with its mode, and nothing t
   expect([...seen]).toEqual(["old old", "new old", "new new"]);
 });
 
-test("a write that stops short, as on a full disk, leaves the file as it was", () => {
+posixTest("a write that stops short, as on a full disk, leaves the file as it was", () => {
   const folder = faultyFolder();
   const command = ["-c", 'ulimit -f 2 && exec "$@"', "sh", process.execPath, join(DIST, "cli.js"), "check", "--fix"];
   expect(spawnSync("sh", command, { cwd: folder.root, encoding: "utf8" })).toMatchObject({
@@ -73,6 +73,7 @@ test("a write that stops short, as on a full disk, leaves the file as it was", (
 test("a read-only file is named and left alone, by root too, and the others are fixed", () => {
   const folder = faultyFolder();
   chmodSync(folder.path("a.yaml"), 0o444);
+  const mode = modeOf(folder, "b.yaml");
   expect(folder.run(["check", "--fix"])).toEqual({
     status: 2,
     stdout: expect.stringMatching(/^a\.yaml:6:7: [^]*Checked 2 files: 1 error/),
@@ -80,14 +81,14 @@ test("a read-only file is named and left alone, by root too, and the others are 
   });
   expect(NAMES.map((name) => [stateOf(folder, name), modeOf(folder, name)])).toEqual([
     ["old", 0o444],
-    ["new", MODE],
+    ["new", mode],
   ]);
 });
 
 const NOBODY = 65534;
 const isRoot = process.getuid?.() === 0;
 
-test("a file in a read-only folder is named and left alone", () => {
+posixTest("a file in a read-only folder is named and left alone", () => {
   const folder = new Folder({ "closed/a.yaml": FAULTY, "b.yaml": FAULTY });
   const names = [".", "closed", "closed/a.yaml", "b.yaml"];
   // Permissions do not bind root, so it hands the files to another user and runs as that one.

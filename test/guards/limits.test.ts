@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../server/src/values/limits";
-import { DIST } from "../support/folder";
+import { DIST, posixTest } from "../support/folder";
 import {
   aliases,
   archive,
@@ -152,7 +152,7 @@ describe("past a limit a file is not checked, and under it it is:", { timeout: 2
       ["most files", archiveOfFiles(LIMITS.archiveFiles), CHECKED],
     ]));
 
-  test("links and pipes", () => {
+  posixTest("links and pipes", () => {
     const [loop, toItself] = [
       { a: linkTo("b"), b: linkTo("a") },
       { a: linkTo("."), b: linkTo(".") },

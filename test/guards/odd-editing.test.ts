@@ -16,14 +16,14 @@ import { openAt, terraformPod } from "../features/platform";
 import { chart } from "../helm/chart";
 import { pod, tolerating } from "../support/manifests";
 import { type Files, Project, ROOT } from "../support/project";
-import { CONTROL, ODD_TEXTS, oddPod, oddPool } from "./odd-text";
+import { CONTROL, ODD_TEXTS, oddName, oddPod, oddPool } from "./odd-text";
 
 /** It lets through more than an editor does. */
 const RENDERER = new MarkdownIt({ html: true, linkify: true });
 RENDERER.validateLink = () => true;
 
 describe.each(ODD_TEXTS.map((text) => [jsonString(text), text]))("%s stays text", (_, text) => {
-  const name = `${text}.yaml`;
+  const name = `${oddName(text)}.yaml`;
   const FILES = { [name]: `${oddPool(text)}---\n${oddPod(text)}` };
   const file = join(ROOT, name);
 
@@ -36,7 +36,7 @@ describe.each(ODD_TEXTS.map((text) => [jsonString(text), text]))("%s stays text"
     const tags = html.match(/<[^>]*>/g)?.filter((tag) => !/^<\/?(p|ul|li|code|a)>$/.test(tag)) ?? [];
     const targets = tags.map((tag) => /^<a href="file:\/\/([^"#]*)#L\d+">$/.exec(tag)?.[1] ?? tag);
     const others = targets.map((target) => decodeURIComponent(RENDERER.utils.unescapeAll(target)));
-    expect(others.filter((target) => target !== file)).toEqual([]);
+    expect(others.filter((target) => target !== decodeURIComponent(pathToFileURL(file).pathname))).toEqual([]);
     const shown = text.replace(/[\r\n]/g, " ").replace(new RegExp(CONTROL, "gu"), "\uFFFD");
     expect(html).toContain(RENDERER.utils.escapeHtml(shown).trim());
   }

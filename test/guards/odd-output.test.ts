@@ -6,10 +6,10 @@ import { Ajv2020 } from "ajv/dist/2020";
 import addFormats from "ajv-formats";
 import { describe, expect, test } from "vitest";
 import { Folder } from "../support/folder";
-import { CONTROL, ODD_FILES, ODD_TEXTS } from "./odd-text";
+import { CONTROL, ODD_FILES, ODD_TEXTS, oddName } from "./odd-text";
 
 const NAMES = Object.keys(ODD_FILES).sort();
-const BROKEN = Object.fromEntries(ODD_TEXTS.map((text) => [`${text}.yml`, "tolerations: [\n"]));
+const BROKEN = Object.fromEntries(ODD_TEXTS.map((text) => [`${oddName(text)}.yml`, "tolerations: [\n"]));
 
 /** What GitHub's runner takes for a command. */
 const LOG_COMMAND = /^\s*::|##\[/m;
@@ -104,7 +104,9 @@ describe("SARIF", () => {
 
     const [{ results }] = log.runs;
     const places = results.flatMap((result) => [...result.locations, ...result.relatedLocations]);
-    const urls = places.map((place) => new URL(place.physicalLocation.artifactLocation.uri, `file://${folder.root}/`));
+    const urls = places.map(
+      (place) => new URL(place.physicalLocation.artifactLocation.uri, pathToFileURL(folder.path("/"))),
+    );
     expect(sorted(urls.map(fileURLToPath))).toEqual(sorted([...NAMES, "<stdin>"].map((name) => folder.path(name))));
     const messages = [...results, ...places].map(({ message }) => message?.text ?? "").join("\n");
     expect(messages).toContain("{{0}} }}{{");

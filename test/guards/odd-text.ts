@@ -1,5 +1,6 @@
 // Text that means something to a terminal, a renderer or a log, as keys, values, names and file names.
 import { jsonString } from "../../server/src/values/controls";
+import { IS_WINDOWS } from "../support/folder";
 import { lines } from "../support/manifests";
 
 /** Each is short enough to be quoted whole, and has no slash, so that it can be a file's name. */
@@ -14,6 +15,9 @@ export const ODD_TEXTS = [
   " ::warning::a ##[error]b",
   "100% %0A,a:b?c#d {0} }{",
 ];
+
+/** As much of the text as a file's name can hold. */
+export const oddName = (text: string) => (IS_WINDOWS ? text.replace(/[<>:"\\|?*]|[^ -\u{10FFFF}]/gu, "_") : text);
 
 /** Any but a tab or the line feed that ends a line. */
 export const CONTROL = /(?![\t\n])[\p{Cc}\p{Bidi_Control}\u2028\u2029]/u;
@@ -50,5 +54,5 @@ export const oddPod = (text: string) =>
   );
 
 export const ODD_FILES: Readonly<Record<string, string>> = Object.fromEntries(
-  ODD_TEXTS.map((text) => [`${text}.yaml`, `${oddPool(text)}---\n${oddPod(text)}`]),
+  ODD_TEXTS.map((text) => [`${oddName(text)}.yaml`, `${oddPool(text)}---\n${oddPod(text)}`]),
 );

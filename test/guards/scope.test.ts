@@ -1,5 +1,5 @@
 import { realpathSync, rmSync, symlinkSync } from "node:fs";
-import { relative } from "node:path";
+import { basename, relative, sep } from "node:path";
 import { Header } from "tar/header";
 import { describe, expect, test } from "vitest";
 import { completeAt } from "../../server/src/features/completion/complete";
@@ -121,11 +121,11 @@ async function allShown(root: string) {
   expect(report.failures).toEqual([]);
   const findings = [...report.files.values()].flatMap((each) => each.findings);
   const pointAt = (name: string): Span => {
-    const file = files.find((each) => each.endsWith(name)) ?? expect.unreachable();
+    const file = files.find((each) => basename(each) === name) ?? expect.unreachable();
     const start = workspace.textOf(file).indexOf("key: gpu") + "key: g".length;
     return { file, start, end: start };
   };
-  const points = [pointAt("/pool.yaml"), pointAt("/web.yaml")];
+  const points = [pointAt("pool.yaml"), pointAt("web.yaml")];
   const spans: Span[] = findings.flatMap(({ rule, at, related, fixes }) => [
     // That a link is not checked is said at the link.
     ...(rule === "not-checked" && at.end <= 1 ? [] : [at]),
@@ -148,7 +148,7 @@ async function allShown(root: string) {
   }
   const edited = fixUntilSettled(workspace, files, ({ fixes }) => fixes[0]).rewrites.keys();
   const places = [...spans.map(({ file }) => file), ...edited].map((file) => realpathSync(file));
-  return { text: JSON.stringify(told), isOtherShown: places.some((file) => file.includes("/other/")) };
+  return { text: JSON.stringify(told), isOtherShown: places.some((file) => file.split(sep).includes("other")) };
 }
 
 describe.each(WAYS)("%s", (_, own, other) => {
@@ -206,7 +206,9 @@ async function summaryOf(root: string, ...names: readonly string[]) {
   const { workspace, files } = await open(root);
   const asked = names.length > 0 ? names : files;
   const findings = [...workspace.check(asked, new Set(asked)).files.values()].flatMap((each) => each.findings);
-  return findings.map(({ at, rule, fixes }) => `${relative(root, at.file)} ${rule}${fixes.length > 0 ? " fix" : ""}`);
+  return findings.map(
+    ({ at, rule, fixes }) => `${relative(root, at.file).replaceAll(sep, "/")} ${rule}${fixes.length > 0 ? " fix" : ""}`,
+  );
 }
 
 describe("what lies beyond raises no false alarm", () => {

@@ -18,7 +18,9 @@ export const within = (folder: string, tree: Tree): Tree =>
 /** A real folder with files, links and pipes. */
 export function plant(tree: Tree) {
   const folder = new Folder();
-  for (const [name, entry] of Object.entries(tree)) {
+  const isLink = (entry: Tree[string]) => Number(typeof entry === "object" && "target" in entry);
+  // Links come last, since Windows has to know whether one leads to a folder.
+  for (const [name, entry] of Object.entries(tree).toSorted(([, a], [, b]) => isLink(a) - isLink(b))) {
     mkdirSync(dirname(folder.path(name)), { recursive: true });
     if (typeof entry === "string") folder.write(name, Buffer.from(entry, name.endsWith(".tgz") ? "latin1" : "utf8"));
     else if ("target" in entry) symlinkSync(entry.target, folder.path(name));

@@ -74,7 +74,7 @@ test("each folder's scopes are given, and that of a file from elsewhere", async 
   expect(verdictsIn(await ask()).sort()).toEqual(["a fits", "b fits", "c"]);
   const answer = await ask(uriOf(elsewhere.path("d.yaml")));
   expect(verdictsIn(answer).sort()).toEqual(["a fits", "b fits", "c", "d blocked"]);
-  expect([answer.root, answer.grids.length]).toEqual([elsewhere.root, 3]);
+  expect([uriOf(answer.root ?? ""), answer.grids.length]).toEqual([uriOf(elsewhere.root), 3]);
 });
 
 test("a buffer that was never saved joins the first folder's scope when it is named", async () => {

@@ -1,7 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { expect, onTestFinished } from "vitest";
 import {
   type CodeAction,
@@ -11,11 +10,13 @@ import {
   type WorkspaceEdit,
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { URI } from "vscode-uri";
 import { DIST } from "./folder";
 
 export const eventually = <T>(read: () => T) => expect.poll(read, { timeout: 20_000, interval: 10 });
 
-export const uriOf = (path: string) => pathToFileURL(path).href;
+/** Spelt as VS Code and the server spell it, which on Windows is not as Node does. */
+export const uriOf = (path: string) => URI.file(path).toString();
 
 const WORKSPACE = {
   workspaceFolders: true,

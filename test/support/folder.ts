@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { realDisk } from "../../server/src/disk/disk";
 import { Cache } from "../../server/src/workspace/cache";
 import { Files } from "../../server/src/workspace/files";
@@ -10,12 +10,17 @@ import { Scope } from "../../server/src/workspace/scope";
 
 export const DIST = join(import.meta.dirname, "../../dist");
 
+export const IS_WINDOWS = process.platform === "win32";
+
+/** For what Windows does not have: modes, signals, named pipes and ulimit. There the report lists it as skipped. */
+export const posixTest = test.skipIf(IS_WINDOWS);
+
 /** Real files, which go when the test ends. */
 export class Folder {
-  readonly root = realpathSync(mkdtempSync(join(tmpdir(), "taintlint-")));
+  readonly root = realpathSync.native(mkdtempSync(join(tmpdir(), "taintlint-")));
 
   constructor(files: Readonly<Record<string, string | Buffer>> = {}) {
-    onTestFinished(() => rmSync(this.root, { recursive: true, force: true }));
+    onTestFinished(() => rmSync(this.root, { recursive: true, force: true, maxRetries: 5 }));
     for (const [name, content] of Object.entries(files)) this.write(name, content);
   }
 

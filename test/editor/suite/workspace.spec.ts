@@ -10,9 +10,9 @@ import { expectMessage, expectStatus, page, screenshot } from "./window";
 async function copyExamplesAndAwaitWatcher() {
   const watcher = workspace.createFileSystemWatcher("**/*");
   const created: string[] = [];
-  watcher.onDidCreate(({ path }) => created.push(path));
+  watcher.onDidCreate(({ fsPath }) => created.push(fsPath));
   const file = copyExamples();
-  await eventually(() => assert.ok(created.includes(file("").path), "The watcher did not report the new folder."));
+  await eventually(() => assert.ok(created.includes(file("").fsPath), "The watcher did not report the new folder."));
   watcher.dispose();
   return file;
 }
