@@ -3,8 +3,7 @@ import { uniqueBy } from "../values/group";
 import type { Source } from "../values/source";
 import { lineStart, startsLine } from "../values/lines";
 import type { Range, Span, TextChange } from "../values/span";
-import type { Mishap } from "./evaluator";
-import { plainName } from "./functions/signatures";
+import { type Mishap, plainName } from "./functions/signatures";
 import { type Action, type Command, fieldsNamed, functionOf, type Operand, operandsIn } from "./template";
 import type { Text } from "./text";
 

@@ -3,15 +3,15 @@ import { PieceIndex, sourceOver, stringOf } from "../values/pieces";
 import type { Span } from "../values/span";
 import { Conditions, type Turn, type Watch } from "./conditions";
 import { type Datum, fromData, NIL, number, sortedEntries, text, unknown } from "./datum";
-import type { Focus, Marks } from "./focus";
+import type { Focus } from "./focus";
 import { findFunction } from "./functions";
 import { type Context, COUNTING } from "./functions/context";
-import { type Misuse, misuseIn } from "./functions/signatures";
+import { type Mishap, type Misuse, misuseIn } from "./functions/signatures";
 import { EACH, keyOf } from "./input-path";
+import type { Marks, Shortcut } from "./marks";
 import { parseTemplate } from "./parser";
 import { printed, toYaml } from "./print";
 import { assign, inside, ownerOf, type Scope, scopeOf } from "./scope";
-import type { Shortcut } from "./shortcut";
 import {
   type Action,
   type Command,
@@ -61,15 +61,6 @@ export interface Rendering {
   readonly unknowns: ReadonlySet<string>;
   /** `tpl` has run actions, which may be written among the values. */
   readonly hasRunText: boolean;
-}
-
-/** An input was given to something that wants another kind of value. The rendering goes on, with an unknown. */
-export interface Mishap extends Misuse {
-  /** The action where it happened, and those that included that. */
-  readonly actions: readonly Action[];
-  /** The call, and the one piped into it. */
-  readonly command?: Command;
-  readonly before?: Command;
 }
 
 /** Bitnami's library is rarely in a checkout, and a third of all charts print their lists through this part of it. */

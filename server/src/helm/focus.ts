@@ -1,6 +1,7 @@
 import { stringOf } from "../values/pieces";
+import type { Marks, Shortcut, Traits } from "./marks";
 import { sectionsOf } from "./sections";
-import { type Shortcut, shortcutOf } from "./shortcut";
+import { shortcutOf } from "./shortcut";
 import { type Action, type Code, functionOf, isAction, isControl, type Node, type TextNode } from "./template";
 
 /** Lines that decide what kind of object a list is in, and at which level. */
@@ -12,31 +13,6 @@ const VALUE_BEGUN = /\n[ -]*[\w./-]+: [^\n]*$/;
 const GLUED_KEY = /^[^\r\n]*:(\s|$)/;
 /** Of relevant nodes. A list has two or three. */
 const MOST_IN_ONE = 24;
-
-interface Traits {
-  /** It has, prints or reads a list. */
-  lists: boolean;
-  /** It decides which object is printed. */
-  structure: boolean;
-  /** It changes a map that others may read. */
-  effects: boolean;
-}
-
-/** What is known of the body of one template or define. */
-export interface Marks {
-  traits: Readonly<Traits>;
-  /** The nodes whose conditions are worth trying the other way. */
-  readonly relevant: Set<Node>;
-  /** The actions that decide where other text is printed, and the texts that are in a list. */
-  readonly needed: Set<Node>;
-  /** The actions outside any list that print a define just as it comes, and that define. */
-  readonly inlined: Map<Action | undefined, readonly Node[]>;
-  /** The greatest column of any list's key. That of a key which an action prints is not known. */
-  deepest: number;
-  deepestSpec: number;
-  shortcut: Shortcut | undefined;
-  sections: readonly (readonly Node[])[] | undefined;
-}
 
 /**
  * Which parts of a chart's templates can have to do with a list, as far as their text tells. It only saves work and

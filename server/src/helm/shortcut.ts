@@ -1,12 +1,9 @@
 // A template without what cannot matter to a list. Most of its renderings are of this.
 import { linesOf, stringOf } from "../values/pieces";
 import { unknown } from "./datum";
-import type { Marks } from "./focus";
+import type { Marks, Shortcut } from "./marks";
 import { isAction, isControl, type Node } from "./template";
 import { newPiece, partOf, type Piece, printedBy } from "./text";
-
-/** What to run in place of the body of a template, and of each branch that it still has. */
-export type Shortcut = ReadonlyMap<readonly Node[], readonly Node[]>;
 
 const WIDEST_STEP = 4;
 const SKIPPED = newPiece("", unknown("skipped"));

@@ -1,5 +1,6 @@
 // The kinds of argument that functions insist on. Given another, Helm stops.
 import type { Datum } from "../datum";
+import type { Action, Command } from "../template";
 
 type Kind = "text" | "list" | "map";
 
@@ -53,4 +54,13 @@ export function misuseIn(by: string, args: readonly Datum[]): Misuse | undefined
   const item = args[1];
   const nests = (name === "append" || name === "prepend") && item?.kind === "list";
   return nests ? { datum: item, by, wanted: "map", index: 1, isFatal: false } : undefined;
+}
+
+/** An input was given to something that wants another kind of value. The rendering goes on, with an unknown. */
+export interface Mishap extends Misuse {
+  /** The action where it happened, and those that included that. */
+  readonly actions: readonly Action[];
+  /** The call, and the one piped into it. */
+  readonly command?: Command;
+  readonly before?: Command;
 }

@@ -2,7 +2,7 @@
 import { listKindOf } from "../../catalog/keywords";
 import { findKind, KINDS } from "../../catalog/kubernetes";
 import { usesOf } from "../../helm/datum";
-import type { Mishap } from "../../helm/evaluator";
+import type { Mishap } from "../../helm/functions/signatures";
 import type { InputPath } from "../../helm/input-path";
 import { joinLines, listLines, outlineOf } from "../../helm/outline";
 import { RenderedDocument } from "../../helm/rendered";

@@ -6,7 +6,7 @@ import type { Expression, Name, Node } from "../syntax/ast";
 import { spanOf, textOf } from "../syntax/walk";
 import { type Scope, STEPS_A_COPY } from "./scope";
 import { otherUsersWithin } from "./users";
-import { discardedFrom, otherUsersOf, type TracedOrigin, type TypedObject } from "./values";
+import { discardedFrom, otherUsersOf, type TracedOrigin, withOrigins } from "./values";
 
 /** A trail only has to show the way. At this length it keeps its first steps and the latest. */
 const LONGEST_TRAIL = 12;
@@ -73,38 +73,4 @@ function allFieldsOf(object: MapValue): readonly Field[] {
     ...discardedFrom(object),
     ...(object.repeats ?? []).flatMap(({ lost, kept }) => [lost, kept]),
   ];
-}
-
-/** A copy in which each part has the origin that `pass` makes of its own. */
-export function withOrigins(value: Value, pass: (origin: Origin) => Origin): Value {
-  if (value.kind !== "list" && value.kind !== "map") return { ...value, origin: pass(value.origin) };
-  // A YAML alias is told by the entries that it shares with its anchor.
-  const shared = new Map<readonly Value[], readonly Value[]>();
-  const copy = (part: Value): Value => {
-    const origin = pass(part.origin);
-    if (part.kind === "list") {
-      const items = shared.get(part.items) ?? part.items.map(copy);
-      shared.set(part.items, items);
-      return { ...part, origin, items };
-    }
-    if (part.kind !== "map") return { ...part, origin };
-    const copyField = (field: Field): Field => ({
-      name: field.name,
-      value: copy(field.value),
-      origin: pass(field.origin),
-    });
-    const object: TypedObject = {
-      ...part,
-      origin,
-      fields: part.fields.map(copyField),
-      repeats: part.repeats?.map((repeat) => ({
-        ...repeat,
-        lost: copyField(repeat.lost),
-        kept: copyField(repeat.kept),
-      })),
-      discarded: discardedFrom(part).map(copyField),
-    };
-    return object;
-  };
-  return copy(value);
 }

@@ -151,3 +151,37 @@ export function fingerprint(value: Value): string | undefined {
       : sortedFields(value).map((field) => fingerprint(field.value)?.concat("=", JSON.stringify(field.name)));
   return value.partial || parts.includes(undefined) ? undefined : `${value.kind}(${parts.join()})`;
 }
+
+/** A copy in which each part has the origin that `pass` makes of its own. */
+export function withOrigins(value: Value, pass: (origin: Origin) => Origin): Value {
+  if (value.kind !== "list" && value.kind !== "map") return { ...value, origin: pass(value.origin) };
+  // A YAML alias is told by the entries that it shares with its anchor.
+  const shared = new Map<readonly Value[], readonly Value[]>();
+  const copy = (part: Value): Value => {
+    const origin = pass(part.origin);
+    if (part.kind === "list") {
+      const items = shared.get(part.items) ?? part.items.map(copy);
+      shared.set(part.items, items);
+      return { ...part, origin, items };
+    }
+    if (part.kind !== "map") return { ...part, origin };
+    const copyField = (field: Field): Field => ({
+      name: field.name,
+      value: copy(field.value),
+      origin: pass(field.origin),
+    });
+    const object: TypedObject = {
+      ...part,
+      origin,
+      fields: part.fields.map(copyField),
+      repeats: part.repeats?.map((repeat) => ({
+        ...repeat,
+        lost: copyField(repeat.lost),
+        kept: copyField(repeat.kept),
+      })),
+      discarded: discardedFrom(part).map(copyField),
+    };
+    return object;
+  };
+  return copy(value);
+}

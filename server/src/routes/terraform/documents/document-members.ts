@@ -14,7 +14,7 @@ import { membersOfRelease, membersOfValues } from "../../helm/members";
 import { identityOf } from "../../kubernetes/objects";
 import { membersOfObject } from "../../kubernetes/members";
 import { argumentOf, knownText, type Live, liveResources, remoteCalls, textsIn } from "../arguments";
-import { manifestsOf } from "../manifests/manifest";
+import { manifestsOf } from "../manifests/read-manifests";
 import type { Plan } from "../plan";
 import { readRelease } from "./helm-release";
 

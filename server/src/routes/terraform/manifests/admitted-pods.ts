@@ -14,7 +14,7 @@ import { identityOf } from "../../kubernetes/objects";
 import { nestedIn, settingOf } from "../arguments";
 import { blocksIn, ignoring } from "../blocks/typed-resource";
 import type { Plan, Planned } from "../plan";
-import { type Manifest, manifestsOf } from "./manifest";
+import { type Manifest, manifestsOf } from "./read-manifests";
 import { runtimeClassNamed } from "./runtime-classes";
 
 const AMOUNTS = ["limits", "requests"];

@@ -12,7 +12,7 @@ import { type Field, isNull, isString, type Value, write } from "../../../values
 import type { Project } from "../../route";
 import type { Plan } from "../plan";
 import type { Steps } from "./computed-fields";
-import type { Manifest } from "./manifest";
+import type { Manifest } from "./read-manifests";
 import { writtenText } from "./written-text";
 
 interface Blank {

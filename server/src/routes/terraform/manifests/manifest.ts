@@ -1,40 +1,16 @@
 // `kubernetes_manifest`, which fits its object to the schema of its kind before it sends it.
-import { listKindOf } from "../../../catalog/keywords";
-import { findKind, KINDS } from "../../../catalog/kubernetes";
-import { inManifest, MANIFEST } from "../../../catalog/terraform";
+import { inManifest } from "../../../catalog/terraform";
 import { dropsStrayFields } from "../../../catalog/terraform-providers";
 import { inDialect } from "../../../scheduling/locate";
-import type { ProviderInForce } from "../../../scheduling/managed-list";
 import { fieldAt, isListSite, type ListSite, type Site } from "../../../scheduling/site";
-import { withoutBlanks } from "../../../terraform/evaluate/placeholders";
-import { labelOf } from "../../../terraform/syntax/walk";
-import { type Field, isNull, isString, type MapValue, type Value } from "../../../values/value";
-import { identityOf, sitesOfObject } from "../../kubernetes/objects";
-import { argumentOf, isLive, type Live } from "../arguments";
+import { type Field, isString, type Value } from "../../../values/value";
+import { sitesOfObject } from "../../kubernetes/objects";
 import { delivered } from "../documents/delivery";
 import { embeddedSites, installsLocalChart } from "../documents/kubectl-manifest";
-import type { Plan, Planned } from "../plan";
-import { ComputedFields, type Steps } from "./computed-fields";
+import type { Plan } from "../plan";
+import type { Steps } from "./computed-fields";
 import { blankSites, neverEmptied } from "./manifest-blanks";
-
-export interface Manifest extends Live {
-  readonly object: MapValue;
-  /** Whether its kind is in the catalog, and so has a schema that types every entry. */
-  readonly hasSchema: boolean;
-  /** Whether the API server itself defines its kind. It then drops what is empty, which a custom resource keeps. */
-  readonly isBuiltIn: boolean;
-  readonly computed: ComputedFields;
-  readonly provider: ProviderInForce | undefined;
-}
-
-export function manifestsOf(plan: Plan): readonly Manifest[] {
-  return plan.once(readManifests);
-}
-
-function readManifests(plan: Plan): Manifest[] {
-  const instances = plan.resources(MANIFEST.provider, (type) => Object.hasOwn(MANIFEST.types, type));
-  return [...instances].flatMap((planned) => readManifest(planned, plan) ?? []);
-}
+import { type Manifest, manifestsOf } from "./read-manifests";
 
 export function* manifestSites(plan: Plan): Iterable<Site> {
   for (const manifest of manifestsOf(plan)) {
@@ -50,25 +26,6 @@ export function* manifestSites(plan: Plan): Iterable<Site> {
       else yield* [asConverted(site, manifest, plan), ...blankSites(site, path, manifest, plan)];
     }
   }
-}
-
-function readManifest(planned: Planned, plan: Plan): Manifest | undefined {
-  if (!isLive(planned)) return undefined;
-  const given = argumentOf(planned, "manifest");
-  // A list that is null by default is meant to be left so, and then drifts.
-  const object = given && withoutBlanks(given, ({ name, value }) => isNull(value) && listKindOf(name) !== undefined);
-  if (object?.kind !== "map") return undefined;
-  const { group, kind = "" } = identityOf(object);
-  const row = findKind(KINDS, group, kind);
-  const hasSchema = group !== undefined && row !== undefined && !row.isUntyped;
-  return {
-    ...planned,
-    object,
-    hasSchema,
-    isBuiltIn: hasSchema && (!group.includes(".") || group.endsWith(".k8s.io")),
-    computed: new ComputedFields(planned),
-    provider: plan.versions.inForce(MANIFEST, labelOf(planned.block)),
-  };
 }
 
 /** A field that the schema lacks may be dropped inside an entry of any list, and fails the plan elsewhere. */

@@ -10,7 +10,7 @@ import { identityOf } from "../../kubernetes/objects";
 import { type Applied, kubectlObjects } from "../documents/kubectl-manifest";
 import type { Plan, Planned } from "../plan";
 import { configurationOf, isSameCluster } from "../provider-configuration";
-import { manifestsOf } from "./manifest";
+import { manifestsOf } from "./read-manifests";
 import { writtenText } from "./written-text";
 
 /** A resource's type and name, and then the attribute that holds the name of its object. */
