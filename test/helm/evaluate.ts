@@ -5,7 +5,7 @@ import { Merged } from "../../server/src/helm/merged";
 import { parseTemplate } from "../../server/src/helm/parser";
 import { Trace } from "../../server/src/helm/trace";
 import { mergeValues } from "../../server/src/helm/values";
-import { LIMITS } from "../../server/src/values/limits";
+import { StepBudget } from "../../server/src/values/budget";
 import { fileSource } from "../../server/src/values/source";
 import { readDocument } from "../../server/src/yaml/reader";
 
@@ -21,7 +21,7 @@ export function evaluate(template: string, ...values: readonly string[]) {
     at: { file: "t", start: 0, end: 0 },
     guesses: [],
     thorough: true,
-    budget: { steps: LIMITS.steps },
+    budget: new StepBudget("the template takes"),
   };
   const { text } = render({ findDefine, focus: new Focus(() => false, findDefine), kubernetesVersion: "v1.34.0" }, job);
   return text.map((piece) => (piece.of?.kind === "unknown" ? "?" : piece.text)).join("");

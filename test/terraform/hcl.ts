@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { beforeAll } from "vitest";
-import { Budget } from "../../server/src/terraform/evaluate/scope";
+import { Budget } from "../../server/src/terraform/evaluate/budget";
 import { ModuleInstance } from "../../server/src/terraform/modules/instance";
 import { Module } from "../../server/src/terraform/modules/module";
 import type { HclFile } from "../../server/src/terraform/syntax/ast";

@@ -1,13 +1,14 @@
+import { valueTooDeep } from "../values/budget";
 import { attempt, LIMITS, NotChecked } from "../values/limits";
 import { PieceIndex, sourceOver, stringOf } from "../values/pieces";
 import type { Span } from "../values/span";
-import { Conditions, type Turn, type Watch } from "./conditions";
+import { Conditions, type Watch } from "./conditions";
 import { type Datum, fromData, NIL, number, sortedEntries, text, unknown } from "./datum";
-import type { Focus } from "./focus";
 import { findFunction } from "./functions";
-import { type Context, COUNTING } from "./functions/context";
+import { type Context, countTo } from "./functions/context";
 import { type Mishap, type Misuse, misuseIn } from "./functions/signatures";
 import { EACH, keyOf } from "./input-path";
+import { BITNAMI_RENDER, type Engine, type Job, type Rendering } from "./job";
 import type { Marks, Shortcut } from "./marks";
 import { parseTemplate } from "./parser";
 import { printed, toYaml } from "./print";
@@ -24,47 +25,8 @@ import {
   type Pipeline,
   type Print,
 } from "./template";
-import { type Guard, isKnown, type Piece, placeOf, printedBy, type Step, type Text } from "./text";
-import { type Guess, supplied } from "./values";
-
-/** What stays the same through all renderings of a chart. */
-export interface Engine {
-  readonly findDefine: (name: string) => readonly Node[] | undefined;
-  readonly focus: Focus;
-  readonly kubernetesVersion: string;
-  /** Without it, the one that `helm template` uses. */
-  readonly releaseName?: string;
-  /** Whether any template calls `fail`. */
-  readonly validates?: boolean;
-}
-
-export interface Job {
-  readonly body: readonly Node[];
-  readonly at: Span;
-  readonly root: Datum;
-  readonly guesses: readonly Guess[];
-  /** Evaluate even the actions that seem to have nothing to do with a list. */
-  readonly thorough: boolean;
-  /** Shared by the renderings of one template. */
-  readonly budget: { steps: number };
-}
-
-export interface Rendering {
-  readonly text: Text;
-  readonly turns: readonly Turn[];
-  /** The keys of the inputs that were looked at. */
-  readonly reads: ReadonlySet<string>;
-  readonly mishaps: readonly Mishap[];
-  /** A test of a sample could not be computed, so Helm may print something else. */
-  readonly isInDoubt: boolean;
-  /** The conditions that could not be computed. To assume any other changes nothing. */
-  readonly unknowns: ReadonlySet<string>;
-  /** `tpl` has run actions, which may be written among the values. */
-  readonly hasRunText: boolean;
-}
-
-/** Bitnami's library is rarely in a checkout, and a third of all charts print their lists through this part of it. */
-export const BITNAMI_RENDER = "common.tplvalues.render";
+import { type Guard, isKnown, type Piece, placeOf, printedBy, type Step } from "./text";
+import { supplied } from "./values";
 /** Below a supplied value every field is supplied, but not without end: helpers walk such trees. */
 const DEEPEST_SUPPLIED = 10;
 /** So that a text that doubles in a loop runs into the limit on steps. */
@@ -352,16 +314,8 @@ class Evaluator {
   }
 
   private spend(steps: number, depth = 0): void {
-    if (depth > LIMITS.nesting) throw new NotChecked(`a value is nested more than ${LIMITS.nesting} deep`, this.at);
-    this.job.budget.steps -= steps;
-    if (this.job.budget.steps >= 0) return;
-    throw new NotChecked(`the template takes more than ${LIMITS.steps.toLocaleString("en")} steps`, this.at);
-  }
-}
-
-function* countTo(end: number, { meter }: Context): Iterable<readonly [Datum, Datum]> {
-  for (let index = 0; index < end; index++) {
-    meter(0, COUNTING);
-    yield [number(index), number(index)];
+    const { budget } = this.job;
+    if (depth > LIMITS.nesting) throw valueTooDeep(this.at);
+    if (!budget.take(steps)) throw budget.refusalAt(this.at);
   }
 }

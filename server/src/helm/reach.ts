@@ -1,8 +1,8 @@
 // Which values a chart's templates can read, under any values at all. Nothing is computed: every branch is taken, and
 // each expression stands for all that it might be. So the answer errs, and only ever towards "it may be read".
-import { BITNAMI_RENDER } from "./evaluator";
 import { plainName } from "./functions/signatures";
 import { EACH, type InputPath, keyOf } from "./input-path";
+import { BITNAMI_RENDER } from "./job";
 import {
   type Command,
   functionOf,

@@ -2,7 +2,7 @@
 import { expect } from "vitest";
 import { readModule, readRootFiles } from "../../../server/src/routes/terraform/files/module-files";
 import { ReadFiles } from "../../../server/src/routes/terraform/files/read-files";
-import { Budget } from "../../../server/src/terraform/evaluate/scope";
+import { Budget } from "../../../server/src/terraform/evaluate/budget";
 import { ModuleInstance } from "../../../server/src/terraform/modules/instance";
 import { Reading } from "../../../server/src/terraform/text/reading";
 import type { Value } from "../../../server/src/values/value";

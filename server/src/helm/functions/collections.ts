@@ -11,7 +11,7 @@ import {
   stringIn,
   text,
 } from "../datum";
-import { type Context, COUNTING, type FunctionTable, type TemplateFunction } from "./context";
+import { type Context, countTo, type FunctionTable, type TemplateFunction } from "./context";
 import { isSame } from "./logic";
 
 type MapDatum = DatumOf<"map">;
@@ -36,15 +36,8 @@ export const COLLECTIONS: FunctionTable = {
     const results = within.items.map((other) => isSame(item, other, context));
     return results.includes(true) || !results.includes(undefined) ? bool(results.includes(true)) : undefined;
   },
-  until([count], { meter }) {
-    if (count?.kind !== "number") return undefined;
-    const items: Datum[] = [];
-    while (items.length < count.value) {
-      meter(0, COUNTING);
-      items.push(number(items.length));
-    }
-    return list(items);
-  },
+  until: ([count], context) =>
+    count?.kind === "number" ? list(Array.from(countTo(count.value, context), ([, item]) => item)) : undefined,
   len([value = NIL], { test }) {
     test(value);
     const size =

@@ -1,8 +1,8 @@
-import type { Datum } from "../datum";
+import { type Datum, number } from "../datum";
 import type { Meter } from "../print";
 
 /** The cost of a number to loop over, in characters. It comes from nothing, and what is printed for it must be read too. */
-export const COUNTING = 4000;
+const COUNTING = 4000;
 
 /** What a function may ask of the evaluation that calls it. */
 export interface Context {
@@ -23,3 +23,11 @@ export interface Context {
 export type TemplateFunction = (args: readonly Datum[], context: Context) => Datum | undefined;
 
 export type FunctionTable = Readonly<Record<string, TemplateFunction>>;
+
+/** The keys and items of a loop over a number. */
+export function* countTo(end: number, { meter }: Context): Iterable<readonly [Datum, Datum]> {
+  for (let index = 0; index < end; index++) {
+    meter(0, COUNTING);
+    yield [number(index), number(index)];
+  }
+}

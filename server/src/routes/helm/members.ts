@@ -1,7 +1,7 @@
 // What a chart makes with one set of values. No branch is guessed here: a pod is placed as it is really printed.
 import { listKindOf } from "../../catalog/keywords";
 import { mentionsMember } from "../../catalog/member-keywords";
-import type { Rendering } from "../../helm/evaluator";
+import type { Rendering } from "../../helm/job";
 import { joinLines } from "../../helm/outline";
 import { RenderedDocument } from "../../helm/rendered";
 import { documentsIn, isHole } from "../../helm/rendered-lines";

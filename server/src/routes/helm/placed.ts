@@ -1,6 +1,6 @@
 // Whether what is read from a rendering leads to places among the values. If not, only what they say has gone into it.
 import { type Datum, usesOf } from "../../helm/datum";
-import type { Rendering } from "../../helm/evaluator";
+import type { Rendering } from "../../helm/job";
 import { isStructural, listLines } from "../../helm/outline";
 import type { Line } from "../../helm/rendered-lines";
 import type { Piece } from "../../helm/text";

@@ -1,9 +1,9 @@
 // The charts of a release, each with its values, and the defines that they share.
 import { basename, join } from "node:path";
 import { NEWEST_KUBERNETES } from "../../catalog/kubernetes";
-import type { Engine } from "../../helm/evaluator";
 import { Focus } from "../../helm/focus";
 import { type InputPath, startsWith } from "../../helm/input-path";
+import type { Engine } from "../../helm/job";
 import { Merged } from "../../helm/merged";
 import type { Node, Template } from "../../helm/template";
 import { type Layer, layersOf } from "../../helm/values";

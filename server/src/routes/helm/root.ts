@@ -1,8 +1,8 @@
 // The dot of a template: the values and the built-in objects.
 import { join, relative, sep } from "node:path";
 import { type Datum, type DatumOf, fromData, LazyEntries, map, stringIn, text, unknown } from "../../helm/datum";
-import type { Engine } from "../../helm/evaluator";
 import { startsWith } from "../../helm/input-path";
+import type { Engine } from "../../helm/job";
 import type { Merged } from "../../helm/merged";
 import { writtenIn } from "../../helm/text";
 import { type Change, Trace } from "../../helm/trace";

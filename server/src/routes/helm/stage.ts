@@ -1,10 +1,12 @@
-import { type Engine, render, type Rendering } from "../../helm/evaluator";
+import { render } from "../../helm/evaluator";
 import { Focus } from "../../helm/focus";
+import type { Engine, Rendering } from "../../helm/job";
 import { parseTemplate } from "../../helm/parser";
 import type { Node } from "../../helm/template";
 import { type Guess, guessKey } from "../../helm/values";
+import { StepBudget } from "../../values/budget";
 import { groupBy } from "../../values/group";
-import { attempt, LIMITS, NotChecked, NotCheckedElsewhere } from "../../values/limits";
+import { attempt, NotChecked, NotCheckedElsewhere } from "../../values/limits";
 import { fileSource } from "../../values/source";
 import { applyChanges, startOf, type TextChange } from "../../values/span";
 import type { Project } from "../route";
@@ -14,7 +16,8 @@ import { speaksOfList } from "./mentions";
 import type { Instance } from "./release";
 import { Inputs } from "./root";
 
-const TOO_DEEP = "its branches and includes are nested too deep";
+/** Includes and branches each have a limit, but together they can still exhaust the stack. */
+const STACK_EXHAUSTED = "its branches and includes are nested too deep";
 
 /** What was worked out from renderings. */
 export interface Result<T> {
@@ -29,7 +32,7 @@ interface Kept extends Result<unknown> {
 
 /** All that the renderings of one template may take. */
 interface Budget {
-  steps: number;
+  readonly steps: StepBudget;
   /** Set once they have run out. */
   refusal?: NotChecked;
 }
@@ -53,7 +56,7 @@ export class Stage {
     readonly engine: Engine,
     readonly project: Project,
     readonly section?: number,
-    private readonly shared: Shared = { budget: { steps: LIMITS.steps }, repairBudget: { steps: LIMITS.steps } },
+    private readonly shared: Shared = { budget: newBudget(), repairBudget: newBudget() },
   ) {
     this.inputs = new Inputs(instance, project);
   }
@@ -96,16 +99,16 @@ export class Stage {
 
   /** What `work` gives under these guesses. It is done once, but costs its steps each time, so that limits do not move. */
   keep<T>(purpose: string, guesses: readonly Guess[], work: () => Result<T>): T {
-    const { budget } = this.shared;
+    const { steps } = this.shared.budget;
     const key = purpose + guesses.map(guessKey).join();
     const kept = this.kept.get(key);
-    if (kept && kept.steps <= budget.steps) {
-      budget.steps -= kept.steps;
+    if (kept && kept.steps <= steps.left) {
+      steps.take(kept.steps);
       return kept.value as T;
     }
-    const before = budget.steps;
+    const before = steps.left;
     const { value, isPlaced } = work();
-    if (budget.steps >= 0) this.kept.set(key, { value, isPlaced, steps: before - budget.steps });
+    if (!steps.isOverdrawn) this.kept.set(key, { value, isPlaced, steps: before - steps.left });
     return value;
   }
 
@@ -115,13 +118,13 @@ export class Stage {
     const { budget } = this.shared;
     const root = this.inputs.rootOf(file, guesses, engine);
     try {
-      return render(engine, { body, at: startOf(file), root, guesses, thorough, budget });
+      return render(engine, { body, at: startOf(file), root, guesses, thorough, budget: budget.steps });
     } catch (error) {
       if (!(error instanceof NotChecked || error instanceof RangeError)) throw error;
-      const { message, at } = error instanceof NotChecked ? error : new NotChecked(TOO_DEEP, startOf(file));
+      const { message, at } = error instanceof NotChecked ? error : new NotChecked(STACK_EXHAUSTED, startOf(file));
       // It may lie in a helper that mentions no list.
       const refusal = this.hasLists ? new NotCheckedElsewhere(message, at) : new NotChecked(message, at);
-      throw budget.steps < 0 ? (budget.refusal ??= refusal) : refusal;
+      throw budget.steps.isOverdrawn ? (budget.refusal ??= refusal) : refusal;
     }
   }
 
@@ -133,7 +136,7 @@ export class Stage {
     const replaced = new Map<readonly Node[] | undefined, readonly Node[] | undefined>();
     for (const [file, own] of groupBy(changes, (change) => change.file)) {
       const [source, before] = [sourceOf(file, project), templateIn(file, project)];
-      if (!source || !before || before instanceof NotChecked || repairBudget.steps < 0) return undefined;
+      if (!source || !before || before instanceof NotChecked || repairBudget.steps.isOverdrawn) return undefined;
       const after = attempt(() => parseTemplate(fileSource(file, applyChanges(source.text, own))));
       if (after instanceof NotChecked || (file !== this.file && before.defines.size === 0)) return undefined;
       replaced.set(before.body, after.body);
@@ -145,9 +148,13 @@ export class Stage {
     const whole = replaced.get(this.whole) ?? this.whole;
     const isCutAlike = (): boolean =>
       patched.focus.sectionsIn(whole).length === engine.focus.sectionsIn(this.whole).length;
-    const shared = { budget: repairBudget, repairBudget: { steps: LIMITS.steps } };
+    const shared = { budget: repairBudget, repairBudget: newBudget() };
     return section === undefined || isCutAlike()
       ? new Stage(instance, this.file, whole, patched, project, section, shared)
       : undefined;
   }
+}
+
+function newBudget(): Budget {
+  return { steps: new StepBudget("the template takes") };
 }

@@ -1,11 +1,11 @@
 import { guarded, reshapes, type Syntax } from "../../values/edit";
-import { LIMITS, NotChecked } from "../../values/limits";
 import type { Source } from "../../values/source";
 import type { Origin, Value } from "../../values/value";
 import { NodeSyntax } from "../edit/syntax";
 import type { Block, Expression, Name, Node, Property } from "../syntax/ast";
 import { spanOf } from "../syntax/walk";
 import type { Reading } from "../text/reading";
+import { Budget } from "./budget";
 
 /** Where an expression is evaluated. */
 export interface Scope {
@@ -47,44 +47,8 @@ export interface Files {
   below(path: string, depth: number): readonly string[] | undefined;
 }
 
-/** Building this many characters counts as one step. */
-const CHARACTERS_A_STEP = 16;
-
-/** A copy takes this many times as long as a plain step, and stays in memory. */
-export const STEPS_A_COPY = 8;
-
-/** References nest as well as brackets do, so evaluation goes deeper than any one file. */
-const DEEPEST = 3 * LIMITS.nesting;
-
 /** For expressions that may refer to nothing in a module. */
 export const NO_VALUES: ModuleValues = { resolve: () => undefined, path: () => undefined, otherUsers: () => [] };
-
-/** Keeps one evaluation within the limits. */
-export class Budget {
-  private steps = 0;
-  private depth = 0;
-
-  spend(steps: number, at: Node): void {
-    this.steps += steps;
-    if (this.steps <= LIMITS.steps) return;
-    throw new NotChecked(`its expressions take more than ${LIMITS.steps.toLocaleString("en")} steps`, spanOf(at));
-  }
-
-  /** Announces a result's size before it is built. */
-  reserve(items: number, characters: number, at: Node): void {
-    this.spend(items + characters / CHARACTERS_A_STEP, at);
-  }
-
-  enter(at: Node): void {
-    this.spend(1, at);
-    if (this.depth >= DEEPEST) throw new NotChecked(`its references nest more than ${DEEPEST} deep`, spanOf(at));
-    this.depth++;
-  }
-
-  leave(): void {
-    this.depth--;
-  }
-}
 
 export function bind(scope: Scope, extent: Node, names: Iterable<readonly [string, Value]>, turns: number): Scope {
   const bindings = new Map(scope.bindings);

@@ -1,10 +1,12 @@
+import { valueTooDeep } from "../../values/budget";
 import { byIdentity } from "../../values/by-identity";
 import { type Edit, guarded, reshapes } from "../../values/edit";
-import { LIMITS, NotChecked } from "../../values/limits";
+import { LIMITS } from "../../values/limits";
 import type { Field, ListValue, MapValue, Origin, Value } from "../../values/value";
 import type { Expression, Name, Node } from "../syntax/ast";
 import { spanOf, textOf } from "../syntax/walk";
-import { type Scope, STEPS_A_COPY } from "./scope";
+import { STEPS_A_COPY } from "./budget";
+import type { Scope } from "./scope";
 import { otherUsersWithin } from "./users";
 import { discardedFrom, otherUsersOf, type TracedOrigin, withOrigins } from "./values";
 
@@ -19,8 +21,7 @@ export function trace(value: Value, reference: Expression, root: Name, scope: Sc
   // It costs the steps of a copy in any case, or a value could double without end.
   const { parts, depth } = extentOf(value);
   scope.budget.spend(STEPS_A_COPY * parts, reference);
-  if (depth > LIMITS.nesting)
-    throw new NotChecked(`a value is nested more than ${LIMITS.nesting} deep`, spanOf(reference));
+  if (depth > LIMITS.nesting) throw valueTooDeep(spanOf(reference));
   if (scope.isUntraced) return value;
 
   const step = stepThrough(reference);

@@ -1,7 +1,7 @@
 import type { ListValue, Origin, Value } from "../../../values/value";
 import { allItems, type BuiltIn, openList, taking, undecided } from "../arguments";
+import { STEPS_A_COPY } from "../budget";
 import { toSet } from "../collections";
-import { STEPS_A_COPY } from "../scope";
 import { ANY, mentions, partsOf, type Type, typed, typeOf } from "../type-of";
 import { besides, collect } from "../unify";
 import { fingerprint, isSet, list } from "../values";

@@ -1,0 +1,32 @@
+// The limits that both evaluators keep. What a step is, each says for itself.
+import { LIMITS, NotChecked } from "./limits";
+import type { Span } from "./span";
+
+/** The steps that an evaluation may still take. */
+export class StepBudget {
+  private remaining: number = LIMITS.steps;
+
+  /** `spender` starts the refusal, as "the template takes" does. */
+  constructor(private readonly spender: string) {}
+
+  get left(): number {
+    return this.remaining;
+  }
+
+  get isOverdrawn(): boolean {
+    return this.remaining < 0;
+  }
+
+  /** False once too many are taken. It is called for every step, so the caller finds its place only then. */
+  take(steps: number): boolean {
+    return (this.remaining -= steps) >= 0;
+  }
+
+  refusalAt(at: Span): NotChecked {
+    return new NotChecked(`${this.spender} more than ${LIMITS.steps.toLocaleString("en")} steps`, at);
+  }
+}
+
+export function valueTooDeep(at: Span): NotChecked {
+  return new NotChecked(`a value is nested more than ${LIMITS.nesting} deep`, at);
+}
