@@ -1,5 +1,7 @@
 import type { StringPiece } from "../values/content";
 import { isOneStretch, PieceIndex, type Placed, sourceOver } from "../values/pieces";
+import { comesFrom, isQuote, isRetyped, printedAt } from "../values/printed";
+import { unplacedSource } from "../values/source";
 import type { Related, Span } from "../values/span";
 import {
   type Field,
@@ -8,7 +10,9 @@ import {
   type MapValue,
   type Origin,
   type Scalar,
+  sizeOf,
   type Value,
+  withTrail,
 } from "../values/value";
 import { parseTree } from "../yaml/parse";
 import { readDocument } from "../yaml/reader";
@@ -47,17 +51,16 @@ export class RenderedDocument {
     private readonly options: RenderedOptions = {},
   ) {
     this.index = new PieceIndex(pieces, placeOf);
-    // Spans stay offsets into the rendered text until they are traced.
     const { text, change } = sourceOver(this.index, NOWHERE);
-    const source = { text, change, locate: (start: number, end: number) => ({ file: "", start, end }) };
+    const source = unplacedSource(text, change);
     this.value = this.trace(readDocument(source, { keepPlaceholders: options.keepsTemplates, tree: treeOf(text) }));
   }
 
   /** The datum that a value is an exact copy of. */
   copiedFrom(value: Value): Datum | undefined {
     const { of, dumped } = this.printedAs.get(value) ?? {};
-    const isRetyped = value.kind === "scalar" && !dumped;
-    return isRetyped ? undefined : of;
+    const isReadAnew = value.kind === "scalar" && !dumped;
+    return isReadAnew ? undefined : of;
   }
 
   /** The inputs that were printed as this value, or that it was computed from. */
@@ -108,7 +111,6 @@ export class RenderedDocument {
   }
 
   private scalar(value: Scalar, pieces: Text): Scalar {
-    const isQuote = ({ text, of }: Piece): boolean => !of && /^["']$/.test(text);
     const [piece, ...others] = pieces.filter((each) => !isQuote(each) && each.text.trim() !== "");
     const [action] = piece ? actionsOf(piece) : [];
     const written = piece?.of?.written;
@@ -119,17 +121,16 @@ export class RenderedDocument {
       return this.remember(isCopy ? { ...written, origin: arrival(written.origin, piece) } : value, piece);
     }
     const isQuoted = pieces.some(isQuote);
-    const isRetyped = isQuoted ? /^-?\d+$/.test(value.text) : value.type !== "string";
-    const typedBy = isRetyped ? actionOrigin(action, isQuoted) : undefined;
+    const typedBy = isRetyped(value, isQuoted) ? actionOrigin(action, isQuoted) : undefined;
     const origin = written
       ? { ...arrival(written.origin, piece), syntax: sharedSyntax(written.origin.syntax) }
       : value.origin;
-    const related = written && [{ at: written.origin.span, message: "The value comes from here." }];
+    const related = written && comesFrom(written.origin);
     return this.remember({ ...value, origin, typedBy: typedBy && { ...typedBy, trail: related } }, piece);
   }
 
   private collection(value: ListValue | MapValue, inPlace: Origin, isWritten: boolean): Value {
-    const size = value.kind === "list" ? value.items.length : value.fields.length;
+    const size = sizeOf(value);
     const piece = this.index.startingAt(value.origin.span.start).find(({ of, dumped }) => {
       if (dumped !== "collection" || of?.kind !== value.kind) return false;
       return (of.kind === "list" ? of.items.length : of.entries.size) === size;
@@ -197,13 +198,10 @@ function stringPiece({ piece, start }: Placed<Piece>, from: number, to: number, 
 }
 
 function arrival(origin: Origin, piece: Piece): Origin {
-  return { ...origin, trail: [...(origin.trail ?? []), ...trailOf(actionsOf(piece))] };
+  return withTrail(origin, trailOf(actionsOf(piece)));
 }
 
 /** `actions` are those that printed something, the innermost first. */
 export function trailOf(actions: readonly Action[]): Related[] {
-  return actions.map(({ span }, index) => ({
-    at: span,
-    message: index === 0 ? "Printed here." : "Included here.",
-  }));
+  return actions.map(({ span }, index) => (index === 0 ? printedAt(span) : { at: span, message: "Included here." }));
 }

@@ -1,8 +1,9 @@
 // The inside of a string, for a reader that takes it apart and wants to point at, or change, one part.
 import { innermost, type Patch } from "./edit";
 import { PieceIndex, type Placed, sourceOver, type TextPiece } from "./pieces";
+import { printedAt } from "./printed";
 import type { Span } from "./span";
-import { isString, type Origin, type Value, write } from "./value";
+import { isString, type Origin, type Value, withTrail, write } from "./value";
 
 /** What a template tells of each stretch of a string that it has put together. */
 export interface StringPiece extends TextPiece {
@@ -53,16 +54,16 @@ export class Content {
   /** It has no syntax: changes go through `replace`. */
   originOf(start: number, end: number): Origin {
     const { trail = [], span } = this.value.origin;
-    const printed = this.printedAt(start, end);
+    const printed = this.printedIn(start, end);
     if (!printed) return { span: this.index.locate(start, end) ?? span, trail };
     const inner = printed.content.originOf(start + printed.shift, end + printed.shift);
-    return { ...inner, trail: [...(inner.trail ?? []), { at: printed.at, message: "Printed here." }, ...trail] };
+    return withTrail(inner, [printedAt(printed.at), ...trail]);
   }
 
   /** Undefined unless the range is one stretch of written text. */
   replace(start: number, end: number, text: string): Patch | undefined {
     if (!HARMLESS.test(text)) return undefined;
-    const printed = this.printedAt(start, end);
+    const printed = this.printedIn(start, end);
     if (printed) {
       const patch = printed.content.replace(start + printed.shift, end + printed.shift, text);
       // Other text may print the same value.
@@ -74,7 +75,7 @@ export class Content {
   }
 
   /** The string that an interpolation has printed, if the range lies within it. */
-  private printedAt(start: number, end: number): { content: Content; shift: number; at: Span } | undefined {
+  private printedIn(start: number, end: number): { content: Content; shift: number; at: Span } | undefined {
     const [placed, ...others]: Placed<StringPiece>[] = this.index.between(start, end);
     const of = others.length === 0 && !placed?.piece.written ? placed?.piece.of : undefined;
     const content = isString(of) ? Content.written(of) : undefined;

@@ -78,6 +78,11 @@ export function guarded(syntax: Syntax, isRisky: (edit: Edit) => boolean): Synta
   };
 }
 
+/** A syntax that passes on only the edits that it `allows`. */
+export function restricted(syntax: Syntax | undefined, allows: (edit: Edit) => boolean): Syntax {
+  return { write: (edit) => (allows(edit) ? syntax?.write(edit) : undefined) };
+}
+
 /** A new spelling is right for every turn of a loop. Any other edit may suit only the turn that asked for it. */
 export function reshapes(edit: Edit): boolean {
   return edit.op !== "rename" && (edit.op !== "set" || edit.to === null);

@@ -88,6 +88,17 @@ export class PieceIndex<Piece extends TextPiece> {
     return placed;
   }
 
+  get placed(): Placed<Piece>[] {
+    return this.pieces.map((piece, index) => ({ piece, start: this.starts[index] ?? 0 }));
+  }
+
+  /** The parts of pieces that lie in this range. Unlike `between`, it has those with no text. */
+  slice(start: number, end: number): Piece[] {
+    const [first, last] = [indexAt(this.starts, start - 1), indexAt(this.starts, end)];
+    const from = this.starts[first] ?? 0;
+    return slice(this.pieces.slice(first, last + 1), start - from, end - from);
+  }
+
   /** The pieces that begin at this offset, the last first. All but one have no text. */
   startingAt(offset: number): Piece[] {
     const pieces: Piece[] = [];

@@ -33,6 +33,11 @@ export function opaqueSource(text: string, at: Span): Source {
   return { text, locate: () => at, change: () => undefined };
 }
 
+/** Computed text, whose spans are in no file. They stay offsets into it until they are traced. */
+export function unplacedSource(text: string, change: Source["change"] = () => undefined): Source {
+  return { text, locate: (start, end) => ({ file: "", start, end }), change };
+}
+
 export function newlineOf(text: string): string {
   return text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
 }

@@ -110,6 +110,11 @@ export function isTrue({ type, text }: Scalar): boolean {
   return type === "boolean" && /^(true|yes|y|on)$/i.test(text);
 }
 
+/** The same origin, with more steps on its way. */
+export function withTrail(origin: Origin, steps: readonly Related[]): Origin {
+  return { ...origin, trail: [...(origin.trail ?? []), ...steps] };
+}
+
 export function write(target: { readonly origin: Origin } | undefined, edit: Edit): Patch | undefined {
   return target?.origin.syntax?.write(edit);
 }

@@ -1,4 +1,4 @@
-import { guarded, reshapes, type Syntax } from "../../values/edit";
+import { guarded, reshapes, restricted, type Syntax } from "../../values/edit";
 import type { Source } from "../../values/source";
 import type { Origin, Value } from "../../values/value";
 import { NodeSyntax } from "../edit/syntax";
@@ -69,5 +69,5 @@ export function editableIn(scope: Scope, syntax: Syntax): Syntax {
 /** The origin of a computed value. It can only be taken out of the tuple or object that holds it. */
 export function computedAt(node: Expression, scope: Scope): Origin {
   const { span, syntax } = writtenAt(node, scope);
-  return { span, syntax: { write: (edit) => (edit.op === "remove" ? syntax?.write(edit) : undefined) } };
+  return { span, syntax: restricted(syntax, ({ op }) => op === "remove") };
 }

@@ -1,7 +1,9 @@
 // Reads computed text as YAML or JSON, and gives each value the origin that its text came from.
+import { restricted } from "../../values/edit";
 import { attempt, NotChecked } from "../../values/limits";
 import { lineStart, nextLine } from "../../values/lines";
 import { cut } from "../../values/pieces";
+import { comesFrom, isQuote, isRetyped, printedAt } from "../../values/printed";
 import type { Related } from "../../values/span";
 import {
   type Field,
@@ -13,6 +15,7 @@ import {
   type Scalar,
   sizeOf,
   type Value,
+  withTrail,
 } from "../../values/value";
 import { readDocuments, type ReadOptions } from "../../yaml/reader";
 import { skipBlank } from "../../yaml/tree";
@@ -107,10 +110,11 @@ class Tracer {
   private scalar(value: Scalar, inPlace: Origin, pieces: Text, whole: Piece | undefined): Scalar {
     const [first] = pieces;
     if (!first || !pieces.some(({ of }) => of)) return { ...value, origin: inPlace };
-    const isRetyped = isQuote(first) ? /^-?\d+$/.test(value.text) : value.type !== "string";
     const from = whole?.of?.origin;
-    const trail = from && [{ at: from.span, message: "The value comes from here." }];
-    const typedBy = isRetyped ? { span: inPlace.span, trail, syntax: quotesAround(first, inPlace.span) } : undefined;
+    const trail = from && comesFrom(from);
+    const typedBy = isRetyped(value, isQuote(first))
+      ? { span: inPlace.span, trail, syntax: quotesAround(first, inPlace.span) }
+      : undefined;
     const isCopy = whole && from && whole.text === value.text;
     return { ...value, origin: isCopy ? onlySet(arrival(from, whole)) : inPlace, typedBy };
   }
@@ -136,10 +140,6 @@ class Tracer {
   }
 }
 
-function isQuote({ text, of }: Piece): boolean {
-  return !of && /^["']$/.test(text);
-}
-
 function skipBlankBack(text: string, from: number): number {
   let offset = from;
   while (offset > 0 && /\s/.test(text.charAt(offset - 1))) offset--;
@@ -147,18 +147,14 @@ function skipBlankBack(text: string, from: number): number {
 }
 
 function arrival(origin: Origin, piece: Piece): Origin {
-  return { ...origin, trail: [...(origin.trail ?? []), ...trailOf(piece)] };
+  return withTrail(origin, trailOf(piece));
 }
 
 function trailOf({ printedBy = [] }: Piece): Related[] {
-  return printedBy.map((expression) => ({ at: spanOf(expression), message: "Printed here." }));
+  return printedBy.map((expression) => printedAt(spanOf(expression)));
 }
 
 /** A value that is printed into text can be respelt, but is no field or entry where it is written. */
 function onlySet(origin: Origin): Origin {
-  const { syntax } = origin;
-  return {
-    ...origin,
-    syntax: { write: (edit) => (edit.op === "set" && typeof edit.to !== "object" ? syntax?.write(edit) : undefined) },
-  };
+  return { ...origin, syntax: restricted(origin.syntax, (edit) => edit.op === "set" && typeof edit.to !== "object") };
 }

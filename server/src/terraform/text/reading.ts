@@ -1,6 +1,6 @@
 import { guarded } from "../../values/edit";
 import { NotChecked } from "../../values/limits";
-import { type Field, isString, type Origin, type Value } from "../../values/value";
+import { type Field, isString, type Origin, type Value, withTrail } from "../../values/value";
 import type { ReadOptions } from "../../yaml/reader";
 import { otherUsersOf, withOrigins } from "../evaluate/values";
 import { documentsIn } from "./documents";
@@ -67,8 +67,7 @@ function arrivingWith(whole: Origin, document: Value): Value {
   const { trail } = whole;
   if (!trail) return document;
   return withOrigins(document, (part) => ({
-    ...part,
-    trail: [...(part.trail ?? []), ...trail],
+    ...withTrail(part, trail),
     syntax: part.syntax && guarded(part.syntax, () => otherUsersOf(whole).length > 0),
   }));
 }

@@ -1,6 +1,6 @@
 import { indentationAt, indexAt, lineEnd, lineStart } from "../../values/lines";
-import { linesOf, PieceIndex, type Placed, slice, sourceOver, stringOf } from "../../values/pieces";
-import type { Source } from "../../values/source";
+import { linesOf, PieceIndex, type Placed, sourceOver, stringOf } from "../../values/pieces";
+import { type Source, unplacedSource } from "../../values/source";
 import type { Span, TextChange } from "../../values/span";
 import { skipBlank } from "../../yaml/tree";
 import type { Piece, Text } from "./pieces";
@@ -13,7 +13,6 @@ export class Rendering {
   readonly placed: readonly Placed<Piece>[];
   readonly hasHoles: boolean;
   private readonly index: PieceIndex<Piece>;
-  private readonly starts: readonly number[];
   private readonly gaps: readonly number[];
 
   constructor(
@@ -21,18 +20,15 @@ export class Rendering {
     private readonly fallback: Span,
   ) {
     const pieces = written.some(({ hole }) => hole) ? linesOf(written).flatMap(withGaps) : written;
-    let end = 0;
-    this.placed = pieces.map((piece) => ({ piece, start: (end += piece.text.length) - piece.text.length }));
-    this.starts = this.placed.map(({ start }) => start);
     this.text = stringOf(pieces);
     this.hasHoles = pieces.some(({ hole }) => hole);
     this.index = new PieceIndex(pieces, ({ at }) => at);
+    this.placed = this.index.placed;
     this.gaps = this.placed.flatMap(({ piece, start }) => (piece.hole === "gap" ? start : []));
   }
 
-  /** Its spans stay offsets into the text, until `locate` traces them. */
   get source(): Source {
-    return { text: this.text, locate: (start, end) => ({ file: "", start, end }), change: () => undefined };
+    return unplacedSource(this.text);
   }
 
   locate(start: number, end: number): Span {
@@ -48,11 +44,8 @@ export class Rendering {
     return this.index.between(start, end);
   }
 
-  /** Unlike `between`, it has the pieces with no text. */
   slice(start: number, end: number): Piece[] {
-    const [first, last] = [indexAt(this.starts, start - 1), indexAt(this.starts, end)];
-    const from = this.starts[first] ?? 0;
-    return slice(this.index.pieces.slice(first, last + 1), start - from, end - from);
+    return this.index.slice(start, end);
   }
 
   startingAt(offset: number): Piece[] {

@@ -8,7 +8,7 @@ import { editableIn, type Scope, writtenAt } from "../../../terraform/evaluate/s
 import { map, otherUsersOf, unknown } from "../../../terraform/evaluate/values";
 import type { Block, Item } from "../../../terraform/syntax/ast";
 import { attributeOf, nameOf, nameRangeOf, spanOf } from "../../../terraform/syntax/walk";
-import type { Syntax } from "../../../values/edit";
+import { restricted, type Syntax } from "../../../values/edit";
 import { contains } from "../../../values/span";
 import { type Field, isNull, type MapValue, type Origin, type Value, write } from "../../../values/value";
 import { atUseIfContested } from "../contested-effects";
@@ -51,7 +51,7 @@ function originOf({ body, dynamic, element, scope }: BlockInstance, dialect: Dia
   const written = scope ? writtenAt(body, scope) : { span: spanOf(body) };
   if (!dynamic) return written;
   // The content stands for every turn. A field can be added to it, but only its element can take one turn away.
-  const syntax: Syntax = { write: (edit) => (edit.op === "add-field" ? written.syntax?.write(edit) : undefined) };
+  const syntax = restricted(written.syntax, ({ op }) => op === "add-field");
   const content = { span: written.span, syntax };
   if (!element) return content;
   const needed = ["key" as const, ...(dialect?.required ?? [])].map((role) => dialect?.fields[role] ?? role);

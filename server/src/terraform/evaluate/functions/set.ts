@@ -1,3 +1,4 @@
+import { restricted } from "../../../values/edit";
 import type { ListValue, Origin, Value } from "../../../values/value";
 import { allItems, type BuiltIn, openList, taking, undecided } from "../arguments";
 import { STEPS_A_COPY } from "../budget";
@@ -68,9 +69,6 @@ function setLike(sets: readonly ListValue[], items: readonly Value[], origin: Or
 
 /** To take an item out of its list would remove every row that has it, so that is not offered. */
 function asFactor(item: Value): Value {
-  const { syntax } = item.origin;
-  return {
-    ...item,
-    origin: { ...item.origin, syntax: { write: (edit) => (edit.op === "remove" ? undefined : syntax?.write(edit)) } },
-  };
+  const syntax = restricted(item.origin.syntax, ({ op }) => op !== "remove");
+  return { ...item, origin: { ...item.origin, syntax } };
 }
