@@ -1,8 +1,8 @@
 import { NotChecked } from "../values/limits";
 import { lineEnd } from "../values/lines";
+import { remembered } from "../values/remembered";
 import type { Source } from "../values/source";
 import type { Range } from "../values/span";
-import { remembered } from "./remembered";
 import type { Code } from "./template";
 
 /** Its offsets count from the start of its action. */

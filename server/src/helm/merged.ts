@@ -1,5 +1,6 @@
 // A chart's values as Helm merges them. Only what is asked for is ever looked at.
 import { groupBy } from "../values/group";
+import { byIdentity } from "../values/remembered";
 import { type Field, isNull, type Repeat, sizeOf, type Value } from "../values/value";
 import type { Datum } from "./datum";
 import { indexName, type InputPath, keyOf } from "./input-path";
@@ -72,12 +73,8 @@ export function layersOf(parents: readonly Layer[], name: string): Layer[] {
   return layers;
 }
 
-const MEMBERS = new WeakMap<Value, ReadonlyMap<string, Layer>>();
-
 /** A map's fields or a list's entries, by their names in an input's path. */
-export function membersOf(parent: Value): ReadonlyMap<string, Layer> {
-  const known = MEMBERS.get(parent);
-  if (known) return known;
+export const membersOf = byIdentity((parent: Value): ReadonlyMap<string, Layer> => {
   const members = new Map<string, Layer>();
   if (parent.kind === "list") parent.items.forEach((written, index) => members.set(indexName(index), { written }));
   if (parent.kind === "map") {
@@ -85,6 +82,5 @@ export function membersOf(parent: Value): ReadonlyMap<string, Layer> {
     for (const field of parent.fields)
       members.set(field.name, { written: field.value, field, repeats: repeats?.get(field) });
   }
-  MEMBERS.set(parent, members);
   return members;
-}
+});

@@ -1,8 +1,8 @@
 // Values as text: the way Go prints them, and the way toYaml and toJson do.
 import { stringOf } from "../values/pieces";
+import { remembered } from "../values/remembered";
 import { isSafePlain, typeOfPlain } from "../yaml/scalars";
 import { type Datum, type DatumOf, isUnknown, sortedEntries, stringIn } from "./datum";
-import { remembered } from "./remembered";
 import { indent, newPiece, plain, type Text } from "./text";
 
 /** Counts each value that is walked, and its text, and throws when there is too much. A map can hold itself. */

@@ -1,8 +1,8 @@
 // Rendered text as lines that know how they nest, with what is unknown made readable.
 import { linesOf, PieceIndex, stringOf } from "../values/pieces";
+import { remembered } from "../values/remembered";
 import type { Span } from "../values/span";
 import { isEmpty } from "./datum";
-import { remembered } from "./remembered";
 import { actionsOf, newPiece, partOf, type Piece, placeOf, type Text } from "./text";
 
 /** The YAML reader takes this for a placeholder, and so for unknown. */

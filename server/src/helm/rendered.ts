@@ -1,6 +1,7 @@
 import type { StringPiece } from "../values/content";
 import { isOneStretch, PieceIndex, type Placed, sourceOver } from "../values/pieces";
 import { comesFrom, isQuote, isRetyped, printedAt } from "../values/printed";
+import { remembered } from "../values/remembered";
 import { unplacedSource } from "../values/source";
 import type { Related, Span } from "../values/span";
 import {
@@ -18,7 +19,6 @@ import { parseTree } from "../yaml/parse";
 import { readDocument } from "../yaml/reader";
 import { actionOrigin, sharedSyntax, templateSyntax } from "./action-syntax";
 import { type Datum, usesOf } from "./datum";
-import { remembered } from "./remembered";
 import { HOLE } from "./rendered-lines";
 import type { Action } from "./template";
 import { actionsOf, partOf, type Piece, placeOf, type Text } from "./text";

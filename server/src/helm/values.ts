@@ -1,5 +1,6 @@
 // A chart's values as a template sees them, with our guesses on top.
 import { type Data, isDataList, isDataMap } from "../values/edit";
+import { byIdentity } from "../values/remembered";
 import { isTrue, type Value } from "../values/value";
 import { embeddedSource } from "../yaml/embedded";
 import { type Datum, fromData, LazyEntries, type Provenance } from "./datum";
@@ -7,8 +8,6 @@ import { indexName, type InputPath, keyOf, startsWith } from "./input-path";
 import { Merged } from "./merged";
 import { newPiece, type Piece } from "./text";
 import { Trace } from "./trace";
-
-export { type Layer, layersOf } from "./merged";
 
 /** What to pretend, to see a branch or to try a form. */
 export type Guess =
@@ -27,14 +26,8 @@ export function withGuess(guesses: readonly Guess[], guess: InputGuess): Guess[]
   return [...guesses.filter((other) => !("input" in other && startsWith(other.input, guess.input))), guess];
 }
 
-const GUESS_KEYS = new WeakMap<Guess, string>();
-
 /** Equal for equal guesses. */
-export function guessKey(guess: Guess): string {
-  let key = GUESS_KEYS.get(guess);
-  if (key === undefined) GUESS_KEYS.set(guess, (key = JSON.stringify(guess)));
-  return key;
-}
+export const guessKey = byIdentity((guess: Guess): string => JSON.stringify(guess));
 
 export function supplied(input: InputPath): Datum {
   return { kind: "unknown", id: keyOf(input), uses: [], supplied: true, input };

@@ -1,7 +1,7 @@
 // The few fields of a values document that may have to do with a list. Each document is walked once.
 import { mentionsList } from "../../catalog/keywords";
 import { indexName, type InputPath, keyOf } from "../../helm/input-path";
-import { remembered } from "../../helm/remembered";
+import { byIdentity, remembered } from "../../values/remembered";
 import type { Field, Value } from "../../values/value";
 
 /** A field of a values document. */
@@ -19,12 +19,9 @@ export interface GivenLists {
   readonly isInText: boolean;
 }
 
-const KNOWN = new WeakMap<Value, GivenLists>();
 const isNamedLikeList = remembered((name) => mentionsList(`${name}:`), 8000);
 
-export function listsIn(document: Value): GivenLists {
-  const known = KNOWN.get(document);
-  if (known) return known;
+export const listsIn = byIdentity((document: Value): GivenLists => {
   const found = { fields: [] as Placed[], named: [] as string[], isInText: false };
   const path: string[] = [];
   const visit = (value: Value, isInside: boolean, name: string): void => {
@@ -46,6 +43,5 @@ export function listsIn(document: Value): GivenLists {
     }
   };
   visitMembers(document, false);
-  KNOWN.set(document, found);
   return found;
-}
+});

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { layersOf } from "../../helm/values";
+import { layersOf } from "../../helm/merged";
 import { locateByShape } from "../../scheduling/locate";
 import { isListSite, type Site } from "../../scheduling/site";
 import { attempt, NotChecked } from "../../values/limits";

@@ -2,10 +2,11 @@
 import { listKindOf } from "../../catalog/keywords";
 import { mentionsMember } from "../../catalog/member-keywords";
 import type { Rendering } from "../../helm/job";
+import { layersOf } from "../../helm/merged";
 import { joinLines } from "../../helm/outline";
 import { RenderedDocument } from "../../helm/rendered";
 import { documentsIn, isHole } from "../../helm/rendered-lines";
-import { type Guess, layersOf } from "../../helm/values";
+import type { Guess } from "../../helm/values";
 import { passedOnIn } from "../../placement/passed-on";
 import { openPool } from "../../placement/pool";
 import { unreadMembers } from "../../placement/unread";

@@ -1,7 +1,8 @@
 import { type InputPath, keyOf } from "../../helm/input-path";
-import type { Layer } from "../../helm/values";
+import type { Layer } from "../../helm/merged";
 import { attempt, NotChecked } from "../../values/limits";
 import { isInside } from "../../values/paths";
+import { byIdentity } from "../../values/remembered";
 import type { Span } from "../../values/span";
 import type { Value } from "../../values/value";
 import type { Project } from "../route";
@@ -184,16 +185,12 @@ function setsAny(given: readonly Given[], reads: ReadonlySet<string>): boolean {
   return given.some(({ written }) => leavesOf(written).some((key) => reads.has(key)));
 }
 
-const LEAVES = new WeakMap<Value, readonly string[]>();
-
 /** The keys of all that a document sets, but for its maps. */
-function leavesOf(document: Value): readonly string[] {
+const leavesOf = byIdentity((document: Value): readonly string[] => {
   const below = (value: Value, path: InputPath): string[] =>
     value.kind === "map" ? value.fields.flatMap((field) => below(field.value, [...path, field.name])) : [keyOf(path)];
-  const leaves = LEAVES.get(document) ?? below(document, []);
-  LEAVES.set(document, leaves);
-  return leaves;
-}
+  return below(document, []);
+});
 
 function hasUnreadList(document: Value, isRead: (key: string) => boolean): boolean {
   const { named, isInText } = listsIn(document);

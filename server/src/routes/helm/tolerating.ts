@@ -1,6 +1,7 @@
 // Writes tolerations for one of a chart's workloads into the values that it reads them from.
 import type { InputPath } from "../../helm/input-path";
-import { type Guess, type Layer, layersOf } from "../../helm/values";
+import { type Layer, layersOf } from "../../helm/merged";
+import type { Guess } from "../../helm/values";
 import { addEntries } from "../../placement/read-workload";
 import { tolerationData } from "../../placement/toleration";
 import { type Member, selectionOf, type Workload } from "../../placement/workload";

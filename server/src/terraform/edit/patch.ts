@@ -1,5 +1,6 @@
 import type { Patch } from "../../values/edit";
 import { indexAt } from "../../values/lines";
+import { byIdentity } from "../../values/remembered";
 import { applyChanges, type Range } from "../../values/span";
 import type { HclFile } from "../syntax/ast";
 import { align, type Levels, levelsAfter, type Line, linesOf, reindent } from "./alignment";
@@ -24,8 +25,6 @@ interface Layout {
   /** Whether every line that is indented starts with a tab. */
   readonly hasTabs: boolean;
 }
-
-const layouts = new WeakMap<HclFile, Layout>();
 
 /** The splices, and whatever else keeps lines that were aligned so. They are HCL, which a JSON file cannot take. */
 export function patchOf(file: HclFile, splices: readonly Splice[] | undefined): Patch | undefined {
@@ -59,20 +58,15 @@ function losesComment({ source, comments }: HclFile, splices: readonly Splice[])
   });
 }
 
-function layoutOf(file: HclFile): Layout {
-  let layout = layouts.get(file);
-  if (!layout) {
-    const { text } = file.source;
-    const lines = linesOf(text);
-    const levels: Levels[] = [[]];
-    for (const line of lines) levels.push(levelsAfter(line, levels.at(-1) ?? []));
-    const starts = lines.map(({ start }) => start);
-    const hasTabs = starts.some((start) => text[start] === "\t") && !starts.some((start) => text[start] === " ");
-    layout = { lines, starts, levels: reindent(text) === text ? levels : undefined, hasTabs };
-    layouts.set(file, layout);
-  }
-  return layout;
-}
+const layoutOf = byIdentity((file: HclFile): Layout => {
+  const { text } = file.source;
+  const lines = linesOf(text);
+  const levels: Levels[] = [[]];
+  for (const line of lines) levels.push(levelsAfter(line, levels.at(-1) ?? []));
+  const starts = lines.map(({ start }) => start);
+  const hasTabs = starts.some((start) => text[start] === "\t") && !starts.some((start) => text[start] === " ");
+  return { lines, starts, levels: reindent(text) === text ? levels : undefined, hasTabs };
+});
 
 /** Aligning reads all the neighbouring lines, which for each fix in a large object would add up to its square. */
 function movesNoColumn(file: HclFile, { start, end, text }: Splice): boolean {

@@ -1,5 +1,5 @@
-import { byIdentity } from "../../values/by-identity";
 import { rewritten } from "../../values/edit";
+import { byIdentity } from "../../values/remembered";
 import { fieldOf, isNull, type ListValue, type MapValue, type Origin, type Value } from "../../values/value";
 import { partsOf, typed, typeOf, UNSURE } from "./type-of";
 import {

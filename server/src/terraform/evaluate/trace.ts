@@ -1,7 +1,7 @@
 import { valueTooDeep } from "../../values/budget";
-import { byIdentity } from "../../values/by-identity";
 import { type Edit, guarded, reshapes } from "../../values/edit";
 import { LIMITS } from "../../values/limits";
+import { byIdentity } from "../../values/remembered";
 import type { Field, ListValue, MapValue, Origin, Value } from "../../values/value";
 import type { Expression, Name, Node } from "../syntax/ast";
 import { spanOf, textOf } from "../syntax/walk";

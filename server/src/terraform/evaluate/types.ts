@@ -1,5 +1,5 @@
 // Type constraints, and what converting to one does to a value.
-import { byIdentity } from "../../values/by-identity";
+import { byIdentity } from "../../values/remembered";
 import { type Field, fieldOf, isNull, isString, type MapValue, type Origin, type Value } from "../../values/value";
 import type { Expression, Property } from "../syntax/ast";
 import { stringOf, textOf } from "../syntax/walk";

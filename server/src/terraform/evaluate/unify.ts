@@ -1,6 +1,6 @@
 // The branches of a condition, and the elements of a collection, get one type: beside a string, `true` is "true".
-import { byIdentity } from "../../values/by-identity";
 import { uniqueBy } from "../../values/group";
+import { byIdentity } from "../../values/remembered";
 import { isNull, isString, type ListValue, type MapValue, type Value } from "../../values/value";
 import { undecided, unlessUndecided } from "./arguments";
 import { toSet } from "./collections";

@@ -1,5 +1,6 @@
 // Who else reads a value. An edit that suits one reader may break another.
 import { groupBy } from "../../values/group";
+import { byIdentity } from "../../values/remembered";
 import type { Name, Node } from "../syntax/ast";
 import { childrenOf, stringOf } from "../syntax/walk";
 
@@ -49,10 +50,8 @@ export class References {
   }
 }
 
-const referencesByExtent = new WeakMap<Node, References>();
+const referencesWithin = byIdentity((extent: Node): References => new References([extent]));
 
 export function otherUsersWithin(extent: Node, reference: Name): readonly Name[] {
-  const references = referencesByExtent.get(extent) ?? new References([extent]);
-  referencesByExtent.set(extent, references);
-  return references.overlapping(reference);
+  return referencesWithin(extent).overlapping(reference);
 }

@@ -1,7 +1,7 @@
 import { mentionsList } from "../../../catalog/keywords";
 import { OTHER_POD_FIELDS } from "../../../catalog/kubernetes";
 import { type InputPath, keyOf, showInput } from "../../../helm/input-path";
-import type { Layer } from "../../../helm/values";
+import type { Layer } from "../../../helm/merged";
 import type { InputSite, InputValue } from "../../../scheduling/site";
 import { groupBy } from "../../../values/group";
 import { contains } from "../../../values/span";
