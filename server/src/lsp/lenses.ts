@@ -13,10 +13,11 @@ import type { Workspace } from "../workspace/workspace";
 import type { OpenDocuments } from "./documents";
 import { mover } from "./moves";
 import type { InitializationOptions, Settings } from "./protocol";
+import { StaleNotice } from "./stale-notice";
 
 const SECTION = "taintlint";
 
-/** Lenses wait this long after a request or a change, so that a burst of typing has only its diagnostics to pay for. */
+/** Lenses wait this long after a request, so that a burst of typing has only its diagnostics to pay for. */
 const PAUSE_MS = 150;
 
 /** The code lenses, their setting, and telling the client when to ask again. */
@@ -24,8 +25,9 @@ export class Lenses {
   private isEnabled: boolean;
   private configured: Promise<void> = Promise.resolve();
   private readonly shown = new Map<string, { text: string; lenses: readonly Lens[] }>();
-  private wasAsked = false;
-  private refresh?: NodeJS.Timeout;
+  private readonly refresh = new StaleNotice(() => {
+    this.connection.sendRequest(CodeLensRefreshRequest.type).catch(this.warn);
+  });
 
   constructor(
     private readonly connection: Connection,
@@ -49,17 +51,12 @@ export class Lenses {
 
   /** To be called after any file has changed, since a lens counts what is in other files. */
   changed(): void {
-    if (!this.wasAsked || !this.client?.codeLens?.refreshSupport) return;
-    clearTimeout(this.refresh);
-    this.refresh = setTimeout(() => {
-      this.wasAsked = false;
-      this.connection.sendRequest(CodeLensRefreshRequest.type).catch(this.warn);
-    }, 2 * PAUSE_MS).unref();
+    if (this.client?.codeLens?.refreshSupport) this.refresh.changed();
   }
 
   async in(file: string, token: CancellationToken): Promise<CodeLens[]> {
     await Promise.all([this.configured, pause(PAUSE_MS)]);
-    this.wasAsked = true;
+    this.refresh.answered();
     if (!this.isEnabled || token.isCancellationRequested) return [];
     const { placementCommand } = this.options;
     const uri = this.documents.uriOf(file);

@@ -8,16 +8,13 @@ import type { Workspace } from "../workspace/workspace";
 import type { OpenDocuments } from "./documents";
 import { type Asker, withProgress } from "./progress";
 import { PLACEMENT_CHANGED, type Requests } from "./protocol";
+import { StaleNotice } from "./stale-notice";
 
 type Answer = Requests["taintlint/placement"]["result"];
 
-/** A view follows an edit after this pause, so that it never holds up typing. */
-const PAUSE_MS = 300;
-
 /** Answers a client's view of placement, and tells it once when that answer may be out of date. */
 export class PlacementFeed {
-  private isAwaited = false;
-  private pause?: NodeJS.Timeout;
+  private readonly notice = new StaleNotice(() => void this.connection.sendNotification(PLACEMENT_CHANGED));
 
   constructor(
     private readonly connection: Connection,
@@ -29,7 +26,7 @@ export class PlacementFeed {
   async answer(uri: string | undefined, asker: Asker): Promise<Answer> {
     return withProgress(this.connection, "taintlint: reading workloads", asker, (shown) =>
       this.workspace.undisturbed((watcher) => this.gridsAround(uri, watcher), shown),
-    ).finally(() => (this.isAwaited = true));
+    ).finally(() => this.notice.answered());
   }
 
   private async gridsAround(uri: string | undefined, watcher: Watcher): Promise<Answer> {
@@ -56,11 +53,6 @@ export class PlacementFeed {
 
   /** To be called after any change to a buffer, the disk or the folders. */
   changed(): void {
-    if (!this.isAwaited) return;
-    clearTimeout(this.pause);
-    this.pause = setTimeout(() => {
-      this.isAwaited = false;
-      void this.connection.sendNotification(PLACEMENT_CHANGED);
-    }, PAUSE_MS).unref();
+    this.notice.changed();
   }
 }
