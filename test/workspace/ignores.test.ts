@@ -91,3 +91,9 @@ test("a comment that has missed its finding by a line is not removed unasked", a
   });
   expect(project.settled("safe")["a.yaml"]).toContain("taintlint-ignore");
 });
+
+test.each(["EOT", "END-TEXT"])("a line of the heredoc %s is data, and no unused comment", (marker) =>
+  check({
+    "main.tf": `locals {\n  taints = <<-${marker}\n    # taintlint-ignore invalid-taint\n  ${marker}\n}\n${TAINT.replace("COMMENT", "").replace("Never", "NoSchedule")}`,
+  }),
+);

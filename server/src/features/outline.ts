@@ -1,6 +1,7 @@
 // What lies around a point of YAML or HCL, told from the plain text. It need not parse, and may be a template.
 import { basename } from "node:path";
 import { isTerraformFile } from "../terraform/modules/file-names";
+import { HEREDOC_OPENING } from "../terraform/syntax/heredocs";
 import { lineEnd, lineStart, nextLine } from "../values/lines";
 
 /** Something that is open at a point: a bracket, or in YAML a dash or a name with its colon. */
@@ -14,7 +15,7 @@ export interface Level {
 }
 
 const QUOTED = String.raw`"(?:\\.|\$\{[^}\n]*\}|[^"\\\n])*"?`;
-const HEREDOC = String.raw`<<-?([\w-]+)\r?\n[^]*?(?:^[ \t]*\1[ \t]*$|(?![^]))`;
+const HEREDOC = String.raw`${HEREDOC_OPENING}[^]*?(?:^[ \t]*\1[ \t]*$|(?![^]))`;
 const HCL_TOKEN = new RegExp(String.raw`${HEREDOC}|${QUOTED}|#.*|//.*|/\*[^]*?\*/|[{}[\]()]`, "gm");
 const YAML_TOKEN = new RegExp(
   String.raw`\{\{.*?\}\}|[$%]\{.*?\}|${QUOTED}|(?<![^\s[{,])'[^'\n]*'?|(?<!\S)#.*|[{}[\]]`,

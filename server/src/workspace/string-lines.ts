@@ -1,7 +1,8 @@
+import { closesHeredoc, HEREDOC_TAG } from "../terraform/syntax/heredocs";
 import { lineEnd, nextLine } from "../values/lines";
 
 const BLOCK_SCALAR = /^([ -]*?)(?:[^\s#-][^#]*:|-) +(?:[&!]\S+ +)*[|>][-+\d]*(?: +#.*)? *$/;
-const HEREDOC = /<<-?(\w+)$/;
+const HEREDOC = new RegExp(`${HEREDOC_TAG}$`);
 
 /** The starts of the lines inside YAML's block scalars and HCL's heredocs. It goes by the text, which may not parse. */
 export function linesInStrings(text: string): Set<number> {
@@ -15,7 +16,7 @@ export function linesInStrings(text: string): Set<number> {
     }
     const [indent, marker] = [/[|>]/.test(line) ? BLOCK_SCALAR.exec(line)?.[1] : undefined, HEREDOC.exec(line)?.[1]];
     if (indent !== undefined) continues = (next) => next.trim() === "" || next.search(/\S/) > indent.length;
-    else continues = marker === undefined ? undefined : (next) => next.trim() !== marker;
+    else continues = marker === undefined ? undefined : (next) => !closesHeredoc(next, marker);
   }
   return inside;
 }

@@ -1,6 +1,6 @@
 // `terraform fmt` indents by brackets, and lines up the `=` signs, and the trailing comments, of neighbouring lines.
-import { nextLine } from "../../values/lines";
 import type { Range } from "../../values/span";
+import { endOfHeredoc, HEREDOC_OPENING } from "../syntax/heredocs";
 
 /** With its line break. A heredoc belongs to the line that opens it. */
 export interface Line extends Range {
@@ -17,7 +17,7 @@ export interface Line extends Range {
 /** For each level of indentation, how many brackets hold it open. */
 export type Levels = readonly number[];
 
-const TOKEN = /\n|"|(?:#|\/\/).*|\/\*[^]*?\*\/|<<-?([\w-]+)\r?\n|[=!<>]=|=>|[=()[\]{}]/g;
+const TOKEN = new RegExp(String.raw`\n|"|(?:#|\/\/).*|\/\*[^]*?\*\/|${HEREDOC_OPENING}|[=!<>]=|=>|[=()[\]{}]`, "g");
 
 export function linesOf(text: string): Line[] {
   const lines: Line[] = [];
@@ -50,14 +50,6 @@ function readLine(text: string, start: number): Line {
 function tokenFrom(text: string, offset: number): RegExpExecArray | null {
   TOKEN.lastIndex = offset;
   return TOKEN.exec(text);
-}
-
-function endOfHeredoc(text: string, from: number, marker: string): number {
-  let end = from;
-  for (let line = ""; line !== marker && end < text.length; end = nextLine(text, end)) {
-    line = text.slice(end, nextLine(text, end)).trim();
-  }
-  return end;
 }
 
 function endOfString(text: string, from: number): number {

@@ -2,9 +2,12 @@
 import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../../values/lines";
 import type { Range } from "../../values/span";
 import type { Block, Node, ObjectExpression, Tuple } from "../syntax/ast";
+import { HEREDOC_OPENING } from "../syntax/heredocs";
 import { ancestorsOf, childrenOf, hasComment, textOf } from "../syntax/walk";
 import type { Splice } from "./patch";
 import { enclose, fitsOneLine, indent, type Member, printMember, printMembers } from "./print";
+
+const HEREDOC = new RegExp(HEREDOC_OPENING);
 
 export type Container = Block | Tuple | ObjectExpression;
 
@@ -22,7 +25,7 @@ export function lift(node: Node, range: Range = node): string | undefined {
   if (node.original && range === node) return lift(node.original);
   const { text } = node.file.source;
   const lifted = text.slice(range.start, range.end);
-  if (/<<-?[\w-]+\r?\n/.test(lifted)) return undefined;
+  if (HEREDOC.test(lifted)) return undefined;
   return lifted.replaceAll("\r\n", "\n").replaceAll(`\n${indentationAt(text, range.start)}`, "\n");
 }
 
