@@ -1,9 +1,10 @@
 // A block is the lines of a template that print one key and its value, with the guards that hold nothing else.
 import { indexAt } from "../values/lines";
+import { isWithin } from "../values/nesting";
 import type { Source } from "../values/source";
 import { applyChanges, type TextChange } from "../values/span";
 import { headOf, type Line } from "./rendered-lines";
-import { type Branch, isInDefine, isWithin, type TemplateLine, templateLines } from "./template-lines";
+import { type Branch, isInDefine, type TemplateLine, templateLines } from "./template-lines";
 
 /** One line of a template, as a place to put a block. */
 export class LinePlace {

@@ -16,10 +16,6 @@ export function keyOf(path: InputPath): string {
   return path.join("\0");
 }
 
-export function startsWith(path: InputPath, prefix: InputPath): boolean {
-  return prefix.every((name, index) => path[index] === name);
-}
-
 export function showInput(path: InputPath): string {
   return path.map((name, index) => (index === 0 || isIndex(name) ? name : `.${name}`)).join("");
 }

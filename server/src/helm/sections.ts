@@ -1,5 +1,6 @@
 // A template with many documents would be rendered whole for each of their lists. If none of the documents can affect
 // another, each is rendered by itself instead, inside the `if` and `with` that it stands in.
+import { startsWith } from "../values/nesting";
 import { slice, stringOf } from "../values/pieces";
 import { type Control, isAction, isControl, type Node } from "./template";
 
@@ -59,9 +60,7 @@ function prints(node: Node): boolean {
 /** Whether the marker is printed whenever any of these is, so that they cannot run into the document beyond it. */
 function isGuardedLike(marker: Atom | undefined, atoms: readonly Atom[]): boolean {
   const guards = marker?.guards ?? [];
-  return atoms.every(
-    (atom) => atom.isMarker || !prints(atom.node) || guards.every((guard, index) => atom.guards[index] === guard),
-  );
+  return atoms.every((atom) => atom.isMarker || !prints(atom.node) || startsWith(atom.guards, guards));
 }
 
 /** Whether a variable may carry a value from one of these to a later one. */

@@ -52,11 +52,6 @@ export function templateLines(source: Source): TemplateLine[] {
   return lines;
 }
 
-/** Whether a branch is another, or inside it. All are inside none. */
-export function isWithin(branch: Branch | undefined, outer: Branch | undefined): boolean {
-  return branch === outer || (branch !== undefined && isWithin(branch.outer, outer));
-}
-
 export function isInDefine(branch: Branch | undefined): boolean {
   return branch?.outer ? isInDefine(branch.outer) : branch?.keyword === "define";
 }

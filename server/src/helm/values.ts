@@ -1,10 +1,11 @@
 // A chart's values as a template sees them, with our guesses on top.
 import { type Data, isDataList, isDataMap } from "../values/edit";
+import { startsWith } from "../values/nesting";
 import { byIdentity } from "../values/remembered";
 import { isTrue, type Value } from "../values/value";
 import { embeddedSource } from "../yaml/embedded";
 import { type Datum, fromData, LazyEntries, type Provenance } from "./datum";
-import { indexName, type InputPath, keyOf, startsWith } from "./input-path";
+import { indexName, type InputPath, keyOf } from "./input-path";
 import { Merged } from "./merged";
 import { newPiece, type Piece } from "./text";
 import { Trace } from "./trace";

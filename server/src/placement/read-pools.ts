@@ -1,8 +1,9 @@
 import { type PoolShape, SET } from "../catalog/pool-shape";
-import { type ListPlace, type Path, type Resource, showPath } from "../catalog/resource";
+import { type ListPlace, type Resource, showPath } from "../catalog/resource";
 import { locateByName } from "../scheduling/by-name";
 import { locate, mapsAt } from "../scheduling/locate";
 import { isListSite } from "../scheduling/site";
+import { startsWith } from "../values/nesting";
 import type { MapValue, Origin } from "../values/value";
 import { addedTo, meets, type PoolSettings, settingOf } from "./additions";
 import { kubeletLabelsIn, nodeLabelsIn } from "./node-labels";
@@ -81,8 +82,4 @@ function listsInside({ each = [] }: PoolShape, { lists }: Resource): ListPlace[]
   return lists
     .filter(({ path, dialect }) => dialect.holds === "taints" && startsWith(path, each))
     .map((list) => ({ ...list, path: list.path.slice(each.length) }));
-}
-
-function startsWith(path: Path, start: Path): boolean {
-  return start.every((step, index) => path[index] === step);
 }

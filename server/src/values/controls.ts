@@ -6,10 +6,14 @@ export function withoutControls(text: string): string {
   return text.replace(CONTROLS, (found) => (found === "\t" ? found : "\uFFFD"));
 }
 
+/** As JSON and HCL both spell one UTF-16 unit. */
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
 /** JSON that means the same. `JSON.stringify` itself escapes only the first 32 characters. */
 export function withEscapes(json: string): string {
-  const escape = (found: string): string => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return json.replace(CONTROLS, (found) => (found === "\n" ? found : escape(found)));
+  return json.replace(CONTROLS, (found) => (found === "\n" ? found : unicodeEscape(found)));
 }
 
 /** It is a string in YAML too. */

@@ -32,6 +32,11 @@ export function contains(outer: Span, inner: Span): boolean {
   return outer.file === inner.file && outer.start <= inner.start && inner.end <= outer.end;
 }
 
+/** Ranges that only touch do not overlap. */
+export function overlap(a: Range, b: Range): boolean {
+  return a.start < b.end && b.start < a.end;
+}
+
 /** The text after changes that do not overlap. */
 export function applyChanges(text: string, changes: readonly Omit<TextChange, "file">[]): string {
   let result = "";

@@ -3,6 +3,7 @@
 import { dirname } from "node:path";
 import { AUTOSCALER_TAG } from "../../catalog/dialects";
 import { groupOf, isLookAlike } from "../../catalog/kubernetes";
+import { isIdentifier } from "../../terraform/edit/print";
 import { lineEnd, lineStart } from "../../values/lines";
 import { isInside } from "../../values/paths";
 import type { Span, TextChange } from "../../values/span";
@@ -114,7 +115,7 @@ export function respelt(mention: Span, text: string, key: string): TextChange {
   const { file, start, end } = mention;
   const isBare = /[\s{[,]/.test(text.charAt(start - 1)) && /^(\s|[,}\]]|:\s|$)/.test(text.slice(end, end + 2));
   const isName = isHclFile(file) && levelsAt(text, start, true)[0]?.isHcl;
-  const isPlain = isName ? /^[A-Za-z_][\w-]*$/.test(key) : isSafePlain(key);
+  const isPlain = isName ? isIdentifier(key) : isSafePlain(key);
   return { ...mention, text: isBare && !isPlain ? `"${key}"` : key };
 }
 

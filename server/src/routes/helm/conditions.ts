@@ -1,6 +1,6 @@
 // The `condition` and `tags` by which a chart switches its dependencies off.
-import { startsWith } from "../../helm/input-path";
 import { type Layer, layersOf } from "../../helm/merged";
+import { startsWith } from "../../values/nesting";
 import { isString, isTrue, itemsAt, stringAt } from "../../values/value";
 import type { Project } from "../route";
 import { declaredIn } from "./chart-files";

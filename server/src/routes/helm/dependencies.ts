@@ -1,6 +1,7 @@
 // Where the dependencies of a chart are: in `charts/`, at a `file://` path, or elsewhere in the scope.
 import { basename, dirname, join, resolve } from "node:path";
 import satisfies from "semver/functions/satisfies";
+import { reachable } from "../../values/nesting";
 import { stringAt, type Value, valueAt } from "../../values/value";
 import { archiveOf, type Project } from "../route";
 import { declaredIn, isChart, METADATA_FILES, metadataOf, nameOf, parentOf, sourceOf } from "./chart-files";
@@ -111,10 +112,7 @@ function hasWantedVersion(metadata: Value | undefined, entry: Value): boolean {
 }
 
 function leadsTo(start: string, goal: string, project: Project): boolean {
-  const reached = new Set([start]);
-  for (const folder of reached) {
-    if (folder === goal) return true;
-    for (const next of locateAll(folder, project)) if (next.folder !== undefined) reached.add(next.folder);
-  }
-  return false;
+  const below = (folder: string): string[] =>
+    folder === goal ? [] : locateAll(folder, project).flatMap((each) => each.folder ?? []);
+  return reachable(start, below).has(goal);
 }

@@ -2,11 +2,12 @@
 import { basename, join } from "node:path";
 import { NEWEST_KUBERNETES } from "../../catalog/kubernetes";
 import { Focus } from "../../helm/focus";
-import { type InputPath, startsWith } from "../../helm/input-path";
+import type { InputPath } from "../../helm/input-path";
 import type { Engine } from "../../helm/job";
 import { type Layer, layersOf, Merged } from "../../helm/merged";
 import type { Node, Template } from "../../helm/template";
 import { NotChecked, NotCheckedElsewhere } from "../../values/limits";
+import { startsWith } from "../../values/nesting";
 import { startOf } from "../../values/span";
 import { stringAt } from "../../values/value";
 import type { Project } from "../route";

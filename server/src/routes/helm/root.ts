@@ -1,12 +1,12 @@
 // The dot of a template: the values and the built-in objects.
 import { join, relative, sep } from "node:path";
 import { type Datum, type DatumOf, fromData, LazyEntries, map, stringIn, text, unknown } from "../../helm/datum";
-import { startsWith } from "../../helm/input-path";
 import type { Engine } from "../../helm/job";
 import type { Merged } from "../../helm/merged";
 import { writtenIn } from "../../helm/text";
 import { type Change, Trace } from "../../helm/trace";
 import { type Guess, mergeValues } from "../../helm/values";
+import { startsWith } from "../../values/nesting";
 import type { Source } from "../../values/source";
 import { stringAt } from "../../values/value";
 import type { Project } from "../route";

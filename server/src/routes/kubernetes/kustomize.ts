@@ -10,6 +10,7 @@ import { readDocuments } from "../../yaml/reader";
 import type { Project } from "../route";
 import type { Identity } from "./objects";
 
+export const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 const KUSTOMIZATION = /^(kustomization\.ya?ml|Kustomization)$/;
 const PATCH_LISTS = ["patches", "patchesJson6902", "patchesStrategicMerge"];
 
@@ -81,7 +82,7 @@ export function lineageOf(kustomization: string, project: Project): string[] {
 
 export function resourceFilesOf(kustomization: string, project: Project): string[] {
   const uses = lineageOf(kustomization, project).flatMap((each) => usesIn(each, project));
-  return [...new Set(uses.flatMap(({ file, isPatch }) => (isPatch || !/\.(ya?ml|json)$/i.test(file) ? [] : file)))];
+  return [...new Set(uses.flatMap(({ file, isPatch }) => (isPatch || !MANIFEST_FILE.test(file) ? [] : file)))];
 }
 
 function usesOfFile(file: string, project: Project): readonly Use[] {

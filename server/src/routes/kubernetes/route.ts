@@ -12,7 +12,7 @@ import type { Inspection, Project, Route } from "../route";
 import { candidates, parsedDocuments } from "./documents";
 import { inspectStrings, mayHaveStrings } from "./embedded";
 import { isJsonPatch, sitesOfJsonPatch } from "./json-patch";
-import { handsOnPatches, inlinePatches, isKustomization, type Target, targetsOfFile } from "./kustomize";
+import { handsOnPatches, inlinePatches, isKustomization, MANIFEST_FILE, type Target, targetsOfFile } from "./kustomize";
 import { membersOfManifest } from "./manifest-members";
 import { identityOf, sitesOfObject, sitesOfPatch } from "./objects";
 import { hasTagLines, inspectUnfilled } from "./unfilled";
@@ -23,7 +23,7 @@ const TEMPLATE = /\.ya?ml\.(tpl|tftpl|tmpl|j2)$/i;
 export const kubernetesRoute: Route = {
   subjectsOf(file, project) {
     if (TEMPLATE.test(file)) return [{ id: `manifest:${file}`, inspect: () => inspectManifest(file, project) }];
-    if (!/\.(ya?ml|json)$/i.test(file) && !isKustomization(file)) return undefined;
+    if (!MANIFEST_FILE.test(file) && !isKustomization(file)) return undefined;
     const members = (): Member[] => membersOfManifest(file, project);
     return [{ id: `manifest:${file}`, inspect: () => inspectManifest(file, project), members }];
   },

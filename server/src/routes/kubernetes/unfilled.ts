@@ -5,6 +5,7 @@ import { guarded, reshapes } from "../../values/edit";
 import { groupBy } from "../../values/group";
 import { attempt, NotChecked } from "../../values/limits";
 import { indexAt } from "../../values/lines";
+import { isWithin } from "../../values/nesting";
 import type { Source } from "../../values/source";
 import type { Span } from "../../values/span";
 import { isNull, type Origin, type Value } from "../../values/value";
@@ -23,7 +24,7 @@ const PRINTS_LINES = /^\s*((\{\{|\{%|\$\{).*\}|__\w+__)(\s+#|\s*$)|^(\{\{[^}]*\}
 const MOST_BRANCHES = 4;
 
 interface Branch {
-  readonly parent: Branch | undefined;
+  readonly outer: Branch | undefined;
   readonly index: number;
   /** Shared by the branches of one test. */
   readonly test: { count: number };
@@ -67,8 +68,8 @@ function linesOf(text: string): Line[] {
     const directives = [...line.matchAll(DIRECTIVE)];
     start += line.length + 1;
     for (const [, word = ""] of directives) {
-      if (word.startsWith("end")) branch = branch?.parent;
-      else if (!word.startsWith("el") || !branch) branch = { parent: branch, index: 0, test: { count: 1 } };
+      if (word.startsWith("end")) branch = branch?.outer;
+      else if (!word.startsWith("el") || !branch) branch = { outer: branch, index: 0, test: { count: 1 } };
       else branch = { ...branch, index: branch.test.count++ };
     }
     // A block may open or close at the end of a line, whose start is still YAML.
@@ -82,12 +83,6 @@ function linesOf(text: string): Line[] {
 
 function blank(text: string): string {
   return text.replace(/[^\r\n]/g, " ");
-}
-
-function isWithin(inner: Branch | undefined, outer: Branch | undefined): boolean {
-  let branch = inner;
-  while (branch && branch !== outer) branch = branch.parent;
-  return branch === outer;
 }
 
 /** The text with one branch of each test. Two tests may exclude each other, so their branches are never compared. */
@@ -107,7 +102,7 @@ class Reading {
   ) {
     const isHidden = (from: Branch | undefined): boolean => {
       let branch = from;
-      while (branch?.index === Math.min(choice, (branch?.test.count ?? 0) - 1)) branch = branch.parent;
+      while (branch?.index === Math.min(choice, (branch?.test.count ?? 0) - 1)) branch = branch.outer;
       return branch !== undefined;
     };
     this.text = lines.map(({ text, branch }) => (isHidden(branch) ? blank(text) : text)).join("\n");

@@ -1,6 +1,6 @@
 // Adds, removes and replaces the members of blocks, tuples and objects.
 import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../../values/lines";
-import type { Range } from "../../values/span";
+import { overlap, type Range } from "../../values/span";
 import type { Block, Node, ObjectExpression, Tuple } from "../syntax/ast";
 import { HEREDOC_OPENING } from "../syntax/heredocs";
 import { ancestorsOf, childrenOf, hasComment, textOf } from "../syntax/walk";
@@ -50,8 +50,8 @@ export function carryAll(nodes: readonly Node[]): Member[] | undefined {
 
 /** Undefined if either is, or if they overlap. */
 export function joinSplices(first: Splice[] | undefined, second: Splice[] | undefined): Splice[] | undefined {
-  const overlap = first?.some((one) => second?.some((other) => one.start < other.end && other.start < one.end));
-  return first && second && !overlap ? [...first, ...second] : undefined;
+  const clash = first?.some((one) => second?.some((other) => overlap(one, other)));
+  return first && second && !clash ? [...first, ...second] : undefined;
 }
 
 export function removeMember(node: Node): Splice[] | undefined {

@@ -1,3 +1,4 @@
+import { unicodeEscape } from "../../values/controls";
 import { type Data, isDataList, isDataMap } from "../../values/edit";
 import { align } from "./alignment";
 
@@ -16,7 +17,7 @@ export function isIdentifier(name: string): boolean {
 }
 
 export function printString(text: string): string {
-  const escape = (found: string): string => ESCAPES[found] ?? `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const escape = (found: string): string => ESCAPES[found] ?? unicodeEscape(found);
   return `"${text.replace(/["\\]|[$%]\{|\p{Cc}/gu, escape)}"`;
 }
 

@@ -1,4 +1,5 @@
 // What `yamlencode` and `jsonencode` print, with each token tied to its value.
+import { unicodeEscape } from "../../values/controls";
 import type { Span } from "../../values/span";
 import type { Field, Value } from "../../values/value";
 import { isPlaceholder } from "../evaluate/placeholders";
@@ -29,7 +30,7 @@ export function encode(value: Value, format: "yaml" | "json", at: Span, spend: (
   };
   const quoted = (text: string): string => {
     const plain = JSON.stringify(text);
-    if (format === "json") return plain.replace(/[<>&\u2028\u2029]/g, (each) => `\\u${hex(each)}`);
+    if (format === "json") return plain.replace(/[<>&\u2028\u2029]/g, unicodeEscape);
     isExact &&= /^[ -~]*$/.test(text) && !(text.includes(" ") && column + plain.length > FOLD_COLUMN);
     return plain;
   };
@@ -95,8 +96,4 @@ export function encode(value: Value, format: "yaml" | "json", at: Span, spend: (
 function membersOf(value: Value): { readonly field?: Field; readonly value: Value }[] {
   if (value.kind === "map") return sortedFields(value).map((field) => ({ field, value: field.value }));
   return value.kind === "list" ? value.items.map((item) => ({ value: item })) : [];
-}
-
-function hex(character: string): string {
-  return character.charCodeAt(0).toString(16).padStart(4, "0");
 }

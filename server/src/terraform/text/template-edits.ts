@@ -3,7 +3,7 @@ import { aimed, type Edit, type Patch, reshapes, type Syntax } from "../../value
 import { attempt, NotChecked } from "../../values/limits";
 import { columnOf, lineEnd, lineStart, nextLine, startsLine } from "../../values/lines";
 import { type Source, sliceSource } from "../../values/source";
-import { applyChanges, type Range, type Span } from "../../values/span";
+import { applyChanges, overlap, type Range, type Span } from "../../values/span";
 import type { Value } from "../../values/value";
 import { splitDocuments } from "../../yaml/documents";
 import { YamlSyntax } from "../../yaml/edits";
@@ -192,8 +192,4 @@ class Sheet {
       this.collect(field.value);
     }
   }
-}
-
-function overlap(a: Range, b: Range): boolean {
-  return a.start < b.end && b.start < a.end;
 }

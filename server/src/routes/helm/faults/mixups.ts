@@ -2,13 +2,14 @@
 import { listKindOf } from "../../../catalog/keywords";
 import { OTHER_POD_FIELDS } from "../../../catalog/kubernetes";
 import { textOf } from "../../../helm/action-edits";
-import { type InputPath, keyOf, showInput, startsWith } from "../../../helm/input-path";
+import { type InputPath, keyOf, showInput } from "../../../helm/input-path";
 import { trailOf } from "../../../helm/rendered";
 import { type Action, fieldsNamed } from "../../../helm/template";
 import type { Guard } from "../../../helm/text";
 import { type Guess, withGuess } from "../../../helm/values";
 import type { ForeignSite, GuardSite, Repair } from "../../../scheduling/template-site";
 import { groupBy } from "../../../values/group";
+import { startsWith } from "../../../values/nesting";
 import { spanKey, type TextChange } from "../../../values/span";
 import { isNull } from "../../../values/value";
 import { isTaken, tryForm } from "../forms";

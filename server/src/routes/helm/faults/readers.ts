@@ -1,9 +1,10 @@
 import { mentionsList } from "../../../catalog/keywords";
-import { type InputPath, startsWith } from "../../../helm/input-path";
+import type { InputPath } from "../../../helm/input-path";
 import { parseTemplate } from "../../../helm/parser";
 import { Reach } from "../../../helm/reach";
 import type { Node } from "../../../helm/template";
 import { attempt, NotChecked } from "../../../values/limits";
+import { startsWith } from "../../../values/nesting";
 import { fileSource } from "../../../values/source";
 import { itemsAt, stringAt, type Value, valueAt } from "../../../values/value";
 import { type Chart, familyOf, otherFilesOf, templateIn } from "../chart";

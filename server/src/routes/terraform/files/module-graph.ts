@@ -5,6 +5,7 @@ import { CONFIGURATION_FILE } from "../../../terraform/modules/file-names";
 import { localSourceOf } from "../../../terraform/modules/module";
 import type { Block } from "../../../terraform/syntax/ast";
 import { groupBy } from "../../../values/group";
+import { reachable } from "../../../values/nesting";
 import type { Project } from "../../route";
 import { calledFolder, downloadsOf, readModule } from "./module-files";
 import { outlineOf } from "./outline";
@@ -18,9 +19,9 @@ export function isDownloaded(file: string): boolean {
 export function rootsOf(folder: string, project: Project): readonly string[] {
   const find = (): string[] => {
     const seeming = (callee: string): readonly string[] => callersByFolder(project)[callee] ?? [];
-    if (![...reach(folder, seeming)].some((above) => mayHaveList(above, project))) return [];
+    if (![...reachable(folder, seeming)].some((above) => mayHaveList(above, project))) return [];
     const callers = (callee: string): string[] => seeming(callee).filter((caller) => calls(caller, callee, project));
-    const roots = [...reach(folder, callers)].filter((above) => callers(above).length === 0);
+    const roots = [...reachable(folder, callers)].filter((above) => callers(above).length === 0);
     // Modules that call each other in a ring have no root.
     return (roots.length > 0 ? roots : [folder]).filter((root) => mayHaveList(root, project));
   };
@@ -30,7 +31,7 @@ export function rootsOf(folder: string, project: Project): readonly string[] {
 /** Whether a module has this, or one that it calls. */
 export function leadsTo(wanted: "mention" | "receiver" | "reader", folder: string, project: Project): boolean {
   const find = (): boolean => {
-    const below = reach(folder, (caller) => outlineOf(caller, project).calls);
+    const below = reachable(folder, (caller) => outlineOf(caller, project).calls);
     return [...below].some((module) => outlineOf(module, project)[wanted]);
   };
   return project.memo(`terraform-${wanted}:${folder}`, find, { comparable: true });
@@ -53,12 +54,6 @@ function mayHaveList(root: string, project: Project): boolean {
     return mention && receiver;
   };
   return leadsTo("mention", root, project) || downloadsOf(root, project).some(takesList);
-}
-
-function reach<T>(from: T, next: (node: T) => readonly T[]): Set<T> {
-  const reached = new Set([from]);
-  for (const node of reached) for (const neighbour of next(node)) reached.add(neighbour);
-  return reached;
 }
 
 export function moduleFolders(project: Project): string[] {
