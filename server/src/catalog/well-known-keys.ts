@@ -4,8 +4,6 @@ export interface WellKnownKey {
   readonly key: string;
   /** Who sets it and when, to follow "Set by". */
   readonly setBy: string;
-  /** The effect that it comes with, where that is always the same. */
-  readonly effect?: string;
   /** Users write it on their own pools too, so it is theirs wherever nothing else relies on it. */
   readonly isConvention?: boolean;
 }
@@ -14,7 +12,7 @@ const CONTROLLER = "the node controller";
 
 function underPressure(name: string, lack: string): WellKnownKey {
   const setBy = `${CONTROLLER}, while a node is short of ${lack}`;
-  return { key: `node.kubernetes.io/${name}-pressure`, setBy, effect: "NoSchedule" };
+  return { key: `node.kubernetes.io/${name}-pressure`, setBy };
 }
 
 export const WELL_KNOWN_KEYS: readonly WellKnownKey[] = [
@@ -23,12 +21,8 @@ export const WELL_KNOWN_KEYS: readonly WellKnownKey[] = [
   underPressure("memory", "memory"),
   underPressure("disk", "disk space"),
   underPressure("pid", "process ids"),
-  { key: "node.kubernetes.io/unschedulable", setBy: `${CONTROLLER}, while a node is cordoned`, effect: "NoSchedule" },
-  {
-    key: "node.kubernetes.io/network-unavailable",
-    setBy: `${CONTROLLER}, while a node's network is not set up`,
-    effect: "NoSchedule",
-  },
+  { key: "node.kubernetes.io/unschedulable", setBy: `${CONTROLLER}, while a node is cordoned` },
+  { key: "node.kubernetes.io/network-unavailable", setBy: `${CONTROLLER}, while a node's network is not set up` },
   { key: "node.kubernetes.io/out-of-service", setBy: "an administrator, after a node has shut down uncleanly" },
   {
     key: "node.cloudprovider.kubernetes.io/uninitialized",
@@ -38,7 +32,7 @@ export const WELL_KNOWN_KEYS: readonly WellKnownKey[] = [
     key: "node.cloudprovider.kubernetes.io/shutdown",
     setBy: "the cloud controller, when the cloud reports that the machine is shut down",
   },
-  { key: "node-role.kubernetes.io/control-plane", setBy: "kubeadm, on control-plane nodes", effect: "NoSchedule" },
+  { key: "node-role.kubernetes.io/control-plane", setBy: "kubeadm, on control-plane nodes" },
   {
     key: "CriticalAddonsOnly",
     setBy: "EKS Auto Mode, on its system pool, and by AKS, on a pool with only_critical_addons_enabled",
@@ -47,23 +41,13 @@ export const WELL_KNOWN_KEYS: readonly WellKnownKey[] = [
   {
     key: "nvidia.com/gpu",
     setBy: "GKE, on GPU nodes, and by kOps, with NVIDIA support on; elsewhere by the pool's author",
-    effect: "NoSchedule",
     isConvention: true,
   },
-  {
-    key: "kubernetes.io/arch",
-    setBy: "GKE, on Arm nodes, with the value arm64",
-    effect: "NoSchedule",
-    isConvention: true,
-  },
-  { key: "sandbox.gke.io/runtime", setBy: "GKE, on sandbox nodes, with the value gvisor", effect: "NoSchedule" },
-  {
-    key: "kubernetes.azure.com/scalesetpriority",
-    setBy: "AKS, on Spot pools, with the value spot",
-    effect: "NoSchedule",
-  },
-  { key: "karpenter.sh/unregistered", setBy: "Karpenter, until it has registered a new node", effect: "NoExecute" },
-  { key: "karpenter.sh/disrupted", setBy: "Karpenter, on a node that it is about to remove", effect: "NoSchedule" },
+  { key: "kubernetes.io/arch", setBy: "GKE, on Arm nodes, with the value arm64", isConvention: true },
+  { key: "sandbox.gke.io/runtime", setBy: "GKE, on sandbox nodes, with the value gvisor" },
+  { key: "kubernetes.azure.com/scalesetpriority", setBy: "AKS, on Spot pools, with the value spot" },
+  { key: "karpenter.sh/unregistered", setBy: "Karpenter, until it has registered a new node" },
+  { key: "karpenter.sh/disrupted", setBy: "Karpenter, on a node that it is about to remove" },
   { key: "node.cluster.x-k8s.io/uninitialized", setBy: "Cluster API, until it has labelled a new node" },
   { key: "node.cluster.x-k8s.io/outdated-revision", setBy: "Cluster API, on a node that a rollout will replace" },
 ];

@@ -21,7 +21,7 @@ export interface Provenance {
 }
 
 /** As much of a `Map` as templates need. */
-export interface Entries extends Iterable<[string, Datum]> {
+interface Entries extends Iterable<[string, Datum]> {
   readonly size: number;
   get(name: string): Datum | undefined;
   set(name: string, value: Datum): void;

@@ -11,7 +11,7 @@ export interface Token extends Range {
 }
 
 /** The text of an action. All that are spelt alike share one. */
-export interface Phrase {
+interface Phrase {
   readonly length: number;
   readonly trimsBefore: boolean;
   readonly trimsAfter: boolean;

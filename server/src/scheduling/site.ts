@@ -69,7 +69,7 @@ export interface Home {
 }
 
 /** Tolerations in the retired scheduler annotation. */
-export interface AnnotationSite {
+interface AnnotationSite {
   readonly kind: "annotation";
   readonly field: Field;
   readonly list: Value | undefined;

@@ -8,7 +8,7 @@ import { Excerpt } from "./excerpt";
 import { parseTaintString, printTaintString } from "./names";
 import type { Malformed } from "./site";
 
-export const STRING_FORM = '"key=value:Effect"';
+const STRING_FORM = '"key=value:Effect"';
 
 /** An entry as it is written, or what stands for one and cannot be taken apart. */
 export type Item = Value | Malformed;

@@ -54,7 +54,7 @@ export interface Cell<Place> {
   readonly at?: Place;
 }
 
-export type Verdict = keyof typeof VERDICTS;
+type Verdict = keyof typeof VERDICTS;
 
 export const VERDICTS = { fits: "fits", blocked: "blocked", "not-selected": "not selected", unknown: "unknown" };
 

@@ -14,7 +14,7 @@ import { blockProbeAt, MARKER, type Probe, probesAt } from "./probes";
 import { choiceOffers, fieldOffers, type Offer, tolerationOffers, valueOffers } from "./suggestions";
 import { apartFromComment, type Insertion, writeEntry, writeName, writeValue } from "./writing";
 
-export interface Suggestion extends Offer {
+interface Suggestion extends Offer {
   readonly kind: "field" | "value" | "entry";
   readonly insertion: Insertion;
 }

@@ -23,7 +23,7 @@ export interface Scope {
   readonly isUntraced?: boolean;
 }
 
-export interface Binding {
+interface Binding {
   readonly value: Value;
   /** The loop or block in which the name has this meaning. */
   readonly extent: Node;

@@ -29,7 +29,7 @@ export interface TracedOrigin extends Origin {
 }
 
 /** An expression that Terraform refuses, which `try` and `can` catch. Everywhere else it ends as `Unknown`. */
-export class Refused extends Error {}
+class Refused extends Error {}
 
 // One instance, since `try` makes refusals routine and a stack trace is costly.
 const REFUSED = new Refused();

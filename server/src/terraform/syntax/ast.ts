@@ -103,7 +103,7 @@ export interface Name extends Written {
 }
 
 /** `of.key` or `of[key]`. */
-export interface Access extends Written {
+interface Access extends Written {
   readonly kind: "access";
   readonly of: Expression;
   readonly key: Expression;
@@ -116,7 +116,7 @@ export interface Splat extends Written {
   readonly each: Expression;
 }
 
-export interface SplatItem extends Written {
+interface SplatItem extends Written {
   readonly kind: "splat-item";
 }
 
@@ -146,7 +146,7 @@ export interface Conditional extends Written {
   readonly whenFalse: Expression;
 }
 
-export interface Operation extends Written {
+interface Operation extends Written {
   readonly kind: "operation";
   readonly operator: string;
   /** Absent for `!` and negation. */
@@ -154,7 +154,7 @@ export interface Operation extends Written {
   readonly right: Expression;
 }
 
-export interface Parentheses extends Written {
+interface Parentheses extends Written {
   readonly kind: "parentheses";
   readonly inner: Expression;
 }
