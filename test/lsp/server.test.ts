@@ -99,6 +99,16 @@ describe("files that depend on each other", () => {
     editor.notify("textDocument/didSave", { textDocument: { uri } });
     await eventually(() => editor.shown(uri)).toEqual([]);
   });
+
+  test("Helix, which accepts watchers but has none, has changes seen on save", async () => {
+    const folder = new Folder({ "a.yaml": DUPLICATE });
+    const [editor, uri] = [await Editor.start([folder.root], { name: "helix" }), uriOf(folder.path("a.yaml"))];
+    editor.open(uri, DUPLICATE);
+    await eventually(() => editor.shown(uri)).toEqual(FOUND);
+    folder.write(".taintlint.yaml", "rules: {duplicate-taint: off}");
+    editor.notify("textDocument/didSave", { textDocument: { uri } });
+    await eventually(() => editor.shown(uri)).toEqual([]);
+  });
 });
 
 describe("where a file is", () => {

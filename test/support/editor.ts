@@ -68,6 +68,7 @@ export class Editor {
       textDocument = {},
       window = {},
       options = {},
+      name = "test",
       nodeFlags = [] as string[],
       command = ["server.js", "--stdio"],
     } = {},
@@ -75,6 +76,7 @@ export class Editor {
     const editor = new Editor(command, nodeFlags);
     await editor.connection.sendRequest("initialize", {
       processId: null,
+      clientInfo: { name },
       rootUri: null,
       workspaceFolders: folders.map((folder) => ({ uri: uriOf(folder), name: folder })),
       capabilities: { workspace, window, textDocument: { ...textDocument, ...(pulls && { diagnostic: {} }) } },
