@@ -143,7 +143,7 @@ describe.each([
       [KEY, parameter("tolerations[0].value", '«"true"»')],
       TYPE,
       [KEY, parameter("tolerations[0].value", '"true"', "forceString: true")],
-      "Set forceString",
+      "Set forceString to true",
     ));
 
   test("forced seconds are no number", () => {

@@ -102,7 +102,7 @@ describe.each([
     });
     await check(withDefault(""));
     const [finding] = await check(withDefault(", «toleration_seconds» = 5"), "unknown-field");
-    expect(finding?.message).toContain("Helm drops it");
+    expect(finding?.message).toContain("Helm silently drops it");
   });
 
   test("an effect that a node group reads too is reported at its use, with no fix", async () => {

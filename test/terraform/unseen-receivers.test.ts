@@ -32,7 +32,7 @@ describe("kubectl_manifest", () => {
       { "main.tf": kubectl(heredoc(...podLines("tolerations: [{key: a, «efect»: NoSchedule}]"))) },
       "unknown-field",
     );
-    expect(finding?.message).toContain("kubectl_manifest drops it without a word");
+    expect(finding?.message).toContain("kubectl_manifest silently drops it");
   });
 });
 

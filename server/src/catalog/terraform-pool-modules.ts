@@ -17,7 +17,7 @@ import {
 import { GOOGLE_BETA_PROVIDER, GOOGLE_PROVIDER, type Provider } from "./terraform-providers";
 
 function inModule(dialect: Dialect, decoder: string): Dialect {
-  return { ...inTerraform(dialect), decoder, unknownFieldFate: "the module drops it without a word" };
+  return { ...inTerraform(dialect), decoder, unknownFieldFate: "the module silently drops it" };
 }
 
 const [FALSE, NOT_FALSE] = [/^false$/, /^(?!false$)/];

@@ -142,5 +142,5 @@ function whyUnused({ rules, wholeFile }: Comment, idle: readonly string[]): stri
   if (rules.length === 0 && !wholeFile)
     return `This comment names no rule, so it hides nothing. Write ${MARKER} and a rule's id.`;
   const what = idle.length > 0 ? `no ${idle.join(" or ")} finding` : "no finding";
-  return `There is ${what} to hide ${wholeFile ? "in this file" : "on this line or the next"}. Remove what is not needed.`;
+  return `There is ${what} to hide ${wholeFile ? "in this file" : "on this line or the next"}. Remove ${idle.length < rules.length ? "that from the comment" : "the comment"}.`;
 }

@@ -14,7 +14,7 @@ export function onOwnText(finding: Finding, importerOf: ImporterOf): Finding[] {
   if (!importer) return [{ ...finding, fixes, related }];
   if (finding.severity === "info") return [];
   const input = related.find(({ at }) => contains(importer.extent, at));
-  const place = importer.canBeShown ? [{ at: finding.at, message: "The module has it here." }] : [];
+  const place = importer.canBeShown ? [{ at: finding.at, message: "The fault is here, inside the module." }] : [];
   return [
     {
       ...finding,

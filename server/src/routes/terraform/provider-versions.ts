@@ -58,7 +58,7 @@ export class ProviderVersions {
     const locked = valid(stringOf(entry));
     // A lock that the constraints have outgrown fails `init`, and the upgrade that follows takes the newest.
     if (entry && locked && allows(clauses, locked)) {
-      const evidence = [{ at: spanOf(entry), message: "The provider is locked here." }];
+      const evidence = [{ at: spanOf(entry), message: "The provider's version is locked here." }];
       return { version: locked, basis: "lock", evidence, alsoAllowed: [], raise };
     }
     const isAllowed = (release: string): boolean => allows(clauses, release) && compare(release, oldest) >= 0;
@@ -69,7 +69,7 @@ export class ProviderVersions {
     if (version === undefined) return undefined;
     const evidence = constraints.map(({ written }) => ({
       at: spanOf(written),
-      message: "The provider is constrained here.",
+      message: "The provider's version is constrained here.",
     }));
     return { version, basis: constraints.length > 0 ? "constraints" : "newest", evidence, alsoAllowed, raise };
   }

@@ -23,9 +23,11 @@ export function heldTo(type: Type, value: Value): Value {
     const patch = written && edit.op === "set" ? patchOf(written.file, [replace(written, typeof edit.to)]) : undefined;
     return patch && { ...patch, risky: true };
   };
-  const trail = written ? [{ at: spanOf(written), message: "Its type is declared here." }] : [];
+  const trail = written ? [{ at: spanOf(written), message: "The value's type is declared here." }] : [];
   const way = (name: string): string =>
-    written ? `Declare it as ${name}` : `Terraform has converted it, so pass it through to${name} where it is used`;
+    written
+      ? `Change its declared type to ${name}`
+      : `Terraform has converted it, so pass it through to${name} where it is used`;
   const typedBy = {
     span: value.origin.span,
     trail: [...(value.origin.trail ?? []), ...trail],

@@ -123,7 +123,7 @@ function repairOf(spot: Spot, fault: Misprint["fault"]): Misprint["repair"] {
   if (fault === "empty" && dashes !== undefined) return undefined;
   if (fault === "unencoded") {
     const fits = key.isOnSameLine || spot.isEntry || (dashes === undefined && column > key.column);
-    return fits ? titled("wrap it in jsonencode", wrap("jsonencode(")) : undefined;
+    return fits ? titled("wrap the list in jsonencode", wrap("jsonencode(")) : undefined;
   }
   if (key.isOnSameLine && node.kind === "call" && node.name === "yamlencode")
     return titled(
@@ -146,8 +146,9 @@ function repairOf(spot: Spot, fault: Misprint["fault"]): Misprint["repair"] {
   const [width] = node.kind === "call" && node.name === "indent" ? node.args : [];
   const given = width?.kind === "literal" && width.type === "number" ? Number(width.text) : undefined;
   const total = (given ?? 0) + more;
-  if (more === 0) return titled(`begin it at column ${wanted + 1}${key.isOnSameLine ? " of a new line" : ""}`, placed);
+  if (more === 0)
+    return titled(`start the list at column ${wanted + 1}${key.isOnSameLine ? " of a new line" : ""}`, placed);
   const indented =
     width && given !== undefined ? splice(width.start, width.end, String(total)) : wrap(`indent(${total}, `);
-  return total < 0 ? undefined : titled(`indent it with indent(${total}, …)`, combine([placed, indented]));
+  return total < 0 ? undefined : titled(`indent the list with indent(${total}, …)`, combine([placed, indented]));
 }

@@ -37,7 +37,10 @@ export function bareSites(survey: Survey): BareSite[] {
   if (!landing || others.length > 0) return [];
   return bareIn(landing.input, survey).map((bare) => ({
     kind: "bare",
-    at: { span: bare.at, trail: [{ at: landing.site.holder.origin.span, message: "This workload takes them." }] },
+    at: {
+      span: bare.at,
+      trail: [{ at: landing.site.holder.origin.span, message: "This workload gets the chart's tolerations." }],
+    },
     owner: bare.workload.kind,
     name: showInput(landing.input),
     repair: repairOf([bare], landing.input, landing),

@@ -93,7 +93,7 @@ function valueOf(entry: Value): Value {
   };
   return passedValue(written, {
     isString: isForced(entry),
-    stringBy: "Set forceString",
+    stringBy: "Set forceString to true",
     escape: (text) => (/^\{.*\}$/s.test(text) ? text : text.replace(/(?<!\\),/g, "\\,")),
     retype: (text) =>
       isString(written) && written.text === text

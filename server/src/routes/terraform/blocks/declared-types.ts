@@ -33,7 +33,7 @@ export function declaredTypeSite(dynamic: Block, dialect: Dialect, instance: Mod
   );
   const repair = redeclare({ type, written, values, users: [collection.of, ...others] });
   const declaration = { origin: { span: spanOf(written) }, ...fault, enforcer: "Terraform", repair };
-  const trail = [{ at: spanOf(collection), message: `Each entry is read as an object with ${read.join(", ")}.` }];
+  const trail = [{ at: spanOf(collection), message: `Each entry is read here as an object (${read.join(", ")}).` }];
   const shared = others.length > 0 || instance.isSetOnRequest(name);
   return { kind: "input", dialect, name, trail, values: [], declarations: [declaration], shared };
 }
@@ -75,7 +75,7 @@ function dialectOfType({ fields }: MapValue, dialect: Dialect): Dialect {
     const spelt = nearest(name, declared);
     return spelt === undefined ? [] : [[role, spelt] as const];
   });
-  const unknownFieldFate = "the variable's type discards it without a word";
+  const unknownFieldFate = "the variable's type silently drops it";
   return { ...dialect, fields: Object.fromEntries(names), unknownFieldFate };
 }
 

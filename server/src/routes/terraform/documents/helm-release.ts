@@ -21,7 +21,7 @@ import { assignmentsIn, entriesOf, SET_ARGUMENTS, unparsedSites } from "./helm-s
 import { speaksOfList } from "./unseen-charts";
 
 /** The provider is built on Helm 3. */
-const FATE = "Helm drops it without a word";
+const FATE = "Helm silently drops it";
 
 interface Release extends ReleaseValues {
   /** The chart's folder, if it is in scope. */

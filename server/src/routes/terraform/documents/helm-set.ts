@@ -111,7 +111,7 @@ export function unparsedSites(entries: Value, owner: string): Site[] {
     if (!name || !value || !isParsed || typeof last !== "string" || listKindOf(last) !== "tolerations") return [];
     if (!BREAKS_PARSE.test(stringOf(piecesOf(value)))) return [];
     const holder = { name: last, origin: { span: name.origin.span }, value: unknown(value.origin) };
-    const wanted = "a list in values, or have one indexed name for each field";
+    const wanted = "a list in values, or set each field on its own, as in tolerations[0].key";
     const site = listSite(undefined, holder, { ...POD_TOLERATIONS, decoder: "Helm's --set parser" }, owner);
     return { ...site, misform: { is: "set to a whole list as text", wanted, repair: undefined } };
   });

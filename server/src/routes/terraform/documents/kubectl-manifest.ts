@@ -36,7 +36,7 @@ export function* kubectlSites(plan: Plan): Iterable<Site> {
     if (installsLocalChart(resource, plan)) continue;
     const mode = argumentOf(resource, "server_side_apply");
     const isStrict = mode?.kind === "scalar" && isTrue(mode);
-    const fate = isStrict ? "the API server refuses it" : `${KUBECTL_MANIFEST} drops it without a word`;
+    const fate = isStrict ? "the API server refuses it" : `${KUBECTL_MANIFEST} silently drops it`;
     yield* sitesOfObject(object, project.settings).map((site) => delivered(site, fate));
     yield* embeddedSites(resource);
   }

@@ -88,7 +88,7 @@ function writerOf({ planned }: Writing): NodeWriter {
   const modules = calls.map((call) => `module.${labelOf(call.block)}.`).join("");
   const trail = calls.map((call) => ({
     at: spanOf(call.block, call.block.labels[0]),
-    message: "Its module is called here.",
+    message: "The resource's module is called here.",
   }));
   return {
     address: `${modules}${labelOf(block)}.${labelOf(block, 1)}${index}`,

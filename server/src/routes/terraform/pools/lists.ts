@@ -73,7 +73,7 @@ function asWritten(site: ListSite, row: PoolList, maker: Maker, plan: Plan): [Li
   const attribute = attributeBehind(site.holder);
   if (!attribute || !row.isBlocks) return [asArgument(site)];
   if (!mayBeOlder(maker, row.isAssignableBefore, plan)) return [assigned(site, attribute)];
-  return [asArgument({ ...site, dialect: { ...site.dialect, unknownFieldFate: "Terraform drops it without a word" } })];
+  return [asArgument({ ...site, dialect: { ...site.dialect, unknownFieldFate: "Terraform silently drops it" } })];
 }
 
 function asStray(site: StraySite, { maker, shape }: WrittenPool, plan: Plan): StraySite[] {

@@ -78,7 +78,10 @@ export function homeless(site: StraySite, { name, advice, successor }: RetiredLi
   const [only] = items.length === 1 ? items : [];
   const repair =
     isString(only) && only.text === successor.taint
-      ? { title: `set ${successor.name}`, patch: write(field, { op: "rename", name: successor.name, value: true }) }
+      ? {
+          title: `replace ${field.name} with ${successor.name} = true`,
+          patch: write(field, { op: "rename", name: successor.name, value: true }),
+        }
       : { title: `remove ${field.name}`, patch: write(field, { op: "remove" }) };
   return [
     { ...site, advice, repair: repair.patch && { title: repair.title, patch: { ...repair.patch, risky: true } } },
