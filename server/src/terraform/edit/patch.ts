@@ -20,6 +20,7 @@ interface Region {
 interface Layout {
   readonly lines: readonly Line[];
   readonly starts: readonly number[];
+  readonly commentStarts: readonly number[];
   /** Above each line. Undefined if the author indents otherwise than `terraform fmt`. */
   readonly levels: readonly Levels[] | undefined;
   /** Whether every line that is indented starts with a tab. */
@@ -50,12 +51,16 @@ function withTabs(file: HclFile, splice: Splice): Splice {
   return { ...splice, text: lines.join("") };
 }
 
-function losesComment({ source, comments }: HclFile, splices: readonly Splice[]): boolean {
-  return comments.some((comment) => {
-    if (!splices.some(({ start, end }) => start <= comment.start && comment.start < end)) return false;
-    const words = source.text.slice(comment.start, comment.end).trim();
-    return !splices.some(({ text }) => text.includes(words));
-  });
+function losesComment(file: HclFile, splices: readonly Splice[]): boolean {
+  const { source, comments } = file;
+  const { commentStarts } = layoutOf(file);
+  return splices.some(({ start, end }) =>
+    comments.slice(indexAt(commentStarts, start), indexAt(commentStarts, end) + 1).some((comment) => {
+      if (comment.start < start || end <= comment.start) return false;
+      const words = source.text.slice(comment.start, comment.end).trim();
+      return !splices.some(({ text }) => text.includes(words));
+    }),
+  );
 }
 
 const layoutOf = byIdentity((file: HclFile): Layout => {
@@ -65,7 +70,8 @@ const layoutOf = byIdentity((file: HclFile): Layout => {
   for (const line of lines) levels.push(levelsAfter(line, levels.at(-1) ?? []));
   const starts = lines.map(({ start }) => start);
   const hasTabs = starts.some((start) => text[start] === "\t") && !starts.some((start) => text[start] === " ");
-  return { lines, starts, levels: reindent(text) === text ? levels : undefined, hasTabs };
+  const commentStarts = file.comments.map(({ start }) => start);
+  return { lines, starts, commentStarts, levels: reindent(text) === text ? levels : undefined, hasTabs };
 });
 
 /** Aligning reads all the neighbouring lines, which for each fix in a large object would add up to its square. */
