@@ -130,3 +130,12 @@ test("an ignored file is still read", () =>
     "kustomization.yaml": "resources: [a.yaml]",
     "a.yaml": tolerating("- {key: a, value: yes}"),
   }));
+
+test("a list of one's own kind is judged whatever it is called", () =>
+  check(
+    {
+      ".taintlint.yaml": "resources: [{kind: Fleet, path: spec.allow, holds: tolerations}]",
+      "a.yaml": "{apiVersion: example.com/v1, kind: Fleet, spec: {allow: [{key: a, effect: «Never»}]}}",
+    },
+    "invalid-toleration",
+  ));

@@ -42,7 +42,12 @@ export function mentionsGrant(text: string): boolean {
 }
 
 export function mentionsMember(text: string, settings: CatalogSettings): boolean {
-  return mentionsWorkload(text) || mentionsList(text) || mentionsGrant(text) || mentionsPool(text, settings);
+  return mentionsWorkload(text) || mayHoldList(text, settings) || mentionsGrant(text) || mentionsPool(text, settings);
+}
+
+/** A user's own kind may call its list anything. */
+export function mayHoldList(text: string, { resources }: CatalogSettings): boolean {
+  return mentionsList(text) || resources.some(({ kinds }) => kinds.some((kind) => text.includes(kind)));
 }
 
 export function mentionsWorkload(text: string): boolean {

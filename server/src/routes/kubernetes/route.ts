@@ -1,4 +1,5 @@
 import { findKind, KINDS } from "../../catalog/kubernetes";
+import { mayHoldList } from "../../catalog/member-keywords";
 import type { Member } from "../../placement/workload";
 import { isListSite, type Site } from "../../scheduling/site";
 import { attempt, NotChecked } from "../../values/limits";
@@ -58,7 +59,8 @@ export function inspectManifest(file: string, project: Project): Inspection {
     return [document];
   };
 
-  for (const { source, tree } of parsedDocuments(file, project)) {
+  const matters = (text: string): boolean => mayHoldList(text, project.settings);
+  for (const { source, tree } of parsedDocuments(file, project, matters)) {
     const documents = inspect(source, tree, () => targetsOfFile(file, project));
     for (const { source: patch, target } of documents.flatMap((document) => inlinePatches(document, file))) {
       for (const each of candidates(patch)) inspect(each, parseTree(each.text), () => [target]);
