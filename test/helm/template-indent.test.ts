@@ -277,3 +277,15 @@ describe("a template with a branch for strings", () => {
 
   test("is not if it wants a string of one line", () => check(chart(EMPTY, spec("{{ tpl . $ }}"))));
 });
+
+test.each([
+  ["one too deep", "- key: a", "   "],
+  ["far too deep, below a quoted value", '- key: "a"', "      "],
+  ["one too shallow", "- key: a", " "],
+])("a written field that is %s is lined up", async (_, first, margin) => {
+  const spec = (line: string) => chart("", ["tolerations:", "- operator: Exists", first, line]);
+  await checkRepair(spec(`${margin}«operator»: Exists`), "template-indent", spec("  operator: Exists"));
+});
+
+test("a field's name in the text of a value is no field", () =>
+  check(chart("", ["tolerations:", "- key: a", "  value: «>-", "    key: b»"]), "invalid-toleration"));

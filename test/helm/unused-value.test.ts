@@ -148,3 +148,13 @@ test("a misspelt value is renamed in the schema too", async () => {
     { fixes: [{ safe: false }] },
   ]);
 });
+
+test("a list that is asked of a changed dot gets its $", async () => {
+  const spec = (root: string) => [
+    "{{- with .Values.nodeSelector }}",
+    `tolerations: {{ toJson ${root}.Values.tolerations }}`,
+    "{{- end }}",
+  ];
+  const values = "«tolerations»: []\nnodeSelector: {}\n";
+  await checkRepair(chart(values, spec("")), RULE, chart(values, spec("$")));
+});

@@ -9,7 +9,11 @@ const BELOW_VALUE = /^( *)(\w+): +\w[^\n{#,]*\n(?=( +)(tolerations|taints):\s)/g
 
 /** The first line of an entry and its further fields, and then one that is level with the dash. */
 const LEVEL_WITH_DASH =
-  /^( *)(?:tolerations|taints):\s*\n(\1 +)- [^\n]*\n(?:\2[ -] [^\n]*\n){0,100}?(?=\2(key|operator|value|effect|tolerationSeconds):)/gm;
+  /^( *)(?:tolerations|taints):\s*\n(\1 +)- [^\n]*\n(?:\2[ -] [^\n]*\n){0,100}?(?=(\2)(key|operator|value|effect|tolerationSeconds):)/gm;
+
+/** The lines of a list up to a field with a plain or quoted value, and then a field that is a little off to either side. */
+const OFF_ITS_PEER =
+  /^( *)(?:tolerations|taints):\s*\n(?=(\1 *)- )(?:\2[ -] [^\n]*\n){0,100}?\2[ -] \w+: +(?:\w[^\n{#]*|"[^"\n]*"\s*?)\n(?=(\2(?: | {3,}))(key|operator|value|effect|tolerationSeconds):\s)/gm;
 
 const MAY_OPEN_STRING = /([|>][-+\d]*|: +\{\{.*\}\})\s*(#.*)?$/;
 
@@ -53,9 +57,9 @@ function slipsIn(text: string): Slip[] {
     const [, own = "", peer = "", next = "", name = ""] = above;
     return next.length > own.length ? { above, name, indent: next.length, wanted: own.length, peer } : [];
   });
-  const fields = [...text.matchAll(LEVEL_WITH_DASH)].map((above) => {
-    const [, , dash = "", name = ""] = above;
-    return { above, name, indent: dash.length, wanted: dash.length + 2, peer: "the other fields of its entry" };
+  const fields = [...text.matchAll(LEVEL_WITH_DASH), ...text.matchAll(OFF_ITS_PEER)].map((above) => {
+    const [, , dash = "", own = "", name = ""] = above;
+    return { above, name, indent: own.length, wanted: dash.length + 2, peer: "the other fields of its entry" };
   });
   return [...keys, ...fields];
 }

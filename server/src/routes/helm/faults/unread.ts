@@ -20,6 +20,7 @@ import type { Survey } from "../survey";
 import { takenByBare } from "./bare";
 import { schemaOf } from "./declarations";
 import { homesIn } from "./homes";
+import { rooting } from "./lost-root";
 import { renaming } from "./mixups";
 import { Readers } from "./readers";
 
@@ -76,7 +77,7 @@ function siteOf({ field, path }: Placed, sheet: Sheet, holds: ListKind, survey: 
       isBeside(input, path) && survey.layersAt(input).length === 0 && nearest(input.at(-1) ?? "", [field.name]),
   );
   const wiring = sheet.isDefault && holds === "tolerations" ? takenByBare(path, survey) : undefined;
-  const repair = misread ? renaming(misread, field.name) : wiring;
+  const repair = misread ? renaming(misread, field.name) : (rooting(path, survey) ?? wiring);
   return [{ ...site, homes: sheet.isDefault ? [] : homes.slice(0, MOST_HOMES), isMisspelt: false, repair }];
 }
 
