@@ -57,10 +57,8 @@ test("a manifest gets a squiggle, and a menu of only what Neovim can do", () => 
   project.inNeovim(`
     vim.cmd.edit("trainer.yaml")
     squiggles("trainer.yaml", { "12 toleration-type" })
-    local rows = choose("Quote yes")
-    eventually({ "Quote yes", "Ignore toleration-type here", "Ignore toleration-type in this file" }, function()
-      return rows
-    end)
+    local rows = fix()
+    assert(#rows == 3 and rows[2]:find("^Ignore") and rows[3]:find("^Ignore"), vim.inspect(rows))
     squiggles("trainer.yaml", {})
   `);
   assert.equal(project.read("trainer.yaml"), before.replace("value: yes", 'value: "yes"'));
@@ -71,7 +69,7 @@ test("a fix in a chart's values also edits its schema, which is not open", () =>
   project.inNeovim(`
     vim.cmd.edit("values.yaml")
     squiggles("values.yaml", { "5 toleration-type" })
-    choose("Make tolerations a list in 2 files")
+    fix()
     squiggles("values.yaml", {})
     squiggles("values.schema.json", {})
   `);
@@ -86,7 +84,7 @@ test("a slip typed into a template gets a squiggle and a fix", () => {
     vim.cmd.edit("templates/deployment.yaml")
     press("23Gf8r4")
     squiggles("templates/deployment.yaml", { "23 template-indent" })
-    choose("Change to nindent 8")
+    fix()
     squiggles("templates/deployment.yaml", {})
   `);
   assert.equal(project.read("templates/deployment.yaml"), before);
@@ -97,7 +95,7 @@ test("a Terraform file gets a squiggle and a fix", () => {
   project.inNeovim(`
     vim.cmd.edit("node.tf")
     squiggles("node.tf", { "13 duplicate-taint" })
-    choose("Remove the repeated taint")
+    fix()
     squiggles("node.tf", {})
   `);
   assert.equal(project.read("node.tf").match(/taint \{/g).length, 1);

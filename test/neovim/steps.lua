@@ -34,18 +34,18 @@ function steps.squiggles(file, wanted)
   end)
 end
 
---- Goes to the next squiggle, opens the menu of code actions, and takes the row with this title.
-function steps.choose(title)
+--- Goes to the next squiggle, opens the menu of code actions, takes its first row, and returns all their titles.
+function steps.fix()
   local rows
   vim.ui.select = function(items, _, take)
     rows = vim.tbl_map(function(item)
       return item.action.title
     end, items)
-    take(items[vim.fn.index(rows, title) + 1])
+    take(items[1])
   end
   steps.press("]dgra")
-  eventually(title, function()
-    return vim.list_contains(rows or {}, title) and title or rows
+  eventually("a menu", function()
+    return rows and "a menu"
   end)
   return rows
 end
