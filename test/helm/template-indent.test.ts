@@ -88,7 +88,10 @@ describe("a template that spoils a list is repaired", () => {
     const files = (action: string) =>
       chart(EMPTY, ['{{- include "app.list" . | nindent 6 }}'], helper(...guarded("tolerations:", action)));
     const finding = await checkRepair(files("«{{- toYaml . }}»"), RULE, files("{{- toYaml . | nindent 2 }}"));
-    expect(finding?.related.map(({ message }) => message)).toEqual(["The list comes from here.", "Included here."]);
+    expect(finding?.related.map(({ message }) => message)).toEqual([
+      "The list comes from here.",
+      "The helper is included here.",
+    ]);
     expect(finding?.fixes).toMatchObject([{ safe: false }]);
   });
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { check } from "../support/check";
+import { check, checkMarks } from "../support/check";
 import { deployment, lines } from "../support/manifests";
 import { chart, checkRepair, COPIED, EMPTY } from "./chart";
 
@@ -157,4 +157,10 @@ test("a list that is asked of a changed dot gets its $", async () => {
   ];
   const values = "«tolerations»: []\nnodeSelector: {}\n";
   await checkRepair(chart(values, spec("")), RULE, chart(values, spec("$")));
+});
+
+test("a misspelt list is named as that, also where its template prints it badly", () => {
+  const spec = ["{{- with .Values.web.tolerations }}", "tolerations:", "«{{- toYaml . | nindent 0 }}»", "{{- end }}"];
+  const files = chart("", spec, { "values-prod.yaml": `web:\n  «toleration»:\n    ${ENTRY}\n` });
+  return checkMarks(files, "template-indent", "unknown-field");
 });

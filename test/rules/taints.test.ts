@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { check, checkFix } from "../support/check";
 import { lines, node, tainted } from "../support/manifests";
+import { Project } from "../support/project";
 
 const GPU = "{key: gpu, effect: NoSchedule}";
 
@@ -114,4 +115,14 @@ describe("invalid-taint", () => {
     await check({ "a.yaml": tainted("- {key: a, effect: NoExecute, timeAdded: «2025-01-31»}") }, "invalid-taint");
     await check({ "a.yaml": tainted("- {key: a, effect: NoExecute, timeAdded: 2025-01-31T09:00:00Z}") });
   });
+});
+
+test("a key that spells out a whole taint is not taken for a part of the next", async () => {
+  const project = await Project.open({
+    "a.yaml": tainted("- key: spot=true:NoSchedule", "- {value: x, effect: NoSchedule}"),
+  });
+  expect(project.findings().map(({ message }) => message)).toEqual([
+    expect.stringContaining('the key "spot=true:NoSchedule"'),
+    expect.stringContaining("key"),
+  ]);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { check, checkFix, checkMarks } from "../support/check";
 import { tolerating } from "../support/manifests";
-import { Project } from "../support/project";
+import { fixed, Project } from "../support/project";
 
 const ENTRY = "- {key: a, effect: Never}";
 const TAINT =
@@ -97,3 +97,11 @@ test.each(["EOT", "END-TEXT"])("a line of the heredoc %s is data, and no unused 
     "main.tf": `locals {\n  taints = <<-${marker}\n    # taintlint-ignore invalid-taint\n  ${marker}\n}\n${TAINT.replace("COMMENT", "").replace("Never", "NoSchedule")}`,
   }),
 );
+
+test("a misspelt id is mended where it would hide a finding", async () => {
+  const text = (id: string) => tolerating(`# taintlint-ignore ${id} -- old`, ENTRY);
+  const project = await Project.open({ "a.yaml": text("invalid-toleraton") });
+  expect(fixed({ "a.yaml": text("invalid-toleraton") }, project.findings()[0])).toEqual({
+    "a.yaml": text("invalid-toleration"),
+  });
+});

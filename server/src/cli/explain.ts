@@ -11,7 +11,7 @@ export function explain(id: string | undefined): string {
     return RULES.map((rule) => `${rule.id.padEnd(width)}  ${rule.severity.padEnd(7)}  ${rule.summary}\n`).join("");
   }
   const rule = findRule(id);
-  if (rule) return rulePage(rule);
+  if (rule) return `${rulePage(rule)}\nTo turn it off, put \`rules: { ${rule.id}: off }\` in \`.taintlint.yaml\`.\n`;
   const meant = nearest(id, ids);
   throw new UsageError(
     `there is no rule ${quote(id)}. ${meant ? `Did you mean ${meant}?` : '"taintlint explain" lists them.'}`,

@@ -54,7 +54,7 @@ export function rootEdits(mishaps: readonly Mishap[]): ActionEdit[] {
   );
   const [first] = lost;
   const at = first?.actions[0]?.span;
-  return at ? [{ title: `write $${first.by}`, at, changes: [...new Map(places).values()] }] : [];
+  return at ? [{ title: `change ${first.by} to $${first.by}`, at, changes: [...new Map(places).values()] }] : [];
 }
 
 /** For a list that is printed in Go's own format, or as a string. */
@@ -65,7 +65,9 @@ export function formEdits(action: Action): ActionEdit[] {
   const [quoting, before] = [commands[quote], commands[quote - 1]];
   const unquote = quoting && before ? [source.change(before.end, quoting.end, "")] : [];
   if (commands.some((command) => /^(must)?to(Yaml|(Raw)?Json)/i.test(functionOf(command) ?? "")))
-    return unquote.length > 0 ? [{ title: `drop ${functionOf(quoting) ?? ""}`, at, changes: unquote }] : [];
+    return unquote.length > 0
+      ? [{ title: `remove the call to ${functionOf(quoting) ?? ""}`, at, changes: unquote }]
+      : [];
   const last = before ?? commands.findLast((command) => !isIndent(command));
   return last ? [{ title: "add toYaml", at, changes: [...dumping(action, last), ...unquote], changesForm: true }] : [];
 }
@@ -113,7 +115,7 @@ export function keyEdit(action: Action, key: string, column: number): ActionEdit
 export function dashEdit({ source, start, span: at }: Action): ActionEdit | undefined {
   const dash = /- +$/.exec(source.text.slice(lineStart(source.text, start), start))?.[0];
   return dash
-    ? { title: "remove the dash before it", at, changes: [source.change(start - dash.length, start, "")] }
+    ? { title: "remove the dash before the list", at, changes: [source.change(start - dash.length, start, "")] }
     : undefined;
 }
 
@@ -126,7 +128,7 @@ export function guardEdits({ source, start, end, span: at, pipeline }: Action): 
     (operand) => operand !== pipeline && operand.kind !== "function" && operand.kind !== "literal",
   );
   return operands.slice(0, MOST_GUARDS).map((operand) => ({
-    title: "print it only if it has entries",
+    title: "print the list only if it has entries",
     at,
     changes: [
       insert(source, line, `${margin}{{- if ${textOf(source, operand)} }}\n`),
@@ -147,7 +149,7 @@ export function seamEdits(pieces: Text): ActionEdit[] {
     if (end === offset && /^:\s*$/.test(text))
       return [{ title: "remove the stray colon", at, changes: [source.change(offset, offset + 1, "")] }];
     const hasEaten = source.text.charAt(end - 3) === "-" && source.text.slice(end, offset).includes("\n");
-    return hasEaten ? [{ title: "drop the trim at its end", at, changes: [source.change(end - 3, end - 2, "")] }] : [];
+    return hasEaten ? [{ title: "change -}} to }}", at, changes: [source.change(end - 3, end - 2, "")] }] : [];
   });
   return uniqueBy(edits, ({ at }) => `${at.file}:${at.start}`);
 }

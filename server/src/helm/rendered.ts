@@ -203,5 +203,7 @@ function arrival(origin: Origin, piece: Piece): Origin {
 
 /** `actions` are those that printed something, the innermost first. */
 export function trailOf(actions: readonly Action[]): Related[] {
-  return actions.map(({ span }, index) => (index === 0 ? printedAt(span) : { at: span, message: "Included here." }));
+  return actions.map(({ span }, index) =>
+    index === 0 ? printedAt(span) : { at: span, message: "The helper is included here." },
+  );
 }

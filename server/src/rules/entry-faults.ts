@@ -48,8 +48,10 @@ function disjointRuns(entries: readonly Entry[]): Entry[][] {
   return runs;
 }
 
-function namesIn({ written, extras }: Entry): string[] {
-  return written.kind === "map" && extras.length === 0 ? written.fields.map(({ name }) => name) : [];
+/** None for an entry that cannot be a mere part of one, as when its key spells out a whole taint. */
+function namesIn({ written, extras, key }: Entry): string[] {
+  const isPart = extras.length === 0 && !/[=:]/.test(key.text ?? "");
+  return written.kind === "map" && isPart ? written.fields.map(({ name }) => name) : [];
 }
 
 export function badKey(entry: Entry, dialect: Dialect): Problem | undefined {

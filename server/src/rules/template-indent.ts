@@ -38,7 +38,7 @@ is right, and so is \`jsonencode\` on the line of the key.`,
       yield { at: site.at, message: `${cause} ${wayOut(site.repair, "line it up")}`, fixes: [fixOf(site.repair)] };
     }
     if (site.kind !== "spoilt") return;
-    const usual = site.isEmpty ? "print it only if it has entries" : ADVICE[site.damage.is];
+    const usual = site.isEmpty ? "print the list only if it has entries" : ADVICE[site.damage.is];
     yield { at: site.at, message: `${causeOf(site)} ${wayOut(site.repair, usual)}`, fixes: [fixOf(site.repair)] };
   },
 };

@@ -75,7 +75,11 @@ export class Ignores {
       const idle = comment.rules.filter((rule) => ran(rule) && !used?.has(rule));
       if (comment.rules.length > 0 ? idle.length === 0 : used) return [];
       const at = { span: this.source.locate(comment.start, comment.end) };
-      return findingOf(unusedIgnore, { at, message: whyUnused(comment, idle), fixes: [this.removal(comment, idle)] });
+      return findingOf(unusedIgnore, {
+        at,
+        message: whyUnused(comment, idle),
+        fixes: [this.respelling(comment), this.removal(comment, idle)],
+      });
     });
   }
 
@@ -91,6 +95,15 @@ export class Ignores {
   listFor(line: number | undefined): Range | undefined {
     if (line === undefined) return this.forFile[0]?.list;
     return this.byLine.get(line)?.findLast((comment) => this.comments.has(comment))?.list;
+  }
+
+  private respelling({ rules, list }: Comment): Fix | undefined {
+    const stranger = rules.find((rule) => !findRule(rule));
+    const meant = stranger && nearest(stranger, RULE_IDS);
+    if (!meant || !this.shown.has(meant)) return undefined;
+    const ids = rules.map((rule) => (rule === stranger ? meant : rule));
+    const edit = this.source.change(list.start, list.end, ` ${ids.join(", ")}`);
+    return unsafeFix(`Change ${stranger} to ${meant}`, edit && { changes: [edit] });
   }
 
   private removal(comment: Comment, idle: readonly string[]): Fix | undefined {

@@ -1,5 +1,7 @@
 // Where, in a values file, a list would have to be for a template to read it.
 import type { ListKind } from "../../../catalog/dialects";
+import { listKindOf } from "../../../catalog/keywords";
+import { KUBERNETES_DIALECTS } from "../../../catalog/own-kinds";
 import { EACH, type InputPath, isIndex, keyOf } from "../../../helm/input-path";
 import { membersOf } from "../../../helm/merged";
 import { homeOf } from "../../../scheduling/locate";
@@ -16,12 +18,15 @@ export function homesIn(document: Value, path: InputPath, holds: ListKind, { use
   const likeness = (other: InputPath): number =>
     other.slice(0, -1).filter((name) => path.includes(name)).length - other.length / 100;
   const fitting = uses.flatMap((use) => {
-    const site = forms.trial(use, "entries").arrivals.find(({ kind }) => kind === holds);
-    return site && !use.input.some((name) => name === EACH || isIndex(name)) ? { input: use.input, site } : [];
+    const { arrivals, spoilages } = forms.trial(use, "entries");
+    // A template that prints a list badly is to be mended, and still reads it.
+    const isMeant = spoilages.length > 0 && listKindOf(use.input.at(-1) ?? "") === holds;
+    const dialect = arrivals.find(({ kind }) => kind === holds)?.dialect ?? (isMeant && KUBERNETES_DIALECTS[holds]);
+    return dialect && !use.input.some((name) => name === EACH || isIndex(name)) ? { input: use.input, dialect } : [];
   });
   return uniqueBy(fitting, ({ input }) => keyOf(input))
     .sort((a, b) => likeness(b.input) - likeness(a.input))
-    .map(({ input, site }) => homeOf(document, { path: input, dialect: site.dialect }));
+    .map(({ input, dialect }) => homeOf(document, { path: input, dialect }));
 }
 
 /** For a list that has slipped into another value, such as the affinity, and is printed with that. */

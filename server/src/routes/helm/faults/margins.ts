@@ -46,7 +46,7 @@ export function brokenMargins(source: Source, isManifest: boolean): (MarginSite 
     // The caller of a helper may use its text as a string.
     if (isInDefine(line.before) || !isManifest) return new NotChecked(MESSAGE, span);
     const change = source.change(start, start + indent, " ".repeat(wanted));
-    const repair = change && { title: `line it up with ${peer}`, patch: { changes: [change], risky: true } };
+    const repair = change && { title: `line the key up with ${peer}`, patch: { changes: [change], risky: true } };
     return { kind: "margin", at: { span }, name, repair };
   });
 }

@@ -32,10 +32,10 @@ export function* manifestSites(plan: Plan): Iterable<Site> {
 function fitted(site: Site, path: Steps, { hasSchema, provider }: Manifest): Site {
   const isInEntry = isListSite(site) || path.some((step) => typeof step === "number");
   const isDropped = isInEntry && (!provider || dropsStrayFields(provider.version));
-  const fate = isDropped ? "kubernetes_manifest drops it without a word" : "every plan fails";
+  const fate = isDropped ? "kubernetes_manifest silently drops it" : "every plan fails";
   return delivered(
     inDialect(site, (dialect) => inManifest(dialect, hasSchema)),
-    hasSchema ? fate : "it has no effect",
+    hasSchema ? fate : "it does nothing",
   );
 }
 
