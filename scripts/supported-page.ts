@@ -10,8 +10,9 @@ import {
 } from "../server/src/catalog/dialects";
 import { KINDLESS_DOCUMENTS } from "../server/src/catalog/kindless";
 import { KINDS, LOOK_ALIKE_GROUPS } from "../server/src/catalog/kubernetes";
+import { showPath } from "../server/src/catalog/path";
 import { POOL_KINDS } from "../server/src/catalog/pool-kinds";
-import { type Kind, type ListPlace, showPath } from "../server/src/catalog/resource";
+import type { Kind, ListPlace } from "../server/src/catalog/resource";
 import { TERRAFORM_RESOURCES } from "../server/src/catalog/terraform";
 import { BOTTLEROCKET_TAINTS } from "../server/src/catalog/terraform-documents";
 import type { PoolModule, TerraformPool } from "../server/src/catalog/terraform-pool";

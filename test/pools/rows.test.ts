@@ -3,8 +3,8 @@ import { describe, expect, test } from "vitest";
 import { CUSTOM_RESOURCES } from "../../server/src/catalog/custom-resources";
 import { KINDLESS_DOCUMENTS } from "../../server/src/catalog/kindless";
 import { LOOK_ALIKE_GROUPS } from "../../server/src/catalog/kubernetes";
+import { showPath } from "../../server/src/catalog/path";
 import { POOL_KINDS } from "../../server/src/catalog/pool-kinds";
-import { showPath } from "../../server/src/catalog/resource";
 import { check, checkFix } from "../support/check";
 import { lines } from "../support/manifests";
 import {

@@ -1,6 +1,7 @@
 // Operators' kinds that hand tolerations on to pods. Each may have further lists, which are found by their shape.
 import { POD_TOLERATIONS } from "./dialects";
-import { type Kind, pathOf, place } from "./resource";
+import { pathOf } from "./path";
+import { type Kind, place } from "./resource";
 
 /** `holders` are the paths of the maps that have `tolerations`. */
 function custom(tool: string, group: string, kinds: readonly string[], ...holders: readonly string[]): Kind {

@@ -1,7 +1,8 @@
 // Documents that make nodes and have no kind. Each is one of several that are merged, so its pool is open.
 import { type Dialect, POOL_TAINTS, TAINT_STRINGS } from "./dialects";
+import { type Path, pathOf } from "./path";
 import type { PoolShape } from "./pool-shape";
-import { type Path, pathOf, place, type Resource } from "./resource";
+import { place, type Resource } from "./resource";
 
 /** It is known by the exact names of its taints and labels. */
 export interface KindlessDocument extends Resource {

@@ -1,7 +1,8 @@
 // The rows that the `resources` setting makes.
 import { CLOUD_EFFECTS, type Dialect, EFFECTS, type ListKind, NODE_TAINTS, POD_TOLERATIONS } from "./dialects";
+import { EACH, showPath } from "./path";
 import { type PoolShape, ROOT } from "./pool-shape";
-import { EACH, type Kind, type ListPlace, showPath } from "./resource";
+import type { Kind, ListPlace } from "./resource";
 
 export const KUBERNETES_DIALECTS: Readonly<Record<ListKind, Dialect>> = {
   tolerations: POD_TOLERATIONS,

@@ -1,19 +1,7 @@
 // What each platform adds to the nodes of a pool.
 import { ARCH } from "./labels";
-import { type Addition, type Condition, type PoolShape, SET, TRUE, UNSET, where } from "./pool-shape";
-import type { Path } from "./resource";
-
-export interface Platform {
-  readonly name: string;
-  /** The labels that it gives the pool's name. */
-  readonly nameLabels: readonly string[];
-  /** Labels that it gives any value that a pod asks for, unless the pool says otherwise. */
-  readonly chooses?: RegExp;
-  /** Whether its clusters run ExtendedResourceToleration. Elsewhere that is unknown. */
-  readonly toleratesResources?: boolean;
-  /** A pod that selects one of these labels is given the toleration of the same key. */
-  readonly toleratesSelected?: readonly string[];
-}
+import type { Path } from "./path";
+import { type Addition, type Condition, type Platform, type PoolShape, SET, TRUE, UNSET, where } from "./pool-shape";
 
 export const KARPENTER: Platform = {
   name: "Karpenter",

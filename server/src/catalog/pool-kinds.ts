@@ -1,5 +1,6 @@
 // The kinds that make nodes, other than Node itself.
 import { CLOUD_EFFECTS, type Dialect, KUBELET_TAINTS, NODE_TAINTS, POOL_TAINTS, TAINT_STRINGS } from "./dialects";
+import { pathOf } from "./path";
 import {
   AKS,
   autoModePools,
@@ -12,7 +13,7 @@ import {
   KARPENTER,
 } from "./platforms";
 import { type Condition, paths, TRUE, UNSET, where } from "./pool-shape";
-import { type Kind, type ListPlace, pathOf, place } from "./resource";
+import { type Kind, type ListPlace, place } from "./resource";
 
 /** Its schema lets a repeat through, and the controller then never makes the pool ready. */
 const PROVISIONER_TAINTS: Dialect = { ...NODE_TAINTS, joint: "appended", validator: "Karpenter" };

@@ -1,6 +1,5 @@
 // What makes an object a pool of nodes.
-import type { Platform } from "./platforms";
-import { type Path, pathOf } from "./resource";
+import { type Path, pathOf } from "./path";
 
 /**
  * Where a kind keeps its pools. Paths start at the pool, or at the whole object if their first step is `ROOT`. In them,
@@ -55,4 +54,16 @@ export function paths(...texts: readonly string[]): readonly Path[] {
 
 export function where(path: string, is: RegExp): Condition {
   return { path: pathOf(path), is };
+}
+
+export interface Platform {
+  readonly name: string;
+  /** The labels that it gives the pool's name. */
+  readonly nameLabels: readonly string[];
+  /** Labels that it gives any value that a pod asks for, unless the pool says otherwise. */
+  readonly chooses?: RegExp;
+  /** Whether its clusters run ExtendedResourceToleration. Elsewhere that is unknown. */
+  readonly toleratesResources?: boolean;
+  /** A pod that selects one of these labels is given the toleration of the same key. */
+  readonly toleratesSelected?: readonly string[];
 }

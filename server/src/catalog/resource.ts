@@ -1,4 +1,5 @@
 import type { Dialect } from "./dialects";
+import { type Path, pathOf } from "./path";
 import type { PoolShape } from "./pool-shape";
 
 /** Where one kind of object keeps its lists. */
@@ -29,20 +30,6 @@ export interface ListPlace {
   readonly dialect: Dialect;
   /** Its taints are taken off a new node, so no workload needs to tolerate them. */
   readonly isStartup?: boolean;
-}
-
-/** Field names, and `EACH` for every entry of a list. */
-export type Path = readonly string[];
-
-export const EACH = "[]";
-
-/** Reads a path written as `spec.devices[].taints`. */
-export function pathOf(text: string): Path {
-  return text.match(/\[\]|[^.[\]]+/g) ?? [];
-}
-
-export function showPath(path: Path): string {
-  return path.join(".").replaceAll(`.${EACH}`, EACH);
 }
 
 export function place(path: string, dialect: Dialect): ListPlace {

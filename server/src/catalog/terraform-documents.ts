@@ -1,6 +1,6 @@
 // The resources and modules that hand a list on inside a document, and what each makes of it.
 import { type Dialect, POOL_TAINTS } from "./dialects";
-import { type Path, pathOf } from "./resource";
+import { type Path, pathOf } from "./path";
 
 export const HELM_RELEASE = "helm_release";
 export const KUBECTL_MANIFEST = "kubectl_manifest";

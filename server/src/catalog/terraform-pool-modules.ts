@@ -1,9 +1,10 @@
 // The public modules that make nodes.
 import { type Dialect, TAINT_STRINGS } from "./dialects";
+import { pathOf } from "./path";
 import { AKS, AKS_DEFAULT_POOL_ADDITIONS, EKS, eksAdditions, GKE, gkeAdditions } from "./platforms";
 import { EKS_TAINTS, GKE_TAINTS } from "./pool-kinds";
 import { type Addition, paths, SET, TRUE, UNSET, where } from "./pool-shape";
-import { pathOf, place } from "./resource";
+import { place } from "./resource";
 import { OWN_KEY, type PoolList, type PoolModule, type TerraformPool } from "./terraform-pool";
 import {
   AKS_POOL,

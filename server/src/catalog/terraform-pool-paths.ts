@@ -1,5 +1,5 @@
 // All that is read of a resource's pools, with paths that start at the resource.
-import { EACH, type Path } from "./resource";
+import { EACH, type Path } from "./path";
 import type { PoolList, PoolResource, TerraformPool } from "./terraform-pool";
 
 export function listsOf({ pools }: PoolResource): PoolList[] {

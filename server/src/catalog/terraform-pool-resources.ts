@@ -1,5 +1,6 @@
 // The resources that make nodes. In their paths every block is a list, as it is to Terraform.
 import { CLOUD_EFFECTS, type Dialect, EFFECTS, POOL_TAINTS, TAINT_STRINGS } from "./dialects";
+import { pathOf } from "./path";
 import {
   AKS,
   AKS_ADDITIONS,
@@ -12,14 +13,13 @@ import {
   gkeAdditions,
   GPU_TAINT,
   IS_SPOT,
-  type Platform,
   SANDBOX_TAINT,
   SANDBOXED,
   SPOT_TAINT,
 } from "./platforms";
 import { CLOUD_TAINTS, EKS_TAINTS, GKE_TAINTS } from "./pool-kinds";
-import { type Addition, type Condition, paths, SET, TRUE, UNSET, where } from "./pool-shape";
-import { pathOf, place } from "./resource";
+import { type Addition, type Condition, paths, type Platform, SET, TRUE, UNSET, where } from "./pool-shape";
+import { place } from "./resource";
 import type { AddedTaint, PoolList, PoolResource, TerraformPool } from "./terraform-pool";
 import { AZURE_PROVIDER, GOOGLE_BETA_PROVIDER, GOOGLE_PROVIDER } from "./terraform-providers";
 

@@ -1,7 +1,8 @@
 // How a resource, or the call of a module, says what a pool's nodes are to be.
 import type { Dialect } from "./dialects";
+import type { Path } from "./path";
 import type { Condition, PoolShape } from "./pool-shape";
-import type { ListPlace, Path } from "./resource";
+import type { ListPlace } from "./resource";
 import type { Provider } from "./terraform-providers";
 
 /** As the last step of `each`: every field of a map. */

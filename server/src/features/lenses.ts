@@ -7,7 +7,7 @@ import { isWhole } from "../placement/reading";
 import { tolerates } from "../placement/toleration";
 import type { Workload } from "../placement/workload";
 import type { Entry } from "../scheduling/entry";
-import type { ListSite } from "../scheduling/site";
+import type { ListSite } from "../scheduling/list-site";
 import { counted } from "../values/counted";
 import { groupBy } from "../values/group";
 import { lineEnd, lineStart } from "../values/lines";

@@ -1,7 +1,8 @@
 // The lists that a file takes part in, and the entries at a point of it.
 import { type Taint, taintsOf } from "../placement/pool";
 import { type Entry, ROLES } from "../scheduling/entry";
-import { isListSite, type ListSite } from "../scheduling/site";
+import type { ListSite } from "../scheduling/list-site";
+import { isListSite } from "../scheduling/site";
 import { contains, type Span } from "../values/span";
 import type { Workspace } from "../workspace/workspace";
 

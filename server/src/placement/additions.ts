@@ -1,7 +1,7 @@
 // The labels and taints that a platform gives a pool's nodes by itself.
 import { EFFECTS } from "../catalog/dialects";
+import type { Path } from "../catalog/path";
 import { type Addition, type Condition, ROOT } from "../catalog/pool-shape";
-import type { Path } from "../catalog/resource";
 import { parseTaintString } from "../scheduling/names";
 import { isPartial, type MapValue, type Origin, type Value } from "../values/value";
 import { all, type Answer } from "./answer";

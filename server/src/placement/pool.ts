@@ -1,9 +1,9 @@
 import { EFFECTS } from "../catalog/dialects";
-import type { Platform } from "../catalog/platforms";
+import type { Platform } from "../catalog/pool-shape";
 import { isStartupKey } from "../catalog/taint-keys";
 import { type Entry, hasRepeatedField } from "../scheduling/entry";
+import type { ListSite } from "../scheduling/list-site";
 import { keyFault, valueFault } from "../scheduling/names";
-import type { ListSite } from "../scheduling/site";
 import type { Span } from "../values/span";
 import { fold } from "../values/spelling";
 import type { Field } from "../values/value";

@@ -1,5 +1,6 @@
+import { showPath } from "../catalog/path";
 import { type PoolShape, SET } from "../catalog/pool-shape";
-import { type ListPlace, type Resource, showPath } from "../catalog/resource";
+import type { ListPlace, Resource } from "../catalog/resource";
 import { locateByName } from "../scheduling/by-name";
 import { locate, mapsAt } from "../scheduling/locate";
 import { isListSite } from "../scheduling/site";

@@ -1,7 +1,8 @@
 import { isExtendedResource } from "../catalog/admission";
 import { POD_TOLERATIONS } from "../catalog/dialects";
+import type { ListSite } from "../scheduling/list-site";
 import { locate } from "../scheduling/locate";
-import { isListSite, type ListSite, type Site } from "../scheduling/site";
+import { isListSite, type Site } from "../scheduling/site";
 import type { DataMap, Patch } from "../values/edit";
 import {
   fieldOf,

@@ -1,7 +1,7 @@
 // Tells what is absent from what is unknown, which to the rules about one list are both just nothing to judge.
-import { EACH, type Path } from "../catalog/resource";
+import { EACH, type Path } from "../catalog/path";
 import { formOf } from "../scheduling/forms";
-import type { ListSite } from "../scheduling/site";
+import type { ListSite } from "../scheduling/list-site";
 import { fieldOf, isNull, isPartial, type Value } from "../values/value";
 
 /** The value at a path, in which `EACH` is the one entry of a list. It is unknown, and not absent, below what is unknown. */

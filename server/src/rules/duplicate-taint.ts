@@ -1,6 +1,6 @@
 import { refuserOfRepeats } from "../catalog/dialects";
 import type { Entry } from "../scheduling/entry";
-import type { ListSite } from "../scheduling/site";
+import type { ListSite } from "../scheduling/list-site";
 import { quote } from "../values/spelling";
 import { pairOf, removal, repeats } from "./entry-faults";
 import { nodeExample } from "./examples";

@@ -1,8 +1,8 @@
 // The faults that a taint and a toleration can both have.
 import { type Dialect, nodeEffect } from "../catalog/dialects";
 import { type Entry, hasRepeatedField, type Part } from "../scheduling/entry";
+import type { ListSite } from "../scheduling/list-site";
 import { keyFault, parseTaintString, valueFault } from "../scheduling/names";
-import type { ListSite } from "../scheduling/site";
 import type { Patch } from "../values/edit";
 import { either, nearest, quote } from "../values/spelling";
 import { isString, write } from "../values/value";

@@ -1,6 +1,6 @@
 // The fixes that several rules offer, so that each has one title.
 import { type Entry, type Part, readEntry } from "../scheduling/entry";
-import type { Home } from "../scheduling/site";
+import type { Home } from "../scheduling/home";
 import type { Patch } from "../values/edit";
 import { quote } from "../values/spelling";
 import { type Field, itemsAt, type Value, write } from "../values/value";

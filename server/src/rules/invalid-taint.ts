@@ -1,6 +1,6 @@
 import type { Dialect, Role } from "../catalog/dialects";
 import { type Entry, type Part, readChoice } from "../scheduling/entry";
-import type { ListSite, Malformed } from "../scheduling/site";
+import type { ListSite, Malformed } from "../scheduling/list-site";
 import { either, quote } from "../values/spelling";
 import { isNull, isString, write } from "../values/value";
 import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal } from "./entry-faults";

@@ -1,7 +1,7 @@
 import type { Dialect } from "../catalog/dialects";
 import { COMPARISON_OPERATORS, NEWEST_KUBERNETES } from "../catalog/kubernetes";
 import { type Entry, fitsInt64 } from "../scheduling/entry";
-import type { ListSite } from "../scheduling/site";
+import type { ListSite } from "../scheduling/list-site";
 import { quote } from "../values/spelling";
 import { isNull, write } from "../values/value";
 import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal, repeats } from "./entry-faults";

@@ -1,8 +1,8 @@
 import { RETIRED_ANNOTATION } from "../catalog/kubernetes";
-import { showPath } from "../catalog/resource";
+import { showPath } from "../catalog/path";
 import { Coverage, reachOf } from "../scheduling/coverage";
 import { fieldNames, readEntry } from "../scheduling/entry";
-import type { Home } from "../scheduling/site";
+import type { Home } from "../scheduling/home";
 import { type Data, isDataList, type Patch } from "../values/edit";
 import { dataOf, itemsAt, write } from "../values/value";
 import { type Rule, unsafeFix } from "./rule";

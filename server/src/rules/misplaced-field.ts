@@ -1,4 +1,5 @@
-import { isListSite, type ListSite } from "../scheduling/site";
+import type { ListSite } from "../scheduling/list-site";
+import { isListSite } from "../scheduling/site";
 import { quote } from "../values/spelling";
 import { write } from "../values/value";
 import { podExample } from "./examples";

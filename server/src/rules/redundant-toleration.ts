@@ -1,7 +1,7 @@
 import type { CatalogSettings } from "../catalog/settings";
 import { Coverage, reachOf } from "../scheduling/coverage";
 import { type Entry, ROLES } from "../scheduling/entry";
-import type { ListSite } from "../scheduling/site";
+import type { ListSite } from "../scheduling/list-site";
 import { quote } from "../values/spelling";
 import { duplicateKey } from "./duplicate-key";
 import { removal } from "./entry-faults";

@@ -1,6 +1,7 @@
 import type { Dialect } from "../catalog/dialects";
 import { type Entry, type Extra, fieldNames, looksLikeEntry } from "../scheduling/entry";
-import { type Home, isListSite, type StraySite } from "../scheduling/site";
+import type { Home } from "../scheduling/home";
+import { isListSite, type StraySite } from "../scheduling/site";
 import type { UnreadSite } from "../scheduling/template-site";
 import type { Patch } from "../values/edit";
 import { either, quote } from "../values/spelling";

@@ -1,4 +1,4 @@
-import { showPath } from "../catalog/resource";
+import { showPath } from "../catalog/path";
 import { either, quote } from "../values/spelling";
 import { chartExample } from "./examples";
 import { moveHome } from "./field-fixes";

@@ -1,6 +1,6 @@
 // Words that the messages of several rules share.
 import type { Dialect, Form } from "../catalog/dialects";
-import { type Path, showPath } from "../catalog/resource";
+import { type Path, showPath } from "../catalog/path";
 import { quote } from "../values/spelling";
 import type { Value } from "../values/value";
 

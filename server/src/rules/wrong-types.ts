@@ -2,7 +2,8 @@
 import type { Dialect, ListKind, Role } from "../catalog/dialects";
 import { looksLikeEntry, readChoice, ROLES } from "../scheduling/entry";
 import { formOf } from "../scheduling/forms";
-import type { ListSite, Site } from "../scheduling/site";
+import type { ListSite } from "../scheduling/list-site";
+import type { Site } from "../scheduling/site";
 import type { ForeignSite } from "../scheduling/template-site";
 import { quote } from "../values/spelling";
 import { type Field, isNull, isString, type Scalar, write } from "../values/value";

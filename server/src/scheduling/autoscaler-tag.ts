@@ -2,8 +2,8 @@
 import { AUTOSCALER_TAG, AUTOSCALER_TAINTS } from "../catalog/dialects";
 import { type Field, isString, type Value, valueAt } from "../values/value";
 import { Excerpt } from "./excerpt";
+import type { ListSite } from "./list-site";
 import { siteOfItems } from "./locate";
-import type { ListSite } from "./site";
 import { partOf } from "./taint-string";
 import { keyOfRow, readCell } from "./taint-table";
 

@@ -4,8 +4,9 @@ import { KINDLESS_DOCUMENTS, type KindlessDocument, tellingPaths } from "../cata
 import { type Field, fieldOf, isString, type MapValue, stringAt, type Value, valueAt } from "../values/value";
 import { autoscalerTagSites } from "./autoscaler-tag";
 import { kubeletFlagSites } from "./kubelet-flag";
+import type { ListSite } from "./list-site";
 import { listSite, locate } from "./locate";
-import { isListSite, type ListSite } from "./site";
+import { isListSite } from "./site";
 
 /** Fields that only speak of settings, and one in which CloudFormation cuts a script into bits. */
 const PASSED_OVER = new Set(["description", "annotations", "status", "managedFields", "Fn::Join"]);

@@ -3,8 +3,8 @@ import { KUBELET_FLAG_TAINTS, TAINTS_FLAG } from "../catalog/dialects";
 import { UNKNOWN_CHARACTER } from "../values/content";
 import type { Value } from "../values/value";
 import { Excerpt } from "./excerpt";
+import type { ListSite } from "./list-site";
 import { siteOfItems } from "./locate";
-import type { ListSite } from "./site";
 import { readJoined } from "./taint-string";
 
 export interface Flag {

@@ -1,11 +1,14 @@
 import { type Dialect, type ListKind, POD_TOLERATIONS } from "../catalog/dialects";
 import { CLOSED_MAPS, FREE_FORM_FIELDS, groupOf, INSTALL_MAPS, isLookAlike, LABEL_MAPS } from "../catalog/kubernetes";
-import { EACH, type ListPlace, type Path, type Resource, showPath } from "../catalog/resource";
+import { EACH, type Path, showPath } from "../catalog/path";
+import type { ListPlace, Resource } from "../catalog/resource";
 import { fold, nearest } from "../values/spelling";
 import { type Field, fieldOf, isNull, type MapValue, stringAt, type Value } from "../values/value";
 import { looksLikeEntry, readEntry } from "./entry";
 import { itemsIn } from "./forms";
-import { type Home, isListSite, type ListSite, type Site, type StraySite } from "./site";
+import type { Home } from "./home";
+import type { ListSite } from "./list-site";
+import { isListSite, type Site, type StraySite } from "./site";
 import { strandedBeside } from "./stranded";
 import { isMalformed, type Item } from "./taint-string";
 

@@ -5,7 +5,7 @@ import type { Data, Patch } from "../values/edit";
 import type { Related, Span } from "../values/span";
 import type { Field, Origin } from "../values/value";
 import type { Entry } from "./entry";
-import type { ListSite } from "./site";
+import type { ListSite } from "./list-site";
 
 /** A list that Terraform applies and reads back. */
 export interface ManagedList {

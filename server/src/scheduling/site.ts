@@ -1,12 +1,11 @@
 import type { Dialect, ListKind } from "../catalog/dialects";
-import type { Path } from "../catalog/resource";
 import type { Patch } from "../values/edit";
 import type { Related } from "../values/span";
-import type { Field, MapValue, Origin, Repeat, Value } from "../values/value";
-import type { Entry } from "./entry";
+import type { Field, Origin, Value } from "../values/value";
+import type { Home } from "./home";
+import type { ListSite } from "./list-site";
 import type { AdmittedPod, BlankSite, DriftingPool, ManagedList } from "./managed-list";
 import type { ManagedNode } from "./managed-node";
-import type { Stranded } from "./stranded";
 import type { Repair, TemplateSite } from "./template-site";
 
 /** Something for the rules to judge, in no particular language. */
@@ -14,36 +13,6 @@ export type Site = ListSite | StraySite | AnnotationSite | InputSite | DriftSite
 
 /** What Terraform applies and then compares with the cluster. */
 type DriftSite = ManagedList | BlankSite | AdmittedPod | ManagedNode | DriftingPool;
-
-/** A value that has landed where a list belongs. */
-export interface ListSite {
-  readonly kind: ListKind;
-  readonly dialect: Dialect;
-  /** The kind or resource type that holds it, for messages. */
-  readonly owner: string;
-  readonly holder: Field;
-  /** Set if the holder's name is given twice. */
-  readonly repeats: readonly Repeat[];
-  /** Empty if the holder's value has no form of the dialect. One that is written as a string is read into a map. */
-  readonly entries: readonly Entry[];
-  readonly stranded?: Stranded;
-  /** The name of a map of Kubernetes' own that it is indented into, where its right place is not known. */
-  readonly slidInto?: string;
-  /** The lists that end on the same node, ahead of this one. */
-  readonly earlier?: readonly ListSite[];
-  /** Set where the syntax is wrong whatever the value, as for an HCL argument in place of blocks. */
-  readonly misform?: { readonly is: string; readonly wanted: string; readonly repair: Patch | undefined };
-  /** What stands for an entry that is written as a string, but cannot be taken apart. */
-  readonly malformed?: readonly Malformed[];
-}
-
-export interface Malformed {
-  readonly written: Value;
-  readonly fault: "type" | "text";
-  readonly wanted: string;
-  /** The text that it seems to stand for. */
-  readonly meant?: string;
-}
 
 /** A list that is not where, or not what, its receiver expects. */
 export interface StraySite {
@@ -56,16 +25,6 @@ export interface StraySite {
   /** For one with no home that is not refused: what becomes of it, and the way out. It follows "so". */
   readonly advice?: string;
   readonly repair?: Repair;
-}
-
-export interface Home {
-  readonly path: Path;
-  readonly dialect: Dialect;
-  /** The deepest map along the path, if there is only one, and the names still missing below it. */
-  readonly parent?: MapValue;
-  readonly missing: Path;
-  /** The list that is already there. */
-  readonly occupant?: Value;
 }
 
 /** Tolerations in the retired scheduler annotation. */

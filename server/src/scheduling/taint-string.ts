@@ -5,8 +5,8 @@ import type { Edit, Patch } from "../values/edit";
 import { nearest } from "../values/spelling";
 import { type Field, type Origin, type Value, write } from "../values/value";
 import { Excerpt } from "./excerpt";
+import type { Malformed } from "./list-site";
 import { parseTaintString, printTaintString } from "./names";
-import type { Malformed } from "./site";
 
 const STRING_FORM = '"key=value:Effect"';
 

@@ -2,7 +2,7 @@
 import type { ListKind } from "../catalog/dialects";
 import type { Patch } from "../values/edit";
 import type { Field, Origin } from "../values/value";
-import type { Home } from "./site";
+import type { Home } from "./home";
 
 export type TemplateSite = SpoiltSite | MarginSite | GuardSite | ForeignSite | UnreadSite | BareSite;
 

@@ -5,7 +5,7 @@ import { WELL_KNOWN_KEYS } from "../../catalog/well-known-keys";
 import { showTaint, type Taint } from "../../placement/pool";
 import { heldBy, matches, tolerationFor } from "../../placement/toleration";
 import { type Entry, ROLES } from "../../scheduling/entry";
-import type { ListSite } from "../../scheduling/site";
+import type { ListSite } from "../../scheduling/list-site";
 import type { DataMap } from "../../values/edit";
 import { groupBy, uniqueBy } from "../../values/group";
 import { stringAt } from "../../values/value";

@@ -1,5 +1,5 @@
+import type { ListSite } from "../../scheduling/list-site";
 import { locateByShape } from "../../scheduling/locate";
-import type { ListSite } from "../../scheduling/site";
 import { fieldOf, type Value } from "../../values/value";
 import { withoutPlaceholders } from "../../yaml/placeholders";
 import type { Project } from "../route";

@@ -1,6 +1,7 @@
 import { ANNOTATION_TOLERATIONS } from "../../catalog/dialects";
 import { ANY_KIND, findKind, groupOf, isLookAlike, KINDS, RETIRED_ANNOTATION } from "../../catalog/kubernetes";
-import { type Resource, showPath } from "../../catalog/resource";
+import { showPath } from "../../catalog/path";
+import type { Resource } from "../../catalog/resource";
 import type { CatalogSettings } from "../../catalog/settings";
 import { locateByName, locateKindless } from "../../scheduling/by-name";
 import { homeOf, listSite, locate, locateByShape, mapsAt } from "../../scheduling/locate";

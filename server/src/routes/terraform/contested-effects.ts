@@ -4,7 +4,7 @@ import { isReceiverOfKubernetes } from "../../catalog/terraform";
 import { findPoolModules } from "../../catalog/terraform-pool-modules";
 import { findPoolResource } from "../../catalog/terraform-pool-resources";
 import type { Entry, Part } from "../../scheduling/entry";
-import type { ListSite } from "../../scheduling/site";
+import type { ListSite } from "../../scheduling/list-site";
 import { otherUsersOf } from "../../terraform/evaluate/values";
 import { addressOf } from "../../terraform/modules/downloads";
 import { localSourceOf } from "../../terraform/modules/module";

@@ -1,8 +1,8 @@
 // Faults in how a list is written among the values, which show whether or not the list is printed whole.
 import { keyOf } from "../../../helm/input-path";
 import { trailOf } from "../../../helm/rendered";
+import type { ListSite } from "../../../scheduling/list-site";
 import { listSite } from "../../../scheduling/locate";
-import type { ListSite } from "../../../scheduling/site";
 import { uniqueBy } from "../../../values/group";
 import { fieldOf } from "../../../values/value";
 import { type Landing, onePerWay } from "../outcome";

@@ -4,7 +4,7 @@ import { keyOf, showInput } from "../../../helm/input-path";
 import { trailOf } from "../../../helm/rendered";
 import { headOf } from "../../../helm/rendered-lines";
 import { ROLES } from "../../../scheduling/entry";
-import type { ListSite } from "../../../scheduling/site";
+import type { ListSite } from "../../../scheduling/list-site";
 import type { SpoiltSite } from "../../../scheduling/template-site";
 import type { Span } from "../../../values/span";
 import { isNull, isString, type Value } from "../../../values/value";

@@ -4,7 +4,7 @@ import { type ListKind, POD_TOLERATIONS } from "../../../catalog/dialects";
 import { listKindOf, mentionsList } from "../../../catalog/keywords";
 import { type InputPath, keyOf, showInput } from "../../../helm/input-path";
 import { looksLikeEntry } from "../../../scheduling/entry";
-import type { Home } from "../../../scheduling/site";
+import type { Home } from "../../../scheduling/home";
 import type { UnreadSite } from "../../../scheduling/template-site";
 import type { Patch } from "../../../values/edit";
 import { groupBy } from "../../../values/group";

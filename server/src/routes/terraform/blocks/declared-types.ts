@@ -1,7 +1,8 @@
 // Faults that a variable's type causes on the way to a dynamic block.
 import type { Dialect } from "../../../catalog/dialects";
 import { readEntry } from "../../../scheduling/entry";
-import type { Declaration, InputSite, ListSite } from "../../../scheduling/site";
+import type { ListSite } from "../../../scheduling/list-site";
+import type { Declaration, InputSite } from "../../../scheduling/site";
 import type { Type } from "../../../terraform/evaluate/type-of";
 import { readType } from "../../../terraform/evaluate/types";
 import { discardedFrom, list, map, unlessRefused } from "../../../terraform/evaluate/values";

@@ -1,7 +1,7 @@
 // Values that feed a dynamic block, but whose elements are not the objects that its content reads.
 import type { Dialect } from "../../../catalog/dialects";
 import { fieldNames, readEntry } from "../../../scheduling/entry";
-import type { ListSite } from "../../../scheduling/site";
+import type { ListSite } from "../../../scheduling/list-site";
 import { isPlaceholder } from "../../../terraform/evaluate/placeholders";
 import { list } from "../../../terraform/evaluate/values";
 import type { Block } from "../../../terraform/syntax/ast";

@@ -1,10 +1,12 @@
 import type { Dialect } from "../../../catalog/dialects";
-import { EACH, type ListPlace } from "../../../catalog/resource";
+import { EACH } from "../../../catalog/path";
+import type { ListPlace } from "../../../catalog/resource";
 import { findTerraformResource, type TerraformResource } from "../../../catalog/terraform";
 import { type Entry, fieldNames } from "../../../scheduling/entry";
+import type { ListSite } from "../../../scheduling/list-site";
 import { locate } from "../../../scheduling/locate";
 import type { Exemption, KnownEntries, ManagedList, ProviderInForce } from "../../../scheduling/managed-list";
-import { isListSite, type ListSite, type Site, type StraySite } from "../../../scheduling/site";
+import { isListSite, type Site, type StraySite } from "../../../scheduling/site";
 import { attributeToBlocks } from "../../../terraform/edit/blocks";
 import { patchOf } from "../../../terraform/edit/patch";
 import { ItemsSyntax } from "../../../terraform/edit/syntax";

@@ -1,5 +1,5 @@
 // The workloads that the Kubernetes provider's own resources make.
-import { EACH } from "../../../catalog/resource";
+import { EACH } from "../../../catalog/path";
 import { findTerraformResource } from "../../../catalog/terraform";
 import { KUBERNETES_PROVIDER } from "../../../catalog/terraform-providers";
 import { readWorkload } from "../../../placement/read-workload";

@@ -1,8 +1,9 @@
 // What all lists have in common that Terraform hands on inside a document.
 import type { Dialect } from "../../../catalog/dialects";
 import { type Entry, type Extra, fieldNames } from "../../../scheduling/entry";
+import type { ListSite } from "../../../scheduling/list-site";
 import { inDialect } from "../../../scheduling/locate";
-import { isListSite, type ListSite, type Site } from "../../../scheduling/site";
+import { isListSite, type Site } from "../../../scheduling/site";
 import { discardedFrom } from "../../../terraform/evaluate/values";
 import { nearest } from "../../../values/spelling";
 import { isNull, valueAt } from "../../../values/value";

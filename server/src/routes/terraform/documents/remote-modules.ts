@@ -1,8 +1,9 @@
 // The arguments of a module that someone else wrote. Nothing shows what it does with them, unless it is downloaded.
 import { POD_TOLERATIONS, TAINTS_FLAG } from "../../../catalog/dialects";
 import { DEAF_ARGUMENTS, PASSES_SET } from "../../../catalog/terraform-documents";
+import type { ListSite } from "../../../scheduling/list-site";
 import { listSite, locateByShape, visitFields } from "../../../scheduling/locate";
-import { fieldAt, type ListSite, type Site } from "../../../scheduling/site";
+import { fieldAt, type Site } from "../../../scheduling/site";
 import { isBlank, withoutBlanks } from "../../../terraform/evaluate/placeholders";
 import { list, otherUsersOf } from "../../../terraform/evaluate/values";
 import { sourceOf } from "../../../terraform/modules/module";

@@ -1,10 +1,10 @@
 // The nulls, "" and [] of a `kubernetes_manifest` that drift, and the text on which each is blamed.
 import type { Dialect } from "../../../catalog/dialects";
-import { EACH } from "../../../catalog/resource";
+import { EACH } from "../../../catalog/path";
 import { type Entry, ROLES } from "../../../scheduling/entry";
+import type { ListSite } from "../../../scheduling/list-site";
 import { mapsAt } from "../../../scheduling/locate";
 import type { BlankSite } from "../../../scheduling/managed-list";
-import type { ListSite } from "../../../scheduling/site";
 import { filterFields } from "../../../terraform/edit/filter-fields";
 import { isDeclared } from "../../../terraform/evaluate/restrictions";
 import type { Syntax } from "../../../values/edit";

@@ -1,8 +1,9 @@
 // `kubernetes_manifest`, which fits its object to the schema of its kind before it sends it.
 import { inManifest } from "../../../catalog/terraform";
 import { dropsStrayFields } from "../../../catalog/terraform-providers";
+import type { ListSite } from "../../../scheduling/list-site";
 import { inDialect } from "../../../scheduling/locate";
-import { fieldAt, isListSite, type ListSite, type Site } from "../../../scheduling/site";
+import { fieldAt, isListSite, type Site } from "../../../scheduling/site";
 import { type Field, isString, type Value } from "../../../values/value";
 import { sitesOfObject } from "../../kubernetes/objects";
 import { delivered } from "../documents/delivery";

@@ -1,8 +1,8 @@
 import lt from "semver/functions/lt";
 import type { AddedTaint } from "../../../catalog/terraform-pool";
 import { meets, settingOf } from "../../../placement/additions";
+import type { ListSite } from "../../../scheduling/list-site";
 import type { DriftingPool } from "../../../scheduling/managed-list";
-import type { ListSite } from "../../../scheduling/site";
 import { spanOf } from "../../../terraform/syntax/walk";
 import type { Patch } from "../../../values/edit";
 import { contains } from "../../../values/span";

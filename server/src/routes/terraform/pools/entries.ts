@@ -2,8 +2,8 @@
 import type { PoolList } from "../../../catalog/terraform-pool";
 import type { Entry } from "../../../scheduling/entry";
 import { Excerpt } from "../../../scheduling/excerpt";
+import type { ListSite } from "../../../scheduling/list-site";
 import { siteOfItems } from "../../../scheduling/locate";
-import type { ListSite } from "../../../scheduling/site";
 import { readTaint, withEdits } from "../../../scheduling/taint-string";
 import { otherUsersOf } from "../../../terraform/evaluate/values";
 import { groupBy } from "../../../values/group";

@@ -1,8 +1,9 @@
 import lt from "semver/functions/lt";
 import type { ByName, PoolList } from "../../../catalog/terraform-pool";
 import { isUnknownAlong, isWhole } from "../../../placement/reading";
+import type { ListSite } from "../../../scheduling/list-site";
 import { listSite, locate, together } from "../../../scheduling/locate";
-import { isListSite, type ListSite, type Site, type StraySite } from "../../../scheduling/site";
+import { isListSite, type Site, type StraySite } from "../../../scheduling/site";
 import { ItemsSyntax } from "../../../terraform/edit/syntax";
 import { unknown } from "../../../terraform/evaluate/values";
 import { type Field, fieldOf, isNull, type MapValue } from "../../../values/value";

@@ -1,6 +1,6 @@
 // The pools of a root module, for placement. One that is left out, or wrongly taken as closed, causes false warnings.
+import type { Path } from "../../../catalog/path";
 import { ROOT } from "../../../catalog/pool-shape";
-import type { Path } from "../../../catalog/resource";
 import { CLUSTER_TAG, isPoolLike, isPoolLikeModule, JOINS_CLUSTER } from "../../../catalog/terraform-nodes";
 import { findPoolResource } from "../../../catalog/terraform-pool-resources";
 import { meets, settingOf } from "../../../placement/additions";
@@ -9,7 +9,7 @@ import { type Pool, type Taint, taintsOf, unreadPool } from "../../../placement/
 import { readPool } from "../../../placement/read-pools";
 import { isWhole } from "../../../placement/reading";
 import { label, type Requirements } from "../../../placement/requirement";
-import type { ListSite } from "../../../scheduling/site";
+import type { ListSite } from "../../../scheduling/list-site";
 import { isWhollyKnown } from "../../../terraform/evaluate/values";
 import { addressOf } from "../../../terraform/modules/downloads";
 import type { Block } from "../../../terraform/syntax/ast";

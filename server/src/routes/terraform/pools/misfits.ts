@@ -1,10 +1,11 @@
 // Lists that a pool has under a wrong name, in a wrong place, or as blocks where it wants an argument.
 import type { Dialect } from "../../../catalog/dialects";
-import { EACH } from "../../../catalog/resource";
+import { EACH } from "../../../catalog/path";
 import type { RetiredList } from "../../../catalog/terraform-pool";
 import { looksLikeEntry } from "../../../scheduling/entry";
+import type { ListSite } from "../../../scheduling/list-site";
 import { parseTaintString, printTaintString } from "../../../scheduling/names";
-import type { ListSite, StraySite } from "../../../scheduling/site";
+import type { StraySite } from "../../../scheduling/site";
 import { withEdits } from "../../../scheduling/taint-string";
 import { blocksToAttribute } from "../../../terraform/edit/blocks";
 import { patchOf } from "../../../terraform/edit/patch";

@@ -1,7 +1,7 @@
 // The kubelet's flag and the autoscaler's tags, which are known by their names in whatever makes a machine.
 import { NAMES_TAINTS, SCRIPT_SOURCE, TAGGED_TYPES, USER_DATA } from "../../../catalog/terraform-nodes";
 import { locateByName, valuesIn } from "../../../scheduling/by-name";
-import type { ListSite } from "../../../scheduling/site";
+import type { ListSite } from "../../../scheduling/list-site";
 import { evaluate } from "../../../terraform/evaluate/evaluate";
 import { withoutBase64 } from "../../../terraform/evaluate/functions/encoding";
 import { withoutBlanks } from "../../../terraform/evaluate/placeholders";

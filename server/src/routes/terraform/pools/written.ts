@@ -1,5 +1,5 @@
 // The pools that a plan's resources and module calls describe, each as one map of settings.
-import { showPath } from "../../../catalog/resource";
+import { showPath } from "../../../catalog/path";
 import { ANY, OWN_KEY, type TerraformPool } from "../../../catalog/terraform-pool";
 import { listsOf, settingsOf } from "../../../catalog/terraform-pool-paths";
 import { findPoolResource } from "../../../catalog/terraform-pool-resources";
