@@ -3,8 +3,8 @@ import { join, relative, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { causeOf } from "../disk/disk";
 import { attempt, LIMITS, NotChecked } from "../values/limits";
-import { isInside } from "../values/paths";
-import { decode, relativePath, tooLarge } from "../workspace/files";
+import { isInside, relativePath } from "../values/paths";
+import { decode, tooLarge } from "../workspace/files";
 import type { Workspace } from "../workspace/workspace";
 import { UsageError } from "./terminal";
 

@@ -1,5 +1,5 @@
+import { relativePath } from "../values/paths";
 import type { Span } from "../values/span";
-import { relativePath } from "../workspace/files";
 import type { Workspace } from "../workspace/workspace";
 
 /** Such as `infra/main.tf:12`, from the scope of the file `near`. */

@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { CHART_FILE } from "../routes/helm/chart-files";
 import { archiveOf } from "../routes/route";
 import { type NotChecked, NotCheckedElsewhere } from "../values/limits";
-import { isInside } from "../values/paths";
+import { gitRootAmong, isInside } from "../values/paths";
 import { startOf } from "../values/span";
 import type { Files } from "./files";
 
@@ -32,8 +32,8 @@ export class Bounds {
     private readonly files: Files,
   ) {
     // A scope may begin in the middle of a chart, as that of a lone template does. The chart is one whole all the same.
-    const gitRoot = above.findIndex((folder) => files.exists(join(folder, ".git")));
-    const within = gitRoot < 0 ? above : above.slice(0, gitRoot + 1);
+    const gitRoot = gitRootAmong(above, files);
+    const within = gitRoot === undefined ? above : above.slice(0, above.indexOf(gitRoot) + 1);
     this.home = within.findLast((folder) => files.exists(join(folder, CHART_FILE))) ?? root;
     this.top = repository !== undefined && isInside(repository, this.home) ? repository : this.home;
     this.realHome = files.realPath(this.home);

@@ -1,7 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import { basename, dirname, join, relative, sep } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { archiveOf, type DirectoryEntry } from "../routes/route";
 import { attempt, LIMITS, NotChecked } from "../values/limits";
+import { ancestors, relativePath } from "../values/paths";
 import { startOf } from "../values/span";
 import { Archive } from "./archive";
 import type { Cache } from "./cache";
@@ -34,17 +35,6 @@ export function decode(bytes: Uint8Array, file: string): string {
   // UTF-16 with no byte order mark passes for UTF-8 in which every other character is null.
   if (!isUtf8(bytes) || bytes.includes(0)) throw new NotChecked("the file is not UTF-8 text", startOf(file));
   return new TextDecoder().decode(bytes);
-}
-
-/** With "/" on every platform. */
-export function relativePath(folder: string, path: string): string {
-  return relative(folder, path).replaceAll(sep, "/");
-}
-
-/** The path itself, then each folder above it. */
-export function ancestors(path: string): string[] {
-  const parent = dirname(path);
-  return parent === path ? [path] : [path, ...ancestors(parent)];
 }
 
 /** The file system with open buffers laid over it. Every answer goes through the cache, which notes who asked. */

@@ -3,12 +3,12 @@ import ignore, { type Ignore } from "ignore";
 import { archiveOf, type DirectoryEntry, type Project, type ProjectSettings } from "../routes/route";
 import { uniqueBy } from "../values/group";
 import { attempt } from "../values/limits";
-import { isInside } from "../values/paths";
+import { ancestors, gitRootAmong, isInside, relativePath } from "../values/paths";
 import { fileSource, type Source } from "../values/source";
 import { Bounds, type Distance, leadsOut } from "./bounds";
 import type { Cache } from "./cache";
 import { type Config, CONFIG_FILES, readConfig } from "./config";
-import { ancestors, type Files, relativePath } from "./files";
+import type { Files } from "./files";
 
 interface Surroundings {
   /** The git root, else the workspace folder. */
@@ -177,7 +177,7 @@ export class Scopes {
   /** The git root, else the workspace folder. */
   private topOf(above: readonly string[]): string | undefined {
     const folders = this.cache.get("folders", () => this.folders);
-    return above.find((each) => this.files.exists(join(each, ".git"))) ?? above.find((each) => folders.includes(each));
+    return gitRootAmong(above, this.files) ?? above.find((each) => folders.includes(each));
   }
 
   /** The nearest first, since it overrules the others. */

@@ -3,12 +3,12 @@ import { type Position, TextDocument } from "vscode-languageserver-textdocument"
 import { ROUTES } from "../routes";
 import type { Inspection, Subject } from "../routes/route";
 import { attempt, NotChecked } from "../values/limits";
-import { isInside } from "../values/paths";
+import { ancestors, isInside } from "../values/paths";
 import type { Span } from "../values/span";
 import { Cache } from "./cache";
 import { Check, type Report } from "./check";
 import { claim, loadParsers } from "./claims";
-import { ancestors, Files, type FileSystem, VENDOR_FOLDERS } from "./files";
+import { Files, type FileSystem, VENDOR_FOLDERS } from "./files";
 import { Placements } from "./placements";
 import { type Scope, Scopes } from "./scope";
 import { inSlices, undisturbed, type Watcher } from "./slices";

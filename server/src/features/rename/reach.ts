@@ -7,7 +7,7 @@ import { downloadsFolderOf } from "../../terraform/modules/downloads";
 import { CONFIGURATION_FILE, VARIABLE_FILE } from "../../terraform/modules/file-names";
 import { uniqueBy } from "../../values/group";
 import { attempt, NotChecked } from "../../values/limits";
-import { ancestors } from "../../workspace/files";
+import { ancestors } from "../../values/paths";
 import { inSlices } from "../../workspace/slices";
 import type { Workspace } from "../../workspace/workspace";
 import { taintsIn } from "../matching";

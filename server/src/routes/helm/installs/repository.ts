@@ -1,6 +1,6 @@
 // Argo CD and Flux name a chart by a repository and a path in it. The path is ours only if the repository is.
 import { dirname, join } from "node:path";
-import { isInside } from "../../../values/paths";
+import { ancestors, gitRootAmong, isInside } from "../../../values/paths";
 import type { Project } from "../../route";
 import { sourceOf } from "../chart-files";
 
@@ -15,7 +15,7 @@ export class Repository {
     file: string,
     private readonly project: Project,
   ) {
-    this.root = gitRootOf(dirname(file), project) ?? project.root;
+    this.root = gitRootAmong(ancestors(dirname(file)), project) ?? project.root;
   }
 
   /** Only the last name of a URL is compared, so that forks and mirrors count. What is not known rules nothing out. */
@@ -32,11 +32,6 @@ export class Repository {
     const path = join(this.root, ...parts, ".");
     return isInside(this.root, path) ? path : undefined;
   }
-}
-
-function gitRootOf(folder: string, project: Project): string | undefined {
-  if (project.exists(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : gitRootOf(dirname(folder), project);
 }
 
 function lastName(url: string): string {
