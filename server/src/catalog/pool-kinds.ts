@@ -1,5 +1,13 @@
 // The kinds that make nodes, other than Node itself.
-import { CLOUD_EFFECTS, type Dialect, KUBELET_TAINTS, NODE_TAINTS, POOL_TAINTS, TAINT_STRINGS } from "./dialects";
+import {
+  type Dialect,
+  EKS_TAINTS,
+  GKE_TAINTS,
+  KUBELET_TAINTS,
+  NODE_TAINTS,
+  POOL_TAINTS,
+  TAINT_STRINGS,
+} from "./dialects";
 import { pathOf } from "./path";
 import {
   AKS,
@@ -32,9 +40,6 @@ const MACHINE_TAINTS: Dialect = {
   neverEmpty: ["value"],
   choices: { propagation: ["Always", "OnInitialization"] },
 };
-export const CLOUD_TAINTS: Dialect = { ...POOL_TAINTS, effects: CLOUD_EFFECTS };
-export const EKS_TAINTS: Dialect = { ...CLOUD_TAINTS, longestKey: 63, mostEntries: 50, validator: "EKS" };
-export const GKE_TAINTS: Dialect = { ...CLOUD_TAINTS, required: ["key", "value", "effect"], validator: "GKE" };
 
 const NAME = pathOf("metadata.name");
 

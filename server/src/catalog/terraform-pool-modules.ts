@@ -1,20 +1,12 @@
 // The public modules that make nodes.
-import { type Dialect, TAINT_STRINGS } from "./dialects";
+import { type Dialect, EKS_TAINTS, GKE_TAINTS, TAINT_STRINGS } from "./dialects";
 import { pathOf } from "./path";
 import { AKS, AKS_DEFAULT_POOL_ADDITIONS, EKS, eksAdditions, GKE, gkeAdditions } from "./platforms";
-import { EKS_TAINTS, GKE_TAINTS } from "./pool-kinds";
 import { type Addition, paths, SET, TRUE, UNSET, where } from "./pool-shape";
 import { place } from "./resource";
 import { OWN_KEY, type PoolList, type PoolModule, type TerraformPool } from "./terraform-pool";
-import {
-  AKS_POOL,
-  autoMode,
-  gkeDrifts,
-  inTerraform,
-  nodeConfigAdditions,
-  NOT_TRUE,
-  onDemand,
-} from "./terraform-pool-resources";
+import { autoMode, inTerraform, onDemand } from "./terraform-pool-parts";
+import { AKS_POOL, gkeDrifts, nodeConfigAdditions, NOT_TRUE } from "./terraform-pool-resources";
 import { GOOGLE_BETA_PROVIDER, GOOGLE_PROVIDER, type Provider } from "./terraform-providers";
 
 function inModule(dialect: Dialect, decoder: string): Dialect {

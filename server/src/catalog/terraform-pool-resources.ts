@@ -1,11 +1,19 @@
 // The resources that make nodes. In their paths every block is a list, as it is to Terraform.
-import { CLOUD_EFFECTS, type Dialect, EFFECTS, POOL_TAINTS, TAINT_STRINGS } from "./dialects";
+import {
+  CLOUD_EFFECTS,
+  CLOUD_TAINTS,
+  type Dialect,
+  EFFECTS,
+  EKS_TAINTS,
+  GKE_TAINTS,
+  POOL_TAINTS,
+  TAINT_STRINGS,
+} from "./dialects";
 import { pathOf } from "./path";
 import {
   AKS,
   AKS_ADDITIONS,
   AKS_DEFAULT_POOL_ADDITIONS,
-  autoModePools,
   CRITICAL_TAINT,
   EKS,
   eksAdditions,
@@ -17,39 +25,14 @@ import {
   SANDBOXED,
   SPOT_TAINT,
 } from "./platforms";
-import { CLOUD_TAINTS, EKS_TAINTS, GKE_TAINTS } from "./pool-kinds";
-import { type Addition, type Condition, paths, type Platform, SET, TRUE, UNSET, where } from "./pool-shape";
+import { type Addition, paths, SET, TRUE, UNSET, where } from "./pool-shape";
 import { place } from "./resource";
 import type { AddedTaint, PoolList, PoolResource, TerraformPool } from "./terraform-pool";
+import { autoMode, blocks, blockSet, inTerraform, onDemand, platform } from "./terraform-pool-parts";
 import { AZURE_PROVIDER, GOOGLE_BETA_PROVIDER, GOOGLE_PROVIDER } from "./terraform-providers";
-
-export function inTerraform(dialect: Dialect, validator = dialect.validator): Dialect {
-  return { ...dialect, convertsScalars: true, decoder: "Terraform", validator };
-}
-
-function blocks(path: string, dialect: Dialect): PoolList {
-  return { ...place(path, dialect), isBlocks: true };
-}
-
-function blockSet(path: string, dialect: Dialect): PoolList {
-  return { ...blocks(path, dialect), isSet: true };
-}
-
-function platform(name: string, ...nameLabels: readonly string[]): Platform {
-  return { name, nameLabels };
-}
-
-/** Nodes that a platform makes as pods need them, with any labels. */
-export function onDemand(defaultName: string, on: Platform, ...when: readonly Condition[]): TerraformPool {
-  return { when, defaultName, labels: [], open: true, platform: { ...on, nameLabels: [] } };
-}
 
 const NAMED = { name: ["name"], labels: paths("labels") };
 const WHOLE_TAINTS: Dialect = { ...POOL_TAINTS, required: ["key", "value", "effect"] };
-
-export function autoMode(each: string): TerraformPool[] {
-  return autoModePools(pathOf(each), (listed) => [where("enabled", TRUE), where("node_pools", listed)]);
-}
 
 const AWS: readonly PoolResource[] = [
   {

@@ -13,7 +13,8 @@ import type { Files } from "./files";
 import { distinct, type Finding, findingOf, tighten } from "./finding";
 import { Ignores } from "./ignores";
 import type { Placements } from "./placements";
-import type { Scope, Scopes } from "./scope";
+import type { Scope } from "./scope";
+import type { Scopes } from "./scopes";
 import { type Verdict, verdictOn } from "./verdict";
 
 export interface FileReport {

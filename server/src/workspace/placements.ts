@@ -13,7 +13,8 @@ import {
   READABLE,
   terragruntPools,
 } from "./member-index";
-import type { Scope, Scopes } from "./scope";
+import type { Scope } from "./scope";
+import type { Scopes } from "./scopes";
 import type { Watcher } from "./slices";
 
 /** Of one scope. */

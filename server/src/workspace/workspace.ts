@@ -10,7 +10,8 @@ import { Check, type Report } from "./check";
 import { claim, loadParsers } from "./claims";
 import { Files, type FileSystem, VENDOR_FOLDERS } from "./files";
 import { Placements } from "./placements";
-import { type Scope, Scopes } from "./scope";
+import type { Scope } from "./scope";
+import { Scopes } from "./scopes";
 import { inSlices, undisturbed, type Watcher } from "./slices";
 
 export type { FileReport, Report } from "./check";
