@@ -65,6 +65,8 @@ jobs:
     permissions:
       contents: read
       id-token: write
+    env:
+      HAS_TOKEN: ${{ secrets.VSCE_PAT != '' }}
     steps:
       - uses: actions/checkout@v7
         with:
@@ -78,13 +80,19 @@ jobs:
         with:
           name: packages
           path: packages
+      - if: env.HAS_TOKEN == 'true'
+        run: npx --no-install vsce publish --skip-duplicate --packagePath packages/*.vsix
+        env:
+          VSCE_PAT: ${{ secrets.VSCE_PAT }}
       - id: login
+        if: env.HAS_TOKEN != 'true'
         uses: azure/login@v3
         with:
           client-id: ${{ secrets.AZURE_CLIENT_ID }}
           tenant-id: ${{ secrets.AZURE_TENANT_ID }}
           allow-no-subscriptions: true
-      - run: npx --no-install vsce publish --azure-credential --skip-duplicate --packagePath packages/*.vsix
+      - if: env.HAS_TOKEN != 'true'
+        run: npx --no-install vsce publish --azure-credential --skip-duplicate --packagePath packages/*.vsix
       - name: Print the id that has to be a member of the publisher
         if: failure() && steps.login.outcome == 'success'
         env:
@@ -127,7 +135,13 @@ jobs:
           name: packages
           path: packages
       - name: Publish, unless npm has this very tarball
+        env:
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
+          if [ -n "$NPM_TOKEN" ]; then
+            registry=$(npm config get registry)
+            npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+          fi
           tarball=$(echo ./packages/*.tgz)
           name=$(tar -xzOf "$tarball" package/package.json | jq --raw-output '.name + "@" + .version')
           if [ "$(npm view "$name" dist.shasum 2>/dev/null)" = "$(sha1sum "$tarball" | cut -d ' ' -f 1)" ]; then
