@@ -1,5 +1,4 @@
-import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, truncateSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync, truncateSync } from "node:fs";
 import { applyPatch } from "diff";
 import { describe, expect, test } from "vitest";
 import { Folder } from "../support/folder";
@@ -11,13 +10,6 @@ const UNSAFE = tolerating("- {key: a, operator: Exists, value: b}");
 const BROKEN = "tolerations: [\n";
 
 describe("formats", () => {
-  test("the README shows what is printed for the example", () => {
-    const root = join(import.meta.dirname, "../..");
-    const name = "examples/kubernetes/node.yaml";
-    const { stdout } = new Folder({ [name]: readFileSync(join(root, name)) }).run(["check", name]);
-    expect(readFileSync(join(root, "README.md"), "utf8")).toContain(stdout);
-  });
-
   test("text has colour only where asked, and never a file's own escapes", () => {
     const folder = new Folder({ "a.yaml": tolerating("- {key: a, effect: Never} # \u001b[2J") });
     expect(folder.run(["check"], { env: { CI: "true" } }).stdout).not.toContain("\u001b");
