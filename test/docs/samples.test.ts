@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { expect, test } from "vitest";
 import { printedBy, PROGRAM } from "./cli";
-import { type Page, pageOf, PAGES } from "./pages";
+import { inAllPages, type Page, pageOf, PAGES } from "./pages";
 
 const CALL = new RegExp(`^${PROGRAM} ([\\w ./=-]+)$`);
 const WRITES = /--(fix|unsafe-fixes|add-ignores)\b/;
@@ -56,8 +56,9 @@ test.concurrent.for(SAMPLES.map((sample) => [sample.page, sample.command, sample
   async ([, , sample], { expect }) => expect(abridged(await run(sample), sample.shown)).toBe(sample.shown),
 );
 
-test("the pages have samples", () => {
+test("output is shown only below the command that prints it", () => {
   expect(SAMPLES.length).toBeGreaterThan(3);
+  expect(inAllPages(strayOutput)).toEqual([]);
 });
 
 test("a sample that is out of date, has no command or would write is noticed", async () => {
