@@ -292,3 +292,30 @@ test.each([
 
 test("a field's name in the text of a value is no field", () =>
   check(chart("", ["tolerations:", "- key: a", "  value: «>-", "    key: b»"]), "invalid-toleration"));
+
+test("a flow map may be indented in any way", () =>
+  check(chart("", ["tolerations:", "  - { key: a,", "    operator: Exists,", "     effect: NoSchedule }"])));
+
+test.each(["with .Values.nodeSelector", "range $name, $zone := .Values.zones"])(
+  "inside %s, .Values needs its $",
+  async (block) => {
+    const spec = (root: string) => [
+      `{{- ${block} }}`,
+      `tolerations: «{{ toJson ${root}.Values.tolerations }}»`,
+      "{{- end }}",
+    ];
+    const values = "tolerations: []\nnodeSelector: {}\nzones: []\n";
+    const finding = await checkRepair(chart(values, spec("")), "template-indent", chart(values, spec("$")));
+    expect(finding?.message).toContain("Helm fails");
+  },
+);
+
+test("a dot that is given Values of its own is right", () =>
+  check(
+    chart("«tolerations»: []\nsub: {tolerations: []}\n", [
+      '{{- with dict "Values" .Values.sub }}',
+      "tolerations: {{ toJson .Values.tolerations }}",
+      "{{- end }}",
+    ]),
+    "unused-value",
+  ));

@@ -149,16 +149,6 @@ test("a misspelt value is renamed in the schema too", async () => {
   ]);
 });
 
-test("a list that is asked of a changed dot gets its $", async () => {
-  const spec = (root: string) => [
-    "{{- with .Values.nodeSelector }}",
-    `tolerations: {{ toJson ${root}.Values.tolerations }}`,
-    "{{- end }}",
-  ];
-  const values = "«tolerations»: []\nnodeSelector: {}\n";
-  await checkRepair(chart(values, spec("")), RULE, chart(values, spec("$")));
-});
-
 test("a misspelt list is named as that, also where its template prints it badly", () => {
   const spec = ["{{- with .Values.web.tolerations }}", "tolerations:", "«{{- toYaml . | nindent 0 }}»", "{{- end }}"];
   const files = chart("", spec, { "values-prod.yaml": `web:\n  «toleration»:\n    ${ENTRY}\n` });

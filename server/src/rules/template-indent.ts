@@ -3,6 +3,7 @@ import { quote } from "../values/spelling";
 import { chartExample } from "./examples";
 import { fixOf, wayOut } from "./repairs";
 import type { Rule } from "./rule";
+import { capital } from "./wording";
 
 const KINDS = { text: "a string", list: "a list", map: "a map" };
 
@@ -36,6 +37,10 @@ is right, and so is \`jsonencode\` on the line of the key.`,
     if (site.kind === "margin") {
       const cause = `${quote(site.name)} is wrongly indented, so the template prints invalid YAML and Helm fails.`;
       yield { at: site.at, message: `${cause} ${wayOut(site.repair, "line it up")}`, fixes: [fixOf(site.repair)] };
+    }
+    if (site.kind === "rootless") {
+      const cause = `Inside this ${site.block} block the dot has no Values, so Helm fails on ${quote(site.name)} whenever the block is entered.`;
+      yield { at: site.at, message: `${cause} ${capital(site.repair.title)}.`, fixes: [fixOf(site.repair)] };
     }
     if (site.kind !== "spoilt") return;
     const usual = site.isEmpty ? "print the list only if it has entries" : ADVICE[site.damage.is];

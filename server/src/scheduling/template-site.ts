@@ -4,7 +4,7 @@ import type { Patch } from "../values/edit";
 import type { Field, Origin } from "../values/value";
 import type { Home } from "./home";
 
-export type TemplateSite = SpoiltSite | MarginSite | GuardSite | ForeignSite | UnreadSite | BareSite;
+export type TemplateSite = SpoiltSite | MarginSite | RootlessSite | GuardSite | ForeignSite | UnreadSite | BareSite;
 
 /** An edit that has been tried, by rendering the template with it. That of a margin is only a guess, and is marked risky. */
 export interface Repair {
@@ -44,6 +44,17 @@ export interface MarginSite {
   readonly at: Origin;
   readonly name: string;
   readonly repair?: Repair;
+}
+
+/** A list that is asked of the dot, where that is no longer the root. */
+export interface RootlessSite {
+  readonly kind: "rootless";
+  readonly at: Origin;
+  /** As it is written. */
+  readonly name: string;
+  /** The keyword that has changed the dot. */
+  readonly block: string;
+  readonly repair: Repair;
 }
 
 /** A condition on one list, around the printing of another. */

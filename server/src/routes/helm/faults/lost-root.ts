@@ -1,32 +1,48 @@
+// `.Values.list`, written where a `with` or `range` has made the dot one of the values.
 import type { InputPath } from "../../../helm/input-path";
-import { type Action, fieldsNamed, isAction, isControl, type Node } from "../../../helm/template";
-import type { Repair } from "../../../scheduling/template-site";
+import { type Action, type Control, fieldsNamed, isAction, isControl, type Node } from "../../../helm/template";
+import type { RootlessSite } from "../../../scheduling/template-site";
 import { NotChecked } from "../../../values/limits";
 import { templateIn } from "../chart";
 import { manifestsOf } from "../release";
 import type { Survey } from "../survey";
 
-/** For a value that is unread because it is asked of the dot where a `with` or `range` has changed that. */
-export function rooting(input: InputPath, { chart, project }: Survey): Repair | undefined {
-  const written = `.Values.${input.join(".")}`;
-  const actions = manifestsOf(chart).flatMap((file) => {
+const ONE_VALUE = /^\$?\.Values(\.\w+)+$/;
+
+/** For an input that nothing reads. */
+export function rootlessSites(input: InputPath, { chart, project }: Survey): RootlessSite[] {
+  const name = `.Values.${input.join(".")}`;
+  const found = manifestsOf(chart).flatMap((file) => {
     const template = templateIn(file, project);
-    return !template || template instanceof NotChecked ? [] : [...withOtherDot(template.body, false)];
+    return !template || template instanceof NotChecked ? [] : [...withOtherDot(template.body, undefined)];
   });
-  const changes = actions.flatMap((action) =>
-    fieldsNamed(action, input.at(-1) ?? "")
-      .filter(({ start, end }) => action.source.text.slice(start, end) === written)
-      .flatMap(({ start }) => action.source.change(start, start, "$") ?? []),
-  );
-  const title = `write $${written} inside "with" and "range"`;
-  return changes.length > 0 ? { title, patch: { changes, risky: true } } : undefined;
+  return found.flatMap(({ action, block }) => {
+    const { source, span } = action;
+    const changes = fieldsNamed(action, input.at(-1) ?? "")
+      .filter(({ start, end }) => source.text.slice(start, end) === name)
+      .flatMap(({ start }) => source.change(start, start, "$") ?? []);
+    // A template may put the values into the dot itself.
+    if (changes.length === 0 || source.text.includes('"Values"')) return [];
+    const repair = { title: `change ${name} to $${name}`, patch: { changes, risky: true } };
+    const trail = [{ at: block.span, message: "This changes the dot." }];
+    return { kind: "rootless", at: { span, trail }, name, block: block.kind, repair };
+  });
 }
 
-function* withOtherDot(nodes: readonly Node[], isInside: boolean): Generator<Action> {
+/** The actions whose dot is a value, each with the block that makes it so. */
+function* withOtherDot(
+  nodes: readonly Node[],
+  block: Control | undefined,
+): Generator<{ action: Action; block: Control }> {
   for (const node of nodes) {
-    if (isInside && isAction(node)) yield node;
+    if (block && isAction(node)) yield { action: node, block };
     if (!isControl(node)) continue;
-    yield* withOtherDot(node.body, isInside || node.kind !== "if");
-    yield* withOtherDot(node.otherwise, isInside);
+    yield* withOtherDot(node.body, node.kind === "if" ? block : isOfValue(node) ? node : undefined);
+    yield* withOtherDot(node.otherwise, block);
   }
+}
+
+function isOfValue({ source, pipeline: { commands } }: Control): boolean {
+  const [only, ...others] = commands;
+  return only !== undefined && others.length === 0 && ONE_VALUE.test(source.text.slice(only.start, only.end));
 }

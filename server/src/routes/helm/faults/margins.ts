@@ -61,7 +61,12 @@ function slipsIn(text: string): Slip[] {
     const [, , dash = "", own = "", name = ""] = above;
     return { above, name, indent: own.length, wanted: dash.length + 2, peer: "the other fields of its entry" };
   });
-  return [...keys, ...fields];
+  return [...keys, ...fields.filter(({ above }) => !isInFlow(above[0]))];
+}
+
+/** Between brackets, indentation means nothing. */
+function isInFlow(above: string): boolean {
+  return above.split(/[{[]/).length > above.split(/[}\]]/).length;
 }
 
 /** Whether a line keeps its indentation, and is in no string. */

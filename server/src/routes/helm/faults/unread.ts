@@ -5,7 +5,7 @@ import { listKindOf, mentionsList } from "../../../catalog/keywords";
 import { type InputPath, keyOf, showInput } from "../../../helm/input-path";
 import { looksLikeEntry } from "../../../scheduling/entry";
 import type { Home } from "../../../scheduling/home";
-import type { UnreadSite } from "../../../scheduling/template-site";
+import type { RootlessSite, UnreadSite } from "../../../scheduling/template-site";
 import type { Patch } from "../../../values/edit";
 import { groupBy } from "../../../values/group";
 import { isInside } from "../../../values/paths";
@@ -20,7 +20,7 @@ import type { Survey } from "../survey";
 import { takenByBare } from "./bare";
 import { schemaOf } from "./declarations";
 import { homesIn } from "./homes";
-import { rooting } from "./lost-root";
+import { rootlessSites } from "./lost-root";
 import { renaming } from "./mixups";
 import { Readers } from "./readers";
 
@@ -40,7 +40,7 @@ interface Sheet {
 }
 
 /** `strays` are the places of misplaced keys. A list that is misplaced is not also unread. */
-export function unreadSites(survey: Survey, strays: ReadonlySet<string>): UnreadSite[] {
+export function unreadSites(survey: Survey, strays: ReadonlySet<string>): (UnreadSite | RootlessSite)[] {
   const { defaults, reads } = survey;
   if (!defaults.some(({ chart }) => manifestsOf(chart).length > 0)) return [];
   const lists = sheetsOf(survey).flatMap((sheet) =>
@@ -50,12 +50,14 @@ export function unreadSites(survey: Survey, strays: ReadonlySet<string>): Unread
   );
   const readers = new Readers(survey);
   // An alias shares the entries of its anchor, and one reader is enough for both.
-  return [...groupBy(lists, ({ items }) => items).values()].flatMap((copies) => {
+  return [...groupBy(lists, ({ items }) => items).values()].flatMap((copies): (UnreadSite | RootlessSite)[] => {
     const first = copies.find((each) => kindOf(each));
     const holds = first && kindOf(first);
     if (!first || !holds || strays.has(spanKey(first.field.origin.span))) return [];
     if (copies.some(({ path }) => reads.has(keyOf(path))) || copies.some(({ path }) => readers.mayRead(path)))
       return [];
+    const rootless = rootlessSites(first.path, survey);
+    if (rootless.length > 0) return rootless;
     return isForAnotherChart(first.sheet, readers) ? [] : siteOf(first, first.sheet, holds, survey);
   });
 }
@@ -77,7 +79,7 @@ function siteOf({ field, path }: Placed, sheet: Sheet, holds: ListKind, survey: 
       isBeside(input, path) && survey.layersAt(input).length === 0 && nearest(input.at(-1) ?? "", [field.name]),
   );
   const wiring = sheet.isDefault && holds === "tolerations" ? takenByBare(path, survey) : undefined;
-  const repair = misread ? renaming(misread, field.name) : (rooting(path, survey) ?? wiring);
+  const repair = misread ? renaming(misread, field.name) : wiring;
   return [{ ...site, homes: sheet.isDefault ? [] : homes.slice(0, MOST_HOMES), isMisspelt: false, repair }];
 }
 
