@@ -5,7 +5,7 @@
   language: node
   entry: taintlint check
   pass_filenames: false
-  files: '\.(ya?ml|json|tf|tofu|tfvars|hcl|tpl|tftpl|tmpl|gotmpl|tgz)$|(^|/)Kustomization$'
+  files: '\.(ya?ml|json|tf|tofu|tfvars|hcl|tpl|tftpl|tmpl|gotmpl|j2|sh|bash|ps1|toml|tgz)$|(^|/)Kustomization$'
 
 # It takes file names, so that a commit does not rewrite unrelated work. Naming a file that is no manifest and in no
 # chart or module is an error, which is why it leaves out Terraform's templates.

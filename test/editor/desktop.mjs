@@ -5,7 +5,9 @@ import { downloadAndUnzipVSCode, runTests, runVSCodeCommand } from "@vscode/test
 
 export async function runInDesktop({ vsix, profileArgs, workspace, debugPort, host, suite, env }) {
   const executable = await downloadAndUnzipVSCode().catch((error) => {
-    throw new Error(`VS Code could not be downloaded (${error.message}). CONTRIBUTING.md shows how to use code-server.`);
+    throw new Error(
+      `VS Code could not be downloaded (${error.message}). CONTRIBUTING.md shows how to use code-server.`,
+    );
   });
   await runVSCodeCommand([...profileArgs, "--install-extension", vsix]);
   await runTests({

@@ -42,8 +42,8 @@ describe("in YAML", () => {
     expect(await ignored({ "kustomization.yaml": text("") })).toBe(text(`# ${COMMENT}\n`));
   });
 
-  test("one for the whole file stays below a schema line", async () => {
-    const [head, text] = ["# yaml-language-server: $schema=pod.json\n", tolerating(ENTRY)];
+  test("one for the whole file stays below the lines that must come first", async () => {
+    const [head, text] = ["#cloud-config\n# yaml-language-server: $schema=pod.json\n", tolerating(ENTRY)];
     const project = await Project.open({ "a.yaml": head + text });
     const changes = ignoreChanges(project.workspace, project.paths[0]!, project.findings(), "file");
     expect(applyChanges(head + text, changes)).toBe(`${head}# taintlint-ignore-file invalid-toleration\n${text}`);
@@ -95,12 +95,12 @@ describe("in Terraform", () => {
   });
 });
 
-test("every case is left with no finding but those in JSON", { timeout: 120_000 }, async () => {
+test("every case is left with no finding but those in JSON and scripts", { timeout: 120_000 }, async () => {
   const faulty = CASES.filter(({ expected }) => expected.length > 0);
   expect(faulty.length).toBeGreaterThan(100);
   for (const { name, files } of faulty) {
     const project = await Project.open(files);
-    const stay = project.summary().filter((line) => /\.json:| (unused-ignore|not-checked)$/.test(line));
+    const stay = project.summary().filter((line) => /\.(json|sh|toml):| (unused-ignore|not-checked)$/.test(line));
     const withoutLines = (summary: string[]) => summary.map((line) => line.replace(/:\d+/, ""));
     expect.soft(withoutLines((await Project.open(project.ignored())).summary()), name).toEqual(withoutLines(stay));
   }
@@ -168,9 +168,46 @@ test.each([
   ["a plain scalar below a dash", ["- b", "  c", "- d"], [1]],
   ["a map below a dash", ["- a: b", "  c: d", "- e:", "    f: g", "- - h", "  - i"], []],
   ["an action below a scalar", ["a: b", "  {{- if c }}", "  # d"], []],
+  ["a block scalar whose indicator stands alone", ["- a:", "    |", "    b", "  c: d"], [2]],
+  ["a heredoc in a comment or a command", ["# cat <<EOF", "a: cat <<EOF", "b: c"], []],
   ["an action that is never closed", ["a: {{ b", "c: {{ d }}"], []],
 ])("the lines that continue %s", (_, lines, expected) => {
   const text = lines.join("\n");
-  const numbers = [...continuedLines(text, false).keys()].map((start) => text.slice(0, start).split("\n").length - 1);
+  const numbers = [...continuedLines("/templates/a.yaml", text).keys()].map(
+    (start) => text.slice(0, start).split("\n").length - 1,
+  );
   expect(numbers).toEqual(expected);
+});
+
+test("a heredoc that is commented out opens nothing", () => {
+  const text = "# a = <<-EOT\n# EOT\nb = <<EOT\nc\nEOT\nd = 1\n";
+  const lines = [...continuedLines("main.tf", text).keys()].map((start) => text.slice(start).split("\n")[0]);
+  expect(lines).toEqual(["c", "EOT"]);
+});
+
+test.each([
+  ["JSON under another name", { "a.yaml": '{\n"tolerations": [{"key": "a", "effect": "Never"}]\n}\n' }],
+  [
+    "a script that is read as it is",
+    {
+      "main.tf": 'resource "aws_launch_template" "a" {\n  user_data = filebase64("a.sh")\n}\n',
+      "a.sh": "/etc/eks/bootstrap.sh a \\\n  --kubelet-extra-args '--register-with-taints=a=b:Never'\n",
+    },
+  ],
+])("%s gets no comment", async (_, files) => {
+  const project = await Project.open(files);
+  const [finding] = project.findings();
+  expect(ignoreChanges(project.workspace, finding!.at.file, [finding!], "line")).toEqual([]);
+});
+
+test("a template that is named as YAML stays YAML", async () => {
+  const main = 'resource "kubectl_manifest" "a" {\n  yaml_body = templatefile("a.yaml", {})\n}\n';
+  expect(await ignored({ "main.tf": main, "a.yaml": tolerating(ENTRY) })).toBe(tolerating(`# ${COMMENT}`, ENTRY));
+});
+
+test.each([[["{{ $a := 1 -}}"]], [[""]]])("--fix takes back the Helm comment below %j", async (above) => {
+  const files = chart("{}", ["tolerations:", ...above, ENTRY]);
+  const mend = (text: string) => text.replace("Never", "NoSchedule");
+  const project = await Project.open({ ...files, "templates/app.yaml": mend(await ignored(files)) });
+  expect(project.settled("safe")["templates/app.yaml"]).toBe(mend(files["templates/app.yaml"]));
 });

@@ -13,7 +13,7 @@ export interface Route {
   subjectsOf(file: string, project: Project): readonly Subject[] | undefined;
   /** Whether the file is a copy of someone else's, which is never fixed. */
   isVendored?(file: string, project: Project): boolean;
-  /** Undefined where a `# comment` line will do. */
+  /** Undefined for a file that is plain YAML, or takes no comment. */
   commenting?(file: string, project: Project): Commenting | undefined;
 }
 

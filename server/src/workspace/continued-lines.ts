@@ -1,20 +1,49 @@
 // A comment cannot go in the middle of a string or of a template's action, so it goes above the line that opens it.
+import { linesOf } from "../terraform/edit/alignment";
+import { isTerraformFile } from "../terraform/modules/file-names";
 import { lineEnd, lineStart, nextLine } from "../values/lines";
-import { linesInStrings } from "./string-lines";
+
+const GO_TEMPLATE = /[/\\]templates[/\\]|\.(tpl|gotmpl)$/;
+
+/** The group ends where the key or the dash begins. The indicator may also stand on a line of its own. */
+const BLOCK_SCALAR = /^(?:([ -]*?)(?:[^\s#-][^#]*:|-))? +(?:[&!]\S+ +)*[|>][-+\d]*(?: +#.*)? *$/;
 
 /** A key or a dash, and then a plain or quoted scalar. The group ends where the key or the last dash begins. */
 const SCALAR = /^(?:( *(?:- +)*)[^\s#{[-][^#]*?: +|( *(?:- +)*)- +(?!.*:(?: |$)))[^\s#{[&!*|>$%-]/;
 const NO_TEXT = /^\s*(#|\{\{|[$%]\{)/;
 
 /** From the start of each line that continues another to the start of that other. It goes by the text alone. */
-export function continuedLines(text: string, isHcl: boolean): Map<number, number> {
-  const continuing = new Set([...linesInStrings(text), ...(isHcl ? [] : [...inScalars(text), ...inActions(text)])]);
+export function continuedLines(file: string, text: string): Map<number, number> {
+  const continuing = new Set(
+    isTerraformFile(file)
+      ? inHcl(text)
+      : [...inBlockScalars(text), ...inScalars(text), ...(GO_TEMPLATE.test(file) ? inActions(text) : [])],
+  );
   const openers = new Map<number, number>();
   for (let [start, opener] = [0, 0]; start < text.length; start = nextLine(text, start)) {
     if (continuing.has(start)) openers.set(start, opener);
     else opener = start;
   }
   return openers;
+}
+
+function* inHcl(text: string): Generator<number> {
+  for (const { start, end } of linesOf(text))
+    for (let line = nextLine(text, start); line < end; line = nextLine(text, line)) yield line;
+}
+
+function* inBlockScalars(text: string): Generator<number> {
+  let [margin, above] = [Infinity, 0];
+  for (let start = 0; start < text.length; start = nextLine(text, start)) {
+    const line = text.slice(start, lineEnd(text, start));
+    const indent = line.search(/\S/);
+    if (margin < Infinity && (indent < 0 || indent > margin)) yield start;
+    else if (indent >= 0) {
+      const opening = /[|>]/.test(line) ? BLOCK_SCALAR.exec(line) : null;
+      margin = opening ? (opening[1]?.length ?? above) : Infinity;
+      if (line[indent] !== "#") above = line.search(/[^ -]/);
+    }
+  }
 }
 
 function* inScalars(text: string): Generator<number> {

@@ -1,14 +1,12 @@
 import { findRule, RULE_IDS } from "../rules";
 import { unusedIgnore } from "../rules/file-rules";
 import { type Fix, type Rule, safeFix, unsafeFix } from "../rules/rule";
-import { isTerraformFile } from "../terraform/modules/file-names";
-import { lineEnd, lineStart, nextLine, startsLine } from "../values/lines";
+import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../values/lines";
 import type { Source } from "../values/source";
 import type { Range, TextChange } from "../values/span";
 import { nearest, quote } from "../values/spelling";
 import { continuedLines } from "./continued-lines";
 import { type Finding, findingOf } from "./finding";
-import { linesInStrings } from "./string-lines";
 
 export const MARKER = "taintlint-ignore";
 const COMMENT =
@@ -37,11 +35,10 @@ export class Ignores {
   constructor(private readonly source: Source) {
     const { text } = source;
     const matches = text.includes(MARKER) ? [...text.matchAll(COMMENT)] : [];
-    const inStrings = matches.length > 0 ? linesInStrings(text) : undefined;
     for (const match of matches) {
       const comment = commentAt(text, match);
       // In a string it may be a comment of a patch, or just data. It hides what is beside it, and is never removed.
-      const isInString = match.groups?.opener === "#" && inStrings?.has(lineStart(text, match.index));
+      const isInString = match.groups?.opener === "#" && this.lineOf(match.index) < lineStart(text, match.index);
       if (!comment || (isInString && comment.wholeFile)) continue;
       if (!isInString) this.comments.add(comment);
       for (const line of comment.wholeFile ? [] : [lineStart(text, comment.start), nextLine(text, comment.start)]) {
@@ -86,7 +83,7 @@ export class Ignores {
   /** The start of the line that a comment for this offset goes above. */
   lineOf(offset: number): number {
     const { text, locate } = this.source;
-    this.continued ??= continuedLines(text, isTerraformFile(locate(0, 0).file));
+    this.continued ??= continuedLines(locate(0, 0).file, text);
     const line = lineStart(text, offset);
     return this.continued.get(line) ?? line;
   }
@@ -112,7 +109,8 @@ export class Ignores {
     // A misspelt id, none, or that of a finding on another line was meant to hide something.
     const isStale =
       (rules.length > 0 || comment.wholeFile) && idle.every((rule) => findRule(rule) && !this.shown.has(rule));
-    const trimsWhatFollows = text.endsWith("-}}", end);
+    const isAlone = startsLine(text, start) && text.slice(end, lineEnd(text, end)).trim() === "";
+    const trimsWhatFollows = text.endsWith("-}}", end) && !(isAlone && trimsOnlyItsLine(text, comment));
     const isCertain = isStale && !comment.hasReason && !trimsWhatFollows;
     const fix = (title: string, edit: TextChange | undefined): Fix | undefined =>
       (isCertain ? safeFix : unsafeFix)(title, edit && { changes: [edit] });
@@ -120,11 +118,17 @@ export class Ignores {
     const kept = rules.filter((rule) => !idle.includes(rule));
     if (kept.length > 0)
       return fix(`Remove ${idle.join(", ")} from the comment`, change(list.start, list.end, ` ${kept.join(", ")}`));
-    const isAlone = startsLine(text, start) && text.slice(end, lineEnd(text, end)).trim() === "";
     const before = text.slice(lineStart(text, start), start);
     const from = isAlone || before.trim() ? lineStart(text, start) + before.trimEnd().length : start;
     return fix("Remove the comment", change(from, isAlone ? nextLine(text, end) : end, ""));
   }
+}
+
+/** For a Helm comment that stands alone and ends in `-}}`: whether the output is the same without its line. */
+function trimsOnlyItsLine(text: string, { start, end }: Range): boolean {
+  if (text.slice(0, start).trimEnd().endsWith("-}}")) return true;
+  const [indent, next] = [indentationAt(text, start), text.slice(nextLine(text, end))];
+  return !text.startsWith("{{-", start) && next.startsWith(indent) && /^(?!\{\{-)\S/.test(next.slice(indent.length));
 }
 
 function commentAt(text: string, { index: start, 0: whole, groups = {} }: RegExpExecArray): Comment | undefined {

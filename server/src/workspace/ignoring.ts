@@ -20,7 +20,7 @@ export interface Ignored {
   readonly rewrites: Rewrites;
 }
 
-/** The changes that hide these findings of one file. None in JSON, which has no comments. */
+/** The changes that hide these findings of one file. None where a comment could do harm, as in JSON or a script. */
 export function ignoreChanges(
   workspace: Workspace,
   file: string,
@@ -30,16 +30,23 @@ export function ignoreChanges(
   const scope = workspace.scopes.of(file);
   const source = /\.json$/i.test(file) || findings.length === 0 ? undefined : scope.read(file);
   if (!source) return [];
-  const commenting = claim(file, scope)?.route.commenting?.(file, scope) ?? {};
+  const commenting =
+    claim(file, scope)?.route.commenting?.(file, scope) ?? (isYaml(file, source.text) ? {} : undefined);
+  if (!commenting) return [];
   const changes = insertions(source, findings, reach, commenting);
   return commenting.tidy?.(changes) ?? changes;
+}
+
+/** kubectl and kustomize take text that starts with a bracket for JSON, whatever its name. */
+function isYaml(file: string, text: string): boolean {
+  return /\.(ya?ml(\.\w+)?|gotmpl)$|[/\\]Kustomization$/i.test(file) && !/^\s*(\[|\{(?![{%#]))/.test(text);
 }
 
 function insertions(source: Source, findings: readonly Finding[], reach: Reach, commenting: Commenting): TextChange[] {
   const { text, change } = source;
   const ignores = new Ignores(source);
-  // A comment for the whole file goes below a first line that must stay first.
-  const top = /^(#!|# *yaml-language-server:).*\n/.exec(text)?.[0].length ?? 0;
+  // A comment for the whole file goes below the lines that must stay first.
+  const top = /^(?:(?:#!|#cloud-config|## template:|# *yaml-language-server:).*\n)+/.exec(text)?.[0].length ?? 0;
   const placeFor = ({ at }: Finding): Range | number => {
     const line = reach === "line" ? ignores.lineOf(at.start) : undefined;
     return ignores.listFor(line) ?? line ?? top;
@@ -85,7 +92,7 @@ export function ignoreAll(workspace: Workspace, files: readonly string[], earlie
   }
 }
 
-function canBeIgnored({ rule }: Finding): boolean {
+export function canBeIgnored({ rule }: Pick<Finding, "rule">): boolean {
   return rule !== unusedIgnore.id && rule !== notChecked.id;
 }
 

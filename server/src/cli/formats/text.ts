@@ -1,6 +1,7 @@
 import { createColors } from "picocolors";
 import { counted } from "../../values/counted";
 import { SEVERITIES } from "../../workspace/finding";
+import { canBeIgnored } from "../../workspace/ignoring";
 import { type Outcome, placeName, type PrintedFinding } from "../outcome";
 import { printable } from "../terminal";
 
@@ -32,8 +33,8 @@ export function summaryOf({ findings, checkedFiles, skipped, fixed, ignored }: O
     `Checked ${counted(checkedFiles, "file")}: ${counts.join(", ") || "no findings"}.`,
     safe > 0 ? `--fix repairs ${safe}.` : "",
     unsafe > 0 ? `--unsafe-fixes repairs ${unsafe}${safe > 0 ? " more" : ""}.` : "",
-    ignored !== undefined && findings.some(({ file }) => /\.json$/i.test(file))
-      ? "JSON has no comments: list the file under exclude in .taintlint.yaml."
+    ignored !== undefined && findings.some(canBeIgnored)
+      ? "No comment is safe for what remains, as in JSON or a script: repair it, or put its file under exclude in .taintlint.yaml."
       : "",
     skipped.length > 0 ? `${counted(skipped.length, "file was", "files were")} not checked:` : "",
   ];

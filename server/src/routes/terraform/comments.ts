@@ -3,6 +3,7 @@ import { patchOf } from "../../terraform/edit/patch";
 import { isTerraformFile } from "../../terraform/modules/file-names";
 import { NotChecked } from "../../values/limits";
 import { helmRoute } from "../helm/route";
+import { MANIFEST_FILE } from "../kubernetes/kustomize";
 import type { Commenting, Project } from "../route";
 import { parsedFile } from "./files/module-files";
 import { rootsThatMayRead } from "./files/readers";
@@ -15,11 +16,14 @@ const IN_TEMPLATE: Commenting = {
 
 export function commenting(file: string, project: Project): Commenting | undefined {
   if (!isTerraformFile(basename(file))) {
-    const isTemplate = rootsThatMayRead(file, project).some((root) => inspectRoot(root, project).templates.has(file));
-    return isTemplate ? IN_TEMPLATE : helmRoute.commenting?.(file, project);
+    // What is named as YAML may have other readers, and has to stay YAML.
+    const isTemplate =
+      !MANIFEST_FILE.test(file) &&
+      rootsThatMayRead(file, project).some((root) => inspectRoot(root, project).templates.has(file));
+    return helmRoute.commenting?.(file, project) ?? (isTemplate ? IN_TEMPLATE : undefined);
   }
   const parsed = parsedFile(file, project);
-  if (!parsed || parsed instanceof NotChecked) return undefined;
+  if (!parsed || parsed instanceof NotChecked) return {};
   // A comment ends a run of lines whose `=` signs `terraform fmt` lines up.
   return { tidy: (insertions) => patchOf(parsed, insertions)?.changes };
 }
