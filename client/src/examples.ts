@@ -21,7 +21,8 @@ export function registerExamples(shipped: string): Disposable {
     copy ??= await copyOf(shipped);
     // The walkthrough names its example, and should stay in sight.
     const viewColumn = example.id === id ? ViewColumn.Beside : ViewColumn.Active;
-    await window.showTextDocument(Uri.file(join(copy, example.file)), { preview: false, viewColumn });
+    // After `showTextDocument` the file, and its findings, would outlive the tab by minutes.
+    await commands.executeCommand("vscode.open", Uri.file(join(copy, example.file)), { preview: false, viewColumn });
     // This ticks the step of the walkthrough.
     await commands.executeCommand("setContext", `taintlint.opened.${example.id}`, true);
   });
