@@ -133,7 +133,7 @@ describe("past a limit a file is not checked, and under it it is:", { timeout: 2
       [
         "templatefile",
         { ...terraform('templatefile("a.tftpl", {})'), "a.tftpl": '${templatefile("a.tftpl", {})} tolerations' },
-        "nest more than 600 deep",
+        "nest more than 400 deep",
       ],
       ["setproduct", terraform("setproduct(range(1000), range(900))"), STEPS],
       ["large setproduct", terraform('"a${length(setproduct(range(200), range(200)))}"'), CHECKED],

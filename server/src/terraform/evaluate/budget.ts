@@ -9,8 +9,17 @@ const CHARACTERS_A_STEP = 16;
 /** A copy takes this many times as long as a plain step, and stays in memory. */
 export const STEPS_A_COPY = 8;
 
-/** References nest as well as brackets do, so evaluation goes deeper than any one file. */
-const DEEPEST = 3 * LIMITS.nesting;
+/** References nest as well as brackets do, so evaluation goes deeper than any one file. Node 26 has no stack for 600. */
+const DEEPEST = 2 * LIMITS.nesting;
+
+export function isStackOverflow(error: unknown): boolean {
+  return error instanceof RangeError && error.message.includes("call stack");
+}
+
+/** How much stack a level takes depends on the runtime, so it may run out within the limit. */
+export function outOfStack(at: Node): NotChecked {
+  return new NotChecked("its references nest too deep", spanOf(at));
+}
 
 /** Keeps one evaluation within the limits. */
 export class Budget {

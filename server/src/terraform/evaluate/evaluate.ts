@@ -6,6 +6,7 @@ import type { Call, Conditional, Expression, ForExpression, Literal, ObjectExpre
 import { encloses, spanOf, stepsOf } from "../syntax/walk";
 import { hasPieces, piecesOf } from "../text/pieces";
 import { Reading } from "../text/reading";
+import { isStackOverflow, outOfStack } from "./budget";
 import { type Element, elementsOf, madeFrom, select } from "./collections";
 import { callFunction } from "./functions";
 import { applyBinary, applyUnary } from "./operators";
@@ -29,6 +30,8 @@ function compute(expression: Expression, scope: Scope): Value {
   scope.budget.enter(expression);
   try {
     return computeByKind(expression, scope);
+  } catch (error) {
+    throw isStackOverflow(error) ? outOfStack(expression) : error;
   } finally {
     scope.budget.leave();
   }
