@@ -167,6 +167,7 @@ test.each([
   ["a quoted scalar", ['- a: "b', "    c", "", '    d"', "  e: f"], [1, 2, 3]],
   ["a plain scalar below a dash", ["- b", "  c", "- d"], [1]],
   ["a map below a dash", ["- a: b", "  c: d", "- e:", "    f: g", "- - h", "  - i"], []],
+  ["a list in flow style", ["a: [{b: c},", "  {b: d}]"], []],
   ["an action below a scalar", ["a: b", "  {{- if c }}", "  # d"], []],
   ["a block scalar whose indicator stands alone", ["- a:", "    |", "    b", "  c: d"], [2]],
   ["a heredoc in a comment or a command", ["# cat <<EOF", "a: cat <<EOF", "b: c"], []],

@@ -9,7 +9,7 @@ const GO_TEMPLATE = /[/\\]templates[/\\]|\.(tpl|gotmpl)$/;
 const BLOCK_SCALAR = /^(?:([ -]*?)(?:[^\s#-][^#]*:|-))? +(?:[&!]\S+ +)*[|>][-+\d]*(?: +#.*)? *$/;
 
 /** A key or a dash, and then a plain or quoted scalar. The group ends where the key or the last dash begins. */
-const SCALAR = /^(?:( *(?:- +)*)[^\s#{[-][^#]*?: +|( *(?:- +)*)- +(?!.*:(?: |$)))[^\s#{[&!*|>$%-]/;
+const SCALAR = /^(?:( *(?:- +)*)[^\s#{[-][^#:]*: +|( *(?:- +)*)- +(?!.*:(?: |$)))[^\s#{[&!*|>$%-]/;
 const NO_TEXT = /^\s*(#|\{\{|[$%]\{)/;
 
 /** From the start of each line that continues another to the start of that other. It goes by the text alone. */
