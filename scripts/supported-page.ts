@@ -106,7 +106,7 @@ ${kindTable(CUSTOM_RESOURCES)}
 
 ## Terraform
 
-An object of any kind above is also read in \`kubernetes_manifest\` and \`kubectl_manifest\`. See [Terraform routes](terraform-routes.md).
+An object of any kind above is also read in \`kubernetes_manifest\` and \`kubectl_manifest\`. See [Terraform](terraform.md#where-lists-are-judged).
 
 ${table(["Resource", "Path", "Form", "Effects"], TERRAFORM)}
 

@@ -6,7 +6,7 @@ import { measureScaling } from "./scaling";
 import { timeTyping } from "./typing";
 
 const inEach = (measure: (root: string) => Promise<void>) => async (roots: readonly string[]) => {
-  if (roots.length === 0) console.log("  Not run: name the checkouts to measure, as docs/speed.md does.");
+  if (roots.length === 0) console.log("  Not run: name the checkouts to measure, as docs/accuracy.md does.");
   for (const root of roots) await measure(root);
 };
 
