@@ -19,7 +19,7 @@ const programs = await build({
     extension: "client/src/extension.ts",
     server: "server/src/lsp/main.ts",
     cli: "server/src/cli/main.ts",
-    hcl: "server/src/terraform/syntax/binaries.ts",
+    hcl: "server/src/lang/hcl/syntax/binaries.ts",
   },
   external: ["vscode"],
   plugins: [hclApart],

@@ -1,24 +1,24 @@
 // The text of docs/supported.md.
+import { groupBy, uniqueBy } from "../server/src/base/collections";
 import { CUSTOM_RESOURCES } from "../server/src/catalog/custom-resources";
 import {
   AUTOSCALER_TAG,
   AUTOSCALER_TAINTS,
   CLOUD_EFFECTS,
-  type Dialect,
   KUBELET_FLAG_TAINTS,
   TAINTS_FLAG,
+  type Dialect,
 } from "../server/src/catalog/dialects";
 import { KINDLESS_DOCUMENTS } from "../server/src/catalog/kindless";
 import { KINDS, LOOK_ALIKE_GROUPS } from "../server/src/catalog/kubernetes";
 import { showPath } from "../server/src/catalog/path";
 import { POOL_KINDS } from "../server/src/catalog/pool-kinds";
 import type { Kind, ListPlace } from "../server/src/catalog/resource";
-import { TERRAFORM_RESOURCES } from "../server/src/catalog/terraform";
-import { BOTTLEROCKET_TAINTS } from "../server/src/catalog/terraform-documents";
-import type { PoolModule, TerraformPool } from "../server/src/catalog/terraform-pool";
-import { POOL_MODULES } from "../server/src/catalog/terraform-pool-modules";
-import { POOL_RESOURCES } from "../server/src/catalog/terraform-pool-resources";
-import { groupBy, uniqueBy } from "../server/src/values/group";
+import { BOTTLEROCKET_TAINTS } from "../server/src/catalog/terraform/documents";
+import type { PoolModule, TerraformPool } from "../server/src/catalog/terraform/pool";
+import { POOL_MODULES } from "../server/src/catalog/terraform/pool-modules";
+import { POOL_RESOURCES } from "../server/src/catalog/terraform/pool-resources";
+import { TERRAFORM_RESOURCES } from "../server/src/catalog/terraform/resources";
 
 const code = (texts: readonly string[]): string => texts.map((text) => `\`${text}\``).join(", ");
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { CASES } from "./support/cases";
 import { verifyFixes } from "./support/check";
 import { Folder } from "./support/folder";
-import { type Files, nameOf, Project } from "./support/project";
+import { nameOf, Project, type Files } from "./support/project";
 
 test.each(CASES)("$name", async ({ files, links, expected, allowed, untouched, isFixable }) => {
   const project = await Project.open(files, links);

@@ -1,4 +1,4 @@
-import type { Heading } from "../../server/src/workspace/grid";
+import type { Heading } from "../../server/src/placement/grid";
 
 export interface Line<Item> {
   readonly item: Item;

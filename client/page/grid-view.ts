@@ -1,10 +1,10 @@
 // An ARIA grid that draws only the squares in sight. The focus stays on the grid itself and names its active square, so
 // drawing again never loses it.
-import { type Column, type Grid, headingName, type Row, workloadName } from "../../server/src/workspace/grid";
+import { headingName, workloadName, type Column, type Grid, type Row } from "../../server/src/placement/grid";
 import type { Filters } from "../src/placement/messages";
 import { Axis } from "./axis";
 import { element } from "./dom";
-import { draw, type Square, squareAt } from "./squares";
+import { draw, squareAt, type Square } from "./squares";
 
 const ROW_HEIGHT = 44;
 /** Columns are wider only while all of them are in sight. */

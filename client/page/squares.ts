@@ -1,15 +1,15 @@
 // What each square of the grid shows and says.
-import { withoutControls } from "../../server/src/values/controls";
+import { withoutControls } from "../../server/src/base/controls";
 import {
   blockersOf,
-  type Cell,
-  type Column,
   headingName,
-  type Row,
   taintName,
   VERDICTS,
   workloadName,
-} from "../../server/src/workspace/grid";
+  type Cell,
+  type Column,
+  type Row,
+} from "../../server/src/placement/grid";
 import { element } from "./dom";
 
 export interface Square {

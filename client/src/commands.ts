@@ -1,4 +1,4 @@
-import { commands, Disposable, type OutputChannel, window, workspace } from "vscode";
+import { commands, Disposable, window, workspace, type OutputChannel } from "vscode";
 import { COMMANDS, SHOW_PROBLEMS } from "./command-ids";
 import { isCheckable } from "./documents";
 import type { LanguageServer } from "./language-server";

@@ -1,4 +1,4 @@
-import { CompletionItem, CompletionItemKind, CompletionList, type Position, Range, type TextDocument } from "vscode";
+import { CompletionItem, CompletionItemKind, CompletionList, Range, type Position, type TextDocument } from "vscode";
 import type { CompletionMiddleware } from "vscode-languageclient/node";
 import { narrowed } from "../../server/src/lsp/protocol";
 

@@ -1,4 +1,4 @@
-import { Disposable, languages, type TextDocument, workspace } from "vscode";
+import { Disposable, languages, workspace, type TextDocument } from "vscode";
 
 // By name, because a file's language depends on which other extensions are installed.
 const FILE_PATTERNS = [

@@ -1,10 +1,10 @@
 // VS Code makes an edit even in a file that it holds read-only, and then never saves it. Its API tells of such a
 // file only in that it does not become unsaved.
-import { Disposable, Range, type TextDocument, Uri, workspace, WorkspaceEdit } from "vscode";
+import { Disposable, Range, Uri, workspace, WorkspaceEdit, type TextDocument } from "vscode";
 import {
+  TextDocumentEdit,
   type ApplyWorkspaceEditParams,
   type ApplyWorkspaceEditResult,
-  TextDocumentEdit,
 } from "vscode-languageclient/node";
 
 /** Has `apply` make the server's edit, and takes it back if one of its files is read-only. */

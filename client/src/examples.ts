@@ -2,7 +2,7 @@
 import { cp, mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { commands, type Disposable, Uri, ViewColumn, window } from "vscode";
+import { commands, Uri, ViewColumn, window, type Disposable } from "vscode";
 import { COMMANDS } from "./command-ids";
 
 const EXAMPLES = [

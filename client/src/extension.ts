@@ -1,4 +1,4 @@
-import { type ExtensionContext, window } from "vscode";
+import { window, type ExtensionContext } from "vscode";
 import { registerCommands } from "./commands";
 import { onceServerIsNeeded } from "./documents";
 import { registerExamples } from "./examples";

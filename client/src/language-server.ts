@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { EventEmitter, type LogOutputChannel, ProgressLocation, window } from "vscode";
+import { EventEmitter, ProgressLocation, window, type LogOutputChannel } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { PLACEMENT_CHANGED, type Requests, type Status, STATUS_CHANGED } from "../../server/src/lsp/protocol";
+import { PLACEMENT_CHANGED, STATUS_CHANGED, type Requests, type Status } from "../../server/src/lsp/protocol";
 import type { ServerState } from "./client";
 
 /** The life of the server process, and typed requests to it. */

@@ -1,5 +1,5 @@
 // A rule's explanation, shown as a Markdown preview of a document that exists only in memory.
-import { commands, type Disposable, Uri, window, workspace } from "vscode";
+import { commands, Uri, window, workspace, type Disposable } from "vscode";
 import type { LanguageServer } from "./language-server";
 
 const SCHEME = "taintlint-rule";

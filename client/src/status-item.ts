@@ -3,7 +3,7 @@ import { DIAGNOSTIC_SOURCE, type Status } from "../../server/src/lsp/protocol";
 import type { ServerState } from "./client";
 import { COMMANDS, SHOW_PROBLEMS } from "./command-ids";
 import type { LanguageServer } from "./language-server";
-import { type Counts, describeCounts, total } from "./summaries";
+import { describeCounts, total, type Counts } from "./summaries";
 
 interface Appearance {
   readonly text: string;

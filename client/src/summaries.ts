@@ -1,7 +1,7 @@
 // The sentences that the status item and the commands show.
+import { withoutControls, withoutLinks } from "../../server/src/base/controls";
+import { counted } from "../../server/src/base/counted";
 import type { Requests } from "../../server/src/lsp/protocol";
-import { withoutControls, withoutLinks } from "../../server/src/values/controls";
-import { counted } from "../../server/src/values/counted";
 
 type CheckResult = Requests["taintlint/checkWorkspace"]["result"];
 type FixResult = Requests["taintlint/fixAll"]["result"];

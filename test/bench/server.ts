@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { createMessageConnection, type Diagnostic, type Range, ResponseError } from "vscode-languageserver/node";
+import { createMessageConnection, ResponseError, type Diagnostic, type Range } from "vscode-languageserver/node";
 
 /** The path of the built command line, filled in by scripts/measure.mjs. */
 declare const TAINTLINT_CLI: string;

@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { scripts } from "../../package.json";
 import { RULE_IDS } from "../../server/src/rules";
 import { printedBy, PROGRAM } from "./cli";
-import { codeLines, inAllPages, type Page, pageOf } from "./pages";
+import { codeLines, inAllPages, pageOf, type Page } from "./pages";
 
 /** At the start of a line, or after a prompt, a pipe, `run:` or `npx`, and up to the next operator or comment. */
 const CALL = new RegExp(String.raw`(?<=(?:^|[$|;&]|\brun:|\bnpx) *)${PROGRAM} +((?:\[[^\]]*\]|[^|;&<>#])+)`, "g");

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { expect, test } from "vitest";
-import { inAllPages, type Page, pageOf, PAGES, readPage, ROOT } from "./pages";
+import { inAllPages, pageOf, PAGES, readPage, ROOT, type Page } from "./pages";
 
 function relativeLinks({ links }: Page) {
   return links.filter((link) => !/^[a-z][a-z+.-]*:/i.test(link));

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { expect, test } from "vitest";
 import { printedBy, PROGRAM } from "./cli";
-import { inAllPages, type Page, pageOf, PAGES } from "./pages";
+import { inAllPages, pageOf, PAGES, type Page } from "./pages";
 
 const CALL = new RegExp(`^${PROGRAM} ([\\w ./=-]+)$`);
 const WRITES = /--(fix|unsafe-fixes|add-ignores)\b/;

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { fileSource } from "../../server/src/base/source";
+import { readConfig, SETTING_NAMES } from "../../server/src/project/config";
 import { RULE_IDS } from "../../server/src/rules";
-import { fileSource } from "../../server/src/values/source";
-import { readConfig, SETTING_NAMES } from "../../server/src/workspace/config";
-import { codeLines, inAllPages, type Page, pageOf } from "./pages";
+import { codeLines, inAllPages, pageOf, type Page } from "./pages";
 
 const SETTING = `(${SETTING_NAMES.join("|")}):`;
 const SETTINGS_BLOCK = new RegExp(String.raw`^(# \.taintlint\.ya?ml\n|(#.*\n)*${SETTING})`);

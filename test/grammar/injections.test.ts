@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { markOf, type Token, withMarks, withoutMarks } from "./markup";
+import { markOf, withMarks, withoutMarks, type Token } from "./markup";
 import { tokenize } from "./tokenizer";
 
 function readFixture(name: string) {

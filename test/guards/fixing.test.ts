@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, chownSync, cpSync, linkSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { replaceFiles } from "../../server/src/disk/write";
+import { replaceFiles } from "../../server/src/host/write";
 import { DIST, Folder, posixTest } from "../support/folder";
 import { tainted } from "../support/manifests";
 

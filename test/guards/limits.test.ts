@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { LIMITS } from "../../server/src/values/limits";
+import { LIMITS } from "../../server/src/base/limits";
 import { DIST, posixTest } from "../support/folder";
 import {
   aliases,
@@ -25,7 +25,7 @@ import {
   times,
   yaml,
 } from "./oversized";
-import { linkTo, PIPE, plant, type Tree, within } from "./tree";
+import { linkTo, PIPE, plant, within, type Tree } from "./tree";
 
 const HEAP_MB = 512;
 /** Only there to end a run that never would. */

@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { Editor, eventually, uriOf } from "../support/editor";
 import { Folder, posixTest } from "../support/folder";
 import { outputsOf, showing } from "../support/outputs";
-import { type Files, Project, ROOT } from "../support/project";
+import { Project, ROOT, type Files } from "../support/project";
 
 const variable = (name: string, rest = "") => `variable "${name}" {\n  sensitive = true\n${rest}}\n`;
 const hclPod = (toleration: string) =>

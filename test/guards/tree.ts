@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect } from "vitest";
-import { realDisk } from "../../server/src/disk/disk";
-import { Workspace } from "../../server/src/workspace/workspace";
+import { realDisk } from "../../server/src/host/disk";
+import { Workspace } from "../../server/src/project/workspace";
 import { Folder } from "../support/folder";
 
 export const PIPE = { isPipe: true };

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { check } from "../support/check";
 import { deployment } from "../support/manifests";
-import { type Files, fixed, mapTexts, unmarked } from "../support/project";
+import { fixed, mapTexts, unmarked, type Files } from "../support/project";
 
 export const COPIED = [
   "{{- with .Values.tolerations }}",

@@ -1,10 +1,10 @@
 // A chart is rendered for placement only if it has the words of some pool's label or taint.
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cuesOf } from "../../server/src/placement/cues";
-import { chartSubject } from "../../server/src/routes/helm/subjects";
+import { chartSubject } from "../../server/src/builds/helm/builds";
+import { cuesOf } from "../../server/src/placement/required-keywords";
 import { lines } from "../support/manifests";
-import { type Files, Project, ROOT } from "../support/project";
+import { Project, ROOT, type Files } from "../support/project";
 import { chart, EMPTY } from "./chart";
 
 const CLUSTER = lines(

@@ -2,14 +2,14 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { loadChart } from "../../server/src/routes/helm/chart";
-import { LIMITS } from "../../server/src/values/limits";
+import { LIMITS } from "../../server/src/base/limits";
+import { loadChart } from "../../server/src/builds/helm/chart";
 import { below, packed, tarOf, zipped } from "../support/archive";
 import { check } from "../support/check";
 import { Editor, uriOf } from "../support/editor";
 import { Folder } from "../support/folder";
 import { lines } from "../support/manifests";
-import { type Files, nameOf, Project } from "../support/project";
+import { nameOf, Project, type Files } from "../support/project";
 import { chart, COPIED } from "./chart";
 
 const TYPE = "toleration-type";

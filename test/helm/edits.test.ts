@@ -1,9 +1,9 @@
 // Renderings outlast edits. Whatever was kept, the findings and fixes must be those of a fresh check.
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
-import { Stage } from "../../server/src/routes/helm/stage";
+import { Stage } from "../../server/src/builds/helm/renderer";
 import { deployment } from "../support/manifests";
-import { type Files, Project } from "../support/project";
+import { Project, type Files } from "../support/project";
 
 const SEED = Number(process.env.SEED ?? 1);
 const RUNS = Number(process.env.RUNS ?? 8);

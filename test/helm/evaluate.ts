@@ -1,13 +1,13 @@
-import { map } from "../../server/src/helm/datum";
-import { render } from "../../server/src/helm/evaluator";
-import { Focus } from "../../server/src/helm/focus";
-import { Merged } from "../../server/src/helm/merged";
-import { parseTemplate } from "../../server/src/helm/parser";
-import { Trace } from "../../server/src/helm/trace";
-import { mergeValues } from "../../server/src/helm/values";
-import { StepBudget } from "../../server/src/values/budget";
-import { fileSource } from "../../server/src/values/source";
-import { readDocument } from "../../server/src/yaml/reader";
+import { StepBudget } from "../../server/src/base/budget";
+import { fileSource } from "../../server/src/base/source";
+import { Focus } from "../../server/src/lang/helm/analysis/focus";
+import { map } from "../../server/src/lang/helm/evaluate/datum";
+import { render } from "../../server/src/lang/helm/evaluate/evaluator";
+import { parseTemplate } from "../../server/src/lang/helm/syntax/parser";
+import { Merged } from "../../server/src/lang/helm/values/merged";
+import { Trace } from "../../server/src/lang/helm/values/trace";
+import { mergeValues } from "../../server/src/lang/helm/values/values";
+import { readDocument } from "../../server/src/lang/yaml/reader";
 
 /** What cannot be computed shows as "?". */
 export function evaluate(template: string, ...values: readonly string[]) {

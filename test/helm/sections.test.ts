@@ -1,6 +1,6 @@
 // A template with many lists is rendered document by document, unless one document can affect another.
 import { expect, test, vi } from "vitest";
-import { Stage } from "../../server/src/routes/helm/stage";
+import { Stage } from "../../server/src/builds/helm/renderer";
 import { deployment } from "../support/manifests";
 import { Project } from "../support/project";
 import { chart, checkRepair, COPIED, EMPTY } from "./chart";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { parsePath, parseValue, printPath } from "../../server/src/routes/helm/set-syntax";
-import { startOf } from "../../server/src/values/span";
-import { dataOf } from "../../server/src/values/value";
+import { startOf } from "../../server/src/base/span";
+import { dataOf } from "../../server/src/base/value";
+import { parsePath, parseValue, printPath } from "../../server/src/builds/helm/set-syntax";
 
 // Each result is what `helm template` printed for `toJson .Values`.
 test.each([

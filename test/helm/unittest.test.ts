@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Folder } from "../support/folder";
 import { lines, tolerating } from "../support/manifests";
-import { type Files, Project } from "../support/project";
+import { Project, type Files } from "../support/project";
 import { chart, COPIED, EMPTY } from "./chart";
 
 const BAD = "tolerations: {key: a, operator: exists}\n";

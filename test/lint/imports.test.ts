@@ -34,7 +34,7 @@ test.each([
   ["server/src/cli/new.ts", 'import { a } from "node:child_process";'],
   ["server/src/lsp/new.ts", 'import { a } from "../../../client/src/command-ids";'],
   ["server/src/workspace/grid.ts", 'import { a } from "../values/span";'],
-  ["client/src/new.ts", 'import { a } from "../../server/src/workspace/workspace";'],
+  ["client/src/new.ts", 'import { a } from "../../server/src/project/workspace";'],
   ["client/page/new.ts", 'import { a } from "vscode";'],
 ])("%s may not have %s", async (file, text) => {
   expect(await faultsOf(file, text)).toEqual(["imports/only"]);

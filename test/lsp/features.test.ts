@@ -9,7 +9,7 @@ import type {
   Range,
   WorkspaceEdit,
 } from "vscode-languageserver";
-import { charted, eksModule, named, pool, terraformPod } from "../features/platform";
+import { charted, eksModule, named, pool, terraformPod } from "../ide/platform";
 import { Editor, uriOf } from "../support/editor";
 import { Folder, posixTest } from "../support/folder";
 import { lines, tolerating } from "../support/manifests";

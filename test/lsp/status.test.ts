@@ -2,8 +2,8 @@
 import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
 import { CancellationTokenSource } from "vscode-languageserver";
-import { eksGroup } from "../features/platform";
 import { chart } from "../helm/chart";
+import { eksGroup } from "../ide/platform";
 import { Editor, eventually, uriOf } from "../support/editor";
 import { Folder, posixTest } from "../support/folder";
 import { tainted } from "../support/manifests";

@@ -1,8 +1,8 @@
 // Small pools and workloads for the tests of placement.
 import { join } from "node:path";
-import { placementAround } from "../../server/src/workspace/listed-placement";
+import { placementAround } from "../../server/src/project/placement/listed-placement";
 import { indented, lines } from "../support/manifests";
-import { type Files, Project, ROOT } from "../support/project";
+import { Project, ROOT, type Files } from "../support/project";
 
 export const DEDICATED = "{ key: dedicated, value: batch, effect: NoSchedule }";
 

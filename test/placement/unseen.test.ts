@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { COPIED } from "../helm/chart";
 import { check } from "../support/check";
 import { lines } from "../support/manifests";
-import { type Files, Project } from "../support/project";
+import { Project, type Files } from "../support/project";
 import { BATCH, DEDICATED, SELECTING, TOLERATING, worker } from "./platform";
 
 const WARNED = ["untolerated-taint"];

@@ -1,12 +1,12 @@
 // A taint's key can be set, whatever text it is a part of.
 import { expect, test } from "vitest";
-import { sitesOfObject } from "../../server/src/routes/kubernetes/objects";
-import { isListSite } from "../../server/src/scheduling/site";
-import { fileSource } from "../../server/src/values/source";
-import { applyChanges } from "../../server/src/values/span";
-import { write } from "../../server/src/values/value";
-import { DEFAULT_CONFIG } from "../../server/src/workspace/config";
-import { readDocument } from "../../server/src/yaml/reader";
+import { fileSource } from "../../server/src/base/source";
+import { applyChanges } from "../../server/src/base/span";
+import { write } from "../../server/src/base/value";
+import { readDocument } from "../../server/src/lang/yaml/reader";
+import { sitesOfObject } from "../../server/src/model/objects/lists";
+import { isListSite } from "../../server/src/model/site";
+import { DEFAULT_CONFIG } from "../../server/src/project/config";
 import { kops, talos, userData } from "./documents";
 
 const TAG = "k8s.io/cluster-autoscaler/node-template/taint/";

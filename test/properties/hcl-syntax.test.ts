@@ -1,6 +1,6 @@
 // Valid HCL that the grammar alone gets wrong. Terraform gives each of these values.
 import { expect, test } from "vitest";
-import { attempt, NotChecked } from "../../server/src/values/limits";
+import { attempt, NotChecked } from "../../server/src/base/limits";
 import { parse, resultOf, sketch } from "../terraform/hcl";
 import { watched } from "./support/runs";
 

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { expect, test } from "vitest";
-import { loadGrammar } from "../../server/src/terraform/syntax/grammar";
+import { loadGrammar } from "../../server/src/lang/hcl/syntax/grammar";
 import { CASES } from "../support/cases";
-import { type Files, Project } from "../support/project";
-import { describeError, type Dice, Faults, PATIENCE, rounds, watched } from "./support/runs";
+import { Project, type Files } from "../support/project";
+import { describeError, Faults, PATIENCE, rounds, watched, type Dice } from "./support/runs";
 import { cut, mistype } from "./support/slips";
 import { assertFixesParse, assertFixesSettle, assertInBounds, findingsIn, reportOn } from "./support/soundness";
 

@@ -1,8 +1,8 @@
 // test/real/parsers.test.ts puts texts of the same generators to Helm and Terraform.
 import { afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { Parser, Tree } from "web-tree-sitter";
-import { loadGrammar } from "../../server/src/terraform/syntax/grammar";
-import { NotChecked } from "../../server/src/values/limits";
+import { NotChecked } from "../../server/src/base/limits";
+import { loadGrammar } from "../../server/src/lang/hcl/syntax/grammar";
 import { faultOn, misreadingOf, mutant, readOrRefuse } from "./support/fuzz";
 import { HCL } from "./support/hcl";
 import { describeError, Faults, IS_LONG, PATIENCE, rounds, shrink, watched } from "./support/runs";

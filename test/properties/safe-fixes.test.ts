@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { expect, test } from "vitest";
 import { fieldsBelow, isMap } from "../real/support/data";
 import { CASES } from "../support/cases";
-import { type Files, Project } from "../support/project";
+import { Project, type Files } from "../support/project";
 import { dataIn, READERS, readersFor } from "./support/readers";
 import { PATIENCE, rounds } from "./support/runs";
 

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import type { Span } from "../../server/src/values/span";
+import type { Span } from "../../server/src/base/span";
 import { CASES } from "../support/cases";
 import { Editor, uriOf } from "../support/editor";
 import { Folder } from "../support/folder";
-import { type Files, nameOf, Project } from "../support/project";
+import { nameOf, Project, type Files } from "../support/project";
 import { IS_LONG } from "./support/runs";
-import { combined, type Saving, SAVINGS } from "./support/savings";
+import { combined, SAVINGS, type Saving } from "./support/savings";
 
 const AS_IT_IS: Saving = { save: (text) => text, undo: (text) => text };
 

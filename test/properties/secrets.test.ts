@@ -2,8 +2,8 @@
 import { expect, test } from "vitest";
 import { CASES } from "../support/cases";
 import { outputsOf, showing } from "../support/outputs";
-import { type Files, Project } from "../support/project";
-import { type Dice, Faults, PATIENCE, rounds } from "./support/runs";
+import { Project, type Files } from "../support/project";
+import { Faults, PATIENCE, rounds, type Dice } from "./support/runs";
 
 const CANARY = "zq7wombat";
 

@@ -7,7 +7,7 @@ import type { Diagnostic } from "vscode-languageserver";
 import { CASES } from "../support/cases";
 import { Editor } from "../support/editor";
 import { DIST, Folder } from "../support/folder";
-import { type Files, nameOf, Project } from "../support/project";
+import { nameOf, Project, type Files } from "../support/project";
 import { FAULTY, PROJECTS, SOUND } from "./support/projects";
 
 const WINDOWS = join(import.meta.dirname, "support/windows.cjs");

@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
 import { expect, inject, test } from "vitest";
-import { isTerraformFile } from "../../server/src/terraform/modules/file-names";
+import { isTerraformFile } from "../../server/src/lang/hcl/modules/file-names";
 import { CASES } from "../support/cases";
 import { Folder } from "../support/folder";
-import { type Files, Project } from "../support/project";
+import { Project, type Files } from "../support/project";
 import { placeDependencies } from "./support/charts";
 import { kubectl } from "./support/cluster";
 import { helmTemplate } from "./support/helm";

@@ -1,9 +1,9 @@
 // SEED and RUNS give a longer run.
 import { structuredPatch } from "diff";
 import { expect, inject, test } from "vitest";
-import { type Files, fixed, Project } from "../support/project";
-import { type GeneratedChart, generateCharts } from "./generator/charts";
-import { type Fault, faultOf } from "./generator/truth";
+import { fixed, Project, type Files } from "../support/project";
+import { generateCharts, type GeneratedChart } from "./generator/charts";
+import { faultOf, type Fault } from "./generator/truth";
 import { mapInParallel } from "./support/tools";
 
 const SEED = Number(process.env.SEED ?? 1);

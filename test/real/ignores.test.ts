@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { CASES } from "../support/cases";
 import { Folder } from "../support/folder";
-import { type Files, Project } from "../support/project";
+import { Project, type Files } from "../support/project";
 import { placeDependencies } from "./support/charts";
 import { helmTemplate } from "./support/helm";
 import { releasesIn } from "./support/releases";

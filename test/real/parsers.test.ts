@@ -1,6 +1,6 @@
 // Our two parsers beside the real ones. What they refuse we may accept; what they accept we must read as they do.
 import { expect, test } from "vitest";
-import { NotChecked } from "../../server/src/values/limits";
+import { NotChecked } from "../../server/src/base/limits";
 import { evaluate } from "../helm/evaluate";
 import { mutant, readOrRefuse } from "../properties/support/fuzz";
 import { HCL } from "../properties/support/hcl";

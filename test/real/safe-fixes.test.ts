@@ -1,11 +1,11 @@
 import { symlinkSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { expect, test } from "vitest";
-import { type Reader, readersFor } from "../properties/support/readers";
+import { readersFor, type Reader } from "../properties/support/readers";
 import { Dice, SEED } from "../properties/support/runs";
 import { CASES } from "../support/cases";
 import { Folder } from "../support/folder";
-import { type Files, Project } from "../support/project";
+import { Project, type Files } from "../support/project";
 import { fieldsBelow, isMap, parseDocuments } from "./support/data";
 import { helmTemplate } from "./support/helm";
 import { terraform } from "./support/terraform";

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { verdicts } from "../placement/platform";
 import { filesOf, nodeOf, probeOf, runtimeClassOf, workloadOf } from "./scheduler/objects";
 import { pairs } from "./scheduler/pairs";
-import { type Cluster, request } from "./support/cluster";
+import { request, type Cluster } from "./support/cluster";
 import { startControlPlane } from "./support/control-plane";
 import { mapInParallel } from "./support/tools";
 

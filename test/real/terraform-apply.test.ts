@@ -1,11 +1,11 @@
 // Applies one case of each kind. ALL_CASES=1 applies every case, with each of its fixes.
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { uniqueBy } from "../../server/src/values/group";
+import { uniqueBy } from "../../server/src/base/collections";
 import type { Cluster } from "./support/cluster";
 import { startControlPlane } from "./support/control-plane";
 import { pluginFolders } from "./support/providers";
-import { type Outcome, resetCluster, RootModule } from "./support/root-module";
-import { type Case, obstacleIn, type Repair, repairsOf, resourcesIn, TERRAFORM_CASES } from "./support/terraform-cases";
+import { resetCluster, RootModule, type Outcome } from "./support/root-module";
+import { obstacleIn, repairsOf, resourcesIn, TERRAFORM_CASES, type Case, type Repair } from "./support/terraform-cases";
 
 const RUNS_ALL = Boolean(process.env.ALL_CASES);
 const FEWEST = { faulty: 6, valid: 2, repairs: 5 };

@@ -1,8 +1,8 @@
 // SEED and RUNS give a longer run.
 import { beforeAll, expect, test } from "vitest";
-import { FUNCTIONS } from "../../server/src/terraform/evaluate/functions";
-import { isWhollyKnown } from "../../server/src/terraform/evaluate/values";
-import { loadGrammar } from "../../server/src/terraform/syntax/grammar";
+import { FUNCTIONS } from "../../server/src/lang/hcl/evaluate/functions";
+import { isWhollyKnown } from "../../server/src/lang/hcl/evaluate/values";
+import { loadGrammar } from "../../server/src/lang/hcl/syntax/grammar";
 import { Folder } from "../support/folder";
 import { sketch } from "../terraform/hcl";
 import { agrees } from "./expressions/agreement";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Folder } from "../support/folder";
-import { type Files, Project } from "../support/project";
+import { Project, type Files } from "../support/project";
 import { terraform } from "./support/terraform";
 import { repairsOf, TERRAFORM_CASES } from "./support/terraform-cases";
 

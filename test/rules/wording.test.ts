@@ -1,8 +1,8 @@
 // What messages and fix titles say, where other words would be misread.
 import { describe, expect, test } from "vitest";
-import { allOf, anyWay, opening } from "../../server/src/rules/wording";
+import { allOf, anyWay, opening } from "../../server/src/rules/shared/wording";
 import { lines, node, pod, tainted, tolerating } from "../support/manifests";
-import { type Files, Project } from "../support/project";
+import { Project, type Files } from "../support/project";
 
 /** The message of the only finding, and the titles of its fixes. */
 async function said(files: Files) {

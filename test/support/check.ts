@@ -1,8 +1,8 @@
 // The one harness for findings and fixes. Whatever it demands of a fix, it demands of every rule's.
 import { expect } from "vitest";
-import { applyChanges } from "../../server/src/values/span";
-import type { Finding } from "../../server/src/workspace/finding";
-import { type Files, fixed, mapTexts, nameOf, Project, unmarked } from "./project";
+import { applyChanges } from "../../server/src/base/span";
+import type { Finding } from "../../server/src/lint/finding";
+import { fixed, mapTexts, nameOf, Project, unmarked, type Files } from "./project";
 
 /** Asserts the ranges marked with «», their rules, and that every fix is sound. */
 export async function check(files: Files, ...rules: readonly string[]) {

@@ -2,14 +2,14 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
+import { TextDocument } from "vscode-languageserver-textdocument";
 import {
-  type CodeAction,
   createMessageConnection,
+  type CodeAction,
   type Diagnostic,
   type Position,
   type WorkspaceEdit,
 } from "vscode-languageserver/node";
-import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
 import { DIST } from "./folder";
 

@@ -3,10 +3,10 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { realDisk } from "../../server/src/disk/disk";
-import { Cache } from "../../server/src/workspace/cache";
-import { Files } from "../../server/src/workspace/files";
-import { Scope } from "../../server/src/workspace/scope";
+import { realDisk } from "../../server/src/host/disk";
+import { Cache } from "../../server/src/project/cache";
+import { Files } from "../../server/src/project/files/files";
+import { Scope } from "../../server/src/project/scope";
 
 export const DIST = join(import.meta.dirname, "../../dist");
 

@@ -1,16 +1,16 @@
 // All that the command line and the editor show of a project, for tests that search it.
 import { vi } from "vitest";
+import type { Span } from "../../server/src/base/span";
 import { printDiff } from "../../server/src/cli/diff";
 import { edit } from "../../server/src/cli/edits";
 import { FORMATS } from "../../server/src/cli/formats";
 import { outcomeOf } from "../../server/src/cli/outcome";
-import { completeAt } from "../../server/src/features/completion/complete";
-import { hoverAt } from "../../server/src/features/hover";
+import { completeAt } from "../../server/src/ide/completion/complete";
+import { hoverAt } from "../../server/src/ide/hover";
 import { completionItems } from "../../server/src/lsp/completions";
 import { Markup } from "../../server/src/lsp/markup";
-import type { Span } from "../../server/src/values/span";
-import { makeGrids } from "../../server/src/workspace/make-grids";
-import { nameOf, type Project, ROOT } from "./project";
+import { makeGrids } from "../../server/src/project/placement/make-grids";
+import { nameOf, ROOT, type Project } from "./project";
 
 /** Each output by its name. The editor is asked after each place that `asked` matches, in the files that git tracks. */
 export async function outputsOf({ workspace }: Project, asked = /\b(?:key|value)\s*[:=] "?/g) {

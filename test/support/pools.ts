@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { type Pool, showTaint } from "../../server/src/placement/pool";
-import { type Files, Project, ROOT } from "./project";
+import { showTaint, type Pool } from "../../server/src/model/pools/pool";
+import { Project, ROOT, type Files } from "./project";
 
 /** Its name, labels and taints. A "?" is what may come from elsewhere, and a "~" marks a startup taint. */
 function summary({ name = "-", labels, taints, hasOtherTaints }: Pool) {

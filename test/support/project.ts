@@ -1,12 +1,12 @@
 import { join, relative, resolve, sep } from "node:path";
 import { expect } from "vitest";
-import { applyChanges } from "../../server/src/values/span";
-import type { Rewrites } from "../../server/src/workspace/draft";
-import type { Finding } from "../../server/src/workspace/finding";
-import { fixUntilSettled } from "../../server/src/workspace/fixes/fixing";
-import { withVerifiedFixes } from "../../server/src/workspace/fixes/verify";
-import { ignoreAll } from "../../server/src/workspace/ignoring";
-import { Workspace } from "../../server/src/workspace/workspace";
+import { applyChanges } from "../../server/src/base/span";
+import type { Finding } from "../../server/src/lint/finding";
+import type { Rewrites } from "../../server/src/lint/fixes/draft";
+import { fixUntilSettled } from "../../server/src/lint/fixes/fixing";
+import { withVerifiedFixes } from "../../server/src/lint/fixes/verify";
+import { ignoreAll } from "../../server/src/lint/ignores/ignoring";
+import { Workspace } from "../../server/src/project/workspace";
 
 export type Files = Readonly<Record<string, string>>;
 

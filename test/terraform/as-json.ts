@@ -1,6 +1,6 @@
 // Writes HCL in Terraform's JSON syntax, for tests that want the same result from both.
-import type { Expression, Item } from "../../server/src/terraform/syntax/ast";
-import { stringOf, textOf } from "../../server/src/terraform/syntax/walk";
+import type { Expression, Item } from "../../server/src/lang/hcl/syntax/ast";
+import { stringOf, textOf } from "../../server/src/lang/hcl/syntax/walk";
 import type { Files } from "../support/project";
 import { parse } from "./hcl";
 

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { check as checkAny } from "../support/check";
-import { type Files, fixed, mapTexts } from "../support/project";
+import { fixed, mapTexts, type Files } from "../support/project";
 import { block } from "./project";
 
 export const lines = (...each: readonly string[]) => `${each.join("\n")}\n`;

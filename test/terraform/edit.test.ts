@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { align } from "../../server/src/terraform/edit/alignment";
-import { ItemsSyntax, NodeSyntax } from "../../server/src/terraform/edit/syntax";
-import type { Node } from "../../server/src/terraform/syntax/ast";
-import { childrenOf } from "../../server/src/terraform/syntax/walk";
-import type { Edit, Patch } from "../../server/src/values/edit";
-import { applyChanges } from "../../server/src/values/span";
+import type { Edit, Patch } from "../../server/src/base/edit";
+import { applyChanges } from "../../server/src/base/span";
+import { align } from "../../server/src/lang/hcl/edit/alignment";
+import { ItemsSyntax, NodeSyntax } from "../../server/src/lang/hcl/edit/syntax";
+import type { Node } from "../../server/src/lang/hcl/syntax/ast";
+import { childrenOf } from "../../server/src/lang/hcl/syntax/walk";
 import { parse, resultOf, sketch } from "./hcl";
 
 const descendants = (node: Node): Node[] => [node, ...childrenOf(node).flatMap(descendants)];

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { valueAt, write } from "../../server/src/values/value";
+import { valueAt, write } from "../../server/src/base/value";
 import { resultOf, sketch } from "./hcl";
 
 const moduleWith = (expression: string, rest = ""): string => `locals {\n  result = ${expression}\n}\n${rest}`;

@@ -1,16 +1,16 @@
 import { posix } from "node:path";
 import { beforeAll } from "vitest";
-import { Budget } from "../../server/src/terraform/evaluate/budget";
-import { Sensitive } from "../../server/src/terraform/evaluate/sensitive";
-import { ModuleInstance } from "../../server/src/terraform/modules/instance";
-import { Module } from "../../server/src/terraform/modules/module";
-import type { HclFile } from "../../server/src/terraform/syntax/ast";
-import { loadGrammar } from "../../server/src/terraform/syntax/grammar";
-import { parseHcl } from "../../server/src/terraform/syntax/parse";
-import { parseTemplate } from "../../server/src/terraform/syntax/template-file";
-import { Reading } from "../../server/src/terraform/text/reading";
-import { fileSource } from "../../server/src/values/source";
-import { dataOf, type Value } from "../../server/src/values/value";
+import { fileSource } from "../../server/src/base/source";
+import { dataOf, type Value } from "../../server/src/base/value";
+import { Budget } from "../../server/src/lang/hcl/evaluate/budget";
+import { Sensitive } from "../../server/src/lang/hcl/evaluate/sensitive";
+import { ModuleInstance } from "../../server/src/lang/hcl/modules/instance";
+import { Module } from "../../server/src/lang/hcl/modules/module";
+import type { HclFile } from "../../server/src/lang/hcl/syntax/ast";
+import { loadGrammar } from "../../server/src/lang/hcl/syntax/grammar";
+import { parseHcl } from "../../server/src/lang/hcl/syntax/parse";
+import { parseTemplate } from "../../server/src/lang/hcl/syntax/template-file";
+import { Reading } from "../../server/src/lang/hcl/text/reading";
 
 beforeAll(() => loadGrammar());
 

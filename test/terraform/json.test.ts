@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import type { Finding } from "../../server/src/workspace/finding";
+import type { Finding } from "../../server/src/lint/finding";
 import { CASES } from "../support/cases";
 import { check, checkFix, verifyFixes } from "../support/check";
 import { fixed, Project } from "../support/project";

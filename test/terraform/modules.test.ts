@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { type Files, nameOf } from "../support/project";
+import { nameOf, type Files } from "../support/project";
 import { block, check, dynamic, fixed, pod, Project, templated } from "./project";
 
 const INVALID = "invalid-toleration";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { nameOf } from "../../server/src/terraform/syntax/walk";
-import { attempt, NotChecked } from "../../server/src/values/limits";
+import { attempt, NotChecked } from "../../server/src/base/limits";
+import { nameOf } from "../../server/src/lang/hcl/syntax/walk";
 import { parse, resultOf, sketch } from "./hcl";
 
 const valueOf = (expression: string): unknown => sketch(resultOf(`locals {\n  result = ${expression}\n}\n`));

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { align } from "../../server/src/terraform/edit/alignment";
+import { align } from "../../server/src/lang/hcl/edit/alignment";
 import { check as checkAny } from "../support/check";
-import { type Files, fixed } from "../support/project";
+import { fixed, type Files } from "../support/project";
 
 export { fixed, Project } from "../support/project";
 

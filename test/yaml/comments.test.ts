@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { fileSource } from "../../server/src/values/source";
-import { dataOf } from "../../server/src/values/value";
-import { readDocument } from "../../server/src/yaml/reader";
+import { fileSource } from "../../server/src/base/source";
+import { dataOf } from "../../server/src/base/value";
+import { readDocument } from "../../server/src/lang/yaml/reader";
 
 test.each([
   ["between fields", "# one\n# two\na: x\n  # three\n# four\nb:\n  # five\n  # six\n  - y1\n"],

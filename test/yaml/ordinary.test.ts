@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { TreeBuilder } from "../../server/src/yaml/builder";
-import { readOrdinary } from "../../server/src/yaml/ordinary";
-import { parseTree, parseWhole } from "../../server/src/yaml/parse";
+import { TreeBuilder } from "../../server/src/lang/yaml/builder";
+import { readOrdinary } from "../../server/src/lang/yaml/ordinary";
+import { parseTree, parseWhole } from "../../server/src/lang/yaml/parse";
 
 const KEYS = ["a", "a.b/c", "<<", '"k"', "'k'", "-k", "1", "a b", "a:b", "é", "&k k", "k ", "$p", "a,b]"];
 const VALUES = [

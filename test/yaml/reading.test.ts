@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { LIMITS } from "../../server/src/values/limits";
-import { typeOfPlain } from "../../server/src/yaml/scalars";
+import { LIMITS } from "../../server/src/base/limits";
+import { typeOfPlain } from "../../server/src/lang/yaml/scalars";
 import { check } from "../support/check";
 import { lines, pod, tolerating } from "../support/manifests";
 import { Project } from "../support/project";

@@ -1,4 +1,4 @@
-import { commands, Disposable, Uri, ViewColumn, type WebviewPanel, window } from "vscode";
+import { commands, Disposable, Uri, ViewColumn, window, type WebviewPanel } from "vscode";
 import { COMMANDS } from "../command-ids";
 import { isCheckable } from "../documents";
 import type { LanguageServer } from "../language-server";

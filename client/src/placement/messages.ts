@@ -1,5 +1,5 @@
 // What the extension and the page of the placement view say to each other. The page knows a place only by its number.
-import type { Grid } from "../../../server/src/workspace/grid";
+import type { Grid } from "../../../server/src/placement/grid";
 
 export interface Scope extends Grid<number> {
   readonly label: string;

@@ -1,8 +1,8 @@
-import { Disposable, Uri, type WebviewPanel, workspace } from "vscode";
+import { Disposable, Uri, workspace, type WebviewPanel } from "vscode";
 import type { LanguageServer } from "../language-server";
 import { frameOf } from "./frame";
 import type { FromPage, ToPage } from "./messages";
-import { type Answer, filtersFor, openBeside } from "./sources";
+import { filtersFor, openBeside, type Answer } from "./sources";
 
 /** What the user has asked to see. */
 export interface Wish {

@@ -1,7 +1,7 @@
 // Leads from the view to the text, and from the text to the view.
 import { Range, Uri, ViewColumn, window } from "vscode";
 import type { Requests } from "../../../server/src/lsp/protocol";
-import type { Heading } from "../../../server/src/workspace/grid";
+import type { Heading } from "../../../server/src/placement/grid";
 import type { Filters } from "./messages";
 
 export type Answer = Requests["taintlint/placement"]["result"];

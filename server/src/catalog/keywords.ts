@@ -1,5 +1,5 @@
-import { remembered } from "../values/remembered";
-import { nearest } from "../values/spelling";
+import { remembered } from "../base/remembered";
+import { nearest } from "../base/spelling";
 import type { ListKind } from "./dialects";
 
 const LIST_NAMES = ["tolerations", "taints", "registerWithTaints"];

@@ -1,6 +1,6 @@
 // Documents that make nodes and have no kind. Each is one of several that are merged, so its pool is open.
-import { type Dialect, POOL_TAINTS, TAINT_STRINGS } from "./dialects";
-import { type Path, pathOf } from "./path";
+import { POOL_TAINTS, TAINT_STRINGS, type Dialect } from "./dialects";
+import { pathOf, type Path } from "./path";
 import type { PoolShape } from "./pool-shape";
 import { place, type Resource } from "./resource";
 

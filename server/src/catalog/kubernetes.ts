@@ -8,9 +8,9 @@ import {
   POD_TOLERATIONS,
   RUNTIME_CLASS_TOLERATIONS,
 } from "./dialects";
-import { type Path, pathOf, showPath } from "./path";
+import { pathOf, showPath, type Path } from "./path";
 import { POOL_KINDS } from "./pool-kinds";
-import { type Kind, type ListPlace, place, type Resource } from "./resource";
+import { place, type Kind, type ListPlace, type Resource } from "./resource";
 
 function builtIn(groups: readonly string[], kinds: readonly string[], ...lists: readonly ListPlace[]): Kind {
   return { groups, kinds, lists, complete: true };

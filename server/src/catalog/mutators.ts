@@ -1,5 +1,5 @@
 // Objects that change the pods of others.
-import { type Path, pathOf } from "./path";
+import { pathOf, type Path } from "./path";
 
 /** By `group/kind`, the field that holds what a policy writes. */
 export const MUTATING_POLICIES: Readonly<Record<string, string>> = {

@@ -1,7 +1,7 @@
 // The rows that the `resources` setting makes.
-import { CLOUD_EFFECTS, type Dialect, EFFECTS, type ListKind, NODE_TAINTS, POD_TOLERATIONS } from "./dialects";
+import { CLOUD_EFFECTS, EFFECTS, NODE_TAINTS, POD_TOLERATIONS, type Dialect, type ListKind } from "./dialects";
 import { EACH, showPath } from "./path";
-import { type PoolShape, ROOT } from "./pool-shape";
+import { ROOT, type PoolShape } from "./pool-shape";
 import type { Kind, ListPlace } from "./resource";
 
 export const KUBERNETES_DIALECTS: Readonly<Record<ListKind, Dialect>> = {

@@ -1,7 +1,7 @@
 // What each platform adds to the nodes of a pool.
 import { ARCH, OS } from "./labels";
 import type { Path } from "./path";
-import { type Addition, type Condition, type Platform, type PoolShape, SET, TRUE, UNSET, where } from "./pool-shape";
+import { SET, TRUE, UNSET, where, type Addition, type Condition, type Platform, type PoolShape } from "./pool-shape";
 
 export const KARPENTER: Platform = {
   name: "Karpenter",

@@ -1,12 +1,12 @@
 // The kinds that make nodes, other than Node itself.
 import {
-  type Dialect,
   EKS_TAINTS,
   GKE_TAINTS,
   KUBELET_TAINTS,
   NODE_TAINTS,
   POOL_TAINTS,
   TAINT_STRINGS,
+  type Dialect,
 } from "./dialects";
 import { pathOf } from "./path";
 import {
@@ -21,8 +21,8 @@ import {
   KARPENTER,
   windowsBy,
 } from "./platforms";
-import { type Condition, paths, TRUE, UNSET, where } from "./pool-shape";
-import { type Kind, type ListPlace, place } from "./resource";
+import { paths, TRUE, UNSET, where, type Condition } from "./pool-shape";
+import { place, type Kind, type ListPlace } from "./resource";
 
 /** Its schema lets a repeat through, and the controller then never makes the pool ready. */
 const PROVISIONER_TAINTS: Dialect = { ...NODE_TAINTS, joint: "appended", validator: "Karpenter" };

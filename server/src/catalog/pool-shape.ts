@@ -1,5 +1,5 @@
 // What makes an object a pool of nodes.
-import { type Path, pathOf } from "./path";
+import { pathOf, type Path } from "./path";
 
 /**
  * Where a kind keeps its pools. Paths start at the pool, or at the whole object if their first step is `ROOT`. In them,

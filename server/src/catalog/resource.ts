@@ -1,5 +1,5 @@
 import type { Dialect } from "./dialects";
-import { type Path, pathOf } from "./path";
+import { pathOf, type Path } from "./path";
 import type { PoolShape } from "./pool-shape";
 
 /** Where one kind of object keeps its lists. */

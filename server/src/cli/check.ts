@@ -1,11 +1,11 @@
-import { realDisk } from "../disk/disk";
+import { groupBy } from "../base/collections";
+import { realDisk } from "../host/disk";
+import { isAtLeast } from "../lint/finding";
+import { prepareReaders } from "../lint/fixes/readers";
+import { withVerifiedFixes } from "../lint/fixes/verify";
+import { encodeLike } from "../project/files/encoding";
+import { Workspace, type Report } from "../project/workspace";
 import type { Severity } from "../rules/rule";
-import { groupBy } from "../values/group";
-import { encodeLike } from "../workspace/encoding";
-import { isAtLeast } from "../workspace/finding";
-import { prepareReaders } from "../workspace/fixes/readers";
-import { withVerifiedFixes } from "../workspace/fixes/verify";
-import { type Report, Workspace } from "../workspace/workspace";
 import { printDiff } from "./diff";
 import { avoids, edit, type EditOptions } from "./edits";
 import { FORMATS, WITH_FIXES } from "./formats";

@@ -1,11 +1,11 @@
 // What `--diff` prints. It is a patch for `git apply`, and may also end up in a public log.
 import { formatPatch, structuredPatch, type StructuredPatchHunk } from "diff";
-import { bomOf } from "../disk/write";
-import { counted } from "../values/counted";
-import { indentationAt } from "../values/lines";
-import { reachable } from "../values/nesting";
-import type { Rewrites } from "../workspace/draft";
-import type { Report, Workspace } from "../workspace/workspace";
+import { counted } from "../base/counted";
+import { indentationAt } from "../base/lines";
+import { reachable } from "../base/nesting";
+import { bomOf } from "../host/write";
+import type { Rewrites } from "../lint/fixes/draft";
+import type { Report, Workspace } from "../project/workspace";
 import { foreignValueIn, hasCredential, isCrowded, withoutComment } from "./exposure";
 import type { Tally } from "./outcome";
 import { displayName, type Targets } from "./targets";

@@ -1,12 +1,12 @@
 // What `check` changes in the user's files.
-import { causeOf } from "../disk/disk";
-import { replaceFiles } from "../disk/write";
+import { causeOf } from "../host/disk";
+import { replaceFiles } from "../host/write";
+import type { Rewrites } from "../lint/fixes/draft";
+import { fixUntilSettled } from "../lint/fixes/fixing";
+import { ignoreAll } from "../lint/ignores/ignoring";
+import { namesOf } from "../project/files/links";
+import type { Workspace } from "../project/workspace";
 import type { Fix } from "../rules/rule";
-import type { Rewrites } from "../workspace/draft";
-import { fixUntilSettled } from "../workspace/fixes/fixing";
-import { ignoreAll } from "../workspace/ignoring";
-import { namesOf } from "../workspace/links";
-import type { Workspace } from "../workspace/workspace";
 import type { Tally } from "./outcome";
 import { displayName, type Targets } from "./targets";
 import { complain } from "./terminal";

@@ -1,7 +1,7 @@
 // The line that is printed below a finding.
-import { lineEnd, lineStart } from "../values/lines";
-import { applyChanges, overlap, type Range } from "../values/span";
-import { MASKED } from "../workspace/mask";
+import { lineEnd, lineStart } from "../base/lines";
+import { applyChanges, overlap, type Range } from "../base/span";
+import { MASKED } from "../project/secrets/mask";
 import { COMMENT, foreignValueIn, hasCredential, isCrowded } from "./exposure";
 
 export interface Excerpt {

@@ -1,6 +1,6 @@
+import { nearest, quote } from "../base/spelling";
 import { findRule, RULES } from "../rules";
 import { rulePage } from "../rules/page";
-import { nearest, quote } from "../values/spelling";
 import { UsageError } from "./terminal";
 
 /** A rule's page, or with no id the list of rules. */

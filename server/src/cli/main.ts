@@ -2,8 +2,8 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError, Option } from "commander";
 import { version } from "../../../package.json";
+import { SEVERITIES } from "../lint/finding";
 import { tuneRuntime } from "../lsp/tuning";
-import { SEVERITIES } from "../workspace/finding";
 import { check, type CheckOptions } from "./check";
 import { explain } from "./explain";
 import { FORMATS } from "./formats";

@@ -1,8 +1,8 @@
+import type { Span } from "../base/span";
+import type { FileReport, Report, Workspace } from "../project/workspace";
 import { notChecked } from "../rules/file-rules";
 import { preferredOf, type Severity } from "../rules/rule";
-import type { Span } from "../values/span";
-import type { FileReport, Report, Workspace } from "../workspace/workspace";
-import { type Excerpt, excerptOf } from "./excerpt";
+import { excerptOf, type Excerpt } from "./excerpt";
 import { displayName, type Targets } from "./targets";
 
 /** From 1. */

@@ -1,6 +1,6 @@
-import { realDisk } from "../disk/disk";
-import { makeGrids } from "../workspace/make-grids";
-import { Workspace } from "../workspace/workspace";
+import { realDisk } from "../host/disk";
+import { makeGrids } from "../project/placement/make-grids";
+import { Workspace } from "../project/workspace";
 import { GRID_FORMATS } from "./grid-formats";
 import { placeName, placeOf } from "./outcome";
 import { withProgress } from "./progress";

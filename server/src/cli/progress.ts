@@ -1,4 +1,4 @@
-import type { Watcher } from "../workspace/slices";
+import type { Watcher } from "../project/slices";
 
 const SHOW_AFTER_MS = 500;
 const REDRAW_MS = 100;

@@ -1,11 +1,11 @@
-import { createReadStream, type Stats, statSync } from "node:fs";
+import { createReadStream, statSync, type Stats } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import type { Readable } from "node:stream";
-import { causeOf } from "../disk/disk";
-import { attempt, LIMITS, NotChecked } from "../values/limits";
-import { isInside, relativePath } from "../values/paths";
-import { decode } from "../workspace/files";
-import type { Workspace } from "../workspace/workspace";
+import { attempt, LIMITS, NotChecked } from "../base/limits";
+import { isInside, relativePath } from "../base/paths";
+import { causeOf } from "../host/disk";
+import { decode } from "../project/files/files";
+import type { Workspace } from "../project/workspace";
 import { UsageError } from "./terminal";
 
 export interface Targets {

@@ -1,4 +1,4 @@
-import { withEscapes, withoutControls } from "../values/controls";
+import { withEscapes, withoutControls } from "../base/controls";
 
 export const EXIT = { clean: 0, findings: 1, failed: 2 } as const;
 

@@ -1,7 +1,7 @@
 // What keeps a command from doing its job.
-import { isInside } from "../values/paths";
-import type { Related } from "../values/span";
-import type { Report, Workspace } from "../workspace/workspace";
+import { isInside } from "../base/paths";
+import type { Related } from "../base/span";
+import type { Report, Workspace } from "../project/workspace";
 import { placeName, placeOf } from "./outcome";
 import { displayName, type Targets } from "./targets";
 import { complain, UsageError } from "./terminal";

@@ -1,18 +1,18 @@
 import { createHash } from "node:crypto";
 import {
-  type CodeAction,
   CodeActionKind,
+  type CodeAction,
   type CodeActionParams,
   type Position,
   type Range,
   type WorkspaceEdit,
 } from "vscode-languageserver";
-import { type Fix, preferredOf } from "../rules/rule";
-import type { TextChange } from "../values/span";
-import type { Finding } from "../workspace/finding";
-import { fixUntilSettled } from "../workspace/fixes/fixing";
-import { ignoreChanges } from "../workspace/ignoring";
-import type { Workspace } from "../workspace/workspace";
+import type { TextChange } from "../base/span";
+import type { Finding } from "../lint/finding";
+import { fixUntilSettled } from "../lint/fixes/fixing";
+import { ignoreChanges } from "../lint/ignores/ignoring";
+import type { Workspace } from "../project/workspace";
+import { preferredOf, type Fix } from "../rules/rule";
 import type { Converter } from "./convert";
 import { FIX_ALL_KIND } from "./protocol";
 

@@ -1,8 +1,8 @@
 import type { Diagnostic } from "vscode-languageserver";
+import type { Finding } from "../lint/finding";
+import type { Watcher } from "../project/slices";
+import type { FileReport, Report, Workspace } from "../project/workspace";
 import { notChecked } from "../rules/file-rules";
-import type { Finding } from "../workspace/finding";
-import type { Watcher } from "../workspace/slices";
-import type { FileReport, Report, Workspace } from "../workspace/workspace";
 import type { Converter } from "./convert";
 import type { OpenDocuments } from "./documents";
 import { LastFindings } from "./last-findings";

@@ -1,13 +1,13 @@
 import {
-  type CompletionClientCapabilities,
-  type CompletionItem,
   CompletionItemKind,
-  type CompletionList,
   InsertTextFormat,
   InsertTextMode,
+  type CompletionClientCapabilities,
+  type CompletionItem,
+  type CompletionList,
 } from "vscode-languageserver";
-import type { Completion } from "../features/completion/complete";
-import type { Workspace } from "../workspace/workspace";
+import type { Completion } from "../ide/completion/complete";
+import type { Workspace } from "../project/workspace";
 import type { Markup } from "./markup";
 import { narrowed } from "./protocol";
 

@@ -1,10 +1,10 @@
 import { diffLines } from "diff";
-import { type Diagnostic, DiagnosticSeverity, DiagnosticTag, type WorkspaceEdit } from "vscode-languageserver";
-import { groupBy } from "../values/group";
-import type { Related, TextChange } from "../values/span";
-import type { Finding } from "../workspace/finding";
-import type { Fixed } from "../workspace/fixes/fixing";
-import type { Workspace } from "../workspace/workspace";
+import { DiagnosticSeverity, DiagnosticTag, type Diagnostic, type WorkspaceEdit } from "vscode-languageserver";
+import { groupBy } from "../base/collections";
+import type { Related, TextChange } from "../base/span";
+import type { Finding } from "../lint/finding";
+import type { Fixed } from "../lint/fixes/fixing";
+import type { Workspace } from "../project/workspace";
 import type { OpenDocuments } from "./documents";
 import { DIAGNOSTIC_SOURCE } from "./protocol";
 

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
-import type { Workspace } from "../workspace/workspace";
+import type { Workspace } from "../project/workspace";
 
 const UNTITLED_SUFFIXES: Readonly<Record<string, string>> = { json: "json", terraform: "tf", opentofu: "tofu" };
 

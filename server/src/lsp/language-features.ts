@@ -1,23 +1,23 @@
 import {
-  type ClientCapabilities,
   CompletionTriggerKind,
-  type Connection,
-  type Location,
   LSPErrorCodes,
   ResponseError,
+  type ClientCapabilities,
+  type Connection,
+  type Location,
   type ServerCapabilities,
   type TextDocumentIdentifier,
   type TextDocumentPositionParams,
 } from "vscode-languageserver";
-import { isReadOnly } from "../disk/read-only";
-import { completeAt } from "../features/completion/complete";
-import { hoverAt } from "../features/hover";
-import { definitionsAt, referencesAt } from "../features/navigation";
-import { placeName } from "../features/places";
-import { RenameRefused } from "../features/rename/refusal";
-import { renamableAt, rename } from "../features/rename/rename";
-import type { Span } from "../values/span";
-import type { Workspace } from "../workspace/workspace";
+import type { Span } from "../base/span";
+import { isReadOnly } from "../host/read-only";
+import { completeAt } from "../ide/completion/complete";
+import { hoverAt } from "../ide/hover";
+import { definitionsAt, referencesAt } from "../ide/navigation";
+import { placeName } from "../ide/places";
+import { RenameRefused } from "../ide/rename/refusal";
+import { renamableAt, rename } from "../ide/rename/rename";
+import type { Workspace } from "../project/workspace";
 import { COMPLETION_TRIGGERS, completionItems } from "./completions";
 import type { Converter } from "./convert";
 import type { OpenDocuments } from "./documents";

@@ -1,15 +1,15 @@
 import { setTimeout as pause } from "node:timers/promises";
 import {
+  CodeLensRefreshRequest,
+  DidChangeConfigurationNotification,
   type CancellationToken,
   type ClientCapabilities,
   type CodeLens,
-  CodeLensRefreshRequest,
   type Connection,
-  DidChangeConfigurationNotification,
 } from "vscode-languageserver";
-import { type Lens, lensesIn } from "../features/lenses";
-import type { Span } from "../values/span";
-import type { Workspace } from "../workspace/workspace";
+import type { Span } from "../base/span";
+import { lensesIn, type Lens } from "../ide/lenses";
+import type { Workspace } from "../project/workspace";
 import type { OpenDocuments } from "./documents";
 import { mover } from "./moves";
 import type { InitializationOptions, Settings } from "./protocol";

@@ -1,10 +1,10 @@
-import { type MarkupContent, MarkupKind } from "vscode-languageserver";
-import { placeName } from "../features/places";
-import type { Inline, Line, Prose } from "../features/prose";
-import { withoutControls } from "../values/controls";
-import type { Span } from "../values/span";
-import type { Mask } from "../workspace/mask";
-import type { Workspace } from "../workspace/workspace";
+import { MarkupKind, type MarkupContent } from "vscode-languageserver";
+import { withoutControls } from "../base/controls";
+import type { Span } from "../base/span";
+import { placeName } from "../ide/places";
+import type { Inline, Line, Prose } from "../ide/prose";
+import type { Mask } from "../project/secrets/mask";
+import type { Workspace } from "../project/workspace";
 import type { OpenDocuments } from "./documents";
 
 /** What could open emphasis, a link, a tag, an entity, a formula or a bare address. */

@@ -1,4 +1,4 @@
-import type { Span } from "../values/span";
+import type { Span } from "../base/span";
 
 /** Takes the difference between two texts for one replacement. A span whose start was replaced is gone. */
 export function mover(file: string, before: string, after: string): (span: Span) => Span | undefined {

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import type { Connection, Location } from "vscode-languageserver";
-import { type Span, spanKey } from "../values/span";
-import { CONFIG_FILES } from "../workspace/config";
-import { makeGrids } from "../workspace/make-grids";
-import type { Watcher } from "../workspace/slices";
-import type { Workspace } from "../workspace/workspace";
+import { spanKey, type Span } from "../base/span";
+import { CONFIG_FILES } from "../project/config";
+import { makeGrids } from "../project/placement/make-grids";
+import type { Watcher } from "../project/slices";
+import type { Workspace } from "../project/workspace";
 import type { OpenDocuments } from "./documents";
-import { type Asker, withProgress } from "./progress";
+import { withProgress, type Asker } from "./progress";
 import { PLACEMENT_CHANGED, type Requests } from "./protocol";
 import { StaleNotice } from "./stale-notice";
 

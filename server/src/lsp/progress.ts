@@ -1,12 +1,12 @@
 import {
+  LSPErrorCodes,
+  ResponseError,
   type CancellationToken,
   type Connection,
-  LSPErrorCodes,
   type ProgressToken,
-  ResponseError,
   type WorkDoneProgressReporter,
 } from "vscode-languageserver";
-import type { Watcher } from "../workspace/slices";
+import type { Watcher } from "../project/slices";
 
 /** Work that is over sooner shows no progress, unless the client has asked for it. */
 const SHOW_AFTER_MS = 500;

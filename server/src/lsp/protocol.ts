@@ -1,5 +1,5 @@
 // What the server offers beyond plain LSP. The client bundles this file, so it imports no code.
-import type { Grid } from "../workspace/grid";
+import type { Grid } from "../placement/grid";
 
 export const FIX_ALL_KIND = "source.fixAll.taintlint";
 

@@ -1,10 +1,10 @@
 import {
-  type CancellationToken,
   CodeActionKind,
-  type Connection,
-  type InitializeResult,
   TextDocuments,
   TextDocumentSyncKind,
+  type CancellationToken,
+  type Connection,
+  type InitializeResult,
   type WorkDoneProgressParams,
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";

@@ -1,29 +1,29 @@
 import {
+  DidChangeWatchedFilesNotification,
+  FileChangeType,
+  MessageType,
+  ShowMessageNotification,
   type ClientCapabilities,
   type CodeAction,
   type CodeActionParams,
   type Connection,
-  DidChangeWatchedFilesNotification,
   type DocumentDiagnosticParams,
   type DocumentDiagnosticReport,
-  FileChangeType,
   type FileEvent,
   type InitializeParams,
-  MessageType,
-  ShowMessageNotification,
   type WorkspaceDiagnosticParams,
   type WorkspaceDiagnosticReport,
   type WorkspaceFolder,
   type WorkspaceFoldersChangeEvent,
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { realDisk } from "../disk/disk";
-import { isReadOnly } from "../disk/read-only";
+import { isInside, relativePath } from "../base/paths";
+import { realDisk } from "../host/disk";
+import { isReadOnly } from "../host/read-only";
+import { fixUntilSettled } from "../lint/fixes/fixing";
+import { prepareReaders } from "../lint/fixes/readers";
+import { Workspace, type Report } from "../project/workspace";
 import type { Fix, Severity } from "../rules/rule";
-import { isInside, relativePath } from "../values/paths";
-import { fixUntilSettled } from "../workspace/fixes/fixing";
-import { prepareReaders } from "../workspace/fixes/readers";
-import { type Report, Workspace } from "../workspace/workspace";
 import { Actions } from "./actions";
 import { Checker, notCheckedIn } from "./checker";
 import { Converter } from "./convert";
@@ -31,9 +31,9 @@ import { OpenDocuments, pathOf } from "./documents";
 import { LanguageFeatures } from "./language-features";
 import { Lenses } from "./lenses";
 import { PlacementFeed } from "./placement-feed";
-import { type Asker, withProgress } from "./progress";
-import { type InitializationOptions, type Requests, STATUS_CHANGED } from "./protocol";
-import { type Delivery, Publisher } from "./publisher";
+import { withProgress, type Asker } from "./progress";
+import { STATUS_CHANGED, type InitializationOptions, type Requests } from "./protocol";
+import { Publisher, type Delivery } from "./publisher";
 
 /** Git's own files change all the time, and none is ever read. */
 const INSIDE_GIT = /\/\.git\/./;

@@ -1,13 +1,13 @@
+import { contains } from "../base/span";
 import { DEFAULT_TOLERATIONS } from "../catalog/admission";
 import { DAEMON_TOLERATIONS } from "../catalog/taint-keys";
-import { missingDefaults, resourceToleration } from "../scheduling/admission";
-import { contains } from "../values/span";
-import { all, type Answer, same } from "./answer";
-import type { Pool, Taint } from "./pool";
-import { joined, type Requirement, type Requirements, UNKNOWN_REQUIREMENTS } from "./requirement";
+import { missingDefaults, resourceToleration } from "../model/admission";
+import { all, same, type Answer } from "../model/answer";
+import type { Pool, Taint } from "../model/pools/pool";
+import { joined, UNKNOWN_REQUIREMENTS, type Requirement, type Requirements } from "../model/requirement";
+import { tolerates, type Held, type Tolerations } from "../model/workloads/toleration";
+import type { Grant, Lineage, Member, Workload } from "../model/workloads/workload";
 import { isNamed, selects, waysOf } from "./selection";
-import { type Held, tolerates, type Tolerations } from "./toleration";
-import type { Grant, Lineage, Member, Workload } from "./workload";
 
 export interface Fit {
   readonly verdict: "fits" | "blocked" | "not-selected" | "unknown";

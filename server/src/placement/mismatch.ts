@@ -1,14 +1,14 @@
 // Where a workload and the pools that it is meant for do not meet.
+import { uniqueBy } from "../base/collections";
 import { isSetByCluster } from "../catalog/taint-keys";
-import { isKnown } from "../scheduling/admission";
-import type { Entry } from "../scheduling/entry";
-import { uniqueBy } from "../values/group";
+import { isKnown } from "../model/admission";
+import type { Entry } from "../model/lists/entry";
+import { showTaint, type Pool, type Taint } from "../model/pools/pool";
+import type { Requirement } from "../model/requirement";
+import { matches, type Held } from "../model/workloads/toleration";
+import type { Workload } from "../model/workloads/workload";
 import type { Cluster } from "./cluster";
-import { type Pool, showTaint, type Taint } from "./pool";
-import type { Requirement } from "./requirement";
 import { pinOf } from "./selection";
-import { type Held, matches } from "./toleration";
-import type { Workload } from "./workload";
 
 export interface Blocked {
   readonly pool: Pool;

@@ -1,10 +1,10 @@
 // Which pools a workload's node selector and required affinity admit.
+import { groupBy } from "../base/collections";
 import { isOrdinaryLabel, isSystemLabel, OS } from "../catalog/labels";
-import { groupBy } from "../values/group";
-import { all, type Answer, any, same } from "./answer";
-import type { Pool } from "./pool";
-import { NODE_NAME } from "./read-workload";
-import { canMeet, joined, type Requirement, type Requirements } from "./requirement";
+import { all, any, same, type Answer } from "../model/answer";
+import type { Pool } from "../model/pools/pool";
+import { canMeet, joined, type Requirement, type Requirements } from "../model/requirement";
+import { NODE_NAME } from "../model/workloads/read-workload";
 
 /** Each is one way to select a node: the node selector together with one term of the affinity. */
 export function waysOf(selector: Requirements, terms: readonly Requirements[]): Requirements[] {

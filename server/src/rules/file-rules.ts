@@ -1,6 +1,6 @@
 // The rules that are about files, not lists. The workspace raises them itself.
-import { podExample } from "./examples";
 import type { Rule } from "./rule";
+import { podExample } from "./shared/examples";
 
 export const unusedIgnore: Rule = {
   id: "unused-ignore",

@@ -1,25 +1,25 @@
-import { duplicateKey } from "./duplicate-key";
-import { duplicateTaint } from "./duplicate-taint";
+import { taintDrift } from "./drift/taint-drift";
+import { tolerationDrift } from "./drift/toleration-drift";
+import { duplicateKey } from "./fields/duplicate-key";
+import { misplacedField } from "./fields/misplaced-field";
+import { unknownField } from "./fields/unknown-field";
 import { notChecked, unusedIgnore } from "./file-rules";
-import { guardMismatch } from "./guard-mismatch";
-import { invalidTaint } from "./invalid-taint";
-import { invalidToleration } from "./invalid-toleration";
-import { legacyAnnotation } from "./legacy-annotation";
-import { legacyTaintKey } from "./legacy-taint-key";
-import { misplacedField } from "./misplaced-field";
-import { missingTolerations } from "./missing-tolerations";
-import { nearMissToleration } from "./near-miss-toleration";
-import { redundantToleration } from "./redundant-toleration";
+import { nearMissToleration } from "./placement/near-miss-toleration";
+import { untoleratedTaint } from "./placement/untolerated-taint";
 import type { Rule } from "./rule";
-import { sameKeyTaint } from "./same-key-taint";
-import { taintDrift } from "./taint-drift";
-import { taintType } from "./taint-type";
-import { templateIndent } from "./template-indent";
-import { tolerationDrift } from "./toleration-drift";
-import { tolerationType } from "./toleration-type";
-import { unknownField } from "./unknown-field";
-import { untoleratedTaint } from "./untolerated-taint";
-import { unusedValue } from "./unused-value";
+import { duplicateTaint } from "./taints/duplicate-taint";
+import { invalidTaint } from "./taints/invalid-taint";
+import { legacyTaintKey } from "./taints/legacy-taint-key";
+import { sameKeyTaint } from "./taints/same-key-taint";
+import { taintType } from "./taints/taint-type";
+import { guardMismatch } from "./templates/guard-mismatch";
+import { missingTolerations } from "./templates/missing-tolerations";
+import { templateIndent } from "./templates/template-indent";
+import { unusedValue } from "./templates/unused-value";
+import { invalidToleration } from "./tolerations/invalid-toleration";
+import { legacyAnnotation } from "./tolerations/legacy-annotation";
+import { redundantToleration } from "./tolerations/redundant-toleration";
+import { tolerationType } from "./tolerations/toleration-type";
 
 export const RULES: readonly Rule[] = [
   duplicateTaint,

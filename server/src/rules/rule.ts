@@ -1,10 +1,10 @@
+import { combine, type Patch } from "../base/edit";
+import type { Related, TextChange } from "../base/span";
+import type { Origin } from "../base/value";
 import type { CatalogSettings } from "../catalog/settings";
+import type { Site } from "../model/site";
+import type { Workload } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
-import type { Workload } from "../placement/workload";
-import type { Site } from "../scheduling/site";
-import { combine, type Patch } from "../values/edit";
-import type { Related, TextChange } from "../values/span";
-import type { Origin } from "../values/value";
 
 export type Severity = "error" | "warning" | "info";
 

@@ -1,6 +1,6 @@
 // Drives VS Code through its extension API.
 import assert from "node:assert/strict";
-import { commands, languages, Range, Selection, type Uri, window, workspace } from "vscode";
+import { commands, languages, Range, Selection, window, workspace, type Uri } from "vscode";
 import { eventually } from "./eventually";
 import { onDisk } from "./projects";
 

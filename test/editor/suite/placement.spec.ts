@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "mocha";
-import { type Uri, window } from "vscode";
+import { window, type Uri } from "vscode";
 import { documents, MARKUP, nodePool, PLATFORM, workload } from "../../support/platform";
 import { open, replace, run } from "./editor";
 import { eventually } from "./eventually";

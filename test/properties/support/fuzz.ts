@@ -1,4 +1,4 @@
-import { NotChecked } from "../../../server/src/values/limits";
+import { NotChecked } from "../../../server/src/base/limits";
 import { describeError, type Dice } from "./runs";
 import { assertNested, type Language, type Sample } from "./sample";
 import { cut, mistype } from "./slips";

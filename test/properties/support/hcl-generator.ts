@@ -1,6 +1,6 @@
 // Valid HCL in every layout that the syntax allows. It means nothing: only its tree is known.
 import type { Dice } from "./runs";
-import { type Sample, several, tree } from "./sample";
+import { several, tree, type Sample } from "./sample";
 
 const NAMES = "a b var x1 _x a-b a- é 名 e3 E1 in if else endif endfor truex nullable format x0".split(" ");
 /** These are names too, where no expression may start. */

@@ -1,10 +1,10 @@
-import type { Node } from "../../../server/src/terraform/syntax/ast";
-import { parseHcl } from "../../../server/src/terraform/syntax/parse";
-import { childrenOf } from "../../../server/src/terraform/syntax/walk";
-import { fileSource } from "../../../server/src/values/source";
+import { fileSource } from "../../../server/src/base/source";
+import type { Node } from "../../../server/src/lang/hcl/syntax/ast";
+import { parseHcl } from "../../../server/src/lang/hcl/syntax/parse";
+import { childrenOf } from "../../../server/src/lang/hcl/syntax/walk";
 import { CASES } from "../../support/cases";
 import { generateHcl } from "./hcl-generator";
-import { assertNested, type Language, tree } from "./sample";
+import { assertNested, tree, type Language } from "./sample";
 
 /** `loadGrammar` comes first. */
 export const HCL: Language = {

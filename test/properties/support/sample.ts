@@ -1,4 +1,4 @@
-import type { Range } from "../../../server/src/values/span";
+import type { Range } from "../../../server/src/base/span";
 import type { Dice } from "./runs";
 
 /** Valid text from a generator, and the tree that it stands for, printed as `(kind child…)`. */

@@ -1,13 +1,13 @@
 // What must hold of a project, whatever its files say.
 import { parseAllDocuments } from "yaml";
-import { parseTemplate } from "../../../server/src/helm/parser";
-import { parseHcl } from "../../../server/src/terraform/syntax/parse";
-import { parseTemplate as parseHclTemplate } from "../../../server/src/terraform/syntax/template-file";
-import { fileSource } from "../../../server/src/values/source";
-import { applyChanges, type Span } from "../../../server/src/values/span";
-import type { Finding } from "../../../server/src/workspace/finding";
-import { fixUntilSettled } from "../../../server/src/workspace/fixes/fixing";
-import type { Report } from "../../../server/src/workspace/workspace";
+import { fileSource } from "../../../server/src/base/source";
+import { applyChanges, type Span } from "../../../server/src/base/span";
+import { parseHcl } from "../../../server/src/lang/hcl/syntax/parse";
+import { parseTemplate as parseHclTemplate } from "../../../server/src/lang/hcl/syntax/template-file";
+import { parseTemplate } from "../../../server/src/lang/helm/syntax/parser";
+import type { Finding } from "../../../server/src/lint/finding";
+import { fixUntilSettled } from "../../../server/src/lint/fixes/fixing";
+import type { Report } from "../../../server/src/project/workspace";
 import { nameOf, type Project } from "../../support/project";
 
 /** This finding says that what a template prints does not parse. Its fix may lay bare a second cause of that. */

@@ -1,6 +1,6 @@
 // Valid Go templates in every layout that the syntax allows. Each also runs without an error, on any data.
 import type { Dice } from "./runs";
-import { type Sample, several, tree } from "./sample";
+import { several, tree, type Sample } from "./sample";
 
 const TEXTS = [
   "a",

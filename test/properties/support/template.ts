@@ -1,10 +1,10 @@
-import { parseTemplate } from "../../../server/src/helm/parser";
-import { isControl, type Node, type Operand } from "../../../server/src/helm/template";
-import { stringOf } from "../../../server/src/values/pieces";
-import { fileSource } from "../../../server/src/values/source";
-import type { Range } from "../../../server/src/values/span";
+import { stringOf } from "../../../server/src/base/pieces";
+import { fileSource } from "../../../server/src/base/source";
+import type { Range } from "../../../server/src/base/span";
+import { isControl, type Node, type Operand } from "../../../server/src/lang/helm/syntax/ast";
+import { parseTemplate } from "../../../server/src/lang/helm/syntax/parser";
 import { CASES } from "../../support/cases";
-import { assertNested, type Language, tree } from "./sample";
+import { assertNested, tree, type Language } from "./sample";
 import { generateTemplate } from "./template-generator";
 
 export const GO_TEMPLATE: Language = {

@@ -1,5 +1,5 @@
 // Slips at the lists that are written with brackets: HCL and JSON. Only the text is read.
-import { type Fault, hasEffect, holdsOf, lineAt, type Slip, withBadEffect } from "./slip";
+import { hasEffect, holdsOf, lineAt, withBadEffect, type Fault, type Slip } from "./slip";
 
 const NAME = String.raw`(\w*(?:[tT]olerations?|[tT]aints?))`;
 const HEAD = new RegExp(String.raw`^( *)(?:(dynamic|variable) +)?"?${NAME}"? *([=:] *)?(?=[^\n]*[[{(])`, "gm");

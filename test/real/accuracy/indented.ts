@@ -1,5 +1,5 @@
 // Slips at the lists that are laid out by indentation: YAML in files, templates and heredocs. Only the text is read.
-import { type Fault, hasEffect, holdsOf, type Slip, withBadEffect } from "./slip";
+import { hasEffect, holdsOf, withBadEffect, type Fault, type Slip } from "./slip";
 
 const KEY = /^( *(?:- )?)(\w*[tT]olerations|\w*[tT]aints|taint):(?: +(.*))?$/;
 const PATCH_PATH = /^ *(?:- )?path: *["']?\/\S*\/(tolerations|taints)["']?$/;

@@ -1,8 +1,8 @@
 // The only file of this program that knows the code under test.
-import { realDisk } from "../../../server/src/disk/disk";
-import type { Finding } from "../../../server/src/workspace/finding";
-import { fixUntilSettled } from "../../../server/src/workspace/fixes/fixing";
-import { Workspace } from "../../../server/src/workspace/workspace";
+import { realDisk } from "../../../server/src/host/disk";
+import type { Finding } from "../../../server/src/lint/finding";
+import { fixUntilSettled } from "../../../server/src/lint/fixes/fixing";
+import { Workspace } from "../../../server/src/project/workspace";
 import type { Injection } from "./injections";
 import { lineAt, spliced } from "./slip";
 

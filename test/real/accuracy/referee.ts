@@ -5,7 +5,7 @@ import { basename, join, relative } from "node:path";
 import { templatesOf } from "../measure/places";
 import { switchesFor } from "../measure/switches";
 import { chartsBelow, placeDependencies } from "../support/charts";
-import { type Cluster, request } from "../support/cluster";
+import { request, type Cluster } from "../support/cluster";
 import { fieldsBelow, isMap, merged, parseDocuments, toYaml } from "../support/data";
 import { helmTemplate } from "../support/helm";
 import { defaultsOf, markedValues } from "../support/marked";

@@ -1,4 +1,4 @@
-import { type Injection, LANGUAGES } from "./injections";
+import { LANGUAGES, type Injection } from "./injections";
 import type { Outcome } from "./linter";
 import type { Ruling } from "./referee";
 import type { Repair } from "./repairs";

@@ -1,4 +1,4 @@
-import { dataOf, type Value } from "../../../server/src/values/value";
+import { dataOf, type Value } from "../../../server/src/base/value";
 import { isMap } from "../support/data";
 
 /** Whether Terraform's value has all that ours shows. A partial list says nothing of order. */

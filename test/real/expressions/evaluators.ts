@@ -1,12 +1,12 @@
 // The values of a root module's variables and locals, from Terraform and from us.
 import { expect } from "vitest";
-import { readModule, readRootFiles } from "../../../server/src/routes/terraform/files/module-files";
-import { ReadFiles } from "../../../server/src/routes/terraform/files/read-files";
-import { Budget } from "../../../server/src/terraform/evaluate/budget";
-import { Sensitive } from "../../../server/src/terraform/evaluate/sensitive";
-import { ModuleInstance } from "../../../server/src/terraform/modules/instance";
-import { Reading } from "../../../server/src/terraform/text/reading";
-import type { Value } from "../../../server/src/values/value";
+import type { Value } from "../../../server/src/base/value";
+import { readModule, readRootFiles } from "../../../server/src/builds/terraform/files/module-files";
+import { ReadFiles } from "../../../server/src/builds/terraform/files/read-files";
+import { Budget } from "../../../server/src/lang/hcl/evaluate/budget";
+import { Sensitive } from "../../../server/src/lang/hcl/evaluate/sensitive";
+import { ModuleInstance } from "../../../server/src/lang/hcl/modules/instance";
+import { Reading } from "../../../server/src/lang/hcl/text/reading";
 import type { Folder } from "../../support/folder";
 import { pluginFolders } from "../support/providers";
 import { terraform } from "../support/terraform";

@@ -1,6 +1,6 @@
 // Seeded expressions, each with the locals, variables and template files that it reads.
 import fc from "fast-check";
-import { ANY_SORT, BOUND, FORMS, LEAVES, type Sort, TEMPLATE_LINES, TYPES } from "./grammar";
+import { ANY_SORT, BOUND, FORMS, LEAVES, TEMPLATE_LINES, TYPES, type Sort } from "./grammar";
 
 /** Terraform knows this index and we do not, so `[x][HIDDEN]` is a value that only we cannot see. */
 const HIDDEN = 'length(md5("")) - 32';

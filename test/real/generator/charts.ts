@@ -2,8 +2,8 @@
 import fc from "fast-check";
 import type { Files } from "../../support/project";
 import { merged, nested, toYaml } from "../support/data";
-import { type Idiom, idiomsAt, pad } from "./idioms";
-import { type Slip, slips, withSlip } from "./slips";
+import { idiomsAt, pad, type Idiom } from "./idioms";
+import { slips, withSlip, type Slip } from "./slips";
 
 export interface Workload {
   /** Where the API server takes it. */

@@ -1,11 +1,11 @@
 // What Helm and the API server make of a generated chart.
 import { isDeepStrictEqual } from "node:util";
 import { Folder } from "../../support/folder";
-import { type Cluster, dryRunCreate } from "../support/cluster";
+import { dryRunCreate, type Cluster } from "../support/cluster";
 import { valueAt } from "../support/data";
 import { helmTemplate } from "../support/helm";
 import { markedList } from "../support/marked";
-import { type GeneratedChart, valuesWith } from "./charts";
+import { valuesWith, type GeneratedChart } from "./charts";
 import { OWN_KEY } from "./idioms";
 
 export interface Fault {

@@ -7,7 +7,7 @@ import { Evaluator } from "../support/engine";
 import { helmTemplate } from "../support/helm";
 import { defaultsOf, markedValues } from "../support/marked";
 import { isFullyKnown } from "../support/unknown";
-import { type Place, templatesOf } from "./places";
+import { templatesOf, type Place } from "./places";
 import type { Repository } from "./repository";
 import { switchesFor } from "./switches";
 

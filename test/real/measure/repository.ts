@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { chartsBelow, placeDependencies } from "../support/charts";
-import { type Place, tagPlaces } from "./places";
+import { tagPlaces, type Place } from "./places";
 
 /** Three copies of a folder of charts. */
 export interface Repository {

@@ -1,13 +1,13 @@
 // etcd and kube-apiserver on loopback, with no kubelets: enough to learn what a cluster accepts, and where it puts a pod.
-import { type ChildProcess, spawn } from "node:child_process";
+import { spawn, type ChildProcess } from "node:child_process";
 import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
+import { createServer, type AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { type Cluster, request } from "./cluster";
+import { request, type Cluster } from "./cluster";
 import { requireTools } from "./tools";
 
 const LOOPBACK = "127.0.0.1";

@@ -1,18 +1,18 @@
 // The only file of this suite that knows the inside of the Helm route.
 import { join, relative, sep } from "node:path";
+import { dataOf, type Value } from "../../../server/src/base/value";
+import { Survey } from "../../../server/src/builds/helm/analysis";
+import { loadChart } from "../../../server/src/builds/helm/chart";
+import { inspectChart } from "../../../server/src/builds/helm/inspect";
+import { play } from "../../../server/src/builds/helm/outcome";
+import { fileOverride } from "../../../server/src/builds/helm/override";
+import { instancesOf, manifestsOf } from "../../../server/src/builds/helm/release";
 import { NEWEST_KUBERNETES } from "../../../server/src/catalog/kubernetes";
-import { realDisk } from "../../../server/src/disk/disk";
-import { loadChart } from "../../../server/src/routes/helm/chart";
-import { inspectChart } from "../../../server/src/routes/helm/inspect";
-import { play } from "../../../server/src/routes/helm/outcome";
-import { fileOverride } from "../../../server/src/routes/helm/override";
-import { instancesOf, manifestsOf } from "../../../server/src/routes/helm/release";
-import { Survey } from "../../../server/src/routes/helm/survey";
-import { isListSite, type Site } from "../../../server/src/scheduling/site";
-import { dataOf, type Value } from "../../../server/src/values/value";
-import { Cache } from "../../../server/src/workspace/cache";
-import { Files } from "../../../server/src/workspace/files";
-import { Scope } from "../../../server/src/workspace/scope";
+import { realDisk } from "../../../server/src/host/disk";
+import { isListSite, type Site } from "../../../server/src/model/site";
+import { Cache } from "../../../server/src/project/cache";
+import { Files } from "../../../server/src/project/files/files";
+import { Scope } from "../../../server/src/project/scope";
 import { UNKNOWN } from "./unknown";
 
 export const KUBERNETES_VERSION = `1.${NEWEST_KUBERNETES}.0`;

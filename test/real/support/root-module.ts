@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { Folder } from "../../support/folder";
 import type { Files } from "../../support/project";
-import { type Cluster, kubectl } from "./cluster";
+import { kubectl, type Cluster } from "./cluster";
 import { pluginFolders } from "./providers";
 import { terraform } from "./terraform";
 import { resourcesIn } from "./terraform-cases";

@@ -1,6 +1,6 @@
 // The cases that hold Terraform, and what our fixes make of them.
 import { CASES } from "../../support/cases";
-import { type Files, fixed, Project } from "../../support/project";
+import { fixed, Project, type Files } from "../../support/project";
 
 export type Case = (typeof CASES)[number];
 

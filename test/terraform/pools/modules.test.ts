@@ -1,6 +1,6 @@
 // The public modules, as their variables and resources have it in each version.
 import { describe, expect, test } from "vitest";
-import { POOL_MODULES } from "../../../server/src/catalog/terraform-pool-modules";
+import { POOL_MODULES } from "../../../server/src/catalog/terraform/pool-modules";
 import { check, checkFix } from "../../support/check";
 import { poolsOf } from "../../support/pools";
 import { block, dynamic } from "../project";

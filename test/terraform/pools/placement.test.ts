@@ -1,6 +1,6 @@
 // The pools that Terraform yields, each as "name / labels / taints". A "?" is what may come from elsewhere.
 import { describe, expect, test } from "vitest";
-import { POOL_RESOURCES } from "../../../server/src/catalog/terraform-pool-resources";
+import { POOL_RESOURCES } from "../../../server/src/catalog/terraform/pool-resources";
 import { poolsOf } from "../../support/pools";
 import { block, dynamic } from "../project";
 import {

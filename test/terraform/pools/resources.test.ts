@@ -1,9 +1,9 @@
 // Each resource that takes taints, as its provider's schema has it.
 import { describe, expect, test } from "vitest";
-import { listsOf } from "../../../server/src/catalog/terraform-pool-paths";
-import { POOL_RESOURCES } from "../../../server/src/catalog/terraform-pool-resources";
+import { listsOf } from "../../../server/src/catalog/terraform/pool-paths";
+import { POOL_RESOURCES } from "../../../server/src/catalog/terraform/pool-resources";
 import { check, checkFix, checkMarks, verifyFixes } from "../../support/check";
-import { type Files, fixed, Project, unmarked } from "../../support/project";
+import { fixed, Project, unmarked, type Files } from "../../support/project";
 import { asJson } from "../as-json";
 import { block, dynamic } from "../project";
 import {

@@ -1,7 +1,7 @@
 import { version } from "../../../../package.json";
+import { withoutControls, withoutLinks } from "../../base/controls";
 import { RULES } from "../../rules";
 import { rulePage } from "../../rules/page";
-import { withoutControls, withoutLinks } from "../../values/controls";
 import type { Outcome, Place } from "../outcome";
 import { printableJson } from "../terminal";
 

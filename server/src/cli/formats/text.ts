@@ -1,8 +1,8 @@
 import { createColors } from "picocolors";
-import { counted } from "../../values/counted";
-import { SEVERITIES } from "../../workspace/finding";
-import { canBeIgnored } from "../../workspace/ignoring";
-import { type Outcome, placeName, type PrintedFinding } from "../outcome";
+import { counted } from "../../base/counted";
+import { SEVERITIES } from "../../lint/finding";
+import { canBeIgnored } from "../../lint/ignores/ignoring";
+import { placeName, type Outcome, type PrintedFinding } from "../outcome";
 import { printable } from "../terminal";
 
 // Not the library's own test, which colours every CI log and, on Windows, every pipe.

@@ -1,5 +1,5 @@
 // A released interface, which docs/command-line.md describes. Every field is always there; what is unknown is null.
-import { blockersOf, type Column, type Grid, type GridTaint, type Row } from "../../workspace/grid";
+import { blockersOf, type Column, type Grid, type GridTaint, type Row } from "../../placement/grid";
 import type { Place } from "../outcome";
 import { printableJson } from "../terminal";
 

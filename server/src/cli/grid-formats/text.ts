@@ -1,16 +1,16 @@
 // A scope prints as a list of its workloads, a list of its pools, and a table that refers to both by number.
-import { counted } from "../../values/counted";
+import { counted } from "../../base/counted";
 import {
-  type Cell,
-  type Column,
-  type Grid,
   headingName,
-  type Row,
   taintName,
   VERDICTS,
   workloadName,
-} from "../../workspace/grid";
-import { type Place, placeName } from "../outcome";
+  type Cell,
+  type Column,
+  type Grid,
+  type Row,
+} from "../../placement/grid";
+import { placeName, type Place } from "../outcome";
 import { printable } from "../terminal";
 import { aligned, shortened, widthOf } from "./columns";
 

@@ -1,0 +1,96 @@
+// The inside of a string, for a reader that takes it apart and wants to point at, or change, one part.
+import { innermost, type Patch } from "./edit";
+import { PieceIndex, sourceOver, type Placed, type TextPiece } from "./pieces";
+import { printedAt } from "./printed";
+import type { Span } from "./span";
+import { isString, withTrail, write, type Origin, type Value } from "./value";
+
+/** What a template tells of each stretch of a string that it has put together. */
+export interface StringPiece extends TextPiece {
+  /** Where it lies if it is not written anywhere. */
+  readonly at: Span;
+  /** It stands for unknown text: a word, or any number of lines, or none. */
+  readonly hole?: "word" | "gap";
+  /** The value whose whole text this is. A collection's piece is empty, and marks its start. */
+  readonly of?: Value;
+}
+
+/** Stands for each character of unknown text. */
+export const UNKNOWN_CHARACTER = "\uE000";
+
+/** Text that needs no escape in any string of any language. */
+const HARMLESS = /^[\w./:=,-]*$/;
+
+export class Content {
+  readonly text: string;
+  private readonly index: PieceIndex<StringPiece>;
+
+  private constructor(
+    private readonly value: Value,
+    pieces: readonly StringPiece[],
+  ) {
+    this.index = new PieceIndex(pieces, ({ at }) => at);
+    this.text = pieces.map(({ text, hole }) => (hole ? UNKNOWN_CHARACTER.repeat(text.length) : text)).join("");
+  }
+
+  /**
+   * The text as it is written, so perhaps with its quotes, escapes and indentation. Undefined for what is no string,
+   * or is unknown and has no text.
+   */
+  static written(value: Value): Content | undefined {
+    if (!isString(value) && value.kind !== "unknown") return undefined;
+    if (hasPieces(value)) return new Content(value, value.pieces.map(withGapShown));
+    const source = value.origin.syntax && innermost(value.origin.syntax).stringSource?.();
+    // A reader of computed text has spans in no file.
+    if (!source?.locate(0, 0).file) return isString(value) ? Content.untraced(value, value.text) : undefined;
+    return new Content(value, [{ text: source.text, at: value.origin.span, written: { source, offset: 0 } }]);
+  }
+
+  /** Text that lies at the value as a whole. */
+  static untraced(value: Value, text: string): Content {
+    return new Content(value, [{ text, at: value.origin.span }]);
+  }
+
+  /** It has no syntax: changes go through `replace`. */
+  originOf(start: number, end: number): Origin {
+    const { trail = [], span } = this.value.origin;
+    const printed = this.printedIn(start, end);
+    if (!printed) return { span: this.index.locate(start, end) ?? span, trail };
+    const inner = printed.content.originOf(start + printed.shift, end + printed.shift);
+    return withTrail(inner, [printedAt(printed.at), ...trail]);
+  }
+
+  /** Undefined unless the range is one stretch of written text. */
+  replace(start: number, end: number, text: string): Patch | undefined {
+    if (!HARMLESS.test(text)) return undefined;
+    const printed = this.printedIn(start, end);
+    if (printed) {
+      const patch = printed.content.replace(start + printed.shift, end + printed.shift, text);
+      // Other text may print the same value.
+      return patch && { ...patch, risky: true };
+    }
+    const change = sourceOver(this.index, this.value.origin.span).change(start, end, text);
+    // The string's own syntax knows whether it has other users.
+    return change && { changes: [change], risky: write(this.value, { op: "set", to: text })?.risky };
+  }
+
+  /** The string that an interpolation has printed, if the range lies within it. */
+  private printedIn(start: number, end: number): { content: Content; shift: number; at: Span } | undefined {
+    const [placed, ...others]: Placed<StringPiece>[] = this.index.between(start, end);
+    const of = others.length === 0 && !placed?.piece.written ? placed?.piece.of : undefined;
+    const content = isString(of) ? Content.written(of) : undefined;
+    const offset = placed && content ? content.text.indexOf(placed.piece.text) : -1;
+    return placed && content && offset >= 0
+      ? { content, shift: offset - placed.start, at: placed.piece.at }
+      : undefined;
+  }
+}
+
+/** A gap has no text of its own. The "%" tells it from a word. */
+function withGapShown(piece: StringPiece): StringPiece {
+  return piece.hole === "gap" ? { text: `%${UNKNOWN_CHARACTER}${piece.text}`, at: piece.at } : piece;
+}
+
+function hasPieces(value: Value): value is Value & { readonly pieces: readonly StringPiece[] } {
+  return "pieces" in value;
+}

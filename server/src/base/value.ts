@@ -1,0 +1,145 @@
+import { guarded, reshapes, type Data, type Edit, type Patch, type Syntax } from "./edit";
+import type { Related, Span } from "./span";
+
+/** Where a value or field is written. */
+export interface Origin {
+  readonly span: Span;
+  /** The way from there to where the value lands: an alias, a template action, a variable. */
+  readonly trail?: readonly Related[];
+  /** Absent where there is no text to edit, as for a computed value. */
+  readonly syntax?: Syntax;
+}
+
+export type Value = MapValue | ListValue | Scalar | Unknown;
+
+export interface MapValue {
+  readonly kind: "map";
+  /** The fields in force, each name once. */
+  readonly fields: readonly Field[];
+  readonly repeats?: readonly Repeat[];
+  /** It may have more fields than these, so a missing one is unknown, not absent. */
+  readonly partial?: boolean;
+  readonly origin: Origin;
+}
+
+export interface Field {
+  readonly name: string;
+  readonly value: Value;
+  /** The span is the name's; the syntax edits the whole field. */
+  readonly origin: Origin;
+}
+
+/** A name given twice in one map. */
+export interface Repeat {
+  readonly lost: Field;
+  readonly kept: Field;
+  /** The `<<` that brought `kept` in, if one did. */
+  readonly merge?: Origin;
+  /** It is in an HCL object, and not in YAML. */
+  readonly isHcl?: boolean;
+}
+
+export interface ListValue {
+  readonly kind: "list";
+  readonly items: readonly Value[];
+  /** It is put together from several places, or has other entries under other conditions. */
+  readonly partial?: boolean;
+  readonly origin: Origin;
+}
+
+export type ScalarType = "string" | "number" | "boolean" | "null" | "timestamp";
+
+export interface Scalar {
+  readonly kind: "scalar";
+  /** The type that the real loader gives it. */
+  readonly type: ScalarType;
+  /** A string's content; else the text as written, so that `1.10` is quoted as "1.10" and not "1.1". */
+  readonly text: string;
+  readonly number?: number;
+  readonly origin: Origin;
+  /** Set where other text than its own decides the type, such as a template action that prints it bare. */
+  readonly typedBy?: Origin;
+  /** Set where quotes would not make it a string: what does, as the start of a sentence. */
+  readonly stringBy?: string;
+  /** The same for a string of digits that would not become a number without its quotes. */
+  readonly numberBy?: string;
+}
+
+/** What cannot be computed. It raises nothing. */
+export interface Unknown {
+  readonly kind: "unknown";
+  readonly origin: Origin;
+}
+
+export function fieldOf(value: Value | undefined, name: string): Field | undefined {
+  return value?.kind === "map" ? value.fields.find((field) => field.name === name) : undefined;
+}
+
+export function valueAt(value: Value | undefined, ...path: readonly string[]): Value | undefined {
+  return path.reduce((parent, name) => fieldOf(parent, name)?.value, value);
+}
+
+export function stringAt(value: Value | undefined, ...path: readonly string[]): string | undefined {
+  const found = valueAt(value, ...path);
+  return isString(found) ? found.text : undefined;
+}
+
+export function itemsAt(value: Value | undefined, ...path: readonly string[]): readonly Value[] {
+  const found = valueAt(value, ...path);
+  return found?.kind === "list" ? found.items : [];
+}
+
+export function isString(value: Value | undefined): value is Scalar & { readonly type: "string" } {
+  return value?.kind === "scalar" && value.type === "string";
+}
+
+export function isNull(value: Value | undefined): boolean {
+  return value?.kind === "scalar" && value.type === "null";
+}
+
+export function isPartial(value: Value | undefined): boolean {
+  return (value?.kind === "list" || value?.kind === "map") && value.partial === true;
+}
+
+/** The number of its entries or fields; 0 for anything else. */
+export function sizeOf(value: Value): number {
+  return value.kind === "list" ? value.items.length : value.kind === "map" ? value.fields.length : 0;
+}
+
+export function isTrue({ type, text }: Scalar): boolean {
+  return type === "boolean" && /^(true|yes|y|on)$/i.test(text);
+}
+
+/** The same origin, with more steps on its way. */
+export function withTrail(origin: Origin, steps: readonly Related[]): Origin {
+  return { ...origin, trail: [...(origin.trail ?? []), ...steps] };
+}
+
+/** The same origin, where an edit that changes the form waits for a click. */
+export function cautious(origin: Origin): Origin {
+  return { ...origin, syntax: origin.syntax && guarded(origin.syntax, reshapes) };
+}
+
+export function write(target: { readonly origin: Origin } | undefined, edit: Edit): Patch | undefined {
+  return target?.origin.syntax?.write(edit);
+}
+
+/** The value as plain data, or undefined if any part of it is unknown. */
+export function dataOf(value: Value): Data | undefined {
+  switch (value.kind) {
+    case "unknown":
+      return undefined;
+    case "scalar":
+      if (value.type === "null") return null;
+      return value.type === "boolean" ? isTrue(value) : (value.number ?? value.text);
+    case "list": {
+      const items = value.items.map(dataOf);
+      return items.every((item) => item !== undefined) ? items : undefined;
+    }
+    case "map": {
+      const entries = value.fields.map((field) => [field.name, dataOf(field.value)] as const);
+      const known = entries.filter((entry): entry is readonly [string, Data] => entry[1] !== undefined);
+      return known.length === entries.length ? Object.fromEntries(known) : undefined;
+    }
+  }
+}

@@ -1,0 +1,106 @@
+import { join } from "node:path";
+import { combine, type Patch } from "../../base/edit";
+import { fieldOf, isNull, isString, isTrue, itemsAt, stringAt, valueAt, write, type Value } from "../../base/value";
+import { mentionsList } from "../../catalog/keywords";
+import { mentionsSelector } from "../../catalog/placement-keywords";
+import { embeddedSource } from "../../lang/yaml/embedded";
+import { sourceOf, type Project } from "../build";
+import { isChart } from "../helm/chart-files";
+import type { Assignment } from "../helm/set-values";
+import { filePart, UNKNOWN_PART, type Install, type Part } from "./install";
+import { assignmentOf, passedValue, unknownAt } from "./parameters";
+import { Repository } from "./repository";
+
+/** One for each source of an Application or ApplicationSet that has settings for Helm. */
+export function argoInstalls(object: Value, file: string, project: Project): Install[] {
+  const owner = stringAt(object, "kind") ?? "";
+  const spec = owner === "ApplicationSet" ? valueAt(object, "spec", "template", "spec") : valueAt(object, "spec");
+  const several = itemsAt(spec, "sources");
+  const sources = several.length > 0 ? several : [valueAt(spec, "source") ?? []].flat();
+  const repository = new Repository(file, project);
+  const isOurs = (source: Value | undefined): boolean =>
+    source !== undefined &&
+    !stringAt(source, "chart") &&
+    repository.isAt(stringAt(source, "repoURL"), textOf(valueAt(source, "targetRevision")));
+
+  const valuesFile = (entry: Value, source: Value): string | undefined => {
+    const name = textOf(entry) ?? "";
+    const [, ref, rest = ""] = /^\$([\w-]+)\/(.*)/.exec(name) ?? [];
+    const from = ref === undefined ? source : sources.find((other) => stringAt(other, "ref") === ref);
+    if (!isOurs(from) || name.includes("://")) return undefined;
+    if (ref !== undefined) return repository.resolve(rest);
+    const path = name.startsWith("/") ? "" : stringAt(source, "path");
+    return path === undefined ? undefined : repository.resolve(path, name);
+  };
+
+  return sources.flatMap((source) => {
+    const [helm, path] = [valueAt(source, "helm"), stringAt(source, "path")];
+    if (helm?.kind !== "map") return [];
+    const place = path !== undefined && isOurs(source) ? repository.resolve(path) : undefined;
+    const folder = place !== undefined && isChart(place, project) ? place : undefined;
+    const parts = [
+      ...itemsAt(helm, "valueFiles").map((entry) => filePart(valuesFile(entry, source))),
+      ...inlineParts(helm),
+      ...(valueAt(object, "spec", "templatePatch") ? [UNKNOWN_PART] : []),
+    ];
+    const chartId = folder ?? ["repoURL", "chart", "path"].map((name) => textOf(valueAt(source, name))).join(" ");
+    const isAmended = folder !== undefined && hasSourceOverrides(folder, stringAt(object, "metadata", "name"), project);
+    return { file, owner, folder, chartId, parts, assignments: assignmentsOf(helm), isAmended };
+  });
+}
+
+/** Argo CD merges these files of a chart's folder into the source. Most only set an image. */
+function hasSourceOverrides(folder: string, application: string | undefined, project: Project): boolean {
+  const names = [".argocd-source.yaml", ...(application === undefined ? [] : [`.argocd-source-${application}.yaml`])];
+  return names.some((name) => {
+    const text = sourceOf(join(folder, name), project)?.text ?? "";
+    return mentionsList(text) || mentionsSelector(text) || text.includes("valueFiles");
+  });
+}
+
+/** As written: to the reader, `$values/a.yaml` is a placeholder, and so unknown. */
+function textOf(value: Value | undefined): string | undefined {
+  return value && embeddedSource(value)?.text;
+}
+
+/** The two are not merged: with a `valuesObject`, Argo CD never looks at `values`. */
+function inlineParts(helm: Value): Part[] {
+  const [object, text] = [valueAt(helm, "valuesObject"), valueAt(helm, "values")];
+  if (object && !isNull(object)) return [{ kind: "inline", written: object }];
+  const source = text && embeddedSource(text);
+  return source ? [{ kind: "text", source }] : [];
+}
+
+/** Helm applies `--set`, then `--set-string`, then `--set-file`, in whatever order they are given. */
+function assignmentsOf(helm: Value): (Assignment | undefined)[] {
+  const [list = helm, files = helm] = [valueAt(helm, "parameters"), valueAt(helm, "fileParameters")];
+  const entries = itemsAt(list).toSorted((a, b) => Number(isForced(a)) - Number(isForced(b)));
+  return [
+    ...entries.map((entry) => assignmentOf(entry, list, valueOf(entry))),
+    ...itemsAt(files).map((entry) => assignmentOf(entry, files, unknownAt(entry))),
+  ];
+}
+
+function isForced(entry: Value): boolean {
+  const force = valueAt(entry, "forceString");
+  return force?.kind === "scalar" && isTrue(force);
+}
+
+function valueOf(entry: Value): Value {
+  const [written, force] = [valueAt(entry, "value"), fieldOf(entry, "forceString")];
+  if (force?.value.kind === "unknown") return unknownAt(entry);
+  if (!written) return { kind: "scalar", type: "string", text: "", origin: { span: entry.origin.span } };
+  const toggle = (): Patch | undefined => {
+    if (!force) return write(entry, { op: "add-field", name: "forceString", value: true });
+    return isForced(entry) ? write(force, { op: "remove" }) : write(force.value, { op: "set", to: true });
+  };
+  return passedValue(written, {
+    isString: isForced(entry),
+    stringBy: "Set forceString to true",
+    escape: (text) => (/^\{.*\}$/s.test(text) ? text : text.replace(/(?<!\\),/g, "\\,")),
+    retype: (text) =>
+      isString(written) && written.text === text
+        ? toggle()
+        : combine([write(written, { op: "set", to: text }), toggle()]),
+  });
+}

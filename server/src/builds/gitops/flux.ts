@@ -1,0 +1,59 @@
+import { attempt, NotChecked } from "../../base/limits";
+import { isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
+import { documentsOf, readDocument } from "../../lang/yaml/reader";
+import { sourceOf, type Project } from "../build";
+import { isChart } from "../helm/chart-files";
+import { filePart, UNKNOWN_PART, type Install, type Part } from "./install";
+import { Repository } from "./repository";
+import { looseFiles } from "./scope-files";
+
+const GIT_REPOSITORY = /^kind:[ \t]*["']?GitRepository\b/m;
+
+interface GitSource {
+  readonly name: string | undefined;
+  readonly isOurs: boolean;
+}
+
+/** None for a HelmRelease of a remote chart, whose values are judged like those of any unknown kind. */
+export function fluxInstalls(object: Value, file: string, project: Project): Install[] {
+  const chart = valueAt(object, "spec", "chart", "spec");
+  const path = stringAt(chart, "chart");
+  if (path === undefined || stringAt(chart, "sourceRef", "kind") !== "GitRepository") return [];
+  const repository = new Repository(file, project);
+  const folder = repository.resolve(path);
+  if (folder === undefined || !isChart(folder, project)) return [];
+  const sources = gitSources(project).filter(({ name }) => name === stringAt(chart, "sourceRef", "name"));
+  if (sources.length > 0 && !sources.some(({ isOurs }) => isOurs)) return [];
+
+  const written = valueAt(object, "spec", "values");
+  const parts: Part[] = [
+    ...itemsAt(chart, "valuesFiles").map((name) =>
+      filePart(isString(name) ? repository.resolve(name.text) : undefined),
+    ),
+    ...itemsAt(object, "spec", "valuesFrom").map(() => UNKNOWN_PART),
+    ...(written ? [{ kind: "inline", written } as const] : []),
+  ];
+  const name = stringAt(object, "metadata", "name");
+  const replacesDefaults = itemsAt(chart, "valuesFiles").length > 0;
+  return [{ file, owner: "HelmRelease", name, folder, chartId: folder, parts, assignments: [], replacesDefaults }];
+}
+
+function gitSources(project: Project): readonly GitSource[] {
+  const inFile = (file: string): GitSource[] =>
+    project.memo(`git-sources:${file}`, () => gitSourcesIn(file, project), { comparable: true });
+  return project.memo("git-sources", () => looseFiles(project).flatMap(inFile), { comparable: true });
+}
+
+function gitSourcesIn(file: string, project: Project): GitSource[] {
+  const source = sourceOf(file, project);
+  if (!source || !GIT_REPOSITORY.test(source.text)) return [];
+  return documentsOf(source).flatMap((document) => {
+    const object = GIT_REPOSITORY.test(document.text) ? attempt(() => readDocument(document)) : undefined;
+    if (!object || object instanceof NotChecked) return [];
+    const ref = valueAt(object, "spec", "ref");
+    const isPinned = ["tag", "semver", "commit"].some((name) => valueAt(ref, name));
+    const revision = stringAt(ref, "name") ?? stringAt(ref, "branch");
+    const isOurs = !isPinned && new Repository(file, project).isAt(stringAt(object, "spec", "url"), revision);
+    return { name: stringAt(object, "metadata", "name"), isOurs };
+  });
+}

@@ -1,0 +1,89 @@
+// Finds the installs in a file, and those in scope that name a chart or a values file.
+import { groupBy } from "../../base/collections";
+import { attempt, NotChecked } from "../../base/limits";
+import type { Source } from "../../base/source";
+import { itemsAt, type Value } from "../../base/value";
+import { HELMFILE, mayInstall } from "../../catalog/install-keywords";
+import { documentsOf, readDocument } from "../../lang/yaml/reader";
+import type { Loader } from "../../lang/yaml/scalars";
+import { identityOf } from "../../model/objects/lists";
+import { sourceOf, type Project } from "../build";
+import { fileMentionsList } from "../helm/chart-files";
+import { targetsOfFile } from "../kustomize/kustomization";
+import { CRD } from "../manifest/documents";
+import { argoInstalls } from "./argo";
+import { fluxInstalls } from "./flux";
+import { helmfileInstalls } from "./helmfile";
+import { filesOf, hasActionLine, type Install } from "./install";
+import { looseFiles } from "./scope-files";
+
+const COMPARABLE = { comparable: true };
+
+/** An install in brief. It stays the same through most edits, so that they leave the other installs alone. */
+export interface Link extends Pick<Install, "folder" | "chartId"> {
+  readonly file: string;
+  readonly index: number;
+  readonly valuesFiles: readonly string[];
+  readonly mentionsList: boolean;
+}
+
+export function installsIn(file: string, project: Project): readonly Install[] {
+  return project.memo(`installs:${file}`, () => {
+    const source = sourceOf(file, project);
+    const documents = source && mayInstall(source.text) ? documentsOf(source) : [];
+    return documents
+      .filter((document) => mayInstall(document.text) && !CRD.test(document.text))
+      .flatMap((document) => installsOfDocument(document, file, project));
+  });
+}
+
+export function linksIn(file: string, project: Project): readonly Link[] {
+  const link = (install: Install, index: number): Link => {
+    const { folder, chartId } = install;
+    const valuesFiles = filesOf(install);
+    const hasList = [file, ...valuesFiles].some((each) => fileMentionsList(each, project));
+    return { file, index, folder, chartId, valuesFiles, mentionsList: hasList };
+  };
+  return project.memo(`links:${file}`, () => installsIn(file, project).map(link), COMPARABLE);
+}
+
+/** The first call of this, or of `linksToValues`, reads every loose YAML file in scope. */
+export function linksToChart(folder: string, project: Project): readonly Link[] {
+  return project.memo(`links-to-chart:${folder}`, () => indexOf(project).byChart.get(folder) ?? [], COMPARABLE);
+}
+
+export function linksToValues(file: string, project: Project): readonly Link[] {
+  const find = (): Link[] => (indexOf(project).byValues.get(file) ?? []).map(({ link }) => link);
+  return project.memo(`links-to-values:${file}`, find, COMPARABLE);
+}
+
+interface Index {
+  readonly byChart: ReadonlyMap<string | undefined, Link[]>;
+  readonly byValues: ReadonlyMap<string, { readonly link: Link }[]>;
+}
+
+function indexOf(project: Project): Index {
+  return project.memo("links", () => {
+    const links = looseFiles(project).flatMap((file) => linksIn(file, project));
+    const uses = links.flatMap((link) => link.valuesFiles.map((file) => ({ file, link })));
+    return { byChart: groupBy(links, ({ folder }) => folder), byValues: groupBy(uses, ({ file }) => file) };
+  });
+}
+
+function installsOfDocument(document: Source, file: string, project: Project): Install[] {
+  const isHelmfile = HELMFILE.test(document.text);
+  if (isHelmfile && hasActionLine(document.text)) return [];
+  // helmfile reads YAML with the library that kustomize does.
+  const loader = (): Loader => (isHelmfile || targetsOfFile(file, project).length > 0 ? "kustomize" : "kubectl");
+  const root = attempt(() => readDocument(document, { loader }));
+  if (root instanceof NotChecked) return [];
+  return isHelmfile ? helmfileInstalls(root, file, project) : installsOfObject(root, file, project);
+}
+
+function installsOfObject(object: Value, file: string, project: Project): Install[] {
+  const { group, kind } = identityOf(object);
+  if (kind === "List") return itemsAt(object, "items").flatMap((item) => installsOfObject(item, file, project));
+  if (group === "helm.toolkit.fluxcd.io" && kind === "HelmRelease") return fluxInstalls(object, file, project);
+  const isArgo = group === "argoproj.io" && (kind === "Application" || kind === "ApplicationSet");
+  return isArgo ? argoInstalls(object, file, project) : [];
+}

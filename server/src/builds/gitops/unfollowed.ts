@@ -1,0 +1,52 @@
+// Signs of an install that is not followed. They are guesses, and so only ever end a warning or make a fix unsafe.
+import { basename, parse, relative, sep } from "node:path";
+import { isInside } from "../../base/paths";
+import { writesListAsMap } from "../../catalog/keywords";
+import { CONFIGURATION_FILE } from "../../lang/hcl/modules/file-names";
+import { sourceOf, type Project } from "../build";
+import { fileMentionsList, isOverride } from "../helm/chart-files";
+import { looseFiles } from "./scope-files";
+import { linksIn, linksToValues } from "./search";
+
+/** As Skaffold, helmfile, Terraform and the generators of an ApplicationSet name charts. */
+const CHART_PATH = /\b(?:chart\w*|path)(?::|[ \t]*=)[ \t]*["']?(?:\S*\/)?([\w.*-]+)/gi;
+
+/** Whether a list may reach the chart from a file in its folder, one that is named for it, or one that names it. */
+export function mayGetOtherLists(folder: string, project: Project): boolean {
+  const name = basename(folder);
+  // Terraform's own route places such a release, with the values that it really gets.
+  const givesValues = (file: string): boolean => {
+    const text = sourceOf(file, project)?.text ?? "";
+    return chartsIn(text).includes(name) && (/\b(values|postrender)\b/.test(text) || fileMentionsList(file, project));
+  };
+  const find = (): boolean =>
+    looseFiles(project).some((file) => concernsChart(file, folder, project)) ||
+    project.find(CONFIGURATION_FILE).some(givesValues);
+  return project.memo(`other-lists:${folder}`, find, { comparable: true });
+}
+
+/** Whether such a file that is not followed writes a list as a map, which Helm would merge with another. */
+export function mayGetOtherMaps(folder: string, project: Project): boolean {
+  const isFollowed = (file: string): boolean =>
+    isOverride(file, folder) || linksIn(file, project).length + linksToValues(file, project).length > 0;
+  const hasMap = (file: string): boolean => writesListAsMap(sourceOf(file, project)?.text ?? "");
+  const find = (): string[] => looseFiles(project).filter(hasMap);
+  return project
+    .memo("lists-as-maps", find, { comparable: true })
+    .some((file) => concernsChart(file, folder, project) && !isFollowed(file));
+}
+
+function concernsChart(file: string, folder: string, project: Project): boolean {
+  const name = basename(folder);
+  const text = sourceOf(file, project)?.text ?? "";
+  if (/^helmCharts:/m.test(text)) return text.includes(name);
+  if (!fileMentionsList(file, project)) return false;
+  const steps = relative(project.root, file).split(sep);
+  const isNamedForIt = isInside(folder, file) || steps.some((step) => parse(step).name === name);
+  const named = chartsIn(text);
+  return (isNamedForIt && !/^kind:/m.test(text)) || named.includes(name) || named.includes("*");
+}
+
+function chartsIn(text: string): string[] {
+  return [...text.matchAll(CHART_PATH)].map(([, last = ""]) => last);
+}

@@ -1,0 +1,198 @@
+import { attempt, NotChecked } from "../../base/limits";
+import { isInside } from "../../base/paths";
+import { byIdentity } from "../../base/remembered";
+import type { Span } from "../../base/span";
+import type { Value } from "../../base/value";
+import { keyOf, type InputPath } from "../../lang/helm/values/input-path";
+import type { Layer } from "../../lang/helm/values/merged";
+import type { Project } from "../build";
+import { templateIn, type Chart } from "./chart";
+import { fileMentionsList, isVendored, printsOnlyCrds } from "./chart-files";
+import { explore } from "./explore";
+import { listsIn } from "./given-lists";
+import { exchangeStages, type Stages } from "./history";
+import { onePerWay, play, type Landing, type Outcome, type Use } from "./outcome";
+import type { Given, Override } from "./override";
+import { Forms } from "./probes/forms";
+import { variantsIn } from "./probes/variants";
+import { engineOf, layersAt, manifestsOf, type ChartEngine, type Instance } from "./release";
+import { Stage } from "./renderer";
+
+const MOST_NEIGHBOURS = 6;
+
+/** A chart with one set of values. */
+export interface Release {
+  /** The top chart first. */
+  readonly instances: readonly Instance[];
+  /** What is on top of the defaults. */
+  readonly given: readonly Given[];
+}
+
+/** What the templates of one chart print, over several sets of values. */
+export class Survey {
+  /** The first has the defaults alone. */
+  readonly releases: Release[] = [];
+  readonly outcomes: Outcome[] = [];
+  readonly uses: Use[] = [];
+  readonly landings: Landing[] = [];
+  /** The keys of the inputs that any rendering looked at. */
+  readonly reads = new Set<string>();
+  readonly forms = new Forms();
+  readonly engine: ChartEngine;
+  /** For each template of each instance, with the defaults. */
+  private readonly readsOf = new Map<string, ReadonlySet<string>>();
+  private readonly refusals: NotChecked[];
+  private readonly stages: Stages = new Map();
+  private readonly earlier: Stages | undefined;
+
+  /** Surveys with one `name` are of the same files, before and after an edit. */
+  constructor(
+    readonly chart: Chart,
+    readonly project: Project,
+    name = chart.folder,
+  ) {
+    this.engine = engineOf(chart, project);
+    this.refusals = [...this.engine.refusals];
+    this.earlier = exchangeStages(name, this.stages, project);
+  }
+
+  get skipped(): NotChecked[] {
+    return [...this.refusals, ...[...this.stages.values()].flatMap(({ refusal }) => refusal ?? [])];
+  }
+
+  get defaults(): readonly Instance[] {
+    return this.releases[0]?.instances ?? [];
+  }
+
+  add(release: Release): void {
+    const { instances, given } = release;
+    const news = this.releases.length === 0 ? (instances[0]?.layers ?? []) : given;
+    this.releases.push(release);
+    const reads = new Set<string>();
+    // What goes to a dependency that is not on disk is judged by its shape.
+    const absent = instances.flatMap(({ chart, prefix }) =>
+      chart.dependencies.flatMap((each) => (each.chart ? [] : keyOf([...prefix, each.key, ""]))),
+    );
+    const isRead = (key: string): boolean => reads.has(key) || absent.some((start) => key.startsWith(start));
+    const isAllRead = (): boolean => !news.some(({ written }) => hasUnreadList(written, isRead));
+    const hasLists = !isAllRead();
+    const each = (some: readonly Instance[], thorough: boolean): void => {
+      for (const instance of some) {
+        for (const file of manifestsOf(instance.chart)) {
+          const key = keyOf([file, ...instance.prefix]);
+          const earlier = this.readsOf.get(key);
+          // Most overrides are about other templates.
+          if (earlier && !hasLists && !setsAny(given, earlier)) continue;
+          const sections = this.outcomesOf(instance, file, thorough);
+          const own = readsIn(sections.flat());
+          if (!earlier) this.readsOf.set(key, own);
+          for (const outcomes of sections) {
+            for (const outcome of outcomes) this.record(outcome);
+            // A chart that calls `fail` may refuse just such a combination.
+            if (!this.engine.validates) this.uses.push(...variantsIn(outcomes));
+          }
+          for (const read of own) {
+            reads.add(read);
+            this.reads.add(read);
+          }
+        }
+      }
+    };
+    const isElsewhere = ({ chart, isJudgedAlone }: Instance): boolean =>
+      isJudgedAlone && (!isInside(this.chart.folder, chart.folder) || isVendored(chart.folder, this.project));
+
+    const own = instances.filter((instance) => !isElsewhere(instance));
+    each(own, false);
+    // A dependency that is judged by itself has nothing new to show, unless it is given a list.
+    if (!isAllRead()) each(instances.filter(isElsewhere), false);
+    // A list that no template names may be inside something that one copies whole.
+    if (!isAllRead()) each(instances, true);
+  }
+
+  /** Whether an override has a list, or sets anything that was read on the way to one. */
+  isAffectedBy(given: readonly Given[], { files }: Override): boolean {
+    return files.some((file) => fileMentionsList(file, this.project)) || setsAny(given, this.reads);
+  }
+
+  /** What any file of any release says of an input. */
+  layersAt(input: InputPath): Layer[] {
+    return this.releases.flatMap(({ instances }) => instances.flatMap((instance) => layersAt(instance, input)));
+  }
+
+  /** The uses that an edit here could affect. Each costs a rendering, so in a long template only the nearest count. */
+  usesNear(stage: Stage, { file, start }: Span): Use[] {
+    const distance = ({ actions }: Use): number =>
+      Math.min(
+        Number.MAX_SAFE_INTEGER,
+        ...actions.map(({ span }) => (span.file === file ? Math.abs(span.start - start) : Infinity)),
+      );
+    return onePerWay(this.uses.filter((use) => use.stage === stage))
+      .sort((a, b) => distance(a) - distance(b))
+      .slice(0, MOST_NEIGHBOURS);
+  }
+
+  /** Undefined for a template that cannot be read. */
+  stageOf(instance: Instance, file: string): Stage | undefined {
+    const stage = this.newStage(instance, file);
+    return stage && this.enlisted(stage);
+  }
+
+  private newStage(instance: Instance, file: string): Stage | undefined {
+    const template = templateIn(file, this.project);
+    if (template instanceof NotChecked) this.refusals.push(template);
+    if (!template || template instanceof NotChecked) return undefined;
+    return new Stage(instance, file, template.body, this.engine, this.project);
+  }
+
+  /** Most edits, and most overrides, leave alone all that a template reads, so it starts from an earlier stage. */
+  private enlisted(stage: Stage): Stage {
+    const { instance, file, section } = stage;
+    const release = this.releases.findLastIndex(({ instances }) => instances.includes(instance));
+    let own = keyOf([String(section), file, ...instance.prefix]);
+    // A template may be staged once more, to be rendered in full.
+    while (this.stages.has(`${release} ${own}`)) own += "\0again";
+    stage.inherit([this.earlier?.get(`${release} ${own}`), this.stages.get(`0 ${own}`)]);
+    this.stages.set(`${release} ${own}`, stage);
+    return stage;
+  }
+
+  /** For each section of a template. */
+  private outcomesOf(instance: Instance, file: string, thorough: boolean): Outcome[][] {
+    const whole = thorough || this.engine.mayHaveLists(file) ? this.newStage(instance, file) : undefined;
+    if (!whole || printsOnlyCrds(file, this.project) || !(thorough || whole.hasLists)) return [];
+    return whole.cut().map((section) => {
+      const stage = this.enlisted(section);
+      const outcomes = attempt(() => (thorough ? [play({ stage, guesses: [] }, true)] : explore(stage)));
+      if (outcomes instanceof NotChecked) this.refusals.push(outcomes);
+      return outcomes instanceof NotChecked ? [] : outcomes;
+    });
+  }
+
+  private record(outcome: Outcome): void {
+    this.outcomes.push(outcome);
+    this.uses.push(...outcome.uses);
+    this.landings.push(...outcome.landings);
+  }
+}
+
+function readsIn(outcomes: readonly Outcome[]): Set<string> {
+  const keys = new Set<string>();
+  for (const { reads } of outcomes) for (const key of reads) keys.add(key);
+  return keys;
+}
+
+function setsAny(given: readonly Given[], reads: ReadonlySet<string>): boolean {
+  return given.some(({ written }) => leavesOf(written).some((key) => reads.has(key)));
+}
+
+/** The keys of all that a document sets, but for its maps. */
+const leavesOf = byIdentity((document: Value): readonly string[] => {
+  const below = (value: Value, path: InputPath): string[] =>
+    value.kind === "map" ? value.fields.flatMap((field) => below(field.value, [...path, field.name])) : [keyOf(path)];
+  return below(document, []);
+});
+
+function hasUnreadList(document: Value, isRead: (key: string) => boolean): boolean {
+  const { named, isInText } = listsIn(document);
+  return isInText || !named.every(isRead);
+}

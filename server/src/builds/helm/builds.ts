@@ -1,0 +1,125 @@
+// What the Helm route has inspected: a chart, one install of it, or the rest of a file with installs.
+import { join } from "node:path";
+import { NotChecked } from "../../base/limits";
+import { spanKey } from "../../base/span";
+import type { Field } from "../../base/value";
+import { visitFields } from "../../model/lists/locate";
+import { isListSite } from "../../model/site";
+import type { Member } from "../../model/workloads/workload";
+import { sourceOf, withInputs, type Inspection, type Project, type Subject } from "../build";
+import { isShared, neighbourChart } from "../gitops/receivers";
+import { installsIn, linksIn, linksToChart, type Link } from "../gitops/search";
+import { overrideOf, sitesByShape } from "../gitops/values";
+import { inspectManifest } from "../manifest/finder";
+import { membersOfManifest } from "../manifest/manifest-members";
+import { outputsOfManifest } from "../manifest/outputs";
+import type { Output } from "../output";
+import { templateIn } from "./chart";
+import { isOverride } from "./chart-files";
+import { membersOfChart, membersOfInstall, membersWithFile } from "./deployments";
+import { inspectChart } from "./inspect";
+import { chartSays } from "./keywords";
+import { outputsOfChart, outputsOfRelease, releaseOf } from "./outputs";
+import { fileOverride, type Override } from "./override";
+import { withPackedRefusals } from "./packed";
+
+/** A chart with the values files in its folder, and with its installs that mention no list. */
+export function chartSubject(folder: string, project: Project): Subject {
+  const files = (): string[] =>
+    [folder, join(folder, "ci")]
+      .flatMap((each) => project.list(each).map(({ name }) => join(each, name)))
+      .filter((file) => isOverride(file, folder) && neighbourChart(file, project) === folder);
+  const links = (): Link[] => linksToChart(folder, project).filter(({ mentionsList }) => !mentionsList);
+  return {
+    id: `chart:${folder}`,
+    inspect: () => inspectWith(folder, files(), links(), project),
+    outputs: (edited) => outputsOfChart(folder, overridesOf(files(), links(), project), edited, project),
+    members: () => [
+      ...membersOfChart(folder, files(), project),
+      ...links().flatMap((link) => membersOfInstall(link, project)),
+    ],
+    maySay: (word) => links().length > 0 || chartSays(word, folder, files(), project),
+  };
+}
+
+/** A template of CRDs has no part in its chart's lists, nor in the cluster, whatever words its schemas have. */
+export function crdSubject(file: string, project: Project): Subject {
+  const inspect = (): Inspection => {
+    const template = templateIn(file, project);
+    return { sites: [], skipped: template instanceof NotChecked ? [template] : [] };
+  };
+  return { id: `crds:${file}`, inspect };
+}
+
+/** For a values file that the `charts` setting gives to a chart. */
+export function assignedSubject(folder: string, file: string, project: Project): Subject {
+  return {
+    id: `chart:${folder}:${file}`,
+    inspect: () => inspectWith(folder, [file], [], project),
+    outputs: (edited) => outputsOfChart(folder, overridesOf([file], [], project), edited, project),
+    members: () => membersWithFile(folder, file, project),
+    maySay: (word) => chartSays(word, folder, [file], project),
+  };
+}
+
+/** One chart may be installed a hundred times, so an install with a list is inspected by itself. */
+export function installSubject({ file, index, folder, mentionsList }: Link, project: Project): Subject {
+  if (folder !== undefined && !mentionsList) return chartSubject(folder, project);
+  const inspect = (): Inspection => {
+    const [link, install] = [linksIn(file, project)[index], installsIn(file, project)[index]];
+    if (!install || !link?.mentionsList) return { sites: [], skipped: [] };
+    if (link.folder !== undefined) return inspectWith(link.folder, [], [link], project);
+    const skipped: NotChecked[] = [];
+    const sites = sitesByShape(install, project, (refusal) => skipped.push(refusal));
+    return withInputs({ sites, skipped }, () => link.valuesFiles.map((each) => sourceOf(each, project)?.text));
+  };
+  const members = (): Member[] =>
+    linksIn(file, project)
+      .slice(index, index + 1)
+      .flatMap((link) => membersOfInstall(link, project));
+  const id = `install:${file}:${index}`;
+  const outputs = (edited: readonly string[]): Output[] =>
+    linksIn(file, project)
+      .slice(index, index + 1)
+      .flatMap((link) => {
+        const overrides = overridesOf([], [link], project);
+        if (link.folder !== undefined) return outputsOfChart(link.folder, overrides, edited, project);
+        return [...overrides.values()].flatMap((override) =>
+          outputsOfRelease(releaseOf(id, undefined, override), project),
+        );
+      });
+  return { id, inspect, members, outputs };
+}
+
+/** All of a file but the values of its installs, which are not for their shape to decide. */
+export function remainderSubject(file: string, project: Project): Subject {
+  const outsideValues = <T>(all: readonly T[], listOf: (item: T) => Field | undefined): T[] => {
+    const taken = new Set<string>();
+    for (const part of installsIn(file, project).flatMap(({ parts }) => parts))
+      if (part.kind === "inline") visitFields(part.written, ({ origin }) => !!taken.add(spanKey(origin.span)));
+    return all.filter((item) => ![listOf(item)].some((list) => list && taken.has(spanKey(list.origin.span))));
+  };
+  const inspect = (): Inspection => {
+    const { sites, skipped } = inspectManifest(file, project);
+    return { sites: outsideValues(sites, (site) => (isListSite(site) ? site.holder : undefined)), skipped };
+  };
+  const members = (): Member[] =>
+    outsideValues(membersOfManifest(file, project), (member) => (member.kind === "workload" ? member.list : undefined));
+  return { id: `remainder:${file}`, inspect, members, outputs: () => outputsOfManifest(file, project) };
+}
+
+function inspectWith(folder: string, files: readonly string[], links: readonly Link[], project: Project): Inspection {
+  const overrides = [...overridesOf(files, links, project).values()];
+  return withPackedRefusals(inspectChart(folder, overrides, project), folder, project);
+}
+
+/** Each under a name that outlasts edits. */
+function overridesOf(files: readonly string[], links: readonly Link[], project: Project): Map<string, Override> {
+  return new Map([
+    ...files.map((file) => [file, fileOverride(file, project, isShared(file, project))] as const),
+    ...links.flatMap(({ file, index }) => {
+      const install = installsIn(file, project)[index];
+      return install ? [[`${file}:${index}`, overrideOf(install, project)] as const] : [];
+    }),
+  ]);
+}

@@ -1,0 +1,138 @@
+// What the files of one chart say, before anything is put together.
+import { basename, dirname, join, sep } from "node:path";
+import { attempt, NotChecked } from "../../base/limits";
+import { startOf } from "../../base/span";
+import { itemsAt, stringAt, type Value } from "../../base/value";
+import { mentionsList } from "../../catalog/keywords";
+import { Schema } from "../../lang/helm/values/schema";
+import { readDocuments } from "../../lang/yaml/reader";
+import { markTemplate } from "../../lang/yaml/templates";
+import { archiveOf, sourceOf, type Project } from "../build";
+import { CRD } from "../manifest/documents";
+
+export const CHART_FILE = "Chart.yaml";
+export const YAML_FILE = /\.ya?ml$/;
+export const METADATA_FILES = [CHART_FILE, "requirements.yaml"];
+
+const SCHEMA_FILE = "values.schema.json";
+const OWN_FILES = [...METADATA_FILES, "values.yaml", SCHEMA_FILE];
+const KIND = /(?:^|\n)kind:/g;
+/** Comments, markers, and the actions that open and close a branch. */
+const SILENT = /#.*|^---|\{\{-?\s*(?:if|end)\b[^}]{0,500}\}\}/g;
+
+export function isChart(folder: string, project: Project): boolean {
+  return project.exists(join(folder, CHART_FILE));
+}
+
+/** The nearest folder above a file that is a chart. */
+export function chartAround(file: string, project: Project): string | undefined {
+  const folder = dirname(file);
+  if (folder === file) return undefined;
+  return project.memo(
+    `chart-around:${folder}`,
+    () => (isChart(folder, project) ? folder : chartAround(folder, project)),
+    { comparable: true },
+  );
+}
+
+/** The chart that has this one in its `charts/`. */
+export function parentOf(folder: string, project: Project): string | undefined {
+  const parent = dirname(dirname(folder));
+  return basename(dirname(folder)) === "charts" && isChart(parent, project) ? parent : undefined;
+}
+
+/** Whether a chart is a copy that `helm dependency update` would replace, or is inside one. */
+export function isVendored(folder: string, project: Project): boolean {
+  return project.memo(`vendored:${folder}`, () => isCopy(folder, project), { comparable: true });
+}
+
+function isCopy(folder: string, project: Project): boolean {
+  if (archiveOf(folder) !== undefined) return true;
+  const parent = parentOf(folder, project);
+  if (parent === undefined) return false;
+  const name = nameOf(folder, project);
+  const repository = stringAt(
+    declaredIn(parent, project).find((entry) => stringAt(entry, "name") === name),
+    "repository",
+  );
+  return (!!repository && !repository.startsWith("file://")) || isVendored(parent, project);
+}
+
+export function isTemplate(file: string, chart: string): boolean {
+  return file.startsWith(join(chart, "templates") + sep);
+}
+
+/** Whether Helm reads this file of a chart unasked. */
+export function isOwnFile(file: string, chart: string): boolean {
+  return isTemplate(file, chart) || (dirname(file) === chart && OWN_FILES.includes(basename(file)));
+}
+
+/** Whether its place and name say that a file has other values for the chart. */
+export function isOverride(file: string, chart: string): boolean {
+  const [folder, name] = [dirname(file), basename(file)];
+  return (
+    YAML_FILE.test(name) &&
+    (folder === join(chart, "ci") || (folder === chart && name.startsWith("values") && name !== "values.yaml"))
+  );
+}
+
+export function metadataOf(folder: string, project: Project): Value | undefined {
+  return documentIn(join(folder, CHART_FILE), project);
+}
+
+export function nameOf(folder: string, project: Project): string {
+  return stringAt(metadataOf(folder, project), "name") ?? basename(folder);
+}
+
+/** The entries under `dependencies`. */
+export function declaredIn(folder: string, project: Project): Value[] {
+  return METADATA_FILES.flatMap((name) => itemsAt(documentIn(join(folder, name), project), "dependencies"));
+}
+
+/** The documents of a values file that are not empty; none if there is no such file. Throws `NotChecked`. */
+export function readValues(file: string, project: Project): readonly Value[] {
+  return project.memo(`values:${file}`, () => readDocuments(project.read(file), { keepPlaceholders: true }));
+}
+
+/** The same for a file on top of the defaults, which another tool may fill in before Helm gets it. */
+export function readOverride(file: string, project: Project): readonly Value[] {
+  const documents = attempt(() => readValues(file, project));
+  if (documents instanceof NotChecked) throw markTemplate(documents, sourceOf(file, project)?.text ?? "");
+  return documents;
+}
+
+/** Without these files, a chart's dependencies and the types of its values are unknown. */
+export function metadataRefusals(folder: string, project: Project): NotChecked[] {
+  const metadata = METADATA_FILES.map((name) => attempt(() => readOverride(join(folder, name), project)));
+  return [...metadata, schemaRefusal(join(folder, SCHEMA_FILE), project)].filter((each) => each instanceof NotChecked);
+}
+
+function schemaRefusal(file: string, project: Project): NotChecked | undefined {
+  return project.memo(`schema-refusal:${file}`, () => {
+    const source = sourceOf(file, project);
+    if (!source?.text || Schema.read(source)) return undefined;
+    return new NotChecked("this is not valid JSON", startOf(file), source.locate(0, source.text.length));
+  });
+}
+
+export function fileMentionsList(file: string, project: Project): boolean {
+  return project.memo(`mentions:${file}`, () => mentionsList(sourceOf(file, project)?.text ?? ""), {
+    comparable: true,
+  });
+}
+
+/** Whether all that a template prints is CRDs, which only describe lists, and are often huge. */
+export function printsOnlyCrds(file: string, project: Project): boolean {
+  const isCrd = (text: string): boolean =>
+    CRD.test(text) ? text.match(KIND)?.length === 1 : text.replace(SILENT, "").trim() === "";
+  const test = (): boolean => {
+    const text = sourceOf(file, project)?.text ?? "";
+    return text.includes("CustomResourceDefinition") && text.split(/\n---(?=\s)/).every(isCrd);
+  };
+  return project.memo(`only-crds:${file}`, test, { comparable: true });
+}
+
+function documentIn(file: string, project: Project): Value | undefined {
+  const documents = attempt(() => readValues(file, project));
+  return documents instanceof NotChecked ? undefined : documents[0];
+}

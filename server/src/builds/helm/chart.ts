@@ -1,0 +1,102 @@
+import { join, sep } from "node:path";
+import ignore from "ignore";
+import { attempt, type NotChecked } from "../../base/limits";
+import { isInside } from "../../base/paths";
+import type { Value } from "../../base/value";
+import type { Template } from "../../lang/helm/syntax/ast";
+import { parseTemplate } from "../../lang/helm/syntax/parser";
+import { sourceOf, type Project } from "../build";
+import { isVendored, metadataOf, nameOf } from "./chart-files";
+import { dependenciesOf } from "./dependencies";
+import { isSuiteOrSnapshot } from "./unittest";
+
+export interface Chart {
+  readonly folder: string;
+  readonly name: string;
+  readonly metadata: Value | undefined;
+  /** Every file below `templates/` that .helmignore lets in, but for the suites of helm-unittest. */
+  readonly templates: readonly string[];
+  readonly dependencies: readonly Dependency[];
+  /** The number of its subcharts at any depth, with each alias as one. */
+  readonly size: number;
+}
+
+export interface Dependency {
+  /** The name under which the parent gives it values. */
+  readonly key: string;
+  /** Absent if it is not on disk. */
+  readonly chart?: Chart;
+  /** Its own faults need no search here: it is checked as a chart in its own right, or nothing in it is reported. */
+  readonly isJudgedAlone: boolean;
+}
+
+export function loadChart(folder: string, project: Project): Chart {
+  return project.memo(`chart:${folder}`, () => {
+    const dependencies = dependenciesOf(folder, project).map(({ key, folder }): Dependency =>
+      folder === undefined
+        ? { key, isJudgedAlone: false }
+        : {
+            key,
+            chart: loadChart(folder, project),
+            isJudgedAlone: isInside(project.root, folder) || isVendored(folder, project),
+          },
+    );
+    return {
+      folder,
+      name: nameOf(folder, project),
+      metadata: metadataOf(folder, project),
+      templates: templatesOf(folder, project),
+      dependencies,
+      size: dependencies.reduce((sum, { chart }) => sum + (chart ? 1 + chart.size : 0), 0),
+    };
+  });
+}
+
+export function templateIn(file: string, project: Project): Template | NotChecked | undefined {
+  return project.memo(`template:${file}`, () =>
+    attempt(() => {
+      const source = project.read(file);
+      return source && parseTemplate(source);
+    }),
+  );
+}
+
+export function anyTemplateHas(pattern: RegExp, chart: Chart, project: Project): boolean {
+  return familyOf(chart).some(({ templates }) =>
+    templates.some((file) => pattern.test(sourceOf(file, project)?.text ?? "")),
+  );
+}
+
+/** A chart and all that it depends on, each once, and each dependency before its parent. */
+export function familyOf(top: Chart): Chart[] {
+  const family = new Set<Chart>();
+  const add = (own: Chart): void => {
+    for (const { chart } of own.dependencies) if (chart && !family.has(chart)) add(chart);
+    family.add(own);
+  };
+  add(top);
+  return [...family];
+}
+
+function templatesOf(folder: string, project: Project): string[] {
+  const ignored = ignore({ ignorecase: false }).add(sourceOf(join(folder, ".helmignore"), project)?.text ?? "");
+  const { length } = join(folder, sep);
+  return filesBelow(join(folder, "templates"), project).filter(
+    (file) => !ignored.ignores(file.slice(length)) && !isSuiteOrSnapshot(file, project),
+  );
+}
+
+/** Those that `.Files.Get` may bring in. */
+export function otherFilesOf({ folder }: Chart, project: Project): string[] {
+  return project.list(folder).flatMap(({ name, isDirectory }) => {
+    if (/^(templates|charts|crds|ci|\..*|values.*|.*\.md)$/i.test(name)) return [];
+    return isDirectory ? filesBelow(join(folder, name), project) : [join(folder, name)];
+  });
+}
+
+function filesBelow(folder: string, project: Project): string[] {
+  return project.list(folder).flatMap(({ name, isDirectory, isLink }) => {
+    if (name.startsWith(".") || (isDirectory && isLink)) return [];
+    return isDirectory ? filesBelow(join(folder, name), project) : [join(folder, name)];
+  });
+}

@@ -1,0 +1,118 @@
+// Where the dependencies of a chart are: in `charts/`, at a `file://` path, or elsewhere in the scope.
+import { basename, dirname, join, resolve } from "node:path";
+import satisfies from "semver/functions/satisfies";
+import { reachable } from "../../base/nesting";
+import { stringAt, valueAt, type Value } from "../../base/value";
+import { archiveOf, sourceOf, type Project } from "../build";
+import { declaredIn, isChart, METADATA_FILES, metadataOf, nameOf, parentOf } from "./chart-files";
+
+export interface Located {
+  readonly key: string;
+  /** Absent if it was not found. */
+  readonly folder?: string;
+}
+
+const COMPARABLE = { comparable: true };
+
+/** One that leads back to the chart counts as not found, so that there is never a loop to follow. */
+export function dependenciesOf(folder: string, project: Project): readonly Located[] {
+  const withoutLoops = (): Located[] =>
+    locateAll(folder, project).map((each) =>
+      each.folder !== undefined && leadsTo(each.folder, folder, project) ? { key: each.key } : each,
+    );
+  return project.memo(`dependencies:${folder}`, withoutLoops, COMPARABLE);
+}
+
+/** The charts in scope that have this one as a direct dependency. The first call searches the scope. */
+export function dependentsOf(folder: string, project: Project): readonly string[] {
+  const find = (): string[] => {
+    const name = nameOf(folder, project);
+    return chartsInScope(project)
+      .filter(({ text }) => text.includes(name))
+      .map((chart) => chart.folder)
+      .filter((chart) => dependenciesOf(chart, project).some((dependency) => dependency.folder === folder));
+  };
+  return project.memo(`dependents:${folder}`, find, COMPARABLE);
+}
+
+/** The folders and archives in `charts/` that Helm would load. */
+export function subchartPaths(folder: string, project: Project): string[] {
+  return project.list(join(folder, "charts")).flatMap(({ name, isDirectory, isLink }) => {
+    if (/^[._]/.test(name) || !(isDirectory || name.endsWith(".tgz"))) return [];
+    const path = join(folder, "charts", name);
+    return isLink ? project.follow(path) : path;
+  });
+}
+
+function locateAll(folder: string, project: Project): readonly Located[] {
+  const locate = (): Located[] => {
+    const paths = subchartPaths(folder, project);
+    const inside = paths.filter((path) => isChart(path, project));
+    // A link out of the scope may be any chart. Its own name is the best guess at its key.
+    const unseen = paths.filter((path) => !inside.includes(path) && !project.owns(path));
+    const declared = declaredIn(folder, project);
+    const names = declared.map((entry) => stringAt(entry, "name"));
+    return [
+      ...declared.map((entry) => ({
+        key: stringAt(entry, "alias") ?? stringAt(entry, "name") ?? "",
+        folder: locateOne(entry, folder, inside, project),
+      })),
+      ...inside.map((path) => ({ key: nameOf(path, project), folder: path })).filter(({ key }) => !names.includes(key)),
+      ...unseen.map((path) => ({ key: basename(path) })).filter(({ key }) => !names.includes(key)),
+    ];
+  };
+  return project.memo(`located:${folder}`, locate, COMPARABLE);
+}
+
+function locateOne(entry: Value, parent: string, inside: readonly string[], project: Project): string | undefined {
+  const [name = "", repository = ""] = [stringAt(entry, "name"), stringAt(entry, "repository")];
+  const fits = (folder: string): boolean => hasWantedVersion(metadataOf(folder, project), entry);
+  const copies = inside.filter((folder) => nameOf(folder, project) === name);
+  // An archive is complete as it is, and its paths were those of another machine.
+  if (copies.length > 0 || archiveOf(parent) !== undefined) return copies.find(fits) ?? copies[0];
+  if (repository.startsWith("file://")) {
+    const folder = project.follow(resolve(parent, repository.slice("file://".length)));
+    return isChart(folder, project) ? folder : undefined;
+  }
+  const [only, ...others] = publishedAs(name, project).filter(fits);
+  return others.length === 0 ? only : undefined;
+}
+
+/** Neither a subchart nor a wrapper, which takes the name of the chart that it depends on, is what others install. */
+function publishedAs(name: string, project: Project): readonly string[] {
+  const isPublished = (folder: string): boolean =>
+    nameOf(folder, project) === name &&
+    parentOf(folder, project) === undefined &&
+    !declaredIn(folder, project).some((entry) => stringAt(entry, "name") === name);
+  const find = (): string[] =>
+    chartsInScope(project)
+      .filter(({ nameLine }) => nameLine.includes(name))
+      .map(({ folder }) => folder)
+      .filter(isPublished);
+  return project.memo(`published:${name}`, find, COMPARABLE);
+}
+
+/** With the text of their metadata, by which most are ruled out unparsed. */
+function chartsInScope(project: Project): readonly { folder: string; text: string; nameLine: string }[] {
+  return project.memo("charts-in-scope", () =>
+    project.find(/^Chart\.yaml$/).map((file) => {
+      const folder = dirname(file);
+      const text = METADATA_FILES.map((name) => sourceOf(join(folder, name), project)?.text ?? "").join("\n");
+      return { folder, text, nameLine: /^name:.*/m.exec(text)?.[0] ?? text };
+    }),
+  );
+}
+
+function hasWantedVersion(metadata: Value | undefined, entry: Value): boolean {
+  const [version, constraint] = [valueAt(metadata, "version"), valueAt(entry, "version")];
+  if (version?.kind !== "scalar" || constraint?.kind !== "scalar" || constraint.text === "") return false;
+  // Helm fills up "1.2", and joins comparisons with commas too. What npm cannot read, such as "!=", is never met.
+  const full = version.text.replace(/^v?\d+$/, "$&.0").replace(/^v?\d+\.\d+$/, "$&.0");
+  return satisfies(full, constraint.text.replaceAll(",", " "));
+}
+
+function leadsTo(start: string, goal: string, project: Project): boolean {
+  const below = (folder: string): string[] =>
+    folder === goal ? [] : locateAll(folder, project).flatMap((each) => each.folder ?? []);
+  return reachable(start, below).has(goal);
+}

@@ -1,0 +1,119 @@
+// Which sets of values a chart is placed with.
+import { basename, dirname } from "node:path";
+import { attempt, NotChecked } from "../../base/limits";
+import { startOf } from "../../base/span";
+import { mentionsMember, mentionsPool } from "../../catalog/placement-keywords";
+import { openPool, unreadPool, type Pool } from "../../model/pools/pool";
+import { selectionOf, type Member, type Workload } from "../../model/workloads/workload";
+import { sourceOf, type Project } from "../build";
+import { installsIn, linksToChart, type Link } from "../gitops/search";
+import { mayGetOtherLists } from "../gitops/unfollowed";
+import { valuesOf } from "../gitops/values";
+import { loadChart } from "./chart";
+import { parentOf } from "./chart-files";
+import { dependentsOf } from "./dependencies";
+import { membersOfRelease, membersOfValues } from "./members";
+import { fileOverride } from "./override";
+import { manifestsOf } from "./release";
+
+/** With its defaults and with each of these values files, as far as that makes a difference. */
+export function membersOfChart(folder: string, files: readonly string[], project: Project): Member[] {
+  // A subchart is placed with its parent, and a chart that is installed with its installs.
+  if (parentOf(folder, project) !== undefined) return [];
+  const defaults = membersOfRelease(folder, { given: [] }, project);
+  const known = new Set(defaults.map(signatureOf));
+  const others = files
+    .filter(
+      (file) =>
+        basename(dirname(file)) !== "ci" || mentionsMember(sourceOf(file, project)?.text ?? "", project.settings),
+    )
+    .flatMap((file) =>
+      [attempt(() => membersWithFile(folder, file, project))].flatMap((members) =>
+        members instanceof NotChecked ? [] : members,
+      ),
+    );
+  const news = withLayers(
+    others.filter((member) => !known.has(signatureOf(member))),
+    defaults,
+  );
+  if (linksToChart(folder, project).length > 0) return news;
+
+  const mayGetOthers = (): boolean => mayGetOtherLists(folder, project);
+  const isOverridden = (workload: Workload): boolean =>
+    dependentsOf(folder, project).length > 0 ||
+    usesOf(workload, news).some((other) => toleratesMore(other, workload)) ||
+    (selectionOf(workload).length > 0 && mayGetOthers());
+  const members = [
+    ...defaults.map((member) =>
+      member.kind === "workload"
+        ? { ...member, isOverridden: isOverridden(member) }
+        : member.kind === "pool" && mayGetOthers()
+          ? openPool(member)
+          : member,
+    ),
+    ...news,
+  ];
+  return members.some(({ kind }) => kind === "pool") ? members : [...members, ...unlistedPools(folder, project)];
+}
+
+/** A values file that brings tolerations and selects nothing is there to be given along with another. */
+function withLayers(news: readonly Member[], defaults: readonly Member[]): Member[] {
+  const isLayer = (use: Workload): boolean =>
+    usesOf(use, defaults).some(
+      (plain) => toleratesMore(use, plain) && selectionOf(use).length === selectionOf(plain).length,
+    );
+  return news.map((member) =>
+    member.kind === "workload" && usesOf(member, news).some((other) => isLayer(other)) && !isLayer(member)
+      ? { ...member, isOverridden: true }
+      : member,
+  );
+}
+
+function usesOf({ name }: Workload, members: readonly Member[]): Workload[] {
+  return members.filter((member) => member.kind === "workload").filter((other) => other.name === name);
+}
+
+function toleratesMore(one: Workload, other: Workload): boolean {
+  return one.tolerations.known.length > other.tolerations.known.length;
+}
+
+/** A chart that prints a pool for each entry of a value, and is given none here, gets them from somewhere else. */
+function unlistedPools(folder: string, project: Project): Pool[] {
+  return manifestsOf(loadChart(folder, project)).flatMap((file) => {
+    const text = sourceOf(file, project)?.text ?? "";
+    const [, repeated = ""] = /\{\{-?\s*range\b(.*)/s.exec(text) ?? [];
+    return mentionsPool(repeated, project.settings) ? unreadPool("template", startOf(file)) : [];
+  });
+}
+
+export function membersWithFile(folder: string, file: string, project: Project): Member[] {
+  return membersOfRelease(folder, { given: fileOverride(file, project).read(), variant: basename(file) }, project);
+}
+
+export function membersOfInstall({ file, index, folder }: Link, project: Project): Member[] {
+  const install = installsIn(file, project)[index];
+  if (!install || install.isDisabled) return [];
+  const { given, isOpen } = valuesOf(install, project, () => undefined);
+  const deployed = { given, isOpen: isOpen === true || install.isAmended, replacesDefaults: install.replacesDefaults };
+  const variant = [basename(file), ...(index > 0 ? [index + 1] : [])].join(" ");
+  const { owner, name, chartId } = install;
+  if (folder === undefined) return membersOfValues(deployed.given, owner, chartId.trim().split(/[/ ]/).at(-1));
+  return membersOfRelease(folder, { ...deployed, variant }, project).map((member) =>
+    member.kind === "workload" ? { ...member, install: { owner, name } } : member,
+  );
+}
+
+/** Equal for members that are placed alike, and for the same reasons. */
+function signatureOf(member: Member): string {
+  const parts =
+    member.kind === "pool"
+      ? [member.name, member.labels.known, member.taints]
+      : [
+          member.kind === "workload" && [member.name, member.terms, member.resources, member.runtimeClass],
+          member.selector,
+          member.tolerations,
+        ];
+  return JSON.stringify([member.at, parts], (name, value: unknown) =>
+    name === "entry" || name === "syntax" || name === "trail" ? undefined : value,
+  );
+}

@@ -1,0 +1,83 @@
+import { basename } from "node:path";
+import { sourceOf, type Project, type Route, type Subject } from "../build";
+import { assignedChart, neighbourChart } from "../gitops/receivers";
+import { LOOSE_FILE } from "../gitops/scope-files";
+import { linksIn, linksToChart, linksToValues } from "../gitops/search";
+import { isKustomization } from "../kustomize/kustomization";
+import { assignedSubject, chartSubject, crdSubject, installSubject, remainderSubject } from "./builds";
+import {
+  chartAround,
+  fileMentionsList,
+  isOwnFile,
+  isTemplate,
+  isVendored,
+  parentOf,
+  printsOnlyCrds,
+} from "./chart-files";
+import { commenting } from "./comments";
+import { dependentsOf } from "./dependencies";
+import { isGivenToSuite, isSuiteOrSnapshot } from "./unittest";
+
+const OBJECT_FIELDS = [/^apiVersion:/m, /^kind:/m, /^(metadata|spec|items):/m];
+
+export const helmRoute: Route = {
+  subjectsOf(file, project) {
+    if (isSuiteOrSnapshot(file, project)) return [];
+    const assigned = assignedChart(file, project);
+    if (assigned !== undefined) return [assignedSubject(assigned, file, project), ...installsGiven(file, project)];
+    const folder = chartAround(file, project);
+    if (folder === undefined || !isOwnFile(file, folder)) return subjectsOfLooseFile(file, project);
+    if (isTemplate(file, folder) && printsOnlyCrds(file, project)) return [crdSubject(file, project)];
+    return [
+      ...usersOf(file, folder, project).flatMap((chart) => [
+        chartSubject(chart, project),
+        ...linksToChart(chart, project).map((link) => installSubject(link, project)),
+      ]),
+      ...(basename(file) === "values.yaml" ? installsGiven(file, project) : []),
+    ];
+  },
+
+  isVendored(file, project) {
+    const folder = chartAround(file, project);
+    return folder !== undefined && isVendored(folder, project);
+  },
+
+  commenting,
+};
+
+/**
+ * A file's own chart, and those that may bring out a fault in it. A library can have hundreds of dependents, so they
+ * count only for a file that mentions a list.
+ */
+function usersOf(file: string, folder: string, project: Project): string[] {
+  const users = new Set([folder]);
+  for (const chart of users) {
+    const [parent, dependents] = [parentOf(chart, project), dependentsOf(chart, project)];
+    if (parent !== undefined) users.add(parent);
+    if (dependents.length > 0 && fileMentionsList(file, project)) for (const each of dependents) users.add(each);
+  }
+  return [...users];
+}
+
+function subjectsOfLooseFile(file: string, project: Project): Subject[] | undefined {
+  if (!LOOSE_FILE.test(file) && !(file.endsWith(".json") && fileMentionsList(file, project))) return undefined;
+  const links = linksIn(file, project);
+  if (links.length > 0) return [remainderSubject(file, project), ...links.map((link) => installSubject(link, project))];
+
+  const neighbour = neighbourChart(file, project);
+  const subjects = [
+    ...(neighbour === undefined ? [] : [chartSubject(neighbour, project)]),
+    ...(isManifest(file, project) ? [] : installsGiven(file, project)),
+  ];
+  return subjects.length > 0 || (!isManifest(file, project) && isGivenToSuite(file, project)) ? subjects : undefined;
+}
+
+function installsGiven(file: string, project: Project): Subject[] {
+  return linksToValues(file, project).map((link) => installSubject(link, project));
+}
+
+/** Spares most files the search for an install that names them. */
+function isManifest(file: string, project: Project): boolean {
+  const text = sourceOf(file, project)?.text ?? "";
+  return isKustomization(file) || OBJECT_FIELDS.every((field) => field.test(text));
+}

@@ -1,0 +1,204 @@
+// What one rendering shows: its lists, and the inputs that went into them.
+import { uniqueBy } from "../../base/collections";
+import { attempt, NotChecked } from "../../base/limits";
+import { spanKey, type Related } from "../../base/span";
+import { isString, itemsAt, type Value } from "../../base/value";
+import { POD_TOLERATIONS } from "../../catalog/dialects";
+import { listKindOf } from "../../catalog/keywords";
+import type { Turn } from "../../lang/helm/evaluate/conditions";
+import { usesOf, type Datum } from "../../lang/helm/evaluate/datum";
+import type { Rendering } from "../../lang/helm/evaluate/job";
+import { actionsOf, guardsOf, type Guard } from "../../lang/helm/evaluate/text";
+import { RenderedDocument, trailOf } from "../../lang/helm/output/document";
+import { documentsIn, type Line } from "../../lang/helm/output/lines";
+import { listLines, outlineOf } from "../../lang/helm/output/outline";
+import type { Action } from "../../lang/helm/syntax/ast";
+import { EACH, isIndex, keyOf, type InputPath } from "../../lang/helm/values/input-path";
+import type { Guess } from "../../lang/helm/values/values";
+import { fieldNames, looksLikeEntry } from "../../model/lists/entry";
+import { formOf } from "../../model/lists/forms";
+import type { ListSite } from "../../model/lists/list-site";
+import { sitesOfObject } from "../../model/objects/lists";
+import { isListSite, type Site } from "../../model/site";
+import { speaksOfList } from "./mentions";
+import { isWritten, leadsToValues } from "./placed";
+import { alwaysMeet } from "./probes/branches";
+import type { Result, Stage } from "./renderer";
+
+const ENTRY_FIELDS = fieldNames(POD_TOLERATIONS);
+
+/** A template, and the guesses under which it does something. */
+export interface Setting {
+  readonly stage: Stage;
+  readonly guesses: readonly Guess[];
+}
+
+/** An input that a template prints, or gives to a function that refuses it. */
+export interface Use extends Setting {
+  readonly input: InputPath;
+  /** The input itself, or a part of it. */
+  readonly datum: Datum;
+  /** The innermost first. */
+  readonly actions: readonly Action[];
+  readonly guards: readonly Guard[];
+  /** It is printed with its name, as a field of a map. */
+  readonly isEnclosed?: boolean;
+  /** Tells apart the same use under guesses that put other text into its list. */
+  readonly variant?: string;
+}
+
+/** An input that was printed as a list, or among the entries of one. */
+export interface Landing extends Use {
+  readonly site: ListSite;
+  readonly scene: Scene;
+  readonly trail: readonly Related[];
+}
+
+/** One rendered document. */
+export interface Scene extends Setting {
+  readonly lines: readonly Line[];
+  /** Those that the rules may judge as they are. */
+  readonly sites: readonly Site[];
+}
+
+export interface Outcome extends Setting {
+  readonly scenes: readonly Scene[];
+  /** Of the inputs that are named like a list. */
+  readonly uses: readonly Use[];
+  readonly landings: readonly Landing[];
+  readonly turns: readonly Turn[];
+  readonly reads: ReadonlySet<string>;
+}
+
+/** Throws `NotChecked` past a limit. */
+export function play({ stage, guesses }: Setting, thorough = false): Outcome {
+  const outcome = stage.keep(thorough ? "whole" : "quick", guesses, () => perform({ stage, guesses }, thorough));
+  return outcome.stage === stage && outcome.guesses === guesses ? outcome : restaged(outcome, { stage, guesses });
+}
+
+/** An earlier outcome, as that of a setting which gives the same. */
+function restaged(outcome: Outcome, { stage, guesses }: Setting): Outcome {
+  const scenes = outcome.scenes.map(({ lines, sites }) => ({ stage, guesses, lines, sites }));
+  const uses = outcome.uses.map((use) => ({ ...use, stage, guesses }));
+  const landings = outcome.landings.map((landing) => {
+    const scene = scenes[outcome.scenes.indexOf(landing.scene)] ?? landing.scene;
+    return { ...landing, stage, guesses, scene };
+  });
+  return { stage, guesses, scenes, uses, landings, turns: outcome.turns, reads: outcome.reads };
+}
+
+function perform({ stage, guesses }: Setting, thorough: boolean): Result<Outcome> {
+  const rendering = stage.render(guesses, thorough);
+  const isGuessed = guesses.length > 0;
+  const landings: Landing[] = [];
+  const scenes = documentsIn(rendering.text).map((lines) => {
+    const scene = { stage, guesses, lines, sites: [] as Site[] };
+    const wanted = withStranded(lines, listLines(lines, speaksOfList));
+    const document = wanted.length > 0 && attempt(() => new RenderedDocument(outlineOf(lines, wanted), { isGuessed }));
+    if (!document || document instanceof NotChecked) return scene;
+    for (const found of sitesOfObject(document.value, stage.project.settings)) {
+      const site = isListSite(found) ? judged(found, document, stage, isGuessed && stage.engine.validates) : found;
+      scene.sites.push(site);
+      if (isListSite(found) && isListSite(site))
+        landings.push(...landingsAt(found.holder.value, site, document, scene));
+    }
+    return scene;
+  });
+  const { turns, reads } = rendering;
+  const uses = usesIn(rendering, { stage, guesses });
+  const isPlaced =
+    uses.some(({ datum }) => isWritten(datum)) ||
+    // The repair of a list that is misplaced or repeated may look at any line.
+    scenes.some(({ sites }) => sites.some((site) => !isListSite(site) || site.repeats.length > 0 || site.stranded)) ||
+    leadsToValues(
+      rendering,
+      scenes.map(({ lines }) => lines),
+    );
+  return { value: { stage, guesses, scenes, uses, landings, turns, reads }, isPlaced };
+}
+
+/** The lines of the lists, and one just below that may have slid out of the last entry. */
+function withStranded(lines: readonly Line[], lists: ReadonlyMap<Line | undefined, Line>): Line[] {
+  if (lists.size === 0) return [];
+  return lines.filter(
+    (line, index) => lists.has(line) || (lists.has(lines[index - 1]) && ENTRY_FIELDS.includes(line.key ?? "")),
+  );
+}
+
+/** Uses with one key go the same way, even for the several components of a loop. */
+export function wayOf({ stage, input, actions, variant }: Use): string {
+  return [stage.file, variant, input.length, input.at(-1), ...actions.map(({ span }) => spanKey(span))].join("\0");
+}
+
+export function onePerWay<T extends Use>(uses: readonly T[]): T[] {
+  return uniqueBy(uses, wayOf);
+}
+
+function usesIn({ text, mishaps }: Rendering, setting: Setting): Use[] {
+  const uses = new Map<string, Use>();
+  const add = (datum: Datum, way: () => Pick<Use, "actions" | "guards" | "isEnclosed">): void => {
+    if (!datum.input) return;
+    // Nobody has a value of that name: the template has mistaken what its dot is.
+    const mistake = datum.input.indexOf("Values");
+    const end = datum.input.findLastIndex((name, index) => (mistake < 0 || index < mistake) && listKindOf(name));
+    if (end < 0) return;
+    const use = { ...setting, input: datum.input.slice(0, end + 1), datum, ...way() };
+    const key = keyOf([...use.input, wayOf(use)]);
+    if (!uses.has(key)) uses.set(key, use);
+  };
+  for (const piece of text)
+    if (piece.of)
+      for (const datum of usesOf(piece.of))
+        add(datum, () => ({ actions: actionsOf(piece), guards: guardsOf(piece), isEnclosed: piece.dumped === "key" }));
+  for (const { datum, actions } of mishaps) add(datum, () => ({ actions, guards: [] }));
+  return [...uses.values()];
+}
+
+function landingsAt(value: Value, site: ListSite, document: RenderedDocument, scene: Scene): Landing[] {
+  const { holder, kind, owner } = site;
+  const arrival = { at: holder.origin.span, message: `It becomes the ${kind} of this ${owner}.` };
+  const landings = new Map<string, Landing>();
+  for (const printed of [value, ...itemsAt(value)]) {
+    const piece = document.pieceOf(printed);
+    if (!piece) continue;
+    for (const datum of document.inputsOf(printed)) {
+      const path = datum.input ?? [];
+      const isEntry = isIndex(path.at(-1) ?? "") || path.at(-1) === EACH;
+      const input = isEntry ? path.slice(0, -1) : path;
+      if (input.length === 0 || landings.has(keyOf(input))) continue;
+      const { stage, guesses } = scene;
+      const [actions, guards] = [actionsOf(piece), guardsOf(piece)];
+      const trail = [...trailOf(actions), arrival];
+      landings.set(keyOf(input), { stage, guesses, input, datum, actions, site, scene, guards, trail });
+    }
+  }
+  return [...landings.values()];
+}
+
+/**
+ * The part of a rendered list that the rules may judge as it is. A chart that calls `fail` may do so for just the
+ * guesses that make two of its branches meet, so what they repeat is `inDoubt`.
+ */
+function judged(site: ListSite, document: RenderedDocument, { project }: Stage, inDoubt = false): ListSite {
+  const { holder } = site;
+  const { value } = holder;
+  const printed = site.repeats.filter((repeat) => !inDoubt || alwaysMeet(repeat, project));
+  // An input that is no list is blamed where it is written, once it is known what the template takes.
+  const isInput = value.kind !== "list" && !formOf(value, site.dialect) && document.inputsOf(value).length > 0;
+  const isMapByHole = value.kind === "map" && value.partial && !looksLikeEntry(value, site.dialect);
+  // There are samples only of a list of maps. In any other dialect, an exact copy is judged where it is written.
+  const given = site.dialect.form === "list" ? undefined : document.copiedFrom(value)?.field;
+  if (given && !formOf(value, site.dialect)) return { ...site, holder: given, repeats: printed };
+  if (isInput || (isMapByHole && !formOf(value, site.dialect))) {
+    const unknown = { kind: "unknown", origin: value.origin } as const;
+    return { ...site, holder: { ...holder, value: unknown }, entries: [], repeats: printed };
+  }
+  // A whole list of the user's that arrives as one entry is no fault of theirs.
+  const entries = site.entries.filter(({ written }) => written.kind !== "list" || !document.copiedFrom(written)?.input);
+  const copied = document.copiedFrom(value);
+  const repeats = [...printed, ...(copied?.repeats ?? [])];
+  const dialect = inDoubt && !copied?.written ? { ...site.dialect, unique: undefined } : site.dialect;
+  // What is blank between two commas may be so only for a test that could not be computed.
+  const malformed = site.malformed?.filter(({ written }) => !isString(written) || written.text !== "");
+  return { ...site, entries, malformed, repeats, dialect };
+}

@@ -1,0 +1,94 @@
+import { attempt, NotChecked } from "../../../base/limits";
+import { startsWith } from "../../../base/nesting";
+import { fileSource } from "../../../base/source";
+import { itemsAt, stringAt, valueAt, type Value } from "../../../base/value";
+import { mentionsList } from "../../../catalog/keywords";
+import { Reach } from "../../../lang/helm/analysis/reach";
+import type { Node } from "../../../lang/helm/syntax/ast";
+import { parseTemplate } from "../../../lang/helm/syntax/parser";
+import type { InputPath } from "../../../lang/helm/values/input-path";
+import { sourceOf } from "../../build";
+import type { Survey } from "../analysis";
+import { familyOf, otherFilesOf, templateIn, type Chart } from "../chart";
+import type { Instance } from "../release";
+
+/** Who may read an input of a chart, under any values. Whatever cannot be seen may read everything. */
+export class Readers {
+  private readonly reaches = new Map<Chart, Reach | undefined>();
+  private loose?: (readonly Node[])[];
+  /** A string or file that names a list could not be parsed as a template. */
+  private isBlind = false;
+
+  constructor(private readonly survey: Survey) {}
+
+  mayRead(path: InputPath): boolean {
+    return this.survey.defaults.some((instance) => this.isReadBy(instance, path)) || this.isBlind;
+  }
+
+  private isReadBy({ chart, prefix }: Instance, path: InputPath): boolean {
+    const global = path.indexOf("global");
+    // A chart's globals go to it and to all below it.
+    const reachesBelow = (below: InputPath): boolean => global >= 0 && startsWith(below, path.slice(0, global));
+    const local = startsWith(path, prefix) ? path.slice(prefix.length) : undefined;
+    const isHandedOn = chart.dependencies.some(
+      ({ key, chart }) => !chart && (local?.[0] === key || reachesBelow([...prefix, key])),
+    );
+    if (isHandedOn || local?.[0] === "exports" || (local && isImported(chart, local))) return true;
+
+    const ways = [...(local ? [local] : []), ...(reachesBelow(prefix) ? [path.slice(global)] : [])];
+    if (ways.length === 0) return false;
+    const reach = this.reachOf(chart);
+    const isRead = (way: InputPath): boolean =>
+      !reach ||
+      reach.mayRead(["Values", ...way]) ||
+      chart.dependencies.some(({ key }) =>
+        reach.mayRead(["Subcharts", key, "Values", ...(way[0] === key ? way.slice(1) : way)]),
+      );
+    return ways.some(isRead);
+  }
+
+  /** Undefined if a template cannot be parsed, as while it is being typed. */
+  private reachOf(chart: Chart): Reach | undefined {
+    if (this.reaches.has(chart)) return this.reaches.get(chart);
+    const { project, engine } = this.survey;
+    const reach = new Reach({ findDefine: engine.findDefine, looseTemplates: () => this.looseTemplates() });
+    const printing = stringAt(chart.metadata, "type") === "library" ? [] : chart.templates;
+    for (const file of printing) {
+      const template = templateIn(file, project);
+      if (template && !(template instanceof NotChecked)) reach.add(template.body);
+    }
+    const isWhole =
+      this.survey.skipped.length === 0 && !printing.some((file) => templateIn(file, project) instanceof NotChecked);
+    this.reaches.set(chart, isWhole ? reach : undefined);
+    return this.reaches.get(chart);
+  }
+
+  private looseTemplates(): (readonly Node[])[] {
+    if (this.loose) return this.loose;
+    const { chart: top, project, releases } = this.survey;
+    const documents = new Set(
+      releases.flatMap(({ instances }) => instances.flatMap(({ layers }) => layers.map(({ written }) => written))),
+    );
+    const files = familyOf(top).flatMap((chart) => otherFilesOf(chart, project));
+    const texts = [...[...documents].flatMap(stringsIn), ...files.map((file) => sourceOf(file, project)?.text ?? "")];
+    this.loose = [...new Set(texts)].flatMap((text) => {
+      const template = text.includes("{{") ? attempt(() => parseTemplate(fileSource("", text))) : undefined;
+      this.isBlind ||= template instanceof NotChecked && mentionsList(text);
+      return !template || template instanceof NotChecked ? [] : [template.body];
+    });
+    return this.loose;
+  }
+}
+
+/** `import-values` copies parts of a subchart's values to other places. */
+function isImported({ metadata }: Chart, path: InputPath): boolean {
+  return itemsAt(metadata, "dependencies").some(
+    (entry) => valueAt(entry, "import-values") && path[0] === (stringAt(entry, "alias") ?? stringAt(entry, "name")),
+  );
+}
+
+function stringsIn(value: Value): string[] {
+  if (value.kind === "map") return value.fields.flatMap((field) => [field.name, ...stringsIn(field.value)]);
+  if (value.kind === "list") return value.items.flatMap(stringsIn);
+  return value.kind === "scalar" ? [value.text] : [];
+}

@@ -1,0 +1,160 @@
+// Gives a list that a template prints at the wrong level, or twice, a place to be blamed and a way to be moved.
+import type { Edit, Patch } from "../../../base/edit";
+import { attempt, NotChecked } from "../../../base/limits";
+import { spanKey, type Span, type TextChange } from "../../../base/span";
+import type { Field } from "../../../base/value";
+import { mentionsList } from "../../../catalog/keywords";
+import { indentOf, resizing } from "../../../lang/helm/edit/action-edits";
+import { Block, LinePlace, placeOf } from "../../../lang/helm/edit/blocks";
+import { actionsOf } from "../../../lang/helm/evaluate/text";
+import { headOf, innerColumn, lineAt, type Line } from "../../../lang/helm/output/lines";
+import type { ListSite } from "../../../model/lists/list-site";
+import { isListSite, type Site, type StraySite } from "../../../model/site";
+import type { Survey } from "../analysis";
+import { play, type Outcome, type Scene } from "../outcome";
+import { tryForm } from "./forms";
+import { homeAmongValues } from "./homes";
+
+type Changes = readonly (TextChange | undefined)[];
+
+export function relocated(rendered: readonly { site: Site; scene: Scene }[], survey: Survey): Site[] {
+  const seen = new Set<string>();
+  return rendered.flatMap(({ site, scene }): Site[] => {
+    if (isListSite(site)) return [site.repeats.length > 0 ? withMerges(site, scene, survey) : site];
+    if (site.kind !== "misplaced" || !site.home) return [site];
+    const line = lineOf(site.field, scene);
+    const key = [site.field.origin, ...(site.field.origin.trail ?? []).map(({ at }) => ({ span: at }))]
+      .map(({ span }) => spanKey(span))
+      .join();
+    if (seen.size === seen.add(key).size) return [];
+    return [line ? withMove(site, line, scene, survey) : { ...site, home: homeAmongValues(site, survey) ?? site.home }];
+  });
+}
+
+/** The line of a key that is written in a template. */
+function lineOf({ name, origin }: Field, { lines }: Scene): Line | undefined {
+  return lines.find((line) => {
+    const { piece, span } = line.key === name ? headOf(line) : {};
+    return piece?.written && span && spanKey(span) === spanKey(origin.span);
+  });
+}
+
+function withMove(site: StraySite, line: Line, scene: Scene, survey: Survey): StraySite {
+  const { field, home } = site;
+  const { piece } = headOf(line);
+  const actions = piece ? actionsOf(piece) : [];
+  const place = placeOf(line);
+  // A helper that prints from the margin leaves the level to whoever includes it.
+  const isAtMargin = place?.lines[place.index]?.indent === 0;
+  const include = isAtMargin
+    ? (actions.findLast((action) => indentOf(action) !== undefined) ?? actions.at(-1))
+    : undefined;
+  const parent = lineAt(scene.lines, home?.path.slice(0, -1) ?? []);
+
+  const move = (): Patch | undefined => {
+    if (!parent) return undefined;
+    const by = innerColumn(scene.lines, parent) - line.column;
+    const mover = include ? new LinePlace(include.source, include.start) : place;
+    const block = mover && Block.at(mover, mentionsList);
+    const target = placeOf(parent);
+    const options: [Changes, boolean][] = [];
+    if (block?.canShiftInPlace(by)) {
+      const resized = include && resizing(include, (indentOf(include) ?? 0) + by);
+      options.push([[resized ?? block.replacement(block.shifted(by))], block.isInDefine]);
+    }
+    if (place && !include && by > 0) options.push([[place.shifted(by)], block?.isInDefine ?? true]);
+    if (block && target && target.source === mover.source) {
+      const isOtherBranch = block.branch?.opener !== target.branch?.opener;
+      options.push([[block.removal(), target.below(block.shifted(by))], block.isInDefine || isOtherBranch]);
+    }
+    const isInDoubt = !!include || block?.mayGoOn === true || hasOtherList(scene, survey);
+    return options.reduce<Patch | undefined>(
+      (found, [changes, risky]) => found ?? tried(changes, risky || isInDoubt, scene, survey),
+      undefined,
+    );
+  };
+  const other = parent && scene.lines.find(({ key, parent: own }) => own === parent && key === home?.path.at(-1));
+  const write = ({ op }: Edit): Patch | undefined =>
+    op === "move" ? move() : op === "merge" && other ? merge(line, other, scene, survey) : undefined;
+  const moved = withSyntax(field, write, include?.span);
+  // An outline leaves out the other fields of the home, and with them the map that they make.
+  const map = { kind: "map", fields: [], partial: true, origin: moved.origin } as const;
+  return { ...site, field: moved, home: home && parent && !home.parent ? { ...home, parent: map, missing: [] } : home };
+}
+
+/** It may be in a branch that is off here, and then the moved list would repeat its key. */
+function hasOtherList({ stage }: Scene, { outcomes }: Survey): boolean {
+  return outcomes.some(
+    (outcome) => outcome.stage === stage && outcome.scenes.some(({ sites }) => sites.some(isListSite)),
+  );
+}
+
+function withMerges(site: ListSite, scene: Scene, survey: Survey): ListSite {
+  const repeats = site.repeats.map((repeat) => {
+    const [lost, kept] = [lineOf(repeat.lost, scene), lineOf(repeat.kept, scene)];
+    if (!lost || !kept) return repeat;
+    const write = ({ op }: Edit): Patch | undefined => (op === "merge" ? merge(kept, lost, scene, survey) : undefined);
+    return { ...repeat, kept: withSyntax(repeat.kept, write) };
+  });
+  return { ...site, repeats };
+}
+
+/** The entries of one block join the other, which must be one that is always printed. */
+function merge(one: Line, other: Line, scene: Scene, survey: Survey): Patch | undefined {
+  const into = (from: Line, to: Line): Patch | undefined => {
+    const [source, target] = [from, to].map((line) => {
+      const place = placeOf(line);
+      return place && Block.at(place, mentionsList);
+    });
+    if (!source?.key() || !target?.key() || target.isGuarded) return undefined;
+    const entries = source.entries(innerColumn(scene.lines, to) - innerColumn(scene.lines, from));
+    return tried([source.removal(), target.below(entries)], true, scene, survey);
+  };
+  return into(one, other) ?? into(other, one);
+}
+
+/** The changes as a patch, if they end one such fault and every list can still be printed. */
+function tried(changes: Changes, risky: boolean, scene: Scene, survey: Survey): Patch | undefined {
+  if (!changes.every((change) => change !== undefined)) return undefined;
+  const [first] = changes;
+  const stage = scene.stage.patched(changes);
+  const [before, after] = [scene, stage && { ...scene, stage }].map(
+    (setting) => setting && attempt(() => play(setting)),
+  );
+  if (!first || !before || !after || before instanceof NotChecked || after instanceof NotChecked) return undefined;
+  const sitesOf = ({ scenes }: Outcome): Site[] => scenes.flatMap(({ sites }) => sites);
+  const faults = (outcome: Outcome): number =>
+    sitesOf(outcome).reduce((sum, site) => sum + (isListSite(site) ? site.repeats.length : 1), 0);
+  const gains = survey.usesNear(scene.stage, first).map((use) => {
+    const [{ arrivals, spoilages }, old] = [
+      tryForm({ ...use, stage: after.stage }, "entries"),
+      survey.forms.trial(use, "entries"),
+    ];
+    return {
+      gain: spoilages.length > 0 ? -1 : arrivals.length - old.arrivals.length,
+      wasLost: old.arrivals.length === 0,
+    };
+  });
+  const isSound =
+    gains.every(({ gain }) => gain >= 0) &&
+    (gains.some(({ gain }) => gain > 0) || !gains.some(({ wasLost }) => wasLost));
+  const entries = ({ scenes }: Outcome): number => scenes.flatMap(({ lines }) => lines).filter(isEntry).length;
+  const keepsAll =
+    after.uses.length >= before.uses.length && entries(after) >= entries(before) && sitesOf(after).some(isListSite);
+  return isSound && keepsAll && faults(after) < faults(before) ? { changes, risky } : undefined;
+}
+
+function isEntry({ content, parent }: Line): boolean {
+  return content.startsWith("-") && mentionsList(parent?.key ?? "");
+}
+
+function withSyntax(field: Field, write: (edit: Edit) => Patch | undefined, blamed?: Span): Field {
+  const { span, trail = [] } = field.origin;
+  const origin = blamed
+    ? { span: blamed, trail: [{ at: span, message: "The key is written here." }, ...trail] }
+    : field.origin;
+  return {
+    ...field,
+    origin: { ...origin, syntax: { write: (edit) => write(edit) ?? field.origin.syntax?.write(edit) } },
+  };
+}

@@ -1,0 +1,157 @@
+import { StepBudget } from "../../base/budget";
+import { groupBy } from "../../base/collections";
+import { attempt, NotChecked } from "../../base/limits";
+import { fileSource } from "../../base/source";
+import { applyChanges, startOf, type TextChange } from "../../base/span";
+import { Focus } from "../../lang/helm/analysis/focus";
+import { render } from "../../lang/helm/evaluate/evaluator";
+import type { Engine, Rendering } from "../../lang/helm/evaluate/job";
+import type { Node } from "../../lang/helm/syntax/ast";
+import { parseTemplate } from "../../lang/helm/syntax/parser";
+import { guessKey, type Guess } from "../../lang/helm/values/values";
+import { sourceOf, type Project } from "../build";
+import { templateIn } from "./chart";
+import { speaksOfList } from "./mentions";
+import type { Instance } from "./release";
+import { Inputs } from "./root";
+
+/** Includes and branches each have a limit, but together they can still exhaust the stack. */
+const STACK_EXHAUSTED = "its branches and includes are nested too deep";
+
+/** What was worked out from renderings. */
+export interface Result<T> {
+  readonly value: T;
+  /** It leads to places in a values file, and so does not outlast an edit there. */
+  readonly isPlaced: boolean;
+}
+
+interface Kept extends Result<unknown> {
+  readonly steps: number;
+}
+
+/** All that the renderings of one template may take. */
+interface Budget {
+  readonly steps: StepBudget;
+  /** Set once they have run out. */
+  refusal?: NotChecked;
+}
+
+/** What a stage has in common with those of the template's other sections. */
+interface Shared {
+  readonly budget: Budget;
+  /** For all of its patched copies, so that a search for a repair cannot use up its own steps. */
+  readonly repairBudget: Budget;
+}
+
+/** One template, or one section of it, with one set of values, to be rendered under any guesses. */
+export class Stage {
+  private readonly inputs: Inputs;
+  private kept = new Map<string, Kept>();
+
+  constructor(
+    readonly instance: Instance,
+    readonly file: string,
+    private readonly whole: readonly Node[],
+    readonly engine: Engine,
+    readonly project: Project,
+    readonly section?: number,
+    private readonly shared: Shared = { budget: newBudget(), repairBudget: newBudget() },
+  ) {
+    this.inputs = new Inputs(instance, project);
+  }
+
+  /** Set once the steps have run out, after which nothing more can be rendered. */
+  get refusal(): NotChecked | undefined {
+    return this.shared.budget.refusal;
+  }
+
+  /** Anywhere in its template. */
+  get hasLists(): boolean {
+    return this.engine.focus.hasLists(this.whole);
+  }
+
+  private get body(): readonly Node[] {
+    const { whole, section } = this;
+    return section === undefined ? whole : (this.engine.focus.sectionsIn(whole)[section] ?? []);
+  }
+
+  /** Stages that print, between them, what this one does. */
+  cut(): Stage[] {
+    const { instance, file, whole, engine, project, shared } = this;
+    if (!engine.focus.isLong(whole)) return [this];
+    return engine.focus
+      .sectionsIn(whole)
+      .map((_, index) => new Stage(instance, file, whole, engine, project, index, shared));
+  }
+
+  /** Takes over the results of one of these, if all that went into them is the same here. Call it before any rendering. */
+  inherit(stages: readonly (Stage | undefined)[]): void {
+    for (const other of stages) {
+      if (other?.body !== this.body || other.engine !== this.engine) continue;
+      const change = this.inputs.changeSince(other.inputs);
+      if (change === "changed" || (change === "moved" && this.kept.size > 0)) continue;
+      this.inputs.follow(other.inputs);
+      this.kept = new Map(change === "none" ? other.kept : [...other.kept].filter(([, { isPlaced }]) => !isPlaced));
+      if (change === "none") return;
+    }
+  }
+
+  /** What `work` gives under these guesses. It is done once, but costs its steps each time, so that limits do not move. */
+  keep<T>(purpose: string, guesses: readonly Guess[], work: () => Result<T>): T {
+    const { steps } = this.shared.budget;
+    const key = purpose + guesses.map(guessKey).join();
+    const kept = this.kept.get(key);
+    if (kept && kept.steps <= steps.left) {
+      steps.take(kept.steps);
+      return kept.value as T;
+    }
+    const before = steps.left;
+    const { value, isPlaced } = work();
+    if (!steps.isOverdrawn) this.kept.set(key, { value, isPlaced, steps: before - steps.left });
+    return value;
+  }
+
+  /** Throws `NotChecked` past a limit. */
+  render(guesses: readonly Guess[], thorough: boolean): Rendering {
+    const { file, body, engine } = this;
+    const { budget } = this.shared;
+    const root = this.inputs.rootOf(file, guesses, engine);
+    try {
+      return render(engine, { body, at: startOf(file), root, guesses, thorough, budget: budget.steps });
+    } catch (error) {
+      if (!(error instanceof NotChecked || error instanceof RangeError)) throw error;
+      const refusal = error instanceof NotChecked ? error : new NotChecked(STACK_EXHAUSTED, startOf(file));
+      throw budget.steps.isOverdrawn ? (budget.refusal ??= refusal) : refusal;
+    }
+  }
+
+  /** The same after changes to it or to its helpers; undefined if they touch anything else, or do not parse. */
+  patched(changes: readonly TextChange[]): Stage | undefined {
+    if (changes.length === 0) return undefined;
+    const { instance, engine, project, section } = this;
+    const { repairBudget } = this.shared;
+    const replaced = new Map<readonly Node[] | undefined, readonly Node[] | undefined>();
+    for (const [file, own] of groupBy(changes, (change) => change.file)) {
+      const [source, before] = [sourceOf(file, project), templateIn(file, project)];
+      if (!source || !before || before instanceof NotChecked || repairBudget.steps.isOverdrawn) return undefined;
+      const after = attempt(() => parseTemplate(fileSource(file, applyChanges(source.text, own))));
+      if (after instanceof NotChecked || (file !== this.file && before.defines.size === 0)) return undefined;
+      replaced.set(before.body, after.body);
+      for (const [name, body] of before.defines) replaced.set(body, after.defines.get(name));
+    }
+    const findDefine = (name: string): readonly Node[] | undefined =>
+      replaced.get(engine.findDefine(name)) ?? engine.findDefine(name);
+    const patched = { ...engine, findDefine, focus: new Focus(speaksOfList, findDefine) };
+    const whole = replaced.get(this.whole) ?? this.whole;
+    const isCutAlike = (): boolean =>
+      patched.focus.sectionsIn(whole).length === engine.focus.sectionsIn(this.whole).length;
+    const shared = { budget: repairBudget, repairBudget: newBudget() };
+    return section === undefined || isCutAlike()
+      ? new Stage(instance, this.file, whole, patched, project, section, shared)
+      : undefined;
+  }
+}
+
+function newBudget(): Budget {
+  return { steps: new StepBudget("the template takes") };
+}

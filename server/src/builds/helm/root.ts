@@ -1,0 +1,125 @@
+// The dot of a template: the values and the built-in objects.
+import { join, relative, sep } from "node:path";
+import { startsWith } from "../../base/nesting";
+import type { Source } from "../../base/source";
+import { stringAt } from "../../base/value";
+import {
+  fromData,
+  LazyEntries,
+  map,
+  stringIn,
+  text,
+  unknown,
+  type Datum,
+  type DatumOf,
+} from "../../lang/helm/evaluate/datum";
+import type { Engine } from "../../lang/helm/evaluate/job";
+import { writtenIn } from "../../lang/helm/evaluate/text";
+import type { Merged } from "../../lang/helm/values/merged";
+import { Trace, type Change } from "../../lang/helm/values/trace";
+import { mergeValues, type Guess } from "../../lang/helm/values/values";
+import { sourceOf, type Project } from "../build";
+import type { Instance } from "./release";
+
+/** What the renderings of one template can read, beside its helpers. It notes what they do read. */
+export class Inputs {
+  private reads = { values: new Trace(), globals: new Trace() };
+  /** Of the files that were asked for. */
+  private readonly texts = new Map<string, string | undefined>();
+
+  constructor(
+    readonly instance: Instance,
+    private readonly project: Project,
+  ) {}
+
+  /** It is made anew for each rendering, since templates change it. */
+  rootOf(file: string, guesses: readonly Guess[], engine: Engine): Datum {
+    const { chart, prefix } = this.instance;
+    const version = engine.kubernetesVersion;
+    const about = (name: string): string => stringAt(chart.metadata, name) ?? "";
+    const entries = new BuiltIns({
+      Values: () => this.valuesUnder(guesses),
+      Chart: () =>
+        fromData({ Name: prefix.at(-1) ?? chart.name, Version: about("version"), AppVersion: about("appVersion") }),
+      Release: () =>
+        fromData({
+          Name: engine.releaseName ?? "release-name",
+          Namespace: "default",
+          Service: "Helm",
+          Revision: 1,
+          IsInstall: true,
+          IsUpgrade: false,
+        }),
+      Template: () =>
+        fromData({
+          Name: `${chart.name}/${relative(chart.folder, file).replaceAll(sep, "/")}`,
+          BasePath: `${chart.name}/templates`,
+        }),
+      Capabilities: () =>
+        map([
+          [
+            "KubeVersion",
+            fromData({ Version: version, GitVersion: version, Major: "1", Minor: version.split(".")[1] ?? "" }),
+          ],
+          ["APIVersions", unknown("APIVersions")],
+          ["HelmVersion", unknown("HelmVersion")],
+        ]),
+      Files: () => map([["Get", { kind: "method", call: ([name]) => this.file(name) }]]),
+      Subcharts: () => unknown("Subcharts"),
+    });
+    return { kind: "map", entries };
+  }
+
+  /** How all that has been read from earlier inputs has changed in these. */
+  changeSince({ instance, reads, texts }: Inputs): Change {
+    const changes = [reads.values.changeBetween(instance.values, this.instance.values)];
+    if (instance.prefix.length > 0) changes.push(reads.globals.changeBetween(instance.globals, this.instance.globals));
+    if (changes.includes("changed") || [...texts].some(([path, text]) => this.read(path)?.text !== text))
+      return "changed";
+    return changes.includes("moved") ? "moved" : "none";
+  }
+
+  /** From now on, what was read from the others counts as read from these. */
+  follow(others: Inputs): void {
+    this.reads = others.reads;
+  }
+
+  private valuesUnder(guesses: readonly Guess[]): Datum {
+    const { instance, reads } = this;
+    const mapOf = (merged: Merged, trace: Trace): DatumOf<"map"> => {
+      const own = guesses.filter((guess) => "input" in guess).filter(({ input }) => startsWith(input, merged.input));
+      const datum = mergeValues(merged, trace, own);
+      return datum.kind === "map" ? datum : { ...map(), input: merged.input };
+    };
+    const values = mapOf(instance.values, reads.values);
+    if (instance.prefix.length > 0) values.entries.set("global", mapOf(instance.globals, reads.globals));
+    return values;
+  }
+
+  private file(name: Datum | undefined): Datum {
+    const { folder } = this.instance.chart;
+    const path = join(folder, stringIn(name) ?? "");
+    const source = relative(folder, path).startsWith("..") ? undefined : this.read(path);
+    return source ? text(writtenIn(source)) : unknown("Files.Get", name && [name]);
+  }
+
+  private read(path: string): Source | undefined {
+    const source = sourceOf(path, this.project);
+    this.texts.set(path, source?.text);
+    return source;
+  }
+}
+
+class BuiltIns extends LazyEntries {
+  constructor(private readonly makers: Readonly<Record<string, () => Datum>>) {
+    super();
+  }
+
+  protected names(): Iterable<string> {
+    return Object.keys(this.makers);
+  }
+
+  protected make(name: string): Datum | undefined {
+    return Object.hasOwn(this.makers, name) ? this.makers[name]?.() : undefined;
+  }
+}

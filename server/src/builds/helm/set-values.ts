@@ -1,0 +1,132 @@
+// The values that a series of `--set` makes, each with the way back to its assignment.
+import { groupBy } from "../../base/collections";
+import { combine, type Edit, type Patch } from "../../base/edit";
+import {
+  isPartial,
+  valueAt,
+  write,
+  type Field,
+  type ListValue,
+  type MapValue,
+  type Origin,
+  type Value,
+} from "../../base/value";
+import { printPath, type Step } from "./set-syntax";
+
+/** One `--set`, in whatever language it is written. */
+export interface Assignment {
+  readonly path: readonly Step[];
+  readonly value: Value;
+  /** The string that spells the path. */
+  readonly name: { readonly origin: Origin };
+  /** All of it. */
+  readonly origin: Origin;
+  /** Writes one more assignment beside this one. */
+  readonly add: (name: string, text: string) => Patch | undefined;
+}
+
+/** The assignments whose paths begin alike, and what is already there. */
+interface Branch {
+  readonly group: readonly [Assignment, ...Assignment[]];
+  readonly depth: number;
+  /** From the weakest to the strongest. */
+  readonly below: readonly Value[];
+  /** What is below is changed and not merged with, as in a list. */
+  readonly isReplacing: boolean;
+  /** Something that we cannot read may be below too. */
+  readonly isOpen: boolean;
+}
+
+/**
+ * One more layer to go on top of `given`. An index changes an entry of a list in `given`, whose origin the changed
+ * list keeps, but never of a list in the chart's defaults.
+ */
+export function assignedValues(
+  assignments: readonly Assignment[],
+  given: readonly Value[],
+  isOpen: boolean,
+): Value | undefined {
+  const [first, ...rest] = assignments;
+  return first && valueOf({ group: [first, ...rest], depth: 0, below: given, isReplacing: false, isOpen });
+}
+
+function valueOf(branch: Branch): Value {
+  const { group, depth, below } = branch;
+  const whole = group.findLast(({ path }) => path.length === depth);
+  if (whole) {
+    const [next, ...rest] = group.slice(group.indexOf(whole) + 1);
+    if (!next) return whole.value;
+    return valueOf({ group: [next, ...rest], depth, below: [whole.value], isReplacing: true, isOpen: false });
+  }
+  const isOpen = branch.isOpen || below.some((value) => value.kind === "unknown" || isPartial(value));
+  const indexed = group.filter(({ path }) => typeof path[depth] === "number");
+  if (indexed.length === 0) return mapOf({ ...branch, isOpen });
+  // Helm refuses to take one value for both a list and a map.
+  return indexed.length === group.length ? listOf({ ...branch, isOpen }) : { kind: "unknown", origin: placeOf(branch) };
+}
+
+function mapOf(branch: Branch): MapValue {
+  const { group, depth, below, isReplacing, isOpen } = branch;
+  const maps = below.slice(below.findLastIndex(({ kind }) => kind !== "map") + 1);
+  const top = isReplacing ? maps.at(-1) : undefined;
+  const assigned = childrenOf(branch).map(([step, group]): Field => {
+    const name = String(step);
+    const inner = maps.flatMap((map) => valueAt(map, name) ?? []);
+    const value = valueOf({ ...branch, group, depth: depth + 1, below: inner });
+    return { name, value, origin: fieldOrigin(group, depth) };
+  });
+  const kept = top?.kind === "map" ? top.fields.filter(({ name }) => !assigned.some((own) => own.name === name)) : [];
+
+  const edit = (edit: Edit): Patch | undefined => {
+    if (edit.op === "wrap") return respell(group, (path) => path.toSpliced(depth, 0, 0));
+    if (edit.op !== "add-field" || typeof edit.value !== "string") return undefined;
+    return group[0].add(printPath([...group[0].path.slice(0, depth), edit.name]), edit.value);
+  };
+  const origin = { span: (top?.origin ?? placeOf(branch)).span, syntax: { write: edit } };
+  return { kind: "map", fields: [...kept, ...assigned], partial: isOpen && isReplacing, origin };
+}
+
+function listOf(branch: Branch): ListValue {
+  const { depth, below, isOpen } = branch;
+  const top = below.at(-1);
+  const given = top?.kind === "list" ? top : undefined;
+  // To remove an entry would move the later ones away from their indexes.
+  const items: Value[] = (given?.items ?? []).map((item) => ({ ...item, origin: { span: item.origin.span } }));
+  for (const [step, group] of childrenOf(branch).sort(([a], [b]) => Number(a) - Number(b))) {
+    const index = Number(step);
+    const origin = { span: group[0].name.origin.span };
+    const skipped: Value = isOpen ? { kind: "unknown", origin } : { kind: "scalar", type: "null", text: "", origin };
+    while (items.length < index) items.push(skipped);
+    items[index] = valueOf({
+      group,
+      depth: depth + 1,
+      below: items.slice(index, index + 1),
+      isReplacing: true,
+      isOpen,
+    });
+  }
+  return { kind: "list", items, partial: isOpen, origin: given?.origin ?? placeOf(branch) };
+}
+
+function childrenOf({ group, depth }: Branch): [Step | undefined, Branch["group"]][] {
+  return [...groupBy(group, ({ path }) => path[depth])].flatMap(([step, [first, ...rest]]) =>
+    first ? [[step, [first, ...rest]] as const] : [],
+  );
+}
+
+function fieldOrigin(group: Branch["group"], depth: number): Origin {
+  const [first] = group;
+  const edit = (edit: Edit): Patch | undefined => {
+    if (edit.op === "rename" && edit.value === undefined) return respell(group, (path) => path.with(depth, edit.name));
+    return edit.op === "remove" && group.length === 1 ? write(first, edit) : undefined;
+  };
+  return { span: first.name.origin.span, syntax: { write: edit } };
+}
+
+function respell(group: Branch["group"], change: (path: readonly Step[]) => Step[]): Patch | undefined {
+  return combine(group.map(({ name, path }) => write(name, { op: "set", to: printPath(change(path)) })));
+}
+
+function placeOf({ group }: Branch): Origin {
+  return { span: group[0].name.origin.span };
+}

@@ -1,0 +1,87 @@
+// Writes tolerations for one of a chart's workloads into the values that it reads them from.
+import { isDataMap, type Data, type DataMap, type Patch } from "../../base/edit";
+import { dataOf, isNull, valueAt, write, type Value } from "../../base/value";
+import type { InputPath } from "../../lang/helm/values/input-path";
+import { layersOf, type Layer } from "../../lang/helm/values/merged";
+import type { Guess } from "../../lang/helm/values/values";
+import { addEntries } from "../../model/workloads/read-workload";
+import { tolerationData } from "../../model/workloads/toleration";
+import { selectionOf, type Member, type Workload } from "../../model/workloads/workload";
+
+export interface Inputs {
+  /** The lists of tolerations that its template looked at. */
+  readonly inputs: readonly InputPath[];
+  /** The top chart's values, from the weakest to the strongest. */
+  readonly layers: readonly Layer[];
+  /** The workload as it is printed with other values. */
+  readonly under: (guess: Guess) => Member | undefined;
+}
+
+/** An input counts only if the template, tried with it, gives the workload the new entries and keeps its old ones. */
+export function tolerateInValues(
+  workload: Workload,
+  entries: readonly DataMap[],
+  { inputs, layers, under }: Inputs,
+): Patch | undefined {
+  const own = workload.tolerations.known.map(tolerationData).filter((each) => each !== undefined);
+  const wanted = [...own, ...entries].map((entry) => JSON.stringify(entry));
+  // A component's own list goes before one for the whole chart.
+  const nearestFirst = inputs.toSorted(
+    (a, b) => Number(a[0] === "global") - Number(b[0] === "global") || b.length - a.length,
+  );
+  for (const input of nearestFirst) {
+    const inForce = entriesIn(input.reduce((parents, name) => layersOf(parents, name), layers).at(-1)?.written);
+    // A list that is empty may stand in the way of a fallback, whose entries it then has to repeat.
+    for (const added of inForce ? [entries, [...own, ...entries]] : []) {
+      const tried = under({ input, be: "sample", data: [...(inForce ?? []), ...added] });
+      const arrived =
+        tried?.kind === "workload" ? tried.tolerations.known.map((each) => JSON.stringify(tolerationData(each))) : [];
+      const patch =
+        wanted.every((entry) => arrived.includes(entry)) && written(input, inForce ?? [], added, workload, layers);
+      if (patch) return patch;
+    }
+  }
+  return undefined;
+}
+
+/** Beside the selector, unless a stronger file sets the list. A list replaces the one below it, so it repeats that. */
+function written(
+  input: InputPath,
+  inForce: readonly DataMap[],
+  added: readonly DataMap[],
+  workload: Workload,
+  layers: readonly Layer[],
+): Patch | undefined {
+  const files = selectionOf(workload).map(({ at }) => at.span.file);
+  const setter = layers.findLastIndex(({ written }) => valueAt(written, ...input));
+  const selector = layers.findLastIndex(({ written }) => files.includes(written.origin.span.file));
+  const first = Math.max(setter, selector, 0);
+  const order = [...layers.keys()]
+    .filter((index) => index >= setter)
+    .sort((a, b) => Math.abs(a - first) - Math.abs(b - first));
+  for (const index of order) {
+    const patch = addAt(layers[index]?.written, input, index === setter ? added : [...inForce, ...added]);
+    if (patch) return patch;
+  }
+  return undefined;
+}
+
+function addAt(
+  values: Value | undefined,
+  [name = "", ...rest]: InputPath,
+  entries: readonly DataMap[],
+): Patch | undefined {
+  if (!values) return undefined;
+  if (rest.length === 0) return addEntries(values, name, entries);
+  const inner = valueAt(values, name);
+  const value = rest.reduceRight((below: Data, step): Data => ({ [step]: below }), entries);
+  if (!inner) return write(values, { op: "add-field", name, value });
+  return isNull(inner) ? write(inner, { op: "set", to: value }) : addAt(inner, rest, entries);
+}
+
+/** Undefined if it is no list of known entries. */
+function entriesIn(list: Value | undefined): DataMap[] | undefined {
+  if (!list || isNull(list) || (list.kind === "map" && list.fields.length === 0)) return [];
+  const items = list.kind === "list" ? list.items.map(dataOf) : [undefined];
+  return items.every((item) => item !== undefined && isDataMap(item)) ? items : undefined;
+}

@@ -1,0 +1,48 @@
+// The files of helm-unittest. They are never deployed, and their values are often wrong on purpose.
+import { dirname, resolve } from "node:path";
+import picomatch from "picomatch/posix";
+import { attempt, NotChecked } from "../../base/limits";
+import { relativePath } from "../../base/paths";
+import { isString, itemsAt } from "../../base/value";
+import { readDocuments } from "../../lang/yaml/reader";
+import { sourceOf, type Project } from "../build";
+import { YAML_FILE } from "./chart-files";
+
+const SNAPSHOT = /[\\/]__snapshot__[\\/][^\\/]+\.snap$/;
+const SUITE_FIELDS = [/^["']?tests["']?:/m, /\basserts["']?:/];
+
+export function isSuiteOrSnapshot(file: string, project: Project): boolean {
+  return SNAPSHOT.test(file) || (YAML_FILE.test(file) && isSuite(file, project));
+}
+
+/** Whether a suite lists the file under `values`. The first call reads every YAML file in scope. */
+export function isGivenToSuite(file: string, project: Project): boolean {
+  const { paths, globs } = project.memo("unittest-values", () => {
+    const all = project.find(YAML_FILE).flatMap((suite) => (isSuite(suite, project) ? valuesOf(suite, project) : []));
+    const patterns = new Set(all.filter((path) => path.includes("*")).map((path) => relativePath(project.root, path)));
+    return { paths: new Set(all), globs: [...patterns].map((pattern) => picomatch(pattern)) };
+  });
+  return paths.has(file) || globs.some((isMatch) => isMatch(relativePath(project.root, file)));
+}
+
+/** A suite may have any name, and be a template itself, so its fields tell. */
+function isSuite(file: string, project: Project): boolean {
+  const test = (): boolean => {
+    const text = sourceOf(file, project)?.text ?? "";
+    return text.includes("asserts") && SUITE_FIELDS.every((field) => field.test(text));
+  };
+  return project.memo(`unittest-suite:${file}`, test, { comparable: true });
+}
+
+/** Those of the whole suite, and those of each test. */
+function valuesOf(suite: string, project: Project): string[] {
+  const read = (): string[] => {
+    const source = sourceOf(suite, project);
+    const documents = source?.text.includes("values") ? attempt(() => readDocuments(source)) : [];
+    return (documents instanceof NotChecked ? [] : documents)
+      .flatMap((document) => [document, ...itemsAt(document, "tests")])
+      .flatMap((holder) => itemsAt(holder, "values").filter(isString))
+      .map(({ text }) => resolve(dirname(suite), text));
+  };
+  return project.memo(`unittest-values:${suite}`, read, { comparable: true });
+}

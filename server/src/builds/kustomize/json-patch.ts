@@ -1,0 +1,69 @@
+import type { Edit, Patch, Syntax } from "../../base/edit";
+import {
+  fieldOf,
+  isString,
+  itemsAt,
+  stringAt,
+  valueAt,
+  write,
+  type MapValue,
+  type Scalar,
+  type Value,
+} from "../../base/value";
+import type { CatalogSettings } from "../../catalog/settings";
+import { sitesOfPatch, type Identity } from "../../model/objects/lists";
+import type { Site } from "../../model/site";
+
+export function isJsonPatch(document: Value): boolean {
+  return document.kind === "list" && document.items.some((item) => fieldOf(item, "op") && fieldOf(item, "path"));
+}
+
+/** Each operation is judged as an object that holds its value at its path, and whose other parts are unknown. */
+export function sitesOfJsonPatch(patch: Value, target: Identity, settings: CatalogSettings): Site[] {
+  const operations = itemsAt(patch);
+  const lastToFillIn = operations.findLastIndex((operation) => /\/\d+\/[^/]+$/.test(stringAt(operation, "path") ?? ""));
+  return operations.flatMap((operation, index) => {
+    const [path, value] = [valueAt(operation, "path"), valueAt(operation, "value")];
+    if (!["add", "replace"].includes(stringAt(operation, "op") ?? "") || !isString(path) || !value) return [];
+    const object = objectAround(index < lastToFillIn ? unfinished(value) : value, path);
+    return object ? sitesOfPatch(object, target, settings) : [];
+  });
+}
+
+/** A later operation may give an entry the fields that it lacks. */
+function unfinished(value: Value): Value {
+  if (value.kind === "list") return { ...value, items: value.items.map(unfinished) };
+  return value.kind === "map" ? { ...value, partial: true } : value;
+}
+
+function objectAround(value: Value, path: Scalar): MapValue | undefined {
+  const [root, ...steps] = path.text.split("/");
+  const { span } = path.origin;
+  const object = steps.reduceRight((inner: Value, step, depth): Value => {
+    const origin = { span, syntax: new PathStep(path, steps, depth) };
+    if (/^(-|\d+)$/.test(step)) return { kind: "list", items: [inner], partial: true, origin: { span } };
+    const name = step.replaceAll("~1", "/").replaceAll("~0", "~");
+    return { kind: "map", fields: [{ name, value: inner, origin }], partial: true, origin };
+  }, value);
+  return root === "" && object.kind === "map" ? object : undefined;
+}
+
+/** One name in a patch's path, and the map that has it. To rename or move such a field is to rewrite the path. */
+class PathStep implements Syntax {
+  constructor(
+    private readonly path: Scalar,
+    private readonly steps: readonly string[],
+    private readonly depth: number,
+  ) {}
+
+  write(edit: Edit): Patch | undefined {
+    const { steps, depth } = this;
+    if (edit.op === "rename" && edit.value === undefined) return this.rewrite(steps.with(depth, edit.name));
+    if (edit.op !== "move" || !(edit.into instanceof PathStep)) return undefined;
+    return this.rewrite([...steps.slice(0, edit.into.depth), ...edit.path, ...steps.slice(depth)]);
+  }
+
+  private rewrite(steps: readonly string[]): Patch | undefined {
+    return write(this.path, { op: "set", to: `/${steps.join("/")}` });
+  }
+}

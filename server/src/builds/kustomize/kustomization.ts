@@ -1,0 +1,160 @@
+import { basename, dirname, join, resolve } from "node:path";
+import { groupBy } from "../../base/collections";
+import { attempt, NotChecked } from "../../base/limits";
+import type { Source } from "../../base/source";
+import { isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
+import { findKind, KINDS } from "../../catalog/kubernetes";
+import { embeddedSource } from "../../lang/yaml/embedded";
+import { readDocuments } from "../../lang/yaml/reader";
+import { visitFields } from "../../model/lists/locate";
+import type { Identity } from "../../model/objects/lists";
+import type { Project } from "../build";
+
+export const MANIFEST_FILE = /\.(ya?ml|json)$/i;
+export const KUSTOMIZATION = /^(kustomization\.ya?ml|Kustomization)$/;
+const PATCH_LISTS = ["patches", "patchesJson6902", "patchesStrategicMerge"];
+
+/** kustomize's own kinds, and those of Flux and Argo CD that hand patches to it. */
+const KINDS_WITH_PATCHES = ["Kustomization", "Component", "HelmRelease", "Application", "ApplicationSet"];
+
+/** What a patch is applied to: with no kind, anything. Undefined where the text says for itself what it is. */
+export type Target = Identity | undefined;
+
+/** One use of a patch. */
+export interface Patching {
+  readonly target: Target;
+  /** That of the target, if it names just one object. */
+  readonly name?: string;
+  /** The kustomization, unless it is a component, which others lay over whatever they have. */
+  readonly by?: string;
+  /** The component, if it is one. */
+  readonly component?: string;
+}
+
+/** A file or folder that a kustomization lists. */
+interface Use extends Patching {
+  readonly file: string;
+  readonly isPatch: boolean;
+}
+
+export interface InlinePatch extends Patching {
+  readonly source: Source;
+}
+
+export function isKustomization(file: string): boolean {
+  return KUSTOMIZATION.test(basename(file));
+}
+
+export function handsOnPatches(document: Value, file: string): boolean {
+  return isKustomization(file) || KINDS_WITH_PATCHES.includes(stringAt(document, "kind") ?? "");
+}
+
+export function inlinePatches(document: Value, file: string): InlinePatch[] {
+  if (!handsOnPatches(document, file)) return [];
+  return patchEntries(document).flatMap((entry) => {
+    const source = embeddedSource(valueAt(entry, "patch") ?? entry);
+    return source ? [{ source, ...patchingOf(entry, document, file) }] : [];
+  });
+}
+
+/** Those written as objects, which older versions of Flux take too. */
+export function objectPatches(document: Value, file: string): (Patching & { readonly patch: Value })[] {
+  if (!handsOnPatches(document, file)) return [];
+  return patchEntries(document).flatMap((entry) => {
+    const patch = valueAt(entry, "kind") ? entry : valueAt(entry, "patch");
+    return patch?.kind === "map" || patch?.kind === "list" ? [{ patch, ...patchingOf(entry, document, file) }] : [];
+  });
+}
+
+/** One target for each time that a kustomization in scope lists this file. The first call searches the scope. */
+export function targetsOfFile(file: string, project: Project): readonly Target[] {
+  return usesOfFile(file, project).map(({ target }) => target);
+}
+
+export function patchingsOf(file: string, project: Project): readonly Patching[] {
+  return usesOfFile(file, project).filter(({ isPatch }) => isPatch);
+}
+
+export function patchFilesOf(kustomization: string, project: Project): string[] {
+  return usesIn(kustomization, project).flatMap(({ file, isPatch }) => (isPatch ? file : []));
+}
+
+/** A kustomization, and then all that it builds on. */
+export function lineageOf(kustomization: string, project: Project): string[] {
+  const lineage = new Set([kustomization]);
+  for (const each of lineage) {
+    for (const { file } of usesIn(each, project)) {
+      const inside = project.list(file).find(({ name }) => KUSTOMIZATION.test(name));
+      if (inside) lineage.add(join(project.follow(file), inside.name));
+    }
+  }
+  return [...lineage];
+}
+
+export function resourceFilesOf(kustomization: string, project: Project): string[] {
+  const uses = lineageOf(kustomization, project).flatMap((each) => usesIn(each, project));
+  return [...new Set(uses.flatMap(({ file, isPatch }) => (isPatch || !MANIFEST_FILE.test(file) ? [] : file)))];
+}
+
+function usesOfFile(file: string, project: Project): readonly Use[] {
+  const all = (): Use[] => project.find(KUSTOMIZATION).flatMap((each) => usesIn(each, project));
+  return project.memo("kustomize", () => groupBy(all(), (use) => use.file)).get(file) ?? [];
+}
+
+function usesIn(kustomization: string, project: Project): Use[] {
+  const read = (): Use[] => {
+    const documents = attempt(() => readDocuments(project.read(kustomization)));
+    return (documents instanceof NotChecked ? [] : documents).flatMap((document) => {
+      const use = (entry: Value, isPatch: boolean): Use[] => {
+        const path = valueAt(entry, "path") ?? entry;
+        if (!isString(path) || path.text.includes("\n")) return [];
+        const file = resolve(dirname(kustomization), path.text);
+        return [{ file, isPatch, ...patchingOf(entry, document, kustomization) }];
+      };
+      return [
+        ...["resources", "bases", "components"]
+          .flatMap((name) => itemsAt(document, name))
+          .flatMap((entry) => use(entry, false)),
+        ...patchEntries(document).flatMap((entry) => use(entry, true)),
+      ];
+    });
+  };
+  return project.memo(`kustomize:${kustomization}`, read, { comparable: true });
+}
+
+function patchEntries(document: Value): Value[] {
+  const entries: Value[] = [];
+  visitFields(document, ({ name }, parent) => {
+    if (PATCH_LISTS.includes(name)) entries.push(...itemsAt(parent, name));
+    // A chart's values are none of kustomize's business.
+    return !PATCH_LISTS.includes(name) && !name.startsWith("values");
+  });
+  return entries;
+}
+
+function patchingOf(entry: Value, document: Value, file: string): Patching {
+  return {
+    target: targetOf(entry),
+    name: plainName(stringAt(entry, "target", "name")),
+    ...ownerOf(document, file),
+  };
+}
+
+/** Of the patches and replacements in a document. */
+export function ownerOf(document: Value, file: string): Pick<Patching, "by" | "component"> {
+  if (!isKustomization(file)) return {};
+  return stringAt(document, "kind") === "Component" ? { component: file } : { by: file };
+}
+
+/** A target's fields are regular expressions. Only a plain name says what the object is. */
+export function plainName(pattern: string | undefined): string | undefined {
+  return pattern !== undefined && /^[\w-]+$/.test(pattern) ? pattern : undefined;
+}
+
+function targetOf(entry: Value): Target {
+  if (!valueAt(entry, "target")) return undefined;
+  const [group = "", kind] = [stringAt(entry, "target", "group"), plainName(stringAt(entry, "target", "kind"))];
+  if (kind === undefined) return {};
+  // With no group it means the kind in any group, which is nearly always the built-in one.
+  return { kind, group: /^[\w.-]+$/.test(group) ? group : findKind(KINDS, undefined, kind)?.groups?.[0] };
+}

@@ -1,0 +1,113 @@
+// Finds the patches and replacements that speak of a list.
+import { dirname, resolve } from "node:path";
+import { attempt, NotChecked } from "../../base/limits";
+import type { Span } from "../../base/span";
+import { isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
+import { mentionsList } from "../../catalog/keywords";
+import { REPLACED_FIELDS, TRANSFORMERS } from "../../catalog/mutators";
+import { readDocuments } from "../../lang/yaml/reader";
+import { valuesIn } from "../../model/lists/by-name";
+import { sourceOf, type Project } from "../build";
+import {
+  inlinePatches,
+  MANIFEST_FILE,
+  objectPatches,
+  ownerOf,
+  patchingsOf,
+  plainName,
+  type Patching,
+} from "./kustomization";
+
+/** A patch or replacement that speaks of a list. What is undefined may be anything. */
+export interface ListPatch extends Pick<Patching, "by" | "component"> {
+  readonly at: Span;
+  readonly kind?: string;
+  readonly name?: string;
+  /** What a Flux Kustomization or an Argo CD Application builds, as it is written. */
+  readonly path?: string;
+  /** It belongs to a HelmRelease, and so reaches only what a chart prints. */
+  readonly isPostRenderer?: boolean;
+}
+
+const REPLACES = /\bfield[pP]aths?\b/;
+const NAMES_PATCHES = /\bpatches|\bkind["']?:\s*["']?Patch/;
+
+export function listPatchesIn(project: Project): readonly ListPatch[] {
+  const files = (): string[] => [...project.find(MANIFEST_FILE), ...project.find(/^Kustomization$/)];
+  const inFile = (file: string): ListPatch[] =>
+    project.memo(`list-patches:${file}`, () => listPatchesOf(file, project), { comparable: true });
+  return project.memo("list-patches", () => files().flatMap(inFile), { comparable: true });
+}
+
+function listPatchesOf(file: string, project: Project): ListPatch[] {
+  const text = sourceOf(file, project)?.text ?? "";
+  const patchings = patchingsOf(file, project);
+  const speaksOfList = ({ start, end }: Span): boolean => mentionsList(text.slice(start, end));
+  if (patchings.length === 0 && !REPLACES.test(text) && !NAMES_PATCHES.test(text)) return [];
+  if (!text.includes("Transformer") && !mentionsList(text)) return [];
+
+  const documents = attempt(() => readDocuments(project.read(file), { keepPlaceholders: true }));
+  if (documents instanceof NotChecked)
+    return patchings.map((patching) => listPatch({ file, start: 0, end: text.length }, undefined, patching));
+  return documents.flatMap((document) => {
+    const inline = inlinePatches(document, file).flatMap(({ source, ...patching }) => {
+      const patches = attempt(() => readDocuments(source));
+      const at = source.locate(0, source.text.length);
+      return (patches instanceof NotChecked ? [undefined] : patches).map((patch) => listPatch(at, patch, patching));
+    });
+    const written = [
+      ...patchings.map((patching) => listPatch(document.origin.span, document, patching)),
+      ...objectPatches(document, file).map(({ patch, ...patching }) => listPatch(patch.origin.span, patch, patching)),
+      ...inline,
+    ];
+    return [
+      ...written
+        .filter(({ at }) => speaksOfList(at))
+        .map((patch) => ({ ...patch, ...(patchings.length === 0 && boundsOf(document)) })),
+      ...replacementsIn(document, file),
+      ...transformerIn(document, speaksOfList(document.origin.span), project),
+    ];
+  });
+}
+
+/** How far the patches in an object of Flux or Argo CD reach. */
+function boundsOf(document: Value): Pick<ListPatch, "path" | "isPostRenderer"> {
+  const kind = stringAt(document, "kind");
+  if (kind === "HelmRelease") return { isPostRenderer: true };
+  return { path: stringAt(document, "spec", ...(kind === "Application" ? ["source", "path"] : ["path"])) };
+}
+
+/** A patch with no target names its object itself. */
+function listPatch(at: Span, patch: Value | undefined, { target, name, ...owner }: Patching): ListPatch {
+  return target
+    ? { at, kind: target.kind, name, ...owner }
+    : { at, kind: stringAt(patch, "kind"), name: plainName(stringAt(patch, "metadata", "name")), ...owner };
+}
+
+/** A replacement counts on its source as much as on its targets. So does one of the older `vars`. */
+function replacementsIn(document: Value, file: string): ListPatch[] {
+  return valuesIn(document).flatMap((part) => {
+    const paths = [
+      ...itemsAt(part, REPLACED_FIELDS),
+      valueAt(part, "fieldPath"),
+      valueAt(part, "fieldref", "fieldpath") ?? valueAt(part, "fieldref", "fieldPath"),
+    ];
+    const selector = valueAt(part, "select") ?? valueAt(part, "objref") ?? part;
+    const isOfList = paths.some((path) => isString(path) && mentionsList(path.text));
+    return isOfList ? [{ at: part.origin.span, ...selected(selector), ...ownerOf(document, file) }] : [];
+  });
+}
+
+function transformerIn(document: Value, speaksOfList: boolean, project: Project): ListPatch[] {
+  if (!TRANSFORMERS.includes(stringAt(document, "kind") ?? "")) return [];
+  const at = document.origin.span;
+  const files = [valueAt(document, "path"), ...itemsAt(document, "paths")].filter(isString);
+  const isOfList = files.some(({ text }) =>
+    mentionsList(sourceOf(resolve(dirname(at.file), text), project)?.text ?? ""),
+  );
+  return speaksOfList || isOfList ? [{ at, ...selected(valueAt(document, "target")) }] : [];
+}
+
+function selected(selector: Value | undefined): Pick<ListPatch, "kind" | "name"> {
+  return { kind: plainName(stringAt(selector, "kind")), name: plainName(stringAt(selector, "name")) };
+}

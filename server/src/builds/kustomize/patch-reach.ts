@@ -1,0 +1,136 @@
+// Kustomizations are not built, so a list that one of their patches or replacements may reach has an unknown reader.
+import { basename, dirname, join, resolve } from "node:path";
+import { attempt, NotChecked } from "../../base/limits";
+import { ancestors, gitRootAmong, isInside } from "../../base/paths";
+import { contains, type Span } from "../../base/span";
+import { isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
+import { readDocuments } from "../../lang/yaml/reader";
+import { sourceOf, type Project } from "../build";
+import {
+  isKustomization,
+  KUSTOMIZATION,
+  lineageOf,
+  MANIFEST_FILE,
+  patchFilesOf,
+  resourceFilesOf,
+} from "./kustomization";
+import { listPatchesIn, type ListPatch } from "./list-patches";
+
+/** An object, or a patch to one. It has no place if a chart prints it. */
+export interface Patchable {
+  readonly at?: Span;
+  readonly kind?: string;
+  readonly name?: string;
+}
+
+const RENAMES = /\/metadata\/name\b|allowNameChange/;
+
+export function mayBePatched({ at, kind, name }: Patchable, project: Project): boolean {
+  return listPatchesIn(project).some(
+    (patch) =>
+      !(at && contains(patch.at, at)) &&
+      (patch.kind === undefined || kind === undefined || patch.kind === kind) &&
+      // A layer in between may give the name a prefix or a suffix.
+      (patch.name === undefined || name === undefined || patch.name.includes(name) || mayRename(patch, project)) &&
+      reaches(patch, at?.file, project),
+  );
+}
+
+/** Whether a kustomization gives this file to a chart, and may patch a list in what that prints. */
+export function isPatchedValuesFile(file: string, project: Project): boolean {
+  const namesFile = (kustomization: string): boolean =>
+    helmChartsIn(kustomization, project)
+      .flatMap((chart) => [valueAt(chart, "valuesFile"), ...itemsAt(chart, "additionalValuesFiles")])
+      .some((path) => isString(path) && resolve(dirname(kustomization), path.text) === file);
+  return patchedKustomizations(project).some(namesFile);
+}
+
+/** The values in a HelmRelease or a kustomization, if it may patch a list in what their chart prints. */
+export function patchedValuesIn(document: Value, project: Project): Value[] {
+  const { span } = document.origin;
+  if (stringAt(document, "kind") === "HelmRelease") {
+    const isPatched = listPatchesIn(project).some(({ at, isPostRenderer }) => isPostRenderer && contains(span, at));
+    return isPatched ? [valueAt(document, "spec", "values") ?? []].flat() : [];
+  }
+  const inline = itemsAt(document, "helmCharts").flatMap((chart) => valueAt(chart, "valuesInline") ?? []);
+  return inline.length > 0 && patchedKustomizations(project).includes(span.file) ? inline : [];
+}
+
+/** Whether a layer below the patch gives an object a wholly new name. */
+function mayRename({ by }: ListPatch, project: Project): boolean {
+  const renames = (kustomization: string): boolean =>
+    lineageOf(kustomization, project)
+      .flatMap((each) => [each, ...patchFilesOf(each, project)])
+      .some((file) => RENAMES.test(sourceOf(file, project)?.text ?? ""));
+  return by !== undefined && project.memo(`renames:${by}`, () => renames(by), { comparable: true });
+}
+
+/** A `file` is undefined for what a chart prints. */
+function reaches(patch: ListPatch, file: string | undefined, project: Project): boolean {
+  // It may count on what the patch above it has added.
+  if (file === patch.at.file) return true;
+  if (patch.isPostRenderer) return file === undefined;
+  const folder = patch.path === undefined ? undefined : folderAt(patch.path, patch.at.file, project);
+  const builds = buildsWith(patch, folder, project);
+  if (!builds) return true;
+  if (file === undefined) return builds.some((each) => inflatesCharts(each, project));
+  return (folder !== undefined && isInside(folder, file)) || builds.some((each) => filesBelow(each, project).has(file));
+}
+
+/** The kustomizations that are built with a patch. Undefined if they are not known. */
+function buildsWith(
+  { by, component }: ListPatch,
+  folder: string | undefined,
+  project: Project,
+): readonly string[] | undefined {
+  const all = (): string[] => [...project.find(KUSTOMIZATION)];
+  // Where a folder has no kustomization, Flux makes one of all that is below it.
+  if (folder !== undefined) return all().filter((file) => isInside(folder, file));
+  if (component === undefined) return by === undefined ? undefined : [by];
+  return project.memo(`component-users:${component}`, () => {
+    // Flux and Argo CD can add a component to any build.
+    const isAdded = (file: string): boolean => {
+      const text = isKustomization(file) ? "" : (sourceOf(file, project)?.text ?? "");
+      return text.includes("components:") && text.includes(basename(dirname(component)));
+    };
+    const users = all().filter((file) => lineageOf(file, project).includes(component));
+    return users.length > 1 && !project.find(MANIFEST_FILE).some(isAdded) ? users : undefined;
+  });
+}
+
+/** A path from the top of the repository. Undefined if nothing is there, as when it has a placeholder. */
+function folderAt(path: string, file: string, project: Project): string | undefined {
+  const folder = join(gitRootAmong(ancestors(dirname(file)), project) ?? project.root, path, ".");
+  return project.exists(folder) ? project.follow(folder) : undefined;
+}
+
+/** Those that inflate a chart whose lists a patch may reach. */
+function patchedKustomizations(project: Project): readonly string[] {
+  const find = (): string[] =>
+    project
+      .find(KUSTOMIZATION)
+      .filter((file) => helmChartsIn(file, project).length > 0)
+      .filter((file) => listPatchesIn(project).some((patch) => reaches(patch, file, project)));
+  return project.memo("patched-kustomizations", find, { comparable: true });
+}
+
+function helmChartsIn(kustomization: string, project: Project): readonly Value[] {
+  if (!sourceOf(kustomization, project)?.text.includes("helmCharts")) return [];
+  const documents = attempt(() => readDocuments(project.read(kustomization)));
+  return documents instanceof NotChecked ? [] : documents.flatMap((document) => itemsAt(document, "helmCharts"));
+}
+
+/** The objects and patches that go into a kustomization. */
+function filesBelow(kustomization: string, project: Project): ReadonlySet<string> {
+  return project.memo(`files-below:${kustomization}`, () => {
+    const lineage = lineageOf(kustomization, project);
+    const patches = lineage.flatMap((each) => patchFilesOf(each, project));
+    return new Set([...lineage, ...patches, ...resourceFilesOf(kustomization, project)]);
+  });
+}
+
+function inflatesCharts(kustomization: string, project: Project): boolean {
+  return lineageOf(kustomization, project).some((file) =>
+    /\b(helmChart|generators)/.test(sourceOf(file, project)?.text ?? ""),
+  );
+}

@@ -1,0 +1,47 @@
+// What kustomize changes in other ways than by the patches that a kustomization lists.
+import { dirname, resolve } from "node:path";
+import { attempt, NotChecked } from "../../base/limits";
+import { fieldOf, isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
+import { findKind, KINDS } from "../../catalog/kubernetes";
+import { REPLACED_FIELDS, TRANSFORMERS } from "../../catalog/mutators";
+import { readDocuments } from "../../lang/yaml/reader";
+import { valuesIn } from "../../model/lists/by-name";
+import { unreadPool } from "../../model/pools/pool";
+import { amendmentIn } from "../../model/workloads/read-mutation";
+import type { Grant, Member } from "../../model/workloads/workload";
+import type { Project } from "../build";
+import { plainName } from "./kustomization";
+
+/** Of the `replacements` in a document, and of a transformer with the patch files that it names. */
+export function membersOfTransformers(document: Value, file: string, project: Project): Member[] {
+  const replaced = valuesIn(document).flatMap((target) => {
+    const paths = valueAt(target, REPLACED_FIELDS);
+    return paths ? changesBy(paths, "a kustomize replacement", aimOf(valueAt(target, "select"))) : [];
+  });
+  if (!TRANSFORMERS.includes(stringAt(document, "kind") ?? "")) return replaced;
+  const named = [valueAt(document, "path"), ...itemsAt(document, "paths")].filter(isString).flatMap(({ text }) => {
+    const patches = attempt(() => readDocuments(project.read(resolve(dirname(file), text))));
+    return patches instanceof NotChecked ? [] : patches;
+  });
+  const to = aimOf(valueAt(document, "target"));
+  return [document, ...named].flatMap((body) => changesBy(body, "a kustomize transformer", to));
+}
+
+type Aim = Extract<Grant["to"], { owner?: string }>;
+
+/** For a change that is not a pool's own text, such as a JSON patch. What comes of the pool is unknown. */
+export function changedPools(change: Value, { owner, name }: Aim): Member[] {
+  const isChanged = (value: Value): boolean =>
+    isString(value) ? /[./](taints|labels|requirements)\b/i.test(value.text) : !!fieldOf(value, "taints");
+  return owner !== undefined && findKind(KINDS, undefined, owner)?.pool && valuesIn(change).some(isChanged)
+    ? [unreadPool(owner, change.origin.span, name)]
+    : [];
+}
+
+function changesBy(change: Value, by: string, to: Aim): Member[] {
+  return [...amendmentIn(change, { by, to }), ...changedPools(change, to)];
+}
+
+function aimOf(selector: Value | undefined): Aim {
+  return { owner: plainName(stringAt(selector, "kind")), name: plainName(stringAt(selector, "name")) };
+}

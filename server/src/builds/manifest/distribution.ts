@@ -1,0 +1,28 @@
+// Tells a distribution such as OpenShift by its own kinds of object.
+import { attempt, NotChecked } from "../../base/limits";
+import { RETIRED_KEYS } from "../../catalog/kubernetes";
+import { mentionsDistribution } from "../../catalog/placement-keywords";
+import { readDocument } from "../../lang/yaml/reader";
+import { identityOf, itemsOfList } from "../../model/objects/lists";
+import type { Project } from "../build";
+import { MANIFEST_FILE } from "../kustomize/kustomization";
+import { parsedDocuments } from "./documents";
+
+/** The retired taint keys that nodes still get wherever the objects of this file can be applied. */
+export function keptKeysOf(file: string, project: Project): string[] {
+  const groups = MANIFEST_FILE.test(file) ? attempt(() => groupsIn(file, project)) : [];
+  if (groups instanceof NotChecked) return [];
+  return RETIRED_KEYS.flatMap(({ key, keptBy }) =>
+    keptBy !== undefined && groups.some((group) => group.endsWith(`.${keptBy}`)) ? key : [],
+  );
+}
+
+function groupsIn(file: string, project: Project): string[] {
+  if (!mentionsDistribution(project.read(file)?.text ?? "")) return [];
+  return parsedDocuments(file, project, mentionsDistribution).flatMap(({ source, tree }) => {
+    const object = readDocument(source, { tree });
+    const identity = identityOf(object);
+    const identities = itemsOfList(object, identity)?.map(([, own]) => own) ?? [identity];
+    return identities.flatMap(({ group }) => group ?? []);
+  });
+}

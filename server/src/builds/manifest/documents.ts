@@ -1,0 +1,38 @@
+import type { Source } from "../../base/source";
+import { mentionsList } from "../../catalog/keywords";
+import { parseTree } from "../../lang/yaml/parse";
+import { documentsOf } from "../../lang/yaml/reader";
+import type { ParseFailure, Tree } from "../../lang/yaml/tree";
+import type { Project } from "../build";
+
+export const CRD = /^kind:[ \t]*["']?CustomResourceDefinition\b/m;
+
+export interface Parsed {
+  readonly source: Source;
+  readonly tree: Tree | ParseFailure;
+}
+
+type Trees = Map<string, Parsed["tree"] | undefined>;
+
+/** The documents that are worth a parse. A CRD only describes lists, and is often huge. */
+export function candidates(source: Source | undefined, matters = mentionsList): Source[] {
+  return source && matters(source.text)
+    ? documentsOf(source).filter(({ text }) => matters(text) && !CRD.test(text))
+    : [];
+}
+
+/** Each is parsed once for all who ask, and an edit to one document of a file leaves the others parsed. */
+export function parsedDocuments(file: string, project: Project, matters = mentionsList): Parsed[] {
+  const sources = candidates(project.read(file), matters);
+  if (sources.length === 0) return [];
+  const trees = project.memo<Trees>(`documents:${file}`, (previous) => {
+    const whole = project.read(file);
+    return new Map((whole ? documentsOf(whole) : []).map(({ text }) => [text, previous?.get(text)]));
+  });
+  return sources.map((source) => {
+    // The strings of a tree are slices. Without a copy, each kept tree would hold an old version of the whole file.
+    const tree = trees.get(source.text) ?? parseTree(structuredClone(source.text));
+    trees.set(source.text, tree);
+    return { source, tree };
+  });
+}

@@ -1,0 +1,44 @@
+// Scripts and pipelines are not followed. Their text still shows when one counts on how a list is written.
+import { basename } from "node:path";
+import { writesListAsMap } from "../catalog/keywords";
+import { sourceOf, type Project } from "./build";
+import type { Reliance } from "./output";
+
+const SCRIPT = /\.(sh|bash|ps1|mk|ya?ml)$|^(Makefile|[Jj]ustfile|Jenkinsfile|Tiltfile)$/;
+
+/** What leads up to a path: Helm's `--set`, Skaffold's `setValues`, or a command that edits or patches YAML. */
+const SET = String.raw`--set[\w-]*[ =]+\S{0,500}|^\s*setValue\w*:[^]{0,2000}?`;
+const EDIT = String.raw`\b(?:yq|jq|patch) (?:.|\\\r?\n){0,500}?`;
+const LIST = "(?:[tT]olerations|[tT]aints)";
+const BY_INDEX = new RegExp(String.raw`(?:${SET}|${EDIT})${LIST}(?:\\?\[|/)\d`, "m");
+const BY_FIELD = new RegExp(String.raw`(?:${SET})${LIST}\.[a-z]`, "m");
+
+/** With the lines that continue it. */
+const HELM_COMMAND = /\bhelm\s(?:.*[\\`]\r?\n)*.*/g;
+
+/** Those texts of scripts that rely on indexes, and those that rely on maps. */
+type Relying = Readonly<Record<keyof Reliance, readonly string[]>>;
+
+/** Of the scripts that name one of these files or chart folders. */
+export function relianceOfScripts(paths: readonly string[], project: Project): Reliance {
+  const find = (): Relying => relyingIn(project);
+  const { onIndexes, onMaps } = project.memo("relying-scripts", find, { comparable: true });
+  const namesOne = (text: string): boolean =>
+    paths.some((path) => path === project.root || text.includes(basename(path)));
+  return { onIndexes: onIndexes.some(namesOne), onMaps: onMaps.some(namesOne) };
+}
+
+function relyingIn(project: Project): Relying {
+  const files = project.find(SCRIPT).flatMap((file) => {
+    const source = sourceOf(file, project);
+    return source ? { name: basename(file), text: source.text } : [];
+  });
+  const withLists = files.map(({ text }) => text).filter((text) => /olerations|aints/.test(text));
+  const withMaps = files.filter(({ text }) => writesListAsMap(text));
+  const stacksMaps = (command: string): boolean => withMaps.filter(({ name }) => command.includes(name)).length > 1;
+  const stacks = files.flatMap(({ text }) => text.match(HELM_COMMAND) ?? []).filter(stacksMaps);
+  return {
+    onIndexes: withLists.filter((text) => BY_INDEX.test(text)),
+    onMaps: [...withLists.filter((text) => BY_FIELD.test(text)), ...stacks],
+  };
+}

@@ -1,0 +1,100 @@
+// Gives a variable a type that its dynamic blocks can read, and brings its values along.
+import { groupBy } from "../../../base/collections";
+import { combine, type Patch } from "../../../base/edit";
+import { lift, replace } from "../../../lang/hcl/edit/items";
+import { patchOf } from "../../../lang/hcl/edit/patch";
+import { printMembers } from "../../../lang/hcl/edit/print";
+import type { Type } from "../../../lang/hcl/evaluate/type-of";
+import type { Block, Expression, Node } from "../../../lang/hcl/syntax/ast";
+import { ancestorsOf, attributeOf, isDynamic, stringOf, textOf } from "../../../lang/hcl/syntax/walk";
+import { copiedFields, readsKey, type CopiedField } from "./element-reads";
+
+export interface DeclaredVariable {
+  readonly type: Type;
+  readonly written: Expression;
+  /** Its default, and what variable files or callers give. */
+  readonly values: readonly Expression[];
+  /** The references to it. */
+  readonly users: readonly Node[];
+}
+
+export function redeclare({ type, written, values, users }: DeclaredVariable): Patch | undefined {
+  const dynamics = users.map(dynamicOver);
+  const fields = fieldsToDeclare(dynamics);
+  const needsKeys = dynamics.some((dynamic) => dynamic && readsKey(dynamic));
+  if (needsKeys && type.kind === "object") return undefined;
+  const container = needsKeys && type.kind === "map" ? "map" : "list";
+
+  const names = type.kind === "object" ? type.attributes.map(({ name }) => name) : fields?.map(({ name }) => name);
+  const stale = values.filter((value) => !fits(value, container));
+  // What is computed is not followed, so it may or may not fit.
+  const outdated = stale.filter(isWrittenOut);
+  const edits = [
+    {
+      node: written,
+      text: type.kind === "object" ? around("list(", written, ")") : printType(container, fields, written.file.isJson),
+    },
+    ...outdated.map((node) => ({ node, text: converted(node, container, names ?? []) })),
+  ];
+  const patches = [...groupBy(edits, ({ node }) => node.file)].map(([file, own]) => {
+    if (file.isJson) return combine(own.map(({ node, text }) => inJson(node, text, node === written)));
+    const splices = own.flatMap(({ node, text }) => (text === undefined ? [] : replace(node, text)));
+    return splices.length === own.length ? patchOf(file, splices) : undefined;
+  });
+  return combine([...patches, { changes: [], risky: outdated.length < stale.length }]);
+}
+
+/** There a type is a string, and a value becomes empty or one entry. */
+function inJson({ json }: Expression, text: string | undefined, isType: boolean): Patch | undefined {
+  if (text === undefined) return undefined;
+  return json?.syntax.write(isType || text === "[]" ? { op: "set", to: isType ? text : [] } : { op: "wrap" });
+}
+
+function dynamicOver(user: Node): Block | undefined {
+  const block = ancestorsOf(user).findLast((node) => node.kind === "block");
+  const collection = block && isDynamic(block) ? attributeOf(block, "for_each")?.value : undefined;
+  return collection?.kind === "access" && collection.of === user ? block : undefined;
+}
+
+/** An object type drops what it does not declare, so it is written only if every use of an entry is understood. */
+function fieldsToDeclare(dynamics: readonly (Block | undefined)[]): CopiedField[] | undefined {
+  const reads = dynamics.map((dynamic) => dynamic && copiedFields(dynamic));
+  if (!reads.every((read) => read !== undefined)) return undefined;
+  const byName = new Map(reads.flat().map((field) => [field.name, field]));
+  const agree = reads.flat().every(({ name, fallback }) => byName.get(name)?.fallback === fallback);
+  return agree ? [...byName.values()] : undefined;
+}
+
+/** An optional attribute is null and not absent, so the fallback of a `try` or `lookup` has to move into the type. */
+function printType(container: "list" | "map", fields: readonly CopiedField[] | undefined, isOneLine = false): string {
+  if (!fields) return "any";
+  const attributes = fields.map(({ name, fallback }) => `${name} = optional(string${fallback ? `, ${fallback}` : ""})`);
+  return `${container}(object(${printMembers(
+    "object",
+    attributes.map((text) => ({ text })),
+    !isOneLine,
+  )}))`;
+}
+
+function isWrittenOut(value: Expression): boolean {
+  if (value.kind === "tuple") return value.items.every(isWrittenOut);
+  return value.kind === "literal" || value.kind === "object";
+}
+
+function fits(value: Expression, container: "list" | "map"): boolean {
+  if (value.kind === "tuple") return container === "list" && value.items.every(({ kind }) => kind === "object");
+  if (value.kind !== "object") return textOf(value) === "null";
+  return container === "map" && value.properties.every((property) => property.value.kind === "object");
+}
+
+/** Undefined for a value that is neither empty nor one entry. */
+function converted(value: Expression, container: "list" | "map", names: readonly string[]): string | undefined {
+  if (value.kind !== "object" || container !== "list") return undefined;
+  if (value.properties.length === 0) return "[]";
+  return value.properties.every(({ key }) => names.includes(stringOf(key) ?? "")) ? around("[", value, "]") : undefined;
+}
+
+function around(open: string, node: Expression, close: string): string | undefined {
+  const text = lift(node);
+  return text === undefined ? undefined : open + text + close;
+}

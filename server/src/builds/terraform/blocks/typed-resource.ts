@@ -1,0 +1,164 @@
+import type { Patch, Syntax } from "../../../base/edit";
+import type { Field } from "../../../base/value";
+import type { Dialect } from "../../../catalog/dialects";
+import { EACH } from "../../../catalog/path";
+import type { ListPlace } from "../../../catalog/resource";
+import { findTerraformResource, type TerraformResource } from "../../../catalog/terraform/resources";
+import { attributeToBlocks } from "../../../lang/hcl/edit/blocks";
+import { patchOf } from "../../../lang/hcl/edit/patch";
+import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";
+import type { Scope } from "../../../lang/hcl/evaluate/scope";
+import { list, unknown } from "../../../lang/hcl/evaluate/values";
+import type { ModuleInstance } from "../../../lang/hcl/modules/instance";
+import { ignoreChanges, ignoredPartOf, showIgnoredPath } from "../../../lang/hcl/modules/lifecycle";
+import { providerOf } from "../../../lang/hcl/modules/providers";
+import type { Attribute, Block } from "../../../lang/hcl/syntax/ast";
+import { isDynamic, labelOf } from "../../../lang/hcl/syntax/walk";
+import type { Exemption, KnownEntries, ManagedList, ProviderInForce } from "../../../model/facts/managed-list";
+import { fieldNames, type Entry } from "../../../model/lists/entry";
+import type { ListSite } from "../../../model/lists/list-site";
+import { locate } from "../../../model/lists/locate";
+import { isListSite, type Site, type StraySite } from "../../../model/site";
+import type { Plan, Planned } from "../plan";
+import { declaredTypeSite, discardedFieldSites } from "./declared-types";
+import { misshapenSites } from "./element-shapes";
+import { isCertain, isEntryBlock } from "./entry-block";
+import { readResource } from "./resource-body";
+
+/** A resource of a type whose lists are nested blocks. */
+interface TypedResource {
+  readonly block: Block;
+  readonly row: TerraformResource;
+  readonly module: ModuleInstance;
+  readonly provider: ProviderInForce | undefined;
+}
+
+export function* typedResourceSites(plan: Plan): Iterable<Site> {
+  const rowOf = (block: Block, { module }: ModuleInstance): TerraformResource | undefined => {
+    const row = findTerraformResource(labelOf(block));
+    return row && providerOf(block, module) === row.provider.address ? row : undefined;
+  };
+  for (const { block, module, scope } of plan.instances("resource", (each, within) => !!rowOf(each, within))) {
+    const row = rowOf(block, module);
+    if (row) yield* sitesOf({ block, row, module, provider: plan.versions.inForce(row, labelOf(block)) }, scope);
+  }
+}
+
+/** The blocks of an instance's one list that are known to exist, and whether they are known to be all. */
+export function blocksIn({ block, module, scope }: Planned, row: TerraformResource): KnownEntries & { holder?: Field } {
+  const sites = locate(readResource(block, row, module, scope), row, labelOf(block));
+  const lists = sites.filter(isListSite).filter(({ holder }) => !attributeBehind(holder));
+  const entries = lists.flatMap((site) => byCertainty(site)[0].entries);
+  const isOpen = lists.some(({ holder: { value } }) => value.kind === "list" && value.partial);
+  return { entries, isComplete: !isOpen && lists.length === sites.length, holder: lists[0]?.holder };
+}
+
+/** `indexes` say which block each step of the path means. Past them it is the first. */
+export function ignoring(
+  block: Block,
+  { path: steps }: Pick<ListPlace, "path">,
+  indexes: readonly number[] = [],
+): Exemption & Pick<ManagedList, "ignored"> {
+  const left = [...indexes];
+  const path = steps.map((step) => (step === EACH ? String(left.shift() ?? 0) : step));
+  return {
+    setting: "ignore_changes",
+    address: showIgnoredPath(path),
+    add: () => ignoreChanges(block, path),
+    ignored: ignoredPartOf(block, path),
+  };
+}
+
+/** The sites of one instance, or with no scope of a resource that is switched off. */
+function sitesOf(resource: TypedResource, scope: Scope | undefined): Site[] {
+  const { block, row, module } = resource;
+  return locate(readResource(block, row, module, scope), row, labelOf(block)).flatMap((site): Site[] => {
+    if (site.kind === "misnamed" || site.kind === "misplaced") return [stray(site)];
+    if (!isListSite(site)) return [site];
+    const attribute = attributeBehind(site.holder);
+    if (attribute) return [assigned(site, attribute)];
+
+    const [certain, ...others] = blockSites(site, module);
+    return [certain, ...others, ...managed(certain, resource)];
+  });
+}
+
+/** For a list of blocks. The first site has those that are known to exist. */
+export function blockSites(site: ListSite, module: ModuleInstance): [ListSite, ...Site[]] {
+  return [...byCertainty(site), ...collectionSites(site, module), ...discardedFieldSites(site)];
+}
+
+/** What is wrong with the collections of dynamic blocks. A wrong type is the cause of the values that follow it. */
+function collectionSites(site: ListSite, module: ModuleInstance): Site[] {
+  const { syntax } = site.holder.origin;
+  return (syntax instanceof ItemsSyntax ? syntax.items : []).flatMap((item): Site | Site[] => {
+    if (item.kind !== "block" || !isDynamic(item)) return [];
+    return declaredTypeSite(item, site.dialect, module) ?? misshapenSites(site, item);
+  });
+}
+
+/** Blocks that may not exist are judged one by one, since two of them may exclude each other. */
+function byCertainty(site: ListSite): [ListSite, ...ListSite[]] {
+  return setApart(site, ({ written }) => !isEntryBlock(written) || !isCertain(written));
+}
+
+/** The list without some of its entries, and then each of those as a list of its own. */
+export function setApart(site: ListSite, isApart: (entry: Entry) => boolean): [ListSite, ...ListSite[]] {
+  const { holder, entries } = site;
+  const alone = entries.filter(isApart).map((entry) => ({
+    ...site,
+    entries: [entry],
+    holder: { ...holder, value: list([entry.written], holder.origin, true) },
+  }));
+  return [{ ...site, entries: entries.filter((entry) => !isApart(entry)) }, ...alone];
+}
+
+function managed(site: ListSite, { block, row, provider }: TypedResource): ManagedList[] {
+  const place = row.lists.find(({ dialect }) => dialect === site.dialect);
+  if (!row.workload || !provider || !place) return [];
+  const { ignored, ...exemption } = ignoring(block, place);
+  return [{ kind: "managed", list: site, workload: row.workload, provider, ignored, exemption }];
+}
+
+export function attributeBehind({ origin: { syntax } }: Field): Attribute | undefined {
+  const [item] = syntax instanceof ItemsSyntax ? syntax.items : [];
+  return item?.kind === "attribute" ? item : undefined;
+}
+
+function toBlocks(attribute: Attribute, type: string, dialect: Dialect): Patch | undefined {
+  const patch = patchOf(attribute.file, attributeToBlocks(attribute, type, fieldNames(dialect)));
+  // A dynamic block has to guess what the fields of the entries are called.
+  return (
+    patch && { ...patch, risky: patch.risky === true || patch.changes.some(({ text }) => text.includes("for_each")) }
+  );
+}
+
+/** `toleration = [...]`, where blocks are wanted. */
+export function assigned(site: ListSite, attribute: Attribute): ListSite {
+  return {
+    ...site,
+    holder: { ...site.holder, value: unknown(site.holder.origin) },
+    entries: [],
+    misform: {
+      is: "an argument",
+      wanted: `${attribute.name} blocks`,
+      repair: toBlocks(attribute, attribute.name, site.dialect),
+    },
+  };
+}
+
+/** An argument under a wrong name has to become blocks as well. */
+export function stray(site: StraySite): StraySite {
+  const { field, home } = site;
+  if (!home) return site;
+  const shown = { ...site, home: { ...home, path: home.path.filter((step) => step !== EACH) } };
+  const attribute = attributeBehind(field);
+  if (!attribute) return shown;
+  const syntax: Syntax = {
+    write: (edit) =>
+      site.kind === "misnamed" && (edit.op === "rename" || edit.op === "merge")
+        ? toBlocks(attribute, home.path.at(-1) ?? "", home.dialect)
+        : undefined,
+  };
+  return { ...shown, field: { ...field, origin: { ...field.origin, syntax } } };
+}

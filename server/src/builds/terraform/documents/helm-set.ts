@@ -1,0 +1,130 @@
+// The `set`, `set_list` and `set_sensitive` of a release: blocks in provider 2, and lists of objects in provider 3.
+import { combine, type Edit, type Patch } from "../../../base/edit";
+import { stringOf } from "../../../base/pieces";
+import { contains } from "../../../base/span";
+import { fieldOf, isNull, isPartial, itemsAt, valueAt, write, type Value } from "../../../base/value";
+import { POD_TOLERATIONS } from "../../../catalog/dialects";
+import { listKindOf } from "../../../catalog/keywords";
+import { appendBlocks } from "../../../lang/hcl/edit/blocks";
+import { patchOf } from "../../../lang/hcl/edit/patch";
+import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";
+import { evaluate } from "../../../lang/hcl/evaluate/evaluate";
+import { isPlaceholder } from "../../../lang/hcl/evaluate/placeholders";
+import { editableIn, writtenAt, type Scope } from "../../../lang/hcl/evaluate/scope";
+import { asText, list, map, string, unknown, unlessRefused } from "../../../lang/hcl/evaluate/values";
+import { SENSITIVE_SETS } from "../../../lang/hcl/modules/sensitive-text";
+import type { Block } from "../../../lang/hcl/syntax/ast";
+import { nameOf, nameRangeOf, spanOf } from "../../../lang/hcl/syntax/walk";
+import { piecesOf } from "../../../lang/hcl/text/pieces";
+import { listSite } from "../../../model/lists/locate";
+import type { Site } from "../../../model/site";
+import { assignmentOf, passedValue, unknownAt } from "../../gitops/parameters";
+import { parsePath, typeOf } from "../../helm/set-syntax";
+import type { Assignment } from "../../helm/set-values";
+import { argumentOf, expandNested, knownText, type Live, type LiveBlock } from "../arguments";
+
+/** In the order in which the provider applies them. */
+export const SET_ARGUMENTS = ["set", "set_list", ...SENSITIVE_SETS];
+
+/** Helm takes what follows a bare comma for the next assignment, and this is none. */
+const BREAKS_PARSE = /^\[[^=]*[^\\=],[^=]*$/;
+
+/** The entries under one name, as a list of maps in either syntax. */
+export function entriesOf(release: Live, name: string): Value {
+  const entries = writtenEntries(release, name);
+  if (SENSITIVE_SETS.includes(name))
+    for (const entry of itemsAt(entries)) release.scope.sensitive.mark(valueAt(entry, "value"));
+  return entries;
+}
+
+function writtenEntries(release: Live, name: string): Value {
+  const { block, scope } = release;
+  const last = block.items.findLast((item): item is Block => item.kind === "block" && nameOf(item) === name);
+  if (!last) {
+    const given = argumentOf(release, name) ?? list([], { span: spanOf(block) });
+    // In JSON, a single block is an object with no list around it.
+    return block.file.isJson && given.kind === "map" ? list([given], { span: given.origin.span }) : given;
+  }
+
+  const { blocks, partial } = expandNested(release, name);
+  const append = (edit: Edit): Patch | undefined =>
+    edit.op === "append" ? patchOf(last.file, appendBlocks(last, edit.entries)) : undefined;
+  return list(blocks.map(entryIn), { span: spanOf(last), syntax: editableIn(scope, { write: append }) }, partial);
+}
+
+function entryIn({ block: body, scope }: LiveBlock): Value {
+  const fields = body.items.flatMap((item) => {
+    if (item.kind !== "attribute") return [];
+    const origin = { span: spanOf(item, nameRangeOf(item)), syntax: editableIn(scope, new ItemsSyntax([item])) };
+    return { name: item.name, value: evaluate(item.value, scope), origin };
+  });
+  return map(fields, writtenAt(body, scope));
+}
+
+/** Undefined stands for one whose path is unknown. */
+export function assignmentsIn(entries: Value, scope: Scope): (Assignment | undefined)[] {
+  if (entries.kind !== "list") return [undefined];
+  const known = entries.items.map((entry) => {
+    const name = knownText(valueAt(entry, "name"));
+    // The provider reads a literal as YAML, and does not follow the indexes in its name.
+    const isOpaque = name === undefined || (knownText(valueAt(entry, "type")) === "literal" && /[.[]/.test(name));
+    return isOpaque ? undefined : assignmentOf(entry, entries, valueOf(entry, scope));
+  });
+  return entries.partial ? [...known, undefined] : known;
+}
+
+function valueOf(entry: Value, { reading }: Scope): Value {
+  const [written, type] = [valueAt(entry, "value"), valueAt(entry, "type")];
+  if (!written || type?.kind === "unknown" || isPlaceholder(written) || (!type && isPartial(entry)))
+    return unknownAt(entry);
+  if (knownText(type) === "literal") return reading.documents(written, { isTentative: true })?.[0] ?? unknownAt(entry);
+  if (written.kind === "list") return list(written.items.map(listed), { span: written.origin.span }, written.partial);
+
+  const text = isNull(written) ? "" : unlessRefused(() => asText(written));
+  if (text === undefined) return unknownAt(entry);
+  const isString = knownText(type) === "string";
+  return passedValue(string(text, written.origin), {
+    isString,
+    stringBy: 'Add type = "string"',
+    escape: (same) => same,
+    retype: (to) => combine([...(to === text ? [] : [write(written, { op: "set", to })]), toggleType(entry, isString)]),
+  });
+}
+
+function listed(item: Value): Value {
+  const text = knownText(item);
+  return text === undefined
+    ? unknownAt(item)
+    : { kind: "scalar", ...typeOf(text, false), origin: { span: item.origin.span } };
+}
+
+/** Not offered where the type is written once for entries of several names, as in a loop over a map of settings. */
+function toggleType(entry: Value, isString: boolean): Patch | undefined {
+  const [type, name] = [fieldOf(entry, "type"), valueAt(entry, "name")?.origin.span];
+  // An attribute that a variable's type adds lies at its object.
+  const holder = [type?.value.origin.span, entry.origin.span].find((span) => span && name && contains(span, name));
+  const patch = !type
+    ? write(entry, { op: "add-field", name: "type", value: "string" })
+    : isString
+      ? write(type, { op: "remove" })
+      : write(type.value, { op: "set", to: "string" });
+  const isOwn = patch?.changes.every(
+    ({ file, start, end }) => holder?.file === file && start <= holder.end && holder.start <= end,
+  );
+  return isOwn ? patch : undefined;
+}
+
+/** A whole list as JSON text, which fails before any chart sees it. */
+export function unparsedSites(entries: Value, owner: string): Site[] {
+  return (entries.kind === "list" ? entries.items : []).flatMap((entry) => {
+    const [name, value, type] = [valueAt(entry, "name"), valueAt(entry, "value"), valueAt(entry, "type")];
+    const last = parsePath(knownText(name) ?? "")?.at(-1);
+    const isParsed = !type || isNull(type) || /^(auto|string|)$/.test(knownText(type) ?? "?");
+    if (!name || !value || !isParsed || typeof last !== "string" || listKindOf(last) !== "tolerations") return [];
+    if (!BREAKS_PARSE.test(stringOf(piecesOf(value)))) return [];
+    const holder = { name: last, origin: { span: name.origin.span }, value: unknown(value.origin) };
+    const wanted = "a list in values, or set each field on its own, as in tolerations[0].key";
+    const site = listSite(undefined, holder, { ...POD_TOLERATIONS, decoder: "Helm's --set parser" }, owner);
+    return { ...site, misform: { is: "set to a whole list as text", wanted, repair: undefined } };
+  });
+}

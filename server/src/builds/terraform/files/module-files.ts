@@ -1,0 +1,135 @@
+import { join, resolve, sep } from "node:path";
+import { attempt, NotChecked } from "../../../base/limits";
+import { isNestedBlock } from "../../../catalog/terraform/blocks";
+import { manifestOf, readManifest, type Download } from "../../../lang/hcl/modules/downloads";
+import {
+  configurationFiles,
+  isOverride,
+  LOCK_FILE,
+  TERRAGRUNT_FILE,
+  VARIABLE_FILE,
+  variableFiles,
+} from "../../../lang/hcl/modules/file-names";
+import { Module } from "../../../lang/hcl/modules/module";
+import type { Attribute, HclFile } from "../../../lang/hcl/syntax/ast";
+import { parseJson } from "../../../lang/hcl/syntax/json";
+import { parseHcl } from "../../../lang/hcl/syntax/parse";
+import { attributeOf } from "../../../lang/hcl/syntax/walk";
+import { sourceOf, type Project } from "../../build";
+import { markHclTemplate } from "./templates";
+
+export interface ModuleFiles {
+  /** What the files that could be read declare. Undefined if one that could not may override any of it. */
+  readonly module: Module | undefined;
+  /** Whether a file that could not be read may say which provider to use. */
+  readonly hidesProviders: boolean;
+  readonly skipped: readonly NotChecked[];
+}
+
+/** What a folder has besides, when it is the root module. */
+export interface RootFiles {
+  /** Undefined if a variable file could not be read. */
+  readonly assignments: ReadonlyMap<string, Attribute> | undefined;
+  readonly lock: Parsed;
+  readonly skipped: readonly NotChecked[];
+}
+
+/** Undefined for a file that is missing. */
+export type Parsed = HclFile | NotChecked | undefined;
+
+/** The blocks that constrain a provider. */
+const PROVIDER_SETTINGS = /\brequired_providers\b|\bprovider"?\s*[":]/;
+
+export function fileNamesIn(folder: string, project: Project): string[] {
+  return project.list(folder).flatMap(({ name, isDirectory }) => (isDirectory ? [] : name));
+}
+
+/** Terraform follows the links in a local `source`, and goes on from where they lead. */
+export function calledFolder(caller: string, source: string, project: Project): string {
+  return project.follow(resolve(caller, source));
+}
+
+export function readModule(folder: string, project: Project): ModuleFiles {
+  return project.memo(`terraform-module:${folder}`, () => {
+    const names = configurationFiles(fileNamesIn(folder, project));
+    const files = names.filter((name) => !isOverride(name)).map((name) => parsedFile(join(folder, name), project));
+    const overrides = names.filter(isOverride).map((name) => parsedFile(join(folder, name), project));
+    const skipped = [...files, ...overrides].filter((file) => file instanceof NotChecked);
+    const module = new Module(folder, files.filter(isRead), overrides.filter(isRead), skipped.length === 0);
+    return {
+      module: overrides.every(isRead) ? module : undefined,
+      hidesProviders:
+        !overrides.every(isRead) || skipped.some(({ at }) => mayMention(PROVIDER_SETTINGS, at.file, project)),
+      skipped,
+    };
+  });
+}
+
+/** The modules that `terraform init` has downloaded for a root. */
+export function downloadsOf(root: string, project: Project): readonly Download[] {
+  const read = (): Download[] => {
+    const source = sourceOf(manifestOf(root), project);
+    return source ? readManifest(source.text, root) : [];
+  };
+  return project.memo(`terraform-downloads:${root}`, read, { comparable: true });
+}
+
+export function readRootFiles(folder: string, project: Project): RootFiles {
+  const files = variableFiles(fileNamesIn(folder, project)).map((name) => parsedFile(join(folder, name), project));
+  const lock = parsedFile(join(folder, LOCK_FILE), project);
+  const attributes = files.filter(isRead).flatMap(({ items }) => items.filter((item) => item.kind === "attribute"));
+  return {
+    assignments: files.every(isRead) ? new Map(attributes.map((attribute) => [attribute.name, attribute])) : undefined,
+    lock,
+    skipped: [...files, lock].filter((file) => file instanceof NotChecked),
+  };
+}
+
+/** Whether a variable file in or below a root, other than those that it loads unasked, sets a variable. */
+export function isSetOnRequest(name: string, root: string, project: Project): boolean {
+  const find = (): boolean => {
+    const loaded = variableFiles(fileNamesIn(root, project)).map((each) => join(root, each));
+    const files = project.find(VARIABLE_FILE).filter((file) => file.startsWith(join(root, sep)));
+    return files.some((file) => !loaded.includes(file) && maySet(name, file, project));
+  };
+  return project.memo(`terraform-set:${root}:${name}`, find, { comparable: true });
+}
+
+/** Whether a Terragrunt file of the scope has an input of this name. Which module it is for is not worked out. */
+export function isTerragruntInput(name: string, project: Project): boolean {
+  const find = (): string[] =>
+    project.find(TERRAGRUNT_FILE).flatMap((file) => {
+      const [, inputs = ""] = /^inputs\s*=(.*)/ms.exec(sourceOf(file, project)?.text ?? "") ?? [];
+      return inputs.match(/[\w-]+(?="?\s*=)/g) ?? [];
+    });
+  return project.memo("terragrunt-inputs", () => new Set(find()), { comparable: true }).has(name);
+}
+
+function maySet(name: string, file: string, project: Project): boolean {
+  const source = attempt(() => project.read(file));
+  if (source instanceof NotChecked) return true;
+  if (!source?.text.includes(name)) return false;
+  const parsed = parsedFile(file, project);
+  return !isRead(parsed) || attributeOf(parsed, name) !== undefined;
+}
+
+function mayMention(pattern: RegExp, file: string, project: Project): boolean {
+  const source = attempt(() => project.read(file));
+  return source instanceof NotChecked || pattern.test(source?.text ?? "");
+}
+
+export function parsedFile(file: string, project: Project): Parsed {
+  return project.memo(`terraform-file:${file}`, () =>
+    attempt(() => {
+      const source = project.read(file);
+      if (!source) return undefined;
+      if (file.endsWith(".json")) return parseJson(source, VARIABLE_FILE.test(file) ? undefined : isNestedBlock);
+      const parsed = attempt(() => parseHcl(source));
+      return parsed instanceof NotChecked ? markHclTemplate(parsed, source.text) : parsed;
+    }),
+  );
+}
+
+function isRead(file: Parsed): file is HclFile {
+  return file !== undefined && !(file instanceof NotChecked);
+}

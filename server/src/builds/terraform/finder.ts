@@ -1,0 +1,148 @@
+import { basename, dirname } from "node:path";
+import { NotChecked } from "../../base/limits";
+import { isInside } from "../../base/paths";
+import { spanKey, startOf } from "../../base/span";
+import { holdsList } from "../../catalog/keywords";
+import { mentionsSelector } from "../../catalog/placement-keywords";
+import { inManifest } from "../../catalog/terraform/resources";
+import { isTerraformFile, VARIABLE_FILE } from "../../lang/hcl/modules/file-names";
+import { loadGrammar } from "../../lang/hcl/syntax/grammar";
+import { inDialect } from "../../model/lists/locate";
+import { KINDLESS } from "../../model/objects/lists";
+import { fieldAt, isListSite, type Site } from "../../model/site";
+import { selectionOf, type Member } from "../../model/workloads/workload";
+import { sourceOf, type Inspection, type Project, type Route, type Subject } from "../build";
+import { helmRoute } from "../helm/finder";
+import { inspectManifest, kubernetesRoute } from "../manifest/finder";
+import { membersOfManifest } from "../manifest/manifest-members";
+import { outputsOfManifest } from "../manifest/outputs";
+import type { Output } from "../output";
+import { commenting } from "./comments";
+import { parsedFile } from "./files/module-files";
+import { isDownloaded, rootsOf } from "./files/module-graph";
+import { mayRead, rootsThatMayRead } from "./files/readers";
+import { outputsOfRoot } from "./outputs";
+import { inspectRoot, membersOfRoot } from "./root-module";
+import { secretSpansOf } from "./secrets";
+
+/** A file is judged with each root module that it is part of, since a caller decides what a module is given. */
+export const terraformRoute: Route = {
+  prepare: (file, project) =>
+    isTerraformFile(basename(file)) || mayRead(file, project).length > 0 ? loadGrammar() : undefined,
+  // A module that was cloned has a `.git`, and so seems to be a project of its own.
+  isVendored: isDownloaded,
+  subjectsOf(file, project) {
+    if (!isTerraformFile(basename(file))) return subjectsOfInput(file, project);
+    if (isDownloaded(file)) return [];
+    const roots = rootsOf(dirname(file), project).map((root) => rootSubject(root, project));
+    return VARIABLE_FILE.test(file) ? [...roots, variableFileSubject(file, project)] : roots;
+  },
+  otherReadersOf(file, project) {
+    const isOwn = isTerraformFile(basename(file));
+    if (!isOwn && mayRead(file, project).length === 0) return [];
+    // A link may lead here from a file whose check had no need of the parser.
+    if (loadGrammar()) throw new NotChecked("Terraform may read it", startOf(file));
+    // A module that mentions no list has no root as far as checks go.
+    const bare = isOwn && rootsOf(dirname(file), project).length === 0 ? [dirname(file)] : [];
+    return (isOwn ? bare : rootsThatMayRead(file, project)).map((root) => rootSubject(root, project));
+  },
+  commenting,
+};
+
+function rootSubject(root: string, project: Project): Subject {
+  return {
+    id: `terraform:${root}`,
+    inspect: () => inspectRoot(root, project),
+    members: () => membersOfRoot(root, project),
+    outputs: () => outputsOfRoot(root, project),
+    secretSpans: () => secretSpansOf(root, project),
+  };
+}
+
+/** No root loads a file that waits for `-var-file`, so none would say that it is broken. */
+function variableFileSubject(file: string, project: Project): Subject {
+  const inspect = (): Inspection => {
+    const parsed = holdsList(sourceOf(file, project)?.text ?? "") ? parsedFile(file, project) : undefined;
+    return { sites: [], skipped: parsed instanceof NotChecked ? [parsed] : [] };
+  };
+  return { id: `terraform-variables:${file}`, inspect };
+}
+
+/** A template, a document or a chart that Terraform hands on. */
+function subjectsOfInput(file: string, project: Project): Subject[] | undefined {
+  const candidates = rootsThatMayRead(file, project);
+  const ofHelm = candidates.length > 0 ? helmRoute.subjectsOf(file, project) : undefined;
+  const roots = candidates.filter((root) => {
+    const { documents, templates, charts } = inspectRoot(root, project);
+    const isInChart = ofHelm !== undefined && [...charts].some((chart) => isInside(chart, file));
+    return documents.has(file) || templates.has(file) || isInChart;
+  });
+  if (roots.length === 0) {
+    const placing = candidates.filter((root) => selectsIn(file, root, project));
+    if (placing.length === 0) return undefined;
+    return [
+      ...placing.map((root) => rootSubject(root, project)),
+      ...(ofHelm ?? kubernetesRoute.subjectsOf(file, project) ?? []),
+    ];
+  }
+  const rest = {
+    id: `terraform-remainder:${file}:${roots.join("\0")}`,
+    inspect: () => inspectRest(file, roots, project),
+    members: () => membersOfRest(file, roots, project),
+    outputs: () => outputsOfRest(file, roots, project),
+  };
+  // A chart that Terraform gives a list to is placed with Terraform's values.
+  const others =
+    ofHelm?.map(({ id, inspect, outputs }) => ({ id, inspect, outputs })) ??
+    (kubernetesRoute.subjectsOf(file, project) ? [rest] : []);
+  return [...roots.map((root) => rootSubject(root, project)), ...others];
+}
+
+/** A file with no list may still hold the selector that one of the root's workloads is reported on. */
+function selectsIn(file: string, root: string, project: Project): boolean {
+  return (
+    mentionsSelector(sourceOf(file, project)?.text ?? "") &&
+    membersOfRoot(root, project).some(
+      (member) => member.kind === "workload" && selectionOf(member).some(({ at }) => at.span.file === file),
+    )
+  );
+}
+
+/**
+ * Where a list lands decides what is right in it. One that is not seen to land is judged as in a plain manifest, unless
+ * it is in mere data that Terraform reads, and may translate. A template need not be YAML until it is filled in.
+ */
+function inspectRest(file: string, roots: readonly string[], project: Project): Inspection {
+  const inspections = roots.map((root) => inspectRoot(root, project));
+  const landed = new Set(inspections.flatMap(({ sites }) => sites.map(placeOf)));
+  const isDecoded = inspections.some(({ documents }) => documents.has(file));
+  const { sites, skipped } = inspectManifest(file, project);
+  const isData = (site: Site): boolean => isDecoded && isListSite(site) && site.owner === KINDLESS;
+  return {
+    sites: sites
+      .filter((site) => !landed.has(placeOf(site)) && !isData(site))
+      // It may yet reach a `kubernetes_manifest`, by a way that we cannot follow.
+      .map((site) => (isDecoded ? inDialect(site, (dialect) => inManifest(dialect, false)) : site)),
+    skipped: isDecoded && inspections.some(({ templates }) => templates.has(file)) ? [] : skipped,
+  };
+}
+
+/** A document that is not seen to reach a cluster may still get there, by a way that we cannot follow. */
+function membersOfRest(file: string, roots: readonly string[], project: Project): Member[] {
+  const isRead = (member: Member): boolean =>
+    [member.at, ...(member.kind === "pool" ? member.labels.known.map(({ at }) => at.span) : [])].some(
+      (at) => at.file === file,
+    );
+  return roots.some((root) => membersOfRoot(root, project).some(isRead)) ? [] : membersOfManifest(file, project);
+}
+
+/** What Terraform decodes is among the outputs of its roots, unless kustomize may patch it too. */
+function outputsOfRest(file: string, roots: readonly string[], project: Project): Output[] {
+  const isDecoded = roots.some((root) => inspectRoot(root, project).documents.has(file));
+  return outputsOfManifest(file, project).filter(({ receiver }) => !isDecoded || receiver === "unknown");
+}
+
+function placeOf(site: Site): string | undefined {
+  const field = fieldAt(site);
+  return field && spanKey(field.origin.span);
+}

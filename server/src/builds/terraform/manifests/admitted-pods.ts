@@ -1,0 +1,112 @@
+// Bare Pods, in blocks or in a manifest, with what makes admission add tolerations to them.
+import { fieldOf, isNull, isString, itemsAt, valueAt, write, type Field, type Value } from "../../../base/value";
+import { isExtendedResource, TOLERATING_SERVICES } from "../../../catalog/admission";
+import { POD_TOLERATIONS } from "../../../catalog/dialects";
+import { KUBERNETES_PROVIDER } from "../../../catalog/terraform/providers";
+import { findTerraformResource, inManifest } from "../../../catalog/terraform/resources";
+import { addBlocks } from "../../../lang/hcl/edit/resources";
+import { isDeclared } from "../../../lang/hcl/evaluate/restrictions";
+import { sourceOf } from "../../../lang/hcl/modules/module";
+import { labelOf, spanOf } from "../../../lang/hcl/syntax/walk";
+import type { AdmittedPod } from "../../../model/facts/managed-list";
+import { readEntry } from "../../../model/lists/entry";
+import { identityOf } from "../../../model/objects/lists";
+import { nestedIn, settingOf } from "../arguments";
+import { blocksIn, ignoring } from "../blocks/typed-resource";
+import type { Plan, Planned } from "../plan";
+import { manifestsOf, type Manifest } from "./read-manifests";
+import { runtimeClassNamed } from "./runtime-classes";
+
+const AMOUNTS = ["limits", "requests"];
+
+export function* admittedPods(plan: Plan): Iterable<AdmittedPod> {
+  const isPod = (type: string): boolean => findTerraformResource(type)?.workload?.holder === "pod";
+  for (const planned of plan.resources(KUBERNETES_PROVIDER, isPod)) yield* typedPod(planned, plan);
+  for (const manifest of manifestsOf(plan)) yield* manifestPod(manifest, plan);
+}
+
+function typedPod(planned: Planned, plan: Plan): AdmittedPod[] {
+  const { block, scope } = planned;
+  const row = findTerraformResource(labelOf(block));
+  const [place] = row?.lists ?? [];
+  const [spec] = scope ? nestedIn({ block, scope }, "spec") : [];
+  const provider = row && plan.versions.inForce(row, labelOf(block));
+  if (!row || !place || !spec || !provider) return [];
+
+  const amounts = ["container", "init_container"]
+    .flatMap((type) => nestedIn(spec, type))
+    .flatMap((container) => nestedIn(container, "resources"))
+    .flatMap((resources) => AMOUNTS.map((name) => settingOf(resources, name)));
+  const causes = causesOf(settingOf(spec, "runtime_class_name"), amounts, planned, plan);
+  const { ignored, ...exemption } = ignoring(block, place);
+  if (ignored === "all" || (!causes.runtimeClass && causes.resources.length === 0)) return [];
+
+  const name = place.path.at(-1) ?? "";
+  const { entries, isComplete } = blocksIn(planned, row);
+  if (!isComplete) return [];
+  const append: AdmittedPod["append"] = (added) => addBlocks(spec.block, name, added);
+  return [{ kind: "pod", form: "blocks", provider, dialect: place.dialect, entries, ...causes, exemption, append }];
+}
+
+/** A manifest that leaves the list out takes whatever comes back. One with an empty list has that fault first. */
+function manifestPod(manifest: Manifest, plan: Plan): AdmittedPod[] {
+  const { object, computed, provider } = manifest;
+  const { group, kind } = identityOf(object);
+  const [spec, path] = [valueAt(object, "spec"), ["spec", "tolerations"]];
+  const holder = fieldOf(spec, "tolerations");
+  if (group !== "" || kind !== "Pod" || !provider || holder?.value.kind !== "list") return [];
+  const { items, partial } = holder.value;
+  if (partial || items.length === 0 || computed.mayCover(path, true)) return [];
+
+  const amounts = ["containers", "initContainers"]
+    .flatMap((name) => itemsAt(spec, name))
+    .flatMap((container) => AMOUNTS.map((name) => valueAt(container, "resources", name)));
+  const dialect = inManifest(POD_TOLERATIONS, true);
+  return [
+    {
+      kind: "pod",
+      form: "manifest",
+      provider,
+      dialect,
+      entries: items.map((item) => readEntry(item, dialect)),
+      list: holder.origin,
+      ...causesOf(valueAt(spec, "runtimeClassName"), amounts, manifest, plan),
+      exemption: computed.exemption(path),
+      // A type would give the new entries a null for each field that they leave out, or refuse them.
+      append: (entries) => (items.some(hasDeclaredField) ? undefined : write(holder.value, { op: "append", entries })),
+    },
+  ];
+}
+
+function hasDeclaredField(entry: Value): boolean {
+  return entry.kind === "map" && entry.fields.some(({ value }) => isDeclared(value));
+}
+
+function causesOf(
+  className: Value | undefined,
+  amounts: readonly (Value | undefined)[],
+  pod: Planned,
+  plan: Plan,
+): Pick<AdmittedPod, "runtimeClass" | "resources" | "cluster"> {
+  // An amount that is unknown may be null.
+  const isAskedFor = ({ name, value }: Field): boolean =>
+    isExtendedResource(name) && value.kind === "scalar" && !isNull(value);
+  const resources = amounts.flatMap((map) => (map?.kind === "map" ? map.fields.filter(isAskedFor) : []));
+  const hasClass = className && !isNull(className) && !(isString(className) && className.text === "");
+  return {
+    runtimeClass: hasClass ? { at: className.origin, defined: runtimeClassNamed(className, pod, plan) } : undefined,
+    resources,
+    cluster: resources.length > 0 ? toleratingCluster(plan) : undefined,
+  };
+}
+
+function toleratingCluster(plan: Plan): AdmittedPod["cluster"] {
+  for (const block of ["resource", "data", "module"].flatMap((type) => plan.declarations(type))) {
+    const source = sourceOf(block) ?? "";
+    const service = TOLERATING_SERVICES.find(({ types, module }) =>
+      block.type === "module" ? module.test(source) : types.includes(labelOf(block)),
+    );
+    if (service) return { service: service.name, at: spanOf(block, block.labels[0]) };
+  }
+  return undefined;
+}

@@ -1,0 +1,24 @@
+import type { Member } from "../../model/workloads/workload";
+import { namespaceGrants } from "./blocks/namespaces";
+import { typedWorkloads } from "./blocks/typed-workloads";
+import {
+  addOnMembers,
+  kubectlMembers,
+  manifestMembers,
+  passedToModules,
+  releaseMembers,
+} from "./documents/document-members";
+import type { Plan } from "./plan";
+import { poolMembers } from "./pools/members";
+
+/** One for each way in which a plan makes pools, workloads or grants. */
+export const MEMBER_SOURCES: readonly ((plan: Plan) => Iterable<Member>)[] = [
+  poolMembers,
+  typedWorkloads,
+  namespaceGrants,
+  manifestMembers,
+  kubectlMembers,
+  releaseMembers,
+  addOnMembers,
+  passedToModules,
+];

@@ -1,0 +1,78 @@
+import lt from "semver/functions/lt";
+import type { Patch } from "../../../base/edit";
+import { contains } from "../../../base/span";
+import { isNull, write, type Origin } from "../../../base/value";
+import type { AddedTaint } from "../../../catalog/terraform/pool";
+import { spanOf } from "../../../lang/hcl/syntax/walk";
+import type { DriftingPool } from "../../../model/facts/managed-list";
+import type { ListSite } from "../../../model/lists/list-site";
+import { meets, settingOf } from "../../../model/pools/additions";
+import { ignoring } from "../blocks/typed-resource";
+import type { Plan } from "../plan";
+import type { Lists } from "./lists";
+import { blocksBehind } from "./misfits";
+import type { WrittenPool } from "./written";
+
+/** At most one, since the first way out ends the others too. */
+export function driftSites(pool: WrittenPool, { lists, isComplete }: Lists, plan: Plan): DriftingPool[] {
+  const { maker, shape } = pool;
+  const { block, isCertain } = maker.planned;
+  const entries = lists.flatMap(({ site }) => site.entries);
+  const isSeen = isComplete && entries.every(({ key }) => key.text !== undefined);
+  if (!shape.drifts || !isCertain || !isSeen || meets(pool, shape.when) !== true) return [];
+
+  const path = [...(shape.each ?? []), ...(shape.lists?.[0]?.path ?? [])];
+  const exemption = block.type === "resource" ? ignoring(block, { path }, indexesOf(pool)) : undefined;
+  const provider = maker.provider && plan.versions.of(maker.provider);
+  const added = shape.drifts.find(
+    ({ when, taint, since, endsIn, onChange }) =>
+      meets(pool, [when]) &&
+      (since === undefined || (provider && !lt(provider.version, since))) &&
+      (endsIn === undefined || (provider && lt(provider.version, endsIn))) &&
+      (onChange === "update" || entries.length > 0) &&
+      !entries.some(({ key }) => taint.startsWith(`${key.text ?? ""}=`)),
+  );
+  const cause = added && settingOf(pool, added.when.path)?.origin;
+  if (!added || !cause || (exemption && exemption.ignored !== "none")) return [];
+
+  const list = lists.at(-1)?.site;
+  // A module sets its own bounds on the provider, and a later provider takes only blocks.
+  const canRaise = list && blocksBehind(list.holder);
+  return [
+    {
+      kind: "drifting-pool",
+      at: added.onChange === "replace" && list ? list.holder.origin : cause,
+      cause,
+      added,
+      platform: shape.platform?.name ?? maker.owner,
+      provider: provider && {
+        ...provider,
+        name: maker.provider.name,
+        raise: canRaise ? provider.raise : () => undefined,
+      },
+      exemption,
+      listing: added.canBeListed ? listing(pool, list, added, cause) : undefined,
+    },
+  ];
+}
+
+/** Where a pool is one of several blocks, its place among them. */
+function indexesOf({ map, object, shape }: WrittenPool): number[] {
+  const siblings = shape.each && object.fields.find(({ name }) => name === shape.each?.[0])?.value;
+  return siblings?.kind === "list" ? [siblings.items.indexOf(map)] : [];
+}
+
+function listing(
+  pool: WrittenPool,
+  list: ListSite | undefined,
+  { taint }: AddedTaint,
+  cause: Origin,
+): Patch | undefined {
+  const { block, scope } = pool.maker.planned;
+  const value = list?.holder.value;
+  // Text that also serves pools of another kind would give them the taint too.
+  const isOwn = (origin: Origin): boolean => contains(spanOf(block), origin.span);
+  if ((scope?.repeated || scope?.called) && !isOwn(cause) && isOwn((value ?? pool.map).origin)) return undefined;
+  if (value) return write(value, isNull(value) ? { op: "set", to: [taint] } : { op: "append", entries: [taint] });
+  return write(pool.map, { op: "add-field", name: pool.shape.lists?.[0]?.path.at(-1) ?? "", value: [taint] });
+}

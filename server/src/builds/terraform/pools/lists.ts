@@ -1,0 +1,116 @@
+import lt from "semver/functions/lt";
+import { fieldOf, isNull, type Field, type MapValue } from "../../../base/value";
+import type { ByName, PoolList } from "../../../catalog/terraform/pool";
+import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";
+import { unknown } from "../../../lang/hcl/evaluate/values";
+import type { ListSite } from "../../../model/lists/list-site";
+import { listSite, locate, together } from "../../../model/lists/locate";
+import { isUnknownAlong, isWhole } from "../../../model/reading";
+import { isListSite, type Site, type StraySite } from "../../../model/site";
+import { remoteCalls } from "../arguments";
+import { assigned, attributeBehind, blockSites, stray } from "../blocks/typed-resource";
+import type { Plan } from "../plan";
+import { asArgument, asTaken, taggedSite } from "./entries";
+import { blocksBehind, strayArgument, unassigned } from "./misfits";
+import { retiredSites } from "./retired";
+import type { Maker, WrittenPool } from "./written";
+
+export interface Lists {
+  /** Those that reach the pool's nodes, with the entries that are sure to. */
+  readonly lists: readonly { readonly site: ListSite; readonly row?: PoolList }[];
+  /** All else that there is to judge. */
+  readonly others: readonly Site[];
+  /** Whether the nodes get no other taints from them. */
+  readonly isComplete: boolean;
+}
+
+export function listsIn(pool: WrittenPool, plan: Plan): Lists {
+  const { maker, shape, map } = pool;
+  const rows = shape.lists ?? [];
+  const located = shape.lists ? locateIn(pool, rows) : [];
+  const strays = located.filter((site): site is StraySite => site.kind === "misnamed" || site.kind === "misplaced");
+  const read = rows.flatMap((row) => {
+    const tags = row.tagged && fieldOf(map, row.path.at(-1) ?? "");
+    const sites = tags
+      ? [taggedSite(tags, row, row.tagged.lead, maker.owner)]
+      : located.filter(isListSite).filter(({ holder }) => holder.name === row.path.at(-1));
+    return sites.map((site) => {
+      const [written, ...inputs] = tags ? [site] : asWritten({ ...site, earlier: undefined }, row, maker, plan);
+      const [certain, ...twins] = asTaken(written, row);
+      return { row, site: certain, others: [...twins, ...inputs] };
+    });
+  });
+  const joint = together(read.filter(({ site }) => site.dialect.joint).map(({ site }) => site));
+  const lost = strays.flatMap((site) => asStray(site, pool, plan));
+  return {
+    lists: read.map(({ row, site }) => ({ row, site: joint.find(({ holder }) => holder === site.holder) ?? site })),
+    others: [...read.flatMap(({ others }) => others), ...lost],
+    isComplete:
+      lost.length === 0 &&
+      read.every(({ site }) => isWhole(site)) &&
+      !rows.some(({ path }) => isUnknownAlong(map, path)),
+  };
+}
+
+/** A resource has a schema, so any other list in it is astray. A module may ignore what it does not know. */
+function locateIn({ maker, shape, map }: WrittenPool, rows: readonly PoolList[]): Site[] {
+  const isResource = maker.planned.block.type === "resource";
+  const inner = shape.each ? [] : maker.shapes.flatMap(({ each }) => each?.[0] ?? []);
+  const own = { ...map, fields: map.fields.filter(({ name }) => !inner.includes(name)) };
+  const lists = rows.filter(({ tagged }) => !tagged);
+  const sites = locate(own, { lists, complete: isResource }, maker.owner);
+  // A label may have any name.
+  const isReal = (site: Site): boolean => site.kind !== "misplaced" || site.field.origin.syntax instanceof ItemsSyntax;
+  return [...sites.filter(isReal), ...nullRetired(map, shape.retired?.name, maker.owner)];
+}
+
+/** Terraform refuses an argument that it does not know, even if it is null. */
+function nullRetired(map: MapValue, name: string | undefined, owner: string): StraySite[] {
+  const field = name === undefined ? undefined : fieldOf(map, name);
+  return field && isNull(field.value) ? [{ kind: "misplaced", owner, field, holds: "taints" }] : [];
+}
+
+function asWritten(site: ListSite, row: PoolList, maker: Maker, plan: Plan): [ListSite, ...Site[]] {
+  if (blocksBehind(site.holder)) return row.isBlocks ? blockSites(site, maker.planned.module) : [unassigned(site)];
+  const attribute = attributeBehind(site.holder);
+  if (!attribute || !row.isBlocks) return [asArgument(site)];
+  if (!mayBeOlder(maker, row.isAssignableBefore, plan)) return [assigned(site, attribute)];
+  return [asArgument({ ...site, dialect: { ...site.dialect, unknownFieldFate: "Terraform silently drops it" } })];
+}
+
+function asStray(site: StraySite, { maker, shape, map }: WrittenPool, plan: Plan): StraySite[] {
+  const { retired, lists = [] } = shape;
+  const owner = shape.each && retired ? `${shape.each[0] ?? ""} of ${maker.owner}` : maker.owner;
+  if (retired) {
+    const provider = maker.provider && plan.versions.of(maker.provider);
+    const isTolerated = mayBeOlder(maker, retired.removedIn, plan);
+    return retiredSites({ ...site, owner }, retired, { pool: map, provider, isTolerated });
+  }
+  const row = lists.find(({ path }) => path === site.home?.path);
+  return [row?.isBlocks ? stray(site) : strayArgument(site)];
+}
+
+/** Where nothing pins the provider, a module that is not on disk may hold it back. */
+function mayBeOlder({ provider }: Maker, version: string | undefined, plan: Plan): boolean {
+  if (version === undefined) return false;
+  const inForce = provider && plan.versions.of(provider);
+  if (!inForce || lt(inForce.version, version)) return true;
+  const hasUnseenModule = plan.once(remoteCalls).some(({ block, module }) => !module.moduleOf(block));
+  return hasUnseenModule && inForce.alsoAllowed.some((older) => lt(older, version));
+}
+
+/** The lists under each name of a module's map. The shared one comes first. */
+export function namedLists({ object, owner }: Maker, { taints, shared, dialect }: ByName): ListSite[] {
+  const holder = fieldOf(object, taints);
+  if (!holder || holder.value.kind === "unknown" || isNull(holder.value)) return [];
+  const siteOf = (field: Field): ListSite => asArgument(listSite(undefined, field, dialect, owner));
+  const { value } = holder;
+  if (value.kind !== "map") {
+    const is = value.kind === "list" ? "a list" : `a ${value.type}`;
+    const misform = { is, wanted: `a map from "${shared}", or a pool's name, to a list`, repair: undefined };
+    return [{ ...siteOf({ ...holder, value: unknown(holder.origin) }), misform }];
+  }
+  const earlier = value.fields.filter(({ name }) => name === shared).map(siteOf);
+  const own = value.fields.filter(({ name }) => name !== shared);
+  return [...earlier, ...own.map((field) => ({ ...siteOf(field), earlier }))];
+}

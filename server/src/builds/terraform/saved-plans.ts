@@ -1,0 +1,60 @@
+// A plan or a state, as `terraform show -json` prints it. Its lists are not judged, so it must not pass for checked.
+import { NotCheckedInput } from "../../base/limits";
+import { holdsList } from "../../catalog/keywords";
+import { sourceOf, type Inspection, type Project, type Route } from "../build";
+import { MANIFEST_FILE } from "../kustomize/kustomization";
+
+const VERSION = '"terraform_version"';
+/** A plan has the first, a state that is shown the second, and one that is stored the third. */
+const CONTENTS = ["planned_values", "values", "lineage"];
+const LIST_NAME = /(toleration|taint)s?$/i;
+const REASON = "it is a Terraform plan or state, whose taints and tolerations are not judged. Check the module's files";
+
+export const savedPlanRoute: Route = {
+  subjectsOf(file, project) {
+    const skipped = MANIFEST_FILE.test(file) ? refusalsOf(file, project) : undefined;
+    return (
+      skipped && [
+        { id: `saved-plan:${file}`, inspect: () => ({ sites: [], skipped: refusalsOf(file, project) ?? [] }) },
+      ]
+    );
+  },
+};
+
+/** Undefined if the file is neither. */
+function refusalsOf(file: string, project: Project): Inspection["skipped"] | undefined {
+  const read = (): Inspection["skipped"] | undefined => {
+    const source = sourceOf(file, project);
+    const start = source && /^\s*\{/.test(source.text) ? source.text.indexOf(VERSION) : -1;
+    const plan = source && start >= 0 ? parsed(source.text) : undefined;
+    if (!source || !plan || !("terraform_version" in plan) || !CONTENTS.some((name) => name in plan)) return undefined;
+    // The configuration names lists whether or not they have entries.
+    const hasEntries = hasList({ ...plan, configuration: null });
+    return hasEntries ? [new NotCheckedInput(REASON, source.locate(start, start + VERSION.length))] : [];
+  };
+  return project.memo(`saved-plan:${file}`, read, { comparable: true });
+}
+
+function parsed(text: string): object | undefined {
+  try {
+    return JSON.parse(text) as object;
+  } catch {
+    return undefined;
+  }
+}
+
+/** One with entries, as a value or in a string such as a manifest. Every node group has an empty one. */
+function hasList(plan: object): boolean {
+  const pending = [plan];
+  for (const holder of pending) {
+    for (const [name, value] of Object.entries(holder) as [string, unknown][]) {
+      if (typeof value === "string" && value !== "" && (LIST_NAME.test(name) || holdsList(value))) return true;
+      if (typeof value !== "object" || value === null) continue;
+      // A variable's value is wrapped in an object.
+      const list: unknown = "value" in value && !("key" in value) ? value.value : value;
+      if (LIST_NAME.test(name) && Object.keys(list ?? {}).length > 0) return true;
+      pending.push(value);
+    }
+  }
+  return false;
+}

@@ -1,0 +1,59 @@
+// Where the modules below a root, and its variable files, spell out sensitive values.
+import { join, sep } from "node:path";
+import { NotChecked } from "../../base/limits";
+import { allSecrets } from "../../base/secrets";
+import type { Span } from "../../base/span";
+import { keyOf } from "../../lang/hcl/modules/downloads";
+import { VARIABLE_FILE } from "../../lang/hcl/modules/file-names";
+import { localSourceOf, type Module } from "../../lang/hcl/modules/module";
+import { literalsIn, sensitiveTextIn, sensitiveVariables } from "../../lang/hcl/modules/sensitive-text";
+import type { Block } from "../../lang/hcl/syntax/ast";
+import { attributeOf, type Body } from "../../lang/hcl/syntax/walk";
+import type { Project } from "../build";
+import { calledFolder, downloadsOf, parsedFile, readModule } from "./files/module-files";
+import { inspectRoot, membersOfRoot } from "./root-module";
+
+/** Evaluation adds what is written elsewhere and only becomes sensitive on its way, as a local can. */
+export function secretSpansOf(root: string, project: Project): readonly Span[] {
+  return project.memo(`terraform-secret-spans:${root}`, () => {
+    const members = membersOfRoot(root, project);
+    const evaluated = allSecrets([inspectRoot(root, project), ...members].map(({ secrets }) => secrets));
+    return [...spelledOutBelow(root, project), ...evaluated.spans];
+  });
+}
+
+function spelledOutBelow(root: string, project: Project): Span[] {
+  const seen = new Set([root]);
+  const inModule = (module: Module, key: string): Span[] => [
+    ...sensitiveTextIn(module),
+    ...module.blocks("module").flatMap((call) => inCall(call, module, keyOf(key, call))),
+  ];
+  const inCall = (call: Block, caller: Module, key: string): Span[] => {
+    const source = localSourceOf(call);
+    const folder =
+      source === undefined
+        ? downloadsOf(root, project).find((download) => download.key === key)?.folder
+        : calledFolder(caller.folder, source, project);
+    const module = folder === undefined ? undefined : readModule(folder, project).module;
+    if (!module) return [];
+    const isNew = !seen.has(module.folder);
+    seen.add(module.folder);
+    return [...inputsIn(call, module), ...(isNew ? inModule(module, key) : [])];
+  };
+  const { module } = readModule(root, project);
+  return module ? [...inModule(module, ""), ...inVariableFiles(module, project)] : [];
+}
+
+/** Also those that only `-var-file` loads, and values that a later file overrides. */
+function inVariableFiles(root: Module, project: Project): Span[] {
+  if (sensitiveVariables(root).length === 0) return [];
+  const files = project.find(VARIABLE_FILE).filter((file) => file.startsWith(join(root.folder, sep)));
+  return files.flatMap((file) => {
+    const parsed = parsedFile(file, project);
+    return parsed && !(parsed instanceof NotChecked) ? inputsIn(parsed, root) : [];
+  });
+}
+
+function inputsIn(body: Body, module: Module): Span[] {
+  return sensitiveVariables(module).flatMap((name) => literalsIn(attributeOf(body, name)));
+}

@@ -1,0 +1,83 @@
+// Whether text may hold a member of placement. Every file of a scope is asked, so this has to be cheap.
+import { mentionsList } from "./keywords";
+import { KINDLESS_DOCUMENTS, tellingPaths } from "./kindless";
+import { KINDS, RETIRED_KEYS } from "./kubernetes";
+import { DEFAULT_TOLERATIONS_ANNOTATION, MUTATING_POLICIES, REPLACED_FIELDS, TRANSFORMERS } from "./mutators";
+import type { CatalogSettings } from "./settings";
+import { mentionsWorkloadResource } from "./terraform/resources";
+
+/** A kind that seems to make nodes, whether or not it has a row. Strimzi's pools are of pods. */
+const POOL_LIKE_KIND = String.raw`(?!Kafka)\w*(?:Node|Machine|Agent|Worker)(?:Pool|Group)`;
+const POOL_LIKE = new RegExp(`^${POOL_LIKE_KIND}$`);
+const POOL_ROWS = KINDS.filter(({ pool }) => pool);
+const POOL = kindPattern([
+  ...POOL_ROWS.flatMap(({ kinds, hasCommonName }) => (hasCommonName ? [] : kinds)),
+  POOL_LIKE_KIND,
+]);
+/** These kinds count only along with their group. */
+const COMMON_POOLS = POOL_ROWS.filter(({ hasCommonName }) => hasCommonName).flatMap(({ groups = [], kinds }) =>
+  groups.map((group) => ({ group, kind: kindPattern(kinds) })),
+);
+const DISTRIBUTIONS = RETIRED_KEYS.flatMap(({ keptBy }) => (keptBy === undefined ? [] : `.${keptBy}/v`));
+/** For each path that gives away a pool with no kind, the keys along it. */
+const KINDLESS = KINDLESS_DOCUMENTS.flatMap(tellingPaths).map((path) =>
+  path.map((name) => ({ name, key: new RegExp(String.raw`\b${name.replace("+", "\\+")}["']?\s*:`) })),
+);
+const WORKLOAD = kindPattern(KINDS.flatMap(({ pods, podSettings, kinds }) => ((pods ?? podSettings) ? kinds : [])));
+const GRANTING = kindPattern(["RuntimeClass", ...TRANSFORMERS]);
+const POLICY = kindPattern(Object.keys(MUTATING_POLICIES).map((id) => id.slice(id.indexOf("/") + 1)));
+const PATCHES = /^[ \t-]*patches(StrategicMerge|Json6902)?:/m;
+const SELECTS = /node_?(Selector|Affinity)|runtime_?Class_?Name/i;
+
+export function isPoolLikeKind(kind: string): boolean {
+  return POOL_LIKE.test(kind);
+}
+
+export function mentionsPool(text: string, { resources }: CatalogSettings): boolean {
+  // A pattern that starts with a boundary is tried at each character, and a plain search is not.
+  if (POOL.test(text) || KINDLESS.some((keys) => keys.every(({ name, key }) => text.includes(name) && key.test(text))))
+    return true;
+  if (COMMON_POOLS.some(({ group, kind }) => text.includes(group) && kind.test(text))) return true;
+  return resources.some(({ pool, kinds }) => pool && kinds.some((kind) => text.includes(kind)));
+}
+
+/** Of one that still sets a retired key. A template does not count, since charts offer such objects as an option. */
+export function mentionsDistribution(text: string): boolean {
+  return DISTRIBUTIONS.some((ending) => text.includes(ending)) && !/^[ \t]*\{\{/m.test(text);
+}
+
+export function mentionsGrant(text: string): boolean {
+  if (
+    GRANTING.test(text) ||
+    (text.includes("patches") && PATCHES.test(text)) ||
+    text.includes(DEFAULT_TOLERATIONS_ANNOTATION)
+  )
+    return true;
+  return (POLICY.test(text) || text.includes(REPLACED_FIELDS)) && (mentionsList(text) || mentionsSelector(text));
+}
+
+export function mentionsMember(text: string, settings: CatalogSettings): boolean {
+  return mentionsWorkload(text) || mayHoldList(text, settings) || mentionsGrant(text) || mentionsPool(text, settings);
+}
+
+/** A user's own kind may call its list anything. */
+export function mayHoldList(text: string, { resources }: CatalogSettings): boolean {
+  return mentionsList(text) || resources.some(({ kinds }) => kinds.some((kind) => text.includes(kind)));
+}
+
+export function mentionsWorkload(text: string): boolean {
+  return mentionsWorkloadKind(text) || mentionsSelector(text);
+}
+
+export function mentionsWorkloadKind(text: string): boolean {
+  return WORKLOAD.test(text) || mentionsWorkloadResource(text);
+}
+
+export function mentionsSelector(text: string): boolean {
+  return SELECTS.test(text);
+}
+
+/** In YAML, JSON or HCL. */
+function kindPattern(kinds: readonly string[]): RegExp {
+  return new RegExp(String.raw`\bkind["']?\s*[:=]\s*["']?(${kinds.join("|")})(List)?\b`);
+}

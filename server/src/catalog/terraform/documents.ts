@@ -1,0 +1,66 @@
+// The resources and modules that hand a list on inside a document, and what each makes of it.
+import { POOL_TAINTS, type Dialect } from "../dialects";
+import { pathOf, type Path } from "../path";
+
+export const HELM_RELEASE = "helm_release";
+export const KUBECTL_MANIFEST = "kubectl_manifest";
+/** The data source that splits a text into manifests. */
+export const KUBECTL_DOCUMENTS = "kubectl_file_documents";
+
+/** The argument of each type that holds settings for a chart that we cannot see. */
+export const SETTINGS_ARGUMENTS: Readonly<Record<string, string>> = { aws_eks_addon: "configuration_values" };
+
+/** Their `user_data` may hold Bottlerocket's settings. */
+export const MACHINE_TYPES = ["aws_launch_template", "aws_launch_configuration", "aws_instance"];
+
+/** They write their `content` to a file, as for GitOps. */
+export const FILE_WRITERS = [
+  ...["local_file", "local_sensitive_file"],
+  ...["git_repository_file", "github_repository_file", "azuredevops_git_repository_file"],
+];
+
+export const DOCUMENT_RECEIVERS = [
+  ...FILE_WRITERS,
+  HELM_RELEASE,
+  KUBECTL_MANIFEST,
+  ...Object.keys(SETTINGS_ARGUMENTS),
+  ...MACHINE_TYPES,
+];
+
+/** The fields of an object that hold another document, as text. */
+export const EMBEDDED_VALUES: Readonly<Record<string, readonly Path[]>> = {
+  "argoproj.io/Application": ["spec.source.helm.values", "spec.sources[].helm.values"].map(pathOf),
+  "helm.cattle.io/HelmChart": [pathOf("spec.valuesContent")],
+  "helm.cattle.io/HelmChartConfig": [pathOf("spec.valuesContent")],
+};
+
+/** It lets through a repeat, and any effect made of letters. The kubelet then refuses those. */
+export const BOTTLEROCKET_TAINTS: Dialect = {
+  ...POOL_TAINTS,
+  form: "table",
+  tableTakes: "lists",
+  decoder: "Bottlerocket",
+  validator: "a Bottlerocket node",
+};
+
+/** Public modules that hand their `set` lists to `helm_release` unchanged. */
+export const PASSES_SET = /(^|[/:])aws-ia\/(terraform-aws-)?eks-blueprints-addons?\b/;
+
+/** An argument of a public module that looks as if it took taints, and does not. */
+export interface DeafArgument {
+  readonly source: RegExp;
+  /** `*` stands for any name. */
+  readonly groups: readonly Path[];
+  readonly owner: string;
+  readonly advice: string;
+}
+
+export const DEAF_ARGUMENTS: readonly DeafArgument[] = [
+  {
+    source: /(^|[/:])terraform-aws-modules\/(eks\/aws|terraform-aws-eks(\.git)?)(\?[^/]*)?$/,
+    groups: [["self_managed_node_groups", "*"], ["self_managed_node_group_defaults"]],
+    owner: "self-managed node group of the EKS module",
+    advice:
+      "it is dropped, and the nodes start untainted. Put the taints in the group's user data, or use a managed node group",
+  },
+];

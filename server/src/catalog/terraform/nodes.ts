@@ -1,0 +1,72 @@
+// What gives nodes away in Terraform, where no row of the catalog describes them.
+import { AUTOSCALER_TAG, TAINTS_FLAG } from "../dialects";
+import { POOL_RESOURCES } from "./pool-resources";
+
+/** The arguments, of any resource, that a machine runs as it starts. */
+export const USER_DATA = /user_?data|custom_data|cloud_?init|startup_script|^(node_)?metadata$|kubelet_(extra_)?args/;
+
+/** The data sources that put user data together. */
+export const SCRIPT_SOURCE = /^((template_)?cloudinit_config|template_file|ct_config)$/;
+
+/** The resources whose tags may reach an Auto Scaling group. */
+export const TAGGED_TYPES = ["aws_autoscaling_group", "aws_autoscaling_group_tag", "aws_eks_node_group"];
+
+export const NAMES_TAINTS = new RegExp(`${TAINTS_FLAG}|${AUTOSCALER_TAG.replaceAll(".", "\\.")}`);
+
+/** User data that joins its machine to a cluster. */
+export const JOINS_CLUSTER =
+  /\/etc\/eks\/|node\.eks\.aws|settings\.kubernetes|\b(kubelet|nodeadm|kubeadm|k3s|rke2|k0s|microk8s)\b|register-with-taints/;
+
+/** The tag of a cluster's own machines. */
+export const CLUSTER_TAG = "kubernetes.io/cluster/";
+
+const POOL_TYPE =
+  /[a-z0-9]_(node_?(pool|group)|worker_pool|machine_pool|(kubernetes|k8s)_?cluster|ocean_(aws|gke|aks)\w*)|rancher2_cluster|rke_cluster|talos_machine_configuration_apply/;
+
+const WHOLE_POOL_TYPE = new RegExp(`(${POOL_TYPE.source})$`);
+
+/** Whether a resource that we do not know seems to make nodes. */
+export function isPoolLike(type: string): boolean {
+  return WHOLE_POOL_TYPE.test(type);
+}
+
+const POOL_ARGUMENT = /(node|agent|worker|machine)_?(group|pool)s?(_config)?$|(^|_)taints$|(node|kubernetes)_labels$/;
+const POOL_MODULE =
+  /^[^/]+\/(eks|gke|aks|oke)\/[^/]+$|(eks|gke|aks|kubernetes)[-_]cluster(\/|$)|node[-_]?(group|pool)|managedcluster/;
+
+/** The same for a module, by its address and the names of its arguments. */
+export function isPoolLikeModule(address: string, names: readonly string[]): boolean {
+  return POOL_MODULE.test(address) || names.some((name) => POOL_ARGUMENT.test(name));
+}
+
+/** Whether a Terragrunt file gives some module its pools. */
+export function hasPoolInput(text: string): boolean {
+  return /^inputs\s*=.*(node|agent|worker|machine)_?(group|pool)s\s*=/ms.test(text);
+}
+
+const POOL_WORDS = new RegExp(
+  [
+    ...POOL_RESOURCES.map(({ type }) => type),
+    POOL_TYPE.source,
+    JOINS_CLUSTER.source,
+    CLUSTER_TAG,
+    // The script itself may be in another file.
+    "user_?data|custom_data|cloud_?init|startup.script",
+    String.raw`(node|agent|worker|machine)_?(group|pool)|(node|kubernetes)_labels`,
+    String.raw`source"?\s*[=:]\s*"[^"\n]*(eks|gke|aks|oke|kubernetes|node[-_]?(group|pool)|managedcluster)`,
+  ].join("|"),
+);
+
+/** Whether a module's text may declare a pool, with taints or none. Far cheaper than parsing it. */
+export function mentionsTerraformPool(text: string): boolean {
+  return POOL_WORDS.test(text);
+}
+
+/** Whether it may hand on a script or a tag that has taints. */
+export function mentionsUserData(text: string): boolean {
+  return (
+    USER_DATA.test(text) ||
+    NAMES_TAINTS.test(text) ||
+    /aws_autoscaling_group|template_file|metadata"?\s*[=:]/.test(text)
+  );
+}

@@ -1,0 +1,103 @@
+// How a resource, or the call of a module, says what a pool's nodes are to be.
+import type { Dialect } from "../dialects";
+import type { Path } from "../path";
+import type { Condition, PoolShape } from "../pool-shape";
+import type { ListPlace } from "../resource";
+import type { Provider } from "./providers";
+
+/** As the last step of `each`: every field of a map. */
+export const ANY = "*";
+
+/** The setting that holds the name under which a pool stands in such a map. */
+export const OWN_KEY = "@key";
+
+interface PoolMaker {
+  /** Whose pools these are. */
+  readonly tool: string;
+  /** Given where a version matters. A resource has the one that it names, and a module the first. */
+  readonly providers?: readonly Provider[];
+  readonly pools: readonly TerraformPool[];
+}
+
+export interface PoolResource extends PoolMaker {
+  readonly type: string;
+}
+
+/** A public module, which is judged by its arguments whether or not it is downloaded. */
+export interface PoolModule extends PoolMaker {
+  /** Its address in the registry. */
+  readonly source: string;
+  /** Those below `//`, with "" for the module at the top. */
+  readonly folders: readonly string[];
+  /** The first and the last major version that the row holds for. Without it, all. */
+  readonly majors?: readonly [number, number];
+  /** What to call one of its pools in a message. */
+  readonly owner: string;
+}
+
+export interface TerraformPool extends PoolShape {
+  /** With paths that start at the pool. A later one shares the nodes with those before it. */
+  readonly lists?: readonly PoolList[];
+  /** A module's argument that supplies the settings which a pool leaves out. */
+  readonly defaults?: string;
+  readonly byName?: ByName;
+  /** Unless these are known to hold, the pool gets a name that only begins with the one written. */
+  readonly keepsName?: readonly Condition[];
+  /** User data. It leaves the pool open unless it is known, and speaks of neither labels nor taints. */
+  readonly scripts?: readonly Path[];
+  /** The cluster is created with this pool, before any other. */
+  readonly isDefault?: boolean;
+  readonly retired?: RetiredList;
+  readonly drifts?: readonly AddedTaint[];
+}
+
+export interface PoolList extends ListPlace {
+  /** How a resource takes it. Without this it is an argument. */
+  readonly isBlocks?: boolean;
+  /** Before this provider version, an argument may stand for the blocks. */
+  readonly isAssignableBefore?: string;
+  /** Equal entries become one, and so are no repeat. */
+  readonly isSet?: boolean;
+  readonly defaultEffect?: string;
+  /** Whether null will do for a value that has to be written. */
+  readonly takesNullValue?: boolean;
+  /** Set if the list holds other strings too. A taint follows what this matches, and its key gets the `keyPrefix`. */
+  readonly tagged?: { readonly lead: RegExp; readonly keyPrefix: string };
+}
+
+/** Arguments of a module that map the name of each pool to its taints, and to its labels. */
+export interface ByName {
+  readonly taints: string;
+  readonly labels: string;
+  /** The name whose entry every pool gets, ahead of its own. */
+  readonly shared: string;
+  readonly dialect: Dialect;
+}
+
+/** An argument that a pool once had. */
+export interface RetiredList {
+  readonly name: string;
+  /** Before this provider version it is an ordinary list. */
+  readonly refusedIn: string;
+  readonly dialect: Dialect;
+  /** Before this provider version it may still be given, if it is empty. */
+  readonly removedIn: string;
+  /** The switch that gives the one taint that such a pool can have, and the first provider version that has it. */
+  readonly successor: { readonly name: string; readonly taint: string; readonly since: string };
+}
+
+/** A taint that the platform adds to a pool's first list, and that the provider then reads back. */
+export interface AddedTaint {
+  readonly when: Condition;
+  /** The kind of pool, for a message. */
+  readonly pool: string;
+  readonly taint: string;
+  /** Older provider versions overlook it. */
+  readonly since?: string;
+  /** From this provider version on it does no harm. */
+  readonly endsIn?: string;
+  /** `replace` goes with a list that is only compared once it has an entry. */
+  readonly onChange: "update" | "replace";
+  /** Whether the platform lets the taint be written out. */
+  readonly canBeListed: boolean;
+}

@@ -1,0 +1,148 @@
+import { NODE_TAINTS, POD_TOLERATIONS, type Dialect } from "../dialects";
+import { place, type Resource } from "../resource";
+import { DOCUMENT_RECEIVERS, HELM_RELEASE } from "./documents";
+import { KUBERNETES_PROVIDER, type Provider } from "./providers";
+
+/** A resource whose lists are nested blocks. In its paths every block is a list, as it is to Terraform. */
+export interface TerraformResource extends Resource {
+  readonly provider: Provider;
+  /** Each name of the type, with the first provider version that has it. */
+  readonly types: Readonly<Record<string, string>>;
+  /** Present if the provider reads tolerations back from the cluster. */
+  readonly workload?: Workload;
+}
+
+export interface Workload {
+  readonly kind: string;
+  /** Whether the tolerations are a bare Pod's or a pod template's. */
+  readonly holder: "pod" | "template";
+  /** What an apply does when they differ from the state. */
+  readonly onChange: "replace" | "update";
+  /** Before this provider version it is replaced even so. */
+  readonly updatesSince?: string;
+  /** Whether `ignore_changes` is a repair. An update in place would drop the ignored toleration from the cluster. */
+  readonly canIgnore: boolean;
+}
+
+const TOLERATION_BLOCKS: Dialect = {
+  ...POD_TOLERATIONS,
+  fields: { ...POD_TOLERATIONS.fields, seconds: "toleration_seconds" },
+  comparisons: false,
+  convertsScalars: true,
+  neverEmpty: ["operator", "effect"],
+  decoder: "Terraform",
+  validator: "Terraform's Kubernetes provider",
+};
+
+const NODE_TAINT_BLOCKS: Dialect = {
+  ...NODE_TAINTS,
+  fields: { key: "key", value: "value", effect: "effect" },
+  required: ["key", "value", "effect"],
+  unique: "key",
+  convertsScalars: true,
+  decoder: "Terraform",
+  validator: "Terraform's Kubernetes provider",
+};
+
+const FIRST_TOLERATION = "1.8.1";
+const FIRST_VERSIONED_NAME = "2.7.0";
+const TEMPLATE = "spec[].template[].spec[]";
+
+function workload(plain: string, versioned: string, podSpec: string, behaviour: Workload): TerraformResource {
+  return {
+    provider: KUBERNETES_PROVIDER,
+    types: { [`kubernetes_${plain}`]: FIRST_TOLERATION, [`kubernetes_${versioned}_v1`]: FIRST_VERSIONED_NAME },
+    lists: [place(`${podSpec}.toleration`, TOLERATION_BLOCKS)],
+    complete: true,
+    workload: behaviour,
+  };
+}
+
+function updated(kind: string): Workload {
+  return { kind, holder: "template", onChange: "update", canIgnore: false };
+}
+
+function replaced(kind: string): Workload {
+  return { kind, holder: "template", onChange: "replace", canIgnore: true };
+}
+
+export const NODE_TAINT: TerraformResource = {
+  provider: KUBERNETES_PROVIDER,
+  types: { kubernetes_node_taint: "2.18.0" },
+  lists: [place("taint", NODE_TAINT_BLOCKS)],
+  complete: true,
+};
+
+/** Its lists are wherever the kind of its object has them. */
+export const MANIFEST: TerraformResource = {
+  provider: KUBERNETES_PROVIDER,
+  types: { kubernetes_manifest: "2.4.0" },
+  lists: [],
+  complete: false,
+};
+
+/** What `computed_fields` holds until it is set. */
+export const DEFAULT_COMPUTED_FIELDS = ["metadata.labels", "metadata.annotations"];
+
+/** Types that apply one part of an object, and so erase whatever else their field manager has set. */
+export const METADATA_WRITERS = ["kubernetes_labels", "kubernetes_annotations"];
+
+export const DEFAULT_FIELD_MANAGER = "Terraform";
+
+/** How `kubernetes_manifest` takes a list. Only by a schema does it know that seconds are a number. */
+export function inManifest(dialect: Dialect, hasSchema: boolean): Dialect {
+  const converted = { ...dialect, convertsScalars: true };
+  if (!hasSchema) return converted;
+  return { ...converted, neverEmpty: [...(dialect.neverEmpty ?? []), "seconds"], decoder: "Terraform" };
+}
+
+export const TERRAFORM_RESOURCES: readonly TerraformResource[] = [
+  workload("pod", "pod", "spec[]", { ...replaced("Pod"), holder: "pod" }),
+  workload("deployment", "deployment", TEMPLATE, updated("Deployment")),
+  workload("daemonset", "daemon_set", TEMPLATE, updated("DaemonSet")),
+  workload("stateful_set", "stateful_set", TEMPLATE, updated("StatefulSet")),
+  workload("job", "job", TEMPLATE, replaced("Job")),
+  {
+    ...workload("replication_controller", "replication_controller", TEMPLATE, {
+      ...replaced("ReplicationController"),
+      canIgnore: false,
+    }),
+    // Provider 1 also takes the fields of the pod's spec in the template itself.
+    complete: false,
+  },
+  workload("cron_job", "cron_job", `spec[].job_template[].${TEMPLATE}`, {
+    ...updated("CronJob"),
+    updatesSince: "2.2.0",
+  }),
+  NODE_TAINT,
+];
+
+export function findTerraformResource(type: string): TerraformResource | undefined {
+  return TERRAFORM_RESOURCES.find(({ types }) => Object.hasOwn(types, type));
+}
+
+/** The types that take a list, or get in the way of one. */
+const RECEIVERS = [
+  ...[...TERRAFORM_RESOURCES, MANIFEST].flatMap(({ types }) => Object.keys(types)),
+  ...METADATA_WRITERS,
+  ...DOCUMENT_RECEIVERS,
+];
+
+/** Whether what a resource of this type is given reaches Kubernetes, and so wants its spelling. */
+export function isReceiverOfKubernetes(type: string): boolean {
+  return RECEIVERS.includes(type) || type.startsWith("aws_autoscaling_group");
+}
+
+/** Whether text may declare a resource that we read. Far cheaper than parsing it. */
+export function mentionsReceiver(text: string): boolean {
+  return RECEIVERS.some((type) => text.includes(type));
+}
+
+const WORKLOAD_RESOURCE = new RegExp(
+  `"(${[...TERRAFORM_RESOURCES.flatMap(({ workload, types }) => (workload ? Object.keys(types) : [])), HELM_RELEASE].join("|")})"`,
+);
+
+/** Whether text may declare a resource that makes pods. */
+export function mentionsWorkloadResource(text: string): boolean {
+  return WORKLOAD_RESOURCE.test(text);
+}

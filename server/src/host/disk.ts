@@ -1,0 +1,91 @@
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { attempt, LIMITS, NotChecked } from "../base/limits";
+import { startOf } from "../base/span";
+import type { DirectoryEntry } from "../builds/build";
+import { decode, tooLarge, type FileSystem } from "../project/files/files";
+
+/** The last is Node's word for a path with a null character. */
+const ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
+
+/** `onUnlistable` hears of each folder that is there but cannot be read. */
+export function realDisk(onUnlistable: (folder: string, cause: string) => void): FileSystem {
+  const unlistable = new Map<string, string>();
+  return {
+    read(file) {
+      const bytes = readBytes(file, LIMITS.fileBytes);
+      return bytes && decode(bytes, file);
+    },
+    readPacked: (file) => readBytes(file, LIMITS.packedBytes),
+    skim(file) {
+      const bytes = attempt(() => readBytes(file, LIMITS.skimmedBytes));
+      return bytes instanceof NotChecked ? undefined : bytes?.toString("latin1");
+    },
+    exists: existsSync,
+    realPath,
+    list(folder) {
+      unlistable.delete(folder);
+      try {
+        return list(folder);
+      } catch (error) {
+        if (isAbsent(error)) return [];
+        unlistable.set(folder, causeOf(error));
+        onUnlistable(folder, causeOf(error));
+        return [];
+      }
+    },
+    whyUnlistable: (folder) => unlistable.get(folder),
+  };
+}
+
+/** "permission denied", without the code and path that Node adds. */
+export function causeOf(error: unknown): string {
+  const { errno = 0, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno)?.[1] ?? message;
+}
+
+function readBytes(file: string, limit: number): Buffer | undefined {
+  try {
+    const stats = statSync(file);
+    if (stats.isDirectory()) return undefined;
+    // Reading one may never end.
+    if (!stats.isFile()) throw new NotChecked("it is a pipe, a socket or a device, and no file", startOf(file));
+    if (stats.size > limit) throw tooLarge(file, limit);
+    return readFileSync(file);
+  } catch (error) {
+    if (isLoop(error)) throw new NotChecked("its symbolic links lead in a loop", startOf(file));
+    if (isAbsent(error)) return undefined;
+    if (error instanceof NotChecked) throw error;
+    throw new NotChecked(`the file cannot be read (${causeOf(error)})`, startOf(file));
+  }
+}
+
+/** What cannot be read is listed as a file, so that it is counted as not checked. A link to nothing is left out. */
+function list(folder: string): DirectoryEntry[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const [{ name }, isLink] = [entry, entry.isSymbolicLink()];
+    try {
+      return [{ name, isDirectory: (isLink ? statSync(join(folder, name)) : entry).isDirectory(), isLink }];
+    } catch (error) {
+      return isAbsent(error) && !isLoop(error) ? [] : [{ name, isDirectory: false, isLink }];
+    }
+  });
+}
+
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    const folder = dirname(path);
+    return folder === path ? path : join(realPath(folder), basename(path));
+  }
+}
+
+function isLoop(error: unknown): boolean {
+  return (error as NodeJS.ErrnoException).code === "ELOOP";
+}
+
+function isAbsent(error: unknown): boolean {
+  return ABSENT.includes((error as NodeJS.ErrnoException).code ?? "");
+}

@@ -1,0 +1,117 @@
+// Completion puts a probe at the cursor, and asks the routes where it lands. So it knows every list that they know.
+import { contains, type Span, type TextChange } from "../../base/span";
+import type { Value } from "../../base/value";
+import type { Role } from "../../catalog/dialects";
+import { ROLES, type Part } from "../../model/lists/entry";
+import { isListSite } from "../../model/site";
+import { Cluster } from "../../placement/cluster";
+import type { Workspace } from "../../project/workspace";
+import { entriesIn, type Listed } from "../lists";
+import { taintsIn, type PoolTaint } from "../matching";
+import { asIfChanged } from "../scratch";
+import { cursorAt, mayBeInList, type Cursor } from "./cursor";
+import { blockProbeAt, MARKER, probesAt, type Probe } from "./probes";
+import { choiceOffers, fieldOffers, tolerationOffers, valueOffers, type Offer } from "./suggestions";
+import { apartFromComment, writeEntry, writeName, writeValue, type Insertion } from "./writing";
+
+interface Suggestion extends Offer {
+  /** A value is a `choice` if no other text would do, and else `text`. */
+  readonly kind: "field" | "choice" | "text" | "entry";
+  readonly insertion: Insertion;
+}
+
+export interface Completion {
+  readonly replaces: Span;
+  /** The part of that before the cursor. */
+  readonly typed: string;
+  /** The best first. */
+  readonly suggestions: readonly Suggestion[];
+  /** To be made with any of them. */
+  readonly repairs: readonly TextChange[];
+}
+
+interface Landing extends Listed {
+  /** The part that the marker became. */
+  readonly role: Role | undefined;
+  /** Those of the manifest, chart or module, which the text as it is may hide. */
+  readonly nearby: readonly PoolTaint[];
+}
+
+/** `isUnasked` is set where a space or a quote has set it off. It then keeps out of the way of mere indentation. */
+export async function completeAt(
+  workspace: Workspace,
+  point: Span,
+  isUnasked = false,
+): Promise<Completion | undefined> {
+  const cursor = cursorAt(workspace.textOf(point.file), point);
+  if (!cursor || (isUnasked && !cursor.string && cursor.lead.trim() === "")) return undefined;
+  const block = blockProbeAt(cursor);
+  const probes = [...(mayBeInList(cursor) ? probesAt(cursor) : []), ...(block ? [block] : [])];
+  if (probes.length === 0) return undefined;
+
+  const cluster = await workspace.placements.clusterAround(point.file);
+  if (workspace.textOf(point.file) !== cursor.text) return undefined;
+  for (const probe of probes) {
+    const landing = asIfChanged(workspace, probe.changes, () => landingOf(probe, cursor, workspace));
+    if (!landing) continue;
+    const taints = landing.list.dialect.isOfDevices ? [] : [...taintsIn(cluster), ...landing.nearby];
+    return {
+      // A name goes on past the quote that closes it.
+      replaces: probe.slot === "field" ? { ...cursor.word, end: cursor.token.end } : cursor.word,
+      typed: cursor.text.slice(cursor.word.start, point.start),
+      suggestions: suggest(probe, cursor, landing, taints).map((each) => ({
+        ...each,
+        insertion: apartFromComment(each.insertion, cursor),
+      })),
+      repairs: probe.repairs ?? [],
+    };
+  }
+  return undefined;
+}
+
+function landingOf({ slot, repairs = [] }: Probe, { token }: Cursor, workspace: Workspace): Landing | undefined {
+  const entries = entriesIn(workspace.inspectAround(token.file).sites.filter(isListSite));
+  const shift = repairs.reduce((sum, { start, end, text }) => sum + text.length - (end - start), 0);
+  const isAround = (value: Value | undefined): boolean =>
+    value !== undefined &&
+    contains(value.origin.span, { ...token, start: token.start + shift, end: token.start + shift });
+  // The values of a resource that is switched off are not read, so there the place has to tell.
+  const isMarked = ({ text, field }: Part): boolean =>
+    text === MARKER || (slot === "value" && field?.value.kind === "unknown" && isAround(field.value));
+  const roleIn = ({ entry }: Listed): Role | undefined => ROLES.find((role) => isMarked(entry[role]));
+  // A field's name may take no marker, and a variable's type may drop one.
+  const isHome = ({ entry, list }: Listed): boolean =>
+    slot === "field"
+      ? entry.written.kind === "map" && isAround(entry.written)
+      : choiceOffers(entry, list.dialect).length > 0;
+  const landed = entries.find(roleIn) ?? entries.find(isHome);
+  if (!landed) return undefined;
+
+  // Members cost a chart a second rendering, and most have no taints.
+  const hasTaints = entries.some(({ list }) => list.kind === "taints");
+  const pooled = hasTaints ? taintsIn(new Cluster(workspace.placements.membersAround(token.file))) : [];
+  const nearby = pooled.filter(({ taint: { key, value } }) => key !== MARKER && value !== MARKER);
+  return { ...landed, role: roleIn(landed), nearby };
+}
+
+function suggest(probe: Probe, cursor: Cursor, landing: Landing, taints: readonly PoolTaint[]): Suggestion[] {
+  const { slot, siblings = [] } = probe;
+  const { entry, list, role } = landing;
+  if (slot === "value" || slot === "part") {
+    const offers = role ? valueOffers(role, entry, list.dialect, taints) : choiceOffers(entry, list.dialect);
+    const kind = role === "key" || role === "value" ? "text" : "choice";
+    return offers.map((offer) => ({ ...offer, kind, insertion: writeValue(offer.label, slot, cursor) }));
+  }
+  const isBlank = siblings.length === 0 && !cursor.string && !/^\s*[:=]/.test(cursor.rest);
+  const entries = (isBlank ? tolerationOffers(list, taints) : []).map((offer): Suggestion => ({
+    ...offer,
+    kind: "entry",
+    insertion: writeEntry(offer.entry, slot, cursor),
+  }));
+  const fields = (slot === "field" ? fieldOffers(list.dialect, siblings) : []).map((offer): Suggestion => ({
+    ...offer,
+    kind: "field",
+    insertion: writeName(offer.label, offer.label !== list.dialect.fields.seconds, cursor),
+  }));
+  return [...fields, ...entries];
+}

@@ -1,0 +1,113 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { uniqueBy } from "../base/collections";
+import { counted } from "../base/counted";
+import { spanKey, type Span } from "../base/span";
+import { showTaint, type Taint } from "../model/pools/pool";
+import { heldBy, matches } from "../model/workloads/toleration";
+import type { Workload } from "../model/workloads/workload";
+import type { Cluster } from "../placement/cluster";
+import { placementAround } from "../project/placement/listed-placement";
+import type { Placement } from "../project/placement/placements";
+import type { Workspace } from "../project/workspace";
+import { evictionUnder, fate } from "./eviction";
+import { entriesAt, taintOf, type Listed } from "./lists";
+import { homeOf, taintsIn, toleratorsOf, type PoolTaint, type Tolerator } from "./matching";
+import { keyMeaning, memberName, taintMeaning, tolerationMeaning } from "./meanings";
+import { code, listing, say, type Line, type Prose } from "./prose";
+
+export interface Hover {
+  readonly at: Span;
+  /** One for each different entry that the text makes. */
+  readonly sections: readonly Prose[];
+}
+
+const MOST_SECTIONS = 3;
+
+/** The first reading of every chart in a large scope takes far longer. It goes on after the hover has answered. */
+const PATIENCE_MS = 1000;
+const STILL_READING = "The workloads in scope are still being read. Hover again in a moment to see which tolerate it.";
+
+export async function hoverAt(workspace: Workspace, point: Span, patience = PATIENCE_MS): Promise<Hover | undefined> {
+  const hit = entriesAt(workspace, point);
+  if (!hit) return undefined;
+  const different = uniqueBy(hit.found, ({ list, entry: { key, operator, value, effect, seconds } }) =>
+    JSON.stringify([list.kind, key.text, operator.text, value.text, effect.text, seconds.text]),
+  );
+  const about = async (listed: Listed): Promise<Prose> => {
+    const taint = taintOf(listed);
+    if (taint) return aboutTaint(taint, await within(patience, placementAround(workspace, point.file)));
+    const cluster = await workspace.placements.clusterAround(point.file);
+    return aboutToleration(listed, cluster, workloadsAround(workspace, point.file));
+  };
+  const sections = await Promise.all(different.slice(0, MOST_SECTIONS).map(about));
+  const rest = different.length - sections.length;
+  return { at: hit.at, sections: rest > 0 ? [...sections, [{ line: [`This text makes ${rest} more.`] }]] : sections };
+}
+
+function within<Result>(milliseconds: number, work: Promise<Result>): Promise<Result | undefined> {
+  return Promise.race([work, pause(milliseconds, undefined, { ref: false })]);
+}
+
+function workloadsAround({ placements }: Workspace, file: string): Workload[] {
+  return placements.membersAround(file).filter((member) => member.kind === "workload");
+}
+
+function aboutToleration({ entry, list }: Listed, cluster: Cluster, workloads: readonly Workload[]): Prose {
+  const held = heldBy(entry);
+  const above = list.entries.slice(0, list.entries.indexOf(entry)).map(heldBy);
+  const holders = workloads.filter(({ tolerations }) =>
+    tolerations.known.some(({ at }) => at && spanKey(at) === spanKey(entry.written.origin.span)),
+  );
+  const isDaemon = holders.length > 0 && holders.every(({ owner }) => owner === "DaemonSet");
+  const eviction = evictionUnder(held, above, isDaemon);
+
+  const taints = taintsIn(cluster);
+  const sure = taints.filter(({ taint }) => matches(held, taint));
+  const unsure = held.key === undefined ? [] : taints.filter(({ taint }) => matches(held, taint) === undefined);
+  const missed = taints.filter(({ taint }) => taint.key === held.key && matches(held, taint) === false);
+  const ofKey = keyMeaning(held.key);
+  const isIdle = sure.length + unsure.length + ofKey.length === 0 && held.key !== undefined && cluster.pools.length > 0;
+  const none = `Matches no known taint of the ${counted(cluster.pools.length, "pool")} in scope.`;
+  return [
+    { line: tolerationMeaning(held) },
+    ...listing([`Matches ${counted(sure.length, "taint")}:`], sure, showPoolTaint),
+    ...listing([`May match ${counted(unsure.length, "taint")}:`], unsure, showPoolTaint),
+    ...(isIdle ? [{ line: [none] }] : []),
+    ...listing(["Does not match, though the key is the same:"], missed, showPoolTaint),
+    ...(eviction.length > 0 ? [{ line: eviction }] : []),
+    ...ofKey,
+  ];
+}
+
+function aboutTaint(written: Taint, placement: Placement | undefined): Prose {
+  const taint = (placement && homeOf(written, placement.cluster)?.taint) ?? written;
+  const tolerators = placement ? aboutTolerators(taint, placement) : [{ line: [STILL_READING] }];
+  return [{ line: taintMeaning(taint) }, ...tolerators, ...keyMeaning(taint.key)];
+}
+
+function aboutTolerators(taint: Taint, { cluster, workloads }: Placement): Prose {
+  const tolerators = toleratorsOf(taint, cluster, workloads);
+  const sure = tolerators.filter(({ answer }) => answer);
+  const unsure = tolerators.filter(({ answer }) => answer === undefined).length;
+  // Those that name it are the ones that it is there for.
+  const ranked = sure.toSorted((a, b) => Number(!a.by?.key) - Number(!b.by?.key));
+  const all = counted(workloads.length, "workload");
+  const doubt = unsure > 0 ? ` (${unsure} unknown)` : "";
+  if (workloads.length === 0) return [{ line: ["No workload is in scope."] }];
+  const count = `Tolerated by ${sure.length} of ${all}${doubt}`;
+  return sure.length === 0
+    ? [{ line: [`${count}.`] }]
+    : listing([`${count}:`], ranked, (each) => showTolerator(each, taint));
+}
+
+function showPoolTaint({ pool, taint }: PoolTaint): Line {
+  const added = taint.addedBy === undefined ? "" : `, added by ${taint.addedBy}`;
+  return say`${code(showTaint(taint))} of ${memberName(pool)}${added} \u00b7 ${{ place: taint.at }}`;
+}
+
+function showTolerator({ workload, by }: Tolerator, { effect }: Taint): Line {
+  const way =
+    by?.addedBy === undefined ? (by?.key === "" ? ", with an entry for any key" : "") : `, through ${by.addedBy}`;
+  const limit = effect === "NoExecute" && by && by.seconds !== "" ? `; it ${fate(by)}` : "";
+  return say`${memberName(workload)}${way}${limit} \u00b7 ${{ place: by?.at ?? workload.at }}`;
+}

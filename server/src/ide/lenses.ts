@@ -1,0 +1,145 @@
+// A line above each list: how many pools its workloads fit, or how many workloads tolerate its taints.
+import { groupBy } from "../base/collections";
+import { counted } from "../base/counted";
+import { lineEnd, lineStart } from "../base/lines";
+import { spanKey, type Span } from "../base/span";
+import type { Field, Value } from "../base/value";
+import { all, type Answer } from "../model/answer";
+import type { Entry } from "../model/lists/entry";
+import type { ListSite } from "../model/lists/list-site";
+import { taintsOf, type Pool } from "../model/pools/pool";
+import { isWhole } from "../model/reading";
+import { tolerationsOf as ownTolerations } from "../model/workloads/read-workload";
+import { tolerates } from "../model/workloads/toleration";
+import type { Workload } from "../model/workloads/workload";
+import type { Cluster } from "../placement/cluster";
+import { placementAround } from "../project/placement/listed-placement";
+import type { Workspace } from "../project/workspace";
+import { listsAround } from "./lists";
+import { tolerationsOf } from "./matching";
+import { isHclFile, levelsAt, opensBlock } from "./outline";
+
+export interface Lens {
+  readonly at: Span;
+  readonly title: string;
+  /** The name of the one workload or pool that it is about. */
+  readonly name: string | undefined;
+}
+
+/** For each workload or list behind a lens, an answer for each pool. Or for a list of taints, one for each workload. */
+type Tally = readonly Answer[];
+
+const FITS = { fits: true, blocked: false, "not-selected": false, unknown: undefined };
+
+export async function lensesIn(workspace: Workspace, file: string): Promise<Lens[]> {
+  const { placements } = workspace;
+  const cluster = await placements.clusterAround(file);
+  if (cluster.pools.length === 0) return [];
+  const text = workspace.textOf(file);
+  const own = placements.membersAround(file).filter((member) => member.kind === "workload");
+  const lists = byLine(listsAround(workspace, file), ({ holder, entries }) => headsOf(holder, entries, file, text));
+  const holders = byLine(own, ({ list, tolerations: { known } }) =>
+    list
+      ? headsOf(
+          list,
+          known.flatMap(({ entry }) => entry ?? []),
+          file,
+          text,
+        )
+      : [],
+  );
+  const hasTaints = [...lists.values()].flat().some(({ kind }) => kind === "taints");
+  const workloads = hasTaints ? (await placementAround(workspace, file)).workloads : [];
+
+  return [...new Set([...lists.keys(), ...holders.keys()])]
+    .sort((a, b) => a - b)
+    .flatMap((start) => {
+      const [here = [], holding = []] = [lists.get(start), holders.get(start)];
+      const taints = here.filter(({ kind, entries }) => kind === "taints" && entries.length > 0);
+      const tolerations = here.filter(({ kind, entries }) => kind === "tolerations" && entries.length > 0);
+      const lenses = [
+        ...(taints.length > 0 ? [ofTaints(taints, cluster, workloads)] : []),
+        ...(holding.length > 0 ? [ofWorkloads(holding, cluster)] : []),
+        ...(holding.length === 0 && tolerations.length > 0 ? [ofTolerations(tolerations, cluster)] : []),
+      ];
+      return lenses.map((lens) => ({ ...lens, at: { file, start, end: lineEnd(text, start) } }));
+    });
+}
+
+function ofWorkloads(workloads: readonly Workload[], cluster: Cluster): Omit<Lens, "at"> {
+  const tallies = workloads.map((workload) => cluster.pools.map((pool) => FITS[cluster.fit(workload, pool).verdict]));
+  const title = `fits ${sure(tallies)} of ${counted(cluster.pools.length, "pool")}${unsure(tallies)}`;
+  return { title, name: soleName(workloads) };
+}
+
+/** No workload has this list as things are set, so nothing says which pools it would select. */
+function ofTolerations(lists: readonly ListSite[], { pools }: Cluster): Omit<Lens, "at"> {
+  const tallies = lists.map((list) => {
+    const tolerations = ownTolerations([list]);
+    return pools.map(({ taints, hasOtherTaints }) => {
+      const blocking = taints.filter(({ effect, isStartup }) => effect !== "PreferNoSchedule" && !isStartup);
+      return all([...blocking.map((taint) => tolerates(tolerations, taint)), hasOtherTaints ? undefined : true]);
+    });
+  });
+  return { title: `tolerates ${sure(tallies)} of ${counted(pools.length, "pool")}${unsure(tallies)}`, name: undefined };
+}
+
+function ofTaints(lists: readonly ListSite[], cluster: Cluster, workloads: readonly Workload[]): Omit<Lens, "at"> {
+  const poolsWith = ({ holder }: ListSite): Pool[] =>
+    cluster.pools.filter((pool) =>
+      pool.lists.some(({ origin }) => spanKey(origin.span) === spanKey(holder.origin.span)),
+    );
+  const tallies = lists.map((list) => {
+    const [taints, [pool]] = [taintsOf(list), poolsWith(list)];
+    // A template's list may be longer in another branch, but its pool has the values in force.
+    const isAll = isWhole(list) || pool?.hasOtherTaints === false;
+    return workloads.map((workload) => {
+      const tolerations = tolerationsOf(workload, pool, cluster);
+      return all([...taints.map((taint) => tolerates(tolerations, taint)), isAll || undefined]);
+    });
+  });
+  const count = sure(tallies);
+  const title = `tolerated by ${count} workload${count === "1" ? "" : "s"}${unsure(tallies)}`;
+  return { title, name: soleName(lists.flatMap(poolsWith)) };
+}
+
+/** One text may make several lists, whose counts differ. */
+function sure(tallies: readonly Tally[]): string {
+  const counts = tallies.map((tally) => tally.filter((answer) => answer).length);
+  const [least, most] = [Math.min(...counts), Math.max(...counts)];
+  return least === most ? String(most) : `${least} to ${most}`;
+}
+
+function unsure(tallies: readonly Tally[]): string {
+  const counts = tallies.map((tally) => tally.filter((answer) => answer === undefined).length);
+  const most = Math.max(...counts);
+  return most === 0 ? "" : `, ${Math.min(...counts) < most ? "up to " : ""}${most} unknown`;
+}
+
+function soleName(members: readonly (Pool | Workload)[]): string | undefined {
+  const [name, ...others] = new Set(members.map((member) => member.name));
+  return others.length === 0 ? name : undefined;
+}
+
+function byLine<Item>(items: readonly Item[], linesOf: (item: Item) => readonly number[]): Map<number, Item[]> {
+  const pairs = items.flatMap((item) => linesOf(item).map((line) => ({ line, item })));
+  return new Map([...groupBy(pairs, ({ line }) => line)].map(([line, group]) => [line, group.map(({ item }) => item)]));
+}
+
+/** The starts of the lines of a file that name a list: where it lands, and where its entries are written. */
+function headsOf({ origin, value }: Field, entries: readonly Entry[], file: string, text: string): number[] {
+  const isBroughtIn = ({ origin: { span, trail = [] } }: Value): boolean => span.file === file && trail.length > 0;
+  const offsets = [
+    ...(origin.span.file === file ? [origin.span.start] : []),
+    ...(value.kind === "list" && entries.length === 0 && isBroughtIn(value) ? [value.origin.span.start] : []),
+    ...entries.flatMap(({ written }) =>
+      isBroughtIn(written) ? (collectionAround(written.origin.span, text) ?? []) : [],
+    ),
+  ];
+  return [...new Set(offsets.map((offset) => lineStart(text, offset)))];
+}
+
+function collectionAround({ file, start }: Span, text: string): number | undefined {
+  const level = levelsAt(text, start, isHclFile(file)).find(({ sign }) => sign !== "-" && sign !== "(");
+  return level && !opensBlock(text, level) ? level.offset : undefined;
+}

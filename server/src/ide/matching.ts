@@ -1,0 +1,41 @@
+// Which taints and tolerations of a scope meet.
+import { spanKey } from "../base/span";
+import type { Answer } from "../model/answer";
+import type { Pool, Taint } from "../model/pools/pool";
+import { matches, tolerates, type Held, type Tolerations } from "../model/workloads/toleration";
+import type { Workload } from "../model/workloads/workload";
+import type { Cluster } from "../placement/cluster";
+
+export interface PoolTaint {
+  readonly pool: Pool;
+  readonly taint: Taint;
+}
+
+export interface Tolerator {
+  readonly workload: Workload;
+  readonly answer: Answer;
+  /** The first toleration that is sure to match. */
+  readonly by: Held | undefined;
+}
+
+export function taintsIn({ pools }: Cluster): PoolTaint[] {
+  return pools.flatMap((pool) => pool.taints.map((taint) => ({ pool, taint })));
+}
+
+/** The pool that has this very taint, and the taint as that pool has it. */
+export function homeOf(taint: Taint, cluster: Cluster): PoolTaint | undefined {
+  return taintsIn(cluster).find((each) => spanKey(each.taint.at) === spanKey(taint.at) && each.taint.key === taint.key);
+}
+
+export function tolerationsOf(workload: Workload, pool: Pool | undefined, cluster: Cluster): Tolerations {
+  return pool ? cluster.tolerationsOn(workload, pool) : cluster.admit(workload).tolerations;
+}
+
+export function toleratorsOf(taint: Taint, cluster: Cluster, workloads: readonly Workload[]): Tolerator[] {
+  const pool = homeOf(taint, cluster)?.pool;
+  return workloads.map((workload) => {
+    const tolerations = tolerationsOf(workload, pool, cluster);
+    const by = tolerations.known.find((held) => matches(held, taint));
+    return { workload, answer: tolerates(tolerations, taint), by };
+  });
+}

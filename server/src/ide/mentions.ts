@@ -1,0 +1,42 @@
+// Where the text of a scope spells a key. Only those files need a parse.
+import { AUTOSCALER_TAG } from "../catalog/dialects";
+import { inSlices } from "../project/slices";
+import type { Workspace } from "../project/workspace";
+import { isHclFile, isInComment } from "./outline";
+
+/** What a route reads, and the scripts and settings that Terraform may hand to a node. */
+const SEARCHED = /\.(ya?ml|json|tf|tofu|tfvars|tpl|tftpl|tmpl|gotmpl|j2|sh|bash|ps1|toml|hcl)$|^Kustomization$/i;
+
+/** The offsets at which the key stands as a whole name, and outside comments. */
+export function mentionsOf(key: string, file: string, text: string): number[] {
+  if (!text.includes(key)) return [];
+  // A tag for the autoscaler has the key at the end of a path.
+  const whole = new RegExp(String.raw`(?<=^|[^\w./-]|${AUTOSCALER_TAG})${literally(key)}(?![\w./-])`, "g");
+  const isHcl = isHclFile(file);
+  return [...text.matchAll(whole)].map(({ index }) => index).filter((offset) => !isInComment(text, offset, isHcl));
+}
+
+/** A pattern for just this text. */
+export function literally(text: string): string {
+  return text.replace(/[^\w/-]/g, "\\$&");
+}
+
+/** A file, and the others of its scope whose text passes a test. They are read in slices. */
+export async function filesWhere(
+  workspace: Workspace,
+  near: string,
+  test: (file: string, text: string) => boolean,
+): Promise<string[]> {
+  const found = new Set([near]);
+  await inSlices(
+    workspace.scopes.of(near).find(SEARCHED),
+    (file) => test(file, workspace.textOf(file)) && found.add(file),
+  );
+  return [...found];
+}
+
+/** Fills the cache in slices, so that what is then asked at once is quick. */
+export async function inspectAll(workspace: Workspace, files: readonly string[]): Promise<void> {
+  await workspace.prepare(files);
+  await inSlices(files, (file) => workspace.inspectAround(file));
+}

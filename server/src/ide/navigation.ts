@@ -1,0 +1,68 @@
+// A taint is the definition of its key, and a toleration a reference to it.
+import { uniqueBy } from "../base/collections";
+import { spanKey, type Span } from "../base/span";
+import { heldBy, matches } from "../model/workloads/toleration";
+import { placementAround } from "../project/placement/listed-placement";
+import type { Scope } from "../project/scope";
+import type { Workspace } from "../project/workspace";
+import { entriesAt, entriesIn, keySpanOf, listsAround, taintOf, type Listed } from "./lists";
+import { homeOf, taintsIn, tolerationsOf } from "./matching";
+import { filesWhere, inspectAll, mentionsOf } from "./mentions";
+
+/** From a toleration, the taints that it matches, or failing those the ones with its key. From a taint, its equals. */
+export async function definitionsAt(workspace: Workspace, point: Span): Promise<Span[]> {
+  const found = entriesAt(workspace, point)?.found ?? [];
+  if (found.length === 0) return [];
+  const pooled = taintsIn(await workspace.placements.clusterAround(point.file)).map(({ taint }) => taint);
+  const loose = (await namesakesOf(found, workspace, point.file, "taints")).flatMap((each) => taintOf(each) ?? []);
+  const taints = [...pooled, ...loose];
+  const targets = found.flatMap((listed) => {
+    const [own, held] = [taintOf(listed), heldBy(listed.entry)];
+    const namesakes = taints.filter(({ key }) => key !== undefined && key === listed.entry.key.text);
+    if (own) return [own, ...namesakes.filter(({ value, effect }) => value === own.value && effect === own.effect)];
+    const matched = taints.filter((taint) => matches(held, taint));
+    return matched.length > 0 ? matched : namesakes;
+  });
+  const spans = targets.map(({ entry, at }) => (entry ? keySpanOf(entry) : at));
+  return places(spans, workspace.scopes.of(point.file));
+}
+
+/** From a taint, the tolerations that match it. From a toleration, all with its key. */
+export async function referencesAt(workspace: Workspace, point: Span, withDefinitions: boolean): Promise<Span[]> {
+  const found = entriesAt(workspace, point)?.found ?? [];
+  if (found.length === 0) return [];
+  const named = (await namesakesOf(found, workspace, point.file, "tolerations")).map(({ entry }) => heldBy(entry));
+  const taints = found.flatMap((listed) => taintOf(listed) ?? []);
+  // An entry for any key does not spell this one, so no search finds it.
+  const placement = taints.length > 0 ? await placementAround(workspace, point.file) : undefined;
+  const matching = taints.flatMap((taint) => {
+    const pool = placement && homeOf(taint, placement.cluster)?.pool;
+    const held = placement?.workloads.flatMap((each) => tolerationsOf(each, pool, placement.cluster).known) ?? [];
+    return [...named, ...held].filter((each) => matches({ ...each, isDoubtful: false }, taint));
+  });
+  const own = found.flatMap(({ entry, list }) => (list.kind === "tolerations" ? [entry] : []));
+  const entries = [...own, ...(own.length > 0 ? named : []).concat(matching).flatMap(({ entry }) => entry ?? [])];
+  const definitions = withDefinitions ? await definitionsAt(workspace, point) : [];
+  return places([...definitions, ...entries.map(keySpanOf)], workspace.scopes.of(point.file));
+}
+
+/** Also those in no pool or workload, as in a branch that is off. */
+async function namesakesOf(
+  found: readonly Listed[],
+  workspace: Workspace,
+  near: string,
+  kind: Listed["list"]["kind"],
+): Promise<Listed[]> {
+  const keys = [...new Set(found.flatMap(({ entry }) => entry.key.text || []))];
+  const mentionsOne = (file: string, text: string): boolean =>
+    keys.some((key) => mentionsOf(key, file, text).length > 0);
+  const files = await filesWhere(workspace, near, mentionsOne);
+  await inspectAll(workspace, files);
+  const lists = new Set(files.flatMap((file) => listsAround(workspace, file)).filter((list) => list.kind === kind));
+  return entriesIn([...lists]).filter(({ entry }) => keys.includes(entry.key.text ?? ""));
+}
+
+function places(spans: readonly Span[], scope: Scope): Span[] {
+  const open = uniqueBy(spans, spanKey).filter(({ file }) => scope.shows(file));
+  return open.sort((a, b) => (a.file === b.file ? a.start - b.start : a.file < b.file ? -1 : 1));
+}

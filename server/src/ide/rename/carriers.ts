@@ -1,0 +1,130 @@
+// The variables and fields that keys are read from, such as `pool` after `key = var.pool`. Only one of their values is
+// evaluated, and any other may be a key too. They are followed by name, through the plain text of any language.
+import { dirname } from "node:path";
+import { CONFIGURATION_FILE } from "../../lang/hcl/modules/file-names";
+import { isHclFile } from "../outline";
+import { EFFECT, LIST_WORD, meaningOf } from "./names";
+
+/** Where something is given a value. */
+export interface Assignment {
+  readonly file: string;
+  /** The first line of the Terraform block that it lies in, if any. */
+  readonly block: string;
+}
+
+/** A line that reads something. */
+interface Reading extends Assignment {
+  /** What it assigns to, and then what that lies in. */
+  readonly names: readonly string[];
+  readonly isAboutList: boolean;
+  readonly reads: readonly Carrier[];
+}
+
+interface Carrier {
+  readonly name: string;
+  /** Where it can get a value: one of the three below, a module's folder, or one script. */
+  readonly home: string;
+}
+
+const ANYWHERE = "anywhere";
+/** All but Terraform's configuration: variable files, values, scripts. */
+const INPUT_FILES = "input files";
+/** The arguments and outputs of any module. */
+const BETWEEN_MODULES = "between modules";
+
+const LONGEST_LINE = 1000;
+const COMMENT = /^\s*(#|\/\/)/;
+const ASSIGNED =
+  /^[\s-]*(?:(?:export|local|readonly|dynamic|variable|output) +)?["']?([\w./-]+)["']?\s*(?:[:?]?=(?!=)|:|\{)/;
+const TEMPLATE_FILE = /\.(tf|tofu|tftpl|tpl|tmpl)$/;
+
+/** A test, an index or a value beside the key is read to choose a key or to go with one, not to be one. */
+const ASIDES = [
+  /\{\{-?\s*(else )?(if|with) .*?\}\}/g,
+  /[\w.$]+\s*[=!]=|[\w.]+\s*\?\s/g,
+  /(?<=\w)\[[^\]]*\]/g,
+  /\b(value|effect|operator)"?\s*[:=]\s[^,]*(?=,|\}\s*\]?,?\s*$)/g,
+];
+const ACTION = /\{\{.*?\}\}/g;
+/** The last name of `var.pools.key` or `.Values.pool`, or the only one of `{{ pool }}`. */
+const FIELD = /(?:\.|\{\{-?\s*)([A-Za-z_][\w-]*)(?![\w.(/-])/g;
+const VARIABLE = /\$[{(]?([A-Za-z_]\w*)(?![\w.(])/g;
+const ELEMENT = /\beach\.(key|value)(?![\w.])/;
+
+export class Carriers {
+  private readonly homes = new Map<string, Set<string>>();
+
+  constructor(texts: ReadonlyMap<string, string>) {
+    let unused = [...texts].flatMap(([file, text]) => readingsIn(file, text));
+    for (let before = Infinity; unused.length < before;) {
+      before = unused.length;
+      unused = unused.filter((reading) => {
+        if (!this.leadsToKey(reading)) return true;
+        for (const { name, home } of reading.reads) this.homes.set(name, (this.homes.get(name) ?? new Set()).add(home));
+        return false;
+      });
+    }
+  }
+
+  has(name: string, { file, block }: Assignment): boolean {
+    const homes = this.homes.get(name);
+    if (!homes) return false;
+    if (homes.has(ANYWHERE) || homes.has(file)) return true;
+    // Every manifest has a `name`.
+    if (!isConfiguration(file)) return homes.has(INPUT_FILES) && (name !== "name" || isHclFile(file));
+    return homes.has(dirname(file)) || (homes.has(BETWEEN_MODULES) && /^(module|output) /.test(block));
+  }
+
+  private leadsToKey(reading: Reading): boolean {
+    // In a manifest, the outer names are Kubernetes' own, and a variable may be called the same.
+    const defined = isHclFile(reading.file) ? reading.names : reading.names.slice(0, 1);
+    const meaning = meaningOf(reading.names, (name) => defined.includes(name) && this.has(name, reading));
+    // Much else is named a key, so that counts only for a module, whose code may be out of sight.
+    if (meaning === "some key") return reading.block.startsWith("module ");
+    return meaning === undefined ? reading.isAboutList : meaning === "key";
+  }
+}
+
+function isConfiguration(file: string): boolean {
+  return isHclFile(file) && CONFIGURATION_FILE.test(file);
+}
+
+/** Indentation tells what lies in what. */
+function readingsIn(file: string, text: string): Reading[] {
+  const open: { indentation: number; name: string; hasValue: boolean }[] = [];
+  let [block, repeatedOver]: [string, Carrier[]] = ["", []];
+  return text.split(/(?<!\\\r?)\n/).flatMap((line) => {
+    const indentation = line.search(/[^\s-]/);
+    if (indentation < 0 || line.length > LONGEST_LINE || COMMENT.test(line)) return [];
+    if (indentation === 0 && isHclFile(file)) block = line;
+    // A template's actions stand at any depth, but belong to no name that has its value already.
+    const isAction = line.trimStart().startsWith("{{");
+    for (
+      let last = open.at(-1);
+      last && (isAction ? last.hasValue : last.indentation >= indentation);
+      last = open.at(-1)
+    )
+      open.pop();
+    const name = ASSIGNED.exec(line)?.[1];
+    if (name !== undefined) open.push({ indentation, name, hasValue: /:\s+[^\s|>#]/.test(line) });
+    const reads = [...readsOf(line, file), ...(ELEMENT.test(line) ? repeatedOver : [])];
+    if (name === "for_each") repeatedOver = reads;
+    if (reads.length === 0) return [];
+    const isAboutList = EFFECT.test(line) || (!isHclFile(file) && LIST_WORD.test(line));
+    return { file, block, names: open.map((each) => each.name).reverse(), isAboutList, reads };
+  });
+}
+
+function readsOf(line: string, file: string): Carrier[] {
+  const text = ASIDES.reduce((rest, aside) => rest.replace(aside, ""), line);
+  const code = isHclFile(file) ? text : (text.match(ACTION)?.join(" ") ?? "");
+  const homes = isHclFile(file) ? [dirname(file), BETWEEN_MODULES, INPUT_FILES] : [INPUT_FILES];
+  const fields = [...code.matchAll(FIELD)].flatMap(([, name = ""]) => homes.map((home) => ({ name, home })));
+  // A script's variables in lower case are its own. A template's come from elsewhere.
+  const variables = [...text.matchAll(VARIABLE)].map(([whole, name = ""]) => {
+    const isShared = /^[A-Z\d_]+$/.test(name) || (whole.startsWith("${") && TEMPLATE_FILE.test(file));
+    return { name, home: isShared ? ANYWHERE : file };
+  });
+  // Every entry has these two, so they say nothing.
+  return [...fields, ...variables].filter(({ name }) => name !== "key" && name !== "value");
+}

@@ -1,0 +1,122 @@
+// Renames a taint's key in every taint and toleration of its scope, or in none.
+import { contains, spanKey, type Span, type TextChange } from "../../base/span";
+import { quote } from "../../base/spelling";
+import { write } from "../../base/value";
+import { RETIRED_KEYS } from "../../catalog/kubernetes";
+import { isSetByCluster, isStartupKey } from "../../catalog/taint-keys";
+import { findWellKnownKey } from "../../catalog/well-known-keys";
+import type { Entry } from "../../model/lists/entry";
+import { keyFault } from "../../model/lists/names";
+import type { Cluster } from "../../placement/cluster";
+import type { Workspace } from "../../project/workspace";
+import { entriesAt, keySpanOf, type Listed } from "../lists";
+import { taintsIn } from "../matching";
+import { placeName } from "../places";
+import { leftoversOf } from "./leftovers";
+import { reachOf } from "./reach";
+import { computedAt, leftAt, RenameRefused } from "./refusal";
+import { harmOf } from "./trial";
+import { respelt } from "./untraced";
+import { literalOf, UseSearch, type Uses } from "./uses";
+
+export interface Renamable {
+  readonly key: string;
+  readonly at: Span;
+}
+
+/** The key that is written at a point. Throws `RenameRefused` for one that no new name would do for. */
+export function renamableAt(workspace: Workspace, point: Span): Renamable | undefined {
+  const found = entriesAt(workspace, point)?.found ?? [];
+  const entry = found.map((each) => each.entry).find((each) => each.key.field && contains(keySpanOf(each), point));
+  if (!entry || entry.key.text === "") return undefined;
+  const [key, at] = [entry.key.text, literalOf(entry, workspace)];
+  // A key with signs that no key may have is for the quick fixes to mend.
+  if (key !== undefined && !at && keyFault(key)) return undefined;
+  if (key === undefined || !at) throw computedAt(placeName(workspace, point));
+  const setter = setterOf(key);
+  if (setter !== undefined) throw new RenameRefused(`${quote(key)} ${setter}, so nodes would keep that name`);
+  return { key, at };
+}
+
+/** Throws `RenameRefused`. */
+export async function rename(workspace: Workspace, { key, at }: Renamable, to: string): Promise<TextChange[]> {
+  const fault = keyFault(to);
+  if (fault !== undefined) throw new RenameRefused(`${quote(to)} is not a valid key, as ${fault}`);
+  const setter = setterOf(to);
+  if (setter !== undefined) throw new RenameRefused(`${quote(to)} ${setter}. Choose a name of your own`);
+  if (to === key) return [];
+
+  const cluster = await workspace.placements.clusterAround(at.file);
+  const { files, packed } = await reachOf(key, at.file, cluster, workspace);
+  const uses = new UseSearch(key, files, workspace).uses(packed);
+  const obstacle = relianceOn(key, uses, cluster, files, workspace) ?? duplicateAmong(uses.traced, to, workspace);
+  if (obstacle !== undefined) throw new RenameRefused(obstacle);
+  const changes = changesFor(uses, to, workspace);
+  const harm = harmOf(changes, [key, to], files, workspace);
+  if (harm !== undefined) throw new RenameRefused(harm);
+  const leftovers = await leftoversOf(key, [...uses.texts, ...uses.others], files, workspace);
+  if (leftovers.length > 0) throw leftAt(leftovers.map((each) => placeName(workspace, each, at.file)));
+  return changes;
+}
+
+/** Who a key belongs to, if not to the user. It follows the key. */
+function setterOf(key: string): string | undefined {
+  const known = findWellKnownKey(key);
+  if (known) return known.isConvention ? undefined : `is set by ${known.setBy}`;
+  if (isSetByCluster(key)) return "is a key of Kubernetes' own";
+  if (RETIRED_KEYS.some((each) => each.key === key)) return "is set by older versions of Kubernetes";
+  return isStartupKey(key) ? "is a key that an agent takes off new nodes" : undefined;
+}
+
+/** Some taints and tolerations with the key are written nowhere, and would keep it. */
+function relianceOn(
+  key: string,
+  uses: Uses,
+  cluster: Cluster,
+  files: readonly string[],
+  workspace: Workspace,
+): string | undefined {
+  const place = (at: Span): string => placeName(workspace, at, files[0]);
+  const added = taintsIn(cluster).find(({ taint }) => taint.key === key && taint.addedBy !== undefined)?.taint;
+  if (added) return `${added.addedBy ?? ""} itself sets ${quote(key)}, because of ${place(added.at)}`;
+  const hasTaint = uses.traced.some(({ list }) => list.kind === "taints");
+  const apart = taintsIn(cluster).find(({ taint }) => taint.key === key)?.taint;
+  if (apart && !hasTaint)
+    return `its taint at ${place(apart.at)} lies in another scope or in a folder that git ignores, and would keep that name`;
+  if (findWellKnownKey(key) && !hasTaint)
+    return `no taint in scope has it, so nodes get ${quote(key)} from elsewhere and would keep that name`;
+  const members = files.flatMap((file) => workspace.placements.membersAround(file));
+  const asking = members.find((member) => member.kind === "workload" && member.resources.includes(key));
+  return (
+    asking &&
+    `the workload at ${place(asking.at)} asks for the resource ${quote(key)}, and so is given a toleration of just that name`
+  );
+}
+
+function duplicateAmong(uses: readonly Listed[], to: string, workspace: Workspace): string | undefined {
+  for (const { entry, list } of uses) {
+    const { unique } = list.dialect;
+    const isSame = (other: Entry, role: "effect" | "value" | "operator"): boolean =>
+      other[role].text === entry[role].text;
+    const isTwin = (other: Entry): boolean =>
+      other.key.text === to &&
+      (unique === "key" ||
+        (isSame(other, "effect") && (list.kind === "taints" || (isSame(other, "value") && isSame(other, "operator")))));
+    const twin = [list, ...(list.earlier ?? [])].flatMap(({ entries }) => entries).find(isTwin);
+    if (!twin) continue;
+    const [own, other] = [entry, twin].map((each) => placeName(workspace, keySpanOf(each)));
+    return `the entry at ${own ?? ""} would become a duplicate of the one at ${other ?? ""}`;
+  }
+  return undefined;
+}
+
+/** A value's own language knows best how to quote it, as long as it keeps to that value. */
+function changesFor({ traced, texts }: Uses, to: string, workspace: Workspace): TextChange[] {
+  const entries = new Map(traced.map(({ entry }) => [spanKey(literalOf(entry, workspace) ?? keySpanOf(entry)), entry]));
+  return texts.map((at) => {
+    const entry = entries.get(spanKey(at));
+    const [change, ...others] = write(entry?.key.field?.value, { op: "set", to })?.changes ?? [];
+    const isInPlace = entry && change && others.length === 0 && contains(keySpanOf(entry), change);
+    return isInPlace ? change : respelt(at, workspace.textOf(at.file), to);
+  });
+}

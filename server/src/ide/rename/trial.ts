@@ -1,0 +1,89 @@
+// Tries a rename before it is offered. Whatever the text does with the key, only taints and tolerations may change.
+import { groupBy } from "../../base/collections";
+import type { Span, TextChange } from "../../base/span";
+import { quote } from "../../base/spelling";
+import type { Finding } from "../../lint/finding";
+import type { Requirement } from "../../model/requirement";
+import type { Member } from "../../model/workloads/workload";
+import type { Workspace } from "../../project/workspace";
+import { entriesIn, keySpanOf, listsAround } from "../lists";
+import { placeName } from "../places";
+import { asIfChanged } from "../scratch";
+import { OWN_TEXT } from "./refusal";
+
+/** Something that has to stay as it is. */
+interface Fact {
+  readonly id: string;
+  readonly what: string;
+  readonly at: Span;
+}
+
+interface State {
+  readonly facts: readonly Fact[];
+  readonly faults: readonly Finding[];
+  readonly keys: readonly { readonly key: string | undefined; readonly at: Span }[];
+}
+
+/** What the changes would spoil, if anything. They keep every line where it is. */
+export function harmOf(
+  changes: readonly TextChange[],
+  [from, to]: readonly [string, string],
+  files: readonly string[],
+  workspace: Workspace,
+): string | undefined {
+  const before = stateOf(files, workspace);
+  const place = (at: Span): string => placeName(workspace, at, files[0]);
+  const outcome = asIfChanged(workspace, changes, () => {
+    const after = stateOf(files, workspace);
+    const left = after.keys.find(({ key }) => key === from);
+    const [fault] = beyond(after.faults, before.faults, ({ rule, at }) => `${rule} ${at.file}`);
+    if (fault) return `${place(fault.at)} would get a new finding: ${fault.message.replace(/\.$/, "")}`;
+    return left
+      ? `the old key would come back from ${place(left.at)}. Give it one text, or rename that by hand first`
+      : after;
+  });
+  if (typeof outcome === "string") return outcome;
+
+  const [lost] = beyond(before.facts, outcome.facts, ({ id }) => id);
+  if (lost) return `its text also makes ${lost.what} at ${place(lost.at)}${OWN_TEXT}`;
+  const count = ({ keys }: State): number => keys.filter(({ key }) => key === from || key === to).length;
+  return count(outcome) < count(before)
+    ? `some entries depend on the name ${quote(from)}, and would be lost`
+    : undefined;
+}
+
+function stateOf(files: readonly string[], workspace: Workspace): State {
+  const members = new Set(files.flatMap((file) => workspace.placements.membersAround(file)));
+  const lists = new Set(files.flatMap((file) => listsAround(workspace, file)));
+  const reports = [...workspace.check(files, new Set(files)).files.values()];
+  return {
+    facts: [...members].flatMap(factsOf),
+    faults: reports
+      .flatMap(({ findings }) => findings)
+      .filter(({ severity, rule }) => severity === "error" || rule === "not-checked"),
+    keys: entriesIn([...lists]).map(({ entry }) => ({ key: entry.key.text, at: keySpanOf(entry) })),
+  };
+}
+
+function factsOf(member: Member): Fact[] {
+  const ofLabel =
+    (noun: string) =>
+    ({ key, values, at }: Requirement): Fact => ({
+      id: JSON.stringify([noun, key, values]),
+      what: `the ${noun} ${quote(key)}`,
+      at: at.span,
+    });
+  if (member.kind === "grant") return member.selector.known.map(ofLabel("selector"));
+  const { owner, name, at } = member;
+  const labels =
+    member.kind === "pool"
+      ? member.labels.known.map(ofLabel("label"))
+      : [member.selector, ...member.terms].flatMap(({ known }) => known.map(ofLabel("selector")));
+  return [{ id: JSON.stringify([owner, name]), what: `the name of the ${owner}`, at }, ...labels];
+}
+
+/** Those of `some` that `others` has fewer of. */
+function beyond<Item>(some: readonly Item[], others: readonly Item[], idOf: (item: Item) => string): Item[] {
+  const known = groupBy(others, idOf);
+  return [...groupBy(some, idOf)].flatMap(([id, items]) => items.slice(known.get(id)?.length ?? 0));
+}

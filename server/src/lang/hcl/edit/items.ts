@@ -1,0 +1,140 @@
+// Adds, removes and replaces the members of blocks, tuples and objects.
+import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../../../base/lines";
+import { overlap, type Range } from "../../../base/span";
+import type { Block, Node, ObjectExpression, Tuple } from "../syntax/ast";
+import { HEREDOC_OPENING } from "../syntax/heredocs";
+import { ancestorsOf, childrenOf, hasComment, textOf } from "../syntax/walk";
+import type { Splice } from "./patch";
+import { enclose, fitsOneLine, indent, printMember, printMembers, type Member } from "./print";
+
+const HEREDOC = new RegExp(HEREDOC_OPENING);
+
+export type Container = Block | Tuple | ObjectExpression;
+
+function isContainer(node: Node | undefined): node is Container {
+  return node?.kind === "block" || node?.kind === "tuple" || node?.kind === "object";
+}
+
+/** Takes text whose later lines are not indented yet. */
+export function replace(node: Node, text: string, range: Range = node): Splice {
+  return { start: range.start, end: range.end, text: indent(text, indentationAt(node.file.source.text, node.start)) };
+}
+
+/** A node's text without the indentation of its place. Undefined if it has a heredoc, whose lines cannot be moved. */
+export function lift(node: Node, range: Range = node): string | undefined {
+  if (node.original && range === node) return lift(node.original);
+  const { text } = node.file.source;
+  const lifted = text.slice(range.start, range.end);
+  if (HEREDOC.test(lifted)) return undefined;
+  return lifted.replaceAll("\r\n", "\n").replaceAll(`\n${indentationAt(text, range.start)}`, "\n");
+}
+
+/** The end of the node and of the comment, if any, that follows it on its line. */
+export function endWithComment({ file, end }: Node): number {
+  const stop = lineEnd(file.source.text, end);
+  return /^\s*(#|\/\/)/.test(file.source.text.slice(end, stop)) ? stop : end;
+}
+
+/** An item or property, ready to be written elsewhere. */
+export function carry(node: Node): Member | undefined {
+  const { text: whole } = node.file.source;
+  const [, comment] = /^\s*,?\s*((?:#|\/\/).*)/.exec(whole.slice(node.end, lineEnd(whole, node.end))) ?? [];
+  const text = lift(node);
+  return text === undefined ? undefined : { text, comment };
+}
+
+export function carryAll(nodes: readonly Node[]): Member[] | undefined {
+  const members = nodes.map(carry);
+  return members.every((member) => member !== undefined) ? members : undefined;
+}
+
+/** Undefined if either is, or if they overlap. */
+export function joinSplices(first: Splice[] | undefined, second: Splice[] | undefined): Splice[] | undefined {
+  const clash = first?.some((one) => second?.some((other) => overlap(one, other)));
+  return first && second && !clash ? [...first, ...second] : undefined;
+}
+
+export function removeMember(node: Node): Splice[] | undefined {
+  const parent = ancestorsOf(node).at(-1);
+  if (parent && !isContainer(parent)) return undefined;
+  const { text } = node.file.source;
+  const siblings = parent ? childrenOf(parent) : node.file.items;
+  if (parent && parent.kind !== "block" && siblings.length === 1 && !hasComment(node.file, parent)) {
+    return [{ start: parent.start + 1, end: parent.end - 1, text: "" }];
+  }
+  const rest = text.slice(node.end, lineEnd(text, node.end));
+  if (startsLine(text, node.start) && /^\s*,?\s*(#.*|\/\/.*|\/\*.*\*\/\s*)?$/.test(rest)) return [removeLines(node)];
+
+  const index = siblings.findIndex(({ start }) => start === node.start);
+  const [previous, next] = [siblings[index - 1], siblings[index + 1]];
+  if (next && (!previous || next.start < lineEnd(text, node.end))) return [{ ...rangeOf(node, next), text: "" }];
+  if (previous) return [{ start: previous.end, end: node.end, text: "" }];
+  return parent && [{ start: openingOf(parent) + 1, end: parent.end - 1, text: "" }];
+}
+
+function rangeOf(node: Range, next: Range): Range {
+  return { start: node.start, end: next.start };
+}
+
+function openingOf(container: Container): number {
+  return container.kind === "block" ? container.open : container.start;
+}
+
+/** Takes a blank line along where two would meet, or one would touch a bracket. */
+function removeLines(node: Node): Splice {
+  const { text } = node.file.source;
+  const [start, end] = [lineStart(text, node.start), nextLine(text, node.end)];
+  const above = start === 0 ? undefined : text.slice(lineStart(text, start - 1), start).trim();
+  const below = text.slice(end, nextLine(text, end)).trim();
+  if (above === "" && /^$|^[}\]]/.test(below)) return { start: lineStart(text, start - 1), end, text: "" };
+  const opens = above === undefined || /[{[]$/.test(above);
+  return { start, end: opens && below === "" ? nextLine(text, end) : end, text: "" };
+}
+
+/** Adds members at the end. Takes text whose later lines are not indented yet. */
+export function addMembers(container: Container, added: readonly (string | Member)[]): Splice[] | undefined {
+  const { text } = container.file.source;
+  const members = added.map((member) => (typeof member === "string" ? { text: member } : member));
+  const present = childrenOf(container);
+  const [close, last] = [container.end - 1, present.at(-1)];
+  const hasComma = last !== undefined && /^\s*,/.test(text.slice(last.end, close));
+
+  if (startsLine(text, close)) {
+    const comma = container.kind === "tuple" || hasComma ? "," : "";
+    const inner = last && startsLine(text, last.start) ? indentationAt(text, last.start) : undefined;
+    const indentation = inner ?? `${indentationAt(text, close)}  `;
+    const lines = members.map((member) => `${indentation}${indent(printMember(member, comma), indentation)}\n`);
+    const at = lineStart(text, close);
+    const separator = last && comma && !hasComma ? [{ start: last.end, end: last.end, text: "," }] : [];
+    return [...separator, { start: at, end: at, text: lines.join("") }];
+  }
+  const opening = openingOf(container);
+  const whole = { start: opening, end: container.end };
+  if (container.kind === "block") {
+    const kept = lift(container, { start: opening + 1, end: close })?.trim();
+    const lines = members.map((member) => printMember(member, ""));
+    return kept === undefined ? kept : [replace(container, enclose("{", kept ? [kept, ...lines] : lines, "}"), whole)];
+  }
+  if (last && members.every(fitsOneLine)) {
+    return [{ start: last.end, end: last.end, text: members.map((member) => `, ${member.text}`).join("") }];
+  }
+  const kept = carryAll(present);
+  return kept && [replace(container, printMembers(container.kind, [...kept, ...members]))];
+}
+
+/** Adds blocks after one that is there. */
+export function addAfter(block: Block, blocks: readonly string[]): Splice[] {
+  const at = endWithComment(block);
+  return [replace(block, blocks.map((added) => `\n${added}`).join(""), { start: at, end: at })];
+}
+
+/** A tuple gives way to its items: to any number inside another tuple, and elsewhere to just one. */
+export function unwrap(tuple: Tuple): Splice[] | undefined {
+  const { text } = tuple.file.source;
+  const inTuple = ancestorsOf(tuple).at(-1)?.kind === "tuple";
+  if (tuple.items.length === 0) return inTuple ? removeMember(tuple) : undefined;
+  const items = tuple.items.map((item) => lift(item));
+  if ((!inTuple && items.length > 1) || !items.every((item) => item !== undefined)) return undefined;
+  const ownLines = startsLine(text, tuple.start) && textOf(tuple).includes("\n");
+  return [replace(tuple, items.join(ownLines ? ",\n" : ", "))];
+}

@@ -1,0 +1,102 @@
+// Edits that change how objects and tuples nest. They move the user's own text, so its comments and quotes stay.
+import type { Data } from "../../../base/edit";
+import { attempt, NotChecked } from "../../../base/limits";
+import { startsLine } from "../../../base/lines";
+import { opaqueSource } from "../../../base/source";
+import { dataOf } from "../../../base/value";
+import { readDocument } from "../../yaml/reader";
+import type { Expression, Node, ObjectExpression, Property, Tuple } from "../syntax/ast";
+import { ancestorsOf, childrenOf, spanOf, stringOf } from "../syntax/walk";
+import { addMembers, carry, carryAll, joinSplices, removeMember, replace } from "./items";
+import type { Splice } from "./patch";
+import { enclose, printKey, printMember, printMembers, type Member } from "./print";
+
+/**
+ * Whether text means at another place what it means here. A loop, a condition or a function around only one of the
+ * two would change that. In another attribute, so might any name.
+ */
+export function canRelocate(node: Node, to: Node): boolean {
+  const [here, there] = [ancestorsOf(node), [...ancestorsOf(to), to]];
+  const apart = [...here.filter((each) => !there.includes(each)), ...there.filter((each) => !here.includes(each))];
+  const fork = here.findLast((each) => there.includes(each));
+  if (node.file !== to.file || there.includes(node) || ![...apart, fork ?? node].every(passesOn)) return false;
+  return !leavesAttribute(node, to) || !hasName(node);
+}
+
+export function leavesAttribute(node: Node, to: Node): boolean {
+  const attributeAround = (inner: Node): Node | undefined =>
+    ancestorsOf(inner).find(({ kind }) => kind === "attribute");
+  return attributeAround(node) !== attributeAround(to);
+}
+
+function passesOn(node: Node): boolean {
+  if (node.kind === "call") return node.name === "merge" || node.name === "concat";
+  if (node.kind === "block") return node.type !== "dynamic";
+  return ["attribute", "object", "property", "tuple", "parentheses"].includes(node.kind);
+}
+
+function hasName(node: Node): boolean {
+  return node.kind === "name" || childrenOf(node).some(hasName);
+}
+
+/** Moves a property to the end of an object, below new objects named by `path`. */
+export function moveProperty(
+  property: Property,
+  into: ObjectExpression,
+  path: readonly string[],
+): Splice[] | undefined {
+  const carried = carry(property);
+  if (!carried) return undefined;
+  const isInline = !startsLine(property.file.source.text, property.start);
+  if (into.properties.includes(property)) return [replace(property, nest({ text: carried.text }, path, isInline).text)];
+  return joinSplices(removeMember(property), addMembers(into, [nest(carried, path, isInline)]));
+}
+
+function nest(member: Member, path: readonly string[], isInline: boolean): Member {
+  return path.reduceRight((inner, name) => {
+    const key = printKey(name);
+    const fits = isInline && inner.comment === undefined;
+    return { text: fits ? `${key} = { ${inner.text} }` : enclose(`${key} = {`, [printMember(inner, "")], "}") };
+  }, member);
+}
+
+/** The property goes, and the items of its tuple join the end of another. */
+export function mergeProperty(property: Property, into: Tuple): Splice[] | undefined {
+  const items = property.value.kind === "tuple" ? carryAll(property.value.items) : undefined;
+  return items && joinSplices(removeMember(property), items.length === 0 ? [] : addMembers(into, items));
+}
+
+/** An object in a tuple takes the properties of the next ones. */
+export function joinObjects(first: ObjectExpression, count: number): Splice[] | undefined {
+  const tuple = ancestorsOf(first).at(-1);
+  if (tuple?.kind !== "tuple") return undefined;
+  const after = tuple.items.indexOf(first) + 1;
+  const others = tuple.items.slice(after, after + count).filter((item) => item.kind === "object");
+  const properties = others.flatMap((other) => other.properties);
+  const names = new Set([...first.properties, ...properties].flatMap(({ key }) => stringOf(key) ?? []));
+  const [last, members] = [others[count - 1], carryAll(properties)];
+  if (!last || !members || names.size < first.properties.length + properties.length) return undefined;
+  return joinSplices(addMembers(first, members), [{ start: first.end, end: last.end, text: "" }]);
+}
+
+/** A property, and those after it, become the next object of the tuple. */
+export function splitObject(property: Property): Splice[] | undefined {
+  const [tuple, object] = ancestorsOf(property).slice(-2);
+  if (tuple?.kind !== "tuple" || object?.kind !== "object") return undefined;
+  const [index, members] = [object.properties.indexOf(property), carryAll(object.properties)];
+  if (index < 1 || !members) return undefined;
+  const { text } = property.file.source;
+  const halves = [members.slice(0, index), members.slice(index)].map((half) =>
+    printMembers("object", half, startsLine(text, property.start)),
+  );
+  return [replace(object, halves.join(startsLine(text, object.start) ? ",\n" : ", "))];
+}
+
+/** The list of maps that a string with no interpolation spells out in YAML or JSON. */
+export function spelledList(node: Expression): Data | undefined {
+  const texts = (node.kind === "template" ? node.parts : [node]).map(stringOf);
+  if (texts.includes(undefined)) return undefined;
+  const value = attempt(() => readDocument(opaqueSource(texts.join(""), spanOf(node))));
+  if (value instanceof NotChecked || value.kind !== "list") return undefined;
+  return value.items.every(({ kind }) => kind === "map") ? dataOf(value) : undefined;
+}

@@ -1,0 +1,80 @@
+import { unicodeEscape } from "../../../base/controls";
+import { isDataList, isDataMap, type Data } from "../../../base/edit";
+import { align } from "./alignment";
+
+const ESCAPES: Readonly<Record<string, string>> = {
+  "\n": "\\n",
+  "\r": "\\r",
+  "\t": "\\t",
+  '"': '\\"',
+  "\\": "\\\\",
+  "${": "$${",
+  "%{": "%%{",
+};
+
+export function isIdentifier(name: string): boolean {
+  return /^[A-Za-z_][\w-]*$/.test(name);
+}
+
+export function printString(text: string): string {
+  const escape = (found: string): string => ESCAPES[found] ?? unicodeEscape(found);
+  return `"${text.replace(/["\\]|[$%]\{|\p{Cc}/gu, escape)}"`;
+}
+
+/** A first key `for` would open a loop. */
+export function printKey(name: string): string {
+  return isIdentifier(name) && name !== "for" ? name : printString(name);
+}
+
+/** An object takes one line, and a list of objects one for each. Lines after the first are not indented yet. */
+export function printData(data: Data): string {
+  if (typeof data === "string") return printString(data);
+  if (isDataList(data)) {
+    const items = data.map((item) => ({ text: printData(item) }));
+    return printMembers("tuple", items, data.some(isDataMap));
+  }
+  if (!isDataMap(data)) return String(data);
+  const properties = Object.entries(data).map(([name, value]) => ({ text: `${printKey(name)} = ${printData(value)}` }));
+  return printMembers("object", properties);
+}
+
+/** Undefined for data that no block can hold. */
+export function printBlock(header: string, data: Data): string | undefined {
+  if (!isDataMap(data) || !Object.keys(data).every(isIdentifier)) return undefined;
+  const attributes = Object.entries(data).map(([name, value]) => `${name} = ${printData(value)}`);
+  return enclose(`${header} {`, attributes, "}");
+}
+
+/** The text of an item or property, and the comment that follows it on its line. */
+export interface Member {
+  readonly text: string;
+  readonly comment?: string;
+}
+
+export function printMember({ text, comment }: Member, separator: string): string {
+  return comment === undefined ? text + separator : `${text}${separator} ${comment}`;
+}
+
+export function fitsOneLine({ text, comment }: Member): boolean {
+  return comment === undefined && !text.includes("\n");
+}
+
+export function printMembers(kind: "tuple" | "object", members: readonly Member[], ownLines = false): string {
+  if (ownLines || !members.every(fitsOneLine)) {
+    const lines = members.map((member) => printMember(member, kind === "tuple" ? "," : ""));
+    return kind === "tuple" ? enclose("[", lines, "]") : enclose("{", lines, "}");
+  }
+  const joined = members.map(({ text }) => text).join(", ");
+  return kind === "tuple" ? `[${joined}]` : joined ? `{ ${joined} }` : "{}";
+}
+
+/** Each member on its own line, one level in. */
+export function enclose(open: string, members: readonly string[], close: string): string {
+  if (members.length === 0) return open + close;
+  return align(`${open}\n  ${indent(members.join("\n"), "  ")}\n${close}`);
+}
+
+/** Indents every line but the first, which continues a line that is indented already. */
+export function indent(text: string, indentation: string): string {
+  return text.replace(/\n(?!\r?\n)/g, `\n${indentation}`);
+}

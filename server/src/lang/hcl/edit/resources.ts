@@ -1,0 +1,90 @@
+// Edits of a resource as a whole.
+import { combine, type Data, type Patch } from "../../../base/edit";
+import { indentationAt, startsLine } from "../../../base/lines";
+import { applyChanges } from "../../../base/span";
+import type { Block } from "../syntax/ast";
+import { referencesIn } from "../syntax/references";
+import { attributeOf, nameOf } from "../syntax/walk";
+import { appendBlocks } from "./blocks";
+import { addAfter, addMembers, endWithComment, lift, removeMember, replace } from "./items";
+import { patchOf, type Splice } from "./patch";
+import { enclose, printBlock } from "./print";
+import { NodeSyntax } from "./syntax";
+
+export function setArgument(block: Block, name: string, value: Data): Patch | undefined {
+  const attribute = attributeOf(block, name);
+  if (attribute) return new NodeSyntax(attribute.value).write({ op: "set", to: value });
+  return new NodeSyntax(block).write({ op: "add-field", name, value });
+}
+
+/** Behind the blocks of that type, if there are any. */
+export function addBlocks(parent: Block, type: string, entries: readonly Data[]): Patch | undefined {
+  const last = lastBlockIn(parent, type);
+  if (last) return patchOf(parent.file, appendBlocks(last, entries));
+  const blocks = entries.map((entry) => printBlock(type, entry));
+  return blocks.every((block) => block !== undefined) ? patchOf(parent.file, addMembers(parent, blocks)) : undefined;
+}
+
+/** The block that takes a resource out of the state without destroying it. */
+export function forgetting({ labels }: Block): string {
+  const address = labels.map(({ text }) => text).join(".");
+  return enclose("removed {", [`from = ${address}`, enclose("lifecycle {", ["destroy = false"], "}")], "}");
+}
+
+/** Takes a resource away or replaces it, and puts some of its blocks behind their like in another, in any file. */
+export function moveBlocks(blocks: readonly Block[], from: Block, into: Block, successor?: string): Patch | undefined {
+  const texts = blocks.map((block) => lift(block, { start: startWithComments(block), end: endWithComment(block) }));
+  if (!texts.every((text) => text !== undefined)) return undefined;
+  const last = blocks[0] && lastBlockIn(into, nameOf(blocks[0]));
+  const added = last ? addAfter(last, texts) : [];
+  return combine([
+    patchOf(into.file, added),
+    patchOf(from.file, successor ? [replace(from, successor)] : removeBlock(from)),
+  ]);
+}
+
+/** Moves the `for_each` of a resource to one of its blocks, which becomes dynamic. */
+export function loopInside(resource: Block, block: Block): Patch | undefined {
+  const forEach = attributeOf(resource, "for_each");
+  const collection = forEach && lift(forEach.value, { start: forEach.value.start, end: endWithComment(forEach) });
+  const removal = forEach && removeMember(forEach);
+  if (collection === undefined || !removal || lift(block) === undefined) return undefined;
+
+  const { text } = block.file.source;
+  const renames = referencesIn([block])
+    .filter(({ steps }) => steps[0] === "each")
+    .map(({ node }) => ({
+      start: node.start - block.open,
+      end: node.start - block.open + "each".length,
+      text: block.type,
+    }));
+  const body = applyChanges(text.slice(block.open, block.end), renames)
+    .replaceAll("\r\n", "\n")
+    .replaceAll(`\n${indentationAt(text, block.start)}`, "\n");
+  const dynamic = enclose(`dynamic "${block.type}" {`, [`for_each = ${collection}`, `content ${body}`], "}");
+  return patchOf(resource.file, [...removal, replace(block, dynamic)]);
+}
+
+/** A file that ends without a line break still does. */
+function removeBlock(block: Block): Splice[] | undefined {
+  const { text } = block.file.source;
+  return removeMember(block)?.map((splice) => {
+    const isLast = splice.end === text.length && !text.endsWith("\n");
+    return isLast ? { ...splice, start: text.slice(0, splice.start).trimEnd().length } : splice;
+  });
+}
+
+function lastBlockIn({ items }: Block, type: string): Block | undefined {
+  return items.findLast((item): item is Block => item.kind === "block" && nameOf(item) === type);
+}
+
+/** The start of the comments on the lines right above a block. */
+function startWithComments({ file, start }: Block): number {
+  const { text } = file.source;
+  let first = start;
+  for (const comment of file.comments.toReversed()) {
+    const isAbove = comment.end <= first && /^[ \t\r]*\n?[ \t]*$/.test(text.slice(comment.end, first));
+    if (isAbove && startsLine(text, comment.start)) first = comment.start;
+  }
+  return first;
+}

@@ -1,0 +1,182 @@
+import { aimed, type Edit, type Patch, type Syntax } from "../../../base/edit";
+import { sliceSource, type Source } from "../../../base/source";
+import type { Block, Expression, Item, Node, Property } from "../syntax/ast";
+import { ancestorsOf, isConstant, nameOf, originalOf, textOf } from "../syntax/walk";
+import { appendBlocks, canTravel, mergeBlocks, moveItems, removeItems, renameItems } from "./blocks";
+import { addMembers, lift, removeMember, replace, unwrap } from "./items";
+import { editJson, editJsonBlock, editJsonItems } from "./json";
+import {
+  canRelocate,
+  joinObjects,
+  leavesAttribute,
+  mergeProperty,
+  moveProperty,
+  spelledList,
+  splitObject,
+} from "./objects";
+import { patchOf, type Splice } from "./patch";
+import { isIdentifier, printBlock, printData, printKey, printString } from "./print";
+import { isSureToRemove } from "./removals";
+
+/** An expression, a property of an object, or one block, as it is written. */
+export class NodeSyntax implements Syntax {
+  constructor(readonly node: Expression | Property | Block) {}
+
+  write(edit: Edit): Patch | undefined {
+    const patch = this.patch(edit);
+    const isRisky = edit.op === "remove" ? !isSureToRemove(this.node, edit.twin) : inlines(this.node, edit);
+    return patch && isRisky ? { ...patch, risky: true } : patch;
+  }
+
+  stringSource(): Source | undefined {
+    const { node } = this;
+    return node.kind === "literal" ? sliceSource(node.file.source, node.start, node.end) : undefined;
+  }
+
+  private patch(edit: Edit): Patch | undefined {
+    const { node } = this;
+    if (node.kind === "block") return node.json ? editJsonBlock(node, edit) : patchOf(node.file, editBlock(node, edit));
+    if (edit.op === "unquote") {
+      const to = spelledList(valueOf(node));
+      return to === undefined ? undefined : this.write({ op: "set", to });
+    }
+    if ("into" in edit) return node.kind === "property" ? relocate(node, edit) : undefined;
+    if (node.file.isJson) return editJson(node, edit) ?? (node.original && new NodeSyntax(node.original).write(edit));
+    return patchOf(node.file, node.kind === "property" ? editProperty(node, edit) : editExpression(node, edit));
+  }
+}
+
+/** A collection that is written anew has the present values in place of its references. */
+function inlines(node: Node, edit: Edit): boolean {
+  return edit.op === "set" && (node.kind === "tuple" || node.kind === "object") && !isConstant(node);
+}
+
+function valueOf(node: Expression | Property): Expression {
+  return node.kind === "property" ? node.value : node;
+}
+
+/** Who else reads another attribute cannot be told here, so a move to one waits for a click. */
+function relocate(property: Property, edit: Edit): Patch | undefined {
+  const asked = aimed(edit);
+  const into = "into" in asked && asked.into instanceof NodeSyntax ? asked.into.node : undefined;
+  if (!into || !canRelocate(property, into)) return undefined;
+  const patch = editJson(property, asked, into) ?? relocateInHcl(originalOf(property), asked, originalOf(into));
+  return patch && leavesAttribute(property, into) ? { ...patch, risky: true } : patch;
+}
+
+function relocateInHcl(property: Property, edit: Edit, into: Node): Patch | undefined {
+  const { file } = property;
+  if (into.file !== file) return undefined;
+  if (edit.op === "move" && into.kind === "object") return patchOf(file, moveProperty(property, into, edit.path));
+  return edit.op === "merge" && into.kind === "tuple" ? patchOf(file, mergeProperty(property, into)) : undefined;
+}
+
+/** A field of a block: one attribute, or all the nested blocks of one type. */
+export class ItemsSyntax implements Syntax {
+  constructor(readonly items: readonly Item[]) {}
+
+  write(edit: Edit): Patch | undefined {
+    const [first] = this.items;
+    if (!first) return undefined;
+    const target = edit.op === "move" ? blockOf(edit.into) : edit.op === "merge" ? lastBlockOf(edit.into) : undefined;
+    const into = target && !leavesLoop(first, target) && canTravel(this.items, target) ? target : undefined;
+    return first.json ? editJsonItems(this.items, edit, into) : patchOf(first.file, this.splices(edit, first, into));
+  }
+
+  private splices(edit: Edit, first: Item, into?: Block): Splice[] | undefined {
+    const { items } = this;
+    switch (edit.op) {
+      case "set":
+        return first.kind === "attribute" ? editExpression(first.value, edit) : undefined;
+      case "remove":
+        return removeItems(items);
+      case "rename": {
+        const value = edit.value === undefined ? [] : this.splices({ op: "set", to: edit.value }, first);
+        const names = renameItems(items, edit);
+        return names && value && [...names, ...value];
+      }
+      case "append": {
+        const last = lastBlockOf(this);
+        return last && appendBlocks(last, edit.entries);
+      }
+      case "move":
+        return into && moveItems(items, into, edit.path);
+      case "merge":
+        return into && mergeBlocks(items, into);
+      default:
+        return undefined;
+    }
+  }
+}
+
+function blockOf(syntax: Syntax): Block | undefined {
+  return syntax instanceof NodeSyntax && syntax.node.kind === "block" ? syntax.node : undefined;
+}
+
+function lastBlockOf(syntax: Syntax): Block | undefined {
+  const last = syntax instanceof ItemsSyntax ? syntax.items.at(-1) : undefined;
+  return last?.kind === "block" ? last : undefined;
+}
+
+/** Text that leaves a dynamic block would lose its iterator. */
+function leavesLoop(item: Item, to: Block): boolean {
+  const around = new Set(ancestorsOf(to));
+  return ancestorsOf(item).some((node) => node.kind === "block" && node.type === "dynamic" && !around.has(node));
+}
+
+function editBlock(block: Block, edit: Edit): Splice[] | undefined {
+  switch (edit.op) {
+    case "set": {
+      const text = block.labels.length === 0 ? printBlock(nameOf(block), edit.to) : undefined;
+      return text === undefined ? undefined : [replace(block, text)];
+    }
+    case "remove":
+      return removeMember(block);
+    case "add-field":
+      return isIdentifier(edit.name) ? addMembers(block, [`${edit.name} = ${printData(edit.value)}`]) : undefined;
+    default:
+      return undefined;
+  }
+}
+
+function editProperty(property: Property, edit: Edit): Splice[] | undefined {
+  if (edit.op === "remove") return removeMember(property);
+  if (edit.op === "split") return splitObject(property);
+  if (edit.op !== "rename") return editExpression(property.value, edit);
+  const { key, value } = property;
+  if (key.kind !== "literal") return undefined;
+  const name = replace(key, textOf(key).startsWith('"') ? printString(edit.name) : printKey(edit.name));
+  return edit.value === undefined ? [name] : [name, replace(value, printData(edit.value))];
+}
+
+function editExpression(node: Expression, edit: Edit): Splice[] | undefined {
+  switch (edit.op) {
+    case "set":
+      return [replace(node, printData(edit.to))];
+    case "remove":
+      return removeHolderOf(node);
+    case "add-field":
+      return node.kind === "object"
+        ? addMembers(node, [`${printKey(edit.name)} = ${printData(edit.value)}`])
+        : undefined;
+    case "append":
+      return node.kind === "tuple" ? addMembers(node, edit.entries.map(printData)) : undefined;
+    case "wrap": {
+      const text = lift(node);
+      return text === undefined ? undefined : [replace(node, `[${text}]`)];
+    }
+    case "unwrap":
+      return node.kind === "tuple" ? unwrap(node) : undefined;
+    case "join":
+      return node.kind === "object" ? joinObjects(node, edit.count) : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** An item leaves its tuple; the value of a property takes the property along. */
+function removeHolderOf(node: Node): Splice[] | undefined {
+  const parent = ancestorsOf(node).at(-1);
+  if (parent?.kind === "tuple") return removeMember(node);
+  return parent?.kind === "property" ? removeMember(parent) : undefined;
+}

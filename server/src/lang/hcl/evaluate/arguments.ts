@@ -1,0 +1,88 @@
+// What the built-in functions share.
+import type { ListValue, MapValue, Origin, Value } from "../../../base/value";
+import type { Expression } from "../syntax/ast";
+import type { Files } from "./scope";
+import { asNumber, asText, isSet, refuse } from "./values";
+
+export interface CallSite {
+  /** For the values that the function makes. */
+  readonly origin: Origin;
+  /** Announces a result's size before it is built. Throws `NotChecked` if that passes the limit. */
+  readonly reserve: (items: number, characters?: number) => void;
+  readonly files: Files;
+  /** The YAML or JSON documents in a string; undefined if they cannot be known. */
+  readonly documents: (text: Value) => Value[] | undefined;
+  readonly noteInvalidJson: (text: Value) => void;
+  readonly render: (template: Expression, variables: Value) => Value;
+}
+
+/** Throws `Refused` as Terraform would, or `Undecided` where the result cannot be computed. */
+export type BuiltIn = (args: readonly Value[], site: CallSite) => Value;
+
+class Undecided extends Error {}
+
+const UNDECIDED = new Undecided();
+
+export function undecided(): never {
+  throw UNDECIDED;
+}
+
+export function unlessUndecided<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Undecided) return undefined;
+    throw error;
+  }
+}
+
+/** For a function that refuses fewer or more arguments than this. */
+export function taking(fewest: number, most: number, call: BuiltIn): BuiltIn {
+  return (args, site) => (args.length < fewest || args.length > most ? refuse() : call(args, site));
+}
+
+export function text(value: Value | undefined): string {
+  return asText(value ?? refuse()) ?? undecided();
+}
+
+/** Go and JavaScript differ on the case, width and spacing of other characters. */
+export function ascii(subject: string): string {
+  return /^[\t-\r -~]*$/.test(subject) ? subject : undecided();
+}
+
+/** Text that has as many characters for Terraform, which counts a CRLF as one, as for JavaScript. */
+export function printable(subject: string): string {
+  return subject.includes("\r") ? undecided() : ascii(subject);
+}
+
+export function number(value: Value | undefined): number {
+  return asNumber(value ?? refuse()) ?? undecided();
+}
+
+export function wholeNumber(value: Value | undefined): number {
+  const found = number(value);
+  return Number.isSafeInteger(found) && !Object.is(found, -0) ? found : undecided();
+}
+
+/** A list, which may have items that we cannot see. */
+export function openList(value: Value | undefined): ListValue {
+  if (value?.kind === "unknown") return undecided();
+  return value?.kind === "list" ? value : refuse();
+}
+
+export function openMap(value: Value | undefined): MapValue {
+  if (value?.kind === "unknown") return undecided();
+  return value?.kind === "map" ? value : refuse();
+}
+
+/** Every item of a list. */
+export function allItems(value: Value | undefined): readonly Value[] {
+  const { items, partial } = openList(value);
+  return partial ? undecided() : items;
+}
+
+/** For the functions that take a list or tuple, but no set. */
+export function ordered(value: Value | undefined): ListValue {
+  const collection = openList(value);
+  return isSet(collection) ? refuse() : collection;
+}

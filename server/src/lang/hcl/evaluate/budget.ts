@@ -1,0 +1,47 @@
+import { StepBudget } from "../../../base/budget";
+import { LIMITS, NotChecked } from "../../../base/limits";
+import type { Node } from "../syntax/ast";
+import { spanOf } from "../syntax/walk";
+
+/** Building this many characters counts as one step. */
+const CHARACTERS_A_STEP = 16;
+
+/** A copy takes this many times as long as a plain step, and stays in memory. */
+export const STEPS_A_COPY = 8;
+
+/** References nest as well as brackets do, so evaluation goes deeper than any one file. Node 26 has no stack for 600. */
+const DEEPEST = 2 * LIMITS.nesting;
+
+export function isStackOverflow(error: unknown): boolean {
+  return error instanceof RangeError && error.message.includes("call stack");
+}
+
+/** How much stack a level takes depends on the runtime, so it may run out within the limit. */
+export function outOfStack(at: Node): NotChecked {
+  return new NotChecked("its references nest too deep", spanOf(at));
+}
+
+/** Keeps one evaluation within the limits. */
+export class Budget {
+  private readonly steps = new StepBudget("its expressions take");
+  private depth = 0;
+
+  spend(steps: number, at: Node): void {
+    if (!this.steps.take(steps)) throw this.steps.refusalAt(spanOf(at));
+  }
+
+  /** Announces a result's size before it is built. */
+  reserve(items: number, characters: number, at: Node): void {
+    this.spend(items + characters / CHARACTERS_A_STEP, at);
+  }
+
+  enter(at: Node): void {
+    this.spend(1, at);
+    if (this.depth >= DEEPEST) throw new NotChecked(`its references nest more than ${DEEPEST} deep`, spanOf(at));
+    this.depth++;
+  }
+
+  leave(): void {
+    this.depth--;
+  }
+}

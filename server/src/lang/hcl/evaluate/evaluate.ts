@@ -1,0 +1,288 @@
+// A partial evaluator: a value is what Terraform computes, or `Unknown`.
+import { groupBy } from "../../../base/collections";
+import { stringOf } from "../../../base/pieces";
+import { isNull, type Field, type Origin, type Value } from "../../../base/value";
+import type { Call, Conditional, Expression, ForExpression, Literal, ObjectExpression, Splat } from "../syntax/ast";
+import { encloses, spanOf, stepsOf } from "../syntax/walk";
+import { hasPieces, piecesOf } from "../text/pieces";
+import { Reading } from "../text/reading";
+import { isStackOverflow, outOfStack } from "./budget";
+import { elementsOf, madeFrom, select, type Element } from "./collections";
+import { callFunction } from "./functions";
+import { applyBinary, applyUnary } from "./operators";
+import { builtFrom } from "./placeholders";
+import { bind, computedAt, NO_VALUES, writtenAt, type Scope } from "./scope";
+import { fillTemplate, joinTurns } from "./templates";
+import { trace } from "./trace";
+import { STRING, typed, typeOf, UNSURE, type Type } from "./type-of";
+import { besides } from "./unify";
+import { asText, asTruth, boolean, isWhollyKnown, list, map, refuse, string, unknown, unlessRefused } from "./values";
+
+/** The name under which a splat binds each item. No variable can have it. */
+const SPLAT_ITEM = "*";
+
+/** What Terraform would refuse is unknown here, since the fault is not one of taints. Throws `NotChecked` at a limit. */
+export function evaluate(expression: Expression, scope: Scope): Value {
+  return unlessRefused(() => compute(expression, scope)) ?? unknown({ span: spanOf(expression) });
+}
+
+function compute(expression: Expression, scope: Scope): Value {
+  scope.budget.enter(expression);
+  try {
+    return computeByKind(expression, scope);
+  } catch (error) {
+    throw isStackOverflow(error) ? outOfStack(expression) : error;
+  } finally {
+    scope.budget.leave();
+  }
+}
+
+function computeByKind(node: Expression, scope: Scope): Value {
+  switch (node.kind) {
+    case "literal":
+      return literal(node, writtenAt(node, scope));
+    case "parentheses":
+      return compute(node.inner, scope);
+    case "template":
+      return fillTemplate(
+        node,
+        node.parts.map((part) => compute(part, scope)),
+        scope,
+      );
+    case "tuple":
+      return list(
+        node.items.map((item) => member(item, scope)),
+        writtenAt(node, scope),
+      );
+    case "object":
+      return object(node, scope);
+    case "name":
+    case "access":
+      return reference(node, scope);
+    case "splat":
+      return splat(node, scope);
+    case "splat-item":
+      return scope.bindings.get(SPLAT_ITEM)?.value ?? refuse();
+    case "call":
+      return call(node, scope);
+    case "for":
+      return loop(node, scope);
+    case "conditional":
+      return choose(node, scope);
+    case "operation": {
+      const { operator, left, right } = node;
+      const at = computedAt(node, scope);
+      if (!left)
+        return applyUnary(operator, compute(right, scope), right.kind === "literal" ? writtenAt(node, scope) : at);
+      const operands = untraced(scope);
+      return applyBinary(
+        operator,
+        () => compute(left, operands),
+        () => compute(right, operands),
+        at,
+      );
+    }
+  }
+}
+
+function untraced(scope: Scope): Scope {
+  return scope.isUntraced ? scope : { ...scope, isUntraced: true };
+}
+
+function literal({ type, text }: Literal, origin: Origin): Value {
+  if (type === "string") return string(text, origin);
+  return { kind: "scalar", type, text, origin, number: type === "number" ? Number(text) : undefined };
+}
+
+/** A value in a tuple or object. Wherever it comes from, to remove it is to remove this mention of it. */
+function member(node: Expression, scope: Scope): Value {
+  const value = compute(node, scope);
+  if (node.kind === "literal" || node.kind === "object" || node.kind === "tuple") return value;
+  return { ...value, origin: madeFrom(value.origin, writtenAt(node, scope)) };
+}
+
+function choose(node: Conditional, scope: Scope): Value {
+  const truth = asTruth(compute(node.condition, untraced(scope)));
+  if (truth === undefined) return unknown(computedAt(node, scope));
+  const [taken, other] = truth ? [node.whenTrue, node.whenFalse] : [node.whenFalse, node.whenTrue];
+  return besides(compute(taken, scope), typesOfUntaken(other, scope));
+}
+
+/** A fault in the branch that is not taken is no error. A reference or call then has no type, and the rest may have. */
+function typesOfUntaken(branch: Expression, scope: Scope): Type[] {
+  if (branch.kind === "parentheses") return typesOfUntaken(branch.inner, scope);
+  if (branch.kind === "template") return [STRING];
+  // Nothing is to be said about the documents that it reads.
+  const value = unlessRefused(() => compute(branch, { ...scope, isUntraced: true, reading: new Reading(() => false) }));
+  if (!value) return branch.kind === "access" || branch.kind === "call" ? [] : [UNSURE];
+  return typeOf(value).kind === "any" ? [] : [typeOf(value)];
+}
+
+function object(node: ObjectExpression, scope: Scope): Value {
+  let fields: Field[] = [];
+  let partial = false;
+  for (const property of node.properties) {
+    const [name, value] = [asText(compute(property.key, scope)), member(property.value, scope)];
+    if (name !== undefined) fields.push({ name, value, origin: writtenAt(property, scope) });
+    // A key that is unknown may replace any field before it.
+    else [fields, partial] = [[], true];
+  }
+  const repeats = [...groupBy(fields, ({ name }) => name).values()].flatMap((same) =>
+    // Keys that are computed may coincide by design.
+    same.flatMap((kept, index) => {
+      const lost = same[index - 1];
+      return lost && node.properties.every(({ key }) => key.kind === "literal") ? { lost, kept, isHcl: true } : [];
+    }),
+  );
+  return { ...map(fields, writtenAt(node, scope), partial), repeats };
+}
+
+/** The keys are applied before the value is traced, so that only the part that is read gets copied. */
+function reference(node: Expression, scope: Scope): Value {
+  const at = computedAt(node, scope);
+  const keyNodes: Expression[] = [];
+  let root = node;
+  for (; root.kind === "access"; root = root.of) keyNodes.unshift(root.key);
+  const keys = keyNodes.map((key) => compute(key, scope));
+  const follow = (from: Value, path: readonly Value[]): Value =>
+    path.reduce((value, key) => select(value, key, at), from);
+  if (root.kind !== "name") return follow(compute(root, scope), keys);
+
+  const binding = scope.bindings.get(root.name);
+  if (binding) return trace(follow(binding.value, keys), node, root, scope);
+  const [first, ...members] = keys.map((key) => (key.kind === "scalar" ? key.text : undefined));
+  const path = root.name === "path" && first !== undefined ? scope.module.path(first) : undefined;
+  if (path !== undefined) return follow(string(path, at), keys.slice(1));
+  const value = first === undefined ? undefined : scope.module.resolve(root.name, first, ...members);
+  return value ? trace(follow(value, keys.slice(1)), node, root, scope) : unknown(at);
+}
+
+function splat(node: Splat, scope: Scope): Value {
+  const [of, at] = [compute(node.of, scope), computedAt(node, scope)];
+  if (of.kind === "unknown") return unknown(at);
+  const { kind } = typeOf(of);
+  if (isNull(of) && kind === "unsure") return unknown(at);
+  if (isNull(of) && (kind === "list" || kind === "set" || kind === "tuple")) return refuse();
+  const items = of.kind === "list" ? of.items : isNull(of) ? [] : [of];
+  const results = items.map((item) => {
+    const result = compute(node.each, bind(scope, node, [[SPLAT_ITEM, item]], items.length));
+    return { ...result, origin: madeFrom(result.origin, item.origin) };
+  });
+  const made = list(results, at, of.kind === "list" && of.partial);
+  if (of.kind !== "list" || kind === "tuple") return made;
+  return typed(made, kind === "unsure" ? UNSURE : { kind: "list", of: results[0] ? typeOf(results[0]) : UNSURE });
+}
+
+function call(node: Call, scope: Scope): Value {
+  const at = computedAt(node, scope);
+  const name = node.name.replace(/^core::/, "");
+  if (name === "try" || name === "can") return attempt({ ...node, name }, scope, at);
+  // A fault in a document is reported even where only a condition reads it.
+  const inner = scope.isUntraced && /decode|^templatefile$/.test(name) ? { ...scope, isUntraced: false } : scope;
+  let args = node.args.map((argument) => compute(argument, inner));
+  if (node.spreads) {
+    const { known, partial } = elementsOf(args.at(-1) ?? refuse());
+    if (partial) return unknown(at);
+    args = [...args.slice(0, -1), ...known.map(({ value }) => value)];
+  }
+  const result = callFunction(name, args, {
+    origin: at,
+    reserve: (items, characters = 0) => scope.budget.reserve(items, characters, node),
+    files: scope.files,
+    noteInvalidJson: (text) => scope.reading.noteInvalidJson(text),
+    documents(text) {
+      scope.budget.reserve(0, stringOf(piecesOf(text)).length, node);
+      return scope.reading.documents(text);
+    },
+    render: (template, variables) => render(template, variables, inner),
+  });
+  if (result) noteSensitive(name, args, result, scope);
+  // A function that only picks one of its arguments, as `coalesce` does, builds nothing.
+  return result?.origin === at ? builtFrom(args, result) : (result ?? unknown(at));
+}
+
+function noteSensitive(name: string, args: readonly Value[], result: Value, { sensitive }: Scope): void {
+  if (name === "sensitive") sensitive.mark(result);
+  else if (name === "file" || name === "filebase64" || name === "templatefile") sensitive.markHiddenText(result);
+  else sensitive.derive(args, result, name.includes("decode"));
+}
+
+/** A template file sees its variables and nothing else. One that is not among them may be among those we cannot see. */
+function render(template: Expression, variables: Value, scope: Scope): Value {
+  if (variables.kind !== "map" && variables.kind !== "unknown") return refuse();
+  const names = variables.kind === "map" ? variables.fields.map(({ name, value }) => [name, value] as const) : [];
+  return compute(template, bind({ ...scope, module: NO_VALUES, bindings: new Map() }, template, names, 1));
+}
+
+/** `try` and `can`. What is computed from an unknown may yet be refused, unless it was only looked up. */
+function attempt({ name, args }: Call, scope: Scope, at: Origin): Value {
+  for (const argument of args) {
+    const value = unlessRefused(() => compute(argument, scope));
+    if (!value) continue;
+    const isCertain = isWhollyKnown(value) || (value.kind !== "unknown" && stepsOf(argument) !== undefined);
+    // A document with unknown parts fails only where they are of the wrong type, and is then no one's intent.
+    if (!isCertain) return name === "try" && hasPieces(value) ? value : unknown(at);
+    return name === "try" ? value : boolean(true, at);
+  }
+  return name === "try" ? refuse() : boolean(false, at);
+}
+
+interface Turn {
+  readonly element: Element;
+  readonly key: Value | undefined;
+  readonly value: Value;
+}
+
+function loop(node: ForExpression, scope: Scope): Value {
+  const elements = elementsOf(compute(node.collection, scope));
+  const turns: Turn[] = [];
+  let { partial } = elements;
+  for (const element of elements.known) {
+    const names = [[node.keyName ?? node.valueName, element.key] as const, [node.valueName, element.value] as const];
+    const inner = bind(scope, node, names, elements.known.length);
+    const isKept = node.condition ? asTruth(compute(node.condition, untraced(inner))) : true;
+    if (isKept === undefined) partial = true;
+    if (!isKept) continue;
+    const made = compute(node.value, inner);
+    // The text of the loop's body is the same for every turn, so the element says which one is meant.
+    const body = spanOf(node.value);
+    const isBuiltHere = made.kind === "map" && made.origin.span.file === body.file && encloses(body, made.origin.span);
+    const origin = madeFrom(made.origin, element.origin, isBuiltHere ? element.origin.span : made.origin.span);
+    turns.push({ element, key: node.key && compute(node.key, inner), value: { ...made, origin } });
+  }
+
+  const at = computedAt(node, scope);
+  const values = turns.map(({ value }) => value);
+  if (node.makes === "tuple") return list(values, at, partial);
+  if (node.makes === "text") return joinTurns(node, values, partial, scope);
+  return gather(turns, node.makes === "groups", partial, at);
+}
+
+function gather(turns: readonly Turn[], isGrouped: boolean, isIncomplete: boolean, at: Origin): Value {
+  const groups = new Map<string, [Turn, ...Turn[]]>();
+  let partial = isIncomplete;
+  for (const turn of turns) {
+    const name = turn.key && asText(turn.key);
+    const group = name === undefined ? undefined : groups.get(name);
+    if (name === undefined) partial = true;
+    else if (!group) groups.set(name, [turn]);
+    else if (isGrouped) group.push(turn);
+    else refuse();
+  }
+  const fields = [...groups].map(([name, group]): Field => {
+    const [{ element, value }] = group;
+    const origin = madeFrom({ span: element.origin.span, trail: element.origin.trail }, element.origin);
+    return {
+      name,
+      origin,
+      value: isGrouped
+        ? list(
+            group.map((turn) => turn.value),
+            at,
+            partial,
+          )
+        : value,
+    };
+  });
+  return map(fields, at, partial);
+}

@@ -1,0 +1,61 @@
+import { posix } from "node:path";
+import picomatch from "picomatch/posix";
+import type { Source } from "../../../../base/source";
+import type { Value } from "../../../../base/value";
+import { withPieces } from "../../text/pieces";
+import { text, undecided, type BuiltIn, type CallSite } from "../arguments";
+import { toSet } from "../collections";
+import { isPlaceholder } from "../placeholders";
+import { STRINGS, typed } from "../type-of";
+import { boolean, list, refuse, string } from "../values";
+
+/** Terraform's patterns have `*`, `**`, `?`, `{a,b}` and `[a-z]`, and no more. */
+const GLOB = { dot: true, noextglob: true, nonegate: true };
+const WILDCARD = /[*?{[]/;
+
+// A file that is missing may yet be generated, or be left out of the checkout. So it is unknown, and not refused.
+export const FILE_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
+  file: ([path], site) => contentOf(site.files.read(pathOf(path)) ?? undecided(), site),
+
+  filebase64([path], site) {
+    const decoded = contentOf(site.files.read(pathOf(path)) ?? undecided(), site);
+    return { kind: "unknown", origin: site.origin, decoded };
+  },
+
+  fileexists: ([path], { origin, files }) => boolean(files.read(pathOf(path)) && true, origin),
+
+  templatefile: ([path, variables], { files, render }) =>
+    render(files.template(pathOf(path)) ?? undecided(), variables ?? refuse()),
+
+  fileset([path, pattern], { origin, files, reserve }) {
+    const glob = posix.normalize(text(pattern));
+    // Each further star can make the matcher try every split of a name again.
+    if (glob.includes("\\") || (glob.match(/\*+/g) ?? []).length > 4) return undecided();
+    const steps = glob.split("/");
+    const fixed = steps.slice(
+      0,
+      Math.max(
+        0,
+        steps.findIndex((step) => WILDCARD.test(step)),
+      ),
+    );
+    const rest = steps.slice(fixed.length).join("/");
+    const depth = /\*\*|\{.*\/.*\}/.test(rest) ? Infinity : steps.length - fixed.length;
+    const names = files.below(posix.join(pathOf(path), ...fixed), depth) ?? undecided();
+    reserve(names.length);
+    // The matcher would read these as in a regular expression.
+    const isMatch = picomatch(rest.replace(/[()|]/g, "\\$&"), GLOB);
+    const found = names.filter((name) => isMatch(name)).map((name) => string(posix.join(...fixed, name), origin));
+    return toSet(typed(list(found, origin), STRINGS));
+  },
+};
+
+function pathOf(value: Value | undefined): string {
+  return value && isPlaceholder(value) ? undecided() : text(value);
+}
+
+function contentOf(source: Source, { origin, reserve }: CallSite): Value {
+  reserve(1, source.text.length);
+  const at = source.locate(0, source.text.length);
+  return withPieces(string(source.text, origin), [{ text: source.text, at, written: { source, offset: 0 } }]);
+}

@@ -1,0 +1,99 @@
+import { posix } from "node:path";
+import { allItems, ascii, printable, taking, text, undecided, wholeNumber, type BuiltIn } from "../arguments";
+import { builtFrom } from "../placeholders";
+import { STRINGS, typed, typeOf, UNSURE } from "../type-of";
+import { boolean, list, refuse, string } from "../values";
+import { format, formatList } from "./format";
+import { captured, matchesOf, replaceMatches } from "./regex";
+
+export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
+  lower: fromTexts((subject) => ascii(subject).toLowerCase()),
+  upper: fromTexts((subject) => ascii(subject).toUpperCase()),
+  title: fromTexts((subject) => ascii(subject).replace(/\b[a-z]/g, (letter) => letter.toUpperCase())),
+  trimspace: fromTexts((subject) => ascii(subject).trim()),
+  trimprefix: fromTexts((subject, prefix) => (subject.startsWith(prefix) ? subject.slice(prefix.length) : subject)),
+  trimsuffix: fromTexts((subject, suffix) =>
+    suffix && subject.endsWith(suffix) ? subject.slice(0, -suffix.length) : subject,
+  ),
+  startswith: fromTexts((subject, prefix) => subject.startsWith(prefix)),
+  endswith: fromTexts((subject, suffix) => subject.endsWith(suffix)),
+  strcontains: fromTexts((subject, part) => subject.includes(part)),
+
+  trim: fromTexts((subject, unwanted) => {
+    const isKept = (character: string): boolean => !ascii(unwanted).includes(character);
+    const characters = ascii(subject).split("");
+    return subject.slice(Math.max(characters.findIndex(isKept), 0), characters.findLastIndex(isKept) + 1);
+  }),
+  strrev: fromTexts((subject) => printable(subject).split("").reverse().join("")),
+  basename: fromTexts((path) => posix.basename(portable(path)) || (path === "" ? "." : "/")),
+  dirname: fromTexts((path) => {
+    const folder = posix.normalize(portable(path).slice(0, path.lastIndexOf("/") + 1));
+    return folder.length > 1 && folder.endsWith("/") ? folder.slice(0, -1) : folder;
+  }),
+  format,
+  formatlist: formatList,
+
+  replace: taking(3, 3, ([subject, search, replacement], site) => {
+    const [whole, wanted, inserted] = [text(subject), text(search), text(replacement)];
+    if (/^\/[^]*\/$/.test(wanted))
+      return string(replaceMatches(whole, wanted.slice(1, -1), inserted, site), site.origin);
+    const parts = wanted === "" ? ["", ...ascii(whole).split(""), ...(whole ? [""] : [])] : whole.split(wanted);
+    site.reserve(1, whole.length + parts.length * inserted.length);
+    return string(wanted + whole === "" ? inserted : parts.join(inserted), site.origin);
+  }),
+
+  regex: taking(2, 2, ([pattern, subject], site) => {
+    const [first] = matchesOf(text(subject), text(pattern), site);
+    return captured(first ?? refuse(), site.origin);
+  }),
+
+  regexall: taking(2, 2, ([pattern, subject], site) => {
+    const found = matchesOf(text(subject), text(pattern), site).map((match) => captured(match, site.origin));
+    return typed(list(found, site.origin), { kind: "list", of: found[0] ? typeOf(found[0]) : UNSURE });
+  }),
+
+  split([separator, subject], { origin, reserve }) {
+    const parts = text(subject).split(text(separator) || undecided());
+    reserve(parts.length, text(subject).length);
+    // A part has no text of its own to edit, but lies in the string that it was cut from.
+    const within = { span: subject?.origin.span ?? origin.span, trail: subject?.origin.trail };
+    return typed(
+      list(
+        parts.map((part) => builtFrom(subject ? [subject] : [], string(part, within))),
+        origin,
+      ),
+      STRINGS,
+    );
+  },
+
+  join([separator, ...lists], { origin, reserve }) {
+    const [glue, parts] = [text(separator), lists.flatMap(allItems).map(text)];
+    reserve(
+      1,
+      parts.reduce((sum, part) => sum + part.length + glue.length, 0),
+    );
+    return string(parts.join(glue), origin);
+  },
+
+  substr: taking(3, 3, ([subject, from, count], { origin }) => {
+    const [whole, offset, length] = [printable(text(subject)), wholeNumber(from), wholeNumber(count)];
+    if (offset < 0 && length === 0) return undecided();
+    const rest = whole.slice(offset);
+    return string(length < 0 ? rest : rest.slice(0, length), origin);
+  }),
+};
+
+function fromTexts(compute: (...texts: string[]) => string | boolean): BuiltIn {
+  return (args, { origin, reserve }) => {
+    if (args.length !== compute.length) return refuse();
+    const texts = args.map(text);
+    reserve(0, texts[0]?.length);
+    const result = compute(...texts);
+    return typeof result === "string" ? string(result, origin) : boolean(result, origin);
+  };
+}
+
+/** Backslashes and drive letters mean something else on Windows. */
+function portable(path: string): string {
+  return /\\|^.:/.test(path) ? undecided() : path;
+}

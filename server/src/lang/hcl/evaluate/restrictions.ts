@@ -1,0 +1,42 @@
+// Edits that something on a value's way would refuse or undo are not offered.
+import { rewritten, type Edit, type Patch } from "../../../base/edit";
+import type { Field, Value } from "../../../base/value";
+
+/** For a value in whose place a null would be refused, or give way to a default. */
+export function neverNull(value: Value): Value {
+  return without(value, (edit) => edit.op === "set" && edit.to === null);
+}
+
+/** For a value that a type holds to being one scalar or one map. */
+export function sameShape(value: Value): Value {
+  return without(
+    value,
+    (edit) => edit.op === "wrap" || (edit.op === "set" && typeof edit.to === "object" && edit.to !== null),
+  );
+}
+
+/** For an attribute of an object type. It cannot be left out: the type refuses that, or puts a null in its place. */
+export function asDeclared(value: Value): Value {
+  const marked = { ...value, isDeclared: true };
+  return marked;
+}
+
+export function isDeclared(value: Value): boolean {
+  return "isDeclared" in value;
+}
+
+/** An object type drops a field under any other name, and refuses an object that lacks one which it requires. */
+export function declaredField(field: Field, isOptional = false): Field {
+  return without(field, ({ op }) => op === "rename" || op === "move" || (op === "remove" && !isOptional));
+}
+
+export function onlyFields(object: Value, names: readonly string[]): Value {
+  return without(object, (edit) => edit.op === "add-field" && !names.includes(edit.name));
+}
+
+function without<Part extends Value | Field>(value: Part, isBarred: (edit: Edit) => boolean): Part {
+  const { syntax } = value.origin;
+  if (!syntax) return value;
+  const write = (edit: Edit): Patch | undefined => (isBarred(edit) ? undefined : syntax.write(edit));
+  return { ...value, origin: { ...value.origin, syntax: rewritten(value.origin.syntax, write) } };
+}

@@ -1,0 +1,75 @@
+import { guarded, reshapes, restricted, type Syntax } from "../../../base/edit";
+import type { Source } from "../../../base/source";
+import type { Origin, Value } from "../../../base/value";
+import { NodeSyntax } from "../edit/syntax";
+import type { Block, Expression, Name, Node, Property } from "../syntax/ast";
+import { spanOf } from "../syntax/walk";
+import type { Reading } from "../text/reading";
+import { Budget } from "./budget";
+import type { Sensitive } from "./sensitive";
+
+/** Where an expression is evaluated. */
+export interface Scope {
+  readonly module: ModuleValues;
+  readonly budget: Budget;
+  readonly files: Files;
+  readonly reading: Reading;
+  readonly sensitive: Sensitive;
+  /** Loop variables and iterators, which hide everything else of their name. */
+  readonly bindings: ReadonlyMap<string, Binding>;
+  /** Whether the same text is evaluated again with other values, in a loop or for several instances. */
+  readonly repeated: boolean;
+  /** Whether the module is called, and so may have other callers with other inputs. */
+  readonly called: boolean;
+  /** Set where only the truth or type of the result is wanted, and so nothing needs to know how it came here. */
+  readonly isUntraced?: boolean;
+}
+
+interface Binding {
+  readonly value: Value;
+  /** The loop or block in which the name has this meaning. */
+  readonly extent: Node;
+}
+
+/** What expressions can ask of the module that they are in. */
+export interface ModuleValues {
+  /** The value of `var.NAME`, `local.NAME` or `module.NAME`, as far as `members` read it; undefined if not computable. */
+  resolve(root: string, name: string, ...members: readonly (string | undefined)[]): Value | undefined;
+  /** The value of `path.NAME`. */
+  path(name: string): string | undefined;
+  /** The other references in the module that may read the same value as this one. */
+  otherUsers(reference: Name): readonly Node[];
+}
+
+/** The files that expressions may read. A path is relative to the root module. What cannot be read is undefined. */
+export interface Files {
+  read(path: string): Source | undefined;
+  template(path: string): Expression | undefined;
+  /** Those in a folder and down to this depth below it, by their paths from there. */
+  below(path: string, depth: number): readonly string[] | undefined;
+}
+
+/** For expressions that may refer to nothing in a module. */
+export const NO_VALUES: ModuleValues = { resolve: () => undefined, path: () => undefined, otherUsers: () => [] };
+
+export function bind(scope: Scope, extent: Node, names: Iterable<readonly [string, Value]>, turns: number): Scope {
+  const bindings = new Map(scope.bindings);
+  for (const [name, value] of names) bindings.set(name, { value, extent });
+  return { ...scope, bindings, repeated: scope.repeated || turns > 1 };
+}
+
+/** The origin of a value that is written out, and so can be edited. */
+export function writtenAt(node: Expression | Property | Block, scope: Scope): Origin {
+  return { span: spanOf(node.kind === "property" ? node.key : node), syntax: editableIn(scope, new NodeSyntax(node)) };
+}
+
+/** Text that also serves other inputs may be respelt, but to reshape it is risky. */
+export function editableIn(scope: Scope, syntax: Syntax): Syntax {
+  return scope.repeated || scope.called ? guarded(syntax, reshapes) : syntax;
+}
+
+/** The origin of a computed value. It can only be taken out of the tuple or object that holds it. */
+export function computedAt(node: Expression, scope: Scope): Origin {
+  const { span, syntax } = writtenAt(node, scope);
+  return { span, syntax: restricted(syntax, ({ op }) => op === "remove") };
+}

@@ -1,0 +1,75 @@
+// Strings and heredocs: their text, and the pieces that it is made of.
+import { isString, type Value } from "../../../base/value";
+import type { Expression, Literal, Template } from "../syntax/ast";
+import { originalOf, spanOf, textOf } from "../syntax/walk";
+import { hasPieces, piecesOf, withPieces, WORD, type Piece, type Text } from "../text/pieces";
+import { isDirective, isTemplateText, tagAround } from "../text/template-edits";
+import { builtFrom, isPlaceholder } from "./placeholders";
+import { computedAt, type Scope } from "./scope";
+import { asText, string, unknown } from "./values";
+
+/** `values` are those of the template's parts. */
+export function fillTemplate(node: Template, values: readonly Value[], scope: Scope): Value {
+  const pieces = node.parts.flatMap((part, index) => piecesOfPart(originalOf(part), values[index]));
+  // Terraform refuses a collection here. In a document that may be the fault that we are after, so it is kept.
+  const isKept = (value: Value): boolean => isCollection(value) && textOf(node).includes(":");
+  const texts = values.map((value) => (isKept(value) ? undefined : asText(value)));
+  return joined(texts, values, pieces, node, scope);
+}
+
+/** The output of a `%{ for }`. `isPartial` says that it has other turns, which are unknown. */
+export function joinTurns(node: Expression, turns: readonly Value[], isPartial: boolean, scope: Scope): Value {
+  const pieces = [...turns.flatMap(piecesOf), ...(isPartial ? [gapFor(node)] : [])];
+  return joined([...turns.map(asText), ...(isPartial ? [undefined] : [])], turns, pieces, node, scope);
+}
+
+function joined(
+  texts: readonly (string | undefined)[],
+  values: readonly Value[],
+  pieces: Text,
+  node: Expression,
+  scope: Scope,
+): Value {
+  const length = pieces.reduce((sum, { text }) => sum + text.length, 0);
+  scope.budget.reserve(pieces.length, length, node);
+  const at = computedAt(node, scope);
+  const whole = texts.includes(undefined) ? unknown(at) : builtFrom(values, string(texts.join(""), at));
+  const result = withPieces(whole, pieces);
+  scope.sensitive.derive(values, result);
+  return result;
+}
+
+function piecesOfPart(part: Expression, value: Value | undefined): Text {
+  if (part.kind === "literal" && isTemplateText(part)) return [lineOf(part)];
+  if (isDirective(part) || !value) return value && hasPieces(value) ? value.pieces : [gapFor(part)];
+
+  const printed = { at: spanOf(part, tagAround(part)), printedBy: [part] };
+  if (isCollection(value)) {
+    const dump = { format: "none", value, padding: 0 } as const;
+    return [
+      { ...printed, text: "", dump },
+      { ...printed, text: WORD, hole: "word" },
+    ];
+  }
+  const inner = isString(value) || value.kind === "unknown" ? piecesOf(value) : [];
+  if (inner.some(({ text, dump }) => dump ?? text.includes("\n")))
+    return inner.map((piece) => ({ ...piece, printedBy: [...(piece.printedBy ?? []), part] }));
+  const text = isPlaceholder(value) ? undefined : asText(value);
+  return [text === undefined ? { ...printed, text: WORD, hole: "word" } : { ...printed, text, of: value }];
+}
+
+/** Its margin, and what a `~` eats, are gone. A line with an escape has no character-by-character origin. */
+function lineOf(literal: Literal): Piece {
+  const offset = textOf(literal).lastIndexOf(literal.text);
+  const written = offset < 0 ? undefined : { source: literal.file.source, offset: literal.start + offset };
+  return { text: literal.text, at: spanOf(literal), literal, written };
+}
+
+/** A directive of several lines ends the line before it, whichever of its line breaks a `~` eats. */
+function gapFor(directive: Expression): Piece {
+  return { text: textOf(directive).includes("\n") ? "\n" : "", at: spanOf(directive), hole: "gap" };
+}
+
+function isCollection({ kind }: Value): boolean {
+  return kind === "list" || kind === "map";
+}

@@ -1,0 +1,77 @@
+import { valueTooDeep } from "../../../base/budget";
+import { guarded, reshapes, type Edit } from "../../../base/edit";
+import { LIMITS } from "../../../base/limits";
+import { byIdentity } from "../../../base/remembered";
+import type { Field, ListValue, MapValue, Origin, Value } from "../../../base/value";
+import type { Expression, Name, Node } from "../syntax/ast";
+import { spanOf, textOf } from "../syntax/walk";
+import { STEPS_A_COPY } from "./budget";
+import type { Scope } from "./scope";
+import { otherUsersWithin } from "./users";
+import { discardedFrom, otherUsersOf, withOrigins, type TracedOrigin } from "./values";
+
+/** A trail only has to show the way. At this length it keeps its first steps and the latest. */
+const LONGEST_TRAIL = 12;
+
+/**
+ * The value as it arrives through a reference that starts with `root`. Each part keeps its place, gains a step on its
+ * trail, and is risky to edit if anything else reads it.
+ */
+export function trace(value: Value, reference: Expression, root: Name, scope: Scope): Value {
+  // It costs the steps of a copy in any case, or a value could double without end.
+  const { parts, depth } = extentOf(value);
+  scope.budget.spend(STEPS_A_COPY * parts, reference);
+  if (depth > LIMITS.nesting) throw valueTooDeep(spanOf(reference));
+  if (scope.isUntraced) return value;
+
+  const step = stepThrough(reference);
+  const binding = scope.bindings.get(root.name);
+  let found: readonly Node[] | undefined;
+  const users = (): readonly Node[] =>
+    (found ??= binding ? otherUsersWithin(binding.extent, root) : scope.module.otherUsers(root));
+  // An iterator has another value in each turn. Anything else is read by all of them.
+  const isRisky = (edit: Edit): boolean => users().length > 0 || (scope.repeated && !binding && reshapes(edit));
+
+  const pass = (origin: Origin): TracedOrigin => ({
+    span: origin.span,
+    trail: [...(origin.trail ?? []).slice(0, LONGEST_TRAIL - 1), step],
+    syntax: origin.syntax && guarded(origin.syntax, isRisky),
+    otherUsers: () => [...otherUsersOf(origin), ...users()],
+  });
+  return withOrigins(value, pass);
+}
+
+const stepThrough = byIdentity((reference: Expression) => ({
+  at: spanOf(reference),
+  message: `Read here as ${textOf(reference).replace(/\s+/g, " ")}.`,
+}));
+
+interface Extent {
+  readonly parts: number;
+  readonly depth: number;
+}
+
+const OF_SCALAR: Extent = { parts: 1, depth: 0 };
+
+function extentOf(value: Value): Extent {
+  return value.kind === "list" || value.kind === "map" ? extentOfCollection(value) : OF_SCALAR;
+}
+
+const extentOfCollection = byIdentity((collection: ListValue | MapValue): Extent => {
+  const inner = collection.kind === "list" ? collection.items : allFieldsOf(collection).map(({ value }) => value);
+  let [parts, depth] = [1, 0];
+  for (const part of inner) {
+    const extent = extentOf(part);
+    parts += extent.parts;
+    depth = Math.max(depth, extent.depth + 1);
+  }
+  return { parts, depth };
+});
+
+function allFieldsOf(object: MapValue): readonly Field[] {
+  return [
+    ...object.fields,
+    ...discardedFrom(object),
+    ...(object.repeats ?? []).flatMap(({ lost, kept }) => [lost, kept]),
+  ];
+}

@@ -1,0 +1,187 @@
+// Terraform's values are the shared value tree. Here `partial` always means that there are entries we cannot see.
+import {
+  isTrue,
+  type Field,
+  type ListValue,
+  type MapValue,
+  type Origin,
+  type Scalar,
+  type Unknown,
+  type Value,
+} from "../../../base/value";
+import type { Node } from "../syntax/ast";
+
+/** Sorted, with no repeats. Each item is its own key. */
+export interface SetValue extends ListValue {
+  readonly isSet: true;
+}
+
+/** An object after a type constraint. */
+export interface TypedObject extends MapValue {
+  /** Attributes that were given, but that the type does not declare. Terraform discards them in silence. */
+  readonly discarded: readonly Field[];
+}
+
+/** The origin of a value that has passed through references. */
+export interface TracedOrigin extends Origin {
+  /** The other expressions that read it. */
+  readonly otherUsers: () => readonly Node[];
+}
+
+/** An expression that Terraform refuses, which `try` and `can` catch. Everywhere else it ends as `Unknown`. */
+class Refused extends Error {}
+
+// One instance, since `try` makes refusals routine and a stack trace is costly.
+const REFUSED = new Refused();
+
+export function refuse(): never {
+  throw REFUSED;
+}
+
+export function unlessRefused<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Refused) return undefined;
+    throw error;
+  }
+}
+
+export function unknown(origin: Origin): Unknown {
+  return { kind: "unknown", origin };
+}
+
+/** Terraform composes the accents of every string. */
+export function string(text: string, origin: Origin): Scalar {
+  return { kind: "scalar", type: "string", text: text.normalize(), origin };
+}
+
+/** Terraform computes with far more digits than a double has, so only whole numbers are trusted. */
+export function integer(number: number, origin: Origin): Value {
+  if (!Number.isSafeInteger(number) || Object.is(number, -0)) return unknown(origin);
+  return { kind: "scalar", type: "number", text: String(number), number, origin };
+}
+
+export function boolean(truth: boolean | undefined, origin: Origin): Value {
+  return truth === undefined ? unknown(origin) : { kind: "scalar", type: "boolean", text: String(truth), origin };
+}
+
+export function nothing(origin: Origin): Scalar {
+  return { kind: "scalar", type: "null", text: "null", origin };
+}
+
+export function list(items: readonly Value[], origin: Origin, partial = false): ListValue {
+  return { kind: "list", items, origin, partial };
+}
+
+/** Of two fields with one name, the later wins. */
+export function map(fields: readonly Field[], origin: Origin, partial = false): MapValue {
+  return { kind: "map", fields: [...new Map(fields.map((field) => [field.name, field])).values()], origin, partial };
+}
+
+export function isSet(value: Value): boolean {
+  return "isSet" in value;
+}
+
+export function discardedFrom(value: Value): readonly Field[] {
+  return "discarded" in value ? (value as TypedObject).discarded : [];
+}
+
+export function otherUsersOf(origin: Origin): readonly Node[] {
+  return "otherUsers" in origin ? (origin as TracedOrigin).otherUsers() : [];
+}
+
+export function isWhollyKnown(value: Value): boolean {
+  if (value.kind === "list") return !value.partial && value.items.every(isWhollyKnown);
+  if (value.kind === "map") return !value.partial && value.fields.every((field) => isWhollyKnown(field.value));
+  return value.kind === "scalar";
+}
+
+const SURROGATE = /[\uD800-\uDFFF]/;
+
+/** Terraform orders strings by their UTF-8 bytes. */
+export function compareText(a: string, b: string): number {
+  if (a === b) return 0;
+  // JavaScript's order differs only for surrogates.
+  if (!SURROGATE.test(a) && !SURROGATE.test(b)) return a < b ? -1 : 1;
+  return Buffer.compare(Buffer.from(a), Buffer.from(b));
+}
+
+export function sortedFields({ fields }: MapValue): Field[] {
+  return fields.toSorted((a, b) => compareText(a.name, b.name));
+}
+
+// The three conversions that Terraform makes unasked. Each gives undefined for what is unknown.
+
+export function asText(value: Value): string | undefined {
+  if (value.kind === "unknown") return undefined;
+  if (value.kind !== "scalar" || value.type === "null") return refuse();
+  // YAML has more spellings of a boolean than HCL.
+  if (value.type !== "number") return value.type === "boolean" ? String(isTrue(value)) : value.text;
+  if (/^\d+$/.test(value.text)) return BigInt(value.text).toString();
+  const text = String(value.number);
+  return /^-?[\d.]+$/.test(text) && value.text.length <= 15 ? text : undefined;
+}
+
+export function asNumber(value: Value): number | undefined {
+  if (value.kind === "unknown") return undefined;
+  if (value.kind !== "scalar" || !/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(value.text)) {
+    return value.kind === "scalar" && /^[-+]?inf$/i.test(value.text) ? undefined : refuse();
+  }
+  return value.text.length <= 15 ? Number(value.text) : undefined;
+}
+
+export function asTruth(value: Value): boolean | undefined {
+  if (value.kind === "unknown") return undefined;
+  if (value.kind === "scalar" && value.type === "boolean") return isTrue(value);
+  if (value.kind !== "scalar" || value.type === "number" || !/^(true|false|1|0)$/.test(value.text)) return refuse();
+  return value.text === "true" || value.text === "1";
+}
+
+/** Equal for values that are equal once they have one type. Undefined if any part is unknown. */
+export function fingerprint(value: Value): string | undefined {
+  if (value.kind === "unknown") return undefined;
+  if (value.kind === "scalar") {
+    const text = value.type === "null" ? null : asText(value);
+    return text === undefined ? undefined : JSON.stringify(text);
+  }
+  const parts =
+    value.kind === "list"
+      ? value.items.map(fingerprint)
+      : sortedFields(value).map((field) => fingerprint(field.value)?.concat("=", JSON.stringify(field.name)));
+  return value.partial || parts.includes(undefined) ? undefined : `${value.kind}(${parts.join()})`;
+}
+
+/** A copy in which each part has the origin that `pass` makes of its own. */
+export function withOrigins(value: Value, pass: (origin: Origin) => Origin): Value {
+  if (value.kind !== "list" && value.kind !== "map") return { ...value, origin: pass(value.origin) };
+  // A YAML alias is told by the entries that it shares with its anchor.
+  const shared = new Map<readonly Value[], readonly Value[]>();
+  const copy = (part: Value): Value => {
+    const origin = pass(part.origin);
+    if (part.kind === "list") {
+      const items = shared.get(part.items) ?? part.items.map(copy);
+      shared.set(part.items, items);
+      return { ...part, origin, items };
+    }
+    if (part.kind !== "map") return { ...part, origin };
+    const copyField = (field: Field): Field => ({
+      name: field.name,
+      value: copy(field.value),
+      origin: pass(field.origin),
+    });
+    const object: TypedObject = {
+      ...part,
+      origin,
+      fields: part.fields.map(copyField),
+      repeats: part.repeats?.map((repeat) => ({
+        ...repeat,
+        lost: copyField(repeat.lost),
+        kept: copyField(repeat.kept),
+      })),
+      discarded: discardedFrom(part).map(copyField),
+    };
+    return object;
+  };
+  return copy(value);
+}

@@ -1,0 +1,76 @@
+// `count`, `for_each` and `dynamic`: one block in the text stands for any number.
+import type { Value } from "../../../base/value";
+import { elementsOf, type Element, type Elements } from "../evaluate/collections";
+import { evaluate } from "../evaluate/evaluate";
+import { bind, type Scope } from "../evaluate/scope";
+import { asNumber, integer, map, unknown, unlessRefused } from "../evaluate/values";
+import type { Block, Expression } from "../syntax/ast";
+import { attributeOf, labelOf, spanOf, stepsOf } from "../syntax/walk";
+
+export interface Instance {
+  readonly scope: Scope;
+  /** Absent for a block that is not repeated, or whose collection is unknown. */
+  readonly element?: Element;
+  /** It stands for the elements of a collection that is unknown, and so may not exist. */
+  readonly standsIn?: boolean;
+}
+
+export interface Expansion {
+  /** Where none is known but there may be some, one instance with an unknown iterator stands for them. */
+  readonly instances: readonly Instance[];
+  /** Whether there may be others, or the one that stands in may not exist. */
+  readonly partial: boolean;
+}
+
+const UNKNOWN: Elements = { known: [], partial: true };
+
+/** Instances of `count` differ only in their index, so the first ones show every fault worth the time. */
+const COUNTED_INSTANCES = 100;
+
+/** The instances of a resource or module call. */
+export function expandResource(block: Block, scope: Scope): Expansion {
+  const [forEach, count] = [attributeOf(block, "for_each"), attributeOf(block, "count")];
+  if (forEach) return expand(block, scope, "each", elementsIn(evaluate(forEach.value, scope)));
+  return count
+    ? expand(block, scope, "count", indexesAt(count.value, scope))
+    : { instances: [{ scope }], partial: false };
+}
+
+export function expandDynamic(block: Block, scope: Scope): Expansion & { readonly collection?: Value } {
+  const forEach = attributeOf(block, "for_each");
+  const collection = forEach && evaluate(forEach.value, scope);
+  return { ...expand(block, scope, iteratorOf(block), collection ? elementsIn(collection) : UNKNOWN), collection };
+}
+
+export function iteratorOf(dynamic: Block): string {
+  const named = attributeOf(dynamic, "iterator");
+  return (named && stepsOf(named.value)?.[0]) ?? labelOf(dynamic);
+}
+
+function elementsIn(collection: Value): Elements {
+  return unlessRefused(() => elementsOf(collection)) ?? UNKNOWN;
+}
+
+function indexesAt(expression: Expression, scope: Scope): Elements {
+  const count = unlessRefused(() => asNumber(evaluate(expression, scope)));
+  if (count === undefined || !Number.isInteger(count) || count < 0) return UNKNOWN;
+  const origin = { span: spanOf(expression) };
+  const indexes = Array.from({ length: Math.min(count, COUNTED_INSTANCES) }, (_, index) => integer(index, origin));
+  return { known: indexes.map((value) => ({ key: value, value, origin })), partial: count > COUNTED_INSTANCES };
+}
+
+function expand(block: Block, scope: Scope, name: string, { known, partial }: Elements): Expansion {
+  scope.budget.spend(known.length, block);
+  const origin = { span: spanOf(block) };
+  const within = (iterator: Value): Scope => bind(scope, block, [[name, iterator]], partial ? Infinity : known.length);
+  if (partial && known.length === 0)
+    return { instances: [{ scope: within(unknown(origin)), standsIn: true }], partial };
+  const instances = known.map((element) => {
+    const { key, value } = element;
+    const members: Record<string, Value> =
+      block.type !== "dynamic" && name === "count" ? { index: key } : { key, value };
+    const fields = Object.entries(members).map(([member, value]) => ({ name: member, value, origin }));
+    return { element, scope: within(map(fields, origin)) };
+  });
+  return { instances, partial };
+}

@@ -1,0 +1,256 @@
+import { relative, sep } from "node:path";
+import { LIMITS, NotChecked } from "../../../base/limits";
+import { isNull, type Field, type Value } from "../../../base/value";
+import { evaluate } from "../evaluate/evaluate";
+import { asPlaceholder, isBlank } from "../evaluate/placeholders";
+import { neverNull } from "../evaluate/restrictions";
+import { NO_VALUES, type ModuleValues, type Scope } from "../evaluate/scope";
+import { ANY, type Type } from "../evaluate/type-of";
+import { convert, readType } from "../evaluate/types";
+import { unknown, unlessRefused } from "../evaluate/values";
+import type { Attribute, Block, Name, Node } from "../syntax/ast";
+import { attributeOf, labelOf, nameRangeOf, spanOf, textOf } from "../syntax/walk";
+import { keyOf } from "./downloads";
+import { expandResource, type Instance } from "./expansion";
+import type { Module } from "./module";
+import { NamedValues } from "./named-values";
+import { valueOfCall, type Child, type Children } from "./outputs";
+import { isSensitive } from "./sensitive-text";
+
+/** What all the modules under one root share. */
+export interface Configuration extends Pick<Scope, "budget" | "files" | "reading" | "sensitive"> {
+  /** The folder of the root module, in which Terraform runs. */
+  readonly root: string;
+  /** The module that a call names, local or downloaded. Undefined if it is not on disk, or cannot be read. */
+  moduleOf(call: Block, key: string): Module | undefined;
+  /** The `module` blocks that name a folder, under any root. */
+  callsOf(folder: string): readonly Block[];
+}
+
+/** The values given for a module's variables. */
+export type Inputs = RootInputs | Call;
+
+interface RootInputs {
+  /** From the variable files. Undefined if these cannot be known, which leaves every variable unknown. */
+  readonly assignments: ReadonlyMap<string, Attribute> | undefined;
+  /** Whether a file that only `-var-file` loads sets this variable. */
+  readonly isSetOnRequest?: (name: string) => boolean;
+  /** Whether Terragrunt may set it. */
+  readonly isTerragruntInput?: (name: string) => boolean;
+  /** Whether a variable is unknown, whatever its default or its assignment is. */
+  readonly isInDoubt?: (name: string, value: Value) => boolean;
+  /** For a module that only stands as a root, the key of its call. */
+  readonly key?: string;
+}
+
+interface Call extends Instance {
+  readonly caller: ModuleInstance;
+  readonly block: Block;
+}
+
+/** Calls can double at each level, and every instance stays in memory. */
+const STEPS_AN_INSTANCE = 100;
+
+const UNKNOWN_CHILDREN: Children<ModuleInstance> = { instances: [], partial: true };
+
+/** A module with the inputs of one call. Each variable, local and output is computed when first read. */
+export class ModuleInstance implements ModuleValues, Child {
+  readonly scope: Scope;
+  private readonly values: NamedValues;
+  private readonly children = new Map<Block, Children<ModuleInstance>>();
+  private twin: ModuleInstance | undefined;
+
+  constructor(
+    readonly module: Module,
+    private readonly configuration: Configuration,
+    private readonly inputs: Inputs,
+  ) {
+    const called = "caller" in inputs;
+    this.values = new NamedValues(called ? inputs.caller.values : undefined);
+    const { budget, files, reading, sensitive } = configuration;
+    this.scope = { module: this, budget, files, reading, sensitive, bindings: new Map(), repeated: false, called };
+  }
+
+  /** False if the `count` or `for_each` of its call is unknown. */
+  get isCertain(): boolean {
+    return !("caller" in this.inputs && this.inputs.standsIn);
+  }
+
+  get instanceKey(): string | undefined {
+    const key = "caller" in this.inputs ? this.inputs.element?.key : undefined;
+    return key?.kind === "scalar" ? key.text : undefined;
+  }
+
+  /** The module as `terraform validate` sees it, with every variable unknown. */
+  get unconfigured(): ModuleInstance {
+    return (this.twin ??= new ModuleInstance(this.module, this.configuration, {
+      assignments: undefined,
+      key: this.key,
+    }));
+  }
+
+  resolve(root: string, name: string, ...members: readonly (string | undefined)[]): Value | undefined {
+    if (root === "var") return this.values.get(`var.${name}`, () => this.variable(name));
+    if (root === "local") return this.values.get(`local.${name}`, () => this.valueOf(this.module.locals.get(name)));
+    const call = root === "module" ? this.module.block("module", name) : undefined;
+    return call && valueOfCall(call, this.childrenOf(call), members);
+  }
+
+  path(name: string): string | undefined {
+    const { root } = this.configuration;
+    if (name === "module") return relative(root, this.module.folder).replaceAll(sep, "/") || ".";
+    return name === "root" ? "." : name === "cwd" ? root.replaceAll(sep, "/") : undefined;
+  }
+
+  otherUsers(reference: Name): readonly Node[] {
+    return this.module.otherUsers(reference);
+  }
+
+  /** What every caller of the module, or a variable file that is loaded unasked, gives for a variable. */
+  argumentsFor(name: string): Attribute[] {
+    const { inputs, configuration, module } = this;
+    if (!("block" in inputs)) return [inputs.assignments?.get(name)].filter((given) => given !== undefined);
+    return configuration.callsOf(module.folder).flatMap((call) => attributeOf(call, name) ?? []);
+  }
+
+  /** The values given, or in force by default, for the variables whose name or type is `wanted`, before conversion. */
+  typedInputs(isWanted: (text: string) => boolean): { field: Field; type: Type }[] {
+    const { inputs } = this;
+    const constants: Scope = { ...this.scope, module: NO_VALUES };
+    return this.module.blocks("variable").flatMap((declaration) => {
+      const [name, written] = [labelOf(declaration), attributeOf(declaration, "type")?.value];
+      const type =
+        written && isWanted(`${name} ${textOf(written)}`) ? unlessRefused(() => readType(written)) : undefined;
+      const given = "block" in inputs ? attributeOf(inputs.block, name) : inputs.assignments?.get(name);
+      const attribute = given ?? attributeOf(declaration, "default");
+      if (!type || !attribute) return [];
+      const scope = given && "block" in inputs ? inputs.scope : constants;
+      const value = this.declared(declaration, this.evaluated(attribute, scope));
+      return { type, field: { name, value, origin: { span: spanOf(attribute, nameRangeOf(attribute)) } } };
+    });
+  }
+
+  /** Whether a variable may be given a value that is not evaluated. */
+  mayBeSetUnseen(name: string): boolean {
+    const { inputs } = this;
+    return this.isSetOnRequest(name) || (!("block" in inputs) && (inputs.isTerragruntInput?.(name) ?? false));
+  }
+
+  private isSetOnRequest(name: string): boolean {
+    return !("block" in this.inputs) && (this.inputs.isSetOnRequest?.(name) ?? false);
+  }
+
+  /** Undefined for a module that is not on disk, or one that calls itself. */
+  moduleOf(call: Block): Module | undefined {
+    const module = this.configuration.moduleOf(call, this.keyOf(call));
+    const callers = this.lineage();
+    if (!module || callers.includes(module.folder)) return undefined;
+    if (callers.length <= LIMITS.callDepth) return module;
+    throw new NotChecked(`modules are nested more than ${LIMITS.callDepth} deep`, spanOf(call, call.labels[0]));
+  }
+
+  /** Whether a call leads back to this module or to one of its callers. */
+  closesRing(call: Block): boolean {
+    const module = this.configuration.moduleOf(call, this.keyOf(call));
+    return module !== undefined && this.lineage().includes(module.folder);
+  }
+
+  /** The instances that a `module` block makes. */
+  instancesOf(call: Block): readonly ModuleInstance[] {
+    return this.childrenOf(call).instances;
+  }
+
+  /** Whether a `module` block may make instances besides those. */
+  hasUnknownInstances(call: Block): boolean {
+    return this.childrenOf(call).partial;
+  }
+
+  /** What a call of this module has for its key among the downloads. */
+  keyOf(call: Block): string {
+    return keyOf(this.key, call);
+  }
+
+  output(declaration: Block): Value | undefined {
+    const compute = (): Value | undefined =>
+      this.declared(declaration, this.valueOf(attributeOf(declaration, "value")));
+    return this.values.get(`output.${labelOf(declaration)}`, compute);
+  }
+
+  private get key(): string {
+    return "caller" in this.inputs ? this.inputs.caller.keyOf(this.inputs.block) : (this.inputs.key ?? "");
+  }
+
+  private childrenOf(call: Block): Children<ModuleInstance> {
+    const known = this.children.get(call);
+    if (known) return known;
+    // This is also what a `for_each` finds that reads the module's own outputs.
+    this.children.set(call, UNKNOWN_CHILDREN);
+    const module = this.moduleOf(call);
+    if (!module) return UNKNOWN_CHILDREN;
+    const { instances, partial } = expandResource(call, this.scope);
+    this.configuration.budget.spend(STEPS_AN_INSTANCE * Math.max(1, instances.length), call);
+    const create = (each: Instance): ModuleInstance =>
+      new ModuleInstance(module, this.configuration, { ...each, caller: this, block: call });
+    const children = { instances: instances.map(create), partial };
+    this.children.set(call, children);
+    return children;
+  }
+
+  private lineage(): string[] {
+    return [...("caller" in this.inputs ? this.inputs.caller.lineage() : []), this.module.folder];
+  }
+
+  private valueOf(attribute: Attribute | undefined, scope = this.scope): Value | undefined {
+    return attribute && this.evaluated(attribute, scope);
+  }
+
+  private evaluated(attribute: Attribute, scope: Scope): Value {
+    const value = evaluate(attribute.value, scope);
+    if (scope.sensitive.isHidden(spanOf(attribute).file)) scope.sensitive.mark(value);
+    return value;
+  }
+
+  /** The value of a variable or an output, noted as sensitive if that is how it is declared. */
+  private declared<Result extends Value | undefined>(declaration: Block, value: Result): Result {
+    if (isSensitive(declaration)) this.scope.sensitive.mark(value);
+    return value;
+  }
+
+  private variable(name: string): Value | undefined {
+    const declaration = this.module.block("variable", name);
+    if (!declaration) return undefined;
+    const constants: Scope = { ...this.scope, module: NO_VALUES };
+    const given = this.given(name, declaration, constants);
+    const nullable = attributeOf(declaration, "nullable");
+    const refusesNull = nullable !== undefined && /^"?false"?$/.test(textOf(nullable.value));
+    const value = !given || (isNull(given) && refusesNull) ? this.defaultOf(declaration, constants) : given;
+    if (value && !("block" in this.inputs) && this.inputs.isInDoubt?.(name, value)) return unknown(value.origin);
+    const type = attributeOf(declaration, "type");
+    // Conversion drops some parts and adds others, and a finding may be about either.
+    this.declared(declaration, value);
+    return this.declared(
+      declaration,
+      value &&
+        unlessRefused(() =>
+          convert(refusesNull ? neverNull(value) : value, type ? readType(type.value) : ANY, (fallback) =>
+            evaluate(fallback, constants),
+          ),
+        ),
+    );
+  }
+
+  /** A module that is called has all its arguments in sight, so there an empty default is really in force. */
+  private defaultOf(declaration: Block, constants: Scope): Value | undefined {
+    const value = this.valueOf(attributeOf(declaration, "default"), constants);
+    if (!value || this.scope.called || !isBlank(value)) return value;
+    return this.isSetOnRequest(labelOf(declaration)) ? unknown(value.origin) : asPlaceholder(value);
+  }
+
+  private given(name: string, declaration: Block, constants: Scope): Value | undefined {
+    const { inputs } = this;
+    if ("block" in inputs) return this.valueOf(attributeOf(inputs.block, name), inputs.scope);
+    return inputs.assignments
+      ? this.valueOf(inputs.assignments.get(name), constants)
+      : unknown({ span: spanOf(declaration) });
+  }
+}

@@ -1,0 +1,133 @@
+import type { Range, Span } from "../../../base/span";
+import type { Attribute, Block, Expression, HclFile, Item, Node, Property } from "./ast";
+
+/** Anything with attributes and blocks: a block or a file. */
+export interface Body {
+  readonly items: readonly Item[];
+}
+
+export function attributeOf(body: Body | undefined, name: string): Attribute | undefined {
+  return body?.items.find((item): item is Attribute => item.kind === "attribute" && item.name === name);
+}
+
+export function blocksOf(body: Body | undefined, type: string): Block[] {
+  return body?.items.filter((item): item is Block => item.kind === "block" && item.type === type) ?? [];
+}
+
+export function labelOf(block: Block, index = 0): string {
+  return block.labels[index]?.text ?? "";
+}
+
+export function isDynamic(item: Item): boolean {
+  return item.kind === "block" && item.type === "dynamic" && item.labels.length === 1;
+}
+
+/** An attribute's name, or the type of the blocks that a block stands for. */
+export function nameOf(item: Item): string {
+  if (item.kind === "attribute") return item.name;
+  return isDynamic(item) ? labelOf(item) : item.type;
+}
+
+export function nameRangeOf(item: Item): Range {
+  const label = item.kind === "block" && isDynamic(item) ? item.labels[0] : undefined;
+  return label ?? item.nameRange ?? { start: item.start, end: item.start + nameOf(item).length };
+}
+
+export function stringOf(expression: Expression | undefined): string | undefined {
+  return expression?.kind === "literal" && expression.type === "string" ? expression.text : undefined;
+}
+
+/** The node in the text that was parsed as HCL, which for a part of a JSON string is not the file's. */
+export function originalOf<T extends Node>(node: T): T {
+  return (node.original as T | undefined) ?? node;
+}
+
+export function textOf(node: Node): string {
+  const { file, start, end } = originalOf(node);
+  return file.source.text.slice(start, end);
+}
+
+export function spanOf(node: Node, range: Range = node): Span {
+  return node.file.source.locate(range.start, range.end);
+}
+
+export function encloses(outer: Range, inner: Range): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+/** The names and constant keys of a reference such as `spec[0].toleration`; undefined for any other expression. */
+export function stepsOf(expression: Expression): string[] | undefined {
+  const keys: string[] = [];
+  let rest = expression;
+  for (; rest.kind === "access"; rest = rest.of) {
+    if (rest.key.kind !== "literal") return undefined;
+    keys.unshift(rest.key.text);
+  }
+  return rest.kind === "name" ? [rest.name, ...keys] : undefined;
+}
+
+export function childrenOf(node: Node): readonly Node[] {
+  switch (node.kind) {
+    case "block":
+    case "tuple":
+      return node.items;
+    case "attribute":
+      return [node.value];
+    case "property":
+      return [node.key, node.value];
+    case "object":
+      return node.properties;
+    case "template":
+      return node.parts;
+    case "access":
+      return [node.of, node.key];
+    case "splat":
+      return [node.of, node.each];
+    case "call":
+      return node.args;
+    case "for":
+      return [node.collection, node.key, node.value, node.condition].filter((child) => child !== undefined);
+    case "conditional":
+      return [node.condition, node.whenTrue, node.whenFalse];
+    case "operation":
+      return node.left ? [node.left, node.right] : [node.right];
+    case "parentheses":
+      return [node.inner];
+    case "literal":
+    case "name":
+    case "splat-item":
+      return [];
+  }
+}
+
+/** A copy of a node, with each child replaced by one of its own kind. */
+export function mapChildren<T extends Expression | Property>(
+  node: T,
+  replace: <Child extends Expression | Property>(child: Child) => Child,
+): T {
+  const children = new Set<unknown>(childrenOf(node));
+  const copy = (part: unknown): unknown =>
+    Array.isArray(part) ? part.map(copy) : children.has(part) ? replace(part as Expression | Property) : part;
+  return Object.fromEntries(Object.entries(node).map(([name, part]) => [name, copy(part)])) as unknown as T;
+}
+
+/** Whether it refers to nothing, and so is the same under any inputs. */
+export function isConstant(node: Node): boolean {
+  if (node.kind === "name" || node.kind === "call" || (node.kind === "block" && isDynamic(node))) return false;
+  return childrenOf(node).every(isConstant);
+}
+
+/** The nodes around this one, the outermost first. */
+export function ancestorsOf(node: Node): Node[] {
+  const ancestors: Node[] = [];
+  for (let level: readonly Node[] = node.file.items; ;) {
+    const next = level.find((candidate) => encloses(candidate, node));
+    if (!next || (next.kind === node.kind && encloses(node, next))) return ancestors;
+    ancestors.push(next);
+    level = childrenOf(next);
+  }
+}
+
+export function hasComment(file: HclFile, range: Range): boolean {
+  return file.comments.some((comment) => encloses(range, comment));
+}

@@ -1,0 +1,160 @@
+// Reads computed text as YAML or JSON, and gives each value the origin that its text came from.
+import { restricted } from "../../../base/edit";
+import { attempt, NotChecked } from "../../../base/limits";
+import { lineStart, nextLine } from "../../../base/lines";
+import { cut } from "../../../base/pieces";
+import { comesFrom, isQuote, isRetyped, printedAt } from "../../../base/printed";
+import type { Related } from "../../../base/span";
+import {
+  isNull,
+  isPartial,
+  sizeOf,
+  withTrail,
+  type Field,
+  type ListValue,
+  type MapValue,
+  type Origin,
+  type Scalar,
+  type Value,
+} from "../../../base/value";
+import { readDocuments, type ReadOptions } from "../../yaml/reader";
+import { skipBlank } from "../../yaml/tree";
+import { spanOf } from "../syntax/walk";
+import { withPieces, type Piece, type Text } from "./pieces";
+import type { Rendering } from "./rendering";
+import { quotesAround, syntaxAt, type Part } from "./template-edits";
+
+/** Those that are not empty, or why there are none. A refusal's span is still an offset into the rendering. */
+export function documentsIn(rendering: Rendering, options?: ReadOptions): Value[] | NotChecked {
+  const read = attempt(() => readDocuments(rendering.source, options));
+  if (read instanceof NotChecked) return read;
+  const tracer = new Tracer(rendering);
+  return read.map((document) => tracer.value(document));
+}
+
+class Tracer {
+  /** An alias shares the members of its anchor, and so do their traces. */
+  private readonly items = new Map<readonly Value[], readonly Value[]>();
+  private readonly fields = new Map<Field, Field | undefined>();
+
+  constructor(private readonly rendering: Rendering) {}
+
+  value(value: Value): Value {
+    return value.kind === "list" || value.kind === "map" ? this.collection(value) : this.leaf(value);
+  }
+
+  private collection(value: ListValue | MapValue): Value {
+    const { text } = this.rendering;
+    const { start, end } = value.origin.span;
+    const mark = this.rendering
+      .startingAt(start)
+      .find(({ of }) => of?.kind === value.kind && sizeOf(of) === sizeOf(value));
+    const encoded = mark?.of;
+    const origin = mark && encoded ? arrival(encoded.origin, mark) : this.inPlace(value.kind, value.origin);
+    const isOpen =
+      this.rendering.hasGap(skipBlankBack(text, start), skipBlank(text, end)) ||
+      [...this.rendering.startingAt(start).map(({ of }) => of), value].some(isPartial);
+    if (value.kind === "list") {
+      const items = this.items.get(value.items) ?? value.items.map((item) => this.value(item));
+      this.items.set(value.items, items);
+      return { kind: "list", items, partial: isOpen, origin };
+    }
+    const fields = value.fields.flatMap((field) => this.field(field) ?? []);
+    const repeats = value.repeats?.flatMap((repeat) => {
+      const [lost, kept] = [this.field(repeat.lost), this.field(repeat.kept)];
+      return lost && kept ? { lost, kept, merge: repeat.merge && this.inPlace("field", repeat.merge) } : [];
+    });
+    const partial = isOpen || fields.length < value.fields.length;
+    // What the encoded map knows of itself, such as the fields that a type discarded, is still true.
+    return { repeats, ...encoded, kind: "map", fields, partial, origin };
+  }
+
+  /** Undefined if its name is unknown. */
+  private field(field: Field): Field | undefined {
+    if (this.fields.has(field)) return this.fields.get(field);
+    const { start, end } = field.origin.span;
+    const pieces = this.piecesIn(start, end);
+    const [first] = pieces;
+    const origin = first?.field ? arrival(first.field.origin, first) : this.inPlace("field", field.origin);
+    const isKnown = !pieces.some(({ hole }) => hole) && !this.rendering.hasGap(start + 1, end);
+    const traced = isKnown ? { name: field.name, value: this.value(field.value), origin } : undefined;
+    this.fields.set(field, traced);
+    return traced;
+  }
+
+  private leaf(value: Value): Value {
+    const { text } = this.rendering;
+    const { start, end } = value.origin.span;
+    const origin = this.inPlace("leaf", value.origin);
+    // A blank has taken the place of its key or dash.
+    const isBlank = value.kind === "scalar" && isNull(value) && value.text === "";
+    const pieces = isBlank ? [] : this.piecesIn(start, end);
+    const isBlock = /^[|>]/.test(text.charAt(start)) && !isBlank;
+    const isOpen = this.rendering.hasGap(start, isBlank || isBlock ? skipBlank(text, end) : end);
+    const isKnown = value.kind === "scalar" && !isOpen && !pieces.some(({ hole }) => hole);
+
+    const [only, ...others] = pieces.filter((piece) => !isQuote(piece));
+    const printed = others.length === 0 ? only?.of : undefined;
+    if (only?.isEncoded && printed) {
+      const arrived = { ...printed, origin: arrival(printed.origin, only) };
+      return isKnown || printed.kind === "unknown" ? arrived : { kind: "unknown", origin: arrived.origin };
+    }
+    const traced: Value = isKnown ? this.scalar(value, origin, pieces, printed && only) : { kind: "unknown", origin };
+    // A block of text may be a document in its own right, whose indentation does no harm.
+    return text[start] === "|"
+      ? withPieces(traced, this.piecesFrom(nextLine(text, start), skipBlank(text, end)))
+      : traced;
+  }
+
+  /** The printed text decides the type, whatever type the interpolated value had. */
+  private scalar(value: Scalar, inPlace: Origin, pieces: Text, whole: Piece | undefined): Scalar {
+    const [first] = pieces;
+    if (!first || !pieces.some(({ of }) => of)) return { ...value, origin: inPlace };
+    const from = whole?.of?.origin;
+    const trail = from && comesFrom(from);
+    const typedBy = isRetyped(value, isQuote(first))
+      ? { span: inPlace.span, trail, syntax: quotesAround(first, inPlace.span) }
+      : undefined;
+    const isCopy = whole && from && whole.text === value.text;
+    return { ...value, origin: isCopy ? onlySet(arrival(from, whole)) : inPlace, typedBy };
+  }
+
+  private inPlace(part: Part, { span: { start, end }, trail }: Origin): Origin {
+    const span = this.rendering.locate(start, end);
+    const [first] = this.piecesIn(start, end);
+    const aliased = (trail ?? []).map((step) => ({ ...step, at: this.rendering.locate(step.at.start, step.at.end) }));
+    if (!first || first.isEncoded) return { span, trail: aliased };
+    return { span, trail: [...aliased, ...trailOf(first)], syntax: syntaxAt(first, part, span) };
+  }
+
+  private piecesIn(start: number, end: number): Piece[] {
+    return this.rendering
+      .between(start, end)
+      .map(({ piece, start: at }) => cut(piece, Math.max(0, start - at), Math.min(piece.text.length, end - at)));
+  }
+
+  /** Whole lines, with the pieces that have no text. */
+  private piecesFrom(start: number, next: number): Piece[] {
+    const { text } = this.rendering;
+    return this.rendering.slice(start, next < text.length ? lineStart(text, next) : next);
+  }
+}
+
+function skipBlankBack(text: string, from: number): number {
+  let offset = from;
+  while (offset > 0 && /\s/.test(text.charAt(offset - 1))) offset--;
+  return offset;
+}
+
+function arrival(origin: Origin, piece: Piece): Origin {
+  return withTrail(origin, trailOf(piece));
+}
+
+function trailOf({ printedBy = [] }: Piece): Related[] {
+  return printedBy.map((expression) => printedAt(spanOf(expression)));
+}
+
+/** A value that is printed into text can be respelt, but is no field or entry where it is written. */
+function onlySet(origin: Origin): Origin {
+  return { ...origin, syntax: restricted(origin.syntax, (edit) => edit.op === "set" && typeof edit.to !== "object") };
+}

@@ -1,0 +1,154 @@
+// Encoded lists that a template prints where they break the YAML, or will once they have entries.
+import { combine, type Patch } from "../../../base/edit";
+import { indentationAt, lineEnd, lineStart } from "../../../base/lines";
+import type { Span } from "../../../base/span";
+import { sizeOf, type Value } from "../../../base/value";
+import type { Expression } from "../syntax/ast";
+import { spanOf } from "../syntax/walk";
+import type { Dump, Piece } from "./pieces";
+import { isInBlockText, keyAbove, placeAt, type Place } from "./places";
+import type { Rendering } from "./rendering";
+import { heredocAround, tagAround } from "./template-edits";
+
+type IsList = (name: string) => boolean;
+
+export interface Misprint {
+  readonly at: Span;
+  /** The key of the list. */
+  readonly name: string;
+  /** `empty` is `[]` where only dashes may stand, and `unencoded` a collection where a template wants a string. */
+  readonly fault: "indentation" | "empty" | "unencoded";
+  /** The output is already broken, and not only once the list has entries. */
+  readonly isBroken: boolean;
+  readonly repair?: { readonly title: string; readonly patch: Patch };
+}
+
+/** Where an encoder's output stands in the text. */
+interface Spot extends Place {
+  readonly dump: Dump;
+  /** The interpolation that printed it. */
+  readonly node: Expression;
+}
+
+/** `isList` tells the keys that matter. `error` is where the text stops being YAML, if it does. */
+export function misprintsIn(rendering: Rendering, isList: IsList, error: number | undefined): Misprint[] {
+  const isInvalid = error !== undefined;
+  const misprints = rendering.placed.flatMap(({ piece: { dump, printedBy }, start }): Misprint[] => {
+    const node = printedBy?.[0];
+    const place = dump && node && placeAt(rendering.text, start);
+    // Inside a block of text it is data, until that is read in its own right.
+    if (!place || (!isInvalid && isList(place.key.name) && isInBlockText(rendering.text, start))) return [];
+    const spot = { ...place, dump, node };
+    const isOwn = isList(spot.key.name) && isValueOfKey(spot);
+    // Any other value is looked at only as the likely cause of an error.
+    const name = isOwn ? spot.key.name : isInvalid ? listWithin(dump.value, isList) : undefined;
+    const fault = name === undefined ? undefined : faultOf(spot, isOwn);
+    if (name === undefined || !fault) return [];
+    const isBroken = fault !== "indentation" || isInvalid || sizeOf(dump.value) > 0;
+    return [{ at: spanOf(node, tagAround(node)), name, fault, isBroken, repair: repairOf(spot, fault) }];
+  });
+  return misprints.length > 0 || !isInvalid || rendering.hasHoles ? misprints : strayMargins(rendering, isList, error);
+}
+
+/**
+ * A `~` that eats the line break after a directive shifts the next line: by the directive's own indentation, or by the
+ * margin that a heredoc then no longer takes off.
+ */
+function strayMargins(rendering: Rendering, isList: IsList, error: number): Misprint[] {
+  const { text } = rendering;
+  const { key } = keyAbove(text, lineStart(text, error), indentationAt(text, error).length);
+  const tags = isList(key.name)
+    ? rendering.between(0, lineEnd(text, error)).flatMap(({ piece }) => tagAbove(piece))
+    : [];
+  return tags.slice(-1).map((at) => ({ at, name: key.name, fault: "indentation", isBroken: true }));
+}
+
+function tagAbove({ literal }: Piece): Span[] {
+  const text = literal?.file.source.text ?? "";
+  if (!literal || text[literal.start - 1] !== "\n") return [];
+  const line = lineStart(text, literal.start - 1);
+  const [, margin = "", tag] = /^( *)(%\{[^~].*~\})\r?\n$/.exec(text.slice(line, literal.start)) ?? [];
+  const start = line + margin.length;
+  return tag === undefined ? [] : [spanOf(literal, { start, end: start + tag.length })];
+}
+
+/** Level with a key, only a list is its value. Anything else there is the next field. */
+function isValueOfKey({ dump: { value }, column, key, dashes, isEntry }: Spot): boolean {
+  return isEntry || key.isOnSameLine || value.kind === "list" || (column > key.column && dashes === undefined);
+}
+
+function listWithin(value: Value, isList: IsList): string | undefined {
+  const fields = value.kind === "map" ? value.fields : [];
+  const inner = value.kind === "list" ? value.items : fields.map((field) => field.value);
+  const own = fields.find(({ name }) => isList(name))?.name;
+  return own ?? inner.map((each) => listWithin(each, isList)).find((name) => name !== undefined);
+}
+
+function faultOf(spot: Spot, isOwn: boolean): Misprint["fault"] | undefined {
+  const { dump, column, key, dashes, isEntry } = spot;
+  const { format, value, padding } = dump;
+  if (format === "none") return "unencoded";
+  if (value.kind === "scalar" || (value.kind === "map" && sizeOf(value) === 0)) return undefined;
+  if (isEntry) return format === "yaml" && sizeOf(value) > 1 && column !== padding ? "indentation" : undefined;
+  const isLevel = isOwn && !key.isOnSameLine && column <= key.column;
+  if (format === "json") return isLevel ? "indentation" : undefined;
+  if (isEmptyList(value) && (dashes !== undefined || isLevel)) return "empty";
+  const isAligned = !key.isOnSameLine && column === padding && (!isOwn || column === wantedColumn(spot));
+  return isAligned ? undefined : "indentation";
+}
+
+function isEmptyList(value: Value): boolean {
+  return value.kind === "list" && value.items.length === 0 && !value.partial;
+}
+
+/** Where every line of the output has to begin. Only dashes may stand level with their key. */
+function wantedColumn({ dump: { format, value }, column, key, dashes, isEntry }: Spot): number {
+  if (isEntry) return column;
+  if (dashes !== undefined && value.kind === "list") return dashes;
+  const least = key.column + Number(format === "json" || value.kind === "map" || isEmptyList(value));
+  return !key.isOnSameLine && (column >= least || dashes !== undefined) ? column : key.column + 2;
+}
+
+function repairOf(spot: Spot, fault: Misprint["fault"]): Misprint["repair"] {
+  const { dump, node, column, key, dashes } = spot;
+  const { source } = node.file;
+  const splice = (start: number, end: number, text: string): Patch | undefined => {
+    const change = source.change(start, end, text);
+    return change && { changes: [change] };
+  };
+  const wrap = (open: string): Patch | undefined =>
+    combine([splice(node.start, node.start, open), splice(node.end, node.end, ")")]);
+  const titled = (title: string, patch: Patch | undefined): Misprint["repair"] => patch && { title, patch };
+
+  if (fault === "empty" && dashes !== undefined) return undefined;
+  if (fault === "unencoded") {
+    const fits = key.isOnSameLine || spot.isEntry || (dashes === undefined && column > key.column);
+    return fits ? titled("wrap the list in jsonencode", wrap("jsonencode(")) : undefined;
+  }
+  if (key.isOnSameLine && node.kind === "call" && node.name === "yamlencode")
+    return titled(
+      "use jsonencode, which prints one line",
+      splice(node.start, node.start + node.name.length, "jsonencode"),
+    );
+
+  const wanted = wantedColumn(spot);
+  const tag = tagAround(node);
+  const before = source.text.slice(lineStart(source.text, tag.start), tag.start);
+  // A heredoc's lines are indented further than they are printed.
+  const spaces = before.length - column + wanted;
+  if (!heredocAround(node) || /[$%]\{/.test(before) || source.text[tag.start + 2] === "~" || spaces < 0)
+    return undefined;
+  const start = tag.start - before.length + before.trimEnd().length;
+  const lead = (key.isOnSameLine ? "\n" : "") + " ".repeat(spaces);
+  const placed = key.isOnSameLine || wanted !== column ? splice(start, tag.start, lead) : { changes: [] };
+
+  const more = dump.format === "json" ? 0 : wanted - dump.padding;
+  const [width] = node.kind === "call" && node.name === "indent" ? node.args : [];
+  const given = width?.kind === "literal" && width.type === "number" ? Number(width.text) : undefined;
+  const total = (given ?? 0) + more;
+  if (more === 0)
+    return titled(`start the list at column ${wanted + 1}${key.isOnSameLine ? " of a new line" : ""}`, placed);
+  const indented =
+    width && given !== undefined ? splice(width.start, width.end, String(total)) : wrap(`indent(${total}, `);
+  return total < 0 ? undefined : titled(`indent the list with indent(${total}, …)`, combine([placed, indented]));
+}

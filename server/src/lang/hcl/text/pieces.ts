@@ -1,0 +1,64 @@
+// A string that may be a document remembers what it was put together from, even where a part of it is unknown.
+import type { StringPiece } from "../../../base/content";
+import { cut, linesOf } from "../../../base/pieces";
+import { isString, type Field, type Value } from "../../../base/value";
+import { isPlaceholder } from "../evaluate/placeholders";
+import type { Expression } from "../syntax/ast";
+
+export type Text = readonly Piece[];
+
+export interface Piece extends StringPiece {
+  /** The line of a template that it is cut from. */
+  readonly literal?: Expression;
+  /** The interpolations that printed it, the innermost first. */
+  readonly printedBy?: readonly Expression[];
+  /** The field whose name an encoder wrote here. */
+  readonly field?: Field;
+  /** An encoder wrote it, and so kept its type. */
+  readonly isEncoded?: boolean;
+  /** Set on an empty piece at the start of an encoder's output. */
+  readonly dump?: Dump;
+}
+
+export interface Dump {
+  /** `none` is for a collection that is interpolated as it is, which Terraform refuses. */
+  readonly format: "yaml" | "json" | "none";
+  readonly value: Value;
+  /** What `indent` has put before each line but the first. */
+  readonly padding: number;
+}
+
+/** It reads as a scalar, and as a key, in YAML, JSON and TOML. */
+export const WORD = "0";
+
+export function withPieces<T extends Value>(value: T, pieces: Text): T {
+  return { ...value, pieces };
+}
+
+export function hasPieces(value: Value): value is Value & { readonly pieces: Text } {
+  return "pieces" in value;
+}
+
+/** Whether a string that is partly unknown is sure not to be empty. */
+export function hasKnownText(value: Value): boolean {
+  return hasPieces(value) && value.pieces.some(({ text, hole }) => !hole && text !== "");
+}
+
+/** For a string, or for an unknown value that may be one. */
+export function piecesOf(value: Value): Text {
+  if (hasPieces(value)) return value.pieces;
+  const at = value.origin.span;
+  return isString(value) && !isPlaceholder(value) ? [{ text: value.text, at }] : [{ text: WORD, at, hole: "word" }];
+}
+
+/** Terraform's `indent`, which leaves the first line alone. */
+export function indent(text: Text, width: number): Text {
+  const padded = text.map((piece) =>
+    piece.dump ? { ...piece, dump: { ...piece.dump, padding: piece.dump.padding + width } } : piece,
+  );
+  return linesOf(padded).flatMap(([first, ...rest], index) => {
+    if (!first || index === 0) return first ? [first, ...rest] : [];
+    const afterBreak = first.text.indexOf("\n") + 1;
+    return [cut(first, 0, afterBreak), { text: " ".repeat(width), at: first.at }, cut(first, afterBreak), ...rest];
+  });
+}

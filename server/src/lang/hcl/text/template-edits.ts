@@ -1,0 +1,195 @@
+// Edits of text that is written in a template. They are worked out on the template, so that its tags move along.
+import { aimed, reshapes, type Edit, type Patch, type Syntax } from "../../../base/edit";
+import { attempt, NotChecked } from "../../../base/limits";
+import { columnOf, lineEnd, lineStart, nextLine, startsLine } from "../../../base/lines";
+import { sliceSource, type Source } from "../../../base/source";
+import { applyChanges, overlap, type Range, type Span } from "../../../base/span";
+import type { Value } from "../../../base/value";
+import { splitDocuments } from "../../yaml/documents";
+import { YamlSyntax } from "../../yaml/edits";
+import { parseTree } from "../../yaml/parse";
+import { readDocument } from "../../yaml/reader";
+import type { Expression, Node } from "../syntax/ast";
+import { ancestorsOf, childrenOf, spanOf, textOf } from "../syntax/walk";
+import type { Piece } from "./pieces";
+
+/** What begins at a place: a field begins where its map, and an entry where its value, does. */
+export type Part = "field" | "list" | "map" | "leaf";
+
+interface Tag extends Range {
+  /** A directive, or an interpolation that has its line to itself. Moving it or its neighbours changes the output. */
+  readonly isStructure: boolean;
+}
+
+/** The `${ }` around an interpolated expression. */
+export function tagAround({ file, start, end }: Expression): Range {
+  const { text } = file.source;
+  return { start: text.lastIndexOf("${", start), end: text.indexOf("}", end) + 1 };
+}
+
+export function isDirective(part: Node): boolean {
+  return part.file.source.text.startsWith("%{", part.start);
+}
+
+export function isTemplateText(part: Node): boolean {
+  return part.kind === "literal" && part.isText === true;
+}
+
+/** The heredoc or template file whose lines hold this text or tag. Undefined inside quotes. */
+export function heredocAround(node: Node): Node | undefined {
+  const isString = (each: Node): boolean => each.kind === "template" && !isBody(each);
+  const string = ancestorsOf(node).findLast(isString);
+  return string && textOf(string).startsWith("<<") ? string : undefined;
+}
+
+function isBody(template: Node): boolean {
+  const parent = ancestorsOf(template).at(-1);
+  return parent !== undefined && isDirective(parent);
+}
+
+/** The syntax of the YAML that begins at `at`, with this piece. Nothing is parsed until an edit is asked for. */
+export function syntaxAt(piece: Piece, part: Part, at: Span): Syntax {
+  // A piece of a file that is no template has no line of one.
+  const file = piece.literal ? undefined : piece.written?.source;
+  const node = file ? undefined : (piece.literal ?? piece.printedBy?.[0]);
+  const sheet = (): Sheet | undefined => {
+    if (!node) return file && sheetOf(file, () => new Sheet(file, []));
+    const heredoc = heredocAround(node);
+    return heredoc && sheetOf(heredoc, () => sheetIn(heredoc));
+  };
+  const isInLoop = (): boolean => node !== undefined && ancestorsOf(node).some(({ kind }) => kind === "for");
+  return {
+    get inner() {
+      return sheet()?.find(part, at);
+    },
+    // An entry or a list in a loop's body stands for every turn.
+    write: (edit) =>
+      (edit.op === "merge" || (edit.op === "remove" && part !== "field")) && isInLoop()
+        ? undefined
+        : sheet()?.write(part, at, aimed(edit)),
+  };
+}
+
+/** An interpolation as the place that decides a scalar's type. To set the scalar is to add or drop its quotes. */
+export function quotesAround(first: Piece, at: Span): Syntax {
+  const write = (edit: Edit): Patch | undefined => {
+    const node = first.literal ?? first.printedBy?.[0];
+    const heredoc = node && heredocAround(node);
+    if (edit.op !== "set" || !heredoc) return undefined;
+    const [start, end] = [at.start, at.end];
+    // In a JSON string a quote is escaped, and so of another length than an apostrophe.
+    const quote = heredoc.file.source.change(heredoc.start, heredoc.start, '"')?.text;
+    if (quote === undefined || (quote.length > 1 && typeof edit.to !== "string")) return undefined;
+    const changes =
+      typeof edit.to === "string"
+        ? [start, end].map((offset) => ({ ...at, start: offset, end: offset, text: quote }))
+        : [start, end - 1].map((offset) => ({ ...at, start: offset, end: offset + 1, text: "" }));
+    const whole = spanOf(heredoc);
+    return at.file === whole.file && whole.start <= start && end <= whole.end ? { changes } : undefined;
+  };
+  return { write };
+}
+
+const SHEETS = new WeakMap<object, Sheet>();
+
+function sheetOf(key: object, read: () => Sheet): Sheet {
+  const sheet = SHEETS.get(key) ?? read();
+  SHEETS.set(key, sheet);
+  return sheet;
+}
+
+function sheetIn(heredoc: Node): Sheet {
+  const { source } = heredoc.file;
+  const [start, end] = [nextLine(source.text, heredoc.start), lineStart(source.text, heredoc.end)];
+  const tags = tagsIn(heredoc).map((tag) => ({ ...tag, start: tag.start - start, end: tag.end - start }));
+  return new Sheet(sliceSource(source, start, end), tags);
+}
+
+function tagsIn(template: Node): Tag[] {
+  const { text } = template.file.source;
+  return (template.kind === "template" ? template.parts : []).flatMap((part): Tag[] => {
+    if (isTemplateText(part)) return [];
+    if (!isDirective(part)) {
+      const tag = tagAround(part);
+      return [
+        { ...tag, isStructure: startsLine(text, tag.start) && !text.slice(tag.end, lineEnd(text, tag.end)).trim() },
+      ];
+    }
+    const bodies = childrenOf(part).filter((child) => child.kind === "template" && text[child.start - 1] === "}");
+    const starts = [part.start, ...bodies.map(({ end }) => end)];
+    const ends = [...bodies.map(({ start }) => start), part.end];
+    const own = starts.map((start, index) => ({ start, end: ends[index] ?? start, isStructure: true }));
+    return [...own.filter(({ start, end }) => start < end), ...bodies.flatMap(tagsIn)];
+  });
+}
+
+/** A template read as YAML, in which each tag passes for a word or for a comment. */
+class Sheet {
+  private readonly syntaxes = new Map<string, Syntax>();
+  private readonly tags: readonly (Span & Tag)[];
+
+  constructor(source: Source, tags: readonly Tag[]) {
+    this.tags = tags.map((tag) => ({ ...tag, ...source.locate(tag.start, tag.end) }));
+    const { text } = source;
+    const masks = tags.map(({ start, end, isStructure }) => {
+      const isLine =
+        isStructure && startsLine(text, start) && /^\s*($|%\{|#)/.test(text.slice(end, lineEnd(text, end)));
+      return { start, end, text: (isLine ? "#" : "x").padEnd(end - start, "x") };
+    });
+    const masked = applyChanges(text, masks);
+    for (const { start, end } of splitDocuments(masked)) {
+      const tree = parseTree(masked.slice(start, end));
+      const root = attempt(() => readDocument(sliceSource(source, start, end), { tree, keepPlaceholders: true }));
+      if (!(root instanceof NotChecked)) this.collect(root);
+    }
+  }
+
+  find(part: Part, at: Span): Syntax | undefined {
+    return this.syntaxes.get(`${part} ${at.start}`);
+  }
+
+  write(part: Part, at: Span, edit: Edit): Patch | undefined {
+    const syntax = this.find(part, at);
+    const patch = syntax?.write(edit);
+    if (!patch || !(syntax instanceof YamlSyntax) || this.tags.length === 0) return patch;
+    const touched = this.tags.filter((tag) => patch.changes.some((change) => overlap(change, tag)));
+    const isOverwritten = touched.length > 0 && (edit.op === "set" || edit.op === "unquote" || edit.op === "rename");
+    if (isOverwritten || touched.some(({ isStructure }) => isStructure)) return undefined;
+
+    const { page, node } = syntax;
+    if (part === "field" && /^(remove|move|merge)$/.test(edit.op) && this.goesOnInTag(syntax)) return undefined;
+    const { start, end } = node.holder?.parent ?? node;
+    // A directive may follow the collection's last line.
+    const around = page.source.locate(start, Math.min(page.text.length, nextLine(page.text, nextLine(page.text, end))));
+    const near = this.tags.filter((tag) => overlap(around, tag));
+    // `[]` in place of the last entry would clash with those that a tag prints.
+    const empties = edit.op === "remove" && patch.changes.some(({ text }) => text !== "");
+    if (near.some(({ isStructure }) => isStructure) && (empties || edit.op === "wrap")) return undefined;
+    return { ...patch, risky: patch.risky === true || (reshapes(edit) && near.length > 0) };
+  }
+
+  /** Whether a tag below a field prints more of its value. That passes for a comment, and would be left behind. */
+  private goesOnInTag({ page, node }: YamlSyntax): boolean {
+    const { text, source } = page;
+    const below = nextLine(text, node.end - 1);
+    const start = below + text.slice(below).search(/\S|$/);
+    const isDeeper = columnOf(text, start) > columnOf(text, (node.holder ?? node).start);
+    const next = source.locate(start, Math.min(text.length, start + 1));
+    return isDeeper && this.tags.some((tag) => tag.isStructure && overlap(next, tag));
+  }
+
+  private collect(value: Value): void {
+    const note = (part: Part, { span, syntax }: Value["origin"]): void => {
+      if (syntax && !this.find(part, span)) this.syntaxes.set(`${part} ${span.start}`, syntax);
+    };
+    note(value.kind === "list" || value.kind === "map" ? value.kind : "leaf", value.origin);
+    // What an alias stands for is collected at its anchor.
+    if (value.origin.trail) return;
+    if (value.kind === "list") for (const item of value.items) this.collect(item);
+    if (value.kind !== "map") return;
+    for (const field of [...value.fields, ...(value.repeats ?? []).map(({ lost }) => lost)]) {
+      note("field", field.origin);
+      this.collect(field.value);
+    }
+  }
+}

@@ -1,0 +1,219 @@
+import { stringOf } from "../../../base/pieces";
+import { functionOf, isAction, isControl, type Action, type Code, type Node, type TextNode } from "../syntax/ast";
+import type { Marks, Shortcut, Traits } from "./marks";
+import { sectionsOf } from "./sections";
+import { shortcutOf } from "./shortcut";
+
+/** Lines that decide what kind of object a list is in, and at which level. */
+const STRUCTURE = /^---|^[ -]*(kind|apiVersion|spec|template|jobTemplate):/m;
+/** A flag that is given a value counts too. */
+const KEYS = /\b\w+\+?["']?\s*:|--[\w-]+=/g;
+const OPEN_STRUCTURE = /(^|\n)[ -]*(kind|apiVersion):[^\n]*$/;
+const VALUE_BEGUN = /\n[ -]*[\w./-]+: [^\n]*$/;
+const GLUED_KEY = /^[^\r\n]*:(\s|$)/;
+/** Of relevant nodes. A list has two or three. */
+const MOST_IN_ONE = 24;
+
+/**
+ * Which parts of a chart's templates can have to do with a list, as far as their text tells. It only saves work and
+ * steers the search for branches: every verdict comes from evaluation.
+ */
+export class Focus {
+  private readonly marks = new WeakMap<readonly Node[], Marks>();
+  /** Those being scanned, the outermost first. */
+  private readonly open: (readonly Node[])[] = [];
+  /** Set once defines have been found to include each other. What is known of them depends on which was met first. */
+  hasMetRing = false;
+
+  constructor(
+    private readonly mentionsList: (text: string) => boolean,
+    private readonly findDefine: (name: string) => readonly Node[] | undefined,
+  ) {}
+
+  /** Whether a template or define may print a list. */
+  hasLists(body: readonly Node[]): boolean {
+    return this.marksOf(body).traits.lists;
+  }
+
+  shortcutThrough(body: readonly Node[]): Shortcut {
+    const marks = this.marksOf(body);
+    return (marks.shortcut ??= shortcutOf(body, marks));
+  }
+
+  /** Whether an action is in a template or define that deals with a list, and not in a helper for any value. */
+  isParticular({ home }: Action): boolean {
+    return this.hasLists(home);
+  }
+
+  /** The parts of a template that can be rendered one by one. */
+  sectionsIn(body: readonly Node[]): readonly (readonly Node[])[] {
+    return (this.marksOf(body).sections ??= sectionsOf(body, (section) => this.changesMaps(section)) ?? [body]);
+  }
+
+  /** Whether a template has so many lists that it is worth cutting. */
+  isLong(body: readonly Node[]): boolean {
+    return this.marksOf(body).relevant.size > MOST_IN_ONE;
+  }
+
+  marksOf(body: readonly Node[]): Marks {
+    const known = this.marks.get(body);
+    this.hasMetRing ||= this.open.includes(body) && this.open.at(-1) !== body;
+    if (known) return known;
+    const marks: Marks = {
+      traits: noTraits(),
+      relevant: new Set(),
+      needed: new Set(),
+      inlined: new Map(),
+      deepest: 0,
+      deepestSpec: 0,
+      shortcut: undefined,
+      sections: undefined,
+    };
+    // A define may include itself.
+    this.marks.set(body, marks);
+    const traits = noTraits();
+    this.open.push(body);
+    this.scan(
+      body,
+      { marks, listIndent: undefined, isOpenStructure: false, isInValue: false, listVariables: new Set() },
+      false,
+      traits,
+    );
+    this.open.pop();
+    marks.traits = traits;
+    if (traits.lists) followVariables(body, marks.relevant, new Set());
+    return marks;
+  }
+
+  /** Whether it may change a map that others read. */
+  private changesMaps(body: readonly Node[]): boolean {
+    const hasMerge = (node: Node): boolean =>
+      isAction(node) && (node.code.merges || (isControl(node) && [...node.body, ...node.otherwise].some(hasMerge)));
+    return this.marksOf(body).traits.effects || body.some(hasMerge);
+  }
+
+  /** Adds the traits of the nodes to `all`. `isListDot` says that the dot may be a list, or an entry of one. */
+  private scan(nodes: readonly Node[], place: Place, isListDot: boolean, all: Traits): void {
+    const { marks } = place;
+    nodes.forEach((node, index) => {
+      if (node.kind === "text") this.text(node, place, all);
+      if (!isAction(node)) return;
+      const { variables } = node.code;
+      const traits = this.action(node.code, place.listVariables);
+      if (traits.lists) for (const name of variables) place.listVariables.add(name);
+      if (node.kind === "print") {
+        if (variables.length === 0 && traits.lists && place.listIndent === undefined) marks.deepest = Infinity;
+        const isInList = isListDot || place.listIndent !== undefined;
+        const define = traits.lists && !isInList && this.findDefine(inlinedBy(node.code) ?? "");
+        // One with no key of its own may print anything as a list.
+        if (define && this.hasLists(define) && this.marksOf(define).deepest < Infinity) marks.inlined.set(node, define);
+        traits.lists ||= isInList;
+      }
+      const next = nodes[index + 1];
+      // Unless a line break follows, it decides where the next text begins.
+      const after = next?.kind === "text" ? stringOf(next.text) : "";
+      const isGlued = GLUED_KEY.test(after) && !(after === ":" && place.isInValue);
+      if (traits.structure || place.isOpenStructure || isGlued) marks.needed.add(node);
+      if (node.kind !== "print") {
+        this.scan(node.body, place, isListDot || (node.kind !== "if" && traits.lists), traits);
+        this.scan(node.otherwise, place, isListDot, traits);
+      }
+      if (traits.lists || traits.effects || (traits.structure && node.kind !== "print")) marks.relevant.add(node);
+      all.lists ||= traits.lists;
+      all.structure ||= traits.structure;
+      all.effects ||= traits.effects;
+    });
+  }
+
+  /** Follows the indentation, to know what is written inside a list. */
+  private text(node: TextNode, place: Place, traits: Traits): void {
+    const text = stringOf(node.text);
+    const mentions = this.mentionsList(text);
+    if (mentions || place.listIndent !== undefined) {
+      place.marks.needed.add(node);
+      text.split("\n").forEach((line, index) => {
+        const indent = line.search(/\S/);
+        if (indent < 0 || line[indent] === "#") return;
+        const isOutdented = index > 0 && indent < (place.listIndent ?? 0) + (line[indent] === "-" ? 0 : 1);
+        if (isOutdented) place.listIndent = undefined;
+        // Prose and queries speak of taints too, but only a key opens a list.
+        if (mentions && place.listIndent === undefined && line.match(KEYS)?.some(this.mentionsList)) {
+          place.listIndent = indent;
+          // Its margin is whatever was printed before it.
+          if (index === 0) place.marks.deepest = Infinity;
+        }
+        traits.lists ||= place.listIndent !== undefined;
+        place.marks.deepest = Math.max(place.marks.deepest, place.listIndent ?? 0);
+      });
+    }
+    place.isInValue = VALUE_BEGUN.test(text) || (place.isInValue && !text.includes("\n"));
+    if (!place.isOpenStructure || text.includes("\n")) place.isOpenStructure = OPEN_STRUCTURE.test(text);
+    if (!STRUCTURE.test(text)) return;
+    traits.structure = true;
+    for (const [, margin = ""] of text.matchAll(/\n( *)spec:/g))
+      place.marks.deepestSpec = Math.max(place.marks.deepestSpec, margin.length);
+  }
+
+  private action(code: Code, listVariables: ReadonlySet<string>): Traits {
+    const { strings, fields, reads, sets, merges } = code;
+    const { mentionsList } = this;
+    const traits = {
+      lists:
+        fields.some(mentionsList) ||
+        strings.some(mentionsList) ||
+        reads.some((name) => listVariables.has(name) || mentionsList(name)),
+      structure: false,
+      effects: sets || (merges && code.variables[0] === "$_"),
+    };
+    // Libraries pass the names of defines around, so any string may be one.
+    for (const word of strings) {
+      const define = this.findDefine(word);
+      if (!define) continue;
+      const { lists, structure, effects } = this.marksOf(define).traits;
+      traits.lists ||= lists;
+      traits.structure ||= structure;
+      traits.effects ||= effects && code.commands.length === 1;
+    }
+    return traits;
+  }
+}
+
+interface Place {
+  readonly marks: Marks;
+  /** The column of the list's key, while inside one. */
+  listIndent: number | undefined;
+  /** The line so far starts with `kind:` or `apiVersion:`. */
+  isOpenStructure: boolean;
+  /** The line so far has a key, so a bare colon is no more than that of `image: name:tag`. */
+  isInValue: boolean;
+  /** Those that were given something with a list. */
+  readonly listVariables: Set<string>;
+}
+
+/** An assignment is relevant if a relevant action reads its variable, and so is each control around it. */
+function followVariables(nodes: readonly Node[], relevant: Set<Node>, wanted: Set<string>): boolean {
+  let isAny = false;
+  for (const node of nodes.toReversed()) {
+    if (!isAction(node)) continue;
+    const inOtherwise = isControl(node) && followVariables(node.otherwise, relevant, wanted);
+    const inBody = isControl(node) && followVariables(node.body, relevant, wanted);
+    if (inOtherwise || inBody || node.code.variables.some((name) => name !== "$_" && wanted.has(name)))
+      relevant.add(node);
+    if (!relevant.has(node)) continue;
+    for (const name of node.code.reads) wanted.add(name);
+    isAny = true;
+  }
+  return isAny;
+}
+
+/** The name of the define that a pipeline does no more than indent. */
+function inlinedBy({ variables, commands: [first, ...rest] }: Code): string | undefined {
+  const name = first?.operands[1];
+  const isPlain =
+    variables.length === 0 && rest.every((command) => /^(n?indent|trim)$/.test(functionOf(command) ?? ""));
+  return isPlain && functionOf(first) === "include" && name?.kind === "literal" ? String(name.value) : undefined;
+}
+
+function noTraits(): Traits {
+  return { lists: false, structure: false, effects: false };
+}

@@ -1,0 +1,96 @@
+// A template without what cannot matter to a list. Most of its renderings are of this.
+import { linesOf, stringOf } from "../../../base/pieces";
+import { unknown } from "../evaluate/datum";
+import { newPiece, partOf, printedBy, type Piece } from "../evaluate/text";
+import { isAction, isControl, type Node } from "../syntax/ast";
+import type { Marks, Shortcut } from "./marks";
+
+const WIDEST_STEP = 4;
+const SKIPPED = newPiece("", unknown("skipped"));
+
+export function shortcutOf(body: readonly Node[], marks: Marks): Shortcut {
+  const shortcut = new Map<readonly Node[], readonly Node[]>();
+  const wanted = new Set<string>();
+  // It goes backwards, so that `wanted` has the variables that are read further down.
+  const visit = (nodes: readonly Node[]): void => {
+    const idle = new Set<Node>();
+    for (const node of nodes.toReversed()) {
+      if (!isAction(node)) continue;
+      if (isIdle(node, marks, wanted)) {
+        idle.add(node);
+        continue;
+      }
+      if (isControl(node)) for (const branch of [node.otherwise, node.body]) if (branch.length > 0) visit(branch);
+      for (const name of node.code.reads) wanted.add(name);
+    }
+    shortcut.set(nodes, shortened(nodes, idle, marks));
+  };
+  visit(body);
+  return shortcut;
+}
+
+/** Nothing that it prints or assigns can matter. */
+function isIdle(node: Node, marks: Marks, wanted: ReadonlySet<string>): boolean {
+  if (node.kind !== "print") return isAside(node, marks, wanted);
+  return !isLive(node, marks, wanted) && !(node.code.variables.length > 0 && node.code.merges);
+}
+
+function isLive(node: Node, { relevant, needed }: Marks, wanted: ReadonlySet<string>): boolean {
+  if (!isAction(node) || relevant.has(node) || needed.has(node)) return true;
+  const { variables, declares } = node.code;
+  // What `=` assigns may be read further up, in the next round of a loop.
+  return variables.some((name) => !declares || wanted.has(name));
+}
+
+/** Lines to the right of every list's key are not around a list, and these are not in one either. */
+function isAside(node: Node, marks: Marks, wanted: ReadonlySet<string>): boolean {
+  if (node.kind === "text") return hasOnlyDeepLines(stringOf(node.text), marks.deepest);
+  if (isLive(node, marks, wanted)) return false;
+  const holds = (inner: Node): boolean => isAside(inner, marks, wanted);
+  return !isControl(node) || (node.body.every(holds) && node.otherwise.every(holds));
+}
+
+/** Of the lines that begin in this text, but for blank ones and comments. */
+function hasOnlyDeepLines(text: string, deepest: number): boolean {
+  for (let start = text.indexOf("\n") + 1; start > 0; start = text.indexOf("\n", start) + 1) {
+    let end = start;
+    while (text[end] === " ") end++;
+    if (end - start <= deepest && /[^\s#]/.test(text.charAt(end))) return false;
+  }
+  return true;
+}
+
+/** An idle action leaves a hole if it prints. A line that is aside goes, unless something live has a part in it. */
+function shortened(nodes: readonly Node[], idle: ReadonlySet<Node>, marks: Marks): Node[] {
+  const { traits, needed, deepestSpec } = marks;
+  // The fields of a `spec` show where a list belongs that is missing or too far left.
+  const deepest = marks.deepest > deepestSpec ? marks.deepest : deepestSpec + WIDEST_STEP;
+  const kept: Node[] = [];
+  let pieces: Piece[] = [];
+  /** Where the last line begins among the pieces, if it is aside. */
+  let aside: number | undefined;
+  const flush = (): void => {
+    if (pieces.length > 0) kept.push({ kind: "text", text: pieces });
+    pieces = [];
+    aside = undefined;
+  };
+  for (const node of nodes) {
+    if (node.kind === "text") {
+      linesOf(node.text, partOf).forEach((line, index) => {
+        if (index > 0) {
+          if (aside !== undefined) pieces.length = aside;
+          const text = stringOf(line);
+          const margin = text.search(/\S/) - text.indexOf("\n") - 1;
+          aside = traits.lists && margin > deepest && !needed.has(node) ? pieces.length : undefined;
+        }
+        for (const piece of line) pieces.push(piece);
+      });
+    } else if (!idle.has(node)) {
+      flush();
+      kept.push(node);
+    } else if (node.kind === "print" && node.code.variables.length === 0)
+      pieces.push(printedBy({ action: node, guard: undefined, inner: undefined }, SKIPPED));
+  }
+  flush();
+  return kept;
+}

@@ -1,0 +1,219 @@
+// Small changes to one action that may mend how it prints a list. Whether one does is found out by rendering.
+import { uniqueBy } from "../../../base/collections";
+import { lineStart, startsLine } from "../../../base/lines";
+import type { Source } from "../../../base/source";
+import type { Range, Span, TextChange } from "../../../base/span";
+import { quote } from "../../../base/spelling";
+import { plainName, type Mishap } from "../evaluate/functions/signatures";
+import type { Text } from "../evaluate/text";
+import { fieldsNamed, functionOf, operandsIn, type Action, type Command, type Operand } from "../syntax/ast";
+
+export interface ActionEdit {
+  /** Words that start a sentence, such as "add toYaml". */
+  readonly title: string;
+  /** The action that it changes. */
+  readonly at: Span;
+  readonly changes: readonly (TextChange | undefined)[];
+  /** The template takes other forms of the value afterwards. */
+  readonly changesForm?: boolean;
+  /** It may change more than the list. */
+  readonly isRisky?: boolean;
+}
+
+const MOST_GUARDS = 3;
+
+/** For a list that was given to a function which wants something else. */
+export function misuseEdits({ actions: [action], command, before, by, index, wanted }: Mishap): ActionEdit[] {
+  if (!action || !command || index === undefined) return [];
+  const { source, span: at } = action;
+  const [head, ...args] = command.operands;
+  const argument = args[index];
+  if (wanted === "text") {
+    const changes = argument
+      ? [insert(source, argument.start, "(toYaml "), insert(source, argument.end, ")")]
+      : before && dumping(action, before);
+    return changes ? [{ title: "add toYaml", at, changes, changesForm: true }] : [];
+  }
+  const [list, item] = args;
+  if (!head || index !== 1 || !/^(ap|pre)pend$/.test(plainName(by))) return [];
+  const swap = (from: Range, to: Range): TextChange | undefined =>
+    source.change(to.start, to.end, textOf(source, from));
+  const swaps = plainName(by) === "prepend" && list && item ? [swap(list, item), swap(item, list)] : [];
+  const changes = [source.change(head.start, head.end, "concat"), ...swaps];
+  return [{ title: `use concat in place of ${by}`, at, changes, changesForm: true }];
+}
+
+/** For `.Values` and its like, written where a `with` or `range` has made the dot a list or an entry. */
+export function rootEdits(mishaps: readonly Mishap[]): ActionEdit[] {
+  const lost = mishaps.filter(({ by }) => /^\.[A-Z]/.test(by));
+  const places = lost.flatMap(({ actions: [action], by }) =>
+    action
+      ? fieldsNamed(action, by.slice(1))
+          .filter(({ start }) => action.source.text.startsWith(by, start))
+          .map(({ start }) => [`${action.span.file}:${start}`, insert(action.source, start, "$")] as const)
+      : [],
+  );
+  const [first] = lost;
+  const at = first?.actions[0]?.span;
+  return at ? [{ title: `change ${first.by} to $${first.by}`, at, changes: [...new Map(places).values()] }] : [];
+}
+
+/** For a list that is printed in Go's own format, or as a string. */
+export function formEdits(action: Action): ActionEdit[] {
+  const { source, span: at, pipeline } = action;
+  const { commands } = pipeline;
+  const quote = commands.findIndex((command) => /^(s?quote|toString)$/.test(functionOf(command) ?? ""));
+  const [quoting, before] = [commands[quote], commands[quote - 1]];
+  const unquote = quoting && before ? [source.change(before.end, quoting.end, "")] : [];
+  if (commands.some((command) => /^(must)?to(Yaml|(Raw)?Json)/i.test(functionOf(command) ?? "")))
+    return unquote.length > 0
+      ? [{ title: `remove the call to ${functionOf(quoting) ?? ""}`, at, changes: unquote }]
+      : [];
+  const last = before ?? commands.findLast((command) => !isIndent(command));
+  return last ? [{ title: "add toYaml", at, changes: [...dumping(action, last), ...unquote], changesForm: true }] : [];
+}
+
+/** For an action that prints a map, such as `$`, in place of the list that the block around it tests. */
+export function operandEdits(action: Action, guards: readonly Action[]): ActionEdit[] {
+  const { source, span: at } = action;
+  const tested = guards
+    .slice(0, MOST_GUARDS)
+    .flatMap((guard) => operandsOf(guard).map((each) => textOf(guard.source, each)));
+  return operandsOf(action).flatMap((operand) =>
+    [".", ...tested].flatMap((to) => {
+      const from = textOf(source, operand);
+      const changes = [source.change(operand.start, operand.end, to)];
+      return from === to ? [] : { title: `print ${quote(to)} in place of ${quote(from)}`, at, changes, isRisky: true };
+    }),
+  );
+}
+
+/** The values that an action's first command is given. */
+function operandsOf({ pipeline }: Action): Operand[] {
+  return (pipeline.commands[0]?.operands ?? []).filter(({ kind }) => kind === "field" || kind === "variable");
+}
+
+/** Each way to print at one of these widths, the smallest change first. */
+export function layoutEdits(action: Action, widths: readonly number[]): ActionEdit[] {
+  const { source, span: at, start, pipeline } = action;
+  if (isTemplateCall(action)) return [];
+  const indenting = pipeline.commands.findLast(isIndent);
+  const [name, width] = indenting?.operands ?? [];
+  const trim = source.text.charAt(start + 2) === "-" ? [] : [insert(source, start + 2, spaced(source, start + 2))];
+  if (!name || !width)
+    return widths.map((to) => ({
+      title: `add nindent ${to}`,
+      at,
+      changes: [...trim, insert(source, pipeline.end, ` | nindent ${to}`)],
+    }));
+
+  const own = numberIn(width);
+  const resize = (to: number): TextChange | undefined => resizing(action, to);
+  const resized = widths
+    .filter((to) => to !== own)
+    .map((to) => ({ title: `change to ${textOf(source, name)} ${to}`, at, changes: [resize(to)] }));
+  if (functionOf(indenting) === "nindent") return resized;
+  const renamed = [...new Set([own ?? 0, ...widths])].map((to) => ({
+    title: `change to nindent ${to}`,
+    at,
+    changes: [...trim, source.change(name.start, name.end, "nindent"), resize(to)],
+  }));
+  // Only an action at the margin can do without a line break of its own.
+  return trim.length > 0 && lineStart(source.text, start) === start
+    ? [...resized, ...renamed]
+    : [...renamed, ...resized];
+}
+
+/** Writes a key above an action that has a line to itself. */
+export function keyEdit(action: Action, key: string, column: number): ActionEdit | undefined {
+  const { source, start, span: at } = action;
+  const line = lineStart(source.text, start);
+  const changes = [insert(source, line, `${" ".repeat(column)}${key}:\n`)];
+  return startsLine(source.text, start) ? { title: `add the key ${key}`, at, changes } : undefined;
+}
+
+/** For a dash before an action that prints the dashes itself. */
+export function dashEdit({ source, start, span: at }: Action): ActionEdit | undefined {
+  const dash = /- +$/.exec(source.text.slice(lineStart(source.text, start), start))?.[0];
+  return dash
+    ? { title: "remove the dash before the list", at, changes: [source.change(start - dash.length, start, "")] }
+    : undefined;
+}
+
+/** Each way to have an action that has a line to itself print nothing while one of its operands is empty. */
+export function guardEdits({ source, start, end, span: at, pipeline }: Action): ActionEdit[] {
+  if (!startsLine(source.text, start)) return [];
+  const line = lineStart(source.text, start);
+  const margin = source.text.slice(line, start);
+  const operands = operandsIn(pipeline).filter(
+    (operand) => operand !== pipeline && operand.kind !== "function" && operand.kind !== "literal",
+  );
+  return operands.slice(0, MOST_GUARDS).map((operand) => ({
+    title: "print the list only if it has entries",
+    at,
+    changes: [
+      insert(source, line, `${margin}{{- if ${textOf(source, operand)} }}\n`),
+      insert(source, end, `\n${margin}{{- end }}`),
+    ],
+  }));
+}
+
+/** For each place where this text follows an action, and has lost its line break to it or begins with a stray colon. */
+export function seamEdits(pieces: Text): ActionEdit[] {
+  const edits = pieces.flatMap(({ written, text }): ActionEdit[] => {
+    if (!written) return [];
+    const { source, offset } = written;
+    let end = offset;
+    while (/\s/.test(source.text.charAt(end - 1))) end--;
+    if (!source.text.startsWith("}}", end - 2)) return [];
+    const at = source.locate(source.text.lastIndexOf("{{", end), end);
+    if (end === offset && /^:\s*$/.test(text))
+      return [{ title: "remove the stray colon", at, changes: [source.change(offset, offset + 1, "")] }];
+    const hasEaten = source.text.charAt(end - 3) === "-" && source.text.slice(end, offset).includes("\n");
+    return hasEaten ? [{ title: "change -}} to }}", at, changes: [source.change(end - 3, end - 2, "")] }] : [];
+  });
+  return uniqueBy(edits, ({ at }) => `${at.file}:${at.start}`);
+}
+
+/** By how much an action indents what it prints, if it says so in a number. */
+export function indentOf({ pipeline }: Action): number | undefined {
+  const width = pipeline.commands.findLast(isIndent)?.operands[1];
+  return width && numberIn(width);
+}
+
+export function resizing({ source, pipeline }: Action, to: number): TextChange | undefined {
+  const width = pipeline.commands.findLast(isIndent)?.operands[1];
+  return width && source.change(width.start, width.end, String(to));
+}
+
+function isIndent(command: Command): boolean {
+  return /^n?indent$/.test(functionOf(command) ?? "");
+}
+
+/** `template` and `block` are read as `include`, but cannot be piped. */
+export function isTemplateCall({ source, start, end }: Action): boolean {
+  return /^\{\{-?\s*(template|block)\s/.test(source.text.slice(start, end));
+}
+
+export function textOf({ text }: Source, { start, end }: Range): string {
+  return text.slice(start, end);
+}
+
+/** Sends what a command gives through toYaml. */
+function dumping({ source, pipeline }: Action, command: Command): (TextChange | undefined)[] {
+  const isLone = command.start === pipeline.commands[0]?.start && command.operands.length === 1;
+  return [isLone ? insert(source, command.start, "toYaml ") : insert(source, command.end, " | toYaml")];
+}
+
+function numberIn(operand: Operand): number | undefined {
+  return operand.kind === "literal" && typeof operand.value === "number" ? operand.value : undefined;
+}
+
+/** A trim mark counts only with a space after it. */
+function spaced({ text }: Source, offset: number): string {
+  return /\s/.test(text.charAt(offset)) ? "-" : "- ";
+}
+
+function insert(source: Source, offset: number, text: string): TextChange | undefined {
+  return source.change(offset, offset, text);
+}

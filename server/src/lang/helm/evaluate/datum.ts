@@ -1,0 +1,207 @@
+// What a template computes with. Unlike a `Value`, a map can be changed in place and a string knows its parts.
+import type { Data } from "../../../base/edit";
+import { stringOf } from "../../../base/pieces";
+import type { Field, Repeat, Value } from "../../../base/value";
+import { keyOf, type InputPath } from "../values/input-path";
+import { isKnown, plain, type Text } from "./text";
+
+export interface Provenance {
+  /** Absent for what a template computed, and for the entries of a list that are not maps. */
+  readonly input?: InputPath;
+  /** `keyOf(input)`, where that was at hand. */
+  readonly key?: string;
+  readonly written?: Value;
+  readonly field?: Field;
+  /** Set if its key is given twice. */
+  readonly repeats?: readonly Repeat[];
+  /** We made it up, to see a branch. It may decide conditions, but it is never judged. */
+  readonly guessed?: boolean;
+  /** It is, or is part of, a well-formed value that we try the template with. */
+  readonly sampled?: boolean;
+}
+
+/** As much of a `Map` as templates need. */
+interface Entries extends Iterable<[string, Datum]> {
+  readonly size: number;
+  get(name: string): Datum | undefined;
+  set(name: string, value: Datum): void;
+  delete(name: string): void;
+}
+
+export type Datum = Provenance & Content;
+
+type Content =
+  | { readonly kind: "nil" }
+  | { readonly kind: "bool"; readonly value: boolean }
+  /** Every number in a values file is a float, and a large one is printed as 1e+06. */
+  | { readonly kind: "number"; readonly value: number; readonly float?: boolean }
+  | { readonly kind: "text"; readonly text: Text }
+  | { readonly kind: "list"; readonly items: readonly Datum[] }
+  /** An `open` map stands for whatever a user might supply, and so has every field that is asked for. */
+  | { readonly kind: "map"; readonly entries: Entries; readonly open?: boolean }
+  | { readonly kind: "method"; readonly call: (args: readonly Datum[]) => Datum }
+  | Unknown;
+
+interface Unknown {
+  readonly kind: "unknown";
+  /** Unknowns with one id are one value, so that conditions on it agree with each other. */
+  readonly id: string;
+  /** The inputs that it was computed from. */
+  readonly uses: readonly Datum[];
+  /** It stands for whatever a user might supply, and so is not empty. */
+  readonly supplied?: boolean;
+}
+
+export type DatumOf<Kind extends Datum["kind"]> = Extract<Datum, { readonly kind: Kind }>;
+
+export const NIL: Datum = { kind: "nil" };
+
+const MOST_USES = 8;
+const LONGEST_ID = 200;
+
+export function bool(value: boolean): Datum {
+  return { kind: "bool", value };
+}
+
+export function number(value: number): Datum {
+  return { kind: "number", value };
+}
+
+export function text(content: string | Text): Datum {
+  return { kind: "text", text: typeof content === "string" ? plain(content) : content };
+}
+
+export function list(items: readonly Datum[]): Datum {
+  return { kind: "list", items };
+}
+
+export function map(entries?: Iterable<readonly [string, Datum]>): DatumOf<"map"> {
+  return { kind: "map", entries: new Map(entries) };
+}
+
+/** The result of something that cannot be computed from these operands. */
+export function unknown(name: string, operands: readonly Datum[] = []): Datum {
+  const id = `${name}(${operands.map(idOf).join(",")})`.slice(0, LONGEST_ID);
+  return {
+    kind: "unknown",
+    id,
+    uses: [...new Set(operands.flatMap((operand) => usesOf(operand)))].slice(0, MOST_USES),
+  };
+}
+
+export function fromData(data: Data): Datum {
+  if (data === null) return NIL;
+  if (typeof data === "string") return text(data);
+  if (typeof data !== "object") return typeof data === "number" ? number(data) : bool(data);
+  return Array.isArray(data)
+    ? list(data.map(fromData))
+    : map(Object.entries(data).map(([name, value]) => [name, fromData(value)]));
+}
+
+/** The inputs that a value is, or is made of. */
+export function usesOf(datum: Datum, depth = 0): readonly Datum[] {
+  if (datum.sampled) return [datum];
+  if (datum.input) return datum.input.length > 0 ? [datum] : [];
+  if (datum.kind === "unknown") return datum.uses;
+  if (depth > 1) return [];
+  return partsOf(datum)
+    .slice(0, MOST_USES)
+    .flatMap((part) => usesOf(part, depth + 1));
+}
+
+function partsOf(datum: Datum): readonly Datum[] {
+  if (datum.kind === "text") return datum.text.flatMap(({ of }) => of ?? []);
+  if (datum.kind === "map") return [...datum.entries].map(([, value]) => value);
+  return datum.kind === "list" ? datum.items : [];
+}
+
+export function idOf(datum: Datum): string {
+  if (datum.input) return keyOf(datum.input);
+  if (datum.kind === "unknown") return datum.id;
+  if (datum.kind === "text")
+    return datum.text.map((piece) => (piece.of?.kind === "unknown" ? piece.of.id : piece.text)).join("");
+  return "value" in datum ? String(datum.value) : datum.kind;
+}
+
+/** Undefined unless it is a string that is known in full. */
+export function stringIn(datum: Datum | undefined): string | undefined {
+  return datum?.kind === "text" && isKnown(datum.text) ? stringOf(datum.text) : undefined;
+}
+
+export function isUnknown(datum: Datum): boolean {
+  return datum.kind === "unknown" || (datum.kind === "text" && !isKnown(datum.text));
+}
+
+/** Undefined if that cannot be told. */
+export function isEmpty(datum: Datum): boolean | undefined {
+  switch (datum.kind) {
+    case "nil":
+      return true;
+    case "bool":
+    case "number":
+      return !datum.value;
+    case "text": {
+      if (datum.text.some(({ text, of }) => (of?.kind === "unknown" ? of.supplied : text !== ""))) return false;
+      return isKnown(datum.text) ? true : undefined;
+    }
+    case "list":
+      return datum.items.length === 0;
+    case "map":
+      return !datum.open && (datum.entries instanceof LazyEntries ? !datum.entries.hasAny() : datum.entries.size === 0);
+    case "method":
+      return false;
+    case "unknown":
+      return datum.supplied ? false : undefined;
+  }
+}
+
+/** Templates walk and print a map in the order of its keys. */
+export function sortedEntries({ entries }: DatumOf<"map">): [string, Datum][] {
+  return [...entries].sort((a, b) => (a[0] < b[0] ? -1 : 1));
+}
+
+/** Each entry is made as it is asked for, since few ever are. */
+export abstract class LazyEntries implements Entries {
+  /** Undefined for one that is known to be absent. */
+  private readonly made = new Map<string, Datum | undefined>();
+
+  protected abstract names(): Iterable<string>;
+
+  protected abstract make(name: string): Datum | undefined;
+
+  get size(): number {
+    return this.all().length;
+  }
+
+  get(name: string): Datum | undefined {
+    let value = this.made.get(name);
+    if (!value && !this.made.has(name)) this.made.set(name, (value = this.make(name)));
+    return value;
+  }
+
+  set(name: string, value: Datum): void {
+    this.made.set(name, value);
+  }
+
+  delete(name: string): void {
+    this.made.set(name, undefined);
+  }
+
+  hasAny(): boolean {
+    for (const name of this.names()) if (this.get(name)) return true;
+    return this.size > 0;
+  }
+
+  [Symbol.iterator](): Iterator<[string, Datum]> {
+    return this.all()[Symbol.iterator]();
+  }
+
+  private all(): [string, Datum][] {
+    const all: [string, Datum][] = [];
+    for (const name of new Set([...this.names(), ...this.made.keys()])) {
+      const value = this.get(name);
+      if (value) all.push([name, value]);
+    }
+    return all;
+  }
+}

@@ -1,0 +1,324 @@
+import { valueTooDeep } from "../../../base/budget";
+import { attempt, LIMITS, NotChecked } from "../../../base/limits";
+import { PieceIndex, sourceOver, stringOf } from "../../../base/pieces";
+import type { Span } from "../../../base/span";
+import type { Marks, Shortcut } from "../analysis/marks";
+import {
+  isControl,
+  movedCommand,
+  type Action,
+  type Command,
+  type Control,
+  type Jump,
+  type Node,
+  type Operand,
+  type Pipeline,
+  type Print,
+} from "../syntax/ast";
+import { parseTemplate } from "../syntax/parser";
+import { EACH, keyOf } from "../values/input-path";
+import { supplied } from "../values/values";
+import { Conditions, type Watch } from "./conditions";
+import { fromData, NIL, number, sortedEntries, text, unknown, type Datum } from "./datum";
+import { findFunction } from "./functions";
+import { countTo, type Context } from "./functions/context";
+import { misuseIn, type Mishap, type Misuse } from "./functions/signatures";
+import { BITNAMI_RENDER, type Engine, type Job, type Rendering } from "./job";
+import { printed, toYaml } from "./print";
+import { assign, inside, ownerOf, scopeOf, type Scope } from "./scope";
+import { isKnown, placeOf, printedBy, type Guard, type Piece, type Step } from "./text";
+/** Below a supplied value every field is supplied, but not without end: helpers walk such trees. */
+const DEEPEST_SUPPLIED = 10;
+/** So that a text that doubles in a loop runs into the limit on steps. */
+const CHARACTERS_IN_A_STEP = 64;
+
+/** Throws `NotChecked` past a limit. */
+export function render(engine: Engine, job: Job): Rendering {
+  return new Evaluator(engine, job).render();
+}
+
+class Evaluator {
+  private readonly conditions: Conditions;
+  private readonly context: Context;
+  private shortcut: Shortcut | undefined;
+  private readonly reads = new Set<string>();
+  private readonly mishaps: Mishap[] = [];
+  /** Those being evaluated, the outermost first. */
+  private readonly actions: Action[] = [];
+  private guard?: Guard;
+  private depth = 0;
+  private hasRunText = false;
+  private hasFailed = false;
+  /** The last action that was begun. */
+  private current?: Action;
+  /** Those of the template or define that is being run. */
+  private marks: Marks;
+  /** The node that called the define being run, if that define has no list of its own to steer by. */
+  private caller?: Watch;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly job: Job,
+  ) {
+    this.marks = engine.focus.marksOf(job.body);
+    this.shortcut = job.thorough ? undefined : engine.focus.shortcutThrough(job.body);
+    this.conditions = new Conditions(job.guesses);
+    this.context = {
+      test: this.conditions.test,
+      compared: this.conditions.compared,
+      field: (of, name) => this.field(of, name),
+      include: (name, dot) => this.include(name, dot),
+      tpl: (template, dot) => this.tpl(template, dot),
+      fail: () => void (this.hasFailed = true),
+      meter: (depth, characters = 0) => this.spend(1 + characters / CHARACTERS_IN_A_STEP, depth),
+      kubernetesVersion: engine.kubernetesVersion,
+    };
+  }
+
+  render(): Rendering {
+    const output: Piece[] = [];
+    this.run(this.job.body, scopeOf(this.job.root), output);
+    const { turns, isInDoubt, unknowns } = this.conditions;
+    return {
+      text: output,
+      turns,
+      reads: this.reads,
+      mishaps: this.mishaps,
+      isInDoubt,
+      unknowns,
+      hasRunText: this.hasRunText,
+      hasFailed: this.hasFailed,
+    };
+  }
+
+  private get at(): Span {
+    return this.current?.span ?? this.job.at;
+  }
+
+  private run(nodes: readonly Node[], outer: Scope, output: Piece[]): Jump | undefined {
+    if (nodes.length === 0) return undefined;
+    const scope = inside(outer);
+    for (const node of this.shortcut?.get(nodes) ?? nodes) {
+      this.spend(1);
+      if (node.kind === "text") for (const piece of node.text) this.emit(piece, output);
+      else if (node.kind === "print") this.print(node, scope, output);
+      else {
+        const jump = isControl(node) ? this.control(node, scope, output) : node;
+        if (jump) return jump;
+      }
+    }
+    return undefined;
+  }
+
+  private print(node: Print, scope: Scope, output: Piece[]): void {
+    const watched = this.enter(node);
+    const value = this.pipeline(node.code, scope);
+    this.leave(watched);
+    if (node.code.variables.length > 0) return;
+    let via: Step | undefined;
+    for (const piece of printed(value, this.context.meter)) {
+      if (!via || via.inner !== piece.via) via = { action: node, guard: this.guard, inner: piece.via };
+      this.emit(printedBy(via, piece), output);
+    }
+  }
+
+  private control(node: Control, outer: Scope, output: Piece[]): Jump | undefined {
+    const scope = inside(outer);
+    const watched = this.enter(node);
+    const value = this.pipeline(node.code, scope);
+    const isTrue = this.conditions.test(value);
+    const filled = this.conditions.watched?.node === node ? this.conditions.watched.filled : [];
+    this.leave(watched);
+    if (!isTrue) return this.run(node.otherwise, scope, output);
+    const { guard } = this;
+    this.guard = { action: node, filled, outer: guard };
+    const jump = this.branch(node, value, scope, output);
+    this.guard = guard;
+    return jump;
+  }
+
+  private branch(node: Control, value: Datum, scope: Scope, output: Piece[]): Jump | undefined {
+    if (node.kind === "with") scope.dot = value;
+    if (node.kind !== "range") return this.run(node.body, scope, output);
+
+    this.actions.push(node);
+    const members = this.members(value);
+    this.actions.pop();
+    const names = node.code.variables;
+    for (const [key, item] of members) {
+      scope.dot = item;
+      names.forEach((name, index) => assign(scope, name, index === names.length - 1 ? item : key));
+      this.spend(1);
+      if (this.run(node.body, scope, output)?.kind === "break") break;
+    }
+    return undefined;
+  }
+
+  private members(datum: Datum): Iterable<readonly [Datum, Datum]> {
+    if (datum.kind === "list") return datum.items.map((item, index) => [number(index), item]);
+    if (datum.kind === "map") return sortedEntries(datum).map(([name]) => [text(name), this.field(datum, name)]);
+    return datum.kind === "number"
+      ? countTo(datum.value, this.context)
+      : [[unknown("key", [datum]), this.field(datum, EACH)]];
+  }
+
+  /** Gives what `leave` has to restore. */
+  private enter(node: Print | Control): Watch | undefined {
+    const { watched } = this.conditions;
+    this.current = node;
+    this.conditions.watched = this.marks.relevant.has(node) ? { node, noted: 0, filled: [] } : this.caller;
+    this.actions.push(node);
+    return watched;
+  }
+
+  private leave(watched: Watch | undefined): void {
+    this.actions.pop();
+    this.conditions.watched = watched;
+  }
+
+  private pipeline({ commands, variables, declares }: Pipeline, scope: Scope): Datum {
+    let value: Datum | undefined;
+    let before: Command | undefined;
+    for (const command of commands) {
+      value = this.command(command, value, before, scope);
+      before = command;
+    }
+    for (const name of variables) assign(declares ? scope : (ownerOf(name, scope) ?? scope), name, value ?? NIL);
+    return value ?? NIL;
+  }
+
+  private command(command: Command, piped: Datum | undefined, before: Command | undefined, scope: Scope): Datum {
+    const { operands } = command;
+    const head = operands[0];
+    this.spend(1);
+    if (!head) return NIL;
+    const isFunction = head.kind === "function";
+    if (!isFunction && operands.length === 1 && !piped) return this.operand(head, scope);
+    if (isFunction && (head.name === "and" || head.name === "or"))
+      return this.settling(head.name === "or", operands.slice(1), piped, scope);
+
+    const args: Datum[] = [];
+    for (const operand of operands) if (operand !== head) args.push(this.operand(operand, scope));
+    if (piped) args.push(piped);
+    if (isFunction) {
+      const misuse = misuseIn(head.name, args);
+      if (misuse) this.note(misuse, command, before);
+      return this.charged(findFunction(head.name)?.(args, this.context) ?? unknown(head.name, args));
+    }
+    const value = this.operand(head, scope);
+    return value.kind === "method" ? value.call(args) : unknown("call", [value, ...args]);
+  }
+
+  /** `and` and `or` stop at the first operand that settles the result, and return it. */
+  private settling(by: boolean, operands: readonly Operand[], piped: Datum | undefined, scope: Scope): Datum {
+    let value = NIL;
+    for (const operand of operands)
+      if (this.conditions.test((value = this.operand(operand, scope))) === by) return value;
+    if (piped) this.conditions.test(piped);
+    return piped ?? value;
+  }
+
+  private operand(operand: Operand, scope: Scope): Datum {
+    switch (operand.kind) {
+      case "literal":
+        return fromData(operand.value);
+      case "pipeline":
+        return this.pipeline(operand, scope);
+      case "function":
+        return this.command(
+          { operands: [operand], start: operand.start, end: operand.end },
+          undefined,
+          undefined,
+          scope,
+        );
+      case "variable":
+        if (operand.name === ".") return scope.dot;
+        return ownerOf(operand.name, scope)?.variables?.get(operand.name) ?? unknown(operand.name);
+      case "field":
+        return this.field(this.operand(operand.of, scope), operand.name);
+    }
+  }
+
+  private field(of: Datum, name: string): Datum {
+    const found = of.kind === "map" ? of.entries.get(name) : undefined;
+    const input = found?.input ?? (of.input && [...of.input, name]);
+    if (input) this.reads.add(found?.key ?? keyOf(input));
+    if (found) return found;
+    if (name === "AsMap" && of.kind === "map") return of;
+    const isOpen = (of.kind === "unknown" && of.supplied) || (of.kind === "map" && of.open);
+    if (isOpen && input && input.length < DEEPEST_SUPPLIED) return supplied(input);
+    if (of.kind === "map" || of.kind === "nil") return { kind: "nil", input };
+    if (of.kind !== "unknown")
+      this.note({ datum: of, by: name === EACH ? "range" : `.${name}`, wanted: "map", isFatal: true });
+    return unknown(name, [of]);
+  }
+
+  private note(misuse: Misuse, command?: Command, before?: Command): void {
+    if (!misuse.datum.sampled && !misuse.datum.input) return;
+    const placed = (own?: Command): Command | undefined => own && movedCommand(own, this.actions.at(-1)?.start ?? 0);
+    this.mishaps.push({
+      ...misuse,
+      actions: this.actions.toReversed(),
+      command: placed(command),
+      before: placed(before),
+    });
+  }
+
+  private include(name: string, dot: Datum): Datum | undefined {
+    const body = this.engine.findDefine(name);
+    if (body) return this.call(body, dot);
+    if (name !== BITNAMI_RENDER) return undefined;
+    const value = this.field(dot, "value");
+    return this.tpl(
+      value.kind === "text" ? value : text(toYaml(value, this.context.meter)),
+      this.field(dot, "context"),
+    );
+  }
+
+  private tpl(template: Datum, dot: Datum): Datum | undefined {
+    if (template.kind !== "text") return undefined;
+    if (!stringOf(template.text).includes("{{")) return template;
+    if (!isKnown(template.text)) return undefined;
+    this.hasRunText = true;
+    const parsed = attempt(() =>
+      parseTemplate(sourceOver(new PieceIndex(template.text, placeOf), this.at), template.text),
+    );
+    return parsed instanceof NotChecked ? undefined : this.call(parsed.body, dot);
+  }
+
+  private call(body: readonly Node[], dot: Datum): Datum {
+    if (this.depth >= LIMITS.callDepth)
+      throw new NotChecked(`templates include each other more than ${LIMITS.callDepth} deep`, this.at);
+    const output: Piece[] = [];
+    const { caller, marks, shortcut } = this;
+    const isInlined = marks.inlined.get(this.actions.at(-1)) === body;
+    this.shortcut = shortcut && isInlined ? this.engine.focus.shortcutThrough(body) : undefined;
+    this.marks = this.engine.focus.marksOf(body);
+    this.caller = this.marks.traits.lists ? undefined : this.conditions.watched;
+    this.depth++;
+    this.run(body, scopeOf(dot), output);
+    this.depth--;
+    this.caller = caller;
+    this.marks = marks;
+    this.shortcut = shortcut;
+    return text(output);
+  }
+
+  private emit(piece: Piece, output: Piece[]): void {
+    this.spend(1 + piece.text.length / CHARACTERS_IN_A_STEP);
+    output.push(piece);
+  }
+
+  private charged(result: Datum): Datum {
+    if (result.kind === "list") this.spend(result.items.length);
+    if (result.kind === "text")
+      this.spend(result.text.reduce((steps, piece) => steps + 1 + piece.text.length / CHARACTERS_IN_A_STEP, 0));
+    return result;
+  }
+
+  private spend(steps: number, depth = 0): void {
+    const { budget } = this.job;
+    if (depth > LIMITS.nesting) throw valueTooDeep(this.at);
+    if (!budget.take(steps)) throw budget.refusalAt(this.at);
+  }
+}

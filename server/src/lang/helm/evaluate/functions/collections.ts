@@ -1,0 +1,149 @@
+import {
+  bool,
+  isEmpty,
+  list,
+  map,
+  NIL,
+  number,
+  sortedEntries,
+  stringIn,
+  text,
+  type Datum,
+  type DatumOf,
+} from "../datum";
+import { countTo, type Context, type FunctionTable, type TemplateFunction } from "./context";
+import { isSame } from "./logic";
+
+type MapDatum = DatumOf<"map">;
+
+export const COLLECTIONS: FunctionTable = {
+  list: (items) => list(items),
+  tuple: (items) => list(items),
+  concat: joined,
+  append: ([items = NIL, item = NIL], context) => joined([items, alone(item, context)], context),
+  prepend: ([items = NIL, item = NIL], context) => joined([alone(item, context), items], context),
+  first: onList((items) => items[0] ?? NIL),
+  last: onList((items) => items.at(-1) ?? NIL),
+  rest: onList((items) => list(items.slice(1))),
+  compact: onList((items, _, { test }) => list(items.filter((item) => isEmpty(item) === undefined || test(item)))),
+  uniq: onList((items, _, context) =>
+    list(items.filter((item, index) => !holds(items.slice(0, index), item, context))),
+  ),
+  without: onList((items, unwanted, context) => list(items.filter((item) => !holds(unwanted, item, context)))),
+  has([item = NIL, within], context) {
+    if (within?.kind !== "list") return within?.kind === "nil" ? bool(false) : undefined;
+    for (const other of within.items) context.compared(item, other);
+    const results = within.items.map((other) => isSame(item, other, context));
+    return results.includes(true) || !results.includes(undefined) ? bool(results.includes(true)) : undefined;
+  },
+  until: ([count], context) =>
+    count?.kind === "number" ? list(Array.from(countTo(count.value, context), ([, item]) => item)) : undefined,
+  len([value = NIL], { test }) {
+    test(value);
+    const size =
+      value.kind === "list" ? value.items.length : value.kind === "map" ? value.entries.size : stringIn(value)?.length;
+    return size === undefined ? undefined : number(size);
+  },
+
+  dict(args) {
+    const result = map();
+    for (let index = 0; index < args.length; index += 2) {
+      const name = stringIn(args[index]);
+      if (name === undefined) return undefined;
+      result.entries.set(name, args[index + 1] ?? text(""));
+    }
+    return result;
+  },
+  index: ([of, ...keys], context) => keys.reduce((parent, key) => parent && member(parent, key, context), of),
+  get([of = NIL, key = NIL], context) {
+    const found = member(of, key, context);
+    return found?.kind === "nil" ? { ...text(""), input: found.input } : found;
+  },
+  dig(args, context) {
+    const found = args.slice(0, -2).reduce((parent, key) => parent && member(parent, key, context), args.at(-1));
+    return found?.kind === "nil" && !context.test(found) ? args.at(-2) : found;
+  },
+  hasKey([of = NIL, key = NIL], context) {
+    const [name, found] = [stringIn(key), member(of, key, context)];
+    if (name === undefined || !found) return undefined;
+    const isFilled = context.test(found);
+    return bool(of.kind === "map" ? !!of.entries.get(name) || (!!of.open && isFilled) : isFilled);
+  },
+  set: onMap((target, [key, value = NIL]) => {
+    const name = stringIn(key);
+    if (name !== undefined) target.entries.set(name, value);
+    return target;
+  }),
+  unset: onMap((target, [key]) => {
+    target.entries.delete(stringIn(key) ?? "");
+    return target;
+  }),
+  keys: onMap((of, others) => (others.length > 0 ? undefined : list(sortedEntries(of).map(([name]) => text(name))))),
+  values: onMap((of) => list(sortedEntries(of).map(([, value]) => value))),
+  pick: onMap((of, names) => map([...of.entries].filter(([name]) => names.some((each) => stringIn(each) === name)))),
+  omit: onMap((of, names) => map([...of.entries].filter(([name]) => names.every((each) => stringIn(each) !== name)))),
+  merge: merging(false),
+  mergeOverwrite: merging(true),
+  deepCopy: ([value = NIL], context) => copy(value, context, 0),
+};
+
+/** What a user might supply joins as one unknown entry. Each list is tested, so that an empty one is tried filled. */
+function joined(lists: readonly Datum[], { test }: Context): Datum | undefined {
+  const parts = lists.map((each) => {
+    if (each.input) test(each);
+    return each.kind === "list" ? each.items : each.kind === "unknown" && each.supplied ? [each] : undefined;
+  });
+  const sampled = lists.some((each) => each.sampled) || undefined;
+  return parts.every((part) => part !== undefined) ? { ...list(parts.flat()), sampled } : undefined;
+}
+
+function alone(item: Datum, { test }: Context): Datum {
+  if (item.input) test(item);
+  return list([item]);
+}
+
+function onList(work: (items: readonly Datum[], rest: readonly Datum[], context: Context) => Datum): TemplateFunction {
+  return ([first, ...rest], context) => (first?.kind === "list" ? work(first.items, rest, context) : undefined);
+}
+
+function onMap(work: (of: MapDatum, rest: readonly Datum[]) => Datum | undefined): TemplateFunction {
+  return ([first, ...rest]) => (first?.kind === "map" ? work(first, rest) : undefined);
+}
+
+function holds(items: readonly Datum[], item: Datum, context: Context): boolean {
+  return items.some((other) => isSame(item, other, context));
+}
+
+function member(of: Datum, key: Datum, { field }: Context): Datum | undefined {
+  if (of.kind === "list") return key.kind === "number" ? of.items[key.value] : undefined;
+  const name = stringIn(key);
+  return name === undefined ? undefined : field(of, name);
+}
+
+/** As sprig does, it changes its first argument. Without `overwrites`, only what is empty there is filled. */
+function merging(overwrites: boolean): TemplateFunction {
+  const into = (target: MapDatum, source: MapDatum, context: Context, depth: number): void => {
+    for (const [name, value] of target === source ? [] : source.entries) {
+      context.meter(depth);
+      const old = target.entries.get(name);
+      if (old?.kind === "map" && value.kind === "map") into(old, value, context, depth + 1);
+      else if (!old || overwrites || (isEmpty(old) && value.kind !== "nil")) target.entries.set(name, value);
+    }
+  };
+  return ([target, ...sources], context) => {
+    const maps = sources.filter((source) => source.kind !== "nil");
+    if (target?.kind !== "map" || !maps.every((source) => source.kind === "map")) return undefined;
+    for (const source of maps) into(target, source, context, 0);
+    return target;
+  };
+}
+
+/** Only maps can be changed in place, so only they need copying. */
+function copy(datum: Datum, context: Context, depth: number): Datum {
+  context.meter(depth);
+  if (datum.kind !== "map") return datum;
+  return {
+    ...datum,
+    entries: new Map([...datum.entries].map(([name, value]) => [name, copy(value, context, depth + 1)])),
+  };
+}

@@ -1,0 +1,77 @@
+import { attempt, NotChecked } from "../../../../base/limits";
+import { RenderedDocument } from "../../output/document";
+import { withHoles } from "../../output/outline";
+import { datumOf } from "../../values/values";
+import { isUnknown, map, NIL, number, stringIn, text, type Datum } from "../datum";
+import { toJson, toYaml } from "../print";
+import { COLLECTIONS } from "./collections";
+import type { FunctionTable, TemplateFunction } from "./context";
+import { LOGIC } from "./logic";
+import { plainName } from "./signatures";
+import { STRINGS } from "./strings";
+
+const NUMBERS: FunctionTable = {
+  int: toInteger,
+  int64: toInteger,
+  add1: arithmetic(([value = 0]) => value + 1),
+  add: arithmetic((values) => values.reduce((sum, value) => sum + value, 0)),
+  mul: arithmetic((values) => values.reduce((product, value) => product * value, 1)),
+  sub: arithmetic(([a = 0, b = 0]) => a - b),
+  div: arithmetic(([a = 0, b = 0]) => Math.trunc(a / b)),
+  max: arithmetic((values) => Math.max(...values)),
+  min: arithmetic((values) => Math.min(...values)),
+};
+
+const ENCODINGS: FunctionTable = {
+  toYaml: ([value = NIL], { meter }) => text(toYaml(value, meter)),
+  toJson: ([value = NIL], { meter }) => text(toJson(value, meter)),
+  toRawJson: ([value = NIL], { meter }) => text(toJson(value, meter)),
+  fromYaml: decoding("map"),
+  fromJson: decoding("map"),
+  fromYamlArray: decoding("list"),
+  fromJsonArray: decoding("list"),
+};
+
+const TEMPLATES: FunctionTable = {
+  include: ([name, dot = NIL], { include }) => include(stringIn(name) ?? "", dot),
+  tpl: ([template = NIL, dot = NIL], { tpl }) => tpl(template, dot),
+};
+
+const FUNCTIONS = new Map(
+  Object.entries({ ...LOGIC, ...COLLECTIONS, ...STRINGS, ...NUMBERS, ...ENCODINGS, ...TEMPLATES }),
+);
+
+export function findFunction(name: string): TemplateFunction | undefined {
+  return FUNCTIONS.get(plainName(name));
+}
+
+function integerIn(datum: Datum): number | undefined {
+  if (isUnknown(datum)) return undefined;
+  return Math.trunc("value" in datum ? Number(datum.value) : Number(stringIn(datum))) || 0;
+}
+
+/** It is still the same input, to whoever compares it. */
+function toInteger([value = NIL]: readonly Datum[]): Datum | undefined {
+  const integer = integerIn(value);
+  return integer === undefined ? undefined : { ...number(integer), input: value.input, guessed: value.guessed };
+}
+
+function arithmetic(work: (values: readonly number[]) => number): TemplateFunction {
+  return (args) => {
+    const values = args.map(integerIn);
+    const result = values.every((value) => value !== undefined) ? work(values) : NaN;
+    return Number.isFinite(result) ? number(result) : undefined;
+  };
+}
+
+function decoding(kind: "map" | "list"): TemplateFunction {
+  return ([encoded], { meter }) => {
+    if (encoded?.kind !== "text") return undefined;
+    encoded.text.forEach(() => meter(0));
+    const document = attempt(() => new RenderedDocument(withHoles(encoded.text), { keepsTemplates: true }));
+    if (document instanceof NotChecked) return undefined;
+    const datum = datumOf(document.value, {}, (value) => document.copiedFrom(value));
+    if (datum.kind === "nil") return kind === "map" ? map() : { kind, items: [] };
+    return datum.kind === kind ? datum : undefined;
+  };
+}

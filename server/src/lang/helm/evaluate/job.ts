@@ -1,0 +1,51 @@
+// What a rendering is given, and what it gives.
+import type { StepBudget } from "../../../base/budget";
+import type { Span } from "../../../base/span";
+import type { Focus } from "../analysis/focus";
+import type { Node } from "../syntax/ast";
+import type { Guess } from "../values/values";
+import type { Turn } from "./conditions";
+import type { Datum } from "./datum";
+import type { Mishap } from "./functions/signatures";
+import type { Text } from "./text";
+
+/** What stays the same through all renderings of a chart. */
+export interface Engine {
+  readonly findDefine: (name: string) => readonly Node[] | undefined;
+  readonly focus: Focus;
+  readonly kubernetesVersion: string;
+  /** Without it, the one that `helm template` uses. */
+  readonly releaseName?: string;
+  /** Whether any template calls `fail`. */
+  readonly validates?: boolean;
+}
+
+export interface Job {
+  readonly body: readonly Node[];
+  readonly at: Span;
+  readonly root: Datum;
+  readonly guesses: readonly Guess[];
+  /** Evaluate even the actions that seem to have nothing to do with a list. */
+  readonly thorough: boolean;
+  /** Shared by the renderings of one template. */
+  readonly budget: StepBudget;
+}
+
+export interface Rendering {
+  readonly text: Text;
+  readonly turns: readonly Turn[];
+  /** The keys of the inputs that were looked at. */
+  readonly reads: ReadonlySet<string>;
+  readonly mishaps: readonly Mishap[];
+  /** A test of a sample could not be computed, so Helm may print something else. */
+  readonly isInDoubt: boolean;
+  /** The conditions that could not be computed. To assume any other changes nothing. */
+  readonly unknowns: ReadonlySet<string>;
+  /** `fail` was called, so Helm would print nothing. */
+  readonly hasFailed: boolean;
+  /** `tpl` has run actions, which may be written among the values. */
+  readonly hasRunText: boolean;
+}
+
+/** Bitnami's library is rarely in a checkout, and a third of all charts print their lists through this part of it. */
+export const BITNAMI_RENDER = "common.tplvalues.render";

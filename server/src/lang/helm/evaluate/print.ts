@@ -1,0 +1,109 @@
+// Values as text: the way Go prints them, and the way toYaml and toJson do.
+import { stringOf } from "../../../base/pieces";
+import { remembered } from "../../../base/remembered";
+import { isSafePlain, typeOfPlain } from "../../yaml/scalars";
+import { isUnknown, sortedEntries, stringIn, type Datum, type DatumOf } from "./datum";
+import { indent, newPiece, plain, type Text } from "./text";
+
+/** Counts each value that is walked, and its text, and throws when there is too much. A map can hold itself. */
+export type Meter = (depth: number, characters?: number) => void;
+
+/** In characters. */
+const COPYING = 32;
+
+const asYaml = remembered(yamlString, 2000);
+
+/** What an action prints. Helm prints nil as nothing. */
+export function printed(datum: Datum, meter: Meter): Text {
+  if (datum.kind === "text") return datum.guessed ? datum.text.map((piece) => ({ ...piece, of: datum })) : datum.text;
+  return [newPiece(datum.kind === "nil" ? "" : goFormat(datum, meter, 0), datum)];
+}
+
+export function toYaml(datum: Datum, meter: Meter, depth = 0): Text {
+  meter(depth, lengthOf(datum, depth));
+  const pieces = [newPiece("", datum, "collection")];
+  const add = (text: Text): void => {
+    for (const piece of text) pieces.push(piece);
+  };
+  if (datum.kind === "list")
+    for (const item of datum.items) {
+      const entry = toYaml(item, meter, depth + 1);
+      pieces.push(newPiece(pieces.length > 1 ? "\n- " : "- "));
+      add(item.kind === "text" ? entry : indent(entry, 2).slice(1));
+    }
+  if (datum.kind === "map")
+    for (const [name, value] of sortedEntries(datum)) {
+      const below = toYaml(value, meter, depth + 1);
+      const isNested = value.kind === "map" && value.entries.size > 0;
+      const colon = isNested || (value.kind === "list" && value.items.length > 0) ? ":\n" : ": ";
+      pieces.push(newPiece(pieces.length > 1 ? "\n" : ""), newPiece(asYaml(name), value, "key"), newPiece(colon));
+      add(isNested ? indent(below, 2) : below);
+    }
+  return pieces.length > 1 ? pieces : leaf(datum, asYaml);
+}
+
+export function toJson(datum: Datum, meter: Meter, depth = 0): Text {
+  meter(depth, lengthOf(datum, depth));
+  if (datum.kind !== "list" && datum.kind !== "map") return leaf(datum, JSON.stringify);
+  const members =
+    datum.kind === "list"
+      ? datum.items.map((item) => toJson(item, meter, depth + 1))
+      : sortedEntries(datum).map(([name, value]): Text => [
+          { text: JSON.stringify(name), of: value, dumped: "key" },
+          { text: ":" },
+          ...toJson(value, meter, depth + 1),
+        ]);
+  const [open, close] = datum.kind === "list" ? ["[", "]"] : ["{", "}"];
+  const inner = members.flatMap((member, index) => (index > 0 ? [{ text: "," }, ...member] : member));
+  return [{ text: "", of: datum, dumped: "collection" }, ...plain(open), ...inner, ...plain(close)];
+}
+
+/** Aliases can repeat a long text without end, and a value's pieces are copied once for each level around it. */
+function lengthOf(datum: Datum, depth: number): number {
+  return (datum.kind === "text" ? stringOf(datum.text).length : 0) + depth * COPYING;
+}
+
+function leaf(datum: Datum, quote: (text: string) => string): Text {
+  if (datum.kind === "list" || datum.kind === "map")
+    return [newPiece(datum.kind === "list" ? "[]" : "{}", datum, "collection")];
+  if (isUnknown(datum)) return [newPiece("", datum.kind === "text" ? unknownPart(datum) : datum)];
+  const string = stringIn(datum);
+  const text = string === undefined ? ("value" in datum ? String(datum.value) : "null") : quote(string);
+  return [newPiece(text, datum, "scalar")];
+}
+
+function unknownPart({ text }: DatumOf<"text">): Datum | undefined {
+  return text.find(({ of }) => of?.kind === "unknown")?.of;
+}
+
+/** The style matters to `tpl`, which reads the result as a template: quotes inside an action must stay as they are. */
+function yamlString(text: string): string {
+  if (isSafePlain(text)) return text;
+  if (/^\S.*\n/.test(text))
+    return `|${text.endsWith("\n") ? "" : "-"}${`\n${text.replace(/\n$/, "")}`.replaceAll("\n", "\n  ")}`;
+  const looksTyped = typeOfPlain(text, () => "kubectl").type !== "string" || /^\d/.test(text);
+  return looksTyped || /\p{Cc}/u.test(text) ? JSON.stringify(text) : `'${text.replaceAll("'", "''")}'`;
+}
+
+function goFormat(datum: Datum, meter: Meter, depth: number): string {
+  meter(depth, lengthOf(datum, depth));
+  const inner = (each: Datum): string => goFormat(each, meter, depth + 1);
+  switch (datum.kind) {
+    case "list":
+      return `[${datum.items.map(inner).join(" ")}]`;
+    case "map":
+      return `map[${sortedEntries(datum)
+        .map(([name, value]) => `${name}:${inner(value)}`)
+        .join(" ")}]`;
+    case "number":
+      return datum.float && Math.abs(datum.value) >= 1e6
+        ? datum.value.toExponential().replace(/\+(\d)$/, "+0$1")
+        : String(datum.value);
+    case "bool":
+      return String(datum.value);
+    case "nil":
+      return "<nil>";
+    default:
+      return stringIn(datum) ?? "";
+  }
+}

@@ -1,0 +1,119 @@
+import type { TextPiece } from "../../../base/pieces";
+import type { Source } from "../../../base/source";
+import type { Span } from "../../../base/span";
+import type { Action } from "../syntax/ast";
+import type { InputPath } from "../values/input-path";
+import type { Datum } from "./datum";
+
+/** A string, cut where its origin changes. */
+export type Text = readonly Piece[];
+
+export interface Piece extends TextPiece {
+  /** The value whose text this is, or is part of. An unknown one has no text. */
+  readonly of?: Datum;
+  /** Set if toYaml or toJson wrote it, which keep a value's type. `key` is the name of the field that holds `of`. */
+  readonly dumped?: "scalar" | "key" | "collection";
+  /** The action that printed it, and the ones that printed that. */
+  readonly via?: Step;
+}
+
+export interface Step {
+  readonly action: Action;
+  readonly guard?: Guard;
+  readonly inner?: Step;
+}
+
+/** An `if`, `with` or `range` whose first branch was being run. */
+export interface Guard {
+  readonly action: Action;
+  /** The inputs that it tested, and found not to be empty. */
+  readonly filled: readonly InputPath[];
+  readonly outer?: Guard;
+}
+
+/** Pieces are made by the hundred thousand, and are much quicker to work with if all have the same fields. */
+export function newPiece(text: string, of?: Datum, dumped?: Piece["dumped"]): Piece {
+  return { text, written: undefined, of, dumped, via: undefined };
+}
+
+export function printedBy(via: Step, { text, written, of, dumped }: Piece): Piece {
+  return { text, written, of, dumped, via };
+}
+
+export function writtenPiece(source: Source, start: number, end: number): Piece {
+  const written = { source, offset: start };
+  return { text: source.text.slice(start, end), written, of: undefined, dumped: undefined, via: undefined };
+}
+
+/** `cut`, for these pieces alone. */
+export function partOf(piece: Piece, from: number, to: number): Piece {
+  const { text, written, of, dumped, via } = piece;
+  if (from === 0 && to === text.length) return piece;
+  const moved = written && { source: written.source, offset: written.offset + from };
+  return { text: text.slice(from, to), written: moved, of, dumped, via };
+}
+
+export function plain(text: string): Text {
+  return [newPiece(text)];
+}
+
+export function writtenIn(source: Source): Text {
+  return [writtenPiece(source, 0, source.text.length)];
+}
+
+export function isKnown(text: Text): boolean {
+  return text.every(({ of }) => of?.kind !== "unknown");
+}
+
+/** Each line break becomes a piece of its own, and the padding follows it. */
+export function indent(text: Text, width: number): Piece[] {
+  const padding = newPiece(" ".repeat(width));
+  const pieces = [padding];
+  for (const piece of text) {
+    const { text: own } = piece;
+    let from = 0;
+    for (let at = own.indexOf("\n"); at >= 0; at = own.indexOf("\n", from)) {
+      const start = own[at - 1] === "\r" ? at - 1 : at;
+      if (start > from) pieces.push(partOf(piece, from, start));
+      pieces.push(partOf(piece, start, (from = at + 1)), padding);
+    }
+    if (from === 0 || from < own.length) pieces.push(partOf(piece, from, own.length));
+  }
+  return pieces;
+}
+
+/** Trimming stops at an unknown piece, as if that began and ended with a letter. */
+export function trim(text: Text): Text {
+  const isSolid = ({ text, of }: Piece): boolean =>
+    /\S/.test(text) || of?.kind === "unknown" || of?.kind === "list" || of?.kind === "map";
+  const pieces = text.slice(Math.max(0, text.findIndex(isSolid)), text.findLastIndex(isSolid) + 1);
+  return pieces.map((piece, index) => {
+    const from = index === 0 ? piece.text.length - piece.text.trimStart().length : 0;
+    return partOf(piece, from, index === pieces.length - 1 ? piece.text.trimEnd().length : piece.text.length);
+  });
+}
+
+/** The actions that printed a piece, the innermost first. */
+export function actionsOf({ via }: Piece): Action[] {
+  const actions: Action[] = [];
+  for (let step = via; step; step = step.inner) actions.unshift(step.action);
+  return actions;
+}
+
+/** The guards around the action that first printed a piece, the innermost first. */
+export function guardsOf(piece: Piece): Guard[] {
+  const guards: Guard[] = [];
+  for (let guard = innermostStep(piece)?.guard; guard; guard = guard.outer) guards.push(guard);
+  return guards;
+}
+
+/** Stands for text that is not written anywhere: the action that printed it, or else its value. */
+export function placeOf(piece: Piece): Span | undefined {
+  return innermostStep(piece)?.action.span ?? piece.of?.written?.origin.span;
+}
+
+function innermostStep({ via }: Piece): Step | undefined {
+  let step = via;
+  while (step?.inner) step = step.inner;
+  return step;
+}

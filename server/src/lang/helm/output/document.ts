@@ -1,0 +1,209 @@
+import type { StringPiece } from "../../../base/content";
+import { isOneStretch, PieceIndex, sourceOver, type Placed } from "../../../base/pieces";
+import { comesFrom, isQuote, isRetyped, printedAt } from "../../../base/printed";
+import { remembered } from "../../../base/remembered";
+import { unplacedSource } from "../../../base/source";
+import type { Related, Span } from "../../../base/span";
+import {
+  isPartial,
+  sizeOf,
+  withTrail,
+  type Field,
+  type ListValue,
+  type MapValue,
+  type Origin,
+  type Scalar,
+  type Value,
+} from "../../../base/value";
+import { parseTree } from "../../yaml/parse";
+import { readDocument } from "../../yaml/reader";
+import { actionOrigin, sharedSyntax, templateSyntax } from "../edit/action-syntax";
+import { usesOf, type Datum } from "../evaluate/datum";
+import { actionsOf, partOf, placeOf, type Piece, type Text } from "../evaluate/text";
+import type { Action } from "../syntax/ast";
+import { HOLE } from "./lines";
+
+export interface RenderedOptions {
+  /** The text is data for a template, so `{{ }}` in it may yet be filled in. */
+  readonly keepsTemplates?: boolean;
+  /** Some values were guessed. A user who set those would set others too, so a field left out proves nothing. */
+  readonly isGuessed?: boolean;
+  /** Only this rendering counts, so a list has no entries but those that are printed. */
+  readonly isExact?: boolean;
+}
+
+const NOWHERE: Span = { file: "", start: 0, end: 0 };
+
+/** The outlines of most workloads are the same few texts. */
+const treeOf = remembered(parseTree, 200);
+
+/** Reads rendered YAML whose holes are filled, and gives each value the origin that its text came from. Throws `NotChecked`. */
+export class RenderedDocument {
+  readonly value: Value;
+  private readonly index: PieceIndex<Piece>;
+  /** The piece that each whole value, or hole, was printed as. */
+  private readonly printedAs = new Map<Value, Piece>();
+  private readonly fields = new Map<Field, Field>();
+  private readonly sampled = new Set<Value | Field>();
+
+  constructor(
+    pieces: Text,
+    private readonly options: RenderedOptions = {},
+  ) {
+    this.index = new PieceIndex(pieces, placeOf);
+    const { text, change } = sourceOver(this.index, NOWHERE);
+    const source = unplacedSource(text, change);
+    this.value = this.trace(readDocument(source, { keepPlaceholders: options.keepsTemplates, tree: treeOf(text) }));
+  }
+
+  /** The datum that a value is an exact copy of. */
+  copiedFrom(value: Value): Datum | undefined {
+    const { of, dumped } = this.printedAs.get(value) ?? {};
+    const isReadAnew = value.kind === "scalar" && !dumped;
+    return isReadAnew ? undefined : of;
+  }
+
+  /** The inputs that were printed as this value, or that it was computed from. */
+  inputsOf(value: Value): readonly Datum[] {
+    const of = this.printedAs.get(value)?.of;
+    return of ? usesOf(of) : [];
+  }
+
+  /** The piece that a whole value, or a hole, was printed as. */
+  pieceOf(value: Value): Piece | undefined {
+    return this.printedAs.get(value);
+  }
+
+  /** Whether any of a value's text, or of a field's name, comes from a sample. */
+  isSampled(part: Value | Field): boolean {
+    return this.sampled.has(part);
+  }
+
+  private trace(value: Value): Value {
+    const placed = this.index.between(value.origin.span.start, value.origin.span.end);
+    const traced = this.graft(value, placed);
+    if (placed.some(({ piece }) => piece.of?.sampled)) this.sampled.add(traced);
+    return traced;
+  }
+
+  private graft(read: Value, placed: readonly Placed<Piece>[]): Value {
+    const { start, end } = read.origin.span;
+    const isWritten = placed.length > 0 && isOneStretch(placed);
+    const inPlace: Origin = {
+      span: this.index.locate(start, end) ?? NOWHERE,
+      trail: placed[0] && trailOf(actionsOf(placed[0].piece)),
+      syntax: templateSyntax(read.origin.syntax, isWritten),
+    };
+    if (read.kind === "list" || read.kind === "map") return this.collection(read, inPlace, isWritten);
+
+    const parts = placed.map((each) => stringPiece(each, start, end, inPlace.span));
+    const pieces = placed.map(({ piece }) => piece);
+    const hole = pieces.find(isUnknown) ?? pieces.find(({ text }) => text.includes(HOLE));
+    // Whoever turns a branch on also fills in what is left blank for it.
+    const isUndecided = read.kind === "scalar" && read.text === "" && this.options.isGuessed;
+    if (read.kind === "scalar" && !hole && !isUndecided) {
+      const { kind, type, text, number } = read;
+      const value = { kind, type, text, number, origin: inPlace, pieces: parts };
+      return isWritten ? value : this.scalar(value, pieces);
+    }
+    const value = { kind: "unknown", origin: inPlace, pieces: parts } as const;
+    return this.remember(value, hole ?? pieces.find(({ dumped }) => dumped));
+  }
+
+  private scalar(value: Scalar, pieces: Text): Scalar {
+    const [piece, ...others] = pieces.filter((each) => !isQuote(each) && each.text.trim() !== "");
+    const [action] = piece ? actionsOf(piece) : [];
+    const written = piece?.of?.written;
+    if (!piece || !action || others.some(({ of }) => !of || of !== piece.of)) return value;
+
+    if (piece.dumped) {
+      const isCopy = written?.kind === "scalar" && written.type === value.type;
+      return this.remember(isCopy ? { ...written, origin: arrival(written.origin, piece) } : value, piece);
+    }
+    const isQuoted = pieces.some(isQuote);
+    const typedBy = isRetyped(value, isQuoted) ? actionOrigin(action, isQuoted) : undefined;
+    const origin = written
+      ? { ...arrival(written.origin, piece), syntax: sharedSyntax(written.origin.syntax) }
+      : value.origin;
+    const related = written && comesFrom(written.origin);
+    return this.remember({ ...value, origin, typedBy: typedBy && { ...typedBy, trail: related } }, piece);
+  }
+
+  private collection(value: ListValue | MapValue, inPlace: Origin, isWritten: boolean): Value {
+    const size = sizeOf(value);
+    const piece = this.index.startingAt(value.origin.span.start).find(({ of, dumped }) => {
+      if (dumped !== "collection" || of?.kind !== value.kind) return false;
+      return (of.kind === "list" ? of.items.length : of.entries.size) === size;
+    });
+    const written = piece?.of?.written;
+    const origin = piece && written ? arrival(written.origin, piece) : inPlace;
+    if (value.kind === "list") {
+      // A template's own entries may have others beside them in another branch.
+      const partial = this.options.isExact ? isPartial(written) : !written;
+      return this.remember(
+        { kind: "list", items: value.items.map((item) => this.trace(item)), partial, origin },
+        piece,
+      );
+    }
+    const fields = value.fields.filter(({ name }) => !name.includes(HOLE)).map((field) => this.field(field));
+    const repeats = value.repeats?.map((repeat) => ({ lost: this.field(repeat.lost), kept: this.field(repeat.kept) }));
+    const partial =
+      (value.partial ?? false) ||
+      (written?.kind === "map" && written.partial === true) ||
+      fields.length < size ||
+      (this.options.isGuessed && (written ? size === 0 : !isWritten));
+    const map = { kind: "map", fields, repeats, partial, origin } as const;
+    // What the written map knows of itself, such as its repeated keys, is still true.
+    return this.remember(written?.kind === "map" ? { ...written, fields, partial, origin } : map, piece);
+  }
+
+  private field(field: Field): Field {
+    const known = this.fields.get(field);
+    if (known) return known;
+    const { start, end } = field.origin.span;
+    const first = this.index.between(start, end)[0];
+    const written = first?.piece.dumped === "key" ? first.piece.of?.field : undefined;
+    const value = this.trace(field.value);
+    const isWritten = isOneStretch(this.index.between(start, Math.max(end, field.value.origin.span.end)));
+    const origin =
+      first && written?.name === field.name
+        ? arrival(written.origin, first.piece)
+        : {
+            span: this.index.locate(start, end) ?? NOWHERE,
+            trail: first && trailOf(actionsOf(first.piece)),
+            syntax: templateSyntax(field.origin.syntax, isWritten),
+          };
+    const traced = { name: field.name, value, origin };
+    this.fields.set(field, traced);
+    if (first?.piece.of?.sampled) this.sampled.add(traced);
+    return traced;
+  }
+
+  private remember<T extends Value>(value: T, piece: Piece | undefined): T {
+    if (piece) this.printedAs.set(value, piece);
+    return value;
+  }
+}
+
+function isUnknown({ of }: Piece): boolean {
+  return of !== undefined && (of.kind === "unknown" || of.guessed === true);
+}
+
+/** What a piece gives to the string between two offsets. A printed value is changed through its own syntax. */
+function stringPiece({ piece, start }: Placed<Piece>, from: number, to: number, whole: Span): StringPiece {
+  const { text, written } = partOf(piece, Math.max(0, from - start), Math.min(piece.text.length, to - start));
+  const at = placeOf(piece) ?? whole;
+  if (isUnknown(piece)) return { text, at, hole: "word" };
+  return piece.of ? { text, at, of: piece.of.written } : { text, at, written };
+}
+
+function arrival(origin: Origin, piece: Piece): Origin {
+  return withTrail(origin, trailOf(actionsOf(piece)));
+}
+
+/** `actions` are those that printed something, the innermost first. */
+export function trailOf(actions: readonly Action[]): Related[] {
+  return actions.map(({ span }, index) =>
+    index === 0 ? printedAt(span) : { at: span, message: "The helper is included here." },
+  );
+}

@@ -1,0 +1,137 @@
+// A parsed Go template.
+import type { Source } from "../../../base/source";
+import type { Range, Span } from "../../../base/span";
+import type { Text } from "../evaluate/text";
+
+export interface Template {
+  readonly body: readonly Node[];
+  readonly defines: ReadonlyMap<string, readonly Node[]>;
+}
+
+export type Node = TextNode | Print | Control | Jump;
+
+export interface TextNode {
+  readonly kind: "text";
+  /** After the trimming that the actions beside it ask for. */
+  readonly text: Text;
+}
+
+/** What stands between `{{` and `}}`. Offsets are those of `source`. */
+export interface Action extends Range {
+  readonly source: Source;
+  readonly span: Span;
+  /** The body of the template or define that it is in. */
+  readonly home: readonly Node[];
+  /** To evaluate it. */
+  readonly code: Code;
+  /** To edit it. It is made anew each time. */
+  readonly pipeline: Pipeline;
+}
+
+/** A pipeline that all actions with one text share, so its offsets count from the start of the action. */
+export interface Code extends Pipeline {
+  /** The strings, fields and variables that it has anywhere. */
+  readonly strings: readonly string[];
+  readonly fields: readonly string[];
+  readonly reads: readonly string[];
+  /** Whether it calls `set` or `unset`, and one of the functions that merge into a map. */
+  readonly sets: boolean;
+  readonly merges: boolean;
+}
+
+/** An action that prints its result or, if the pipeline has variables, keeps it. `template` is read as `include`. */
+export interface Print extends Action {
+  readonly kind: "print";
+}
+
+/** An `else if` is a control by itself, and all there is of `otherwise`. */
+export interface Control extends Action {
+  readonly kind: "if" | "with" | "range";
+  readonly body: readonly Node[];
+  readonly otherwise: readonly Node[];
+}
+
+export interface Jump {
+  readonly kind: "break" | "continue";
+}
+
+/** As an operand, its range takes in its brackets. */
+export interface Pipeline extends Range {
+  readonly kind: "pipeline";
+  readonly variables: readonly string[];
+  /** `:=`, as opposed to `=`. */
+  readonly declares: boolean;
+  readonly commands: readonly Command[];
+}
+
+export interface Command extends Range {
+  readonly operands: readonly Operand[];
+}
+
+export type Operand = Pipeline | (Range & Term);
+
+type Term =
+  | { readonly kind: "literal"; readonly value: string | number | boolean | null }
+  | { readonly kind: "function"; readonly name: string }
+  /** The dot is the variable ".". */
+  | { readonly kind: "variable"; readonly name: string }
+  | { readonly kind: "field"; readonly of: Operand; readonly name: string };
+
+export function isControl(node: Node): node is Control {
+  return node.kind === "if" || node.kind === "with" || node.kind === "range";
+}
+
+export function isAction(node: Node): node is Print | Control {
+  return node.kind === "print" || isControl(node);
+}
+
+export function codeOf(pipeline: Pipeline): Code {
+  const { kind, variables, declares, commands, start, end } = pipeline;
+  const strings: string[] = [];
+  const fields: string[] = [];
+  const reads: string[] = [];
+  const functions: string[] = [];
+  for (const operand of operandsIn(pipeline)) {
+    if (operand.kind === "literal" && typeof operand.value === "string") strings.push(operand.value);
+    else if (operand.kind === "field") fields.push(operand.name);
+    else if (operand.kind === "variable") reads.push(operand.name);
+    else if (operand.kind === "function") functions.push(operand.name);
+  }
+  const sets = functions.includes("set") || functions.includes("unset");
+  const merges = functions.some((name) => /^(must)?merge/i.test(name));
+  return { kind, variables, declares, commands, start, end, strings, fields, reads, sets, merges };
+}
+
+export function movedPipeline({ kind, variables, declares, commands, start, end }: Pipeline, by: number): Pipeline {
+  const moved = commands.map((command) => movedCommand(command, by));
+  return { kind, variables, declares, commands: moved, start: start + by, end: end + by };
+}
+
+export function movedCommand({ operands, start, end }: Command, by: number): Command {
+  const moved = (operand: Operand): Operand => {
+    if (operand.kind === "pipeline") return movedPipeline(operand, by);
+    const range = { start: operand.start + by, end: operand.end + by };
+    return operand.kind === "field" ? { ...operand, ...range, of: moved(operand.of) } : { ...operand, ...range };
+  };
+  return { operands: operands.map(moved), start: start + by, end: end + by };
+}
+
+/** An operand and all that are inside it. */
+export function operandsIn(operand: Operand, found: Operand[] = []): Operand[] {
+  found.push(operand);
+  if (operand.kind === "field") operandsIn(operand.of, found);
+  if (operand.kind === "pipeline")
+    for (const { operands } of operand.commands) for (const each of operands) operandsIn(each, found);
+  return found;
+}
+
+/** Where an action reads a field of this name, as in `.Values.name`. */
+export function fieldsNamed({ pipeline }: Action, name: string): Operand[] {
+  return operandsIn(pipeline).filter((operand) => operand.kind === "field" && operand.name === name);
+}
+
+/** The function that a command calls, if it calls one. */
+export function functionOf(command: Command | undefined): string | undefined {
+  const head = command?.operands[0];
+  return head?.kind === "function" ? head.name : undefined;
+}

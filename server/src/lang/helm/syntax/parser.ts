@@ -1,0 +1,163 @@
+import { LIMITS, NotChecked, TOO_DEEP } from "../../../base/limits";
+import { slice } from "../../../base/pieces";
+import type { Source } from "../../../base/source";
+import type { Span } from "../../../base/span";
+import { writtenPiece, type Text } from "../evaluate/text";
+import { codeOf, movedPipeline, type Code, type Control, type Node, type Pipeline, type Template } from "./ast";
+import { nextAction, syntaxError, type RawAction, type Token } from "./lexer";
+import { unquote } from "./literals";
+import { PipelineParser } from "./pipeline-parser";
+
+/** `pieces` is the text of `source` with its origins, where that is not simply the source. Throws `NotChecked`. */
+export function parseTemplate(source: Source, pieces?: Text): Template {
+  return new Parser(source, pieces).template();
+}
+
+/** More could not be rendered even a few times. */
+const MOST_ACTIONS = LIMITS.steps / 10;
+const NO_NODES: readonly Node[] = [];
+
+/** Few actions are ever shown or edited, so their places are worked out only then. */
+class ParsedAction<Kind extends string> {
+  readonly start: number;
+  readonly end: number;
+  body = NO_NODES;
+  otherwise = NO_NODES;
+
+  constructor(
+    readonly kind: Kind,
+    readonly source: Source,
+    readonly home: readonly Node[],
+    readonly code: Code,
+    raw: RawAction,
+  ) {
+    this.start = raw.start;
+    this.end = raw.end;
+  }
+
+  get span(): Span {
+    return this.source.locate(this.start, this.end);
+  }
+
+  get pipeline(): Pipeline {
+    return movedPipeline(this.code, this.start);
+  }
+}
+
+class Parser {
+  private readonly defines = new Map<string, readonly Node[]>();
+  private offset = 0;
+  private actions = 0;
+  private trimsNext = false;
+  /** The body of the template or define that is being parsed. */
+  private home: Node[] = [];
+
+  constructor(
+    private readonly source: Source,
+    private readonly pieces: Text | undefined,
+  ) {}
+
+  template(): Template {
+    const closer = this.block(this.home, 0);
+    if (closer) throw this.refusal(closer, `this ${keywordOf(closer)} closes nothing`);
+    return { body: this.home, defines: this.defines };
+  }
+
+  /** Fills in `nodes`, and gives the `else` or `end` that closed them. */
+  private block(nodes: Node[], depth: number): RawAction | undefined {
+    for (;;) {
+      const raw = nextAction(this.source, this.offset);
+      this.text(nodes, raw);
+      if (!raw) return undefined;
+      if (++this.actions > MOST_ACTIONS)
+        throw new NotChecked(
+          `it has more than ${MOST_ACTIONS.toLocaleString("en")} actions`,
+          this.source.locate(raw.start, raw.end),
+        );
+      const { tokens } = raw.phrase;
+      if (!tokens) continue;
+      if (depth > LIMITS.nesting) throw this.refusal(raw, TOO_DEEP);
+
+      const keyword = keywordOf(raw);
+      if (keyword === "end" || keyword === "else") return raw;
+      if (keyword === "if" || keyword === "with" || keyword === "range") nodes.push(this.control(keyword, raw, depth));
+      else if (keyword === "break" || keyword === "continue") nodes.push({ kind: keyword });
+      else if (keyword === "define" || keyword === "block" || keyword === "template") {
+        const name = tokens[1];
+        if (!name || !/^["`]/.test(name.text)) throw this.refusal(raw, `${keyword} needs a name in quotes`);
+        if (keyword !== "template") this.defines.set(unquote(name.text), this.define(raw, depth));
+        if (keyword !== "define") nodes.push(this.action("print", raw));
+      } else nodes.push(this.action("print", raw));
+    }
+  }
+
+  /** Takes the text up to an action, and moves past that. */
+  private text(nodes: Node[], next: RawAction | undefined): void {
+    const { source, pieces } = this;
+    const { text } = source;
+    let start = this.offset;
+    let end = next?.start ?? text.length;
+    while (this.trimsNext && start < end && isSpace(text[start])) start++;
+    while (next?.phrase.trimsBefore && start < end && isSpace(text[end - 1])) end--;
+    if (start < end)
+      nodes.push({ kind: "text", text: pieces ? slice(pieces, start, end) : [writtenPiece(source, start, end)] });
+    this.offset = next?.end ?? text.length;
+    this.trimsNext = next?.phrase.trimsAfter ?? false;
+  }
+
+  private control(kind: Control["kind"], raw: RawAction, depth: number): Control {
+    const control = this.action(kind, raw);
+    const closer = this.block((control.body = []), depth + 1);
+    if (!closer) throw this.refusal(raw, `this ${kind} has no end`);
+    if (keywordOf(closer) === "end") return control;
+
+    const chained = closer.phrase.tokens?.[1]?.text;
+    if (chained === undefined) control.otherwise = this.closed([], closer, depth);
+    else if (chained === "if" || chained === "with") control.otherwise = [this.control(chained, closer, depth + 1)];
+    else throw this.refusal(closer, "only if or with may follow else");
+    return control;
+  }
+
+  private define(opener: RawAction, depth: number): Node[] {
+    const { home } = this;
+    const body = this.closed((this.home = []), opener, depth);
+    this.home = home;
+    return body;
+  }
+
+  private closed(nodes: Node[], opener: RawAction, depth: number): Node[] {
+    const closer = this.block(nodes, depth + 1);
+    if (!closer || keywordOf(closer) !== "end") throw this.refusal(opener, `this ${keywordOf(opener)} has no end`);
+    return nodes;
+  }
+
+  private action<Kind extends string>(kind: Kind, raw: RawAction): ParsedAction<Kind> {
+    raw.phrase.code ??= codeOf(new PipelineParser(pipelineTokens(raw), (cause) => this.refusal(raw, cause)).whole());
+    return new ParsedAction(kind, this.source, this.home, raw.phrase.code, raw);
+  }
+
+  private refusal({ start }: RawAction, cause: string): NotChecked {
+    return syntaxError(this.source, start, cause);
+  }
+}
+
+/** Those after the keywords. `template` and `block` are spelt as `include`. */
+function pipelineTokens(raw: RawAction): readonly Token[] {
+  const { tokens = [], length } = raw.phrase;
+  const keyword = keywordOf(raw);
+  if (keyword === "else") return tokens.slice(2);
+  if (keyword === "if" || keyword === "with" || keyword === "range") return tokens.slice(1);
+  const name = tokens[1];
+  if (!name || (keyword !== "template" && keyword !== "block")) return tokens;
+  const token = (text: string): Token => ({ text, start: name.start, end: length });
+  const argument = tokens.length > 2 ? [token("("), ...tokens.slice(2), token(")")] : [token("nil")];
+  return [token("include"), name, ...argument];
+}
+
+function keywordOf({ phrase }: RawAction): string {
+  return phrase.tokens?.[0]?.text ?? "";
+}
+
+function isSpace(character: string | undefined): boolean {
+  return character === " " || character === "\n" || character === "\t" || character === "\r";
+}

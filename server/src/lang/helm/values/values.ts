@@ -1,0 +1,166 @@
+// A chart's values as a template sees them, with our guesses on top.
+import { isDataList, isDataMap, type Data } from "../../../base/edit";
+import { startsWith } from "../../../base/nesting";
+import { byIdentity } from "../../../base/remembered";
+import { isTrue, type Value } from "../../../base/value";
+import { embeddedSource } from "../../yaml/embedded";
+import { fromData, LazyEntries, type Datum, type Provenance } from "../evaluate/datum";
+import { newPiece, type Piece } from "../evaluate/text";
+import { indexName, keyOf, type InputPath } from "./input-path";
+import { Merged } from "./merged";
+import { Trace } from "./trace";
+
+/** What to pretend, to see a branch or to try a form. */
+export type Guess =
+  | { readonly input: InputPath; readonly be: "supplied" }
+  /** A `sample` is judged like a user's own value. */
+  | { readonly input: InputPath; readonly be: "data" | "sample"; readonly data: Data }
+  /** A condition that cannot be computed holds. */
+  | { readonly condition: string };
+
+export type InputGuess = Extract<Guess, { readonly input: InputPath }>;
+
+const NO_GUESSES: readonly InputGuess[] = [];
+
+/** It takes the place of those about the same input, or about a part of it. */
+export function withGuess(guesses: readonly Guess[], guess: InputGuess): Guess[] {
+  return [...guesses.filter((other) => !("input" in other && startsWith(other.input, guess.input))), guess];
+}
+
+/** Equal for equal guesses. */
+export const guessKey = byIdentity((guess: Guess): string => JSON.stringify(guess));
+
+export function supplied(input: InputPath): Datum {
+  return { kind: "unknown", id: keyOf(input), uses: [], supplied: true, input };
+}
+
+/** `trace` notes what is read. `guesses` are about this input or its parts. `isOpen` says that a map above this one is supplied. */
+export function mergeValues(merged: Merged, trace: Trace, guesses: readonly InputGuess[], isOpen = false): Datum {
+  const { input, key } = merged;
+  const own = guesses === NO_GUESSES ? undefined : guesses.findLast((guess) => guess.input.length === input.length);
+  const deeper = own ? guesses.filter((guess) => guess.input.length > input.length) : guesses;
+  if (own && deeper.length === 0) {
+    if (own.be === "supplied") return supplied(input);
+    return own.be === "sample" ? sampleOf(own.data, input) : { ...fromData(own.data), input, guessed: true };
+  }
+  if (own) {
+    const open = own.be === "supplied";
+    return {
+      kind: "map",
+      input,
+      key,
+      open,
+      entries: new MergedEntries(new Merged([], input), new Trace(), deeper, open),
+    };
+  }
+
+  const top = merged.layers.at(-1);
+  const { written, field, repeats } = top ?? {};
+  if (written?.kind === "list") {
+    const items = written.items.map((item, index) => {
+      if (item.kind !== "map") return datumOf(item);
+      const member = merged.member(indexName(index));
+      return mergeValues(member, trace.member(indexName(index)), about(member.input, deeper));
+    });
+    return { kind: "list", input, key, written, field, repeats, items };
+  }
+  // Only a map can be changed, so all renderings share the rest.
+  if (deeper.length === 0 && written?.kind !== "map")
+    return (merged.datum ??= written ? datumOf(written, { input, key, field, repeats }) : { kind: "nil", input });
+
+  const entries = new MergedEntries(merged, trace, deeper, isOpen);
+  return { kind: "map", input, key, written: merged.sole, field, repeats, open: isOpen, entries };
+}
+
+/** Of the guesses below a map or list, those that are about one member. */
+function about(member: InputPath, guesses: readonly InputGuess[]): readonly InputGuess[] {
+  const last = member.length - 1;
+  const isAbout = ({ input }: InputGuess): boolean => input[last] === member[last];
+  return guesses.some(isAbout) ? guesses.filter(isAbout) : NO_GUESSES;
+}
+
+class MergedEntries extends LazyEntries {
+  constructor(
+    private readonly merged: Merged,
+    private readonly trace: Trace,
+    private readonly guesses: readonly InputGuess[],
+    private readonly isOpen: boolean,
+  ) {
+    super();
+  }
+
+  protected names(): Iterable<string> {
+    const { names, input } = this.merged;
+    this.trace.isListed = true;
+    return this.guesses.length === 0 ? names : names.concat(this.guesses.map((each) => each.input[input.length] ?? ""));
+  }
+
+  protected make(name: string): Datum | undefined {
+    const member = this.merged.member(name);
+    const trace = this.trace.member(name);
+    const own = about(member.input, this.guesses);
+    return own.length === 0 && member.isAbsent ? undefined : mergeValues(member, trace, own, this.isOpen);
+  }
+}
+
+function sampleOf(data: Data, input?: InputPath): Datum {
+  if (isDataList(data)) return { kind: "list", input, sampled: true, items: data.map((item) => sampleOf(item)) };
+  if (isDataMap(data)) {
+    const entries = new Map(Object.keys(data).map((name) => [name, sampleOf(data[name] ?? null)]));
+    return { kind: "map", input, sampled: true, entries };
+  }
+  if (typeof data !== "string") return { ...fromData(data), input, sampled: true };
+  const text: Piece[] = [];
+  const datum: Datum = { kind: "text", input, sampled: true, text };
+  text.push(newPiece(data, datum));
+  return datum;
+}
+
+/** `known` gives the datum that a value was printed from, if there is one. */
+export function datumOf(
+  written: Value,
+  { input, key, field, repeats }: Provenance = {},
+  known?: (value: Value) => Datum | undefined,
+): Datum {
+  const original = known?.(written);
+  if (original) return original;
+  switch (written.kind) {
+    case "unknown":
+      return {
+        kind: "unknown",
+        input,
+        key,
+        written,
+        field,
+        repeats,
+        id: JSON.stringify(written.origin.span),
+        uses: [],
+      };
+    case "list": {
+      const items = written.items.map((item) => datumOf(item, {}, known));
+      return { kind: "list", input, key, written, field, repeats, items };
+    }
+    case "map": {
+      const entries = new Map(written.fields.map((each) => [each.name, datumOf(each.value, { field: each }, known)]));
+      return { kind: "map", input, key, written, field, repeats, entries };
+    }
+    case "scalar": {
+      const { type, number, text } = written;
+      if (type === "null") return { kind: "nil", input, key, written, field, repeats };
+      if (type === "boolean") return { kind: "bool", input, key, written, field, repeats, value: isTrue(written) };
+      if (number !== undefined)
+        return { kind: "number", input, key, written, field, repeats, value: number, float: true };
+      const pieces: Piece[] = [];
+      const datum: Datum = { kind: "text", input, key, written, field, repeats, text: pieces };
+      pieces.push(stringPiece(text, datum, written));
+      return datum;
+    }
+  }
+}
+
+/** A string of several lines may be YAML in its own right, with faults to be found inside it. */
+function stringPiece(text: string, of: Datum, written: Value): Piece {
+  const source = text.includes("\n") ? embeddedSource(written) : undefined;
+  const piece = newPiece(text, of);
+  return source && text.startsWith(source.text) ? { ...piece, written: { source, offset: 0 } } : piece;
+}

@@ -1,0 +1,120 @@
+import { isAlias, isMap, isPair, isScalar, type Pair, type ParsedNode, type YAMLMap, type YAMLSeq } from "yaml";
+import { LIMITS, TOO_DEEP } from "../../base/limits";
+import { blankAt, skipBlank, type AliasNode, type Collection, type Member, type Node, type ParseFailure } from "./tree";
+
+const STYLES = {
+  PLAIN: "plain",
+  QUOTE_SINGLE: "single",
+  QUOTE_DOUBLE: "double",
+  BLOCK_LITERAL: "literal",
+  BLOCK_FOLDED: "folded",
+} as const;
+
+export const TOO_MANY = `a document has more than ${LIMITS.yamlNodes / 1e6} million nodes, with aliases expanded`;
+
+type ParsedPair = Pair<ParsedNode, ParsedNode | null>;
+
+export class Refusal extends Error {
+  constructor(readonly result: ParseFailure) {
+    super(result.message);
+  }
+}
+
+/** Makes our tree from the parser's, and holds it to the limits as if every alias were written out. */
+export class TreeBuilder {
+  readonly aliases: AliasNode[] = [];
+  /** From the parser's offsets to the document's, while it is given an excerpt. */
+  shift = 0;
+  private readonly anchors = new Map<string, { node: Node; size: number; height: number }>();
+  private visited = 0;
+  private deepest = 0;
+
+  constructor(readonly text: string) {}
+
+  /** `lead` is where the node would be if nothing is written. */
+  node(parsed: ParsedNode | null, lead: number, depth: number): Node {
+    const [visitedBefore, deepestBefore] = [this.visited, this.deepest];
+    this.deepest = 0;
+    this.count(1, depth, parsed ? parsed.range[0] + this.shift : lead);
+    const node = parsed ? this.build(parsed, lead, depth) : blankAt(lead);
+    if (parsed?.anchor !== undefined) {
+      this.anchors.set(parsed.anchor, { node, size: this.visited - visitedBefore, height: this.deepest - depth });
+    }
+    this.deepest = Math.max(this.deepest, deepestBefore);
+    return node;
+  }
+
+  count(nodes: number, depth: number, offset: number): void {
+    this.visited += nodes;
+    this.deepest = Math.max(this.deepest, depth);
+    if (depth > LIMITS.nesting) throw new Refusal({ failure: "limit", message: TOO_DEEP, offset });
+    if (this.visited > LIMITS.yamlNodes) throw new Refusal({ failure: "limit", message: TOO_MANY, offset });
+  }
+
+  private build(parsed: ParsedNode, lead: number, depth: number): Node {
+    const [start, end] = [parsed.range[0] + this.shift, parsed.range[1] + this.shift];
+    const [tag, anchored] = [parsed.tag, parsed.anchor !== undefined];
+    if (isAlias(parsed)) {
+      const anchor = this.anchors.get(parsed.source);
+      if (!anchor) {
+        const message = "This alias has no anchor above it in this document";
+        throw new Refusal({ failure: "syntax", message, offset: start });
+      }
+      this.count(anchor.size, depth + anchor.height, start);
+      const alias: AliasNode = { kind: "alias", start, end, tag, anchored, target: anchor.node };
+      this.aliases.push(alias);
+      return alias;
+    }
+    if (!isScalar(parsed)) {
+      const kind = isMap(parsed) ? "map" : "list";
+      return this.fill({ kind, start, end, flow: parsed.flow ?? false, tag, anchored, members: [] }, parsed, depth);
+    }
+    if (start === end && !anchored && tag === undefined) return blankAt(lead);
+    const style = STYLES[parsed.type ?? "PLAIN"];
+    const tightEnd = start + tightLength(this.text.slice(start, end));
+    return { kind: "scalar", start, end: tightEnd, tag, anchored, style, text: parsed.source };
+  }
+
+  private fill(parent: Collection, parsed: YAMLMap.Parsed | YAMLSeq.Parsed, depth: number): Collection {
+    let after = parent.flow ? parent.start + 1 : parent.start;
+    for (const item of parsed.items) {
+      after = addMember(parent, isPair(item) ? this.field(item, depth) : this.entry(item, parent.flow, after, depth));
+    }
+    return parent;
+  }
+
+  private field(pair: ParsedPair, depth: number): Parts {
+    // The parser puts an empty key at the start of its line, and edits go by a key's column.
+    const key = this.node(pair.key, skipBlank(this.text, pair.key.range[0] + this.shift), depth + 1);
+    const colon = skipBlank(this.text, key.end);
+    const lead = this.text[colon] === ":" ? colon + 1 : undefined;
+    return { start: key.start, key, lead, value: this.node(pair.value, lead ?? key.end, depth + 1) };
+  }
+
+  private entry(item: ParsedNode, flow: boolean, after: number, depth: number): Parts {
+    const next = skipBlank(this.text, after);
+    if (!flow) return { start: next, lead: next + 1, value: this.node(item, next + 1, depth + 1) };
+    const start = this.text[next] === "," ? skipBlank(this.text, next + 1) : next;
+    return { start, value: this.node(item, start, depth + 1) };
+  }
+}
+
+function tightLength(scalar: string): number {
+  // With "+", the empty lines at the end of a block are part of its text.
+  if (/^[|>]\d?\+/.test(scalar)) return scalar.replace(/\r?\n$/, "").length;
+  // trimEnd would also take a no-break space, which is content.
+  let length = scalar.length;
+  while (length > 0 && " \t\r\n".includes(scalar.charAt(length - 1))) length--;
+  return length;
+}
+
+type Parts = Pick<Member, "start" | "key" | "lead" | "value">;
+
+/** Returns where the member ends. */
+export function addMember(parent: Collection, { start, key, lead, value }: Parts): number {
+  const end = Math.max(value.end, lead ?? 0);
+  value.holder = { parent, index: parent.members.length, start, key, lead, value, end };
+  parent.members.push(value.holder);
+  if (!parent.flow) parent.end = end;
+  return end;
+}

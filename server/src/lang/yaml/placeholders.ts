@@ -1,0 +1,26 @@
+import type { Value } from "../../base/value";
+
+/** How envsubst, Flux, kustomize, Jinja, Go templates, ERB, ytt and hand-filled samples mark text to be filled in. */
+const PLACEHOLDER =
+  /\$[{(A-Za-z_]|\{[{%]|%[{(]|#\{.*\}|<%|\(@.{0,200}@\)|<[\w .:/|-]+>|__\w+__|^@\w+@$|^%\w+%$|^\(\(.+\)\)$/;
+
+/** Those that can break the YAML around them. */
+const BREAKING =
+  /\{\{[^\n]{0,500}?\}\}|\{%[^\n]{0,500}?%\}|<%[^\n]{0,500}?%>|\$\{[^\n}]{0,500}\}|(?<=[:-] )([%@])\w+\1(?=\s|$)/g;
+
+export function hasPlaceholder(text: string): boolean {
+  return PLACEHOLDER.test(text);
+}
+
+/** The text with each such placeholder turned into a word of the same length. */
+export function maskPlaceholders(text: string): string {
+  return text.replace(BREAKING, (found) => "x".repeat(found.length));
+}
+
+/** For a value that was read with its placeholders kept: each string that has one becomes unknown. */
+export function withoutPlaceholders(value: Value): Value {
+  if (value.kind === "list") return { ...value, items: value.items.map(withoutPlaceholders) };
+  if (value.kind !== "map")
+    return value.kind === "scalar" && hasPlaceholder(value.text) ? { kind: "unknown", origin: value.origin } : value;
+  return { ...value, fields: value.fields.map((field) => ({ ...field, value: withoutPlaceholders(field.value) })) };
+}

@@ -1,0 +1,84 @@
+import { isDataList, type Data } from "../../base/edit";
+import { lineEnd } from "../../base/lines";
+import type { Layout, Page } from "./page";
+import { isSafePlain } from "./scalars";
+import { isCollection, type Member, type Node, type ScalarNode } from "./tree";
+
+/** One field or entry, ready for either style of collection. */
+export interface Fragment {
+  /** Lines that start at column 0. */
+  readonly block: string;
+  readonly flow: string;
+}
+
+/** Moves every line but the first. */
+export function shift(text: string, by: number): string {
+  const moved = (indent: string): string => `\n${" ".repeat(Math.max(0, indent.length + by))}`;
+  return text.replace(/\r?\n( *)(?=[^\r\n])/g, (_, indent: string) => moved(indent));
+}
+
+/** `style` is that of the text that it replaces. */
+export function printString(text: string, { json }: Layout, style: ScalarNode["style"] = "plain"): string {
+  if (style === "single" && /^[ -~]*$/.test(text)) return `'${text.replaceAll("'", "''")}'`;
+  return json || style === "double" || !isSafePlain(text) ? JSON.stringify(text) : text;
+}
+
+export function printFlow(data: Data, layout: Layout): string {
+  if (typeof data === "string") return printString(data, layout);
+  if (data === null || typeof data !== "object") return String(data);
+  const members = fragmentsOf(data, layout).map(({ flow }) => flow);
+  return isDataList(data) ? `[${members.join(", ")}]` : `{${members.join(", ")}}`;
+}
+
+/** The fields or entries of some data; none for a scalar. */
+export function fragmentsOf(data: Data, layout: Layout): Fragment[] {
+  if (data === null || typeof data !== "object") return [];
+  if (isDataList(data)) {
+    return data.map((item) => {
+      const flow = printFlow(item, layout);
+      return { flow, block: `- ${shift(blockOf(fragmentsOf(item, layout)) || flow, 2)}` };
+    });
+  }
+  return Object.entries(data).map(([name, value]) => {
+    const [key, flow] = [printString(name, layout), printFlow(value, layout)];
+    const below = blockOf(fragmentsOf(value, layout));
+    const indent = isDataList(value) ? layout.dash : layout.step;
+    return { flow: `${key}: ${flow}`, block: below ? key + shift(`:\n${below}`, indent) : `${key}: ${flow}` };
+  });
+}
+
+export function blockOf(fragments: readonly Fragment[]): string {
+  return fragments.map(({ block }) => block).join("\n");
+}
+
+/** A field inside new maps, the outermost first. */
+export function nest(field: Fragment, path: readonly string[], layout: Layout): Fragment {
+  return path.reduceRight((inner, name) => {
+    const key = printString(name, layout);
+    return { flow: `${key}: {${inner.flow}}`, block: key + shift(`:\n${inner.block}`, layout.step) };
+  }, field);
+}
+
+/** A field or entry as it is written. The block form of a block member keeps its comments. */
+export function fragmentAt(page: Page, member: Member): Fragment {
+  const flow = flowMember(page, member);
+  if (member.parent.flow) return { flow, block: member.key ? flow : `- ${flow}` };
+  const written = page.text.slice(member.start, lineEnd(page.text, member.end));
+  return { flow, block: shift(written, -page.column(member.start)) };
+}
+
+function flowMember(page: Page, { key, value }: Member): string {
+  return key ? `${flowNode(page, key)}: ${flowNode(page, value)}` : flowNode(page, value);
+}
+
+export function flowNode(page: Page, node: Node): string {
+  const written = page.text.slice(node.start, node.end);
+  if (isCollection(node)) {
+    if (node.flow && !written.includes("\n")) return written;
+    const members = node.members.map((member) => flowMember(page, member)).join(", ");
+    return node.kind === "list" ? `[${members}]` : `{${members}}`;
+  }
+  if (node.kind === "alias") return written;
+  const needsQuotes = node.tag?.endsWith(":str") ?? (node.style === "plain" ? /[\n,[\]{}]/ : /\n/).test(written);
+  return needsQuotes ? JSON.stringify(node.text) : written || "null";
+}

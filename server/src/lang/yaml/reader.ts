@@ -1,0 +1,179 @@
+import { isCiphertext } from "../../base/encrypted";
+import { NotChecked } from "../../base/limits";
+import { lineEnd } from "../../base/lines";
+import { sliceSource, type Source } from "../../base/source";
+import { isNull, type Field, type MapValue, type Origin, type Repeat, type Scalar, type Value } from "../../base/value";
+import { splitDocuments } from "./documents";
+import { YamlSyntax } from "./edits";
+import { Page } from "./page";
+import { parseTree } from "./parse";
+import { hasPlaceholder } from "./placeholders";
+import { typeOfPlain, type Loader } from "./scalars";
+import type { Collection, Member, Node, ParseFailure, ScalarNode, Tree } from "./tree";
+
+export interface ReadOptions {
+  /** kubectl, if not given. */
+  readonly loader?: () => Loader;
+  /** Keep a string that has a placeholder in it, for a template to fill in. Otherwise it is unknown. */
+  readonly keepPlaceholders?: boolean;
+  /** The parse of this text, for a caller that has kept it. */
+  readonly tree?: Tree | ParseFailure;
+}
+
+/** Such as `$patch` and `$ref`, which only look like variables. */
+const DIRECTIVE = /^\$(patch|retainKeys|ref|defs)$/;
+const STANDARD_TAG = /^(tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)|!)$/;
+
+const SMALL_MAP = 12;
+const NO_REPEATS: readonly Repeat[] = [];
+
+export function documentsOf(source: Source): Source[] {
+  return splitDocuments(source.text).map(({ start, end }) => sliceSource(source, start, end));
+}
+
+/** The documents that are not empty; none if there is no source. Throws `NotChecked`. */
+export function readDocuments(source: Source | undefined, options?: ReadOptions): Value[] {
+  return (source ? documentsOf(source) : []).map((each) => readDocument(each, options)).filter((each) => !isNull(each));
+}
+
+/** The value of one YAML or JSON document. Throws `NotChecked`. */
+export function readDocument(source: Source, options: ReadOptions = {}): Value {
+  const tree = options.tree ?? parseTree(source.text);
+  if ("failure" in tree) throw refusal(source, tree);
+  return new Reader(new Page(source, tree), options).value(tree.root);
+}
+
+function refusal({ text, locate }: Source, { failure, message, offset }: ParseFailure): NotChecked {
+  const start = Math.min(offset, Math.max(0, text.trimEnd().length - 1));
+  const at = locate(start, lineEnd(text, start));
+  if (failure === "limit") return new NotChecked(message, at);
+  const cause = message.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase()).replace(/\.$/, "");
+  return new NotChecked(`this is not valid YAML (${cause.slice(0, 160)})`, at, locate(0, text.length));
+}
+
+class Reader {
+  private readonly anchored = new Map<Node, Value>();
+  private readonly loader: () => Loader;
+
+  constructor(
+    private readonly page: Page,
+    private readonly options: ReadOptions,
+  ) {
+    this.loader = options.loader ?? (() => "kubectl");
+  }
+
+  value(node: Node): Value {
+    if (!node.anchored) return this.convert(node);
+    const value = this.anchored.get(node) ?? this.convert(node);
+    this.anchored.set(node, value);
+    return value;
+  }
+
+  private convert(node: Node): Value {
+    // Nothing can be underlined where nothing is written, so a blank takes its dash or key.
+    const start = node.start === node.end ? (node.holder?.start ?? node.start) : node.start;
+    const origin = { span: this.page.source.locate(start, node.end), syntax: new YamlSyntax(this.page, node) };
+    if (node.tag !== undefined && !STANDARD_TAG.test(node.tag)) return { kind: "unknown", origin };
+    switch (node.kind) {
+      case "alias": {
+        const target = this.value(node.target);
+        const trail = [{ at: target.origin.span, message: "The alias stands for this." }];
+        return { ...target, origin: { ...origin, trail } };
+      }
+      case "scalar":
+        return this.isPlaceholder(node) ? { kind: "unknown", origin } : this.scalar(node, origin);
+      case "list":
+        return { kind: "list", items: node.members.map((member) => this.value(member.value)), origin };
+      case "map":
+        return this.isBraced(node) ? { kind: "unknown", origin } : this.map(node, origin);
+    }
+  }
+
+  private scalar({ text, style, tag }: ScalarNode, origin: Origin): Scalar {
+    const typed = tag === undefined ? style === "plain" : /:(int|float|bool|null)$/.test(tag);
+    const typing = typed ? typeOfPlain(text, this.loader) : undefined;
+    return typing?.number === undefined
+      ? { kind: "scalar", text, origin, type: typing?.type ?? "string" }
+      : { kind: "scalar", text, origin, type: typing.type, number: typing.number };
+  }
+
+  private map({ members }: Collection, origin: Origin): MapValue {
+    const written = members.map((member) => this.field(member));
+    // Most maps are small, and have nothing to sort out.
+    const isPlain = (field: Field | undefined, index: number): boolean =>
+      field !== undefined && field.name !== "<<" && written.findIndex((other) => other?.name === field.name) === index;
+    return written.length <= SMALL_MAP && written.every(isPlain)
+      ? { kind: "map", fields: written as Field[], repeats: NO_REPEATS, partial: false, origin }
+      : this.mapInForce(written, origin);
+  }
+
+  /** With merges applied and repeats set aside. */
+  private mapInForce(written: readonly (Field | undefined)[], origin: Origin): MapValue {
+    const fields = new Map<string, Field>();
+    const own = new Set<Field>();
+    const repeats: Repeat[] = [];
+    let partial = false;
+    for (const field of written) {
+      if (!field) {
+        partial = true;
+        continue;
+      }
+      const { name } = field;
+      if (name !== "<<") {
+        const lost = fields.get(name);
+        if (lost && own.has(lost)) repeats.push({ lost, kept: field });
+        fields.set(name, field);
+        own.add(field);
+        continue;
+      }
+      const sources = field.value.kind === "list" ? field.value.items : [field.value];
+      partial ||= sources.some((source) => source.kind !== "map" || source.partial);
+      // Of several merged maps, the first wins.
+      const merged = sources.toReversed().flatMap((source) => (source.kind === "map" ? source.fields : []));
+      for (const kept of new Map(merged.map((each) => [each.name, each])).values()) {
+        const lost = fields.get(kept.name);
+        if (lost && own.has(lost)) {
+          if (this.loader() === "kustomize") continue;
+          repeats.push({ lost, kept, merge: field.origin });
+        }
+        fields.set(kept.name, kept);
+      }
+    }
+    return { kind: "map", fields: [...fields.values()], repeats, partial, origin };
+  }
+
+  /** Undefined if its name is unknown. */
+  private field(member: Member): Field | undefined {
+    const name = this.nameOf(member);
+    if (name === undefined) return undefined;
+    const span = this.page.source.locate(member.start, member.key?.end ?? member.end);
+    return {
+      name,
+      value: this.value(member.value),
+      origin: { span, syntax: new YamlSyntax(this.page, member.value, member) },
+    };
+  }
+
+  private nameOf({ key }: Member): string | undefined {
+    const node = key?.kind === "alias" ? key.target : key;
+    return node?.kind === "scalar" && (!this.isPlaceholder(node) || DIRECTIVE.test(node.text)) ? node.text : undefined;
+  }
+
+  private isPlaceholder({ start, end, text, style }: ScalarNode): boolean {
+    if (isCiphertext(text)) return true;
+    const written = this.page.text.slice(start, end);
+    // A plain scalar that the parser saw masked has lost its text.
+    if (this.options.keepPlaceholders) return style === "plain" && !written.includes("\n") && written !== text;
+    // ytt writes its expressions as comments.
+    return (
+      hasPlaceholder(written) ||
+      (text !== written && hasPlaceholder(text)) ||
+      (written === "" && /^[ \t]*#@/.test(this.page.text.slice(end, lineEnd(this.page.text, end))))
+    );
+  }
+
+  /** `{{ name }}` is valid YAML, a map with a map for its key, but never meant as that. */
+  private isBraced({ flow, start }: Collection): boolean {
+    return flow && /^\{[{%]/.test(this.page.text.slice(start, start + 2));
+  }
+}

@@ -1,0 +1,57 @@
+// Tells YAML with a syntax error from another tool's template, which is only YAML once it is filled in.
+import { CST, Lexer } from "yaml";
+import { UnfilledTemplate, type NotChecked } from "../../base/limits";
+import { parseTree } from "./parse";
+
+/** How Go, Jinja, Terraform and ERB open a tag, where a key or a value should start. */
+const TAG = /^(\{[{%#]|<%|%\{)/;
+
+/** What other tools replace. */
+const BLANK = [
+  /\$?\{[\w.:!-]+\}|\$\(?[A-Za-z_]\w*\)?/, // envsubst, and Python's `format`
+  /(?<=[\w/:=.-])\{\}|\{\}(?=[\w/:=.-])/, // `format` too, but by itself `{}` is an empty map
+  /%(?:\(\w+\))?[sdvq]\b/, // printf
+  /%%?\w+%%?|@@?[\w.-]+@@?|__\w+__|#\{[\w.]+\}#?/, // sed scripts, Maven, and the token steps of pipelines
+  /\[\[-? [^\n]{1,200}? -?\]\]|\(\([^\n]{1,200}?\)\)|<\/?#[^\n>]{1,200}>/, // Go's other delimiters, Concourse, FreeMarker
+  /<[\w .:/|-]{1,80}>|(?<=[ \t])\.\.\./, // samples that people fill in
+]
+  .map(({ source }) => source)
+  .join("|");
+const BLANKS = new RegExp(BLANK, "g");
+const LINE_OF_BLANKS = new RegExp(String.raw`^[ \t]*(?:(?:${BLANK})[ \t]*){1,20}$`, "gm");
+
+/** The refusal of this text, marked as that of a template if it is one. */
+export function markTemplate(refusal: NotChecked, text: string): NotChecked {
+  return refusal.spoils && (hasTag(text) || parsesOnceFilled(text)) ? asTemplate(refusal) : refusal;
+}
+
+/** A limit holds for a template too. */
+export function asTemplate(refusal: NotChecked): NotChecked {
+  return refusal.spoils ? new UnfilledTemplate(refusal.message, refusal.at, refusal.spoils) : refusal;
+}
+
+/** Each placeholder becomes a word, and a line of nothing else becomes empty. */
+export function withBlanksFilled(text: string): string {
+  return text.replace(LINE_OF_BLANKS, "").replace(BLANKS, "x");
+}
+
+/** A tag in a string or a comment does not count: a plain manifest may hold an alert's template. */
+function hasTag(text: string): boolean {
+  let [offset, isBlock, isText] = [0, false, false];
+  for (const lexeme of new Lexer().lex(text)) {
+    const type = isText ? undefined : CST.tokenType(lexeme);
+    if (type === "scalar") isText = true;
+    else if (type !== "doc-mode" && type !== "flow-error-end") {
+      if (!(isText && isBlock) && lexeme !== "" && TAG.test(text.slice(offset, offset + 2))) return true;
+      isBlock = type === "block-scalar-header" || (isBlock && !isText);
+      isText = false;
+      offset += lexeme.length;
+    }
+  }
+  return false;
+}
+
+function parsesOnceFilled(text: string): boolean {
+  const filled = withBlanksFilled(text);
+  return filled !== text && !("failure" in parseTree(filled));
+}

@@ -1,0 +1,174 @@
+import { basename, dirname } from "node:path";
+import { isOutOfSteps } from "../base/budget";
+import { uniqueBy } from "../base/collections";
+import { asInput, attempt, NotChecked } from "../base/limits";
+import { fileSource } from "../base/source";
+import { spanKey, startOf, type Related, type Span } from "../base/span";
+import { unread, type Subject } from "../builds/build";
+import { leadsOut } from "../project/bounds";
+import { claim } from "../project/claims";
+import { CONFIG_FILES } from "../project/config";
+import type { Files } from "../project/files/files";
+import type { Placements } from "../project/placement/placements";
+import type { Scope } from "../project/scope";
+import type { Scopes } from "../project/scopes";
+import type { Fix, Rule } from "../rules/rule";
+import { distinct, inTextOrder, tighten, type Finding } from "./finding";
+import { isEditable } from "./fixes/editable";
+import { Ignores } from "./ignores/ignores";
+import { matters, movedTo, notCheckedFinding } from "./refusals";
+import { verdictOn, type Verdict } from "./verdict";
+
+export interface FileReport {
+  /** In the order of the text. */
+  readonly findings: readonly Finding[];
+  readonly skipped: readonly NotChecked[];
+}
+
+export interface Report {
+  /** Each file asked for that a route reads, and any other that has a finding from the same chart or module. */
+  readonly files: ReadonlyMap<string, FileReport>;
+  /** What is wrong in the settings that apply. */
+  readonly mistakes: readonly Related[];
+  /** Faults of our own. Each costs only its file's findings. */
+  readonly failures: readonly { readonly file: string; readonly error: unknown }[];
+}
+
+const UNKNOWN_KIND = "its name is not that of a YAML, JSON, Helm or Terraform file";
+
+/** What a check needs of the workspace. */
+interface Engine {
+  readonly files: Files;
+  readonly scopes: Scopes;
+  readonly placements: Placements;
+  isVendored(file: string): boolean;
+  kept(subject: Subject, scope: Scope): Subject;
+}
+
+/** One check, a file at a time: include each file, then finish each that was reached. */
+export class Check {
+  private readonly verdicts = new Map<string, Verdict>();
+  private readonly scopes = new Map<string, Scope>();
+  private readonly seen = new Set<string>();
+  private readonly failures: Report["failures"][number][] = [];
+  private readonly editable = new Map<string, boolean>();
+  private readonly finished = new Map<string, FileReport>();
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly named: ReadonlySet<string>,
+    private readonly isStrict: boolean,
+  ) {}
+
+  get reached(): string[] {
+    return [...this.verdicts.keys()];
+  }
+
+  include(file: string): void {
+    try {
+      const scope = this.engine.scopes.of(file);
+      this.scopes.set(scope.root, scope);
+      if (CONFIG_FILES.includes(basename(file)) || scope.excludes(file)) return;
+      const closed = this.engine.files.refusalToList(file);
+      if (closed) throw closed;
+      const subjects =
+        claim(file, scope)?.subjects ??
+        (this.isStrict && this.named.has(file) ? [unread(file, UNKNOWN_KIND)] : undefined);
+      if (!subjects) return;
+      if (!scope.shows(file)) {
+        const hasList = subjects.some((subject) => subject.inspect().sites.length > 0);
+        throw hasList ? asInput(leadsOut(file)) : leadsOut(file);
+      }
+      // A route may pass over a file that seems to have no list, only because it cannot be read.
+      const source = attempt(() => scope.read(file));
+      this.verdictOf(file).skipped.push(...(source instanceof NotChecked ? [source] : []));
+      for (const subject of subjects) this.judge(subject, file, scope);
+    } catch (error) {
+      if (error instanceof NotChecked) this.verdictOf(error.at.file).skipped.push(error);
+      else {
+        this.verdicts.delete(file);
+        this.failures.push({ file, error });
+      }
+    }
+  }
+
+  finish(file: string): void {
+    const isNamed = this.named.has(file);
+    if (this.engine.scopes.of(file).excludes(file) || (!isNamed && this.engine.isVendored(file))) return;
+    this.finished.set(file, this.reportOn(file, this.verdictOf(file)));
+  }
+
+  report(): Report {
+    const mistakes = [...this.scopes.values()].flatMap((scope) => scope.config.mistakes);
+    return { files: this.finished, mistakes, failures: this.failures };
+  }
+
+  private judge(subject: Subject, file: string, scope: Scope): void {
+    const { engine, seen } = this;
+    const key = `${scope.root}\0${subject.id}`;
+    if (seen.has(key)) return;
+    const { findings, skipped, lists = [] } = verdictOn(engine.kept(subject, scope), file, scope, engine.placements);
+    for (const finding of findings) this.verdictOf(finding.at.file).findings.push(finding);
+    const user = [...lists, startOf(file)].find((at) => this.shows(at.file, scope));
+    // A refusal may have to wait for a file of the user's own.
+    if (user || skipped.length === 0) seen.add(key);
+    for (const refusal of skipped) {
+      const placed = this.placed(refusal, user, scope);
+      if (placed) this.verdictOf(placed.at.file).skipped.push(placed);
+    }
+  }
+
+  /** Where a list depends on a file that is not shown, the refusal moves to the `user` of that file. */
+  private placed(refusal: NotChecked, user: Span | undefined, scope: Scope): NotChecked | undefined {
+    const { file } = refusal.at;
+    if (this.shows(file, scope)) return refusal;
+    if (!matters(refusal, scope) || this.engine.scopes.of(file).excludes(file)) return undefined;
+    const isOwnLink = !scope.shows(file) && this.shows(dirname(file), scope);
+    return isOwnLink ? asInput(leadsOut(file)) : user && movedTo(user, refusal);
+  }
+
+  private shows(file: string, scope: Scope): boolean {
+    return scope.shows(file) && (this.named.has(file) || !(this.engine.isVendored(file) || scope.isHidden(file)));
+  }
+
+  private isEditable(file: string): boolean {
+    const answer = this.editable.get(file) ?? isEditable(file, this.engine);
+    this.editable.set(file, answer);
+    return answer;
+  }
+
+  private verdictOf(file: string): Verdict {
+    const verdict = this.verdicts.get(file) ?? { findings: [], skipped: [] };
+    this.verdicts.set(file, verdict);
+    return verdict;
+  }
+
+  /** Applies the user's settings and ignore comments to what the rules found in one file. */
+  private reportOn(file: string, verdict: Verdict): FileReport {
+    const content = attempt(() => this.engine.files.read(file));
+    const text = typeof content === "string" ? content : "";
+    const scope = this.engine.scopes.of(file);
+    const { rules } = scope.config;
+    const ignores = new Ignores(fileSource(file, text));
+    const isShown = (finding: Finding): boolean => rules[finding.rule] !== "off" && !ignores.hides(finding);
+
+    const relevant = verdict.skipped.filter((refusal) => matters(refusal, scope, this.named.has(file)));
+    const refusals = [...new Map(relevant.map((each) => [spanKey(each.at), each])).values()];
+    const shown = refusals.filter((refusal) => isShown(notCheckedFinding(refusal)));
+    const skipped = uniqueBy(shown, (refusal) => (isOutOfSteps(refusal) ? refusal.message : spanKey(refusal.at)));
+    const found = distinct(verdict.findings).filter(isShown);
+    const hasRun = ({ id, check, checkPlacement, waitsForCluster }: Rule): boolean =>
+      rules[id] !== "off" &&
+      (checkPlacement || waitsForCluster ? this.engine.placements.isBuilt(scope) : check !== undefined);
+    const unused = verdict.skipped.length > 0 ? [] : ignores.unused(hasRun);
+    const findings = [...found, ...(rules["unused-ignore"] === "off" ? [] : unused), ...skipped.map(notCheckedFinding)];
+
+    const isOurs = ({ changes }: Fix): boolean => changes.every((change) => this.isEditable(change.file));
+    const finished = findings.map((finding) => {
+      const level = rules[finding.rule];
+      const severity = level === undefined || level === "off" ? finding.severity : level;
+      return { ...finding, severity, at: tighten(finding.at, text), fixes: finding.fixes.filter(isOurs) };
+    });
+    return { findings: finished.sort(inTextOrder), skipped };
+  }
+}

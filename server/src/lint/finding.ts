@@ -1,0 +1,84 @@
+import { lineEnd, nextLine } from "../base/lines";
+import { spanKey, type Related, type Span } from "../base/span";
+import type { CatalogSettings } from "../catalog/settings";
+import { listAsMeant } from "../model/lists/as-meant";
+import type { Site } from "../model/site";
+import type { Member } from "../model/workloads/workload";
+import type { Cluster } from "../placement/cluster";
+import { RULE_IDS, RULES } from "../rules";
+import type { Fix, Problem, Rule, Severity } from "../rules/rule";
+
+export interface Finding {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly at: Span;
+  readonly related: readonly Related[];
+  /** Best first. */
+  readonly fixes: readonly Fix[];
+}
+
+export const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
+
+const MOST_LINES = 14;
+
+export function isAtLeast(severity: Severity, threshold: Severity): boolean {
+  return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
+}
+
+export function judge(
+  sites: readonly Site[],
+  settings: CatalogSettings,
+  cluster: () => Cluster | undefined,
+): Finding[] {
+  const all = sites.flatMap((site) => [site, ...listAsMeant(site)]);
+  return all.flatMap((site) => byEachRule((rule) => rule.check?.(site, settings, cluster)));
+}
+
+export function judgePlacement(members: readonly Member[], cluster: Cluster): Finding[] {
+  return members.flatMap((member) =>
+    member.kind === "workload" && !member.isOverridden
+      ? byEachRule((rule) => rule.checkPlacement?.(member, cluster))
+      : [],
+  );
+}
+
+function byEachRule(check: (rule: Rule) => Iterable<Problem> | undefined): Finding[] {
+  return RULES.flatMap((rule) => [...(check(rule) ?? [])].map((problem) => findingOf(rule, problem)));
+}
+
+export function findingOf(rule: Rule, { at, message, severity, related = [], fixes = [] }: Problem): Finding {
+  const places = [...related, ...(at.trail ?? [])].filter((place) => spanKey(place.at) !== spanKey(at.span));
+  return {
+    rule: rule.id,
+    severity: severity ?? rule.severity,
+    message,
+    at: at.span,
+    related: [...new Map(places.map((place) => [spanKey(place.at), place])).values()],
+    fixes: fixes.filter((fix): fix is Fix => fix !== undefined && fix.changes.length > 0),
+  };
+}
+
+/** One fault gives one finding, however many lists it reaches: the most severe, and of those the first. */
+export function distinct(findings: readonly Finding[]): Finding[] {
+  const byFault = new Map<string, Finding>();
+  for (const finding of findings) {
+    const key = `${finding.rule} ${spanKey(finding.at)}`;
+    const other = byFault.get(key);
+    if (!other || !isAtLeast(other.severity, finding.severity)) byFault.set(key, finding);
+  }
+  return [...byFault.values()];
+}
+
+/** At one place the rules decide, and not which build happened to be checked first. */
+export function inTextOrder(a: Finding, b: Finding): number {
+  return a.at.start - b.at.start || a.at.end - b.at.end || RULE_IDS.indexOf(a.rule) - RULE_IDS.indexOf(b.rule);
+}
+
+/** A squiggle over a screenful of lines points at nothing, so a long span is cut to its first line. */
+export function tighten(span: Span, text: string): Span {
+  const spanned = text.slice(span.start, span.end);
+  let offset = 0;
+  for (let line = 0; line < MOST_LINES; line++) offset = nextLine(spanned, offset);
+  return offset < spanned.length ? { ...span, end: lineEnd(text, span.start) } : span;
+}

@@ -1,0 +1,35 @@
+import { namesOf } from "../../project/files/links";
+import type { Workspace } from "../../project/workspace";
+
+export type Rewrites = ReadonlyMap<string, { readonly before: string; readonly after: string }>;
+
+/** New texts that the workspace sees in place of its files, until they are discarded. */
+export class Draft {
+  /** By real path, so that a file with several names is rewritten once. */
+  private readonly originals = new Map<string, { file: string; text: string }>();
+  private readonly buffers = new Map<string, string | undefined>();
+
+  constructor(private readonly workspace: Workspace) {}
+
+  write(file: string, text: string): void {
+    const { workspace, originals, buffers } = this;
+    const { files } = workspace;
+    if (!originals.has(files.realPath(file)))
+      originals.set(files.realPath(file), { file, text: workspace.textOf(file) });
+    for (const name of namesOf(file, workspace)) {
+      if (!buffers.has(name)) buffers.set(name, files.bufferOf(name));
+      files.setText(name, text);
+    }
+  }
+
+  rewrites(): Rewrites {
+    const all = [...this.originals.values()].map(
+      ({ file, text }) => [file, { before: text, after: this.workspace.textOf(file) }] as const,
+    );
+    return new Map(all.filter(([, { before, after }]) => before !== after));
+  }
+
+  discard(): void {
+    for (const [file, buffer] of this.buffers) this.workspace.files.setText(file, buffer);
+  }
+}

@@ -1,0 +1,17 @@
+import { isEncrypted } from "../../base/encrypted";
+import { sourceOf } from "../../builds/build";
+import { roundTrips } from "../../project/files/encoding";
+import type { Scopes } from "../../project/scopes";
+
+/** Whether a fix or an ignore comment may edit a file. A link is no way into one that may not be. */
+export function isEditable(
+  file: string,
+  engine: { readonly scopes: Scopes; isVendored(file: string): boolean },
+): boolean {
+  const { scopes } = engine;
+  const scope = scopes.of(file);
+  const isOurs = (name: string): boolean => !engine.isVendored(name) && !scopes.of(name).excludes(name);
+  if (!scope.owns(file) || scopes.isHidden(file) || ![file, scope.follow(file)].every(isOurs)) return false;
+  const source = sourceOf(file, scope);
+  return source !== undefined && !isEncrypted(source.text) && roundTrips(source.text);
+}

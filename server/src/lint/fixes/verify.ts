@@ -1,0 +1,96 @@
+// A rule only says that it is sure of a repair. The fix is safe once every build that reads the text has been
+// evaluated before and after it. That is costly, so it happens when a fix is asked for, and never on a keystroke.
+import { uniqueBy } from "../../base/collections";
+import { NotChecked } from "../../base/limits";
+import type { Workspace } from "../../project/workspace";
+import type { Fix } from "../../rules/rule";
+import type { Finding } from "../finding";
+import { Batch, keyOf } from "./batch";
+import { isOnlyRepaired } from "./compare";
+import { Draft } from "./draft";
+import { EditedText } from "./edited-text";
+import { groupByReaders, Readers, type FixGroup } from "./readers";
+
+/** How often builds are evaluated to single out the harmful fixes among those that they share. */
+const MOST_TRIALS = 32;
+
+export interface Verification {
+  /** They are safe together. */
+  readonly safe: Fix[];
+  /** The trials ran out before it was their turn. */
+  readonly untried: Fix[];
+}
+
+/** The same findings, with `safe` left only on the fixes that are shown to be. */
+export function withVerifiedFixes(workspace: Workspace, findings: readonly Finding[]): Finding[] {
+  const safe = new Set<string>();
+  const claimed = findings.flatMap(({ fixes }) => fixes.filter((fix) => fix.safe));
+  // The findings of one fault may share a fix.
+  for (let left = uniqueBy(claimed, keyOf); left.length > 0;) {
+    const batch = new Batch(left);
+    for (const fix of verify(workspace, batch.fixes).safe) safe.add(keyOf(fix));
+    left = batch.left;
+  }
+  return findings.map((finding) => ({
+    ...finding,
+    fixes: finding.fixes.map((fix) => ({ ...fix, safe: fix.safe && safe.has(keyOf(fix)) })),
+  }));
+}
+
+/** For fixes that do not touch each other. Groups that share no output take their trials side by side. */
+export function verify(workspace: Workspace, fixes: readonly Fix[]): Verification {
+  const searches = groupByReaders(fixes, workspace).map((group) => new Search(group));
+  for (let trial = 0; trial < MOST_TRIALS; trial++) {
+    const open = searches.filter(({ pending }) => pending.length > 0);
+    if (open.length > 0) tryNext(open, workspace);
+  }
+  return {
+    safe: searches.flatMap(({ accepted }) => accepted),
+    untried: searches.flatMap(({ pending }) => pending.flat()),
+  };
+}
+
+function tryNext(searches: readonly Search[], workspace: Workspace): void {
+  const changes = searches.flatMap(({ next }) => next.flatMap((fix) => fix.changes));
+  const [edit, draft] = [new EditedText(changes, workspace), new Draft(workspace)];
+  try {
+    for (const [file, text] of edit.results) draft.write(file, text);
+    const readers = new Readers(workspace);
+    for (const search of searches) {
+      const { files, part, before } = search.group;
+      const after = readers.outputsOf(files, part);
+      const { settings } = workspace.scopes.of(files[0] ?? "");
+      search.record(
+        !(after instanceof NotChecked) &&
+          [...new Set([...before.keys(), ...after.keys()])].every((id) =>
+            isOnlyRepaired(before.get(id), after.get(id), edit, settings),
+          ),
+      );
+    }
+  } finally {
+    draft.discard();
+  }
+}
+
+/** Tries all fixes of a group at once, and halves those that fail. */
+class Search {
+  readonly accepted: Fix[] = [];
+  /** The last is tried next. */
+  readonly pending: (readonly Fix[])[];
+
+  constructor(readonly group: FixGroup) {
+    this.pending = [group.fixes];
+  }
+
+  /** On top of those that have passed, since two fixes may each be safe only without the other. */
+  get next(): Fix[] {
+    return [...this.accepted, ...(this.pending.at(-1) ?? [])];
+  }
+
+  record(hasPassed: boolean): void {
+    const tried = this.pending.pop() ?? [];
+    const half = tried.length >> 1;
+    if (hasPassed) for (const fix of tried) this.accepted.push(fix);
+    else if (half > 0) this.pending.push(tried.slice(half), tried.slice(0, half));
+  }
+}

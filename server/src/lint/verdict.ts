@@ -1,0 +1,104 @@
+// What the rules find in one manifest, chart or root module, before the user's settings and ignore comments.
+import { asInput, attempt, NotChecked, NotCheckedInput } from "../base/limits";
+import { allSecrets, type Secrets } from "../base/secrets";
+import { startOf, type Span } from "../base/span";
+import type { Subject } from "../builds/build";
+import { isListSite } from "../model/site";
+import type { Cluster } from "../placement/cluster";
+import { cuesOf } from "../placement/required-keywords";
+import { membersOf } from "../project/placement/cluster-index";
+import type { Placements } from "../project/placement/placements";
+import type { Scope } from "../project/scope";
+import { secretsAt, secretsOfCluster, secretsOfLists, secretsOfMembers } from "../project/secrets/secrets";
+import { distinct, judge, judgePlacement, type Finding } from "./finding";
+import { hiddenListedIn, onTrackedText } from "./hidden";
+import { onOwnText, refusalOnOwnText } from "./imports";
+import { withoutSecrets } from "./masked-findings";
+
+export interface Verdict {
+  readonly findings: Finding[];
+  /** In any file, also one that the user is not shown. */
+  readonly skipped: NotChecked[];
+  /** Where its lists are, if anything was skipped. */
+  readonly lists?: readonly Span[];
+}
+
+/** `file` is the one that led to the subject. */
+export function verdictOn(subject: Subject, file: string, scope: Scope, placements: Placements): Verdict {
+  const verdicts = [{ subject, file, user: startOf(file) }, ...hiddenListedIn(file, scope)].map((each) => {
+    const { findings, ...rest } = onAllText(each.subject, each.file, scope, placements);
+    return { ...rest, findings: findings.flatMap((finding) => onTrackedText(finding, each.subject, each.user, scope)) };
+  });
+  return {
+    findings: verdicts.flatMap(({ findings }) => findings),
+    skipped: verdicts.flatMap(({ skipped }) => skipped),
+    lists: verdicts[0]?.lists,
+  };
+}
+
+/** The two parts are cached apart, so that an edit to a pool has no chart inspected again. */
+function onAllText(subject: Subject, file: string, scope: Scope, placements: Placements): Verdict {
+  const cluster = (): Cluster | undefined => placements.clusterFor(file, scope);
+  const { findings, skipped, lists } = scope.memo(`verdict:${subject.id}`, () => onLists(subject, scope, cluster));
+  const placed = scope.memo(`placement:${subject.id}`, () => onPlacement(subject, scope, cluster));
+  // The two parts meet the same trouble, though not always at the same place.
+  const isSaid = skipped.some((refusal) => refusal instanceof NotCheckedInput);
+  return {
+    findings: [...findings, ...placed.findings],
+    skipped: [...skipped, ...(isSaid ? [] : placed.skipped)],
+    lists,
+  };
+}
+
+function onPlacement(subject: Subject, scope: Scope, cluster: () => Cluster | undefined): Verdict {
+  const around = subject.members && cluster();
+  const nothing = { findings: [], skipped: [] };
+  // Reading a chart's workloads is a rendering of its own, and with no taint there is nothing to miss.
+  if (!around?.pools.some(({ taints }) => taints.length > 0)) return nothing;
+  const { maySay } = subject;
+  if (maySay && !cuesOf(around).some((words) => words.every(maySay))) return nothing;
+  const members = attempt(() => membersOf(subject, scope));
+  if (members instanceof NotChecked) return { findings: [], skipped: [asInput(members)] };
+  const secrets = (): Secrets => allSecrets([secretsOfMembers(members, scope), secretsOfCluster(around, scope)]);
+  return {
+    findings: showable(distinct(judgePlacement(members, around)), secrets, scope),
+    // One pool that is not read may take any workload, and so silences the rules for them all.
+    skipped: members.flatMap((member) => ("refusal" in member && member.refusal ? asInput(member.refusal) : [])),
+  };
+}
+
+function onLists(subject: Subject, scope: Scope, cluster: () => Cluster | undefined): Verdict {
+  const inspection = attempt(() => subject.inspect());
+  if (inspection instanceof NotChecked) return { findings: [], skipped: [inspection] };
+  const { sites, skipped, importerOf = () => undefined } = inspection;
+  // Few rules ask for the cluster, and only then may the result depend on it.
+  let around: Cluster | undefined;
+  const found = distinct(judge(sites, scope.settings, () => (around = cluster())));
+  const findings = found.flatMap((each) => onOwnText(each, importerOf));
+  const secrets = (): Secrets =>
+    allSecrets([
+      secretsOfLists(inspection, scope),
+      secretsAt(
+        findings.flatMap(({ related }) => related),
+        scope,
+      ),
+      around && secretsOfCluster(around, scope),
+    ]);
+  return {
+    findings: showable(findings, secrets, scope),
+    skipped: skipped.flatMap((each) => refusalOnOwnText(each, importerOf)),
+    lists: skipped.length > 0 ? sites.filter(isListSite).map(({ holder }) => holder.origin.span) : [],
+  };
+}
+
+/** What lies outside the scope is left out, and secrets are masked. */
+function showable(findings: readonly Finding[], findSecrets: () => Secrets, scope: Scope): Finding[] {
+  if (findings.length === 0) return [];
+  const secrets = findSecrets();
+  const isShown = ({ at }: { readonly at: Span }): boolean => scope.shows(at.file);
+  return findings.filter(isShown).map((finding) => {
+    const related = finding.related.filter(isShown);
+    const fixes = finding.fixes.filter(({ changes }) => changes.every(({ file }) => scope.owns(file)));
+    return withoutSecrets({ ...finding, related, fixes }, secrets, scope);
+  });
+}

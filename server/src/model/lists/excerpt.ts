@@ -1,0 +1,70 @@
+import { Content, UNKNOWN_CHARACTER } from "../../base/content";
+import type { Patch } from "../../base/edit";
+import { isString, write, type Origin, type Value } from "../../base/value";
+
+/** What a shell, Jinja, envsubst or sed will fill in. */
+const VARIABLE = /\$\$?\{[^}\n]{0,500}\}|\$\([^)\n]{0,500}\)|\$\w+|\{\{.{0,500}?\}\}|`[^`\n]{0,500}`|__\w{1,100}__/g;
+
+/** Any language reads this as a string, even with no quotes. */
+const SURE_STRING = /^(--)?\w.*:[A-Za-z].*\w$/;
+
+/** A stretch of a string. Its offsets count from its own start. */
+export class Excerpt {
+  private constructor(
+    /** What is unknown is masked with `UNKNOWN_CHARACTER`. */
+    readonly text: string,
+    private readonly content: Content,
+    private readonly start: number,
+    /** Set where a change may also be made by writing the whole string anew. `start` is the offset in that. */
+    private readonly whole?: { readonly value: Value; readonly start: number },
+  ) {}
+
+  /** The text of a string. Undefined for what is no string, or is wholly unknown. */
+  static of(value: Value): Excerpt | undefined {
+    const content = Content.written(value);
+    if (!content) return undefined;
+    if (isString(value)) {
+      const start = content.text.indexOf(value.text);
+      const traced = start < 0 ? Content.untraced(value, value.text) : content;
+      return new Excerpt(masked(value.text), traced, Math.max(0, start), { value, start: 0 });
+    }
+    const quotes = /^(["']).*\1$/.test(content.text) ? 1 : 0;
+    const text = masked(content.text.slice(quotes, content.text.length - quotes));
+    return text.includes(UNKNOWN_CHARACTER) ? new Excerpt(text, content, quotes) : undefined;
+  }
+
+  /** A string as it is written, escapes and all, if it has this word in it. */
+  static ofScript(value: Value, word: string): Excerpt | undefined {
+    const content = isString(value) && !value.text.includes(word) ? undefined : Content.written(value);
+    if (!content?.text.includes(word)) return undefined;
+    const isExact = isString(value) && value.text === content.text && !value.text.includes("\n");
+    return new Excerpt(masked(content.text), content, 0, isExact ? { value, start: 0 } : undefined);
+  }
+
+  get isKnown(): boolean {
+    return !this.text.includes(UNKNOWN_CHARACTER);
+  }
+
+  /** It has no syntax: changes go through `replace`. */
+  get origin(): Origin {
+    return this.content.originOf(this.start, this.start + this.text.length);
+  }
+
+  slice(from: number, to = this.text.length): Excerpt {
+    const whole = this.whole && { ...this.whole, start: this.whole.start + from };
+    return new Excerpt(this.text.slice(from, to), this.content, this.start + from, whole);
+  }
+
+  /** Changes only these characters where it can, and else writes the whole string anew. */
+  replace(to: string, from = 0, until = this.text.length): Patch | undefined {
+    const inPlace = this.content.replace(this.start + from, this.start + until, to);
+    if (!isString(this.whole?.value)) return inPlace;
+    const { value, start } = this.whole;
+    const text = value.text.slice(0, start + from) + to + value.text.slice(start + until);
+    return inPlace && SURE_STRING.test(text) ? inPlace : (write(value, { op: "set", to: text }) ?? inPlace);
+  }
+}
+
+function masked(text: string): string {
+  return text.replace(VARIABLE, (found) => UNKNOWN_CHARACTER.repeat(found.length));
+}

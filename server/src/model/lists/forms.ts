@@ -1,0 +1,43 @@
+import { fieldOf, isString, type Value } from "../../base/value";
+import type { Dialect, Form } from "../../catalog/dialects";
+import { looksLikeEntry } from "./entry";
+import { Excerpt } from "./excerpt";
+import { readJoined, readListed, type Item } from "./taint-string";
+import { readRow } from "./taint-table";
+
+/** The form of the dialect that a value has, if it has one. */
+export function formOf(value: Value, dialect: Dialect): Form | undefined {
+  return [dialect.form, dialect.otherForm].find((form) => form && hasForm(value, form, dialect));
+}
+
+function hasForm(value: Value, form: Form, dialect: Dialect): boolean {
+  switch (form) {
+    case "list":
+    case "strings":
+      return value.kind === "list";
+    case "single":
+      return value.kind === "map";
+    case "joined":
+      return isString(value) || value.kind === "unknown";
+    case "map": {
+      // One entry with no name, or a table, is one fault and not one for each field.
+      if (value.kind !== "map" || looksLikeEntry(value, dialect)) return false;
+      return value.fields.length === 0 || !value.fields.every((field) => isString(field.value));
+    }
+    case "table":
+      return value.kind === "map" && !(fieldOf(value, "key") && fieldOf(value, "effect"));
+  }
+}
+
+/** The entries of a list as they are written; none if it has no form of the dialect. */
+export function itemsIn(value: Value, dialect: Dialect): readonly Item[] {
+  const form = formOf(value, dialect);
+  if (form === undefined) return [];
+  if (form === "single") return [value];
+  if (value.kind === "list")
+    return form === "strings" ? value.items.flatMap((item) => readListed(item, dialect)) : value.items;
+  if (value.kind === "map")
+    return value.fields.flatMap((row) => (form === "table" ? readRow(row, dialect) : row.value));
+  const text = Excerpt.of(value);
+  return text ? readJoined(text, dialect) : [];
+}

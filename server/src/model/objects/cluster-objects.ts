@@ -1,0 +1,59 @@
+// The pools, workloads and grants in one object, whichever language it came from.
+import { fieldOf, valueAt, type MapValue, type Value } from "../../base/value";
+import { KINDLESS_DOCUMENTS } from "../../catalog/kindless";
+import { isLookAlike } from "../../catalog/kubernetes";
+import { isPoolLikeKind } from "../../catalog/placement-keywords";
+import type { Resource } from "../../catalog/resource";
+import type { CatalogSettings } from "../../catalog/settings";
+import { rootsOf } from "../lists/by-name";
+import { locate, mapsAt } from "../lists/locate";
+import { unreadPool } from "../pools/pool";
+import { poolsIn } from "../pools/read-pools";
+import { scalarText } from "../requirement";
+import { passedOnIn } from "../workloads/passed-on";
+import { listIn, readWorkload, type About } from "../workloads/read-workload";
+import type { Member, Workload } from "../workloads/workload";
+import { identityOf, itemsOfList, resourceOf } from "./lists";
+import { grantsOf, namespaceGrantsOf } from "./mutations";
+
+/** The owner of tolerations in a document with no kind, which is nearly always the values of some chart. */
+const VALUES = "values";
+
+export function membersOfObject(object: Value, settings: CatalogSettings, identity = identityOf(object)): Member[] {
+  const { group, kind = "" } = identity;
+  const items = itemsOfList(object, identity);
+  if (items) return items.flatMap(([item, own]) => membersOfObject(item, settings, own));
+  if (object.kind !== "map") return [];
+  if (!kind) {
+    const pools = KINDLESS_DOCUMENTS.flatMap((row) =>
+      rootsOf(object, row).flatMap((root) => poolsIn(root, row, row.name)),
+    );
+    return [...pools, ...passedOnIn(object, aboutOf(object, VALUES))];
+  }
+  const [resource, about] = [resourceOf(identity, settings), aboutOf(object, kind)];
+  const grants = grantsOf(object, group, about);
+  if (grants.length > 0 || (!resource && isLookAlike(group ?? ""))) return grants;
+  if (!resource && isPoolLikeKind(kind)) return [unreadPool(kind, about.at, about.name)];
+  const workloads = resource ? workloadsOf(object, resource, about) : [];
+  const isPassedOn = workloads.length === 0 && !resource?.complete;
+  return [
+    ...namespaceGrantsOf(object, about),
+    ...(resource ? poolsIn(object, resource, kind) : []),
+    ...(isPassedOn ? passedOnIn(object, about) : workloads),
+  ];
+}
+
+export function aboutOf(object: Value, owner: string): About {
+  const name = fieldOf(valueAt(object, "metadata"), "name") ?? fieldOf(valueAt(object, "metadata"), "generateName");
+  // A name may be written far away, in a variable or a chart's helper. The kind is where the object is.
+  const { span: at } = (fieldOf(object, "kind") ?? object).origin;
+  return { owner, name: scalarText(name?.value), namespace: scalarText(valueAt(object, "metadata", "namespace")), at };
+}
+
+function workloadsOf(object: MapValue, resource: Resource, about: About): Workload[] {
+  const { pods = [], podSettings = [] } = resource;
+  const specs = [...pods.map((pod) => [...pod, "spec"]), ...podSettings].flatMap((path) => mapsAt(object, path));
+  const strays =
+    specs.length > 0 ? locate(object, resource, about.owner).filter(({ kind }) => kind === "misplaced") : [];
+  return specs.map((spec) => readWorkload(spec, about, [...listIn(spec), ...strays]));
+}

@@ -1,0 +1,100 @@
+import { asInput, attempt, NotChecked } from "../../base/limits";
+import { fieldOf, isString, itemsAt, stringAt, type MapValue, type Value } from "../../base/value";
+import { ANNOTATION_TOLERATIONS } from "../../catalog/dialects";
+import { ANY_KIND, findKind, groupOf, isLookAlike, KINDS, RETIRED_ANNOTATION } from "../../catalog/kubernetes";
+import { showPath } from "../../catalog/path";
+import type { Resource } from "../../catalog/resource";
+import type { CatalogSettings } from "../../catalog/settings";
+import { embeddedSource } from "../../lang/yaml/embedded";
+import { readDocument } from "../../lang/yaml/reader";
+import { locateByName, locateKindless } from "../lists/by-name";
+import { homeOf, listSite, locate, locateByShape, mapsAt, visitFields } from "../lists/locate";
+import { fieldAt, type Site } from "../site";
+
+/** The owner of a list in a document that has no kind. */
+export const KINDLESS = "object";
+
+/** What an object is, where that is said outside it: by a typed list, or the target of a patch. */
+export interface Identity {
+  readonly group?: string;
+  readonly kind?: string;
+}
+
+export function identityOf(object: Value): Identity {
+  const apiVersion = stringAt(object, "apiVersion");
+  return { group: apiVersion === undefined ? undefined : groupOf(apiVersion), kind: stringAt(object, "kind") };
+}
+
+/** Undefined unless the object is a List. The items of a typed one need not say what they are. */
+export function itemsOfList(object: Value, { group, kind }: Identity): [Value, Identity][] | undefined {
+  if (!kind?.endsWith("List") || !fieldOf(object, "items")) return undefined;
+  const typed = { group, kind: kind.slice(0, -"List".length) };
+  return itemsAt(object, "items").map((item) => [item, fieldOf(item, "kind") ? identityOf(item) : typed]);
+}
+
+/** The sites of one document, or of each item of a List. */
+export function sitesOfObject(object: Value, settings: CatalogSettings, identity = identityOf(object)): Site[] {
+  const { group, kind = "" } = identity;
+  const items = itemsOfList(object, identity);
+  if (items) return items.flatMap(([item, own]) => sitesOfObject(item, settings, own));
+  const resource = resourceOf(identity, settings);
+  if (!resource && group !== undefined && isLookAlike(group)) return [];
+  const owner = kind || KINDLESS;
+  const named = locateByName(object, owner);
+  if (object.kind !== "map") return [...locateByShape(object, owner), ...named];
+  if (!resource || isValuesFile(object, resource))
+    return [...locateByShape(object, owner), ...named, ...(kind ? [] : locateKindless(object))];
+
+  // With no apiVersion this may be another project's kind of the same name, which may have lists elsewhere.
+  const sites = locate(object, group === undefined ? { ...resource, complete: false } : resource, kind);
+  const placed = new Set(sites.map((site) => fieldAt(site)?.origin));
+  const others = resource.complete
+    ? []
+    : locateByShape(object, kind).filter(({ holder }) => !placed.has(holder.origin));
+  return [...sites, ...others, ...named, ...annotationSites(object, resource, kind)];
+}
+
+/** The catalog's row, with the lists that the user adds to it or takes over. */
+export function resourceOf({ group, kind = "" }: Identity, settings: CatalogSettings): Resource | undefined {
+  const [own, known] = [findKind(settings.resources, group, kind), findKind(KINDS, group, kind)];
+  if (!own || !known) return own ?? known;
+  const taken = new Set(own.lists.map(({ path }) => showPath(path)));
+  const kept = known.lists.filter(({ path }) => !taken.has(showPath(path)));
+  return { ...known, pool: known.pool ?? own.pool, lists: [...kept, ...own.lists], complete: false };
+}
+
+/** The sites of a patch, which is of its target's kind whatever it calls itself. */
+export function sitesOfPatch(patch: Value, target: Identity, settings: CatalogSettings): Site[] {
+  if (target.kind !== undefined) return sitesOfObject(patch, settings, target);
+  return patch.kind === "map" ? locate(patch, ANY_KIND, "workload") : [];
+}
+
+/** Charts let their users choose `kind: DaemonSet`, in values that are no DaemonSet. */
+function isValuesFile(object: MapValue, { pods }: Resource): boolean {
+  return pods !== undefined && !["metadata", "spec", "template"].some((name) => fieldOf(object, name));
+}
+
+/** The API server refuses a retired annotation whose list it cannot parse. */
+export function annotationRefusals(document: Value): NotChecked[] {
+  const refusals: NotChecked[] = [];
+  visitFields(document, ({ name, value }) => {
+    const source = name === RETIRED_ANNOTATION && isString(value) ? embeddedSource(value) : undefined;
+    const list = source && attempt(() => readDocument(source));
+    if (list instanceof NotChecked) refusals.push(asInput(list));
+    return true;
+  });
+  return refusals;
+}
+
+function annotationSites(object: MapValue, { pods = [], lists: [place] }: Resource, owner: string): Site[] {
+  const annotations = pods.flatMap((pod) => mapsAt(object, [...pod, "metadata", "annotations"]));
+  return annotations.flatMap((map): Site[] => {
+    const field = fieldOf(map, RETIRED_ANNOTATION);
+    const source = field && isString(field.value) ? embeddedSource(field.value) : undefined;
+    const list = source && attempt(() => readDocument(source));
+    if (!field || !place || !list || list instanceof NotChecked) return [];
+    // The API server still validates the list, though nothing acts on it.
+    const validated = listSite(undefined, { ...field, value: list }, ANNOTATION_TOLERATIONS, owner);
+    return [{ kind: "annotation", field, list, home: homeOf(object, place) }, validated];
+  });
+}

@@ -1,0 +1,78 @@
+import type { NotChecked } from "../../base/limits";
+import type { Secrets } from "../../base/secrets";
+import type { Span } from "../../base/span";
+import { fold } from "../../base/spelling";
+import type { Field } from "../../base/value";
+import { EFFECTS } from "../../catalog/dialects";
+import type { Platform } from "../../catalog/pool-shape";
+import { isStartupKey } from "../../catalog/taint-keys";
+import { hasRepeatedField, type Entry } from "../lists/entry";
+import type { ListSite } from "../lists/list-site";
+import { keyFault, valueFault } from "../lists/names";
+import { UNKNOWN_REQUIREMENTS, type Requirements } from "../requirement";
+
+/** Nodes that are labelled and tainted alike. A Node is a pool of one. */
+export interface Pool {
+  readonly kind: "pool";
+  /** Its kind, resource type or module. */
+  readonly owner: string;
+  readonly name: string | undefined;
+  readonly at: Span;
+  readonly platform?: Platform;
+  /** With those that its platform adds. */
+  readonly labels: Requirements;
+  readonly taints: readonly Taint[];
+  /** It may have taints that cannot be read. */
+  readonly hasOtherTaints: boolean;
+  /** Where its taints are listed. */
+  readonly lists: readonly Field[];
+  /** For one that stands for text that cannot be read, why not. */
+  readonly refusal?: NotChecked;
+  /** What its texts may hold that must not be shown. */
+  readonly secrets?: Secrets;
+}
+
+/** In Kubernetes' spelling. A part is undefined if it is unknown or invalid. */
+export interface Taint {
+  readonly key: string | undefined;
+  readonly value: string | undefined;
+  readonly effect: string | undefined;
+  /** For one that the platform adds, the setting that causes it. */
+  readonly at: Span;
+  readonly entry?: Entry;
+  /** The platform's name, where nobody wrote the taint. */
+  readonly addedBy?: string;
+  /** An agent takes it off a new node, so no workload needs to tolerate it. */
+  readonly isStartup?: boolean;
+}
+
+/** Stands for whatever pools there may be in text that cannot be read. */
+export function unreadPool(owner: string, at: Span, name?: string): Pool {
+  return { kind: "pool", owner, name, at, labels: UNKNOWN_REQUIREMENTS, taints: [], hasOtherTaints: true, lists: [] };
+}
+
+/** The same pool, where it may have more labels and taints than were read. */
+export function openPool(pool: Pool): Pool {
+  return { ...pool, labels: { ...pool.labels, isOpen: true }, hasOtherTaints: true };
+}
+
+/** An entry that a rule finds fault with is unknown here, so that one fault gives one finding. */
+export function taintsOf({ entries, dialect }: ListSite, isStartup = false): Taint[] {
+  return entries.map((entry) => {
+    const [key, value, effect] = hasRepeatedField(entry) ? [] : [entry.key.text, entry.value.text, entry.effect.text];
+    const isEffect = effect !== undefined && dialect.effects.includes(effect);
+    return {
+      key: key === undefined || keyFault(key) ? undefined : key,
+      value: value === undefined || valueFault(value) ? undefined : value,
+      effect: isEffect ? EFFECTS.find((name) => fold(name) === fold(effect)) : undefined,
+      at: entry.written.origin.span,
+      entry,
+      isStartup: isStartup || isStartupKey(key ?? ""),
+    };
+  });
+}
+
+/** As `kubectl taint` takes it, with "…" for what is unknown. */
+export function showTaint({ key = "…", value = "…", effect = "…" }: Taint): string {
+  return `${key}${value && `=${value}`}:${effect}`;
+}

@@ -1,0 +1,78 @@
+import type { Patch } from "../base/edit";
+import type { Related } from "../base/span";
+import type { Field, Origin, Value } from "../base/value";
+import type { Dialect, ListKind } from "../catalog/dialects";
+import type { AdmittedPod, BlankSite, DriftingPool, ManagedList } from "./facts/managed-list";
+import type { ManagedNode } from "./facts/managed-node";
+import type { Repair, TemplateSite } from "./facts/templates";
+import type { Home } from "./lists/expected-location";
+import type { ListSite } from "./lists/list-site";
+
+/** Something for the rules to judge, in no particular language. */
+export type Site = ListSite | StraySite | AnnotationSite | InputSite | DriftSite | TemplateSite;
+
+/** What Terraform applies and then compares with the cluster. */
+type DriftSite = ManagedList | BlankSite | AdmittedPod | ManagedNode | DriftingPool;
+
+/** A list that is not where, or not what, its receiver expects. */
+export interface StraySite {
+  readonly kind: "misplaced" | "misnamed";
+  readonly owner: string;
+  readonly field: Field;
+  readonly holds: ListKind;
+  /** Absent if this kind of object has no such list. */
+  readonly home?: Home;
+  /** For one with no home that is not refused: what becomes of it, and the way out. It follows "so". */
+  readonly advice?: string;
+  readonly repair?: Repair;
+}
+
+/** Tolerations in the retired scheduler annotation. */
+interface AnnotationSite {
+  readonly kind: "annotation";
+  readonly field: Field;
+  readonly list: Value | undefined;
+  readonly home: Home;
+}
+
+/** An input, such as a chart value, that is copied whole to a list but is given or declared in another form. */
+export interface InputSite {
+  readonly kind: "input";
+  readonly dialect: Dialect;
+  readonly name: string;
+  /** Set where the template takes this form and no list. The values are then the lists. */
+  readonly wanted?: "string" | "map";
+  /** The way from the input to the list. */
+  readonly trail: readonly Related[];
+  readonly values: readonly InputValue[];
+  readonly declarations: readonly Declaration[];
+  /** Whether anything else reads the input as it is now. */
+  readonly shared: boolean;
+}
+
+export interface InputValue {
+  readonly holder: Field;
+  /** Whether a guard keeps it from the list, as `with` does an empty map. */
+  readonly latent: boolean;
+}
+
+/** A declared type that no valid list has. */
+export interface Declaration {
+  readonly origin: Origin;
+  readonly of: "list" | "entries";
+  /** Set if only one field of the entries is declared wrongly. */
+  readonly field?: { readonly name: string; readonly wanted: string };
+  readonly says: string;
+  /** Who holds users to it. */
+  readonly enforcer: string;
+  readonly repair: Patch | undefined;
+}
+
+export function isListSite(site: Site): site is ListSite {
+  return site.kind === "taints" || site.kind === "tolerations";
+}
+
+/** The field that a site is about, if it is about one. */
+export function fieldAt(site: Site): Field | undefined {
+  return isListSite(site) ? site.holder : "field" in site ? site.field : undefined;
+}

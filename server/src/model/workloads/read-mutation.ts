@@ -1,0 +1,60 @@
+import type { Span } from "../../base/span";
+import { quote } from "../../base/spelling";
+import type { Value } from "../../base/value";
+import { POD_TOLERATIONS } from "../../catalog/dialects";
+import { mentionsList } from "../../catalog/keywords";
+import { mentionsSelector } from "../../catalog/placement-keywords";
+import { looksLikeEntry, readEntry } from "../lists/entry";
+import { NO_REQUIREMENTS, UNKNOWN_REQUIREMENTS } from "../requirement";
+import { heldBy } from "./toleration";
+import type { Grant } from "./workload";
+
+/**
+ * What a patch or a policy may do to pods, in whichever of its many forms it is written. If it speaks of tolerations
+ * and shows none, as in an expression, it may add any.
+ */
+export function amendmentIn(body: Value, about: Pick<Grant, "by" | "to" | "lineage">): Grant[] {
+  const [words, entries]: [string[], Value[]] = [[], []];
+  const visit = (value: Value): void => {
+    if (value.kind === "scalar") words.push(value.text);
+    else if (value.kind === "list") value.items.forEach(visit);
+    else if (value.kind === "map" && isToleration(value)) entries.push(value);
+    else if (value.kind === "map") {
+      words.push(...value.fields.map(({ name }) => `${name}:`));
+      value.fields.forEach((field) => visit(field.value));
+    }
+  };
+  visit(body);
+  const [tolerates, selects] = [
+    words.some(mentionsList),
+    words.some((word) => mentionsSelector(word) || /\/affinity$/.test(word)),
+  ];
+  if (!tolerates && !selects) return [];
+  const known = tolerates ? entries.map((entry) => heldBy(readEntry(entry, POD_TOLERATIONS))) : [];
+  const editsField = words.some((word) => /tolerations\/\d+\/./.test(word));
+  return [
+    {
+      kind: "grant",
+      ...about,
+      at: body.origin.span,
+      tolerations: { known, isOpen: tolerates && (known.length === 0 || editsField) },
+      selector: selects ? UNKNOWN_REQUIREMENTS : NO_REQUIREMENTS,
+    },
+  ];
+}
+
+/** For a Namespace that has default tolerations. They are not read. */
+export function namespaceDefaults(namespace: string | undefined, at: Span): Grant {
+  const by = namespace === undefined ? "a Namespace" : `the Namespace ${quote(namespace)}`;
+  const tolerations = { known: [], isOpen: true };
+  return { kind: "grant", by, at, to: { namespace }, tolerations, selector: NO_REQUIREMENTS };
+}
+
+/** An expression of an affinity has a key and an operator too. */
+function isToleration(value: Value): boolean {
+  return (
+    looksLikeEntry(value, POD_TOLERATIONS) &&
+    value.kind === "map" &&
+    !value.fields.some(({ name }) => name === "values")
+  );
+}

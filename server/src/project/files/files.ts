@@ -1,0 +1,209 @@
+import { basename, dirname, join } from "node:path";
+import { isEncrypted } from "../../base/encrypted";
+import { attempt, LIMITS, NotChecked, NotCheckedInput } from "../../base/limits";
+import { ancestors, relativePath } from "../../base/paths";
+import { startOf } from "../../base/span";
+import { archiveOf, type DirectoryEntry } from "../../builds/build";
+import { holdsList } from "../../catalog/keywords";
+import type { Cache } from "../cache";
+import { Archive } from "./archive";
+import { decodeText } from "./encoding";
+
+/** The disk, or a stand-in for it. */
+export interface FileSystem {
+  /** Without a byte order mark. Undefined if there is no such file; throws `NotChecked` if it cannot be read. */
+  read(file: string): string | undefined;
+  /** The same for an archive. */
+  readPacked(file: string): Uint8Array | undefined;
+  /** For a file that `read` refuses: its bytes, each as one character. Undefined if even those cannot be had. */
+  skim?(file: string): string | undefined;
+  /** Empty if there is no such folder. */
+  list(folder: string): readonly DirectoryEntry[];
+  /** Why the last `list` of a folder that is there came out empty, if it was refused. */
+  whyUnlistable?(folder: string): string | undefined;
+  exists(path: string): boolean;
+  /** With its links followed, as far as it exists. A stand-in with no links needs none. */
+  realPath?(path: string): string;
+}
+
+/** What can be told of a file that is too large to parse, or is no text. */
+export interface Gist {
+  readonly isEncrypted: boolean;
+  readonly holdsList: boolean;
+}
+
+/** Tools keep other people's files in these. */
+export const VENDOR_FOLDERS: ReadonlySet<string> = new Set([".git", "node_modules", ".terraform", ".terragrunt-cache"]);
+
+const QUESTIONS = ["text", "bytes", "gist", "list", "exists", "real"];
+
+export function tooLarge(file: string, limit: number = LIMITS.fileBytes): NotChecked {
+  return new NotChecked(`the file is larger than ${limit / 2 ** 20} MB`, startOf(file));
+}
+
+/** Throws `NotChecked`. A byte order mark is dropped. */
+export function decode(bytes: Uint8Array, file: string): string {
+  if (bytes.length > LIMITS.fileBytes) throw tooLarge(file);
+  const text = decodeText(bytes);
+  // UTF-16 with no byte order mark passes for UTF-8 in which every other character is null.
+  if (text.includes("\0"))
+    throw new NotChecked("the file is neither UTF-8 nor UTF-16 with a byte order mark", startOf(file));
+  return text;
+}
+
+/** The file system with open buffers laid over it. Every answer goes through the cache, which notes who asked. */
+export class Files {
+  private readonly buffers = new Map<string, Map<string, string>>();
+
+  constructor(
+    private readonly disk: FileSystem,
+    private readonly cache: Cache,
+  ) {}
+
+  read(file: string): string | undefined {
+    const load = (): string | undefined => {
+      const buffer = this.bufferOf(file);
+      if (buffer !== undefined && buffer.length > LIMITS.fileBytes) throw tooLarge(file);
+      const text = buffer?.slice(this.markLengthOf(file)) ?? this.stored(file);
+      if (text?.includes("\n") !== false || !/\r./.test(text)) return text;
+      throw new NotChecked("its lines end in CR alone, not in LF or CRLF", startOf(file));
+    };
+    return this.cache.get(`text\0${file}`, load, true);
+  }
+
+  /** For a file that `read` refuses. Undefined if it cannot even be opened. */
+  gistOf(file: string): Gist | undefined {
+    const gistOf = (text: string | undefined): Gist | undefined =>
+      text === undefined
+        ? undefined
+        : {
+            isEncrypted: isEncrypted(text),
+            holdsList: holdsList(text.replaceAll("\0", "").replace(/[^\t -~]/g, "\n")),
+          };
+    return gistOf(this.bufferOf(file)) ?? this.cache.get(`gist\0${file}`, () => gistOf(this.disk.skim?.(file)), true);
+  }
+
+  /** Whether a buffer has other text than the disk. An editor may make mixed line ends alike. */
+  isUnsaved(file: string): boolean {
+    const buffer = this.bufferOf(file)?.slice(this.markLengthOf(file));
+    const stored = attempt(() => this.stored(file));
+    return (
+      buffer !== undefined &&
+      !(stored instanceof NotChecked) &&
+      buffer.replaceAll("\r", "") !== stored?.replaceAll("\r", "")
+    );
+  }
+
+  list(folder: string): readonly DirectoryEntry[] {
+    const load = (): DirectoryEntry[] => {
+      const unsaved = [...(this.buffers.get(folder)?.keys() ?? [])].map((name) => ({ name, isDirectory: false }));
+      const packed = this.packed(folder);
+      const stored = packed ? packed.archive.list(packed.path) : this.disk.list(folder);
+      const byName = new Map([...unsaved, ...stored].map((entry) => [entry.name, entry]));
+      return [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+    };
+    return this.cache.get(`list\0${folder}`, load, true);
+  }
+
+  /** For a folder that cannot be listed, and so may hold anything. */
+  refusalToList(folder: string): NotChecked | undefined {
+    const cause = this.disk.whyUnlistable?.(folder);
+    return cause === undefined
+      ? undefined
+      : new NotCheckedInput(`the folder cannot be listed (${cause})`, startOf(folder));
+  }
+
+  exists(path: string): boolean {
+    const load = (): boolean => {
+      const packed = attempt(() => this.packed(path));
+      if (packed instanceof NotChecked) return path === packed.at.file;
+      return packed ? packed.archive.exists(packed.path) : this.bufferOf(path) !== undefined || this.disk.exists(path);
+    };
+    return this.cache.get(`exists\0${path}`, load, true);
+  }
+
+  realPath(path: string): string {
+    return this.cache.get(`real\0${path}`, () => this.disk.realPath?.(path) ?? path, true);
+  }
+
+  /**
+   * The files below a folder that `admits` lets through, and the folders there that cannot be listed. It follows no link
+   * to a folder, and so meets no loop.
+   */
+  walk(folder: string, admits: (path: string, isDirectory: boolean) => boolean): string[] {
+    return this.list(folder).flatMap(({ name, isDirectory, isLink }) => {
+      const path = join(folder, name);
+      if ((isDirectory && (isLink || VENDOR_FOLDERS.has(name))) || !admits(path, isDirectory)) return [];
+      if (!isDirectory) return [path];
+      const files = this.walk(path, admits);
+      return files.length === 0 && this.refusalToList(path) && admits(path, false) ? [path] : files;
+    });
+  }
+
+  bufferOf(file: string): string | undefined {
+    return this.buffers.get(dirname(file))?.get(basename(file));
+  }
+
+  /** 1 if an editor has passed on a byte order mark, which `read` drops but the editor's columns count. Else 0. */
+  markLengthOf(file: string): number {
+    return Number(this.bufferOf(file)?.startsWith("\uFEFF") === true);
+  }
+
+  /** With no text, the disk counts again. */
+  setBuffer(file: string, text: string | undefined): void {
+    const isOnlyEdit = text !== undefined && this.bufferOf(file) !== undefined;
+    this.setText(file, text);
+    if (!isOnlyEdit) this.cache.expire([`exists\0${file}`, `list\0${dirname(file)}`]);
+  }
+
+  /** The same for a file that exists either way, so that its folder need not be listed again. */
+  setText(file: string, text: string | undefined): void {
+    const [folder, name] = [dirname(file), basename(file)];
+    const inFolder = this.buffers.get(folder) ?? new Map<string, string>();
+    if (text === undefined) inFolder.delete(name);
+    else this.buffers.set(folder, inFolder.set(name, text));
+    this.cache.expire([`text\0${file}`]);
+  }
+
+  contentChanged(files: readonly string[]): void {
+    // A file may have become a link, or a link may now lead elsewhere.
+    const keysOf = (file: string): string[] => [
+      ...["text", "bytes", "gist", "real"].map((question) => `${question}\0${file}`),
+      `list\0${dirname(file)}`,
+    ];
+    this.cache.expire(files.flatMap(keysOf));
+  }
+
+  /** For files or whole folders that were created or deleted. */
+  cameOrWent(paths: readonly string[]): void {
+    const [changed, above] = [new Set(paths), new Set(paths.flatMap(ancestors))];
+    this.forget((path) => above.has(path) || ancestors(path).some((folder) => changed.has(folder)));
+  }
+
+  /** The next question about these paths goes to the disk. */
+  forget(matches: (path: string) => boolean): void {
+    const isStale = (key: string): boolean => {
+      const [question = "", path = ""] = key.split("\0", 2);
+      return QUESTIONS.includes(question) && matches(path);
+    };
+    this.cache.expire([...this.cache.keys()].filter(isStale));
+  }
+
+  private stored(file: string): string | undefined {
+    const packed = this.packed(file);
+    if (!packed) return this.disk.read(file);
+    const bytes = packed.archive.read(packed.path);
+    return bytes && decode(bytes, file);
+  }
+
+  /** The archive that a path leads into, and the rest of the way. Throws `NotChecked`. */
+  private packed(path: string): { archive: Archive; path: string } | undefined {
+    const file = archiveOf(path);
+    if (file === undefined) return undefined;
+    const archive = this.cache.get(`archive\0${file}`, () => {
+      const bytes = this.cache.get(`bytes\0${file}`, () => this.disk.readPacked(file), true);
+      return bytes && new Archive(file, bytes);
+    });
+    return archive && { archive, path: relativePath(file, path) };
+  }
+}

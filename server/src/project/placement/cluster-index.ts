@@ -1,0 +1,106 @@
+// Finds the members of a scope. Each step is cached like any other result, and so follows every edit.
+import { basename } from "node:path";
+import { uniqueBy } from "../../base/collections";
+import { spanKey, startOf } from "../../base/span";
+import type { Subject } from "../../builds/build";
+import { keptKeysOf } from "../../builds/manifest/distribution";
+import { mentionsList } from "../../catalog/keywords";
+import { mentionsDistribution, mentionsGrant, mentionsPool, mentionsWorkload } from "../../catalog/placement-keywords";
+import { hasPoolInput, mentionsTerraformPool } from "../../catalog/terraform/nodes";
+import { isTerraformFile, TERRAGRUNT_FILE } from "../../lang/hcl/modules/file-names";
+import { unreadPool } from "../../model/pools/pool";
+import { unreadWorkloads } from "../../model/unread";
+import type { Member } from "../../model/workloads/workload";
+import { claim, loadParsers } from "../claims";
+import type { Scope } from "../scope";
+import { secretsOfMembers } from "../secrets/secrets";
+import { inSlices, type Watcher } from "../slices";
+
+/** Pools and grants are all that the rules need. Workloads cost far more, and are gathered only when asked for. */
+type Part = "cluster" | "workloads";
+
+export const READABLE = /\.(ya?ml|json|tf|tofu|tfvars|tpl|tftpl|tmpl|gotmpl)$|^Kustomization$/i;
+
+export function membersOf(subject: Subject, scope: Scope): readonly Member[] {
+  const key = `members:${subject.id}`;
+  const read = (): readonly Member[] => {
+    const members = subject.members?.() ?? [];
+    // A workload in a hidden file is not listed, and is often a rendered copy of one that is.
+    const listed = members.filter(({ kind, at }) => kind !== "workload" || !scope.isHidden(at.file));
+    scope.noteSecrets(key, secretsOfMembers(listed, scope));
+    return members;
+  };
+  return subject.members ? scope.memo(key, read) : [];
+}
+
+/** Those of the manifests, charts and root modules that these files are part of. Their parsers must be loaded. */
+export function membersAround(files: readonly string[], scope: Scope): Member[] {
+  return distinctMembers(files.flatMap((file) => membersFrom(file, scope)));
+}
+
+export function clusterFiles(scope: Scope): readonly string[] {
+  const find = (): string[] => scope.find(READABLE).filter((file) => mayHave("cluster", file, scope));
+  return scope.memo("cluster-files", find, { comparable: true });
+}
+
+export function mayHave(part: Part, file: string, scope: Scope): boolean {
+  const test = (): boolean => {
+    const text = textOf(file, scope);
+    if (part === "workloads") return mentionsWorkload(text) || mentionsList(text);
+    return mayHavePool(file, scope) || mentionsGrant(text) || mentionsDistribution(text);
+  };
+  return READABLE.test(basename(file)) && scope.memo(`has-${part}:${file}`, test, { comparable: true });
+}
+
+/** Fills the cache in slices, so that what is then asked synchronously is quick. */
+export async function gather(part: Part, scope: Scope, files: readonly string[], watcher?: Watcher): Promise<void> {
+  const wanted = (): string[] => files.filter((file) => mayHave(part, file, scope));
+  await inSlices(files, (file) => mayHave(part, file, scope), watcher && (() => watcher(0, files.length)));
+  await loadParsers(wanted(), () => scope);
+  await inSlices(wanted(), (file) => membersFrom(file, scope), watcher);
+}
+
+/** Several files lead to one chart or module, and two routes may read one file. */
+export function distinctMembers(members: readonly Member[]): Member[] {
+  return uniqueBy(new Set(members), (member) =>
+    member.kind === "workload" ? [spanKey(member.at), member.owner, member.name, member.variant].join("\0") : member,
+  );
+}
+
+function membersFrom(file: string, scope: Scope): readonly Member[] {
+  try {
+    return claim(file, scope)?.subjects.flatMap((subject) => membersOf(subject, scope)) ?? [];
+  } catch {
+    // The check of that file says what went wrong. It must not cost every other file its findings.
+    const [owner, at] = ["file", startOf(file)];
+    const pools = mayHavePool(file, scope) ? [unreadPool(owner, at)] : [];
+    return [...pools, ...unreadWorkloads(textOf(file, scope), { owner, at })];
+  }
+}
+
+/** The retired taint keys that the distribution of a scope's cluster still sets. */
+export function keptKeys(scope: Scope): string[] {
+  const inFile = (file: string): string[] =>
+    scope.memo(`kept-keys:${file}`, () => keptKeysOf(file, scope), { comparable: true });
+  return [...new Set(clusterFiles(scope).flatMap(inFile))];
+}
+
+/** No route reads Terragrunt. */
+export function terragruntPools(scope: Scope): Member[] {
+  const files = scope.find(TERRAGRUNT_FILE).filter((file) => hasPoolInput(textOf(file, scope)));
+  return files.map((file) => unreadPool("Terragrunt inputs", startOf(file)));
+}
+
+function mayHavePool(file: string, scope: Scope): boolean {
+  const text = textOf(file, scope);
+  return mentionsPool(text, scope.settings) || (isTerraformFile(basename(file)) && mentionsTerraformPool(text));
+}
+
+function textOf(file: string, scope: Scope): string {
+  try {
+    return scope.read(file)?.text ?? "";
+  } catch {
+    // The check of that file says why it cannot be read.
+    return "";
+  }
+}

@@ -1,0 +1,48 @@
+// The workloads that are shown and counted. The grid, the hover and the lenses have to agree on them.
+import type { Span } from "../../base/span";
+import type { Workload } from "../../model/workloads/workload";
+import type { Scope } from "../scope";
+import type { Watcher } from "../slices";
+import type { Workspace } from "../workspace";
+import type { Placement } from "./placements";
+
+/** A closed file lies in an archive or outside the scope. */
+export type Standing = "own" | "vendored" | "closed";
+
+/**
+ * The workloads in some files of one scope, with all its pools. A values file has those that it places, and a chart or
+ * module those that it brings in from elsewhere.
+ */
+export async function placementIn(
+  workspace: Workspace,
+  scope: Scope,
+  files: readonly string[],
+  watcher?: Watcher,
+): Promise<Placement> {
+  const placement = await workspace.placements.among(scope, files, watcher);
+  const listed = new Set(files);
+  const isListed = (workload: Workload): boolean => {
+    const { file } = workload.at;
+    if (workspace.scopes.of(file).excludes(file)) return false;
+    return spansOf(workload).some((at) => listed.has(at.file)) || standingOf(file, placement.root, workspace) !== "own";
+  };
+  return { ...placement, workloads: placement.workloads.filter(isListed) };
+}
+
+/** The same for the whole scope of a file. */
+export function placementAround(workspace: Workspace, file: string): Promise<Placement> {
+  const scope = workspace.scopes.of(file);
+  const others = workspace.filesAround(file).filter((each) => workspace.scopes.of(each).root === scope.root);
+  return placementIn(workspace, scope, [file, ...others]);
+}
+
+export function standingOf(file: string, root: string, workspace: Workspace): Standing {
+  const canBeOpened = workspace.scopes.at(root).shows(file) && workspace.files.exists(file);
+  return !canBeOpened ? "closed" : workspace.isVendored(file) ? "vendored" : "own";
+}
+
+/** Where it is declared, and all that says where it may run. */
+export function spansOf({ at, tolerations, selector, terms }: Workload): Span[] {
+  const wanted = [selector, ...terms].flatMap(({ known }) => known.map((each) => each.at.span));
+  return [at, ...tolerations.known.flatMap((held) => held.at ?? []), ...wanted];
+}

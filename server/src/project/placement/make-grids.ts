@@ -1,0 +1,154 @@
+import { join } from "node:path";
+import { groupBy } from "../../base/collections";
+import { relativePath } from "../../base/paths";
+import { startOf, type Span } from "../../base/span";
+import { archiveOf } from "../../builds/build";
+import { showTaint, type Pool } from "../../model/pools/pool";
+import { UNKNOWN_REQUIREMENTS } from "../../model/requirement";
+import { matches } from "../../model/workloads/toleration";
+import type { Workload } from "../../model/workloads/workload";
+import type { Cluster, Fit } from "../../placement/cluster";
+import type { Cell, Column, Grid, Heading, Row } from "../../placement/grid";
+import { selects } from "../../placement/selection";
+import { maskOf } from "../secrets/mask";
+import { secretsOfMembers } from "../secrets/secrets";
+import { inSlices, type Watcher } from "../slices";
+import type { Workspace } from "../workspace";
+import { placementIn, spansOf, standingOf, type Standing } from "./listed-placement";
+import type { Placement } from "./placements";
+
+/** Made at first use, since it loads megabytes of locale data. */
+let collator: Intl.Collator | undefined;
+
+/**
+ * For each scope of these files, the workloads in them against all its pools. Where files can change meanwhile, run it
+ * `undisturbed`.
+ */
+export async function makeGrids<Place>(
+  workspace: Workspace,
+  files: readonly string[],
+  placeOf: (span: Span) => Place,
+  watcher?: Watcher,
+): Promise<Grid<Place>[]> {
+  const grids: Grid<Place>[] = [];
+  const byRoot = groupBy(files, (file) => workspace.scopes.of(file).root);
+  for (const scope of workspace.scopes.ofAll(files)) {
+    const placement = await placementIn(workspace, scope, byRoot.get(scope.root) ?? [], watcher);
+    const atTheEnd = (): void => watcher?.(files.length, files.length);
+    grids.push(await new GridMaker(workspace, placement, placeOf).grid(atTheEnd));
+  }
+  return grids.sort((a, b) => inOrder(a.root, b.root));
+}
+
+class GridMaker<Place> {
+  private readonly cluster: Cluster;
+  private readonly standings = new Map<string, Standing>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly placement: Placement,
+    private readonly placeOf: (span: Span) => Place,
+  ) {
+    this.cluster = placement.cluster;
+  }
+
+  async grid(watcher: Watcher): Promise<Grid<Place>> {
+    const pools = this.cluster.pools.toSorted(byName);
+    const [columns, rows] = [pools.map((pool) => this.column(pool)), new Array<Row<Place>>()];
+    await inSlices(this.placement.workloads.toSorted(byName), (each) => rows.push(this.row(each, pools)), watcher);
+    return { root: this.placement.root, pools: columns, workloads: rows };
+  }
+
+  private column(pool: Pool): Column<Place> {
+    const at = this.shown(pool.at, ...pool.taints.map((taint) => taint.at));
+    const masked = this.maskFor(pool);
+    const taints = pool.taints.map((taint) => {
+      const [key, value, { effect, addedBy }] = [masked(taint.key), masked(taint.value), taint];
+      return { key, value, effect, addedBy, text: showTaint({ ...taint, key, value }), at: this.place(taint.at, at) };
+    });
+    const { hasOtherTaints, labels } = pool;
+    const isUnread = labels === UNKNOWN_REQUIREMENTS && hasOtherTaints && taints.length === 0;
+    return { ...this.heading(pool, masked(pool.name), at, isUnread), taints, hasOtherTaints };
+  }
+
+  private row(workload: Workload, pools: readonly Pool[]): Row<Place> {
+    const at = this.shown(workload.at, ...spansOf(workload));
+    const cells = pools.map((pool): Cell<Place> => {
+      const fit = this.cluster.fit(workload, pool);
+      const blockers = fit.verdict === "blocked" ? fit.blockers.map((taint) => pool.taints.indexOf(taint)) : [];
+      const cause = this.place(this.causeOf(fit, workload, pool), blockers.length > 0 ? pool.at : at);
+      return { verdict: fit.verdict, blockers, at: cause };
+    });
+    const [name, namespace, variant] = [workload.name, workload.namespace, workload.variant].map(
+      this.maskFor(workload),
+    );
+    return { ...this.heading(workload, name, at, workload.isUnread ?? false), namespace, variant, cells };
+  }
+
+  /** Each text of a member goes through this on its way into the grid. */
+  private maskFor(member: Pool | Workload): (text: string | undefined) => string | undefined {
+    const mask = maskOf(secretsOfMembers([member], this.workspace.scopes.at(this.placement.root)));
+    return (text) => text && mask.data(text);
+  }
+
+  private heading(
+    { owner }: Pool | Workload,
+    name: string | undefined,
+    at: Span | undefined,
+    isUnread: boolean,
+  ): Heading<Place> {
+    return { kind: owner, name, file: at && relativePath(this.placement.root, at.file), at: this.place(at), isUnread };
+  }
+
+  private causeOf({ verdict, blockers }: Fit, workload: Workload, pool: Pool): Span | undefined {
+    const { ways, tolerations } = this.cluster.admit(workload);
+    switch (verdict) {
+      case "blocked":
+        return blockers[0]?.at;
+      case "not-selected": {
+        const wanted = ways.flatMap(({ known }) => known);
+        const unmet = wanted.find((each) => selects([{ known: [each], isOpen: false }], pool) === false);
+        return (unmet ?? workload.nodeName)?.at.span;
+      }
+      case "fits":
+        return tolerations.known.find((held) => held.at && pool.taints.some((taint) => matches(held, taint)))?.at;
+      case "unknown":
+        return undefined;
+    }
+  }
+
+  private place(...choices: readonly (Span | undefined)[]): Place | undefined {
+    const span = this.shown(...choices);
+    return span && this.placeOf(span);
+  }
+
+  /** The first in the user's own text, else the first that an editor can open, else the chart that packs one. */
+  private shown(...choices: readonly (Span | undefined)[]): Span | undefined {
+    const first = (standing: Standing): Span | undefined =>
+      choices.find((span) => span && this.standingOf(span.file) === standing);
+    const archive = choices[0] && archiveOf(choices[0].file);
+    const packer = (file: string): Span | undefined => this.shown(startOf(join(file, "..", "..", "Chart.yaml")));
+    return first("own") ?? first("vendored") ?? (archive === undefined ? undefined : packer(archive));
+  }
+
+  private standingOf(file: string): Standing {
+    const { workspace, standings, placement } = this;
+    const standing = standings.get(file) ?? standingOf(file, placement.root, workspace);
+    standings.set(file, standing);
+    return standing;
+  }
+}
+
+/** Pools of one name are alternatives, and belong side by side. What has no name comes last. */
+function byName(a: Pool | Workload, b: Pool | Workload): number {
+  return (
+    Number(a.name === undefined) - Number(b.name === undefined) ||
+    inOrder(a.name ?? "", b.name ?? "") ||
+    inOrder(a.at.file, b.at.file) ||
+    a.at.start - b.at.start
+  );
+}
+
+function inOrder(a: string, b: string): number {
+  return (collator ??= new Intl.Collator("en", { numeric: true })).compare(a, b);
+}

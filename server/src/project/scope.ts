@@ -1,0 +1,157 @@
+import { basename, dirname, join, resolve } from "node:path";
+import ignore, { type Ignore } from "ignore";
+import { ancestors, isInside, relativePath } from "../base/paths";
+import type { Secrets } from "../base/secrets";
+import { fileSource, type Source } from "../base/source";
+import { archiveOf, type DirectoryEntry, type Project, type ProjectSettings } from "../builds/build";
+import { Bounds, leadsOut, type Distance } from "./bounds";
+import type { Cache } from "./cache";
+import { CONFIG_FILES, readConfig, type Config } from "./config";
+import type { Files, Gist } from "./files/files";
+
+interface Surroundings {
+  /** The git root, else the workspace folder. */
+  topOf(above: readonly string[]): string | undefined;
+  isNamed(file: string): boolean;
+  isHidden(file: string): boolean;
+  noteSecrets?(key: string, secrets: Secrets): void;
+}
+
+/** The files that share one configuration, as the routes see them. They read nothing but through it. */
+export class Scope implements Project {
+  /** A lone file's scope is not `deep`: nobody chose its folder, which may be a home directory. */
+  constructor(
+    readonly root: string,
+    readonly deep: boolean,
+    private readonly files: Files,
+    private readonly cache: Cache,
+    private readonly around: Surroundings = { topOf: () => undefined, isNamed: () => false, isHidden: () => false },
+  ) {}
+
+  /** The repository's folder. Nothing beyond it is read. */
+  get top(): string {
+    return this.bounds.top;
+  }
+
+  get config(): Config {
+    const load = (): Source | undefined => {
+      const file = configIn(this.root, this.files);
+      return file === undefined ? undefined : this.read(file);
+    };
+    const isChart = (folder: string): boolean => this.exists(resolve(this.root, folder, "Chart.yaml"));
+    return this.memo("config", () => readConfig(load, isChart), { comparable: true });
+  }
+
+  get settings(): ProjectSettings {
+    return this.memo("settings", () => {
+      const { config } = this;
+      const charts = config.charts.map(([glob, folder]) => ({ glob: matcherOf([glob]), folder }));
+      const chartOf = (file: string): string | undefined => {
+        const found = charts.find(({ glob }) => this.matches(glob, file));
+        return found && resolve(this.root, found.folder);
+      };
+      return { ...config, chartOf };
+    });
+  }
+
+  read(file: string): Source | undefined {
+    if (this.distanceTo(file) === "far" && !this.around.isNamed(file)) {
+      // A link may stand for any text, which is not the same as for none.
+      if (this.exists(file)) throw leadsOut(file);
+      return undefined;
+    }
+    const text = this.files.read(file);
+    return text === undefined ? undefined : fileSource(file, text);
+  }
+
+  /** For a file that `read` refuses. */
+  gistOf(file: string): Gist | undefined {
+    return this.distanceTo(file) === "far" && !this.around.isNamed(file) ? undefined : this.files.gistOf(file);
+  }
+
+  exists(path: string): boolean {
+    const { bounds } = this;
+    if (!bounds.holds(path) || !this.files.exists(path)) return false;
+    return path === bounds.top || bounds.distanceTo(dirname(path)) !== "far";
+  }
+
+  list(folder: string): readonly DirectoryEntry[] {
+    return this.distanceWithin(folder) === "far" ? [] : this.files.list(folder);
+  }
+
+  owns(path: string): boolean {
+    return this.bounds.distanceTo(path) === "own";
+  }
+
+  follow(folder: string): string {
+    return this.memo(`follow:${folder}`, () => this.bounds.follow(folder), { comparable: true });
+  }
+
+  /** Whether the user may be pointed to a place in this file. */
+  shows(file: string): boolean {
+    return archiveOf(file) === undefined && (this.distanceTo(file) === "own" || this.around.isNamed(file));
+  }
+
+  isHidden(file: string): boolean {
+    return this.around.isHidden(file);
+  }
+
+  /** Tells the editor's features what to mask. It replaces what was noted under this key. */
+  noteSecrets(key: string, secrets: Secrets): void {
+    this.around.noteSecrets?.(`${this.root}\0${key}`, secrets);
+  }
+
+  find(name: RegExp): readonly string[] {
+    const admits = (path: string, isDirectory: boolean): boolean =>
+      isDirectory ? this.deep : name.test(basename(path));
+    return this.memo(`find:${String(name)}`, () => this.files.walk(this.root, admits), { comparable: true });
+  }
+
+  memo<T>(key: string, compute: (previous: T | undefined) => T, options?: { readonly comparable: boolean }): T {
+    return this.cache.get(`scope\0${this.root}\0${String(this.deep)}\0${key}`, compute, options?.comparable);
+  }
+
+  excludes(path: string, isDirectory = false): boolean {
+    return this.matches(
+      this.memo("exclude", () => matcherOf(this.config.exclude)),
+      path,
+      isDirectory,
+    );
+  }
+
+  private get bounds(): Bounds {
+    return this.memo("bounds", () => {
+      const above = foldersFrom(this.root, this.files);
+      return new Bounds(this.root, above, this.around.topOf(above), this.files);
+    });
+  }
+
+  /** Every read comes by here, so it asks about the folder and not the file where it can. */
+  private distanceTo(file: string): Distance {
+    return this.distanceWithin(dirname(file)) ?? this.bounds.distanceTo(file);
+  }
+
+  private distanceWithin(folder: string): Distance | undefined {
+    return this.memo(`distance:${folder}`, () => this.bounds.distanceWithin(folder), { comparable: true });
+  }
+
+  private matches(matcher: Ignore, path: string, isDirectory = false): boolean {
+    if (path === this.root || !isInside(this.root, path)) return false;
+    return matcher.ignores(relativePath(this.root, path) + (isDirectory ? "/" : ""));
+  }
+}
+
+/** The folder and those above it. Whoever has followed a link out of one has left it. */
+export function foldersFrom(folder: string, files: Files): string[] {
+  const real = files.realPath(folder);
+  return ancestors(folder).filter((each) => isInside(files.realPath(each), real));
+}
+
+export function configIn(folder: string, files: Files): string | undefined {
+  return CONFIG_FILES.map((name) => join(folder, name)).find((file) => files.exists(file));
+}
+
+export function matcherOf(patterns: readonly string[]): Ignore {
+  const anchored = patterns.map((pattern) => pattern.replace(/^(!?)\.\//, "$1/"));
+  return ignore({ ignorecase: false, allowRelativePaths: true }).add(anchored);
+}

@@ -1,0 +1,125 @@
+import { dirname, join } from "node:path";
+import type { Ignore } from "ignore";
+import { uniqueBy } from "../base/collections";
+import { attempt } from "../base/limits";
+import { ancestors, gitRootAmong, isInside, relativePath } from "../base/paths";
+import { archiveOf } from "../builds/build";
+import type { Cache } from "./cache";
+import type { Files } from "./files/files";
+import { configIn, foldersFrom, matcherOf, Scope } from "./scope";
+import { SecretsMet } from "./secrets/secrets-met";
+import { isVendored } from "./vendored";
+
+/** Where a folder has git's patterns, the strongest first. */
+const IGNORE_FILES = [[".gitignore"], [".git", "info", "exclude"]];
+
+/** Finds the scope of a file, and whether git ignores it. */
+export class Scopes {
+  readonly secretsMet = new SecretsMet();
+  private folders: readonly string[] = [];
+  private named: ReadonlySet<string> = new Set();
+  private namedFolders: readonly string[] = [];
+  private readonly open = new Set<string>();
+
+  constructor(
+    private readonly files: Files,
+    private readonly cache: Cache,
+  ) {}
+
+  setFolders(folders: readonly string[]): void {
+    this.folders = folders;
+    this.cache.expire(["folders"]);
+  }
+
+  /** A link that the user names is read and shown wherever it leads, but is edited only inside its scope. */
+  setNamed(files: ReadonlySet<string>, folders: readonly string[] = []): void {
+    [this.named, this.namedFolders] = [files, folders];
+    this.cache.expire(["named"]);
+  }
+
+  /** Whether the editor has the file open. A buffer does not tell, since fixes are tried in buffers too. */
+  setOpen(file: string, isOpen: boolean): void {
+    if (isOpen === this.open.has(file)) return;
+    if (isOpen) this.open.add(file);
+    else this.open.delete(file);
+    this.cache.expire([`open\0${file}`]);
+  }
+
+  of(file: string): Scope {
+    return this.at(dirname(file));
+  }
+
+  /** That of the files in a folder. */
+  at(folder: string): Scope {
+    return this.cache.get(`scope-of\0${folder}`, () => {
+      const above = foldersFrom(folder, this.files);
+      const root = above.find((each) => configIn(each, this.files)) ?? this.topOf(above);
+      return new Scope(root ?? folder, root !== undefined, this.files, this.cache, {
+        topOf: (folders) => this.topOf(folders),
+        isNamed: (file) => this.cache.get("named", () => this.named).has(file),
+        isHidden: (file) => this.isHidden(file),
+        noteSecrets: (key, secrets) => this.secretsMet.note(key, secrets),
+      });
+    });
+  }
+
+  /** Each once. */
+  ofAll(files: readonly string[]): Scope[] {
+    return uniqueBy(
+      files.map((file) => this.of(file)),
+      ({ root }) => root,
+    );
+  }
+
+  isGitIgnored(path: string, isDirectory: boolean): boolean {
+    for (const { folder, matcher } of this.gitIgnoresAt(dirname(path))) {
+      const { ignored, unignored } = matcher.test(relativePath(folder, path) + (isDirectory ? "/" : ""));
+      if (ignored || unignored) return ignored;
+    }
+    return false;
+  }
+
+  /**
+   * Git ignores the file, or the one that it links to, and the user has neither named nor opened it. It may hold
+   * secrets, and git could not bring its text back, so it is read but never shown or edited. A downloaded
+   * module or chart is ignored too, but has no secrets of the user's.
+   */
+  isHidden(file: string): boolean {
+    const find = (): boolean => {
+      const scope = this.of(file);
+      const ignored = [file, scope.follow(file)].filter((path) => this.isGitIgnored(path, false));
+      if (ignored.length === 0 || archiveOf(file) !== undefined || isVendored(file, scope)) return false;
+      return !this.isAskedFor(file) && !ignored.every((path) => this.isAskedFor(path));
+    };
+    return this.cache.get(`hidden\0${file}`, find, true);
+  }
+
+  /** Whoever names an ignored folder, or works in one, wants all of it. */
+  private isAskedFor(file: string): boolean {
+    const { cache } = this;
+    if (cache.get("named", () => this.named).has(file) || cache.get(`open\0${file}`, () => this.open.has(file)))
+      return true;
+    const folders = [...cache.get("folders", () => this.folders), ...this.namedFolders];
+    return folders.some((folder) => isInside(folder, file) && this.isGitIgnored(folder, true));
+  }
+
+  /** The git root, else the workspace folder. */
+  private topOf(above: readonly string[]): string | undefined {
+    const folders = this.cache.get("folders", () => this.folders);
+    return gitRootAmong(above, this.files) ?? above.find((each) => folders.includes(each));
+  }
+
+  /** The nearest first, since it overrules the others. */
+  private gitIgnoresAt(folder: string): readonly { folder: string; matcher: Ignore }[] {
+    return this.cache.get(`gitignore\0${folder}`, () => {
+      const entries = this.files.list(folder);
+      const own = IGNORE_FILES.flatMap((path) => {
+        const text =
+          entries.some(({ name }) => name === path[0]) && attempt(() => this.files.read(join(folder, ...path)));
+        return typeof text === "string" ? { folder, matcher: matcherOf(text.split(/\r?\n/)) } : [];
+      });
+      const top = this.topOf(ancestors(folder)) ?? folder;
+      return top === folder ? own : [...own, ...this.gitIgnoresAt(dirname(folder))];
+    });
+  }
+}

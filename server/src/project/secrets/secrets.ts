@@ -1,0 +1,65 @@
+// Which secrets a result may carry: what Terraform marks sensitive, and what is written in a hidden file.
+import { allSecrets, secretTexts, type Secrets } from "../../base/secrets";
+import type { Related, Span } from "../../base/span";
+import type { Inspection, Project } from "../../builds/build";
+import { ROLES, type Entry } from "../../model/lists/entry";
+import type { Requirement } from "../../model/requirement";
+import { isListSite } from "../../model/site";
+import { selectionOf, type Member } from "../../model/workloads/workload";
+import type { Cluster } from "../../placement/cluster";
+
+/** Texts of the user's, and where they are written. */
+interface Written {
+  readonly at: Span;
+  readonly texts: readonly (string | undefined)[];
+}
+
+export function secretsOfLists({ sites, secrets }: Inspection, project: Project): Secrets {
+  const entries = sites.filter(isListSite).flatMap((site) => site.entries);
+  return allSecrets([secrets, secretTexts(hiddenAmong(entries.flatMap(writtenInEntry), project))]);
+}
+
+/** A finding about a template or an input may quote the text of a place that it points to. */
+export function secretsAt(places: readonly Related[], project: Project): Secrets {
+  const hidden = places.map(({ at }) => at).filter(({ file }) => project.isHidden(file));
+  return secretTexts(hidden.map(({ file, start, end }) => project.read(file)?.text.slice(start, end)));
+}
+
+export function secretsOfMembers(members: readonly Member[], project: Project): Secrets {
+  const hidden = hiddenAmong(members.flatMap(writtenIn), project);
+  return allSecrets([...members.map(({ secrets }) => secrets), secretTexts(hidden)]);
+}
+
+/** An ignored folder often holds rendered copies of the tracked pools. What those say too is no secret. */
+export function secretsOfCluster({ pools, grants }: Cluster, project: Project): Secrets {
+  const members = [...pools, ...grants];
+  const written = members.flatMap(writtenIn);
+  const shown = new Set(written.filter(({ at }) => !project.isHidden(at.file)).flatMap(({ texts }) => texts));
+  const hidden = hiddenAmong(written, project).filter((text) => !shown.has(text));
+  return allSecrets([...members.map(({ secrets }) => secrets), secretTexts(hidden)]);
+}
+
+function hiddenAmong(written: readonly Written[], project: Project): (string | undefined)[] {
+  const hidden = [...new Set(written.map(({ at }) => at.file))].filter((file) => project.isHidden(file));
+  return written.filter(({ at }) => hidden.includes(at.file)).flatMap(({ texts }) => texts);
+}
+
+function writtenIn(member: Member): Written[] {
+  const [entries, labels] =
+    member.kind === "pool"
+      ? [member.taints, member.labels.known]
+      : [member.tolerations.known, member.kind === "workload" ? selectionOf(member) : member.selector.known];
+  const names = member.kind === "grant" ? [] : member.kind === "pool" ? [member.name] : [member.name, member.namespace];
+  return [
+    { at: member.at, texts: names },
+    ...entries.flatMap(({ entry }) => (entry ? writtenInEntry(entry) : [])),
+    ...labels.map(({ at, key, values }: Requirement) => ({ at: at.span, texts: [key, ...values] })),
+  ];
+}
+
+function writtenInEntry(entry: Entry): Written[] {
+  return ROLES.map((role) => entry[role]).map(({ field, text }) => ({
+    at: (field?.value ?? entry.written).origin.span,
+    texts: [text],
+  }));
+}

@@ -1,0 +1,156 @@
+import { TextDocument, type Position } from "vscode-languageserver-textdocument";
+import { attempt, NotChecked } from "../base/limits";
+import type { Span } from "../base/span";
+import type { Inspection, Subject } from "../builds/build";
+import { Check, type Report } from "../lint/check";
+import { Cache } from "./cache";
+import { claim, loadParsers } from "./claims";
+import { Files, type FileSystem } from "./files/files";
+import { Placements } from "./placement/placements";
+import type { Scope } from "./scope";
+import { Scopes } from "./scopes";
+import type { Mask } from "./secrets/mask";
+import { secretsOfLists } from "./secrets/secrets";
+import { inSlices, undisturbed, type Watcher } from "./slices";
+import { isVendored } from "./vendored";
+
+export type { FileReport, Report } from "../lint/check";
+
+/** The engine under the language server and the command line. Paths are absolute. */
+export class Workspace {
+  private readonly cache = new Cache();
+  private readonly followed = new Set<string>();
+  readonly files: Files;
+  readonly placements: Placements;
+  readonly scopes: Scopes;
+
+  constructor(disk: FileSystem, folders: readonly string[]) {
+    this.files = new Files(disk, this.cache);
+    this.scopes = new Scopes(this.files, this.cache);
+    this.placements = new Placements(this.scopes, this.cache);
+    this.setFolders(folders);
+  }
+
+  setFolders(folders: readonly string[]): void {
+    this.scopes.setFolders(folders);
+  }
+
+  /** The files below a folder that neither `exclude` nor .gitignore leaves out. */
+  filesIn(folder: string): string[] {
+    // Whoever names an ignored folder wants it checked.
+    const isForced = this.scopes.isGitIgnored(folder, true);
+    const admits = (path: string, isDirectory: boolean): boolean =>
+      !this.scopes.of(path).excludes(path, isDirectory) && (isForced || !this.scopes.isGitIgnored(path, isDirectory));
+    return this.files.walk(folder, admits);
+  }
+
+  /** The same for the whole scope of a file. */
+  filesAround(file: string): readonly string[] {
+    const scope = this.scopes.of(file);
+    return scope.deep ? scope.memo("listed", () => this.filesIn(scope.root)) : scope.find(/./);
+  }
+
+  /** Loads the parsers that these files need. After it, `check` is synchronous, so no edit can come between. */
+  async prepare(files: readonly string[]): Promise<void> {
+    await loadParsers(files, (file) => this.scopes.of(file));
+    await this.placements.prepare(files);
+  }
+
+  /** All that is judged in the manifest, charts or root modules that a file is part of. It must be prepared. */
+  inspectAround(file: string): Inspection {
+    const scope = this.scopes.of(file);
+    const inspect = (subject: Subject): Inspection => {
+      this.followed.add(subject.id);
+      const inspection = this.kept(subject, scope).inspect();
+      scope.noteSecrets(`lists:${subject.id}`, secretsOfLists(inspection, scope));
+      return inspection;
+    };
+    const all = attempt(() => claim(file, scope)?.subjects.map(inspect) ?? []);
+    if (all instanceof NotChecked) return { sites: [], skipped: [all] };
+    return { sites: all.flatMap(({ sites }) => sites), skipped: all.flatMap(({ skipped }) => skipped) };
+  }
+
+  /**
+   * A `named` file is one that the user asked for or has open. It gets a finding if it cannot be checked and, where
+   * the caller `isStrict`, also if it is of no kind that we read.
+   */
+  check(files: readonly string[], named: ReadonlySet<string> = new Set(), isStrict = false): Report {
+    const check = new Check(this, named, isStrict);
+    for (const file of files) check.include(file);
+    for (const file of check.reached) check.finish(file);
+    return check.report();
+  }
+
+  /** The same for many files, which it also prepares. Where files can change meanwhile, run it `undisturbed`. */
+  async checkInSlices(
+    files: readonly string[],
+    named: ReadonlySet<string>,
+    isStrict: boolean,
+    watcher: Watcher,
+  ): Promise<Report> {
+    await this.prepare(files);
+    const check = new Check(this, named, isStrict);
+    await inSlices(files, (file) => check.include(file), watcher);
+    const atTheEnd = (): void => watcher(files.length, files.length);
+    await inSlices(check.reached, (file) => check.finish(file), atTheEnd);
+    return check.report();
+  }
+
+  /** Runs work that pauses, until no file has changed during a run. */
+  undisturbed<T>(work: (watcher: Watcher) => Promise<T>, watcher?: Watcher): Promise<T> {
+    return undisturbed(this.cache, work, watcher);
+  }
+
+  /** Empty for a file that cannot be read. */
+  textOf(file: string): string {
+    const source = attempt(() => this.scopes.of(file).read(file));
+    return source instanceof NotChecked ? "" : (source?.text ?? "");
+  }
+
+  /** Lines and UTF-16 columns, from 0. */
+  rangeOf({ file, start, end }: Span): { start: Position; end: Position } {
+    const document = this.documentOf(file);
+    const positionAt = (offset: number): Position => {
+      const position = document.positionAt(offset);
+      return position.line > 0 ? position : { line: 0, character: position.character + this.files.markLengthOf(file) };
+    };
+    return { start: positionAt(start), end: positionAt(end) };
+  }
+
+  offsetOf(file: string, { line, character }: Position): number {
+    const mark = line > 0 ? 0 : this.files.markLengthOf(file);
+    return this.documentOf(file).offsetAt({ line, character: character - mark });
+  }
+
+  isVendored(file: string): boolean {
+    return isVendored(file, this.scopes.of(file));
+  }
+
+  /** For what a feature of the editor is about to show. Findings and grids come masked. */
+  get mask(): Mask {
+    return this.scopes.secretsMet.mask;
+  }
+
+  /** Where sensitive values are written in a file, for whoever shows its text. The file must be prepared. */
+  secretSpansIn(file: string): Span[] {
+    const spans = attempt(() =>
+      claim(file, this.scopes.of(file))?.subjects.flatMap((each) => each.secretSpans?.() ?? []),
+    );
+    return spans instanceof NotChecked ? [] : (spans ?? []).filter((span) => span.file === file);
+  }
+
+  /** Whether git ignores the file, and the user has neither named nor opened it. It is never shown or edited. */
+  isHidden(file: string): boolean {
+    return this.scopes.isHidden(file);
+  }
+
+  /** An inspection is large. It is kept only once the editor has asked for it, and then serves the rules too. */
+  kept(subject: Subject, scope: Scope): Subject {
+    if (!this.followed.has(subject.id)) return subject;
+    return { ...subject, inspect: () => scope.memo(`inspection:${subject.id}`, () => subject.inspect()) };
+  }
+
+  private documentOf(file: string): TextDocument {
+    return this.cache.get(`lines\0${file}`, () => TextDocument.create(file, "", 0, this.textOf(file)));
+  }
+}

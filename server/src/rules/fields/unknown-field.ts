@@ -1,0 +1,120 @@
+import type { Patch } from "../../base/edit";
+import { either, quote, surelyMeant } from "../../base/spelling";
+import { fieldOf, isNull, isString, write, type Field } from "../../base/value";
+import type { Dialect } from "../../catalog/dialects";
+import type { UnreadSite } from "../../model/facts/templates";
+import { fieldNames, looksLikeEntry, type Entry, type Extra } from "../../model/lists/entry";
+import type { Home } from "../../model/lists/expected-location";
+import { isListSite, type StraySite } from "../../model/site";
+import { safeFix, unsafeFix, type Fix, type Problem, type Rule } from "../rule";
+import { podExample } from "../shared/examples";
+import { mergeInto, renameField } from "../shared/field-fixes";
+import { isKeylessExists, manualIf } from "../shared/keyless";
+import { allOf, capital, entryNoun, fateIn, unreadValue, withArticle } from "../shared/wording";
+
+export const unknownField: Rule = {
+  id: "unknown-field",
+  severity: "error",
+  summary: "The name of a list, or of a field in an entry, is misspelt or belongs to another tool.",
+  explanation: `\`kubectl apply\` refuses a field that it does not know. Helm 3 and the kubelet drop it and carry on, which leaves
+a toleration that matches more, or less, than was meant.
+
+Field names are case-sensitive, and differ by tool: \`tolerationSeconds\` in a manifest is \`toleration_seconds\` in a
+Terraform block. A taint has no \`operator\`.`,
+  example: podExample(
+    ["tolerations:", "  - key: dedicated", "    efect: NoSchedule"],
+    ["tolerations:", "  - key: dedicated", "    effect: NoSchedule"],
+  ),
+  *check(site) {
+    if (site.kind === "misnamed") yield misnamedList(site);
+    if (site.kind === "unread" && site.isMisspelt) yield* site.homes.map((home) => misspeltValue(site, home));
+    if (!isListSite(site)) return;
+    const { entries, dialect } = site;
+    for (const entry of entries) {
+      const strangers = entry.extras.filter(({ meant }) => meant === undefined);
+      if (strangers.length > 1 && !looksLikeEntry(entry.written, dialect))
+        yield foreignEntry(entry, strangers, dialect);
+      else yield* entry.extras.map((extra) => extraProblem(entry, extra, dialect));
+    }
+  },
+};
+
+function misnamedList({ field, home, owner, holds }: StraySite): Problem {
+  const name = home?.path.at(-1) ?? holds;
+  const fate = home ? fateIn(home.dialect) : "it is refused";
+  return {
+    at: field.origin,
+    message: `${capital(withArticle(owner))} has no field ${quote(field.name)} here, so ${fate}. Write ${quote(name)}.`,
+    fixes: [renaming(field, name, home)],
+  };
+}
+
+function misspeltValue({ field, name: written, declared }: UnreadSite, home: Home): Problem {
+  const name = home.path.at(-1) ?? "";
+  return {
+    at: field.origin,
+    message: `${unreadValue(written)} Write ${quote(name)}.`,
+    fixes: [renaming(field, name, home, declared)],
+  };
+}
+
+function renaming(
+  field: Field,
+  name: string,
+  home: Home | undefined,
+  declared: Patch = { changes: [] },
+): Fix | undefined {
+  return home?.occupant ? mergeInto(field, home.occupant) : renameField(field, name, declared);
+}
+
+function extraProblem(entry: Entry, extra: Extra, dialect: Dialect): Problem {
+  const { fixes, ...problem } = extraField(entry, extra, dialect);
+  // A field that we do not know may be the key under another name, and a misspelt operator has no effect yet.
+  const isDecisive = extra.meant === undefined || extra.meant === dialect.fields.operator;
+  const leavesKeyless = dialect.holds === "tolerations" && isDecisive && isKeylessExists(entry.written);
+  return { ...problem, fixes: fixes?.map((fix) => manualIf(leavesKeyless, fix)) };
+}
+
+function extraField({ written }: Entry, { field, meant, glued, isDiscarded }: Extra, dialect: Dialect): Problem {
+  const at = field.origin;
+  if (isDiscarded && meant !== undefined) {
+    const lost = `The variable's type does not declare ${quote(field.name)}, so Terraform silently drops it.`;
+    if (!fieldOf(written, meant)) return { at, message: `${lost} Declare ${quote(meant)} there.` };
+    return { at, message: `${lost} Write ${quote(meant)}.`, fixes: [renameField(field, meant)] };
+  }
+  const unknown = `A ${entryNoun(dialect)} has no field ${quote(field.name)}, so ${fateIn(dialect)}.`;
+  if (meant !== undefined && !fieldOf(written, meant)) {
+    if (glued !== undefined && isNull(field.value)) {
+      const value = meant === dialect.fields.seconds && /^\d+$/.test(glued) ? Number(glued) : glued;
+      return {
+        at,
+        message: `With no space after the colon, ${quote(field.name)} is one unknown field, which is dropped or refused. Add the space.`,
+        fixes: [safeFix("Add a space after the colon", write(field, { op: "rename", name: meant, value }))],
+      };
+    }
+    if (field.value.kind === "list" || field.value.kind === "map") {
+      return { at, message: `${unknown} Write ${quote(meant)}, with a single value.` };
+    }
+    return { at, message: `${unknown} Write ${quote(meant)}.`, fixes: [renameField(field, meant)] };
+  }
+  // A map or list here is more likely the next field of the spec, indented too far, than something to delete.
+  const isAll = written.kind === "map" && written.fields.length === 1;
+  const patch = field.value.kind === "scalar" ? write(isAll ? written : field, { op: "remove" }) : undefined;
+  // These two add nothing to a taint. Another operator, such as NotEqual, asks for something else.
+  const isIdle =
+    field.name === "operator" && isString(field.value) && surelyMeant(field.value.text, ["Equal", "Exists"]);
+  return {
+    at,
+    message: `${unknown} The valid fields are ${allOf(fieldNames(dialect))}.`,
+    fixes: [(isIdle ? safeFix : unsafeFix)(`Remove ${quote(field.name)}`, patch)],
+  };
+}
+
+/** Such as a container that has slipped below the list. It is one fault, however many fields it has. */
+function foreignEntry({ written }: Entry, strangers: readonly Extra[], dialect: Dialect): Problem {
+  const names = either(strangers.slice(0, 2).map(({ field }) => quote(field.name)));
+  return {
+    at: written.origin,
+    message: `A ${entryNoun(dialect)} has no field ${names}, so ${fateIn(dialect)}. This entry seems to belong to another list: move it there.`,
+  };
+}

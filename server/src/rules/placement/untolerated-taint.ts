@@ -1,0 +1,69 @@
+import { uniqueBy } from "../../base/collections";
+import { either, quote } from "../../base/spelling";
+import { showTaint } from "../../model/pools/pool";
+import type { Requirement } from "../../model/requirement";
+import { tolerationFor } from "../../model/workloads/toleration";
+import type { Workload } from "../../model/workloads/workload";
+import { nearMissesOf, strandingOf, type Blocked } from "../../placement/mismatch";
+import { unsafeFix, type Rule } from "../rule";
+import { placedExample } from "../shared/examples";
+import { allOf, capital } from "../shared/wording";
+import { taintList, taintPlace, theOne } from "./wording";
+
+const SELECTOR = ["nodeSelector:", "  pool: batch"];
+
+/** More would bury the best one, in the menu and in the list of related places. */
+const MOST_POOLS = 4;
+
+export const untoleratedTaint: Rule = {
+  id: "untolerated-taint",
+  severity: "warning",
+  summary: "A workload selects only pools whose taints it does not tolerate.",
+  explanation: `A node selector or a required affinity says where a pod may run, but does not get it past a taint. If every pool
+that has the labels also has a NoSchedule or NoExecute taint that the pod does not tolerate, the pod stays Pending.
+
+Pools and workloads are compared within one folder: that of the nearest \`.taintlint.yaml\`, else the git root. Tolerations
+that the cluster adds count, and startup taints need none. The rule is silent if a pool that cannot be read may fit, or if the
+workload selects only labels that most nodes have, such as \`kubernetes.io/os: linux\`.`,
+  example: placedExample(SELECTOR, [
+    ...SELECTOR,
+    "tolerations:",
+    "  - { key: dedicated, operator: Equal, value: batch, effect: NoSchedule }",
+  ]),
+  *checkPlacement(workload, cluster) {
+    const stranding = workload.isPassedOn ? undefined : strandingOf(workload, cluster);
+    if (!stranding) return;
+    const nearlyMet = new Set(nearMissesOf(workload, cluster).map(({ candidates: [{ taint }] }) => showTaint(taint)));
+    const pools = stranding.pools
+      .map(({ pool, taints }) => ({ pool, taints: taints.filter((taint) => !nearlyMet.has(showTaint(taint))) }))
+      .sort((a, b) => a.taints.length - b.taints.length);
+    const [best] = pools;
+    if (!best || best.taints.length === 0) return;
+
+    const choices = uniqueBy(pools, ({ taints }) => taints.map(showTaint).sort().join()).slice(0, MOST_POOLS);
+    yield {
+      at: stranding.pin.at,
+      message: `${capital(theOne(workload))} selects ${shown(stranding.pin)}, but does not tolerate ${obstacle(best, pools.length)}, so ${fateOf(workload)}. Add a toleration, or select other nodes.`,
+      related: pools.slice(0, MOST_POOLS).flatMap(({ pool, taints }) => taints.map((taint) => taintPlace(taint, pool))),
+      fixes: choices.map(({ taints }) =>
+        unsafeFix(
+          `Tolerate ${allOf(taints.map(showTaint))}`,
+          workload.tolerate(uniqueBy(taints, showTaint).map(tolerationFor)),
+        ),
+      ),
+    };
+  },
+};
+
+function shown({ key, operator, values }: Requirement): string {
+  return operator === "In" ? either(values.map((value) => quote(`${key}=${value}`))) : `the label ${quote(key)}`;
+}
+
+function obstacle({ pool, taints }: Blocked, count: number): string {
+  const others = `, nor the taints of the ${count === 2 ? "other pool" : `${count - 1} other pools`} that it selects`;
+  return `${taintList(taints)} on ${theOne(pool)}${count > 1 ? others : ""}`;
+}
+
+function fateOf({ owner }: Workload): string {
+  return owner === "DaemonSet" ? "it starts no pods" : owner === "Pod" ? "it stays Pending" : "its pods stay Pending";
+}

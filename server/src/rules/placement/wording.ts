@@ -1,0 +1,22 @@
+// How the rules that compare workloads with pools name them.
+import type { Related } from "../../base/span";
+import { quote } from "../../base/spelling";
+import { showTaint, type Pool, type Taint } from "../../model/pools/pool";
+import type { Workload } from "../../model/workloads/workload";
+import { allOf } from "../shared/wording";
+
+/** Such as `the NodePool "gpu"`, or `the pool "gpu" of module.eks`. */
+export function theOne({ owner, name }: Pool | Workload): string {
+  if (owner.startsWith("module.")) return `${name === undefined ? "a pool" : `the pool ${quote(name)}`} of ${owner}`;
+  return name === undefined ? `the ${owner}` : `the ${owner} ${quote(name)}`;
+}
+
+export function taintList(taints: readonly Taint[]): string {
+  return allOf(taints.map((taint) => quote(showTaint(taint))));
+}
+
+export function taintPlace(taint: Taint, pool: Pool): Related {
+  const { at, addedBy } = taint;
+  const message = addedBy ? `${addedBy} gives ${theOne(pool)} the taint` : `Here ${theOne(pool)} gets the taint`;
+  return { at, message: `${message} ${taintList([taint])}.` };
+}

@@ -1,0 +1,179 @@
+// The faults that a taint and a toleration can both have.
+import type { Patch } from "../../base/edit";
+import { either, nearest, quote, surelyMeant } from "../../base/spelling";
+import { isString, write } from "../../base/value";
+import { nodeEffect, type Dialect } from "../../catalog/dialects";
+import { hasRepeatedField, ROLES, type Entry, type Part } from "../../model/lists/entry";
+import type { ListSite } from "../../model/lists/list-site";
+import { keyFault, parseTaintString, valueFault } from "../../model/lists/names";
+import { safeFix, unsafeFix, type Fix, type Problem } from "../rule";
+import { removeField } from "./field-fixes";
+import { manualIf } from "./keyless";
+import { entryData } from "./list-form";
+import { entryNoun, opening, refusal } from "./wording";
+
+/**
+ * Judges each entry with `judge`. An incomplete one whose neighbours hold just the fields that it lacks has been cut
+ * up by stray dashes, which is one fault.
+ */
+export function* judgeEntries(
+  { entries, dialect }: ListSite,
+  isIncomplete: (entry: Entry) => boolean,
+  judge: (entry: Entry) => Iterable<Problem>,
+): Iterable<Problem> {
+  for (const run of disjointRuns(entries)) {
+    const broken = run.find(isIncomplete);
+    if (!broken || run.length === 1 || !run.some(({ key }) => key.field)) {
+      for (const entry of run)
+        for (const each of hasRepeatedField(entry) ? fieldsOf(entry) : [entry]) yield* judge(each);
+      continue;
+    }
+    const noun = entryNoun(dialect);
+    const isCertain = run.every((entry) => namesIn(entry).length === 1);
+    const join = write(run[0]?.written, { op: "join", count: run.length - 1 });
+    yield {
+      at: broken.written.origin,
+      message: `This ${noun} is incomplete, so ${dialect.validator} refuses it. One ${noun} seems to be split over ${run.length} entries here. Join them.`,
+      fixes: [(isCertain ? safeFix : unsafeFix)(`Join the ${run.length} entries into one ${noun}`, join)],
+    };
+    for (const field of run.flatMap(fieldsOf)) yield* judge(field);
+  }
+}
+
+/** Each field as an entry of which all else is unknown, for where it is in doubt which fields belong together. */
+function fieldsOf(entry: Entry): Entry[] {
+  const { written } = entry;
+  if (written.kind !== "map") return [];
+  const unknown = Object.fromEntries(ROLES.map((role) => [role, { text: undefined }]));
+  const roles = ROLES.filter((role) => entry[role].text);
+  return roles.map((role) => ({ ...entry, ...unknown, written: { ...written, partial: true }, [role]: entry[role] }));
+}
+
+/** Neighbours with no field in common, which stray dashes may have made of one entry. */
+export function disjointRuns(entries: readonly Entry[]): Entry[][] {
+  const runs: Entry[][] = [];
+  for (const entry of entries) {
+    const run = runs.at(-1);
+    const [names, taken] = [namesIn(entry), run?.flatMap(namesIn) ?? []];
+    if (run && names.length > 0 && taken.length > 0 && !names.some((name) => taken.includes(name))) run.push(entry);
+    else runs.push([entry]);
+  }
+  return runs;
+}
+
+/** None for an entry that cannot be a mere part of one, as when its key spells out a whole taint. */
+function namesIn({ written, extras, key }: Entry): string[] {
+  const isPart = extras.length === 0 && !/[=:]/.test(key.text ?? "");
+  return written.kind === "map" && isPart ? written.fields.map(({ name }) => name) : [];
+}
+
+export function badKey(entry: Entry, dialect: Dialect): Problem | undefined {
+  const { text, field } = entry.key;
+  const fault = text ? (keyFault(text) ?? lengthFault(text, dialect)) : undefined;
+  if (!text || !field || !fault) return undefined;
+  const refused = `${opening(dialect.validator)} refuses the key ${quote(text)}`;
+  const at = field.value.origin;
+
+  const whole = /[=:]/.test(text) ? parseTaintString(text, dialect.effects) : undefined;
+  if (whole) {
+    const taint = { value: entry.value.text || undefined, effect: entry.effect.text || undefined, ...whole };
+    const isRewritable = entry.seconds.text === "" && entry.effect.text !== undefined && entry.extras.length === 0;
+    const patch = isRewritable ? write(entry.written, { op: "set", to: entryData(taint, dialect) }) : undefined;
+    const message = `${refused}. The value and the effect go in fields of their own.`;
+    return { at, message, fixes: [unsafeFix("Split the key into fields", patch)] };
+  }
+  if (text === "*" && dialect.holds === "tolerations") {
+    const patch = entry.operator.text === "Exists" ? write(field, { op: "remove" }) : undefined;
+    const message = `${refused}. To match every key, leave the key out and use the operator Exists.`;
+    return { at, message, fixes: [manualIf(true, unsafeFix("Remove the key, to match every key", patch))] };
+  }
+  return { at, message: `${refused}: ${fault}.`, fixes: [trimmed(entry.key, keyFault)] };
+}
+
+function lengthFault({ length }: string, { longestKey = Infinity }: Dialect): string | undefined {
+  return length > longestKey
+    ? `a key may have ${longestKey} characters with its prefix, and this has ${length}`
+    : undefined;
+}
+
+export function badValue({ value }: Entry, { validator }: Dialect): Problem | undefined {
+  const fault = value.text && valueFault(value.text);
+  if (!value.text || !value.field || !fault) return undefined;
+  return {
+    at: value.field.value.origin,
+    message: `${opening(validator)} refuses the value ${quote(value.text)}: ${fault}.`,
+    fixes: [trimmed(value, valueFault)],
+  };
+}
+
+function trimmed({ text = "", field }: Part, faultOf: (text: string) => string | undefined): Fix | undefined {
+  const to = text.trim();
+  return to === text || faultOf(to)
+    ? undefined
+    : safeFix(`Remove the white space around ${quote(to)}`, write(field?.value, { op: "set", to }));
+}
+
+/** An effect or operator that is none of its choices. */
+export function badChoice(
+  { text, field }: Part,
+  choices: readonly string[],
+  dialect: Dialect,
+  isKeyless = false,
+): Problem | undefined {
+  if (!text || !field || choices.includes(text)) return undefined;
+  const meant = surelyMeant(text, choices);
+  const closest = nearest(text, choices);
+  const others = choices.toSorted((a, b) => Number(b === closest) - Number(a === closest));
+  const change = (to: string): Fix | undefined =>
+    manualIf(
+      isKeyless && to === "Exists",
+      (to === meant ? safeFix : unsafeFix)(`Change the ${field.name} to ${to}`, write(field.value, { op: "set", to })),
+    );
+  return {
+    at: field.value.origin,
+    message: `${opening(refusal(dialect))} the ${field.name} ${quote(text)}${otherSpelling(text, meant)}. Write ${meant ?? either(choices)}.`,
+    // No choice says "not", or removes a taint as a dash does for kubectl, so each would mean the opposite.
+    fixes: (meant ? [meant] : /not|^(un|n)(eq|ex)|^ne$|[!^~]|-$/i.test(text) ? [] : others).map(change),
+  };
+}
+
+function otherSpelling(text: string, meant: string | undefined): string {
+  if (meant === undefined || nodeEffect(text) !== nodeEffect(meant)) return "";
+  return `, which is how ${text === nodeEffect(text) ? "Kubernetes spells" : "the APIs of EKS and GKE spell"} it`;
+}
+
+export function* emptyFields(entry: Entry, { neverEmpty = [], decoder }: Dialect): Iterable<Problem> {
+  for (const role of neverEmpty) {
+    const { text, field } = entry[role];
+    if (text !== "" || !field || !isString(field.value)) continue;
+    yield {
+      at: field.value.origin,
+      message: `${quote(field.name)} is an empty string, which ${decoder} refuses. Leave it out.`,
+      fixes: [removeField(field, safeFix)],
+    };
+  }
+}
+
+/** Each entry that has the identity of an earlier one, with that one. Entries with no identity are passed over. */
+export function* repeats(
+  entries: readonly Entry[],
+  identity: (entry: Entry) => string | undefined,
+): Iterable<[Entry, Entry]> {
+  const seen = new Map<string, Entry>();
+  for (const entry of entries) {
+    const id = hasRepeatedField(entry) ? undefined : identity(entry);
+    const first = id === undefined ? undefined : seen.get(id);
+    if (first) yield [entry, first];
+    else if (id !== undefined) seen.set(id, entry);
+  }
+}
+
+/** What identifies a taint, if both parts are known and valid. */
+export function pairOf({ key, effect }: Entry, { effects }: Dialect): string | undefined {
+  return key.text && effect.text && effects.includes(effect.text) ? `${key.text}:${effect.text}` : undefined;
+}
+
+/** With a `twin`, the patch is risky unless that is sure to be there whenever this entry would be. */
+export function removal({ written }: Entry, twin?: Entry): Patch | undefined {
+  return write(written, { op: "remove", twin: twin?.written.origin.span });
+}

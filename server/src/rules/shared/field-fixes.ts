@@ -1,0 +1,38 @@
+// The fixes that several rules offer, so that each has one title.
+import type { Patch } from "../../base/edit";
+import { isMarked, quote } from "../../base/spelling";
+import { itemsAt, write, type Field, type Value } from "../../base/value";
+import { readEntry, type Entry, type Part } from "../../model/lists/entry";
+import type { Home } from "../../model/lists/expected-location";
+import { safeFix, unsafeFix, type Fix, type MakeFix } from "../rule";
+import { showHome } from "./wording";
+
+export function removeField(field: Field, fix: MakeFix): Fix | undefined {
+  return fix(`Remove ${quote(field.name)}`, write(field, { op: "remove" }));
+}
+
+/** `others` are what has to change with the name. */
+export function renameField(field: Field, name: string, ...others: readonly Patch[]): Fix | undefined {
+  const fix = isMarked(field.name, name) ? unsafeFix : safeFix;
+  return fix(`Rename ${quote(field.name)} to ${quote(name)}`, write(field, { op: "rename", name }), ...others);
+}
+
+/** Gives a field its value, whether it is written yet or not. */
+export function setField(entry: Entry, { field }: Part, name: string | undefined, to: string): Patch | undefined {
+  if (field) return write(field.value, { op: "set", to });
+  return name === undefined ? undefined : write(entry.written, { op: "add-field", name, value: to });
+}
+
+export function moveHome(field: Field, { parent, missing, occupant, path, dialect }: Home): Fix | undefined {
+  // A list that has slid to the left takes the fields below it into its last entry, and they must not move with it.
+  const last = itemsAt(field.value).at(-1);
+  if (last && readEntry(last, dialect).extras.some(({ meant }) => meant === undefined)) return undefined;
+  if (occupant) return mergeInto(field, occupant);
+  const into = parent?.origin.syntax;
+  return into && safeFix(`Move the list to ${showHome(path)}`, write(field, { op: "move", into, path: missing }));
+}
+
+export function mergeInto(field: Field, list: Value): Fix | undefined {
+  const into = list.origin.syntax;
+  return into && unsafeFix("Merge the two lists", write(field, { op: "merge", into }));
+}

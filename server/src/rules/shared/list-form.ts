@@ -1,0 +1,117 @@
+// How to repair a value that stands where a list, or one entry of it, belongs.
+import { groupBy } from "../../base/collections";
+import type { Data, DataMap } from "../../base/edit";
+import { quote } from "../../base/spelling";
+import { dataOf, isNull, isString, write, type MapValue, type Value } from "../../base/value";
+import type { Dialect } from "../../catalog/dialects";
+import { looksLikeEntry } from "../../model/lists/entry";
+import { parseTaintString, printTaintString, type TaintString } from "../../model/lists/names";
+import { safeFix, unsafeFix, type Fix, type MakeFix } from "../rule";
+import { isKeylessExists, manualIf, spellsKeylessExists } from "./keyless";
+import { taintOfRow, taintsIn } from "./taints-in";
+import { entryNoun, wantedForm } from "./wording";
+
+export function toList(value: Value, dialect: Dialect): Fix | undefined {
+  const isEmpty =
+    value.kind === "map" ? value.fields.length === 0 && !value.partial : isString(value) && !value.text.trim();
+  if (isEmpty)
+    return (dialect.emptyListCounts ? unsafeFix : safeFix)(
+      `Change the empty ${value.kind === "map" ? "map" : "string"} to []`,
+      write(value, { op: "set", to: [] }),
+    );
+  if (value.kind === "map") return manualIf(isKeylessExists(value), mapToList(value, dialect));
+  if (!isString(value)) return undefined;
+
+  const unquoted = manualIf(
+    spellsKeylessExists(value.text),
+    safeFix("Turn the string into a list", write(value, { op: "unquote" })),
+  );
+  const taints = value.text.split(",").map((text) => parseTaintString(text.trim(), dialect.effects));
+  if (unquoted || !taints.every((taint) => taint !== undefined)) return unquoted;
+  const to = taints.map((taint) => entryData(taint, dialect));
+  const fix = fixFor(taints, dialect);
+  return fix(`Turn the string into a list of ${dialect.holds}`, write(value, { op: "set", to }));
+}
+
+export function toEntry(value: Value, dialect: Dialect): Fix | undefined {
+  if (value.kind === "list") return value.items.every((item) => item.kind === "map") ? unwrap(value) : undefined;
+  const taint = isString(value) ? parseTaintString(value.text, dialect.effects) : undefined;
+  if (!taint) return undefined;
+  const patch = write(value, { op: "set", to: entryData(taint, dialect) });
+  return fixFor([taint], dialect)(`Split the string into the fields of a ${entryNoun(dialect)}`, patch);
+}
+
+function unwrap(list: Value): Fix | undefined {
+  return safeFix("Flatten the nested list", write(list, { op: "unwrap" }));
+}
+
+/** It is a guess where the taints lack what the dialect needs. */
+function fixFor(taints: readonly TaintString[], { choices }: Dialect): MakeFix {
+  return taints.every(({ effect }) => effect) && !choices ? safeFix : unsafeFix;
+}
+
+/** The entry that `key=value:Effect` stands for. */
+export function entryData({ key, value, effect }: TaintString, { fields, required, choices = {} }: Dialect): DataMap {
+  const parts = [
+    [fields.key, key],
+    [fields.operator, value === undefined ? "Exists" : "Equal"],
+    [fields.value, value ?? (required.includes("value") ? "" : undefined)],
+    [fields.effect, effect],
+    ...Object.entries(choices).map(([name, [usual]]) => [name, usual]),
+  ];
+  return Object.fromEntries(parts.filter((part): part is [string, string] => !part.includes(undefined)));
+}
+
+function mapToList(map: MapValue, dialect: Dialect): Fix | undefined {
+  if (looksLikeEntry(map, dialect)) {
+    return (map.repeats?.length ? unsafeFix : safeFix)(
+      `Turn the map into a list of one ${entryNoun(dialect)}`,
+      write(map, { op: "wrap" }),
+    );
+  }
+  // Entries under names of their own, or the `key: value:Effect` form of some installers.
+  const to = map.fields.map((field) => {
+    if (looksLikeEntry(field.value, dialect)) return dataOf(field.value);
+    const taint = taintOfRow(field, dialect);
+    return taint && entryData(taint, dialect);
+  });
+  if (map.partial || !to.every((entry) => entry !== undefined)) return undefined;
+  return unsafeFix(`Turn the map into a list of ${dialect.holds}`, write(map, { op: "set", to }));
+}
+
+/** For an entry of a list of strings. */
+export function toTaintString(value: Value, dialect: Dialect): Fix | undefined {
+  if (isNull(value)) return safeFix("Remove the empty taint", write(value, { op: "remove" }));
+  if (value.kind === "list") return value.items.every(isString) ? unwrap(value) : undefined;
+  const [taint, ...others] = taintsIn(value, dialect) ?? [];
+  if (!taint || others.length > 0) return undefined;
+  const to = printTaintString(taint);
+  return fixFor([taint], dialect)(`Change the taint to ${quote(to)}`, write(value, { op: "set", to }));
+}
+
+/** Rewrites taints of any form in the dialect's own. */
+export function toForm(value: Value, dialect: Dialect): Fix | undefined {
+  if (dialect.form === "list") return toList(value, dialect);
+  if (dialect.form === "single") return toEntry(value, dialect);
+  const taints = taintsIn(value, dialect);
+  const to = taints && dataIn(taints, dialect);
+  if (!taints || to === undefined) return undefined;
+  const fix = fixFor(taints, dialect);
+  return fix(
+    `Write the taints as ${wantedForm({ ...dialect, otherForm: undefined })}`,
+    write(value, { op: "set", to }),
+  );
+}
+
+function dataIn(taints: readonly TaintString[], dialect: Dialect): Data | undefined {
+  if (dialect.form === "strings") return taints.map(printTaintString);
+  if (dialect.form === "joined") return taints.map(printTaintString).join(",");
+  const keys = groupBy(taints, ({ key }) => key);
+  const rows = taints.map((taint): [string, Data] => {
+    const { key, value = "", effect = "" } = taint;
+    if (dialect.form === "table") return [key, `${value}:${effect}`];
+    return [keys.get(key)?.length === 1 ? key : `${key}_${effect.toLowerCase()}`, entryData(taint, dialect)];
+  });
+  // Two taints under one name would be one.
+  return new Map(rows).size === rows.length ? Object.fromEntries(rows) : undefined;
+}

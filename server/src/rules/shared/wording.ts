@@ -1,0 +1,75 @@
+// Words that the messages of several rules share.
+import { quote } from "../../base/spelling";
+import type { Value } from "../../base/value";
+import type { Dialect, Form } from "../../catalog/dialects";
+import { showPath, type Path } from "../../catalog/path";
+
+export function capital(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** Starts a sentence with a tool. A name such as eksctl or kOps keeps its spelling. */
+export function opening(text: string): string {
+  return /^(the|an?) /.test(text) ? capital(text) : text;
+}
+
+/** "a, b and c" */
+export function allOf(words: readonly string[]): string {
+  return words.length > 1 ? `${words.slice(0, -1).join(", ")} and ${words.at(-1) ?? ""}` : words.join("");
+}
+
+/** One sentence of things to do, of which any will help. */
+export function anyWay(ways: readonly string[]): string {
+  const last = ways.length - 1;
+  return `${capital(ways.map((way, index) => (index > 0 && index === last ? `or ${way}` : way)).join(", "))}.`;
+}
+
+/** Where a list belongs. One name alone would not read as a place. */
+export function showHome(path: Path, shown = showPath(path)): string {
+  return path.length === 1 ? `the top-level ${shown}` : shown;
+}
+
+export function unreadValue(name: string): string {
+  return `No template reads ${quote(name)}, so Helm silently ignores it.`;
+}
+
+export function entryNoun({ holds }: Dialect): "taint" | "toleration" {
+  return holds === "taints" ? "taint" : "toleration";
+}
+
+const FORMS: Readonly<Record<Form, string>> = {
+  list: "a list",
+  single: "one taint, as a map",
+  map: "a map of taints, each under a name of its own",
+  strings: 'a list of "key=value:Effect" strings',
+  joined: 'one string of "key=value:Effect", with commas between taints',
+  table: 'a map from each key to "value:Effect"',
+};
+
+/** To follow "must be". */
+export function wantedForm({ form, otherForm }: Dialect): string {
+  return otherForm ? `${FORMS[form]}, or ${FORMS[otherForm]}` : FORMS[form];
+}
+
+/** Who does what with an entry that has a bad form or effect: "the kubelet refuses". */
+export function refusal({ ignoredBy, validator }: Dialect, refuser = validator): string {
+  return ignoredBy === undefined ? `${refuser} refuses` : `${ignoredBy} ignores`;
+}
+
+/** What becomes of a field that the dialect does not have. */
+export function fateIn({ unknownFieldFate, decoder }: Dialect): string {
+  return unknownFieldFate ?? `${decoder} refuses it`;
+}
+
+export function withArticle(noun: string): string {
+  return `${/^[aeiou]/i.test(noun) ? "an" : "a"} ${noun}`;
+}
+
+/** What a value is, to follow "is": `a map`, `the number 5`. */
+export function describe(value: Value): string {
+  if (value.kind === "map") return value.fields.length === 0 ? "an empty map" : "a map";
+  if (value.kind === "list" && value.items.length === 0) return "an empty list";
+  if (value.kind !== "scalar") return `a ${value.kind}`;
+  if (value.type === "string") return `the string ${quote(value.text)}`;
+  return value.type === "null" ? "null" : `the ${value.type} ${quote(value.text).slice(1, -1)}`;
+}

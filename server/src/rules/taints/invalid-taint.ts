@@ -1,0 +1,126 @@
+import { either, quote } from "../../base/spelling";
+import { isNull, isString, write } from "../../base/value";
+import type { Dialect, Role } from "../../catalog/dialects";
+import { readChoice, type Entry, type Part } from "../../model/lists/entry";
+import type { ListSite, Malformed } from "../../model/lists/list-site";
+import { safeFix, unsafeFix, type Problem, type Rule } from "../rule";
+import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal } from "../shared/entry-faults";
+import { nodeExample } from "../shared/examples";
+import { removeField, setField } from "../shared/field-fixes";
+import { describe, opening, refusal } from "../shared/wording";
+
+const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d?:\d\d:\d\d([.,]\d+)?(Z|[-+]\d\d:\d\d)$/;
+
+export const invalidTaint: Rule = {
+  id: "invalid-taint",
+  severity: "error",
+  summary: "A taint's key, value or effect is missing or malformed.",
+  explanation: `A taint needs a key and an effect. A key is a name, or \`prefix/name\` with a DNS name as the prefix. A name,
+like a value, has at most 63 letters, digits, \`-\`, \`_\` and \`.\`, and begins and ends with a letter or digit.
+
+Kubernetes spells the effects \`NoSchedule\`, \`PreferNoSchedule\` and \`NoExecute\`. The APIs of EKS and GKE spell them
+\`NO_SCHEDULE\`, \`PREFER_NO_SCHEDULE\` and \`NO_EXECUTE\`, and each side refuses the other's spelling. Many tools pass a bad
+effect on, and fail later as the node registers.
+
+As a string, a taint is \`key=value:Effect\` or \`key:Effect\`, always in Kubernetes' spelling.`,
+  example: nodeExample(
+    ["taints:", "  - key: dedicated", "    effect: NO_SCHEDULE"],
+    ["taints:", "  - key: dedicated", "    effect: NoSchedule"],
+  ),
+  *check(site) {
+    if (site.kind !== "taints") return;
+    yield* (site.malformed ?? []).filter(({ fault }) => fault === "text").map((each) => badText(each, site.dialect));
+    yield* tooMany(site);
+    const isIncomplete = (entry: Entry): boolean => missingIn(entry, site.dialect).length > 0;
+    yield* judgeEntries(site, isIncomplete, (entry) => faultsOf(entry, site.dialect).filter((fault) => !!fault));
+  },
+};
+
+function faultsOf(entry: Entry, dialect: Dialect): (Problem | undefined)[] {
+  const { written } = entry;
+  if (isNull(written) || (written.kind === "map" && written.fields.length === 0 && !written.partial)) {
+    const message = `This taint is empty, so ${dialect.validator} refuses it. Remove it, or give it a key and an effect.`;
+    const fix = dialect.emptyListCounts ? unsafeFix : safeFix;
+    return [{ at: written.origin, message, fixes: [fix("Remove the empty taint", removal(entry))] }];
+  }
+  const key = badKey(entry, dialect);
+  // A key that holds the whole taint is why the other fields are missing.
+  const absent = key && /[=:]/.test(entry.key.text ?? "") ? [] : missingIn(entry, dialect);
+  return [
+    key,
+    badValue(entry, dialect),
+    badChoice(entry.effect, dialect.effects, dialect),
+    badTime(entry, dialect),
+    ...emptyFields(entry, dialect),
+    ...Object.entries(dialect.choices ?? {}).map(([name, choices]) => badOrMissing(entry, name, choices, dialect)),
+    ...absent.map((role) => missing(entry, role, dialect)),
+  ];
+}
+
+function badOrMissing(entry: Entry, name: string, choices: readonly string[], dialect: Dialect): Problem | undefined {
+  const part = readChoice(entry, name, dialect);
+  return part.text === "" ? lacking(entry, part, name, choices, dialect) : badChoice(part, choices, dialect);
+}
+
+function lacking(entry: Entry, part: Part, name: string, choices: readonly string[], dialect: Dialect): Problem {
+  return {
+    at: (part.field ?? entry.written).origin,
+    message: `${subjectOf(entry)} is missing its ${name}, so ${refusal(dialect)} it. Give it ${either(choices) || "one"}.`,
+    fixes: choices.map((to) => unsafeFix(`Set the ${name} to ${to}`, setField(entry, part, name, to))),
+  };
+}
+
+function subjectOf({ key }: Entry): string {
+  return key.text ? `The taint ${quote(key.text)}` : "This taint";
+}
+
+function* tooMany({ entries, dialect: { mostEntries = Infinity, validator } }: ListSite): Iterable<Problem> {
+  const at = entries[mostEntries]?.written.origin;
+  const message = `There are ${entries.length} taints here, and ${validator} refuses more than ${mostEntries}. Remove some.`;
+  if (at) yield { at, message };
+}
+
+function badText({ written, wanted, meant }: Malformed, dialect: Dialect): Problem {
+  if (dialect.form !== "table" && isString(written) && written.text === "") {
+    const message = `There is an empty taint here, which ${refusal(dialect)}. Remove it.`;
+    return {
+      at: written.origin,
+      message,
+      fixes: [safeFix("Remove the empty taint", write(written, { op: "remove" }))],
+    };
+  }
+  return {
+    at: written.origin,
+    message: `${opening(refusal(dialect))} ${describe(written)} as a taint. Write it as ${meant ? quote(meant) : wanted}.`,
+    fixes: meant ? [safeFix(`Change the taint to ${quote(meant)}`, write(written, { op: "set", to: meant }))] : [],
+  };
+}
+
+function missingIn(entry: Entry, { required }: Dialect): Role[] {
+  return required.filter(
+    (role) => entry[role].text === "" && !(role === "value" && isString(entry.value.field?.value)),
+  );
+}
+
+function missing(entry: Entry, role: Role, dialect: Dialect): Problem {
+  const [part, name = role] = [entry[role], dialect.fields[role]];
+  if (role !== "value") return lacking(entry, part, name, role === "effect" ? dialect.effects : [], dialect);
+  return {
+    at: (part.field ?? entry.written).origin,
+    message: `${subjectOf(entry)} is missing its ${name}, so ${dialect.decoder} refuses it. Give it one, even if that is "".`,
+    fixes: [safeFix("Add an empty value", setField(entry, part, name, ""))],
+  };
+}
+
+function badTime({ timeAdded: { text, field } }: Entry, { decoder }: Dialect): Problem | undefined {
+  if (!text || !field || !isString(field.value) || RFC_3339.test(text)) return undefined;
+  const to = `${text}T00:00:00Z`;
+  return {
+    at: field.value.origin,
+    message: `${opening(decoder)} refuses the time ${quote(text)}. Write it in full, as in 2025-01-31T09:00:00Z, or leave it out.`,
+    fixes: [
+      RFC_3339.test(to) ? unsafeFix(`Change ${field.name} to ${to}`, write(field.value, { op: "set", to })) : undefined,
+      removeField(field, unsafeFix),
+    ],
+  };
+}

@@ -1,0 +1,86 @@
+import { isDataMap } from "../../base/edit";
+import { quote } from "../../base/spelling";
+import { dataOf, write } from "../../base/value";
+import { RETIRED_KEYS, type RetiredKey } from "../../catalog/kubernetes";
+import { mayBeFor } from "../../model/lists/as-meant";
+import { Coverage, reachOf } from "../../model/lists/coverage";
+import { hasRepeatedField } from "../../model/lists/entry";
+import type { Pool } from "../../model/pools/pool";
+import { heldBy, matches, tolerationFor } from "../../model/workloads/toleration";
+import type { Cluster } from "../../placement/cluster";
+import { taintPlace } from "../placement/wording";
+import { unsafeFix, type Rule } from "../rule";
+import { podExample } from "../shared/examples";
+
+const MASTER = "  - { key: node-role.kubernetes.io/master, effect: NoSchedule }";
+
+export const legacyTaintKey: Rule = {
+  id: "legacy-taint-key",
+  severity: "info",
+  summary: "A retired taint key is tolerated, and its successor is not.",
+  explanation: `Since Kubernetes 1.25, kubeadm taints control-plane nodes with \`node-role.kubernetes.io/control-plane\` alone. A pod
+that tolerates only \`node-role.kubernetes.io/master\` can no longer run there. The \`node.alpha.kubernetes.io\` keys were
+renamed long before that.
+
+Tolerate both keys to suit old and new clusters. The finding is a warning once \`kubernetesVersion\` is set to a version
+that retired the key. There is none where nodes still get the old key in place of the new: on a pool in scope, or on OpenShift,
+which is known by its objects among the manifests.`,
+  example: podExample(["tolerations:", MASTER], ["tolerations:", MASTER, MASTER.replace("master", "control-plane")]),
+  waitsForCluster: true,
+  *check(site, { kubernetesVersion = 0 }, cluster) {
+    if (site.kind !== "tolerations") return;
+    const { entries, holder } = site;
+    if (holder.value.kind !== "list" || holder.value.partial) return;
+    const unclear = entries.filter((entry) => !reachOf(entry) || hasRepeatedField(entry));
+    const coverage = new Coverage(entries);
+    const keys = new Set(entries.map(({ key }) => key.text));
+
+    for (const entry of entries) {
+      const { field, text } = entry.key;
+      const legacy = RETIRED_KEYS.find(({ key }) => key === text);
+      if (!field || !legacy) continue;
+      const { key, successor, retired } = legacy;
+
+      if (
+        keys.has(successor) ||
+        unclear.some((other) => mayBeFor(other, successor)) ||
+        coverage.covering({ key: successor, value: reachOf(entry)?.value, effect: entry.effect.text || legacy.effect })
+          .length > 0
+      )
+        continue;
+
+      const nodes = cluster();
+      if (!nodes || isStillSet(legacy, nodes)) continue;
+
+      const successors = nodes.pools.flatMap((pool) =>
+        pool.taints.filter((taint) => taint.key === successor).map((taint) => ({ pool, taint })),
+      );
+      // Some distributions give the new key a value, which the old entry under a new name would not match.
+      const missed = successors.find(({ taint }) => matches({ ...heldBy(entry), key: successor }, taint) === false);
+      const data = dataOf(entry.written);
+      const copy = data !== undefined && isDataMap(data) && { ...data, [field.name]: successor };
+      const twin = missed ? tolerationFor(missed.taint) : copy;
+      yield {
+        at: field.value.origin,
+        severity: kubernetesVersion >= retired ? "warning" : "info",
+        message: `Kubernetes 1.${retired} replaced the taint ${quote(key)} with ${quote(successor)}, so from that version on this toleration matches nothing. Tolerate the new key too.`,
+        related: successors.slice(0, 1).map(({ taint, pool }) => taintPlace(taint, pool)),
+        fixes: [
+          twin
+            ? unsafeFix(`Also tolerate ${successor}`, write(holder.value, { op: "append", entries: [twin] }))
+            : undefined,
+          missed
+            ? undefined
+            : unsafeFix(`Change the key to ${successor}`, write(field.value, { op: "set", to: successor })),
+        ],
+      };
+    }
+  },
+};
+
+/** Whether some nodes have the old key without the new one. */
+function isStillSet({ key, successor }: RetiredKey, { pools, keptKeys }: Cluster): boolean {
+  const has = ({ taints }: Pool, wanted: string): boolean => taints.some((taint) => taint.key === wanted);
+  if (pools.some((pool) => has(pool, key) && !has(pool, successor))) return true;
+  return keptKeys.includes(key) && !pools.some((pool) => has(pool, successor));
+}

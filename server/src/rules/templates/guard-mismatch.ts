@@ -1,0 +1,30 @@
+import { quote } from "../../base/spelling";
+import type { Rule } from "../rule";
+import { chartExample } from "../shared/examples";
+import { fixOf } from "../shared/repairs";
+
+const BODY = ["tolerations:", "  {{- toYaml .Values.job.tolerations | nindent 4 }}", "{{- end }}"];
+
+export const guardMismatch: Rule = {
+  id: "guard-mismatch",
+  severity: "warning",
+  summary: "A template tests one list and prints only another.",
+  explanation: `This is what is left when a block is copied from one workload to the next and only half renamed. A user who fills in the
+printed list gets no error and no tolerations, until the tested list has entries too.
+
+A switch such as \`enabled\` is not a list, and is never reported.`,
+  example: chartExample(
+    ["{{- if .Values.tolerations }}", ...BODY],
+    ["{{- if .Values.job.tolerations }}", ...BODY],
+    "job:\n  tolerations: []\n",
+  ),
+  *check(site) {
+    if (site.kind !== "guard") return;
+    const [tested, printed] = [quote(site.tested), quote(site.printed)];
+    yield {
+      at: site.at,
+      message: `This tests ${tested} but prints ${printed}, which is silently left out while ${tested} is empty. Test the list that is printed.`,
+      fixes: site.repairs.map(fixOf),
+    };
+  },
+};

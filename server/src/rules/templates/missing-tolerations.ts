@@ -1,0 +1,28 @@
+import { quote } from "../../base/spelling";
+import type { Rule } from "../rule";
+import { chartExample } from "../shared/examples";
+import { fixOf } from "../shared/repairs";
+
+const EXAMPLE = chartExample([], ["{{- with .Values.tolerations }}", "tolerations: {{ toJson . }}", "{{- end }}"]);
+
+export const missingTolerations: Rule = {
+  id: "missing-tolerations",
+  severity: "info",
+  summary: "A chart offers one list of tolerations, and one of its workloads or hooks takes none.",
+  explanation: `Users take a chart's only \`tolerations\` value to cover all of its pods. Where every node is tainted, the workload that
+was left out stays Pending, and if it is a hook the install or upgrade hangs until it times out.
+
+Templates under \`tests/\` are not reported, and nor are charts with several such values.`,
+  example: {
+    ...EXAMPLE,
+    beside: { ...EXAMPLE.beside, "templates/worker.yaml": EXAMPLE.repaired.replace("name: web", "name: worker") },
+  },
+  *check(site) {
+    if (site.kind !== "bare") return;
+    yield {
+      at: site.at,
+      message: `Unlike the chart's other workloads, this ${site.owner} does not get ${quote(site.name)}, so it cannot run where every node is tainted. Print the list here too.`,
+      fixes: [fixOf(site.repair)],
+    };
+  },
+};

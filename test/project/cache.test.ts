@@ -1,0 +1,66 @@
+import { expect, test, vi } from "vitest";
+import { Cache } from "../../server/src/project/cache";
+import { tolerating } from "../support/manifests";
+import { Project, ROOT } from "../support/project";
+
+test("a result is computed again only if an input comes out different", () => {
+  const cache = new Cache();
+  let text = "ab";
+  const length = () => cache.get("length", () => cache.get("text", () => text).length, true);
+  const double = vi.fn(() => 2 * length());
+  const after = (next: string) => {
+    text = next;
+    cache.expire(["text"]);
+    return [cache.get("double", double), double.mock.calls.length];
+  };
+  expect([after("ab"), after("cd"), after("efg")]).toEqual([
+    [4, 1],
+    [4, 1],
+    [6, 2],
+  ]);
+});
+
+test("an edit reads no other file again, and a first check reads none before the index is built", async () => {
+  const project = new Project({
+    "a.yaml": tolerating("- key: a"),
+    "b.yaml": tolerating("- key: b"),
+    "x/kustomization.yaml": "",
+  });
+  project.workspace.placements.defer();
+  await project.workspace.prepare(project.paths.slice(0, 1));
+  project.findings("a.yaml");
+  expect(project.reads).toEqual(["a.yaml"]);
+  await project.workspace.placements.build(project.paths);
+  project.findings();
+  project.reads.length = 0;
+  project.edit("a.yaml", tolerating("- key: c"));
+  project.findings();
+  expect(project.reads).toEqual([]);
+});
+
+test("a failure in one file costs no other its findings", async () => {
+  const project = new Project({ "a.yaml": "", "b.yaml": tolerating("-") });
+  const read = project.disk.get.bind(project.disk);
+  vi.spyOn(project.disk, "get").mockImplementation((file) => {
+    if (file.endsWith("a.yaml")) throw new TypeError("a fault of ours");
+    return read(file);
+  });
+  const { files, failures } = project.workspace.check(project.workspace.filesIn(ROOT));
+  expect(failures.map(({ file }) => file)).toEqual([project.paths[0]]);
+  expect(files.get(project.paths[1]!)?.findings).toHaveLength(1);
+});
+
+test("results that nobody asks for any more are dropped, and those that others need stay", () => {
+  const cache = new Cache();
+  let [typed, reads] = [0, 0];
+  const result = () =>
+    cache.get("result", () => {
+      const name = cache.get("buffer", () => `path${typed}`);
+      return cache.get("module", () => cache.get("file", () => ++reads)) + cache.get(name, () => name);
+    });
+  for (; typed < 10_000; typed++) {
+    cache.expire(["buffer"]);
+    expect(result()).toBe(`1path${typed}`);
+  }
+  expect([...cache.keys()].length).toBeLessThan(2100);
+});
