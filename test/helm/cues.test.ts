@@ -1,8 +1,8 @@
 // A chart is rendered for placement only if it has the words of some pool's label or taint.
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { chartSubject } from "../../server/src/builds/helm/builds";
-import { cuesOf } from "../../server/src/placement/required-keywords";
+import { chartBuild } from "../../server/src/builds/helm/builds";
+import { requiredKeywordsOf } from "../../server/src/placement/required-keywords";
 import { lines } from "../support/manifests";
 import { Project, ROOT, type Files } from "../support/project";
 import { chart, EMPTY } from "./chart";
@@ -25,10 +25,10 @@ async function judged(line: string, values = "", others: Files = {}) {
   const project = await Project.open({ ...Object.fromEntries(files), "cluster.yaml": CLUSTER });
   const { workspace } = project;
   const file = join(ROOT, "app/values.yaml");
-  const { maySay } = chartSubject(join(ROOT, "app"), workspace.scopes.of(file));
-  const cues = cuesOf(await workspace.placements.clusterAround(file));
+  const { maySay } = chartBuild(join(ROOT, "app"), workspace.scopes.of(file));
+  const required = requiredKeywordsOf(await workspace.placements.clusterAround(file));
   return {
-    isRendered: cues.some((words) => words.every((word) => maySay?.(word))),
+    isRendered: required.some((words) => words.every((word) => maySay?.(word))),
     rules: project.findings().map(({ rule }) => rule),
   };
 }

@@ -1,7 +1,7 @@
 // Renderings outlast edits. Whatever was kept, the findings and fixes must be those of a fresh check.
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
-import { Stage } from "../../server/src/builds/helm/renderer";
+import { TemplateRenderer } from "../../server/src/builds/helm/renderer";
 import { deployment } from "../support/manifests";
 import { Project, type Files } from "../support/project";
 
@@ -163,10 +163,12 @@ function renderedAfter(name: string, from: string, to: string) {
   project.findings();
   project.edit("values.yaml", `\n${files["values.yaml"]}`);
   project.findings();
-  const render = vi.spyOn(Stage.prototype, "render");
+  const render = vi.spyOn(TemplateRenderer.prototype, "render");
   project.edit(name, project.text(name).replace(from, to));
   project.findings();
-  return [...new Set(render.mock.contexts.map((stage) => /\w+\.yaml$/.exec((stage as Stage).file)?.[0]))];
+  return [
+    ...new Set(render.mock.contexts.map((renderer) => /\w+\.yaml$/.exec((renderer as TemplateRenderer).file)?.[0])),
+  ];
 }
 
 test.each([

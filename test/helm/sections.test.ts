@@ -1,6 +1,6 @@
 // A template with many lists is rendered document by document, unless one document can affect another.
 import { expect, test, vi } from "vitest";
-import { Stage } from "../../server/src/builds/helm/renderer";
+import { TemplateRenderer } from "../../server/src/builds/helm/renderer";
 import { deployment } from "../support/manifests";
 import { Project } from "../support/project";
 import { chart, checkRepair, COPIED, EMPTY } from "./chart";
@@ -26,7 +26,7 @@ const LAYOUTS: Record<string, (count: number) => string> = {
 
 test.each(Object.entries(LAYOUTS))("with %s, twice the documents take twice the rendering", (_, layout) => {
   const [few = 0, more = 0] = [COUNT, 2 * COUNT].map((count) => {
-    const render = vi.spyOn(Stage.prototype, "render");
+    const render = vi.spyOn(TemplateRenderer.prototype, "render");
     const findings = new Project(many(layout(count), values("{key: a}", count))).findings();
     expect(findings.map(({ rule }) => rule)).toEqual(Array(count).fill("toleration-type"));
     const pieces = render.mock.results.reduce((sum, { value }) => sum + value.text.length, 0);

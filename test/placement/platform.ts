@@ -70,7 +70,7 @@ export async function verdicts(files: Files) {
   const { cluster, workloads } = await placementAround(workspace, join(ROOT, "any"));
   return Object.fromEntries(
     workloads.map((each) => [
-      [each.owner, each.name, each.variant && `(${each.variant})`].filter(Boolean).join(" "),
+      [each.resourceKind, each.name, each.variant && `(${each.variant})`].filter(Boolean).join(" "),
       cluster.pools.map((pool) => cluster.fit(each, pool).verdict).join(" "),
     ]),
   );

@@ -26,7 +26,7 @@ const LEAST_KNOWN = 0.75;
  */
 const MOST_OVERLOOKED = 0.02;
 
-interface Trial {
+interface Probe {
   readonly sample: Sample;
   readonly isRefused: boolean;
   /** Whether we have a value with no unknown part. */
@@ -68,7 +68,7 @@ test(
   },
 );
 
-async function tryBatch(samples: readonly Sample[]): Promise<Trial[]> {
+async function tryBatch(samples: readonly Sample[]): Promise<Probe[]> {
   const files: Record<string, string> = { ...DATA_FILES };
   for (const [name, text] of samples.flatMap((sample) => Object.entries(sample.files)))
     files[name] = (files[name] ?? "") + text;
@@ -91,7 +91,7 @@ async function tryBatch(samples: readonly Sample[]): Promise<Trial[]> {
 }
 
 /** The shortest few. */
-function reportOf(trials: readonly Trial[]): string {
+function reportOf(trials: readonly Probe[]): string {
   const reports = trials.map(({ sample, detail }) => sample.text + detail).sort((a, b) => a.length - b.length);
   return reports.slice(0, MOST_SHOWN).join("\n\n");
 }

@@ -5,17 +5,17 @@ import { startOf, type Span, type TextChange } from "../base/span";
 import { holdsList } from "../catalog/keywords";
 import type { CatalogSettings } from "../catalog/settings";
 import type { Site } from "../model/site";
-import type { Member } from "../model/workloads/workload";
+import type { ClusterObject } from "../model/workloads/workload";
 import type { Output } from "./output";
 
 /** One way in which files reach a cluster: kubectl, kustomize, Helm or Terraform. */
-export interface Route {
+export interface BuildFinder {
   /** Loads what reading this file needs. It is awaited before `subjectsOf`. */
   prepare?(file: string, project: Project): Promise<void> | undefined;
   /** What has to be inspected to judge this file; undefined if the file is not this route's. */
-  subjectsOf(file: string, project: Project): readonly Subject[] | undefined;
+  buildsOf(file: string, project: Project): readonly Build[] | undefined;
   /** Builds that may read the file, though none of their lists is seen to come from it. */
-  otherReadersOf?(file: string, project: Project): readonly Subject[];
+  otherReadersOf?(file: string, project: Project): readonly Build[];
   /** Whether the file is a copy of someone else's, which is never fixed. */
   isVendored?(file: string, project: Project): boolean;
   /** Undefined for a file that is plain YAML, or takes no comment. */
@@ -31,12 +31,12 @@ export interface Commenting {
 }
 
 /** What is judged as a whole: a manifest, a chart, a root module. */
-export interface Subject {
+export interface Build {
   /** Subjects with one id are the same, and are inspected once. */
   readonly id: string;
   readonly inspect: () => Inspection;
   /** Its pools, workloads and grants, with the values in force. May throw `NotChecked`. */
-  readonly members?: () => readonly Member[];
+  readonly members?: () => readonly ClusterObject[];
   /** All that its builds give, at least those that read an `edited` file. Throws `NotChecked` if that is not known. */
   readonly outputs?: (edited: readonly string[]) => readonly Output[];
   /** Where members are costly: false if no member can have this word, in any case, in its labels or tolerations. */
@@ -126,6 +126,6 @@ export function withInputs({ sites, skipped }: Inspection, texts: () => readonly
 }
 
 /** Stands for a file of a kind that is not read. */
-export function unread(file: string, reason: string): Subject {
+export function unread(file: string, reason: string): Build {
   return { id: `unread:${file}`, inspect: () => ({ sites: [], skipped: [new NotChecked(reason, startOf(file))] }) };
 }

@@ -1,8 +1,8 @@
-import type { Route } from "./build";
-import { helmRoute } from "./helm/finder";
-import { kubernetesRoute } from "./manifest/finder";
-import { terraformRoute } from "./terraform/finder";
-import { savedPlanRoute } from "./terraform/saved-plans";
+import type { BuildFinder } from "./build";
+import { helmFinder } from "./helm/finder";
+import { manifestFinder } from "./manifest/finder";
+import { terraformFinder } from "./terraform/finder";
+import { savedPlanFinder } from "./terraform/saved-plans";
 
 /** The first to claim a file has it. Any YAML or JSON that is left is taken for a manifest. */
-export const ROUTES: readonly Route[] = [savedPlanRoute, terraformRoute, helmRoute, kubernetesRoute];
+export const BUILD_FINDERS: readonly BuildFinder[] = [savedPlanFinder, terraformFinder, helmFinder, manifestFinder];

@@ -46,7 +46,7 @@ export function mentionsDistribution(text: string): boolean {
   return DISTRIBUTIONS.some((ending) => text.includes(ending)) && !/^[ \t]*\{\{/m.test(text);
 }
 
-export function mentionsGrant(text: string): boolean {
+export function mentionsMutation(text: string): boolean {
   if (
     GRANTING.test(text) ||
     (text.includes("patches") && PATCHES.test(text)) ||
@@ -56,8 +56,10 @@ export function mentionsGrant(text: string): boolean {
   return (POLICY.test(text) || text.includes(REPLACED_FIELDS)) && (mentionsList(text) || mentionsSelector(text));
 }
 
-export function mentionsMember(text: string, settings: CatalogSettings): boolean {
-  return mentionsWorkload(text) || mayHoldList(text, settings) || mentionsGrant(text) || mentionsPool(text, settings);
+export function mentionsClusterObject(text: string, settings: CatalogSettings): boolean {
+  return (
+    mentionsWorkload(text) || mayHoldList(text, settings) || mentionsMutation(text) || mentionsPool(text, settings)
+  );
 }
 
 /** A user's own kind may call its list anything. */

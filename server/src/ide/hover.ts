@@ -49,7 +49,7 @@ function within<Result>(milliseconds: number, work: Promise<Result>): Promise<Re
 }
 
 function workloadsAround({ placements }: Workspace, file: string): Workload[] {
-  return placements.membersAround(file).filter((member) => member.kind === "workload");
+  return placements.clusterObjectsAround(file).filter((member) => member.kind === "workload");
 }
 
 function aboutToleration({ entry, list }: Listed, cluster: Cluster, workloads: readonly Workload[]): Prose {
@@ -58,7 +58,7 @@ function aboutToleration({ entry, list }: Listed, cluster: Cluster, workloads: r
   const holders = workloads.filter(({ tolerations }) =>
     tolerations.known.some(({ at }) => at && spanKey(at) === spanKey(entry.written.origin.span)),
   );
-  const isDaemon = holders.length > 0 && holders.every(({ owner }) => owner === "DaemonSet");
+  const isDaemon = holders.length > 0 && holders.every(({ resourceKind }) => resourceKind === "DaemonSet");
   const eviction = evictionUnder(held, above, isDaemon);
 
   const taints = taintsIn(cluster);

@@ -36,7 +36,7 @@ export async function lensesIn(workspace: Workspace, file: string): Promise<Lens
   const cluster = await placements.clusterAround(file);
   if (cluster.pools.length === 0) return [];
   const text = workspace.textOf(file);
-  const own = placements.membersAround(file).filter((member) => member.kind === "workload");
+  const own = placements.clusterObjectsAround(file).filter((member) => member.kind === "workload");
   const lists = byLine(listsAround(workspace, file), ({ holder, entries }) => headsOf(holder, entries, file, text));
   const holders = byLine(own, ({ list, tolerations: { known } }) =>
     list

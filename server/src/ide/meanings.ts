@@ -53,9 +53,9 @@ export function keyMeaning(key: string | undefined): Paragraph[] {
 }
 
 export function memberName(member: Pool | Workload): Line {
-  const { owner, name } = member;
+  const { resourceKind, name } = member;
   const variant = member.kind === "workload" && member.variant !== undefined ? say` with ${code(member.variant)}` : [];
-  return name === undefined ? say`${owner}${variant}` : say`${owner} ${code(name)}${variant}`;
+  return name === undefined ? say`${resourceKind}${variant}` : say`${resourceKind} ${code(name)}${variant}`;
 }
 
 function valueTaken({ operator, value }: Held): Line {

@@ -4,7 +4,7 @@ import { uniqueBy } from "../base/collections";
 import { asInput, attempt, NotChecked } from "../base/limits";
 import { fileSource } from "../base/source";
 import { spanKey, startOf, type Related, type Span } from "../base/span";
-import { unread, type Subject } from "../builds/build";
+import { unread, type Build } from "../builds/build";
 import { leadsOut } from "../project/bounds";
 import { claim } from "../project/claims";
 import { CONFIG_FILES } from "../project/config";
@@ -42,7 +42,7 @@ interface Engine {
   readonly scopes: Scopes;
   readonly placements: Placements;
   isVendored(file: string): boolean;
-  kept(subject: Subject, scope: Scope): Subject;
+  kept(build: Build, scope: Scope): Build;
 }
 
 /** One check, a file at a time: include each file, then finish each that was reached. */
@@ -71,18 +71,18 @@ export class Check {
       if (CONFIG_FILES.includes(basename(file)) || scope.excludes(file)) return;
       const closed = this.engine.files.refusalToList(file);
       if (closed) throw closed;
-      const subjects =
-        claim(file, scope)?.subjects ??
+      const builds =
+        claim(file, scope)?.builds ??
         (this.isStrict && this.named.has(file) ? [unread(file, UNKNOWN_KIND)] : undefined);
-      if (!subjects) return;
+      if (!builds) return;
       if (!scope.shows(file)) {
-        const hasList = subjects.some((subject) => subject.inspect().sites.length > 0);
+        const hasList = builds.some((build) => build.inspect().sites.length > 0);
         throw hasList ? asInput(leadsOut(file)) : leadsOut(file);
       }
       // A route may pass over a file that seems to have no list, only because it cannot be read.
       const source = attempt(() => scope.read(file));
       this.verdictOf(file).skipped.push(...(source instanceof NotChecked ? [source] : []));
-      for (const subject of subjects) this.judge(subject, file, scope);
+      for (const build of builds) this.judge(build, file, scope);
     } catch (error) {
       if (error instanceof NotChecked) this.verdictOf(error.at.file).skipped.push(error);
       else {
@@ -103,11 +103,11 @@ export class Check {
     return { files: this.finished, mistakes, failures: this.failures };
   }
 
-  private judge(subject: Subject, file: string, scope: Scope): void {
+  private judge(build: Build, file: string, scope: Scope): void {
     const { engine, seen } = this;
-    const key = `${scope.root}\0${subject.id}`;
+    const key = `${scope.root}\0${build.id}`;
     if (seen.has(key)) return;
-    const { findings, skipped, lists = [] } = verdictOn(engine.kept(subject, scope), file, scope, engine.placements);
+    const { findings, skipped, lists = [] } = verdictOn(engine.kept(build, scope), file, scope, engine.placements);
     for (const finding of findings) this.verdictOf(finding.at.file).findings.push(finding);
     const user = [...lists, startOf(file)].find((at) => this.shows(at.file, scope));
     // A refusal may have to wait for a file of the user's own.

@@ -3,7 +3,7 @@ import { spanKey, type Related, type Span } from "../base/span";
 import type { CatalogSettings } from "../catalog/settings";
 import { listAsMeant } from "../model/lists/as-meant";
 import type { Site } from "../model/site";
-import type { Member } from "../model/workloads/workload";
+import type { ClusterObject } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
 import { RULE_IDS, RULES } from "../rules";
 import type { Fix, Problem, Rule, Severity } from "../rules/rule";
@@ -35,7 +35,7 @@ export function judge(
   return all.flatMap((site) => byEachRule((rule) => rule.check?.(site, settings, cluster)));
 }
 
-export function judgePlacement(members: readonly Member[], cluster: Cluster): Finding[] {
+export function judgePlacement(members: readonly ClusterObject[], cluster: Cluster): Finding[] {
   return members.flatMap((member) =>
     member.kind === "workload" && !member.isOverridden
       ? byEachRule((rule) => rule.checkPlacement?.(member, cluster))

@@ -3,9 +3,9 @@ import { dirname, resolve } from "node:path";
 import { attempt, NotChecked } from "../base/limits";
 import { relativePath } from "../base/paths";
 import type { Span } from "../base/span";
-import { sourceOf, type Subject } from "../builds/build";
+import { sourceOf, type Build } from "../builds/build";
 import { isKustomization, patchFilesOf, resourceFilesOf } from "../builds/kustomize/kustomization";
-import { kubernetesRoute } from "../builds/manifest/finder";
+import { manifestFinder } from "../builds/manifest/finder";
 import { claim } from "../project/claims";
 import type { Scope } from "../project/scope";
 import { findRule } from "../rules";
@@ -18,7 +18,7 @@ const MANIFEST_PATH = /(?<![^\s"'[,])[^\s"'[,]+\.(?:ya?ml|json)\b/gi;
  * A fault in such a file still fails the user's work, so it moves to where a tracked file of the subject uses that text,
  * or else to its `user`. It leaves its message behind, which may quote it. An info does not move.
  */
-export function onTrackedText(finding: Finding, subject: Subject, user: Span, scope: Scope): Finding[] {
+export function onTrackedText(finding: Finding, build: Build, user: Span, scope: Scope): Finding[] {
   const isTracked = ({ file }: Span): boolean => !scope.isHidden(file);
   const related = finding.related.filter(({ at }) => isTracked(at));
   if (isTracked(finding.at))
@@ -27,7 +27,7 @@ export function onTrackedText(finding: Finding, subject: Subject, user: Span, sc
   const { file } = finding.at;
   const source = scope.read(file);
   if (finding.severity === "info" || scope.excludes(file) || !source || new Ignores(source).hides(finding)) return [];
-  const use = related.find(({ at }) => isPartOf(subject, at.file, scope));
+  const use = related.find(({ at }) => isPartOf(build, at.file, scope));
   const at = use?.at ?? user;
   const place = `In ${relativePath(dirname(at.file), file)}, which git ignores`;
   const message = `${place}: ${findRule(finding.rule)?.summary ?? ""} Name or open that file to see more.`;
@@ -35,7 +35,7 @@ export function onTrackedText(finding: Finding, subject: Subject, user: Span, sc
 }
 
 /** The hidden manifests and patches that a kustomization lists. Each is a subject of its own, which nobody would check. */
-export function hiddenListedIn(file: string, scope: Scope): { subject: Subject; file: string; user: Span }[] {
+export function hiddenListedIn(file: string, scope: Scope): { build: Build; file: string; user: Span }[] {
   const source = isKustomization(file) ? sourceOf(file, scope) : undefined;
   if (!source) return [];
   return [...source.text.matchAll(MANIFEST_PATH)].flatMap(({ 0: path, index }) => {
@@ -43,11 +43,11 @@ export function hiddenListedIn(file: string, scope: Scope): { subject: Subject; 
     if (!scope.exists(listed) || !scope.isHidden(listed)) return [];
     if (![...patchFilesOf(file, scope), ...resourceFilesOf(file, scope)].includes(listed)) return [];
     const user = source.locate(index, index + path.length);
-    return (kubernetesRoute.subjectsOf(listed, scope) ?? []).map((subject) => ({ subject, file: listed, user }));
+    return (manifestFinder.buildsOf(listed, scope) ?? []).map((build) => ({ build, file: listed, user }));
   });
 }
 
-function isPartOf({ id }: Subject, file: string, scope: Scope): boolean {
-  const subjects = attempt(() => claim(file, scope)?.subjects ?? []);
-  return !(subjects instanceof NotChecked) && subjects.some((subject) => subject.id === id);
+function isPartOf({ id }: Build, file: string, scope: Scope): boolean {
+  const builds = attempt(() => claim(file, scope)?.builds ?? []);
+  return !(builds instanceof NotChecked) && builds.some((build) => build.id === id);
 }

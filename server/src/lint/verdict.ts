@@ -2,14 +2,14 @@
 import { asInput, attempt, NotChecked, NotCheckedInput } from "../base/limits";
 import { allSecrets, type Secrets } from "../base/secrets";
 import { startOf, type Span } from "../base/span";
-import type { Subject } from "../builds/build";
+import type { Build } from "../builds/build";
 import { isListSite } from "../model/site";
 import type { Cluster } from "../placement/cluster";
-import { cuesOf } from "../placement/required-keywords";
+import { requiredKeywordsOf } from "../placement/required-keywords";
 import { membersOf } from "../project/placement/cluster-index";
 import type { Placements } from "../project/placement/placements";
 import type { Scope } from "../project/scope";
-import { secretsAt, secretsOfCluster, secretsOfLists, secretsOfMembers } from "../project/secrets/secrets";
+import { secretsAt, secretsOfCluster, secretsOfLists, secretsOfObjects } from "../project/secrets/secrets";
 import { distinct, judge, judgePlacement, type Finding } from "./finding";
 import { hiddenListedIn, onTrackedText } from "./hidden";
 import { onOwnText, refusalOnOwnText } from "./imports";
@@ -24,10 +24,10 @@ export interface Verdict {
 }
 
 /** `file` is the one that led to the subject. */
-export function verdictOn(subject: Subject, file: string, scope: Scope, placements: Placements): Verdict {
-  const verdicts = [{ subject, file, user: startOf(file) }, ...hiddenListedIn(file, scope)].map((each) => {
-    const { findings, ...rest } = onAllText(each.subject, each.file, scope, placements);
-    return { ...rest, findings: findings.flatMap((finding) => onTrackedText(finding, each.subject, each.user, scope)) };
+export function verdictOn(build: Build, file: string, scope: Scope, placements: Placements): Verdict {
+  const verdicts = [{ build, file, user: startOf(file) }, ...hiddenListedIn(file, scope)].map((each) => {
+    const { findings, ...rest } = onAllText(each.build, each.file, scope, placements);
+    return { ...rest, findings: findings.flatMap((finding) => onTrackedText(finding, each.build, each.user, scope)) };
   });
   return {
     findings: verdicts.flatMap(({ findings }) => findings),
@@ -37,10 +37,10 @@ export function verdictOn(subject: Subject, file: string, scope: Scope, placemen
 }
 
 /** The two parts are cached apart, so that an edit to a pool has no chart inspected again. */
-function onAllText(subject: Subject, file: string, scope: Scope, placements: Placements): Verdict {
+function onAllText(build: Build, file: string, scope: Scope, placements: Placements): Verdict {
   const cluster = (): Cluster | undefined => placements.clusterFor(file, scope);
-  const { findings, skipped, lists } = scope.memo(`verdict:${subject.id}`, () => onLists(subject, scope, cluster));
-  const placed = scope.memo(`placement:${subject.id}`, () => onPlacement(subject, scope, cluster));
+  const { findings, skipped, lists } = scope.memo(`verdict:${build.id}`, () => onLists(build, scope, cluster));
+  const placed = scope.memo(`placement:${build.id}`, () => onPlacement(build, scope, cluster));
   // The two parts meet the same trouble, though not always at the same place.
   const isSaid = skipped.some((refusal) => refusal instanceof NotCheckedInput);
   return {
@@ -50,16 +50,16 @@ function onAllText(subject: Subject, file: string, scope: Scope, placements: Pla
   };
 }
 
-function onPlacement(subject: Subject, scope: Scope, cluster: () => Cluster | undefined): Verdict {
-  const around = subject.members && cluster();
+function onPlacement(build: Build, scope: Scope, cluster: () => Cluster | undefined): Verdict {
+  const around = build.members && cluster();
   const nothing = { findings: [], skipped: [] };
   // Reading a chart's workloads is a rendering of its own, and with no taint there is nothing to miss.
   if (!around?.pools.some(({ taints }) => taints.length > 0)) return nothing;
-  const { maySay } = subject;
-  if (maySay && !cuesOf(around).some((words) => words.every(maySay))) return nothing;
-  const members = attempt(() => membersOf(subject, scope));
+  const { maySay } = build;
+  if (maySay && !requiredKeywordsOf(around).some((words) => words.every(maySay))) return nothing;
+  const members = attempt(() => membersOf(build, scope));
   if (members instanceof NotChecked) return { findings: [], skipped: [asInput(members)] };
-  const secrets = (): Secrets => allSecrets([secretsOfMembers(members, scope), secretsOfCluster(around, scope)]);
+  const secrets = (): Secrets => allSecrets([secretsOfObjects(members, scope), secretsOfCluster(around, scope)]);
   return {
     findings: showable(distinct(judgePlacement(members, around)), secrets, scope),
     // One pool that is not read may take any workload, and so silences the rules for them all.
@@ -67,8 +67,8 @@ function onPlacement(subject: Subject, scope: Scope, cluster: () => Cluster | un
   };
 }
 
-function onLists(subject: Subject, scope: Scope, cluster: () => Cluster | undefined): Verdict {
-  const inspection = attempt(() => subject.inspect());
+function onLists(build: Build, scope: Scope, cluster: () => Cluster | undefined): Verdict {
+  const inspection = attempt(() => build.inspect());
   if (inspection instanceof NotChecked) return { findings: [], skipped: [inspection] };
   const { sites, skipped, importerOf = () => undefined } = inspection;
   // Few rules ask for the cluster, and only then may the result depend on it.

@@ -5,23 +5,23 @@ import type { Dialect, ListKind } from "../catalog/dialects";
 import type { AdmittedPod, BlankSite, DriftingPool, ManagedList } from "./facts/managed-list";
 import type { ManagedNode } from "./facts/managed-node";
 import type { Repair, TemplateSite } from "./facts/templates";
-import type { Home } from "./lists/expected-location";
+import type { ExpectedLocation } from "./lists/expected-location";
 import type { ListSite } from "./lists/list-site";
 
 /** Something for the rules to judge, in no particular language. */
-export type Site = ListSite | StraySite | AnnotationSite | InputSite | DriftSite | TemplateSite;
+export type Site = ListSite | MisplacedList | AnnotationSite | InputSite | DriftSite | TemplateSite;
 
 /** What Terraform applies and then compares with the cluster. */
 type DriftSite = ManagedList | BlankSite | AdmittedPod | ManagedNode | DriftingPool;
 
 /** A list that is not where, or not what, its receiver expects. */
-export interface StraySite {
+export interface MisplacedList {
   readonly kind: "misplaced" | "misnamed";
-  readonly owner: string;
+  readonly resourceKind: string;
   readonly field: Field;
   readonly holds: ListKind;
   /** Absent if this kind of object has no such list. */
-  readonly home?: Home;
+  readonly expected?: ExpectedLocation;
   /** For one with no home that is not refused: what becomes of it, and the way out. It follows "so". */
   readonly advice?: string;
   readonly repair?: Repair;
@@ -32,7 +32,7 @@ interface AnnotationSite {
   readonly kind: "annotation";
   readonly field: Field;
   readonly list: Value | undefined;
-  readonly home: Home;
+  readonly expected: ExpectedLocation;
 }
 
 /** An input, such as a chart value, that is copied whole to a list but is given or declared in another form. */

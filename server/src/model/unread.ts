@@ -5,29 +5,29 @@ import { mentionsPool, mentionsSelector, mentionsWorkloadKind } from "../catalog
 import type { CatalogSettings } from "../catalog/settings";
 import { unreadPool } from "./pools/pool";
 import { UNKNOWN_REQUIREMENTS } from "./requirement";
-import type { Member, Workload } from "./workloads/workload";
+import type { ClusterObject, Workload } from "./workloads/workload";
 
 interface Unread {
-  readonly owner: string;
+  readonly resourceKind: string;
   readonly at: Span;
   readonly name?: string;
   readonly refusal?: NotChecked;
 }
 
-export function unreadMembers(text: string, about: Unread, settings: CatalogSettings): Member[] {
+export function unreadObjects(text: string, about: Unread, settings: CatalogSettings): ClusterObject[] {
   const pools = mentionsPool(text, settings)
-    ? [{ ...unreadPool(about.owner, about.at, about.name), refusal: about.refusal }]
+    ? [{ ...unreadPool(about.resourceKind, about.at, about.name), refusal: about.refusal }]
     : [];
   return [...pools, ...unreadWorkloads(text, about)];
 }
 
 /** One that stands for them all, if the text speaks of any. */
-export function unreadWorkloads(text: string, { owner, at, name, refusal }: Unread): Workload[] {
+export function unreadWorkloads(text: string, { resourceKind, at, name, refusal }: Unread): Workload[] {
   if (!mentionsWorkloadKind(text)) return [];
   return [
     {
       kind: "workload",
-      owner,
+      resourceKind,
       name,
       namespace: undefined,
       at,

@@ -6,7 +6,7 @@ import { all, same, type Answer } from "../model/answer";
 import type { Pool, Taint } from "../model/pools/pool";
 import { joined, UNKNOWN_REQUIREMENTS, type Requirement, type Requirements } from "../model/requirement";
 import { tolerates, type Held, type Tolerations } from "../model/workloads/toleration";
-import type { Grant, Lineage, Member, Workload } from "../model/workloads/workload";
+import type { PodMutation, Lineage, ClusterObject, Workload } from "../model/workloads/workload";
 import { isNamed, selects, waysOf } from "./selection";
 
 export interface Fit {
@@ -29,16 +29,16 @@ const ANY_TAINT = { key: undefined, value: undefined, effect: undefined };
 /** The pools of a scope, and all in it that changes pods on their way to the scheduler. */
 export class Cluster {
   readonly pools: readonly Pool[];
-  readonly grants: readonly Grant[];
+  readonly mutations: readonly PodMutation[];
   private readonly admitted = new WeakMap<Workload, Admitted>();
 
   constructor(
-    members: readonly Member[],
+    members: readonly ClusterObject[],
     /** The retired taint keys that its distribution still sets. */
     readonly keptKeys: readonly string[] = [],
   ) {
     this.pools = members.filter((member) => member.kind === "pool");
-    this.grants = members.filter((member) => member.kind === "grant");
+    this.mutations = members.filter((member) => member.kind === "mutation");
   }
 
   fit(workload: Workload, pool: Pool): Fit {
@@ -61,7 +61,7 @@ export class Cluster {
   }
 
   admit(workload: Workload): Admitted {
-    const admitted = this.admitted.get(workload) ?? admit(workload, this.grants);
+    const admitted = this.admitted.get(workload) ?? admit(workload, this.mutations);
     this.admitted.set(workload, admitted);
     return admitted;
   }
@@ -85,14 +85,14 @@ export class Cluster {
   }
 }
 
-function admit(workload: Workload, grants: readonly Grant[]): Admitted {
+function admit(workload: Workload, mutations: readonly PodMutation[]): Admitted {
   const { runtimeClass, tolerations: own } = workload;
-  const reaching = grants.filter((grant) => reaches(grant, workload));
+  const reaching = mutations.filter((mutation) => reaches(mutation, workload));
   const classes = reaching.filter(({ to }) => "runtimeClass" in to);
   const [sole] = classes.length === 1 && runtimeClass?.name !== undefined ? classes : [];
-  const helping = isDaemon(workload) ? reaching.filter((grant) => !classes.includes(grant)) : reaching;
-  const granted = helping.flatMap((grant) =>
-    grant.tolerations.known.map((each) => ({ ...each, addedBy: grant.by, isDoubtful: grant !== sole })),
+  const helping = isDaemon(workload) ? reaching.filter((mutation) => !classes.includes(mutation)) : reaching;
+  const added = helping.flatMap((mutation) =>
+    mutation.tolerations.known.map((each) => ({ ...each, addedBy: mutation.by, isDoubtful: mutation !== sole })),
   );
   const declared = [...own.known, ...daemonTolerations(workload)];
   const defaults = missingDefaults(declared).map((each) => ({ ...each, addedBy: DEFAULT_TOLERATIONS.plugin }));
@@ -108,7 +108,7 @@ function admit(workload: Workload, grants: readonly Grant[]): Admitted {
         : [];
   return {
     tolerations: {
-      known: [...declared, ...defaults, ...granted],
+      known: [...declared, ...defaults, ...added],
       isOpen:
         own.isOpen || (isClassUnseen && !isDaemon(workload)) || helping.some(({ tolerations }) => tolerations.isOpen),
     },
@@ -117,15 +117,15 @@ function admit(workload: Workload, grants: readonly Grant[]): Admitted {
   };
 }
 
-function reaches({ to, at, lineage }: Grant, workload: Workload): boolean {
+function reaches({ to, at, lineage }: PodMutation, workload: Workload): boolean {
   const { runtimeClass, namespace, install } = workload;
   if ("runtimeClass" in to) return runtimeClass !== undefined && same(to.runtimeClass, runtimeClass.name) !== false;
   // A patch is a workload too, but does not amend itself.
   if (contains(at, workload.at) || areApart(lineage, workload.lineage)) return false;
-  const { owner, name } = install && install.owner === to.owner ? install : workload;
+  const { resourceKind, name } = install && install.resourceKind === to.resourceKind ? install : workload;
   // kustomize and Helm put prefixes and suffixes on names.
   const isNamed = to.name === undefined || name === undefined || to.name.includes(name);
-  return isNamed && same(to.owner, owner) !== false && same(to.namespace, namespace) !== false;
+  return isNamed && same(to.resourceKind, resourceKind) !== false && same(to.namespace, namespace) !== false;
 }
 
 /** Two overlays of which neither builds on the other are never applied together. */
@@ -134,8 +134,8 @@ function areApart(one: Lineage | undefined, other: Lineage | undefined): boolean
 }
 
 /** Its controller picks the nodes from the template, so what admission would add to a pod comes too late. */
-function isDaemon({ owner }: Workload): boolean {
-  return owner === "DaemonSet";
+function isDaemon({ resourceKind }: Workload): boolean {
+  return resourceKind === "DaemonSet";
 }
 
 function daemonTolerations(workload: Workload): Held[] {

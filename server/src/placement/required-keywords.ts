@@ -5,23 +5,25 @@ import type { Pool } from "../model/pools/pool";
 import type { Cluster } from "./cluster";
 
 /** Words in lower case. They may stand apart, since a template can put a key together. */
-export type Cue = readonly string[];
+export type RequiredKeywords = readonly string[];
 
 /**
  * A workload is stranded only if it asks for a pool's label or name, or for a class that does. A toleration nearly
  * matches only a taint with its key. So text with all the words of no cue has no finding about placement.
  */
-export function cuesOf({ pools, grants }: Cluster): Cue[] {
-  const classes = grants.flatMap(({ to }) => ("runtimeClass" in to ? `runtimeClassName ${to.runtimeClass ?? ""}` : []));
-  const cues = [...pools.flatMap(namesOf), ...classes].map((name) => name.toLowerCase().match(/[a-z\d]+/g) ?? []);
-  return uniqueBy(cues, (cue) => cue.join());
+export function requiredKeywordsOf({ pools, mutations }: Cluster): RequiredKeywords[] {
+  const classes = mutations.flatMap(({ to }) =>
+    "runtimeClass" in to ? `runtimeClassName ${to.runtimeClass ?? ""}` : [],
+  );
+  const required = [...pools.flatMap(namesOf), ...classes].map((name) => name.toLowerCase().match(/[a-z\d]+/g) ?? []);
+  return uniqueBy(required, (keywords) => keywords.join());
 }
 
-function namesOf({ owner, name, labels, taints }: Pool): string[] {
+function namesOf({ resourceKind, name, labels, taints }: Pool): string[] {
   const asked = labels.known.flatMap(({ key, values }) =>
     // To ask that a system label exists sets no pool apart.
     isSystemLabel(key) ? values.flatMap((value) => (isOrdinaryLabel(key, value) ? [] : `${key} ${value}`)) : key,
   );
-  const own = owner === "Node" && name !== undefined ? [name] : [];
+  const own = resourceKind === "Node" && name !== undefined ? [name] : [];
   return [...asked, ...own, ...taints.flatMap(({ key }) => key ?? [])];
 }

@@ -17,7 +17,7 @@ export function selects(ways: readonly Requirements[], pool: Pool): Answer {
 
 /** Only a Node has a name that can be known. */
 export function isNamed(name: string | undefined, pool: Pool): Answer {
-  return pool.owner === "Node" ? same(name, pool.name) : undefined;
+  return pool.resourceKind === "Node" ? same(name, pool.name) : undefined;
 }
 
 /**

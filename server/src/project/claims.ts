@@ -1,18 +1,20 @@
 // Which route reads a file.
 import { attempt } from "../base/limits";
-import { ROUTES } from "../builds";
-import type { Project, Route, Subject } from "../builds/build";
+import { BUILD_FINDERS } from "../builds";
+import type { Project, BuildFinder, Build } from "../builds/build";
 
-export function claim(file: string, project: Project): { route: Route; subjects: readonly Subject[] } | undefined {
-  for (const route of ROUTES) {
-    const subjects = route.subjectsOf(file, project);
-    if (subjects) return { route, subjects };
+export function claim(file: string, project: Project): { finder: BuildFinder; builds: readonly Build[] } | undefined {
+  for (const finder of BUILD_FINDERS) {
+    const builds = finder.buildsOf(file, project);
+    if (builds) return { finder, builds };
   }
   return undefined;
 }
 
 export async function loadParsers(files: readonly string[], projectOf: (file: string) => Project): Promise<void> {
   // A file that cannot be looked at is refused again when it is checked.
-  const loads = files.flatMap((file) => ROUTES.map((route) => attempt(() => route.prepare?.(file, projectOf(file)))));
+  const loads = files.flatMap((file) =>
+    BUILD_FINDERS.map((finder) => attempt(() => finder.prepare?.(file, projectOf(file)))),
+  );
   await Promise.all(new Set(loads.filter((load) => load instanceof Promise)));
 }

@@ -139,8 +139,8 @@ class ConfigReader {
     return form && spelling && ownDialect(form, spelling);
   }
 
-  private fields(value: Value | undefined, subject: string, names?: readonly string[], noun = ""): readonly Field[] {
-    if (value && value.kind !== "map" && !isNull(value)) this.complain(value, `${subject} must be a map.`);
+  private fields(value: Value | undefined, build: string, names?: readonly string[], noun = ""): readonly Field[] {
+    if (value && value.kind !== "map" && !isNull(value)) this.complain(value, `${build} must be a map.`);
     if (value?.kind !== "map") return [];
     for (const { kept } of value.repeats ?? []) this.complain(kept, `${quote(kept.name)} is given twice.`);
     return value.fields.filter((field) => {
@@ -152,20 +152,20 @@ class ConfigReader {
     });
   }
 
-  private items(value: Value | undefined, subject: string): readonly Value[] {
-    if (value && value.kind !== "list" && !isNull(value)) this.complain(value, `${subject} must be a list.`);
+  private items(value: Value | undefined, build: string): readonly Value[] {
+    if (value && value.kind !== "list" && !isNull(value)) this.complain(value, `${build} must be a list.`);
     return value?.kind === "list" ? value.items : [];
   }
 
-  private text(value: Value, subject: string): string | undefined {
+  private text(value: Value, build: string): string | undefined {
     if (value.kind === "scalar" && !isNull(value) && value.text !== "") return value.text;
-    this.complain(value, `${subject} must be a string.`);
+    this.complain(value, `${build} must be a string.`);
     return undefined;
   }
 
-  private choice<T extends string>(value: Value, subject: string, choices: readonly T[]): T | undefined {
+  private choice<T extends string>(value: Value, build: string, choices: readonly T[]): T | undefined {
     const chosen = choices.find((choice) => value.kind === "scalar" && value.text === choice);
-    if (!chosen) this.complain(value, `${subject} must be ${either(choices)}.`);
+    if (!chosen) this.complain(value, `${build} must be ${either(choices)}.`);
     return chosen;
   }
 

@@ -1,7 +1,7 @@
 import { TextDocument, type Position } from "vscode-languageserver-textdocument";
 import { attempt, NotChecked } from "../base/limits";
 import type { Span } from "../base/span";
-import type { Inspection, Subject } from "../builds/build";
+import type { Inspection, Build } from "../builds/build";
 import { Check, type Report } from "../lint/check";
 import { Cache } from "./cache";
 import { claim, loadParsers } from "./claims";
@@ -59,13 +59,13 @@ export class Workspace {
   /** All that is judged in the manifest, charts or root modules that a file is part of. It must be prepared. */
   inspectAround(file: string): Inspection {
     const scope = this.scopes.of(file);
-    const inspect = (subject: Subject): Inspection => {
-      this.followed.add(subject.id);
-      const inspection = this.kept(subject, scope).inspect();
-      scope.noteSecrets(`lists:${subject.id}`, secretsOfLists(inspection, scope));
+    const inspect = (build: Build): Inspection => {
+      this.followed.add(build.id);
+      const inspection = this.kept(build, scope).inspect();
+      scope.noteSecrets(`lists:${build.id}`, secretsOfLists(inspection, scope));
       return inspection;
     };
-    const all = attempt(() => claim(file, scope)?.subjects.map(inspect) ?? []);
+    const all = attempt(() => claim(file, scope)?.builds.map(inspect) ?? []);
     if (all instanceof NotChecked) return { sites: [], skipped: [all] };
     return { sites: all.flatMap(({ sites }) => sites), skipped: all.flatMap(({ skipped }) => skipped) };
   }
@@ -134,7 +134,7 @@ export class Workspace {
   /** Where sensitive values are written in a file, for whoever shows its text. The file must be prepared. */
   secretSpansIn(file: string): Span[] {
     const spans = attempt(() =>
-      claim(file, this.scopes.of(file))?.subjects.flatMap((each) => each.secretSpans?.() ?? []),
+      claim(file, this.scopes.of(file))?.builds.flatMap((each) => each.secretSpans?.() ?? []),
     );
     return spans instanceof NotChecked ? [] : (spans ?? []).filter((span) => span.file === file);
   }
@@ -145,9 +145,9 @@ export class Workspace {
   }
 
   /** An inspection is large. It is kept only once the editor has asked for it, and then serves the rules too. */
-  kept(subject: Subject, scope: Scope): Subject {
-    if (!this.followed.has(subject.id)) return subject;
-    return { ...subject, inspect: () => scope.memo(`inspection:${subject.id}`, () => subject.inspect()) };
+  kept(build: Build, scope: Scope): Build {
+    if (!this.followed.has(build.id)) return build;
+    return { ...build, inspect: () => scope.memo(`inspection:${build.id}`, () => build.inspect()) };
   }
 
   private documentOf(file: string): TextDocument {

@@ -1,7 +1,7 @@
 // The only file of this suite that knows the inside of the Helm route.
 import { join, relative, sep } from "node:path";
 import { dataOf, type Value } from "../../../server/src/base/value";
-import { Survey } from "../../../server/src/builds/helm/analysis";
+import { ChartAnalysis } from "../../../server/src/builds/helm/analysis";
 import { loadChart } from "../../../server/src/builds/helm/chart";
 import { inspectChart } from "../../../server/src/builds/helm/inspect";
 import { play } from "../../../server/src/builds/helm/outcome";
@@ -36,12 +36,12 @@ export class Evaluator {
   renderedLists(folder: string, values: string, thorough: boolean) {
     const { project } = this;
     const top = loadChart(folder, project);
-    const survey = new Survey(top, project);
+    const analysis = new ChartAnalysis(top, project);
     return instancesOf(top, this.overrideOf(values).read(), project).flatMap((instance) => {
       const chart = [top.name, ...instance.prefix].join("/charts/");
       return manifestsOf(instance.chart).flatMap((file) => {
-        const stage = survey.stageOf(instance, file) ?? fail(survey.skipped.at(-1));
-        const sites = play({ stage, guesses: [] }, thorough).scenes.flatMap(({ sites }) => sites);
+        const renderer = analysis.rendererOf(instance, file) ?? fail(analysis.skipped.at(-1));
+        const sites = play({ renderer, guesses: [] }, thorough).manifests.flatMap(({ sites }) => sites);
         const template = `${chart}/${relative(instance.chart.folder, file).replaceAll(sep, "/")}`;
         return listsOf(sites).map((list) => ({ ...list, chart, template }));
       });
@@ -65,7 +65,12 @@ function listsOf(sites: readonly Site[]) {
     const isStray = site.kind === "misplaced" || site.kind === "misnamed";
     if (!isListSite(site) && !isStray) return [];
     const { name, value, origin } = isListSite(site) ? site.holder : site.field;
-    return { kind: site.owner === "object" ? undefined : site.owner, name, data: plain(value), key: origin.span };
+    return {
+      kind: site.resourceKind === "object" ? undefined : site.resourceKind,
+      name,
+      data: plain(value),
+      key: origin.span,
+    };
   });
 }
 

@@ -13,8 +13,9 @@ import { Repository } from "./repository";
 
 /** One for each source of an Application or ApplicationSet that has settings for Helm. */
 export function argoInstalls(object: Value, file: string, project: Project): Install[] {
-  const owner = stringAt(object, "kind") ?? "";
-  const spec = owner === "ApplicationSet" ? valueAt(object, "spec", "template", "spec") : valueAt(object, "spec");
+  const resourceKind = stringAt(object, "kind") ?? "";
+  const spec =
+    resourceKind === "ApplicationSet" ? valueAt(object, "spec", "template", "spec") : valueAt(object, "spec");
   const several = itemsAt(spec, "sources");
   const sources = several.length > 0 ? several : [valueAt(spec, "source") ?? []].flat();
   const repository = new Repository(file, project);
@@ -45,7 +46,7 @@ export function argoInstalls(object: Value, file: string, project: Project): Ins
     ];
     const chartId = folder ?? ["repoURL", "chart", "path"].map((name) => textOf(valueAt(source, name))).join(" ");
     const isAmended = folder !== undefined && hasSourceOverrides(folder, stringAt(object, "metadata", "name"), project);
-    return { file, owner, folder, chartId, parts, assignments: assignmentsOf(helm), isAmended };
+    return { file, resourceKind, folder, chartId, parts, assignments: assignmentsOf(helm), isAmended };
   });
 }
 

@@ -35,7 +35,9 @@ export function fluxInstalls(object: Value, file: string, project: Project): Ins
   ];
   const name = stringAt(object, "metadata", "name");
   const replacesDefaults = itemsAt(chart, "valuesFiles").length > 0;
-  return [{ file, owner: "HelmRelease", name, folder, chartId: folder, parts, assignments: [], replacesDefaults }];
+  return [
+    { file, resourceKind: "HelmRelease", name, folder, chartId: folder, parts, assignments: [], replacesDefaults },
+  ];
 }
 
 function gitSources(project: Project): readonly GitSource[] {

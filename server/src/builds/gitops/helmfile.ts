@@ -33,7 +33,7 @@ export function helmfileInstalls(state: Value, file: string, project: Project): 
         valueAt(release, "values")?.kind === "unknown";
       return {
         file,
-        owner: "release",
+        resourceKind: "release",
         folder,
         chartId: folder ?? chart ?? "",
         parts: [

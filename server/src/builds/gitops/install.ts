@@ -7,7 +7,7 @@ export interface Install {
   /** Where it is written. */
   readonly file: string;
   /** The kind of object that says so, for messages. */
-  readonly owner: string;
+  readonly resourceKind: string;
   /** That object's name, where patches to it are common. */
   readonly name?: string;
   /** The chart's folder, if it is in the workspace. */

@@ -27,7 +27,7 @@ export function sitesByShape(install: Install, project: Project, skip: (refusal:
   const inStrings = given
     .flatMap(({ written }) => inspectStrings(written, project.settings))
     .flatMap(({ sites }) => sites);
-  const sites = [...sitesInForce(given, install.owner), ...inStrings.filter(isListSite)];
+  const sites = [...sitesInForce(given, install.resourceKind), ...inStrings.filter(isListSite)];
   const hasKnownChart = (file: string): boolean =>
     (assignedChart(file, project) ?? neighbourChart(file, project)) !== undefined;
   return sites.filter(({ holder }) => !hasKnownChart(holder.origin.span.file));

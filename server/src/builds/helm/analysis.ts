@@ -10,13 +10,13 @@ import { templateIn, type Chart } from "./chart";
 import { fileMentionsList, isVendored, printsOnlyCrds } from "./chart-files";
 import { explore } from "./explore";
 import { listsIn } from "./given-lists";
-import { exchangeStages, type Stages } from "./history";
+import { exchangeRenderers, type Renderers } from "./history";
 import { onePerWay, play, type Landing, type Outcome, type Use } from "./outcome";
 import type { Given, Override } from "./override";
 import { Forms } from "./probes/forms";
 import { variantsIn } from "./probes/variants";
 import { engineOf, layersAt, manifestsOf, type ChartEngine, type Instance } from "./release";
-import { Stage } from "./renderer";
+import { TemplateRenderer } from "./renderer";
 
 const MOST_NEIGHBOURS = 6;
 
@@ -29,7 +29,7 @@ export interface Release {
 }
 
 /** What the templates of one chart print, over several sets of values. */
-export class Survey {
+export class ChartAnalysis {
   /** The first has the defaults alone. */
   readonly releases: Release[] = [];
   readonly outcomes: Outcome[] = [];
@@ -42,8 +42,8 @@ export class Survey {
   /** For each template of each instance, with the defaults. */
   private readonly readsOf = new Map<string, ReadonlySet<string>>();
   private readonly refusals: NotChecked[];
-  private readonly stages: Stages = new Map();
-  private readonly earlier: Stages | undefined;
+  private readonly renderers: Renderers = new Map();
+  private readonly earlier: Renderers | undefined;
 
   /** Surveys with one `name` are of the same files, before and after an edit. */
   constructor(
@@ -53,11 +53,11 @@ export class Survey {
   ) {
     this.engine = engineOf(chart, project);
     this.refusals = [...this.engine.refusals];
-    this.earlier = exchangeStages(name, this.stages, project);
+    this.earlier = exchangeRenderers(name, this.renderers, project);
   }
 
   get skipped(): NotChecked[] {
-    return [...this.refusals, ...[...this.stages.values()].flatMap(({ refusal }) => refusal ?? [])];
+    return [...this.refusals, ...[...this.renderers.values()].flatMap(({ refusal }) => refusal ?? [])];
   }
 
   get defaults(): readonly Instance[] {
@@ -120,49 +120,49 @@ export class Survey {
   }
 
   /** The uses that an edit here could affect. Each costs a rendering, so in a long template only the nearest count. */
-  usesNear(stage: Stage, { file, start }: Span): Use[] {
+  usesNear(renderer: TemplateRenderer, { file, start }: Span): Use[] {
     const distance = ({ actions }: Use): number =>
       Math.min(
         Number.MAX_SAFE_INTEGER,
         ...actions.map(({ span }) => (span.file === file ? Math.abs(span.start - start) : Infinity)),
       );
-    return onePerWay(this.uses.filter((use) => use.stage === stage))
+    return onePerWay(this.uses.filter((use) => use.renderer === renderer))
       .sort((a, b) => distance(a) - distance(b))
       .slice(0, MOST_NEIGHBOURS);
   }
 
   /** Undefined for a template that cannot be read. */
-  stageOf(instance: Instance, file: string): Stage | undefined {
-    const stage = this.newStage(instance, file);
-    return stage && this.enlisted(stage);
+  rendererOf(instance: Instance, file: string): TemplateRenderer | undefined {
+    const renderer = this.newRenderer(instance, file);
+    return renderer && this.enlisted(renderer);
   }
 
-  private newStage(instance: Instance, file: string): Stage | undefined {
+  private newRenderer(instance: Instance, file: string): TemplateRenderer | undefined {
     const template = templateIn(file, this.project);
     if (template instanceof NotChecked) this.refusals.push(template);
     if (!template || template instanceof NotChecked) return undefined;
-    return new Stage(instance, file, template.body, this.engine, this.project);
+    return new TemplateRenderer(instance, file, template.body, this.engine, this.project);
   }
 
   /** Most edits, and most overrides, leave alone all that a template reads, so it starts from an earlier stage. */
-  private enlisted(stage: Stage): Stage {
-    const { instance, file, section } = stage;
+  private enlisted(renderer: TemplateRenderer): TemplateRenderer {
+    const { instance, file, section } = renderer;
     const release = this.releases.findLastIndex(({ instances }) => instances.includes(instance));
     let own = keyOf([String(section), file, ...instance.prefix]);
     // A template may be staged once more, to be rendered in full.
-    while (this.stages.has(`${release} ${own}`)) own += "\0again";
-    stage.inherit([this.earlier?.get(`${release} ${own}`), this.stages.get(`0 ${own}`)]);
-    this.stages.set(`${release} ${own}`, stage);
-    return stage;
+    while (this.renderers.has(`${release} ${own}`)) own += "\0again";
+    renderer.inherit([this.earlier?.get(`${release} ${own}`), this.renderers.get(`0 ${own}`)]);
+    this.renderers.set(`${release} ${own}`, renderer);
+    return renderer;
   }
 
   /** For each section of a template. */
   private outcomesOf(instance: Instance, file: string, thorough: boolean): Outcome[][] {
-    const whole = thorough || this.engine.mayHaveLists(file) ? this.newStage(instance, file) : undefined;
+    const whole = thorough || this.engine.mayHaveLists(file) ? this.newRenderer(instance, file) : undefined;
     if (!whole || printsOnlyCrds(file, this.project) || !(thorough || whole.hasLists)) return [];
     return whole.cut().map((section) => {
-      const stage = this.enlisted(section);
-      const outcomes = attempt(() => (thorough ? [play({ stage, guesses: [] }, true)] : explore(stage)));
+      const renderer = this.enlisted(section);
+      const outcomes = attempt(() => (thorough ? [play({ renderer, guesses: [] }, true)] : explore(renderer)));
       if (outcomes instanceof NotChecked) this.refusals.push(outcomes);
       return outcomes instanceof NotChecked ? [] : outcomes;
     });

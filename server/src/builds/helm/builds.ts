@@ -5,8 +5,8 @@ import { spanKey } from "../../base/span";
 import type { Field } from "../../base/value";
 import { visitFields } from "../../model/lists/locate";
 import { isListSite } from "../../model/site";
-import type { Member } from "../../model/workloads/workload";
-import { sourceOf, withInputs, type Inspection, type Project, type Subject } from "../build";
+import type { ClusterObject } from "../../model/workloads/workload";
+import { sourceOf, withInputs, type Inspection, type Project, type Build } from "../build";
 import { isShared, neighbourChart } from "../gitops/receivers";
 import { installsIn, linksIn, linksToChart, type Link } from "../gitops/search";
 import { overrideOf, sitesByShape } from "../gitops/values";
@@ -24,7 +24,7 @@ import { fileOverride, type Override } from "./override";
 import { withPackedRefusals } from "./packed";
 
 /** A chart with the values files in its folder, and with its installs that mention no list. */
-export function chartSubject(folder: string, project: Project): Subject {
+export function chartBuild(folder: string, project: Project): Build {
   const files = (): string[] =>
     [folder, join(folder, "ci")]
       .flatMap((each) => project.list(each).map(({ name }) => join(each, name)))
@@ -43,7 +43,7 @@ export function chartSubject(folder: string, project: Project): Subject {
 }
 
 /** A template of CRDs has no part in its chart's lists, nor in the cluster, whatever words its schemas have. */
-export function crdSubject(file: string, project: Project): Subject {
+export function crdBuild(file: string, project: Project): Build {
   const inspect = (): Inspection => {
     const template = templateIn(file, project);
     return { sites: [], skipped: template instanceof NotChecked ? [template] : [] };
@@ -52,7 +52,7 @@ export function crdSubject(file: string, project: Project): Subject {
 }
 
 /** For a values file that the `charts` setting gives to a chart. */
-export function assignedSubject(folder: string, file: string, project: Project): Subject {
+export function assignedBuild(folder: string, file: string, project: Project): Build {
   return {
     id: `chart:${folder}:${file}`,
     inspect: () => inspectWith(folder, [file], [], project),
@@ -63,8 +63,8 @@ export function assignedSubject(folder: string, file: string, project: Project):
 }
 
 /** One chart may be installed a hundred times, so an install with a list is inspected by itself. */
-export function installSubject({ file, index, folder, mentionsList }: Link, project: Project): Subject {
-  if (folder !== undefined && !mentionsList) return chartSubject(folder, project);
+export function installBuild({ file, index, folder, mentionsList }: Link, project: Project): Build {
+  if (folder !== undefined && !mentionsList) return chartBuild(folder, project);
   const inspect = (): Inspection => {
     const [link, install] = [linksIn(file, project)[index], installsIn(file, project)[index]];
     if (!install || !link?.mentionsList) return { sites: [], skipped: [] };
@@ -73,7 +73,7 @@ export function installSubject({ file, index, folder, mentionsList }: Link, proj
     const sites = sitesByShape(install, project, (refusal) => skipped.push(refusal));
     return withInputs({ sites, skipped }, () => link.valuesFiles.map((each) => sourceOf(each, project)?.text));
   };
-  const members = (): Member[] =>
+  const members = (): ClusterObject[] =>
     linksIn(file, project)
       .slice(index, index + 1)
       .flatMap((link) => membersOfInstall(link, project));
@@ -92,7 +92,7 @@ export function installSubject({ file, index, folder, mentionsList }: Link, proj
 }
 
 /** All of a file but the values of its installs, which are not for their shape to decide. */
-export function remainderSubject(file: string, project: Project): Subject {
+export function remainderBuild(file: string, project: Project): Build {
   const outsideValues = <T>(all: readonly T[], listOf: (item: T) => Field | undefined): T[] => {
     const taken = new Set<string>();
     for (const part of installsIn(file, project).flatMap(({ parts }) => parts))
@@ -103,7 +103,7 @@ export function remainderSubject(file: string, project: Project): Subject {
     const { sites, skipped } = inspectManifest(file, project);
     return { sites: outsideValues(sites, (site) => (isListSite(site) ? site.holder : undefined)), skipped };
   };
-  const members = (): Member[] =>
+  const members = (): ClusterObject[] =>
     outsideValues(membersOfManifest(file, project), (member) => (member.kind === "workload" ? member.list : undefined));
   return { id: `remainder:${file}`, inspect, members, outputs: () => outputsOfManifest(file, project) };
 }

@@ -2,9 +2,9 @@
 import { basename, dirname } from "node:path";
 import { attempt, NotChecked } from "../../base/limits";
 import { startOf } from "../../base/span";
-import { mentionsMember, mentionsPool } from "../../catalog/placement-keywords";
+import { mentionsClusterObject, mentionsPool } from "../../catalog/placement-keywords";
 import { openPool, unreadPool, type Pool } from "../../model/pools/pool";
-import { selectionOf, type Member, type Workload } from "../../model/workloads/workload";
+import { selectionOf, type ClusterObject, type Workload } from "../../model/workloads/workload";
 import { sourceOf, type Project } from "../build";
 import { installsIn, linksToChart, type Link } from "../gitops/search";
 import { mayGetOtherLists } from "../gitops/unfollowed";
@@ -17,7 +17,7 @@ import { fileOverride } from "./override";
 import { manifestsOf } from "./release";
 
 /** With its defaults and with each of these values files, as far as that makes a difference. */
-export function membersOfChart(folder: string, files: readonly string[], project: Project): Member[] {
+export function membersOfChart(folder: string, files: readonly string[], project: Project): ClusterObject[] {
   // A subchart is placed with its parent, and a chart that is installed with its installs.
   if (parentOf(folder, project) !== undefined) return [];
   const defaults = membersOfRelease(folder, { given: [] }, project);
@@ -25,7 +25,8 @@ export function membersOfChart(folder: string, files: readonly string[], project
   const others = files
     .filter(
       (file) =>
-        basename(dirname(file)) !== "ci" || mentionsMember(sourceOf(file, project)?.text ?? "", project.settings),
+        basename(dirname(file)) !== "ci" ||
+        mentionsClusterObject(sourceOf(file, project)?.text ?? "", project.settings),
     )
     .flatMap((file) =>
       [attempt(() => membersWithFile(folder, file, project))].flatMap((members) =>
@@ -57,7 +58,7 @@ export function membersOfChart(folder: string, files: readonly string[], project
 }
 
 /** A values file that brings tolerations and selects nothing is there to be given along with another. */
-function withLayers(news: readonly Member[], defaults: readonly Member[]): Member[] {
+function withLayers(news: readonly ClusterObject[], defaults: readonly ClusterObject[]): ClusterObject[] {
   const isLayer = (use: Workload): boolean =>
     usesOf(use, defaults).some(
       (plain) => toleratesMore(use, plain) && selectionOf(use).length === selectionOf(plain).length,
@@ -69,7 +70,7 @@ function withLayers(news: readonly Member[], defaults: readonly Member[]): Membe
   );
 }
 
-function usesOf({ name }: Workload, members: readonly Member[]): Workload[] {
+function usesOf({ name }: Workload, members: readonly ClusterObject[]): Workload[] {
   return members.filter((member) => member.kind === "workload").filter((other) => other.name === name);
 }
 
@@ -86,25 +87,25 @@ function unlistedPools(folder: string, project: Project): Pool[] {
   });
 }
 
-export function membersWithFile(folder: string, file: string, project: Project): Member[] {
+export function membersWithFile(folder: string, file: string, project: Project): ClusterObject[] {
   return membersOfRelease(folder, { given: fileOverride(file, project).read(), variant: basename(file) }, project);
 }
 
-export function membersOfInstall({ file, index, folder }: Link, project: Project): Member[] {
+export function membersOfInstall({ file, index, folder }: Link, project: Project): ClusterObject[] {
   const install = installsIn(file, project)[index];
   if (!install || install.isDisabled) return [];
   const { given, isOpen } = valuesOf(install, project, () => undefined);
   const deployed = { given, isOpen: isOpen === true || install.isAmended, replacesDefaults: install.replacesDefaults };
   const variant = [basename(file), ...(index > 0 ? [index + 1] : [])].join(" ");
-  const { owner, name, chartId } = install;
-  if (folder === undefined) return membersOfValues(deployed.given, owner, chartId.trim().split(/[/ ]/).at(-1));
+  const { resourceKind, name, chartId } = install;
+  if (folder === undefined) return membersOfValues(deployed.given, resourceKind, chartId.trim().split(/[/ ]/).at(-1));
   return membersOfRelease(folder, { ...deployed, variant }, project).map((member) =>
-    member.kind === "workload" ? { ...member, install: { owner, name } } : member,
+    member.kind === "workload" ? { ...member, install: { resourceKind, name } } : member,
   );
 }
 
 /** Equal for members that are placed alike, and for the same reasons. */
-function signatureOf(member: Member): string {
+function signatureOf(member: ClusterObject): string {
   const parts =
     member.kind === "pool"
       ? [member.name, member.labels.known, member.taints]

@@ -5,7 +5,7 @@ import { lineAt } from "../../lang/helm/output/lines";
 import type { Node } from "../../lang/helm/syntax/ast";
 import { guessKey } from "../../lang/helm/values/values";
 import { play, type Outcome } from "./outcome";
-import type { Stage } from "./renderer";
+import type { TemplateRenderer } from "./renderer";
 
 /**
  * Renders a template as it is, and then once more for each test near a list, with the input changed so that the test
@@ -14,7 +14,7 @@ import type { Stage } from "./renderer";
  *
  * Throws `NotChecked` if the template as it is passes a limit.
  */
-export function explore(stage: Stage): Outcome[] {
+export function explore(renderer: TemplateRenderer): Outcome[] {
   const turned = new Map<Node, Set<string>>();
   const isNew = ({ node, guess }: Turn, hasObject: boolean): boolean => {
     const tried = turned.get(node) ?? new Set<string>();
@@ -22,18 +22,18 @@ export function explore(stage: Stage): Outcome[] {
     return tried.size < tried.add(`${String(hasObject)}${guessKey(guess)}`).size;
   };
   const played = new Set<string>();
-  const outcomes = [play({ stage, guesses: [] })];
+  const outcomes = [play({ renderer, guesses: [] })];
 
   for (const outcome of outcomes) {
     // A list printed while its object is switched off shows nothing, so its tests are turned again with the object.
-    const hasObject = outcome.scenes.some(({ lines }) => lineAt(lines, ["kind"]));
+    const hasObject = outcome.manifests.some(({ lines }) => lineAt(lines, ["kind"]));
     for (const turns of sameTests(outcome.turns.filter((turn) => isNew(turn, hasObject)))) {
       const next = [...outcome.guesses, ...turns.map(({ guess }) => guess)];
       const world = next.map(guessKey).sort().join();
-      if (played.has(world) || stage.refusal) continue;
+      if (played.has(world) || renderer.refusal) continue;
       played.add(world);
       // No user is to blame for a guess that sends a helper into endless recursion.
-      const result = attempt(() => play({ stage, guesses: next }));
+      const result = attempt(() => play({ renderer, guesses: next }));
       if (!(result instanceof NotChecked)) outcomes.push(result);
     }
   }

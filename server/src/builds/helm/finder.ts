@@ -1,10 +1,10 @@
 import { basename } from "node:path";
-import { sourceOf, type Project, type Route, type Subject } from "../build";
+import { sourceOf, type Project, type BuildFinder, type Build } from "../build";
 import { assignedChart, neighbourChart } from "../gitops/receivers";
 import { LOOSE_FILE } from "../gitops/scope-files";
 import { linksIn, linksToChart, linksToValues } from "../gitops/search";
 import { isKustomization } from "../kustomize/kustomization";
-import { assignedSubject, chartSubject, crdSubject, installSubject, remainderSubject } from "./builds";
+import { assignedBuild, chartBuild, crdBuild, installBuild, remainderBuild } from "./builds";
 import {
   chartAround,
   fileMentionsList,
@@ -20,18 +20,18 @@ import { isGivenToSuite, isSuiteOrSnapshot } from "./unittest";
 
 const OBJECT_FIELDS = [/^apiVersion:/m, /^kind:/m, /^(metadata|spec|items):/m];
 
-export const helmRoute: Route = {
-  subjectsOf(file, project) {
+export const helmFinder: BuildFinder = {
+  buildsOf(file, project) {
     if (isSuiteOrSnapshot(file, project)) return [];
     const assigned = assignedChart(file, project);
-    if (assigned !== undefined) return [assignedSubject(assigned, file, project), ...installsGiven(file, project)];
+    if (assigned !== undefined) return [assignedBuild(assigned, file, project), ...installsGiven(file, project)];
     const folder = chartAround(file, project);
-    if (folder === undefined || !isOwnFile(file, folder)) return subjectsOfLooseFile(file, project);
-    if (isTemplate(file, folder) && printsOnlyCrds(file, project)) return [crdSubject(file, project)];
+    if (folder === undefined || !isOwnFile(file, folder)) return buildsOfLooseFile(file, project);
+    if (isTemplate(file, folder) && printsOnlyCrds(file, project)) return [crdBuild(file, project)];
     return [
       ...usersOf(file, folder, project).flatMap((chart) => [
-        chartSubject(chart, project),
-        ...linksToChart(chart, project).map((link) => installSubject(link, project)),
+        chartBuild(chart, project),
+        ...linksToChart(chart, project).map((link) => installBuild(link, project)),
       ]),
       ...(basename(file) === "values.yaml" ? installsGiven(file, project) : []),
     ];
@@ -59,21 +59,21 @@ function usersOf(file: string, folder: string, project: Project): string[] {
   return [...users];
 }
 
-function subjectsOfLooseFile(file: string, project: Project): Subject[] | undefined {
+function buildsOfLooseFile(file: string, project: Project): Build[] | undefined {
   if (!LOOSE_FILE.test(file) && !(file.endsWith(".json") && fileMentionsList(file, project))) return undefined;
   const links = linksIn(file, project);
-  if (links.length > 0) return [remainderSubject(file, project), ...links.map((link) => installSubject(link, project))];
+  if (links.length > 0) return [remainderBuild(file, project), ...links.map((link) => installBuild(link, project))];
 
   const neighbour = neighbourChart(file, project);
-  const subjects = [
-    ...(neighbour === undefined ? [] : [chartSubject(neighbour, project)]),
+  const builds = [
+    ...(neighbour === undefined ? [] : [chartBuild(neighbour, project)]),
     ...(isManifest(file, project) ? [] : installsGiven(file, project)),
   ];
-  return subjects.length > 0 || (!isManifest(file, project) && isGivenToSuite(file, project)) ? subjects : undefined;
+  return builds.length > 0 || (!isManifest(file, project) && isGivenToSuite(file, project)) ? builds : undefined;
 }
 
-function installsGiven(file: string, project: Project): Subject[] {
-  return linksToValues(file, project).map((link) => installSubject(link, project));
+function installsGiven(file: string, project: Project): Build[] {
+  return linksToValues(file, project).map((link) => installBuild(link, project));
 }
 
 /** Spares most files the search for an install that names them. */

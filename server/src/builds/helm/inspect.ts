@@ -6,7 +6,7 @@ import { withoutPlaceholders } from "../../lang/yaml/placeholders";
 import { locateByShape } from "../../model/lists/locate";
 import { isListSite, type Site } from "../../model/site";
 import { sourceOf, withInputs, type Inspection, type Project } from "../build";
-import { Survey } from "./analysis";
+import { ChartAnalysis } from "./analysis";
 import { familyOf, loadChart, type Chart } from "./chart";
 import { fileMentionsList, metadataRefusals } from "./chart-files";
 import { onePerWay } from "./outcome";
@@ -18,7 +18,7 @@ import { invalidLists } from "./probes/invalid-output";
 import { brokenMargins } from "./probes/margins";
 import { foreignSites, guardSites } from "./probes/mixups";
 import { relocated } from "./probes/relocation";
-import { retypedSites, spoiltSites } from "./probes/spoilt";
+import { retypedSites, brokenListSites } from "./probes/spoilt";
 import { unreadSites } from "./probes/unread";
 import { instancesOf, manifestsOf, type Instance } from "./release";
 import { hiddenValues } from "./secrets";
@@ -47,35 +47,41 @@ export function inspectChart(folder: string, overrides: readonly Override[], pro
 
 function inspectReleases(chart: Chart, overrides: readonly Override[], project: Project): Inspection {
   const skipped: NotChecked[] = [];
-  const survey = new Survey(chart, project, [chart.folder, ...overrides.flatMap(({ files }) => files)].join("\0"));
+  const analysis = new ChartAnalysis(
+    chart,
+    project,
+    [chart.folder, ...overrides.flatMap(({ files }) => files)].join("\0"),
+  );
   const defaults = attempt(() => instancesOf(chart, [], project));
-  if (defaults instanceof NotChecked) return { sites: [], skipped: [...survey.skipped, defaults] };
-  survey.add({ instances: defaults, given: [] });
+  if (defaults instanceof NotChecked) return { sites: [], skipped: [...analysis.skipped, defaults] };
+  analysis.add({ instances: defaults, given: [] });
   for (const override of overrides) {
     const given = attempt(() => override.read());
     skipped.push(...(given instanceof NotChecked ? [given] : (override.skipped ?? [])));
     if (given instanceof NotChecked) continue;
-    if (survey.isAffectedBy(given, override)) survey.add({ instances: instancesOf(chart, given, project), given });
+    if (analysis.isAffectedBy(given, override)) analysis.add({ instances: instancesOf(chart, given, project), given });
   }
   const manifests = new Set(manifestsOf(chart));
   const margins = chart.templates.flatMap((file) => marginsOf(file, manifests.has(file), project));
   const broken = margins.map((each) => (each instanceof NotChecked ? each.at : each.at.span).file);
-  const sites = [...sitesOf(survey, broken), ...margins.flatMap((each) => (each instanceof NotChecked ? [] : each))];
+  const sites = [...sitesOf(analysis, broken), ...margins.flatMap((each) => (each instanceof NotChecked ? [] : each))];
   const isExplained = margins.length > 0 || sites.some(mayBreakOutput);
-  const invalid = isExplained ? [] : survey.outcomes.flatMap(({ scenes }) => scenes.flatMap(invalidLists));
+  const invalid = isExplained ? [] : analysis.outcomes.flatMap(({ manifests }) => manifests.flatMap(invalidLists));
   return {
     sites,
-    skipped: [...skipped, ...margins.filter((each) => each instanceof NotChecked), ...survey.skipped, ...invalid],
+    skipped: [...skipped, ...margins.filter((each) => each instanceof NotChecked), ...analysis.skipped, ...invalid],
     secrets: hiddenValues(
-      survey.releases.flatMap(({ instances }) => instances),
-      survey.reads,
+      analysis.releases.flatMap(({ instances }) => instances),
+      analysis.reads,
       project,
     ),
   };
 }
 
 function mayBreakOutput(site: Site): boolean {
-  return site.kind === "input" ? site.values.some(({ latent }) => !latent) : ["spoilt", "foreign"].includes(site.kind);
+  return site.kind === "input"
+    ? site.values.some(({ latent }) => !latent)
+    : ["broken-list", "foreign"].includes(site.kind);
 }
 
 function marginsOf(file: string, isManifest: boolean, project: Project): ReturnType<typeof brokenMargins> {
@@ -86,25 +92,27 @@ function marginsOf(file: string, isManifest: boolean, project: Project): ReturnT
   });
 }
 
-function sitesOf(survey: Survey, withBrokenMargins: readonly string[]): Site[] {
-  const { outcomes, uses, landings, forms } = survey;
-  const blamed = [...spoiltSites(survey), ...foreignSites(survey)];
+function sitesOf(analysis: ChartAnalysis, withBrokenMargins: readonly string[]): Site[] {
+  const { outcomes, uses, landings, forms } = analysis;
+  const blamed = [...brokenListSites(analysis), ...foreignSites(analysis)];
   // What a faulty template makes of a list says nothing about its entries, so they are judged as they are given.
   const ruined = new Set(blamed.flatMap(({ key }) => (key ? spanKey(key) : [])));
   const isRuined = (site: Site): boolean => isListSite(site) && ruined.has(spanKey(site.holder.origin.span));
-  const scenes = [
-    ...outcomes.flatMap((outcome) => outcome.scenes),
-    ...onePerWay(uses).flatMap((use) => forms.trial(use, "entries").strays),
+  const manifests = [
+    ...outcomes.flatMap((outcome) => outcome.manifests),
+    ...onePerWay(uses).flatMap((use) => forms.probe(use, "entries").strays),
   ];
-  const rendered = scenes.flatMap((scene) => scene.sites.flatMap((site) => (isRuined(site) ? [] : { site, scene })));
-  const placed = relocated(rendered, survey);
+  const rendered = manifests.flatMap((manifest) =>
+    manifest.sites.flatMap((site) => (isRuined(site) ? [] : { site, manifest })),
+  );
+  const placed = relocated(rendered, analysis);
   const strays = new Set(
     rendered.flatMap(({ site }) => (site.kind === "misplaced" ? spanKey(site.field.origin.span) : [])),
   );
-  const arrivals = [...landings, ...sampledArrivals(survey)];
+  const arrivals = [...landings, ...sampledArrivals(analysis)];
   const inputs = inputSites(
     arrivals.filter(({ site }) => !isRuined(site) && site.dialect.form === "list"),
-    survey,
+    analysis,
   );
   // A value of the wrong form, or a line out of place, breaks the whole document, and so every other list that is tried in it.
   const broken = new Set(
@@ -112,18 +120,18 @@ function sitesOf(survey: Survey, withBrokenMargins: readonly string[]): Site[] {
   );
   for (const file of withBrokenMargins) broken.add(file);
   const isSecondary = (site: Site): boolean =>
-    site.kind === "spoilt" && site.damage.is === "syntax" && broken.has(site.at.span.file);
+    site.kind === "broken-list" && site.damage.is === "syntax" && broken.has(site.at.span.file);
   return [
     ...blamed.flatMap(({ site, key }) => ((key && strays.has(spanKey(key))) || isSecondary(site) ? [] : site)),
     ...inputs,
-    ...keySites(arrivals, survey),
+    ...keySites(arrivals, analysis),
     ...placed,
     ...blamed.flatMap(({ meant }) => meant ?? []),
-    ...retypedSites(survey),
-    ...guardSites(survey),
-    ...unreadSites(survey, strays),
-    ...bareSites(survey),
-    ...survey.releases.flatMap(({ instances }) => instances.flatMap(sitesOfAbsentDependencies)),
+    ...retypedSites(analysis),
+    ...guardSites(analysis),
+    ...unreadSites(analysis, strays),
+    ...bareSites(analysis),
+    ...analysis.releases.flatMap(({ instances }) => instances.flatMap(sitesOfAbsentDependencies)),
   ];
 }
 

@@ -5,7 +5,7 @@ import { hasSecrets, NO_SECRETS } from "../../base/secrets";
 import { startOf } from "../../base/span";
 import { isPartial } from "../../base/value";
 import { listKindOf } from "../../catalog/keywords";
-import { mentionsMember } from "../../catalog/placement-keywords";
+import { mentionsClusterObject } from "../../catalog/placement-keywords";
 import type { Rendering } from "../../lang/helm/evaluate/job";
 import { RenderedDocument } from "../../lang/helm/output/document";
 import { printedDocumentsIn } from "../../lang/helm/output/lines";
@@ -13,18 +13,18 @@ import { joinLines } from "../../lang/helm/output/outline";
 import { layersOf } from "../../lang/helm/values/merged";
 import type { Guess } from "../../lang/helm/values/values";
 import { visitFields } from "../../model/lists/locate";
-import { membersOfObject } from "../../model/objects/cluster-objects";
+import { clusterObjectsIn } from "../../model/objects/cluster-objects";
 import { openPool } from "../../model/pools/pool";
-import { unreadMembers } from "../../model/unread";
+import { unreadObjects } from "../../model/unread";
 import { passedOnIn } from "../../model/workloads/passed-on";
-import type { Member, Workload } from "../../model/workloads/workload";
+import type { ClusterObject, Workload } from "../../model/workloads/workload";
 import { sourceOf, type Project } from "../build";
 import { loadChart, templateIn } from "./chart";
 import { printsOnlyCrds } from "./chart-files";
 import { enabledAmong } from "./conditions";
 import { merged, type Given, type ReleaseValues } from "./override";
 import { engineOf, instancesOf, instancesWith, manifestsOf, type ChartEngine, type Instance } from "./release";
-import { Stage } from "./renderer";
+import { TemplateRenderer } from "./renderer";
 import { hiddenValues } from "./secrets";
 import { tolerateInValues } from "./tolerating";
 
@@ -37,7 +37,7 @@ interface Deployed extends ReleaseValues {
 const PLAIN_KIND = /^kind:[ \t]*["']?\w+["']?\s*$/m;
 
 /** Throws `NotChecked` if the chart's values cannot be read. */
-export function membersOfRelease(folder: string, deployed: Deployed, project: Project): Member[] {
+export function membersOfRelease(folder: string, deployed: Deployed, project: Project): ClusterObject[] {
   const chart = loadChart(folder, project);
   const all = (deployed.replacesDefaults ? instancesWith : instancesOf)(chart, deployed.given, project);
   const instances = enabledAmong(all, project);
@@ -62,19 +62,21 @@ function membersOfTemplate(
   top: Instance,
   engine: ChartEngine,
   project: Project,
-): Member[] {
+): ClusterObject[] {
   const { settings } = project;
   const text = sourceOf(file, project)?.text ?? "";
   // A template with no kind of its own leaves it to a helper or a value.
-  if (!mentionsMember(text, settings) && PLAIN_KIND.test(text)) return [];
+  if (!mentionsClusterObject(text, settings) && PLAIN_KIND.test(text)) return [];
   if (printsOnlyCrds(file, project)) return [];
   const template = templateIn(file, project);
-  const stage =
-    template && !(template instanceof NotChecked) && new Stage(instance, file, template.body, engine, project);
-  const rendering = stage && attempt(() => stage.render([], true));
-  if (!stage || !rendering || rendering instanceof NotChecked) {
+  const renderer =
+    template &&
+    !(template instanceof NotChecked) &&
+    new TemplateRenderer(instance, file, template.body, engine, project);
+  const rendering = renderer && attempt(() => renderer.render([], true));
+  if (!renderer || !rendering || rendering instanceof NotChecked) {
     const refusal = [template, rendering].find((each) => each instanceof NotChecked);
-    return unreadMembers(text, { owner: "template", at: startOf(file), refusal }, settings);
+    return unreadObjects(text, { resourceKind: "template", at: startOf(file), refusal }, settings);
   }
 
   const isGuessed = rendering.turns.some(({ guess }) => "condition" in guess);
@@ -83,13 +85,13 @@ function membersOfTemplate(
     .filter((path) => listKindOf(path.at(-1) ?? "") === "tolerations");
   // All that a hidden template prints is masked by its place.
   const secrets = project.isHidden(file) ? NO_SECRETS : hiddenValues([top, instance], rendering.reads, project);
-  return membersIn(rendering, stage).map((printed, index) => {
+  return membersIn(rendering, renderer).map((printed, index) => {
     const member = hasSecrets(secrets) ? { ...printed, secrets } : printed;
     const sure = isGuessed ? inDoubt(member) : member;
     if (sure.kind !== "workload") return sure;
-    const under = (guess: Guess): Member | undefined => {
-      const again = attempt(() => stage.render([guess], true));
-      return again instanceof NotChecked ? undefined : membersIn(again, stage)[index];
+    const under = (guess: Guess): ClusterObject | undefined => {
+      const again = attempt(() => renderer.render([guess], true));
+      return again instanceof NotChecked ? undefined : membersIn(again, renderer)[index];
     };
     const tolerate: Workload["tolerate"] = (entries) =>
       tolerateInValues(sure, entries, { inputs, layers: top.layers, under }) ?? sure.tolerate(entries);
@@ -97,24 +99,28 @@ function membersOfTemplate(
   });
 }
 
-function membersIn({ text }: Rendering, { file, project: { settings } }: Stage): Member[] {
+function membersIn({ text }: Rendering, { file, project: { settings } }: TemplateRenderer): ClusterObject[] {
   return printedDocumentsIn(text).flatMap((lines) => {
     const joined = joinLines(lines);
     const printed = stringOf(joined);
-    if (!mentionsMember(printed, settings)) return [];
+    if (!mentionsClusterObject(printed, settings)) return [];
     const document = attempt(() => new RenderedDocument(joined, { isExact: true }));
-    if (!(document instanceof NotChecked)) return membersOfObject(document.value, settings);
-    return unreadMembers(printed, { owner: "template", at: startOf(file) }, settings);
+    if (!(document instanceof NotChecked)) return clusterObjectsIn(document.value, settings);
+    return unreadObjects(printed, { resourceKind: "template", at: startOf(file) }, settings);
   });
 }
 
 /** For a chart that is not on disk. */
-export function membersOfValues(given: readonly Given[], owner: string, name: string | undefined): Member[] {
+export function membersOfValues(
+  given: readonly Given[],
+  resourceKind: string,
+  name: string | undefined,
+): ClusterObject[] {
   const values = merged(given);
-  return values ? passedOnIn(values, { owner, name, namespace: undefined, at: values.origin.span }) : [];
+  return values ? passedOnIn(values, { resourceKind, name, namespace: undefined, at: values.origin.span }) : [];
 }
 
-function ofAbsentDependencies({ chart, layers }: Instance): Member[] {
+function ofAbsentDependencies({ chart, layers }: Instance): ClusterObject[] {
   return chart.dependencies.flatMap(({ key, chart }) =>
     chart ? [] : membersOfValues(layersOf(layers, key), "chart", key),
   );
@@ -127,7 +133,7 @@ function hasUnknownFields({ written }: Given): boolean {
 }
 
 /** With a condition or a value that cannot be computed, Helm may print more. */
-function inDoubt(member: Member): Member {
+function inDoubt(member: ClusterObject): ClusterObject {
   if (member.kind === "pool") return openPool(member);
   return { ...member, tolerations: { ...member.tolerations, isOpen: true } };
 }

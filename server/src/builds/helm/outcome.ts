@@ -23,13 +23,13 @@ import { isListSite, type Site } from "../../model/site";
 import { speaksOfList } from "./mentions";
 import { isWritten, leadsToValues } from "./placed";
 import { alwaysMeet } from "./probes/branches";
-import type { Result, Stage } from "./renderer";
+import type { Result, TemplateRenderer } from "./renderer";
 
 const ENTRY_FIELDS = fieldNames(POD_TOLERATIONS);
 
 /** A template, and the guesses under which it does something. */
 export interface Setting {
-  readonly stage: Stage;
+  readonly renderer: TemplateRenderer;
   readonly guesses: readonly Guess[];
 }
 
@@ -50,19 +50,19 @@ export interface Use extends Setting {
 /** An input that was printed as a list, or among the entries of one. */
 export interface Landing extends Use {
   readonly site: ListSite;
-  readonly scene: Scene;
+  readonly manifest: RenderedManifest;
   readonly trail: readonly Related[];
 }
 
 /** One rendered document. */
-export interface Scene extends Setting {
+export interface RenderedManifest extends Setting {
   readonly lines: readonly Line[];
   /** Those that the rules may judge as they are. */
   readonly sites: readonly Site[];
 }
 
 export interface Outcome extends Setting {
-  readonly scenes: readonly Scene[];
+  readonly manifests: readonly RenderedManifest[];
   /** Of the inputs that are named like a list. */
   readonly uses: readonly Use[];
   readonly landings: readonly Landing[];
@@ -71,50 +71,56 @@ export interface Outcome extends Setting {
 }
 
 /** Throws `NotChecked` past a limit. */
-export function play({ stage, guesses }: Setting, thorough = false): Outcome {
-  const outcome = stage.keep(thorough ? "whole" : "quick", guesses, () => perform({ stage, guesses }, thorough));
-  return outcome.stage === stage && outcome.guesses === guesses ? outcome : restaged(outcome, { stage, guesses });
+export function play({ renderer, guesses }: Setting, thorough = false): Outcome {
+  const outcome = renderer.keep(thorough ? "whole" : "quick", guesses, () => perform({ renderer, guesses }, thorough));
+  return outcome.renderer === renderer && outcome.guesses === guesses
+    ? outcome
+    : restaged(outcome, { renderer, guesses });
 }
 
 /** An earlier outcome, as that of a setting which gives the same. */
-function restaged(outcome: Outcome, { stage, guesses }: Setting): Outcome {
-  const scenes = outcome.scenes.map(({ lines, sites }) => ({ stage, guesses, lines, sites }));
-  const uses = outcome.uses.map((use) => ({ ...use, stage, guesses }));
+function restaged(outcome: Outcome, { renderer, guesses }: Setting): Outcome {
+  const manifests = outcome.manifests.map(({ lines, sites }) => ({ renderer, guesses, lines, sites }));
+  const uses = outcome.uses.map((use) => ({ ...use, renderer, guesses }));
   const landings = outcome.landings.map((landing) => {
-    const scene = scenes[outcome.scenes.indexOf(landing.scene)] ?? landing.scene;
-    return { ...landing, stage, guesses, scene };
+    const manifest = manifests[outcome.manifests.indexOf(landing.manifest)] ?? landing.manifest;
+    return { ...landing, renderer, guesses, manifest };
   });
-  return { stage, guesses, scenes, uses, landings, turns: outcome.turns, reads: outcome.reads };
+  return { renderer, guesses, manifests, uses, landings, turns: outcome.turns, reads: outcome.reads };
 }
 
-function perform({ stage, guesses }: Setting, thorough: boolean): Result<Outcome> {
-  const rendering = stage.render(guesses, thorough);
+function perform({ renderer, guesses }: Setting, thorough: boolean): Result<Outcome> {
+  const rendering = renderer.render(guesses, thorough);
   const isGuessed = guesses.length > 0;
   const landings: Landing[] = [];
-  const scenes = documentsIn(rendering.text).map((lines) => {
-    const scene = { stage, guesses, lines, sites: [] as Site[] };
+  const manifests = documentsIn(rendering.text).map((lines) => {
+    const manifest = { renderer, guesses, lines, sites: [] as Site[] };
     const wanted = withStranded(lines, listLines(lines, speaksOfList));
     const document = wanted.length > 0 && attempt(() => new RenderedDocument(outlineOf(lines, wanted), { isGuessed }));
-    if (!document || document instanceof NotChecked) return scene;
-    for (const found of sitesOfObject(document.value, stage.project.settings)) {
-      const site = isListSite(found) ? judged(found, document, stage, isGuessed && stage.engine.validates) : found;
-      scene.sites.push(site);
+    if (!document || document instanceof NotChecked) return manifest;
+    for (const found of sitesOfObject(document.value, renderer.project.settings)) {
+      const site = isListSite(found)
+        ? judged(found, document, renderer, isGuessed && renderer.engine.validates)
+        : found;
+      manifest.sites.push(site);
       if (isListSite(found) && isListSite(site))
-        landings.push(...landingsAt(found.holder.value, site, document, scene));
+        landings.push(...landingsAt(found.holder.value, site, document, manifest));
     }
-    return scene;
+    return manifest;
   });
   const { turns, reads } = rendering;
-  const uses = usesIn(rendering, { stage, guesses });
+  const uses = usesIn(rendering, { renderer, guesses });
   const isPlaced =
     uses.some(({ datum }) => isWritten(datum)) ||
     // The repair of a list that is misplaced or repeated may look at any line.
-    scenes.some(({ sites }) => sites.some((site) => !isListSite(site) || site.repeats.length > 0 || site.stranded)) ||
+    manifests.some(({ sites }) =>
+      sites.some((site) => !isListSite(site) || site.repeats.length > 0 || site.stranded),
+    ) ||
     leadsToValues(
       rendering,
-      scenes.map(({ lines }) => lines),
+      manifests.map(({ lines }) => lines),
     );
-  return { value: { stage, guesses, scenes, uses, landings, turns, reads }, isPlaced };
+  return { value: { renderer, guesses, manifests, uses, landings, turns, reads }, isPlaced };
 }
 
 /** The lines of the lists, and one just below that may have slid out of the last entry. */
@@ -126,15 +132,15 @@ function withStranded(lines: readonly Line[], lists: ReadonlyMap<Line | undefine
 }
 
 /** Uses with one key go the same way, even for the several components of a loop. */
-export function wayOf({ stage, input, actions, variant }: Use): string {
-  return [stage.file, variant, input.length, input.at(-1), ...actions.map(({ span }) => spanKey(span))].join("\0");
+export function wayOf({ renderer, input, actions, variant }: Use): string {
+  return [renderer.file, variant, input.length, input.at(-1), ...actions.map(({ span }) => spanKey(span))].join("\0");
 }
 
 export function onePerWay<T extends Use>(uses: readonly T[]): T[] {
   return uniqueBy(uses, wayOf);
 }
 
-function usesIn({ text, mishaps }: Rendering, setting: Setting): Use[] {
+function usesIn({ text, argumentErrors }: Rendering, setting: Setting): Use[] {
   const uses = new Map<string, Use>();
   const add = (datum: Datum, way: () => Pick<Use, "actions" | "guards" | "isEnclosed">): void => {
     if (!datum.input) return;
@@ -150,13 +156,13 @@ function usesIn({ text, mishaps }: Rendering, setting: Setting): Use[] {
     if (piece.of)
       for (const datum of usesOf(piece.of))
         add(datum, () => ({ actions: actionsOf(piece), guards: guardsOf(piece), isEnclosed: piece.dumped === "key" }));
-  for (const { datum, actions } of mishaps) add(datum, () => ({ actions, guards: [] }));
+  for (const { datum, actions } of argumentErrors) add(datum, () => ({ actions, guards: [] }));
   return [...uses.values()];
 }
 
-function landingsAt(value: Value, site: ListSite, document: RenderedDocument, scene: Scene): Landing[] {
-  const { holder, kind, owner } = site;
-  const arrival = { at: holder.origin.span, message: `It becomes the ${kind} of this ${owner}.` };
+function landingsAt(value: Value, site: ListSite, document: RenderedDocument, manifest: RenderedManifest): Landing[] {
+  const { holder, kind, resourceKind } = site;
+  const arrival = { at: holder.origin.span, message: `It becomes the ${kind} of this ${resourceKind}.` };
   const landings = new Map<string, Landing>();
   for (const printed of [value, ...itemsAt(value)]) {
     const piece = document.pieceOf(printed);
@@ -166,10 +172,10 @@ function landingsAt(value: Value, site: ListSite, document: RenderedDocument, sc
       const isEntry = isIndex(path.at(-1) ?? "") || path.at(-1) === EACH;
       const input = isEntry ? path.slice(0, -1) : path;
       if (input.length === 0 || landings.has(keyOf(input))) continue;
-      const { stage, guesses } = scene;
+      const { renderer, guesses } = manifest;
       const [actions, guards] = [actionsOf(piece), guardsOf(piece)];
       const trail = [...trailOf(actions), arrival];
-      landings.set(keyOf(input), { stage, guesses, input, datum, actions, site, scene, guards, trail });
+      landings.set(keyOf(input), { renderer, guesses, input, datum, actions, site, manifest, guards, trail });
     }
   }
   return [...landings.values()];
@@ -179,7 +185,7 @@ function landingsAt(value: Value, site: ListSite, document: RenderedDocument, sc
  * The part of a rendered list that the rules may judge as it is. A chart that calls `fail` may do so for just the
  * guesses that make two of its branches meet, so what they repeat is `inDoubt`.
  */
-function judged(site: ListSite, document: RenderedDocument, { project }: Stage, inDoubt = false): ListSite {
+function judged(site: ListSite, document: RenderedDocument, { project }: TemplateRenderer, inDoubt = false): ListSite {
   const { holder } = site;
   const { value } = holder;
   const printed = site.repeats.filter((repeat) => !inDoubt || alwaysMeet(repeat, project));

@@ -21,7 +21,7 @@ import { speaksOfList } from "./mentions";
 import { mergedLayers, type Given, type Override } from "./override";
 import { schemaOf } from "./probes/declarations";
 import { engineOf, instancesOf, manifestsOf, type ChartEngine, type Instance } from "./release";
-import { Stage } from "./renderer";
+import { TemplateRenderer } from "./renderer";
 
 /** One set of values, for a chart that is on disk if it has a `folder`. */
 export interface Release {
@@ -114,9 +114,11 @@ function rendered(
 ): { failures: string[]; documents: Line[][] } {
   const template = templateIn(file, project);
   if (template instanceof NotChecked) throw template;
-  const stage = new Stage(instance, file, template?.body ?? [], engine, project);
-  const { text, mishaps, hasFailed } = stage.render([], true);
-  const misuses = mishaps.filter(({ isFatal }) => isFatal).map(({ by, datum }) => `${by} ${keyOf(datum.input ?? [])}`);
+  const renderer = new TemplateRenderer(instance, file, template?.body ?? [], engine, project);
+  const { text, argumentErrors, hasFailed } = renderer.render([], true);
+  const misuses = argumentErrors
+    .filter(({ isFatal }) => isFatal)
+    .map(({ by, datum }) => `${by} ${keyOf(datum.input ?? [])}`);
   return {
     failures: hasFailed ? [...misuses, "fail"] : misuses,
     documents: printedDocumentsIn(text).filter((lines) => lines.length > 0),

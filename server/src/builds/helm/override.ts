@@ -57,9 +57,9 @@ export function withAssignments(
 }
 
 /** For a remote chart, which may take any form. A list that a later layer replaces never reaches it. */
-export function sitesInForce(given: readonly Given[], owner: string): ListSite[] {
+export function sitesInForce(given: readonly Given[], resourceKind: string): ListSite[] {
   const values = merged(given);
-  return values ? locateByShape(values, owner) : [];
+  return values ? locateByShape(values, resourceKind) : [];
 }
 
 export function merged(given: readonly Given[]): Value | undefined {

@@ -44,7 +44,7 @@ interface Shared {
 }
 
 /** One template, or one section of it, with one set of values, to be rendered under any guesses. */
-export class Stage {
+export class TemplateRenderer {
   private readonly inputs: Inputs;
   private kept = new Map<string, Kept>();
 
@@ -76,17 +76,17 @@ export class Stage {
   }
 
   /** Stages that print, between them, what this one does. */
-  cut(): Stage[] {
+  cut(): TemplateRenderer[] {
     const { instance, file, whole, engine, project, shared } = this;
     if (!engine.focus.isLong(whole)) return [this];
     return engine.focus
       .sectionsIn(whole)
-      .map((_, index) => new Stage(instance, file, whole, engine, project, index, shared));
+      .map((_, index) => new TemplateRenderer(instance, file, whole, engine, project, index, shared));
   }
 
   /** Takes over the results of one of these, if all that went into them is the same here. Call it before any rendering. */
-  inherit(stages: readonly (Stage | undefined)[]): void {
-    for (const other of stages) {
+  inherit(renderers: readonly (TemplateRenderer | undefined)[]): void {
+    for (const other of renderers) {
       if (other?.body !== this.body || other.engine !== this.engine) continue;
       const change = this.inputs.changeSince(other.inputs);
       if (change === "changed" || (change === "moved" && this.kept.size > 0)) continue;
@@ -126,7 +126,7 @@ export class Stage {
   }
 
   /** The same after changes to it or to its helpers; undefined if they touch anything else, or do not parse. */
-  patched(changes: readonly TextChange[]): Stage | undefined {
+  patched(changes: readonly TextChange[]): TemplateRenderer | undefined {
     if (changes.length === 0) return undefined;
     const { instance, engine, project, section } = this;
     const { repairBudget } = this.shared;
@@ -147,7 +147,7 @@ export class Stage {
       patched.focus.sectionsIn(whole).length === engine.focus.sectionsIn(this.whole).length;
     const shared = { budget: repairBudget, repairBudget: newBudget() };
     return section === undefined || isCutAlike()
-      ? new Stage(instance, this.file, whole, patched, project, section, shared)
+      ? new TemplateRenderer(instance, this.file, whole, patched, project, section, shared)
       : undefined;
   }
 }

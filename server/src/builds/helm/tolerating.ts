@@ -6,7 +6,7 @@ import { layersOf, type Layer } from "../../lang/helm/values/merged";
 import type { Guess } from "../../lang/helm/values/values";
 import { addEntries } from "../../model/workloads/read-workload";
 import { tolerationData } from "../../model/workloads/toleration";
-import { selectionOf, type Member, type Workload } from "../../model/workloads/workload";
+import { selectionOf, type ClusterObject, type Workload } from "../../model/workloads/workload";
 
 export interface Inputs {
   /** The lists of tolerations that its template looked at. */
@@ -14,7 +14,7 @@ export interface Inputs {
   /** The top chart's values, from the weakest to the strongest. */
   readonly layers: readonly Layer[];
   /** The workload as it is printed with other values. */
-  readonly under: (guess: Guess) => Member | undefined;
+  readonly under: (guess: Guess) => ClusterObject | undefined;
 }
 
 /** An input counts only if the template, tried with it, gives the workload the new entries and keeps its old ones. */

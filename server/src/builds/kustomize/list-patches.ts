@@ -78,10 +78,10 @@ function boundsOf(document: Value): Pick<ListPatch, "path" | "isPostRenderer"> {
 }
 
 /** A patch with no target names its object itself. */
-function listPatch(at: Span, patch: Value | undefined, { target, name, ...owner }: Patching): ListPatch {
+function listPatch(at: Span, patch: Value | undefined, { target, name, ...resourceKind }: Patching): ListPatch {
   return target
-    ? { at, kind: target.kind, name, ...owner }
-    : { at, kind: stringAt(patch, "kind"), name: plainName(stringAt(patch, "metadata", "name")), ...owner };
+    ? { at, kind: target.kind, name, ...resourceKind }
+    : { at, kind: stringAt(patch, "kind"), name: plainName(stringAt(patch, "metadata", "name")), ...resourceKind };
 }
 
 /** A replacement counts on its source as much as on its targets. So does one of the older `vars`. */

@@ -8,12 +8,12 @@ import { readDocuments } from "../../lang/yaml/reader";
 import { valuesIn } from "../../model/lists/by-name";
 import { unreadPool } from "../../model/pools/pool";
 import { amendmentIn } from "../../model/workloads/read-mutation";
-import type { Grant, Member } from "../../model/workloads/workload";
+import type { PodMutation, ClusterObject } from "../../model/workloads/workload";
 import type { Project } from "../build";
 import { plainName } from "./kustomization";
 
 /** Of the `replacements` in a document, and of a transformer with the patch files that it names. */
-export function membersOfTransformers(document: Value, file: string, project: Project): Member[] {
+export function membersOfTransformers(document: Value, file: string, project: Project): ClusterObject[] {
   const replaced = valuesIn(document).flatMap((target) => {
     const paths = valueAt(target, REPLACED_FIELDS);
     return paths ? changesBy(paths, "a kustomize replacement", aimOf(valueAt(target, "select"))) : [];
@@ -27,21 +27,23 @@ export function membersOfTransformers(document: Value, file: string, project: Pr
   return [document, ...named].flatMap((body) => changesBy(body, "a kustomize transformer", to));
 }
 
-type Aim = Extract<Grant["to"], { owner?: string }>;
+type Aim = Extract<PodMutation["to"], { resourceKind?: string }>;
 
 /** For a change that is not a pool's own text, such as a JSON patch. What comes of the pool is unknown. */
-export function changedPools(change: Value, { owner, name }: Aim): Member[] {
+export function changedPools(change: Value, { resourceKind, name }: Aim): ClusterObject[] {
   const isChanged = (value: Value): boolean =>
     isString(value) ? /[./](taints|labels|requirements)\b/i.test(value.text) : !!fieldOf(value, "taints");
-  return owner !== undefined && findKind(KINDS, undefined, owner)?.pool && valuesIn(change).some(isChanged)
-    ? [unreadPool(owner, change.origin.span, name)]
+  return resourceKind !== undefined &&
+    findKind(KINDS, undefined, resourceKind)?.pool &&
+    valuesIn(change).some(isChanged)
+    ? [unreadPool(resourceKind, change.origin.span, name)]
     : [];
 }
 
-function changesBy(change: Value, by: string, to: Aim): Member[] {
+function changesBy(change: Value, by: string, to: Aim): ClusterObject[] {
   return [...amendmentIn(change, { by, to }), ...changedPools(change, to)];
 }
 
 function aimOf(selector: Value | undefined): Aim {
-  return { owner: plainName(stringAt(selector, "kind")), name: plainName(stringAt(selector, "name")) };
+  return { resourceKind: plainName(stringAt(selector, "kind")), name: plainName(stringAt(selector, "name")) };
 }

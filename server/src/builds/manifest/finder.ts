@@ -10,7 +10,7 @@ import { asTemplate, markTemplate } from "../../lang/yaml/templates";
 import type { ParseFailure, Tree } from "../../lang/yaml/tree";
 import { annotationRefusals, identityOf, sitesOfObject, sitesOfPatch } from "../../model/objects/lists";
 import { isListSite, type Site } from "../../model/site";
-import type { Inspection, Project, Route, Subject } from "../build";
+import type { Inspection, Project, BuildFinder, Build } from "../build";
 import { isJsonPatch, sitesOfJsonPatch } from "../kustomize/json-patch";
 import {
   handsOnPatches,
@@ -30,16 +30,16 @@ import { hasTagLines, hasYttDirectives, inspectUnfilled } from "./unfilled";
 /** A template of a manifest. What it places is not known until it is filled in. */
 const TEMPLATE = /\.ya?ml\.(tpl|tftpl|tmpl|j2)$/i;
 
-export const kubernetesRoute: Route = {
-  subjectsOf(file, project) {
-    const subject: Subject = {
+export const manifestFinder: BuildFinder = {
+  buildsOf(file, project) {
+    const build: Build = {
       id: `manifest:${file}`,
       inspect: () => inspectManifest(file, project),
       outputs: () => outputsOfManifest(file, project),
     };
-    if (TEMPLATE.test(file)) return [subject];
+    if (TEMPLATE.test(file)) return [build];
     if (!MANIFEST_FILE.test(file) && !isKustomization(file)) return undefined;
-    return [{ ...subject, members: () => membersOfManifest(file, project) }];
+    return [{ ...build, members: () => membersOfManifest(file, project) }];
   },
 };
 

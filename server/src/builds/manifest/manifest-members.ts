@@ -2,15 +2,15 @@
 import { basename, dirname } from "node:path";
 import { attempt, NotChecked } from "../../base/limits";
 import { fieldOf, itemsAt, valueAt, type Value } from "../../base/value";
-import { mentionsMember } from "../../catalog/placement-keywords";
+import { mentionsClusterObject } from "../../catalog/placement-keywords";
 import { readDocument } from "../../lang/yaml/reader";
 import { asTemplate, markTemplate } from "../../lang/yaml/templates";
-import { aboutOf, membersOfObject } from "../../model/objects/cluster-objects";
+import { aboutOf, clusterObjectsIn } from "../../model/objects/cluster-objects";
 import { identityOf, resourceOf } from "../../model/objects/lists";
 import { openPool } from "../../model/pools/pool";
-import { unreadMembers } from "../../model/unread";
+import { unreadObjects } from "../../model/unread";
 import { amendmentIn } from "../../model/workloads/read-mutation";
-import type { Member, Workload } from "../../model/workloads/workload";
+import type { ClusterObject, Workload } from "../../model/workloads/workload";
 import type { Project } from "../build";
 import {
   inlinePatches,
@@ -27,8 +27,8 @@ import { changedPools, membersOfTransformers } from "../kustomize/transformers";
 import { candidates, parsedDocuments } from "./documents";
 import { hasTagLines } from "./unfilled";
 
-export function membersOfManifest(file: string, project: Project): Member[] {
-  const matters = (text: string): boolean => mentionsMember(text, project.settings);
+export function membersOfManifest(file: string, project: Project): ClusterObject[] {
+  const matters = (text: string): boolean => mentionsClusterObject(text, project.settings);
   // The index finds a patch through its kustomization, since nothing in a patch's own text says that it is one.
   const listed = isKustomization(file) ? patchFilesOf(file, project).filter((each) => !isKustomization(each)) : [];
   const ofPatches = listed.flatMap((patch) => [attempt(() => membersOfManifest(patch, project))].flat());
@@ -36,7 +36,7 @@ export function membersOfManifest(file: string, project: Project): Member[] {
     const document = attempt(() => readDocument(source, { tree }));
     if (document instanceof NotChecked) {
       const refusal = hasTagLines(source.text) ? asTemplate(document) : markTemplate(document, source.text);
-      return unreadMembers(source.text, { owner: "document", at: document.at, refusal }, project.settings);
+      return unreadObjects(source.text, { resourceKind: "document", at: document.at, refusal }, project.settings);
     }
 
     const inline = inlinePatches(document, file).flatMap(({ source: text, ...patching }) =>
@@ -50,7 +50,7 @@ export function membersOfManifest(file: string, project: Project): Member[] {
     );
     const patchings = patchingsOf(file, project);
     if (patchings.length > 0) return patchings.flatMap((patching) => membersOfPatch(document, patching, project));
-    const members = membersOfObject(document, project.settings);
+    const members = clusterObjectsIn(document, project.settings);
     const transformed = membersOfTransformers(document, file, project);
     return [
       ...inline,
@@ -59,40 +59,42 @@ export function membersOfManifest(file: string, project: Project): Member[] {
       ...(lacksImages(document, project) ? members.map(asFragment) : members),
     ];
   });
-  return [...own, ...ofPatches.filter((each): each is Member => "kind" in each && each.kind !== "workload")];
+  return [...own, ...ofPatches.filter((each): each is ClusterObject => "kind" in each && each.kind !== "workload")];
 }
 
 /** A patch may help any workload that it names. Laid over the one that its kustomization has, it is a workload too. */
-function membersOfPatch(patch: Value, { target, name, by }: Patching, project: Project): Member[] {
+function membersOfPatch(patch: Value, { target, name, by }: Patching, project: Project): ClusterObject[] {
   const identity = target ?? identityOf(patch);
-  const to = { owner: identity.kind, name: target ? name : aboutOf(patch, "").name };
+  const to = { resourceKind: identity.kind, name: target ? name : aboutOf(patch, "").name };
   const lineage = by === undefined ? undefined : lineageOf(by, project);
-  const grants = amendmentIn(patch, { by: "a kustomize patch", to, lineage });
-  const own = membersOfObject(patch, project.settings, identity);
-  const bases = by === undefined || grants.length === 0 ? [] : workloadsBelow(by, project);
-  const workloads = own.flatMap((member): Member[] => {
+  const mutations = amendmentIn(patch, { by: "a kustomize patch", to, lineage });
+  const own = clusterObjectsIn(patch, project.settings, identity);
+  const bases = by === undefined || mutations.length === 0 ? [] : workloadsBelow(by, project);
+  const workloads = own.flatMap((member): ClusterObject[] => {
     if (member.kind !== "workload") return [asFragment(member)];
-    const named = bases.filter((base) => base.owner === to.owner && base.name === to.name && !base.isPassedOn);
+    const named = bases.filter(
+      (base) => base.resourceKind === to.resourceKind && base.name === to.name && !base.isPassedOn,
+    );
     const variant = by && basename(dirname(by));
     return named.length === 1 && named[0] && !member.isPassedOn && !dropsSelector(patch)
       ? [{ ...patched(named[0], member), variant, lineage }]
-      : grants.length > 0
+      : mutations.length > 0
         ? [asFragment({ ...member, name: to.name, variant: member.variant ?? variant, lineage })]
         : [];
   });
-  return [...grants, ...workloads, ...(own.length === 0 ? changedPools(patch, to) : [])];
+  return [...mutations, ...workloads, ...(own.length === 0 ? changedPools(patch, to) : [])];
 }
 
 function workloadsBelow(kustomization: string, project: Project): Workload[] {
   return resourceFilesOf(kustomization, project).flatMap((file) =>
     project.memo(`base-workloads:${file}`, () => {
       const documents = attempt(() =>
-        parsedDocuments(file, project, (text) => mentionsMember(text, project.settings)).map(({ source, tree }) =>
-          readDocument(source, { tree }),
+        parsedDocuments(file, project, (text) => mentionsClusterObject(text, project.settings)).map(
+          ({ source, tree }) => readDocument(source, { tree }),
         ),
       );
       const members =
-        documents instanceof NotChecked ? [] : documents.flatMap((each) => membersOfObject(each, project.settings));
+        documents instanceof NotChecked ? [] : documents.flatMap((each) => clusterObjectsIn(each, project.settings));
       return members.filter((member) => member.kind === "workload");
     }),
   );
@@ -107,7 +109,7 @@ export function lacksImages(document: Value, { settings }: Project): boolean {
 }
 
 /** The rest of it is somewhere else, and may have anything. */
-function asFragment(member: Member): Member {
+function asFragment(member: ClusterObject): ClusterObject {
   if (member.kind === "pool") return openPool(member);
   return member.kind === "workload" ? { ...member, isPassedOn: true } : member;
 }

@@ -3,7 +3,7 @@ import { NotChecked } from "../../base/limits";
 import { patchOf } from "../../lang/hcl/edit/patch";
 import { isTerraformFile } from "../../lang/hcl/modules/file-names";
 import type { Commenting, Project } from "../build";
-import { helmRoute } from "../helm/finder";
+import { helmFinder } from "../helm/finder";
 import { MANIFEST_FILE } from "../kustomize/kustomization";
 import { parsedFile } from "./files/module-files";
 import { rootsThatMayRead } from "./files/readers";
@@ -20,7 +20,7 @@ export function commenting(file: string, project: Project): Commenting | undefin
     const isTemplate =
       !MANIFEST_FILE.test(file) &&
       rootsThatMayRead(file, project).some((root) => inspectRoot(root, project).templates.has(file));
-    return helmRoute.commenting?.(file, project) ?? (isTemplate ? IN_TEMPLATE : undefined);
+    return helmFinder.commenting?.(file, project) ?? (isTemplate ? IN_TEMPLATE : undefined);
   }
   const parsed = parsedFile(file, project);
   if (!parsed || parsed instanceof NotChecked) return {};

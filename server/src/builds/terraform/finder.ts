@@ -10,10 +10,10 @@ import { loadGrammar } from "../../lang/hcl/syntax/grammar";
 import { inDialect } from "../../model/lists/locate";
 import { KINDLESS } from "../../model/objects/lists";
 import { fieldAt, isListSite, type Site } from "../../model/site";
-import { selectionOf, type Member } from "../../model/workloads/workload";
-import { sourceOf, type Inspection, type Project, type Route, type Subject } from "../build";
-import { helmRoute } from "../helm/finder";
-import { inspectManifest, kubernetesRoute } from "../manifest/finder";
+import { selectionOf, type ClusterObject } from "../../model/workloads/workload";
+import { sourceOf, type Inspection, type Project, type BuildFinder, type Build } from "../build";
+import { helmFinder } from "../helm/finder";
+import { inspectManifest, manifestFinder } from "../manifest/finder";
 import { membersOfManifest } from "../manifest/manifest-members";
 import { outputsOfManifest } from "../manifest/outputs";
 import type { Output } from "../output";
@@ -26,16 +26,16 @@ import { inspectRoot, membersOfRoot } from "./root-module";
 import { secretSpansOf } from "./secrets";
 
 /** A file is judged with each root module that it is part of, since a caller decides what a module is given. */
-export const terraformRoute: Route = {
+export const terraformFinder: BuildFinder = {
   prepare: (file, project) =>
     isTerraformFile(basename(file)) || mayRead(file, project).length > 0 ? loadGrammar() : undefined,
   // A module that was cloned has a `.git`, and so seems to be a project of its own.
   isVendored: isDownloaded,
-  subjectsOf(file, project) {
-    if (!isTerraformFile(basename(file))) return subjectsOfInput(file, project);
+  buildsOf(file, project) {
+    if (!isTerraformFile(basename(file))) return buildsOfInput(file, project);
     if (isDownloaded(file)) return [];
-    const roots = rootsOf(dirname(file), project).map((root) => rootSubject(root, project));
-    return VARIABLE_FILE.test(file) ? [...roots, variableFileSubject(file, project)] : roots;
+    const roots = rootsOf(dirname(file), project).map((root) => rootBuild(root, project));
+    return VARIABLE_FILE.test(file) ? [...roots, variableFileBuild(file, project)] : roots;
   },
   otherReadersOf(file, project) {
     const isOwn = isTerraformFile(basename(file));
@@ -44,12 +44,12 @@ export const terraformRoute: Route = {
     if (loadGrammar()) throw new NotChecked("Terraform may read it", startOf(file));
     // A module that mentions no list has no root as far as checks go.
     const bare = isOwn && rootsOf(dirname(file), project).length === 0 ? [dirname(file)] : [];
-    return (isOwn ? bare : rootsThatMayRead(file, project)).map((root) => rootSubject(root, project));
+    return (isOwn ? bare : rootsThatMayRead(file, project)).map((root) => rootBuild(root, project));
   },
   commenting,
 };
 
-function rootSubject(root: string, project: Project): Subject {
+function rootBuild(root: string, project: Project): Build {
   return {
     id: `terraform:${root}`,
     inspect: () => inspectRoot(root, project),
@@ -60,7 +60,7 @@ function rootSubject(root: string, project: Project): Subject {
 }
 
 /** No root loads a file that waits for `-var-file`, so none would say that it is broken. */
-function variableFileSubject(file: string, project: Project): Subject {
+function variableFileBuild(file: string, project: Project): Build {
   const inspect = (): Inspection => {
     const parsed = holdsList(sourceOf(file, project)?.text ?? "") ? parsedFile(file, project) : undefined;
     return { sites: [], skipped: parsed instanceof NotChecked ? [parsed] : [] };
@@ -69,9 +69,9 @@ function variableFileSubject(file: string, project: Project): Subject {
 }
 
 /** A template, a document or a chart that Terraform hands on. */
-function subjectsOfInput(file: string, project: Project): Subject[] | undefined {
+function buildsOfInput(file: string, project: Project): Build[] | undefined {
   const candidates = rootsThatMayRead(file, project);
-  const ofHelm = candidates.length > 0 ? helmRoute.subjectsOf(file, project) : undefined;
+  const ofHelm = candidates.length > 0 ? helmFinder.buildsOf(file, project) : undefined;
   const roots = candidates.filter((root) => {
     const { documents, templates, charts } = inspectRoot(root, project);
     const isInChart = ofHelm !== undefined && [...charts].some((chart) => isInside(chart, file));
@@ -81,8 +81,8 @@ function subjectsOfInput(file: string, project: Project): Subject[] | undefined 
     const placing = candidates.filter((root) => selectsIn(file, root, project));
     if (placing.length === 0) return undefined;
     return [
-      ...placing.map((root) => rootSubject(root, project)),
-      ...(ofHelm ?? kubernetesRoute.subjectsOf(file, project) ?? []),
+      ...placing.map((root) => rootBuild(root, project)),
+      ...(ofHelm ?? manifestFinder.buildsOf(file, project) ?? []),
     ];
   }
   const rest = {
@@ -94,8 +94,8 @@ function subjectsOfInput(file: string, project: Project): Subject[] | undefined 
   // A chart that Terraform gives a list to is placed with Terraform's values.
   const others =
     ofHelm?.map(({ id, inspect, outputs }) => ({ id, inspect, outputs })) ??
-    (kubernetesRoute.subjectsOf(file, project) ? [rest] : []);
-  return [...roots.map((root) => rootSubject(root, project)), ...others];
+    (manifestFinder.buildsOf(file, project) ? [rest] : []);
+  return [...roots.map((root) => rootBuild(root, project)), ...others];
 }
 
 /** A file with no list may still hold the selector that one of the root's workloads is reported on. */
@@ -117,7 +117,7 @@ function inspectRest(file: string, roots: readonly string[], project: Project): 
   const landed = new Set(inspections.flatMap(({ sites }) => sites.map(placeOf)));
   const isDecoded = inspections.some(({ documents }) => documents.has(file));
   const { sites, skipped } = inspectManifest(file, project);
-  const isData = (site: Site): boolean => isDecoded && isListSite(site) && site.owner === KINDLESS;
+  const isData = (site: Site): boolean => isDecoded && isListSite(site) && site.resourceKind === KINDLESS;
   return {
     sites: sites
       .filter((site) => !landed.has(placeOf(site)) && !isData(site))
@@ -128,8 +128,8 @@ function inspectRest(file: string, roots: readonly string[], project: Project): 
 }
 
 /** A document that is not seen to reach a cluster may still get there, by a way that we cannot follow. */
-function membersOfRest(file: string, roots: readonly string[], project: Project): Member[] {
-  const isRead = (member: Member): boolean =>
+function membersOfRest(file: string, roots: readonly string[], project: Project): ClusterObject[] {
+  const isRead = (member: ClusterObject): boolean =>
     [member.at, ...(member.kind === "pool" ? member.labels.known.map(({ at }) => at.span) : [])].some(
       (at) => at.file === file,
     );

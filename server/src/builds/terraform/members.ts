@@ -1,5 +1,5 @@
-import type { Member } from "../../model/workloads/workload";
-import { namespaceGrants } from "./blocks/namespaces";
+import type { ClusterObject } from "../../model/workloads/workload";
+import { namespaceMutations } from "./blocks/namespaces";
 import { typedWorkloads } from "./blocks/typed-workloads";
 import {
   addOnMembers,
@@ -12,10 +12,10 @@ import type { Plan } from "./plan";
 import { poolMembers } from "./pools/members";
 
 /** One for each way in which a plan makes pools, workloads or grants. */
-export const MEMBER_SOURCES: readonly ((plan: Plan) => Iterable<Member>)[] = [
+export const MEMBER_SOURCES: readonly ((plan: Plan) => Iterable<ClusterObject>)[] = [
   poolMembers,
   typedWorkloads,
-  namespaceGrants,
+  namespaceMutations,
   manifestMembers,
   kubectlMembers,
   releaseMembers,

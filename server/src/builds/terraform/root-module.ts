@@ -13,11 +13,11 @@ import { Sensitive } from "../../lang/hcl/evaluate/sensitive";
 import { ModuleInstance, type Configuration } from "../../lang/hcl/modules/instance";
 import type { Misprint } from "../../lang/hcl/text/misprints";
 import { Reading } from "../../lang/hcl/text/reading";
-import type { SpoiltSite } from "../../model/facts/templates";
+import type { BrokenListSite } from "../../model/facts/templates";
 import { unreadPool } from "../../model/pools/pool";
 import type { Site } from "../../model/site";
 import { unreadWorkloads } from "../../model/unread";
-import type { Member } from "../../model/workloads/workload";
+import type { ClusterObject } from "../../model/workloads/workload";
 import { withInputs, type Inspection, type Project } from "../build";
 import { isSetOnRequest, isTerragruntInput, readModule, readRootFiles } from "./files/module-files";
 import { callsOf } from "./files/module-graph";
@@ -44,11 +44,11 @@ export function inspectRoot(root: string, project: Project): RootInspection {
 }
 
 /** What the root module would create. A part that cannot be read may hold any pool that its text speaks of. */
-export function membersOfRoot(root: string, project: Project): readonly Member[] {
+export function membersOfRoot(root: string, project: Project): readonly ClusterObject[] {
   return project.memo(`terraform-members:${root}`, () => members(root, project));
 }
 
-function members(root: string, project: Project): Member[] {
+function members(root: string, project: Project): ClusterObject[] {
   // A list is judged with its default too, but a place depends on the values of each environment.
   const varies = (name: string): boolean => isSetOnRequest(name, root, project) || isTerragruntInput(name, project);
   const sensitive = sensitiveIn(project);
@@ -68,7 +68,7 @@ function members(root: string, project: Project): Member[] {
       (text) => mentionsPool(text ?? "", project.settings) || mentionsTerraformPool(text ?? ""),
     ),
   );
-  const found = outcomes.flatMap((outcome): Member[] => (outcome instanceof NotChecked ? [] : outcome));
+  const found = outcomes.flatMap((outcome): ClusterObject[] => (outcome instanceof NotChecked ? [] : outcome));
   const { secrets } = sensitive;
   return [
     ...(hasSecrets(secrets)
@@ -78,7 +78,9 @@ function members(root: string, project: Project): Member[] {
     ...unread.flatMap((refusal) => {
       const { at } = refusal;
       const source = attempt(() => project.read(at.file));
-      return source instanceof NotChecked ? [] : unreadWorkloads(source?.text ?? "", { owner: "module", at, refusal });
+      return source instanceof NotChecked
+        ? []
+        : unreadWorkloads(source?.text ?? "", { resourceKind: "module", at, refusal });
     }),
   ];
 }
@@ -151,7 +153,7 @@ function inspect(root: string, project: Project): RootInspection {
   const skipped = [...ofModules, ...[read, reading, plan].flatMap((each) => each.skipped)];
   const folders = (): string[] => [...tree.folders, ...reachable(root, (caller) => outlineOf(caller, project).calls)];
   const inspection = {
-    sites: [...sites, ...reading.misprints.map(spoiltSite)],
+    sites: [...sites, ...reading.misprints.map(brokenListSite)],
     skipped: [...skipped, ...skippedAtRoot, ...refusals],
   };
   return {
@@ -164,11 +166,11 @@ function inspect(root: string, project: Project): RootInspection {
   };
 }
 
-function spoiltSite({ at, name, fault, isBroken, repair }: Misprint): SpoiltSite {
+function brokenListSite({ at, name, fault, isBroken, repair }: Misprint): BrokenListSite {
   const damage = { is: fault === "unencoded" ? fault : "syntax" } as const;
   const holds = listKindOf(name) ?? "tolerations";
   return {
-    kind: "spoilt",
+    kind: "broken-list",
     tool: "Terraform",
     at: { span: at },
     names: [name],

@@ -1,7 +1,7 @@
 // A plan or a state, as `terraform show -json` prints it. Its lists are not judged, so it must not pass for checked.
 import { NotCheckedInput } from "../../base/limits";
 import { holdsList } from "../../catalog/keywords";
-import { sourceOf, type Inspection, type Project, type Route } from "../build";
+import { sourceOf, type Inspection, type Project, type BuildFinder } from "../build";
 import { MANIFEST_FILE } from "../kustomize/kustomization";
 
 const VERSION = '"terraform_version"';
@@ -10,8 +10,8 @@ const CONTENTS = ["planned_values", "values", "lineage"];
 const LIST_NAME = /(toleration|taint)s?$/i;
 const REASON = "it is a Terraform plan or state, whose taints and tolerations are not judged. Check the module's files";
 
-export const savedPlanRoute: Route = {
-  subjectsOf(file, project) {
+export const savedPlanFinder: BuildFinder = {
+  buildsOf(file, project) {
     const skipped = MANIFEST_FILE.test(file) ? refusalsOf(file, project) : undefined;
     return (
       skipped && [

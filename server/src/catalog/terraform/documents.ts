@@ -51,7 +51,7 @@ export interface DeafArgument {
   readonly source: RegExp;
   /** `*` stands for any name. */
   readonly groups: readonly Path[];
-  readonly owner: string;
+  readonly resourceKind: string;
   readonly advice: string;
 }
 
@@ -59,7 +59,7 @@ export const DEAF_ARGUMENTS: readonly DeafArgument[] = [
   {
     source: /(^|[/:])terraform-aws-modules\/(eks\/aws|terraform-aws-eks(\.git)?)(\?[^/]*)?$/,
     groups: [["self_managed_node_groups", "*"], ["self_managed_node_group_defaults"]],
-    owner: "self-managed node group of the EKS module",
+    resourceKind: "self-managed node group of the EKS module",
     advice:
       "it is dropped, and the nodes start untainted. Put the taints in the group's user data, or use a managed node group",
   },

@@ -59,7 +59,11 @@ function groupsOf(kind: string, pool: TerraformPool): TerraformPool {
   };
 }
 
-const EKS_MODULE = { tool: "EKS", source: "terraform-aws-modules/eks/aws", owner: "node group of the EKS module" };
+const EKS_MODULE = {
+  tool: "EKS",
+  source: "terraform-aws-modules/eks/aws",
+  resourceKind: "node group of the EKS module",
+};
 
 function eks(majors: readonly [number, number], list: PoolList): PoolModule[] {
   const groups = [groupsOf("eks_managed", managed(list)), groupsOf("self_managed", SELF_MANAGED)];
@@ -96,7 +100,7 @@ const EKS_17: PoolModule = {
 const GKE_MODULE = {
   tool: "GKE",
   source: "terraform-google-modules/kubernetes-engine/google",
-  owner: "node pool of the GKE module",
+  resourceKind: "node pool of the GKE module",
 };
 const GKE_MODULE_TAINTS = inModule(GKE_TAINTS, "the GKE module");
 
@@ -197,7 +201,7 @@ const AKS_MODULE: PoolModule = {
   tool: "AKS",
   source: "Azure/aks/azurerm",
   folders: ["", "v4"],
-  owner: "node pool of the AKS module",
+  resourceKind: "node pool of the AKS module",
   pools: [
     {
       ...AKS_POOL,

@@ -32,7 +32,7 @@ export interface PoolModule extends PoolMaker {
   /** The first and the last major version that the row holds for. Without it, all. */
   readonly majors?: readonly [number, number];
   /** What to call one of its pools in a message. */
-  readonly owner: string;
+  readonly resourceKind: string;
 }
 
 export interface TerraformPool extends PoolShape {

@@ -89,7 +89,7 @@ function landingOf({ slot, repairs = [] }: Probe, { token }: Cursor, workspace: 
 
   // Members cost a chart a second rendering, and most have no taints.
   const hasTaints = entries.some(({ list }) => list.kind === "taints");
-  const pooled = hasTaints ? taintsIn(new Cluster(workspace.placements.membersAround(token.file))) : [];
+  const pooled = hasTaints ? taintsIn(new Cluster(workspace.placements.clusterObjectsAround(token.file))) : [];
   const nearby = pooled.filter(({ taint: { key, value } }) => key !== MARKER && value !== MARKER);
   return { ...landed, role: roleIn(landed), nearby };
 }

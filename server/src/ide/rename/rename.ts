@@ -85,7 +85,7 @@ function relianceOn(
     return `its taint at ${place(apart.at)} lies in another scope or in a folder that git ignores, and would keep that name`;
   if (findWellKnownKey(key) && !hasTaint)
     return `no taint in scope has it, so nodes get ${quote(key)} from elsewhere and would keep that name`;
-  const members = files.flatMap((file) => workspace.placements.membersAround(file));
+  const members = files.flatMap((file) => workspace.placements.clusterObjectsAround(file));
   const asking = members.find((member) => member.kind === "workload" && member.resources.includes(key));
   return (
     asking &&

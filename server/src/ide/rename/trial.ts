@@ -4,7 +4,7 @@ import type { Span, TextChange } from "../../base/span";
 import { quote } from "../../base/spelling";
 import type { Finding } from "../../lint/finding";
 import type { Requirement } from "../../model/requirement";
-import type { Member } from "../../model/workloads/workload";
+import type { ClusterObject } from "../../model/workloads/workload";
 import type { Workspace } from "../../project/workspace";
 import { entriesIn, keySpanOf, listsAround } from "../lists";
 import { placeName } from "../places";
@@ -53,7 +53,7 @@ export function harmOf(
 }
 
 function stateOf(files: readonly string[], workspace: Workspace): State {
-  const members = new Set(files.flatMap((file) => workspace.placements.membersAround(file)));
+  const members = new Set(files.flatMap((file) => workspace.placements.clusterObjectsAround(file)));
   const lists = new Set(files.flatMap((file) => listsAround(workspace, file)));
   const reports = [...workspace.check(files, new Set(files)).files.values()];
   return {
@@ -65,7 +65,7 @@ function stateOf(files: readonly string[], workspace: Workspace): State {
   };
 }
 
-function factsOf(member: Member): Fact[] {
+function factsOf(member: ClusterObject): Fact[] {
   const ofLabel =
     (noun: string) =>
     ({ key, values, at }: Requirement): Fact => ({
@@ -73,13 +73,13 @@ function factsOf(member: Member): Fact[] {
       what: `the ${noun} ${quote(key)}`,
       at: at.span,
     });
-  if (member.kind === "grant") return member.selector.known.map(ofLabel("selector"));
-  const { owner, name, at } = member;
+  if (member.kind === "mutation") return member.selector.known.map(ofLabel("selector"));
+  const { resourceKind, name, at } = member;
   const labels =
     member.kind === "pool"
       ? member.labels.known.map(ofLabel("label"))
       : [member.selector, ...member.terms].flatMap(({ known }) => known.map(ofLabel("selector")));
-  return [{ id: JSON.stringify([owner, name]), what: `the name of the ${owner}`, at }, ...labels];
+  return [{ id: JSON.stringify([resourceKind, name]), what: `the name of the ${resourceKind}`, at }, ...labels];
 }
 
 /** Those of `some` that `others` has fewer of. */

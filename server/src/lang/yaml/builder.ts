@@ -1,6 +1,14 @@
 import { isAlias, isMap, isPair, isScalar, type Pair, type ParsedNode, type YAMLMap, type YAMLSeq } from "yaml";
 import { LIMITS, TOO_DEEP } from "../../base/limits";
-import { blankAt, skipBlank, type AliasNode, type Collection, type Member, type Node, type ParseFailure } from "./tree";
+import {
+  blankAt,
+  skipBlank,
+  type AliasNode,
+  type Collection,
+  type YamlEntry,
+  type Node,
+  type ParseFailure,
+} from "./tree";
 
 const STYLES = {
   PLAIN: "plain",
@@ -108,7 +116,7 @@ function tightLength(scalar: string): number {
   return length;
 }
 
-type Parts = Pick<Member, "start" | "key" | "lead" | "value">;
+type Parts = Pick<YamlEntry, "start" | "key" | "lead" | "value">;
 
 /** Returns where the member ends. */
 export function addMember(parent: Collection, { start, key, lead, value }: Parts): number {

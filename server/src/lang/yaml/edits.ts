@@ -5,14 +5,14 @@ import { addMembers, removeMember, setValue } from "./entries";
 import type { Page, Splice } from "./page";
 import { fragmentsOf, printString } from "./print";
 import { hoist, join, merge, move, split, unquote, unwrap, wrap } from "./reshape";
-import type { Member, Node } from "./tree";
+import type { YamlEntry, Node } from "./tree";
 
 /** A value, or with `field` a whole field, as it is written in YAML or JSON. */
 export class YamlSyntax implements Syntax {
   constructor(
     readonly page: Page,
     readonly node: Node,
-    readonly field?: Member,
+    readonly field?: YamlEntry,
   ) {}
 
   write(edit: Edit): Patch | undefined {

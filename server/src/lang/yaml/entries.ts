@@ -3,7 +3,7 @@ import { isDataList, type Data } from "../../base/edit";
 import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../../base/lines";
 import type { Page, Splice } from "./page";
 import { blockOf, fragmentsOf, printFlow, printString, shift, type Fragment } from "./print";
-import { isBlank, isBlockCollection, isCollection, type Collection, type Member, type Node } from "./tree";
+import { isBlank, isBlockCollection, isCollection, type Collection, type YamlEntry, type Node } from "./tree";
 
 export function insertion(at: number, text: string): Splice {
   return { start: at, end: at, text };
@@ -66,11 +66,11 @@ export function addMembers(
 }
 
 /** What stands between this member of a flow collection and one beside it. */
-export function flowSeparator({ text }: Page, member: Member): string {
+export function flowSeparator({ text }: Page, member: YamlEntry): string {
   return startsLine(text, member.start) ? `,\n${indentationAt(text, member.start)}` : ", ";
 }
 
-export function removeMember(page: Page, member: Member): Splice[] | undefined {
+export function removeMember(page: Page, member: YamlEntry): Splice[] | undefined {
   if (page.holdsAliased(member.value)) return undefined;
   const { parent, index, start, end } = member;
   const [previous, next] = [parent.members[index - 1], parent.members[index + 1]];

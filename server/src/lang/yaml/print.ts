@@ -2,7 +2,7 @@ import { isDataList, type Data } from "../../base/edit";
 import { lineEnd } from "../../base/lines";
 import type { Layout, Page } from "./page";
 import { isSafePlain } from "./scalars";
-import { isCollection, type Member, type Node, type ScalarNode } from "./tree";
+import { isCollection, type YamlEntry, type Node, type ScalarNode } from "./tree";
 
 /** One field or entry, ready for either style of collection. */
 export interface Fragment {
@@ -60,14 +60,14 @@ export function nest(field: Fragment, path: readonly string[], layout: Layout): 
 }
 
 /** A field or entry as it is written. The block form of a block member keeps its comments. */
-export function fragmentAt(page: Page, member: Member): Fragment {
+export function fragmentAt(page: Page, member: YamlEntry): Fragment {
   const flow = flowMember(page, member);
   if (member.parent.flow) return { flow, block: member.key ? flow : `- ${flow}` };
   const written = page.text.slice(member.start, lineEnd(page.text, member.end));
   return { flow, block: shift(written, -page.column(member.start)) };
 }
 
-function flowMember(page: Page, { key, value }: Member): string {
+function flowMember(page: Page, { key, value }: YamlEntry): string {
   return key ? `${flowNode(page, key)}: ${flowNode(page, value)}` : flowNode(page, value);
 }
 

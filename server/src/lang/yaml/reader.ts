@@ -9,7 +9,7 @@ import { Page } from "./page";
 import { parseTree } from "./parse";
 import { hasPlaceholder } from "./placeholders";
 import { typeOfPlain, type Loader } from "./scalars";
-import type { Collection, Member, Node, ParseFailure, ScalarNode, Tree } from "./tree";
+import type { Collection, YamlEntry, Node, ParseFailure, ScalarNode, Tree } from "./tree";
 
 export interface ReadOptions {
   /** kubectl, if not given. */
@@ -143,7 +143,7 @@ class Reader {
   }
 
   /** Undefined if its name is unknown. */
-  private field(member: Member): Field | undefined {
+  private field(member: YamlEntry): Field | undefined {
     const name = this.nameOf(member);
     if (name === undefined) return undefined;
     const span = this.page.source.locate(member.start, member.key?.end ?? member.end);
@@ -154,7 +154,7 @@ class Reader {
     };
   }
 
-  private nameOf({ key }: Member): string | undefined {
+  private nameOf({ key }: YamlEntry): string | undefined {
     const node = key?.kind === "alias" ? key.target : key;
     return node?.kind === "scalar" && (!this.isPlaceholder(node) || DIRECTIVE.test(node.text)) ? node.text : undefined;
   }

@@ -4,7 +4,7 @@ import { addMembers, flowSeparator, insertion, removeMember, setInline } from ".
 import type { Page, Splice } from "./page";
 import { parseTree } from "./parse";
 import { blockOf, flowNode, fragmentAt, nest, shift, type Fragment } from "./print";
-import { isBlockCollection, isCollection, type Collection, type Member, type Node } from "./tree";
+import { isBlockCollection, isCollection, type Collection, type YamlEntry, type Node } from "./tree";
 
 export function wrap(page: Page, node: Node): Splice[] | undefined {
   if (!isBlockCollection(node)) {
@@ -55,14 +55,14 @@ export function unquote(page: Page, node: Node): Splice[] | undefined {
   return [{ start, end: node.start + header.length, text: "" }];
 }
 
-export function move(page: Page, field: Member, into: Node, path: readonly string[]): Splice[] | undefined {
+export function move(page: Page, field: YamlEntry, into: Node, path: readonly string[]): Splice[] | undefined {
   const nested = nest(fragmentAt(page, field), path, page.layout);
   if (field.parent !== into) return transfer(page, field, into, "map", [nested]);
   if (into.flow) return [{ start: field.start, end: field.end, text: nested.flow }];
   return [rewrite(field.start, lineEnd(page.text, field.end), shift(nested.block, page.column(field.start)))];
 }
 
-export function merge(page: Page, field: Member, into: Node): Splice[] | undefined {
+export function merge(page: Page, field: YamlEntry, into: Node): Splice[] | undefined {
   const { value } = field;
   if (value.kind !== "list") return undefined;
   if (value.members.length === 0) return removeMember(page, field);
@@ -76,7 +76,7 @@ export function merge(page: Page, field: Member, into: Node): Splice[] | undefin
 
 function transfer(
   page: Page,
-  field: Member,
+  field: YamlEntry,
   into: Node,
   kind: Collection["kind"],
   fragments: readonly Fragment[],
@@ -93,15 +93,15 @@ function transfer(
   return [...removal.map((splice) => ({ ...splice, moved: wholeLines && staysBlock })), ...addition];
 }
 
-export function join(page: Page, first: Member, count: number): Splice[] | undefined {
+export function join(page: Page, first: YamlEntry, count: number): Splice[] | undefined {
   const others = first.parent.members.slice(first.index + 1, first.index + 1 + count);
-  const fits = ({ value }: Member): boolean =>
+  const fits = ({ value }: YamlEntry): boolean =>
     isBlockCollection(value) && !value.anchored && page.column(value.start) === page.column(first.value.start);
   if (!isBlockCollection(first.value) || others.length < count || !others.every(fits)) return undefined;
   return others.map(({ start }) => ({ start, end: start + 1, text: " " }));
 }
 
-export function split(page: Page, field: Member): Splice[] | undefined {
+export function split(page: Page, field: YamlEntry): Splice[] | undefined {
   const entry = field.parent.holder;
   const previous = field.parent.members[field.index - 1];
   if (!entry || entry.key || !previous) return undefined;
@@ -114,7 +114,7 @@ export function split(page: Page, field: Member): Splice[] | undefined {
   return field.start - dash < 2 ? undefined : [{ start: dash, end: dash + 1, text: "-" }];
 }
 
-export function hoist(page: Page, field: Member): Splice[] | undefined {
+export function hoist(page: Page, field: YamlEntry): Splice[] | undefined {
   const [first] = field.parent.members;
   const removal = removeMember(page, field);
   if (!first || first === field || !removal) return undefined;

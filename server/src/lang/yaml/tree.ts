@@ -11,7 +11,7 @@ interface Written {
   readonly tag?: string;
   readonly anchored: boolean;
   /** The entry or field that this is the value of; absent for the root and for keys. */
-  holder?: Member;
+  holder?: YamlEntry;
 }
 
 export interface ScalarNode extends Written {
@@ -28,11 +28,11 @@ export interface AliasNode extends Written {
 export interface Collection extends Written {
   readonly kind: "map" | "list";
   readonly flow: boolean;
-  readonly members: Member[];
+  readonly members: YamlEntry[];
 }
 
 /** A field of a map, or an entry of a list. */
-export interface Member {
+export interface YamlEntry {
   readonly parent: Collection;
   readonly index: number;
   /** At the key, the dash, or in a flow list the value. */

@@ -2,7 +2,7 @@
 import { groupBy, uniqueBy } from "../../base/collections";
 import { attempt, NotChecked } from "../../base/limits";
 import { indexAt } from "../../base/lines";
-import { ROUTES } from "../../builds";
+import { BUILD_FINDERS } from "../../builds";
 import type { Output } from "../../builds/output";
 import { claim, loadParsers } from "../../project/claims";
 import { namesOf } from "../../project/files/links";
@@ -57,11 +57,11 @@ export class Readers {
       return uniqueBy(scopes, ({ root }) => root).map((scope) => ({ file, scope }));
     });
     const readers = uses.flatMap(({ file, scope }) => {
-      const others = ROUTES.flatMap((route) => route.otherReadersOf?.(file, scope) ?? []);
-      return [...others, ...(claim(file, scope)?.subjects ?? [])].map((subject) => ({ subject, root: scope.root }));
+      const others = BUILD_FINDERS.flatMap((finder) => finder.otherReadersOf?.(file, scope) ?? []);
+      return [...others, ...(claim(file, scope)?.builds ?? [])].map((build) => ({ build, root: scope.root }));
     });
-    const outputs = uniqueBy(readers, ({ subject, root }) => `${root} ${subject.id}`).flatMap(({ subject, root }) =>
-      (subject.outputs?.(names) ?? []).map((output) => ({ ...output, id: `${root} ${output.id}` })),
+    const outputs = uniqueBy(readers, ({ build, root }) => `${root} ${build.id}`).flatMap(({ build, root }) =>
+      (build.outputs?.(names) ?? []).map((output) => ({ ...output, id: `${root} ${output.id}` })),
     );
     return { all: byId(outputs), parts: groupBy(outputs, ({ document }) => document?.index) };
   }

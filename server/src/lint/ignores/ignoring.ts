@@ -34,7 +34,7 @@ export function ignoreChanges(
     /\.json$/i.test(file) || findings.length === 0 || !isEditable(file, workspace) ? undefined : scope.read(file);
   if (!source) return [];
   const commenting =
-    claim(file, scope)?.route.commenting?.(file, scope) ?? (isYaml(file, source.text) ? {} : undefined);
+    claim(file, scope)?.finder.commenting?.(file, scope) ?? (isYaml(file, source.text) ? {} : undefined);
   if (!commenting) return [];
   const changes = insertions(source, findings, reach, commenting);
   return commenting.tidy?.(changes) ?? changes;

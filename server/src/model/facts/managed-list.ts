@@ -52,7 +52,7 @@ export interface KnownEntries {
 export interface BlankSite {
   readonly kind: "blank";
   readonly holds: ListKind;
-  readonly owner: string;
+  readonly resourceKind: string;
   readonly provider: ProviderInForce;
   /** The list, or a field of one of its entries. */
   readonly field: Field;

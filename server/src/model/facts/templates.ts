@@ -2,9 +2,9 @@
 import type { Patch } from "../../base/edit";
 import type { Field, Origin } from "../../base/value";
 import type { ListKind } from "../../catalog/dialects";
-import type { Home } from "../lists/expected-location";
+import type { ExpectedLocation } from "../lists/expected-location";
 
-export type TemplateSite = SpoiltSite | MarginSite | RootlessSite | GuardSite | ForeignSite | UnreadSite | BareSite;
+export type TemplateSite = BrokenListSite | MarginSite | RootlessSite | GuardSite | ForeignSite | UnreadSite | BareSite;
 
 /** An edit that has been tried, by rendering the template with it. That of a margin is only a guess, and is marked risky. */
 export interface Repair {
@@ -14,8 +14,8 @@ export interface Repair {
 }
 
 /** Where a template ruins a well-formed list. */
-export interface SpoiltSite {
-  readonly kind: "spoilt";
+export interface BrokenListSite {
+  readonly kind: "broken-list";
   /** Helm, if not given. */
   readonly tool?: "Terraform";
   readonly at: Origin;
@@ -83,7 +83,7 @@ export interface UnreadSite {
   readonly field: Field;
   readonly name: string;
   /** The inputs that it may have been meant for, the likeliest first. */
-  readonly homes: readonly Home[];
+  readonly candidates: readonly ExpectedLocation[];
   /** Its one home is beside it, under a name that is nearly its own. */
   readonly isMisspelt: boolean;
   /** What a new name changes in the declaration of the input. */
@@ -96,7 +96,7 @@ export interface UnreadSite {
 export interface BareSite {
   readonly kind: "bare";
   readonly at: Origin;
-  readonly owner: string;
+  readonly resourceKind: string;
   /** The input that the others take. */
   readonly name: string;
   readonly repair?: Repair;

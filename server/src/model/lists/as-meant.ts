@@ -26,7 +26,7 @@ function keysIn({ written, key, extras }: Entry): Value[] {
 export function listAsMeant(site: Site): ListSite[] {
   const isStray = site.kind === "misplaced" || site.kind === "misnamed";
   if (!isStray && !isListSite(site)) return [];
-  const [holder, dialect] = isListSite(site) ? [site.holder, site.dialect] : [site.field, site.home?.dialect];
+  const [holder, dialect] = isListSite(site) ? [site.holder, site.dialect] : [site.field, site.expected?.dialect];
   const { value } = holder;
   if (dialect?.form !== "list" || (isListSite(site) && (site.entries.length > 0 || formOf(value, dialect)))) return [];
   // A list that is out of place may have swallowed the next field of its parent, which is the same fault.
@@ -37,6 +37,13 @@ export function listAsMeant(site: Site): ListSite[] {
   const list: Value = { kind: "list", items, partial: true, origin: { span: value.origin.span } };
   const entries = items.map((item) => readEntry(item, dialect));
   return [
-    { kind: dialect.holds, dialect, owner: site.owner, holder: { ...holder, value: list }, repeats: [], entries },
+    {
+      kind: dialect.holds,
+      dialect,
+      resourceKind: site.resourceKind,
+      holder: { ...holder, value: list },
+      repeats: [],
+      entries,
+    },
   ];
 }

@@ -8,10 +8,10 @@ import { partOf } from "./taint-string";
 import { keyOfRow, readCell } from "./taint-table";
 
 /** One site for each such tag. `tags` is a map of them, or one tag with a `key` and a `value`. */
-export function autoscalerTagSites(tags: Value, owner: string): ListSite[] {
+export function autoscalerTagSites(tags: Value, resourceKind: string): ListSite[] {
   if (tags.kind !== "map") return [];
   const siteOf = (holder: Field, key: Field): ListSite =>
-    siteOfItems(holder, [readCell(key, holder.value, AUTOSCALER_TAINTS)], AUTOSCALER_TAINTS, owner);
+    siteOfItems(holder, [readCell(key, holder.value, AUTOSCALER_TAINTS)], AUTOSCALER_TAINTS, resourceKind);
 
   const [key, value] = [valueAt(tags, "key"), valueAt(tags, "value")];
   const name = key && value && (!isString(key) || key.text.startsWith(AUTOSCALER_TAG)) ? Excerpt.of(key) : undefined;

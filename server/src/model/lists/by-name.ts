@@ -12,12 +12,12 @@ import { listSite, locate } from "./locate";
 const PASSED_OVER = new Set(["description", "annotations", "status", "managedFields", "Fn::Join"]);
 
 /** The kubelet's flag and extra argument, and the autoscaler's tags, anywhere in a value. */
-export function locateByName(root: Value, owner: string): ListSite[] {
+export function locateByName(root: Value, resourceKind: string): ListSite[] {
   return valuesIn(root).flatMap((value) => {
-    if (value.kind !== "map") return kubeletFlagSites(value, owner);
+    if (value.kind !== "map") return kubeletFlagSites(value, resourceKind);
     const argument = extraArgument(value, TAINTS_FLAG);
-    const given = argument ? [listSite(value, argument, KUBELET_FLAG_TAINTS, owner)] : [];
-    return [...given, ...autoscalerTagSites(value, owner)];
+    const given = argument ? [listSite(value, argument, KUBELET_FLAG_TAINTS, resourceKind)] : [];
+    return [...given, ...autoscalerTagSites(value, resourceKind)];
   });
 }
 

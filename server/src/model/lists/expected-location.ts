@@ -3,7 +3,7 @@ import type { Dialect } from "../../catalog/dialects";
 import type { Path } from "../../catalog/path";
 
 /** Where a list belongs in an object. */
-export interface Home {
+export interface ExpectedLocation {
   readonly path: Path;
   readonly dialect: Dialect;
   /** The deepest map along the path, if there is only one, and the names still missing below it. */

@@ -24,7 +24,7 @@ const VALUE = new RegExp(`^${WORD}(?:(?<=,) +(?=[\\w./=-]+:\\w)${WORD})*`);
 const END = /^(\\*["'])*($|\s|\\[nr]|[,;)\]}&|])/;
 
 /** Each use of `--register-with-taints` in a string, which may be unknown in part. */
-export function kubeletFlagSites(text: Value, owner: string): ListSite[] {
+export function kubeletFlagSites(text: Value, resourceKind: string): ListSite[] {
   return flagsIn(text, TAINTS_FLAG).map(({ name, value }) => {
     const { origin } = value?.text ? value : name;
     const written: Value = value?.isKnown
@@ -33,7 +33,7 @@ export function kubeletFlagSites(text: Value, owner: string): ListSite[] {
     const holder = { name: `--${TAINTS_FLAG}`, value: written, origin: name.origin };
     // Such a word is there for another script to replace.
     const items = value && !/^[A-Z_]+$/.test(value.text) ? readJoined(value, KUBELET_FLAG_TAINTS) : [unknownAt(name)];
-    return siteOfItems(holder, items, KUBELET_FLAG_TAINTS, owner);
+    return siteOfItems(holder, items, KUBELET_FLAG_TAINTS, resourceKind);
   });
 }
 

@@ -9,7 +9,7 @@ export interface ListSite {
   readonly kind: ListKind;
   readonly dialect: Dialect;
   /** The kind or resource type that holds it, for messages. */
-  readonly owner: string;
+  readonly resourceKind: string;
   readonly holder: Field;
   /** Set if the holder's name is given twice. */
   readonly repeats: readonly Repeat[];

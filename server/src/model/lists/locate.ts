@@ -11,9 +11,9 @@ import {
 } from "../../catalog/kubernetes";
 import { EACH, showPath, type Path } from "../../catalog/path";
 import type { ListPlace, Resource } from "../../catalog/resource";
-import { isListSite, type Site, type StraySite } from "../site";
+import { isListSite, type Site, type MisplacedList } from "../site";
 import { looksLikeEntry, readEntry } from "./entry";
-import type { Home } from "./expected-location";
+import type { ExpectedLocation } from "./expected-location";
 import { itemsIn } from "./forms";
 import type { ListSite } from "./list-site";
 import { strandedBeside } from "./stranded";
@@ -28,7 +28,7 @@ const LIST_NAMES: ReadonlyMap<string, ListKind> = new Map([
 ]);
 
 /** The lists of an object whose kind is in the catalog, and those that have lost their way in it. */
-export function locate(object: MapValue, resource: Resource, owner: string): Site[] {
+export function locate(object: MapValue, resource: Resource, resourceKind: string): Site[] {
   const sites: Site[] = [];
   const claimed = new Set<Field>();
   const joint = new Map<MapValue, ListSite[]>();
@@ -38,14 +38,14 @@ export function locate(object: MapValue, resource: Resource, owner: string): Sit
       for (const field of parent.fields) {
         if (claimed.has(field)) continue;
         if (field.name === name) {
-          const site = listSite(parent, field, dialect, owner);
+          const site = listSite(parent, field, dialect, resourceKind);
           // Each entry of a list on the way is a pool of its own.
           const pool = path.includes(EACH) ? parent : object;
           if (dialect.joint) joint.set(pool, [...(joint.get(pool) ?? []), site]);
           else sites.push(site);
         } else if (isMisspelt(field, name, dialect, resource)) {
-          const home = { path, dialect, parent, missing: [], occupant: fieldOf(parent, name)?.value };
-          sites.push({ kind: "misnamed", owner, field, holds: dialect.holds, home });
+          const expected = { path, dialect, parent, missing: [], occupant: fieldOf(parent, name)?.value };
+          sites.push({ kind: "misnamed", resourceKind, field, holds: dialect.holds, expected });
         } else continue;
         claimed.add(field);
       }
@@ -53,14 +53,14 @@ export function locate(object: MapValue, resource: Resource, owner: string): Sit
   }
   for (const lists of joint.values())
     sites.push(...together(lists.sort((a, b) => a.holder.origin.span.start - b.holder.origin.span.start)));
-  return resource.complete ? [...sites, ...strays(object, resource, owner, claimed)] : sites;
+  return resource.complete ? [...sites, ...strays(object, resource, resourceKind, claimed)] : sites;
 }
 
 /**
  * Lists whose receiver is unknown: a custom resource, a remote chart's values. It may want any form, so only what
  * has a toleration's own field names is judged.
  */
-export function locateByShape(root: Value, owner: string): ListSite[] {
+export function locateByShape(root: Value, resourceKind: string): ListSite[] {
   const sites: ListSite[] = [];
   const closed = new Map<Value, string>(installMapsOf(root));
   const isEntry = (value: Value): boolean => looksLikeEntry(value, POD_TOLERATIONS);
@@ -70,7 +70,7 @@ export function locateByShape(root: Value, owner: string): ListSite[] {
       closed.set(field.value, field.name);
     if (field.name !== "tolerations") return true;
     const { value } = field;
-    const site = { ...listSite(parent, field, POD_TOLERATIONS, owner), slidInto: closed.get(parent) };
+    const site = { ...listSite(parent, field, POD_TOLERATIONS, resourceKind), slidInto: closed.get(parent) };
     if (isEntry(value)) sites.push({ ...site, mayWantThisForm: true });
     else if (value.kind === "list") {
       const entries = site.entries.filter(({ written }) => isEntry(written));
@@ -89,20 +89,33 @@ function installMapsOf(object: Value): [MapValue, string][] {
   );
 }
 
-export function listSite(parent: MapValue | undefined, holder: Field, dialect: Dialect, owner: string): ListSite {
+export function listSite(
+  parent: MapValue | undefined,
+  holder: Field,
+  dialect: Dialect,
+  resourceKind: string,
+): ListSite {
   const repeats = parent?.repeats?.filter(({ kept }) => kept.name === holder.name) ?? [];
   const stranded = strandedBeside(parent, holder, dialect);
   // What the entry lacks without that field is the same fault.
   const items = itemsIn(holder.value, dialect).map((item) =>
     stranded && item === stranded.entry ? { ...stranded.entry, partial: true } : item,
   );
-  return { ...siteOfItems(holder, items, dialect, owner), repeats, stranded };
+  return { ...siteOfItems(holder, items, dialect, resourceKind), repeats, stranded };
 }
 
 /** For entries that are taken apart already. */
-export function siteOfItems(holder: Field, items: readonly Item[], dialect: Dialect, owner: string): ListSite {
+export function siteOfItems(holder: Field, items: readonly Item[], dialect: Dialect, resourceKind: string): ListSite {
   const entries = items.flatMap((item) => (isMalformed(item) ? [] : readEntry(item, dialect)));
-  return { kind: dialect.holds, dialect, owner, holder, repeats: [], entries, malformed: items.filter(isMalformed) };
+  return {
+    kind: dialect.holds,
+    dialect,
+    resourceKind,
+    holder,
+    repeats: [],
+    entries,
+    malformed: items.filter(isMalformed),
+  };
 }
 
 /** For lists that end on one node. A taint that two of them have is reported in the later list. */
@@ -117,7 +130,9 @@ export function inDialect(site: Site, adapt: (dialect: Dialect) => Dialect): Sit
     return { ...site, dialect, entries: site.entries.map(({ written }) => readEntry(written, dialect)) };
   }
   const isStray = site.kind === "misplaced" || site.kind === "misnamed";
-  return isStray && site.home ? { ...site, home: { ...site.home, dialect: adapt(site.home.dialect) } } : site;
+  return isStray && site.expected
+    ? { ...site, expected: { ...site.expected, dialect: adapt(site.expected.dialect) } }
+    : site;
 }
 
 export function mapsAt(root: Value, path: Path): MapValue[] {
@@ -130,7 +145,7 @@ export function mapsAt(root: Value, path: Path): MapValue[] {
   return values.filter((value) => value.kind === "map");
 }
 
-export function homeOf(object: MapValue, { path, dialect }: ListPlace): Home {
+export function expectedLocationOf(object: MapValue, { path, dialect }: ListPlace): ExpectedLocation {
   for (let depth = path.length - 1; ; depth--) {
     const [parent, ...others] = mapsAt(object, path.slice(0, depth));
     if (!parent) continue;
@@ -155,11 +170,22 @@ function holdsEntries(value: Value, dialect: Dialect): boolean {
   return read.some(({ effect }) => dialect.effects.includes(effect.text ?? ""));
 }
 
-function strays(object: MapValue, resource: Resource, owner: string, claimed: ReadonlySet<Field>): StraySite[] {
-  const sites: StraySite[] = [];
+function strays(
+  object: MapValue,
+  resource: Resource,
+  resourceKind: string,
+  claimed: ReadonlySet<Field>,
+): MisplacedList[] {
+  const sites: MisplacedList[] = [];
   const add = (field: Field, holds: ListKind): void => {
     const wanted = resource.lists.find(({ dialect }) => dialect.holds === holds);
-    sites.push({ kind: "misplaced", owner, field, holds, home: wanted && homeOf(object, wanted) });
+    sites.push({
+      kind: "misplaced",
+      resourceKind,
+      field,
+      holds,
+      expected: wanted && expectedLocationOf(object, wanted),
+    });
   };
   visitFields(object, (field) => {
     if (claimed.has(field)) return false;

@@ -12,17 +12,21 @@ import { poolsIn } from "../pools/read-pools";
 import { scalarText } from "../requirement";
 import { passedOnIn } from "../workloads/passed-on";
 import { listIn, readWorkload, type About } from "../workloads/read-workload";
-import type { Member, Workload } from "../workloads/workload";
+import type { ClusterObject, Workload } from "../workloads/workload";
 import { identityOf, itemsOfList, resourceOf } from "./lists";
-import { grantsOf, namespaceGrantsOf } from "./mutations";
+import { mutationsOf, namespaceMutationsOf } from "./mutations";
 
 /** The owner of tolerations in a document with no kind, which is nearly always the values of some chart. */
 const VALUES = "values";
 
-export function membersOfObject(object: Value, settings: CatalogSettings, identity = identityOf(object)): Member[] {
+export function clusterObjectsIn(
+  object: Value,
+  settings: CatalogSettings,
+  identity = identityOf(object),
+): ClusterObject[] {
   const { group, kind = "" } = identity;
   const items = itemsOfList(object, identity);
-  if (items) return items.flatMap(([item, own]) => membersOfObject(item, settings, own));
+  if (items) return items.flatMap(([item, own]) => clusterObjectsIn(item, settings, own));
   if (object.kind !== "map") return [];
   if (!kind) {
     const pools = KINDLESS_DOCUMENTS.flatMap((row) =>
@@ -31,29 +35,34 @@ export function membersOfObject(object: Value, settings: CatalogSettings, identi
     return [...pools, ...passedOnIn(object, aboutOf(object, VALUES))];
   }
   const [resource, about] = [resourceOf(identity, settings), aboutOf(object, kind)];
-  const grants = grantsOf(object, group, about);
-  if (grants.length > 0 || (!resource && isLookAlike(group ?? ""))) return grants;
+  const mutations = mutationsOf(object, group, about);
+  if (mutations.length > 0 || (!resource && isLookAlike(group ?? ""))) return mutations;
   if (!resource && isPoolLikeKind(kind)) return [unreadPool(kind, about.at, about.name)];
   const workloads = resource ? workloadsOf(object, resource, about) : [];
   const isPassedOn = workloads.length === 0 && !resource?.complete;
   return [
-    ...namespaceGrantsOf(object, about),
+    ...namespaceMutationsOf(object, about),
     ...(resource ? poolsIn(object, resource, kind) : []),
     ...(isPassedOn ? passedOnIn(object, about) : workloads),
   ];
 }
 
-export function aboutOf(object: Value, owner: string): About {
+export function aboutOf(object: Value, resourceKind: string): About {
   const name = fieldOf(valueAt(object, "metadata"), "name") ?? fieldOf(valueAt(object, "metadata"), "generateName");
   // A name may be written far away, in a variable or a chart's helper. The kind is where the object is.
   const { span: at } = (fieldOf(object, "kind") ?? object).origin;
-  return { owner, name: scalarText(name?.value), namespace: scalarText(valueAt(object, "metadata", "namespace")), at };
+  return {
+    resourceKind,
+    name: scalarText(name?.value),
+    namespace: scalarText(valueAt(object, "metadata", "namespace")),
+    at,
+  };
 }
 
 function workloadsOf(object: MapValue, resource: Resource, about: About): Workload[] {
   const { pods = [], podSettings = [] } = resource;
   const specs = [...pods.map((pod) => [...pod, "spec"]), ...podSettings].flatMap((path) => mapsAt(object, path));
   const strays =
-    specs.length > 0 ? locate(object, resource, about.owner).filter(({ kind }) => kind === "misplaced") : [];
+    specs.length > 0 ? locate(object, resource, about.resourceKind).filter(({ kind }) => kind === "misplaced") : [];
   return specs.map((spec) => readWorkload(spec, about, [...listIn(spec), ...strays]));
 }

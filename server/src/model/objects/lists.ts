@@ -8,7 +8,7 @@ import type { CatalogSettings } from "../../catalog/settings";
 import { embeddedSource } from "../../lang/yaml/embedded";
 import { readDocument } from "../../lang/yaml/reader";
 import { locateByName, locateKindless } from "../lists/by-name";
-import { homeOf, listSite, locate, locateByShape, mapsAt, visitFields } from "../lists/locate";
+import { expectedLocationOf, listSite, locate, locateByShape, mapsAt, visitFields } from "../lists/locate";
 import { fieldAt, type Site } from "../site";
 
 /** The owner of a list in a document that has no kind. */
@@ -39,11 +39,11 @@ export function sitesOfObject(object: Value, settings: CatalogSettings, identity
   if (items) return items.flatMap(([item, own]) => sitesOfObject(item, settings, own));
   const resource = resourceOf(identity, settings);
   if (!resource && group !== undefined && isLookAlike(group)) return [];
-  const owner = kind || KINDLESS;
-  const named = locateByName(object, owner);
-  if (object.kind !== "map") return [...locateByShape(object, owner), ...named];
+  const resourceKind = kind || KINDLESS;
+  const named = locateByName(object, resourceKind);
+  if (object.kind !== "map") return [...locateByShape(object, resourceKind), ...named];
   if (!resource || isValuesFile(object, resource))
-    return [...locateByShape(object, owner), ...named, ...(kind ? [] : locateKindless(object))];
+    return [...locateByShape(object, resourceKind), ...named, ...(kind ? [] : locateKindless(object))];
 
   // With no apiVersion this may be another project's kind of the same name, which may have lists elsewhere.
   const sites = locate(object, group === undefined ? { ...resource, complete: false } : resource, kind);
@@ -86,7 +86,7 @@ export function annotationRefusals(document: Value): NotChecked[] {
   return refusals;
 }
 
-function annotationSites(object: MapValue, { pods = [], lists: [place] }: Resource, owner: string): Site[] {
+function annotationSites(object: MapValue, { pods = [], lists: [place] }: Resource, resourceKind: string): Site[] {
   const annotations = pods.flatMap((pod) => mapsAt(object, [...pod, "metadata", "annotations"]));
   return annotations.flatMap((map): Site[] => {
     const field = fieldOf(map, RETIRED_ANNOTATION);
@@ -94,7 +94,7 @@ function annotationSites(object: MapValue, { pods = [], lists: [place] }: Resour
     const list = source && attempt(() => readDocument(source));
     if (!field || !place || !list || list instanceof NotChecked) return [];
     // The API server still validates the list, though nothing acts on it.
-    const validated = listSite(undefined, { ...field, value: list }, ANNOTATION_TOLERATIONS, owner);
-    return [{ kind: "annotation", field, list, home: homeOf(object, place) }, validated];
+    const validated = listSite(undefined, { ...field, value: list }, ANNOTATION_TOLERATIONS, resourceKind);
+    return [{ kind: "annotation", field, list, expected: expectedLocationOf(object, place) }, validated];
   });
 }

@@ -6,27 +6,31 @@ import { settingAt } from "../reading";
 import { labelsIn, scalarText } from "../requirement";
 import { amendmentIn, namespaceDefaults } from "../workloads/read-mutation";
 import { listIn, tolerationsOf, type About } from "../workloads/read-workload";
-import type { Grant } from "../workloads/workload";
+import type { PodMutation } from "../workloads/workload";
 
 /** What an object adds to the pods of others. */
-export function grantsOf(object: MapValue, group: string | undefined, { owner, name, at }: About): Grant[] {
-  const by = name === undefined ? `a ${owner}` : `the ${owner} ${quote(name)}`;
-  if (owner === "RuntimeClass") {
+export function mutationsOf(
+  object: MapValue,
+  group: string | undefined,
+  { resourceKind, name, at }: About,
+): PodMutation[] {
+  const by = name === undefined ? `a ${resourceKind}` : `the ${resourceKind} ${quote(name)}`;
+  if (resourceKind === "RuntimeClass") {
     const scheduling = settingAt(object, ["scheduling"]);
     const tolerations =
       scheduling?.kind === "map" ? tolerationsOf(listIn(scheduling)) : { known: [], isOpen: !!scheduling };
     const selector = labelsIn(settingAt(scheduling, ["nodeSelector"]));
-    return [{ kind: "grant", by, at, to: { runtimeClass: name }, tolerations, selector }];
+    return [{ kind: "mutation", by, at, to: { runtimeClass: name }, tolerations, selector }];
   }
-  const field = MUTATING_POLICIES[`${group ?? ""}/${owner}`];
+  const field = MUTATING_POLICIES[`${group ?? ""}/${resourceKind}`];
   const bodies: Value[] = [];
   if (field !== undefined) visitFields(object, (each) => each.name !== field || !bodies.push(each.value));
   return bodies.flatMap((body) => amendmentIn(body, { by, to: {} }));
 }
 
 /** The default tolerations of the namespace that an object makes. */
-export function namespaceGrantsOf(object: MapValue, { owner, at }: About): Grant[] {
-  const maker = NAMESPACE_MAKERS.get(owner);
+export function namespaceMutationsOf(object: MapValue, { resourceKind, at }: About): PodMutation[] {
+  const maker = NAMESPACE_MAKERS.get(resourceKind);
   return maker && valueAt(object, ...maker.annotations, DEFAULT_TOLERATIONS_ANNOTATION)
     ? [namespaceDefaults(scalarText(valueAt(object, ...maker.name)), at)]
     : [];

@@ -15,7 +15,7 @@ import { UNKNOWN_REQUIREMENTS, type Requirements } from "../requirement";
 export interface Pool {
   readonly kind: "pool";
   /** Its kind, resource type or module. */
-  readonly owner: string;
+  readonly resourceKind: string;
   readonly name: string | undefined;
   readonly at: Span;
   readonly platform?: Platform;
@@ -47,8 +47,17 @@ export interface Taint {
 }
 
 /** Stands for whatever pools there may be in text that cannot be read. */
-export function unreadPool(owner: string, at: Span, name?: string): Pool {
-  return { kind: "pool", owner, name, at, labels: UNKNOWN_REQUIREMENTS, taints: [], hasOtherTaints: true, lists: [] };
+export function unreadPool(resourceKind: string, at: Span, name?: string): Pool {
+  return {
+    kind: "pool",
+    resourceKind,
+    name,
+    at,
+    labels: UNKNOWN_REQUIREMENTS,
+    taints: [],
+    hasOtherTaints: true,
+    lists: [],
+  };
 }
 
 /** The same pool, where it may have more labels and taints than were read. */

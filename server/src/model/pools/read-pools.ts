@@ -15,17 +15,17 @@ import { taintsOf, unreadPool, type Pool } from "./pool";
 export type Tainted = Pick<Pool, "taints" | "hasOtherTaints" | "lists">;
 
 /** The pools of an object whose row in the catalog has a `pool` shape, or several. */
-export function poolsIn(object: MapValue, resource: Resource, owner: string): Pool[] {
+export function poolsIn(object: MapValue, resource: Resource, resourceKind: string): Pool[] {
   return [resource.pool ?? []].flat().flatMap((shape) => {
     const { each = [] } = shape;
     const pools = mapsAt(object, each)
       .filter((map) => meets({ map, object }, shape.when) !== false)
-      .map((map) => readPool({ map, object }, shape, writtenTaints(map, shape, resource, owner), owner));
-    return isUnknownAlong(object, each) ? [...pools, unreadPool(owner, object.origin.span)] : pools;
+      .map((map) => readPool({ map, object }, shape, writtenTaints(map, shape, resource, resourceKind), resourceKind));
+    return isUnknownAlong(object, each) ? [...pools, unreadPool(resourceKind, object.origin.span)] : pools;
   });
 }
 
-export function readPool(pool: PoolSettings, shape: PoolShape, written: Tainted, owner: string): Pool {
+export function readPool(pool: PoolSettings, shape: PoolShape, written: Tainted, resourceKind: string): Pool {
   const { platform, open = [] } = shape;
   const { name, origin } = nameOf(pool, shape);
   const isOpen = open === true || open.some((path) => meets(pool, [{ path, is: SET }]) !== false);
@@ -34,7 +34,7 @@ export function readPool(pool: PoolSettings, shape: PoolShape, written: Tainted,
     kubeletLabelsIn(pool.map),
     expressionsIn(shape.requirements && settingOf(pool, shape.requirements)),
   ]);
-  const added = addedTo(pool, shape.additions ?? [], platform?.name ?? owner, origin);
+  const added = addedTo(pool, shape.additions ?? [], platform?.name ?? resourceKind, origin);
   const labels = [...(platform?.nameLabels ?? []).map((key) => label(key, name, origin)), ...added.labels].filter(
     ({ key }) => !own.known.some((each) => each.key === key),
   );
@@ -43,7 +43,7 @@ export function readPool(pool: PoolSettings, shape: PoolShape, written: Tainted,
   );
   return {
     kind: "pool",
-    owner,
+    resourceKind,
     name,
     at: origin.span,
     platform,
@@ -61,15 +61,15 @@ function nameOf(pool: PoolSettings, { name, defaultName }: PoolShape): { name: s
   return { name: typeof defaultName === "string" ? defaultName : undefined, origin: first.origin };
 }
 
-function writtenTaints(map: MapValue, shape: PoolShape, resource: Resource, owner: string): Tainted {
+function writtenTaints(map: MapValue, shape: PoolShape, resource: Resource, resourceKind: string): Tainted {
   const inside = listsInside(shape, resource);
   const chosen = shape.taints?.map(showPath);
   const lists = inside.filter(({ path }) => chosen?.includes(showPath(path)) ?? true);
   // A list that has lost its way will bring its taints once it is moved.
-  const hasStray = !locate(map, { lists: inside, complete: resource.complete }, owner).every(isListSite);
+  const hasStray = !locate(map, { lists: inside, complete: resource.complete }, resourceKind).every(isListSite);
   // The autoscaler's tags only repeat what the nodes get in another way.
-  const flags = locateByName(map, owner).filter(({ dialect }) => dialect.ignoredBy === undefined);
-  const sites = [...locate(map, { lists, complete: false }, owner).filter(isListSite), ...flags];
+  const flags = locateByName(map, resourceKind).filter(({ dialect }) => dialect.ignoredBy === undefined);
+  const sites = [...locate(map, { lists, complete: false }, resourceKind).filter(isListSite), ...flags];
   const startup = lists.filter(({ isStartup }) => isStartup).map(({ path }) => path.at(-1));
   return {
     taints: sites.flatMap((site) => taintsOf(site, startup.includes(site.holder.name))),

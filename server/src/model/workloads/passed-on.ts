@@ -5,7 +5,7 @@ import { valuesIn } from "../lists/by-name";
 import { locateByShape, visitFields } from "../lists/locate";
 import { unreadPool } from "../pools/pool";
 import { readWorkload, termsOf, type About } from "./read-workload";
-import type { Member, Workload } from "./workload";
+import type { ClusterObject, Workload } from "./workload";
 
 /** Names that say nothing about which pods are meant. */
 const WRAPPERS = new Set([
@@ -20,12 +20,12 @@ const WRAPPERS = new Set([
   "pod",
 ]);
 
-export function passedOnIn(root: Value, about: About): Member[] {
+export function passedOnIn(root: Value, about: About): ClusterObject[] {
   return [...workloadsIn(root, about), ...poolsBelow(root)];
 }
 
 /** Whole objects among the settings, as a Composition or a chart of raw resources has them. The receiver may change them. */
-function poolsBelow(root: Value): Member[] {
+function poolsBelow(root: Value): ClusterObject[] {
   return valuesIn(root).flatMap((value) => {
     const kind = stringAt(value, "kind");
     const isPool = value !== root && kind !== undefined && isPoolLikeKind(kind) && fieldOf(value, "spec");
@@ -35,7 +35,7 @@ function poolsBelow(root: Value): Member[] {
 
 /** One for each list of tolerations, with the selector beside it. Its variant is the way to it, such as `controller`. */
 function workloadsIn(root: Value, about: About): Workload[] {
-  const sites = locateByShape(root, about.owner);
+  const sites = locateByShape(root, about.resourceKind);
   if (sites.length === 0) return [];
   const [ways, parents] = [new Map<Value, readonly string[]>(), new Map<Field, MapValue>()];
   visitFields(root, (field, parent) => {

@@ -7,13 +7,13 @@ import { mentionsSelector } from "../../catalog/placement-keywords";
 import { looksLikeEntry, readEntry } from "../lists/entry";
 import { NO_REQUIREMENTS, UNKNOWN_REQUIREMENTS } from "../requirement";
 import { heldBy } from "./toleration";
-import type { Grant } from "./workload";
+import type { PodMutation } from "./workload";
 
 /**
  * What a patch or a policy may do to pods, in whichever of its many forms it is written. If it speaks of tolerations
  * and shows none, as in an expression, it may add any.
  */
-export function amendmentIn(body: Value, about: Pick<Grant, "by" | "to" | "lineage">): Grant[] {
+export function amendmentIn(body: Value, about: Pick<PodMutation, "by" | "to" | "lineage">): PodMutation[] {
   const [words, entries]: [string[], Value[]] = [[], []];
   const visit = (value: Value): void => {
     if (value.kind === "scalar") words.push(value.text);
@@ -34,7 +34,7 @@ export function amendmentIn(body: Value, about: Pick<Grant, "by" | "to" | "linea
   const editsField = words.some((word) => /tolerations\/\d+\/./.test(word));
   return [
     {
-      kind: "grant",
+      kind: "mutation",
       ...about,
       at: body.origin.span,
       tolerations: { known, isOpen: tolerates && (known.length === 0 || editsField) },
@@ -44,10 +44,10 @@ export function amendmentIn(body: Value, about: Pick<Grant, "by" | "to" | "linea
 }
 
 /** For a Namespace that has default tolerations. They are not read. */
-export function namespaceDefaults(namespace: string | undefined, at: Span): Grant {
+export function namespaceDefaults(namespace: string | undefined, at: Span): PodMutation {
   const by = namespace === undefined ? "a Namespace" : `the Namespace ${quote(namespace)}`;
   const tolerations = { known: [], isOpen: true };
-  return { kind: "grant", by, at, to: { namespace }, tolerations, selector: NO_REQUIREMENTS };
+  return { kind: "mutation", by, at, to: { namespace }, tolerations, selector: NO_REQUIREMENTS };
 }
 
 /** An expression of an affinity has a key and an operator too. */

@@ -28,7 +28,7 @@ const TERMS = ["nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution",
 /** A node's name, which `matchFields` can ask for, is taken for a label that no pool can be without. */
 export const NODE_NAME = "metadata.name";
 
-export type About = Pick<Workload, "owner" | "name" | "namespace" | "at">;
+export type About = Pick<Workload, "resourceKind" | "name" | "namespace" | "at">;
 
 /** From a pod's `spec`. `sites` are its list, and any that has lost its way to there. */
 export function readWorkload(spec: MapValue, about: About, sites: readonly Site[] = listIn(spec)): Workload {

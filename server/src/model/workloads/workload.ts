@@ -8,13 +8,13 @@ import type { Requirement, Requirements } from "../requirement";
 import type { Tolerations } from "./toleration";
 
 /** What a scope has that decides where pods run. */
-export type Member = Pool | Workload | Grant;
+export type ClusterObject = Pool | Workload | PodMutation;
 
 /** Pods that select nodes and tolerate taints alike. */
 export interface Workload {
   readonly kind: "workload";
   /** Its kind, such as Deployment, whatever the language. */
-  readonly owner: string;
+  readonly resourceKind: string;
   readonly name: string | undefined;
   readonly namespace: string | undefined;
   readonly at: Span;
@@ -22,7 +22,7 @@ export interface Workload {
   readonly variant?: string;
   readonly lineage?: Lineage;
   /** The object that installs its chart. A patch to that may change the values. */
-  readonly install?: { readonly owner: string; readonly name?: string };
+  readonly install?: { readonly resourceKind: string; readonly name?: string };
   /** Its own. `Cluster` knows those that are added. */
   readonly tolerations: Tolerations;
   /** Where they are listed. */
@@ -64,15 +64,15 @@ export interface Named {
 }
 
 /** Something that changes other objects' pods: a RuntimeClass, a patch, a mutating policy. */
-export interface Grant {
-  readonly kind: "grant";
+export interface PodMutation {
+  readonly kind: "mutation";
   /** Such as `the RuntimeClass "gvisor"`. */
   readonly by: string;
   readonly at: Span;
   /** What is left out or unknown matches any workload. Only a RuntimeClass is certain to reach one. */
   readonly to:
     | { readonly runtimeClass: string | undefined }
-    | { readonly owner?: string; readonly name?: string; readonly namespace?: string };
+    | { readonly resourceKind?: string; readonly name?: string; readonly namespace?: string };
   readonly lineage?: Lineage;
   readonly tolerations: Tolerations;
   /** It is open where the grant may replace the workload's own selector. */

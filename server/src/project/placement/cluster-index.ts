@@ -2,18 +2,23 @@
 import { basename } from "node:path";
 import { uniqueBy } from "../../base/collections";
 import { spanKey, startOf } from "../../base/span";
-import type { Subject } from "../../builds/build";
+import type { Build } from "../../builds/build";
 import { keptKeysOf } from "../../builds/manifest/distribution";
 import { mentionsList } from "../../catalog/keywords";
-import { mentionsDistribution, mentionsGrant, mentionsPool, mentionsWorkload } from "../../catalog/placement-keywords";
+import {
+  mentionsDistribution,
+  mentionsMutation,
+  mentionsPool,
+  mentionsWorkload,
+} from "../../catalog/placement-keywords";
 import { hasPoolInput, mentionsTerraformPool } from "../../catalog/terraform/nodes";
 import { isTerraformFile, TERRAGRUNT_FILE } from "../../lang/hcl/modules/file-names";
 import { unreadPool } from "../../model/pools/pool";
 import { unreadWorkloads } from "../../model/unread";
-import type { Member } from "../../model/workloads/workload";
+import type { ClusterObject } from "../../model/workloads/workload";
 import { claim, loadParsers } from "../claims";
 import type { Scope } from "../scope";
-import { secretsOfMembers } from "../secrets/secrets";
+import { secretsOfObjects } from "../secrets/secrets";
 import { inSlices, type Watcher } from "../slices";
 
 /** Pools and grants are all that the rules need. Workloads cost far more, and are gathered only when asked for. */
@@ -21,21 +26,21 @@ type Part = "cluster" | "workloads";
 
 export const READABLE = /\.(ya?ml|json|tf|tofu|tfvars|tpl|tftpl|tmpl|gotmpl)$|^Kustomization$/i;
 
-export function membersOf(subject: Subject, scope: Scope): readonly Member[] {
-  const key = `members:${subject.id}`;
-  const read = (): readonly Member[] => {
-    const members = subject.members?.() ?? [];
+export function membersOf(build: Build, scope: Scope): readonly ClusterObject[] {
+  const key = `members:${build.id}`;
+  const read = (): readonly ClusterObject[] => {
+    const members = build.members?.() ?? [];
     // A workload in a hidden file is not listed, and is often a rendered copy of one that is.
     const listed = members.filter(({ kind, at }) => kind !== "workload" || !scope.isHidden(at.file));
-    scope.noteSecrets(key, secretsOfMembers(listed, scope));
+    scope.noteSecrets(key, secretsOfObjects(listed, scope));
     return members;
   };
-  return subject.members ? scope.memo(key, read) : [];
+  return build.members ? scope.memo(key, read) : [];
 }
 
 /** Those of the manifests, charts and root modules that these files are part of. Their parsers must be loaded. */
-export function membersAround(files: readonly string[], scope: Scope): Member[] {
-  return distinctMembers(files.flatMap((file) => membersFrom(file, scope)));
+export function clusterObjectsAround(files: readonly string[], scope: Scope): ClusterObject[] {
+  return distinctObjects(files.flatMap((file) => membersFrom(file, scope)));
 }
 
 export function clusterFiles(scope: Scope): readonly string[] {
@@ -47,7 +52,7 @@ export function mayHave(part: Part, file: string, scope: Scope): boolean {
   const test = (): boolean => {
     const text = textOf(file, scope);
     if (part === "workloads") return mentionsWorkload(text) || mentionsList(text);
-    return mayHavePool(file, scope) || mentionsGrant(text) || mentionsDistribution(text);
+    return mayHavePool(file, scope) || mentionsMutation(text) || mentionsDistribution(text);
   };
   return READABLE.test(basename(file)) && scope.memo(`has-${part}:${file}`, test, { comparable: true });
 }
@@ -61,20 +66,22 @@ export async function gather(part: Part, scope: Scope, files: readonly string[],
 }
 
 /** Several files lead to one chart or module, and two routes may read one file. */
-export function distinctMembers(members: readonly Member[]): Member[] {
+export function distinctObjects(members: readonly ClusterObject[]): ClusterObject[] {
   return uniqueBy(new Set(members), (member) =>
-    member.kind === "workload" ? [spanKey(member.at), member.owner, member.name, member.variant].join("\0") : member,
+    member.kind === "workload"
+      ? [spanKey(member.at), member.resourceKind, member.name, member.variant].join("\0")
+      : member,
   );
 }
 
-function membersFrom(file: string, scope: Scope): readonly Member[] {
+function membersFrom(file: string, scope: Scope): readonly ClusterObject[] {
   try {
-    return claim(file, scope)?.subjects.flatMap((subject) => membersOf(subject, scope)) ?? [];
+    return claim(file, scope)?.builds.flatMap((build) => membersOf(build, scope)) ?? [];
   } catch {
     // The check of that file says what went wrong. It must not cost every other file its findings.
-    const [owner, at] = ["file", startOf(file)];
-    const pools = mayHavePool(file, scope) ? [unreadPool(owner, at)] : [];
-    return [...pools, ...unreadWorkloads(textOf(file, scope), { owner, at })];
+    const [resourceKind, at] = ["file", startOf(file)];
+    const pools = mayHavePool(file, scope) ? [unreadPool(resourceKind, at)] : [];
+    return [...pools, ...unreadWorkloads(textOf(file, scope), { resourceKind, at })];
   }
 }
 
@@ -86,7 +93,7 @@ export function keptKeys(scope: Scope): string[] {
 }
 
 /** No route reads Terragrunt. */
-export function terragruntPools(scope: Scope): Member[] {
+export function terragruntPools(scope: Scope): ClusterObject[] {
   const files = scope.find(TERRAGRUNT_FILE).filter((file) => hasPoolInput(textOf(file, scope)));
   return files.map((file) => unreadPool("Terragrunt inputs", startOf(file)));
 }

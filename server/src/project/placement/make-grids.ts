@@ -11,7 +11,7 @@ import type { Cluster, Fit } from "../../placement/cluster";
 import type { Cell, Column, Grid, Heading, Row } from "../../placement/grid";
 import { selects } from "../../placement/selection";
 import { maskOf } from "../secrets/mask";
-import { secretsOfMembers } from "../secrets/secrets";
+import { secretsOfObjects } from "../secrets/secrets";
 import { inSlices, type Watcher } from "../slices";
 import type { Workspace } from "../workspace";
 import { placementIn, spansOf, standingOf, type Standing } from "./listed-placement";
@@ -87,17 +87,23 @@ class GridMaker<Place> {
 
   /** Each text of a member goes through this on its way into the grid. */
   private maskFor(member: Pool | Workload): (text: string | undefined) => string | undefined {
-    const mask = maskOf(secretsOfMembers([member], this.workspace.scopes.at(this.placement.root)));
+    const mask = maskOf(secretsOfObjects([member], this.workspace.scopes.at(this.placement.root)));
     return (text) => text && mask.data(text);
   }
 
   private heading(
-    { owner }: Pool | Workload,
+    { resourceKind }: Pool | Workload,
     name: string | undefined,
     at: Span | undefined,
     isUnread: boolean,
   ): Heading<Place> {
-    return { kind: owner, name, file: at && relativePath(this.placement.root, at.file), at: this.place(at), isUnread };
+    return {
+      kind: resourceKind,
+      name,
+      file: at && relativePath(this.placement.root, at.file),
+      at: this.place(at),
+      isUnread,
+    };
   }
 
   private causeOf({ verdict, blockers }: Fit, workload: Workload, pool: Pool): Span | undefined {

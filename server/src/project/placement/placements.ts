@@ -1,6 +1,6 @@
 // Each scope's cluster and workloads, for those who can wait for them and for those who cannot.
 import { setImmediate } from "node:timers/promises";
-import type { Member, Workload } from "../../model/workloads/workload";
+import type { ClusterObject, Workload } from "../../model/workloads/workload";
 import { Cluster } from "../../placement/cluster";
 import type { Cache } from "../cache";
 import { loadParsers } from "../claims";
@@ -9,11 +9,11 @@ import type { Scopes } from "../scopes";
 import type { Watcher } from "../slices";
 import {
   clusterFiles,
-  distinctMembers,
+  distinctObjects,
   gather,
   keptKeys,
   mayHave,
-  membersAround,
+  clusterObjectsAround,
   READABLE,
   terragruntPools,
 } from "./cluster-index";
@@ -73,7 +73,7 @@ export class Placements {
   async among(scope: Scope, files: readonly string[], watcher?: Watcher): Promise<Placement> {
     await gather("workloads", scope, files, watcher);
     await gatherCluster(scope);
-    const own = membersAround(
+    const own = clusterObjectsAround(
       files.filter((file) => mayHave("workloads", file, scope) || mayHave("cluster", file, scope)),
       scope,
     );
@@ -88,8 +88,8 @@ export class Placements {
   }
 
   /** Those of the manifest, charts or root modules that a file is part of. Its parser must be loaded. */
-  membersAround(file: string): Member[] {
-    return membersAround([file], this.scopes.of(file));
+  clusterObjectsAround(file: string): ClusterObject[] {
+    return clusterObjectsAround([file], this.scopes.of(file));
   }
 
   /** Undefined while it is deferred. */
@@ -110,21 +110,22 @@ async function gatherCluster(scope: Scope): Promise<void> {
 function clusterSeenFrom(file: string, scope: Scope): Cluster {
   const isListed = scope.memo("readable", () => new Set(scope.find(READABLE))).has(file);
   const joins = !isListed && mayHave("cluster", file, scope);
-  return joins ? clusterWith(membersAround([file], scope), scope) : clusterOf(scope);
+  return joins ? clusterWith(clusterObjectsAround([file], scope), scope) : clusterOf(scope);
 }
 
 function clusterOf(scope: Scope): Cluster {
   return scope.memo(
     "cluster",
-    () => new Cluster([...membersAround(clusterFiles(scope), scope), ...terragruntPools(scope)], keptKeys(scope)),
+    () =>
+      new Cluster([...clusterObjectsAround(clusterFiles(scope), scope), ...terragruntPools(scope)], keptKeys(scope)),
   );
 }
 
-function clusterWith(others: readonly Member[], scope: Scope): Cluster {
+function clusterWith(others: readonly ClusterObject[], scope: Scope): Cluster {
   const cluster = clusterOf(scope);
-  return new Cluster(distinctMembers([...cluster.pools, ...cluster.grants, ...others]), cluster.keptKeys);
+  return new Cluster(distinctObjects([...cluster.pools, ...cluster.mutations, ...others]), cluster.keptKeys);
 }
 
-function workloadsIn(members: readonly Member[]): Workload[] {
+function workloadsIn(members: readonly ClusterObject[]): Workload[] {
   return members.filter((member) => member.kind === "workload");
 }

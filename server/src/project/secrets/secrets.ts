@@ -5,7 +5,7 @@ import type { Inspection, Project } from "../../builds/build";
 import { ROLES, type Entry } from "../../model/lists/entry";
 import type { Requirement } from "../../model/requirement";
 import { isListSite } from "../../model/site";
-import { selectionOf, type Member } from "../../model/workloads/workload";
+import { selectionOf, type ClusterObject } from "../../model/workloads/workload";
 import type { Cluster } from "../../placement/cluster";
 
 /** Texts of the user's, and where they are written. */
@@ -25,14 +25,14 @@ export function secretsAt(places: readonly Related[], project: Project): Secrets
   return secretTexts(hidden.map(({ file, start, end }) => project.read(file)?.text.slice(start, end)));
 }
 
-export function secretsOfMembers(members: readonly Member[], project: Project): Secrets {
+export function secretsOfObjects(members: readonly ClusterObject[], project: Project): Secrets {
   const hidden = hiddenAmong(members.flatMap(writtenIn), project);
   return allSecrets([...members.map(({ secrets }) => secrets), secretTexts(hidden)]);
 }
 
 /** An ignored folder often holds rendered copies of the tracked pools. What those say too is no secret. */
-export function secretsOfCluster({ pools, grants }: Cluster, project: Project): Secrets {
-  const members = [...pools, ...grants];
+export function secretsOfCluster({ pools, mutations }: Cluster, project: Project): Secrets {
+  const members = [...pools, ...mutations];
   const written = members.flatMap(writtenIn);
   const shown = new Set(written.filter(({ at }) => !project.isHidden(at.file)).flatMap(({ texts }) => texts));
   const hidden = hiddenAmong(written, project).filter((text) => !shown.has(text));
@@ -44,12 +44,13 @@ function hiddenAmong(written: readonly Written[], project: Project): (string | u
   return written.filter(({ at }) => hidden.includes(at.file)).flatMap(({ texts }) => texts);
 }
 
-function writtenIn(member: Member): Written[] {
+function writtenIn(member: ClusterObject): Written[] {
   const [entries, labels] =
     member.kind === "pool"
       ? [member.taints, member.labels.known]
       : [member.tolerations.known, member.kind === "workload" ? selectionOf(member) : member.selector.known];
-  const names = member.kind === "grant" ? [] : member.kind === "pool" ? [member.name] : [member.name, member.namespace];
+  const names =
+    member.kind === "mutation" ? [] : member.kind === "pool" ? [member.name] : [member.name, member.namespace];
   return [
     { at: member.at, texts: names },
     ...entries.flatMap(({ entry }) => (entry ? writtenInEntry(entry) : [])),

@@ -24,7 +24,7 @@ export function blankProblem(site: BlankSite): Problem {
   };
 }
 
-function eachApply({ field, owner, hasSchema }: BlankSite): string {
+function eachApply({ field, resourceKind, hasSchema }: BlankSite): string {
   if (!isNull(field.value)) return FAILS_INCONSISTENT;
-  return `every apply updates the ${owner} again${hasSchema ? "" : ", or fails if its CRD gives the field no type"}`;
+  return `every apply updates the ${resourceKind} again${hasSchema ? "" : ", or fails if its CRD gives the field no type"}`;
 }

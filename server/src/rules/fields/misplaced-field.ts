@@ -4,9 +4,9 @@ import type { ListSite } from "../../model/lists/list-site";
 import { isListSite } from "../../model/site";
 import { unsafeFix, type Problem, type Rule } from "../rule";
 import { podExample } from "../shared/examples";
-import { moveHome } from "../shared/field-fixes";
+import { moveToExpected } from "../shared/field-fixes";
 import { fixOf } from "../shared/repairs";
-import { capital, entryNoun, fateIn, showHome, withArticle } from "../shared/wording";
+import { capital, entryNoun, fateIn, showLocation, withArticle } from "../shared/wording";
 
 const ELSEWHERE = {
   taints: "Put taints on nodes, and tolerations on pods.",
@@ -28,14 +28,14 @@ The last field of a list, indented too little, leaves its entry and stands besid
   *check(site) {
     if (isListSite(site)) yield* slipsAround(site);
     if (site.kind !== "misplaced") return;
-    const { field, home, owner, holds, advice, repair } = site;
-    const subject = `${capital(withArticle(owner))} has no field ${quote(field.name)}`;
+    const { field, expected, resourceKind, holds, advice, repair } = site;
+    const subject = `${capital(withArticle(resourceKind))} has no field ${quote(field.name)}`;
     yield {
       at: field.origin,
-      message: home
-        ? `${subject} at this level, so ${fateIn(home.dialect)}. Move it to ${showHome(home.path)}.`
+      message: expected
+        ? `${subject} at this level, so ${fateIn(expected.dialect)}. Move it to ${showLocation(expected.path)}.`
         : `${subject}, so ${advice === undefined ? `it is refused. ${ELSEWHERE[holds]}` : `${advice}.`}`,
-      fixes: [home ? moveHome(field, home) : fixOf(repair)],
+      fixes: [expected ? moveToExpected(field, expected) : fixOf(repair)],
     };
   },
 };

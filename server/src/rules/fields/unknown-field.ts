@@ -4,8 +4,8 @@ import { fieldOf, isNull, isString, write, type Field } from "../../base/value";
 import type { Dialect } from "../../catalog/dialects";
 import type { UnreadSite } from "../../model/facts/templates";
 import { fieldNames, looksLikeEntry, type Entry, type Extra } from "../../model/lists/entry";
-import type { Home } from "../../model/lists/expected-location";
-import { isListSite, type StraySite } from "../../model/site";
+import type { ExpectedLocation } from "../../model/lists/expected-location";
+import { isListSite, type MisplacedList } from "../../model/site";
 import { safeFix, unsafeFix, type Fix, type Problem, type Rule } from "../rule";
 import { podExample } from "../shared/examples";
 import { mergeInto, renameField } from "../shared/field-fixes";
@@ -27,7 +27,8 @@ Terraform block. A taint has no \`operator\`.`,
   ),
   *check(site) {
     if (site.kind === "misnamed") yield misnamedList(site);
-    if (site.kind === "unread" && site.isMisspelt) yield* site.homes.map((home) => misspeltValue(site, home));
+    if (site.kind === "unread" && site.isMisspelt)
+      yield* site.candidates.map((expected) => misspeltValue(site, expected));
     if (!isListSite(site)) return;
     const { entries, dialect } = site;
     for (const entry of entries) {
@@ -39,32 +40,32 @@ Terraform block. A taint has no \`operator\`.`,
   },
 };
 
-function misnamedList({ field, home, owner, holds }: StraySite): Problem {
-  const name = home?.path.at(-1) ?? holds;
-  const fate = home ? fateIn(home.dialect) : "it is refused";
+function misnamedList({ field, expected, resourceKind, holds }: MisplacedList): Problem {
+  const name = expected?.path.at(-1) ?? holds;
+  const fate = expected ? fateIn(expected.dialect) : "it is refused";
   return {
     at: field.origin,
-    message: `${capital(withArticle(owner))} has no field ${quote(field.name)} here, so ${fate}. Write ${quote(name)}.`,
-    fixes: [renaming(field, name, home)],
+    message: `${capital(withArticle(resourceKind))} has no field ${quote(field.name)} here, so ${fate}. Write ${quote(name)}.`,
+    fixes: [renaming(field, name, expected)],
   };
 }
 
-function misspeltValue({ field, name: written, declared }: UnreadSite, home: Home): Problem {
-  const name = home.path.at(-1) ?? "";
+function misspeltValue({ field, name: written, declared }: UnreadSite, expected: ExpectedLocation): Problem {
+  const name = expected.path.at(-1) ?? "";
   return {
     at: field.origin,
     message: `${unreadValue(written)} Write ${quote(name)}.`,
-    fixes: [renaming(field, name, home, declared)],
+    fixes: [renaming(field, name, expected, declared)],
   };
 }
 
 function renaming(
   field: Field,
   name: string,
-  home: Home | undefined,
+  expected: ExpectedLocation | undefined,
   declared: Patch = { changes: [] },
 ): Fix | undefined {
-  return home?.occupant ? mergeInto(field, home.occupant) : renameField(field, name, declared);
+  return expected?.occupant ? mergeInto(field, expected.occupant) : renameField(field, name, declared);
 }
 
 function extraProblem(entry: Entry, extra: Extra, dialect: Dialect): Problem {

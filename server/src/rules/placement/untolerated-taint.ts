@@ -64,6 +64,10 @@ function obstacle({ pool, taints }: Blocked, count: number): string {
   return `${taintList(taints)} on ${theOne(pool)}${count > 1 ? others : ""}`;
 }
 
-function fateOf({ owner }: Workload): string {
-  return owner === "DaemonSet" ? "it starts no pods" : owner === "Pod" ? "it stays Pending" : "its pods stay Pending";
+function fateOf({ resourceKind }: Workload): string {
+  return resourceKind === "DaemonSet"
+    ? "it starts no pods"
+    : resourceKind === "Pod"
+      ? "it stays Pending"
+      : "its pods stay Pending";
 }

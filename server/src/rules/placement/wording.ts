@@ -6,9 +6,10 @@ import type { Workload } from "../../model/workloads/workload";
 import { allOf } from "../shared/wording";
 
 /** Such as `the NodePool "gpu"`, or `the pool "gpu" of module.eks`. */
-export function theOne({ owner, name }: Pool | Workload): string {
-  if (owner.startsWith("module.")) return `${name === undefined ? "a pool" : `the pool ${quote(name)}`} of ${owner}`;
-  return name === undefined ? `the ${owner}` : `the ${owner} ${quote(name)}`;
+export function theOne({ resourceKind, name }: Pool | Workload): string {
+  if (resourceKind.startsWith("module."))
+    return `${name === undefined ? "a pool" : `the pool ${quote(name)}`} of ${resourceKind}`;
+  return name === undefined ? `the ${resourceKind}` : `the ${resourceKind} ${quote(name)}`;
 }
 
 export function taintList(taints: readonly Taint[]): string {

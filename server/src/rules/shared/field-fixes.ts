@@ -3,9 +3,9 @@ import type { Patch } from "../../base/edit";
 import { isMarked, quote } from "../../base/spelling";
 import { itemsAt, write, type Field, type Value } from "../../base/value";
 import { readEntry, type Entry, type Part } from "../../model/lists/entry";
-import type { Home } from "../../model/lists/expected-location";
+import type { ExpectedLocation } from "../../model/lists/expected-location";
 import { safeFix, unsafeFix, type Fix, type MakeFix } from "../rule";
-import { showHome } from "./wording";
+import { showLocation } from "./wording";
 
 export function removeField(field: Field, fix: MakeFix): Fix | undefined {
   return fix(`Remove ${quote(field.name)}`, write(field, { op: "remove" }));
@@ -23,13 +23,16 @@ export function setField(entry: Entry, { field }: Part, name: string | undefined
   return name === undefined ? undefined : write(entry.written, { op: "add-field", name, value: to });
 }
 
-export function moveHome(field: Field, { parent, missing, occupant, path, dialect }: Home): Fix | undefined {
+export function moveToExpected(
+  field: Field,
+  { parent, missing, occupant, path, dialect }: ExpectedLocation,
+): Fix | undefined {
   // A list that has slid to the left takes the fields below it into its last entry, and they must not move with it.
   const last = itemsAt(field.value).at(-1);
   if (last && readEntry(last, dialect).extras.some(({ meant }) => meant === undefined)) return undefined;
   if (occupant) return mergeInto(field, occupant);
   const into = parent?.origin.syntax;
-  return into && safeFix(`Move the list to ${showHome(path)}`, write(field, { op: "move", into, path: missing }));
+  return into && safeFix(`Move the list to ${showLocation(path)}`, write(field, { op: "move", into, path: missing }));
 }
 
 export function mergeInto(field: Field, list: Value): Fix | undefined {

@@ -25,7 +25,7 @@ export function anyWay(ways: readonly string[]): string {
 }
 
 /** Where a list belongs. One name alone would not read as a place. */
-export function showHome(path: Path, shown = showPath(path)): string {
+export function showLocation(path: Path, shown = showPath(path)): string {
   return path.length === 1 ? `the top-level ${shown}` : shown;
 }
 

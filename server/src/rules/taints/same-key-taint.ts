@@ -29,7 +29,7 @@ each key once. Keep the effect that you need, or give the other one a key of its
       const [earlier = "", later = ""] = [first.effect.text, taint.effect.text];
       yield {
         at: taint.written.origin,
-        message: `The key ${quote(taint.key.text ?? "")} has the effects ${earlier} and ${later}. Kubernetes allows that, but ${site.owner} refuses a repeated key: keep one, or use two keys.`,
+        message: `The key ${quote(taint.key.text ?? "")} has the effects ${earlier} and ${later}. Kubernetes allows that, but ${site.resourceKind} refuses a repeated key: keep one, or use two keys.`,
         related: [{ at: first.written.origin.span, message: "First given here." }],
         fixes: [
           unsafeFix(`Remove the ${later} taint`, removal(taint)),

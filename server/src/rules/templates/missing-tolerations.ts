@@ -21,7 +21,7 @@ Templates under \`tests/\` are not reported, and nor are charts with several suc
     if (site.kind !== "bare") return;
     yield {
       at: site.at,
-      message: `Unlike the chart's other workloads, this ${site.owner} does not get ${quote(site.name)}, so it cannot run where every node is tainted. Print the list here too.`,
+      message: `Unlike the chart's other workloads, this ${site.resourceKind} does not get ${quote(site.name)}, so it cannot run where every node is tainted. Print the list here too.`,
       fixes: [fixOf(site.repair)],
     };
   },

@@ -1,5 +1,5 @@
 import { either, quote } from "../../base/spelling";
-import type { SpoiltSite } from "../../model/facts/templates";
+import type { BrokenListSite } from "../../model/facts/templates";
 import type { Rule } from "../rule";
 import { chartExample } from "../shared/examples";
 import { fixOf, wayOut } from "../shared/repairs";
@@ -45,13 +45,13 @@ is right, and so is \`jsonencode\` on the line of the key.`,
       const cause = `Inside this ${site.block} block the dot has no Values, so Helm fails on ${quote(site.name)} whenever the block is entered.`;
       yield { at: site.at, message: `${cause} ${capital(site.repair.title)}.`, fixes: [fixOf(site.repair)] };
     }
-    if (site.kind !== "spoilt") return;
+    if (site.kind !== "broken-list") return;
     const usual = site.isEmpty ? "print the list only if it has entries" : ADVICE[site.damage.is];
     yield { at: site.at, message: `${causeOf(site)} ${wayOut(site.repair, usual)}`, fixes: [fixOf(site.repair)] };
   },
 };
 
-function causeOf({ names, damage, isEmpty, holds, tool, isRuinedNow }: SpoiltSite): string {
+function causeOf({ names, damage, isEmpty, holds, tool, isRuinedNow }: BrokenListSite): string {
   const quoted = names.map(quote);
   const name = either(
     quoted.length > MOST_NAMES

@@ -2,9 +2,9 @@ import { either, quote } from "../../base/spelling";
 import { showPath } from "../../catalog/path";
 import type { Rule } from "../rule";
 import { chartExample } from "../shared/examples";
-import { moveHome } from "../shared/field-fixes";
+import { moveToExpected } from "../shared/field-fixes";
 import { fixOf, wayOut } from "../shared/repairs";
-import { showHome, unreadValue } from "../shared/wording";
+import { showLocation, unreadValue } from "../shared/wording";
 
 const READER = chartExample([], ["{{- with .Values.web.tolerations }}", "tolerations: {{ toJson . }}", "{{- end }}"]);
 
@@ -26,14 +26,14 @@ if a map around it is printed whole, or if it goes to a dependency or helper tha
   },
   *check(site) {
     if (site.kind !== "unread" || site.isMisspelt) return;
-    const { field, name, homes, repair } = site;
-    const moves = homes.map((home) => {
-      const fix = moveHome(field, home);
-      return fix && { ...fix, title: `Move the list to ${showHome(home.path)}`, safe: false };
+    const { field, name, candidates, repair } = site;
+    const moves = candidates.map((expected) => {
+      const fix = moveToExpected(field, expected);
+      return fix && { ...fix, title: `Move the list to ${showLocation(expected.path)}`, safe: false };
     });
-    const places = homes.map(({ path }) => showHome(path, quote(showPath(path))));
+    const places = candidates.map(({ path }) => showLocation(path, quote(showPath(path))));
     const moving = `Move it to ${either(places)}, which the chart reads.`;
-    const advice = homes.length > 0 && !repair ? moving : wayOut(repair, "print it in a template, or remove it");
+    const advice = candidates.length > 0 && !repair ? moving : wayOut(repair, "print it in a template, or remove it");
     yield {
       at: field.origin,
       message: `${unreadValue(name)} ${advice}`,

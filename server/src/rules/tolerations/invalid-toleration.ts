@@ -130,7 +130,7 @@ function badComparison({ operator, value }: Entry, dialect: Dialect, version: nu
   return { at, severity: "info", message };
 }
 
-function* repeated({ entries, owner, dialect }: ListSite): Iterable<Problem> {
+function* repeated({ entries, resourceKind, dialect }: ListSite): Iterable<Problem> {
   const identity = ({ key, operator, value, effect }: Entry): string | undefined => {
     const parts = [key.text, operator.text, value.text, effect.text];
     return parts.includes(undefined) ? undefined : JSON.stringify(parts);
@@ -139,7 +139,7 @@ function* repeated({ entries, owner, dialect }: ListSite): Iterable<Problem> {
     const isSame = entry.seconds.text !== undefined && entry.seconds.text === first.seconds.text;
     yield {
       at: entry.written.origin,
-      message: `This toleration repeats an earlier one, which ${dialect.validator} refuses in ${withArticle(owner)}${isSame ? "" : ", even with other seconds"}. Keep one.`,
+      message: `This toleration repeats an earlier one, which ${dialect.validator} refuses in ${withArticle(resourceKind)}${isSame ? "" : ", even with other seconds"}. Keep one.`,
       related: [{ at: first.written.origin.span, message: "First given here." }],
       fixes: [(isSame ? safeFix : unsafeFix)("Remove this toleration", removal(entry, first))],
     };

@@ -5,7 +5,7 @@ import { showPath } from "../../catalog/path";
 import { mayBeFor } from "../../model/lists/as-meant";
 import { Coverage, reachOf } from "../../model/lists/coverage";
 import { fieldNames, readEntry } from "../../model/lists/entry";
-import type { Home } from "../../model/lists/expected-location";
+import type { ExpectedLocation } from "../../model/lists/expected-location";
 import { unsafeFix, type Rule } from "../rule";
 
 const HEAD = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\n";
@@ -25,35 +25,37 @@ tolerates all that it lists.`,
   },
   *check(site) {
     if (site.kind !== "annotation" || site.list?.kind !== "list") return;
-    const { field, home, list } = site;
-    const present = itemsAt(home.occupant).map((item) => readEntry(item, home.dialect));
-    if (home.occupant?.kind === "unknown") return;
+    const { field, expected, list } = site;
+    const present = itemsAt(expected.occupant).map((item) => readEntry(item, expected.dialect));
+    if (expected.occupant?.kind === "unknown") return;
     const unclear = present.filter((entry) => !reachOf(entry));
 
     const coverage = new Coverage(present);
     const lacking = list.items.filter((item) => {
-      const entry = readEntry(item, home.dialect);
+      const entry = readEntry(item, expected.dialect);
       if (unclear.some((other) => mayBeFor(other, entry.key.text ?? ""))) return false;
       const reach = reachOf(entry);
       return !reach || coverage.covering(reach).length === 0;
     });
     if (lacking.length === 0) return;
 
-    const names = fieldNames(home.dialect);
+    const names = fieldNames(expected.dialect);
     const isMovable = lacking.every(
       (item) => item.kind === "map" && item.fields.every(({ name }) => names.includes(name)),
     );
     const entries = isMovable ? dataOf({ ...list, items: lacking }) : undefined;
-    const addition = entries !== undefined && isDataList(entries) ? addTo(home, entries) : undefined;
+    const addition = entries !== undefined && isDataList(entries) ? addTo(expected, entries) : undefined;
     yield {
       at: field.origin,
-      message: `The scheduler has ignored this annotation since Kubernetes 1.6, so its tolerations do nothing. Move them to ${showPath(home.path)}.`,
-      fixes: [unsafeFix(`Move the tolerations to ${showPath(home.path)}`, write(field, { op: "remove" }), addition)],
+      message: `The scheduler has ignored this annotation since Kubernetes 1.6, so its tolerations do nothing. Move them to ${showPath(expected.path)}.`,
+      fixes: [
+        unsafeFix(`Move the tolerations to ${showPath(expected.path)}`, write(field, { op: "remove" }), addition),
+      ],
     };
   },
 };
 
-function addTo({ occupant, parent, missing, path }: Home, entries: readonly Data[]): Patch | undefined {
+function addTo({ occupant, parent, missing, path }: ExpectedLocation, entries: readonly Data[]): Patch | undefined {
   if (occupant) return write(occupant, { op: "append", entries });
   return missing.length > 0 ? undefined : write(parent, { op: "add-field", name: path.at(-1) ?? "", value: entries });
 }

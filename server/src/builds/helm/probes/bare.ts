@@ -11,10 +11,10 @@ import { keyOf, showInput, type InputPath } from "../../../lang/helm/values/inpu
 import { withGuess } from "../../../lang/helm/values/values";
 import type { BareSite, Repair } from "../../../model/facts/templates";
 import { sourceOf } from "../../build";
-import type { Survey } from "../analysis";
+import type { ChartAnalysis } from "../analysis";
 import { explore } from "../explore";
 import { listsIn } from "../given-lists";
-import { play, type Landing, type Scene } from "../outcome";
+import { play, type Landing, type RenderedManifest } from "../outcome";
 import { manifestsOf } from "../release";
 import { tryForm } from "./forms";
 import { workloadIn, type Workload } from "./workloads";
@@ -27,74 +27,76 @@ const WORKLOAD = new RegExp(
 interface Bare {
   readonly at: Span;
   readonly workload: Workload;
-  readonly scene: Scene;
+  readonly manifest: RenderedManifest;
 }
 
 /** Where a chart offers one list of tolerations, it is meant for all of its pods. */
-export function bareSites(survey: Survey): BareSite[] {
-  const [input, ...others] = offeredBy(survey);
-  const landing = input && survey.landings.find((each) => keyOf(each.input) === keyOf(input));
+export function bareSites(analysis: ChartAnalysis): BareSite[] {
+  const [input, ...others] = offeredBy(analysis);
+  const landing = input && analysis.landings.find((each) => keyOf(each.input) === keyOf(input));
   if (!landing || others.length > 0) return [];
-  return bareIn(landing.input, survey).map((bare) => ({
+  return bareIn(landing.input, analysis).map((bare) => ({
     kind: "bare",
     at: {
       span: bare.at,
       trail: [{ at: landing.site.holder.origin.span, message: "This workload gets the chart's tolerations." }],
     },
-    owner: bare.workload.kind,
+    resourceKind: bare.workload.kind,
     name: showInput(landing.input),
     repair: repairOf([bare], landing.input, landing),
   }));
 }
 
 /** Has the workloads print the one list that a chart offers, and that none of them reads. */
-export function takenByBare(input: InputPath, survey: Survey): Repair | undefined {
-  return offeredBy(survey).length === 1 ? repairOf(bareIn(input, survey), input) : undefined;
+export function takenByBare(input: InputPath, analysis: ChartAnalysis): Repair | undefined {
+  return offeredBy(analysis).length === 1 ? repairOf(bareIn(input, analysis), input) : undefined;
 }
 
-function offeredBy({ defaults: [top], chart, landings }: Survey): InputPath[] {
+function offeredBy({ defaults: [top], chart, landings }: ChartAnalysis): InputPath[] {
   const written = (top?.layers ?? []).flatMap(({ written }) => listsIn(written).fields.map(({ path }) => path));
-  const printed = landings.filter(({ stage }) => stage.instance.prefix.length === 0).map(({ input }) => input);
+  const printed = landings.filter(({ renderer }) => renderer.instance.prefix.length === 0).map(({ input }) => input);
   const own = [...written, ...printed].filter(
     (path) => listKindOf(path.at(-1) ?? "") === "tolerations" && !chart.dependencies.some(({ key }) => key === path[0]),
   );
   return uniqueBy(own, keyOf);
 }
 
-function bareIn(input: InputPath, survey: Survey): Bare[] {
-  const { chart, project, defaults, outcomes } = survey;
+function bareIn(input: InputPath, analysis: ChartAnalysis): Bare[] {
+  const { chart, project, defaults, outcomes } = analysis;
   const [top] = defaults;
   const files = manifestsOf(chart).filter(
     (file) =>
       WORKLOAD.test(sourceOf(file, project)?.text ?? "") && !relative(chart.folder, file).split(sep).includes("tests"),
   );
   const found = files.flatMap((file) => {
-    const known = outcomes.filter(({ stage }) => stage.file === file && stage.instance === top && stage.hasLists);
-    const stage = top && known.length === 0 ? survey.stageOf(top, file) : undefined;
-    const explored = stage ? attempt(() => explore(stage)) : known;
-    return explored instanceof NotChecked ? [] : explored.flatMap(({ scenes }) => scenes.flatMap(bareOf));
+    const known = outcomes.filter(
+      ({ renderer }) => renderer.file === file && renderer.instance === top && renderer.hasLists,
+    );
+    const renderer = top && known.length === 0 ? analysis.rendererOf(top, file) : undefined;
+    const explored = renderer ? attempt(() => explore(renderer)) : known;
+    return explored instanceof NotChecked ? [] : explored.flatMap(({ manifests }) => manifests.flatMap(bareOf));
   });
   return [...groupBy(found, ({ at }) => spanKey(at)).values()].flatMap((views) => {
     const [first] = views;
-    if (!first || views.some(({ scene }) => scene.lines.some(({ content }) => mentionsList(content)))) return [];
-    const guesses = withGuess(first.scene.guesses, { input, be: "supplied" });
-    const whole = attempt(() => play({ stage: first.scene.stage, guesses }, true));
-    const again = whole instanceof NotChecked ? [] : whole.scenes.flatMap(bareOf);
+    if (!first || views.some(({ manifest }) => manifest.lines.some(({ content }) => mentionsList(content)))) return [];
+    const guesses = withGuess(first.manifest.guesses, { input, be: "supplied" });
+    const whole = attempt(() => play({ renderer: first.manifest.renderer, guesses }, true));
+    const again = whole instanceof NotChecked ? [] : whole.manifests.flatMap(bareOf);
     return again.filter((bare) => spanKey(bare.at) === spanKey(first.at) && isPlainlyBare(bare)).slice(0, 1);
   });
 }
 
-function bareOf(scene: Scene): Bare[] {
-  const workload = workloadIn(scene.lines);
+function bareOf(manifest: RenderedManifest): Bare[] {
+  const workload = workloadIn(manifest.lines);
   const { piece, span } = workload ? headOf(workload.kindLine) : {};
   if (!workload || !span || !piece?.written) return [];
   const { kindLine } = workload;
   const isPlain = kindLine.pieces.every(({ written }) => written);
-  return [{ at: isPlain ? { ...span, end: span.start + kindLine.content.length } : span, workload, scene }];
+  return [{ at: isPlain ? { ...span, end: span.start + kindLine.content.length } : span, workload, manifest }];
 }
 
 /** No test, and nothing unknown that could be a field of the pod's spec. */
-function isPlainlyBare({ workload: { spec, column }, scene: { lines } }: Bare): boolean {
+function isPlainlyBare({ workload: { spec, column }, manifest: { lines } }: Bare): boolean {
   const mayBeField = ({ content, indent }: Line): boolean => content.startsWith(HOLE) && indent <= column;
   return (
     !spec.content.includes(HOLE) &&
@@ -104,15 +106,15 @@ function isPlainlyBare({ workload: { spec, column }, scene: { lines } }: Bare): 
 }
 
 function repairOf(bares: readonly Bare[], input: InputPath, sibling?: Landing): Repair | undefined {
-  const changes = bares.map(({ workload: { spec, column }, scene }) => {
+  const changes = bares.map(({ workload: { spec, column }, manifest }) => {
     const place = placeOf(spec);
     const options = blocksFor(input, column, sibling).flatMap((text) => place?.below(text) ?? []);
     return options.find((change) => {
-      const stage = change.file === scene.stage.file ? scene.stage.patched([change]) : undefined;
-      const [before, after] = [scene.stage, stage].map(
-        (each) => each && tryForm({ ...scene, stage: each, input }, "entries"),
+      const renderer = change.file === manifest.renderer.file ? manifest.renderer.patched([change]) : undefined;
+      const [before, after] = [manifest.renderer, renderer].map(
+        (each) => each && tryForm({ ...manifest, renderer: each, input }, "entries"),
       );
-      return before && after?.spoilages.length === 0 && after.arrivals.length > before.arrivals.length;
+      return before && after?.breakages.length === 0 && after.arrivals.length > before.arrivals.length;
     });
   });
   if (bares.length === 0 || !changes.every((change) => change !== undefined)) return undefined;
@@ -122,7 +124,7 @@ function repairOf(bares: readonly Bare[], input: InputPath, sibling?: Landing): 
 
 /** The block of a sibling, so that the chart keeps to one idiom, and failing that the usual one. */
 function blocksFor(input: InputPath, column: number, sibling: Landing | undefined): string[] {
-  const key = sibling?.scene.lines.find((line) => line.key === sibling.site.holder.name);
+  const key = sibling?.manifest.lines.find((line) => line.key === sibling.site.holder.name);
   const place = key && placeOf(key);
   const block = place && Block.at(place, mentionsList);
   const copied = key && block && !block.isInDefine ? [block.shifted(column - key.column)] : [];

@@ -2,7 +2,7 @@
 import type { Data, DataMap } from "../../../base/edit";
 import { listKindOf } from "../../../catalog/keywords";
 import { wayOf, type Use } from "../outcome";
-import { SAMPLE_KEYS, trial, type Trial } from "./probe";
+import { SAMPLE_KEYS, runProbe, type Probe } from "./probe";
 
 export type Form = "entries" | "empty" | "null" | "keys" | "map" | "string";
 
@@ -35,10 +35,10 @@ const SAMPLES: Readonly<Record<Form, readonly Data[]>> = {
 
 /** The trials of one chart. Each is made once, however many sets of values lead to it. */
 export class Forms {
-  private readonly made = new Map<string, Trial>();
+  private readonly made = new Map<string, Probe>();
 
   /** With the first sample of a form. */
-  trial(use: Use, form: Form, index = 0): Trial {
+  probe(use: Use, form: Form, index = 0): Probe {
     const key = `${form}${index}${wayOf(use)}`;
     const result = this.made.get(key) ?? tryForm(use, form, index);
     this.made.set(key, result);
@@ -46,20 +46,20 @@ export class Forms {
   }
 
   takes(use: Use, form: Form): boolean {
-    return SAMPLES[form].some((_, index) => isTaken(this.trial(use, form, index)));
+    return SAMPLES[form].some((_, index) => isTaken(this.probe(use, form, index)));
   }
 
   /** A form that is neither taken nor broken is not printed, or not as a list that we know of. */
   breaks(use: Use, form: Form): boolean {
-    return SAMPLES[form].every((_, index) => this.trial(use, form, index).spoilages.length > 0);
+    return SAMPLES[form].every((_, index) => this.probe(use, form, index).breakages.length > 0);
   }
 }
 
-export function tryForm(use: Pick<Use, "stage" | "guesses" | "input">, form: Form, index = 0): Trial {
+export function tryForm(use: Pick<Use, "renderer" | "guesses" | "input">, form: Form, index = 0): Probe {
   const isTolerations = form === "entries" && listKindOf(use.input.at(-1) ?? "") === "tolerations";
-  return trial(use, use.input, isTolerations ? TOLERATIONS : (SAMPLES[form][index] ?? null));
+  return runProbe(use, use.input, isTolerations ? TOLERATIONS : (SAMPLES[form][index] ?? null));
 }
 
-export function isTaken({ arrivals, spoilages }: Trial): boolean {
-  return arrivals.length > 0 && spoilages.length === 0;
+export function isTaken({ arrivals, breakages }: Probe): boolean {
+  return arrivals.length > 0 && breakages.length === 0;
 }

@@ -7,7 +7,7 @@ import { keyOf, showInput, type InputPath } from "../../../lang/helm/values/inpu
 import type { Layer } from "../../../lang/helm/values/merged";
 import { hasPlaceholder } from "../../../lang/yaml/placeholders";
 import type { InputSite, InputValue } from "../../../model/site";
-import type { Survey } from "../analysis";
+import type { ChartAnalysis } from "../analysis";
 import { anyTemplateHas } from "../chart";
 import { isVendored } from "../chart-files";
 import { onePerWay } from "../outcome";
@@ -19,15 +19,15 @@ import type { Arrival } from "./given";
 const MAP_FUNCTIONS = "hasKey|get|dig|index|keys|values|set|pick|omit|pluck";
 
 /** The inputs that a template copies to a list, where one is given or declared in a form that it does not take. */
-export function inputSites(landings: readonly Arrival[], survey: Survey): InputSite[] {
+export function inputSites(landings: readonly Arrival[], analysis: ChartAnalysis): InputSite[] {
   return [...groupBy(landings, ({ input }) => keyOf(input)).values()].flatMap((group) => {
     const [first] = group;
     // A template that prints the affinity as the tolerations is at fault itself.
     if (!first || OTHER_POD_FIELDS.has(first.input.at(-1) ?? "")) return [];
     const uses = onePerWay(group);
-    const site = inputSite(first, group, uses, survey);
+    const site = inputSite(first, group, uses, analysis);
     // A sample that could not be rendered proves nothing.
-    return site && !uses.some(({ stage }) => stage.refusal) ? [site] : [];
+    return site && !uses.some(({ renderer }) => renderer.refusal) ? [site] : [];
   });
 }
 
@@ -35,9 +35,9 @@ function inputSite(
   { input, site: { dialect }, trail }: Arrival,
   landings: readonly Arrival[],
   uses: readonly Arrival[],
-  survey: Survey,
+  analysis: ChartAnalysis,
 ): InputSite | undefined {
-  const { forms, project, releases, defaults } = survey;
+  const { forms, project, releases, defaults } = analysis;
   const isTaken = (form: Form): boolean => uses.some((use) => forms.takes(use, form));
   const isOwn = ({ chart, prefix }: Instance): boolean => prefix.length === 0 || !isVendored(chart.folder, project);
   // A value that a later one of the same release replaces never reaches the template.
@@ -67,20 +67,20 @@ function inputSite(
   const shared =
     values.some(({ holder }) => others.some(({ written }) => contains(written.origin.span, holder.origin.span))) ||
     !mentionsList(input.at(-1) ?? "") ||
-    isReadElsewhere(input, landings, survey);
+    isReadElsewhere(input, landings, analysis);
   return { ...about, values, declarations, shared };
 }
 
-function isReadElsewhere(input: InputPath, landings: readonly Arrival[], survey: Survey): boolean {
+function isReadElsewhere(input: InputPath, landings: readonly Arrival[], analysis: ChartAnalysis): boolean {
   const [key, name] = [keyOf(input), (input.at(-1) ?? "").replace(/\W/g, ".")];
-  const users = new Set(landings.map(({ stage }) => stage.file));
+  const users = new Set(landings.map(({ renderer }) => renderer.file));
   return (
-    survey.outcomes.some(({ stage, reads }) => reads.has(key) && !users.has(stage.file)) ||
+    analysis.outcomes.some(({ renderer, reads }) => reads.has(key) && !users.has(renderer.file)) ||
     // The text also shows a use as a map in a branch, or in the notes, that was never rendered.
     anyTemplateHas(
       new RegExp(`\\.${name}\\.\\w|\\b(${MAP_FUNCTIONS})\\s[^}|]*\\.${name}\\b`),
-      survey.chart,
-      survey.project,
+      analysis.chart,
+      analysis.project,
     )
   );
 }

@@ -10,20 +10,20 @@ import { joinLines, listLines } from "../../../lang/helm/output/outline";
 import { readDocument } from "../../../lang/yaml/reader";
 import { sourceOf } from "../../build";
 import { speaksOfList } from "../mentions";
-import type { Scene } from "../outcome";
+import type { RenderedManifest } from "../outcome";
 
 /** The list must be invalid both alone and in its document: it may lie in a string, or go on at the margin. */
-export function invalidLists({ stage, guesses, lines, sites }: Scene): NotChecked[] {
+export function invalidLists({ renderer, guesses, lines, sites }: RenderedManifest): NotChecked[] {
   if (sites.length > 0) return [];
   const isLiteral = ({ file, start, end }: Span): boolean =>
-    sourceOf(file, stage.project)?.text.slice(start, end).includes("{{") === false;
+    sourceOf(file, renderer.project)?.text.slice(start, end).includes("{{") === false;
   const openers = listLines(lines, speaksOfList);
   return [...groupBy([...openers.keys()], (line) => openers.get(line))].flatMap(([opener, own]) => {
     if (!listKindOf(opener?.key ?? "") || own.some(({ content }) => content.includes(HOLE))) return [];
-    const refusal = refusalOf(own, stage.file);
+    const refusal = refusalOf(own, renderer.file);
     // Two branches that were guessed may never be on together.
     const isSure = refusal?.spoils && (guesses.length === 0 || isLiteral(refusal.spoils));
-    return isSure && refusalOf(lines, stage.file) ? [refusal] : [];
+    return isSure && refusalOf(lines, renderer.file) ? [refusal] : [];
   });
 }
 

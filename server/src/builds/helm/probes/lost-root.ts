@@ -3,14 +3,14 @@ import { NotChecked } from "../../../base/limits";
 import { fieldsNamed, isAction, isControl, type Action, type Control, type Node } from "../../../lang/helm/syntax/ast";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import type { RootlessSite } from "../../../model/facts/templates";
-import type { Survey } from "../analysis";
+import type { ChartAnalysis } from "../analysis";
 import { templateIn } from "../chart";
 import { manifestsOf } from "../release";
 
 const ONE_VALUE = /^\$?\.Values(\.\w+)+$/;
 
 /** For an input that nothing reads. */
-export function rootlessSites(input: InputPath, { chart, project }: Survey): RootlessSite[] {
+export function rootlessSites(input: InputPath, { chart, project }: ChartAnalysis): RootlessSite[] {
   const name = `.Values.${input.join(".")}`;
   const found = manifestsOf(chart).flatMap((file) => {
     const template = templateIn(file, project);

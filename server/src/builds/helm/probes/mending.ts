@@ -18,11 +18,11 @@ import {
 import { Block, placeOf } from "../../../lang/helm/edit/blocks";
 import { headOf, innerColumn } from "../../../lang/helm/output/lines";
 import type { Action } from "../../../lang/helm/syntax/ast";
-import type { Survey } from "../analysis";
+import type { ChartAnalysis } from "../analysis";
 import type { Use } from "../outcome";
-import type { Stage } from "../renderer";
+import type { TemplateRenderer } from "../renderer";
 import { tryForm, type Form } from "./forms";
-import type { Spoilage, Spot, Trial } from "./probe";
+import type { BrokenOutput, Spot, Probe } from "./probe";
 import { workloadIn } from "./workloads";
 
 export type Mending = ActionEdit & { readonly changes: readonly TextChange[] };
@@ -30,60 +30,68 @@ export type Mending = ActionEdit & { readonly changes: readonly TextChange[] };
 /** Each try renders the template, and the usual faults need fewer than ten. */
 const MOST_TRIES = 120;
 
-export function mend(use: Use, form: Form, spoilage: Spoilage, survey: Survey): Mending | undefined {
+export function mend(use: Use, form: Form, breakage: BrokenOutput, analysis: ChartAnalysis): Mending | undefined {
   // A template may spoil a list in several places, and each has a repair of its own.
   const emptyForm = form === "null" ? form : "empty";
   const [oldEntries, oldEmpty] = [tryForm(use, "entries"), tryForm(use, emptyForm)];
-  const oldOfOthers = new Map<Use, Trial>();
+  const oldOfOthers = new Map<Use, Probe>();
 
-  const works = (stage: Stage, at: Span): boolean => {
-    const { arrivals, spoilages } = tryForm({ ...use, stage }, "entries");
+  const works = (renderer: TemplateRenderer, at: Span): boolean => {
+    const { arrivals, breakages } = tryForm({ ...use, renderer }, "entries");
     const isMended =
       form === "entries"
-        ? arrivals.length > oldEntries.arrivals.length && spoilages.length < oldEntries.spoilages.length
-        : arrivals.length >= oldEntries.arrivals.length && spoilages.length === 0;
+        ? arrivals.length > oldEntries.arrivals.length && breakages.length < oldEntries.breakages.length
+        : arrivals.length >= oldEntries.arrivals.length && breakages.length === 0;
     // A dash that is left over makes an entry of nothing.
     if (!isMended || arrivals.some(({ entries }) => entries.some(({ written }) => isNull(written)))) return false;
-    const spoiltEmpty = tryForm({ ...use, stage }, emptyForm).spoilages.length;
-    if (spoiltEmpty > 0 && spoiltEmpty >= oldEmpty.spoilages.length) return false;
-    return survey.usesNear(use.stage, at).every((other) => {
-      const [old, now] = [oldOfOthers.get(other) ?? tryForm(other, "entries"), tryForm({ ...other, stage }, "entries")];
+    const spoiltEmpty = tryForm({ ...use, renderer }, emptyForm).breakages.length;
+    if (spoiltEmpty > 0 && spoiltEmpty >= oldEmpty.breakages.length) return false;
+    return analysis.usesNear(use.renderer, at).every((other) => {
+      const [old, now] = [
+        oldOfOthers.get(other) ?? tryForm(other, "entries"),
+        tryForm({ ...other, renderer }, "entries"),
+      ];
       oldOfOthers.set(other, old);
-      return now.arrivals.length >= old.arrivals.length && now.spoilages.length <= old.spoilages.length;
+      return now.arrivals.length >= old.arrivals.length && now.breakages.length <= old.breakages.length;
     });
   };
   let tries = 0;
-  for (const edit of candidates(use, spoilage)) {
+  for (const edit of candidates(use, breakage)) {
     if (tries++ === MOST_TRIES) break;
     const changes = edit.changes.filter((change) => change !== undefined);
-    const stage = changes.length === edit.changes.length ? use.stage.patched(changes) : undefined;
-    if (stage && works(stage, edit.at)) return { ...edit, changes };
+    const renderer = changes.length === edit.changes.length ? use.renderer.patched(changes) : undefined;
+    if (renderer && works(renderer, edit.at)) return { ...edit, changes };
   }
   return undefined;
 }
 
 /** The actions of a chain that are about this list. A helper for any value is never to blame. */
-export function editableIn(actions: readonly Action[], { engine }: Stage): Action[] {
+export function editableIn(actions: readonly Action[], { engine }: TemplateRenderer): Action[] {
   return actions.filter((action, index) => index === actions.length - 1 || engine.focus.isParticular(action));
 }
 
 function* candidates(
-  { stage, input, guards: tests }: Use,
-  { damage, mishaps, spots, isInDoubt }: Spoilage,
+  { renderer, input, guards: tests }: Use,
+  { damage, argumentErrors, spots, isInDoubt }: BrokenOutput,
 ): Iterable<ActionEdit> {
   if (damage.is === "enclosed") {
     // Moved to the left, the map's own fields would join the pod's spec. That parses, and is no repair.
     const around = tests.map(({ action }) => action);
-    yield* spots.flatMap(({ actions }) => editableIn(actions, stage).flatMap((action) => operandEdits(action, around)));
+    yield* spots.flatMap(({ actions }) =>
+      editableIn(actions, renderer).flatMap((action) => operandEdits(action, around)),
+    );
     return;
   }
-  const [mishap] = mishaps;
-  yield* rootEdits(mishaps);
-  const misused = mishap && editableIn(mishap.actions, stage)[0] === mishap.actions[0] ? misuseEdits(mishap) : [];
+  const [argumentError] = argumentErrors;
+  yield* rootEdits(argumentErrors);
+  const misused =
+    argumentError && editableIn(argumentError.actions, renderer)[0] === argumentError.actions[0]
+      ? misuseEdits(argumentError)
+      : [];
   yield* misused;
   const name = input.at(-1) ?? "";
   for (const spot of spots.toSorted((a, b) => Number(!a.key) - Number(!b.key))) {
-    const chain = editableIn(spot.actions, stage).toReversed();
+    const chain = editableIn(spot.actions, renderer).toReversed();
     const specColumn = workloadIn(spot.lines)?.column;
     // The outermost first: a helper that prints well for its other callers stays as it is.
     const layouts = chain.flatMap((action, depth) =>

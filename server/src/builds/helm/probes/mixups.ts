@@ -12,17 +12,17 @@ import { fieldsNamed, type Action } from "../../../lang/helm/syntax/ast";
 import { keyOf, showInput, type InputPath } from "../../../lang/helm/values/input-path";
 import { withGuess, type Guess } from "../../../lang/helm/values/values";
 import type { ForeignSite, GuardSite, Repair } from "../../../model/facts/templates";
-import type { Survey } from "../analysis";
+import type { ChartAnalysis } from "../analysis";
 import { onePerWay, type Use } from "../outcome";
 import { isTaken, tryForm } from "./forms";
 import type { Blamed } from "./spoilt";
 
 /** An input such as the affinity, printed as a list. */
-export function foreignSites({ landings, forms }: Survey): Blamed<ForeignSite>[] {
+export function foreignSites({ landings, forms }: ChartAnalysis): Blamed<ForeignSite>[] {
   const foreign = landings.filter(({ input }) => OTHER_POD_FIELDS.has(input.at(-1) ?? ""));
   return onePerWay(foreign).flatMap((use) => {
     // A hole that is level with an empty key may as well be the next field.
-    if (!forms.trial(use, "map").spoilages.some(({ damage }) => damage.is === "form")) return [];
+    if (!forms.probe(use, "map").breakages.some(({ damage }) => damage.is === "form")) return [];
     const { input, actions, site, trail } = use;
     const span = (readersOf(use)[0] ?? actions.at(-1))?.span;
     const repair = renaming(use, site.kind);
@@ -50,38 +50,38 @@ function readersOf({ input, actions, guards }: Use): Action[] {
 }
 
 /** A test of one list around the printing of another, which is dropped while the first is empty. */
-export function guardSites(survey: Survey): GuardSite[] {
-  const { uses } = survey;
+export function guardSites(analysis: ChartAnalysis): GuardSite[] {
+  const { uses } = analysis;
   const guarded = uses.flatMap((use) => use.guards.map((guard) => ({ use, guard })));
   return [...groupBy(guarded, ({ guard }) => spanKey(guard.action.span)).values()].flatMap((group) => {
     const printed = new Set(group.map(({ use }) => keyOf(use.input)));
     for (const { use, guard } of group) {
-      const tested = guard.filled.find((input) => !printed.has(keyOf(input)) && isOtherList(input, use, survey));
-      if (tested) return mismatch(use, guard, tested, survey);
+      const tested = guard.filled.find((input) => !printed.has(keyOf(input)) && isOtherList(input, use, analysis));
+      if (tested) return mismatch(use, guard, tested, analysis);
     }
     return [];
   });
 }
 
-function isOtherList(tested: InputPath, { input }: Use, survey: Survey): boolean {
+function isOtherList(tested: InputPath, { input }: Use, analysis: ChartAnalysis): boolean {
   const kind = listKindOf(tested.at(-1) ?? "");
   if (!kind || kind !== listKindOf(input.at(-1) ?? "") || startsWith(input, tested)) return false;
   // A switch may be named for a list too, as `useTolerations` is.
-  const given = survey.layersAt(tested).map(({ written }) => written);
+  const given = analysis.layersAt(tested).map(({ written }) => written);
   const isSwitch = given.some((value) =>
     value.kind === "map" ? value.fields.length > 0 : value.kind === "scalar" && !isNull(value),
   );
   return (
-    !isSwitch && (tested.at(-1) === kind || given.some(({ kind }) => kind === "list") || isPrinted(tested, survey))
+    !isSwitch && (tested.at(-1) === kind || given.some(({ kind }) => kind === "list") || isPrinted(tested, analysis))
   );
 }
 
-function isPrinted(input: InputPath, { uses }: Survey): boolean {
+function isPrinted(input: InputPath, { uses }: ChartAnalysis): boolean {
   return uses.some((use) => keyOf(use.input) === keyOf(input));
 }
 
-function mismatch(use: Use, { action }: Guard, tested: InputPath, survey: Survey): GuardSite[] {
-  const { stage, guesses, input, actions } = use;
+function mismatch(use: Use, { action }: Guard, tested: InputPath, analysis: ChartAnalysis): GuardSite[] {
+  const { renderer, guesses, input, actions } = use;
   const without = (empty: InputPath): Guess[] => withGuess(guesses, { input: empty, be: "data", data: [] });
   const { arrivals } = tryForm(use, "entries");
   if (tryForm({ ...use, guesses: without(tested) }, "entries").arrivals.length >= arrivals.length) return [];
@@ -89,8 +89,8 @@ function mismatch(use: Use, { action }: Guard, tested: InputPath, survey: Survey
   const printer = actions.findLast((each) => fieldsNamed(each, input.at(-1) ?? "").length > 0);
   const [inGuard, inBody] = [operandOf(action, tested), printer && operandOf(printer, input)];
   const repair = (title: string, change: TextChange | undefined, kept: InputPath, other: InputPath): Repair[] => {
-    const patched = change && stage.patched([change]);
-    const works = patched && isTaken(tryForm({ stage: patched, guesses: without(other), input: kept }, "entries"));
+    const patched = change && renderer.patched([change]);
+    const works = patched && isTaken(tryForm({ renderer: patched, guesses: without(other), input: kept }, "entries"));
     return works ? [{ title: `${title} ${showInput(kept)} instead`, patch: { changes: [change], risky: true } }] : [];
   };
   const repairs =
@@ -101,10 +101,10 @@ function mismatch(use: Use, { action }: Guard, tested: InputPath, survey: Survey
         ]
       : [];
   // If only the tested list has no place of its own, it is the body that was copied.
-  const isElsewhere = survey.uses.some(
-    (other) => keyOf(other.input) === keyOf(input) && other.stage.file !== stage.file,
+  const isElsewhere = analysis.uses.some(
+    (other) => keyOf(other.input) === keyOf(input) && other.renderer.file !== renderer.file,
   );
-  if (isElsewhere && !isPrinted(tested, survey)) repairs.reverse();
+  if (isElsewhere && !isPrinted(tested, analysis)) repairs.reverse();
   return [
     {
       kind: "guard",

@@ -6,7 +6,7 @@ import { isNull } from "../../../base/value";
 import { listKindOf } from "../../../catalog/keywords";
 import { findKind, KINDS } from "../../../catalog/kubernetes";
 import { usesOf } from "../../../lang/helm/evaluate/datum";
-import type { Mishap } from "../../../lang/helm/evaluate/functions/signatures";
+import type { ArgumentError } from "../../../lang/helm/evaluate/functions/signatures";
 import { actionsOf, type Piece, type Text } from "../../../lang/helm/evaluate/text";
 import { RenderedDocument } from "../../../lang/helm/output/document";
 import { documentsIn, HOLE, isBelow, type Line } from "../../../lang/helm/output/lines";
@@ -22,24 +22,24 @@ import { visitFields } from "../../../model/lists/locate";
 import { identityOf, sitesOfObject } from "../../../model/objects/lists";
 import { isListSite, type Site } from "../../../model/site";
 import { speaksOfList } from "../mentions";
-import type { Scene, Setting } from "../outcome";
+import type { RenderedManifest, Setting } from "../outcome";
 import { leadsToValues } from "../placed";
 import type { Result } from "../renderer";
 
 export const SAMPLE_KEYS = ["sample-one", "sample-two"] as const;
 
-export interface Trial {
+export interface Probe {
   /** The lists that hold the sample, well-formed. */
   readonly arrivals: readonly ListSite[];
-  readonly spoilages: readonly Spoilage[];
+  readonly breakages: readonly BrokenOutput[];
   /** The documents in which the sample is below a key that is misplaced. They have no other sites. */
-  readonly strays: readonly Scene[];
+  readonly strays: readonly RenderedManifest[];
 }
 
-export interface Spoilage {
+export interface BrokenOutput {
   readonly damage: Damage;
   /** What functions were given against their purpose. The first is where Helm stops, if it does. */
-  readonly mishaps: readonly Mishap[];
+  readonly argumentErrors: readonly ArgumentError[];
   readonly spots: readonly Spot[];
   /** The text does not parse, but that may be the fault of something that we cannot compute. */
   readonly isInDoubt?: boolean;
@@ -56,61 +56,66 @@ export interface Spot {
 
 /** Anywhere in a line, since a trim may have glued it to the one above. */
 const LIST_KEY = /(tolerations|taints)["']?:/i;
-const NOTHING: Trial = { arrivals: [], spoilages: [], strays: [] };
+const NOTHING: Probe = { arrivals: [], breakages: [], strays: [] };
 
-export function trial({ stage, guesses }: Setting, input: InputPath, data: Data): Trial {
-  const setting = { stage, guesses: withGuess(guesses, { input, be: "sample", data }) };
-  const run = (thorough: boolean): Trial => {
+export function runProbe({ renderer, guesses }: Setting, input: InputPath, data: Data): Probe {
+  const setting = { renderer, guesses: withGuess(guesses, { input, be: "sample", data }) };
+  const run = (thorough: boolean): Probe => {
     const under = (some: readonly Guess[]): Attempt =>
-      stage.keep(thorough ? "whole trial" : "quick trial", some, () => perform({ stage, guesses: some }, thorough));
+      renderer.keep(thorough ? "whole trial" : "quick trial", some, () =>
+        perform({ renderer, guesses: some }, thorough),
+      );
     // A condition that was assumed for an unknown input can often be computed for the sample.
     const { result: plain, unknowns } = under(setting.guesses.filter((guess) => "input" in guess));
     const isAssumed = setting.guesses.some((guess) => "condition" in guess && unknowns?.has(guess.condition) !== false);
     const result = isAssumed ? under(setting.guesses).result : plain;
-    const strays = result.strays.map((scene) => ({ ...scene, ...setting }));
+    const strays = result.strays.map((manifest) => ({ ...manifest, ...setting }));
     return strays.length > 0 ? { ...result, strays } : result;
   };
   // The actions that a quick rendering leaves out can hide a list, or seem to spoil one.
   const quick = run(false);
   const isSettled = quick.arrivals.length > 0 || data === null || (isDataList(data) && data.length === 0);
-  return isSettled && quick.spoilages.length === 0 ? quick : run(true);
+  return isSettled && quick.breakages.length === 0 ? quick : run(true);
 }
 
 interface Attempt {
-  readonly result: Trial;
+  readonly result: Probe;
   /** The conditions that could not be computed; absent if the rendering was refused. */
   readonly unknowns?: ReadonlySet<string>;
 }
 
 function perform(setting: Setting, thorough: boolean): Result<Attempt> {
-  const rendering = attempt(() => setting.stage.render(setting.guesses, thorough));
+  const rendering = attempt(() => setting.renderer.render(setting.guesses, thorough));
   if (rendering instanceof NotChecked) return { value: { result: NOTHING }, isPlaced: false };
   const documents = documentsIn(rendering.text);
-  const all = read(documents, rendering.mishaps, setting);
+  const all = read(documents, rendering.argumentErrors, setting);
   const result = rendering.isInDoubt ? { ...NOTHING, arrivals: all.arrivals } : all;
   // The repair of a fault may look at any line.
-  const isPlaced = result.spoilages.length + result.strays.length > 0 || leadsToValues(rendering, documents);
+  const isPlaced = result.breakages.length + result.strays.length > 0 || leadsToValues(rendering, documents);
   return { value: { result, unknowns: rendering.unknowns }, isPlaced };
 }
 
-function read(rendered: readonly Line[][], mishaps: readonly Mishap[], setting: Setting): Trial {
+function read(rendered: readonly Line[][], argumentErrors: readonly ArgumentError[], setting: Setting): Probe {
   const documents = rendered.map((lines) => ({ lines, spots: spotsIn(lines) }));
-  const own = mishaps.filter(({ datum }) => datum.sampled);
+  const own = argumentErrors.filter(({ datum }) => datum.sampled);
   const fatals = own.filter(({ isFatal }) => isFatal);
   const [fatal] = fatals;
   if (fatal) {
     const damage = { is: "misuse", by: fatal.by, wanted: fatal.wanted } as const;
-    return { ...NOTHING, spoilages: [{ damage, mishaps: fatals, spots: documents.flatMap(({ spots }) => spots) }] };
+    return {
+      ...NOTHING,
+      breakages: [{ damage, argumentErrors: fatals, spots: documents.flatMap(({ spots }) => spots) }],
+    };
   }
 
-  const [arrivals, spoilages, strays]: [ListSite[], Spoilage[], Scene[]] = [[], [], []];
+  const [arrivals, breakages, strays]: [ListSite[], BrokenOutput[], RenderedManifest[]] = [[], [], []];
   for (const { lines, spots } of documents) {
     if (spots.length === 0) continue;
     const { document, isInDoubt } = parse(lines);
     const spoil = (is: "syntax" | "form" | "astray" | "enclosed"): void => {
-      if (!spots.some(followsHole)) spoilages.push({ damage: { is }, mishaps: own, spots, isInDoubt });
+      if (!spots.some(followsHole)) breakages.push({ damage: { is }, argumentErrors: own, spots, isInDoubt });
     };
-    const sites = document ? sitesOfObject(document.value, setting.stage.project.settings) : [];
+    const sites = document ? sitesOfObject(document.value, setting.renderer.project.settings) : [];
     const misplaced = sites.filter(
       (site) => site.kind === "misplaced" && document?.isSampled(site.field.value) && !document.isSampled(site.field),
     );
@@ -121,7 +126,7 @@ function read(rendered: readonly Line[][], mishaps: readonly Mishap[], setting: 
     else if (spots.some(isLeftOfKey) || hasLooseEntry(document, sites)) spoil("astray");
     else arrivals.push(...lists.filter(({ entries }) => entries.some(isSample)));
   }
-  return { arrivals, spoilages, strays };
+  return { arrivals, breakages, strays };
 }
 
 /** Unknown text may be what keeps a document from parsing. The list is then tried without the lines that hold any. */

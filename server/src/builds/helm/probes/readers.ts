@@ -8,7 +8,7 @@ import type { Node } from "../../../lang/helm/syntax/ast";
 import { parseTemplate } from "../../../lang/helm/syntax/parser";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import { sourceOf } from "../../build";
-import type { Survey } from "../analysis";
+import type { ChartAnalysis } from "../analysis";
 import { familyOf, otherFilesOf, templateIn, type Chart } from "../chart";
 import type { Instance } from "../release";
 
@@ -19,10 +19,10 @@ export class Readers {
   /** A string or file that names a list could not be parsed as a template. */
   private isBlind = false;
 
-  constructor(private readonly survey: Survey) {}
+  constructor(private readonly analysis: ChartAnalysis) {}
 
   mayRead(path: InputPath): boolean {
-    return this.survey.defaults.some((instance) => this.isReadBy(instance, path)) || this.isBlind;
+    return this.analysis.defaults.some((instance) => this.isReadBy(instance, path)) || this.isBlind;
   }
 
   private isReadBy({ chart, prefix }: Instance, path: InputPath): boolean {
@@ -50,7 +50,7 @@ export class Readers {
   /** Undefined if a template cannot be parsed, as while it is being typed. */
   private reachOf(chart: Chart): Reach | undefined {
     if (this.reaches.has(chart)) return this.reaches.get(chart);
-    const { project, engine } = this.survey;
+    const { project, engine } = this.analysis;
     const reach = new Reach({ findDefine: engine.findDefine, looseTemplates: () => this.looseTemplates() });
     const printing = stringAt(chart.metadata, "type") === "library" ? [] : chart.templates;
     for (const file of printing) {
@@ -58,14 +58,14 @@ export class Readers {
       if (template && !(template instanceof NotChecked)) reach.add(template.body);
     }
     const isWhole =
-      this.survey.skipped.length === 0 && !printing.some((file) => templateIn(file, project) instanceof NotChecked);
+      this.analysis.skipped.length === 0 && !printing.some((file) => templateIn(file, project) instanceof NotChecked);
     this.reaches.set(chart, isWhole ? reach : undefined);
     return this.reaches.get(chart);
   }
 
   private looseTemplates(): (readonly Node[])[] {
     if (this.loose) return this.loose;
-    const { chart: top, project, releases } = this.survey;
+    const { chart: top, project, releases } = this.analysis;
     const documents = new Set(
       releases.flatMap(({ instances }) => instances.flatMap(({ layers }) => layers.map(({ written }) => written))),
     );

@@ -9,38 +9,45 @@ import { Block, LinePlace, placeOf } from "../../../lang/helm/edit/blocks";
 import { actionsOf } from "../../../lang/helm/evaluate/text";
 import { headOf, innerColumn, lineAt, type Line } from "../../../lang/helm/output/lines";
 import type { ListSite } from "../../../model/lists/list-site";
-import { isListSite, type Site, type StraySite } from "../../../model/site";
-import type { Survey } from "../analysis";
-import { play, type Outcome, type Scene } from "../outcome";
+import { isListSite, type Site, type MisplacedList } from "../../../model/site";
+import type { ChartAnalysis } from "../analysis";
+import { play, type Outcome, type RenderedManifest } from "../outcome";
 import { tryForm } from "./forms";
 import { homeAmongValues } from "./homes";
 
 type Changes = readonly (TextChange | undefined)[];
 
-export function relocated(rendered: readonly { site: Site; scene: Scene }[], survey: Survey): Site[] {
+export function relocated(
+  rendered: readonly { site: Site; manifest: RenderedManifest }[],
+  analysis: ChartAnalysis,
+): Site[] {
   const seen = new Set<string>();
-  return rendered.flatMap(({ site, scene }): Site[] => {
-    if (isListSite(site)) return [site.repeats.length > 0 ? withMerges(site, scene, survey) : site];
-    if (site.kind !== "misplaced" || !site.home) return [site];
-    const line = lineOf(site.field, scene);
+  return rendered.flatMap(({ site, manifest }): Site[] => {
+    if (isListSite(site)) return [site.repeats.length > 0 ? withMerges(site, manifest, analysis) : site];
+    if (site.kind !== "misplaced" || !site.expected) return [site];
+    const line = lineOf(site.field, manifest);
     const key = [site.field.origin, ...(site.field.origin.trail ?? []).map(({ at }) => ({ span: at }))]
       .map(({ span }) => spanKey(span))
       .join();
     if (seen.size === seen.add(key).size) return [];
-    return [line ? withMove(site, line, scene, survey) : { ...site, home: homeAmongValues(site, survey) ?? site.home }];
+    return [
+      line
+        ? withMove(site, line, manifest, analysis)
+        : { ...site, expected: homeAmongValues(site, analysis) ?? site.expected },
+    ];
   });
 }
 
 /** The line of a key that is written in a template. */
-function lineOf({ name, origin }: Field, { lines }: Scene): Line | undefined {
+function lineOf({ name, origin }: Field, { lines }: RenderedManifest): Line | undefined {
   return lines.find((line) => {
     const { piece, span } = line.key === name ? headOf(line) : {};
     return piece?.written && span && spanKey(span) === spanKey(origin.span);
   });
 }
 
-function withMove(site: StraySite, line: Line, scene: Scene, survey: Survey): StraySite {
-  const { field, home } = site;
+function withMove(site: MisplacedList, line: Line, manifest: RenderedManifest, analysis: ChartAnalysis): MisplacedList {
+  const { field, expected } = site;
   const { piece } = headOf(line);
   const actions = piece ? actionsOf(piece) : [];
   const place = placeOf(line);
@@ -49,11 +56,11 @@ function withMove(site: StraySite, line: Line, scene: Scene, survey: Survey): St
   const include = isAtMargin
     ? (actions.findLast((action) => indentOf(action) !== undefined) ?? actions.at(-1))
     : undefined;
-  const parent = lineAt(scene.lines, home?.path.slice(0, -1) ?? []);
+  const parent = lineAt(manifest.lines, expected?.path.slice(0, -1) ?? []);
 
   const move = (): Patch | undefined => {
     if (!parent) return undefined;
-    const by = innerColumn(scene.lines, parent) - line.column;
+    const by = innerColumn(manifest.lines, parent) - line.column;
     const mover = include ? new LinePlace(include.source, include.start) : place;
     const block = mover && Block.at(mover, mentionsList);
     const target = placeOf(parent);
@@ -67,78 +74,89 @@ function withMove(site: StraySite, line: Line, scene: Scene, survey: Survey): St
       const isOtherBranch = block.branch?.opener !== target.branch?.opener;
       options.push([[block.removal(), target.below(block.shifted(by))], block.isInDefine || isOtherBranch]);
     }
-    const isInDoubt = !!include || block?.mayGoOn === true || hasOtherList(scene, survey);
+    const isInDoubt = !!include || block?.mayGoOn === true || hasOtherList(manifest, analysis);
     return options.reduce<Patch | undefined>(
-      (found, [changes, risky]) => found ?? tried(changes, risky || isInDoubt, scene, survey),
+      (found, [changes, risky]) => found ?? tried(changes, risky || isInDoubt, manifest, analysis),
       undefined,
     );
   };
-  const other = parent && scene.lines.find(({ key, parent: own }) => own === parent && key === home?.path.at(-1));
+  const other =
+    parent && manifest.lines.find(({ key, parent: own }) => own === parent && key === expected?.path.at(-1));
   const write = ({ op }: Edit): Patch | undefined =>
-    op === "move" ? move() : op === "merge" && other ? merge(line, other, scene, survey) : undefined;
+    op === "move" ? move() : op === "merge" && other ? merge(line, other, manifest, analysis) : undefined;
   const moved = withSyntax(field, write, include?.span);
   // An outline leaves out the other fields of the home, and with them the map that they make.
   const map = { kind: "map", fields: [], partial: true, origin: moved.origin } as const;
-  return { ...site, field: moved, home: home && parent && !home.parent ? { ...home, parent: map, missing: [] } : home };
+  return {
+    ...site,
+    field: moved,
+    expected: expected && parent && !expected.parent ? { ...expected, parent: map, missing: [] } : expected,
+  };
 }
 
 /** It may be in a branch that is off here, and then the moved list would repeat its key. */
-function hasOtherList({ stage }: Scene, { outcomes }: Survey): boolean {
+function hasOtherList({ renderer }: RenderedManifest, { outcomes }: ChartAnalysis): boolean {
   return outcomes.some(
-    (outcome) => outcome.stage === stage && outcome.scenes.some(({ sites }) => sites.some(isListSite)),
+    (outcome) => outcome.renderer === renderer && outcome.manifests.some(({ sites }) => sites.some(isListSite)),
   );
 }
 
-function withMerges(site: ListSite, scene: Scene, survey: Survey): ListSite {
+function withMerges(site: ListSite, manifest: RenderedManifest, analysis: ChartAnalysis): ListSite {
   const repeats = site.repeats.map((repeat) => {
-    const [lost, kept] = [lineOf(repeat.lost, scene), lineOf(repeat.kept, scene)];
+    const [lost, kept] = [lineOf(repeat.lost, manifest), lineOf(repeat.kept, manifest)];
     if (!lost || !kept) return repeat;
-    const write = ({ op }: Edit): Patch | undefined => (op === "merge" ? merge(kept, lost, scene, survey) : undefined);
+    const write = ({ op }: Edit): Patch | undefined =>
+      op === "merge" ? merge(kept, lost, manifest, analysis) : undefined;
     return { ...repeat, kept: withSyntax(repeat.kept, write) };
   });
   return { ...site, repeats };
 }
 
 /** The entries of one block join the other, which must be one that is always printed. */
-function merge(one: Line, other: Line, scene: Scene, survey: Survey): Patch | undefined {
+function merge(one: Line, other: Line, manifest: RenderedManifest, analysis: ChartAnalysis): Patch | undefined {
   const into = (from: Line, to: Line): Patch | undefined => {
     const [source, target] = [from, to].map((line) => {
       const place = placeOf(line);
       return place && Block.at(place, mentionsList);
     });
     if (!source?.key() || !target?.key() || target.isGuarded) return undefined;
-    const entries = source.entries(innerColumn(scene.lines, to) - innerColumn(scene.lines, from));
-    return tried([source.removal(), target.below(entries)], true, scene, survey);
+    const entries = source.entries(innerColumn(manifest.lines, to) - innerColumn(manifest.lines, from));
+    return tried([source.removal(), target.below(entries)], true, manifest, analysis);
   };
   return into(one, other) ?? into(other, one);
 }
 
 /** The changes as a patch, if they end one such fault and every list can still be printed. */
-function tried(changes: Changes, risky: boolean, scene: Scene, survey: Survey): Patch | undefined {
+function tried(
+  changes: Changes,
+  risky: boolean,
+  manifest: RenderedManifest,
+  analysis: ChartAnalysis,
+): Patch | undefined {
   if (!changes.every((change) => change !== undefined)) return undefined;
   const [first] = changes;
-  const stage = scene.stage.patched(changes);
-  const [before, after] = [scene, stage && { ...scene, stage }].map(
+  const renderer = manifest.renderer.patched(changes);
+  const [before, after] = [manifest, renderer && { ...manifest, renderer }].map(
     (setting) => setting && attempt(() => play(setting)),
   );
   if (!first || !before || !after || before instanceof NotChecked || after instanceof NotChecked) return undefined;
-  const sitesOf = ({ scenes }: Outcome): Site[] => scenes.flatMap(({ sites }) => sites);
+  const sitesOf = ({ manifests }: Outcome): Site[] => manifests.flatMap(({ sites }) => sites);
   const faults = (outcome: Outcome): number =>
     sitesOf(outcome).reduce((sum, site) => sum + (isListSite(site) ? site.repeats.length : 1), 0);
-  const gains = survey.usesNear(scene.stage, first).map((use) => {
-    const [{ arrivals, spoilages }, old] = [
-      tryForm({ ...use, stage: after.stage }, "entries"),
-      survey.forms.trial(use, "entries"),
+  const gains = analysis.usesNear(manifest.renderer, first).map((use) => {
+    const [{ arrivals, breakages }, old] = [
+      tryForm({ ...use, renderer: after.renderer }, "entries"),
+      analysis.forms.probe(use, "entries"),
     ];
     return {
-      gain: spoilages.length > 0 ? -1 : arrivals.length - old.arrivals.length,
+      gain: breakages.length > 0 ? -1 : arrivals.length - old.arrivals.length,
       wasLost: old.arrivals.length === 0,
     };
   });
   const isSound =
     gains.every(({ gain }) => gain >= 0) &&
     (gains.some(({ gain }) => gain > 0) || !gains.some(({ wasLost }) => wasLost));
-  const entries = ({ scenes }: Outcome): number => scenes.flatMap(({ lines }) => lines).filter(isEntry).length;
+  const entries = ({ manifests }: Outcome): number => manifests.flatMap(({ lines }) => lines).filter(isEntry).length;
   const keepsAll =
     after.uses.length >= before.uses.length && entries(after) >= entries(before) && sitesOf(after).some(isListSite);
   return isSound && keepsAll && faults(after) < faults(before) ? { changes, risky } : undefined;

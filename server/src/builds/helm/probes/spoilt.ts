@@ -7,17 +7,17 @@ import { trailOf } from "../../../lang/helm/output/document";
 import { headOf } from "../../../lang/helm/output/lines";
 import { keyOf, showInput } from "../../../lang/helm/values/input-path";
 import { withoutPlaceholders } from "../../../lang/yaml/placeholders";
-import type { SpoiltSite } from "../../../model/facts/templates";
+import type { BrokenListSite } from "../../../model/facts/templates";
 import { ROLES } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
 import { listSite } from "../../../model/lists/locate";
 import { mayGetOtherLists } from "../../gitops/unfollowed";
-import type { Survey } from "../analysis";
+import type { ChartAnalysis } from "../analysis";
 import { wayOf, type Use } from "../outcome";
 import { layersAt } from "../release";
 import { tryForm, type Form } from "./forms";
 import { editableIn, mend, type Mending } from "./mending";
-import type { Spoilage, Spot } from "./probe";
+import type { BrokenOutput, Spot } from "./probe";
 import { stringBranchSites } from "./strings";
 
 /** A fault of a template, and the list that it ruins. */
@@ -29,14 +29,14 @@ export interface Blamed<T> {
   readonly meant?: readonly ListSite[];
 }
 
-export function spoiltSites(survey: Survey): Blamed<SpoiltSite>[] {
-  const unnamed = survey.landings.filter(
-    (use) => !listKindOf(use.input.at(-1) ?? "") && isList(defaultOf(use, survey)),
+export function brokenListSites(analysis: ChartAnalysis): Blamed<BrokenListSite>[] {
+  const unnamed = analysis.landings.filter(
+    (use) => !listKindOf(use.input.at(-1) ?? "") && isList(defaultOf(use, analysis)),
   );
-  const ways = [...groupBy(withoutBystanders([...survey.uses, ...unnamed]), wayOf).values()];
+  const ways = [...groupBy(withoutBystanders([...analysis.uses, ...unnamed]), wayOf).values()];
   const blamed = ways.flatMap((uses) => {
     const names = uses.map(({ input }) => showInput(input));
-    return (uses[0] ? faultsOf(uses[0], survey) : []).map((each) => withNames(each, names));
+    return (uses[0] ? faultsOf(uses[0], analysis) : []).map((each) => withNames(each, names));
   });
   // One fault in a helper is met once for each of its callers.
   const alike = groupBy(blamed, ({ site }) => [spanKey(site.at.span), site.damage.is, site.isEmpty].join());
@@ -46,14 +46,14 @@ export function spoiltSites(survey: Survey): Blamed<SpoiltSite>[] {
   });
 }
 
-function withNames(blamed: Blamed<SpoiltSite>, names: readonly string[]): Blamed<SpoiltSite> {
+function withNames(blamed: Blamed<BrokenListSite>, names: readonly string[]): Blamed<BrokenListSite> {
   return { ...blamed, site: { ...blamed.site, names } };
 }
 
 /** `toYaml $` prints every list of the chart. If the block around it tests one of them, it is about that one. */
 function withoutBystanders(uses: readonly Use[]): Use[] {
-  const printerOf = ({ stage, actions }: Use): string =>
-    [stage.file, ...actions.map(({ span }) => spanKey(span))].join();
+  const printerOf = ({ renderer, actions }: Use): string =>
+    [renderer.file, ...actions.map(({ span }) => spanKey(span))].join();
   const testing = new Set(uses.filter(isGuarded).map(printerOf));
   return uses.filter((use) => !use.isEnclosed || isGuarded(use) || !testing.has(printerOf(use)));
 }
@@ -62,19 +62,19 @@ function isGuarded({ guards, input }: Use): boolean {
   return guards.some(({ filled }) => filled.some((tested) => keyOf(tested) === keyOf(input)));
 }
 
-function faultsOf(use: Use, survey: Survey): Blamed<SpoiltSite>[] {
-  const found = blame(use, "entries", survey);
+function faultsOf(use: Use, analysis: ChartAnalysis): Blamed<BrokenListSite>[] {
+  const found = blame(use, "entries", analysis);
   if (found.length > 0) return found;
-  const forStrings = stringBranchSites(use, survey).map((site) => ({ site }));
+  const forStrings = stringBranchSites(use, analysis).map((site) => ({ site }));
   if (forStrings.length > 0 || isGuarded(use)) return forStrings;
-  const offered = defaultOf(use, survey);
-  if (!offered || isNull(offered)) return blame(use, "null", survey);
-  return offered.kind === "list" && offered.items.length === 0 ? blame(use, "empty", survey) : [];
+  const offered = defaultOf(use, analysis);
+  if (!offered || isNull(offered)) return blame(use, "null", analysis);
+  return offered.kind === "list" && offered.items.length === 0 ? blame(use, "empty", analysis) : [];
 }
 
 /** Where an action gives a field of the sample the wrong type, as `quote` does to the seconds, it does so to any list. */
-export function retypedSites({ uses, forms }: Survey): ListSite[] {
-  return [...new Set(uses.map((use) => forms.trial(use, "entries")))].flatMap(({ arrivals }) =>
+export function retypedSites({ uses, forms }: ChartAnalysis): ListSite[] {
+  return [...new Set(uses.map((use) => forms.probe(use, "entries")))].flatMap(({ arrivals }) =>
     arrivals.flatMap(retypedIn),
   );
 }
@@ -91,26 +91,28 @@ function retypedIn(site: ListSite): ListSite[] {
   return entries.length > 0 ? [{ ...site, entries, repeats: [] }] : [];
 }
 
-function blame(use: Use, form: Form, survey: Survey): Blamed<SpoiltSite>[] {
-  const { spoilages } = survey.forms.trial(use, form);
-  if (spoilages.length === 0 || !isTemplatesFault(use, form, spoilages, survey)) return [];
-  const { input, stage } = use;
+function blame(use: Use, form: Form, analysis: ChartAnalysis): Blamed<BrokenListSite>[] {
+  const { breakages } = analysis.forms.probe(use, form);
+  if (breakages.length === 0 || !isTemplatesFault(use, form, breakages, analysis)) return [];
+  const { input, renderer } = use;
   const name = showInput(input);
-  const holdsOtherForm = survey.layersAt(input).some(({ written }) => isString(written) && written.text.trim() !== "");
+  const holdsOtherForm = analysis
+    .layersAt(input)
+    .some(({ written }) => isString(written) && written.text.trim() !== "");
   // Values that we do not follow cannot be evaluated, and may be in a form that works today.
   const mayGetOtherForm = (): boolean =>
-    (survey.forms.takes(use, "map") || survey.forms.takes(use, "string")) &&
-    mayGetOtherLists(survey.chart.folder, survey.project);
+    (analysis.forms.takes(use, "map") || analysis.forms.takes(use, "string")) &&
+    mayGetOtherLists(analysis.chart.folder, analysis.project);
 
-  return spoilages.flatMap((spoilage) => {
-    const { damage, mishaps, spots, isInDoubt } = spoilage;
-    const edit = mend(use, form, spoilage, survey);
+  return breakages.flatMap((breakage) => {
+    const { damage, argumentErrors, spots, isInDoubt } = breakage;
+    const edit = mend(use, form, breakage, analysis);
     const spot = spots.find(({ key }) => key) ?? spots[0];
-    const actions = mishaps[0]?.actions ?? spot?.actions ?? [];
-    const span = edit?.at ?? editableIn(actions, stage)[0]?.span;
+    const actions = argumentErrors[0]?.actions ?? spot?.actions ?? [];
+    const span = edit?.at ?? editableIn(actions, renderer)[0]?.span;
     if (!span || (isInDoubt && !edit)) return [];
 
-    const holder = layersAt(stage.instance, input).at(-1)?.field;
+    const holder = layersAt(renderer.instance, input).at(-1)?.field;
     const trail = [
       ...(holder ? [{ at: holder.origin.span, message: "The list comes from here." }] : []),
       ...trailOf(actions),
@@ -119,59 +121,59 @@ function blame(use: Use, form: Form, survey: Survey): Blamed<SpoiltSite>[] {
     const risky =
       edit &&
       (edit.isRisky === true ||
-        edit.at.file !== stage.file ||
+        edit.at.file !== renderer.file ||
         (edit.changesForm && holdsOtherForm) ||
         mayGetOtherForm());
     const repair = edit && { title: edit.title, patch: { changes: edit.changes, risky } };
     const holds = listKindOf(input.at(-1) ?? "") ?? "tolerations";
     const at = { span, trail };
     return {
-      site: { kind: "spoilt", at, names: [name], holds, damage, isEmpty: form !== "entries", repair },
+      site: { kind: "broken-list", at, names: [name], holds, damage, isEmpty: form !== "entries", repair },
       key: spot?.key && headOf(spot.key).span,
-      meant: edit && listsOnceMended(use, edit, survey),
+      meant: edit && listsOnceMended(use, edit, analysis),
     };
   });
 }
 
 /** The given lists, as what the repaired template would copy them to. */
-function listsOnceMended(use: Use, { changes }: Mending, survey: Survey): ListSite[] {
+function listsOnceMended(use: Use, { changes }: Mending, analysis: ChartAnalysis): ListSite[] {
   const { input, datum } = use;
-  const holders = survey.releases
+  const holders = analysis.releases
     .flatMap(({ instances }) => instances.flatMap((instance) => layersAt(instance, input).at(-1)?.field ?? []))
     .filter(({ value }) => value.kind === "list" && value.items.length > 0);
   // A template that takes the entries apart may translate them.
   const isWhole = datum.input?.length === input.length;
-  const stage = isWhole && holders.length > 0 ? use.stage.patched(changes) : undefined;
-  const [arrival] = stage ? tryForm({ ...use, stage }, "entries").arrivals : [];
+  const renderer = isWhole && holders.length > 0 ? use.renderer.patched(changes) : undefined;
+  const [arrival] = renderer ? tryForm({ ...use, renderer }, "entries").arrivals : [];
   if (!arrival) return [];
   return [...new Set(holders)].map((holder) =>
-    listSite(undefined, { ...holder, value: withoutPlaceholders(holder.value) }, arrival.dialect, arrival.owner),
+    listSite(undefined, { ...holder, value: withoutPlaceholders(holder.value) }, arrival.dialect, arrival.resourceKind),
   );
 }
 
 /** It is, if the template takes no list and the chart offers one, or if it takes no form at all. */
-function isTemplatesFault(use: Use, form: Form, spoilages: readonly Spoilage[], survey: Survey): boolean {
-  const { forms } = survey;
-  if (form !== "entries") return spoilages.every(({ spots }) => spots.some(({ key }) => key));
+function isTemplatesFault(use: Use, form: Form, breakages: readonly BrokenOutput[], analysis: ChartAnalysis): boolean {
+  const { forms } = analysis;
+  if (form !== "entries") return breakages.every(({ spots }) => spots.some(({ key }) => key));
   // It works on the text of each entry, so it wants a list of strings that we have no sample of.
   if (
-    spoilages.some(
-      ({ mishaps: [mishap] }) =>
-        mishap?.wanted === "text" && mishap.datum.kind !== "list" && !/^n?indent$/.test(mishap.by),
+    breakages.some(
+      ({ argumentErrors: [argumentError] }) =>
+        argumentError?.wanted === "text" && argumentError.datum.kind !== "list" && !/^n?indent$/.test(argumentError.by),
     )
   )
     return false;
-  const isAstray = spoilages.every(({ damage }) => damage.is === "astray");
-  const isAtKey = spoilages.every(
+  const isAstray = breakages.every(({ damage }) => damage.is === "astray");
+  const isAtKey = breakages.every(
     ({ damage, spots }) => damage.is !== "form" && damage.is !== "enclosed" && spots.some(({ key }) => key),
   );
   // Away from the key of a list, strings may be all that it is meant for.
-  if (isAstray && spoilages.some(({ spots }) => spots.some((spot) => isArgument(spot, use)))) return false;
+  if (isAstray && breakages.some(({ spots }) => spots.some((spot) => isArgument(spot, use)))) return false;
   if (isAstray || isAtKey ? forms.takes(use, "keys") : !forms.breaks(use, "keys")) return false;
-  if (isList(defaultOf(use, survey))) return true;
+  if (isList(defaultOf(use, analysis))) return true;
   // A template that takes a value apart may want a map of any shape, and we have samples of few.
   const isWhole = use.datum.input?.length === use.input.length;
-  const isLayout = isAtKey && spoilages.every(({ damage }) => damage.is !== "misuse");
+  const isLayout = isAtKey && breakages.every(({ damage }) => damage.is !== "misuse");
   const fails = (other: Form): boolean => (isLayout ? !forms.takes(use, other) : forms.breaks(use, other));
   return isWhole && fails("map") && fails("string");
 }
@@ -180,8 +182,8 @@ function isArgument({ key, line }: Spot, { input }: Use): boolean {
   return !key && (listKindOf(input.at(-1) ?? "") === "taints" || ["args", "command"].includes(line.parent?.key ?? ""));
 }
 
-function defaultOf({ stage, input }: Use, { defaults }: Survey): Value | undefined {
-  const instance = defaults.find(({ prefix }) => keyOf(prefix) === keyOf(stage.instance.prefix));
+function defaultOf({ renderer, input }: Use, { defaults }: ChartAnalysis): Value | undefined {
+  const instance = defaults.find(({ prefix }) => keyOf(prefix) === keyOf(renderer.instance.prefix));
   return instance && layersAt(instance, input)[0]?.written;
 }
 

@@ -5,8 +5,8 @@ import { indentOf, resizing } from "../../../lang/helm/edit/action-edits";
 import { trailOf } from "../../../lang/helm/output/document";
 import type { Action } from "../../../lang/helm/syntax/ast";
 import { showInput } from "../../../lang/helm/values/input-path";
-import type { Repair, SpoiltSite } from "../../../model/facts/templates";
-import type { Survey } from "../analysis";
+import type { Repair, BrokenListSite } from "../../../model/facts/templates";
+import type { ChartAnalysis } from "../analysis";
 import type { Use } from "../outcome";
 import { isTaken, tryForm } from "./forms";
 import { editableIn } from "./mending";
@@ -14,29 +14,31 @@ import { editableIn } from "./mending";
 const TESTS_TYPE = /\b(type|kind)(Of|Is)\b/;
 
 /** An action that only strings reach is meant for them, and one that indents is meant for several lines. */
-export function stringBranchSites(use: Use, { forms }: Survey): SpoiltSite[] {
-  const { stage, input } = use;
+export function stringBranchSites(use: Use, { forms }: ChartAnalysis): BrokenListSite[] {
+  const { renderer, input } = use;
   const holds = listKindOf(input.at(-1) ?? "");
-  const [printer] = editableIn(use.actions, stage);
-  if (!holds || !printer || !TESTS_TYPE.test(printer.source.text) || !isTaken(forms.trial(use, "entries"))) return [];
+  const [printer] = editableIn(use.actions, renderer);
+  if (!holds || !printer || !TESTS_TYPE.test(printer.source.text) || !isTaken(forms.probe(use, "entries"))) return [];
   const isShared = ({ span }: Action): boolean => use.actions.some((each) => spanKey(each.span) === spanKey(span));
-  return forms.trial(use, "string").spoilages.flatMap(({ damage, spots: [spot], isInDoubt }): SpoiltSite[] => {
-    const [action] = editableIn(spot?.actions ?? [], stage);
+  return forms.probe(use, "string").breakages.flatMap(({ damage, spots: [spot], isInDoubt }): BrokenListSite[] => {
+    const [action] = editableIn(spot?.actions ?? [], renderer);
     if (!spot?.key || !action || isInDoubt || damage.is === "misuse") return [];
     if (indentOf(action) === undefined || isShared(action)) return [];
     const at = { span: action.span, trail: trailOf(spot.actions) };
     const repair = alignment(action, indentOf(printer), use);
     // If no width mends it, the branch may be meant for another kind of string, such as a key.
-    return repair ? [{ kind: "spoilt", at, names: [showInput(input)], holds, damage, isEmpty: false, repair }] : [];
+    return repair
+      ? [{ kind: "broken-list", at, names: [showInput(input)], holds, damage, isEmpty: false, repair }]
+      : [];
   });
 }
 
 function alignment(action: Action, width: number | undefined, use: Use): Repair | undefined {
   const change = width === undefined ? undefined : resizing(action, width);
-  const stage = change && use.stage.patched([change]);
-  if (!change || !stage || !isTaken(tryForm({ ...use, stage }, "string"))) return undefined;
+  const renderer = change && use.renderer.patched([change]);
+  if (!change || !renderer || !isTaken(tryForm({ ...use, renderer }, "string"))) return undefined;
   return {
     title: `indent the string by ${String(width)}`,
-    patch: { changes: [change], risky: action.span.file !== use.stage.file },
+    patch: { changes: [change], risky: action.span.file !== use.renderer.file },
   };
 }

@@ -12,8 +12,8 @@ import { listKindOf, mentionsList } from "../../../catalog/keywords";
 import { keyOf, showInput, type InputPath } from "../../../lang/helm/values/input-path";
 import type { RootlessSite, UnreadSite } from "../../../model/facts/templates";
 import { looksLikeEntry } from "../../../model/lists/entry";
-import type { Home } from "../../../model/lists/expected-location";
-import type { Survey } from "../analysis";
+import type { ExpectedLocation } from "../../../model/lists/expected-location";
+import type { ChartAnalysis } from "../analysis";
 import { isVendored, parentOf, readValues } from "../chart-files";
 import { listsIn, type Placed } from "../given-lists";
 import { manifestsOf } from "../release";
@@ -40,15 +40,15 @@ interface Sheet {
 }
 
 /** `strays` are the places of misplaced keys. A list that is misplaced is not also unread. */
-export function unreadSites(survey: Survey, strays: ReadonlySet<string>): (UnreadSite | RootlessSite)[] {
-  const { defaults, reads } = survey;
+export function unreadSites(analysis: ChartAnalysis, strays: ReadonlySet<string>): (UnreadSite | RootlessSite)[] {
+  const { defaults, reads } = analysis;
   if (!defaults.some(({ chart }) => manifestsOf(chart).length > 0)) return [];
-  const lists = sheetsOf(survey).flatMap((sheet) =>
+  const lists = sheetsOf(analysis).flatMap((sheet) =>
     listsIn(sheet.document).fields.flatMap(({ field, path }) =>
       field.value.kind === "list" ? { field, path: sheet.prefix.concat(path), sheet, items: field.value.items } : [],
     ),
   );
-  const readers = new Readers(survey);
+  const readers = new Readers(analysis);
   // An alias shares the entries of its anchor, and one reader is enough for both.
   return [...groupBy(lists, ({ items }) => items).values()].flatMap((copies): (UnreadSite | RootlessSite)[] => {
     const first = copies.find((each) => kindOf(each));
@@ -56,38 +56,38 @@ export function unreadSites(survey: Survey, strays: ReadonlySet<string>): (Unrea
     if (!first || !holds || strays.has(spanKey(first.field.origin.span))) return [];
     if (copies.some(({ path }) => reads.has(keyOf(path))) || copies.some(({ path }) => readers.mayRead(path)))
       return [];
-    const rootless = rootlessSites(first.path, survey);
+    const rootless = rootlessSites(first.path, analysis);
     if (rootless.length > 0) return rootless;
-    return isForAnotherChart(first.sheet, readers) ? [] : siteOf(first, first.sheet, holds, survey);
+    return isForAnotherChart(first.sheet, readers) ? [] : siteOf(first, first.sheet, holds, analysis);
   });
 }
 
-function siteOf({ field, path }: Placed, sheet: Sheet, holds: ListKind, survey: Survey): UnreadSite[] {
-  const homes = sheet.prefix.length === 0 ? homesIn(sheet.document, path, holds, survey) : [];
-  const sibling = homes.find(
-    (home) => isBeside(home.path, path) && nearest(field.name, home.path.slice(-1)) !== undefined,
+function siteOf({ field, path }: Placed, sheet: Sheet, holds: ListKind, analysis: ChartAnalysis): UnreadSite[] {
+  const candidates = sheet.prefix.length === 0 ? homesIn(sheet.document, path, holds, analysis) : [];
+  const sibling = candidates.find(
+    (expected) => isBeside(expected.path, path) && nearest(field.name, expected.path.slice(-1)) !== undefined,
   );
   const site = { kind: "unread", field, name: showInput(path.slice(sheet.prefix.length)) } as const;
   // A word that is merely like the list's name may be a setting in its own right.
   const isOffered = itemsAt(field.value).length === 0 && sibling && !sibling.occupant && mentionsList(`${field.name}:`);
   if (!listKindOf(field.name) && !isOffered && !itemsAt(field.value).some(isEntry)) return [];
   if (sibling)
-    return [{ ...site, homes: [sibling], isMisspelt: true, declared: declaredRename(path, sibling, survey) }];
+    return [{ ...site, candidates: [sibling], isMisspelt: true, declared: declaredRename(path, sibling, analysis) }];
   // It may be the template that has the slip.
-  const misread = survey.landings.find(
+  const misread = analysis.landings.find(
     ({ input }) =>
-      isBeside(input, path) && survey.layersAt(input).length === 0 && nearest(input.at(-1) ?? "", [field.name]),
+      isBeside(input, path) && analysis.layersAt(input).length === 0 && nearest(input.at(-1) ?? "", [field.name]),
   );
-  const wiring = sheet.isDefault && holds === "tolerations" ? takenByBare(path, survey) : undefined;
+  const wiring = sheet.isDefault && holds === "tolerations" ? takenByBare(path, analysis) : undefined;
   const repair = misread ? renaming(misread, field.name) : wiring;
-  return [{ ...site, homes: sheet.isDefault ? [] : homes.slice(0, MOST_HOMES), isMisspelt: false, repair }];
+  return [{ ...site, candidates: sheet.isDefault ? [] : candidates.slice(0, MOST_HOMES), isMisspelt: false, repair }];
 }
 
 function isBeside(a: InputPath, b: InputPath): boolean {
   return keyOf(a.slice(0, -1)) === keyOf(b.slice(0, -1));
 }
 
-function declaredRename(path: InputPath, to: Home, { chart, project }: Survey): Patch | undefined {
+function declaredRename(path: InputPath, to: ExpectedLocation, { chart, project }: ChartAnalysis): Patch | undefined {
   return schemaOf(chart, project)?.rename(path, to.path.at(-1) ?? "");
 }
 
@@ -100,7 +100,7 @@ function isEntry(value: Value): boolean {
 }
 
 /** The defaults of the chart and of the subcharts that are its own, and the overrides that it alone is given. */
-function sheetsOf({ chart: top, project, defaults, releases }: Survey): Sheet[] {
+function sheetsOf({ chart: top, project, defaults, releases }: ChartAnalysis): Sheet[] {
   // Its parent may read what a subchart does not, so a subchart's defaults are judged with the parent.
   const isSubchart = parentOf(top.folder, project) !== undefined;
   const own = defaults.filter(

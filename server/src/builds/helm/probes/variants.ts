@@ -19,8 +19,8 @@ export function variantsIn(outcomes: readonly Outcome[]): Use[] {
   );
 }
 
-function ownEntriesIn({ scenes }: Outcome): string {
-  const lines = scenes.flatMap(({ lines }) => [...listLines(lines, speaksOfList).keys()]);
+function ownEntriesIn({ manifests }: Outcome): string {
+  const lines = manifests.flatMap(({ lines }) => [...listLines(lines, speaksOfList).keys()]);
   const heads = lines.filter(({ content }) => content.startsWith("-")).map(headOf);
   return [...new Set(heads.flatMap(({ piece, span }) => (piece?.written && span ? spanKey(span) : [])))].join();
 }

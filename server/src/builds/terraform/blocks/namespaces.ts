@@ -2,11 +2,11 @@ import { valueAt } from "../../../base/value";
 import { DEFAULT_TOLERATIONS_ANNOTATION } from "../../../catalog/mutators";
 import { spanOf } from "../../../lang/hcl/syntax/walk";
 import { namespaceDefaults } from "../../../model/workloads/read-mutation";
-import type { Grant } from "../../../model/workloads/workload";
+import type { PodMutation } from "../../../model/workloads/workload";
 import { argumentOf, knownText, liveResources, nestedIn } from "../arguments";
 import type { Plan } from "../plan";
 
-export function namespaceGrants(plan: Plan): Grant[] {
+export function namespaceMutations(plan: Plan): PodMutation[] {
   return liveResources(plan, ["kubernetes_namespace", "kubernetes_namespace_v1"])
     .flatMap((namespace) => nestedIn(namespace, "metadata"))
     .filter((metadata) => valueAt(argumentOf(metadata, "annotations"), DEFAULT_TOLERATIONS_ANNOTATION))

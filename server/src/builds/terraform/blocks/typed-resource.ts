@@ -18,7 +18,7 @@ import type { Exemption, KnownEntries, ManagedList, ProviderInForce } from "../.
 import { fieldNames, type Entry } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
 import { locate } from "../../../model/lists/locate";
-import { isListSite, type Site, type StraySite } from "../../../model/site";
+import { isListSite, type Site, type MisplacedList } from "../../../model/site";
 import type { Plan, Planned } from "../plan";
 import { declaredTypeSite, discardedFieldSites } from "./declared-types";
 import { misshapenSites } from "./element-shapes";
@@ -148,16 +148,16 @@ export function assigned(site: ListSite, attribute: Attribute): ListSite {
 }
 
 /** An argument under a wrong name has to become blocks as well. */
-export function stray(site: StraySite): StraySite {
-  const { field, home } = site;
-  if (!home) return site;
-  const shown = { ...site, home: { ...home, path: home.path.filter((step) => step !== EACH) } };
+export function stray(site: MisplacedList): MisplacedList {
+  const { field, expected } = site;
+  if (!expected) return site;
+  const shown = { ...site, expected: { ...expected, path: expected.path.filter((step) => step !== EACH) } };
   const attribute = attributeBehind(field);
   if (!attribute) return shown;
   const syntax: Syntax = {
     write: (edit) =>
       site.kind === "misnamed" && (edit.op === "rename" || edit.op === "merge")
-        ? toBlocks(attribute, home.path.at(-1) ?? "", home.dialect)
+        ? toBlocks(attribute, expected.path.at(-1) ?? "", expected.dialect)
         : undefined,
   };
   return { ...shown, field: { ...field, origin: { ...field.origin, syntax } } };

@@ -59,7 +59,7 @@ function workloadsOf(resource: Live): Workload[] {
 
   const [metadata] = nestedIn(resource, "metadata");
   const [name, namespace] = ["name", "namespace"].map((each) => scalarText(metadata && argumentOf(metadata, each)));
-  const about = { owner: row.workload.kind, name, namespace, at: spanOf(block, block.labels.at(-1)) };
+  const about = { resourceKind: row.workload.kind, name, namespace, at: spanOf(block, block.labels.at(-1)) };
   const { entries, isComplete, holder } = blocksIn(resource, row);
   return [
     {

@@ -115,7 +115,7 @@ function toggleType(entry: Value, isString: boolean): Patch | undefined {
 }
 
 /** A whole list as JSON text, which fails before any chart sees it. */
-export function unparsedSites(entries: Value, owner: string): Site[] {
+export function unparsedSites(entries: Value, resourceKind: string): Site[] {
   return (entries.kind === "list" ? entries.items : []).flatMap((entry) => {
     const [name, value, type] = [valueAt(entry, "name"), valueAt(entry, "value"), valueAt(entry, "type")];
     const last = parsePath(knownText(name) ?? "")?.at(-1);
@@ -124,7 +124,7 @@ export function unparsedSites(entries: Value, owner: string): Site[] {
     if (!BREAKS_PARSE.test(stringOf(piecesOf(value)))) return [];
     const holder = { name: last, origin: { span: name.origin.span }, value: unknown(value.origin) };
     const wanted = "a list in values, or set each field on its own, as in tolerations[0].key";
-    const site = listSite(undefined, holder, { ...POD_TOLERATIONS, decoder: "Helm's --set parser" }, owner);
+    const site = listSite(undefined, holder, { ...POD_TOLERATIONS, decoder: "Helm's --set parser" }, resourceKind);
     return { ...site, misform: { is: "set to a whole list as text", wanted, repair: undefined } };
   });
 }

@@ -41,9 +41,9 @@ export function* remoteModuleSites(plan: Plan): Iterable<Site> {
         .filter((site) => fieldAt(site)?.name !== `--${TAINTS_FLAG}`)
         .map((site) => delivered(site, DROPPED_OR_REFUSED))
     );
-    const owner = labelOf(call.block);
-    const passed = locateByShape(withoutBlanks(given), owner).flatMap(asPassed);
-    const assigned = assignedIn(given, call).flatMap((values) => locateByShape(values, owner));
+    const resourceKind = labelOf(call.block);
+    const passed = locateByShape(withoutBlanks(given), resourceKind).flatMap(asPassed);
+    const assigned = assignedIn(given, call).flatMap((values) => locateByShape(values, resourceKind));
     const sites = [...passed, ...(PASSES_SET.test(sourceOf(call.block) ?? "") ? assigned : assigned.flatMap(asPassed))];
     yield* sites.map((site) => delivered(site, DROPPED_OR_REFUSED));
   }
@@ -66,15 +66,15 @@ function assignedIn(given: Value, { scope }: Live): Value[] {
 }
 
 /** The module may take one entry in place of a list, and may fill in any field that is left out. */
-function asPassed({ holder, entries, owner }: ListSite): ListSite[] {
+function asPassed({ holder, entries, resourceKind }: ListSite): ListSite[] {
   const items = entries.map(({ written }) => (written.kind === "map" ? { ...written, partial: true } : written));
   const value = list(items, holder.value.origin, true);
-  return items.length > 0 ? [listSite(undefined, { ...holder, value }, PASSED_TOLERATIONS, owner)] : [];
+  return items.length > 0 ? [listSite(undefined, { ...holder, value }, PASSED_TOLERATIONS, resourceKind)] : [];
 }
 
 function deafSites(call: Live, given: MapValue): Site[] {
   return DEAF_ARGUMENTS.filter((row) => row.source.test(sourceOf(call.block) ?? "")).flatMap(
-    ({ groups, owner, advice }) =>
+    ({ groups, resourceKind, advice }) =>
       groups
         .flatMap((path) =>
           path.reduce<Value[]>((values, name) => values.flatMap((each) => membersOf(each, name)), [given]),
@@ -85,7 +85,7 @@ function deafSites(call: Live, given: MapValue): Site[] {
           // Other code may read the field to build the user data from it, which then has the taints.
           const isRead = !contains(spanOf(call.block), field.origin.span) && otherUsersOf(field.origin).length > 0;
           if (isRead || textsIn(group).some(speaksOfList)) return [];
-          return { kind: "misplaced", owner, field, holds: "taints", advice };
+          return { kind: "misplaced", resourceKind, field, holds: "taints", advice };
         }),
   );
 }

@@ -19,10 +19,10 @@ export function* addOnSites(plan: Plan): Iterable<Site> {
   }
 }
 
-export function valuesSites(text: Value | undefined, owner: string, { reading }: Scope): Site[] {
+export function valuesSites(text: Value | undefined, resourceKind: string, { reading }: Scope): Site[] {
   const documents = text && speaksOfList(text) ? reading.documents(text) : undefined;
   return (documents ?? [])
-    .flatMap((document) => locateByShape(document, owner))
+    .flatMap((document) => locateByShape(document, resourceKind))
     .map((site) => delivered(site, DROPPED_OR_REFUSED));
 }
 

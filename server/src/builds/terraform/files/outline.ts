@@ -1,7 +1,7 @@
 // What the plain text of a module's folder shows, so that most folders are never parsed.
 import { dirname, join } from "node:path";
 import { attempt, NotChecked } from "../../../base/limits";
-import { mentionsMember } from "../../../catalog/placement-keywords";
+import { mentionsClusterObject } from "../../../catalog/placement-keywords";
 import { HELM_RELEASE } from "../../../catalog/terraform/documents";
 import { mentionsTerraformPool, mentionsUserData } from "../../../catalog/terraform/nodes";
 import { mentionsReceiver } from "../../../catalog/terraform/resources";
@@ -45,7 +45,7 @@ function outlineOfFile(file: string, project: Project): Outline {
     const paths = [...text.matchAll(LOCAL_SOURCE)].map(([, path = ""]) => path.replaceAll("\\\\", "/"));
     const readsFile = READS_FILE.test(text);
     return {
-      mention: readsFile || mentionsMember(text, project.settings) || mentionsTerraformPool(text),
+      mention: readsFile || mentionsClusterObject(text, project.settings) || mentionsTerraformPool(text),
       receiver: mayReceiveList(text),
       reader: readsFile || text.includes(HELM_RELEASE),
       calls: paths.map((path) => calledFolder(dirname(file), path, project)),

@@ -22,7 +22,7 @@ interface Blank {
 }
 
 export function blankSites(site: ListSite, path: Steps, manifest: Manifest, plan: Plan): BlankSite[] {
-  const { holder, kind: holds, owner } = site;
+  const { holder, kind: holds, resourceKind } = site;
   const { provider, computed, hasSchema, isBuiltIn } = manifest;
   if (!provider) return [];
   // A null is planned as unknown even if it is listed itself. Only something around it hides it.
@@ -43,7 +43,7 @@ export function blankSites(site: ListSite, path: Steps, manifest: Manifest, plan
     return {
       kind: "blank",
       holds,
-      owner,
+      resourceKind,
       provider,
       field,
       hasSchema,

@@ -44,7 +44,7 @@ export function driftSites(pool: WrittenPool, { lists, isComplete }: Lists, plan
       at: added.onChange === "replace" && list ? list.holder.origin : cause,
       cause,
       added,
-      platform: shape.platform?.name ?? maker.owner,
+      platform: shape.platform?.name ?? maker.resourceKind,
       provider: provider && {
         ...provider,
         name: maker.provider.name,

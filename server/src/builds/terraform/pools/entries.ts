@@ -56,7 +56,7 @@ function twinsIn(entries: readonly Entry[]): Set<Entry> {
 }
 
 /** The taints among a list of tags. */
-export function taggedSite(holder: Field, { dialect }: PoolList, lead: RegExp, owner: string): ListSite {
+export function taggedSite(holder: Field, { dialect }: PoolList, lead: RegExp, resourceKind: string): ListSite {
   const items = itemsAt(holder.value).flatMap((tag) => {
     const text = Excerpt.of(tag);
     const [found] = lead.exec(text?.text ?? "") ?? [];
@@ -64,5 +64,5 @@ export function taggedSite(holder: Field, { dialect }: PoolList, lead: RegExp, o
     return text && found ? readTaint(text.slice(found.length), origin, dialect) : [];
   });
   const value = { kind: "list", items: [], origin: holder.value.origin } as const;
-  return siteOfItems({ ...holder, value }, items, dialect, owner);
+  return siteOfItems({ ...holder, value }, items, dialect, resourceKind);
 }

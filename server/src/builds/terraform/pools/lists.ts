@@ -6,7 +6,7 @@ import { unknown } from "../../../lang/hcl/evaluate/values";
 import type { ListSite } from "../../../model/lists/list-site";
 import { listSite, locate, together } from "../../../model/lists/locate";
 import { isUnknownAlong, isWhole } from "../../../model/reading";
-import { isListSite, type Site, type StraySite } from "../../../model/site";
+import { isListSite, type Site, type MisplacedList } from "../../../model/site";
 import { remoteCalls } from "../arguments";
 import { assigned, attributeBehind, blockSites, stray } from "../blocks/typed-resource";
 import type { Plan } from "../plan";
@@ -28,11 +28,11 @@ export function listsIn(pool: WrittenPool, plan: Plan): Lists {
   const { maker, shape, map } = pool;
   const rows = shape.lists ?? [];
   const located = shape.lists ? locateIn(pool, rows) : [];
-  const strays = located.filter((site): site is StraySite => site.kind === "misnamed" || site.kind === "misplaced");
+  const strays = located.filter((site): site is MisplacedList => site.kind === "misnamed" || site.kind === "misplaced");
   const read = rows.flatMap((row) => {
     const tags = row.tagged && fieldOf(map, row.path.at(-1) ?? "");
     const sites = tags
-      ? [taggedSite(tags, row, row.tagged.lead, maker.owner)]
+      ? [taggedSite(tags, row, row.tagged.lead, maker.resourceKind)]
       : located.filter(isListSite).filter(({ holder }) => holder.name === row.path.at(-1));
     return sites.map((site) => {
       const [written, ...inputs] = tags ? [site] : asWritten({ ...site, earlier: undefined }, row, maker, plan);
@@ -58,16 +58,16 @@ function locateIn({ maker, shape, map }: WrittenPool, rows: readonly PoolList[])
   const inner = shape.each ? [] : maker.shapes.flatMap(({ each }) => each?.[0] ?? []);
   const own = { ...map, fields: map.fields.filter(({ name }) => !inner.includes(name)) };
   const lists = rows.filter(({ tagged }) => !tagged);
-  const sites = locate(own, { lists, complete: isResource }, maker.owner);
+  const sites = locate(own, { lists, complete: isResource }, maker.resourceKind);
   // A label may have any name.
   const isReal = (site: Site): boolean => site.kind !== "misplaced" || site.field.origin.syntax instanceof ItemsSyntax;
-  return [...sites.filter(isReal), ...nullRetired(map, shape.retired?.name, maker.owner)];
+  return [...sites.filter(isReal), ...nullRetired(map, shape.retired?.name, maker.resourceKind)];
 }
 
 /** Terraform refuses an argument that it does not know, even if it is null. */
-function nullRetired(map: MapValue, name: string | undefined, owner: string): StraySite[] {
+function nullRetired(map: MapValue, name: string | undefined, resourceKind: string): MisplacedList[] {
   const field = name === undefined ? undefined : fieldOf(map, name);
-  return field && isNull(field.value) ? [{ kind: "misplaced", owner, field, holds: "taints" }] : [];
+  return field && isNull(field.value) ? [{ kind: "misplaced", resourceKind, field, holds: "taints" }] : [];
 }
 
 function asWritten(site: ListSite, row: PoolList, maker: Maker, plan: Plan): [ListSite, ...Site[]] {
@@ -78,15 +78,15 @@ function asWritten(site: ListSite, row: PoolList, maker: Maker, plan: Plan): [Li
   return [asArgument({ ...site, dialect: { ...site.dialect, unknownFieldFate: "Terraform silently drops it" } })];
 }
 
-function asStray(site: StraySite, { maker, shape, map }: WrittenPool, plan: Plan): StraySite[] {
+function asStray(site: MisplacedList, { maker, shape, map }: WrittenPool, plan: Plan): MisplacedList[] {
   const { retired, lists = [] } = shape;
-  const owner = shape.each && retired ? `${shape.each[0] ?? ""} of ${maker.owner}` : maker.owner;
+  const resourceKind = shape.each && retired ? `${shape.each[0] ?? ""} of ${maker.resourceKind}` : maker.resourceKind;
   if (retired) {
     const provider = maker.provider && plan.versions.of(maker.provider);
     const isTolerated = mayBeOlder(maker, retired.removedIn, plan);
-    return retiredSites({ ...site, owner }, retired, { pool: map, provider, isTolerated });
+    return retiredSites({ ...site, resourceKind }, retired, { pool: map, provider, isTolerated });
   }
-  const row = lists.find(({ path }) => path === site.home?.path);
+  const row = lists.find(({ path }) => path === site.expected?.path);
   return [row?.isBlocks ? stray(site) : strayArgument(site)];
 }
 
@@ -100,10 +100,10 @@ function mayBeOlder({ provider }: Maker, version: string | undefined, plan: Plan
 }
 
 /** The lists under each name of a module's map. The shared one comes first. */
-export function namedLists({ object, owner }: Maker, { taints, shared, dialect }: ByName): ListSite[] {
+export function namedLists({ object, resourceKind }: Maker, { taints, shared, dialect }: ByName): ListSite[] {
   const holder = fieldOf(object, taints);
   if (!holder || holder.value.kind === "unknown" || isNull(holder.value)) return [];
-  const siteOf = (field: Field): ListSite => asArgument(listSite(undefined, field, dialect, owner));
+  const siteOf = (field: Field): ListSite => asArgument(listSite(undefined, field, dialect, resourceKind));
   const { value } = holder;
   if (value.kind !== "map") {
     const is = value.kind === "list" ? "a list" : `a ${value.type}`;

@@ -75,7 +75,7 @@ function poolOf(pool: WrittenPool, plan: Plan): Pool {
   const { block } = maker.planned;
   const { lists, isComplete } = listsOfPool(pool, plan);
   // The arguments of a whole module are those of its other pools too.
-  const flags = shape.scripts || shape.open === true ? flagsIn(pool.map, maker.owner) : [];
+  const flags = shape.scripts || shape.open === true ? flagsIn(pool.map, maker.resourceKind) : [];
   const taints = lists.flatMap(({ site, row }) =>
     taintsOf(site, row?.isStartup).map((taint) => withPrefix(taint, row?.tagged?.keyPrefix)),
   );
@@ -97,8 +97,8 @@ function withPrefix(taint: Taint, prefix = ""): Taint {
 }
 
 /** The autoscaler's tags only repeat what the nodes get in another way. */
-function flagsIn(settings: Value, owner: string): ListSite[] {
-  return namedIn(settings, owner).filter(({ dialect }) => dialect.ignoredBy === undefined);
+function flagsIn(settings: Value, resourceKind: string): ListSite[] {
+  return namedIn(settings, resourceKind).filter(({ dialect }) => dialect.ignoredBy === undefined);
 }
 
 function mayLabel(script: Value | undefined): boolean {

@@ -13,7 +13,7 @@ import { looksLikeEntry } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
 import { parseTaintString, printTaintString } from "../../../model/lists/names";
 import { withEdits } from "../../../model/lists/taint-string";
-import type { StraySite } from "../../../model/site";
+import type { MisplacedList } from "../../../model/site";
 
 export function blocksBehind({ origin: { syntax } }: Field): readonly Item[] | undefined {
   return syntax instanceof ItemsSyntax && syntax.items[0]?.kind === "block" ? syntax.items : undefined;
@@ -33,13 +33,13 @@ export function unassigned(site: ListSite): ListSite {
 }
 
 /** For a stray whose home is an argument. The new name alone would not do for blocks, or for a lone entry. */
-export function strayArgument(site: StraySite): StraySite {
-  const { field, home } = site;
-  if (!home) return site;
+export function strayArgument(site: MisplacedList): MisplacedList {
+  const { field, expected } = site;
+  if (!expected) return site;
   const edit = (edit: Edit): Patch | undefined => {
-    if (blocksBehind(field)) return edit.op === "rename" ? toArgument(field, edit.name, home.dialect) : undefined;
-    if (edit.op !== "rename" || !looksLikeEntry(field.value, home.dialect)) return write(field, edit);
-    const value = listOf([field.value], home.dialect);
+    if (blocksBehind(field)) return edit.op === "rename" ? toArgument(field, edit.name, expected.dialect) : undefined;
+    if (edit.op !== "rename" || !looksLikeEntry(field.value, expected.dialect)) return write(field, edit);
+    const value = listOf([field.value], expected.dialect);
     const patch = value === undefined ? undefined : write(field, { ...edit, value });
     // The entry's references give way to their values.
     return patch && { ...patch, risky: true };
@@ -47,7 +47,7 @@ export function strayArgument(site: StraySite): StraySite {
   return {
     ...site,
     field: { ...field, origin: withEdits(field.origin, edit) },
-    home: { ...home, path: home.path.filter((step) => step !== EACH) },
+    expected: { ...expected, path: expected.path.filter((step) => step !== EACH) },
   };
 }
 

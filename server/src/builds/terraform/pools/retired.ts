@@ -18,7 +18,7 @@ import {
 import type { RetiredList } from "../../../catalog/terraform/pool";
 import type { ProviderInForce } from "../../../model/facts/managed-list";
 import type { Repair } from "../../../model/facts/templates";
-import type { StraySite } from "../../../model/site";
+import type { MisplacedList } from "../../../model/site";
 
 interface Context {
   readonly pool: MapValue;
@@ -27,7 +27,7 @@ interface Context {
   readonly isTolerated: boolean;
 }
 
-export function retiredSites(site: StraySite, { name, successor }: RetiredList, context: Context): StraySite[] {
+export function retiredSites(site: MisplacedList, { name, successor }: RetiredList, context: Context): MisplacedList[] {
   const { field } = site;
   const { pool, provider, isTolerated } = context;
   const items = itemsAt(field.value);

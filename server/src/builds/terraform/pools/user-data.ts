@@ -28,9 +28,9 @@ export function* flagAndTagSites(plan: Plan): Iterable<ListSite> {
   for (const { block, given } of givers) yield* namedIn(given, labelOf(block));
 }
 
-export function namedIn(given: Value, owner: string): ListSite[] {
+export function namedIn(given: Value, resourceKind: string): ListSite[] {
   const settings = decoded(given);
-  return locateByName(settings, owner).map((site) => withEffectsAtUse(site, settings));
+  return locateByName(settings, resourceKind).map((site) => withEffectsAtUse(site, settings));
 }
 
 /** The value, followed by what its strings in Base64 stand for. */

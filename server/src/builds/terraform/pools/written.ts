@@ -24,7 +24,7 @@ import { amongPools } from "./plain-pools";
 /** One instance of a resource or module call that has a row in the catalog. */
 export interface Maker {
   readonly planned: Planned;
-  readonly owner: string;
+  readonly resourceKind: string;
   readonly provider: Provider | undefined;
   readonly object: MapValue;
   readonly shapes: readonly TerraformPool[];
@@ -53,7 +53,7 @@ function resourceMaker(planned: Planned, plan: Plan): Maker[] {
   const read = readResource(block, { lists }, module, scope, settingsOf(row));
   const provider = row.providers?.find(({ address }) => address === providerOf(block, module.module));
   const shapes = row.pools.map((shape) => beforeRetirement(shape, provider, plan) ?? shape);
-  return [{ planned, owner: row.type, provider, object: known(read), shapes }];
+  return [{ planned, resourceKind: row.type, provider, object: known(read), shapes }];
 }
 
 /** The shape with its retired list, unless the provider is known to refuse that. */
@@ -73,7 +73,15 @@ function moduleMaker(call: RemoteCall, plan: Plan): Maker[] {
     rows.flatMap(({ pools }) => pools),
     ({ each = [], defaultName }) => JSON.stringify([showPath(each), defaultName]),
   );
-  return [{ planned: call, owner: first.owner, provider: first.providers?.[0], object: known(call.given), shapes }];
+  return [
+    {
+      planned: call,
+      resourceKind: first.resourceKind,
+      provider: first.providers?.[0],
+      object: known(call.given),
+      shapes,
+    },
+  ];
 }
 
 function known(object: MapValue): MapValue {

@@ -5,7 +5,7 @@ import type { Block, Node, ObjectExpression, Tuple } from "../syntax/ast";
 import { HEREDOC_OPENING } from "../syntax/heredocs";
 import { ancestorsOf, childrenOf, hasComment, textOf } from "../syntax/walk";
 import type { Splice } from "./patch";
-import { enclose, fitsOneLine, indent, printMember, printMembers, type Member } from "./print";
+import { enclose, fitsOneLine, indent, printMember, printMembers, type PrintedItem } from "./print";
 
 const HEREDOC = new RegExp(HEREDOC_OPENING);
 
@@ -36,14 +36,14 @@ export function endWithComment({ file, end }: Node): number {
 }
 
 /** An item or property, ready to be written elsewhere. */
-export function carry(node: Node): Member | undefined {
+export function carry(node: Node): PrintedItem | undefined {
   const { text: whole } = node.file.source;
   const [, comment] = /^\s*,?\s*((?:#|\/\/).*)/.exec(whole.slice(node.end, lineEnd(whole, node.end))) ?? [];
   const text = lift(node);
   return text === undefined ? undefined : { text, comment };
 }
 
-export function carryAll(nodes: readonly Node[]): Member[] | undefined {
+export function carryAll(nodes: readonly Node[]): PrintedItem[] | undefined {
   const members = nodes.map(carry);
   return members.every((member) => member !== undefined) ? members : undefined;
 }
@@ -92,7 +92,7 @@ function removeLines(node: Node): Splice {
 }
 
 /** Adds members at the end. Takes text whose later lines are not indented yet. */
-export function addMembers(container: Container, added: readonly (string | Member)[]): Splice[] | undefined {
+export function addMembers(container: Container, added: readonly (string | PrintedItem)[]): Splice[] | undefined {
   const { text } = container.file.source;
   const members = added.map((member) => (typeof member === "string" ? { text: member } : member));
   const present = childrenOf(container);

@@ -4,7 +4,7 @@ import { combine, isDataList, isDataMap, type Data, type Edit, type Patch } from
 import { YamlSyntax } from "../../yaml/edits";
 import { insertion } from "../../yaml/entries";
 import { printFlow } from "../../yaml/print";
-import type { Member } from "../../yaml/tree";
+import type { YamlEntry } from "../../yaml/tree";
 import type { Block, Item, Node } from "../syntax/ast";
 import { isDynamic } from "../syntax/walk";
 import { renameItems } from "./blocks";
@@ -57,7 +57,8 @@ export function editJsonBlock(block: Block, edit: Edit): Patch | undefined {
 /** The field that holds an item. Terraform refuses an empty `dynamic`, so that stands for its only label. */
 function wholeFieldOf(item: Item): YamlSyntax | undefined {
   const { page, field } = item.json?.syntax ?? {};
-  const outer: Member | undefined = isDynamic(item) && field?.parent.members.length === 1 ? field.parent.holder : field;
+  const outer: YamlEntry | undefined =
+    isDynamic(item) && field?.parent.members.length === 1 ? field.parent.holder : field;
   return page && outer && new YamlSyntax(page, outer.value, outer);
 }
 

@@ -9,7 +9,7 @@ import type { Expression, Node, ObjectExpression, Property, Tuple } from "../syn
 import { ancestorsOf, childrenOf, spanOf, stringOf } from "../syntax/walk";
 import { addMembers, carry, carryAll, joinSplices, removeMember, replace } from "./items";
 import type { Splice } from "./patch";
-import { enclose, printKey, printMember, printMembers, type Member } from "./print";
+import { enclose, printKey, printMember, printMembers, type PrintedItem } from "./print";
 
 /**
  * Whether text means at another place what it means here. A loop, a condition or a function around only one of the
@@ -52,7 +52,7 @@ export function moveProperty(
   return joinSplices(removeMember(property), addMembers(into, [nest(carried, path, isInline)]));
 }
 
-function nest(member: Member, path: readonly string[], isInline: boolean): Member {
+function nest(member: PrintedItem, path: readonly string[], isInline: boolean): PrintedItem {
   return path.reduceRight((inner, name) => {
     const key = printKey(name);
     const fits = isInline && inner.comment === undefined;

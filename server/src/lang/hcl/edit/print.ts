@@ -46,20 +46,20 @@ export function printBlock(header: string, data: Data): string | undefined {
 }
 
 /** The text of an item or property, and the comment that follows it on its line. */
-export interface Member {
+export interface PrintedItem {
   readonly text: string;
   readonly comment?: string;
 }
 
-export function printMember({ text, comment }: Member, separator: string): string {
+export function printMember({ text, comment }: PrintedItem, separator: string): string {
   return comment === undefined ? text + separator : `${text}${separator} ${comment}`;
 }
 
-export function fitsOneLine({ text, comment }: Member): boolean {
+export function fitsOneLine({ text, comment }: PrintedItem): boolean {
   return comment === undefined && !text.includes("\n");
 }
 
-export function printMembers(kind: "tuple" | "object", members: readonly Member[], ownLines = false): string {
+export function printMembers(kind: "tuple" | "object", members: readonly PrintedItem[], ownLines = false): string {
   if (ownLines || !members.every(fitsOneLine)) {
     const lines = members.map((member) => printMember(member, kind === "tuple" ? "," : ""));
     return kind === "tuple" ? enclose("[", lines, "]") : enclose("{", lines, "}");

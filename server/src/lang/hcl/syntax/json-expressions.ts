@@ -3,7 +3,7 @@ import { attempt, NotChecked } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import { YamlSyntax } from "../../yaml/edits";
 import type { Page } from "../../yaml/page";
-import { isCollection, type Member, type Node as JsonNode, type ScalarNode } from "../../yaml/tree";
+import { isCollection, type YamlEntry, type Node as JsonNode, type ScalarNode } from "../../yaml/tree";
 import type { Expression, HclFile, JsonForm, Property } from "./ast";
 import type { Strings } from "./json-schema";
 import { parseExpression, parseTemplate } from "./template-file";
@@ -35,7 +35,7 @@ export class ExpressionReader {
     return this.hclIn(node, strings, json) ?? { kind: "literal", ...at, type: "string", text: content };
   }
 
-  private property(field: Member, strings: Strings): Property {
+  private property(field: YamlEntry, strings: Strings): Property {
     const { key = field.value, value, start, end } = field;
     // Where a provider's schema is not known, this may be the comment of a block.
     const inner = key.kind === "scalar" && key.text === "//" ? "text" : strings;

@@ -4,7 +4,7 @@ import type { Source } from "../../../base/source";
 import { YamlSyntax } from "../../yaml/edits";
 import { Page } from "../../yaml/page";
 import { parseTree } from "../../yaml/parse";
-import { isCollection, type Member, type Node as JsonNode } from "../../yaml/tree";
+import { isCollection, type YamlEntry, type Node as JsonNode } from "../../yaml/tree";
 import type { Block, HclFile, Item, Label } from "./ast";
 import { syntaxError } from "./errors";
 import { ExpressionReader } from "./json-expressions";
@@ -79,7 +79,7 @@ class BodyReader {
   }
 
   /** Each label is the name of a field, one level further in. */
-  private blocks(field: Member, type: Label, labels: readonly Label[], wanted: number, around: Place): Block[] {
+  private blocks(field: YamlEntry, type: Label, labels: readonly Label[], wanted: number, around: Place): Block[] {
     if (labels.length < wanted) {
       return this.fieldsOf(field.value).flatMap((inner) =>
         this.blocks(inner, type, [...labels, labelAt(inner)], wanted, around),
@@ -99,19 +99,19 @@ class BodyReader {
   }
 
   /** Wherever Terraform wants an object, it also takes an array of them, or null. */
-  private fieldsOf(node: JsonNode): Member[] {
+  private fieldsOf(node: JsonNode): YamlEntry[] {
     const objects = bodiesIn(node).filter((each) => !isNull(each));
     const stray = objects.find(({ kind }) => kind !== "map");
     if (stray) throw syntaxError(this.file.source, stray.start, "Terraform wants a JSON object here");
     return objects.filter(isCollection).flatMap(({ members }) => members);
   }
 
-  private at(start: number, field: Member, node = field.value): Pick<Item, "file" | "start" | "end" | "json"> {
+  private at(start: number, field: YamlEntry, node = field.value): Pick<Item, "file" | "start" | "end" | "json"> {
     return { file: this.file, start, end: node.end, json: { syntax: new YamlSyntax(this.page, node, field) } };
   }
 }
 
-function labelAt({ key, start }: Member): Label {
+function labelAt({ key, start }: YamlEntry): Label {
   return { text: key?.kind === "scalar" ? key.text : "", start: start + 1, end: (key?.end ?? start + 2) - 1 };
 }
 

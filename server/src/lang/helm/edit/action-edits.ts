@@ -4,7 +4,7 @@ import { lineStart, startsLine } from "../../../base/lines";
 import type { Source } from "../../../base/source";
 import type { Range, Span, TextChange } from "../../../base/span";
 import { quote } from "../../../base/spelling";
-import { plainName, type Mishap } from "../evaluate/functions/signatures";
+import { plainName, type ArgumentError } from "../evaluate/functions/signatures";
 import type { Text } from "../evaluate/text";
 import { fieldsNamed, functionOf, operandsIn, type Action, type Command, type Operand } from "../syntax/ast";
 
@@ -23,7 +23,7 @@ export interface ActionEdit {
 const MOST_GUARDS = 3;
 
 /** For a list that was given to a function which wants something else. */
-export function misuseEdits({ actions: [action], command, before, by, index, wanted }: Mishap): ActionEdit[] {
+export function misuseEdits({ actions: [action], command, before, by, index, wanted }: ArgumentError): ActionEdit[] {
   if (!action || !command || index === undefined) return [];
   const { source, span: at } = action;
   const [head, ...args] = command.operands;
@@ -44,8 +44,8 @@ export function misuseEdits({ actions: [action], command, before, by, index, wan
 }
 
 /** For `.Values` and its like, written where a `with` or `range` has made the dot a list or an entry. */
-export function rootEdits(mishaps: readonly Mishap[]): ActionEdit[] {
-  const lost = mishaps.filter(({ by }) => /^\.[A-Z]/.test(by));
+export function rootEdits(argumentErrors: readonly ArgumentError[]): ActionEdit[] {
+  const lost = argumentErrors.filter(({ by }) => /^\.[A-Z]/.test(by));
   const places = lost.flatMap(({ actions: [action], by }) =>
     action
       ? fieldsNamed(action, by.slice(1))

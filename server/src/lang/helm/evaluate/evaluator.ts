@@ -22,7 +22,7 @@ import { Conditions, type Watch } from "./conditions";
 import { fromData, NIL, number, sortedEntries, text, unknown, type Datum } from "./datum";
 import { findFunction } from "./functions";
 import { countTo, type Context } from "./functions/context";
-import { misuseIn, type Mishap, type Misuse } from "./functions/signatures";
+import { misuseIn, type ArgumentError, type Misuse } from "./functions/signatures";
 import { BITNAMI_RENDER, type Engine, type Job, type Rendering } from "./job";
 import { printed, toYaml } from "./print";
 import { assign, inside, ownerOf, scopeOf, type Scope } from "./scope";
@@ -42,7 +42,7 @@ class Evaluator {
   private readonly context: Context;
   private shortcut: Shortcut | undefined;
   private readonly reads = new Set<string>();
-  private readonly mishaps: Mishap[] = [];
+  private readonly argumentErrors: ArgumentError[] = [];
   /** Those being evaluated, the outermost first. */
   private readonly actions: Action[] = [];
   private guard?: Guard;
@@ -83,7 +83,7 @@ class Evaluator {
       text: output,
       turns,
       reads: this.reads,
-      mishaps: this.mishaps,
+      argumentErrors: this.argumentErrors,
       isInDoubt,
       unknowns,
       hasRunText: this.hasRunText,
@@ -256,7 +256,7 @@ class Evaluator {
   private note(misuse: Misuse, command?: Command, before?: Command): void {
     if (!misuse.datum.sampled && !misuse.datum.input) return;
     const placed = (own?: Command): Command | undefined => own && movedCommand(own, this.actions.at(-1)?.start ?? 0);
-    this.mishaps.push({
+    this.argumentErrors.push({
       ...misuse,
       actions: this.actions.toReversed(),
       command: placed(command),

@@ -6,7 +6,7 @@ import type { Node } from "../syntax/ast";
 import type { Guess } from "../values/values";
 import type { Turn } from "./conditions";
 import type { Datum } from "./datum";
-import type { Mishap } from "./functions/signatures";
+import type { ArgumentError } from "./functions/signatures";
 import type { Text } from "./text";
 
 /** What stays the same through all renderings of a chart. */
@@ -36,7 +36,7 @@ export interface Rendering {
   readonly turns: readonly Turn[];
   /** The keys of the inputs that were looked at. */
   readonly reads: ReadonlySet<string>;
-  readonly mishaps: readonly Mishap[];
+  readonly argumentErrors: readonly ArgumentError[];
   /** A test of a sample could not be computed, so Helm may print something else. */
   readonly isInDoubt: boolean;
   /** The conditions that could not be computed. To assume any other changes nothing. */

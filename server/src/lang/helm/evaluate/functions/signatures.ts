@@ -57,7 +57,7 @@ export function misuseIn(by: string, args: readonly Datum[]): Misuse | undefined
 }
 
 /** An input was given to something that wants another kind of value. The rendering goes on, with an unknown. */
-export interface Mishap extends Misuse {
+export interface ArgumentError extends Misuse {
   /** The action where it happened, and those that included that. */
   readonly actions: readonly Action[];
   /** The call, and the one piped into it. */
