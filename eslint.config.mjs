@@ -6,32 +6,37 @@ import imports from "./scripts/import-rules.mjs";
 
 // A folder of server/src may import from the rows above its own, and from no other folder.
 const LAYERS = [
-  ["values"],
-  ["yaml"],
-  ["helm", "terraform"],
+  ["base"],
+  ["lang/yaml"],
+  ["lang/helm", "lang/hcl"],
   ["catalog"],
-  ["scheduling"],
-  ["placement"],
-  ["routes", "rules"],
-  ["workspace"],
-  ["features", "disk"],
+  ["model"],
+  ["builds", "placement"],
+  ["rules"],
+  ["project"],
+  ["lint"],
+  ["ide", "host"],
   ["lsp"],
   ["cli"],
 ];
-const READERS = ["yaml", "helm", "terraform"];
-const KNOW_NO_SYNTAX = ["catalog", "scheduling", "placement", "rules"];
 
-// Modules are listed by name, so that only the shells know the disk and LSP, and nothing opens a socket or starts a process.
-const PURE_MODULES = [
-  ...["node:buffer", "node:crypto", "node:path", "node:timers/promises", "node:util", "node:zlib"],
-  ...["diff", "fastest-levenshtein", "ignore", "picomatch/", "semver/", "tar/parse", "tar/read-entry"],
-];
+// What a folder must not know, though it lies above. The model reads YAML only for a list in an annotation.
+const EVALUATORS = ["lang/helm", "lang/hcl"];
+const CLOSED_TO = {
+  catalog: ["lang/yaml", ...EVALUATORS],
+  model: EVALUATORS,
+  placement: ["lang/yaml", ...EVALUATORS],
+  rules: ["lang/yaml", ...EVALUATORS, "builds"],
+};
+
+// Modules are listed by name, so that only the host and the shells know Node, and nothing opens a socket or starts a process.
+const PURE_MODULES = ["node:path", "diff", "fastest-levenshtein", "ignore", "picomatch/", "semver/"];
 const OWN_MODULES = {
-  yaml: ["yaml"],
-  terraform: ["web-tree-sitter", "web-tree-sitter/", "@tree-sitter-grammars/", "toml-eslint-parser"],
-  helm: ["jsonschema"],
-  workspace: ["@exodus/bytes/", "vscode-languageserver-textdocument"],
-  disk: ["node:fs"],
+  "lang/yaml": ["yaml"],
+  "lang/hcl": ["web-tree-sitter", "web-tree-sitter/", "@tree-sitter-grammars/", "toml-eslint-parser"],
+  "lang/helm": ["jsonschema"],
+  project: ["@exodus/bytes/", "vscode-languageserver-textdocument"],
+  host: ["node:fs"],
   lsp: [
     "package.json",
     "node:v8",
@@ -46,7 +51,7 @@ const OWN_MODULES = {
 const CLIENT_MODULES = ["node:crypto", "node:fs/promises", "node:os", "node:path", "vscode", "vscode-languageclient/"];
 
 // The client bundles these, so they import only each other.
-const SHARED_WITH_CLIENT = ["lsp/protocol", "values/controls", "values/counted", "workspace/grid"].map(
+const SHARED_WITH_CLIENT = ["lsp/protocol", "base/controls", "base/counted", "placement/grid"].map(
   (name) => `server/src/${name}.ts`,
 );
 
@@ -55,7 +60,7 @@ const mayImport = (files, allowed) => ({ files, rules: { "imports/only": ["error
 const layerRules = LAYERS.flatMap((row, index) =>
   row.map((folder) => {
     const above = LAYERS.slice(0, index).flat();
-    const open = KNOW_NO_SYNTAX.includes(folder) ? above.filter((other) => !READERS.includes(other)) : above;
+    const open = above.filter((other) => !CLOSED_TO[folder]?.includes(other));
     const folders = [folder, ...open].map((name) => `server/src/${name}/`);
     return mayImport([`server/src/${folder}/**/*.ts`], [...folders, ...PURE_MODULES, ...(OWN_MODULES[folder] ?? [])]);
   }),
@@ -65,8 +70,7 @@ const importRules = [
   {
     files: ["client/**/*.ts", "server/src/**/*.ts"],
     plugins: { imports },
-    // A piece of text names the value and the action that printed it, and both of those hold text.
-    rules: { "imports/no-cycle": ["error", ["server/src/helm/text.ts"]] },
+    rules: { "imports/no-cycle": "error" },
   },
   {
     files: ["server/src/**/*.ts"],

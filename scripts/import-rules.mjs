@@ -37,37 +37,36 @@ const only = {
 const known = new Map();
 
 /** It only scans the text, and parses nothing. */
-function importsOf(file, isExcused) {
+function importsOf(file) {
   const modified = statSync(resolve(ROOT, file), { throwIfNoEntry: false })?.mtimeMs;
   if (modified === undefined) return [];
   if (known.get(file)?.modified !== modified) {
     const text = readFileSync(resolve(ROOT, file), "utf8");
-    const { importedFiles } = ts.preProcessFile(isExcused ? text.replace(/^import type [^;]*;/gm, "") : text);
+    const { importedFiles } = ts.preProcessFile(text);
     const own = importedFiles.filter(({ fileName }) => fileName.startsWith("."));
     known.set(file, { modified, files: own.map(({ fileName }) => targetOf(fileName, file)) });
   }
   return known.get(file).files;
 }
 
-/** The option lists the files whose `import type` may close a cycle. */
+/** An import of types alone closes a cycle too. */
 const noCycle = {
-  meta: { schema: [{ type: "array", items: { type: "string" } }] },
-  create({ filename, options: [excused], report }) {
+  create({ filename, report }) {
     const importer = nameOf(filename);
     const innocent = new Set();
     const wayBackFrom = (start) => {
       const ways = new Map([[start, [importer, start]]]);
       for (const [file, way] of ways) {
         if (file === importer) return way;
-        for (const next of importsOf(file, excused.includes(file)))
+        for (const next of importsOf(file))
           if (!ways.has(next) && !innocent.has(next)) ways.set(next, [...way, next]);
       }
       for (const file of ways.keys()) innocent.add(file);
       return undefined;
     };
     return {
-      [IMPORT]({ source, importKind }) {
-        if (!String(source.value).startsWith(".") || (importKind === "type" && excused.includes(importer))) return;
+      [IMPORT]({ source }) {
+        if (!String(source.value).startsWith(".")) return;
         const way = wayBackFrom(targetOf(source.value, importer));
         if (way) report({ node: source, message: `Import cycle: ${way.join(" → ")}.` });
       },

@@ -9,7 +9,7 @@ import { hoverAt } from "../../server/src/ide/hover";
 import { lensesIn } from "../../server/src/ide/lenses";
 import type { Prose } from "../../server/src/ide/prose";
 import { renamableAt, rename } from "../../server/src/ide/rename/rename";
-import { printString as inHcl } from "../../server/src/lang/hcl/edit/print";
+import { printHclString as inHcl } from "../../server/src/lang/hcl/edit/print";
 import { Markup } from "../../server/src/lsp/markup";
 import { makeGrids } from "../../server/src/project/placement/make-grids";
 import { chart } from "../helm/chart";

@@ -1,7 +1,7 @@
 import { StepBudget } from "../../server/src/base/budget";
 import { fileSource } from "../../server/src/base/source";
 import { Focus } from "../../server/src/lang/helm/analysis/focus";
-import { map } from "../../server/src/lang/helm/evaluate/datum";
+import { mapDatum } from "../../server/src/lang/helm/evaluate/datum";
 import { render } from "../../server/src/lang/helm/evaluate/evaluator";
 import { parseTemplate } from "../../server/src/lang/helm/syntax/parser";
 import { Merged } from "../../server/src/lang/helm/values/merged";
@@ -14,7 +14,7 @@ export function evaluate(template: string, ...values: readonly string[]) {
   const { body, defines } = parseTemplate(fileSource("t", template));
   const findDefine = (name: string) => defines.get(name);
   const layers = values.map((text) => ({ written: readDocument(fileSource("v", text), { keepPlaceholders: true }) }));
-  const root = map([["Values", mergeValues(new Merged(layers, []), new Trace(), [])]]);
+  const root = mapDatum([["Values", mergeValues(new Merged(layers, []), new Trace(), [])]]);
   const job = {
     body,
     root,

@@ -16,24 +16,28 @@ async function faultsOf(filePath: string, text: string) {
 }
 
 test.each([
-  ["server/src/values/new.ts", 'import { a } from "../yaml/reader";'],
-  ["server/src/helm/functions/new.ts", 'import { a } from "../../routes/route";'],
-  ["server/src/helm/new.ts", 'import { a } from "../terraform/syntax/ast";'],
-  ["server/src/helm/new.ts", 'import type { A } from "../routes/route";'],
-  ["server/src/helm/new.ts", 'type A = import("../routes/route").Route;'],
-  ["server/src/helm/new.ts", 'await import("../routes/route");'],
-  ["server/src/helm/new.ts", 'export * from "../routes/route";'],
-  ["server/src/helm/new.ts", 'export { a } from "../values/../../src/routes/route.js";'],
-  ["server/src/routes/new.ts", 'import { RULES } from "../rules";'],
-  ["server/src/rules/new.ts", 'import { a } from "../yaml/reader";'],
+  ["server/src/base/new.ts", 'import { a } from "../lang/yaml/reader";'],
+  ["server/src/lang/helm/functions/new.ts", 'import { a } from "../../../builds/build";'],
+  ["server/src/lang/helm/new.ts", 'import { a } from "../hcl/syntax/ast";'],
+  ["server/src/lang/helm/new.ts", 'import type { A } from "../../builds/build";'],
+  ["server/src/lang/helm/new.ts", 'type A = import("../../builds/build").Build;'],
+  ["server/src/lang/helm/new.ts", 'await import("../../builds/build");'],
+  ["server/src/lang/helm/new.ts", 'export * from "../../builds/build";'],
+  ["server/src/lang/helm/new.ts", 'export { a } from "../../base/../../src/builds/build.js";'],
+  ["server/src/builds/new.ts", 'import { RULES } from "../rules";'],
+  ["server/src/rules/new.ts", 'import { a } from "../lang/yaml/reader";'],
   ["server/src/rules/new.ts", 'import { parse } from "yaml";'],
-  ["server/src/scheduling/new.ts", 'import { a } from "../helm/text";'],
-  ["server/src/workspace/new.ts", 'import { a } from "fs";'],
-  ["server/src/workspace/new.ts", 'import { a } from "node:fs/promises";'],
-  ["server/src/features/new.ts", 'import type { A } from "vscode-languageserver";'],
+  ["server/src/model/new.ts", 'import { a } from "../lang/helm/evaluate/text";'],
+  ["server/src/project/new.ts", 'import { a } from "fs";'],
+  ["server/src/project/new.ts", 'import { a } from "node:fs/promises";'],
+  ["server/src/ide/new.ts", 'import type { A } from "vscode-languageserver";'],
+  ["server/src/rules/new.ts", 'import { a } from "../builds/build";'],
+  ["server/src/builds/new.ts", 'import { a } from "../placement/cluster";'],
+  ["server/src/project/new.ts", 'import { a } from "../lint/check";'],
+  ["server/src/project/new.ts", 'import { a } from "node:zlib";'],
   ["server/src/cli/new.ts", 'import { a } from "node:child_process";'],
   ["server/src/lsp/new.ts", 'import { a } from "../../../client/src/command-ids";'],
-  ["server/src/workspace/grid.ts", 'import { a } from "../values/span";'],
+  ["server/src/placement/grid.ts", 'import { a } from "../base/span";'],
   ["client/src/new.ts", 'import { a } from "../../server/src/project/workspace";'],
   ["client/page/new.ts", 'import { a } from "vscode";'],
 ])("%s may not have %s", async (file, text) => {
@@ -41,20 +45,19 @@ test.each([
 });
 
 test.each([
-  ["server/src/routes/helm/faults/new.ts", 'import { a } from "../../../helm/text";'],
-  ["server/src/workspace/new.ts", 'import { RULES } from "../rules";'],
-  ["server/src/disk/new.ts", 'import { a } from "node:fs";'],
-  ["server/src/helm/text.ts", 'import type { Datum } from "./datum";'],
+  ["server/src/builds/helm/probes/new.ts", 'import { a } from "../../../lang/helm/evaluate/text";'],
+  ["server/src/project/new.ts", 'import { RULES } from "../rules";'],
+  ["server/src/host/new.ts", 'import { a } from "node:fs";'],
   ["client/src/new.ts", 'import { a } from "../../server/src/lsp/protocol";'],
 ])("%s may have %s", async (file, text) => {
   expect(await faultsOf(file, text)).toEqual([]);
 });
 
 test.each([
-  ["server/src/values/span.ts", 'import { a } from "./source";'],
-  ["server/src/values/span.ts", 'import type { Value } from "./value";'],
-  ["server/src/values/lines.ts", 'import type { Content } from "./content";'],
-  ["server/src/helm/text.ts", 'import { NIL } from "./datum";'],
+  ["server/src/base/span.ts", 'import { a } from "./source";'],
+  ["server/src/base/span.ts", 'import type { Value } from "./value";'],
+  ["server/src/base/lines.ts", 'import type { Content } from "./content";'],
+  ["server/src/lang/helm/evaluate/text.ts", 'import { render } from "./evaluator";'],
 ])("%s closes a cycle with %s", async (file, text) => {
   expect(await faultsOf(file, text)).toEqual(["imports/no-cycle"]);
 });

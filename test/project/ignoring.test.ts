@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { applyChanges } from "../../server/src/base/span";
 import { continuedLines } from "../../server/src/lint/ignores/continued-lines";
-import { ignoreChanges } from "../../server/src/lint/ignores/ignoring";
+import { ignoreCommentEdits } from "../../server/src/lint/ignores/ignoring";
 import { chart } from "../helm/chart";
 import { CASES } from "../support/cases";
 import { Folder } from "../support/folder";
@@ -45,7 +45,7 @@ describe("in YAML", () => {
   test("one for the whole file stays below the lines that must come first", async () => {
     const [head, text] = ["#cloud-config\n# yaml-language-server: $schema=pod.json\n", tolerating(ENTRY)];
     const project = await Project.open({ "a.yaml": head + text });
-    const changes = ignoreChanges(project.workspace, project.paths[0]!, project.findings(), "file");
+    const changes = ignoreCommentEdits(project.workspace, project.paths[0]!, project.findings(), "file");
     expect(applyChanges(head + text, changes)).toBe(`${head}# taintlint-ignore-file invalid-toleration\n${text}`);
   });
 
@@ -198,7 +198,7 @@ test.each([
 ])("%s gets no comment", async (_, files) => {
   const project = await Project.open(files);
   const [finding] = project.findings();
-  expect(ignoreChanges(project.workspace, finding!.at.file, [finding!], "line")).toEqual([]);
+  expect(ignoreCommentEdits(project.workspace, finding!.at.file, [finding!], "line")).toEqual([]);
 });
 
 test("a template that is named as YAML stays YAML", async () => {

@@ -1,6 +1,6 @@
 // Writes HCL in Terraform's JSON syntax, for tests that want the same result from both.
 import type { Expression, Item } from "../../server/src/lang/hcl/syntax/ast";
-import { stringOf, textOf } from "../../server/src/lang/hcl/syntax/walk";
+import { stringLiteralOf, textOf } from "../../server/src/lang/hcl/syntax/walk";
 import type { Files } from "../support/project";
 import { parse } from "./hcl";
 
@@ -39,7 +39,7 @@ function bodyOf(items: readonly Item[], parent: string): Record<string, unknown>
 }
 
 function codeOf(node: Expression): unknown {
-  return node.kind === "tuple" ? node.items.map(codeOf) : (stringOf(node) ?? textOf(node));
+  return node.kind === "tuple" ? node.items.map(codeOf) : (stringLiteralOf(node) ?? textOf(node));
 }
 
 function dataOf(node: Expression, isTemplate: boolean): unknown {

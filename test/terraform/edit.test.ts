@@ -3,11 +3,11 @@ import type { Edit, Patch } from "../../server/src/base/edit";
 import { applyChanges } from "../../server/src/base/span";
 import { align } from "../../server/src/lang/hcl/edit/alignment";
 import { ItemsSyntax, NodeSyntax } from "../../server/src/lang/hcl/edit/syntax";
-import type { Node } from "../../server/src/lang/hcl/syntax/ast";
+import type { HclNode } from "../../server/src/lang/hcl/syntax/ast";
 import { childrenOf } from "../../server/src/lang/hcl/syntax/walk";
 import { parse, resultOf, sketch } from "./hcl";
 
-const descendants = (node: Node): Node[] => [node, ...childrenOf(node).flatMap(descendants)];
+const descendants = (node: HclNode): HclNode[] => [node, ...childrenOf(node).flatMap(descendants)];
 
 /** Edits the outermost node that starts at the ‸. */
 function patchOf(marked: string, edit: Edit): Patch | undefined {

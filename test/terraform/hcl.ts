@@ -9,7 +9,7 @@ import { Module } from "../../server/src/lang/hcl/modules/module";
 import type { HclFile } from "../../server/src/lang/hcl/syntax/ast";
 import { loadGrammar } from "../../server/src/lang/hcl/syntax/grammar";
 import { parseHcl } from "../../server/src/lang/hcl/syntax/parse";
-import { parseTemplate } from "../../server/src/lang/hcl/syntax/template-file";
+import { parseTemplateFile } from "../../server/src/lang/hcl/syntax/template-file";
 import { Reading } from "../../server/src/lang/hcl/text/reading";
 
 beforeAll(() => loadGrammar());
@@ -30,7 +30,7 @@ export function resultOf(text: string, files: Readonly<Record<string, string>> =
     sensitive: new Sensitive(),
     files: {
       read,
-      template: (path: string) => [read(path) ?? []].flat().map(parseTemplate)[0],
+      template: (path: string) => [read(path) ?? []].flat().map(parseTemplateFile)[0],
       below: (path: string) =>
         Object.keys(files)
           .map((name) => posix.relative(path, name))

@@ -1,6 +1,6 @@
 // The inside of a string, for a reader that takes it apart and wants to point at, or change, one part.
 import { innermost, type Patch } from "./edit";
-import { PieceIndex, sourceOver, type Placed, type TextPiece } from "./pieces";
+import { PieceIndex, sourceOver, type PlacedPiece, type TextPiece } from "./pieces";
 import { printedAt } from "./printed";
 import type { Span } from "./span";
 import { isString, withTrail, write, type Origin, type Value } from "./value";
@@ -76,7 +76,7 @@ export class Content {
 
   /** The string that an interpolation has printed, if the range lies within it. */
   private printedIn(start: number, end: number): { content: Content; shift: number; at: Span } | undefined {
-    const [placed, ...others]: Placed<StringPiece>[] = this.index.between(start, end);
+    const [placed, ...others]: PlacedPiece<StringPiece>[] = this.index.between(start, end);
     const of = others.length === 0 && !placed?.piece.written ? placed?.piece.of : undefined;
     const content = isString(of) ? Content.written(of) : undefined;
     const offset = placed && content ? content.text.indexOf(placed.piece.text) : -1;

@@ -53,3 +53,12 @@ export function attempt<T>(work: () => T): T | NotChecked {
     throw error;
   }
 }
+
+export function unlessRefused<T>(result: T | NotChecked): T | undefined {
+  return result instanceof NotChecked ? undefined : result;
+}
+
+/** The result of `work`, where a refusal is reported by someone else. */
+export function orUndefined<T>(work: () => T): T | undefined {
+  return unlessRefused(attempt(work));
+}

@@ -55,7 +55,7 @@ export function linesOf<Piece extends TextPiece>(
   return lines;
 }
 
-export interface Placed<Piece> {
+export interface PlacedPiece<Piece> {
   readonly piece: Piece;
   readonly start: number;
 }
@@ -77,8 +77,8 @@ export class PieceIndex<Piece extends TextPiece> {
   }
 
   /** The pieces that have text in this range. For an empty range, the one that ends or goes on there. */
-  between(start: number, end: number): Placed<Piece>[] {
-    const placed: Placed<Piece>[] = [];
+  between(start: number, end: number): PlacedPiece<Piece>[] {
+    const placed: PlacedPiece<Piece>[] = [];
     const from = start === end ? start - 1 : start;
     for (let index = indexAt(this.starts, from); (this.starts[index] ?? end) < end; index++) {
       const piece = this.pieces[index];
@@ -88,7 +88,7 @@ export class PieceIndex<Piece extends TextPiece> {
     return placed;
   }
 
-  get placed(): Placed<Piece>[] {
+  get placed(): PlacedPiece<Piece>[] {
     return this.pieces.map((piece, index) => ({ piece, start: this.starts[index] ?? 0 }));
   }
 
@@ -142,9 +142,9 @@ export function sourceOver<Piece extends TextPiece>(index: PieceIndex<Piece>, fa
 }
 
 /** Whether these pieces are written just so, one after the other. */
-export function isOneStretch(placed: readonly Placed<TextPiece>[]): boolean {
+export function isOneStretch(placed: readonly PlacedPiece<TextPiece>[]): boolean {
   const first = placed[0];
-  const shiftOf = ({ piece, start }: Placed<TextPiece>): number => (piece.written?.offset ?? NaN) - start;
+  const shiftOf = ({ piece, start }: PlacedPiece<TextPiece>): number => (piece.written?.offset ?? NaN) - start;
   return placed.every(
     (each) => first && each.piece.written?.source === first.piece.written?.source && shiftOf(each) === shiftOf(first),
   );

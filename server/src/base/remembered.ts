@@ -33,3 +33,9 @@ export function byIdentity<Key extends object, Result>(compute: (key: Key) => Re
     return result;
   };
 }
+
+/** For work that may never be asked for. */
+export function once<T>(work: () => T): () => T {
+  let result: { readonly value: T } | undefined;
+  return () => (result ??= { value: work() }).value;
+}

@@ -1,18 +1,20 @@
-import { asInput, attempt, NotChecked } from "../base/limits";
+// A build is what is deployed as a whole: a manifest, a chart with its values, a root module. It evaluates to objects,
+// and the list checks, placement, the editor's features and the verification of fixes all read those.
+import { asInput, NotChecked } from "../base/limits";
 import type { Secrets } from "../base/secrets";
-import type { Source } from "../base/source";
-import { startOf, type Span, type TextChange } from "../base/span";
+import type { Span, TextChange } from "../base/span";
+import type { Value } from "../base/value";
 import { holdsList } from "../catalog/keywords";
-import type { CatalogSettings } from "../catalog/settings";
 import type { Site } from "../model/site";
 import type { ClusterObject } from "../model/workloads/workload";
 import type { Output } from "./output";
+import type { Project } from "./project";
 
-/** One way in which files reach a cluster: kubectl, kustomize, Helm or Terraform. */
+/** Finds the builds of one tool. */
 export interface BuildFinder {
-  /** Loads what reading this file needs. It is awaited before `subjectsOf`. */
+  /** Loads the parser that this file needs. It is awaited before `buildsOf`. */
   prepare?(file: string, project: Project): Promise<void> | undefined;
-  /** What has to be inspected to judge this file; undefined if the file is not this route's. */
+  /** The builds that the file is part of; undefined if it is not a file of this tool. */
   buildsOf(file: string, project: Project): readonly Build[] | undefined;
   /** Builds that may read the file, though none of their lists is seen to come from it. */
   otherReadersOf?(file: string, project: Project): readonly Build[];
@@ -30,24 +32,48 @@ export interface Commenting {
   tidy?(insertions: readonly TextChange[]): readonly TextChange[] | undefined;
 }
 
-/** What is judged as a whole: a manifest, a chart, a root module. */
 export interface Build {
-  /** Subjects with one id are the same, and are inspected once. */
+  /** Builds with one id are the same, and are checked once. */
   readonly id: string;
-  readonly inspect: () => Inspection;
-  /** Its pools, workloads and grants, with the values in force. May throw `NotChecked`. */
-  readonly members?: () => readonly ClusterObject[];
-  /** All that its builds give, at least those that read an `edited` file. Throws `NotChecked` if that is not known. */
-  readonly outputs?: (edited: readonly string[]) => readonly Output[];
-  /** Where members are costly: false if no member can have this word, in any case, in its labels or tolerations. */
+  /** Throws `NotChecked` if nothing can be said of it. */
+  readonly evaluate?: (interest: Interest) => Evaluation;
+  /** Placement leaves it out, because another build deploys its objects or they are not filled in yet. */
+  readonly isUnplaced?: boolean;
+  /** A keyword test: false if no label or toleration of its objects can have this word, in any case. */
   readonly maySay?: (word: string) => boolean;
   /** Where its files spell out sensitive values, whether or not a list uses them. */
   readonly secretSpans?: () => readonly Span[];
+  // OLD: these three go, and `evaluate` becomes required, once Helm and Terraform evaluate to objects.
+  readonly inspect?: () => Inspection;
+  readonly members?: () => readonly ClusterObject[];
+  readonly outputs?: (edited: readonly string[]) => readonly Output[];
 }
 
-export interface Inspection {
+/** What the caller will look at. A build may skip the work that cannot matter to it. */
+export type Interest = "lists" | "placement" | { readonly edited: readonly string[] };
+
+export interface Evaluation extends Partial<Inspection> {
+  readonly objects: readonly BuiltObject[];
+}
+
+/** One thing that a build hands on: a document, a patch, a Terraform resource. Each part is worked out on request. */
+export interface BuiltObject {
+  /** The same before and after an edit. */
+  readonly id: string;
+  /** Undefined if it does not parse. The other parts are read from this. */
+  readonly value: () => Value | undefined;
+  readonly lists: () => Lists;
+  readonly clusterObjects: () => readonly ClusterObject[];
+  readonly delivery: () => Delivery;
+}
+
+export interface Lists {
   readonly sites: readonly Site[];
   readonly skipped: readonly NotChecked[];
+}
+
+/** Beside the lists of a build's objects, it has what probes found and what could not be read. */
+export interface Inspection extends Lists {
   /** What its sites may hold that must not be shown. */
   readonly secrets?: Secrets;
   /** For a file that was read but is not the user's. */
@@ -66,66 +92,80 @@ export interface Importer {
   readonly canBeShown: boolean;
 }
 
-export interface DirectoryEntry {
-  readonly name: string;
-  readonly isDirectory: boolean;
-  readonly isLink?: boolean;
+/** How an object reaches its receiver. A fix is verified by comparing objects before and after it, as this says. */
+export interface Delivery {
+  readonly receiver: Receiver;
+  /** Where two objects have the same text, neither has to be read. */
+  readonly text?: string;
+  /** Set if it is made from one document of the edited file, and from nothing else. */
+  readonly document?: { readonly index: number; readonly start: number };
+  /** Why the tool would stop here. The reasons are only compared, never shown. */
+  readonly failures?: readonly string[];
+  readonly reliance?: Reliance;
+  /** Whether a string may hold a list that no site shows, as a heredoc with a manifest does. */
+  readonly hasListsInStrings?: boolean;
+  /** What the value cannot show, such as the arguments of a function that is not evaluated. It must not change. */
+  readonly opaque?: () => string;
 }
 
-export interface ProjectSettings extends CatalogSettings {
-  /** The chart folder that the `charts` setting gives a values file. */
-  chartOf(file: string): string | undefined;
+/** Who gets an object, which decides how much of it a safe fix may change. */
+export type Receiver =
+  /** A cluster or a provider. Only the lists may change. */
+  | "cluster"
+  /** A chart, as its values. Any of them may be on its way to a list. */
+  | "chart"
+  /** An object, as a patch. Each list must keep its place and its form, since it replaces the object's own. */
+  | "patched object"
+  /** A step that we do not evaluate, such as kustomize's patches. Nothing may change. */
+  | "unknown";
+
+/** What a later step, such as a script with `--set`, counts on in the lists. */
+export interface Reliance {
+  /** It names an entry by its index, so none may be removed. */
+  readonly onIndexes?: boolean;
+  /** It may merge fields into an entry that is written as a map, so that may not become a list. */
+  readonly onMaps?: boolean;
 }
 
-/**
- * The files of one scope, with open buffers in place of the disk. Paths are absolute. Whatever is read through it
- * is remembered, so that a result is computed again when, and only when, one of its inputs changes. A packed chart is
- * listed as a file, but can be read like a folder: `charts/db.tgz/values.yaml`. Nothing exists outside the repository.
- */
-export interface Project {
-  readonly root: string;
-  readonly settings: ProjectSettings;
-  /** Undefined if there is no such file. Throws `NotChecked` if it is unreadable, too large or no text. */
-  read(file: string): Source | undefined;
-  exists(path: string): boolean;
-  /** Whether it lies in the scope, with its links followed. */
-  owns(path: string): boolean;
-  /** Whether git ignores the file, and the user has not asked for it. What it says must not be shown. */
-  isHidden(file: string): boolean;
-  /** The one name of a folder that links give several, so that a loop of them comes to an end. */
-  follow(folder: string): string;
-  /** In name order; empty if there is no such folder. Throws `NotChecked` for an archive that cannot be unpacked. */
-  list(folder: string): readonly DirectoryEntry[];
-  /** Every file of the scope whose name matches, ignored ones too. The first call walks the whole scope. */
-  find(name: RegExp): readonly string[];
-  /**
-   * The result of `compute`, kept under `key` until something that it read changes. Plain data that comes out
-   * equal to the last result leaves those who used it untouched, if `comparable` is set.
-   */
-  memo<T>(key: string, compute: (previous: T | undefined) => T, options?: { readonly comparable: boolean }): T;
+export const NO_LISTS: Lists = { sites: [], skipped: [] };
+
+export function allLists(parts: readonly Partial<Lists>[]): Lists {
+  return { sites: parts.flatMap(({ sites = [] }) => sites), skipped: parts.flatMap(({ skipped = [] }) => skipped) };
 }
 
-/** Undefined for a file that cannot be read, such as an image. */
-export function sourceOf(file: string, project: Project): Source | undefined {
-  const source = attempt(() => project.read(file));
-  return source instanceof NotChecked ? undefined : source;
+/** All that the rules about lists judge in a build. */
+export function inspect(build: Build): Inspection {
+  if (!build.evaluate) return build.inspect?.() ?? NO_LISTS; // OLD
+  const { objects, ...rest } = build.evaluate("lists");
+  return { ...rest, ...allLists([...objects.map((object) => object.lists()), rest]) };
 }
 
-/** The outermost packed chart that a path is, or leads into. */
-export function archiveOf(path: string): string | undefined {
-  return path.includes(".tgz") ? /^.*?[\\/]charts[\\/][^\\/]+\.tgz(?=[\\/]|$)/.exec(path)?.[0] : undefined;
+/** The pools, workloads and pod mutations of a build. */
+export function clusterObjectsOf(build: Build): readonly ClusterObject[] {
+  if (!build.evaluate) return build.members?.() ?? []; // OLD
+  return build.evaluate("placement").objects.flatMap((object) => object.clusterObjects());
+}
+
+// OLD
+export function isPlaced(build: Build): boolean {
+  return !build.isUnplaced && !!(build.evaluate ?? build.members);
+}
+
+/** An object that only the verification of fixes reads, such as the merged values of a chart. */
+export function dataObject(id: string, value: Value | undefined, delivery: Delivery): BuiltObject {
+  return { id, value: () => value, lists: () => NO_LISTS, clusterObjects: () => [], delivery: () => delivery };
+}
+
+/** A build with no objects, which only says why a file is not checked. */
+export function unreadBuild(id: string, refusals: () => readonly NotChecked[]): Build {
+  return { id, isUnplaced: true, evaluate: () => ({ objects: [], skipped: refusals() }) };
 }
 
 /**
  * Marks all that a chart or root module could not read as input to its lists, if it has one. A refusal may have ended
  * the evaluation before any list was reached, and then the `texts` of its files have to tell.
  */
-export function withInputs({ sites, skipped }: Inspection, texts: () => readonly (string | undefined)[]): Inspection {
+export function withInputs({ sites, skipped }: Lists, texts: () => readonly (string | undefined)[]): Lists {
   const hasList = (): boolean => sites.length > 0 || texts().some((text) => holdsList(text ?? ""));
   return { sites, skipped: skipped.length > 0 && hasList() ? skipped.map(asInput) : skipped };
-}
-
-/** Stands for a file of a kind that is not read. */
-export function unread(file: string, reason: string): Build {
-  return { id: `unread:${file}`, inspect: () => ({ sites: [], skipped: [new NotChecked(reason, startOf(file))] }) };
 }

@@ -1,8 +1,8 @@
 // Scripts and pipelines are not followed. Their text still shows when one counts on how a list is written.
 import { basename } from "node:path";
 import { writesListAsMap } from "../catalog/keywords";
-import { sourceOf, type Project } from "./build";
-import type { Reliance } from "./output";
+import type { Reliance } from "./build";
+import { sourceOf, type Project } from "./project";
 
 const SCRIPT = /\.(sh|bash|ps1|mk|ya?ml)$|^(Makefile|[Jj]ustfile|Jenkinsfile|Tiltfile)$/;
 

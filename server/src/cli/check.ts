@@ -10,7 +10,7 @@ import { printDiff } from "./diff";
 import { avoids, edit, type EditOptions } from "./edits";
 import { FORMATS, WITH_FIXES } from "./formats";
 import { outcomeOf } from "./outcome";
-import { withProgress } from "./progress";
+import { withProgressLine } from "./progress";
 import { resolveTargets, type Targets } from "./targets";
 import { EXIT, UsageError } from "./terminal";
 import { complainOfFaults, refuseBadSettings } from "./troubles";
@@ -32,7 +32,7 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   );
   const targets = await resolveTargets(paths, workspace);
   const checkAll = (): Promise<Report> =>
-    withProgress("Checked", (watcher) => workspace.checkInSlices(targets.files, targets.named, true, watcher));
+    withProgressLine("Checked", (watcher) => workspace.checkInSlices(targets.files, targets.named, true, watcher));
   let report = await checkAll();
   refuseBadSettings(report.mistakes, workspace, targets);
 

@@ -4,7 +4,7 @@ import { applyChanges, overlap, type Range } from "../base/span";
 import { MASKED } from "../project/secrets/mask";
 import { COMMENT, foreignValueIn, hasCredential, isCrowded } from "./exposure";
 
-export interface Excerpt {
+export interface SourceLine {
   readonly before: string;
   /** The finding's own text, as far as it is on this line. */
   readonly marked: string;
@@ -17,7 +17,7 @@ const WIDEST_LINE = 160;
 const OWN_NAME = /(?<![\w./-])["']?[\w./-]+["']?\s*[:=]\s*$/;
 
 /** An ordinary line is shown up to its comment, and of any other only the finding. `secrets` are masked in both. */
-export function excerptOf(text: string, at: Range, secrets: readonly Range[]): Excerpt {
+export function excerptOf(text: string, at: Range, secrets: readonly Range[]): SourceLine {
   const [start, end] = [lineStart(text, at.start), lineEnd(text, at.start)];
   const own = { start: at.start, end: Math.max(at.start, Math.min(at.end, end)) };
   const shown = (from: number, to: number): string => masked(text, { start: from, end: to }, secrets);

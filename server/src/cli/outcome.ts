@@ -2,7 +2,7 @@ import type { Span } from "../base/span";
 import type { FileReport, Report, Workspace } from "../project/workspace";
 import { notChecked } from "../rules/file-rules";
 import { preferredOf, type Severity } from "../rules/rule";
-import { excerptOf, type Excerpt } from "./excerpt";
+import { excerptOf, type SourceLine } from "./excerpt";
 import { displayName, type Targets } from "./targets";
 
 /** From 1. */
@@ -26,7 +26,7 @@ export interface PrintedFinding extends Place {
   /** Whether `--unsafe-fixes` would take one of them. */
   readonly hasPreferredFix: boolean;
   /** Of its first line. Asked for only by a format that shows it, since finding the secrets takes time. */
-  readonly excerpt: () => Excerpt | undefined;
+  readonly excerpt: () => SourceLine | undefined;
 }
 
 /** How many fixes were applied, and how many findings got a comment. Each is absent if it was not asked for. */
@@ -52,7 +52,7 @@ export function outcomeOf(report: Report, workspace: Workspace, targets: Targets
   const reports = [...asked, ...unreadInputs(report, targets)];
   const findings = reports.flatMap(({ file, findings }) => {
     let secrets: readonly Span[] | undefined;
-    const excerptAt = (at: Span): Excerpt =>
+    const excerptAt = (at: Span): SourceLine =>
       excerptOf(workspace.textOf(file), at, (secrets ??= workspace.secretSpansIn(file)));
     return findings.map(({ at, rule, severity, message, related, fixes }) => {
       // In text that could not be parsed, nothing tells where a secret is.

@@ -3,7 +3,7 @@ import { makeGrids } from "../project/placement/make-grids";
 import { Workspace } from "../project/workspace";
 import { GRID_FORMATS } from "./grid-formats";
 import { placeName, placeOf } from "./outcome";
-import { withProgress } from "./progress";
+import { withProgressLine } from "./progress";
 import { displayName, resolveTargets } from "./targets";
 import { complain, EXIT } from "./terminal";
 import { complainOfFaults, refuseBadSettings } from "./troubles";
@@ -26,7 +26,7 @@ export async function placement(paths: readonly string[], { format }: PlacementO
     targets,
   );
 
-  const grids = await withProgress("Read", (watcher) =>
+  const grids = await withProgressLine("Read", (watcher) =>
     makeGrids(workspace, targets.files, (span) => placeOf(span, workspace, targets), watcher),
   );
   const shown = grids.filter(({ pools, workloads }) => pools.length + workloads.length > 0);

@@ -4,7 +4,7 @@ const SHOW_AFTER_MS = 500;
 const REDRAW_MS = 100;
 
 /** While long work runs, one line on a terminal says how far it is. A pipe or a CI log gets nothing. */
-export async function withProgress<T>(activity: string, work: (watcher: Watcher) => Promise<T>): Promise<T> {
+export async function withProgressLine<T>(activity: string, work: (watcher: Watcher) => Promise<T>): Promise<T> {
   const { stderr } = process;
   let [due, isShown] = [
     stderr.isTTY && process.env.TERM !== "dumb" ? performance.now() + SHOW_AFTER_MS : Infinity,

@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { attempt, LIMITS, NotChecked } from "../base/limits";
 import { startOf } from "../base/span";
-import type { DirectoryEntry } from "../builds/build";
+import type { DirectoryEntry } from "../builds/project";
 import { decode, tooLarge, type FileSystem } from "../project/files/files";
 
 /** The last is Node's word for a path with a null character. */

@@ -11,7 +11,7 @@ import type { Placement } from "../project/placement/placements";
 import type { Workspace } from "../project/workspace";
 import { evictionUnder, fate } from "./eviction";
 import { entriesAt, taintOf, type Listed } from "./lists";
-import { homeOf, taintsIn, toleratorsOf, type PoolTaint, type Tolerator } from "./matching";
+import { homeOf, poolTaintsOf, toleratorsOf, type PoolTaint, type Tolerator } from "./matching";
 import { keyMeaning, memberName, taintMeaning, tolerationMeaning } from "./meanings";
 import { code, listing, say, type Line, type Prose } from "./prose";
 
@@ -61,7 +61,7 @@ function aboutToleration({ entry, list }: Listed, cluster: Cluster, workloads: r
   const isDaemon = holders.length > 0 && holders.every(({ resourceKind }) => resourceKind === "DaemonSet");
   const eviction = evictionUnder(held, above, isDaemon);
 
-  const taints = taintsIn(cluster);
+  const taints = poolTaintsOf(cluster);
   const sure = taints.filter(({ taint }) => matches(held, taint));
   const unsure = held.key === undefined ? [] : taints.filter(({ taint }) => matches(held, taint) === undefined);
   const missed = taints.filter(({ taint }) => taint.key === held.key && matches(held, taint) === false);

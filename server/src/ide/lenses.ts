@@ -16,7 +16,7 @@ import type { Cluster } from "../placement/cluster";
 import { placementAround } from "../project/placement/listed-placement";
 import type { Workspace } from "../project/workspace";
 import { listsAround } from "./lists";
-import { tolerationsOf } from "./matching";
+import { effectiveTolerations } from "./matching";
 import { isHclFile, levelsAt, opensBlock } from "./outline";
 
 export interface Lens {
@@ -94,7 +94,7 @@ function ofTaints(lists: readonly ListSite[], cluster: Cluster, workloads: reado
     // A template's list may be longer in another branch, but its pool has the values in force.
     const isAll = isWhole(list) || pool?.hasOtherTaints === false;
     return workloads.map((workload) => {
-      const tolerations = tolerationsOf(workload, pool, cluster);
+      const tolerations = effectiveTolerations(workload, pool, cluster);
       return all([...taints.map((taint) => tolerates(tolerations, taint)), isAll || undefined]);
     });
   });

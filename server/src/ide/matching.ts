@@ -18,23 +18,25 @@ export interface Tolerator {
   readonly by: Held | undefined;
 }
 
-export function taintsIn({ pools }: Cluster): PoolTaint[] {
+export function poolTaintsOf({ pools }: Cluster): PoolTaint[] {
   return pools.flatMap((pool) => pool.taints.map((taint) => ({ pool, taint })));
 }
 
 /** The pool that has this very taint, and the taint as that pool has it. */
 export function homeOf(taint: Taint, cluster: Cluster): PoolTaint | undefined {
-  return taintsIn(cluster).find((each) => spanKey(each.taint.at) === spanKey(taint.at) && each.taint.key === taint.key);
+  return poolTaintsOf(cluster).find(
+    (each) => spanKey(each.taint.at) === spanKey(taint.at) && each.taint.key === taint.key,
+  );
 }
 
-export function tolerationsOf(workload: Workload, pool: Pool | undefined, cluster: Cluster): Tolerations {
+export function effectiveTolerations(workload: Workload, pool: Pool | undefined, cluster: Cluster): Tolerations {
   return pool ? cluster.tolerationsOn(workload, pool) : cluster.admit(workload).tolerations;
 }
 
 export function toleratorsOf(taint: Taint, cluster: Cluster, workloads: readonly Workload[]): Tolerator[] {
   const pool = homeOf(taint, cluster)?.pool;
   return workloads.map((workload) => {
-    const tolerations = tolerationsOf(workload, pool, cluster);
+    const tolerations = effectiveTolerations(workload, pool, cluster);
     const by = tolerations.known.find((held) => matches(held, taint));
     return { workload, answer: tolerates(tolerations, taint), by };
   });

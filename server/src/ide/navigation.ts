@@ -6,14 +6,14 @@ import { placementAround } from "../project/placement/listed-placement";
 import type { Scope } from "../project/scope";
 import type { Workspace } from "../project/workspace";
 import { entriesAt, entriesIn, keySpanOf, listsAround, taintOf, type Listed } from "./lists";
-import { homeOf, taintsIn, tolerationsOf } from "./matching";
+import { effectiveTolerations, homeOf, poolTaintsOf } from "./matching";
 import { filesWhere, inspectAll, mentionsOf } from "./mentions";
 
 /** From a toleration, the taints that it matches, or failing those the ones with its key. From a taint, its equals. */
 export async function definitionsAt(workspace: Workspace, point: Span): Promise<Span[]> {
   const found = entriesAt(workspace, point)?.found ?? [];
   if (found.length === 0) return [];
-  const pooled = taintsIn(await workspace.placements.clusterAround(point.file)).map(({ taint }) => taint);
+  const pooled = poolTaintsOf(await workspace.placements.clusterAround(point.file)).map(({ taint }) => taint);
   const loose = (await namesakesOf(found, workspace, point.file, "taints")).flatMap((each) => taintOf(each) ?? []);
   const taints = [...pooled, ...loose];
   const targets = found.flatMap((listed) => {
@@ -37,7 +37,8 @@ export async function referencesAt(workspace: Workspace, point: Span, withDefini
   const placement = taints.length > 0 ? await placementAround(workspace, point.file) : undefined;
   const matching = taints.flatMap((taint) => {
     const pool = placement && homeOf(taint, placement.cluster)?.pool;
-    const held = placement?.workloads.flatMap((each) => tolerationsOf(each, pool, placement.cluster).known) ?? [];
+    const held =
+      placement?.workloads.flatMap((each) => effectiveTolerations(each, pool, placement.cluster).known) ?? [];
     return [...named, ...held].filter((each) => matches({ ...each, isDoubtful: false }, taint));
   });
   const own = found.flatMap(({ entry, list }) => (list.kind === "tolerations" ? [entry] : []));

@@ -4,7 +4,7 @@ import { uniqueBy } from "../base/collections";
 import { asInput, attempt, NotChecked } from "../base/limits";
 import { fileSource } from "../base/source";
 import { spanKey, startOf, type Related, type Span } from "../base/span";
-import { unread, type Build } from "../builds/build";
+import { inspect, unreadBuild, type Build } from "../builds/build";
 import { leadsOut } from "../project/bounds";
 import { claim } from "../project/claims";
 import { CONFIG_FILES } from "../project/config";
@@ -42,7 +42,6 @@ interface Engine {
   readonly scopes: Scopes;
   readonly placements: Placements;
   isVendored(file: string): boolean;
-  kept(build: Build, scope: Scope): Build;
 }
 
 /** One check, a file at a time: include each file, then finish each that was reached. */
@@ -73,10 +72,12 @@ export class Check {
       if (closed) throw closed;
       const builds =
         claim(file, scope)?.builds ??
-        (this.isStrict && this.named.has(file) ? [unread(file, UNKNOWN_KIND)] : undefined);
+        (this.isStrict && this.named.has(file)
+          ? [unreadBuild(`unread:${file}`, () => [new NotChecked(UNKNOWN_KIND, startOf(file))])]
+          : undefined);
       if (!builds) return;
       if (!scope.shows(file)) {
-        const hasList = builds.some((build) => build.inspect().sites.length > 0);
+        const hasList = builds.some((build) => inspect(build).sites.length > 0);
         throw hasList ? asInput(leadsOut(file)) : leadsOut(file);
       }
       // A route may pass over a file that seems to have no list, only because it cannot be read.
@@ -107,7 +108,7 @@ export class Check {
     const { engine, seen } = this;
     const key = `${scope.root}\0${build.id}`;
     if (seen.has(key)) return;
-    const { findings, skipped, lists = [] } = verdictOn(engine.kept(build, scope), file, scope, engine.placements);
+    const { findings, skipped, lists = [] } = verdictOn(build, file, scope, engine.placements);
     for (const finding of findings) this.verdictOf(finding.at.file).findings.push(finding);
     const user = [...lists, startOf(file)].find((at) => this.shows(at.file, scope));
     // A refusal may have to wait for a file of the user's own.

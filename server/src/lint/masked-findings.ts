@@ -1,7 +1,7 @@
 // Every finding passes through here, whichever rule made it and whichever shell shows it.
 import type { Secrets } from "../base/secrets";
 import type { Span } from "../base/span";
-import type { Project } from "../builds/build";
+import type { Project } from "../builds/project";
 import { maskOf, type Mask } from "../project/secrets/mask";
 import type { Fix } from "../rules/rule";
 import type { Finding } from "./finding";

@@ -2,11 +2,11 @@
 import { asInput, attempt, NotChecked, NotCheckedInput } from "../base/limits";
 import { allSecrets, type Secrets } from "../base/secrets";
 import { startOf, type Span } from "../base/span";
-import type { Build } from "../builds/build";
+import { isPlaced, type Build } from "../builds/build";
 import { isListSite } from "../model/site";
 import type { Cluster } from "../placement/cluster";
 import { requiredKeywordsOf } from "../placement/required-keywords";
-import { membersOf } from "../project/placement/cluster-index";
+import { indexedObjectsOf } from "../project/placement/cluster-index";
 import type { Placements } from "../project/placement/placements";
 import type { Scope } from "../project/scope";
 import { secretsAt, secretsOfCluster, secretsOfLists, secretsOfObjects } from "../project/secrets/secrets";
@@ -51,13 +51,13 @@ function onAllText(build: Build, file: string, scope: Scope, placements: Placeme
 }
 
 function onPlacement(build: Build, scope: Scope, cluster: () => Cluster | undefined): Verdict {
-  const around = build.members && cluster();
+  const around = isPlaced(build) ? cluster() : undefined;
   const nothing = { findings: [], skipped: [] };
   // Reading a chart's workloads is a rendering of its own, and with no taint there is nothing to miss.
   if (!around?.pools.some(({ taints }) => taints.length > 0)) return nothing;
   const { maySay } = build;
   if (maySay && !requiredKeywordsOf(around).some((words) => words.every(maySay))) return nothing;
-  const members = attempt(() => membersOf(build, scope));
+  const members = attempt(() => indexedObjectsOf(build, scope));
   if (members instanceof NotChecked) return { findings: [], skipped: [asInput(members)] };
   const secrets = (): Secrets => allSecrets([secretsOfObjects(members, scope), secretsOfCluster(around, scope)]);
   return {
@@ -68,7 +68,7 @@ function onPlacement(build: Build, scope: Scope, cluster: () => Cluster | undefi
 }
 
 function onLists(build: Build, scope: Scope, cluster: () => Cluster | undefined): Verdict {
-  const inspection = attempt(() => build.inspect());
+  const inspection = attempt(() => scope.inspect(build));
   if (inspection instanceof NotChecked) return { findings: [], skipped: [inspection] };
   const { sites, skipped, importerOf = () => undefined } = inspection;
   // Few rules ask for the cluster, and only then may the result depend on it.

@@ -10,7 +10,7 @@ import {
 import type { TextChange } from "../base/span";
 import type { Finding } from "../lint/finding";
 import { fixUntilSettled } from "../lint/fixes/fixing";
-import { ignoreChanges } from "../lint/ignores/ignoring";
+import { ignoreCommentEdits } from "../lint/ignores/ignoring";
 import type { Workspace } from "../project/workspace";
 import { preferredOf, type Fix } from "../rules/rule";
 import type { Converter } from "./convert";
@@ -98,7 +98,7 @@ export class Actions {
     const { rule } = finding;
     const reaches = rule === "unused-ignore" ? [] : (["line", "file"] as const);
     const ignores = reaches.flatMap((reach) => {
-      const changes = ignoreChanges(this.workspace, finding.at.file, [finding], reach);
+      const changes = ignoreCommentEdits(this.workspace, finding.at.file, [finding], reach);
       const title = `Ignore ${rule} ${reach === "line" ? "here" : "in this file"}`;
       return changes.length > 0 ? [{ ...this.action(title, finding), ...this.offer(changes) }] : [];
     });

@@ -6,7 +6,7 @@ import type { Workspace } from "../project/workspace";
 const UNTITLED_SUFFIXES: Readonly<Record<string, string>> = { json: "json", terraform: "tf", opentofu: "tofu" };
 
 /** One path for all spellings of a URI: escaped or not, drive letter in either case. */
-export function pathOf(uri: string): string | undefined {
+export function pathOfUri(uri: string): string | undefined {
   // Some clients write a network share with four slashes, which the parser refuses.
   const parsed = URI.parse(uri.replace(/^file:\/{4,}/i, "file://"));
   return parsed.scheme === "file" ? resolve(parsed.fsPath) : undefined;
@@ -50,7 +50,7 @@ export class OpenDocuments {
   }
 
   fileOf(uri: string): string | undefined {
-    return this.paths.get(uri) ?? pathOf(uri);
+    return this.paths.get(uri) ?? pathOfUri(uri);
   }
 
   /** As the client spelt it, if the file is open. */

@@ -14,7 +14,7 @@ import { isReadOnly } from "../host/read-only";
 import { completeAt } from "../ide/completion/complete";
 import { hoverAt } from "../ide/hover";
 import { definitionsAt, referencesAt } from "../ide/navigation";
-import { placeName } from "../ide/places";
+import { spanName } from "../ide/places";
 import { RenameRefused } from "../ide/rename/refusal";
 import { renamableAt, rename } from "../ide/rename/rename";
 import type { Workspace } from "../project/workspace";
@@ -91,7 +91,7 @@ export class LanguageFeatures {
         const changes = renamable && (await rename(workspace, renamable, params.newName));
         const locked = changes?.find(({ file }) => isReadOnly(file));
         if (locked)
-          throw new RenameRefused(`it is used at ${placeName(workspace, locked, point.file)}, in a read-only file`);
+          throw new RenameRefused(`it is used at ${spanName(workspace, locked, point.file)}, in a read-only file`);
         return changes && this.convert.edit(changes);
       });
     });

@@ -1,7 +1,7 @@
 import { MarkupKind, type MarkupContent } from "vscode-languageserver";
 import { withoutControls } from "../base/controls";
 import type { Span } from "../base/span";
-import { placeName } from "../ide/places";
+import { spanName } from "../ide/places";
 import type { Inline, Line, Prose } from "../ide/prose";
 import type { Mask } from "../project/secrets/mask";
 import type { Workspace } from "../project/workspace";
@@ -54,7 +54,7 @@ export class Markup {
   }
 
   private link(at: Span, near: string): string {
-    const name = this.text(placeName(this.workspace, at, near));
+    const name = this.text(spanName(this.workspace, at, near));
     if (!this.isMarkdown || !this.workspace.scopes.of(near).shows(at.file)) return name;
     const target = this.documents
       .uriOf(at.file)

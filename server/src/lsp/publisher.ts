@@ -9,7 +9,7 @@ import type {
 import type { Diagnostics } from "./checker";
 import type { OpenDocuments } from "./documents";
 
-export type Delivery = "push" | "pull" | "pull-with-refresh";
+export type DiagnosticMode = "push" | "pull" | "pull-with-refresh";
 
 /** Tells the client what has changed since it was last told. */
 export class Publisher {
@@ -18,7 +18,7 @@ export class Publisher {
   constructor(
     private readonly connection: Connection,
     private readonly documents: OpenDocuments,
-    private readonly delivery: Delivery,
+    private readonly delivery: DiagnosticMode,
   ) {}
 
   show(diagnostics: Diagnostics): void {

@@ -27,13 +27,13 @@ import type { Fix, Severity } from "../rules/rule";
 import { Actions } from "./actions";
 import { Checker, notCheckedIn } from "./checker";
 import { Converter } from "./convert";
-import { OpenDocuments, pathOf } from "./documents";
+import { OpenDocuments, pathOfUri } from "./documents";
 import { LanguageFeatures } from "./language-features";
 import { Lenses } from "./lenses";
 import { PlacementFeed } from "./placement-feed";
 import { withProgress, type Asker } from "./progress";
 import { STATUS_CHANGED, type InitializationOptions, type Requests } from "./protocol";
-import { Publisher, type Delivery } from "./publisher";
+import { Publisher, type DiagnosticMode } from "./publisher";
 
 /** Git's own files change all the time, and none is ever read. */
 const INSIDE_GIT = /\/\.git\/./;
@@ -251,11 +251,11 @@ export class Session {
 function deliveryFor(
   { textDocument, workspace }: ClientCapabilities,
   { pushDiagnostics }: InitializationOptions,
-): Delivery {
+): DiagnosticMode {
   if (pushDiagnostics || !textDocument?.diagnostic) return "push";
   return workspace?.diagnostics?.refreshSupport ? "pull-with-refresh" : "pull";
 }
 
 function pathsOf(items: readonly Pick<WorkspaceFolder, "uri">[]): string[] {
-  return items.flatMap(({ uri }) => pathOf(uri) ?? []);
+  return items.flatMap(({ uri }) => pathOfUri(uri) ?? []);
 }

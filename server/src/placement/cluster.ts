@@ -6,7 +6,7 @@ import { all, same, type Answer } from "../model/answer";
 import type { Pool, Taint } from "../model/pools/pool";
 import { joined, UNKNOWN_REQUIREMENTS, type Requirement, type Requirements } from "../model/requirement";
 import { tolerates, type Held, type Tolerations } from "../model/workloads/toleration";
-import type { PodMutation, Lineage, ClusterObject, Workload } from "../model/workloads/workload";
+import type { ClusterObject, Lineage, PodMutation, Workload } from "../model/workloads/workload";
 import { isNamed, selects, waysOf } from "./selection";
 
 export interface Fit {

@@ -61,6 +61,10 @@ export class Cache {
     return this.changes;
   }
 
+  has(key: string): boolean {
+    return this.cells.has(key);
+  }
+
   keys(): Iterable<string> {
     return this.cells.keys();
   }

@@ -1,7 +1,8 @@
 // Which route reads a file.
 import { attempt } from "../base/limits";
 import { BUILD_FINDERS } from "../builds";
-import type { Project, BuildFinder, Build } from "../builds/build";
+import type { Build, BuildFinder } from "../builds/build";
+import type { Project } from "../builds/project";
 
 export function claim(file: string, project: Project): { finder: BuildFinder; builds: readonly Build[] } | undefined {
   for (const finder of BUILD_FINDERS) {

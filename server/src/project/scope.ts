@@ -3,7 +3,8 @@ import ignore, { type Ignore } from "ignore";
 import { ancestors, isInside, relativePath } from "../base/paths";
 import type { Secrets } from "../base/secrets";
 import { fileSource, type Source } from "../base/source";
-import { archiveOf, type DirectoryEntry, type Project, type ProjectSettings } from "../builds/build";
+import { inspect, type Build, type Inspection } from "../builds/build";
+import { archiveOf, type DirectoryEntry, type Project, type ProjectSettings } from "../builds/project";
 import { Bounds, leadsOut, type Distance } from "./bounds";
 import type { Cache } from "./cache";
 import { CONFIG_FILES, readConfig, type Config } from "./config";
@@ -108,7 +109,13 @@ export class Scope implements Project {
   }
 
   memo<T>(key: string, compute: (previous: T | undefined) => T, options?: { readonly comparable: boolean }): T {
-    return this.cache.get(`scope\0${this.root}\0${String(this.deep)}\0${key}`, compute, options?.comparable);
+    return this.cache.get(this.keyOf(key), compute, options?.comparable);
+  }
+
+  /** An inspection is large. It is kept only once the editor has asked to `keep` it, and then serves the rules too. */
+  inspect(build: Build, keep = false): Inspection {
+    const key = `inspection:${build.id}`;
+    return keep || this.cache.has(this.keyOf(key)) ? this.memo(key, () => inspect(build)) : inspect(build);
   }
 
   excludes(path: string, isDirectory = false): boolean {
@@ -117,6 +124,10 @@ export class Scope implements Project {
       path,
       isDirectory,
     );
+  }
+
+  private keyOf(key: string): string {
+    return `scope\0${this.root}\0${String(this.deep)}\0${key}`;
   }
 
   private get bounds(): Bounds {

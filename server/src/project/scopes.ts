@@ -3,7 +3,7 @@ import type { Ignore } from "ignore";
 import { uniqueBy } from "../base/collections";
 import { attempt } from "../base/limits";
 import { ancestors, gitRootAmong, isInside, relativePath } from "../base/paths";
-import { archiveOf } from "../builds/build";
+import { archiveOf } from "../builds/project";
 import type { Cache } from "./cache";
 import type { Files } from "./files/files";
 import { configIn, foldersFrom, matcherOf, Scope } from "./scope";

@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import { ancestors, isInside } from "../base/paths";
 import { BUILD_FINDERS } from "../builds";
-import type { Project } from "../builds/build";
+import type { Project } from "../builds/project";
 import { VENDOR_FOLDERS } from "./files/files";
 
 /** Whether a file is a copy of someone else's, such as a downloaded module. */

@@ -1,13 +1,12 @@
 import { TextDocument, type Position } from "vscode-languageserver-textdocument";
 import { attempt, NotChecked } from "../base/limits";
 import type { Span } from "../base/span";
-import type { Inspection, Build } from "../builds/build";
+import { allLists, type Build, type Inspection } from "../builds/build";
 import { Check, type Report } from "../lint/check";
 import { Cache } from "./cache";
 import { claim, loadParsers } from "./claims";
 import { Files, type FileSystem } from "./files/files";
 import { Placements } from "./placement/placements";
-import type { Scope } from "./scope";
 import { Scopes } from "./scopes";
 import type { Mask } from "./secrets/mask";
 import { secretsOfLists } from "./secrets/secrets";
@@ -19,7 +18,6 @@ export type { FileReport, Report } from "../lint/check";
 /** The engine under the language server and the command line. Paths are absolute. */
 export class Workspace {
   private readonly cache = new Cache();
-  private readonly followed = new Set<string>();
   readonly files: Files;
   readonly placements: Placements;
   readonly scopes: Scopes;
@@ -60,14 +58,13 @@ export class Workspace {
   inspectAround(file: string): Inspection {
     const scope = this.scopes.of(file);
     const inspect = (build: Build): Inspection => {
-      this.followed.add(build.id);
-      const inspection = this.kept(build, scope).inspect();
+      const inspection = scope.inspect(build, true);
       scope.noteSecrets(`lists:${build.id}`, secretsOfLists(inspection, scope));
       return inspection;
     };
     const all = attempt(() => claim(file, scope)?.builds.map(inspect) ?? []);
     if (all instanceof NotChecked) return { sites: [], skipped: [all] };
-    return { sites: all.flatMap(({ sites }) => sites), skipped: all.flatMap(({ skipped }) => skipped) };
+    return allLists(all);
   }
 
   /**
@@ -142,12 +139,6 @@ export class Workspace {
   /** Whether git ignores the file, and the user has neither named nor opened it. It is never shown or edited. */
   isHidden(file: string): boolean {
     return this.scopes.isHidden(file);
-  }
-
-  /** An inspection is large. It is kept only once the editor has asked for it, and then serves the rules too. */
-  kept(build: Build, scope: Scope): Build {
-    if (!this.followed.has(build.id)) return build;
-    return { ...build, inspect: () => scope.memo(`inspection:${build.id}`, () => build.inspect()) };
   }
 
   private documentOf(file: string): TextDocument {

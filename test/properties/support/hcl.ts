@@ -1,5 +1,5 @@
 import { fileSource } from "../../../server/src/base/source";
-import type { Node } from "../../../server/src/lang/hcl/syntax/ast";
+import type { HclNode } from "../../../server/src/lang/hcl/syntax/ast";
 import { parseHcl } from "../../../server/src/lang/hcl/syntax/parse";
 import { childrenOf } from "../../../server/src/lang/hcl/syntax/walk";
 import { CASES } from "../../support/cases";
@@ -21,7 +21,7 @@ export const HCL: Language = {
   },
 };
 
-function shapeOf(node: Node): string {
+function shapeOf(node: HclNode): string {
   assertNested(node.kind, node, [...(node.kind === "block" ? node.labels : []), ...childrenOf(node)]);
   const children = childrenOf(node).flatMap((child) =>
     child.kind === "literal" && child.isText ? [] : shapeOf(child),

@@ -3,7 +3,7 @@ import { parseAllDocuments } from "yaml";
 import { fileSource } from "../../../server/src/base/source";
 import { applyChanges, type Span } from "../../../server/src/base/span";
 import { parseHcl } from "../../../server/src/lang/hcl/syntax/parse";
-import { parseTemplate as parseHclTemplate } from "../../../server/src/lang/hcl/syntax/template-file";
+import { parseTemplateFile as parseHclTemplate } from "../../../server/src/lang/hcl/syntax/template-file";
 import { parseTemplate } from "../../../server/src/lang/helm/syntax/parser";
 import type { Finding } from "../../../server/src/lint/finding";
 import { fixUntilSettled } from "../../../server/src/lint/fixes/fixing";

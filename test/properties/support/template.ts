@@ -1,7 +1,7 @@
 import { stringOf } from "../../../server/src/base/pieces";
 import { fileSource } from "../../../server/src/base/source";
 import type { Range } from "../../../server/src/base/span";
-import { isControl, type Node, type Operand } from "../../../server/src/lang/helm/syntax/ast";
+import { isControl, type Operand, type TemplateNode } from "../../../server/src/lang/helm/syntax/ast";
 import { parseTemplate } from "../../../server/src/lang/helm/syntax/parser";
 import { CASES } from "../../support/cases";
 import { assertNested, tree, type Language } from "./sample";
@@ -15,7 +15,7 @@ export const GO_TEMPLATE: Language = {
   ),
   read(text) {
     const { body, defines } = parseTemplate(fileSource("template.yaml", text));
-    const shapesIn = (nodes: readonly Node[]): string[] => {
+    const shapesIn = (nodes: readonly TemplateNode[]): string[] => {
       const spans: Range[] = [];
       const shapes = nodes.flatMap((node) => shapesOf(node, spans));
       assertNested("template", { start: 0, end: text.length }, spans);
@@ -31,7 +31,7 @@ export const GO_TEMPLATE: Language = {
 };
 
 /** Adds the span of each text and action to `spans`, in the order of the tree. */
-function shapesOf(node: Node, spans: Range[]): string[] {
+function shapesOf(node: TemplateNode, spans: Range[]): string[] {
   if (node.kind === "text") {
     for (const { text, written } of node.text) {
       if (!written?.source.text.startsWith(text, written.offset)) throw new Error("a text is not where it says");

@@ -4,10 +4,10 @@ import { fieldOf, isNull, isString, isTrue, itemsAt, stringAt, valueAt, write, t
 import { mentionsList } from "../../catalog/keywords";
 import { mentionsSelector } from "../../catalog/placement-keywords";
 import { embeddedSource } from "../../lang/yaml/embedded";
-import { sourceOf, type Project } from "../build";
 import { isChart } from "../helm/chart-files";
 import type { Assignment } from "../helm/set-values";
-import { filePart, UNKNOWN_PART, type Install, type Part } from "./install";
+import { sourceOf, type Project } from "../project";
+import { filePart, UNKNOWN_PART, type Install, type ValuesSource } from "./install";
 import { assignmentOf, passedValue, unknownAt } from "./parameters";
 import { Repository } from "./repository";
 
@@ -65,7 +65,7 @@ function textOf(value: Value | undefined): string | undefined {
 }
 
 /** The two are not merged: with a `valuesObject`, Argo CD never looks at `values`. */
-function inlineParts(helm: Value): Part[] {
+function inlineParts(helm: Value): ValuesSource[] {
   const [object, text] = [valueAt(helm, "valuesObject"), valueAt(helm, "values")];
   if (object && !isNull(object)) return [{ kind: "inline", written: object }];
   const source = text && embeddedSource(text);

@@ -1,9 +1,9 @@
 import { attempt, NotChecked } from "../../base/limits";
 import { isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
 import { documentsOf, readDocument } from "../../lang/yaml/reader";
-import { sourceOf, type Project } from "../build";
 import { isChart } from "../helm/chart-files";
-import { filePart, UNKNOWN_PART, type Install, type Part } from "./install";
+import { sourceOf, type Project } from "../project";
+import { filePart, UNKNOWN_PART, type Install, type ValuesSource } from "./install";
 import { Repository } from "./repository";
 import { looseFiles } from "./scope-files";
 
@@ -26,7 +26,7 @@ export function fluxInstalls(object: Value, file: string, project: Project): Ins
   if (sources.length > 0 && !sources.some(({ isOurs }) => isOurs)) return [];
 
   const written = valueAt(object, "spec", "values");
-  const parts: Part[] = [
+  const parts: ValuesSource[] = [
     ...itemsAt(chart, "valuesFiles").map((name) =>
       filePart(isString(name) ? repository.resolve(name.text) : undefined),
     ),

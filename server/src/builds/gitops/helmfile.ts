@@ -1,10 +1,10 @@
 import { dirname, resolve } from "node:path";
 import { combine, type Patch } from "../../base/edit";
 import { fieldOf, isNull, isString, isTrue, itemsAt, stringAt, valueAt, write, type Value } from "../../base/value";
-import type { Project } from "../build";
 import { isChart } from "../helm/chart-files";
 import type { Assignment } from "../helm/set-values";
-import { filePart, UNKNOWN_PART, type Install, type Part } from "./install";
+import type { Project } from "../project";
+import { filePart, UNKNOWN_PART, type Install, type ValuesSource } from "./install";
 import { assignmentOf, passedValue, unknownAt, type Passing } from "./parameters";
 
 /** Each of these brings values that are not read. */
@@ -23,7 +23,7 @@ export function helmfileInstalls(state: Value, file: string, project: Project): 
       const place = isAsWritten ? resolve(dirname(file), chart) : undefined;
       const folder = place !== undefined && isChart(place, project) ? place : undefined;
       const hasPrefix = fieldOf(release, "valuesPathPrefix") !== undefined;
-      const partOf = (written: Value): Part =>
+      const partOf = (written: Value): ValuesSource =>
         isString(written)
           ? filePart(hasPrefix || written.text.includes("://") ? undefined : resolve(dirname(file), written.text))
           : { kind: "inline", written };

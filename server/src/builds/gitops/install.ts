@@ -15,7 +15,7 @@ export interface Install {
   /** Tells one chart from another, remote ones too. */
   readonly chartId: string;
   /** From the weakest to the strongest. */
-  readonly parts: readonly Part[];
+  readonly parts: readonly ValuesSource[];
   /** On top of those, in the order in which Helm applies them. Undefined for one whose path is unknown. */
   readonly assignments: readonly (Assignment | undefined)[];
   /** Its parts take the place of the chart's `values.yaml`, rather than lie on top of it. */
@@ -26,7 +26,7 @@ export interface Install {
   readonly isDisabled?: boolean;
 }
 
-export type Part =
+export type ValuesSource =
   | { readonly kind: "file"; readonly file: string }
   | { readonly kind: "inline"; readonly written: Value }
   /** YAML in a string. */
@@ -34,13 +34,13 @@ export type Part =
   /** A secret, a URL, a file of another repository. */
   | { readonly kind: "unknown" };
 
-export const UNKNOWN_PART: Part = { kind: "unknown" };
+export const UNKNOWN_PART: ValuesSource = { kind: "unknown" };
 
-export function filePart(file: string | undefined): Part {
+export function filePart(file: string | undefined): ValuesSource {
   return file === undefined ? UNKNOWN_PART : { kind: "file", file };
 }
 
-export function filesOf({ parts }: Install): string[] {
+export function valuesFilesOf({ parts }: Install): string[] {
   return parts.flatMap((part) => (part.kind === "file" ? part.file : []));
 }
 

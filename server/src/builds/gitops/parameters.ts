@@ -1,7 +1,7 @@
 // A `{name, value}` entry in YAML that a tool hands to Helm as `--set`.
 import type { Edit, Patch } from "../../base/edit";
 import { stringAt, valueAt, write, type Value } from "../../base/value";
-import { parsePath, parseValue, typeOf } from "../helm/set-syntax";
+import { parsePath, parseValue, typeOfSetValue } from "../helm/set-syntax";
 import type { Assignment } from "../helm/set-values";
 
 /** How one tool passes one entry on. */
@@ -32,7 +32,9 @@ export function passedValue(written: Value, { isString, stringBy, escape, retype
     const text = String(edit.to);
     // Helm would read these as syntax.
     if (/[\\,{}]/.test(text)) return undefined;
-    return typeOf(text, isString).type === typeof edit.to ? write(written, { op: "set", to: text }) : retype(text);
+    return typeOfSetValue(text, isString).type === typeof edit.to
+      ? write(written, { op: "set", to: text })
+      : retype(text);
   };
   const text = written.type === "null" ? "" : escape(written.text);
   const value = parseValue(text, isString, { span, trail, syntax: { write: edit } });

@@ -1,8 +1,8 @@
 // Which charts some values are given to.
 import { basename, dirname } from "node:path";
 import type { Value } from "../../base/value";
-import type { Project } from "../build";
 import { chartAround, isOverride, YAML_FILE } from "../helm/chart-files";
+import type { Project } from "../project";
 import { inlineFieldsOf, type Install } from "./install";
 import { installsIn, linksToValues } from "./search";
 

@@ -1,7 +1,7 @@
 // Argo CD and Flux name a chart by a repository and a path in it. The path is ours only if the repository is.
 import { dirname, join } from "node:path";
 import { ancestors, gitRootAmong, isInside } from "../../base/paths";
-import { sourceOf, type Project } from "../build";
+import { sourceOf, type Project } from "../project";
 
 /** A commit, or a tag or range of versions. What it holds need not be what is checked out. */
 const PINNED = /^[\da-f]{7,64}$|\d\.[\dx*]|^v\d+$|^refs\/tags\//;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { isInside } from "../../base/paths";
-import type { Project } from "../build";
 import { chartAround, isOwnFile } from "../helm/chart-files";
+import type { Project } from "../project";
 
 /** The names of the files that may install a chart, or have values for one. */
 export const LOOSE_FILE = /\.(ya?ml|gotmpl)$/;

@@ -7,14 +7,14 @@ import { HELMFILE, mayInstall } from "../../catalog/install-keywords";
 import { documentsOf, readDocument } from "../../lang/yaml/reader";
 import type { Loader } from "../../lang/yaml/scalars";
 import { identityOf } from "../../model/objects/lists";
-import { sourceOf, type Project } from "../build";
 import { fileMentionsList } from "../helm/chart-files";
 import { targetsOfFile } from "../kustomize/kustomization";
 import { CRD } from "../manifest/documents";
+import { sourceOf, type Project } from "../project";
 import { argoInstalls } from "./argo";
 import { fluxInstalls } from "./flux";
 import { helmfileInstalls } from "./helmfile";
-import { filesOf, hasActionLine, type Install } from "./install";
+import { hasActionLine, valuesFilesOf, type Install } from "./install";
 import { looseFiles } from "./scope-files";
 
 const COMPARABLE = { comparable: true };
@@ -40,7 +40,7 @@ export function installsIn(file: string, project: Project): readonly Install[] {
 export function linksIn(file: string, project: Project): readonly Link[] {
   const link = (install: Install, index: number): Link => {
     const { folder, chartId } = install;
-    const valuesFiles = filesOf(install);
+    const valuesFiles = valuesFilesOf(install);
     const hasList = [file, ...valuesFiles].some((each) => fileMentionsList(each, project));
     return { file, index, folder, chartId, valuesFiles, mentionsList: hasList };
   };

@@ -3,8 +3,8 @@ import { basename, parse, relative, sep } from "node:path";
 import { isInside } from "../../base/paths";
 import { writesListAsMap } from "../../catalog/keywords";
 import { CONFIGURATION_FILE } from "../../lang/hcl/modules/file-names";
-import { sourceOf, type Project } from "../build";
 import { fileMentionsList, isOverride } from "../helm/chart-files";
+import { sourceOf, type Project } from "../project";
 import { looseFiles } from "./scope-files";
 import { linksIn, linksToValues } from "./search";
 

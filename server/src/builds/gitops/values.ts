@@ -5,11 +5,11 @@ import { fieldOf, isNull, type Value } from "../../base/value";
 import { hasPlaceholder } from "../../lang/yaml/placeholders";
 import { readDocuments } from "../../lang/yaml/reader";
 import { isListSite, type Site } from "../../model/site";
-import type { Project } from "../build";
 import { readOverride } from "../helm/chart-files";
 import { sitesInForce, withAssignments, type Given, type Override, type ReleaseValues } from "../helm/override";
 import { inspectStrings } from "../manifest/embedded";
-import { filesOf, hasActionLine, type Install, type Part } from "./install";
+import type { Project } from "../project";
+import { hasActionLine, valuesFilesOf, type Install, type ValuesSource } from "./install";
 import { assignedChart, isShared, isSharedInline, neighbourChart } from "./receivers";
 
 /** A part that cannot be read is skipped, and the others are judged without it. */
@@ -17,7 +17,7 @@ export function overrideOf(install: Install, project: Project): Override {
   const skipped: NotChecked[] = [];
   const read = (): readonly Given[] => valuesOf(install, project, (refusal) => skipped.push(refusal)).given;
   const isOpen = (): boolean => valuesOf(install, project, () => undefined).isOpen === true;
-  return { files: [install.file, ...filesOf(install)], read, isOpen, skipped, isAmended: install.isAmended };
+  return { files: [install.file, ...valuesFilesOf(install)], read, isOpen, skipped, isAmended: install.isAmended };
 }
 
 /** For a remote chart, which may take any form. */
@@ -51,7 +51,7 @@ export function valuesOf(install: Install, project: Project, skip: (refusal: Not
 }
 
 /** Undefined if they are unknown. Throws `NotChecked`. */
-function documentsOf(part: Part, project: Project): readonly Value[] | undefined {
+function documentsOf(part: ValuesSource, project: Project): readonly Value[] | undefined {
   switch (part.kind) {
     case "unknown":
       return undefined;

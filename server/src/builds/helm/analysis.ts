@@ -5,17 +5,17 @@ import type { Span } from "../../base/span";
 import type { Value } from "../../base/value";
 import { keyOf, type InputPath } from "../../lang/helm/values/input-path";
 import type { Layer } from "../../lang/helm/values/merged";
-import type { Project } from "../build";
+import type { Project } from "../project";
 import { templateIn, type Chart } from "./chart";
-import { fileMentionsList, isVendored, printsOnlyCrds } from "./chart-files";
+import { fileMentionsList, isVendoredChart, printsOnlyCrds } from "./chart-files";
 import { explore } from "./explore";
-import { listsIn } from "./given-lists";
+import { listsAmongValues } from "./given-lists";
 import { exchangeRenderers, type Renderers } from "./history";
-import { onePerWay, play, type Landing, type Outcome, type Use } from "./outcome";
+import { onePerWay, play, type Landing, type RenderResult, type Use } from "./outcome";
 import type { Given, Override } from "./override";
 import { Forms } from "./probes/forms";
 import { variantsIn } from "./probes/variants";
-import { engineOf, layersAt, manifestsOf, type ChartEngine, type Instance } from "./release";
+import { engineOf, layersAt, manifestsOf, type ChartEngine, type ChartInstance } from "./release";
 import { TemplateRenderer } from "./renderer";
 
 const MOST_NEIGHBOURS = 6;
@@ -23,7 +23,7 @@ const MOST_NEIGHBOURS = 6;
 /** A chart with one set of values. */
 export interface Release {
   /** The top chart first. */
-  readonly instances: readonly Instance[];
+  readonly instances: readonly ChartInstance[];
   /** What is on top of the defaults. */
   readonly given: readonly Given[];
 }
@@ -32,7 +32,7 @@ export interface Release {
 export class ChartAnalysis {
   /** The first has the defaults alone. */
   readonly releases: Release[] = [];
-  readonly outcomes: Outcome[] = [];
+  readonly outcomes: RenderResult[] = [];
   readonly uses: Use[] = [];
   readonly landings: Landing[] = [];
   /** The keys of the inputs that any rendering looked at. */
@@ -60,7 +60,7 @@ export class ChartAnalysis {
     return [...this.refusals, ...[...this.renderers.values()].flatMap(({ refusal }) => refusal ?? [])];
   }
 
-  get defaults(): readonly Instance[] {
+  get defaults(): readonly ChartInstance[] {
     return this.releases[0]?.instances ?? [];
   }
 
@@ -76,7 +76,7 @@ export class ChartAnalysis {
     const isRead = (key: string): boolean => reads.has(key) || absent.some((start) => key.startsWith(start));
     const isAllRead = (): boolean => !news.some(({ written }) => hasUnreadList(written, isRead));
     const hasLists = !isAllRead();
-    const each = (some: readonly Instance[], thorough: boolean): void => {
+    const each = (some: readonly ChartInstance[], thorough: boolean): void => {
       for (const instance of some) {
         for (const file of manifestsOf(instance.chart)) {
           const key = keyOf([file, ...instance.prefix]);
@@ -98,8 +98,8 @@ export class ChartAnalysis {
         }
       }
     };
-    const isElsewhere = ({ chart, isJudgedAlone }: Instance): boolean =>
-      isJudgedAlone && (!isInside(this.chart.folder, chart.folder) || isVendored(chart.folder, this.project));
+    const isElsewhere = ({ chart, isJudgedAlone }: ChartInstance): boolean =>
+      isJudgedAlone && (!isInside(this.chart.folder, chart.folder) || isVendoredChart(chart.folder, this.project));
 
     const own = instances.filter((instance) => !isElsewhere(instance));
     each(own, false);
@@ -132,12 +132,12 @@ export class ChartAnalysis {
   }
 
   /** Undefined for a template that cannot be read. */
-  rendererOf(instance: Instance, file: string): TemplateRenderer | undefined {
+  rendererOf(instance: ChartInstance, file: string): TemplateRenderer | undefined {
     const renderer = this.newRenderer(instance, file);
     return renderer && this.enlisted(renderer);
   }
 
-  private newRenderer(instance: Instance, file: string): TemplateRenderer | undefined {
+  private newRenderer(instance: ChartInstance, file: string): TemplateRenderer | undefined {
     const template = templateIn(file, this.project);
     if (template instanceof NotChecked) this.refusals.push(template);
     if (!template || template instanceof NotChecked) return undefined;
@@ -157,7 +157,7 @@ export class ChartAnalysis {
   }
 
   /** For each section of a template. */
-  private outcomesOf(instance: Instance, file: string, thorough: boolean): Outcome[][] {
+  private outcomesOf(instance: ChartInstance, file: string, thorough: boolean): RenderResult[][] {
     const whole = thorough || this.engine.mayHaveLists(file) ? this.newRenderer(instance, file) : undefined;
     if (!whole || printsOnlyCrds(file, this.project) || !(thorough || whole.hasLists)) return [];
     return whole.cut().map((section) => {
@@ -168,14 +168,14 @@ export class ChartAnalysis {
     });
   }
 
-  private record(outcome: Outcome): void {
+  private record(outcome: RenderResult): void {
     this.outcomes.push(outcome);
     this.uses.push(...outcome.uses);
     this.landings.push(...outcome.landings);
   }
 }
 
-function readsIn(outcomes: readonly Outcome[]): Set<string> {
+function readsIn(outcomes: readonly RenderResult[]): Set<string> {
   const keys = new Set<string>();
   for (const { reads } of outcomes) for (const key of reads) keys.add(key);
   return keys;
@@ -193,6 +193,6 @@ const leavesOf = byIdentity((document: Value): readonly string[] => {
 });
 
 function hasUnreadList(document: Value, isRead: (key: string) => boolean): boolean {
-  const { named, isInText } = listsIn(document);
+  const { named, isInText } = listsAmongValues(document);
   return isInText || !named.every(isRead);
 }

@@ -6,14 +6,13 @@ import type { Field } from "../../base/value";
 import { visitFields } from "../../model/lists/locate";
 import { isListSite } from "../../model/site";
 import type { ClusterObject } from "../../model/workloads/workload";
-import { sourceOf, withInputs, type Inspection, type Project, type Build } from "../build";
+import { withInputs, type Build, type BuiltObject, type Evaluation, type Inspection, type Interest } from "../build";
 import { isShared, neighbourChart } from "../gitops/receivers";
 import { installsIn, linksIn, linksToChart, type Link } from "../gitops/search";
 import { overrideOf, sitesByShape } from "../gitops/values";
-import { inspectManifest } from "../manifest/finder";
-import { membersOfManifest } from "../manifest/manifest-members";
-import { outputsOfManifest } from "../manifest/outputs";
+import { evaluateManifest } from "../manifest/objects";
 import type { Output } from "../output";
+import { sourceOf, type Project } from "../project";
 import { templateIn } from "./chart";
 import { isOverride } from "./chart-files";
 import { membersOfChart, membersOfInstall, membersWithFile } from "./deployments";
@@ -93,19 +92,27 @@ export function installBuild({ file, index, folder, mentionsList }: Link, projec
 
 /** All of a file but the values of its installs, which are not for their shape to decide. */
 export function remainderBuild(file: string, project: Project): Build {
-  const outsideValues = <T>(all: readonly T[], listOf: (item: T) => Field | undefined): T[] => {
-    const taken = new Set<string>();
+  const taken = new Set<string>();
+  const outsideValues = <T>(all: readonly T[], listOf: (item: T) => Field | undefined): T[] =>
+    all.filter((item) => ![listOf(item)].some((list) => list && taken.has(spanKey(list.origin.span))));
+  const outside = (object: BuiltObject): BuiltObject => ({
+    ...object,
+    lists() {
+      const { sites, skipped } = object.lists();
+      return { sites: outsideValues(sites, (site) => (isListSite(site) ? site.holder : undefined)), skipped };
+    },
+    clusterObjects: () =>
+      outsideValues(object.clusterObjects(), (each) => (each.kind === "workload" ? each.list : undefined)),
+  });
+  const evaluate = (interest: Interest): Evaluation => {
+    taken.clear();
     for (const part of installsIn(file, project).flatMap(({ parts }) => parts))
       if (part.kind === "inline") visitFields(part.written, ({ origin }) => !!taken.add(spanKey(origin.span)));
-    return all.filter((item) => ![listOf(item)].some((list) => list && taken.has(spanKey(list.origin.span))));
+    const whole = evaluateManifest(file, interest, project);
+    // A fix to those values has to keep what their text says, too.
+    return typeof interest === "object" ? whole : { ...whole, objects: whole.objects.map(outside) };
   };
-  const inspect = (): Inspection => {
-    const { sites, skipped } = inspectManifest(file, project);
-    return { sites: outsideValues(sites, (site) => (isListSite(site) ? site.holder : undefined)), skipped };
-  };
-  const members = (): ClusterObject[] =>
-    outsideValues(membersOfManifest(file, project), (member) => (member.kind === "workload" ? member.list : undefined));
-  return { id: `remainder:${file}`, inspect, members, outputs: () => outputsOfManifest(file, project) };
+  return { id: `remainder:${file}`, evaluate };
 }
 
 function inspectWith(folder: string, files: readonly string[], links: readonly Link[], project: Project): Inspection {

@@ -7,8 +7,8 @@ import { mentionsList } from "../../catalog/keywords";
 import { Schema } from "../../lang/helm/values/schema";
 import { readDocuments } from "../../lang/yaml/reader";
 import { markTemplate } from "../../lang/yaml/templates";
-import { archiveOf, sourceOf, type Project } from "../build";
 import { CRD } from "../manifest/documents";
+import { archiveOf, sourceOf, type Project } from "../project";
 
 export const CHART_FILE = "Chart.yaml";
 export const YAML_FILE = /\.ya?ml$/;
@@ -42,7 +42,7 @@ export function parentOf(folder: string, project: Project): string | undefined {
 }
 
 /** Whether a chart is a copy that `helm dependency update` would replace, or is inside one. */
-export function isVendored(folder: string, project: Project): boolean {
+export function isVendoredChart(folder: string, project: Project): boolean {
   return project.memo(`vendored:${folder}`, () => isCopy(folder, project), { comparable: true });
 }
 
@@ -50,12 +50,12 @@ function isCopy(folder: string, project: Project): boolean {
   if (archiveOf(folder) !== undefined) return true;
   const parent = parentOf(folder, project);
   if (parent === undefined) return false;
-  const name = nameOf(folder, project);
+  const name = chartNameOf(folder, project);
   const repository = stringAt(
     declaredIn(parent, project).find((entry) => stringAt(entry, "name") === name),
     "repository",
   );
-  return (!!repository && !repository.startsWith("file://")) || isVendored(parent, project);
+  return (!!repository && !repository.startsWith("file://")) || isVendoredChart(parent, project);
 }
 
 export function isTemplate(file: string, chart: string): boolean {
@@ -80,7 +80,7 @@ export function metadataOf(folder: string, project: Project): Value | undefined 
   return documentIn(join(folder, CHART_FILE), project);
 }
 
-export function nameOf(folder: string, project: Project): string {
+export function chartNameOf(folder: string, project: Project): string {
   return stringAt(metadataOf(folder, project), "name") ?? basename(folder);
 }
 

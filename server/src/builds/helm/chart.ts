@@ -5,8 +5,8 @@ import { isInside } from "../../base/paths";
 import type { Value } from "../../base/value";
 import type { Template } from "../../lang/helm/syntax/ast";
 import { parseTemplate } from "../../lang/helm/syntax/parser";
-import { sourceOf, type Project } from "../build";
-import { isVendored, metadataOf, nameOf } from "./chart-files";
+import { sourceOf, type Project } from "../project";
+import { chartNameOf, isVendoredChart, metadataOf } from "./chart-files";
 import { dependenciesOf } from "./dependencies";
 import { isSuiteOrSnapshot } from "./unittest";
 
@@ -38,12 +38,12 @@ export function loadChart(folder: string, project: Project): Chart {
         : {
             key,
             chart: loadChart(folder, project),
-            isJudgedAlone: isInside(project.root, folder) || isVendored(folder, project),
+            isJudgedAlone: isInside(project.root, folder) || isVendoredChart(folder, project),
           },
     );
     return {
       folder,
-      name: nameOf(folder, project),
+      name: chartNameOf(folder, project),
       metadata: metadataOf(folder, project),
       templates: templatesOf(folder, project),
       dependencies,

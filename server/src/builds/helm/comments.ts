@@ -1,5 +1,6 @@
 import { indentationAt } from "../../base/lines";
-import type { Commenting, Project } from "../build";
+import type { Commenting } from "../build";
+import type { Project } from "../project";
 import { chartAround, isTemplate } from "./chart-files";
 
 /** The comment trims just the blanks that it brings, so the output, and any checksum of it, stays the same. */
@@ -16,7 +17,7 @@ const IN_TEMPLATE: Commenting = {
   },
 };
 
-export function commenting(file: string, project: Project): Commenting | undefined {
+export function templateCommenting(file: string, project: Project): Commenting | undefined {
   const folder = chartAround(file, project);
   return folder !== undefined && isTemplate(file, folder) ? IN_TEMPLATE : undefined;
 }

@@ -2,12 +2,12 @@
 import { startsWith } from "../../base/nesting";
 import { isString, isTrue, itemsAt, stringAt } from "../../base/value";
 import { layersOf, type Layer } from "../../lang/helm/values/merged";
-import type { Project } from "../build";
+import type { Project } from "../project";
 import { declaredIn } from "./chart-files";
-import type { Instance } from "./release";
+import type { ChartInstance } from "./release";
 
 /** `instances` has the top chart first. */
-export function enabledAmong(instances: readonly Instance[], project: Project): Instance[] {
+export function enabledAmong(instances: readonly ChartInstance[], project: Project): ChartInstance[] {
   const tags = layersOf(instances[0]?.layers ?? [], "tags");
   const off = instances.flatMap(({ chart, prefix, layers }) =>
     declaredIn(chart.folder, project).flatMap((entry) => {

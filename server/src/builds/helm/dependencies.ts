@@ -3,8 +3,8 @@ import { basename, dirname, join, resolve } from "node:path";
 import satisfies from "semver/functions/satisfies";
 import { reachable } from "../../base/nesting";
 import { stringAt, valueAt, type Value } from "../../base/value";
-import { archiveOf, sourceOf, type Project } from "../build";
-import { declaredIn, isChart, METADATA_FILES, metadataOf, nameOf, parentOf } from "./chart-files";
+import { archiveOf, sourceOf, type Project } from "../project";
+import { chartNameOf, declaredIn, isChart, METADATA_FILES, metadataOf, parentOf } from "./chart-files";
 
 export interface Located {
   readonly key: string;
@@ -26,7 +26,7 @@ export function dependenciesOf(folder: string, project: Project): readonly Locat
 /** The charts in scope that have this one as a direct dependency. The first call searches the scope. */
 export function dependentsOf(folder: string, project: Project): readonly string[] {
   const find = (): string[] => {
-    const name = nameOf(folder, project);
+    const name = chartNameOf(folder, project);
     return chartsInScope(project)
       .filter(({ text }) => text.includes(name))
       .map((chart) => chart.folder)
@@ -57,7 +57,9 @@ function locateAll(folder: string, project: Project): readonly Located[] {
         key: stringAt(entry, "alias") ?? stringAt(entry, "name") ?? "",
         folder: locateOne(entry, folder, inside, project),
       })),
-      ...inside.map((path) => ({ key: nameOf(path, project), folder: path })).filter(({ key }) => !names.includes(key)),
+      ...inside
+        .map((path) => ({ key: chartNameOf(path, project), folder: path }))
+        .filter(({ key }) => !names.includes(key)),
       ...unseen.map((path) => ({ key: basename(path) })).filter(({ key }) => !names.includes(key)),
     ];
   };
@@ -67,7 +69,7 @@ function locateAll(folder: string, project: Project): readonly Located[] {
 function locateOne(entry: Value, parent: string, inside: readonly string[], project: Project): string | undefined {
   const [name = "", repository = ""] = [stringAt(entry, "name"), stringAt(entry, "repository")];
   const fits = (folder: string): boolean => hasWantedVersion(metadataOf(folder, project), entry);
-  const copies = inside.filter((folder) => nameOf(folder, project) === name);
+  const copies = inside.filter((folder) => chartNameOf(folder, project) === name);
   // An archive is complete as it is, and its paths were those of another machine.
   if (copies.length > 0 || archiveOf(parent) !== undefined) return copies.find(fits) ?? copies[0];
   if (repository.startsWith("file://")) {
@@ -81,7 +83,7 @@ function locateOne(entry: Value, parent: string, inside: readonly string[], proj
 /** Neither a subchart nor a wrapper, which takes the name of the chart that it depends on, is what others install. */
 function publishedAs(name: string, project: Project): readonly string[] {
   const isPublished = (folder: string): boolean =>
-    nameOf(folder, project) === name &&
+    chartNameOf(folder, project) === name &&
     parentOf(folder, project) === undefined &&
     !declaredIn(folder, project).some((entry) => stringAt(entry, "name") === name);
   const find = (): string[] =>

@@ -2,9 +2,9 @@ import { groupBy } from "../../base/collections";
 import { attempt, NotChecked } from "../../base/limits";
 import type { Turn } from "../../lang/helm/evaluate/conditions";
 import { lineAt } from "../../lang/helm/output/lines";
-import type { Node } from "../../lang/helm/syntax/ast";
+import type { TemplateNode } from "../../lang/helm/syntax/ast";
 import { guessKey } from "../../lang/helm/values/values";
-import { play, type Outcome } from "./outcome";
+import { play, type RenderResult } from "./outcome";
 import type { TemplateRenderer } from "./renderer";
 
 /**
@@ -14,8 +14,8 @@ import type { TemplateRenderer } from "./renderer";
  *
  * Throws `NotChecked` if the template as it is passes a limit.
  */
-export function explore(renderer: TemplateRenderer): Outcome[] {
-  const turned = new Map<Node, Set<string>>();
+export function explore(renderer: TemplateRenderer): RenderResult[] {
+  const turned = new Map<TemplateNode, Set<string>>();
   const isNew = ({ node, guess }: Turn, hasObject: boolean): boolean => {
     const tried = turned.get(node) ?? new Set<string>();
     turned.set(node, tried);

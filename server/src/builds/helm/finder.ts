@@ -1,20 +1,21 @@
 import { basename } from "node:path";
-import { sourceOf, type Project, type BuildFinder, type Build } from "../build";
+import type { Build, BuildFinder } from "../build";
 import { assignedChart, neighbourChart } from "../gitops/receivers";
 import { LOOSE_FILE } from "../gitops/scope-files";
 import { linksIn, linksToChart, linksToValues } from "../gitops/search";
 import { isKustomization } from "../kustomize/kustomization";
+import { sourceOf, type Project } from "../project";
 import { assignedBuild, chartBuild, crdBuild, installBuild, remainderBuild } from "./builds";
 import {
   chartAround,
   fileMentionsList,
   isOwnFile,
   isTemplate,
-  isVendored,
+  isVendoredChart,
   parentOf,
   printsOnlyCrds,
 } from "./chart-files";
-import { commenting } from "./comments";
+import { templateCommenting } from "./comments";
 import { dependentsOf } from "./dependencies";
 import { isGivenToSuite, isSuiteOrSnapshot } from "./unittest";
 
@@ -39,10 +40,10 @@ export const helmFinder: BuildFinder = {
 
   isVendored(file, project) {
     const folder = chartAround(file, project);
-    return folder !== undefined && isVendored(folder, project);
+    return folder !== undefined && isVendoredChart(folder, project);
   },
 
-  commenting,
+  commenting: templateCommenting,
 };
 
 /**

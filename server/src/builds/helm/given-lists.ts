@@ -5,14 +5,14 @@ import { mentionsList } from "../../catalog/keywords";
 import { indexName, keyOf, type InputPath } from "../../lang/helm/values/input-path";
 
 /** A field of a values document. */
-export interface Placed {
+export interface ValuesField {
   readonly field: Field;
   readonly path: InputPath;
 }
 
 export interface GivenLists {
   /** Those that hold a list of anything, or are named like one of ours. */
-  readonly fields: readonly Placed[];
+  readonly fields: readonly ValuesField[];
   /** The keys of the outermost that are so named. */
   readonly named: readonly string[];
   /** Outside those, a string of several lines mentions a list. */
@@ -21,8 +21,8 @@ export interface GivenLists {
 
 const isNamedLikeList = remembered((name) => mentionsList(`${name}:`), 8000);
 
-export const listsIn = byIdentity((document: Value): GivenLists => {
-  const found = { fields: [] as Placed[], named: [] as string[], isInText: false };
+export const listsAmongValues = byIdentity((document: Value): GivenLists => {
+  const found = { fields: [] as ValuesField[], named: [] as string[], isInText: false };
   const path: string[] = [];
   const visit = (value: Value, isInside: boolean, name: string): void => {
     if (value.kind === "scalar") found.isInText ||= !isInside && value.text.includes("\n") && mentionsList(value.text);

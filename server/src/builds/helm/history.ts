@@ -1,5 +1,5 @@
 // The stages of the charts that are being edited, for the next inspection to take over what has not changed.
-import type { Project } from "../build";
+import type { Project } from "../project";
 import type { TemplateRenderer } from "./renderer";
 
 /** By release, instance and template. */

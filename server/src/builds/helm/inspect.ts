@@ -5,7 +5,8 @@ import { layersOf } from "../../lang/helm/values/merged";
 import { withoutPlaceholders } from "../../lang/yaml/placeholders";
 import { locateByShape } from "../../model/lists/locate";
 import { isListSite, type Site } from "../../model/site";
-import { sourceOf, withInputs, type Inspection, type Project } from "../build";
+import { withInputs, type Inspection } from "../build";
+import { sourceOf, type Project } from "../project";
 import { ChartAnalysis } from "./analysis";
 import { familyOf, loadChart, type Chart } from "./chart";
 import { fileMentionsList, metadataRefusals } from "./chart-files";
@@ -18,9 +19,9 @@ import { invalidLists } from "./probes/invalid-output";
 import { brokenMargins } from "./probes/margins";
 import { foreignSites, guardSites } from "./probes/mixups";
 import { relocated } from "./probes/relocation";
-import { retypedSites, brokenListSites } from "./probes/spoilt";
+import { brokenListSites, retypedSites } from "./probes/spoilt";
 import { unreadSites } from "./probes/unread";
-import { instancesOf, manifestsOf, type Instance } from "./release";
+import { instancesOf, manifestsOf, type ChartInstance } from "./release";
 import { hiddenValues } from "./secrets";
 
 /** Judges a chart with its defaults alone, and with each override on top. */
@@ -136,7 +137,7 @@ function sitesOf(analysis: ChartAnalysis, withBrokenMargins: readonly string[]):
 }
 
 /** Nothing shows what a dependency that is not on disk takes, so its values are judged by their shape alone. */
-function sitesOfAbsentDependencies({ chart, layers }: Instance): Site[] {
+function sitesOfAbsentDependencies({ chart, layers }: ChartInstance): Site[] {
   return chart.dependencies
     .filter((dependency) => !dependency.chart)
     .flatMap(({ key }) =>

@@ -1,6 +1,6 @@
 // Which words a chart could print, by its text alone.
 import { join } from "node:path";
-import { sourceOf, type Project } from "../build";
+import { sourceOf, type Project } from "../project";
 import { familyOf, loadChart, otherFilesOf } from "./chart";
 import { CHART_FILE } from "./chart-files";
 

@@ -18,12 +18,12 @@ import { openPool } from "../../model/pools/pool";
 import { unreadObjects } from "../../model/unread";
 import { passedOnIn } from "../../model/workloads/passed-on";
 import type { ClusterObject, Workload } from "../../model/workloads/workload";
-import { sourceOf, type Project } from "../build";
+import { sourceOf, type Project } from "../project";
 import { loadChart, templateIn } from "./chart";
 import { printsOnlyCrds } from "./chart-files";
 import { enabledAmong } from "./conditions";
 import { merged, type Given, type ReleaseValues } from "./override";
-import { engineOf, instancesOf, instancesWith, manifestsOf, type ChartEngine, type Instance } from "./release";
+import { engineOf, instancesOf, instancesWith, manifestsOf, type ChartEngine, type ChartInstance } from "./release";
 import { TemplateRenderer } from "./renderer";
 import { hiddenValues } from "./secrets";
 import { tolerateInValues } from "./tolerating";
@@ -57,9 +57,9 @@ export function membersOfRelease(folder: string, deployed: Deployed, project: Pr
 }
 
 function membersOfTemplate(
-  instance: Instance,
+  instance: ChartInstance,
   file: string,
-  top: Instance,
+  top: ChartInstance,
   engine: ChartEngine,
   project: Project,
 ): ClusterObject[] {
@@ -120,7 +120,7 @@ export function membersOfValues(
   return values ? passedOnIn(values, { resourceKind, name, namespace: undefined, at: values.origin.span }) : [];
 }
 
-function ofAbsentDependencies({ chart, layers }: Instance): ClusterObject[] {
+function ofAbsentDependencies({ chart, layers }: ChartInstance): ClusterObject[] {
   return chart.dependencies.flatMap(({ key, chart }) =>
     chart ? [] : membersOfValues(layersOf(layers, key), "chart", key),
   );

@@ -13,7 +13,7 @@ import { RenderedDocument, trailOf } from "../../lang/helm/output/document";
 import { documentsIn, type Line } from "../../lang/helm/output/lines";
 import { listLines, outlineOf } from "../../lang/helm/output/outline";
 import type { Action } from "../../lang/helm/syntax/ast";
-import { EACH, isIndex, keyOf, type InputPath } from "../../lang/helm/values/input-path";
+import { ANY_ITEM, isIndex, keyOf, type InputPath } from "../../lang/helm/values/input-path";
 import type { Guess } from "../../lang/helm/values/values";
 import { fieldNames, looksLikeEntry } from "../../model/lists/entry";
 import { formOf } from "../../model/lists/forms";
@@ -61,7 +61,7 @@ export interface RenderedManifest extends Setting {
   readonly sites: readonly Site[];
 }
 
-export interface Outcome extends Setting {
+export interface RenderResult extends Setting {
   readonly manifests: readonly RenderedManifest[];
   /** Of the inputs that are named like a list. */
   readonly uses: readonly Use[];
@@ -71,7 +71,7 @@ export interface Outcome extends Setting {
 }
 
 /** Throws `NotChecked` past a limit. */
-export function play({ renderer, guesses }: Setting, thorough = false): Outcome {
+export function play({ renderer, guesses }: Setting, thorough = false): RenderResult {
   const outcome = renderer.keep(thorough ? "whole" : "quick", guesses, () => perform({ renderer, guesses }, thorough));
   return outcome.renderer === renderer && outcome.guesses === guesses
     ? outcome
@@ -79,7 +79,7 @@ export function play({ renderer, guesses }: Setting, thorough = false): Outcome 
 }
 
 /** An earlier outcome, as that of a setting which gives the same. */
-function restaged(outcome: Outcome, { renderer, guesses }: Setting): Outcome {
+function restaged(outcome: RenderResult, { renderer, guesses }: Setting): RenderResult {
   const manifests = outcome.manifests.map(({ lines, sites }) => ({ renderer, guesses, lines, sites }));
   const uses = outcome.uses.map((use) => ({ ...use, renderer, guesses }));
   const landings = outcome.landings.map((landing) => {
@@ -89,7 +89,7 @@ function restaged(outcome: Outcome, { renderer, guesses }: Setting): Outcome {
   return { renderer, guesses, manifests, uses, landings, turns: outcome.turns, reads: outcome.reads };
 }
 
-function perform({ renderer, guesses }: Setting, thorough: boolean): Result<Outcome> {
+function perform({ renderer, guesses }: Setting, thorough: boolean): Result<RenderResult> {
   const rendering = renderer.render(guesses, thorough);
   const isGuessed = guesses.length > 0;
   const landings: Landing[] = [];
@@ -169,7 +169,7 @@ function landingsAt(value: Value, site: ListSite, document: RenderedDocument, ma
     if (!piece) continue;
     for (const datum of document.inputsOf(printed)) {
       const path = datum.input ?? [];
-      const isEntry = isIndex(path.at(-1) ?? "") || path.at(-1) === EACH;
+      const isEntry = isIndex(path.at(-1) ?? "") || path.at(-1) === ANY_ITEM;
       const input = isEntry ? path.slice(0, -1) : path;
       if (input.length === 0 || landings.has(keyOf(input))) continue;
       const { renderer, guesses } = manifest;

@@ -9,10 +9,11 @@ import { lineAt, printedDocumentsIn, type Line } from "../../lang/helm/output/li
 import { joinLines, listLines } from "../../lang/helm/output/outline";
 import { keyOf } from "../../lang/helm/values/input-path";
 import { sitesOfObject } from "../../model/objects/lists";
-import type { Project } from "../build";
+import type { Reliance } from "../build";
 import { mayGetOtherMaps } from "../gitops/unfollowed";
 import { mayBePatched } from "../kustomize/patch-reach";
-import { NO_CONTENT, type Output, type OutputContent, type Reliance } from "../output";
+import { NO_CONTENT, type Output, type OutputContent } from "../output";
+import type { Project } from "../project";
 import { relianceOfScripts } from "../scripts";
 import { familyOf, loadChart, templateIn } from "./chart";
 import { declaredIn, isOwnFile, printsOnlyCrds } from "./chart-files";
@@ -20,11 +21,11 @@ import { enabledAmong } from "./conditions";
 import { speaksOfList } from "./mentions";
 import { mergedLayers, type Given, type Override } from "./override";
 import { schemaOf } from "./probes/declarations";
-import { engineOf, instancesOf, manifestsOf, type ChartEngine, type Instance } from "./release";
+import { engineOf, instancesOf, manifestsOf, type ChartEngine, type ChartInstance } from "./release";
 import { TemplateRenderer } from "./renderer";
 
 /** One set of values, for a chart that is on disk if it has a `folder`. */
-export interface Release {
+export interface VerifiedRelease {
   readonly id: string;
   readonly folder: string | undefined;
   readonly given: readonly Given[];
@@ -34,7 +35,7 @@ export interface Release {
   readonly isOpen?: boolean;
 }
 
-export function releaseOf(id: string, folder: string | undefined, override: Override): Release {
+export function releaseOf(id: string, folder: string | undefined, override: Override): VerifiedRelease {
   return { id, folder, given: override.read(), isAmended: override.isAmended, isOpen: override.isOpen?.() };
 }
 
@@ -55,7 +56,7 @@ export function outputsOfChart(
 }
 
 /** Throws `NotChecked` if any part of the chart cannot be evaluated, since that part may read anything. */
-export function outputsOfRelease(release: Release, project: Project): Output[] {
+export function outputsOfRelease(release: VerifiedRelease, project: Project): Output[] {
   const { id, folder, given } = release;
   const reliance = relianceOf(release, project);
   const valuesOutput = (name: string, value: Value | undefined, failures?: string[]): Output => ({
@@ -90,7 +91,7 @@ export function outputsOfRelease(release: Release, project: Project): Output[] {
   });
 }
 
-function relianceOf({ folder, given, isOpen = false }: Release, project: Project): Reliance {
+function relianceOf({ folder, given, isOpen = false }: VerifiedRelease, project: Project): Reliance {
   const files = given.map(({ written }) => written.origin.span.file);
   const scripts = relianceOfScripts(folder === undefined ? files : [folder, ...files], project);
   const hasOtherMaps = folder !== undefined && (mayGetOtherMaps(folder, project) || importsValues(folder, project));
@@ -107,7 +108,7 @@ function importsValues(folder: string, project: Project): boolean {
 }
 
 function rendered(
-  instance: Instance,
+  instance: ChartInstance,
   file: string,
   engine: ChartEngine,
   project: Project,
@@ -125,7 +126,7 @@ function rendered(
   };
 }
 
-function documentOutput(id: string, lines: readonly Line[], { isAmended }: Release, project: Project): Output {
+function documentOutput(id: string, lines: readonly Line[], { isAmended }: VerifiedRelease, project: Project): Output {
   const inLists = listLines(lines, speaksOfList);
   const others = lines.filter((line) => !inLists.has(line));
   const unknowns = others.flatMap(({ pieces }) => pieces.flatMap(({ of }) => (of?.kind === "unknown" ? of.uses : [])));

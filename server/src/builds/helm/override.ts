@@ -3,7 +3,7 @@ import { fieldOf, type Value } from "../../base/value";
 import { withoutPlaceholders } from "../../lang/yaml/placeholders";
 import type { ListSite } from "../../model/lists/list-site";
 import { locateByShape } from "../../model/lists/locate";
-import type { Project } from "../build";
+import type { Project } from "../project";
 import { readOverride } from "./chart-files";
 import { assignedValues, type Assignment } from "./set-values";
 

@@ -7,16 +7,16 @@ import { stringAt } from "../../base/value";
 import { NEWEST_KUBERNETES } from "../../catalog/kubernetes";
 import { Focus } from "../../lang/helm/analysis/focus";
 import type { Engine } from "../../lang/helm/evaluate/job";
-import type { Node, Template } from "../../lang/helm/syntax/ast";
+import type { Template, TemplateNode } from "../../lang/helm/syntax/ast";
 import type { InputPath } from "../../lang/helm/values/input-path";
 import { layersOf, Merged, type Layer } from "../../lang/helm/values/merged";
-import { sourceOf, type Project } from "../build";
+import { sourceOf, type Project } from "../project";
 import { familyOf, loadChart, templateIn, type Chart, type Dependency } from "./chart";
 import { CHART_FILE, fileMentionsList, readValues } from "./chart-files";
 import { speaksOfList } from "./mentions";
 
 /** A chart, or one of its subcharts, with the values that reach it. */
-export interface Instance {
+export interface ChartInstance {
   readonly chart: Chart;
   /** Where its values are among those of the top chart. */
   readonly prefix: InputPath;
@@ -45,7 +45,7 @@ interface Helpers {
 const MOST_CHARTS = 1000;
 
 /** The top chart first. `given` are the values on top of its defaults. Throws `NotChecked`. */
-export function instancesOf(chart: Chart, given: readonly Layer[], project: Project): Instance[] {
+export function instancesOf(chart: Chart, given: readonly Layer[], project: Project): ChartInstance[] {
   return instancesWith(chart, [...defaultsOf(chart, project), ...given], project);
 }
 
@@ -54,9 +54,9 @@ export function instancesWith(
   chart: Chart,
   layers: readonly Layer[],
   project: Project,
-  parent?: Instance,
+  parent?: ChartInstance,
   dependency?: Dependency,
-): Instance[] {
+): ChartInstance[] {
   if (chart.size > MOST_CHARTS)
     throw new NotChecked(
       `the chart has more than ${MOST_CHARTS.toLocaleString("en")} subcharts`,
@@ -85,13 +85,13 @@ function defaultsOf({ folder }: Chart, project: Project): Layer[] {
 }
 
 /** The path of an input within an instance's own values. */
-export function localPath({ prefix }: Instance, input: InputPath): InputPath | undefined {
+export function localPath({ prefix }: ChartInstance, input: InputPath): InputPath | undefined {
   if (input[0] === "global") return input;
   return startsWith(input, prefix) ? input.slice(prefix.length) : undefined;
 }
 
 /** What each file says of an input, from the weakest to the strongest. */
-export function layersAt(instance: Instance, input: InputPath): readonly Layer[] {
+export function layersAt(instance: ChartInstance, input: InputPath): readonly Layer[] {
   return localPath(instance, input)?.reduce((layers, name) => layersOf(layers, name), instance.layers) ?? [];
 }
 
@@ -109,7 +109,7 @@ export function engineOf({ folder }: Chart, project: Project): ChartEngine {
 }
 
 function newEngine(chart: Chart, project: Project): ChartEngine {
-  const defines = new Map<string, readonly Node[]>();
+  const defines = new Map<string, readonly TemplateNode[]>();
   const refusals: NotChecked[] = [];
   const members = familyOf(chart).map((member) => helpersOf(member.folder, project));
   // The parent's wins.
@@ -117,7 +117,7 @@ function newEngine(chart: Chart, project: Project): ChartEngine {
     if (template instanceof NotChecked) refusals.push(template);
     else for (const [name, body] of template.defines) defines.set(name, body);
   }
-  const findDefine = (name: string): readonly Node[] | undefined => defines.get(name);
+  const findDefine = (name: string): readonly TemplateNode[] | undefined => defines.get(name);
   const kubernetesVersion = `v1.${project.settings.kubernetesVersion ?? NEWEST_KUBERNETES}.0`;
   const focus = new Focus(speaksOfList, findDefine);
   const withLists = members.some(({ mentionsList }) => mentionsList)

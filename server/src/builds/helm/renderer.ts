@@ -6,14 +6,14 @@ import { applyChanges, startOf, type TextChange } from "../../base/span";
 import { Focus } from "../../lang/helm/analysis/focus";
 import { render } from "../../lang/helm/evaluate/evaluator";
 import type { Engine, Rendering } from "../../lang/helm/evaluate/job";
-import type { Node } from "../../lang/helm/syntax/ast";
+import type { TemplateNode } from "../../lang/helm/syntax/ast";
 import { parseTemplate } from "../../lang/helm/syntax/parser";
 import { guessKey, type Guess } from "../../lang/helm/values/values";
-import { sourceOf, type Project } from "../build";
+import { sourceOf, type Project } from "../project";
 import { templateIn } from "./chart";
 import { speaksOfList } from "./mentions";
-import type { Instance } from "./release";
-import { Inputs } from "./root";
+import type { ChartInstance } from "./release";
+import { TemplateInputs } from "./root";
 
 /** Includes and branches each have a limit, but together they can still exhaust the stack. */
 const STACK_EXHAUSTED = "its branches and includes are nested too deep";
@@ -45,19 +45,19 @@ interface Shared {
 
 /** One template, or one section of it, with one set of values, to be rendered under any guesses. */
 export class TemplateRenderer {
-  private readonly inputs: Inputs;
+  private readonly inputs: TemplateInputs;
   private kept = new Map<string, Kept>();
 
   constructor(
-    readonly instance: Instance,
+    readonly instance: ChartInstance,
     readonly file: string,
-    private readonly whole: readonly Node[],
+    private readonly whole: readonly TemplateNode[],
     readonly engine: Engine,
     readonly project: Project,
     readonly section?: number,
     private readonly shared: Shared = { budget: newBudget(), repairBudget: newBudget() },
   ) {
-    this.inputs = new Inputs(instance, project);
+    this.inputs = new TemplateInputs(instance, project);
   }
 
   /** Set once the steps have run out, after which nothing more can be rendered. */
@@ -70,7 +70,7 @@ export class TemplateRenderer {
     return this.engine.focus.hasLists(this.whole);
   }
 
-  private get body(): readonly Node[] {
+  private get body(): readonly TemplateNode[] {
     const { whole, section } = this;
     return section === undefined ? whole : (this.engine.focus.sectionsIn(whole)[section] ?? []);
   }
@@ -130,7 +130,7 @@ export class TemplateRenderer {
     if (changes.length === 0) return undefined;
     const { instance, engine, project, section } = this;
     const { repairBudget } = this.shared;
-    const replaced = new Map<readonly Node[] | undefined, readonly Node[] | undefined>();
+    const replaced = new Map<readonly TemplateNode[] | undefined, readonly TemplateNode[] | undefined>();
     for (const [file, own] of groupBy(changes, (change) => change.file)) {
       const [source, before] = [sourceOf(file, project), templateIn(file, project)];
       if (!source || !before || before instanceof NotChecked || repairBudget.steps.isOverdrawn) return undefined;
@@ -139,7 +139,7 @@ export class TemplateRenderer {
       replaced.set(before.body, after.body);
       for (const [name, body] of before.defines) replaced.set(body, after.defines.get(name));
     }
-    const findDefine = (name: string): readonly Node[] | undefined =>
+    const findDefine = (name: string): readonly TemplateNode[] | undefined =>
       replaced.get(engine.findDefine(name)) ?? engine.findDefine(name);
     const patched = { ...engine, findDefine, focus: new Focus(speaksOfList, findDefine) };
     const whole = replaced.get(this.whole) ?? this.whole;

@@ -6,10 +6,10 @@ import { stringAt } from "../../base/value";
 import {
   fromData,
   LazyEntries,
-  map,
+  mapDatum,
   stringIn,
-  text,
-  unknown,
+  textDatum,
+  unknownDatum,
   type Datum,
   type DatumOf,
 } from "../../lang/helm/evaluate/datum";
@@ -18,17 +18,17 @@ import { writtenIn } from "../../lang/helm/evaluate/text";
 import type { Merged } from "../../lang/helm/values/merged";
 import { Trace, type Change } from "../../lang/helm/values/trace";
 import { mergeValues, type Guess } from "../../lang/helm/values/values";
-import { sourceOf, type Project } from "../build";
-import type { Instance } from "./release";
+import { sourceOf, type Project } from "../project";
+import type { ChartInstance } from "./release";
 
 /** What the renderings of one template can read, beside its helpers. It notes what they do read. */
-export class Inputs {
+export class TemplateInputs {
   private reads = { values: new Trace(), globals: new Trace() };
   /** Of the files that were asked for. */
   private readonly texts = new Map<string, string | undefined>();
 
   constructor(
-    readonly instance: Instance,
+    readonly instance: ChartInstance,
     private readonly project: Project,
   ) {}
 
@@ -56,22 +56,22 @@ export class Inputs {
           BasePath: `${chart.name}/templates`,
         }),
       Capabilities: () =>
-        map([
+        mapDatum([
           [
             "KubeVersion",
             fromData({ Version: version, GitVersion: version, Major: "1", Minor: version.split(".")[1] ?? "" }),
           ],
-          ["APIVersions", unknown("APIVersions")],
-          ["HelmVersion", unknown("HelmVersion")],
+          ["APIVersions", unknownDatum("APIVersions")],
+          ["HelmVersion", unknownDatum("HelmVersion")],
         ]),
-      Files: () => map([["Get", { kind: "method", call: ([name]) => this.file(name) }]]),
-      Subcharts: () => unknown("Subcharts"),
+      Files: () => mapDatum([["Get", { kind: "method", call: ([name]) => this.file(name) }]]),
+      Subcharts: () => unknownDatum("Subcharts"),
     });
     return { kind: "map", entries };
   }
 
   /** How all that has been read from earlier inputs has changed in these. */
-  changeSince({ instance, reads, texts }: Inputs): Change {
+  changeSince({ instance, reads, texts }: TemplateInputs): Change {
     const changes = [reads.values.changeBetween(instance.values, this.instance.values)];
     if (instance.prefix.length > 0) changes.push(reads.globals.changeBetween(instance.globals, this.instance.globals));
     if (changes.includes("changed") || [...texts].some(([path, text]) => this.read(path)?.text !== text))
@@ -80,7 +80,7 @@ export class Inputs {
   }
 
   /** From now on, what was read from the others counts as read from these. */
-  follow(others: Inputs): void {
+  follow(others: TemplateInputs): void {
     this.reads = others.reads;
   }
 
@@ -89,7 +89,7 @@ export class Inputs {
     const mapOf = (merged: Merged, trace: Trace): DatumOf<"map"> => {
       const own = guesses.filter((guess) => "input" in guess).filter(({ input }) => startsWith(input, merged.input));
       const datum = mergeValues(merged, trace, own);
-      return datum.kind === "map" ? datum : { ...map(), input: merged.input };
+      return datum.kind === "map" ? datum : { ...mapDatum(), input: merged.input };
     };
     const values = mapOf(instance.values, reads.values);
     if (instance.prefix.length > 0) values.entries.set("global", mapOf(instance.globals, reads.globals));
@@ -100,7 +100,7 @@ export class Inputs {
     const { folder } = this.instance.chart;
     const path = join(folder, stringIn(name) ?? "");
     const source = relative(folder, path).startsWith("..") ? undefined : this.read(path);
-    return source ? text(writtenIn(source)) : unknown("Files.Get", name && [name]);
+    return source ? textDatum(writtenIn(source)) : unknownDatum("Files.Get", name && [name]);
   }
 
   private read(path: string): Source | undefined {

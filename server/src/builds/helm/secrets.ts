@@ -2,11 +2,15 @@
 import { secretTexts, type Secrets } from "../../base/secrets";
 import { isString, type Value } from "../../base/value";
 import { keyOf } from "../../lang/helm/values/input-path";
-import type { Project } from "../build";
-import type { Instance } from "./release";
+import type { Project } from "../project";
+import type { ChartInstance } from "./release";
 
 /** A template may join, cut or recase a value, and then the result no longer says where it is from. */
-export function hiddenValues(instances: readonly Instance[], reads: ReadonlySet<string>, project: Project): Secrets {
+export function hiddenValues(
+  instances: readonly ChartInstance[],
+  reads: ReadonlySet<string>,
+  project: Project,
+): Secrets {
   const textsIn = (value: Value, path: readonly string[]): string[] => {
     if (value.kind === "map") return value.fields.flatMap((field) => textsIn(field.value, [...path, field.name]));
     return reads.has(keyOf(path)) ? stringsIn(value) : [];

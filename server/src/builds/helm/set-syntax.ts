@@ -2,7 +2,7 @@
 import type { Origin, Scalar, Value } from "../../base/value";
 
 /** The name of a field, or the index of an entry. */
-export type Step = string | number;
+export type SetStep = string | number;
 
 /** Helm's own limits. */
 const MOST_NAMES = 31;
@@ -16,14 +16,14 @@ const LIST = /^\{(?:\\.|[^\\}])*\}$/s;
 const ITEM = /((?:\\.|[^\\,}])*)[,}]/gs;
 
 /** Reads `a.b\.c[0].d`. Undefined for a name that Helm refuses. */
-export function parsePath(name: string): Step[] | undefined {
+export function parsePath(name: string): SetStep[] | undefined {
   if (!PATH.test(name)) return undefined;
   const steps = [...name.matchAll(STEP)].map(([whole, index]) => (index === undefined ? unescape(whole) : +index));
   const indexes = steps.filter((step) => typeof step === "number");
   return steps.length - indexes.length > MOST_NAMES || indexes.some((index) => index > LAST_INDEX) ? undefined : steps;
 }
 
-export function printPath(path: readonly Step[]): string {
+export function printPath(path: readonly SetStep[]): string {
   const printed = path.map((step) =>
     typeof step === "number" ? `[${step}]` : `.${step.replace(/[\\.[,=]/g, "\\$&")}`,
   );
@@ -35,18 +35,18 @@ export function printPath(path: readonly Step[]): string {
  * A bare comma would start another assignment, and makes it unknown.
  */
 export function parseValue(text: string, isString: boolean, origin: Origin): Value {
-  if (SCALAR.test(text)) return { kind: "scalar", ...typeOf(unescape(text), isString), origin };
+  if (SCALAR.test(text)) return { kind: "scalar", ...typeOfSetValue(unescape(text), isString), origin };
   if (!LIST.test(text)) return { kind: "unknown", origin };
   const items = [...text.slice(1).matchAll(ITEM)].map(([, item = ""]): Value => ({
     kind: "scalar",
-    ...typeOf(unescape(item), isString),
+    ...typeOfSetValue(unescape(item), isString),
     origin: { span: origin.span },
   }));
   return { kind: "list", items, origin };
 }
 
 /** Unlike YAML, `--set` leaves `yes`, `1.5` and `007` as strings. */
-export function typeOf(text: string, isString: boolean): Pick<Scalar, "type" | "text" | "number"> {
+export function typeOfSetValue(text: string, isString: boolean): Pick<Scalar, "type" | "text" | "number"> {
   if (isString) return { type: "string", text };
   if (/^(true|false)$/i.test(text)) return { type: "boolean", text };
   if (/^null$/i.test(text)) return { type: "null", text };

@@ -11,11 +11,11 @@ import {
   type Origin,
   type Value,
 } from "../../base/value";
-import { printPath, type Step } from "./set-syntax";
+import { printPath, type SetStep } from "./set-syntax";
 
 /** One `--set`, in whatever language it is written. */
 export interface Assignment {
-  readonly path: readonly Step[];
+  readonly path: readonly SetStep[];
   readonly value: Value;
   /** The string that spells the path. */
   readonly name: { readonly origin: Origin };
@@ -108,7 +108,7 @@ function listOf(branch: Branch): ListValue {
   return { kind: "list", items, partial: isOpen, origin: given?.origin ?? placeOf(branch) };
 }
 
-function childrenOf({ group, depth }: Branch): [Step | undefined, Branch["group"]][] {
+function childrenOf({ group, depth }: Branch): [SetStep | undefined, Branch["group"]][] {
   return [...groupBy(group, ({ path }) => path[depth])].flatMap(([step, [first, ...rest]]) =>
     first ? [[step, [first, ...rest]] as const] : [],
   );
@@ -123,7 +123,7 @@ function fieldOrigin(group: Branch["group"], depth: number): Origin {
   return { span: first.name.origin.span, syntax: { write: edit } };
 }
 
-function respell(group: Branch["group"], change: (path: readonly Step[]) => Step[]): Patch | undefined {
+function respell(group: Branch["group"], change: (path: readonly SetStep[]) => SetStep[]): Patch | undefined {
   return combine(group.map(({ name, path }) => write(name, { op: "set", to: printPath(change(path)) })));
 }
 

@@ -8,7 +8,7 @@ import { addEntries } from "../../model/workloads/read-workload";
 import { tolerationData } from "../../model/workloads/toleration";
 import { selectionOf, type ClusterObject, type Workload } from "../../model/workloads/workload";
 
-export interface Inputs {
+export interface TolerationInputs {
   /** The lists of tolerations that its template looked at. */
   readonly inputs: readonly InputPath[];
   /** The top chart's values, from the weakest to the strongest. */
@@ -21,7 +21,7 @@ export interface Inputs {
 export function tolerateInValues(
   workload: Workload,
   entries: readonly DataMap[],
-  { inputs, layers, under }: Inputs,
+  { inputs, layers, under }: TolerationInputs,
 ): Patch | undefined {
   const own = workload.tolerations.known.map(tolerationData).filter((each) => each !== undefined);
   const wanted = [...own, ...entries].map((entry) => JSON.stringify(entry));

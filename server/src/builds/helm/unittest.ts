@@ -5,7 +5,7 @@ import { attempt, NotChecked } from "../../base/limits";
 import { relativePath } from "../../base/paths";
 import { isString, itemsAt } from "../../base/value";
 import { readDocuments } from "../../lang/yaml/reader";
-import { sourceOf, type Project } from "../build";
+import { sourceOf, type Project } from "../project";
 import { YAML_FILE } from "./chart-files";
 
 const SNAPSHOT = /[\\/]__snapshot__[\\/][^\\/]+\.snap$/;

@@ -8,7 +8,7 @@ import { embeddedSource } from "../../lang/yaml/embedded";
 import { readDocuments } from "../../lang/yaml/reader";
 import { visitFields } from "../../model/lists/locate";
 import type { Identity } from "../../model/objects/lists";
-import type { Project } from "../build";
+import type { Project } from "../project";
 
 export const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 export const KUSTOMIZATION = /^(kustomization\.ya?ml|Kustomization)$/;
@@ -136,12 +136,12 @@ function patchingOf(entry: Value, document: Value, file: string): Patching {
   return {
     target: targetOf(entry),
     name: plainName(stringAt(entry, "target", "name")),
-    ...ownerOf(document, file),
+    ...applierOf(document, file),
   };
 }
 
 /** Of the patches and replacements in a document. */
-export function ownerOf(document: Value, file: string): Pick<Patching, "by" | "component"> {
+export function applierOf(document: Value, file: string): Pick<Patching, "by" | "component"> {
   if (!isKustomization(file)) return {};
   return stringAt(document, "kind") === "Component" ? { component: file } : { by: file };
 }

@@ -7,12 +7,12 @@ import { mentionsList } from "../../catalog/keywords";
 import { REPLACED_FIELDS, TRANSFORMERS } from "../../catalog/mutators";
 import { readDocuments } from "../../lang/yaml/reader";
 import { valuesIn } from "../../model/lists/by-name";
-import { sourceOf, type Project } from "../build";
+import { sourceOf, type Project } from "../project";
 import {
+  applierOf,
   inlinePatches,
   MANIFEST_FILE,
   objectPatches,
-  ownerOf,
   patchingsOf,
   plainName,
   type Patching,
@@ -94,7 +94,7 @@ function replacementsIn(document: Value, file: string): ListPatch[] {
     ];
     const selector = valueAt(part, "select") ?? valueAt(part, "objref") ?? part;
     const isOfList = paths.some((path) => isString(path) && mentionsList(path.text));
-    return isOfList ? [{ at: part.origin.span, ...selected(selector), ...ownerOf(document, file) }] : [];
+    return isOfList ? [{ at: part.origin.span, ...selected(selector), ...applierOf(document, file) }] : [];
   });
 }
 

@@ -5,7 +5,7 @@ import { ancestors, gitRootAmong, isInside } from "../../base/paths";
 import { contains, type Span } from "../../base/span";
 import { isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
 import { readDocuments } from "../../lang/yaml/reader";
-import { sourceOf, type Project } from "../build";
+import { sourceOf, type Project } from "../project";
 import {
   isKustomization,
   KUSTOMIZATION,

@@ -1,8 +1,20 @@
-import { isNull, type Value } from "../../base/value";
+import { basename, dirname } from "node:path";
+import { attempt, NotChecked } from "../../base/limits";
+import { fieldOf, isNull, itemsAt, valueAt, type Value } from "../../base/value";
+import { mentionsClusterObject } from "../../catalog/placement-keywords";
+import { readDocument } from "../../lang/yaml/reader";
 import { valuesIn } from "../../model/lists/by-name";
+import { aboutOf, clusterObjectsIn } from "../../model/objects/cluster-objects";
+import { identityOf, resourceOf } from "../../model/objects/lists";
+import { openPool } from "../../model/pools/pool";
 import type { Requirements } from "../../model/requirement";
+import { amendmentIn } from "../../model/workloads/read-mutation";
 import { tolerationData } from "../../model/workloads/toleration";
-import type { Workload } from "../../model/workloads/workload";
+import type { ClusterObject, Workload } from "../../model/workloads/workload";
+import { parsedDocuments } from "../manifest/documents";
+import type { Project } from "../project";
+import { lineageOf, resourceFilesOf, type Patching } from "./kustomization";
+import { changedPools } from "./transformers";
 
 /** Whether a merge patch deletes a selector or an affinity, which `patched` would take for one left alone. */
 export function dropsSelector(patch: Value): boolean {
@@ -36,4 +48,56 @@ export function patched(base: Workload, patch: Workload): Workload {
     tolerate: (entries) =>
       inherited.every((entry) => entry !== undefined) ? patch.tolerate([...inherited, ...entries]) : undefined,
   };
+}
+
+/** A patch may help any workload that it names. Laid over the one that its kustomization has, it is a workload too. */
+export function clusterObjectsOfPatch(patch: Value, { target, name, by }: Patching, project: Project): ClusterObject[] {
+  const identity = target ?? identityOf(patch);
+  const to = { resourceKind: identity.kind, name: target ? name : aboutOf(patch, "").name };
+  const lineage = by === undefined ? undefined : lineageOf(by, project);
+  const mutations = amendmentIn(patch, { by: "a kustomize patch", to, lineage });
+  const own = clusterObjectsIn(patch, project.settings, identity);
+  const bases = by === undefined || mutations.length === 0 ? [] : workloadsBelow(by, project);
+  const workloads = own.flatMap((member): ClusterObject[] => {
+    if (member.kind !== "workload") return [asFragment(member)];
+    const named = bases.filter(
+      (base) => base.resourceKind === to.resourceKind && base.name === to.name && !base.isPassedOn,
+    );
+    const variant = by && basename(dirname(by));
+    return named.length === 1 && named[0] && !member.isPassedOn && !dropsSelector(patch)
+      ? [{ ...patched(named[0], member), variant, lineage }]
+      : mutations.length > 0
+        ? [asFragment({ ...member, name: to.name, variant: member.variant ?? variant, lineage })]
+        : [];
+  });
+  return [...mutations, ...workloads, ...(own.length === 0 ? changedPools(patch, to) : [])];
+}
+
+function workloadsBelow(kustomization: string, project: Project): Workload[] {
+  return resourceFilesOf(kustomization, project).flatMap((file) =>
+    project.memo(`base-workloads:${file}`, () => {
+      const documents = attempt(() =>
+        parsedDocuments(file, project, (text) => mentionsClusterObject(text, project.settings)).map(
+          ({ source, tree }) => readDocument(source, { tree }),
+        ),
+      );
+      const members =
+        documents instanceof NotChecked ? [] : documents.flatMap((each) => clusterObjectsIn(each, project.settings));
+      return members.filter((member) => member.kind === "workload");
+    }),
+  );
+}
+
+/** A workload with no image is a patch for `kubectl patch`, or for a tool that we do not follow. */
+export function lacksImages(document: Value, { settings }: Project): boolean {
+  const pods = resourceOf(identityOf(document), settings)?.pods ?? [];
+  const hasImage = (containers: Value | undefined): boolean =>
+    containers?.kind === "unknown" || itemsAt(containers).some((each) => fieldOf(each, "image"));
+  return pods.some((pod) => !hasImage(valueAt(document, ...pod, "spec", "containers")));
+}
+
+/** The rest of it is somewhere else, and may have anything. */
+export function asFragment(member: ClusterObject): ClusterObject {
+  if (member.kind === "pool") return openPool(member);
+  return member.kind === "workload" ? { ...member, isPassedOn: true } : member;
 }

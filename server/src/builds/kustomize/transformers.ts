@@ -8,12 +8,12 @@ import { readDocuments } from "../../lang/yaml/reader";
 import { valuesIn } from "../../model/lists/by-name";
 import { unreadPool } from "../../model/pools/pool";
 import { amendmentIn } from "../../model/workloads/read-mutation";
-import type { PodMutation, ClusterObject } from "../../model/workloads/workload";
-import type { Project } from "../build";
+import type { ClusterObject, PodMutation } from "../../model/workloads/workload";
+import type { Project } from "../project";
 import { plainName } from "./kustomization";
 
 /** Of the `replacements` in a document, and of a transformer with the patch files that it names. */
-export function membersOfTransformers(document: Value, file: string, project: Project): ClusterObject[] {
+export function clusterObjectsOfTransformers(document: Value, file: string, project: Project): ClusterObject[] {
   const replaced = valuesIn(document).flatMap((target) => {
     const paths = valueAt(target, REPLACED_FIELDS);
     return paths ? changesBy(paths, "a kustomize replacement", aimOf(valueAt(target, "select"))) : [];

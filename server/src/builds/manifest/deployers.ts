@@ -6,8 +6,8 @@ import { HELMFILE, mayInstall } from "../../catalog/install-keywords";
 import { holdsList } from "../../catalog/keywords";
 import { readDocument } from "../../lang/yaml/reader";
 import { markTemplate } from "../../lang/yaml/templates";
-import { sourceOf, type Project } from "../build";
 import { isKustomization } from "../kustomize/kustomization";
+import { sourceOf, type Project } from "../project";
 import { parsedDocuments } from "./documents";
 
 /** A value or an item that could be a path. Argo CD's may start with the name of a source, as `$values/` does. */

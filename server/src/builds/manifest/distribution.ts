@@ -4,8 +4,8 @@ import { RETIRED_KEYS } from "../../catalog/kubernetes";
 import { mentionsDistribution } from "../../catalog/placement-keywords";
 import { readDocument } from "../../lang/yaml/reader";
 import { identityOf, itemsOfList } from "../../model/objects/lists";
-import type { Project } from "../build";
 import { MANIFEST_FILE } from "../kustomize/kustomization";
+import type { Project } from "../project";
 import { parsedDocuments } from "./documents";
 
 /** The retired taint keys that nodes still get wherever the objects of this file can be applied. */

@@ -3,16 +3,16 @@ import { mentionsList } from "../../catalog/keywords";
 import { parseTree } from "../../lang/yaml/parse";
 import { documentsOf } from "../../lang/yaml/reader";
 import type { ParseFailure, Tree } from "../../lang/yaml/tree";
-import type { Project } from "../build";
+import type { Project } from "../project";
 
 export const CRD = /^kind:[ \t]*["']?CustomResourceDefinition\b/m;
 
-export interface Parsed {
+export interface ParsedDocument {
   readonly source: Source;
   readonly tree: Tree | ParseFailure;
 }
 
-type Trees = Map<string, Parsed["tree"] | undefined>;
+type Trees = Map<string, ParsedDocument["tree"] | undefined>;
 
 /** The documents that are worth a parse. A CRD only describes lists, and is often huge. */
 export function candidates(source: Source | undefined, matters = mentionsList): Source[] {
@@ -22,7 +22,7 @@ export function candidates(source: Source | undefined, matters = mentionsList): 
 }
 
 /** Each is parsed once for all who ask, and an edit to one document of a file leaves the others parsed. */
-export function parsedDocuments(file: string, project: Project, matters = mentionsList): Parsed[] {
+export function parsedDocuments(file: string, project: Project, matters = mentionsList): ParsedDocument[] {
   const sources = candidates(project.read(file), matters);
   if (sources.length === 0) return [];
   const trees = project.memo<Trees>(`documents:${file}`, (previous) => {

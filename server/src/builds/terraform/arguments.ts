@@ -2,9 +2,9 @@
 import { isNull, isString, type MapValue, type Value } from "../../base/value";
 import { evaluate } from "../../lang/hcl/evaluate/evaluate";
 import { isPlaceholder, withoutBlanks } from "../../lang/hcl/evaluate/placeholders";
-import type { Scope } from "../../lang/hcl/evaluate/scope";
+import type { HclScope } from "../../lang/hcl/evaluate/scope";
 import { map } from "../../lang/hcl/evaluate/values";
-import { expandDynamic, expandResource, type Instance } from "../../lang/hcl/modules/expansion";
+import { expandDynamic, expandResource, type ExpandedInstance } from "../../lang/hcl/modules/expansion";
 import { localSourceOf } from "../../lang/hcl/modules/module";
 import { attributeOf, blocksOf, isDynamic, labelOf, nameOf, nameRangeOf, spanOf } from "../../lang/hcl/syntax/walk";
 import { hasPieces } from "../../lang/hcl/text/pieces";
@@ -12,7 +12,7 @@ import type { Plan, Planned } from "./plan";
 
 /** An instance that `count` or `for_each` has not switched off. */
 export interface Live extends Planned {
-  readonly scope: Scope;
+  readonly scope: HclScope;
   /** Set if it is switched off after all, and is read with every variable unknown. */
   readonly isDormant?: boolean;
 }
@@ -74,7 +74,7 @@ function argumentsOf({ block, scope }: Live): MapValue {
 }
 
 export interface Nested {
-  readonly blocks: readonly (LiveBlock & Instance)[];
+  readonly blocks: readonly (LiveBlock & ExpandedInstance)[];
   /** Whether there may be others, or one that stands in may not exist. */
   readonly partial: boolean;
 }
@@ -103,7 +103,7 @@ export function argumentOf({ block, scope }: LiveBlock, name: string): Value | u
 }
 
 /** An argument, with each placeholder in it unknown. */
-export function settingOf(block: LiveBlock, name: string): Value | undefined {
+export function givenArgument(block: LiveBlock, name: string): Value | undefined {
   const value = argumentOf(block, name);
   return value && withoutBlanks(value);
 }

@@ -2,9 +2,10 @@ import { basename } from "node:path";
 import { NotChecked } from "../../base/limits";
 import { patchOf } from "../../lang/hcl/edit/patch";
 import { isTerraformFile } from "../../lang/hcl/modules/file-names";
-import type { Commenting, Project } from "../build";
+import type { Commenting } from "../build";
 import { helmFinder } from "../helm/finder";
 import { MANIFEST_FILE } from "../kustomize/kustomization";
+import type { Project } from "../project";
 import { parsedFile } from "./files/module-files";
 import { rootsThatMayRead } from "./files/readers";
 import { inspectRoot } from "./root-module";
@@ -14,7 +15,7 @@ const IN_TEMPLATE: Commenting = {
   line: (comment, text, at) => `\${${/^[$%]\{~/.test(text.slice(at, at + 3)) ? "~ " : ""}/* ${comment} */ "" ~}`,
 };
 
-export function commenting(file: string, project: Project): Commenting | undefined {
+export function hclCommenting(file: string, project: Project): Commenting | undefined {
   if (!isTerraformFile(basename(file))) {
     // What is named as YAML may have other readers, and has to stay YAML.
     const isTemplate =

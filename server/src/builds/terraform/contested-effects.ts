@@ -11,7 +11,7 @@ import { localSourceOf } from "../../lang/hcl/modules/module";
 import type { Block } from "../../lang/hcl/syntax/ast";
 import { ancestorsOf, labelOf } from "../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../lang/hcl/text/pieces";
-import type { Entry, Part } from "../../model/lists/entry";
+import type { Entry, EntryField } from "../../model/lists/entry";
 import type { ListSite } from "../../model/lists/list-site";
 import { textsIn } from "./arguments";
 
@@ -32,7 +32,7 @@ export function withEffectsAtUse(site: ListSite, within?: Value): ListSite {
 }
 
 /** The use is the interpolation, or the reference inside the entry. For an entry passed on whole, it is the first that reads it. */
-function atUse({ effect, written }: Entry, dialect: Dialect, within: Value | undefined): Part {
+function atUse({ effect, written }: Entry, dialect: Dialect, within: Value | undefined): EntryField {
   const { field, text = "" } = effect;
   if (!field || dialect.effects.includes(text)) return effect;
   const { span, trail = [] } = field.value.origin;

@@ -11,15 +11,15 @@ import { inDialect } from "../../model/lists/locate";
 import { KINDLESS } from "../../model/objects/lists";
 import { fieldAt, isListSite, type Site } from "../../model/site";
 import { selectionOf, type ClusterObject } from "../../model/workloads/workload";
-import { sourceOf, type Inspection, type Project, type BuildFinder, type Build } from "../build";
+import { clusterObjectsOf, inspect, type Build, type BuildFinder, type Inspection } from "../build";
 import { helmFinder } from "../helm/finder";
-import { inspectManifest, manifestFinder } from "../manifest/finder";
-import { membersOfManifest } from "../manifest/manifest-members";
-import { outputsOfManifest } from "../manifest/outputs";
+import { manifestBuild, manifestFinder } from "../manifest/finder";
+import { evaluateManifest } from "../manifest/objects";
 import type { Output } from "../output";
-import { commenting } from "./comments";
+import { sourceOf, type Project } from "../project";
+import { hclCommenting } from "./comments";
 import { parsedFile } from "./files/module-files";
-import { isDownloaded, rootsOf } from "./files/module-graph";
+import { isDownloaded, rootModulesOf } from "./files/module-graph";
 import { mayRead, rootsThatMayRead } from "./files/readers";
 import { outputsOfRoot } from "./outputs";
 import { inspectRoot, membersOfRoot } from "./root-module";
@@ -34,7 +34,7 @@ export const terraformFinder: BuildFinder = {
   buildsOf(file, project) {
     if (!isTerraformFile(basename(file))) return buildsOfInput(file, project);
     if (isDownloaded(file)) return [];
-    const roots = rootsOf(dirname(file), project).map((root) => rootBuild(root, project));
+    const roots = rootModulesOf(dirname(file), project).map((root) => rootBuild(root, project));
     return VARIABLE_FILE.test(file) ? [...roots, variableFileBuild(file, project)] : roots;
   },
   otherReadersOf(file, project) {
@@ -43,10 +43,10 @@ export const terraformFinder: BuildFinder = {
     // A link may lead here from a file whose check had no need of the parser.
     if (loadGrammar()) throw new NotChecked("Terraform may read it", startOf(file));
     // A module that mentions no list has no root as far as checks go.
-    const bare = isOwn && rootsOf(dirname(file), project).length === 0 ? [dirname(file)] : [];
+    const bare = isOwn && rootModulesOf(dirname(file), project).length === 0 ? [dirname(file)] : [];
     return (isOwn ? bare : rootsThatMayRead(file, project)).map((root) => rootBuild(root, project));
   },
-  commenting,
+  commenting: hclCommenting,
 };
 
 function rootBuild(root: string, project: Project): Build {
@@ -93,8 +93,7 @@ function buildsOfInput(file: string, project: Project): Build[] | undefined {
   };
   // A chart that Terraform gives a list to is placed with Terraform's values.
   const others =
-    ofHelm?.map(({ id, inspect, outputs }) => ({ id, inspect, outputs })) ??
-    (manifestFinder.buildsOf(file, project) ? [rest] : []);
+    ofHelm?.map((build) => ({ ...build, isUnplaced: true })) ?? (manifestFinder.buildsOf(file, project) ? [rest] : []);
   return [...roots.map((root) => rootBuild(root, project)), ...others];
 }
 
@@ -116,7 +115,7 @@ function inspectRest(file: string, roots: readonly string[], project: Project): 
   const inspections = roots.map((root) => inspectRoot(root, project));
   const landed = new Set(inspections.flatMap(({ sites }) => sites.map(placeOf)));
   const isDecoded = inspections.some(({ documents }) => documents.has(file));
-  const { sites, skipped } = inspectManifest(file, project);
+  const { sites, skipped } = inspect(manifestBuild(file, project));
   const isData = (site: Site): boolean => isDecoded && isListSite(site) && site.resourceKind === KINDLESS;
   return {
     sites: sites
@@ -133,13 +132,20 @@ function membersOfRest(file: string, roots: readonly string[], project: Project)
     [member.at, ...(member.kind === "pool" ? member.labels.known.map(({ at }) => at.span) : [])].some(
       (at) => at.file === file,
     );
-  return roots.some((root) => membersOfRoot(root, project).some(isRead)) ? [] : membersOfManifest(file, project);
+  return roots.some((root) => membersOfRoot(root, project).some(isRead))
+    ? []
+    : [...clusterObjectsOf(manifestBuild(file, project))];
 }
 
 /** What Terraform decodes is among the outputs of its roots, unless kustomize may patch it too. */
 function outputsOfRest(file: string, roots: readonly string[], project: Project): Output[] {
   const isDecoded = roots.some((root) => inspectRoot(root, project).documents.has(file));
-  return outputsOfManifest(file, project).filter(({ receiver }) => !isDecoded || receiver === "unknown");
+  const outputs = evaluateManifest(file, { edited: [file] }, project).objects.map(({ id, value, lists, delivery }) => ({
+    id,
+    ...delivery(),
+    read: () => ({ value: value(), sites: lists().sites, hasListsInStrings: true }),
+  }));
+  return outputs.filter(({ receiver }) => !isDecoded || receiver === "unknown");
 }
 
 function placeOf(site: Site): string | undefined {

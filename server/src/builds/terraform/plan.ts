@@ -2,14 +2,14 @@ import { LIMITS, NotChecked } from "../../base/limits";
 import type { Secrets } from "../../base/secrets";
 import type { Provider } from "../../catalog/terraform/providers";
 import type { Element } from "../../lang/hcl/evaluate/collections";
-import type { Scope } from "../../lang/hcl/evaluate/scope";
+import type { HclScope } from "../../lang/hcl/evaluate/scope";
 import { expandResource } from "../../lang/hcl/modules/expansion";
 import { ModuleInstance, type Configuration } from "../../lang/hcl/modules/instance";
 import type { Module } from "../../lang/hcl/modules/module";
 import { providerOf } from "../../lang/hcl/modules/providers";
 import type { Block } from "../../lang/hcl/syntax/ast";
 import { labelOf, spanOf } from "../../lang/hcl/syntax/walk";
-import type { Project } from "../build";
+import type { Project } from "../project";
 import type { ModuleFiles } from "./files/module-files";
 import { leadsTo } from "./files/module-graph";
 import type { ProviderVersions } from "./provider-versions";
@@ -21,7 +21,7 @@ export interface Planned {
   readonly block: Block;
   readonly module: ModuleInstance;
   /** Undefined if `count` or `for_each` switches it, or its module, off. */
-  readonly scope: Scope | undefined;
+  readonly scope: HclScope | undefined;
   /** What `count` or `for_each` made it from. */
   readonly element?: Element;
   /** Whether it is known to exist. One instance stands for those of a collection that is unknown. */

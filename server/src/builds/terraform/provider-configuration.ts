@@ -1,7 +1,7 @@
 // Which configuration of its provider a resource uses. Another one may mean another cluster.
 import type { ModuleInstance } from "../../lang/hcl/modules/instance";
 import type { Block, Expression } from "../../lang/hcl/syntax/ast";
-import { attributeOf, labelOf, stepsOf, stringOf } from "../../lang/hcl/syntax/walk";
+import { attributeOf, labelOf, stepsOf, stringLiteralOf } from "../../lang/hcl/syntax/walk";
 import type { Planned } from "./plan";
 
 export interface ProviderConfiguration {
@@ -45,5 +45,5 @@ function passedAs(reference: string, call: Block): string | undefined {
 }
 
 function referenceIn(expression: Expression): string | undefined {
-  return stringOf(expression) ?? stepsOf(expression)?.join(".");
+  return stringLiteralOf(expression) ?? stepsOf(expression)?.join(".");
 }

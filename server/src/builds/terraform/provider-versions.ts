@@ -8,9 +8,9 @@ import { NodeSyntax } from "../../lang/hcl/edit/syntax";
 import { allows, parseConstraint, raiseConstraint, type Clause } from "../../lang/hcl/modules/constraints";
 import { constraintsOn, lockedVersionOf } from "../../lang/hcl/modules/providers";
 import type { Expression } from "../../lang/hcl/syntax/ast";
-import { spanOf, stringOf } from "../../lang/hcl/syntax/walk";
+import { spanOf, stringLiteralOf } from "../../lang/hcl/syntax/walk";
 import type { ProviderInForce } from "../../model/facts/managed-list";
-import type { ModuleFiles, Parsed } from "./files/module-files";
+import type { ModuleFiles, ParsedFile } from "./files/module-files";
 
 interface Constraint {
   readonly written: Expression;
@@ -27,7 +27,7 @@ export class ProviderVersions {
   constructor(
     /** The root first, and those that cannot be edited last. */
     private readonly files: readonly ModuleFiles[],
-    private readonly lock: Parsed,
+    private readonly lock: ParsedFile,
     private readonly settings: Readonly<Record<string, string>>,
   ) {}
 
@@ -55,7 +55,7 @@ export class ProviderVersions {
     const raise = (floor: string): Patch | undefined => raiseAll(constraints, floor);
 
     const entry = lock && lockedVersionOf(address, lock);
-    const locked = valid(stringOf(entry));
+    const locked = valid(stringLiteralOf(entry));
     // A lock that the constraints have outgrown fails `init`, and the upgrade that follows takes the newest.
     if (entry && locked && allows(clauses, locked)) {
       const evidence = [{ at: spanOf(entry), message: "The provider's version is locked here." }];
@@ -76,7 +76,7 @@ export class ProviderVersions {
 }
 
 function readConstraint(written: Expression): Constraint[] {
-  const clauses = parseConstraint(stringOf(written) ?? "");
+  const clauses = parseConstraint(stringLiteralOf(written) ?? "");
   return clauses ? [{ written, clauses }] : [];
 }
 

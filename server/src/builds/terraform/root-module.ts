@@ -8,7 +8,7 @@ import { listKindOf } from "../../catalog/keywords";
 import { mentionsPool } from "../../catalog/placement-keywords";
 import { mentionsTerraformPool } from "../../catalog/terraform/nodes";
 import { Budget } from "../../lang/hcl/evaluate/budget";
-import { isBlank } from "../../lang/hcl/evaluate/placeholders";
+import { isBlankValue } from "../../lang/hcl/evaluate/placeholders";
 import { Sensitive } from "../../lang/hcl/evaluate/sensitive";
 import { ModuleInstance, type Configuration } from "../../lang/hcl/modules/instance";
 import type { Misprint } from "../../lang/hcl/text/misprints";
@@ -18,11 +18,12 @@ import { unreadPool } from "../../model/pools/pool";
 import type { Site } from "../../model/site";
 import { unreadWorkloads } from "../../model/unread";
 import type { ClusterObject } from "../../model/workloads/workload";
-import { withInputs, type Inspection, type Project } from "../build";
+import { withInputs, type Inspection } from "../build";
+import type { Project } from "../project";
 import { isSetOnRequest, isTerragruntInput, readModule, readRootFiles } from "./files/module-files";
 import { callsOf } from "./files/module-graph";
 import { ModuleTree } from "./files/module-tree";
-import { fileTextsIn, outlineOf } from "./files/outline";
+import { fileTextsIn, moduleOutlineOf } from "./files/outline";
 import { ReadFiles } from "./files/read-files";
 import { MEMBER_SOURCES } from "./members";
 import { Plan } from "./plan";
@@ -54,7 +55,7 @@ function members(root: string, project: Project): ClusterObject[] {
   const sensitive = sensitiveIn(project);
   const { plan, tree, refusal } = planRoot(root, project, sensitive, varies);
   const withoutBlanks = (): Plan =>
-    planRoot(root, project, sensitive, (name, value) => varies(name) || (isBlank(value) && !isString(value))).plan;
+    planRoot(root, project, sensitive, (name, value) => varies(name) || (isBlankValue(value) && !isString(value))).plan;
   const outcomes = [...MEMBER_SOURCES, () => awaitedPools(plan, withoutBlanks)].map((membersIn) =>
     attempt(() => [...membersIn(plan)]),
   );
@@ -151,7 +152,10 @@ function inspect(root: string, project: Project): RootInspection {
   // Past a limit, not even the plain text tells which modules a file calls.
   const ofModules = tree.files.flatMap(({ skipped }) => skipped).map((each) => (each.spoils ? each : asInput(each)));
   const skipped = [...ofModules, ...[read, reading, plan].flatMap((each) => each.skipped)];
-  const folders = (): string[] => [...tree.folders, ...reachable(root, (caller) => outlineOf(caller, project).calls)];
+  const folders = (): string[] => [
+    ...tree.folders,
+    ...reachable(root, (caller) => moduleOutlineOf(caller, project).calls),
+  ];
   const inspection = {
     sites: [...sites, ...reading.misprints.map(brokenListSite)],
     skipped: [...skipped, ...skippedAtRoot, ...refusals],

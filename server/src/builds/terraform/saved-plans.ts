@@ -1,8 +1,9 @@
 // A plan or a state, as `terraform show -json` prints it. Its lists are not judged, so it must not pass for checked.
 import { NotCheckedInput } from "../../base/limits";
 import { holdsList } from "../../catalog/keywords";
-import { sourceOf, type Inspection, type Project, type BuildFinder } from "../build";
+import { unreadBuild, type BuildFinder, type Inspection } from "../build";
 import { MANIFEST_FILE } from "../kustomize/kustomization";
+import { sourceOf, type Project } from "../project";
 
 const VERSION = '"terraform_version"';
 /** A plan has the first, a state that is shown the second, and one that is stored the third. */
@@ -13,11 +14,7 @@ const REASON = "it is a Terraform plan or state, whose taints and tolerations ar
 export const savedPlanFinder: BuildFinder = {
   buildsOf(file, project) {
     const skipped = MANIFEST_FILE.test(file) ? refusalsOf(file, project) : undefined;
-    return (
-      skipped && [
-        { id: `saved-plan:${file}`, inspect: () => ({ sites: [], skipped: refusalsOf(file, project) ?? [] }) },
-      ]
-    );
+    return skipped && [unreadBuild(`saved-plan:${file}`, () => refusalsOf(file, project) ?? [])];
   },
 };
 

@@ -3,13 +3,13 @@ import { join, sep } from "node:path";
 import { NotChecked } from "../../base/limits";
 import { allSecrets } from "../../base/secrets";
 import type { Span } from "../../base/span";
-import { keyOf } from "../../lang/hcl/modules/downloads";
+import { moduleKeyOf } from "../../lang/hcl/modules/downloads";
 import { VARIABLE_FILE } from "../../lang/hcl/modules/file-names";
 import { localSourceOf, type Module } from "../../lang/hcl/modules/module";
 import { literalsIn, sensitiveTextIn, sensitiveVariables } from "../../lang/hcl/modules/sensitive-text";
 import type { Block } from "../../lang/hcl/syntax/ast";
 import { attributeOf, type Body } from "../../lang/hcl/syntax/walk";
-import type { Project } from "../build";
+import type { Project } from "../project";
 import { calledFolder, downloadsOf, parsedFile, readModule } from "./files/module-files";
 import { inspectRoot, membersOfRoot } from "./root-module";
 
@@ -26,7 +26,7 @@ function spelledOutBelow(root: string, project: Project): Span[] {
   const seen = new Set([root]);
   const inModule = (module: Module, key: string): Span[] => [
     ...sensitiveTextIn(module),
-    ...module.blocks("module").flatMap((call) => inCall(call, module, keyOf(key, call))),
+    ...module.blocks("module").flatMap((call) => inCall(call, module, moduleKeyOf(key, call))),
   ];
   const inCall = (call: Block, caller: Module, key: string): Span[] => {
     const source = localSourceOf(call);

@@ -1,5 +1,5 @@
 // Which fields of a resource are nested blocks. HCL shows it, but Terraform's JSON syntax leaves it to the schema.
-import { blocksOf, listsOf } from "./pool-paths";
+import { listsOf, poolBlocksOf } from "./pool-paths";
 import { findPoolResource } from "./pool-resources";
 import { findTerraformResource } from "./resources";
 
@@ -26,7 +26,8 @@ const TAINTS = /(^|_)taints?$/;
 
 export function isNestedBlock(type: string, name: string, holdsObjects: boolean): boolean {
   const pool = findPoolResource(type);
-  if (pool) return blocksOf(pool).has(name) || (TAINTS.test(name) && listsOf(pool).some(({ isBlocks }) => isBlocks));
+  if (pool)
+    return poolBlocksOf(pool).has(name) || (TAINTS.test(name) && listsOf(pool).some(({ isBlocks }) => isBlocks));
   if (!holdsObjects) return findTerraformResource(type)?.lists.some(({ path }) => path.includes(name)) ?? false;
   const isArgument = MAP_ARGUMENTS.has(name) || ENTRY_FIELDS.has(name) || MAP_ARGUMENTS_OF.get(name)?.test(type);
   return type.startsWith("kubernetes_") && !isArgument;

@@ -14,7 +14,7 @@ export function settingsOf({ pools }: PoolResource): Set<string> {
 }
 
 /** The names of those that are blocks on the way to a setting. */
-export function blocksOf({ pools }: PoolResource): Set<string> {
+export function poolBlocksOf({ pools }: PoolResource): Set<string> {
   return new Set(pools.flatMap(pathsOf).flatMap((path) => path.filter((_, index) => path[index + 1] === EACH)));
 }
 

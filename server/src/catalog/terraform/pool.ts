@@ -6,7 +6,7 @@ import type { ListPlace } from "../resource";
 import type { Provider } from "./providers";
 
 /** As the last step of `each`: every field of a map. */
-export const ANY = "*";
+export const ANY_NAME = "*";
 
 /** The setting that holds the name under which a pool stands in such a map. */
 export const OWN_KEY = "@key";

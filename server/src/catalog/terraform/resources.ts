@@ -9,10 +9,10 @@ export interface TerraformResource extends Resource {
   /** Each name of the type, with the first provider version that has it. */
   readonly types: Readonly<Record<string, string>>;
   /** Present if the provider reads tolerations back from the cluster. */
-  readonly workload?: Workload;
+  readonly workload?: TypedWorkload;
 }
 
-export interface Workload {
+export interface TypedWorkload {
   readonly kind: string;
   /** Whether the tolerations are a bare Pod's or a pod template's. */
   readonly holder: "pod" | "template";
@@ -48,7 +48,7 @@ const FIRST_TOLERATION = "1.8.1";
 const FIRST_VERSIONED_NAME = "2.7.0";
 const TEMPLATE = "spec[].template[].spec[]";
 
-function workload(plain: string, versioned: string, podSpec: string, behaviour: Workload): TerraformResource {
+function workload(plain: string, versioned: string, podSpec: string, behaviour: TypedWorkload): TerraformResource {
   return {
     provider: KUBERNETES_PROVIDER,
     types: { [`kubernetes_${plain}`]: FIRST_TOLERATION, [`kubernetes_${versioned}_v1`]: FIRST_VERSIONED_NAME },
@@ -58,11 +58,11 @@ function workload(plain: string, versioned: string, podSpec: string, behaviour: 
   };
 }
 
-function updated(kind: string): Workload {
+function updated(kind: string): TypedWorkload {
   return { kind, holder: "template", onChange: "update", canIgnore: false };
 }
 
-function replaced(kind: string): Workload {
+function replaced(kind: string): TypedWorkload {
   return { kind, holder: "template", onChange: "replace", canIgnore: true };
 }
 

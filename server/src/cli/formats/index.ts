@@ -2,9 +2,9 @@ import type { Outcome } from "../outcome";
 import { printableJson } from "../terminal";
 import { github } from "./github";
 import { sarif } from "./sarif";
-import { text } from "./text";
+import { findingsAsText } from "./text";
 
-export const FORMATS = { text, json, sarif, github };
+export const FORMATS = { text: findingsAsText, json, sarif, github };
 
 /** The formats that list fixes, and say which are safe. */
 export const WITH_FIXES: readonly (keyof typeof FORMATS)[] = ["text", "json"];

@@ -13,7 +13,7 @@ const colours = createColors(
 const { bold, dim, green } = colours;
 const PAINT = { error: colours.red, warning: colours.yellow, info: colours.blue };
 
-export function text(outcome: Outcome): string {
+export function findingsAsText(outcome: Outcome): string {
   return outcome.findings.map((finding) => `${linesOf(finding).join("\n")}\n\n`).join("") + summaryOf(outcome);
 }
 

@@ -1,4 +1,4 @@
 import { json } from "./json";
-import { text } from "./text";
+import { gridsAsText } from "./text";
 
-export const GRID_FORMATS = { text, json };
+export const GRID_FORMATS = { text: gridsAsText, json };

@@ -23,7 +23,7 @@ const SIGNS = { fits: "+", "not-selected": ".", unknown: "?" };
 const KEY_TO_WORDS = "A letter is a taint in the list of pools.";
 const KEY_TO_SIGNS = "+ fits   a, b… blocked by that taint of the pool   . not selected   ? unknown";
 
-export function text(grids: readonly Grid<Place>[]): string {
+export function gridsAsText(grids: readonly Grid<Place>[]): string {
   if (grids.length === 0) return "No workloads under these paths, and no pools in their scope.\n";
   const width = (process.stdout.columns as number | undefined) || USUAL_WIDTH;
   const blocks = grids.flatMap((grid) => blocksOf(grid, width)).filter((lines) => lines.length > 0);

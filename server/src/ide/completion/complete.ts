@@ -2,15 +2,15 @@
 import { contains, type Span, type TextChange } from "../../base/span";
 import type { Value } from "../../base/value";
 import type { Role } from "../../catalog/dialects";
-import { ROLES, type Part } from "../../model/lists/entry";
+import { ROLES, type EntryField } from "../../model/lists/entry";
 import { isListSite } from "../../model/site";
 import { Cluster } from "../../placement/cluster";
 import type { Workspace } from "../../project/workspace";
 import { entriesIn, type Listed } from "../lists";
-import { taintsIn, type PoolTaint } from "../matching";
+import { poolTaintsOf, type PoolTaint } from "../matching";
 import { asIfChanged } from "../scratch";
 import { cursorAt, mayBeInList, type Cursor } from "./cursor";
-import { blockProbeAt, MARKER, probesAt, type Probe } from "./probes";
+import { blockProbeAt, CURSOR_MARKER, probesAt, type CursorProbe } from "./probes";
 import { choiceOffers, fieldOffers, tolerationOffers, valueOffers, type Offer } from "./suggestions";
 import { apartFromComment, writeEntry, writeName, writeValue, type Insertion } from "./writing";
 
@@ -54,7 +54,7 @@ export async function completeAt(
   for (const probe of probes) {
     const landing = asIfChanged(workspace, probe.changes, () => landingOf(probe, cursor, workspace));
     if (!landing) continue;
-    const taints = landing.list.dialect.isOfDevices ? [] : [...taintsIn(cluster), ...landing.nearby];
+    const taints = landing.list.dialect.isOfDevices ? [] : [...poolTaintsOf(cluster), ...landing.nearby];
     return {
       // A name goes on past the quote that closes it.
       replaces: probe.slot === "field" ? { ...cursor.word, end: cursor.token.end } : cursor.word,
@@ -69,15 +69,15 @@ export async function completeAt(
   return undefined;
 }
 
-function landingOf({ slot, repairs = [] }: Probe, { token }: Cursor, workspace: Workspace): Landing | undefined {
+function landingOf({ slot, repairs = [] }: CursorProbe, { token }: Cursor, workspace: Workspace): Landing | undefined {
   const entries = entriesIn(workspace.inspectAround(token.file).sites.filter(isListSite));
   const shift = repairs.reduce((sum, { start, end, text }) => sum + text.length - (end - start), 0);
   const isAround = (value: Value | undefined): boolean =>
     value !== undefined &&
     contains(value.origin.span, { ...token, start: token.start + shift, end: token.start + shift });
   // The values of a resource that is switched off are not read, so there the place has to tell.
-  const isMarked = ({ text, field }: Part): boolean =>
-    text === MARKER || (slot === "value" && field?.value.kind === "unknown" && isAround(field.value));
+  const isMarked = ({ text, field }: EntryField): boolean =>
+    text === CURSOR_MARKER || (slot === "value" && field?.value.kind === "unknown" && isAround(field.value));
   const roleIn = ({ entry }: Listed): Role | undefined => ROLES.find((role) => isMarked(entry[role]));
   // A field's name may take no marker, and a variable's type may drop one.
   const isHome = ({ entry, list }: Listed): boolean =>
@@ -89,12 +89,12 @@ function landingOf({ slot, repairs = [] }: Probe, { token }: Cursor, workspace: 
 
   // Members cost a chart a second rendering, and most have no taints.
   const hasTaints = entries.some(({ list }) => list.kind === "taints");
-  const pooled = hasTaints ? taintsIn(new Cluster(workspace.placements.clusterObjectsAround(token.file))) : [];
-  const nearby = pooled.filter(({ taint: { key, value } }) => key !== MARKER && value !== MARKER);
+  const pooled = hasTaints ? poolTaintsOf(new Cluster(workspace.placements.clusterObjectsAround(token.file))) : [];
+  const nearby = pooled.filter(({ taint: { key, value } }) => key !== CURSOR_MARKER && value !== CURSOR_MARKER);
   return { ...landed, role: roleIn(landed), nearby };
 }
 
-function suggest(probe: Probe, cursor: Cursor, landing: Landing, taints: readonly PoolTaint[]): Suggestion[] {
+function suggest(probe: CursorProbe, cursor: Cursor, landing: Landing, taints: readonly PoolTaint[]): Suggestion[] {
   const { slot, siblings = [] } = probe;
   const { entry, list, role } = landing;
   if (slot === "value" || slot === "part") {

@@ -4,7 +4,7 @@ import type { TextChange } from "../../base/span";
 import { isHclFile, namesIn, unclosedIn, type Level } from "../outline";
 import type { Cursor } from "./cursor";
 
-export const MARKER = "taintlint-cursor";
+export const CURSOR_MARKER = "taintlint-cursor";
 
 /** The one type of block that holds a toleration. */
 export const BLOCK = "toleration";
@@ -20,7 +20,7 @@ export type Slot =
   | "entry"
   | "block";
 
-export interface Probe {
+export interface CursorProbe {
   readonly slot: Slot;
   readonly changes: readonly TextChange[];
   /** The fields that the entry has already. */
@@ -35,26 +35,29 @@ const USUAL_FIELDS = ["key", "effect", "value", "operator"];
 const CLOSERS: Readonly<Record<string, string>> = { "{": "}", "[": "]", "(": ")" };
 
 /** The likeliest first. */
-export function probesAt(cursor: Cursor): Probe[] {
+export function probesAt(cursor: Cursor): CursorProbe[] {
   const probes = guessesAt(cursor);
   const closing = closingOf(cursor);
   return closing ? probes.flatMap((probe) => [{ ...probe, changes: [...probe.changes, closing] }, probe]) : probes;
 }
 
-function guessesAt(cursor: Cursor): Probe[] {
+function guessesAt(cursor: Cursor): CursorProbe[] {
   const { lead, string, token, word, language, levels } = cursor;
   const [level] = levels;
   if (string && token.start === word.start) return [part(cursor)];
   if (language === "hcl" ? /[\w"]\s*[=:]\s*$/.test(lead) : /(\w:\s+|["']:\s*)$/.test(lead)) {
     // That is a reference, which Terraform's own tools complete.
     const isReference = language === "hcl" && !string && cursor.text.slice(word.start, word.end).includes(".");
-    return isReference ? [] : [{ slot: "value", changes: [{ ...token, text: `"${MARKER}"` }] }];
+    return isReference ? [] : [{ slot: "value", changes: [{ ...token, text: `"${CURSOR_MARKER}"` }] }];
   }
   if (language !== "hcl" && /\S[=:,]$/.test(lead) && level?.sign !== "[" && level?.sign !== "{") return [part(cursor)];
   if (!level || !/(^|^[\s-]*-|[{[,])\s*$/.test(lead)) return [];
 
-  const text = `"${MARKER}:NoSchedule"`;
-  const inString: Probe = { slot: "value", changes: [{ ...token, text: lead.endsWith("-") ? ` ${text}` : text }] };
+  const text = `"${CURSOR_MARKER}:NoSchedule"`;
+  const inString: CursorProbe = {
+    slot: "value",
+    changes: [{ ...token, text: lead.endsWith("-") ? ` ${text}` : text }],
+  };
   switch (level.sign) {
     case "-":
       return [field(cursor, level), inString];
@@ -70,24 +73,29 @@ function guessesAt(cursor: Cursor): Probe[] {
 }
 
 /** Blocks are offered to whoever has begun to type one, or stands beside one. */
-export function blockProbeAt({ text, word, lead, rest, language, levels: [level] }: Cursor): Probe | undefined {
+export function blockProbeAt({ text, word, lead, rest, language, levels: [level] }: Cursor): CursorProbe | undefined {
   if (language !== "hcl" || level?.sign !== "{" || `${lead}${rest}`.trim() !== "") return undefined;
   const typed = text.slice(word.start, word.end);
   const isWanted = typed === "" ? text.includes(`\n${lead}${BLOCK} {`, level.offset) : BLOCK.startsWith(typed);
-  return isWanted ? { slot: "block", changes: [{ ...word, text: `${BLOCK} {\nkey = "${MARKER}"\n}` }] } : undefined;
+  return isWanted
+    ? { slot: "block", changes: [{ ...word, text: `${BLOCK} {\nkey = "${CURSOR_MARKER}"\n}` }] }
+    : undefined;
 }
 
-function part({ word, string }: Cursor): Probe {
-  return { slot: "part", changes: [{ ...word, text: MARKER + (string?.isClosed === false ? string.quote : "") }] };
+function part({ word, string }: Cursor): CursorProbe {
+  return {
+    slot: "part",
+    changes: [{ ...word, text: CURSOR_MARKER + (string?.isClosed === false ? string.quote : "") }],
+  };
 }
 
-function field(cursor: Cursor, level: Level): Probe {
+function field(cursor: Cursor, level: Level): CursorProbe {
   const { text, token, lead, rest, language } = cursor;
   const siblings = namesIn(text, level, token.start);
   const missing = USUAL_FIELDS.filter((name) => !siblings.includes(name));
   const isNamed = /^\s*[:=]/.test(rest);
-  const fields = (missing.length > 0 ? missing : [MARKER]).slice(0, isNamed ? 1 : undefined);
-  const changed = (text: string): Probe => ({ slot: "field", siblings, changes: [{ ...token, text }] });
+  const fields = (missing.length > 0 ? missing : [CURSOR_MARKER]).slice(0, isNamed ? 1 : undefined);
+  const changed = (text: string): CursorProbe => ({ slot: "field", siblings, changes: [{ ...token, text }] });
   if (isNamed) return changed(language === "json" ? `"${fields.join()}"` : fields.join());
   if (language === "hcl") return changed(`\n${marked(fields, cursor).join("\n")}\n`);
   if (level.sign === "{") return separated(changed(marked(fields, cursor).join(", ")), cursor);
@@ -96,9 +104,9 @@ function field(cursor: Cursor, level: Level): Probe {
   return withRepairs(probe, openingUp(cursor));
 }
 
-function entry(cursor: Cursor, { sign }: Level): Probe {
+function entry(cursor: Cursor, { sign }: Level): CursorProbe {
   const fields = marked(USUAL_FIELDS, cursor).join(", ");
-  const probe: Probe = {
+  const probe: CursorProbe = {
     slot: "entry",
     changes: [{ ...cursor.token, text: `${sign === ":" ? "- " : ""}{${fields}}` }],
   };
@@ -111,11 +119,11 @@ export function blanked(lead: string): string {
 }
 
 function marked(names: readonly string[], { language }: Cursor): string[] {
-  return names.map((name) => (language === "hcl" ? `${name} = "${MARKER}"` : `"${name}": "${MARKER}"`));
+  return names.map((name) => (language === "hcl" ? `${name} = "${CURSOR_MARKER}"` : `"${name}": "${CURSOR_MARKER}"`));
 }
 
 /** Between brackets, with the commas that its neighbours lack. */
-function separated(probe: Probe, cursor: Cursor): Probe {
+function separated(probe: CursorProbe, cursor: Cursor): CursorProbe {
   const { text, token } = cursor;
   const end = text.slice(0, token.start).trimEnd().length;
   const isAfterComment = /(#|\/\/)[^"]*$/.test(text.slice(lineStart(text, end), end));
@@ -136,7 +144,7 @@ function openingUp({ text, word, levels }: Cursor): TextChange[] {
   return empty ? [{ file: word.file, start, end: start + empty[0].length, text: "" }] : [];
 }
 
-function withRepairs(probe: Probe, repairs: readonly TextChange[]): Probe {
+function withRepairs(probe: CursorProbe, repairs: readonly TextChange[]): CursorProbe {
   return { ...probe, repairs, changes: [...repairs, ...probe.changes] };
 }
 

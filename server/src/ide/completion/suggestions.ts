@@ -12,7 +12,7 @@ import { heldBy, matches, tolerationFor } from "../../model/workloads/toleration
 import type { PoolTaint } from "../matching";
 import { EFFECT_MEANINGS, keyMeaning, memberName } from "../meanings";
 import { listing, type Prose } from "../prose";
-import { MARKER } from "./probes";
+import { CURSOR_MARKER } from "./probes";
 
 export interface Offer {
   readonly label: string;
@@ -45,7 +45,7 @@ export function fieldOffers({ fields, required, choices = {} }: Dialect, sibling
 
 /** For the further field that has the marker, if one has. */
 export function choiceOffers({ written }: Entry, { choices = {} }: Dialect): Offer[] {
-  const marked = Object.entries(choices).filter(([name]) => stringAt(written, name) === MARKER);
+  const marked = Object.entries(choices).filter(([name]) => stringAt(written, name) === CURSOR_MARKER);
   return marked.flatMap(([, values]) => values.map((label) => ({ label, about: [] })));
 }
 

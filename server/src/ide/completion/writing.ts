@@ -2,7 +2,7 @@
 import type { DataMap } from "../../base/edit";
 import { indentationAt } from "../../base/lines";
 import { newlineOf } from "../../base/source";
-import { indent, printBlock, printData, printString as printHcl } from "../../lang/hcl/edit/print";
+import { indentLines, printBlock, printData, printHclString as printHcl } from "../../lang/hcl/edit/print";
 import type { Layout } from "../../lang/yaml/page";
 import { blockOf, fragmentsOf, printFlow, printString } from "../../lang/yaml/print";
 import { opensBlock } from "../outline";
@@ -46,18 +46,18 @@ function inYaml(entry: DataMap, slot: Slot, cursor: Cursor): string {
   if (sign === "{") return printFlow(entry, layout).slice(1, -1);
   const space = spaceAt(cursor);
   const block = blockOf(fragmentsOf(slot === "entry" ? [entry] : entry, layout));
-  return space + indent(block, blanked(cursor.lead) + space);
+  return space + indentLines(block, blanked(cursor.lead) + space);
 }
 
 function inHcl(entry: DataMap, slot: Slot, cursor: Cursor): string {
   const { lead, rest } = cursor;
   if (slot === "entry") return printData(entry) + (rest.trim() === "" ? "," : commaAfter(cursor));
   const [block, margin] = [printBlock(BLOCK, entry) ?? "", marginAt(cursor)];
-  if (slot === "block") return indent(block, margin);
+  if (slot === "block") return indentLines(block, margin);
   const body = block.slice(block.indexOf("{") + 1, -1);
-  if (`${lead}${rest}`.trim() === "") return indent(body.trim().replaceAll("\n  ", "\n"), margin);
+  if (`${lead}${rest}`.trim() === "") return indentLines(body.trim().replaceAll("\n  ", "\n"), margin);
   if (!isInBlock(cursor)) return printData(entry).slice(2, -2);
-  return indent(opensLongBlock(cursor) ? body.trimEnd() : body, margin);
+  return indentLines(opensLongBlock(cursor) ? body.trimEnd() : body, margin);
 }
 
 function isInBlock({ text, levels: [level] }: Cursor): boolean {

@@ -6,14 +6,14 @@ import { isHclFile } from "../outline";
 import { EFFECT, LIST_WORD, meaningOf } from "./names";
 
 /** Where something is given a value. */
-export interface Assignment {
+export interface KeyAssignment {
   readonly file: string;
   /** The first line of the Terraform block that it lies in, if any. */
   readonly block: string;
 }
 
 /** A line that reads something. */
-interface Reading extends Assignment {
+interface Reading extends KeyAssignment {
   /** What it assigns to, and then what that lies in. */
   readonly names: readonly string[];
   readonly isAboutList: boolean;
@@ -66,7 +66,7 @@ export class Carriers {
     }
   }
 
-  has(name: string, { file, block }: Assignment): boolean {
+  has(name: string, { file, block }: KeyAssignment): boolean {
     const homes = this.homes.get(name);
     if (!homes) return false;
     if (homes.has(ANYWHERE) || homes.has(file)) return true;

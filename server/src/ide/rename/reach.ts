@@ -3,18 +3,18 @@ import { dirname, join } from "node:path";
 import { uniqueBy } from "../../base/collections";
 import { attempt, NotChecked } from "../../base/limits";
 import { ancestors } from "../../base/paths";
-import { archiveOf } from "../../builds/build";
+import { archiveOf } from "../../builds/project";
 import { mentionsList } from "../../catalog/keywords";
 import { downloadsFolderOf } from "../../lang/hcl/modules/downloads";
 import { CONFIGURATION_FILE, VARIABLE_FILE } from "../../lang/hcl/modules/file-names";
 import type { Cluster } from "../../placement/cluster";
 import { inSlices } from "../../project/slices";
 import type { Workspace } from "../../project/workspace";
-import { taintsIn } from "../matching";
+import { poolTaintsOf } from "../matching";
 import { filesWhere, inspectAll, mentionsOf } from "../mentions";
 import { mayInterpolate } from "./computed";
 
-export interface Reach {
+export interface RenameFiles {
   /** Inspected. The first is where the user is. */
   readonly files: readonly string[];
   /** The templates and defaults of packed charts that spell the key. */
@@ -23,7 +23,12 @@ export interface Reach {
 
 const IN_FORCE = /[\\/]templates[\\/]|[\\/]values\.yaml$/;
 
-export async function reachOf(key: string, near: string, cluster: Cluster, workspace: Workspace): Promise<Reach> {
+export async function renameFilesOf(
+  key: string,
+  near: string,
+  cluster: Cluster,
+  workspace: Workspace,
+): Promise<RenameFiles> {
   const scope = workspace.scopes.of(near);
   const spells = (file: string, text = workspace.textOf(file)): boolean => mentionsOf(key, file, text).length > 0;
   const isInReach = (file: string): boolean =>
@@ -35,7 +40,7 @@ export async function reachOf(key: string, near: string, cluster: Cluster, works
     (file, text) => (spells(file, text) || (mentionsList(text) && mayInterpolate(key, text))) && isInReach(file),
   );
   // A pool may put the key together from parts that lie anywhere.
-  const pooled = taintsIn(cluster).flatMap(({ pool, taint }) => (taint.key === key ? pool.at.file : []));
+  const pooled = poolTaintsOf(cluster).flatMap(({ pool, taint }) => (taint.key === key ? pool.at.file : []));
 
   const modules = new Map(uniqueBy(scope.find(CONFIGURATION_FILE), dirname).map((file) => [dirname(file), file]));
   // A variable file is often kept in a folder below its module.

@@ -11,7 +11,7 @@ export class RenameRefused extends Error {
 /** Ends a message about text that serves more than the key. */
 export const OWN_TEXT = ", which would change with it. Give the key a text of its own first";
 
-export function computedAt(place: string): RenameRefused {
+export function refuseComputed(place: string): RenameRefused {
   return new RenameRefused(`its use at ${place} is computed. Write it out there first`);
 }
 

@@ -10,14 +10,14 @@ import { keyFault } from "../../model/lists/names";
 import type { Cluster } from "../../placement/cluster";
 import type { Workspace } from "../../project/workspace";
 import { entriesAt, keySpanOf, type Listed } from "../lists";
-import { taintsIn } from "../matching";
-import { placeName } from "../places";
+import { poolTaintsOf } from "../matching";
+import { spanName } from "../places";
 import { leftoversOf } from "./leftovers";
-import { reachOf } from "./reach";
-import { computedAt, leftAt, RenameRefused } from "./refusal";
+import { renameFilesOf } from "./reach";
+import { leftAt, refuseComputed, RenameRefused } from "./refusal";
 import { harmOf } from "./trial";
 import { respelt } from "./untraced";
-import { literalOf, UseSearch, type Uses } from "./uses";
+import { keyLiteralOf, UseSearch, type Uses } from "./uses";
 
 export interface Renamable {
   readonly key: string;
@@ -29,10 +29,10 @@ export function renamableAt(workspace: Workspace, point: Span): Renamable | unde
   const found = entriesAt(workspace, point)?.found ?? [];
   const entry = found.map((each) => each.entry).find((each) => each.key.field && contains(keySpanOf(each), point));
   if (!entry || entry.key.text === "") return undefined;
-  const [key, at] = [entry.key.text, literalOf(entry, workspace)];
+  const [key, at] = [entry.key.text, keyLiteralOf(entry, workspace)];
   // A key with signs that no key may have is for the quick fixes to mend.
   if (key !== undefined && !at && keyFault(key)) return undefined;
-  if (key === undefined || !at) throw computedAt(placeName(workspace, point));
+  if (key === undefined || !at) throw refuseComputed(spanName(workspace, point));
   const setter = setterOf(key);
   if (setter !== undefined) throw new RenameRefused(`${quote(key)} ${setter}, so nodes would keep that name`);
   return { key, at };
@@ -47,7 +47,7 @@ export async function rename(workspace: Workspace, { key, at }: Renamable, to: s
   if (to === key) return [];
 
   const cluster = await workspace.placements.clusterAround(at.file);
-  const { files, packed } = await reachOf(key, at.file, cluster, workspace);
+  const { files, packed } = await renameFilesOf(key, at.file, cluster, workspace);
   const uses = new UseSearch(key, files, workspace).uses(packed);
   const obstacle = relianceOn(key, uses, cluster, files, workspace) ?? duplicateAmong(uses.traced, to, workspace);
   if (obstacle !== undefined) throw new RenameRefused(obstacle);
@@ -55,7 +55,7 @@ export async function rename(workspace: Workspace, { key, at }: Renamable, to: s
   const harm = harmOf(changes, [key, to], files, workspace);
   if (harm !== undefined) throw new RenameRefused(harm);
   const leftovers = await leftoversOf(key, [...uses.texts, ...uses.others], files, workspace);
-  if (leftovers.length > 0) throw leftAt(leftovers.map((each) => placeName(workspace, each, at.file)));
+  if (leftovers.length > 0) throw leftAt(leftovers.map((each) => spanName(workspace, each, at.file)));
   return changes;
 }
 
@@ -76,11 +76,11 @@ function relianceOn(
   files: readonly string[],
   workspace: Workspace,
 ): string | undefined {
-  const place = (at: Span): string => placeName(workspace, at, files[0]);
-  const added = taintsIn(cluster).find(({ taint }) => taint.key === key && taint.addedBy !== undefined)?.taint;
+  const place = (at: Span): string => spanName(workspace, at, files[0]);
+  const added = poolTaintsOf(cluster).find(({ taint }) => taint.key === key && taint.addedBy !== undefined)?.taint;
   if (added) return `${added.addedBy ?? ""} itself sets ${quote(key)}, because of ${place(added.at)}`;
   const hasTaint = uses.traced.some(({ list }) => list.kind === "taints");
-  const apart = taintsIn(cluster).find(({ taint }) => taint.key === key)?.taint;
+  const apart = poolTaintsOf(cluster).find(({ taint }) => taint.key === key)?.taint;
   if (apart && !hasTaint)
     return `its taint at ${place(apart.at)} lies in another scope or in a folder that git ignores, and would keep that name`;
   if (findWellKnownKey(key) && !hasTaint)
@@ -104,7 +104,7 @@ function duplicateAmong(uses: readonly Listed[], to: string, workspace: Workspac
         (isSame(other, "effect") && (list.kind === "taints" || (isSame(other, "value") && isSame(other, "operator")))));
     const twin = [list, ...(list.earlier ?? [])].flatMap(({ entries }) => entries).find(isTwin);
     if (!twin) continue;
-    const [own, other] = [entry, twin].map((each) => placeName(workspace, keySpanOf(each)));
+    const [own, other] = [entry, twin].map((each) => spanName(workspace, keySpanOf(each)));
     return `the entry at ${own ?? ""} would become a duplicate of the one at ${other ?? ""}`;
   }
   return undefined;
@@ -112,7 +112,9 @@ function duplicateAmong(uses: readonly Listed[], to: string, workspace: Workspac
 
 /** A value's own language knows best how to quote it, as long as it keeps to that value. */
 function changesFor({ traced, texts }: Uses, to: string, workspace: Workspace): TextChange[] {
-  const entries = new Map(traced.map(({ entry }) => [spanKey(literalOf(entry, workspace) ?? keySpanOf(entry)), entry]));
+  const entries = new Map(
+    traced.map(({ entry }) => [spanKey(keyLiteralOf(entry, workspace) ?? keySpanOf(entry)), entry]),
+  );
   return texts.map((at) => {
     const entry = entries.get(spanKey(at));
     const [change, ...others] = write(entry?.key.field?.value, { op: "set", to })?.changes ?? [];

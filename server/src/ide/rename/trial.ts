@@ -7,7 +7,7 @@ import type { Requirement } from "../../model/requirement";
 import type { ClusterObject } from "../../model/workloads/workload";
 import type { Workspace } from "../../project/workspace";
 import { entriesIn, keySpanOf, listsAround } from "../lists";
-import { placeName } from "../places";
+import { spanName } from "../places";
 import { asIfChanged } from "../scratch";
 import { OWN_TEXT } from "./refusal";
 
@@ -32,7 +32,7 @@ export function harmOf(
   workspace: Workspace,
 ): string | undefined {
   const before = stateOf(files, workspace);
-  const place = (at: Span): string => placeName(workspace, at, files[0]);
+  const place = (at: Span): string => spanName(workspace, at, files[0]);
   const outcome = asIfChanged(workspace, changes, () => {
     const after = stateOf(files, workspace);
     const left = after.keys.find(({ key }) => key === from);

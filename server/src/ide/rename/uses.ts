@@ -5,7 +5,7 @@ import { isEncrypted } from "../../base/encrypted";
 import { attempt, NotChecked } from "../../base/limits";
 import { isInside } from "../../base/paths";
 import { contains, spanKey, type Span } from "../../base/span";
-import { archiveOf } from "../../builds/build";
+import { archiveOf } from "../../builds/project";
 import { AUTOSCALER_TAG } from "../../catalog/dialects";
 import { mentionsList } from "../../catalog/keywords";
 import type { Entry } from "../../model/lists/entry";
@@ -13,10 +13,10 @@ import { isListSite } from "../../model/site";
 import type { Workspace } from "../../project/workspace";
 import { entriesIn, keySpanOf, type Listed } from "../lists";
 import { mentionsOf } from "../mentions";
-import { placeName } from "../places";
+import { spanName } from "../places";
 import { maySpell } from "./computed";
 import { lookupOf, otherReaderOf } from "./readers";
-import { computedAt, OWN_TEXT, RenameRefused } from "./refusal";
+import { OWN_TEXT, refuseComputed, RenameRefused } from "./refusal";
 import { inputOf, looksOf, type Input } from "./untraced";
 
 export interface Uses {
@@ -32,7 +32,7 @@ const LITERAL = new RegExp(String.raw`^((?:[&!]\S+\s+)*(?:["']|[|>]-?\s+)?(?:${A
 const INPUT = /^(var|local)\.[\w-]+$/;
 
 /** Where an entry's key is spelt out; undefined if it is computed. */
-export function literalOf(entry: Entry, workspace: Workspace): Span | undefined {
+export function keyLiteralOf(entry: Entry, workspace: Workspace): Span | undefined {
   const { file, start, end } = keySpanOf(entry);
   const [, lead, written] = LITERAL.exec(workspace.textOf(file).slice(start, end)) ?? [];
   if (lead === undefined || written === undefined || written !== entry.key.text) return undefined;
@@ -60,7 +60,7 @@ export class UseSearch {
     const ofNodes = entries.filter(({ list }) => !list.dialect.isOfDevices);
     const unknown = ofNodes.flatMap(({ entry }) => (this.isOpen(entry) ? this.expressionsOf(entry) : []));
     const doubtful = unknown.find((at) => this.textAt(at) !== `"${key}"` && maySpell(key, this.textAt(at)));
-    if (doubtful) throw computedAt(this.place(doubtful));
+    if (doubtful) throw refuseComputed(this.place(doubtful));
 
     const traced = ofNodes.filter(({ entry }) => entry.key.text === key);
     const texts = traced.map(({ entry }) => this.textOf(entry));
@@ -131,8 +131,8 @@ export class UseSearch {
     const [anchor] = this.textAt(at).startsWith("*") ? (entry.key.field?.value.origin.trail ?? []) : [];
     const text = anchor
       ? this.mentionsIn(anchor.at.file).find((each) => contains(anchor.at, each))
-      : literalOf(entry, this.workspace);
-    if (!text) throw computedAt(this.place(at));
+      : keyLiteralOf(entry, this.workspace);
+    if (!text) throw refuseComputed(this.place(at));
     return text;
   }
 
@@ -142,7 +142,7 @@ export class UseSearch {
       .filter((mention) => !settled.some((at) => contains(at, mention)))
       .filter((mention) => {
         const looks = looksOf(mention, this.workspace.textOf(mention.file), inputs);
-        if (looks === "computed") throw computedAt(this.place(mention));
+        if (looks === "computed") throw refuseComputed(this.place(mention));
         return looks === "use";
       });
   }
@@ -169,7 +169,7 @@ export class UseSearch {
   }
 
   private place(at: Span): string {
-    return placeName(this.workspace, at, this.files[0]);
+    return spanName(this.workspace, at, this.files[0]);
   }
 
   private textAt({ file, start, end }: Span): string {

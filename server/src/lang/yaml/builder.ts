@@ -5,9 +5,9 @@ import {
   skipBlank,
   type AliasNode,
   type Collection,
-  type YamlEntry,
-  type Node,
   type ParseFailure,
+  type YamlEntry,
+  type YamlNode,
 } from "./tree";
 
 const STYLES = {
@@ -33,14 +33,14 @@ export class TreeBuilder {
   readonly aliases: AliasNode[] = [];
   /** From the parser's offsets to the document's, while it is given an excerpt. */
   shift = 0;
-  private readonly anchors = new Map<string, { node: Node; size: number; height: number }>();
+  private readonly anchors = new Map<string, { node: YamlNode; size: number; height: number }>();
   private visited = 0;
   private deepest = 0;
 
   constructor(readonly text: string) {}
 
   /** `lead` is where the node would be if nothing is written. */
-  node(parsed: ParsedNode | null, lead: number, depth: number): Node {
+  node(parsed: ParsedNode | null, lead: number, depth: number): YamlNode {
     const [visitedBefore, deepestBefore] = [this.visited, this.deepest];
     this.deepest = 0;
     this.count(1, depth, parsed ? parsed.range[0] + this.shift : lead);
@@ -59,7 +59,7 @@ export class TreeBuilder {
     if (this.visited > LIMITS.yamlNodes) throw new Refusal({ failure: "limit", message: TOO_MANY, offset });
   }
 
-  private build(parsed: ParsedNode, lead: number, depth: number): Node {
+  private build(parsed: ParsedNode, lead: number, depth: number): YamlNode {
     const [start, end] = [parsed.range[0] + this.shift, parsed.range[1] + this.shift];
     const [tag, anchored] = [parsed.tag, parsed.anchor !== undefined];
     if (isAlias(parsed)) {

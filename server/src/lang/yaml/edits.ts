@@ -1,17 +1,17 @@
 import type { Edit, Patch, Syntax } from "../../base/edit";
 import { sliceSource, type Source } from "../../base/source";
 import { contains, type Span } from "../../base/span";
-import { addMembers, removeMember, setValue } from "./entries";
+import { addYamlEntries, removeYamlEntry, setValue } from "./entries";
 import type { Page, Splice } from "./page";
 import { fragmentsOf, printString } from "./print";
 import { hoist, join, merge, move, split, unquote, unwrap, wrap } from "./reshape";
-import type { YamlEntry, Node } from "./tree";
+import type { YamlEntry, YamlNode } from "./tree";
 
 /** A value, or with `field` a whole field, as it is written in YAML or JSON. */
 export class YamlSyntax implements Syntax {
   constructor(
     readonly page: Page,
-    readonly node: Node,
+    readonly node: YamlNode,
     readonly field?: YamlEntry,
   ) {}
 
@@ -37,13 +37,13 @@ export class YamlSyntax implements Syntax {
     return !twin || !list || contains(this.page.source.locate(list.start, list.end), twin);
   }
 
-  private splices(edit: Edit, into: Node | undefined): Splice[] | undefined {
+  private splices(edit: Edit, into: YamlNode | undefined): Splice[] | undefined {
     const { page, node, field } = this;
     switch (edit.op) {
       case "set":
         return setValue(page, node, edit.to);
       case "remove":
-        return node.holder && removeMember(page, node.holder);
+        return node.holder && removeYamlEntry(page, node.holder);
       case "rename": {
         const key = field?.key;
         const value = edit.value === undefined ? [] : setValue(page, node, edit.value);
@@ -51,9 +51,9 @@ export class YamlSyntax implements Syntax {
         return [{ start: key.start, end: key.end, text: printString(edit.name, page.layout, key.style) }, ...value];
       }
       case "add-field":
-        return addMembers(page, node, "map", fragmentsOf({ [edit.name]: edit.value }, page.layout));
+        return addYamlEntries(page, node, "map", fragmentsOf({ [edit.name]: edit.value }, page.layout));
       case "append":
-        return addMembers(page, node, "list", fragmentsOf(edit.entries, page.layout));
+        return addYamlEntries(page, node, "list", fragmentsOf(edit.entries, page.layout));
       case "wrap":
         return wrap(page, node);
       case "unwrap":
@@ -74,7 +74,7 @@ export class YamlSyntax implements Syntax {
   }
 
   /** Text moves only within its document. */
-  private nodeOf(other: Syntax): Node | undefined {
+  private nodeOf(other: Syntax): YamlNode | undefined {
     return other instanceof YamlSyntax && other.page === this.page ? other.node : undefined;
   }
 }

@@ -3,13 +3,13 @@ import { isDataList, type Data } from "../../base/edit";
 import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../../base/lines";
 import type { Page, Splice } from "./page";
 import { blockOf, fragmentsOf, printFlow, printString, shift, type Fragment } from "./print";
-import { isBlank, isBlockCollection, isCollection, type Collection, type YamlEntry, type Node } from "./tree";
+import { isBlank, isBlockCollection, isCollection, type Collection, type YamlEntry, type YamlNode } from "./tree";
 
 export function insertion(at: number, text: string): Splice {
   return { start: at, end: at, text };
 }
 
-export function setValue(page: Page, node: Node, data: Data): Splice[] | undefined {
+export function setValue(page: Page, node: YamlNode, data: Data): Splice[] | undefined {
   if (isCollection(node) && node.members.some(({ value }) => page.holdsAliased(value))) return undefined;
   const fragments = fragmentsOf(data, page.layout);
   const wasFlow = isCollection(node) && node.flow && node.members.length > 0;
@@ -19,7 +19,7 @@ export function setValue(page: Page, node: Node, data: Data): Splice[] | undefin
   return setInline(page, node, text);
 }
 
-export function setInline(page: Page, node: Node, text: string): Splice[] | undefined {
+export function setInline(page: Page, node: YamlNode, text: string): Splice[] | undefined {
   const { holder } = node;
   if (node.tag !== undefined) {
     // The tag would force its type on the new value, so it goes too.
@@ -35,7 +35,12 @@ export function setInline(page: Page, node: Node, text: string): Splice[] | unde
 }
 
 /** Replaces a scalar or an empty collection with one that has these members. */
-function fill(page: Page, node: Node, kind: Collection["kind"], members: readonly Fragment[]): Splice[] | undefined {
+function fill(
+  page: Page,
+  node: YamlNode,
+  kind: Collection["kind"],
+  members: readonly Fragment[],
+): Splice[] | undefined {
   const { holder } = node;
   if (holder?.lead === undefined || holder.parent.flow || node.anchored) {
     const flow = members.map((member) => member.flow).join(", ");
@@ -49,9 +54,9 @@ function fill(page: Page, node: Node, kind: Collection["kind"], members: readonl
 }
 
 /** Adds members at the end of a collection, or in place of a null. */
-export function addMembers(
+export function addYamlEntries(
   page: Page,
-  node: Node,
+  node: YamlNode,
   kind: Collection["kind"],
   members: readonly Fragment[],
 ): Splice[] | undefined {
@@ -70,7 +75,7 @@ export function flowSeparator({ text }: Page, member: YamlEntry): string {
   return startsLine(text, member.start) ? `,\n${indentationAt(text, member.start)}` : ", ";
 }
 
-export function removeMember(page: Page, member: YamlEntry): Splice[] | undefined {
+export function removeYamlEntry(page: Page, member: YamlEntry): Splice[] | undefined {
   if (page.holdsAliased(member.value)) return undefined;
   const { parent, index, start, end } = member;
   const [previous, next] = [parent.members[index - 1], parent.members[index + 1]];

@@ -44,14 +44,14 @@ const CAUSES: Readonly<Partial<Record<ErrorCode, string>>> = {
   TAG_RESOLVE_FAILED: "This tag is not valid",
 };
 
-export interface Parsed {
+export interface LibraryParse {
   readonly document: Document.Parsed;
   /** What was parsed: the text given, or a repair of it with every offset the same. */
   readonly text: string;
   readonly error?: YAMLError;
 }
 
-export function parseLeniently(text: string): Parsed {
+export function parseLeniently(text: string): LibraryParse {
   const first = parseStrictly(text);
   if (!first.error) return first;
   const masked = maskPlaceholders(text);
@@ -67,7 +67,7 @@ export function parseLeniently(text: string): Parsed {
 }
 
 /** `shift` leads from the offsets of an excerpt to those of its document. */
-export function parseStrictly(text: string, shift = 0): Parsed {
+export function parseStrictly(text: string, shift = 0): LibraryParse {
   const [document, second] = new Composer(OPTIONS).compose(tokensOf(text, shift), true, text.length);
   if (!document) throw new Error("The parser gave no document.");
   if (second) document.errors.push(new YAMLParseError([second.range[0], second.range[1]], "MULTIPLE_DOCS", SEVERAL));
@@ -114,7 +114,7 @@ function isTolerated({ code, message, pos }: YAMLError, text: string): boolean {
 }
 
 /** Brackets and quotes may go on at any indentation in go-yaml. Each that our parser cut short is put on one line. */
-function joinOutdented({ document, text }: Parsed): string {
+function joinOutdented({ document, text }: LibraryParse): string {
   let joined = "";
   visit(document, (_, node) => {
     if (!(isCollection(node) && node.flow) && !(isScalar(node) && node.type?.startsWith("QUOTE"))) return undefined;

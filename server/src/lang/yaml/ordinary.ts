@@ -3,7 +3,7 @@
 import { isMap, isSeq, type ParsedNode } from "yaml";
 import { addMember, Refusal, type TreeBuilder } from "./builder";
 import { failureOf, parseStrictly } from "./lenient";
-import { blankAt, type Collection, type Node, type ScalarNode } from "./tree";
+import { blankAt, type Collection, type ScalarNode, type YamlNode } from "./tree";
 
 const QUOTED = String.raw`"[^"\\\r\n]*"|'[^'\r\n]*'`;
 const PLAIN_START = String.raw`(?:[\w/.$<(~+=]|-(?=[\w-]))`;
@@ -24,7 +24,7 @@ class Unusual extends Error {}
 const UNUSUAL = new Unusual();
 
 /** The root of a document in block style, just as the parser would give it. Undefined if the parser must see it all. */
-export function readOrdinary(builder: TreeBuilder): Node | undefined {
+export function readOrdinary(builder: TreeBuilder): YamlNode | undefined {
   try {
     return new LineReader(builder).root();
   } catch (error) {
@@ -43,7 +43,7 @@ class LineReader {
     this.text = builder.text;
   }
 
-  root(): Node {
+  root(): YamlNode {
     this.seekContent(0);
     const root = this.collection(1);
     if (!root || this.column >= 0) throw UNUSUAL;
@@ -73,7 +73,7 @@ class LineReader {
   }
 
   /** What follows a colon or dash, if it is ordinary. */
-  private value(parent: Collection, lead: number, depth: number): Node | undefined {
+  private value(parent: Collection, lead: number, depth: number): YamlNode | undefined {
     const { text, column } = this;
     const below = this.endOf(REST_OF_LINE, lead);
     if (below >= 0) {
@@ -109,7 +109,7 @@ class LineReader {
   }
 
   /** The parser's reading of one member's value. */
-  private excerpt(parent: Collection, start: number, column: number, lead: number, depth: number): Node {
+  private excerpt(parent: Collection, start: number, column: number, lead: number, depth: number): YamlNode {
     const { document, error } = parseStrictly(this.linesOf(parent, start, column), start - column);
     const { contents } = document;
     const values: (ParsedNode | null)[] = isMap(contents)

@@ -2,7 +2,7 @@ import type { Patch } from "../../base/edit";
 import { columnOf } from "../../base/lines";
 import type { Source } from "../../base/source";
 import type { Range } from "../../base/span";
-import { isBlockCollection, isCollection, type Collection, type Node, type Tree } from "./tree";
+import { isBlockCollection, isCollection, type Collection, type Tree, type YamlNode } from "./tree";
 
 /** A replacement in a document's own offsets. */
 export interface Splice extends Range {
@@ -24,7 +24,7 @@ export interface Layout {
 export class Page {
   readonly text: string;
   private knownLayout?: Layout;
-  private knownAliased?: ReadonlySet<Node>;
+  private knownAliased?: ReadonlySet<YamlNode>;
 
   constructor(
     readonly source: Source,
@@ -43,7 +43,7 @@ export class Page {
   }
 
   /** The nodes that an alias stands for. */
-  get aliased(): ReadonlySet<Node> {
+  get aliased(): ReadonlySet<YamlNode> {
     return (this.knownAliased ??= new Set(this.tree.aliases.map((alias) => alias.target)));
   }
 
@@ -52,12 +52,12 @@ export class Page {
   }
 
   /** Whether an alias stands for this node, or for one that holds it. */
-  isShared(node: Node | undefined): boolean {
+  isShared(node: YamlNode | undefined): boolean {
     return node !== undefined && (this.aliased.has(node) || this.isShared(node.holder?.parent));
   }
 
   /** Whether an alias stands for this node, or for one inside it. */
-  holdsAliased(node: Node): boolean {
+  holdsAliased(node: YamlNode): boolean {
     return this.aliased.has(node) || (isCollection(node) && node.members.some(({ value }) => this.holdsAliased(value)));
   }
 
@@ -71,7 +71,7 @@ export class Page {
     return { changes, risky: risky || splices.some(({ start, end, moved }) => !moved && this.hasComment(start, end)) };
   }
 
-  private offsetOf(kind: Collection["kind"], node: Node): number | undefined {
+  private offsetOf(kind: Collection["kind"], node: YamlNode): number | undefined {
     if (!isBlockCollection(node)) return undefined;
     for (const { key, start, value } of node.members) {
       const fits = key && isBlockCollection(value) && value.kind === kind;

@@ -2,7 +2,7 @@ import { isDataList, type Data } from "../../base/edit";
 import { lineEnd } from "../../base/lines";
 import type { Layout, Page } from "./page";
 import { isSafePlain } from "./scalars";
-import { isCollection, type YamlEntry, type Node, type ScalarNode } from "./tree";
+import { isCollection, type ScalarNode, type YamlEntry, type YamlNode } from "./tree";
 
 /** One field or entry, ready for either style of collection. */
 export interface Fragment {
@@ -71,7 +71,7 @@ function flowMember(page: Page, { key, value }: YamlEntry): string {
   return key ? `${flowNode(page, key)}: ${flowNode(page, value)}` : flowNode(page, value);
 }
 
-export function flowNode(page: Page, node: Node): string {
+export function flowNode(page: Page, node: YamlNode): string {
   const written = page.text.slice(node.start, node.end);
   if (isCollection(node)) {
     if (node.flow && !written.includes("\n")) return written;

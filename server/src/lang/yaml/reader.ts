@@ -9,7 +9,7 @@ import { Page } from "./page";
 import { parseTree } from "./parse";
 import { hasPlaceholder } from "./placeholders";
 import { typeOfPlain, type Loader } from "./scalars";
-import type { Collection, YamlEntry, Node, ParseFailure, ScalarNode, Tree } from "./tree";
+import type { Collection, ParseFailure, ScalarNode, Tree, YamlEntry, YamlNode } from "./tree";
 
 export interface ReadOptions {
   /** kubectl, if not given. */
@@ -52,7 +52,7 @@ function refusal({ text, locate }: Source, { failure, message, offset }: ParseFa
 }
 
 class Reader {
-  private readonly anchored = new Map<Node, Value>();
+  private readonly anchored = new Map<YamlNode, Value>();
   private readonly loader: () => Loader;
 
   constructor(
@@ -62,14 +62,14 @@ class Reader {
     this.loader = options.loader ?? (() => "kubectl");
   }
 
-  value(node: Node): Value {
+  value(node: YamlNode): Value {
     if (!node.anchored) return this.convert(node);
     const value = this.anchored.get(node) ?? this.convert(node);
     this.anchored.set(node, value);
     return value;
   }
 
-  private convert(node: Node): Value {
+  private convert(node: YamlNode): Value {
     // Nothing can be underlined where nothing is written, so a blank takes its dash or key.
     const start = node.start === node.end ? (node.holder?.start ?? node.start) : node.start;
     const origin = { span: this.page.source.locate(start, node.end), syntax: new YamlSyntax(this.page, node) };

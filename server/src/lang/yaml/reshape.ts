@@ -1,12 +1,12 @@
 // The splices that change how values nest. They move the user's own text, so its comments and quotes stay.
 import { lineEnd, startsLine } from "../../base/lines";
-import { addMembers, flowSeparator, insertion, removeMember, setInline } from "./entries";
+import { addYamlEntries, flowSeparator, insertion, removeYamlEntry, setInline } from "./entries";
 import type { Page, Splice } from "./page";
 import { parseTree } from "./parse";
 import { blockOf, flowNode, fragmentAt, nest, shift, type Fragment } from "./print";
-import { isBlockCollection, isCollection, type Collection, type YamlEntry, type Node } from "./tree";
+import { isBlockCollection, isCollection, type Collection, type YamlEntry, type YamlNode } from "./tree";
 
-export function wrap(page: Page, node: Node): Splice[] | undefined {
+export function wrap(page: Page, node: YamlNode): Splice[] | undefined {
   if (!isBlockCollection(node)) {
     if (node.anchored || node.tag !== undefined || (node.kind === "scalar" && node.start === node.end))
       return undefined;
@@ -18,11 +18,11 @@ export function wrap(page: Page, node: Node): Splice[] | undefined {
   return [rewrite(node.start, node.end, `- ${shift(page.text.slice(node.start, node.end), 2)}`)];
 }
 
-export function unwrap(page: Page, node: Node): Splice[] | undefined {
+export function unwrap(page: Page, node: YamlNode): Splice[] | undefined {
   const { holder } = node;
   if (node.kind !== "list" || !holder || page.aliased.has(node)) return undefined;
   const [first, ...others] = node.members;
-  if (!first) return holder.key ? undefined : removeMember(page, holder);
+  if (!first) return holder.key ? undefined : removeYamlEntry(page, holder);
   const column = page.column(holder.start);
   if (holder.key) {
     if (others.length > 0) return undefined;
@@ -42,7 +42,7 @@ export function unwrap(page: Page, node: Node): Splice[] | undefined {
   return [{ start: holder.start, end: node.end, text }];
 }
 
-export function unquote(page: Page, node: Node): Splice[] | undefined {
+export function unquote(page: Page, node: YamlNode): Splice[] | undefined {
   if (node.kind !== "scalar" || node.tag !== undefined) return undefined;
   const isBlock = node.style === "literal" || node.style === "folded";
   const bodyStart = lineEnd(page.text, node.start);
@@ -55,17 +55,17 @@ export function unquote(page: Page, node: Node): Splice[] | undefined {
   return [{ start, end: node.start + header.length, text: "" }];
 }
 
-export function move(page: Page, field: YamlEntry, into: Node, path: readonly string[]): Splice[] | undefined {
+export function move(page: Page, field: YamlEntry, into: YamlNode, path: readonly string[]): Splice[] | undefined {
   const nested = nest(fragmentAt(page, field), path, page.layout);
   if (field.parent !== into) return transfer(page, field, into, "map", [nested]);
   if (into.flow) return [{ start: field.start, end: field.end, text: nested.flow }];
   return [rewrite(field.start, lineEnd(page.text, field.end), shift(nested.block, page.column(field.start)))];
 }
 
-export function merge(page: Page, field: YamlEntry, into: Node): Splice[] | undefined {
+export function merge(page: Page, field: YamlEntry, into: YamlNode): Splice[] | undefined {
   const { value } = field;
   if (value.kind !== "list") return undefined;
-  if (value.members.length === 0) return removeMember(page, field);
+  if (value.members.length === 0) return removeYamlEntry(page, field);
   const entries = value.members.map((member) => fragmentAt(page, member));
   const splices = transfer(page, field, into, "list", entries);
   // A comment between the entries belongs to none of them, and is left behind.
@@ -77,7 +77,7 @@ export function merge(page: Page, field: YamlEntry, into: Node): Splice[] | unde
 function transfer(
   page: Page,
   field: YamlEntry,
-  into: Node,
+  into: YamlNode,
   kind: Collection["kind"],
   fragments: readonly Fragment[],
 ): Splice[] | undefined {
@@ -86,7 +86,7 @@ function transfer(
   );
   // A list entry that held nothing else goes too.
   const entry = field.parent.members.length === 1 && !field.parent.holder?.key ? field.parent.holder : undefined;
-  const [removal, addition] = [removeMember(page, entry ?? field), addMembers(page, into, kind, fragments)];
+  const [removal, addition] = [removeYamlEntry(page, entry ?? field), addYamlEntries(page, into, kind, fragments)];
   if (passesAnchor || !removal || !addition) return undefined;
   const wholeLines = !field.parent.flow && startsLine(page.text, field.start);
   const staysBlock = !(isCollection(into) && into.flow && into.members.length > 0) && !into.holder?.parent.flow;
@@ -116,7 +116,7 @@ export function split(page: Page, field: YamlEntry): Splice[] | undefined {
 
 export function hoist(page: Page, field: YamlEntry): Splice[] | undefined {
   const [first] = field.parent.members;
-  const removal = removeMember(page, field);
+  const removal = removeYamlEntry(page, field);
   if (!first || first === field || !removal) return undefined;
   if (page.tree.aliases.some(({ target }) => target.start >= first.start && target.start < field.start))
     return undefined;

@@ -1,7 +1,7 @@
 // One YAML or JSON document as it is written. Offsets count from the start of the document's own text, so that a
 // parse stays good while the text above it changes.
 
-export type Node = ScalarNode | AliasNode | Collection;
+export type YamlNode = ScalarNode | AliasNode | Collection;
 
 interface Written {
   /** After any anchor and tag. */
@@ -22,7 +22,7 @@ export interface ScalarNode extends Written {
 
 export interface AliasNode extends Written {
   readonly kind: "alias";
-  readonly target: Node;
+  readonly target: YamlNode;
 }
 
 export interface Collection extends Written {
@@ -37,15 +37,15 @@ export interface YamlEntry {
   readonly index: number;
   /** At the key, the dash, or in a flow list the value. */
   readonly start: number;
-  readonly key?: Node;
+  readonly key?: YamlNode;
   /** Just after the colon or dash. Absent in a flow list, and for a key with no colon. */
   readonly lead?: number;
-  readonly value: Node;
+  readonly value: YamlNode;
   readonly end: number;
 }
 
 export interface Tree {
-  readonly root: Node;
+  readonly root: YamlNode;
   readonly aliases: readonly AliasNode[];
 }
 
@@ -55,11 +55,11 @@ export interface ParseFailure {
   readonly offset: number;
 }
 
-export function isCollection(node: Node): node is Collection {
+export function isCollection(node: YamlNode): node is Collection {
   return node.kind === "map" || node.kind === "list";
 }
 
-export function isBlockCollection(node: Node): node is Collection & { readonly flow: false } {
+export function isBlockCollection(node: YamlNode): node is Collection & { readonly flow: false } {
   return isCollection(node) && !node.flow;
 }
 
@@ -68,7 +68,7 @@ export function blankAt(offset: number): ScalarNode {
 }
 
 /** A key or dash with nothing after it. */
-export function isBlank(node: Node): boolean {
+export function isBlank(node: YamlNode): boolean {
   return node.kind === "scalar" && node.style === "plain" && node.text === "";
 }
 

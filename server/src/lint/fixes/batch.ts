@@ -41,6 +41,6 @@ export function filesOf({ changes }: Fix): string[] {
 }
 
 /** Equal for fixes that make the same changes. */
-export function keyOf({ changes }: Fix): string {
+export function fixKey({ changes }: Fix): string {
   return JSON.stringify(changes.map(({ file, start, end, text }) => [file, start, end, text]));
 }

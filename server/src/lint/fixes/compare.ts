@@ -1,6 +1,7 @@
 // Whether an output is, after an edit, what it was before but for the repair.
 import { groupBy } from "../../base/collections";
-import { NO_CONTENT, type Output, type OutputContent, type Reliance } from "../../builds/output";
+import type { Reliance } from "../../builds/build";
+import { NO_CONTENT, type Output, type OutputContent } from "../../builds/output";
 import type { CatalogSettings } from "../../catalog/settings";
 import { isAtLeast, judge, type Finding } from "../finding";
 import { wordsIn, type EditedText } from "./edited-text";

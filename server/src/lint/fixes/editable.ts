@@ -1,5 +1,5 @@
 import { isEncrypted } from "../../base/encrypted";
-import { sourceOf } from "../../builds/build";
+import { sourceOf } from "../../builds/project";
 import { roundTrips } from "../../project/files/encoding";
 import type { Scopes } from "../../project/scopes";
 

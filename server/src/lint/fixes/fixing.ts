@@ -4,7 +4,7 @@ import { applyChanges } from "../../base/span";
 import type { Report, Workspace } from "../../project/workspace";
 import { preferredOf, type Fix } from "../../rules/rule";
 import type { Finding } from "../finding";
-import { Batch, filesOf, keyOf } from "./batch";
+import { Batch, filesOf, fixKey } from "./batch";
 import { Draft, type Rewrites } from "./draft";
 import { verify } from "./verify";
 
@@ -34,7 +34,7 @@ export function fixUntilSettled(
   // Settings with a mistake may have lost the line that excludes the file.
   const isClosed = (file: string): boolean => closed.has(file) || workspace.scopes.of(file).config.mistakes.length > 0;
   const isOpen = (fix: Fix): boolean =>
-    (which === "all" || fix.safe) && !refused.has(keyOf(fix)) && !filesOf(fix).some(isClosed);
+    (which === "all" || fix.safe) && !refused.has(fixKey(fix)) && !filesOf(fix).some(isClosed);
   try {
     let report = workspace.check(files, named);
     for (let round = 0; round < MOST_ROUNDS; round++) {
@@ -50,7 +50,7 @@ export function fixUntilSettled(
       const { safe: applied, untried } =
         which === "all" ? { safe: batch.fixes, untried: [] } : verify(workspace, batch.fixes);
       const passed = new Set(applied);
-      for (const fix of batch.fixes) if (!passed.has(fix)) refused.add(keyOf(fix));
+      for (const fix of batch.fixes) if (!passed.has(fix)) refused.add(fixKey(fix));
       for (const file of untried.flatMap(filesOf)) closed.add(file);
       if (applied.length === 0) continue;
 

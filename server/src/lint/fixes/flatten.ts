@@ -2,7 +2,8 @@
 import { stringOf } from "../../base/pieces";
 import type { Span } from "../../base/span";
 import { fieldOf, isNull, stringAt, type Field, type MapValue, type Value } from "../../base/value";
-import type { OutputContent, Receiver } from "../../builds/output";
+import type { Receiver } from "../../builds/build";
+import type { OutputContent } from "../../builds/output";
 import { mentionsList } from "../../catalog/keywords";
 import { hasPieces } from "../../lang/hcl/text/pieces";
 import { fieldAt } from "../../model/site";

@@ -3,6 +3,7 @@ import { groupBy, uniqueBy } from "../../base/collections";
 import { attempt, NotChecked } from "../../base/limits";
 import { indexAt } from "../../base/lines";
 import { BUILD_FINDERS } from "../../builds";
+import type { BuiltObject } from "../../builds/build";
 import type { Output } from "../../builds/output";
 import { claim, loadParsers } from "../../project/claims";
 import { namesOf } from "../../project/files/links";
@@ -61,7 +62,10 @@ export class Readers {
       return [...others, ...(claim(file, scope)?.builds ?? [])].map((build) => ({ build, root: scope.root }));
     });
     const outputs = uniqueBy(readers, ({ build, root }) => `${root} ${build.id}`).flatMap(({ build, root }) =>
-      (build.outputs?.(names) ?? []).map((output) => ({ ...output, id: `${root} ${output.id}` })),
+      (build.evaluate?.({ edited: names }).objects.map(outputOf) ?? build.outputs?.(names) ?? []).map((output) => ({
+        ...output,
+        id: `${root} ${output.id}`,
+      })),
     );
     return { all: byId(outputs), parts: groupBy(outputs, ({ document }) => document?.index) };
   }
@@ -115,4 +119,9 @@ function byDocument(group: FixGroup, readers: Readers): FixGroup[] {
 
 function byId(outputs: readonly Output[]): Outputs {
   return new Map(outputs.map((output) => [output.id, output]));
+}
+
+function outputOf({ id, value, lists, delivery }: BuiltObject): Output {
+  const { opaque, hasListsInStrings, ...rest } = delivery();
+  return { id, ...rest, read: () => ({ value: value(), sites: lists().sites, hasListsInStrings, opaque: opaque?.() }) };
 }

@@ -5,7 +5,7 @@ import { NotChecked } from "../../base/limits";
 import type { Workspace } from "../../project/workspace";
 import type { Fix } from "../../rules/rule";
 import type { Finding } from "../finding";
-import { Batch, keyOf } from "./batch";
+import { Batch, fixKey } from "./batch";
 import { isOnlyRepaired } from "./compare";
 import { Draft } from "./draft";
 import { EditedText } from "./edited-text";
@@ -26,14 +26,14 @@ export function withVerifiedFixes(workspace: Workspace, findings: readonly Findi
   const safe = new Set<string>();
   const claimed = findings.flatMap(({ fixes }) => fixes.filter((fix) => fix.safe));
   // The findings of one fault may share a fix.
-  for (let left = uniqueBy(claimed, keyOf); left.length > 0;) {
+  for (let left = uniqueBy(claimed, fixKey); left.length > 0;) {
     const batch = new Batch(left);
-    for (const fix of verify(workspace, batch.fixes).safe) safe.add(keyOf(fix));
+    for (const fix of verify(workspace, batch.fixes).safe) safe.add(fixKey(fix));
     left = batch.left;
   }
   return findings.map((finding) => ({
     ...finding,
-    fixes: finding.fixes.map((fix) => ({ ...fix, safe: fix.safe && safe.has(keyOf(fix)) })),
+    fixes: finding.fixes.map((fix) => ({ ...fix, safe: fix.safe && safe.has(fixKey(fix)) })),
   }));
 }
 

@@ -1,6 +1,6 @@
 // A comment cannot go in the middle of a string or of a template's action, so it goes above the line that opens it.
 import { lineEnd, lineStart, nextLine } from "../../base/lines";
-import { linesOf } from "../../lang/hcl/edit/alignment";
+import { hclLinesOf } from "../../lang/hcl/edit/alignment";
 import { isTerraformFile } from "../../lang/hcl/modules/file-names";
 
 const GO_TEMPLATE = /[/\\]templates[/\\]|\.(tpl|gotmpl)$/;
@@ -28,7 +28,7 @@ export function continuedLines(file: string, text: string): Map<number, number> 
 }
 
 function* inHcl(text: string): Generator<number> {
-  for (const { start, end } of linesOf(text))
+  for (const { start, end } of hclLinesOf(text))
     for (let line = nextLine(text, start); line < end; line = nextLine(text, line)) yield line;
 }
 

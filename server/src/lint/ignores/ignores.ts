@@ -8,7 +8,7 @@ import { safeFix, unsafeFix, type Fix, type Rule } from "../../rules/rule";
 import { findingOf, type Finding } from "../finding";
 import { continuedLines } from "./continued-lines";
 
-export const MARKER = "taintlint-ignore";
+export const IGNORE_MARKER = "taintlint-ignore";
 const COMMENT =
   /(?<opener>\{\{-? ?\/\*|\$\{(?:~ )?\/\*|\/\*|\/\/|#)[ \t]*taintlint-ignore(?<file>-file)?(?![\w-]):?(?<rules>(?:[ \t]*,?[ \t]*[a-z][\w-]*)*)/g;
 const QUOTED = /(?<![\w"'])(?:"(?:[^"\\]|\\.)*("|$)|'[^']*('|$))/g;
@@ -34,7 +34,7 @@ export class Ignores {
 
   constructor(private readonly source: Source) {
     const { text } = source;
-    const matches = text.includes(MARKER) ? [...text.matchAll(COMMENT)] : [];
+    const matches = text.includes(IGNORE_MARKER) ? [...text.matchAll(COMMENT)] : [];
     for (const match of matches) {
       const comment = commentAt(text, match);
       // In a string it may be a comment of a patch, or just data. It hides what is beside it, and is never removed.
@@ -157,7 +157,7 @@ function whyUnused({ rules, wholeFile }: Comment, idle: readonly string[]): stri
     return `There is no rule ${quote(stranger)} to ignore. ${meant ? `Write ${meant}.` : 'Name a rule, and put any reason after "--".'}`;
   }
   if (rules.length === 0 && !wholeFile)
-    return `This comment names no rule, so it hides nothing. Write ${MARKER} and a rule's id.`;
+    return `This comment names no rule, so it hides nothing. Write ${IGNORE_MARKER} and a rule's id.`;
   const what = idle.length > 0 ? `no ${idle.join(" or ")} finding` : "no finding";
   return `There is ${what} to hide ${wholeFile ? "in this file" : "on this line or the next"}. Remove ${idle.length < rules.length ? "that from the comment" : "the comment"}.`;
 }

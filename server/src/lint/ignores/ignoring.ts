@@ -12,7 +12,7 @@ import type { Finding } from "../finding";
 import { Draft, type Rewrites } from "../fixes/draft";
 import { isEditable } from "../fixes/editable";
 import { isGenerated } from "../fixes/generated";
-import { Ignores, MARKER } from "./ignores";
+import { IGNORE_MARKER, Ignores } from "./ignores";
 
 type Reach = "line" | "file";
 
@@ -23,7 +23,7 @@ export interface Ignored {
 }
 
 /** The changes that hide these findings of one file. None where a comment could do harm, as in JSON or a script. */
-export function ignoreChanges(
+export function ignoreCommentEdits(
   workspace: Workspace,
   file: string,
   findings: readonly Finding[],
@@ -58,7 +58,7 @@ function insertions(source: Source, findings: readonly Finding[], reach: Reach, 
     const ids = [...new Set(own.map(({ rule }) => rule))].join(", ");
     if (typeof place !== "number")
       return change(place.end, place.end, `${place.end > place.start ? "," : ""} ${ids}`) ?? [];
-    const comment = `${MARKER}${reach === "file" ? "-file" : ""} ${ids}`;
+    const comment = `${IGNORE_MARKER}${reach === "file" ? "-file" : ""} ${ids}`;
     const written = commenting.line?.(comment, text, place) ?? `${indentationAt(text, place)}# ${comment}`;
     return change(place, place, `${written}\n`) ?? [];
   });
@@ -78,7 +78,7 @@ export function ignoreAll(workspace: Workspace, files: readonly string[], earlie
       const findings = before.get(file)?.findings.filter(canBeIgnored) ?? [];
       // In a generated file, a comment would last only until the generator's next run.
       const isLasting = findings.length > 0 && !isGenerated(file, workspace);
-      const changes = isLasting ? ignoreChanges(workspace, file, findings, "line") : [];
+      const changes = isLasting ? ignoreCommentEdits(workspace, file, findings, "line") : [];
       return changes.length > 0 ? [{ file, text: workspace.textOf(file), changes, hidden: findings.length }] : [];
     });
     for (const { file, text, changes } of attempts) draft.write(file, applyChanges(text, changes));

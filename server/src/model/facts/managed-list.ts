@@ -3,7 +3,7 @@ import type { Related, Span } from "../../base/span";
 import type { Field, Origin } from "../../base/value";
 import type { Dialect, ListKind } from "../../catalog/dialects";
 import type { AddedTaint } from "../../catalog/terraform/pool";
-import type { Workload } from "../../catalog/terraform/resources";
+import type { TypedWorkload } from "../../catalog/terraform/resources";
 import type { Entry } from "../lists/entry";
 import type { ListSite } from "../lists/list-site";
 
@@ -11,7 +11,7 @@ import type { ListSite } from "../lists/list-site";
 export interface ManagedList {
   readonly kind: "managed";
   readonly list: ListSite;
-  readonly workload: Workload;
+  readonly workload: TypedWorkload;
   readonly provider: ProviderInForce;
   /** How much of the list `ignore_changes` covers. */
   readonly ignored: "all" | "entries" | "none";

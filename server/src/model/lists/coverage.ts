@@ -1,14 +1,14 @@
 import type { Entry } from "./entry";
 
 /** The taints that a toleration matches. An empty key or effect matches all, and so does a value of undefined. */
-export interface Reach {
+export interface Tolerated {
   readonly key: string;
   readonly effect: string;
   readonly value: string | undefined;
 }
 
 /** Undefined if a part is unknown, or the operator is neither Equal nor Exists. */
-export function reachOf({ key, operator, value, effect }: Entry): Reach | undefined {
+export function toleratedBy({ key, operator, value, effect }: Entry): Tolerated | undefined {
   if (key.text === undefined || effect.text === undefined) return undefined;
   if (operator.text === "Exists") return { key: key.text, effect: effect.text, value: undefined };
   const isEqual = operator.text === "Equal" || operator.text === "";
@@ -21,13 +21,13 @@ export class Coverage {
 
   constructor(entries: readonly Entry[], leftOut?: ReadonlySet<Entry>) {
     for (const [index, entry] of entries.entries()) {
-      const reach = reachOf(entry);
+      const reach = toleratedBy(entry);
       if (reach && !leftOut?.has(entry) && !this.firstWith.has(idOf(reach))) this.firstWith.set(idOf(reach), index);
     }
   }
 
   /** In ascending order, the index of the first entry with each reach that takes in this one, its own included. */
-  covering({ key, effect, value }: Reach): number[] {
+  covering({ key, effect, value }: Tolerated): number[] {
     const wider = [effect, ""].flatMap((each) => [
       { key, effect: each, value },
       { key, effect: each, value: undefined },
@@ -37,6 +37,6 @@ export class Coverage {
   }
 }
 
-function idOf({ key, effect, value }: Reach): string {
+function idOf({ key, effect, value }: Tolerated): string {
   return JSON.stringify([key, effect, value]);
 }

@@ -3,7 +3,7 @@ import { fieldOf, isPartial, type Field, type MapValue, type Value } from "../..
 import type { Dialect, Role } from "../../catalog/dialects";
 
 /** One field of an entry, as its receiver sees it. */
-export interface Part {
+export interface EntryField {
   /** "" if it is absent or null. Undefined if it is unknown, or has a fault of type or name that is reported first. */
   readonly text: string | undefined;
   readonly field?: Field;
@@ -22,15 +22,15 @@ export interface Extra {
 }
 
 /** A taint or a toleration. */
-export interface Entry extends Readonly<Record<Role, Part>> {
+export interface Entry extends Readonly<Record<Role, EntryField>> {
   readonly written: Value;
   readonly extras: readonly Extra[];
 }
 
 export const ROLES: readonly Role[] = ["key", "operator", "value", "effect", "seconds", "timeAdded"];
 
-const ABSENT: Part = { text: "" };
-const UNKNOWN: Part = { text: undefined };
+const ABSENT: EntryField = { text: "" };
+const UNKNOWN: EntryField = { text: undefined };
 
 /** What people write for a field that is too far from its name to count as a slip. */
 const SYNONYMS: ReadonlyMap<string, Role> = new Map([
@@ -42,7 +42,7 @@ const SYNONYMS: ReadonlyMap<string, Role> = new Map([
 export function readEntry(written: Value, dialect: Dialect): Entry {
   const map = written.kind === "map" ? written : undefined;
   const extras = map ? extrasOf(map, dialect) : [];
-  const part = (role: Role): Part => {
+  const part = (role: Role): EntryField => {
     const name = dialect.fields[role];
     // With none of its own fields, that is its one fault.
     if (!map || (extras.length > 0 && extras.length === map.fields.length)) return UNKNOWN;
@@ -83,7 +83,7 @@ export function hasRepeatedField({ written }: Entry): boolean {
 }
 
 /** One of the dialect's `choices`. */
-export function readChoice({ written, key, extras }: Entry, name: string, dialect: Dialect): Part {
+export function readChoice({ written, key, extras }: Entry, name: string, dialect: Dialect): EntryField {
   const field = fieldOf(written, name);
   if (field) return readPart("value", field, dialect);
   const isOpen = isPartial(written) || (key.text === undefined && !key.field);
@@ -102,7 +102,7 @@ function extrasOf(map: MapValue, dialect: Dialect): Extra[] {
     });
 }
 
-function readPart(role: Role, field: Field, dialect: Dialect): Part {
+function readPart(role: Role, field: Field, dialect: Dialect): EntryField {
   const { value } = field;
   const mistyped = { text: undefined, field, mistyped: true };
   if (value.kind === "unknown") return { text: undefined, field };

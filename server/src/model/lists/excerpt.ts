@@ -9,7 +9,7 @@ const VARIABLE = /\$\$?\{[^}\n]{0,500}\}|\$\([^)\n]{0,500}\)|\$\w+|\{\{.{0,500}?
 const SURE_STRING = /^(--)?\w.*:[A-Za-z].*\w$/;
 
 /** A stretch of a string. Its offsets count from its own start. */
-export class Excerpt {
+export class Substring {
   private constructor(
     /** What is unknown is masked with `UNKNOWN_CHARACTER`. */
     readonly text: string,
@@ -20,25 +20,25 @@ export class Excerpt {
   ) {}
 
   /** The text of a string. Undefined for what is no string, or is wholly unknown. */
-  static of(value: Value): Excerpt | undefined {
+  static of(value: Value): Substring | undefined {
     const content = Content.written(value);
     if (!content) return undefined;
     if (isString(value)) {
       const start = content.text.indexOf(value.text);
       const traced = start < 0 ? Content.untraced(value, value.text) : content;
-      return new Excerpt(masked(value.text), traced, Math.max(0, start), { value, start: 0 });
+      return new Substring(masked(value.text), traced, Math.max(0, start), { value, start: 0 });
     }
     const quotes = /^(["']).*\1$/.test(content.text) ? 1 : 0;
     const text = masked(content.text.slice(quotes, content.text.length - quotes));
-    return text.includes(UNKNOWN_CHARACTER) ? new Excerpt(text, content, quotes) : undefined;
+    return text.includes(UNKNOWN_CHARACTER) ? new Substring(text, content, quotes) : undefined;
   }
 
   /** A string as it is written, escapes and all, if it has this word in it. */
-  static ofScript(value: Value, word: string): Excerpt | undefined {
+  static ofScript(value: Value, word: string): Substring | undefined {
     const content = isString(value) && !value.text.includes(word) ? undefined : Content.written(value);
     if (!content?.text.includes(word)) return undefined;
     const isExact = isString(value) && value.text === content.text && !value.text.includes("\n");
-    return new Excerpt(masked(content.text), content, 0, isExact ? { value, start: 0 } : undefined);
+    return new Substring(masked(content.text), content, 0, isExact ? { value, start: 0 } : undefined);
   }
 
   get isKnown(): boolean {
@@ -50,9 +50,9 @@ export class Excerpt {
     return this.content.originOf(this.start, this.start + this.text.length);
   }
 
-  slice(from: number, to = this.text.length): Excerpt {
+  slice(from: number, to = this.text.length): Substring {
     const whole = this.whole && { ...this.whole, start: this.whole.start + from };
-    return new Excerpt(this.text.slice(from, to), this.content, this.start + from, whole);
+    return new Substring(this.text.slice(from, to), this.content, this.start + from, whole);
   }
 
   /** Changes only these characters where it can, and else writes the whole string anew. */

@@ -1,7 +1,7 @@
 import { fieldOf, isString, type Value } from "../../base/value";
 import type { Dialect, Form } from "../../catalog/dialects";
 import { looksLikeEntry } from "./entry";
-import { Excerpt } from "./excerpt";
+import { Substring } from "./excerpt";
 import { readJoined, readListed, type Item } from "./taint-string";
 import { readRow } from "./taint-table";
 
@@ -38,6 +38,6 @@ export function itemsIn(value: Value, dialect: Dialect): readonly Item[] {
     return form === "strings" ? value.items.flatMap((item) => readListed(item, dialect)) : value.items;
   if (value.kind === "map")
     return value.fields.flatMap((row) => (form === "table" ? readRow(row, dialect) : row.value));
-  const text = Excerpt.of(value);
+  const text = Substring.of(value);
   return text ? readJoined(text, dialect) : [];
 }

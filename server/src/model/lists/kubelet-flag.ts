@@ -2,15 +2,15 @@
 import { UNKNOWN_CHARACTER } from "../../base/content";
 import type { Value } from "../../base/value";
 import { KUBELET_FLAG_TAINTS, TAINTS_FLAG } from "../../catalog/dialects";
-import { Excerpt } from "./excerpt";
+import { Substring } from "./excerpt";
 import type { ListSite } from "./list-site";
 import { siteOfItems } from "./locate";
 import { readJoined } from "./taint-string";
 
 export interface Flag {
-  readonly name: Excerpt;
+  readonly name: Substring;
   /** Absent if a shell, or whatever prints the script, makes it of more than we can see. */
-  readonly value?: Excerpt;
+  readonly value?: Substring;
 }
 
 const WORD = `[\\w./=:,${UNKNOWN_CHARACTER}-]*`;
@@ -39,7 +39,7 @@ export function kubeletFlagSites(text: Value, resourceKind: string): ListSite[] 
 
 /** Some tools take a string that is just one flag with no dashes before it. */
 export function flagsIn(text: Value, name: string): Flag[] {
-  const script = Excerpt.ofScript(text, name);
+  const script = Substring.ofScript(text, name);
   if (!script) return [];
   const uses = new RegExp(`(?<=^|[\\s"'=[,(]|\\\\n)--${name}(?![\\w-])|(?<=^["']?)${name}(?==)`, "g");
   return [...script.text.matchAll(uses)].flatMap(({ index, 0: written }) => {
@@ -54,7 +54,7 @@ export function flagsIn(text: Value, name: string): Flag[] {
   });
 }
 
-function valueIn(after: Excerpt, line: string): Excerpt | undefined {
+function valueIn(after: Substring, line: string): Substring | undefined {
   const [lead] = LEAD.exec(after.text) ?? [];
   if (lead === undefined) return undefined;
   const [text = ""] = VALUE.exec(after.text.slice(lead.length)) ?? [];
@@ -70,6 +70,6 @@ function lineBefore(text: string, offset: number): string {
   return line.slice(line.lastIndexOf("\\n") + 1);
 }
 
-function unknownAt({ origin }: Excerpt): Value {
+function unknownAt({ origin }: Substring): Value {
   return { kind: "unknown", origin };
 }

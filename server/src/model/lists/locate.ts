@@ -11,7 +11,7 @@ import {
 } from "../../catalog/kubernetes";
 import { EACH, showPath, type Path } from "../../catalog/path";
 import type { ListPlace, Resource } from "../../catalog/resource";
-import { isListSite, type Site, type MisplacedList } from "../site";
+import { isListSite, type MisplacedList, type Site } from "../site";
 import { looksLikeEntry, readEntry } from "./entry";
 import type { ExpectedLocation } from "./expected-location";
 import { itemsIn } from "./forms";

@@ -4,7 +4,7 @@ import type { Edit, Patch } from "../../base/edit";
 import { surelyMeant } from "../../base/spelling";
 import { write, type Field, type Origin, type Value } from "../../base/value";
 import type { Dialect } from "../../catalog/dialects";
-import { Excerpt } from "./excerpt";
+import { Substring } from "./excerpt";
 import type { Malformed } from "./list-site";
 import { parseTaintString, printTaintString } from "./names";
 
@@ -20,7 +20,7 @@ export const PLAIN = new RegExp(`^[\\w./=:${UNKNOWN_CHARACTER}-]*$`);
 
 /** The taints of one entry of a list of strings. */
 export function readListed(written: Value, dialect: Dialect): Item[] {
-  const excerpt = Excerpt.of(written);
+  const excerpt = Substring.of(written);
   if (!excerpt) return [written.kind === "unknown" ? written : { written, fault: "type", wanted: STRING_FORM }];
   if (dialect.otherForm === "joined" && excerpt.text.includes(",")) return readJoined(excerpt, dialect);
   const origin = withEdits(written.origin, (edit) => (edit.op === "remove" ? write(written, edit) : undefined));
@@ -28,7 +28,7 @@ export function readListed(written: Value, dialect: Dialect): Item[] {
 }
 
 /** The taints of a string that parts them with commas. */
-export function readJoined(whole: Excerpt, dialect: Dialect): Item[] {
+export function readJoined(whole: Substring, dialect: Dialect): Item[] {
   if (whole.text === "") return [];
   let next = 0;
   return whole.text.split(",").flatMap((text) => {
@@ -42,7 +42,7 @@ export function readJoined(whole: Excerpt, dialect: Dialect): Item[] {
   });
 }
 
-export function readTaint(excerpt: Excerpt, origin: Origin, dialect: Dialect): Item[] {
+export function readTaint(excerpt: Substring, origin: Origin, dialect: Dialect): Item[] {
   const { text, isKnown } = excerpt;
   if (text.endsWith("-")) return readRemoval(excerpt.slice(0, text.length - 1), origin, dialect);
   const [, key, value, effect] = PARTS.exec(text) ?? [];
@@ -52,9 +52,9 @@ export function readTaint(excerpt: Excerpt, origin: Origin, dialect: Dialect): I
 
   const afterValue = value === undefined ? key.length : key.length + 1 + value.length;
   const fields = [
-    partOf("key", excerpt.slice(0, key.length), origin),
-    ...(value === undefined ? [] : [partOf("value", excerpt.slice(key.length + 1, afterValue), origin)]),
-    ...(effect === undefined ? [] : [partOf("effect", excerpt.slice(afterValue + 1), origin)]),
+    taintField("key", excerpt.slice(0, key.length), origin),
+    ...(value === undefined ? [] : [taintField("value", excerpt.slice(key.length + 1, afterValue), origin)]),
+    ...(effect === undefined ? [] : [taintField("effect", excerpt.slice(afterValue + 1), origin)]),
   ];
   const edit = (edit: Edit): Patch | undefined => {
     if (edit.op !== "add-field" || typeof edit.value !== "string") return origin.syntax?.write(edit);
@@ -68,7 +68,7 @@ export function readTaint(excerpt: Excerpt, origin: Origin, dialect: Dialect): I
 }
 
 /** A "-" at the end asks for a taint's removal. The kubelet passes over that, if it is a key or a sound taint. */
-function readRemoval(excerpt: Excerpt, origin: Origin, dialect: Dialect): Item[] {
+function readRemoval(excerpt: Substring, origin: Origin, dialect: Dialect): Item[] {
   const { text, isKnown } = excerpt;
   const { key, effect } = parseTaintString(text, dialect.effects) ?? {};
   const isSound = key === text || (effect !== undefined && text.endsWith(`:${effect}`));
@@ -76,7 +76,7 @@ function readRemoval(excerpt: Excerpt, origin: Origin, dialect: Dialect): Item[]
 }
 
 /** A part of a string as a field. One with no text lies at the `entry`. */
-export function partOf(name: string, excerpt: Excerpt, entry: Origin): Field {
+export function taintField(name: string, excerpt: Substring, entry: Origin): Field {
   const origin = withEdits(excerpt.text === "" ? entry : excerpt.origin, (edit) => respelt(excerpt, edit));
   const { text, isKnown } = excerpt;
   return {
@@ -90,11 +90,11 @@ export function withEdits(origin: Origin, edit: (edit: Edit) => Patch | undefine
   return { ...origin, syntax: { write: edit } };
 }
 
-function respelt(excerpt: Excerpt, edit: Edit): Patch | undefined {
+function respelt(excerpt: Substring, edit: Edit): Patch | undefined {
   return edit.op === "set" && typeof edit.to === "string" ? excerpt.replace(edit.to) : undefined;
 }
 
-function malformed(excerpt: Excerpt, entry: Origin, meant: string | undefined): Malformed {
+function malformed(excerpt: Substring, entry: Origin, meant: string | undefined): Malformed {
   const origin = withEdits(entry, (edit) => respelt(excerpt, edit) ?? entry.syntax?.write(edit));
   const written = { kind: "scalar", type: "string", text: excerpt.text, origin } as const;
   return { written, fault: "text", wanted: STRING_FORM, meant };

@@ -3,8 +3,8 @@ import type { Edit, Patch } from "../../base/edit";
 import { surelyMeant } from "../../base/spelling";
 import { fieldOf, write, type Field, type Value } from "../../base/value";
 import type { Dialect } from "../../catalog/dialects";
-import { Excerpt } from "./excerpt";
-import { partOf, PLAIN, withEdits, type Item } from "./taint-string";
+import { Substring } from "./excerpt";
+import { PLAIN, taintField, withEdits, type Item } from "./taint-string";
 
 const FORM = '"value:Effect"';
 
@@ -17,7 +17,7 @@ export function readRow(row: Field, dialect: Dialect): Item[] {
 }
 
 export function readCell(key: Field, written: Value, { tableTakes, effects }: Dialect): Item {
-  const cell = Excerpt.of(written);
+  const cell = Substring.of(written);
   if (!cell && written.kind !== "unknown")
     return { written, fault: "type", wanted: tableTakes === "lists" ? `${FORM}, or a list of one or more` : FORM };
 
@@ -38,15 +38,15 @@ export function readCell(key: Field, written: Value, { tableTakes, effects }: Di
   const [value = "", effect, ...others] = cell?.text.split(":") ?? [];
   if (cell && effect !== undefined && others.length === 0 && (cell.isKnown || PLAIN.test(cell.text)))
     return entry([
-      partOf("value", cell.slice(0, value.length), origin),
-      partOf("effect", cell.slice(value.length + 1), origin),
+      taintField("value", cell.slice(0, value.length), origin),
+      taintField("effect", cell.slice(value.length + 1), origin),
     ]);
   if (!cell?.isKnown) return entry([], true);
   if (effect !== undefined) return { written, fault: "text", wanted: FORM };
 
   const meant = surelyMeant(value, effects);
-  if (meant === undefined) return entry([partOf("value", cell, origin)]);
-  if (tableTakes === "bare-effect") return entry([partOf("effect", cell, origin)]);
+  if (meant === undefined) return entry([taintField("value", cell, origin)]);
+  if (tableTakes === "bare-effect") return entry([taintField("effect", cell, origin)]);
   return { written, fault: "text", wanted: FORM, meant: `:${meant}` };
 }
 

@@ -2,15 +2,15 @@
 import { isPartial, isString, type Value } from "../../base/value";
 import { LABELS_FLAG } from "../../catalog/labels";
 import { extraArgument, valuesIn } from "../lists/by-name";
-import { Excerpt } from "../lists/excerpt";
+import { Substring } from "../lists/excerpt";
 import { flagsIn } from "../lists/kubelet-flag";
 import { joined, label, labelsIn, UNKNOWN_REQUIREMENTS, type Requirements } from "../requirement";
 
 /** From a map, or from `key=value` strings. */
 export function nodeLabelsIn(labels: Value | undefined): Requirements {
-  if (isString(labels)) return labelsOf(Excerpt.of(labels));
+  if (isString(labels)) return labelsOf(Substring.of(labels));
   if (labels?.kind !== "list") return labelsIn(labels);
-  const listed = joined(labels.items.map((item) => labelsOf(Excerpt.of(item))));
+  const listed = joined(labels.items.map((item) => labelsOf(Substring.of(item))));
   return isPartial(labels) ? { ...listed, isOpen: true } : listed;
 }
 
@@ -20,12 +20,12 @@ export function kubeletLabelsIn(root: Value): Requirements {
     valuesIn(root).flatMap((value) => {
       if (value.kind !== "map") return flagsIn(value, LABELS_FLAG).map((flag) => labelsOf(flag.value));
       const argument = extraArgument(value, LABELS_FLAG);
-      return argument ? [labelsOf(Excerpt.of(argument.value))] : [];
+      return argument ? [labelsOf(Substring.of(argument.value))] : [];
     }),
   );
 }
 
-function labelsOf(text: Excerpt | undefined): Requirements {
+function labelsOf(text: Substring | undefined): Requirements {
   if (!text) return UNKNOWN_REQUIREMENTS;
   const known = [...text.text.matchAll(/(?<=^|,)([\w./-]+)=([\w.-]*)(?=,|$)/g)].map(
     ({ index, 0: { length }, 1: key = "", 2: value }) => label(key, value, text.slice(index, index + length).origin),

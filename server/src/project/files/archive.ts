@@ -4,7 +4,7 @@ import { Parser } from "tar/parse";
 import type { ReadEntry } from "tar/read-entry";
 import { LIMITS, NotChecked } from "../../base/limits";
 import { startOf } from "../../base/span";
-import type { DirectoryEntry } from "../../builds/build";
+import type { DirectoryEntry } from "../../builds/project";
 
 const NESTED = /(^|\/)charts\/[^/_.][^/]*\.tgz$/;
 const FILE_TYPES = ["File", "OldFile", "ContiguousFile"];

@@ -3,7 +3,7 @@ import { isEncrypted } from "../../base/encrypted";
 import { attempt, LIMITS, NotChecked, NotCheckedInput } from "../../base/limits";
 import { ancestors, relativePath } from "../../base/paths";
 import { startOf } from "../../base/span";
-import { archiveOf, type DirectoryEntry } from "../../builds/build";
+import { archiveOf, type DirectoryEntry } from "../../builds/project";
 import { holdsList } from "../../catalog/keywords";
 import type { Cache } from "../cache";
 import { Archive } from "./archive";

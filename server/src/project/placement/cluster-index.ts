@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { uniqueBy } from "../../base/collections";
 import { spanKey, startOf } from "../../base/span";
-import type { Build } from "../../builds/build";
+import { clusterObjectsOf, isPlaced, type Build } from "../../builds/build";
 import { keptKeysOf } from "../../builds/manifest/distribution";
 import { mentionsList } from "../../catalog/keywords";
 import {
@@ -26,16 +26,16 @@ type Part = "cluster" | "workloads";
 
 export const READABLE = /\.(ya?ml|json|tf|tofu|tfvars|tpl|tftpl|tmpl|gotmpl)$|^Kustomization$/i;
 
-export function membersOf(build: Build, scope: Scope): readonly ClusterObject[] {
+export function indexedObjectsOf(build: Build, scope: Scope): readonly ClusterObject[] {
   const key = `members:${build.id}`;
   const read = (): readonly ClusterObject[] => {
-    const members = build.members?.() ?? [];
+    const members = clusterObjectsOf(build);
     // A workload in a hidden file is not listed, and is often a rendered copy of one that is.
     const listed = members.filter(({ kind, at }) => kind !== "workload" || !scope.isHidden(at.file));
     scope.noteSecrets(key, secretsOfObjects(listed, scope));
     return members;
   };
-  return build.members ? scope.memo(key, read) : [];
+  return isPlaced(build) ? scope.memo(key, read) : [];
 }
 
 /** Those of the manifests, charts and root modules that these files are part of. Their parsers must be loaded. */
@@ -76,7 +76,7 @@ export function distinctObjects(members: readonly ClusterObject[]): ClusterObjec
 
 function membersFrom(file: string, scope: Scope): readonly ClusterObject[] {
   try {
-    return claim(file, scope)?.builds.flatMap((build) => membersOf(build, scope)) ?? [];
+    return claim(file, scope)?.builds.flatMap((build) => indexedObjectsOf(build, scope)) ?? [];
   } catch {
     // The check of that file says what went wrong. It must not cost every other file its findings.
     const [resourceKind, at] = ["file", startOf(file)];

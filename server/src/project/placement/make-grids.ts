@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { groupBy } from "../../base/collections";
 import { relativePath } from "../../base/paths";
 import { startOf, type Span } from "../../base/span";
-import { archiveOf } from "../../builds/build";
+import { archiveOf } from "../../builds/project";
 import { showTaint, type Pool } from "../../model/pools/pool";
 import { UNKNOWN_REQUIREMENTS } from "../../model/requirement";
 import { matches } from "../../model/workloads/toleration";

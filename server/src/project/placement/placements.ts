@@ -9,11 +9,11 @@ import type { Scopes } from "../scopes";
 import type { Watcher } from "../slices";
 import {
   clusterFiles,
+  clusterObjectsAround,
   distinctObjects,
   gather,
   keptKeys,
   mayHave,
-  clusterObjectsAround,
   READABLE,
   terragruntPools,
 } from "./cluster-index";

@@ -1,7 +1,8 @@
 // Which secrets a result may carry: what Terraform marks sensitive, and what is written in a hidden file.
 import { allSecrets, secretTexts, type Secrets } from "../../base/secrets";
 import type { Related, Span } from "../../base/span";
-import type { Inspection, Project } from "../../builds/build";
+import type { Inspection } from "../../builds/build";
+import type { Project } from "../../builds/project";
 import { ROLES, type Entry } from "../../model/lists/entry";
 import type { Requirement } from "../../model/requirement";
 import { isListSite } from "../../model/site";

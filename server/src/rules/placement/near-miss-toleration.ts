@@ -1,7 +1,7 @@
 import type { Patch } from "../../base/edit";
 import { quote } from "../../base/spelling";
 import { write } from "../../base/value";
-import type { Entry, Part } from "../../model/lists/entry";
+import type { Entry, EntryField } from "../../model/lists/entry";
 import { showTaint } from "../../model/pools/pool";
 import { tolerationFor } from "../../model/workloads/toleration";
 import { nearMissesOf, type Candidate, type Difference } from "../../placement/mismatch";
@@ -51,7 +51,7 @@ place of untolerated-taint for that taint.`,
 };
 
 /** The one field that is off, if it is written within the entry. Elsewhere, as in a local, it may be right for others. */
-function partOf([only, ...others]: readonly Difference[], entry: Entry): Part | undefined {
+function partOf([only, ...others]: readonly Difference[], entry: Entry): EntryField | undefined {
   if (others.length > 0 || only === "no-value") return undefined;
   const part = only === "key-case" ? entry.key : only === "effect" ? entry.effect : entry.value;
   return part.field?.value.origin.span.file === entry.written.origin.span.file ? part : undefined;
@@ -84,8 +84,8 @@ function correcting({ differences, taint: { key = "", value = "", effect = "" } 
 
 function correction(entry: Entry, candidate: Candidate): Fix | undefined {
   const { key = "", value = "", effect = "" } = candidate.taint;
-  const set = ({ field }: Part, to: string): Patch | undefined => write(field?.value, { op: "set", to });
-  const remove = ({ field }: Part): (Patch | undefined)[] => (field ? [write(field, { op: "remove" })] : []);
+  const set = ({ field }: EntryField, to: string): Patch | undefined => write(field?.value, { op: "set", to });
+  const remove = ({ field }: EntryField): (Patch | undefined)[] => (field ? [write(field, { op: "remove" })] : []);
   const patches = candidate.differences.flatMap((difference) => {
     switch (difference) {
       case "key-case":

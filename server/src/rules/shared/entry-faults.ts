@@ -3,7 +3,7 @@ import type { Patch } from "../../base/edit";
 import { either, nearest, quote, surelyMeant } from "../../base/spelling";
 import { isString, write } from "../../base/value";
 import { nodeEffect, type Dialect } from "../../catalog/dialects";
-import { hasRepeatedField, ROLES, type Entry, type Part } from "../../model/lists/entry";
+import { hasRepeatedField, ROLES, type Entry, type EntryField } from "../../model/lists/entry";
 import type { ListSite } from "../../model/lists/list-site";
 import { keyFault, parseTaintString, valueFault } from "../../model/lists/names";
 import { safeFix, unsafeFix, type Fix, type Problem } from "../rule";
@@ -106,7 +106,7 @@ export function badValue({ value }: Entry, { validator }: Dialect): Problem | un
   };
 }
 
-function trimmed({ text = "", field }: Part, faultOf: (text: string) => string | undefined): Fix | undefined {
+function trimmed({ text = "", field }: EntryField, faultOf: (text: string) => string | undefined): Fix | undefined {
   const to = text.trim();
   return to === text || faultOf(to)
     ? undefined
@@ -115,7 +115,7 @@ function trimmed({ text = "", field }: Part, faultOf: (text: string) => string |
 
 /** An effect or operator that is none of its choices. */
 export function badChoice(
-  { text, field }: Part,
+  { text, field }: EntryField,
   choices: readonly string[],
   dialect: Dialect,
   isKeyless = false,

@@ -2,7 +2,7 @@
 import type { Patch } from "../../base/edit";
 import { isMarked, quote } from "../../base/spelling";
 import { itemsAt, write, type Field, type Value } from "../../base/value";
-import { readEntry, type Entry, type Part } from "../../model/lists/entry";
+import { readEntry, type Entry, type EntryField } from "../../model/lists/entry";
 import type { ExpectedLocation } from "../../model/lists/expected-location";
 import { safeFix, unsafeFix, type Fix, type MakeFix } from "../rule";
 import { showLocation } from "./wording";
@@ -18,7 +18,7 @@ export function renameField(field: Field, name: string, ...others: readonly Patc
 }
 
 /** Gives a field its value, whether it is written yet or not. */
-export function setField(entry: Entry, { field }: Part, name: string | undefined, to: string): Patch | undefined {
+export function setField(entry: Entry, { field }: EntryField, name: string | undefined, to: string): Patch | undefined {
   if (field) return write(field.value, { op: "set", to });
   return name === undefined ? undefined : write(entry.written, { op: "add-field", name, value: to });
 }

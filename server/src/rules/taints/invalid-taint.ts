@@ -1,7 +1,7 @@
 import { either, quote } from "../../base/spelling";
 import { isNull, isString, write } from "../../base/value";
 import type { Dialect, Role } from "../../catalog/dialects";
-import { readChoice, type Entry, type Part } from "../../model/lists/entry";
+import { readChoice, type Entry, type EntryField } from "../../model/lists/entry";
 import type { ListSite, Malformed } from "../../model/lists/list-site";
 import { safeFix, unsafeFix, type Problem, type Rule } from "../rule";
 import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal } from "../shared/entry-faults";
@@ -62,7 +62,7 @@ function badOrMissing(entry: Entry, name: string, choices: readonly string[], di
   return part.text === "" ? lacking(entry, part, name, choices, dialect) : badChoice(part, choices, dialect);
 }
 
-function lacking(entry: Entry, part: Part, name: string, choices: readonly string[], dialect: Dialect): Problem {
+function lacking(entry: Entry, part: EntryField, name: string, choices: readonly string[], dialect: Dialect): Problem {
   return {
     at: (part.field ?? entry.written).origin,
     message: `${subjectOf(entry)} is missing its ${name}, so ${refusal(dialect)} it. Give it ${either(choices) || "one"}.`,

@@ -3,7 +3,7 @@ import { quote } from "../../base/spelling";
 import { dataOf, write } from "../../base/value";
 import { RETIRED_KEYS, type RetiredKey } from "../../catalog/kubernetes";
 import { mayBeFor } from "../../model/lists/as-meant";
-import { Coverage, reachOf } from "../../model/lists/coverage";
+import { Coverage, toleratedBy } from "../../model/lists/coverage";
 import { hasRepeatedField } from "../../model/lists/entry";
 import type { Pool } from "../../model/pools/pool";
 import { heldBy, matches, tolerationFor } from "../../model/workloads/toleration";
@@ -31,7 +31,7 @@ which is known by its objects among the manifests.`,
     if (site.kind !== "tolerations") return;
     const { entries, holder } = site;
     if (holder.value.kind !== "list" || holder.value.partial) return;
-    const unclear = entries.filter((entry) => !reachOf(entry) || hasRepeatedField(entry));
+    const unclear = entries.filter((entry) => !toleratedBy(entry) || hasRepeatedField(entry));
     const coverage = new Coverage(entries);
     const keys = new Set(entries.map(({ key }) => key.text));
 
@@ -44,8 +44,11 @@ which is known by its objects among the manifests.`,
       if (
         keys.has(successor) ||
         unclear.some((other) => mayBeFor(other, successor)) ||
-        coverage.covering({ key: successor, value: reachOf(entry)?.value, effect: entry.effect.text || legacy.effect })
-          .length > 0
+        coverage.covering({
+          key: successor,
+          value: toleratedBy(entry)?.value,
+          effect: entry.effect.text || legacy.effect,
+        }).length > 0
       )
         continue;
 

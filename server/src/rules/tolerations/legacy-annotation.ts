@@ -3,7 +3,7 @@ import { dataOf, itemsAt, write } from "../../base/value";
 import { RETIRED_ANNOTATION } from "../../catalog/kubernetes";
 import { showPath } from "../../catalog/path";
 import { mayBeFor } from "../../model/lists/as-meant";
-import { Coverage, reachOf } from "../../model/lists/coverage";
+import { Coverage, toleratedBy } from "../../model/lists/coverage";
 import { fieldNames, readEntry } from "../../model/lists/entry";
 import type { ExpectedLocation } from "../../model/lists/expected-location";
 import { unsafeFix, type Rule } from "../rule";
@@ -28,13 +28,13 @@ tolerates all that it lists.`,
     const { field, expected, list } = site;
     const present = itemsAt(expected.occupant).map((item) => readEntry(item, expected.dialect));
     if (expected.occupant?.kind === "unknown") return;
-    const unclear = present.filter((entry) => !reachOf(entry));
+    const unclear = present.filter((entry) => !toleratedBy(entry));
 
     const coverage = new Coverage(present);
     const lacking = list.items.filter((item) => {
       const entry = readEntry(item, expected.dialect);
       if (unclear.some((other) => mayBeFor(other, entry.key.text ?? ""))) return false;
-      const reach = reachOf(entry);
+      const reach = toleratedBy(entry);
       return !reach || coverage.covering(reach).length === 0;
     });
     if (lacking.length === 0) return;

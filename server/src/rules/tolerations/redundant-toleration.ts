@@ -1,6 +1,6 @@
 import { quote } from "../../base/spelling";
 import type { CatalogSettings } from "../../catalog/settings";
-import { Coverage, reachOf } from "../../model/lists/coverage";
+import { Coverage, toleratedBy } from "../../model/lists/coverage";
 import { ROLES, type Entry } from "../../model/lists/entry";
 import type { ListSite } from "../../model/lists/list-site";
 import { duplicateKey } from "../fields/duplicate-key";
@@ -34,7 +34,7 @@ evicted while a timed one above it matches first: move it up, rather than remove
     const nextTimed = nextTimedIndexes(entries);
 
     for (const [index, entry] of entries.entries()) {
-      const reach = reachOf(entry);
+      const reach = toleratedBy(entry);
       if (!reach || faulty.has(entry)) continue;
       const evicts = reach.effect === "" || reach.effect === "NoExecute";
       // Without this entry, eviction would be decided by one between it and its cover.

@@ -5,19 +5,19 @@ import { attempt, NotChecked } from "../../../base/limits";
 import { spanKey, type Span } from "../../../base/span";
 import { listKindOf, mentionsList } from "../../../catalog/keywords";
 import { KINDS } from "../../../catalog/kubernetes";
-import { Block, placeOf } from "../../../lang/helm/edit/blocks";
+import { KeyBlock, linePlaceOf } from "../../../lang/helm/edit/blocks";
 import { headOf, HOLE, type Line } from "../../../lang/helm/output/lines";
 import { keyOf, showInput, type InputPath } from "../../../lang/helm/values/input-path";
 import { withGuess } from "../../../lang/helm/values/values";
 import type { BareSite, Repair } from "../../../model/facts/templates";
-import { sourceOf } from "../../build";
+import { sourceOf } from "../../project";
 import type { ChartAnalysis } from "../analysis";
 import { explore } from "../explore";
-import { listsIn } from "../given-lists";
+import { listsAmongValues } from "../given-lists";
 import { play, type Landing, type RenderedManifest } from "../outcome";
 import { manifestsOf } from "../release";
 import { tryForm } from "./forms";
-import { workloadIn, type Workload } from "./workloads";
+import { workloadIn, type PrintedWorkload } from "./workloads";
 
 const WORKLOAD = new RegExp(
   `^kind:.*\\b(${KINDS.flatMap(({ pods, kinds }) => (pods ? kinds : [])).join("|")})\\b`,
@@ -26,7 +26,7 @@ const WORKLOAD = new RegExp(
 
 interface Bare {
   readonly at: Span;
-  readonly workload: Workload;
+  readonly workload: PrintedWorkload;
   readonly manifest: RenderedManifest;
 }
 
@@ -53,7 +53,9 @@ export function takenByBare(input: InputPath, analysis: ChartAnalysis): Repair |
 }
 
 function offeredBy({ defaults: [top], chart, landings }: ChartAnalysis): InputPath[] {
-  const written = (top?.layers ?? []).flatMap(({ written }) => listsIn(written).fields.map(({ path }) => path));
+  const written = (top?.layers ?? []).flatMap(({ written }) =>
+    listsAmongValues(written).fields.map(({ path }) => path),
+  );
   const printed = landings.filter(({ renderer }) => renderer.instance.prefix.length === 0).map(({ input }) => input);
   const own = [...written, ...printed].filter(
     (path) => listKindOf(path.at(-1) ?? "") === "tolerations" && !chart.dependencies.some(({ key }) => key === path[0]),
@@ -107,7 +109,7 @@ function isPlainlyBare({ workload: { spec, column }, manifest: { lines } }: Bare
 
 function repairOf(bares: readonly Bare[], input: InputPath, sibling?: Landing): Repair | undefined {
   const changes = bares.map(({ workload: { spec, column }, manifest }) => {
-    const place = placeOf(spec);
+    const place = linePlaceOf(spec);
     const options = blocksFor(input, column, sibling).flatMap((text) => place?.below(text) ?? []);
     return options.find((change) => {
       const renderer = change.file === manifest.renderer.file ? manifest.renderer.patched([change]) : undefined;
@@ -125,8 +127,8 @@ function repairOf(bares: readonly Bare[], input: InputPath, sibling?: Landing): 
 /** The block of a sibling, so that the chart keeps to one idiom, and failing that the usual one. */
 function blocksFor(input: InputPath, column: number, sibling: Landing | undefined): string[] {
   const key = sibling?.manifest.lines.find((line) => line.key === sibling.site.holder.name);
-  const place = key && placeOf(key);
-  const block = place && Block.at(place, mentionsList);
+  const place = key && linePlaceOf(key);
+  const block = place && KeyBlock.at(place, mentionsList);
   const copied = key && block && !block.isInDefine ? [block.shifted(column - key.column)] : [];
   const margin = " ".repeat(column);
   const usual = ["", "$"].map((root) =>

@@ -1,5 +1,5 @@
 import type { Repeat } from "../../../base/value";
-import type { Project } from "../../build";
+import type { Project } from "../../project";
 
 const CONTROL = /\{\{-?\s*(if|with|range|define|block|else|end)\b/g;
 

@@ -5,9 +5,9 @@ import type { InputPath } from "../../../lang/helm/values/input-path";
 import { Schema, type Declared } from "../../../lang/helm/values/schema";
 import { fieldNames } from "../../../model/lists/entry";
 import type { Declaration } from "../../../model/site";
-import { sourceOf, type Project } from "../../build";
+import { sourceOf, type Project } from "../../project";
 import type { Chart } from "../chart";
-import type { Form } from "./forms";
+import type { SampleForm } from "./forms";
 
 export function schemaOf({ folder }: Chart, project: Project): Schema | undefined {
   const file = join(folder, "values.schema.json");
@@ -22,7 +22,7 @@ export function wrongDeclarations(
   schema: Schema,
   path: InputPath,
   dialect: Dialect,
-  isTaken: (form: Form) => boolean,
+  isTaken: (form: SampleForm) => boolean,
 ): Declaration[] {
   const wrong = (declared: Declared, wanted: string, part: Pick<Declaration, "of" | "field">): Declaration[] => {
     const blamed = schema.blame(declared, wanted);

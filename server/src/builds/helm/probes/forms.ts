@@ -2,9 +2,9 @@
 import type { Data, DataMap } from "../../../base/edit";
 import { listKindOf } from "../../../catalog/keywords";
 import { wayOf, type Use } from "../outcome";
-import { SAMPLE_KEYS, runProbe, type Probe } from "./probe";
+import { runProbe, SAMPLE_KEYS, type Probe } from "./probe";
 
-export type Form = "entries" | "empty" | "null" | "keys" | "map" | "string";
+export type SampleForm = "entries" | "empty" | "null" | "keys" | "map" | "string";
 
 const [ONE, TWO] = SAMPLE_KEYS;
 
@@ -17,7 +17,7 @@ const TOLERATIONS: readonly DataMap[] = [
   { ...SECOND, operator: "Equal", tolerationSeconds: 300 },
 ];
 
-const SAMPLES: Readonly<Record<Form, readonly Data[]>> = {
+const SAMPLES: Readonly<Record<SampleForm, readonly Data[]>> = {
   entries: [BOTH],
   empty: [[]],
   null: [null],
@@ -38,24 +38,24 @@ export class Forms {
   private readonly made = new Map<string, Probe>();
 
   /** With the first sample of a form. */
-  probe(use: Use, form: Form, index = 0): Probe {
+  probe(use: Use, form: SampleForm, index = 0): Probe {
     const key = `${form}${index}${wayOf(use)}`;
     const result = this.made.get(key) ?? tryForm(use, form, index);
     this.made.set(key, result);
     return result;
   }
 
-  takes(use: Use, form: Form): boolean {
+  takes(use: Use, form: SampleForm): boolean {
     return SAMPLES[form].some((_, index) => isTaken(this.probe(use, form, index)));
   }
 
   /** A form that is neither taken nor broken is not printed, or not as a list that we know of. */
-  breaks(use: Use, form: Form): boolean {
+  breaks(use: Use, form: SampleForm): boolean {
     return SAMPLES[form].every((_, index) => this.probe(use, form, index).breakages.length > 0);
   }
 }
 
-export function tryForm(use: Pick<Use, "renderer" | "guesses" | "input">, form: Form, index = 0): Probe {
+export function tryForm(use: Pick<Use, "renderer" | "guesses" | "input">, form: SampleForm, index = 0): Probe {
   const isTolerations = form === "entries" && listKindOf(use.input.at(-1) ?? "") === "tolerations";
   return runProbe(use, use.input, isTolerations ? TOLERATIONS : (SAMPLES[form][index] ?? null));
 }

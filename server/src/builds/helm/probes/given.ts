@@ -7,7 +7,7 @@ import type { ListSite } from "../../../model/lists/list-site";
 import { listSite } from "../../../model/lists/locate";
 import type { ChartAnalysis } from "../analysis";
 import { onePerWay, type Landing } from "../outcome";
-import { Readers } from "./readers";
+import { ValueReaders } from "./readers";
 
 export type Arrival = Omit<Landing, "manifest">;
 
@@ -28,7 +28,7 @@ export function keySites(arrivals: readonly Arrival[], analysis: ChartAnalysis):
       const holder = fieldOf(parent, input.at(-1) ?? "");
       if (!holder || parent.kind !== "map") return [];
       const site = listSite(parent, holder, dialect, resourceKind);
-      const isRead = site.stranded && new Readers(analysis).mayRead([...above, site.stranded.field.name]);
+      const isRead = site.stranded && new ValueReaders(analysis).mayRead([...above, site.stranded.field.name]);
       const stranded = isRead ? undefined : site.stranded;
       if (site.repeats.length === 0 && !stranded) return [];
       const value = { kind: "unknown", origin: holder.value.origin } as const;

@@ -5,13 +5,13 @@ import type { Value } from "../../../base/value";
 import type { ListKind } from "../../../catalog/dialects";
 import { listKindOf } from "../../../catalog/keywords";
 import { KUBERNETES_DIALECTS } from "../../../catalog/own-kinds";
-import { EACH, isIndex, keyOf, type InputPath } from "../../../lang/helm/values/input-path";
-import { membersOf } from "../../../lang/helm/values/merged";
+import { ANY_ITEM, isIndex, keyOf, type InputPath } from "../../../lang/helm/values/input-path";
+import { childLayersOf } from "../../../lang/helm/values/merged";
 import type { ExpectedLocation } from "../../../model/lists/expected-location";
 import { expectedLocationOf } from "../../../model/lists/locate";
 import type { MisplacedList } from "../../../model/site";
 import type { ChartAnalysis } from "../analysis";
-import type { Placed } from "../given-lists";
+import type { ValuesField } from "../given-lists";
 
 /** The lists of a kind that the templates print, as places in a document. Those most like `path` come first. */
 export function homesIn(
@@ -28,7 +28,9 @@ export function homesIn(
     // A template that prints a list badly is to be mended, and still reads it.
     const isMeant = breakages.length > 0 && listKindOf(use.input.at(-1) ?? "") === holds;
     const dialect = arrivals.find(({ kind }) => kind === holds)?.dialect ?? (isMeant && KUBERNETES_DIALECTS[holds]);
-    return dialect && !use.input.some((name) => name === EACH || isIndex(name)) ? { input: use.input, dialect } : [];
+    return dialect && !use.input.some((name) => name === ANY_ITEM || isIndex(name))
+      ? { input: use.input, dialect }
+      : [];
   });
   return uniqueBy(fitting, ({ input }) => keyOf(input))
     .sort((a, b) => likeness(b.input) - likeness(a.input))
@@ -50,9 +52,9 @@ export function homeAmongValues(
 }
 
 /** All the fields below a value, in lists too. */
-function fieldsIn(value: Value, path: InputPath = [], found: Placed[] = []): Placed[] {
+function fieldsIn(value: Value, path: InputPath = [], found: ValuesField[] = []): ValuesField[] {
   if (value.kind !== "map" && value.kind !== "list") return found;
-  for (const [name, { written, field }] of membersOf(value)) {
+  for (const [name, { written, field }] of childLayersOf(value)) {
     if (field) found.push({ field, path: [...path, name] });
     fieldsIn(written, [...path, name], found);
   }

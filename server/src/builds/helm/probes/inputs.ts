@@ -9,11 +9,11 @@ import { hasPlaceholder } from "../../../lang/yaml/placeholders";
 import type { InputSite, InputValue } from "../../../model/site";
 import type { ChartAnalysis } from "../analysis";
 import { anyTemplateHas } from "../chart";
-import { isVendored } from "../chart-files";
+import { isVendoredChart } from "../chart-files";
 import { onePerWay } from "../outcome";
-import { layersAt, localPath, type Instance } from "../release";
+import { layersAt, localPath, type ChartInstance } from "../release";
 import { schemaOf, wrongDeclarations } from "./declarations";
-import type { Form } from "./forms";
+import type { SampleForm } from "./forms";
 import type { Arrival } from "./given";
 
 const MAP_FUNCTIONS = "hasKey|get|dig|index|keys|values|set|pick|omit|pluck";
@@ -38,8 +38,9 @@ function inputSite(
   analysis: ChartAnalysis,
 ): InputSite | undefined {
   const { forms, project, releases, defaults } = analysis;
-  const isTaken = (form: Form): boolean => uses.some((use) => forms.takes(use, form));
-  const isOwn = ({ chart, prefix }: Instance): boolean => prefix.length === 0 || !isVendored(chart.folder, project);
+  const isTaken = (form: SampleForm): boolean => uses.some((use) => forms.takes(use, form));
+  const isOwn = ({ chart, prefix }: ChartInstance): boolean =>
+    prefix.length === 0 || !isVendoredChart(chart.folder, project);
   // A value that a later one of the same release replaces never reaches the template.
   const holders = holdersIn(
     releases.flatMap(({ instances }, index) =>
@@ -92,7 +93,7 @@ function holdersIn(layers: readonly Layer[]): Field[] {
 function wrongValues(
   holders: readonly Field[],
   landings: readonly Arrival[],
-  isTaken: (form: Form) => boolean,
+  isTaken: (form: SampleForm) => boolean,
 ): InputValue[] {
   return holders.flatMap((holder) => {
     const { value } = holder;

@@ -4,11 +4,11 @@ import { attempt, NotChecked } from "../../../base/limits";
 import { PieceIndex, sourceOver } from "../../../base/pieces";
 import { startOf, type Span } from "../../../base/span";
 import { listKindOf } from "../../../catalog/keywords";
-import { placeOf } from "../../../lang/helm/evaluate/text";
+import { spanOfPiece } from "../../../lang/helm/evaluate/text";
 import { HOLE, type Line } from "../../../lang/helm/output/lines";
 import { joinLines, listLines } from "../../../lang/helm/output/outline";
 import { readDocument } from "../../../lang/yaml/reader";
-import { sourceOf } from "../../build";
+import { sourceOf } from "../../project";
 import { speaksOfList } from "../mentions";
 import type { RenderedManifest } from "../outcome";
 
@@ -28,6 +28,8 @@ export function invalidLists({ renderer, guesses, lines, sites }: RenderedManife
 }
 
 function refusalOf(lines: readonly Line[], file: string): NotChecked | undefined {
-  const document = attempt(() => readDocument(sourceOver(new PieceIndex(joinLines(lines), placeOf), startOf(file))));
+  const document = attempt(() =>
+    readDocument(sourceOver(new PieceIndex(joinLines(lines), spanOfPiece), startOf(file))),
+  );
   return document instanceof NotChecked ? document : undefined;
 }

@@ -1,6 +1,13 @@
 // `.Values.list`, written where a `with` or `range` has made the dot one of the values.
 import { NotChecked } from "../../../base/limits";
-import { fieldsNamed, isAction, isControl, type Action, type Control, type Node } from "../../../lang/helm/syntax/ast";
+import {
+  fieldsNamed,
+  isAction,
+  isControl,
+  type Action,
+  type Control,
+  type TemplateNode,
+} from "../../../lang/helm/syntax/ast";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import type { RootlessSite } from "../../../model/facts/templates";
 import type { ChartAnalysis } from "../analysis";
@@ -31,7 +38,7 @@ export function rootlessSites(input: InputPath, { chart, project }: ChartAnalysi
 
 /** The actions whose dot is a value, each with the block that makes it so. */
 function* withOtherDot(
-  nodes: readonly Node[],
+  nodes: readonly TemplateNode[],
   block: Control | undefined,
 ): Generator<{ action: Action; block: Control }> {
   for (const node of nodes) {

@@ -15,14 +15,14 @@ import {
   seamEdits,
   type ActionEdit,
 } from "../../../lang/helm/edit/action-edits";
-import { Block, placeOf } from "../../../lang/helm/edit/blocks";
+import { KeyBlock, linePlaceOf } from "../../../lang/helm/edit/blocks";
 import { headOf, innerColumn } from "../../../lang/helm/output/lines";
 import type { Action } from "../../../lang/helm/syntax/ast";
 import type { ChartAnalysis } from "../analysis";
 import type { Use } from "../outcome";
 import type { TemplateRenderer } from "../renderer";
-import { tryForm, type Form } from "./forms";
-import type { BrokenOutput, Spot, Probe } from "./probe";
+import { tryForm, type SampleForm } from "./forms";
+import type { BrokenOutput, Probe, Spot } from "./probe";
 import { workloadIn } from "./workloads";
 
 export type Mending = ActionEdit & { readonly changes: readonly TextChange[] };
@@ -30,7 +30,7 @@ export type Mending = ActionEdit & { readonly changes: readonly TextChange[] };
 /** Each try renders the template, and the usual faults need fewer than ten. */
 const MOST_TRIES = 120;
 
-export function mend(use: Use, form: Form, breakage: BrokenOutput, analysis: ChartAnalysis): Mending | undefined {
+export function mend(use: Use, form: SampleForm, breakage: BrokenOutput, analysis: ChartAnalysis): Mending | undefined {
   // A template may spoil a list in several places, and each has a repair of its own.
   const emptyForm = form === "null" ? form : "empty";
   const [oldEntries, oldEmpty] = [tryForm(use, "entries"), tryForm(use, emptyForm)];
@@ -66,7 +66,7 @@ export function mend(use: Use, form: Form, breakage: BrokenOutput, analysis: Cha
 }
 
 /** The actions of a chain that are about this list. A helper for any value is never to blame. */
-export function editableIn(actions: readonly Action[], { engine }: TemplateRenderer): Action[] {
+export function editableActions(actions: readonly Action[], { engine }: TemplateRenderer): Action[] {
   return actions.filter((action, index) => index === actions.length - 1 || engine.focus.isParticular(action));
 }
 
@@ -78,20 +78,20 @@ function* candidates(
     // Moved to the left, the map's own fields would join the pod's spec. That parses, and is no repair.
     const around = tests.map(({ action }) => action);
     yield* spots.flatMap(({ actions }) =>
-      editableIn(actions, renderer).flatMap((action) => operandEdits(action, around)),
+      editableActions(actions, renderer).flatMap((action) => operandEdits(action, around)),
     );
     return;
   }
   const [argumentError] = argumentErrors;
   yield* rootEdits(argumentErrors);
   const misused =
-    argumentError && editableIn(argumentError.actions, renderer)[0] === argumentError.actions[0]
+    argumentError && editableActions(argumentError.actions, renderer)[0] === argumentError.actions[0]
       ? misuseEdits(argumentError)
       : [];
   yield* misused;
   const name = input.at(-1) ?? "";
   for (const spot of spots.toSorted((a, b) => Number(!a.key) - Number(!b.key))) {
-    const chain = editableIn(spot.actions, renderer).toReversed();
+    const chain = editableActions(spot.actions, renderer).toReversed();
     const specColumn = workloadIn(spot.lines)?.column;
     // The outermost first: a helper that prints well for its other callers stays as it is.
     const layouts = chain.flatMap((action, depth) =>
@@ -119,8 +119,8 @@ function* candidates(
 /** For a key that is not level with the fields of the pod's spec, and for a block in the middle of something else. */
 function blockEdits({ key, lines }: Spot): [shifts: ActionEdit[], moves: ActionEdit[]] {
   const workload = workloadIn(lines.filter((line) => line !== key));
-  const [place, target] = [key && placeOf(key), workload && placeOf(workload.spec)];
-  const [block, at] = [place && Block.at(place, mentionsList), key && headOf(key).span];
+  const [place, target] = [key && linePlaceOf(key), workload && linePlaceOf(workload.spec)];
+  const [block, at] = [place && KeyBlock.at(place, mentionsList), key && headOf(key).span];
   if (!key || !place || !at || !workload) return [[], []];
   const by = workload.column - key.column;
   const shifts = [place.shifted(by), block?.replacement(block.shifted(by))].map((change) => ({

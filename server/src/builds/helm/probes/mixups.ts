@@ -5,7 +5,7 @@ import { spanKey, type TextChange } from "../../../base/span";
 import { isNull } from "../../../base/value";
 import { listKindOf } from "../../../catalog/keywords";
 import { OTHER_POD_FIELDS } from "../../../catalog/kubernetes";
-import { textOf } from "../../../lang/helm/edit/action-edits";
+import { textAt } from "../../../lang/helm/edit/action-edits";
 import type { Guard } from "../../../lang/helm/evaluate/text";
 import { trailOf } from "../../../lang/helm/output/document";
 import { fieldsNamed, type Action } from "../../../lang/helm/syntax/ast";
@@ -124,5 +124,5 @@ function operandOf(
   const [operand, ...others] = fieldsNamed(action, input.at(-1) ?? "");
   if (!operand || others.length > 0) return undefined;
   const { source } = action;
-  return { text: textOf(source, operand), replace: (text) => source.change(operand.start, operand.end, text) };
+  return { text: textAt(source, operand), replace: (text) => source.change(operand.start, operand.end, text) };
 }

@@ -3,19 +3,19 @@ import { startsWith } from "../../../base/nesting";
 import { fileSource } from "../../../base/source";
 import { itemsAt, stringAt, valueAt, type Value } from "../../../base/value";
 import { mentionsList } from "../../../catalog/keywords";
-import { Reach } from "../../../lang/helm/analysis/reach";
-import type { Node } from "../../../lang/helm/syntax/ast";
+import { ReadableValues } from "../../../lang/helm/analysis/reach";
+import type { TemplateNode } from "../../../lang/helm/syntax/ast";
 import { parseTemplate } from "../../../lang/helm/syntax/parser";
 import type { InputPath } from "../../../lang/helm/values/input-path";
-import { sourceOf } from "../../build";
+import { sourceOf } from "../../project";
 import type { ChartAnalysis } from "../analysis";
 import { familyOf, otherFilesOf, templateIn, type Chart } from "../chart";
-import type { Instance } from "../release";
+import type { ChartInstance } from "../release";
 
 /** Who may read an input of a chart, under any values. Whatever cannot be seen may read everything. */
-export class Readers {
-  private readonly reaches = new Map<Chart, Reach | undefined>();
-  private loose?: (readonly Node[])[];
+export class ValueReaders {
+  private readonly reaches = new Map<Chart, ReadableValues | undefined>();
+  private loose?: (readonly TemplateNode[])[];
   /** A string or file that names a list could not be parsed as a template. */
   private isBlind = false;
 
@@ -25,7 +25,7 @@ export class Readers {
     return this.analysis.defaults.some((instance) => this.isReadBy(instance, path)) || this.isBlind;
   }
 
-  private isReadBy({ chart, prefix }: Instance, path: InputPath): boolean {
+  private isReadBy({ chart, prefix }: ChartInstance, path: InputPath): boolean {
     const global = path.indexOf("global");
     // A chart's globals go to it and to all below it.
     const reachesBelow = (below: InputPath): boolean => global >= 0 && startsWith(below, path.slice(0, global));
@@ -48,10 +48,10 @@ export class Readers {
   }
 
   /** Undefined if a template cannot be parsed, as while it is being typed. */
-  private reachOf(chart: Chart): Reach | undefined {
+  private reachOf(chart: Chart): ReadableValues | undefined {
     if (this.reaches.has(chart)) return this.reaches.get(chart);
     const { project, engine } = this.analysis;
-    const reach = new Reach({ findDefine: engine.findDefine, looseTemplates: () => this.looseTemplates() });
+    const reach = new ReadableValues({ findDefine: engine.findDefine, looseTemplates: () => this.looseTemplates() });
     const printing = stringAt(chart.metadata, "type") === "library" ? [] : chart.templates;
     for (const file of printing) {
       const template = templateIn(file, project);
@@ -63,7 +63,7 @@ export class Readers {
     return this.reaches.get(chart);
   }
 
-  private looseTemplates(): (readonly Node[])[] {
+  private looseTemplates(): (readonly TemplateNode[])[] {
     if (this.loose) return this.loose;
     const { chart: top, project, releases } = this.analysis;
     const documents = new Set(

@@ -5,13 +5,13 @@ import { spanKey, type Span, type TextChange } from "../../../base/span";
 import type { Field } from "../../../base/value";
 import { mentionsList } from "../../../catalog/keywords";
 import { indentOf, resizing } from "../../../lang/helm/edit/action-edits";
-import { Block, LinePlace, placeOf } from "../../../lang/helm/edit/blocks";
+import { KeyBlock, LinePlace, linePlaceOf } from "../../../lang/helm/edit/blocks";
 import { actionsOf } from "../../../lang/helm/evaluate/text";
 import { headOf, innerColumn, lineAt, type Line } from "../../../lang/helm/output/lines";
 import type { ListSite } from "../../../model/lists/list-site";
-import { isListSite, type Site, type MisplacedList } from "../../../model/site";
+import { isListSite, type MisplacedList, type Site } from "../../../model/site";
 import type { ChartAnalysis } from "../analysis";
-import { play, type Outcome, type RenderedManifest } from "../outcome";
+import { play, type RenderedManifest, type RenderResult } from "../outcome";
 import { tryForm } from "./forms";
 import { homeAmongValues } from "./homes";
 
@@ -50,7 +50,7 @@ function withMove(site: MisplacedList, line: Line, manifest: RenderedManifest, a
   const { field, expected } = site;
   const { piece } = headOf(line);
   const actions = piece ? actionsOf(piece) : [];
-  const place = placeOf(line);
+  const place = linePlaceOf(line);
   // A helper that prints from the margin leaves the level to whoever includes it.
   const isAtMargin = place?.lines[place.index]?.indent === 0;
   const include = isAtMargin
@@ -62,8 +62,8 @@ function withMove(site: MisplacedList, line: Line, manifest: RenderedManifest, a
     if (!parent) return undefined;
     const by = innerColumn(manifest.lines, parent) - line.column;
     const mover = include ? new LinePlace(include.source, include.start) : place;
-    const block = mover && Block.at(mover, mentionsList);
-    const target = placeOf(parent);
+    const block = mover && KeyBlock.at(mover, mentionsList);
+    const target = linePlaceOf(parent);
     const options: [Changes, boolean][] = [];
     if (block?.canShiftInPlace(by)) {
       const resized = include && resizing(include, (indentOf(include) ?? 0) + by);
@@ -116,8 +116,8 @@ function withMerges(site: ListSite, manifest: RenderedManifest, analysis: ChartA
 function merge(one: Line, other: Line, manifest: RenderedManifest, analysis: ChartAnalysis): Patch | undefined {
   const into = (from: Line, to: Line): Patch | undefined => {
     const [source, target] = [from, to].map((line) => {
-      const place = placeOf(line);
-      return place && Block.at(place, mentionsList);
+      const place = linePlaceOf(line);
+      return place && KeyBlock.at(place, mentionsList);
     });
     if (!source?.key() || !target?.key() || target.isGuarded) return undefined;
     const entries = source.entries(innerColumn(manifest.lines, to) - innerColumn(manifest.lines, from));
@@ -140,8 +140,8 @@ function tried(
     (setting) => setting && attempt(() => play(setting)),
   );
   if (!first || !before || !after || before instanceof NotChecked || after instanceof NotChecked) return undefined;
-  const sitesOf = ({ manifests }: Outcome): Site[] => manifests.flatMap(({ sites }) => sites);
-  const faults = (outcome: Outcome): number =>
+  const sitesOf = ({ manifests }: RenderResult): Site[] => manifests.flatMap(({ sites }) => sites);
+  const faults = (outcome: RenderResult): number =>
     sitesOf(outcome).reduce((sum, site) => sum + (isListSite(site) ? site.repeats.length : 1), 0);
   const gains = analysis.usesNear(manifest.renderer, first).map((use) => {
     const [{ arrivals, breakages }, old] = [
@@ -156,7 +156,8 @@ function tried(
   const isSound =
     gains.every(({ gain }) => gain >= 0) &&
     (gains.some(({ gain }) => gain > 0) || !gains.some(({ wasLost }) => wasLost));
-  const entries = ({ manifests }: Outcome): number => manifests.flatMap(({ lines }) => lines).filter(isEntry).length;
+  const entries = ({ manifests }: RenderResult): number =>
+    manifests.flatMap(({ lines }) => lines).filter(isEntry).length;
   const keepsAll =
     after.uses.length >= before.uses.length && entries(after) >= entries(before) && sitesOf(after).some(isListSite);
   return isSound && keepsAll && faults(after) < faults(before) ? { changes, risky } : undefined;

@@ -15,8 +15,8 @@ import { mayGetOtherLists } from "../../gitops/unfollowed";
 import type { ChartAnalysis } from "../analysis";
 import { wayOf, type Use } from "../outcome";
 import { layersAt } from "../release";
-import { tryForm, type Form } from "./forms";
-import { editableIn, mend, type Mending } from "./mending";
+import { tryForm, type SampleForm } from "./forms";
+import { editableActions, mend, type Mending } from "./mending";
 import type { BrokenOutput, Spot } from "./probe";
 import { stringBranchSites } from "./strings";
 
@@ -91,7 +91,7 @@ function retypedIn(site: ListSite): ListSite[] {
   return entries.length > 0 ? [{ ...site, entries, repeats: [] }] : [];
 }
 
-function blame(use: Use, form: Form, analysis: ChartAnalysis): Blamed<BrokenListSite>[] {
+function blame(use: Use, form: SampleForm, analysis: ChartAnalysis): Blamed<BrokenListSite>[] {
   const { breakages } = analysis.forms.probe(use, form);
   if (breakages.length === 0 || !isTemplatesFault(use, form, breakages, analysis)) return [];
   const { input, renderer } = use;
@@ -109,7 +109,7 @@ function blame(use: Use, form: Form, analysis: ChartAnalysis): Blamed<BrokenList
     const edit = mend(use, form, breakage, analysis);
     const spot = spots.find(({ key }) => key) ?? spots[0];
     const actions = argumentErrors[0]?.actions ?? spot?.actions ?? [];
-    const span = edit?.at ?? editableIn(actions, renderer)[0]?.span;
+    const span = edit?.at ?? editableActions(actions, renderer)[0]?.span;
     if (!span || (isInDoubt && !edit)) return [];
 
     const holder = layersAt(renderer.instance, input).at(-1)?.field;
@@ -152,7 +152,12 @@ function listsOnceMended(use: Use, { changes }: Mending, analysis: ChartAnalysis
 }
 
 /** It is, if the template takes no list and the chart offers one, or if it takes no form at all. */
-function isTemplatesFault(use: Use, form: Form, breakages: readonly BrokenOutput[], analysis: ChartAnalysis): boolean {
+function isTemplatesFault(
+  use: Use,
+  form: SampleForm,
+  breakages: readonly BrokenOutput[],
+  analysis: ChartAnalysis,
+): boolean {
   const { forms } = analysis;
   if (form !== "entries") return breakages.every(({ spots }) => spots.some(({ key }) => key));
   // It works on the text of each entry, so it wants a list of strings that we have no sample of.
@@ -174,7 +179,7 @@ function isTemplatesFault(use: Use, form: Form, breakages: readonly BrokenOutput
   // A template that takes a value apart may want a map of any shape, and we have samples of few.
   const isWhole = use.datum.input?.length === use.input.length;
   const isLayout = isAtKey && breakages.every(({ damage }) => damage.is !== "misuse");
-  const fails = (other: Form): boolean => (isLayout ? !forms.takes(use, other) : forms.breaks(use, other));
+  const fails = (other: SampleForm): boolean => (isLayout ? !forms.takes(use, other) : forms.breaks(use, other));
   return isWhole && fails("map") && fails("string");
 }
 

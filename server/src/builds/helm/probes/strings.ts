@@ -5,11 +5,11 @@ import { indentOf, resizing } from "../../../lang/helm/edit/action-edits";
 import { trailOf } from "../../../lang/helm/output/document";
 import type { Action } from "../../../lang/helm/syntax/ast";
 import { showInput } from "../../../lang/helm/values/input-path";
-import type { Repair, BrokenListSite } from "../../../model/facts/templates";
+import type { BrokenListSite, Repair } from "../../../model/facts/templates";
 import type { ChartAnalysis } from "../analysis";
 import type { Use } from "../outcome";
 import { isTaken, tryForm } from "./forms";
-import { editableIn } from "./mending";
+import { editableActions } from "./mending";
 
 const TESTS_TYPE = /\b(type|kind)(Of|Is)\b/;
 
@@ -17,11 +17,11 @@ const TESTS_TYPE = /\b(type|kind)(Of|Is)\b/;
 export function stringBranchSites(use: Use, { forms }: ChartAnalysis): BrokenListSite[] {
   const { renderer, input } = use;
   const holds = listKindOf(input.at(-1) ?? "");
-  const [printer] = editableIn(use.actions, renderer);
+  const [printer] = editableActions(use.actions, renderer);
   if (!holds || !printer || !TESTS_TYPE.test(printer.source.text) || !isTaken(forms.probe(use, "entries"))) return [];
   const isShared = ({ span }: Action): boolean => use.actions.some((each) => spanKey(each.span) === spanKey(span));
   return forms.probe(use, "string").breakages.flatMap(({ damage, spots: [spot], isInDoubt }): BrokenListSite[] => {
-    const [action] = editableIn(spot?.actions ?? [], renderer);
+    const [action] = editableActions(spot?.actions ?? [], renderer);
     if (!spot?.key || !action || isInDoubt || damage.is === "misuse") return [];
     if (indentOf(action) === undefined || isShared(action)) return [];
     const at = { span: action.span, trail: trailOf(spot.actions) };

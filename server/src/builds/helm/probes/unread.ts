@@ -14,15 +14,15 @@ import type { RootlessSite, UnreadSite } from "../../../model/facts/templates";
 import { looksLikeEntry } from "../../../model/lists/entry";
 import type { ExpectedLocation } from "../../../model/lists/expected-location";
 import type { ChartAnalysis } from "../analysis";
-import { isVendored, parentOf, readValues } from "../chart-files";
-import { listsIn, type Placed } from "../given-lists";
+import { isVendoredChart, parentOf, readValues } from "../chart-files";
+import { listsAmongValues, type ValuesField } from "../given-lists";
 import { manifestsOf } from "../release";
 import { takenByBare } from "./bare";
 import { schemaOf } from "./declarations";
 import { homesIn } from "./homes";
 import { rootlessSites } from "./lost-root";
 import { renaming } from "./mixups";
-import { Readers } from "./readers";
+import { ValueReaders } from "./readers";
 
 const MOST_HOMES = 4;
 
@@ -44,11 +44,11 @@ export function unreadSites(analysis: ChartAnalysis, strays: ReadonlySet<string>
   const { defaults, reads } = analysis;
   if (!defaults.some(({ chart }) => manifestsOf(chart).length > 0)) return [];
   const lists = sheetsOf(analysis).flatMap((sheet) =>
-    listsIn(sheet.document).fields.flatMap(({ field, path }) =>
+    listsAmongValues(sheet.document).fields.flatMap(({ field, path }) =>
       field.value.kind === "list" ? { field, path: sheet.prefix.concat(path), sheet, items: field.value.items } : [],
     ),
   );
-  const readers = new Readers(analysis);
+  const readers = new ValueReaders(analysis);
   // An alias shares the entries of its anchor, and one reader is enough for both.
   return [...groupBy(lists, ({ items }) => items).values()].flatMap((copies): (UnreadSite | RootlessSite)[] => {
     const first = copies.find((each) => kindOf(each));
@@ -62,7 +62,7 @@ export function unreadSites(analysis: ChartAnalysis, strays: ReadonlySet<string>
   });
 }
 
-function siteOf({ field, path }: Placed, sheet: Sheet, holds: ListKind, analysis: ChartAnalysis): UnreadSite[] {
+function siteOf({ field, path }: ValuesField, sheet: Sheet, holds: ListKind, analysis: ChartAnalysis): UnreadSite[] {
   const candidates = sheet.prefix.length === 0 ? homesIn(sheet.document, path, holds, analysis) : [];
   const sibling = candidates.find(
     (expected) => isBeside(expected.path, path) && nearest(field.name, expected.path.slice(-1)) !== undefined,
@@ -91,7 +91,7 @@ function declaredRename(path: InputPath, to: ExpectedLocation, { chart, project 
   return schemaOf(chart, project)?.rename(path, to.path.at(-1) ?? "");
 }
 
-function kindOf({ field: { name } }: Placed): ListKind | undefined {
+function kindOf({ field: { name } }: ValuesField): ListKind | undefined {
   return kindNamed(name) ?? undefined;
 }
 
@@ -106,7 +106,7 @@ function sheetsOf({ chart: top, project, defaults, releases }: ChartAnalysis): S
   const own = defaults.filter(
     ({ chart, prefix }) =>
       !isSubchart &&
-      (prefix.length === 0 || (isInside(top.folder, chart.folder) && !isVendored(chart.folder, project))) &&
+      (prefix.length === 0 || (isInside(top.folder, chart.folder) && !isVendoredChart(chart.folder, project))) &&
       (manifestsOf(chart).length > 0 || chart.dependencies.length > 0),
   );
   const given = releases.flatMap((release) => release.given).filter(({ isShared }) => !isShared);
@@ -123,7 +123,7 @@ function sheetsOf({ chart: top, project, defaults, releases }: ChartAnalysis): S
 }
 
 /** People keep the values of other charts beside their own, under names such as values-redis.yaml. */
-function isForAnotherChart({ document, isDefault, isNamed }: Sheet, readers: Readers): boolean {
+function isForAnotherChart({ document, isDefault, isNamed }: Sheet, readers: ValueReaders): boolean {
   if (isDefault || isNamed || document.kind !== "map" || document.fields.length < 3) return false;
   return document.fields.filter(({ name }) => readers.mayRead([name])).length * 2 < document.fields.length;
 }

@@ -4,12 +4,12 @@ import { spanKey } from "../../../base/span";
 import { headOf } from "../../../lang/helm/output/lines";
 import { listLines } from "../../../lang/helm/output/outline";
 import { speaksOfList } from "../mentions";
-import { onePerWay, type Outcome, type Use } from "../outcome";
+import { onePerWay, type RenderResult, type Use } from "../outcome";
 
 const MOST_VARIANTS = 4;
 
 /** The uses of one template again, under the guesses that print other entries of the template's own. */
-export function variantsIn(outcomes: readonly Outcome[]): Use[] {
+export function variantsIn(outcomes: readonly RenderResult[]): Use[] {
   const byEntries = [...groupBy(outcomes, ownEntriesIn)].filter(([entries]) => entries !== "");
   return onePerWay(outcomes.flatMap(({ uses }) => uses)).flatMap((use) =>
     byEntries
@@ -19,7 +19,7 @@ export function variantsIn(outcomes: readonly Outcome[]): Use[] {
   );
 }
 
-function ownEntriesIn({ manifests }: Outcome): string {
+function ownEntriesIn({ manifests }: RenderResult): string {
   const lines = manifests.flatMap(({ lines }) => [...listLines(lines, speaksOfList).keys()]);
   const heads = lines.filter(({ content }) => content.startsWith("-")).map(headOf);
   return [...new Set(heads.flatMap(({ piece, span }) => (piece?.written && span ? spanKey(span) : [])))].join();

@@ -2,7 +2,7 @@ import { findKind, KINDS } from "../../../catalog/kubernetes";
 import { innerColumn, lineAt, type Line } from "../../../lang/helm/output/lines";
 
 /** A rendered document that makes pods. */
-export interface Workload {
+export interface PrintedWorkload {
   readonly kind: string;
   readonly kindLine: Line;
   /** The key of the pod's spec, and the column of its fields. */
@@ -10,7 +10,7 @@ export interface Workload {
   readonly column: number;
 }
 
-export function workloadIn(lines: readonly Line[]): Workload | undefined {
+export function workloadIn(lines: readonly Line[]): PrintedWorkload | undefined {
   const kindLine = lineAt(lines, ["kind"]);
   const kind = /:\s*["']?(\w+)/.exec(kindLine?.content ?? "")?.[1] ?? "";
   const [pod] = findKind(KINDS, undefined, kind)?.pods ?? [];

@@ -1,8 +1,8 @@
 // What the content of a dynamic block takes from each element.
 import { isIdentifier } from "../../../lang/hcl/edit/print";
 import { iteratorOf } from "../../../lang/hcl/modules/expansion";
-import type { Block, Expression, Node } from "../../../lang/hcl/syntax/ast";
-import { blocksOf, childrenOf, stepsOf, stringOf, textOf } from "../../../lang/hcl/syntax/walk";
+import type { Block, Expression, HclNode } from "../../../lang/hcl/syntax/ast";
+import { blocksOf, childrenOf, stepsOf, stringLiteralOf, textOf } from "../../../lang/hcl/syntax/walk";
 
 /** An argument that is one field of the element, and nothing more. */
 export interface CopiedField {
@@ -39,26 +39,27 @@ function argumentsOf(dynamic: Block): Expression[] {
   return (content?.items ?? []).flatMap((item) => (item.kind === "attribute" ? item.value : []));
 }
 
-function certainReads(dynamic: Block): Node[] {
-  const within = (node: Node): Node[] => (fieldRead(node, dynamic) ? [node] : alwaysEvaluated(node).flatMap(within));
+function certainReads(dynamic: Block): HclNode[] {
+  const within = (node: HclNode): HclNode[] =>
+    fieldRead(node, dynamic) ? [node] : alwaysEvaluated(node).flatMap(within);
   return argumentsOf(dynamic).flatMap(within);
 }
 
-function reads(node: Node, dynamic: Block, member: "key" | "value"): boolean {
+function reads(node: HclNode, dynamic: Block, member: "key" | "value"): boolean {
   const steps = node.kind === "access" || node.kind === "name" ? stepsOf(node) : undefined;
   if (steps) return steps[0] === iteratorOf(dynamic) && (steps[1] ?? member) === member;
   return childrenOf(node).some((child) => reads(child, dynamic, member));
 }
 
 /** The name in `ITERATOR.value.NAME` or `lookup(ITERATOR.value, "NAME")`. */
-function fieldRead(node: Node, dynamic: Block): string | undefined {
+function fieldRead(node: HclNode, dynamic: Block): string | undefined {
   const [of, key] =
     node.kind === "access" ? [node.of, node.key] : node.kind === "call" && node.name === "lookup" ? node.args : [];
-  const name = of && stepsOf(of)?.join(".") === `${iteratorOf(dynamic)}.value` ? stringOf(key) : undefined;
+  const name = of && stepsOf(of)?.join(".") === `${iteratorOf(dynamic)}.value` ? stringLiteralOf(key) : undefined;
   return name !== undefined && isIdentifier(name) ? name : undefined;
 }
 
-function alwaysEvaluated(node: Node): readonly Node[] {
+function alwaysEvaluated(node: HclNode): readonly HclNode[] {
   if (node.kind === "conditional") return [node.condition];
   if (node.kind === "for") return [node.collection];
   if (node.kind === "splat") return [node.of];

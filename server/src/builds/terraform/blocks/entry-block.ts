@@ -7,7 +7,7 @@ import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";
 import { madeFrom, type Element } from "../../../lang/hcl/evaluate/collections";
 import { evaluate } from "../../../lang/hcl/evaluate/evaluate";
 import { isPlaceholder } from "../../../lang/hcl/evaluate/placeholders";
-import { editableIn, writtenAt, type Scope } from "../../../lang/hcl/evaluate/scope";
+import { editableIn, writtenAt, type HclScope } from "../../../lang/hcl/evaluate/scope";
 import { map, otherUsersOf, unknown } from "../../../lang/hcl/evaluate/values";
 import type { Block, Item } from "../../../lang/hcl/syntax/ast";
 import { attributeOf, nameOf, nameRangeOf, spanOf } from "../../../lang/hcl/syntax/walk";
@@ -23,7 +23,7 @@ export interface BlockInstance {
   /** Absent if the collection is unknown, so that the block may not exist. */
   readonly element?: Element;
   /** Undefined if the block is switched off. */
-  readonly scope: Scope | undefined;
+  readonly scope: HclScope | undefined;
 }
 
 export interface EntryBlock extends MapValue {
@@ -40,7 +40,7 @@ export function isCertain({ instance: { scope, dynamic, element } }: EntryBlock)
 }
 
 /** `outer` is the scope of its module. */
-export function readEntryBlock(instance: BlockInstance, dialect: Dialect | undefined, outer: Scope): EntryBlock {
+export function readEntryBlock(instance: BlockInstance, dialect: Dialect | undefined, outer: HclScope): EntryBlock {
   const fields = instance.body.items.map((item) => readField(item, instance, dialect, outer));
   // In a block that is switched off, a field counts as missing only if the schema requires it.
   const partial = !instance.scope && !dialect?.required.length;
@@ -63,7 +63,7 @@ function originOf({ body, dynamic, element, scope }: BlockInstance, dialect: Dia
   return isBorrowed ? origin : madeFrom(origin, element.origin);
 }
 
-function readField(item: Item, instance: BlockInstance, dialect: Dialect | undefined, outer: Scope): Field {
+function readField(item: Item, instance: BlockInstance, dialect: Dialect | undefined, outer: HclScope): Field {
   const { scope, element } = instance;
   const name = nameOf(item);
   const own = new ItemsSyntax([item]);

@@ -5,8 +5,8 @@ import { lift, replace } from "../../../lang/hcl/edit/items";
 import { patchOf } from "../../../lang/hcl/edit/patch";
 import { printMembers } from "../../../lang/hcl/edit/print";
 import type { Type } from "../../../lang/hcl/evaluate/type-of";
-import type { Block, Expression, Node } from "../../../lang/hcl/syntax/ast";
-import { ancestorsOf, attributeOf, isDynamic, stringOf, textOf } from "../../../lang/hcl/syntax/walk";
+import type { Block, Expression, HclNode } from "../../../lang/hcl/syntax/ast";
+import { ancestorsOf, attributeOf, isDynamic, stringLiteralOf, textOf } from "../../../lang/hcl/syntax/walk";
 import { copiedFields, readsKey, type CopiedField } from "./element-reads";
 
 export interface DeclaredVariable {
@@ -15,7 +15,7 @@ export interface DeclaredVariable {
   /** Its default, and what variable files or callers give. */
   readonly values: readonly Expression[];
   /** The references to it. */
-  readonly users: readonly Node[];
+  readonly users: readonly HclNode[];
 }
 
 export function redeclare({ type, written, values, users }: DeclaredVariable): Patch | undefined {
@@ -50,7 +50,7 @@ function inJson({ json }: Expression, text: string | undefined, isType: boolean)
   return json?.syntax.write(isType || text === "[]" ? { op: "set", to: isType ? text : [] } : { op: "wrap" });
 }
 
-function dynamicOver(user: Node): Block | undefined {
+function dynamicOver(user: HclNode): Block | undefined {
   const block = ancestorsOf(user).findLast((node) => node.kind === "block");
   const collection = block && isDynamic(block) ? attributeOf(block, "for_each")?.value : undefined;
   return collection?.kind === "access" && collection.of === user ? block : undefined;
@@ -91,7 +91,9 @@ function fits(value: Expression, container: "list" | "map"): boolean {
 function converted(value: Expression, container: "list" | "map", names: readonly string[]): string | undefined {
   if (value.kind !== "object" || container !== "list") return undefined;
   if (value.properties.length === 0) return "[]";
-  return value.properties.every(({ key }) => names.includes(stringOf(key) ?? "")) ? around("[", value, "]") : undefined;
+  return value.properties.every(({ key }) => names.includes(stringLiteralOf(key) ?? ""))
+    ? around("[", value, "]")
+    : undefined;
 }
 
 function around(open: string, node: Expression, close: string): string | undefined {

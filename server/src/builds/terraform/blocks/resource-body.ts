@@ -5,7 +5,7 @@ import type { Dialect } from "../../../catalog/dialects";
 import type { Resource } from "../../../catalog/resource";
 import { ItemsSyntax, NodeSyntax } from "../../../lang/hcl/edit/syntax";
 import { evaluate } from "../../../lang/hcl/evaluate/evaluate";
-import type { Scope } from "../../../lang/hcl/evaluate/scope";
+import type { HclScope } from "../../../lang/hcl/evaluate/scope";
 import { list, map, unknown } from "../../../lang/hcl/evaluate/values";
 import { expandDynamic } from "../../../lang/hcl/modules/expansion";
 import type { ModuleInstance } from "../../../lang/hcl/modules/instance";
@@ -29,7 +29,7 @@ export function readResource(
   block: Block,
   row: Pick<Resource, "lists">,
   module: ModuleInstance,
-  scope: Scope | undefined,
+  scope: HclScope | undefined,
   settings?: ReadonlySet<string>,
 ): MapValue {
   const dialects = new Map(row.lists.map(({ path, dialect }) => [path.at(-1) ?? "", dialect]));
@@ -41,7 +41,7 @@ export function readResource(
     settings?.has(nameOf(item)) ||
     (item.kind === "block" && (onPath.has(nameOf(item)) || item.items.some(matters)));
 
-  const readBody = (body: Block, within: Scope | undefined): MapValue => {
+  const readBody = (body: Block, within: HclScope | undefined): MapValue => {
     const groups = new Map<string, [Item, ...Item[]]>();
     for (const item of body.items.filter((item) => !META_BLOCKS.has(nameOf(item)) && matters(item))) {
       const key = `${item.kind} ${nameOf(item)}`;
@@ -53,7 +53,7 @@ export function readResource(
     return { ...map([], { span: spanOf(body), syntax }), fields };
   };
 
-  const readField = (items: readonly [Item, ...Item[]], within: Scope | undefined): Field => {
+  const readField = (items: readonly [Item, ...Item[]], within: HclScope | undefined): Field => {
     const [first] = items;
     const name = nameOf(first);
     const origin = { span: spanOf(first, nameRangeOf(first)), syntax: new ItemsSyntax(items) };
@@ -85,7 +85,7 @@ interface Instances {
   readonly partial: boolean;
 }
 
-function instancesOf(block: Block, module: ModuleInstance, scope: Scope | undefined): Instances {
+function instancesOf(block: Block, module: ModuleInstance, scope: HclScope | undefined): Instances {
   if (!isDynamic(block)) return { instances: [{ body: block, scope }], partial: !scope };
   const [body] = blocksOf(block, "content");
   if (!body) return { instances: [], partial: true };

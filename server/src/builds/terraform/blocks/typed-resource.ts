@@ -7,10 +7,10 @@ import { findTerraformResource, type TerraformResource } from "../../../catalog/
 import { attributeToBlocks } from "../../../lang/hcl/edit/blocks";
 import { patchOf } from "../../../lang/hcl/edit/patch";
 import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";
-import type { Scope } from "../../../lang/hcl/evaluate/scope";
+import type { HclScope } from "../../../lang/hcl/evaluate/scope";
 import { list, unknown } from "../../../lang/hcl/evaluate/values";
 import type { ModuleInstance } from "../../../lang/hcl/modules/instance";
-import { ignoreChanges, ignoredPartOf, showIgnoredPath } from "../../../lang/hcl/modules/lifecycle";
+import { addIgnoreChanges, ignoredPartOf, showIgnoredPath } from "../../../lang/hcl/modules/lifecycle";
 import { providerOf } from "../../../lang/hcl/modules/providers";
 import type { Attribute, Block } from "../../../lang/hcl/syntax/ast";
 import { isDynamic, labelOf } from "../../../lang/hcl/syntax/walk";
@@ -18,7 +18,7 @@ import type { Exemption, KnownEntries, ManagedList, ProviderInForce } from "../.
 import { fieldNames, type Entry } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
 import { locate } from "../../../model/lists/locate";
-import { isListSite, type Site, type MisplacedList } from "../../../model/site";
+import { isListSite, type MisplacedList, type Site } from "../../../model/site";
 import type { Plan, Planned } from "../plan";
 import { declaredTypeSite, discardedFieldSites } from "./declared-types";
 import { misshapenSites } from "./element-shapes";
@@ -64,13 +64,13 @@ export function ignoring(
   return {
     setting: "ignore_changes",
     address: showIgnoredPath(path),
-    add: () => ignoreChanges(block, path),
+    add: () => addIgnoreChanges(block, path),
     ignored: ignoredPartOf(block, path),
   };
 }
 
 /** The sites of one instance, or with no scope of a resource that is switched off. */
-function sitesOf(resource: TypedResource, scope: Scope | undefined): Site[] {
+function sitesOf(resource: TypedResource, scope: HclScope | undefined): Site[] {
   const { block, row, module } = resource;
   return locate(readResource(block, row, module, scope), row, labelOf(block)).flatMap((site): Site[] => {
     if (site.kind === "misnamed" || site.kind === "misplaced") return [stray(site)];

@@ -10,7 +10,7 @@ import { scalarText } from "../../../model/requirement";
 import { readWorkload } from "../../../model/workloads/read-workload";
 import { heldBy } from "../../../model/workloads/toleration";
 import type { Workload } from "../../../model/workloads/workload";
-import { argumentOf, expandNested, isLive, nestedIn, settingOf, type Live, type LiveBlock } from "../arguments";
+import { argumentOf, expandNested, givenArgument, isLive, nestedIn, type Live, type LiveBlock } from "../arguments";
 import type { Plan } from "../plan";
 import { blocksIn } from "./typed-resource";
 
@@ -78,7 +78,11 @@ function asManifest(body: LiveBlock): MapValue {
     const origin = item && { span: spanOf(item, nameRangeOf(item)) };
     const value =
       origin &&
-      (is ? nested(body, written, is, origin) : item.kind === "attribute" ? settingOf(body, written) : unknown(origin));
+      (is
+        ? nested(body, written, is, origin)
+        : item.kind === "attribute"
+          ? givenArgument(body, written)
+          : unknown(origin));
     return origin && value ? [{ name, origin, value }] : [];
   });
   return map(fields, { span: spanOf(block) });

@@ -3,7 +3,7 @@ import type { Value } from "../../../base/value";
 import { BOTTLEROCKET_TAINTS, MACHINE_TYPES } from "../../../catalog/terraform/documents";
 import { evaluate } from "../../../lang/hcl/evaluate/evaluate";
 import { withoutBase64 } from "../../../lang/hcl/evaluate/functions/encoding";
-import type { Scope } from "../../../lang/hcl/evaluate/scope";
+import type { HclScope } from "../../../lang/hcl/evaluate/scope";
 import { localSourceOf } from "../../../lang/hcl/modules/module";
 import type { Block } from "../../../lang/hcl/syntax/ast";
 import { textOf } from "../../../lang/hcl/syntax/walk";
@@ -35,7 +35,7 @@ export function* userDataSites(plan: Plan): Iterable<Site> {
 }
 
 /** The table is known by its name alone, in whatever string it is. */
-export function bottlerocketSites(given: Value | undefined, { reading }: Scope): Site[] {
+export function bottlerocketSites(given: Value | undefined, { reading }: HclScope): Site[] {
   const text = given && withoutBase64(given);
   const table = text && SETTING.test(stringOf(piecesOf(text))) ? reading.table(text, TABLE) : undefined;
   return table ? [listSite(undefined, table, BOTTLEROCKET_TAINTS, "Bottlerocket's settings")] : [];

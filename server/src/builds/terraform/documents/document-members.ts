@@ -14,12 +14,12 @@ import type { About } from "../../../model/workloads/read-workload";
 import type { ClusterObject } from "../../../model/workloads/workload";
 import { membersOfRelease, membersOfValues } from "../../helm/members";
 import { argumentOf, knownText, liveResources, remoteCalls, textsIn, type Live } from "../arguments";
-import { manifestsOf } from "../manifests/read-manifests";
+import { manifestResourcesOf } from "../manifests/read-manifests";
 import type { Plan } from "../plan";
 import { readRelease } from "./helm-release";
 
 export function manifestMembers(plan: Plan): ClusterObject[] {
-  return manifestsOf(plan).flatMap(({ object }) => clusterObjectsIn(object, plan.project.settings));
+  return manifestResourcesOf(plan).flatMap(({ object }) => clusterObjectsIn(object, plan.project.settings));
 }
 
 export function kubectlMembers(plan: Plan): ClusterObject[] {

@@ -18,7 +18,7 @@ import { argumentOf, knownText, possibleResources, type Live } from "../argument
 import type { Plan } from "../plan";
 import { delivered } from "./delivery";
 import { assignmentsIn, entriesOf, SET_ARGUMENTS, unparsedSites } from "./helm-set";
-import { speaksOfList } from "./unseen-charts";
+import { textMentionsList } from "./unseen-charts";
 
 /** The provider is built on Helm 3. */
 const FATE = "Helm silently drops it";
@@ -56,7 +56,9 @@ export function* helmReleaseSites(plan: Plan): Iterable<Site> {
 function givesList(release: Live): boolean {
   const entries = SET_ARGUMENTS.flatMap((name) => itemsAt(entriesOf(release, name)));
   const paths = entries.flatMap((entry) => parsePath(knownText(valueAt(entry, "name")) ?? "") ?? []);
-  return paths.some((step) => mentionsList(`${step}:`)) || itemsAt(argumentOf(release, "values")).some(speaksOfList);
+  return (
+    paths.some((step) => mentionsList(`${step}:`)) || itemsAt(argumentOf(release, "values")).some(textMentionsList)
+  );
 }
 
 export function readRelease(release: Live, plan: Plan): Release {

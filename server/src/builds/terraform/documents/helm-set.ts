@@ -10,8 +10,8 @@ import { patchOf } from "../../../lang/hcl/edit/patch";
 import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";
 import { evaluate } from "../../../lang/hcl/evaluate/evaluate";
 import { isPlaceholder } from "../../../lang/hcl/evaluate/placeholders";
-import { editableIn, writtenAt, type Scope } from "../../../lang/hcl/evaluate/scope";
-import { asText, list, map, string, unknown, unlessRefused } from "../../../lang/hcl/evaluate/values";
+import { editableIn, writtenAt, type HclScope } from "../../../lang/hcl/evaluate/scope";
+import { asText, list, map, string, unknown, unlessInvalid } from "../../../lang/hcl/evaluate/values";
 import { SENSITIVE_SETS } from "../../../lang/hcl/modules/sensitive-text";
 import type { Block } from "../../../lang/hcl/syntax/ast";
 import { nameOf, nameRangeOf, spanOf } from "../../../lang/hcl/syntax/walk";
@@ -19,7 +19,7 @@ import { piecesOf } from "../../../lang/hcl/text/pieces";
 import { listSite } from "../../../model/lists/locate";
 import type { Site } from "../../../model/site";
 import { assignmentOf, passedValue, unknownAt } from "../../gitops/parameters";
-import { parsePath, typeOf } from "../../helm/set-syntax";
+import { parsePath, typeOfSetValue } from "../../helm/set-syntax";
 import type { Assignment } from "../../helm/set-values";
 import { argumentOf, expandNested, knownText, type Live, type LiveBlock } from "../arguments";
 
@@ -62,7 +62,7 @@ function entryIn({ block: body, scope }: LiveBlock): Value {
 }
 
 /** Undefined stands for one whose path is unknown. */
-export function assignmentsIn(entries: Value, scope: Scope): (Assignment | undefined)[] {
+export function assignmentsIn(entries: Value, scope: HclScope): (Assignment | undefined)[] {
   if (entries.kind !== "list") return [undefined];
   const known = entries.items.map((entry) => {
     const name = knownText(valueAt(entry, "name"));
@@ -73,14 +73,14 @@ export function assignmentsIn(entries: Value, scope: Scope): (Assignment | undef
   return entries.partial ? [...known, undefined] : known;
 }
 
-function valueOf(entry: Value, { reading }: Scope): Value {
+function valueOf(entry: Value, { reading }: HclScope): Value {
   const [written, type] = [valueAt(entry, "value"), valueAt(entry, "type")];
   if (!written || type?.kind === "unknown" || isPlaceholder(written) || (!type && isPartial(entry)))
     return unknownAt(entry);
   if (knownText(type) === "literal") return reading.documents(written, { isTentative: true })?.[0] ?? unknownAt(entry);
   if (written.kind === "list") return list(written.items.map(listed), { span: written.origin.span }, written.partial);
 
-  const text = isNull(written) ? "" : unlessRefused(() => asText(written));
+  const text = isNull(written) ? "" : unlessInvalid(() => asText(written));
   if (text === undefined) return unknownAt(entry);
   const isString = knownText(type) === "string";
   return passedValue(string(text, written.origin), {
@@ -95,7 +95,7 @@ function listed(item: Value): Value {
   const text = knownText(item);
   return text === undefined
     ? unknownAt(item)
-    : { kind: "scalar", ...typeOf(text, false), origin: { span: item.origin.span } };
+    : { kind: "scalar", ...typeOfSetValue(text, false), origin: { span: item.origin.span } };
 }
 
 /** Not offered where the type is written once for entries of several names, as in a loop over a map of settings. */

@@ -9,7 +9,7 @@ import { argumentOf, knownText, possibleResources, type Live } from "../argument
 import type { Plan } from "../plan";
 import { bottlerocketSites } from "./bottlerocket";
 import { delivered } from "./delivery";
-import { speaksOfList, valuesSites } from "./unseen-charts";
+import { textMentionsList, valuesSites } from "./unseen-charts";
 
 export interface Applied extends Live {
   readonly object: Value;
@@ -23,7 +23,7 @@ export function kubectlObjects(plan: Plan): readonly Applied[] {
 function readObjects(plan: Plan): Applied[] {
   return possibleResources(plan, [KUBECTL_MANIFEST]).flatMap((resource) => {
     const body = argumentOf(resource, "yaml_body");
-    const [object] = (body && speaksOfList(body) ? resource.scope.reading.documents(body) : undefined) ?? [];
+    const [object] = (body && textMentionsList(body) ? resource.scope.reading.documents(body) : undefined) ?? [];
     for (const path of itemsAt(object && argumentOf(resource, "sensitive_fields")))
       resource.scope.sensitive.mark(valueAt(object, ...(knownText(path) ?? "").split(".")));
     return object ? { ...resource, object } : [];

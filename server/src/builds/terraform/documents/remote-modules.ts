@@ -3,9 +3,9 @@ import { contains } from "../../../base/span";
 import { fieldOf, valueAt, type MapValue, type Value } from "../../../base/value";
 import { POD_TOLERATIONS, TAINTS_FLAG } from "../../../catalog/dialects";
 import { DEAF_ARGUMENTS, PASSES_SET } from "../../../catalog/terraform/documents";
-import { isBlank, withoutBlanks } from "../../../lang/hcl/evaluate/placeholders";
+import { isBlankValue, withoutBlanks } from "../../../lang/hcl/evaluate/placeholders";
 import { list, otherUsersOf } from "../../../lang/hcl/evaluate/values";
-import { sourceOf } from "../../../lang/hcl/modules/module";
+import { moduleSourceOf } from "../../../lang/hcl/modules/module";
 import { labelOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import type { ListSite } from "../../../model/lists/list-site";
 import { listSite, locateByShape, visitFields } from "../../../model/lists/locate";
@@ -17,7 +17,7 @@ import type { Plan } from "../plan";
 import { bottlerocketSites } from "./bottlerocket";
 import { delivered, DROPPED_OR_REFUSED } from "./delivery";
 import { assignmentsIn, SET_ARGUMENTS } from "./helm-set";
-import { speaksOfList } from "./unseen-charts";
+import { textMentionsList } from "./unseen-charts";
 
 /** A module may convert scalars, and map fields of any name. */
 const PASSED_TOLERATIONS = { ...POD_TOLERATIONS, convertsScalars: true, open: true };
@@ -32,7 +32,7 @@ export function* remoteModuleSites(plan: Plan): Iterable<Site> {
 
     // A string may be a script, or anything else, that only speaks of a list.
     const documents = texts
-      .filter(speaksOfList)
+      .filter(textMentionsList)
       .flatMap((text) => call.scope.reading.documents(text, { isTentative: true }) ?? []);
     yield* (
       documents
@@ -44,7 +44,10 @@ export function* remoteModuleSites(plan: Plan): Iterable<Site> {
     const resourceKind = labelOf(call.block);
     const passed = locateByShape(withoutBlanks(given), resourceKind).flatMap(asPassed);
     const assigned = assignedIn(given, call).flatMap((values) => locateByShape(values, resourceKind));
-    const sites = [...passed, ...(PASSES_SET.test(sourceOf(call.block) ?? "") ? assigned : assigned.flatMap(asPassed))];
+    const sites = [
+      ...passed,
+      ...(PASSES_SET.test(moduleSourceOf(call.block) ?? "") ? assigned : assigned.flatMap(asPassed)),
+    ];
     yield* sites.map((site) => delivered(site, DROPPED_OR_REFUSED));
   }
 }
@@ -73,7 +76,7 @@ function asPassed({ holder, entries, resourceKind }: ListSite): ListSite[] {
 }
 
 function deafSites(call: Live, given: MapValue): Site[] {
-  return DEAF_ARGUMENTS.filter((row) => row.source.test(sourceOf(call.block) ?? "")).flatMap(
+  return DEAF_ARGUMENTS.filter((row) => row.source.test(moduleSourceOf(call.block) ?? "")).flatMap(
     ({ groups, resourceKind, advice }) =>
       groups
         .flatMap((path) =>
@@ -81,10 +84,10 @@ function deafSites(call: Live, given: MapValue): Site[] {
         )
         .flatMap((group) => {
           const field = fieldOf(group, "taints");
-          if (!field || isBlank(field.value) || field.value.kind === "unknown") return [];
+          if (!field || isBlankValue(field.value) || field.value.kind === "unknown") return [];
           // Other code may read the field to build the user data from it, which then has the taints.
           const isRead = !contains(spanOf(call.block), field.origin.span) && otherUsersOf(field.origin).length > 0;
-          if (isRead || textsIn(group).some(speaksOfList)) return [];
+          if (isRead || textsIn(group).some(textMentionsList)) return [];
           return { kind: "misplaced", resourceKind, field, holds: "taints", advice };
         }),
   );

@@ -3,7 +3,7 @@ import { stringOf } from "../../../base/pieces";
 import type { Value } from "../../../base/value";
 import { mentionsList } from "../../../catalog/keywords";
 import { SETTINGS_ARGUMENTS } from "../../../catalog/terraform/documents";
-import type { Scope } from "../../../lang/hcl/evaluate/scope";
+import type { HclScope } from "../../../lang/hcl/evaluate/scope";
 import { labelOf } from "../../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../../lang/hcl/text/pieces";
 import { locateByShape } from "../../../model/lists/locate";
@@ -19,14 +19,14 @@ export function* addOnSites(plan: Plan): Iterable<Site> {
   }
 }
 
-export function valuesSites(text: Value | undefined, resourceKind: string, { reading }: Scope): Site[] {
-  const documents = text && speaksOfList(text) ? reading.documents(text) : undefined;
+export function valuesSites(text: Value | undefined, resourceKind: string, { reading }: HclScope): Site[] {
+  const documents = text && textMentionsList(text) ? reading.documents(text) : undefined;
   return (documents ?? [])
     .flatMap((document) => locateByShape(document, resourceKind))
     .map((site) => delivered(site, DROPPED_OR_REFUSED));
 }
 
 /** Spares most strings a parse. */
-export function speaksOfList(text: Value): boolean {
+export function textMentionsList(text: Value): boolean {
   return mentionsList(stringOf(piecesOf(text)));
 }

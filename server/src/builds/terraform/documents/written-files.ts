@@ -8,12 +8,12 @@ import { argumentOf, possibleResources } from "../arguments";
 import type { Plan } from "../plan";
 import { delivered, DROPPED_OR_REFUSED } from "./delivery";
 import { embeddedSites } from "./kubectl-manifest";
-import { speaksOfList } from "./unseen-charts";
+import { textMentionsList } from "./unseen-charts";
 
 export function* writtenFileSites(plan: Plan): Iterable<Site> {
   for (const resource of possibleResources(plan, FILE_WRITERS)) {
     const content = argumentOf(resource, "content");
-    if (!content || !speaksOfList(content)) continue;
+    if (!content || !textMentionsList(content)) continue;
     if (labelOf(resource.block) === "local_sensitive_file") resource.scope.sensitive.mark(content);
     // A file with no kind may be for any program.
     const documents = resource.scope.reading.documents(content, { isTentative: true }) ?? [];

@@ -4,7 +4,7 @@ import { isNestedBlock } from "../../../catalog/terraform/blocks";
 import { manifestOf, readManifest, type Download } from "../../../lang/hcl/modules/downloads";
 import {
   configurationFiles,
-  isOverride,
+  isOverrideFile,
   LOCK_FILE,
   TERRAGRUNT_FILE,
   VARIABLE_FILE,
@@ -15,7 +15,7 @@ import type { Attribute, HclFile } from "../../../lang/hcl/syntax/ast";
 import { parseJson } from "../../../lang/hcl/syntax/json";
 import { parseHcl } from "../../../lang/hcl/syntax/parse";
 import { attributeOf } from "../../../lang/hcl/syntax/walk";
-import { sourceOf, type Project } from "../../build";
+import { sourceOf, type Project } from "../../project";
 import { markHclTemplate } from "./templates";
 
 export interface ModuleFiles {
@@ -30,12 +30,12 @@ export interface ModuleFiles {
 export interface RootFiles {
   /** Undefined if a variable file could not be read. */
   readonly assignments: ReadonlyMap<string, Attribute> | undefined;
-  readonly lock: Parsed;
+  readonly lock: ParsedFile;
   readonly skipped: readonly NotChecked[];
 }
 
 /** Undefined for a file that is missing. */
-export type Parsed = HclFile | NotChecked | undefined;
+export type ParsedFile = HclFile | NotChecked | undefined;
 
 /** The blocks that constrain a provider. */
 const PROVIDER_SETTINGS = /\brequired_providers\b|\bprovider"?\s*[":]/;
@@ -52,8 +52,8 @@ export function calledFolder(caller: string, source: string, project: Project): 
 export function readModule(folder: string, project: Project): ModuleFiles {
   return project.memo(`terraform-module:${folder}`, () => {
     const names = configurationFiles(fileNamesIn(folder, project));
-    const files = names.filter((name) => !isOverride(name)).map((name) => parsedFile(join(folder, name), project));
-    const overrides = names.filter(isOverride).map((name) => parsedFile(join(folder, name), project));
+    const files = names.filter((name) => !isOverrideFile(name)).map((name) => parsedFile(join(folder, name), project));
+    const overrides = names.filter(isOverrideFile).map((name) => parsedFile(join(folder, name), project));
     const skipped = [...files, ...overrides].filter((file) => file instanceof NotChecked);
     const module = new Module(folder, files.filter(isRead), overrides.filter(isRead), skipped.length === 0);
     return {
@@ -118,7 +118,7 @@ function mayMention(pattern: RegExp, file: string, project: Project): boolean {
   return source instanceof NotChecked || pattern.test(source?.text ?? "");
 }
 
-export function parsedFile(file: string, project: Project): Parsed {
+export function parsedFile(file: string, project: Project): ParsedFile {
   return project.memo(`terraform-file:${file}`, () =>
     attempt(() => {
       const source = project.read(file);
@@ -130,6 +130,6 @@ export function parsedFile(file: string, project: Project): Parsed {
   );
 }
 
-function isRead(file: Parsed): file is HclFile {
+function isRead(file: ParsedFile): file is HclFile {
   return file !== undefined && !(file instanceof NotChecked);
 }

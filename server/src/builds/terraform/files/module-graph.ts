@@ -6,9 +6,9 @@ import type { Download } from "../../../lang/hcl/modules/downloads";
 import { CONFIGURATION_FILE } from "../../../lang/hcl/modules/file-names";
 import { localSourceOf } from "../../../lang/hcl/modules/module";
 import type { Block } from "../../../lang/hcl/syntax/ast";
-import type { Project } from "../../build";
+import type { Project } from "../../project";
 import { calledFolder, downloadsOf, readModule } from "./module-files";
-import { outlineOf } from "./outline";
+import { moduleOutlineOf } from "./outline";
 
 /** Terraform's own copies of remote modules. */
 export function isDownloaded(file: string): boolean {
@@ -16,7 +16,7 @@ export function isDownloaded(file: string): boolean {
 }
 
 /** The root modules from which a folder is reached, less those that mention no list anywhere. */
-export function rootsOf(folder: string, project: Project): readonly string[] {
+export function rootModulesOf(folder: string, project: Project): readonly string[] {
   const find = (): string[] => {
     const seeming = (callee: string): readonly string[] => callersByFolder(project)[callee] ?? [];
     if (![...reachable(folder, seeming)].some((above) => mayHaveList(above, project))) return [];
@@ -31,8 +31,8 @@ export function rootsOf(folder: string, project: Project): readonly string[] {
 /** Whether a module has this, or one that it calls. */
 export function leadsTo(wanted: "mention" | "receiver" | "reader", folder: string, project: Project): boolean {
   const find = (): boolean => {
-    const below = reachable(folder, (caller) => outlineOf(caller, project).calls);
-    return [...below].some((module) => outlineOf(module, project)[wanted]);
+    const below = reachable(folder, (caller) => moduleOutlineOf(caller, project).calls);
+    return [...below].some((module) => moduleOutlineOf(module, project)[wanted]);
   };
   return project.memo(`terraform-${wanted}:${folder}`, find, { comparable: true });
 }
@@ -50,7 +50,7 @@ export function callsOf(folder: string, project: Project): Block[] {
 /** A download may hold a list that the user's text feeds, or a provider version spoils, without a word of it. */
 function mayHaveList(root: string, project: Project): boolean {
   const takesList = ({ folder }: Download): boolean => {
-    const { mention, receiver } = outlineOf(folder, project);
+    const { mention, receiver } = moduleOutlineOf(folder, project);
     return mention && receiver;
   };
   return leadsTo("mention", root, project) || downloadsOf(root, project).some(takesList);
@@ -65,7 +65,7 @@ function callersByFolder(project: Project): Readonly<Record<string, readonly str
   const collect = (): Record<string, string[]> => {
     const callers: Record<string, string[]> = {};
     for (const folder of moduleFolders(project)) {
-      for (const callee of outlineOf(folder, project).calls)
+      for (const callee of moduleOutlineOf(folder, project).calls)
         if (callee !== folder) (callers[callee] ??= []).push(folder);
     }
     return callers;

@@ -2,12 +2,13 @@
 import { dirname, join, relative, sep } from "node:path";
 import { isInside } from "../../../base/paths";
 import { quote } from "../../../base/spelling";
-import { downloadsFolderOf, isCurrent, keyOf, type Download } from "../../../lang/hcl/modules/downloads";
+import { downloadsFolderOf, isCurrent, moduleKeyOf, type Download } from "../../../lang/hcl/modules/downloads";
 import { localSourceOf, type Module } from "../../../lang/hcl/modules/module";
 import type { Block } from "../../../lang/hcl/syntax/ast";
 import { attributeOf, labelOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import type { Site } from "../../../model/site";
-import type { Importer, Project } from "../../build";
+import type { Importer } from "../../build";
+import type { Project } from "../../project";
 import { calledFolder, downloadsOf, readModule, type ModuleFiles } from "./module-files";
 import { isDownloaded } from "./module-graph";
 
@@ -81,7 +82,7 @@ export class ModuleTree {
     const seen = new Set([this.root]);
     for (const caller of visits) {
       for (const call of readModule(caller.folder, this.project).module?.blocks("module") ?? []) {
-        const key = keyOf(caller.key, call);
+        const key = moduleKeyOf(caller.key, call);
         const folder = this.folderOf(call, key);
         // Each call of one local module has downloads of its own.
         const hasDownloads = this.downloads.some((download) => download.key.startsWith(`${key}.`));

@@ -6,7 +6,7 @@ import { HELM_RELEASE } from "../../../catalog/terraform/documents";
 import { mentionsTerraformPool, mentionsUserData } from "../../../catalog/terraform/nodes";
 import { mentionsReceiver } from "../../../catalog/terraform/resources";
 import { configurationFiles, variableFiles } from "../../../lang/hcl/modules/file-names";
-import type { Project } from "../../build";
+import type { Project } from "../../project";
 import { calledFolder, fileNamesIn } from "./module-files";
 
 export interface Outline {
@@ -24,7 +24,7 @@ const LOCAL_SOURCE = /\bsource"?\s*[=:]\s*"(\.\.?[/\\][^"\n]*)"/g;
 const OTHER_SOURCE = /\bsource"?\s*[=:]\s*"(?!\.\.?[/\\])/;
 const READS_FILE = /\b(templatefile|file|filebase64)\s*\(/;
 
-export function outlineOf(folder: string, project: Project): Outline {
+export function moduleOutlineOf(folder: string, project: Project): Outline {
   const combine = (): Outline => {
     const parts = filesOfModule(folder, project).map((file) => outlineOfFile(file, project));
     return {

@@ -1,13 +1,13 @@
 import { join, resolve } from "node:path";
 import { attempt, NotChecked } from "../../../base/limits";
 import type { Source } from "../../../base/source";
-import type { Files } from "../../../lang/hcl/evaluate/scope";
+import type { FileReader } from "../../../lang/hcl/evaluate/scope";
 import type { Expression } from "../../../lang/hcl/syntax/ast";
-import { parseTemplate } from "../../../lang/hcl/syntax/template-file";
-import type { Project } from "../../build";
+import { parseTemplateFile } from "../../../lang/hcl/syntax/template-file";
+import type { Project } from "../../project";
 
 /** What `file`, `fileset` and `templatefile` see from one root module: the scope, and nothing outside it. */
-export class ReadFiles implements Files {
+export class ReadFiles implements FileReader {
   readonly templates = new Set<string>();
   readonly skipped: NotChecked[] = [];
 
@@ -27,7 +27,7 @@ export class ReadFiles implements Files {
     this.templates.add(file);
     const parse = (): Expression | undefined => {
       const source = project.read(file);
-      return source && parseTemplate(source);
+      return source && parseTemplateFile(source);
     };
     return this.unlessSkipped(project.memo(`terraform-template:${file}`, () => attempt(parse)));
   }

@@ -1,8 +1,8 @@
 // Which root modules may read a file of another language. It is told from the plain text, and confirmed by evaluation.
 import { basename, dirname, resolve } from "node:path";
 import { groupBy } from "../../../base/collections";
-import type { Project } from "../../build";
-import { leadsTo, mayBeCalled, moduleFolders, rootsOf } from "./module-graph";
+import type { Project } from "../../project";
+import { leadsTo, mayBeCalled, moduleFolders, rootModulesOf } from "./module-graph";
 import { fileTextsIn } from "./outline";
 
 /** A name that follows or precedes a slash, or is all of a string. */
@@ -24,7 +24,7 @@ export function mayRead(file: string, project: Project): string[] {
 
 /** The HCL grammar has to be loaded. */
 export function rootsThatMayRead(file: string, project: Project): string[] {
-  return [...new Set(mayRead(file, project).flatMap((folder) => rootsOf(folder, project)))];
+  return [...new Set(mayRead(file, project).flatMap((folder) => rootModulesOf(folder, project)))];
 }
 
 interface Readers {

@@ -6,15 +6,15 @@ import { KUBERNETES_PROVIDER } from "../../../catalog/terraform/providers";
 import { findTerraformResource, inManifest } from "../../../catalog/terraform/resources";
 import { addBlocks } from "../../../lang/hcl/edit/resources";
 import { isDeclared } from "../../../lang/hcl/evaluate/restrictions";
-import { sourceOf } from "../../../lang/hcl/modules/module";
+import { moduleSourceOf } from "../../../lang/hcl/modules/module";
 import { labelOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import type { AdmittedPod } from "../../../model/facts/managed-list";
 import { readEntry } from "../../../model/lists/entry";
 import { identityOf } from "../../../model/objects/lists";
-import { nestedIn, settingOf } from "../arguments";
+import { givenArgument, nestedIn } from "../arguments";
 import { blocksIn, ignoring } from "../blocks/typed-resource";
 import type { Plan, Planned } from "../plan";
-import { manifestsOf, type Manifest } from "./read-manifests";
+import { manifestResourcesOf, type Manifest } from "./read-manifests";
 import { runtimeClassNamed } from "./runtime-classes";
 
 const AMOUNTS = ["limits", "requests"];
@@ -22,7 +22,7 @@ const AMOUNTS = ["limits", "requests"];
 export function* admittedPods(plan: Plan): Iterable<AdmittedPod> {
   const isPod = (type: string): boolean => findTerraformResource(type)?.workload?.holder === "pod";
   for (const planned of plan.resources(KUBERNETES_PROVIDER, isPod)) yield* typedPod(planned, plan);
-  for (const manifest of manifestsOf(plan)) yield* manifestPod(manifest, plan);
+  for (const manifest of manifestResourcesOf(plan)) yield* manifestPod(manifest, plan);
 }
 
 function typedPod(planned: Planned, plan: Plan): AdmittedPod[] {
@@ -36,8 +36,8 @@ function typedPod(planned: Planned, plan: Plan): AdmittedPod[] {
   const amounts = ["container", "init_container"]
     .flatMap((type) => nestedIn(spec, type))
     .flatMap((container) => nestedIn(container, "resources"))
-    .flatMap((resources) => AMOUNTS.map((name) => settingOf(resources, name)));
-  const causes = causesOf(settingOf(spec, "runtime_class_name"), amounts, planned, plan);
+    .flatMap((resources) => AMOUNTS.map((name) => givenArgument(resources, name)));
+  const causes = causesOf(givenArgument(spec, "runtime_class_name"), amounts, planned, plan);
   const { ignored, ...exemption } = ignoring(block, place);
   if (ignored === "all" || (!causes.runtimeClass && causes.resources.length === 0)) return [];
 
@@ -102,7 +102,7 @@ function causesOf(
 
 function toleratingCluster(plan: Plan): AdmittedPod["cluster"] {
   for (const block of ["resource", "data", "module"].flatMap((type) => plan.declarations(type))) {
-    const source = sourceOf(block) ?? "";
+    const source = moduleSourceOf(block) ?? "";
     const service = TOLERATING_SERVICES.find(({ types, module }) =>
       block.type === "module" ? module.test(source) : types.includes(labelOf(block)),
     );

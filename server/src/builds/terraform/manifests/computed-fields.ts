@@ -6,7 +6,7 @@ import { setArgument } from "../../../lang/hcl/edit/resources";
 import { isWhollyKnown } from "../../../lang/hcl/evaluate/values";
 import { isOverridden } from "../../../lang/hcl/modules/module";
 import type { Exemption } from "../../../model/facts/managed-list";
-import { settingOf, type LiveBlock } from "../arguments";
+import { givenArgument, type LiveBlock } from "../arguments";
 
 /** Field names and indexes. An index that is unknown is NaN. */
 export type Steps = readonly (string | number)[];
@@ -15,7 +15,7 @@ export class ComputedFields {
   private readonly given: Value | undefined;
 
   constructor(private readonly resource: LiveBlock) {
-    this.given = settingOf(resource, "computed_fields");
+    this.given = givenArgument(resource, "computed_fields");
   }
 
   /** Whether the place, or one around it, may be listed. `["name"]` names a key of a map, which a known kind has none of on the way. */

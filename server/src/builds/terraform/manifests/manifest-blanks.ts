@@ -9,7 +9,7 @@ import type { BlankSite } from "../../../model/facts/managed-list";
 import { ROLES, type Entry } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
 import { mapsAt } from "../../../model/lists/locate";
-import type { Project } from "../../build";
+import type { Project } from "../../project";
 import type { Plan } from "../plan";
 import type { Steps } from "./computed-fields";
 import type { Manifest } from "./read-manifests";

@@ -11,10 +11,10 @@ import { embeddedSites, installsLocalChart } from "../documents/kubectl-manifest
 import type { Plan } from "../plan";
 import type { Steps } from "./computed-fields";
 import { blankSites, neverEmptied } from "./manifest-blanks";
-import { manifestsOf, type Manifest } from "./read-manifests";
+import { manifestResourcesOf, type Manifest } from "./read-manifests";
 
 export function* manifestSites(plan: Plan): Iterable<Site> {
-  for (const manifest of manifestsOf(plan)) {
+  for (const manifest of manifestResourcesOf(plan)) {
     const { object } = manifest;
     if (installsLocalChart(manifest, plan)) continue;
     yield* embeddedSites(manifest);

@@ -21,7 +21,7 @@ export interface Manifest extends Live {
   readonly provider: ProviderInForce | undefined;
 }
 
-export function manifestsOf(plan: Plan): readonly Manifest[] {
+export function manifestResourcesOf(plan: Plan): readonly Manifest[] {
   return plan.once(readManifests);
 }
 

@@ -10,7 +10,7 @@ import { identityOf } from "../../../model/objects/lists";
 import { kubectlObjects, type Applied } from "../documents/kubectl-manifest";
 import type { Plan, Planned } from "../plan";
 import { configurationOf, isSameCluster } from "../provider-configuration";
-import { manifestsOf } from "./read-manifests";
+import { manifestResourcesOf } from "./read-manifests";
 import { writtenText } from "./written-text";
 
 /** A resource's type and name, and then the attribute that holds the name of its object. */
@@ -29,7 +29,7 @@ export function runtimeClassNamed(name: Value, pod: Planned, plan: Plan): Runtim
 }
 
 function classesOf(plan: Plan): readonly Applied[] {
-  return [...manifestsOf(plan), ...kubectlObjects(plan)].filter(isClass);
+  return [...manifestResourcesOf(plan), ...kubectlObjects(plan)].filter(isClass);
 }
 
 function isClass({ object }: Applied): boolean {

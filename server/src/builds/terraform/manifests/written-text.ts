@@ -1,5 +1,5 @@
 import type { Span } from "../../../base/span";
-import type { Project } from "../../build";
+import type { Project } from "../../project";
 
 const COMMENT = /\/\*[^]*?\*\/|(#|\/\/).*/g;
 

@@ -4,12 +4,12 @@ import { quote } from "../../../base/spelling";
 import type { Value } from "../../../base/value";
 import { DEFAULT_FIELD_MANAGER, METADATA_WRITERS, NODE_TAINT } from "../../../catalog/terraform/resources";
 import { setArgument } from "../../../lang/hcl/edit/resources";
-import { asText, asTruth, unlessRefused } from "../../../lang/hcl/evaluate/values";
+import { asText, asTruth, unlessInvalid } from "../../../lang/hcl/evaluate/values";
 import { ignoredPartOf } from "../../../lang/hcl/modules/lifecycle";
 import { isOverridden } from "../../../lang/hcl/modules/module";
 import { attributeOf, labelOf, spanOf, stepsOf, textOf } from "../../../lang/hcl/syntax/walk";
 import type { ManagedNode, NodeWriter, Tainter } from "../../../model/facts/managed-node";
-import { isLive, nestedIn, settingOf, type Live, type LiveBlock } from "../arguments";
+import { givenArgument, isLive, nestedIn, type Live, type LiveBlock } from "../arguments";
 import { blocksIn } from "../blocks/typed-resource";
 import type { Plan, Planned } from "../plan";
 import { configurationOf, isSameCluster, type ProviderConfiguration } from "../provider-configuration";
@@ -93,7 +93,7 @@ function writerOf({ planned }: Writing): NodeWriter {
   return {
     address: `${modules}${labelOf(block)}.${labelOf(block, 1)}${index}`,
     at: { span: spanOf(block, block.labels[1]), trail },
-    manager: read(settingOf(planned, "field_manager"), asText, DEFAULT_FIELD_MANAGER),
+    manager: read(givenArgument(planned, "field_manager"), asText, DEFAULT_FIELD_MANAGER),
   };
 }
 
@@ -107,7 +107,7 @@ function taintersOf(writings: readonly Writing[]): Tainter[] {
       ...writerOf(writing),
       entries: resource.entries,
       isComplete: resource.isComplete,
-      forces: read(settingOf(planned, "force"), asTruth, false),
+      forces: read(givenArgument(planned, "force"), asTruth, false),
       ignoresChanges: ignoredPartOf(block, ["taint"]) === "all",
       races(other) {
         const rival = resources.get(other);
@@ -128,9 +128,9 @@ function taintersOf(writings: readonly Writing[]): Tainter[] {
 }
 
 function textIn(block: LiveBlock, name: string): string | undefined {
-  return read(settingOf(block, name), asText, undefined);
+  return read(givenArgument(block, name), asText, undefined);
 }
 
 function read<T>(value: Value | undefined, convert: (value: Value) => T, fallback: T): T | undefined {
-  return value ? unlessRefused(() => convert(value)) : fallback;
+  return value ? unlessInvalid(() => convert(value)) : fallback;
 }

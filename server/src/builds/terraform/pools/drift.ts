@@ -9,12 +9,12 @@ import type { ListSite } from "../../../model/lists/list-site";
 import { meets, settingOf } from "../../../model/pools/additions";
 import { ignoring } from "../blocks/typed-resource";
 import type { Plan } from "../plan";
-import type { Lists } from "./lists";
+import type { PoolLists } from "./lists";
 import { blocksBehind } from "./misfits";
 import type { WrittenPool } from "./written";
 
 /** At most one, since the first way out ends the others too. */
-export function driftSites(pool: WrittenPool, { lists, isComplete }: Lists, plan: Plan): DriftingPool[] {
+export function driftSites(pool: WrittenPool, { lists, isComplete }: PoolLists, plan: Plan): DriftingPool[] {
   const { maker, shape } = pool;
   const { block, isCertain } = maker.planned;
   const entries = lists.flatMap(({ site }) => site.entries);

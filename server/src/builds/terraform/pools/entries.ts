@@ -4,7 +4,7 @@ import { isNull, itemsAt, write, type Field } from "../../../base/value";
 import type { PoolList } from "../../../catalog/terraform/pool";
 import { otherUsersOf } from "../../../lang/hcl/evaluate/values";
 import type { Entry } from "../../../model/lists/entry";
-import { Excerpt } from "../../../model/lists/excerpt";
+import { Substring } from "../../../model/lists/excerpt";
 import type { ListSite } from "../../../model/lists/list-site";
 import { siteOfItems } from "../../../model/lists/locate";
 import { readTaint, withEdits } from "../../../model/lists/taint-string";
@@ -58,7 +58,7 @@ function twinsIn(entries: readonly Entry[]): Set<Entry> {
 /** The taints among a list of tags. */
 export function taggedSite(holder: Field, { dialect }: PoolList, lead: RegExp, resourceKind: string): ListSite {
   const items = itemsAt(holder.value).flatMap((tag) => {
-    const text = Excerpt.of(tag);
+    const text = Substring.of(tag);
     const [found] = lead.exec(text?.text ?? "") ?? [];
     const origin = withEdits(tag.origin, (edit) => (edit.op === "remove" ? write(tag, edit) : undefined));
     return text && found ? readTaint(text.slice(found.length), origin, dialect) : [];

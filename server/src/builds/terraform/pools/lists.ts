@@ -6,7 +6,7 @@ import { unknown } from "../../../lang/hcl/evaluate/values";
 import type { ListSite } from "../../../model/lists/list-site";
 import { listSite, locate, together } from "../../../model/lists/locate";
 import { isUnknownAlong, isWhole } from "../../../model/reading";
-import { isListSite, type Site, type MisplacedList } from "../../../model/site";
+import { isListSite, type MisplacedList, type Site } from "../../../model/site";
 import { remoteCalls } from "../arguments";
 import { assigned, attributeBehind, blockSites, stray } from "../blocks/typed-resource";
 import type { Plan } from "../plan";
@@ -15,7 +15,7 @@ import { blocksBehind, strayArgument, unassigned } from "./misfits";
 import { retiredSites } from "./retired";
 import type { Maker, WrittenPool } from "./written";
 
-export interface Lists {
+export interface PoolLists {
   /** Those that reach the pool's nodes, with the entries that are sure to. */
   readonly lists: readonly { readonly site: ListSite; readonly row?: PoolList }[];
   /** All else that there is to judge. */
@@ -24,7 +24,7 @@ export interface Lists {
   readonly isComplete: boolean;
 }
 
-export function listsIn(pool: WrittenPool, plan: Plan): Lists {
+export function readPoolLists(pool: WrittenPool, plan: Plan): PoolLists {
   const { maker, shape, map } = pool;
   const rows = shape.lists ?? [];
   const located = shape.lists ? locateIn(pool, rows) : [];

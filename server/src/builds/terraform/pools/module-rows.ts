@@ -5,7 +5,7 @@ import { findPoolModules } from "../../../catalog/terraform/pool-modules";
 import { allows, parseConstraint, type Clause } from "../../../lang/hcl/modules/constraints";
 import { addressOf, isCurrent } from "../../../lang/hcl/modules/downloads";
 import type { Block } from "../../../lang/hcl/syntax/ast";
-import { attributeOf, stringOf } from "../../../lang/hcl/syntax/walk";
+import { attributeOf, stringLiteralOf } from "../../../lang/hcl/syntax/walk";
 import { downloadsOf } from "../files/module-files";
 import type { Plan, Planned } from "../plan";
 
@@ -34,7 +34,7 @@ function versionOf({ block, module }: Planned, { root, project }: Plan): string 
     (each) => each.key === module.keyOf(block) && isCurrent(each, block),
   );
   const tag = RELEASE_TAG.exec(addressOf(block).ref ?? "")?.[1];
-  return valid(download?.version) ?? tag ?? stringOf(attributeOf(block, "version")?.value);
+  return valid(download?.version) ?? tag ?? stringLiteralOf(attributeOf(block, "version")?.value);
 }
 
 function allowsRow(clauses: readonly Clause[], { majors: [first, last] = [0, Infinity] }: PoolModule): boolean {

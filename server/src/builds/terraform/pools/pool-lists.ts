@@ -7,7 +7,7 @@ import { scalarText } from "../../../model/requirement";
 import type { Site } from "../../../model/site";
 import type { Plan } from "../plan";
 import { driftSites } from "./drift";
-import { listsIn, namedLists, type Lists } from "./lists";
+import { namedLists, readPoolLists, type PoolLists } from "./lists";
 import { poolMakers, poolsOf, type Maker, type WrittenPool } from "./written";
 
 export function* poolSites(plan: Plan): Iterable<Site> {
@@ -25,9 +25,9 @@ export function* poolSites(plan: Plan): Iterable<Site> {
   }
 }
 
-export function listsOfPool(pool: WrittenPool, plan: Plan): Lists {
+export function listsOfPool(pool: WrittenPool, plan: Plan): PoolLists {
   const { maker, shape } = pool;
-  return shape.byName ? listsUnder(writtenName(pool), maker, shape.byName) : listsIn(pool, plan);
+  return shape.byName ? listsUnder(writtenName(pool), maker, shape.byName) : readPoolLists(pool, plan);
 }
 
 /** Undefined if it is unknown. */
@@ -36,7 +36,7 @@ export function writtenName(pool: WrittenPool): string | undefined {
   return name ? scalarText(settingOf(pool, name)) : typeof defaultName === "string" ? defaultName : undefined;
 }
 
-function listsUnder(name: string | undefined, maker: Maker, byName: ByName): Lists {
+function listsUnder(name: string | undefined, maker: Maker, byName: ByName): PoolLists {
   const names = [byName.shared, name];
   const sites = namedLists(maker, byName).filter(({ holder }) => names.includes(holder.name));
   const isSeen = names.every((each) => each !== undefined && !isUnknownAlong(maker.object, [byName.taints, each]));

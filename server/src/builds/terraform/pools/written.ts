@@ -4,7 +4,7 @@ import { uniqueBy } from "../../../base/collections";
 import { fieldOf, isNull, isPartial, type MapValue } from "../../../base/value";
 import { showPath } from "../../../catalog/path";
 import { place } from "../../../catalog/resource";
-import { ANY, OWN_KEY, type TerraformPool } from "../../../catalog/terraform/pool";
+import { ANY_NAME, OWN_KEY, type TerraformPool } from "../../../catalog/terraform/pool";
 import { listsOf, settingsOf } from "../../../catalog/terraform/pool-paths";
 import { findPoolResource } from "../../../catalog/terraform/pool-resources";
 import type { Provider } from "../../../catalog/terraform/providers";
@@ -97,14 +97,14 @@ export function poolsOf(maker: Maker): WrittenPool[] {
 
 /** Whether there may be pools of this shape that cannot be seen. */
 export function hasUnseenPools({ object }: Maker, { each = [] }: TerraformPool): boolean {
-  if (each.at(-1) !== ANY) return isUnknownAlong(object, each);
+  if (each.at(-1) !== ANY_NAME) return isUnknownAlong(object, each);
   const groups = settingAt(object, each.slice(0, -1));
   if (groups?.kind !== "map") return groups !== undefined;
   return isPartial(groups) || groups.fields.some(({ value }) => value.kind !== "map" && !isNull(value));
 }
 
 function mapsOf(object: MapValue, { each = [] }: TerraformPool): MapValue[] {
-  if (each.at(-1) !== ANY) return mapsAt(object, each);
+  if (each.at(-1) !== ANY_NAME) return mapsAt(object, each);
   return mapsAt(object, each.slice(0, -1))
     .flatMap(({ fields }) => fields)
     .flatMap(({ name, value, origin }) => {

@@ -3,7 +3,7 @@ import type { Range } from "../../../base/span";
 import { endOfHeredoc, HEREDOC_OPENING } from "../syntax/heredocs";
 
 /** With its line break. A heredoc belongs to the line that opens it. */
-export interface Line extends Range {
+export interface HclLine extends Range {
   /** The `=` of an assignment that ends on this line. */
   readonly equals?: number;
   /** The `=` of one that does not, which is aligned with nothing. */
@@ -19,13 +19,13 @@ export type Levels = readonly number[];
 
 const TOKEN = new RegExp(String.raw`\n|"|(?:#|\/\/).*|\/\*[^]*?\*\/|${HEREDOC_OPENING}|[=!<>]=|=>|[=()[\]{}]`, "g");
 
-export function linesOf(text: string): Line[] {
-  const lines: Line[] = [];
+export function hclLinesOf(text: string): HclLine[] {
+  const lines: HclLine[] = [];
   for (let start = 0; start < text.length; start = lines.at(-1)?.end ?? text.length) lines.push(readLine(text, start));
   return lines;
 }
 
-function readLine(text: string, start: number): Line {
+function readLine(text: string, start: number): HclLine {
   let equals: number | undefined;
   let comment: number | undefined;
   let [opens, opensBeforeEquals] = [0, 0];
@@ -66,7 +66,7 @@ function endOfString(text: string, from: number): number {
   return text.length;
 }
 
-export function levelsAfter({ opens }: Line, before: Levels): Levels {
+export function levelsAfter({ opens }: HclLine, before: Levels): Levels {
   if (opens >= 0) return opens === 0 ? before : [...before, opens];
   const levels = [...before];
   let closes = -opens;
@@ -77,7 +77,7 @@ export function levelsAfter({ opens }: Line, before: Levels): Levels {
 /** Takes whole lines, and the levels that are open above them. */
 export function reindent(text: string, above: Levels = []): string {
   let levels = above;
-  const lines = linesOf(text).map((line) => {
+  const lines = hclLinesOf(text).map((line) => {
     const before = levels.length;
     levels = levelsAfter(line, levels);
     return text.slice(line.start, line.end).replace(/^[ \t]*(?=\S)/, "  ".repeat(Math.min(before, levels.length)));
@@ -98,7 +98,7 @@ function alignAt(column: "equals" | "comment", text: string): string {
     for (const { before, after } of run) result += before + " ".repeat(width - widthOf(before) + 1) + after;
     run = [];
   };
-  for (const line of linesOf(text)) {
+  for (const line of hclLinesOf(text)) {
     const offset = line[column];
     if (offset === undefined) {
       flush();

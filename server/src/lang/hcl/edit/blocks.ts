@@ -1,8 +1,8 @@
 // Edits of nested blocks, which HCL writes one after another where other languages write a list.
 import type { Data, Edit } from "../../../base/edit";
 import type { Attribute, Block, Expression, Item } from "../syntax/ast";
-import { attributeOf, childrenOf, encloses, isDynamic, nameOf, nameRangeOf, stringOf } from "../syntax/walk";
-import { addAfter, addMembers, endWithComment, joinSplices, lift, removeMember, replace } from "./items";
+import { attributeOf, childrenOf, encloses, isDynamic, nameOf, nameRangeOf, stringLiteralOf } from "../syntax/walk";
+import { addAfter, addItems, endWithComment, joinSplices, lift, removeItem, replace } from "./items";
 import type { Splice } from "./patch";
 import { enclose, isIdentifier, printBlock, printData } from "./print";
 
@@ -25,7 +25,7 @@ function renameIterator(item: Item, name: string): Splice[] {
 }
 
 export function removeItems(items: readonly Item[]): Splice[] | undefined {
-  const removals = items.map(removeMember);
+  const removals = items.map(removeItem);
   if (!removals.every((removal) => removal !== undefined)) return undefined;
   // Two neighbours may both take the blank line between them.
   return removals
@@ -43,7 +43,7 @@ export function moveItems(items: readonly Item[], into: Block, path: readonly st
   const texts = items.map((item) => lift(item, { start: item.start, end: endWithComment(item) }));
   if (!texts.every((text) => text !== undefined) || !canTravel(items, into)) return undefined;
   const nested = path.reduceRight((inner, type) => [enclose(`${type} {`, inner, "}")], texts);
-  return joinSplices(removeItems(items), addMembers(into, nested));
+  return joinSplices(removeItems(items), addItems(into, nested));
 }
 
 /** Moves blocks behind the last of another list, and gives them its name. */
@@ -64,9 +64,9 @@ export function canTravel(items: readonly Item[], to: Block): boolean {
 /** Writes `name = [{ ... }]` as blocks, and any other expression as a dynamic block that reads `fields`. */
 export function attributeToBlocks(attribute: Attribute, type: string, fields: readonly string[]): Splice[] | undefined {
   const { value } = attribute;
-  if (value.kind === "literal") return value.type === "null" ? removeMember(attribute) : undefined;
+  if (value.kind === "literal") return value.type === "null" ? removeItem(attribute) : undefined;
   const blocks = (value.kind === "tuple" ? value.items : [value]).map((item) => objectToBlock(item, type));
-  if (blocks.length === 0) return removeMember(attribute);
+  if (blocks.length === 0) return removeItem(attribute);
   if (blocks.every((block) => block !== undefined)) return [replace(attribute, blocks.join("\n"))];
 
   const collection = lift(value);
@@ -87,7 +87,7 @@ export function blocksToAttribute([first, ...rest]: readonly Item[], name: strin
 function objectToBlock(object: Expression, type: string): string | undefined {
   if (object.kind !== "object") return undefined;
   const attributes = object.properties.map(({ key, value }) => {
-    const [name = "", text] = [stringOf(key), lift(value)];
+    const [name = "", text] = [stringLiteralOf(key), lift(value)];
     return isIdentifier(name) && text !== undefined ? `${name} = ${text}` : undefined;
   });
   return attributes.every((attribute) => attribute !== undefined) ? enclose(`${type} {`, attributes, "}") : undefined;

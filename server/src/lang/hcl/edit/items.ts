@@ -1,27 +1,31 @@
 // Adds, removes and replaces the members of blocks, tuples and objects.
 import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../../../base/lines";
 import { overlap, type Range } from "../../../base/span";
-import type { Block, Node, ObjectExpression, Tuple } from "../syntax/ast";
+import type { Block, HclNode, ObjectExpression, Tuple } from "../syntax/ast";
 import { HEREDOC_OPENING } from "../syntax/heredocs";
 import { ancestorsOf, childrenOf, hasComment, textOf } from "../syntax/walk";
 import type { Splice } from "./patch";
-import { enclose, fitsOneLine, indent, printMember, printMembers, type PrintedItem } from "./print";
+import { enclose, fitsOneLine, indentLines, printMember, printMembers, type PrintedItem } from "./print";
 
 const HEREDOC = new RegExp(HEREDOC_OPENING);
 
 export type Container = Block | Tuple | ObjectExpression;
 
-function isContainer(node: Node | undefined): node is Container {
+function isContainer(node: HclNode | undefined): node is Container {
   return node?.kind === "block" || node?.kind === "tuple" || node?.kind === "object";
 }
 
 /** Takes text whose later lines are not indented yet. */
-export function replace(node: Node, text: string, range: Range = node): Splice {
-  return { start: range.start, end: range.end, text: indent(text, indentationAt(node.file.source.text, node.start)) };
+export function replace(node: HclNode, text: string, range: Range = node): Splice {
+  return {
+    start: range.start,
+    end: range.end,
+    text: indentLines(text, indentationAt(node.file.source.text, node.start)),
+  };
 }
 
 /** A node's text without the indentation of its place. Undefined if it has a heredoc, whose lines cannot be moved. */
-export function lift(node: Node, range: Range = node): string | undefined {
+export function lift(node: HclNode, range: Range = node): string | undefined {
   if (node.original && range === node) return lift(node.original);
   const { text } = node.file.source;
   const lifted = text.slice(range.start, range.end);
@@ -30,20 +34,20 @@ export function lift(node: Node, range: Range = node): string | undefined {
 }
 
 /** The end of the node and of the comment, if any, that follows it on its line. */
-export function endWithComment({ file, end }: Node): number {
+export function endWithComment({ file, end }: HclNode): number {
   const stop = lineEnd(file.source.text, end);
   return /^\s*(#|\/\/)/.test(file.source.text.slice(end, stop)) ? stop : end;
 }
 
 /** An item or property, ready to be written elsewhere. */
-export function carry(node: Node): PrintedItem | undefined {
+export function carry(node: HclNode): PrintedItem | undefined {
   const { text: whole } = node.file.source;
   const [, comment] = /^\s*,?\s*((?:#|\/\/).*)/.exec(whole.slice(node.end, lineEnd(whole, node.end))) ?? [];
   const text = lift(node);
   return text === undefined ? undefined : { text, comment };
 }
 
-export function carryAll(nodes: readonly Node[]): PrintedItem[] | undefined {
+export function carryAll(nodes: readonly HclNode[]): PrintedItem[] | undefined {
   const members = nodes.map(carry);
   return members.every((member) => member !== undefined) ? members : undefined;
 }
@@ -54,7 +58,7 @@ export function joinSplices(first: Splice[] | undefined, second: Splice[] | unde
   return first && second && !clash ? [...first, ...second] : undefined;
 }
 
-export function removeMember(node: Node): Splice[] | undefined {
+export function removeItem(node: HclNode): Splice[] | undefined {
   const parent = ancestorsOf(node).at(-1);
   if (parent && !isContainer(parent)) return undefined;
   const { text } = node.file.source;
@@ -81,7 +85,7 @@ function openingOf(container: Container): number {
 }
 
 /** Takes a blank line along where two would meet, or one would touch a bracket. */
-function removeLines(node: Node): Splice {
+function removeLines(node: HclNode): Splice {
   const { text } = node.file.source;
   const [start, end] = [lineStart(text, node.start), nextLine(text, node.end)];
   const above = start === 0 ? undefined : text.slice(lineStart(text, start - 1), start).trim();
@@ -92,7 +96,7 @@ function removeLines(node: Node): Splice {
 }
 
 /** Adds members at the end. Takes text whose later lines are not indented yet. */
-export function addMembers(container: Container, added: readonly (string | PrintedItem)[]): Splice[] | undefined {
+export function addItems(container: Container, added: readonly (string | PrintedItem)[]): Splice[] | undefined {
   const { text } = container.file.source;
   const members = added.map((member) => (typeof member === "string" ? { text: member } : member));
   const present = childrenOf(container);
@@ -103,7 +107,7 @@ export function addMembers(container: Container, added: readonly (string | Print
     const comma = container.kind === "tuple" || hasComma ? "," : "";
     const inner = last && startsLine(text, last.start) ? indentationAt(text, last.start) : undefined;
     const indentation = inner ?? `${indentationAt(text, close)}  `;
-    const lines = members.map((member) => `${indentation}${indent(printMember(member, comma), indentation)}\n`);
+    const lines = members.map((member) => `${indentation}${indentLines(printMember(member, comma), indentation)}\n`);
     const at = lineStart(text, close);
     const separator = last && comma && !hasComma ? [{ start: last.end, end: last.end, text: "," }] : [];
     return [...separator, { start: at, end: at, text: lines.join("") }];
@@ -129,10 +133,10 @@ export function addAfter(block: Block, blocks: readonly string[]): Splice[] {
 }
 
 /** A tuple gives way to its items: to any number inside another tuple, and elsewhere to just one. */
-export function unwrap(tuple: Tuple): Splice[] | undefined {
+export function unwrapTuple(tuple: Tuple): Splice[] | undefined {
   const { text } = tuple.file.source;
   const inTuple = ancestorsOf(tuple).at(-1)?.kind === "tuple";
-  if (tuple.items.length === 0) return inTuple ? removeMember(tuple) : undefined;
+  if (tuple.items.length === 0) return inTuple ? removeItem(tuple) : undefined;
   const items = tuple.items.map((item) => lift(item));
   if ((!inTuple && items.length > 1) || !items.every((item) => item !== undefined)) return undefined;
   const ownLines = startsLine(text, tuple.start) && textOf(tuple).includes("\n");

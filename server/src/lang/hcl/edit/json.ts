@@ -5,12 +5,12 @@ import { YamlSyntax } from "../../yaml/edits";
 import { insertion } from "../../yaml/entries";
 import { printFlow } from "../../yaml/print";
 import type { YamlEntry } from "../../yaml/tree";
-import type { Block, Item, Node } from "../syntax/ast";
+import type { Block, HclNode, Item } from "../syntax/ast";
 import { isDynamic } from "../syntax/walk";
 import { renameItems } from "./blocks";
 
 /** `into` is the node that a move or merge aims at. */
-export function editJson({ json }: Node, edit: Edit, into?: Node): Patch | undefined {
+export function editJson({ json }: HclNode, edit: Edit, into?: HclNode): Patch | undefined {
   if (!json) return undefined;
   if ("into" in edit) return into?.json && json.syntax.write({ ...edit, into: into.json.syntax });
   return json.syntax.write(json.escapes ? withEscapes(edit) : edit);

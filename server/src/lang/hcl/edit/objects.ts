@@ -5,9 +5,9 @@ import { startsLine } from "../../../base/lines";
 import { opaqueSource } from "../../../base/source";
 import { dataOf } from "../../../base/value";
 import { readDocument } from "../../yaml/reader";
-import type { Expression, Node, ObjectExpression, Property, Tuple } from "../syntax/ast";
-import { ancestorsOf, childrenOf, spanOf, stringOf } from "../syntax/walk";
-import { addMembers, carry, carryAll, joinSplices, removeMember, replace } from "./items";
+import type { Expression, HclNode, ObjectExpression, Property, Tuple } from "../syntax/ast";
+import { ancestorsOf, childrenOf, spanOf, stringLiteralOf } from "../syntax/walk";
+import { addItems, carry, carryAll, joinSplices, removeItem, replace } from "./items";
 import type { Splice } from "./patch";
 import { enclose, printKey, printMember, printMembers, type PrintedItem } from "./print";
 
@@ -15,7 +15,7 @@ import { enclose, printKey, printMember, printMembers, type PrintedItem } from "
  * Whether text means at another place what it means here. A loop, a condition or a function around only one of the
  * two would change that. In another attribute, so might any name.
  */
-export function canRelocate(node: Node, to: Node): boolean {
+export function canRelocate(node: HclNode, to: HclNode): boolean {
   const [here, there] = [ancestorsOf(node), [...ancestorsOf(to), to]];
   const apart = [...here.filter((each) => !there.includes(each)), ...there.filter((each) => !here.includes(each))];
   const fork = here.findLast((each) => there.includes(each));
@@ -23,19 +23,19 @@ export function canRelocate(node: Node, to: Node): boolean {
   return !leavesAttribute(node, to) || !hasName(node);
 }
 
-export function leavesAttribute(node: Node, to: Node): boolean {
-  const attributeAround = (inner: Node): Node | undefined =>
+export function leavesAttribute(node: HclNode, to: HclNode): boolean {
+  const attributeAround = (inner: HclNode): HclNode | undefined =>
     ancestorsOf(inner).find(({ kind }) => kind === "attribute");
   return attributeAround(node) !== attributeAround(to);
 }
 
-function passesOn(node: Node): boolean {
+function passesOn(node: HclNode): boolean {
   if (node.kind === "call") return node.name === "merge" || node.name === "concat";
   if (node.kind === "block") return node.type !== "dynamic";
   return ["attribute", "object", "property", "tuple", "parentheses"].includes(node.kind);
 }
 
-function hasName(node: Node): boolean {
+function hasName(node: HclNode): boolean {
   return node.kind === "name" || childrenOf(node).some(hasName);
 }
 
@@ -49,7 +49,7 @@ export function moveProperty(
   if (!carried) return undefined;
   const isInline = !startsLine(property.file.source.text, property.start);
   if (into.properties.includes(property)) return [replace(property, nest({ text: carried.text }, path, isInline).text)];
-  return joinSplices(removeMember(property), addMembers(into, [nest(carried, path, isInline)]));
+  return joinSplices(removeItem(property), addItems(into, [nest(carried, path, isInline)]));
 }
 
 function nest(member: PrintedItem, path: readonly string[], isInline: boolean): PrintedItem {
@@ -63,7 +63,7 @@ function nest(member: PrintedItem, path: readonly string[], isInline: boolean): 
 /** The property goes, and the items of its tuple join the end of another. */
 export function mergeProperty(property: Property, into: Tuple): Splice[] | undefined {
   const items = property.value.kind === "tuple" ? carryAll(property.value.items) : undefined;
-  return items && joinSplices(removeMember(property), items.length === 0 ? [] : addMembers(into, items));
+  return items && joinSplices(removeItem(property), items.length === 0 ? [] : addItems(into, items));
 }
 
 /** An object in a tuple takes the properties of the next ones. */
@@ -73,10 +73,10 @@ export function joinObjects(first: ObjectExpression, count: number): Splice[] | 
   const after = tuple.items.indexOf(first) + 1;
   const others = tuple.items.slice(after, after + count).filter((item) => item.kind === "object");
   const properties = others.flatMap((other) => other.properties);
-  const names = new Set([...first.properties, ...properties].flatMap(({ key }) => stringOf(key) ?? []));
+  const names = new Set([...first.properties, ...properties].flatMap(({ key }) => stringLiteralOf(key) ?? []));
   const [last, members] = [others[count - 1], carryAll(properties)];
   if (!last || !members || names.size < first.properties.length + properties.length) return undefined;
-  return joinSplices(addMembers(first, members), [{ start: first.end, end: last.end, text: "" }]);
+  return joinSplices(addItems(first, members), [{ start: first.end, end: last.end, text: "" }]);
 }
 
 /** A property, and those after it, become the next object of the tuple. */
@@ -94,7 +94,7 @@ export function splitObject(property: Property): Splice[] | undefined {
 
 /** The list of maps that a string with no interpolation spells out in YAML or JSON. */
 export function spelledList(node: Expression): Data | undefined {
-  const texts = (node.kind === "template" ? node.parts : [node]).map(stringOf);
+  const texts = (node.kind === "template" ? node.parts : [node]).map(stringLiteralOf);
   if (texts.includes(undefined)) return undefined;
   const value = attempt(() => readDocument(opaqueSource(texts.join(""), spanOf(node))));
   if (value instanceof NotChecked || value.kind !== "list") return undefined;

@@ -3,7 +3,7 @@ import { indexAt } from "../../../base/lines";
 import { byIdentity } from "../../../base/remembered";
 import { applyChanges, type Range } from "../../../base/span";
 import type { HclFile } from "../syntax/ast";
-import { align, levelsAfter, linesOf, reindent, type Levels, type Line } from "./alignment";
+import { align, hclLinesOf, levelsAfter, reindent, type HclLine, type Levels } from "./alignment";
 
 /** Text for a range of the file. Its lines end in "\n". */
 export interface Splice extends Range {
@@ -18,7 +18,7 @@ interface Region {
 }
 
 interface Layout {
-  readonly lines: readonly Line[];
+  readonly lines: readonly HclLine[];
   readonly starts: readonly number[];
   readonly commentStarts: readonly number[];
   /** Above each line. Undefined if the author indents otherwise than `terraform fmt`. */
@@ -43,7 +43,7 @@ function withTabs(file: HclFile, splice: Splice): Splice {
   const { starts } = layoutOf(file);
   const before = file.source.text.slice(starts[indexAt(starts, splice.start)], splice.start);
   if (before.includes("\n")) return splice;
-  const lines = linesOf(splice.text).map(({ start, end }) => {
+  const lines = hclLinesOf(splice.text).map(({ start, end }) => {
     const line = splice.text.slice(start, end);
     if (start === 0 && before.trim() !== "") return line;
     return line.replace(/^[ \t]+/, (margin) => margin.replaceAll("  ", "\t"));
@@ -65,7 +65,7 @@ function losesComment(file: HclFile, splices: readonly Splice[]): boolean {
 
 const layoutOf = byIdentity((file: HclFile): Layout => {
   const { text } = file.source;
-  const lines = linesOf(text);
+  const lines = hclLinesOf(text);
   const levels: Levels[] = [[]];
   for (const line of lines) levels.push(levelsAfter(line, levels.at(-1) ?? []));
   const starts = lines.map(({ start }) => start);

@@ -16,19 +16,19 @@ export function isIdentifier(name: string): boolean {
   return /^[A-Za-z_][\w-]*$/.test(name);
 }
 
-export function printString(text: string): string {
+export function printHclString(text: string): string {
   const escape = (found: string): string => ESCAPES[found] ?? unicodeEscape(found);
   return `"${text.replace(/["\\]|[$%]\{|\p{Cc}/gu, escape)}"`;
 }
 
 /** A first key `for` would open a loop. */
 export function printKey(name: string): string {
-  return isIdentifier(name) && name !== "for" ? name : printString(name);
+  return isIdentifier(name) && name !== "for" ? name : printHclString(name);
 }
 
 /** An object takes one line, and a list of objects one for each. Lines after the first are not indented yet. */
 export function printData(data: Data): string {
-  if (typeof data === "string") return printString(data);
+  if (typeof data === "string") return printHclString(data);
   if (isDataList(data)) {
     const items = data.map((item) => ({ text: printData(item) }));
     return printMembers("tuple", items, data.some(isDataMap));
@@ -71,10 +71,10 @@ export function printMembers(kind: "tuple" | "object", members: readonly Printed
 /** Each member on its own line, one level in. */
 export function enclose(open: string, members: readonly string[], close: string): string {
   if (members.length === 0) return open + close;
-  return align(`${open}\n  ${indent(members.join("\n"), "  ")}\n${close}`);
+  return align(`${open}\n  ${indentLines(members.join("\n"), "  ")}\n${close}`);
 }
 
 /** Indents every line but the first, which continues a line that is indented already. */
-export function indent(text: string, indentation: string): string {
+export function indentLines(text: string, indentation: string): string {
   return text.replace(/\n(?!\r?\n)/g, `\n${indentation}`);
 }

@@ -6,7 +6,7 @@ import type { Block } from "../syntax/ast";
 import { referencesIn } from "../syntax/references";
 import { attributeOf, nameOf } from "../syntax/walk";
 import { appendBlocks } from "./blocks";
-import { addAfter, addMembers, endWithComment, lift, removeMember, replace } from "./items";
+import { addAfter, addItems, endWithComment, lift, removeItem, replace } from "./items";
 import { patchOf, type Splice } from "./patch";
 import { enclose, printBlock } from "./print";
 import { NodeSyntax } from "./syntax";
@@ -22,7 +22,7 @@ export function addBlocks(parent: Block, type: string, entries: readonly Data[])
   const last = lastBlockIn(parent, type);
   if (last) return patchOf(parent.file, appendBlocks(last, entries));
   const blocks = entries.map((entry) => printBlock(type, entry));
-  return blocks.every((block) => block !== undefined) ? patchOf(parent.file, addMembers(parent, blocks)) : undefined;
+  return blocks.every((block) => block !== undefined) ? patchOf(parent.file, addItems(parent, blocks)) : undefined;
 }
 
 /** The block that takes a resource out of the state without destroying it. */
@@ -47,7 +47,7 @@ export function moveBlocks(blocks: readonly Block[], from: Block, into: Block, s
 export function loopInside(resource: Block, block: Block): Patch | undefined {
   const forEach = attributeOf(resource, "for_each");
   const collection = forEach && lift(forEach.value, { start: forEach.value.start, end: endWithComment(forEach) });
-  const removal = forEach && removeMember(forEach);
+  const removal = forEach && removeItem(forEach);
   if (collection === undefined || !removal || lift(block) === undefined) return undefined;
 
   const { text } = block.file.source;
@@ -68,7 +68,7 @@ export function loopInside(resource: Block, block: Block): Patch | undefined {
 /** A file that ends without a line break still does. */
 function removeBlock(block: Block): Splice[] | undefined {
   const { text } = block.file.source;
-  return removeMember(block)?.map((splice) => {
+  return removeItem(block)?.map((splice) => {
     const isLast = splice.end === text.length && !text.endsWith("\n");
     return isLast ? { ...splice, start: text.slice(0, splice.start).trimEnd().length } : splice;
   });

@@ -1,9 +1,9 @@
 import { aimed, type Edit, type Patch, type Syntax } from "../../../base/edit";
 import { sliceSource, type Source } from "../../../base/source";
-import type { Block, Expression, Item, Node, Property } from "../syntax/ast";
+import type { Block, Expression, HclNode, Item, Property } from "../syntax/ast";
 import { ancestorsOf, isConstant, nameOf, originalOf, textOf } from "../syntax/walk";
 import { appendBlocks, canTravel, mergeBlocks, moveItems, removeItems, renameItems } from "./blocks";
-import { addMembers, lift, removeMember, replace, unwrap } from "./items";
+import { addItems, lift, removeItem, replace, unwrapTuple } from "./items";
 import { editJson, editJsonBlock, editJsonItems } from "./json";
 import {
   canRelocate,
@@ -15,7 +15,7 @@ import {
   splitObject,
 } from "./objects";
 import { patchOf, type Splice } from "./patch";
-import { isIdentifier, printBlock, printData, printKey, printString } from "./print";
+import { isIdentifier, printBlock, printData, printHclString, printKey } from "./print";
 import { isSureToRemove } from "./removals";
 
 /** An expression, a property of an object, or one block, as it is written. */
@@ -47,7 +47,7 @@ export class NodeSyntax implements Syntax {
 }
 
 /** A collection that is written anew has the present values in place of its references. */
-function inlines(node: Node, edit: Edit): boolean {
+function inlines(node: HclNode, edit: Edit): boolean {
   return edit.op === "set" && (node.kind === "tuple" || node.kind === "object") && !isConstant(node);
 }
 
@@ -64,7 +64,7 @@ function relocate(property: Property, edit: Edit): Patch | undefined {
   return patch && leavesAttribute(property, into) ? { ...patch, risky: true } : patch;
 }
 
-function relocateInHcl(property: Property, edit: Edit, into: Node): Patch | undefined {
+function relocateInHcl(property: Property, edit: Edit, into: HclNode): Patch | undefined {
   const { file } = property;
   if (into.file !== file) return undefined;
   if (edit.op === "move" && into.kind === "object") return patchOf(file, moveProperty(property, into, edit.path));
@@ -131,21 +131,21 @@ function editBlock(block: Block, edit: Edit): Splice[] | undefined {
       return text === undefined ? undefined : [replace(block, text)];
     }
     case "remove":
-      return removeMember(block);
+      return removeItem(block);
     case "add-field":
-      return isIdentifier(edit.name) ? addMembers(block, [`${edit.name} = ${printData(edit.value)}`]) : undefined;
+      return isIdentifier(edit.name) ? addItems(block, [`${edit.name} = ${printData(edit.value)}`]) : undefined;
     default:
       return undefined;
   }
 }
 
 function editProperty(property: Property, edit: Edit): Splice[] | undefined {
-  if (edit.op === "remove") return removeMember(property);
+  if (edit.op === "remove") return removeItem(property);
   if (edit.op === "split") return splitObject(property);
   if (edit.op !== "rename") return editExpression(property.value, edit);
   const { key, value } = property;
   if (key.kind !== "literal") return undefined;
-  const name = replace(key, textOf(key).startsWith('"') ? printString(edit.name) : printKey(edit.name));
+  const name = replace(key, textOf(key).startsWith('"') ? printHclString(edit.name) : printKey(edit.name));
   return edit.value === undefined ? [name] : [name, replace(value, printData(edit.value))];
 }
 
@@ -156,17 +156,15 @@ function editExpression(node: Expression, edit: Edit): Splice[] | undefined {
     case "remove":
       return removeHolderOf(node);
     case "add-field":
-      return node.kind === "object"
-        ? addMembers(node, [`${printKey(edit.name)} = ${printData(edit.value)}`])
-        : undefined;
+      return node.kind === "object" ? addItems(node, [`${printKey(edit.name)} = ${printData(edit.value)}`]) : undefined;
     case "append":
-      return node.kind === "tuple" ? addMembers(node, edit.entries.map(printData)) : undefined;
+      return node.kind === "tuple" ? addItems(node, edit.entries.map(printData)) : undefined;
     case "wrap": {
       const text = lift(node);
       return text === undefined ? undefined : [replace(node, `[${text}]`)];
     }
     case "unwrap":
-      return node.kind === "tuple" ? unwrap(node) : undefined;
+      return node.kind === "tuple" ? unwrapTuple(node) : undefined;
     case "join":
       return node.kind === "object" ? joinObjects(node, edit.count) : undefined;
     default:
@@ -175,8 +173,8 @@ function editExpression(node: Expression, edit: Edit): Splice[] | undefined {
 }
 
 /** An item leaves its tuple; the value of a property takes the property along. */
-function removeHolderOf(node: Node): Splice[] | undefined {
+function removeHolderOf(node: HclNode): Splice[] | undefined {
   const parent = ancestorsOf(node).at(-1);
-  if (parent?.kind === "tuple") return removeMember(node);
-  return parent?.kind === "property" ? removeMember(parent) : undefined;
+  if (parent?.kind === "tuple") return removeItem(node);
+  return parent?.kind === "property" ? removeItem(parent) : undefined;
 }

@@ -1,7 +1,7 @@
 // What the built-in functions share.
 import type { ListValue, MapValue, Origin, Value } from "../../../base/value";
 import type { Expression } from "../syntax/ast";
-import type { Files } from "./scope";
+import type { FileReader } from "./scope";
 import { asNumber, asText, isSet, refuse } from "./values";
 
 export interface CallSite {
@@ -9,7 +9,7 @@ export interface CallSite {
   readonly origin: Origin;
   /** Announces a result's size before it is built. Throws `NotChecked` if that passes the limit. */
   readonly reserve: (items: number, characters?: number) => void;
-  readonly files: Files;
+  readonly files: FileReader;
   /** The YAML or JSON documents in a string; undefined if they cannot be known. */
   readonly documents: (text: Value) => Value[] | undefined;
   readonly noteInvalidJson: (text: Value) => void;
@@ -51,7 +51,7 @@ export function ascii(subject: string): string {
 }
 
 /** Text that has as many characters for Terraform, which counts a CRLF as one, as for JavaScript. */
-export function printable(subject: string): string {
+export function plainAscii(subject: string): string {
   return subject.includes("\r") ? undecided() : ascii(subject);
 }
 

@@ -1,6 +1,6 @@
 import { StepBudget } from "../../../base/budget";
 import { LIMITS, NotChecked } from "../../../base/limits";
-import type { Node } from "../syntax/ast";
+import type { HclNode } from "../syntax/ast";
 import { spanOf } from "../syntax/walk";
 
 /** Building this many characters counts as one step. */
@@ -17,7 +17,7 @@ export function isStackOverflow(error: unknown): boolean {
 }
 
 /** How much stack a level takes depends on the runtime, so it may run out within the limit. */
-export function outOfStack(at: Node): NotChecked {
+export function outOfStack(at: HclNode): NotChecked {
   return new NotChecked("its references nest too deep", spanOf(at));
 }
 
@@ -26,16 +26,16 @@ export class Budget {
   private readonly steps = new StepBudget("its expressions take");
   private depth = 0;
 
-  spend(steps: number, at: Node): void {
+  spend(steps: number, at: HclNode): void {
     if (!this.steps.take(steps)) throw this.steps.refusalAt(spanOf(at));
   }
 
   /** Announces a result's size before it is built. */
-  reserve(items: number, characters: number, at: Node): void {
+  reserve(items: number, characters: number, at: HclNode): void {
     this.spend(items + characters / CHARACTERS_A_STEP, at);
   }
 
-  enter(at: Node): void {
+  enter(at: HclNode): void {
     this.spend(1, at);
     if (this.depth >= DEEPEST) throw new NotChecked(`its references nest more than ${DEEPEST} deep`, spanOf(at));
     this.depth++;

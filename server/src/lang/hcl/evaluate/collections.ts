@@ -89,7 +89,7 @@ export function select(collection: Value, key: Value, at: Origin): Value {
 }
 
 /** The items with no repeats. One that may equal another is left out, which makes the list partial. */
-export function distinct(collection: ListValue): ListValue {
+export function distinctItems(collection: ListValue): ListValue {
   const seen = new Map<string, Value>();
   let partial = collection.partial ?? false;
   for (const item of collection.items) {
@@ -103,7 +103,7 @@ export function distinct(collection: ListValue): ListValue {
 /** The order of a set of anything but strings is not reproduced: such a set is partial, so nothing counts on it. */
 export function toSet(collection: ListValue): SetValue {
   const [of = UNSURE] = partsOf(typeOf(collection));
-  const { items, origin, partial = false } = distinct(collection);
+  const { items, origin, partial = false } = distinctItems(collection);
   const texts = items.map((item) => (item.kind === "scalar" && item.type === "string" ? item.text : undefined));
   const isOrdered = items.length < 2 || !texts.includes(undefined);
   const order = [...items.entries()].sort(([a], [b]) => (isOrdered ? compareText(texts[a] ?? "", texts[b] ?? "") : 0));

@@ -11,22 +11,22 @@ import { elementsOf, madeFrom, select, type Element } from "./collections";
 import { callFunction } from "./functions";
 import { applyBinary, applyUnary } from "./operators";
 import { builtFrom } from "./placeholders";
-import { bind, computedAt, NO_VALUES, writtenAt, type Scope } from "./scope";
+import { bind, computedAt, NO_VALUES, writtenAt, type HclScope } from "./scope";
 import { fillTemplate, joinTurns } from "./templates";
 import { trace } from "./trace";
 import { STRING, typed, typeOf, UNSURE, type Type } from "./type-of";
 import { besides } from "./unify";
-import { asText, asTruth, boolean, isWhollyKnown, list, map, refuse, string, unknown, unlessRefused } from "./values";
+import { asText, asTruth, boolean, isWhollyKnown, list, map, refuse, string, unknown, unlessInvalid } from "./values";
 
 /** The name under which a splat binds each item. No variable can have it. */
 const SPLAT_ITEM = "*";
 
 /** What Terraform would refuse is unknown here, since the fault is not one of taints. Throws `NotChecked` at a limit. */
-export function evaluate(expression: Expression, scope: Scope): Value {
-  return unlessRefused(() => compute(expression, scope)) ?? unknown({ span: spanOf(expression) });
+export function evaluate(expression: Expression, scope: HclScope): Value {
+  return unlessInvalid(() => compute(expression, scope)) ?? unknown({ span: spanOf(expression) });
 }
 
-function compute(expression: Expression, scope: Scope): Value {
+function compute(expression: Expression, scope: HclScope): Value {
   scope.budget.enter(expression);
   try {
     return computeByKind(expression, scope);
@@ -37,7 +37,7 @@ function compute(expression: Expression, scope: Scope): Value {
   }
 }
 
-function computeByKind(node: Expression, scope: Scope): Value {
+function computeByKind(node: Expression, scope: HclScope): Value {
   switch (node.kind) {
     case "literal":
       return literal(node, writtenAt(node, scope));
@@ -85,7 +85,7 @@ function computeByKind(node: Expression, scope: Scope): Value {
   }
 }
 
-function untraced(scope: Scope): Scope {
+function untraced(scope: HclScope): HclScope {
   return scope.isUntraced ? scope : { ...scope, isUntraced: true };
 }
 
@@ -95,13 +95,13 @@ function literal({ type, text }: Literal, origin: Origin): Value {
 }
 
 /** A value in a tuple or object. Wherever it comes from, to remove it is to remove this mention of it. */
-function member(node: Expression, scope: Scope): Value {
+function member(node: Expression, scope: HclScope): Value {
   const value = compute(node, scope);
   if (node.kind === "literal" || node.kind === "object" || node.kind === "tuple") return value;
   return { ...value, origin: madeFrom(value.origin, writtenAt(node, scope)) };
 }
 
-function choose(node: Conditional, scope: Scope): Value {
+function choose(node: Conditional, scope: HclScope): Value {
   const truth = asTruth(compute(node.condition, untraced(scope)));
   if (truth === undefined) return unknown(computedAt(node, scope));
   const [taken, other] = truth ? [node.whenTrue, node.whenFalse] : [node.whenFalse, node.whenTrue];
@@ -109,16 +109,16 @@ function choose(node: Conditional, scope: Scope): Value {
 }
 
 /** A fault in the branch that is not taken is no error. A reference or call then has no type, and the rest may have. */
-function typesOfUntaken(branch: Expression, scope: Scope): Type[] {
+function typesOfUntaken(branch: Expression, scope: HclScope): Type[] {
   if (branch.kind === "parentheses") return typesOfUntaken(branch.inner, scope);
   if (branch.kind === "template") return [STRING];
   // Nothing is to be said about the documents that it reads.
-  const value = unlessRefused(() => compute(branch, { ...scope, isUntraced: true, reading: new Reading(() => false) }));
+  const value = unlessInvalid(() => compute(branch, { ...scope, isUntraced: true, reading: new Reading(() => false) }));
   if (!value) return branch.kind === "access" || branch.kind === "call" ? [] : [UNSURE];
   return typeOf(value).kind === "any" ? [] : [typeOf(value)];
 }
 
-function object(node: ObjectExpression, scope: Scope): Value {
+function object(node: ObjectExpression, scope: HclScope): Value {
   let fields: Field[] = [];
   let partial = false;
   for (const property of node.properties) {
@@ -138,7 +138,7 @@ function object(node: ObjectExpression, scope: Scope): Value {
 }
 
 /** The keys are applied before the value is traced, so that only the part that is read gets copied. */
-function reference(node: Expression, scope: Scope): Value {
+function reference(node: Expression, scope: HclScope): Value {
   const at = computedAt(node, scope);
   const keyNodes: Expression[] = [];
   let root = node;
@@ -157,7 +157,7 @@ function reference(node: Expression, scope: Scope): Value {
   return value ? trace(follow(value, keys.slice(1)), node, root, scope) : unknown(at);
 }
 
-function splat(node: Splat, scope: Scope): Value {
+function splat(node: Splat, scope: HclScope): Value {
   const [of, at] = [compute(node.of, scope), computedAt(node, scope)];
   if (of.kind === "unknown") return unknown(at);
   const { kind } = typeOf(of);
@@ -173,7 +173,7 @@ function splat(node: Splat, scope: Scope): Value {
   return typed(made, kind === "unsure" ? UNSURE : { kind: "list", of: results[0] ? typeOf(results[0]) : UNSURE });
 }
 
-function call(node: Call, scope: Scope): Value {
+function call(node: Call, scope: HclScope): Value {
   const at = computedAt(node, scope);
   const name = node.name.replace(/^core::/, "");
   if (name === "try" || name === "can") return attempt({ ...node, name }, scope, at);
@@ -201,23 +201,23 @@ function call(node: Call, scope: Scope): Value {
   return result?.origin === at ? builtFrom(args, result) : (result ?? unknown(at));
 }
 
-function noteSensitive(name: string, args: readonly Value[], result: Value, { sensitive }: Scope): void {
+function noteSensitive(name: string, args: readonly Value[], result: Value, { sensitive }: HclScope): void {
   if (name === "sensitive") sensitive.mark(result);
   else if (name === "file" || name === "filebase64" || name === "templatefile") sensitive.markHiddenText(result);
   else sensitive.derive(args, result, name.includes("decode"));
 }
 
 /** A template file sees its variables and nothing else. One that is not among them may be among those we cannot see. */
-function render(template: Expression, variables: Value, scope: Scope): Value {
+function render(template: Expression, variables: Value, scope: HclScope): Value {
   if (variables.kind !== "map" && variables.kind !== "unknown") return refuse();
   const names = variables.kind === "map" ? variables.fields.map(({ name, value }) => [name, value] as const) : [];
   return compute(template, bind({ ...scope, module: NO_VALUES, bindings: new Map() }, template, names, 1));
 }
 
 /** `try` and `can`. What is computed from an unknown may yet be refused, unless it was only looked up. */
-function attempt({ name, args }: Call, scope: Scope, at: Origin): Value {
+function attempt({ name, args }: Call, scope: HclScope, at: Origin): Value {
   for (const argument of args) {
-    const value = unlessRefused(() => compute(argument, scope));
+    const value = unlessInvalid(() => compute(argument, scope));
     if (!value) continue;
     const isCertain = isWhollyKnown(value) || (value.kind !== "unknown" && stepsOf(argument) !== undefined);
     // A document with unknown parts fails only where they are of the wrong type, and is then no one's intent.
@@ -233,7 +233,7 @@ interface Turn {
   readonly value: Value;
 }
 
-function loop(node: ForExpression, scope: Scope): Value {
+function loop(node: ForExpression, scope: HclScope): Value {
   const elements = elementsOf(compute(node.collection, scope));
   const turns: Turn[] = [];
   let { partial } = elements;

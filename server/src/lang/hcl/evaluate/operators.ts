@@ -1,6 +1,6 @@
 import { isNull, type Origin, type Value } from "../../../base/value";
 import { isSameType, mentions, typeOf } from "./type-of";
-import { asNumber, asTruth, boolean, fingerprint, integer, refuse, unknown, unlessRefused } from "./values";
+import { asNumber, asTruth, boolean, fingerprint, integer, refuse, unknown, unlessInvalid } from "./values";
 
 const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number | boolean>> = {
   "+": (a, b) => a + b,
@@ -56,7 +56,7 @@ function negate(truth: boolean | undefined): boolean | undefined {
 
 /** Whether a refusal on one side counts once the other side has decided depends on Terraform's version. */
 function decide(decisive: boolean, ...operands: readonly (() => Value)[]): boolean | undefined {
-  const sides = operands.map((operand) => unlessRefused(() => ({ truth: asTruth(operand()) })));
+  const sides = operands.map((operand) => unlessInvalid(() => ({ truth: asTruth(operand()) })));
   const truths = sides.map((side) => side?.truth);
   if (sides.includes(undefined)) {
     return sides.some((side) => side && side.truth !== !decisive) ? undefined : refuse();

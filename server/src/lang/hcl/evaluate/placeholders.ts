@@ -2,9 +2,9 @@
 import { isNull, isString, type Field, type Value } from "../../../base/value";
 
 /** `""`, null, or a collection that holds nothing else. */
-export function isBlank(value: Value): boolean {
-  if (value.kind === "list") return value.items.every(isBlank);
-  if (value.kind === "map") return value.fields.every((field) => isBlank(field.value));
+export function isBlankValue(value: Value): boolean {
+  if (value.kind === "list") return value.items.every(isBlankValue);
+  if (value.kind === "map") return value.fields.every((field) => isBlankValue(field.value));
   return isNull(value) || (isString(value) && value.text === "");
 }
 

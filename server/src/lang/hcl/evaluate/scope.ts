@@ -2,17 +2,17 @@ import { guarded, reshapes, restricted, type Syntax } from "../../../base/edit";
 import type { Source } from "../../../base/source";
 import type { Origin, Value } from "../../../base/value";
 import { NodeSyntax } from "../edit/syntax";
-import type { Block, Expression, Name, Node, Property } from "../syntax/ast";
+import type { Block, Expression, HclNode, Name, Property } from "../syntax/ast";
 import { spanOf } from "../syntax/walk";
 import type { Reading } from "../text/reading";
 import { Budget } from "./budget";
 import type { Sensitive } from "./sensitive";
 
 /** Where an expression is evaluated. */
-export interface Scope {
+export interface HclScope {
   readonly module: ModuleValues;
   readonly budget: Budget;
-  readonly files: Files;
+  readonly files: FileReader;
   readonly reading: Reading;
   readonly sensitive: Sensitive;
   /** Loop variables and iterators, which hide everything else of their name. */
@@ -28,7 +28,7 @@ export interface Scope {
 interface Binding {
   readonly value: Value;
   /** The loop or block in which the name has this meaning. */
-  readonly extent: Node;
+  readonly extent: HclNode;
 }
 
 /** What expressions can ask of the module that they are in. */
@@ -38,11 +38,11 @@ export interface ModuleValues {
   /** The value of `path.NAME`. */
   path(name: string): string | undefined;
   /** The other references in the module that may read the same value as this one. */
-  otherUsers(reference: Name): readonly Node[];
+  otherUsers(reference: Name): readonly HclNode[];
 }
 
 /** The files that expressions may read. A path is relative to the root module. What cannot be read is undefined. */
-export interface Files {
+export interface FileReader {
   read(path: string): Source | undefined;
   template(path: string): Expression | undefined;
   /** Those in a folder and down to this depth below it, by their paths from there. */
@@ -52,24 +52,29 @@ export interface Files {
 /** For expressions that may refer to nothing in a module. */
 export const NO_VALUES: ModuleValues = { resolve: () => undefined, path: () => undefined, otherUsers: () => [] };
 
-export function bind(scope: Scope, extent: Node, names: Iterable<readonly [string, Value]>, turns: number): Scope {
+export function bind(
+  scope: HclScope,
+  extent: HclNode,
+  names: Iterable<readonly [string, Value]>,
+  turns: number,
+): HclScope {
   const bindings = new Map(scope.bindings);
   for (const [name, value] of names) bindings.set(name, { value, extent });
   return { ...scope, bindings, repeated: scope.repeated || turns > 1 };
 }
 
 /** The origin of a value that is written out, and so can be edited. */
-export function writtenAt(node: Expression | Property | Block, scope: Scope): Origin {
+export function writtenAt(node: Expression | Property | Block, scope: HclScope): Origin {
   return { span: spanOf(node.kind === "property" ? node.key : node), syntax: editableIn(scope, new NodeSyntax(node)) };
 }
 
 /** Text that also serves other inputs may be respelt, but to reshape it is risky. */
-export function editableIn(scope: Scope, syntax: Syntax): Syntax {
+export function editableIn(scope: HclScope, syntax: Syntax): Syntax {
   return scope.repeated || scope.called ? guarded(syntax, reshapes) : syntax;
 }
 
 /** The origin of a computed value. It can only be taken out of the tuple or object that holds it. */
-export function computedAt(node: Expression, scope: Scope): Origin {
+export function computedAt(node: Expression, scope: HclScope): Origin {
   const { span, syntax } = writtenAt(node, scope);
   return { span, syntax: restricted(syntax, ({ op }) => op === "remove") };
 }

@@ -3,7 +3,7 @@ import { stringOf } from "../../../base/pieces";
 import type { Secrets } from "../../../base/secrets";
 import { spanKey, type Span } from "../../../base/span";
 import { isNull, isString, type Value } from "../../../base/value";
-import { hasPieces, type Piece } from "../text/pieces";
+import { hasPieces, type HclPiece } from "../text/pieces";
 import { discardedFrom } from "./values";
 
 const BETWEEN_WORDS = /[^\w./-]/;
@@ -73,7 +73,7 @@ export class Sensitive {
   }
 
   /** In a document, `team${var.secret}` makes one word, which gives the secret away. */
-  private addWordsAround(pieces: readonly Piece[]): void {
+  private addWordsAround(pieces: readonly HclPiece[]): void {
     const whole = stringOf(pieces);
     let end = 0;
     for (const { text, of } of pieces) {
@@ -97,7 +97,7 @@ export class Sensitive {
   }
 }
 
-function knownPieces(value: Value): Piece[] {
+function knownPieces(value: Value): HclPiece[] {
   return hasPieces(value) ? value.pieces.filter(({ hole }) => !hole) : [];
 }
 

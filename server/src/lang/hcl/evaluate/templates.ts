@@ -1,15 +1,15 @@
 // Strings and heredocs: their text, and the pieces that it is made of.
 import { isString, type Value } from "../../../base/value";
-import type { Expression, Literal, Template } from "../syntax/ast";
+import type { Expression, Literal, StringTemplate } from "../syntax/ast";
 import { originalOf, spanOf, textOf } from "../syntax/walk";
-import { hasPieces, piecesOf, withPieces, WORD, type Piece, type Text } from "../text/pieces";
+import { hasPieces, piecesOf, withPieces, WORD, type HclPiece, type HclText } from "../text/pieces";
 import { isDirective, isTemplateText, tagAround } from "../text/template-edits";
 import { builtFrom, isPlaceholder } from "./placeholders";
-import { computedAt, type Scope } from "./scope";
+import { computedAt, type HclScope } from "./scope";
 import { asText, string, unknown } from "./values";
 
 /** `values` are those of the template's parts. */
-export function fillTemplate(node: Template, values: readonly Value[], scope: Scope): Value {
+export function fillTemplate(node: StringTemplate, values: readonly Value[], scope: HclScope): Value {
   const pieces = node.parts.flatMap((part, index) => piecesOfPart(originalOf(part), values[index]));
   // Terraform refuses a collection here. In a document that may be the fault that we are after, so it is kept.
   const isKept = (value: Value): boolean => isCollection(value) && textOf(node).includes(":");
@@ -18,7 +18,7 @@ export function fillTemplate(node: Template, values: readonly Value[], scope: Sc
 }
 
 /** The output of a `%{ for }`. `isPartial` says that it has other turns, which are unknown. */
-export function joinTurns(node: Expression, turns: readonly Value[], isPartial: boolean, scope: Scope): Value {
+export function joinTurns(node: Expression, turns: readonly Value[], isPartial: boolean, scope: HclScope): Value {
   const pieces = [...turns.flatMap(piecesOf), ...(isPartial ? [gapFor(node)] : [])];
   return joined([...turns.map(asText), ...(isPartial ? [undefined] : [])], turns, pieces, node, scope);
 }
@@ -26,9 +26,9 @@ export function joinTurns(node: Expression, turns: readonly Value[], isPartial: 
 function joined(
   texts: readonly (string | undefined)[],
   values: readonly Value[],
-  pieces: Text,
+  pieces: HclText,
   node: Expression,
-  scope: Scope,
+  scope: HclScope,
 ): Value {
   const length = pieces.reduce((sum, { text }) => sum + text.length, 0);
   scope.budget.reserve(pieces.length, length, node);
@@ -39,7 +39,7 @@ function joined(
   return result;
 }
 
-function piecesOfPart(part: Expression, value: Value | undefined): Text {
+function piecesOfPart(part: Expression, value: Value | undefined): HclText {
   if (part.kind === "literal" && isTemplateText(part)) return [lineOf(part)];
   if (isDirective(part) || !value) return value && hasPieces(value) ? value.pieces : [gapFor(part)];
 
@@ -59,14 +59,14 @@ function piecesOfPart(part: Expression, value: Value | undefined): Text {
 }
 
 /** Its margin, and what a `~` eats, are gone. A line with an escape has no character-by-character origin. */
-function lineOf(literal: Literal): Piece {
+function lineOf(literal: Literal): HclPiece {
   const offset = textOf(literal).lastIndexOf(literal.text);
   const written = offset < 0 ? undefined : { source: literal.file.source, offset: literal.start + offset };
   return { text: literal.text, at: spanOf(literal), literal, written };
 }
 
 /** A directive of several lines ends the line before it, whichever of its line breaks a `~` eats. */
-function gapFor(directive: Expression): Piece {
+function gapFor(directive: Expression): HclPiece {
   return { text: textOf(directive).includes("\n") ? "\n" : "", at: spanOf(directive), hole: "gap" };
 }
 

@@ -3,10 +3,10 @@ import { guarded, reshapes, type Edit } from "../../../base/edit";
 import { LIMITS } from "../../../base/limits";
 import { byIdentity } from "../../../base/remembered";
 import type { Field, ListValue, MapValue, Origin, Value } from "../../../base/value";
-import type { Expression, Name, Node } from "../syntax/ast";
+import type { Expression, HclNode, Name } from "../syntax/ast";
 import { spanOf, textOf } from "../syntax/walk";
 import { STEPS_A_COPY } from "./budget";
-import type { Scope } from "./scope";
+import type { HclScope } from "./scope";
 import { otherUsersWithin } from "./users";
 import { discardedFrom, otherUsersOf, withOrigins, type TracedOrigin } from "./values";
 
@@ -17,7 +17,7 @@ const LONGEST_TRAIL = 12;
  * The value as it arrives through a reference that starts with `root`. Each part keeps its place, gains a step on its
  * trail, and is risky to edit if anything else reads it.
  */
-export function trace(value: Value, reference: Expression, root: Name, scope: Scope): Value {
+export function trace(value: Value, reference: Expression, root: Name, scope: HclScope): Value {
   // It costs the steps of a copy in any case, or a value could double without end.
   const { parts, depth } = extentOf(value);
   scope.budget.spend(STEPS_A_COPY * parts, reference);
@@ -26,8 +26,8 @@ export function trace(value: Value, reference: Expression, root: Name, scope: Sc
 
   const step = stepThrough(reference);
   const binding = scope.bindings.get(root.name);
-  let found: readonly Node[] | undefined;
-  const users = (): readonly Node[] =>
+  let found: readonly HclNode[] | undefined;
+  const users = (): readonly HclNode[] =>
     (found ??= binding ? otherUsersWithin(binding.extent, root) : scope.module.otherUsers(root));
   // An iterator has another value in each turn. Anything else is read by all of them.
   const isRisky = (edit: Edit): boolean => users().length > 0 || (scope.repeated && !binding && reshapes(edit));

@@ -2,7 +2,7 @@
 import { byIdentity } from "../../../base/remembered";
 import { fieldOf, isNull, isString, type Field, type MapValue, type Origin, type Value } from "../../../base/value";
 import type { Expression, Property } from "../syntax/ast";
-import { stringOf, textOf } from "../syntax/walk";
+import { stringLiteralOf, textOf } from "../syntax/walk";
 import { unlessUndecided } from "./arguments";
 import { declaredAt, heldTo } from "./held-types";
 import { asDeclared, declaredField, neverNull, onlyFields, sameShape } from "./restrictions";
@@ -36,7 +36,7 @@ const typeWrittenAs = byIdentity(parseType);
 
 function parseType(expression: Expression): Type {
   if (expression.kind === "parentheses") return readType(expression.inner);
-  const name = expression.kind === "name" || expression.kind === "call" ? expression.name : stringOf(expression);
+  const name = expression.kind === "name" || expression.kind === "call" ? expression.name : stringLiteralOf(expression);
   const [inner] = expression.kind === "call" ? expression.args : [];
   switch (name) {
     case "any":
@@ -64,7 +64,7 @@ function parseType(expression: Expression): Type {
 }
 
 function readAttribute({ key, value: type }: Property): TypedAttribute {
-  const name = stringOf(key) ?? refuse();
+  const name = stringLiteralOf(key) ?? refuse();
   if (type.kind !== "call" || type.name !== "optional") return { name, type: readType(type), optional: false };
   return { name, type: readType(type.args[0]), optional: true, fallback: type.args[1] };
 }

@@ -18,7 +18,7 @@ import {
   type CollectionType,
   type Type,
 } from "./type-of";
-import { asText, fingerprint, list, refuse, string, unknown, unlessRefused } from "./values";
+import { asText, fingerprint, list, refuse, string, unknown, unlessInvalid } from "./values";
 
 /** The value in the type that it shares with the others. Throws `Refused` if there is none. */
 export function besides(value: Value, others: readonly Type[]): Value {
@@ -78,7 +78,7 @@ function unifyAll(types: readonly Type[]): Type {
   const parts = types.flatMap(partsOf);
   if (kinds.size === 1) return { kind: keyed.length > 0 ? "map" : "list", of: unify(parts) };
 
-  const of = unlessRefused(() => unify(parts)) ?? undecided();
+  const of = unlessInvalid(() => unify(parts)) ?? undecided();
   if (!kinds.has("set")) return { kind: keyed.length > 0 ? "map" : "list", of };
   // Beside a set, the elements are not unified but forced into the type of the list, or else of the set.
   const kind = kinds.has("list") ? "list" : "set";

@@ -1,8 +1,8 @@
 // Who else reads a value. An edit that suits one reader may break another.
 import { groupBy } from "../../../base/collections";
 import { byIdentity } from "../../../base/remembered";
-import type { Name, Node } from "../syntax/ast";
-import { childrenOf, stringOf } from "../syntax/walk";
+import type { HclNode, Name } from "../syntax/ast";
+import { childrenOf, stringLiteralOf } from "../syntax/walk";
 
 /** The names in a piece of code, each with the constant keys that follow it. */
 export class References {
@@ -11,7 +11,7 @@ export class References {
   /** By the name, and then by the first key. A module may have thousands of references that begin with `var`. */
   private readonly index = new Map<string, ReadonlyMap<string | undefined, readonly Name[]>>();
 
-  constructor(nodes: readonly Node[]) {
+  constructor(nodes: readonly HclNode[]) {
     for (const node of nodes) this.collect(node, []);
     for (const [name, namesakes] of groupBy([...this.paths.keys()], (each) => each.name))
       this.index.set(
@@ -40,9 +40,9 @@ export class References {
     return this.paths.get(reference) ?? [];
   }
 
-  private collect(node: Node, keys: readonly string[]): void {
+  private collect(node: HclNode, keys: readonly string[]): void {
     const [of, key] = node.kind === "call" && node.name === "lookup" ? node.args : [];
-    const looked = stringOf(key);
+    const looked = stringLiteralOf(key);
     if (node.kind === "name") this.paths.set(node, keys);
     else if (node.kind === "access" && node.key.kind === "literal") this.collect(node.of, [node.key.text, ...keys]);
     else
@@ -50,8 +50,8 @@ export class References {
   }
 }
 
-const referencesWithin = byIdentity((extent: Node): References => new References([extent]));
+const referencesWithin = byIdentity((extent: HclNode): References => new References([extent]));
 
-export function otherUsersWithin(extent: Node, reference: Name): readonly Name[] {
+export function otherUsersWithin(extent: HclNode, reference: Name): readonly Name[] {
   return referencesWithin(extent).overlapping(reference);
 }

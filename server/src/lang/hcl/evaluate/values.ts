@@ -9,7 +9,7 @@ import {
   type Unknown,
   type Value,
 } from "../../../base/value";
-import type { Node } from "../syntax/ast";
+import type { HclNode } from "../syntax/ast";
 
 /** Sorted, with no repeats. Each item is its own key. */
 export interface SetValue extends ListValue {
@@ -25,7 +25,7 @@ export interface TypedObject extends MapValue {
 /** The origin of a value that has passed through references. */
 export interface TracedOrigin extends Origin {
   /** The other expressions that read it. */
-  readonly otherUsers: () => readonly Node[];
+  readonly otherUsers: () => readonly HclNode[];
 }
 
 /** An expression that Terraform refuses, which `try` and `can` catch. Everywhere else it ends as `Unknown`. */
@@ -38,7 +38,7 @@ export function refuse(): never {
   throw REFUSED;
 }
 
-export function unlessRefused<T>(work: () => T): T | undefined {
+export function unlessInvalid<T>(work: () => T): T | undefined {
   try {
     return work();
   } catch (error) {
@@ -87,7 +87,7 @@ export function discardedFrom(value: Value): readonly Field[] {
   return "discarded" in value ? (value as TypedObject).discarded : [];
 }
 
-export function otherUsersOf(origin: Origin): readonly Node[] {
+export function otherUsersOf(origin: Origin): readonly HclNode[] {
   return "otherUsers" in origin ? (origin as TracedOrigin).otherUsers() : [];
 }
 

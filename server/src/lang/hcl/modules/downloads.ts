@@ -3,9 +3,9 @@ import { join, resolve } from "node:path";
 import valid from "semver/functions/valid";
 import { isInside } from "../../../base/paths";
 import type { Block } from "../syntax/ast";
-import { attributeOf, labelOf, stringOf } from "../syntax/walk";
+import { attributeOf, labelOf, stringLiteralOf } from "../syntax/walk";
 import { allows, parseConstraint } from "./constraints";
-import { sourceOf } from "./module";
+import { moduleSourceOf } from "./module";
 import { PUBLIC_REGISTRY } from "./providers";
 
 export interface Download {
@@ -24,7 +24,7 @@ export function manifestOf(root: string): string {
   return join(downloadsFolderOf(root), "modules.json");
 }
 
-export function keyOf(callerKey: string, call: Block): string {
+export function moduleKeyOf(callerKey: string, call: Block): string {
   return callerKey === "" ? labelOf(call) : `${callerKey}.${labelOf(call)}`;
 }
 
@@ -56,11 +56,11 @@ function fieldIn(data: unknown, name: string): unknown {
 
 /** False once the call has been edited so that `init` would download something else. */
 export function isCurrent({ source, version }: Download, call: Block): boolean {
-  const written = sourceOf(call);
+  const written = moduleSourceOf(call);
   if (written === undefined || plainAddress(written) !== plainAddress(source)) return false;
   const constraint = attributeOf(call, "version");
   if (!constraint) return true;
-  const [text = "", installed] = [stringOf(constraint.value), valid(version)];
+  const [text = "", installed] = [stringLiteralOf(constraint.value), valid(version)];
   const clauses = parseConstraint(text);
   // A pre-release is only ever chosen by its exact name.
   return (
@@ -75,7 +75,7 @@ export interface Address {
 }
 
 export function addressOf(call: Block): Address {
-  const [path = "", query] = plainAddress(sourceOf(call) ?? "").split("?");
+  const [path = "", query] = plainAddress(moduleSourceOf(call) ?? "").split("?");
   const module = path
     .toLowerCase()
     .replace(/^[^/]*\.[^/]*\//, "")

@@ -2,13 +2,13 @@
 import type { Value } from "../../../base/value";
 import { elementsOf, type Element, type Elements } from "../evaluate/collections";
 import { evaluate } from "../evaluate/evaluate";
-import { bind, type Scope } from "../evaluate/scope";
-import { asNumber, integer, map, unknown, unlessRefused } from "../evaluate/values";
+import { bind, type HclScope } from "../evaluate/scope";
+import { asNumber, integer, map, unknown, unlessInvalid } from "../evaluate/values";
 import type { Block, Expression } from "../syntax/ast";
 import { attributeOf, labelOf, spanOf, stepsOf } from "../syntax/walk";
 
-export interface Instance {
-  readonly scope: Scope;
+export interface ExpandedInstance {
+  readonly scope: HclScope;
   /** Absent for a block that is not repeated, or whose collection is unknown. */
   readonly element?: Element;
   /** It stands for the elements of a collection that is unknown, and so may not exist. */
@@ -17,7 +17,7 @@ export interface Instance {
 
 export interface Expansion {
   /** Where none is known but there may be some, one instance with an unknown iterator stands for them. */
-  readonly instances: readonly Instance[];
+  readonly instances: readonly ExpandedInstance[];
   /** Whether there may be others, or the one that stands in may not exist. */
   readonly partial: boolean;
 }
@@ -28,7 +28,7 @@ const UNKNOWN: Elements = { known: [], partial: true };
 const COUNTED_INSTANCES = 100;
 
 /** The instances of a resource or module call. */
-export function expandResource(block: Block, scope: Scope): Expansion {
+export function expandResource(block: Block, scope: HclScope): Expansion {
   const [forEach, count] = [attributeOf(block, "for_each"), attributeOf(block, "count")];
   if (forEach) return expand(block, scope, "each", elementsIn(evaluate(forEach.value, scope)));
   return count
@@ -36,7 +36,7 @@ export function expandResource(block: Block, scope: Scope): Expansion {
     : { instances: [{ scope }], partial: false };
 }
 
-export function expandDynamic(block: Block, scope: Scope): Expansion & { readonly collection?: Value } {
+export function expandDynamic(block: Block, scope: HclScope): Expansion & { readonly collection?: Value } {
   const forEach = attributeOf(block, "for_each");
   const collection = forEach && evaluate(forEach.value, scope);
   return { ...expand(block, scope, iteratorOf(block), collection ? elementsIn(collection) : UNKNOWN), collection };
@@ -48,21 +48,22 @@ export function iteratorOf(dynamic: Block): string {
 }
 
 function elementsIn(collection: Value): Elements {
-  return unlessRefused(() => elementsOf(collection)) ?? UNKNOWN;
+  return unlessInvalid(() => elementsOf(collection)) ?? UNKNOWN;
 }
 
-function indexesAt(expression: Expression, scope: Scope): Elements {
-  const count = unlessRefused(() => asNumber(evaluate(expression, scope)));
+function indexesAt(expression: Expression, scope: HclScope): Elements {
+  const count = unlessInvalid(() => asNumber(evaluate(expression, scope)));
   if (count === undefined || !Number.isInteger(count) || count < 0) return UNKNOWN;
   const origin = { span: spanOf(expression) };
   const indexes = Array.from({ length: Math.min(count, COUNTED_INSTANCES) }, (_, index) => integer(index, origin));
   return { known: indexes.map((value) => ({ key: value, value, origin })), partial: count > COUNTED_INSTANCES };
 }
 
-function expand(block: Block, scope: Scope, name: string, { known, partial }: Elements): Expansion {
+function expand(block: Block, scope: HclScope, name: string, { known, partial }: Elements): Expansion {
   scope.budget.spend(known.length, block);
   const origin = { span: spanOf(block) };
-  const within = (iterator: Value): Scope => bind(scope, block, [[name, iterator]], partial ? Infinity : known.length);
+  const within = (iterator: Value): HclScope =>
+    bind(scope, block, [[name, iterator]], partial ? Infinity : known.length);
   if (partial && known.length === 0)
     return { instances: [{ scope: within(unknown(origin)), standsIn: true }], partial };
   const instances = known.map((element) => {

@@ -11,7 +11,7 @@ export function isTerraformFile(name: string): boolean {
   return /\.(tf|tofu|tfvars)(\.json)?$/.test(name) || name === LOCK_FILE;
 }
 
-export function isOverride(name: string): boolean {
+export function isOverrideFile(name: string): boolean {
   return /(^|_)override\.(tf|tofu)(\.json)?$/.test(name);
 }
 

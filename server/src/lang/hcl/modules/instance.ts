@@ -2,23 +2,23 @@ import { relative, sep } from "node:path";
 import { LIMITS, NotChecked } from "../../../base/limits";
 import { isNull, type Field, type Value } from "../../../base/value";
 import { evaluate } from "../evaluate/evaluate";
-import { asPlaceholder, isBlank } from "../evaluate/placeholders";
+import { asPlaceholder, isBlankValue } from "../evaluate/placeholders";
 import { neverNull } from "../evaluate/restrictions";
-import { NO_VALUES, type ModuleValues, type Scope } from "../evaluate/scope";
+import { NO_VALUES, type HclScope, type ModuleValues } from "../evaluate/scope";
 import { ANY, type Type } from "../evaluate/type-of";
 import { convert, readType } from "../evaluate/types";
-import { unknown, unlessRefused } from "../evaluate/values";
-import type { Attribute, Block, Name, Node } from "../syntax/ast";
+import { unknown, unlessInvalid } from "../evaluate/values";
+import type { Attribute, Block, HclNode, Name } from "../syntax/ast";
 import { attributeOf, labelOf, nameRangeOf, spanOf, textOf } from "../syntax/walk";
-import { keyOf } from "./downloads";
-import { expandResource, type Instance } from "./expansion";
+import { moduleKeyOf } from "./downloads";
+import { expandResource, type ExpandedInstance } from "./expansion";
 import type { Module } from "./module";
 import { NamedValues } from "./named-values";
 import { valueOfCall, type Child, type Children } from "./outputs";
 import { isSensitive } from "./sensitive-text";
 
 /** What all the modules under one root share. */
-export interface Configuration extends Pick<Scope, "budget" | "files" | "reading" | "sensitive"> {
+export interface Configuration extends Pick<HclScope, "budget" | "files" | "reading" | "sensitive"> {
   /** The folder of the root module, in which Terraform runs. */
   readonly root: string;
   /** The module that a call names, local or downloaded. Undefined if it is not on disk, or cannot be read. */
@@ -28,7 +28,7 @@ export interface Configuration extends Pick<Scope, "budget" | "files" | "reading
 }
 
 /** The values given for a module's variables. */
-export type Inputs = RootInputs | Call;
+export type ModuleInputs = RootInputs | Call;
 
 interface RootInputs {
   /** From the variable files. Undefined if these cannot be known, which leaves every variable unknown. */
@@ -43,7 +43,7 @@ interface RootInputs {
   readonly key?: string;
 }
 
-interface Call extends Instance {
+interface Call extends ExpandedInstance {
   readonly caller: ModuleInstance;
   readonly block: Block;
 }
@@ -55,7 +55,7 @@ const UNKNOWN_CHILDREN: Children<ModuleInstance> = { instances: [], partial: tru
 
 /** A module with the inputs of one call. Each variable, local and output is computed when first read. */
 export class ModuleInstance implements ModuleValues, Child {
-  readonly scope: Scope;
+  readonly scope: HclScope;
   private readonly values: NamedValues;
   private readonly children = new Map<Block, Children<ModuleInstance>>();
   private twin: ModuleInstance | undefined;
@@ -63,7 +63,7 @@ export class ModuleInstance implements ModuleValues, Child {
   constructor(
     readonly module: Module,
     private readonly configuration: Configuration,
-    private readonly inputs: Inputs,
+    private readonly inputs: ModuleInputs,
   ) {
     const called = "caller" in inputs;
     this.values = new NamedValues(called ? inputs.caller.values : undefined);
@@ -102,7 +102,7 @@ export class ModuleInstance implements ModuleValues, Child {
     return name === "root" ? "." : name === "cwd" ? root.replaceAll(sep, "/") : undefined;
   }
 
-  otherUsers(reference: Name): readonly Node[] {
+  otherUsers(reference: Name): readonly HclNode[] {
     return this.module.otherUsers(reference);
   }
 
@@ -116,11 +116,11 @@ export class ModuleInstance implements ModuleValues, Child {
   /** The values given, or in force by default, for the variables whose name or type is `wanted`, before conversion. */
   typedInputs(isWanted: (text: string) => boolean): { field: Field; type: Type }[] {
     const { inputs } = this;
-    const constants: Scope = { ...this.scope, module: NO_VALUES };
+    const constants: HclScope = { ...this.scope, module: NO_VALUES };
     return this.module.blocks("variable").flatMap((declaration) => {
       const [name, written] = [labelOf(declaration), attributeOf(declaration, "type")?.value];
       const type =
-        written && isWanted(`${name} ${textOf(written)}`) ? unlessRefused(() => readType(written)) : undefined;
+        written && isWanted(`${name} ${textOf(written)}`) ? unlessInvalid(() => readType(written)) : undefined;
       const given = "block" in inputs ? attributeOf(inputs.block, name) : inputs.assignments?.get(name);
       const attribute = given ?? attributeOf(declaration, "default");
       if (!type || !attribute) return [];
@@ -167,7 +167,7 @@ export class ModuleInstance implements ModuleValues, Child {
 
   /** What a call of this module has for its key among the downloads. */
   keyOf(call: Block): string {
-    return keyOf(this.key, call);
+    return moduleKeyOf(this.key, call);
   }
 
   output(declaration: Block): Value | undefined {
@@ -189,7 +189,7 @@ export class ModuleInstance implements ModuleValues, Child {
     if (!module) return UNKNOWN_CHILDREN;
     const { instances, partial } = expandResource(call, this.scope);
     this.configuration.budget.spend(STEPS_AN_INSTANCE * Math.max(1, instances.length), call);
-    const create = (each: Instance): ModuleInstance =>
+    const create = (each: ExpandedInstance): ModuleInstance =>
       new ModuleInstance(module, this.configuration, { ...each, caller: this, block: call });
     const children = { instances: instances.map(create), partial };
     this.children.set(call, children);
@@ -204,7 +204,7 @@ export class ModuleInstance implements ModuleValues, Child {
     return attribute && this.evaluated(attribute, scope);
   }
 
-  private evaluated(attribute: Attribute, scope: Scope): Value {
+  private evaluated(attribute: Attribute, scope: HclScope): Value {
     const value = evaluate(attribute.value, scope);
     if (scope.sensitive.isHidden(spanOf(attribute).file)) scope.sensitive.mark(value);
     return value;
@@ -219,7 +219,7 @@ export class ModuleInstance implements ModuleValues, Child {
   private variable(name: string): Value | undefined {
     const declaration = this.module.block("variable", name);
     if (!declaration) return undefined;
-    const constants: Scope = { ...this.scope, module: NO_VALUES };
+    const constants: HclScope = { ...this.scope, module: NO_VALUES };
     const given = this.given(name, declaration, constants);
     const nullable = attributeOf(declaration, "nullable");
     const refusesNull = nullable !== undefined && /^"?false"?$/.test(textOf(nullable.value));
@@ -231,7 +231,7 @@ export class ModuleInstance implements ModuleValues, Child {
     return this.declared(
       declaration,
       value &&
-        unlessRefused(() =>
+        unlessInvalid(() =>
           convert(refusesNull ? neverNull(value) : value, type ? readType(type.value) : ANY, (fallback) =>
             evaluate(fallback, constants),
           ),
@@ -240,13 +240,13 @@ export class ModuleInstance implements ModuleValues, Child {
   }
 
   /** A module that is called has all its arguments in sight, so there an empty default is really in force. */
-  private defaultOf(declaration: Block, constants: Scope): Value | undefined {
+  private defaultOf(declaration: Block, constants: HclScope): Value | undefined {
     const value = this.valueOf(attributeOf(declaration, "default"), constants);
-    if (!value || this.scope.called || !isBlank(value)) return value;
+    if (!value || this.scope.called || !isBlankValue(value)) return value;
     return this.isSetOnRequest(labelOf(declaration)) ? unknown(value.origin) : asPlaceholder(value);
   }
 
-  private given(name: string, declaration: Block, constants: Scope): Value | undefined {
+  private given(name: string, declaration: Block, constants: HclScope): Value | undefined {
     const { inputs } = this;
     if ("block" in inputs) return this.valueOf(attributeOf(inputs.block, name), inputs.scope);
     return inputs.assignments

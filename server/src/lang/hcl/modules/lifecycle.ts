@@ -1,10 +1,10 @@
 import type { Patch } from "../../../base/edit";
-import { addMembers } from "../edit/items";
+import { addItems } from "../edit/items";
 import { editJsonBlock } from "../edit/json";
 import { patchOf } from "../edit/patch";
 import { enclose } from "../edit/print";
 import type { Block, Expression } from "../syntax/ast";
-import { attributeOf, blocksOf, stepsOf, stringOf, textOf } from "../syntax/walk";
+import { attributeOf, blocksOf, stepsOf, stringLiteralOf, textOf } from "../syntax/walk";
 import { isOverridden } from "./module";
 
 /** How much of a list `ignore_changes` covers. A path is names and indexes, as in `["spec", "0", "toleration"]`. */
@@ -21,14 +21,14 @@ export function ignoredPartOf(resource: Block, path: readonly string[]): "all" |
 
 /** What cannot be read as a path is taken to cover everything. */
 function ignoredSteps(item: Expression): readonly string[] {
-  return stringOf(item)?.match(/[\w-]+/g) ?? stepsOf(item) ?? [];
+  return stringLiteralOf(item)?.match(/[\w-]+/g) ?? stepsOf(item) ?? [];
 }
 
 export function showIgnoredPath(path: readonly string[]): string {
   return path.join(".").replace(/\.(\d+)/g, "[$1]");
 }
 
-export function ignoreChanges(resource: Block, path: readonly string[]): Patch | undefined {
+export function addIgnoreChanges(resource: Block, path: readonly string[]): Patch | undefined {
   if (isOverridden(resource)) return undefined;
   const [lifecycle] = blocksOf(resource, "lifecycle");
   const ignored = attributeOf(lifecycle, "ignore_changes")?.value;
@@ -38,11 +38,11 @@ export function ignoreChanges(resource: Block, path: readonly string[]): Patch |
     const [name, value] = lifecycle ? ["ignore_changes", [reference]] : ["lifecycle", { ignore_changes: [reference] }];
     return editJsonBlock(lifecycle ?? resource, { op: "add-field", name, value });
   }
-  if (ignored) return ignored.kind === "tuple" ? patchOf(resource.file, addMembers(ignored, [reference])) : undefined;
+  if (ignored) return ignored.kind === "tuple" ? patchOf(resource.file, addItems(ignored, [reference])) : undefined;
 
   const attribute = `ignore_changes = [${reference}]`;
-  if (lifecycle) return patchOf(resource.file, addMembers(lifecycle, [attribute]));
-  const splices = addMembers(resource, [enclose("lifecycle {", [attribute], "}")]);
+  if (lifecycle) return patchOf(resource.file, addItems(lifecycle, [attribute]));
+  const splices = addItems(resource, [enclose("lifecycle {", [attribute], "}")]);
   const isSpaced = /\n\r?\n/.test(textOf(resource)) && !/\n\s*\n\s*\}$/.test(textOf(resource));
   return patchOf(
     resource.file,

@@ -1,6 +1,6 @@
 import { References } from "../evaluate/users";
-import type { Attribute, Block, HclFile, Item, Name, Node } from "../syntax/ast";
-import { attributeOf, blocksOf, nameOf, stringOf } from "../syntax/walk";
+import type { Attribute, Block, HclFile, HclNode, Item, Name } from "../syntax/ast";
+import { attributeOf, blocksOf, nameOf, stringLiteralOf } from "../syntax/walk";
 
 /** What one folder declares, with its override files applied. */
 export class Module {
@@ -34,7 +34,7 @@ export class Module {
     return [...this.declared.values()].filter((block) => block.type === type);
   }
 
-  otherUsers(reference: Name): readonly Node[] {
+  otherUsers(reference: Name): readonly HclNode[] {
     this.references ??= new References(this.allFiles.flatMap(({ items }) => items));
     const users = this.references.overlapping(reference);
     // The reference itself stands for those that cannot be seen.
@@ -48,7 +48,7 @@ export class Module {
       else if (block.type === "locals") {
         for (const item of block.items) if (item.kind === "attribute") this.locals.set(item.name, item);
       } else {
-        const alias = block.type === "provider" ? stringOf(attributeOf(block, "alias")?.value) : undefined;
+        const alias = block.type === "provider" ? stringLiteralOf(attributeOf(block, "alias")?.value) : undefined;
         const key = JSON.stringify([block.type, ...block.labels.map(({ text }) => text), ...(alias ? [alias] : [])]);
         const earlier = this.declared.get(key);
         this.declared.set(key, earlier ? combine(earlier, block) : block);
@@ -71,12 +71,12 @@ export function isOverridden(block: Block): boolean {
   return !block.file.items.includes(block);
 }
 
-export function sourceOf(call: Block): string | undefined {
-  return stringOf(attributeOf(call, "source")?.value);
+export function moduleSourceOf(call: Block): string | undefined {
+  return stringLiteralOf(attributeOf(call, "source")?.value);
 }
 
 /** The path that a `module` block names, if it is a local one. */
 export function localSourceOf(call: Block): string | undefined {
-  const source = sourceOf(call);
+  const source = moduleSourceOf(call);
   return source !== undefined && /^\.\.?[/\\]/.test(source) ? source.replaceAll("\\", "/") : undefined;
 }

@@ -1,6 +1,6 @@
 // Which provider a resource uses, and what a module and its lock file say about that provider's version.
 import type { Block, Expression, HclFile } from "../syntax/ast";
-import { attributeOf, blocksOf, labelOf, stepsOf, stringOf } from "../syntax/walk";
+import { attributeOf, blocksOf, labelOf, stepsOf, stringLiteralOf } from "../syntax/walk";
 import type { Module } from "./module";
 
 /** The public registries hold the same providers, so an address there is `namespace/name`. */
@@ -13,7 +13,9 @@ interface Requirement {
 
 export function providerOf(resource: Block, module: Module): string {
   const named = attributeOf(resource, "provider")?.value;
-  const [name = ""] = named ? (stepsOf(named) ?? stringOf(named)?.split(".") ?? []) : labelOf(resource).split("_");
+  const [name = ""] = named
+    ? (stepsOf(named) ?? stringLiteralOf(named)?.split(".") ?? [])
+    : labelOf(resource).split("_");
   return addressIn(requirementsOf(module), name);
 }
 
@@ -41,9 +43,9 @@ function requirementsOf(module: Module): Map<string, Requirement> {
     if (item.kind !== "attribute") continue;
     const { name, value } = item;
     const property = (wanted: string): Expression | undefined =>
-      value.kind === "object" ? value.properties.find(({ key }) => stringOf(key) === wanted)?.value : undefined;
+      value.kind === "object" ? value.properties.find(({ key }) => stringLiteralOf(key) === wanted)?.value : undefined;
     const version = value.kind === "object" ? property("version") : value;
-    requirements.set(name, { address: normalise(stringOf(property("source")) ?? name), version });
+    requirements.set(name, { address: normalise(stringLiteralOf(property("source")) ?? name), version });
   }
   return requirements;
 }

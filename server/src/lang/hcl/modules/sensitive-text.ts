@@ -1,7 +1,7 @@
 // Where a module spells out a sensitive value. Evaluation is lazy and meets few of them, but a diff may show any line.
 import { byIdentity } from "../../../base/remembered";
 import type { Span } from "../../../base/span";
-import type { Block, HclFile, Node } from "../syntax/ast";
+import type { Block, HclFile, HclNode } from "../syntax/ast";
 import { attributeOf, childrenOf, labelOf, nameOf, spanOf, textOf } from "../syntax/walk";
 import type { Module } from "./module";
 
@@ -39,7 +39,7 @@ export const sensitiveTextIn = byIdentity((module: Module): Span[] =>
 );
 
 /** The strings and numbers that are written out in a node. Names are not among them. */
-export function literalsIn(node: Node | undefined): Span[] {
+export function literalsIn(node: HclNode | undefined): Span[] {
   if (!node) return [];
   if (node.kind === "literal")
     return node.type === "null" || node.type === "boolean" || node.text.trim() === "" ? [] : [spanOf(node)];
@@ -48,7 +48,7 @@ export function literalsIn(node: Node | undefined): Span[] {
 
 const mentionsSensitive = byIdentity((file: HclFile): boolean => MENTION.test(file.source.text));
 
-function markedIn(node: Node, isInSet = false): Span[] {
+function markedIn(node: HclNode, isInSet = false): Span[] {
   if (node.kind === "call" && /^(core::)?sensitive$/.test(node.name)) return literalsIn(node);
   const name = node.kind === "attribute" || node.kind === "block" ? nameOf(node) : undefined;
   const key = node.kind === "property" && node.key.kind === "literal" ? node.key.text : name;

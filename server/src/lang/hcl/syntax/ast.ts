@@ -24,7 +24,7 @@ export interface JsonForm {
   readonly escapes?: boolean;
 }
 
-export type Node = Item | Property | Expression;
+export type HclNode = Item | Property | Expression;
 export type Item = Attribute | Block;
 
 export interface Attribute extends Written {
@@ -59,7 +59,7 @@ export interface Property extends Written {
 
 export type Expression =
   | Literal
-  | Template
+  | StringTemplate
   | Tuple
   | ObjectExpression
   | Name
@@ -82,7 +82,7 @@ export interface Literal extends Written {
 }
 
 /** Parts that are printed one after another. A `%{ if }` is a conditional, and a `%{ for }` a joined `for`. */
-export interface Template extends Written {
+export interface StringTemplate extends Written {
   readonly kind: "template";
   readonly parts: readonly Expression[];
 }

@@ -1,7 +1,7 @@
 import { LIMITS, NotChecked } from "../../../base/limits";
 import type { Range } from "../../../base/span";
 import type { Conditional, Expression, ForExpression, HclFile, Literal, Property } from "./ast";
-import { syntaxError } from "./errors";
+import { hclSyntaxError } from "./errors";
 import type { RawNode } from "./grammar";
 import { buildTemplate } from "./templates";
 
@@ -21,12 +21,12 @@ export function wordAt(file: HclFile, { start, end }: Range): string {
 
 export function requireOneLine(file: HclFile, first: Range, last: Range): void {
   const between = wordAt(file, { start: first.end, end: last.start }).replace(/\/\*[^]*?\*\//g, "");
-  if (between.includes("\n")) throw syntaxError(file.source, first.start, "this line of HCL is unfinished");
+  if (between.includes("\n")) throw hclSyntaxError(file.source, first.start, "this line of HCL is unfinished");
 }
 
 export function requireLineBreak(file: HclFile, previous: Range, next: Range): void {
   if (wordAt(file, { start: previous.end, end: next.start }).includes("\n")) return;
-  throw syntaxError(file.source, next.start, "HCL needs a new line here");
+  throw hclSyntaxError(file.source, next.start, "HCL needs a new line here");
 }
 
 export function buildExpression(file: HclFile, node: RawNode): Expression {

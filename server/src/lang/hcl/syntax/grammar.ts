@@ -2,7 +2,7 @@ import type { Parser, ParseState, Tree } from "web-tree-sitter";
 import { LIMITS, NotChecked, TOO_DEEP } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import type { Range } from "../../../base/span";
-import { syntaxError } from "./errors";
+import { hclSyntaxError } from "./errors";
 import { mask } from "./masks";
 
 /** A node of tree-sitter's tree, copied out of WebAssembly memory. Only this folder knows its shape. */
@@ -42,7 +42,7 @@ export function parseRaw(source: Source): RawTree {
   const { text, comments } = mask(source);
   const tree = parse(text);
   try {
-    if (tree.rootNode.hasError) throw syntaxError(source, firstErrorIn(tree));
+    if (tree.rootNode.hasError) throw hclSyntaxError(source, firstErrorIn(tree));
     return { root: copyOut(tree, source), comments };
   } finally {
     tree.delete();

@@ -3,10 +3,10 @@ import { attempt, NotChecked } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import { YamlSyntax } from "../../yaml/edits";
 import type { Page } from "../../yaml/page";
-import { isCollection, type YamlEntry, type Node as JsonNode, type ScalarNode } from "../../yaml/tree";
+import { isCollection, type ScalarNode, type YamlEntry, type YamlNode as JsonNode } from "../../yaml/tree";
 import type { Expression, HclFile, JsonForm, Property } from "./ast";
 import type { Strings } from "./json-schema";
-import { parseExpression, parseTemplate } from "./template-file";
+import { parseExpression, parseTemplateFile } from "./template-file";
 import { mapChildren, spanOf } from "./walk";
 
 const ESCAPED_TAG = /\$\$\{|%%\{/g;
@@ -47,7 +47,7 @@ export class ExpressionReader {
   private hclIn(node: ScalarNode, strings: Strings, json: JsonForm): Expression | undefined {
     if (strings === "text" || (strings === "template" && isPlainLine(node.text))) return undefined;
     const source = contentOf(this.file.source, node);
-    const parsed = attempt(() => (strings === "code" ? parseExpression : parseTemplate)(source));
+    const parsed = attempt(() => (strings === "code" ? parseExpression : parseTemplateFile)(source));
     if (parsed instanceof NotChecked) {
       // Old forms such as `"*"` are no expressions, and are left as text.
       if (strings === "code") return undefined;

@@ -1,7 +1,7 @@
 // JSON writes a block and an argument alike, and every kind of string alike. This is how Terraform tells them apart.
 
 /** The blocks around a field. */
-export interface Place {
+export interface SchemaPosition {
   /** The outermost first. */
   readonly types: readonly string[];
   /** The first label of the outermost, such as a resource's type. */
@@ -41,7 +41,7 @@ const TEXT_ARGUMENTS: Readonly<Record<string, readonly string[]>> = {
 /** Undefined for an argument. */
 export function labelCountOf(
   name: string,
-  { types, label }: Place,
+  { types, label }: SchemaPosition,
   holdsObjects: boolean,
   schema: BlockSchema,
 ): number | undefined {
@@ -54,7 +54,7 @@ export function labelCountOf(
   return name !== "for_each" && schema(label, name, holdsObjects) ? 0 : undefined;
 }
 
-export function stringsIn(argument: string, { types }: Place): Strings {
+export function stringsIn(argument: string, { types }: SchemaPosition): Strings {
   const [outermost, parent = ""] = [types[0], types.at(-1)];
   // A provider may give a nested block the name of one of Terraform's own.
   const isOwn = types.length === 1 || parent === "lifecycle" || parent === "dynamic";

@@ -4,11 +4,11 @@ import type { Source } from "../../../base/source";
 import { YamlSyntax } from "../../yaml/edits";
 import { Page } from "../../yaml/page";
 import { parseTree } from "../../yaml/parse";
-import { isCollection, type YamlEntry, type Node as JsonNode } from "../../yaml/tree";
+import { isCollection, type YamlEntry, type YamlNode as JsonNode } from "../../yaml/tree";
 import type { Block, HclFile, Item, Label } from "./ast";
-import { syntaxError } from "./errors";
+import { hclSyntaxError } from "./errors";
 import { ExpressionReader } from "./json-expressions";
-import { labelCountOf, stringsIn, type BlockSchema, type Place } from "./json-schema";
+import { labelCountOf, stringsIn, type BlockSchema, type SchemaPosition } from "./json-schema";
 
 /** The name of a comment in a body. */
 const COMMENT = "//";
@@ -31,7 +31,7 @@ function pageOf(source: Source): Page {
   }
   const at = strictErrorIn(source.text) ?? ("failure" in tree ? tree.offset : undefined);
   if (at === undefined && !("failure" in tree)) return new Page(source, tree);
-  throw syntaxError(source, at ?? 0, "the JSON has a syntax error here");
+  throw hclSyntaxError(source, at ?? 0, "the JSON has a syntax error here");
 }
 
 function strictErrorIn(text: string): number | undefined {
@@ -58,7 +58,7 @@ class BodyReader {
     this.expressions = new ExpressionReader(file, page);
   }
 
-  items(body: JsonNode, place: Place): Item[] {
+  items(body: JsonNode, place: SchemaPosition): Item[] {
     const names = new Set<string>();
     return this.fieldsOf(body).flatMap((field): Item | Item[] => {
       const name = labelAt(field);
@@ -70,7 +70,7 @@ class BodyReader {
       }
       // Objects may be the blocks of a provider whose schema we lack.
       if (names.has(name.text) && !holdsObjects) {
-        throw syntaxError(this.file.source, field.start, "Terraform takes each argument only once");
+        throw hclSyntaxError(this.file.source, field.start, "Terraform takes each argument only once");
       }
       names.add(name.text);
       const value = this.expressions.read(field.value, this.schema ? stringsIn(name.text, place) : "text");
@@ -79,7 +79,13 @@ class BodyReader {
   }
 
   /** Each label is the name of a field, one level further in. */
-  private blocks(field: YamlEntry, type: Label, labels: readonly Label[], wanted: number, around: Place): Block[] {
+  private blocks(
+    field: YamlEntry,
+    type: Label,
+    labels: readonly Label[],
+    wanted: number,
+    around: SchemaPosition,
+  ): Block[] {
     if (labels.length < wanted) {
       return this.fieldsOf(field.value).flatMap((inner) =>
         this.blocks(inner, type, [...labels, labelAt(inner)], wanted, around),
@@ -102,7 +108,7 @@ class BodyReader {
   private fieldsOf(node: JsonNode): YamlEntry[] {
     const objects = bodiesIn(node).filter((each) => !isNull(each));
     const stray = objects.find(({ kind }) => kind !== "map");
-    if (stray) throw syntaxError(this.file.source, stray.start, "Terraform wants a JSON object here");
+    if (stray) throw hclSyntaxError(this.file.source, stray.start, "Terraform wants a JSON object here");
     return objects.filter(isCollection).flatMap(({ members }) => members);
   }
 

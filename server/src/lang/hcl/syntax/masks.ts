@@ -3,7 +3,7 @@
 import { NotChecked } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import { applyChanges, type Range } from "../../../base/span";
-import { syntaxError } from "./errors";
+import { hclSyntaxError } from "./errors";
 
 export interface Masked {
   /** It has no text in its strings and comments, and each heredoc has become a string. */
@@ -96,8 +96,8 @@ class Masker {
   private token(token: string, start: number, marker: string | undefined): void {
     const { last, beforeLast, levels } = this;
     const level = levels.at(-1);
-    if (OTHER_SPACE.test(token)) throw syntaxError(this.source, start, "HCL takes no such space character");
-    if (token === "<<") throw syntaxError(this.source, start, "an HCL heredoc starts with a name and a line break");
+    if (OTHER_SPACE.test(token)) throw hclSyntaxError(this.source, start, "HCL takes no such space character");
+    if (token === "<<") throw hclSyntaxError(this.source, start, "an HCL heredoc starts with a name and a line break");
     if (token === '"') this.template({ start });
     else if (marker !== undefined) {
       this.write(start, '"'.padEnd(token.length));
@@ -117,7 +117,7 @@ class Masker {
 
   private comment(start: number, isBlock: boolean): void {
     const found = this.text.indexOf(isBlock ? "*/" : "\n", this.offset);
-    if (found < 0 && isBlock) throw syntaxError(this.source, start, "this HCL comment is not closed");
+    if (found < 0 && isBlock) throw hclSyntaxError(this.source, start, "this HCL comment is not closed");
     this.offset = found < 0 ? this.text.length : found + (isBlock ? 2 : 0);
     this.comments.push({ start, end: this.offset });
   }
@@ -129,8 +129,8 @@ class Masker {
     for (let lineStart = text[from - 1] === "\n" ? from : undefined; ;) {
       const { 0: token, index = text.length } = this.next(marker === undefined ? IN_STRING : IN_HEREDOC) ?? {};
       if (token === undefined || (token === "\n" && marker === undefined))
-        throw syntaxError(this.source, quote.start, `this HCL ${marker ? "heredoc" : "string"} is not closed`);
-      if (token === "\\") throw syntaxError(this.source, index, "HCL has no such escape");
+        throw hclSyntaxError(this.source, quote.start, `this HCL ${marker ? "heredoc" : "string"} is not closed`);
+      if (token === "\\") throw hclSyntaxError(this.source, index, "HCL has no such escape");
       if (token === "${" || token === "%{") this.levels.push({ endsLines: false, within: quote });
       if (token === "${" || token === "%{" || token === '"') {
         this.write(from, " ".repeat(index - from));

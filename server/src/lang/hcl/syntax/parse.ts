@@ -1,6 +1,6 @@
 import type { Source } from "../../../base/source";
 import type { Attribute, Block, HclFile, Item, Label } from "./ast";
-import { syntaxError } from "./errors";
+import { hclSyntaxError } from "./errors";
 import { buildExpression, childOf, requireLineBreak, requireOneLine, wordAt } from "./expressions";
 import { parseRaw, type RawNode } from "./grammar";
 
@@ -10,7 +10,7 @@ export function parseHcl(source: Source): HclFile {
   const items: Item[] = [];
   const file: HclFile = { source, items, comments };
   const [body] = root.children;
-  if (body && body.type !== "body") throw syntaxError(source, body.start);
+  if (body && body.type !== "body") throw hclSyntaxError(source, body.start);
   for (const item of buildBody(file, body)) items.push(item);
   return file;
 }
@@ -22,7 +22,7 @@ function buildBody(file: HclFile, body: RawNode | undefined): Item[] {
     if (previous) requireLineBreak(file, previous, node);
     if (node.type === "block") return buildBlock(file, node);
     const attribute = buildAttribute(file, node);
-    if (names.has(attribute.name)) throw syntaxError(file.source, node.start, "HCL takes each argument only once");
+    if (names.has(attribute.name)) throw hclSyntaxError(file.source, node.start, "HCL takes each argument only once");
     names.add(attribute.name);
     return attribute;
   });

@@ -1,13 +1,13 @@
-import type { Node } from "./ast";
+import type { HclNode } from "./ast";
 import { childrenOf, stepsOf } from "./walk";
 
 export interface Reference {
-  readonly node: Node;
+  readonly node: HclNode;
   /** The name, and the constant keys that follow it. */
   readonly steps: readonly string[];
 }
 
-export function referencesIn(nodes: readonly Node[]): Reference[] {
+export function referencesIn(nodes: readonly HclNode[]): Reference[] {
   const references: Reference[] = [];
   const pending = [...nodes];
   for (let node = pending.pop(); node; node = pending.pop()) {

@@ -6,7 +6,7 @@ import { parseHcl } from "./parse";
  * Text that is a template from its first character to its last, as a file is to `templatefile`. The grammar has no
  * such start, so it is read as a heredoc. Throws `NotChecked`.
  */
-export function parseTemplate(source: Source): Expression {
+export function parseTemplateFile(source: Source): Expression {
   let marker = "END_OF_TEMPLATE";
   while (source.text.includes(marker)) marker += "_";
   const padding = source.text.endsWith("\n") ? "" : "\n";

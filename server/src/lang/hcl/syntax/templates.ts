@@ -1,7 +1,7 @@
 import { lineStart, nextLine } from "../../../base/lines";
 import type { Range } from "../../../base/span";
-import type { Expression, HclFile, Literal, Template } from "./ast";
-import { syntaxError } from "./errors";
+import type { Expression, HclFile, Literal, StringTemplate } from "./ast";
+import { hclSyntaxError } from "./errors";
 import type { RawNode } from "./grammar";
 
 /** At most one line of literal text. It stays open to trimming until the whole template is read. */
@@ -44,7 +44,7 @@ function isText(piece: Text | RawNode | undefined): piece is Text {
   return piece !== undefined && "kind" in piece;
 }
 
-function readParts(reading: Reading, nodes: readonly RawNode[], within: Range): Template {
+function readParts(reading: Reading, nodes: readonly RawNode[], within: Range): StringTemplate {
   const parts: Expression[] = [];
   let done = within.start;
   for (const node of nodes) {
@@ -86,7 +86,7 @@ function unescape(text: string, isHeredoc: boolean): string {
 /** The expression in a `${ }`, `%{ if }` or `%{ for }` tag. */
 function readTag(reading: Reading, tag: RawNode): Expression {
   const expression = tag.children.find(({ type }) => type === "expression");
-  if (!expression) throw syntaxError(reading.file.source, tag.start);
+  if (!expression) throw hclSyntaxError(reading.file.source, tag.start);
   reading.pieces.push(tag);
   return reading.build(expression);
 }
@@ -94,7 +94,7 @@ function readTag(reading: Reading, tag: RawNode): Expression {
 function readDirective(reading: Reading, node: RawNode): Expression {
   const { file } = reading;
   const [opening, ...closings] = node.children.filter(({ type }) => /_(start|intro|end)$/.test(type));
-  if (!opening) throw syntaxError(file.source, node.start);
+  if (!opening) throw hclSyntaxError(file.source, node.start);
   const subject = readTag(reading, opening);
   const [first, second] = closings.map((closing, index) => {
     const body = readParts(reading, node.children, { start: (closings[index - 1] ?? opening).end, end: closing.start });
@@ -102,7 +102,7 @@ function readDirective(reading: Reading, node: RawNode): Expression {
     return body;
   });
   const at = { file, start: node.start, end: node.end };
-  const nothing: Template = { kind: "template", file, start: node.end, end: node.end, parts: [] };
+  const nothing: StringTemplate = { kind: "template", file, start: node.end, end: node.end, parts: [] };
   if (node.type === "template_if") {
     return { kind: "conditional", ...at, condition: subject, whenTrue: first ?? nothing, whenFalse: second ?? nothing };
   }

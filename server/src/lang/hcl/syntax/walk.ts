@@ -1,5 +1,5 @@
 import type { Range, Span } from "../../../base/span";
-import type { Attribute, Block, Expression, HclFile, Item, Node, Property } from "./ast";
+import type { Attribute, Block, Expression, HclFile, HclNode, Item, Property } from "./ast";
 
 /** Anything with attributes and blocks: a block or a file. */
 export interface Body {
@@ -33,21 +33,21 @@ export function nameRangeOf(item: Item): Range {
   return label ?? item.nameRange ?? { start: item.start, end: item.start + nameOf(item).length };
 }
 
-export function stringOf(expression: Expression | undefined): string | undefined {
+export function stringLiteralOf(expression: Expression | undefined): string | undefined {
   return expression?.kind === "literal" && expression.type === "string" ? expression.text : undefined;
 }
 
 /** The node in the text that was parsed as HCL, which for a part of a JSON string is not the file's. */
-export function originalOf<T extends Node>(node: T): T {
+export function originalOf<T extends HclNode>(node: T): T {
   return (node.original as T | undefined) ?? node;
 }
 
-export function textOf(node: Node): string {
+export function textOf(node: HclNode): string {
   const { file, start, end } = originalOf(node);
   return file.source.text.slice(start, end);
 }
 
-export function spanOf(node: Node, range: Range = node): Span {
+export function spanOf(node: HclNode, range: Range = node): Span {
   return node.file.source.locate(range.start, range.end);
 }
 
@@ -66,7 +66,7 @@ export function stepsOf(expression: Expression): string[] | undefined {
   return rest.kind === "name" ? [rest.name, ...keys] : undefined;
 }
 
-export function childrenOf(node: Node): readonly Node[] {
+export function childrenOf(node: HclNode): readonly HclNode[] {
   switch (node.kind) {
     case "block":
     case "tuple":
@@ -112,15 +112,15 @@ export function mapChildren<T extends Expression | Property>(
 }
 
 /** Whether it refers to nothing, and so is the same under any inputs. */
-export function isConstant(node: Node): boolean {
+export function isConstant(node: HclNode): boolean {
   if (node.kind === "name" || node.kind === "call" || (node.kind === "block" && isDynamic(node))) return false;
   return childrenOf(node).every(isConstant);
 }
 
 /** The nodes around this one, the outermost first. */
-export function ancestorsOf(node: Node): Node[] {
-  const ancestors: Node[] = [];
-  for (let level: readonly Node[] = node.file.items; ;) {
+export function ancestorsOf(node: HclNode): HclNode[] {
+  const ancestors: HclNode[] = [];
+  for (let level: readonly HclNode[] = node.file.items; ;) {
     const next = level.find((candidate) => encloses(candidate, node));
     if (!next || (next.kind === node.kind && encloses(node, next))) return ancestors;
     ancestors.push(next);

@@ -20,12 +20,12 @@ import {
 import { readDocuments, type ReadOptions } from "../../yaml/reader";
 import { skipBlank } from "../../yaml/tree";
 import { spanOf } from "../syntax/walk";
-import { withPieces, type Piece, type Text } from "./pieces";
-import type { Rendering } from "./rendering";
-import { quotesAround, syntaxAt, type Part } from "./template-edits";
+import { withPieces, type HclPiece, type HclText } from "./pieces";
+import type { HclRendering } from "./rendering";
+import { quotesAround, syntaxAt, type EditTarget } from "./template-edits";
 
 /** Those that are not empty, or why there are none. A refusal's span is still an offset into the rendering. */
-export function documentsIn(rendering: Rendering, options?: ReadOptions): Value[] | NotChecked {
+export function readPrintedDocuments(rendering: HclRendering, options?: ReadOptions): Value[] | NotChecked {
   const read = attempt(() => readDocuments(rendering.source, options));
   if (read instanceof NotChecked) return read;
   const tracer = new Tracer(rendering);
@@ -37,7 +37,7 @@ class Tracer {
   private readonly items = new Map<readonly Value[], readonly Value[]>();
   private readonly fields = new Map<Field, Field | undefined>();
 
-  constructor(private readonly rendering: Rendering) {}
+  constructor(private readonly rendering: HclRendering) {}
 
   value(value: Value): Value {
     return value.kind === "list" || value.kind === "map" ? this.collection(value) : this.leaf(value);
@@ -107,7 +107,7 @@ class Tracer {
   }
 
   /** The printed text decides the type, whatever type the interpolated value had. */
-  private scalar(value: Scalar, inPlace: Origin, pieces: Text, whole: Piece | undefined): Scalar {
+  private scalar(value: Scalar, inPlace: Origin, pieces: HclText, whole: HclPiece | undefined): Scalar {
     const [first] = pieces;
     if (!first || !pieces.some(({ of }) => of)) return { ...value, origin: inPlace };
     const from = whole?.of?.origin;
@@ -119,7 +119,7 @@ class Tracer {
     return { ...value, origin: isCopy ? onlySet(arrival(from, whole)) : inPlace, typedBy };
   }
 
-  private inPlace(part: Part, { span: { start, end }, trail }: Origin): Origin {
+  private inPlace(part: EditTarget, { span: { start, end }, trail }: Origin): Origin {
     const span = this.rendering.locate(start, end);
     const [first] = this.piecesIn(start, end);
     const aliased = (trail ?? []).map((step) => ({ ...step, at: this.rendering.locate(step.at.start, step.at.end) }));
@@ -127,14 +127,14 @@ class Tracer {
     return { span, trail: [...aliased, ...trailOf(first)], syntax: syntaxAt(first, part, span) };
   }
 
-  private piecesIn(start: number, end: number): Piece[] {
+  private piecesIn(start: number, end: number): HclPiece[] {
     return this.rendering
       .between(start, end)
       .map(({ piece, start: at }) => cut(piece, Math.max(0, start - at), Math.min(piece.text.length, end - at)));
   }
 
   /** Whole lines, with the pieces that have no text. */
-  private piecesFrom(start: number, next: number): Piece[] {
+  private piecesFrom(start: number, next: number): HclPiece[] {
     const { text } = this.rendering;
     return this.rendering.slice(start, next < text.length ? lineStart(text, next) : next);
   }
@@ -146,11 +146,11 @@ function skipBlankBack(text: string, from: number): number {
   return offset;
 }
 
-function arrival(origin: Origin, piece: Piece): Origin {
+function arrival(origin: Origin, piece: HclPiece): Origin {
   return withTrail(origin, trailOf(piece));
 }
 
-function trailOf({ printedBy = [] }: Piece): Related[] {
+function trailOf({ printedBy = [] }: HclPiece): Related[] {
   return printedBy.map((expression) => printedAt(spanOf(expression)));
 }
 

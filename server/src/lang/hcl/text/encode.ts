@@ -4,10 +4,10 @@ import type { Span } from "../../../base/span";
 import type { Field, Value } from "../../../base/value";
 import { isPlaceholder } from "../evaluate/placeholders";
 import { asText, sortedFields } from "../evaluate/values";
-import { WORD, type Piece, type Text } from "./pieces";
+import { WORD, type HclPiece, type HclText } from "./pieces";
 
 export interface Encoded {
-  readonly pieces: Text;
+  readonly pieces: HclText;
   /** If not, the pieces mean what Terraform's text means, but may be spelt otherwise or leave out what is unknown. */
   readonly isExact: boolean;
 }
@@ -19,11 +19,11 @@ const LONGEST_KEY = 120;
 
 /** `spend` is told the length of each token. */
 export function encode(value: Value, format: "yaml" | "json", at: Span, spend: (length: number) => void): Encoded {
-  const pieces: Piece[] = [{ text: "", at, dump: { format, value, padding: 0 } }];
+  const pieces: HclPiece[] = [{ text: "", at, dump: { format, value, padding: 0 } }];
   let isExact = true;
   let column = 0;
 
-  const put = (text: string, from?: Partial<Piece>): void => {
+  const put = (text: string, from?: Partial<HclPiece>): void => {
     spend(text.length);
     pieces.push({ text, at, isEncoded: true, ...from });
     column = text.startsWith("\n") ? text.length - 1 : column + text.length;

@@ -5,9 +5,9 @@ import type { Span } from "../../../base/span";
 import { sizeOf, type Value } from "../../../base/value";
 import type { Expression } from "../syntax/ast";
 import { spanOf } from "../syntax/walk";
-import type { Dump, Piece } from "./pieces";
-import { isInBlockText, keyAbove, placeAt, type Place } from "./places";
-import type { Rendering } from "./rendering";
+import type { Dump, HclPiece } from "./pieces";
+import { isInBlockText, keyAbove, placeAt, type PrintPosition } from "./places";
+import type { HclRendering } from "./rendering";
 import { heredocAround, tagAround } from "./template-edits";
 
 type IsList = (name: string) => boolean;
@@ -24,14 +24,14 @@ export interface Misprint {
 }
 
 /** Where an encoder's output stands in the text. */
-interface Spot extends Place {
+interface Spot extends PrintPosition {
   readonly dump: Dump;
   /** The interpolation that printed it. */
   readonly node: Expression;
 }
 
 /** `isList` tells the keys that matter. `error` is where the text stops being YAML, if it does. */
-export function misprintsIn(rendering: Rendering, isList: IsList, error: number | undefined): Misprint[] {
+export function misprintsIn(rendering: HclRendering, isList: IsList, error: number | undefined): Misprint[] {
   const isInvalid = error !== undefined;
   const misprints = rendering.placed.flatMap(({ piece: { dump, printedBy }, start }): Misprint[] => {
     const node = printedBy?.[0];
@@ -54,7 +54,7 @@ export function misprintsIn(rendering: Rendering, isList: IsList, error: number 
  * A `~` that eats the line break after a directive shifts the next line: by the directive's own indentation, or by the
  * margin that a heredoc then no longer takes off.
  */
-function strayMargins(rendering: Rendering, isList: IsList, error: number): Misprint[] {
+function strayMargins(rendering: HclRendering, isList: IsList, error: number): Misprint[] {
   const { text } = rendering;
   const { key } = keyAbove(text, lineStart(text, error), indentationAt(text, error).length);
   const tags = isList(key.name)
@@ -63,7 +63,7 @@ function strayMargins(rendering: Rendering, isList: IsList, error: number): Misp
   return tags.slice(-1).map((at) => ({ at, name: key.name, fault: "indentation", isBroken: true }));
 }
 
-function tagAbove({ literal }: Piece): Span[] {
+function tagAbove({ literal }: HclPiece): Span[] {
   const text = literal?.file.source.text ?? "";
   if (!literal || text[literal.start - 1] !== "\n") return [];
   const line = lineStart(text, literal.start - 1);

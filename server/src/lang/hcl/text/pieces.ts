@@ -5,9 +5,9 @@ import { isString, type Field, type Value } from "../../../base/value";
 import { isPlaceholder } from "../evaluate/placeholders";
 import type { Expression } from "../syntax/ast";
 
-export type Text = readonly Piece[];
+export type HclText = readonly HclPiece[];
 
-export interface Piece extends StringPiece {
+export interface HclPiece extends StringPiece {
   /** The line of a template that it is cut from. */
   readonly literal?: Expression;
   /** The interpolations that printed it, the innermost first. */
@@ -31,11 +31,11 @@ export interface Dump {
 /** It reads as a scalar, and as a key, in YAML, JSON and TOML. */
 export const WORD = "0";
 
-export function withPieces<T extends Value>(value: T, pieces: Text): T {
+export function withPieces<T extends Value>(value: T, pieces: HclText): T {
   return { ...value, pieces };
 }
 
-export function hasPieces(value: Value): value is Value & { readonly pieces: Text } {
+export function hasPieces(value: Value): value is Value & { readonly pieces: HclText } {
   return "pieces" in value;
 }
 
@@ -45,14 +45,14 @@ export function hasKnownText(value: Value): boolean {
 }
 
 /** For a string, or for an unknown value that may be one. */
-export function piecesOf(value: Value): Text {
+export function piecesOf(value: Value): HclText {
   if (hasPieces(value)) return value.pieces;
   const at = value.origin.span;
   return isString(value) && !isPlaceholder(value) ? [{ text: value.text, at }] : [{ text: WORD, at, hole: "word" }];
 }
 
 /** Terraform's `indent`, which leaves the first line alone. */
-export function indent(text: Text, width: number): Text {
+export function indentPieces(text: HclText, width: number): HclText {
   const padded = text.map((piece) =>
     piece.dump ? { ...piece, dump: { ...piece.dump, padding: piece.dump.padding + width } } : piece,
   );

@@ -1,7 +1,7 @@
 // Where a point of some YAML stands, told from the lines above it. The text need not parse.
 import { columnOf, lineStart } from "../../../base/lines";
 
-export interface Place {
+export interface PrintPosition {
   readonly column: number;
   /** The key whose value it is, or would be if it were indented enough. */
   readonly key: Key;
@@ -21,7 +21,7 @@ const BARE_KEY = /^(\s*(?:- +)*)["']?([\w./-]+)["']?:\s*(#.*)?$/;
 const NO_KEY: Key = { name: "", column: -1, isOnSameLine: false };
 
 /** Undefined in the middle of a value or a comment. */
-export function placeAt(text: string, offset: number): Place | undefined {
+export function placeAt(text: string, offset: number): PrintPosition | undefined {
   const column = columnOf(text, offset);
   const before = text.slice(offset - column, offset);
   if (/^ *(- +)?$/.test(before))
@@ -31,7 +31,7 @@ export function placeAt(text: string, offset: number): Place | undefined {
 }
 
 /** For what begins at `column` of the line at `line`. */
-export function keyAbove(text: string, line: number, column: number): Pick<Place, "key" | "dashes"> {
+export function keyAbove(text: string, line: number, column: number): Pick<PrintPosition, "key" | "dashes"> {
   let dashes: number | undefined;
   let least = Infinity;
   for (const { content, indentation } of outerLines(text, line)) {

@@ -4,10 +4,10 @@ import { startOf } from "../../../base/span";
 import { isString, withTrail, type Field, type Origin, type Value } from "../../../base/value";
 import type { ReadOptions } from "../../yaml/reader";
 import { otherUsersOf, withOrigins } from "../evaluate/values";
-import { documentsIn } from "./documents";
+import { readPrintedDocuments } from "./documents";
 import { misprintsIn, type Misprint } from "./misprints";
 import { hasPieces, piecesOf } from "./pieces";
-import { Rendering } from "./rendering";
+import { HclRendering } from "./rendering";
 import { tableIn } from "./toml";
 
 interface DocumentOptions extends ReadOptions {
@@ -29,7 +29,7 @@ export class Reading {
   documents(text: Value, options: DocumentOptions = {}): Value[] | undefined {
     const rendering = renderingOf(text);
     if (!rendering) return undefined;
-    const documents = documentsIn(rendering, options);
+    const documents = readPrintedDocuments(rendering, options);
     const isInvalid = documents instanceof NotChecked;
     const misprints = misprintsIn(rendering, this.isList, isInvalid ? documents.at.start : undefined);
     if (isInvalid && options.isTentative && misprints.length === 0) return undefined;
@@ -56,7 +56,7 @@ export class Reading {
     return table instanceof NotChecked ? undefined : table;
   }
 
-  private note(rendering: Rendering, refusal: NotChecked | undefined): void {
+  private note(rendering: HclRendering, refusal: NotChecked | undefined): void {
     for (const { piece } of rendering.placed) this.files.add(piece.at.file);
     // What is unknown may be just what makes the text valid.
     if (!refusal || rendering.mayHide(refusal.at.start)) return;
@@ -67,8 +67,8 @@ export class Reading {
 }
 
 /** Undefined for a value that is no string, or is wholly unknown. */
-function renderingOf(text: Value): Rendering | undefined {
-  return isString(text) || hasPieces(text) ? new Rendering(piecesOf(text), text.origin.span) : undefined;
+function renderingOf(text: Value): HclRendering | undefined {
+  return isString(text) || hasPieces(text) ? new HclRendering(piecesOf(text), text.origin.span) : undefined;
 }
 
 /** A part of a string has come the string's way too, and has its other users. */

@@ -1,22 +1,22 @@
 import { indentationAt, indexAt, lineEnd, lineStart } from "../../../base/lines";
-import { linesOf, PieceIndex, sourceOver, stringOf, type Placed } from "../../../base/pieces";
+import { linesOf, PieceIndex, sourceOver, stringOf, type PlacedPiece } from "../../../base/pieces";
 import { unplacedSource, type Source } from "../../../base/source";
 import type { Span, TextChange } from "../../../base/span";
 import { skipBlank } from "../../yaml/tree";
-import type { Piece, Text } from "./pieces";
+import type { HclPiece, HclText } from "./pieces";
 
 const KEY_AND_WORD = /^[ -]*[a-z][\w./-]*: +\w[\w.:/=-]*\s*$/i;
 
 /** Text as a reader gets it, with the way back to its pieces. */
-export class Rendering {
+export class HclRendering {
   readonly text: string;
-  readonly placed: readonly Placed<Piece>[];
+  readonly placed: readonly PlacedPiece<HclPiece>[];
   readonly hasHoles: boolean;
-  private readonly index: PieceIndex<Piece>;
+  private readonly index: PieceIndex<HclPiece>;
   private readonly gaps: readonly number[];
 
   constructor(
-    written: Text,
+    written: HclText,
     private readonly fallback: Span,
   ) {
     const pieces = written.some(({ hole }) => hole) ? linesOf(written).flatMap(withGaps) : written;
@@ -40,15 +40,15 @@ export class Rendering {
     return sourceOver(this.index, this.fallback).change(start, end, text);
   }
 
-  between(start: number, end: number): Placed<Piece>[] {
+  between(start: number, end: number): PlacedPiece<HclPiece>[] {
     return this.index.between(start, end);
   }
 
-  slice(start: number, end: number): Piece[] {
+  slice(start: number, end: number): HclPiece[] {
     return this.index.slice(start, end);
   }
 
-  startingAt(offset: number): Piece[] {
+  startingAt(offset: number): HclPiece[] {
     return this.index.startingAt(offset);
   }
 
@@ -80,7 +80,7 @@ function isWholeValue(text: string, offset: number): boolean {
 }
 
 /** What is unknown and has a line to itself may be any number of lines. */
-function withGaps(line: Text): Text {
+function withGaps(line: HclText): HclText {
   const isBare = line.every(({ text, hole }) => hole !== undefined || text.trim() === "");
   return isBare ? line.map((piece) => (piece.hole === "word" ? { ...piece, text: "", hole: "gap" } : piece)) : line;
 }

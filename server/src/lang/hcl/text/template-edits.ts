@@ -9,12 +9,12 @@ import { splitDocuments } from "../../yaml/documents";
 import { YamlSyntax } from "../../yaml/edits";
 import { parseTree } from "../../yaml/parse";
 import { readDocument } from "../../yaml/reader";
-import type { Expression, Node } from "../syntax/ast";
+import type { Expression, HclNode } from "../syntax/ast";
 import { ancestorsOf, childrenOf, spanOf, textOf } from "../syntax/walk";
-import type { Piece } from "./pieces";
+import type { HclPiece } from "./pieces";
 
 /** What begins at a place: a field begins where its map, and an entry where its value, does. */
-export type Part = "field" | "list" | "map" | "leaf";
+export type EditTarget = "field" | "list" | "map" | "leaf";
 
 interface Tag extends Range {
   /** A directive, or an interpolation that has its line to itself. Moving it or its neighbours changes the output. */
@@ -27,28 +27,28 @@ export function tagAround({ file, start, end }: Expression): Range {
   return { start: text.lastIndexOf("${", start), end: text.indexOf("}", end) + 1 };
 }
 
-export function isDirective(part: Node): boolean {
+export function isDirective(part: HclNode): boolean {
   return part.file.source.text.startsWith("%{", part.start);
 }
 
-export function isTemplateText(part: Node): boolean {
+export function isTemplateText(part: HclNode): boolean {
   return part.kind === "literal" && part.isText === true;
 }
 
 /** The heredoc or template file whose lines hold this text or tag. Undefined inside quotes. */
-export function heredocAround(node: Node): Node | undefined {
-  const isString = (each: Node): boolean => each.kind === "template" && !isBody(each);
+export function heredocAround(node: HclNode): HclNode | undefined {
+  const isString = (each: HclNode): boolean => each.kind === "template" && !isBody(each);
   const string = ancestorsOf(node).findLast(isString);
   return string && textOf(string).startsWith("<<") ? string : undefined;
 }
 
-function isBody(template: Node): boolean {
+function isBody(template: HclNode): boolean {
   const parent = ancestorsOf(template).at(-1);
   return parent !== undefined && isDirective(parent);
 }
 
 /** The syntax of the YAML that begins at `at`, with this piece. Nothing is parsed until an edit is asked for. */
-export function syntaxAt(piece: Piece, part: Part, at: Span): Syntax {
+export function syntaxAt(piece: HclPiece, part: EditTarget, at: Span): Syntax {
   // A piece of a file that is no template has no line of one.
   const file = piece.literal ? undefined : piece.written?.source;
   const node = file ? undefined : (piece.literal ?? piece.printedBy?.[0]);
@@ -71,7 +71,7 @@ export function syntaxAt(piece: Piece, part: Part, at: Span): Syntax {
 }
 
 /** An interpolation as the place that decides a scalar's type. To set the scalar is to add or drop its quotes. */
-export function quotesAround(first: Piece, at: Span): Syntax {
+export function quotesAround(first: HclPiece, at: Span): Syntax {
   const write = (edit: Edit): Patch | undefined => {
     const node = first.literal ?? first.printedBy?.[0];
     const heredoc = node && heredocAround(node);
@@ -98,14 +98,14 @@ function sheetOf(key: object, read: () => Sheet): Sheet {
   return sheet;
 }
 
-function sheetIn(heredoc: Node): Sheet {
+function sheetIn(heredoc: HclNode): Sheet {
   const { source } = heredoc.file;
   const [start, end] = [nextLine(source.text, heredoc.start), lineStart(source.text, heredoc.end)];
   const tags = tagsIn(heredoc).map((tag) => ({ ...tag, start: tag.start - start, end: tag.end - start }));
   return new Sheet(sliceSource(source, start, end), tags);
 }
 
-function tagsIn(template: Node): Tag[] {
+function tagsIn(template: HclNode): Tag[] {
   const { text } = template.file.source;
   return (template.kind === "template" ? template.parts : []).flatMap((part): Tag[] => {
     if (isTemplateText(part)) return [];
@@ -144,11 +144,11 @@ class Sheet {
     }
   }
 
-  find(part: Part, at: Span): Syntax | undefined {
+  find(part: EditTarget, at: Span): Syntax | undefined {
     return this.syntaxes.get(`${part} ${at.start}`);
   }
 
-  write(part: Part, at: Span, edit: Edit): Patch | undefined {
+  write(part: EditTarget, at: Span, edit: Edit): Patch | undefined {
     const syntax = this.find(part, at);
     const patch = syntax?.write(edit);
     if (!patch || !(syntax instanceof YamlSyntax) || this.tags.length === 0) return patch;
@@ -179,7 +179,7 @@ class Sheet {
   }
 
   private collect(value: Value): void {
-    const note = (part: Part, { span, syntax }: Value["origin"]): void => {
+    const note = (part: EditTarget, { span, syntax }: Value["origin"]): void => {
       if (syntax && !this.find(part, span)) this.syntaxes.set(`${part} ${span.start}`, syntax);
     };
     note(value.kind === "list" || value.kind === "map" ? value.kind : "leaf", value.origin);

@@ -4,10 +4,10 @@ import type { Edit, Patch } from "../../../base/edit";
 import { NotChecked } from "../../../base/limits";
 import { lineEnd } from "../../../base/lines";
 import type { Field, Origin, Value } from "../../../base/value";
-import type { Rendering } from "./rendering";
+import type { HclRendering } from "./rendering";
 
 /** The table of this name, in all the ways that TOML can spell it, or where in the rendering it is no TOML. */
-export function tableIn(rendering: Rendering, name: string): Field | NotChecked | undefined {
+export function tableIn(rendering: HclRendering, name: string): Field | NotChecked | undefined {
   try {
     return new TableReader(rendering).table(parseTOML(rendering.text).body[0], name);
   } catch (error) {
@@ -22,7 +22,7 @@ export function tableIn(rendering: Rendering, name: string): Field | NotChecked 
 }
 
 class TableReader {
-  constructor(private readonly rendering: Rendering) {}
+  constructor(private readonly rendering: HclRendering) {}
 
   table({ body }: AST.TOMLTopLevelTable, name: string): Field | undefined {
     const pairs = body.flatMap((item) => (item.type === "TOMLTable" ? item.body : item));

@@ -1,5 +1,13 @@
 import { stringOf } from "../../../base/pieces";
-import { functionOf, isAction, isControl, type Action, type Code, type Node, type TextNode } from "../syntax/ast";
+import {
+  functionOf,
+  isAction,
+  isControl,
+  type Action,
+  type Code,
+  type TemplateNode,
+  type TextNode,
+} from "../syntax/ast";
 import type { Marks, Shortcut, Traits } from "./marks";
 import { sectionsOf } from "./sections";
 import { shortcutOf } from "./shortcut";
@@ -19,23 +27,23 @@ const MOST_IN_ONE = 24;
  * steers the search for branches: every verdict comes from evaluation.
  */
 export class Focus {
-  private readonly marks = new WeakMap<readonly Node[], Marks>();
+  private readonly marks = new WeakMap<readonly TemplateNode[], Marks>();
   /** Those being scanned, the outermost first. */
-  private readonly open: (readonly Node[])[] = [];
+  private readonly open: (readonly TemplateNode[])[] = [];
   /** Set once defines have been found to include each other. What is known of them depends on which was met first. */
   hasMetRing = false;
 
   constructor(
     private readonly mentionsList: (text: string) => boolean,
-    private readonly findDefine: (name: string) => readonly Node[] | undefined,
+    private readonly findDefine: (name: string) => readonly TemplateNode[] | undefined,
   ) {}
 
   /** Whether a template or define may print a list. */
-  hasLists(body: readonly Node[]): boolean {
+  hasLists(body: readonly TemplateNode[]): boolean {
     return this.marksOf(body).traits.lists;
   }
 
-  shortcutThrough(body: readonly Node[]): Shortcut {
+  shortcutThrough(body: readonly TemplateNode[]): Shortcut {
     const marks = this.marksOf(body);
     return (marks.shortcut ??= shortcutOf(body, marks));
   }
@@ -46,16 +54,16 @@ export class Focus {
   }
 
   /** The parts of a template that can be rendered one by one. */
-  sectionsIn(body: readonly Node[]): readonly (readonly Node[])[] {
+  sectionsIn(body: readonly TemplateNode[]): readonly (readonly TemplateNode[])[] {
     return (this.marksOf(body).sections ??= sectionsOf(body, (section) => this.changesMaps(section)) ?? [body]);
   }
 
   /** Whether a template has so many lists that it is worth cutting. */
-  isLong(body: readonly Node[]): boolean {
+  isLong(body: readonly TemplateNode[]): boolean {
     return this.marksOf(body).relevant.size > MOST_IN_ONE;
   }
 
-  marksOf(body: readonly Node[]): Marks {
+  marksOf(body: readonly TemplateNode[]): Marks {
     const known = this.marks.get(body);
     this.hasMetRing ||= this.open.includes(body) && this.open.at(-1) !== body;
     if (known) return known;
@@ -86,14 +94,14 @@ export class Focus {
   }
 
   /** Whether it may change a map that others read. */
-  private changesMaps(body: readonly Node[]): boolean {
-    const hasMerge = (node: Node): boolean =>
+  private changesMaps(body: readonly TemplateNode[]): boolean {
+    const hasMerge = (node: TemplateNode): boolean =>
       isAction(node) && (node.code.merges || (isControl(node) && [...node.body, ...node.otherwise].some(hasMerge)));
     return this.marksOf(body).traits.effects || body.some(hasMerge);
   }
 
   /** Adds the traits of the nodes to `all`. `isListDot` says that the dot may be a list, or an entry of one. */
-  private scan(nodes: readonly Node[], place: Place, isListDot: boolean, all: Traits): void {
+  private scan(nodes: readonly TemplateNode[], place: Place, isListDot: boolean, all: Traits): void {
     const { marks } = place;
     nodes.forEach((node, index) => {
       if (node.kind === "text") this.text(node, place, all);
@@ -191,7 +199,7 @@ interface Place {
 }
 
 /** An assignment is relevant if a relevant action reads its variable, and so is each control around it. */
-function followVariables(nodes: readonly Node[], relevant: Set<Node>, wanted: Set<string>): boolean {
+function followVariables(nodes: readonly TemplateNode[], relevant: Set<TemplateNode>, wanted: Set<string>): boolean {
   let isAny = false;
   for (const node of nodes.toReversed()) {
     if (!isAction(node)) continue;

@@ -1,6 +1,6 @@
 // Which values a chart's templates can read, under any values at all. Nothing is computed: every branch is taken, and
 // each expression stands for all that it might be. So the answer errs, and only ever towards "it may be read".
-import { plainName } from "../evaluate/functions/signatures";
+import { withoutMust } from "../evaluate/functions/signatures";
 import { BITNAMI_RENDER } from "../evaluate/job";
 import {
   functionOf,
@@ -8,11 +8,11 @@ import {
   isControl,
   operandsIn,
   type Command,
-  type Node,
   type Operand,
   type Pipeline,
+  type TemplateNode,
 } from "../syntax/ast";
-import { EACH, keyOf, type InputPath } from "../values/input-path";
+import { ANY_ITEM, keyOf, type InputPath } from "../values/input-path";
 
 /** A part of the root object, a map or list that a template has built, or a string that it spells out. */
 type Thing = { readonly path: InputPath } | { readonly members: Map<string, Things> } | { readonly text: string };
@@ -20,9 +20,9 @@ type Things = readonly Thing[];
 type Variables = Map<string, { things: Things }>;
 
 export interface Library {
-  readonly findDefine: (name: string) => readonly Node[] | undefined;
+  readonly findDefine: (name: string) => readonly TemplateNode[] | undefined;
   /** The templates that `tpl` might be given: strings among the values, and the chart's files. */
-  readonly looseTemplates: () => readonly (readonly Node[])[];
+  readonly looseTemplates: () => readonly (readonly TemplateNode[])[];
 }
 
 /** They look at a value, and at nothing inside it. */
@@ -49,11 +49,11 @@ const DEEPEST = 12;
 const MOST_THINGS = 64;
 const MOST_CALLS = 20_000;
 
-export class Reach {
+export class ReadableValues {
   private readonly read = new Map<string, InputPath>();
   /** Given to something that may read all of it. */
   private readonly opened = new Map<string, InputPath>();
-  private readonly called = new Map<readonly Node[], Set<string>>();
+  private readonly called = new Map<readonly TemplateNode[], Set<string>>();
   private calls = 0;
   private depth = 0;
   private loops = 0;
@@ -61,20 +61,20 @@ export class Reach {
   constructor(private readonly library: Library) {}
 
   /** Notes what a template that is given the root object can read. */
-  add(body: readonly Node[]): void {
+  add(body: readonly TemplateNode[]): void {
     this.call(body, [{ path: [] }]);
   }
 
   /** `path` starts at the root object. */
   mayRead(path: InputPath): boolean {
-    const leadsTo = (way: InputPath): boolean => way.every((name, index) => name === EACH || name === path[index]);
+    const leadsTo = (way: InputPath): boolean => way.every((name, index) => name === ANY_ITEM || name === path[index]);
     return (
       [...this.opened.values()].some(leadsTo) ||
       [...this.read.values()].some((way) => way.length === path.length && leadsTo(way))
     );
   }
 
-  private call(body: readonly Node[], dot: Things): void {
+  private call(body: readonly TemplateNode[], dot: Things): void {
     const [seen, signature] = [this.called.get(body) ?? new Set<string>(), signatureOf(dot)];
     if (seen.has(signature)) return;
     this.called.set(body, seen.add(signature));
@@ -87,7 +87,7 @@ export class Reach {
     this.depth--;
   }
 
-  private run(nodes: readonly Node[], outer: Variables): void {
+  private run(nodes: readonly TemplateNode[], outer: Variables): void {
     const variables = new Map(outer);
     for (const node of nodes) {
       if (!isAction(node)) continue;
@@ -99,11 +99,11 @@ export class Reach {
       }
       this.run(node.otherwise, own);
       const isLoop = node.kind === "range";
-      const dot = isLoop ? this.member(things, EACH) : things;
+      const dot = isLoop ? this.member(things, ANY_ITEM) : things;
       if (node.kind !== "if") own.set(".", { things: dot });
       if (isLoop)
         for (const [index, name] of node.code.variables.toReversed().entries())
-          own.set(name, { things: index === 0 ? dot : [{ text: EACH }] });
+          own.set(name, { things: index === 0 ? dot : [{ text: ANY_ITEM }] });
       this.loops += Number(isLoop);
       this.run(node.body, own);
       this.loops -= Number(isLoop);
@@ -128,7 +128,7 @@ export class Reach {
     const [head, ...operands] = command.operands;
     const args = [...operands.map((operand) => this.operand(operand, variables)), ...(piped ? [piped] : [])];
     const name = functionOf(command);
-    if (name !== undefined) return this.apply(plainName(name), args, operands[0]);
+    if (name !== undefined) return this.apply(withoutMust(name), args, operands[0]);
     const things = head ? this.operand(head, variables) : [];
     return args.length === 0 ? things : this.computed(args.flat());
   }
@@ -136,7 +136,7 @@ export class Reach {
   private operand(operand: Operand, variables: Variables): Things {
     switch (operand.kind) {
       case "literal":
-        return [{ text: typeof operand.value === "string" ? operand.value : EACH }];
+        return [{ text: typeof operand.value === "string" ? operand.value : ANY_ITEM }];
       case "pipeline":
         return this.pipeline(operand, variables);
       case "function":
@@ -170,7 +170,7 @@ export class Reach {
         return [...first, listOf(second)];
       case "first":
       case "last":
-        return this.member(first, EACH);
+        return this.member(first, ANY_ITEM);
       case "index":
       case "get":
       case "hasKey":
@@ -219,10 +219,10 @@ export class Reach {
 
   private member(of: Things, name: string): Things {
     return of.flatMap((thing): Things => {
-      if ("text" in thing) return [{ text: EACH }];
+      if ("text" in thing) return [{ text: ANY_ITEM }];
       if ("members" in thing)
         return [...thing.members].flatMap(([key, things]) =>
-          key === name || [key, name].includes(EACH) ? things : [],
+          key === name || [key, name].includes(ANY_ITEM) ? things : [],
         );
       if (name === "AsMap") return [thing];
       if (thing.path.length >= DEEPEST || VALUES_METHODS.has(name)) return this.computed([thing]);
@@ -235,7 +235,7 @@ export class Reach {
   /** The result of something that may read all of these. */
   private computed(things: Things): Things {
     this.open(things);
-    return [{ text: EACH }];
+    return [{ text: ANY_ITEM }];
   }
 
   private open(things: Things, seen = new Set<Thing>()): void {
@@ -252,7 +252,7 @@ export class Reach {
 
 /** The keys that these may be. One that is computed may be any. */
 function namesIn(things: Things): string[] {
-  return [...new Set(things.map((thing) => ("text" in thing ? thing.text : EACH)))];
+  return [...new Set(things.map((thing) => ("text" in thing ? thing.text : ANY_ITEM)))];
 }
 
 function put(members: Map<string, Things>, key: Things, value: Things = []): Map<string, Things> {
@@ -261,7 +261,7 @@ function put(members: Map<string, Things>, key: Things, value: Things = []): Map
 }
 
 function listOf(items: Things): Thing {
-  return { members: new Map([[EACH, items]]) };
+  return { members: new Map([[ANY_ITEM, items]]) };
 }
 
 function isFresh(operand: Operand | undefined): boolean {

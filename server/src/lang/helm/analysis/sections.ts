@@ -2,11 +2,11 @@
 // another, each is rendered by itself instead, inside the `if` and `with` that it stands in.
 import { startsWith } from "../../../base/nesting";
 import { slice, stringOf } from "../../../base/pieces";
-import { isAction, isControl, type Control, type Node } from "../syntax/ast";
+import { isAction, isControl, type Control, type TemplateNode } from "../syntax/ast";
 
 /** A node, or a part of a text, that holds no marker of a document but for one at its very start. */
 interface Atom {
-  readonly node: Node;
+  readonly node: TemplateNode;
   /** The outermost first. */
   readonly guards: readonly Control[];
   readonly isMarker: boolean;
@@ -16,9 +16,9 @@ const MARKER = /(\r?\n---(?=\s|$))/;
 
 /** Bodies that print, one after the other, the documents of this one. Undefined if it cannot be cut. */
 export function sectionsOf(
-  body: readonly Node[],
-  changesMaps: (body: readonly Node[]) => boolean,
-): Node[][] | undefined {
+  body: readonly TemplateNode[],
+  changesMaps: (body: readonly TemplateNode[]) => boolean,
+): TemplateNode[][] | undefined {
   const atoms = atomsOf(body, []);
   const start = atoms.findIndex(({ node }) => prints(node));
   const prelude = atoms.slice(0, Math.max(0, start));
@@ -34,7 +34,7 @@ export function sectionsOf(
   return runs.map((run) => nested([...prelude, ...run], 0));
 }
 
-function atomsOf(nodes: readonly Node[], guards: readonly Control[]): Atom[] {
+function atomsOf(nodes: readonly TemplateNode[], guards: readonly Control[]): Atom[] {
   return nodes.flatMap((node): Atom[] => {
     if (isControl(node) && node.kind !== "range" && node.otherwise.length === 0) {
       const inner = atomsOf(node.body, [...guards, node]);
@@ -51,7 +51,7 @@ function atomsOf(nodes: readonly Node[], guards: readonly Control[]): Atom[] {
   });
 }
 
-function prints(node: Node): boolean {
+function prints(node: TemplateNode): boolean {
   if (node.kind === "text") return /^\s*[^\s#]/m.test(stringOf(node.text));
   if (isControl(node)) return node.body.some(prints) || node.otherwise.some(prints);
   return node.kind !== "print" || node.code.variables.length === 0;
@@ -68,7 +68,7 @@ function shareVariables(runs: readonly (readonly Atom[])[]): boolean {
   const assigned = new Set<string>();
   return runs.some((run) => {
     const [free, own] = [new Set<string>(), new Set<string>()];
-    const visit = (nodes: readonly Node[], outer: ReadonlySet<string>): void => {
+    const visit = (nodes: readonly TemplateNode[], outer: ReadonlySet<string>): void => {
       const declared = new Set(outer);
       for (const node of nodes.filter(isAction)) {
         const { reads, variables, declares } = node.code;
@@ -87,7 +87,7 @@ function shareVariables(runs: readonly (readonly Atom[])[]): boolean {
 }
 
 /** Puts atoms back inside their guards, from this depth on. */
-function nested(atoms: readonly Atom[], depth: number): Node[] {
+function nested(atoms: readonly Atom[], depth: number): TemplateNode[] {
   const groups: Atom[][] = [];
   for (const atom of atoms) {
     const [last, guard] = [groups.at(-1), atom.guards[depth]];

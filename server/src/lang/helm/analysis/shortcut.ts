@@ -1,19 +1,19 @@
 // A template without what cannot matter to a list. Most of its renderings are of this.
 import { linesOf, stringOf } from "../../../base/pieces";
-import { unknown } from "../evaluate/datum";
+import { unknownDatum } from "../evaluate/datum";
 import { newPiece, partOf, printedBy, type Piece } from "../evaluate/text";
-import { isAction, isControl, type Node } from "../syntax/ast";
+import { isAction, isControl, type TemplateNode } from "../syntax/ast";
 import type { Marks, Shortcut } from "./marks";
 
 const WIDEST_STEP = 4;
-const SKIPPED = newPiece("", unknown("skipped"));
+const SKIPPED = newPiece("", unknownDatum("skipped"));
 
-export function shortcutOf(body: readonly Node[], marks: Marks): Shortcut {
-  const shortcut = new Map<readonly Node[], readonly Node[]>();
+export function shortcutOf(body: readonly TemplateNode[], marks: Marks): Shortcut {
+  const shortcut = new Map<readonly TemplateNode[], readonly TemplateNode[]>();
   const wanted = new Set<string>();
   // It goes backwards, so that `wanted` has the variables that are read further down.
-  const visit = (nodes: readonly Node[]): void => {
-    const idle = new Set<Node>();
+  const visit = (nodes: readonly TemplateNode[]): void => {
+    const idle = new Set<TemplateNode>();
     for (const node of nodes.toReversed()) {
       if (!isAction(node)) continue;
       if (isIdle(node, marks, wanted)) {
@@ -30,12 +30,12 @@ export function shortcutOf(body: readonly Node[], marks: Marks): Shortcut {
 }
 
 /** Nothing that it prints or assigns can matter. */
-function isIdle(node: Node, marks: Marks, wanted: ReadonlySet<string>): boolean {
+function isIdle(node: TemplateNode, marks: Marks, wanted: ReadonlySet<string>): boolean {
   if (node.kind !== "print") return isAside(node, marks, wanted);
   return !isLive(node, marks, wanted) && !(node.code.variables.length > 0 && node.code.merges);
 }
 
-function isLive(node: Node, { relevant, needed }: Marks, wanted: ReadonlySet<string>): boolean {
+function isLive(node: TemplateNode, { relevant, needed }: Marks, wanted: ReadonlySet<string>): boolean {
   if (!isAction(node) || relevant.has(node) || needed.has(node)) return true;
   const { variables, declares } = node.code;
   // What `=` assigns may be read further up, in the next round of a loop.
@@ -43,10 +43,10 @@ function isLive(node: Node, { relevant, needed }: Marks, wanted: ReadonlySet<str
 }
 
 /** Lines to the right of every list's key are not around a list, and these are not in one either. */
-function isAside(node: Node, marks: Marks, wanted: ReadonlySet<string>): boolean {
+function isAside(node: TemplateNode, marks: Marks, wanted: ReadonlySet<string>): boolean {
   if (node.kind === "text") return hasOnlyDeepLines(stringOf(node.text), marks.deepest);
   if (isLive(node, marks, wanted)) return false;
-  const holds = (inner: Node): boolean => isAside(inner, marks, wanted);
+  const holds = (inner: TemplateNode): boolean => isAside(inner, marks, wanted);
   return !isControl(node) || (node.body.every(holds) && node.otherwise.every(holds));
 }
 
@@ -61,11 +61,11 @@ function hasOnlyDeepLines(text: string, deepest: number): boolean {
 }
 
 /** An idle action leaves a hole if it prints. A line that is aside goes, unless something live has a part in it. */
-function shortened(nodes: readonly Node[], idle: ReadonlySet<Node>, marks: Marks): Node[] {
+function shortened(nodes: readonly TemplateNode[], idle: ReadonlySet<TemplateNode>, marks: Marks): TemplateNode[] {
   const { traits, needed, deepestSpec } = marks;
   // The fields of a `spec` show where a list belongs that is missing or too far left.
   const deepest = marks.deepest > deepestSpec ? marks.deepest : deepestSpec + WIDEST_STEP;
-  const kept: Node[] = [];
+  const kept: TemplateNode[] = [];
   let pieces: Piece[] = [];
   /** Where the last line begins among the pieces, if it is aside. */
   let aside: number | undefined;

@@ -4,7 +4,7 @@ import { lineStart, startsLine } from "../../../base/lines";
 import type { Source } from "../../../base/source";
 import type { Range, Span, TextChange } from "../../../base/span";
 import { quote } from "../../../base/spelling";
-import { plainName, type ArgumentError } from "../evaluate/functions/signatures";
+import { withoutMust, type ArgumentError } from "../evaluate/functions/signatures";
 import type { Text } from "../evaluate/text";
 import { fieldsNamed, functionOf, operandsIn, type Action, type Command, type Operand } from "../syntax/ast";
 
@@ -35,10 +35,10 @@ export function misuseEdits({ actions: [action], command, before, by, index, wan
     return changes ? [{ title: "add toYaml", at, changes, changesForm: true }] : [];
   }
   const [list, item] = args;
-  if (!head || index !== 1 || !/^(ap|pre)pend$/.test(plainName(by))) return [];
+  if (!head || index !== 1 || !/^(ap|pre)pend$/.test(withoutMust(by))) return [];
   const swap = (from: Range, to: Range): TextChange | undefined =>
-    source.change(to.start, to.end, textOf(source, from));
-  const swaps = plainName(by) === "prepend" && list && item ? [swap(list, item), swap(item, list)] : [];
+    source.change(to.start, to.end, textAt(source, from));
+  const swaps = withoutMust(by) === "prepend" && list && item ? [swap(list, item), swap(item, list)] : [];
   const changes = [source.change(head.start, head.end, "concat"), ...swaps];
   return [{ title: `use concat in place of ${by}`, at, changes, changesForm: true }];
 }
@@ -78,10 +78,10 @@ export function operandEdits(action: Action, guards: readonly Action[]): ActionE
   const { source, span: at } = action;
   const tested = guards
     .slice(0, MOST_GUARDS)
-    .flatMap((guard) => operandsOf(guard).map((each) => textOf(guard.source, each)));
+    .flatMap((guard) => operandsOf(guard).map((each) => textAt(guard.source, each)));
   return operandsOf(action).flatMap((operand) =>
     [".", ...tested].flatMap((to) => {
-      const from = textOf(source, operand);
+      const from = textAt(source, operand);
       const changes = [source.change(operand.start, operand.end, to)];
       return from === to ? [] : { title: `print ${quote(to)} in place of ${quote(from)}`, at, changes, isRisky: true };
     }),
@@ -111,7 +111,7 @@ export function layoutEdits(action: Action, widths: readonly number[]): ActionEd
   const resize = (to: number): TextChange | undefined => resizing(action, to);
   const resized = widths
     .filter((to) => to !== own)
-    .map((to) => ({ title: `change to ${textOf(source, name)} ${to}`, at, changes: [resize(to)] }));
+    .map((to) => ({ title: `change to ${textAt(source, name)} ${to}`, at, changes: [resize(to)] }));
   if (functionOf(indenting) === "nindent") return resized;
   const renamed = [...new Set([own ?? 0, ...widths])].map((to) => ({
     title: `change to nindent ${to}`,
@@ -152,7 +152,7 @@ export function guardEdits({ source, start, end, span: at, pipeline }: Action): 
     title: "print the list only if it has entries",
     at,
     changes: [
-      insert(source, line, `${margin}{{- if ${textOf(source, operand)} }}\n`),
+      insert(source, line, `${margin}{{- if ${textAt(source, operand)} }}\n`),
       insert(source, end, `\n${margin}{{- end }}`),
     ],
   }));
@@ -195,7 +195,7 @@ export function isTemplateCall({ source, start, end }: Action): boolean {
   return /^\{\{-?\s*(template|block)\s/.test(source.text.slice(start, end));
 }
 
-export function textOf({ text }: Source, { start, end }: Range): string {
+export function textAt({ text }: Source, { start, end }: Range): string {
   return text.slice(start, end);
 }
 

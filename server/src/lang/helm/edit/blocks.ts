@@ -39,14 +39,14 @@ export class LinePlace {
 }
 
 /** Where the key of a rendered line is written, if that is in a template. */
-export function placeOf(line: Line): LinePlace | undefined {
+export function linePlaceOf(line: Line): LinePlace | undefined {
   const { piece, span } = headOf(line);
   const { source } = piece?.written ?? {};
   // The offsets of a string among the values are not those of its file.
   return source && span && source.locate(0, 0).start === 0 ? new LinePlace(source, span.start) : undefined;
 }
 
-export class Block {
+export class KeyBlock {
   private constructor(
     private readonly place: LinePlace,
     private readonly first: number,
@@ -56,7 +56,7 @@ export class Block {
   ) {}
 
   /** The block whose key is printed by this line. `mentionsList` tells the key's value from its neighbours. */
-  static at(place: LinePlace, mentionsList: (text: string) => boolean): Block | undefined {
+  static at(place: LinePlace, mentionsList: (text: string) => boolean): KeyBlock | undefined {
     const { lines, index } = place;
     const column = lines[index]?.column;
     if (column === undefined) return undefined;
@@ -85,7 +85,7 @@ export class Block {
       if (lines[opener]?.before !== outer || !printing || !isKey(printing) || !holdsOnlyLists) break;
       [first, last] = [opener, closer];
     }
-    return new Block(place, first, last, column);
+    return new KeyBlock(place, first, last, column);
   }
 
   /** The branch that it stands in. */

@@ -1,12 +1,12 @@
 import type { Data } from "../../../base/edit";
-import type { Node } from "../syntax/ast";
+import type { TemplateNode } from "../syntax/ast";
 import { keyOf, type InputPath } from "../values/input-path";
 import type { Guess } from "../values/values";
 import { idOf, isEmpty, stringIn, usesOf, type Datum } from "./datum";
 
 /** A guess that would make a test at this node come out the other way. */
 export interface Turn {
-  readonly node: Node;
+  readonly node: TemplateNode;
   /** Which of the node's tests it is. In a loop, each round has the same ones. */
   readonly ordinal: number;
   readonly guess: Guess;
@@ -14,7 +14,7 @@ export interface Turn {
 
 /** One evaluation of a node. */
 export interface Watch {
-  readonly node: Node;
+  readonly node: TemplateNode;
   noted: number;
   /** The inputs that it has found not to be empty. */
   readonly filled: InputPath[];

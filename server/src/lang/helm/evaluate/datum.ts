@@ -3,7 +3,7 @@ import type { Data } from "../../../base/edit";
 import { stringOf } from "../../../base/pieces";
 import type { Field, Repeat, Value } from "../../../base/value";
 import { keyOf, type InputPath } from "../values/input-path";
-import { isKnown, plain, type Text } from "./text";
+import { isKnownText, plain, type Text } from "./text";
 
 export interface Provenance {
   /** Absent for what a template computed, and for the entries of a list that are not maps. */
@@ -59,28 +59,28 @@ export const NIL: Datum = { kind: "nil" };
 const MOST_USES = 8;
 const LONGEST_ID = 200;
 
-export function bool(value: boolean): Datum {
+export function boolDatum(value: boolean): Datum {
   return { kind: "bool", value };
 }
 
-export function number(value: number): Datum {
+export function numberDatum(value: number): Datum {
   return { kind: "number", value };
 }
 
-export function text(content: string | Text): Datum {
+export function textDatum(content: string | Text): Datum {
   return { kind: "text", text: typeof content === "string" ? plain(content) : content };
 }
 
-export function list(items: readonly Datum[]): Datum {
+export function listDatum(items: readonly Datum[]): Datum {
   return { kind: "list", items };
 }
 
-export function map(entries?: Iterable<readonly [string, Datum]>): DatumOf<"map"> {
+export function mapDatum(entries?: Iterable<readonly [string, Datum]>): DatumOf<"map"> {
   return { kind: "map", entries: new Map(entries) };
 }
 
 /** The result of something that cannot be computed from these operands. */
-export function unknown(name: string, operands: readonly Datum[] = []): Datum {
+export function unknownDatum(name: string, operands: readonly Datum[] = []): Datum {
   const id = `${name}(${operands.map(idOf).join(",")})`.slice(0, LONGEST_ID);
   return {
     kind: "unknown",
@@ -91,11 +91,11 @@ export function unknown(name: string, operands: readonly Datum[] = []): Datum {
 
 export function fromData(data: Data): Datum {
   if (data === null) return NIL;
-  if (typeof data === "string") return text(data);
-  if (typeof data !== "object") return typeof data === "number" ? number(data) : bool(data);
+  if (typeof data === "string") return textDatum(data);
+  if (typeof data !== "object") return typeof data === "number" ? numberDatum(data) : boolDatum(data);
   return Array.isArray(data)
-    ? list(data.map(fromData))
-    : map(Object.entries(data).map(([name, value]) => [name, fromData(value)]));
+    ? listDatum(data.map(fromData))
+    : mapDatum(Object.entries(data).map(([name, value]) => [name, fromData(value)]));
 }
 
 /** The inputs that a value is, or is made of. */
@@ -125,11 +125,11 @@ export function idOf(datum: Datum): string {
 
 /** Undefined unless it is a string that is known in full. */
 export function stringIn(datum: Datum | undefined): string | undefined {
-  return datum?.kind === "text" && isKnown(datum.text) ? stringOf(datum.text) : undefined;
+  return datum?.kind === "text" && isKnownText(datum.text) ? stringOf(datum.text) : undefined;
 }
 
 export function isUnknown(datum: Datum): boolean {
-  return datum.kind === "unknown" || (datum.kind === "text" && !isKnown(datum.text));
+  return datum.kind === "unknown" || (datum.kind === "text" && !isKnownText(datum.text));
 }
 
 /** Undefined if that cannot be told. */
@@ -142,7 +142,7 @@ export function isEmpty(datum: Datum): boolean | undefined {
       return !datum.value;
     case "text": {
       if (datum.text.some(({ text, of }) => (of?.kind === "unknown" ? of.supplied : text !== ""))) return false;
-      return isKnown(datum.text) ? true : undefined;
+      return isKnownText(datum.text) ? true : undefined;
     }
     case "list":
       return datum.items.length === 0;

@@ -10,23 +10,23 @@ import {
   type Command,
   type Control,
   type Jump,
-  type Node,
   type Operand,
   type Pipeline,
   type Print,
+  type TemplateNode,
 } from "../syntax/ast";
 import { parseTemplate } from "../syntax/parser";
-import { EACH, keyOf } from "../values/input-path";
+import { ANY_ITEM, keyOf } from "../values/input-path";
 import { supplied } from "../values/values";
 import { Conditions, type Watch } from "./conditions";
-import { fromData, NIL, number, sortedEntries, text, unknown, type Datum } from "./datum";
+import { fromData, NIL, numberDatum, sortedEntries, textDatum, unknownDatum, type Datum } from "./datum";
 import { findFunction } from "./functions";
 import { countTo, type Context } from "./functions/context";
 import { misuseIn, type ArgumentError, type Misuse } from "./functions/signatures";
 import { BITNAMI_RENDER, type Engine, type Job, type Rendering } from "./job";
 import { printed, toYaml } from "./print";
-import { assign, inside, ownerOf, scopeOf, type Scope } from "./scope";
-import { isKnown, placeOf, printedBy, type Guard, type Piece, type Step } from "./text";
+import { assign, declaringScope, inside, scopeOf, type TemplateScope } from "./scope";
+import { isKnownText, printedBy, spanOfPiece, type Guard, type Piece, type PrintStep } from "./text";
 /** Below a supplied value every field is supplied, but not without end: helpers walk such trees. */
 const DEEPEST_SUPPLIED = 10;
 /** So that a text that doubles in a loop runs into the limit on steps. */
@@ -95,7 +95,7 @@ class Evaluator {
     return this.current?.span ?? this.job.at;
   }
 
-  private run(nodes: readonly Node[], outer: Scope, output: Piece[]): Jump | undefined {
+  private run(nodes: readonly TemplateNode[], outer: TemplateScope, output: Piece[]): Jump | undefined {
     if (nodes.length === 0) return undefined;
     const scope = inside(outer);
     for (const node of this.shortcut?.get(nodes) ?? nodes) {
@@ -110,19 +110,19 @@ class Evaluator {
     return undefined;
   }
 
-  private print(node: Print, scope: Scope, output: Piece[]): void {
+  private print(node: Print, scope: TemplateScope, output: Piece[]): void {
     const watched = this.enter(node);
     const value = this.pipeline(node.code, scope);
     this.leave(watched);
     if (node.code.variables.length > 0) return;
-    let via: Step | undefined;
+    let via: PrintStep | undefined;
     for (const piece of printed(value, this.context.meter)) {
       if (!via || via.inner !== piece.via) via = { action: node, guard: this.guard, inner: piece.via };
       this.emit(printedBy(via, piece), output);
     }
   }
 
-  private control(node: Control, outer: Scope, output: Piece[]): Jump | undefined {
+  private control(node: Control, outer: TemplateScope, output: Piece[]): Jump | undefined {
     const scope = inside(outer);
     const watched = this.enter(node);
     const value = this.pipeline(node.code, scope);
@@ -137,7 +137,7 @@ class Evaluator {
     return jump;
   }
 
-  private branch(node: Control, value: Datum, scope: Scope, output: Piece[]): Jump | undefined {
+  private branch(node: Control, value: Datum, scope: TemplateScope, output: Piece[]): Jump | undefined {
     if (node.kind === "with") scope.dot = value;
     if (node.kind !== "range") return this.run(node.body, scope, output);
 
@@ -155,11 +155,11 @@ class Evaluator {
   }
 
   private members(datum: Datum): Iterable<readonly [Datum, Datum]> {
-    if (datum.kind === "list") return datum.items.map((item, index) => [number(index), item]);
-    if (datum.kind === "map") return sortedEntries(datum).map(([name]) => [text(name), this.field(datum, name)]);
+    if (datum.kind === "list") return datum.items.map((item, index) => [numberDatum(index), item]);
+    if (datum.kind === "map") return sortedEntries(datum).map(([name]) => [textDatum(name), this.field(datum, name)]);
     return datum.kind === "number"
       ? countTo(datum.value, this.context)
-      : [[unknown("key", [datum]), this.field(datum, EACH)]];
+      : [[unknownDatum("key", [datum]), this.field(datum, ANY_ITEM)]];
   }
 
   /** Gives what `leave` has to restore. */
@@ -176,18 +176,23 @@ class Evaluator {
     this.conditions.watched = watched;
   }
 
-  private pipeline({ commands, variables, declares }: Pipeline, scope: Scope): Datum {
+  private pipeline({ commands, variables, declares }: Pipeline, scope: TemplateScope): Datum {
     let value: Datum | undefined;
     let before: Command | undefined;
     for (const command of commands) {
       value = this.command(command, value, before, scope);
       before = command;
     }
-    for (const name of variables) assign(declares ? scope : (ownerOf(name, scope) ?? scope), name, value ?? NIL);
+    for (const name of variables) assign(declares ? scope : (declaringScope(name, scope) ?? scope), name, value ?? NIL);
     return value ?? NIL;
   }
 
-  private command(command: Command, piped: Datum | undefined, before: Command | undefined, scope: Scope): Datum {
+  private command(
+    command: Command,
+    piped: Datum | undefined,
+    before: Command | undefined,
+    scope: TemplateScope,
+  ): Datum {
     const { operands } = command;
     const head = operands[0];
     this.spend(1);
@@ -203,14 +208,14 @@ class Evaluator {
     if (isFunction) {
       const misuse = misuseIn(head.name, args);
       if (misuse) this.note(misuse, command, before);
-      return this.charged(findFunction(head.name)?.(args, this.context) ?? unknown(head.name, args));
+      return this.charged(findFunction(head.name)?.(args, this.context) ?? unknownDatum(head.name, args));
     }
     const value = this.operand(head, scope);
-    return value.kind === "method" ? value.call(args) : unknown("call", [value, ...args]);
+    return value.kind === "method" ? value.call(args) : unknownDatum("call", [value, ...args]);
   }
 
   /** `and` and `or` stop at the first operand that settles the result, and return it. */
-  private settling(by: boolean, operands: readonly Operand[], piped: Datum | undefined, scope: Scope): Datum {
+  private settling(by: boolean, operands: readonly Operand[], piped: Datum | undefined, scope: TemplateScope): Datum {
     let value = NIL;
     for (const operand of operands)
       if (this.conditions.test((value = this.operand(operand, scope))) === by) return value;
@@ -218,7 +223,7 @@ class Evaluator {
     return piped ?? value;
   }
 
-  private operand(operand: Operand, scope: Scope): Datum {
+  private operand(operand: Operand, scope: TemplateScope): Datum {
     switch (operand.kind) {
       case "literal":
         return fromData(operand.value);
@@ -233,7 +238,7 @@ class Evaluator {
         );
       case "variable":
         if (operand.name === ".") return scope.dot;
-        return ownerOf(operand.name, scope)?.variables?.get(operand.name) ?? unknown(operand.name);
+        return declaringScope(operand.name, scope)?.variables?.get(operand.name) ?? unknownDatum(operand.name);
       case "field":
         return this.field(this.operand(operand.of, scope), operand.name);
     }
@@ -249,8 +254,8 @@ class Evaluator {
     if (isOpen && input && input.length < DEEPEST_SUPPLIED) return supplied(input);
     if (of.kind === "map" || of.kind === "nil") return { kind: "nil", input };
     if (of.kind !== "unknown")
-      this.note({ datum: of, by: name === EACH ? "range" : `.${name}`, wanted: "map", isFatal: true });
-    return unknown(name, [of]);
+      this.note({ datum: of, by: name === ANY_ITEM ? "range" : `.${name}`, wanted: "map", isFatal: true });
+    return unknownDatum(name, [of]);
   }
 
   private note(misuse: Misuse, command?: Command, before?: Command): void {
@@ -270,7 +275,7 @@ class Evaluator {
     if (name !== BITNAMI_RENDER) return undefined;
     const value = this.field(dot, "value");
     return this.tpl(
-      value.kind === "text" ? value : text(toYaml(value, this.context.meter)),
+      value.kind === "text" ? value : textDatum(toYaml(value, this.context.meter)),
       this.field(dot, "context"),
     );
   }
@@ -278,15 +283,15 @@ class Evaluator {
   private tpl(template: Datum, dot: Datum): Datum | undefined {
     if (template.kind !== "text") return undefined;
     if (!stringOf(template.text).includes("{{")) return template;
-    if (!isKnown(template.text)) return undefined;
+    if (!isKnownText(template.text)) return undefined;
     this.hasRunText = true;
     const parsed = attempt(() =>
-      parseTemplate(sourceOver(new PieceIndex(template.text, placeOf), this.at), template.text),
+      parseTemplate(sourceOver(new PieceIndex(template.text, spanOfPiece), this.at), template.text),
     );
     return parsed instanceof NotChecked ? undefined : this.call(parsed.body, dot);
   }
 
-  private call(body: readonly Node[], dot: Datum): Datum {
+  private call(body: readonly TemplateNode[], dot: Datum): Datum {
     if (this.depth >= LIMITS.callDepth)
       throw new NotChecked(`templates include each other more than ${LIMITS.callDepth} deep`, this.at);
     const output: Piece[] = [];
@@ -301,7 +306,7 @@ class Evaluator {
     this.caller = caller;
     this.marks = marks;
     this.shortcut = shortcut;
-    return text(output);
+    return textDatum(output);
   }
 
   private emit(piece: Piece, output: Piece[]): void {

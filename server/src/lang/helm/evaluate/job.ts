@@ -2,7 +2,7 @@
 import type { StepBudget } from "../../../base/budget";
 import type { Span } from "../../../base/span";
 import type { Focus } from "../analysis/focus";
-import type { Node } from "../syntax/ast";
+import type { TemplateNode } from "../syntax/ast";
 import type { Guess } from "../values/values";
 import type { Turn } from "./conditions";
 import type { Datum } from "./datum";
@@ -11,7 +11,7 @@ import type { Text } from "./text";
 
 /** What stays the same through all renderings of a chart. */
 export interface Engine {
-  readonly findDefine: (name: string) => readonly Node[] | undefined;
+  readonly findDefine: (name: string) => readonly TemplateNode[] | undefined;
   readonly focus: Focus;
   readonly kubernetesVersion: string;
   /** Without it, the one that `helm template` uses. */
@@ -21,7 +21,7 @@ export interface Engine {
 }
 
 export interface Job {
-  readonly body: readonly Node[];
+  readonly body: readonly TemplateNode[];
   readonly at: Span;
   readonly root: Datum;
   readonly guesses: readonly Guess[];

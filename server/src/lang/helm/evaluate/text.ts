@@ -14,13 +14,13 @@ export interface Piece extends TextPiece {
   /** Set if toYaml or toJson wrote it, which keep a value's type. `key` is the name of the field that holds `of`. */
   readonly dumped?: "scalar" | "key" | "collection";
   /** The action that printed it, and the ones that printed that. */
-  readonly via?: Step;
+  readonly via?: PrintStep;
 }
 
-export interface Step {
+export interface PrintStep {
   readonly action: Action;
   readonly guard?: Guard;
-  readonly inner?: Step;
+  readonly inner?: PrintStep;
 }
 
 /** An `if`, `with` or `range` whose first branch was being run. */
@@ -36,7 +36,7 @@ export function newPiece(text: string, of?: Datum, dumped?: Piece["dumped"]): Pi
   return { text, written: undefined, of, dumped, via: undefined };
 }
 
-export function printedBy(via: Step, { text, written, of, dumped }: Piece): Piece {
+export function printedBy(via: PrintStep, { text, written, of, dumped }: Piece): Piece {
   return { text, written, of, dumped, via };
 }
 
@@ -61,7 +61,7 @@ export function writtenIn(source: Source): Text {
   return [writtenPiece(source, 0, source.text.length)];
 }
 
-export function isKnown(text: Text): boolean {
+export function isKnownText(text: Text): boolean {
   return text.every(({ of }) => of?.kind !== "unknown");
 }
 
@@ -108,11 +108,11 @@ export function guardsOf(piece: Piece): Guard[] {
 }
 
 /** Stands for text that is not written anywhere: the action that printed it, or else its value. */
-export function placeOf(piece: Piece): Span | undefined {
+export function spanOfPiece(piece: Piece): Span | undefined {
   return innermostStep(piece)?.action.span ?? piece.of?.written?.origin.span;
 }
 
-function innermostStep({ via }: Piece): Step | undefined {
+function innermostStep({ via }: Piece): PrintStep | undefined {
   let step = via;
   while (step?.inner) step = step.inner;
   return step;

@@ -1,5 +1,5 @@
 import type { StringPiece } from "../../../base/content";
-import { isOneStretch, PieceIndex, sourceOver, type Placed } from "../../../base/pieces";
+import { isOneStretch, PieceIndex, sourceOver, type PlacedPiece } from "../../../base/pieces";
 import { comesFrom, isQuote, isRetyped, printedAt } from "../../../base/printed";
 import { remembered } from "../../../base/remembered";
 import { unplacedSource } from "../../../base/source";
@@ -19,7 +19,7 @@ import { parseTree } from "../../yaml/parse";
 import { readDocument } from "../../yaml/reader";
 import { actionOrigin, sharedSyntax, templateSyntax } from "../edit/action-syntax";
 import { usesOf, type Datum } from "../evaluate/datum";
-import { actionsOf, partOf, placeOf, type Piece, type Text } from "../evaluate/text";
+import { actionsOf, partOf, spanOfPiece, type Piece, type Text } from "../evaluate/text";
 import type { Action } from "../syntax/ast";
 import { HOLE } from "./lines";
 
@@ -50,7 +50,7 @@ export class RenderedDocument {
     pieces: Text,
     private readonly options: RenderedOptions = {},
   ) {
-    this.index = new PieceIndex(pieces, placeOf);
+    this.index = new PieceIndex(pieces, spanOfPiece);
     const { text, change } = sourceOver(this.index, NOWHERE);
     const source = unplacedSource(text, change);
     this.value = this.trace(readDocument(source, { keepPlaceholders: options.keepsTemplates, tree: treeOf(text) }));
@@ -86,7 +86,7 @@ export class RenderedDocument {
     return traced;
   }
 
-  private graft(read: Value, placed: readonly Placed<Piece>[]): Value {
+  private graft(read: Value, placed: readonly PlacedPiece<Piece>[]): Value {
     const { start, end } = read.origin.span;
     const isWritten = placed.length > 0 && isOneStretch(placed);
     const inPlace: Origin = {
@@ -190,9 +190,9 @@ function isUnknown({ of }: Piece): boolean {
 }
 
 /** What a piece gives to the string between two offsets. A printed value is changed through its own syntax. */
-function stringPiece({ piece, start }: Placed<Piece>, from: number, to: number, whole: Span): StringPiece {
+function stringPiece({ piece, start }: PlacedPiece<Piece>, from: number, to: number, whole: Span): StringPiece {
   const { text, written } = partOf(piece, Math.max(0, from - start), Math.min(piece.text.length, to - start));
-  const at = placeOf(piece) ?? whole;
+  const at = spanOfPiece(piece) ?? whole;
   if (isUnknown(piece)) return { text, at, hole: "word" };
   return piece.of ? { text, at, of: piece.of.written } : { text, at, written };
 }

@@ -3,7 +3,7 @@ import { linesOf, PieceIndex, stringOf } from "../../../base/pieces";
 import { remembered } from "../../../base/remembered";
 import type { Span } from "../../../base/span";
 import { isEmpty } from "../evaluate/datum";
-import { actionsOf, newPiece, partOf, placeOf, type Piece, type Text } from "../evaluate/text";
+import { actionsOf, newPiece, partOf, spanOfPiece, type Piece, type Text } from "../evaluate/text";
 
 /** The YAML reader takes this for a placeholder, and so for unknown. */
 export const HOLE = "__unknown__";
@@ -94,7 +94,7 @@ export function innerColumn(lines: readonly Line[], key: Line): number {
 
 /** The piece that a line's key, or its text if it has none, begins in, and where that is written. */
 export function headOf({ pieces, column, key }: Line): { readonly piece?: Piece; readonly span?: Span } {
-  const index = new PieceIndex(pieces, placeOf);
+  const index = new PieceIndex(pieces, spanOfPiece);
   const start = column + (/^\r?\n/.exec(stringOf(pieces))?.[0].length ?? 0);
   return { piece: index.between(start, start + 1)[0]?.piece, span: index.locate(start, start + (key?.length ?? 1)) };
 }

@@ -4,11 +4,11 @@ import type { Range, Span } from "../../../base/span";
 import type { Text } from "../evaluate/text";
 
 export interface Template {
-  readonly body: readonly Node[];
-  readonly defines: ReadonlyMap<string, readonly Node[]>;
+  readonly body: readonly TemplateNode[];
+  readonly defines: ReadonlyMap<string, readonly TemplateNode[]>;
 }
 
-export type Node = TextNode | Print | Control | Jump;
+export type TemplateNode = TextNode | Print | Control | Jump;
 
 export interface TextNode {
   readonly kind: "text";
@@ -21,7 +21,7 @@ export interface Action extends Range {
   readonly source: Source;
   readonly span: Span;
   /** The body of the template or define that it is in. */
-  readonly home: readonly Node[];
+  readonly home: readonly TemplateNode[];
   /** To evaluate it. */
   readonly code: Code;
   /** To edit it. It is made anew each time. */
@@ -47,8 +47,8 @@ export interface Print extends Action {
 /** An `else if` is a control by itself, and all there is of `otherwise`. */
 export interface Control extends Action {
   readonly kind: "if" | "with" | "range";
-  readonly body: readonly Node[];
-  readonly otherwise: readonly Node[];
+  readonly body: readonly TemplateNode[];
+  readonly otherwise: readonly TemplateNode[];
 }
 
 export interface Jump {
@@ -77,11 +77,11 @@ type Term =
   | { readonly kind: "variable"; readonly name: string }
   | { readonly kind: "field"; readonly of: Operand; readonly name: string };
 
-export function isControl(node: Node): node is Control {
+export function isControl(node: TemplateNode): node is Control {
   return node.kind === "if" || node.kind === "with" || node.kind === "range";
 }
 
-export function isAction(node: Node): node is Print | Control {
+export function isAction(node: TemplateNode): node is Print | Control {
   return node.kind === "print" || isControl(node);
 }
 

@@ -14,12 +14,12 @@ const ESCAPE = new RegExp(
 
 /** Undefined for a token that is no constant. */
 export function literalOf(token: string): string | number | boolean | null | undefined {
-  if (token.startsWith('"') || token.startsWith("`")) return unquote(token);
-  if (token.startsWith("'")) return bytesIn(token)[0] ?? unquote(token).codePointAt(0) ?? 0;
+  if (token.startsWith('"') || token.startsWith("`")) return unquoteGo(token);
+  if (token.startsWith("'")) return bytesIn(token)[0] ?? unquoteGo(token).codePointAt(0) ?? 0;
   return /^[-+]?\.?\d/.test(token) ? numberOf(token.replaceAll("_", "").toLowerCase()) : CONSTANTS.get(token);
 }
 
-export function unquote(token: string): string {
+export function unquoteGo(token: string): string {
   const inner = token.slice(1, -1);
   if (token.startsWith("`")) return inner.replaceAll("\r", "");
   if (!inner.includes("\\")) return inner;

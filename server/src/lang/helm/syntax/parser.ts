@@ -3,9 +3,9 @@ import { slice } from "../../../base/pieces";
 import type { Source } from "../../../base/source";
 import type { Span } from "../../../base/span";
 import { writtenPiece, type Text } from "../evaluate/text";
-import { codeOf, movedPipeline, type Code, type Control, type Node, type Pipeline, type Template } from "./ast";
+import { codeOf, movedPipeline, type Code, type Control, type Pipeline, type Template, type TemplateNode } from "./ast";
 import { nextAction, syntaxError, type RawAction, type Token } from "./lexer";
-import { unquote } from "./literals";
+import { unquoteGo } from "./literals";
 import { PipelineParser } from "./pipeline-parser";
 
 /** `pieces` is the text of `source` with its origins, where that is not simply the source. Throws `NotChecked`. */
@@ -15,7 +15,7 @@ export function parseTemplate(source: Source, pieces?: Text): Template {
 
 /** More could not be rendered even a few times. */
 const MOST_ACTIONS = LIMITS.steps / 10;
-const NO_NODES: readonly Node[] = [];
+const NO_NODES: readonly TemplateNode[] = [];
 
 /** Few actions are ever shown or edited, so their places are worked out only then. */
 class ParsedAction<Kind extends string> {
@@ -27,7 +27,7 @@ class ParsedAction<Kind extends string> {
   constructor(
     readonly kind: Kind,
     readonly source: Source,
-    readonly home: readonly Node[],
+    readonly home: readonly TemplateNode[],
     readonly code: Code,
     raw: RawAction,
   ) {
@@ -45,12 +45,12 @@ class ParsedAction<Kind extends string> {
 }
 
 class Parser {
-  private readonly defines = new Map<string, readonly Node[]>();
+  private readonly defines = new Map<string, readonly TemplateNode[]>();
   private offset = 0;
   private actions = 0;
   private trimsNext = false;
   /** The body of the template or define that is being parsed. */
-  private home: Node[] = [];
+  private home: TemplateNode[] = [];
 
   constructor(
     private readonly source: Source,
@@ -64,7 +64,7 @@ class Parser {
   }
 
   /** Fills in `nodes`, and gives the `else` or `end` that closed them. */
-  private block(nodes: Node[], depth: number): RawAction | undefined {
+  private block(nodes: TemplateNode[], depth: number): RawAction | undefined {
     for (;;) {
       const raw = nextAction(this.source, this.offset);
       this.text(nodes, raw);
@@ -85,14 +85,14 @@ class Parser {
       else if (keyword === "define" || keyword === "block" || keyword === "template") {
         const name = tokens[1];
         if (!name || !/^["`]/.test(name.text)) throw this.refusal(raw, `${keyword} needs a name in quotes`);
-        if (keyword !== "template") this.defines.set(unquote(name.text), this.define(raw, depth));
+        if (keyword !== "template") this.defines.set(unquoteGo(name.text), this.define(raw, depth));
         if (keyword !== "define") nodes.push(this.action("print", raw));
       } else nodes.push(this.action("print", raw));
     }
   }
 
   /** Takes the text up to an action, and moves past that. */
-  private text(nodes: Node[], next: RawAction | undefined): void {
+  private text(nodes: TemplateNode[], next: RawAction | undefined): void {
     const { source, pieces } = this;
     const { text } = source;
     let start = this.offset;
@@ -118,14 +118,14 @@ class Parser {
     return control;
   }
 
-  private define(opener: RawAction, depth: number): Node[] {
+  private define(opener: RawAction, depth: number): TemplateNode[] {
     const { home } = this;
     const body = this.closed((this.home = []), opener, depth);
     this.home = home;
     return body;
   }
 
-  private closed(nodes: Node[], opener: RawAction, depth: number): Node[] {
+  private closed(nodes: TemplateNode[], opener: RawAction, depth: number): TemplateNode[] {
     const closer = this.block(nodes, depth + 1);
     if (!closer || keywordOf(closer) !== "end") throw this.refusal(opener, `this ${keywordOf(opener)} has no end`);
     return nodes;

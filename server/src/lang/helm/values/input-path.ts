@@ -2,7 +2,7 @@
 export type InputPath = readonly string[];
 
 /** Any entry or field. */
-export const EACH = "*";
+export const ANY_ITEM = "*";
 
 export function indexName(index: number): string {
   return `[${index}]`;

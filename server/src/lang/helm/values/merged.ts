@@ -50,7 +50,7 @@ export class Merged {
   }
 
   get names(): readonly string[] {
-    return (this.listed ??= [...new Set(this.holders.flatMap(({ written }) => [...membersOf(written).keys()]))]);
+    return (this.listed ??= [...new Set(this.holders.flatMap(({ written }) => [...childLayersOf(written).keys()]))]);
   }
 
   member(name: string): Merged {
@@ -67,14 +67,14 @@ export class Merged {
 export function layersOf(parents: readonly Layer[], name: string): Layer[] {
   const layers: Layer[] = [];
   for (const { written } of parents) {
-    const layer = membersOf(written).get(name);
+    const layer = childLayersOf(written).get(name);
     if (layer) layers.push(layer);
   }
   return layers;
 }
 
 /** A map's fields or a list's entries, by their names in an input's path. */
-export const membersOf = byIdentity((parent: Value): ReadonlyMap<string, Layer> => {
+export const childLayersOf = byIdentity((parent: Value): ReadonlyMap<string, Layer> => {
   const members = new Map<string, Layer>();
   if (parent.kind === "list") parent.items.forEach((written, index) => members.set(indexName(index), { written }));
   if (parent.kind === "map") {

@@ -15,7 +15,7 @@ import {
   type Value,
 } from "../../../base/value";
 import { readDocument } from "../../yaml/reader";
-import { EACH, isIndex, type InputPath } from "./input-path";
+import { ANY_ITEM, isIndex, type InputPath } from "./input-path";
 
 type Pointer = readonly string[];
 
@@ -103,7 +103,7 @@ export class Schema {
   private pointerTo(path: InputPath): Pointer | undefined {
     return path.reduce<Pointer | undefined>((pointer, name) => {
       if (!pointer) return undefined;
-      const entries = isIndex(name) || name === EACH ? this.child(pointer, ["items"]) : undefined;
+      const entries = isIndex(name) || name === ANY_ITEM ? this.child(pointer, ["items"]) : undefined;
       return entries ?? this.child(pointer, ["properties", name]) ?? this.child(pointer, ["additionalProperties"]);
     }, []);
   }

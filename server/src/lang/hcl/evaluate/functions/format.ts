@@ -1,6 +1,6 @@
 // `format` and `formatlist`.
 import { isNull, type Value } from "../../../../base/value";
-import { allItems, number, printable, text, undecided, wholeNumber, type BuiltIn, type CallSite } from "../arguments";
+import { allItems, number, plainAscii, text, undecided, wholeNumber, type BuiltIn, type CallSite } from "../arguments";
 import { builtFrom } from "../placeholders";
 import { STRINGS, typed, typeOf } from "../type-of";
 import { asTruth, list, refuse, string } from "../values";
@@ -96,7 +96,7 @@ function print(value: Value, verb: Verb): string {
 }
 
 function clipped(subject: string, precision: number | undefined): string {
-  return precision ? printable(subject).slice(0, precision) : subject;
+  return precision ? plainAscii(subject).slice(0, precision) : subject;
 }
 
 function quoted(subject: string): string {
@@ -106,7 +106,7 @@ function quoted(subject: string): string {
 function padded(subject: string, { flags, width }: Verb): string {
   if (width === 0) return subject;
   const filler = flags.includes("0") ? "0" : " ";
-  return flags.includes("-") ? printable(subject).padEnd(width, filler) : printable(subject).padStart(width, filler);
+  return flags.includes("-") ? plainAscii(subject).padEnd(width, filler) : plainAscii(subject).padStart(width, filler);
 }
 
 function signed(amount: number, digits: string, { flags, width }: Verb): string {

@@ -4,20 +4,20 @@ import {
   allItems,
   openList,
   ordered,
-  printable,
+  plainAscii,
   taking,
   text,
   undecided,
   wholeNumber,
   type BuiltIn,
 } from "../arguments";
-import { distinct, elementsOf } from "../collections";
+import { distinctItems, elementsOf } from "../collections";
 import { equals } from "../operators";
 import { builtFrom } from "../placeholders";
 import { neverNull, sameShape } from "../restrictions";
 import { ANY, STRINGS, typed, typeOf, UNSURE } from "../type-of";
 import { besides, collect } from "../unify";
-import { asTruth, boolean, compareText, integer, list, nothing, refuse, string, unlessRefused } from "../values";
+import { asTruth, boolean, compareText, integer, list, nothing, refuse, string, unlessInvalid } from "../values";
 
 export const LIST_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   concat: taking(1, Infinity, (args, { origin }) => {
@@ -25,7 +25,7 @@ export const LIST_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     const types = args.map(typeOf);
     // Lists are given one type if they can have one. With a tuple among them, each item stays as it is.
     const mayUnify = types.every(({ kind }) => kind !== "tuple");
-    const unified = mayUnify ? unlessRefused(() => given.map((part) => openList(besides(part, types)))) : undefined;
+    const unified = mayUnify ? unlessInvalid(() => given.map((part) => openList(besides(part, types)))) : undefined;
     const lists = unified ?? given;
     const partial = lists.length < args.length || lists.some((part) => part.partial);
     const items = lists.flatMap((part) => part.items);
@@ -58,7 +58,7 @@ export const LIST_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     return typed(list(kept, origin, partial || decided.length < items.length), STRINGS);
   }),
 
-  distinct: taking(1, 1, ([collection]) => distinct(asList(collection))),
+  distinct: taking(1, 1, ([collection]) => distinctItems(asList(collection))),
 
   coalescelist(args) {
     if (args.some(isNull)) return undecided();
@@ -68,7 +68,7 @@ export const LIST_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   },
 
   length: taking(1, 1, ([value], { origin }) => {
-    if (isString(value)) return integer(printable(value.text).length, origin);
+    if (isString(value)) return integer(plainAscii(value.text).length, origin);
     const { known, partial } = elementsOf(value ?? refuse());
     return partial ? undecided() : integer(known.length, origin);
   }),

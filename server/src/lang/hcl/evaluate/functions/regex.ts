@@ -1,6 +1,6 @@
 // The regular expressions on which Go and JavaScript agree, and on which JavaScript cannot backtrack for long.
 import type { Origin, Value } from "../../../../base/value";
-import { printable, undecided, type CallSite } from "../arguments";
+import { plainAscii, undecided, type CallSite } from "../arguments";
 import { STRING, typed } from "../type-of";
 import { list, map, nothing, string } from "../values";
 
@@ -22,7 +22,7 @@ const ATTEMPTS_A_STEP = 100;
 
 /** Throws `Undecided` for a pattern or subject outside the subset. */
 export function matchesOf(subject: string, pattern: string, { reserve }: CallSite): RegExpExecArray[] {
-  if (/[\v\f]/.test(printable(subject)) || printable(pattern).length > LONGEST_PATTERN) return undecided();
+  if (/[\v\f]/.test(plainAscii(subject)) || plainAscii(pattern).length > LONGEST_PATTERN) return undecided();
   const expression = compile(pattern);
   const attempts = attemptsAtMost(pattern, subject.length);
   if (attempts > MOST_ATTEMPTS) return undecided();
@@ -88,7 +88,7 @@ export function replaceMatches(subject: string, pattern: string, replacement: st
   let [result, done] = ["", 0];
   for (const match of matchesOf(subject, pattern, site)) {
     site.reserve(0, replacement.length * (match[0].length + 1));
-    const inserted = printable(replacement).replace(
+    const inserted = plainAscii(replacement).replace(
       /\$(?:\$|(\w+)|\{(\w+)\})/g,
       (_, bare?: string, braced?: string) => {
         const name = bare ?? braced;

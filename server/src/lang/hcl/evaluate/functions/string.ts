@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { allItems, ascii, printable, taking, text, undecided, wholeNumber, type BuiltIn } from "../arguments";
+import { allItems, ascii, plainAscii, taking, text, undecided, wholeNumber, type BuiltIn } from "../arguments";
 import { builtFrom } from "../placeholders";
 import { STRINGS, typed, typeOf, UNSURE } from "../type-of";
 import { boolean, list, refuse, string } from "../values";
@@ -24,7 +24,7 @@ export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     const characters = ascii(subject).split("");
     return subject.slice(Math.max(characters.findIndex(isKept), 0), characters.findLastIndex(isKept) + 1);
   }),
-  strrev: fromTexts((subject) => printable(subject).split("").reverse().join("")),
+  strrev: fromTexts((subject) => plainAscii(subject).split("").reverse().join("")),
   basename: fromTexts((path) => posix.basename(portable(path)) || (path === "" ? "." : "/")),
   dirname: fromTexts((path) => {
     const folder = posix.normalize(portable(path).slice(0, path.lastIndexOf("/") + 1));
@@ -76,7 +76,7 @@ export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   },
 
   substr: taking(3, 3, ([subject, from, count], { origin }) => {
-    const [whole, offset, length] = [printable(text(subject)), wholeNumber(from), wholeNumber(count)];
+    const [whole, offset, length] = [plainAscii(text(subject)), wholeNumber(from), wholeNumber(count)];
     if (offset < 0 && length === 0) return undecided();
     const rest = whole.slice(offset);
     return string(length < 0 ? rest : rest.slice(0, length), origin);

@@ -1,7 +1,7 @@
 // The string functions through which a document keeps the way back to where it is written.
 import { slice, stringOf } from "../../../../base/pieces";
 import { isString, type Value } from "../../../../base/value";
-import { hasPieces, indent, piecesOf, withPieces, type Text } from "../../text/pieces";
+import { hasPieces, indentPieces, piecesOf, withPieces, type HclText } from "../../text/pieces";
 import { text, unlessUndecided, wholeNumber, type BuiltIn, type CallSite } from "../arguments";
 import { refuse, string, unknown } from "../values";
 import { STRING_FUNCTIONS } from "./string";
@@ -24,7 +24,7 @@ export const TEXT_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     const spaces = wholeNumber(width);
     const lines = pieces ? stringOf(pieces).split("\n").length : 0;
     reserve(lines, lines * spaces);
-    return pieces && spaces >= 0 ? indent(pieces, spaces) : undefined;
+    return pieces && spaces >= 0 ? indentPieces(pieces, spaces) : undefined;
   }),
 
   chomp: keeping(plainChomp, ([subject]) => {
@@ -68,7 +68,7 @@ export const TEXT_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
 /** The function's result, known or not, with the pieces that `trace` gives it. */
 function keeping(
   plain: BuiltIn | undefined,
-  trace: (args: readonly Value[], site: CallSite) => Text | undefined,
+  trace: (args: readonly Value[], site: CallSite) => HclText | undefined,
 ): BuiltIn {
   return (args, site) => {
     const result = unlessUndecided(() => plain?.(args, site)) ?? unknown(site.origin);
@@ -78,7 +78,7 @@ function keeping(
   };
 }
 
-function piecesIn(value: Value | undefined): Text | undefined {
+function piecesIn(value: Value | undefined): HclText | undefined {
   return value && hasPieces(value) ? value.pieces : undefined;
 }
 
@@ -90,7 +90,7 @@ function endBefore(whole: string, character: RegExp): number {
 }
 
 /** A changed part is no longer the whole text of its value, nor what an encoder wrote. */
-function cutAt(pieces: Text, separator: string, { reserve }: CallSite): Text[] {
+function cutAt(pieces: HclText, separator: string, { reserve }: CallSite): HclText[] {
   const parts = stringOf(pieces).split(separator);
   if (parts.length === 1) return [pieces];
   reserve(0, parts.length * pieces.length);

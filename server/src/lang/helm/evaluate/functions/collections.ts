@@ -1,13 +1,13 @@
 import {
-  bool,
+  boolDatum,
   isEmpty,
-  list,
-  map,
+  listDatum,
+  mapDatum,
   NIL,
-  number,
+  numberDatum,
   sortedEntries,
   stringIn,
-  text,
+  textDatum,
   type Datum,
   type DatumOf,
 } from "../datum";
@@ -17,47 +17,47 @@ import { isSame } from "./logic";
 type MapDatum = DatumOf<"map">;
 
 export const COLLECTIONS: FunctionTable = {
-  list: (items) => list(items),
-  tuple: (items) => list(items),
+  list: (items) => listDatum(items),
+  tuple: (items) => listDatum(items),
   concat: joined,
   append: ([items = NIL, item = NIL], context) => joined([items, alone(item, context)], context),
   prepend: ([items = NIL, item = NIL], context) => joined([alone(item, context), items], context),
   first: onList((items) => items[0] ?? NIL),
   last: onList((items) => items.at(-1) ?? NIL),
-  rest: onList((items) => list(items.slice(1))),
-  compact: onList((items, _, { test }) => list(items.filter((item) => isEmpty(item) === undefined || test(item)))),
+  rest: onList((items) => listDatum(items.slice(1))),
+  compact: onList((items, _, { test }) => listDatum(items.filter((item) => isEmpty(item) === undefined || test(item)))),
   uniq: onList((items, _, context) =>
-    list(items.filter((item, index) => !holds(items.slice(0, index), item, context))),
+    listDatum(items.filter((item, index) => !holds(items.slice(0, index), item, context))),
   ),
-  without: onList((items, unwanted, context) => list(items.filter((item) => !holds(unwanted, item, context)))),
+  without: onList((items, unwanted, context) => listDatum(items.filter((item) => !holds(unwanted, item, context)))),
   has([item = NIL, within], context) {
-    if (within?.kind !== "list") return within?.kind === "nil" ? bool(false) : undefined;
+    if (within?.kind !== "list") return within?.kind === "nil" ? boolDatum(false) : undefined;
     for (const other of within.items) context.compared(item, other);
     const results = within.items.map((other) => isSame(item, other, context));
-    return results.includes(true) || !results.includes(undefined) ? bool(results.includes(true)) : undefined;
+    return results.includes(true) || !results.includes(undefined) ? boolDatum(results.includes(true)) : undefined;
   },
   until: ([count], context) =>
-    count?.kind === "number" ? list(Array.from(countTo(count.value, context), ([, item]) => item)) : undefined,
+    count?.kind === "number" ? listDatum(Array.from(countTo(count.value, context), ([, item]) => item)) : undefined,
   len([value = NIL], { test }) {
     test(value);
     const size =
       value.kind === "list" ? value.items.length : value.kind === "map" ? value.entries.size : stringIn(value)?.length;
-    return size === undefined ? undefined : number(size);
+    return size === undefined ? undefined : numberDatum(size);
   },
 
   dict(args) {
-    const result = map();
+    const result = mapDatum();
     for (let index = 0; index < args.length; index += 2) {
       const name = stringIn(args[index]);
       if (name === undefined) return undefined;
-      result.entries.set(name, args[index + 1] ?? text(""));
+      result.entries.set(name, args[index + 1] ?? textDatum(""));
     }
     return result;
   },
   index: ([of, ...keys], context) => keys.reduce((parent, key) => parent && member(parent, key, context), of),
   get([of = NIL, key = NIL], context) {
     const found = member(of, key, context);
-    return found?.kind === "nil" ? { ...text(""), input: found.input } : found;
+    return found?.kind === "nil" ? { ...textDatum(""), input: found.input } : found;
   },
   dig(args, context) {
     const found = args.slice(0, -2).reduce((parent, key) => parent && member(parent, key, context), args.at(-1));
@@ -67,7 +67,7 @@ export const COLLECTIONS: FunctionTable = {
     const [name, found] = [stringIn(key), member(of, key, context)];
     if (name === undefined || !found) return undefined;
     const isFilled = context.test(found);
-    return bool(of.kind === "map" ? !!of.entries.get(name) || (!!of.open && isFilled) : isFilled);
+    return boolDatum(of.kind === "map" ? !!of.entries.get(name) || (!!of.open && isFilled) : isFilled);
   },
   set: onMap((target, [key, value = NIL]) => {
     const name = stringIn(key);
@@ -78,10 +78,16 @@ export const COLLECTIONS: FunctionTable = {
     target.entries.delete(stringIn(key) ?? "");
     return target;
   }),
-  keys: onMap((of, others) => (others.length > 0 ? undefined : list(sortedEntries(of).map(([name]) => text(name))))),
-  values: onMap((of) => list(sortedEntries(of).map(([, value]) => value))),
-  pick: onMap((of, names) => map([...of.entries].filter(([name]) => names.some((each) => stringIn(each) === name)))),
-  omit: onMap((of, names) => map([...of.entries].filter(([name]) => names.every((each) => stringIn(each) !== name)))),
+  keys: onMap((of, others) =>
+    others.length > 0 ? undefined : listDatum(sortedEntries(of).map(([name]) => textDatum(name))),
+  ),
+  values: onMap((of) => listDatum(sortedEntries(of).map(([, value]) => value))),
+  pick: onMap((of, names) =>
+    mapDatum([...of.entries].filter(([name]) => names.some((each) => stringIn(each) === name))),
+  ),
+  omit: onMap((of, names) =>
+    mapDatum([...of.entries].filter(([name]) => names.every((each) => stringIn(each) !== name))),
+  ),
   merge: merging(false),
   mergeOverwrite: merging(true),
   deepCopy: ([value = NIL], context) => copy(value, context, 0),
@@ -94,12 +100,12 @@ function joined(lists: readonly Datum[], { test }: Context): Datum | undefined {
     return each.kind === "list" ? each.items : each.kind === "unknown" && each.supplied ? [each] : undefined;
   });
   const sampled = lists.some((each) => each.sampled) || undefined;
-  return parts.every((part) => part !== undefined) ? { ...list(parts.flat()), sampled } : undefined;
+  return parts.every((part) => part !== undefined) ? { ...listDatum(parts.flat()), sampled } : undefined;
 }
 
 function alone(item: Datum, { test }: Context): Datum {
   if (item.input) test(item);
-  return list([item]);
+  return listDatum([item]);
 }
 
 function onList(work: (items: readonly Datum[], rest: readonly Datum[], context: Context) => Datum): TemplateFunction {

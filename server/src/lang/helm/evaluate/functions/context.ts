@@ -1,4 +1,4 @@
-import { number, type Datum } from "../datum";
+import { numberDatum, type Datum } from "../datum";
 import type { Meter } from "../print";
 
 /** The cost of a number to loop over, in characters. It comes from nothing, and what is printed for it must be read too. */
@@ -30,6 +30,6 @@ export type FunctionTable = Readonly<Record<string, TemplateFunction>>;
 export function* countTo(end: number, { meter }: Context): Iterable<readonly [Datum, Datum]> {
   for (let index = 0; index < end; index++) {
     meter(0, COUNTING);
-    yield [number(index), number(index)];
+    yield [numberDatum(index), numberDatum(index)];
   }
 }

@@ -2,12 +2,12 @@ import { attempt, NotChecked } from "../../../../base/limits";
 import { RenderedDocument } from "../../output/document";
 import { withHoles } from "../../output/outline";
 import { datumOf } from "../../values/values";
-import { isUnknown, map, NIL, number, stringIn, text, type Datum } from "../datum";
+import { isUnknown, mapDatum, NIL, numberDatum, stringIn, textDatum, type Datum } from "../datum";
 import { toJson, toYaml } from "../print";
 import { COLLECTIONS } from "./collections";
 import type { FunctionTable, TemplateFunction } from "./context";
 import { LOGIC } from "./logic";
-import { plainName } from "./signatures";
+import { withoutMust } from "./signatures";
 import { STRINGS } from "./strings";
 
 const NUMBERS: FunctionTable = {
@@ -23,9 +23,9 @@ const NUMBERS: FunctionTable = {
 };
 
 const ENCODINGS: FunctionTable = {
-  toYaml: ([value = NIL], { meter }) => text(toYaml(value, meter)),
-  toJson: ([value = NIL], { meter }) => text(toJson(value, meter)),
-  toRawJson: ([value = NIL], { meter }) => text(toJson(value, meter)),
+  toYaml: ([value = NIL], { meter }) => textDatum(toYaml(value, meter)),
+  toJson: ([value = NIL], { meter }) => textDatum(toJson(value, meter)),
+  toRawJson: ([value = NIL], { meter }) => textDatum(toJson(value, meter)),
   fromYaml: decoding("map"),
   fromJson: decoding("map"),
   fromYamlArray: decoding("list"),
@@ -42,7 +42,7 @@ const FUNCTIONS = new Map(
 );
 
 export function findFunction(name: string): TemplateFunction | undefined {
-  return FUNCTIONS.get(plainName(name));
+  return FUNCTIONS.get(withoutMust(name));
 }
 
 function integerIn(datum: Datum): number | undefined {
@@ -53,14 +53,14 @@ function integerIn(datum: Datum): number | undefined {
 /** It is still the same input, to whoever compares it. */
 function toInteger([value = NIL]: readonly Datum[]): Datum | undefined {
   const integer = integerIn(value);
-  return integer === undefined ? undefined : { ...number(integer), input: value.input, guessed: value.guessed };
+  return integer === undefined ? undefined : { ...numberDatum(integer), input: value.input, guessed: value.guessed };
 }
 
 function arithmetic(work: (values: readonly number[]) => number): TemplateFunction {
   return (args) => {
     const values = args.map(integerIn);
     const result = values.every((value) => value !== undefined) ? work(values) : NaN;
-    return Number.isFinite(result) ? number(result) : undefined;
+    return Number.isFinite(result) ? numberDatum(result) : undefined;
   };
 }
 
@@ -71,7 +71,7 @@ function decoding(kind: "map" | "list"): TemplateFunction {
     const document = attempt(() => new RenderedDocument(withHoles(encoded.text), { keepsTemplates: true }));
     if (document instanceof NotChecked) return undefined;
     const datum = datumOf(document.value, {}, (value) => document.copiedFrom(value));
-    if (datum.kind === "nil") return kind === "map" ? map() : { kind, items: [] };
+    if (datum.kind === "nil") return kind === "map" ? mapDatum() : { kind, items: [] };
     return datum.kind === kind ? datum : undefined;
   };
 }

@@ -1,15 +1,15 @@
 import coerce from "semver/functions/coerce";
 import satisfies from "semver/functions/satisfies";
 import validRange from "semver/ranges/valid";
-import { bool, idOf, isEmpty, isUnknown, NIL, stringIn, text, unknown, type Datum } from "../datum";
+import { boolDatum, idOf, isEmpty, isUnknown, NIL, stringIn, textDatum, unknownDatum, type Datum } from "../datum";
 import type { Context, FunctionTable, TemplateFunction } from "./context";
 
 const KINDS = { nil: "invalid", bool: "bool", text: "string", list: "slice", map: "map", method: "func" };
 const TYPES = { ...KINDS, nil: "<nil>", list: "[]interface {}", map: "map[string]interface {}" };
 
 export const LOGIC: FunctionTable = {
-  not: ([value = NIL], { test }) => bool(!test(value)),
-  empty: ([value = NIL], { test }) => bool(!test(value)),
+  not: ([value = NIL], { test }) => boolDatum(!test(value)),
+  empty: ([value = NIL], { test }) => boolDatum(!test(value)),
   default: ([fallback, given = NIL], context) => firstFilled([given], context) ?? fallback,
   coalesce: (values, context) => firstFilled(values, context) ?? NIL,
   ternary: ([yes, no, condition = NIL], { test }) => (test(condition) ? yes : no),
@@ -18,10 +18,10 @@ export const LOGIC: FunctionTable = {
   // Many charts refuse their own defaults, and what they print once satisfied still counts.
   fail(_, { fail }) {
     fail();
-    return text("");
+    return textDatum("");
   },
-  eq: ([first = NIL, ...others], context) => bool(others.some((other) => equals(first, other, context))),
-  ne: ([first = NIL, second = NIL], context) => bool(!equals(first, second, context)),
+  eq: ([first = NIL, ...others], context) => boolDatum(others.some((other) => equals(first, other, context))),
+  ne: ([first = NIL, second = NIL], context) => boolDatum(!equals(first, second, context)),
   lt: ordering((a, b) => a < b),
   le: ordering((a, b) => a <= b),
   gt: ordering((a, b) => a > b),
@@ -37,7 +37,7 @@ export const LOGIC: FunctionTable = {
     const range = stringIn(constraint)
       ?.replace(/(\d)-0\b/g, "$1")
       .replaceAll(",", " ");
-    return actual && range !== undefined && validRange(range) ? bool(satisfies(actual, range)) : undefined;
+    return actual && range !== undefined && validRange(range) ? boolDatum(satisfies(actual, range)) : undefined;
   },
 };
 
@@ -61,7 +61,7 @@ export function isSame(a: Datum, b: Datum, context: Context, depth = 0): boolean
 function equals(a: Datum, b: Datum, context: Context): boolean {
   context.compared(a, b);
   context.compared(b, a);
-  return isSame(a, b, context) ?? context.test(unknown("eq", [a, b]));
+  return isSame(a, b, context) ?? context.test(unknownDatum("eq", [a, b]));
 }
 
 function firstFilled(values: readonly Datum[], { test }: Context): Datum | undefined {
@@ -78,7 +78,7 @@ function ordering(holds: (a: number | string, b: number | string) => boolean): T
     const [x, y] = [scalarOf(a), scalarOf(b)];
     return x === undefined || y === undefined || typeof x === "boolean" || typeof y === "boolean"
       ? undefined
-      : bool(holds(x, y));
+      : boolDatum(holds(x, y));
   };
 }
 
@@ -90,10 +90,10 @@ function nameOf(datum: Datum, names: typeof KINDS): string | undefined {
 function isNamed(names: typeof KINDS): TemplateFunction {
   return ([wanted, value = NIL]) => {
     const name = nameOf(value, names);
-    return name === undefined ? undefined : bool(name === stringIn(wanted));
+    return name === undefined ? undefined : boolDatum(name === stringIn(wanted));
   };
 }
 
 function optionalText(content: string | undefined): Datum | undefined {
-  return content === undefined ? undefined : text(content);
+  return content === undefined ? undefined : textDatum(content);
 }

@@ -36,12 +36,12 @@ const SIGNATURES = new Map([
 ]);
 
 /** sprig has a `mustX` beside many an `x`. They differ only in how they fail. */
-export function plainName(name: string): string {
+export function withoutMust(name: string): string {
   return name.startsWith("must") ? name.charAt(4).toLowerCase() + name.slice(5) : name;
 }
 
 export function misuseIn(by: string, args: readonly Datum[]): Misuse | undefined {
-  const name = plainName(by);
+  const name = withoutMust(by);
   const signature = SIGNATURES.get(name);
   if (!signature) return undefined;
   const { wanted, at } = signature;

@@ -1,5 +1,5 @@
 import { slice, stringOf } from "../../../../base/pieces";
-import { bool, isUnknown, list, NIL, stringIn, text, unknown, type Datum } from "../datum";
+import { boolDatum, isUnknown, listDatum, NIL, stringIn, textDatum, unknownDatum, type Datum } from "../datum";
 import { printed } from "../print";
 import { indent, newPiece, plain, trim, type Text } from "../text";
 import type { Context, FunctionTable, TemplateFunction } from "./context";
@@ -9,7 +9,7 @@ const WIDEST_INDENT = 1000;
 export const STRINGS: FunctionTable = {
   indent: (args) => indented(args, []),
   nindent: (args) => indented(args, plain("\n")),
-  trim: ([value = NIL]) => (value.kind === "text" ? text(trim(value.text)) : undefined),
+  trim: ([value = NIL]) => (value.kind === "text" ? textDatum(trim(value.text)) : undefined),
   trimPrefix: trimming((whole, part) => [whole.startsWith(part) ? part.length : 0, whole.length]),
   trimSuffix: trimming((whole, part) => [0, whole.length - (whole.endsWith(part) ? part.length : 0)]),
   trimAll: trimming((whole, cutset) => {
@@ -21,7 +21,7 @@ export const STRINGS: FunctionTable = {
   quote: quoting('"', (content) => JSON.stringify(content).slice(1, -1)),
   squote: quoting("'", (content) => content),
   toString: ([value = NIL]: readonly Datum[], { meter }: Context) =>
-    value.kind === "text" ? value : text(value.kind === "nil" ? "<nil>" : printed(value, meter)),
+    value.kind === "text" ? value : textDatum(value.kind === "nil" ? "<nil>" : printed(value, meter)),
   print: (values, context) => joined(values, "", context),
   cat: (values, context) =>
     joined(
@@ -44,29 +44,29 @@ export const STRINGS: FunctionTable = {
         part === "%v" ||
         (part === "%s" && value.kind === "text") ||
         (part === "%d" && value.kind === "number" && !value.float);
-      return printed(fits ? value : unknown(part, [value]), meter);
+      return printed(fits ? value : unknownDatum(part, [value]), meter);
     });
-    return text(pieces);
+    return textDatum(pieces);
   },
   lower: onStrings(([value = ""]) => value.toLowerCase()),
   upper: onStrings(([value = ""]) => value.toUpperCase()),
   title: onStrings(([value = ""]) => value.replace(/\b[a-z]/g, (letter) => letter.toUpperCase())),
   replace: onStrings(([old = "", replacement = "", value = ""]) => value.split(old).join(replacement)),
-  contains: onStrings(([part = "", value = ""]) => bool(value.includes(part))),
-  hasPrefix: onStrings(([part = "", value = ""]) => bool(value.startsWith(part))),
-  hasSuffix: onStrings(([part = "", value = ""]) => bool(value.endsWith(part))),
-  splitList: onStrings(([separator = "", value = ""]) => list(value.split(separator).map(text))),
+  contains: onStrings(([part = "", value = ""]) => boolDatum(value.includes(part))),
+  hasPrefix: onStrings(([part = "", value = ""]) => boolDatum(value.startsWith(part))),
+  hasSuffix: onStrings(([part = "", value = ""]) => boolDatum(value.endsWith(part))),
+  splitList: onStrings(([separator = "", value = ""]) => listDatum(value.split(separator).map(textDatum))),
   repeat([count, value], { meter }) {
     const content = stringIn(value);
     if (count?.kind !== "number" || count.value < 0 || content === undefined) return undefined;
     meter(0, count.value * content.length);
-    return { ...text(content.repeat(count.value)), guessed: count.guessed ?? value?.guessed };
+    return { ...textDatum(content.repeat(count.value)), guessed: count.guessed ?? value?.guessed };
   },
   trunc([length, value]) {
     const content = stringIn(value);
     if (length?.kind !== "number" || content === undefined) return undefined;
     const kept = length.value < 0 ? content.slice(length.value) : content.slice(0, length.value);
-    return kept === content ? value : { ...text(kept), guessed: value?.guessed };
+    return kept === content ? value : { ...textDatum(kept), guessed: value?.guessed };
   },
 };
 
@@ -74,15 +74,17 @@ function indented([width, value = NIL]: readonly Datum[], before: Text): Datum |
   if (width?.kind !== "number" || width.value < 0 || width.value > WIDEST_INDENT) return undefined;
   // Even an unknown text has a known place.
   const content =
-    value.kind === "text" ? value.text : [newPiece("", value.kind === "unknown" ? value : unknown("indent", [value]))];
-  return text(before.concat(indent(content, width.value)));
+    value.kind === "text"
+      ? value.text
+      : [newPiece("", value.kind === "unknown" ? value : unknownDatum("indent", [value]))];
+  return textDatum(before.concat(indent(content, width.value)));
 }
 
 function trimming(rangeOf: (whole: string, part: string) => readonly [number, number]): TemplateFunction {
   return ([part, value]) => {
     const affix = stringIn(part);
     if (affix === undefined || value?.kind !== "text") return undefined;
-    return text(slice(value.text, ...rangeOf(stringOf(value.text), affix)));
+    return textDatum(slice(value.text, ...rangeOf(stringOf(value.text), affix)));
   };
 }
 
@@ -90,16 +92,16 @@ function quoting(mark: string, escape: (content: string) => string): TemplateFun
   return ([value = NIL, ...others], { meter }) => {
     if (others.length > 0) return undefined;
     const pieces = printed(value, meter);
-    if (value.kind === "nil") return text(pieces);
+    if (value.kind === "nil") return textDatum(pieces);
     const escaped = pieces.map((piece) =>
       escape(piece.text) === piece.text ? piece : { ...piece, text: escape(piece.text), written: undefined },
     );
-    return text([...plain(mark), ...escaped, ...plain(mark)]);
+    return textDatum([...plain(mark), ...escaped, ...plain(mark)]);
   };
 }
 
 function joined(values: readonly Datum[], separator: string, { meter }: Context): Datum {
-  return text(values.flatMap((value, index) => [...plain(index > 0 ? separator : ""), ...printed(value, meter)]));
+  return textDatum(values.flatMap((value, index) => [...plain(index > 0 ? separator : ""), ...printed(value, meter)]));
 }
 
 /** A string that comes out unchanged keeps its origins. */
@@ -109,6 +111,6 @@ function onStrings(work: (args: readonly string[]) => string | Datum): TemplateF
     if (args.some(isUnknown) || !strings.every((each) => each !== undefined)) return undefined;
     const result = work(strings);
     if (result === strings.at(-1)) return args.at(-1);
-    return typeof result === "string" ? { ...text(result), guessed: args.some(({ guessed }) => guessed) } : result;
+    return typeof result === "string" ? { ...textDatum(result), guessed: args.some(({ guessed }) => guessed) } : result;
   };
 }

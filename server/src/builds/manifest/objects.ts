@@ -1,0 +1,229 @@
+// The objects of a manifest: each of its documents, and each patch that is written in one.
+import { attempt, NotChecked, orUndefined, unlessRefused } from "../../base/limits";
+import { once } from "../../base/remembered";
+import type { Source } from "../../base/source";
+import { stringAt, valueAt, type Value } from "../../base/value";
+import { findKind, KINDS, RETIRED_ANNOTATION } from "../../catalog/kubernetes";
+import { mayHoldList, mentionsClusterObject } from "../../catalog/placement-keywords";
+import type { CatalogSettings } from "../../catalog/settings";
+import { parseTree } from "../../lang/yaml/parse";
+import { documentsOf, readDocument } from "../../lang/yaml/reader";
+import type { Loader } from "../../lang/yaml/scalars";
+import { asTemplate, markTemplate } from "../../lang/yaml/templates";
+import type { ParseFailure, Tree } from "../../lang/yaml/tree";
+import { clusterObjectsIn } from "../../model/objects/cluster-objects";
+import { annotationRefusals, identityOf, itemsOfList, sitesOfObject, sitesOfPatch } from "../../model/objects/lists";
+import { isListSite, type Site } from "../../model/site";
+import { unreadObjects } from "../../model/unread";
+import type { ClusterObject } from "../../model/workloads/workload";
+import {
+  allLists,
+  dataObject,
+  type BuiltObject,
+  type Delivery,
+  type Evaluation,
+  type Interest,
+  type Lists,
+  type Receiver,
+} from "../build";
+import { isJsonPatch, sitesOfJsonPatch } from "../kustomize/json-patch";
+import {
+  handsOnPatches,
+  inlinePatches,
+  isKustomization,
+  objectPatches,
+  patchFilesOf,
+  patchingsOf,
+  targetsOfFile,
+  type Patching,
+  type Target,
+} from "../kustomize/kustomization";
+import { isPatchedValuesFile, mayBePatched, patchedValuesIn } from "../kustomize/patch-reach";
+import { asFragment, clusterObjectsOfPatch, lacksImages } from "../kustomize/patched";
+import { clusterObjectsOfTransformers } from "../kustomize/transformers";
+import type { Project } from "../project";
+import { relianceOfScripts } from "../scripts";
+import { deployerRefusals } from "./deployers";
+import { candidates, parsedDocuments, type ParsedDocument } from "./documents";
+import { inspectStrings, mayHaveStrings } from "./embedded";
+import { hasTagLines, hasYttDirectives, inspectUnfilled } from "./unfilled";
+
+/** A template of a manifest. What it places is not known until it is filled in. */
+export const MANIFEST_TEMPLATE = /\.ya?ml\.(tpl|tftpl|tmpl|j2)$/i;
+
+/** One of the `valuesFrom` of a Flux HelmRelease. */
+const SETS_BY_INDEX = /\btargetPath["']?:.*([tT]olerations|[tT]aints)\[\d/;
+
+/** A YAML document of a file, or of a string in it that holds a patch. */
+interface Written {
+  readonly id: string;
+  readonly file: string;
+  readonly source: Source;
+  /** Absent for a document with no list, which is parsed only if a fix changes it. */
+  readonly tree?: Tree | ParseFailure;
+  /** The document of the file that it is, or is written in. */
+  readonly document: Delivery["document"];
+  /** Set for a patch in a string. */
+  readonly patching?: Patching;
+}
+
+export function evaluateManifest(file: string, interest: Interest, project: Project): Evaluation {
+  const matters = (text: string): boolean =>
+    (interest === "placement" ? mentionsClusterObject : mayHoldList)(text, project.settings);
+  const parsed = parsedDocuments(file, project, matters);
+  const isEdited = typeof interest === "object";
+  const objects = (isEdited ? withUnparsed(parsed, project.read(file)) : parsed).flatMap(({ source, tree }, index) => {
+    const document = { index, start: source.locate(0, 0).start };
+    const own = objectOf({ id: `${file} ${index}`, file, source, tree, document }, project);
+    const value = tree && own.value();
+    if (!value) return own;
+    const patches = inlinePatches(value, file)
+      .flatMap(({ source, ...patching }) => candidates(source, matters).map((source) => ({ source, patching })))
+      .map(({ source, patching }, inner) => {
+        const tree = parseTree(source.text);
+        return objectOf({ id: `${own.id} ${inner}`, file, source, tree, document, patching }, project);
+      });
+    const values = (isEdited ? patchedValuesIn(value, project) : []).map((values, inner) =>
+      dataObject(`${own.id} values ${inner}`, values, { receiver: "unknown", document }),
+    );
+    return [own, ...values, ...patches];
+  });
+  if (interest === "placement") return { objects: [...objects, ...listedPatches(file, project)] };
+  return { objects, skipped: isEdited ? [] : deployerRefusals(file, project).map(refusalIn(file)) };
+}
+
+function withUnparsed(
+  parsed: readonly ParsedDocument[],
+  whole: Source | undefined,
+): Pick<Written, "source" | "tree">[] {
+  const trees = new Map(parsed.map(({ source, tree }) => [source.text, tree]));
+  return (whole ? documentsOf(whole) : []).map((source) => ({ source, tree: trees.get(source.text) }));
+}
+
+/** Nothing in a patch's own text says that it is one, so what it does to others is found through its kustomization. */
+function listedPatches(file: string, project: Project): BuiltObject[] {
+  const patches = isKustomization(file) ? patchFilesOf(file, project).filter((each) => !isKustomization(each)) : [];
+  return patches
+    .flatMap((patch) => orUndefined(() => evaluateManifest(patch, "placement", project).objects) ?? [])
+    .map((patch) => ({
+      ...patch,
+      clusterObjects: () => patch.clusterObjects().filter(({ kind }) => kind !== "workload"),
+    }));
+}
+
+function refusalIn(file: string): (refusal: NotChecked) => NotChecked {
+  return (refusal) => (MANIFEST_TEMPLATE.test(file) ? asTemplate(refusal) : refusal);
+}
+
+function objectOf(written: Written, project: Project): BuiltObject {
+  const { id, file, source, tree, patching } = written;
+  // Either of these searches the scope for kustomizations, so they wait until the answer matters.
+  const targets = (): readonly Target[] => (patching ? [patching.target] : targetsOfFile(file, project));
+  const loader = (): Loader => (targets().length > 0 ? "kustomize" : "kubectl");
+  const read = once(() =>
+    attempt(() => {
+      const document = readDocument(source, { loader, tree });
+      // kustomize reads a JSON patch as kubectl would.
+      return isJsonPatch(document) ? readDocument(source, { tree }) : document;
+    }),
+  );
+  const value = (): Value | undefined => unlessRefused(read());
+  return {
+    id,
+    value,
+    lists() {
+      const { sites, skipped } = listsIn(read(), written, targets, project);
+      return { sites, skipped: skipped.map(refusalIn(file)) };
+    },
+    clusterObjects: () => clusterObjectsOfDocument(read(), written, project),
+    delivery: () => deliveryOf(value, written, project),
+  };
+}
+
+function listsIn(
+  document: Value | NotChecked,
+  { file, source, tree }: Written,
+  targets: () => readonly Target[],
+  { settings }: Project,
+): Lists {
+  const { text } = source;
+  const sitesIn = (value: Value): Site[] => sitesOfDocument(value, targets, settings);
+  const inStrings = (holder?: Value): Lists[] =>
+    holder && mayHaveStrings(text) ? inspectStrings(holder, settings) : [];
+  if (document instanceof NotChecked) {
+    const isTemplate = tree && "failure" in tree && tree.failure === "syntax" && hasTagLines(text);
+    return isTemplate ? inspectUnfilled(source, sitesIn) : { sites: [], skipped: [markTemplate(document, text)] };
+  }
+  if (hasYttDirectives(text)) return allLists([inspectUnfilled(source, sitesIn), ...inStrings(document)]);
+  if (isJsonPatch(document)) {
+    const all = targets().length > 0 ? targets() : [{}];
+    return { sites: all.flatMap((target) => sitesOfJsonPatch(document, target ?? {}, settings)), skipped: [] };
+  }
+  return allLists([
+    { sites: sitesIn(document), skipped: text.includes(RETIRED_ANNOTATION) ? annotationRefusals(document) : [] },
+    // The other strings of these are patches and values, which are judged with what they are given to.
+    ...inStrings(handsOnPatches(document, file) ? valueAt(document, "spec", "values") : document),
+  ]);
+}
+
+function sitesOfDocument(document: Value, targets: () => readonly Target[], settings: CatalogSettings): Site[] {
+  const sites = sitesOfObject(document, settings);
+  // A merge patch with a target may call itself any kind. That is looked up only where its own kind is in doubt.
+  const { group, kind } = identityOf(document);
+  const isMadeUp =
+    kind !== undefined && !group?.includes(".") && !kind.endsWith("List") && !findKind(KINDS, group, kind);
+  const hasStray = sites.some((site) => !isListSite(site) && site.kind !== "annotation");
+  const aims = isMadeUp || hasStray ? targets() : [];
+  return aims.length === 0
+    ? sites
+    : aims.flatMap((target) => (target ? sitesOfPatch(document, target, settings) : sites));
+}
+
+function clusterObjectsOfDocument(document: Value | NotChecked, written: Written, project: Project): ClusterObject[] {
+  const { file, source, patching } = written;
+  if (document instanceof NotChecked) {
+    const refusal = hasTagLines(source.text) ? asTemplate(document) : markTemplate(document, source.text);
+    return patching
+      ? []
+      : unreadObjects(source.text, { resourceKind: "document", at: document.at, refusal }, project.settings);
+  }
+  const uses = usesAsPatch(written, project);
+  if (uses.length > 0) return uses.flatMap((use) => clusterObjectsOfPatch(document, use, project));
+  const own = clusterObjectsIn(document, project.settings);
+  return [
+    ...objectPatches(document, file).flatMap(({ patch, ...use }) => clusterObjectsOfPatch(patch, use, project)),
+    ...clusterObjectsOfTransformers(document, file, project),
+    ...(lacksImages(document, project) ? own.map(asFragment) : own),
+  ];
+}
+
+function usesAsPatch({ file, patching }: Written, project: Project): readonly Patching[] {
+  return patching ? [patching] : patchingsOf(file, project);
+}
+
+function deliveryOf(value: () => Value | undefined, written: Written, project: Project): Delivery {
+  const { file, source, tree, document } = written;
+  const plain: Delivery = { receiver: "cluster", text: source.text, document, hasListsInStrings: true };
+  if (!tree) return plain;
+  const scripts = relianceOfScripts([file], project);
+  return {
+    ...plain,
+    receiver: receiverOf(value(), usesAsPatch(written, project), project),
+    reliance: SETS_BY_INDEX.test(source.text) ? { ...scripts, onIndexes: true } : scripts,
+  };
+}
+
+function receiverOf(document: Value | undefined, uses: readonly Patching[], project: Project): Receiver {
+  if (!document) return "cluster";
+  const at = document.origin.span;
+  if (isPatchedValuesFile(at.file, project)) return "unknown";
+  const objects = itemsOfList(document, identityOf(document))?.map(([item]) => item) ?? [document];
+  const named = objects.flatMap((object) => {
+    const own = { kind: stringAt(object, "kind"), name: stringAt(object, "metadata", "name") };
+    // A document with no kind that is no patch is no object either.
+    if (uses.length === 0) return own.kind === undefined ? [] : [own];
+    return uses.map(({ target, name }) => (target ? { kind: target.kind, name } : own));
+  });
+  if (named.some((object) => mayBePatched({ ...object, at }, project))) return "unknown";
+  return uses.length > 0 || isJsonPatch(document) || lacksImages(document, project) ? "patched object" : "cluster";
+}

@@ -1,0 +1,54 @@
+// The files as a build sees them. `project/` implements this.
+import { attempt, NotChecked } from "../base/limits";
+import type { Source } from "../base/source";
+import type { CatalogSettings } from "../catalog/settings";
+
+export interface DirectoryEntry {
+  readonly name: string;
+  readonly isDirectory: boolean;
+  readonly isLink?: boolean;
+}
+
+export interface ProjectSettings extends CatalogSettings {
+  /** The chart folder that the `charts` setting gives a values file. */
+  chartOf(file: string): string | undefined;
+}
+
+/**
+ * The files of one scope, with open buffers in place of the disk. Paths are absolute. Whatever is read through it
+ * is remembered, so that a result is computed again when, and only when, one of its inputs changes. A packed chart is
+ * listed as a file, but can be read like a folder: `charts/db.tgz/values.yaml`. Nothing exists outside the repository.
+ */
+export interface Project {
+  readonly root: string;
+  readonly settings: ProjectSettings;
+  /** Undefined if there is no such file. Throws `NotChecked` if it is unreadable, too large or no text. */
+  read(file: string): Source | undefined;
+  exists(path: string): boolean;
+  /** Whether it lies in the scope, with its links followed. */
+  owns(path: string): boolean;
+  /** Whether git ignores the file, and the user has not asked for it. What it says must not be shown. */
+  isHidden(file: string): boolean;
+  /** The one name of a folder that links give several, so that a loop of them comes to an end. */
+  follow(folder: string): string;
+  /** In name order; empty if there is no such folder. Throws `NotChecked` for an archive that cannot be unpacked. */
+  list(folder: string): readonly DirectoryEntry[];
+  /** Every file of the scope whose name matches, ignored ones too. The first call walks the whole scope. */
+  find(name: RegExp): readonly string[];
+  /**
+   * The result of `compute`, kept under `key` until something that it read changes. Plain data that comes out
+   * equal to the last result leaves those who used it untouched, if `comparable` is set.
+   */
+  memo<T>(key: string, compute: (previous: T | undefined) => T, options?: { readonly comparable: boolean }): T;
+}
+
+/** Undefined for a file that cannot be read, such as an image. */
+export function sourceOf(file: string, project: Project): Source | undefined {
+  const source = attempt(() => project.read(file));
+  return source instanceof NotChecked ? undefined : source;
+}
+
+/** The outermost packed chart that a path is, or leads into. */
+export function archiveOf(path: string): string | undefined {
+  return path.includes(".tgz") ? /^.*?[\\/]charts[\\/][^\\/]+\.tgz(?=[\\/]|$)/.exec(path)?.[0] : undefined;
+}
