@@ -8,6 +8,7 @@ import { hoverAt } from "../../server/src/ide/hover";
 import { definitionsAt, referencesAt } from "../../server/src/ide/navigation";
 import { RenameRefused } from "../../server/src/ide/rename/refusal";
 import { renamableAt, rename } from "../../server/src/ide/rename/rename";
+import { checkFiles } from "../../server/src/lint/check";
 import { fixUntilSettled } from "../../server/src/lint/fixes/fixing";
 import { Markup } from "../../server/src/lsp/markup";
 import { makeGrids } from "../../server/src/project/placement/make-grids";
@@ -117,7 +118,7 @@ const OWN = { "pool.yaml": nodePool("gpu", "gpu"), "web.yaml": workload("web", "
 /** All that the user is told, and each file that is pointed to or would be edited, by where it really is. */
 async function allShown(root: string) {
   const { workspace, files } = await open(root);
-  const report = workspace.check(files, new Set(files));
+  const report = checkFiles(workspace, files, new Set(files));
   expect(report.failures).toEqual([]);
   const findings = [...report.files.values()].flatMap((each) => each.findings);
   const pointAt = (name: string): Span => {
@@ -205,7 +206,7 @@ const [DUPLICATE, CLEAN] = [tainted(TAINT, TAINT), tainted(TAINT)];
 async function summaryOf(root: string, ...names: readonly string[]) {
   const { workspace, files } = await open(root);
   const asked = names.length > 0 ? names : files;
-  const findings = [...workspace.check(asked, new Set(asked)).files.values()].flatMap((each) => each.findings);
+  const findings = [...checkFiles(workspace, asked, new Set(asked)).files.values()].flatMap((each) => each.findings);
   return findings.map(
     ({ at, rule, fixes }) => `${relative(root, at.file).replaceAll(sep, "/")} ${rule}${fixes.length > 0 ? " fix" : ""}`,
   );
@@ -253,7 +254,8 @@ describe("ordinary set-ups work:", () => {
 test("a file that becomes a link out of the scope is no longer read", async () => {
   const folder = plant({ "own/a.yaml": CLEAN, "other/a.yaml": DUPLICATE });
   const { workspace, files } = await open(folder.path("own"));
-  const rules = () => [...workspace.check(files, new Set(files)).files.values()].flatMap(({ findings }) => findings);
+  const rules = () =>
+    [...checkFiles(workspace, files, new Set(files)).files.values()].flatMap(({ findings }) => findings);
   expect(rules()).toEqual([]);
   rmSync(folder.path("own/a.yaml"));
   symlinkSync("../other/a.yaml", folder.path("own/a.yaml"));

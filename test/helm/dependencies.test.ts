@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../server/src/base/limits";
 import { loadChart } from "../../server/src/builds/helm/chart";
+import { checkFiles } from "../../server/src/lint/check";
 import { below, packed, tarOf, zipped } from "../support/archive";
 import { check } from "../support/check";
 import { Editor, uriOf } from "../support/editor";
@@ -53,7 +54,7 @@ describe("a packed dependency", () => {
     const files = { "Chart.yaml": about("shop", "1.0.0", needs("db")), [ARCHIVE]: packed(faulty) };
     expect(await check(files)).toEqual([]);
     const { workspace, paths } = await Project.open(files);
-    expect([...workspace.check(paths).files.keys()].map(nameOf)).toEqual(["Chart.yaml"]);
+    expect([...checkFiles(workspace, paths).files.keys()].map(nameOf)).toEqual(["Chart.yaml"]);
   });
 
   test("of the wanted version wins over one that was left behind", () =>

@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { realDisk } from "../../server/src/host/disk";
+import { checkFiles } from "../../server/src/lint/check";
 import { Workspace } from "../../server/src/project/workspace";
 import { CASES } from "../support/cases";
 import { Editor, eventually, uriOf } from "../support/editor";
@@ -44,7 +45,7 @@ async function freshFindings(root: string, editor: Editor) {
   for (const file of open) workspace.files.setBuffer(file, editor.text(uriOf(file)));
   const files = [...new Set([...workspace.filesIn(root), ...open])];
   await workspace.prepare(files);
-  const report = workspace.check(files, new Set(open));
+  const report = checkFiles(workspace, files, new Set(open));
   expect(report.failures).toEqual([]);
   // An open file with a syntax error keeps its last findings, which a fresh check cannot know.
   const spoilt = open.filter((file) => report.files.get(file)?.skipped.some(({ spoils }) => spoils)).map(uriOf);

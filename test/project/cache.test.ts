@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import { checkFiles } from "../../server/src/lint/check";
 import { Cache } from "../../server/src/project/cache";
 import { tolerating } from "../support/manifests";
 import { Project, ROOT } from "../support/project";
@@ -45,7 +46,7 @@ test("a failure in one file costs no other its findings", async () => {
     if (file.endsWith("a.yaml")) throw new TypeError("a fault of ours");
     return read(file);
   });
-  const { files, failures } = project.workspace.check(project.workspace.filesIn(ROOT));
+  const { files, failures } = checkFiles(project.workspace, project.workspace.filesIn(ROOT));
   expect(failures.map(({ file }) => file)).toEqual([project.paths[0]]);
   expect(files.get(project.paths[1]!)?.findings).toHaveLength(1);
 });

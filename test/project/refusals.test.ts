@@ -2,6 +2,7 @@ import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../server/src/base/limits";
+import { checkFiles } from "../../server/src/lint/check";
 import { chart, COPIED, EMPTY } from "../helm/chart";
 import { Folder } from "../support/folder";
 import { lines, pod, tolerating } from "../support/manifests";
@@ -17,7 +18,7 @@ const group = (key: string) =>
 /** The files that a check of the folder reports as not checked. */
 async function refused(files: Files) {
   const { workspace } = await Project.open(files);
-  const report = workspace.check(workspace.filesIn(ROOT));
+  const report = checkFiles(workspace, workspace.filesIn(ROOT));
   expect(report.failures).toEqual([]);
   const has = (name: string) => report.files.get(join(ROOT, name))?.findings.some(({ rule }) => rule === "not-checked");
   return Object.keys(files).filter(has);

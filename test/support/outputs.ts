@@ -7,6 +7,7 @@ import { FORMATS } from "../../server/src/cli/formats";
 import { outcomeOf } from "../../server/src/cli/outcome";
 import { completeAt } from "../../server/src/ide/completion/complete";
 import { hoverAt } from "../../server/src/ide/hover";
+import { checkFiles } from "../../server/src/lint/check";
 import { completionItems } from "../../server/src/lsp/completions";
 import { Markup } from "../../server/src/lsp/markup";
 import { makeGrids } from "../../server/src/project/placement/make-grids";
@@ -21,7 +22,7 @@ export async function outputsOf({ workspace }: Project, asked = /\b(?:key|value)
     folders: [ROOT],
     piped: new Map(files.map((file) => [file, { name: nameOf(file), bytes: Buffer.alloc(0) }])),
   };
-  const report = workspace.check(files);
+  const report = checkFiles(workspace, files);
   const outcome = outcomeOf(report, workspace, targets);
   const diffWith = (options: object) =>
     printed(() => printDiff(edit({ diff: true, ...options }, workspace, targets)!, report, workspace, targets));

@@ -1,6 +1,7 @@
 import { join, relative, resolve, sep } from "node:path";
 import { expect } from "vitest";
 import { applyChanges } from "../../server/src/base/span";
+import { checkFiles } from "../../server/src/lint/check";
 import type { Finding } from "../../server/src/lint/finding";
 import type { Rewrites } from "../../server/src/lint/fixes/draft";
 import { fixUntilSettled } from "../../server/src/lint/fixes/fixing";
@@ -68,7 +69,7 @@ export class Project {
   /** Of the whole project, or of what checking one file of it reaches. */
   findings(name?: string) {
     const paths = name === undefined ? this.paths : [join(ROOT, name)];
-    const { files, failures, mistakes } = this.workspace.check(paths, new Set(paths));
+    const { files, failures, mistakes } = checkFiles(this.workspace, paths, new Set(paths));
     expect([...failures, ...mistakes]).toEqual([]);
     return [...files.values()].flatMap(({ findings }) => findings);
   }

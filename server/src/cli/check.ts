@@ -1,10 +1,11 @@
 import { groupBy } from "../base/collections";
 import { realDisk } from "../host/disk";
+import { checkInSlices, type Report } from "../lint/check";
 import { isAtLeast } from "../lint/finding";
 import { prepareReaders } from "../lint/fixes/readers";
 import { withVerifiedFixes } from "../lint/fixes/verify";
 import { encodeLike } from "../project/files/encoding";
-import { Workspace, type Report } from "../project/workspace";
+import { Workspace } from "../project/workspace";
 import type { Severity } from "../rules/rule";
 import { printDiff } from "./diff";
 import { avoids, edit, type EditOptions } from "./edits";
@@ -32,7 +33,7 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   );
   const targets = await resolveTargets(paths, workspace);
   const checkAll = (): Promise<Report> =>
-    withProgressLine("Checked", (watcher) => workspace.checkInSlices(targets.files, targets.named, true, watcher));
+    withProgressLine("Checked", (watcher) => checkInSlices(workspace, targets.files, targets.named, true, watcher));
   let report = await checkAll();
   refuseBadSettings(report.mistakes, workspace, targets);
 

@@ -1,5 +1,6 @@
 import type { Span } from "../base/span";
-import type { FileReport, Report, Workspace } from "../project/workspace";
+import type { FileReport, Report } from "../lint/check";
+import type { Workspace } from "../project/workspace";
 import { notChecked } from "../rules/file-rules";
 import { preferredOf, type Severity } from "../rules/rule";
 import { excerptOf, type SourceLine } from "./excerpt";

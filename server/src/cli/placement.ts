@@ -1,4 +1,5 @@
 import { realDisk } from "../host/disk";
+import { checkFiles } from "../lint/check";
 import { makeGrids } from "../project/placement/make-grids";
 import { Workspace } from "../project/workspace";
 import { GRID_FORMATS } from "./grid-formats";
@@ -35,7 +36,7 @@ export async function placement(paths: readonly string[], { format }: PlacementO
   // A named file that cannot be read would pass for one with no workload.
   const named = [...targets.named];
   await workspace.prepare(named);
-  const report = workspace.check(named, targets.named, true);
+  const report = checkFiles(workspace, named, targets.named, true);
   for (const { at, message } of named.flatMap((file) => report.files.get(file)?.skipped ?? []))
     complain(`${placeName(placeOf(at, workspace, targets))}: not read: ${message}`);
   return complainOfFaults(report, unlistable, targets) ? EXIT.failed : EXIT.clean;

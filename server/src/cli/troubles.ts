@@ -1,7 +1,8 @@
 // What keeps a command from doing its job.
 import { isInside } from "../base/paths";
 import type { Related } from "../base/span";
-import type { Report, Workspace } from "../project/workspace";
+import type { Report } from "../lint/check";
+import type { Workspace } from "../project/workspace";
 import { placeName, placeOf } from "./outcome";
 import { displayName, type Targets } from "./targets";
 import { complain, UsageError } from "./terminal";

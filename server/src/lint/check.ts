@@ -8,10 +8,9 @@ import { inspect, unreadBuild, type Build } from "../builds/build";
 import { leadsOut } from "../project/bounds";
 import { claim } from "../project/claims";
 import { CONFIG_FILES } from "../project/config";
-import type { Files } from "../project/files/files";
-import type { Placements } from "../project/placement/placements";
 import type { Scope } from "../project/scope";
-import type { Scopes } from "../project/scopes";
+import { inSlices, type Watcher } from "../project/slices";
+import { Workspace } from "../project/workspace";
 import type { Fix, Rule } from "../rules/rule";
 import { distinct, inTextOrder, tighten, type Finding } from "./finding";
 import { isEditable } from "./fixes/editable";
@@ -36,16 +35,40 @@ export interface Report {
 
 const UNKNOWN_KIND = "its name is not that of a YAML, JSON, Helm or Terraform file";
 
-/** What a check needs of the workspace. */
-interface Engine {
-  readonly files: Files;
-  readonly scopes: Scopes;
-  readonly placements: Placements;
-  isVendored(file: string): boolean;
+/**
+ * Runs the rules on prepared files. A `named` file is one that the user asked for or has open. It gets a finding if it
+ * cannot be checked and, where the caller `isStrict`, also if it is of no kind that we read.
+ */
+export function checkFiles(
+  workspace: Workspace,
+  files: readonly string[],
+  named: ReadonlySet<string> = new Set(),
+  isStrict = false,
+): Report {
+  const check = new Check(workspace, named, isStrict);
+  for (const file of files) check.include(file);
+  for (const file of check.reached) check.finish(file);
+  return check.report();
+}
+
+/** The same for many files, which it also prepares. Where files can change meanwhile, run it `undisturbed`. */
+export async function checkInSlices(
+  workspace: Workspace,
+  files: readonly string[],
+  named: ReadonlySet<string>,
+  isStrict: boolean,
+  watcher: Watcher,
+): Promise<Report> {
+  await workspace.prepare(files);
+  const check = new Check(workspace, named, isStrict);
+  await inSlices(files, (file) => check.include(file), watcher);
+  const atTheEnd = (): void => watcher(files.length, files.length);
+  await inSlices(check.reached, (file) => check.finish(file), atTheEnd);
+  return check.report();
 }
 
 /** One check, a file at a time: include each file, then finish each that was reached. */
-export class Check {
+class Check {
   private readonly verdicts = new Map<string, Verdict>();
   private readonly scopes = new Map<string, Scope>();
   private readonly seen = new Set<string>();
@@ -54,7 +77,7 @@ export class Check {
   private readonly finished = new Map<string, FileReport>();
 
   constructor(
-    private readonly engine: Engine,
+    private readonly workspace: Workspace,
     private readonly named: ReadonlySet<string>,
     private readonly isStrict: boolean,
   ) {}
@@ -65,10 +88,10 @@ export class Check {
 
   include(file: string): void {
     try {
-      const scope = this.engine.scopes.of(file);
+      const scope = this.workspace.scopes.of(file);
       this.scopes.set(scope.root, scope);
       if (CONFIG_FILES.includes(basename(file)) || scope.excludes(file)) return;
-      const closed = this.engine.files.refusalToList(file);
+      const closed = this.workspace.files.refusalToList(file);
       if (closed) throw closed;
       const builds =
         claim(file, scope)?.builds ??
@@ -95,7 +118,7 @@ export class Check {
 
   finish(file: string): void {
     const isNamed = this.named.has(file);
-    if (this.engine.scopes.of(file).excludes(file) || (!isNamed && this.engine.isVendored(file))) return;
+    if (this.workspace.scopes.of(file).excludes(file) || (!isNamed && this.workspace.isVendored(file))) return;
     this.finished.set(file, this.reportOn(file, this.verdictOf(file)));
   }
 
@@ -105,10 +128,10 @@ export class Check {
   }
 
   private judge(build: Build, file: string, scope: Scope): void {
-    const { engine, seen } = this;
+    const { workspace, seen } = this;
     const key = `${scope.root}\0${build.id}`;
     if (seen.has(key)) return;
-    const { findings, skipped, lists = [] } = verdictOn(build, file, scope, engine.placements);
+    const { findings, skipped, lists = [] } = verdictOn(build, file, scope, workspace.placements);
     for (const finding of findings) this.verdictOf(finding.at.file).findings.push(finding);
     const user = [...lists, startOf(file)].find((at) => this.shows(at.file, scope));
     // A refusal may have to wait for a file of the user's own.
@@ -123,17 +146,17 @@ export class Check {
   private placed(refusal: NotChecked, user: Span | undefined, scope: Scope): NotChecked | undefined {
     const { file } = refusal.at;
     if (this.shows(file, scope)) return refusal;
-    if (!matters(refusal, scope) || this.engine.scopes.of(file).excludes(file)) return undefined;
+    if (!matters(refusal, scope) || this.workspace.scopes.of(file).excludes(file)) return undefined;
     const isOwnLink = !scope.shows(file) && this.shows(dirname(file), scope);
     return isOwnLink ? asInput(leadsOut(file)) : user && movedTo(user, refusal);
   }
 
   private shows(file: string, scope: Scope): boolean {
-    return scope.shows(file) && (this.named.has(file) || !(this.engine.isVendored(file) || scope.isHidden(file)));
+    return scope.shows(file) && (this.named.has(file) || !(this.workspace.isVendored(file) || scope.isHidden(file)));
   }
 
   private isEditable(file: string): boolean {
-    const answer = this.editable.get(file) ?? isEditable(file, this.engine);
+    const answer = this.editable.get(file) ?? isEditable(file, this.workspace);
     this.editable.set(file, answer);
     return answer;
   }
@@ -146,9 +169,9 @@ export class Check {
 
   /** Applies the user's settings and ignore comments to what the rules found in one file. */
   private reportOn(file: string, verdict: Verdict): FileReport {
-    const content = attempt(() => this.engine.files.read(file));
+    const content = attempt(() => this.workspace.files.read(file));
     const text = typeof content === "string" ? content : "";
-    const scope = this.engine.scopes.of(file);
+    const scope = this.workspace.scopes.of(file);
     const { rules } = scope.config;
     const ignores = new Ignores(fileSource(file, text));
     const isShown = (finding: Finding): boolean => rules[finding.rule] !== "off" && !ignores.hides(finding);
@@ -160,7 +183,7 @@ export class Check {
     const found = distinct(verdict.findings).filter(isShown);
     const hasRun = ({ id, check, checkPlacement, waitsForCluster }: Rule): boolean =>
       rules[id] !== "off" &&
-      (checkPlacement || waitsForCluster ? this.engine.placements.isBuilt(scope) : check !== undefined);
+      (checkPlacement || waitsForCluster ? this.workspace.placements.isBuilt(scope) : check !== undefined);
     const unused = verdict.skipped.length > 0 ? [] : ignores.unused(hasRun);
     const findings = [...found, ...(rules["unused-ignore"] === "off" ? [] : unused), ...skipped.map(notCheckedFinding)];
 

@@ -8,6 +8,7 @@ import {
   type WorkspaceEdit,
 } from "vscode-languageserver";
 import type { TextChange } from "../base/span";
+import { checkFiles } from "../lint/check";
 import type { Finding } from "../lint/finding";
 import { fixUntilSettled } from "../lint/fixes/fixing";
 import { ignoreCommentEdits } from "../lint/ignores/ignoring";
@@ -74,7 +75,7 @@ export class Actions {
   }
 
   private quickFixes(file: string, range: Range): CodeAction[] {
-    const all = this.workspace.check([file], new Set([file])).files.get(file)?.findings ?? [];
+    const all = checkFiles(this.workspace, [file], new Set([file])).files.get(file)?.findings ?? [];
     const overlapping = (wanted: Range): Finding[] =>
       all.filter(({ at }) => overlap(this.workspace.rangeOf(at), wanted));
     // The cursor is often beside the squiggle, in the indentation or on the value.

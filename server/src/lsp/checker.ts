@@ -1,7 +1,8 @@
 import type { Diagnostic } from "vscode-languageserver";
+import { checkFiles, checkInSlices, type FileReport, type Report } from "../lint/check";
 import type { Finding } from "../lint/finding";
 import type { Watcher } from "../project/slices";
-import type { FileReport, Report, Workspace } from "../project/workspace";
+import type { Workspace } from "../project/workspace";
 import { notChecked } from "../rules/file-rules";
 import type { Converter } from "./convert";
 import type { OpenDocuments } from "./documents";
@@ -100,7 +101,7 @@ export class Checker {
     const report = await workspace.undisturbed(async (watcher) => {
       const files = this.filesInFolders();
       await build(files);
-      const all = await workspace.checkInSlices(files, new Set(), false, watcher);
+      const all = await checkInSlices(workspace, files, new Set(), false, watcher);
       const listed = new Set(files);
       return { ...all, files: new Map([...all.files].filter(([file]) => listed.has(file))) };
     }, shown);
@@ -150,7 +151,7 @@ export class Checker {
     const open = new Set(this.documents.files);
     this.lastFindings.keepOnly(open);
     const before = this.ofOpen;
-    const report = this.workspace.check([...open], open);
+    const report = checkFiles(this.workspace, [...open], open);
     this.ofOpen = this.diagnosticsOf(report, open);
     this.hasGaps.open = notCheckedIn(report) > 0;
     const index = this.index([...open]);

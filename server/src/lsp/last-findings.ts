@@ -1,6 +1,6 @@
 import { contains } from "../base/span";
+import type { FileReport } from "../lint/check";
 import type { Finding } from "../lint/finding";
-import type { FileReport } from "../project/workspace";
 import { mover } from "./moves";
 
 /** Keeps the squiggles of a document steady while a half-typed line makes it unreadable. */

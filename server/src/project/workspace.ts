@@ -2,7 +2,6 @@ import { TextDocument, type Position } from "vscode-languageserver-textdocument"
 import { attempt, NotChecked } from "../base/limits";
 import type { Span } from "../base/span";
 import { allLists, type Build, type Inspection } from "../builds/build";
-import { Check, type Report } from "../lint/check";
 import { Cache } from "./cache";
 import { claim, loadParsers } from "./claims";
 import { Files, type FileSystem } from "./files/files";
@@ -10,10 +9,8 @@ import { Placements } from "./placement/placements";
 import { Scopes } from "./scopes";
 import type { Mask } from "./secrets/mask";
 import { secretsOfLists } from "./secrets/secrets";
-import { inSlices, undisturbed, type Watcher } from "./slices";
+import { undisturbed, type Watcher } from "./slices";
 import { isVendored } from "./vendored";
-
-export type { FileReport, Report } from "../lint/check";
 
 /** The engine under the language server and the command line. Paths are absolute. */
 export class Workspace {
@@ -48,7 +45,7 @@ export class Workspace {
     return scope.deep ? scope.memo("listed", () => this.filesIn(scope.root)) : scope.find(/./);
   }
 
-  /** Loads the parsers that these files need. After it, `check` is synchronous, so no edit can come between. */
+  /** Loads the parsers that these files need. After it, a check is synchronous, so no edit can come between. */
   async prepare(files: readonly string[]): Promise<void> {
     await loadParsers(files, (file) => this.scopes.of(file));
     await this.placements.prepare(files);
@@ -65,32 +62,6 @@ export class Workspace {
     const all = attempt(() => claim(file, scope)?.builds.map(inspect) ?? []);
     if (all instanceof NotChecked) return { sites: [], skipped: [all] };
     return allLists(all);
-  }
-
-  /**
-   * A `named` file is one that the user asked for or has open. It gets a finding if it cannot be checked and, where
-   * the caller `isStrict`, also if it is of no kind that we read.
-   */
-  check(files: readonly string[], named: ReadonlySet<string> = new Set(), isStrict = false): Report {
-    const check = new Check(this, named, isStrict);
-    for (const file of files) check.include(file);
-    for (const file of check.reached) check.finish(file);
-    return check.report();
-  }
-
-  /** The same for many files, which it also prepares. Where files can change meanwhile, run it `undisturbed`. */
-  async checkInSlices(
-    files: readonly string[],
-    named: ReadonlySet<string>,
-    isStrict: boolean,
-    watcher: Watcher,
-  ): Promise<Report> {
-    await this.prepare(files);
-    const check = new Check(this, named, isStrict);
-    await inSlices(files, (file) => check.include(file), watcher);
-    const atTheEnd = (): void => watcher(files.length, files.length);
-    await inSlices(check.reached, (file) => check.finish(file), atTheEnd);
-    return check.report();
   }
 
   /** Runs work that pauses, until no file has changed during a run. */

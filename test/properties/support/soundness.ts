@@ -5,16 +5,16 @@ import { applyChanges, type Span } from "../../../server/src/base/span";
 import { parseHcl } from "../../../server/src/lang/hcl/syntax/parse";
 import { parseTemplateFile as parseHclTemplate } from "../../../server/src/lang/hcl/syntax/template-file";
 import { parseTemplate } from "../../../server/src/lang/helm/syntax/parser";
+import { checkFiles, type Report } from "../../../server/src/lint/check";
 import type { Finding } from "../../../server/src/lint/finding";
 import { fixUntilSettled } from "../../../server/src/lint/fixes/fixing";
-import type { Report } from "../../../server/src/project/workspace";
 import { nameOf, type Project } from "../../support/project";
 
 /** This finding says that what a template prints does not parse. Its fix may lay bare a second cause of that. */
 const MISPRINT = "template-indent";
 
 export function reportOn({ workspace, paths }: Project): Report {
-  const report = workspace.check(paths, new Set(paths));
+  const report = checkFiles(workspace, paths, new Set(paths));
   for (const { error } of report.failures) throw error;
   return report;
 }

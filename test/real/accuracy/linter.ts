@@ -1,5 +1,6 @@
 // The only file of this program that knows the code under test.
 import { realDisk } from "../../../server/src/host/disk";
+import { checkFiles } from "../../../server/src/lint/check";
 import type { Finding } from "../../../server/src/lint/finding";
 import { fixUntilSettled } from "../../../server/src/lint/fixes/fixing";
 import { Workspace } from "../../../server/src/project/workspace";
@@ -68,7 +69,7 @@ export class Linter {
   }
 
   private findingsWith(file: string, text: string): Finding[] {
-    const { files, failures } = this.withBuffer(file, text, () => this.workspace.check([file], new Set([file])));
+    const { files, failures } = this.withBuffer(file, text, () => checkFiles(this.workspace, [file], new Set([file])));
     if (failures[0]) throw new Error(`The check of ${file} failed.`, { cause: failures[0].error });
     return [...files.values()].flatMap(({ findings }) => findings);
   }

@@ -2,6 +2,7 @@
 import { groupBy } from "../../base/collections";
 import type { Span, TextChange } from "../../base/span";
 import { quote } from "../../base/spelling";
+import { checkFiles } from "../../lint/check";
 import type { Finding } from "../../lint/finding";
 import type { Requirement } from "../../model/requirement";
 import type { ClusterObject } from "../../model/workloads/workload";
@@ -55,7 +56,7 @@ export function harmOf(
 function stateOf(files: readonly string[], workspace: Workspace): State {
   const members = new Set(files.flatMap((file) => workspace.placements.clusterObjectsAround(file)));
   const lists = new Set(files.flatMap((file) => listsAround(workspace, file)));
-  const reports = [...workspace.check(files, new Set(files)).files.values()];
+  const reports = [...checkFiles(workspace, files, new Set(files)).files.values()];
   return {
     facts: [...members].flatMap(factsOf),
     faults: reports

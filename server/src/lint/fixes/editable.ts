@@ -1,16 +1,13 @@
 import { isEncrypted } from "../../base/encrypted";
 import { sourceOf } from "../../builds/project";
 import { roundTrips } from "../../project/files/encoding";
-import type { Scopes } from "../../project/scopes";
+import { Workspace } from "../../project/workspace";
 
 /** Whether a fix or an ignore comment may edit a file. A link is no way into one that may not be. */
-export function isEditable(
-  file: string,
-  engine: { readonly scopes: Scopes; isVendored(file: string): boolean },
-): boolean {
-  const { scopes } = engine;
+export function isEditable(file: string, workspace: Workspace): boolean {
+  const { scopes } = workspace;
   const scope = scopes.of(file);
-  const isOurs = (name: string): boolean => !engine.isVendored(name) && !scopes.of(name).excludes(name);
+  const isOurs = (name: string): boolean => !workspace.isVendored(name) && !scopes.of(name).excludes(name);
   if (!scope.owns(file) || scopes.isHidden(file) || ![file, scope.follow(file)].every(isOurs)) return false;
   const source = sourceOf(file, scope);
   return source !== undefined && !isEncrypted(source.text) && roundTrips(source.text);

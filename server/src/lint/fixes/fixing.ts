@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { groupBy } from "../../base/collections";
 import { applyChanges } from "../../base/span";
-import type { Report, Workspace } from "../../project/workspace";
+import type { Workspace } from "../../project/workspace";
 import { preferredOf, type Fix } from "../../rules/rule";
+import { checkFiles, type Report } from "../check";
 import type { Finding } from "../finding";
 import { Batch, filesOf, fixKey } from "./batch";
 import { Draft, type Rewrites } from "./draft";
@@ -36,7 +37,7 @@ export function fixUntilSettled(
   const isOpen = (fix: Fix): boolean =>
     (which === "all" || fix.safe) && !refused.has(fixKey(fix)) && !filesOf(fix).some(isClosed);
   try {
-    let report = workspace.check(files, named);
+    let report = checkFiles(workspace, files, named);
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const offered = files
         .flatMap((file) => report.files.get(file)?.findings ?? [])
@@ -60,7 +61,7 @@ export function fixUntilSettled(
       );
       const before = new Map([...changes.keys()].map((file) => [file, workspace.textOf(file)]));
       for (const [file, text] of before) draft.write(file, applyChanges(text, changes.get(file) ?? []));
-      const next = workspace.check(files, named);
+      const next = checkFiles(workspace, files, named);
       // Whatever the fixes meant, a file that no longer parses is worse than one with findings.
       const spoilt = [...before.keys()].filter((file) => skipsIn(next, file) > skipsIn(report, file));
       if (spoilt.length > 0) for (const [file, text] of before) draft.write(file, text);

@@ -7,7 +7,7 @@ import type { Commenting } from "../../builds/build";
 import { claim } from "../../project/claims";
 import type { Workspace } from "../../project/workspace";
 import { notChecked, unusedIgnore } from "../../rules/file-rules";
-import type { FileReport } from "../check";
+import { checkFiles, type FileReport } from "../check";
 import type { Finding } from "../finding";
 import { Draft, type Rewrites } from "../fixes/draft";
 import { isEditable } from "../fixes/editable";
@@ -73,7 +73,7 @@ export function ignoreAll(workspace: Workspace, files: readonly string[], earlie
   try {
     for (const [file, { after }] of earlier) draft.write(file, after);
     const named = new Set(files);
-    const before = workspace.check(files, named).files;
+    const before = checkFiles(workspace, files, named).files;
     const attempts = files.flatMap((file) => {
       const findings = before.get(file)?.findings.filter(canBeIgnored) ?? [];
       // In a generated file, a comment would last only until the generator's next run.
@@ -83,7 +83,7 @@ export function ignoreAll(workspace: Workspace, files: readonly string[], earlie
     });
     for (const { file, text, changes } of attempts) draft.write(file, applyChanges(text, changes));
 
-    const after = workspace.check(files, named).files;
+    const after = checkFiles(workspace, files, named).files;
     let count = 0;
     for (const { file, text, hidden } of attempts) {
       // Comments that do anything but hide their findings have changed what the file means.
