@@ -21,7 +21,7 @@ export function evaluate(template: string, ...values: readonly string[]) {
     at: { file: "t", start: 0, end: 0 },
     guesses: [],
     thorough: true,
-    budget: new StepBudget("the template takes"),
+    budget: new StepBudget("template"),
   };
   const { text } = render({ findDefine, focus: new Focus(() => false, findDefine), kubernetesVersion: "v1.34.0" }, job);
   return text.map((piece) => (piece.of?.kind === "unknown" ? "?" : piece.text)).join("");

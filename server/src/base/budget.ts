@@ -2,12 +2,13 @@
 import { LIMITS, NotChecked } from "./limits";
 import type { Span } from "./span";
 
+const SPENDERS = { template: "the template takes", expressions: "its expressions take" };
+
 /** The steps that an evaluation may still take. */
 export class StepBudget {
   private remaining: number = LIMITS.steps;
 
-  /** `spender` starts the refusal, as "the template takes" does. */
-  constructor(private readonly spender: string) {}
+  constructor(private readonly spender: keyof typeof SPENDERS) {}
 
   get left(): number {
     return this.remaining;
@@ -23,7 +24,7 @@ export class StepBudget {
   }
 
   refusalAt(at: Span): NotChecked {
-    return new NotChecked(`${this.spender} ${tooManySteps()}`, at);
+    return new NotChecked(`${SPENDERS[this.spender]} ${tooManySteps()}`, at);
   }
 }
 

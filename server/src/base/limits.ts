@@ -12,6 +12,8 @@ export const LIMITS = {
   steps: 2_000_000,
   /** Nested includes or modules. */
   callDepth: 100,
+  /** Each alias of a dependency is rendered by itself, so a few charts can make millions. */
+  subcharts: 1000,
   /** Of one chart archive, with those inside it. */
   packedBytes: 20 * 1024 * 1024,
   unpackedBytes: 100 * 1024 * 1024,

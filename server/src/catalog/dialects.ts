@@ -64,14 +64,18 @@ export interface Dialect {
   /** Who passes over an entry with a bad form or effect, where nobody refuses it. */
   readonly ignoredBy?: string;
   /** What becomes of an unknown field, where the decoder does not refuse it. */
-  readonly unknownFieldFate?: string;
+  readonly unknownFieldFate?: UnknownFieldFate;
 }
+
+export type UnknownFieldFate =
+  | { readonly is: "dropped" | "unused" | "refused"; readonly by: string }
+  | { readonly is: "dropped-or-refused" | "dropped-by-type" | "fails-plan" | "no-effect" };
 
 export const EFFECTS = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
 /** As the APIs of EKS and GKE spell them, in the same order. */
 export const CLOUD_EFFECTS = ["NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE"];
 const DEVICE_EFFECTS = ["NoSchedule", "NoExecute", "None"];
-const API_SERVER = "the API server";
+export const API_SERVER = "the API server";
 
 export const POD_TOLERATIONS: Dialect = {
   holds: "tolerations",
@@ -141,7 +145,7 @@ export const AUTOSCALER_TAINTS: Dialect = {
 export const KUBELET_TAINTS: Dialect = {
   ...POOL_TAINTS,
   decoder: "the kubelet",
-  unknownFieldFate: "the kubelet does not use it",
+  unknownFieldFate: { is: "unused", by: "the kubelet" },
 };
 
 export const DEVICE_TAINTS: Dialect = { ...NODE_TAINTS, effects: DEVICE_EFFECTS, isOfDevices: true, unique: undefined };

@@ -32,7 +32,7 @@ const KOPS_TAINTS: Dialect = {
   ...TAINT_STRINGS,
   joint: "merged",
   decoder: "kOps",
-  unknownFieldFate: "kOps does not use it",
+  unknownFieldFate: { is: "unused", by: "kOps" },
 };
 const BOOTSTRAP_TAINTS: Dialect = { ...NODE_TAINTS, emptyListCounts: true };
 const KUBEADM_TAINTS: Dialect = { ...BOOTSTRAP_TAINTS, decoder: "kubeadm" };

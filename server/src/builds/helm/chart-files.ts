@@ -7,6 +7,7 @@ import { mentionsList } from "../../catalog/keywords";
 import { Schema } from "../../lang/helm/values/schema";
 import { readDocuments } from "../../lang/yaml/reader";
 import { markTemplate } from "../../lang/yaml/templates";
+import { REFUSALS } from "../../model/refusals";
 import { CRD } from "../manifest/documents";
 import { archiveOf, sourceOf, type Project } from "../project";
 
@@ -111,7 +112,7 @@ function schemaRefusal(file: string, project: Project): NotChecked | undefined {
   return project.memo(`schema-refusal:${file}`, () => {
     const source = sourceOf(file, project);
     if (!source?.text || Schema.read(source)) return undefined;
-    return new NotChecked("this is not valid JSON", startOf(file), source.locate(0, source.text.length));
+    return new NotChecked(REFUSALS.invalidJson, startOf(file), source.locate(0, source.text.length));
   });
 }
 

@@ -20,6 +20,7 @@ import { formOf } from "../../model/lists/forms";
 import type { ListSite } from "../../model/lists/list-site";
 import { sitesOfObject } from "../../model/objects/lists";
 import { isListSite, type Site } from "../../model/site";
+import { trailStep } from "../../model/trail";
 import { speaksOfList } from "./mentions";
 import { isWritten, leadsToValues } from "./placed";
 import { alwaysMeet } from "./probes/branches";
@@ -162,7 +163,7 @@ function usesIn({ text, argumentErrors }: Rendering, setting: Setting): Use[] {
 
 function landingsAt(value: Value, site: ListSite, document: RenderedDocument, manifest: RenderedManifest): Landing[] {
   const { holder, kind, resourceKind } = site;
-  const arrival = { at: holder.origin.span, message: `It becomes the ${kind} of this ${resourceKind}.` };
+  const arrival = trailStep("becomes-list", holder.origin.span, kind, resourceKind);
   const landings = new Map<string, Landing>();
   for (const printed of [value, ...itemsAt(value)]) {
     const piece = document.pieceOf(printed);

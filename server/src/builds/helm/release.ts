@@ -1,6 +1,6 @@
 // The charts of a release, each with its values, and the defines that they share.
 import { basename, join } from "node:path";
-import { NotChecked } from "../../base/limits";
+import { LIMITS, NotChecked } from "../../base/limits";
 import { startsWith } from "../../base/nesting";
 import { startOf } from "../../base/span";
 import { stringAt } from "../../base/value";
@@ -10,6 +10,7 @@ import type { Engine } from "../../lang/helm/evaluate/job";
 import type { Template, TemplateNode } from "../../lang/helm/syntax/ast";
 import type { InputPath } from "../../lang/helm/values/input-path";
 import { layersOf, Merged, type Layer } from "../../lang/helm/values/merged";
+import { REFUSALS } from "../../model/refusals";
 import { sourceOf, type Project } from "../project";
 import { familyOf, loadChart, templateIn, type Chart, type Dependency } from "./chart";
 import { CHART_FILE, fileMentionsList, readValues } from "./chart-files";
@@ -41,9 +42,6 @@ interface Helpers {
   readonly validates: boolean;
 }
 
-/** Each alias of a dependency is rendered by itself, so a few charts can make millions. */
-const MOST_CHARTS = 1000;
-
 /** The top chart first. `given` are the values on top of its defaults. Throws `NotChecked`. */
 export function instancesOf(chart: Chart, given: readonly Layer[], project: Project): ChartInstance[] {
   return instancesWith(chart, [...defaultsOf(chart, project), ...given], project);
@@ -57,11 +55,8 @@ export function instancesWith(
   parent?: ChartInstance,
   dependency?: Dependency,
 ): ChartInstance[] {
-  if (chart.size > MOST_CHARTS)
-    throw new NotChecked(
-      `the chart has more than ${MOST_CHARTS.toLocaleString("en")} subcharts`,
-      startOf(join(chart.folder, CHART_FILE)),
-    );
+  if (chart.size > LIMITS.subcharts)
+    throw new NotChecked(REFUSALS.tooManySubcharts, startOf(join(chart.folder, CHART_FILE)));
   const prefix = parent && dependency ? [...parent.prefix, dependency.key] : [];
   const values = new Merged(layers, prefix);
   const globals = new Merged([...layersOf(layers, "global"), ...(parent?.globals.layers ?? [])], ["global"]);

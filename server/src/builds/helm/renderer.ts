@@ -9,14 +9,12 @@ import type { Engine, Rendering } from "../../lang/helm/evaluate/job";
 import type { TemplateNode } from "../../lang/helm/syntax/ast";
 import { parseTemplate } from "../../lang/helm/syntax/parser";
 import { guessKey, type Guess } from "../../lang/helm/values/values";
+import { REFUSALS } from "../../model/refusals";
 import { sourceOf, type Project } from "../project";
 import { templateIn } from "./chart";
 import { speaksOfList } from "./mentions";
 import type { ChartInstance } from "./release";
 import { TemplateInputs } from "./root";
-
-/** Includes and branches each have a limit, but together they can still exhaust the stack. */
-const STACK_EXHAUSTED = "its branches and includes are nested too deep";
 
 /** What was worked out from renderings. */
 export interface Result<T> {
@@ -120,7 +118,8 @@ export class TemplateRenderer {
       return render(engine, { body, at: startOf(file), root, guesses, thorough, budget: budget.steps });
     } catch (error) {
       if (!(error instanceof NotChecked || error instanceof RangeError)) throw error;
-      const refusal = error instanceof NotChecked ? error : new NotChecked(STACK_EXHAUSTED, startOf(file));
+      // Includes and branches each have a limit, but together they can still exhaust the stack.
+      const refusal = error instanceof NotChecked ? error : new NotChecked(REFUSALS.stackExhausted, startOf(file));
       throw budget.steps.isOverdrawn ? (budget.refusal ??= refusal) : refusal;
     }
   }
@@ -153,5 +152,5 @@ export class TemplateRenderer {
 }
 
 function newBudget(): Budget {
-  return { steps: new StepBudget("the template takes") };
+  return { steps: new StepBudget("template") };
 }

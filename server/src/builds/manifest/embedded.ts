@@ -43,7 +43,7 @@ function inspectString({ name, value }: Field, settings: CatalogSettings, depth:
   const adapt = (dialect: Dialect): Dialect => ({
     ...dialect,
     convertsScalars: !VERBATIM.test(name),
-    unknownFieldFate: "it is dropped or refused",
+    unknownFieldFate: { is: "dropped-or-refused" },
   });
   const inner: Inspection[] = [];
   const own = candidates(source, (text) => LIST_KEY.test(text)).map((each) => {

@@ -13,6 +13,7 @@ import { ancestorsOf, labelOf } from "../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../lang/hcl/text/pieces";
 import type { Entry, EntryField } from "../../model/lists/entry";
 import type { ListSite } from "../../model/lists/list-site";
+import { trailStep } from "../../model/trail";
 import { textsIn } from "./arguments";
 
 /** The effect as it is, or moved to `use` and with no text to edit. `source` is the value that it was printed from. */
@@ -22,7 +23,7 @@ export function atUseIfContested(effect: Value, use: Span, dialect: Dialect, sou
     .flatMap((user) => ancestorsOf(user).slice(0, 1))
     .filter((node) => node.kind === "block");
   if (!readers.some((reader) => mayWant(reader, effect.text))) return effect;
-  const trail = [{ at: effect.origin.span, message: "Written here, and also read by another kind of resource." }];
+  const trail = [trailStep("other-reader", effect.origin.span)];
   return { ...effect, origin: { span: use, trail } };
 }
 

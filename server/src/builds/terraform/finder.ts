@@ -9,6 +9,7 @@ import { isTerraformFile, VARIABLE_FILE } from "../../lang/hcl/modules/file-name
 import { loadGrammar } from "../../lang/hcl/syntax/grammar";
 import { inDialect } from "../../model/lists/locate";
 import { KINDLESS } from "../../model/objects/lists";
+import { REFUSALS } from "../../model/refusals";
 import { fieldAt, isListSite, type Site } from "../../model/site";
 import { selectionOf, type ClusterObject } from "../../model/workloads/workload";
 import { clusterObjectsOf, inspect, type Build, type BuildFinder, type Inspection } from "../build";
@@ -41,7 +42,7 @@ export const terraformFinder: BuildFinder = {
     const isOwn = isTerraformFile(basename(file));
     if (!isOwn && mayRead(file, project).length === 0) return [];
     // A link may lead here from a file whose check had no need of the parser.
-    if (loadGrammar()) throw new NotChecked("Terraform may read it", startOf(file));
+    if (loadGrammar()) throw new NotChecked(REFUSALS.parserNotLoaded, startOf(file));
     // A module that mentions no list has no root as far as checks go.
     const bare = isOwn && rootModulesOf(dirname(file), project).length === 0 ? [dirname(file)] : [];
     return (isOwn ? bare : rootsThatMayRead(file, project)).map((root) => rootBuild(root, project));

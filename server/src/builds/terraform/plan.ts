@@ -1,4 +1,4 @@
-import { LIMITS, NotChecked } from "../../base/limits";
+import { NotChecked } from "../../base/limits";
 import type { Secrets } from "../../base/secrets";
 import type { Provider } from "../../catalog/terraform/providers";
 import type { Element } from "../../lang/hcl/evaluate/collections";
@@ -9,12 +9,11 @@ import type { Module } from "../../lang/hcl/modules/module";
 import { providerOf } from "../../lang/hcl/modules/providers";
 import type { Block } from "../../lang/hcl/syntax/ast";
 import { labelOf, spanOf } from "../../lang/hcl/syntax/walk";
+import { REFUSALS } from "../../model/refusals";
 import type { Project } from "../project";
 import type { ModuleFiles } from "./files/module-files";
 import { leadsTo } from "./files/module-graph";
 import type { ProviderVersions } from "./provider-versions";
-
-const ENDLESS = `this call leads back to its own module, so modules are nested more than ${LIMITS.callDepth} deep`;
 
 /** One instance of a resource or of a module call. */
 export interface Planned {
@@ -73,7 +72,7 @@ export class Plan {
     for (const call of instance.module.blocks("module")) {
       const module = instance.moduleOf(call);
       if (!module && instance.closesRing(call))
-        this.skipped.push(new NotChecked(ENDLESS, spanOf(call, call.labels[0])));
+        this.skipped.push(new NotChecked(REFUSALS.moduleCycle, spanOf(call, call.labels[0])));
       if (!module || !leadsTo("receiver", module.folder, this.project)) continue;
       const children = isLive ? instance.instancesOf(call) : [];
       const way = [...calls, { block: call, caller: instance }];

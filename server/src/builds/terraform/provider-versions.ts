@@ -10,6 +10,7 @@ import { constraintsOn, lockedVersionOf } from "../../lang/hcl/modules/providers
 import type { Expression } from "../../lang/hcl/syntax/ast";
 import { spanOf, stringLiteralOf } from "../../lang/hcl/syntax/walk";
 import type { ProviderInForce } from "../../model/facts/managed-list";
+import { trailStep } from "../../model/trail";
 import type { ModuleFiles, ParsedFile } from "./files/module-files";
 
 interface Constraint {
@@ -58,7 +59,7 @@ export class ProviderVersions {
     const locked = valid(stringLiteralOf(entry));
     // A lock that the constraints have outgrown fails `init`, and the upgrade that follows takes the newest.
     if (entry && locked && allows(clauses, locked)) {
-      const evidence = [{ at: spanOf(entry), message: "The provider's version is locked here." }];
+      const evidence = [trailStep("version-locked", spanOf(entry))];
       return { version: locked, basis: "lock", evidence, alsoAllowed: [], raise };
     }
     const isAllowed = (release: string): boolean => allows(clauses, release) && compare(release, oldest) >= 0;
@@ -67,10 +68,7 @@ export class ProviderVersions {
     const alsoAllowed = named.filter(isAllowed);
     const version = alsoAllowed.pop();
     if (version === undefined) return undefined;
-    const evidence = constraints.map(({ written }) => ({
-      at: spanOf(written),
-      message: "The provider's version is constrained here.",
-    }));
+    const evidence = constraints.map(({ written }) => trailStep("version-constrained", spanOf(written)));
     return { version, basis: constraints.length > 0 ? "constraints" : "newest", evidence, alsoAllowed, raise };
   }
 }

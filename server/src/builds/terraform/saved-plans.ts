@@ -1,6 +1,7 @@
 // A plan or a state, as `terraform show -json` prints it. Its lists are not judged, so it must not pass for checked.
 import { NotCheckedInput } from "../../base/limits";
 import { holdsList } from "../../catalog/keywords";
+import { REFUSALS } from "../../model/refusals";
 import { unreadBuild, type BuildFinder, type Inspection } from "../build";
 import { MANIFEST_FILE } from "../kustomize/kustomization";
 import { sourceOf, type Project } from "../project";
@@ -9,7 +10,6 @@ const VERSION = '"terraform_version"';
 /** A plan has the first, a state that is shown the second, and one that is stored the third. */
 const CONTENTS = ["planned_values", "values", "lineage"];
 const LIST_NAME = /(toleration|taint)s?$/i;
-const REASON = "it is a Terraform plan or state, whose taints and tolerations are not judged. Check the module's files";
 
 export const savedPlanFinder: BuildFinder = {
   buildsOf(file, project) {
@@ -27,7 +27,7 @@ function refusalsOf(file: string, project: Project): Inspection["skipped"] | und
     if (!source || !plan || !("terraform_version" in plan) || !CONTENTS.some((name) => name in plan)) return undefined;
     // The configuration names lists whether or not they have entries.
     const hasEntries = hasList({ ...plan, configuration: null });
-    return hasEntries ? [new NotCheckedInput(REASON, source.locate(start, start + VERSION.length))] : [];
+    return hasEntries ? [new NotCheckedInput(REFUSALS.savedPlan, source.locate(start, start + VERSION.length))] : [];
   };
   return project.memo(`saved-plan:${file}`, read, { comparable: true });
 }

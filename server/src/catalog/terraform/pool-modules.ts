@@ -10,7 +10,7 @@ import { AKS_POOL, gkeDrifts, nodeConfigAdditions, NOT_TRUE } from "./pool-resou
 import { GOOGLE_BETA_PROVIDER, GOOGLE_PROVIDER, type Provider } from "./providers";
 
 function inModule(dialect: Dialect, decoder: string): Dialect {
-  return { ...inTerraform(dialect), decoder, unknownFieldFate: "the module silently drops it" };
+  return { ...inTerraform(dialect), decoder, unknownFieldFate: { is: "dropped", by: "the module" } };
 }
 
 const [FALSE, NOT_FALSE] = [/^false$/, /^(?!false$)/];

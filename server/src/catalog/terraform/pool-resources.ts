@@ -219,7 +219,10 @@ function rancher(path: string, fields = POOL_TAINTS.fields): PoolList {
 /** Its schema says nothing of the effects, so either spelling passes. */
 const OCI_TAINTS = inTerraform({ ...POOL_TAINTS, required: [], effects: [...EFFECTS, ...CLOUD_EFFECTS] }, "OKE");
 
-const OVH_TAINTS = { ...inTerraform(POOL_TAINTS, "OVHcloud"), unknownFieldFate: "the provider does not use it" };
+const OVH_TAINTS: Dialect = {
+  ...inTerraform(POOL_TAINTS, "OVHcloud"),
+  unknownFieldFate: { is: "unused", by: "the provider" },
+};
 
 const OTHERS: readonly PoolResource[] = [
   { tool: "DigitalOcean", type: "digitalocean_kubernetes_node_pool", pools: [DIGITALOCEAN] },

@@ -1,7 +1,7 @@
 // Words that the messages of several rules share.
 import { quote } from "../../base/spelling";
 import type { Value } from "../../base/value";
-import type { Dialect, Form } from "../../catalog/dialects";
+import type { Dialect, Form, UnknownFieldFate } from "../../catalog/dialects";
 import { showPath, type Path } from "../../catalog/path";
 
 export function capital(text: string): string {
@@ -56,9 +56,20 @@ export function refusal({ ignoredBy, validator }: Dialect, refuser = validator):
   return ignoredBy === undefined ? `${refuser} refuses` : `${ignoredBy} ignores`;
 }
 
+const FATES: Readonly<Record<UnknownFieldFate["is"], string>> = {
+  dropped: "silently drops it",
+  unused: "does not use it",
+  refused: "refuses it",
+  "dropped-or-refused": "it is dropped or refused",
+  "dropped-by-type": "the variable's type silently drops it",
+  "fails-plan": "every plan fails",
+  "no-effect": "it does nothing",
+};
+
 /** What becomes of a field that the dialect does not have. */
 export function fateIn({ unknownFieldFate, decoder }: Dialect): string {
-  return unknownFieldFate ?? `${decoder} refuses it`;
+  const fate = unknownFieldFate ?? { is: "refused", by: decoder };
+  return "by" in fate ? `${fate.by} ${FATES[fate.is]}` : FATES[fate.is];
 }
 
 export function withArticle(noun: string): string {

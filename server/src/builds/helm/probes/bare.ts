@@ -10,6 +10,7 @@ import { headOf, HOLE, type Line } from "../../../lang/helm/output/lines";
 import { keyOf, showInput, type InputPath } from "../../../lang/helm/values/input-path";
 import { withGuess } from "../../../lang/helm/values/values";
 import type { BareSite, Repair } from "../../../model/facts/templates";
+import { trailStep } from "../../../model/trail";
 import { sourceOf } from "../../project";
 import type { ChartAnalysis } from "../analysis";
 import { explore } from "../explore";
@@ -39,7 +40,7 @@ export function bareSites(analysis: ChartAnalysis): BareSite[] {
     kind: "bare",
     at: {
       span: bare.at,
-      trail: [{ at: landing.site.holder.origin.span, message: "This workload gets the chart's tolerations." }],
+      trail: [trailStep("gets-tolerations", landing.site.holder.origin.span)],
     },
     resourceKind: bare.workload.kind,
     name: showInput(landing.input),

@@ -10,6 +10,7 @@ import {
 } from "../../../lang/helm/syntax/ast";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import type { RootlessSite } from "../../../model/facts/templates";
+import { trailStep } from "../../../model/trail";
 import type { ChartAnalysis } from "../analysis";
 import { templateIn } from "../chart";
 import { manifestsOf } from "../release";
@@ -31,7 +32,7 @@ export function rootlessSites(input: InputPath, { chart, project }: ChartAnalysi
     // A template may put the values into the dot itself.
     if (changes.length === 0 || source.text.includes('"Values"')) return [];
     const repair = { title: `change ${name} to $${name}`, patch: { changes, risky: true } };
-    const trail = [{ at: block.span, message: "This changes the dot." }];
+    const trail = [trailStep("changes-dot", block.span)];
     return { kind: "rootless", at: { span, trail }, name, block: block.kind, repair };
   });
 }

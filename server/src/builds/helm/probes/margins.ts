@@ -3,6 +3,7 @@ import { attempt, NotChecked } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import { isInDefine, templateLines, type TemplateLine } from "../../../lang/helm/edit/template-lines";
 import type { MarginSite } from "../../../model/facts/templates";
+import { REFUSALS } from "../../../model/refusals";
 
 /** A key with a plain value, and then a list's key. */
 const BELOW_VALUE = /^( *)(\w+): +\w[^\n{#,]*\n(?=( +)(tolerations|taints):\s)/gm;
@@ -21,8 +22,6 @@ const OPEN_QUOTE = /(^ *|[:-] +)("([^"\\]|\\.)*\\?|'([^']|'')*)$/;
 
 /** Each costs a walk up the file. */
 const MOST_LINES = 10;
-
-const MESSAGE = "this line is indented so that Helm cannot read what the template prints";
 
 /** A line that is out of place, and the lines above it that show so. */
 interface Slip {
@@ -44,7 +43,7 @@ export function brokenMargins(source: Source, isManifest: boolean): (MarginSite 
     const start = index + above.length;
     const span = source.locate(start + indent, start + indent + name.length);
     // The caller of a helper may use its text as a string.
-    if (isInDefine(line.before) || !isManifest) return new NotChecked(MESSAGE, span);
+    if (isInDefine(line.before) || !isManifest) return new NotChecked(REFUSALS.badIndentation, span);
     const change = source.change(start, start + indent, " ".repeat(wanted));
     const repair = change && { title: `line the key up with ${peer}`, patch: { changes: [change], risky: true } };
     return { kind: "margin", at: { span }, name, repair };

@@ -10,6 +10,7 @@ import { actionsOf } from "../../../lang/helm/evaluate/text";
 import { headOf, innerColumn, lineAt, type Line } from "../../../lang/helm/output/lines";
 import type { ListSite } from "../../../model/lists/list-site";
 import { isListSite, type MisplacedList, type Site } from "../../../model/site";
+import { trailStep } from "../../../model/trail";
 import type { ChartAnalysis } from "../analysis";
 import { play, type RenderedManifest, type RenderResult } from "../outcome";
 import { tryForm } from "./forms";
@@ -169,9 +170,7 @@ function isEntry({ content, parent }: Line): boolean {
 
 function withSyntax(field: Field, write: (edit: Edit) => Patch | undefined, blamed?: Span): Field {
   const { span, trail = [] } = field.origin;
-  const origin = blamed
-    ? { span: blamed, trail: [{ at: span, message: "The key is written here." }, ...trail] }
-    : field.origin;
+  const origin = blamed ? { span: blamed, trail: [trailStep("key-written", span), ...trail] } : field.origin;
   return {
     ...field,
     origin: { ...origin, syntax: { write: (edit) => write(edit) ?? field.origin.syntax?.write(edit) } },

@@ -11,6 +11,7 @@ import type { BrokenListSite } from "../../../model/facts/templates";
 import { ROLES } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
 import { listSite } from "../../../model/lists/locate";
+import { trailStep } from "../../../model/trail";
 import { mayGetOtherLists } from "../../gitops/unfollowed";
 import type { ChartAnalysis } from "../analysis";
 import { wayOf, type Use } from "../outcome";
@@ -113,10 +114,7 @@ function blame(use: Use, form: SampleForm, analysis: ChartAnalysis): Blamed<Brok
     if (!span || (isInDoubt && !edit)) return [];
 
     const holder = layersAt(renderer.instance, input).at(-1)?.field;
-    const trail = [
-      ...(holder ? [{ at: holder.origin.span, message: "The list comes from here." }] : []),
-      ...trailOf(actions),
-    ];
+    const trail = [...(holder ? [trailStep("list-source", holder.origin.span)] : []), ...trailOf(actions)];
     // A helper has other callers, and a value in another form would no longer do.
     const risky =
       edit &&

@@ -12,6 +12,7 @@ import { attributeOf, spanOf, stringLiteralOf, textOf } from "../../../lang/hcl/
 import { readEntry } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
 import type { Declaration, InputSite } from "../../../model/site";
+import { trailStep } from "../../../model/trail";
 import { certainFields } from "./element-reads";
 import { isEntryBlock } from "./entry-block";
 import { redeclare } from "./redeclare";
@@ -34,7 +35,7 @@ export function declaredTypeSite(dynamic: Block, dialect: Dialect, instance: Mod
   );
   const repair = redeclare({ type, written, values, users: [collection.of, ...others] });
   const declaration = { origin: { span: spanOf(written) }, ...fault, enforcer: "Terraform", repair };
-  const trail = [{ at: spanOf(collection), message: `Each entry is read here as an object (${read.join(", ")}).` }];
+  const trail = [trailStep("read-as-object", spanOf(collection), ...read)];
   const shared = others.length > 0 || instance.mayBeSetUnseen(name);
   return { kind: "input", dialect, name, trail, values: [], declarations: [declaration], shared };
 }
@@ -76,8 +77,7 @@ function dialectOfType({ fields }: MapValue, dialect: Dialect): Dialect {
     const spelt = nearest(name, declared);
     return spelt === undefined ? [] : [[role, spelt] as const];
   });
-  const unknownFieldFate = "the variable's type silently drops it";
-  return { ...dialect, fields: Object.fromEntries(names), unknownFieldFate };
+  return { ...dialect, fields: Object.fromEntries(names), unknownFieldFate: { is: "dropped-by-type" } };
 }
 
 /** A field that was not written has no place of its own. */

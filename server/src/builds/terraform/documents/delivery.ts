@@ -1,7 +1,7 @@
 // What all lists have in common that Terraform hands on inside a document.
 import { nearest } from "../../../base/spelling";
 import { isNull, valueAt } from "../../../base/value";
-import type { Dialect } from "../../../catalog/dialects";
+import type { Dialect, UnknownFieldFate } from "../../../catalog/dialects";
 import { discardedFrom } from "../../../lang/hcl/evaluate/values";
 import { fieldNames, type Entry, type Extra } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
@@ -9,10 +9,8 @@ import { inDialect } from "../../../model/lists/locate";
 import { isListSite, type Site } from "../../../model/site";
 import { withEffectsAtUse } from "../contested-effects";
 
-export const DROPPED_OR_REFUSED = "it is dropped or refused";
-
 /** `fate` is what becomes of a field that Kubernetes does not know. */
-export function delivered(site: Site, fate: string): Site {
+export function delivered(site: Site, fate: UnknownFieldFate = { is: "dropped-or-refused" }): Site {
   const adapted = inDialect(site, (dialect) => ({ ...dialect, unknownFieldFate: fate }));
   return isListSite(adapted) ? withLostFields(withEffectsAtUse(adapted)) : adapted;
 }

@@ -3,6 +3,7 @@ import { groupBy } from "../../../base/collections";
 import { isInside } from "../../../base/paths";
 import { spanKey } from "../../../base/span";
 import { isPartial, itemsAt, valueAt, type Field, type Value } from "../../../base/value";
+import type { UnknownFieldFate } from "../../../catalog/dialects";
 import { mentionsList } from "../../../catalog/keywords";
 import { HELM_RELEASE } from "../../../catalog/terraform/documents";
 import { otherUsersOf } from "../../../lang/hcl/evaluate/values";
@@ -21,7 +22,7 @@ import { assignmentsIn, entriesOf, SET_ARGUMENTS, unparsedSites } from "./helm-s
 import { textMentionsList } from "./unseen-charts";
 
 /** The provider is built on Helm 3. */
-const FATE = "Helm silently drops it";
+const FATE: UnknownFieldFate = { is: "dropped", by: "Helm" };
 
 interface Release extends ReleaseValues {
   /** The chart's folder, if it is in scope. */

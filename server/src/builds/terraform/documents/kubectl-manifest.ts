@@ -1,4 +1,5 @@
 import { isTrue, itemsAt, valueAt, type Value } from "../../../base/value";
+import { API_SERVER, type UnknownFieldFate } from "../../../catalog/dialects";
 import { EMBEDDED_VALUES, KUBECTL_MANIFEST } from "../../../catalog/terraform/documents";
 import { mapsAt } from "../../../model/lists/locate";
 import { identityOf, sitesOfObject } from "../../../model/objects/lists";
@@ -38,7 +39,9 @@ export function* kubectlSites(plan: Plan): Iterable<Site> {
     if (installsLocalChart(resource, plan)) continue;
     const mode = argumentOf(resource, "server_side_apply");
     const isStrict = mode?.kind === "scalar" && isTrue(mode);
-    const fate = isStrict ? "the API server refuses it" : `${KUBECTL_MANIFEST} silently drops it`;
+    const fate: UnknownFieldFate = isStrict
+      ? { is: "refused", by: API_SERVER }
+      : { is: "dropped", by: KUBECTL_MANIFEST };
     yield* sitesOfObject(object, project.settings).map((site) => delivered(site, fate));
     yield* embeddedSites(resource);
   }

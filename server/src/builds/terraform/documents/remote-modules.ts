@@ -15,7 +15,7 @@ import { assignedValues } from "../../helm/set-values";
 import { dormantCalls, remoteCalls, textsIn, type Live } from "../arguments";
 import type { Plan } from "../plan";
 import { bottlerocketSites } from "./bottlerocket";
-import { delivered, DROPPED_OR_REFUSED } from "./delivery";
+import { delivered } from "./delivery";
 import { assignmentsIn, SET_ARGUMENTS } from "./helm-set";
 import { textMentionsList } from "./unseen-charts";
 
@@ -39,7 +39,7 @@ export function* remoteModuleSites(plan: Plan): Iterable<Site> {
         .flatMap((each) => sitesOfObject(each, plan.project.settings))
         // The flag is found in the string itself, whether or not that is a document.
         .filter((site) => fieldAt(site)?.name !== `--${TAINTS_FLAG}`)
-        .map((site) => delivered(site, DROPPED_OR_REFUSED))
+        .map((site) => delivered(site))
     );
     const resourceKind = labelOf(call.block);
     const passed = locateByShape(withoutBlanks(given), resourceKind).flatMap(asPassed);
@@ -48,7 +48,7 @@ export function* remoteModuleSites(plan: Plan): Iterable<Site> {
       ...passed,
       ...(PASSES_SET.test(moduleSourceOf(call.block) ?? "") ? assigned : assigned.flatMap(asPassed)),
     ];
-    yield* sites.map((site) => delivered(site, DROPPED_OR_REFUSED));
+    yield* sites.map((site) => delivered(site));
   }
 }
 

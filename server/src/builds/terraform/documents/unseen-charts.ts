@@ -10,7 +10,7 @@ import { locateByShape } from "../../../model/lists/locate";
 import type { Site } from "../../../model/site";
 import { argumentOf, possibleResources } from "../arguments";
 import type { Plan } from "../plan";
-import { delivered, DROPPED_OR_REFUSED } from "./delivery";
+import { delivered } from "./delivery";
 
 export function* addOnSites(plan: Plan): Iterable<Site> {
   for (const addOn of possibleResources(plan, Object.keys(SETTINGS_ARGUMENTS))) {
@@ -21,9 +21,7 @@ export function* addOnSites(plan: Plan): Iterable<Site> {
 
 export function valuesSites(text: Value | undefined, resourceKind: string, { reading }: HclScope): Site[] {
   const documents = text && textMentionsList(text) ? reading.documents(text) : undefined;
-  return (documents ?? [])
-    .flatMap((document) => locateByShape(document, resourceKind))
-    .map((site) => delivered(site, DROPPED_OR_REFUSED));
+  return (documents ?? []).flatMap((document) => locateByShape(document, resourceKind)).map((site) => delivered(site));
 }
 
 /** Spares most strings a parse. */

@@ -6,7 +6,7 @@ import { sitesOfObject } from "../../../model/objects/lists";
 import type { Site } from "../../../model/site";
 import { argumentOf, possibleResources } from "../arguments";
 import type { Plan } from "../plan";
-import { delivered, DROPPED_OR_REFUSED } from "./delivery";
+import { delivered } from "./delivery";
 import { embeddedSites } from "./kubectl-manifest";
 import { textMentionsList } from "./unseen-charts";
 
@@ -19,7 +19,7 @@ export function* writtenFileSites(plan: Plan): Iterable<Site> {
     const documents = resource.scope.reading.documents(content, { isTentative: true }) ?? [];
     const objects = documents.filter((document) => stringAt(document, "kind") !== undefined);
     for (const object of objects) {
-      yield* sitesOfObject(object, plan.project.settings).map((site) => delivered(site, DROPPED_OR_REFUSED));
+      yield* sitesOfObject(object, plan.project.settings).map((site) => delivered(site));
       yield* embeddedSites({ ...resource, object });
     }
   }

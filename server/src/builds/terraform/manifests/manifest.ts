@@ -1,5 +1,6 @@
 // `kubernetes_manifest`, which fits its object to the schema of its kind before it sends it.
 import { isString, type Field, type Value } from "../../../base/value";
+import type { UnknownFieldFate } from "../../../catalog/dialects";
 import { dropsStrayFields } from "../../../catalog/terraform/providers";
 import { inManifest } from "../../../catalog/terraform/resources";
 import type { ListSite } from "../../../model/lists/list-site";
@@ -33,10 +34,10 @@ export function* manifestSites(plan: Plan): Iterable<Site> {
 function fitted(site: Site, path: Steps, { hasSchema, provider }: Manifest): Site {
   const isInEntry = isListSite(site) || path.some((step) => typeof step === "number");
   const isDropped = isInEntry && (!provider || dropsStrayFields(provider.version));
-  const fate = isDropped ? "kubernetes_manifest silently drops it" : "every plan fails";
+  const fate: UnknownFieldFate = isDropped ? { is: "dropped", by: "kubernetes_manifest" } : { is: "fails-plan" };
   return delivered(
     inDialect(site, (dialect) => inManifest(dialect, hasSchema)),
-    hasSchema ? fate : "it does nothing",
+    hasSchema ? fate : { is: "no-effect" },
   );
 }
 

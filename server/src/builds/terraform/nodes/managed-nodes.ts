@@ -9,6 +9,7 @@ import { ignoredPartOf } from "../../../lang/hcl/modules/lifecycle";
 import { isOverridden } from "../../../lang/hcl/modules/module";
 import { attributeOf, labelOf, spanOf, stepsOf, textOf } from "../../../lang/hcl/syntax/walk";
 import type { ManagedNode, NodeWriter, Tainter } from "../../../model/facts/managed-node";
+import { trailStep } from "../../../model/trail";
 import { givenArgument, isLive, nestedIn, type Live, type LiveBlock } from "../arguments";
 import { blocksIn } from "../blocks/typed-resource";
 import type { Plan, Planned } from "../plan";
@@ -86,10 +87,7 @@ function writerOf({ planned }: Writing): NodeWriter {
   const key = element?.key.kind === "scalar" ? element.key : undefined;
   const index = key ? `[${key.type === "string" ? quote(key.text) : key.text}]` : "";
   const modules = calls.map((call) => `module.${labelOf(call.block)}.`).join("");
-  const trail = calls.map((call) => ({
-    at: spanOf(call.block, call.block.labels[0]),
-    message: "The resource's module is called here.",
-  }));
+  const trail = calls.map((call) => trailStep("module-call", spanOf(call.block, call.block.labels[0])));
   return {
     address: `${modules}${labelOf(block)}.${labelOf(block, 1)}${index}`,
     at: { span: spanOf(block, block.labels[1]), trail },

@@ -75,7 +75,7 @@ function asWritten(site: ListSite, row: PoolList, maker: Maker, plan: Plan): [Li
   const attribute = attributeBehind(site.holder);
   if (!attribute || !row.isBlocks) return [asArgument(site)];
   if (!mayBeOlder(maker, row.isAssignableBefore, plan)) return [assigned(site, attribute)];
-  return [asArgument({ ...site, dialect: { ...site.dialect, unknownFieldFate: "Terraform silently drops it" } })];
+  return [asArgument({ ...site, dialect: { ...site.dialect, unknownFieldFate: { is: "dropped", by: "Terraform" } } })];
 }
 
 function asStray(site: MisplacedList, { maker, shape, map }: WrittenPool, plan: Plan): MisplacedList[] {

@@ -23,7 +23,7 @@ export function outOfStack(at: HclNode): NotChecked {
 
 /** Keeps one evaluation within the limits. */
 export class Budget {
-  private readonly steps = new StepBudget("its expressions take");
+  private readonly steps = new StepBudget("expressions");
   private depth = 0;
 
   spend(steps: number, at: HclNode): void {

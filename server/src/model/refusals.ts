@@ -1,0 +1,12 @@
+// Why a build refuses text that its language can read. Each reads on from "Not checked: ".
+import { LIMITS } from "../base/limits";
+
+export const REFUSALS = {
+  invalidJson: "this is not valid JSON",
+  badIndentation: "this line is indented so that Helm cannot read what the template prints",
+  tooManySubcharts: `the chart has more than ${LIMITS.subcharts.toLocaleString("en")} subcharts`,
+  stackExhausted: "its branches and includes are nested too deep",
+  moduleCycle: `this call leads back to its own module, so modules are nested more than ${LIMITS.callDepth} deep`,
+  parserNotLoaded: "Terraform may read it",
+  savedPlan: "it is a Terraform plan or state, whose taints and tolerations are not judged. Check the module's files",
+};
