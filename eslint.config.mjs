@@ -51,7 +51,7 @@ const OWN_MODULES = {
 const CLIENT_MODULES = ["node:crypto", "node:fs/promises", "node:os", "node:path", "vscode", "vscode-languageclient/"];
 
 // The client bundles these, so they import only each other.
-const SHARED_WITH_CLIENT = ["lsp/protocol", "base/controls", "base/counted", "placement/grid"].map(
+const SHARED_WITH_CLIENT = ["lsp/protocol", "base/display", "placement/grid"].map(
   (name) => `server/src/${name}.ts`,
 );
 

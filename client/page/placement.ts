@@ -1,5 +1,5 @@
 // The page of the placement view.
-import { counted } from "../../server/src/base/counted";
+import { counted } from "../../server/src/base/display";
 import type { FromPage, Remembered, Scope, ToPage } from "../src/placement/messages";
 import { byId, element, setText } from "./dom";
 import { GridView } from "./grid-view";

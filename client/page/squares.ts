@@ -1,5 +1,5 @@
 // What each square of the grid shows and says.
-import { withoutControls } from "../../server/src/base/controls";
+import { withoutControls } from "../../server/src/base/display";
 import {
   blockersOf,
   headingName,

@@ -1,6 +1,5 @@
 // The sentences that the status item and the commands show.
-import { withoutControls, withoutLinks } from "../../server/src/base/controls";
-import { counted } from "../../server/src/base/counted";
+import { counted, withoutControls, withoutLinks } from "../../server/src/base/display";
 import type { Requests } from "../../server/src/lsp/protocol";
 
 type CheckResult = Requests["taintlint/checkWorkspace"]["result"];

@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import MarkdownIt from "markdown-it";
 import { describe, expect, test } from "vitest";
 import { squareAt } from "../../client/page/squares";
-import { jsonString } from "../../server/src/base/controls";
+import { jsonString } from "../../server/src/base/display";
 import { completeAt } from "../../server/src/ide/completion/complete";
 import { hoverAt } from "../../server/src/ide/hover";
 import { lensesIn } from "../../server/src/ide/lenses";

@@ -1,5 +1,5 @@
 // Text that means something to a terminal, a renderer or a log, as keys, values, names and file names.
-import { jsonString } from "../../server/src/base/controls";
+import { jsonString } from "../../server/src/base/display";
 import { IS_WINDOWS } from "../support/folder";
 import { lines } from "../support/manifests";
 

@@ -1,4 +1,4 @@
-import { StepBudget } from "../../server/src/base/budget";
+import { StepBudget } from "../../server/src/base/limits";
 import { fileSource } from "../../server/src/base/source";
 import { Focus } from "../../server/src/lang/helm/analysis/focus";
 import { mapDatum } from "../../server/src/lang/helm/evaluate/datum";

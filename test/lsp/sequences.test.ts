@@ -48,7 +48,7 @@ async function freshFindings(root: string, editor: Editor) {
   const report = checkFiles(workspace, files, new Set(open));
   expect(report.failures).toEqual([]);
   // An open file with a syntax error keeps its last findings, which a fresh check cannot know.
-  const spoilt = open.filter((file) => report.files.get(file)?.skipped.some(({ spoils }) => spoils)).map(uriOf);
+  const spoilt = open.filter((file) => report.files.get(file)?.skipped.some(({ unreadable }) => unreadable)).map(uriOf);
   const findings = [...report.files.values()].flatMap(({ findings }) => findings);
   const lines = findings.map(({ at, rule, message }) => [uriOf(at.file), workspace.rangeOf(at), rule, message]);
   return { lines, spoilt };

@@ -51,5 +51,5 @@ test.each([
 
 test("too many tokens pass a limit", () => {
   const refusal = attempt(() => parse(`x = [${"1,".repeat(7_000_000)}]\n`));
-  expect(refusal).toMatchObject({ message: "it has more than 500,000 tokens of HCL", spoils: undefined });
+  expect(refusal).toMatchObject({ message: "it has more than 500,000 tokens of HCL", unreadable: undefined });
 });

@@ -67,8 +67,8 @@ test.each([
   ["an empty interpolation", 'x = "${}"\n'],
   ["JSON", '{ "a": 1 }\n'],
 ])("%s spoils the whole file", (_, text) => {
-  const { at, spoils } = refusalOf(text);
-  expect(spoils).toEqual({ file: "/main.tf", start: 0, end: text.length });
+  const { at, unreadable } = refusalOf(text);
+  expect(unreadable).toEqual({ file: "/main.tf", start: 0, end: text.length });
   expect(text.slice(at.start, at.end)).toMatch(/^\S+$/);
 });
 
@@ -83,5 +83,5 @@ test.each([
   ["blocks", `${"a {\n".repeat(500)}${"}\n".repeat(500)}`],
   ["steps", `x = a${".b".repeat(20_000)}\n`],
 ])("too many %s pass a limit", (_, text) => {
-  expect(refusalOf(text)).toMatchObject({ message: expect.stringContaining("more than 200"), spoils: undefined });
+  expect(refusalOf(text)).toMatchObject({ message: expect.stringContaining("more than 200"), unreadable: undefined });
 });

@@ -1,3 +1,5 @@
+// Helpers for arrays, trees and graphs.
+
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
@@ -13,4 +15,27 @@ export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) =>
 /** The first item with each key. */
 export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
   return [...groupBy(items, keyOf).values()].flatMap((group) => group.slice(0, 1));
+}
+
+/** Like `String.startsWith`, for arrays. */
+export function startsWith<Step>(path: readonly Step[], prefix: readonly Step[]): boolean {
+  return prefix.every((step, index) => path[index] === step);
+}
+
+interface Nested {
+  readonly outer?: Nested | undefined;
+}
+
+/** Whether `inner` is `outer` or nested in it, as one `if` of a template is in another. Undefined is the top level. */
+export function isWithin(inner: Nested | undefined, outer: Nested | undefined): boolean {
+  let branch = inner;
+  while (branch && branch !== outer) branch = branch.outer;
+  return branch === outer;
+}
+
+/** A node of a graph, and all that it leads to. The graph may have cycles. */
+export function reachable<Node>(from: Node, next: (node: Node) => readonly Node[]): Set<Node> {
+  const reached = new Set([from]);
+  for (const node of reached) for (const neighbour of next(node)) reached.add(neighbour);
+  return reached;
 }

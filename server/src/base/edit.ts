@@ -1,3 +1,4 @@
+// Edits say what to do to a value. The `Syntax` of the language that it is written in turns them into text changes.
 import type { Source } from "./source";
 import type { Span, TextChange } from "./span";
 
@@ -7,7 +8,6 @@ export interface DataMap {
   readonly [name: string]: Data;
 }
 
-/** A repair in terms of values. The language that a value or field is written in turns it into text. */
 export type Edit =
   /** A value becomes this data. */
   | { readonly op: "set"; readonly to: Data }
@@ -21,7 +21,7 @@ export type Edit =
   | { readonly op: "append"; readonly entries: readonly Data[] }
   /** A value becomes a list of one entry. */
   | { readonly op: "wrap" }
-  /** A list gives way to its entries. */
+  /** A list is replaced by its entries. */
   | { readonly op: "unwrap" }
   /** A string that spells out a list becomes that list. */
   | { readonly op: "unquote" }
@@ -38,7 +38,7 @@ export type Edit =
 
 export interface Patch {
   readonly changes: readonly TextChange[];
-  /** A comment is lost, or the text has other users that may be made worse. Such a patch waits for a click. */
+  /** A comment is lost, or the text has other users that may be made worse. Such a patch is not a safe fix. */
   readonly risky?: boolean;
 }
 
@@ -48,12 +48,12 @@ export interface Syntax {
   write(edit: Edit): Patch | undefined;
   /** A string as it is written, with its quotes and escapes. Undefined for anything else. */
   stringSource?(): Source | undefined;
-  /** Set on a syntax that only passes edits on: the one that stands for the text. */
+  /** Set on a wrapper: the syntax that it passes edits to. */
   readonly inner?: Syntax | undefined;
 }
 
-/** The edit as a language wants it, whose target is the text itself. */
-export function aimed(edit: Edit): Edit {
+/** Takes the wrappers off an edit's `into`, so that a language can recognize its own syntax there. */
+export function unwrapTarget(edit: Edit): Edit {
   return "into" in edit ? { ...edit, into: innermost(edit.into) } : edit;
 }
 
@@ -62,17 +62,17 @@ export function innermost(syntax: Syntax): Syntax {
   return inner ? innermost(inner) : syntax;
 }
 
-/** A syntax that edits the same text in its own way. */
-export function rewritten(syntax: Syntax | undefined, write: Syntax["write"]): Syntax {
+/** A syntax for the same text, with another `write`. */
+export function withWriter(syntax: Syntax | undefined, write: Syntax["write"]): Syntax {
   return { write, stringSource: () => syntax && innermost(syntax).stringSource?.() };
 }
 
-/** The same syntax, whose patches wait for a click when `isRisky` says so. */
+/** The same syntax, whose patches are `risky` when `isRisky` says so. */
 export function guarded(syntax: Syntax, isRisky: (edit: Edit) => boolean): Syntax {
   return {
     inner: syntax,
     write(edit) {
-      const patch = syntax.write(aimed(edit));
+      const patch = syntax.write(unwrapTarget(edit));
       return patch && { ...patch, risky: patch.risky === true || isRisky(edit) };
     },
   };
@@ -83,8 +83,8 @@ export function restricted(syntax: Syntax | undefined, allows: (edit: Edit) => b
   return { write: (edit) => (allows(edit) ? syntax?.write(edit) : undefined) };
 }
 
-/** A new spelling is right for every turn of a loop. Any other edit may suit only the turn that asked for it. */
-export function reshapes(edit: Edit): boolean {
+/** False for an edit that only corrects a spelling, which is right for every iteration of a loop. Others may suit only one. */
+export function changesShape(edit: Edit): boolean {
   return edit.op !== "rename" && (edit.op !== "set" || edit.to === null);
 }
 

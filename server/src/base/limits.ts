@@ -1,3 +1,4 @@
+// Limits on size and work, and `NotChecked`: the refusal that is thrown past a limit or at a syntax error.
 import type { Span } from "./span";
 
 /** Past one of these, the text is reported as not checked. */
@@ -27,8 +28,8 @@ export class NotChecked extends Error {
   constructor(
     message: string,
     readonly at: Span,
-    /** For a syntax error, the text that it spoils. The editor keeps its last findings there. */
-    readonly spoils?: Span,
+    /** For a syntax error, the text that it makes unreadable. The editor keeps its last findings there. */
+    readonly unreadable?: Span,
   ) {
     super(message);
   }
@@ -43,7 +44,7 @@ export class UnfilledTemplate extends NotChecked {}
 export function asInput(refusal: NotChecked): NotChecked {
   return refusal instanceof UnfilledTemplate
     ? refusal
-    : new NotCheckedInput(refusal.message, refusal.at, refusal.spoils);
+    : new NotCheckedInput(refusal.message, refusal.at, refusal.unreadable);
 }
 
 /** The result of `work`, or its refusal. */
@@ -60,7 +61,46 @@ export function unlessRefused<T>(result: T | NotChecked): T | undefined {
   return result instanceof NotChecked ? undefined : result;
 }
 
-/** The result of `work`, where a refusal is reported by someone else. */
+/** The result of `work`, or undefined if it is refused. For callers that leave the report to someone else. */
 export function orUndefined<T>(work: () => T): T | undefined {
   return unlessRefused(attempt(work));
+}
+
+const SPENDERS = { template: "the template takes", expressions: "its expressions take" };
+
+/** Counts the work of one Helm or Terraform evaluation, so that it ends. Each evaluator defines its own step. */
+export class StepBudget {
+  private remaining: number = LIMITS.steps;
+
+  constructor(private readonly spender: keyof typeof SPENDERS) {}
+
+  get left(): number {
+    return this.remaining;
+  }
+
+  get isOverdrawn(): boolean {
+    return this.remaining < 0;
+  }
+
+  /** False once the budget is used up. This runs for every step, so it takes no span: the caller works one out on failure. */
+  take(steps: number): boolean {
+    return (this.remaining -= steps) >= 0;
+  }
+
+  refusalAt(at: Span): NotChecked {
+    return new NotChecked(`${SPENDERS[this.spender]} ${tooManySteps()}`, at);
+  }
+}
+
+/** The span of such a refusal is only where the steps happened to run out, which differs with each set of values. */
+export function isOutOfSteps({ message }: NotChecked): boolean {
+  return message.endsWith(tooManySteps());
+}
+
+function tooManySteps(): string {
+  return `more than ${LIMITS.steps.toLocaleString("en")} steps`;
+}
+
+export function valueTooDeep(at: Span): NotChecked {
+  return new NotChecked(`a value is nested more than ${LIMITS.nesting} deep`, at);
 }

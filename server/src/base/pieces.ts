@@ -1,11 +1,11 @@
-// Text that a template has put together, cut where its origin changes. Helm and Terraform add their own fields.
+// The output of a template, as a list of pieces that each know where they are written. Helm and Terraform add fields.
 import { indexAt } from "./lines";
 import type { Source } from "./source";
 import type { Span } from "./span";
 
 export interface TextPiece {
   readonly text: string;
-  /** Where this very text is written. */
+  /** Where the same characters are written. Absent for computed text. */
   readonly written?: { readonly source: Source; readonly offset: number };
 }
 
@@ -35,7 +35,7 @@ export function slice<Piece extends TextPiece>(text: readonly Piece[], from: num
   return pieces;
 }
 
-/** Each line but the first starts with its line break, which a template's text most often has in the same piece. */
+/** Each line but the first starts with its line break, since a template most often has the two in one piece. */
 export function linesOf<Piece extends TextPiece>(
   text: readonly Piece[],
   partOf: (piece: Piece, from: number, to: number) => Piece = cut,
@@ -64,7 +64,7 @@ export interface PlacedPiece<Piece> {
 export class PieceIndex<Piece extends TextPiece> {
   private readonly starts: number[] = [];
 
-  /** `placeOf` says where a piece lies that is not written anywhere. */
+  /** `placeOf` gives the span of a piece that is not `written`. */
   constructor(
     readonly pieces: readonly Piece[],
     private readonly placeOf: (piece: Piece) => Span | undefined,
@@ -141,7 +141,7 @@ export function sourceOver<Piece extends TextPiece>(index: PieceIndex<Piece>, fa
   };
 }
 
-/** Whether these pieces are written just so, one after the other. */
+/** Whether these pieces follow each other in one source, with nothing between them. */
 export function isOneStretch(placed: readonly PlacedPiece<TextPiece>[]): boolean {
   const first = placed[0];
   const shiftOf = ({ piece, start }: PlacedPiece<TextPiece>): number => (piece.written?.offset ?? NaN) - start;

@@ -1,4 +1,4 @@
-// What holds for YAML that a template has printed, whether Helm or Terraform ran it.
+// Helpers for YAML that a template has printed, shared by Helm and Terraform.
 import type { TextPiece } from "./pieces";
 import type { Related, Span } from "./span";
 import type { Origin, Scalar } from "./value";
@@ -13,7 +13,7 @@ export function isRetyped({ type, text }: Scalar, isQuoted: boolean): boolean {
   return isQuoted ? /^-?\d+$/.test(text) : type !== "string";
 }
 
-/** A step of a trail. */
+/** The step of a trail at which a template prints the value. */
 export function printedAt(at: Span): Related {
   return { at, message: "Printed here." };
 }

@@ -1,4 +1,4 @@
-// What is judged like any other value, but must not be shown.
+// Text to protect: sensitive values, which are checked but never shown, and encrypted files, which are never edited.
 import type { Span } from "./span";
 
 export interface Secrets {
@@ -8,7 +8,7 @@ export interface Secrets {
   readonly names: ReadonlySet<string>;
   /** Where they are written. */
   readonly spans: readonly Span[];
-  /** They were given to a chart, which may have cut them up in ways that `texts` does not have. */
+  /** They were passed to a chart, which may have made substrings of them that are not in `texts`. */
   readonly mayBeCut: boolean;
 }
 
@@ -32,4 +32,23 @@ export function allSecrets(parts: Iterable<Secrets | undefined>): Secrets {
     spans: some.flatMap(({ spans }) => spans),
     mayBeCut: some.some(({ mayBeCut }) => mayBeCut),
   };
+}
+
+/** One value that SOPS has encrypted. */
+const CIPHERTEXT = /^ENC\[\w+,data:/;
+
+/** SOPS keeps a checksum of all values, the plain ones too, so any edit makes the file undecryptable. */
+const SOPS_CHECKSUM = /\b(?:sops_)?mac["']?\s*[:=]\s*["']?ENC\[\w+,data:/;
+
+/** How a file starts that git-crypt, strongbox, Ansible Vault, age, PGP or OpenSSL (as in transcrypt) has encrypted whole. */
+const HEADER =
+  /^(?:.GITCRYPT|# STRONGBOX ENCRYPTED|\$ANSIBLE_VAULT;|age-encryption\.org\/|-----BEGIN (?:AGE ENCRYPTED FILE|PGP MESSAGE)|U2FsdGVk|Salted__)/;
+
+export function isCiphertext(value: string): boolean {
+  return CIPHERTEXT.test(value);
+}
+
+/** Whether the text of a file is encrypted, in whole or in part. */
+export function isEncrypted(text: string): boolean {
+  return HEADER.test(text) || (text.includes("ENC[") && SOPS_CHECKSUM.test(text));
 }

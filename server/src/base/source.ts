@@ -1,8 +1,8 @@
 import type { Span, TextChange } from "./span";
 
 /**
- * Text for a reader, with the way back to the file that it came from. Languages nest (a patch in a kustomization,
- * the output of a template), so a reader works in its own offsets and lets the source translate them.
+ * Text to parse, with the way back to the file that it came from. Languages nest (a patch in a kustomization,
+ * the output of a template), so a parser works in its own offsets and lets the source translate them.
  */
 export interface Source {
   readonly text: string;

@@ -19,7 +19,14 @@ export interface TextChange extends Span {
   readonly text: string;
 }
 
-/** For what concerns a file as a whole. */
+/** New text for a range, in the offsets of the text that is being edited. Its lines end in "\n". */
+export interface Splice extends Range {
+  readonly text: string;
+  /** The text that it replaces is written again elsewhere, so its comments are not lost. */
+  readonly moved?: boolean;
+}
+
+/** The span of a finding about a file as a whole. */
 export function startOf(file: string): Span {
   return { file, start: 0, end: 0 };
 }
@@ -38,7 +45,7 @@ export function overlap(a: Range, b: Range): boolean {
 }
 
 /** The text after changes that do not overlap. */
-export function applyChanges(text: string, changes: readonly Omit<TextChange, "file">[]): string {
+export function applyChanges(text: string, changes: readonly Splice[]): string {
   let result = "";
   let done = 0;
   for (const change of changes.toSorted((a, b) => a.start - b.start || a.end - b.end)) {

@@ -1,5 +1,5 @@
+// "Did you mean": finds the word that a misspelt one stands for.
 import { distance } from "fastest-levenshtein";
-import { jsonString } from "./controls";
 
 /** A word with its letter case and separators taken out: NO_SCHEDULE and NoSchedule fold to the same. */
 export function fold(word: string): string {
@@ -34,8 +34,8 @@ export function surelyMeant(word: string, choices: readonly string[]): string | 
   return choice !== undefined && !isAmbiguous(word, choice) ? choice : undefined;
 }
 
-/** Whether a field's name is a `choice` with a mark that negates or parks it: `noEffect`, `_tolerations`, `taints2`. */
-export function isMarked(word: string, choice: string): boolean {
+/** Whether a field's name is a `choice` with a prefix or suffix that negates or disables it: `noEffect`, `_tolerations`, `taints2`. */
+export function isDisabledName(word: string, choice: string): boolean {
   const [before = "", after] = word.trim().toLowerCase().split(choice.toLowerCase());
   return after !== undefined && (/^(no|un|in|x|[^a-z])/.test(before) || /^[x\d_~!-]/.test(after));
 }
@@ -44,21 +44,9 @@ function sorted(word: string): string {
   return word.split("").sort().join();
 }
 
-/** Two letters typed in the wrong order are one slip, not two. */
+/** Two letters typed in the wrong order count as one edit, not two. */
 function editsBetween(a: string, b: string): number {
   if (Math.abs(a.length - b.length) > 2) return Infinity;
   const edits = distance(a, b);
   return edits === 2 && sorted(a) === sorted(b) ? 1 : edits;
-}
-
-const LONGEST_QUOTE = 70;
-
-/** A user's text for a message: in quotes, on one line, and short. */
-export function quote(text: string): string {
-  return jsonString(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1)}…` : text);
-}
-
-/** "a, b or c" */
-export function either(words: readonly string[]): string {
-  return words.length > 1 ? `${words.slice(0, -1).join(", ")} or ${words.at(-1) ?? ""}` : words.join("");
 }

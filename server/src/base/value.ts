@@ -1,4 +1,5 @@
-import { guarded, reshapes, type Data, type Edit, type Patch, type Syntax } from "./edit";
+// The values that all languages evaluate to. Each knows where it is written, and how to edit that text.
+import { guarded, changesShape, type Data, type Edit, type Patch, type Syntax } from "./edit";
 import type { Related, Span } from "./span";
 
 /** Where a value or field is written. */
@@ -115,9 +116,9 @@ export function withTrail(origin: Origin, steps: readonly Related[]): Origin {
   return { ...origin, trail: [...(origin.trail ?? []), ...steps] };
 }
 
-/** The same origin, where an edit that changes the form waits for a click. */
+/** The same origin, where any edit but a corrected spelling is `risky`. */
 export function cautious(origin: Origin): Origin {
-  return { ...origin, syntax: origin.syntax && guarded(origin.syntax, reshapes) };
+  return { ...origin, syntax: origin.syntax && guarded(origin.syntax, changesShape) };
 }
 
 export function write(target: { readonly origin: Origin } | undefined, edit: Edit): Patch | undefined {

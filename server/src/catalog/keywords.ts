@@ -1,4 +1,4 @@
-import { remembered } from "../base/remembered";
+import { memoizeByText } from "../base/memoize";
 import { nearest } from "../base/spelling";
 import type { ListKind } from "./dialects";
 
@@ -11,7 +11,7 @@ const PLAIN = /tolerat|taint/i;
 const CANDIDATE_KEY = /\b(?:t[a-z]{3,12}|[a-z]{1,8}(?:tions|ints)|registerWith[a-z]{3,8})(?=["']?[ \t]*[:={]|\[\d)/gi;
 
 /** The same few keys, such as `type` and `template`, come up in every file. */
-const isNear = remembered((key) => nearest(key, LIST_NAMES) !== undefined, 2000);
+const isNear = memoizeByText((key) => nearest(key, LIST_NAMES) !== undefined, 2000);
 
 /** The list that an input is named for, as `extraTolerations` and `startup_taints` are. */
 export function listKindOf(name: string): ListKind | undefined {

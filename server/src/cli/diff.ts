@@ -1,8 +1,8 @@
 // What `--diff` prints. It is a patch for `git apply`, and may also end up in a public log.
 import { formatPatch, structuredPatch, type StructuredPatchHunk } from "diff";
-import { counted } from "../base/counted";
+import { reachable } from "../base/collections";
+import { counted } from "../base/display";
 import { indentationAt } from "../base/lines";
-import { reachable } from "../base/nesting";
 import { bomOf } from "../host/write";
 import type { Report } from "../lint/check";
 import type { Rewrites } from "../lint/fixes/draft";

@@ -1,4 +1,5 @@
-import { nearest, quote } from "../base/spelling";
+import { quote } from "../base/display";
+import { nearest } from "../base/spelling";
 import { findRule, RULES } from "../rules";
 import { rulePage } from "../rules/page";
 import { UsageError } from "./terminal";

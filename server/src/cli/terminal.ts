@@ -1,4 +1,4 @@
-import { withEscapes, withoutControls } from "../base/controls";
+import { withEscapes, withoutControls } from "../base/display";
 
 export const EXIT = { clean: 0, findings: 1, failed: 2 } as const;
 

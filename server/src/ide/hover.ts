@@ -1,6 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { uniqueBy } from "../base/collections";
-import { counted } from "../base/counted";
+import { counted } from "../base/display";
 import { spanKey, type Span } from "../base/span";
 import { showTaint, type Taint } from "../model/pools/pool";
 import { heldBy, matches } from "../model/workloads/toleration";

@@ -1,6 +1,6 @@
 // A line above each list: how many pools its workloads fit, or how many workloads tolerate its taints.
 import { groupBy } from "../base/collections";
-import { counted } from "../base/counted";
+import { counted } from "../base/display";
 import { lineEnd, lineStart } from "../base/lines";
 import { spanKey, type Span } from "../base/span";
 import type { Field, Value } from "../base/value";

@@ -1,7 +1,6 @@
 import { basename, dirname } from "node:path";
-import { isOutOfSteps } from "../base/budget";
 import { uniqueBy } from "../base/collections";
-import { asInput, attempt, NotChecked } from "../base/limits";
+import { asInput, attempt, isOutOfSteps, NotChecked } from "../base/limits";
 import { fileSource } from "../base/source";
 import { spanKey, startOf, type Related, type Span } from "../base/span";
 import { inspect, unreadBuild, type Build } from "../builds/build";

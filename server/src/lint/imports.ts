@@ -30,7 +30,7 @@ export function onOwnText(finding: Finding, importerOf: ImporterOf): Finding[] {
 export function refusalOnOwnText(refusal: NotChecked, importerOf: ImporterOf): NotChecked[] {
   const importer = importerOf(refusal.at.file);
   if (!importer) return [refusal];
-  return refusal instanceof NotCheckedInput || !refusal.spoils
+  return refusal instanceof NotCheckedInput || !refusal.unreadable
     ? [new NotCheckedInput(`in ${importer.brings}, ${refusal.message}`, importer.at)]
     : [];
 }

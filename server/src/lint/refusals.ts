@@ -1,7 +1,7 @@
 // Which refusals the user hears of, and where: those of text that holds or feeds a list.
 import { dirname, relative, sep } from "node:path";
-import { isEncrypted } from "../base/encrypted";
 import { attempt, NotChecked, NotCheckedInput, UnfilledTemplate } from "../base/limits";
+import { isEncrypted } from "../base/secrets";
 import type { Span } from "../base/span";
 import { holdsList } from "../catalog/keywords";
 import type { Scope } from "../project/scope";
@@ -11,7 +11,7 @@ import { findingOf, type Finding } from "./finding";
 /** A route knows what its lists are made from. For other text that cannot be parsed, only its words can tell. */
 export function matters(refusal: NotChecked, scope: Scope, isNamed = false): boolean {
   if (refusal instanceof UnfilledTemplate) return false;
-  const { at, spoils } = refusal;
+  const { at, unreadable } = refusal;
   const isInput = refusal instanceof NotCheckedInput;
   const source = attempt(() => scope.read(at.file));
   if (source instanceof NotChecked) {
@@ -19,14 +19,14 @@ export function matters(refusal: NotChecked, scope: Scope, isNamed = false): boo
     return !gist || (!gist.isEncrypted && (isInput || isNamed || gist.holdsList));
   }
   const text = source?.text ?? "";
-  return !isEncrypted(text) && (isInput || holdsList(spoils ? text.slice(spoils.start, spoils.end) : text));
+  return !isEncrypted(text) && (isInput || holdsList(unreadable ? text.slice(unreadable.start, unreadable.end) : text));
 }
 
 /** For a file that the user is not shown. Its syntax error is left out too, since that may quote it. */
-export function movedTo(user: Span, { at, message, spoils }: NotChecked): NotChecked {
+export function movedTo(user: Span, { at, message, unreadable }: NotChecked): NotChecked {
   const name = relative(dirname(user.file), at.file).replaceAll(sep, "/");
   return new NotCheckedInput(
-    `this depends on ${name}, ${spoils ? "which has a syntax error" : `but ${message}`}`,
+    `this depends on ${name}, ${unreadable ? "which has a syntax error" : `but ${message}`}`,
     user,
   );
 }

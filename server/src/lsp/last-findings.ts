@@ -9,7 +9,7 @@ export class LastFindings {
 
   /** The report's findings, and in spoilt text the earlier ones, moved with the edits and without their fixes. */
   update(file: string, text: string, { findings, skipped }: FileReport): Finding[] {
-    const spoilt = skipped.flatMap(({ spoils }) => spoils ?? []);
+    const spoilt = skipped.flatMap(({ unreadable }) => unreadable ?? []);
     const last = this.shown.get(file);
     const move = last && spoilt.length > 0 ? mover(file, last.text, text) : undefined;
     const isFresh = ({ rule, at }: Finding): boolean =>

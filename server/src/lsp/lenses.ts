@@ -76,7 +76,7 @@ export class Lenses {
     const { workspace, documents, shown } = this;
     const [text, last] = [workspace.textOf(file), shown.get(file)];
     const isSpoilt =
-      last?.lenses.length && workspace.inspectAround(file).skipped.some(({ spoils }) => spoils?.file === file);
+      last?.lenses.length && workspace.inspectAround(file).skipped.some(({ unreadable }) => unreadable?.file === file);
     const lenses = isSpoilt ? moved(last.lenses, mover(file, last.text, text)) : await lensesIn(workspace, file);
     shown.set(file, { text, lenses });
     for (const each of shown.keys()) if (documents.versionOf(each) === undefined) shown.delete(each);

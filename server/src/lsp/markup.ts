@@ -1,5 +1,5 @@
 import { MarkupKind, type MarkupContent } from "vscode-languageserver";
-import { withoutControls } from "../base/controls";
+import { withoutControls } from "../base/display";
 import type { Span } from "../base/span";
 import { spanName } from "../ide/places";
 import type { Inline, Line, Prose } from "../ide/prose";

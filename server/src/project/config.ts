@@ -1,8 +1,9 @@
 import coerce from "semver/functions/coerce";
+import { either, quote } from "../base/display";
 import { attempt, NotChecked } from "../base/limits";
 import type { Source } from "../base/source";
 import type { Related } from "../base/span";
-import { either, nearest, quote } from "../base/spelling";
+import { nearest } from "../base/spelling";
 import { fieldOf, isNull, type Field, type Origin, type Value } from "../base/value";
 import type { Dialect } from "../catalog/dialects";
 import { KUBERNETES_DIALECTS, OWN_FORMS, ownDialect, ownKind, SPELLINGS } from "../catalog/own-kinds";

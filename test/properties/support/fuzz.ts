@@ -16,7 +16,7 @@ export function readOrRefuse(language: Language, text: string): string | NotChec
     return language.read(text);
   } catch (error) {
     if (!(error instanceof NotChecked)) throw error;
-    for (const span of [error.at, error.spoils ?? error.at])
+    for (const span of [error.at, error.unreadable ?? error.at])
       assertNested("refusal", { start: 0, end: text.length }, [span]);
     return error;
   }

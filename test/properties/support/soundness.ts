@@ -29,8 +29,8 @@ export function assertInBounds(project: Project, report: Report): void {
     if (!project.disk.has(file) || !isInside) throw new Error(`${what} is out of bounds: "${file}" ${start}-${end}`);
   };
   for (const { at } of report.mistakes) assert("a mistake in the settings", at);
-  for (const { at, spoils = at } of [...report.files.values()].flatMap(({ skipped }) => skipped))
-    for (const span of [at, spoils]) assert("a refusal", span);
+  for (const { at, unreadable = at } of [...report.files.values()].flatMap(({ skipped }) => skipped))
+    for (const span of [at, unreadable]) assert("a refusal", span);
   for (const { rule, at, related, fixes } of findingsIn(report)) {
     assert(rule, at);
     for (const place of related) assert(`a related place of ${rule}`, place.at);
@@ -63,7 +63,7 @@ export function assertFixesParse(project: Project, report: Report): number {
     const fixed = reportOn(project);
     for (const [file, text] of before) {
       const [refusal] = fixed.files.get(file)?.skipped ?? [];
-      if (refusal?.spoils && report.files.get(file)?.skipped.length === 0 && rule !== MISPRINT)
+      if (refusal?.unreadable && report.files.get(file)?.skipped.length === 0 && rule !== MISPRINT)
         throw new Error(`a fix for ${rule} leaves a file not checked: "${title}" "${refusal.message}"`);
       workspace.files.setBuffer(file, text);
     }

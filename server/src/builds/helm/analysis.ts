@@ -1,6 +1,6 @@
 import { attempt, NotChecked } from "../../base/limits";
 import { isInside } from "../../base/paths";
-import { byIdentity } from "../../base/remembered";
+import { memoizeByIdentity } from "../../base/memoize";
 import type { Span } from "../../base/span";
 import type { Value } from "../../base/value";
 import { keyOf, type InputPath } from "../../lang/helm/values/input-path";
@@ -186,7 +186,7 @@ function setsAny(given: readonly Given[], reads: ReadonlySet<string>): boolean {
 }
 
 /** The keys of all that a document sets, but for its maps. */
-const leavesOf = byIdentity((document: Value): readonly string[] => {
+const leavesOf = memoizeByIdentity((document: Value): readonly string[] => {
   const below = (value: Value, path: InputPath): string[] =>
     value.kind === "map" ? value.fields.flatMap((field) => below(field.value, [...path, field.name])) : [keyOf(path)];
   return below(document, []);

@@ -1,5 +1,5 @@
 // The `condition` and `tags` by which a chart switches its dependencies off.
-import { startsWith } from "../../base/nesting";
+import { startsWith } from "../../base/collections";
 import { isString, isTrue, itemsAt, stringAt } from "../../base/value";
 import { layersOf, type Layer } from "../../lang/helm/values/merged";
 import type { Project } from "../project";

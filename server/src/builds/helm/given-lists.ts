@@ -1,5 +1,5 @@
 // The few fields of a values document that may have to do with a list. Each document is walked once.
-import { byIdentity, remembered } from "../../base/remembered";
+import { memoizeByIdentity, memoizeByText } from "../../base/memoize";
 import type { Field, Value } from "../../base/value";
 import { mentionsList } from "../../catalog/keywords";
 import { indexName, keyOf, type InputPath } from "../../lang/helm/values/input-path";
@@ -19,9 +19,9 @@ export interface GivenLists {
   readonly isInText: boolean;
 }
 
-const isNamedLikeList = remembered((name) => mentionsList(`${name}:`), 8000);
+const isNamedLikeList = memoizeByText((name) => mentionsList(`${name}:`), 8000);
 
-export const listsAmongValues = byIdentity((document: Value): GivenLists => {
+export const listsAmongValues = memoizeByIdentity((document: Value): GivenLists => {
   const found = { fields: [] as ValuesField[], named: [] as string[], isInText: false };
   const path: string[] = [];
   const visit = (value: Value, isInside: boolean, name: string): void => {

@@ -1,5 +1,5 @@
-import { remembered } from "../../base/remembered";
+import { memoizeByText } from "../../base/memoize";
 import { mentionsList } from "../../catalog/keywords";
 
 /** `mentionsList`, for the words and lines of templates, which come again and again. */
-export const speaksOfList = remembered(mentionsList, 8000);
+export const speaksOfList = memoizeByText(mentionsList, 8000);

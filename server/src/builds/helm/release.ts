@@ -1,7 +1,7 @@
 // The charts of a release, each with its values, and the defines that they share.
 import { basename, join } from "node:path";
+import { startsWith } from "../../base/collections";
 import { LIMITS, NotChecked } from "../../base/limits";
-import { startsWith } from "../../base/nesting";
 import { startOf } from "../../base/span";
 import { stringAt } from "../../base/value";
 import { NEWEST_KUBERNETES } from "../../catalog/kubernetes";

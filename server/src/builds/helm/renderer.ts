@@ -1,6 +1,5 @@
-import { StepBudget } from "../../base/budget";
 import { groupBy } from "../../base/collections";
-import { attempt, NotChecked } from "../../base/limits";
+import { attempt, NotChecked, StepBudget } from "../../base/limits";
 import { fileSource } from "../../base/source";
 import { applyChanges, startOf, type TextChange } from "../../base/span";
 import { Focus } from "../../lang/helm/analysis/focus";

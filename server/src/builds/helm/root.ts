@@ -1,6 +1,6 @@
 // The dot of a template: the values and the built-in objects.
 import { join, relative, sep } from "node:path";
-import { startsWith } from "../../base/nesting";
+import { startsWith } from "../../base/collections";
 import type { Source } from "../../base/source";
 import { stringAt } from "../../base/value";
 import {

@@ -1,6 +1,6 @@
 // The objects of a manifest: each of its documents, and each patch that is written in one.
 import { attempt, NotChecked, orUndefined, unlessRefused } from "../../base/limits";
-import { once } from "../../base/remembered";
+import { once } from "../../base/memoize";
 import type { Source } from "../../base/source";
 import { stringAt, valueAt, type Value } from "../../base/value";
 import { findKind, KINDS, RETIRED_ANNOTATION } from "../../catalog/kubernetes";

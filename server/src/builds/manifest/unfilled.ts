@@ -1,9 +1,8 @@
 // YAML with the directives of a template that we do not run: Go's outside a chart, Jinja's, Terraform's or ytt's. Their
 // lines are blanked, and only what is wrong whichever way they turn out is left to the rules.
-import { groupBy } from "../../base/collections";
+import { groupBy, isWithin } from "../../base/collections";
 import { attempt, NotChecked } from "../../base/limits";
 import { indexAt } from "../../base/lines";
-import { isWithin } from "../../base/nesting";
 import type { Source } from "../../base/source";
 import type { Span } from "../../base/span";
 import { cautious, isNull, type Origin, type Value } from "../../base/value";

@@ -1,7 +1,6 @@
 import { dirname } from "node:path";
-import { uniqueBy } from "../../base/collections";
+import { reachable, uniqueBy } from "../../base/collections";
 import { asInput, attempt, NotChecked } from "../../base/limits";
-import { reachable } from "../../base/nesting";
 import { allSecrets, hasSecrets } from "../../base/secrets";
 import { isString, type Value } from "../../base/value";
 import { listKindOf } from "../../catalog/keywords";
@@ -150,7 +149,9 @@ function inspect(root: string, project: Project): RootInspection {
     .slice(0, 1)
     .map(asInput);
   // Past a limit, not even the plain text tells which modules a file calls.
-  const ofModules = tree.files.flatMap(({ skipped }) => skipped).map((each) => (each.spoils ? each : asInput(each)));
+  const ofModules = tree.files
+    .flatMap(({ skipped }) => skipped)
+    .map((each) => (each.unreadable ? each : asInput(each)));
   const skipped = [...ofModules, ...[read, reading, plan].flatMap((each) => each.skipped)];
   const folders = (): string[] => [
     ...tree.folders,

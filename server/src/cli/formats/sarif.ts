@@ -1,5 +1,5 @@
 import { version } from "../../../../package.json";
-import { withoutControls, withoutLinks } from "../../base/controls";
+import { withoutControls, withoutLinks } from "../../base/display";
 import { RULES } from "../../rules";
 import { rulePage } from "../../rules/page";
 import type { Outcome, Place } from "../outcome";

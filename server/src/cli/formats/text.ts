@@ -1,5 +1,5 @@
 import { createColors } from "picocolors";
-import { counted } from "../../base/counted";
+import { counted } from "../../base/display";
 import { SEVERITIES } from "../../lint/finding";
 import { canBeIgnored } from "../../lint/ignores/ignoring";
 import { placeName, type Outcome, type PrintedFinding } from "../outcome";

@@ -1,5 +1,5 @@
 // A scope prints as a list of its workloads, a list of its pools, and a table that refers to both by number.
-import { counted } from "../../base/counted";
+import { counted } from "../../base/display";
 import {
   headingName,
   taintName,

@@ -1,4 +1,4 @@
-import { withoutControls, withoutLinks } from "../../base/controls";
+import { withoutControls, withoutLinks } from "../../base/display";
 
 /** Why a key is not renamed. The message reads on from "The key cannot be renamed: ". */
 export class RenameRefused extends Error {

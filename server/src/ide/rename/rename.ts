@@ -1,6 +1,6 @@
 // Renames a taint's key in every taint and toleration of its scope, or in none.
+import { quote } from "../../base/display";
 import { contains, spanKey, type Span, type TextChange } from "../../base/span";
-import { quote } from "../../base/spelling";
 import { write } from "../../base/value";
 import { RETIRED_KEYS } from "../../catalog/kubernetes";
 import { isSetByCluster, isStartupKey } from "../../catalog/taint-keys";

@@ -1,7 +1,7 @@
 // Tries a rename before it is offered. Whatever the text does with the key, only taints and tolerations may change.
 import { groupBy } from "../../base/collections";
+import { quote } from "../../base/display";
 import type { Span, TextChange } from "../../base/span";
-import { quote } from "../../base/spelling";
 import { checkFiles } from "../../lint/check";
 import type { Finding } from "../../lint/finding";
 import type { Requirement } from "../../model/requirement";

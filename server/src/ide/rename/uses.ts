@@ -1,9 +1,9 @@
 // Every text of a scope that a key's rename has to change.
 import { dirname } from "node:path";
 import { uniqueBy } from "../../base/collections";
-import { isEncrypted } from "../../base/encrypted";
 import { attempt, NotChecked } from "../../base/limits";
 import { isInside } from "../../base/paths";
+import { isEncrypted } from "../../base/secrets";
 import { contains, spanKey, type Span } from "../../base/span";
 import { archiveOf } from "../../builds/project";
 import { AUTOSCALER_TAG } from "../../catalog/dialects";
@@ -99,9 +99,9 @@ export class UseSearch {
     const unread = files
       .map((file) => attempt(() => workspace.files.read(file)))
       .filter((each) => each instanceof NotChecked);
-    for (const { at, spoils, message } of [...skipped, ...unread]) {
+    for (const { at, unreadable, message } of [...skipped, ...unread]) {
       if (this.isForeign(at.file) || workspace.scopes.of(at.file).excludes(at.file)) continue;
-      const text = spoils ? this.textAt(spoils) : workspace.textOf(at.file);
+      const text = unreadable ? this.textAt(unreadable) : workspace.textOf(at.file);
       // A list in it may get the key from a neighbour.
       const mayRead = mentionsList(text) && /\{\{|\b(local|var|each)\./.test(text);
       if (mayRead || mentionsOf(key, at.file, text).length > 0)

@@ -1,8 +1,8 @@
 import type { Edit, Patch, Syntax } from "../../base/edit";
 import { sliceSource, type Source } from "../../base/source";
-import { contains, type Span } from "../../base/span";
+import { contains, type Span, type Splice } from "../../base/span";
 import { addYamlEntries, removeYamlEntry, setValue } from "./entries";
-import type { Page, Splice } from "./page";
+import type { Page } from "./page";
 import { fragmentsOf, printString } from "./print";
 import { hoist, join, merge, move, split, unquote, unwrap, wrap } from "./reshape";
 import type { YamlEntry, YamlNode } from "./tree";

@@ -1,7 +1,8 @@
 // The splices that set a value, and that add and remove fields and entries, in block and in flow style.
 import { isDataList, type Data } from "../../base/edit";
 import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../../base/lines";
-import type { Page, Splice } from "./page";
+import type { Splice } from "../../base/span";
+import type { Page } from "./page";
 import { blockOf, fragmentsOf, printFlow, printString, shift, type Fragment } from "./print";
 import { isBlank, isBlockCollection, isCollection, type Collection, type YamlEntry, type YamlNode } from "./tree";
 

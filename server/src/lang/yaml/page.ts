@@ -1,15 +1,8 @@
 import type { Patch } from "../../base/edit";
 import { columnOf } from "../../base/lines";
 import type { Source } from "../../base/source";
-import type { Range } from "../../base/span";
+import type { Splice } from "../../base/span";
 import { isBlockCollection, isCollection, type Collection, type Tree, type YamlNode } from "./tree";
-
-/** A replacement in a document's own offsets. */
-export interface Splice extends Range {
-  readonly text: string;
-  /** The text that it replaces is written again elsewhere, comments and all. */
-  readonly moved?: boolean;
-}
 
 /** How the author indents, for new text to match. */
 export interface Layout {

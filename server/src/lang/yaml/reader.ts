@@ -1,6 +1,6 @@
-import { isCiphertext } from "../../base/encrypted";
 import { NotChecked } from "../../base/limits";
 import { lineEnd } from "../../base/lines";
+import { isCiphertext } from "../../base/secrets";
 import { sliceSource, type Source } from "../../base/source";
 import { isNull, type Field, type MapValue, type Origin, type Repeat, type Scalar, type Value } from "../../base/value";
 import { splitDocuments } from "./documents";

@@ -1,7 +1,8 @@
 // The splices that change how values nest. They move the user's own text, so its comments and quotes stay.
 import { lineEnd, startsLine } from "../../base/lines";
+import type { Splice } from "../../base/span";
 import { addYamlEntries, flowSeparator, insertion, removeYamlEntry, setInline } from "./entries";
-import type { Page, Splice } from "./page";
+import type { Page } from "./page";
 import { parseTree } from "./parse";
 import { blockOf, flowNode, fragmentAt, nest, shift, type Fragment } from "./print";
 import { isBlockCollection, isCollection, type Collection, type YamlEntry, type YamlNode } from "./tree";

@@ -22,12 +22,12 @@ const LINE_OF_BLANKS = new RegExp(String.raw`^[ \t]*(?:(?:${BLANK})[ \t]*){1,20}
 
 /** The refusal of this text, marked as that of a template if it is one. */
 export function markTemplate(refusal: NotChecked, text: string): NotChecked {
-  return refusal.spoils && (hasTag(text) || parsesOnceFilled(text)) ? asTemplate(refusal) : refusal;
+  return refusal.unreadable && (hasTag(text) || parsesOnceFilled(text)) ? asTemplate(refusal) : refusal;
 }
 
 /** A limit holds for a template too. */
 export function asTemplate(refusal: NotChecked): NotChecked {
-  return refusal.spoils ? new UnfilledTemplate(refusal.message, refusal.at, refusal.spoils) : refusal;
+  return refusal.unreadable ? new UnfilledTemplate(refusal.message, refusal.at, refusal.unreadable) : refusal;
 }
 
 /** Each placeholder becomes a word, and a line of nothing else becomes empty. */

@@ -1,4 +1,4 @@
-import { isEncrypted } from "../../base/encrypted";
+import { isEncrypted } from "../../base/secrets";
 import { sourceOf } from "../../builds/project";
 import { roundTrips } from "../../project/files/encoding";
 import { Workspace } from "../../project/workspace";

@@ -1,7 +1,8 @@
+import { quote } from "../../base/display";
 import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../../base/lines";
 import type { Source } from "../../base/source";
 import type { Range, TextChange } from "../../base/span";
-import { nearest, quote } from "../../base/spelling";
+import { nearest } from "../../base/spelling";
 import { findRule, RULE_IDS } from "../../rules";
 import { unusedIgnore } from "../../rules/file-rules";
 import { safeFix, unsafeFix, type Fix, type Rule } from "../../rules/rule";

@@ -1,4 +1,4 @@
-import { Content, UNKNOWN_CHARACTER } from "../../base/content";
+import { StringContent, UNKNOWN_CHARACTER } from "../../base/string-content";
 import type { Patch } from "../../base/edit";
 import { isString, write, type Origin, type Value } from "../../base/value";
 
@@ -13,7 +13,7 @@ export class Substring {
   private constructor(
     /** What is unknown is masked with `UNKNOWN_CHARACTER`. */
     readonly text: string,
-    private readonly content: Content,
+    private readonly content: StringContent,
     private readonly start: number,
     /** Set where a change may also be made by writing the whole string anew. `start` is the offset in that. */
     private readonly whole?: { readonly value: Value; readonly start: number },
@@ -21,11 +21,11 @@ export class Substring {
 
   /** The text of a string. Undefined for what is no string, or is wholly unknown. */
   static of(value: Value): Substring | undefined {
-    const content = Content.written(value);
+    const content = StringContent.written(value);
     if (!content) return undefined;
     if (isString(value)) {
       const start = content.text.indexOf(value.text);
-      const traced = start < 0 ? Content.untraced(value, value.text) : content;
+      const traced = start < 0 ? StringContent.untraced(value, value.text) : content;
       return new Substring(masked(value.text), traced, Math.max(0, start), { value, start: 0 });
     }
     const quotes = /^(["']).*\1$/.test(content.text) ? 1 : 0;
@@ -35,7 +35,7 @@ export class Substring {
 
   /** A string as it is written, escapes and all, if it has this word in it. */
   static ofScript(value: Value, word: string): Substring | undefined {
-    const content = isString(value) && !value.text.includes(word) ? undefined : Content.written(value);
+    const content = isString(value) && !value.text.includes(word) ? undefined : StringContent.written(value);
     if (!content?.text.includes(word)) return undefined;
     const isExact = isString(value) && value.text === content.text && !value.text.includes("\n");
     return new Substring(masked(content.text), content, 0, isExact ? { value, start: 0 } : undefined);

@@ -1,5 +1,5 @@
 // The kubelet's flags, inside a script or among extra arguments. What is not plainly a flag's value is unknown.
-import { UNKNOWN_CHARACTER } from "../../base/content";
+import { UNKNOWN_CHARACTER } from "../../base/string-content";
 import type { Value } from "../../base/value";
 import { KUBELET_FLAG_TAINTS, TAINTS_FLAG } from "../../catalog/dialects";
 import { Substring } from "./excerpt";

@@ -1,5 +1,5 @@
 // Taints written as `key=value:Effect`. Each is read into a map, whose edits rewrite the string.
-import { UNKNOWN_CHARACTER } from "../../base/content";
+import { UNKNOWN_CHARACTER } from "../../base/string-content";
 import type { Edit, Patch } from "../../base/edit";
 import { surelyMeant } from "../../base/spelling";
 import { write, type Field, type Origin, type Value } from "../../base/value";

@@ -1,4 +1,4 @@
-import { quote } from "../../base/spelling";
+import { quote } from "../../base/display";
 import { valueAt, type MapValue, type Value } from "../../base/value";
 import { DEFAULT_TOLERATIONS_ANNOTATION, MUTATING_POLICIES, NAMESPACE_MAKERS } from "../../catalog/mutators";
 import { visitFields } from "../lists/locate";

@@ -1,4 +1,4 @@
-import { startsWith } from "../../base/nesting";
+import { startsWith } from "../../base/collections";
 import type { MapValue, Origin } from "../../base/value";
 import { showPath } from "../../catalog/path";
 import { SET, type PoolShape } from "../../catalog/pool-shape";

@@ -1,5 +1,5 @@
+import { quote } from "../../base/display";
 import type { Span } from "../../base/span";
-import { quote } from "../../base/spelling";
 import type { Value } from "../../base/value";
 import { POD_TOLERATIONS } from "../../catalog/dialects";
 import { mentionsList } from "../../catalog/keywords";

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
-import { isEncrypted } from "../../base/encrypted";
 import { attempt, LIMITS, NotChecked, NotCheckedInput } from "../../base/limits";
 import { ancestors, relativePath } from "../../base/paths";
+import { isEncrypted } from "../../base/secrets";
 import { startOf } from "../../base/span";
 import { archiveOf, type DirectoryEntry } from "../../builds/project";
 import { holdsList } from "../../catalog/keywords";

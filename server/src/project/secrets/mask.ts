@@ -1,6 +1,6 @@
 // Takes secrets out of text that is about to be shown. It works on the finished text, so that no rule has to remember it.
-import { jsonString } from "../../base/controls";
-import { byIdentity } from "../../base/remembered";
+import { jsonString } from "../../base/display";
+import { memoizeByIdentity } from "../../base/memoize";
 import type { Secrets } from "../../base/secrets";
 import { EFFECTS } from "../../catalog/dialects";
 
@@ -26,7 +26,7 @@ const SHORTEST_INSIDE = 6;
 /** And one of fewer than these only as a word of its own. */
 const SHORTEST_PART = 3;
 
-export const maskOf = byIdentity((secrets: Secrets) => new Mask(secrets));
+export const maskOf = memoizeByIdentity((secrets: Secrets) => new Mask(secrets));
 
 export class Mask {
   private readonly isEmpty: boolean;

@@ -1,7 +1,7 @@
 // The check behind toleration-drift for what admission adds to a bare Pod.
 import { uniqueBy } from "../../base/collections";
+import { either, quote } from "../../base/display";
 import type { Data, Patch } from "../../base/edit";
-import { either, quote } from "../../base/spelling";
 import { write, type Field } from "../../base/value";
 import { TOLERATING_SERVICES } from "../../catalog/admission";
 import { hidesKey } from "../../catalog/terraform/providers";

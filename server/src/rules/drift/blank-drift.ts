@@ -1,5 +1,5 @@
 // The check behind toleration-drift and taint-drift for a null, "" or [] in a kubernetes_manifest.
-import { quote } from "../../base/spelling";
+import { quote } from "../../base/display";
 import { isNull } from "../../base/value";
 import type { BlankSite } from "../../model/facts/managed-list";
 import { safeFix, unsafeFix, type Problem } from "../rule";

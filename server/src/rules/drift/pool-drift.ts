@@ -1,6 +1,6 @@
 // The part of taint-drift that is about the taints which a cloud adds to a pool.
 import major from "semver/functions/major";
-import { quote } from "../../base/spelling";
+import { quote } from "../../base/display";
 import type { DriftingPool } from "../../model/facts/managed-list";
 import { unsafeFix, type Problem } from "../rule";
 import { anyWay } from "../shared/wording";

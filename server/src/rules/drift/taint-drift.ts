@@ -1,7 +1,7 @@
 import gte from "semver/functions/gte";
 import { uniqueBy } from "../../base/collections";
+import { quote } from "../../base/display";
 import { spanKey, type Related } from "../../base/span";
-import { quote } from "../../base/spelling";
 import { WHOLE_TAINT_LIST_SINCE } from "../../catalog/terraform/providers";
 import type { ManagedNode, NodeWriter, Tainter } from "../../model/facts/managed-node";
 import type { Entry } from "../../model/lists/entry";

@@ -1,5 +1,5 @@
 import lt from "semver/functions/lt";
-import { quote } from "../../base/spelling";
+import { quote } from "../../base/display";
 import { isString, write } from "../../base/value";
 import { hidesKey, readsBackSince } from "../../catalog/terraform/providers";
 import type { ManagedList } from "../../model/facts/managed-list";

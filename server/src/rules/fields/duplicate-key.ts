@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { quote } from "../../base/spelling";
+import { quote } from "../../base/display";
 import { dataOf, write, type Field, type MapValue, type Repeat } from "../../base/value";
 import { formOf } from "../../model/lists/forms";
 import { isListSite } from "../../model/site";

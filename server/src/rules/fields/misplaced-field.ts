@@ -1,4 +1,4 @@
-import { quote } from "../../base/spelling";
+import { quote } from "../../base/display";
 import { write } from "../../base/value";
 import type { ListSite } from "../../model/lists/list-site";
 import { isListSite } from "../../model/site";

@@ -1,5 +1,6 @@
+import { either, quote } from "../../base/display";
 import type { Patch } from "../../base/edit";
-import { either, quote, surelyMeant } from "../../base/spelling";
+import { surelyMeant } from "../../base/spelling";
 import { fieldOf, isNull, isString, write, type Field } from "../../base/value";
 import type { Dialect } from "../../catalog/dialects";
 import type { UnreadSite } from "../../model/facts/templates";

@@ -1,5 +1,5 @@
+import { quote } from "../../base/display";
 import type { Patch } from "../../base/edit";
-import { quote } from "../../base/spelling";
 import { write } from "../../base/value";
 import type { Entry, EntryField } from "../../model/lists/entry";
 import { showTaint } from "../../model/pools/pool";

@@ -1,5 +1,5 @@
 import { uniqueBy } from "../../base/collections";
-import { either, quote } from "../../base/spelling";
+import { either, quote } from "../../base/display";
 import { showTaint } from "../../model/pools/pool";
 import type { Requirement } from "../../model/requirement";
 import { tolerationFor } from "../../model/workloads/toleration";

@@ -1,6 +1,6 @@
 // How the rules that compare workloads with pools name them.
+import { quote } from "../../base/display";
 import type { Related } from "../../base/span";
-import { quote } from "../../base/spelling";
 import { showTaint, type Pool, type Taint } from "../../model/pools/pool";
 import type { Workload } from "../../model/workloads/workload";
 import { allOf } from "../shared/wording";

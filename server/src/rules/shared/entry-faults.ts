@@ -1,6 +1,7 @@
 // The faults that a taint and a toleration can both have.
+import { either, quote } from "../../base/display";
 import type { Patch } from "../../base/edit";
-import { either, nearest, quote, surelyMeant } from "../../base/spelling";
+import { nearest, surelyMeant } from "../../base/spelling";
 import { isString, write } from "../../base/value";
 import { nodeEffect, type Dialect } from "../../catalog/dialects";
 import { hasRepeatedField, ROLES, type Entry, type EntryField } from "../../model/lists/entry";

@@ -1,6 +1,7 @@
 // The fixes that several rules offer, so that each has one title.
+import { quote } from "../../base/display";
 import type { Patch } from "../../base/edit";
-import { isMarked, quote } from "../../base/spelling";
+import { isDisabledName } from "../../base/spelling";
 import { itemsAt, write, type Field, type Value } from "../../base/value";
 import { readEntry, type Entry, type EntryField } from "../../model/lists/entry";
 import type { ExpectedLocation } from "../../model/lists/expected-location";
@@ -13,7 +14,7 @@ export function removeField(field: Field, fix: MakeFix): Fix | undefined {
 
 /** `others` are what has to change with the name. */
 export function renameField(field: Field, name: string, ...others: readonly Patch[]): Fix | undefined {
-  const fix = isMarked(field.name, name) ? unsafeFix : safeFix;
+  const fix = isDisabledName(field.name, name) ? unsafeFix : safeFix;
   return fix(`Rename ${quote(field.name)} to ${quote(name)}`, write(field, { op: "rename", name }), ...others);
 }
 

@@ -1,5 +1,5 @@
 // An input, such as a chart value, that is given or declared in a form that its template does not take.
-import { quote } from "../../base/spelling";
+import { quote } from "../../base/display";
 import type { Dialect } from "../../catalog/dialects";
 import type { Declaration, InputSite } from "../../model/site";
 import { safeFix, unsafeFix, type Problem } from "../rule";

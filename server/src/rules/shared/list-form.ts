@@ -1,7 +1,7 @@
 // How to repair a value that stands where a list, or one entry of it, belongs.
 import { groupBy } from "../../base/collections";
+import { quote } from "../../base/display";
 import type { Data, DataMap } from "../../base/edit";
-import { quote } from "../../base/spelling";
 import { dataOf, isNull, isString, write, type MapValue, type Value } from "../../base/value";
 import type { Dialect } from "../../catalog/dialects";
 import { looksLikeEntry } from "../../model/lists/entry";

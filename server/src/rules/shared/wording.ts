@@ -1,5 +1,5 @@
 // Words that the messages of several rules share.
-import { quote } from "../../base/spelling";
+import { quote } from "../../base/display";
 import type { Value } from "../../base/value";
 import type { Dialect, Form, UnknownFieldFate } from "../../catalog/dialects";
 import { showPath, type Path } from "../../catalog/path";

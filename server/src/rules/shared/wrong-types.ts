@@ -1,5 +1,5 @@
 // The check behind taint-type and toleration-type.
-import { quote } from "../../base/spelling";
+import { quote } from "../../base/display";
 import { isNull, isString, write, type Field, type Scalar } from "../../base/value";
 import type { Dialect, ListKind, Role } from "../../catalog/dialects";
 import type { ForeignSite } from "../../model/facts/templates";

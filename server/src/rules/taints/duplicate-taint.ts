@@ -1,4 +1,4 @@
-import { quote } from "../../base/spelling";
+import { quote } from "../../base/display";
 import { refuserOfRepeats } from "../../catalog/dialects";
 import type { Entry } from "../../model/lists/entry";
 import type { ListSite } from "../../model/lists/list-site";

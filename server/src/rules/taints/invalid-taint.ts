@@ -1,4 +1,4 @@
-import { either, quote } from "../../base/spelling";
+import { either, quote } from "../../base/display";
 import { isNull, isString, write } from "../../base/value";
 import type { Dialect, Role } from "../../catalog/dialects";
 import { readChoice, type Entry, type EntryField } from "../../model/lists/entry";

@@ -1,5 +1,5 @@
+import { quote } from "../../base/display";
 import { isDataMap } from "../../base/edit";
-import { quote } from "../../base/spelling";
 import { dataOf, write } from "../../base/value";
 import { RETIRED_KEYS, type RetiredKey } from "../../catalog/kubernetes";
 import { mayBeFor } from "../../model/lists/as-meant";

@@ -1,4 +1,4 @@
-import { quote } from "../../base/spelling";
+import { quote } from "../../base/display";
 import type { Entry } from "../../model/lists/entry";
 import { unsafeFix, type Rule } from "../rule";
 import { pairOf, removal, repeats } from "../shared/entry-faults";

@@ -1,4 +1,4 @@
-import { quote } from "../../base/spelling";
+import { quote } from "../../base/display";
 import type { Rule } from "../rule";
 import { chartExample } from "../shared/examples";
 import { fixOf } from "../shared/repairs";

@@ -1,4 +1,4 @@
-import { either, quote } from "../../base/spelling";
+import { either, quote } from "../../base/display";
 import type { BrokenListSite } from "../../model/facts/templates";
 import type { Rule } from "../rule";
 import { chartExample } from "../shared/examples";

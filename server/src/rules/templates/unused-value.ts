@@ -1,4 +1,4 @@
-import { either, quote } from "../../base/spelling";
+import { either, quote } from "../../base/display";
 import { showPath } from "../../catalog/path";
 import type { Rule } from "../rule";
 import { chartExample } from "../shared/examples";

@@ -1,4 +1,4 @@
-import { quote } from "../../base/spelling";
+import { quote } from "../../base/display";
 import { isNull, write } from "../../base/value";
 import type { Dialect } from "../../catalog/dialects";
 import { COMPARISON_OPERATORS, NEWEST_KUBERNETES } from "../../catalog/kubernetes";

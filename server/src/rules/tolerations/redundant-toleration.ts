@@ -1,4 +1,4 @@
-import { quote } from "../../base/spelling";
+import { quote } from "../../base/display";
 import type { CatalogSettings } from "../../catalog/settings";
 import { Coverage, toleratedBy } from "../../model/lists/coverage";
 import { ROLES, type Entry } from "../../model/lists/entry";

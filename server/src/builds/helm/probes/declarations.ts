@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { either } from "../../../base/spelling";
+import { either } from "../../../base/display";
 import type { Dialect } from "../../../catalog/dialects";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import { Schema, type Declared } from "../../../lang/helm/values/schema";

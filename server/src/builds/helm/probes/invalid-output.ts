@@ -22,7 +22,7 @@ export function invalidLists({ renderer, guesses, lines, sites }: RenderedManife
     if (!listKindOf(opener?.key ?? "") || own.some(({ content }) => content.includes(HOLE))) return [];
     const refusal = refusalOf(own, renderer.file);
     // Two branches that were guessed may never be on together.
-    const isSure = refusal?.spoils && (guesses.length === 0 || isLiteral(refusal.spoils));
+    const isSure = refusal?.unreadable && (guesses.length === 0 || isLiteral(refusal.unreadable));
     return isSure && refusalOf(lines, renderer.file) ? [refusal] : [];
   });
 }

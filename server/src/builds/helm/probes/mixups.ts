@@ -1,6 +1,5 @@
 // Blocks that were copied, and still name the input that they were copied from.
-import { groupBy } from "../../../base/collections";
-import { startsWith } from "../../../base/nesting";
+import { groupBy, startsWith } from "../../../base/collections";
 import { spanKey, type TextChange } from "../../../base/span";
 import { isNull } from "../../../base/value";
 import { listKindOf } from "../../../catalog/keywords";

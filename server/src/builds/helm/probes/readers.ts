@@ -1,5 +1,5 @@
+import { startsWith } from "../../../base/collections";
 import { attempt, NotChecked } from "../../../base/limits";
-import { startsWith } from "../../../base/nesting";
 import { fileSource } from "../../../base/source";
 import { itemsAt, stringAt, valueAt, type Value } from "../../../base/value";
 import { mentionsList } from "../../../catalog/keywords";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { groupBy } from "../../../base/collections";
 import type { Patch } from "../../../base/edit";
 import { isInside } from "../../../base/paths";
-import { remembered } from "../../../base/remembered";
+import { memoizeByText } from "../../../base/memoize";
 import { spanKey } from "../../../base/span";
 import { nearest } from "../../../base/spelling";
 import { itemsAt, type Value } from "../../../base/value";
@@ -26,7 +26,7 @@ import { ValueReaders } from "./readers";
 
 const MOST_HOMES = 4;
 
-const kindNamed = remembered(
+const kindNamed = memoizeByText(
   (name) => listKindOf(name) ?? (nearest(name, ["tolerations", "taints"]) as ListKind | undefined) ?? null,
   2000,
 );

@@ -1,7 +1,6 @@
 // Which folders call which.
 import { dirname } from "node:path";
-import { groupBy } from "../../../base/collections";
-import { reachable } from "../../../base/nesting";
+import { groupBy, reachable } from "../../../base/collections";
 import type { Download } from "../../../lang/hcl/modules/downloads";
 import { CONFIGURATION_FILE } from "../../../lang/hcl/modules/file-names";
 import { localSourceOf } from "../../../lang/hcl/modules/module";

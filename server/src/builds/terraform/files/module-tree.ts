@@ -1,7 +1,7 @@
 // The modules below one root, and which of them are not the user's to edit.
 import { dirname, join, relative, sep } from "node:path";
+import { quote } from "../../../base/display";
 import { isInside } from "../../../base/paths";
-import { quote } from "../../../base/spelling";
 import { downloadsFolderOf, isCurrent, moduleKeyOf, type Download } from "../../../lang/hcl/modules/downloads";
 import { localSourceOf, type Module } from "../../../lang/hcl/modules/module";
 import type { Block } from "../../../lang/hcl/syntax/ast";

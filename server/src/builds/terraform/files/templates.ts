@@ -12,7 +12,7 @@ const HEREDOCS = /<<-?([\w-]+)\r?\n[^]*?(?:^[ \t]*\1\r?$|(?![^]))/gm;
 
 /** The refusal of this text, marked as that of a template if it is one. */
 export function markHclTemplate(refusal: NotChecked, text: string): NotChecked {
-  if (!refusal.spoils) return refusal;
+  if (!refusal.unreadable) return refusal;
   if (LINE_WITH_TAG.test(text.replace(HEREDOCS, ""))) return asTemplate(refusal);
   const { file } = refusal.at;
   const untagged = text.replace(TAGS, "x");

@@ -1,6 +1,6 @@
 // Groups the resources that write to a node by the node that they are known to mean.
 import { groupBy } from "../../../base/collections";
-import { quote } from "../../../base/spelling";
+import { quote } from "../../../base/display";
 import type { Value } from "../../../base/value";
 import { DEFAULT_FIELD_MANAGER, METADATA_WRITERS, NODE_TAINT } from "../../../catalog/terraform/resources";
 import { setArgument } from "../../../lang/hcl/edit/resources";

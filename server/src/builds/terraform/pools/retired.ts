@@ -1,7 +1,7 @@
 // A list in a pool that once had one and now has a switch, as the default pool of AKS does.
 import lt from "semver/functions/lt";
+import { quote } from "../../../base/display";
 import { combine, type Patch } from "../../../base/edit";
-import { quote } from "../../../base/spelling";
 import {
   fieldOf,
   isNull,

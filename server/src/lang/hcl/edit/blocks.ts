@@ -1,9 +1,9 @@
 // Edits of nested blocks, which HCL writes one after another where other languages write a list.
 import type { Data, Edit } from "../../../base/edit";
+import type { Splice } from "../../../base/span";
 import type { Attribute, Block, Expression, Item } from "../syntax/ast";
 import { attributeOf, childrenOf, encloses, isDynamic, nameOf, nameRangeOf, stringLiteralOf } from "../syntax/walk";
 import { addAfter, addItems, endWithComment, joinSplices, lift, removeItem, replace } from "./items";
-import type { Splice } from "./patch";
 import { enclose, isIdentifier, printBlock, printData } from "./print";
 
 export function renameItems(items: readonly Item[], { name }: Edit & { readonly op: "rename" }): Splice[] | undefined {

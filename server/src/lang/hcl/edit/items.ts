@@ -1,10 +1,9 @@
 // Adds, removes and replaces the members of blocks, tuples and objects.
 import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../../../base/lines";
-import { overlap, type Range } from "../../../base/span";
+import { overlap, type Range, type Splice } from "../../../base/span";
 import type { Block, HclNode, ObjectExpression, Tuple } from "../syntax/ast";
 import { HEREDOC_OPENING } from "../syntax/heredocs";
 import { ancestorsOf, childrenOf, hasComment, textOf } from "../syntax/walk";
-import type { Splice } from "./patch";
 import { enclose, fitsOneLine, indentLines, printMember, printMembers, type PrintedItem } from "./print";
 
 const HEREDOC = new RegExp(HEREDOC_OPENING);

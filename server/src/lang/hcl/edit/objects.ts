@@ -3,12 +3,12 @@ import type { Data } from "../../../base/edit";
 import { attempt, NotChecked } from "../../../base/limits";
 import { startsLine } from "../../../base/lines";
 import { opaqueSource } from "../../../base/source";
+import type { Splice } from "../../../base/span";
 import { dataOf } from "../../../base/value";
 import { readDocument } from "../../yaml/reader";
 import type { Expression, HclNode, ObjectExpression, Property, Tuple } from "../syntax/ast";
 import { ancestorsOf, childrenOf, spanOf, stringLiteralOf } from "../syntax/walk";
 import { addItems, carry, carryAll, joinSplices, removeItem, replace } from "./items";
-import type { Splice } from "./patch";
 import { enclose, printKey, printMember, printMembers, type PrintedItem } from "./print";
 
 /**

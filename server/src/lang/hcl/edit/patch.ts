@@ -1,14 +1,9 @@
 import type { Patch } from "../../../base/edit";
 import { indexAt } from "../../../base/lines";
-import { byIdentity } from "../../../base/remembered";
-import { applyChanges, type Range } from "../../../base/span";
+import { memoizeByIdentity } from "../../../base/memoize";
+import { applyChanges, type Splice } from "../../../base/span";
 import type { HclFile } from "../syntax/ast";
 import { align, hclLinesOf, levelsAfter, reindent, type HclLine, type Levels } from "./alignment";
-
-/** Text for a range of the file. Its lines end in "\n". */
-export interface Splice extends Range {
-  readonly text: string;
-}
 
 /** Whole lines whose alignment depends on each other, with the splices in them. */
 interface Region {
@@ -63,7 +58,7 @@ function losesComment(file: HclFile, splices: readonly Splice[]): boolean {
   );
 }
 
-const layoutOf = byIdentity((file: HclFile): Layout => {
+const layoutOf = memoizeByIdentity((file: HclFile): Layout => {
   const { text } = file.source;
   const lines = hclLinesOf(text);
   const levels: Levels[] = [[]];

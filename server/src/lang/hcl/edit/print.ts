@@ -1,4 +1,4 @@
-import { unicodeEscape } from "../../../base/controls";
+import { unicodeEscape } from "../../../base/display";
 import { isDataList, isDataMap, type Data } from "../../../base/edit";
 import { align } from "./alignment";
 

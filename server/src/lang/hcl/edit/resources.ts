@@ -1,13 +1,13 @@
 // Edits of a resource as a whole.
 import { combine, type Data, type Patch } from "../../../base/edit";
 import { indentationAt, startsLine } from "../../../base/lines";
-import { applyChanges } from "../../../base/span";
+import { applyChanges, type Splice } from "../../../base/span";
 import type { Block } from "../syntax/ast";
 import { referencesIn } from "../syntax/references";
 import { attributeOf, nameOf } from "../syntax/walk";
 import { appendBlocks } from "./blocks";
 import { addAfter, addItems, endWithComment, lift, removeItem, replace } from "./items";
-import { patchOf, type Splice } from "./patch";
+import { patchOf } from "./patch";
 import { enclose, printBlock } from "./print";
 import { NodeSyntax } from "./syntax";
 

@@ -1,5 +1,6 @@
-import { aimed, type Edit, type Patch, type Syntax } from "../../../base/edit";
+import { unwrapTarget, type Edit, type Patch, type Syntax } from "../../../base/edit";
 import { sliceSource, type Source } from "../../../base/source";
+import type { Splice } from "../../../base/span";
 import type { Block, Expression, HclNode, Item, Property } from "../syntax/ast";
 import { ancestorsOf, isConstant, nameOf, originalOf, textOf } from "../syntax/walk";
 import { appendBlocks, canTravel, mergeBlocks, moveItems, removeItems, renameItems } from "./blocks";
@@ -14,7 +15,7 @@ import {
   spelledList,
   splitObject,
 } from "./objects";
-import { patchOf, type Splice } from "./patch";
+import { patchOf } from "./patch";
 import { isIdentifier, printBlock, printData, printHclString, printKey } from "./print";
 import { isSureToRemove } from "./removals";
 
@@ -57,7 +58,7 @@ function valueOf(node: Expression | Property): Expression {
 
 /** Who else reads another attribute cannot be told here, so a move to one waits for a click. */
 function relocate(property: Property, edit: Edit): Patch | undefined {
-  const asked = aimed(edit);
+  const asked = unwrapTarget(edit);
   const into = "into" in asked && asked.into instanceof NodeSyntax ? asked.into.node : undefined;
   if (!into || !canRelocate(property, into)) return undefined;
   const patch = editJson(property, asked, into) ?? relocateInHcl(originalOf(property), asked, originalOf(into));

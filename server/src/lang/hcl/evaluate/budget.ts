@@ -1,5 +1,4 @@
-import { StepBudget } from "../../../base/budget";
-import { LIMITS, NotChecked } from "../../../base/limits";
+import { LIMITS, NotChecked, StepBudget } from "../../../base/limits";
 import type { HclNode } from "../syntax/ast";
 import { spanOf } from "../syntax/walk";
 

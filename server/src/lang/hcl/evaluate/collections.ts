@@ -1,5 +1,5 @@
-import { rewritten } from "../../../base/edit";
-import { byIdentity } from "../../../base/remembered";
+import { withWriter } from "../../../base/edit";
+import { memoizeByIdentity } from "../../../base/memoize";
 import { fieldOf, isNull, type ListValue, type MapValue, type Origin, type Value } from "../../../base/value";
 import { partsOf, typed, typeOf, UNSURE } from "./type-of";
 import {
@@ -69,7 +69,7 @@ function keyOrigin(field: Origin): Origin {
 
 /** A loop over a map often looks each key up in it again. */
 const FEW_FIELDS = 64;
-const fieldsByName = byIdentity(
+const fieldsByName = memoizeByIdentity(
   ({ fields }: MapValue) => new Map(fields.toReversed().map((each) => [each.name, each])),
 );
 
@@ -116,6 +116,6 @@ export function madeFrom(made: Origin, element: Origin, span = made.span): Origi
   return {
     ...made,
     span,
-    syntax: rewritten(made.syntax, (edit) => (edit.op === "remove" ? element : made).syntax?.write(edit)),
+    syntax: withWriter(made.syntax, (edit) => (edit.op === "remove" ? element : made).syntax?.write(edit)),
   };
 }

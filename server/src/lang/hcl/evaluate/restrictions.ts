@@ -1,5 +1,5 @@
 // Edits that something on a value's way would refuse or undo are not offered.
-import { rewritten, type Edit, type Patch } from "../../../base/edit";
+import { withWriter, type Edit, type Patch } from "../../../base/edit";
 import type { Field, Value } from "../../../base/value";
 
 /** For a value in whose place a null would be refused, or give way to a default. */
@@ -38,5 +38,5 @@ function without<Part extends Value | Field>(value: Part, isBarred: (edit: Edit)
   const { syntax } = value.origin;
   if (!syntax) return value;
   const write = (edit: Edit): Patch | undefined => (isBarred(edit) ? undefined : syntax.write(edit));
-  return { ...value, origin: { ...value.origin, syntax: rewritten(value.origin.syntax, write) } };
+  return { ...value, origin: { ...value.origin, syntax: withWriter(value.origin.syntax, write) } };
 }

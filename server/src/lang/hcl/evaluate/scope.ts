@@ -1,4 +1,4 @@
-import { guarded, reshapes, restricted, type Syntax } from "../../../base/edit";
+import { guarded, changesShape, restricted, type Syntax } from "../../../base/edit";
 import type { Source } from "../../../base/source";
 import type { Origin, Value } from "../../../base/value";
 import { NodeSyntax } from "../edit/syntax";
@@ -70,7 +70,7 @@ export function writtenAt(node: Expression | Property | Block, scope: HclScope):
 
 /** Text that also serves other inputs may be respelt, but to reshape it is risky. */
 export function editableIn(scope: HclScope, syntax: Syntax): Syntax {
-  return scope.repeated || scope.called ? guarded(syntax, reshapes) : syntax;
+  return scope.repeated || scope.called ? guarded(syntax, changesShape) : syntax;
 }
 
 /** The origin of a computed value. It can only be taken out of the tuple or object that holds it. */

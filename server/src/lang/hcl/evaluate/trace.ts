@@ -1,7 +1,6 @@
-import { valueTooDeep } from "../../../base/budget";
-import { guarded, reshapes, type Edit } from "../../../base/edit";
-import { LIMITS } from "../../../base/limits";
-import { byIdentity } from "../../../base/remembered";
+import { guarded, changesShape, type Edit } from "../../../base/edit";
+import { LIMITS, valueTooDeep } from "../../../base/limits";
+import { memoizeByIdentity } from "../../../base/memoize";
 import type { Field, ListValue, MapValue, Origin, Value } from "../../../base/value";
 import type { Expression, HclNode, Name } from "../syntax/ast";
 import { spanOf, textOf } from "../syntax/walk";
@@ -30,7 +29,7 @@ export function trace(value: Value, reference: Expression, root: Name, scope: Hc
   const users = (): readonly HclNode[] =>
     (found ??= binding ? otherUsersWithin(binding.extent, root) : scope.module.otherUsers(root));
   // An iterator has another value in each turn. Anything else is read by all of them.
-  const isRisky = (edit: Edit): boolean => users().length > 0 || (scope.repeated && !binding && reshapes(edit));
+  const isRisky = (edit: Edit): boolean => users().length > 0 || (scope.repeated && !binding && changesShape(edit));
 
   const pass = (origin: Origin): TracedOrigin => ({
     span: origin.span,
@@ -41,7 +40,7 @@ export function trace(value: Value, reference: Expression, root: Name, scope: Hc
   return withOrigins(value, pass);
 }
 
-const stepThrough = byIdentity((reference: Expression) => ({
+const stepThrough = memoizeByIdentity((reference: Expression) => ({
   at: spanOf(reference),
   message: `Read here as ${textOf(reference).replace(/\s+/g, " ")}.`,
 }));
@@ -57,7 +56,7 @@ function extentOf(value: Value): Extent {
   return value.kind === "list" || value.kind === "map" ? extentOfCollection(value) : OF_SCALAR;
 }
 
-const extentOfCollection = byIdentity((collection: ListValue | MapValue): Extent => {
+const extentOfCollection = memoizeByIdentity((collection: ListValue | MapValue): Extent => {
   const inner = collection.kind === "list" ? collection.items : allFieldsOf(collection).map(({ value }) => value);
   let [parts, depth] = [1, 0];
   for (const part of inner) {

@@ -1,5 +1,5 @@
 // Type constraints, and what converting to one does to a value.
-import { byIdentity } from "../../../base/remembered";
+import { memoizeByIdentity } from "../../../base/memoize";
 import { fieldOf, isNull, isString, type Field, type MapValue, type Origin, type Value } from "../../../base/value";
 import type { Expression, Property } from "../syntax/ast";
 import { stringLiteralOf, textOf } from "../syntax/walk";
@@ -32,7 +32,7 @@ export function readType(expression: Expression | undefined): Type {
 }
 
 /** Each instance of a module asks again. */
-const typeWrittenAs = byIdentity(parseType);
+const typeWrittenAs = memoizeByIdentity(parseType);
 
 function parseType(expression: Expression): Type {
   if (expression.kind === "parentheses") return readType(expression.inner);

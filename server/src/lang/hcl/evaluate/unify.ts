@@ -1,6 +1,6 @@
 // The branches of a condition, and the elements of a collection, get one type: beside a string, `true` is "true".
 import { uniqueBy } from "../../../base/collections";
-import { byIdentity } from "../../../base/remembered";
+import { memoizeByIdentity } from "../../../base/memoize";
 import { isNull, isString, type ListValue, type MapValue, type Value } from "../../../base/value";
 import { undecided, unlessUndecided } from "./arguments";
 import { toSet } from "./collections";
@@ -56,7 +56,7 @@ function unify(types: readonly Type[]): Type {
 }
 
 /** Most often there is one declared type, which may have hundreds of attributes, and a null beside it. */
-const unifyAlone = byIdentity((type: Type) => unifyAll([type]));
+const unifyAlone = memoizeByIdentity((type: Type) => unifyAll([type]));
 
 function unifyAll(types: readonly Type[]): Type {
   const definite = types.filter(({ kind }) => kind !== "any" && kind !== "unsure");

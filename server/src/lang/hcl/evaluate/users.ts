@@ -1,6 +1,6 @@
 // Who else reads a value. An edit that suits one reader may break another.
 import { groupBy } from "../../../base/collections";
-import { byIdentity } from "../../../base/remembered";
+import { memoizeByIdentity } from "../../../base/memoize";
 import type { HclNode, Name } from "../syntax/ast";
 import { childrenOf, stringLiteralOf } from "../syntax/walk";
 
@@ -50,7 +50,7 @@ export class References {
   }
 }
 
-const referencesWithin = byIdentity((extent: HclNode): References => new References([extent]));
+const referencesWithin = memoizeByIdentity((extent: HclNode): References => new References([extent]));
 
 export function otherUsersWithin(extent: HclNode, reference: Name): readonly Name[] {
   return referencesWithin(extent).overlapping(reference);

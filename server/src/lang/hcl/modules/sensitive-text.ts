@@ -1,5 +1,5 @@
 // Where a module spells out a sensitive value. Evaluation is lazy and meets few of them, but a diff may show any line.
-import { byIdentity } from "../../../base/remembered";
+import { memoizeByIdentity } from "../../../base/memoize";
 import type { Span } from "../../../base/span";
 import type { Block, HclFile, HclNode } from "../syntax/ast";
 import { attributeOf, childrenOf, labelOf, nameOf, spanOf, textOf } from "../syntax/walk";
@@ -26,7 +26,7 @@ export function sensitiveVariables(module: Module): string[] {
 }
 
 /** The literals in its sensitive defaults, outputs, `sensitive()` calls and `set_sensitive` values. */
-export const sensitiveTextIn = byIdentity((module: Module): Span[] =>
+export const sensitiveTextIn = memoizeByIdentity((module: Module): Span[] =>
   module.allFiles.flatMap((file) =>
     file.items.flatMap((item) => {
       if (item.kind !== "block") return [];
@@ -46,7 +46,7 @@ export function literalsIn(node: HclNode | undefined): Span[] {
   return node.kind === "access" ? literalsIn(node.of) : childrenOf(node).flatMap(literalsIn);
 }
 
-const mentionsSensitive = byIdentity((file: HclFile): boolean => MENTION.test(file.source.text));
+const mentionsSensitive = memoizeByIdentity((file: HclFile): boolean => MENTION.test(file.source.text));
 
 function markedIn(node: HclNode, isInSet = false): Span[] {
   if (node.kind === "call" && /^(core::)?sensitive$/.test(node.name)) return literalsIn(node);

@@ -52,7 +52,7 @@ export class ExpressionReader {
       // Old forms such as `"*"` are no expressions, and are left as text.
       if (strings === "code") return undefined;
       const { locate, text } = this.file.source;
-      throw new NotChecked(parsed.message, parsed.at, parsed.spoils && locate(0, text.length));
+      throw new NotChecked(parsed.message, parsed.at, parsed.unreadable && locate(0, text.length));
     }
     // A lone interpolation is how JSON writes any expression, so it stands for the whole string.
     const original = parsed.kind === "parentheses" ? parsed.inner : parsed;

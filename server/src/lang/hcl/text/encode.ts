@@ -1,5 +1,5 @@
 // What `yamlencode` and `jsonencode` print, with each token tied to its value.
-import { unicodeEscape } from "../../../base/controls";
+import { unicodeEscape } from "../../../base/display";
 import type { Span } from "../../../base/span";
 import type { Field, Value } from "../../../base/value";
 import { isPlaceholder } from "../evaluate/placeholders";

@@ -1,5 +1,5 @@
 // A string that may be a document remembers what it was put together from, even where a part of it is unknown.
-import type { StringPiece } from "../../../base/content";
+import type { StringPiece } from "../../../base/string-content";
 import { cut, linesOf } from "../../../base/pieces";
 import { isString, type Field, type Value } from "../../../base/value";
 import { isPlaceholder } from "../evaluate/placeholders";

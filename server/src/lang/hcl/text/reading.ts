@@ -60,8 +60,8 @@ export class Reading {
     for (const { piece } of rendering.placed) this.files.add(piece.at.file);
     // What is unknown may be just what makes the text valid.
     if (!refusal || rendering.mayHide(refusal.at.start)) return;
-    const { message, at, spoils } = refusal;
-    const whole = spoils && rendering.locate(spoils.start, spoils.end);
+    const { message, at, unreadable } = refusal;
+    const whole = unreadable && rendering.locate(unreadable.start, unreadable.end);
     this.skipped.push(new NotChecked(message, rendering.locate(at.start, at.end), whole));
   }
 }

@@ -1,5 +1,5 @@
 // Edits of text that is written in a template. They are worked out on the template, so that its tags move along.
-import { aimed, reshapes, type Edit, type Patch, type Syntax } from "../../../base/edit";
+import { unwrapTarget, changesShape, type Edit, type Patch, type Syntax } from "../../../base/edit";
 import { attempt, NotChecked } from "../../../base/limits";
 import { columnOf, lineEnd, lineStart, nextLine, startsLine } from "../../../base/lines";
 import { sliceSource, type Source } from "../../../base/source";
@@ -66,7 +66,7 @@ export function syntaxAt(piece: HclPiece, part: EditTarget, at: Span): Syntax {
     write: (edit) =>
       (edit.op === "merge" || (edit.op === "remove" && part !== "field")) && isInLoop()
         ? undefined
-        : sheet()?.write(part, at, aimed(edit)),
+        : sheet()?.write(part, at, unwrapTarget(edit)),
   };
 }
 
@@ -165,7 +165,7 @@ class Sheet {
     // `[]` in place of the last entry would clash with those that a tag prints.
     const empties = edit.op === "remove" && patch.changes.some(({ text }) => text !== "");
     if (near.some(({ isStructure }) => isStructure) && (empties || edit.op === "wrap")) return undefined;
-    return { ...patch, risky: patch.risky === true || (reshapes(edit) && near.length > 0) };
+    return { ...patch, risky: patch.risky === true || (changesShape(edit) && near.length > 0) };
   }
 
   /** Whether a tag below a field prints more of its value. That passes for a comment, and would be left behind. */

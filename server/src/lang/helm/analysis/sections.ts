@@ -1,6 +1,6 @@
 // A template with many documents would be rendered whole for each of their lists. If none of the documents can affect
 // another, each is rendered by itself instead, inside the `if` and `with` that it stands in.
-import { startsWith } from "../../../base/nesting";
+import { startsWith } from "../../../base/collections";
 import { slice, stringOf } from "../../../base/pieces";
 import { isAction, isControl, type Control, type TemplateNode } from "../syntax/ast";
 

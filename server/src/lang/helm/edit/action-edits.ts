@@ -1,9 +1,9 @@
 // Small changes to one action that may mend how it prints a list. Whether one does is found out by rendering.
 import { uniqueBy } from "../../../base/collections";
+import { quote } from "../../../base/display";
 import { lineStart, startsLine } from "../../../base/lines";
 import type { Source } from "../../../base/source";
 import type { Range, Span, TextChange } from "../../../base/span";
-import { quote } from "../../../base/spelling";
 import { withoutMust, type ArgumentError } from "../evaluate/functions/signatures";
 import type { Text } from "../evaluate/text";
 import { fieldsNamed, functionOf, operandsIn, type Action, type Command, type Operand } from "../syntax/ast";

@@ -1,6 +1,6 @@
 // A block is the lines of a template that print one key and its value, with the guards that hold nothing else.
+import { isWithin } from "../../../base/collections";
 import { indexAt } from "../../../base/lines";
-import { isWithin } from "../../../base/nesting";
 import type { Source } from "../../../base/source";
 import { applyChanges, type TextChange } from "../../../base/span";
 import { headOf, type Line } from "../output/lines";

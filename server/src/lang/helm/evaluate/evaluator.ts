@@ -1,5 +1,4 @@
-import { valueTooDeep } from "../../../base/budget";
-import { attempt, LIMITS, NotChecked } from "../../../base/limits";
+import { attempt, LIMITS, NotChecked, valueTooDeep } from "../../../base/limits";
 import { PieceIndex, sourceOver, stringOf } from "../../../base/pieces";
 import type { Span } from "../../../base/span";
 import type { Marks, Shortcut } from "../analysis/marks";

@@ -1,5 +1,5 @@
 // What a rendering is given, and what it gives.
-import type { StepBudget } from "../../../base/budget";
+import type { StepBudget } from "../../../base/limits";
 import type { Span } from "../../../base/span";
 import type { Focus } from "../analysis/focus";
 import type { TemplateNode } from "../syntax/ast";

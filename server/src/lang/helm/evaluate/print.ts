@@ -1,6 +1,6 @@
 // Values as text: the way Go prints them, and the way toYaml and toJson do.
 import { stringOf } from "../../../base/pieces";
-import { remembered } from "../../../base/remembered";
+import { memoizeByText } from "../../../base/memoize";
 import { isSafePlain, typeOfPlain } from "../../yaml/scalars";
 import { isUnknown, sortedEntries, stringIn, type Datum, type DatumOf } from "./datum";
 import { indent, newPiece, plain, type Text } from "./text";
@@ -11,7 +11,7 @@ export type Meter = (depth: number, characters?: number) => void;
 /** In characters. */
 const COPYING = 32;
 
-const asYaml = remembered(yamlString, 2000);
+const asYaml = memoizeByText(yamlString, 2000);
 
 /** What an action prints. Helm prints nil as nothing. */
 export function printed(datum: Datum, meter: Meter): Text {

@@ -1,7 +1,7 @@
-import type { StringPiece } from "../../../base/content";
+import type { StringPiece } from "../../../base/string-content";
 import { isOneStretch, PieceIndex, sourceOver, type PlacedPiece } from "../../../base/pieces";
 import { comesFrom, isQuote, isRetyped, printedAt } from "../../../base/printed";
-import { remembered } from "../../../base/remembered";
+import { memoizeByText } from "../../../base/memoize";
 import { unplacedSource } from "../../../base/source";
 import type { Related, Span } from "../../../base/span";
 import {
@@ -35,7 +35,7 @@ export interface RenderedOptions {
 const NOWHERE: Span = { file: "", start: 0, end: 0 };
 
 /** The outlines of most workloads are the same few texts. */
-const treeOf = remembered(parseTree, 200);
+const treeOf = memoizeByText(parseTree, 200);
 
 /** Reads rendered YAML whose holes are filled, and gives each value the origin that its text came from. Throws `NotChecked`. */
 export class RenderedDocument {

@@ -1,6 +1,6 @@
 // Rendered text as lines that know how they nest, with what is unknown made readable.
 import { linesOf, PieceIndex, stringOf } from "../../../base/pieces";
-import { remembered } from "../../../base/remembered";
+import { memoizeByText } from "../../../base/memoize";
 import type { Span } from "../../../base/span";
 import { isEmpty } from "../evaluate/datum";
 import { actionsOf, newPiece, partOf, spanOfPiece, type Piece, type Text } from "../evaluate/text";
@@ -25,7 +25,7 @@ export interface Line {
 
 type Shape = Pick<Line, "content" | "indent" | "column" | "key">;
 
-const shapeOf = remembered((line): Shape | "blank" | "marker" => {
+const shapeOf = memoizeByText((line): Shape | "blank" | "marker" => {
   const text = line.replace(/^\r?\n/, "");
   const content = text.trim();
   if (content === "" || content.startsWith("#")) return "blank";

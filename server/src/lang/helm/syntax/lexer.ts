@@ -1,6 +1,6 @@
 import { NotChecked } from "../../../base/limits";
 import { lineEnd } from "../../../base/lines";
-import { remembered } from "../../../base/remembered";
+import { memoizeByText } from "../../../base/memoize";
 import type { Source } from "../../../base/source";
 import type { Range } from "../../../base/span";
 import type { Code } from "./ast";
@@ -32,7 +32,7 @@ const SPACE = /\s*/y;
 const TOKEN =
   /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|`[^`]*`|'(?:[^'\\\n]|\\.){1,10}'|:=|[|(),=]|[-+]?\.?\d[\w.]*(?:(?<=[eEpP])[-+][\w.]*)?|[$.][\p{L}\p{N}_]*|[\p{L}_][\p{L}\p{N}_]*/uy;
 
-const phraseOf = remembered((text) => lex(text, 0), 8000);
+const phraseOf = memoizeByText((text) => lex(text, 0), 8000);
 
 export function syntaxError(source: Source, offset: number, cause: string): NotChecked {
   const at = source.locate(offset, lineEnd(source.text, offset));

@@ -1,6 +1,6 @@
 // A chart's values as Helm merges them. Only what is asked for is ever looked at.
 import { groupBy } from "../../../base/collections";
-import { byIdentity } from "../../../base/remembered";
+import { memoizeByIdentity } from "../../../base/memoize";
 import { isNull, sizeOf, type Field, type Repeat, type Value } from "../../../base/value";
 import type { Datum } from "../evaluate/datum";
 import { indexName, keyOf, type InputPath } from "./input-path";
@@ -74,7 +74,7 @@ export function layersOf(parents: readonly Layer[], name: string): Layer[] {
 }
 
 /** A map's fields or a list's entries, by their names in an input's path. */
-export const childLayersOf = byIdentity((parent: Value): ReadonlyMap<string, Layer> => {
+export const childLayersOf = memoizeByIdentity((parent: Value): ReadonlyMap<string, Layer> => {
   const members = new Map<string, Layer>();
   if (parent.kind === "list") parent.items.forEach((written, index) => members.set(indexName(index), { written }));
   if (parent.kind === "map") {

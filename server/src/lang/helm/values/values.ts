@@ -1,7 +1,7 @@
 // A chart's values as a template sees them, with our guesses on top.
+import { startsWith } from "../../../base/collections";
 import { isDataList, isDataMap, type Data } from "../../../base/edit";
-import { startsWith } from "../../../base/nesting";
-import { byIdentity } from "../../../base/remembered";
+import { memoizeByIdentity } from "../../../base/memoize";
 import { isTrue, type Value } from "../../../base/value";
 import { embeddedSource } from "../../yaml/embedded";
 import { fromData, LazyEntries, type Datum, type Provenance } from "../evaluate/datum";
@@ -28,7 +28,7 @@ export function withGuess(guesses: readonly Guess[], guess: InputGuess): Guess[]
 }
 
 /** Equal for equal guesses. */
-export const guessKey = byIdentity((guess: Guess): string => JSON.stringify(guess));
+export const guessKey = memoizeByIdentity((guess: Guess): string => JSON.stringify(guess));
 
 export function supplied(input: InputPath): Datum {
   return { kind: "unknown", id: keyOf(input), uses: [], supplied: true, input };

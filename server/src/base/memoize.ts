@@ -1,13 +1,13 @@
-// Functions that work each answer out once.
+// Caches for pure functions.
 
 /** Longer texts rarely come twice. */
 const LONGEST = 2000;
 
 /**
- * A function of a text alone, for texts that come over and over, as the lines of charts and of their renderings do. It
- * starts afresh once it holds `most` answers.
+ * Caches a function of a text, for texts that come over and over, as the lines of charts and of their output do. The
+ * cache is emptied once it holds `most` answers.
  */
-export function remembered<T>(work: (text: string) => T, most: number): (text: string) => T {
+export function memoizeByText<T>(work: (text: string) => T, most: number): (text: string) => T {
   const answers = new Map<string, T>();
   return (text) => {
     if (text.length > LONGEST) return work(text);
@@ -22,8 +22,8 @@ export function remembered<T>(work: (text: string) => T, most: number): (text: s
   };
 }
 
-/** For a function of something that never changes, such as a node of a parsed file. Results go when it does. */
-export function byIdentity<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+/** Caches a function of an immutable object, such as a node of a parsed file, for as long as that object lives. */
+export function memoizeByIdentity<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
   const results = new WeakMap<Key, Result>();
   return (key) => {
     const known = results.get(key);
@@ -34,7 +34,7 @@ export function byIdentity<Key extends object, Result>(compute: (key: Key) => Re
   };
 }
 
-/** For work that may never be asked for. */
+/** Does the work at the first call, if there is one. */
 export function once<T>(work: () => T): () => T {
   let result: { readonly value: T } | undefined;
   return () => (result ??= { value: work() }).value;

@@ -1,15 +1,15 @@
-// The inside of a string, for a reader that takes it apart and wants to point at, or change, one part.
+// Points at, or changes, a part of a string value, such as one taint in `--register-with-taints=a=b:NoSchedule,c:NoExecute`.
 import { innermost, type Patch } from "./edit";
 import { PieceIndex, sourceOver, type PlacedPiece, type TextPiece } from "./pieces";
 import { printedAt } from "./printed";
 import type { Span } from "./span";
 import { isString, withTrail, write, type Origin, type Value } from "./value";
 
-/** What a template tells of each stretch of a string that it has put together. */
+/** One part of a string that a template has put together. */
 export interface StringPiece extends TextPiece {
-  /** Where it lies if it is not written anywhere. */
+  /** Where to report it if it is computed, and so not `written` anywhere. */
   readonly at: Span;
-  /** It stands for unknown text: a word, or any number of lines, or none. */
+  /** It stands for unknown text: one "word", or a "gap" of any number of lines. */
   readonly hole?: "word" | "gap";
   /** The value whose whole text this is. A collection's piece is empty, and marks its start. */
   readonly of?: Value;
@@ -21,7 +21,8 @@ export const UNKNOWN_CHARACTER = "\uE000";
 /** Text that needs no escape in any string of any language. */
 const HARMLESS = /^[\w./:=,-]*$/;
 
-export class Content {
+/** The text of a string value, with the way from each of its characters back to a file. */
+export class StringContent {
   readonly text: string;
   private readonly index: PieceIndex<StringPiece>;
 
@@ -37,21 +38,21 @@ export class Content {
    * The text as it is written, so perhaps with its quotes, escapes and indentation. Undefined for what is no string,
    * or is unknown and has no text.
    */
-  static written(value: Value): Content | undefined {
+  static written(value: Value): StringContent | undefined {
     if (!isString(value) && value.kind !== "unknown") return undefined;
-    if (hasPieces(value)) return new Content(value, value.pieces.map(withGapShown));
+    if (hasPieces(value)) return new StringContent(value, value.pieces.map(withGapShown));
     const source = value.origin.syntax && innermost(value.origin.syntax).stringSource?.();
-    // A reader of computed text has spans in no file.
-    if (!source?.locate(0, 0).file) return isString(value) ? Content.untraced(value, value.text) : undefined;
-    return new Content(value, [{ text: source.text, at: value.origin.span, written: { source, offset: 0 } }]);
+    // A value that was parsed from computed text has spans in no file.
+    if (!source?.locate(0, 0).file) return isString(value) ? StringContent.untraced(value, value.text) : undefined;
+    return new StringContent(value, [{ text: source.text, at: value.origin.span, written: { source, offset: 0 } }]);
   }
 
-  /** Text that lies at the value as a whole. */
-  static untraced(value: Value, text: string): Content {
-    return new Content(value, [{ text, at: value.origin.span }]);
+  /** Text whose parts cannot be located, so that each is reported at the whole value. */
+  static untraced(value: Value, text: string): StringContent {
+    return new StringContent(value, [{ text, at: value.origin.span }]);
   }
 
-  /** It has no syntax: changes go through `replace`. */
+  /** The origin of a range of `text`. It has no `syntax`: changes go through `replace`. */
   originOf(start: number, end: number): Origin {
     const { trail = [], span } = this.value.origin;
     const printed = this.printedIn(start, end);
@@ -75,10 +76,10 @@ export class Content {
   }
 
   /** The string that an interpolation has printed, if the range lies within it. */
-  private printedIn(start: number, end: number): { content: Content; shift: number; at: Span } | undefined {
+  private printedIn(start: number, end: number): { content: StringContent; shift: number; at: Span } | undefined {
     const [placed, ...others]: PlacedPiece<StringPiece>[] = this.index.between(start, end);
     const of = others.length === 0 && !placed?.piece.written ? placed?.piece.of : undefined;
-    const content = isString(of) ? Content.written(of) : undefined;
+    const content = isString(of) ? StringContent.written(of) : undefined;
     const offset = placed && content ? content.text.indexOf(placed.piece.text) : -1;
     return placed && content && offset >= 0
       ? { content, shift: offset - placed.start, at: placed.piece.at }
