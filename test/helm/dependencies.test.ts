@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../server/src/base/limits";
-import { loadChart } from "../../server/src/builds/helm/chart";
+import { loadChart } from "../../server/src/builds/helm/chart/chart";
 import { checkFiles } from "../../server/src/lint/check";
 import { below, packed, tarOf, zipped } from "../support/archive";
 import { check } from "../support/check";

@@ -1,7 +1,7 @@
 // Renderings outlast edits. Whatever was kept, the findings and fixes must be those of a fresh check.
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
-import { TemplateRenderer } from "../../server/src/builds/helm/renderer";
+import { TemplateRenderer } from "../../server/src/builds/helm/render/renderer";
 import { deployment } from "../support/manifests";
 import { Project, type Files } from "../support/project";
 

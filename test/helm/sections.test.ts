@@ -1,6 +1,6 @@
 // A template with many lists is rendered document by document, unless one document can affect another.
 import { expect, test, vi } from "vitest";
-import { TemplateRenderer } from "../../server/src/builds/helm/renderer";
+import { TemplateRenderer } from "../../server/src/builds/helm/render/renderer";
 import { deployment } from "../support/manifests";
 import { Project } from "../support/project";
 import { chart, checkRepair, COPIED, EMPTY } from "./chart";

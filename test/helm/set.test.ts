@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { startOf } from "../../server/src/base/span";
 import { dataOf } from "../../server/src/base/value";
-import { parsePath, parseValue, printPath } from "../../server/src/builds/helm/set-syntax";
+import { parsePath, parseValue, printPath } from "../../server/src/builds/helm/values/set-syntax";
 
 // Each result is what `helm template` printed for `toJson .Values`.
 test.each([

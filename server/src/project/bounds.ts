@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { NotChecked } from "../base/limits";
 import { gitRootAmong, isInside } from "../base/paths";
 import { startOf } from "../base/span";
-import { CHART_FILE } from "../builds/helm/chart-files";
+import { CHART_FILE } from "../builds/helm/chart/files";
 import { archiveOf } from "../builds/project";
 import type { Files } from "./files/files";
 

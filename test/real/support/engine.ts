@@ -1,12 +1,12 @@
 // The only file of this suite that knows the inside of the Helm route.
 import { join, relative, sep } from "node:path";
 import { dataOf, type Value } from "../../../server/src/base/value";
-import { ChartAnalysis } from "../../../server/src/builds/helm/analysis";
-import { loadChart } from "../../../server/src/builds/helm/chart";
+import { ChartAnalysis } from "../../../server/src/builds/helm/render/analysis";
+import { loadChart } from "../../../server/src/builds/helm/chart/chart";
 import { inspectChart } from "../../../server/src/builds/helm/inspect";
-import { play } from "../../../server/src/builds/helm/outcome";
-import { fileOverride } from "../../../server/src/builds/helm/override";
-import { instancesOf, manifestsOf } from "../../../server/src/builds/helm/release";
+import { play } from "../../../server/src/builds/helm/render/lists";
+import { fileOverride } from "../../../server/src/builds/helm/values/stack";
+import { instancesOf, manifestsOf } from "../../../server/src/builds/helm/values/instances";
 import { NEWEST_KUBERNETES } from "../../../server/src/catalog/kubernetes";
 import { realDisk } from "../../../server/src/host/disk";
 import { isListSite, type Site } from "../../../server/src/model/site";

@@ -4,11 +4,11 @@ import { fieldOf, isNull, isString, isTrue, itemsAt, stringAt, valueAt, write, t
 import { mentionsList } from "../../catalog/keywords";
 import { mentionsSelector } from "../../catalog/placement-keywords";
 import { embeddedSource } from "../../lang/yaml/embedded";
-import { isChart } from "../helm/chart-files";
-import type { Assignment } from "../helm/set-values";
+import { isChart } from "../helm/chart/files";
+import { assignmentOf, passedValue, unknownAt } from "../helm/values/set-syntax";
+import type { Assignment } from "../helm/values/set-values";
 import { sourceOf, type Project } from "../project";
 import { filePart, UNKNOWN_PART, type Install, type ValuesSource } from "./install";
-import { assignmentOf, passedValue, unknownAt } from "./parameters";
 import { Repository } from "./repository";
 
 /** One for each source of an Application or ApplicationSet that has settings for Helm. */

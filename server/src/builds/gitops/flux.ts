@@ -1,11 +1,11 @@
 import { attempt, NotChecked } from "../../base/limits";
 import { isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
 import { documentsOf, readDocument } from "../../lang/yaml/reader";
-import { isChart } from "../helm/chart-files";
+import { isChart } from "../helm/chart/files";
 import { sourceOf, type Project } from "../project";
 import { filePart, UNKNOWN_PART, type Install, type ValuesSource } from "./install";
 import { Repository } from "./repository";
-import { looseFiles } from "./scope-files";
+import { looseFiles } from "./search";
 
 const GIT_REPOSITORY = /^kind:[ \t]*["']?GitRepository\b/m;
 

@@ -1,11 +1,11 @@
 import { dirname, resolve } from "node:path";
 import { combine, type Patch } from "../../base/edit";
 import { fieldOf, isNull, isString, isTrue, itemsAt, stringAt, valueAt, write, type Value } from "../../base/value";
-import { isChart } from "../helm/chart-files";
-import type { Assignment } from "../helm/set-values";
+import { isChart } from "../helm/chart/files";
+import { assignmentOf, passedValue, unknownAt, type Passing } from "../helm/values/set-syntax";
+import type { Assignment } from "../helm/values/set-values";
 import type { Project } from "../project";
 import { filePart, UNKNOWN_PART, type Install, type ValuesSource } from "./install";
-import { assignmentOf, passedValue, unknownAt, type Passing } from "./parameters";
 
 /** Each of these brings values that are not read. */
 const OTHER_SOURCES = ["secrets", "inherit", "setTemplate", "env", "valuesPathPrefix"];

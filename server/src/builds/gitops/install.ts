@@ -1,6 +1,6 @@
 import type { Source } from "../../base/source";
 import type { Field, Value } from "../../base/value";
-import type { Assignment } from "../helm/set-values";
+import type { Assignment } from "../helm/values/set-values";
 
 /** One chart with its values, as Argo CD, Flux or helmfile is told to install it. */
 export interface Install {

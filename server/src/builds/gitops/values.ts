@@ -5,12 +5,12 @@ import { fieldOf, isNull, type Value } from "../../base/value";
 import { hasPlaceholder } from "../../lang/yaml/placeholders";
 import { readDocuments } from "../../lang/yaml/reader";
 import { isListSite, type Site } from "../../model/site";
-import { readOverride } from "../helm/chart-files";
-import { sitesInForce, withAssignments, type Given, type Override, type ReleaseValues } from "../helm/override";
+import { readOverride } from "../helm/chart/files";
+import { sitesInForce, withAssignments, type Given, type Override, type ReleaseValues } from "../helm/values/stack";
 import { inspectStrings } from "../manifest/embedded";
 import type { Project } from "../project";
 import { hasActionLine, valuesFilesOf, type Install, type ValuesSource } from "./install";
-import { assignedChart, isShared, isSharedInline, neighbourChart } from "./receivers";
+import { assignedChart, isShared, isSharedInline, neighbourChart } from "../helm/values/values-files";
 
 /** A part that cannot be read is skipped, and the others are judged without it. */
 export function overrideOf(install: Install, project: Project): Override {

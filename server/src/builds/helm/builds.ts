@@ -7,20 +7,19 @@ import { visitFields } from "../../model/lists/locate";
 import { isListSite } from "../../model/site";
 import type { ClusterObject } from "../../model/workloads/workload";
 import { withInputs, type Build, type BuiltObject, type Evaluation, type Inspection, type Interest } from "../build";
-import { isShared, neighbourChart } from "../gitops/receivers";
 import { installsIn, linksIn, linksToChart, type Link } from "../gitops/search";
 import { overrideOf, sitesByShape } from "../gitops/values";
 import { evaluateManifest } from "../manifest/objects";
 import type { Output } from "../output";
 import { sourceOf, type Project } from "../project";
-import { templateIn } from "./chart";
-import { isOverride } from "./chart-files";
+import { withPackedRefusals } from "./chart/archives";
+import { familyOf, loadChart, otherFilesOf, templateIn } from "./chart/chart";
+import { CHART_FILE, isOverride } from "./chart/files";
 import { membersOfChart, membersOfInstall, membersWithFile } from "./deployments";
 import { inspectChart } from "./inspect";
-import { chartSays } from "./keywords";
 import { outputsOfChart, outputsOfRelease, releaseOf } from "./outputs";
-import { fileOverride, type Override } from "./override";
-import { withPackedRefusals } from "./packed";
+import { fileOverride, type Override } from "./values/stack";
+import { isShared, neighbourChart } from "./values/values-files";
 
 /** A chart with the values files in its folder, and with its installs that mention no list. */
 export function chartBuild(folder: string, project: Project): Build {
@@ -129,4 +128,21 @@ function overridesOf(files: readonly string[], links: readonly Link[], project: 
       return install ? [[`${file}:${index}`, overrideOf(install, project)] as const] : [];
     }),
   ]);
+}
+
+// Which words a chart could print, by its text alone.
+
+/** Whether a word of letters and digits occurs, in any case, in a chart, its dependencies or these values files. */
+export function chartSays(word: string, folder: string, files: readonly string[], project: Project): boolean {
+  const folders = familyOf(loadChart(folder, project)).map((chart) => chart.folder);
+  const pattern = new RegExp(word, "i");
+  const says = (file: string): boolean => pattern.test(sourceOf(file, project)?.text ?? "");
+  const restSays = (own: string): boolean => {
+    const chart = loadChart(own, project);
+    return [join(own, CHART_FILE), ...chart.templates, ...otherFilesOf(chart, project)].some(says);
+  };
+  return (
+    [...files, ...folders.map((own) => join(own, "values.yaml"))].some(says) ||
+    folders.some((own) => project.memo(`says:${word}:${own}`, () => restSays(own), { comparable: true }))
+  );
 }

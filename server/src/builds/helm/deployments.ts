@@ -6,15 +6,15 @@ import { mentionsClusterObject, mentionsPool } from "../../catalog/placement-key
 import { openPool, unreadPool, type Pool } from "../../model/pools/pool";
 import { selectionOf, type ClusterObject, type Workload } from "../../model/workloads/workload";
 import { installsIn, linksToChart, type Link } from "../gitops/search";
-import { mayGetOtherLists } from "../gitops/unfollowed";
 import { valuesOf } from "../gitops/values";
 import { sourceOf, type Project } from "../project";
-import { loadChart } from "./chart";
-import { parentOf } from "./chart-files";
-import { dependentsOf } from "./dependencies";
+import { loadChart } from "./chart/chart";
+import { dependentsOf } from "./chart/dependencies";
+import { parentOf } from "./chart/files";
 import { membersOfRelease, membersOfValues } from "./members";
-import { fileOverride } from "./override";
-import { manifestsOf } from "./release";
+import { manifestsOf } from "./values/instances";
+import { fileOverride } from "./values/stack";
+import { mayGetOtherLists } from "./values/values-files";
 
 /** With its defaults and with each of these values files, as far as that makes a difference. */
 export function membersOfChart(folder: string, files: readonly string[], project: Project): ClusterObject[] {

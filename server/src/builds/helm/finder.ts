@@ -1,11 +1,11 @@
 import { basename } from "node:path";
-import type { Build, BuildFinder } from "../build";
-import { assignedChart, neighbourChart } from "../gitops/receivers";
-import { LOOSE_FILE } from "../gitops/scope-files";
-import { linksIn, linksToChart, linksToValues } from "../gitops/search";
+import { indentationAt } from "../../base/lines";
+import type { Build, BuildFinder, Commenting } from "../build";
+import { linksIn, linksToChart, linksToValues, LOOSE_FILE } from "../gitops/search";
 import { isKustomization } from "../kustomize/kustomization";
 import { sourceOf, type Project } from "../project";
 import { assignedBuild, chartBuild, crdBuild, installBuild, remainderBuild } from "./builds";
+import { dependentsOf } from "./chart/dependencies";
 import {
   chartAround,
   fileMentionsList,
@@ -14,10 +14,9 @@ import {
   isVendoredChart,
   parentOf,
   printsOnlyCrds,
-} from "./chart-files";
-import { templateCommenting } from "./comments";
-import { dependentsOf } from "./dependencies";
-import { isGivenToSuite, isSuiteOrSnapshot } from "./unittest";
+} from "./chart/files";
+import { isGivenToSuite, isSuiteOrSnapshot } from "./chart/unittest";
+import { assignedChart, neighbourChart } from "./values/values-files";
 
 const OBJECT_FIELDS = [/^apiVersion:/m, /^kind:/m, /^(metadata|spec|items):/m];
 
@@ -81,4 +80,23 @@ function installsGiven(file: string, project: Project): Build[] {
 function isManifest(file: string, project: Project): boolean {
   const text = sourceOf(file, project)?.text ?? "";
   return isKustomization(file) || OBJECT_FIELDS.every((field) => field.test(text));
+}
+
+/** The comment trims just the blanks that it brings, so the output, and any checksum of it, stays the same. */
+const IN_TEMPLATE: Commenting = {
+  line(comment, text, at) {
+    const [indent, above] = [indentationAt(text, at), text.slice(0, at).trimEnd()];
+    const [isTrimmedAbove, isTrimmedBelow] = [
+      /\s-\}\}$/.test(above.slice(-4)),
+      /^\{\{-\s/.test(text.slice(at + indent.length, at + indent.length + 4)),
+    ];
+    const followsText = above !== "" && /^\r?\n$/.test(text.slice(above.length, at));
+    if (isTrimmedAbove) return `${indent}{{- /* ${comment} */ -}}`;
+    return indent + (followsText || isTrimmedBelow ? `{{- /* ${comment} */}}` : `{{/* ${comment} */ -}}`);
+  },
+};
+
+export function templateCommenting(file: string, project: Project): Commenting | undefined {
+  const folder = chartAround(file, project);
+  return folder !== undefined && isTemplate(file, folder) ? IN_TEMPLATE : undefined;
 }

@@ -6,13 +6,12 @@ import { locateByShape } from "../../model/lists/locate";
 import type { Site } from "../../model/site";
 import { withInputs, type Inspection } from "../build";
 import { sourceOf, type Project } from "../project";
-import { ChartAnalysis } from "./analysis";
-import { familyOf, loadChart, type Chart } from "./chart";
-import { fileMentionsList, metadataRefusals } from "./chart-files";
-import type { Override } from "./override";
+import { familyOf, loadChart, type Chart } from "./chart/chart";
+import { fileMentionsList, metadataRefusals } from "./chart/files";
 import { probeChart } from "./probes/probe-chart";
-import { instancesOf, type ChartInstance } from "./release";
-import { hiddenValues } from "./secrets";
+import { ChartAnalysis } from "./render/analysis";
+import { hiddenValues, instancesOf, type ChartInstance } from "./values/instances";
+import type { Override } from "./values/stack";
 
 /** Judges a chart with its defaults alone, and with each override on top. */
 export function inspectChart(folder: string, overrides: readonly Override[], project: Project): Inspection {

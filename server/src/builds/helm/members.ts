@@ -19,14 +19,20 @@ import { unreadObjects } from "../../model/unread";
 import { passedOnIn } from "../../model/workloads/passed-on";
 import type { ClusterObject, Workload } from "../../model/workloads/workload";
 import { sourceOf, type Project } from "../project";
-import { loadChart, templateIn } from "./chart";
-import { printsOnlyCrds } from "./chart-files";
-import { enabledAmong } from "./conditions";
-import { merged, type Given, type ReleaseValues } from "./override";
-import { engineOf, instancesOf, instancesWith, manifestsOf, type ChartEngine, type ChartInstance } from "./release";
-import { TemplateRenderer } from "./renderer";
-import { hiddenValues } from "./secrets";
-import { tolerateInValues } from "./tolerating";
+import { loadChart, templateIn } from "./chart/chart";
+import { printsOnlyCrds } from "./chart/files";
+import { engineOf, type ChartEngine } from "./render/engine";
+import { TemplateRenderer } from "./render/renderer";
+import { tolerateInValues } from "./values/add-tolerations";
+import {
+  enabledAmong,
+  hiddenValues,
+  instancesOf,
+  instancesWith,
+  manifestsOf,
+  type ChartInstance,
+} from "./values/instances";
+import { merged, type Given, type ReleaseValues } from "./values/stack";
 
 interface Deployed extends ReleaseValues {
   readonly name?: string;

@@ -10,19 +10,18 @@ import { joinLines, listLines } from "../../lang/helm/output/outline";
 import { keyOf } from "../../lang/helm/values/input-path";
 import { sitesOfObject } from "../../model/objects/lists";
 import type { Reliance } from "../build";
-import { mayGetOtherMaps } from "../gitops/unfollowed";
 import { mayBePatched } from "../kustomize/patch-reach";
 import { NO_CONTENT, type Output, type OutputContent } from "../output";
 import type { Project } from "../project";
 import { relianceOfScripts } from "../scripts";
-import { familyOf, loadChart, templateIn } from "./chart";
-import { declaredIn, isOwnFile, printsOnlyCrds } from "./chart-files";
-import { enabledAmong } from "./conditions";
-import { speaksOfList } from "./mentions";
-import { mergedLayers, type Given, type Override } from "./override";
+import { familyOf, loadChart, templateIn } from "./chart/chart";
+import { declaredIn, isOwnFile, printsOnlyCrds } from "./chart/files";
 import { schemaOf } from "./probes/declarations";
-import { engineOf, instancesOf, manifestsOf, type ChartEngine, type ChartInstance } from "./release";
-import { TemplateRenderer } from "./renderer";
+import { engineOf, speaksOfList, type ChartEngine } from "./render/engine";
+import { TemplateRenderer } from "./render/renderer";
+import { enabledAmong, instancesOf, manifestsOf, type ChartInstance } from "./values/instances";
+import { mergedLayers, type Given, type Override } from "./values/stack";
+import { mayGetOtherMaps } from "./values/values-files";
 
 /** One set of values, for a chart that is on disk if it has a `folder`. */
 export interface VerifiedRelease {

@@ -12,11 +12,10 @@ import { withGuess } from "../../../lang/helm/values/values";
 import type { BareSite, Repair } from "../../../model/facts/templates";
 import { trailStep } from "../../../model/trail";
 import { sourceOf } from "../../project";
-import type { ChartAnalysis } from "../analysis";
-import { explore } from "../explore";
-import { listsAmongValues } from "../given-lists";
-import { play, type Landing, type RenderedManifest } from "../outcome";
-import { manifestsOf } from "../release";
+import { explore, type ChartAnalysis } from "../render/analysis";
+import { play, type Landing, type RenderedManifest } from "../render/lists";
+import { manifestsOf } from "../values/instances";
+import { listsAmongValues } from "../values/list-fields";
 import { tryForm } from "./forms";
 import { workloadIn, type PrintedWorkload } from "./workloads";
 

@@ -6,7 +6,7 @@ import { Schema, type Declared } from "../../../lang/helm/values/schema";
 import { fieldNames } from "../../../model/lists/entry";
 import type { Declaration } from "../../../model/site";
 import { sourceOf, type Project } from "../../project";
-import type { Chart } from "../chart";
+import type { Chart } from "../chart/chart";
 import type { SampleForm } from "./forms";
 
 export function schemaOf({ folder }: Chart, project: Project): Schema | undefined {

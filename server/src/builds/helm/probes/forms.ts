@@ -1,7 +1,7 @@
 // A template takes a form if a well-formed sample of it comes out as a valid list.
 import type { Data, DataMap } from "../../../base/edit";
 import { listKindOf } from "../../../catalog/keywords";
-import { wayOf, type Use } from "../outcome";
+import { wayOf, type Use } from "../render/lists";
 import { runProbe, SAMPLE_KEYS, type Probe } from "./probe";
 
 export type SampleForm = "entries" | "empty" | "null" | "keys" | "map" | "string";

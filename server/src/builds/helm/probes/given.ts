@@ -5,8 +5,8 @@ import { trailOf } from "../../../lang/helm/output/document";
 import { keyOf } from "../../../lang/helm/values/input-path";
 import type { ListSite } from "../../../model/lists/list-site";
 import { listSite } from "../../../model/lists/locate";
-import type { ChartAnalysis } from "../analysis";
-import { onePerWay, type Landing } from "../outcome";
+import type { ChartAnalysis } from "../render/analysis";
+import { onePerWay, type Landing } from "../render/lists";
 import { ValueReaders } from "./readers";
 
 export type Arrival = Omit<Landing, "manifest">;

@@ -10,8 +10,8 @@ import { childLayersOf } from "../../../lang/helm/values/merged";
 import type { ExpectedLocation } from "../../../model/lists/expected-location";
 import { expectedLocationOf } from "../../../model/lists/locate";
 import type { MisplacedList } from "../../../model/site";
-import type { ChartAnalysis } from "../analysis";
-import type { ValuesField } from "../given-lists";
+import type { ChartAnalysis } from "../render/analysis";
+import type { ValuesField } from "../values/list-fields";
 
 /** The lists of a kind that the templates print, as places in a document. Those most like `path` come first. */
 export function homesIn(

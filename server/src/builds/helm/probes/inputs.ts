@@ -7,11 +7,11 @@ import { keyOf, showInput, type InputPath } from "../../../lang/helm/values/inpu
 import type { Layer } from "../../../lang/helm/values/merged";
 import { hasPlaceholder } from "../../../lang/yaml/placeholders";
 import type { InputSite, InputValue } from "../../../model/site";
-import type { ChartAnalysis } from "../analysis";
-import { anyTemplateHas } from "../chart";
-import { isVendoredChart } from "../chart-files";
-import { onePerWay } from "../outcome";
-import { layersAt, localPath, type ChartInstance } from "../release";
+import type { ChartAnalysis } from "../render/analysis";
+import { anyTemplateHas } from "../chart/chart";
+import { isVendoredChart } from "../chart/files";
+import { onePerWay } from "../render/lists";
+import { layersAt, localPath, type ChartInstance } from "../values/instances";
 import { schemaOf, wrongDeclarations } from "./declarations";
 import type { SampleForm } from "./forms";
 import type { Arrival } from "./given";

@@ -9,8 +9,8 @@ import { HOLE, type Line } from "../../../lang/helm/output/lines";
 import { joinLines, listLines } from "../../../lang/helm/output/outline";
 import { readDocument } from "../../../lang/yaml/reader";
 import { sourceOf } from "../../project";
-import { speaksOfList } from "../mentions";
-import type { RenderedManifest } from "../outcome";
+import { speaksOfList } from "../render/engine";
+import type { RenderedManifest } from "../render/lists";
 
 /** The list must be invalid both alone and in its document: it may lie in a string, or go on at the margin. */
 export function invalidLists({ renderer, guesses, lines, sites }: RenderedManifest): NotChecked[] {

@@ -11,9 +11,9 @@ import {
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import type { RootlessSite } from "../../../model/facts/templates";
 import { trailStep } from "../../../model/trail";
-import type { ChartAnalysis } from "../analysis";
-import { templateIn } from "../chart";
-import { manifestsOf } from "../release";
+import type { ChartAnalysis } from "../render/analysis";
+import { templateIn } from "../chart/chart";
+import { manifestsOf } from "../values/instances";
 
 const ONE_VALUE = /^\$?\.Values(\.\w+)+$/;
 

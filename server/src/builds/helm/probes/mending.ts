@@ -18,9 +18,9 @@ import {
 import { KeyBlock, linePlaceOf } from "../../../lang/helm/edit/blocks";
 import { headOf, innerColumn } from "../../../lang/helm/output/lines";
 import type { Action } from "../../../lang/helm/syntax/ast";
-import type { ChartAnalysis } from "../analysis";
-import type { Use } from "../outcome";
-import type { TemplateRenderer } from "../renderer";
+import type { ChartAnalysis } from "../render/analysis";
+import type { Use } from "../render/lists";
+import type { TemplateRenderer } from "../render/renderer";
 import { tryForm, type SampleForm } from "./forms";
 import type { BrokenOutput, Probe, Spot } from "./probe";
 import { workloadIn } from "./workloads";

@@ -11,8 +11,8 @@ import { fieldsNamed, type Action } from "../../../lang/helm/syntax/ast";
 import { keyOf, showInput, type InputPath } from "../../../lang/helm/values/input-path";
 import { withGuess, type Guess } from "../../../lang/helm/values/values";
 import type { ForeignSite, GuardSite, Repair } from "../../../model/facts/templates";
-import type { ChartAnalysis } from "../analysis";
-import { onePerWay, type Use } from "../outcome";
+import type { ChartAnalysis } from "../render/analysis";
+import { onePerWay, type Use } from "../render/lists";
 import { isTaken, tryForm } from "./forms";
 import type { Blamed } from "./spoilt";
 

@@ -21,10 +21,9 @@ import type { ListSite } from "../../../model/lists/list-site";
 import { visitFields } from "../../../model/lists/locate";
 import { identityOf, sitesOfObject } from "../../../model/objects/lists";
 import { isListSite, type Site } from "../../../model/site";
-import { speaksOfList } from "../mentions";
-import type { RenderedManifest, Setting } from "../outcome";
-import { leadsToValues } from "../placed";
-import type { Result } from "../renderer";
+import { speaksOfList } from "../render/engine";
+import { leadsToValues, type RenderedManifest, type Setting } from "../render/lists";
+import type { Result } from "../render/renderer";
 
 export const SAMPLE_KEYS = ["sample-one", "sample-two"] as const;
 

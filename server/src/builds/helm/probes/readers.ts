@@ -8,9 +8,9 @@ import type { TemplateNode } from "../../../lang/helm/syntax/ast";
 import { parseTemplate } from "../../../lang/helm/syntax/parser";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import { sourceOf } from "../../project";
-import type { ChartAnalysis } from "../analysis";
-import { familyOf, otherFilesOf, templateIn, type Chart } from "../chart";
-import type { ChartInstance } from "../release";
+import type { ChartAnalysis } from "../render/analysis";
+import { familyOf, otherFilesOf, templateIn, type Chart } from "../chart/chart";
+import type { ChartInstance } from "../values/instances";
 
 /** Who may read an input of a chart, under any values. Whatever cannot be seen may read everything. */
 export class ValueReaders {

@@ -11,8 +11,8 @@ import { headOf, innerColumn, lineAt, type Line } from "../../../lang/helm/outpu
 import type { ListSite } from "../../../model/lists/list-site";
 import { isListSite, type MisplacedList, type Site } from "../../../model/site";
 import { trailStep } from "../../../model/trail";
-import type { ChartAnalysis } from "../analysis";
-import { play, type RenderedManifest, type RenderResult } from "../outcome";
+import type { ChartAnalysis } from "../render/analysis";
+import { play, type RenderedManifest, type RenderResult } from "../render/lists";
 import { tryForm } from "./forms";
 import { homeAmongValues } from "./homes";
 

@@ -6,8 +6,8 @@ import { trailOf } from "../../../lang/helm/output/document";
 import type { Action } from "../../../lang/helm/syntax/ast";
 import { showInput } from "../../../lang/helm/values/input-path";
 import type { BrokenListSite, Repair } from "../../../model/facts/templates";
-import type { ChartAnalysis } from "../analysis";
-import type { Use } from "../outcome";
+import type { ChartAnalysis } from "../render/analysis";
+import type { Use } from "../render/lists";
 import { isTaken, tryForm } from "./forms";
 import { editableActions } from "./mending";
 

@@ -13,10 +13,10 @@ import { keyOf, showInput, type InputPath } from "../../../lang/helm/values/inpu
 import type { RootlessSite, UnreadSite } from "../../../model/facts/templates";
 import { looksLikeEntry } from "../../../model/lists/entry";
 import type { ExpectedLocation } from "../../../model/lists/expected-location";
-import type { ChartAnalysis } from "../analysis";
-import { isVendoredChart, parentOf, readValues } from "../chart-files";
-import { listsAmongValues, type ValuesField } from "../given-lists";
-import { manifestsOf } from "../release";
+import type { ChartAnalysis } from "../render/analysis";
+import { isVendoredChart, parentOf, readValues } from "../chart/files";
+import { listsAmongValues, type ValuesField } from "../values/list-fields";
+import { manifestsOf } from "../values/instances";
 import { takenByBare } from "./bare";
 import { schemaOf } from "./declarations";
 import { homesIn } from "./homes";

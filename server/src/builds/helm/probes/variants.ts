@@ -3,8 +3,8 @@ import { groupBy } from "../../../base/collections";
 import { spanKey } from "../../../base/span";
 import { headOf } from "../../../lang/helm/output/lines";
 import { listLines } from "../../../lang/helm/output/outline";
-import { speaksOfList } from "../mentions";
-import { onePerWay, type RenderResult, type Use } from "../outcome";
+import { speaksOfList } from "../render/engine";
+import { onePerWay, type RenderResult, type Use } from "../render/lists";
 
 const MOST_VARIANTS = 4;
 

@@ -18,9 +18,8 @@ import { nameOf, nameRangeOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../../lang/hcl/text/pieces";
 import { listSite } from "../../../model/lists/locate";
 import type { Site } from "../../../model/site";
-import { assignmentOf, passedValue, unknownAt } from "../../gitops/parameters";
-import { parsePath, typeOfSetValue } from "../../helm/set-syntax";
-import type { Assignment } from "../../helm/set-values";
+import { assignmentOf, parsePath, passedValue, typeOfSetValue, unknownAt } from "../../helm/values/set-syntax";
+import type { Assignment } from "../../helm/values/set-values";
 import { argumentOf, expandNested, knownText, type Live, type LiveBlock } from "../arguments";
 
 /** In the order in which the provider applies them. */

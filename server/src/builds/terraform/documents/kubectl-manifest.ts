@@ -4,8 +4,7 @@ import { EMBEDDED_VALUES, KUBECTL_MANIFEST } from "../../../catalog/terraform/do
 import { mapsAt } from "../../../model/lists/locate";
 import { identityOf, sitesOfObject } from "../../../model/objects/lists";
 import type { Site } from "../../../model/site";
-import { LOOSE_FILE } from "../../gitops/scope-files";
-import { linksIn } from "../../gitops/search";
+import { linksIn, LOOSE_FILE } from "../../gitops/search";
 import { argumentOf, knownText, possibleResources, type Live } from "../arguments";
 import type { Plan } from "../plan";
 import { bottlerocketSites } from "./bottlerocket";

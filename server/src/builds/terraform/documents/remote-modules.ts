@@ -11,7 +11,7 @@ import type { ListSite } from "../../../model/lists/list-site";
 import { listSite, locateByShape, visitFields } from "../../../model/lists/locate";
 import { sitesOfObject } from "../../../model/objects/lists";
 import { fieldAt, type Site } from "../../../model/site";
-import { assignedValues } from "../../helm/set-values";
+import { assignedValues } from "../../helm/values/set-values";
 import { dormantCalls, remoteCalls, textsIn, type Live } from "../arguments";
 import type { Plan } from "../plan";
 import { bottlerocketSites } from "./bottlerocket";

@@ -1,11 +1,11 @@
 import { basename, dirname, join, relative, sep } from "node:path";
-import { attempt, NotChecked, NotCheckedInput } from "../../base/limits";
-import { startOf } from "../../base/span";
-import { isString, valueAt } from "../../base/value";
-import type { Inspection } from "../build";
-import { archiveOf, type Project } from "../project";
+import { attempt, NotChecked, NotCheckedInput } from "../../../base/limits";
+import { startOf } from "../../../base/span";
+import { isString, valueAt } from "../../../base/value";
+import type { Inspection } from "../../build";
+import { archiveOf, type Project } from "../../project";
 import { familyOf, loadChart } from "./chart";
-import { CHART_FILE, declaredIn } from "./chart-files";
+import { CHART_FILE, declaredIn } from "./files";
 import { subchartPaths } from "./dependencies";
 
 /** Nobody can open an archive, so what could not be read of one is said where its chart names it. */

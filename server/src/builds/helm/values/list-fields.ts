@@ -1,8 +1,8 @@
 // The few fields of a values document that may have to do with a list. Each document is walked once.
-import { memoizeByIdentity, memoizeByText } from "../../base/memoize";
-import type { Field, Value } from "../../base/value";
-import { mentionsList } from "../../catalog/keywords";
-import { indexName, keyOf, type InputPath } from "../../lang/helm/values/input-path";
+import { memoizeByIdentity, memoizeByText } from "../../../base/memoize";
+import type { Field, Value } from "../../../base/value";
+import { mentionsList } from "../../../catalog/keywords";
+import { indexName, keyOf, type InputPath } from "../../../lang/helm/values/input-path";
 
 /** A field of a values document. */
 export interface ValuesField {

@@ -1,12 +1,12 @@
 // Writes tolerations for one of a chart's workloads into the values that it reads them from.
-import { isDataMap, type Data, type DataMap, type Patch } from "../../base/edit";
-import { dataOf, isNull, valueAt, write, type Value } from "../../base/value";
-import type { InputPath } from "../../lang/helm/values/input-path";
-import { layersOf, type Layer } from "../../lang/helm/values/merged";
-import type { Guess } from "../../lang/helm/values/values";
-import { addEntries } from "../../model/workloads/read-workload";
-import { tolerationData } from "../../model/workloads/toleration";
-import { selectionOf, type ClusterObject, type Workload } from "../../model/workloads/workload";
+import { isDataMap, type Data, type DataMap, type Patch } from "../../../base/edit";
+import { dataOf, isNull, valueAt, write, type Value } from "../../../base/value";
+import type { InputPath } from "../../../lang/helm/values/input-path";
+import { layersOf, type Layer } from "../../../lang/helm/values/merged";
+import type { Guess } from "../../../lang/helm/values/values";
+import { addEntries } from "../../../model/workloads/read-workload";
+import { tolerationData } from "../../../model/workloads/toleration";
+import { selectionOf, type ClusterObject, type Workload } from "../../../model/workloads/workload";
 
 export interface TolerationInputs {
   /** The lists of tolerations that its template looked at. */

@@ -1,6 +1,6 @@
 // The values that a series of `--set` makes, each with the way back to its assignment.
-import { groupBy } from "../../base/collections";
-import { combine, type Edit, type Patch } from "../../base/edit";
+import { groupBy } from "../../../base/collections";
+import { combine, type Edit, type Patch } from "../../../base/edit";
 import {
   isPartial,
   valueAt,
@@ -10,7 +10,7 @@ import {
   type MapValue,
   type Origin,
   type Value,
-} from "../../base/value";
+} from "../../../base/value";
 import { printPath, type SetStep } from "./set-syntax";
 
 /** One `--set`, in whatever language it is written. */

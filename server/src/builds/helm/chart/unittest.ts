@@ -1,12 +1,12 @@
 // The files of helm-unittest. They are never deployed, and their values are often wrong on purpose.
 import { dirname, resolve } from "node:path";
 import picomatch from "picomatch/posix";
-import { attempt, NotChecked } from "../../base/limits";
-import { relativePath } from "../../base/paths";
-import { isString, itemsAt } from "../../base/value";
-import { readDocuments } from "../../lang/yaml/reader";
-import { sourceOf, type Project } from "../project";
-import { YAML_FILE } from "./chart-files";
+import { attempt, NotChecked } from "../../../base/limits";
+import { relativePath } from "../../../base/paths";
+import { isString, itemsAt } from "../../../base/value";
+import { readDocuments } from "../../../lang/yaml/reader";
+import { sourceOf, type Project } from "../../project";
+import { YAML_FILE } from "./files";
 
 const SNAPSHOT = /[\\/]__snapshot__[\\/][^\\/]+\.snap$/;
 const SUITE_FIELDS = [/^["']?tests["']?:/m, /\basserts["']?:/];

@@ -1,10 +1,10 @@
 // Where the dependencies of a chart are: in `charts/`, at a `file://` path, or elsewhere in the scope.
 import { basename, dirname, join, resolve } from "node:path";
 import satisfies from "semver/functions/satisfies";
-import { reachable } from "../../base/collections";
-import { stringAt, valueAt, type Value } from "../../base/value";
-import { archiveOf, sourceOf, type Project } from "../project";
-import { chartNameOf, declaredIn, isChart, METADATA_FILES, metadataOf, parentOf } from "./chart-files";
+import { reachable } from "../../../base/collections";
+import { stringAt, valueAt, type Value } from "../../../base/value";
+import { archiveOf, sourceOf, type Project } from "../../project";
+import { chartNameOf, declaredIn, isChart, METADATA_FILES, metadataOf, parentOf } from "./files";
 
 export interface Located {
   readonly key: string;

@@ -1,12 +1,12 @@
 import { join, sep } from "node:path";
 import ignore from "ignore";
-import { attempt, type NotChecked } from "../../base/limits";
-import { isInside } from "../../base/paths";
-import type { Value } from "../../base/value";
-import type { Template } from "../../lang/helm/syntax/ast";
-import { parseTemplate } from "../../lang/helm/syntax/parser";
-import { sourceOf, type Project } from "../project";
-import { chartNameOf, isVendoredChart, metadataOf } from "./chart-files";
+import { attempt, type NotChecked } from "../../../base/limits";
+import { isInside } from "../../../base/paths";
+import type { Value } from "../../../base/value";
+import type { Template } from "../../../lang/helm/syntax/ast";
+import { parseTemplate } from "../../../lang/helm/syntax/parser";
+import { sourceOf, type Project } from "../../project";
+import { chartNameOf, isVendoredChart, metadataOf } from "./files";
 import { dependenciesOf } from "./dependencies";
 import { isSuiteOrSnapshot } from "./unittest";
 

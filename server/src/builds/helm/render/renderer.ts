@@ -1,19 +1,19 @@
-import { groupBy } from "../../base/collections";
-import { attempt, NotChecked, StepBudget } from "../../base/limits";
-import { fileSource } from "../../base/source";
-import { applyChanges, startOf, type TextChange } from "../../base/span";
-import { Focus } from "../../lang/helm/analysis/focus";
-import { render } from "../../lang/helm/evaluate/evaluator";
-import type { Engine, Rendering } from "../../lang/helm/evaluate/job";
-import type { TemplateNode } from "../../lang/helm/syntax/ast";
-import { parseTemplate } from "../../lang/helm/syntax/parser";
-import { guessKey, type Guess } from "../../lang/helm/values/values";
-import { REFUSALS } from "../../model/refusals";
-import { sourceOf, type Project } from "../project";
-import { templateIn } from "./chart";
-import { speaksOfList } from "./mentions";
-import type { ChartInstance } from "./release";
-import { TemplateInputs } from "./root";
+import { groupBy } from "../../../base/collections";
+import { attempt, NotChecked, StepBudget } from "../../../base/limits";
+import { fileSource } from "../../../base/source";
+import { applyChanges, startOf, type TextChange } from "../../../base/span";
+import { Focus } from "../../../lang/helm/analysis/focus";
+import { render } from "../../../lang/helm/evaluate/evaluator";
+import type { Engine, Rendering } from "../../../lang/helm/evaluate/job";
+import type { TemplateNode } from "../../../lang/helm/syntax/ast";
+import { parseTemplate } from "../../../lang/helm/syntax/parser";
+import { guessKey, type Guess } from "../../../lang/helm/values/values";
+import { REFUSALS } from "../../../model/refusals";
+import { sourceOf, type Project } from "../../project";
+import { templateIn } from "../chart/chart";
+import type { ChartInstance } from "../values/instances";
+import { speaksOfList } from "./engine";
+import { TemplateInputs } from "./template-inputs";
 
 /** What was worked out from renderings. */
 export interface Result<T> {
@@ -152,4 +152,30 @@ export class TemplateRenderer {
 
 function newBudget(): Budget {
   return { steps: new StepBudget("template") };
+}
+
+// The stages of the charts that are being edited, for the next inspection to take over what has not changed.
+
+/** By release, instance and template. */
+export type Renderers = Map<string, TemplateRenderer>;
+
+/** Of inspections. Each holds all of its renderings. */
+const MOST_KEPT = 64;
+
+/**
+ * Gives the stages that the last inspection under this name left, and keeps `next` in their place. Most charts are
+ * inspected only once, so nothing is kept of the first time. Any stage will do, since `Stage.inherit` checks it.
+ */
+export function exchangeRenderers(name: string, next: Renderers, project: Project): Renderers | undefined {
+  const { seen, kept } = project.memo("stages", () => ({
+    seen: new Set<string>(),
+    kept: new Map<string, Renderers>(),
+  }));
+  const last = kept.get(name);
+  kept.delete(name);
+  if (seen.has(name)) kept.set(name, next);
+  seen.add(name);
+  const [oldest] = kept.keys();
+  if (oldest !== undefined && kept.size > MOST_KEPT) kept.delete(oldest);
+  return last;
 }

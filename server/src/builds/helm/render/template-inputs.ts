@@ -1,8 +1,8 @@
 // The dot of a template: the values and the built-in objects.
 import { join, relative, sep } from "node:path";
-import { startsWith } from "../../base/collections";
-import type { Source } from "../../base/source";
-import { stringAt } from "../../base/value";
+import { startsWith } from "../../../base/collections";
+import type { Source } from "../../../base/source";
+import { stringAt } from "../../../base/value";
 import {
   fromData,
   LazyEntries,
@@ -12,14 +12,14 @@ import {
   unknownDatum,
   type Datum,
   type DatumOf,
-} from "../../lang/helm/evaluate/datum";
-import type { Engine } from "../../lang/helm/evaluate/job";
-import { writtenIn } from "../../lang/helm/evaluate/text";
-import type { Merged } from "../../lang/helm/values/merged";
-import { Trace, type Change } from "../../lang/helm/values/trace";
-import { mergeValues, type Guess } from "../../lang/helm/values/values";
-import { sourceOf, type Project } from "../project";
-import type { ChartInstance } from "./release";
+} from "../../../lang/helm/evaluate/datum";
+import type { Engine } from "../../../lang/helm/evaluate/job";
+import { writtenIn } from "../../../lang/helm/evaluate/text";
+import type { Merged } from "../../../lang/helm/values/merged";
+import { Trace, type Change } from "../../../lang/helm/values/trace";
+import { mergeValues, type Guess } from "../../../lang/helm/values/values";
+import { sourceOf, type Project } from "../../project";
+import type { ChartInstance } from "../values/instances";
 
 /** What the renderings of one template can read, beside its helpers. It notes what they do read. */
 export class TemplateInputs {

@@ -1,15 +1,15 @@
 // What the files of one chart say, before anything is put together.
 import { basename, dirname, join, sep } from "node:path";
-import { attempt, NotChecked } from "../../base/limits";
-import { startOf } from "../../base/span";
-import { itemsAt, stringAt, type Value } from "../../base/value";
-import { mentionsList } from "../../catalog/keywords";
-import { Schema } from "../../lang/helm/values/schema";
-import { readDocuments } from "../../lang/yaml/reader";
-import { markTemplate } from "../../lang/yaml/templates";
-import { REFUSALS } from "../../model/refusals";
-import { CRD } from "../manifest/documents";
-import { archiveOf, sourceOf, type Project } from "../project";
+import { attempt, NotChecked } from "../../../base/limits";
+import { startOf } from "../../../base/span";
+import { itemsAt, stringAt, type Value } from "../../../base/value";
+import { mentionsList } from "../../../catalog/keywords";
+import { Schema } from "../../../lang/helm/values/schema";
+import { readDocuments } from "../../../lang/yaml/reader";
+import { markTemplate } from "../../../lang/yaml/templates";
+import { REFUSALS } from "../../../model/refusals";
+import { CRD } from "../../manifest/documents";
+import { archiveOf, sourceOf, type Project } from "../../project";
 
 export const CHART_FILE = "Chart.yaml";
 export const YAML_FILE = /\.ya?ml$/;

@@ -1,12 +1,42 @@
+// Which charts some values are given to.
+import { basename, dirname, parse, relative, sep } from "node:path";
+import { isInside } from "../../../base/paths";
+import type { Value } from "../../../base/value";
+import { writesListAsMap } from "../../../catalog/keywords";
+import { CONFIGURATION_FILE } from "../../../lang/hcl/modules/file-names";
+import { inlineFieldsOf, type Install } from "../../gitops/install";
+import { installsIn, linksIn, linksToValues, looseFiles } from "../../gitops/search";
+import { sourceOf, type Project } from "../../project";
+import { chartAround, fileMentionsList, isOverride, YAML_FILE } from "../chart/files";
+
+export function assignedChart(file: string, project: Project): string | undefined {
+  return YAML_FILE.test(file) ? project.settings.chartOf(file) : undefined;
+}
+
+/** The chart that a file is for by its name and place, unless a setting or an install gives it to one. */
+export function neighbourChart(file: string, project: Project): string | undefined {
+  const folder = chartAround(file, project);
+  if (folder === undefined) return undefined;
+  if (dirname(file) === folder && basename(file) === "values.yaml") return folder;
+  if (!isOverride(file, folder) || assignedChart(file, project) !== undefined) return undefined;
+  return linksToValues(file, project).some((link) => link.folder !== undefined) ? undefined : folder;
+}
+
+export function isShared(file: string, project: Project): boolean {
+  const named = linksToValues(file, project).map(({ chartId }) => chartId);
+  const charts = [assignedChart(file, project), neighbourChart(file, project), ...named];
+  return new Set(charts.filter((chart) => chart !== undefined)).size > 1;
+}
+
+/** Whether an anchor gives some of these inline values to another chart too. */
+export function isSharedInline(written: Value, { file, chartId }: Install, project: Project): boolean {
+  const starts = new Set(written.kind === "map" ? written.fields.map(({ origin }) => origin.span.start) : []);
+  return installsIn(file, project).some(
+    (other) => other.chartId !== chartId && inlineFieldsOf(other).some(({ origin }) => starts.has(origin.span.start)),
+  );
+}
+
 // Signs of an install that is not followed. They are guesses, and so only ever end a warning or make a fix unsafe.
-import { basename, parse, relative, sep } from "node:path";
-import { isInside } from "../../base/paths";
-import { writesListAsMap } from "../../catalog/keywords";
-import { CONFIGURATION_FILE } from "../../lang/hcl/modules/file-names";
-import { fileMentionsList, isOverride } from "../helm/chart-files";
-import { sourceOf, type Project } from "../project";
-import { looseFiles } from "./scope-files";
-import { linksIn, linksToValues } from "./search";
 
 /** As Skaffold, helmfile, Terraform and the generators of an ApplicationSet name charts. */
 const CHART_PATH = /\b(?:chart\w*|path)(?::|[ \t]*=)[ \t]*["']?(?:\S*\/)?([\w.*-]+)/gi;

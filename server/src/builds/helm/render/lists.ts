@@ -1,29 +1,28 @@
 // What one rendering shows: its lists, and the inputs that went into them.
-import { uniqueBy } from "../../base/collections";
-import { attempt, NotChecked } from "../../base/limits";
-import { spanKey, type Related } from "../../base/span";
-import { isString, itemsAt, type Value } from "../../base/value";
-import { POD_TOLERATIONS } from "../../catalog/dialects";
-import { listKindOf } from "../../catalog/keywords";
-import type { Turn } from "../../lang/helm/evaluate/conditions";
-import { usesOf, type Datum } from "../../lang/helm/evaluate/datum";
-import type { Rendering } from "../../lang/helm/evaluate/job";
-import { actionsOf, guardsOf, type Guard } from "../../lang/helm/evaluate/text";
-import { RenderedDocument, trailOf } from "../../lang/helm/output/document";
-import { documentsIn, type Line } from "../../lang/helm/output/lines";
-import { listLines, outlineOf } from "../../lang/helm/output/outline";
-import type { Action } from "../../lang/helm/syntax/ast";
-import { ANY_ITEM, isIndex, keyOf, type InputPath } from "../../lang/helm/values/input-path";
-import type { Guess } from "../../lang/helm/values/values";
-import { fieldNames, looksLikeEntry } from "../../model/lists/entry";
-import { formOf } from "../../model/lists/forms";
-import type { ListSite } from "../../model/lists/list-site";
-import { sitesOfObject } from "../../model/objects/lists";
-import { isListSite, type Site } from "../../model/site";
-import { trailStep } from "../../model/trail";
-import { speaksOfList } from "./mentions";
-import { isWritten, leadsToValues } from "./placed";
-import { alwaysMeet } from "./probes/branches";
+import { uniqueBy } from "../../../base/collections";
+import { attempt, NotChecked } from "../../../base/limits";
+import { spanKey, type Related } from "../../../base/span";
+import { isString, itemsAt, type Value } from "../../../base/value";
+import { POD_TOLERATIONS } from "../../../catalog/dialects";
+import { listKindOf } from "../../../catalog/keywords";
+import type { Turn } from "../../../lang/helm/evaluate/conditions";
+import { usesOf, type Datum } from "../../../lang/helm/evaluate/datum";
+import type { Rendering } from "../../../lang/helm/evaluate/job";
+import { actionsOf, guardsOf, type Guard, type Piece } from "../../../lang/helm/evaluate/text";
+import { RenderedDocument, trailOf } from "../../../lang/helm/output/document";
+import { documentsIn, type Line } from "../../../lang/helm/output/lines";
+import { isStructural, listLines, outlineOf } from "../../../lang/helm/output/outline";
+import type { Action } from "../../../lang/helm/syntax/ast";
+import { ANY_ITEM, isIndex, keyOf, type InputPath } from "../../../lang/helm/values/input-path";
+import type { Guess } from "../../../lang/helm/values/values";
+import { fieldNames, looksLikeEntry } from "../../../model/lists/entry";
+import { formOf } from "../../../model/lists/forms";
+import type { ListSite } from "../../../model/lists/list-site";
+import { sitesOfObject } from "../../../model/objects/lists";
+import { isListSite, type Site } from "../../../model/site";
+import { trailStep } from "../../../model/trail";
+import { alwaysMeet } from "../probes/branches";
+import { speaksOfList } from "./engine";
 import type { Result, TemplateRenderer } from "./renderer";
 
 const ENTRY_FIELDS = fieldNames(POD_TOLERATIONS);
@@ -208,4 +207,25 @@ function judged(site: ListSite, document: RenderedDocument, { project }: Templat
   // What is blank between two commas may be so only for a test that could not be computed.
   const malformed = site.malformed?.filter(({ written }) => !isString(written) || written.text !== "");
   return { ...site, entries, malformed, repeats, dialect };
+}
+
+// Whether what is read from a rendering leads to places among the values. If not, only what they say has gone into it.
+
+/** Findings and fixes are drawn from lists, from the lines around them, and from text that is read as a template's own. */
+export function leadsToValues({ text, hasRunText }: Rendering, documents: readonly (readonly Line[])[]): boolean {
+  if (hasRunText || text.some(({ written, of }) => written && of)) return true;
+  const isPrinted = (line: Line | undefined): boolean =>
+    line !== undefined && (line.pieces.some(isOfValues) || isPrinted(line.parent));
+  return documents.some((lines) => {
+    const lists = listLines(lines, speaksOfList);
+    return lines.some((line) => (lists.has(line) || isStructural(line)) && isPrinted(line));
+  });
+}
+
+export function isWritten({ written, field }: Datum): boolean {
+  return written !== undefined || field !== undefined;
+}
+
+function isOfValues({ of }: Piece): boolean {
+  return of !== undefined && (isWritten(of) || usesOf(of).some(isWritten));
 }

@@ -1,10 +1,10 @@
-import type { NotChecked } from "../../base/limits";
-import { fieldOf, type Value } from "../../base/value";
-import { withoutPlaceholders } from "../../lang/yaml/placeholders";
-import type { ListSite } from "../../model/lists/list-site";
-import { locateByShape } from "../../model/lists/locate";
-import type { Project } from "../project";
-import { readOverride } from "./chart-files";
+import type { NotChecked } from "../../../base/limits";
+import { fieldOf, type Value } from "../../../base/value";
+import { withoutPlaceholders } from "../../../lang/yaml/placeholders";
+import type { ListSite } from "../../../model/lists/list-site";
+import { locateByShape } from "../../../model/lists/locate";
+import type { Project } from "../../project";
+import { readOverride } from "../chart/files";
 import { assignedValues, type Assignment } from "./set-values";
 
 /** What a user puts on top of a chart's defaults for one release. */

@@ -1,0 +1,77 @@
+import { NotChecked } from "../../../base/limits";
+import { memoizeByText } from "../../../base/memoize";
+import { mentionsList } from "../../../catalog/keywords";
+import { NEWEST_KUBERNETES } from "../../../catalog/kubernetes";
+import { Focus } from "../../../lang/helm/analysis/focus";
+import type { Engine } from "../../../lang/helm/evaluate/job";
+import type { Template, TemplateNode } from "../../../lang/helm/syntax/ast";
+import { sourceOf, type Project } from "../../project";
+import { familyOf, loadChart, templateIn, type Chart } from "../chart/chart";
+import { fileMentionsList } from "../chart/files";
+
+/** `mentionsList`, for the words and lines of templates, which come again and again. */
+export const speaksOfList = memoizeByText(mentionsList, 8000);
+
+export interface ChartEngine extends Engine {
+  /** By its text alone, so that most templates are never parsed. */
+  mayHaveLists(file: string): boolean;
+  /** Of the files with defines that cannot be read. */
+  readonly refusals: readonly NotChecked[];
+}
+
+interface Helpers {
+  /** Those with defines, the weakest first. */
+  readonly templates: readonly (Template | NotChecked)[];
+  readonly mentionsList: boolean;
+  /** Whether any template calls `fail`. */
+  readonly validates: boolean;
+}
+
+/** Defines are shared by a chart and all of its dependencies. It outlasts edits to values and to files with no define. */
+export function engineOf({ folder }: Chart, project: Project): ChartEngine {
+  const make = (): ChartEngine => newEngine(loadChart(folder, project), project);
+  const kept = project.memo(`engine:${folder}`, make);
+  return kept.focus.hasMetRing ? make() : kept;
+}
+
+function newEngine(chart: Chart, project: Project): ChartEngine {
+  const defines = new Map<string, readonly TemplateNode[]>();
+  const refusals: NotChecked[] = [];
+  const members = familyOf(chart).map((member) => helpersOf(member.folder, project));
+  // The parent's wins.
+  for (const template of members.flatMap(({ templates }) => templates)) {
+    if (template instanceof NotChecked) refusals.push(template);
+    else for (const [name, body] of template.defines) defines.set(name, body);
+  }
+  const findDefine = (name: string): readonly TemplateNode[] | undefined => defines.get(name);
+  const kubernetesVersion = `v1.${project.settings.kubernetesVersion ?? NEWEST_KUBERNETES}.0`;
+  const focus = new Focus(speaksOfList, findDefine);
+  const withLists = members.some(({ mentionsList }) => mentionsList)
+    ? [...defines].flatMap(([name, body]) => (focus.hasLists(body) ? name : []))
+    : [];
+  const mayHaveLists = (file: string): boolean =>
+    fileMentionsList(file, project) || withLists.some((name) => sourceOf(file, project)?.text.includes(name));
+  const validates = members.some((member) => member.validates);
+  return { findDefine, validates, focus, kubernetesVersion, mayHaveLists, refusals };
+}
+
+/** What one chart adds to the engine of each chart that depends on it. */
+function helpersOf(folder: string, project: Project): Helpers {
+  return project.memo(`helpers:${folder}`, () => {
+    const templates = loadChart(folder, project).templates.map((file) => ({ file, ...sightOf(file, project) }));
+    const files = templates.flatMap(({ file, defines }) => (defines ? file : [])).reverse();
+    return {
+      templates: files.flatMap((file) => templateIn(file, project) ?? []),
+      mentionsList: files.some((file) => fileMentionsList(file, project)),
+      validates: templates.some(({ fails }) => fails),
+    };
+  });
+}
+
+function sightOf(file: string, project: Project): { defines: boolean; fails: boolean } {
+  const look = (text: string): ReturnType<typeof sightOf> => ({
+    defines: /\{\{-?\s*(define|block)\s/.test(text),
+    fails: text.includes("fail") && /[{(|]-?\s*fail\b/.test(text),
+  });
+  return project.memo(`sight:${file}`, () => look(sourceOf(file, project)?.text ?? ""), { comparable: true });
+}

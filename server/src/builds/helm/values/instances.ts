@@ -1,0 +1,129 @@
+// The charts of a release, each with its values, and the defines that they share.
+import { basename, join } from "node:path";
+import { startsWith } from "../../../base/collections";
+import { LIMITS, NotChecked } from "../../../base/limits";
+import { secretTexts, type Secrets } from "../../../base/secrets";
+import { startOf } from "../../../base/span";
+import { isString, isTrue, itemsAt, stringAt, type Value } from "../../../base/value";
+import { keyOf, type InputPath } from "../../../lang/helm/values/input-path";
+import { layersOf, Merged, type Layer } from "../../../lang/helm/values/merged";
+import { REFUSALS } from "../../../model/refusals";
+import type { Project } from "../../project";
+import type { Chart, Dependency } from "../chart/chart";
+import { CHART_FILE, declaredIn, readValues } from "../chart/files";
+
+/** A chart, or one of its subcharts, with the values that reach it. */
+export interface ChartInstance {
+  readonly chart: Chart;
+  /** Where its values are among those of the top chart. */
+  readonly prefix: InputPath;
+  readonly layers: readonly Layer[];
+  readonly values: Merged;
+  readonly globals: Merged;
+  readonly isJudgedAlone: boolean;
+}
+
+/** The top chart first. `given` are the values on top of its defaults. Throws `NotChecked`. */
+export function instancesOf(chart: Chart, given: readonly Layer[], project: Project): ChartInstance[] {
+  return instancesWith(chart, [...defaultsOf(chart, project), ...given], project);
+}
+
+/** The same, where `layers` take the place of the top chart's defaults. */
+export function instancesWith(
+  chart: Chart,
+  layers: readonly Layer[],
+  project: Project,
+  parent?: ChartInstance,
+  dependency?: Dependency,
+): ChartInstance[] {
+  if (chart.size > LIMITS.subcharts)
+    throw new NotChecked(REFUSALS.tooManySubcharts, startOf(join(chart.folder, CHART_FILE)));
+  const prefix = parent && dependency ? [...parent.prefix, dependency.key] : [];
+  const values = new Merged(layers, prefix);
+  const globals = new Merged([...layersOf(layers, "global"), ...(parent?.globals.layers ?? [])], ["global"]);
+  const instance = { chart, prefix, layers, values, globals, isJudgedAlone: dependency?.isJudgedAlone ?? false };
+  const below = chart.dependencies.flatMap((each) =>
+    each.chart
+      ? instancesWith(
+          each.chart,
+          [...defaultsOf(each.chart, project), ...layersOf(layers, each.key)],
+          project,
+          instance,
+          each,
+        )
+      : [],
+  );
+  return [instance, ...below];
+}
+
+function defaultsOf({ folder }: Chart, project: Project): Layer[] {
+  return readValues(join(folder, "values.yaml"), project).map((written) => ({ written }));
+}
+
+/** The path of an input within an instance's own values. */
+export function localPath({ prefix }: ChartInstance, input: InputPath): InputPath | undefined {
+  if (input[0] === "global") return input;
+  return startsWith(input, prefix) ? input.slice(prefix.length) : undefined;
+}
+
+/** What each file says of an input, from the weakest to the strongest. */
+export function layersAt(instance: ChartInstance, input: InputPath): readonly Layer[] {
+  return localPath(instance, input)?.reduce((layers, name) => layersOf(layers, name), instance.layers) ?? [];
+}
+
+/** The files that print something. A library chart has none. */
+export function manifestsOf({ templates, metadata }: Chart): string[] {
+  if (stringAt(metadata, "type") === "library") return [];
+  return templates.filter((file) => !basename(file).startsWith("_") && basename(file) !== "NOTES.txt");
+}
+
+// The `condition` and `tags` by which a chart switches its dependencies off.
+
+/** `instances` has the top chart first. */
+export function enabledAmong(instances: readonly ChartInstance[], project: Project): ChartInstance[] {
+  const tags = layersOf(instances[0]?.layers ?? [], "tags");
+  const off = instances.flatMap(({ chart, prefix, layers }) =>
+    declaredIn(chart.folder, project).flatMap((entry) => {
+      const path = [...prefix, stringAt(entry, "alias") ?? stringAt(entry, "name") ?? ""];
+      const own = instances.find((each) => each.prefix.length === path.length && startsWith(each.prefix, path));
+      // The first path that holds a boolean decides. A dependency's own defaults count too.
+      const conditions = (stringAt(entry, "condition") ?? "").split(",").map((condition) => {
+        const [first, ...rest] = condition.trim().split(".");
+        return own && first === path.at(-1) ? switchAt(own.layers, rest) : switchAt(layers, [first ?? "", ...rest]);
+      });
+      const byTags = itemsAt(entry, "tags").flatMap((tag) => (isString(tag) ? (switchAt(tags, [tag.text]) ?? []) : []));
+      const isOn = conditions.find((each) => each !== undefined) ?? (byTags.length === 0 || byTags.includes(true));
+      return isOn ? [] : [path];
+    }),
+  );
+  return instances.filter(({ prefix }) => !off.some((path) => startsWith(prefix, path)));
+}
+
+function switchAt(layers: readonly Layer[], path: readonly string[]): boolean | undefined {
+  const value = path.reduce((parents, name) => layersOf(parents, name), layers).at(-1)?.written;
+  return value?.kind === "scalar" && value.type === "boolean" ? isTrue(value) : undefined;
+}
+
+// What a chart's templates read from values files that git ignores.
+
+/** A template may join, cut or recase a value, and then the result no longer says where it is from. */
+export function hiddenValues(
+  instances: readonly ChartInstance[],
+  reads: ReadonlySet<string>,
+  project: Project,
+): Secrets {
+  const textsIn = (value: Value, path: readonly string[]): string[] => {
+    if (value.kind === "map") return value.fields.flatMap((field) => textsIn(field.value, [...path, field.name]));
+    return reads.has(keyOf(path)) ? stringsIn(value) : [];
+  };
+  const texts = instances.flatMap(({ layers, prefix }) =>
+    layers.flatMap(({ written }) => (project.isHidden(written.origin.span.file) ? textsIn(written, prefix) : [])),
+  );
+  return { ...secretTexts(texts), mayBeCut: texts.length > 0 };
+}
+
+function stringsIn(value: Value): string[] {
+  if (value.kind === "list") return value.items.flatMap(stringsIn);
+  if (value.kind === "map") return value.fields.flatMap((field) => stringsIn(field.value));
+  return isString(value) ? [value.text] : [];
+}
