@@ -9,11 +9,10 @@ import {
   TAINTS_FLAG,
   type Dialect,
 } from "../server/src/catalog/dialects";
-import { KINDLESS_DOCUMENTS } from "../server/src/catalog/kindless";
+import { KINDLESS_DOCUMENTS } from "../server/src/catalog/pools/kindless";
 import { KINDS, LOOK_ALIKE_GROUPS } from "../server/src/catalog/kubernetes";
-import { showPath } from "../server/src/catalog/path";
-import { POOL_KINDS } from "../server/src/catalog/pool-kinds";
-import type { Kind, ListPlace } from "../server/src/catalog/resource";
+import { showPath, type Kind, type ListPlace } from "../server/src/catalog/resource";
+import { POOL_KINDS } from "../server/src/catalog/pools/kinds";
 import { BOTTLEROCKET_TAINTS } from "../server/src/catalog/terraform/documents";
 import type { PoolModule, TerraformPool } from "../server/src/catalog/terraform/pool";
 import { POOL_MODULES } from "../server/src/catalog/terraform/pool-modules";

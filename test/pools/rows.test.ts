@@ -1,10 +1,10 @@
 // Each tool's own account of its lists, written out here and never taken from the catalog.
 import { describe, expect, test } from "vitest";
 import { CUSTOM_RESOURCES } from "../../server/src/catalog/custom-resources";
-import { KINDLESS_DOCUMENTS } from "../../server/src/catalog/kindless";
+import { KINDLESS_DOCUMENTS } from "../../server/src/catalog/pools/kindless";
 import { LOOK_ALIKE_GROUPS } from "../../server/src/catalog/kubernetes";
-import { showPath } from "../../server/src/catalog/path";
-import { POOL_KINDS } from "../../server/src/catalog/pool-kinds";
+import { showPath } from "../../server/src/catalog/resource";
+import { POOL_KINDS } from "../../server/src/catalog/pools/kinds";
 import { check, checkFix } from "../support/check";
 import { lines } from "../support/manifests";
 import {

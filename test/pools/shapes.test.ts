@@ -1,7 +1,7 @@
 // The pools that each kind yields, with what its platform adds.
 import { describe, expect, test } from "vitest";
-import { KINDLESS_DOCUMENTS } from "../../server/src/catalog/kindless";
-import { POOL_KINDS } from "../../server/src/catalog/pool-kinds";
+import { KINDLESS_DOCUMENTS } from "../../server/src/catalog/pools/kindless";
+import { POOL_KINDS } from "../../server/src/catalog/pools/kinds";
 import { lines } from "../support/manifests";
 import { poolsOf } from "../support/pools";
 import {

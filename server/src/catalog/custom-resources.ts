@@ -1,7 +1,6 @@
 // Operators' kinds that hand tolerations on to pods. Each may have further lists, which are found by their shape.
 import { POD_TOLERATIONS } from "./dialects";
-import { pathOf } from "./path";
-import { place, type Kind } from "./resource";
+import { pathOf, place, type Kind } from "./resource";
 
 /** `holders` are the paths of the maps that have `tolerations`. */
 function custom(tool: string, group: string, kinds: readonly string[], ...holders: readonly string[]): Kind {

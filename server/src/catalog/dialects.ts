@@ -1,3 +1,4 @@
+// How each tool wants a list of taints or tolerations written. The rules read these, and so serve every tool.
 export type ListKind = "taints" | "tolerations";
 
 /** What a field of an entry is for, whatever its dialect calls it. */

@@ -1,13 +1,14 @@
+// Keyword tests: whether a text may hold a list, or install a chart. They only spare the parse of text that cannot matter.
 import { memoizeByText } from "../base/memoize";
 import { nearest } from "../base/spelling";
 import type { ListKind } from "./dialects";
 
 const LIST_NAMES = ["tolerations", "taints", "registerWithTaints"];
 
-/** Spelt right, or a singular. */
+/** The name of a list, spelt right or in the singular. */
 const PLAIN = /tolerat|taint/i;
 
-/** Keys that a slip may have made of a list's name. Each keeps the first or the last letters of it. */
+/** Keys that may be a misspelt list name. Each keeps the first or the last letters of it. */
 const CANDIDATE_KEY = /\b(?:t[a-z]{3,12}|[a-z]{1,8}(?:tions|ints)|registerWith[a-z]{3,8})(?=["']?[ \t]*[:={]|\[\d)/gi;
 
 /** The same few keys, such as `type` and `template`, come up in every file. */
@@ -19,7 +20,7 @@ export function listKindOf(name: string): ListKind | undefined {
   return /(^|[_-])taints$|Taints$/.test(name) ? "taints" : undefined;
 }
 
-/** A name where code has one and prose has not: a key, a label or a flag, or alone on its line. */
+/** A word where code has names and prose has none: as a key, a block label or a flag, or alone on its line. */
 const KEY = /(?:^[ \t-]*|[{[,(][ \t]*|["']|--)(\w[\w-]{0,80})(?=["']?[ \t]*(?:[:={[]|\r?$))/gm;
 const OTHER_WORD = /taint(ed|ing|lint|y)|tolerat(e|ing)/i;
 /** As in `.Values.tolerations`, `var.node_taints` and `/spec/taints`. */
@@ -47,4 +48,17 @@ const LIST_AS_MAP =
 
 export function writesListAsMap(text: string): boolean {
   return LIST_AS_MAP.test(text);
+}
+
+export const HELMFILE = /^["']?releases["']?:/m;
+const APPLICATION = /\bkind["']?:[ \t]*["']?Application(Set)?\b/;
+const HELM_RELEASE = /\bkind["']?:[ \t]*["']?HelmRelease\b/;
+
+/** Whether text may tell helmfile, Argo CD or Flux to install a chart. */
+export function mayInstall(text: string): boolean {
+  return (
+    (HELMFILE.test(text) && /\b(chart|inherit)\b/.test(text)) ||
+    (APPLICATION.test(text) && /\bhelm["']?:/.test(text)) ||
+    (HELM_RELEASE.test(text) && text.includes("GitRepository"))
+  );
 }

@@ -1,3 +1,4 @@
+// Every kind of object that is known to hold a list, or to hold none, and the fields of Kubernetes around those lists.
 import { CUSTOM_RESOURCES } from "./custom-resources";
 import {
   DEVICE_RULE_TAINT,
@@ -8,9 +9,8 @@ import {
   POD_TOLERATIONS,
   RUNTIME_CLASS_TOLERATIONS,
 } from "./dialects";
-import { pathOf, showPath, type Path } from "./path";
-import { POOL_KINDS } from "./pool-kinds";
-import { place, type Kind, type ListPlace, type Resource } from "./resource";
+import { pathOf, place, showPath, type Kind, type ListPlace, type Path, type Resource } from "./resource";
+import { POOL_KINDS } from "./pools/kinds";
 
 function builtIn(groups: readonly string[], kinds: readonly string[], ...lists: readonly ListPlace[]): Kind {
   return { groups, kinds, lists, complete: true };
@@ -72,7 +72,7 @@ export const ANY_KIND: Resource = {
   complete: false,
 };
 
-/** Fields whose keys are the user's own words, or the cluster's. Nothing below them is misplaced. */
+/** Maps that may have any keys, so that a `tolerations` below one is not misplaced. */
 export const FREE_FORM_FIELDS: ReadonlySet<string> = new Set([
   ...["labels", "annotations", "matchLabels", "nodeSelector", "selector", "managedFields", "status"],
   ...["data", "stringData", "binaryData", "parameters", "options", "volumeAttributes", "attributes", "capacity"],
@@ -86,8 +86,8 @@ export const LABEL_MAPS = ["labels", "annotations", "matchLabels", "nodeSelector
 const PREFIXED_KEY = /^[\w.-]+\.\w+\/[\w.-]+$/;
 
 /**
- * Maps that a chart or operator hands to Kubernetes as they are, and that have no tolerations. It may have a group of
- * settings by the same name, so each counts only with a field that tells.
+ * Maps that a chart or operator hands to Kubernetes as they are, so that a list inside one is lost. A chart may also have
+ * its own settings under such a name, so each counts only if it has a key that matches the pattern.
  */
 export const CLOSED_MAPS: ReadonlyMap<string, RegExp> = new Map([
   ["nodeSelector", new RegExp(`${PREFIXED_KEY.source}|^match(Labels|Expressions)$`)],
@@ -105,7 +105,7 @@ export const INSTALL_MAPS: readonly (Pick<Kind, "groups" | "kinds"> & { readonly
   { groups: ["argoproj.io"], kinds: ["Application"], path: pathOf("spec.sources[].helm") },
 ];
 
-/** Neighbours of `tolerations` in a pod's spec, whose blocks get copied to make its block. */
+/** Fields of a pod's spec whose template block is often copied to write the one for `tolerations`. */
 export const OTHER_POD_FIELDS: ReadonlySet<string> = new Set([
   ...["affinity", "nodeAffinity", "podAffinity", "podAntiAffinity", "nodeSelector", "topologySpreadConstraints"],
   ...["resources", "securityContext", "podSecurityContext", "imagePullSecrets", "hostAliases", "volumes"],
@@ -144,35 +144,3 @@ export const RETIRED_ANNOTATION = "scheduler.alpha.kubernetes.io/tolerations";
 export const NEWEST_KUBERNETES = 37;
 
 export const COMPARISON_OPERATORS = { names: ["Gt", "Lt"], since: 35, gate: "TaintTolerationComparisonOperators" };
-
-export interface RetiredKey {
-  readonly key: string;
-  readonly successor: string;
-  readonly effect: string;
-  /** The first version in which Kubernetes no longer sets it. */
-  readonly retired: number;
-  /** The domain of the API groups of a distribution that still does. */
-  readonly keptBy?: string;
-}
-
-export const RETIRED_KEYS: readonly RetiredKey[] = [
-  {
-    key: "node-role.kubernetes.io/master",
-    successor: "node-role.kubernetes.io/control-plane",
-    effect: "NoSchedule",
-    retired: 25,
-    keptBy: "openshift.io",
-  },
-  {
-    key: "node.alpha.kubernetes.io/notReady",
-    successor: "node.kubernetes.io/not-ready",
-    effect: "NoExecute",
-    retired: 9,
-  },
-  {
-    key: "node.alpha.kubernetes.io/unreachable",
-    successor: "node.kubernetes.io/unreachable",
-    effect: "NoExecute",
-    retired: 9,
-  },
-];

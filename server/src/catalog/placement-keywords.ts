@@ -1,9 +1,10 @@
-// Whether text may hold a member of placement. Every file of a scope is asked, so this has to be cheap.
+// Keyword tests for pools, workloads and pod mutations. Every file of a scope is asked, so they have to be cheap.
+import { DEFAULT_TOLERATIONS_ANNOTATION, MUTATING_POLICIES, REPLACED_FIELDS, TRANSFORMERS } from "./admission";
 import { mentionsList } from "./keywords";
-import { KINDLESS_DOCUMENTS, tellingPaths } from "./kindless";
-import { KINDS, RETIRED_KEYS } from "./kubernetes";
-import { DEFAULT_TOLERATIONS_ANNOTATION, MUTATING_POLICIES, REPLACED_FIELDS, TRANSFORMERS } from "./mutators";
+import { KINDLESS_DOCUMENTS, identifyingPaths } from "./pools/kindless";
+import { KINDS } from "./kubernetes";
 import type { CatalogSettings } from "./settings";
+import { RETIRED_KEYS } from "./taint-keys";
 import { mentionsWorkloadResource } from "./terraform/resources";
 
 /** A kind that seems to make nodes, whether or not it has a row. Strimzi's pools are of pods. */
@@ -19,12 +20,12 @@ const COMMON_POOLS = POOL_ROWS.filter(({ hasCommonName }) => hasCommonName).flat
   groups.map((group) => ({ group, kind: kindPattern(kinds) })),
 );
 const DISTRIBUTIONS = RETIRED_KEYS.flatMap(({ keptBy }) => (keptBy === undefined ? [] : `.${keptBy}/v`));
-/** For each path that gives away a pool with no kind, the keys along it. */
-const KINDLESS = KINDLESS_DOCUMENTS.flatMap(tellingPaths).map((path) =>
+/** The keys by which a document with no kind is recognised, such as `machine` and `nodeTaints`. */
+const KINDLESS = KINDLESS_DOCUMENTS.flatMap(identifyingPaths).map((path) =>
   path.map((name) => ({ name, key: new RegExp(String.raw`\b${name.replace("+", "\\+")}["']?\s*:`) })),
 );
 const WORKLOAD = kindPattern(KINDS.flatMap(({ pods, podSettings, kinds }) => ((pods ?? podSettings) ? kinds : [])));
-const GRANTING = kindPattern(["RuntimeClass", ...TRANSFORMERS]);
+const MUTATING = kindPattern(["RuntimeClass", ...TRANSFORMERS]);
 const POLICY = kindPattern(Object.keys(MUTATING_POLICIES).map((id) => id.slice(id.indexOf("/") + 1)));
 const PATCHES = /^[ \t-]*patches(StrategicMerge|Json6902)?:/m;
 const SELECTS = /node_?(Selector|Affinity)|runtime_?Class_?Name/i;
@@ -41,14 +42,17 @@ export function mentionsPool(text: string, { resources }: CatalogSettings): bool
   return resources.some(({ pool, kinds }) => pool && kinds.some((kind) => text.includes(kind)));
 }
 
-/** Of one that still sets a retired key. A template does not count, since charts offer such objects as an option. */
+/**
+ * Whether text has an object of a distribution that still sets a retired taint key, such as OpenShift. A template does
+ * not count, since charts offer such objects as an option.
+ */
 export function mentionsDistribution(text: string): boolean {
   return DISTRIBUTIONS.some((ending) => text.includes(ending)) && !/^[ \t]*\{\{/m.test(text);
 }
 
 export function mentionsMutation(text: string): boolean {
   if (
-    GRANTING.test(text) ||
+    MUTATING.test(text) ||
     (text.includes("patches") && PATCHES.test(text)) ||
     text.includes(DEFAULT_TOLERATIONS_ANNOTATION)
   )
@@ -62,7 +66,7 @@ export function mentionsClusterObject(text: string, settings: CatalogSettings): 
   );
 }
 
-/** A user's own kind may call its list anything. */
+/** As `mentionsList`, but also for a kind from the settings, which may call its list anything. */
 export function mayHoldList(text: string, { resources }: CatalogSettings): boolean {
   return mentionsList(text) || resources.some(({ kinds }) => kinds.some((kind) => text.includes(kind)));
 }
@@ -79,7 +83,7 @@ export function mentionsSelector(text: string): boolean {
   return SELECTS.test(text);
 }
 
-/** In YAML, JSON or HCL. */
+/** Matches `kind: Name` in YAML, JSON or HCL. */
 function kindPattern(kinds: readonly string[]): RegExp {
   return new RegExp(String.raw`\bkind["']?\s*[:=]\s*["']?(${kinds.join("|")})(List)?\b`);
 }

@@ -1,6 +1,90 @@
+// The form of a catalog row: where a kind of object keeps its lists, and what makes it a pool of nodes.
+/** Field names, and `EACH` for every entry of a list. */
+export type Path = readonly string[];
+
+export const EACH = "[]";
+
+/** Reads a path written as `spec.devices[].taints`. */
+export function pathOf(text: string): Path {
+  return text.match(/\[\]|[^.[\]]+/g) ?? [];
+}
+
+export function showPath(path: Path): string {
+  return path.join(".").replaceAll(`.${EACH}`, EACH);
+}
+
 import type { Dialect } from "./dialects";
-import { pathOf, type Path } from "./path";
-import type { PoolShape } from "./pool-shape";
+
+/**
+ * Where a kind keeps its pools. Paths start at the pool, or at the whole object if their first step is `ROOT`. In them,
+ * `EACH` is the one entry of a list, as for a Terraform block that may be given once.
+ */
+export interface PoolShape {
+  /** The maps that are pools. Without it the object is one. */
+  readonly each?: Path;
+  /** Conditions for being a pool. One that cannot be computed counts as met. */
+  readonly when?: readonly Condition[];
+  readonly name?: Path;
+  /** What it is called where `name` is not set: another setting, or a name that the platform gives it. */
+  readonly defaultName?: Path | string;
+  /** Maps of labels, or `key=value` strings. The kubelet's `node-labels` argument counts wherever it is in the pool. */
+  readonly labels: readonly Path[];
+  /** Entries of `key`, `operator` and `values`, among which the platform chooses as pods need. */
+  readonly requirements?: Path;
+  /** The lists that hold its taints. Without it, all of the kind's lists that lie inside it. */
+  readonly taints?: readonly Path[];
+  /** It may get other labels and taints from what we do not read: always, or once one of these settings is made. */
+  readonly open?: true | readonly Path[];
+  readonly additions?: readonly Addition[];
+  readonly platform?: Platform;
+}
+
+export const ROOT = "$";
+
+export interface Condition {
+  readonly path: Path;
+  /** The pattern is tried on a scalar's text, on `[a,b]` for a list, on `{}` or `{…}` for a map, and on "" for what is not set. */
+  readonly is: RegExp;
+}
+
+export const UNSET = /^$/;
+export const SET = /^(?!(\[\]|\{\}|false|0)$)./;
+export const TRUE = /^(true|yes|on)$/i;
+
+/** Labels and taints that the platform adds if all conditions hold. The pool's own labels win over these. */
+export interface Addition {
+  readonly when?: readonly Condition[];
+  /** A path stands for the value of that setting. */
+  readonly labels?: Readonly<Record<string, string | Path>>;
+  /** As `key=value:Effect`. */
+  readonly taints?: readonly string[];
+  /** Whether it adds them also depends on something outside the object. */
+  readonly isDoubtful?: boolean;
+  /** Few pools meet the conditions, so unknown settings count as not meeting them. */
+  readonly isRare?: boolean;
+  /** It adds them only if the cluster already has a pool for which the conditions fail. */
+  readonly needsPlainPool?: boolean;
+}
+
+export function paths(...texts: readonly string[]): readonly Path[] {
+  return texts.map(pathOf);
+}
+
+export function where(path: string, is: RegExp): Condition {
+  return { path: pathOf(path), is };
+}
+
+export interface Platform {
+  readonly name: string;
+  /** The labels whose value is the pool's name. */
+  readonly nameLabels: readonly string[];
+  /** Labels for which it makes a node with whatever value a pod asks for, unless the pool restricts them. */
+  readonly chooses?: RegExp;
+  /** Whether its clusters run ExtendedResourceToleration. Elsewhere that is unknown. */
+  readonly toleratesResources?: boolean;
+  /** A pod that selects the label, with that value if one is named, is given a toleration of the taint's key. */
+  readonly toleratesSelected?: readonly { readonly label: string; readonly value?: string; readonly taint: string }[];
+}
 
 /** Where one kind of object keeps its lists. */
 export interface Resource {

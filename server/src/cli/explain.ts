@@ -1,7 +1,6 @@
 import { quote } from "../base/display";
 import { nearest } from "../base/spelling";
-import { findRule, RULES } from "../rules";
-import { rulePage } from "../rules/page";
+import { findRule, rulePage, RULES } from "../rules";
 import { UsageError } from "./terminal";
 
 /** A rule's page, or with no id the list of rules. */

@@ -1,6 +1,6 @@
 // When a pod has to leave a node. Of its tolerations that match a NoExecute taint, the first decides.
 import { counted } from "../base/display";
-import { DAEMON_TOLERATIONS } from "../catalog/taint-keys";
+import { DAEMON_TOLERATIONS } from "../catalog/admission";
 import { matches, type Held } from "../model/workloads/toleration";
 import { code, say, type Inline, type Line } from "./prose";
 

@@ -1,8 +1,6 @@
 // What a toleration, a taint or a key means, whatever else is in scope.
-import { DEFAULT_TOLERATIONS } from "../catalog/admission";
-import { RETIRED_KEYS } from "../catalog/kubernetes";
-import { DAEMON_TOLERATIONS } from "../catalog/taint-keys";
-import { findWellKnownKey } from "../catalog/well-known-keys";
+import { DAEMON_TOLERATIONS, DEFAULT_TOLERATIONS } from "../catalog/admission";
+import { findWellKnownKey, RETIRED_KEYS } from "../catalog/taint-keys";
 import { showTaint, type Pool, type Taint } from "../model/pools/pool";
 import type { Held } from "../model/workloads/toleration";
 import type { Workload } from "../model/workloads/workload";

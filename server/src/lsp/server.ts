@@ -9,8 +9,7 @@ import {
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { version } from "../../../package.json";
-import { RULES } from "../rules";
-import { rulePage } from "../rules/page";
+import { rulePage, RULES } from "../rules";
 import type { Asker } from "./progress";
 import { FIX_ALL_KIND, type Requests } from "./protocol";
 import { Session } from "./session";

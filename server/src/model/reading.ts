@@ -1,6 +1,6 @@
 // Tells what is absent from what is unknown, which to the rules about one list are both just nothing to judge.
 import { fieldOf, isNull, isPartial, type Value } from "../base/value";
-import { EACH, type Path } from "../catalog/path";
+import { EACH, type Path } from "../catalog/resource";
 import { formOf } from "./lists/forms";
 import type { ListSite } from "./lists/list-site";
 

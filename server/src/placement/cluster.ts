@@ -1,6 +1,5 @@
 import { contains } from "../base/span";
-import { DEFAULT_TOLERATIONS } from "../catalog/admission";
-import { DAEMON_TOLERATIONS } from "../catalog/taint-keys";
+import { DAEMON_TOLERATIONS, DEFAULT_TOLERATIONS } from "../catalog/admission";
 import { missingDefaults, resourceToleration } from "../model/admission";
 import { all, same, type Answer } from "../model/answer";
 import type { Pool, Taint } from "../model/pools/pool";

@@ -1,6 +1,6 @@
 // What the text of a workload has to say before it can be at odds with a cluster.
 import { uniqueBy } from "../base/collections";
-import { isOrdinaryLabel, isSystemLabel } from "../catalog/labels";
+import { isOrdinaryLabel, isSystemLabel } from "../catalog/pools/platforms";
 import type { Pool } from "../model/pools/pool";
 import type { Cluster } from "./cluster";
 

@@ -1,6 +1,6 @@
 // Which pools a workload's node selector and required affinity admit.
 import { groupBy } from "../base/collections";
-import { isOrdinaryLabel, isSystemLabel, OS } from "../catalog/labels";
+import { isOrdinaryLabel, isSystemLabel, OS } from "../catalog/pools/platforms";
 import { all, any, same, type Answer } from "../model/answer";
 import type { Pool } from "../model/pools/pool";
 import { canMeet, joined, type Requirement, type Requirements } from "../model/requirement";

@@ -1,4 +1,4 @@
-import { OWN_FORMS, SPELLINGS } from "../catalog/own-kinds";
+import { OWN_FORMS, SPELLINGS } from "../catalog/settings";
 import { findRule, RULE_IDS } from "../rules";
 import { KUBERNETES_VERSION, LEVELS, PROVIDER_VERSION, type SETTING_NAMES } from "./config";
 

@@ -6,9 +6,15 @@ import type { Related } from "../base/span";
 import { nearest } from "../base/spelling";
 import { fieldOf, isNull, type Field, type Origin, type Value } from "../base/value";
 import type { Dialect } from "../catalog/dialects";
-import { KUBERNETES_DIALECTS, OWN_FORMS, ownDialect, ownKind, SPELLINGS } from "../catalog/own-kinds";
 import { place, type Kind } from "../catalog/resource";
-import type { CatalogSettings } from "../catalog/settings";
+import {
+  KUBERNETES_DIALECTS,
+  OWN_FORMS,
+  ownDialect,
+  ownKind,
+  SPELLINGS,
+  type CatalogSettings,
+} from "../catalog/settings";
 import { readDocuments } from "../lang/yaml/reader";
 import { RULE_IDS } from "../rules";
 import type { Severity } from "../rules/rule";

@@ -1,4 +1,4 @@
-// The rules that are about files, not lists. The workspace raises them itself.
+// The rules that are about files, not lists. They have no check of their own: lint/ raises them.
 import type { Rule } from "./rule";
 import { podExample } from "./shared/examples";
 

@@ -1,3 +1,4 @@
+// What a rule is. To add one, write its file in the folder of its topic, and list it in index.ts.
 import { combine, type Patch } from "../base/edit";
 import type { Related, TextChange } from "../base/span";
 import type { Origin } from "../base/value";

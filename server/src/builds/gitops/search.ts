@@ -5,7 +5,7 @@ import { attempt, NotChecked } from "../../base/limits";
 import { isInside } from "../../base/paths";
 import type { Source } from "../../base/source";
 import { itemsAt, type Value } from "../../base/value";
-import { HELMFILE, mayInstall } from "../../catalog/install-keywords";
+import { HELMFILE, mayInstall } from "../../catalog/keywords";
 import { documentsOf, readDocument } from "../../lang/yaml/reader";
 import type { Loader } from "../../lang/yaml/scalars";
 import { identityOf } from "../../model/objects/lists";

@@ -2,8 +2,8 @@
 import { dirname, resolve } from "node:path";
 import { attempt, NotChecked } from "../../base/limits";
 import { fieldOf, isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
+import { REPLACED_FIELDS, TRANSFORMERS } from "../../catalog/admission";
 import { findKind, KINDS } from "../../catalog/kubernetes";
-import { REPLACED_FIELDS, TRANSFORMERS } from "../../catalog/mutators";
 import { readDocuments } from "../../lang/yaml/reader";
 import { valuesIn } from "../../model/lists/by-name";
 import { unreadPool } from "../../model/pools/pool";

@@ -2,8 +2,7 @@
 import { dirname, join, resolve } from "node:path";
 import { asInput, attempt, NotChecked } from "../../base/limits";
 import { ancestors } from "../../base/paths";
-import { HELMFILE, mayInstall } from "../../catalog/install-keywords";
-import { holdsList } from "../../catalog/keywords";
+import { HELMFILE, holdsList, mayInstall } from "../../catalog/keywords";
 import { readDocument } from "../../lang/yaml/reader";
 import { markTemplate } from "../../lang/yaml/templates";
 import { isKustomization } from "../kustomize/kustomization";

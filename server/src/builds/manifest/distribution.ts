@@ -1,7 +1,7 @@
 // Tells a distribution such as OpenShift by its own kinds of object.
 import { attempt, NotChecked } from "../../base/limits";
-import { RETIRED_KEYS } from "../../catalog/kubernetes";
 import { mentionsDistribution } from "../../catalog/placement-keywords";
+import { RETIRED_KEYS } from "../../catalog/taint-keys";
 import { readDocument } from "../../lang/yaml/reader";
 import { identityOf, itemsOfList } from "../../model/objects/lists";
 import { MANIFEST_FILE } from "../kustomize/kustomization";

@@ -1,9 +1,7 @@
 // The public modules that make nodes.
 import { EKS_TAINTS, GKE_TAINTS, TAINT_STRINGS, type Dialect } from "../dialects";
-import { pathOf } from "../path";
-import { AKS, AKS_DEFAULT_POOL_ADDITIONS, EKS, eksAdditions, GKE, gkeAdditions, windowsBy } from "../platforms";
-import { paths, SET, TRUE, UNSET, where, type Addition } from "../pool-shape";
-import { place } from "../resource";
+import { AKS, AKS_DEFAULT_POOL_ADDITIONS, EKS, eksAdditions, GKE, gkeAdditions, windowsBy } from "../pools/platforms";
+import { pathOf, paths, place, SET, TRUE, UNSET, where, type Addition } from "../resource";
 import { OWN_KEY, type PoolList, type PoolModule, type TerraformPool } from "./pool";
 import { autoMode, inTerraform, onDemand } from "./pool-parts";
 import { AKS_POOL, gkeDrifts, nodeConfigAdditions, NOT_TRUE } from "./pool-resources";

@@ -1,9 +1,7 @@
 // What the rows of pool resources and of pool modules are built from.
 import type { Dialect } from "../dialects";
-import { pathOf } from "../path";
-import { autoModePools } from "../platforms";
-import { TRUE, where, type Condition, type Platform } from "../pool-shape";
-import { place } from "../resource";
+import { autoModePools } from "../pools/platforms";
+import { pathOf, place, TRUE, where, type Condition, type Platform } from "../resource";
 import type { PoolList, TerraformPool } from "./pool";
 
 export function inTerraform(dialect: Dialect, validator = dialect.validator): Dialect {

@@ -1,5 +1,5 @@
 // All that is read of a resource's pools, with paths that start at the resource.
-import { EACH, type Path } from "../path";
+import { EACH, type Path } from "../resource";
 import type { PoolList, PoolResource, TerraformPool } from "./pool";
 
 export function listsOf({ pools }: PoolResource): PoolList[] {

@@ -9,7 +9,6 @@ import {
   TAINT_STRINGS,
   type Dialect,
 } from "../dialects";
-import { pathOf } from "../path";
 import {
   AKS,
   AKS_ADDITIONS,
@@ -25,9 +24,8 @@ import {
   SANDBOXED,
   SPOT_TAINT,
   windowsBy,
-} from "../platforms";
-import { paths, SET, TRUE, UNSET, where, type Addition } from "../pool-shape";
-import { place } from "../resource";
+} from "../pools/platforms";
+import { pathOf, paths, place, SET, TRUE, UNSET, where, type Addition } from "../resource";
 import type { AddedTaint, PoolList, PoolResource, TerraformPool } from "./pool";
 import { autoMode, blocks, blockSet, inTerraform, onDemand, platform } from "./pool-parts";
 import { AZURE_PROVIDER, GOOGLE_BETA_PROVIDER, GOOGLE_PROVIDER } from "./providers";

@@ -1,8 +1,6 @@
 // How a resource, or the call of a module, says what a pool's nodes are to be.
 import type { Dialect } from "../dialects";
-import type { Path } from "../path";
-import type { Condition, PoolShape } from "../pool-shape";
-import type { ListPlace } from "../resource";
+import type { Condition, ListPlace, Path, PoolShape } from "../resource";
 import type { Provider } from "./providers";
 
 /** As the last step of `each`: every field of a map. */

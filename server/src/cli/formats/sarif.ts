@@ -1,7 +1,6 @@
 import { version } from "../../../../package.json";
 import { withoutControls, withoutLinks } from "../../base/display";
-import { RULES } from "../../rules";
-import { rulePage } from "../../rules/page";
+import { rulePage, RULES } from "../../rules";
 import type { Outcome, Place } from "../outcome";
 import { printableJson } from "../terminal";
 

@@ -2,9 +2,7 @@
 import { quote } from "../../base/display";
 import { contains, spanKey, type Span, type TextChange } from "../../base/span";
 import { write } from "../../base/value";
-import { RETIRED_KEYS } from "../../catalog/kubernetes";
-import { isSetByCluster, isStartupKey } from "../../catalog/taint-keys";
-import { findWellKnownKey } from "../../catalog/well-known-keys";
+import { findWellKnownKey, isSetByCluster, isStartupKey, RETIRED_KEYS } from "../../catalog/taint-keys";
 import type { Entry } from "../../model/lists/entry";
 import { keyFault } from "../../model/lists/names";
 import type { Cluster } from "../../placement/cluster";

@@ -1,7 +1,7 @@
 // Taints that are known by a name alone, whatever kind of document they are in.
 import { fieldOf, isString, stringAt, valueAt, type Field, type MapValue, type Value } from "../../base/value";
 import { KUBELET_FLAG_TAINTS, TAINTS_FLAG } from "../../catalog/dialects";
-import { KINDLESS_DOCUMENTS, tellingPaths, type KindlessDocument } from "../../catalog/kindless";
+import { KINDLESS_DOCUMENTS, identifyingPaths, type KindlessDocument } from "../../catalog/pools/kindless";
 import { isListSite } from "../site";
 import { autoscalerTagSites } from "./autoscaler-tag";
 import { kubeletFlagSites } from "./kubelet-flag";
@@ -50,7 +50,7 @@ export function locateKindless(document: MapValue): ListSite[] {
 
 /** The maps of a document at which the row's paths start. None if it is no such document. */
 export function rootsOf(document: MapValue, row: KindlessDocument): MapValue[] {
-  const isTold = (root: MapValue): boolean => tellingPaths(row).some((path) => valueAt(root, ...path));
+  const isTold = (root: MapValue): boolean => identifyingPaths(row).some((path) => valueAt(root, ...path));
   if (!row.variables) return isTold(document) ? [document] : [];
   if (!row.variables.test(document.origin.span.file)) return [];
   const isStrings = (list: Value | undefined): boolean =>

@@ -1,6 +1,6 @@
 import type { MapValue, Value } from "../../base/value";
 import type { Dialect } from "../../catalog/dialects";
-import type { Path } from "../../catalog/path";
+import type { Path } from "../../catalog/resource";
 
 /** Where a list belongs in an object. */
 export interface ExpectedLocation {

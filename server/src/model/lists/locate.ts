@@ -9,8 +9,7 @@ import {
   isLookAlike,
   LABEL_MAPS,
 } from "../../catalog/kubernetes";
-import { EACH, showPath, type Path } from "../../catalog/path";
-import type { ListPlace, Resource } from "../../catalog/resource";
+import { EACH, showPath, type ListPlace, type Path, type Resource } from "../../catalog/resource";
 import { isListSite, type MisplacedList, type Site } from "../site";
 import { looksLikeEntry, readEntry } from "./entry";
 import type { ExpectedLocation } from "./expected-location";

@@ -1,9 +1,9 @@
 // The pools, workloads and grants in one object, whichever language it came from.
 import { fieldOf, valueAt, type MapValue, type Value } from "../../base/value";
-import { KINDLESS_DOCUMENTS } from "../../catalog/kindless";
+import { KINDLESS_DOCUMENTS } from "../../catalog/pools/kindless";
 import { isLookAlike } from "../../catalog/kubernetes";
-import { isPoolLikeKind } from "../../catalog/placement-keywords";
 import type { Resource } from "../../catalog/resource";
+import { isPoolLikeKind } from "../../catalog/placement-keywords";
 import type { CatalogSettings } from "../../catalog/settings";
 import { rootsOf } from "../lists/by-name";
 import { locate, mapsAt } from "../lists/locate";

@@ -1,6 +1,6 @@
 import { quote } from "../../base/display";
 import { valueAt, type MapValue, type Value } from "../../base/value";
-import { DEFAULT_TOLERATIONS_ANNOTATION, MUTATING_POLICIES, NAMESPACE_MAKERS } from "../../catalog/mutators";
+import { DEFAULT_TOLERATIONS_ANNOTATION, MUTATING_POLICIES, NAMESPACE_MAKERS } from "../../catalog/admission";
 import { visitFields } from "../lists/locate";
 import { settingAt } from "../reading";
 import { labelsIn, scalarText } from "../requirement";

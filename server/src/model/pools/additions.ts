@@ -1,8 +1,7 @@
 // The labels and taints that a platform gives a pool's nodes by itself.
 import { isPartial, type MapValue, type Origin, type Value } from "../../base/value";
 import { EFFECTS } from "../../catalog/dialects";
-import type { Path } from "../../catalog/path";
-import { ROOT, type Addition, type Condition } from "../../catalog/pool-shape";
+import { ROOT, type Addition, type Condition, type Path } from "../../catalog/resource";
 import { all, type Answer } from "../answer";
 import { parseTaintString } from "../lists/names";
 import { settingAt } from "../reading";

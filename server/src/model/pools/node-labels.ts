@@ -1,6 +1,6 @@
 // The labels that a pool's own settings give its nodes.
 import { isPartial, isString, type Value } from "../../base/value";
-import { LABELS_FLAG } from "../../catalog/labels";
+import { LABELS_FLAG } from "../../catalog/pools/platforms";
 import { extraArgument, valuesIn } from "../lists/by-name";
 import { Substring } from "../lists/excerpt";
 import { flagsIn } from "../lists/kubelet-flag";

@@ -4,7 +4,7 @@ import type { Span } from "../../base/span";
 import { fold } from "../../base/spelling";
 import type { Field } from "../../base/value";
 import { EFFECTS } from "../../catalog/dialects";
-import type { Platform } from "../../catalog/pool-shape";
+import type { Platform } from "../../catalog/resource";
 import { isStartupKey } from "../../catalog/taint-keys";
 import { hasRepeatedField, type Entry } from "../lists/entry";
 import type { ListSite } from "../lists/list-site";

@@ -1,8 +1,6 @@
 import { startsWith } from "../../base/collections";
 import type { MapValue, Origin } from "../../base/value";
-import { showPath } from "../../catalog/path";
-import { SET, type PoolShape } from "../../catalog/pool-shape";
-import type { ListPlace, Resource } from "../../catalog/resource";
+import { SET, showPath, type ListPlace, type PoolShape, type Resource } from "../../catalog/resource";
 import { locateByName } from "../lists/by-name";
 import { locate, mapsAt } from "../lists/locate";
 import { isUnknownAlong, isWhole } from "../reading";

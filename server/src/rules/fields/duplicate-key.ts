@@ -5,8 +5,7 @@ import { formOf } from "../../model/lists/forms";
 import { isListSite } from "../../model/site";
 import { safeFix, unsafeFix, type Fix, type Problem, type Rule } from "../rule";
 import { podExample } from "../shared/examples";
-import { mergeInto } from "../shared/field-fixes";
-import { areKeylessExists, manualIf } from "../shared/keyless";
+import { areKeylessExists, manualIf, mergeInto } from "../shared/fixes";
 import { entryNoun } from "../shared/wording";
 
 export const duplicateKey: Rule = {
@@ -76,7 +75,7 @@ function isCopy({ lost, kept }: Repeat): boolean {
   return data !== undefined && isDeepStrictEqual(data, dataOf(kept.value));
 }
 
-/** A repeat that `isAlone` is also mended by dropping the value that is lost. */
+/** If it is the only repeat in its map (`isAlone`), removing the lost value is offered too. */
 function problemOf(repeat: Repeat, wayOut: string, fix: Fix | undefined, isAlone = true): Problem {
   const { lost, kept, merge } = repeat;
   const isSame = isAlone && isCopy(repeat);

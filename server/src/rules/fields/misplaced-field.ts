@@ -4,7 +4,7 @@ import type { ListSite } from "../../model/lists/list-site";
 import { isListSite } from "../../model/site";
 import { unsafeFix, type Problem, type Rule } from "../rule";
 import { podExample } from "../shared/examples";
-import { moveToExpected } from "../shared/field-fixes";
+import { moveToExpected } from "../shared/fixes";
 import { fixOf } from "../shared/repairs";
 import { capital, entryNoun, fateIn, showLocation, withArticle } from "../shared/wording";
 

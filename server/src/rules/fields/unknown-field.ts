@@ -9,8 +9,7 @@ import type { ExpectedLocation } from "../../model/lists/expected-location";
 import { isListSite, type MisplacedList } from "../../model/site";
 import { safeFix, unsafeFix, type Fix, type Problem, type Rule } from "../rule";
 import { podExample } from "../shared/examples";
-import { mergeInto, renameField } from "../shared/field-fixes";
-import { isKeylessExists, manualIf } from "../shared/keyless";
+import { isKeylessExists, manualIf, mergeInto, renameField } from "../shared/fixes";
 import { allOf, capital, entryNoun, fateIn, unreadValue, withArticle } from "../shared/wording";
 
 export const unknownField: Rule = {
@@ -33,9 +32,9 @@ Terraform block. A taint has no \`operator\`.`,
     if (!isListSite(site)) return;
     const { entries, dialect } = site;
     for (const entry of entries) {
-      const strangers = entry.extras.filter(({ meant }) => meant === undefined);
-      if (strangers.length > 1 && !looksLikeEntry(entry.written, dialect))
-        yield foreignEntry(entry, strangers, dialect);
+      const unknownFields = entry.extras.filter(({ meant }) => meant === undefined);
+      if (unknownFields.length > 1 && !looksLikeEntry(entry.written, dialect))
+        yield foreignEntry(entry, unknownFields, dialect);
       else yield* entry.extras.map((extra) => extraProblem(entry, extra, dialect));
     }
   },
@@ -112,9 +111,9 @@ function extraField({ written }: Entry, { field, meant, glued, isDiscarded }: Ex
   };
 }
 
-/** Such as a container that has slipped below the list. It is one fault, however many fields it has. */
-function foreignEntry({ written }: Entry, strangers: readonly Extra[], dialect: Dialect): Problem {
-  const names = either(strangers.slice(0, 2).map(({ field }) => quote(field.name)));
+/** An entry of another list, such as a container below `tolerations`. It is one fault, however many fields it has. */
+function foreignEntry({ written }: Entry, unknownFields: readonly Extra[], dialect: Dialect): Problem {
+  const names = either(unknownFields.slice(0, 2).map(({ field }) => quote(field.name)));
   return {
     at: written.origin,
     message: `A ${entryNoun(dialect)} has no field ${names}, so ${fateIn(dialect)}. This entry seems to belong to another list: move it there.`,

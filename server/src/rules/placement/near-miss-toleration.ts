@@ -7,7 +7,7 @@ import { tolerationFor } from "../../model/workloads/toleration";
 import { nearMissesOf, type Candidate, type Difference } from "../../placement/mismatch";
 import { unsafeFix, type Fix, type Rule } from "../rule";
 import { placedExample } from "../shared/examples";
-import { setField } from "../shared/field-fixes";
+import { setField } from "../shared/fixes";
 import { allOf, capital } from "../shared/wording";
 import { taintList, taintPlace, theOne } from "./wording";
 

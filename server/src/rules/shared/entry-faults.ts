@@ -8,14 +8,13 @@ import { hasRepeatedField, ROLES, type Entry, type EntryField } from "../../mode
 import type { ListSite } from "../../model/lists/list-site";
 import { keyFault, parseTaintString, valueFault } from "../../model/lists/names";
 import { safeFix, unsafeFix, type Fix, type Problem } from "../rule";
-import { removeField } from "./field-fixes";
-import { manualIf } from "./keyless";
+import { manualIf, removeField } from "./fixes";
 import { entryData } from "./list-form";
 import { entryNoun, opening, refusal } from "./wording";
 
 /**
- * Judges each entry with `judge`. An incomplete one whose neighbours hold just the fields that it lacks has been cut
- * up by stray dashes, which is one fault.
+ * Judges each entry with `judge`. Extra dashes may have split one entry into several, as in `- key: a` above
+ * `- effect: NoSchedule`. That is reported as one fault.
  */
 export function* judgeEntries(
   { entries, dialect }: ListSite,
@@ -41,7 +40,7 @@ export function* judgeEntries(
   }
 }
 
-/** Each field as an entry of which all else is unknown, for where it is in doubt which fields belong together. */
+/** One entry for each field, with its other fields unknown, so that each field is judged by itself. */
 function fieldsOf(entry: Entry): Entry[] {
   const { written } = entry;
   if (written.kind !== "map") return [];
@@ -50,7 +49,7 @@ function fieldsOf(entry: Entry): Entry[] {
   return roles.map((role) => ({ ...entry, ...unknown, written: { ...written, partial: true }, [role]: entry[role] }));
 }
 
-/** Neighbours with no field in common, which stray dashes may have made of one entry. */
+/** Groups neighbours that have no field in common, and so may be one entry with extra dashes. */
 export function disjointRuns(entries: readonly Entry[]): Entry[][] {
   const runs: Entry[][] = [];
   for (const entry of entries) {
@@ -62,7 +61,7 @@ export function disjointRuns(entries: readonly Entry[]): Entry[][] {
   return runs;
 }
 
-/** None for an entry that cannot be a mere part of one, as when its key spells out a whole taint. */
+/** Its field names, or none if it cannot be a part of a split entry, as when its key spells out a whole taint. */
 function namesIn({ written, extras, key }: Entry): string[] {
   const isPart = extras.length === 0 && !/[=:]/.test(key.text ?? "");
   return written.kind === "map" && isPart ? written.fields.map(({ name }) => name) : [];
@@ -133,7 +132,7 @@ export function badChoice(
   return {
     at: field.value.origin,
     message: `${opening(refusal(dialect))} the ${field.name} ${quote(text)}${otherSpelling(text, meant)}. Write ${meant ?? either(choices)}.`,
-    // No choice says "not", or removes a taint as a dash does for kubectl, so each would mean the opposite.
+    // For a negation such as NotEqual, or kubectl's trailing dash, every choice would mean the opposite.
     fixes: (meant ? [meant] : /not|^(un|n)(eq|ex)|^ne$|[!^~]|-$/i.test(text) ? [] : others).map(change),
   };
 }
@@ -174,7 +173,7 @@ export function pairOf({ key, effect }: Entry, { effects }: Dialect): string | u
   return key.text && effect.text && effects.includes(effect.text) ? `${key.text}:${effect.text}` : undefined;
 }
 
-/** With a `twin`, the patch is risky unless that is sure to be there whenever this entry would be. */
+/** `twin` is the equal entry that stays. The patch is risky if a condition may leave that one out. */
 export function removal({ written }: Entry, twin?: Entry): Patch | undefined {
   return write(written, { op: "remove", twin: twin?.written.origin.span });
 }

@@ -3,7 +3,7 @@ import { quote } from "../../base/display";
 import type { Dialect } from "../../catalog/dialects";
 import type { Declaration, InputSite } from "../../model/site";
 import { safeFix, unsafeFix, type Problem } from "../rule";
-import { manualIf } from "./keyless";
+import { manualIf } from "./fixes";
 import { toList } from "./list-form";
 import { allOf, describe, opening } from "./wording";
 

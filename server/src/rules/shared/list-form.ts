@@ -1,14 +1,13 @@
-// How to repair a value that stands where a list, or one entry of it, belongs.
+// Fixes for a value of the wrong form, such as a map or a string where a list or an entry belongs.
 import { groupBy } from "../../base/collections";
 import { quote } from "../../base/display";
 import type { Data, DataMap } from "../../base/edit";
-import { dataOf, isNull, isString, write, type MapValue, type Value } from "../../base/value";
+import { dataOf, isNull, isPartial, isString, write, type Field, type MapValue, type Value } from "../../base/value";
 import type { Dialect } from "../../catalog/dialects";
-import { looksLikeEntry } from "../../model/lists/entry";
+import { looksLikeEntry, readEntry } from "../../model/lists/entry";
 import { parseTaintString, printTaintString, type TaintString } from "../../model/lists/names";
 import { safeFix, unsafeFix, type Fix, type MakeFix } from "../rule";
-import { isKeylessExists, manualIf, spellsKeylessExists } from "./keyless";
-import { taintOfRow, taintsIn } from "./taints-in";
+import { isKeylessExists, manualIf, spellsKeylessExists } from "./fixes";
 import { entryNoun, wantedForm } from "./wording";
 
 export function toList(value: Value, dialect: Dialect): Fix | undefined {
@@ -45,7 +44,7 @@ function unwrap(list: Value): Fix | undefined {
   return safeFix("Flatten the nested list", write(list, { op: "unwrap" }));
 }
 
-/** It is a guess where the taints lack what the dialect needs. */
+/** The fix is a guess if a taint has no effect, or the dialect needs further fields. */
 function fixFor(taints: readonly TaintString[], { choices }: Dialect): MakeFix {
   return taints.every(({ effect }) => effect) && !choices ? safeFix : unsafeFix;
 }
@@ -114,4 +113,39 @@ function dataIn(taints: readonly TaintString[], dialect: Dialect): Data | undefi
   });
   // Two taints under one name would be one.
   return new Map(rows).size === rows.length ? Object.fromEntries(rows) : undefined;
+}
+
+/**
+ * The taints that a value stands for in any tool's form, with the effects in the dialect's spelling. Undefined if any
+ * part is unknown or invalid, or would be lost.
+ */
+function taintsIn(value: Value, dialect: Dialect): TaintString[] | undefined {
+  const taints = isPartial(value) ? undefined : candidatesIn(value, dialect);
+  return taints?.every((taint) => taint !== undefined) ? taints : undefined;
+}
+
+function candidatesIn(value: Value, dialect: Dialect): (TaintString | undefined)[] {
+  const within = (inner: Value): (TaintString | undefined)[] => taintsIn(inner, dialect) ?? [undefined];
+  if (value.kind === "list") return value.items.flatMap(within);
+  if (value.kind === "map") {
+    if (value.repeats?.length) return [undefined];
+    if (looksLikeEntry(value, dialect)) return [taintOfEntry(value, dialect)];
+    return value.fields.flatMap((row) => (isString(row.value) ? [taintOfRow(row, dialect)] : within(row.value)));
+  }
+  if (!isString(value)) return [undefined];
+  const texts = value.text.trim() === "" ? [] : value.text.split(",");
+  return texts.map((text) => parseTaintString(text.trim(), dialect.effects));
+}
+
+function taintOfEntry(written: Value, dialect: Dialect): TaintString | undefined {
+  const { key, value, effect, extras } = readEntry(written, { ...dialect, convertsScalars: true });
+  if (!key.text || value.text === undefined || effect.text === undefined || extras.length > 0) return undefined;
+  return parseTaintString(printTaintString({ key: key.text, value: value.text, effect: effect.text }), dialect.effects);
+}
+
+/** `key: value:Effect`, `key: Effect`, or the `key=value: Effect` that an extra space makes of a string. */
+function taintOfRow({ name, value }: Field, { effects }: Dialect): TaintString | undefined {
+  return isString(value)
+    ? parseTaintString(`${name}${value.text.includes(":") ? "=" : ":"}${value.text}`, effects)
+    : undefined;
 }

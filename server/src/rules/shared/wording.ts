@@ -2,7 +2,7 @@
 import { quote } from "../../base/display";
 import type { Value } from "../../base/value";
 import type { Dialect, Form, UnknownFieldFate } from "../../catalog/dialects";
-import { showPath, type Path } from "../../catalog/path";
+import { showPath, type Path } from "../../catalog/resource";
 
 export function capital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);

@@ -8,7 +8,7 @@ import { formOf } from "../../model/lists/forms";
 import type { ListSite } from "../../model/lists/list-site";
 import type { Site } from "../../model/site";
 import { safeFix, unsafeFix, type Fix, type Problem } from "../rule";
-import { removeField } from "./field-fixes";
+import { removeField } from "./fixes";
 import { inputProblems } from "./input-types";
 import { toEntry, toForm, toTaintString } from "./list-form";
 import { fixOf, wayOut } from "./repairs";

@@ -36,7 +36,7 @@ One key with different effects is valid.`,
         at: taint.written.origin,
         message: `The taint ${quote(pairOf(taint, dialect) ?? "")} ${twice}, and ${refuserOfRepeats(dialect)} refuses a repeated key and effect. ${wayOut}`,
         related: [{ at: first.written.origin.span, message: "First given here." }],
-        // Two lists differ in meaning or in reach, so it matters which keeps it.
+        // Two lists mean different things, as `taints` and `startupTaints` do, so the user chooses which keeps it.
         fixes:
           isSame && !otherList
             ? [safeFix("Remove the repeated taint", removal(taint, first))]

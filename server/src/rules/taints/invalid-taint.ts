@@ -6,7 +6,7 @@ import type { ListSite, Malformed } from "../../model/lists/list-site";
 import { safeFix, unsafeFix, type Problem, type Rule } from "../rule";
 import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal } from "../shared/entry-faults";
 import { nodeExample } from "../shared/examples";
-import { removeField, setField } from "../shared/field-fixes";
+import { removeField, setField } from "../shared/fixes";
 import { describe, opening, refusal } from "../shared/wording";
 
 const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d?:\d\d:\d\d([.,]\d+)?(Z|[-+]\d\d:\d\d)$/;

@@ -1,7 +1,7 @@
 import { quote } from "../../base/display";
 import { isDataMap } from "../../base/edit";
 import { dataOf, write } from "../../base/value";
-import { RETIRED_KEYS, type RetiredKey } from "../../catalog/kubernetes";
+import { RETIRED_KEYS, type RetiredKey } from "../../catalog/taint-keys";
 import { mayBeFor } from "../../model/lists/as-meant";
 import { Coverage, toleratedBy } from "../../model/lists/coverage";
 import { hasRepeatedField } from "../../model/lists/entry";

@@ -1,8 +1,8 @@
 import { either, quote } from "../../base/display";
-import { showPath } from "../../catalog/path";
+import { showPath } from "../../catalog/resource";
 import type { Rule } from "../rule";
 import { chartExample } from "../shared/examples";
-import { moveToExpected } from "../shared/field-fixes";
+import { moveToExpected } from "../shared/fixes";
 import { fixOf, wayOut } from "../shared/repairs";
 import { showLocation, unreadValue } from "../shared/wording";
 

@@ -7,8 +7,7 @@ import type { ListSite } from "../../model/lists/list-site";
 import { safeFix, unsafeFix, type Problem, type Rule } from "../rule";
 import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal, repeats } from "../shared/entry-faults";
 import { podExample } from "../shared/examples";
-import { removeField, setField } from "../shared/field-fixes";
-import { manualIf } from "../shared/keyless";
+import { manualIf, removeField, setField } from "../shared/fixes";
 import { opening, withArticle } from "../shared/wording";
 
 export const invalidToleration: Rule = {

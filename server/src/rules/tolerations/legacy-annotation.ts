@@ -1,7 +1,7 @@
 import { isDataList, type Data, type Patch } from "../../base/edit";
 import { dataOf, itemsAt, write } from "../../base/value";
 import { RETIRED_ANNOTATION } from "../../catalog/kubernetes";
-import { showPath } from "../../catalog/path";
+import { showPath } from "../../catalog/resource";
 import { mayBeFor } from "../../model/lists/as-meant";
 import { Coverage, toleratedBy } from "../../model/lists/coverage";
 import { fieldNames, readEntry } from "../../model/lists/entry";
@@ -34,8 +34,8 @@ tolerates all that it lists.`,
     const lacking = list.items.filter((item) => {
       const entry = readEntry(item, expected.dialect);
       if (unclear.some((other) => mayBeFor(other, entry.key.text ?? ""))) return false;
-      const reach = toleratedBy(entry);
-      return !reach || coverage.covering(reach).length === 0;
+      const tolerated = toleratedBy(entry);
+      return !tolerated || coverage.covering(tolerated).length === 0;
     });
     if (lacking.length === 0) return;
 

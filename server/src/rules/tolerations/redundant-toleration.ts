@@ -34,18 +34,18 @@ evicted while a timed one above it matches first: move it up, rather than remove
     const nextTimed = nextTimedIndexes(entries);
 
     for (const [index, entry] of entries.entries()) {
-      const reach = toleratedBy(entry);
-      if (!reach || faulty.has(entry)) continue;
-      const evicts = reach.effect === "" || reach.effect === "NoExecute";
+      const tolerated = toleratedBy(entry);
+      if (!tolerated || faulty.has(entry)) continue;
+      const evicts = tolerated.effect === "" || tolerated.effect === "NoExecute";
       // Without this entry, eviction would be decided by one between it and its cover.
       const takesOver = (cover: number): boolean => cover < index || !evicts || cover < (nextTimed[index] ?? 0);
-      const cover = entries[coverage.covering(reach).find((other) => other !== index && takesOver(other)) ?? -1];
+      const cover = entries[coverage.covering(tolerated).find((other) => other !== index && takesOver(other)) ?? -1];
       if (!cover) continue;
 
       const isCopy = ROLES.every((role) => entry[role].text !== undefined && entry[role].text === cover[role].text);
-      const subject = reach.key ? `The toleration of ${quote(reach.key)}` : "This toleration";
+      const subject = tolerated.key ? `The toleration of ${quote(tolerated.key)}` : "This toleration";
       const related = [{ at: cover.written.origin.span, message: "This toleration already matches the same taints." }];
-      // A timed cover always lies above. Without this entry the pods would still be evicted, which it is there to end.
+      // This entry is there to prevent eviction, but the timed one above it matches first. It has to move, not go.
       if (evicts && entry.seconds.text === "" && cover.seconds.text !== "") {
         if (cover.seconds.text === undefined) continue;
         yield {
@@ -68,7 +68,7 @@ evicted while a timed one above it matches first: move it up, rather than remove
   },
 };
 
-/** One that has an error is not what it will be once that is repaired, so it neither covers nor is covered. */
+/** An entry with an error will change when it is repaired, so it neither covers another nor is covered. */
 function faultyEntries(site: ListSite, settings: CatalogSettings): Set<Entry> {
   const errorsIn = (entries: readonly Entry[]): Problem[] =>
     [tolerationType, invalidToleration, unknownField, duplicateKey].flatMap((rule) =>

@@ -4,7 +4,7 @@ import { contains } from "../../../base/span";
 import type { Value } from "../../../base/value";
 import type { ListKind } from "../../../catalog/dialects";
 import { listKindOf } from "../../../catalog/keywords";
-import { KUBERNETES_DIALECTS } from "../../../catalog/own-kinds";
+import { KUBERNETES_DIALECTS } from "../../../catalog/settings";
 import { ANY_ITEM, isIndex, keyOf, type InputPath } from "../../../lang/helm/values/input-path";
 import { childLayersOf } from "../../../lang/helm/values/merged";
 import type { ExpectedLocation } from "../../../model/lists/expected-location";

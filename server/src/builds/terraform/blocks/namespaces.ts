@@ -1,5 +1,5 @@
 import { valueAt } from "../../../base/value";
-import { DEFAULT_TOLERATIONS_ANNOTATION } from "../../../catalog/mutators";
+import { DEFAULT_TOLERATIONS_ANNOTATION } from "../../../catalog/admission";
 import { spanOf } from "../../../lang/hcl/syntax/walk";
 import { namespaceDefaults } from "../../../model/workloads/read-mutation";
 import type { PodMutation } from "../../../model/workloads/workload";

@@ -1,8 +1,7 @@
 import type { Patch, Syntax } from "../../../base/edit";
 import type { Field } from "../../../base/value";
 import type { Dialect } from "../../../catalog/dialects";
-import { EACH } from "../../../catalog/path";
-import type { ListPlace } from "../../../catalog/resource";
+import { EACH, type ListPlace } from "../../../catalog/resource";
 import { findTerraformResource, type TerraformResource } from "../../../catalog/terraform/resources";
 import { attributeToBlocks } from "../../../lang/hcl/edit/blocks";
 import { patchOf } from "../../../lang/hcl/edit/patch";

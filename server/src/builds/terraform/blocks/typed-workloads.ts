@@ -1,6 +1,6 @@
 // The workloads that the Kubernetes provider's own resources make.
 import type { Field, MapValue, Value } from "../../../base/value";
-import { EACH } from "../../../catalog/path";
+import { EACH } from "../../../catalog/resource";
 import { KUBERNETES_PROVIDER } from "../../../catalog/terraform/providers";
 import { findTerraformResource } from "../../../catalog/terraform/resources";
 import { addBlocks } from "../../../lang/hcl/edit/resources";

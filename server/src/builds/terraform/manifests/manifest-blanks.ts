@@ -2,7 +2,7 @@
 import type { Syntax } from "../../../base/edit";
 import { isNull, isString, write, type Field, type Value } from "../../../base/value";
 import type { Dialect } from "../../../catalog/dialects";
-import { EACH } from "../../../catalog/path";
+import { EACH } from "../../../catalog/resource";
 import { filterFields } from "../../../lang/hcl/edit/filter-fields";
 import { isDeclared } from "../../../lang/hcl/evaluate/restrictions";
 import type { BlankSite } from "../../../model/facts/managed-list";

@@ -2,7 +2,7 @@
 import type { Data, Edit, Patch } from "../../../base/edit";
 import { dataOf, itemsAt, sizeOf, stringAt, write, type Field, type Value } from "../../../base/value";
 import type { Dialect } from "../../../catalog/dialects";
-import { EACH } from "../../../catalog/path";
+import { EACH } from "../../../catalog/resource";
 import { blocksToAttribute } from "../../../lang/hcl/edit/blocks";
 import { patchOf } from "../../../lang/hcl/edit/patch";
 import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";

@@ -1,6 +1,6 @@
 // Taints that a platform adds only beside a plain pool, as GKE does for GPUs.
 import { groupBy } from "../../../base/collections";
-import type { Addition } from "../../../catalog/pool-shape";
+import type { Addition } from "../../../catalog/resource";
 import type { TerraformPool } from "../../../catalog/terraform/pool";
 import { meets, type PoolSettings } from "../../../model/pools/additions";
 

@@ -2,8 +2,7 @@
 import gte from "semver/functions/gte";
 import { uniqueBy } from "../../../base/collections";
 import { fieldOf, isNull, isPartial, type MapValue } from "../../../base/value";
-import { showPath } from "../../../catalog/path";
-import { place } from "../../../catalog/resource";
+import { place, showPath } from "../../../catalog/resource";
 import { ANY_NAME, OWN_KEY, type TerraformPool } from "../../../catalog/terraform/pool";
 import { listsOf, settingsOf } from "../../../catalog/terraform/pool-paths";
 import { findPoolResource } from "../../../catalog/terraform/pool-resources";

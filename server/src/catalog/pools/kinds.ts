@@ -1,4 +1,4 @@
-// The kinds that make nodes, other than Node itself.
+// The kinds that make nodes, other than Node itself. A new kind is one more row of `POOL_KINDS`.
 import {
   EKS_TAINTS,
   GKE_TAINTS,
@@ -7,8 +7,7 @@ import {
   POOL_TAINTS,
   TAINT_STRINGS,
   type Dialect,
-} from "./dialects";
-import { pathOf } from "./path";
+} from "../dialects";
 import {
   AKS,
   autoModePools,
@@ -21,8 +20,7 @@ import {
   KARPENTER,
   windowsBy,
 } from "./platforms";
-import { paths, TRUE, UNSET, where, type Condition } from "./pool-shape";
-import { place, type Kind, type ListPlace } from "./resource";
+import { pathOf, paths, place, TRUE, UNSET, where, type Condition, type Kind, type ListPlace } from "../resource";
 
 /** Its schema lets a repeat through, and the controller then never makes the pool ready. */
 const PROVISIONER_TAINTS: Dialect = { ...NODE_TAINTS, joint: "appended", validator: "Karpenter" };
@@ -133,7 +131,7 @@ const KOPS: Kind = {
   },
 };
 
-/** `role` is what makes it a node of the control plane. That gets its taint only while no list is given. */
+/** `role` tells a control-plane node, which kubeadm taints unless the configuration has a list of its own. */
 function kubeadm(kind: string, ...role: readonly Condition[]): Kind {
   return {
     tool: "kubeadm",
@@ -152,7 +150,7 @@ function kubeadm(kind: string, ...role: readonly Condition[]): Kind {
   };
 }
 
-/** All but the first node of a cluster join it, so it is that list that makes the pool. */
+/** The pool has the taints of `joinConfiguration`, since `initConfiguration` is for the first node alone. */
 function bootstrap(
   group: "bootstrap" | "controlplane",
   kind: string,
@@ -162,7 +160,7 @@ function bootstrap(
   const listOf = (step: string): ListPlace =>
     place(`${spec}.${step}Configuration.nodeRegistration.taints`, BOOTSTRAP_TAINTS);
   const [init, join] = [listOf("init"), listOf("join")];
-  // What it does to the first node alone may be all that is written.
+  // The default taint is assumed only where neither list is written.
   const isDefault = [init, join].map(({ path }) => ({ path, is: UNSET }));
   return {
     tool: "Cluster API",

@@ -1,18 +1,16 @@
-// Documents that make nodes and have no kind. Each is one of several that are merged, so its pool is open.
-import { POOL_TAINTS, TAINT_STRINGS, type Dialect } from "./dialects";
-import { pathOf, type Path } from "./path";
-import type { PoolShape } from "./pool-shape";
-import { place, type Resource } from "./resource";
+// Files that configure nodes and have no `kind`. Each is one of several that are merged, so its pool may have more taints.
+import { POOL_TAINTS, TAINT_STRINGS, type Dialect } from "../dialects";
+import { pathOf, place, type Path, type PoolShape, type Resource } from "../resource";
 
-/** It is known by the exact names of its taints and labels. */
+/** A file is recognised as one of these by the exact names of its taint and label settings. */
 export interface KindlessDocument extends Resource {
   readonly tool: string;
   /** What to call it in a message. */
   readonly name: string;
   readonly pool: PoolShape;
   /**
-   * Set if a list is an Ansible variable, in files whose paths match this. It may then be at any depth, and is another
-   * role's unless it is a list of strings.
+   * Set if the list is an Ansible variable, in files whose paths match this. It may then be at any depth. Unless it is a
+   * list of strings, it is taken to belong to another role.
    */
   readonly variables?: RegExp;
 }
@@ -52,7 +50,7 @@ export const KINDLESS_DOCUMENTS: readonly KindlessDocument[] = [
   },
 ];
 
-/** A document that has one of these is of this row. */
-export function tellingPaths({ lists, pool }: KindlessDocument): Path[] {
+/** The settings by which a document of this row is recognised. */
+export function identifyingPaths({ lists, pool }: KindlessDocument): Path[] {
   return [...lists.map(({ path }) => path), ...pool.labels];
 }

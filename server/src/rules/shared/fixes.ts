@@ -1,8 +1,8 @@
 // The fixes that several rules offer, so that each has one title.
 import { quote } from "../../base/display";
 import type { Patch } from "../../base/edit";
-import { isDisabledName } from "../../base/spelling";
-import { itemsAt, write, type Field, type Value } from "../../base/value";
+import { isDisabledName, nearest } from "../../base/spelling";
+import { isString, itemsAt, write, type Field, type Value } from "../../base/value";
 import { readEntry, type Entry, type EntryField } from "../../model/lists/entry";
 import type { ExpectedLocation } from "../../model/lists/expected-location";
 import { safeFix, unsafeFix, type Fix, type MakeFix } from "../rule";
@@ -39,4 +39,28 @@ export function moveToExpected(
 export function mergeInto(field: Field, list: Value): Fix | undefined {
   const into = list.origin.syntax;
   return into && unsafeFix("Merge the two lists", write(field, { op: "merge", into }));
+}
+
+/** A toleration with Exists and no key matches every taint. A fix that leaves one is offered, but only for a click. */
+export function manualIf(leavesKeyless: boolean, fix: Fix | undefined): Fix | undefined {
+  return fix && leavesKeyless ? { ...fix, safe: false, isManual: true } : fix;
+}
+
+export function isKeylessExists(entry: Value): boolean {
+  return entry.kind === "map" && !entry.partial && areKeylessExists(entry.fields);
+}
+
+/** Whether one of the fields says Exists and none is a key, however they are spelt. */
+export function areKeylessExists(fields: readonly Field[]): boolean {
+  const saysExists = ({ name, value }: Field): boolean =>
+    name.endsWith(":Exists") || (isString(value) && nearest(value.text, ["Exists"]) !== undefined);
+  const isKey = ({ name, value }: Field): boolean =>
+    nearest(name.replace(/:.*/, ""), ["key", "name"]) !== undefined && !(isString(value) && value.text === "");
+  return fields.some(saysExists) && !fields.some(isKey);
+}
+
+/** For a string that spells out a list. */
+export function spellsKeylessExists(text: string): boolean {
+  const count = (word: RegExp): number => text.match(word)?.length ?? 0;
+  return count(/\bExists\b/g) > count(/\bkey["']?:/g);
 }
