@@ -6,10 +6,9 @@ import { build } from "esbuild";
 import { format, resolveConfig } from "prettier";
 
 const contents = `
-  export { RULES } from "./server/src/rules";
-  export { rulePage } from "./server/src/rules/page";
+  export { RULES, rulePage } from "./server/src/rules";
   export { SUPPORTED_PAGE } from "./scripts/supported-page";
-  export { CONFIG_SCHEMA } from "./server/src/workspace/config-schema";`;
+  export { CONFIG_SCHEMA } from "./server/src/project/config-schema";`;
 const outfile = "node_modules/.cache/taintlint-docs.cjs";
 await build({ stdin: { contents, resolveDir: "." }, bundle: true, platform: "node", outfile, logLevel: "warning" });
 const { RULES, rulePage, SUPPORTED_PAGE, CONFIG_SCHEMA } = createRequire(import.meta.url)(`../${outfile}`);
