@@ -21,6 +21,23 @@ test("a result is computed again only if an input comes out different", () => {
   ]);
 });
 
+test("what a lazy part reads is an input of its result, whoever asks for it first", () => {
+  const cache = new Cache();
+  let text = "a";
+  const work = vi.fn(() => cache.get("text", () => text, true));
+  const holder = () => cache.get("holder", () => ({ part: cache.lazy(work) }));
+  const reader = (key: string) => cache.get(key, () => holder().part());
+  holder();
+  expect(work).not.toHaveBeenCalled();
+  cache.expire([]);
+  expect([reader("first"), reader("second"), work.mock.calls.length]).toEqual(["a", "a", 1]);
+  cache.expire(["text"]);
+  expect([reader("second"), work.mock.calls.length]).toEqual(["a", 1]);
+  text = "b";
+  cache.expire(["text"]);
+  expect([reader("second"), reader("first"), work.mock.calls.length]).toEqual(["b", "b", 2]);
+});
+
 test("an edit reads no other file again, and a first check reads none before the index is built", async () => {
   const project = new Project({
     "a.yaml": tolerating("- key: a"),

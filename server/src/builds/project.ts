@@ -40,6 +40,8 @@ export interface Project {
    * equal to the last result leaves those who used it untouched, if `comparable` is set.
    */
   memo<T>(key: string, compute: (previous: T | undefined) => T, options?: { readonly comparable: boolean }): T;
+  /** For a part of a `memo` that waits until it is asked for. What `work` reads then counts as read by that memo. */
+  lazy<T>(work: () => T): () => T;
 }
 
 /** Undefined for a file that cannot be read, such as an image. */

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { once } from "../base/memoize";
 
 interface Cell {
   readonly key: string;
@@ -42,6 +43,25 @@ export class Cache {
     if (!cell.outcome) throw new Error(`${key} depends on itself`);
     if ("error" in cell.outcome) throw cell.outcome.error;
     return cell.outcome.value as T;
+  }
+
+  /**
+   * Puts off a part of the result that is being computed. Whoever asks for that part first, what `work` reads counts
+   * as read by that result, and so every later user of the part follows a change.
+   */
+  lazy<T>(work: () => T): () => T {
+    const owner = this.reader;
+    return once(() => {
+      const outer = this.reader;
+      this.reader = owner;
+      try {
+        return work();
+      } finally {
+        this.reader = outer;
+        // Otherwise an input that is first computed now would seem to have changed since.
+        if (owner && !owner.isSuspect) owner.verifiedAt = this.revision;
+      }
+    });
   }
 
   /** Marks results that came from outside the cache as out of date. */

@@ -112,6 +112,10 @@ export class Scope implements Project {
     return this.cache.get(this.keyOf(key), compute, options?.comparable);
   }
 
+  lazy<T>(work: () => T): () => T {
+    return this.cache.lazy(work);
+  }
+
   /** An inspection is large. It is kept only once the editor has asked to `keep` it, and then serves the rules too. */
   inspect(build: Build, keep = false): Inspection {
     const key = `inspection:${build.id}`;
