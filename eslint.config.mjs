@@ -32,8 +32,9 @@ const CLOSED_TO = {
 // Modules are listed by name, so that only the host and the shells know Node, and nothing opens a socket or starts a process.
 const PURE_MODULES = ["node:path", "diff", "fastest-levenshtein", "ignore", "picomatch/", "semver/"];
 const OWN_MODULES = {
+  base: ["re2js"],
   "lang/yaml": ["yaml"],
-  "lang/hcl": ["web-tree-sitter", "web-tree-sitter/", "@tree-sitter-grammars/", "toml-eslint-parser"],
+  "lang/hcl": ["web-tree-sitter", "web-tree-sitter/", "@tree-sitter-grammars/", "toml-eslint-parser", "@exodus/bytes/"],
   "lang/helm": ["jsonschema"],
   project: ["@exodus/bytes/", "vscode-languageserver-textdocument"],
   host: ["node:fs"],

@@ -12,6 +12,22 @@ const hclApart = {
   setup: ({ onResolve }) => onResolve({ filter: /^\.\/binaries$/ }, () => ({ path: "./hcl.js", external: true })),
 };
 
+// Few workspaces have a regular expression to evaluate. Evaluation is synchronous and cannot await an import, so the
+// programs get getters in place of the library, which load its bundle at the first use.
+const RE2JS_GETTERS = `
+  for (const name of ["RE2JS", "RE2JSSyntaxException"])
+    Object.defineProperty(exports, name, { enumerable: true, get: () => require("./regexp.js")[name] });`;
+
+const regexpApart = {
+  name: "regexp-apart",
+  setup({ onResolve, onLoad }) {
+    const namespace = "getters";
+    onResolve({ filter: /^re2js$/ }, ({ kind, path }) => (kind === "entry-point" ? undefined : { path, namespace }));
+    onResolve({ filter: /./, namespace }, ({ path }) => ({ path, external: true }));
+    onLoad({ filter: /./, namespace }, () => ({ contents: RE2JS_GETTERS }));
+  },
+};
+
 const programs = await build({
   ...common,
   ...NODE_BUNDLE,
@@ -20,9 +36,10 @@ const programs = await build({
     server: "server/src/lsp/main.ts",
     cli: "server/src/cli/main.ts",
     hcl: "server/src/lang/hcl/syntax/binaries.ts",
+    regexp: "re2js",
   },
   external: ["vscode"],
-  plugins: [hclApart],
+  plugins: [hclApart, regexpApart],
 });
 
 // That is the browser in VS Code 1.91.

@@ -17,6 +17,10 @@ test.each([
   "{{ concat (dict) (list) }}",
   '{{ required "say" .Values.a }}',
   '{{ default "a" (randAlpha 3) }}',
+  '{{ mustRegexMatch "(" "a" }}',
+  '{{ regexReplaceAll "(?=a)" "a" "b" }}',
+  '{{ regexMatch "a" (randAlpha 3) }}',
+  '{{ regexFindAll "a*[bc]|a" (repeat 50000 "a") -1 }}',
 ])("%s is unknown", (template) => expect(evaluate(template, "{}")).toBe("?"));
 
 test.each([
@@ -28,5 +32,6 @@ test.each([
   ['{{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }}', "more than 100 deep"],
   ["{{ range until 100000 }}{{ range until 100000 }}{{ end }}{{ end }}", "2,000,000 steps"],
   ['{{ $a := "aa" }}{{ range until 60 }}{{ $a = replace "a" "aa" $a }}{{ end }}', "2,000,000 steps"],
+  ['{{ range until 100 }}{{ regexMatch "(a|aa)*[bc]" (repeat 200000 "a") }}{{ end }}', "2,000,000 steps"],
   ['{{ $a := dict }}{{ $_ := set $a "a" $a }}{{ toYaml $a }}', "nested more than 200"],
 ])("%s is refused", (template, reason) => expect(() => evaluate(template)).toThrow(reason));

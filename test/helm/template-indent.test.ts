@@ -169,16 +169,23 @@ test.each([
       "{{- end }}",
     ),
   ],
-  [
-    "a test that cannot be computed",
+  ...[
+    ["a test that cannot be computed", '{{- if hasPrefix "LS" (toYaml . | b64enc) }}'],
+    ["a test by a regular expression", '{{- if regexMatch "^-" (toYaml .) }}'],
+  ].map(([name, condition]) => [
+    name,
     guarded(
       "tolerations:",
-      '{{- if regexMatch "^-" (toYaml .) }}',
+      condition,
       "{{- toYaml . | nindent 8 }}",
       "{{- else }}",
       "{{- . | nindent 8 }}",
       "{{- end }}",
     ),
+  ]),
+  [
+    "a list that passes through a regular expression",
+    guarded("tolerations:", '{{- regexReplaceAll "(?m)^- " (toYaml .) "-\\n  " | nindent 8 }}'),
   ],
 ])("%s is sound", (_, spec) => check(chart(EMPTY, spec)));
 
@@ -321,7 +328,7 @@ test("a dot that is given Values of its own is right", () =>
   ));
 
 describe("unknown text above a list", () => {
-  const UNKNOWN = '{{ regexReplaceAll "a" "b" "c" }}';
+  const UNKNOWN = '{{ sha256sum "a" }}';
   describe.each([
     [["volumes:", `- ${UNKNOWN.replace("{{", "{{-")}`]],
     [["volumes:", `- ${UNKNOWN}`, "  emptyDir: {}"]],

@@ -99,12 +99,14 @@ export function isWhollyKnown(value: Value): boolean {
 
 const SURROGATE = /[\uD800-\uDFFF]/;
 
-/** Terraform orders strings by their UTF-8 bytes. */
+/** Terraform orders strings by their UTF-8 bytes, which is the order of their code points. */
 export function compareText(a: string, b: string): number {
   if (a === b) return 0;
   // JavaScript's order differs only for surrogates.
   if (!SURROGATE.test(a) && !SURROGATE.test(b)) return a < b ? -1 : 1;
-  return Buffer.compare(Buffer.from(a), Buffer.from(b));
+  let at = 0;
+  while (a[at] === b[at]) at++;
+  return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
 }
 
 export function sortedFields({ fields }: MapValue): Field[] {

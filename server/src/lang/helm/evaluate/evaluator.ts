@@ -70,6 +70,7 @@ class Evaluator {
       tpl: (template, dot) => this.tpl(template, dot),
       fail: () => void (this.hasFailed = true),
       meter: (depth, characters = 0) => this.spend(1 + characters / CHARACTERS_IN_A_STEP, depth),
+      spend: (steps) => this.spend(steps),
       kubernetesVersion: engine.kubernetesVersion,
     };
   }

@@ -1,3 +1,4 @@
+import { toBase64 } from "@exodus/bytes/base64.js";
 import { stringOf } from "../../../../base/pieces";
 import { isNull, isString, type Value } from "../../../../base/value";
 import { encode } from "../../text/encode";
@@ -51,7 +52,7 @@ export const ENCODING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   base64encode([decoded], { origin, reserve }) {
     const plain = unlessUndecided(() => text(decoded));
     reserve(1, plain?.length);
-    const result = plain === undefined ? unknown(origin) : string(Buffer.from(plain).toString("base64"), origin);
+    const result = plain === undefined ? unknown(origin) : string(toBase64(new TextEncoder().encode(plain)), origin);
     const encoded: Value & Base64 = { ...result, decoded: decoded ?? refuse() };
     return encoded;
   },

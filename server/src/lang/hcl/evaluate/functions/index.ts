@@ -5,6 +5,7 @@ import { FILE_FUNCTIONS } from "./file";
 import { LIST_FUNCTIONS } from "./list";
 import { MAP_FUNCTIONS } from "./map";
 import { NUMBER_FUNCTIONS } from "./number";
+import { REGEX_FUNCTIONS } from "./regex";
 import { SET_FUNCTIONS } from "./set";
 import { STRING_FUNCTIONS } from "./string";
 import { TEXT_FUNCTIONS } from "./text";
@@ -17,6 +18,7 @@ export const FUNCTIONS: ReadonlyMap<string, BuiltIn> = new Map(
     ...LIST_FUNCTIONS,
     ...MAP_FUNCTIONS,
     ...NUMBER_FUNCTIONS,
+    ...REGEX_FUNCTIONS,
     ...SET_FUNCTIONS,
     ...STRING_FUNCTIONS,
     ...TEXT_FUNCTIONS,

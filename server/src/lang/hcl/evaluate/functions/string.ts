@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { allItems, ascii, plainAscii, taking, text, undecided, wholeNumber, type BuiltIn } from "../arguments";
 import { builtFrom } from "../placeholders";
-import { STRINGS, typed, typeOf, UNSURE } from "../type-of";
+import { STRINGS, typed } from "../type-of";
 import { boolean, list, refuse, string } from "../values";
 import { format, formatList } from "./format";
-import { captured, matchesOf, replaceMatches } from "./regex";
+import { replaceMatches } from "./regex";
 
 export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   lower: fromTexts((subject) => ascii(subject).toLowerCase()),
@@ -40,16 +40,6 @@ export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     const parts = wanted === "" ? ["", ...ascii(whole).split(""), ...(whole ? [""] : [])] : whole.split(wanted);
     site.reserve(1, whole.length + parts.length * inserted.length);
     return string(wanted + whole === "" ? inserted : parts.join(inserted), site.origin);
-  }),
-
-  regex: taking(2, 2, ([pattern, subject], site) => {
-    const [first] = matchesOf(text(subject), text(pattern), site);
-    return captured(first ?? refuse(), site.origin);
-  }),
-
-  regexall: taking(2, 2, ([pattern, subject], site) => {
-    const found = matchesOf(text(subject), text(pattern), site).map((match) => captured(match, site.origin));
-    return typed(list(found, site.origin), { kind: "list", of: found[0] ? typeOf(found[0]) : UNSURE });
   }),
 
   split([separator, subject], { origin, reserve }) {

@@ -1,3 +1,4 @@
+import type { Spend } from "../../../../base/regexp";
 import { numberDatum, type Datum } from "../datum";
 import type { Meter } from "../print";
 
@@ -18,6 +19,7 @@ export interface Context {
   readonly fail: () => void;
 
   readonly meter: Meter;
+  readonly spend: Spend;
   readonly kubernetesVersion: string;
 }
 

@@ -7,6 +7,7 @@ import { toJson, toYaml } from "../print";
 import { COLLECTIONS } from "./collections";
 import type { FunctionTable, TemplateFunction } from "./context";
 import { LOGIC } from "./logic";
+import { REGEXES } from "./regex";
 import { withoutMust } from "./signatures";
 import { STRINGS } from "./strings";
 
@@ -38,11 +39,11 @@ const TEMPLATES: FunctionTable = {
 };
 
 const FUNCTIONS = new Map(
-  Object.entries({ ...LOGIC, ...COLLECTIONS, ...STRINGS, ...NUMBERS, ...ENCODINGS, ...TEMPLATES }),
+  Object.entries({ ...LOGIC, ...COLLECTIONS, ...STRINGS, ...REGEXES, ...NUMBERS, ...ENCODINGS, ...TEMPLATES }),
 );
 
 export function findFunction(name: string): TemplateFunction | undefined {
-  return FUNCTIONS.get(withoutMust(name));
+  return FUNCTIONS.get(name) ?? FUNCTIONS.get(withoutMust(name));
 }
 
 function integerIn(datum: Datum): number | undefined {

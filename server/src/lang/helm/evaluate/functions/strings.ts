@@ -105,7 +105,7 @@ function joined(values: readonly Datum[], separator: string, { meter }: Context)
 }
 
 /** A string that comes out unchanged keeps its origins. */
-function onStrings(work: (args: readonly string[]) => string | Datum): TemplateFunction {
+export function onStrings(work: (args: readonly string[]) => string | Datum): TemplateFunction {
   return (args) => {
     const strings = args.map(stringIn);
     if (args.some(isUnknown) || !strings.every((each) => each !== undefined)) return undefined;
