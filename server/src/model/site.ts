@@ -24,8 +24,13 @@ export interface MisplacedList {
   readonly expected?: ExpectedLocation;
   /** For one with no home that is not refused: what becomes of it, and the way out. It follows "so". */
   readonly advice?: string;
-  readonly repair?: Repair;
+  readonly repair?: Repair<RetiredListEdit>;
 }
+
+/** For a list that its provider no longer takes. A switch may replace it, and may need a newer provider. */
+export type RetiredListEdit =
+  | { readonly kind: "remove-list" }
+  | { readonly kind: "use-switch"; readonly name: string; readonly providerVersion?: string };
 
 /** Tolerations in the retired scheduler annotation. */
 interface AnnotationSite {

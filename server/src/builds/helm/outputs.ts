@@ -16,7 +16,7 @@ import type { Project } from "../project";
 import { relianceOfScripts } from "../scripts";
 import { familyOf, loadChart, templateIn } from "./chart/chart";
 import { declaredIn, isOwnFile, printsOnlyCrds } from "./chart/files";
-import { schemaOf } from "./probes/declarations";
+import { schemaOf } from "./probes/input-types";
 import { engineOf, speaksOfList, type ChartEngine } from "./render/engine";
 import { TemplateRenderer } from "./render/renderer";
 import { enabledAmong, instancesOf, manifestsOf, type ChartInstance } from "./values/instances";

@@ -1,103 +1,161 @@
-// What is wrong with a template, or between a template and its inputs, whatever the entries are.
+// What probes find wrong with a template, or between a template and its inputs, whatever the entries of a list are.
+// These are facts only: rules/templates decides which to report, and words them.
 import type { Patch } from "../../base/edit";
 import type { Field, Origin } from "../../base/value";
 import type { ListKind } from "../../catalog/dialects";
 import type { ExpectedLocation } from "../lists/expected-location";
 
-export type TemplateSite = BrokenListSite | MarginSite | RootlessSite | GuardSite | ForeignSite | UnreadSite | BareSite;
+export type TemplateSite =
+  | BrokenListSite
+  | MisindentedKeySite
+  | MissingRootSite
+  | GuardMismatchSite
+  | WrongValueSite
+  | UnusedValueSite
+  | MissingTolerationsSite;
 
-/** An edit that has been tried, by rendering the template with it. That of a margin is only a guess, and is marked risky. */
-export interface Repair {
-  /** Words that can start a sentence, such as "add toYaml". */
-  readonly title: string;
+/** A patch, with the facts that a rule needs to give it a title. */
+export interface Repair<Edit> {
+  readonly edit: Edit;
   readonly patch: Patch;
 }
 
-/** Where a template ruins a well-formed list. */
+/** A template that is given a valid list, and fails or prints something else. */
 export interface BrokenListSite {
   readonly kind: "broken-list";
   /** Helm, if not given. */
   readonly tool?: "Terraform";
   readonly at: Origin;
-  /** The inputs whose lists it ruins. A helper or a loop prints several. */
+  /** The inputs whose lists it breaks. A helper or a loop prints several. */
   readonly names: readonly string[];
   readonly holds: ListKind;
   readonly damage: Damage;
-  /** It is ruined with the values in force, and not only once it has entries. */
+  /** It breaks with the values in force, and not only once the list has entries. */
   readonly isRuinedNow?: boolean;
-  /** It is the empty list that is ruined. */
+  /** It is the empty list that breaks. */
   readonly isEmpty: boolean;
-  readonly repair?: Repair;
+  /** The list's key is also at the wrong level of its object. */
+  readonly isKeyMisplaced?: boolean;
+  /** The template's file also has a misindented key, or prints a value of the wrong type. */
+  readonly isFileInvalid?: boolean;
+  readonly repair?: Repair<PrintEdit>;
 }
 
 export type Damage =
-  /** A function, or a field such as `.key`, wants another kind of value. */
-  | { readonly is: "misuse"; readonly by: string; readonly wanted: "text" | "list" | "map" }
-  /** A list stands where only a string can be printed. */
+  /** A function, or a field such as `.key`, wants another type of value. */
+  | { readonly is: "wrong-argument"; readonly by: string; readonly wanted: "text" | "list" | "map" }
+  /** A list stands where Terraform can print only a string. */
   | { readonly is: "unencoded" }
   /** A map that holds the list, such as `$`, is printed in its place. */
-  | { readonly is: "enclosed" }
-  /** The output does not parse, is no list of entries, or is not below the list's key. */
-  | { readonly is: "syntax" | "form" | "astray" };
+  | { readonly is: "whole-map" }
+  /** The output does not parse as YAML. */
+  | { readonly is: "syntax" }
+  /** The key gets something other than a list of entries, such as `[map[key:a]]`. */
+  | { readonly is: "not-a-list" }
+  /** The entries are not below the list's key. */
+  | { readonly is: "outside-key" };
 
-/** A written key, of a list or in one, that is indented so that no values can make YAML of the template. */
-export interface MarginSite {
-  readonly kind: "margin";
+/** An edit to how a template prints a list. */
+export type PrintEdit =
+  | { readonly kind: "both"; readonly edits: readonly [PrintEdit, PrintEdit] }
+  // To a Helm action:
+  | { readonly kind: "add-toYaml" | "add-guard" | "remove-dash" | "remove-colon" | "remove-right-trim" }
+  | { readonly kind: "use-concat" | "remove-call"; readonly callee: string }
+  | { readonly kind: "add-root"; readonly field: string }
+  | { readonly kind: "replace-operand"; readonly from: string; readonly to: string }
+  | { readonly kind: "add-nindent" | "indent-string"; readonly width: number }
+  | { readonly kind: "set-indent"; readonly callee: string; readonly width: number }
+  // To the YAML around it:
+  | { readonly kind: "add-key" | "align-with-key"; readonly key: string }
+  | { readonly kind: "align-with-entry" | "align-with-spec" | "move-to-spec" }
+  // To a Terraform template:
+  | { readonly kind: "wrap-in-jsonencode" | "use-jsonencode" }
+  | { readonly kind: "wrap-in-indent"; readonly width: number }
+  | { readonly kind: "move-to-column"; readonly column: number; readonly isOnNewLine: boolean };
+
+/** A written key, of a list or in one, that is indented so that the output is invalid YAML under any values. */
+export interface MisindentedKeySite {
+  readonly kind: "misindented-key";
   readonly at: Origin;
   readonly name: string;
-  readonly repair?: Repair;
+  readonly repair?: Repair<PrintEdit>;
 }
 
-/** A list that is asked of the dot, where that is no longer the root. */
-export interface RootlessSite {
-  readonly kind: "rootless";
+/** `.Values.x` inside `with` or `range`, where it has to be `$.Values.x`. */
+export interface MissingRootSite {
+  readonly kind: "missing-root";
   readonly at: Origin;
   /** As it is written. */
   readonly name: string;
   /** The keyword that has changed the dot. */
   readonly block: string;
-  readonly repair: Repair;
+  readonly repair: Repair<PrintEdit>;
 }
 
 /** A condition on one list, around the printing of another. */
-export interface GuardSite {
-  readonly kind: "guard";
+export interface GuardMismatchSite {
+  readonly kind: "guard-mismatch";
   readonly at: Origin;
   readonly tested: string;
   readonly printed: string;
-  readonly repairs: readonly Repair[];
+  /** Whether any template prints the tested list. */
+  readonly isTestedPrinted: boolean;
+  /** Whether another template prints the printed list too. */
+  readonly isPrintedElsewhere: boolean;
+  /** Tests the list that is printed. */
+  readonly testPatch?: Patch;
+  /** Prints the list that is tested. */
+  readonly printPatch?: Patch;
 }
 
-/** An input that is named for another field of a pod, and is printed as a list. */
-export interface ForeignSite {
-  readonly kind: "foreign";
+/** An input that is named for another field of a pod, such as `affinity`, and is printed under a list's key. */
+export interface WrongValueSite {
+  readonly kind: "wrong-value";
   readonly at: Origin;
   readonly name: string;
   readonly holds: ListKind;
-  readonly repair?: Repair;
+  /** The list's key is also at the wrong level of its object. */
+  readonly isKeyMisplaced?: boolean;
+  readonly repair?: Repair<ValueSwap>;
 }
 
-/** A list among the inputs that no template can read. */
-export interface UnreadSite {
-  readonly kind: "unread";
+/** Has a template print one input in place of another. */
+export interface ValueSwap {
+  readonly kind: "swap-value";
+  readonly from: string;
+  readonly to: string;
+}
+
+/** A list among a chart's values, named like one of ours or nearly so, that no template can read. */
+export interface UnusedValueSite {
+  readonly kind: "unused-value";
   readonly field: Field;
   readonly name: string;
-  /** The inputs that it may have been meant for, the likeliest first. */
+  readonly path: readonly string[];
+  /** It is in the chart's own values.yaml, and not in an override. */
+  readonly isDefault: boolean;
+  /** The lists of its kind that the templates do read. */
   readonly candidates: readonly ExpectedLocation[];
-  /** Its one home is beside it, under a name that is nearly its own. */
-  readonly isMisspelt: boolean;
-  /** What a new name changes in the declaration of the input. */
-  readonly declared?: Patch;
+  /** The one of those that is beside it, under nearly the same name, and the patch that renames it in the schema. */
+  readonly misspelling?: { readonly of: ExpectedLocation; readonly schemaPatch?: Patch };
   /** Has a template read it. */
-  readonly repair?: Repair;
+  readonly repair?: Repair<ValueSwap | TolerationsBlock>;
 }
 
-/** A workload that takes no tolerations, where others beside it do. */
-export interface BareSite {
-  readonly kind: "bare";
+/** A workload that takes no tolerations, where the chart's others do. */
+export interface MissingTolerationsSite {
+  readonly kind: "missing-tolerations";
   readonly at: Origin;
   readonly resourceKind: string;
   /** The input that the others take. */
   readonly name: string;
-  readonly repair?: Repair;
+  readonly repair?: Repair<TolerationsBlock>;
+}
+
+/** Adds a block that prints an input to each of some workloads. */
+export interface TolerationsBlock {
+  readonly kind: "add-tolerations";
+  readonly name: string;
+  /** One for each workload. */
+  readonly resourceKinds: readonly string[];
 }

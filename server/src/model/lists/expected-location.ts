@@ -12,3 +12,9 @@ export interface ExpectedLocation {
   /** The list that is already there. */
   readonly occupant?: Value;
 }
+
+/** Those that share the most parent keys with `path` come first, and of those the shortest. */
+export function mostAlikeFirst(locations: readonly ExpectedLocation[], path: Path): ExpectedLocation[] {
+  const shared = (other: Path): number => other.slice(0, -1).filter((name) => path.includes(name)).length;
+  return locations.toSorted((a, b) => shared(b.path) - shared(a.path) || a.path.length - b.path.length);
+}

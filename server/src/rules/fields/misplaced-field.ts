@@ -1,11 +1,10 @@
 import { quote } from "../../base/display";
-import { write } from "../../base/value";
+import { write, type Field } from "../../base/value";
 import type { ListSite } from "../../model/lists/list-site";
-import { isListSite } from "../../model/site";
+import { isListSite, type RetiredListEdit } from "../../model/site";
 import { unsafeFix, type Problem, type Rule } from "../rule";
 import { podExample } from "../shared/examples";
 import { moveToExpected } from "../shared/fixes";
-import { fixOf } from "../shared/repairs";
 import { capital, entryNoun, fateIn, showLocation, withArticle } from "../shared/wording";
 
 const ELSEWHERE = {
@@ -35,10 +34,18 @@ The last field of a list, indented too little, leaves its entry and stands besid
       message: expected
         ? `${subject} at this level, so ${fateIn(expected.dialect)}. Move it to ${showLocation(expected.path)}.`
         : `${subject}, so ${advice === undefined ? `it is refused. ${ELSEWHERE[holds]}` : `${advice}.`}`,
-      fixes: [expected ? moveToExpected(field, expected) : fixOf(repair)],
+      fixes: [
+        expected ? moveToExpected(field, expected) : repair && unsafeFix(titleOf(repair.edit, field), repair.patch),
+      ],
     };
   },
 };
+
+function titleOf(edit: RetiredListEdit, { name }: Field): string {
+  if (edit.kind === "remove-list") return `Remove ${name}`;
+  const upgrade = edit.providerVersion === undefined ? "" : `, and require provider ${edit.providerVersion}`;
+  return `Replace ${name} with ${edit.name} = true${upgrade}`;
+}
 
 function* slipsAround({ stranded, slidInto, holder, dialect }: ListSite): Iterable<Problem> {
   if (slidInto !== undefined) {

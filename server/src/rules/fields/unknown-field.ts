@@ -3,7 +3,7 @@ import type { Patch } from "../../base/edit";
 import { surelyMeant } from "../../base/spelling";
 import { fieldOf, isNull, isString, write, type Field } from "../../base/value";
 import type { Dialect } from "../../catalog/dialects";
-import type { UnreadSite } from "../../model/facts/templates";
+import type { UnusedValueSite } from "../../model/facts/templates";
 import { fieldNames, looksLikeEntry, type Entry, type Extra } from "../../model/lists/entry";
 import type { ExpectedLocation } from "../../model/lists/expected-location";
 import { isListSite, type MisplacedList } from "../../model/site";
@@ -11,6 +11,7 @@ import { safeFix, unsafeFix, type Fix, type Problem, type Rule } from "../rule";
 import { podExample } from "../shared/examples";
 import { isKeylessExists, manualIf, mergeInto, renameField } from "../shared/fixes";
 import { allOf, capital, entryNoun, fateIn, unreadValue, withArticle } from "../shared/wording";
+import { isMeantAsList } from "../templates/unused-value";
 
 export const unknownField: Rule = {
   id: "unknown-field",
@@ -27,8 +28,7 @@ Terraform block. A taint has no \`operator\`.`,
   ),
   *check(site) {
     if (site.kind === "misnamed") yield misnamedList(site);
-    if (site.kind === "unread" && site.isMisspelt)
-      yield* site.candidates.map((expected) => misspeltValue(site, expected));
+    if (site.kind === "unused-value" && isMeantAsList(site)) yield* misspeltValue(site);
     if (!isListSite(site)) return;
     const { entries, dialect } = site;
     for (const entry of entries) {
@@ -50,12 +50,13 @@ function misnamedList({ field, expected, resourceKind, holds }: MisplacedList): 
   };
 }
 
-function misspeltValue({ field, name: written, declared }: UnreadSite, expected: ExpectedLocation): Problem {
-  const name = expected.path.at(-1) ?? "";
-  return {
+function* misspeltValue({ field, name: written, misspelling }: UnusedValueSite): Iterable<Problem> {
+  if (!misspelling) return;
+  const name = misspelling.of.path.at(-1) ?? "";
+  yield {
     at: field.origin,
     message: `${unreadValue(written)} Write ${quote(name)}.`,
-    fixes: [renaming(field, name, expected, declared)],
+    fixes: [renaming(field, name, misspelling.of, misspelling.schemaPatch)],
   };
 }
 

@@ -1,6 +1,8 @@
-// An input, such as a chart value, that is given or declared in a form that its template does not take.
+// The part of taint-type and toleration-type that is about inputs, such as chart values and Terraform variables: one
+// that is given or declared with a type that its template does not take, or that is printed in place of another.
 import { quote } from "../../base/display";
 import type { Dialect } from "../../catalog/dialects";
+import type { ValueSwap, WrongValueSite } from "../../model/facts/templates";
 import type { Declaration, InputSite } from "../../model/site";
 import { safeFix, unsafeFix, type Problem } from "../rule";
 import { manualIf } from "./fixes";
@@ -10,11 +12,23 @@ import { allOf, describe, opening } from "./wording";
 export function inputProblems(site: InputSite): Iterable<Problem> {
   const { name, values, wanted, trail } = site;
   if (!wanted) return notLists(site);
-  const way = wanted === "string" ? "as a block string, with | after its key" : "as a map";
+  const how = wanted === "string" ? "as a block string, with | after its key" : "as a map";
   return values.map(({ holder }) => ({
     at: { span: holder.origin.span, trail },
-    message: `${quote(name)} is a list, but the template takes only a ${wanted}, and breaks on anything else. Write it ${way}.`,
+    message: `${quote(name)} is a list, but the template takes only a ${wanted}, and breaks on anything else. Write it ${how}.`,
   }));
+}
+
+/** A misplaced key is the fault to repair first, and is `misplaced-field`. */
+export function wrongValueProblems({ at, name, holds, isKeyMisplaced, repair }: WrongValueSite): Problem[] {
+  if (isKeyMisplaced) return [];
+  const title = repair ? valueSwapTitle(repair.edit) : `Print a list of ${holds}`;
+  const message = `This prints ${quote(name)} as the ${holds}, which the API server refuses once it is filled in. ${title}.`;
+  return [{ at, message, fixes: [safeFix(title, repair?.patch)] }];
+}
+
+export function valueSwapTitle({ from, to }: ValueSwap): string {
+  return `Print ${to} in place of ${from}`;
 }
 
 /** The values and declarations of an input have to agree, so one fix repairs them all. */
@@ -27,7 +41,7 @@ function* notLists({ name, values, declarations, dialect, trail, shared }: Input
   const written = patches.filter((patch) => patch !== undefined);
   const files = new Set(written.flatMap(({ changes }) => changes.map(({ file }) => file)));
   const isListAlready = values.length === 0 && declarations.every(({ of }) => of === "entries");
-  const title = `${isListAlready ? retyping(declarations, name) : `Make ${quote(name)} a list`}${files.size > 1 ? ` in ${files.size} files` : ""}`;
+  const title = `${isListAlready ? redeclareTitle(declarations, name) : `Make ${quote(name)} a list`}${files.size > 1 ? ` in ${files.size} files` : ""}`;
   const leavesKeyless = valueFixes.some((each) => each?.isManual);
   const fix = manualIf(
     leavesKeyless,
@@ -55,7 +69,7 @@ function* notLists({ name, values, declarations, dialect, trail, shared }: Input
   }
 }
 
-function retyping(declarations: readonly Declaration[], name: string): string {
+function redeclareTitle(declarations: readonly Declaration[], name: string): string {
   const changes = declarations.map(({ field }) =>
     field ? `${quote(field.name)} as ${quote(field.wanted)}` : `the entries of ${quote(name)} as objects`,
   );

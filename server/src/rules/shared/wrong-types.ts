@@ -2,16 +2,14 @@
 import { quote } from "../../base/display";
 import { isNull, isString, write, type Field, type Scalar } from "../../base/value";
 import type { Dialect, ListKind, Role } from "../../catalog/dialects";
-import type { ForeignSite } from "../../model/facts/templates";
 import { looksLikeEntry, readChoice, ROLES } from "../../model/lists/entry";
 import { formOf } from "../../model/lists/forms";
 import type { ListSite } from "../../model/lists/list-site";
 import type { Site } from "../../model/site";
 import { safeFix, unsafeFix, type Fix, type Problem } from "../rule";
 import { removeField } from "./fixes";
-import { inputProblems } from "./input-types";
+import { inputProblems, wrongValueProblems } from "./input-types";
 import { toEntry, toForm, toTaintString } from "./list-form";
-import { fixOf, wayOut } from "./repairs";
 import { describe, entryNoun, refusal, wantedForm } from "./wording";
 
 const WHOLE_SECONDS = "It must be a whole number of seconds";
@@ -19,7 +17,7 @@ const SECONDS_IN: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 
 
 export function wrongTypes(site: Site, holds: ListKind): Iterable<Problem> {
   if (site.kind === "input") return site.dialect.holds === holds ? inputProblems(site) : [];
-  if (site.kind === "foreign") return site.holds === holds ? [foreignProblem(site)] : [];
+  if (site.kind === "wrong-value") return site.holds === holds ? wrongValueProblems(site) : [];
   return site.kind === holds ? listProblems(site) : [];
 }
 
@@ -70,11 +68,6 @@ function* listProblems(site: ListSite): Iterable<Problem> {
       if (field && mistyped) yield fieldProblem("effect", field, dialect);
     }
   }
-}
-
-function foreignProblem({ at, name, holds, repair }: ForeignSite): Problem {
-  const message = `This prints ${quote(name)} as the ${holds}, which the API server refuses once it is filled in.`;
-  return { at, message: `${message} ${wayOut(repair, `print a list of ${holds}`)}`, fixes: [fixOf(repair)] };
 }
 
 function takesMap({ form, otherForm }: Dialect): boolean {

@@ -1,7 +1,6 @@
 import { quote } from "../../base/display";
-import type { Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
 import { chartExample } from "../shared/examples";
-import { fixOf } from "../shared/repairs";
 
 const BODY = ["tolerations:", "  {{- toYaml .Values.job.tolerations | nindent 4 }}", "{{- end }}"];
 
@@ -19,12 +18,16 @@ A switch such as \`enabled\` is not a list, and is never reported.`,
     "job:\n  tolerations: []\n",
   ),
   *check(site) {
-    if (site.kind !== "guard") return;
+    if (site.kind !== "guard-mismatch") return;
     const [tested, printed] = [quote(site.tested), quote(site.printed)];
+    const test = unsafeFix(`Test ${site.printed} instead`, site.testPatch);
+    const print = unsafeFix(`Print ${site.tested} instead`, site.printPatch);
+    // If only the tested list has no place of its own, it is the body that was copied.
+    const isBodyCopied = site.isPrintedElsewhere && !site.isTestedPrinted;
     yield {
       at: site.at,
       message: `This tests ${tested} but prints ${printed}, which is silently left out while ${tested} is empty. Test the list that is printed.`,
-      fixes: site.repairs.map(fixOf),
+      fixes: isBodyCopied ? [print, test] : [test, print],
     };
   },
 };

@@ -1,7 +1,7 @@
 import { quote } from "../../base/display";
-import type { Rule } from "../rule";
+import type { TolerationsBlock } from "../../model/facts/templates";
+import { safeFix, type Rule } from "../rule";
 import { chartExample } from "../shared/examples";
-import { fixOf } from "../shared/repairs";
 
 const EXAMPLE = chartExample([], ["{{- with .Values.tolerations }}", "tolerations: {{ toJson . }}", "{{- end }}"]);
 
@@ -18,11 +18,17 @@ Templates under \`tests/\` are not reported, and nor are charts with several suc
     beside: { ...EXAMPLE.beside, "templates/worker.yaml": EXAMPLE.repaired.replace("name: web", "name: worker") },
   },
   *check(site) {
-    if (site.kind !== "bare") return;
+    if (site.kind !== "missing-tolerations") return;
+    const { at, resourceKind, name, repair } = site;
     yield {
-      at: site.at,
-      message: `Unlike the chart's other workloads, this ${site.resourceKind} does not get ${quote(site.name)}, so it cannot run where every node is tainted. Print the list here too.`,
-      fixes: [fixOf(site.repair)],
+      at,
+      message: `Unlike the chart's other workloads, this ${resourceKind} does not get ${quote(name)}, so it cannot run where every node is tainted. Print the list here too.`,
+      fixes: [repair && safeFix(tolerationsBlockTitle(repair.edit), repair.patch)],
     };
   },
 };
+
+export function tolerationsBlockTitle({ name, resourceKinds }: TolerationsBlock): string {
+  const workloads = resourceKinds.length === 1 ? resourceKinds.join() : `${resourceKinds.length} workloads`;
+  return `Give the ${workloads} the chart's ${name}`;
+}

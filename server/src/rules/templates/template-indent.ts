@@ -1,22 +1,22 @@
+// The facts come from builds/helm/probes/template-indent.ts, and for Terraform from lang/hcl/text/misprints.ts.
 import { either, quote } from "../../base/display";
-import type { BrokenListSite } from "../../model/facts/templates";
-import type { Rule } from "../rule";
+import type { BrokenListSite, Damage, PrintEdit } from "../../model/facts/templates";
+import { safeFix, type Problem, type Rule } from "../rule";
 import { chartExample } from "../shared/examples";
-import { fixOf, wayOut } from "../shared/repairs";
 import { capital } from "../shared/wording";
 
-const KINDS = { text: "a string", list: "a list", map: "a map" };
+const TYPE_NAMES = { text: "a string", list: "a list", map: "a map" };
 
 const MOST_NAMES = 3;
 
 /** For when none of the usual repairs works. */
-const ADVICE = {
-  misuse: "print the list with toYaml, or go through it with range",
+const ADVICE: Readonly<Record<Damage["is"], string>> = {
+  "wrong-argument": "print the list with toYaml, or go through it with range",
   unencoded: "print it with jsonencode",
   syntax: "check the indentation and white-space trimming of this line, and of those around it",
-  form: "print each entry as a map after a dash, directly below the key",
-  enclosed: "print the list itself",
-  astray: "put the key in the pod's spec, and the entries directly below it",
+  "not-a-list": "print each entry as a map after a dash, directly below the key",
+  "whole-map": "print the list itself",
+  "outside-key": "put the key in the pod's spec, and the entries directly below it",
 };
 
 export const templateIndent: Rule = {
@@ -37,19 +37,31 @@ is right, and so is \`jsonencode\` on the line of the key.`,
     ["{{- with .Values.tolerations }}", "tolerations:", "  {{- toYaml . | nindent 4 }}", "{{- end }}"],
   ),
   *check(site) {
-    if (site.kind === "margin") {
+    if (site.kind === "misindented-key") {
       const cause = `${quote(site.name)} is wrongly indented, so the template prints invalid YAML and Helm fails.`;
-      yield { at: site.at, message: `${cause} ${wayOut(site.repair, "line it up")}`, fixes: [fixOf(site.repair)] };
-    }
-    if (site.kind === "rootless") {
+      yield problemAt(site, cause, "line it up");
+    } else if (site.kind === "missing-root") {
       const cause = `Inside this ${site.block} block the dot has no Values, so Helm fails on ${quote(site.name)} whenever the block is entered.`;
-      yield { at: site.at, message: `${cause} ${capital(site.repair.title)}.`, fixes: [fixOf(site.repair)] };
+      yield problemAt(site, cause, describeEdit(site.repair.edit));
+    } else if (site.kind === "broken-list" && !isSecondary(site)) {
+      yield problemAt(site, causeOf(site), site.isEmpty ? describeEdit({ kind: "add-guard" }) : ADVICE[site.damage.is]);
     }
-    if (site.kind !== "broken-list") return;
-    const usual = site.isEmpty ? "print the list only if it has entries" : ADVICE[site.damage.is];
-    yield { at: site.at, message: `${causeOf(site)} ${wayOut(site.repair, usual)}`, fixes: [fixOf(site.repair)] };
   },
 };
+
+/**
+ * Whether another finding already stands for the fault. A misplaced key is `misplaced-field`. A misindented key or a
+ * value of the wrong type makes the whole document invalid, and with it every other list that is tried in it.
+ */
+function isSecondary({ damage, isKeyMisplaced = false, isFileInvalid = false }: BrokenListSite): boolean {
+  return isKeyMisplaced || (isFileInvalid && damage.is === "syntax");
+}
+
+/** The message ends with the repair if there is one, and else with the `advice`. */
+function problemAt({ at, repair }: Pick<BrokenListSite, "at" | "repair">, cause: string, advice: string): Problem {
+  const title = capital(repair ? describeEdit(repair.edit) : advice);
+  return { at, message: `${cause} ${title}.`, fixes: [safeFix(title, repair?.patch)] };
+}
 
 function causeOf({ names, damage, isEmpty, holds, tool, isRuinedNow }: BrokenListSite): string {
   const quoted = names.map(quote);
@@ -65,19 +77,68 @@ function causeOf({ names, damage, isEmpty, holds, tool, isRuinedNow }: BrokenLis
     return `The lines of ${name} that are printed here do not line up, so ${fails} or fields are lost.`;
   const when = `When ${name} has entries`;
   switch (damage.is) {
-    case "misuse":
+    case "wrong-argument":
       if (damage.by.startsWith("."))
         return `${when}, Helm fails here: it looks for ${damage.by} in the list or in a part of it, which has no such field.`;
-      return `${when}, Helm fails here: ${damage.by} needs ${KINDS[damage.wanted]}, and is given something else.`;
+      return `${when}, Helm fails here: ${damage.by} needs ${TYPE_NAMES[damage.wanted]}, and is given something else.`;
     case "unencoded":
       return `${name} is printed here as it is, and Terraform refuses anything but a string in a template.`;
     case "syntax":
       return `${when}, what is printed here is not valid YAML, so ${fails}.`;
-    case "form":
+    case "not-a-list":
       return `${when}, what is printed here is not a list of ${holds}, so the API server refuses it.`;
-    case "enclosed":
+    case "whole-map":
       return `This prints a whole map, and not just ${name} in it, so the API server refuses the ${holds}.`;
-    case "astray":
+    case "outside-key":
       return `${when}, they land outside the ${holds} field, where they are refused or dropped.`;
+  }
+}
+
+function describeEdit(edit: PrintEdit): string {
+  switch (edit.kind) {
+    case "both":
+      return edit.edits.map(describeEdit).join(" and ");
+    case "add-toYaml":
+      return "add toYaml";
+    case "add-guard":
+      return "print the list only if it has entries";
+    case "remove-dash":
+      return "remove the dash before the list";
+    case "remove-colon":
+      return "remove the stray colon";
+    case "remove-right-trim":
+      return "change -}} to }}";
+    case "use-concat":
+      return `use concat in place of ${edit.callee}`;
+    case "remove-call":
+      return `remove the call to ${edit.callee}`;
+    case "add-root":
+      return `change ${edit.field} to $${edit.field}`;
+    case "replace-operand":
+      return `print ${quote(edit.to)} in place of ${quote(edit.from)}`;
+    case "add-nindent":
+      return `add nindent ${edit.width}`;
+    case "indent-string":
+      return `indent the string by ${edit.width}`;
+    case "set-indent":
+      return `change to ${edit.callee} ${edit.width}`;
+    case "add-key":
+      return `add the key ${edit.key}`;
+    case "align-with-key":
+      return `line the key up with ${edit.key}`;
+    case "align-with-entry":
+      return "line the key up with the other fields of its entry";
+    case "align-with-spec":
+      return "line the key up with the fields of the pod's spec";
+    case "move-to-spec":
+      return "move the block to the top of the pod's spec";
+    case "wrap-in-jsonencode":
+      return "wrap the list in jsonencode";
+    case "use-jsonencode":
+      return "use jsonencode, which prints one line";
+    case "wrap-in-indent":
+      return `indent the list with indent(${edit.width}, …)`;
+    case "move-to-column":
+      return `start the list at column ${edit.column + 1}${edit.isOnNewLine ? " of a new line" : ""}`;
   }
 }

@@ -1,11 +1,19 @@
 import { either, quote } from "../../base/display";
+import { itemsAt } from "../../base/value";
+import { POD_TOLERATIONS } from "../../catalog/dialects";
+import { listKindOf, mentionsList } from "../../catalog/keywords";
 import { showPath } from "../../catalog/resource";
-import type { Rule } from "../rule";
+import type { TolerationsBlock, UnusedValueSite, ValueSwap } from "../../model/facts/templates";
+import { looksLikeEntry } from "../../model/lists/entry";
+import { mostAlikeFirst } from "../../model/lists/expected-location";
+import { safeFix, type Rule } from "../rule";
 import { chartExample } from "../shared/examples";
 import { moveToExpected } from "../shared/fixes";
-import { fixOf, wayOut } from "../shared/repairs";
+import { valueSwapTitle } from "../shared/input-types";
 import { showLocation, unreadValue } from "../shared/wording";
+import { tolerationsBlockTitle } from "./missing-tolerations";
 
+const MOST_CANDIDATES = 4;
 const READER = chartExample([], ["{{- with .Values.web.tolerations }}", "tolerations: {{ toJson . }}", "{{- end }}"]);
 
 export const unusedValue: Rule = {
@@ -25,19 +33,35 @@ if a map around it is printed whole, or if it goes to a dependency or helper tha
     beside: { [READER.file]: READER.repaired },
   },
   *check(site) {
-    if (site.kind !== "unread" || site.isMisspelt) return;
-    const { field, name, candidates, repair } = site;
+    // A misspelt name is `unknown-field`.
+    if (site.kind !== "unused-value" || site.misspelling || !isMeantAsList(site)) return;
+    const { field, name, repair } = site;
+    // In a chart's own defaults, it is the templates that forgot the list.
+    const candidates = site.isDefault ? [] : mostAlikeFirst(site.candidates, site.path).slice(0, MOST_CANDIDATES);
     const moves = candidates.map((expected) => {
       const fix = moveToExpected(field, expected);
       return fix && { ...fix, title: `Move the list to ${showLocation(expected.path)}`, safe: false };
     });
     const places = candidates.map(({ path }) => showLocation(path, quote(showPath(path))));
-    const moving = `Move it to ${either(places)}, which the chart reads.`;
-    const advice = candidates.length > 0 && !repair ? moving : wayOut(repair, "print it in a template, or remove it");
-    yield {
-      at: field.origin,
-      message: `${unreadValue(name)} ${advice}`,
-      fixes: [fixOf(repair), ...moves],
-    };
+    const advice =
+      places.length > 0
+        ? `Move it to ${either(places)}, which the chart reads`
+        : "Print it in a template, or remove it";
+    const fix = repair && safeFix(titleOf(repair.edit), repair.patch);
+    yield { at: field.origin, message: `${unreadValue(name)} ${fix?.title ?? advice}.`, fixes: [fix, ...moves] };
   },
 };
+
+/**
+ * A name that is merely like `tolerations` may be a setting in its own right. It counts if it holds an entry, or if it
+ * is empty and stands in for a list that the chart reads and the file does not have.
+ */
+export function isMeantAsList({ field: { name, value }, misspelling }: UnusedValueSite): boolean {
+  const items = itemsAt(value);
+  if (listKindOf(name) || items.some((item) => looksLikeEntry(item, POD_TOLERATIONS))) return true;
+  return items.length === 0 && !!misspelling && !misspelling.of.occupant && mentionsList(`${name}:`);
+}
+
+function titleOf(edit: ValueSwap | TolerationsBlock): string {
+  return edit.kind === "swap-value" ? valueSwapTitle(edit) : tolerationsBlockTitle(edit);
+}

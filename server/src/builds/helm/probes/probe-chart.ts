@@ -1,87 +1,119 @@
-// Runs every probe on a chart.
-import { NotChecked } from "../../../base/limits";
-import { spanKey } from "../../../base/span";
+// Runs every probe on a chart. A probe renders a template with a sample in one input, to find the faults that show
+// only once a list is supplied. What it finds is in model/facts/templates.ts.
+import { groupBy } from "../../../base/collections";
+import { attempt, NotChecked } from "../../../base/limits";
+import { PieceIndex, sourceOver } from "../../../base/pieces";
+import { spanKey, startOf, type Span } from "../../../base/span";
+import { listKindOf } from "../../../catalog/keywords";
+import { spanOfPiece } from "../../../lang/helm/evaluate/text";
+import { trailOf } from "../../../lang/helm/output/document";
+import { HOLE, type Line } from "../../../lang/helm/output/lines";
+import { joinLines, listLines } from "../../../lang/helm/output/outline";
+import { keyOf } from "../../../lang/helm/values/input-path";
+import { readDocument } from "../../../lang/yaml/reader";
 import { isListSite, type Site } from "../../../model/site";
 import type { Lists } from "../../build";
-import { sourceOf, type Project } from "../../project";
+import { sourceOf } from "../../project";
 import { ChartAnalysis } from "../render/analysis";
-import { fileMentionsList } from "../chart/files";
-import { onePerWay } from "../render/lists";
-import { manifestsOf } from "../values/instances";
-import { bareSites } from "./bare";
-import { keySites, sampledArrivals } from "./given";
-import { inputSites } from "./inputs";
-import { invalidLists } from "./invalid-output";
-import { brokenMargins } from "./margins";
-import { foreignSites, guardSites } from "./mixups";
-import { relocated } from "./relocation";
-import { brokenListSites, retypedSites } from "./spoilt";
-import { unreadSites } from "./unread";
+import { speaksOfList } from "../render/engine";
+import { onePerWay, type RenderedManifest } from "../render/lists";
+import { guardMismatchSites } from "./guard-mismatch";
+import { inputSites, mistypedFieldSites, wrongValues } from "./input-types";
+import { keyFaultsInValues, withTemplateEdits } from "./misplaced-keys";
+import { missingTolerationsSites } from "./missing-tolerations";
+import type { ListInput } from "./probe";
+import { brokenLists, misindentedKeys, type MisindentedKeys } from "./template-indent";
+import { unusedValueSites } from "./unused-value";
 
 /** The lists that a chart renders, and the faults of its templates and inputs. */
 export function probeChart(analysis: ChartAnalysis): Lists {
-  const { chart, project } = analysis;
-  const manifests = new Set(manifestsOf(chart));
-  const margins = chart.templates.flatMap((file) => marginsOf(file, manifests.has(file), project));
-  const broken = margins.map((each) => (each instanceof NotChecked ? each.at : each.at.span).file);
-  const sites = [...sitesOf(analysis, broken), ...margins.flatMap((each) => (each instanceof NotChecked ? [] : each))];
-  const isExplained = margins.length > 0 || sites.some(mayBreakOutput);
+  const misindented = misindentedKeys(analysis);
+  const sites = [...sitesOf(analysis, misindented), ...misindented.sites];
+  const isExplained = misindented.skipped.length > 0 || sites.some(explainsInvalidOutput);
   const invalid = isExplained ? [] : analysis.outcomes.flatMap(({ manifests }) => manifests.flatMap(invalidLists));
-  return { sites, skipped: [...margins.filter((each) => each instanceof NotChecked), ...invalid] };
+  return { sites, skipped: [...misindented.skipped, ...invalid] };
 }
 
-function mayBreakOutput(site: Site): boolean {
-  return site.kind === "input"
-    ? site.values.some(({ latent }) => !latent)
-    : ["broken-list", "foreign"].includes(site.kind);
+function sitesOf(analysis: ChartAnalysis, misindented: MisindentedKeys): Site[] {
+  const { outcomes, uses, landings, forms } = analysis;
+  const faults = [...brokenLists(analysis), ...wrongValues(analysis)];
+  // What a faulty template makes of a list says nothing about its entries, so they are judged as they are given.
+  const brokenKeys = new Set(faults.flatMap(({ key }) => (key ? spanKey(key) : [])));
+  const isBroken = (site: Site): boolean => isListSite(site) && brokenKeys.has(spanKey(site.holder.origin.span));
+  const manifests = [
+    ...outcomes.flatMap((outcome) => outcome.manifests),
+    ...onePerWay(uses).flatMap((use) => forms.probe(use, "entries").misplaced),
+  ];
+  const rendered = manifests.flatMap((manifest) =>
+    manifest.sites.flatMap((site) => (isBroken(site) ? [] : { site, manifest })),
+  );
+  const movable = withTemplateEdits(rendered, analysis);
+  const misplacedKeys = new Set(
+    rendered.flatMap(({ site }) => (site.kind === "misplaced" ? spanKey(site.field.origin.span) : [])),
+  );
+  const listInputs = [...landings, ...sampledInputs(analysis)];
+  const inputs = inputSites(
+    listInputs.filter(({ site }) => !isBroken(site) && site.dialect.form === "list"),
+    analysis,
+  );
+  const invalidFiles = new Set([
+    ...inputs.filter(explainsInvalidOutput).flatMap(({ trail }) => trail.map(({ at }) => at.file)),
+    ...misindented.sites.map(({ at }) => at.span.file),
+    ...misindented.skipped.map(({ at }) => at.file),
+  ]);
+  return [
+    ...faults.map(({ site, key }) => ({
+      ...site,
+      isKeyMisplaced: key && misplacedKeys.has(spanKey(key)),
+      isFileInvalid: invalidFiles.has(site.at.span.file),
+    })),
+    ...inputs,
+    ...keyFaultsInValues(listInputs, analysis),
+    ...movable,
+    ...faults.flatMap(({ givenLists = [] }) => givenLists),
+    ...mistypedFieldSites(analysis),
+    ...guardMismatchSites(analysis),
+    ...unusedValueSites(analysis, misplacedKeys),
+    ...missingTolerationsSites(analysis),
+  ];
 }
 
-function marginsOf(file: string, isManifest: boolean, project: Project): ReturnType<typeof brokenMargins> {
-  if (file.endsWith("NOTES.txt") || !fileMentionsList(file, project)) return [];
-  return project.memo(`margins:${String(isManifest)}:${file}`, () => {
-    const source = sourceOf(file, project);
-    return source ? brokenMargins(source, isManifest) : [];
+/** The inputs that only a sample shows to be lists, as where their own value makes the output invalid. */
+function sampledInputs({ uses, landings, forms }: ChartAnalysis): ListInput[] {
+  const known = new Set(landings.map(({ input }) => keyOf(input)));
+  return onePerWay(uses.filter(({ input }) => !known.has(keyOf(input)))).flatMap((use) => {
+    const [site] = forms.probe(use, "entries").arrivals;
+    return site ? { ...use, site, trail: trailOf(use.actions) } : [];
   });
 }
 
-function sitesOf(analysis: ChartAnalysis, withBrokenMargins: readonly string[]): Site[] {
-  const { outcomes, uses, landings, forms } = analysis;
-  const blamed = [...brokenListSites(analysis), ...foreignSites(analysis)];
-  // What a faulty template makes of a list says nothing about its entries, so they are judged as they are given.
-  const ruined = new Set(blamed.flatMap(({ key }) => (key ? spanKey(key) : [])));
-  const isRuined = (site: Site): boolean => isListSite(site) && ruined.has(spanKey(site.holder.origin.span));
-  const manifests = [
-    ...outcomes.flatMap((outcome) => outcome.manifests),
-    ...onePerWay(uses).flatMap((use) => forms.probe(use, "entries").strays),
-  ];
-  const rendered = manifests.flatMap((manifest) =>
-    manifest.sites.flatMap((site) => (isRuined(site) ? [] : { site, manifest })),
+function explainsInvalidOutput(site: Site): boolean {
+  if (site.kind === "input") return site.values.some(({ latent }) => !latent);
+  if (site.kind === "broken-list" || site.kind === "wrong-value") return !site.isKeyMisplaced;
+  return site.kind === "misindented-key";
+}
+
+/**
+ * Lists that are printed as invalid YAML, such as one with a bracket that is never closed. A list must be invalid both
+ * alone and in its document, since it may lie inside a string, or go on in an unindented line.
+ */
+function invalidLists({ renderer, guesses, lines, sites }: RenderedManifest): NotChecked[] {
+  if (sites.length > 0) return [];
+  const isLiteral = ({ file, start, end }: Span): boolean =>
+    sourceOf(file, renderer.project)?.text.slice(start, end).includes("{{") === false;
+  const openers = listLines(lines, speaksOfList);
+  return [...groupBy([...openers.keys()], (line) => openers.get(line))].flatMap(([opener, own]) => {
+    if (!listKindOf(opener?.key ?? "") || own.some(({ content }) => content.includes(HOLE))) return [];
+    const refusal = refusalOf(own, renderer.file);
+    // Two branches that were guessed may never be on together.
+    const isSure = refusal?.unreadable && (guesses.length === 0 || isLiteral(refusal.unreadable));
+    return isSure && refusalOf(lines, renderer.file) ? [refusal] : [];
+  });
+}
+
+function refusalOf(lines: readonly Line[], file: string): NotChecked | undefined {
+  const document = attempt(() =>
+    readDocument(sourceOver(new PieceIndex(joinLines(lines), spanOfPiece), startOf(file))),
   );
-  const placed = relocated(rendered, analysis);
-  const strays = new Set(
-    rendered.flatMap(({ site }) => (site.kind === "misplaced" ? spanKey(site.field.origin.span) : [])),
-  );
-  const arrivals = [...landings, ...sampledArrivals(analysis)];
-  const inputs = inputSites(
-    arrivals.filter(({ site }) => !isRuined(site) && site.dialect.form === "list"),
-    analysis,
-  );
-  // A value of the wrong form, or a line out of place, breaks the whole document, and so every other list that is tried in it.
-  const broken = new Set(
-    inputs.flatMap(({ values, trail }) => (values.some(({ latent }) => !latent) ? trail.map(({ at }) => at.file) : [])),
-  );
-  for (const file of withBrokenMargins) broken.add(file);
-  const isSecondary = (site: Site): boolean =>
-    site.kind === "broken-list" && site.damage.is === "syntax" && broken.has(site.at.span.file);
-  return [
-    ...blamed.flatMap(({ site, key }) => ((key && strays.has(spanKey(key))) || isSecondary(site) ? [] : site)),
-    ...inputs,
-    ...keySites(arrivals, analysis),
-    ...placed,
-    ...blamed.flatMap(({ meant }) => meant ?? []),
-    ...retypedSites(analysis),
-    ...guardSites(analysis),
-    ...unreadSites(analysis, strays),
-    ...bareSites(analysis),
-  ];
+  return document instanceof NotChecked ? document : undefined;
 }

@@ -17,8 +17,7 @@ import {
 } from "../../../base/value";
 import type { RetiredList } from "../../../catalog/terraform/pool";
 import type { ProviderInForce } from "../../../model/facts/managed-list";
-import type { Repair } from "../../../model/facts/templates";
-import type { MisplacedList } from "../../../model/site";
+import type { MisplacedList, RetiredListEdit } from "../../../model/site";
 
 interface Context {
   readonly pool: MapValue;
@@ -33,7 +32,7 @@ export function retiredSites(site: MisplacedList, { name, successor }: RetiredLi
   const items = itemsAt(field.value);
   if (field.name === name && isTolerated && items.length === 0) return [];
   if (isNull(field.value) || (field.value.kind === "list" && !isPartial(field.value) && items.length === 0)) {
-    const repair = unsafe(`remove ${field.name}`, write(field, { op: "remove" }));
+    const repair = repairOf({ kind: "remove-list" }, write(field, { op: "remove" }));
     return [{ ...site, advice: "the provider refuses it, even empty. Remove it", repair }];
   }
 
@@ -44,8 +43,12 @@ export function retiredSites(site: MisplacedList, { name, successor }: RetiredLi
   const isReplaceable =
     items.length > 0 && !isPartial(field.value) && items.every((item) => keyOf(item) === keyIn(successor.taint));
   const patches = [...switching(field, successor.name, pool), ...(isTooOld ? [provider.raise(successor.since)] : [])];
-  const title = `replace ${field.name} with ${setting}${isTooOld ? `, and require provider ${successor.since}` : ""}`;
-  return [{ ...site, advice, repair: isReplaceable ? unsafe(title, combine(patches)) : undefined }];
+  const edit = {
+    kind: "use-switch",
+    name: successor.name,
+    providerVersion: isTooOld ? successor.since : undefined,
+  } as const;
+  return [{ ...site, advice, repair: isReplaceable ? repairOf(edit, combine(patches)) : undefined }];
 }
 
 function switching(list: Field, name: string, pool: MapValue): (Patch | undefined)[] {
@@ -63,6 +66,6 @@ function keyIn(taint: string): string | undefined {
   return taint.split(/[=:]/)[0];
 }
 
-function unsafe(title: string, patch: Patch | undefined): Repair | undefined {
-  return patch && { title, patch: { ...patch, risky: true } };
+function repairOf(edit: RetiredListEdit, patch: Patch | undefined): MisplacedList["repair"] {
+  return patch && { edit, patch };
 }

@@ -20,8 +20,13 @@ export interface Misprint {
   readonly fault: "indentation" | "empty" | "unencoded";
   /** The output is already broken, and not only once the list has entries. */
   readonly isBroken: boolean;
-  readonly repair?: { readonly title: string; readonly patch: Patch };
+  readonly repair?: { readonly edit: MisprintEdit; readonly patch: Patch };
 }
+
+type MisprintEdit =
+  | { readonly kind: "wrap-in-jsonencode" | "use-jsonencode" }
+  | { readonly kind: "wrap-in-indent"; readonly width: number }
+  | { readonly kind: "move-to-column"; readonly column: number; readonly isOnNewLine: boolean };
 
 /** Where an encoder's output stands in the text. */
 interface Spot extends PrintPosition {
@@ -118,18 +123,15 @@ function repairOf(spot: Spot, fault: Misprint["fault"]): Misprint["repair"] {
   };
   const wrap = (open: string): Patch | undefined =>
     combine([splice(node.start, node.start, open), splice(node.end, node.end, ")")]);
-  const titled = (title: string, patch: Patch | undefined): Misprint["repair"] => patch && { title, patch };
+  const repair = (edit: MisprintEdit, patch: Patch | undefined): Misprint["repair"] => patch && { edit, patch };
 
   if (fault === "empty" && dashes !== undefined) return undefined;
   if (fault === "unencoded") {
     const fits = key.isOnSameLine || spot.isEntry || (dashes === undefined && column > key.column);
-    return fits ? titled("wrap the list in jsonencode", wrap("jsonencode(")) : undefined;
+    return fits ? repair({ kind: "wrap-in-jsonencode" }, wrap("jsonencode(")) : undefined;
   }
   if (key.isOnSameLine && node.kind === "call" && node.name === "yamlencode")
-    return titled(
-      "use jsonencode, which prints one line",
-      splice(node.start, node.start + node.name.length, "jsonencode"),
-    );
+    return repair({ kind: "use-jsonencode" }, splice(node.start, node.start + node.name.length, "jsonencode"));
 
   const wanted = wantedColumn(spot);
   const tag = tagAround(node);
@@ -146,9 +148,8 @@ function repairOf(spot: Spot, fault: Misprint["fault"]): Misprint["repair"] {
   const [width] = node.kind === "call" && node.name === "indent" ? node.args : [];
   const given = width?.kind === "literal" && width.type === "number" ? Number(width.text) : undefined;
   const total = (given ?? 0) + more;
-  if (more === 0)
-    return titled(`start the list at column ${wanted + 1}${key.isOnSameLine ? " of a new line" : ""}`, placed);
+  if (more === 0) return repair({ kind: "move-to-column", column: wanted, isOnNewLine: key.isOnSameLine }, placed);
   const indented =
     width && given !== undefined ? splice(width.start, width.end, String(total)) : wrap(`indent(${total}, `);
-  return total < 0 ? undefined : titled(`indent the list with indent(${total}, …)`, combine([placed, indented]));
+  return total < 0 ? undefined : repair({ kind: "wrap-in-indent", width: total }, combine([placed, indented]));
 }

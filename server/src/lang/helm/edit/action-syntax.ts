@@ -1,7 +1,6 @@
 import type { Edit, Patch, Syntax } from "../../../base/edit";
 import type { Origin } from "../../../base/value";
 import { functionOf, type Action } from "../syntax/ast";
-import { isTemplateCall } from "./action-edits";
 
 /** An action as the place that decides a scalar's type. To set the scalar is to add or drop `quote`. */
 export function actionOrigin(action: Action, isQuotedByText: boolean): Origin {
@@ -50,4 +49,9 @@ export function sharedSyntax(syntax: Syntax | undefined): Syntax | undefined {
     return patch && { ...patch, risky: true };
   };
   return syntax && { write };
+}
+
+/** `template` and `block` are read as `include`, but cannot be piped. */
+export function isTemplateCall({ source, start, end }: Action): boolean {
+  return /^\{\{-?\s*(template|block)\s/.test(source.text.slice(start, end));
 }

@@ -1,18 +1,27 @@
-// Small changes to one action that may mend how it prints a list. Whether one does is found out by rendering.
+// Small changes to one action that may repair how it prints a list. repair-search.ts renders each to see if it does.
 import { uniqueBy } from "../../../base/collections";
 import { quote } from "../../../base/display";
 import { lineStart, startsLine } from "../../../base/lines";
 import type { Source } from "../../../base/source";
 import type { Range, Span, TextChange } from "../../../base/span";
-import { withoutMust, type ArgumentError } from "../evaluate/functions/signatures";
-import type { Text } from "../evaluate/text";
-import { fieldsNamed, functionOf, operandsIn, type Action, type Command, type Operand } from "../syntax/ast";
+import { isTemplateCall } from "../../../lang/helm/edit/action-syntax";
+import { withoutMust, type ArgumentError } from "../../../lang/helm/evaluate/functions/signatures";
+import type { Text } from "../../../lang/helm/evaluate/text";
+import {
+  fieldsNamed,
+  functionOf,
+  operandsIn,
+  type Action,
+  type Command,
+  type Operand,
+} from "../../../lang/helm/syntax/ast";
+import type { PrintEdit } from "../../../model/facts/templates";
 
-export interface ActionEdit {
-  /** Words that start a sentence, such as "add toYaml". */
-  readonly title: string;
+export interface CandidateEdit {
+  readonly edit: PrintEdit;
   /** The action that it changes. */
   readonly at: Span;
+  /** It is not tried if one of these could not be written. */
   readonly changes: readonly (TextChange | undefined)[];
   /** The template takes other forms of the value afterwards. */
   readonly changesForm?: boolean;
@@ -23,7 +32,14 @@ export interface ActionEdit {
 const MOST_GUARDS = 3;
 
 /** For a list that was given to a function which wants something else. */
-export function misuseEdits({ actions: [action], command, before, by, index, wanted }: ArgumentError): ActionEdit[] {
+export function argumentEdits({
+  actions: [action],
+  command,
+  before,
+  by,
+  index,
+  wanted,
+}: ArgumentError): CandidateEdit[] {
   if (!action || !command || index === undefined) return [];
   const { source, span: at } = action;
   const [head, ...args] = command.operands;
@@ -31,8 +47,8 @@ export function misuseEdits({ actions: [action], command, before, by, index, wan
   if (wanted === "text") {
     const changes = argument
       ? [insert(source, argument.start, "(toYaml "), insert(source, argument.end, ")")]
-      : before && dumping(action, before);
-    return changes ? [{ title: "add toYaml", at, changes, changesForm: true }] : [];
+      : before && addToYaml(action, before);
+    return changes ? [{ edit: { kind: "add-toYaml" }, at, changes, changesForm: true }] : [];
   }
   const [list, item] = args;
   if (!head || index !== 1 || !/^(ap|pre)pend$/.test(withoutMust(by))) return [];
@@ -40,11 +56,11 @@ export function misuseEdits({ actions: [action], command, before, by, index, wan
     source.change(to.start, to.end, textAt(source, from));
   const swaps = withoutMust(by) === "prepend" && list && item ? [swap(list, item), swap(item, list)] : [];
   const changes = [source.change(head.start, head.end, "concat"), ...swaps];
-  return [{ title: `use concat in place of ${by}`, at, changes, changesForm: true }];
+  return [{ edit: { kind: "use-concat", callee: by }, at, changes, changesForm: true }];
 }
 
 /** For `.Values` and its like, written where a `with` or `range` has made the dot a list or an entry. */
-export function rootEdits(argumentErrors: readonly ArgumentError[]): ActionEdit[] {
+export function rootEdits(argumentErrors: readonly ArgumentError[]): CandidateEdit[] {
   const lost = argumentErrors.filter(({ by }) => /^\.[A-Z]/.test(by));
   const places = lost.flatMap(({ actions: [action], by }) =>
     action
@@ -55,11 +71,11 @@ export function rootEdits(argumentErrors: readonly ArgumentError[]): ActionEdit[
   );
   const [first] = lost;
   const at = first?.actions[0]?.span;
-  return at ? [{ title: `change ${first.by} to $${first.by}`, at, changes: [...new Map(places).values()] }] : [];
+  return at ? [{ edit: { kind: "add-root", field: first.by }, at, changes: [...new Map(places).values()] }] : [];
 }
 
 /** For a list that is printed in Go's own format, or as a string. */
-export function formEdits(action: Action): ActionEdit[] {
+export function formEdits(action: Action): CandidateEdit[] {
   const { source, span: at, pipeline } = action;
   const { commands } = pipeline;
   const quote = commands.findIndex((command) => /^(s?quote|toString)$/.test(functionOf(command) ?? ""));
@@ -67,14 +83,16 @@ export function formEdits(action: Action): ActionEdit[] {
   const unquote = quoting && before ? [source.change(before.end, quoting.end, "")] : [];
   if (commands.some((command) => /^(must)?to(Yaml|(Raw)?Json)/i.test(functionOf(command) ?? "")))
     return unquote.length > 0
-      ? [{ title: `remove the call to ${functionOf(quoting) ?? ""}`, at, changes: unquote }]
+      ? [{ edit: { kind: "remove-call", callee: functionOf(quoting) ?? "" }, at, changes: unquote }]
       : [];
   const last = before ?? commands.findLast((command) => !isIndent(command));
-  return last ? [{ title: "add toYaml", at, changes: [...dumping(action, last), ...unquote], changesForm: true }] : [];
+  return last
+    ? [{ edit: { kind: "add-toYaml" }, at, changes: [...addToYaml(action, last), ...unquote], changesForm: true }]
+    : [];
 }
 
 /** For an action that prints a map, such as `$`, in place of the list that the block around it tests. */
-export function operandEdits(action: Action, guards: readonly Action[]): ActionEdit[] {
+export function operandEdits(action: Action, guards: readonly Action[]): CandidateEdit[] {
   const { source, span: at } = action;
   const tested = guards
     .slice(0, MOST_GUARDS)
@@ -83,7 +101,7 @@ export function operandEdits(action: Action, guards: readonly Action[]): ActionE
     [".", ...tested].flatMap((to) => {
       const from = textAt(source, operand);
       const changes = [source.change(operand.start, operand.end, to)];
-      return from === to ? [] : { title: `print ${quote(to)} in place of ${quote(from)}`, at, changes, isRisky: true };
+      return from === to ? [] : { edit: { kind: "replace-operand", from, to }, at, changes, isRisky: true };
     }),
   );
 }
@@ -94,54 +112,58 @@ function operandsOf({ pipeline }: Action): Operand[] {
 }
 
 /** Each way to print at one of these widths, the smallest change first. */
-export function layoutEdits(action: Action, widths: readonly number[]): ActionEdit[] {
+export function layoutEdits(action: Action, widths: readonly number[]): CandidateEdit[] {
   const { source, span: at, start, pipeline } = action;
   if (isTemplateCall(action)) return [];
   const indenting = pipeline.commands.findLast(isIndent);
   const [name, width] = indenting?.operands ?? [];
-  const trim = source.text.charAt(start + 2) === "-" ? [] : [insert(source, start + 2, spaced(source, start + 2))];
+  const trim = source.text.charAt(start + 2) === "-" ? [] : [insert(source, start + 2, trimMark(source, start + 2))];
   if (!name || !width)
     return widths.map((to) => ({
-      title: `add nindent ${to}`,
+      edit: { kind: "add-nindent", width: to },
       at,
       changes: [...trim, insert(source, pipeline.end, ` | nindent ${to}`)],
     }));
 
   const own = numberIn(width);
-  const resize = (to: number): TextChange | undefined => resizing(action, to);
+  const resize = (to: number): TextChange | undefined => setIndent(action, to);
   const resized = widths
     .filter((to) => to !== own)
-    .map((to) => ({ title: `change to ${textAt(source, name)} ${to}`, at, changes: [resize(to)] }));
+    .map((to): CandidateEdit => ({
+      edit: { kind: "set-indent", callee: textAt(source, name), width: to },
+      at,
+      changes: [resize(to)],
+    }));
   if (functionOf(indenting) === "nindent") return resized;
-  const renamed = [...new Set([own ?? 0, ...widths])].map((to) => ({
-    title: `change to nindent ${to}`,
+  const renamed = [...new Set([own ?? 0, ...widths])].map((to): CandidateEdit => ({
+    edit: { kind: "set-indent", callee: "nindent", width: to },
     at,
     changes: [...trim, source.change(name.start, name.end, "nindent"), resize(to)],
   }));
-  // Only an action at the margin can do without a line break of its own.
+  // Only an unindented action can do without a line break of its own.
   return trim.length > 0 && lineStart(source.text, start) === start
     ? [...resized, ...renamed]
     : [...renamed, ...resized];
 }
 
 /** Writes a key above an action that has a line to itself. */
-export function keyEdit(action: Action, key: string, column: number): ActionEdit | undefined {
+export function keyEdit(action: Action, key: string, column: number): CandidateEdit | undefined {
   const { source, start, span: at } = action;
   const line = lineStart(source.text, start);
   const changes = [insert(source, line, `${" ".repeat(column)}${key}:\n`)];
-  return startsLine(source.text, start) ? { title: `add the key ${key}`, at, changes } : undefined;
+  return startsLine(source.text, start) ? { edit: { kind: "add-key", key }, at, changes } : undefined;
 }
 
 /** For a dash before an action that prints the dashes itself. */
-export function dashEdit({ source, start, span: at }: Action): ActionEdit | undefined {
+export function dashEdit({ source, start, span: at }: Action): CandidateEdit | undefined {
   const dash = /- +$/.exec(source.text.slice(lineStart(source.text, start), start))?.[0];
   return dash
-    ? { title: "remove the dash before the list", at, changes: [source.change(start - dash.length, start, "")] }
+    ? { edit: { kind: "remove-dash" }, at, changes: [source.change(start - dash.length, start, "")] }
     : undefined;
 }
 
 /** Each way to have an action that has a line to itself print nothing while one of its operands is empty. */
-export function guardEdits({ source, start, end, span: at, pipeline }: Action): ActionEdit[] {
+export function guardEdits({ source, start, end, span: at, pipeline }: Action): CandidateEdit[] {
   if (!startsLine(source.text, start)) return [];
   const line = lineStart(source.text, start);
   const margin = source.text.slice(line, start);
@@ -149,7 +171,7 @@ export function guardEdits({ source, start, end, span: at, pipeline }: Action): 
     (operand) => operand !== pipeline && operand.kind !== "function" && operand.kind !== "literal",
   );
   return operands.slice(0, MOST_GUARDS).map((operand) => ({
-    title: "print the list only if it has entries",
+    edit: { kind: "add-guard" },
     at,
     changes: [
       insert(source, line, `${margin}{{- if ${textAt(source, operand)} }}\n`),
@@ -158,9 +180,9 @@ export function guardEdits({ source, start, end, span: at, pipeline }: Action): 
   }));
 }
 
-/** For each place where this text follows an action, and has lost its line break to it or begins with a stray colon. */
-export function seamEdits(pieces: Text): ActionEdit[] {
-  const edits = pieces.flatMap(({ written, text }): ActionEdit[] => {
+/** For text after an action that has lost its line break to a `-}}`, or has a leftover colon before that break. */
+export function lineBreakEdits(pieces: Text): CandidateEdit[] {
+  const edits = pieces.flatMap(({ written, text }): CandidateEdit[] => {
     if (!written) return [];
     const { source, offset } = written;
     let end = offset;
@@ -168,9 +190,11 @@ export function seamEdits(pieces: Text): ActionEdit[] {
     if (!source.text.startsWith("}}", end - 2)) return [];
     const at = source.locate(source.text.lastIndexOf("{{", end), end);
     if (end === offset && /^:\s*$/.test(text))
-      return [{ title: "remove the stray colon", at, changes: [source.change(offset, offset + 1, "")] }];
-    const hasEaten = source.text.charAt(end - 3) === "-" && source.text.slice(end, offset).includes("\n");
-    return hasEaten ? [{ title: "change -}} to }}", at, changes: [source.change(end - 3, end - 2, "")] }] : [];
+      return [{ edit: { kind: "remove-colon" }, at, changes: [source.change(offset, offset + 1, "")] }];
+    const isTrimmed = source.text.charAt(end - 3) === "-" && source.text.slice(end, offset).includes("\n");
+    return isTrimmed
+      ? [{ edit: { kind: "remove-right-trim" }, at, changes: [source.change(end - 3, end - 2, "")] }]
+      : [];
   });
   return uniqueBy(edits, ({ at }) => `${at.file}:${at.start}`);
 }
@@ -181,7 +205,7 @@ export function indentOf({ pipeline }: Action): number | undefined {
   return width && numberIn(width);
 }
 
-export function resizing({ source, pipeline }: Action, to: number): TextChange | undefined {
+export function setIndent({ source, pipeline }: Action, to: number): TextChange | undefined {
   const width = pipeline.commands.findLast(isIndent)?.operands[1];
   return width && source.change(width.start, width.end, String(to));
 }
@@ -190,17 +214,11 @@ function isIndent(command: Command): boolean {
   return /^n?indent$/.test(functionOf(command) ?? "");
 }
 
-/** `template` and `block` are read as `include`, but cannot be piped. */
-export function isTemplateCall({ source, start, end }: Action): boolean {
-  return /^\{\{-?\s*(template|block)\s/.test(source.text.slice(start, end));
-}
-
 export function textAt({ text }: Source, { start, end }: Range): string {
   return text.slice(start, end);
 }
 
-/** Sends what a command gives through toYaml. */
-function dumping({ source, pipeline }: Action, command: Command): (TextChange | undefined)[] {
+function addToYaml({ source, pipeline }: Action, command: Command): (TextChange | undefined)[] {
   const isLone = command.start === pipeline.commands[0]?.start && command.operands.length === 1;
   return [isLone ? insert(source, command.start, "toYaml ") : insert(source, command.end, " | toYaml")];
 }
@@ -210,7 +228,7 @@ function numberIn(operand: Operand): number | undefined {
 }
 
 /** A trim mark counts only with a space after it. */
-function spaced({ text }: Source, offset: number): string {
+function trimMark({ text }: Source, offset: number): string {
   return /\s/.test(text.charAt(offset)) ? "-" : "- ";
 }
 

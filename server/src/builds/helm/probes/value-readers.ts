@@ -1,3 +1,4 @@
+// Whether any template can read an input, from the text of the templates and so under any values.
 import { startsWith } from "../../../base/collections";
 import { attempt, NotChecked } from "../../../base/limits";
 import { fileSource } from "../../../base/source";
@@ -8,21 +9,21 @@ import type { TemplateNode } from "../../../lang/helm/syntax/ast";
 import { parseTemplate } from "../../../lang/helm/syntax/parser";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import { sourceOf } from "../../project";
-import type { ChartAnalysis } from "../render/analysis";
 import { familyOf, otherFilesOf, templateIn, type Chart } from "../chart/chart";
+import type { ChartAnalysis } from "../render/analysis";
 import type { ChartInstance } from "../values/instances";
 
-/** Who may read an input of a chart, under any values. Whatever cannot be seen may read everything. */
+/** What cannot be seen, such as a dependency that is not on disk, is taken to read everything. */
 export class ValueReaders {
-  private readonly reaches = new Map<Chart, ReadableValues | undefined>();
+  private readonly readable = new Map<Chart, ReadableValues | undefined>();
   private loose?: (readonly TemplateNode[])[];
   /** A string or file that names a list could not be parsed as a template. */
-  private isBlind = false;
+  private hasUnparsedText = false;
 
   constructor(private readonly analysis: ChartAnalysis) {}
 
   mayRead(path: InputPath): boolean {
-    return this.analysis.defaults.some((instance) => this.isReadBy(instance, path)) || this.isBlind;
+    return this.analysis.defaults.some((instance) => this.isReadBy(instance, path)) || this.hasUnparsedText;
   }
 
   private isReadBy({ chart, prefix }: ChartInstance, path: InputPath): boolean {
@@ -35,34 +36,35 @@ export class ValueReaders {
     );
     if (isHandedOn || local?.[0] === "exports" || (local && isImported(chart, local))) return true;
 
-    const ways = [...(local ? [local] : []), ...(reachesBelow(prefix) ? [path.slice(global)] : [])];
-    if (ways.length === 0) return false;
-    const reach = this.reachOf(chart);
-    const isRead = (way: InputPath): boolean =>
-      !reach ||
-      reach.mayRead(["Values", ...way]) ||
+    const paths = [...(local ? [local] : []), ...(reachesBelow(prefix) ? [path.slice(global)] : [])];
+    if (paths.length === 0) return false;
+    const values = this.readableBy(chart);
+    const isRead = (each: InputPath): boolean =>
+      !values ||
+      values.mayRead(["Values", ...each]) ||
       chart.dependencies.some(({ key }) =>
-        reach.mayRead(["Subcharts", key, "Values", ...(way[0] === key ? way.slice(1) : way)]),
+        values.mayRead(["Subcharts", key, "Values", ...(each[0] === key ? each.slice(1) : each)]),
       );
-    return ways.some(isRead);
+    return paths.some(isRead);
   }
 
   /** Undefined if a template cannot be parsed, as while it is being typed. */
-  private reachOf(chart: Chart): ReadableValues | undefined {
-    if (this.reaches.has(chart)) return this.reaches.get(chart);
+  private readableBy(chart: Chart): ReadableValues | undefined {
+    if (this.readable.has(chart)) return this.readable.get(chart);
     const { project, engine } = this.analysis;
-    const reach = new ReadableValues({ findDefine: engine.findDefine, looseTemplates: () => this.looseTemplates() });
+    const values = new ReadableValues({ findDefine: engine.findDefine, looseTemplates: () => this.looseTemplates() });
     const printing = stringAt(chart.metadata, "type") === "library" ? [] : chart.templates;
     for (const file of printing) {
       const template = templateIn(file, project);
-      if (template && !(template instanceof NotChecked)) reach.add(template.body);
+      if (template && !(template instanceof NotChecked)) values.add(template.body);
     }
-    const isWhole =
+    const isComplete =
       this.analysis.skipped.length === 0 && !printing.some((file) => templateIn(file, project) instanceof NotChecked);
-    this.reaches.set(chart, isWhole ? reach : undefined);
-    return this.reaches.get(chart);
+    this.readable.set(chart, isComplete ? values : undefined);
+    return this.readable.get(chart);
   }
 
+  /** The strings among the values, and the chart's other files, that `tpl` may run as templates. */
   private looseTemplates(): (readonly TemplateNode[])[] {
     if (this.loose) return this.loose;
     const { chart: top, project, releases } = this.analysis;
@@ -73,7 +75,7 @@ export class ValueReaders {
     const texts = [...[...documents].flatMap(stringsIn), ...files.map((file) => sourceOf(file, project)?.text ?? "")];
     this.loose = [...new Set(texts)].flatMap((text) => {
       const template = text.includes("{{") ? attempt(() => parseTemplate(fileSource("", text))) : undefined;
-      this.isBlind ||= template instanceof NotChecked && mentionsList(text);
+      this.hasUnparsedText ||= template instanceof NotChecked && mentionsList(text);
       return !template || template instanceof NotChecked ? [] : [template.body];
     });
     return this.loose;

@@ -1,24 +1,33 @@
-// Gives a list that a template prints at the wrong level, or twice, a place to be blamed and a way to be moved.
+// The facts for `misplaced-field` and `duplicate-key` in a chart: where to report a list's key that is at the wrong
+// level or printed twice, and the edit of the template that moves or merges it.
+import { uniqueBy } from "../../../base/collections";
 import type { Edit, Patch } from "../../../base/edit";
 import { attempt, NotChecked } from "../../../base/limits";
-import { spanKey, type Span, type TextChange } from "../../../base/span";
-import type { Field } from "../../../base/value";
+import { contains, spanKey, type Span, type TextChange } from "../../../base/span";
+import { fieldOf, type Field, type Value } from "../../../base/value";
 import { mentionsList } from "../../../catalog/keywords";
-import { indentOf, resizing } from "../../../lang/helm/edit/action-edits";
 import { KeyBlock, LinePlace, linePlaceOf } from "../../../lang/helm/edit/blocks";
 import { actionsOf } from "../../../lang/helm/evaluate/text";
 import { headOf, innerColumn, lineAt, type Line } from "../../../lang/helm/output/lines";
+import { keyOf, type InputPath } from "../../../lang/helm/values/input-path";
+import { childLayersOf } from "../../../lang/helm/values/merged";
+import { mostAlikeFirst, type ExpectedLocation } from "../../../model/lists/expected-location";
 import type { ListSite } from "../../../model/lists/list-site";
+import { listSite } from "../../../model/lists/locate";
 import { isListSite, type MisplacedList, type Site } from "../../../model/site";
 import { trailStep } from "../../../model/trail";
 import type { ChartAnalysis } from "../render/analysis";
 import { play, type RenderedManifest, type RenderResult } from "../render/lists";
-import { tryForm } from "./forms";
-import { homeAmongValues } from "./homes";
+import type { ValuesField } from "../values/list-fields";
+import { indentOf, setIndent } from "./action-edits";
+import { tryForm, type ListInput } from "./probe";
+import { locationsReadIn } from "./unused-value";
+import { ValueReaders } from "./value-readers";
 
 type Changes = readonly (TextChange | undefined)[];
 
-export function relocated(
+/** The same sites, whose misplaced and repeated keys can be moved and merged in the template. */
+export function withTemplateEdits(
   rendered: readonly { site: Site; manifest: RenderedManifest }[],
   analysis: ChartAnalysis,
 ): Site[] {
@@ -34,7 +43,7 @@ export function relocated(
     return [
       line
         ? withMove(site, line, manifest, analysis)
-        : { ...site, expected: homeAmongValues(site, analysis) ?? site.expected },
+        : { ...site, expected: locationAmongValues(site, analysis) ?? site.expected },
     ];
   });
 }
@@ -52,9 +61,9 @@ function withMove(site: MisplacedList, line: Line, manifest: RenderedManifest, a
   const { piece } = headOf(line);
   const actions = piece ? actionsOf(piece) : [];
   const place = linePlaceOf(line);
-  // A helper that prints from the margin leaves the level to whoever includes it.
-  const isAtMargin = place?.lines[place.index]?.indent === 0;
-  const include = isAtMargin
+  // A helper whose text is not indented leaves the level to whoever includes it.
+  const isUnindented = place?.lines[place.index]?.indent === 0;
+  const include = isUnindented
     ? (actions.findLast((action) => indentOf(action) !== undefined) ?? actions.at(-1))
     : undefined;
   const parent = lineAt(manifest.lines, expected?.path.slice(0, -1) ?? []);
@@ -67,7 +76,7 @@ function withMove(site: MisplacedList, line: Line, manifest: RenderedManifest, a
     const target = linePlaceOf(parent);
     const options: [Changes, boolean][] = [];
     if (block?.canShiftInPlace(by)) {
-      const resized = include && resizing(include, (indentOf(include) ?? 0) + by);
+      const resized = include && setIndent(include, (indentOf(include) ?? 0) + by);
       options.push([[resized ?? block.replacement(block.shifted(by))], block.isInDefine]);
     }
     if (place && !include && by > 0) options.push([[place.shifted(by)], block?.isInDefine ?? true]);
@@ -86,7 +95,7 @@ function withMove(site: MisplacedList, line: Line, manifest: RenderedManifest, a
   const write = ({ op }: Edit): Patch | undefined =>
     op === "move" ? move() : op === "merge" && other ? merge(line, other, manifest, analysis) : undefined;
   const moved = withSyntax(field, write, include?.span);
-  // An outline leaves out the other fields of the home, and with them the map that they make.
+  // An outline leaves out the other fields of the right parent, and with them the map that they make.
   const map = { kind: "map", fields: [], partial: true, origin: moved.origin } as const;
   return {
     ...site,
@@ -95,7 +104,7 @@ function withMove(site: MisplacedList, line: Line, manifest: RenderedManifest, a
   };
 }
 
-/** It may be in a branch that is off here, and then the moved list would repeat its key. */
+/** Another list of the template may be in a branch that is off here, and then the moved list would repeat its key. */
 function hasOtherList({ renderer }: RenderedManifest, { outcomes }: ChartAnalysis): boolean {
   return outcomes.some(
     (outcome) => outcome.renderer === renderer && outcome.manifests.some(({ sites }) => sites.some(isListSite)),
@@ -168,11 +177,49 @@ function isEntry({ content, parent }: Line): boolean {
   return content.startsWith("-") && mentionsList(parent?.key ?? "");
 }
 
-function withSyntax(field: Field, write: (edit: Edit) => Patch | undefined, blamed?: Span): Field {
+/** The field, with `write` tried first for its edits. It is reported at the `include` that decides its level, if any. */
+function withSyntax(field: Field, write: (edit: Edit) => Patch | undefined, include?: Span): Field {
   const { span, trail = [] } = field.origin;
-  const origin = blamed ? { span: blamed, trail: [trailStep("key-written", span), ...trail] } : field.origin;
+  const origin = include ? { span: include, trail: [trailStep("key-written", span), ...trail] } : field.origin;
   return {
     ...field,
     origin: { ...origin, syntax: { write: (edit) => write(edit) ?? field.origin.syntax?.write(edit) } },
   };
+}
+/** Where a list belongs that is indented into another value, such as the affinity, and is printed with that. */
+function locationAmongValues({ field, holds }: MisplacedList, analysis: ChartAnalysis): ExpectedLocation | undefined {
+  const { span } = field.origin;
+  const document = analysis.releases
+    .flatMap(({ instances }) => instances[0]?.layers ?? [])
+    .find(({ written }) => contains(written.origin.span, span))?.written;
+  const found = document && fieldsIn(document).find((each) => contains(each.field.origin.span, span));
+  const [expected] = document && found ? mostAlikeFirst(locationsReadIn(document, holds, analysis), found.path) : [];
+  return expected;
+}
+
+/** All the fields below a value, in lists too. */
+function fieldsIn(value: Value, path: InputPath = [], found: ValuesField[] = []): ValuesField[] {
+  if (value.kind !== "map" && value.kind !== "list") return found;
+  for (const [name, { written, field }] of childLayersOf(value)) {
+    if (field) found.push({ field, path: [...path, name] });
+    fieldsIn(written, [...path, name], found);
+  }
+  return found;
+}
+
+/** In a values file, a list's key that is given twice, or a field that is indented too little for its last entry. */
+export function keyFaultsInValues(inputs: readonly ListInput[], analysis: ChartAnalysis): ListSite[] {
+  return uniqueBy(inputs, ({ input }) => keyOf(input)).flatMap(({ input, site: { dialect, resourceKind } }) => {
+    const above = input.slice(0, -1);
+    return [...new Set(analysis.layersAt(above).map(({ written }) => written))].flatMap((parent) => {
+      const holder = fieldOf(parent, input.at(-1) ?? "");
+      if (!holder || parent.kind !== "map") return [];
+      const site = listSite(parent, holder, dialect, resourceKind);
+      const isRead = site.stranded && new ValueReaders(analysis).mayRead([...above, site.stranded.field.name]);
+      const stranded = isRead ? undefined : site.stranded;
+      if (site.repeats.length === 0 && !stranded) return [];
+      const value = { kind: "unknown", origin: holder.value.origin } as const;
+      return { ...site, holder: { ...holder, value }, entries: [], malformed: [], stranded };
+    });
+  });
 }

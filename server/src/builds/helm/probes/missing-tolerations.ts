@@ -1,4 +1,4 @@
-// Workloads that take no tolerations.
+// The facts for `missing-tolerations`: workloads that take no tolerations, in a chart that offers one list of them.
 import { relative, sep } from "node:path";
 import { groupBy, uniqueBy } from "../../../base/collections";
 import { attempt, NotChecked } from "../../../base/limits";
@@ -9,50 +9,52 @@ import { KeyBlock, linePlaceOf } from "../../../lang/helm/edit/blocks";
 import { headOf, HOLE, type Line } from "../../../lang/helm/output/lines";
 import { keyOf, showInput, type InputPath } from "../../../lang/helm/values/input-path";
 import { withGuess } from "../../../lang/helm/values/values";
-import type { BareSite, Repair } from "../../../model/facts/templates";
+import type { MissingTolerationsSite, Repair, TolerationsBlock } from "../../../model/facts/templates";
 import { trailStep } from "../../../model/trail";
 import { sourceOf } from "../../project";
 import { explore, type ChartAnalysis } from "../render/analysis";
 import { play, type Landing, type RenderedManifest } from "../render/lists";
 import { manifestsOf } from "../values/instances";
 import { listsAmongValues } from "../values/list-fields";
-import { tryForm } from "./forms";
-import { workloadIn, type PrintedWorkload } from "./workloads";
+import { tryForm } from "./probe";
+import { workloadIn, type PrintedWorkload } from "./probe-output";
 
 const WORKLOAD = new RegExp(
   `^kind:.*\\b(${KINDS.flatMap(({ pods, kinds }) => (pods ? kinds : [])).join("|")})\\b`,
   "m",
 );
 
-interface Bare {
+/** A workload whose pods may have no tolerations. */
+interface Candidate {
   readonly at: Span;
   readonly workload: PrintedWorkload;
   readonly manifest: RenderedManifest;
 }
 
 /** Where a chart offers one list of tolerations, it is meant for all of its pods. */
-export function bareSites(analysis: ChartAnalysis): BareSite[] {
-  const [input, ...others] = offeredBy(analysis);
+export function missingTolerationsSites(analysis: ChartAnalysis): MissingTolerationsSite[] {
+  const [input, ...others] = offeredLists(analysis);
   const landing = input && analysis.landings.find((each) => keyOf(each.input) === keyOf(input));
   if (!landing || others.length > 0) return [];
-  return bareIn(landing.input, analysis).map((bare) => ({
-    kind: "bare",
+  return workloadsWithout(landing.input, analysis).map((candidate) => ({
+    kind: "missing-tolerations",
     at: {
-      span: bare.at,
+      span: candidate.at,
       trail: [trailStep("gets-tolerations", landing.site.holder.origin.span)],
     },
-    resourceKind: bare.workload.kind,
+    resourceKind: candidate.workload.kind,
     name: showInput(landing.input),
-    repair: repairOf([bare], landing.input, landing),
+    repair: repairOf([candidate], landing.input, landing),
   }));
 }
 
-/** Has the workloads print the one list that a chart offers, and that none of them reads. */
-export function takenByBare(input: InputPath, analysis: ChartAnalysis): Repair | undefined {
-  return offeredBy(analysis).length === 1 ? repairOf(bareIn(input, analysis), input) : undefined;
+/** Where no template reads the one list that a chart offers, this has each of its workloads print it. */
+export function printInAllWorkloads(input: InputPath, analysis: ChartAnalysis): Repair<TolerationsBlock> | undefined {
+  return offeredLists(analysis).length === 1 ? repairOf(workloadsWithout(input, analysis), input) : undefined;
 }
 
-function offeredBy({ defaults: [top], chart, landings }: ChartAnalysis): InputPath[] {
+/** The lists of tolerations that are in the chart's defaults or printed by it, but not those of its dependencies. */
+function offeredLists({ defaults: [top], chart, landings }: ChartAnalysis): InputPath[] {
   const written = (top?.layers ?? []).flatMap(({ written }) =>
     listsAmongValues(written).fields.map(({ path }) => path),
   );
@@ -63,7 +65,7 @@ function offeredBy({ defaults: [top], chart, landings }: ChartAnalysis): InputPa
   return uniqueBy(own, keyOf);
 }
 
-function bareIn(input: InputPath, analysis: ChartAnalysis): Bare[] {
+function workloadsWithout(input: InputPath, analysis: ChartAnalysis): Candidate[] {
   const { chart, project, defaults, outcomes } = analysis;
   const [top] = defaults;
   const files = manifestsOf(chart).filter(
@@ -76,19 +78,23 @@ function bareIn(input: InputPath, analysis: ChartAnalysis): Bare[] {
     );
     const renderer = top && known.length === 0 ? analysis.rendererOf(top, file) : undefined;
     const explored = renderer ? attempt(() => explore(renderer)) : known;
-    return explored instanceof NotChecked ? [] : explored.flatMap(({ manifests }) => manifests.flatMap(bareOf));
+    return explored instanceof NotChecked ? [] : explored.flatMap(({ manifests }) => manifests.flatMap(candidateIn));
   });
-  return [...groupBy(found, ({ at }) => spanKey(at)).values()].flatMap((views) => {
-    const [first] = views;
-    if (!first || views.some(({ manifest }) => manifest.lines.some(({ content }) => mentionsList(content)))) return [];
+  // No rendering of a workload may mention a list, nor a thorough one in which the input is filled.
+  return [...groupBy(found, ({ at }) => spanKey(at)).values()].flatMap((renderings) => {
+    const [first] = renderings;
+    if (!first || renderings.some(({ manifest }) => manifest.lines.some(({ content }) => mentionsList(content))))
+      return [];
     const guesses = withGuess(first.manifest.guesses, { input, be: "supplied" });
     const whole = attempt(() => play({ renderer: first.manifest.renderer, guesses }, true));
-    const again = whole instanceof NotChecked ? [] : whole.manifests.flatMap(bareOf);
-    return again.filter((bare) => spanKey(bare.at) === spanKey(first.at) && isPlainlyBare(bare)).slice(0, 1);
+    const again = whole instanceof NotChecked ? [] : whole.manifests.flatMap(candidateIn);
+    return again
+      .filter((candidate) => spanKey(candidate.at) === spanKey(first.at) && surelyHasNone(candidate))
+      .slice(0, 1);
   });
 }
 
-function bareOf(manifest: RenderedManifest): Bare[] {
+function candidateIn(manifest: RenderedManifest): Candidate[] {
   const workload = workloadIn(manifest.lines);
   const { piece, span } = workload ? headOf(workload.kindLine) : {};
   if (!workload || !span || !piece?.written) return [];
@@ -97,8 +103,8 @@ function bareOf(manifest: RenderedManifest): Bare[] {
   return [{ at: isPlain ? { ...span, end: span.start + kindLine.content.length } : span, workload, manifest }];
 }
 
-/** No test, and nothing unknown that could be a field of the pod's spec. */
-function isPlainlyBare({ workload: { spec, column }, manifest: { lines } }: Bare): boolean {
+/** True if the pod surely has no tolerations, since no unknown text could be them. Helm test pods do not count. */
+function surelyHasNone({ workload: { spec, column }, manifest: { lines } }: Candidate): boolean {
   const mayBeField = ({ content, indent }: Line): boolean => content.startsWith(HOLE) && indent <= column;
   return (
     !spec.content.includes(HOLE) &&
@@ -107,8 +113,12 @@ function isPlainlyBare({ workload: { spec, column }, manifest: { lines } }: Bare
   );
 }
 
-function repairOf(bares: readonly Bare[], input: InputPath, sibling?: Landing): Repair | undefined {
-  const changes = bares.map(({ workload: { spec, column }, manifest }) => {
+function repairOf(
+  candidates: readonly Candidate[],
+  input: InputPath,
+  sibling?: Landing,
+): Repair<TolerationsBlock> | undefined {
+  const changes = candidates.map(({ workload: { spec, column }, manifest }) => {
     const place = linePlaceOf(spec);
     const options = blocksFor(input, column, sibling).flatMap((text) => place?.below(text) ?? []);
     return options.find((change) => {
@@ -119,12 +129,12 @@ function repairOf(bares: readonly Bare[], input: InputPath, sibling?: Landing): 
       return before && after?.breakages.length === 0 && after.arrivals.length > before.arrivals.length;
     });
   });
-  if (bares.length === 0 || !changes.every((change) => change !== undefined)) return undefined;
-  const takers = bares.length === 1 ? `the ${bares[0]?.workload.kind ?? ""}` : `the ${bares.length} workloads`;
-  return { title: `give ${takers} the chart's ${showInput(input)}`, patch: { changes, risky: true } };
+  if (candidates.length === 0 || !changes.every((change) => change !== undefined)) return undefined;
+  const resourceKinds = candidates.map(({ workload }) => workload.kind);
+  return { edit: { kind: "add-tolerations", name: showInput(input), resourceKinds }, patch: { changes, risky: true } };
 }
 
-/** The block of a sibling, so that the chart keeps to one idiom, and failing that the usual one. */
+/** The blocks to try: a copy of another workload's, so that the chart keeps to one idiom, and then the usual one. */
 function blocksFor(input: InputPath, column: number, sibling: Landing | undefined): string[] {
   const key = sibling?.manifest.lines.find((line) => line.key === sibling.site.holder.name);
   const place = key && linePlaceOf(key);

@@ -1,0 +1,249 @@
+// Finds the sample in what a template printed, and tells whether it came out as a valid list.
+import { uniqueBy } from "../../../base/collections";
+import { attempt, NotChecked } from "../../../base/limits";
+import { isNull } from "../../../base/value";
+import { listKindOf } from "../../../catalog/keywords";
+import { findKind, KINDS } from "../../../catalog/kubernetes";
+import { usesOf } from "../../../lang/helm/evaluate/datum";
+import type { ArgumentError } from "../../../lang/helm/evaluate/functions/signatures";
+import { actionsOf, type Piece, type Text } from "../../../lang/helm/evaluate/text";
+import { RenderedDocument } from "../../../lang/helm/output/document";
+import { HOLE, innerColumn, isBelow, lineAt, type Line } from "../../../lang/helm/output/lines";
+import { joinLines, listLines, outlineOf } from "../../../lang/helm/output/outline";
+import type { Action } from "../../../lang/helm/syntax/ast";
+import type { Damage } from "../../../model/facts/templates";
+import { hasRepeatedField, ROLES, type Entry } from "../../../model/lists/entry";
+import { formOf } from "../../../model/lists/forms";
+import type { ListSite } from "../../../model/lists/list-site";
+import { visitFields } from "../../../model/lists/locate";
+import { identityOf, sitesOfObject } from "../../../model/objects/lists";
+import { isListSite, type Site } from "../../../model/site";
+import { speaksOfList } from "../render/engine";
+import type { RenderedManifest, Setting } from "../render/lists";
+
+export const SAMPLE_KEYS = ["sample-one", "sample-two"] as const;
+
+/** What became of a sample. */
+export interface Probe {
+  /** The valid lists that hold the sample. */
+  readonly arrivals: readonly ListSite[];
+  readonly breakages: readonly BrokenOutput[];
+  /** The documents in which the sample is below a key that is misplaced. They have no other sites. */
+  readonly misplaced: readonly RenderedManifest[];
+}
+
+export interface BrokenOutput {
+  readonly damage: Damage;
+  /** The functions that got the sample, or a part of it, and want another type. Helm stops at the first, if at any. */
+  readonly argumentErrors: readonly ArgumentError[];
+  readonly spots: readonly Spot[];
+  /** The text does not parse, but that may be the fault of something that we cannot compute. */
+  readonly isInDoubt?: boolean;
+}
+
+/** The first line that one chain of actions prints of the sample. */
+export interface Spot {
+  readonly actions: readonly Action[];
+  readonly line: Line;
+  /** The key of the list that it is in, or just after. */
+  readonly key?: Line;
+  readonly lines: readonly Line[];
+}
+
+/** Anywhere in a line, since a trim may have glued it to the one above. */
+const LIST_KEY = /(tolerations|taints)["']?:/i;
+export const EMPTY_PROBE: Probe = { arrivals: [], breakages: [], misplaced: [] };
+
+export function readProbeOutput(
+  rendered: readonly Line[][],
+  argumentErrors: readonly ArgumentError[],
+  setting: Setting,
+): Probe {
+  const documents = rendered.map((lines) => ({ lines, spots: spotsIn(lines) }));
+  const own = argumentErrors.filter(({ datum }) => datum.sampled);
+  const fatals = own.filter(({ isFatal }) => isFatal);
+  const [fatal] = fatals;
+  if (fatal) {
+    const damage = { is: "wrong-argument", by: fatal.by, wanted: fatal.wanted } as const;
+    return {
+      ...EMPTY_PROBE,
+      breakages: [{ damage, argumentErrors: fatals, spots: documents.flatMap(({ spots }) => spots) }],
+    };
+  }
+
+  const [arrivals, breakages, misplaced]: [ListSite[], BrokenOutput[], RenderedManifest[]] = [[], [], []];
+  for (const { lines, spots } of documents) {
+    if (spots.length === 0) continue;
+    const { document, isInDoubt } = parse(lines);
+    const fail = (is: "syntax" | "not-a-list" | "outside-key" | "whole-map"): void => {
+      if (!spots.some(followsHole)) breakages.push({ damage: { is }, argumentErrors: own, spots, isInDoubt });
+    };
+    const sites = document ? sitesOfObject(document.value, setting.renderer.project.settings) : [];
+    const misplacedLists = sites.filter(
+      (site) => site.kind === "misplaced" && document?.isSampled(site.field.value) && !document.isSampled(site.field),
+    );
+    if (misplacedLists.length > 0 && !spots.some(followsHole))
+      misplaced.push({ ...setting, lines, sites: misplacedLists });
+    const lists = sites.filter(isListSite).filter(({ holder }) => document?.isSampled(holder.value));
+    if (!document) fail("syntax");
+    else if (lists.some((site) => isMalformed(site, document)))
+      fail(spots.some(isInWholeMap) ? "whole-map" : "not-a-list");
+    else if (spots.some(isLeftOfKey) || hasLooseEntry(document, sites)) fail("outside-key");
+    else arrivals.push(...lists.filter(({ entries }) => entries.some(isSample)));
+  }
+  return { arrivals, breakages, misplaced };
+}
+
+/** Unknown text may be what keeps a document from parsing. The list is then tried without the lines that hold any. */
+function parse(lines: readonly Line[]): { document?: RenderedDocument; isInDoubt?: boolean } {
+  const whole = documentAround(lines);
+  if (whole || isListsFault(lines)) return { document: whole };
+  const sure = withoutUnknownLines(lines);
+  const document = sure.length < lines.length ? documentAround(sure) : undefined;
+  return { document, isInDoubt: !document && !isListsFault(sure) };
+}
+
+function documentAround(lines: readonly Line[]): RenderedDocument | undefined {
+  const known = knownLines(lines);
+  return documentOf(outlineOf(known, withNeighbours(known))) ?? documentOf(joinLines(known));
+}
+
+/** Drops each line with unknown text, and all below it. The lists stay, with the keys above them. */
+function withoutUnknownLines(lines: readonly Line[]): Line[] {
+  const needed = new Set<Line>();
+  for (const start of listAndSampleLines(lines))
+    for (let line = start; line && !needed.has(line); line = line.parent) needed.add(line);
+  const dropped = new Set<Line | undefined>();
+  for (const line of lines)
+    if (!needed.has(line) && (line.content.includes(HOLE) || dropped.has(line.parent))) dropped.add(line);
+  return lines.filter((line) => !dropped.has(line));
+}
+
+function documentOf(text: Text): RenderedDocument | undefined {
+  const document = attempt(() => new RenderedDocument(text, { isGuessed: true }));
+  return document instanceof NotChecked ? undefined : document;
+}
+
+function isFromSample({ of }: Piece): boolean {
+  return of !== undefined && usesOf(of).some(({ sampled }) => sampled);
+}
+
+function spotsIn(lines: readonly Line[]): Spot[] {
+  const openers = listLines(lines, speaksOfList);
+  const all: Spot[] = [];
+  lines.forEach((line, index) => {
+    const piece = line.pieces.find(isFromSample);
+    if (!piece) return;
+    const key = [line, lines[index - 1]]
+      .map((each) => each && openers.get(each))
+      .find((each) => LIST_KEY.test(each?.content ?? ""));
+    all.push({ actions: actionsOf(piece), line, key, lines });
+  });
+  return uniqueBy(all, ({ actions }) => actions.map(({ start }) => start).join());
+}
+
+/** Unknown text may be empty, so a line that has nothing else cannot break the sample. */
+function knownLines(lines: readonly Line[]): Line[] {
+  return lines.filter(({ content }) => content !== HOLE);
+}
+
+/** The lines of the lists and of the sample. */
+function listAndSampleLines(lines: readonly Line[]): Set<Line | undefined> {
+  return new Set([
+    ...listLines(lines, speaksOfList).keys(),
+    ...lines.filter(({ pieces }) => pieces.some(isFromSample)),
+  ]);
+}
+
+/** The same and the lines on either side, whose indentation may clash with theirs. */
+function withNeighbours(lines: readonly Line[]): Line[] {
+  const core = listAndSampleLines(lines);
+  return lines.filter((line, index) => core.has(line) || core.has(lines[index - 1]) || core.has(lines[index + 1]));
+}
+
+/** Text that does not parse is the list's fault if all of it is known, or if the list is and the rest parses. */
+function isListsFault(lines: readonly Line[]): boolean {
+  const core = listAndSampleLines(lines);
+  const holes = lines.filter(({ content }) => content.includes(HOLE));
+  if (holes.length === 0) return true;
+  const rest = knownLines(lines).filter((line) => !core.has(line));
+  return !holes.some((line) => core.has(line)) && documentOf(joinLines(rest)) !== undefined;
+}
+
+/** Unknown text before the sample may end in a line break, or be the very key that it needs, so nothing is sure. */
+function followsHole({ line, key = line, lines }: Spot): boolean {
+  const previous = lines[lines.indexOf(key) - 1];
+  const before = line.pieces.slice(0, line.pieces.findIndex(isFromSample));
+  return (
+    (previous?.content.includes(HOLE) === true && previous.indent < key.indent) ||
+    (key !== line && key.content.includes(HOLE) && !key.content.endsWith(HOLE)) ||
+    before.some(({ text }) => text === HOLE)
+  );
+}
+
+/** The sample's own name is printed below the list's key, so the action was given a map that holds it. */
+function isInWholeMap({ line, key }: Spot): boolean {
+  const first = line.pieces.find(isFromSample);
+  return key !== undefined && key !== line && first?.dumped === "key" && first.of?.kind === "list";
+}
+
+function isLeftOfKey({ line, key, lines }: Spot): boolean {
+  const isNext = key !== undefined && lines[lines.indexOf(line) - 1] === key && key.content.endsWith(":");
+  return isNext && line.content.startsWith("- ") && !isBelow(line, key);
+}
+
+/** Whether a workload has an entry of the sample outside any list. */
+function hasLooseEntry(document: RenderedDocument, sites: readonly Site[]): boolean {
+  const { group, kind = "" } = identityOf(document.value);
+  if (group === undefined || !findKind(KINDS, group, kind)?.pods) return false;
+  const claimed = new Set(sites.map((site) => ("holder" in site ? site.holder : "field" in site ? site.field : null)));
+  let isFound = false;
+  visitFields(document.value, (field) => {
+    if (claimed.has(field)) return false;
+    const isList = listKindOf(field.name) && field.value.kind === "list" && document.isSampled(field.value);
+    isFound ||= isList === true || (field.name === "key" && document.isSampled(field));
+    return true;
+  });
+  return isFound;
+}
+
+function isMalformed({ holder, entries, dialect }: ListSite, document: RenderedDocument): boolean {
+  const isBad = (entry: Entry): boolean =>
+    (entry.written.kind !== "map" && entry.written.kind !== "unknown") ||
+    hasRepeatedField(entry) ||
+    // What follows the list has become a part of its last entry.
+    (entry.key.field !== undefined &&
+      document.isSampled(entry.key.field) &&
+      entry.extras.some(({ field }) => !document.isSampled(field) || field.value.kind !== "scalar")) ||
+    ROLES.some((role) => {
+      const { text, field, mistyped } = entry[role];
+      // That is how Go prints a map, and what is left of a list that has run into the text before it.
+      if (/map\[|\[[{"]|\[\]$|.null$/.test(text ?? "")) return true;
+      return mistyped && field?.value.kind !== "scalar";
+    });
+  if (holder.value.kind !== "list" && !formOf(holder.value, dialect))
+    return holder.value.kind !== "unknown" && !isNull(holder.value);
+  return entries.some((entry) => document.isSampled(entry.written) && isBad(entry));
+}
+
+function isSample(entry: Entry): boolean {
+  const texts = ROLES.map((role) => entry[role].text ?? "");
+  return texts.some((text) => !text.includes(" ") && SAMPLE_KEYS.some((key) => text.includes(key)));
+}
+
+/** A rendered document that makes pods. */
+export interface PrintedWorkload {
+  readonly kind: string;
+  readonly kindLine: Line;
+  /** The key of the pod's spec, and the column of its fields. */
+  readonly spec: Line;
+  readonly column: number;
+}
+
+export function workloadIn(lines: readonly Line[]): PrintedWorkload | undefined {
+  const kindLine = lineAt(lines, ["kind"]);
+  const kind = /:\s*["']?(\w+)/.exec(kindLine?.content ?? "")?.[1] ?? "";
+  const [pod] = findKind(KINDS, undefined, kind)?.pods ?? [];
+  const spec = pod && lineAt(lines, [...pod, "spec"]);
+  return kindLine && spec && { kind, kindLine, spec, column: innerColumn(lines, spec) };
+}

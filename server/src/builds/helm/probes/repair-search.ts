@@ -1,0 +1,214 @@
+// Finds the edit that makes a template print a list well, by rendering it with the usual ones, from the smallest up.
+import type { Patch } from "../../../base/edit";
+import type { Span } from "../../../base/span";
+import { isNull, isString } from "../../../base/value";
+import { listKindOf, mentionsList } from "../../../catalog/keywords";
+import { KeyBlock, linePlaceOf } from "../../../lang/helm/edit/blocks";
+import { headOf, innerColumn } from "../../../lang/helm/output/lines";
+import type { Action } from "../../../lang/helm/syntax/ast";
+import type { Layer } from "../../../lang/helm/values/merged";
+import { withoutPlaceholders } from "../../../lang/yaml/placeholders";
+import type { PrintEdit, Repair } from "../../../model/facts/templates";
+import type { ListSite } from "../../../model/lists/list-site";
+import { listSite } from "../../../model/lists/locate";
+import type { ChartAnalysis } from "../render/analysis";
+import type { Use } from "../render/lists";
+import type { TemplateRenderer } from "../render/renderer";
+import { layersAt } from "../values/instances";
+import { mayGetOtherLists } from "../values/values-files";
+import {
+  argumentEdits,
+  dashEdit,
+  formEdits,
+  guardEdits,
+  indentOf,
+  keyEdit,
+  layoutEdits,
+  lineBreakEdits,
+  operandEdits,
+  rootEdits,
+  setIndent,
+  type CandidateEdit,
+} from "./action-edits";
+import { isTaken, tryForm, type SampleForm } from "./probe";
+import { workloadIn, type BrokenOutput, type Probe, type Spot } from "./probe-output";
+
+/** Each try renders the template, and the usual faults need fewer than ten. */
+const MOST_TRIES = 120;
+
+/** `at` is the action or key that the repair changes, which is the best place to report. */
+export function searchRepair(
+  use: Use,
+  form: SampleForm,
+  breakage: BrokenOutput,
+  analysis: ChartAnalysis,
+): (Repair<PrintEdit> & { at: Span }) | undefined {
+  // A template may break a list in several places, and each has a repair of its own.
+  const emptyForm = form === "null" ? form : "empty";
+  const [oldEntries, oldEmpty] = [tryForm(use, "entries"), tryForm(use, emptyForm)];
+  const oldOfOthers = new Map<Use, Probe>();
+
+  const works = (renderer: TemplateRenderer, at: Span): boolean => {
+    const { arrivals, breakages } = tryForm({ ...use, renderer }, "entries");
+    const isRepaired =
+      form === "entries"
+        ? arrivals.length > oldEntries.arrivals.length && breakages.length < oldEntries.breakages.length
+        : arrivals.length >= oldEntries.arrivals.length && breakages.length === 0;
+    // A dash that is left over makes an entry of nothing.
+    if (!isRepaired || arrivals.some(({ entries }) => entries.some(({ written }) => isNull(written)))) return false;
+    const emptyBreakages = tryForm({ ...use, renderer }, emptyForm).breakages.length;
+    if (emptyBreakages > 0 && emptyBreakages >= oldEmpty.breakages.length) return false;
+    return analysis.usesNear(use.renderer, at).every((other) => {
+      const [old, now] = [
+        oldOfOthers.get(other) ?? tryForm(other, "entries"),
+        tryForm({ ...other, renderer }, "entries"),
+      ];
+      oldOfOthers.set(other, old);
+      return now.arrivals.length >= old.arrivals.length && now.breakages.length <= old.breakages.length;
+    });
+  };
+  let tries = 0;
+  for (const candidate of candidates(use, breakage)) {
+    if (tries++ === MOST_TRIES) break;
+    const { edit, at } = candidate;
+    const changes = candidate.changes.filter((change) => change !== undefined);
+    const renderer = changes.length === candidate.changes.length ? use.renderer.patched(changes) : undefined;
+    if (renderer && works(renderer, at))
+      return { edit, at, patch: { changes, risky: isRisky(candidate, use, analysis) } };
+  }
+  return undefined;
+}
+
+/** A helper has other callers, and a value in another form would no longer do. */
+function isRisky(candidate: CandidateEdit, use: Use, analysis: ChartAnalysis): boolean {
+  if (candidate.isRisky || candidate.at.file !== use.renderer.file) return true;
+  const isText = ({ written }: Layer): boolean => isString(written) && written.text.trim() !== "";
+  if (candidate.changesForm && analysis.layersAt(use.input).some(isText)) return true;
+  // Values that we do not follow cannot be evaluated, and may be in a form that works today.
+  const { forms, chart, project } = analysis;
+  return (forms.takes(use, "map") || forms.takes(use, "string")) && mayGetOtherLists(chart.folder, project);
+}
+
+/** Has the action that prints a string of YAML indent it by the `width` that the entries get. */
+export function stringRepair(action: Action, width: number | undefined, use: Use): Repair<PrintEdit> | undefined {
+  if (width === undefined) return undefined;
+  const change = setIndent(action, width);
+  const renderer = change && use.renderer.patched([change]);
+  if (!change || !renderer || !isTaken(tryForm({ ...use, renderer }, "string"))) return undefined;
+  return {
+    edit: { kind: "indent-string", width },
+    patch: { changes: [change], risky: action.span.file !== use.renderer.file },
+  };
+}
+
+/** The lists among the values, read as what the repaired template would copy them to. */
+export function listsOnceRepaired(use: Use, { changes }: Patch, analysis: ChartAnalysis): ListSite[] {
+  const { input, datum } = use;
+  const holders = analysis.releases
+    .flatMap(({ instances }) => instances.flatMap((instance) => layersAt(instance, input).at(-1)?.field ?? []))
+    .filter(({ value }) => value.kind === "list" && value.items.length > 0);
+  // A template that takes the entries apart may translate them.
+  const isWhole = datum.input?.length === input.length;
+  const renderer = isWhole && holders.length > 0 ? use.renderer.patched(changes) : undefined;
+  const [arrival] = renderer ? tryForm({ ...use, renderer }, "entries").arrivals : [];
+  if (!arrival) return [];
+  return [...new Set(holders)].map((holder) =>
+    listSite(undefined, { ...holder, value: withoutPlaceholders(holder.value) }, arrival.dialect, arrival.resourceKind),
+  );
+}
+
+/** The actions of a chain of includes that are about this list. A helper that prints any value is never at fault. */
+export function editableActions(actions: readonly Action[], { engine }: TemplateRenderer): Action[] {
+  return actions.filter((action, index) => index === actions.length - 1 || engine.focus.isParticular(action));
+}
+
+function* candidates(
+  { renderer, input, guards: tests }: Use,
+  { damage, argumentErrors, spots, isInDoubt }: BrokenOutput,
+): Iterable<CandidateEdit> {
+  if (damage.is === "whole-map") {
+    // Moved to the left, the map's own fields would join the pod's spec. That parses, and is no repair.
+    const around = tests.map(({ action }) => action);
+    yield* spots.flatMap(({ actions }) =>
+      editableActions(actions, renderer).flatMap((action) => operandEdits(action, around)),
+    );
+    return;
+  }
+  const [argumentError] = argumentErrors;
+  yield* rootEdits(argumentErrors);
+  const ofArgument =
+    argumentError && editableActions(argumentError.actions, renderer)[0] === argumentError.actions[0]
+      ? argumentEdits(argumentError)
+      : [];
+  yield* ofArgument;
+  const name = input.at(-1) ?? "";
+  for (const spot of spots.toSorted((a, b) => Number(!a.key) - Number(!b.key))) {
+    const chain = editableActions(spot.actions, renderer).toReversed();
+    const specColumn = workloadIn(spot.lines)?.column;
+    // The outermost first: a helper that prints well for its other callers stays as it is.
+    const layouts = chain.flatMap((action, depth) =>
+      layoutEdits(action, widthsFor(spot, specColumn, chain.slice(0, depth))),
+    );
+    const forms = [...ofArgument, ...chain.flatMap(formEdits)];
+    const [outermost] = chain;
+    const key = listKindOf(name) ?? "tolerations";
+    const keys = outermost && !spot.key && specColumn !== undefined ? [keyEdit(outermost, key, specColumn)] : [];
+    const guards = chain.flatMap(guardEdits);
+    const lineBreaks = [...lineBreakEdits(nearby(spot)), ...chain.flatMap((action) => dashEdit(action) ?? [])];
+
+    const [shifts, moves] = blockEdits(spot);
+
+    const singles = [...lineBreaks, ...forms.slice(ofArgument.length), ...layouts, ...keys, ...guards, ...shifts];
+    yield* singles.filter((edit) => edit !== undefined);
+    for (const first of [...forms, ...keys, ...lineBreaks]) yield* layouts.flatMap((layout) => both(first, layout));
+    for (const guard of guards) yield* [...forms, ...layouts].flatMap((first) => both(first, guard));
+    for (const lineBreak of lineBreaks)
+      yield* [...forms, ...lineBreaks].flatMap((other) => (other === lineBreak ? [] : both(lineBreak, other)));
+    // Away from unknown text any list parses, so a move would not show that this one is at fault.
+    if (!isInDoubt) yield* moves;
+  }
+}
+
+/** For a key that is not level with the fields of the pod's spec, and for a block in the middle of something else. */
+function blockEdits({ key, lines }: Spot): [shifts: CandidateEdit[], moves: CandidateEdit[]] {
+  const workload = workloadIn(lines.filter((line) => line !== key));
+  const [place, target] = [key && linePlaceOf(key), workload && linePlaceOf(workload.spec)];
+  const [block, at] = [place && KeyBlock.at(place, mentionsList), key && headOf(key).span];
+  if (!key || !place || !at || !workload) return [[], []];
+  const by = workload.column - key.column;
+  const shifts = [place.shifted(by), block?.replacement(block.shifted(by))].map((change) => ({
+    edit: { kind: "align-with-spec" } as const,
+    at,
+    changes: [change],
+  }));
+  const changes = [
+    block?.removal(),
+    block && target?.source === place.source ? target.below(block.shifted(by)) : undefined,
+  ];
+  return [by === 0 ? [] : shifts, [{ edit: { kind: "move-to-spec" }, at, changes, isRisky: true }]];
+}
+
+/** The columns where the entries, or a key that comes with them, would fit, less what the callers add. */
+function widthsFor({ key, lines, line }: Spot, specColumn: number | undefined, callers: readonly Action[]): number[] {
+  const others = lines.slice(0, lines.indexOf(line));
+  const underKey = key ? [innerColumn(others, key), key.column + 2, key.column] : [];
+  const afterDash = line.content.startsWith("- ") ? [line.indent + 2] : [];
+  const inSpec = specColumn === undefined ? [] : [specColumn + 2, specColumn, specColumn - 2];
+  const added = callers.reduce((sum, action) => sum + (indentOf(action) ?? 0), 0);
+  return [...new Set([...underKey, ...afterDash, ...inSpec].map((column) => column - added))].filter(
+    (width) => width >= 0,
+  );
+}
+
+/** The text from the list's key to the line after its last entry. */
+function nearby({ line, key = line, lines }: Spot): Spot["line"]["pieces"] {
+  const last = lines.findLastIndex(({ pieces }) => pieces.some(({ of }) => of?.sampled));
+  return lines.slice(lines.indexOf(key), Math.max(last, lines.indexOf(line)) + 1).flatMap(({ pieces }) => pieces);
+}
+
+function both(first: CandidateEdit | undefined, second: CandidateEdit | undefined): CandidateEdit[] {
+  if (!first || !second) return [];
+  const changes = [...first.changes, ...second.changes];
+  const edit = { kind: "both", edits: [first.edit, second.edit] } as const;
+  return [{ edit, at: first.at, changes, changesForm: first.changesForm }];
+}

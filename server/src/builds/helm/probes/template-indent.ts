@@ -1,0 +1,308 @@
+// The facts for `template-indent`: a template that breaks a valid list, a misindented key, and `.Values` inside `with`.
+// repair-search.ts finds the edit for a broken list.
+import { groupBy } from "../../../base/collections";
+import { attempt, NotChecked } from "../../../base/limits";
+import type { Source } from "../../../base/source";
+import { spanKey } from "../../../base/span";
+import { isNull, type Value } from "../../../base/value";
+import { listKindOf } from "../../../catalog/keywords";
+import { isInDefine, templateLines, type TemplateLine } from "../../../lang/helm/edit/template-lines";
+import { trailOf } from "../../../lang/helm/output/document";
+import { headOf } from "../../../lang/helm/output/lines";
+import {
+  fieldsNamed,
+  isAction,
+  isControl,
+  type Action,
+  type Control,
+  type TemplateNode,
+} from "../../../lang/helm/syntax/ast";
+import { keyOf, showInput, type InputPath } from "../../../lang/helm/values/input-path";
+import type { BrokenListSite, MisindentedKeySite, MissingRootSite, PrintEdit } from "../../../model/facts/templates";
+import { REFUSALS } from "../../../model/refusals";
+import { trailStep } from "../../../model/trail";
+import type { Lists } from "../../build";
+import { sourceOf } from "../../project";
+import { templateIn } from "../chart/chart";
+import { fileMentionsList } from "../chart/files";
+import { ChartAnalysis } from "../render/analysis";
+import { wayOf, type Use } from "../render/lists";
+import { layersAt, manifestsOf } from "../values/instances";
+import { indentOf } from "./action-edits";
+import { isTaken, type SampleForm, type TemplateFault } from "./probe";
+import type { BrokenOutput, Spot } from "./probe-output";
+import { editableActions, listsOnceRepaired, searchRepair, stringRepair } from "./repair-search";
+
+const TESTS_TYPE = /\b(type|kind)(Of|Is)\b/;
+
+const ONE_VALUE = /^\$?\.Values(\.\w+)+$/;
+
+/** Finds template actions that fail on a valid list or print it wrongly, as a wrong `nindent` does. */
+export function brokenLists(analysis: ChartAnalysis): TemplateFault<BrokenListSite>[] {
+  const unnamed = analysis.landings.filter(
+    (use) => !listKindOf(use.input.at(-1) ?? "") && defaultOf(use, analysis)?.kind === "list",
+  );
+  const groups = [...groupBy(withoutIncidental([...analysis.uses, ...unnamed]), wayOf).values()];
+  const faults = groups.flatMap((uses) => {
+    const names = uses.map(({ input }) => showInput(input));
+    return (uses[0] ? faultsOf(uses[0], analysis) : []).map((each) => withNames(each, names));
+  });
+  // One fault in a helper is met once for each of its callers.
+  const alike = groupBy(faults, ({ site }) => [spanKey(site.at.span), site.damage.is, site.isEmpty].join());
+  return [...alike.values()].flatMap((group) => {
+    const names = [...new Set(group.flatMap(({ site }) => site.names))];
+    return group.map((each) => withNames(each, names));
+  });
+}
+
+function withNames(fault: TemplateFault<BrokenListSite>, names: readonly string[]): TemplateFault<BrokenListSite> {
+  return { ...fault, site: { ...fault.site, names } };
+}
+
+/** `toYaml $` prints every list of the chart. If the block around it tests one of them, it is about that one. */
+function withoutIncidental(uses: readonly Use[]): Use[] {
+  const printerOf = ({ renderer, actions }: Use): string =>
+    [renderer.file, ...actions.map(({ span }) => spanKey(span))].join();
+  const testing = new Set(uses.filter(isGuarded).map(printerOf));
+  return uses.filter((use) => !use.isEnclosed || isGuarded(use) || !testing.has(printerOf(use)));
+}
+
+function isGuarded({ guards, input }: Use): boolean {
+  return guards.some(({ filled }) => filled.some((tested) => keyOf(tested) === keyOf(input)));
+}
+
+/** Tries entries, then a string, and then the empty default, which no guard keeps from being printed. */
+function faultsOf(use: Use, analysis: ChartAnalysis): TemplateFault<BrokenListSite>[] {
+  const found = faultsWith(use, "entries", analysis);
+  if (found.length > 0) return found;
+  const forStrings = stringBranchSites(use, analysis).map((site) => ({ site }));
+  if (forStrings.length > 0 || isGuarded(use)) return forStrings;
+  const offered = defaultOf(use, analysis);
+  if (!offered || isNull(offered)) return faultsWith(use, "null", analysis);
+  return offered.kind === "list" && offered.items.length === 0 ? faultsWith(use, "empty", analysis) : [];
+}
+
+function faultsWith(use: Use, form: SampleForm, analysis: ChartAnalysis): TemplateFault<BrokenListSite>[] {
+  const { breakages } = analysis.forms.probe(use, form);
+  if (breakages.length === 0 || !isTemplatesFault(use, form, breakages, analysis)) return [];
+  const { input, renderer } = use;
+  return breakages.flatMap((breakage) => {
+    const { damage, argumentErrors, spots, isInDoubt } = breakage;
+    const repair = searchRepair(use, form, breakage, analysis);
+    const spot = spots.find(({ key }) => key) ?? spots[0];
+    const actions = argumentErrors[0]?.actions ?? spot?.actions ?? [];
+    const span = repair?.at ?? editableActions(actions, renderer)[0]?.span;
+    if (!span || (isInDoubt && !repair)) return [];
+    const holder = layersAt(renderer.instance, input).at(-1)?.field;
+    const trail = [...(holder ? [trailStep("list-source", holder.origin.span)] : []), ...trailOf(actions)];
+    const about = { names: [showInput(input)], holds: listKindOf(input.at(-1) ?? "") ?? "tolerations" };
+    return {
+      site: { kind: "broken-list", at: { span, trail }, ...about, damage, isEmpty: form !== "entries", repair },
+      key: spot?.key && headOf(spot.key).span,
+      givenLists: repair && listsOnceRepaired(use, repair.patch, analysis),
+    };
+  });
+}
+
+/**
+ * False if the template may simply want another form than the sample. True if it takes no list though the chart's
+ * default is one, or if it takes no form at all.
+ */
+function isTemplatesFault(
+  use: Use,
+  form: SampleForm,
+  breakages: readonly BrokenOutput[],
+  analysis: ChartAnalysis,
+): boolean {
+  const { forms } = analysis;
+  if (form !== "entries") return breakages.every(({ spots }) => spots.some(({ key }) => key));
+  // It works on the text of each entry, so it wants a list of strings that we have no sample of.
+  if (
+    breakages.some(
+      ({ argumentErrors: [argumentError] }) =>
+        argumentError?.wanted === "text" && argumentError.datum.kind !== "list" && !/^n?indent$/.test(argumentError.by),
+    )
+  )
+    return false;
+  const isOutsideKey = breakages.every(({ damage }) => damage.is === "outside-key");
+  const isAtKey = breakages.every(
+    ({ damage, spots }) => damage.is !== "not-a-list" && damage.is !== "whole-map" && spots.some(({ key }) => key),
+  );
+  // Away from the key of a list, strings may be all that it is meant for.
+  if (isOutsideKey && breakages.some(({ spots }) => spots.some((spot) => mayBeCommandArgument(spot, use))))
+    return false;
+  if (isOutsideKey || isAtKey ? forms.takes(use, "keys") : !forms.breaks(use, "keys")) return false;
+  if (defaultOf(use, analysis)?.kind === "list") return true;
+  // A template that takes a value apart may want a map of any shape, and we have samples of few.
+  const isWhole = use.datum.input?.length === use.input.length;
+  const isLayout = isAtKey && breakages.every(({ damage }) => damage.is !== "wrong-argument");
+  const fails = (other: SampleForm): boolean => (isLayout ? !forms.takes(use, other) : forms.breaks(use, other));
+  return isWhole && fails("map") && fails("string");
+}
+
+function mayBeCommandArgument({ key, line }: Spot, { input }: Use): boolean {
+  return !key && (listKindOf(input.at(-1) ?? "") === "taints" || ["args", "command"].includes(line.parent?.key ?? ""));
+}
+
+function defaultOf({ renderer, input }: Use, { defaults }: ChartAnalysis): Value | undefined {
+  const instance = defaults.find(({ prefix }) => keyOf(prefix) === keyOf(renderer.instance.prefix));
+  return instance && layersAt(instance, input)[0]?.written;
+}
+
+/**
+ * Finds a template that takes both entries and a string of YAML, by `typeOf` or `kindIs`, and breaks the string. An
+ * action that only strings reach is meant for them, and one that indents is meant for several lines.
+ */
+function stringBranchSites(use: Use, { forms }: ChartAnalysis): BrokenListSite[] {
+  const { renderer, input } = use;
+  const holds = listKindOf(input.at(-1) ?? "");
+  const [printer] = editableActions(use.actions, renderer);
+  if (!holds || !printer || !TESTS_TYPE.test(printer.source.text) || !isTaken(forms.probe(use, "entries"))) return [];
+  const isShared = ({ span }: Action): boolean => use.actions.some((each) => spanKey(each.span) === spanKey(span));
+  return forms.probe(use, "string").breakages.flatMap(({ damage, spots: [spot], isInDoubt }): BrokenListSite[] => {
+    const [action] = editableActions(spot?.actions ?? [], renderer);
+    if (!spot?.key || !action || isInDoubt || damage.is === "wrong-argument") return [];
+    if (indentOf(action) === undefined || isShared(action)) return [];
+    const at = { span: action.span, trail: trailOf(spot.actions) };
+    const repair = stringRepair(action, indentOf(printer), use);
+    // If no width repairs it, the branch may be meant for another kind of string, such as a key.
+    return repair
+      ? [{ kind: "broken-list", at, names: [showInput(input)], holds, damage, isEmpty: false, repair }]
+      : [];
+  });
+}
+
+/** Finds `.Values.x` inside `with` or `range`, where it has to be `$.Values.x`. Call it for an input that nothing reads. */
+export function missingRootSites(input: InputPath, { chart, project }: ChartAnalysis): MissingRootSite[] {
+  const name = `.Values.${input.join(".")}`;
+  const found = manifestsOf(chart).flatMap((file) => {
+    const template = templateIn(file, project);
+    return !template || template instanceof NotChecked ? [] : [...withOtherDot(template.body, undefined)];
+  });
+  return found.flatMap(({ action, block }) => {
+    const { source, span } = action;
+    const changes = fieldsNamed(action, input.at(-1) ?? "")
+      .filter(({ start, end }) => source.text.slice(start, end) === name)
+      .flatMap(({ start }) => source.change(start, start, "$") ?? []);
+    // A template may put the values into the dot itself.
+    if (changes.length === 0 || source.text.includes('"Values"')) return [];
+    const repair = { edit: { kind: "add-root", field: name }, patch: { changes, risky: true } } as const;
+    const trail = [trailStep("changes-dot", block.span)];
+    return { kind: "missing-root", at: { span, trail }, name, block: block.kind, repair };
+  });
+}
+
+/** The actions whose dot is a value, each with the block that makes it so. */
+function* withOtherDot(
+  nodes: readonly TemplateNode[],
+  block: Control | undefined,
+): Generator<{ action: Action; block: Control }> {
+  for (const node of nodes) {
+    if (block && isAction(node)) yield { action: node, block };
+    if (!isControl(node)) continue;
+    yield* withOtherDot(node.body, node.kind === "if" ? block : isOfValue(node) ? node : undefined);
+    yield* withOtherDot(node.otherwise, block);
+  }
+}
+
+function isOfValue({ source, pipeline: { commands } }: Control): boolean {
+  const [only, ...others] = commands;
+  return only !== undefined && others.length === 0 && ONE_VALUE.test(source.text.slice(only.start, only.end));
+}
+
+// Lines of a list that are indented so that the output is invalid YAML under any values. The text alone shows it.
+
+/** A key with a plain value, and then a list's key. */
+const BELOW_VALUE = /^( *)(\w+): +\w[^\n{#,]*\n(?=( +)(tolerations|taints):\s)/gm;
+
+/** The first line of an entry and its further fields, and then one that is level with the dash. */
+const LEVEL_WITH_DASH =
+  /^( *)(?:tolerations|taints):\s*\n(\1 +)- [^\n]*\n(?:\2[ -] [^\n]*\n){0,100}?(?=(\2)(key|operator|value|effect|tolerationSeconds):)/gm;
+
+/** The lines of a list up to a field with a plain or quoted value, and then a field that is a little off to either side. */
+const OFF_ITS_PEER =
+  /^( *)(?:tolerations|taints):\s*\n(?=(\1 *)- )(?:\2[ -] [^\n]*\n){0,100}?\2[ -] \w+: +(?:\w[^\n{#]*|"[^"\n]*"\s*?)\n(?=(\2(?: | {3,}))(key|operator|value|effect|tolerationSeconds):\s)/gm;
+
+const MAY_OPEN_STRING = /([|>][-+\d]*|: +\{\{.*\}\})\s*(#.*)?$/;
+
+const OPEN_QUOTE = /(^ *|[:-] +)("([^"\\]|\\.)*\\?|'([^']|'')*)$/;
+
+/** Each costs a walk up the file. */
+const MOST_LINES = 10;
+
+/** A misindented key, and the lines above it that show so. */
+interface Misindent {
+  readonly above: RegExpExecArray;
+  readonly name: string;
+  readonly indent: number;
+  readonly wanted: number;
+  readonly edit: PrintEdit;
+}
+
+export interface MisindentedKeys extends Lists {
+  readonly sites: readonly MisindentedKeySite[];
+}
+
+export function misindentedKeys({ chart, project }: ChartAnalysis): MisindentedKeys {
+  const manifests = new Set(manifestsOf(chart));
+  const found = chart.templates.flatMap((file) => {
+    if (file.endsWith("NOTES.txt") || !fileMentionsList(file, project)) return [];
+    return project.memo(`misindented:${String(manifests.has(file))}:${file}`, () => {
+      const source = sourceOf(file, project);
+      return source ? misindentedIn(source, manifests.has(file)) : [];
+    });
+  });
+  return { sites: found.filter((each) => "kind" in each), skipped: found.filter((each) => each instanceof NotChecked) };
+}
+
+function misindentedIn(source: Source, isManifest: boolean): (MisindentedKeySite | NotChecked)[] {
+  const misindents = misindentsIn(source.text).slice(0, MOST_LINES);
+  const lines = misindents.length > 0 ? attempt(() => templateLines(source)) : [];
+  // A template that does not parse is reported as that.
+  if (lines instanceof NotChecked) return [];
+  return misindents.flatMap(({ above: { 0: above, 1: margin = "", index }, name, indent, wanted, edit }) => {
+    const line = lines.find(({ start }) => start === index);
+    if (!line || !isStructure(source.text, line, margin.length)) return [];
+    const start = index + above.length;
+    const span = source.locate(start + indent, start + indent + name.length);
+    // The caller of a helper may use its text as a string.
+    if (isInDefine(line.before) || !isManifest) return new NotChecked(REFUSALS.badIndentation, span);
+    const change = source.change(start, start + indent, " ".repeat(wanted));
+    const repair = change && { edit, patch: { changes: [change], risky: true } };
+    return { kind: "misindented-key", at: { span }, name, repair };
+  });
+}
+
+function misindentsIn(text: string): Misindent[] {
+  if (!/tolerations:|taints:/.test(text)) return [];
+  const keys = [...text.matchAll(BELOW_VALUE)].flatMap((above) => {
+    const [, own = "", peer = "", next = "", name = ""] = above;
+    const edit = { kind: "align-with-key", key: peer } as const;
+    return next.length > own.length ? { above, name, indent: next.length, wanted: own.length, edit } : [];
+  });
+  const fields = [...text.matchAll(LEVEL_WITH_DASH), ...text.matchAll(OFF_ITS_PEER)].map((above) => {
+    const [, , dash = "", own = "", name = ""] = above;
+    return { above, name, indent: own.length, wanted: dash.length + 2, edit: { kind: "align-with-entry" } as const };
+  });
+  return [...keys, ...fields.filter(({ above }) => !isInFlow(above[0]))];
+}
+
+/** Between brackets, indentation means nothing. */
+function isInFlow(above: string): boolean {
+  return above.split(/[{[]/).length > above.split(/[}\]]/).length;
+}
+
+/** False if a `-}}` trims the line's indentation away, or if it may be inside a string. */
+function isStructure(text: string, { start }: TemplateLine, indent: number): boolean {
+  const before = text.slice(0, start);
+  if (before.trimEnd().endsWith("-}}")) return false;
+  let column = indent;
+  for (const line of before.split("\n").reverse()) {
+    const own = line.search(/\S/);
+    if (own <= column && OPEN_QUOTE.test(line.trimEnd())) return false;
+    if (own < 0 || own >= column || line.startsWith("{{", own)) continue;
+    if (MAY_OPEN_STRING.test(line)) return false;
+    column = own;
+  }
+  return true;
+}

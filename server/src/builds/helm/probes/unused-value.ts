@@ -1,0 +1,142 @@
+// The facts for `unused-value`: lists among a chart's values that no template can read, and the places that are read.
+import { join } from "node:path";
+import { groupBy, uniqueBy } from "../../../base/collections";
+import { memoizeByText } from "../../../base/memoize";
+import { isInside } from "../../../base/paths";
+import { spanKey } from "../../../base/span";
+import { nearest } from "../../../base/spelling";
+import type { Value } from "../../../base/value";
+import type { ListKind } from "../../../catalog/dialects";
+import { listKindOf } from "../../../catalog/keywords";
+import { KUBERNETES_DIALECTS } from "../../../catalog/settings";
+import { ANY_ITEM, isIndex, keyOf, showInput, type InputPath } from "../../../lang/helm/values/input-path";
+import type { MissingRootSite, UnusedValueSite } from "../../../model/facts/templates";
+import type { ExpectedLocation } from "../../../model/lists/expected-location";
+import { expectedLocationOf } from "../../../model/lists/locate";
+import { isVendoredChart, parentOf, readValues } from "../chart/files";
+import type { ChartAnalysis } from "../render/analysis";
+import { manifestsOf } from "../values/instances";
+import { listsAmongValues, type ValuesField } from "../values/list-fields";
+import { schemaOf, swapValue } from "./input-types";
+import { printInAllWorkloads } from "./missing-tolerations";
+import { missingRootSites } from "./template-indent";
+import { ValueReaders } from "./value-readers";
+
+/** The kind of list that a name is, or nearly is. */
+const kindNamed = memoizeByText(
+  (name) => listKindOf(name) ?? (nearest(name, ["tolerations", "taints"]) as ListKind | undefined) ?? null,
+  2000,
+);
+
+/** A values document, and where it stands among the values of the top chart. */
+interface ValuesDocument {
+  readonly document: Value;
+  readonly prefix: InputPath;
+  readonly isDefault: boolean;
+  /** Something names it as values of this chart. It does not just lie beside them. */
+  readonly isNamed?: boolean;
+}
+
+/** A list that is at one of the `misplacedKeys` is printed, though in the wrong place. */
+export function unusedValueSites(
+  analysis: ChartAnalysis,
+  misplacedKeys: ReadonlySet<string>,
+): (UnusedValueSite | MissingRootSite)[] {
+  const { defaults, reads } = analysis;
+  if (!defaults.some(({ chart }) => manifestsOf(chart).length > 0)) return [];
+  const lists = documentsOf(analysis).flatMap((values) =>
+    listsAmongValues(values.document).fields.flatMap(({ field, path }) =>
+      field.value.kind === "list" ? { field, path: values.prefix.concat(path), values, items: field.value.items } : [],
+    ),
+  );
+  const readers = new ValueReaders(analysis);
+  // An alias shares the entries of its anchor, and one reader is enough for both.
+  return [...groupBy(lists, ({ items }) => items).values()].flatMap((copies): (UnusedValueSite | MissingRootSite)[] => {
+    const first = copies.find((each) => kindOf(each));
+    const holds = first && kindOf(first);
+    if (!first || !holds || misplacedKeys.has(spanKey(first.field.origin.span))) return [];
+    if (copies.some(({ path }) => reads.has(keyOf(path))) || copies.some(({ path }) => readers.mayRead(path)))
+      return [];
+    const withoutRoot = missingRootSites(first.path, analysis);
+    if (withoutRoot.length > 0) return withoutRoot;
+    return isForAnotherChart(first.values, readers) ? [] : [siteOf(first, first.values, holds, analysis)];
+  });
+}
+
+function siteOf(
+  { field, path }: ValuesField,
+  values: ValuesDocument,
+  holds: ListKind,
+  analysis: ChartAnalysis,
+): UnusedValueSite {
+  const { document, prefix, isDefault } = values;
+  const candidates = prefix.length === 0 ? locationsReadIn(document, holds, analysis) : [];
+  const name = showInput(path.slice(prefix.length));
+  const site = { kind: "unused-value", field, name, path, isDefault, candidates } as const;
+  const meant = candidates.find((each) => isBeside(each.path, path) && nearest(field.name, each.path.slice(-1)));
+  if (meant) {
+    const schemaPatch = schemaOf(analysis.chart, analysis.project)?.rename(path, meant.path.at(-1) ?? "");
+    return { ...site, misspelling: { of: meant, schemaPatch } };
+  }
+  // It may be the template that misspells the name.
+  const misspelt = analysis.landings.find(
+    ({ input }) =>
+      isBeside(input, path) && analysis.layersAt(input).length === 0 && nearest(input.at(-1) ?? "", [field.name]),
+  );
+  if (misspelt) return { ...site, repair: swapValue(misspelt, field.name) };
+  return { ...site, repair: isDefault && holds === "tolerations" ? printInAllWorkloads(path, analysis) : undefined };
+}
+
+function isBeside(a: InputPath, b: InputPath): boolean {
+  return keyOf(a.slice(0, -1)) === keyOf(b.slice(0, -1));
+}
+
+function kindOf({ field: { name } }: ValuesField): ListKind | undefined {
+  return kindNamed(name) ?? undefined;
+}
+
+/** The defaults of the chart and of the subcharts that are its own, and the overrides that it alone is given. */
+function documentsOf({ chart: top, project, defaults, releases }: ChartAnalysis): ValuesDocument[] {
+  // Its parent may read what a subchart does not, so a subchart's defaults are judged with the parent.
+  const isSubchart = parentOf(top.folder, project) !== undefined;
+  const own = defaults.filter(
+    ({ chart, prefix }) =>
+      !isSubchart &&
+      (prefix.length === 0 || (isInside(top.folder, chart.folder) && !isVendoredChart(chart.folder, project))) &&
+      (manifestsOf(chart).length > 0 || chart.dependencies.length > 0),
+  );
+  const given = releases.flatMap((release) => release.given).filter(({ isShared }) => !isShared);
+  return [
+    ...own.flatMap(({ chart, prefix }) =>
+      readValues(join(chart.folder, "values.yaml"), project).map((document) => ({
+        document,
+        prefix,
+        isDefault: true,
+      })),
+    ),
+    ...given.map(({ written, isNamed }) => ({ document: written, prefix: [], isDefault: false, isNamed })),
+  ];
+}
+
+/** People keep the values of other charts beside their own, under names such as values-redis.yaml. */
+function isForAnotherChart({ document, isDefault, isNamed }: ValuesDocument, readers: ValueReaders): boolean {
+  if (isDefault || isNamed || document.kind !== "map" || document.fields.length < 3) return false;
+  return document.fields.filter(({ name }) => readers.mayRead([name])).length * 2 < document.fields.length;
+}
+
+/** The lists of one kind that the templates print, as places in a values document. */
+export function locationsReadIn(document: Value, holds: ListKind, { uses, forms }: ChartAnalysis): ExpectedLocation[] {
+  if (document.kind !== "map") return [];
+  const fitting = uses.flatMap((use) => {
+    const { arrivals, breakages } = forms.probe(use, "entries");
+    // A template that prints a list badly still reads it.
+    const isMeant = breakages.length > 0 && listKindOf(use.input.at(-1) ?? "") === holds;
+    const dialect = arrivals.find(({ kind }) => kind === holds)?.dialect ?? (isMeant && KUBERNETES_DIALECTS[holds]);
+    return dialect && !use.input.some((name) => name === ANY_ITEM || isIndex(name))
+      ? { input: use.input, dialect }
+      : [];
+  });
+  return uniqueBy(fitting, ({ input }) => keyOf(input)).map(({ input, dialect }) =>
+    expectedLocationOf(document, { path: input, dialect }),
+  );
+}
