@@ -8,7 +8,7 @@ import { format, resolveConfig } from "prettier";
 const contents = `
   export { RULES, rulePage } from "./server/src/rules";
   export { SUPPORTED_PAGE } from "./scripts/supported-page";
-  export { CONFIG_SCHEMA } from "./server/src/project/config-schema";`;
+  export { CONFIG_SCHEMA } from "./server/src/project/config";`;
 const outfile = "node_modules/.cache/taintlint-docs.cjs";
 await build({ stdin: { contents, resolveDir: "." }, bundle: true, platform: "node", outfile, logLevel: "warning" });
 const { RULES, rulePage, SUPPORTED_PAGE, CONFIG_SCHEMA } = createRequire(import.meta.url)(`../${outfile}`);

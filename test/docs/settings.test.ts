@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { fileSource } from "../../server/src/base/source";
-import { readConfig, SETTING_NAMES } from "../../server/src/project/config";
+import { CONFIG_SCHEMA, readConfig } from "../../server/src/project/config";
 import { RULE_IDS } from "../../server/src/rules";
 import { codeLines, inAllPages, pageOf, type Page } from "./pages";
 
-const SETTING = `(${SETTING_NAMES.join("|")}):`;
+const SETTING = `(${Object.keys(CONFIG_SCHEMA.properties ?? {}).join("|")}):`;
 const SETTINGS_BLOCK = new RegExp(String.raw`^(# \.taintlint\.ya?ml\n|(#.*\n)*${SETTING})`);
 const SETTINGS_SPAN = new RegExp(`^${SETTING} `);
 const IGNORED = /(?<=taintlint-ignore(-file)? +)[a-z][\w-]*(,? +[a-z][\w-]*)*/g;

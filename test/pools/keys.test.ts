@@ -6,7 +6,6 @@ import { write } from "../../server/src/base/value";
 import { readDocument } from "../../server/src/lang/yaml/reader";
 import { sitesOfObject } from "../../server/src/model/objects/lists";
 import { isListSite } from "../../server/src/model/site";
-import { DEFAULT_CONFIG } from "../../server/src/project/config";
 import { kops, talos, userData } from "./documents";
 
 const TAG = "k8s.io/cluster-autoscaler/node-template/taint/";
@@ -20,7 +19,10 @@ test.each([
   `tags: {${TAG}team: ":NoSchedule"}`,
   `tags: [{key: ${TAG}team, value: ":NoSchedule"}]`,
 ])("in %j", (text) => {
-  const sites = sitesOfObject(readDocument(fileSource("/pool.yaml", text)), DEFAULT_CONFIG).filter(isListSite);
+  const sites = sitesOfObject(readDocument(fileSource("/pool.yaml", text)), {
+    providerVersions: {},
+    resources: [],
+  }).filter(isListSite);
   const changes = sites
     .flatMap(({ entries }) => entries)
     .flatMap(({ key }) => write(key.field?.value, { op: "set", to: "example.com/owner" })?.changes ?? []);

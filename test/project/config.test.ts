@@ -32,6 +32,7 @@ describe("the reader and the JSON schema agree", () => {
     "kubernetesVersion: v1.29.3-eks-1\n",
     "rules:\nexclude:\n",
     "rules: {unused-value: off}\n",
+    "resources:\n  -\n",
   ])("on %j", (text) => {
     expect(mistakesIn(text)).toEqual([]);
     expect(fitsSchema(parse(text))).toBe(true);
@@ -49,11 +50,38 @@ describe("the reader and the JSON schema agree", () => {
     ["exclude: vendor", "vendor: exclude must be a list."],
     ["resources: [{kind: A}]", "{kind: A}: A resource needs a path."],
     ["resources: [{kind: A, path: taints, form: text}]", "text: form must be list, map, strings or table."],
+    ["rules: {constructor: off}", 'constructor: There is no rule "constructor".'],
+    ["exclude: [{a: b}]", "{a: b}: A glob must be a string."],
+    ["resources: [a]", "a: A resource must be a map."],
     ["[a]", "[a]: The file must be a map."],
   ])("against %s", (text, mistake) => {
     expect(mistakesIn(text)).toEqual([mistake]);
     expect(fitsSchema(parse(text))).toBe(false);
   });
+});
+
+test.each([
+  ["rules: {taint-type: off, taint-type: info}", 'taint-type: "taint-type" is given twice.'],
+  ["resources: [{kind: A, path: spec.allow, form: map}]", "form: form is only for taints."],
+  ["rules: {}\n---\n[]", "[]: The settings must be one YAML document."],
+])("%j has a mistake that no schema can tell", (text, mistake) => {
+  expect(mistakesIn(text)).toEqual([mistake]);
+});
+
+test("the settings beside a mistake still count", () => {
+  const text = lines(
+    "kubernetesVersion: 1.30",
+    "rules: {taint-type: warn, no-rule: off, duplicate-taint: info}",
+    "exclude: [[], old]",
+    "resources: [{kind: A, path: taints, holds: both}, {kind: B, path: taints, note: x}]",
+  );
+  const config = readConfig(
+    () => fileSource("c", text),
+    () => true,
+  );
+  expect(config.mistakes).toHaveLength(5);
+  expect(config.rules).toEqual({ "duplicate-taint": "info" });
+  expect(config).toMatchObject({ kubernetesVersion: 30, exclude: ["old"], resources: [{ lists: [{}] }] });
 });
 
 test("a chart folder must hold a chart", () => {
