@@ -1,6 +1,7 @@
 import { join, relative, resolve, sep } from "node:path";
 import { expect } from "vitest";
 import { applyChanges } from "../../server/src/base/span";
+import { unpackChart } from "../../server/src/host/archive";
 import { checkFiles } from "../../server/src/lint/check";
 import type { Finding } from "../../server/src/lint/finding";
 import type { Rewrites } from "../../server/src/lint/fixes/draft";
@@ -42,6 +43,7 @@ export class Project {
         realPath: real,
         // An archive's text stands for its bytes, one character each.
         readPacked: (file) => (this.disk.has(file) ? Buffer.from(this.disk.get(file) ?? "", "latin1") : undefined),
+        unpack: unpackChart,
         exists: (path) => this.disk.has(real(path)) || below(path).length > 0,
         list: (folder) =>
           below(folder)

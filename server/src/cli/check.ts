@@ -1,10 +1,10 @@
 import { groupBy } from "../base/collections";
 import { realDisk } from "../host/disk";
+import { encodeLike } from "../host/write";
 import { checkInSlices, type Report } from "../lint/check";
 import { isAtLeast } from "../lint/finding";
 import { prepareReaders } from "../lint/fixes/readers";
 import { withVerifiedFixes } from "../lint/fixes/verify";
-import { encodeLike } from "../project/files/encoding";
 import { Workspace } from "../project/workspace";
 import type { Severity } from "../rules/rule";
 import { printDiff } from "./diff";

@@ -5,6 +5,7 @@ import { attempt, LIMITS, NotChecked } from "../base/limits";
 import { startOf } from "../base/span";
 import type { DirectoryEntry } from "../builds/project";
 import { decode, tooLarge, type FileSystem } from "../project/files/files";
+import { unpackChart } from "./archive";
 
 /** The last is Node's word for a path with a null character. */
 const ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
@@ -18,6 +19,7 @@ export function realDisk(onUnlistable: (folder: string, cause: string) => void):
       return bytes && decode(bytes, file);
     },
     readPacked: (file) => readBytes(file, LIMITS.packedBytes),
+    unpack: unpackChart,
     skim(file) {
       const bytes = attempt(() => readBytes(file, LIMITS.skimmedBytes));
       return bytes instanceof NotChecked ? undefined : bytes?.toString("latin1");

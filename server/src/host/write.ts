@@ -14,7 +14,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { encodeLike } from "../project/files/encoding";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { isReadOnly } from "./read-only";
 
 const BOM = "\uFEFF";
@@ -22,6 +22,14 @@ const BOM = "\uFEFF";
 /** The byte order mark of UTF-8 that `read` has dropped, or "". */
 export function bomOf(file: string): string {
   return readFileSync(file, "utf8").startsWith(BOM) ? BOM : "";
+}
+
+/** In the encoding of `model`, and with its byte order mark. */
+export function encodeLike(model: Uint8Array, text: string): Buffer {
+  const encoding = getBOMEncoding(model);
+  if (encoding === null) return Buffer.from(text);
+  const bytes = Buffer.from(BOM + text, encoding === "utf-8" ? "utf8" : "utf16le");
+  return encoding === "utf-16be" ? bytes.swap16() : bytes;
 }
 
 /**

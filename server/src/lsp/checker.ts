@@ -1,7 +1,7 @@
 import type { Diagnostic } from "vscode-languageserver";
 import { checkFiles, checkInSlices, type FileReport, type Report } from "../lint/check";
 import type { Finding } from "../lint/finding";
-import type { Watcher } from "../project/slices";
+import { yieldToEvents, type Watcher } from "../project/slices";
 import type { Workspace } from "../project/workspace";
 import { notChecked } from "../rules/file-rules";
 import type { Converter } from "./convert";
@@ -141,7 +141,7 @@ export class Checker {
 
   private async checkOpen(): Promise<void> {
     try {
-      await new Promise(setImmediate);
+      await yieldToEvents();
       await this.workspace.prepare(this.documents.files);
       // A file of another language may have been opened during that wait.
       await this.workspace.prepare(this.documents.files);

@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
+import { isDeepEqual } from "../base/equal";
 import { once } from "../base/memoize";
 
 interface Cell {
@@ -134,7 +134,7 @@ export class Cache {
       cell.outcome = { error };
     }
     this.reader = outer;
-    if (cell.comparable && previous && isDeepStrictEqual(previous, cell.outcome)) cell.outcome = previous;
+    if (cell.comparable && previous && isDeepEqual(previous, cell.outcome)) cell.outcome = previous;
     else {
       cell.changedAt = this.revision;
       if (wasExpired) this.changes++;

@@ -1,5 +1,4 @@
 // Long work runs on the one thread that also answers keystrokes, so it is cut into slices.
-import { setImmediate, setTimeout } from "node:timers/promises";
 import type { Cache } from "./cache";
 
 /** Background work gives way to waiting messages this often. */
@@ -13,12 +12,18 @@ export type Watcher = (done: number, total: number) => void;
 
 class Disturbed extends Error {}
 
+/** Lets waiting messages be handled. A timer does that anywhere, but costs a millisecond that Node's own way does not. */
+export function yieldToEvents(): Promise<void> {
+  const { setImmediate: later = setTimeout } = globalThis as { setImmediate?: (callback: () => void) => unknown };
+  return new Promise((resolve) => later(resolve));
+}
+
 export async function inSlices<T>(items: readonly T[], work: (item: T) => unknown, watcher?: Watcher): Promise<void> {
   let since = performance.now();
   for (const [index, item] of items.entries()) {
     work(item);
     if (performance.now() - since < SLICE_MS) continue;
-    await setImmediate();
+    await yieldToEvents();
     watcher?.(index + 1, items.length);
     since = performance.now();
   }
@@ -47,7 +52,7 @@ export async function undisturbed<T>(
     }
     do {
       changes = cache.countChanges();
-      await setTimeout(QUIET_MS);
+      await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
       watcher?.(...progress);
     } while (cache.countChanges() !== changes);
   }

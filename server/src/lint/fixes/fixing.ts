@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { groupBy } from "../../base/collections";
 import { applyChanges } from "../../base/span";
 import type { Workspace } from "../../project/workspace";
@@ -93,7 +92,7 @@ function skipsIn(report: Report, file: string): number {
 class History {
   /** By file, the fixes so far; and by file and text, how many there were when it had that text. */
   private readonly counts = new Map<string, number>();
-  private readonly countsAt = new Map<string, number>();
+  private readonly countsAt = new Map<string, Map<string, number>>();
 
   constructor(private readonly workspace: Workspace) {}
 
@@ -104,11 +103,11 @@ class History {
   /** Returns the files that are back at a text which they had before. */
   add(fixes: readonly Fix[], before: ReadonlyMap<string, string>): string[] {
     const { counts, countsAt } = this;
-    const stateOf = (file: string, text: string): string => file + createHash("sha256").update(text).digest("base64");
-    for (const [file, text] of before) countsAt.set(stateOf(file, text), counts.get(file) ?? 0);
+    for (const [file, text] of before)
+      countsAt.set(file, (countsAt.get(file) ?? new Map<string, number>()).set(text, counts.get(file) ?? 0));
     for (const [file = ""] of fixes.map(filesOf)) counts.set(file, (counts.get(file) ?? 0) + 1);
     return [...before.keys()].filter((file) => {
-      const earlier = countsAt.get(stateOf(file, this.workspace.textOf(file)));
+      const earlier = countsAt.get(file)?.get(this.workspace.textOf(file));
       if (earlier !== undefined) counts.set(file, earlier);
       return earlier !== undefined;
     });

@@ -1,4 +1,5 @@
 import { basename, dirname, join } from "node:path";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { attempt, LIMITS, NotChecked, NotCheckedInput } from "../../base/limits";
 import { ancestors, relativePath } from "../../base/paths";
 import { isEncrypted } from "../../base/secrets";
@@ -6,8 +7,6 @@ import { startOf } from "../../base/span";
 import { archiveOf, type DirectoryEntry } from "../../builds/project";
 import { holdsList } from "../../catalog/keywords";
 import type { Cache } from "../cache";
-import { Archive } from "./archive";
-import { decodeText } from "./encoding";
 
 /** The disk, or a stand-in for it. */
 export interface FileSystem {
@@ -15,6 +14,11 @@ export interface FileSystem {
   read(file: string): string | undefined;
   /** The same for an archive. */
   readPacked(file: string): Uint8Array | undefined;
+  /**
+   * The files of a chart archive, by their paths with "/" below its top folder. An archive inside it is a folder of that
+   * name. Throws `NotChecked`.
+   */
+  unpack(packed: Uint8Array, file: string): ReadonlyMap<string, Uint8Array>;
   /** For a file that `read` refuses: its bytes, each as one character. Undefined if even those cannot be had. */
   skim?(file: string): string | undefined;
   /** Empty if there is no such folder. */
@@ -41,10 +45,13 @@ export function tooLarge(file: string, limit: number = LIMITS.fileBytes): NotChe
   return new NotChecked(`the file is larger than ${limit / 2 ** 20} MB`, startOf(file));
 }
 
-/** Throws `NotChecked`. A byte order mark is dropped. */
+/**
+ * Decodes as kubectl does: UTF-16 after its byte order mark, else UTF-8, with U+FFFD for any other byte. The mark is
+ * dropped. Throws `NotChecked`.
+ */
 export function decode(bytes: Uint8Array, file: string): string {
   if (bytes.length > LIMITS.fileBytes) throw tooLarge(file);
-  const text = decodeText(bytes);
+  const text = legacyHookDecode(bytes);
   // UTF-16 with no byte order mark passes for UTF-8 in which every other character is null.
   if (text.includes("\0"))
     throw new NotChecked("the file is neither UTF-8 nor UTF-16 with a byte order mark", startOf(file));
@@ -192,7 +199,7 @@ export class Files {
   private stored(file: string): string | undefined {
     const packed = this.packed(file);
     if (!packed) return this.disk.read(file);
-    const bytes = packed.archive.read(packed.path);
+    const bytes = packed.archive.contents.get(packed.path);
     return bytes && decode(bytes, file);
   }
 
@@ -202,8 +209,34 @@ export class Files {
     if (file === undefined) return undefined;
     const archive = this.cache.get(`archive\0${file}`, () => {
       const bytes = this.cache.get(`bytes\0${file}`, () => this.disk.readPacked(file), true);
-      return bytes && new Archive(file, bytes);
+      return bytes && new Archive(this.disk.unpack(bytes, file));
     });
     return archive && { archive, path: relativePath(file, path) };
+  }
+}
+
+/** The files of an archive, with the folders that their paths imply. */
+class Archive {
+  /** For each folder, whether each name in it is a folder. */
+  private readonly folders = new Map<string, Map<string, boolean>>();
+
+  constructor(readonly contents: ReadonlyMap<string, Uint8Array>) {
+    for (const path of contents.keys()) {
+      const names = path.split("/");
+      let folder = "";
+      for (const [depth, name] of names.entries()) {
+        const inFolder = this.folders.get(folder) ?? new Map<string, boolean>();
+        this.folders.set(folder, inFolder.set(name, depth < names.length - 1));
+        folder = depth === 0 ? name : `${folder}/${name}`;
+      }
+    }
+  }
+
+  exists(path: string): boolean {
+    return this.contents.has(path) || this.folders.has(path);
+  }
+
+  list(folder: string): DirectoryEntry[] {
+    return [...(this.folders.get(folder) ?? [])].map(([name, isDirectory]) => ({ name, isDirectory }));
   }
 }

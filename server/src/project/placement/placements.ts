@@ -1,12 +1,11 @@
 // Each scope's cluster and workloads, for those who can wait for them and for those who cannot.
-import { setImmediate } from "node:timers/promises";
 import type { ClusterObject, Workload } from "../../model/workloads/workload";
 import { Cluster } from "../../placement/cluster";
 import type { Cache } from "../cache";
 import { loadParsers } from "../claims";
 import type { Scope } from "../scope";
 import type { Scopes } from "../scopes";
-import type { Watcher } from "../slices";
+import { yieldToEvents, type Watcher } from "../slices";
 import {
   clusterFiles,
   clusterObjectsAround,
@@ -100,7 +99,7 @@ export class Placements {
 
 async function gatherCluster(scope: Scope): Promise<void> {
   // What is already waiting, such as the first squiggle, goes first.
-  await setImmediate();
+  await yieldToEvents();
   await gather("cluster", scope, scope.find(READABLE));
   // A file of another language may have come meanwhile.
   await loadParsers(clusterFiles(scope), () => scope);

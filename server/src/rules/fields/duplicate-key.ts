@@ -1,5 +1,5 @@
-import { isDeepStrictEqual } from "node:util";
 import { quote } from "../../base/display";
+import { isDeepEqual } from "../../base/equal";
 import { dataOf, write, type Field, type MapValue, type Repeat } from "../../base/value";
 import { formOf } from "../../model/lists/forms";
 import { isListSite } from "../../model/site";
@@ -72,7 +72,7 @@ function splitsOffKeyless({ fields, repeats = [] }: MapValue, { kept }: Repeat):
 
 function isCopy({ lost, kept }: Repeat): boolean {
   const data = dataOf(lost.value);
-  return data !== undefined && isDeepStrictEqual(data, dataOf(kept.value));
+  return data !== undefined && isDeepEqual(data, dataOf(kept.value));
 }
 
 /** If it is the only repeat in its map (`isAlone`), removing the lost value is offered too. */

@@ -1,51 +1,34 @@
+// Unpacks a chart archive in memory, within limits that an archive inside it counts towards too.
 import { posix } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { Parser } from "tar/parse";
 import type { ReadEntry } from "tar/read-entry";
-import { LIMITS, NotChecked } from "../../base/limits";
-import { startOf } from "../../base/span";
-import type { DirectoryEntry } from "../../builds/project";
+import { LIMITS, NotChecked } from "../base/limits";
+import { startOf } from "../base/span";
 
 const NESTED = /(^|\/)charts\/[^/_.][^/]*\.tgz$/;
 const FILE_TYPES = ["File", "OldFile", "ContiguousFile"];
 
-/**
- * A packed chart, in memory. Paths have "/" and start below its top folder. An archive inside it is a folder of that
- * name, and counts towards the same limits.
- */
-export class Archive {
-  private readonly contents = new Map<string, Uint8Array>();
-  /** For each folder, whether each name in it is a folder. */
-  private readonly folders = new Map<string, Map<string, boolean>>();
+export function unpackChart(packed: Uint8Array, file: string): ReadonlyMap<string, Uint8Array> {
+  const unpacker = new Unpacker(file);
+  unpacker.unpack(packed, "");
+  return unpacker.contents;
+}
+
+class Unpacker {
+  readonly contents = new Map<string, Uint8Array>();
   private bytesLeft: number = LIMITS.unpackedBytes;
   private entriesLeft: number = LIMITS.archiveFiles;
 
-  /** Throws `NotChecked`. */
-  constructor(
-    private readonly file: string,
-    packed: Uint8Array,
-  ) {
-    this.unpack(packed, "");
-  }
+  constructor(private readonly file: string) {}
 
-  read(path: string): Uint8Array | undefined {
-    return this.contents.get(path);
-  }
-
-  exists(path: string): boolean {
-    return this.contents.has(path) || this.folders.has(path);
-  }
-
-  list(folder: string): DirectoryEntry[] {
-    return [...(this.folders.get(folder) ?? [])].map(([name, isDirectory]) => ({ name, isDirectory }));
-  }
-
-  private unpack(packed: Uint8Array, into: string): void {
+  unpack(packed: Uint8Array, into: string): void {
     for (const [name, content] of this.entriesOf(this.inflate(packed))) {
       const path = posix.join(into, this.belowTop(name));
       if (path.split("/").length > LIMITS.nesting) throw this.refusal(`is nested more than ${LIMITS.nesting} deep`);
       if (NESTED.test(path)) this.unpack(content, path);
-      else this.add(path, content);
+      // "." is a file beside the top folder, such as the "._chart" that the tar of macOS puts there.
+      else if (path !== ".") this.contents.set(path, content);
     }
   }
 
@@ -85,19 +68,6 @@ export class Archive {
     const path = posix.normalize(name.split(/[\\/]/).slice(1).join("/"));
     if (/^(\/|\.\.(\/|$)|[a-z]:\/)/i.test(path)) throw this.refusal("has a file whose path leads outside it");
     return path;
-  }
-
-  private add(path: string, content: Uint8Array): void {
-    // Such as the "._chart" that the tar of macOS puts beside the top folder.
-    if (path === ".") return;
-    this.contents.set(path, content);
-    const names = path.split("/");
-    let folder = "";
-    for (const [depth, name] of names.entries()) {
-      const inFolder = this.folders.get(folder) ?? new Map<string, boolean>();
-      this.folders.set(folder, inFolder.set(name, depth < names.length - 1));
-      folder = depth === 0 ? name : `${folder}/${name}`;
-    }
   }
 
   private damaged(): NotChecked {
