@@ -3,17 +3,19 @@ import { showTaint, type Pool } from "../../server/src/model/pools/pool";
 import { Project, ROOT, type Files } from "./project";
 
 /** Its name, labels and taints. A "?" is what may come from elsewhere, and a "~" marks a startup taint. */
-function summary({ name = "-", labels, taints, hasOtherTaints }: Pool) {
-  const labelled = labels.known.map(({ key, operator, values }) => `${key}=${operator ? values.join("|") : "…"}`);
+function summary({ name = "-", labels, taints, taintGaps }: Pool) {
+  const labelled = labels.known.map(
+    ({ key, operator, values }) => `${key}=${typeof operator === "string" ? values.join("|") : "…"}`,
+  );
   const tainted = taints.map((taint) => (taint.isStartup ? "~" : "") + showTaint(taint));
   return [
     name,
     "/",
     ...labelled,
-    ...(labels.isOpen ? ["?"] : []),
+    ...(labels.gaps.length > 0 ? ["?"] : []),
     "/",
     ...tainted,
-    ...(hasOtherTaints ? ["?"] : []),
+    ...(taintGaps.length > 0 ? ["?"] : []),
   ].join(" ");
 }
 

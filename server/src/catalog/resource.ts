@@ -59,7 +59,7 @@ export interface Addition {
   /** As `key=value:Effect`. */
   readonly taints?: readonly string[];
   /** Whether it adds them also depends on something outside the object. */
-  readonly isDoubtful?: boolean;
+  readonly dependsOnMore?: boolean;
   /** Few pools meet the conditions, so unknown settings count as not meeting them. */
   readonly isRare?: boolean;
   /** It adds them only if the cluster already has a pool for which the conditions fail. */

@@ -1,9 +1,10 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { uniqueBy } from "../base/collections";
-import { counted } from "../base/display";
+import { counted, quote } from "../base/display";
 import { spanKey, type Span } from "../base/span";
+import { isUndecided } from "../model/gap";
 import { showTaint, type Taint } from "../model/pools/pool";
-import { heldBy, matches } from "../model/workloads/toleration";
+import { matches, readToleration, type ObjectName } from "../model/workloads/toleration";
 import type { Workload } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
 import { placementAround } from "../project/placement/listed-placement";
@@ -53,8 +54,8 @@ function workloadsAround({ placements }: Workspace, file: string): Workload[] {
 }
 
 function aboutToleration({ entry, list }: Listed, cluster: Cluster, workloads: readonly Workload[]): Prose {
-  const held = heldBy(entry);
-  const above = list.entries.slice(0, list.entries.indexOf(entry)).map(heldBy);
+  const held = readToleration(entry);
+  const above = list.entries.slice(0, list.entries.indexOf(entry)).map(readToleration);
   const holders = workloads.filter(({ tolerations }) =>
     tolerations.known.some(({ at }) => at && spanKey(at) === spanKey(entry.written.origin.span)),
   );
@@ -62,8 +63,8 @@ function aboutToleration({ entry, list }: Listed, cluster: Cluster, workloads: r
   const eviction = evictionUnder(held, above, isDaemon);
 
   const taints = poolTaintsOf(cluster);
-  const sure = taints.filter(({ taint }) => matches(held, taint));
-  const unsure = held.key === undefined ? [] : taints.filter(({ taint }) => matches(held, taint) === undefined);
+  const sure = taints.filter(({ taint }) => matches(held, taint) === true);
+  const unsure = held.key === undefined ? [] : taints.filter(({ taint }) => isUndecided(matches(held, taint)));
   const missed = taints.filter(({ taint }) => taint.key === held.key && matches(held, taint) === false);
   const ofKey = keyMeaning(held.key);
   const isIdle = sure.length + unsure.length + ofKey.length === 0 && held.key !== undefined && cluster.pools.length > 0;
@@ -87,8 +88,8 @@ function aboutTaint(written: Taint, placement: Placement | undefined): Prose {
 
 function aboutTolerators(taint: Taint, { cluster, workloads }: Placement): Prose {
   const tolerators = toleratorsOf(taint, cluster, workloads);
-  const sure = tolerators.filter(({ answer }) => answer);
-  const unsure = tolerators.filter(({ answer }) => answer === undefined).length;
+  const sure = tolerators.filter(({ answer }) => answer === true);
+  const unsure = tolerators.filter(({ answer }) => isUndecided(answer)).length;
   // Those that name it are the ones that it is there for.
   const ranked = sure.toSorted((a, b) => Number(!a.by?.key) - Number(!b.by?.key));
   const all = counted(workloads.length, "workload");
@@ -107,7 +108,16 @@ function showPoolTaint({ pool, taint }: PoolTaint): Line {
 
 function showTolerator({ workload, by }: Tolerator, { effect }: Taint): Line {
   const way =
-    by?.addedBy === undefined ? (by?.key === "" ? ", with an entry for any key" : "") : `, through ${by.addedBy}`;
+    by?.addedBy === undefined
+      ? by?.key === ""
+        ? ", with an entry for any key"
+        : ""
+      : `, through ${adderName(by.addedBy)}`;
   const limit = effect === "NoExecute" && by && by.seconds !== "" ? `; it ${fate(by)}` : "";
   return say`${memberName(workload)}${way}${limit} \u00b7 ${{ place: by?.at ?? workload.at }}`;
+}
+
+function adderName(adder: string | ObjectName): string {
+  if (typeof adder === "string") return adder;
+  return adder.name === undefined ? `a ${adder.resourceKind}` : `the ${adder.resourceKind} ${quote(adder.name)}`;
 }

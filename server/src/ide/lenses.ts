@@ -4,11 +4,11 @@ import { counted } from "../base/display";
 import { lineEnd, lineStart } from "../base/lines";
 import { spanKey, type Span } from "../base/span";
 import type { Field, Value } from "../base/value";
-import { all, type Answer } from "../model/answer";
+import { all, isUndecided, unlessGaps, type Answer } from "../model/gap";
 import type { Entry } from "../model/lists/entry";
 import type { ListSite } from "../model/lists/list-site";
 import { taintsOf, type Pool } from "../model/pools/pool";
-import { isWhole } from "../model/reading";
+import { gapsOfList } from "../model/reading";
 import { tolerationsOf as ownTolerations } from "../model/workloads/read-workload";
 import { tolerates } from "../model/workloads/toleration";
 import type { Workload } from "../model/workloads/workload";
@@ -28,8 +28,6 @@ export interface Lens {
 
 /** For each workload or list behind a lens, an answer for each pool. Or for a list of taints, one for each workload. */
 type Tally = readonly Answer[];
-
-const FITS = { fits: true, blocked: false, "not-selected": false, unknown: undefined };
 
 export async function lensesIn(workspace: Workspace, file: string): Promise<Lens[]> {
   const { placements } = workspace;
@@ -67,7 +65,11 @@ export async function lensesIn(workspace: Workspace, file: string): Promise<Lens
 }
 
 function ofWorkloads(workloads: readonly Workload[], cluster: Cluster): Omit<Lens, "at"> {
-  const tallies = workloads.map((workload) => cluster.pools.map((pool) => FITS[cluster.fit(workload, pool).verdict]));
+  const tallies = workloads.map((workload) =>
+    cluster.pools
+      .map((pool) => cluster.fit(workload, pool))
+      .map(({ verdict, gaps }) => unlessGaps(verdict === "fits", gaps)),
+  );
   const title = `fits ${sure(tallies)} of ${counted(cluster.pools.length, "pool")}${unsure(tallies)}`;
   return { title, name: soleName(workloads) };
 }
@@ -76,9 +78,9 @@ function ofWorkloads(workloads: readonly Workload[], cluster: Cluster): Omit<Len
 function ofTolerations(lists: readonly ListSite[], { pools }: Cluster): Omit<Lens, "at"> {
   const tallies = lists.map((list) => {
     const tolerations = ownTolerations([list]);
-    return pools.map(({ taints, hasOtherTaints }) => {
+    return pools.map(({ taints, taintGaps }) => {
       const blocking = taints.filter(({ effect, isStartup }) => effect !== "PreferNoSchedule" && !isStartup);
-      return all([...blocking.map((taint) => tolerates(tolerations, taint)), hasOtherTaints ? undefined : true]);
+      return all([...blocking.map((taint) => tolerates(tolerations, taint)), unlessGaps(true, taintGaps)]);
     });
   });
   return { title: `tolerates ${sure(tallies)} of ${counted(pools.length, "pool")}${unsure(tallies)}`, name: undefined };
@@ -92,10 +94,10 @@ function ofTaints(lists: readonly ListSite[], cluster: Cluster, workloads: reado
   const tallies = lists.map((list) => {
     const [taints, [pool]] = [taintsOf(list), poolsWith(list)];
     // A template's list may be longer in another branch, but its pool has the values in force.
-    const isAll = isWhole(list) || pool?.hasOtherTaints === false;
+    const gaps = pool?.taintGaps.length === 0 ? [] : gapsOfList(list);
     return workloads.map((workload) => {
       const tolerations = effectiveTolerations(workload, pool, cluster);
-      return all([...taints.map((taint) => tolerates(tolerations, taint)), isAll || undefined]);
+      return all([...taints.map((taint) => tolerates(tolerations, taint)), unlessGaps(true, gaps)]);
     });
   });
   const count = sure(tallies);
@@ -105,13 +107,13 @@ function ofTaints(lists: readonly ListSite[], cluster: Cluster, workloads: reado
 
 /** One text may make several lists, whose counts differ. */
 function sure(tallies: readonly Tally[]): string {
-  const counts = tallies.map((tally) => tally.filter((answer) => answer).length);
+  const counts = tallies.map((tally) => tally.filter((answer) => answer === true).length);
   const [least, most] = [Math.min(...counts), Math.max(...counts)];
   return least === most ? String(most) : `${least} to ${most}`;
 }
 
 function unsure(tallies: readonly Tally[]): string {
-  const counts = tallies.map((tally) => tally.filter((answer) => answer === undefined).length);
+  const counts = tallies.map((tally) => tally.filter(isUndecided).length);
   const most = Math.max(...counts);
   return most === 0 ? "" : `, ${Math.min(...counts) < most ? "up to " : ""}${most} unknown`;
 }

@@ -1,8 +1,8 @@
 // Which taints and tolerations of a scope meet.
 import { spanKey } from "../base/span";
-import type { Answer } from "../model/answer";
+import type { Answer } from "../model/gap";
 import type { Pool, Taint } from "../model/pools/pool";
-import { matches, tolerates, type Held, type Tolerations } from "../model/workloads/toleration";
+import { matches, tolerates, type Toleration, type Tolerations } from "../model/workloads/toleration";
 import type { Workload } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
 
@@ -15,7 +15,7 @@ export interface Tolerator {
   readonly workload: Workload;
   readonly answer: Answer;
   /** The first toleration that is sure to match. */
-  readonly by: Held | undefined;
+  readonly by: Toleration | undefined;
 }
 
 export function poolTaintsOf({ pools }: Cluster): PoolTaint[] {
@@ -37,7 +37,7 @@ export function toleratorsOf(taint: Taint, cluster: Cluster, workloads: readonly
   const pool = homeOf(taint, cluster)?.pool;
   return workloads.map((workload) => {
     const tolerations = effectiveTolerations(workload, pool, cluster);
-    const by = tolerations.known.find((held) => matches(held, taint));
+    const by = tolerations.known.find((held) => matches(held, taint) === true);
     return { workload, answer: tolerates(tolerations, taint), by };
   });
 }

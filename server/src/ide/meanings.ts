@@ -2,7 +2,7 @@
 import { DAEMON_TOLERATIONS, DEFAULT_TOLERATIONS } from "../catalog/admission";
 import { findWellKnownKey, RETIRED_KEYS } from "../catalog/taint-keys";
 import { showTaint, type Pool, type Taint } from "../model/pools/pool";
-import type { Held } from "../model/workloads/toleration";
+import type { Toleration } from "../model/workloads/toleration";
 import type { Workload } from "../model/workloads/workload";
 import { code, say, type Line, type Paragraph } from "./prose";
 
@@ -13,7 +13,7 @@ export const EFFECT_MEANINGS: Readonly<Record<string, string>> = {
   NoExecute: "Keeps new pods off unless they tolerate it, and evicts the running pods that do not.",
 };
 
-export function tolerationMeaning(held: Held): Line {
+export function tolerationMeaning(held: Toleration): Line {
   const { key, effect } = held;
   const ofEffect =
     effect === undefined
@@ -56,7 +56,7 @@ export function memberName(member: Pool | Workload): Line {
   return name === undefined ? say`${resourceKind}${variant}` : say`${resourceKind} ${code(name)}${variant}`;
 }
 
-function valueTaken({ operator, value }: Held): Line {
+function valueTaken({ operator, value }: Toleration): Line {
   if (operator === "Exists") return ["any value"];
   if (operator === undefined || value === undefined) return ["a value that is not known here"];
   if (operator === "Gt" || operator === "Lt")

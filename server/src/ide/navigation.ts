@@ -1,7 +1,7 @@
 // A taint is the definition of its key, and a toleration a reference to it.
 import { uniqueBy } from "../base/collections";
 import { spanKey, type Span } from "../base/span";
-import { heldBy, matches } from "../model/workloads/toleration";
+import { readToleration, matches } from "../model/workloads/toleration";
 import { placementAround } from "../project/placement/listed-placement";
 import type { Scope } from "../project/scope";
 import type { Workspace } from "../project/workspace";
@@ -17,10 +17,10 @@ export async function definitionsAt(workspace: Workspace, point: Span): Promise<
   const loose = (await namesakesOf(found, workspace, point.file, "taints")).flatMap((each) => taintOf(each) ?? []);
   const taints = [...pooled, ...loose];
   const targets = found.flatMap((listed) => {
-    const [own, held] = [taintOf(listed), heldBy(listed.entry)];
+    const [own, held] = [taintOf(listed), readToleration(listed.entry)];
     const namesakes = taints.filter(({ key }) => key !== undefined && key === listed.entry.key.text);
     if (own) return [own, ...namesakes.filter(({ value, effect }) => value === own.value && effect === own.effect)];
-    const matched = taints.filter((taint) => matches(held, taint));
+    const matched = taints.filter((taint) => matches(held, taint) === true);
     return matched.length > 0 ? matched : namesakes;
   });
   const spans = targets.map(({ entry, at }) => (entry ? keySpanOf(entry) : at));
@@ -31,7 +31,9 @@ export async function definitionsAt(workspace: Workspace, point: Span): Promise<
 export async function referencesAt(workspace: Workspace, point: Span, withDefinitions: boolean): Promise<Span[]> {
   const found = entriesAt(workspace, point)?.found ?? [];
   if (found.length === 0) return [];
-  const named = (await namesakesOf(found, workspace, point.file, "tolerations")).map(({ entry }) => heldBy(entry));
+  const named = (await namesakesOf(found, workspace, point.file, "tolerations")).map(({ entry }) =>
+    readToleration(entry),
+  );
   const taints = found.flatMap((listed) => taintOf(listed) ?? []);
   // An entry for any key does not spell this one, so no search finds it.
   const placement = taints.length > 0 ? await placementAround(workspace, point.file) : undefined;
@@ -39,10 +41,10 @@ export async function referencesAt(workspace: Workspace, point: Span, withDefini
     const pool = placement && homeOf(taint, placement.cluster)?.pool;
     const held =
       placement?.workloads.flatMap((each) => effectiveTolerations(each, pool, placement.cluster).known) ?? [];
-    return [...named, ...held].filter((each) => matches({ ...each, isDoubtful: false }, taint));
+    return [...named, ...held].filter((each) => matches({ ...each, gaps: [] }, taint) === true);
   });
   const own = found.flatMap(({ entry, list }) => (list.kind === "tolerations" ? [entry] : []));
-  const entries = [...own, ...(own.length > 0 ? named : []).concat(matching).flatMap(({ entry }) => entry ?? [])];
+  const entries = [...own, ...[...(own.length > 0 ? named : []), ...matching].flatMap(({ entry }) => entry ?? [])];
   const definitions = withDefinitions ? await definitionsAt(workspace, point) : [];
   return places([...definitions, ...entries.map(keySpanOf)], workspace.scopes.of(point.file));
 }

@@ -4,6 +4,7 @@ import { allSecrets, type Secrets } from "../base/secrets";
 import { startOf, type Span } from "../base/span";
 import { isPlaced, type Build } from "../builds/build";
 import { isListSite } from "../model/site";
+import { unreadPartsOf } from "../model/unread";
 import type { Cluster } from "../placement/cluster";
 import { requiredKeywordsOf } from "../placement/required-keywords";
 import { indexedObjectsOf } from "../project/placement/cluster-index";
@@ -63,7 +64,7 @@ function onPlacement(build: Build, scope: Scope, cluster: () => Cluster | undefi
   return {
     findings: showable(distinct(judgePlacement(members, around)), secrets, scope),
     // One pool that is not read may take any workload, and so silences the rules for them all.
-    skipped: members.flatMap((member) => ("refusal" in member && member.refusal ? asInput(member.refusal) : [])),
+    skipped: members.flatMap(unreadPartsOf).map(asInput),
   };
 }
 

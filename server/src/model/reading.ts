@@ -1,8 +1,12 @@
 // Tells what is absent from what is unknown, which to the rules about one list are both just nothing to judge.
 import { fieldOf, isNull, isPartial, type Value } from "../base/value";
+import type { Role } from "../catalog/dialects";
 import { EACH, type Path } from "../catalog/resource";
+import { gapOfValue, type Gap } from "./gap";
+import type { Entry } from "./lists/entry";
 import { formOf } from "./lists/forms";
 import type { ListSite } from "./lists/list-site";
+import { isListSite, type Site } from "./site";
 
 /** The value at a path, in which `EACH` is the one entry of a list. It is unknown, and not absent, below what is unknown. */
 export function settingAt(root: Value | undefined, [name, ...rest]: Path): Value | undefined {
@@ -15,17 +19,35 @@ export function settingAt(root: Value | undefined, [name, ...rest]: Path): Value
   return root.kind === "map" && !root.partial && name !== EACH ? undefined : { kind: "unknown", origin: root.origin };
 }
 
-/** Whether more may lie at the end of a path than can be seen there. */
-export function isUnknownAlong(root: Value | undefined, [name, ...rest]: Path): boolean {
-  if (!root || isNull(root)) return false;
-  if (name === undefined) return root.kind === "unknown";
-  if (name !== EACH) return isUnknownAlong(settingAt(root, [name]), rest);
-  return root.kind !== "list" || isPartial(root) || root.items.some((item) => isUnknownAlong(item, rest));
+/** Why more may lie at the end of a path than can be seen there. */
+export function gapsAlong(root: Value | undefined, [name, ...rest]: Path): Gap[] {
+  if (!root || isNull(root)) return [];
+  if (name === undefined) return root.kind === "unknown" ? [gapOfValue(root)] : [];
+  if (name !== EACH) return gapsAlong(settingAt(root, [name]), rest);
+  return root.kind !== "list" || root.partial
+    ? [gapOfValue(root)]
+    : root.items.flatMap((item) => gapsAlong(item, rest));
 }
 
-/** Whether a list's entries are all that it has. One of a wrong form is not, as its repair will bring some. */
-export function isWhole({ holder: { value }, dialect, repeats, misform, malformed = [] }: ListSite): boolean {
-  const isListed =
-    isNull(value) || (value.kind !== "unknown" && formOf(value, dialect) !== undefined && !isPartial(value));
-  return isListed && repeats.length === 0 && !misform && malformed.length === 0;
+/** Why a list may have more entries than were read. One in a wrong form may, since its repair will bring some. */
+export function gapsOfList({ holder, dialect, repeats, misform, malformed = [] }: ListSite): Gap[] {
+  const { value } = holder;
+  if (value.kind === "unknown" || isPartial(value)) return [gapOfValue(value)];
+  const hasForm = isNull(value) || formOf(value, dialect) !== undefined;
+  const isSound = hasForm && repeats.length === 0 && !misform && malformed.length === 0;
+  return isSound ? [] : [{ reason: "invalid", at: (malformed[0]?.written ?? holder).origin.span }];
+}
+
+/** The same for the lists of one pod or pool. A misplaced list will bring its entries once it is moved. */
+export function gapsOfSites(sites: readonly Site[]): Gap[] {
+  return sites.flatMap((site): Gap[] => {
+    if (isListSite(site)) return gapsOfList(site);
+    return "field" in site ? [{ reason: "invalid", at: site.field.origin.span }] : [];
+  });
+}
+
+/** Why a field of a taint or toleration has no usable text: it cannot be computed, or a rule finds fault with it. */
+export function gapOfField(entry: Entry, role: Role): Gap {
+  const value = entry[role].field?.value ?? entry.written;
+  return isNull(value) ? { reason: "invalid", at: value.origin.span } : gapOfValue(value);
 }

@@ -1,55 +1,48 @@
 // Conditions on a node's labels. A pool's labels are conditions too: a plain label is `In` with one value.
-import { isNull, isPartial, valueAt, type Origin, type Value } from "../base/value";
-import type { Answer } from "./answer";
+import { isNull, itemsAt, valueAt, type Origin, type Value } from "../base/value";
+import { gapOfValue, gapsIfPartial, isGap, joined, unlessGaps, type Answer, type Gap, type PartlyKnown } from "./gap";
 
 const OPERATORS = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"] as const;
 
 export interface Requirement {
   readonly key: string;
-  /** Undefined if it, or one of the values, is unknown. */
-  readonly operator: (typeof OPERATORS)[number] | undefined;
+  /** A gap if the operator or one of the values is unknown. */
+  readonly operator: (typeof OPERATORS)[number] | Gap;
   readonly values: readonly string[];
   readonly at: Origin;
 }
 
-export interface Requirements {
-  readonly known: readonly Requirement[];
-  /** There may be others, on keys that are unknown. */
-  readonly isOpen: boolean;
+/** Where it has gaps, there may be more requirements, on any key. */
+export type Requirements = PartlyKnown<Requirement>;
+
+export const NO_REQUIREMENTS: Requirements = { known: [], gaps: [] };
+
+export function unknownRequirements(gap: Gap): Requirements {
+  return { known: [], gaps: [gap] };
 }
 
-export const NO_REQUIREMENTS: Requirements = { known: [], isOpen: false };
-export const UNKNOWN_REQUIREMENTS: Requirements = { known: [], isOpen: true };
-
-export function label(key: string, value: string | undefined, at: Origin): Requirement {
-  return value === undefined
-    ? { key, operator: undefined, values: [], at }
-    : { key, operator: "In", values: [value], at };
+export function label(key: string, value: string | Gap, at: Origin): Requirement {
+  return isGap(value) ? { key, operator: value, values: [], at } : { key, operator: "In", values: [value], at };
 }
 
 /** From a map of labels, such as a `nodeSelector`. */
 export function labelsIn(labels: Value | undefined): Requirements {
   if (!labels || isNull(labels)) return NO_REQUIREMENTS;
-  if (labels.kind !== "map") return UNKNOWN_REQUIREMENTS;
-  const known = labels.fields.map(({ name, value, origin }) => label(name, scalarText(value), spanning(origin, value)));
-  return { known, isOpen: isPartial(labels) };
+  if (labels.kind !== "map") return unknownRequirements(gapOfValue(labels));
+  const known = labels.fields.map(({ name, value, origin }) => label(name, textOrGap(value), spanning(origin, value)));
+  return { known, gaps: gapsIfPartial(labels) };
 }
 
 /** From a list of `key`, `operator` and `values`. */
 export function expressionsIn(list: Value | undefined): Requirements {
   if (!list || isNull(list)) return NO_REQUIREMENTS;
-  if (list.kind !== "list") return UNKNOWN_REQUIREMENTS;
-  const known = list.items.flatMap((item) => expressionOf(item) ?? []);
-  return { known, isOpen: isPartial(list) || known.length < list.items.length };
-}
-
-export function joined(parts: readonly Requirements[]): Requirements {
-  return { known: parts.flatMap(({ known }) => known), isOpen: parts.some(({ isOpen }) => isOpen) };
+  if (list.kind !== "list") return unknownRequirements(gapOfValue(list));
+  return joined([...list.items.map(expressionOf), { known: [], gaps: gapsIfPartial(list) }]);
 }
 
 /** Whether one label can meet all of these, which are on one key. It may be absent unless they say otherwise. */
 export function canMeet(requirements: readonly Requirement[]): Answer {
-  const known = requirements.filter(({ operator }) => operator !== undefined);
+  const known = requirements.filter(({ operator }) => !isGap(operator));
   const named = known.flatMap(({ operator, values }) => {
     const bound = integerOf(values[0]);
     const isBound = (operator === "Gt" || operator === "Lt") && bound !== undefined;
@@ -57,7 +50,7 @@ export function canMeet(requirements: readonly Requirement[]): Answer {
   });
   // No label holds a space, so this stands for every value that none of them names.
   const isMet = [undefined, " ", ...named].some((value) => known.every((each) => holds(each, value)));
-  return isMet && known.length < requirements.length ? undefined : isMet;
+  return isMet && unlessGaps(true, requirements.map(({ operator }) => operator).filter(isGap));
 }
 
 /** Kubernetes compares whole numbers of 64 bits, and takes anything else for no match. */
@@ -71,6 +64,10 @@ export function scalarText(value: Value | undefined): string | undefined {
   return value?.kind === "scalar" && !isNull(value) ? value.text : undefined;
 }
 
+export function textOrGap(value: Value): string | Gap {
+  return scalarText(value) ?? gapOfValue(value);
+}
+
 function holds({ operator, values }: Requirement, value: string | undefined): boolean {
   if (value === undefined) return operator === "NotIn" || operator === "DoesNotExist";
   if (operator === "In" || operator === "NotIn") return values.includes(value) === (operator === "In");
@@ -79,14 +76,22 @@ function holds({ operator, values }: Requirement, value: string | undefined): bo
   return number !== undefined && bound !== undefined && (operator === "Gt" ? number > bound : number < bound);
 }
 
-function expressionOf(item: Value): Requirement | undefined {
-  const [key, written] = [scalarText(valueAt(item, "key")), valueAt(item, "values")];
-  if (key === undefined) return undefined;
-  const items = written?.kind === "list" ? written.items : [];
+function expressionOf(item: Value): Requirements {
+  const [key, name, written] = ["key", "operator", "values"].map((field) => valueAt(item, field));
+  const keyText = scalarText(key);
+  if (keyText === undefined) return unknownRequirements(gapOfValue(key ?? item));
+  const items = itemsAt(written);
   const values = items.flatMap((each) => scalarText(each) ?? []);
   const isListed = !written || isNull(written) || (written.kind === "list" && !written.partial);
-  const operator = OPERATORS.find((name) => name === scalarText(valueAt(item, "operator")));
-  return { key, operator: isListed && values.length === items.length ? operator : undefined, values, at: item.origin };
+  const unread = isListed ? items.find((each) => scalarText(each) === undefined) : written;
+  const operator = unread ? undefined : OPERATORS.find((each) => each === scalarText(name));
+  const requirement = {
+    key: keyText,
+    operator: operator ?? gapOfValue(unread ?? name ?? item),
+    values,
+    at: item.origin,
+  };
+  return { known: [requirement], gaps: [] };
 }
 
 /** A label's name and value, if they stand together. */

@@ -1,29 +1,31 @@
-// Text that cannot be read may hold any member that it speaks of.
+// Stand-ins for the pools and workloads that may be in text that cannot be read.
 import type { NotChecked } from "../base/limits";
 import type { Span } from "../base/span";
 import { mentionsPool, mentionsSelector, mentionsWorkloadKind } from "../catalog/placement-keywords";
 import type { CatalogSettings } from "../catalog/settings";
+import type { Gap } from "./gap";
 import { unreadPool } from "./pools/pool";
-import { UNKNOWN_REQUIREMENTS } from "./requirement";
+import { unknownRequirements } from "./requirement";
 import type { ClusterObject, Workload } from "./workloads/workload";
 
-interface Unread {
+interface UnreadText {
   readonly resourceKind: string;
   readonly at: Span;
   readonly name?: string;
-  readonly refusal?: NotChecked;
+  readonly gap: Gap;
 }
 
-export function unreadObjects(text: string, about: Unread, settings: CatalogSettings): ClusterObject[] {
-  const pools = mentionsPool(text, settings)
-    ? [{ ...unreadPool(about.resourceKind, about.at, about.name), refusal: about.refusal }]
-    : [];
-  return [...pools, ...unreadWorkloads(text, about)];
+export function unreadObjects(text: string, unread: UnreadText, settings: CatalogSettings): ClusterObject[] {
+  const { resourceKind, at, name, gap } = unread;
+  const pools = mentionsPool(text, settings) ? [{ ...unreadPool(resourceKind, gap, name), at }] : [];
+  return [...pools, ...unreadWorkloads(text, unread)];
 }
 
-/** One that stands for them all, if the text speaks of any. */
-export function unreadWorkloads(text: string, { resourceKind, at, name, refusal }: Unread): Workload[] {
+/** One that stands for them all, if the text mentions any. */
+export function unreadWorkloads(text: string, { resourceKind, at, name, gap: given }: UnreadText): Workload[] {
   if (!mentionsWorkloadKind(text)) return [];
+  // A workload that selects no pool has no finding about placement to lose.
+  const gap = mentionsSelector(text) ? given : { ...given, notChecked: undefined };
   return [
     {
       kind: "workload",
@@ -31,15 +33,19 @@ export function unreadWorkloads(text: string, { resourceKind, at, name, refusal 
       name,
       namespace: undefined,
       at,
-      isUnread: true,
-      // One that selects no pool is never stranded.
-      refusal: mentionsSelector(text) ? refusal : undefined,
-      tolerations: { known: [], isOpen: true },
-      selector: UNKNOWN_REQUIREMENTS,
+      unread: gap,
+      tolerations: { known: [], gaps: [gap] },
+      selector: unknownRequirements(gap),
       terms: [],
-      hostNetwork: undefined,
+      hostNetwork: [gap],
       resources: [],
       tolerate: () => undefined,
     },
   ];
+}
+
+/** What could not be read of an object, where findings about placement may be lost by that. */
+export function unreadPartsOf(object: ClusterObject): NotChecked[] {
+  const { gaps } = object.kind === "pool" ? object.labels : object.tolerations;
+  return gaps.flatMap(({ notChecked }) => notChecked ?? []);
 }

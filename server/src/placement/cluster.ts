@@ -1,18 +1,20 @@
 import { contains } from "../base/span";
 import { DAEMON_TOLERATIONS, DEFAULT_TOLERATIONS } from "../catalog/admission";
-import { missingDefaults, resourceToleration } from "../model/admission";
-import { all, same, type Answer } from "../model/answer";
-import type { Pool, Taint } from "../model/pools/pool";
-import { joined, UNKNOWN_REQUIREMENTS, type Requirement, type Requirements } from "../model/requirement";
-import { tolerates, type Held, type Tolerations } from "../model/workloads/toleration";
+import { mayBe, missingDefaults, resourceToleration } from "../model/admission";
+import { all, any, gapsOf, isGap, joined, unlessGaps, type Answer, type Gap, type Gaps } from "../model/gap";
+import { fieldOfTaint, type Pool, type Taint } from "../model/pools/pool";
+import { NO_REQUIREMENTS, unknownRequirements, type Requirement, type Requirements } from "../model/requirement";
+import { tolerates, type Toleration, type Tolerations } from "../model/workloads/toleration";
 import type { ClusterObject, Lineage, PodMutation, Workload } from "../model/workloads/workload";
 import { isNamed, selects, waysOf } from "./selection";
 
-export interface Fit {
-  readonly verdict: "fits" | "blocked" | "not-selected" | "unknown";
-  /** The taints that certainly keep the pods off. */
+export type Fit = {
+  /** The taints that its known tolerations certainly do not get past. */
   readonly blockers: readonly Taint[];
-}
+} & (
+  | { readonly verdict: "fits" | "blocked" | "not-selected"; readonly gaps: readonly [] }
+  | { readonly verdict: "unknown"; readonly gaps: Gaps }
+);
 
 /** A workload's pods as the scheduler gets them. */
 export interface Admitted {
@@ -41,22 +43,29 @@ export class Cluster {
   }
 
   fit(workload: Workload, pool: Pool): Fit {
-    const { nodeName } = workload;
-    const selected = all([selects(this.admit(workload).ways, pool), !nodeName || isNamed(nodeName.name, pool)]);
-    if (selected === false) return { verdict: "not-selected", blockers: [] };
+    const { nodeName, unknownReceiver } = workload;
+    const selected = all([selects(this.admit(workload).ways, pool), !nodeName || isNamed(nodeName, pool)]);
+    if (selected === false) return { verdict: "not-selected", blockers: [], gaps: [] };
 
     const tolerations = this.tolerationsOn(workload, pool);
-    const taints = pool.hasOtherTaints ? [...pool.taints, { ...ANY_TAINT, at: pool.at }] : pool.taints;
-    const passes = taints.map((taint): Answer => {
+    const passes = pool.taints.map((taint): Answer => {
       // A pod that names its node never meets the scheduler, but is still evicted.
       const isHarmless = taint.effect === "PreferNoSchedule" || (nodeName && taint.effect === "NoSchedule");
       if (isHarmless || taint.isStartup) return true;
-      const answer = tolerates(tolerations, taint);
-      return answer === false && (taint.key === undefined || taint.effect === undefined) ? undefined : answer;
+      // With an unknown key or effect, it may be a taint that needs no toleration.
+      const gaps = [fieldOfTaint(taint, "key"), fieldOfTaint(taint, "effect")].filter(isGap);
+      return any([tolerates(tolerations, taint), unlessGaps(false, gaps)]);
     });
-    const blockers = taints.filter((_, index) => passes[index] === false);
-    if (blockers.length > 0 && !workload.isPassedOn) return { verdict: "blocked", blockers };
-    return { verdict: all([selected, ...passes]) ? "fits" : "unknown", blockers };
+    const blockers = pool.taints.filter((_, index) => passes[index] === false);
+    const passesOthers =
+      pool.taintGaps.length === 0 ||
+      tolerates(tolerations, { ...ANY_TAINT, at: pool.at }) === true ||
+      unlessGaps(true, pool.taintGaps);
+
+    const fits = all([selected, ...passes, passesOthers]);
+    const answer: Answer = fits === false && unknownReceiver ? [unknownReceiver] : fits;
+    if (typeof answer === "boolean") return { verdict: answer ? "fits" : "blocked", blockers, gaps: [] };
+    return { verdict: "unknown", blockers, gaps: answer };
   }
 
   admit(workload: Workload): Admitted {
@@ -68,15 +77,16 @@ export class Cluster {
   /** With what the pool's platform adds. */
   tolerationsOn(workload: Workload, { platform }: Pool): Tolerations {
     const { tolerations, ways } = this.admit(workload);
-    const added: Held[] = (isDaemon(workload) ? [] : workload.resources).map((key) => ({
-      ...resourceToleration(key ?? ""),
-      key,
-      addedBy: "ExtendedResourceToleration",
-      isDoubtful: !platform?.toleratesResources,
-    }));
+    const added = (isDaemon(workload) ? [] : workload.resources).map((resource): Toleration => {
+      const platformGaps: Gap[] = platform?.toleratesResources
+        ? []
+        : [{ reason: "resource-toleration", at: workload.at }];
+      const [key, gaps] = isGap(resource) ? ["", [resource]] : [resource, platformGaps];
+      return { ...resourceToleration(key), addedBy: "ExtendedResourceToleration", gaps };
+    });
     for (const { label, value, taint } of platform?.toleratesSelected ?? []) {
       const asks = ({ key, operator, values }: Requirement): boolean =>
-        key === label && (value === undefined || operator === undefined || values.includes(value));
+        key === label && (value === undefined || isGap(operator) || values.includes(value));
       if (ways.some(({ known }) => known.some(asks)))
         added.push({ ...resourceToleration(taint), addedBy: platform?.name });
     }
@@ -85,46 +95,66 @@ export class Cluster {
 }
 
 function admit(workload: Workload, mutations: readonly PodMutation[]): Admitted {
-  const { runtimeClass, tolerations: own } = workload;
-  const reaching = mutations.filter((mutation) => reaches(mutation, workload));
-  const classes = reaching.filter(({ to }) => "runtimeClass" in to);
-  const [sole] = classes.length === 1 && runtimeClass?.name !== undefined ? classes : [];
-  const helping = isDaemon(workload) ? reaching.filter((mutation) => !classes.includes(mutation)) : reaching;
-  const added = helping.flatMap((mutation) =>
-    mutation.tolerations.known.map((each) => ({ ...each, addedBy: mutation.by, isDoubtful: mutation !== sole })),
-  );
+  const { tolerations: own } = workload;
+  const patches = mutations.filter((mutation) => mayPatch(mutation, workload));
+  const runtimeClass = runtimeClassOf(workload, mutations);
+  const additions = [...patches.map(tolerationsAddedBy), ...(isDaemon(workload) ? [] : runtimeClass.tolerations)];
   const declared = [...own.known, ...daemonTolerations(workload)];
   const defaults = missingDefaults(declared).map((each) => ({ ...each, addedBy: DEFAULT_TOLERATIONS.plugin }));
-
-  // A class that is not in scope may select and tolerate anything.
-  const isClassUnseen = runtimeClass !== undefined && (classes.length === 0 || runtimeClass.name === undefined);
-  const mayNarrow = isClassUnseen || classes.some(({ selector }) => selector.isOpen || selector.known.length > 0);
-  const ofClass =
-    sole && runtimeClass
-      ? [{ ...sole.selector, known: sole.selector.known.map((each) => ({ ...each, at: runtimeClass.at })) }]
-      : mayNarrow
-        ? [UNKNOWN_REQUIREMENTS]
-        : [];
   return {
-    tolerations: {
-      known: [...declared, ...defaults, ...added],
-      isOpen:
-        own.isOpen || (isClassUnseen && !isDaemon(workload)) || helping.some(({ tolerations }) => tolerations.isOpen),
-    },
-    ways: waysOf(joined([workload.selector, ...ofClass]), workload.terms),
-    mayBeRedirected: reaching.some(({ to, selector }) => !("runtimeClass" in to) && selector.isOpen),
+    tolerations: joined([{ known: [...declared, ...defaults], gaps: own.gaps }, ...additions]),
+    ways: waysOf(joined([workload.selector, runtimeClass.selector]), workload.terms),
+    mayBeRedirected: patches.some(({ selector }) => selector.gaps.length > 0),
   };
 }
 
-function reaches({ to, at, lineage }: PodMutation, workload: Workload): boolean {
-  const { runtimeClass, namespace, install } = workload;
-  if ("runtimeClass" in to) return runtimeClass !== undefined && same(to.runtimeClass, runtimeClass.name) !== false;
+/** What a workload's RuntimeClass adds to its pods. */
+function runtimeClassOf(
+  { runtimeClass }: Workload,
+  mutations: readonly PodMutation[],
+): { tolerations: Tolerations[]; selector: Requirements } {
+  if (!runtimeClass) return { tolerations: [], selector: NO_REQUIREMENTS };
+  const { name, at } = runtimeClass;
+  const classes = mutations.filter(({ to }) => "runtimeClass" in to && (isGap(name) || mayBe(to.runtimeClass, name)));
+  const [first, ...others] = classes;
+  if (!first || isGap(name)) {
+    // A class that is not in scope may select and tolerate anything.
+    const gap: Gap = isGap(name) ? name : { reason: "absent-runtime-class", at: at.span };
+    return {
+      tolerations: [{ known: [], gaps: [gap] }, ...classes.map((each) => uncertain(each, gap))],
+      selector: unknownRequirements(gap),
+    };
+  }
+  if (others.length === 0) {
+    const selector = { ...first.selector, known: first.selector.known.map((each) => ({ ...each, at })) };
+    return { tolerations: [tolerationsAddedBy(first)], selector };
+  }
+  const gap: Gap = { reason: "ambiguous-runtime-class", at: at.span };
+  const selects = classes.some(({ selector }) => selector.known.length + selector.gaps.length > 0);
+  return {
+    tolerations: classes.map((each) => uncertain(each, gap)),
+    selector: selects ? unknownRequirements(gap) : NO_REQUIREMENTS,
+  };
+}
+
+function tolerationsAddedBy({ tolerations, by }: PodMutation): Tolerations {
+  return { ...tolerations, known: tolerations.known.map((each) => ({ ...each, addedBy: by })) };
+}
+
+function uncertain({ tolerations }: PodMutation, gap: Gap): Tolerations {
+  return { ...tolerations, known: tolerations.known.map((each) => ({ ...each, gaps: [gap] })) };
+}
+
+/** For any mutation but a RuntimeClass. */
+function mayPatch({ to, at, lineage }: PodMutation, workload: Workload): boolean {
+  const { namespace, install } = workload;
+  if ("runtimeClass" in to) return false;
   // A patch is a workload too, but does not amend itself.
   if (contains(at, workload.at) || areApart(lineage, workload.lineage)) return false;
   const { resourceKind, name } = install && install.resourceKind === to.resourceKind ? install : workload;
   // kustomize and Helm put prefixes and suffixes on names.
   const isNamed = to.name === undefined || name === undefined || to.name.includes(name);
-  return isNamed && same(to.resourceKind, resourceKind) !== false && same(to.namespace, namespace) !== false;
+  return isNamed && mayBe(to.resourceKind, resourceKind) && mayBe(to.namespace, namespace);
 }
 
 /** Two overlays of which neither builds on the other are never applied together. */
@@ -137,7 +167,7 @@ function isDaemon({ resourceKind }: Workload): boolean {
   return resourceKind === "DaemonSet";
 }
 
-function daemonTolerations(workload: Workload): Held[] {
+function daemonTolerations(workload: Workload): Toleration[] {
   const { hostNetwork } = workload;
   if (!isDaemon(workload)) return [];
   return DAEMON_TOLERATIONS.filter(({ needsHostNetwork }) => !needsHostNetwork || hostNetwork !== false).map(
@@ -145,7 +175,7 @@ function daemonTolerations(workload: Workload): Held[] {
       ...resourceToleration(key),
       effect,
       addedBy: "the DaemonSet controller",
-      isDoubtful: needsHostNetwork && !hostNetwork,
+      gaps: needsHostNetwork ? gapsOf(hostNetwork) : [],
     }),
   );
 }

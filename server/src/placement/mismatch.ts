@@ -2,10 +2,11 @@
 import { uniqueBy } from "../base/collections";
 import { isSetByCluster } from "../catalog/taint-keys";
 import { isKnown } from "../model/admission";
+import { isUndecided } from "../model/gap";
 import type { Entry } from "../model/lists/entry";
 import { showTaint, type Pool, type Taint } from "../model/pools/pool";
 import type { Requirement } from "../model/requirement";
-import { matches, type Held } from "../model/workloads/toleration";
+import { matches, type Toleration } from "../model/workloads/toleration";
 import type { Workload } from "../model/workloads/workload";
 import type { Cluster } from "./cluster";
 import { pinOf } from "./selection";
@@ -50,11 +51,11 @@ export function nearMissesOf(workload: Workload, cluster: Cluster): NearMiss[] {
   const own = workload.tolerations.known.filter(isPlain);
   if (own.length === 0) return [];
   const selected = selectedBy(workload, cluster);
-  if (selected.some(({ pool }) => pool.hasOtherTaints)) return [];
+  if (selected.some(({ pool }) => pool.taintGaps.length > 0)) return [];
   const isPinned = strandingOf(workload, cluster) !== undefined;
-  const hasTaint = (toleration: Held): boolean =>
+  const hasTaint = (toleration: Toleration): boolean =>
     cluster.pools.some(({ taints }) => taints.some((taint) => matches(toleration, taint) === true)) ||
-    selected.some(({ pool }) => pool.taints.some((taint) => matches(toleration, taint) === undefined));
+    selected.some(({ pool }) => pool.taints.some((taint) => isUndecided(matches(toleration, taint))));
 
   return own.flatMap((toleration) => {
     const near = selected.flatMap(({ pool, taints }) =>
@@ -78,13 +79,13 @@ function selectedBy(workload: Workload, cluster: Cluster): Blocked[] {
 }
 
 /** Any node may get a taint that the cluster sets, so a toleration for one needs no pool that declares it. */
-function isPlain(toleration: Held): boolean {
+function isPlain(toleration: Toleration): boolean {
   const { key = "", operator = "" } = toleration;
   return isKnown(toleration) && key !== "" && ["", "Equal", "Exists"].includes(operator) && !isSetByCluster(key);
 }
 
 /** Undefined if the taint has another key altogether. */
-function differencesOf({ key, operator, value = "", effect }: Held, taint: Taint): Difference[] | undefined {
+function differencesOf({ key, operator, value = "", effect }: Toleration, taint: Taint): Difference[] | undefined {
   if (key?.toLowerCase() !== taint.key?.toLowerCase()) return undefined;
   const differences: Difference[] = key === taint.key ? [] : ["key-case"];
   if (operator !== "Exists" && value !== taint.value) {

@@ -1,10 +1,11 @@
 // Which pools a workload's node selector and required affinity admit.
 import { groupBy } from "../base/collections";
 import { isOrdinaryLabel, isSystemLabel, OS } from "../catalog/pools/platforms";
-import { all, any, same, type Answer } from "../model/answer";
+import { all, any, joined, same, unlessGaps, type Answer } from "../model/gap";
 import type { Pool } from "../model/pools/pool";
-import { canMeet, joined, type Requirement, type Requirements } from "../model/requirement";
+import { canMeet, type Requirement, type Requirements } from "../model/requirement";
 import { NODE_NAME } from "../model/workloads/read-workload";
+import type { Named } from "../model/workloads/workload";
 
 /** Each is one way to select a node: the node selector together with one term of the affinity. */
 export function waysOf(selector: Requirements, terms: readonly Requirements[]): Requirements[] {
@@ -15,9 +16,14 @@ export function selects(ways: readonly Requirements[], pool: Pool): Answer {
   return any(ways.map((way) => admits(way, pool)));
 }
 
+export function isNamed({ name, at }: Named, pool: Pool): Answer {
+  const node = nodeNameOf(pool);
+  return node === undefined ? [{ reason: "node-name", at: at.span }] : same(name, node);
+}
+
 /** Only a Node has a name that can be known. */
-export function isNamed(name: string | undefined, pool: Pool): Answer {
-  return pool.resourceKind === "Node" ? same(name, pool.name) : undefined;
+function nodeNameOf({ resourceKind, name }: Pool): string | undefined {
+  return resourceKind === "Node" ? name : undefined;
 }
 
 /**
@@ -38,30 +44,33 @@ export function pinOf(way: Requirements, pools: readonly Pool[]): Requirement | 
 
 /** A choice among several values of a system label, such as spot or on demand, sets a pool apart from no other. */
 function valuesOf(key: string, pool: Pool): readonly string[] {
-  if (key === NODE_NAME) return pool.name !== undefined && isNamed(pool.name, pool) ? [pool.name] : [];
+  if (key === NODE_NAME) return [nodeNameOf(pool) ?? []].flat();
   const listed = pool.labels.known.filter((each) => each.key === key && each.operator === "In");
   const isCommon = ({ values }: Requirement): boolean => values.some((value) => isOrdinaryLabel(key, value));
   return listed.filter((each) => !isCommon(each)).flatMap(({ values }) => values);
 }
 
-function admits({ known, isOpen }: Requirements, pool: Pool): Answer {
+function admits({ known, gaps }: Requirements, pool: Pool): Answer {
   const answers = [...groupBy(known, ({ key }) => key)].map(([key, wanted]) => offers(pool, key, wanted));
-  return all([...answers, isOpen ? undefined : true]);
+  return all([...answers, unlessGaps(true, gaps)]);
 }
 
+/** Whether the pool's nodes can meet all that is `wanted` of one label. */
 function offers(pool: Pool, key: string, wanted: readonly Requirement[]): Answer {
   const { labels, platform } = pool;
-  const at = { span: pool.at };
-  const beside = (operator: Requirement["operator"], ...values: string[]): Answer =>
-    canMeet([...wanted, { key, operator, values, at }]);
-  if (key === NODE_NAME)
-    return pool.name !== undefined && isNamed(pool.name, pool) ? beside("In", pool.name) : undefined;
+  const meetsWith = (operator: Requirement["operator"], ...values: string[]): Answer =>
+    canMeet([...wanted, { key, operator, values, at: { span: pool.at } }]);
+  const at = wanted[0]?.at.span ?? pool.at;
+  if (key === NODE_NAME) {
+    const name = nodeNameOf(pool);
+    return name === undefined ? [{ reason: "node-name", at }] : meetsWith("In", name);
+  }
 
   const own = labels.known.filter((each) => each.key === key);
   if (own.length > 0) return canMeet([...wanted, ...own]);
-  if (labels.isOpen) return undefined;
-  if (platform?.chooses?.test(key)) return beside("Exists");
-  if (!isSystemLabel(key)) return beside("DoesNotExist");
+  if (labels.gaps.length > 0) return unlessGaps(false, labels.gaps);
+  if (platform?.chooses?.test(key)) return meetsWith("Exists");
+  if (!isSystemLabel(key)) return meetsWith("DoesNotExist");
   // Nearly every workload asks for Linux, and a pool that does not say is taken to run it.
-  return (key === OS && beside("In", "linux")) || undefined;
+  return (key === OS && meetsWith("In", "linux")) || [{ reason: "undeclared-label", at }];
 }

@@ -3,6 +3,7 @@ import { basename, dirname } from "node:path";
 import { attempt, NotChecked } from "../../base/limits";
 import { startOf } from "../../base/span";
 import { mentionsClusterObject, mentionsPool } from "../../catalog/placement-keywords";
+import { isGap, type Gap } from "../../model/gap";
 import { openPool, unreadPool, type Pool } from "../../model/pools/pool";
 import { selectionOf, type ClusterObject, type Workload } from "../../model/workloads/workload";
 import { installsIn, linksToChart, type Link } from "../gitops/search";
@@ -49,7 +50,7 @@ export function membersOfChart(folder: string, files: readonly string[], project
       member.kind === "workload"
         ? { ...member, isOverridden: isOverridden(member) }
         : member.kind === "pool" && mayGetOthers()
-          ? openPool(member)
+          ? openPool(member, [{ reason: "unseen-values", at: member.at }])
           : member,
     ),
     ...news,
@@ -83,7 +84,9 @@ function unlistedPools(folder: string, project: Project): Pool[] {
   return manifestsOf(loadChart(folder, project)).flatMap((file) => {
     const text = sourceOf(file, project)?.text ?? "";
     const [, repeated = ""] = /\{\{-?\s*range\b(.*)/s.exec(text) ?? [];
-    return mentionsPool(repeated, project.settings) ? unreadPool("template", startOf(file)) : [];
+    return mentionsPool(repeated, project.settings)
+      ? unreadPool("template", { reason: "unseen-values", at: startOf(file) })
+      : [];
   });
 }
 
@@ -95,7 +98,10 @@ export function membersOfInstall({ file, index, folder }: Link, project: Project
   const install = installsIn(file, project)[index];
   if (!install || install.isDisabled) return [];
   const { given, isOpen } = valuesOf(install, project, () => undefined);
-  const deployed = { given, isOpen: isOpen === true || install.isAmended, replacesDefaults: install.replacesDefaults };
+  const gaps: Gap[] = [];
+  if (isOpen) gaps.push({ reason: "unseen-values", at: startOf(file) });
+  if (install.isAmended) gaps.push({ reason: "post-renderer", at: startOf(file) });
+  const deployed = { given, gaps, replacesDefaults: install.replacesDefaults };
   const variant = [basename(file), ...(index > 0 ? [index + 1] : [])].join(" ");
   const { resourceKind, name, chartId } = install;
   if (folder === undefined) return membersOfValues(deployed.given, resourceKind, chartId.trim().split(/[/ ]/).at(-1));
@@ -114,7 +120,9 @@ function signatureOf(member: ClusterObject): string {
           member.selector,
           member.tolerations,
         ];
-  return JSON.stringify([member.at, parts], (name, value: unknown) =>
-    name === "entry" || name === "syntax" || name === "trail" ? undefined : value,
-  );
+  return JSON.stringify([member.at, parts], (name, value: unknown) => {
+    // It matters that a part is unknown, and not why.
+    if (name === "gaps" && Array.isArray(value)) return value.length > 0;
+    return isGap(value) || name === "entry" || name === "syntax" || name === "trail" ? undefined : value;
+  });
 }

@@ -3,7 +3,6 @@ import { attempt, NotChecked } from "../../base/limits";
 import { stringOf } from "../../base/pieces";
 import { hasSecrets, NO_SECRETS } from "../../base/secrets";
 import { startOf } from "../../base/span";
-import { isPartial } from "../../base/value";
 import { listKindOf } from "../../catalog/keywords";
 import { mentionsClusterObject } from "../../catalog/placement-keywords";
 import type { Rendering } from "../../lang/helm/evaluate/job";
@@ -12,12 +11,12 @@ import { printedDocumentsIn } from "../../lang/helm/output/lines";
 import { joinLines } from "../../lang/helm/output/outline";
 import { layersOf } from "../../lang/helm/values/merged";
 import type { Guess } from "../../lang/helm/values/values";
+import { gapOfNotChecked, gapsIfPartial, type Gap } from "../../model/gap";
 import { visitFields } from "../../model/lists/locate";
 import { clusterObjectsIn } from "../../model/objects/cluster-objects";
-import { openPool } from "../../model/pools/pool";
 import { unreadObjects } from "../../model/unread";
-import { passedOnIn } from "../../model/workloads/passed-on";
-import type { ClusterObject, Workload } from "../../model/workloads/workload";
+import { clusterObjectsInValues } from "../../model/workloads/passed-on";
+import { withGaps, type ClusterObject, type Workload } from "../../model/workloads/workload";
 import { sourceOf, type Project } from "../project";
 import { loadChart, templateIn } from "./chart/chart";
 import { printsOnlyCrds } from "./chart/files";
@@ -32,12 +31,15 @@ import {
   manifestsOf,
   type ChartInstance,
 } from "./values/instances";
-import { merged, type Given, type ReleaseValues } from "./values/stack";
+import { merged, type Given } from "./values/stack";
 
-interface Deployed extends ReleaseValues {
+interface Deployed {
+  readonly given: readonly Given[];
   readonly name?: string;
   readonly variant?: string;
   readonly replacesDefaults?: boolean;
+  /** Why Helm's output may differ from what the given values make. */
+  readonly gaps?: readonly Gap[];
 }
 
 const PLAIN_KIND = /^kind:[ \t]*["']?\w+["']?\s*$/m;
@@ -49,7 +51,7 @@ export function membersOfRelease(folder: string, deployed: Deployed, project: Pr
   const instances = enabledAmong(all, project);
   // Most releases are named for their chart, which gives the workloads the names that their users know.
   const engine = { ...engineOf(chart, project), releaseName: deployed.name ?? chart.name };
-  const isOpen = deployed.isOpen === true || deployed.given.some(hasUnknownFields);
+  const gaps = [...(deployed.gaps ?? []), ...deployed.given.flatMap(gapsOfUnknownFields)];
   const printed = instances.flatMap((instance) =>
     manifestsOf(instance.chart).flatMap((file) =>
       membersOfTemplate(instance, file, all[0] ?? instance, engine, project),
@@ -58,7 +60,7 @@ export function membersOfRelease(folder: string, deployed: Deployed, project: Pr
   return [...printed, ...instances.flatMap(ofAbsentDependencies)].map((member) => {
     const variant = member.kind === "workload" && [member.variant, deployed.variant].filter(Boolean).join(", ");
     const marked = variant ? { ...member, variant } : member;
-    return isOpen ? inDoubt(marked) : marked;
+    return withGaps(marked, gaps);
   });
 }
 
@@ -82,10 +84,13 @@ function membersOfTemplate(
   const rendering = renderer && attempt(() => renderer.render([], true));
   if (!renderer || !rendering || rendering instanceof NotChecked) {
     const refusal = [template, rendering].find((each) => each instanceof NotChecked);
-    return unreadObjects(text, { resourceKind: "template", at: startOf(file), refusal }, settings);
+    const gap: Gap = refusal ? gapOfNotChecked(refusal) : { reason: "unreadable", at: startOf(file) };
+    return unreadObjects(text, { resourceKind: "template", at: startOf(file), gap }, settings);
   }
 
-  const isGuessed = rendering.turns.some(({ guess }) => "condition" in guess);
+  const gaps = rendering.turns
+    .filter(({ guess }) => "condition" in guess)
+    .map(({ node }): Gap => ({ reason: "template-condition", at: "span" in node ? node.span : startOf(file) }));
   const inputs = [...rendering.reads]
     .map((key) => key.split("\0"))
     .filter((path) => listKindOf(path.at(-1) ?? "") === "tolerations");
@@ -93,7 +98,7 @@ function membersOfTemplate(
   const secrets = project.isHidden(file) ? NO_SECRETS : hiddenValues([top, instance], rendering.reads, project);
   return membersIn(rendering, renderer).map((printed, index) => {
     const member = hasSecrets(secrets) ? { ...printed, secrets } : printed;
-    const sure = isGuessed ? inDoubt(member) : member;
+    const sure = withGaps(member, gaps);
     if (sure.kind !== "workload") return sure;
     const under = (guess: Guess): ClusterObject | undefined => {
       const again = attempt(() => renderer.render([guess], true));
@@ -112,7 +117,8 @@ function membersIn({ text }: Rendering, { file, project: { settings } }: Templat
     if (!mentionsClusterObject(printed, settings)) return [];
     const document = attempt(() => new RenderedDocument(joined, { isExact: true }));
     if (!(document instanceof NotChecked)) return clusterObjectsIn(document.value, settings);
-    return unreadObjects(printed, { resourceKind: "template", at: startOf(file) }, settings);
+    const gap: Gap = { reason: "invalid-output", at: startOf(file) };
+    return unreadObjects(printed, { resourceKind: "template", at: gap.at, gap }, settings);
   });
 }
 
@@ -123,7 +129,13 @@ export function membersOfValues(
   name: string | undefined,
 ): ClusterObject[] {
   const values = merged(given);
-  return values ? passedOnIn(values, { resourceKind, name, namespace: undefined, at: values.origin.span }) : [];
+  if (!values) return [];
+  const { span: at } = values.origin;
+  return clusterObjectsInValues(
+    values,
+    { resourceKind, name, namespace: undefined, at },
+    { reason: "absent-chart", at },
+  );
 }
 
 function ofAbsentDependencies({ chart, layers }: ChartInstance): ClusterObject[] {
@@ -132,14 +144,11 @@ function ofAbsentDependencies({ chart, layers }: ChartInstance): ClusterObject[]
   );
 }
 
-function hasUnknownFields({ written }: Given): boolean {
-  let isFound = isPartial(written);
-  visitFields(written, ({ value }) => !(isFound ||= value.kind === "map" && isPartial(value)));
-  return isFound;
-}
-
-/** With a condition or a value that cannot be computed, Helm may print more. */
-function inDoubt(member: ClusterObject): ClusterObject {
-  if (member.kind === "pool") return openPool(member);
-  return { ...member, tolerations: { ...member.tolerations, isOpen: true } };
+function gapsOfUnknownFields({ written }: Given): Gap[] {
+  const gaps = gapsIfPartial(written);
+  visitFields(written, ({ value }) => {
+    if (value.kind === "map") gaps.push(...gapsIfPartial(value));
+    return gaps.length === 0;
+  });
+  return gaps;
 }

@@ -3,12 +3,13 @@ import { attempt, NotChecked } from "../../base/limits";
 import { fieldOf, isNull, itemsAt, valueAt, type Value } from "../../base/value";
 import { mentionsClusterObject } from "../../catalog/placement-keywords";
 import { readDocument } from "../../lang/yaml/reader";
+import type { Gap } from "../../model/gap";
 import { valuesIn } from "../../model/lists/by-name";
-import { aboutOf, clusterObjectsIn } from "../../model/objects/cluster-objects";
+import { clusterObjectsIn, headerOf } from "../../model/objects/cluster-objects";
 import { identityOf, resourceOf } from "../../model/objects/lists";
 import { openPool } from "../../model/pools/pool";
 import type { Requirements } from "../../model/requirement";
-import { amendmentIn } from "../../model/workloads/read-mutation";
+import { mutationsInPatch } from "../../model/workloads/read-mutation";
 import { tolerationData } from "../../model/workloads/toleration";
 import type { ClusterObject, Workload } from "../../model/workloads/workload";
 import { parsedDocuments } from "../manifest/documents";
@@ -28,9 +29,9 @@ export function patched(base: Workload, patch: Workload): Workload {
   const keys = new Set(patch.selector.known.map(({ key }) => key));
   const inherited = patch.list ? [] : base.tolerations.known.map(tolerationData);
   // A patch that replaces the list is to blame for what the base's selector then meets.
-  const kept = ({ known, isOpen }: Requirements): Requirements => ({
+  const kept = ({ known, gaps }: Requirements): Requirements => ({
     known: known.map((each) => ({ ...each, at: patch.list?.origin ?? each.at })),
-    isOpen,
+    gaps,
   });
   return {
     ...base,
@@ -38,7 +39,7 @@ export function patched(base: Workload, patch: Workload): Workload {
     ...(patch.list && { tolerations: patch.tolerations, list: patch.list }),
     selector: {
       known: [...patch.selector.known, ...kept(base.selector).known.filter(({ key }) => !keys.has(key))],
-      isOpen: base.selector.isOpen || patch.selector.isOpen,
+      gaps: [...base.selector.gaps, ...patch.selector.gaps],
     },
     terms: patch.terms.length > 0 ? patch.terms : base.terms.map(kept),
     nodeName: patch.nodeName ?? base.nodeName,
@@ -53,18 +54,18 @@ export function patched(base: Workload, patch: Workload): Workload {
 /** A patch may help any workload that it names. Laid over the one that its kustomization has, it is a workload too. */
 export function clusterObjectsOfPatch(patch: Value, { target, name, by }: Patching, project: Project): ClusterObject[] {
   const identity = target ?? identityOf(patch);
-  const to = { resourceKind: identity.kind, name: target ? name : aboutOf(patch, "").name };
+  const to = { resourceKind: identity.kind, name: target ? name : headerOf(patch, "").name };
   const lineage = by === undefined ? undefined : lineageOf(by, project);
-  const mutations = amendmentIn(patch, { by: "a kustomize patch", to, lineage });
+  const mutations = mutationsInPatch(patch, { by: { resourceKind: "Kustomization" }, to, lineage }, "patch");
   const own = clusterObjectsIn(patch, project.settings, identity);
   const bases = by === undefined || mutations.length === 0 ? [] : workloadsBelow(by, project);
   const workloads = own.flatMap((member): ClusterObject[] => {
     if (member.kind !== "workload") return [asFragment(member)];
     const named = bases.filter(
-      (base) => base.resourceKind === to.resourceKind && base.name === to.name && !base.isPassedOn,
+      (base) => base.resourceKind === to.resourceKind && base.name === to.name && !base.unknownReceiver,
     );
     const variant = by && basename(dirname(by));
-    return named.length === 1 && named[0] && !member.isPassedOn && !dropsSelector(patch)
+    return named.length === 1 && named[0] && !member.unknownReceiver && !dropsSelector(patch)
       ? [{ ...patched(named[0], member), variant, lineage }]
       : mutations.length > 0
         ? [asFragment({ ...member, name: to.name, variant: member.variant ?? variant, lineage })]
@@ -98,6 +99,7 @@ export function lacksImages(document: Value, { settings }: Project): boolean {
 
 /** The rest of it is somewhere else, and may have anything. */
 export function asFragment(member: ClusterObject): ClusterObject {
-  if (member.kind === "pool") return openPool(member);
-  return member.kind === "workload" ? { ...member, isPassedOn: true } : member;
+  const gap: Gap = { reason: "fragment", at: member.at };
+  if (member.kind === "pool") return openPool(member, [gap]);
+  return member.kind === "workload" ? { ...member, unknownReceiver: member.unknownReceiver ?? gap } : member;
 }

@@ -7,7 +7,7 @@ import { findKind, KINDS } from "../../catalog/kubernetes";
 import { readDocuments } from "../../lang/yaml/reader";
 import { valuesIn } from "../../model/lists/by-name";
 import { unreadPool } from "../../model/pools/pool";
-import { amendmentIn } from "../../model/workloads/read-mutation";
+import { mutationsInPatch } from "../../model/workloads/read-mutation";
 import type { ClusterObject, PodMutation } from "../../model/workloads/workload";
 import type { Project } from "../project";
 import { plainName } from "./kustomization";
@@ -16,7 +16,7 @@ import { plainName } from "./kustomization";
 export function clusterObjectsOfTransformers(document: Value, file: string, project: Project): ClusterObject[] {
   const replaced = valuesIn(document).flatMap((target) => {
     const paths = valueAt(target, REPLACED_FIELDS);
-    return paths ? changesBy(paths, "a kustomize replacement", aimOf(valueAt(target, "select"))) : [];
+    return paths ? changesBy(paths, aimOf(valueAt(target, "select"))) : [];
   });
   if (!TRANSFORMERS.includes(stringAt(document, "kind") ?? "")) return replaced;
   const named = [valueAt(document, "path"), ...itemsAt(document, "paths")].filter(isString).flatMap(({ text }) => {
@@ -24,7 +24,7 @@ export function clusterObjectsOfTransformers(document: Value, file: string, proj
     return patches instanceof NotChecked ? [] : patches;
   });
   const to = aimOf(valueAt(document, "target"));
-  return [document, ...named].flatMap((body) => changesBy(body, "a kustomize transformer", to));
+  return [document, ...named].flatMap((body) => changesBy(body, to));
 }
 
 type Aim = Extract<PodMutation["to"], { resourceKind?: string }>;
@@ -36,12 +36,15 @@ export function changedPools(change: Value, { resourceKind, name }: Aim): Cluste
   return resourceKind !== undefined &&
     findKind(KINDS, undefined, resourceKind)?.pool &&
     valuesIn(change).some(isChanged)
-    ? [unreadPool(resourceKind, change.origin.span, name)]
+    ? [unreadPool(resourceKind, { reason: "patched-pool", at: change.origin.span }, name)]
     : [];
 }
 
-function changesBy(change: Value, by: string, to: Aim): ClusterObject[] {
-  return [...amendmentIn(change, { by, to }), ...changedPools(change, to)];
+function changesBy(change: Value, to: Aim): ClusterObject[] {
+  return [
+    ...mutationsInPatch(change, { by: { resourceKind: "Kustomization" }, to }, "patch"),
+    ...changedPools(change, to),
+  ];
 }
 
 function aimOf(selector: Value | undefined): Aim {

@@ -11,6 +11,7 @@ import { documentsOf, readDocument } from "../../lang/yaml/reader";
 import type { Loader } from "../../lang/yaml/scalars";
 import { asTemplate, markTemplate } from "../../lang/yaml/templates";
 import type { ParseFailure, Tree } from "../../lang/yaml/tree";
+import { gapOfNotChecked } from "../../model/gap";
 import { clusterObjectsIn } from "../../model/objects/cluster-objects";
 import { annotationRefusals, identityOf, itemsOfList, sitesOfObject, sitesOfPatch } from "../../model/objects/lists";
 import { isListSite, type Site } from "../../model/site";
@@ -185,7 +186,11 @@ function clusterObjectsOfDocument(document: Value | NotChecked, written: Written
     const refusal = hasTagLines(source.text) ? asTemplate(document) : markTemplate(document, source.text);
     return patching
       ? []
-      : unreadObjects(source.text, { resourceKind: "document", at: document.at, refusal }, project.settings);
+      : unreadObjects(
+          source.text,
+          { resourceKind: "document", at: document.at, gap: gapOfNotChecked(refusal) },
+          project.settings,
+        );
   }
   const uses = usesAsPatch(written, project);
   if (uses.length > 0) return uses.flatMap((use) => clusterObjectsOfPatch(document, use, project));

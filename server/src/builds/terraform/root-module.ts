@@ -13,6 +13,7 @@ import { ModuleInstance, type Configuration } from "../../lang/hcl/modules/insta
 import type { Misprint } from "../../lang/hcl/text/misprints";
 import { Reading } from "../../lang/hcl/text/reading";
 import type { BrokenListSite } from "../../model/facts/templates";
+import { gapOfNotChecked } from "../../model/gap";
 import { unreadPool } from "../../model/pools/pool";
 import type { Site } from "../../model/site";
 import { unreadWorkloads } from "../../model/unread";
@@ -74,13 +75,13 @@ function members(root: string, project: Project): ClusterObject[] {
     ...(hasSecrets(secrets)
       ? found.map((member) => ({ ...member, secrets: allSecrets([secrets, member.secrets]) }))
       : found),
-    ...withPools.map((refusal) => ({ ...unreadPool("module", refusal.at), refusal })),
+    ...withPools.map((refusal) => unreadPool("module", gapOfNotChecked(refusal))),
     ...unread.flatMap((refusal) => {
       const { at } = refusal;
       const source = attempt(() => project.read(at.file));
       return source instanceof NotChecked
         ? []
-        : unreadWorkloads(source?.text ?? "", { resourceKind: "module", at, refusal });
+        : unreadWorkloads(source?.text ?? "", { resourceKind: "module", at, gap: gapOfNotChecked(refusal) });
     }),
   ];
 }

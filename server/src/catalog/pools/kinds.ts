@@ -125,7 +125,7 @@ const KOPS: Kind = {
       ...controlPlane([where("spec.role", /^(Master|Control-?Plane)$/i)]),
       { ...KOPS_GPU, when: [where("spec.containerd.nvidiaGPU.enabled", TRUE), HAS_GPU] },
       // The Cluster may turn that support on for all of its groups.
-      { ...KOPS_GPU, when: [where("spec.containerd.nvidiaGPU.enabled", UNSET), HAS_GPU], isDoubtful: true },
+      { ...KOPS_GPU, when: [where("spec.containerd.nvidiaGPU.enabled", UNSET), HAS_GPU], dependsOnMore: true },
     ],
     platform: { name: "kOps", nameLabels: ["kops.k8s.io/instancegroup"] },
   },

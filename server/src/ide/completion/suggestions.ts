@@ -7,7 +7,7 @@ import { isSetByCluster, WELL_KNOWN_KEYS } from "../../catalog/taint-keys";
 import { ROLES, type Entry } from "../../model/lists/entry";
 import type { ListSite } from "../../model/lists/list-site";
 import { showTaint, type Taint } from "../../model/pools/pool";
-import { heldBy, matches, tolerationFor } from "../../model/workloads/toleration";
+import { readToleration, matches, tolerationFor } from "../../model/workloads/toleration";
 import type { PoolTaint } from "../matching";
 import { EFFECT_MEANINGS, keyMeaning, memberName } from "../meanings";
 import { listing, type Prose } from "../prose";
@@ -74,8 +74,8 @@ export function valueOffers(role: Role, entry: Entry, dialect: Dialect, taints: 
 /** One for each taint in scope that the list does not tolerate yet. */
 export function tolerationOffers(list: ListSite, taints: readonly PoolTaint[]): (Offer & { entry: DataMap })[] {
   if (list.kind !== "tolerations") return [];
-  const held = list.entries.map(heldBy);
-  const wanted = taints.filter(({ taint }) => !taint.isStartup && !held.some((each) => matches(each, taint)));
+  const held = list.entries.map(readToleration);
+  const wanted = taints.filter(({ taint }) => !taint.isStartup && !held.some((each) => matches(each, taint) === true));
   return [...groupBy(wanted, ({ taint }) => showTaint(taint))].flatMap(([label, group]) => {
     const taint = group[0]?.taint;
     return taint?.key && taint.effect

@@ -10,8 +10,8 @@ import { locate, mapsAt } from "../lists/locate";
 import { unreadPool } from "../pools/pool";
 import { poolsIn } from "../pools/read-pools";
 import { scalarText } from "../requirement";
-import { passedOnIn } from "../workloads/passed-on";
-import { listIn, readWorkload, type About } from "../workloads/read-workload";
+import { clusterObjectsInValues } from "../workloads/passed-on";
+import { listIn, readWorkload, type ObjectHeader } from "../workloads/read-workload";
 import type { ClusterObject, Workload } from "../workloads/workload";
 import { identityOf, itemsOfList, resourceOf } from "./lists";
 import { mutationsOf, namespaceMutationsOf } from "./mutations";
@@ -32,22 +32,24 @@ export function clusterObjectsIn(
     const pools = KINDLESS_DOCUMENTS.flatMap((row) =>
       rootsOf(object, row).flatMap((root) => poolsIn(root, row, row.name)),
     );
-    return [...pools, ...passedOnIn(object, aboutOf(object, VALUES))];
+    const header = headerOf(object, VALUES);
+    return [...pools, ...clusterObjectsInValues(object, header, { reason: "unknown-receiver", at: header.at })];
   }
-  const [resource, about] = [resourceOf(identity, settings), aboutOf(object, kind)];
+  const [resource, about] = [resourceOf(identity, settings), headerOf(object, kind)];
   const mutations = mutationsOf(object, group, about);
   if (mutations.length > 0 || (!resource && isLookAlike(group ?? ""))) return mutations;
-  if (!resource && isPoolLikeKind(kind)) return [unreadPool(kind, about.at, about.name)];
+  if (!resource && isPoolLikeKind(kind))
+    return [unreadPool(kind, { reason: "unknown-pool-kind", at: about.at }, about.name)];
   const workloads = resource ? workloadsOf(object, resource, about) : [];
-  const isPassedOn = workloads.length === 0 && !resource?.complete;
+  const isOperated = workloads.length === 0 && !resource?.complete;
   return [
     ...namespaceMutationsOf(object, about),
     ...(resource ? poolsIn(object, resource, kind) : []),
-    ...(isPassedOn ? passedOnIn(object, about) : workloads),
+    ...(isOperated ? clusterObjectsInValues(object, about, { reason: "operator", at: about.at }) : workloads),
   ];
 }
 
-export function aboutOf(object: Value, resourceKind: string): About {
+export function headerOf(object: Value, resourceKind: string): ObjectHeader {
   const name = fieldOf(valueAt(object, "metadata"), "name") ?? fieldOf(valueAt(object, "metadata"), "generateName");
   // A name may be written far away, in a variable or a chart's helper. The kind is where the object is.
   const { span: at } = (fieldOf(object, "kind") ?? object).origin;
@@ -59,7 +61,7 @@ export function aboutOf(object: Value, resourceKind: string): About {
   };
 }
 
-function workloadsOf(object: MapValue, resource: Resource, about: About): Workload[] {
+function workloadsOf(object: MapValue, resource: Resource, about: ObjectHeader): Workload[] {
   const { pods = [], podSettings = [] } = resource;
   const specs = [...pods.map((pod) => [...pod, "spec"]), ...podSettings].flatMap((path) => mapsAt(object, path));
   const strays =

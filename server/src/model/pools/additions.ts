@@ -1,11 +1,11 @@
 // The labels and taints that a platform gives a pool's nodes by itself.
-import { isPartial, type MapValue, type Origin, type Value } from "../../base/value";
+import type { MapValue, Origin, Value } from "../../base/value";
 import { EFFECTS } from "../../catalog/dialects";
 import { ROOT, type Addition, type Condition, type Path } from "../../catalog/resource";
-import { all, type Answer } from "../answer";
+import { all, gapOfValue, gapsOf, isGap, type Answer, type Gap } from "../gap";
 import { parseTaintString } from "../lists/names";
 import { settingAt } from "../reading";
-import { label, scalarText, type Requirement } from "../requirement";
+import { label, textOrGap, type Requirement } from "../requirement";
 import type { Taint } from "./pool";
 
 /** A pool's own map, and the object that it is in. */
@@ -17,7 +17,7 @@ export interface PoolSettings {
 export interface Added {
   readonly labels: readonly Requirement[];
   readonly taints: readonly Taint[];
-  readonly hasOtherTaints: boolean;
+  readonly taintGaps: readonly Gap[];
 }
 
 export function settingOf({ map, object }: PoolSettings, path: Path): Value | undefined {
@@ -26,41 +26,47 @@ export function settingOf({ map, object }: PoolSettings, path: Path): Value | un
 
 export function meets(pool: PoolSettings, conditions: readonly Condition[] = []): Answer {
   return all(
-    conditions.map(({ path, is }) => {
+    conditions.map(({ path, is }): Answer => {
       const text = textOf(settingOf(pool, path));
-      return text === undefined ? undefined : is.test(text);
+      return isGap(text) ? [text] : is.test(text);
     }),
   );
 }
 
-/** `home` stands for the pool, where no setting is the cause. */
-export function addedTo(pool: PoolSettings, additions: readonly Addition[], addedBy: string, home: Origin): Added {
-  const added = additions.flatMap(({ when = [], labels = {}, taints = [], isDoubtful, isRare }): Added[] => {
-    const applies = all([meets(pool, when), isDoubtful ? undefined : true]);
-    if (applies === false || (isRare && !applies)) return [];
-    const cause = when.flatMap(({ path }) => settingOf(pool, path) ?? [])[0]?.origin ?? home;
+/** `origin` is the pool's, for what no setting causes. */
+export function addedTo(pool: PoolSettings, additions: readonly Addition[], addedBy: string, origin: Origin): Added {
+  const added = additions.flatMap(({ when = [], labels = {}, taints = [], dependsOnMore, isRare }): Added[] => {
+    const isMet = meets(pool, when);
+    if (isMet === false) return [];
+    const cause = when.flatMap(({ path }) => settingOf(pool, path) ?? [])[0]?.origin ?? origin;
+    const platformChoice: Gap = { reason: "platform-choice", at: cause.span };
+    const gaps = [...gapsOf(isMet), ...(dependsOnMore ? [platformChoice] : [])];
+    const [gap] = gaps;
+    if (gap && isRare) return [];
     const labelled = Object.entries(labels).map(([key, given]) => {
-      const value = typeof given === "string" ? given : scalarText(settingOf(pool, given));
-      return label(key, applies && value, cause);
+      if (typeof given === "string") return label(key, gap ?? given, cause);
+      const setting = settingOf(pool, given);
+      return label(key, gap ?? (setting ? textOrGap(setting) : platformChoice), cause);
     });
-    const tainted = (applies ? taints : []).map((text): Taint => {
+    const tainted = (gap ? [] : taints).map((text): Taint => {
       const { key, value = "", effect } = parseTaintString(text, EFFECTS) ?? {};
       return { key, value, effect, at: cause.span, addedBy };
     });
-    return [{ labels: labelled, taints: tainted, hasOtherTaints: tainted.length < taints.length }];
+    return [{ labels: labelled, taints: tainted, taintGaps: taints.length > 0 ? gaps : [] }];
   });
   return {
     labels: added.flatMap(({ labels }) => labels),
     taints: added.flatMap(({ taints }) => taints),
-    hasOtherTaints: added.some(({ hasOtherTaints }) => hasOtherTaints),
+    taintGaps: added.flatMap(({ taintGaps }) => taintGaps),
   };
 }
 
-function textOf(value: Value | undefined): string | undefined {
+/** What a `Condition` is tried on. */
+function textOf(value: Value | undefined): string | Gap {
   if (!value) return "";
   if (value.kind === "scalar") return value.text;
-  if (value.kind === "unknown" || isPartial(value)) return undefined;
+  if (value.kind === "unknown" || value.partial) return gapOfValue(value);
   if (value.kind === "map") return value.fields.length > 0 ? "{…}" : "{}";
   const items = value.items.map(textOf);
-  return items.includes(undefined) ? undefined : `[${items.join()}]`;
+  return items.find(isGap) ?? `[${items.filter((item) => typeof item === "string").join()}]`;
 }

@@ -1,4 +1,3 @@
-import type { NotChecked } from "../../base/limits";
 import type { Secrets } from "../../base/secrets";
 import type { Span } from "../../base/span";
 import { fold } from "../../base/spelling";
@@ -6,10 +5,12 @@ import type { Field } from "../../base/value";
 import { EFFECTS } from "../../catalog/dialects";
 import type { Platform } from "../../catalog/resource";
 import { isStartupKey } from "../../catalog/taint-keys";
+import { joined, type Gap } from "../gap";
 import { hasRepeatedField, type Entry } from "../lists/entry";
 import type { ListSite } from "../lists/list-site";
 import { keyFault, valueFault } from "../lists/names";
-import { UNKNOWN_REQUIREMENTS, type Requirements } from "../requirement";
+import { gapOfField } from "../reading";
+import { unknownRequirements, type Requirements } from "../requirement";
 
 /** Nodes that are labelled and tainted alike. A Node is a pool of one. */
 export interface Pool {
@@ -22,12 +23,12 @@ export interface Pool {
   /** With those that its platform adds. */
   readonly labels: Requirements;
   readonly taints: readonly Taint[];
-  /** It may have taints that cannot be read. */
-  readonly hasOtherTaints: boolean;
+  /** Why it may have more taints. */
+  readonly taintGaps: readonly Gap[];
   /** Where its taints are listed. */
   readonly lists: readonly Field[];
-  /** For one that stands for text that cannot be read, why not. */
-  readonly refusal?: NotChecked;
+  /** Set if it only stands for whatever pools there may be in text that cannot be read. */
+  readonly unread?: Gap;
   /** What its texts may hold that must not be shown. */
   readonly secrets?: Secrets;
 }
@@ -47,22 +48,20 @@ export interface Taint {
 }
 
 /** Stands for whatever pools there may be in text that cannot be read. */
-export function unreadPool(resourceKind: string, at: Span, name?: string): Pool {
-  return {
-    kind: "pool",
-    resourceKind,
-    name,
-    at,
-    labels: UNKNOWN_REQUIREMENTS,
-    taints: [],
-    hasOtherTaints: true,
-    lists: [],
-  };
+export function unreadPool(resourceKind: string, gap: Gap, name?: string): Pool {
+  const labels = unknownRequirements(gap);
+  return { kind: "pool", resourceKind, name, at: gap.at, labels, taints: [], taintGaps: [gap], lists: [], unread: gap };
 }
 
-/** The same pool, where it may have more labels and taints than were read. */
-export function openPool(pool: Pool): Pool {
-  return { ...pool, labels: { ...pool.labels, isOpen: true }, hasOtherTaints: true };
+/** The same pool, which for these reasons may have more labels and taints than were read. */
+export function openPool(pool: Pool, gaps: readonly Gap[]): Pool {
+  if (gaps.length === 0) return pool;
+  const labels = joined([pool.labels, { known: [], gaps }]);
+  return { ...pool, labels, taintGaps: [...pool.taintGaps, ...gaps], unread: undefined };
+}
+
+export function fieldOfTaint(taint: Taint, role: "key" | "value" | "effect"): string | Gap {
+  return taint[role] ?? (taint.entry ? gapOfField(taint.entry, role) : { reason: "computed", at: taint.at });
 }
 
 /** An entry that a rule finds fault with is unknown here, so that one fault gives one finding. */

@@ -1,24 +1,14 @@
 import type { DataMap, Patch } from "../../base/edit";
-import {
-  fieldOf,
-  isNull,
-  isPartial,
-  isTrue,
-  itemsAt,
-  sizeOf,
-  valueAt,
-  write,
-  type MapValue,
-  type Value,
-} from "../../base/value";
+import { fieldOf, isNull, isTrue, itemsAt, sizeOf, valueAt, write, type MapValue, type Value } from "../../base/value";
 import { isExtendedResource } from "../../catalog/admission";
 import { POD_TOLERATIONS } from "../../catalog/dialects";
-import type { ListSite } from "../lists/list-site";
+import { EACH } from "../../catalog/resource";
+import { gapOfValue, joined, type Gap } from "../gap";
 import { locate } from "../lists/locate";
-import { isUnknownAlong, isWhole, settingAt } from "../reading";
-import { expressionsIn, joined, labelsIn, scalarText, UNKNOWN_REQUIREMENTS, type Requirements } from "../requirement";
+import { gapsAlong, gapsOfSites, settingAt } from "../reading";
+import { expressionsIn, labelsIn, scalarText, textOrGap, unknownRequirements, type Requirements } from "../requirement";
 import { isListSite, type Site } from "../site";
-import { heldBy, type Tolerations } from "./toleration";
+import { readToleration, type Tolerations } from "./toleration";
 import type { Named, Workload } from "./workload";
 
 const LIST = "tolerations";
@@ -28,23 +18,28 @@ const TERMS = ["nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution",
 /** A node's name, which `matchFields` can ask for, is taken for a label that no pool can be without. */
 export const NODE_NAME = "metadata.name";
 
-export type About = Pick<Workload, "resourceKind" | "name" | "namespace" | "at">;
+export type ObjectHeader = Pick<Workload, "resourceKind" | "name" | "namespace" | "at">;
 
 /** From a pod's `spec`. `sites` are its list, and any that has lost its way to there. */
-export function readWorkload(spec: MapValue, about: About, sites: readonly Site[] = listIn(spec)): Workload {
+export function readWorkload(spec: MapValue, about: ObjectHeader, sites: readonly Site[] = listIn(spec)): Workload {
   const hostNetwork = settingAt(spec, ["hostNetwork"]);
   const list = sites.find(isListSite);
   const tolerations = tolerationsOf(sites);
   return {
     kind: "workload",
     ...about,
-    tolerations: list || !spec.partial ? tolerations : { ...tolerations, isOpen: true },
+    tolerations:
+      list || !spec.partial ? tolerations : { ...tolerations, gaps: [...tolerations.gaps, gapOfValue(spec)] },
     list: list?.holder,
     selector: labelsIn(settingAt(spec, ["nodeSelector"])),
     terms: termsOf(settingAt(spec, ["affinity"])),
     nodeName: namedIn(spec, "nodeName"),
     runtimeClass: namedIn(spec, "runtimeClassName"),
-    hostNetwork: hostNetwork ? (hostNetwork.kind === "scalar" ? isTrue(hostNetwork) : undefined) : false,
+    hostNetwork: hostNetwork
+      ? hostNetwork.kind === "scalar"
+        ? isTrue(hostNetwork)
+        : [gapOfValue(hostNetwork)]
+      : false,
     resources: ["containers", "initContainers"].flatMap((name) => resourcesIn(settingAt(spec, [name]))),
     tolerate: (entries) => addEntries(spec, list?.holder.name ?? LIST, entries),
   };
@@ -56,11 +51,8 @@ export function listIn(holder: MapValue): Site[] {
 }
 
 export function tolerationsOf(sites: readonly Site[]): Tolerations {
-  const lists: ListSite[] = sites.filter(isListSite);
-  return {
-    known: lists.flatMap(({ entries }) => entries.map(heldBy)),
-    isOpen: lists.length < sites.length || !lists.every(isWhole),
-  };
+  const known = sites.filter(isListSite).flatMap(({ entries }) => entries.map(readToleration));
+  return { known, gaps: gapsOfSites(sites) };
 }
 
 /** Adds to the list under a name, or starts it. */
@@ -81,22 +73,25 @@ export function termsOf(affinity: Value | undefined): Requirements[] {
     const parts = ["matchExpressions", "matchFields"].map((name) => expressionsIn(settingAt(term, [name])));
     const whole = joined(parts);
     // A term with nothing in it matches no node. It is a mistake, or waits for a template's values.
-    return whole.known.length > 0 ? whole : UNKNOWN_REQUIREMENTS;
+    return whole.known.length > 0
+      ? whole
+      : unknownRequirements(whole.gaps[0] ?? { reason: "empty", at: term.origin.span });
   });
-  return terms.kind === "list" && !terms.partial ? known : [...known, UNKNOWN_REQUIREMENTS];
+  return terms.kind === "list" && !terms.partial ? known : [...known, unknownRequirements(gapOfValue(terms))];
 }
 
 function namedIn(spec: MapValue, name: string): Named | undefined {
   const field = fieldOf(spec, name);
-  const text = scalarText(field?.value);
-  return !field || isNull(field.value) || text === "" ? undefined : { name: text, at: field.value.origin };
+  return !field || isNull(field.value) || scalarText(field.value) === ""
+    ? undefined
+    : { name: textOrGap(field.value), at: field.value.origin };
 }
 
-function resourcesIn(containers: Value | undefined): (string | undefined)[] {
+function resourcesIn(containers: Value | undefined): (string | Gap)[] {
   const amounts = itemsAt(containers).flatMap((container) =>
     ["limits", "requests"].flatMap((name) => settingAt(container, ["resources", name]) ?? []),
   );
   const names = amounts.flatMap((each) => (each.kind === "map" ? each.fields.map(({ name }) => name) : []));
-  const isOpen = isUnknownAlong(containers, ["[]"]) || amounts.some((each) => each.kind !== "map" || isPartial(each));
-  return [...new Set(names.filter(isExtendedResource)), ...(isOpen ? [undefined] : [])];
+  const unread = amounts.filter((each) => each.kind !== "map" || each.partial).map(gapOfValue);
+  return [...new Set(names.filter(isExtendedResource)), ...[...gapsAlong(containers, [EACH]), ...unread].slice(0, 1)];
 }

@@ -2,35 +2,39 @@ import type { DataMap } from "../../base/edit";
 import type { Span } from "../../base/span";
 import { EFFECTS } from "../../catalog/dialects";
 import { COMPARISON_OPERATORS } from "../../catalog/kubernetes";
-import { isKnown, type Toleration } from "../admission";
-import { all, any, same, type Answer } from "../answer";
+import { isKnown, type TolerationFields } from "../admission";
+import { all, any, isGap, same, unlessGaps, type Answer, type Gap, type PartlyKnown } from "../gap";
 import { mayBeFor } from "../lists/as-meant";
 import { hasRepeatedField, type Entry } from "../lists/entry";
 import { keyFault, valueFault } from "../lists/names";
-import type { Taint } from "../pools/pool";
+import { fieldOfTaint, type Taint } from "../pools/pool";
+import { gapOfField } from "../reading";
 import { integerOf } from "../requirement";
 
+export interface ObjectName {
+  readonly resourceKind: string;
+  readonly name?: string;
+}
+
 /** A toleration that a pod ends up with. */
-export interface Held extends Toleration {
+export interface Toleration extends TolerationFields {
   /** Absent for one that the cluster adds. */
   readonly at?: Span;
   readonly entry?: Entry;
-  /** Such as "the DaemonSet controller". */
-  readonly addedBy?: string;
-  /** The pod may not get it. */
-  readonly isDoubtful?: boolean;
+  /** A part of the cluster, such as "the DaemonSet controller", or an object. */
+  readonly addedBy?: string | ObjectName;
+  /** Why the pod may not get it. */
+  readonly gaps?: readonly Gap[];
 }
 
-export interface Tolerations {
-  readonly known: readonly Held[];
-  /** There may be others. */
-  readonly isOpen: boolean;
-}
+export type WrittenToleration = Toleration & { readonly at: Span; readonly entry: Entry };
+
+export type Tolerations = PartlyKnown<Toleration>;
 
 const OPERATORS = ["", "Equal", "Exists", ...COMPARISON_OPERATORS.names];
 
 /** A part that a rule finds fault with is unknown here, so that one fault gives one finding. */
-export function heldBy(entry: Entry): Held {
+export function readToleration(entry: Entry): WrittenToleration {
   const isSound = !hasRepeatedField(entry);
   const valid = (text: string | undefined, isValid: (text: string) => boolean): string | undefined =>
     isSound && text !== undefined && isValid(text) ? text : undefined;
@@ -48,26 +52,27 @@ export function heldBy(entry: Entry): Held {
 }
 
 /** The scheduler's test. */
-export function matches(toleration: Held, taint: Pick<Taint, "key" | "value" | "effect">): Answer {
-  const { key, effect, entry, isDoubtful } = toleration;
+export function matches(toleration: Toleration, taint: Taint): Answer {
+  const { key, effect, entry, gaps = [] } = toleration;
   if (key && taint.key !== undefined && key !== taint.key) return false;
   if (key === undefined && entry && taint.key !== undefined && !mayBeFor(entry, taint.key)) return false;
+  const own = (role: "key" | "operator" | "value" | "effect"): string | Gap =>
+    toleration[role] ?? (entry ? gapOfField(entry, role) : { reason: "computed", at: taint.at });
   return all([
-    key === "" || same(key, taint.key),
-    effect === "" || same(effect, taint.effect),
-    takesValue(toleration, taint.value),
-    isDoubtful ? undefined : true,
+    key === "" || same(own("key"), fieldOfTaint(taint, "key")),
+    effect === "" || same(own("effect"), fieldOfTaint(taint, "effect")),
+    toleration.operator === "Exists" || matchesValue(own("operator"), own("value"), fieldOfTaint(taint, "value")),
+    unlessGaps(true, gaps),
   ]);
 }
 
-export function tolerates({ known, isOpen }: Tolerations, taint: Taint): Answer {
-  return any([...known.map((toleration) => matches(toleration, taint)), isOpen ? undefined : false]);
+export function tolerates({ known, gaps }: Tolerations, taint: Taint): Answer {
+  return any([...known.map((toleration) => matches(toleration, taint)), unlessGaps(false, gaps)]);
 }
 
-function takesValue({ operator, value }: Toleration, given: string | undefined): Answer {
-  if (operator === "Exists") return true;
+function matchesValue(operator: string | Gap, value: string | Gap, given: string | Gap): Answer {
   if (operator === "" || operator === "Equal") return same(value, given);
-  if (operator === undefined || value === undefined || given === undefined) return undefined;
+  if (isGap(operator) || isGap(value) || isGap(given)) return unlessGaps(false, [operator, value, given].filter(isGap));
   const [number, bound] = [integerOf(given), integerOf(value)];
   return number !== undefined && bound !== undefined && (operator === "Gt" ? number > bound : number < bound);
 }
@@ -78,7 +83,7 @@ export function tolerationFor({ key = "", value, effect }: Taint): Readonly<Reco
 }
 
 /** For a list that takes the place of the one that has it. Undefined if a part of it is unknown. */
-export function tolerationData(toleration: Held): DataMap | undefined {
+export function tolerationData(toleration: Toleration): DataMap | undefined {
   const { key, operator, value, effect, seconds } = toleration;
   const given = Object.entries({ key, operator, value, effect }).filter((part): part is [string, string] => !!part[1]);
   return isKnown(toleration)

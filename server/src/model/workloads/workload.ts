@@ -1,11 +1,11 @@
 import type { DataMap, Patch } from "../../base/edit";
-import type { NotChecked } from "../../base/limits";
 import type { Secrets } from "../../base/secrets";
 import type { Span } from "../../base/span";
 import type { Field, Origin } from "../../base/value";
-import type { Pool } from "../pools/pool";
+import { joined, type Answer, type Gap } from "../gap";
+import { openPool, type Pool } from "../pools/pool";
 import type { Requirement, Requirements } from "../requirement";
-import type { Tolerations } from "./toleration";
+import type { ObjectName, Tolerations } from "./toleration";
 
 /** What a scope has that decides where pods run. */
 export type ClusterObject = Pool | Workload | PodMutation;
@@ -22,32 +22,35 @@ export interface Workload {
   readonly variant?: string;
   readonly lineage?: Lineage;
   /** The object that installs its chart. A patch to that may change the values. */
-  readonly install?: { readonly resourceKind: string; readonly name?: string };
+  readonly install?: ObjectName;
   /** Its own. `Cluster` knows those that are added. */
   readonly tolerations: Tolerations;
   /** Where they are listed. */
   readonly list?: Field;
-  /** Its receiver is unknown, and may add tolerations that nothing here shows. */
-  readonly isPassedOn?: boolean;
+  /** Set if its pods are made by something that is not evaluated, such as a remote chart, and may get more tolerations. */
+  readonly unknownReceiver?: Gap;
   /** It shows a chart with values that real installs add to. The rules leave it alone. */
   readonly isOverridden?: boolean;
-  /** It stands for whatever workloads there may be in text that cannot be read. */
-  readonly isUnread?: boolean;
-  /** Why that text cannot be read, if a finding may be lost by it. */
-  readonly refusal?: NotChecked;
+  /** Set if it stands for whatever workloads there may be in text that cannot be read. */
+  readonly unread?: Gap;
   readonly selector: Requirements;
   /** Of its required node affinity. One has to hold, unless there is none. */
   readonly terms: readonly Requirements[];
-  /** With no `name`, it is unknown. */
   readonly nodeName?: Named;
   readonly runtimeClass?: Named;
-  readonly hostNetwork: boolean | undefined;
-  /** The extended resources that it asks for. Undefined stands for any. */
-  readonly resources: readonly (string | undefined)[];
+  readonly hostNetwork: Answer;
+  /** The extended resources that it asks for. A gap stands for any. */
+  readonly resources: readonly (string | Gap)[];
   /** What its texts may hold that must not be shown. */
   readonly secrets?: Secrets;
   /** Writes more tolerations, given with Kubernetes' field names, where its author would. */
   tolerate(entries: readonly DataMap[]): Patch | undefined;
+}
+
+/** The same object, which for these reasons may have more tolerations, or more labels and taints. */
+export function withGaps(object: ClusterObject, gaps: readonly Gap[]): ClusterObject {
+  if (object.kind === "pool") return openPool(object, gaps);
+  return gaps.length === 0 ? object : { ...object, tolerations: joined([object.tolerations, { known: [], gaps }]) };
 }
 
 /** All that its selector and its affinity ask for. */
@@ -59,15 +62,15 @@ export function selectionOf({ selector, terms }: Workload): Requirement[] {
 export type Lineage = readonly string[];
 
 export interface Named {
-  readonly name: string | undefined;
+  readonly name: string | Gap;
   readonly at: Origin;
 }
 
 /** Something that changes other objects' pods: a RuntimeClass, a patch, a mutating policy. */
 export interface PodMutation {
   readonly kind: "mutation";
-  /** Such as `the RuntimeClass "gvisor"`. */
-  readonly by: string;
+  /** The object that it is, or is written in. */
+  readonly by: ObjectName;
   readonly at: Span;
   /** What is left out or unknown matches any workload. Only a RuntimeClass is certain to reach one. */
   readonly to:
@@ -75,7 +78,7 @@ export interface PodMutation {
     | { readonly resourceKind?: string; readonly name?: string; readonly namespace?: string };
   readonly lineage?: Lineage;
   readonly tolerations: Tolerations;
-  /** It is open where the grant may replace the workload's own selector. */
+  /** It has a gap where it may replace the workload's own selector. */
   readonly selector: Requirements;
   /** What its texts may hold that must not be shown. */
   readonly secrets?: Secrets;

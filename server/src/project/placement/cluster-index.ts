@@ -13,6 +13,7 @@ import {
 } from "../../catalog/placement-keywords";
 import { hasPoolInput, mentionsTerraformPool } from "../../catalog/terraform/nodes";
 import { isTerraformFile, TERRAGRUNT_FILE } from "../../lang/hcl/modules/file-names";
+import type { Gap } from "../../model/gap";
 import { unreadPool } from "../../model/pools/pool";
 import { unreadWorkloads } from "../../model/unread";
 import type { ClusterObject } from "../../model/workloads/workload";
@@ -80,8 +81,9 @@ function membersFrom(file: string, scope: Scope): readonly ClusterObject[] {
   } catch {
     // The check of that file says what went wrong. It must not cost every other file its findings.
     const [resourceKind, at] = ["file", startOf(file)];
-    const pools = mayHavePool(file, scope) ? [unreadPool(resourceKind, at)] : [];
-    return [...pools, ...unreadWorkloads(textOf(file, scope), { resourceKind, at })];
+    const gap: Gap = { reason: "unreadable", at };
+    const pools = mayHavePool(file, scope) ? [unreadPool(resourceKind, gap)] : [];
+    return [...pools, ...unreadWorkloads(textOf(file, scope), { resourceKind, at, gap })];
   }
 }
 
@@ -95,7 +97,7 @@ export function keptKeys(scope: Scope): string[] {
 /** No route reads Terragrunt. */
 export function terragruntPools(scope: Scope): ClusterObject[] {
   const files = scope.find(TERRAGRUNT_FILE).filter((file) => hasPoolInput(textOf(file, scope)));
-  return files.map((file) => unreadPool("Terragrunt inputs", startOf(file)));
+  return files.map((file) => unreadPool("Terragrunt inputs", { reason: "terragrunt", at: startOf(file) }));
 }
 
 function mayHavePool(file: string, scope: Scope): boolean {

@@ -4,7 +4,6 @@ import { relativePath } from "../../base/paths";
 import { startOf, type Span } from "../../base/span";
 import { archiveOf } from "../../builds/project";
 import { showTaint, type Pool } from "../../model/pools/pool";
-import { UNKNOWN_REQUIREMENTS } from "../../model/requirement";
 import { matches } from "../../model/workloads/toleration";
 import type { Workload } from "../../model/workloads/workload";
 import type { Cluster, Fit } from "../../placement/cluster";
@@ -66,9 +65,7 @@ class GridMaker<Place> {
       const [key, value, { effect, addedBy }] = [masked(taint.key), masked(taint.value), taint];
       return { key, value, effect, addedBy, text: showTaint({ ...taint, key, value }), at: this.place(taint.at, at) };
     });
-    const { hasOtherTaints, labels } = pool;
-    const isUnread = labels === UNKNOWN_REQUIREMENTS && hasOtherTaints && taints.length === 0;
-    return { ...this.heading(pool, masked(pool.name), at, isUnread), taints, hasOtherTaints };
+    return { ...this.heading(pool, masked(pool.name), at), taints, hasOtherTaints: pool.taintGaps.length > 0 };
   }
 
   private row(workload: Workload, pools: readonly Pool[]): Row<Place> {
@@ -82,7 +79,7 @@ class GridMaker<Place> {
     const [name, namespace, variant] = [workload.name, workload.namespace, workload.variant].map(
       this.maskFor(workload),
     );
-    return { ...this.heading(workload, name, at, workload.isUnread ?? false), namespace, variant, cells };
+    return { ...this.heading(workload, name, at), namespace, variant, cells };
   }
 
   /** Each text of a member goes through this on its way into the grid. */
@@ -92,17 +89,16 @@ class GridMaker<Place> {
   }
 
   private heading(
-    { resourceKind }: Pool | Workload,
+    { resourceKind, unread }: Pool | Workload,
     name: string | undefined,
     at: Span | undefined,
-    isUnread: boolean,
   ): Heading<Place> {
     return {
       kind: resourceKind,
       name,
       file: at && relativePath(this.placement.root, at.file),
       at: this.place(at),
-      isUnread,
+      isUnread: unread !== undefined,
     };
   }
 
@@ -113,11 +109,12 @@ class GridMaker<Place> {
         return blockers[0]?.at;
       case "not-selected": {
         const wanted = ways.flatMap(({ known }) => known);
-        const unmet = wanted.find((each) => selects([{ known: [each], isOpen: false }], pool) === false);
+        const unmet = wanted.find((each) => selects([{ known: [each], gaps: [] }], pool) === false);
         return (unmet ?? workload.nodeName)?.at.span;
       }
       case "fits":
-        return tolerations.known.find((held) => held.at && pool.taints.some((taint) => matches(held, taint)))?.at;
+        return tolerations.known.find((held) => held.at && pool.taints.some((taint) => matches(held, taint) === true))
+          ?.at;
       case "unknown":
         return undefined;
     }

@@ -12,8 +12,8 @@ import {
   mergeWithClass,
   missingDefaults,
   resourceToleration,
-  tolerationOf,
-  type Toleration,
+  tolerationFieldsOf,
+  type TolerationFields,
 } from "../../model/admission";
 import type { AdmittedPod } from "../../model/facts/managed-list";
 import { unsafeFix, type Problem } from "../rule";
@@ -21,7 +21,7 @@ import { allOf, anyWay } from "../shared/wording";
 import { exempting, exemptionFix, FAILS_INCONSISTENT, showProvider } from "./wording";
 
 export function admissionProblems(pod: AdmittedPod): Problem[] {
-  const declared = pod.entries.map((entry) => asSent(tolerationOf(entry), pod));
+  const declared = pod.entries.map((entry) => asSent(tolerationFieldsOf(entry), pod));
   const resources = uniqueBy(pod.resources, ({ name }) => name);
   return [
     byDefault(declared, pod),
@@ -30,7 +30,7 @@ export function admissionProblems(pod: AdmittedPod): Problem[] {
   ].filter((problem) => problem !== undefined);
 }
 
-function byDefault(declared: readonly Toleration[], pod: AdmittedPod): Problem | undefined {
+function byDefault(declared: readonly TolerationFields[], pod: AdmittedPod): Problem | undefined {
   const added = missingDefaults(declared).filter((each) => isReadBack(each, pod));
   if (!pod.list || added.length === 0) return undefined;
   return {
@@ -39,11 +39,12 @@ function byDefault(declared: readonly Toleration[], pod: AdmittedPod): Problem |
   };
 }
 
-function byRuntimeClass(all: readonly Toleration[], pod: AdmittedPod): Problem | undefined {
+function byRuntimeClass(all: readonly TolerationFields[], pod: AdmittedPod): Problem | undefined {
   const { at, defined } = pod.runtimeClass ?? {};
   if (!at || !defined) return undefined;
-  const offered = defined.entries.map(tolerationOf);
-  const isApart = (own: Toleration): boolean => offered.every((each) => !mayReach(own, each) && !mayReach(each, own));
+  const offered = defined.entries.map(tolerationFieldsOf);
+  const isApart = (own: TolerationFields): boolean =>
+    offered.every((each) => !mayReach(own, each) && !mayReach(each, own));
   const declared = all.filter((own) => isKnown(own) || !isApart(own));
   if (![...declared, ...offered].every(isKnown) || isStable(declared, offered, pod)) return undefined;
 
@@ -58,7 +59,11 @@ function byRuntimeClass(all: readonly Toleration[], pod: AdmittedPod): Problem |
   return { ...problem, at, related: [source, ...pod.provider.evidence] };
 }
 
-function byResource({ name, origin }: Field, declared: readonly Toleration[], pod: AdmittedPod): Problem | undefined {
+function byResource(
+  { name, origin }: Field,
+  declared: readonly TolerationFields[],
+  pod: AdmittedPod,
+): Problem | undefined {
   const added = resourceToleration(name);
   // The merge with a RuntimeClass comes later, and takes out again what a wider entry covers.
   const holdsOff = pod.runtimeClass ? mayReach : mayEqual;
@@ -84,7 +89,7 @@ function byResource({ name, origin }: Field, declared: readonly Toleration[], po
 
 function outcome(
   cause: string,
-  declarable: readonly Toleration[],
+  declarable: readonly TolerationFields[],
   pod: AdmittedPod,
   declaration: Patch | undefined,
 ): Omit<Problem, "at"> {
@@ -99,29 +104,34 @@ function outcome(
   };
 }
 
-function appending(added: readonly Toleration[], pod: AdmittedPod): Patch | undefined {
+function appending(added: readonly TolerationFields[], pod: AdmittedPod): Patch | undefined {
   return added.length > 0 ? pod.append(added.map((each) => dataOf(each, pod))) : undefined;
 }
 
-function isStable(declared: readonly Toleration[], offered: readonly Toleration[], pod: AdmittedPod): boolean {
-  const show = (list: readonly Toleration[]): string => JSON.stringify(list.filter((each) => isReadBack(each, pod)));
+function isStable(
+  declared: readonly TolerationFields[],
+  offered: readonly TolerationFields[],
+  pod: AdmittedPod,
+): boolean {
+  const show = (list: readonly TolerationFields[]): string =>
+    JSON.stringify(list.filter((each) => isReadBack(each, pod)));
   return show(mergeWithClass(declared, offered)) === show(declared);
 }
 
-function asSent(toleration: Toleration, { form }: AdmittedPod): Toleration {
+function asSent(toleration: TolerationFields, { form }: AdmittedPod): TolerationFields {
   return form === "blocks" && toleration.operator === "" ? { ...toleration, operator: "Equal" } : toleration;
 }
 
-function isReadBack({ key = "" }: Toleration, { form, provider }: AdmittedPod): boolean {
+function isReadBack({ key = "" }: TolerationFields, { form, provider }: AdmittedPod): boolean {
   return form === "manifest" || !hidesKey(provider.version, "pod", key);
 }
 
-function showAdded(added: readonly Toleration[]): string {
+function showAdded(added: readonly TolerationFields[]): string {
   const keys = allOf(added.map(({ key }) => (key ? quote(key) : "every key")));
   return `${added.length > 1 ? "tolerations" : "a toleration"} of ${keys}`;
 }
 
-function dataOf({ seconds, ...texts }: Toleration, { dialect: { fields } }: AdmittedPod): Data {
+function dataOf({ seconds, ...texts }: TolerationFields, { dialect: { fields } }: AdmittedPod): Data {
   const written = Object.entries(texts).flatMap(([name, text]) => (text ? [[name, text] as const] : []));
   return {
     ...Object.fromEntries(written),

@@ -31,7 +31,7 @@ place of untolerated-taint for that taint.`,
   example: placedExample(tolerating("Batch"), tolerating("batch")),
   *checkPlacement(workload, cluster) {
     // Values for a chart that is not on disk name no workload.
-    const subject = workload.isPassedOn && workload.name === undefined ? "a pod that gets it" : theOne(workload);
+    const subject = workload.unknownReceiver && workload.name === undefined ? "a pod that gets it" : theOne(workload);
     for (const { entry, candidates } of nearMissesOf(workload, cluster)) {
       const [best] = candidates;
       const { pool, taint, differences } = best;

@@ -31,7 +31,7 @@ workload selects only labels that most nodes have, such as \`kubernetes.io/os: l
     "  - { key: dedicated, operator: Equal, value: batch, effect: NoSchedule }",
   ]),
   *checkPlacement(workload, cluster) {
-    const stranding = workload.isPassedOn ? undefined : strandingOf(workload, cluster);
+    const stranding = workload.unknownReceiver ? undefined : strandingOf(workload, cluster);
     if (!stranding) return;
     const nearlyMet = new Set(nearMissesOf(workload, cluster).map(({ candidates: [{ taint }] }) => showTaint(taint)));
     const pools = stranding.pools

@@ -6,7 +6,7 @@ import { mayBeFor } from "../../model/lists/as-meant";
 import { Coverage, toleratedBy } from "../../model/lists/coverage";
 import { hasRepeatedField } from "../../model/lists/entry";
 import type { Pool } from "../../model/pools/pool";
-import { heldBy, matches, tolerationFor } from "../../model/workloads/toleration";
+import { readToleration, matches, tolerationFor } from "../../model/workloads/toleration";
 import type { Cluster } from "../../placement/cluster";
 import { taintPlace } from "../placement/wording";
 import { unsafeFix, type Rule } from "../rule";
@@ -59,7 +59,9 @@ which is known by its objects among the manifests.`,
         pool.taints.filter((taint) => taint.key === successor).map((taint) => ({ pool, taint })),
       );
       // Some distributions give the new key a value, which the old entry under a new name would not match.
-      const missed = successors.find(({ taint }) => matches({ ...heldBy(entry), key: successor }, taint) === false);
+      const missed = successors.find(
+        ({ taint }) => matches({ ...readToleration(entry), key: successor }, taint) === false,
+      );
       const data = dataOf(entry.written);
       const copy = data !== undefined && isDataMap(data) && { ...data, [field.name]: successor };
       const twin = missed ? tolerationFor(missed.taint) : copy;

@@ -14,9 +14,11 @@ import { providerOf } from "../../../lang/hcl/modules/providers";
 import type { Attribute, Block } from "../../../lang/hcl/syntax/ast";
 import { isDynamic, labelOf } from "../../../lang/hcl/syntax/walk";
 import type { Exemption, KnownEntries, ManagedList, ProviderInForce } from "../../../model/facts/managed-list";
+import { gapsIfPartial, type Gap } from "../../../model/gap";
 import { fieldNames, type Entry } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
 import { locate } from "../../../model/lists/locate";
+import { gapsOfSites } from "../../../model/reading";
 import { isListSite, type MisplacedList, type Site } from "../../../model/site";
 import type { Plan, Planned } from "../plan";
 import { declaredTypeSite, discardedFieldSites } from "./declared-types";
@@ -44,12 +46,23 @@ export function* typedResourceSites(plan: Plan): Iterable<Site> {
 }
 
 /** The blocks of an instance's one list that are known to exist, and whether they are known to be all. */
-export function blocksIn({ block, module, scope }: Planned, row: TerraformResource): KnownEntries & { holder?: Field } {
+export function blocksIn(
+  { block, module, scope }: Planned,
+  row: TerraformResource,
+): KnownEntries & { holder?: Field; gaps: Gap[] } {
   const sites = locate(readResource(block, row, module, scope), row, labelOf(block));
   const lists = sites.filter(isListSite).filter(({ holder }) => !attributeBehind(holder));
   const entries = lists.flatMap((site) => byCertainty(site)[0].entries);
-  const isOpen = lists.some(({ holder: { value } }) => value.kind === "list" && value.partial);
-  return { entries, isComplete: !isOpen && lists.length === sites.length, holder: lists[0]?.holder };
+  const gaps = sites.flatMap((site): Gap[] => {
+    if (!isListSite(site)) return gapsOfSites([site]);
+    const { value, origin } = site.holder;
+    return !lists.includes(site)
+      ? [{ reason: "invalid", at: origin.span }]
+      : value.kind === "list"
+        ? gapsIfPartial(value)
+        : [];
+  });
+  return { entries, isComplete: gaps.length === 0, gaps, holder: lists[0]?.holder };
 }
 
 /** `indexes` say which block each step of the path means. Past them it is the first. */

@@ -8,7 +8,7 @@ import { list, map, unknown } from "../../../lang/hcl/evaluate/values";
 import { labelOf, nameOf, nameRangeOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import { scalarText } from "../../../model/requirement";
 import { readWorkload } from "../../../model/workloads/read-workload";
-import { heldBy } from "../../../model/workloads/toleration";
+import { readToleration } from "../../../model/workloads/toleration";
 import type { Workload } from "../../../model/workloads/workload";
 import { argumentOf, expandNested, givenArgument, isLive, nestedIn, type Live, type LiveBlock } from "../arguments";
 import type { Plan } from "../plan";
@@ -60,11 +60,11 @@ function workloadsOf(resource: Live): Workload[] {
   const [metadata] = nestedIn(resource, "metadata");
   const [name, namespace] = ["name", "namespace"].map((each) => scalarText(metadata && argumentOf(metadata, each)));
   const about = { resourceKind: row.workload.kind, name, namespace, at: spanOf(block, block.labels.at(-1)) };
-  const { entries, isComplete, holder } = blocksIn(resource, row);
+  const { entries, gaps, holder } = blocksIn(resource, row);
   return [
     {
       ...readWorkload(asManifest(spec), about),
-      tolerations: { known: entries.map(heldBy), isOpen: !isComplete },
+      tolerations: { known: entries.map(readToleration), gaps },
       list: holder,
       tolerate: (added) => addBlocks(spec.block, type, added),
     },

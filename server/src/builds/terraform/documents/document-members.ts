@@ -4,13 +4,14 @@ import type { Value } from "../../../base/value";
 import { mentionsClusterObject } from "../../../catalog/placement-keywords";
 import { HELM_RELEASE, KUBECTL_MANIFEST, SETTINGS_ARGUMENTS } from "../../../catalog/terraform/documents";
 import { withoutBlanks } from "../../../lang/hcl/evaluate/placeholders";
-import { labelOf, nameOf, spanOf } from "../../../lang/hcl/syntax/walk";
+import { labelOf, nameOf, nameRangeOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../../lang/hcl/text/pieces";
+import type { Gap } from "../../../model/gap";
 import { clusterObjectsIn } from "../../../model/objects/cluster-objects";
 import { identityOf } from "../../../model/objects/lists";
 import { unreadObjects } from "../../../model/unread";
-import { passedOnIn } from "../../../model/workloads/passed-on";
-import type { About } from "../../../model/workloads/read-workload";
+import { clusterObjectsInValues } from "../../../model/workloads/passed-on";
+import type { ObjectHeader } from "../../../model/workloads/read-workload";
 import type { ClusterObject } from "../../../model/workloads/workload";
 import { membersOfRelease, membersOfValues } from "../../helm/members";
 import { argumentOf, knownText, liveResources, remoteCalls, textsIn, type Live } from "../arguments";
@@ -33,8 +34,11 @@ export function releaseMembers(plan: Plan): ClusterObject[] {
     const { folder, given, isOpen } = readRelease(resource, plan);
     const name = knownText(argumentOf(resource, "name")) ?? labelOf(resource.block, 1);
     if (folder === undefined) return membersOfValues(given, HELM_RELEASE, name);
-    const isRewritten = resource.block.items.some((item) => nameOf(item) === "postrender");
-    const deployed = { name, given, isOpen: isOpen || isRewritten, variant: `${HELM_RELEASE} ${name}` };
+    const gaps = resource.block.items
+      .filter((item) => nameOf(item) === "postrender")
+      .map((item): Gap => ({ reason: "post-renderer", at: spanOf(item, nameRangeOf(item)) }));
+    if (isOpen) gaps.push({ reason: "unseen-values", at: aboutOf(resource).at });
+    const deployed = { name, given, gaps, variant: `${HELM_RELEASE} ${name}` };
     return membersOfRelease(folder, deployed, plan.project);
   });
 }
@@ -51,7 +55,7 @@ export function passedToModules(plan: Plan): ClusterObject[] {
   return calls.flatMap((call) => {
     const { given } = call;
     return [
-      ...passedOnIn(withoutBlanks(given), aboutOf(call)),
+      ...clusterObjectsInValues(withoutBlanks(given), aboutOf(call), { reason: "absent-module", at: aboutOf(call).at }),
       ...textsIn(given).flatMap((text) => membersOfText(text, call, plan)),
     ];
   });
@@ -62,13 +66,15 @@ function membersOfText(text: Value | undefined, resource: Live, { project: { set
   if (!text || !mentionsClusterObject(printed, settings)) return [];
   const documents = resource.scope.reading.documents(text, { isTentative: true });
   const about = aboutOf(resource);
-  if (!documents) return unreadObjects(printed, about, settings);
+  if (!documents)
+    return unreadObjects(printed, { ...about, gap: { reason: "invalid-output", at: text.origin.span } }, settings);
+  const receiver: Gap = { reason: resource.block.type === "module" ? "absent-module" : "operator", at: about.at };
   return documents.flatMap((each) =>
-    identityOf(each).kind ? clusterObjectsIn(each, settings) : passedOnIn(each, about),
+    identityOf(each).kind ? clusterObjectsIn(each, settings) : clusterObjectsInValues(each, about, receiver),
   );
 }
 
-function aboutOf({ block }: Live): About {
+function aboutOf({ block }: Live): ObjectHeader {
   const [resourceKind, name] =
     block.type === "module" ? [block.type, labelOf(block)] : [labelOf(block), labelOf(block, 1)];
   return { resourceKind, name, namespace: undefined, at: spanOf(block, block.labels.at(-1)) };

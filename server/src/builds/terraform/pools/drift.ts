@@ -14,11 +14,11 @@ import { blocksBehind } from "./misfits";
 import type { WrittenPool } from "./written";
 
 /** At most one, since the first way out ends the others too. */
-export function driftSites(pool: WrittenPool, { lists, isComplete }: PoolLists, plan: Plan): DriftingPool[] {
+export function driftSites(pool: WrittenPool, { lists, gaps }: PoolLists, plan: Plan): DriftingPool[] {
   const { maker, shape } = pool;
   const { block, isCertain } = maker.planned;
   const entries = lists.flatMap(({ site }) => site.entries);
-  const isSeen = isComplete && entries.every(({ key }) => key.text !== undefined);
+  const isSeen = gaps.length === 0 && entries.every(({ key }) => key.text !== undefined);
   if (!shape.drifts || !isCertain || !isSeen || meets(pool, shape.when) !== true) return [];
 
   const path = [...(shape.each ?? []), ...(shape.lists?.[0]?.path ?? [])];
@@ -26,7 +26,7 @@ export function driftSites(pool: WrittenPool, { lists, isComplete }: PoolLists, 
   const provider = maker.provider && plan.versions.of(maker.provider);
   const added = shape.drifts.find(
     ({ when, taint, since, endsIn, onChange }) =>
-      meets(pool, [when]) &&
+      meets(pool, [when]) === true &&
       (since === undefined || (provider && !lt(provider.version, since))) &&
       (endsIn === undefined || (provider && lt(provider.version, endsIn))) &&
       (onChange === "update" || entries.length > 0) &&

@@ -3,9 +3,10 @@ import { fieldOf, isNull, type Field, type MapValue } from "../../../base/value"
 import type { ByName, PoolList } from "../../../catalog/terraform/pool";
 import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";
 import { unknown } from "../../../lang/hcl/evaluate/values";
+import type { Gap } from "../../../model/gap";
 import type { ListSite } from "../../../model/lists/list-site";
 import { listSite, locate, together } from "../../../model/lists/locate";
-import { isUnknownAlong, isWhole } from "../../../model/reading";
+import { gapsAlong, gapsOfSites } from "../../../model/reading";
 import { isListSite, type MisplacedList, type Site } from "../../../model/site";
 import { remoteCalls } from "../arguments";
 import { assigned, attributeBehind, blockSites, stray } from "../blocks/typed-resource";
@@ -20,8 +21,8 @@ export interface PoolLists {
   readonly lists: readonly { readonly site: ListSite; readonly row?: PoolList }[];
   /** All else that there is to judge. */
   readonly others: readonly Site[];
-  /** Whether the nodes get no other taints from them. */
-  readonly isComplete: boolean;
+  /** Why the nodes may get other taints from them. */
+  readonly gaps: readonly Gap[];
 }
 
 export function readPoolLists(pool: WrittenPool, plan: Plan): PoolLists {
@@ -45,10 +46,10 @@ export function readPoolLists(pool: WrittenPool, plan: Plan): PoolLists {
   return {
     lists: read.map(({ row, site }) => ({ row, site: joint.find(({ holder }) => holder === site.holder) ?? site })),
     others: [...read.flatMap(({ others }) => others), ...lost],
-    isComplete:
-      lost.length === 0 &&
-      read.every(({ site }) => isWhole(site)) &&
-      !rows.some(({ path }) => isUnknownAlong(map, path)),
+    gaps: [
+      ...gapsOfSites([...lost, ...read.map(({ site }) => site)]),
+      ...rows.flatMap(({ path }) => gapsAlong(map, path)),
+    ],
   };
 }
 

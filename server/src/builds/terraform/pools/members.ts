@@ -11,17 +11,18 @@ import { addressOf } from "../../../lang/hcl/modules/downloads";
 import type { Block } from "../../../lang/hcl/syntax/ast";
 import { labelOf, nameOf, spanOf, textOf } from "../../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../../lang/hcl/text/pieces";
+import type { Gap, GapReason } from "../../../model/gap";
 import type { ListSite } from "../../../model/lists/list-site";
 import { meets, settingOf } from "../../../model/pools/additions";
 import { kubeletLabelsIn } from "../../../model/pools/node-labels";
-import { taintsOf, unreadPool, type Pool, type Taint } from "../../../model/pools/pool";
+import { openPool, taintsOf, unreadPool, type Pool, type Taint } from "../../../model/pools/pool";
 import { readPool } from "../../../model/pools/read-pools";
-import { isWhole } from "../../../model/reading";
+import { gapsOfSites } from "../../../model/reading";
 import { label, type Requirements } from "../../../model/requirement";
 import { isLive, textsIn } from "../arguments";
 import type { Plan, Planned } from "../plan";
 import { isInKnownModule, isKnownModule } from "./module-rows";
-import { listsOfPool, writtenName } from "./pool-lists";
+import { gapOfName, listsOfPool, writtenName } from "./pool-lists";
 import { decoded, machines, namedIn, type Machine } from "./user-data";
 import { hasUnseenPools, poolMakers, poolsOf, type Maker, type WrittenPool } from "./written";
 
@@ -29,7 +30,7 @@ export function poolMembers(plan: Plan): Pool[] {
   return [
     ...madeBy(liveMakers(plan), plan),
     ...plan.once(machines).filter(isNode).map(machinePool),
-    ...unreadPools(strangers(plan)),
+    ...unreadPools(strangers(plan), "unknown-pool-kind"),
   ];
 }
 
@@ -59,20 +60,23 @@ function createdBy(maker: Maker): WrittenPool[] {
 }
 
 function madeBy(makers: readonly Maker[], plan: Plan): Pool[] {
-  const unread = unreadPools(makers.filter(mayMakeOthers).map(({ planned }) => planned));
+  const unread = unreadPools(
+    makers.filter(mayMakeOthers).map(({ planned }) => planned),
+    "unknown-pools",
+  );
   return [...makers.flatMap(createdBy).map((pool) => poolOf(pool, plan)), ...unread];
 }
 
-function unreadPools(makers: readonly Planned[]): Pool[] {
+function unreadPools(makers: readonly Planned[], reason: GapReason): Pool[] {
   return uniqueBy(makers, ({ block }) => spanKey(headOf(block))).map(({ block }) =>
-    unreadPool(ownerOf(block), headOf(block)),
+    unreadPool(ownerOf(block), { reason, at: headOf(block) }),
   );
 }
 
 function poolOf(pool: WrittenPool, plan: Plan): Pool {
   const { maker, shape } = pool;
   const { block } = maker.planned;
-  const { lists, isComplete } = listsOfPool(pool, plan);
+  const { lists, gaps } = listsOfPool(pool, plan);
   // The arguments of a whole module are those of its other pools too.
   const flags = shape.scripts || shape.open === true ? flagsIn(pool.map, maker.resourceKind) : [];
   const taints = lists.flatMap(({ site, row }) =>
@@ -80,13 +84,19 @@ function poolOf(pool: WrittenPool, plan: Plan): Pool {
   );
   const written = {
     taints: [...taints, ...flags.flatMap((site) => taintsOf(site))],
-    hasOtherTaints: !isComplete || !flags.every(isWhole),
+    taintGaps: [...gaps, ...gapsOfSites(flags)],
     lists: [...lists.map(({ site }) => site), ...flags].map(({ holder }) => holder),
   };
-  const isOpen = (shape.scripts ?? []).some((path) => mayLabel(settingOf(pool, path)));
+  const setupGaps = (shape.scripts ?? [])
+    .flatMap((path) => settingOf(pool, path) ?? [])
+    .filter(mayLabel)
+    .map(({ origin }): Gap => ({ reason: "node-setup", at: origin.span }));
   const shared = sharedLabels(pool);
   const labels = [...shape.labels, ...(shared ?? [])];
-  const read = readPool(pool, { ...shape, labels, open: isOpen || !shared || shape.open }, written, ownerOf(block));
+  const read = openPool(readPool(pool, { ...shape, labels }, written, ownerOf(block)), [
+    ...setupGaps,
+    ...(shared ? [] : [gapOfName(pool)]),
+  ]);
   const isNamedInText = shape.name ? settingOf(pool, shape.name) !== undefined : false;
   return { ...read, at: shape.each || isNamedInText ? read.at : headOf(block), labels: inForce(read.labels, pool) };
 }
@@ -100,8 +110,8 @@ function flagsIn(settings: Value, resourceKind: string): ListSite[] {
   return namedIn(settings, resourceKind).filter(({ dialect }) => dialect.ignoredBy === undefined);
 }
 
-function mayLabel(script: Value | undefined): boolean {
-  return script !== undefined && (!isWhollyKnown(script) || speaksOf(/label|taint/i, script));
+function mayLabel(script: Value): boolean {
+  return !isWhollyKnown(script) || speaksOf(/label|taint/i, script);
 }
 
 function speaksOf(words: RegExp, settings: Value): boolean {
@@ -116,13 +126,16 @@ function sharedLabels(pool: WrittenPool): Path[] | undefined {
 }
 
 /** Of two maps with one label the later wins, and a name that gets a suffix is unknown to the platform's label. */
-function inForce({ known, isOpen }: Requirements, pool: WrittenPool): Requirements {
+function inForce({ known, gaps }: Requirements, pool: WrittenPool): Requirements {
   const { keepsName, platform } = pool.shape;
-  const unknown = meets(pool, keepsName) ? [] : (platform?.nameLabels ?? []);
+  const unknown = meets(pool, keepsName) === true ? [] : (platform?.nameLabels ?? []);
   const last = new Map(
-    known.map((each) => [each.key, unknown.includes(each.key) ? label(each.key, undefined, each.at) : each]),
+    known.map((each) => [
+      each.key,
+      unknown.includes(each.key) ? label(each.key, { reason: "platform-choice", at: each.at.span }, each.at) : each,
+    ]),
   );
-  return { known: [...last.values()], isOpen };
+  return { known: [...last.values()], gaps };
 }
 
 function mayMakeOthers(maker: Maker): boolean {
@@ -158,9 +171,11 @@ function isNode(machine: Machine): boolean {
 
 function machinePool({ block, given }: Machine): Pool {
   const flags = flagsIn(given, labelOf(block));
+  const gap: Gap = { reason: "node-setup", at: headOf(block) };
   return {
-    ...unreadPool(labelOf(block), headOf(block), labelOf(block, 1)),
-    labels: { ...kubeletLabelsIn(decoded(given)), isOpen: true },
+    ...unreadPool(labelOf(block), gap, labelOf(block, 1)),
+    unread: undefined,
+    labels: { ...kubeletLabelsIn(decoded(given)), gaps: [gap] },
     taints: flags.flatMap((site) => taintsOf(site)),
     lists: flags.map(({ holder }) => holder),
   };

@@ -25,7 +25,7 @@ function withoutPlainPool(shape: TerraformPool): TerraformPool {
   return {
     ...shape,
     additions: shape.additions?.flatMap((addition) =>
-      !addition.needsPlainPool ? addition : shape.isDefault ? [] : { ...addition, isDoubtful: true },
+      !addition.needsPlainPool ? addition : shape.isDefault ? [] : { ...addition, dependsOnMore: true },
     ),
     drifts: shape.drifts?.filter(({ taint }) => !taints.includes(taint)),
   };

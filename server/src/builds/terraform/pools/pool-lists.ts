@@ -1,14 +1,15 @@
 // Each pool with its lists, which the rules, the drift and placement all ask for.
 import { uniqueBy } from "../../../base/collections";
 import type { ByName } from "../../../catalog/terraform/pool";
+import { gapOfValue, type Gap } from "../../../model/gap";
 import { settingOf } from "../../../model/pools/additions";
-import { isUnknownAlong, isWhole } from "../../../model/reading";
+import { gapsAlong, gapsOfSites } from "../../../model/reading";
 import { scalarText } from "../../../model/requirement";
 import type { Site } from "../../../model/site";
 import type { Plan } from "../plan";
 import { driftSites } from "./drift";
 import { namedLists, readPoolLists, type PoolLists } from "./lists";
-import { poolMakers, poolsOf, type Maker, type WrittenPool } from "./written";
+import { poolMakers, poolsOf, type WrittenPool } from "./written";
 
 export function* poolSites(plan: Plan): Iterable<Site> {
   for (const maker of plan.once(poolMakers)) {
@@ -26,8 +27,8 @@ export function* poolSites(plan: Plan): Iterable<Site> {
 }
 
 export function listsOfPool(pool: WrittenPool, plan: Plan): PoolLists {
-  const { maker, shape } = pool;
-  return shape.byName ? listsUnder(writtenName(pool), maker, shape.byName) : readPoolLists(pool, plan);
+  const { shape } = pool;
+  return shape.byName ? listsUnder(pool, shape.byName) : readPoolLists(pool, plan);
 }
 
 /** Undefined if it is unknown. */
@@ -36,9 +37,19 @@ export function writtenName(pool: WrittenPool): string | undefined {
   return name ? scalarText(settingOf(pool, name)) : typeof defaultName === "string" ? defaultName : undefined;
 }
 
-function listsUnder(name: string | undefined, maker: Maker, byName: ByName): PoolLists {
-  const names = [byName.shared, name];
+/** For a pool with no `writtenName`. */
+export function gapOfName(pool: WrittenPool): Gap {
+  const { name } = pool.shape;
+  const written = name && settingOf(pool, name);
+  return written ? gapOfValue(written) : { reason: "computed", at: pool.map.origin.span };
+}
+
+function listsUnder(pool: WrittenPool, byName: ByName): PoolLists {
+  const { maker } = pool;
+  const names = [byName.shared, writtenName(pool)];
   const sites = namedLists(maker, byName).filter(({ holder }) => names.includes(holder.name));
-  const isSeen = names.every((each) => each !== undefined && !isUnknownAlong(maker.object, [byName.taints, each]));
-  return { lists: sites.map((site) => ({ site })), others: [], isComplete: isSeen && sites.every(isWhole) };
+  const gaps = names.flatMap((name) =>
+    name === undefined ? gapOfName(pool) : gapsAlong(maker.object, [byName.taints, name]),
+  );
+  return { lists: sites.map((site) => ({ site })), others: [], gaps: [...gaps, ...gapsOfSites(sites)] };
 }

@@ -13,7 +13,7 @@ import { providerOf } from "../../../lang/hcl/modules/providers";
 import { labelOf } from "../../../lang/hcl/syntax/walk";
 import { mapsAt } from "../../../model/lists/locate";
 import type { PoolSettings } from "../../../model/pools/additions";
-import { isUnknownAlong, settingAt } from "../../../model/reading";
+import { gapsAlong, settingAt } from "../../../model/reading";
 import { isLive, remoteCalls, type RemoteCall } from "../arguments";
 import { readResource } from "../blocks/resource-body";
 import type { Plan, Planned } from "../plan";
@@ -96,7 +96,7 @@ export function poolsOf(maker: Maker): WrittenPool[] {
 
 /** Whether there may be pools of this shape that cannot be seen. */
 export function hasUnseenPools({ object }: Maker, { each = [] }: TerraformPool): boolean {
-  if (each.at(-1) !== ANY_NAME) return isUnknownAlong(object, each);
+  if (each.at(-1) !== ANY_NAME) return gapsAlong(object, each).length > 0;
   const groups = settingAt(object, each.slice(0, -1));
   if (groups?.kind !== "map") return groups !== undefined;
   return isPartial(groups) || groups.fields.some(({ value }) => value.kind !== "map" && !isNull(value));

@@ -20,7 +20,7 @@ export function asDecoded(read: Value, format: "yaml" | "json"): Value {
       .map((field) => ({ ...field, name: field.name.normalize(), value: asDecoded(field.value, format) }));
     return { ...value, fields, partial: value.partial === true || fields.length < value.fields.length };
   }
-  if (value.kind === "scalar" && format === "yaml" && isDoubtful(value)) return unknown(value.origin);
+  if (value.kind === "scalar" && format === "yaml" && dependsOnMore(value)) return unknown(value.origin);
   return isString(value) ? { ...value, text: value.text.normalize() } : value;
 }
 
@@ -28,6 +28,6 @@ function keepsItsName({ name }: Field): boolean {
   return STABLE_KEY.test(name) || !(RETYPED_KEY.test(name) || DATE.test(name));
 }
 
-function isDoubtful({ type, text }: Scalar): boolean {
+function dependsOnMore({ type, text }: Scalar): boolean {
   return type === "number" ? !PLAIN_NUMBER.test(text) : DATE.test(text);
 }

@@ -1,0 +1,126 @@
+// Why something is unknown, and yes-or-no answers that carry those reasons.
+import { NotChecked, UnfilledTemplate } from "../base/limits";
+import type { Span } from "../base/span";
+import { isNull, isPartial, type Value } from "../base/value";
+
+/** Every reason, with the sentence that users see. A sentence names nothing, so it can be counted and holds no secret. */
+export const GAP_REASONS = {
+  // One value.
+  computed: "A value cannot be computed from the files.",
+  partial: "A list or map may have more entries than can be computed.",
+  empty: "A label's value or a selector's term is empty.",
+  invalid: "An entry or a list has a mistake of its own.",
+
+  // Whole files.
+  unreadable: "A file cannot be read.",
+  "unfilled-template": "The file is a template that another tool fills in.",
+  terragrunt: "Terragrunt inputs are not evaluated.",
+
+  // Who gets a list of tolerations, and may add to it.
+  "absent-chart": "The chart is not on disk.",
+  "absent-module": "The module is not on disk.",
+  "unknown-receiver": "It is not known which chart or tool gets these values.",
+  operator: "An operator or add-on makes the pods, and may add tolerations.",
+  fragment: "This is a patch or a part of an object, and the rest is not known.",
+
+  // Charts.
+  "template-condition": "A template's condition cannot be computed.",
+  "invalid-output": "What a template prints cannot be read as YAML.",
+  "unseen-values": "The chart may get values that cannot be read here.",
+  "post-renderer": "A post-renderer or an override may change what the chart prints.",
+
+  // What changes pods on their way to the scheduler.
+  patch: "A patch may change the tolerations.",
+  policy: "A mutating policy may add tolerations.",
+  "namespace-defaults": "The namespace has default tolerations, which are not read.",
+  "absent-runtime-class": "The RuntimeClass is not in scope.",
+  "ambiguous-runtime-class": "Several RuntimeClasses in scope may be the one that is named.",
+  "resource-toleration": "Only some clusters add a toleration for an extended resource.",
+
+  // Pools.
+  "undeclared-label": "The pool neither declares nor rules out a label that is selected.",
+  "node-name": "A node is selected by name, and the names of the pool's nodes are not known.",
+  "platform-choice": "The platform decides a label or taint of the pool.",
+  "node-setup": "Nodes may get labels and taints from a script, launch template or other setup that is not read.",
+  "unknown-pool-kind": "This seems to make nodes, but is of a kind that is not known.",
+  "unknown-pools": "Which pools this makes cannot be computed.",
+  "patched-pool": "A patch changes the pool's labels or taints.",
+} as const;
+
+export type GapReason = keyof typeof GAP_REASONS;
+
+/** One reason why something is unknown. */
+export interface Gap {
+  readonly reason: GapReason;
+  /** Where a user would look to close it. This may be in a file that must not be shown. */
+  readonly at: Span;
+  /** Why the text cannot be read. It is set where findings may be lost, and is then reported as `not-checked`. */
+  readonly notChecked?: NotChecked;
+}
+
+/** The items that are known, and why there may be more. */
+export interface PartlyKnown<Item> {
+  readonly known: readonly Item[];
+  /** Empty if there are no others. */
+  readonly gaps: readonly Gap[];
+}
+
+export type Gaps = readonly [Gap, ...Gap[]];
+
+/** Yes, no, or why it cannot be told. Compare it with `true` or `false`, since a list of gaps is truthy. */
+export type Answer = boolean | Gaps;
+
+export function joined<Item>(parts: readonly PartlyKnown<Item>[]): PartlyKnown<Item> {
+  return { known: parts.flatMap(({ known }) => known), gaps: parts.flatMap(({ gaps }) => gaps) };
+}
+
+export function isGap(value: unknown): value is Gap {
+  return typeof value === "object" && value !== null && "reason" in value;
+}
+
+/** Why a value is not the text, list or map that its reader wants. */
+export function gapOfValue(value: Value): Gap {
+  const { span: at } = value.origin;
+  if (value.kind === "unknown") return { reason: "computed", at };
+  return { reason: isPartial(value) ? "partial" : isNull(value) ? "empty" : "invalid", at };
+}
+
+export function gapsIfPartial(value: Value): Gap[] {
+  return isPartial(value) ? [gapOfValue(value)] : [];
+}
+
+export function gapOfNotChecked(notChecked: NotChecked): Gap {
+  const reason = notChecked instanceof UnfilledTemplate ? "unfilled-template" : "unreadable";
+  return { reason, at: notChecked.at, notChecked };
+}
+
+/** `answer`, unless there are gaps. */
+export function unlessGaps(answer: boolean, gaps: readonly Gap[]): Answer {
+  return hasGaps(gaps) ? gaps : answer;
+}
+
+export function isUndecided(answer: Answer): answer is Gaps {
+  return typeof answer !== "boolean";
+}
+
+export function gapsOf(answer: Answer): readonly Gap[] {
+  return isUndecided(answer) ? answer : [];
+}
+
+/** One "no" settles it, and then no gap matters. */
+export function all(answers: readonly Answer[]): Answer {
+  return answers.includes(false) ? false : unlessGaps(true, answers.flatMap(gapsOf));
+}
+
+/** One "yes" settles it, and then no gap matters. */
+export function any(answers: readonly Answer[]): Answer {
+  return answers.includes(true) ? true : unlessGaps(false, answers.flatMap(gapsOf));
+}
+
+export function same(one: string | Gap, other: string | Gap): Answer {
+  return isGap(one) || isGap(other) ? unlessGaps(false, [one, other].filter(isGap)) : one === other;
+}
+
+function hasGaps(gaps: readonly Gap[]): gaps is Gaps {
+  return gaps.length > 0;
+}
