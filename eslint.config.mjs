@@ -36,10 +36,12 @@ const OWN_MODULES = {
   "lang/yaml": ["yaml"],
   "lang/hcl": ["web-tree-sitter", "web-tree-sitter/", "@tree-sitter-grammars/", "toml-eslint-parser", "@exodus/bytes/"],
   "lang/helm": ["jsonschema"],
-  project: ["@exodus/bytes/", "vscode-languageserver-textdocument"],
-  host: ["node:fs"],
+  project: ["@exodus/bytes/", "jsonschema", "vscode-languageserver-textdocument"],
+  host: ["node:crypto", "node:fs", "node:util", "node:zlib", "@exodus/bytes/", "tar/"],
   lsp: [
     "package.json",
+    "node:crypto",
+    "node:timers/promises",
     "node:v8",
     "vscode-languageserver",
     "vscode-languageserver/",
@@ -48,6 +50,9 @@ const OWN_MODULES = {
   ],
   cli: ["package.json", "node:fs", "node:module", "node:stream", "commander", "picocolors"],
 };
+
+const MAY_KNOW_NODE = ["host", "lsp", "cli"];
+const NODE_GLOBALS = Object.keys(globals.node).filter((name) => !(name in globals["shared-node-browser"]));
 
 const CLIENT_MODULES = ["node:crypto", "node:fs/promises", "node:os", "node:path", "vscode", "vscode-languageclient/"];
 
@@ -81,6 +86,11 @@ const importRules = [
     },
   },
   ...layerRules,
+  {
+    files: ["server/src/**/*.ts"],
+    ignores: MAY_KNOW_NODE.map((folder) => `server/src/${folder}/**`),
+    rules: { "no-restricted-globals": ["error", { globals: NODE_GLOBALS, checkGlobalObject: true }] },
+  },
   mayImport(SHARED_WITH_CLIENT, SHARED_WITH_CLIENT),
   mayImport(["client/src/**/*.ts"], ["client/src/", ...SHARED_WITH_CLIENT, ...CLIENT_MODULES]),
   mayImport(["client/page/**/*.ts"], ["client/page/", "client/src/placement/messages.ts", ...SHARED_WITH_CLIENT]),

@@ -3,7 +3,7 @@ import { ESLint } from "eslint";
 import typescript from "typescript-eslint";
 import { expect, test } from "vitest";
 
-const isAboutImports = (ruleId: string) => ruleId.startsWith("imports/") || ruleId === "no-restricted-syntax";
+const isAboutImports = (ruleId: string) => ruleId.startsWith("imports/") || ruleId.startsWith("no-restricted-");
 
 const eslint = new ESLint({
   overrideConfig: typescript.configs.disableTypeChecked,
@@ -56,11 +56,21 @@ test.each([
 test.each([
   ["server/src/base/span.ts", 'import { a } from "./source";'],
   ["server/src/base/span.ts", 'import type { Value } from "./value";'],
-  ["server/src/base/lines.ts", 'import type { Content } from "./content";'],
+  ["server/src/base/lines.ts", 'import type { Piece } from "./pieces";'],
   ["server/src/lang/helm/evaluate/text.ts", 'import { render } from "./evaluator";'],
 ])("%s closes a cycle with %s", async (file, text) => {
   expect(await faultsOf(file, text)).toEqual(["imports/no-cycle"]);
 });
+
+test.each(["Buffer.from('a');", "process.cwd();", "setImmediate(() => 0);", "globalThis.process.cwd();", "__dirname;"])(
+  "only the host and the shells may have %s",
+  async (text) => {
+    for (const folder of ["base", "lang/hcl", "project", "ide"])
+      expect(await faultsOf(`server/src/${folder}/new.ts`, text)).toEqual(["no-restricted-globals"]);
+    for (const folder of ["host", "lsp", "cli"])
+      expect(await faultsOf(`server/src/${folder}/new.ts`, text)).toEqual([]);
+  },
+);
 
 test.each(["server/src/new/file.ts", "server/src/file.ts"])("%s is in no layer", async (file) => {
   expect(await faultsOf(file, "export const a = 1;")).toEqual(["no-restricted-syntax"]);

@@ -1,4 +1,3 @@
-import { setTimeout as pause } from "node:timers/promises";
 import { uniqueBy } from "../base/collections";
 import { counted, quote } from "../base/display";
 import { spanKey, type Span } from "../base/span";
@@ -46,7 +45,10 @@ export async function hoverAt(workspace: Workspace, point: Span, patience = PATI
 }
 
 function within<Result>(milliseconds: number, work: Promise<Result>): Promise<Result | undefined> {
-  return Promise.race([work, pause(milliseconds, undefined, { ref: false })]);
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => resolve(undefined), milliseconds);
+    work.finally(() => clearTimeout(timer)).then(resolve, reject);
+  });
 }
 
 function workloadsAround({ placements }: Workspace, file: string): Workload[] {
