@@ -387,7 +387,9 @@ test.each([
 ])("only a click makes %s tolerate every key", async (entry) => {
   const files = { "pod.yaml": web(entry) };
   const project = await Project.open(files);
-  expect(project.findings().flatMap(({ fixes }) => fixes)).toContainEqual(expect.objectContaining({ isManual: true }));
+  expect(project.findings().flatMap(({ fixes }) => fixes)).toContainEqual(
+    expect.objectContaining({ applicability: "manual" }),
+  );
   expect(project.settled("all")).toEqual(files);
 });
 

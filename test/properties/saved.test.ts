@@ -39,7 +39,7 @@ async function resultOf(files: Files, { undo }: Saving) {
     findings: findings.map(({ rule, severity, message, at, related, fixes }) => [
       `${placeOf(at)} ${severity} ${rule}: ${undo(message)}`,
       ...related.map(({ at, message }) => `${placeOf(at)} ${undo(message)}`),
-      ...fixes.map(({ title, safe }) => `${safe ? "safe" : "unsafe"}: ${undo(title)}`),
+      ...fixes.map(({ title, applicability }) => `${applicability}: ${undo(title)}`),
     ]),
     fixed: findings.flatMap(({ fixes }) =>
       fixes.flatMap(({ changes }) =>

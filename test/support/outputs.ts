@@ -23,7 +23,9 @@ export async function outputsOf({ workspace }: Project, asked = /\b(?:key|value)
     piped: new Map(files.map((file) => [file, { name: nameOf(file), bytes: Buffer.alloc(0) }])),
   };
   const report = checkFiles(workspace, files);
-  const outcome = outcomeOf(report, workspace, targets);
+  const findings = [...report.files.values()].flatMap((each) => each.findings);
+  const fixes = new Map(findings.map((finding) => [finding, finding.fixes.map((fix) => ({ ...fix, safe: false }))]));
+  const outcome = outcomeOf(report, workspace, targets, fixes);
   const diffWith = (options: object) =>
     printed(() => printDiff(edit({ diff: true, ...options }, workspace, targets)!, report, workspace, targets));
 

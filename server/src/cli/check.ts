@@ -1,10 +1,9 @@
-import { groupBy } from "../base/collections";
 import { realDisk } from "../host/disk";
 import { encodeLike } from "../host/write";
 import { checkInSlices, type Report } from "../lint/check";
-import { isAtLeast } from "../lint/finding";
+import { isAtLeast, type Finding } from "../lint/finding";
 import { prepareReaders } from "../lint/fixes/readers";
-import { withVerifiedFixes } from "../lint/fixes/verify";
+import { withVerifiedFixes, type VerifiedFix } from "../lint/fixes/verify";
 import { Workspace } from "../project/workspace";
 import type { Severity } from "../rules/rule";
 import { printDiff } from "./diff";
@@ -44,14 +43,8 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   const edits = edit(options, workspace, targets);
   const unwritten = edits?.unwritten ?? new Set<string>();
   if (edits && !diff) report = await checkAll();
-  const listsFixes = !diff && WITH_FIXES.includes(format);
-  const outcome = outcomeOf(
-    listsFixes ? verified(report, workspace, targets, unwritten) : report,
-    workspace,
-    targets,
-    diff ? undefined : edits,
-  );
-
+  const fixes = !diff && WITH_FIXES.includes(format) ? verifiedFixes(report, workspace, targets, unwritten) : undefined;
+  const outcome = outcomeOf(report, workspace, targets, fixes, diff ? undefined : edits);
   if (edits && diff) printDiff(edits, report, workspace, targets);
   else if (edits && targets.piped.size > 0) {
     // As a filter, it prints the repaired text, and the findings have to go elsewhere.
@@ -67,12 +60,14 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
 }
 
 /** The output calls a fix safe only if `--fix` would apply it, and offers none that could not be written. */
-function verified(report: Report, workspace: Workspace, targets: Targets, unwritten: ReadonlySet<string>): Report {
+function verifiedFixes(
+  report: Report,
+  workspace: Workspace,
+  targets: Targets,
+  unwritten: ReadonlySet<string>,
+): Map<Finding, readonly VerifiedFix[]> {
   const asked = targets.files.flatMap((file) => report.files.get(file)?.findings ?? []);
   const offered = asked.map((finding) => ({ ...finding, fixes: finding.fixes.filter(avoids(unwritten)) }));
-  const byFile = groupBy(withVerifiedFixes(workspace, offered), ({ at }) => at.file);
-  const files = [...report.files].map(
-    ([file, own]) => [file, { ...own, findings: byFile.get(file) ?? own.findings }] as const,
-  );
-  return { ...report, files: new Map(files) };
+  const verified = withVerifiedFixes(workspace, offered);
+  return new Map(asked.map((finding, index) => [finding, verified[index]?.fixes ?? []]));
 }

@@ -1,5 +1,7 @@
 import type { Span } from "../base/span";
 import type { FileReport, Report } from "../lint/check";
+import type { Finding } from "../lint/finding";
+import type { VerifiedFix } from "../lint/fixes/verify";
 import type { Workspace } from "../project/workspace";
 import { notChecked } from "../rules/file-rules";
 import { preferredOf, type Severity } from "../rules/rule";
@@ -44,7 +46,14 @@ export interface Outcome extends Tally {
   readonly skippedFiles: number;
 }
 
-export function outcomeOf(report: Report, workspace: Workspace, targets: Targets, tally: Tally = {}): Outcome {
+/** Only the `verified` fixes are listed. */
+export function outcomeOf(
+  report: Report,
+  workspace: Workspace,
+  targets: Targets,
+  verified?: ReadonlyMap<Finding, readonly VerifiedFix[]>,
+  tally: Tally = {},
+): Outcome {
   const place = (span: Span): Place => placeOf(span, workspace, targets);
   const asked = targets.files.flatMap((file) => {
     const found = report.files.get(file);
@@ -55,7 +64,9 @@ export function outcomeOf(report: Report, workspace: Workspace, targets: Targets
     let secrets: readonly Span[] | undefined;
     const excerptAt = (at: Span): SourceLine =>
       excerptOf(workspace.textOf(file), at, (secrets ??= workspace.secretSpansIn(file)));
-    return findings.map(({ at, rule, severity, message, related, fixes }) => {
+    return findings.map((finding) => {
+      const { at, rule, severity, message, related } = finding;
+      const fixes = verified?.get(finding) ?? [];
       // In text that could not be parsed, nothing tells where a secret is.
       const isQuotable = rule !== notChecked.id && !workspace.isHidden(file) && at.end > 0;
       return {

@@ -9,12 +9,18 @@ import type { Cluster } from "../placement/cluster";
 
 export type Severity = "error" | "warning" | "info";
 
+/** How far a rule trusts its fix. */
+export type Applicability =
+  /** The intent is certain. `--fix` and fix-on-save apply it if lint/fixes/verify.ts finds it safe. */
+  | "automatic"
+  /** It guesses at the intent, and waits for a click or `--unsafe-fixes`. */
+  | "suggested"
+  /** Only a click applies it: not `--unsafe-fixes`, nor the editor's Auto Fix. */
+  | "manual";
+
 export interface Fix {
   readonly title: string;
-  /** From a rule, only a claim. The fix runs with `--fix` and on save once `workspace/fixes/verify.ts` has confirmed it. */
-  readonly safe: boolean;
-  /** Only a click applies it: not `--unsafe-fixes`, nor the editor's Auto Fix. */
-  readonly isManual?: boolean;
+  readonly applicability: Applicability;
   readonly changes: readonly TextChange[];
 }
 
@@ -58,7 +64,7 @@ export interface Rule {
 
 /** The one that `--unsafe-fixes` and the editor's Auto Fix take. */
 export function preferredOf(fixes: readonly Fix[]): Fix | undefined {
-  return fixes.find(({ isManual }) => !isManual);
+  return fixes.find(({ applicability }) => applicability !== "manual");
 }
 
 export type MakeFix = typeof safeFix;
@@ -66,11 +72,14 @@ export type MakeFix = typeof safeFix;
 /** A fix whose intent is certain. It is still unsafe if a patch is risky, and undefined if one cannot be written. */
 export function safeFix(title: string, ...patches: readonly (Patch | undefined)[]): Fix | undefined {
   const patch = combine(patches);
-  return patch && { title, safe: !patch.risky, changes: patch.changes };
+  return patch && { title, applicability: patch.risky ? "suggested" : "automatic", changes: patch.changes };
 }
 
 /** A fix that guesses at the intent, and so waits for a click. */
 export function unsafeFix(title: string, ...patches: readonly (Patch | undefined)[]): Fix | undefined {
-  const fix = safeFix(title, ...patches);
-  return fix && { ...fix, safe: false };
+  return asUnsafe(safeFix(title, ...patches));
+}
+
+export function asUnsafe(fix: Fix | undefined): Fix | undefined {
+  return fix?.applicability === "automatic" ? { ...fix, applicability: "suggested" } : fix;
 }

@@ -77,7 +77,7 @@ export function assertFixesSettle(project: Project): void {
   const { rewrites } = fixUntilSettled(workspace, paths, "all");
   for (const [file, { after }] of rewrites) workspace.files.setBuffer(file, after);
   const left = findingsIn(reportOn(project))
-    .map((finding) => ({ ...finding, fixes: finding.fixes.filter(({ isManual }) => !isManual) }))
+    .map((finding) => ({ ...finding, fixes: finding.fixes.filter(({ applicability }) => applicability !== "manual") }))
     .find(({ fixes }) => fixes.length > 0);
   const isHeldBack = left?.rule === MISPRINT && laysBare(project, left);
   const text = left && JSON.stringify(workspace.textOf(left.at.file).slice(0, 2000));

@@ -34,7 +34,7 @@ export function fixUntilSettled(
   // Settings with a mistake may have lost the line that excludes the file.
   const isClosed = (file: string): boolean => closed.has(file) || workspace.scopes.of(file).config.mistakes.length > 0;
   const isOpen = (fix: Fix): boolean =>
-    (which === "all" || fix.safe) && !refused.has(fixKey(fix)) && !filesOf(fix).some(isClosed);
+    (which === "all" || fix.applicability === "automatic") && !refused.has(fixKey(fix)) && !filesOf(fix).some(isClosed);
   try {
     let report = checkFiles(workspace, files, named);
     for (let round = 0; round < MOST_ROUNDS; round++) {
@@ -47,8 +47,8 @@ export function fixUntilSettled(
       const batch = new Batch(underOneName(offered, workspace));
       if (batch.fixes.length === 0) break;
 
-      const { safe: applied, untried } =
-        which === "all" ? { safe: batch.fixes, untried: [] } : verify(workspace, batch.fixes);
+      const { passed: applied, untried } =
+        which === "all" ? { passed: batch.fixes, untried: [] } : verify(workspace, batch.fixes);
       const passed = new Set(applied);
       for (const fix of batch.fixes) if (!passed.has(fix)) refused.add(fixKey(fix));
       for (const file of untried.flatMap(filesOf)) closed.add(file);

@@ -14,26 +14,36 @@ import { groupByReaders, Readers, type FixGroup } from "./readers";
 /** How often builds are evaluated to single out the harmful fixes among those that they share. */
 const MOST_TRIALS = 32;
 
-export interface Verification {
+export interface VerifiedFix extends Fix {
+  /** It is automatic, and every build that reads the text gives what it gave before, but for the repair. */
+  readonly safe: boolean;
+}
+
+export interface VerifiedFinding extends Finding {
+  readonly fixes: readonly VerifiedFix[];
+}
+
+interface Verification {
   /** They are safe together. */
-  readonly safe: Fix[];
+  readonly passed: Fix[];
   /** The trials ran out before it was their turn. */
   readonly untried: Fix[];
 }
 
-/** The same findings, with `safe` left only on the fixes that are shown to be. */
-export function withVerifiedFixes(workspace: Workspace, findings: readonly Finding[]): Finding[] {
+/** The same findings, with each fix marked as safe or not. */
+export function withVerifiedFixes(workspace: Workspace, findings: readonly Finding[]): VerifiedFinding[] {
   const safe = new Set<string>();
-  const claimed = findings.flatMap(({ fixes }) => fixes.filter((fix) => fix.safe));
+  const isAutomatic = (fix: Fix): boolean => fix.applicability === "automatic";
+  const automatic = findings.flatMap(({ fixes }) => fixes.filter(isAutomatic));
   // The findings of one fault may share a fix.
-  for (let left = uniqueBy(claimed, fixKey); left.length > 0;) {
+  for (let left = uniqueBy(automatic, fixKey); left.length > 0;) {
     const batch = new Batch(left);
-    for (const fix of verify(workspace, batch.fixes).safe) safe.add(fixKey(fix));
+    for (const fix of verify(workspace, batch.fixes).passed) safe.add(fixKey(fix));
     left = batch.left;
   }
   return findings.map((finding) => ({
     ...finding,
-    fixes: finding.fixes.map((fix) => ({ ...fix, safe: fix.safe && safe.has(fixKey(fix)) })),
+    fixes: finding.fixes.map((fix) => ({ ...fix, safe: isAutomatic(fix) && safe.has(fixKey(fix)) })),
   }));
 }
 
@@ -45,7 +55,7 @@ export function verify(workspace: Workspace, fixes: readonly Fix[]): Verificatio
     if (open.length > 0) tryNext(open, workspace);
   }
   return {
-    safe: searches.flatMap(({ accepted }) => accepted),
+    passed: searches.flatMap(({ accepted }) => accepted),
     untried: searches.flatMap(({ pending }) => pending.flat()),
   };
 }

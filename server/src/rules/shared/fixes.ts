@@ -43,7 +43,7 @@ export function mergeInto(field: Field, list: Value): Fix | undefined {
 
 /** A toleration with Exists and no key matches every taint. A fix that leaves one is offered, but only for a click. */
 export function manualIf(leavesKeyless: boolean, fix: Fix | undefined): Fix | undefined {
-  return fix && leavesKeyless ? { ...fix, safe: false, isManual: true } : fix;
+  return fix && leavesKeyless ? { ...fix, applicability: "manual" } : fix;
 }
 
 export function isKeylessExists(entry: Value): boolean {

@@ -35,14 +35,14 @@ export function valueSwapTitle({ from, to }: ValueSwap): string {
 function* notLists({ name, values, declarations, dialect, trail, shared }: InputSite): Iterable<Problem> {
   const valueFixes = values.map(({ holder }) => toList(holder.value, dialect));
   const patches = [
-    ...valueFixes.map((fix) => fix && { changes: fix.changes, risky: !fix.safe }),
+    ...valueFixes.map((fix) => fix && { changes: fix.changes, risky: fix.applicability !== "automatic" }),
     ...declarations.map(({ repair }) => repair),
   ];
   const written = patches.filter((patch) => patch !== undefined);
   const files = new Set(written.flatMap(({ changes }) => changes.map(({ file }) => file)));
   const isListAlready = values.length === 0 && declarations.every(({ of }) => of === "entries");
   const title = `${isListAlready ? redeclareTitle(declarations, name) : `Make ${quote(name)} a list`}${files.size > 1 ? ` in ${files.size} files` : ""}`;
-  const leavesKeyless = valueFixes.some((each) => each?.isManual);
+  const leavesKeyless = valueFixes.some((each) => each?.applicability === "manual");
   const fix = manualIf(
     leavesKeyless,
     (shared || written.length < patches.length ? unsafeFix : safeFix)(title, ...written),

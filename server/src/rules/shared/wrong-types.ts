@@ -6,7 +6,7 @@ import { looksLikeEntry, readChoice, ROLES } from "../../model/lists/entry";
 import { formOf } from "../../model/lists/forms";
 import type { ListSite } from "../../model/lists/list-site";
 import type { Site } from "../../model/site";
-import { safeFix, unsafeFix, type Fix, type Problem } from "../rule";
+import { asUnsafe, safeFix, unsafeFix, type Fix, type Problem } from "../rule";
 import { removeField } from "./fixes";
 import { inputProblems, wrongValueProblems } from "./input-types";
 import { toEntry, toForm, toTaintString } from "./list-form";
@@ -43,7 +43,7 @@ function* listProblems(site: ListSite): Iterable<Problem> {
     yield {
       at: holder.origin,
       message: `${quote(name)} is ${is}, which ${dialect.decoder} refuses. It must be ${wantedForm(dialect)}${isOneEntry ? `, even for one ${noun}` : ""}.`,
-      fixes: [fix && site.mayWantThisForm ? { ...fix, safe: false } : fix],
+      fixes: [site.mayWantThisForm ? asUnsafe(fix) : fix],
     };
   }
   for (const { written, wanted } of malformed.filter(({ fault }) => fault === "type")) {

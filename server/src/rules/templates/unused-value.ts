@@ -6,7 +6,7 @@ import { showPath } from "../../catalog/resource";
 import type { TolerationsBlock, UnusedValueSite, ValueSwap } from "../../model/facts/templates";
 import { looksLikeEntry } from "../../model/lists/entry";
 import { mostAlikeFirst } from "../../model/lists/expected-location";
-import { safeFix, type Rule } from "../rule";
+import { asUnsafe, safeFix, type Rule } from "../rule";
 import { chartExample } from "../shared/examples";
 import { moveToExpected } from "../shared/fixes";
 import { valueSwapTitle } from "../shared/input-types";
@@ -40,7 +40,7 @@ if a map around it is printed whole, or if it goes to a dependency or helper tha
     const candidates = site.isDefault ? [] : mostAlikeFirst(site.candidates, site.path).slice(0, MOST_CANDIDATES);
     const moves = candidates.map((expected) => {
       const fix = moveToExpected(field, expected);
-      return fix && { ...fix, title: `Move the list to ${showLocation(expected.path)}`, safe: false };
+      return asUnsafe(fix && { ...fix, title: `Move the list to ${showLocation(expected.path)}` });
     });
     const places = candidates.map(({ path }) => showLocation(path, quote(showPath(path))));
     const advice =
