@@ -67,7 +67,8 @@ export interface Declaration {
   readonly of: "list" | "entries";
   /** Set if only one field of the entries is declared wrongly. */
   readonly field?: { readonly name: string; readonly wanted: string };
-  readonly says: string;
+  /** As they are written. Absent for a Terraform `object({…})`, which is too long to show. */
+  readonly types?: readonly string[];
   /** Who holds users to it. */
   readonly enforcer: string;
   readonly repair: Patch | undefined;

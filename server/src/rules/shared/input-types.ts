@@ -1,6 +1,6 @@
 // The part of taint-type and toleration-type that is about inputs, such as chart values and Terraform variables: one
 // that is given or declared with a type that its template does not take, or that is printed in place of another.
-import { quote } from "../../base/display";
+import { either, quote } from "../../base/display";
 import type { Dialect } from "../../catalog/dialects";
 import type { ValueSwap, WrongValueSite } from "../../model/facts/templates";
 import type { Declaration, InputSite } from "../../model/site";
@@ -76,11 +76,12 @@ function redeclareTitle(declarations: readonly Declaration[], name: string): str
   return `Declare ${allOf([...new Set(changes)])}`;
 }
 
-function misdeclared({ of, field, says, enforcer }: Declaration, name: string, { holds }: Dialect): string {
+function misdeclared({ of, field, types, enforcer }: Declaration, name: string, { holds }: Dialect): string {
+  const declared = types ? either(types) : "one object";
   if (field) {
-    return `${quote(field.name)} in the entries of ${quote(name)} is declared as ${says}, so ${enforcer} refuses every valid value of it. Declare it as ${quote(field.wanted)}.`;
+    return `${quote(field.name)} in the entries of ${quote(name)} is declared as ${declared}, so ${enforcer} refuses every valid value of it. Declare it as ${quote(field.wanted)}.`;
   }
-  const fate = `declared as ${says}, so ${enforcer} refuses every valid list of ${holds}`;
+  const fate = `declared as ${declared}, so ${enforcer} refuses every valid list of ${holds}`;
   return of === "list"
     ? `${quote(name)} is ${fate}. Declare it as a list.`
     : `The entries of ${quote(name)} are ${fate}. Declare them as objects.`;

@@ -13,7 +13,7 @@ import type { GuardMismatchSite } from "../../../model/facts/templates";
 import type { ChartAnalysis } from "../render/analysis";
 import type { Use } from "../render/lists";
 import { textAt } from "./action-edits";
-import { isTaken, tryForm } from "./probe";
+import { isTaken, lastName, tryForm } from "./probe";
 
 export function guardMismatchSites(analysis: ChartAnalysis): GuardMismatchSite[] {
   const { uses } = analysis;
@@ -29,8 +29,8 @@ export function guardMismatchSites(analysis: ChartAnalysis): GuardMismatchSite[]
 }
 
 function isOtherList(tested: InputPath, { input }: Use, analysis: ChartAnalysis): boolean {
-  const kind = listKindOf(tested.at(-1) ?? "");
-  if (!kind || kind !== listKindOf(input.at(-1) ?? "") || startsWith(input, tested)) return false;
+  const kind = listKindOf(lastName(tested));
+  if (!kind || kind !== listKindOf(lastName(input)) || startsWith(input, tested)) return false;
   // A switch may be named for a list too, as `useTolerations` is.
   const given = analysis.layersAt(tested).map(({ written }) => written);
   const isSwitch = given.some((value) =>
@@ -52,7 +52,7 @@ function mismatch(use: Use, { action }: Guard, tested: InputPath, analysis: Char
   const { arrivals } = tryForm(use, "entries");
   if (tryForm({ ...use, guesses: without(tested) }, "entries").arrivals.length >= arrivals.length) return [];
 
-  const printer = actions.findLast((each) => fieldsNamed(each, input.at(-1) ?? "").length > 0);
+  const printer = actions.findLast((each) => fieldsNamed(each, lastName(input)).length > 0);
   const [inGuard, inBody] = [operandOf(action, tested), printer && operandOf(printer, input)];
   const tried = (change: TextChange | undefined, kept: InputPath, other: InputPath): Patch | undefined => {
     const patched = change && renderer.patched([change]);
@@ -80,7 +80,7 @@ function operandOf(
   action: Action,
   input: InputPath,
 ): { text: string; replace(text: string): TextChange | undefined } | undefined {
-  const [operand, ...others] = fieldsNamed(action, input.at(-1) ?? "");
+  const [operand, ...others] = fieldsNamed(action, lastName(input));
   if (!operand || others.length > 0) return undefined;
   const { source } = action;
   return { text: textAt(source, operand), replace: (text) => source.change(operand.start, operand.end, text) };

@@ -2,15 +2,13 @@
 // templates that print the wrong value or change a field's type.
 import { join } from "node:path";
 import { groupBy } from "../../../base/collections";
-import { either } from "../../../base/display";
 import { contains } from "../../../base/span";
-import { isString, isTrue, type Field, type Value } from "../../../base/value";
+import { isNull, isString, isTrue, type Field, type Value } from "../../../base/value";
 import type { Dialect } from "../../../catalog/dialects";
 import { mentionsList } from "../../../catalog/keywords";
 import { OTHER_POD_FIELDS } from "../../../catalog/kubernetes";
 import { fieldsNamed, type Action } from "../../../lang/helm/syntax/ast";
 import { keyOf, showInput, type InputPath } from "../../../lang/helm/values/input-path";
-import type { Layer } from "../../../lang/helm/values/merged";
 import { Schema, type Declared } from "../../../lang/helm/values/schema";
 import { hasPlaceholder } from "../../../lang/yaml/placeholders";
 import type { Repair, ValueSwap, WrongValueSite } from "../../../model/facts/templates";
@@ -23,7 +21,7 @@ import { isVendoredChart } from "../chart/files";
 import type { ChartAnalysis } from "../render/analysis";
 import { onePerWay, type Use } from "../render/lists";
 import { layersAt, localPath, type ChartInstance } from "../values/instances";
-import type { ListInput, SampleForm, TemplateFault } from "./probe";
+import { lastName, type ListInput, type SampleForm, type TemplateFault } from "./probe";
 
 const MAP_FUNCTIONS = "hasKey|get|dig|index|keys|values|set|pick|omit|pluck";
 
@@ -32,7 +30,7 @@ export function inputSites(landings: readonly ListInput[], analysis: ChartAnalys
   return [...groupBy(landings, ({ input }) => keyOf(input)).values()].flatMap((group) => {
     const [first] = group;
     // A template that prints the affinity as the tolerations is at fault itself.
-    if (!first || OTHER_POD_FIELDS.has(first.input.at(-1) ?? "")) return [];
+    if (!first || OTHER_POD_FIELDS.has(lastName(first.input))) return [];
     const uses = onePerWay(group);
     const site = inputSite(first, group, uses, analysis);
     // A sample that could not be rendered proves nothing.
@@ -51,11 +49,10 @@ function inputSite(
   const isOwn = ({ chart, prefix }: ChartInstance): boolean =>
     prefix.length === 0 || !isVendoredChart(chart.folder, project);
   // A value that a later one of the same release replaces never reaches the template.
-  const holders = holdersIn(
-    releases.flatMap(({ instances }, index) =>
-      instances.filter(isOwn).flatMap((instance) => layersAt(instance, input).slice(index === 0 ? 0 : -1)),
-    ),
+  const layers = releases.flatMap(({ instances }, index) =>
+    instances.filter(isOwn).flatMap((instance) => layersAt(instance, input).slice(index === 0 ? 0 : -1)),
   );
+  const holders = [...new Set(layers.flatMap(({ field }) => field ?? []))];
   const about = { kind: "input", dialect, name: showInput(input), trail } as const;
 
   if (!isTaken("entries")) {
@@ -76,28 +73,22 @@ function inputSite(
   const others = releases.flatMap(({ given }) => given.filter(({ isShared }) => isShared));
   const shared =
     values.some(({ holder }) => others.some(({ written }) => contains(written.origin.span, holder.origin.span))) ||
-    !mentionsList(input.at(-1) ?? "") ||
+    !mentionsList(lastName(input)) ||
     isReadElsewhere(input, landings, analysis);
   return { ...about, values, declarations, shared };
 }
 
 /** Whether anything but these lists reads the input, and so may depend on its present type. */
-function isReadElsewhere(input: InputPath, landings: readonly ListInput[], analysis: ChartAnalysis): boolean {
-  const [key, name] = [keyOf(input), (input.at(-1) ?? "").replace(/\W/g, ".")];
+function isReadElsewhere(
+  input: InputPath,
+  landings: readonly ListInput[],
+  { outcomes, chart, project }: ChartAnalysis,
+): boolean {
+  const [key, name] = [keyOf(input), lastName(input).replace(/\W/g, ".")];
   const users = new Set(landings.map(({ renderer }) => renderer.file));
-  return (
-    analysis.outcomes.some(({ renderer, reads }) => reads.has(key) && !users.has(renderer.file)) ||
-    // The text also shows a use as a map in a branch, or in the notes, that was never rendered.
-    anyTemplateHas(
-      new RegExp(`\\.${name}\\.\\w|\\b(${MAP_FUNCTIONS})\\s[^}|]*\\.${name}\\b`),
-      analysis.chart,
-      analysis.project,
-    )
-  );
-}
-
-function holdersIn(layers: readonly Layer[]): Field[] {
-  return [...new Set(layers.flatMap(({ field }) => field ?? []))];
+  if (outcomes.some(({ renderer, reads }) => reads.has(key) && !users.has(renderer.file))) return true;
+  // The text also shows a use as a map in a branch, or in the notes, that was never rendered.
+  return anyTemplateHas(new RegExp(`\\.${name}\\.\\w|\\b(${MAP_FUNCTIONS})\\s[^}|]*\\.${name}\\b`), chart, project);
 }
 
 function mistypedValues(
@@ -107,8 +98,7 @@ function mistypedValues(
 ): InputValue[] {
   return holders.flatMap((holder) => {
     const { value } = holder;
-    if (value.kind === "list" || value.kind === "unknown" || (value.kind === "scalar" && value.type === "null"))
-      return [];
+    if (value.kind === "list" || value.kind === "unknown" || isNull(value)) return [];
     const latent = isBlank(value) && !landings.some(({ datum }) => datum.field === holder);
     if (value.kind === "map" && isTaken("map")) return [];
     if (isString(value) && (hasPlaceholder(value.text) || isTaken("string"))) return [];
@@ -132,7 +122,7 @@ export function schemaOf({ folder }: Chart, project: Project): Schema | undefine
   });
 }
 
-/** The types in a schema that let nothing through which the template takes at this path. */
+/** The types in a schema that refuse every value which the template takes at this path. */
 function wrongDeclarations(
   schema: Schema,
   path: InputPath,
@@ -141,8 +131,8 @@ function wrongDeclarations(
 ): Declaration[] {
   const wrong = (declared: Declared, wanted: string, part: Pick<Declaration, "of" | "field">): Declaration[] => {
     const found = schema.blame(declared, wanted);
-    const says = either(declared.types.map((type) => JSON.stringify(type)));
-    return found ? [{ ...found, ...part, says, enforcer: "Helm" }] : [];
+    const types = declared.types.map((type) => JSON.stringify(type));
+    return found ? [{ ...found, ...part, types, enforcer: "Helm" }] : [];
   };
   const [list, entries] = [schema.declared(path), schema.declared(path, ["items"])];
   const takesOther = (): boolean =>
@@ -164,14 +154,14 @@ function wrongDeclarations(
 
 /** Finds a copied block that still names its old input, as in `tolerations: {{ toYaml .Values.affinity }}`. */
 export function wrongValues({ landings, forms }: ChartAnalysis): TemplateFault<WrongValueSite>[] {
-  const others = landings.filter(({ input }) => OTHER_POD_FIELDS.has(input.at(-1) ?? ""));
+  const others = landings.filter(({ input }) => OTHER_POD_FIELDS.has(lastName(input)));
   return onePerWay(others).flatMap((use) => {
     // Unknown text that is level with an empty key may as well be the next field.
     if (!forms.probe(use, "map").breakages.some(({ damage }) => damage.is === "not-a-list")) return [];
     const { input, actions, site, trail } = use;
     const span = (readersOf(use)[0] ?? actions.at(-1))?.span;
-    const repair = swapValue(use, site.kind);
     if (!span) return [];
+    const repair = swapValue(use, site.kind);
     return {
       site: { kind: "wrong-value", at: { span, trail }, name: showInput(input), holds: site.kind, repair },
       key: site.holder.origin.span,
@@ -181,21 +171,19 @@ export function wrongValues({ landings, forms }: ChartAnalysis): TemplateFault<W
 
 /** Has a template read another input of the same map, in place of the one that it reads. */
 export function swapValue(use: Use, to: string): Repair<ValueSwap> | undefined {
-  const name = use.input.at(-1) ?? "";
+  const name = lastName(use.input);
   const changes = readersOf(use).flatMap((action) =>
     fieldsNamed(action, name).flatMap(({ end }) => action.source.change(end - name.length, end, to) ?? []),
   );
-  const edit = {
-    kind: "swap-value",
-    from: showInput(use.input),
-    to: showInput([...use.input.slice(0, -1), to]),
-  } as const;
-  return changes.length > 0 ? { edit, patch: { changes, risky: true } } : undefined;
+  const [from, other] = [showInput(use.input), showInput(use.input.with(-1, to))];
+  return changes.length > 0
+    ? { edit: { kind: "swap-value", from, to: other }, patch: { changes, risky: true } }
+    : undefined;
 }
 
 function readersOf({ input, actions, guards }: Use): Action[] {
   const near = [...actions, ...guards.slice(0, 1).map(({ action }) => action)];
-  return near.filter((action) => fieldsNamed(action, input.at(-1) ?? "").length > 0);
+  return near.filter((action) => fieldsNamed(action, lastName(input)).length > 0);
 }
 
 /** Where an action gives a field of the sample the wrong type, as `quote` does to the seconds, it does so to any list. */

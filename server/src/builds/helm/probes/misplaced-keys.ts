@@ -20,7 +20,7 @@ import type { ChartAnalysis } from "../render/analysis";
 import { play, type RenderedManifest, type RenderResult } from "../render/lists";
 import type { ValuesField } from "../values/list-fields";
 import { indentOf, setIndent } from "./action-edits";
-import { tryForm, type ListInput } from "./probe";
+import { lastName, tryForm, type ListInput } from "./probe";
 import { locationsReadIn } from "./unused-value";
 import { ValueReaders } from "./value-readers";
 
@@ -212,7 +212,7 @@ export function keyFaultsInValues(inputs: readonly ListInput[], analysis: ChartA
   return uniqueBy(inputs, ({ input }) => keyOf(input)).flatMap(({ input, site: { dialect, resourceKind } }) => {
     const above = input.slice(0, -1);
     return [...new Set(analysis.layersAt(above).map(({ written }) => written))].flatMap((parent) => {
-      const holder = fieldOf(parent, input.at(-1) ?? "");
+      const holder = fieldOf(parent, lastName(input));
       if (!holder || parent.kind !== "map") return [];
       const site = listSite(parent, holder, dialect, resourceKind);
       const isRead = site.stranded && new ValueReaders(analysis).mayRead([...above, site.stranded.field.name]);

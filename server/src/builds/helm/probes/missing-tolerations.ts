@@ -16,7 +16,7 @@ import { explore, type ChartAnalysis } from "../render/analysis";
 import { play, type Landing, type RenderedManifest } from "../render/lists";
 import { manifestsOf } from "../values/instances";
 import { listsAmongValues } from "../values/list-fields";
-import { tryForm } from "./probe";
+import { lastName, tryForm } from "./probe";
 import { workloadIn, type PrintedWorkload } from "./probe-output";
 
 const WORKLOAD = new RegExp(
@@ -38,10 +38,7 @@ export function missingTolerationsSites(analysis: ChartAnalysis): MissingTolerat
   if (!landing || others.length > 0) return [];
   return workloadsWithout(landing.input, analysis).map((candidate) => ({
     kind: "missing-tolerations",
-    at: {
-      span: candidate.at,
-      trail: [trailStep("gets-tolerations", landing.site.holder.origin.span)],
-    },
+    at: { span: candidate.at, trail: [trailStep("gets-tolerations", landing.site.holder.origin.span)] },
     resourceKind: candidate.workload.kind,
     name: showInput(landing.input),
     repair: repairOf([candidate], landing.input, landing),
@@ -60,7 +57,7 @@ function offeredLists({ defaults: [top], chart, landings }: ChartAnalysis): Inpu
   );
   const printed = landings.filter(({ renderer }) => renderer.instance.prefix.length === 0).map(({ input }) => input);
   const own = [...written, ...printed].filter(
-    (path) => listKindOf(path.at(-1) ?? "") === "tolerations" && !chart.dependencies.some(({ key }) => key === path[0]),
+    (path) => listKindOf(lastName(path)) === "tolerations" && !chart.dependencies.some(({ key }) => key === path[0]),
   );
   return uniqueBy(own, keyOf);
 }
@@ -88,12 +85,11 @@ function workloadsWithout(input: InputPath, analysis: ChartAnalysis): Candidate[
     const guesses = withGuess(first.manifest.guesses, { input, be: "supplied" });
     const whole = attempt(() => play({ renderer: first.manifest.renderer, guesses }, true));
     const again = whole instanceof NotChecked ? [] : whole.manifests.flatMap(candidateIn);
-    return again
-      .filter((candidate) => spanKey(candidate.at) === spanKey(first.at) && surelyHasNone(candidate))
-      .slice(0, 1);
+    return again.find((each) => spanKey(each.at) === spanKey(first.at) && surelyHasNone(each)) ?? [];
   });
 }
 
+/** A workload is reported at its `kind:` line, which has to be written in a template. */
 function candidateIn(manifest: RenderedManifest): Candidate[] {
   const workload = workloadIn(manifest.lines);
   const { piece, span } = workload ? headOf(workload.kindLine) : {};

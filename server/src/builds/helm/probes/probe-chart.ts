@@ -22,19 +22,21 @@ import { inputSites, mistypedFieldSites, wrongValues } from "./input-types";
 import { keyFaultsInValues, withTemplateEdits } from "./misplaced-keys";
 import { missingTolerationsSites } from "./missing-tolerations";
 import type { ListInput } from "./probe";
-import { brokenLists, misindentedKeys, type MisindentedKeys } from "./template-indent";
+import { brokenLists, misindentedKeys } from "./template-indent";
 import { unusedValueSites } from "./unused-value";
 
 /** The lists that a chart renders, and the faults of its templates and inputs. */
 export function probeChart(analysis: ChartAnalysis): Lists {
   const misindented = misindentedKeys(analysis);
-  const sites = [...sitesOf(analysis, misindented), ...misindented.sites];
+  const files = [...misindented.sites.map(({ at }) => at.span.file), ...misindented.skipped.map(({ at }) => at.file)];
+  const sites = [...sitesOf(analysis, files), ...misindented.sites];
+  // Invalid output whose cause is known is reported as that cause, and not also as not checked.
   const isExplained = misindented.skipped.length > 0 || sites.some(explainsInvalidOutput);
   const invalid = isExplained ? [] : analysis.outcomes.flatMap(({ manifests }) => manifests.flatMap(invalidLists));
   return { sites, skipped: [...misindented.skipped, ...invalid] };
 }
 
-function sitesOf(analysis: ChartAnalysis, misindented: MisindentedKeys): Site[] {
+function sitesOf(analysis: ChartAnalysis, misindentedFiles: readonly string[]): Site[] {
   const { outcomes, uses, landings, forms } = analysis;
   const faults = [...brokenLists(analysis), ...wrongValues(analysis)];
   // What a faulty template makes of a list says nothing about its entries, so they are judged as they are given.
@@ -58,8 +60,7 @@ function sitesOf(analysis: ChartAnalysis, misindented: MisindentedKeys): Site[] 
   );
   const invalidFiles = new Set([
     ...inputs.filter(explainsInvalidOutput).flatMap(({ trail }) => trail.map(({ at }) => at.file)),
-    ...misindented.sites.map(({ at }) => at.span.file),
-    ...misindented.skipped.map(({ at }) => at.file),
+    ...misindentedFiles,
   ]);
   return [
     ...faults.map(({ site, key }) => ({

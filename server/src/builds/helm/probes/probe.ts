@@ -1,5 +1,5 @@
 // Renders a template with a sample in place of one input. probe-output.ts reads what became of the sample.
-import { isDataList, type Data, type DataMap } from "../../../base/edit";
+import type { Data, DataMap } from "../../../base/edit";
 import { attempt, NotChecked } from "../../../base/limits";
 import type { Span } from "../../../base/span";
 import { listKindOf } from "../../../catalog/keywords";
@@ -10,6 +10,11 @@ import type { ListSite } from "../../../model/lists/list-site";
 import { leadsToValues, wayOf, type Landing, type Setting, type Use } from "../render/lists";
 import type { Result } from "../render/renderer";
 import { EMPTY_PROBE, readProbeOutput, SAMPLE_KEYS, type Probe } from "./probe-output";
+
+/** The last name of an input: `tolerations` for `web.tolerations`. */
+export function lastName(input: InputPath): string {
+  return input.at(-1) ?? "";
+}
 
 /** An input that a template prints as a list. */
 export type ListInput = Omit<Landing, "manifest">;
@@ -55,13 +60,13 @@ const SAMPLES: Readonly<Record<SampleForm, readonly Data[]>> = {
 
 /** The probes of one chart. Each is run once, however many sets of values lead to it. */
 export class Forms {
-  private readonly made = new Map<string, Probe>();
+  private readonly results = new Map<string, Probe>();
 
   /** `index` picks one of the form's samples. */
   probe(use: Use, form: SampleForm, index = 0): Probe {
     const key = `${form}${index}${wayOf(use)}`;
-    const result = this.made.get(key) ?? tryForm(use, form, index);
-    this.made.set(key, result);
+    const result = this.results.get(key) ?? tryForm(use, form, index);
+    this.results.set(key, result);
     return result;
   }
 
@@ -76,16 +81,18 @@ export class Forms {
   }
 }
 
-/** Not cached, so that it can be given a patched template. */
-export function tryForm(use: Pick<Use, "renderer" | "guesses" | "input">, form: SampleForm, index = 0): Probe {
-  const isTolerations = form === "entries" && listKindOf(use.input.at(-1) ?? "") === "tolerations";
-  return runProbe(use, use.input, isTolerations ? TOLERATIONS : (SAMPLES[form][index] ?? null));
-}
-
 export function isTaken({ arrivals, breakages }: Probe): boolean {
   return arrivals.length > 0 && breakages.length === 0;
 }
-function runProbe({ renderer, guesses }: Setting, input: InputPath, data: Data): Probe {
+
+/** Not kept for the chart, so it can be given a patched template. */
+export function tryForm(
+  { renderer, guesses, input }: Pick<Use, "renderer" | "guesses" | "input">,
+  form: SampleForm,
+  index = 0,
+): Probe {
+  const isTolerations = form === "entries" && listKindOf(lastName(input)) === "tolerations";
+  const data = isTolerations ? TOLERATIONS : (SAMPLES[form][index] ?? null);
   const setting = { renderer, guesses: withGuess(guesses, { input, be: "sample", data }) };
   const run = (thorough: boolean): Probe => {
     const under = (some: readonly Guess[]): ProbeRun =>
@@ -101,7 +108,7 @@ function runProbe({ renderer, guesses }: Setting, input: InputPath, data: Data):
   };
   // The actions that a quick rendering leaves out can hide a list, or seem to break one.
   const quick = run(false);
-  const isSettled = quick.arrivals.length > 0 || data === null || (isDataList(data) && data.length === 0);
+  const isSettled = quick.arrivals.length > 0 || form === "null" || form === "empty";
   return isSettled && quick.breakages.length === 0 ? quick : run(true);
 }
 

@@ -30,7 +30,7 @@ import {
   setIndent,
   type CandidateEdit,
 } from "./action-edits";
-import { isTaken, tryForm, type SampleForm } from "./probe";
+import { isTaken, lastName, tryForm, type SampleForm } from "./probe";
 import { workloadIn, type BrokenOutput, type Probe, type Spot } from "./probe-output";
 
 /** Each try renders the template, and the usual faults need fewer than ten. */
@@ -43,30 +43,7 @@ export function searchRepair(
   breakage: BrokenOutput,
   analysis: ChartAnalysis,
 ): (Repair<PrintEdit> & { at: Span }) | undefined {
-  // A template may break a list in several places, and each has a repair of its own.
-  const emptyForm = form === "null" ? form : "empty";
-  const [oldEntries, oldEmpty] = [tryForm(use, "entries"), tryForm(use, emptyForm)];
-  const oldOfOthers = new Map<Use, Probe>();
-
-  const works = (renderer: TemplateRenderer, at: Span): boolean => {
-    const { arrivals, breakages } = tryForm({ ...use, renderer }, "entries");
-    const isRepaired =
-      form === "entries"
-        ? arrivals.length > oldEntries.arrivals.length && breakages.length < oldEntries.breakages.length
-        : arrivals.length >= oldEntries.arrivals.length && breakages.length === 0;
-    // A dash that is left over makes an entry of nothing.
-    if (!isRepaired || arrivals.some(({ entries }) => entries.some(({ written }) => isNull(written)))) return false;
-    const emptyBreakages = tryForm({ ...use, renderer }, emptyForm).breakages.length;
-    if (emptyBreakages > 0 && emptyBreakages >= oldEmpty.breakages.length) return false;
-    return analysis.usesNear(use.renderer, at).every((other) => {
-      const [old, now] = [
-        oldOfOthers.get(other) ?? tryForm(other, "entries"),
-        tryForm({ ...other, renderer }, "entries"),
-      ];
-      oldOfOthers.set(other, old);
-      return now.arrivals.length >= old.arrivals.length && now.breakages.length <= old.breakages.length;
-    });
-  };
+  const works = repairTest(use, form, analysis);
   let tries = 0;
   for (const candidate of candidates(use, breakage)) {
     if (tries++ === MOST_TRIES) break;
@@ -77,6 +54,35 @@ export function searchRepair(
       return { edit, at, patch: { changes, risky: isRisky(candidate, use, analysis) } };
   }
   return undefined;
+}
+
+/** Gives the test for a template that is patched `at` some place: it prints this list better, and none nearby worse. */
+function repairTest(
+  use: Use,
+  form: SampleForm,
+  analysis: ChartAnalysis,
+): (patched: TemplateRenderer, at: Span) => boolean {
+  const emptyForm = form === "null" ? form : "empty";
+  const [oldEntries, oldEmpty] = [tryForm(use, "entries"), tryForm(use, emptyForm)];
+  const oldOfOthers = new Map<Use, Probe>();
+  return (renderer, at) => {
+    const { arrivals, breakages } = tryForm({ ...use, renderer }, "entries");
+    // A template may break a list in several places, and each has a repair of its own.
+    const isBetter =
+      form === "entries"
+        ? arrivals.length > oldEntries.arrivals.length && breakages.length < oldEntries.breakages.length
+        : arrivals.length >= oldEntries.arrivals.length && breakages.length === 0;
+    // A dash that is left over makes a null entry.
+    if (!isBetter || arrivals.some(({ entries }) => entries.some(({ written }) => isNull(written)))) return false;
+    const emptyBreakages = tryForm({ ...use, renderer }, emptyForm).breakages.length;
+    if (emptyBreakages > 0 && emptyBreakages >= oldEmpty.breakages.length) return false;
+    return analysis.usesNear(use.renderer, at).every((other) => {
+      const old = oldOfOthers.get(other) ?? tryForm(other, "entries");
+      oldOfOthers.set(other, old);
+      const now = tryForm({ ...other, renderer }, "entries");
+      return now.arrivals.length >= old.arrivals.length && now.breakages.length <= old.breakages.length;
+    });
+  };
 }
 
 /** A helper has other callers, and a value in another form would no longer do. */
@@ -122,6 +128,7 @@ export function editableActions(actions: readonly Action[], { engine }: Template
   return actions.filter((action, index) => index === actions.length - 1 || engine.focus.isParticular(action));
 }
 
+/** The edits to try, in order: single ones, then pairs, and last a move of the whole block. */
 function* candidates(
   { renderer, input, guards: tests }: Use,
   { damage, argumentErrors, spots, isInDoubt }: BrokenOutput,
@@ -141,7 +148,6 @@ function* candidates(
       ? argumentEdits(argumentError)
       : [];
   yield* ofArgument;
-  const name = input.at(-1) ?? "";
   for (const spot of spots.toSorted((a, b) => Number(!a.key) - Number(!b.key))) {
     const chain = editableActions(spot.actions, renderer).toReversed();
     const specColumn = workloadIn(spot.lines)?.column;
@@ -151,7 +157,7 @@ function* candidates(
     );
     const forms = [...ofArgument, ...chain.flatMap(formEdits)];
     const [outermost] = chain;
-    const key = listKindOf(name) ?? "tolerations";
+    const key = listKindOf(lastName(input)) ?? "tolerations";
     const keys = outermost && !spot.key && specColumn !== undefined ? [keyEdit(outermost, key, specColumn)] : [];
     const guards = chain.flatMap(guardEdits);
     const lineBreaks = [...lineBreakEdits(nearby(spot)), ...chain.flatMap((action) => dashEdit(action) ?? [])];

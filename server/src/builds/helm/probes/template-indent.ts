@@ -21,7 +21,6 @@ import { keyOf, showInput, type InputPath } from "../../../lang/helm/values/inpu
 import type { BrokenListSite, MisindentedKeySite, MissingRootSite, PrintEdit } from "../../../model/facts/templates";
 import { REFUSALS } from "../../../model/refusals";
 import { trailStep } from "../../../model/trail";
-import type { Lists } from "../../build";
 import { sourceOf } from "../../project";
 import { templateIn } from "../chart/chart";
 import { fileMentionsList } from "../chart/files";
@@ -29,7 +28,7 @@ import { ChartAnalysis } from "../render/analysis";
 import { wayOf, type Use } from "../render/lists";
 import { layersAt, manifestsOf } from "../values/instances";
 import { indentOf } from "./action-edits";
-import { isTaken, type SampleForm, type TemplateFault } from "./probe";
+import { isTaken, lastName, type SampleForm, type TemplateFault } from "./probe";
 import type { BrokenOutput, Spot } from "./probe-output";
 import { editableActions, listsOnceRepaired, searchRepair, stringRepair } from "./repair-search";
 
@@ -40,23 +39,18 @@ const ONE_VALUE = /^\$?\.Values(\.\w+)+$/;
 /** Finds template actions that fail on a valid list or print it wrongly, as a wrong `nindent` does. */
 export function brokenLists(analysis: ChartAnalysis): TemplateFault<BrokenListSite>[] {
   const unnamed = analysis.landings.filter(
-    (use) => !listKindOf(use.input.at(-1) ?? "") && defaultOf(use, analysis)?.kind === "list",
+    (use) => !listKindOf(lastName(use.input)) && defaultOf(use, analysis)?.kind === "list",
   );
   const groups = [...groupBy(withoutIncidental([...analysis.uses, ...unnamed]), wayOf).values()];
-  const faults = groups.flatMap((uses) => {
-    const names = uses.map(({ input }) => showInput(input));
-    return (uses[0] ? faultsOf(uses[0], analysis) : []).map((each) => withNames(each, names));
-  });
-  // One fault in a helper is met once for each of its callers.
-  const alike = groupBy(faults, ({ site }) => [spanKey(site.at.span), site.damage.is, site.isEmpty].join());
+  const faults = groups.flatMap((uses) =>
+    (uses[0] ? faultsOf(uses[0], analysis) : []).map((fault) => ({ fault, uses })),
+  );
+  // One fault in a helper is met once for each of its callers, and names the lists of them all.
+  const alike = groupBy(faults, ({ fault: { site } }) => [spanKey(site.at.span), site.damage.is, site.isEmpty].join());
   return [...alike.values()].flatMap((group) => {
-    const names = [...new Set(group.flatMap(({ site }) => site.names))];
-    return group.map((each) => withNames(each, names));
+    const names = [...new Set(group.flatMap(({ uses }) => uses.map(({ input }) => showInput(input))))];
+    return group.map(({ fault }) => ({ ...fault, site: { ...fault.site, names } }));
   });
-}
-
-function withNames(fault: TemplateFault<BrokenListSite>, names: readonly string[]): TemplateFault<BrokenListSite> {
-  return { ...fault, site: { ...fault.site, names } };
 }
 
 /** `toYaml $` prints every list of the chart. If the block around it tests one of them, it is about that one. */
@@ -71,7 +65,7 @@ function isGuarded({ guards, input }: Use): boolean {
   return guards.some(({ filled }) => filled.some((tested) => keyOf(tested) === keyOf(input)));
 }
 
-/** Tries entries, then a string, and then the empty default, which no guard keeps from being printed. */
+/** Tries entries, then a string, and then an empty default if no guard keeps that from being printed. */
 function faultsOf(use: Use, analysis: ChartAnalysis): TemplateFault<BrokenListSite>[] {
   const found = faultsWith(use, "entries", analysis);
   if (found.length > 0) return found;
@@ -95,7 +89,7 @@ function faultsWith(use: Use, form: SampleForm, analysis: ChartAnalysis): Templa
     if (!span || (isInDoubt && !repair)) return [];
     const holder = layersAt(renderer.instance, input).at(-1)?.field;
     const trail = [...(holder ? [trailStep("list-source", holder.origin.span)] : []), ...trailOf(actions)];
-    const about = { names: [showInput(input)], holds: listKindOf(input.at(-1) ?? "") ?? "tolerations" };
+    const about = { names: [showInput(input)], holds: listKindOf(lastName(input)) ?? "tolerations" };
     return {
       site: { kind: "broken-list", at: { span, trail }, ...about, damage, isEmpty: form !== "entries", repair },
       key: spot?.key && headOf(spot.key).span,
@@ -115,15 +109,12 @@ function isTemplatesFault(
   analysis: ChartAnalysis,
 ): boolean {
   const { forms } = analysis;
+  // An empty list can do harm only at the key of a list.
   if (form !== "entries") return breakages.every(({ spots }) => spots.some(({ key }) => key));
   // It works on the text of each entry, so it wants a list of strings that we have no sample of.
-  if (
-    breakages.some(
-      ({ argumentErrors: [argumentError] }) =>
-        argumentError?.wanted === "text" && argumentError.datum.kind !== "list" && !/^n?indent$/.test(argumentError.by),
-    )
-  )
-    return false;
+  const wantsStrings = ({ argumentErrors: [error] }: BrokenOutput): boolean =>
+    error?.wanted === "text" && error.datum.kind !== "list" && !/^n?indent$/.test(error.by);
+  if (breakages.some(wantsStrings)) return false;
   const isOutsideKey = breakages.every(({ damage }) => damage.is === "outside-key");
   const isAtKey = breakages.every(
     ({ damage, spots }) => damage.is !== "not-a-list" && damage.is !== "whole-map" && spots.some(({ key }) => key),
@@ -141,7 +132,7 @@ function isTemplatesFault(
 }
 
 function mayBeCommandArgument({ key, line }: Spot, { input }: Use): boolean {
-  return !key && (listKindOf(input.at(-1) ?? "") === "taints" || ["args", "command"].includes(line.parent?.key ?? ""));
+  return !key && (listKindOf(lastName(input)) === "taints" || ["args", "command"].includes(line.parent?.key ?? ""));
 }
 
 function defaultOf({ renderer, input }: Use, { defaults }: ChartAnalysis): Value | undefined {
@@ -155,7 +146,7 @@ function defaultOf({ renderer, input }: Use, { defaults }: ChartAnalysis): Value
  */
 function stringBranchSites(use: Use, { forms }: ChartAnalysis): BrokenListSite[] {
   const { renderer, input } = use;
-  const holds = listKindOf(input.at(-1) ?? "");
+  const holds = listKindOf(lastName(input));
   const [printer] = editableActions(use.actions, renderer);
   if (!holds || !printer || !TESTS_TYPE.test(printer.source.text) || !isTaken(forms.probe(use, "entries"))) return [];
   const isShared = ({ span }: Action): boolean => use.actions.some((each) => spanKey(each.span) === spanKey(span));
@@ -172,7 +163,7 @@ function stringBranchSites(use: Use, { forms }: ChartAnalysis): BrokenListSite[]
   });
 }
 
-/** Finds `.Values.x` inside `with` or `range`, where it has to be `$.Values.x`. Call it for an input that nothing reads. */
+/** Finds `.Values.x` inside `with` or `range`, where it has to be `$.Values.x`. It is for an input that nothing reads. */
 export function missingRootSites(input: InputPath, { chart, project }: ChartAnalysis): MissingRootSite[] {
   const name = `.Values.${input.join(".")}`;
   const found = manifestsOf(chart).flatMap((file) => {
@@ -181,7 +172,7 @@ export function missingRootSites(input: InputPath, { chart, project }: ChartAnal
   });
   return found.flatMap(({ action, block }) => {
     const { source, span } = action;
-    const changes = fieldsNamed(action, input.at(-1) ?? "")
+    const changes = fieldsNamed(action, lastName(input))
       .filter(({ start, end }) => source.text.slice(start, end) === name)
       .flatMap(({ start }) => source.change(start, start, "$") ?? []);
     // A template may put the values into the dot itself.
@@ -205,6 +196,7 @@ function* withOtherDot(
   }
 }
 
+/** As `with .Values.web` is. */
 function isOfValue({ source, pipeline: { commands } }: Control): boolean {
   const [only, ...others] = commands;
   return only !== undefined && others.length === 0 && ONE_VALUE.test(source.text.slice(only.start, only.end));
@@ -239,11 +231,10 @@ interface Misindent {
   readonly edit: PrintEdit;
 }
 
-export interface MisindentedKeys extends Lists {
-  readonly sites: readonly MisindentedKeySite[];
-}
-
-export function misindentedKeys({ chart, project }: ChartAnalysis): MisindentedKeys {
+export function misindentedKeys({ chart, project }: ChartAnalysis): {
+  sites: MisindentedKeySite[];
+  skipped: NotChecked[];
+} {
   const manifests = new Set(manifestsOf(chart));
   const found = chart.templates.flatMap((file) => {
     if (file.endsWith("NOTES.txt") || !fileMentionsList(file, project)) return [];

@@ -19,6 +19,7 @@ import { manifestsOf } from "../values/instances";
 import { listsAmongValues, type ValuesField } from "../values/list-fields";
 import { schemaOf, swapValue } from "./input-types";
 import { printInAllWorkloads } from "./missing-tolerations";
+import { lastName } from "./probe";
 import { missingRootSites } from "./template-indent";
 import { ValueReaders } from "./value-readers";
 
@@ -52,8 +53,8 @@ export function unusedValueSites(
   const readers = new ValueReaders(analysis);
   // An alias shares the entries of its anchor, and one reader is enough for both.
   return [...groupBy(lists, ({ items }) => items).values()].flatMap((copies): (UnusedValueSite | MissingRootSite)[] => {
-    const first = copies.find((each) => kindOf(each));
-    const holds = first && kindOf(first);
+    const first = copies.find(({ field }) => kindNamed(field.name));
+    const holds = first && kindNamed(first.field.name);
     if (!first || !holds || misplacedKeys.has(spanKey(first.field.origin.span))) return [];
     if (copies.some(({ path }) => reads.has(keyOf(path))) || copies.some(({ path }) => readers.mayRead(path)))
       return [];
@@ -75,13 +76,13 @@ function siteOf(
   const site = { kind: "unused-value", field, name, path, isDefault, candidates } as const;
   const meant = candidates.find((each) => isBeside(each.path, path) && nearest(field.name, each.path.slice(-1)));
   if (meant) {
-    const schemaPatch = schemaOf(analysis.chart, analysis.project)?.rename(path, meant.path.at(-1) ?? "");
+    const schemaPatch = schemaOf(analysis.chart, analysis.project)?.rename(path, lastName(meant.path));
     return { ...site, misspelling: { of: meant, schemaPatch } };
   }
   // It may be the template that misspells the name.
   const misspelt = analysis.landings.find(
     ({ input }) =>
-      isBeside(input, path) && analysis.layersAt(input).length === 0 && nearest(input.at(-1) ?? "", [field.name]),
+      isBeside(input, path) && analysis.layersAt(input).length === 0 && nearest(lastName(input), [field.name]),
   );
   if (misspelt) return { ...site, repair: swapValue(misspelt, field.name) };
   return { ...site, repair: isDefault && holds === "tolerations" ? printInAllWorkloads(path, analysis) : undefined };
@@ -89,10 +90,6 @@ function siteOf(
 
 function isBeside(a: InputPath, b: InputPath): boolean {
   return keyOf(a.slice(0, -1)) === keyOf(b.slice(0, -1));
-}
-
-function kindOf({ field: { name } }: ValuesField): ListKind | undefined {
-  return kindNamed(name) ?? undefined;
 }
 
 /** The defaults of the chart and of the subcharts that are its own, and the overrides that it alone is given. */
@@ -108,11 +105,7 @@ function documentsOf({ chart: top, project, defaults, releases }: ChartAnalysis)
   const given = releases.flatMap((release) => release.given).filter(({ isShared }) => !isShared);
   return [
     ...own.flatMap(({ chart, prefix }) =>
-      readValues(join(chart.folder, "values.yaml"), project).map((document) => ({
-        document,
-        prefix,
-        isDefault: true,
-      })),
+      readValues(join(chart.folder, "values.yaml"), project).map((document) => ({ document, prefix, isDefault: true })),
     ),
     ...given.map(({ written, isNamed }) => ({ document: written, prefix: [], isDefault: false, isNamed })),
   ];
@@ -128,15 +121,12 @@ function isForAnotherChart({ document, isDefault, isNamed }: ValuesDocument, rea
 export function locationsReadIn(document: Value, holds: ListKind, { uses, forms }: ChartAnalysis): ExpectedLocation[] {
   if (document.kind !== "map") return [];
   const fitting = uses.flatMap((use) => {
+    const path = use.input;
     const { arrivals, breakages } = forms.probe(use, "entries");
     // A template that prints a list badly still reads it.
-    const isMeant = breakages.length > 0 && listKindOf(use.input.at(-1) ?? "") === holds;
+    const isMeant = breakages.length > 0 && listKindOf(lastName(path)) === holds;
     const dialect = arrivals.find(({ kind }) => kind === holds)?.dialect ?? (isMeant && KUBERNETES_DIALECTS[holds]);
-    return dialect && !use.input.some((name) => name === ANY_ITEM || isIndex(name))
-      ? { input: use.input, dialect }
-      : [];
+    return dialect && !path.some((name) => name === ANY_ITEM || isIndex(name)) ? { path, dialect } : [];
   });
-  return uniqueBy(fitting, ({ input }) => keyOf(input)).map(({ input, dialect }) =>
-    expectedLocationOf(document, { path: input, dialect }),
-  );
+  return uniqueBy(fitting, ({ path }) => keyOf(path)).map((place) => expectedLocationOf(document, place));
 }

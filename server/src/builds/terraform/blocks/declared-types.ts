@@ -40,17 +40,17 @@ export function declaredTypeSite(dynamic: Block, dialect: Dialect, instance: Mod
   return { kind: "input", dialect, name, trail, values: [], declarations: [declaration], shared };
 }
 
-function faultOf(type: Type, written: Expression): Pick<Declaration, "of" | "says"> | undefined {
+function faultOf(type: Type, written: Expression): Pick<Declaration, "of" | "types"> | undefined {
   const isPlain = ({ kind }: Type): boolean => ["string", "number", "bool"].includes(kind);
   switch (type.kind) {
     case "object":
       // A loop over an object takes each attribute as an element.
-      return type.attributes.some((each) => isPlain(each.type)) ? { of: "list", says: "one object" } : undefined;
+      return type.attributes.some((each) => isPlain(each.type)) ? { of: "list" } : undefined;
     case "map":
-      return isPlain(type.of) ? { of: "list", says: textOf(written) } : undefined;
+      return isPlain(type.of) ? { of: "list", types: [textOf(written)] } : undefined;
     case "list":
     case "set":
-      return isPlain(type.of) ? { of: "entries", says: type.of.kind } : undefined;
+      return isPlain(type.of) ? { of: "entries", types: [type.of.kind] } : undefined;
     default:
       return undefined;
   }

@@ -1,8 +1,9 @@
+// How the fixes of rules are written into a template, for values that were read from its output.
 import type { Edit, Patch, Syntax } from "../../../base/edit";
 import type { Origin } from "../../../base/value";
 import { functionOf, type Action } from "../syntax/ast";
 
-/** An action as the place that decides a scalar's type. To set the scalar is to add or drop `quote`. */
+/** An action as the place that decides a scalar's type. A `set` edit adds `quote` for a string, and else drops it. */
 export function actionOrigin(action: Action, isQuotedByText: boolean): Origin {
   const write = (edit: Edit): Patch | undefined => {
     if (edit.op !== "set") return undefined;
@@ -42,7 +43,7 @@ export function templateSyntax(rendered: Syntax | undefined, isOneStretch: boole
   return rendered && { write };
 }
 
-/** A value that is printed by itself may be printed elsewhere too. */
+/** A value that is printed by itself may be printed elsewhere too, even in a branch that is off, so an edit is risky. */
 export function sharedSyntax(syntax: Syntax | undefined): Syntax | undefined {
   const write = (edit: Edit): Patch | undefined => {
     const patch = edit.op === "set" ? syntax?.write(edit) : undefined;

@@ -1,4 +1,5 @@
-// A block is the lines of a template that print one key and its value, with the guards that hold nothing else.
+// Moves, shifts and copies blocks of a template. A block is the lines that print one key and its value, with any `if`
+// or `with` around them that holds nothing else.
 import { isWithin } from "../../../base/collections";
 import { indexAt } from "../../../base/lines";
 import type { Source } from "../../../base/source";
@@ -26,12 +27,13 @@ export class LinePlace {
     return this.lines[this.index]?.after;
   }
 
-  /** Has this line alone print `by` columns further right. */
+  /** Indents this line alone by `by` more columns. */
   shifted(by: number): TextChange | undefined {
     const line = this.lines[this.index];
     return line && this.source.change(line.start, line.start + line.indent, " ".repeat(Math.max(0, line.indent + by)));
   }
 
+  /** Inserts `text` as the next lines. */
   below(text: string): TextChange | undefined {
     const end = this.lines[this.index]?.end ?? 0;
     return this.source.change(end, end, `\n${text}`);
@@ -42,7 +44,7 @@ export class LinePlace {
 export function linePlaceOf(line: Line): LinePlace | undefined {
   const { piece, span } = headOf(line);
   const { source } = piece?.written ?? {};
-  // The offsets of a string among the values are not those of its file.
+  // A string among the values that `tpl` runs is no file, and its offsets are not those of one.
   return source && span && source.locate(0, 0).start === 0 ? new LinePlace(source, span.start) : undefined;
 }
 
@@ -60,12 +62,12 @@ export class KeyBlock {
     const { lines, index } = place;
     const column = lines[index]?.column;
     if (column === undefined) return undefined;
-    const isBare = /:\s*(#|$)/.test(lines[index]?.text ?? "");
-    const firstValue = isBare ? lines.findIndex((line, at) => at > index && line.column !== undefined) : -1;
+    const isValueBelow = /:\s*(#|$)/.test(lines[index]?.text ?? "");
+    const firstValue = isValueBelow ? lines.findIndex((line, at) => at > index && line.column !== undefined) : -1;
     const isValue = (at: number): boolean => {
       const { column: own = Infinity, literal = "", text = "", before } = lines[at] ?? {};
-      if (own !== column) return own > column && !isSwallowed(lines, index, at);
-      // Level with the key are its entries, and its neighbours.
+      if (own !== column) return own > column && !isNextField(lines, index, at);
+      // A line that is level with the key is either an entry of its list, or the next field.
       if (literal !== "") return literal.startsWith("-");
       const guard = before && before.opener > index ? lines[before.opener]?.text : undefined;
       return at === firstValue || mentionsList(text) || mentionsList(guard ?? "");
@@ -75,6 +77,7 @@ export class KeyBlock {
 
     const isKey = ({ column: own, literal, text }: TemplateLine): boolean =>
       own === column && (literal === "" ? text === lines[index]?.text : literal.startsWith(keyIn(lines[index])));
+    // Takes in each branch around it that prints nothing else.
     let [first, last] = [index, end];
     for (let branch = lines[index]?.before; branch && branch.keyword !== "define"; branch = branch.outer) {
       const { opener, outer } = branch;
@@ -138,7 +141,7 @@ export class KeyBlock {
     return shift(rest, by);
   }
 
-  /** Whether what follows would stay outside it, in any branch, if it printed `by` columns further right. */
+  /** Whether it can print `by` columns further right without the lines after it, in any branch, becoming its value. */
   canShiftInPlace(by: number): boolean {
     const own = this.branch;
     for (const { column, literal, before } of this.place.lines.slice(this.last + 1)) {
@@ -171,8 +174,8 @@ function keyIn(line: TemplateLine | undefined): string {
   return `${line?.literal.split(":", 1)[0] ?? ""}:`;
 }
 
-/** A key that is too far left has the next fields below it. They follow its entries, and are in none of them. */
-function isSwallowed(lines: readonly TemplateLine[], key: number, at: number): boolean {
+/** Under a key that is indented too little, the next fields look like a part of its value. They are in no entry. */
+function isNextField(lines: readonly TemplateLine[], key: number, at: number): boolean {
   const isField = ({ literal }: TemplateLine): boolean => /^\w+:/.test(literal);
   const line = lines[at];
   if (!line || !isField(line)) return false;
@@ -194,7 +197,7 @@ function valueEnd(lines: readonly TemplateLine[], key: number, isValue: (at: num
   return isOpen ? undefined : end;
 }
 
-/** An action at the margin stays there: its `indent` moves what it prints. */
+/** An unindented action stays so, and its `indent` moves what it prints. Guards at `guardIndent` stay too. */
 function shift(lines: readonly TemplateLine[], by: number, guardIndent?: number): string {
   const moved = (width: number): number => Math.max(0, width + by);
   const shifted = lines.map(({ text, start, indent, literal, widths, column }) => {

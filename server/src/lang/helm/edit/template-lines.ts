@@ -1,13 +1,13 @@
-// A template's own lines, as an editor of its text needs to see them.
+// A template's text, line by line: where each prints, and which `if`, `with` or `range` it is in.
 import { lineEnd, nextLine } from "../../../base/lines";
 import type { Source } from "../../../base/source";
 import type { Range } from "../../../base/span";
 import { nextAction, type RawAction } from "../syntax/lexer";
 
 const OPENERS = new Set(["if", "with", "range", "define", "block"]);
-const SILENT = new Set([...OPENERS, "else", "end", "break", "continue"]);
+const PRINTS_NOTHING = new Set([...OPENERS, "else", "end", "break", "continue"]);
 
-/** It takes in the whole of an action that goes on over several lines, and not its line break. */
+/** An action that goes on over several lines is part of one of these. The range leaves out the final line break. */
 export interface TemplateLine extends Range {
   readonly text: string;
   readonly indent: number;
@@ -46,7 +46,7 @@ export function templateLines(source: Source): TemplateLine[] {
       else if (keyword === "else") branch &&= { ...branch };
       else if (keyword === "end") branch = branch?.outer;
     }
-    lines.push({ ...describe(text, { start, end }, actions), before, after: branch });
+    lines.push({ ...readLine(text, { start, end }, actions), before, after: branch });
     start = nextLine(text, end);
   }
   return lines;
@@ -56,7 +56,7 @@ export function isInDefine(branch: Branch | undefined): boolean {
   return branch?.outer ? isInDefine(branch.outer) : branch?.keyword === "define";
 }
 
-function describe(whole: string, { start, end }: Range, actions: readonly RawAction[]): TemplateLine {
+function readLine(whole: string, { start, end }: Range, actions: readonly RawAction[]): TemplateLine {
   const text = whole.slice(start, end);
   const indent = text.length - text.trimStart().length;
   const literal = whole.slice(start, actions[0]?.start ?? end).trim();
@@ -73,5 +73,5 @@ function describe(whole: string, { start, end }: Range, actions: readonly RawAct
 
 function isPrint({ phrase: { tokens } }: RawAction): boolean {
   const [first, second] = tokens ?? [];
-  return first !== undefined && !SILENT.has(first.text) && second?.text !== ":=" && second?.text !== "=";
+  return first !== undefined && !PRINTS_NOTHING.has(first.text) && second?.text !== ":=" && second?.text !== "=";
 }
