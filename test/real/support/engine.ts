@@ -1,12 +1,11 @@
-// The only file of this suite that knows the inside of the Helm route.
+// The only file of this suite that knows the inside of the Helm builds.
 import { join, relative, sep } from "node:path";
 import { dataOf, type Value } from "../../../server/src/base/value";
-import { ChartAnalysis } from "../../../server/src/builds/helm/render/analysis";
-import { loadChart } from "../../../server/src/builds/helm/chart/chart";
-import { inspectChart } from "../../../server/src/builds/helm/inspect";
+import { releaseOfFile } from "../../../server/src/builds/helm/builds";
+import { loadChart, manifestsOf } from "../../../server/src/builds/helm/chart/chart";
+import { evaluateReleases } from "../../../server/src/builds/helm/evaluate";
+import { Release } from "../../../server/src/builds/helm/release";
 import { play } from "../../../server/src/builds/helm/render/lists";
-import { fileOverride } from "../../../server/src/builds/helm/values/stack";
-import { instancesOf, manifestsOf } from "../../../server/src/builds/helm/values/instances";
 import { NEWEST_KUBERNETES } from "../../../server/src/catalog/kubernetes";
 import { realDisk } from "../../../server/src/host/disk";
 import { isListSite, type Site } from "../../../server/src/model/site";
@@ -36,11 +35,11 @@ export class Evaluator {
   renderedLists(folder: string, values: string, thorough: boolean) {
     const { project } = this;
     const top = loadChart(folder, project);
-    const analysis = new ChartAnalysis(top, project);
-    return instancesOf(top, this.overrideOf(values).read(), project).flatMap((instance) => {
+    const release = new Release(this.releaseOf(folder, values), top, project);
+    return release.instances.flatMap((instance) => {
       const chart = [top.name, ...instance.prefix].join("/charts/");
       return manifestsOf(instance.chart).flatMap((file) => {
-        const renderer = analysis.rendererOf(instance, file) ?? fail(analysis.skipped.at(-1));
+        const renderer = release.rendererOf(instance, file);
         const sites = play({ renderer, guesses: [] }, thorough).manifests.flatMap(({ sites }) => sites);
         const template = `${chart}/${relative(instance.chart.folder, file).replaceAll(sep, "/")}`;
         return listsOf(sites).map((list) => ({ ...list, chart, template }));
@@ -50,13 +49,15 @@ export class Evaluator {
 
   /** The lists of every branch that a check explores. */
   exploredLists(folder: string, values: string) {
-    return listsOf(inspectChart(folder, [this.overrideOf(values)], this.project).sites);
+    const { objects, sites = [] } = evaluateReleases([this.releaseOf(folder, values)], "lists", this.project);
+    return listsOf([...objects.flatMap((object) => object.lists().sites), ...sites]);
   }
 
-  private overrideOf(values: string) {
+  /** It has the name that `helm template` gives. */
+  private releaseOf(folder: string, values: string) {
     const file = join(this.project.root, "unsaved-override.yaml");
     this.files.setBuffer(file, values);
-    return fileOverride(file, this.project);
+    return { ...releaseOfFile(folder, file, this.project), name: "release-name" };
   }
 }
 

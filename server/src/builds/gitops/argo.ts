@@ -1,14 +1,17 @@
 import { join } from "node:path";
 import { combine, type Patch } from "../../base/edit";
+import { startOf, type Span } from "../../base/span";
 import { fieldOf, isNull, isString, isTrue, itemsAt, stringAt, valueAt, write, type Value } from "../../base/value";
 import { mentionsList } from "../../catalog/keywords";
 import { mentionsSelector } from "../../catalog/placement-keywords";
 import { embeddedSource } from "../../lang/yaml/embedded";
+import type { Gap } from "../../model/gap";
 import { isChart } from "../helm/chart/files";
 import { assignmentOf, passedValue, unknownAt } from "../helm/values/set-syntax";
 import type { Assignment } from "../helm/values/set-values";
+import { fileValues, inlineValues, unknownValues, type ValuesSource } from "../helm/values/stack";
 import { sourceOf, type Project } from "../project";
-import { filePart, UNKNOWN_PART, type Install, type ValuesSource } from "./install";
+import type { Install } from "./install";
 import { Repository } from "./repository";
 
 /** One for each source of an Application or ApplicationSet that has settings for Helm. */
@@ -39,24 +42,34 @@ export function argoInstalls(object: Value, file: string, project: Project): Ins
     if (helm?.kind !== "map") return [];
     const place = path !== undefined && isOurs(source) ? repository.resolve(path) : undefined;
     const folder = place !== undefined && isChart(place, project) ? place : undefined;
-    const parts = [
-      ...itemsAt(helm, "valueFiles").map((entry) => filePart(valuesFile(entry, source))),
-      ...inlineParts(helm),
-      ...(valueAt(object, "spec", "templatePatch") ? [UNKNOWN_PART] : []),
-    ];
-    const chartId = folder ?? ["repoURL", "chart", "path"].map((name) => textOf(valueAt(source, name))).join(" ");
-    const isAmended = folder !== undefined && hasSourceOverrides(folder, stringAt(object, "metadata", "name"), project);
-    return { file, resourceKind, folder, chartId, parts, assignments: assignmentsOf(helm), isAmended };
+    const patch = fieldOf(valueAt(object, "spec"), "templatePatch");
+    return {
+      file,
+      resourceKind,
+      folder,
+      chartId: folder ?? ["repoURL", "chart", "path"].map((name) => textOf(valueAt(source, name))).join(" "),
+      chartAt: (valueAt(source, "chart") ?? valueAt(source, "path"))?.origin.span,
+      sources: [
+        ...itemsAt(helm, "valueFiles").map((entry) => fileValues(valuesFile(entry, source), entry)),
+        ...inlineSources(helm),
+        ...(patch ? [unknownValues(patch)] : []),
+      ],
+      assignments: argoAssignments(helm),
+      postRenderer:
+        folder === undefined ? undefined : sourceOverride(folder, stringAt(object, "metadata", "name"), project),
+    };
   });
 }
 
-/** Argo CD merges these files of a chart's folder into the source. Most only set an image. */
-function hasSourceOverrides(folder: string, application: string | undefined, project: Project): boolean {
+/** Argo CD merges these files of a chart's folder into the source. Most only set an image, and do not count. */
+function sourceOverride(folder: string, application: string | undefined, project: Project): Span | undefined {
   const names = [".argocd-source.yaml", ...(application === undefined ? [] : [`.argocd-source-${application}.yaml`])];
-  return names.some((name) => {
-    const text = sourceOf(join(folder, name), project)?.text ?? "";
+  const files = names.map((name) => join(folder, name));
+  const found = files.find((file) => {
+    const text = sourceOf(file, project)?.text ?? "";
     return mentionsList(text) || mentionsSelector(text) || text.includes("valueFiles");
   });
+  return found === undefined ? undefined : startOf(found);
 }
 
 /** As written: to the reader, `$values/a.yaml` is a placeholder, and so unknown. */
@@ -65,15 +78,15 @@ function textOf(value: Value | undefined): string | undefined {
 }
 
 /** The two are not merged: with a `valuesObject`, Argo CD never looks at `values`. */
-function inlineParts(helm: Value): ValuesSource[] {
+function inlineSources(helm: Value): ValuesSource[] {
   const [object, text] = [valueAt(helm, "valuesObject"), valueAt(helm, "values")];
-  if (object && !isNull(object)) return [{ kind: "inline", written: object }];
+  if (object && !isNull(object)) return [inlineValues(object)];
   const source = text && embeddedSource(text);
-  return source ? [{ kind: "text", source }] : [];
+  return source ? [{ kind: "text", source, at: text.origin.span }] : [];
 }
 
 /** Helm applies `--set`, then `--set-string`, then `--set-file`, in whatever order they are given. */
-function assignmentsOf(helm: Value): (Assignment | undefined)[] {
+function argoAssignments(helm: Value): (Assignment | Gap)[] {
   const [list = helm, files = helm] = [valueAt(helm, "parameters"), valueAt(helm, "fileParameters")];
   const entries = itemsAt(list).toSorted((a, b) => Number(isForced(a)) - Number(isForced(b)));
   return [

@@ -2,8 +2,9 @@ import { attempt, NotChecked } from "../../base/limits";
 import { isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
 import { documentsOf, readDocument } from "../../lang/yaml/reader";
 import { isChart } from "../helm/chart/files";
+import { fileValues, inlineValues, unknownValues, type ValuesSource } from "../helm/values/stack";
 import { sourceOf, type Project } from "../project";
-import { filePart, UNKNOWN_PART, type Install, type ValuesSource } from "./install";
+import type { Install } from "./install";
 import { Repository } from "./repository";
 import { looseFiles } from "./search";
 
@@ -26,17 +27,26 @@ export function fluxInstalls(object: Value, file: string, project: Project): Ins
   if (sources.length > 0 && !sources.some(({ isOurs }) => isOurs)) return [];
 
   const written = valueAt(object, "spec", "values");
-  const parts: ValuesSource[] = [
+  const values: ValuesSource[] = [
     ...itemsAt(chart, "valuesFiles").map((name) =>
-      filePart(isString(name) ? repository.resolve(name.text) : undefined),
+      fileValues(isString(name) ? repository.resolve(name.text) : undefined, name),
     ),
-    ...itemsAt(object, "spec", "valuesFrom").map(() => UNKNOWN_PART),
-    ...(written ? [{ kind: "inline", written } as const] : []),
+    ...itemsAt(object, "spec", "valuesFrom").map(unknownValues),
+    ...(written ? [inlineValues(written)] : []),
   ];
   const name = stringAt(object, "metadata", "name");
   const replacesDefaults = itemsAt(chart, "valuesFiles").length > 0;
   return [
-    { file, resourceKind: "HelmRelease", name, folder, chartId: folder, parts, assignments: [], replacesDefaults },
+    {
+      file,
+      resourceKind: "HelmRelease",
+      name,
+      folder,
+      chartId: folder,
+      sources: values,
+      assignments: [],
+      replacesDefaults,
+    },
   ];
 }
 

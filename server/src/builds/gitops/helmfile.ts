@@ -1,11 +1,13 @@
 import { dirname, resolve } from "node:path";
 import { combine, type Patch } from "../../base/edit";
 import { fieldOf, isNull, isString, isTrue, itemsAt, stringAt, valueAt, write, type Value } from "../../base/value";
+import type { Gap } from "../../model/gap";
 import { isChart } from "../helm/chart/files";
 import { assignmentOf, passedValue, unknownAt, type Passing } from "../helm/values/set-syntax";
 import type { Assignment } from "../helm/values/set-values";
+import { fileValues, inlineValues, unknownValues, type ValuesSource } from "../helm/values/stack";
 import type { Project } from "../project";
-import { filePart, UNKNOWN_PART, type Install, type ValuesSource } from "./install";
+import type { Install } from "./install";
 
 /** Each of these brings values that are not read. */
 const OTHER_SOURCES = ["secrets", "inherit", "setTemplate", "env", "valuesPathPrefix"];
@@ -23,25 +25,29 @@ export function helmfileInstalls(state: Value, file: string, project: Project): 
       const place = isAsWritten ? resolve(dirname(file), chart) : undefined;
       const folder = place !== undefined && isChart(place, project) ? place : undefined;
       const hasPrefix = fieldOf(release, "valuesPathPrefix") !== undefined;
-      const partOf = (written: Value): ValuesSource =>
-        isString(written)
-          ? filePart(hasPrefix || written.text.includes("://") ? undefined : resolve(dirname(file), written.text))
-          : { kind: "inline", written };
-      const hasOthers =
-        OTHER_SOURCES.some((name) => fieldOf(release, name)) ||
-        fieldOf(state, "defaultInherit") !== undefined ||
-        valueAt(release, "values")?.kind === "unknown";
+      const sourceOfEntry = (entry: Value): ValuesSource =>
+        isString(entry)
+          ? fileValues(hasPrefix || entry.text.includes("://") ? undefined : resolve(dirname(file), entry.text), entry)
+          : inlineValues(entry);
+      const values = valueAt(release, "values");
+      const unread = [
+        ...OTHER_SOURCES.map((name) => fieldOf(release, name)),
+        fieldOf(state, "defaultInherit"),
+        values?.kind === "unknown" ? values : undefined,
+      ].filter((each) => each !== undefined);
+      const postRenderer = fieldOf(release, "postRenderer") ?? fieldOf(valueAt(state, "helmDefaults"), "postRenderer");
       return {
         file,
         resourceKind: "release",
         folder,
         chartId: folder ?? chart ?? "",
-        parts: [
-          ...(hasOthers ? [UNKNOWN_PART] : []),
-          ...[...itemsAt(release, "valuesTemplate"), ...itemsAt(release, "values")].map(partOf),
+        chartAt: valueAt(release, "chart")?.origin.span,
+        sources: [
+          ...unread.map(unknownValues),
+          ...[...itemsAt(release, "valuesTemplate"), ...itemsAt(release, "values")].map(sourceOfEntry),
         ],
         assignments: [...assignmentsOf(release, false), ...assignmentsOf(release, true)],
-        isAmended: [release, valueAt(state, "helmDefaults")].some((each) => fieldOf(each, "postRenderer")),
+        postRenderer: postRenderer?.origin.span,
         isDisabled: isOff(valueAt(release, "installed")),
       };
     });
@@ -63,7 +69,7 @@ function asHelmGetsIt(value: Value): Value {
   return isOpen ? unknownAt(value) : value;
 }
 
-function assignmentsOf(release: Value, isString: boolean): (Assignment | undefined)[] {
+function assignmentsOf(release: Value, isString: boolean): (Assignment | Gap)[] {
   const list = valueAt(release, listName(isString)) ?? release;
   return itemsAt(list).flatMap((entry) => {
     const passing: Passing = {

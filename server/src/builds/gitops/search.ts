@@ -10,13 +10,14 @@ import { documentsOf, readDocument } from "../../lang/yaml/reader";
 import type { Loader } from "../../lang/yaml/scalars";
 import { identityOf } from "../../model/objects/lists";
 import { chartAround, fileMentionsList, isOwnFile } from "../helm/chart/files";
+import { hasActionLine } from "../helm/values/stack";
 import { targetsOfFile } from "../kustomize/kustomization";
 import { CRD } from "../manifest/documents";
 import { sourceOf, type Project } from "../project";
 import { argoInstalls } from "./argo";
 import { fluxInstalls } from "./flux";
 import { helmfileInstalls } from "./helmfile";
-import { hasActionLine, valuesFilesOf, type Install } from "./install";
+import { valuesFilesOf, type Install } from "./install";
 
 const COMPARABLE = { comparable: true };
 

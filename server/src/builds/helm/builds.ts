@@ -1,139 +1,155 @@
-// What the Helm route has inspected: a chart, one install of it, or the rest of a file with installs.
-import { join } from "node:path";
+// The builds of Helm: a chart with the values files beside it, one install of a chart, and the rest of a file with installs.
+import { basename, join } from "node:path";
 import { NotChecked } from "../../base/limits";
-import { spanKey } from "../../base/span";
+import { spanKey, startOf } from "../../base/span";
 import type { Field } from "../../base/value";
 import { visitFields } from "../../model/lists/locate";
 import { isListSite } from "../../model/site";
-import type { ClusterObject } from "../../model/workloads/workload";
-import { withInputs, type Build, type BuiltObject, type Evaluation, type Inspection, type Interest } from "../build";
+import {
+  allLists,
+  unreadBuild,
+  withInputs,
+  type Build,
+  type BuiltObject,
+  type Evaluation,
+  type Interest,
+  type Lists,
+} from "../build";
 import { installsIn, linksIn, linksToChart, type Link } from "../gitops/search";
-import { overrideOf, sitesByShape } from "../gitops/values";
+import { inspectStrings } from "../manifest/embedded";
 import { evaluateManifest } from "../manifest/objects";
-import type { Output } from "../output";
 import { sourceOf, type Project } from "../project";
-import { withPackedRefusals } from "./chart/archives";
 import { familyOf, loadChart, otherFilesOf, templateIn } from "./chart/chart";
-import { CHART_FILE, isOverride } from "./chart/files";
-import { membersOfChart, membersOfInstall, membersWithFile } from "./deployments";
-import { inspectChart } from "./inspect";
-import { outputsOfChart, outputsOfRelease, releaseOf } from "./outputs";
-import { fileOverride, type Override } from "./values/stack";
-import { isShared, neighbourChart } from "./values/values-files";
+import { CHART_FILE, isOverride, isOwnFile } from "./chart/files";
+import { evaluateReleases } from "./evaluate";
+import { defaultRelease, type ReleaseSpec } from "./release";
+import { placeUninstalled } from "./uninstalled";
+import { stackValues, type ValuesSource, type ValuesStack } from "./values/stack";
+import { assignedChart, isSharedFile, isSharedSource, neighbourChart } from "./values/values-files";
 
-/** A chart with the values files in its folder, and with its installs that mention no list. */
+/** A chart with its defaults, with each values file in its folder, and with its installs that mention no list. */
 export function chartBuild(folder: string, project: Project): Build {
   const files = (): string[] =>
     [folder, join(folder, "ci")]
       .flatMap((each) => project.list(each).map(({ name }) => join(each, name)))
       .filter((file) => isOverride(file, folder) && neighbourChart(file, project) === folder);
   const links = (): Link[] => linksToChart(folder, project).filter(({ mentionsList }) => !mentionsList);
-  return {
-    id: `chart:${folder}`,
-    inspect: () => inspectWith(folder, files(), links(), project),
-    outputs: (edited) => outputsOfChart(folder, overridesOf(files(), links(), project), edited, project),
-    members: () => [
-      ...membersOfChart(folder, files(), project),
-      ...links().flatMap((link) => membersOfInstall(link, project)),
-    ],
-    maySay: (word) => links().length > 0 || chartSays(word, folder, files(), project),
+  const evaluate = (interest: Interest): Evaluation => {
+    const ofFiles = files().map((file) => releaseOfFile(folder, file, project));
+    const installed = links().flatMap((link) => releaseOfLink(link, project) ?? []);
+    if (interest !== "placement")
+      return evaluateAffected([defaultRelease(folder), ...ofFiles, ...installed], interest, project);
+    const own = placeUninstalled(folder, ofFiles, project);
+    return { objects: [...own, ...evaluateReleases(installed, interest, project).objects] };
   };
+  const maySay = (word: string): boolean => links().length > 0 || chartSays(word, folder, files(), project);
+  return { id: `chart:${folder}`, evaluate, maySay };
 }
 
 /** A template of CRDs has no part in its chart's lists, nor in the cluster, whatever words its schemas have. */
 export function crdBuild(file: string, project: Project): Build {
-  const inspect = (): Inspection => {
-    const template = templateIn(file, project);
-    return { sites: [], skipped: template instanceof NotChecked ? [template] : [] };
-  };
-  return { id: `crds:${file}`, inspect };
+  return unreadBuild(`crds:${file}`, () => [templateIn(file, project)].filter((each) => each instanceof NotChecked));
 }
 
 /** For a values file that the `charts` setting gives to a chart. */
 export function assignedBuild(folder: string, file: string, project: Project): Build {
   return {
     id: `chart:${folder}:${file}`,
-    inspect: () => inspectWith(folder, [file], [], project),
-    outputs: (edited) => outputsOfChart(folder, overridesOf([file], [], project), edited, project),
-    members: () => membersWithFile(folder, file, project),
+    evaluate: (interest) => evaluateAffected([releaseOfFile(folder, file, project)], interest, project),
     maySay: (word) => chartSays(word, folder, [file], project),
   };
 }
 
-/** One chart may be installed a hundred times, so an install with a list is inspected by itself. */
+/** One chart may be installed a hundred times, so an install that mentions a list is a build of its own. */
 export function installBuild({ file, index, folder, mentionsList }: Link, project: Project): Build {
   if (folder !== undefined && !mentionsList) return chartBuild(folder, project);
-  const inspect = (): Inspection => {
-    const [link, install] = [linksIn(file, project)[index], installsIn(file, project)[index]];
-    if (!install || !link?.mentionsList) return { sites: [], skipped: [] };
-    if (link.folder !== undefined) return inspectWith(link.folder, [], [link], project);
-    const skipped: NotChecked[] = [];
-    const sites = sitesByShape(install, project, (refusal) => skipped.push(refusal));
-    return withInputs({ sites, skipped }, () => link.valuesFiles.map((each) => sourceOf(each, project)?.text));
+  const evaluate = (interest: Interest): Evaluation => {
+    const link = linksIn(file, project)[index];
+    const spec = link && (link.mentionsList || interest !== "lists") && releaseOfLink(link, project);
+    if (!link || !spec) return { objects: [] };
+    if (link.folder !== undefined) return evaluateAffected([spec], interest, project);
+    const { objects, skipped = [] } = evaluateReleases([spec], interest, project);
+    const judged = objects.map((object) => ({ ...object, lists: () => listsOfRemote(object, project) }));
+    if (skipped.length === 0) return { objects: judged };
+    const lists = allLists([...judged.map((object) => object.lists()), { skipped }]);
+    const texts = (): (string | undefined)[] => link.valuesFiles.map((each) => sourceOf(each, project)?.text);
+    return { objects: judged, skipped: withInputs(lists, texts).skipped };
   };
-  const members = (): ClusterObject[] =>
-    linksIn(file, project)
-      .slice(index, index + 1)
-      .flatMap((link) => membersOfInstall(link, project));
-  const id = `install:${file}:${index}`;
-  const outputs = (edited: readonly string[]): Output[] =>
-    linksIn(file, project)
-      .slice(index, index + 1)
-      .flatMap((link) => {
-        const overrides = overridesOf([], [link], project);
-        if (link.folder !== undefined) return outputsOfChart(link.folder, overrides, edited, project);
-        return [...overrides.values()].flatMap((override) =>
-          outputsOfRelease(releaseOf(id, undefined, override), project),
-        );
-      });
-  return { id, inspect, members, outputs };
+  return { id: `install:${file}:${index}`, evaluate };
 }
 
-/** All of a file but the values of its installs, which are not for their shape to decide. */
+/** Adds the lists that are written in strings, and leaves a values file that has a chart on disk to that chart. */
+function listsOfRemote(values: BuiltObject, project: Project): Lists {
+  const value = values.value();
+  // A chart may run a string through `tpl` or any other reader, so nothing is said if one does not parse.
+  const inStrings = value ? inspectStrings(value, project.settings).flatMap(({ sites }) => sites) : [];
+  const hasKnownChart = (file: string): boolean =>
+    (assignedChart(file, project) ?? neighbourChart(file, project)) !== undefined;
+  const sites = [...values.lists().sites, ...inStrings].filter(isListSite);
+  return { sites: sites.filter(({ holder }) => !hasKnownChart(holder.origin.span.file)), skipped: [] };
+}
+
+/** A file with installs, as a manifest. Their values are left out, since their charts decide what is right in them. */
 export function remainderBuild(file: string, project: Project): Build {
-  const taken = new Set<string>();
-  const outsideValues = <T>(all: readonly T[], listOf: (item: T) => Field | undefined): T[] =>
-    all.filter((item) => ![listOf(item)].some((list) => list && taken.has(spanKey(list.origin.span))));
-  const outside = (object: BuiltObject): BuiltObject => ({
-    ...object,
-    lists() {
-      const { sites, skipped } = object.lists();
-      return { sites: outsideValues(sites, (site) => (isListSite(site) ? site.holder : undefined)), skipped };
-    },
-    clusterObjects: () =>
-      outsideValues(object.clusterObjects(), (each) => (each.kind === "workload" ? each.list : undefined)),
-  });
   const evaluate = (interest: Interest): Evaluation => {
-    taken.clear();
-    for (const part of installsIn(file, project).flatMap(({ parts }) => parts))
-      if (part.kind === "inline") visitFields(part.written, ({ origin }) => !!taken.add(spanKey(origin.span)));
     const whole = evaluateManifest(file, interest, project);
     // A fix to those values has to keep what their text says, too.
-    return typeof interest === "object" ? whole : { ...whole, objects: whole.objects.map(outside) };
+    if (typeof interest === "object") return whole;
+    const inValues = new Set<string>();
+    for (const source of installsIn(file, project).flatMap(({ sources }) => sources))
+      if (source.kind === "inline") visitFields(source.written, ({ origin }) => !!inValues.add(spanKey(origin.span)));
+    const isOutside = (list: Field | undefined): boolean => !list || !inValues.has(spanKey(list.origin.span));
+    const withoutValues = (object: BuiltObject): BuiltObject => ({
+      ...object,
+      lists() {
+        const { sites, skipped } = object.lists();
+        return { sites: sites.filter((site) => !isListSite(site) || isOutside(site.holder)), skipped };
+      },
+      clusterObjects: () => object.clusterObjects().filter((each) => each.kind !== "workload" || isOutside(each.list)),
+    });
+    return { ...whole, objects: whole.objects.map(withoutValues) };
   };
   return { id: `remainder:${file}`, evaluate };
 }
 
-function inspectWith(folder: string, files: readonly string[], links: readonly Link[], project: Project): Inspection {
-  const overrides = [...overridesOf(files, links, project).values()];
-  return withPackedRefusals(inspectChart(folder, overrides, project), folder, project);
+/** An edit to a chart concerns all of its releases, and one to other values only those that are given them. */
+function evaluateAffected(specs: readonly ReleaseSpec[], interest: Interest, project: Project): Evaluation {
+  if (typeof interest !== "object") return evaluateReleases(specs, interest, project);
+  const isChartEdited = (folder: string): boolean =>
+    familyOf(loadChart(folder, project)).some((chart) => interest.edited.some((file) => isOwnFile(file, chart.folder)));
+  const isAffected = ({ folder, files }: ReleaseSpec): boolean =>
+    files.some((file) => interest.edited.includes(file)) || (folder !== undefined && isChartEdited(folder));
+  return evaluateReleases(specs.filter(isAffected), interest, project);
 }
 
-/** Each under a name that outlasts edits. */
-function overridesOf(files: readonly string[], links: readonly Link[], project: Project): Map<string, Override> {
-  return new Map([
-    ...files.map((file) => [file, fileOverride(file, project, isShared(file, project))] as const),
-    ...links.flatMap(({ file, index }) => {
-      const install = installsIn(file, project)[index];
-      return install ? [[`${file}:${index}`, overrideOf(install, project)] as const] : [];
-    }),
-  ]);
+/** For a values file that no install names. */
+export function releaseOfFile(folder: string, file: string, project: Project): ReleaseSpec {
+  const source = { kind: "file", file, at: startOf(file), isImplied: true } as const;
+  const values = (): ValuesStack => stackValues([{ ...source, isShared: isSharedFile(file, project) }], [], project);
+  return { id: `${folder} ${file}`, folder, files: [file], values, variant: basename(file) };
 }
 
-// Which words a chart could print, by its text alone.
+function releaseOfLink({ file, index, valuesFiles }: Link, project: Project): ReleaseSpec | undefined {
+  const install = installsIn(file, project)[index];
+  if (!install) return undefined;
+  const { folder, chartId, resourceKind, name, sources, assignments } = install;
+  const withSharing = (source: ValuesSource): ValuesSource => ({
+    ...source,
+    isShared: isSharedSource(source, install, project),
+  });
+  return {
+    ...install,
+    id: `${folder ?? "remote"} ${file}:${index}`,
+    files: [file, ...valuesFiles],
+    values: () => stackValues(sources.map(withSharing), assignments, project),
+    name: folder === undefined ? chartId.trim().split(/[/ ]/).at(-1) : undefined,
+    install: { resourceKind, name },
+    variant: [basename(file), ...(index > 0 ? [index + 1] : [])].join(" "),
+  };
+}
 
 /** Whether a word of letters and digits occurs, in any case, in a chart, its dependencies or these values files. */
-export function chartSays(word: string, folder: string, files: readonly string[], project: Project): boolean {
+function chartSays(word: string, folder: string, files: readonly string[], project: Project): boolean {
   const folders = familyOf(loadChart(folder, project)).map((chart) => chart.folder);
   const pattern = new RegExp(word, "i");
   const says = (file: string): boolean => pattern.test(sourceOf(file, project)?.text ?? "");

@@ -2,18 +2,17 @@
 import { groupBy } from "../../base/collections";
 import { NotChecked } from "../../base/limits";
 import type { Field, Value } from "../../base/value";
-import { HELM_RELEASE, KUBECTL_DOCUMENTS } from "../../catalog/terraform/documents";
+import { KUBECTL_DOCUMENTS } from "../../catalog/terraform/documents";
 import { evaluate } from "../../lang/hcl/evaluate/evaluate";
 import { withoutBase64 } from "../../lang/hcl/evaluate/functions/encoding";
 import { list, map } from "../../lang/hcl/evaluate/values";
 import type { Module } from "../../lang/hcl/modules/module";
 import type { Block } from "../../lang/hcl/syntax/ast";
 import { labelOf, nameOf, spanOf, textOf } from "../../lang/hcl/syntax/walk";
-import { outputsOfRelease } from "../helm/outputs";
 import type { Output } from "../output";
 import type { Project } from "../project";
-import { expandNested, isLive, liveResources, type LiveBlock } from "./arguments";
-import { readRelease } from "./documents/helm-release";
+import { expandNested, isLive, type LiveBlock } from "./arguments";
+import { releaseObjects } from "./documents/helm-release";
 import { mayReceiveList } from "./files/outline";
 import type { Plan, Planned } from "./plan";
 import { inspectRoot, planRoot, sensitiveIn } from "./root-module";
@@ -77,10 +76,9 @@ function takesLists(block: Block): boolean {
 }
 
 function releaseOutputs(plan: Plan): Output[] {
-  return liveResources(plan, [HELM_RELEASE]).flatMap((resource, index) => {
-    const { folder, given, isOpen } = readRelease(resource, plan);
-    const isAmended = resource.block.items.some((item) => nameOf(item) === "postrender");
-    return outputsOfRelease({ id: `${plan.root} release ${index}`, folder, given, isAmended, isOpen }, plan.project);
+  return releaseObjects(plan, { edited: [] }).map(({ id, value, lists, delivery }) => {
+    const { opaque, ...rest } = delivery();
+    return { id, ...rest, read: () => ({ value: value(), sites: lists().sites, opaque: opaque?.() }) };
   });
 }
 

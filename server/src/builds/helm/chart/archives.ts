@@ -2,23 +2,19 @@ import { basename, dirname, join, relative, sep } from "node:path";
 import { attempt, NotChecked, NotCheckedInput } from "../../../base/limits";
 import { startOf } from "../../../base/span";
 import { isString, valueAt } from "../../../base/value";
-import type { Inspection } from "../../build";
 import { archiveOf, type Project } from "../../project";
-import { familyOf, loadChart } from "./chart";
-import { CHART_FILE, declaredIn } from "./files";
+import { familyOf, type Chart } from "./chart";
 import { subchartPaths } from "./dependencies";
+import { CHART_FILE, declaredIn } from "./files";
 
 /** Nobody can open an archive, so what could not be read of one is said where its chart names it. */
-export function withPackedRefusals(inspection: Inspection, folder: string, project: Project): Inspection {
-  const unopened = familyOf(loadChart(folder, project))
+export function withArchiveRefusals(skipped: readonly NotChecked[], top: Chart, project: Project): NotChecked[] {
+  const unopened = familyOf(top)
     .flatMap((chart) => subchartPaths(chart.folder, project))
     .filter((path) => archiveOf(path) === path)
     .map((archive) => attempt(() => project.list(archive)))
     .filter((listing) => listing instanceof NotChecked);
-  return {
-    ...inspection,
-    skipped: [...unopened, ...inspection.skipped].flatMap((refusal) => movedOut(refusal, project) ?? []),
-  };
+  return [...unopened, ...skipped].flatMap((refusal) => movedOut(refusal, project) ?? []);
 }
 
 function movedOut(refusal: NotChecked, project: Project): NotChecked | undefined {

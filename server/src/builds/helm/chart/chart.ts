@@ -1,13 +1,13 @@
-import { join, sep } from "node:path";
+import { basename, join, sep } from "node:path";
 import ignore from "ignore";
 import { attempt, type NotChecked } from "../../../base/limits";
 import { isInside } from "../../../base/paths";
-import type { Value } from "../../../base/value";
+import { stringAt, type Value } from "../../../base/value";
 import type { Template } from "../../../lang/helm/syntax/ast";
 import { parseTemplate } from "../../../lang/helm/syntax/parser";
 import { sourceOf, type Project } from "../../project";
-import { chartNameOf, isVendoredChart, metadataOf } from "./files";
 import { dependenciesOf } from "./dependencies";
+import { chartNameOf, isVendoredChart, metadataOf } from "./files";
 import { isSuiteOrSnapshot } from "./unittest";
 
 export interface Chart {
@@ -59,6 +59,16 @@ export function templateIn(file: string, project: Project): Template | NotChecke
       return source && parseTemplate(source);
     }),
   );
+}
+
+/** The templates that print objects. A library chart has none. */
+export function manifestsOf({ templates, metadata }: Chart): string[] {
+  if (stringAt(metadata, "type") === "library") return [];
+  return templates.filter((file) => !basename(file).startsWith("_") && !isNotes(file));
+}
+
+export function isNotes(template: string): boolean {
+  return basename(template) === "NOTES.txt";
 }
 
 export function anyTemplateHas(pattern: RegExp, chart: Chart, project: Project): boolean {

@@ -4,7 +4,7 @@ import satisfies from "semver/functions/satisfies";
 import { reachable } from "../../../base/collections";
 import { stringAt, valueAt, type Value } from "../../../base/value";
 import { archiveOf, sourceOf, type Project } from "../../project";
-import { chartNameOf, declaredIn, isChart, METADATA_FILES, metadataOf, parentOf } from "./files";
+import { chartNameOf, declaredIn, isChart, keyOfDependency, METADATA_FILES, metadataOf, parentOf } from "./files";
 
 export interface Located {
   readonly key: string;
@@ -54,7 +54,7 @@ function locateAll(folder: string, project: Project): readonly Located[] {
     const names = declared.map((entry) => stringAt(entry, "name"));
     return [
       ...declared.map((entry) => ({
-        key: stringAt(entry, "alias") ?? stringAt(entry, "name") ?? "",
+        key: keyOfDependency(entry),
         folder: locateOne(entry, folder, inside, project),
       })),
       ...inside

@@ -90,6 +90,11 @@ export function declaredIn(folder: string, project: Project): Value[] {
   return METADATA_FILES.flatMap((name) => itemsAt(documentIn(join(folder, name), project), "dependencies"));
 }
 
+/** The name under which a chart gives values to one of these. */
+export function keyOfDependency(entry: Value): string {
+  return stringAt(entry, "alias") ?? stringAt(entry, "name") ?? "";
+}
+
 /** The documents of a values file that are not empty; none if there is no such file. Throws `NotChecked`. */
 export function readValues(file: string, project: Project): readonly Value[] {
   return project.memo(`values:${file}`, () => readDocuments(project.read(file), { keepPlaceholders: true }));

@@ -18,8 +18,9 @@ import type { ListSite } from "../../../model/lists/list-site";
 import { visitFields } from "../../../model/lists/locate";
 import { identityOf, sitesOfObject } from "../../../model/objects/lists";
 import { isListSite, type Site } from "../../../model/site";
+import type { Setting } from "../render/documents";
 import { speaksOfList } from "../render/engine";
-import type { RenderedManifest, Setting } from "../render/lists";
+import type { RenderedManifest } from "../render/lists";
 
 export const SAMPLE_KEYS = ["sample-one", "sample-two"] as const;
 

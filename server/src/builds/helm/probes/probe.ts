@@ -7,7 +7,8 @@ import { documentsIn } from "../../../lang/helm/output/lines";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import { withGuess, type Guess } from "../../../lang/helm/values/values";
 import type { ListSite } from "../../../model/lists/list-site";
-import { leadsToValues, wayOf, type Landing, type Setting, type Use } from "../render/lists";
+import type { Setting } from "../render/documents";
+import { leadsToValues, wayOf, type Landing, type Use } from "../render/lists";
 import type { Result } from "../render/renderer";
 import { EMPTY_PROBE, readProbeOutput, SAMPLE_KEYS, type Probe } from "./probe-output";
 

@@ -22,11 +22,11 @@ import type { BrokenListSite, MisindentedKeySite, MissingRootSite, PrintEdit } f
 import { REFUSALS } from "../../../model/refusals";
 import { trailStep } from "../../../model/trail";
 import { sourceOf } from "../../project";
-import { templateIn } from "../chart/chart";
+import { manifestsOf, templateIn } from "../chart/chart";
 import { fileMentionsList } from "../chart/files";
 import { ChartAnalysis } from "../render/analysis";
 import { wayOf, type Use } from "../render/lists";
-import { layersAt, manifestsOf } from "../values/instances";
+import { layersAt } from "../values/instances";
 import { indentOf } from "./action-edits";
 import { isTaken, lastName, type SampleForm, type TemplateFault } from "./probe";
 import type { BrokenOutput, Spot } from "./probe-output";

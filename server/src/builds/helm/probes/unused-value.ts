@@ -13,9 +13,9 @@ import { ANY_ITEM, isIndex, keyOf, showInput, type InputPath } from "../../../la
 import type { MissingRootSite, UnusedValueSite } from "../../../model/facts/templates";
 import type { ExpectedLocation } from "../../../model/lists/expected-location";
 import { expectedLocationOf } from "../../../model/lists/locate";
+import { manifestsOf } from "../chart/chart";
 import { isVendoredChart, parentOf, readValues } from "../chart/files";
 import type { ChartAnalysis } from "../render/analysis";
-import { manifestsOf } from "../values/instances";
 import { listsAmongValues, type ValuesField } from "../values/list-fields";
 import { schemaOf, swapValue } from "./input-types";
 import { printInAllWorkloads } from "./missing-tolerations";

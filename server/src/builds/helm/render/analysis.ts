@@ -1,5 +1,5 @@
 import { groupBy } from "../../../base/collections";
-import { attempt, NotChecked } from "../../../base/limits";
+import { attempt, NotChecked, unlessRefused } from "../../../base/limits";
 import { memoizeByIdentity } from "../../../base/memoize";
 import { isInside } from "../../../base/paths";
 import type { Span } from "../../../base/span";
@@ -11,32 +11,27 @@ import { keyOf, type InputPath } from "../../../lang/helm/values/input-path";
 import type { Layer } from "../../../lang/helm/values/merged";
 import { guessKey } from "../../../lang/helm/values/values";
 import type { Project } from "../../project";
-import { templateIn, type Chart } from "../chart/chart";
+import { manifestsOf, type Chart } from "../chart/chart";
 import { fileMentionsList, isVendoredChart, printsOnlyCrds } from "../chart/files";
 import { variantsIn } from "../probes/branches";
 import { Forms } from "../probes/probe";
-import { layersAt, manifestsOf, type ChartInstance } from "../values/instances";
+import { defaultRelease, Release, type ReleaseSpec } from "../release";
+import { layersAt, type ChartInstance } from "../values/instances";
 import { listsAmongValues } from "../values/list-fields";
-import type { Given, Override } from "../values/stack";
+import type { Given } from "../values/stack";
 import { engineOf, type ChartEngine } from "./engine";
 import { onePerWay, play, type Landing, type RenderResult, type Use } from "./lists";
 import { exchangeRenderers, TemplateRenderer, type Renderers } from "./renderer";
 
 const MOST_NEIGHBOURS = 6;
 
-/** A chart with one set of values. */
-export interface Release {
-  /** The top chart first. */
-  readonly instances: readonly ChartInstance[];
-  /** What is on top of the defaults. */
-  readonly given: readonly Given[];
-}
-
 /** What the templates of one chart print, over several sets of values. */
 export class ChartAnalysis {
   /** The first has the defaults alone. */
   readonly releases: Release[] = [];
   readonly outcomes: RenderResult[] = [];
+  /** Those of `outcomes` that Helm prints too: nothing is guessed, and their chart is switched on. */
+  readonly inForce: { readonly release: Release; readonly result: RenderResult }[] = [];
   readonly uses: Use[] = [];
   readonly landings: Landing[] = [];
   /** The keys of the inputs that any rendering looked at. */
@@ -49,15 +44,23 @@ export class ChartAnalysis {
   private readonly renderers: Renderers = new Map();
   private readonly earlier: Renderers | undefined;
 
-  /** Surveys with one `name` are of the same files, before and after an edit. */
+  /** Renders the chart with its defaults, and then with each of these releases that can make a difference to a list. */
   constructor(
     readonly chart: Chart,
+    specs: readonly ReleaseSpec[],
     readonly project: Project,
-    name = chart.folder,
   ) {
     this.engine = engineOf(chart, project);
     this.refusals = [...this.engine.refusals];
+    const name = [chart.folder, ...specs.flatMap(({ files }) => files)].join("\0");
     this.earlier = exchangeRenderers(name, this.renderers, project);
+    for (const spec of [defaultRelease(chart.folder), ...specs]) {
+      const release = attempt(() => new Release(spec, chart, project, this.engine));
+      this.refusals.push(...(release instanceof NotChecked ? [release] : release.stack.skipped));
+      if (!(release instanceof NotChecked) && this.canMatter(release)) this.add(release);
+      // Nothing can be said of a chart whose defaults cannot be read.
+      if (this.releases.length === 0) break;
+    }
   }
 
   get skipped(): NotChecked[] {
@@ -68,11 +71,12 @@ export class ChartAnalysis {
     return this.releases[0]?.instances ?? [];
   }
 
-  add(release: Release): void {
+  private add(release: Release): void {
     const { instances, given } = release;
     const news = this.releases.length === 0 ? (instances[0]?.layers ?? []) : given;
     this.releases.push(release);
     const reads = new Set<string>();
+    const enabled = new Set(release.enabled());
     // What goes to a dependency that is not on disk is judged by its shape.
     const absent = instances.flatMap(({ chart, prefix }) =>
       chart.dependencies.flatMap((each) => (each.chart ? [] : keyOf([...prefix, each.key, ""]))),
@@ -87,11 +91,12 @@ export class ChartAnalysis {
           const earlier = this.readsOf.get(key);
           // Most overrides are about other templates.
           if (earlier && !hasLists && !setsAny(given, earlier)) continue;
-          const sections = this.outcomesOf(instance, file, thorough);
+          const sections = this.outcomesOf(release, instance, file, thorough);
           const own = readsIn(sections.flat());
           if (!earlier) this.readsOf.set(key, own);
           for (const outcomes of sections) {
             for (const outcome of outcomes) this.record(outcome);
+            if (outcomes[0] && enabled.has(instance)) this.inForce.push({ release, result: outcomes[0] });
             // A chart that calls `fail` may refuse just such a combination.
             if (!this.engine.validates) this.uses.push(...variantsIn(outcomes));
           }
@@ -113,9 +118,10 @@ export class ChartAnalysis {
     if (!isAllRead()) each(instances, true);
   }
 
-  /** Whether an override has a list, or sets anything that was read on the way to one. */
-  isAffectedBy(given: readonly Given[], { files }: Override): boolean {
-    return files.some((file) => fileMentionsList(file, this.project)) || setsAny(given, this.reads);
+  /** The defaults always can. Other values can if they have a list, or set anything that was read on the way to one. */
+  private canMatter({ spec, given }: Release): boolean {
+    const hasList = (file: string): boolean => fileMentionsList(file, this.project);
+    return this.releases.length === 0 || spec.files.some(hasList) || setsAny(given, this.reads);
   }
 
   /** What any file of any release says of an input. */
@@ -137,15 +143,15 @@ export class ChartAnalysis {
 
   /** Undefined for a template that cannot be read. */
   rendererOf(instance: ChartInstance, file: string): TemplateRenderer | undefined {
-    const renderer = this.newRenderer(instance, file);
+    const release = this.releases.find(({ instances }) => instances.includes(instance));
+    const renderer = release && this.newRenderer(release, instance, file);
     return renderer && this.enlisted(renderer);
   }
 
-  private newRenderer(instance: ChartInstance, file: string): TemplateRenderer | undefined {
-    const template = templateIn(file, this.project);
-    if (template instanceof NotChecked) this.refusals.push(template);
-    if (!template || template instanceof NotChecked) return undefined;
-    return new TemplateRenderer(instance, file, template.body, this.engine, this.project);
+  private newRenderer(release: Release, instance: ChartInstance, file: string): TemplateRenderer | undefined {
+    const renderer = attempt(() => release.rendererOf(instance, file));
+    if (renderer instanceof NotChecked) this.refusals.push(renderer);
+    return unlessRefused(renderer);
   }
 
   /** Most edits, and most overrides, leave alone all that a template reads, so it starts from an earlier stage. */
@@ -161,8 +167,8 @@ export class ChartAnalysis {
   }
 
   /** For each section of a template. */
-  private outcomesOf(instance: ChartInstance, file: string, thorough: boolean): RenderResult[][] {
-    const whole = thorough || this.engine.mayHaveLists(file) ? this.newRenderer(instance, file) : undefined;
+  private outcomesOf(release: Release, instance: ChartInstance, file: string, thorough: boolean): RenderResult[][] {
+    const whole = thorough || this.engine.mayHaveLists(file) ? this.newRenderer(release, instance, file) : undefined;
     if (!whole || printsOnlyCrds(file, this.project) || !(thorough || whole.hasLists)) return [];
     return whole.cut().map((section) => {
       const renderer = this.enlisted(section);

@@ -1,37 +1,26 @@
 // What one rendering shows: its lists, and the inputs that went into them.
 import { uniqueBy } from "../../../base/collections";
-import { attempt, NotChecked } from "../../../base/limits";
 import { spanKey, type Related } from "../../../base/span";
 import { isString, itemsAt, type Value } from "../../../base/value";
-import { POD_TOLERATIONS } from "../../../catalog/dialects";
 import { listKindOf } from "../../../catalog/keywords";
 import type { Turn } from "../../../lang/helm/evaluate/conditions";
 import { usesOf, type Datum } from "../../../lang/helm/evaluate/datum";
 import type { Rendering } from "../../../lang/helm/evaluate/job";
 import { actionsOf, guardsOf, type Guard, type Piece } from "../../../lang/helm/evaluate/text";
 import { RenderedDocument, trailOf } from "../../../lang/helm/output/document";
-import { documentsIn, type Line } from "../../../lang/helm/output/lines";
-import { isStructural, listLines, outlineOf } from "../../../lang/helm/output/outline";
+import type { Line } from "../../../lang/helm/output/lines";
+import { isStructural, listLines } from "../../../lang/helm/output/outline";
 import type { Action } from "../../../lang/helm/syntax/ast";
 import { ANY_ITEM, isIndex, keyOf, type InputPath } from "../../../lang/helm/values/input-path";
-import type { Guess } from "../../../lang/helm/values/values";
-import { fieldNames, looksLikeEntry } from "../../../model/lists/entry";
+import { looksLikeEntry } from "../../../model/lists/entry";
 import { formOf } from "../../../model/lists/forms";
 import type { ListSite } from "../../../model/lists/list-site";
-import { sitesOfObject } from "../../../model/objects/lists";
 import { isListSite, type Site } from "../../../model/site";
 import { trailStep } from "../../../model/trail";
 import { alwaysMeet } from "../probes/branches";
+import { PrintedDocument, renderTemplate, type Setting } from "./documents";
 import { speaksOfList } from "./engine";
 import type { Result, TemplateRenderer } from "./renderer";
-
-const ENTRY_FIELDS = fieldNames(POD_TOLERATIONS);
-
-/** A template, and the guesses under which it does something. */
-export interface Setting {
-  readonly renderer: TemplateRenderer;
-  readonly guesses: readonly Guess[];
-}
 
 /** An input that a template prints, or gives to a function that refuses it. */
 export interface Use extends Setting {
@@ -59,6 +48,8 @@ export interface RenderedManifest extends Setting {
   readonly lines: readonly Line[];
   /** Those that the rules may judge as they are. */
   readonly sites: readonly Site[];
+  /** Kept only where nothing is guessed. */
+  readonly document?: PrintedDocument;
 }
 
 export interface RenderResult extends Setting {
@@ -80,7 +71,7 @@ export function play({ renderer, guesses }: Setting, thorough = false): RenderRe
 
 /** An earlier outcome, as that of a setting which gives the same. */
 function restaged(outcome: RenderResult, { renderer, guesses }: Setting): RenderResult {
-  const manifests = outcome.manifests.map(({ lines, sites }) => ({ renderer, guesses, lines, sites }));
+  const manifests = outcome.manifests.map((manifest) => ({ ...manifest, renderer, guesses }));
   const uses = outcome.uses.map((use) => ({ ...use, renderer, guesses }));
   const landings = outcome.landings.map((landing) => {
     const manifest = manifests[outcome.manifests.indexOf(landing.manifest)] ?? landing.manifest;
@@ -90,15 +81,14 @@ function restaged(outcome: RenderResult, { renderer, guesses }: Setting): Render
 }
 
 function perform({ renderer, guesses }: Setting, thorough: boolean): Result<RenderResult> {
-  const rendering = renderer.render(guesses, thorough);
+  const { rendering, documents } = renderTemplate({ renderer, guesses }, thorough ? "outline" : "near lists");
   const isGuessed = guesses.length > 0;
   const landings: Landing[] = [];
-  const manifests = documentsIn(rendering.text).map((lines) => {
-    const manifest = { renderer, guesses, lines, sites: [] as Site[] };
-    const wanted = withStranded(lines, listLines(lines, speaksOfList));
-    const document = wanted.length > 0 && attempt(() => new RenderedDocument(outlineOf(lines, wanted), { isGuessed }));
-    if (!document || document instanceof NotChecked) return manifest;
-    for (const found of sitesOfObject(document.value, renderer.project.settings)) {
+  const manifests = documents.map((printed) => {
+    const { lines, parsed: document } = printed;
+    const manifest = { renderer, guesses, lines, sites: [] as Site[], document: isGuessed ? undefined : printed };
+    if (!document) return manifest;
+    for (const found of printed.sites(renderer.project.settings)) {
       const site = isListSite(found)
         ? judged(found, document, renderer, isGuessed && renderer.engine.validates)
         : found;
@@ -121,14 +111,6 @@ function perform({ renderer, guesses }: Setting, thorough: boolean): Result<Rend
       manifests.map(({ lines }) => lines),
     );
   return { value: { renderer, guesses, manifests, uses, landings, turns, reads }, isPlaced };
-}
-
-/** The lines of the lists, and one just below that may have slid out of the last entry. */
-function withStranded(lines: readonly Line[], lists: ReadonlyMap<Line | undefined, Line>): Line[] {
-  if (lists.size === 0) return [];
-  return lines.filter(
-    (line, index) => lists.has(line) || (lists.has(lines[index - 1]) && ENTRY_FIELDS.includes(line.key ?? "")),
-  );
 }
 
 /** Uses with one key go the same way, even for the several components of a loop. */

@@ -23,7 +23,7 @@ import type { ChartInstance } from "../values/instances";
 
 /** What the renderings of one template can read, beside its helpers. It notes what they do read. */
 export class TemplateInputs {
-  private reads = { values: new Trace(), globals: new Trace() };
+  private reads = { values: new Trace(), globals: new Trace(), release: false };
   /** Of the files that were asked for. */
   private readonly texts = new Map<string, string | undefined>();
 
@@ -41,15 +41,7 @@ export class TemplateInputs {
       Values: () => this.valuesUnder(guesses),
       Chart: () =>
         fromData({ Name: prefix.at(-1) ?? chart.name, Version: about("version"), AppVersion: about("appVersion") }),
-      Release: () =>
-        fromData({
-          Name: engine.releaseName ?? "release-name",
-          Namespace: "default",
-          Service: "Helm",
-          Revision: 1,
-          IsInstall: true,
-          IsUpgrade: false,
-        }),
+      Release: () => this.release(),
       Template: () =>
         fromData({
           Name: `${chart.name}/${relative(chart.folder, file).replaceAll(sep, "/")}`,
@@ -72,6 +64,7 @@ export class TemplateInputs {
 
   /** How all that has been read from earlier inputs has changed in these. */
   changeSince({ instance, reads, texts }: TemplateInputs): Change {
+    if (reads.release && instance.releaseName !== this.instance.releaseName) return "changed";
     const changes = [reads.values.changeBetween(instance.values, this.instance.values)];
     if (instance.prefix.length > 0) changes.push(reads.globals.changeBetween(instance.globals, this.instance.globals));
     if (changes.includes("changed") || [...texts].some(([path, text]) => this.read(path)?.text !== text))
@@ -82,6 +75,12 @@ export class TemplateInputs {
   /** From now on, what was read from the others counts as read from these. */
   follow(others: TemplateInputs): void {
     this.reads = others.reads;
+  }
+
+  private release(): Datum {
+    this.reads.release = true;
+    const Name = this.instance.releaseName;
+    return fromData({ Name, Namespace: "default", Service: "Helm", Revision: 1, IsInstall: true, IsUpgrade: false });
   }
 
   private valuesUnder(guesses: readonly Guess[]): Datum {

@@ -1,6 +1,7 @@
 // Writes tolerations for one of a chart's workloads into the values that it reads them from.
 import { isDataMap, type Data, type DataMap, type Patch } from "../../../base/edit";
 import { dataOf, isNull, valueAt, write, type Value } from "../../../base/value";
+import { listKindOf } from "../../../catalog/keywords";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import { layersOf, type Layer } from "../../../lang/helm/values/merged";
 import type { Guess } from "../../../lang/helm/values/values";
@@ -9,8 +10,8 @@ import { tolerationData } from "../../../model/workloads/toleration";
 import { selectionOf, type ClusterObject, type Workload } from "../../../model/workloads/workload";
 
 export interface TolerationInputs {
-  /** The lists of tolerations that its template looked at. */
-  readonly inputs: readonly InputPath[];
+  /** The keys of the inputs that its template looked at. */
+  readonly reads: ReadonlySet<string>;
   /** The top chart's values, from the weakest to the strongest. */
   readonly layers: readonly Layer[];
   /** The workload as it is printed with other values. */
@@ -21,10 +22,13 @@ export interface TolerationInputs {
 export function tolerateInValues(
   workload: Workload,
   entries: readonly DataMap[],
-  { inputs, layers, under }: TolerationInputs,
+  { reads, layers, under }: TolerationInputs,
 ): Patch | undefined {
   const own = workload.tolerations.known.map(tolerationData).filter((each) => each !== undefined);
   const wanted = [...own, ...entries].map((entry) => JSON.stringify(entry));
+  const inputs = [...reads]
+    .map((key) => key.split("\0"))
+    .filter((path) => listKindOf(path.at(-1) ?? "") === "tolerations");
   // A component's own list goes before one for the whole chart.
   const nearestFirst = inputs.toSorted(
     (a, b) => Number(a[0] === "global") - Number(b[0] === "global") || b.length - a.length,

@@ -1,5 +1,5 @@
-// The charts of a release, each with its values, and the defines that they share.
-import { basename, join } from "node:path";
+// The charts of a release, each with the values that reach it.
+import { join } from "node:path";
 import { startsWith } from "../../../base/collections";
 import { LIMITS, NotChecked } from "../../../base/limits";
 import { secretTexts, type Secrets } from "../../../base/secrets";
@@ -10,11 +10,12 @@ import { layersOf, Merged, type Layer } from "../../../lang/helm/values/merged";
 import { REFUSALS } from "../../../model/refusals";
 import type { Project } from "../../project";
 import type { Chart, Dependency } from "../chart/chart";
-import { CHART_FILE, declaredIn, readValues } from "../chart/files";
+import { CHART_FILE, declaredIn, keyOfDependency, readValues } from "../chart/files";
 
 /** A chart, or one of its subcharts, with the values that reach it. */
 export interface ChartInstance {
   readonly chart: Chart;
+  readonly releaseName: string;
   /** Where its values are among those of the top chart. */
   readonly prefix: InputPath;
   readonly layers: readonly Layer[];
@@ -23,15 +24,11 @@ export interface ChartInstance {
   readonly isJudgedAlone: boolean;
 }
 
-/** The top chart first. `given` are the values on top of its defaults. Throws `NotChecked`. */
-export function instancesOf(chart: Chart, given: readonly Layer[], project: Project): ChartInstance[] {
-  return instancesWith(chart, [...defaultsOf(chart, project), ...given], project);
-}
-
-/** The same, where `layers` take the place of the top chart's defaults. */
-export function instancesWith(
+/** The top chart first. `layers` are all of its values, from the weakest to the strongest. Throws `NotChecked`. */
+export function instancesOf(
   chart: Chart,
   layers: readonly Layer[],
+  releaseName: string,
   project: Project,
   parent?: ChartInstance,
   dependency?: Dependency,
@@ -41,12 +38,14 @@ export function instancesWith(
   const prefix = parent && dependency ? [...parent.prefix, dependency.key] : [];
   const values = new Merged(layers, prefix);
   const globals = new Merged([...layersOf(layers, "global"), ...(parent?.globals.layers ?? [])], ["global"]);
-  const instance = { chart, prefix, layers, values, globals, isJudgedAlone: dependency?.isJudgedAlone ?? false };
+  const isJudgedAlone = dependency?.isJudgedAlone ?? false;
+  const instance = { chart, releaseName, prefix, layers, values, globals, isJudgedAlone };
   const below = chart.dependencies.flatMap((each) =>
     each.chart
-      ? instancesWith(
+      ? instancesOf(
           each.chart,
           [...defaultsOf(each.chart, project), ...layersOf(layers, each.key)],
+          releaseName,
           project,
           instance,
           each,
@@ -56,7 +55,7 @@ export function instancesWith(
   return [instance, ...below];
 }
 
-function defaultsOf({ folder }: Chart, project: Project): Layer[] {
+export function defaultsOf({ folder }: Chart, project: Project): Layer[] {
   return readValues(join(folder, "values.yaml"), project).map((written) => ({ written }));
 }
 
@@ -71,20 +70,12 @@ export function layersAt(instance: ChartInstance, input: InputPath): readonly La
   return localPath(instance, input)?.reduce((layers, name) => layersOf(layers, name), instance.layers) ?? [];
 }
 
-/** The files that print something. A library chart has none. */
-export function manifestsOf({ templates, metadata }: Chart): string[] {
-  if (stringAt(metadata, "type") === "library") return [];
-  return templates.filter((file) => !basename(file).startsWith("_") && basename(file) !== "NOTES.txt");
-}
-
-// The `condition` and `tags` by which a chart switches its dependencies off.
-
-/** `instances` has the top chart first. */
+/** Leaves out the dependencies that a `condition` or `tags` switch off. `instances` has the top chart first. */
 export function enabledAmong(instances: readonly ChartInstance[], project: Project): ChartInstance[] {
   const tags = layersOf(instances[0]?.layers ?? [], "tags");
   const off = instances.flatMap(({ chart, prefix, layers }) =>
     declaredIn(chart.folder, project).flatMap((entry) => {
-      const path = [...prefix, stringAt(entry, "alias") ?? stringAt(entry, "name") ?? ""];
+      const path = [...prefix, keyOfDependency(entry)];
       const own = instances.find((each) => each.prefix.length === path.length && startsWith(each.prefix, path));
       // The first path that holds a boolean decides. A dependency's own defaults count too.
       const conditions = (stringAt(entry, "condition") ?? "").split(",").map((condition) => {
@@ -104,9 +95,10 @@ function switchAt(layers: readonly Layer[], path: readonly string[]): boolean | 
   return value?.kind === "scalar" && value.type === "boolean" ? isTrue(value) : undefined;
 }
 
-// What a chart's templates read from values files that git ignores.
-
-/** A template may join, cut or recase a value, and then the result no longer says where it is from. */
+/**
+ * The texts that templates have read from values files that git ignores. A template may join, cut or recase a value,
+ * and then the result no longer says where it is from.
+ */
 export function hiddenValues(
   instances: readonly ChartInstance[],
   reads: ReadonlySet<string>,

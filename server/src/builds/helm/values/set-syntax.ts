@@ -1,6 +1,7 @@
 // The two sides of Helm's `--set NAME=VALUE`.
 import type { Edit, Patch } from "../../../base/edit";
 import { stringAt, valueAt, write, type Origin, type Scalar, type Value } from "../../../base/value";
+import type { Gap } from "../../../model/gap";
 import type { Assignment } from "./set-values";
 
 /** The name of a field, or the index of an entry. */
@@ -73,12 +74,16 @@ export interface Passing {
   readonly retype: (text: string) => Patch | undefined;
 }
 
-/** Undefined if the entry's name is unknown, or is no path. */
-export function assignmentOf(entry: Value, list: Value, value: Value): Assignment | undefined {
+/** A gap if the entry's name is unknown, or is no path. */
+export function assignmentOf(entry: Value, list: Value, value: Value): Assignment | Gap {
   const [name, path] = [valueAt(entry, "name"), parsePath(stringAt(entry, "name") ?? "")];
   const add = (name: string, value: string): Patch | undefined =>
     write(list, { op: "append", entries: [{ name, value }] });
-  return name && path && { path, value, name, origin: entry.origin, add };
+  return name && path ? { path, value, name, origin: entry.origin, add } : unknownAssignment(name ?? entry);
+}
+
+export function unknownAssignment({ origin }: Value): Gap {
+  return { reason: "unseen-values", at: origin.span };
 }
 
 /** What Helm makes of the text of a scalar. Its type in the YAML is lost on the way. */

@@ -11,6 +11,7 @@ import {
   type Origin,
   type Value,
 } from "../../../base/value";
+import { isGap, type Gap } from "../../../model/gap";
 import { printPath, type SetStep } from "./set-syntax";
 
 /** One `--set`, in whatever language it is written. */
@@ -42,11 +43,11 @@ interface Branch {
  * list keeps, but never of a list in the chart's defaults.
  */
 export function assignedValues(
-  assignments: readonly Assignment[],
+  assignments: readonly (Assignment | Gap)[],
   given: readonly Value[],
   isOpen: boolean,
 ): Value | undefined {
-  const [first, ...rest] = assignments;
+  const [first, ...rest] = assignments.filter((each): each is Assignment => !isGap(each));
   return first && valueOf({ group: [first, ...rest], depth: 0, below: given, isReplacing: false, isOpen });
 }
 

@@ -1,73 +1,128 @@
-import type { NotChecked } from "../../../base/limits";
-import { fieldOf, type Value } from "../../../base/value";
-import { withoutPlaceholders } from "../../../lang/yaml/placeholders";
-import type { ListSite } from "../../../model/lists/list-site";
-import { locateByShape } from "../../../model/lists/locate";
+// The values that one release is given on top of its chart's defaults, as Helm gets them from `-f` and `--set`.
+import { attempt, NotChecked } from "../../../base/limits";
+import type { Source } from "../../../base/source";
+import type { Span } from "../../../base/span";
+import { fieldOf, isNull, valueAt, type Value } from "../../../base/value";
+import { hasPlaceholder } from "../../../lang/yaml/placeholders";
+import { readDocuments } from "../../../lang/yaml/reader";
+import { gapOfNotChecked, isGap, type Gap } from "../../../model/gap";
 import type { Project } from "../../project";
 import { readOverride } from "../chart/files";
 import { assignedValues, type Assignment } from "./set-values";
 
-/** What a user puts on top of a chart's defaults for one release. */
-export interface Override {
-  /** Where it is written. It is read only if one of these files, or the chart, mentions a list. */
-  readonly files: readonly string[];
-  /** From the weakest to the strongest. Throws `NotChecked`. */
-  read(): readonly Given[];
-  /** Something that is not read, such as a post-renderer, changes what the chart prints. */
-  readonly isAmended?: boolean;
-  /** Whether there are more values, which cannot be read. */
-  isOpen?(): boolean;
-  /** The parts that `read` had to leave out. */
-  readonly skipped?: readonly NotChecked[];
-}
-
-export interface Given {
-  readonly written: Value;
+export type ValuesSource = (
+  | { readonly kind: "file"; readonly file: string }
+  | { readonly kind: "inline"; readonly written: Value }
+  /** YAML in a string. */
+  | { readonly kind: "text"; readonly source: Source }
+  /** A secret, a URL, a file of another repository. */
+  | { readonly kind: "unknown" }
+) & {
+  /** Where it is named, or written. */
+  readonly at: Span;
   /** Another chart is given it too, and may read what this one does not. */
   readonly isShared?: boolean;
-  /** A release names it, so it is surely meant for this chart. */
+  /** No install names it. Only its place, or the `charts` setting, says that it is for this chart. */
+  readonly isImplied?: boolean;
+};
+
+/** One document of values. */
+export interface Given extends Pick<ValuesSource, "isShared"> {
+  readonly written: Value;
+  /** An install names it, so it is surely meant for this chart. */
   readonly isNamed?: boolean;
 }
 
-export function fileOverride(file: string, project: Project, isShared = false): Override {
-  return { files: [file], read: () => readOverride(file, project).map((written) => ({ written, isShared })) };
-}
-
-/** All that one release is given. */
-export interface ReleaseValues {
+export interface ValuesStack {
+  /** From the weakest to the strongest. */
   readonly given: readonly Given[];
-  /** There are more, which cannot be read. */
-  readonly isOpen?: boolean;
+  /** Why there may be more. */
+  readonly gaps: readonly Gap[];
+  /** The sources that do not parse. The others are judged without them. */
+  readonly skipped: readonly NotChecked[];
 }
 
-/** With `--set` on top. Undefined is an assignment whose path is unknown. */
-export function withAssignments(
-  values: ReleaseValues,
-  assignments: readonly (Assignment | undefined)[],
-): ReleaseValues {
-  const known = assignments.filter((assignment) => assignment !== undefined);
-  const { given } = values;
-  const isOpen = values.isOpen === true || known.length < assignments.length;
-  const written = assignedValues(
-    known,
-    given.map(({ written }) => written),
-    isOpen,
-  );
-  return { given: written ? [...given, { written, isNamed: true }] : given, isOpen };
+export const EMPTY_STACK: ValuesStack = { given: [], gaps: [], skipped: [] };
+
+/**
+ * `sources` go from the weakest to the strongest, and the `assignments` of `--set` on top. A gap stands for one whose
+ * path is unknown. An implied source is all that is known of its release, so this throws `NotChecked` if it cannot be read.
+ */
+export function stackValues(
+  sources: readonly ValuesSource[],
+  assignments: readonly (Assignment | Gap)[],
+  project: Project,
+): ValuesStack {
+  const given: Given[] = [];
+  const skipped: NotChecked[] = [];
+  const gaps: Gap[] = [];
+  for (const source of sources) {
+    const { isShared, isImplied = false } = source;
+    const read = (): readonly Value[] | undefined => documentsOfSource(source, project);
+    const documents = isImplied ? (read() ?? []) : attempt(() => plainMaps(read()));
+    if (documents instanceof NotChecked) {
+      skipped.push(documents);
+      // The list checks report it, so the gap need not.
+      gaps.push({ ...gapOfNotChecked(documents), notChecked: undefined });
+    } else if (!documents) gaps.push({ reason: "unseen-values", at: source.at });
+    else given.push(...documents.map((written) => ({ written, isShared, isNamed: !isImplied })));
+  }
+  gaps.push(...assignments.filter(isGap));
+  const below = given.map(({ written }) => written);
+  const assigned = assignedValues(assignments, below, gaps.length > 0);
+  return { given: assigned ? [...given, { written: assigned, isNamed: true }] : given, gaps, skipped };
 }
 
-/** For a remote chart, which may take any form. A list that a later layer replaces never reaches it. */
-export function sitesInForce(given: readonly Given[], resourceKind: string): ListSite[] {
-  const values = merged(given);
-  return values ? locateByShape(values, resourceKind) : [];
+/** The file that `entry` names. It is unknown if there is no `file` to be had, as for a URL. */
+export function fileValues(file: string | undefined, entry: Value): ValuesSource {
+  return file === undefined ? unknownValues(entry) : { kind: "file", file, at: entry.origin.span };
 }
 
-export function merged(given: readonly Given[]): Value | undefined {
-  const values = mergedLayers(given);
-  return values && withoutPlaceholders(values);
+export function inlineValues(written: Value): ValuesSource {
+  return { kind: "inline", written, at: written.origin.span };
 }
 
-/** With any placeholders as they are written. */
+export function unknownValues({ origin }: Pick<Value, "origin">): ValuesSource {
+  return { kind: "unknown", at: origin.span };
+}
+
+/** Undefined if they are unknown. Throws `NotChecked`. */
+function documentsOfSource(source: ValuesSource, project: Project): readonly Value[] | undefined {
+  switch (source.kind) {
+    case "unknown":
+      return undefined;
+    case "inline":
+      return [source.written];
+    case "text":
+      return readUnfilled(source.source);
+    case "file": {
+      const text = project.read(source.file);
+      return text && (source.file.endsWith(".gotmpl") ? readUnfilled(text) : readOverride(source.file, project));
+    }
+  }
+}
+
+/** Text that is only YAML once another tool has filled it in has no syntax error. */
+function readUnfilled(source: Source): Value[] | undefined {
+  if (hasActionLine(source.text)) return undefined;
+  const documents = attempt(() => readDocuments(source));
+  if (!(documents instanceof NotChecked)) return documents;
+  if (hasPlaceholder(source.text)) return undefined;
+  throw documents;
+}
+
+/** An action on a line of its own, unlike one in place of a scalar, leaves the structure of the YAML unknown. */
+export function hasActionLine(text: string): boolean {
+  return /^[ \t]*\{[{%]/m.test(text);
+}
+
+/** Undefined if any document is no map, or is encrypted: SOPS keeps the keys of a file, and encrypts each value. */
+function plainMaps(documents: readonly Value[] | undefined): Value[] | undefined {
+  const filled = documents?.filter((document) => !isNull(document));
+  return filled?.every((each) => each.kind === "map" && !valueAt(each, "sops", "mac")) ? filled : undefined;
+}
+
+/** All layers as one document, with any placeholders as they are written. */
 export function mergedLayers(layers: readonly Pick<Given, "written">[]): Value | undefined {
   const [first, ...later] = layers.map(({ written }) => written);
   return first && later.reduce(overlay, first);

@@ -1,13 +1,13 @@
 // Which charts some values are given to.
 import { basename, dirname, parse, relative, sep } from "node:path";
 import { isInside } from "../../../base/paths";
-import type { Value } from "../../../base/value";
 import { writesListAsMap } from "../../../catalog/keywords";
 import { CONFIGURATION_FILE } from "../../../lang/hcl/modules/file-names";
 import { inlineFieldsOf, type Install } from "../../gitops/install";
 import { installsIn, linksIn, linksToValues, looseFiles } from "../../gitops/search";
 import { sourceOf, type Project } from "../../project";
 import { chartAround, fileMentionsList, isOverride, YAML_FILE } from "../chart/files";
+import type { ValuesSource } from "./stack";
 
 export function assignedChart(file: string, project: Project): string | undefined {
   return YAML_FILE.test(file) ? project.settings.chartOf(file) : undefined;
@@ -22,14 +22,17 @@ export function neighbourChart(file: string, project: Project): string | undefin
   return linksToValues(file, project).some((link) => link.folder !== undefined) ? undefined : folder;
 }
 
-export function isShared(file: string, project: Project): boolean {
+/** Whether a values file is given to more than one chart. */
+export function isSharedFile(file: string, project: Project): boolean {
   const named = linksToValues(file, project).map(({ chartId }) => chartId);
   const charts = [assignedChart(file, project), neighbourChart(file, project), ...named];
   return new Set(charts.filter((chart) => chart !== undefined)).size > 1;
 }
 
-/** Whether an anchor gives some of these inline values to another chart too. */
-export function isSharedInline(written: Value, { file, chartId }: Install, project: Project): boolean {
+/** The same for any part of an install's values. An anchor may give inline values to another chart too. */
+export function isSharedSource(source: ValuesSource, { file, chartId }: Install, project: Project): boolean {
+  if (source.kind !== "inline") return source.kind === "file" && isSharedFile(source.file, project);
+  const { written } = source;
   const starts = new Set(written.kind === "map" ? written.fields.map(({ origin }) => origin.span.start) : []);
   return installsIn(file, project).some(
     (other) => other.chartId !== chartId && inlineFieldsOf(other).some(({ origin }) => starts.has(origin.span.start)),

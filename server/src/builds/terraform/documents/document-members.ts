@@ -2,9 +2,9 @@
 import { stringOf } from "../../../base/pieces";
 import type { Value } from "../../../base/value";
 import { mentionsClusterObject } from "../../../catalog/placement-keywords";
-import { HELM_RELEASE, KUBECTL_MANIFEST, SETTINGS_ARGUMENTS } from "../../../catalog/terraform/documents";
+import { KUBECTL_MANIFEST, SETTINGS_ARGUMENTS } from "../../../catalog/terraform/documents";
 import { withoutBlanks } from "../../../lang/hcl/evaluate/placeholders";
-import { labelOf, nameOf, nameRangeOf, spanOf } from "../../../lang/hcl/syntax/walk";
+import { labelOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../../lang/hcl/text/pieces";
 import type { Gap } from "../../../model/gap";
 import { clusterObjectsIn } from "../../../model/objects/cluster-objects";
@@ -13,11 +13,10 @@ import { unreadObjects } from "../../../model/unread";
 import { clusterObjectsInValues } from "../../../model/workloads/passed-on";
 import type { ObjectHeader } from "../../../model/workloads/read-workload";
 import type { ClusterObject } from "../../../model/workloads/workload";
-import { membersOfRelease, membersOfValues } from "../../helm/members";
-import { argumentOf, knownText, liveResources, remoteCalls, textsIn, type Live } from "../arguments";
+import { argumentOf, liveResources, remoteCalls, textsIn, type Live } from "../arguments";
 import { manifestResourcesOf } from "../manifests/read-manifests";
 import type { Plan } from "../plan";
-import { readRelease } from "./helm-release";
+import { releaseObjects } from "./helm-release";
 
 export function manifestMembers(plan: Plan): ClusterObject[] {
   return manifestResourcesOf(plan).flatMap(({ object }) => clusterObjectsIn(object, plan.project.settings));
@@ -30,17 +29,7 @@ export function kubectlMembers(plan: Plan): ClusterObject[] {
 }
 
 export function releaseMembers(plan: Plan): ClusterObject[] {
-  return liveResources(plan, [HELM_RELEASE]).flatMap((resource) => {
-    const { folder, given, isOpen } = readRelease(resource, plan);
-    const name = knownText(argumentOf(resource, "name")) ?? labelOf(resource.block, 1);
-    if (folder === undefined) return membersOfValues(given, HELM_RELEASE, name);
-    const gaps = resource.block.items
-      .filter((item) => nameOf(item) === "postrender")
-      .map((item): Gap => ({ reason: "post-renderer", at: spanOf(item, nameRangeOf(item)) }));
-    if (isOpen) gaps.push({ reason: "unseen-values", at: aboutOf(resource).at });
-    const deployed = { name, given, gaps, variant: `${HELM_RELEASE} ${name}` };
-    return membersOfRelease(folder, deployed, plan.project);
-  });
+  return releaseObjects(plan, "placement").flatMap((object) => object.clusterObjects());
 }
 
 export function addOnMembers(plan: Plan): ClusterObject[] {

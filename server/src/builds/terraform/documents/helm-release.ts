@@ -7,15 +7,16 @@ import type { UnknownFieldFate } from "../../../catalog/dialects";
 import { mentionsList } from "../../../catalog/keywords";
 import { HELM_RELEASE } from "../../../catalog/terraform/documents";
 import { otherUsersOf } from "../../../lang/hcl/evaluate/values";
-import { textOf } from "../../../lang/hcl/syntax/walk";
+import { labelOf, nameOf, nameRangeOf, spanOf, textOf } from "../../../lang/hcl/syntax/walk";
 import { visitFields } from "../../../model/lists/locate";
 import type { Site } from "../../../model/site";
+import { allLists, type BuiltObject, type Interest } from "../../build";
 import { isChart } from "../../helm/chart/files";
-import { inspectChart } from "../../helm/inspect";
-import { sitesInForce, withAssignments, type Given, type Override, type ReleaseValues } from "../../helm/values/stack";
-import { withPackedRefusals } from "../../helm/chart/archives";
+import { evaluateReleases } from "../../helm/evaluate";
+import type { ReleaseSpec } from "../../helm/release";
 import { parsePath } from "../../helm/values/set-syntax";
-import { argumentOf, knownText, possibleResources, type Live } from "../arguments";
+import { inlineValues, stackValues, unknownValues, type ValuesSource } from "../../helm/values/stack";
+import { argumentOf, knownText, liveResources, possibleResources, type Live } from "../arguments";
 import type { Plan } from "../plan";
 import { delivered } from "./delivery";
 import { assignmentsIn, entriesOf, SET_ARGUMENTS, unparsedSites } from "./helm-set";
@@ -24,33 +25,35 @@ import { textMentionsList } from "./unseen-charts";
 /** The provider is built on Helm 3. */
 const FATE: UnknownFieldFate = { is: "dropped", by: "Helm" };
 
-interface Release extends ReleaseValues {
-  /** The chart's folder, if it is in scope. */
-  readonly folder: string | undefined;
+interface HelmRelease {
+  readonly spec: ReleaseSpec;
   /** Tells one chart from another. */
   readonly chartId: string;
   readonly unparsed: readonly Site[];
 }
 
 export function* helmReleaseSites(plan: Plan): Iterable<Site> {
-  const { project } = plan;
   const releases = possibleResources(plan, [HELM_RELEASE])
     .filter(givesList)
-    .map((release) => readRelease(release, plan));
+    .map((release, index) => readRelease(release, index, plan));
   const isShared = sharingAmong(releases);
-  for (const [folder, group] of groupBy(releases, (release) => release.folder)) {
+  for (const [folder, group] of groupBy(releases, ({ spec }) => spec.folder)) {
     yield* group.flatMap(({ unparsed }) => unparsed);
-    if (folder === undefined) {
-      yield* group.flatMap(({ given }) => sitesInForce(given, HELM_RELEASE)).map((site) => delivered(site, FATE));
-      continue;
-    }
-    const overrides = group.map(({ given }) => overrideOf(given, isShared));
-    const { sites, skipped, secrets } = withPackedRefusals(inspectChart(folder, overrides, project), folder, project);
-    plan.charts.add(folder);
-    if (secrets) plan.chartSecrets.push(secrets);
+    const specs = group.map(({ spec }) => withSharing(spec, isShared));
+    const { objects, ...rest } = evaluateReleases(specs, "lists", plan.project);
+    const { sites, skipped } = allLists([...objects.map((object) => object.lists()), rest]);
+    if (folder !== undefined) plan.charts.add(folder);
+    if (rest.secrets) plan.chartSecrets.push(rest.secrets);
     plan.skipped.push(...skipped);
     yield* sites.map((site) => delivered(site, FATE));
   }
+}
+
+/** The objects of the releases that a plan surely installs. */
+export function releaseObjects(plan: Plan, interest: Exclude<Interest, "lists">): BuiltObject[] {
+  return liveResources(plan, [HELM_RELEASE]).flatMap(
+    (release, index) => evaluateReleases([readRelease(release, index, plan).spec], interest, plan.project).objects,
+  );
 }
 
 /** A chart's own faults are found with the chart. */
@@ -62,7 +65,7 @@ function givesList(release: Live): boolean {
   );
 }
 
-export function readRelease(release: Live, plan: Plan): Release {
+function readRelease(release: Live, index: number, plan: Plan): HelmRelease {
   const { scope } = release;
   const values = argumentOf(release, "values");
   const texts = itemsAt(values);
@@ -70,22 +73,33 @@ export function readRelease(release: Live, plan: Plan): Release {
   const assignments = sets.flatMap((entries) => assignmentsIn(entries, scope));
 
   // The provider reads the first document of each string. A chart may fill in what looks like a template.
-  const documents = texts.map((text) => scope.reading.documents(text, { keepPlaceholders: true })?.slice(0, 1));
-  const given = texts.flatMap((text, index) =>
-    (documents[index] ?? [])
-      .filter(({ kind }) => kind === "map")
-      .map((written) => ({ written, isNamed: true, isShared: mayServeOthers(text, written, plan) })),
-  );
-  const isOpen =
-    (values !== undefined && (values.kind !== "list" || isPartial(values))) ||
-    documents.some((each) => !each || each.some(({ kind }) => kind !== "map"));
+  const sources = texts.flatMap((text): ValuesSource[] => {
+    const documents = scope.reading.documents(text, { keepPlaceholders: true });
+    const written = documents?.[0];
+    if (written?.kind === "map") return [{ ...inlineValues(written), isShared: mayServeOthers(text, written, plan) }];
+    return documents?.length === 0 ? [] : [unknownValues(text)];
+  });
+  if (values && (values.kind !== "list" || isPartial(values))) sources.push(unknownValues(values));
+  const stack = stackValues(sources, assignments, plan.project);
+  const files = stack.given.flatMap(({ written }) => listFieldsIn(written).map(({ origin }) => origin.span.file));
+  const name = knownText(argumentOf(release, "name")) ?? labelOf(release.block, 1);
+  const postRenderer = release.block.items.find((item) => nameOf(item) === "postrender");
   const chart = knownText(argumentOf(release, "chart"));
   const folder = folderOf(chart, release, plan);
   if (folder !== undefined) scope.sensitive.passToChart();
   return {
-    folder,
+    spec: {
+      id: `${plan.root} release ${index}`,
+      folder,
+      chartAt: argumentOf(release, "chart")?.origin.span,
+      files: [...new Set(files)],
+      values: () => stack,
+      name,
+      resourceKind: HELM_RELEASE,
+      variant: `${HELM_RELEASE} ${name}`,
+      postRenderer: postRenderer && spanOf(postRenderer, nameRangeOf(postRenderer)),
+    },
     chartId: folder ?? chart ?? textOf(release.block),
-    ...withAssignments({ given, isOpen }, assignments),
     unparsed: sets.flatMap((entries) => unparsedSites(entries, HELM_RELEASE)),
   };
 }
@@ -105,9 +119,13 @@ function mayServeOthers(text: Value, { origin }: Value, { root }: Plan): boolean
 }
 
 /** Whether any field of some values is given to more than one chart, as by a `for_each` over charts. */
-function sharingAmong(releases: readonly Release[]): (values: Value) => boolean {
-  const uses = releases.flatMap(({ chartId, given }) =>
-    given.flatMap(({ written }) => listFieldsIn(written).map(({ origin }) => ({ chartId, at: spanKey(origin.span) }))),
+function sharingAmong(releases: readonly HelmRelease[]): (values: Value) => boolean {
+  const uses = releases.flatMap(({ chartId, spec }) =>
+    spec
+      .values()
+      .given.flatMap(({ written }) =>
+        listFieldsIn(written).map(({ origin }) => ({ chartId, at: spanKey(origin.span) })),
+      ),
   );
   const byPlace = groupBy(uses, ({ at }) => at);
   return (values) =>
@@ -117,10 +135,10 @@ function sharingAmong(releases: readonly Release[]): (values: Value) => boolean 
     });
 }
 
-function overrideOf(given: readonly Given[], isShared: (values: Value) => boolean): Override {
-  const files = given.flatMap(({ written }) => listFieldsIn(written).map(({ origin }) => origin.span.file));
-  const marked = given.map((each) => ({ ...each, isShared: each.isShared === true || isShared(each.written) }));
-  return { files: [...new Set(files)], read: () => marked };
+function withSharing(spec: ReleaseSpec, isShared: (values: Value) => boolean): ReleaseSpec {
+  const stack = spec.values();
+  const given = stack.given.map((each) => ({ ...each, isShared: each.isShared === true || isShared(each.written) }));
+  return { ...spec, values: () => ({ ...stack, given }) };
 }
 
 function listFieldsIn(values: Value): Field[] {

@@ -16,9 +16,17 @@ import { SENSITIVE_SETS } from "../../../lang/hcl/modules/sensitive-text";
 import type { Block } from "../../../lang/hcl/syntax/ast";
 import { nameOf, nameRangeOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../../lang/hcl/text/pieces";
+import type { Gap } from "../../../model/gap";
 import { listSite } from "../../../model/lists/locate";
 import type { Site } from "../../../model/site";
-import { assignmentOf, parsePath, passedValue, typeOfSetValue, unknownAt } from "../../helm/values/set-syntax";
+import {
+  assignmentOf,
+  parsePath,
+  passedValue,
+  typeOfSetValue,
+  unknownAssignment,
+  unknownAt,
+} from "../../helm/values/set-syntax";
 import type { Assignment } from "../../helm/values/set-values";
 import { argumentOf, expandNested, knownText, type Live, type LiveBlock } from "../arguments";
 
@@ -60,16 +68,16 @@ function entryIn({ block: body, scope }: LiveBlock): Value {
   return map(fields, writtenAt(body, scope));
 }
 
-/** Undefined stands for one whose path is unknown. */
-export function assignmentsIn(entries: Value, scope: HclScope): (Assignment | undefined)[] {
-  if (entries.kind !== "list") return [undefined];
+/** A gap stands for one whose path is unknown. */
+export function assignmentsIn(entries: Value, scope: HclScope): (Assignment | Gap)[] {
+  if (entries.kind !== "list") return [unknownAssignment(entries)];
   const known = entries.items.map((entry) => {
     const name = knownText(valueAt(entry, "name"));
     // The provider reads a literal as YAML, and does not follow the indexes in its name.
     const isOpaque = name === undefined || (knownText(valueAt(entry, "type")) === "literal" && /[.[]/.test(name));
-    return isOpaque ? undefined : assignmentOf(entry, entries, valueOf(entry, scope));
+    return isOpaque ? unknownAssignment(entry) : assignmentOf(entry, entries, valueOf(entry, scope));
   });
-  return entries.partial ? [...known, undefined] : known;
+  return entries.partial ? [...known, unknownAssignment(entries)] : known;
 }
 
 function valueOf(entry: Value, { reading }: HclScope): Value {

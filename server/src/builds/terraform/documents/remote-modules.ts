@@ -57,11 +57,7 @@ function assignedIn(given: Value, { scope }: Live): Value[] {
   const values: Value[] = [];
   visitFields(given, ({ name, value }) => {
     const assignments = SET_ARGUMENTS.includes(name) ? assignmentsIn(value, scope) : [];
-    const assigned = assignedValues(
-      assignments.filter((each) => each !== undefined),
-      [],
-      true,
-    );
+    const assigned = assignedValues(assignments, [], true);
     if (assigned) values.push(assigned);
     return !assigned;
   });

@@ -14,8 +14,6 @@ export interface Engine {
   readonly findDefine: (name: string) => readonly TemplateNode[] | undefined;
   readonly focus: Focus;
   readonly kubernetesVersion: string;
-  /** Without it, the one that `helm template` uses. */
-  readonly releaseName?: string;
   /** Whether any template calls `fail`. */
   readonly validates?: boolean;
 }

@@ -1,0 +1,235 @@
+// The objects of a release: each document that it prints, and the values of each of its charts.
+import { NotChecked, orUndefined } from "../../base/limits";
+import { once } from "../../base/memoize";
+import { stringOf } from "../../base/pieces";
+import { hasSecrets, NO_SECRETS } from "../../base/secrets";
+import { startOf, type Span } from "../../base/span";
+import { dataOf, valueAt, type Value } from "../../base/value";
+import { mentionsClusterObject } from "../../catalog/placement-keywords";
+import type { CatalogSettings } from "../../catalog/settings";
+import { lineAt } from "../../lang/helm/output/lines";
+import { joinLines, listLines } from "../../lang/helm/output/outline";
+import { keyOf } from "../../lang/helm/values/input-path";
+import { layersOf } from "../../lang/helm/values/merged";
+import type { Guess } from "../../lang/helm/values/values";
+import { withoutPlaceholders } from "../../lang/yaml/placeholders";
+import { gapOfNotChecked, type Gap } from "../../model/gap";
+import { locateByShape } from "../../model/lists/locate";
+import { clusterObjectsIn } from "../../model/objects/cluster-objects";
+import type { Site } from "../../model/site";
+import { unreadObjects } from "../../model/unread";
+import { clusterObjectsInValues } from "../../model/workloads/passed-on";
+import { withGaps, type ClusterObject, type Workload } from "../../model/workloads/workload";
+import { dataObject, type BuiltObject, type Delivery, type Reliance } from "../build";
+import { mayBePatched } from "../kustomize/patch-reach";
+import { sourceOf, type Project } from "../project";
+import { relianceOfScripts } from "../scripts";
+import { isNotes } from "./chart/chart";
+import { declaredIn, keyOfDependency } from "./chart/files";
+import { schemaOf } from "./probes/input-types";
+import { Release, type ReleaseSpec } from "./release";
+import { PrintedDocument, renderTemplate, type TemplateOutput } from "./render/documents";
+import { speaksOfList } from "./render/engine";
+import { TemplateRenderer } from "./render/renderer";
+import { tolerateInValues } from "./values/add-tolerations";
+import { hiddenValues, type ChartInstance } from "./values/instances";
+import { mergedLayers, type ValuesStack } from "./values/stack";
+import { mayGetOtherMaps } from "./values/values-files";
+
+/** One document, whether it is rendered whole or as an outline. */
+export function documentObject(
+  release: Release,
+  { instance, file }: TemplateRenderer,
+  document: PrintedDocument,
+  index: number,
+): BuiltObject {
+  const { settings } = release.project;
+  return {
+    id: `${idOf(release, instance)} ${file} ${index}`,
+    value: () => document.parsed?.value,
+    lists: () => ({ sites: document.sites(settings), skipped: [] }),
+    clusterObjects: () => clusterObjectsOfDocument(document, file, settings),
+    delivery: () => deliveryOfDocument(document, release),
+  };
+}
+
+/** The documents of a whole template, and one more object that says whether Helm would stop in it. */
+export function templateObjects(release: Release, output: TemplateOutput): BuiltObject[] {
+  const { renderer, rendering } = output;
+  const failures = rendering.argumentErrors
+    .filter(({ isFatal }) => isFatal)
+    .map(({ by, datum }) => `${by} ${keyOf(datum.input ?? [])}`);
+  if (rendering.hasFailed) failures.push("fail");
+  const id = `${idOf(release, renderer.instance)} ${renderer.file}`;
+  const documents = isNotes(renderer.file) ? [] : output.documents.filter(({ lines }) => lines.length > 0);
+  const objects = documents.map((document, index) => documentObject(release, renderer, document, index));
+  const printed = once(() => objects.map((object) => object.clusterObjects()));
+  const clusterObjectsAt = (index: number): ClusterObject[] =>
+    (printed()[index] ?? []).map((object) =>
+      inRelease(
+        inTemplate(object, () => printed().flat().indexOf(object), output, release),
+        release,
+      ),
+    );
+  return [
+    dataObject(id, undefined, { receiver: "cluster", failures, text: "" }),
+    ...objects.map((object, index) => ({ ...object, clusterObjects: () => clusterObjectsAt(index) })),
+  ];
+}
+
+/** Stands for whatever pools and workloads the text of the template speaks of. */
+export function unreadTemplateObject(
+  release: Release,
+  instance: ChartInstance,
+  file: string,
+  refusal: NotChecked,
+): BuiltObject {
+  const { project } = release;
+  const text = sourceOf(file, project)?.text ?? "";
+  const unread = { resourceKind: "template", at: startOf(file), gap: gapOfNotChecked(refusal) };
+  const objects = unreadObjects(text, unread, project.settings);
+  const placed = objects.map((object) => inRelease(object, release));
+  return standInObject(`${idOf(release, instance)} ${file}`, placed);
+}
+
+/** For pools and workloads that are not printed, but may be. */
+export function standInObject(id: string, objects: readonly ClusterObject[]): BuiltObject {
+  return { ...dataObject(id, undefined, { receiver: "unknown" }), clusterObjects: () => objects };
+}
+
+/** The values of one chart. Nothing shows what a dependency that is not on disk takes, so its part goes by its shape. */
+export function valuesObject(release: Release, instance: ChartInstance): BuiltObject {
+  const { chart, layers } = instance;
+  const { spec, stack, project } = release;
+  const value = once(() => mergedLayers(layers));
+  const absent = chart.dependencies.flatMap(({ key, chart }) => (chart ? [] : key));
+  const sitesOf = (key: string): Site[] =>
+    layersOf(layers, key).flatMap(({ written }) => locateByShape(withoutPlaceholders(written), key));
+  const declared = (key: string): Span | undefined =>
+    valueAt(
+      declaredIn(chart.folder, project).find((entry) => keyOfDependency(entry) === key),
+      "name",
+    )?.origin.span;
+  return {
+    id: idOf(release, instance),
+    value,
+    lists: () => ({ sites: absent.flatMap(sitesOf), skipped: [] }),
+    clusterObjects: () =>
+      absent
+        .flatMap((key) =>
+          clusterObjectsByShape(mergedLayers(layersOf(layers, key)), { name: key, chartAt: declared(key) }),
+        )
+        .map((object) => inRelease(object, release)),
+    delivery() {
+      const values = value();
+      const failures = values && schemaOf(chart, project)?.errorsIn(values);
+      return { receiver: "chart", reliance: relianceOf(spec, stack, project), failures };
+    },
+  };
+}
+
+/** The values of a chart that is not on disk, which may take any form. A list that a later layer replaces is not judged. */
+export function remoteValuesObject(spec: ReleaseSpec, stack: ValuesStack, project: Project): BuiltObject {
+  const { id, resourceKind = "chart" } = spec;
+  const values = mergedLayers(stack.given);
+  return {
+    id,
+    value: () => values,
+    lists: () => ({ sites: values ? locateByShape(withoutPlaceholders(values), resourceKind) : [], skipped: [] }),
+    clusterObjects: () => clusterObjectsByShape(values, spec),
+    // What a post-renderer gets from such a chart cannot be compared, so the values may not change.
+    delivery: () => ({ receiver: spec.postRenderer ? "unknown" : "chart", reliance: relianceOf(spec, stack, project) }),
+  };
+}
+
+function idOf({ spec }: Release, { prefix }: ChartInstance): string {
+  return `${spec.id} ${keyOf(prefix)}`;
+}
+
+function clusterObjectsOfDocument(document: PrintedDocument, file: string, settings: CatalogSettings): ClusterObject[] {
+  const text = stringOf(document.text);
+  if (!mentionsClusterObject(text, settings)) return [];
+  if (document.parsed) return clusterObjectsIn(document.parsed.value, settings);
+  const at = startOf(file);
+  return unreadObjects(text, { resourceKind: "template", at, gap: { reason: "invalid-output", at } }, settings);
+}
+
+function clusterObjectsByShape(
+  values: Value | undefined,
+  { resourceKind = "chart", name, chartAt }: Pick<ReleaseSpec, "resourceKind" | "name" | "chartAt">,
+): ClusterObject[] {
+  if (!values) return [];
+  const { span: at } = values.origin;
+  const header = { resourceKind, name, namespace: undefined, at };
+  return clusterObjectsInValues(withoutPlaceholders(values), header, { reason: "absent-chart", at: chartAt ?? at });
+}
+
+/**
+ * Adds what only the rendering knows: the secrets that it read, the conditions that it could not compute, and the values
+ * to write a toleration into. `position` finds the object among all that the template prints.
+ */
+function inTemplate(
+  printed: ClusterObject,
+  position: () => number,
+  { renderer, rendering: { reads, turns } }: TemplateOutput,
+  { instances, project }: Release,
+): ClusterObject {
+  const { instance, file } = renderer;
+  const [top = instance] = instances;
+  // All that a hidden template prints is masked by its place.
+  const secrets = project.isHidden(file) ? NO_SECRETS : hiddenValues([top, instance], reads, project);
+  const masked = hasSecrets(secrets) ? { ...printed, secrets } : printed;
+  const gaps = turns
+    .filter(({ guess }) => "condition" in guess)
+    .map(({ node }): Gap => ({ reason: "template-condition", at: "span" in node ? node.span : startOf(file) }));
+  const object = withGaps(masked, gaps);
+  if (object.kind !== "workload") return object;
+  const under = (guess: Guess): ClusterObject | undefined =>
+    orUndefined(() => renderTemplate({ renderer, guesses: [guess] }, "whole"))?.documents.flatMap((document) =>
+      clusterObjectsOfDocument(document, file, project.settings),
+    )[position()];
+  const tolerate: Workload["tolerate"] = (entries) =>
+    tolerateInValues(object, entries, { reads, layers: top.layers, under }) ?? object.tolerate(entries);
+  return { ...object, tolerate };
+}
+
+/** Adds what holds for all objects of a release. */
+function inRelease(printed: ClusterObject, { spec, gaps }: Release): ClusterObject {
+  const object = withGaps(printed, gaps);
+  if (object.kind !== "workload") return object;
+  const variant = [object.variant, spec.variant].filter(Boolean).join(", ") || undefined;
+  return { ...object, variant, install: spec.install };
+}
+
+function deliveryOfDocument(document: PrintedDocument, { spec, project }: Release): Delivery {
+  const { lines } = document;
+  const inLists = listLines(lines, speaksOfList);
+  const others = lines.filter((line) => !inLists.has(line));
+  // The result of a function that is not evaluated, such as a checksum, changes if its arguments do.
+  const hiddenInputs = others
+    .flatMap(({ pieces }) => pieces.flatMap(({ of }) => (of?.kind === "unknown" ? of.uses : [])))
+    .map(({ written }) => JSON.stringify(written && dataOf(written)))
+    .join();
+  const kind = /^kind: *["']?(\w+)["']?$/.exec(lineAt(lines, ["kind"])?.content ?? "")?.[1];
+  return {
+    receiver: spec.postRenderer !== undefined || mayBePatched({ kind }, project) ? "unknown" : "cluster",
+    text: hiddenInputs + stringOf(document.text),
+    opaque: () => hiddenInputs + (document.parsed ? "" : stringOf(joinLines(others))),
+  };
+}
+
+function relianceOf({ folder }: ReleaseSpec, { given, gaps }: ValuesStack, project: Project): Reliance {
+  const files = given.map(({ written }) => written.origin.span.file);
+  const scripts = relianceOfScripts(folder === undefined ? files : [folder, ...files], project);
+  const hasOtherMaps = folder !== undefined && (mayGetOtherMaps(folder, project) || importsValues(folder, project));
+  return {
+    // An index never reaches into a chart's defaults, but replaces them.
+    onIndexes: given.length > 0 && scripts.onIndexes,
+    onMaps: gaps.length > 0 || hasOtherMaps || scripts.onMaps,
+  };
+}
+
+/** `import-values` merges parts of a subchart's values into other places, where we do not follow them. */
+function importsValues(folder: string, project: Project): boolean {
+  return declaredIn(folder, project).some((dependency) => valueAt(dependency, "import-values"));
+}

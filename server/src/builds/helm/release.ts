@@ -1,0 +1,101 @@
+// A release is a chart with one stack of values. Values files, Argo CD, Flux, helmfile and Terraform all come down to one.
+import { NotChecked } from "../../base/limits";
+import { memoizeByIdentity } from "../../base/memoize";
+import type { Span } from "../../base/span";
+import type { Value } from "../../base/value";
+import { gapsIfPartial, type Gap } from "../../model/gap";
+import { visitFields } from "../../model/lists/locate";
+import type { Workload } from "../../model/workloads/workload";
+import type { Project } from "../project";
+import { templateIn, type Chart } from "./chart/chart";
+import { engineOf, type ChartEngine } from "./render/engine";
+import { TemplateRenderer } from "./render/renderer";
+import { defaultsOf, enabledAmong, instancesOf, type ChartInstance } from "./values/instances";
+import { EMPTY_STACK, type Given, type ValuesStack } from "./values/stack";
+
+/** Which chart is installed, and with what. It costs nothing to make, since the values are read only on request. */
+export interface ReleaseSpec {
+  /** The same before and after an edit. */
+  readonly id: string;
+  /** The chart's folder; undefined if the chart is not on disk. */
+  readonly folder: string | undefined;
+  /** Where the chart is named, if it is. */
+  readonly chartAt?: Span;
+  /** Where its values are written. If neither these nor the chart mention a list, the list checks skip it. */
+  readonly files: readonly string[];
+  /** Throws `NotChecked`. */
+  readonly values: () => ValuesStack;
+  /** `.Release.Name`, if it is known. */
+  readonly name?: string;
+  /** The kind of object that installs it, such as Application. Absent if nothing is seen to. */
+  readonly resourceKind?: string;
+  /** That object, if a patch to it may change the values. */
+  readonly install?: Workload["install"];
+  /** Tells its workloads from those of the chart's other releases, as `values-prod.yaml` does. */
+  readonly variant?: string;
+  /** Its values take the place of the chart's `values.yaml`, rather than lie on top of it. */
+  readonly replacesDefaults?: boolean;
+  /** Where something is set up that changes what the chart prints, and is not read. */
+  readonly postRenderer?: Span;
+  /** Its values are judged, but it makes no pods. */
+  readonly isDisabled?: boolean;
+}
+
+/** The chart with nothing but its own `values.yaml`. */
+export function defaultRelease(folder: string): ReleaseSpec {
+  return { id: folder, folder, files: [], values: () => EMPTY_STACK };
+}
+
+/** A chart that is on disk, put together with its values. Every template is rendered through one of these. */
+export class Release {
+  readonly stack: ValuesStack;
+  /** The top chart first. Subcharts that are switched off are among them, since other values may switch them on. */
+  readonly instances: readonly ChartInstance[];
+
+  /** Throws `NotChecked` if the values cannot be read. */
+  constructor(
+    readonly spec: ReleaseSpec,
+    readonly chart: Chart,
+    readonly project: Project,
+    readonly engine: ChartEngine = engineOf(chart, project),
+  ) {
+    this.stack = spec.values();
+    const layers = spec.replacesDefaults ? this.given : [...defaultsOf(chart, project), ...this.given];
+    // Most releases are named for their chart, which gives the workloads the names that their users know.
+    this.instances = instancesOf(chart, layers, spec.name ?? chart.name, project);
+  }
+
+  /** What is on top of the defaults. */
+  get given(): readonly Given[] {
+    return this.stack.given;
+  }
+
+  /** Why Helm may print something else than these values give. */
+  get gaps(): Gap[] {
+    const { spec, stack } = this;
+    const changed: Gap[] = spec.postRenderer ? [{ reason: "post-renderer", at: spec.postRenderer }] : [];
+    return [...stack.gaps, ...changed, ...stack.given.flatMap(({ written }) => gapsOfUnknownFields(written))];
+  }
+
+  /** The instances that Helm renders. */
+  enabled(): ChartInstance[] {
+    return enabledAmong(this.instances, this.project);
+  }
+
+  /** Throws `NotChecked` if the template cannot be read. */
+  rendererOf(instance: ChartInstance, file: string): TemplateRenderer {
+    const template = templateIn(file, this.project);
+    if (template instanceof NotChecked) throw template;
+    return new TemplateRenderer(instance, file, template?.body ?? [], this.engine, this.project);
+  }
+}
+
+/** The first map among some values that has fields which cannot be computed. */
+const gapsOfUnknownFields = memoizeByIdentity((written: Value): readonly Gap[] => {
+  const gaps = gapsIfPartial(written);
+  visitFields(written, ({ value }) => {
+    if (value.kind === "map" && gaps.length === 0) gaps.push(...gapsIfPartial(value));
+    return gaps.length === 0;
+  });
+  return gaps;
+});

@@ -1,0 +1,88 @@
+// Renders a template, and cuts what it prints into YAML documents.
+import { orUndefined } from "../../../base/limits";
+import { POD_TOLERATIONS } from "../../../catalog/dialects";
+import type { CatalogSettings } from "../../../catalog/settings";
+import type { Rendering } from "../../../lang/helm/evaluate/job";
+import type { Text } from "../../../lang/helm/evaluate/text";
+import { RenderedDocument, type RenderedOptions } from "../../../lang/helm/output/document";
+import { documentsIn, printedDocumentsIn, type Line } from "../../../lang/helm/output/lines";
+import { joinLines, listLines, outlineOf } from "../../../lang/helm/output/outline";
+import type { Guess } from "../../../lang/helm/values/values";
+import { fieldNames } from "../../../model/lists/entry";
+import { sitesOfObject } from "../../../model/objects/lists";
+import type { Site } from "../../../model/site";
+import { speaksOfList } from "./engine";
+import { TemplateRenderer } from "./renderer";
+
+const ENTRY_FIELDS = fieldNames(POD_TOLERATIONS);
+
+/** A template, and the guesses that steer it into some of its branches. With none, it prints what Helm does. */
+export interface Setting {
+  readonly renderer: TemplateRenderer;
+  readonly guesses: readonly Guess[];
+}
+
+/**
+ * How much of a template is evaluated and parsed. Where only the outline is, a blank value counts as one that the user
+ * has yet to supply, and so as unknown.
+ */
+export type Extent =
+  /** The actions near a list are evaluated. The outline is parsed: the lists, and the lines that say where they are. */
+  | "near lists"
+  /** All actions are evaluated, and the outline is parsed. */
+  | "outline"
+  /** All actions are evaluated, and all lines are parsed. */
+  | "whole";
+
+export interface TemplateOutput extends Setting {
+  readonly rendering: Rendering;
+  readonly documents: readonly PrintedDocument[];
+}
+
+/** Throws `NotChecked` past a limit. */
+export function renderTemplate({ renderer, guesses }: Setting, extent: Extent): TemplateOutput {
+  const rendering = renderer.render(guesses, extent !== "near lists");
+  const isWhole = extent === "whole";
+  const documents = (isWhole ? printedDocumentsIn : documentsIn)(rendering.text).map(
+    (lines) => new PrintedDocument(lines, isWhole ? { isExact: true } : { isGuessed: guesses.length > 0 }),
+  );
+  return { renderer, guesses, rendering, documents };
+}
+
+/** One document of a rendering. It is parsed when it is first asked for, and reads no file for that. */
+export class PrintedDocument {
+  private joined?: Text;
+  private result?: { readonly parsed: RenderedDocument | undefined };
+
+  constructor(
+    readonly lines: readonly Line[],
+    private readonly options: RenderedOptions,
+  ) {}
+
+  get text(): Text {
+    return (this.joined ??= joinLines(this.lines));
+  }
+
+  /** Undefined if it is no YAML, or is an outline with no list. */
+  get parsed(): RenderedDocument | undefined {
+    return (this.result ??= { parsed: this.parse() }).parsed;
+  }
+
+  sites(settings: CatalogSettings): Site[] {
+    return this.parsed ? sitesOfObject(this.parsed.value, settings) : [];
+  }
+
+  private parse(): RenderedDocument | undefined {
+    const text = this.options.isExact ? this.text : outlineOfLists(this.lines);
+    return text && orUndefined(() => new RenderedDocument(text, this.options));
+  }
+}
+
+/** It takes in a line just below a list too, if that may have slid out of the last entry. */
+function outlineOfLists(lines: readonly Line[]): Text | undefined {
+  const lists: ReadonlyMap<Line | undefined, Line> = listLines(lines, speaksOfList);
+  if (lists.size === 0) return undefined;
+  const isWanted = (line: Line, index: number): boolean =>
+    lists.has(line) || (lists.has(lines[index - 1]) && ENTRY_FIELDS.includes(line.key ?? ""));
+  return outlineOf(lines, lines.filter(isWanted));
+}
