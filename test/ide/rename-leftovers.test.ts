@@ -1,8 +1,8 @@
 // After a rename, no text that may be the old key is left without a word.
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { RenameRefused } from "../../server/src/ide/rename/refusal";
 import { renamableAt, rename } from "../../server/src/ide/rename/rename";
+import { RenameRefused } from "../../server/src/ide/rename/uses";
 import { lines, pod, tainted, tolerating } from "../support/manifests";
 import { mapTexts, nameOf, ROOT, type Files } from "../support/project";
 import { aksPool, charted, eksGroup, openAt, withCrlf } from "./platform";

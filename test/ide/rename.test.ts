@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { applyChanges } from "../../server/src/base/span";
-import { RenameRefused } from "../../server/src/ide/rename/refusal";
 import { renamableAt, rename } from "../../server/src/ide/rename/rename";
+import { RenameRefused } from "../../server/src/ide/rename/uses";
 import { chart } from "../helm/chart";
 import { below, packed } from "../support/archive";
 import { lines, pod, tainted, tolerating } from "../support/manifests";

@@ -8,7 +8,7 @@ import { outcomeOf } from "../../server/src/cli/outcome";
 import { completeAt } from "../../server/src/ide/completion/complete";
 import { hoverAt } from "../../server/src/ide/hover";
 import { checkFiles } from "../../server/src/lint/check";
-import { completionItems } from "../../server/src/lsp/completions";
+import { completionItems } from "../../server/src/lsp/language-features";
 import { Markup } from "../../server/src/lsp/markup";
 import { makeGrids } from "../../server/src/project/placement/make-grids";
 import { nameOf, ROOT, type Project } from "./project";

@@ -9,11 +9,9 @@ import type { Severity } from "../rules/rule";
 import { printDiff } from "./diff";
 import { avoids, edit, type EditOptions } from "./edits";
 import { FORMATS, WITH_FIXES } from "./formats";
-import { outcomeOf } from "./outcome";
-import { withProgressLine } from "./progress";
+import { complainOfFaults, outcomeOf, refuseBadSettings } from "./outcome";
 import { resolveTargets, type Targets } from "./targets";
-import { EXIT, UsageError } from "./terminal";
-import { complainOfFaults, refuseBadSettings } from "./troubles";
+import { EXIT, UsageError, withProgressLine } from "./terminal";
 
 export interface CheckOptions extends EditOptions {
   readonly format: keyof typeof FORMATS;

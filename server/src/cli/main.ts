@@ -2,10 +2,12 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError, Option } from "commander";
 import { version } from "../../../package.json";
+import { quote } from "../base/display";
+import { nearest } from "../base/spelling";
 import { SEVERITIES } from "../lint/finding";
 import { tuneRuntime } from "../lsp/tuning";
+import { findRule, rulePage, RULES } from "../rules";
 import { check, type CheckOptions } from "./check";
-import { explain } from "./explain";
 import { FORMATS } from "./formats";
 import { GRID_FORMATS } from "./grid-formats";
 import { placement, type PlacementOptions } from "./placement";
@@ -83,3 +85,18 @@ program.parseAsync().catch((error: unknown) => {
   else if (!(error instanceof CommanderError)) complain(`internal error: ${String(error)}`);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.clean : EXIT.failed;
 });
+
+/** A rule's page, or with no id the list of rules. */
+export function explain(id: string | undefined): string {
+  const ids = RULES.map((rule) => rule.id);
+  if (id === undefined) {
+    const width = Math.max(...ids.map(({ length }) => length));
+    return RULES.map((rule) => `${rule.id.padEnd(width)}  ${rule.severity.padEnd(7)}  ${rule.summary}\n`).join("");
+  }
+  const rule = findRule(id);
+  if (rule) return `${rulePage(rule)}\nTo turn it off, put \`rules: { ${rule.id}: off }\` in \`.taintlint.yaml\`.\n`;
+  const meant = nearest(id, ids);
+  throw new UsageError(
+    `there is no rule ${quote(id)}. ${meant ? `Did you mean ${meant}?` : '"taintlint explain" lists them.'}`,
+  );
+}

@@ -1,4 +1,5 @@
-import type { Span } from "../base/span";
+import { isInside } from "../base/paths";
+import type { Related, Span } from "../base/span";
 import type { FileReport, Report } from "../lint/check";
 import type { Finding } from "../lint/finding";
 import type { VerifiedFix } from "../lint/fixes/verify";
@@ -7,6 +8,7 @@ import { notChecked } from "../rules/file-rules";
 import { preferredOf, type Severity } from "../rules/rule";
 import { excerptOf, type SourceLine } from "./excerpt";
 import { displayName, type Targets } from "./targets";
+import { complain, UsageError } from "./terminal";
 
 /** From 1. */
 interface Point {
@@ -112,4 +114,26 @@ export function placeOf(span: Span, workspace: Workspace, targets: Targets): Pla
 export function placeName({ file, start }: Place): string {
   // GitHub Actions takes a line that begins with two colons for a command.
   return `${/^\s*::/.test(file) ? "./" : ""}${file}:${start.line}:${start.column}`;
+}
+
+// What keeps a command from doing its job.
+
+export function refuseBadSettings(mistakes: readonly Related[], workspace: Workspace, targets: Targets): void {
+  const lines = mistakes.map(({ at, message }) => `${placeName(placeOf(at, workspace, targets))}: ${message}`);
+  if (lines.length > 0) throw new UsageError(...lines);
+}
+
+/** Names the folders that could not be listed and have no finding, and faults of our own. Returns whether the job is left undone. */
+export function complainOfFaults(report: Report, unlistable: ReadonlyMap<string, string>, targets: Targets): boolean {
+  const closed = [...unlistable].filter(
+    ([folder]) => !report.files.has(folder) && targets.folders.some((target) => isInside(target, folder)),
+  );
+  for (const [folder, cause] of closed) complain(`${displayName(folder, targets)}: ${cause}`);
+  for (const { file, error } of report.failures)
+    complain(`${displayName(file, targets)}: internal error: ${String(error)}`);
+  return (
+    [...targets.named].some((file) => report.files.get(file)?.skipped.length) ||
+    targets.folders.some((folder) => unlistable.has(folder)) ||
+    report.failures.length > 0
+  );
 }

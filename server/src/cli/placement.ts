@@ -3,11 +3,9 @@ import { checkFiles } from "../lint/check";
 import { makeGrids } from "../project/placement/make-grids";
 import { Workspace } from "../project/workspace";
 import { GRID_FORMATS } from "./grid-formats";
-import { placeName, placeOf } from "./outcome";
-import { withProgressLine } from "./progress";
+import { complainOfFaults, placeName, placeOf, refuseBadSettings } from "./outcome";
 import { displayName, resolveTargets } from "./targets";
-import { complain, EXIT } from "./terminal";
-import { complainOfFaults, refuseBadSettings } from "./troubles";
+import { complain, EXIT, withProgressLine } from "./terminal";
 
 export interface PlacementOptions {
   readonly format: keyof typeof GRID_FORMATS;

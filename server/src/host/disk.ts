@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { attempt, LIMITS, NotChecked } from "../base/limits";
@@ -90,4 +90,15 @@ function isLoop(error: unknown): boolean {
 
 function isAbsent(error: unknown): boolean {
   return ABSENT.includes((error as NodeJS.ErrnoException).code ?? "");
+}
+
+/** False for a file that is not on the disk, such as an editor's unsaved one. */
+export function isReadOnly(file: string): boolean {
+  try {
+    accessSync(file, constants.W_OK);
+    // Root has access to any file.
+    return (statSync(file).mode & 0o222) === 0;
+  } catch (error) {
+    return ["EACCES", "EPERM", "EROFS"].includes((error as NodeJS.ErrnoException).code ?? "");
+  }
 }

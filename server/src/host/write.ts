@@ -15,7 +15,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
-import { isReadOnly } from "./read-only";
+import { isReadOnly } from "./disk";
 
 const BOM = "\uFEFF";
 

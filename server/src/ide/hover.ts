@@ -9,10 +9,17 @@ import type { Cluster } from "../placement/cluster";
 import { placementAround } from "../project/placement/listed-placement";
 import type { Placement } from "../project/placement/placements";
 import type { Workspace } from "../project/workspace";
-import { evictionUnder, fate } from "./eviction";
-import { entriesAt, taintOf, type Listed } from "./lists";
-import { homeOf, poolTaintsOf, toleratorsOf, type PoolTaint, type Tolerator } from "./matching";
-import { keyMeaning, memberName, taintMeaning, tolerationMeaning } from "./meanings";
+import {
+  entriesAt,
+  homeOf,
+  poolTaintsOf,
+  taintOf,
+  toleratorsOf,
+  type Listed,
+  type PoolTaint,
+  type Tolerator,
+} from "./lists";
+import { evictionUnder, fate, keyMeaning, memberName, taintMeaning, tolerationMeaning } from "./meanings";
 import { code, listing, say, type Line, type Prose } from "./prose";
 
 export interface Hover {

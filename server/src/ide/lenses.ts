@@ -15,8 +15,7 @@ import type { Workload } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
 import { placementAround } from "../project/placement/listed-placement";
 import type { Workspace } from "../project/workspace";
-import { listsAround } from "./lists";
-import { effectiveTolerations } from "./matching";
+import { effectiveTolerations, listsAround } from "./lists";
 import { isHclFile, levelsAt, opensBlock } from "./outline";
 
 export interface Lens {

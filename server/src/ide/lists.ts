@@ -1,9 +1,13 @@
 // The lists that a file takes part in, and the entries at a point of it.
-import { contains, type Span } from "../base/span";
+import { contains, spanKey, type Span } from "../base/span";
+import type { Answer } from "../model/gap";
 import { ROLES, type Entry } from "../model/lists/entry";
 import type { ListSite } from "../model/lists/list-site";
-import { taintsOf, type Taint } from "../model/pools/pool";
+import { taintsOf, type Pool, type Taint } from "../model/pools/pool";
 import { isListSite } from "../model/site";
+import { matches, tolerates, type Toleration, type Tolerations } from "../model/workloads/toleration";
+import type { Workload } from "../model/workloads/workload";
+import type { Cluster } from "../placement/cluster";
 import type { Workspace } from "../project/workspace";
 
 /** An entry, in one of the lists that it reaches. */
@@ -48,4 +52,42 @@ export function keySpanOf({ key, written }: Entry): Span {
 function spansOf(entry: Entry): Span[] {
   const parts = ROLES.flatMap((role) => entry[role].field?.value ?? []);
   return [entry.written, ...parts].map(({ origin }) => origin.span);
+}
+
+// Which taints and tolerations of a scope meet.
+
+export interface PoolTaint {
+  readonly pool: Pool;
+  readonly taint: Taint;
+}
+
+export interface Tolerator {
+  readonly workload: Workload;
+  readonly answer: Answer;
+  /** The first toleration that is sure to match. */
+  readonly by: Toleration | undefined;
+}
+
+export function poolTaintsOf({ pools }: Cluster): PoolTaint[] {
+  return pools.flatMap((pool) => pool.taints.map((taint) => ({ pool, taint })));
+}
+
+/** The pool that has this very taint, and the taint as that pool has it. */
+export function homeOf(taint: Taint, cluster: Cluster): PoolTaint | undefined {
+  return poolTaintsOf(cluster).find(
+    (each) => spanKey(each.taint.at) === spanKey(taint.at) && each.taint.key === taint.key,
+  );
+}
+
+export function effectiveTolerations(workload: Workload, pool: Pool | undefined, cluster: Cluster): Tolerations {
+  return pool ? cluster.tolerationsOn(workload, pool) : cluster.admit(workload).tolerations;
+}
+
+export function toleratorsOf(taint: Taint, cluster: Cluster, workloads: readonly Workload[]): Tolerator[] {
+  const pool = homeOf(taint, cluster)?.pool;
+  return workloads.map((workload) => {
+    const tolerations = effectiveTolerations(workload, pool, cluster);
+    const by = tolerations.known.find((held) => matches(held, taint) === true);
+    return { workload, answer: tolerates(tolerations, taint), by };
+  });
 }

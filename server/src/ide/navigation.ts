@@ -1,12 +1,21 @@
 // A taint is the definition of its key, and a toleration a reference to it.
 import { uniqueBy } from "../base/collections";
 import { spanKey, type Span } from "../base/span";
-import { readToleration, matches } from "../model/workloads/toleration";
+import { matches, readToleration } from "../model/workloads/toleration";
 import { placementAround } from "../project/placement/listed-placement";
 import type { Scope } from "../project/scope";
 import type { Workspace } from "../project/workspace";
-import { entriesAt, entriesIn, keySpanOf, listsAround, taintOf, type Listed } from "./lists";
-import { effectiveTolerations, homeOf, poolTaintsOf } from "./matching";
+import {
+  effectiveTolerations,
+  entriesAt,
+  entriesIn,
+  homeOf,
+  keySpanOf,
+  listsAround,
+  poolTaintsOf,
+  taintOf,
+  type Listed,
+} from "./lists";
 import { filesWhere, inspectAll, mentionsOf } from "./mentions";
 
 /** From a toleration, the taints that it matches, or failing those the ones with its key. From a taint, its equals. */

@@ -1,5 +1,7 @@
 // Text for the user, in parts. A shell prints it as Markdown or as plain text, so users' own text stays text.
+import { relativePath } from "../base/paths";
 import type { Span } from "../base/span";
+import type { Workspace } from "../project/workspace";
 
 export type Inline = string | { readonly code: string } | { readonly place: Span };
 export type Line = readonly Inline[];
@@ -28,4 +30,9 @@ export function listing<Item>(line: Line, items: readonly Item[], show: (item: I
   const shown = items.length > MOST_ITEMS ? items.slice(0, MOST_ITEMS - 1) : items;
   const rest = shown.length < items.length ? [[`and ${items.length - shown.length} more`]] : [];
   return items.length === 0 ? [] : [{ line, items: [...shown.map(show), ...rest] }];
+}
+
+/** Such as `infra/main.tf:12`, from the scope of the file `near`. */
+export function spanName(workspace: Workspace, at: Span, near: string = at.file): string {
+  return `${relativePath(workspace.scopes.of(near).root, at.file)}:${workspace.rangeOf(at).start.line + 1}`;
 }

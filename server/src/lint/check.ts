@@ -1,20 +1,21 @@
-import { basename, dirname } from "node:path";
+import { basename, dirname, relative, sep } from "node:path";
 import { uniqueBy } from "../base/collections";
-import { asInput, attempt, isOutOfSteps, NotChecked } from "../base/limits";
+import { asInput, attempt, isOutOfSteps, NotChecked, NotCheckedInput, UnfilledTemplate } from "../base/limits";
+import { isEncrypted } from "../base/secrets";
 import { fileSource } from "../base/source";
 import { spanKey, startOf, type Related, type Span } from "../base/span";
 import { inspect, unreadBuild, type Build } from "../builds/build";
-import { leadsOut } from "../project/bounds";
+import { holdsList } from "../catalog/keywords";
 import { claim } from "../project/claims";
 import { CONFIG_FILES } from "../project/config";
-import type { Scope } from "../project/scope";
+import { leadsOut, type Scope } from "../project/scope";
 import { inSlices, type Watcher } from "../project/slices";
 import { Workspace } from "../project/workspace";
+import { notChecked } from "../rules/file-rules";
 import type { Fix, Rule } from "../rules/rule";
-import { distinct, inTextOrder, tighten, type Finding } from "./finding";
+import { distinct, findingOf, inTextOrder, tighten, type Finding } from "./finding";
 import { isEditable } from "./fixes/editable";
 import { Ignores } from "./ignores/ignores";
-import { matters, movedTo, notCheckedFinding } from "./refusals";
 import { verdictOn, type Verdict } from "./verdict";
 
 export interface FileReport {
@@ -194,4 +195,33 @@ class Check {
     });
     return { findings: finished.sort(inTextOrder), skipped };
   }
+}
+
+// Which refusals the user hears of, and where: those of text that holds or feeds a list.
+
+/** A route knows what its lists are made from. For other text that cannot be parsed, only its words can tell. */
+export function matters(refusal: NotChecked, scope: Scope, isNamed = false): boolean {
+  if (refusal instanceof UnfilledTemplate) return false;
+  const { at, unreadable } = refusal;
+  const isInput = refusal instanceof NotCheckedInput;
+  const source = attempt(() => scope.read(at.file));
+  if (source instanceof NotChecked) {
+    const gist = scope.gistOf(at.file);
+    return !gist || (!gist.isEncrypted && (isInput || isNamed || gist.holdsList));
+  }
+  const text = source?.text ?? "";
+  return !isEncrypted(text) && (isInput || holdsList(unreadable ? text.slice(unreadable.start, unreadable.end) : text));
+}
+
+/** For a file that the user is not shown. Its syntax error is left out too, since that may quote it. */
+export function movedTo(user: Span, { at, message, unreadable }: NotChecked): NotChecked {
+  const name = relative(dirname(user.file), at.file).replaceAll(sep, "/");
+  return new NotCheckedInput(
+    `this depends on ${name}, ${unreadable ? "which has a syntax error" : `but ${message}`}`,
+    user,
+  );
+}
+
+export function notCheckedFinding({ at, message }: NotChecked): Finding {
+  return findingOf(notChecked, { at: { span: at }, message: `Not checked: ${message}.` });
 }

@@ -1,8 +1,17 @@
 // Text that is read on the user's behalf, such as a downloaded module, shows no finding and takes no fix.
-import { NotCheckedInput, type NotChecked } from "../base/limits";
-import { contains } from "../base/span";
-import type { Importer } from "../builds/build";
+import { dirname, resolve } from "node:path";
+import { attempt, NotChecked, NotCheckedInput } from "../base/limits";
+import { relativePath } from "../base/paths";
+import { contains, type Span } from "../base/span";
+import type { Build, Importer } from "../builds/build";
+import { isKustomization, patchFilesOf, resourceFilesOf } from "../builds/kustomize/kustomization";
+import { manifestFinder } from "../builds/manifest/finder";
+import { sourceOf } from "../builds/project";
+import { claim } from "../project/claims";
+import type { Scope } from "../project/scope";
+import { findRule } from "../rules";
 import type { Finding } from "./finding";
+import { Ignores } from "./ignores/ignores";
 
 type ImporterOf = (file: string) => Importer | undefined;
 
@@ -33,4 +42,46 @@ export function refusalOnOwnText(refusal: NotChecked, importerOf: ImporterOf): N
   return refusal instanceof NotCheckedInput || !refusal.unreadable
     ? [new NotCheckedInput(`in ${importer.brings}, ${refusal.message}`, importer.at)]
     : [];
+}
+
+// A git-ignored file that the user has not asked for is read, but shows no finding and takes no fix.
+
+const MANIFEST_PATH = /(?<![^\s"'[,])[^\s"'[,]+\.(?:ya?ml|json)\b/gi;
+
+/**
+ * A fault in such a file still fails the user's work, so it moves to where a tracked file of the subject uses that text,
+ * or else to its `user`. It leaves its message behind, which may quote it. An info does not move.
+ */
+export function onTrackedText(finding: Finding, build: Build, user: Span, scope: Scope): Finding[] {
+  const isTracked = ({ file }: Span): boolean => !scope.isHidden(file);
+  const related = finding.related.filter(({ at }) => isTracked(at));
+  if (isTracked(finding.at))
+    return [{ ...finding, related, fixes: finding.fixes.filter(({ changes }) => changes.every(isTracked)) }];
+
+  const { file } = finding.at;
+  const source = scope.read(file);
+  if (finding.severity === "info" || scope.excludes(file) || !source || new Ignores(source).hides(finding)) return [];
+  const use = related.find(({ at }) => isPartOf(build, at.file, scope));
+  const at = use?.at ?? user;
+  const place = `In ${relativePath(dirname(at.file), file)}, which git ignores`;
+  const message = `${place}: ${findRule(finding.rule)?.summary ?? ""} Name or open that file to see more.`;
+  return [{ ...finding, at, message, related: [], fixes: [] }];
+}
+
+/** The hidden manifests and patches that a kustomization lists. Each is a subject of its own, which nobody would check. */
+export function hiddenListedIn(file: string, scope: Scope): { build: Build; file: string; user: Span }[] {
+  const source = isKustomization(file) ? sourceOf(file, scope) : undefined;
+  if (!source) return [];
+  return [...source.text.matchAll(MANIFEST_PATH)].flatMap(({ 0: path, index }) => {
+    const listed = resolve(dirname(file), path);
+    if (!scope.exists(listed) || !scope.isHidden(listed)) return [];
+    if (![...patchFilesOf(file, scope), ...resourceFilesOf(file, scope)].includes(listed)) return [];
+    const user = source.locate(index, index + path.length);
+    return (manifestFinder.buildsOf(listed, scope) ?? []).map((build) => ({ build, file: listed, user }));
+  });
+}
+
+function isPartOf({ id }: Build, file: string, scope: Scope): boolean {
+  const builds = attempt(() => claim(file, scope)?.builds ?? []);
+  return !(builds instanceof NotChecked) && builds.some((build) => build.id === id);
 }

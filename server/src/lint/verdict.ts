@@ -3,6 +3,7 @@ import { asInput, attempt, NotChecked, NotCheckedInput } from "../base/limits";
 import { allSecrets, type Secrets } from "../base/secrets";
 import { startOf, type Span } from "../base/span";
 import { isPlaced, type Build } from "../builds/build";
+import type { Project } from "../builds/project";
 import { isListSite } from "../model/site";
 import { unreadPartsOf } from "../model/unread";
 import type { Cluster } from "../placement/cluster";
@@ -10,11 +11,11 @@ import { requiredKeywordsOf } from "../placement/required-keywords";
 import { indexedObjectsOf } from "../project/placement/cluster-index";
 import type { Placements } from "../project/placement/placements";
 import type { Scope } from "../project/scope";
+import { maskOf, type Mask } from "../project/secrets/mask";
 import { secretsAt, secretsOfCluster, secretsOfLists, secretsOfObjects } from "../project/secrets/secrets";
+import type { Fix } from "../rules/rule";
 import { distinct, judge, judgePlacement, type Finding } from "./finding";
-import { hiddenListedIn, onTrackedText } from "./hidden";
-import { onOwnText, refusalOnOwnText } from "./imports";
-import { withoutSecrets } from "./masked-findings";
+import { hiddenListedIn, onOwnText, onTrackedText, refusalOnOwnText } from "./imports";
 
 export interface Verdict {
   readonly findings: Finding[];
@@ -102,4 +103,27 @@ function showable(findings: readonly Finding[], findSecrets: () => Secrets, scop
     const fixes = finding.fixes.filter(({ changes }) => changes.every(({ file }) => scope.owns(file)));
     return withoutSecrets({ ...finding, related, fixes }, secrets, scope);
   });
+}
+
+// Every finding passes through here, whichever rule made it and whichever shell shows it.
+
+/** The finding with no secret in its words, and with no fix that would copy one. */
+export function withoutSecrets(finding: Finding, secrets: Secrets, project: Project): Finding {
+  const textAt = ({ file, start, end }: Span): string => project.read(file)?.text.slice(start, end) ?? "";
+  const mask = maskOf(secrets);
+  return {
+    ...finding,
+    message: mask.prose(finding.message),
+    related: finding.related.map(({ at, message }) => ({ at, message: mask.prose(message) })),
+    fixes: finding.fixes
+      .filter((fix) => !copiesSecret(fix, mask, textAt))
+      .map((fix) => ({ ...fix, title: mask.prose(fix.title) })),
+  };
+}
+
+/** It may write a secret only in place of itself, as when it adds quotes or puts an entry in a list. */
+function copiesSecret({ changes }: Fix, mask: Mask, textAt: (span: Span) => string): boolean {
+  const removedFrom = (file: string): string[] =>
+    changes.filter((change) => change.file === file).flatMap((change) => mask.secretsIn(textAt(change)));
+  return changes.some(({ file, text }) => mask.secretsIn(text).some((word) => !removedFrom(file).includes(word)));
 }

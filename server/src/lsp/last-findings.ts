@@ -1,7 +1,6 @@
-import { contains } from "../base/span";
+import { contains, type Span } from "../base/span";
 import type { FileReport } from "../lint/check";
 import type { Finding } from "../lint/finding";
-import { mover } from "./moves";
 
 /** Keeps the squiggles of a document steady while a half-typed line makes it unreadable. */
 export class LastFindings {
@@ -28,4 +27,18 @@ export class LastFindings {
   keepOnly(files: ReadonlySet<string>): void {
     for (const file of this.shown.keys()) if (!files.has(file)) this.shown.delete(file);
   }
+}
+
+/** Takes the difference between two texts for one replacement. A span whose start was replaced is gone. */
+export function mover(file: string, before: string, after: string): (span: Span) => Span | undefined {
+  const shortest = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && before[head] === after[head]) head++;
+  while (tail < shortest - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const [replacedEnd, growth] = [before.length - tail, after.length - before.length];
+  return (span) => {
+    if (span.file !== file || span.end <= head) return span;
+    if (span.start >= replacedEnd) return { file, start: span.start + growth, end: span.end + growth };
+    return span.start < head ? { ...span, end: span.end >= replacedEnd ? span.end + growth : head } : undefined;
+  };
 }

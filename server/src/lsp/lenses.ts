@@ -11,9 +11,9 @@ import type { Span } from "../base/span";
 import { lensesIn, type Lens } from "../ide/lenses";
 import type { Workspace } from "../project/workspace";
 import type { OpenDocuments } from "./documents";
-import { mover } from "./moves";
+import { mover } from "./last-findings";
+import { StaleNotice } from "./progress";
 import type { InitializationOptions, Settings } from "./protocol";
-import { StaleNotice } from "./stale-notice";
 
 const SECTION = "taintlint";
 

@@ -1,8 +1,7 @@
 import { MarkupKind, type MarkupContent } from "vscode-languageserver";
 import { withoutControls } from "../base/display";
 import type { Span } from "../base/span";
-import { spanName } from "../ide/places";
-import type { Inline, Line, Prose } from "../ide/prose";
+import { spanName, type Inline, type Line, type Prose } from "../ide/prose";
 import type { Mask } from "../project/secrets/mask";
 import type { Workspace } from "../project/workspace";
 import type { OpenDocuments } from "./documents";

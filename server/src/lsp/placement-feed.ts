@@ -6,9 +6,8 @@ import { makeGrids } from "../project/placement/make-grids";
 import type { Watcher } from "../project/slices";
 import type { Workspace } from "../project/workspace";
 import type { OpenDocuments } from "./documents";
-import { withProgress, type Asker } from "./progress";
+import { StaleNotice, withProgress, type Asker } from "./progress";
 import { PLACEMENT_CHANGED, type Requests } from "./protocol";
-import { StaleNotice } from "./stale-notice";
 
 type Answer = Requests["taintlint/placement"]["result"];
 

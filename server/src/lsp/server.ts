@@ -8,11 +8,13 @@ import {
   type WorkDoneProgressParams,
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { createConnection, ProposedFeatures } from "vscode-languageserver/node";
 import { version } from "../../../package.json";
 import { rulePage, RULES } from "../rules";
 import type { Asker } from "./progress";
 import { FIX_ALL_KIND, type Requests } from "./protocol";
 import { Session } from "./session";
+import { tuneRuntime } from "./tuning";
 
 /** Connects LSP's messages to a session. */
 export function serve(connection: Connection): void {
@@ -67,3 +69,8 @@ function route(connection: Connection, buffers: TextDocuments<TextDocument>, ses
     RULES.map((rule) => ({ id: rule.id, severity: rule.severity, summary: rule.summary, markdown: rulePage(rule) })),
   );
 }
+
+if (!process.argv.some((argument) => /^--(stdio|node-ipc|socket|pipe)\b/.test(argument))) process.argv.push("--stdio");
+
+tuneRuntime();
+serve(createConnection(ProposedFeatures.all));

@@ -18,8 +18,7 @@ import {
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { isInside, relativePath } from "../base/paths";
-import { realDisk } from "../host/disk";
-import { isReadOnly } from "../host/read-only";
+import { isReadOnly, realDisk } from "../host/disk";
 import type { Report } from "../lint/check";
 import { fixUntilSettled } from "../lint/fixes/fixing";
 import { prepareReaders } from "../lint/fixes/readers";

@@ -1,8 +1,11 @@
 // Which route reads a file.
+import { basename, dirname } from "node:path";
 import { attempt } from "../base/limits";
+import { ancestors, isInside } from "../base/paths";
 import { BUILD_FINDERS } from "../builds";
 import type { Build, BuildFinder } from "../builds/build";
 import type { Project } from "../builds/project";
+import { VENDOR_FOLDERS } from "./files/files";
 
 export function claim(file: string, project: Project): { finder: BuildFinder; builds: readonly Build[] } | undefined {
   for (const finder of BUILD_FINDERS) {
@@ -18,4 +21,13 @@ export async function loadParsers(files: readonly string[], projectOf: (file: st
     BUILD_FINDERS.map((finder) => attempt(() => finder.prepare?.(file, projectOf(file)))),
   );
   await Promise.all(new Set(loads.filter((load) => load instanceof Promise)));
+}
+
+/** Whether a file is a copy of someone else's, such as a downloaded module. */
+export function isVendored(file: string, project: Project): boolean {
+  const { root } = project;
+  if (BUILD_FINDERS.some((finder) => finder.isVendored?.(file, project))) return true;
+  return ancestors(dirname(file)).some(
+    (folder) => VENDOR_FOLDERS.has(basename(folder)) && folder !== root && isInside(root, folder),
+  );
 }

@@ -5,10 +5,10 @@ import { attempt } from "../base/limits";
 import { ancestors, gitRootAmong, isInside, relativePath } from "../base/paths";
 import { archiveOf } from "../builds/project";
 import type { Cache } from "./cache";
+import { isVendored } from "./claims";
 import type { Files } from "./files/files";
 import { configIn, foldersFrom, matcherOf, Scope } from "./scope";
-import { SecretsMet } from "./secrets/secrets-met";
-import { isVendored } from "./vendored";
+import { SecretsMet } from "./secrets/secrets";
 
 /** Where a folder has git's patterns, the strongest first. */
 const IGNORE_FILES = [[".gitignore"], [".git", "info", "exclude"]];

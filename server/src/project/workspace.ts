@@ -1,16 +1,17 @@
+import { join, relative } from "node:path";
 import { TextDocument, type Position } from "vscode-languageserver-textdocument";
 import { attempt, NotChecked } from "../base/limits";
+import { isInside } from "../base/paths";
 import type { Span } from "../base/span";
 import { allLists, type Build, type Inspection } from "../builds/build";
 import { Cache } from "./cache";
-import { claim, loadParsers } from "./claims";
-import { Files, type FileSystem } from "./files/files";
+import { claim, isVendored, loadParsers } from "./claims";
+import { Files, VENDOR_FOLDERS, type FileSystem } from "./files/files";
 import { Placements } from "./placement/placements";
 import { Scopes } from "./scopes";
 import type { Mask } from "./secrets/mask";
 import { secretsOfLists } from "./secrets/secrets";
 import { undisturbed, type Watcher } from "./slices";
-import { isVendored } from "./vendored";
 
 /** The engine under the language server and the command line. Paths are absolute. */
 export class Workspace {
@@ -115,4 +116,22 @@ export class Workspace {
   private documentOf(file: string): TextDocument {
     return this.cache.get(`lines\0${file}`, () => TextDocument.create(file, "", 0, this.textOf(file)));
   }
+}
+
+/** Every name that symbolic links in the repository give a file, its own first. The first call searches the repository. */
+export function namesOf(file: string, workspace: Workspace): string[] {
+  const { files } = workspace;
+  const scope = workspace.scopes.of(file);
+  const linksBelow = (folder: string): string[] =>
+    files.list(folder).flatMap(({ name, isDirectory, isLink }) => {
+      if (isLink) return [join(folder, name)];
+      return isDirectory && scope.deep && !VENDOR_FOLDERS.has(name) ? linksBelow(join(folder, name)) : [];
+    });
+  const links = scope.memo("symbolic-links", () => linksBelow(scope.top), { comparable: true });
+  const real = files.realPath(file);
+  const through = links.flatMap((link) => {
+    const target = files.realPath(link);
+    return isInside(target, real) ? join(link, relative(target, real)) : [];
+  });
+  return [...new Set([file, scope.follow(file), ...through])];
 }

@@ -2,13 +2,12 @@
 import { contains, type Span, type TextChange } from "../../base/span";
 import type { Value } from "../../base/value";
 import type { Role } from "../../catalog/dialects";
+import { asIfChanged } from "../../lint/fixes/draft";
 import { ROLES, type EntryField } from "../../model/lists/entry";
 import { isListSite } from "../../model/site";
 import { Cluster } from "../../placement/cluster";
 import type { Workspace } from "../../project/workspace";
-import { entriesIn, type Listed } from "../lists";
-import { poolTaintsOf, type PoolTaint } from "../matching";
-import { asIfChanged } from "../scratch";
+import { entriesIn, poolTaintsOf, type Listed, type PoolTaint } from "../lists";
 import { cursorAt, mayBeInList, type Cursor } from "./cursor";
 import { blockProbeAt, CURSOR_MARKER, probesAt, type CursorProbe } from "./probes";
 import { choiceOffers, fieldOffers, tolerationOffers, valueOffers, type Offer } from "./suggestions";

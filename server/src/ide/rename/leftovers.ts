@@ -1,14 +1,15 @@
 // Text that would still spell the old key after a rename, in a file of any kind.
 import { groupBy } from "../../base/collections";
+import { lineEnd, lineStart } from "../../base/lines";
 import { contains, type Span } from "../../base/span";
+import { AUTOSCALER_TAG } from "../../catalog/dialects";
 import { inSlices } from "../../project/slices";
 import type { Workspace } from "../../project/workspace";
 import { literally } from "../mentions";
-import { isHclFile } from "../outline";
-import { Carriers } from "./carriers";
-import { mayBeAboutNodes, mayBeKey } from "./doubt";
-import { LIST_WORD } from "./names";
+import { isHclFile, isInComment, levelsAt, namesIn, type Level } from "../outline";
+import { Carriers, EFFECT, LIST_WORD, meaningOf } from "./carriers";
 import { isBuildOutput, isOtherCluster } from "./reach";
+import { isInLookAlike, looksOf } from "./untraced";
 
 /** Prose, records of what was, and what is no text. Nothing is deployed from these. */
 const INERT =
@@ -71,4 +72,138 @@ function wholeWord(key: string): RegExp {
     .map(literally)
     .join(String.raw`\\{0,2}\.`);
   return new RegExp(String.raw`(?<!\w|[\w}][./-]|[./$]|--)${spelt}(?!\w|[./-][\w$%{*]|/)`, "g");
+}
+
+// Whether a text that spells the key may be the key. A word such as "spot" is also a label, a pool's name and English.
+
+/** Files whose every value has a name. Others, such as scripts and programs, say less of a word. */
+const DATA_FILE = /\.(ya?ml|json|tf|tofu|tfvars|hcl|toml|tpl|tmpl|gotmpl|j2)$/i;
+
+const OTHER_COMMENT = /^\s*(\/\*|\*\s|--\s|;)|(^|\s)\/\//;
+const PRINTING = /^\s*@?(echo|printf|log\w*|Write-Host)\s[^|>;&`(]*$/;
+const LABELLING = /\b(kubectl|oc) (label|annotate)\b/;
+
+/** A policy or a patch reaches into a list by a path. */
+const PATH_TO_LIST = /spec(\.\??|\/|\[")(tolerations|taints)\b/;
+const ABOUT_PODS = /kyverno|gatekeeper|\bcontainers:/;
+const TAINT_COMMAND = /\btaint +(no|nodes?)\b/;
+
+/** The name that a value is given to or compared with, or the flag that it follows. */
+const OWN_NAME = /([\w./-]+)\\?["']?(?:\s*(?:[:?]?=|[=!]=|:-?)\s*)(?:[^\s=:,[{]*|["'][^"']*|(?:[\w'-]+ )+)$/;
+const ARGUMENT_NAME = /(?:^|\s)["']?([\w.-]+)=\S*$/;
+const FLAG = /(?:^|\s)(--?[a-z][\w-]*)[= ]\S*$/;
+const TESTED_INPUT = /(?:\b(?:var|local|each)|\.Values)\b[\w.]*?\.([\w-]+)\s+(?:[=!]=\s*)?"$/;
+const TOML_HEADING = /^\[([\w.-]+)\]\s*$(?![^]*^\[)/m;
+const FIELD_START = /(^[\s-]*|[{,]\s*)["']?$/;
+const FIELD_END = /^["']?\s*(?::(?:\s|$)|=(?!=))\s*/;
+const STRING = /"(?:\\.|[^"\\])*"/g;
+
+const LONGEST_LINE = 2000;
+const NEARBY = 300;
+
+/** A mention, with the text that is looked at. */
+interface Spot extends Span {
+  readonly text: string;
+  readonly before: string;
+  readonly after: string;
+}
+
+/** False for a CRD, and for what places work on clusters by lists that only look like a pod's. */
+export function mayBeAboutNodes(document: string): boolean {
+  if (/^kind: CustomResourceDefinition\b/m.test(document)) return false;
+  return !isInLookAlike(document, 0) || ABOUT_PODS.test(document) || PATH_TO_LIST.test(document);
+}
+
+/** `whole` is the text of the file, or of one YAML document, that the mention's offsets count in. */
+export function mayBeKey(mention: Span, whole: string, carriers: () => Carriers): boolean {
+  const spot = spotOf(mention, whole);
+  const { file, start, end, text, before, after } = spot;
+  const [key, isHcl] = [text.slice(start, end), isHclFile(file)];
+  if (isInComment(text, start, isHcl) || OTHER_COMMENT.test(before)) return false;
+  if (looksOf(spot, text, []) !== undefined) return true;
+  if (PRINTING.test(before + after) || (LABELLING.test(before) && !LIST_WORD.test(before))) return false;
+
+  const levels = levelsAt(text, start, isHcl);
+  const block = isHcl ? openingOf(levels.at(-1), text) : "";
+  const isCarrier = (name: string): boolean => carriers().has(name, { file, block });
+  const outer = outerNames(spot, levels);
+  const isQualified = /[./]/.test(key);
+  const isData = DATA_FILE.test(file);
+  if (isData && FIELD_START.test(before) && FIELD_END.test(after)) {
+    const isInNamedMap = levels[0]?.name !== "";
+    const meaning = meaningOf(isQualified ? outer : outer.slice(0, Number(isInNamedMap)), isCarrier);
+    return meaning === undefined ? isQualified : meaning !== "other" && !namesEntries(spot);
+  }
+  if (isHcl && levels[0]?.isHcl !== false && !isValueInHcl(spot)) return false;
+  const tested = TESTED_INPUT.exec(before)?.[1];
+  if (tested !== undefined) return meaningOf([tested], isCarrier) === "key";
+
+  const own = [OWN_NAME, ARGUMENT_NAME, FLAG].flatMap((pattern) => pattern.exec(before)?.[1] ?? []);
+  const names = [...own, ...outer].filter((name) => name !== "default");
+  // This is the value in "pool=gpu:NoSchedule", or in a table from keys to values.
+  const isValue =
+    new RegExp(`^${EFFECT.source}`, "i").test(after) && (/\w=$/.test(before) || outer.some(isNamedForList));
+  if (own[0] === key || own[0]?.startsWith(AUTOSCALER_TAG) || (isValue && !own.some(isCarrier))) return false;
+  const meaning = meaningOf(names, isCarrier);
+  if (meaning !== undefined) return meaning !== "other";
+  // A pair of a name and a value may share its line with others.
+  const isPaired = names[0] === "value" && levels[0]?.sign === "{";
+  const context = [isPaired ? "" : commandAround(spot), names[0] === "value" ? entryBefore(spot, levels) : ""];
+  if (isQualified || context.some((each) => LIST_WORD.test(each) || EFFECT.test(each))) return true;
+  return isData ? [PATH_TO_LIST, TAINT_COMMAND].some((sign) => sign.test(whole)) : LIST_WORD.test(whole);
+}
+
+function isNamedForList(name: string): boolean {
+  return LIST_WORD.test(name);
+}
+
+/** A minified file is one line, of which only a part is looked at. */
+function spotOf({ file, start, end }: Span, whole: string): Spot {
+  const [from, to] = [lineStart(whole, start), lineEnd(whole, end)];
+  if (to - from <= LONGEST_LINE)
+    return { file, start, end, text: whole, before: whole.slice(from, start), after: whole.slice(end, to) };
+  const cut = Math.max(from, start - NEARBY);
+  return spotOf({ file, start: start - cut, end: end - cut }, whole.slice(cut, Math.min(to, end + NEARBY)));
+}
+
+/** The innermost first. A block's labels are the user's own words, and are left out. */
+function outerNames({ file, start, text }: Spot, levels: readonly Level[]): string[] {
+  const heading = file.endsWith(".toml") ? TOML_HEADING.exec(text.slice(0, start))?.[1] : undefined;
+  const isLabelled = (level: Level): boolean => /^(resource|data|module) /.test(openingOf(level, text));
+  const names = levels.filter((level) => !(level.isHcl && isLabelled(level))).map(({ name }) => name);
+  return [...names, heading ?? ""].filter((name) => name !== "" && name !== "default");
+}
+
+function openingOf(level: Level | undefined, text: string): string {
+  return level ? text.slice(lineStart(text, level.offset), level.offset) : "";
+}
+
+/** Whether a field holds a list, or an entry with a key of its own. Its name is then just a name. */
+function namesEntries({ file, start, end, text, after }: Spot): boolean {
+  const offset = end + (FIELD_END.exec(after)?.[0].length ?? 0);
+  if (/^\s*(\[|- )/.test(text.slice(offset, offset + NEARBY))) return true;
+  const level: Level =
+    text[offset] === "{"
+      ? { sign: "{", offset, name: "", isHcl: isHclFile(file) }
+      : { sign: ":", offset: start, name: "", isHcl: false };
+  return namesIn(text, level, -1).includes("key");
+}
+
+/** In a string that is neither a block's label nor an index. */
+function isValueInHcl({ before, after }: Spot): boolean {
+  const isLabel = /^\s*\w+( "[^"]*")* "$/.test(before) && /^"( "[^"]*")*\s*\{/.test(after);
+  return before.replace(STRING, "").includes('"') && !isLabel && !/[\w\]]\["$/.test(before);
+}
+
+/** The line, with those that it continues. */
+function commandAround({ start, text, after }: Spot): string {
+  let from = lineStart(text, start);
+  while (from > 0 && /\\\s*$/.test(text.slice(lineStart(text, from - 1), from))) from = lineStart(text, from - 1);
+  return text.slice(from, start) + after;
+}
+
+/** Such as `- name: TAINT_KEY`, above a `value`. */
+function entryBefore({ start, text }: Spot, levels: readonly Level[]): string {
+  const entry = levels.find(({ sign }) => sign === "-" || sign === "{");
+  return entry ? text.slice(Math.max(entry.offset, start - NEARBY), start) : "";
 }

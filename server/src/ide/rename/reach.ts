@@ -10,9 +10,8 @@ import { CONFIGURATION_FILE, VARIABLE_FILE } from "../../lang/hcl/modules/file-n
 import type { Cluster } from "../../placement/cluster";
 import { inSlices } from "../../project/slices";
 import type { Workspace } from "../../project/workspace";
-import { poolTaintsOf } from "../matching";
-import { filesWhere, inspectAll, mentionsOf } from "../mentions";
-import { mayInterpolate } from "./computed";
+import { poolTaintsOf } from "../lists";
+import { filesWhere, inspectAll, mayInterpolate, mentionsOf } from "../mentions";
 
 export interface RenameFiles {
   /** Inspected. The first is where the user is. */

@@ -7,15 +7,13 @@ import type { Entry } from "../../model/lists/entry";
 import { keyFault } from "../../model/lists/names";
 import type { Cluster } from "../../placement/cluster";
 import type { Workspace } from "../../project/workspace";
-import { entriesAt, keySpanOf, type Listed } from "../lists";
-import { poolTaintsOf } from "../matching";
-import { spanName } from "../places";
+import { entriesAt, keySpanOf, poolTaintsOf, type Listed } from "../lists";
+import { spanName } from "../prose";
 import { leftoversOf } from "./leftovers";
 import { renameFilesOf } from "./reach";
-import { leftAt, refuseComputed, RenameRefused } from "./refusal";
 import { harmOf } from "./trial";
 import { respelt } from "./untraced";
-import { keyLiteralOf, UseSearch, type Uses } from "./uses";
+import { keyLiteralOf, leftAt, refuseComputed, RenameRefused, UseSearch, type Uses } from "./uses";
 
 export interface Renamable {
   readonly key: string;

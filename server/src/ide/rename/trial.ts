@@ -4,13 +4,13 @@ import { quote } from "../../base/display";
 import type { Span, TextChange } from "../../base/span";
 import { checkFiles } from "../../lint/check";
 import type { Finding } from "../../lint/finding";
+import { asIfChanged } from "../../lint/fixes/draft";
 import type { Requirement } from "../../model/requirement";
 import type { ClusterObject } from "../../model/workloads/workload";
 import type { Workspace } from "../../project/workspace";
 import { entriesIn, keySpanOf, listsAround } from "../lists";
-import { spanName } from "../places";
-import { asIfChanged } from "../scratch";
-import { OWN_TEXT } from "./refusal";
+import { spanName } from "../prose";
+import { OWN_TEXT } from "./uses";
 
 /** Something that has to stay as it is. */
 interface Fact {

@@ -1,6 +1,7 @@
 // Every text of a scope that a key's rename has to change.
 import { dirname } from "node:path";
 import { uniqueBy } from "../../base/collections";
+import { withoutControls, withoutLinks } from "../../base/display";
 import { attempt, NotChecked } from "../../base/limits";
 import { isInside } from "../../base/paths";
 import { isEncrypted } from "../../base/secrets";
@@ -12,11 +13,9 @@ import type { Entry } from "../../model/lists/entry";
 import { isListSite } from "../../model/site";
 import type { Workspace } from "../../project/workspace";
 import { entriesIn, keySpanOf, type Listed } from "../lists";
-import { mentionsOf } from "../mentions";
-import { spanName } from "../places";
-import { maySpell } from "./computed";
+import { maySpell, mentionsOf } from "../mentions";
+import { spanName } from "../prose";
 import { lookupOf, otherReaderOf } from "./readers";
-import { OWN_TEXT, refuseComputed, RenameRefused } from "./refusal";
 import { inputOf, looksOf, type Input } from "./untraced";
 
 export interface Uses {
@@ -175,4 +174,30 @@ export class UseSearch {
   private textAt({ file, start, end }: Span): string {
     return this.workspace.textOf(file).slice(start, end);
   }
+}
+
+/** Why a key is not renamed. The message reads on from "The key cannot be renamed: ". */
+export class RenameRefused extends Error {
+  constructor(reason: string) {
+    // It names files, and an editor shows it as a notification.
+    super(withoutLinks(withoutControls(reason)));
+  }
+}
+
+/** Ends a message about text that serves more than the key. */
+export const OWN_TEXT = ", which would change with it. Give the key a text of its own first";
+
+export function refuseComputed(place: string): RenameRefused {
+  return new RenameRefused(`its use at ${place} is computed. Write it out there first`);
+}
+
+const MOST_PLACES = 5;
+
+export function leftAt(places: readonly string[]): RenameRefused {
+  const distinct = [...new Set(places)];
+  const more = distinct.length > MOST_PLACES ? ` and ${distinct.length - MOST_PLACES} more` : "";
+  return new RenameRefused(
+    `the old name would stay at ${distinct.slice(0, MOST_PLACES).join(", ")}${more}, where it may be this key. ` +
+      "If it is, rename it there by hand first. If not, list the file under exclude in .taintlint.yaml",
+  );
 }

@@ -1,5 +1,6 @@
-import { namesOf } from "../../project/files/links";
-import type { Workspace } from "../../project/workspace";
+import { groupBy } from "../../base/collections";
+import { applyChanges, type TextChange } from "../../base/span";
+import { namesOf, type Workspace } from "../../project/workspace";
 
 export type Rewrites = ReadonlyMap<string, { readonly before: string; readonly after: string }>;
 
@@ -31,5 +32,17 @@ export class Draft {
 
   discard(): void {
     for (const [file, buffer] of this.buffers) this.workspace.files.setText(file, buffer);
+  }
+}
+
+/** The result of `work` on the workspace as these changes would leave it. Nothing else gets to see them. */
+export function asIfChanged<Result>(workspace: Workspace, changes: readonly TextChange[], work: () => Result): Result {
+  const draft = new Draft(workspace);
+  try {
+    for (const [file, own] of groupBy(changes, ({ file }) => file))
+      draft.write(file, applyChanges(workspace.textOf(file), own));
+    return workspace.scopes.secretsMet.keepDuring(work);
+  } finally {
+    draft.discard();
   }
 }

@@ -1,8 +1,7 @@
 import { groupBy } from "../../base/collections";
 import { indexAt } from "../../base/lines";
 import { applyChanges, contains, overlap, type Range, type Span, type TextChange } from "../../base/span";
-import { namesOf } from "../../project/files/links";
-import type { Workspace } from "../../project/workspace";
+import { namesOf, type Workspace } from "../../project/workspace";
 import type { Leaf } from "./flatten";
 
 /** A change, and where its text ends up. */

@@ -4,9 +4,9 @@ import type { Workspace } from "../../project/workspace";
 import { preferredOf, type Fix } from "../../rules/rule";
 import { checkFiles, type Report } from "../check";
 import type { Finding } from "../finding";
-import { Batch, filesOf, fixKey } from "./batch";
 import { Draft, type Rewrites } from "./draft";
-import { verify } from "./verify";
+import { filesOf } from "./readers";
+import { Batch, fixKey, verify } from "./verify";
 
 export interface Fixed {
   readonly count: number;

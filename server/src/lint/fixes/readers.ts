@@ -6,12 +6,10 @@ import { BUILD_FINDERS } from "../../builds";
 import type { BuiltObject } from "../../builds/build";
 import type { Output } from "../../builds/output";
 import { claim, loadParsers } from "../../project/claims";
-import { namesOf } from "../../project/files/links";
 import type { Scope } from "../../project/scope";
-import type { Workspace } from "../../project/workspace";
+import { namesOf, type Workspace } from "../../project/workspace";
 import type { Fix } from "../../rules/rule";
-import { filesOf } from "./batch";
-import { isGenerated } from "./generated";
+import { isGenerated } from "./editable";
 
 type Outputs = ReadonlyMap<string, Output>;
 
@@ -124,4 +122,8 @@ function byId(outputs: readonly Output[]): Outputs {
 function outputOf({ id, value, lists, delivery }: BuiltObject): Output {
   const { opaque, hasListsInStrings, ...rest } = delivery();
   return { id, ...rest, read: () => ({ value: value(), sites: lists().sites, hasListsInStrings, opaque: opaque?.() }) };
+}
+
+export function filesOf({ changes }: Fix): string[] {
+  return [...new Set(changes.map(({ file }) => file))].sort();
 }

@@ -10,8 +10,7 @@ import { notChecked, unusedIgnore } from "../../rules/file-rules";
 import { checkFiles, type FileReport } from "../check";
 import type { Finding } from "../finding";
 import { Draft, type Rewrites } from "../fixes/draft";
-import { isEditable } from "../fixes/editable";
-import { isGenerated } from "../fixes/generated";
+import { isEditable, isGenerated } from "../fixes/editable";
 import { IGNORE_MARKER, Ignores } from "./ignores";
 
 type Reach = "line" | "file";

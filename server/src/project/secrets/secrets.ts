@@ -1,5 +1,5 @@
 // Which secrets a result may carry: what Terraform marks sensitive, and what is written in a hidden file.
-import { allSecrets, secretTexts, type Secrets } from "../../base/secrets";
+import { allSecrets, hasSecrets, secretTexts, type Secrets } from "../../base/secrets";
 import type { Related, Span } from "../../base/span";
 import type { Inspection } from "../../builds/build";
 import type { Project } from "../../builds/project";
@@ -8,6 +8,7 @@ import type { Requirement } from "../../model/requirement";
 import { isListSite } from "../../model/site";
 import { selectionOf, type ClusterObject } from "../../model/workloads/workload";
 import type { Cluster } from "../../placement/cluster";
+import { maskOf, type Mask } from "./mask";
 
 /** Texts of the user's, and where they are written. */
 interface Written {
@@ -64,4 +65,32 @@ function writtenInEntry(entry: Entry): Written[] {
     at: (field?.value ?? entry.written).origin.span,
     texts: [text],
   }));
+}
+
+/** The secrets of all that has been read. A feature can show only what has been read, so it need not say what it uses. */
+export class SecretsMet {
+  private readonly byKey = new Map<string, Secrets>();
+  private isKeeping = false;
+
+  get mask(): Mask {
+    return maskOf(allSecrets(this.byKey.values()));
+  }
+
+  /** Replaces what was noted under this key. */
+  note(key: string, secrets: Secrets): void {
+    const all = this.isKeeping ? allSecrets([this.byKey.get(key), secrets]) : secrets;
+    if (hasSecrets(all)) this.byKey.set(key, all);
+    else this.byKey.delete(key);
+  }
+
+  /** For work on a trial edit, which may take out a secret that the real text still has. */
+  keepDuring<Result>(work: () => Result): Result {
+    const { isKeeping } = this;
+    this.isKeeping = true;
+    try {
+      return work();
+    } finally {
+      this.isKeeping = isKeeping;
+    }
+  }
 }
