@@ -1,11 +1,10 @@
 import { StepBudget } from "../../server/src/base/limits";
 import { fileSource } from "../../server/src/base/source";
-import { Focus } from "../../server/src/lang/helm/analysis/focus";
+import { Relevance } from "../../server/src/lang/helm/analysis/relevance";
 import { mapDatum } from "../../server/src/lang/helm/evaluate/datum";
 import { render } from "../../server/src/lang/helm/evaluate/evaluator";
 import { parseTemplate } from "../../server/src/lang/helm/syntax/parser";
-import { Merged } from "../../server/src/lang/helm/values/merged";
-import { Trace } from "../../server/src/lang/helm/values/trace";
+import { MergedValue, ReadTrace } from "../../server/src/lang/helm/values/merged";
 import { mergeValues } from "../../server/src/lang/helm/values/values";
 import { readDocument } from "../../server/src/lang/yaml/reader";
 
@@ -14,7 +13,7 @@ export function evaluate(template: string, ...values: readonly string[]) {
   const { body, defines } = parseTemplate(fileSource("t", template));
   const findDefine = (name: string) => defines.get(name);
   const layers = values.map((text) => ({ written: readDocument(fileSource("v", text), { keepPlaceholders: true }) }));
-  const root = mapDatum([["Values", mergeValues(new Merged(layers, []), new Trace(), [])]]);
+  const root = mapDatum([["Values", mergeValues(new MergedValue(layers, []), new ReadTrace(), [])]]);
   const job = {
     body,
     root,
@@ -23,6 +22,9 @@ export function evaluate(template: string, ...values: readonly string[]) {
     thorough: true,
     budget: new StepBudget("template"),
   };
-  const { text } = render({ findDefine, focus: new Focus(() => false, findDefine), kubernetesVersion: "v1.34.0" }, job);
+  const { text } = render(
+    { findDefine, relevance: new Relevance(() => false, findDefine), kubernetesVersion: "v1.34.0" },
+    job,
+  );
   return text.map((piece) => (piece.of?.kind === "unknown" ? "?" : piece.text)).join("");
 }

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { expect, inject, test } from "vitest";
-import { isTerraformFile } from "../../server/src/lang/hcl/modules/file-names";
+import { isTerraformFile } from "../../server/src/lang/hcl/modules/module";
 import { CASES } from "../support/cases";
 import { Folder } from "../support/folder";
 import { Project, type Files } from "../support/project";

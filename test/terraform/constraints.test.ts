@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { allows, parseConstraint, raiseConstraint } from "../../server/src/lang/hcl/modules/constraints";
+import { allows, parseConstraint, raiseConstraint } from "../../server/src/lang/hcl/modules/versions";
 
 const VERSIONS = ["1.13.4", "2.24.0", "2.24.1", "2.38.0", "3.0.0"];
 

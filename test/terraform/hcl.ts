@@ -2,15 +2,14 @@ import { posix } from "node:path";
 import { beforeAll } from "vitest";
 import { fileSource } from "../../server/src/base/source";
 import { dataOf, type Value } from "../../server/src/base/value";
-import { Budget } from "../../server/src/lang/hcl/evaluate/budget";
+import { Budget } from "../../server/src/lang/hcl/evaluate/scope";
 import { Sensitive } from "../../server/src/lang/hcl/evaluate/sensitive";
 import { ModuleInstance } from "../../server/src/lang/hcl/modules/instance";
 import { Module } from "../../server/src/lang/hcl/modules/module";
 import type { HclFile } from "../../server/src/lang/hcl/syntax/ast";
 import { loadGrammar } from "../../server/src/lang/hcl/syntax/grammar";
-import { parseHcl } from "../../server/src/lang/hcl/syntax/parse";
-import { parseTemplateFile } from "../../server/src/lang/hcl/syntax/template-file";
-import { Reading } from "../../server/src/lang/hcl/text/reading";
+import { parseHcl, parseTemplateFile } from "../../server/src/lang/hcl/syntax/parse";
+import { DocumentReader } from "../../server/src/lang/hcl/text/document-reader";
 
 beforeAll(() => loadGrammar());
 
@@ -36,7 +35,7 @@ export function resultOf(text: string, files: Readonly<Record<string, string>> =
           .map((name) => posix.relative(path, name))
           .filter((name) => !name.startsWith("..")),
     },
-    reading: new Reading(() => false),
+    reading: new DocumentReader(() => false),
     moduleOf: () => undefined,
     callsOf: () => [],
   };

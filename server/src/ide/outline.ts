@@ -1,8 +1,8 @@
 // What lies around a point of YAML or HCL, told from the plain text. It need not parse, and may be a template.
 import { basename } from "node:path";
 import { lineEnd, lineStart, nextLine } from "../base/lines";
-import { isTerraformFile } from "../lang/hcl/modules/file-names";
-import { HEREDOC_OPENING } from "../lang/hcl/syntax/heredocs";
+import { isTerraformFile } from "../lang/hcl/modules/module";
+import { HEREDOC_OPENING } from "../lang/hcl/syntax/masks";
 
 /** Something that is open at a point: a bracket, or in YAML a dash or a name with its colon. */
 export interface Level {

@@ -2,8 +2,7 @@
 import { parseAllDocuments } from "yaml";
 import { fileSource } from "../../../server/src/base/source";
 import { applyChanges, type Span } from "../../../server/src/base/span";
-import { parseHcl } from "../../../server/src/lang/hcl/syntax/parse";
-import { parseTemplateFile as parseHclTemplate } from "../../../server/src/lang/hcl/syntax/template-file";
+import { parseHcl, parseTemplateFile as parseHclTemplate } from "../../../server/src/lang/hcl/syntax/parse";
 import { parseTemplate } from "../../../server/src/lang/helm/syntax/parser";
 import { checkFiles, type Report } from "../../../server/src/lint/check";
 import type { Finding } from "../../../server/src/lint/finding";

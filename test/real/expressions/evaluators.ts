@@ -3,10 +3,10 @@ import { expect } from "vitest";
 import type { Value } from "../../../server/src/base/value";
 import { readModule, readRootFiles } from "../../../server/src/builds/terraform/files/module-files";
 import { ReadFiles } from "../../../server/src/builds/terraform/files/read-files";
-import { Budget } from "../../../server/src/lang/hcl/evaluate/budget";
+import { Budget } from "../../../server/src/lang/hcl/evaluate/scope";
 import { Sensitive } from "../../../server/src/lang/hcl/evaluate/sensitive";
 import { ModuleInstance } from "../../../server/src/lang/hcl/modules/instance";
-import { Reading } from "../../../server/src/lang/hcl/text/reading";
+import { DocumentReader } from "../../../server/src/lang/hcl/text/document-reader";
 import type { Folder } from "../../support/folder";
 import { pluginFolders } from "../support/providers";
 import { terraform } from "../support/terraform";
@@ -52,7 +52,7 @@ export function ourValues(folder: Folder, references: readonly string[]): Map<st
       budget: new Budget(),
       sensitive: new Sensitive(),
       files: new ReadFiles(root, project),
-      reading: new Reading(() => false),
+      reading: new DocumentReader(() => false),
       moduleOf: () => undefined,
       callsOf: () => [],
     };

@@ -171,7 +171,7 @@ function clusterObjectsByShape(
 function inTemplate(
   printed: ClusterObject,
   position: () => number,
-  { renderer, rendering: { reads, turns } }: TemplateOutput,
+  { renderer, rendering: { reads, flips } }: TemplateOutput,
   { instances, project }: Release,
 ): ClusterObject {
   const { instance, file } = renderer;
@@ -179,7 +179,7 @@ function inTemplate(
   // All that a hidden template prints is masked by its place.
   const secrets = project.isHidden(file) ? NO_SECRETS : hiddenValues([top, instance], reads, project);
   const masked = hasSecrets(secrets) ? { ...printed, secrets } : printed;
-  const gaps = turns
+  const gaps = flips
     .filter(({ guess }) => "condition" in guess)
     .map(({ node }): Gap => ({ reason: "template-condition", at: "span" in node ? node.span : startOf(file) }));
   const object = withGaps(masked, gaps);

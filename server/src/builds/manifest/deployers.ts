@@ -4,7 +4,7 @@ import { asInput, attempt, NotChecked } from "../../base/limits";
 import { ancestors } from "../../base/paths";
 import { HELMFILE, holdsList, mayInstall } from "../../catalog/keywords";
 import { readDocument } from "../../lang/yaml/reader";
-import { markTemplate } from "../../lang/yaml/templates";
+import { markTemplate } from "../../lang/yaml/unfilled-templates";
 import { isKustomization } from "../kustomize/kustomization";
 import { sourceOf, type Project } from "../project";
 import { parsedDocuments } from "./documents";

@@ -9,7 +9,7 @@ import type { CatalogSettings } from "../../catalog/settings";
 import { parseTree } from "../../lang/yaml/parse";
 import { documentsOf, readDocument } from "../../lang/yaml/reader";
 import type { Loader } from "../../lang/yaml/scalars";
-import { asTemplate, markTemplate } from "../../lang/yaml/templates";
+import { asTemplate, markTemplate } from "../../lang/yaml/unfilled-templates";
 import type { ParseFailure, Tree } from "../../lang/yaml/tree";
 import { gapOfNotChecked } from "../../model/gap";
 import { clusterObjectsIn } from "../../model/objects/cluster-objects";

@@ -7,7 +7,7 @@ import type { Source } from "../../base/source";
 import type { Span } from "../../base/span";
 import { cautious, isNull, type Origin, type Value } from "../../base/value";
 import { readDocument } from "../../lang/yaml/reader";
-import { markTemplate } from "../../lang/yaml/templates";
+import { markTemplate } from "../../lang/yaml/unfilled-templates";
 import { isListSite, type Site } from "../../model/site";
 import type { Inspection } from "../build";
 

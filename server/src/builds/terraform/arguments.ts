@@ -92,7 +92,7 @@ export function expandNested({ block, scope }: LiveBlock, type: string): Nested 
 
 /** Those that are known to exist. */
 export function nestedIn(parent: LiveBlock, type: string): LiveBlock[] {
-  return expandNested(parent, type).blocks.filter(({ standsIn }) => !standsIn);
+  return expandNested(parent, type).blocks.filter(({ isStandIn: standsIn }) => !standsIn);
 }
 
 /** Undefined if it is left out or null. */

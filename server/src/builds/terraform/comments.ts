@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { NotChecked } from "../../base/limits";
 import { patchOf } from "../../lang/hcl/edit/patch";
-import { isTerraformFile } from "../../lang/hcl/modules/file-names";
+import { isTerraformFile } from "../../lang/hcl/modules/module";
 import type { Commenting } from "../build";
 import { helmFinder } from "../helm/finder";
 import { MANIFEST_FILE } from "../kustomize/kustomization";

@@ -5,7 +5,7 @@ import { spanKey, startOf } from "../../base/span";
 import { holdsList } from "../../catalog/keywords";
 import { mentionsSelector } from "../../catalog/placement-keywords";
 import { inManifest } from "../../catalog/terraform/resources";
-import { isTerraformFile, VARIABLE_FILE } from "../../lang/hcl/modules/file-names";
+import { isTerraformFile, VARIABLE_FILE } from "../../lang/hcl/modules/module";
 import { loadGrammar } from "../../lang/hcl/syntax/grammar";
 import { inDialect } from "../../model/lists/locate";
 import { KINDLESS } from "../../model/objects/lists";

@@ -6,7 +6,7 @@ import type { HclScope } from "../../lang/hcl/evaluate/scope";
 import { expandResource } from "../../lang/hcl/modules/expansion";
 import { ModuleInstance, type Configuration } from "../../lang/hcl/modules/instance";
 import type { Module } from "../../lang/hcl/modules/module";
-import { providerOf } from "../../lang/hcl/modules/providers";
+import { providerOf } from "../../lang/hcl/modules/versions";
 import type { Block } from "../../lang/hcl/syntax/ast";
 import { labelOf, spanOf } from "../../lang/hcl/syntax/walk";
 import { REFUSALS } from "../../model/refusals";
@@ -71,7 +71,7 @@ export class Plan {
     this.modules.push({ instance, calls, isLive, isCertain });
     for (const call of instance.module.blocks("module")) {
       const module = instance.moduleOf(call);
-      if (!module && instance.closesRing(call))
+      if (!module && instance.closesCycle(call))
         this.skipped.push(new NotChecked(REFUSALS.moduleCycle, spanOf(call, call.labels[0])));
       if (!module || !leadsTo("receiver", module.folder, this.project)) continue;
       const children = isLive ? instance.instancesOf(call) : [];
@@ -115,7 +115,7 @@ export class Plan {
     for (const { instance: module, calls, isLive, isCertain } of this.modules) {
       for (const block of module.module.blocks(type).filter((each) => isWanted(each, module))) {
         const { instances = [], partial = false } = isLive ? expandResource(block, module.scope) : {};
-        for (const { scope, element, standsIn } of instances)
+        for (const { scope, element, isStandIn: standsIn } of instances)
           yield {
             block,
             module,

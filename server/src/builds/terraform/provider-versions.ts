@@ -5,8 +5,14 @@ import { NotChecked } from "../../base/limits";
 import type { Provider } from "../../catalog/terraform/providers";
 import type { TerraformResource } from "../../catalog/terraform/resources";
 import { NodeSyntax } from "../../lang/hcl/edit/syntax";
-import { allows, parseConstraint, raiseConstraint, type Clause } from "../../lang/hcl/modules/constraints";
-import { constraintsOn, lockedVersionOf } from "../../lang/hcl/modules/providers";
+import {
+  allows,
+  constraintsOn,
+  lockedVersionOf,
+  parseConstraint,
+  raiseConstraint,
+  type Clause,
+} from "../../lang/hcl/modules/versions";
 import type { Expression } from "../../lang/hcl/syntax/ast";
 import { spanOf, stringLiteralOf } from "../../lang/hcl/syntax/walk";
 import type { ProviderInForce } from "../../model/facts/managed-list";

@@ -6,12 +6,12 @@ import { isString, type Value } from "../../base/value";
 import { listKindOf } from "../../catalog/keywords";
 import { mentionsPool } from "../../catalog/placement-keywords";
 import { mentionsTerraformPool } from "../../catalog/terraform/nodes";
-import { Budget } from "../../lang/hcl/evaluate/budget";
 import { isBlankValue } from "../../lang/hcl/evaluate/placeholders";
+import { Budget } from "../../lang/hcl/evaluate/scope";
 import { Sensitive } from "../../lang/hcl/evaluate/sensitive";
 import { ModuleInstance, type Configuration } from "../../lang/hcl/modules/instance";
 import type { Misprint } from "../../lang/hcl/text/misprints";
-import { Reading } from "../../lang/hcl/text/reading";
+import { DocumentReader } from "../../lang/hcl/text/document-reader";
 import type { BrokenListSite } from "../../model/facts/templates";
 import { gapOfNotChecked } from "../../model/gap";
 import { unreadPool } from "../../model/pools/pool";
@@ -90,7 +90,7 @@ interface PlannedRoot {
   readonly plan: Plan;
   readonly tree: ModuleTree;
   readonly read: ReadFiles;
-  readonly reading: Reading;
+  readonly reading: DocumentReader;
   readonly skippedAtRoot: readonly NotChecked[];
   /** The limit that cut the plan short. */
   readonly refusal: unknown;
@@ -106,13 +106,13 @@ export function planRoot(
   sensitive: Sensitive,
   isInDoubt?: (name: string, value: Value) => boolean,
 ): PlannedRoot {
-  const [read, reading] = [new ReadFiles(root, project), new Reading((name) => listKindOf(name) !== undefined)];
+  const [read, reading] = [new ReadFiles(root, project), new DocumentReader((name) => listKindOf(name) !== undefined)];
   const tree = new ModuleTree(root, project);
   const configuration: Configuration = {
     root,
     budget: new Budget(),
     files: read,
-    reading,
+    reader: reading,
     sensitive,
     moduleOf: (call, key) => tree.moduleOf(call, key),
     callsOf: (folder) => callsOf(folder, project),

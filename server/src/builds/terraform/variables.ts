@@ -2,7 +2,7 @@
 import { fieldOf, itemsAt, type Field, type MapValue, type Value } from "../../base/value";
 import { POD_TOLERATIONS, POOL_TAINTS, type Dialect } from "../../catalog/dialects";
 import { listKindOf, mentionsList } from "../../catalog/keywords";
-import type { Type } from "../../lang/hcl/evaluate/type-of";
+import type { Type } from "../../lang/hcl/evaluate/types";
 import { unknown } from "../../lang/hcl/evaluate/values";
 import { looksLikeEntry } from "../../model/lists/entry";
 import { listSite } from "../../model/lists/locate";

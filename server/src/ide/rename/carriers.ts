@@ -1,7 +1,7 @@
 // The variables and fields that keys are read from, such as `pool` after `key = var.pool`. Only one of their values is
 // evaluated, and any other may be a key too. They are followed by name, through the plain text of any language.
 import { dirname } from "node:path";
-import { CONFIGURATION_FILE } from "../../lang/hcl/modules/file-names";
+import { CONFIGURATION_FILE } from "../../lang/hcl/modules/module";
 import { isHclFile } from "../outline";
 
 /** Where something is given a value. */

@@ -6,7 +6,7 @@ import { ancestors } from "../../base/paths";
 import { archiveOf } from "../../builds/project";
 import { mentionsList } from "../../catalog/keywords";
 import { downloadsFolderOf } from "../../lang/hcl/modules/downloads";
-import { CONFIGURATION_FILE, VARIABLE_FILE } from "../../lang/hcl/modules/file-names";
+import { CONFIGURATION_FILE, VARIABLE_FILE } from "../../lang/hcl/modules/module";
 import type { Cluster } from "../../placement/cluster";
 import { inSlices } from "../../project/slices";
 import type { Workspace } from "../../project/workspace";

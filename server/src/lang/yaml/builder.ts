@@ -22,7 +22,7 @@ export const TOO_MANY = `a document has more than ${LIMITS.yamlNodes / 1e6} mill
 
 type ParsedPair = Pair<ParsedNode, ParsedNode | null>;
 
-export class Refusal extends Error {
+export class ParseAbort extends Error {
   constructor(readonly result: ParseFailure) {
     super(result.message);
   }
@@ -40,11 +40,11 @@ export class TreeBuilder {
   constructor(readonly text: string) {}
 
   /** `lead` is where the node would be if nothing is written. */
-  node(parsed: ParsedNode | null, lead: number, depth: number): YamlNode {
+  node(parsed: ParsedNode | null, indicatorEnd: number, depth: number): YamlNode {
     const [visitedBefore, deepestBefore] = [this.visited, this.deepest];
     this.deepest = 0;
-    this.count(1, depth, parsed ? parsed.range[0] + this.shift : lead);
-    const node = parsed ? this.build(parsed, lead, depth) : blankAt(lead);
+    this.count(1, depth, parsed ? parsed.range[0] + this.shift : indicatorEnd);
+    const node = parsed ? this.build(parsed, indicatorEnd, depth) : blankAt(indicatorEnd);
     if (parsed?.anchor !== undefined) {
       this.anchors.set(parsed.anchor, { node, size: this.visited - visitedBefore, height: this.deepest - depth });
     }
@@ -55,18 +55,18 @@ export class TreeBuilder {
   count(nodes: number, depth: number, offset: number): void {
     this.visited += nodes;
     this.deepest = Math.max(this.deepest, depth);
-    if (depth > LIMITS.nesting) throw new Refusal({ failure: "limit", message: TOO_DEEP, offset });
-    if (this.visited > LIMITS.yamlNodes) throw new Refusal({ failure: "limit", message: TOO_MANY, offset });
+    if (depth > LIMITS.nesting) throw new ParseAbort({ failure: "limit", message: TOO_DEEP, offset });
+    if (this.visited > LIMITS.yamlNodes) throw new ParseAbort({ failure: "limit", message: TOO_MANY, offset });
   }
 
-  private build(parsed: ParsedNode, lead: number, depth: number): YamlNode {
+  private build(parsed: ParsedNode, indicatorEnd: number, depth: number): YamlNode {
     const [start, end] = [parsed.range[0] + this.shift, parsed.range[1] + this.shift];
     const [tag, anchored] = [parsed.tag, parsed.anchor !== undefined];
     if (isAlias(parsed)) {
       const anchor = this.anchors.get(parsed.source);
       if (!anchor) {
         const message = "This alias has no anchor above it in this document";
-        throw new Refusal({ failure: "syntax", message, offset: start });
+        throw new ParseAbort({ failure: "syntax", message, offset: start });
       }
       this.count(anchor.size, depth + anchor.height, start);
       const alias: AliasNode = { kind: "alias", start, end, tag, anchored, target: anchor.node };
@@ -75,9 +75,9 @@ export class TreeBuilder {
     }
     if (!isScalar(parsed)) {
       const kind = isMap(parsed) ? "map" : "list";
-      return this.fill({ kind, start, end, flow: parsed.flow ?? false, tag, anchored, members: [] }, parsed, depth);
+      return this.fill({ kind, start, end, flow: parsed.flow ?? false, tag, anchored, entries: [] }, parsed, depth);
     }
-    if (start === end && !anchored && tag === undefined) return blankAt(lead);
+    if (start === end && !anchored && tag === undefined) return blankAt(indicatorEnd);
     const style = STYLES[parsed.type ?? "PLAIN"];
     const tightEnd = start + tightLength(this.text.slice(start, end));
     return { kind: "scalar", start, end: tightEnd, tag, anchored, style, text: parsed.source };
@@ -86,7 +86,7 @@ export class TreeBuilder {
   private fill(parent: Collection, parsed: YAMLMap.Parsed | YAMLSeq.Parsed, depth: number): Collection {
     let after = parent.flow ? parent.start + 1 : parent.start;
     for (const item of parsed.items) {
-      after = addMember(parent, isPair(item) ? this.field(item, depth) : this.entry(item, parent.flow, after, depth));
+      after = addEntry(parent, isPair(item) ? this.field(item, depth) : this.entry(item, parent.flow, after, depth));
     }
     return parent;
   }
@@ -95,13 +95,18 @@ export class TreeBuilder {
     // The parser puts an empty key at the start of its line, and edits go by a key's column.
     const key = this.node(pair.key, skipBlank(this.text, pair.key.range[0] + this.shift), depth + 1);
     const colon = skipBlank(this.text, key.end);
-    const lead = this.text[colon] === ":" ? colon + 1 : undefined;
-    return { start: key.start, key, lead, value: this.node(pair.value, lead ?? key.end, depth + 1) };
+    const indicatorEnd = this.text[colon] === ":" ? colon + 1 : undefined;
+    return {
+      start: key.start,
+      key,
+      indicatorEnd,
+      value: this.node(pair.value, indicatorEnd ?? key.end, depth + 1),
+    };
   }
 
   private entry(item: ParsedNode, flow: boolean, after: number, depth: number): Parts {
     const next = skipBlank(this.text, after);
-    if (!flow) return { start: next, lead: next + 1, value: this.node(item, next + 1, depth + 1) };
+    if (!flow) return { start: next, indicatorEnd: next + 1, value: this.node(item, next + 1, depth + 1) };
     const start = this.text[next] === "," ? skipBlank(this.text, next + 1) : next;
     return { start, value: this.node(item, start, depth + 1) };
   }
@@ -116,13 +121,13 @@ function tightLength(scalar: string): number {
   return length;
 }
 
-type Parts = Pick<YamlEntry, "start" | "key" | "lead" | "value">;
+type Parts = Pick<YamlEntry, "start" | "key" | "indicatorEnd" | "value">;
 
 /** Returns where the member ends. */
-export function addMember(parent: Collection, { start, key, lead, value }: Parts): number {
-  const end = Math.max(value.end, lead ?? 0);
-  value.holder = { parent, index: parent.members.length, start, key, lead, value, end };
-  parent.members.push(value.holder);
+export function addEntry(parent: Collection, { start, key, indicatorEnd, value }: Parts): number {
+  const end = Math.max(value.end, indicatorEnd ?? 0);
+  value.holder = { parent, index: parent.entries.length, start, key, indicatorEnd, value, end };
+  parent.entries.push(value.holder);
   if (!parent.flow) parent.end = end;
   return end;
 }

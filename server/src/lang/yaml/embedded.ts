@@ -2,7 +2,7 @@ import { innermost } from "../../base/edit";
 import { indexAt, lineEnd, nextLine } from "../../base/lines";
 import { opaqueSource, sliceSource, type Source } from "../../base/source";
 import type { Value } from "../../base/value";
-import { YamlSyntax } from "./edits";
+import { YamlSyntax } from "./edit/syntax";
 import type { ScalarNode } from "./tree";
 
 /**
@@ -12,10 +12,10 @@ import type { ScalarNode } from "./tree";
 export function embeddedSource({ origin }: Value): Source | undefined {
   const syntax = origin.syntax && innermost(origin.syntax);
   if (!(syntax instanceof YamlSyntax)) return undefined;
-  const { page, node: written } = syntax;
+  const { document, node: written } = syntax;
   const node = written.kind === "alias" ? written.target : written;
   if (node.kind !== "scalar") return undefined;
-  const traced = node.style === "literal" ? literalBlock(page.source, node) : oneLine(page.source, node);
+  const traced = node.style === "literal" ? literalBlock(document.source, node) : oneLine(document.source, node);
   return traced ?? opaqueSource(node.text, origin.span);
 }
 

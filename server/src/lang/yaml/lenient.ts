@@ -14,7 +14,7 @@ import {
 } from "yaml";
 import { LIMITS, TOO_DEEP } from "../../base/limits";
 import { lineStart } from "../../base/lines";
-import { Refusal, TOO_MANY } from "./builder";
+import { ParseAbort, TOO_MANY } from "./builder";
 import { maskPlaceholders } from "./placeholders";
 import { skipBlank, type ParseFailure } from "./tree";
 
@@ -100,7 +100,7 @@ function* tokensOf(text: string, shift: number): Generator<CST.Token> {
     // The stack also holds the document and a scalar. The builder counts exactly.
     const isTooDeep = parser.stack.length > LIMITS.nesting + 2;
     if (isTooDeep || (lexeme === CST.SCALAR && ++scalars > LIMITS.yamlNodes))
-      throw new Refusal({
+      throw new ParseAbort({
         failure: "limit",
         message: isTooDeep ? TOO_DEEP : TOO_MANY,
         offset: shift + parser.offset - 1,

@@ -3,13 +3,19 @@ import { lineEnd } from "../../base/lines";
 import { isCiphertext } from "../../base/secrets";
 import { sliceSource, type Source } from "../../base/source";
 import { isNull, type Field, type MapValue, type Origin, type Repeat, type Scalar, type Value } from "../../base/value";
-import { splitDocuments } from "./documents";
-import { YamlSyntax } from "./edits";
-import { Page } from "./page";
-import { parseTree } from "./parse";
+import { YamlSyntax } from "./edit/syntax";
+import { parseTree, splitDocuments } from "./parse";
 import { hasPlaceholder } from "./placeholders";
 import { typeOfPlain, type Loader } from "./scalars";
-import type { Collection, ParseFailure, ScalarNode, Tree, YamlEntry, YamlNode } from "./tree";
+import {
+  YamlDocument,
+  type Collection,
+  type ParseFailure,
+  type ScalarNode,
+  type Tree,
+  type YamlEntry,
+  type YamlNode,
+} from "./tree";
 
 export interface ReadOptions {
   /** kubectl, if not given. */
@@ -40,7 +46,7 @@ export function readDocuments(source: Source | undefined, options?: ReadOptions)
 export function readDocument(source: Source, options: ReadOptions = {}): Value {
   const tree = options.tree ?? parseTree(source.text);
   if ("failure" in tree) throw refusal(source, tree);
-  return new Reader(new Page(source, tree), options).value(tree.root);
+  return new Reader(new YamlDocument(source, tree), options).value(tree.root);
 }
 
 function refusal({ text, locate }: Source, { failure, message, offset }: ParseFailure): NotChecked {
@@ -56,7 +62,7 @@ class Reader {
   private readonly loader: () => Loader;
 
   constructor(
-    private readonly page: Page,
+    private readonly document: YamlDocument,
     private readonly options: ReadOptions,
   ) {
     this.loader = options.loader ?? (() => "kubectl");
@@ -72,7 +78,7 @@ class Reader {
   private convert(node: YamlNode): Value {
     // Nothing can be underlined where nothing is written, so a blank takes its dash or key.
     const start = node.start === node.end ? (node.holder?.start ?? node.start) : node.start;
-    const origin = { span: this.page.source.locate(start, node.end), syntax: new YamlSyntax(this.page, node) };
+    const origin = { span: this.document.source.locate(start, node.end), syntax: new YamlSyntax(this.document, node) };
     if (node.tag !== undefined && !STANDARD_TAG.test(node.tag)) return { kind: "unknown", origin };
     switch (node.kind) {
       case "alias": {
@@ -83,7 +89,7 @@ class Reader {
       case "scalar":
         return this.isPlaceholder(node) ? { kind: "unknown", origin } : this.scalar(node, origin);
       case "list":
-        return { kind: "list", items: node.members.map((member) => this.value(member.value)), origin };
+        return { kind: "list", items: node.entries.map((entry) => this.value(entry.value)), origin };
       case "map":
         return this.isBraced(node) ? { kind: "unknown", origin } : this.map(node, origin);
     }
@@ -97,8 +103,8 @@ class Reader {
       : { kind: "scalar", text, origin, type: typing.type, number: typing.number };
   }
 
-  private map({ members }: Collection, origin: Origin): MapValue {
-    const written = members.map((member) => this.field(member));
+  private map({ entries }: Collection, origin: Origin): MapValue {
+    const written = entries.map((entry) => this.field(entry));
     // Most maps are small, and have nothing to sort out.
     const isPlain = (field: Field | undefined, index: number): boolean =>
       field !== undefined && field.name !== "<<" && written.findIndex((other) => other?.name === field.name) === index;
@@ -143,14 +149,14 @@ class Reader {
   }
 
   /** Undefined if its name is unknown. */
-  private field(member: YamlEntry): Field | undefined {
-    const name = this.nameOf(member);
+  private field(entry: YamlEntry): Field | undefined {
+    const name = this.nameOf(entry);
     if (name === undefined) return undefined;
-    const span = this.page.source.locate(member.start, member.key?.end ?? member.end);
+    const span = this.document.source.locate(entry.start, entry.key?.end ?? entry.end);
     return {
       name,
-      value: this.value(member.value),
-      origin: { span, syntax: new YamlSyntax(this.page, member.value, member) },
+      value: this.value(entry.value),
+      origin: { span, syntax: new YamlSyntax(this.document, entry.value, entry) },
     };
   }
 
@@ -161,19 +167,19 @@ class Reader {
 
   private isPlaceholder({ start, end, text, style }: ScalarNode): boolean {
     if (isCiphertext(text)) return true;
-    const written = this.page.text.slice(start, end);
+    const written = this.document.text.slice(start, end);
     // A plain scalar that the parser saw masked has lost its text.
     if (this.options.keepPlaceholders) return style === "plain" && !written.includes("\n") && written !== text;
     // ytt writes its expressions as comments.
     return (
       hasPlaceholder(written) ||
       (text !== written && hasPlaceholder(text)) ||
-      (written === "" && /^[ \t]*#@/.test(this.page.text.slice(end, lineEnd(this.page.text, end))))
+      (written === "" && /^[ \t]*#@/.test(this.document.text.slice(end, lineEnd(this.document.text, end))))
     );
   }
 
   /** `{{ name }}` is valid YAML, a map with a map for its key, but never meant as that. */
   private isBraced({ flow, start }: Collection): boolean {
-    return flow && /^\{[{%]/.test(this.page.text.slice(start, start + 2));
+    return flow && /^\{[{%]/.test(this.document.text.slice(start, start + 2));
   }
 }

@@ -1,7 +1,7 @@
 // A comment cannot go in the middle of a string or of a template's action, so it goes above the line that opens it.
 import { lineEnd, lineStart, nextLine } from "../../base/lines";
 import { hclLinesOf } from "../../lang/hcl/edit/alignment";
-import { isTerraformFile } from "../../lang/hcl/modules/file-names";
+import { isTerraformFile } from "../../lang/hcl/modules/module";
 
 const GO_TEMPLATE = /[/\\]templates[/\\]|\.(tpl|gotmpl)$/;
 

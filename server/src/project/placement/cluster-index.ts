@@ -12,7 +12,7 @@ import {
   mentionsWorkload,
 } from "../../catalog/placement-keywords";
 import { hasPoolInput, mentionsTerraformPool } from "../../catalog/terraform/nodes";
-import { isTerraformFile, TERRAGRUNT_FILE } from "../../lang/hcl/modules/file-names";
+import { isTerraformFile, TERRAGRUNT_FILE } from "../../lang/hcl/modules/module";
 import type { Gap } from "../../model/gap";
 import { unreadPool } from "../../model/pools/pool";
 import { unreadWorkloads } from "../../model/unread";

@@ -6,7 +6,7 @@ import { itemsAt, stringAt, type Value } from "../../../base/value";
 import { mentionsList } from "../../../catalog/keywords";
 import { Schema } from "../../../lang/helm/values/schema";
 import { readDocuments } from "../../../lang/yaml/reader";
-import { markTemplate } from "../../../lang/yaml/templates";
+import { markTemplate } from "../../../lang/yaml/unfilled-templates";
 import { REFUSALS } from "../../../model/refusals";
 import { CRD } from "../../manifest/documents";
 import { archiveOf, sourceOf, type Project } from "../../project";

@@ -5,8 +5,8 @@ import { lineStart, startsLine } from "../../../base/lines";
 import type { Source } from "../../../base/source";
 import type { Range, Span, TextChange } from "../../../base/span";
 import { isTemplateCall } from "../../../lang/helm/edit/action-syntax";
-import { withoutMust, type ArgumentError } from "../../../lang/helm/evaluate/functions/signatures";
-import type { Text } from "../../../lang/helm/evaluate/text";
+import type { Text } from "../../../lang/helm/evaluate/datum";
+import { withoutMust, type ArgumentError } from "../../../lang/helm/evaluate/functions/arguments";
 import {
   fieldsNamed,
   functionOf,

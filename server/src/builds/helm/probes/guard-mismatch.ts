@@ -4,7 +4,7 @@ import type { Patch } from "../../../base/edit";
 import { spanKey, type TextChange } from "../../../base/span";
 import { isNull } from "../../../base/value";
 import { listKindOf } from "../../../catalog/keywords";
-import type { Guard } from "../../../lang/helm/evaluate/text";
+import type { Guard } from "../../../lang/helm/evaluate/datum";
 import { trailOf } from "../../../lang/helm/output/document";
 import { fieldsNamed, type Action } from "../../../lang/helm/syntax/ast";
 import { keyOf, showInput, type InputPath } from "../../../lang/helm/values/input-path";

@@ -125,7 +125,7 @@ export function listsOnceRepaired(use: Use, { changes }: Patch, analysis: ChartA
 
 /** The actions of a chain of includes that are about this list. A helper that prints any value is never at fault. */
 export function editableActions(actions: readonly Action[], { engine }: TemplateRenderer): Action[] {
-  return actions.filter((action, index) => index === actions.length - 1 || engine.focus.isParticular(action));
+  return actions.filter((action, index) => index === actions.length - 1 || engine.relevance.isListSpecific(action));
 }
 
 /** The edits to try, in order: single ones, then pairs, and last a move of the whole block. */

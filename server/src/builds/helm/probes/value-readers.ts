@@ -4,7 +4,7 @@ import { attempt, NotChecked } from "../../../base/limits";
 import { fileSource } from "../../../base/source";
 import { itemsAt, stringAt, valueAt, type Value } from "../../../base/value";
 import { mentionsList } from "../../../catalog/keywords";
-import { ReadableValues } from "../../../lang/helm/analysis/reach";
+import { ReadableValues } from "../../../lang/helm/analysis/readable-values";
 import type { TemplateNode } from "../../../lang/helm/syntax/ast";
 import { parseTemplate } from "../../../lang/helm/syntax/parser";
 import type { InputPath } from "../../../lang/helm/values/input-path";

@@ -4,7 +4,7 @@ import { memoizeByIdentity } from "../../../base/memoize";
 import { isInside } from "../../../base/paths";
 import type { Span } from "../../../base/span";
 import type { Value } from "../../../base/value";
-import type { Turn } from "../../../lang/helm/evaluate/conditions";
+import type { BranchFlip } from "../../../lang/helm/evaluate/conditions";
 import { lineAt } from "../../../lang/helm/output/lines";
 import type { TemplateNode } from "../../../lang/helm/syntax/ast";
 import { keyOf, type InputPath } from "../../../lang/helm/values/input-path";
@@ -216,7 +216,7 @@ function hasUnreadList(document: Value, isRead: (key: string) => boolean): boole
  */
 export function explore(renderer: TemplateRenderer): RenderResult[] {
   const turned = new Map<TemplateNode, Set<string>>();
-  const isNew = ({ node, guess }: Turn, hasObject: boolean): boolean => {
+  const isNew = ({ node, guess }: BranchFlip, hasObject: boolean): boolean => {
     const tried = turned.get(node) ?? new Set<string>();
     turned.set(node, tried);
     return tried.size < tried.add(`${String(hasObject)}${guessKey(guess)}`).size;
@@ -241,8 +241,8 @@ export function explore(renderer: TemplateRenderer): RenderResult[] {
 }
 
 /** A test that a loop makes of each of its components is turned for all of them in one rendering. */
-function sameTests(turns: readonly Turn[]): Turn[][] {
-  const kindOf = ({ ordinal, guess }: Turn): string =>
+function sameTests(turns: readonly BranchFlip[]): BranchFlip[][] {
+  const kindOf = ({ ordinal, guess }: BranchFlip): string =>
     JSON.stringify([ordinal, "input" in guess ? { ...guess, input: guess.input.at(-1) } : guess]);
   return [...groupBy(turns, ({ node }) => node).values()].flatMap((own) => [...groupBy(own, kindOf).values()]);
 }

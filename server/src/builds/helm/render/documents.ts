@@ -2,8 +2,8 @@
 import { orUndefined } from "../../../base/limits";
 import { POD_TOLERATIONS } from "../../../catalog/dialects";
 import type { CatalogSettings } from "../../../catalog/settings";
+import type { Text } from "../../../lang/helm/evaluate/datum";
 import type { Rendering } from "../../../lang/helm/evaluate/job";
-import type { Text } from "../../../lang/helm/evaluate/text";
 import { RenderedDocument, type RenderedOptions } from "../../../lang/helm/output/document";
 import { documentsIn, printedDocumentsIn, type Line } from "../../../lang/helm/output/lines";
 import { joinLines, listLines, outlineOf } from "../../../lang/helm/output/outline";

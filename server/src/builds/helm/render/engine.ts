@@ -2,7 +2,7 @@ import { NotChecked } from "../../../base/limits";
 import { memoizeByText } from "../../../base/memoize";
 import { mentionsList } from "../../../catalog/keywords";
 import { NEWEST_KUBERNETES } from "../../../catalog/kubernetes";
-import { Focus } from "../../../lang/helm/analysis/focus";
+import { Relevance } from "../../../lang/helm/analysis/relevance";
 import type { Engine } from "../../../lang/helm/evaluate/job";
 import type { Template, TemplateNode } from "../../../lang/helm/syntax/ast";
 import { sourceOf, type Project } from "../../project";
@@ -31,7 +31,7 @@ interface Helpers {
 export function engineOf({ folder }: Chart, project: Project): ChartEngine {
   const make = (): ChartEngine => newEngine(loadChart(folder, project), project);
   const kept = project.memo(`engine:${folder}`, make);
-  return kept.focus.hasMetRing ? make() : kept;
+  return kept.relevance.hasMetCycle ? make() : kept;
 }
 
 function newEngine(chart: Chart, project: Project): ChartEngine {
@@ -45,14 +45,14 @@ function newEngine(chart: Chart, project: Project): ChartEngine {
   }
   const findDefine = (name: string): readonly TemplateNode[] | undefined => defines.get(name);
   const kubernetesVersion = `v1.${project.settings.kubernetesVersion ?? NEWEST_KUBERNETES}.0`;
-  const focus = new Focus(speaksOfList, findDefine);
+  const focus = new Relevance(speaksOfList, findDefine);
   const withLists = members.some(({ mentionsList }) => mentionsList)
     ? [...defines].flatMap(([name, body]) => (focus.hasLists(body) ? name : []))
     : [];
   const mayHaveLists = (file: string): boolean =>
     fileMentionsList(file, project) || withLists.some((name) => sourceOf(file, project)?.text.includes(name));
   const validates = members.some((member) => member.validates);
-  return { findDefine, validates, focus, kubernetesVersion, mayHaveLists, refusals };
+  return { findDefine, validates, relevance: focus, kubernetesVersion, mayHaveLists, refusals };
 }
 
 /** What one chart adds to the engine of each chart that depends on it. */

@@ -3,10 +3,10 @@ import { uniqueBy } from "../../../base/collections";
 import { spanKey, type Related } from "../../../base/span";
 import { isString, itemsAt, type Value } from "../../../base/value";
 import { listKindOf } from "../../../catalog/keywords";
-import type { Turn } from "../../../lang/helm/evaluate/conditions";
-import { usesOf, type Datum } from "../../../lang/helm/evaluate/datum";
+import type { BranchFlip } from "../../../lang/helm/evaluate/conditions";
+import { usesOf, type Datum, type Guard, type Piece } from "../../../lang/helm/evaluate/datum";
 import type { Rendering } from "../../../lang/helm/evaluate/job";
-import { actionsOf, guardsOf, type Guard, type Piece } from "../../../lang/helm/evaluate/text";
+import { actionsOf, guardsOf } from "../../../lang/helm/evaluate/text";
 import { RenderedDocument, trailOf } from "../../../lang/helm/output/document";
 import type { Line } from "../../../lang/helm/output/lines";
 import { isStructural, listLines } from "../../../lang/helm/output/outline";
@@ -57,7 +57,7 @@ export interface RenderResult extends Setting {
   /** Of the inputs that are named like a list. */
   readonly uses: readonly Use[];
   readonly landings: readonly Landing[];
-  readonly turns: readonly Turn[];
+  readonly turns: readonly BranchFlip[];
   readonly reads: ReadonlySet<string>;
 }
 
@@ -98,7 +98,7 @@ function perform({ renderer, guesses }: Setting, thorough: boolean): Result<Rend
     }
     return manifest;
   });
-  const { turns, reads } = rendering;
+  const { flips: turns, reads } = rendering;
   const uses = usesIn(rendering, { renderer, guesses });
   const isPlaced =
     uses.some(({ datum }) => isWritten(datum)) ||

@@ -2,7 +2,7 @@ import { groupBy } from "../../../base/collections";
 import { attempt, NotChecked, StepBudget } from "../../../base/limits";
 import { fileSource } from "../../../base/source";
 import { applyChanges, startOf, type TextChange } from "../../../base/span";
-import { Focus } from "../../../lang/helm/analysis/focus";
+import { Relevance } from "../../../lang/helm/analysis/relevance";
 import { render } from "../../../lang/helm/evaluate/evaluator";
 import type { Engine, Rendering } from "../../../lang/helm/evaluate/job";
 import type { TemplateNode } from "../../../lang/helm/syntax/ast";
@@ -64,19 +64,19 @@ export class TemplateRenderer {
 
   /** Anywhere in its template. */
   get hasLists(): boolean {
-    return this.engine.focus.hasLists(this.whole);
+    return this.engine.relevance.hasLists(this.whole);
   }
 
   private get body(): readonly TemplateNode[] {
     const { whole, section } = this;
-    return section === undefined ? whole : (this.engine.focus.sectionsIn(whole)[section] ?? []);
+    return section === undefined ? whole : (this.engine.relevance.sectionsIn(whole)[section] ?? []);
   }
 
   /** Stages that print, between them, what this one does. */
   cut(): TemplateRenderer[] {
     const { instance, file, whole, engine, project, shared } = this;
-    if (!engine.focus.isLong(whole)) return [this];
-    return engine.focus
+    if (!engine.relevance.isLong(whole)) return [this];
+    return engine.relevance
       .sectionsIn(whole)
       .map((_, index) => new TemplateRenderer(instance, file, whole, engine, project, index, shared));
   }
@@ -139,10 +139,10 @@ export class TemplateRenderer {
     }
     const findDefine = (name: string): readonly TemplateNode[] | undefined =>
       replaced.get(engine.findDefine(name)) ?? engine.findDefine(name);
-    const patched = { ...engine, findDefine, focus: new Focus(speaksOfList, findDefine) };
+    const patched = { ...engine, findDefine, focus: new Relevance(speaksOfList, findDefine) };
     const whole = replaced.get(this.whole) ?? this.whole;
     const isCutAlike = (): boolean =>
-      patched.focus.sectionsIn(whole).length === engine.focus.sectionsIn(this.whole).length;
+      patched.focus.sectionsIn(whole).length === engine.relevance.sectionsIn(this.whole).length;
     const shared = { budget: repairBudget, repairBudget: newBudget() };
     return section === undefined || isCutAlike()
       ? new TemplateRenderer(instance, this.file, whole, patched, project, section, shared)

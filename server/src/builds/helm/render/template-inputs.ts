@@ -15,15 +15,14 @@ import {
 } from "../../../lang/helm/evaluate/datum";
 import type { Engine } from "../../../lang/helm/evaluate/job";
 import { writtenIn } from "../../../lang/helm/evaluate/text";
-import type { Merged } from "../../../lang/helm/values/merged";
-import { Trace, type Change } from "../../../lang/helm/values/trace";
+import { ReadTrace, type Change, type MergedValue } from "../../../lang/helm/values/merged";
 import { mergeValues, type Guess } from "../../../lang/helm/values/values";
 import { sourceOf, type Project } from "../../project";
 import type { ChartInstance } from "../values/instances";
 
 /** What the renderings of one template can read, beside its helpers. It notes what they do read. */
 export class TemplateInputs {
-  private reads = { values: new Trace(), globals: new Trace(), release: false };
+  private reads = { values: new ReadTrace(), globals: new ReadTrace(), release: false };
   /** Of the files that were asked for. */
   private readonly texts = new Map<string, string | undefined>();
 
@@ -85,7 +84,7 @@ export class TemplateInputs {
 
   private valuesUnder(guesses: readonly Guess[]): Datum {
     const { instance, reads } = this;
-    const mapOf = (merged: Merged, trace: Trace): DatumOf<"map"> => {
+    const mapOf = (merged: MergedValue, trace: ReadTrace): DatumOf<"map"> => {
       const own = guesses.filter((guess) => "input" in guess).filter(({ input }) => startsWith(input, merged.input));
       const datum = mergeValues(merged, trace, own);
       return datum.kind === "map" ? datum : { ...mapDatum(), input: merged.input };

@@ -6,7 +6,7 @@ import { secretTexts, type Secrets } from "../../../base/secrets";
 import { startOf } from "../../../base/span";
 import { isString, isTrue, itemsAt, stringAt, type Value } from "../../../base/value";
 import { keyOf, type InputPath } from "../../../lang/helm/values/input-path";
-import { layersOf, Merged, type Layer } from "../../../lang/helm/values/merged";
+import { layersOf, MergedValue, type Layer } from "../../../lang/helm/values/merged";
 import { REFUSALS } from "../../../model/refusals";
 import type { Project } from "../../project";
 import type { Chart, Dependency } from "../chart/chart";
@@ -19,8 +19,8 @@ export interface ChartInstance {
   /** Where its values are among those of the top chart. */
   readonly prefix: InputPath;
   readonly layers: readonly Layer[];
-  readonly values: Merged;
-  readonly globals: Merged;
+  readonly values: MergedValue;
+  readonly globals: MergedValue;
   readonly isJudgedAlone: boolean;
 }
 
@@ -36,8 +36,8 @@ export function instancesOf(
   if (chart.size > LIMITS.subcharts)
     throw new NotChecked(REFUSALS.tooManySubcharts, startOf(join(chart.folder, CHART_FILE)));
   const prefix = parent && dependency ? [...parent.prefix, dependency.key] : [];
-  const values = new Merged(layers, prefix);
-  const globals = new Merged([...layersOf(layers, "global"), ...(parent?.globals.layers ?? [])], ["global"]);
+  const values = new MergedValue(layers, prefix);
+  const globals = new MergedValue([...layersOf(layers, "global"), ...(parent?.globals.layers ?? [])], ["global"]);
   const isJudgedAlone = dependency?.isJudgedAlone ?? false;
   const instance = { chart, releaseName, prefix, layers, values, globals, isJudgedAlone };
   const below = chart.dependencies.flatMap((each) =>

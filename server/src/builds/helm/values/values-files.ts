@@ -2,7 +2,7 @@
 import { basename, dirname, parse, relative, sep } from "node:path";
 import { isInside } from "../../../base/paths";
 import { writesListAsMap } from "../../../catalog/keywords";
-import { CONFIGURATION_FILE } from "../../../lang/hcl/modules/file-names";
+import { CONFIGURATION_FILE } from "../../../lang/hcl/modules/module";
 import { inlineFieldsOf, type Install } from "../../gitops/install";
 import { installsIn, linksIn, linksToValues, looseFiles } from "../../gitops/search";
 import { sourceOf, type Project } from "../../project";

@@ -1,10 +1,10 @@
 // Gives a variable a type that its dynamic blocks can read, and brings its values along.
 import { groupBy } from "../../../base/collections";
 import { combine, type Patch } from "../../../base/edit";
-import { lift, replace } from "../../../lang/hcl/edit/items";
+import { dedentedText, replace } from "../../../lang/hcl/edit/items";
 import { patchOf } from "../../../lang/hcl/edit/patch";
-import { printMembers } from "../../../lang/hcl/edit/print";
-import type { Type } from "../../../lang/hcl/evaluate/type-of";
+import { printCollection } from "../../../lang/hcl/edit/print";
+import type { Type } from "../../../lang/hcl/evaluate/types";
 import type { Block, Expression, HclNode } from "../../../lang/hcl/syntax/ast";
 import { ancestorsOf, attributeOf, isDynamic, stringLiteralOf, textOf } from "../../../lang/hcl/syntax/walk";
 import { copiedFields, readsKey, type CopiedField } from "./element-reads";
@@ -69,7 +69,7 @@ function fieldsToDeclare(dynamics: readonly (Block | undefined)[]): CopiedField[
 function printType(container: "list" | "map", fields: readonly CopiedField[] | undefined, isOneLine = false): string {
   if (!fields) return "any";
   const attributes = fields.map(({ name, fallback }) => `${name} = optional(string${fallback ? `, ${fallback}` : ""})`);
-  return `${container}(object(${printMembers(
+  return `${container}(object(${printCollection(
     "object",
     attributes.map((text) => ({ text })),
     !isOneLine,
@@ -97,6 +97,6 @@ function converted(value: Expression, container: "list" | "map", names: readonly
 }
 
 function around(open: string, node: Expression, close: string): string | undefined {
-  const text = lift(node);
+  const text = dedentedText(node);
   return text === undefined ? undefined : open + text + close;
 }

@@ -10,7 +10,7 @@ import type { HclScope } from "../../../lang/hcl/evaluate/scope";
 import { list, unknown } from "../../../lang/hcl/evaluate/values";
 import type { ModuleInstance } from "../../../lang/hcl/modules/instance";
 import { addIgnoreChanges, ignoredPartOf, showIgnoredPath } from "../../../lang/hcl/modules/lifecycle";
-import { providerOf } from "../../../lang/hcl/modules/providers";
+import { providerOf } from "../../../lang/hcl/modules/versions";
 import type { Attribute, Block } from "../../../lang/hcl/syntax/ast";
 import { isDynamic, labelOf } from "../../../lang/hcl/syntax/walk";
 import type { Exemption, KnownEntries, ManagedList, ProviderInForce } from "../../../model/facts/managed-list";

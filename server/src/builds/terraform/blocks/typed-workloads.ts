@@ -90,6 +90,6 @@ function asManifest(body: LiveBlock): MapValue {
 
 function nested(parent: LiveBlock, type: string, is: "block" | "blocks", origin: Field["origin"]): Value | undefined {
   const { blocks, partial } = expandNested(parent, type);
-  const values = blocks.filter(({ standsIn }) => !standsIn).map(asManifest);
+  const values = blocks.filter(({ isStandIn: standsIn }) => !standsIn).map(asManifest);
   return is === "blocks" ? list(values, origin, partial) : partial ? unknown(origin) : values[0];
 }

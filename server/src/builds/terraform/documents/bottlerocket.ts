@@ -35,7 +35,7 @@ export function* userDataSites(plan: Plan): Iterable<Site> {
 }
 
 /** The table is known by its name alone, in whatever string it is. */
-export function bottlerocketSites(given: Value | undefined, { reading }: HclScope): Site[] {
+export function bottlerocketSites(given: Value | undefined, { reader: reading }: HclScope): Site[] {
   const text = given && withoutBase64(given);
   const table = text && SETTING.test(stringOf(piecesOf(text))) ? reading.table(text, TABLE) : undefined;
   return table ? [listSite(undefined, table, BOTTLEROCKET_TAINTS, "Bottlerocket's settings")] : [];

@@ -53,7 +53,7 @@ export function passedToModules(plan: Plan): ClusterObject[] {
 function membersOfText(text: Value | undefined, resource: Live, { project: { settings } }: Plan): ClusterObject[] {
   const printed = text ? stringOf(piecesOf(text)) : "";
   if (!text || !mentionsClusterObject(printed, settings)) return [];
-  const documents = resource.scope.reading.documents(text, { isTentative: true });
+  const documents = resource.scope.reader.documents(text, { isTentative: true });
   const about = aboutOf(resource);
   if (!documents)
     return unreadObjects(printed, { ...about, gap: { reason: "invalid-output", at: text.origin.span } }, settings);

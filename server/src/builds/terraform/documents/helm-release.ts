@@ -74,7 +74,7 @@ function readRelease(release: Live, index: number, plan: Plan): HelmRelease {
 
   // The provider reads the first document of each string. A chart may fill in what looks like a template.
   const sources = texts.flatMap((text): ValuesSource[] => {
-    const documents = scope.reading.documents(text, { keepPlaceholders: true });
+    const documents = scope.reader.documents(text, { keepPlaceholders: true });
     const written = documents?.[0];
     if (written?.kind === "map") return [{ ...inlineValues(written), isShared: mayServeOthers(text, written, plan) }];
     return documents?.length === 0 ? [] : [unknownValues(text)];

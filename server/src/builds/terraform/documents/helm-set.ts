@@ -80,7 +80,7 @@ export function assignmentsIn(entries: Value, scope: HclScope): (Assignment | Ga
   return entries.partial ? [...known, unknownAssignment(entries)] : known;
 }
 
-function valueOf(entry: Value, { reading }: HclScope): Value {
+function valueOf(entry: Value, { reader: reading }: HclScope): Value {
   const [written, type] = [valueAt(entry, "value"), valueAt(entry, "type")];
   if (!written || type?.kind === "unknown" || isPlaceholder(written) || (!type && isPartial(entry)))
     return unknownAt(entry);

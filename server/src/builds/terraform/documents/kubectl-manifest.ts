@@ -23,7 +23,7 @@ export function kubectlObjects(plan: Plan): readonly Applied[] {
 function readObjects(plan: Plan): Applied[] {
   return possibleResources(plan, [KUBECTL_MANIFEST]).flatMap((resource) => {
     const body = argumentOf(resource, "yaml_body");
-    const [object] = (body && textMentionsList(body) ? resource.scope.reading.documents(body) : undefined) ?? [];
+    const [object] = (body && textMentionsList(body) ? resource.scope.reader.documents(body) : undefined) ?? [];
     for (const path of itemsAt(object && argumentOf(resource, "sensitive_fields")))
       resource.scope.sensitive.mark(valueAt(object, ...(knownText(path) ?? "").split(".")));
     return object ? { ...resource, object } : [];

@@ -33,7 +33,7 @@ export function* remoteModuleSites(plan: Plan): Iterable<Site> {
     // A string may be a script, or anything else, that only speaks of a list.
     const documents = texts
       .filter(textMentionsList)
-      .flatMap((text) => call.scope.reading.documents(text, { isTentative: true }) ?? []);
+      .flatMap((text) => call.scope.reader.documents(text, { isTentative: true }) ?? []);
     yield* (
       documents
         .flatMap((each) => sitesOfObject(each, plan.project.settings))

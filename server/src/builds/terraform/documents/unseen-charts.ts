@@ -19,7 +19,7 @@ export function* addOnSites(plan: Plan): Iterable<Site> {
   }
 }
 
-export function valuesSites(text: Value | undefined, resourceKind: string, { reading }: HclScope): Site[] {
+export function valuesSites(text: Value | undefined, resourceKind: string, { reader: reading }: HclScope): Site[] {
   const documents = text && textMentionsList(text) ? reading.documents(text) : undefined;
   return (documents ?? []).flatMap((document) => locateByShape(document, resourceKind)).map((site) => delivered(site));
 }

@@ -16,7 +16,7 @@ export function* writtenFileSites(plan: Plan): Iterable<Site> {
     if (!content || !textMentionsList(content)) continue;
     if (labelOf(resource.block) === "local_sensitive_file") resource.scope.sensitive.mark(content);
     // A file with no kind may be for any program.
-    const documents = resource.scope.reading.documents(content, { isTentative: true }) ?? [];
+    const documents = resource.scope.reader.documents(content, { isTentative: true }) ?? [];
     const objects = documents.filter((document) => stringAt(document, "kind") !== undefined);
     for (const object of objects) {
       yield* sitesOfObject(object, plan.project.settings).map((site) => delivered(site));

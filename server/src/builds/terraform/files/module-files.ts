@@ -6,11 +6,11 @@ import {
   configurationFiles,
   isOverrideFile,
   LOCK_FILE,
+  Module,
   TERRAGRUNT_FILE,
   VARIABLE_FILE,
   variableFiles,
-} from "../../../lang/hcl/modules/file-names";
-import { Module } from "../../../lang/hcl/modules/module";
+} from "../../../lang/hcl/modules/module";
 import type { Attribute, HclFile } from "../../../lang/hcl/syntax/ast";
 import { parseJson } from "../../../lang/hcl/syntax/json";
 import { parseHcl } from "../../../lang/hcl/syntax/parse";

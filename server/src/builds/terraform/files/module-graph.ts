@@ -2,8 +2,7 @@
 import { dirname } from "node:path";
 import { groupBy, reachable } from "../../../base/collections";
 import type { Download } from "../../../lang/hcl/modules/downloads";
-import { CONFIGURATION_FILE } from "../../../lang/hcl/modules/file-names";
-import { localSourceOf } from "../../../lang/hcl/modules/module";
+import { CONFIGURATION_FILE, localSourceOf } from "../../../lang/hcl/modules/module";
 import type { Block } from "../../../lang/hcl/syntax/ast";
 import type { Project } from "../../project";
 import { calledFolder, downloadsOf, readModule } from "./module-files";

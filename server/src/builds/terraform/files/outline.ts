@@ -5,7 +5,7 @@ import { mentionsClusterObject } from "../../../catalog/placement-keywords";
 import { HELM_RELEASE } from "../../../catalog/terraform/documents";
 import { mentionsTerraformPool, mentionsUserData } from "../../../catalog/terraform/nodes";
 import { mentionsReceiver } from "../../../catalog/terraform/resources";
-import { configurationFiles, variableFiles } from "../../../lang/hcl/modules/file-names";
+import { configurationFiles, variableFiles } from "../../../lang/hcl/modules/module";
 import type { Project } from "../../project";
 import { calledFolder, fileNamesIn } from "./module-files";
 

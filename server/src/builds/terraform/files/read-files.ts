@@ -3,7 +3,7 @@ import { attempt, NotChecked } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import type { FileReader } from "../../../lang/hcl/evaluate/scope";
 import type { Expression } from "../../../lang/hcl/syntax/ast";
-import { parseTemplateFile } from "../../../lang/hcl/syntax/template-file";
+import { parseTemplateFile } from "../../../lang/hcl/syntax/parse";
 import type { Project } from "../../project";
 
 /** What `file`, `fileset` and `templatefile` see from one root module: the scope, and nothing outside it. */

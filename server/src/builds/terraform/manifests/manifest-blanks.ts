@@ -3,7 +3,7 @@ import type { Syntax } from "../../../base/edit";
 import { isNull, isString, write, type Field, type Value } from "../../../base/value";
 import type { Dialect } from "../../../catalog/dialects";
 import { EACH } from "../../../catalog/resource";
-import { filterFields } from "../../../lang/hcl/edit/filter-fields";
+import { filterFields } from "../../../lang/hcl/edit/resources";
 import { isDeclared } from "../../../lang/hcl/evaluate/restrictions";
 import type { BlankSite } from "../../../model/facts/managed-list";
 import { ROLES, type Entry } from "../../../model/lists/entry";

@@ -1,10 +1,9 @@
 // Whether the `kubernetes_node_taint` resources of one node can become one, and how.
 import { combine, type Patch } from "../../../base/edit";
-import { forgetting, loopInside, moveBlocks, setArgument } from "../../../lang/hcl/edit/resources";
+import { removedBlockFor, moveForEachInto, moveBlocks, setArgument } from "../../../lang/hcl/edit/resources";
 import { isOverridden } from "../../../lang/hcl/modules/module";
 import type { Block, Item } from "../../../lang/hcl/syntax/ast";
-import { referencesIn } from "../../../lang/hcl/syntax/references";
-import { attributeOf, blocksOf, isDynamic, labelOf, nameOf, textOf } from "../../../lang/hcl/syntax/walk";
+import { attributeOf, blocksOf, isDynamic, labelOf, nameOf, referencesIn, textOf } from "../../../lang/hcl/syntax/walk";
 import type { KnownEntries } from "../../../model/facts/managed-list";
 import type { Entry } from "../../../model/lists/entry";
 import { isEntryBlock } from "../blocks/entry-block";
@@ -53,7 +52,7 @@ export function mergeTainters(
   if (referencesIn(moved).some(({ steps }) => isAddressOf(into, steps))) return undefined;
   if (!hasRival) return moveBlocks(moved, from, into);
   // The other field manager goes on owning the list, and to destroy its resource would then conflict for ever.
-  return combine([moveBlocks(moved, from, into, forgetting(from)), setArgument(into, "force", true)]);
+  return combine([moveBlocks(moved, from, into, removedBlockFor(from)), setArgument(into, "force", true)]);
 }
 
 /** A `for_each` over the taints of one node becomes a dynamic block. */
@@ -65,7 +64,7 @@ function joinInstances({ block, module }: TaintResource, all: readonly TaintReso
   const readsEach = referencesIn(block.items.filter((item) => item !== taint)).some(({ steps }) => steps[0] === "each");
   if (!taint || others.length > 0 || isDynamic(taint) || readsEach || new Set(keys).size < keys.length)
     return undefined;
-  return blocksOf(block, "lifecycle").length > 0 ? undefined : loopInside(block, taint);
+  return blocksOf(block, "lifecycle").length > 0 ? undefined : moveForEachInto(block, taint);
 }
 
 function isDispensable(item: Item, kept: Block): boolean {

@@ -2,8 +2,8 @@
 import valid from "semver/functions/valid";
 import type { PoolModule } from "../../../catalog/terraform/pool";
 import { findPoolModules } from "../../../catalog/terraform/pool-modules";
-import { allows, parseConstraint, type Clause } from "../../../lang/hcl/modules/constraints";
 import { addressOf, isCurrent } from "../../../lang/hcl/modules/downloads";
+import { allows, parseConstraint, type Clause } from "../../../lang/hcl/modules/versions";
 import type { Block } from "../../../lang/hcl/syntax/ast";
 import { attributeOf, stringLiteralOf } from "../../../lang/hcl/syntax/walk";
 import { downloadsOf } from "../files/module-files";

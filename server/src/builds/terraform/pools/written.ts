@@ -9,7 +9,7 @@ import { findPoolResource } from "../../../catalog/terraform/pool-resources";
 import type { Provider } from "../../../catalog/terraform/providers";
 import { withoutBlanks } from "../../../lang/hcl/evaluate/placeholders";
 import { string } from "../../../lang/hcl/evaluate/values";
-import { providerOf } from "../../../lang/hcl/modules/providers";
+import { providerOf } from "../../../lang/hcl/modules/versions";
 import { labelOf } from "../../../lang/hcl/syntax/walk";
 import { mapsAt } from "../../../model/lists/locate";
 import type { PoolSettings } from "../../../model/pools/additions";

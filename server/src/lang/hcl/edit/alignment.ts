@@ -1,6 +1,6 @@
 // `terraform fmt` indents by brackets, and lines up the `=` signs, and the trailing comments, of neighbouring lines.
 import type { Range } from "../../../base/span";
-import { endOfHeredoc, HEREDOC_OPENING } from "../syntax/heredocs";
+import { endOfHeredoc, HEREDOC_OPENING } from "../syntax/masks";
 
 /** With its line break. A heredoc belongs to the line that opens it. */
 export interface HclLine extends Range {

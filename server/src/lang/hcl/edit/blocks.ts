@@ -3,7 +3,7 @@ import type { Data, Edit } from "../../../base/edit";
 import type { Splice } from "../../../base/span";
 import type { Attribute, Block, Expression, Item } from "../syntax/ast";
 import { attributeOf, childrenOf, encloses, isDynamic, nameOf, nameRangeOf, stringLiteralOf } from "../syntax/walk";
-import { addAfter, addItems, endWithComment, joinSplices, lift, removeItem, replace } from "./items";
+import { addAfter, addItems, endWithComment, joinSplices, dedentedText, removeItem, replace } from "./items";
 import { enclose, isIdentifier, printBlock, printData } from "./print";
 
 export function renameItems(items: readonly Item[], { name }: Edit & { readonly op: "rename" }): Splice[] | undefined {
@@ -40,8 +40,8 @@ export function appendBlocks(last: Block, entries: readonly Data[]): Splice[] | 
 
 /** Moves items to the end of a block, below new blocks named by `path`. */
 export function moveItems(items: readonly Item[], into: Block, path: readonly string[]): Splice[] | undefined {
-  const texts = items.map((item) => lift(item, { start: item.start, end: endWithComment(item) }));
-  if (!texts.every((text) => text !== undefined) || !canTravel(items, into)) return undefined;
+  const texts = items.map((item) => dedentedText(item, { start: item.start, end: endWithComment(item) }));
+  if (!texts.every((text) => text !== undefined) || !canMoveTo(items, into)) return undefined;
   const nested = path.reduceRight((inner, type) => [enclose(`${type} {`, inner, "}")], texts);
   return joinSplices(removeItems(items), addItems(into, nested));
 }
@@ -50,14 +50,14 @@ export function moveItems(items: readonly Item[], into: Block, path: readonly st
 export function mergeBlocks(items: readonly Item[], last: Block): Splice[] | undefined {
   const texts = items.map((item) => {
     if (item.kind !== "block" || (isDynamic(item) && nameOf(item) !== nameOf(last))) return undefined;
-    const text = lift(item, { start: item.start, end: endWithComment(item) });
+    const text = dedentedText(item, { start: item.start, end: endWithComment(item) });
     return isDynamic(item) ? text : text?.replace(item.type, nameOf(last));
   });
-  if (!texts.every((text) => text !== undefined) || !canTravel(items, last)) return undefined;
+  if (!texts.every((text) => text !== undefined) || !canMoveTo(items, last)) return undefined;
   return joinSplices(removeItems(items), addAfter(last, texts));
 }
 
-export function canTravel(items: readonly Item[], to: Block): boolean {
+export function canMoveTo(items: readonly Item[], to: Block): boolean {
   return items.every((item) => item.file === to.file && !encloses(item, to));
 }
 
@@ -69,7 +69,7 @@ export function attributeToBlocks(attribute: Attribute, type: string, fields: re
   if (blocks.length === 0) return removeItem(attribute);
   if (blocks.every((block) => block !== undefined)) return [replace(attribute, blocks.join("\n"))];
 
-  const collection = lift(value);
+  const collection = dedentedText(value);
   if (collection === undefined || fields.length === 0) return undefined;
   const content = enclose(
     "content {",
@@ -87,7 +87,7 @@ export function blocksToAttribute([first, ...rest]: readonly Item[], name: strin
 function objectToBlock(object: Expression, type: string): string | undefined {
   if (object.kind !== "object") return undefined;
   const attributes = object.properties.map(({ key, value }) => {
-    const [name = "", text] = [stringLiteralOf(key), lift(value)];
+    const [name = "", text] = [stringLiteralOf(key), dedentedText(value)];
     return isIdentifier(name) && text !== undefined ? `${name} = ${text}` : undefined;
   });
   return attributes.every((attribute) => attribute !== undefined) ? enclose(`${type} {`, attributes, "}") : undefined;

@@ -2,9 +2,9 @@
 import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../../../base/lines";
 import { overlap, type Range, type Splice } from "../../../base/span";
 import type { Block, HclNode, ObjectExpression, Tuple } from "../syntax/ast";
-import { HEREDOC_OPENING } from "../syntax/heredocs";
+import { HEREDOC_OPENING } from "../syntax/masks";
 import { ancestorsOf, childrenOf, hasComment, textOf } from "../syntax/walk";
-import { enclose, fitsOneLine, indentLines, printMember, printMembers, type PrintedItem } from "./print";
+import { enclose, fitsOneLine, indentLines, printItem, printCollection, type PrintedItem } from "./print";
 
 const HEREDOC = new RegExp(HEREDOC_OPENING);
 
@@ -24,8 +24,8 @@ export function replace(node: HclNode, text: string, range: Range = node): Splic
 }
 
 /** A node's text without the indentation of its place. Undefined if it has a heredoc, whose lines cannot be moved. */
-export function lift(node: HclNode, range: Range = node): string | undefined {
-  if (node.original && range === node) return lift(node.original);
+export function dedentedText(node: HclNode, range: Range = node): string | undefined {
+  if (node.original && range === node) return dedentedText(node.original);
   const { text } = node.file.source;
   const lifted = text.slice(range.start, range.end);
   if (HEREDOC.test(lifted)) return undefined;
@@ -39,16 +39,16 @@ export function endWithComment({ file, end }: HclNode): number {
 }
 
 /** An item or property, ready to be written elsewhere. */
-export function carry(node: HclNode): PrintedItem | undefined {
+export function printedItemOf(node: HclNode): PrintedItem | undefined {
   const { text: whole } = node.file.source;
   const [, comment] = /^\s*,?\s*((?:#|\/\/).*)/.exec(whole.slice(node.end, lineEnd(whole, node.end))) ?? [];
-  const text = lift(node);
+  const text = dedentedText(node);
   return text === undefined ? undefined : { text, comment };
 }
 
-export function carryAll(nodes: readonly HclNode[]): PrintedItem[] | undefined {
-  const members = nodes.map(carry);
-  return members.every((member) => member !== undefined) ? members : undefined;
+export function printedItemsOf(nodes: readonly HclNode[]): PrintedItem[] | undefined {
+  const items = nodes.map(printedItemOf);
+  return items.every((item) => item !== undefined) ? items : undefined;
 }
 
 /** Undefined if either is, or if they overlap. */
@@ -97,7 +97,7 @@ function removeLines(node: HclNode): Splice {
 /** Adds members at the end. Takes text whose later lines are not indented yet. */
 export function addItems(container: Container, added: readonly (string | PrintedItem)[]): Splice[] | undefined {
   const { text } = container.file.source;
-  const members = added.map((member) => (typeof member === "string" ? { text: member } : member));
+  const items = added.map((item) => (typeof item === "string" ? { text: item } : item));
   const present = childrenOf(container);
   const [close, last] = [container.end - 1, present.at(-1)];
   const hasComma = last !== undefined && /^\s*,/.test(text.slice(last.end, close));
@@ -106,7 +106,7 @@ export function addItems(container: Container, added: readonly (string | Printed
     const comma = container.kind === "tuple" || hasComma ? "," : "";
     const inner = last && startsLine(text, last.start) ? indentationAt(text, last.start) : undefined;
     const indentation = inner ?? `${indentationAt(text, close)}  `;
-    const lines = members.map((member) => `${indentation}${indentLines(printMember(member, comma), indentation)}\n`);
+    const lines = items.map((item) => `${indentation}${indentLines(printItem(item, comma), indentation)}\n`);
     const at = lineStart(text, close);
     const separator = last && comma && !hasComma ? [{ start: last.end, end: last.end, text: "," }] : [];
     return [...separator, { start: at, end: at, text: lines.join("") }];
@@ -114,15 +114,15 @@ export function addItems(container: Container, added: readonly (string | Printed
   const opening = openingOf(container);
   const whole = { start: opening, end: container.end };
   if (container.kind === "block") {
-    const kept = lift(container, { start: opening + 1, end: close })?.trim();
-    const lines = members.map((member) => printMember(member, ""));
+    const kept = dedentedText(container, { start: opening + 1, end: close })?.trim();
+    const lines = items.map((item) => printItem(item, ""));
     return kept === undefined ? kept : [replace(container, enclose("{", kept ? [kept, ...lines] : lines, "}"), whole)];
   }
-  if (last && members.every(fitsOneLine)) {
-    return [{ start: last.end, end: last.end, text: members.map((member) => `, ${member.text}`).join("") }];
+  if (last && items.every(fitsOneLine)) {
+    return [{ start: last.end, end: last.end, text: items.map((item) => `, ${item.text}`).join("") }];
   }
-  const kept = carryAll(present);
-  return kept && [replace(container, printMembers(container.kind, [...kept, ...members]))];
+  const kept = printedItemsOf(present);
+  return kept && [replace(container, printCollection(container.kind, [...kept, ...items]))];
 }
 
 /** Adds blocks after one that is there. */
@@ -136,7 +136,7 @@ export function unwrapTuple(tuple: Tuple): Splice[] | undefined {
   const { text } = tuple.file.source;
   const inTuple = ancestorsOf(tuple).at(-1)?.kind === "tuple";
   if (tuple.items.length === 0) return inTuple ? removeItem(tuple) : undefined;
-  const items = tuple.items.map((item) => lift(item));
+  const items = tuple.items.map((item) => dedentedText(item));
   if ((!inTuple && items.length > 1) || !items.every((item) => item !== undefined)) return undefined;
   const ownLines = startsLine(text, tuple.start) && textOf(tuple).includes("\n");
   return [replace(tuple, items.join(ownLines ? ",\n" : ", "))];

@@ -1,9 +1,9 @@
 // Edits in Terraform's JSON syntax. The JSON editor writes them; this says which of its values a block or item is.
 import { uniqueBy } from "../../../base/collections";
 import { combine, isDataList, isDataMap, type Data, type Edit, type Patch } from "../../../base/edit";
-import { YamlSyntax } from "../../yaml/edits";
-import { insertion } from "../../yaml/entries";
-import { printFlow } from "../../yaml/print";
+import { YamlSyntax } from "../../yaml/edit/syntax";
+import { insertion } from "../../yaml/edit/entries";
+import { printFlow } from "../../yaml/edit/print";
 import type { YamlEntry } from "../../yaml/tree";
 import type { Block, HclNode, Item } from "../syntax/ast";
 import { isDynamic } from "../syntax/walk";
@@ -13,7 +13,7 @@ import { renameItems } from "./blocks";
 export function editJson({ json }: HclNode, edit: Edit, into?: HclNode): Patch | undefined {
   if (!json) return undefined;
   if ("into" in edit) return into?.json && json.syntax.write({ ...edit, into: into.json.syntax });
-  return json.syntax.write(json.escapes ? withEscapes(edit) : edit);
+  return json.syntax.write(json.escapes ? withTagsEscaped(edit) : edit);
 }
 
 /** `into` is the block that a move aims at, or the last of those that a merge does. */
@@ -41,7 +41,7 @@ export function editJsonItems(items: readonly Item[], edit: Edit, into: Block | 
   const dynamics = edit.path.length === 0 ? into.items.find(isDynamic)?.json?.syntax : undefined;
   // A second `dynamic` key is valid, but most other readers of JSON would drop the first.
   if (dynamics?.field) {
-    const target = new YamlSyntax(dynamics.page, dynamics.field.parent);
+    const target = new YamlSyntax(dynamics.document, dynamics.field.parent);
     return isAlone ? undefined : field?.write({ ...edit, into: target });
   }
   return field?.write({ ...edit, into: into.json.syntax, path: isAlone ? edit.path : [...edit.path, "dynamic"] });
@@ -51,15 +51,15 @@ export function editJsonBlock(block: Block, edit: Edit): Patch | undefined {
   const syntax = block.json?.syntax;
   if (edit.op === "remove") return (syntax?.node === syntax?.field?.value ? wholeFieldOf(block) : syntax)?.write(edit);
   const fits = edit.op === "add-field" || (edit.op === "set" && isDataMap(edit.to) && block.labels.length === 0);
-  return fits ? syntax?.write(withEscapes(edit)) : undefined;
+  return fits ? syntax?.write(withTagsEscaped(edit)) : undefined;
 }
 
 /** The field that holds an item. Terraform refuses an empty `dynamic`, so that stands for its only label. */
 function wholeFieldOf(item: Item): YamlSyntax | undefined {
-  const { page, field } = item.json?.syntax ?? {};
+  const { document, field } = item.json?.syntax ?? {};
   const outer: YamlEntry | undefined =
-    isDynamic(item) && field?.parent.members.length === 1 ? field.parent.holder : field;
-  return page && outer && new YamlSyntax(page, outer.value, outer);
+    isDynamic(item) && field?.parent.entries.length === 1 ? field.parent.holder : field;
+  return document && outer && new YamlSyntax(document, outer.value, outer);
 }
 
 /** A name is written in JSON as it is in HCL. */
@@ -76,12 +76,12 @@ function rename(items: readonly Item[], edit: Edit & { readonly op: "rename" }):
 
 function append(last: Block, entries: readonly Data[]): Patch | undefined {
   const list = isDynamic(last) ? undefined : wholeFieldOf(last);
-  if (list?.node.kind !== "map") return list?.write(withEscapes({ op: "append", entries }));
-  const added = entries.map((entry) => `, ${printFlow(escaped(entry), list.page.layout)}`).join("");
-  return list.page.patch([insertion(last.start, "["), insertion(last.end, `${added}]`)], false);
+  if (list?.node.kind !== "map") return list?.write(withTagsEscaped({ op: "append", entries }));
+  const added = entries.map((entry) => `, ${printFlow(escaped(entry), list.document.layout)}`).join("");
+  return list.document.patch([insertion(last.start, "["), insertion(last.end, `${added}]`)], false);
 }
 
-function withEscapes(edit: Edit): Edit {
+function withTagsEscaped(edit: Edit): Edit {
   if (edit.op === "set") return { ...edit, to: escaped(edit.to) };
   if (edit.op === "append") return { ...edit, entries: edit.entries.map(escaped) };
   return "value" in edit && edit.value !== undefined ? { ...edit, value: escaped(edit.value) } : edit;

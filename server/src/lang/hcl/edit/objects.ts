@@ -8,8 +8,8 @@ import { dataOf } from "../../../base/value";
 import { readDocument } from "../../yaml/reader";
 import type { Expression, HclNode, ObjectExpression, Property, Tuple } from "../syntax/ast";
 import { ancestorsOf, childrenOf, spanOf, stringLiteralOf } from "../syntax/walk";
-import { addItems, carry, carryAll, joinSplices, removeItem, replace } from "./items";
-import { enclose, printKey, printMember, printMembers, type PrintedItem } from "./print";
+import { addItems, printedItemOf, printedItemsOf, joinSplices, removeItem, replace } from "./items";
+import { enclose, printKey, printItem, printCollection, type PrintedItem } from "./print";
 
 /**
  * Whether text means at another place what it means here. A loop, a condition or a function around only one of the
@@ -19,7 +19,7 @@ export function canRelocate(node: HclNode, to: HclNode): boolean {
   const [here, there] = [ancestorsOf(node), [...ancestorsOf(to), to]];
   const apart = [...here.filter((each) => !there.includes(each)), ...there.filter((each) => !here.includes(each))];
   const fork = here.findLast((each) => there.includes(each));
-  if (node.file !== to.file || there.includes(node) || ![...apart, fork ?? node].every(passesOn)) return false;
+  if (node.file !== to.file || there.includes(node) || ![...apart, fork ?? node].every(keepsMeaning)) return false;
   return !leavesAttribute(node, to) || !hasName(node);
 }
 
@@ -29,7 +29,7 @@ export function leavesAttribute(node: HclNode, to: HclNode): boolean {
   return attributeAround(node) !== attributeAround(to);
 }
 
-function passesOn(node: HclNode): boolean {
+function keepsMeaning(node: HclNode): boolean {
   if (node.kind === "call") return node.name === "merge" || node.name === "concat";
   if (node.kind === "block") return node.type !== "dynamic";
   return ["attribute", "object", "property", "tuple", "parentheses"].includes(node.kind);
@@ -45,24 +45,24 @@ export function moveProperty(
   into: ObjectExpression,
   path: readonly string[],
 ): Splice[] | undefined {
-  const carried = carry(property);
+  const carried = printedItemOf(property);
   if (!carried) return undefined;
   const isInline = !startsLine(property.file.source.text, property.start);
   if (into.properties.includes(property)) return [replace(property, nest({ text: carried.text }, path, isInline).text)];
   return joinSplices(removeItem(property), addItems(into, [nest(carried, path, isInline)]));
 }
 
-function nest(member: PrintedItem, path: readonly string[], isInline: boolean): PrintedItem {
+function nest(item: PrintedItem, path: readonly string[], isInline: boolean): PrintedItem {
   return path.reduceRight((inner, name) => {
     const key = printKey(name);
     const fits = isInline && inner.comment === undefined;
-    return { text: fits ? `${key} = { ${inner.text} }` : enclose(`${key} = {`, [printMember(inner, "")], "}") };
-  }, member);
+    return { text: fits ? `${key} = { ${inner.text} }` : enclose(`${key} = {`, [printItem(inner, "")], "}") };
+  }, item);
 }
 
 /** The property goes, and the items of its tuple join the end of another. */
 export function mergeProperty(property: Property, into: Tuple): Splice[] | undefined {
-  const items = property.value.kind === "tuple" ? carryAll(property.value.items) : undefined;
+  const items = property.value.kind === "tuple" ? printedItemsOf(property.value.items) : undefined;
   return items && joinSplices(removeItem(property), items.length === 0 ? [] : addItems(into, items));
 }
 
@@ -74,26 +74,26 @@ export function joinObjects(first: ObjectExpression, count: number): Splice[] | 
   const others = tuple.items.slice(after, after + count).filter((item) => item.kind === "object");
   const properties = others.flatMap((other) => other.properties);
   const names = new Set([...first.properties, ...properties].flatMap(({ key }) => stringLiteralOf(key) ?? []));
-  const [last, members] = [others[count - 1], carryAll(properties)];
-  if (!last || !members || names.size < first.properties.length + properties.length) return undefined;
-  return joinSplices(addItems(first, members), [{ start: first.end, end: last.end, text: "" }]);
+  const [last, items] = [others[count - 1], printedItemsOf(properties)];
+  if (!last || !items || names.size < first.properties.length + properties.length) return undefined;
+  return joinSplices(addItems(first, items), [{ start: first.end, end: last.end, text: "" }]);
 }
 
 /** A property, and those after it, become the next object of the tuple. */
 export function splitObject(property: Property): Splice[] | undefined {
   const [tuple, object] = ancestorsOf(property).slice(-2);
   if (tuple?.kind !== "tuple" || object?.kind !== "object") return undefined;
-  const [index, members] = [object.properties.indexOf(property), carryAll(object.properties)];
-  if (index < 1 || !members) return undefined;
+  const [index, items] = [object.properties.indexOf(property), printedItemsOf(object.properties)];
+  if (index < 1 || !items) return undefined;
   const { text } = property.file.source;
-  const halves = [members.slice(0, index), members.slice(index)].map((half) =>
-    printMembers("object", half, startsLine(text, property.start)),
+  const halves = [items.slice(0, index), items.slice(index)].map((half) =>
+    printCollection("object", half, startsLine(text, property.start)),
   );
   return [replace(object, halves.join(startsLine(text, object.start) ? ",\n" : ", "))];
 }
 
 /** The list of maps that a string with no interpolation spells out in YAML or JSON. */
-export function spelledList(node: Expression): Data | undefined {
+export function listInString(node: Expression): Data | undefined {
   const texts = (node.kind === "template" ? node.parts : [node]).map(stringLiteralOf);
   if (texts.includes(undefined)) return undefined;
   const value = attempt(() => readDocument(opaqueSource(texts.join(""), spanOf(node))));

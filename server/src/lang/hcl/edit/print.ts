@@ -31,11 +31,11 @@ export function printData(data: Data): string {
   if (typeof data === "string") return printHclString(data);
   if (isDataList(data)) {
     const items = data.map((item) => ({ text: printData(item) }));
-    return printMembers("tuple", items, data.some(isDataMap));
+    return printCollection("tuple", items, data.some(isDataMap));
   }
   if (!isDataMap(data)) return String(data);
   const properties = Object.entries(data).map(([name, value]) => ({ text: `${printKey(name)} = ${printData(value)}` }));
-  return printMembers("object", properties);
+  return printCollection("object", properties);
 }
 
 /** Undefined for data that no block can hold. */
@@ -51,7 +51,7 @@ export interface PrintedItem {
   readonly comment?: string;
 }
 
-export function printMember({ text, comment }: PrintedItem, separator: string): string {
+export function printItem({ text, comment }: PrintedItem, separator: string): string {
   return comment === undefined ? text + separator : `${text}${separator} ${comment}`;
 }
 
@@ -59,19 +59,19 @@ export function fitsOneLine({ text, comment }: PrintedItem): boolean {
   return comment === undefined && !text.includes("\n");
 }
 
-export function printMembers(kind: "tuple" | "object", members: readonly PrintedItem[], ownLines = false): string {
-  if (ownLines || !members.every(fitsOneLine)) {
-    const lines = members.map((member) => printMember(member, kind === "tuple" ? "," : ""));
+export function printCollection(kind: "tuple" | "object", items: readonly PrintedItem[], ownLines = false): string {
+  if (ownLines || !items.every(fitsOneLine)) {
+    const lines = items.map((item) => printItem(item, kind === "tuple" ? "," : ""));
     return kind === "tuple" ? enclose("[", lines, "]") : enclose("{", lines, "}");
   }
-  const joined = members.map(({ text }) => text).join(", ");
+  const joined = items.map(({ text }) => text).join(", ");
   return kind === "tuple" ? `[${joined}]` : joined ? `{ ${joined} }` : "{}";
 }
 
 /** Each member on its own line, one level in. */
-export function enclose(open: string, members: readonly string[], close: string): string {
-  if (members.length === 0) return open + close;
-  return align(`${open}\n  ${indentLines(members.join("\n"), "  ")}\n${close}`);
+export function enclose(open: string, items: readonly string[], close: string): string {
+  if (items.length === 0) return open + close;
+  return align(`${open}\n  ${indentLines(items.join("\n"), "  ")}\n${close}`);
 }
 
 /** Indents every line but the first, which continues a line that is indented already. */

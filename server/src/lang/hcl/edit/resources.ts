@@ -1,14 +1,13 @@
 // Edits of a resource as a whole.
-import { combine, type Data, type Patch } from "../../../base/edit";
+import { combine, innermost, type Data, type Patch, type Syntax } from "../../../base/edit";
 import { indentationAt, startsLine } from "../../../base/lines";
 import { applyChanges, type Splice } from "../../../base/span";
 import type { Block } from "../syntax/ast";
-import { referencesIn } from "../syntax/references";
-import { attributeOf, nameOf } from "../syntax/walk";
+import { attributeOf, nameOf, referencesIn, textOf } from "../syntax/walk";
 import { appendBlocks } from "./blocks";
-import { addAfter, addItems, endWithComment, lift, removeItem, replace } from "./items";
+import { addAfter, addItems, endWithComment, dedentedText, removeItem, replace } from "./items";
 import { patchOf } from "./patch";
-import { enclose, printBlock } from "./print";
+import { enclose, printBlock, printData } from "./print";
 import { NodeSyntax } from "./syntax";
 
 export function setArgument(block: Block, name: string, value: Data): Patch | undefined {
@@ -26,14 +25,16 @@ export function addBlocks(parent: Block, type: string, entries: readonly Data[])
 }
 
 /** The block that takes a resource out of the state without destroying it. */
-export function forgetting({ labels }: Block): string {
+export function removedBlockFor({ labels }: Block): string {
   const address = labels.map(({ text }) => text).join(".");
   return enclose("removed {", [`from = ${address}`, enclose("lifecycle {", ["destroy = false"], "}")], "}");
 }
 
 /** Takes a resource away or replaces it, and puts some of its blocks behind their like in another, in any file. */
 export function moveBlocks(blocks: readonly Block[], from: Block, into: Block, successor?: string): Patch | undefined {
-  const texts = blocks.map((block) => lift(block, { start: startWithComments(block), end: endWithComment(block) }));
+  const texts = blocks.map((block) =>
+    dedentedText(block, { start: startWithComments(block), end: endWithComment(block) }),
+  );
   if (!texts.every((text) => text !== undefined)) return undefined;
   const last = blocks[0] && lastBlockIn(into, nameOf(blocks[0]));
   const added = last ? addAfter(last, texts) : [];
@@ -44,11 +45,12 @@ export function moveBlocks(blocks: readonly Block[], from: Block, into: Block, s
 }
 
 /** Moves the `for_each` of a resource to one of its blocks, which becomes dynamic. */
-export function loopInside(resource: Block, block: Block): Patch | undefined {
+export function moveForEachInto(resource: Block, block: Block): Patch | undefined {
   const forEach = attributeOf(resource, "for_each");
-  const collection = forEach && lift(forEach.value, { start: forEach.value.start, end: endWithComment(forEach) });
+  const collection =
+    forEach && dedentedText(forEach.value, { start: forEach.value.start, end: endWithComment(forEach) });
   const removal = forEach && removeItem(forEach);
-  if (collection === undefined || !removal || lift(block) === undefined) return undefined;
+  if (collection === undefined || !removal || dedentedText(block) === undefined) return undefined;
 
   const { text } = block.file.source;
   const renames = referencesIn([block])
@@ -87,4 +89,16 @@ function startWithComments({ file, start }: Block): number {
     if (isAbove && startsLine(text, comment.start)) first = comment.start;
   }
   return first;
+}
+
+/** Puts a loop around the list that a property holds, which takes the fields with these values out of each entry. */
+export function filterFields(syntax: Syntax | undefined, unwanted: readonly Data[]): Patch | undefined {
+  const property = syntax && innermost(syntax);
+  if (!(property instanceof NodeSyntax) || property.node.kind !== "property") return undefined;
+  const { value } = property.node;
+  const written = textOf(value).replaceAll("\r\n", "\n");
+  const list = value.kind === "conditional" ? `(${written})` : written;
+  const test = unwanted.map((data) => `value != ${printData(data)}`).join(" && ");
+  const text = `[for entry in ${list} : { for name, value in entry : name => value if ${test} }]`;
+  return patchOf(value.file, [{ start: value.start, end: value.end, text }]);
 }

@@ -1,10 +1,10 @@
 import { unwrapTarget, type Edit, type Patch, type Syntax } from "../../../base/edit";
 import { sliceSource, type Source } from "../../../base/source";
-import type { Splice } from "../../../base/span";
+import { contains, type Span, type Splice } from "../../../base/span";
 import type { Block, Expression, HclNode, Item, Property } from "../syntax/ast";
-import { ancestorsOf, isConstant, nameOf, originalOf, textOf } from "../syntax/walk";
-import { appendBlocks, canTravel, mergeBlocks, moveItems, removeItems, renameItems } from "./blocks";
-import { addItems, lift, removeItem, replace, unwrapTuple } from "./items";
+import { ancestorsOf, childrenOf, isConstant, nameOf, originalOf, spanOf, textOf } from "../syntax/walk";
+import { appendBlocks, canMoveTo, mergeBlocks, moveItems, removeItems, renameItems } from "./blocks";
+import { addItems, dedentedText, removeItem, replace, unwrapTuple } from "./items";
 import { editJson, editJsonBlock, editJsonItems } from "./json";
 import {
   canRelocate,
@@ -12,12 +12,11 @@ import {
   leavesAttribute,
   mergeProperty,
   moveProperty,
-  spelledList,
+  listInString,
   splitObject,
 } from "./objects";
 import { patchOf } from "./patch";
 import { isIdentifier, printBlock, printData, printHclString, printKey } from "./print";
-import { isSureToRemove } from "./removals";
 
 /** An expression, a property of an object, or one block, as it is written. */
 export class NodeSyntax implements Syntax {
@@ -38,7 +37,7 @@ export class NodeSyntax implements Syntax {
     const { node } = this;
     if (node.kind === "block") return node.json ? editJsonBlock(node, edit) : patchOf(node.file, editBlock(node, edit));
     if (edit.op === "unquote") {
-      const to = spelledList(valueOf(node));
+      const to = listInString(valueOf(node));
       return to === undefined ? undefined : this.write({ op: "set", to });
     }
     if ("into" in edit) return node.kind === "property" ? relocate(node, edit) : undefined;
@@ -80,7 +79,7 @@ export class ItemsSyntax implements Syntax {
     const [first] = this.items;
     if (!first) return undefined;
     const target = edit.op === "move" ? blockOf(edit.into) : edit.op === "merge" ? lastBlockOf(edit.into) : undefined;
-    const into = target && !leavesLoop(first, target) && canTravel(this.items, target) ? target : undefined;
+    const into = target && !leavesLoop(first, target) && canMoveTo(this.items, target) ? target : undefined;
     return first.json ? editJsonItems(this.items, edit, into) : patchOf(first.file, this.splices(edit, first, into));
   }
 
@@ -161,7 +160,7 @@ function editExpression(node: Expression, edit: Edit): Splice[] | undefined {
     case "append":
       return node.kind === "tuple" ? addItems(node, edit.entries.map(printData)) : undefined;
     case "wrap": {
-      const text = lift(node);
+      const text = dedentedText(node);
       return text === undefined ? undefined : [replace(node, `[${text}]`)];
     }
     case "unwrap":
@@ -178,4 +177,16 @@ function removeHolderOf(node: HclNode): Splice[] | undefined {
   const parent = ancestorsOf(node).at(-1);
   if (parent?.kind === "tuple") return removeItem(node);
   return parent?.kind === "property" ? removeItem(parent) : undefined;
+}
+
+// A removal is decided on the values in force, but has to suit every other set of inputs too.
+
+/** Whether it is the same under any inputs, and so is the twin that takes its place. */
+export function isSureToRemove(node: HclNode, twin: Span | undefined): boolean {
+  if (!twin) return isConstant(node);
+  const holder = ancestorsOf(node).at(-1);
+  // The value of a property stands for the property.
+  const parent = holder?.kind === "property" ? ancestorsOf(holder).at(-1) : holder;
+  const sibling = parent && childrenOf(parent).find((each) => contains(spanOf(each), twin));
+  return sibling !== undefined && ((isConstant(node) && isConstant(sibling)) || textOf(node) === textOf(sibling));
 }

@@ -1,7 +1,7 @@
 import { withWriter } from "../../../base/edit";
 import { memoizeByIdentity } from "../../../base/memoize";
 import { fieldOf, isNull, type ListValue, type MapValue, type Origin, type Value } from "../../../base/value";
-import { partsOf, typed, typeOf, UNSURE } from "./type-of";
+import { partsOf, typed, typeOf, UNSURE } from "./types";
 import {
   asNumber,
   asText,
@@ -10,7 +10,7 @@ import {
   integer,
   isSet,
   list,
-  refuse,
+  invalid,
   sortedFields,
   string,
   unknown,
@@ -34,7 +34,7 @@ export interface Elements {
 /** In Terraform's order. */
 export function elementsOf(collection: Value): Elements {
   if (collection.kind === "unknown") return { known: [], partial: true };
-  if (collection.kind === "scalar") return refuse();
+  if (collection.kind === "scalar") return invalid();
   const partial = collection.partial ?? false;
   if (collection.kind === "map") {
     const known = sortedFields(collection).map(({ name, value, origin }) => ({
@@ -75,17 +75,17 @@ const fieldsByName = memoizeByIdentity(
 
 /** `collection[key]` */
 export function select(collection: Value, key: Value, at: Origin): Value {
-  if (collection.kind === "scalar" || isSet(collection) || isNull(key)) return refuse();
+  if (collection.kind === "scalar" || isSet(collection) || isNull(key)) return invalid();
   if (collection.kind === "unknown" || key.kind === "unknown") return unknown(at);
   if (collection.kind === "map") {
     const name = asText(key);
     if (name === undefined) return unknown(at);
     const field =
       collection.fields.length > FEW_FIELDS ? fieldsByName(collection).get(name) : fieldOf(collection, name);
-    return field?.value ?? (collection.partial ? unknown(at) : refuse());
+    return field?.value ?? (collection.partial ? unknown(at) : invalid());
   }
   const index = asNumber(key);
-  return index === undefined || collection.partial ? unknown(at) : (collection.items[index] ?? refuse());
+  return index === undefined || collection.partial ? unknown(at) : (collection.items[index] ?? invalid());
 }
 
 /** The items with no repeats. One that may equal another is left out, which makes the list partial. */

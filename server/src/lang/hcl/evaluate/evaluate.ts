@@ -5,18 +5,17 @@ import { isNull, type Field, type Origin, type Value } from "../../../base/value
 import type { Call, Conditional, Expression, ForExpression, Literal, ObjectExpression, Splat } from "../syntax/ast";
 import { encloses, spanOf, stepsOf } from "../syntax/walk";
 import { hasPieces, piecesOf } from "../text/pieces";
-import { Reading } from "../text/reading";
-import { isStackOverflow, outOfStack } from "./budget";
+import { DocumentReader } from "../text/document-reader";
 import { elementsOf, madeFrom, select, type Element } from "./collections";
 import { callFunction } from "./functions";
 import { applyBinary, applyUnary } from "./operators";
 import { builtFrom } from "./placeholders";
-import { bind, computedAt, NO_VALUES, writtenAt, type HclScope } from "./scope";
-import { fillTemplate, joinTurns } from "./templates";
-import { trace } from "./trace";
-import { STRING, typed, typeOf, UNSURE, type Type } from "./type-of";
-import { besides } from "./unify";
-import { asText, asTruth, boolean, isWhollyKnown, list, map, refuse, string, unknown, unlessInvalid } from "./values";
+import { bind, computedAt, isStackOverflow, NO_VALUES, outOfStack, writtenAt, type HclScope } from "./scope";
+import { fillTemplate, joinIterations } from "./templates";
+import { trace } from "./references";
+import { STRING, typed, typeOf, UNSURE, type Type } from "./types";
+import { unifyWith } from "./unify";
+import { asText, asTruth, boolean, isWhollyKnown, list, map, invalid, string, unknown, unlessInvalid } from "./values";
 
 /** The name under which a splat binds each item. No variable can have it. */
 const SPLAT_ITEM = "*";
@@ -51,7 +50,7 @@ function computeByKind(node: Expression, scope: HclScope): Value {
       );
     case "tuple":
       return list(
-        node.items.map((item) => member(item, scope)),
+        node.items.map((item) => collectionItem(item, scope)),
         writtenAt(node, scope),
       );
     case "object":
@@ -62,13 +61,13 @@ function computeByKind(node: Expression, scope: HclScope): Value {
     case "splat":
       return splat(node, scope);
     case "splat-item":
-      return scope.bindings.get(SPLAT_ITEM)?.value ?? refuse();
+      return scope.bindings.get(SPLAT_ITEM)?.value ?? invalid();
     case "call":
       return call(node, scope);
     case "for":
       return loop(node, scope);
     case "conditional":
-      return choose(node, scope);
+      return conditional(node, scope);
     case "operation": {
       const { operator, left, right } = node;
       const at = computedAt(node, scope);
@@ -95,17 +94,17 @@ function literal({ type, text }: Literal, origin: Origin): Value {
 }
 
 /** A value in a tuple or object. Wherever it comes from, to remove it is to remove this mention of it. */
-function member(node: Expression, scope: HclScope): Value {
+function collectionItem(node: Expression, scope: HclScope): Value {
   const value = compute(node, scope);
   if (node.kind === "literal" || node.kind === "object" || node.kind === "tuple") return value;
   return { ...value, origin: madeFrom(value.origin, writtenAt(node, scope)) };
 }
 
-function choose(node: Conditional, scope: HclScope): Value {
+function conditional(node: Conditional, scope: HclScope): Value {
   const truth = asTruth(compute(node.condition, untraced(scope)));
   if (truth === undefined) return unknown(computedAt(node, scope));
   const [taken, other] = truth ? [node.whenTrue, node.whenFalse] : [node.whenFalse, node.whenTrue];
-  return besides(compute(taken, scope), typesOfUntaken(other, scope));
+  return unifyWith(compute(taken, scope), typesOfUntaken(other, scope));
 }
 
 /** A fault in the branch that is not taken is no error. A reference or call then has no type, and the rest may have. */
@@ -113,7 +112,9 @@ function typesOfUntaken(branch: Expression, scope: HclScope): Type[] {
   if (branch.kind === "parentheses") return typesOfUntaken(branch.inner, scope);
   if (branch.kind === "template") return [STRING];
   // Nothing is to be said about the documents that it reads.
-  const value = unlessInvalid(() => compute(branch, { ...scope, isUntraced: true, reading: new Reading(() => false) }));
+  const value = unlessInvalid(() =>
+    compute(branch, { ...scope, isUntraced: true, reader: new DocumentReader(() => false) }),
+  );
   if (!value) return branch.kind === "access" || branch.kind === "call" ? [] : [UNSURE];
   return typeOf(value).kind === "any" ? [] : [typeOf(value)];
 }
@@ -122,7 +123,7 @@ function object(node: ObjectExpression, scope: HclScope): Value {
   let fields: Field[] = [];
   let partial = false;
   for (const property of node.properties) {
-    const [name, value] = [asText(compute(property.key, scope)), member(property.value, scope)];
+    const [name, value] = [asText(compute(property.key, scope)), collectionItem(property.value, scope)];
     if (name !== undefined) fields.push({ name, value, origin: writtenAt(property, scope) });
     // A key that is unknown may replace any field before it.
     else [fields, partial] = [[], true];
@@ -150,10 +151,10 @@ function reference(node: Expression, scope: HclScope): Value {
 
   const binding = scope.bindings.get(root.name);
   if (binding) return trace(follow(binding.value, keys), node, root, scope);
-  const [first, ...members] = keys.map((key) => (key.kind === "scalar" ? key.text : undefined));
+  const [first, ...keysAfter] = keys.map((key) => (key.kind === "scalar" ? key.text : undefined));
   const path = root.name === "path" && first !== undefined ? scope.module.path(first) : undefined;
   if (path !== undefined) return follow(string(path, at), keys.slice(1));
-  const value = first === undefined ? undefined : scope.module.resolve(root.name, first, ...members);
+  const value = first === undefined ? undefined : scope.module.resolve(root.name, first, ...keysAfter);
   return value ? trace(follow(value, keys.slice(1)), node, root, scope) : unknown(at);
 }
 
@@ -162,7 +163,7 @@ function splat(node: Splat, scope: HclScope): Value {
   if (of.kind === "unknown") return unknown(at);
   const { kind } = typeOf(of);
   if (isNull(of) && kind === "unsure") return unknown(at);
-  if (isNull(of) && (kind === "list" || kind === "set" || kind === "tuple")) return refuse();
+  if (isNull(of) && (kind === "list" || kind === "set" || kind === "tuple")) return invalid();
   const items = of.kind === "list" ? of.items : isNull(of) ? [] : [of];
   const results = items.map((item) => {
     const result = compute(node.each, bind(scope, node, [[SPLAT_ITEM, item]], items.length));
@@ -176,12 +177,12 @@ function splat(node: Splat, scope: HclScope): Value {
 function call(node: Call, scope: HclScope): Value {
   const at = computedAt(node, scope);
   const name = node.name.replace(/^core::/, "");
-  if (name === "try" || name === "can") return attempt({ ...node, name }, scope, at);
+  if (name === "try" || name === "can") return tryOrCan({ ...node, name }, scope, at);
   // A fault in a document is reported even where only a condition reads it.
   const inner = scope.isUntraced && /decode|^templatefile$/.test(name) ? { ...scope, isUntraced: false } : scope;
   let args = node.args.map((argument) => compute(argument, inner));
   if (node.spreads) {
-    const { known, partial } = elementsOf(args.at(-1) ?? refuse());
+    const { known, partial } = elementsOf(args.at(-1) ?? invalid());
     if (partial) return unknown(at);
     args = [...args.slice(0, -1), ...known.map(({ value }) => value)];
   }
@@ -189,10 +190,10 @@ function call(node: Call, scope: HclScope): Value {
     origin: at,
     reserve: (items, characters = 0) => scope.budget.reserve(items, characters, node),
     files: scope.files,
-    noteInvalidJson: (text) => scope.reading.noteInvalidJson(text),
+    noteInvalidJson: (text) => scope.reader.noteInvalidJson(text),
     documents(text) {
       scope.budget.reserve(0, stringOf(piecesOf(text)).length, node);
-      return scope.reading.documents(text);
+      return scope.reader.documents(text);
     },
     render: (template, variables) => render(template, variables, inner),
   });
@@ -209,13 +210,13 @@ function noteSensitive(name: string, args: readonly Value[], result: Value, { se
 
 /** A template file sees its variables and nothing else. One that is not among them may be among those we cannot see. */
 function render(template: Expression, variables: Value, scope: HclScope): Value {
-  if (variables.kind !== "map" && variables.kind !== "unknown") return refuse();
+  if (variables.kind !== "map" && variables.kind !== "unknown") return invalid();
   const names = variables.kind === "map" ? variables.fields.map(({ name, value }) => [name, value] as const) : [];
   return compute(template, bind({ ...scope, module: NO_VALUES, bindings: new Map() }, template, names, 1));
 }
 
 /** `try` and `can`. What is computed from an unknown may yet be refused, unless it was only looked up. */
-function attempt({ name, args }: Call, scope: HclScope, at: Origin): Value {
+function tryOrCan({ name, args }: Call, scope: HclScope, at: Origin): Value {
   for (const argument of args) {
     const value = unlessInvalid(() => compute(argument, scope));
     if (!value) continue;
@@ -224,10 +225,10 @@ function attempt({ name, args }: Call, scope: HclScope, at: Origin): Value {
     if (!isCertain) return name === "try" && hasPieces(value) ? value : unknown(at);
     return name === "try" ? value : boolean(true, at);
   }
-  return name === "try" ? refuse() : boolean(false, at);
+  return name === "try" ? invalid() : boolean(false, at);
 }
 
-interface Turn {
+interface Iteration {
   readonly element: Element;
   readonly key: Value | undefined;
   readonly value: Value;
@@ -235,7 +236,7 @@ interface Turn {
 
 function loop(node: ForExpression, scope: HclScope): Value {
   const elements = elementsOf(compute(node.collection, scope));
-  const turns: Turn[] = [];
+  const iterations: Iteration[] = [];
   let { partial } = elements;
   for (const element of elements.known) {
     const names = [[node.keyName ?? node.valueName, element.key] as const, [node.valueName, element.value] as const];
@@ -248,26 +249,26 @@ function loop(node: ForExpression, scope: HclScope): Value {
     const body = spanOf(node.value);
     const isBuiltHere = made.kind === "map" && made.origin.span.file === body.file && encloses(body, made.origin.span);
     const origin = madeFrom(made.origin, element.origin, isBuiltHere ? element.origin.span : made.origin.span);
-    turns.push({ element, key: node.key && compute(node.key, inner), value: { ...made, origin } });
+    iterations.push({ element, key: node.key && compute(node.key, inner), value: { ...made, origin } });
   }
 
   const at = computedAt(node, scope);
-  const values = turns.map(({ value }) => value);
+  const values = iterations.map(({ value }) => value);
   if (node.makes === "tuple") return list(values, at, partial);
-  if (node.makes === "text") return joinTurns(node, values, partial, scope);
-  return gather(turns, node.makes === "groups", partial, at);
+  if (node.makes === "text") return joinIterations(node, values, partial, scope);
+  return gather(iterations, node.makes === "groups", partial, at);
 }
 
-function gather(turns: readonly Turn[], isGrouped: boolean, isIncomplete: boolean, at: Origin): Value {
-  const groups = new Map<string, [Turn, ...Turn[]]>();
+function gather(iterations: readonly Iteration[], isGrouped: boolean, isIncomplete: boolean, at: Origin): Value {
+  const groups = new Map<string, [Iteration, ...Iteration[]]>();
   let partial = isIncomplete;
-  for (const turn of turns) {
-    const name = turn.key && asText(turn.key);
+  for (const iteration of iterations) {
+    const name = iteration.key && asText(iteration.key);
     const group = name === undefined ? undefined : groups.get(name);
     if (name === undefined) partial = true;
-    else if (!group) groups.set(name, [turn]);
-    else if (isGrouped) group.push(turn);
-    else refuse();
+    else if (!group) groups.set(name, [iteration]);
+    else if (isGrouped) group.push(iteration);
+    else invalid();
   }
   const fields = [...groups].map(([name, group]): Field => {
     const [{ element, value }] = group;
@@ -277,7 +278,7 @@ function gather(turns: readonly Turn[], isGrouped: boolean, isIncomplete: boolea
       origin,
       value: isGrouped
         ? list(
-            group.map((turn) => turn.value),
+            group.map((iteration) => iteration.value),
             at,
             partial,
           )

@@ -1,6 +1,6 @@
 import { isNull, type Origin, type Value } from "../../../base/value";
-import { isSameType, mentions, typeOf } from "./type-of";
-import { asNumber, asTruth, boolean, fingerprint, integer, refuse, unknown, unlessInvalid } from "./values";
+import { isSameType, mentions, typeOf } from "./types";
+import { asNumber, asTruth, boolean, fingerprint, integer, invalid, unknown, unlessInvalid } from "./values";
 
 const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number | boolean>> = {
   "+": (a, b) => a + b,
@@ -30,7 +30,7 @@ export function applyBinary(operator: string, left: () => Value, right: () => Va
 
   const [x, y] = [asNumber(a), asNumber(b)];
   if (x === undefined || y === undefined) return unknown(at);
-  const result = ARITHMETIC[operator]?.(x, y) ?? refuse();
+  const result = ARITHMETIC[operator]?.(x, y) ?? invalid();
   if (typeof result === "boolean") return boolean(result, at);
   return Number.isInteger(x) && Number.isInteger(y) ? integer(result, at) : unknown(at);
 }
@@ -59,7 +59,7 @@ function decide(decisive: boolean, ...operands: readonly (() => Value)[]): boole
   const sides = operands.map((operand) => unlessInvalid(() => ({ truth: asTruth(operand()) })));
   const truths = sides.map((side) => side?.truth);
   if (sides.includes(undefined)) {
-    return sides.some((side) => side && side.truth !== !decisive) ? undefined : refuse();
+    return sides.some((side) => side && side.truth !== !decisive) ? undefined : invalid();
   }
   if (truths.includes(decisive)) return decisive;
   return truths.includes(undefined) ? undefined : !decisive;

@@ -1,11 +1,11 @@
-import { guarded, changesShape, restricted, type Syntax } from "../../../base/edit";
+import { changesShape, guarded, restricted, type Syntax } from "../../../base/edit";
+import { LIMITS, NotChecked, StepBudget } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import type { Origin, Value } from "../../../base/value";
 import { NodeSyntax } from "../edit/syntax";
 import type { Block, Expression, HclNode, Name, Property } from "../syntax/ast";
 import { spanOf } from "../syntax/walk";
-import type { Reading } from "../text/reading";
-import { Budget } from "./budget";
+import type { DocumentReader } from "../text/document-reader";
 import type { Sensitive } from "./sensitive";
 
 /** Where an expression is evaluated. */
@@ -13,7 +13,7 @@ export interface HclScope {
   readonly module: ModuleValues;
   readonly budget: Budget;
   readonly files: FileReader;
-  readonly reading: Reading;
+  readonly reader: DocumentReader;
   readonly sensitive: Sensitive;
   /** Loop variables and iterators, which hide everything else of their name. */
   readonly bindings: ReadonlyMap<string, Binding>;
@@ -34,7 +34,7 @@ interface Binding {
 /** What expressions can ask of the module that they are in. */
 export interface ModuleValues {
   /** The value of `var.NAME`, `local.NAME` or `module.NAME`, as far as `members` read it; undefined if not computable. */
-  resolve(root: string, name: string, ...members: readonly (string | undefined)[]): Value | undefined;
+  resolve(root: string, name: string, ...keys: readonly (string | undefined)[]): Value | undefined;
   /** The value of `path.NAME`. */
   path(name: string): string | undefined;
   /** The other references in the module that may read the same value as this one. */
@@ -56,11 +56,11 @@ export function bind(
   scope: HclScope,
   extent: HclNode,
   names: Iterable<readonly [string, Value]>,
-  turns: number,
+  iterations: number,
 ): HclScope {
   const bindings = new Map(scope.bindings);
   for (const [name, value] of names) bindings.set(name, { value, extent });
-  return { ...scope, bindings, repeated: scope.repeated || turns > 1 };
+  return { ...scope, bindings, repeated: scope.repeated || iterations > 1 };
 }
 
 /** The origin of a value that is written out, and so can be edited. */
@@ -77,4 +77,47 @@ export function editableIn(scope: HclScope, syntax: Syntax): Syntax {
 export function computedAt(node: Expression, scope: HclScope): Origin {
   const { span, syntax } = writtenAt(node, scope);
   return { span, syntax: restricted(syntax, ({ op }) => op === "remove") };
+}
+
+/** Building this many characters counts as one step. */
+const CHARACTERS_A_STEP = 16;
+
+/** A copy takes this many times as long as a plain step, and stays in memory. */
+export const STEPS_A_COPY = 8;
+
+/** References nest as well as brackets do, so evaluation goes deeper than any one file. Node 26 has no stack for 600. */
+const DEEPEST = 2 * LIMITS.nesting;
+
+export function isStackOverflow(error: unknown): boolean {
+  return error instanceof RangeError && error.message.includes("call stack");
+}
+
+/** How much stack a level takes depends on the runtime, so it may run out within the limit. */
+export function outOfStack(at: HclNode): NotChecked {
+  return new NotChecked("its references nest too deep", spanOf(at));
+}
+
+/** Keeps one evaluation within the limits. */
+export class Budget {
+  private readonly steps = new StepBudget("expressions");
+  private depth = 0;
+
+  spend(steps: number, at: HclNode): void {
+    if (!this.steps.take(steps)) throw this.steps.refusalAt(spanOf(at));
+  }
+
+  /** Announces a result's size before it is built. */
+  reserve(items: number, characters: number, at: HclNode): void {
+    this.spend(items + characters / CHARACTERS_A_STEP, at);
+  }
+
+  enter(at: HclNode): void {
+    this.spend(1, at);
+    if (this.depth >= DEEPEST) throw new NotChecked(`its references nest more than ${DEEPEST} deep`, spanOf(at));
+    this.depth++;
+  }
+
+  leave(): void {
+    this.depth--;
+  }
 }

@@ -18,9 +18,14 @@ export function fillTemplate(node: StringTemplate, values: readonly Value[], sco
 }
 
 /** The output of a `%{ for }`. `isPartial` says that it has other turns, which are unknown. */
-export function joinTurns(node: Expression, turns: readonly Value[], isPartial: boolean, scope: HclScope): Value {
-  const pieces = [...turns.flatMap(piecesOf), ...(isPartial ? [gapFor(node)] : [])];
-  return joined([...turns.map(asText), ...(isPartial ? [undefined] : [])], turns, pieces, node, scope);
+export function joinIterations(
+  node: Expression,
+  iterations: readonly Value[],
+  isPartial: boolean,
+  scope: HclScope,
+): Value {
+  const pieces = [...iterations.flatMap(piecesOf), ...(isPartial ? [gapFor(node)] : [])];
+  return joined([...iterations.map(asText), ...(isPartial ? [undefined] : [])], iterations, pieces, node, scope);
 }
 
 function joined(

@@ -1,158 +1,79 @@
-// Type constraints, and what converting to one does to a value.
-import { memoizeByIdentity } from "../../../base/memoize";
-import { fieldOf, isNull, isString, type Field, type MapValue, type Origin, type Value } from "../../../base/value";
-import type { Expression, Property } from "../syntax/ast";
-import { stringLiteralOf, textOf } from "../syntax/walk";
-import { unlessUndecided } from "./arguments";
-import { declaredAt, heldTo } from "./held-types";
-import { asDeclared, declaredField, neverNull, onlyFields, sameShape } from "./restrictions";
-import { ANY, isSameType, mentions, typed, typeOf, UNSURE, type Type, type TypedAttribute } from "./type-of";
-import { besides, collect, mapElements } from "./unify";
-import {
-  asNumber,
-  asText,
-  asTruth,
-  boolean,
-  compareText,
-  list,
-  map,
-  nothing,
-  refuse,
-  string,
-  unknown,
-  type TypedObject,
-} from "./values";
+// Terraform converts values by their types, so a value remembers its type where its content does not show it.
+import type { Value } from "../../../base/value";
+import type { Expression } from "../syntax/ast";
+import { sortedFields } from "./values";
 
-/** Gives the value of the default in `optional(type, default)`. */
-export type Fallbacks = (expression: Expression) => Value;
+/** `any` is also the type of a bare `null`. `unsure` is that of what we cannot see. */
+export type Type =
+  | { readonly kind: "any" | "unsure" | "string" | "number" | "bool" }
+  | CollectionType
+  | { readonly kind: "tuple"; readonly of: readonly Type[] }
+  | { readonly kind: "object"; readonly attributes: readonly TypedAttribute[] };
 
-/** Throws `Refused` for an expression that is no type. */
-export function readType(expression: Expression | undefined): Type {
-  return expression ? typeWrittenAs(expression) : refuse();
+export interface CollectionType {
+  readonly kind: "list" | "set" | "map";
+  readonly of: Type;
 }
 
-/** Each instance of a module asks again. */
-const typeWrittenAs = memoizeByIdentity(parseType);
+export interface TypedAttribute {
+  readonly name: string;
+  readonly type: Type;
+  readonly optional?: boolean;
+  readonly fallback?: Expression;
+}
 
-function parseType(expression: Expression): Type {
-  if (expression.kind === "parentheses") return readType(expression.inner);
-  const name = expression.kind === "name" || expression.kind === "call" ? expression.name : stringLiteralOf(expression);
-  const [inner] = expression.kind === "call" ? expression.args : [];
-  switch (name) {
-    case "any":
-      return ANY;
-    case "string":
-    case "number":
-    case "bool":
-      return declaredAt({ kind: name }, expression);
-    case "list":
-    case "set":
-    case "map":
-      // The type of an element is that of all the others too, and so is not to be changed for one.
-      return { kind: name, of: inner ? { ...readType(inner) } : ANY };
-    case "tuple":
-      return inner?.kind === "tuple" ? { kind: name, of: inner.items.map(readType) } : refuse();
-    case "object":
-      if (inner?.kind !== "object") return refuse();
-      return {
-        kind: name,
-        attributes: inner.properties.map(readAttribute).sort((a, b) => compareText(a.name, b.name)),
-      };
-    default:
-      return refuse();
+export const ANY: Type = { kind: "any" };
+export const UNSURE: Type = { kind: "unsure" };
+export const STRING: Type = { kind: "string" };
+export const STRINGS: CollectionType = { kind: "list", of: STRING };
+
+/** Without this, a list value is a tuple, a map value is an object and a null has no type. */
+export function typed<Kind extends Value>(value: Kind, terraformType: Type): Kind {
+  return { ...value, terraformType };
+}
+
+export function untyped(value: Value): Value {
+  const bare = { ...value, terraformType: undefined };
+  return bare;
+}
+
+export function typeOf(value: Value): Type {
+  if ("terraformType" in value && value.terraformType) return value.terraformType as Type;
+  if (value.kind === "scalar") {
+    if (value.type === "null") return ANY;
+    return value.type === "number" ? { kind: "number" } : value.type === "boolean" ? { kind: "bool" } : STRING;
   }
+  if (value.kind === "unknown" || value.partial) return UNSURE;
+  if (value.kind === "list") return { kind: "tuple", of: value.items.map(typeOf) };
+  return { kind: "object", attributes: sortedFields(value).map(({ name, value }) => ({ name, type: typeOf(value) })) };
 }
 
-function readAttribute({ key, value: type }: Property): TypedAttribute {
-  const name = stringLiteralOf(key) ?? refuse();
-  if (type.kind !== "call" || type.name !== "optional") return { name, type: readType(type), optional: false };
-  return { name, type: readType(type.args[0]), optional: true, fallback: type.args[1] };
+/** The types of the elements or attributes. */
+export function partsOf(type: Type): readonly Type[] {
+  if (type.kind === "object") return type.attributes.map((attribute) => attribute.type);
+  if (type.kind === "tuple") return type.of;
+  return "of" in type ? [type.of] : [];
 }
 
-/** Throws `Refused` where Terraform refuses the value. Every part keeps its origin. */
-export function convert(value: Value, type: Type, fallbacks: Fallbacks = refuse): Value {
-  const { origin } = value;
-  if (type.kind === "any") return value;
-  if (type.kind === "unsure") return besides(value, [UNSURE]);
-  if (value.kind === "unknown") return typed(value, mentions(type, "any") ? UNSURE : type);
-  if (isNull(value)) return convertNull(value, type);
-  switch (type.kind) {
-    case "string": {
-      const text = asText(value);
-      return text === undefined
-        ? unknown(origin)
-        : heldTo(type, sameShape(isString(value) ? value : string(text, origin)));
-    }
-    case "number": {
-      const number = asNumber(value);
-      if (value.kind === "scalar" && value.type === "number") return heldTo(type, value);
-      return number === undefined
-        ? unknown(origin)
-        : heldTo(type, { kind: "scalar", type: "number", text: String(number), number, origin });
-    }
-    case "bool":
-      return heldTo(type, boolean(asTruth(value), origin));
-    case "list":
-    case "set":
-    case "map": {
-      if (value.kind !== (type.kind === "map" ? "map" : "list")) return refuse();
-      const elements = mapElements(value, (element) => convert(element, type.of, fallbacks));
-      const collection = unlessUndecided(() => collect(elements, type)) ?? unknown(origin);
-      return type.kind === "map" ? sameShape(collection) : collection;
-    }
-    case "tuple":
-      if (value.kind !== "list") return refuse();
-      if (typeOf(value).kind !== "tuple") return unknown(origin);
-      if (value.items.length !== type.of.length) return refuse();
-      return list(
-        value.items.map((item, index) => convert(item, type.of[index] ?? ANY, fallbacks)),
-        origin,
-      );
-    case "object":
-      return value.kind === "map" ? sameShape(convertObject(value, type.attributes, fallbacks)) : refuse();
-  }
+export function mentions(type: Type, kind: "any" | "unsure"): boolean {
+  if (type.kind === "object") return type.attributes.some((attribute) => mentions(attribute.type, kind));
+  if (type.kind === "tuple") return type.of.some((part) => mentions(part, kind));
+  return "of" in type ? mentions(type.of, kind) : type.kind === kind;
 }
 
-/** A null that has a type is refused where a value of that type would be. */
-function convertNull(value: Value, type: Type): Value {
-  const from = typeOf(value);
-  if (from.kind === "any") return typed(value, type);
-  if (from.kind !== "unsure" && familyOf(from) !== familyOf(type)) return refuse();
-  if ([from.kind, type.kind].sort().join() === "bool,number") return refuse();
-  return typed(value, !mentions(type, "any") || isSameType(from, type) ? type : UNSURE);
+/** Whether two types are of one kind, with parts that can be paired. Attributes are always in the order of their names. */
+export function haveSameShape(a: Type, b: Type): boolean {
+  if (a.kind === "tuple" && b.kind === "tuple") return a.of.length === b.of.length;
+  if (a.kind !== "object" || b.kind !== "object") return a.kind === b.kind;
+  const [own, others] = [a.attributes, b.attributes];
+  return own.length === others.length && own.every(({ name }, index) => name === others[index]?.name);
 }
 
-function familyOf({ kind }: Type): string {
-  if (kind === "map" || kind === "object") return "keyed";
-  return kind === "list" || kind === "set" || kind === "tuple" ? "ordered" : "plain";
-}
-
-function convertObject(object: MapValue, attributes: readonly TypedAttribute[], fallbacks: Fallbacks): TypedObject {
-  const fields = attributes.map(({ name, type, optional, fallback }): Field => {
-    const given = fieldOf(object, name);
-    const origin = given ? declaredField(given, optional).origin : omitted(object.origin, name);
-    if (!given && object.partial) return { name, origin, value: unknown(origin) };
-    if (!given && !optional) return refuse();
-    const written = given?.value ?? nothing(origin);
-    const hasDefault = fallback !== undefined && textOf(fallback) !== "null";
-    const value = !hasDefault ? written : isNull(written) ? fallbacks(fallback) : neverNull(written);
-    return { name, origin, value: asDeclared(convert(value, type, fallbacks)) };
-  });
-  const discarded = object.fields.filter((field) => !attributes.some(({ name }) => name === field.name));
-  const { origin } = onlyFields(
-    object,
-    attributes.map(({ name }) => name),
-  );
-  return { ...map(fields, origin), discarded };
-}
-
-/** An optional attribute that is left out lies at its object, and setting it adds it there. */
-function omitted(object: Origin, name: string): Origin {
-  return {
-    ...object,
-    syntax: {
-      write: (edit) =>
-        edit.op === "set" ? object.syntax?.write({ op: "add-field", name, value: edit.to }) : undefined,
-    },
-  };
+/** Undefined if that hangs on what we cannot see. */
+export function isSameType(a: Type, b: Type): boolean | undefined {
+  if (a.kind === "unsure" || b.kind === "unsure") return undefined;
+  if (!haveSameShape(a, b)) return false;
+  const others = partsOf(b);
+  const answers = partsOf(a).map((part, index) => isSameType(part, others[index] ?? UNSURE));
+  return answers.includes(false) ? false : answers.includes(undefined) ? undefined : true;
 }

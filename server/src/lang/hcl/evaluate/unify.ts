@@ -2,12 +2,12 @@
 import { uniqueBy } from "../../../base/collections";
 import { memoizeByIdentity } from "../../../base/memoize";
 import { isNull, isString, type ListValue, type MapValue, type Value } from "../../../base/value";
-import { undecided, unlessUndecided } from "./arguments";
+import { undecided, unlessUndecided } from "./functions/arguments";
 import { toSet } from "./collections";
-import { heldTo } from "./held-types";
+import { markConverted } from "./restrictions";
 import {
   ANY,
-  haveSameOutline,
+  haveSameShape,
   isSameType,
   mentions,
   partsOf,
@@ -17,11 +17,11 @@ import {
   UNSURE,
   type CollectionType,
   type Type,
-} from "./type-of";
-import { asText, fingerprint, list, refuse, string, unknown, unlessInvalid } from "./values";
+} from "./types";
+import { asText, fingerprint, list, invalid, string, unknown, unlessInvalid } from "./values";
 
 /** The value in the type that it shares with the others. Throws `Refused` if there is none. */
-export function besides(value: Value, others: readonly Type[]): Value {
+export function unifyWith(value: Value, others: readonly Type[]): Value {
   const own = typeOf(value);
   // A bare null takes whatever type the others have.
   const types = own.kind === "any" ? others : [own, ...others];
@@ -64,17 +64,17 @@ function unifyAll(types: readonly Type[]): Type {
   const [first] = definite;
   const plain = definite.filter(({ kind }) => kind === "string" || kind === "number" || kind === "bool");
   if (plain.length > 0 && plain.length < definite.length)
-    return definite.length < types.length ? undecided() : refuse();
+    return definite.length < types.length ? undecided() : invalid();
   if (kinds.has("string")) return STRING;
   if (kinds.has("unsure")) return UNSURE;
   if (!first) return ANY;
-  if (kinds.has("number") && kinds.has("bool")) return kinds.has("any") ? undecided() : refuse();
+  if (kinds.has("number") && kinds.has("bool")) return kinds.has("any") ? undecided() : invalid();
   if (plain.length > 0) return first;
 
   const keyed = definite.filter(({ kind }) => kind === "map" || kind === "object");
   if (kinds.has("any")) return kinds.size === 2 ? ANY : undecided();
-  if (keyed.length > 0 && keyed.length < definite.length) return refuse();
-  if (types.every((type) => haveSameOutline(type, first))) return unifyParts(first, types.map(partsOf));
+  if (keyed.length > 0 && keyed.length < definite.length) return invalid();
+  if (types.every((type) => haveSameShape(type, first))) return unifyParts(first, types.map(partsOf));
   const parts = types.flatMap(partsOf);
   if (kinds.size === 1) return { kind: keyed.length > 0 ? "map" : "list", of: unify(parts) };
 
@@ -99,11 +99,13 @@ function widen(value: Value, type: Type): Value {
   if (type.kind === "any") return value;
   if (value.kind === "unknown") return typed(value, mentions(type, "any") ? UNSURE : type);
   if (isNull(value)) return typed(value, type);
-  if (type.kind === "unsure") return blur(value);
+  if (type.kind === "unsure") return unifyWithUnknown(value);
   if (value.kind === "scalar") {
     if (type.kind !== "string" || isString(value)) return value;
     const text = asText(value);
-    return text === undefined ? typed(unknown(value.origin), STRING) : heldTo(STRING, string(text, value.origin));
+    return text === undefined
+      ? typed(unknown(value.origin), STRING)
+      : markConverted(STRING, string(text, value.origin));
   }
   if (type.kind === "tuple" || type.kind === "object") {
     const parts = new Map<number | string, Type>(
@@ -119,16 +121,16 @@ function widen(value: Value, type: Type): Value {
 }
 
 /** What is left of a value beside one that we cannot see: a number may have become a string, and a tuple a set. */
-function blur(value: Value): Value {
+function unifyWithUnknown(value: Value): Value {
   if (isString(value)) return value;
   if (value.kind === "scalar" || value.kind === "unknown")
     return typed(isNull(value) ? value : unknown(value.origin), UNSURE);
-  if (value.kind === "map") return typed(mapElements(value, blur), UNSURE);
+  if (value.kind === "map") return typed(mapElements(value, unifyWithUnknown), UNSURE);
   const mayBeSet = typeOf(value).kind !== "list" && value.items.length > 1;
   // Two entries with an unknown field are all but sure to differ, and each is still worth judging.
   const identityOf = (item: Value): unknown => fingerprint(item) ?? (item.kind === "map" ? item : undefined);
   const kept = mayBeSet ? { ...value, items: uniqueBy(value.items, identityOf), partial: true } : value;
-  return typed(mapElements(kept, blur), UNSURE);
+  return typed(mapElements(kept, unifyWithUnknown), UNSURE);
 }
 
 function contentsOf(value: ListValue | MapValue): readonly Value[] {

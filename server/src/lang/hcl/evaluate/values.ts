@@ -29,20 +29,20 @@ export interface TracedOrigin extends Origin {
 }
 
 /** An expression that Terraform refuses, which `try` and `can` catch. Everywhere else it ends as `Unknown`. */
-class Refused extends Error {}
+class Invalid extends Error {}
 
 // One instance, since `try` makes refusals routine and a stack trace is costly.
-const REFUSED = new Refused();
+const INVALID = new Invalid();
 
-export function refuse(): never {
-  throw REFUSED;
+export function invalid(): never {
+  throw INVALID;
 }
 
 export function unlessInvalid<T>(work: () => T): T | undefined {
   try {
     return work();
   } catch (error) {
-    if (error instanceof Refused) return undefined;
+    if (error instanceof Invalid) return undefined;
     throw error;
   }
 }
@@ -66,7 +66,7 @@ export function boolean(truth: boolean | undefined, origin: Origin): Value {
   return truth === undefined ? unknown(origin) : { kind: "scalar", type: "boolean", text: String(truth), origin };
 }
 
-export function nothing(origin: Origin): Scalar {
+export function nullValue(origin: Origin): Scalar {
   return { kind: "scalar", type: "null", text: "null", origin };
 }
 
@@ -117,7 +117,7 @@ export function sortedFields({ fields }: MapValue): Field[] {
 
 export function asText(value: Value): string | undefined {
   if (value.kind === "unknown") return undefined;
-  if (value.kind !== "scalar" || value.type === "null") return refuse();
+  if (value.kind !== "scalar" || value.type === "null") return invalid();
   // YAML has more spellings of a boolean than HCL.
   if (value.type !== "number") return value.type === "boolean" ? String(isTrue(value)) : value.text;
   if (/^\d+$/.test(value.text)) return BigInt(value.text).toString();
@@ -128,7 +128,7 @@ export function asText(value: Value): string | undefined {
 export function asNumber(value: Value): number | undefined {
   if (value.kind === "unknown") return undefined;
   if (value.kind !== "scalar" || !/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(value.text)) {
-    return value.kind === "scalar" && /^[-+]?inf$/i.test(value.text) ? undefined : refuse();
+    return value.kind === "scalar" && /^[-+]?inf$/i.test(value.text) ? undefined : invalid();
   }
   return value.text.length <= 15 ? Number(value.text) : undefined;
 }
@@ -136,7 +136,7 @@ export function asNumber(value: Value): number | undefined {
 export function asTruth(value: Value): boolean | undefined {
   if (value.kind === "unknown") return undefined;
   if (value.kind === "scalar" && value.type === "boolean") return isTrue(value);
-  if (value.kind !== "scalar" || value.type === "number" || !/^(true|false|1|0)$/.test(value.text)) return refuse();
+  if (value.kind !== "scalar" || value.type === "number" || !/^(true|false|1|0)$/.test(value.text)) return invalid();
   return value.text === "true" || value.text === "1";
 }
 

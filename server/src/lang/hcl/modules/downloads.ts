@@ -4,9 +4,8 @@ import valid from "semver/functions/valid";
 import { isInside } from "../../../base/paths";
 import type { Block } from "../syntax/ast";
 import { attributeOf, labelOf, stringLiteralOf } from "../syntax/walk";
-import { allows, parseConstraint } from "./constraints";
 import { moduleSourceOf } from "./module";
-import { PUBLIC_REGISTRY } from "./providers";
+import { allows, parseConstraint, PUBLIC_REGISTRY } from "./versions";
 
 export interface Download {
   /** The names of the calls that lead to it from the root, joined by dots. */

@@ -12,7 +12,7 @@ export interface ExpandedInstance {
   /** Absent for a block that is not repeated, or whose collection is unknown. */
   readonly element?: Element;
   /** It stands for the elements of a collection that is unknown, and so may not exist. */
-  readonly standsIn?: boolean;
+  readonly isStandIn?: boolean;
 }
 
 export interface Expansion {
@@ -65,12 +65,12 @@ function expand(block: Block, scope: HclScope, name: string, { known, partial }:
   const within = (iterator: Value): HclScope =>
     bind(scope, block, [[name, iterator]], partial ? Infinity : known.length);
   if (partial && known.length === 0)
-    return { instances: [{ scope: within(unknown(origin)), standsIn: true }], partial };
+    return { instances: [{ scope: within(unknown(origin)), isStandIn: true }], partial };
   const instances = known.map((element) => {
     const { key, value } = element;
-    const members: Record<string, Value> =
+    const attributes: Record<string, Value> =
       block.type !== "dynamic" && name === "count" ? { index: key } : { key, value };
-    const fields = Object.entries(members).map(([member, value]) => ({ name: member, value, origin }));
+    const fields = Object.entries(attributes).map(([attribute, value]) => ({ name: attribute, value, origin }));
     return { element, scope: within(map(fields, origin)) };
   });
   return { instances, partial };

@@ -5,20 +5,19 @@ import { evaluate } from "../evaluate/evaluate";
 import { asPlaceholder, isBlankValue } from "../evaluate/placeholders";
 import { neverNull } from "../evaluate/restrictions";
 import { NO_VALUES, type HclScope, type ModuleValues } from "../evaluate/scope";
-import { ANY, type Type } from "../evaluate/type-of";
-import { convert, readType } from "../evaluate/types";
+import { ANY, type Type } from "../evaluate/types";
+import { convert, readType } from "../evaluate/convert";
 import { unknown, unlessInvalid } from "../evaluate/values";
 import type { Attribute, Block, HclNode, Name } from "../syntax/ast";
 import { attributeOf, labelOf, nameRangeOf, spanOf, textOf } from "../syntax/walk";
 import { moduleKeyOf } from "./downloads";
 import { expandResource, type ExpandedInstance } from "./expansion";
 import type { Module } from "./module";
-import { NamedValues } from "./named-values";
-import { valueOfCall, type Child, type Children } from "./outputs";
+import { NamedValues, valueOfCall, type Child, type Children } from "./named-values";
 import { isSensitive } from "./sensitive-text";
 
 /** What all the modules under one root share. */
-export interface Configuration extends Pick<HclScope, "budget" | "files" | "reading" | "sensitive"> {
+export interface Configuration extends Pick<HclScope, "budget" | "files" | "reader" | "sensitive"> {
   /** The folder of the root module, in which Terraform runs. */
   readonly root: string;
   /** The module that a call names, local or downloaded. Undefined if it is not on disk, or cannot be read. */
@@ -58,7 +57,7 @@ export class ModuleInstance implements ModuleValues, Child {
   readonly scope: HclScope;
   private readonly values: NamedValues;
   private readonly children = new Map<Block, Children<ModuleInstance>>();
-  private twin: ModuleInstance | undefined;
+  private unconfiguredCopy: ModuleInstance | undefined;
 
   constructor(
     readonly module: Module,
@@ -67,13 +66,22 @@ export class ModuleInstance implements ModuleValues, Child {
   ) {
     const called = "caller" in inputs;
     this.values = new NamedValues(called ? inputs.caller.values : undefined);
-    const { budget, files, reading, sensitive } = configuration;
-    this.scope = { module: this, budget, files, reading, sensitive, bindings: new Map(), repeated: false, called };
+    const { budget, files, reader, sensitive } = configuration;
+    this.scope = {
+      module: this,
+      budget,
+      files,
+      reader,
+      sensitive,
+      bindings: new Map(),
+      repeated: false,
+      called,
+    };
   }
 
   /** False if the `count` or `for_each` of its call is unknown. */
   get isCertain(): boolean {
-    return !("caller" in this.inputs && this.inputs.standsIn);
+    return !("caller" in this.inputs && this.inputs.isStandIn);
   }
 
   get instanceKey(): string | undefined {
@@ -83,17 +91,17 @@ export class ModuleInstance implements ModuleValues, Child {
 
   /** The module as `terraform validate` sees it, with every variable unknown. */
   get unconfigured(): ModuleInstance {
-    return (this.twin ??= new ModuleInstance(this.module, this.configuration, {
+    return (this.unconfiguredCopy ??= new ModuleInstance(this.module, this.configuration, {
       assignments: undefined,
       key: this.key,
     }));
   }
 
-  resolve(root: string, name: string, ...members: readonly (string | undefined)[]): Value | undefined {
+  resolve(root: string, name: string, ...keys: readonly (string | undefined)[]): Value | undefined {
     if (root === "var") return this.values.get(`var.${name}`, () => this.variable(name));
     if (root === "local") return this.values.get(`local.${name}`, () => this.valueOf(this.module.locals.get(name)));
     const call = root === "module" ? this.module.block("module", name) : undefined;
-    return call && valueOfCall(call, this.childrenOf(call), members);
+    return call && valueOfCall(call, this.childrenOf(call), keys);
   }
 
   path(name: string): string | undefined {
@@ -143,16 +151,16 @@ export class ModuleInstance implements ModuleValues, Child {
   /** Undefined for a module that is not on disk, or one that calls itself. */
   moduleOf(call: Block): Module | undefined {
     const module = this.configuration.moduleOf(call, this.keyOf(call));
-    const callers = this.lineage();
+    const callers = this.callChain();
     if (!module || callers.includes(module.folder)) return undefined;
     if (callers.length <= LIMITS.callDepth) return module;
     throw new NotChecked(`modules are nested more than ${LIMITS.callDepth} deep`, spanOf(call, call.labels[0]));
   }
 
   /** Whether a call leads back to this module or to one of its callers. */
-  closesRing(call: Block): boolean {
+  closesCycle(call: Block): boolean {
     const module = this.configuration.moduleOf(call, this.keyOf(call));
-    return module !== undefined && this.lineage().includes(module.folder);
+    return module !== undefined && this.callChain().includes(module.folder);
   }
 
   /** The instances that a `module` block makes. */
@@ -196,8 +204,8 @@ export class ModuleInstance implements ModuleValues, Child {
     return children;
   }
 
-  private lineage(): string[] {
-    return [...("caller" in this.inputs ? this.inputs.caller.lineage() : []), this.module.folder];
+  private callChain(): string[] {
+    return [...("caller" in this.inputs ? this.inputs.caller.callChain() : []), this.module.folder];
   }
 
   private valueOf(attribute: Attribute | undefined, scope = this.scope): Value | undefined {

@@ -1,6 +1,6 @@
 import type { Source } from "../../../base/source";
 import type { Range } from "../../../base/span";
-import type { YamlSyntax } from "../../yaml/edits";
+import type { YamlSyntax } from "../../yaml/edit/syntax";
 
 export interface HclFile {
   readonly source: Source;
@@ -10,7 +10,7 @@ export interface HclFile {
   readonly isJson?: boolean;
 }
 
-interface Written extends Range {
+interface NodeBase extends Range {
   readonly file: HclFile;
   /** In a JSON file, the value that this is. Absent for a part of a string. */
   readonly json?: JsonForm;
@@ -27,7 +27,7 @@ export interface JsonForm {
 export type HclNode = Item | Property | Expression;
 export type Item = Attribute | Block;
 
-export interface Attribute extends Written {
+export interface Attribute extends NodeBase {
   readonly kind: "attribute";
   readonly name: string;
   /** Absent where it starts with its name, as in HCL. */
@@ -35,7 +35,7 @@ export interface Attribute extends Written {
   readonly value: Expression;
 }
 
-export interface Block extends Written {
+export interface Block extends NodeBase {
   readonly kind: "block";
   readonly type: string;
   /** Absent where it starts with its type, as in HCL. */
@@ -51,7 +51,7 @@ export interface Label extends Range {
 }
 
 /** A `key = value` in an object. A bare word as its key has become a string literal. */
-export interface Property extends Written {
+export interface Property extends NodeBase {
   readonly kind: "property";
   readonly key: Expression;
   readonly value: Expression;
@@ -72,7 +72,7 @@ export type Expression =
   | Operation
   | Parentheses;
 
-export interface Literal extends Written {
+export interface Literal extends NodeBase {
   readonly kind: "literal";
   readonly type: "string" | "number" | "boolean" | "null";
   /** A string's content; else the text as written. */
@@ -82,45 +82,45 @@ export interface Literal extends Written {
 }
 
 /** Parts that are printed one after another. A `%{ if }` is a conditional, and a `%{ for }` a joined `for`. */
-export interface StringTemplate extends Written {
+export interface StringTemplate extends NodeBase {
   readonly kind: "template";
   readonly parts: readonly Expression[];
 }
 
-export interface Tuple extends Written {
+export interface Tuple extends NodeBase {
   readonly kind: "tuple";
   readonly items: readonly Expression[];
 }
 
-export interface ObjectExpression extends Written {
+export interface ObjectExpression extends NodeBase {
   readonly kind: "object";
   readonly properties: readonly Property[];
 }
 
-export interface Name extends Written {
+export interface Name extends NodeBase {
   readonly kind: "name";
   readonly name: string;
 }
 
 /** `of.key` or `of[key]`. */
-interface Access extends Written {
+interface Access extends NodeBase {
   readonly kind: "access";
   readonly of: Expression;
   readonly key: Expression;
 }
 
-export interface Splat extends Written {
+export interface Splat extends NodeBase {
   readonly kind: "splat";
   readonly of: Expression;
   /** Starts from a `SplatItem`. */
   readonly each: Expression;
 }
 
-interface SplatItem extends Written {
+interface SplatItem extends NodeBase {
   readonly kind: "splat-item";
 }
 
-export interface Call extends Written {
+export interface Call extends NodeBase {
   readonly kind: "call";
   readonly name: string;
   readonly args: readonly Expression[];
@@ -128,7 +128,7 @@ export interface Call extends Written {
   readonly spreads: boolean;
 }
 
-export interface ForExpression extends Written {
+export interface ForExpression extends NodeBase {
   readonly kind: "for";
   readonly makes: "tuple" | "object" | "groups" | "text";
   readonly keyName?: string;
@@ -139,14 +139,14 @@ export interface ForExpression extends Written {
   readonly condition?: Expression;
 }
 
-export interface Conditional extends Written {
+export interface Conditional extends NodeBase {
   readonly kind: "conditional";
   readonly condition: Expression;
   readonly whenTrue: Expression;
   readonly whenFalse: Expression;
 }
 
-interface Operation extends Written {
+interface Operation extends NodeBase {
   readonly kind: "operation";
   readonly operator: string;
   /** Absent for `!` and negation. */
@@ -154,7 +154,7 @@ interface Operation extends Written {
   readonly right: Expression;
 }
 
-interface Parentheses extends Written {
+interface Parentheses extends NodeBase {
   readonly kind: "parentheses";
   readonly inner: Expression;
 }

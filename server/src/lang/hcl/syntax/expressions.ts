@@ -1,8 +1,8 @@
 import { LIMITS, NotChecked } from "../../../base/limits";
 import type { Range } from "../../../base/span";
 import type { Conditional, Expression, ForExpression, HclFile, Literal, Property } from "./ast";
-import { hclSyntaxError } from "./errors";
 import type { RawNode } from "./grammar";
+import { hclSyntaxError } from "./masks";
 import { buildTemplate } from "./templates";
 
 const SUFFIXES = new Set(["get_attr", "index", "splat"]);

@@ -2,8 +2,7 @@ import type { Parser, ParseState, Tree } from "web-tree-sitter";
 import { LIMITS, NotChecked, TOO_DEEP } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import type { Range } from "../../../base/span";
-import { hclSyntaxError } from "./errors";
-import { mask } from "./masks";
+import { hclSyntaxError, mask } from "./masks";
 
 /** A node of tree-sitter's tree, copied out of WebAssembly memory. Only this folder knows its shape. */
 export interface RawNode extends Range {

@@ -1,14 +1,20 @@
 // Terraform's JSON syntax, read into the same tree as HCL.
-import { NotChecked } from "../../../base/limits";
+import { attempt, NotChecked } from "../../../base/limits";
 import type { Source } from "../../../base/source";
-import { YamlSyntax } from "../../yaml/edits";
-import { Page } from "../../yaml/page";
+import { YamlSyntax } from "../../yaml/edit/syntax";
 import { parseTree } from "../../yaml/parse";
-import { isCollection, type YamlEntry, type YamlNode as JsonNode } from "../../yaml/tree";
-import type { Block, HclFile, Item, Label } from "./ast";
-import { hclSyntaxError } from "./errors";
-import { ExpressionReader } from "./json-expressions";
-import { labelCountOf, stringsIn, type BlockSchema, type SchemaPosition } from "./json-schema";
+import {
+  isCollection,
+  YamlDocument,
+  type ScalarNode,
+  type YamlEntry,
+  type YamlNode as JsonNode,
+} from "../../yaml/tree";
+import type { Block, Expression, HclFile, Item, JsonForm, Label, Property } from "./ast";
+import { labelCountOf, stringsIn, type BlockSchema, type SchemaPosition, type Strings } from "./json-schema";
+import { hclSyntaxError } from "./masks";
+import { parseExpression, parseTemplateFile } from "./parse";
+import { mapChildren, spanOf } from "./walk";
 
 /** The name of a comment in a body. */
 const COMMENT = "//";
@@ -17,20 +23,20 @@ const COMMENT = "//";
 export function parseJson(source: Source, schema?: BlockSchema): HclFile {
   const items: Item[] = [];
   const file: HclFile = { source, items, comments: [], isJson: true };
-  const page = pageOf(source);
-  for (const item of new BodyReader(file, page, schema).items(page.tree.root, { types: [], label: "" }))
+  const document = parseStrictJson(source);
+  for (const item of new BodyReader(file, document, schema).items(document.tree.root, { types: [], label: "" }))
     items.push(item);
   return file;
 }
 
 /** The YAML parser knows where everything is, but takes far more than JSON. */
-function pageOf(source: Source): Page {
+function parseStrictJson(source: Source): YamlDocument {
   const tree = parseTree(source.text);
   if ("failure" in tree && tree.failure === "limit") {
     throw new NotChecked(tree.message, source.locate(tree.offset, tree.offset + 1));
   }
   const at = strictErrorIn(source.text) ?? ("failure" in tree ? tree.offset : undefined);
-  if (at === undefined && !("failure" in tree)) return new Page(source, tree);
+  if (at === undefined && !("failure" in tree)) return new YamlDocument(source, tree);
   throw hclSyntaxError(source, at ?? 0, "the JSON has a syntax error here");
 }
 
@@ -52,10 +58,10 @@ class BodyReader {
 
   constructor(
     private readonly file: HclFile,
-    private readonly page: Page,
+    private readonly document: YamlDocument,
     private readonly schema: BlockSchema | undefined,
   ) {
-    this.expressions = new ExpressionReader(file, page);
+    this.expressions = new ExpressionReader(file, document);
   }
 
   items(body: JsonNode, place: SchemaPosition): Item[] {
@@ -106,14 +112,14 @@ class BodyReader {
 
   /** Wherever Terraform wants an object, it also takes an array of them, or null. */
   private fieldsOf(node: JsonNode): YamlEntry[] {
-    const objects = bodiesIn(node).filter((each) => !isNull(each));
-    const stray = objects.find(({ kind }) => kind !== "map");
-    if (stray) throw hclSyntaxError(this.file.source, stray.start, "Terraform wants a JSON object here");
-    return objects.filter(isCollection).flatMap(({ members }) => members);
+    const objects = bodiesIn(node).filter((each) => !isJsonNull(each));
+    const other = objects.find(({ kind }) => kind !== "map");
+    if (other) throw hclSyntaxError(this.file.source, other.start, "Terraform wants a JSON object here");
+    return objects.filter(isCollection).flatMap(({ entries }) => entries);
   }
 
   private at(start: number, field: YamlEntry, node = field.value): Pick<Item, "file" | "start" | "end" | "json"> {
-    return { file: this.file, start, end: node.end, json: { syntax: new YamlSyntax(this.page, node, field) } };
+    return { file: this.file, start, end: node.end, json: { syntax: new YamlSyntax(this.document, node, field) } };
   }
 }
 
@@ -122,14 +128,93 @@ function labelAt({ key, start }: YamlEntry): Label {
 }
 
 function bodiesIn(node: JsonNode): JsonNode[] {
-  if (node.kind === "list") return node.members.map(({ value }) => value);
-  return isNull(node) ? [] : [node];
+  if (node.kind === "list") return node.entries.map(({ value }) => value);
+  return isJsonNull(node) ? [] : [node];
 }
 
 function isBody(node: JsonNode): boolean {
-  return bodiesIn(node).every((each) => each.kind === "map" || isNull(each));
+  return bodiesIn(node).every((each) => each.kind === "map" || isJsonNull(each));
 }
 
-function isNull(node: JsonNode): boolean {
+function isJsonNull(node: JsonNode): boolean {
   return node.kind === "scalar" && node.style === "plain" && node.text === "null";
+}
+
+// JSON values as expressions. HCL inside a string is parsed on its own, and then takes its place in the file.
+
+const ESCAPED_TAG = /\$\$\{|%%\{/g;
+
+export class ExpressionReader {
+  constructor(
+    private readonly file: HclFile,
+    private readonly document: YamlDocument,
+  ) {}
+
+  /** Throws `NotChecked` for a template with a syntax error. */
+  read(node: JsonNode, strings: Strings): Expression {
+    const json = { syntax: new YamlSyntax(this.document, node), escapes: strings === "template" };
+    const at = { file: this.file, start: node.start, end: node.end, json };
+    if (isCollection(node)) {
+      return node.kind === "list"
+        ? { kind: "tuple", ...at, items: node.entries.map(({ value }) => this.read(value, strings)) }
+        : { kind: "object", ...at, properties: node.entries.map((field) => this.property(field, strings)) };
+    }
+    if (node.kind === "alias") throw new Error("JSON has no aliases.");
+    const { text } = node;
+    if (node.style === "plain") {
+      return { kind: "literal", ...at, text, type: text === "null" ? text : /^[tf]/.test(text) ? "boolean" : "number" };
+    }
+    const content = strings === "template" ? text.replace(ESCAPED_TAG, (tag) => tag.slice(1)) : text;
+    return this.hclIn(node, strings, json) ?? { kind: "literal", ...at, type: "string", text: content };
+  }
+
+  private property(field: YamlEntry, strings: Strings): Property {
+    const { key = field.value, value, start, end } = field;
+    // Where a provider's schema is not known, this may be the comment of a block.
+    const inner = key.kind === "scalar" && key.text === "//" ? "text" : strings;
+    const json = { syntax: new YamlSyntax(this.document, value, field), escapes: strings === "template" };
+    const at = { file: this.file, start, end, json };
+    return { kind: "property", ...at, key: this.read(key, strings), value: this.read(value, inner) };
+  }
+
+  private hclIn(node: ScalarNode, strings: Strings, json: JsonForm): Expression | undefined {
+    if (strings === "text" || (strings === "template" && isPlainLine(node.text))) return undefined;
+    const source = contentOf(this.file.source, node);
+    const parsed = attempt(() => (strings === "code" ? parseExpression : parseTemplateFile)(source));
+    if (parsed instanceof NotChecked) {
+      // Old forms such as `"*"` are no expressions, and are left as text.
+      if (strings === "code") return undefined;
+      const { locate, text } = this.file.source;
+      throw new NotChecked(parsed.message, parsed.at, parsed.unreadable && locate(0, text.length));
+    }
+    // A lone interpolation is how JSON writes any expression, so it stands for the whole string.
+    const original = parsed.kind === "parentheses" ? parsed.inner : parsed;
+    const range = original.kind === "template" ? { start: node.start, end: node.end } : {};
+    return { ...this.adopt(original), ...range, json, original };
+  }
+
+  /** The source is a whole file, so the offsets of a span are its own. */
+  private adopt<T extends Expression | Property>(original: T): T {
+    const { start, end } = spanOf(original);
+    const copy = mapChildren(original, (child) => this.adopt(child));
+    return { ...copy, file: this.file, start, end, original };
+  }
+}
+
+/** Text of several lines may be a document, whose lines have to keep their places as those of a heredoc do. */
+function isPlainLine(text: string): boolean {
+  return !/[$%]\{|\n./.test(text.replace(ESCAPED_TAG, ""));
+}
+
+/** The text of a JSON string, with its escapes undone. */
+function contentOf(outer: Source, { start, end, text }: ScalarNode): Source {
+  const offsets: number[] = [];
+  for (let at = start + 1; at < end; at += outer.text[at] !== "\\" ? 1 : outer.text[at + 1] === "u" ? 6 : 2)
+    offsets.push(at);
+  const outward = (offset: number): number => offsets[offset] ?? end - 1;
+  return {
+    text,
+    locate: (from, to) => outer.locate(outward(from), outward(to)),
+    change: (from, to, inserted) => outer.change(outward(from), outward(to), JSON.stringify(inserted).slice(1, -1)),
+  };
 }

@@ -1,9 +1,9 @@
 // The grammar splits some valid HCL into the wrong tokens, so it is shown a plainer text in which every offset is the
 // same. All names and strings are then cut from the original.
 import { NotChecked } from "../../../base/limits";
+import { nextLine } from "../../../base/lines";
 import type { Source } from "../../../base/source";
 import { applyChanges, type Range } from "../../../base/span";
-import { hclSyntaxError } from "./errors";
 
 export interface Masked {
   /** It has no text in its strings and comments, and each heredoc has become a string. */
@@ -70,12 +70,12 @@ class Masker {
           const at = this.source.locate(start, this.offset);
           throw new NotChecked(`it has more than ${MOST_TOKENS.toLocaleString("en")} tokens of HCL`, at);
         }
-        const endsMember = isNewLine && CONTINUES.has(token) && this.levels.at(-1)?.endsLines === true;
+        const endsItem = isNewLine && CONTINUES.has(token) && this.levels.at(-1)?.endsLines === true;
         const { last } = this;
         // Before a bracket, even these are names of functions. After a namespace they are masked already.
-        const isCall = token === "(" && !endsMember && this.beforeLast.text !== "::";
+        const isCall = token === "(" && !endsItem && this.beforeLast.text !== "::";
         if (isCall && /^(true|false|null)$/.test(last.text)) this.write(last.start, "_");
-        this.gap(start, endsMember && ENDS_VALUE.test(last.text));
+        this.gap(start, endsItem && ENDS_VALUE.test(last.text));
         this.token(token, start, marker);
         this.beforeLast = last;
         this.last = { text: marker === undefined ? token : '"', start, end: this.offset };
@@ -167,4 +167,26 @@ class Masker {
 
 function filler(length: number): string {
   return length < LONG_GAP ? " ".repeat(length) : `${" /*".padEnd(length - 2)}*/`;
+}
+
+/** The grammar recovers too poorly to trust any of a file that has an error, so the error spoils all of it. */
+export function hclSyntaxError(source: Source, at: number, reason = "the HCL has a syntax error here"): NotChecked {
+  const { text } = source;
+  const start = Math.min(at, Math.max(0, text.trimEnd().length - 1));
+  const length = text.slice(start, start + 80).search(/\s|$/);
+  return new NotChecked(reason, source.locate(start, start + length), source.locate(0, text.length));
+}
+
+// Heredocs as the plain text shows them, for text that is not parsed or does not parse.
+
+/** A pattern whose one group is the marker. */
+export const HEREDOC_OPENING = String.raw`<<-?(\w[\w-]*)\r?\n`;
+
+/** Past the line that closes it, or the end of the text. Its first line starts at `from`. */
+export function endOfHeredoc(text: string, from: number, marker: string): number {
+  for (let start = from; start < text.length; start = nextLine(text, start)) {
+    const end = nextLine(text, start);
+    if (text.slice(start, end).trim() === marker) return end;
+  }
+  return text.length;
 }

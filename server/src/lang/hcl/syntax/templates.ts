@@ -1,13 +1,13 @@
 import { lineStart, nextLine } from "../../../base/lines";
 import type { Range } from "../../../base/span";
 import type { Expression, HclFile, Literal, StringTemplate } from "./ast";
-import { hclSyntaxError } from "./errors";
 import type { RawNode } from "./grammar";
+import { hclSyntaxError } from "./masks";
 
 /** At most one line of literal text. It stays open to trimming until the whole template is read. */
 type Text = { -readonly [Key in keyof Literal]: Literal[Key] };
 
-interface Reading {
+interface TemplateState {
   readonly file: HclFile;
   readonly isHeredoc: boolean;
   readonly build: (node: RawNode) => Expression;
@@ -18,25 +18,24 @@ interface Reading {
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", '"': '"', "\\": "\\" };
 
 /** A string or heredoc. The grammar is not shown its text, so that is cut from the source. */
-export function buildTemplate(file: HclFile, node: RawNode, build: Reading["build"]): Expression {
+export function buildTemplate(file: HclFile, node: RawNode, build: TemplateState["build"]): Expression {
   const { text } = file.source;
   const isHeredoc = text.startsWith("<<", node.start);
   const content = isHeredoc
     ? { start: nextLine(text, node.start), end: lineStart(text, node.end) }
     : { start: node.start + 1, end: node.end - 1 };
-  const reading: Reading = { file, isHeredoc, build, pieces: [] };
-  const { parts } = readParts(reading, node.children, content);
-  trimAtMarkers(reading);
-  if (text.startsWith("<<-", node.start)) removeIndentation(reading.pieces);
+  const state: TemplateState = { file, isHeredoc, build, pieces: [] };
+  const { parts } = readParts(state, node.children, content);
+  trimAtMarkers(state);
+  if (text.startsWith("<<-", node.start)) removeIndentation(state.pieces);
 
   const at = { file, start: node.start, end: node.end };
-  if (!isHeredoc && reading.pieces.every(isText)) {
-    return { kind: "literal", ...at, type: "string", text: reading.pieces.map((piece) => piece.text).join("") };
+  if (!isHeredoc && state.pieces.every(isText)) {
+    return { kind: "literal", ...at, type: "string", text: state.pieces.map((piece) => piece.text).join("") };
   }
   // A string that is one interpolation and nothing else has that value's own type.
   const [inner] = parts;
-  if (inner && reading.pieces.length === 1 && !reading.pieces.every(isText))
-    return { kind: "parentheses", ...at, inner };
+  if (inner && state.pieces.length === 1 && !state.pieces.every(isText)) return { kind: "parentheses", ...at, inner };
   return { kind: "template", ...at, parts };
 }
 
@@ -44,24 +43,24 @@ function isText(piece: Text | RawNode | undefined): piece is Text {
   return piece !== undefined && "kind" in piece;
 }
 
-function readParts(reading: Reading, nodes: readonly RawNode[], within: Range): StringTemplate {
+function readParts(state: TemplateState, nodes: readonly RawNode[], within: Range): StringTemplate {
   const parts: Expression[] = [];
   let done = within.start;
   for (const node of nodes) {
     if (node.start < within.start || node.end > within.end) continue;
     if (node.type !== "template_interpolation" && node.type !== "template_directive") continue;
-    readText(reading, done, node.start, parts);
+    readText(state, done, node.start, parts);
     const [directive] = node.children;
     parts.push(
-      node.type === "template_directive" && directive ? readDirective(reading, directive) : readTag(reading, node),
+      node.type === "template_directive" && directive ? readDirective(state, directive) : readTag(state, node),
     );
     done = node.end;
   }
-  readText(reading, done, within.end, parts);
-  return { kind: "template", file: reading.file, ...within, parts };
+  readText(state, done, within.end, parts);
+  return { kind: "template", file: state.file, ...within, parts };
 }
 
-function readText({ file, isHeredoc, pieces }: Reading, from: number, to: number, parts: Expression[]): void {
+function readText({ file, isHeredoc, pieces }: TemplateState, from: number, to: number, parts: Expression[]): void {
   let start = from;
   for (const line of file.source.text.slice(from, to).match(/[^\n]*\n|[^\n]+/g) ?? []) {
     const text = unescape(line, isHeredoc);
@@ -84,21 +83,21 @@ function unescape(text: string, isHeredoc: boolean): string {
 }
 
 /** The expression in a `${ }`, `%{ if }` or `%{ for }` tag. */
-function readTag(reading: Reading, tag: RawNode): Expression {
+function readTag(state: TemplateState, tag: RawNode): Expression {
   const expression = tag.children.find(({ type }) => type === "expression");
-  if (!expression) throw hclSyntaxError(reading.file.source, tag.start);
-  reading.pieces.push(tag);
-  return reading.build(expression);
+  if (!expression) throw hclSyntaxError(state.file.source, tag.start);
+  state.pieces.push(tag);
+  return state.build(expression);
 }
 
-function readDirective(reading: Reading, node: RawNode): Expression {
-  const { file } = reading;
+function readDirective(state: TemplateState, node: RawNode): Expression {
+  const { file } = state;
   const [opening, ...closings] = node.children.filter(({ type }) => /_(start|intro|end)$/.test(type));
   if (!opening) throw hclSyntaxError(file.source, node.start);
-  const subject = readTag(reading, opening);
+  const subject = readTag(state, opening);
   const [first, second] = closings.map((closing, index) => {
-    const body = readParts(reading, node.children, { start: (closings[index - 1] ?? opening).end, end: closing.start });
-    reading.pieces.push(closing);
+    const body = readParts(state, node.children, { start: (closings[index - 1] ?? opening).end, end: closing.start });
+    state.pieces.push(closing);
     return body;
   });
   const at = { file, start: node.start, end: node.end };
@@ -113,7 +112,7 @@ function readDirective(reading: Reading, node: RawNode): Expression {
 }
 
 /** A `~` eats the white space beside its tag, as far as the end of one line. */
-function trimAtMarkers({ pieces, isHeredoc }: Reading): void {
+function trimAtMarkers({ pieces, isHeredoc }: TemplateState): void {
   pieces.forEach((piece, index) => {
     if (isText(piece)) return;
     const [before, after] = [pieces[index - 1], pieces[index + 1]];
@@ -131,7 +130,7 @@ function trimLastToken(text: string): string {
     : trimmed;
 }
 
-function removeIndentation(pieces: Reading["pieces"]): void {
+function removeIndentation(pieces: TemplateState["pieces"]): void {
   const lineStarts = pieces.filter((piece, index) => {
     const previous = pieces[index - 1];
     const isBlank = isText(piece) && /^\s*\n$/.test(piece.text);

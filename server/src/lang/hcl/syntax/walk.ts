@@ -131,3 +131,20 @@ export function ancestorsOf(node: HclNode): HclNode[] {
 export function hasComment(file: HclFile, range: Range): boolean {
   return file.comments.some((comment) => encloses(range, comment));
 }
+
+export interface Reference {
+  readonly node: HclNode;
+  /** The name, and the constant keys that follow it. */
+  readonly steps: readonly string[];
+}
+
+export function referencesIn(nodes: readonly HclNode[]): Reference[] {
+  const references: Reference[] = [];
+  const pending = [...nodes];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    const steps = node.kind === "name" || node.kind === "access" ? stepsOf(node) : undefined;
+    if (steps) references.push({ node, steps });
+    else for (const child of childrenOf(node)) pending.push(child);
+  }
+  return references;
+}

@@ -50,7 +50,7 @@ class Tracer {
       .startingAt(start)
       .find(({ of }) => of?.kind === value.kind && sizeOf(of) === sizeOf(value));
     const encoded = mark?.of;
-    const origin = mark && encoded ? arrival(encoded.origin, mark) : this.inPlace(value.kind, value.origin);
+    const origin = mark && encoded ? withPrintTrail(encoded.origin, mark) : this.inPlace(value.kind, value.origin);
     const isOpen =
       this.rendering.hasGap(skipBlankBack(text, start), skipBlank(text, end)) ||
       [...this.rendering.startingAt(start).map(({ of }) => of), value].some(isPartial);
@@ -75,7 +75,7 @@ class Tracer {
     const { start, end } = field.origin.span;
     const pieces = this.piecesIn(start, end);
     const [first] = pieces;
-    const origin = first?.field ? arrival(first.field.origin, first) : this.inPlace("field", field.origin);
+    const origin = first?.field ? withPrintTrail(first.field.origin, first) : this.inPlace("field", field.origin);
     const isKnown = !pieces.some(({ hole }) => hole) && !this.rendering.hasGap(start + 1, end);
     const traced = isKnown ? { name: field.name, value: this.value(field.value), origin } : undefined;
     this.fields.set(field, traced);
@@ -96,7 +96,7 @@ class Tracer {
     const [only, ...others] = pieces.filter((piece) => !isQuote(piece));
     const printed = others.length === 0 ? only?.of : undefined;
     if (only?.isEncoded && printed) {
-      const arrived = { ...printed, origin: arrival(printed.origin, only) };
+      const arrived = { ...printed, origin: withPrintTrail(printed.origin, only) };
       return isKnown || printed.kind === "unknown" ? arrived : { kind: "unknown", origin: arrived.origin };
     }
     const traced: Value = isKnown ? this.scalar(value, origin, pieces, printed && only) : { kind: "unknown", origin };
@@ -116,7 +116,7 @@ class Tracer {
       ? { span: inPlace.span, trail, syntax: quotesAround(first, inPlace.span) }
       : undefined;
     const isCopy = whole && from && whole.text === value.text;
-    return { ...value, origin: isCopy ? onlySet(arrival(from, whole)) : inPlace, typedBy };
+    return { ...value, origin: isCopy ? onlySet(withPrintTrail(from, whole)) : inPlace, typedBy };
   }
 
   private inPlace(part: EditTarget, { span: { start, end }, trail }: Origin): Origin {
@@ -146,7 +146,7 @@ function skipBlankBack(text: string, from: number): number {
   return offset;
 }
 
-function arrival(origin: Origin, piece: HclPiece): Origin {
+function withPrintTrail(origin: Origin, piece: HclPiece): Origin {
   return withTrail(origin, trailOf(piece));
 }
 

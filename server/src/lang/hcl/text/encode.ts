@@ -55,10 +55,10 @@ export function encode(value: Value, format: "yaml" | "json", at: Span, spend: (
     }
     open(of);
     put(of.kind === "list" ? "[" : "{");
-    membersOf(of).forEach(({ field, value: member }, index) => {
+    itemsOf(of).forEach(({ field, value: item }, index) => {
       if (index > 0) put(",");
       if (field) key(field);
-      flow(member);
+      flow(item);
     });
     put(of.kind === "list" ? "]" : "}");
   };
@@ -68,18 +68,18 @@ export function encode(value: Value, format: "yaml" | "json", at: Span, spend: (
   };
   /** Starts where the first member goes. */
   const block = (of: Value, indentation: number): void => {
-    const members = membersOf(of);
-    if (members.length === 0) {
+    const items = itemsOf(of);
+    if (items.length === 0) {
       flow(of);
       return;
     }
     open(of);
-    members.forEach(({ field, value: member }, index) => {
+    items.forEach(({ field, value: item }, index) => {
       if (index > 0) put(`\n${" ".repeat(indentation)}`);
       if (field) key(field);
-      const inner = field && member.kind === "list" ? indentation : indentation + 2;
-      put(!field ? "- " : membersOf(member).length > 0 ? `\n${" ".repeat(inner)}` : " ");
-      block(member, inner);
+      const inner = field && item.kind === "list" ? indentation : indentation + 2;
+      put(!field ? "- " : itemsOf(item).length > 0 ? `\n${" ".repeat(inner)}` : " ");
+      block(item, inner);
     });
   };
 
@@ -93,7 +93,7 @@ export function encode(value: Value, format: "yaml" | "json", at: Span, spend: (
   return { pieces, isExact };
 }
 
-function membersOf(value: Value): { readonly field?: Field; readonly value: Value }[] {
+function itemsOf(value: Value): { readonly field?: Field; readonly value: Value }[] {
   if (value.kind === "map") return sortedFields(value).map((field) => ({ field, value: field.value }));
   return value.kind === "list" ? value.items.map((item) => ({ value: item })) : [];
 }

@@ -1,12 +1,11 @@
 // Encoded lists that a template prints where they break the YAML, or will once they have entries.
 import { combine, type Patch } from "../../../base/edit";
-import { indentationAt, lineEnd, lineStart } from "../../../base/lines";
+import { columnOf, indentationAt, lineEnd, lineStart } from "../../../base/lines";
 import type { Span } from "../../../base/span";
 import { sizeOf, type Value } from "../../../base/value";
 import type { Expression } from "../syntax/ast";
 import { spanOf } from "../syntax/walk";
 import type { Dump, HclPiece } from "./pieces";
-import { isInBlockText, keyAbove, placeAt, type PrintPosition } from "./places";
 import type { HclRendering } from "./rendering";
 import { heredocAround, tagAround } from "./template-edits";
 
@@ -29,7 +28,7 @@ type MisprintEdit =
   | { readonly kind: "move-to-column"; readonly column: number; readonly isOnNewLine: boolean };
 
 /** Where an encoder's output stands in the text. */
-interface Spot extends PrintPosition {
+interface EncoderOutput extends PrintPosition {
   readonly dump: Dump;
   /** The interpolation that printed it. */
   readonly node: Expression;
@@ -43,23 +42,25 @@ export function misprintsIn(rendering: HclRendering, isList: IsList, error: numb
     const place = dump && node && placeAt(rendering.text, start);
     // Inside a block of text it is data, until that is read in its own right.
     if (!place || (!isInvalid && isList(place.key.name) && isInBlockText(rendering.text, start))) return [];
-    const spot = { ...place, dump, node };
-    const isOwn = isList(spot.key.name) && isValueOfKey(spot);
+    const output = { ...place, dump, node };
+    const isOwn = isList(output.key.name) && isValueOfKey(output);
     // Any other value is looked at only as the likely cause of an error.
-    const name = isOwn ? spot.key.name : isInvalid ? listWithin(dump.value, isList) : undefined;
-    const fault = name === undefined ? undefined : faultOf(spot, isOwn);
+    const name = isOwn ? output.key.name : isInvalid ? listWithin(dump.value, isList) : undefined;
+    const fault = name === undefined ? undefined : faultOf(output, isOwn);
     if (name === undefined || !fault) return [];
     const isBroken = fault !== "indentation" || isInvalid || sizeOf(dump.value) > 0;
-    return [{ at: spanOf(node, tagAround(node)), name, fault, isBroken, repair: repairOf(spot, fault) }];
+    return [{ at: spanOf(node, tagAround(node)), name, fault, isBroken, repair: repairOf(output, fault) }];
   });
-  return misprints.length > 0 || !isInvalid || rendering.hasHoles ? misprints : strayMargins(rendering, isList, error);
+  return misprints.length > 0 || !isInvalid || rendering.hasHoles
+    ? misprints
+    : trimMarkerMisprints(rendering, isList, error);
 }
 
 /**
  * A `~` that eats the line break after a directive shifts the next line: by the directive's own indentation, or by the
  * margin that a heredoc then no longer takes off.
  */
-function strayMargins(rendering: HclRendering, isList: IsList, error: number): Misprint[] {
+function trimMarkerMisprints(rendering: HclRendering, isList: IsList, error: number): Misprint[] {
   const { text } = rendering;
   const { key } = keyAbove(text, lineStart(text, error), indentationAt(text, error).length);
   const tags = isList(key.name)
@@ -78,7 +79,7 @@ function tagAbove({ literal }: HclPiece): Span[] {
 }
 
 /** Level with a key, only a list is its value. Anything else there is the next field. */
-function isValueOfKey({ dump: { value }, column, key, dashes, isEntry }: Spot): boolean {
+function isValueOfKey({ dump: { value }, column, key, dashes, isEntry }: EncoderOutput): boolean {
   return isEntry || key.isOnSameLine || value.kind === "list" || (column > key.column && dashes === undefined);
 }
 
@@ -89,8 +90,8 @@ function listWithin(value: Value, isList: IsList): string | undefined {
   return own ?? inner.map((each) => listWithin(each, isList)).find((name) => name !== undefined);
 }
 
-function faultOf(spot: Spot, isOwn: boolean): Misprint["fault"] | undefined {
-  const { dump, column, key, dashes, isEntry } = spot;
+function faultOf(output: EncoderOutput, isOwn: boolean): Misprint["fault"] | undefined {
+  const { dump, column, key, dashes, isEntry } = output;
   const { format, value, padding } = dump;
   if (format === "none") return "unencoded";
   if (value.kind === "scalar" || (value.kind === "map" && sizeOf(value) === 0)) return undefined;
@@ -98,7 +99,7 @@ function faultOf(spot: Spot, isOwn: boolean): Misprint["fault"] | undefined {
   const isLevel = isOwn && !key.isOnSameLine && column <= key.column;
   if (format === "json") return isLevel ? "indentation" : undefined;
   if (isEmptyList(value) && (dashes !== undefined || isLevel)) return "empty";
-  const isAligned = !key.isOnSameLine && column === padding && (!isOwn || column === wantedColumn(spot));
+  const isAligned = !key.isOnSameLine && column === padding && (!isOwn || column === wantedColumn(output));
   return isAligned ? undefined : "indentation";
 }
 
@@ -107,15 +108,15 @@ function isEmptyList(value: Value): boolean {
 }
 
 /** Where every line of the output has to begin. Only dashes may stand level with their key. */
-function wantedColumn({ dump: { format, value }, column, key, dashes, isEntry }: Spot): number {
+function wantedColumn({ dump: { format, value }, column, key, dashes, isEntry }: EncoderOutput): number {
   if (isEntry) return column;
   if (dashes !== undefined && value.kind === "list") return dashes;
   const least = key.column + Number(format === "json" || value.kind === "map" || isEmptyList(value));
   return !key.isOnSameLine && (column >= least || dashes !== undefined) ? column : key.column + 2;
 }
 
-function repairOf(spot: Spot, fault: Misprint["fault"]): Misprint["repair"] {
-  const { dump, node, column, key, dashes } = spot;
+function repairOf(output: EncoderOutput, fault: Misprint["fault"]): Misprint["repair"] {
+  const { dump, node, column, key, dashes } = output;
   const { source } = node.file;
   const splice = (start: number, end: number, text: string): Patch | undefined => {
     const change = source.change(start, end, text);
@@ -127,13 +128,13 @@ function repairOf(spot: Spot, fault: Misprint["fault"]): Misprint["repair"] {
 
   if (fault === "empty" && dashes !== undefined) return undefined;
   if (fault === "unencoded") {
-    const fits = key.isOnSameLine || spot.isEntry || (dashes === undefined && column > key.column);
+    const fits = key.isOnSameLine || output.isEntry || (dashes === undefined && column > key.column);
     return fits ? repair({ kind: "wrap-in-jsonencode" }, wrap("jsonencode(")) : undefined;
   }
   if (key.isOnSameLine && node.kind === "call" && node.name === "yamlencode")
     return repair({ kind: "use-jsonencode" }, splice(node.start, node.start + node.name.length, "jsonencode"));
 
-  const wanted = wantedColumn(spot);
+  const wanted = wantedColumn(output);
   const tag = tagAround(node);
   const before = source.text.slice(lineStart(source.text, tag.start), tag.start);
   // A heredoc's lines are indented further than they are printed.
@@ -152,4 +153,75 @@ function repairOf(spot: Spot, fault: Misprint["fault"]): Misprint["repair"] {
   const indented =
     width && given !== undefined ? splice(width.start, width.end, String(total)) : wrap(`indent(${total}, `);
   return total < 0 ? undefined : repair({ kind: "wrap-in-indent", width: total }, combine([placed, indented]));
+}
+
+// Where a point of some YAML stands, told from the lines above it. The text need not parse.
+
+export interface PrintPosition {
+  readonly column: number;
+  /** The key whose value it is, or would be if it were indented enough. */
+  readonly key: Key;
+  /** The column of the dashes between the key and here, if there are any. */
+  readonly dashes?: number;
+  /** It follows a dash on its own line. */
+  readonly isEntry: boolean;
+}
+
+interface Key {
+  readonly name: string;
+  readonly column: number;
+  readonly isOnSameLine: boolean;
+}
+
+const BARE_KEY = /^(\s*(?:- +)*)["']?([\w./-]+)["']?:\s*(#.*)?$/;
+const NO_KEY: Key = { name: "", column: -1, isOnSameLine: false };
+
+/** Undefined in the middle of a value or a comment. */
+export function placeAt(text: string, offset: number): PrintPosition | undefined {
+  const column = columnOf(text, offset);
+  const before = text.slice(offset - column, offset);
+  if (/^ *(- +)?$/.test(before))
+    return { column, isEntry: before.includes("-"), ...keyAbove(text, offset - column, before.search(/-|$/)) };
+  const key = before.includes("#") ? undefined : keyOf(before, true);
+  return key && { column, key, isEntry: false };
+}
+
+/** For what begins at `column` of the line at `line`. */
+export function keyAbove(text: string, line: number, column: number): Pick<PrintPosition, "key" | "dashes"> {
+  let dashes: number | undefined;
+  let least = Infinity;
+  for (const { content, indentation } of outerLines(text, line)) {
+    const key = keyOf(content, false);
+    if (key && (least === Infinity || key.column <= Math.min(column, dashes ?? least))) return { key, dashes };
+    if (content[indentation] === "-") dashes = indentation;
+    least = indentation;
+  }
+  return { key: NO_KEY };
+}
+
+export function isInBlockText(text: string, offset: number): boolean {
+  let least = columnOf(text, offset);
+  for (const { content, indentation } of outerLines(text, lineStart(text, offset))) {
+    if (indentation < least && /[:-] +[|>][-+\d]*( +#.*)?$/.test(content)) return true;
+    least = Math.min(least, indentation);
+    if (least === 0) break;
+  }
+  return false;
+}
+
+/** Upwards, each line that is indented no further than any that has come before it. */
+function* outerLines(text: string, from: number): Iterable<{ content: string; indentation: number }> {
+  let least = Infinity;
+  for (let end = from; end > 0; end = lineStart(text, end - 1)) {
+    const content = text.slice(lineStart(text, end - 1), end).trimEnd();
+    const indentation = content.search(/\S/);
+    if (indentation < 0 || content[indentation] === "#" || indentation > least) continue;
+    least = indentation;
+    yield { content, indentation };
+  }
+}
+
+function keyOf(line: string, isOnSameLine: boolean): Key | undefined {
+  const [, lead = "", name] = BARE_KEY.exec(line) ?? [];
+  return name === undefined ? undefined : { name, column: lead.length, isOnSameLine };
 }

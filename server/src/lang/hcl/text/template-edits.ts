@@ -1,13 +1,12 @@
 // Edits of text that is written in a template. They are worked out on the template, so that its tags move along.
-import { unwrapTarget, changesShape, type Edit, type Patch, type Syntax } from "../../../base/edit";
+import { changesShape, unwrapTarget, type Edit, type Patch, type Syntax } from "../../../base/edit";
 import { attempt, NotChecked } from "../../../base/limits";
 import { columnOf, lineEnd, lineStart, nextLine, startsLine } from "../../../base/lines";
 import { sliceSource, type Source } from "../../../base/source";
 import { applyChanges, overlap, type Range, type Span } from "../../../base/span";
 import type { Value } from "../../../base/value";
-import { splitDocuments } from "../../yaml/documents";
-import { YamlSyntax } from "../../yaml/edits";
-import { parseTree } from "../../yaml/parse";
+import { YamlSyntax } from "../../yaml/edit/syntax";
+import { parseTree, splitDocuments } from "../../yaml/parse";
 import { readDocument } from "../../yaml/reader";
 import type { Expression, HclNode } from "../syntax/ast";
 import { ancestorsOf, childrenOf, spanOf, textOf } from "../syntax/walk";
@@ -52,21 +51,21 @@ export function syntaxAt(piece: HclPiece, part: EditTarget, at: Span): Syntax {
   // A piece of a file that is no template has no line of one.
   const file = piece.literal ? undefined : piece.written?.source;
   const node = file ? undefined : (piece.literal ?? piece.printedBy?.[0]);
-  const sheet = (): Sheet | undefined => {
-    if (!node) return file && sheetOf(file, () => new Sheet(file, []));
+  const template = (): MaskedTemplate | undefined => {
+    if (!node) return file && cachedTemplate(file, () => new MaskedTemplate(file, []));
     const heredoc = heredocAround(node);
-    return heredoc && sheetOf(heredoc, () => sheetIn(heredoc));
+    return heredoc && cachedTemplate(heredoc, () => maskedHeredoc(heredoc));
   };
   const isInLoop = (): boolean => node !== undefined && ancestorsOf(node).some(({ kind }) => kind === "for");
   return {
     get inner() {
-      return sheet()?.find(part, at);
+      return template()?.find(part, at);
     },
     // An entry or a list in a loop's body stands for every turn.
     write: (edit) =>
       (edit.op === "merge" || (edit.op === "remove" && part !== "field")) && isInLoop()
         ? undefined
-        : sheet()?.write(part, at, unwrapTarget(edit)),
+        : template()?.write(part, at, unwrapTarget(edit)),
   };
 }
 
@@ -90,19 +89,19 @@ export function quotesAround(first: HclPiece, at: Span): Syntax {
   return { write };
 }
 
-const SHEETS = new WeakMap<object, Sheet>();
+const MASKED_TEMPLATES = new WeakMap<object, MaskedTemplate>();
 
-function sheetOf(key: object, read: () => Sheet): Sheet {
-  const sheet = SHEETS.get(key) ?? read();
-  SHEETS.set(key, sheet);
-  return sheet;
+function cachedTemplate(key: object, read: () => MaskedTemplate): MaskedTemplate {
+  const template = MASKED_TEMPLATES.get(key) ?? read();
+  MASKED_TEMPLATES.set(key, template);
+  return template;
 }
 
-function sheetIn(heredoc: HclNode): Sheet {
+function maskedHeredoc(heredoc: HclNode): MaskedTemplate {
   const { source } = heredoc.file;
   const [start, end] = [nextLine(source.text, heredoc.start), lineStart(source.text, heredoc.end)];
   const tags = tagsIn(heredoc).map((tag) => ({ ...tag, start: tag.start - start, end: tag.end - start }));
-  return new Sheet(sliceSource(source, start, end), tags);
+  return new MaskedTemplate(sliceSource(source, start, end), tags);
 }
 
 function tagsIn(template: HclNode): Tag[] {
@@ -124,7 +123,7 @@ function tagsIn(template: HclNode): Tag[] {
 }
 
 /** A template read as YAML, in which each tag passes for a word or for a comment. */
-class Sheet {
+class MaskedTemplate {
   private readonly syntaxes = new Map<string, Syntax>();
   private readonly tags: readonly (Span & Tag)[];
 
@@ -156,11 +155,14 @@ class Sheet {
     const isOverwritten = touched.length > 0 && (edit.op === "set" || edit.op === "unquote" || edit.op === "rename");
     if (isOverwritten || touched.some(({ isStructure }) => isStructure)) return undefined;
 
-    const { page, node } = syntax;
+    const { document, node } = syntax;
     if (part === "field" && /^(remove|move|merge)$/.test(edit.op) && this.goesOnInTag(syntax)) return undefined;
     const { start, end } = node.holder?.parent ?? node;
     // A directive may follow the collection's last line.
-    const around = page.source.locate(start, Math.min(page.text.length, nextLine(page.text, nextLine(page.text, end))));
+    const around = document.source.locate(
+      start,
+      Math.min(document.text.length, nextLine(document.text, nextLine(document.text, end))),
+    );
     const near = this.tags.filter((tag) => overlap(around, tag));
     // `[]` in place of the last entry would clash with those that a tag prints.
     const empties = edit.op === "remove" && patch.changes.some(({ text }) => text !== "");
@@ -169,8 +171,8 @@ class Sheet {
   }
 
   /** Whether a tag below a field prints more of its value. That passes for a comment, and would be left behind. */
-  private goesOnInTag({ page, node }: YamlSyntax): boolean {
-    const { text, source } = page;
+  private goesOnInTag({ document, node }: YamlSyntax): boolean {
+    const { text, source } = document;
     const below = nextLine(text, node.end - 1);
     const start = below + text.slice(below).search(/\S|$/);
     const isDeeper = columnOf(text, start) > columnOf(text, (node.holder ?? node).start);

@@ -26,17 +26,17 @@ class TableReader {
 
   table({ body }: AST.TOMLTopLevelTable, name: string): Field | undefined {
     const pairs = body.flatMap((item) => (item.type === "TOMLTable" ? item.body : item));
-    const members = pairs.flatMap((pair) => {
+    const entries = pairs.flatMap((pair) => {
       const keys = [...(pair.parent.type === "TOMLTable" ? pair.parent.key.keys : []), ...pair.key.keys];
       const index = keys.findIndex((key) => nameOf(key) === name);
       const [own, ...below] = keys.slice(index);
       return index >= 0 && own ? { own, below, value: pair.value } : [];
     });
-    const [first] = members;
+    const [first] = entries;
     if (!first) return undefined;
     const origin = this.originOf(first.own);
     if (first.below.length === 0) return { name, origin, value: this.value(first.value) };
-    const fields = members.flatMap(({ below, value }) => this.field(below, value));
+    const fields = entries.flatMap(({ below, value }) => this.field(below, value));
     return { name, origin, value: { kind: "map", fields, origin } };
   }
 

@@ -5,7 +5,7 @@ import { slice, stringOf } from "../../../base/pieces";
 import { isAction, isControl, type Control, type TemplateNode } from "../syntax/ast";
 
 /** A node, or a part of a text, that holds no marker of a document but for one at its very start. */
-interface Atom {
+interface Segment {
   readonly node: TemplateNode;
   /** The outermost first. */
   readonly guards: readonly Control[];
@@ -19,13 +19,13 @@ export function sectionsOf(
   body: readonly TemplateNode[],
   changesMaps: (body: readonly TemplateNode[]) => boolean,
 ): TemplateNode[][] | undefined {
-  const atoms = atomsOf(body, []);
-  const start = atoms.findIndex(({ node }) => prints(node));
-  const prelude = atoms.slice(0, Math.max(0, start));
-  const runs: Atom[][] = [];
-  for (const atom of atoms.slice(prelude.length)) {
-    if (atom.isMarker || runs.length === 0) runs.push([]);
-    runs.at(-1)?.push(atom);
+  const segments = segmentsOf(body, []);
+  const start = segments.findIndex(({ node }) => prints(node));
+  const prelude = segments.slice(0, Math.max(0, start));
+  const runs: Segment[][] = [];
+  for (const segment of segments.slice(prelude.length)) {
+    if (segment.isMarker || runs.length === 0) runs.push([]);
+    runs.at(-1)?.push(segment);
   }
   const isOpened = runs.slice(1).every((run) => isGuardedLike(run[0], run));
   const isClosed = runs.slice(1).every(([marker], index) => isGuardedLike(marker, runs[index] ?? []));
@@ -34,10 +34,10 @@ export function sectionsOf(
   return runs.map((run) => nested([...prelude, ...run], 0));
 }
 
-function atomsOf(nodes: readonly TemplateNode[], guards: readonly Control[]): Atom[] {
-  return nodes.flatMap((node): Atom[] => {
+function segmentsOf(nodes: readonly TemplateNode[], guards: readonly Control[]): Segment[] {
+  return nodes.flatMap((node): Segment[] => {
     if (isControl(node) && node.kind !== "range" && node.otherwise.length === 0) {
-      const inner = atomsOf(node.body, [...guards, node]);
+      const inner = segmentsOf(node.body, [...guards, node]);
       if (inner.some(({ isMarker }) => isMarker)) return inner;
     }
     if (node.kind !== "text") return [{ node, guards, isMarker: false }];
@@ -58,13 +58,13 @@ function prints(node: TemplateNode): boolean {
 }
 
 /** Whether the marker is printed whenever any of these is, so that they cannot run into the document beyond it. */
-function isGuardedLike(marker: Atom | undefined, atoms: readonly Atom[]): boolean {
+function isGuardedLike(marker: Segment | undefined, segments: readonly Segment[]): boolean {
   const guards = marker?.guards ?? [];
-  return atoms.every((atom) => atom.isMarker || !prints(atom.node) || startsWith(atom.guards, guards));
+  return segments.every((segment) => segment.isMarker || !prints(segment.node) || startsWith(segment.guards, guards));
 }
 
 /** Whether a variable may carry a value from one of these to a later one. */
-function shareVariables(runs: readonly (readonly Atom[])[]): boolean {
+function shareVariables(runs: readonly (readonly Segment[])[]): boolean {
   const assigned = new Set<string>();
   return runs.some((run) => {
     const [free, own] = [new Set<string>(), new Set<string>()];
@@ -87,17 +87,28 @@ function shareVariables(runs: readonly (readonly Atom[])[]): boolean {
 }
 
 /** Puts atoms back inside their guards, from this depth on. */
-function nested(atoms: readonly Atom[], depth: number): TemplateNode[] {
-  const groups: Atom[][] = [];
-  for (const atom of atoms) {
-    const [last, guard] = [groups.at(-1), atom.guards[depth]];
-    if (guard && last?.[0]?.guards[depth] === guard) last.push(atom);
-    else groups.push([atom]);
+function nested(segments: readonly Segment[], depth: number): TemplateNode[] {
+  const groups: Segment[][] = [];
+  for (const segment of segments) {
+    const [last, guard] = [groups.at(-1), segment.guards[depth]];
+    if (guard && last?.[0]?.guards[depth] === guard) last.push(segment);
+    else groups.push([segment]);
   }
   return groups.flatMap((group) => {
     const guard = group[0]?.guards[depth];
     if (!guard) return group.map(({ node }) => node);
-    const { kind, source, start, end, span, home, code, pipeline, otherwise } = guard;
-    return { kind, source, start, end, span, home, code, pipeline, otherwise, body: nested(group, depth + 1) };
+    const { kind, source, start, end, span, enclosingBody, code, pipeline, otherwise } = guard;
+    return {
+      kind,
+      source,
+      start,
+      end,
+      span,
+      enclosingBody,
+      code,
+      pipeline,
+      otherwise,
+      body: nested(group, depth + 1),
+    };
   });
 }

@@ -41,7 +41,7 @@ export function templateLines(source: Source): TemplateLine[] {
     for (; next && next.start < end; next = nextAction(source, next.end)) {
       actions.push(next);
       end = Math.max(end, lineEnd(text, next.end));
-      const keyword = next.phrase.tokens?.[0]?.text ?? "";
+      const keyword = next.lexed.tokens?.[0]?.text ?? "";
       if (OPENERS.has(keyword)) branch = { opener: lines.length, keyword, outer: branch };
       else if (keyword === "else") branch &&= { ...branch };
       else if (keyword === "end") branch = branch?.outer;
@@ -61,7 +61,7 @@ function readLine(whole: string, { start, end }: Range, actions: readonly RawAct
   const indent = text.length - text.trimStart().length;
   const literal = whole.slice(start, actions[0]?.start ?? end).trim();
   const between = actions.map((action, index) => whole.slice(action.end, actions[index + 1]?.start ?? end));
-  const widths = actions.flatMap(({ start: at, phrase: { tokens = [] } }) =>
+  const widths = actions.flatMap(({ start: at, lexed: { tokens = [] } }) =>
     tokens
       .filter((token, index) => /^\d+$/.test(token.text) && /^n?indent$/.test(tokens[index - 1]?.text ?? ""))
       .map((token) => ({ text: token.text, start: at + token.start, end: at + token.end })),
@@ -71,7 +71,7 @@ function readLine(whole: string, { start, end }: Range, actions: readonly RawAct
   return { start, end, text, indent, literal, widths, column: prints ? Number(width?.text ?? indent) : undefined };
 }
 
-function isPrint({ phrase: { tokens } }: RawAction): boolean {
+function isPrint({ lexed: { tokens } }: RawAction): boolean {
   const [first, second] = tokens ?? [];
   return first !== undefined && !PRINTS_NOTHING.has(first.text) && second?.text !== ":=" && second?.text !== "=";
 }

@@ -5,7 +5,7 @@ import type { Guess } from "../values/values";
 import { idOf, isEmpty, stringIn, usesOf, type Datum } from "./datum";
 
 /** A guess that would make a test at this node come out the other way. */
-export interface Turn {
+export interface BranchFlip {
   readonly node: TemplateNode;
   /** Which of the node's tests it is. In a loop, each round has the same ones. */
   readonly ordinal: number;
@@ -13,7 +13,7 @@ export interface Turn {
 }
 
 /** One evaluation of a node. */
-export interface Watch {
+export interface WatchedNode {
   readonly node: TemplateNode;
   noted: number;
   /** The inputs that it has found not to be empty. */
@@ -22,9 +22,9 @@ export interface Watch {
 
 /** Decides the conditions of one rendering, and notes how each could be turned. */
 export class Conditions {
-  readonly turns: Turn[] = [];
+  readonly flips: BranchFlip[] = [];
   /** The node on whose behalf tests are noted; none while the evaluation is far from any list. */
-  watched?: Watch;
+  watched?: WatchedNode;
   /** Set once a test of a sample could not be computed. Helm may have taken the other branch. */
   isInDoubt = false;
   /** The conditions that it has met and could not compute. */
@@ -82,7 +82,7 @@ export class Conditions {
   }
 
   private note(guess: Guess): void {
-    if (this.watched) this.turns.push({ node: this.watched.node, ordinal: this.watched.noted++, guess });
+    if (this.watched) this.flips.push({ node: this.watched.node, ordinal: this.watched.noted++, guess });
   }
 }
 

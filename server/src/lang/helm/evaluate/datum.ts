@@ -1,9 +1,9 @@
 // What a template computes with. Unlike a `Value`, a map can be changed in place and a string knows its parts.
 import type { Data } from "../../../base/edit";
-import { stringOf } from "../../../base/pieces";
+import { stringOf, type TextPiece } from "../../../base/pieces";
 import type { Field, Repeat, Value } from "../../../base/value";
+import type { Action } from "../syntax/ast";
 import { keyOf, type InputPath } from "../values/input-path";
-import { isKnownText, plain, type Text } from "./text";
 
 export interface Provenance {
   /** Absent for what a template computed, and for the entries of a list that are not maps. */
@@ -52,12 +52,51 @@ interface Unknown {
   readonly supplied?: boolean;
 }
 
+/** A string, cut where its origin changes. */
+export type Text = readonly Piece[];
+
+export interface Piece extends TextPiece {
+  /** The value whose text this is, or is part of. An unknown one has no text. */
+  readonly of?: Datum;
+  /** Set if toYaml or toJson wrote it, which keep a value's type. `key` is the name of the field that holds `of`. */
+  readonly dumped?: "scalar" | "key" | "collection";
+  /** The action that printed it, and the ones that printed that. */
+  readonly via?: PrintStep;
+}
+
+export interface PrintStep {
+  readonly action: Action;
+  readonly guard?: Guard;
+  readonly inner?: PrintStep;
+}
+
+/** An `if`, `with` or `range` whose first branch was being run. */
+export interface Guard {
+  readonly action: Action;
+  /** The inputs that it tested, and found not to be empty. */
+  readonly filled: readonly InputPath[];
+  readonly outer?: Guard;
+}
+
 export type DatumOf<Kind extends Datum["kind"]> = Extract<Datum, { readonly kind: Kind }>;
 
 export const NIL: Datum = { kind: "nil" };
 
 const MOST_USES = 8;
 const LONGEST_ID = 200;
+
+/** Pieces are made by the hundred thousand, and are much quicker to work with if all have the same fields. */
+export function newPiece(text: string, of?: Datum, dumped?: Piece["dumped"]): Piece {
+  return { text, written: undefined, of, dumped, via: undefined };
+}
+
+export function plain(text: string): Text {
+  return [newPiece(text)];
+}
+
+export function isKnownText(text: Text): boolean {
+  return text.every(({ of }) => of?.kind !== "unknown");
+}
 
 export function boolDatum(value: boolean): Datum {
   return { kind: "bool", value };

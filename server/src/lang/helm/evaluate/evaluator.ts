@@ -1,7 +1,7 @@
 import { attempt, LIMITS, NotChecked, valueTooDeep } from "../../../base/limits";
 import { PieceIndex, sourceOver, stringOf } from "../../../base/pieces";
 import type { Span } from "../../../base/span";
-import type { Marks, Shortcut } from "../analysis/marks";
+import type { Marks, PrunedTemplate } from "../analysis/pruning";
 import {
   isControl,
   movedCommand,
@@ -17,29 +17,40 @@ import {
 import { parseTemplate } from "../syntax/parser";
 import { ANY_ITEM, keyOf } from "../values/input-path";
 import { supplied } from "../values/values";
-import { Conditions, type Watch } from "./conditions";
-import { fromData, NIL, numberDatum, sortedEntries, textDatum, unknownDatum, type Datum } from "./datum";
+import { Conditions, type WatchedNode } from "./conditions";
+import {
+  fromData,
+  isKnownText,
+  NIL,
+  numberDatum,
+  sortedEntries,
+  textDatum,
+  unknownDatum,
+  type Datum,
+  type Guard,
+  type Piece,
+  type PrintStep,
+} from "./datum";
 import { findFunction } from "./functions";
-import { countTo, type Context } from "./functions/context";
-import { misuseIn, type ArgumentError, type Misuse } from "./functions/signatures";
-import { BITNAMI_RENDER, type Engine, type Job, type Rendering } from "./job";
+import { countTo, typeMismatchIn, type ArgumentError, type Context, type TypeMismatch } from "./functions/arguments";
+import { BITNAMI_RENDER, type Engine, type RenderJob, type Rendering } from "./job";
 import { printed, toYaml } from "./print";
 import { assign, declaringScope, inside, scopeOf, type TemplateScope } from "./scope";
-import { isKnownText, printedBy, spanOfPiece, type Guard, type Piece, type PrintStep } from "./text";
+import { printedBy, spanOfPiece } from "./text";
 /** Below a supplied value every field is supplied, but not without end: helpers walk such trees. */
 const DEEPEST_SUPPLIED = 10;
 /** So that a text that doubles in a loop runs into the limit on steps. */
 const CHARACTERS_IN_A_STEP = 64;
 
 /** Throws `NotChecked` past a limit. */
-export function render(engine: Engine, job: Job): Rendering {
+export function render(engine: Engine, job: RenderJob): Rendering {
   return new Evaluator(engine, job).render();
 }
 
 class Evaluator {
   private readonly conditions: Conditions;
   private readonly context: Context;
-  private shortcut: Shortcut | undefined;
+  private pruned: PrunedTemplate | undefined;
   private readonly reads = new Set<string>();
   private readonly argumentErrors: ArgumentError[] = [];
   /** Those being evaluated, the outermost first. */
@@ -53,14 +64,14 @@ class Evaluator {
   /** Those of the template or define that is being run. */
   private marks: Marks;
   /** The node that called the define being run, if that define has no list of its own to steer by. */
-  private caller?: Watch;
+  private caller?: WatchedNode;
 
   constructor(
     private readonly engine: Engine,
-    private readonly job: Job,
+    private readonly job: RenderJob,
   ) {
-    this.marks = engine.focus.marksOf(job.body);
-    this.shortcut = job.thorough ? undefined : engine.focus.shortcutThrough(job.body);
+    this.marks = engine.relevance.marksOf(job.body);
+    this.pruned = job.thorough ? undefined : engine.relevance.prunedBody(job.body);
     this.conditions = new Conditions(job.guesses);
     this.context = {
       test: this.conditions.test,
@@ -78,10 +89,10 @@ class Evaluator {
   render(): Rendering {
     const output: Piece[] = [];
     this.run(this.job.body, scopeOf(this.job.root), output);
-    const { turns, isInDoubt, unknowns } = this.conditions;
+    const { flips, isInDoubt, unknowns } = this.conditions;
     return {
       text: output,
-      turns,
+      flips,
       reads: this.reads,
       argumentErrors: this.argumentErrors,
       isInDoubt,
@@ -98,7 +109,7 @@ class Evaluator {
   private run(nodes: readonly TemplateNode[], outer: TemplateScope, output: Piece[]): Jump | undefined {
     if (nodes.length === 0) return undefined;
     const scope = inside(outer);
-    for (const node of this.shortcut?.get(nodes) ?? nodes) {
+    for (const node of this.pruned?.get(nodes) ?? nodes) {
       this.spend(1);
       if (node.kind === "text") for (const piece of node.text) this.emit(piece, output);
       else if (node.kind === "print") this.print(node, scope, output);
@@ -142,10 +153,10 @@ class Evaluator {
     if (node.kind !== "range") return this.run(node.body, scope, output);
 
     this.actions.push(node);
-    const members = this.members(value);
+    const iterations = this.iterations(value);
     this.actions.pop();
     const names = node.code.variables;
-    for (const [key, item] of members) {
+    for (const [key, item] of iterations) {
       scope.dot = item;
       names.forEach((name, index) => assign(scope, name, index === names.length - 1 ? item : key));
       this.spend(1);
@@ -154,7 +165,7 @@ class Evaluator {
     return undefined;
   }
 
-  private members(datum: Datum): Iterable<readonly [Datum, Datum]> {
+  private iterations(datum: Datum): Iterable<readonly [Datum, Datum]> {
     if (datum.kind === "list") return datum.items.map((item, index) => [numberDatum(index), item]);
     if (datum.kind === "map") return sortedEntries(datum).map(([name]) => [textDatum(name), this.field(datum, name)]);
     return datum.kind === "number"
@@ -163,7 +174,7 @@ class Evaluator {
   }
 
   /** Gives what `leave` has to restore. */
-  private enter(node: Print | Control): Watch | undefined {
+  private enter(node: Print | Control): WatchedNode | undefined {
     const { watched } = this.conditions;
     this.current = node;
     this.conditions.watched = this.marks.relevant.has(node) ? { node, noted: 0, filled: [] } : this.caller;
@@ -171,7 +182,7 @@ class Evaluator {
     return watched;
   }
 
-  private leave(watched: Watch | undefined): void {
+  private leave(watched: WatchedNode | undefined): void {
     this.actions.pop();
     this.conditions.watched = watched;
   }
@@ -200,14 +211,14 @@ class Evaluator {
     const isFunction = head.kind === "function";
     if (!isFunction && operands.length === 1 && !piped) return this.operand(head, scope);
     if (isFunction && (head.name === "and" || head.name === "or"))
-      return this.settling(head.name === "or", operands.slice(1), piped, scope);
+      return this.shortCircuit(head.name === "or", operands.slice(1), piped, scope);
 
     const args: Datum[] = [];
     for (const operand of operands) if (operand !== head) args.push(this.operand(operand, scope));
     if (piped) args.push(piped);
     if (isFunction) {
-      const misuse = misuseIn(head.name, args);
-      if (misuse) this.note(misuse, command, before);
+      const mismatch = typeMismatchIn(head.name, args);
+      if (mismatch) this.note(mismatch, command, before);
       return this.charged(findFunction(head.name)?.(args, this.context) ?? unknownDatum(head.name, args));
     }
     const value = this.operand(head, scope);
@@ -215,7 +226,12 @@ class Evaluator {
   }
 
   /** `and` and `or` stop at the first operand that settles the result, and return it. */
-  private settling(by: boolean, operands: readonly Operand[], piped: Datum | undefined, scope: TemplateScope): Datum {
+  private shortCircuit(
+    by: boolean,
+    operands: readonly Operand[],
+    piped: Datum | undefined,
+    scope: TemplateScope,
+  ): Datum {
     let value = NIL;
     for (const operand of operands)
       if (this.conditions.test((value = this.operand(operand, scope))) === by) return value;
@@ -258,11 +274,11 @@ class Evaluator {
     return unknownDatum(name, [of]);
   }
 
-  private note(misuse: Misuse, command?: Command, before?: Command): void {
-    if (!misuse.datum.sampled && !misuse.datum.input) return;
+  private note(mismatch: TypeMismatch, command?: Command, before?: Command): void {
+    if (!mismatch.datum.sampled && !mismatch.datum.input) return;
     const placed = (own?: Command): Command | undefined => own && movedCommand(own, this.actions.at(-1)?.start ?? 0);
     this.argumentErrors.push({
-      ...misuse,
+      ...mismatch,
       actions: this.actions.toReversed(),
       command: placed(command),
       before: placed(before),
@@ -295,17 +311,17 @@ class Evaluator {
     if (this.depth >= LIMITS.callDepth)
       throw new NotChecked(`templates include each other more than ${LIMITS.callDepth} deep`, this.at);
     const output: Piece[] = [];
-    const { caller, marks, shortcut } = this;
+    const { caller, marks, pruned } = this;
     const isInlined = marks.inlined.get(this.actions.at(-1)) === body;
-    this.shortcut = shortcut && isInlined ? this.engine.focus.shortcutThrough(body) : undefined;
-    this.marks = this.engine.focus.marksOf(body);
+    this.pruned = pruned && isInlined ? this.engine.relevance.prunedBody(body) : undefined;
+    this.marks = this.engine.relevance.marksOf(body);
     this.caller = this.marks.traits.lists ? undefined : this.conditions.watched;
     this.depth++;
     this.run(body, scopeOf(dot), output);
     this.depth--;
     this.caller = caller;
     this.marks = marks;
-    this.shortcut = shortcut;
+    this.pruned = pruned;
     return textDatum(output);
   }
 

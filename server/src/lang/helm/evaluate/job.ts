@@ -1,24 +1,23 @@
 // What a rendering is given, and what it gives.
 import type { StepBudget } from "../../../base/limits";
 import type { Span } from "../../../base/span";
-import type { Focus } from "../analysis/focus";
+import type { Relevance } from "../analysis/relevance";
 import type { TemplateNode } from "../syntax/ast";
 import type { Guess } from "../values/values";
-import type { Turn } from "./conditions";
-import type { Datum } from "./datum";
-import type { ArgumentError } from "./functions/signatures";
-import type { Text } from "./text";
+import type { BranchFlip } from "./conditions";
+import type { Datum, Text } from "./datum";
+import type { ArgumentError } from "./functions/arguments";
 
 /** What stays the same through all renderings of a chart. */
 export interface Engine {
   readonly findDefine: (name: string) => readonly TemplateNode[] | undefined;
-  readonly focus: Focus;
+  readonly relevance: Relevance;
   readonly kubernetesVersion: string;
   /** Whether any template calls `fail`. */
   readonly validates?: boolean;
 }
 
-export interface Job {
+export interface RenderJob {
   readonly body: readonly TemplateNode[];
   readonly at: Span;
   readonly root: Datum;
@@ -31,7 +30,7 @@ export interface Job {
 
 export interface Rendering {
   readonly text: Text;
-  readonly turns: readonly Turn[];
+  readonly flips: readonly BranchFlip[];
   /** The keys of the inputs that were looked at. */
   readonly reads: ReadonlySet<string>;
   readonly argumentErrors: readonly ArgumentError[];

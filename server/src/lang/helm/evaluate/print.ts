@@ -1,9 +1,9 @@
 // Values as text: the way Go prints them, and the way toYaml and toJson do.
-import { stringOf } from "../../../base/pieces";
 import { memoizeByText } from "../../../base/memoize";
+import { stringOf } from "../../../base/pieces";
 import { isSafePlain, typeOfPlain } from "../../yaml/scalars";
-import { isUnknown, sortedEntries, stringIn, type Datum, type DatumOf } from "./datum";
-import { indent, newPiece, plain, type Text } from "./text";
+import { isUnknown, newPiece, plain, sortedEntries, stringIn, type Datum, type DatumOf, type Text } from "./datum";
+import { indent } from "./text";
 
 /** Counts each value that is walked, and its text, and throws when there is too much. A map can hold itself. */
 export type Meter = (depth: number, characters?: number) => void;
@@ -45,7 +45,7 @@ export function toYaml(datum: Datum, meter: Meter, depth = 0): Text {
 export function toJson(datum: Datum, meter: Meter, depth = 0): Text {
   meter(depth, lengthOf(datum, depth));
   if (datum.kind !== "list" && datum.kind !== "map") return leaf(datum, JSON.stringify);
-  const members =
+  const entries =
     datum.kind === "list"
       ? datum.items.map((item) => toJson(item, meter, depth + 1))
       : sortedEntries(datum).map(([name, value]): Text => [
@@ -54,7 +54,7 @@ export function toJson(datum: Datum, meter: Meter, depth = 0): Text {
           ...toJson(value, meter, depth + 1),
         ]);
   const [open, close] = datum.kind === "list" ? ["[", "]"] : ["{", "}"];
-  const inner = members.flatMap((member, index) => (index > 0 ? [{ text: "," }, ...member] : member));
+  const inner = entries.flatMap((entry, index) => (index > 0 ? [{ text: "," }, ...entry] : entry));
   return [{ text: "", of: datum, dumped: "collection" }, ...plain(open), ...inner, ...plain(close)];
 }
 

@@ -1,40 +1,7 @@
-import type { TextPiece } from "../../../base/pieces";
 import type { Source } from "../../../base/source";
 import type { Span } from "../../../base/span";
 import type { Action } from "../syntax/ast";
-import type { InputPath } from "../values/input-path";
-import type { Datum } from "./datum";
-
-/** A string, cut where its origin changes. */
-export type Text = readonly Piece[];
-
-export interface Piece extends TextPiece {
-  /** The value whose text this is, or is part of. An unknown one has no text. */
-  readonly of?: Datum;
-  /** Set if toYaml or toJson wrote it, which keep a value's type. `key` is the name of the field that holds `of`. */
-  readonly dumped?: "scalar" | "key" | "collection";
-  /** The action that printed it, and the ones that printed that. */
-  readonly via?: PrintStep;
-}
-
-export interface PrintStep {
-  readonly action: Action;
-  readonly guard?: Guard;
-  readonly inner?: PrintStep;
-}
-
-/** An `if`, `with` or `range` whose first branch was being run. */
-export interface Guard {
-  readonly action: Action;
-  /** The inputs that it tested, and found not to be empty. */
-  readonly filled: readonly InputPath[];
-  readonly outer?: Guard;
-}
-
-/** Pieces are made by the hundred thousand, and are much quicker to work with if all have the same fields. */
-export function newPiece(text: string, of?: Datum, dumped?: Piece["dumped"]): Piece {
-  return { text, written: undefined, of, dumped, via: undefined };
-}
+import { newPiece, type Guard, type Piece, type PrintStep, type Text } from "./datum";
 
 export function printedBy(via: PrintStep, { text, written, of, dumped }: Piece): Piece {
   return { text, written, of, dumped, via };
@@ -53,16 +20,8 @@ export function partOf(piece: Piece, from: number, to: number): Piece {
   return { text: text.slice(from, to), written: moved, of, dumped, via };
 }
 
-export function plain(text: string): Text {
-  return [newPiece(text)];
-}
-
 export function writtenIn(source: Source): Text {
   return [writtenPiece(source, 0, source.text.length)];
-}
-
-export function isKnownText(text: Text): boolean {
-  return text.every(({ of }) => of?.kind !== "unknown");
 }
 
 /** Each line break becomes a piece of its own, and the padding follows it. */

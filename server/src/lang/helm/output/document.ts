@@ -1,9 +1,9 @@
-import type { StringPiece } from "../../../base/string-content";
+import { memoizeByText } from "../../../base/memoize";
 import { isOneStretch, PieceIndex, sourceOver, type PlacedPiece } from "../../../base/pieces";
 import { comesFrom, isQuote, isRetyped, printedAt } from "../../../base/printed";
-import { memoizeByText } from "../../../base/memoize";
 import { unplacedSource } from "../../../base/source";
 import type { Related, Span } from "../../../base/span";
+import type { StringPiece } from "../../../base/string-content";
 import {
   isPartial,
   sizeOf,
@@ -18,8 +18,8 @@ import {
 import { parseTree } from "../../yaml/parse";
 import { readDocument } from "../../yaml/reader";
 import { actionOrigin, sharedSyntax, templateSyntax } from "../edit/action-syntax";
-import { usesOf, type Datum } from "../evaluate/datum";
-import { actionsOf, partOf, spanOfPiece, type Piece, type Text } from "../evaluate/text";
+import { usesOf, type Datum, type Piece, type Text } from "../evaluate/datum";
+import { actionsOf, partOf, spanOfPiece } from "../evaluate/text";
 import type { Action } from "../syntax/ast";
 import { HOLE } from "./lines";
 
@@ -81,12 +81,12 @@ export class RenderedDocument {
 
   private trace(value: Value): Value {
     const placed = this.index.between(value.origin.span.start, value.origin.span.end);
-    const traced = this.graft(value, placed);
+    const traced = this.withOrigin(value, placed);
     if (placed.some(({ piece }) => piece.of?.sampled)) this.sampled.add(traced);
     return traced;
   }
 
-  private graft(read: Value, placed: readonly PlacedPiece<Piece>[]): Value {
+  private withOrigin(read: Value, placed: readonly PlacedPiece<Piece>[]): Value {
     const { start, end } = read.origin.span;
     const isWritten = placed.length > 0 && isOneStretch(placed);
     const inPlace: Origin = {
@@ -118,12 +118,12 @@ export class RenderedDocument {
 
     if (piece.dumped) {
       const isCopy = written?.kind === "scalar" && written.type === value.type;
-      return this.remember(isCopy ? { ...written, origin: arrival(written.origin, piece) } : value, piece);
+      return this.remember(isCopy ? { ...written, origin: withPrintTrail(written.origin, piece) } : value, piece);
     }
     const isQuoted = pieces.some(isQuote);
     const typedBy = isRetyped(value, isQuoted) ? actionOrigin(action, isQuoted) : undefined;
     const origin = written
-      ? { ...arrival(written.origin, piece), syntax: sharedSyntax(written.origin.syntax) }
+      ? { ...withPrintTrail(written.origin, piece), syntax: sharedSyntax(written.origin.syntax) }
       : value.origin;
     const related = written && comesFrom(written.origin);
     return this.remember({ ...value, origin, typedBy: typedBy && { ...typedBy, trail: related } }, piece);
@@ -136,7 +136,7 @@ export class RenderedDocument {
       return (of.kind === "list" ? of.items.length : of.entries.size) === size;
     });
     const written = piece?.of?.written;
-    const origin = piece && written ? arrival(written.origin, piece) : inPlace;
+    const origin = piece && written ? withPrintTrail(written.origin, piece) : inPlace;
     if (value.kind === "list") {
       // A template's own entries may have others beside them in another branch.
       const partial = this.options.isExact ? isPartial(written) : !written;
@@ -167,7 +167,7 @@ export class RenderedDocument {
     const isWritten = isOneStretch(this.index.between(start, Math.max(end, field.value.origin.span.end)));
     const origin =
       first && written?.name === field.name
-        ? arrival(written.origin, first.piece)
+        ? withPrintTrail(written.origin, first.piece)
         : {
             span: this.index.locate(start, end) ?? NOWHERE,
             trail: first && trailOf(actionsOf(first.piece)),
@@ -197,7 +197,7 @@ function stringPiece({ piece, start }: PlacedPiece<Piece>, from: number, to: num
   return piece.of ? { text, at, of: piece.of.written } : { text, at, written };
 }
 
-function arrival(origin: Origin, piece: Piece): Origin {
+function withPrintTrail(origin: Origin, piece: Piece): Origin {
   return withTrail(origin, trailOf(actionsOf(piece)));
 }
 

@@ -1,9 +1,9 @@
 // Rendered text as lines that know how they nest, with what is unknown made readable.
-import { linesOf, PieceIndex, stringOf } from "../../../base/pieces";
 import { memoizeByText } from "../../../base/memoize";
+import { linesOf, PieceIndex, stringOf } from "../../../base/pieces";
 import type { Span } from "../../../base/span";
-import { isEmpty } from "../evaluate/datum";
-import { actionsOf, newPiece, partOf, spanOfPiece, type Piece, type Text } from "../evaluate/text";
+import { isEmpty, newPiece, type Piece, type Text } from "../evaluate/datum";
+import { actionsOf, partOf, spanOfPiece } from "../evaluate/text";
 
 /** The YAML reader takes this for a placeholder, and so for unknown. */
 export const HOLE = "__unknown__";

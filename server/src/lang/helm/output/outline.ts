@@ -1,7 +1,7 @@
 // Rendered text is mostly beside the point, and parts of it are unknown. Only its outline is parsed: the lists, and
 // the lines that say where they are.
 import { stringOf } from "../../../base/pieces";
-import { newPiece, type Piece, type Text } from "../evaluate/text";
+import { newPiece, type Piece, type Text } from "../evaluate/datum";
 import { documentsIn, HOLE, isBelow, isHole, type Line } from "./lines";
 
 const STRUCTURAL_KEYS = new Set([

@@ -1,7 +1,7 @@
 // A parsed Go template.
+import type { TextPiece } from "../../../base/pieces";
 import type { Source } from "../../../base/source";
 import type { Range, Span } from "../../../base/span";
-import type { Text } from "../evaluate/text";
 
 export interface Template {
   readonly body: readonly TemplateNode[];
@@ -12,8 +12,8 @@ export type TemplateNode = TextNode | Print | Control | Jump;
 
 export interface TextNode {
   readonly kind: "text";
-  /** After the trimming that the actions beside it ask for. */
-  readonly text: Text;
+  /** After the trimming that the actions beside it ask for. Under `tpl`, the pieces keep their further fields. */
+  readonly text: readonly TextPiece[];
 }
 
 /** What stands between `{{` and `}}`. Offsets are those of `source`. */
@@ -21,7 +21,7 @@ export interface Action extends Range {
   readonly source: Source;
   readonly span: Span;
   /** The body of the template or define that it is in. */
-  readonly home: readonly TemplateNode[];
+  readonly enclosingBody: readonly TemplateNode[];
   /** To evaluate it. */
   readonly code: Code;
   /** To edit it. It is made anew each time. */

@@ -11,7 +11,7 @@ export interface Token extends Range {
 }
 
 /** The text of an action. All that are spelt alike share one. */
-interface Phrase {
+interface LexedAction {
   readonly length: number;
   readonly trimsBefore: boolean;
   readonly trimsAfter: boolean;
@@ -22,7 +22,7 @@ interface Phrase {
 }
 
 export interface RawAction extends Range {
-  readonly phrase: Phrase;
+  readonly lexed: LexedAction;
 }
 
 const OPEN = /\{\{(-[ \t\r\n])?/y;
@@ -32,7 +32,7 @@ const SPACE = /\s*/y;
 const TOKEN =
   /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|`[^`]*`|'(?:[^'\\\n]|\\.){1,10}'|:=|[|(),=]|[-+]?\.?\d[\w.]*(?:(?<=[eEpP])[-+][\w.]*)?|[$.][\p{L}\p{N}_]*|[\p{L}_][\p{L}\p{N}_]*/uy;
 
-const phraseOf = memoizeByText((text) => lex(text, 0), 8000);
+const lexCached = memoizeByText((text) => lex(text, 0), 8000);
 
 export function syntaxError(source: Source, offset: number, cause: string): NotChecked {
   const at = source.locate(offset, lineEnd(source.text, offset));
@@ -45,12 +45,12 @@ export function nextAction(source: Source, from: number): RawAction | undefined 
   const start = text.indexOf("{{", from);
   if (start < 0) return undefined;
   // The first `}}` ends it, unless that is in a string or a comment.
-  const phrase = phraseOf(text.slice(start, text.indexOf("}}", start) + 2)) ?? lex(text, start);
-  if (!phrase) throw syntaxError(source, start, "this action is not closed, or has a stray character");
-  return { start, end: start + phrase.length, phrase };
+  const lexed = lexCached(text.slice(start, text.indexOf("}}", start) + 2)) ?? lex(text, start);
+  if (!lexed) throw syntaxError(source, start, "this action is not closed, or has a stray character");
+  return { start, end: start + lexed.length, lexed };
 }
 
-function lex(text: string, start: number): Phrase | undefined {
+function lex(text: string, start: number): LexedAction | undefined {
   let offset = start;
   const take = (pattern: RegExp): boolean => {
     pattern.lastIndex = offset;
@@ -73,4 +73,47 @@ function lex(text: string, start: number): Phrase | undefined {
     if (!tokens || !take(TOKEN)) return undefined;
     tokens.push({ text: text.slice(from, offset), start: from - start, end: offset - start });
   }
+}
+
+// The constants of a Go template, which are spelt as in Go.
+
+const CONSTANTS = new Map([
+  ["true", true],
+  ["false", false],
+  ["nil", null],
+]);
+const ESCAPES: Readonly<Record<string, string>> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
+const BYTE = /\\(x[\da-fA-F]{2}|[0-3][0-7]{2})/g;
+const ESCAPE = new RegExp(
+  String.raw`((?:${BYTE.source}){1,4096})|\\(u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|.)`,
+  "g",
+);
+
+/** Undefined for a token that is no constant. */
+export function literalOf(token: string): string | number | boolean | null | undefined {
+  if (token.startsWith('"') || token.startsWith("`")) return unquoteGo(token);
+  if (token.startsWith("'")) return bytesIn(token)[0] ?? unquoteGo(token).codePointAt(0) ?? 0;
+  return /^[-+]?\.?\d/.test(token) ? numberOf(token.replaceAll("_", "").toLowerCase()) : CONSTANTS.get(token);
+}
+
+export function unquoteGo(token: string): string {
+  const inner = token.slice(1, -1);
+  if (token.startsWith("`")) return inner.replaceAll("\r", "");
+  if (!inner.includes("\\")) return inner;
+  return inner.replace(ESCAPE, (_, bytes: string | undefined, __, code: string) => {
+    // A string is UTF-8, so several bytes may spell one character.
+    if (bytes !== undefined) return new TextDecoder().decode(Uint8Array.from(bytesIn(bytes)));
+    return code.length > 1 ? String.fromCodePoint(parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code);
+  });
+}
+
+function bytesIn(text: string): number[] {
+  return [...text.matchAll(BYTE)].map(([, code = ""]) => Number(code.startsWith("x") ? `0${code}` : `0o${code}`));
+}
+
+function numberOf(token: string): number {
+  if (/^[-+]/.test(token)) return token.startsWith("-") ? 0 - numberOf(token.slice(1)) : numberOf(token.slice(1));
+  const [, whole, fraction = "", exponent] = /^0x([\da-f]*)(?:\.([\da-f]*))?p([-+]?\d+)$/.exec(token) ?? [];
+  if (whole !== undefined) return parseInt(whole + fraction, 16) * 2 ** (Number(exponent) - 4 * fraction.length);
+  return Number(/^0\d+$/.test(token) ? `0o${token}` : token);
 }

@@ -2,10 +2,10 @@ import { LIMITS, NotChecked, TOO_DEEP } from "../../../base/limits";
 import { slice } from "../../../base/pieces";
 import type { Source } from "../../../base/source";
 import type { Span } from "../../../base/span";
-import { writtenPiece, type Text } from "../evaluate/text";
+import type { Text } from "../evaluate/datum";
+import { writtenPiece } from "../evaluate/text";
 import { codeOf, movedPipeline, type Code, type Control, type Pipeline, type Template, type TemplateNode } from "./ast";
-import { nextAction, syntaxError, type RawAction, type Token } from "./lexer";
-import { unquoteGo } from "./literals";
+import { nextAction, syntaxError, unquoteGo, type RawAction, type Token } from "./lexer";
 import { PipelineParser } from "./pipeline-parser";
 
 /** `pieces` is the text of `source` with its origins, where that is not simply the source. Throws `NotChecked`. */
@@ -27,7 +27,7 @@ class ParsedAction<Kind extends string> {
   constructor(
     readonly kind: Kind,
     readonly source: Source,
-    readonly home: readonly TemplateNode[],
+    readonly enclosingBody: readonly TemplateNode[],
     readonly code: Code,
     raw: RawAction,
   ) {
@@ -50,7 +50,7 @@ class Parser {
   private actions = 0;
   private trimsNext = false;
   /** The body of the template or define that is being parsed. */
-  private home: TemplateNode[] = [];
+  private enclosingBody: TemplateNode[] = [];
 
   constructor(
     private readonly source: Source,
@@ -58,9 +58,9 @@ class Parser {
   ) {}
 
   template(): Template {
-    const closer = this.block(this.home, 0);
+    const closer = this.block(this.enclosingBody, 0);
     if (closer) throw this.refusal(closer, `this ${keywordOf(closer)} closes nothing`);
-    return { body: this.home, defines: this.defines };
+    return { body: this.enclosingBody, defines: this.defines };
   }
 
   /** Fills in `nodes`, and gives the `else` or `end` that closed them. */
@@ -74,7 +74,7 @@ class Parser {
           `it has more than ${MOST_ACTIONS.toLocaleString("en")} actions`,
           this.source.locate(raw.start, raw.end),
         );
-      const { tokens } = raw.phrase;
+      const { tokens } = raw.lexed;
       if (!tokens) continue;
       if (depth > LIMITS.nesting) throw this.refusal(raw, TOO_DEEP);
 
@@ -98,11 +98,11 @@ class Parser {
     let start = this.offset;
     let end = next?.start ?? text.length;
     while (this.trimsNext && start < end && isSpace(text[start])) start++;
-    while (next?.phrase.trimsBefore && start < end && isSpace(text[end - 1])) end--;
+    while (next?.lexed.trimsBefore && start < end && isSpace(text[end - 1])) end--;
     if (start < end)
       nodes.push({ kind: "text", text: pieces ? slice(pieces, start, end) : [writtenPiece(source, start, end)] });
     this.offset = next?.end ?? text.length;
-    this.trimsNext = next?.phrase.trimsAfter ?? false;
+    this.trimsNext = next?.lexed.trimsAfter ?? false;
   }
 
   private control(kind: Control["kind"], raw: RawAction, depth: number): Control {
@@ -111,7 +111,7 @@ class Parser {
     if (!closer) throw this.refusal(raw, `this ${kind} has no end`);
     if (keywordOf(closer) === "end") return control;
 
-    const chained = closer.phrase.tokens?.[1]?.text;
+    const chained = closer.lexed.tokens?.[1]?.text;
     if (chained === undefined) control.otherwise = this.closed([], closer, depth);
     else if (chained === "if" || chained === "with") control.otherwise = [this.control(chained, closer, depth + 1)];
     else throw this.refusal(closer, "only if or with may follow else");
@@ -119,9 +119,9 @@ class Parser {
   }
 
   private define(opener: RawAction, depth: number): TemplateNode[] {
-    const { home } = this;
-    const body = this.closed((this.home = []), opener, depth);
-    this.home = home;
+    const { enclosingBody } = this;
+    const body = this.closed((this.enclosingBody = []), opener, depth);
+    this.enclosingBody = enclosingBody;
     return body;
   }
 
@@ -132,8 +132,8 @@ class Parser {
   }
 
   private action<Kind extends string>(kind: Kind, raw: RawAction): ParsedAction<Kind> {
-    raw.phrase.code ??= codeOf(new PipelineParser(pipelineTokens(raw), (cause) => this.refusal(raw, cause)).whole());
-    return new ParsedAction(kind, this.source, this.home, raw.phrase.code, raw);
+    raw.lexed.code ??= codeOf(new PipelineParser(pipelineTokens(raw), (cause) => this.refusal(raw, cause)).whole());
+    return new ParsedAction(kind, this.source, this.enclosingBody, raw.lexed.code, raw);
   }
 
   private refusal({ start }: RawAction, cause: string): NotChecked {
@@ -143,7 +143,7 @@ class Parser {
 
 /** Those after the keywords. `template` and `block` are spelt as `include`. */
 function pipelineTokens(raw: RawAction): readonly Token[] {
-  const { tokens = [], length } = raw.phrase;
+  const { tokens = [], length } = raw.lexed;
   const keyword = keywordOf(raw);
   if (keyword === "else") return tokens.slice(2);
   if (keyword === "if" || keyword === "with" || keyword === "range") return tokens.slice(1);
@@ -154,8 +154,8 @@ function pipelineTokens(raw: RawAction): readonly Token[] {
   return [token("include"), name, ...argument];
 }
 
-function keywordOf({ phrase }: RawAction): string {
-  return phrase.tokens?.[0]?.text ?? "";
+function keywordOf({ lexed }: RawAction): string {
+  return lexed.tokens?.[0]?.text ?? "";
 }
 
 function isSpace(character: string | undefined): boolean {

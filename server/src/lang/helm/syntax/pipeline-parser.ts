@@ -1,7 +1,6 @@
 import { LIMITS, TOO_DEEP, type NotChecked } from "../../../base/limits";
 import type { Command, Operand, Pipeline } from "./ast";
-import type { Token } from "./lexer";
-import { literalOf } from "./literals";
+import { literalOf, type Token } from "./lexer";
 
 const ENDS_OF_COMMAND = new Set(["", "|", ")"]);
 

@@ -14,12 +14,12 @@ export interface Layer {
 }
 
 /** What the files say of one input. The tree below it grows as it is read. */
-export class Merged {
+export class MergedValue {
   /** The layers that its members come from. Maps merge. Anything else replaces all that is below it. */
   readonly holders: readonly Layer[];
   /** Filled in by `mergeValues`. */
   datum: Datum | undefined;
-  private members: Map<string, Merged> | undefined;
+  private children: Map<string, MergedValue> | undefined;
   private ownKey: string | undefined;
   private listed: readonly string[] | undefined;
 
@@ -43,7 +43,7 @@ export class Merged {
   }
 
   /** The one map that all of its fields are written in, if there is one. */
-  get sole(): Value | undefined {
+  get soleMap(): Value | undefined {
     if (this.holders.length < 2) return this.layers.at(-1)?.written;
     const filled = this.holders.filter(({ written }) => sizeOf(written) > 0);
     return filled.length > 1 ? undefined : (filled[0] ?? this.layers.at(-1))?.written;
@@ -53,13 +53,13 @@ export class Merged {
     return (this.listed ??= [...new Set(this.holders.flatMap(({ written }) => [...childLayersOf(written).keys()]))]);
   }
 
-  member(name: string): Merged {
-    let member = this.members?.get(name);
-    if (!member) {
-      member = new Merged(layersOf(this.holders, name), [...this.input, name]);
-      (this.members ??= new Map()).set(name, member);
+  child(name: string): MergedValue {
+    let child = this.children?.get(name);
+    if (!child) {
+      child = new MergedValue(layersOf(this.holders, name), [...this.input, name]);
+      (this.children ??= new Map()).set(name, child);
     }
-    return member;
+    return child;
   }
 }
 
@@ -75,12 +75,63 @@ export function layersOf(parents: readonly Layer[], name: string): Layer[] {
 
 /** A map's fields or a list's entries, by their names in an input's path. */
 export const childLayersOf = memoizeByIdentity((parent: Value): ReadonlyMap<string, Layer> => {
-  const members = new Map<string, Layer>();
-  if (parent.kind === "list") parent.items.forEach((written, index) => members.set(indexName(index), { written }));
+  const children = new Map<string, Layer>();
+  if (parent.kind === "list") parent.items.forEach((written, index) => children.set(indexName(index), { written }));
   if (parent.kind === "map") {
     const repeats = parent.repeats?.length ? groupBy(parent.repeats, ({ kept }) => kept) : undefined;
     for (const field of parent.fields)
-      members.set(field.name, { written: field.value, field, repeats: repeats?.get(field) });
+      children.set(field.name, { written: field.value, field, repeats: repeats?.get(field) });
   }
-  return members;
+  return children;
 });
+
+// Which values some renderings have read, to tell whether other values would give the same.
+
+/** A value that has `moved` says the same, but is written in another text. */
+export type Change = "none" | "moved" | "changed";
+
+/** An input that was looked at. */
+export class ReadTrace {
+  /** The names of its members were asked for. */
+  isListed = false;
+  private children: Map<string, ReadTrace> | undefined;
+
+  child(name: string): ReadTrace {
+    let child = this.children?.get(name);
+    if (!child) (this.children ??= new Map()).set(name, (child = new ReadTrace()));
+    return child;
+  }
+
+  changeBetween(before: MergedValue, after: MergedValue): Change {
+    if (areSame(before.layers, after.layers)) return "none";
+    const [old, now] = [before.layers.at(-1)?.written, after.layers.at(-1)?.written];
+    if (!old || !now || before.isAbsent !== after.isAbsent || !looksAlike(old, now)) return "changed";
+    if (this.isListed && (before.names.length !== after.names.length || keyOf(before.names) !== keyOf(after.names)))
+      return "changed";
+    // A map that is only on the way to others stays where it is when an override adds to it.
+    const isPassed = this.children && !this.isListed && old.kind === "map";
+    let change: Change =
+      isPassed && areSame(before.layers, after.layers.slice(0, before.layers.length)) ? "none" : "moved";
+    for (const [name, child] of this.children ?? []) {
+      const own = child.changeBetween(before.child(name), after.child(name));
+      if (own === "changed") return own;
+      if (own === "moved") change = own;
+    }
+    return change;
+  }
+}
+
+function areSame(a: readonly Layer[], b: readonly Layer[]): boolean {
+  return a.length === b.length && a.every(({ written }, index) => written === b[index]?.written);
+}
+
+/** Apart from where they are written, and from the fields of a map. */
+function looksAlike(a: Value, b: Value): boolean {
+  if (a === b) return true;
+  if (a.kind === "scalar" && b.kind === "scalar") return a.type === b.type && a.text === b.text;
+  if (a.kind !== "list" || b.kind !== "list") return a.kind === "map" && b.kind === "map";
+  // A list inside a list is read as a whole, and leaves no trace.
+  const isAlike = (item: Value, other: Value | undefined): boolean =>
+    other !== undefined && item.kind !== "list" && looksAlike(item, other);
+  return a.items.length === b.items.length && a.items.every((item, index) => isAlike(item, b.items[index]));
+}

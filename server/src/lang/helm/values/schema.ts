@@ -127,7 +127,7 @@ export class Schema {
   /** Looks through the schemas that must all hold. */
   private child(pointer: Pointer, steps: Pointer, depth = 0): Pointer | undefined {
     if (this.at([...pointer, ...steps])) return [...pointer, ...steps];
-    const others = depth < MOST_REFERENCES ? [...this.referred(pointer), ...this.members(pointer, "allOf")] : [];
+    const others = depth < MOST_REFERENCES ? [...this.referred(pointer), ...this.subschemas(pointer, "allOf")] : [];
     return others.reduce<Pointer | undefined>(
       (found, other) => found ?? this.child(other, steps, depth + 1),
       undefined,
@@ -138,7 +138,11 @@ export class Schema {
     const { type } = this.at(pointer) ?? {};
     if (type !== undefined) return [type].flat().filter((name) => typeof name === "string");
     if (depth > MOST_REFERENCES) return undefined;
-    const choices = [...this.referred(pointer), ...this.members(pointer, "anyOf"), ...this.members(pointer, "oneOf")];
+    const choices = [
+      ...this.referred(pointer),
+      ...this.subschemas(pointer, "anyOf"),
+      ...this.subschemas(pointer, "oneOf"),
+    ];
     const types = choices.map((choice) => this.typesAt(choice, depth + 1));
     return types.length > 0 && types.every((each) => each !== undefined) ? types.flat() : undefined;
   }
@@ -154,7 +158,7 @@ export class Schema {
     ];
   }
 
-  private members(pointer: Pointer, keyword: string): Pointer[] {
+  private subschemas(pointer: Pointer, keyword: string): Pointer[] {
     return Object.keys(this.at([...pointer, keyword]) ?? {}).map((index) => [...pointer, keyword, index]);
   }
 }

@@ -4,11 +4,9 @@ import { isDataList, isDataMap, type Data } from "../../../base/edit";
 import { memoizeByIdentity } from "../../../base/memoize";
 import { isTrue, type Value } from "../../../base/value";
 import { embeddedSource } from "../../yaml/embedded";
-import { fromData, LazyEntries, type Datum, type Provenance } from "../evaluate/datum";
-import { newPiece, type Piece } from "../evaluate/text";
+import { fromData, LazyEntries, newPiece, type Datum, type Piece, type Provenance } from "../evaluate/datum";
 import { indexName, keyOf, type InputPath } from "./input-path";
-import { Merged } from "./merged";
-import { Trace } from "./trace";
+import { MergedValue, ReadTrace } from "./merged";
 
 /** What to pretend, to see a branch or to try a form. */
 export type Guess =
@@ -35,7 +33,12 @@ export function supplied(input: InputPath): Datum {
 }
 
 /** `trace` notes what is read. `guesses` are about this input or its parts. `isOpen` says that a map above this one is supplied. */
-export function mergeValues(merged: Merged, trace: Trace, guesses: readonly InputGuess[], isOpen = false): Datum {
+export function mergeValues(
+  merged: MergedValue,
+  trace: ReadTrace,
+  guesses: readonly InputGuess[],
+  isOpen = false,
+): Datum {
   const { input, key } = merged;
   const own = guesses === NO_GUESSES ? undefined : guesses.findLast((guess) => guess.input.length === input.length);
   const deeper = own ? guesses.filter((guess) => guess.input.length > input.length) : guesses;
@@ -50,7 +53,7 @@ export function mergeValues(merged: Merged, trace: Trace, guesses: readonly Inpu
       input,
       key,
       open,
-      entries: new MergedEntries(new Merged([], input), new Trace(), deeper, open),
+      entries: new MergedEntries(new MergedValue([], input), new ReadTrace(), deeper, open),
     };
   }
 
@@ -59,8 +62,8 @@ export function mergeValues(merged: Merged, trace: Trace, guesses: readonly Inpu
   if (written?.kind === "list") {
     const items = written.items.map((item, index) => {
       if (item.kind !== "map") return datumOf(item);
-      const member = merged.member(indexName(index));
-      return mergeValues(member, trace.member(indexName(index)), about(member.input, deeper));
+      const child = merged.child(indexName(index));
+      return mergeValues(child, trace.child(indexName(index)), guessesAbout(child.input, deeper));
     });
     return { kind: "list", input, key, written, field, repeats, items };
   }
@@ -69,20 +72,20 @@ export function mergeValues(merged: Merged, trace: Trace, guesses: readonly Inpu
     return (merged.datum ??= written ? datumOf(written, { input, key, field, repeats }) : { kind: "nil", input });
 
   const entries = new MergedEntries(merged, trace, deeper, isOpen);
-  return { kind: "map", input, key, written: merged.sole, field, repeats, open: isOpen, entries };
+  return { kind: "map", input, key, written: merged.soleMap, field, repeats, open: isOpen, entries };
 }
 
 /** Of the guesses below a map or list, those that are about one member. */
-function about(member: InputPath, guesses: readonly InputGuess[]): readonly InputGuess[] {
-  const last = member.length - 1;
-  const isAbout = ({ input }: InputGuess): boolean => input[last] === member[last];
+function guessesAbout(child: InputPath, guesses: readonly InputGuess[]): readonly InputGuess[] {
+  const last = child.length - 1;
+  const isAbout = ({ input }: InputGuess): boolean => input[last] === child[last];
   return guesses.some(isAbout) ? guesses.filter(isAbout) : NO_GUESSES;
 }
 
 class MergedEntries extends LazyEntries {
   constructor(
-    private readonly merged: Merged,
-    private readonly trace: Trace,
+    private readonly merged: MergedValue,
+    private readonly trace: ReadTrace,
     private readonly guesses: readonly InputGuess[],
     private readonly isOpen: boolean,
   ) {
@@ -96,10 +99,10 @@ class MergedEntries extends LazyEntries {
   }
 
   protected make(name: string): Datum | undefined {
-    const member = this.merged.member(name);
-    const trace = this.trace.member(name);
-    const own = about(member.input, this.guesses);
-    return own.length === 0 && member.isAbsent ? undefined : mergeValues(member, trace, own, this.isOpen);
+    const child = this.merged.child(name);
+    const trace = this.trace.child(name);
+    const own = guessesAbout(child.input, this.guesses);
+    return own.length === 0 && child.isAbsent ? undefined : mergeValues(child, trace, own, this.isOpen);
   }
 }
 

@@ -1,14 +1,13 @@
 import { toBase64 } from "@exodus/bytes/base64.js";
 import { stringOf } from "../../../../base/pieces";
-import { isNull, isString, type Value } from "../../../../base/value";
+import { isNull, isString, type Field, type Scalar, type Value } from "../../../../base/value";
 import { encode } from "../../text/encode";
 import { piecesOf, withPieces } from "../../text/pieces";
-import { text, undecided, unlessUndecided, type BuiltIn, type CallSite } from "../arguments";
+import { text, undecided, unlessUndecided, type BuiltIn, type CallSite } from "./arguments";
 import { isPlaceholder } from "../placeholders";
-import { STRING } from "../type-of";
-import { convert } from "../types";
-import { list, refuse, string, unknown } from "../values";
-import { asDecoded } from "./decoded";
+import { STRING, untyped } from "../types";
+import { convert } from "../convert";
+import { list, invalid, string, unknown } from "../values";
 
 /** A string in Base64, which is still what it stands for to whoever decodes it. */
 interface Base64 {
@@ -22,22 +21,22 @@ export const ENCODING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   yamlencode: encoder("yaml"),
   jsonencode: encoder("json"),
   "provider::kubernetes::manifest_encode"([value], site) {
-    const { pieces } = encode(value ?? refuse(), "yaml", site.origin.span, (length) => site.reserve(1, length));
+    const { pieces } = encode(value ?? invalid(), "yaml", site.origin.span, (length) => site.reserve(1, length));
     return value?.kind === "map" ? withPieces(unknown(site.origin), pieces) : undecided();
   },
 
   yamldecode([subject], site) {
     const document = onlyDocument(subject, site);
-    return UNLIKE_KUBERNETES.test(stringOf(piecesOf(subject ?? refuse()))) ? undecided() : asDecoded(document, "yaml");
+    return UNLIKE_KUBERNETES.test(stringOf(piecesOf(subject ?? invalid()))) ? undecided() : asDecoded(document, "yaml");
   },
   jsondecode([subject], site) {
-    const [document, json] = [onlyDocument(subject, site), stringOf(piecesOf(subject ?? refuse()))];
+    const [document, json] = [onlyDocument(subject, site), stringOf(piecesOf(subject ?? invalid()))];
     try {
       JSON.parse(json);
     } catch {
       if (!subject || !isString(subject) || isPlaceholder(subject)) return undecided();
       site.noteInvalidJson(subject);
-      return refuse();
+      return invalid();
     }
     // We read it as YAML, to which this key says to merge.
     return json.includes('"<<"') ? undecided() : asDecoded(document, "json");
@@ -45,7 +44,7 @@ export const ENCODING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   "provider::kubernetes::manifest_decode": ([subject], site) => asDecoded(onlyDocument(subject, site), "yaml"),
   "provider::kubernetes::manifest_decode_multi": ([subject], site) =>
     list(
-      (site.documents(subject ?? refuse()) ?? undecided()).map((document) => asDecoded(document, "yaml")),
+      (site.documents(subject ?? invalid()) ?? undecided()).map((document) => asDecoded(document, "yaml")),
       site.origin,
     ),
 
@@ -53,7 +52,7 @@ export const ENCODING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     const plain = unlessUndecided(() => text(decoded));
     reserve(1, plain?.length);
     const result = plain === undefined ? unknown(origin) : string(toBase64(new TextEncoder().encode(plain)), origin);
-    const encoded: Value & Base64 = { ...result, decoded: decoded ?? refuse() };
+    const encoded: Value & Base64 = { ...result, decoded: decoded ?? invalid() };
     return encoded;
   },
   base64decode: ([subject]) => (subject && isBase64(subject) ? convert(subject.decoded, STRING) : undecided()),
@@ -70,14 +69,45 @@ function isBase64(value: Value): value is Value & Base64 {
 
 function encoder(format: "yaml" | "json"): BuiltIn {
   return ([value], { origin, reserve }) => {
-    const { pieces, isExact } = encode(value ?? refuse(), format, origin.span, (length) => reserve(1, length));
+    const { pieces, isExact } = encode(value ?? invalid(), format, origin.span, (length) => reserve(1, length));
     return withPieces(isExact ? string(stringOf(pieces), origin) : unknown(origin), pieces);
   };
 }
 
 /** Terraform refuses no document, and several, but we cannot be sure of their number. */
 function onlyDocument(subject: Value | undefined, site: CallSite): Value {
-  if (!subject || isNull(subject) || subject.kind === "list" || subject.kind === "map") return refuse();
+  if (!subject || isNull(subject) || subject.kind === "list" || subject.kind === "map") return invalid();
   const [document, ...others] = site.documents(subject) ?? [];
   return document && others.length === 0 ? document : undecided();
+}
+
+// A document is read as Kubernetes would read it. Where Terraform's decoders differ from that, the value is unknown.
+
+const PLAIN_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
+const DATE = /^\d{4}-\d\d?-\d\d?([Tt ]\d|$)/;
+
+/** Terraform types a bare key as it does a value, and then prints it: `on` becomes "true", and `08` becomes "8". */
+const RETYPED_KEY = /^(y|n|yes|no|on|off|true|false|null|~|[-+]?\.(inf|nan)|[-+.\d][-+.\da-fox_]*)?$/i;
+const STABLE_KEY = /^(true|false|0|-?[1-9]\d*|\d+(\.\d+){2,})$/;
+
+export function asDecoded(read: Value, format: "yaml" | "json"): Value {
+  // What was encoded had a type, which its text has not.
+  const value = untyped(read);
+  if (value.kind === "list") return { ...value, items: value.items.map((item) => asDecoded(item, format)) };
+  if (value.kind === "map") {
+    const fields = value.fields
+      .filter((field) => format === "json" || keepsItsName(field))
+      .map((field) => ({ ...field, name: field.name.normalize(), value: asDecoded(field.value, format) }));
+    return { ...value, fields, partial: value.partial === true || fields.length < value.fields.length };
+  }
+  if (value.kind === "scalar" && format === "yaml" && mayDecodeOtherwise(value)) return unknown(value.origin);
+  return isString(value) ? { ...value, text: value.text.normalize() } : value;
+}
+
+function keepsItsName({ name }: Field): boolean {
+  return STABLE_KEY.test(name) || !(RETYPED_KEY.test(name) || DATE.test(name));
+}
+
+function mayDecodeOtherwise({ type, text }: Scalar): boolean {
+  return type === "number" ? !PLAIN_NUMBER.test(text) : DATE.test(text);
 }

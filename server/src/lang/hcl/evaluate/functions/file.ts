@@ -3,11 +3,11 @@ import picomatch from "picomatch/posix";
 import type { Source } from "../../../../base/source";
 import type { Value } from "../../../../base/value";
 import { withPieces } from "../../text/pieces";
-import { text, undecided, type BuiltIn, type CallSite } from "../arguments";
+import { text, undecided, type BuiltIn, type CallSite } from "./arguments";
 import { toSet } from "../collections";
 import { isPlaceholder } from "../placeholders";
-import { STRINGS, typed } from "../type-of";
-import { boolean, list, refuse, string } from "../values";
+import { STRINGS, typed } from "../types";
+import { boolean, list, invalid, string } from "../values";
 
 /** Terraform's patterns have `*`, `**`, `?`, `{a,b}` and `[a-z]`, and no more. */
 const GLOB = { dot: true, noextglob: true, nonegate: true };
@@ -25,7 +25,7 @@ export const FILE_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   fileexists: ([path], { origin, files }) => boolean(files.read(pathOf(path)) && true, origin),
 
   templatefile: ([path, variables], { files, render }) =>
-    render(files.template(pathOf(path)) ?? undecided(), variables ?? refuse()),
+    render(files.template(pathOf(path)) ?? undecided(), variables ?? invalid()),
 
   fileset([path, pattern], { origin, files, reserve }) {
     const glob = posix.normalize(text(pattern));

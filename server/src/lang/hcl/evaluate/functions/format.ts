@@ -1,9 +1,9 @@
 // `format` and `formatlist`.
 import { isNull, type Value } from "../../../../base/value";
-import { allItems, number, plainAscii, text, undecided, wholeNumber, type BuiltIn, type CallSite } from "../arguments";
+import { allItems, number, plainAscii, text, undecided, wholeNumber, type BuiltIn, type CallSite } from "./arguments";
 import { builtFrom } from "../placeholders";
-import { STRINGS, typed, typeOf } from "../type-of";
-import { asTruth, list, refuse, string } from "../values";
+import { STRINGS, typed, typeOf } from "../types";
+import { asTruth, list, invalid, string } from "../values";
 
 interface Verb {
   readonly flags: string;
@@ -22,7 +22,7 @@ export const formatList: BuiltIn = ([pattern, ...args], site) => {
   if (args.some((argument) => argument.kind === "unknown" || isNull(argument))) return undecided();
   const columns = args.map((argument) => (argument.kind === "list" ? allItems(argument) : undefined));
   const [length = 1, ...others] = new Set(columns.flatMap((items) => items?.length ?? []));
-  if (others.length > 0) return refuse();
+  if (others.length > 0) return invalid();
   site.reserve(length * (args.length + 1));
   const lines = Array.from({ length }, (_, row) => {
     const cells = args.map((argument, column) => columns[column]?.[row] ?? argument);
@@ -56,11 +56,11 @@ function fill(pattern: string, args: readonly Value[], { reserve }: CallSite): s
       letter,
     };
     reserve(0, verb.width + (verb.precision ?? 0));
-    const printed = print(args[next - 1] ?? refuse(), verb);
+    const printed = print(args[next - 1] ?? invalid(), verb);
     reserve(0, printed.length);
     result += printed;
   }
-  return highest < args.length ? refuse() : result + pattern.slice(done);
+  return highest < args.length ? invalid() : result + pattern.slice(done);
 }
 
 function print(value: Value, verb: Verb): string {
@@ -91,7 +91,7 @@ function print(value: Value, verb: Verb): string {
       // Large and small numbers get an exponent.
       return value.type === "number" && !/^-?\d{1,5}$/.test(text(value)) ? undecided() : padded(text(value), verb);
     default:
-      return /[eEgG]/.test(letter) ? undecided() : refuse();
+      return /[eEgG]/.test(letter) ? undecided() : invalid();
   }
 }
 

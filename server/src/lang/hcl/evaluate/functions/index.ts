@@ -1,15 +1,39 @@
-import type { Value } from "../../../../base/value";
-import { unlessUndecided, type BuiltIn, type CallSite } from "../arguments";
+import { isNull, isString, type Value } from "../../../../base/value";
+import { taking, undecided, unlessUndecided, type BuiltIn, type CallSite } from "./arguments";
+import { neverNull } from "../restrictions";
+import { ANY, typeOf, type Type } from "../types";
+import { convert } from "../convert";
+import { unifyWith } from "../unify";
+import { invalid } from "../values";
 import { ENCODING_FUNCTIONS } from "./encoding";
 import { FILE_FUNCTIONS } from "./file";
 import { LIST_FUNCTIONS } from "./list";
 import { MAP_FUNCTIONS } from "./map";
 import { NUMBER_FUNCTIONS } from "./number";
-import { REGEX_FUNCTIONS } from "./regex";
 import { SET_FUNCTIONS } from "./set";
-import { STRING_FUNCTIONS } from "./string";
-import { TEXT_FUNCTIONS } from "./text";
-import { TYPE_FUNCTIONS } from "./type";
+import { REGEX_FUNCTIONS, STRING_FUNCTIONS } from "./string";
+import { TRACED_STRING_FUNCTIONS } from "./traced-string";
+
+export const TYPE_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
+  tostring: conversion({ kind: "string" }),
+  tonumber: conversion({ kind: "number" }),
+  tobool: conversion({ kind: "bool" }),
+  tolist: conversion({ kind: "list", of: ANY }),
+  toset: conversion({ kind: "set", of: ANY }),
+  tomap: conversion({ kind: "map", of: ANY }),
+  sensitive: conversion(ANY),
+  nonsensitive: conversion(ANY),
+
+  coalesce(args) {
+    const isEmpty = (value: Value): boolean => isNull(value) || (isString(value) && value.text === "");
+    const first = args.find((value) => !isEmpty(value)) ?? invalid();
+    return first.kind === "unknown" ? undecided() : neverNull(unifyWith(first, args.map(typeOf)));
+  },
+};
+
+function conversion(type: Type): BuiltIn {
+  return taking(1, 1, ([value]) => convert(value ?? invalid(), type));
+}
 
 export const FUNCTIONS: ReadonlyMap<string, BuiltIn> = new Map(
   Object.entries({
@@ -21,7 +45,7 @@ export const FUNCTIONS: ReadonlyMap<string, BuiltIn> = new Map(
     ...REGEX_FUNCTIONS,
     ...SET_FUNCTIONS,
     ...STRING_FUNCTIONS,
-    ...TEXT_FUNCTIONS,
+    ...TRACED_STRING_FUNCTIONS,
     ...TYPE_FUNCTIONS,
   }),
 );

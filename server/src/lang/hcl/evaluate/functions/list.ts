@@ -10,14 +10,14 @@ import {
   undecided,
   wholeNumber,
   type BuiltIn,
-} from "../arguments";
+} from "./arguments";
 import { distinctItems, elementsOf } from "../collections";
 import { equals } from "../operators";
 import { builtFrom } from "../placeholders";
 import { neverNull, sameShape } from "../restrictions";
-import { ANY, STRINGS, typed, typeOf, UNSURE } from "../type-of";
-import { besides, collect } from "../unify";
-import { asTruth, boolean, compareText, integer, list, nothing, refuse, string, unlessInvalid } from "../values";
+import { ANY, STRINGS, typed, typeOf, UNSURE } from "../types";
+import { unifyWith, collect } from "../unify";
+import { asTruth, boolean, compareText, integer, list, nullValue, invalid, string, unlessInvalid } from "../values";
 
 export const LIST_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   concat: taking(1, Infinity, (args, { origin }) => {
@@ -25,7 +25,7 @@ export const LIST_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     const types = args.map(typeOf);
     // Lists are given one type if they can have one. With a tuple among them, each item stays as it is.
     const mayUnify = types.every(({ kind }) => kind !== "tuple");
-    const unified = mayUnify ? unlessInvalid(() => given.map((part) => openList(besides(part, types)))) : undefined;
+    const unified = mayUnify ? unlessInvalid(() => given.map((part) => openList(unifyWith(part, types)))) : undefined;
     const lists = unified ?? given;
     const partial = lists.length < args.length || lists.some((part) => part.partial);
     const items = lists.flatMap((part) => part.items);
@@ -63,13 +63,13 @@ export const LIST_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   coalescelist(args) {
     if (args.some(isNull)) return undecided();
     const lists = args.map((value) => (value.kind === "unknown" ? list([], value.origin, true) : ordered(value)));
-    const first = lists.find(({ items, partial = false }) => items.length > 0 || partial) ?? refuse();
+    const first = lists.find(({ items, partial = false }) => items.length > 0 || partial) ?? invalid();
     return first.items.length > 0 ? first : undecided();
   },
 
   length: taking(1, 1, ([value], { origin }) => {
     if (isString(value)) return integer(plainAscii(value.text).length, origin);
-    const { known, partial } = elementsOf(value ?? refuse());
+    const { known, partial } = elementsOf(value ?? invalid());
     return partial ? undecided() : integer(known.length, origin);
   }),
 
@@ -85,25 +85,25 @@ export const LIST_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     const items = allItems(ordered(collection));
     if (!wanted || isNull(wanted)) return undecided();
     const position = items.findIndex((item) => equals(item, wanted) ?? undecided());
-    return position < 0 ? refuse() : integer(position, origin);
+    return position < 0 ? invalid() : integer(position, origin);
   }),
 
   element: taking(2, 2, ([collection, position]) => {
     const [items, index] = [allItems(ordered(collection)), wholeNumber(position)];
     // Before Terraform 1.10, a negative index is refused.
-    return index < 0 ? undecided() : (items[index % items.length] ?? refuse());
+    return index < 0 ? undecided() : (items[index % items.length] ?? invalid());
   }),
 
   one: taking(1, 1, ([collection], { origin }) => {
     const [first, ...others] = allItems(collection);
-    if (others.length > 0) return refuse();
+    if (others.length > 0) return invalid();
     const type = typeOf(openList(collection));
-    return first ?? typed(nothing(origin), type.kind === "tuple" ? ANY : "of" in type ? type.of : UNSURE);
+    return first ?? typed(nullValue(origin), type.kind === "tuple" ? ANY : "of" in type ? type.of : UNSURE);
   }),
 
   slice: taking(3, 3, ([collection, from, to], { origin }) => {
     const [items, start, end] = [allItems(ordered(collection)), wholeNumber(from), wholeNumber(to)];
-    if (start < 0 || start > end || end > items.length) return refuse();
+    if (start < 0 || start > end || end > items.length) return invalid();
     return drawnFrom(ordered(collection), items.slice(start, end), origin);
   }),
 
@@ -119,7 +119,7 @@ export const LIST_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
 
   chunklist: taking(2, 2, ([collection, size], { origin }) => {
     const [whole, wanted] = [asList(collection), wholeNumber(size)];
-    if (wanted < 0) return refuse();
+    if (wanted < 0) return invalid();
     const items = allItems(whole);
     const length = wanted || items.length || 1;
     const chunks = Array.from({ length: Math.ceil(items.length / length) }, (_, index) =>
@@ -130,9 +130,9 @@ export const LIST_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
 
   matchkeys: taking(3, 3, ([collection, given, sought], { origin, reserve }) => {
     const [values, keyList, wantedList] = [asList(collection), asList(given), asList(sought)];
-    const keys = allItems(besides(keyList, [typeOf(wantedList)]));
-    const wanted = allItems(besides(wantedList, [typeOf(keyList)]));
-    if (keys.length !== allItems(values).length) return refuse();
+    const keys = allItems(unifyWith(keyList, [typeOf(wantedList)]));
+    const wanted = allItems(unifyWith(wantedList, [typeOf(keyList)]));
+    if (keys.length !== allItems(values).length) return invalid();
     reserve(keys.length * wanted.length);
     const isWanted = keys.map((key) => wanted.some((each) => equals(key, each) ?? undecided()));
     const items = values.items.filter((_, index) => isWanted[index]);

@@ -1,10 +1,10 @@
 import { groupBy } from "../../../../base/collections";
 import { fieldOf, isNull, type Field, type Origin, type Value } from "../../../../base/value";
-import { allItems, openMap, ordered, taking, text, undecided, type BuiltIn } from "../arguments";
+import { allItems, openMap, ordered, taking, text, undecided, type BuiltIn } from "./arguments";
 import { elementsOf } from "../collections";
-import { isSameType, STRING, STRINGS, typed, typeOf, UNSURE, type Type } from "../type-of";
-import { convert } from "../types";
-import { list, map, refuse, sortedFields, string, unknown } from "../values";
+import { isSameType, STRING, STRINGS, typed, typeOf, UNSURE, type Type } from "../types";
+import { convert } from "../convert";
+import { list, map, invalid, sortedFields, string, unknown } from "../values";
 
 export const MAP_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   merge(args, { origin }) {
@@ -36,7 +36,7 @@ export const MAP_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     const found = fieldOf(object, text(key))?.value;
     if (found) return found;
     if (object.partial) return undecided();
-    return type.kind === "unsure" && otherwise ? convert(otherwise, UNSURE) : (otherwise ?? refuse());
+    return type.kind === "unsure" && otherwise ? convert(otherwise, UNSURE) : (otherwise ?? invalid());
   }),
 
   keys: taking(1, 1, ([collection], { origin }) => listed(collection, "key", origin)),
@@ -44,10 +44,10 @@ export const MAP_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
 
   zipmap: taking(2, 2, ([keys, values], { origin }) => {
     const [names, items] = [allItems(keys), allItems(ordered(values))];
-    if (names.length !== items.length) return refuse();
+    if (names.length !== items.length) return invalid();
     const fields = names.map((key, index) => ({
       name: text(key),
-      value: items[index] ?? refuse(),
+      value: items[index] ?? invalid(),
       origin: { span: key.origin.span, trail: key.origin.trail },
     }));
     const type = typeOf(ordered(values));
@@ -57,7 +57,7 @@ export const MAP_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
 
   transpose: taking(1, 1, ([collection], { origin, reserve }) => {
     const type: Type = { kind: "map", of: STRINGS };
-    const lists = openMap(convert(collection ?? refuse(), type));
+    const lists = openMap(convert(collection ?? invalid(), type));
     if (lists.partial) return undecided();
     const pairs = sortedFields(lists).flatMap((field) => allItems(field.value).map((item) => ({ field, item })));
     reserve(pairs.length);

@@ -1,7 +1,7 @@
 import type { Value } from "../../../../base/value";
-import { allItems, number, taking, text, undecided, wholeNumber, type BuiltIn } from "../arguments";
-import { typed, typeOf } from "../type-of";
-import { integer, list, refuse } from "../values";
+import { allItems, number, taking, text, undecided, wholeNumber, type BuiltIn } from "./arguments";
+import { typed, typeOf } from "../types";
+import { integer, list, invalid } from "../values";
 
 /** Terraform refuses a longer `range`. */
 const LONGEST_RANGE = 1024;
@@ -21,12 +21,12 @@ export const NUMBER_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
 
   parseint: taking(2, 2, ([subject, radix], { origin }) => {
     const [written, base] = [text(subject), wholeNumber(radix)];
-    if (!subject || typeOf(subject).kind !== "string" || base < 2 || base > 62) return refuse();
+    if (!subject || typeOf(subject).kind !== "string" || base < 2 || base > 62) return invalid();
     // Above 36, the case of a letter counts.
     if (base > 36) return undecided();
-    const digits = /^[-+]?([a-z\d]+)$/i.exec(written)?.[1] ?? refuse();
+    const digits = /^[-+]?([a-z\d]+)$/i.exec(written)?.[1] ?? invalid();
     const fits = digits.split("").every((digit) => parseInt(digit, 36) < base);
-    return fits ? integer(parseInt(written, base) + 0, origin) : refuse();
+    return fits ? integer(parseInt(written, base) + 0, origin) : invalid();
   }),
 
   range: taking(1, 3, (args, { origin, reserve }) => {
@@ -34,7 +34,7 @@ export const NUMBER_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     const [start = 0, end = 0, step = end < start ? -1 : 1] = numbers.length === 1 ? [0, ...numbers] : numbers;
     const length = Math.ceil((end - start) / step);
     if (step === 0) return undecided();
-    if ((end - start) * step < 0 || length > LONGEST_RANGE) return refuse();
+    if ((end - start) * step < 0 || length > LONGEST_RANGE) return invalid();
     reserve(length);
     const items = Array.from({ length }, (_, index) => integer(start + index * step, origin));
     return typed(list(items, origin), { kind: "list", of: { kind: "number" } });
@@ -50,5 +50,5 @@ function fold(
   read: (value: Value) => number,
   step: (a: number, b: number) => number,
 ): number {
-  return values.length === 0 ? refuse() : values.map(read).reduce((a, b) => step(a, b));
+  return values.length === 0 ? invalid() : values.map(read).reduce((a, b) => step(a, b));
 }

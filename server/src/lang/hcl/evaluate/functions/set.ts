@@ -1,10 +1,10 @@
 import { restricted } from "../../../../base/edit";
 import type { ListValue, Origin, Value } from "../../../../base/value";
-import { allItems, openList, taking, undecided, type BuiltIn } from "../arguments";
-import { STEPS_A_COPY } from "../budget";
+import { allItems, openList, taking, undecided, type BuiltIn } from "./arguments";
 import { toSet } from "../collections";
-import { ANY, mentions, partsOf, typed, typeOf, type Type } from "../type-of";
-import { besides, collect } from "../unify";
+import { STEPS_A_COPY } from "../scope";
+import { ANY, mentions, partsOf, typed, typeOf, type Type } from "../types";
+import { unifyWith, collect } from "../unify";
 import { fingerprint, isSet, list } from "../values";
 
 export const SET_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
@@ -51,7 +51,7 @@ function setsOfOneType(args: readonly Value[]): ListValue[] {
   // An empty set with no type has no say.
   const types = sets.filter((set) => set.items.length > 0 || !mentions(typeOf(set), "any")).map(typeOf);
   if (types.some((type) => mentions(type, "any") || mentions(type, "unsure"))) return undecided();
-  return sets.map((set) => (types.length > 0 ? openList(besides(typed(set, typeAmong(set, types)), types)) : set));
+  return sets.map((set) => (types.length > 0 ? openList(unifyWith(typed(set, typeAmong(set, types)), types)) : set));
 }
 
 function typeAmong(set: ListValue, types: readonly Type[]): Type {

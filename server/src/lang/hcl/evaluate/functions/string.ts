@@ -1,10 +1,21 @@
 import { posix } from "node:path";
-import { allItems, ascii, plainAscii, taking, text, undecided, wholeNumber, type BuiltIn } from "../arguments";
+import { GoRegexp } from "../../../../base/regexp";
+import type { Value } from "../../../../base/value";
+import {
+  allItems,
+  ascii,
+  plainAscii,
+  taking,
+  text,
+  undecided,
+  wholeNumber,
+  type BuiltIn,
+  type CallSite,
+} from "./arguments";
 import { builtFrom } from "../placeholders";
-import { STRINGS, typed } from "../type-of";
-import { boolean, list, refuse, string } from "../values";
+import { STRING, STRINGS, typed, typeOf, UNSURE } from "../types";
+import { boolean, list, map, nullValue, invalid, string } from "../values";
 import { format, formatList } from "./format";
-import { replaceMatches } from "./regex";
 
 export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   lower: fromTexts((subject) => ascii(subject).toLowerCase()),
@@ -75,7 +86,7 @@ export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
 
 function fromTexts(compute: (...texts: string[]) => string | boolean): BuiltIn {
   return (args, { origin, reserve }) => {
-    if (args.length !== compute.length) return refuse();
+    if (args.length !== compute.length) return invalid();
     const texts = args.map(text);
     reserve(0, texts[0]?.length);
     const result = compute(...texts);
@@ -86,4 +97,38 @@ function fromTexts(compute: (...texts: string[]) => string | boolean): BuiltIn {
 /** Backslashes and drive letters mean something else on Windows. */
 function portable(path: string): string {
   return /\\|^.:/.test(path) ? undecided() : path;
+}
+
+export const REGEX_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
+  regex: taking(2, 2, ([pattern, subject], site) => captures(pattern, subject, 1, site)[0] ?? invalid()),
+  regexall: taking(2, 2, ([pattern, subject], site) => {
+    const found = captures(pattern, subject, -1, site);
+    return typed(list(found, site.origin), { kind: "list", of: found[0] ? typeOf(found[0]) : UNSURE });
+  }),
+};
+
+/** For `replace` with a pattern between slashes. */
+export function replaceMatches(subject: string, pattern: string, replacement: string, site: CallSite): string {
+  return compile(pattern, site).replaceAll(subject, replacement) ?? undecided();
+}
+
+function compile(pattern: string, { reserve }: CallSite): GoRegexp {
+  const regexp = GoRegexp.compile(pattern, reserve) ?? undecided();
+  return regexp === "invalid" ? invalid() : regexp;
+}
+
+/** For each match, a string if the pattern has no groups, a tuple if they have no names, and else an object. */
+function captures(pattern: Value | undefined, subject: Value | undefined, most: number, site: CallSite): Value[] {
+  const [whole, regexp] = [text(subject), compile(text(pattern), site)];
+  const { groupCount, groupNames } = regexp;
+  if (groupNames.length > 0 && groupNames.length < groupCount) return invalid();
+  const origin = { span: site.origin.span };
+  const part = (found: string | undefined): Value =>
+    found === undefined ? typed(nullValue(origin), STRING) : string(found, origin);
+  return (regexp.findAll(whole, most) ?? undecided()).map(({ groups }) => {
+    if (groupCount === 0) return part(groups[0]);
+    if (groupNames.length === 0) return list(groups.slice(1).map(part), origin);
+    const fields = groupNames.map(([name, group]) => ({ name, value: part(groups[group]), origin }));
+    return map(fields, origin);
+  });
 }

@@ -11,7 +11,7 @@ import {
   type Datum,
   type DatumOf,
 } from "../datum";
-import { countTo, type Context, type FunctionTable, type TemplateFunction } from "./context";
+import { countTo, type Context, type FunctionTable, type TemplateFunction } from "./arguments";
 import { isSame } from "./logic";
 
 type MapDatum = DatumOf<"map">;
@@ -54,17 +54,17 @@ export const COLLECTIONS: FunctionTable = {
     }
     return result;
   },
-  index: ([of, ...keys], context) => keys.reduce((parent, key) => parent && member(parent, key, context), of),
+  index: ([of, ...keys], context) => keys.reduce((parent, key) => parent && lookUp(parent, key, context), of),
   get([of = NIL, key = NIL], context) {
-    const found = member(of, key, context);
+    const found = lookUp(of, key, context);
     return found?.kind === "nil" ? { ...textDatum(""), input: found.input } : found;
   },
   dig(args, context) {
-    const found = args.slice(0, -2).reduce((parent, key) => parent && member(parent, key, context), args.at(-1));
+    const found = args.slice(0, -2).reduce((parent, key) => parent && lookUp(parent, key, context), args.at(-1));
     return found?.kind === "nil" && !context.test(found) ? args.at(-2) : found;
   },
   hasKey([of = NIL, key = NIL], context) {
-    const [name, found] = [stringIn(key), member(of, key, context)];
+    const [name, found] = [stringIn(key), lookUp(of, key, context)];
     if (name === undefined || !found) return undefined;
     const isFilled = context.test(found);
     return boolDatum(of.kind === "map" ? !!of.entries.get(name) || (!!of.open && isFilled) : isFilled);
@@ -120,7 +120,7 @@ function holds(items: readonly Datum[], item: Datum, context: Context): boolean 
   return items.some((other) => isSame(item, other, context));
 }
 
-function member(of: Datum, key: Datum, { field }: Context): Datum | undefined {
+function lookUp(of: Datum, key: Datum, { field }: Context): Datum | undefined {
   if (of.kind === "list") return key.kind === "number" ? of.items[key.value] : undefined;
   const name = stringIn(key);
   return name === undefined ? undefined : field(of, name);

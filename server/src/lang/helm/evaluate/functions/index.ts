@@ -5,10 +5,9 @@ import { datumOf } from "../../values/values";
 import { isUnknown, mapDatum, NIL, numberDatum, stringIn, textDatum, type Datum } from "../datum";
 import { toJson, toYaml } from "../print";
 import { COLLECTIONS } from "./collections";
-import type { FunctionTable, TemplateFunction } from "./context";
+import { withoutMust, type FunctionTable, type TemplateFunction } from "./arguments";
 import { LOGIC } from "./logic";
 import { REGEXES } from "./regex";
-import { withoutMust } from "./signatures";
 import { STRINGS } from "./strings";
 
 const NUMBERS: FunctionTable = {

@@ -2,7 +2,7 @@ import coerce from "semver/functions/coerce";
 import satisfies from "semver/functions/satisfies";
 import validRange from "semver/ranges/valid";
 import { boolDatum, idOf, isEmpty, isUnknown, NIL, stringIn, textDatum, unknownDatum, type Datum } from "../datum";
-import type { Context, FunctionTable, TemplateFunction } from "./context";
+import type { Context, FunctionTable, TemplateFunction } from "./arguments";
 
 const KINDS = { nil: "invalid", bool: "bool", text: "string", list: "slice", map: "map", method: "func" };
 const TYPES = { ...KINDS, nil: "<nil>", list: "[]interface {}", map: "map[string]interface {}" };

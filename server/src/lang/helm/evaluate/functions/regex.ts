@@ -1,7 +1,7 @@
 // Sprig's regular expression functions. Each takes the pattern first, and the subject second.
 import { GoRegexp } from "../../../../base/regexp";
 import { boolDatum, listDatum, stringIn, textDatum, type Datum } from "../datum";
-import type { Context, FunctionTable, TemplateFunction } from "./context";
+import type { Context, FunctionTable, TemplateFunction } from "./arguments";
 import { onStrings } from "./strings";
 
 const isMatch = onMatches((regexp, subject) => {

@@ -1,8 +1,20 @@
 import { slice, stringOf } from "../../../../base/pieces";
-import { boolDatum, isUnknown, listDatum, NIL, stringIn, textDatum, unknownDatum, type Datum } from "../datum";
+import {
+  boolDatum,
+  isUnknown,
+  listDatum,
+  newPiece,
+  NIL,
+  plain,
+  stringIn,
+  textDatum,
+  unknownDatum,
+  type Datum,
+  type Text,
+} from "../datum";
 import { printed } from "../print";
-import { indent, newPiece, plain, trim, type Text } from "../text";
-import type { Context, FunctionTable, TemplateFunction } from "./context";
+import { indent, trim } from "../text";
+import type { Context, FunctionTable, TemplateFunction } from "./arguments";
 
 const WIDEST_INDENT = 1000;
 

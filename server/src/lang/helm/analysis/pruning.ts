@@ -1,37 +1,66 @@
-// A template without what cannot matter to a list. Most of its renderings are of this.
+// What the text of a template tells of its parts, before any is evaluated.
 import { linesOf, stringOf } from "../../../base/pieces";
-import { unknownDatum } from "../evaluate/datum";
-import { newPiece, partOf, printedBy, type Piece } from "../evaluate/text";
-import { isAction, isControl, type TemplateNode } from "../syntax/ast";
-import type { Marks, Shortcut } from "./marks";
+import { newPiece, unknownDatum, type Piece } from "../evaluate/datum";
+import { partOf, printedBy } from "../evaluate/text";
+import { isAction, isControl, type Action, type TemplateNode } from "../syntax/ast";
+
+export interface Traits {
+  /** It has, prints or reads a list. */
+  lists: boolean;
+  /** It decides which object is printed. */
+  structure: boolean;
+  /** It changes a map that others may read. */
+  effects: boolean;
+}
+
+/** What is known of the body of one template or define. */
+export interface Marks {
+  traits: Readonly<Traits>;
+  /** The nodes whose conditions are worth trying the other way. */
+  readonly relevant: Set<TemplateNode>;
+  /** The actions that decide where other text is printed, and the texts that are in a list. */
+  readonly needed: Set<TemplateNode>;
+  /** The actions outside any list that print a define just as it comes, and that define. */
+  readonly inlined: Map<Action | undefined, readonly TemplateNode[]>;
+  /** The greatest column of any list's key. That of a key which an action prints is not known. */
+  deepest: number;
+  deepestSpec: number;
+  pruned: PrunedTemplate | undefined;
+  sections: readonly (readonly TemplateNode[])[] | undefined;
+}
+
+/** What to run in place of the body of a template, and of each branch that it still has. */
+export type PrunedTemplate = ReadonlyMap<readonly TemplateNode[], readonly TemplateNode[]>;
+
+// A template without what cannot matter to a list. Most of its renderings are of this.
 
 const WIDEST_STEP = 4;
 const SKIPPED = newPiece("", unknownDatum("skipped"));
 
-export function shortcutOf(body: readonly TemplateNode[], marks: Marks): Shortcut {
-  const shortcut = new Map<readonly TemplateNode[], readonly TemplateNode[]>();
+export function prune(body: readonly TemplateNode[], marks: Marks): PrunedTemplate {
+  const pruned = new Map<readonly TemplateNode[], readonly TemplateNode[]>();
   const wanted = new Set<string>();
   // It goes backwards, so that `wanted` has the variables that are read further down.
   const visit = (nodes: readonly TemplateNode[]): void => {
-    const idle = new Set<TemplateNode>();
+    const skippable = new Set<TemplateNode>();
     for (const node of nodes.toReversed()) {
       if (!isAction(node)) continue;
-      if (isIdle(node, marks, wanted)) {
-        idle.add(node);
+      if (isSkippable(node, marks, wanted)) {
+        skippable.add(node);
         continue;
       }
       if (isControl(node)) for (const branch of [node.otherwise, node.body]) if (branch.length > 0) visit(branch);
       for (const name of node.code.reads) wanted.add(name);
     }
-    shortcut.set(nodes, shortened(nodes, idle, marks));
+    pruned.set(nodes, shortened(nodes, skippable, marks));
   };
   visit(body);
-  return shortcut;
+  return pruned;
 }
 
 /** Nothing that it prints or assigns can matter. */
-function isIdle(node: TemplateNode, marks: Marks, wanted: ReadonlySet<string>): boolean {
-  if (node.kind !== "print") return isAside(node, marks, wanted);
+function isSkippable(node: TemplateNode, marks: Marks, wanted: ReadonlySet<string>): boolean {
+  if (node.kind !== "print") return isAwayFromLists(node, marks, wanted);
   return !isLive(node, marks, wanted) && !(node.code.variables.length > 0 && node.code.merges);
 }
 
@@ -43,10 +72,10 @@ function isLive(node: TemplateNode, { relevant, needed }: Marks, wanted: Readonl
 }
 
 /** Lines to the right of every list's key are not around a list, and these are not in one either. */
-function isAside(node: TemplateNode, marks: Marks, wanted: ReadonlySet<string>): boolean {
+function isAwayFromLists(node: TemplateNode, marks: Marks, wanted: ReadonlySet<string>): boolean {
   if (node.kind === "text") return hasOnlyDeepLines(stringOf(node.text), marks.deepest);
   if (isLive(node, marks, wanted)) return false;
-  const holds = (inner: TemplateNode): boolean => isAside(inner, marks, wanted);
+  const holds = (inner: TemplateNode): boolean => isAwayFromLists(inner, marks, wanted);
   return !isControl(node) || (node.body.every(holds) && node.otherwise.every(holds));
 }
 
@@ -61,31 +90,31 @@ function hasOnlyDeepLines(text: string, deepest: number): boolean {
 }
 
 /** An idle action leaves a hole if it prints. A line that is aside goes, unless something live has a part in it. */
-function shortened(nodes: readonly TemplateNode[], idle: ReadonlySet<TemplateNode>, marks: Marks): TemplateNode[] {
+function shortened(nodes: readonly TemplateNode[], skippable: ReadonlySet<TemplateNode>, marks: Marks): TemplateNode[] {
   const { traits, needed, deepestSpec } = marks;
   // The fields of a `spec` show where a list belongs that is missing or too far left.
   const deepest = marks.deepest > deepestSpec ? marks.deepest : deepestSpec + WIDEST_STEP;
   const kept: TemplateNode[] = [];
   let pieces: Piece[] = [];
   /** Where the last line begins among the pieces, if it is aside. */
-  let aside: number | undefined;
+  let droppable: number | undefined;
   const flush = (): void => {
     if (pieces.length > 0) kept.push({ kind: "text", text: pieces });
     pieces = [];
-    aside = undefined;
+    droppable = undefined;
   };
   for (const node of nodes) {
     if (node.kind === "text") {
       linesOf(node.text, partOf).forEach((line, index) => {
         if (index > 0) {
-          if (aside !== undefined) pieces.length = aside;
+          if (droppable !== undefined) pieces.length = droppable;
           const text = stringOf(line);
           const margin = text.search(/\S/) - text.indexOf("\n") - 1;
-          aside = traits.lists && margin > deepest && !needed.has(node) ? pieces.length : undefined;
+          droppable = traits.lists && margin > deepest && !needed.has(node) ? pieces.length : undefined;
         }
         for (const piece of line) pieces.push(piece);
       });
-    } else if (!idle.has(node)) {
+    } else if (!skippable.has(node)) {
       flush();
       kept.push(node);
     } else if (node.kind === "print" && node.code.variables.length === 0)

@@ -8,9 +8,8 @@ import {
   type TemplateNode,
   type TextNode,
 } from "../syntax/ast";
-import type { Marks, Shortcut, Traits } from "./marks";
+import { prune, type Marks, type PrunedTemplate, type Traits } from "./pruning";
 import { sectionsOf } from "./sections";
-import { shortcutOf } from "./shortcut";
 
 /** Lines that decide what kind of object a list is in, and at which level. */
 const STRUCTURE = /^---|^[ -]*(kind|apiVersion|spec|template|jobTemplate):/m;
@@ -26,12 +25,12 @@ const MOST_IN_ONE = 24;
  * Which parts of a chart's templates can have to do with a list, as far as their text tells. It only saves work and
  * steers the search for branches: every verdict comes from evaluation.
  */
-export class Focus {
+export class Relevance {
   private readonly marks = new WeakMap<readonly TemplateNode[], Marks>();
   /** Those being scanned, the outermost first. */
   private readonly open: (readonly TemplateNode[])[] = [];
   /** Set once defines have been found to include each other. What is known of them depends on which was met first. */
-  hasMetRing = false;
+  hasMetCycle = false;
 
   constructor(
     private readonly mentionsList: (text: string) => boolean,
@@ -43,14 +42,14 @@ export class Focus {
     return this.marksOf(body).traits.lists;
   }
 
-  shortcutThrough(body: readonly TemplateNode[]): Shortcut {
+  prunedBody(body: readonly TemplateNode[]): PrunedTemplate {
     const marks = this.marksOf(body);
-    return (marks.shortcut ??= shortcutOf(body, marks));
+    return (marks.pruned ??= prune(body, marks));
   }
 
   /** Whether an action is in a template or define that deals with a list, and not in a helper for any value. */
-  isParticular({ home }: Action): boolean {
-    return this.hasLists(home);
+  isListSpecific({ enclosingBody: enclosingBody }: Action): boolean {
+    return this.hasLists(enclosingBody);
   }
 
   /** The parts of a template that can be rendered one by one. */
@@ -65,7 +64,7 @@ export class Focus {
 
   marksOf(body: readonly TemplateNode[]): Marks {
     const known = this.marks.get(body);
-    this.hasMetRing ||= this.open.includes(body) && this.open.at(-1) !== body;
+    this.hasMetCycle ||= this.open.includes(body) && this.open.at(-1) !== body;
     if (known) return known;
     const marks: Marks = {
       traits: noTraits(),
@@ -74,7 +73,7 @@ export class Focus {
       inlined: new Map(),
       deepest: 0,
       deepestSpec: 0,
-      shortcut: undefined,
+      pruned: undefined,
       sections: undefined,
     };
     // A define may include itself.
@@ -101,17 +100,17 @@ export class Focus {
   }
 
   /** Adds the traits of the nodes to `all`. `isListDot` says that the dot may be a list, or an entry of one. */
-  private scan(nodes: readonly TemplateNode[], place: Place, isListDot: boolean, all: Traits): void {
-    const { marks } = place;
+  private scan(nodes: readonly TemplateNode[], state: ScanState, isListDot: boolean, all: Traits): void {
+    const { marks } = state;
     nodes.forEach((node, index) => {
-      if (node.kind === "text") this.text(node, place, all);
+      if (node.kind === "text") this.text(node, state, all);
       if (!isAction(node)) return;
       const { variables } = node.code;
-      const traits = this.action(node.code, place.listVariables);
-      if (traits.lists) for (const name of variables) place.listVariables.add(name);
+      const traits = this.action(node.code, state.listVariables);
+      if (traits.lists) for (const name of variables) state.listVariables.add(name);
       if (node.kind === "print") {
-        if (variables.length === 0 && traits.lists && place.listIndent === undefined) marks.deepest = Infinity;
-        const isInList = isListDot || place.listIndent !== undefined;
+        if (variables.length === 0 && traits.lists && state.listIndent === undefined) marks.deepest = Infinity;
+        const isInList = isListDot || state.listIndent !== undefined;
         const define = traits.lists && !isInList && this.findDefine(inlinedBy(node.code) ?? "");
         // One with no key of its own may print anything as a list.
         if (define && this.hasLists(define) && this.marksOf(define).deepest < Infinity) marks.inlined.set(node, define);
@@ -120,11 +119,11 @@ export class Focus {
       const next = nodes[index + 1];
       // Unless a line break follows, it decides where the next text begins.
       const after = next?.kind === "text" ? stringOf(next.text) : "";
-      const isGlued = GLUED_KEY.test(after) && !(after === ":" && place.isInValue);
-      if (traits.structure || place.isOpenStructure || isGlued) marks.needed.add(node);
+      const isGlued = GLUED_KEY.test(after) && !(after === ":" && state.isInValue);
+      if (traits.structure || state.isOpenStructure || isGlued) marks.needed.add(node);
       if (node.kind !== "print") {
-        this.scan(node.body, place, isListDot || (node.kind !== "if" && traits.lists), traits);
-        this.scan(node.otherwise, place, isListDot, traits);
+        this.scan(node.body, state, isListDot || (node.kind !== "if" && traits.lists), traits);
+        this.scan(node.otherwise, state, isListDot, traits);
       }
       if (traits.lists || traits.effects || (traits.structure && node.kind !== "print")) marks.relevant.add(node);
       all.lists ||= traits.lists;
@@ -134,32 +133,32 @@ export class Focus {
   }
 
   /** Follows the indentation, to know what is written inside a list. */
-  private text(node: TextNode, place: Place, traits: Traits): void {
+  private text(node: TextNode, state: ScanState, traits: Traits): void {
     const text = stringOf(node.text);
     const mentions = this.mentionsList(text);
-    if (mentions || place.listIndent !== undefined) {
-      place.marks.needed.add(node);
+    if (mentions || state.listIndent !== undefined) {
+      state.marks.needed.add(node);
       text.split("\n").forEach((line, index) => {
         const indent = line.search(/\S/);
         if (indent < 0 || line[indent] === "#") return;
-        const isOutdented = index > 0 && indent < (place.listIndent ?? 0) + (line[indent] === "-" ? 0 : 1);
-        if (isOutdented) place.listIndent = undefined;
+        const isOutdented = index > 0 && indent < (state.listIndent ?? 0) + (line[indent] === "-" ? 0 : 1);
+        if (isOutdented) state.listIndent = undefined;
         // Prose and queries speak of taints too, but only a key opens a list.
-        if (mentions && place.listIndent === undefined && line.match(KEYS)?.some(this.mentionsList)) {
-          place.listIndent = indent;
+        if (mentions && state.listIndent === undefined && line.match(KEYS)?.some(this.mentionsList)) {
+          state.listIndent = indent;
           // Its margin is whatever was printed before it.
-          if (index === 0) place.marks.deepest = Infinity;
+          if (index === 0) state.marks.deepest = Infinity;
         }
-        traits.lists ||= place.listIndent !== undefined;
-        place.marks.deepest = Math.max(place.marks.deepest, place.listIndent ?? 0);
+        traits.lists ||= state.listIndent !== undefined;
+        state.marks.deepest = Math.max(state.marks.deepest, state.listIndent ?? 0);
       });
     }
-    place.isInValue = VALUE_BEGUN.test(text) || (place.isInValue && !text.includes("\n"));
-    if (!place.isOpenStructure || text.includes("\n")) place.isOpenStructure = OPEN_STRUCTURE.test(text);
+    state.isInValue = VALUE_BEGUN.test(text) || (state.isInValue && !text.includes("\n"));
+    if (!state.isOpenStructure || text.includes("\n")) state.isOpenStructure = OPEN_STRUCTURE.test(text);
     if (!STRUCTURE.test(text)) return;
     traits.structure = true;
     for (const [, margin = ""] of text.matchAll(/\n( *)spec:/g))
-      place.marks.deepestSpec = Math.max(place.marks.deepestSpec, margin.length);
+      state.marks.deepestSpec = Math.max(state.marks.deepestSpec, margin.length);
   }
 
   private action(code: Code, listVariables: ReadonlySet<string>): Traits {
@@ -186,7 +185,7 @@ export class Focus {
   }
 }
 
-interface Place {
+interface ScanState {
   readonly marks: Marks;
   /** The column of the list's key, while inside one. */
   listIndent: number | undefined;

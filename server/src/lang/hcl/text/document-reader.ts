@@ -16,7 +16,7 @@ interface DocumentOptions extends ReadOptions {
 }
 
 /** Reads the strings of one evaluation as documents, and keeps what is to be said about the strings themselves. */
-export class Reading {
+export class DocumentReader {
   /** The files that have given text to a document. */
   readonly files = new Set<string>();
   readonly misprints: Misprint[] = [];

@@ -2,13 +2,13 @@
 import { slice, stringOf } from "../../../../base/pieces";
 import { isString, type Value } from "../../../../base/value";
 import { hasPieces, indentPieces, piecesOf, withPieces, type HclText } from "../../text/pieces";
-import { text, unlessUndecided, wholeNumber, type BuiltIn, type CallSite } from "../arguments";
-import { refuse, string, unknown } from "../values";
+import { text, unlessUndecided, wholeNumber, type BuiltIn, type CallSite } from "./arguments";
+import { invalid, string, unknown } from "../values";
 import { STRING_FUNCTIONS } from "./string";
 
 const plainIndent: BuiltIn = ([width, subject], { origin, reserve }) => {
   const [spaces, lines] = [wholeNumber(width), text(subject).split("\n")];
-  if (spaces < 0) return refuse();
+  if (spaces < 0) return invalid();
   reserve(lines.length, lines.length * spaces);
   return string(lines.join(`\n${" ".repeat(spaces)}`), origin);
 };
@@ -18,8 +18,8 @@ const plainChomp: BuiltIn = ([subject], { origin }) => {
   return string(whole.slice(0, endBefore(whole, /[\r\n]/)), origin);
 };
 
-export const TEXT_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
-  indent: keeping(plainIndent, ([width, subject], { reserve }) => {
+export const TRACED_STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
+  indent: withTracedPieces(plainIndent, ([width, subject], { reserve }) => {
     const pieces = piecesIn(subject);
     const spaces = wholeNumber(width);
     const lines = pieces ? stringOf(pieces).split("\n").length : 0;
@@ -27,12 +27,12 @@ export const TEXT_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     return pieces && spaces >= 0 ? indentPieces(pieces, spaces) : undefined;
   }),
 
-  chomp: keeping(plainChomp, ([subject]) => {
+  chomp: withTracedPieces(plainChomp, ([subject]) => {
     const pieces = piecesIn(subject);
     return pieces && slice(pieces, 0, endBefore(stringOf(pieces), /[\r\n]/));
   }),
 
-  trimspace: keeping(STRING_FUNCTIONS.trimspace, ([subject]) => {
+  trimspace: withTracedPieces(STRING_FUNCTIONS.trimspace, ([subject]) => {
     const pieces = piecesIn(subject);
     const whole = stringOf(pieces ?? []);
     // White space beside a gap may be in the middle of the text.
@@ -40,14 +40,14 @@ export const TEXT_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     return slice(pieces, whole.length - whole.trimStart().length, endBefore(whole, /\s/));
   }),
 
-  join: keeping(STRING_FUNCTIONS.join, ([separator, parts, ...others], { origin }) => {
+  join: withTracedPieces(STRING_FUNCTIONS.join, ([separator, parts, ...others], { origin }) => {
     if (parts?.kind !== "list" || parts.partial || others.length > 0 || !parts.items.some(hasPieces)) return undefined;
     if (!parts.items.every((item) => isString(item) || item.kind === "unknown")) return undefined;
     const glue = { text: text(separator), at: origin.span };
     return parts.items.flatMap((item, index) => [...(index > 0 ? [glue] : []), ...piecesOf(item)]);
   }),
 
-  replace: keeping(STRING_FUNCTIONS.replace, ([subject, search, replacement], site) => {
+  replace: withTracedPieces(STRING_FUNCTIONS.replace, ([subject, search, replacement], site) => {
     const [pieces, wanted] = [piecesIn(subject), text(search)];
     // Padding that is added so is not seen, and a pattern may match anything.
     if (!pieces || !replacement || wanted === "" || /^\/|\n/.test(wanted)) return undefined;
@@ -57,7 +57,7 @@ export const TEXT_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
 
   split(args, site) {
     const [separator, subject] = args;
-    const result = STRING_FUNCTIONS.split?.(args, site) ?? refuse();
+    const result = STRING_FUNCTIONS.split?.(args, site) ?? invalid();
     const pieces = piecesIn(subject);
     if (result.kind !== "list" || !pieces || pieces.some(({ hole }) => hole)) return result;
     const parts = cutAt(pieces, text(separator), site);
@@ -66,7 +66,7 @@ export const TEXT_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
 };
 
 /** The function's result, known or not, with the pieces that `trace` gives it. */
-function keeping(
+function withTracedPieces(
   plain: BuiltIn | undefined,
   trace: (args: readonly Value[], site: CallSite) => HclText | undefined,
 ): BuiltIn {

@@ -1,10 +1,47 @@
-// The kinds of argument that functions insist on. Given another, Helm stops.
+import type { Spend } from "../../../../base/regexp";
 import type { Action, Command } from "../../syntax/ast";
-import type { Datum } from "../datum";
+import { numberDatum, type Datum } from "../datum";
+import type { Meter } from "../print";
+
+/** The cost of a number to loop over, in characters. It comes from nothing, and what is printed for it must be read too. */
+const COUNTING = 4000;
+
+/** What a function may ask of the evaluation that calls it. */
+export interface Context {
+  /** Whether a value counts as true. The test is noted, so that the other outcome can be tried too. */
+  readonly test: (datum: Datum) => boolean;
+  /** Notes that a value was compared with a constant, which it might be made to equal. */
+  readonly compared: (datum: Datum, other: Datum) => void;
+  /** A map's entry. One that is missing from the values is nil, and still knows its place. */
+  readonly field: (of: Datum, name: string) => Datum;
+  readonly include: (name: string, dot: Datum) => Datum | undefined;
+  readonly tpl: (template: Datum, dot: Datum) => Datum | undefined;
+  /** Notes that Helm would stop here. */
+  readonly fail: () => void;
+
+  readonly meter: Meter;
+  readonly spend: Spend;
+  readonly kubernetesVersion: string;
+}
+
+/** Undefined where Helm would stop with an error, or the result cannot be told. Either way it becomes unknown. */
+export type TemplateFunction = (args: readonly Datum[], context: Context) => Datum | undefined;
+
+export type FunctionTable = Readonly<Record<string, TemplateFunction>>;
+
+/** The keys and items of a loop over a number. */
+export function* countTo(end: number, { meter }: Context): Iterable<readonly [Datum, Datum]> {
+  for (let index = 0; index < end; index++) {
+    meter(0, COUNTING);
+    yield [numberDatum(index), numberDatum(index)];
+  }
+}
+
+// The kinds of argument that functions insist on. Given another, Helm stops.
 
 type Kind = "text" | "list" | "map";
 
-export interface Misuse {
+export interface TypeMismatch {
   readonly datum: Datum;
   /** A function, `range`, or a field such as `.key`. */
   readonly by: string;
@@ -40,7 +77,7 @@ export function withoutMust(name: string): string {
   return name.startsWith("must") ? name.charAt(4).toLowerCase() + name.slice(5) : name;
 }
 
-export function misuseIn(by: string, args: readonly Datum[]): Misuse | undefined {
+export function typeMismatchIn(by: string, args: readonly Datum[]): TypeMismatch | undefined {
   const name = withoutMust(by);
   const signature = SIGNATURES.get(name);
   if (!signature) return undefined;
@@ -57,7 +94,7 @@ export function misuseIn(by: string, args: readonly Datum[]): Misuse | undefined
 }
 
 /** An input was given to something that wants another kind of value. The rendering goes on, with an unknown. */
-export interface ArgumentError extends Misuse {
+export interface ArgumentError extends TypeMismatch {
   /** The action where it happened, and those that included that. */
   readonly actions: readonly Action[];
   /** The call, and the one piped into it. */

@@ -7,7 +7,7 @@ import { parseTree } from "./parse";
 const TAG = /^(\{[{%#]|<%|%\{)/;
 
 /** What other tools replace. */
-const BLANK = [
+const PLACEHOLDER = [
   /\$?\{[\w.:!-]+\}|\$\(?[A-Za-z_]\w*\)?/, // envsubst, and Python's `format`
   /(?<=[\w/:=.-])\{\}|\{\}(?=[\w/:=.-])/, // `format` too, but by itself `{}` is an empty map
   /%(?:\(\w+\))?[sdvq]\b/, // printf
@@ -17,8 +17,8 @@ const BLANK = [
 ]
   .map(({ source }) => source)
   .join("|");
-const BLANKS = new RegExp(BLANK, "g");
-const LINE_OF_BLANKS = new RegExp(String.raw`^[ \t]*(?:(?:${BLANK})[ \t]*){1,20}$`, "gm");
+const PLACEHOLDERS = new RegExp(PLACEHOLDER, "g");
+const LINE_OF_PLACEHOLDERS = new RegExp(String.raw`^[ \t]*(?:(?:${PLACEHOLDER})[ \t]*){1,20}$`, "gm");
 
 /** The refusal of this text, marked as that of a template if it is one. */
 export function markTemplate(refusal: NotChecked, text: string): NotChecked {
@@ -31,8 +31,8 @@ export function asTemplate(refusal: NotChecked): NotChecked {
 }
 
 /** Each placeholder becomes a word, and a line of nothing else becomes empty. */
-export function withBlanksFilled(text: string): string {
-  return text.replace(LINE_OF_BLANKS, "").replace(BLANKS, "x");
+export function withPlaceholdersFilled(text: string): string {
+  return text.replace(LINE_OF_PLACEHOLDERS, "").replace(PLACEHOLDERS, "x");
 }
 
 /** A tag in a string or a comment does not count: a plain manifest may hold an alert's template. */
@@ -52,6 +52,6 @@ function hasTag(text: string): boolean {
 }
 
 function parsesOnceFilled(text: string): boolean {
-  const filled = withBlanksFilled(text);
+  const filled = withPlaceholdersFilled(text);
   return filled !== text && !("failure" in parseTree(filled));
 }

@@ -1,7 +1,7 @@
 // Nearly every line of a manifest or a values file is `key: word` or `- word`. Reading those by pattern is some thirty
 // times quicker than parsing them. Every other value goes to the parser as an excerpt, and only the parser finds errors.
 import { isMap, isSeq, type ParsedNode } from "yaml";
-import { addMember, Refusal, type TreeBuilder } from "./builder";
+import { addEntry, ParseAbort, type TreeBuilder } from "./builder";
 import { failureOf, parseStrictly } from "./lenient";
 import { blankAt, type Collection, type ScalarNode, type YamlNode } from "./tree";
 
@@ -20,15 +20,15 @@ const EMPTY_LINE = / *(?:#[^\r\n]*)?(?:\r?\n|$)/y;
 const MAY_RECOVER = /["'[{<$%@]/;
 
 /** Thrown where the parser has to see the whole document. */
-class Unusual extends Error {}
-const UNUSUAL = new Unusual();
+class NeedsParser extends Error {}
+const NEEDS_PARSER = new NeedsParser();
 
 /** The root of a document in block style, just as the parser would give it. Undefined if the parser must see it all. */
-export function readOrdinary(builder: TreeBuilder): YamlNode | undefined {
+export function readFastPath(builder: TreeBuilder): YamlNode | undefined {
   try {
     return new LineReader(builder).root();
   } catch (error) {
-    if (error instanceof Unusual) return undefined;
+    if (error instanceof NeedsParser) return undefined;
     throw error;
   }
 }
@@ -46,7 +46,7 @@ class LineReader {
   root(): YamlNode {
     this.seekContent(0);
     const root = this.collection(1);
-    if (!root || this.column >= 0) throw UNUSUAL;
+    if (!root || this.column >= 0) throw NEEDS_PARSER;
     return root;
   }
 
@@ -55,34 +55,34 @@ class LineReader {
     const kind = this.isDash() ? "list" : this.endOf(KEY, start) >= 0 ? "map" : undefined;
     if (!kind) return undefined;
     this.builder.count(1, depth, start);
-    const parent: Collection = { kind, start, end: start, flow: false, tag: undefined, anchored: false, members: [] };
+    const parent: Collection = { kind, start, end: start, flow: false, tag: undefined, anchored: false, entries: [] };
     // A list may stand in the column of its key, and then ends at the next key.
-    while (this.column === column && (kind === "map" || this.isDash())) this.member(parent, depth + 1);
-    if (this.column > column) throw UNUSUAL;
+    while (this.column === column && (kind === "map" || this.isDash())) this.entry(parent, depth + 1);
+    if (this.column > column) throw NEEDS_PARSER;
     return parent;
   }
 
-  private member(parent: Collection, depth: number): void {
+  private entry(parent: Collection, depth: number): void {
     const { at: start, column } = this;
     const end = parent.kind === "list" ? start : this.endOf(KEY, start);
     if (end < 0 || end - start > LONGEST_KEY) throw this.failure(parent, start, column);
     const key = parent.kind === "map" ? this.scalar(start, end, depth) : undefined;
-    const lead = end + 1;
-    const value = this.value(parent, lead, depth) ?? this.excerpt(parent, start, column, lead, depth);
-    addMember(parent, { start, key, lead, value });
+    const indicatorEnd = end + 1;
+    const value = this.value(parent, indicatorEnd, depth) ?? this.excerpt(parent, start, column, indicatorEnd, depth);
+    addEntry(parent, { start, key, indicatorEnd: indicatorEnd, value });
   }
 
   /** What follows a colon or dash, if it is ordinary. */
-  private value(parent: Collection, lead: number, depth: number): YamlNode | undefined {
+  private value(parent: Collection, indicatorEnd: number, depth: number): YamlNode | undefined {
     const { text, column } = this;
-    const below = this.endOf(REST_OF_LINE, lead);
+    const below = this.endOf(REST_OF_LINE, indicatorEnd);
     if (below >= 0) {
       this.seekContent(below);
       if (this.isInside(parent, column)) return this.collection(depth);
-      this.builder.count(1, depth, lead);
-      return blankAt(lead);
+      this.builder.count(1, depth, indicatorEnd);
+      return blankAt(indicatorEnd);
     }
-    let start = lead;
+    let start = indicatorEnd;
     while (text[start] === " ") start++;
     if (parent.kind === "list") {
       [this.at, this.column] = [start, column + start - this.at];
@@ -97,7 +97,7 @@ class LineReader {
     if (text[start] !== "[" && text[start] !== "{") return this.scalar(start, end, depth);
     this.builder.count(1, depth, start);
     const kind = text[start] === "[" ? "list" : "map";
-    return { kind, start, end, flow: true, tag: undefined, anchored: false, members: [] };
+    return { kind, start, end, flow: true, tag: undefined, anchored: false, entries: [] };
   }
 
   private scalar(start: number, end: number, depth: number): ScalarNode {
@@ -109,7 +109,7 @@ class LineReader {
   }
 
   /** The parser's reading of one member's value. */
-  private excerpt(parent: Collection, start: number, column: number, lead: number, depth: number): YamlNode {
+  private excerpt(parent: Collection, start: number, column: number, indicatorEnd: number, depth: number): YamlNode {
     const { document, error } = parseStrictly(this.linesOf(parent, start, column), start - column);
     const { contents } = document;
     const values: (ParsedNode | null)[] = isMap(contents)
@@ -119,19 +119,19 @@ class LineReader {
         : [];
     if (error || values.length !== 1) throw this.failure(parent, start, column);
     this.builder.shift = start - column;
-    return this.builder.node(values[0] ?? null, lead, depth);
+    return this.builder.node(values[0] ?? null, indicatorEnd, depth);
   }
 
   /** Half-typed text is the rule in an editor, so the parser is asked about the member alone, between two good ones. */
   private failure(parent: Collection, start: number, column: number): Error {
     const lines = this.linesOf(parent, start, column);
     const sibling = `${" ".repeat(column)}${parent.kind === "map" ? "a: a" : "- a"}\n`;
-    if (MAY_RECOVER.test(lines) || !/^ *[\w-]/.test(lines)) return UNUSUAL;
+    if (MAY_RECOVER.test(lines) || !/^ *[\w-]/.test(lines)) return NEEDS_PARSER;
     const { error, text } = parseStrictly(sibling + lines + (this.column < 0 ? "" : sibling));
     const failure = error && failureOf(error, text);
     const offset = (failure?.offset ?? 0) - sibling.length;
-    if (!failure || offset < column || offset >= lines.length) return UNUSUAL;
-    return new Refusal({ ...failure, offset: start - column + offset });
+    if (!failure || offset < column || offset >= lines.length) return NEEDS_PARSER;
+    return new ParseAbort({ ...failure, offset: start - column + offset });
   }
 
   /** Moves past a member, and gives its text at its own indentation. */
@@ -139,7 +139,7 @@ class LineReader {
     this.at = start;
     do this.seekContent(this.text.indexOf("\n", this.at) + 1 || this.text.length);
     while (this.isInside(parent, column));
-    if (this.text[this.at] === "\t") throw UNUSUAL;
+    if (this.text[this.at] === "\t") throw NEEDS_PARSER;
     return " ".repeat(column) + this.text.slice(start, this.at - Math.max(this.column, 0));
   }
 

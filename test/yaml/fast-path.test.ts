@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { TreeBuilder } from "../../server/src/lang/yaml/builder";
-import { readOrdinary } from "../../server/src/lang/yaml/ordinary";
+import { readFastPath } from "../../server/src/lang/yaml/fast-path";
 import { parseTree, parseWhole } from "../../server/src/lang/yaml/parse";
 
 const KEYS = ["a", "a.b/c", "<<", '"k"', "'k'", "-k", "1", "a b", "a:b", "é", "&k k", "k ", "$p", "a,b]"];
@@ -78,7 +78,7 @@ test("reading by pattern gives the parser's tree, and refuses what the parser re
   const property = fc.property(documents, (text) => {
     const tree = parseTree(text);
     expect(shapeOf(tree)).toEqual(shapeOf(parseWhole(text)));
-    if (!("failure" in tree) && readOrdinary(new TreeBuilder(text))) quick++;
+    if (!("failure" in tree) && readFastPath(new TreeBuilder(text))) quick++;
   });
   fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns });
   expect(quick).toBeGreaterThan(numRuns / 4);
@@ -90,7 +90,7 @@ test.each([
   ["a second colon", "spec:\n  - key: a: b\n  - key: c\n"],
   ["a key below a value", "spec:\n  a: 1\n    b: 2\nc: 3\n"],
 ])("%s is refused as the parser refuses it, without a parse of the whole", (_, text) => {
-  expect(() => readOrdinary(new TreeBuilder(text))).toThrow();
+  expect(() => readFastPath(new TreeBuilder(text))).toThrow();
   expect(parseTree(text)).toEqual(parseWhole(text));
 });
 

@@ -1,8 +1,8 @@
 // What the built-in functions share.
-import type { ListValue, MapValue, Origin, Value } from "../../../base/value";
-import type { Expression } from "../syntax/ast";
-import type { FileReader } from "./scope";
-import { asNumber, asText, isSet, refuse } from "./values";
+import type { ListValue, MapValue, Origin, Value } from "../../../../base/value";
+import type { Expression } from "../../syntax/ast";
+import type { FileReader } from "../scope";
+import { asNumber, asText, isSet, invalid } from "../values";
 
 export interface CallSite {
   /** For the values that the function makes. */
@@ -38,11 +38,11 @@ export function unlessUndecided<T>(work: () => T): T | undefined {
 
 /** For a function that refuses fewer or more arguments than this. */
 export function taking(fewest: number, most: number, call: BuiltIn): BuiltIn {
-  return (args, site) => (args.length < fewest || args.length > most ? refuse() : call(args, site));
+  return (args, site) => (args.length < fewest || args.length > most ? invalid() : call(args, site));
 }
 
 export function text(value: Value | undefined): string {
-  return asText(value ?? refuse()) ?? undecided();
+  return asText(value ?? invalid()) ?? undecided();
 }
 
 /** Go and JavaScript differ on the case, width and spacing of other characters. */
@@ -56,7 +56,7 @@ export function plainAscii(subject: string): string {
 }
 
 export function number(value: Value | undefined): number {
-  return asNumber(value ?? refuse()) ?? undecided();
+  return asNumber(value ?? invalid()) ?? undecided();
 }
 
 export function wholeNumber(value: Value | undefined): number {
@@ -67,12 +67,12 @@ export function wholeNumber(value: Value | undefined): number {
 /** A list, which may have items that we cannot see. */
 export function openList(value: Value | undefined): ListValue {
   if (value?.kind === "unknown") return undecided();
-  return value?.kind === "list" ? value : refuse();
+  return value?.kind === "list" ? value : invalid();
 }
 
 export function openMap(value: Value | undefined): MapValue {
   if (value?.kind === "unknown") return undecided();
-  return value?.kind === "map" ? value : refuse();
+  return value?.kind === "map" ? value : invalid();
 }
 
 /** Every item of a list. */
@@ -84,5 +84,5 @@ export function allItems(value: Value | undefined): readonly Value[] {
 /** For the functions that take a list or tuple, but no set. */
 export function ordered(value: Value | undefined): ListValue {
   const collection = openList(value);
-  return isSet(collection) ? refuse() : collection;
+  return isSet(collection) ? invalid() : collection;
 }

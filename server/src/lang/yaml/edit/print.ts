@@ -1,8 +1,7 @@
-import { isDataList, type Data } from "../../base/edit";
-import { lineEnd } from "../../base/lines";
-import type { Layout, Page } from "./page";
-import { isSafePlain } from "./scalars";
-import { isCollection, type ScalarNode, type YamlEntry, type YamlNode } from "./tree";
+import { isDataList, type Data } from "../../../base/edit";
+import { lineEnd } from "../../../base/lines";
+import { isSafePlain } from "../scalars";
+import { isCollection, type Layout, type YamlDocument, type ScalarNode, type YamlEntry, type YamlNode } from "../tree";
 
 /** One field or entry, ready for either style of collection. */
 export interface Fragment {
@@ -26,8 +25,8 @@ export function printString(text: string, { json }: Layout, style: ScalarNode["s
 export function printFlow(data: Data, layout: Layout): string {
   if (typeof data === "string") return printString(data, layout);
   if (data === null || typeof data !== "object") return String(data);
-  const members = fragmentsOf(data, layout).map(({ flow }) => flow);
-  return isDataList(data) ? `[${members.join(", ")}]` : `{${members.join(", ")}}`;
+  const entries = fragmentsOf(data, layout).map(({ flow }) => flow);
+  return isDataList(data) ? `[${entries.join(", ")}]` : `{${entries.join(", ")}}`;
 }
 
 /** The fields or entries of some data; none for a scalar. */
@@ -60,23 +59,23 @@ export function nest(field: Fragment, path: readonly string[], layout: Layout): 
 }
 
 /** A field or entry as it is written. The block form of a block member keeps its comments. */
-export function fragmentAt(page: Page, member: YamlEntry): Fragment {
-  const flow = flowMember(page, member);
-  if (member.parent.flow) return { flow, block: member.key ? flow : `- ${flow}` };
-  const written = page.text.slice(member.start, lineEnd(page.text, member.end));
-  return { flow, block: shift(written, -page.column(member.start)) };
+export function fragmentAt(document: YamlDocument, entry: YamlEntry): Fragment {
+  const flow = flowEntry(document, entry);
+  if (entry.parent.flow) return { flow, block: entry.key ? flow : `- ${flow}` };
+  const written = document.text.slice(entry.start, lineEnd(document.text, entry.end));
+  return { flow, block: shift(written, -document.column(entry.start)) };
 }
 
-function flowMember(page: Page, { key, value }: YamlEntry): string {
-  return key ? `${flowNode(page, key)}: ${flowNode(page, value)}` : flowNode(page, value);
+function flowEntry(document: YamlDocument, { key, value }: YamlEntry): string {
+  return key ? `${flowNode(document, key)}: ${flowNode(document, value)}` : flowNode(document, value);
 }
 
-export function flowNode(page: Page, node: YamlNode): string {
-  const written = page.text.slice(node.start, node.end);
+export function flowNode(document: YamlDocument, node: YamlNode): string {
+  const written = document.text.slice(node.start, node.end);
   if (isCollection(node)) {
     if (node.flow && !written.includes("\n")) return written;
-    const members = node.members.map((member) => flowMember(page, member)).join(", ");
-    return node.kind === "list" ? `[${members}]` : `{${members}}`;
+    const entries = node.entries.map((entry) => flowEntry(document, entry)).join(", ");
+    return node.kind === "list" ? `[${entries}]` : `{${entries}}`;
   }
   if (node.kind === "alias") return written;
   const needsQuotes = node.tag?.endsWith(":str") ?? (node.style === "plain" ? /[\n,[\]{}]/ : /\n/).test(written);

@@ -1,0 +1,157 @@
+// Type constraints, and what converting to one does to a value.
+import { memoizeByIdentity } from "../../../base/memoize";
+import { fieldOf, isNull, isString, type Field, type MapValue, type Origin, type Value } from "../../../base/value";
+import type { Expression, Property } from "../syntax/ast";
+import { stringLiteralOf, textOf } from "../syntax/walk";
+import { unlessUndecided } from "./functions/arguments";
+import { asDeclared, declaredAt, declaredField, markConverted, neverNull, onlyFields, sameShape } from "./restrictions";
+import { ANY, isSameType, mentions, typed, typeOf, UNSURE, type Type, type TypedAttribute } from "./types";
+import { unifyWith, collect, mapElements } from "./unify";
+import {
+  asNumber,
+  asText,
+  asTruth,
+  boolean,
+  compareText,
+  list,
+  map,
+  nullValue,
+  invalid,
+  string,
+  unknown,
+  type TypedObject,
+} from "./values";
+
+/** Gives the value of the default in `optional(type, default)`. */
+export type Fallbacks = (expression: Expression) => Value;
+
+/** Throws `Refused` for an expression that is no type. */
+export function readType(expression: Expression | undefined): Type {
+  return expression ? typeWrittenAs(expression) : invalid();
+}
+
+/** Each instance of a module asks again. */
+const typeWrittenAs = memoizeByIdentity(parseType);
+
+function parseType(expression: Expression): Type {
+  if (expression.kind === "parentheses") return readType(expression.inner);
+  const name = expression.kind === "name" || expression.kind === "call" ? expression.name : stringLiteralOf(expression);
+  const [inner] = expression.kind === "call" ? expression.args : [];
+  switch (name) {
+    case "any":
+      return ANY;
+    case "string":
+    case "number":
+    case "bool":
+      return declaredAt({ kind: name }, expression);
+    case "list":
+    case "set":
+    case "map":
+      // The type of an element is that of all the others too, and so is not to be changed for one.
+      return { kind: name, of: inner ? { ...readType(inner) } : ANY };
+    case "tuple":
+      return inner?.kind === "tuple" ? { kind: name, of: inner.items.map(readType) } : invalid();
+    case "object":
+      if (inner?.kind !== "object") return invalid();
+      return {
+        kind: name,
+        attributes: inner.properties.map(readAttribute).sort((a, b) => compareText(a.name, b.name)),
+      };
+    default:
+      return invalid();
+  }
+}
+
+function readAttribute({ key, value: type }: Property): TypedAttribute {
+  const name = stringLiteralOf(key) ?? invalid();
+  if (type.kind !== "call" || type.name !== "optional") return { name, type: readType(type), optional: false };
+  return { name, type: readType(type.args[0]), optional: true, fallback: type.args[1] };
+}
+
+/** Throws `Refused` where Terraform refuses the value. Every part keeps its origin. */
+export function convert(value: Value, type: Type, fallbacks: Fallbacks = invalid): Value {
+  const { origin } = value;
+  if (type.kind === "any") return value;
+  if (type.kind === "unsure") return unifyWith(value, [UNSURE]);
+  if (value.kind === "unknown") return typed(value, mentions(type, "any") ? UNSURE : type);
+  if (isNull(value)) return convertNull(value, type);
+  switch (type.kind) {
+    case "string": {
+      const text = asText(value);
+      return text === undefined
+        ? unknown(origin)
+        : markConverted(type, sameShape(isString(value) ? value : string(text, origin)));
+    }
+    case "number": {
+      const number = asNumber(value);
+      if (value.kind === "scalar" && value.type === "number") return markConverted(type, value);
+      return number === undefined
+        ? unknown(origin)
+        : markConverted(type, { kind: "scalar", type: "number", text: String(number), number, origin });
+    }
+    case "bool":
+      return markConverted(type, boolean(asTruth(value), origin));
+    case "list":
+    case "set":
+    case "map": {
+      if (value.kind !== (type.kind === "map" ? "map" : "list")) return invalid();
+      const elements = mapElements(value, (element) => convert(element, type.of, fallbacks));
+      const collection = unlessUndecided(() => collect(elements, type)) ?? unknown(origin);
+      return type.kind === "map" ? sameShape(collection) : collection;
+    }
+    case "tuple":
+      if (value.kind !== "list") return invalid();
+      if (typeOf(value).kind !== "tuple") return unknown(origin);
+      if (value.items.length !== type.of.length) return invalid();
+      return list(
+        value.items.map((item, index) => convert(item, type.of[index] ?? ANY, fallbacks)),
+        origin,
+      );
+    case "object":
+      return value.kind === "map" ? sameShape(convertObject(value, type.attributes, fallbacks)) : invalid();
+  }
+}
+
+/** A null that has a type is refused where a value of that type would be. */
+function convertNull(value: Value, type: Type): Value {
+  const from = typeOf(value);
+  if (from.kind === "any") return typed(value, type);
+  if (from.kind !== "unsure" && familyOf(from) !== familyOf(type)) return invalid();
+  if ([from.kind, type.kind].sort().join() === "bool,number") return invalid();
+  return typed(value, !mentions(type, "any") || isSameType(from, type) ? type : UNSURE);
+}
+
+function familyOf({ kind }: Type): string {
+  if (kind === "map" || kind === "object") return "keyed";
+  return kind === "list" || kind === "set" || kind === "tuple" ? "ordered" : "plain";
+}
+
+function convertObject(object: MapValue, attributes: readonly TypedAttribute[], fallbacks: Fallbacks): TypedObject {
+  const fields = attributes.map(({ name, type, optional, fallback }): Field => {
+    const given = fieldOf(object, name);
+    const origin = given ? declaredField(given, optional).origin : omitted(object.origin, name);
+    if (!given && object.partial) return { name, origin, value: unknown(origin) };
+    if (!given && !optional) return invalid();
+    const written = given?.value ?? nullValue(origin);
+    const hasDefault = fallback !== undefined && textOf(fallback) !== "null";
+    const value = !hasDefault ? written : isNull(written) ? fallbacks(fallback) : neverNull(written);
+    return { name, origin, value: asDeclared(convert(value, type, fallbacks)) };
+  });
+  const discarded = object.fields.filter((field) => !attributes.some(({ name }) => name === field.name));
+  const { origin } = onlyFields(
+    object,
+    attributes.map(({ name }) => name),
+  );
+  return { ...map(fields, origin), discarded };
+}
+
+/** An optional attribute that is left out lies at its object, and setting it adds it there. */
+function omitted(object: Origin, name: string): Origin {
+  return {
+    ...object,
+    syntax: {
+      write: (edit) =>
+        edit.op === "set" ? object.syntax?.write({ op: "add-field", name, value: edit.to }) : undefined,
+    },
+  };
+}
