@@ -102,7 +102,7 @@ describe("json", () => {
           {
             ...{ kind: "Deployment", name: null, namespace: null, variant: null, ...at("web.yaml", 2, 1, 5) },
             isUnread: false,
-            cells: [{ pool: "gpu", poolIndex: 0, verdict: "blocked", blockers: [taint] }],
+            cells: [{ pool: "gpu", poolIndex: 0, verdict: "blocked", blockers: [taint], gaps: [] }],
           },
         ],
       },

@@ -6,6 +6,14 @@ export interface Grid<Place> {
   readonly root: string;
   readonly pools: readonly Column<Place>[];
   readonly workloads: readonly Row<Place>[];
+  /** Each is listed once, since one gap often leaves a whole row or column unknown. */
+  readonly gaps: readonly GridGap<Place>[];
+}
+
+export interface GridGap<Place> {
+  /** A plain sentence. */
+  readonly reason: string;
+  readonly at?: Place;
 }
 
 export interface Heading<Place> {
@@ -50,6 +58,8 @@ export interface Cell<Place> {
   readonly verdict: Verdict;
   /** For a blocked cell, positions in the pool's `taints`. */
   readonly blockers: readonly number[];
+  /** For an unknown cell, positions in the grid's `gaps`. */
+  readonly gaps: readonly number[];
   /** The text that decides it: a taint, a selector or a toleration. Failing those, the workload. */
   readonly at?: Place;
 }

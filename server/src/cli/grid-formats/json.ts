@@ -6,10 +6,10 @@ import { printableJson } from "../terminal";
 const NOWHERE = { file: null, start: null, end: null };
 
 export function json(grids: readonly Grid<Place>[]): string {
-  const scopes = grids.map(({ root, pools, workloads }) => ({
-    root,
-    pools: pools.map(poolOf),
-    workloads: workloads.map((workload) => workloadOf(workload, pools)),
+  const scopes = grids.map((grid) => ({
+    root: grid.root,
+    pools: grid.pools.map(poolOf),
+    workloads: grid.workloads.map((workload) => workloadOf(workload, grid)),
   }));
   return printableJson({ scopes }, (_, value) => value ?? null);
 }
@@ -20,13 +20,18 @@ function poolOf({ kind, name, at, taints, hasOtherTaints, isUnread }: Column<Pla
 
 function workloadOf(
   { kind, name, namespace, variant, at, isUnread, cells }: Row<Place>,
-  pools: readonly Column<Place>[],
+  { pools, gaps }: Grid<Place>,
 ): object {
   const listed = pools.flatMap((pool, poolIndex) => {
     const cell = cells[poolIndex];
-    return cell
-      ? { pool: pool.name, poolIndex, verdict: cell.verdict, blockers: blockersOf(cell, pool).map(taintOf) }
-      : [];
+    if (!cell) return [];
+    return {
+      pool: pool.name,
+      poolIndex,
+      verdict: cell.verdict,
+      blockers: blockersOf(cell, pool).map(taintOf),
+      gaps: cell.gaps.flatMap((index) => gaps[index] ?? []).map(({ reason, at }) => ({ reason, ...NOWHERE, ...at })),
+    };
   });
   return { kind, name, namespace, variant, ...NOWHERE, ...at, isUnread, cells: listed };
 }

@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import { groupBy } from "../../base/collections";
 import { relativePath } from "../../base/paths";
-import { startOf, type Span } from "../../base/span";
+import { spanKey, startOf, type Span } from "../../base/span";
 import { archiveOf } from "../../builds/project";
+import { GAP_REASONS, type Gap } from "../../model/gap";
 import { showTaint, type Pool } from "../../model/pools/pool";
 import { matches } from "../../model/workloads/toleration";
 import type { Workload } from "../../model/workloads/workload";
 import type { Cluster, Fit } from "../../placement/cluster";
-import type { Cell, Column, Grid, Heading, Row } from "../../placement/grid";
+import type { Cell, Column, Grid, GridGap, Heading, Row } from "../../placement/grid";
 import { selects } from "../../placement/selection";
 import { maskOf } from "../secrets/mask";
 import { secretsOfObjects } from "../secrets/secrets";
@@ -41,6 +42,8 @@ export async function makeGrids<Place>(
 
 class GridMaker<Place> {
   private readonly cluster: Cluster;
+  private readonly gaps: GridGap<Place>[] = [];
+  private readonly gapIndexes = new Map<string, number>();
   private readonly standings = new Map<string, Standing>();
 
   constructor(
@@ -55,7 +58,7 @@ class GridMaker<Place> {
     const pools = this.cluster.pools.toSorted(byName);
     const [columns, rows] = [pools.map((pool) => this.column(pool)), new Array<Row<Place>>()];
     await inSlices(this.placement.workloads.toSorted(byName), (each) => rows.push(this.row(each, pools)), watcher);
-    return { root: this.placement.root, pools: columns, workloads: rows };
+    return { root: this.placement.root, pools: columns, workloads: rows, gaps: this.gaps };
   }
 
   private column(pool: Pool): Column<Place> {
@@ -74,12 +77,24 @@ class GridMaker<Place> {
       const fit = this.cluster.fit(workload, pool);
       const blockers = fit.verdict === "blocked" ? fit.blockers.map((taint) => pool.taints.indexOf(taint)) : [];
       const cause = this.place(this.causeOf(fit, workload, pool), blockers.length > 0 ? pool.at : at);
-      return { verdict: fit.verdict, blockers, at: cause };
+      const gaps = fit.gaps.map((gap) => this.indexOfGap(gap, ...(isAbout(gap, pool) ? [pool.at, at] : [at])));
+      return { verdict: fit.verdict, blockers, gaps: [...new Set(gaps)], at: cause };
     });
     const [name, namespace, variant] = [workload.name, workload.namespace, workload.variant].map(
       this.maskFor(workload),
     );
     return { ...this.heading(workload, name, at), namespace, variant, cells };
+  }
+
+  /** Adds the gap to the grid's list if it is new. One whose own place cannot be shown gets one of the `fallbacks`. */
+  private indexOfGap(gap: Gap, ...fallbacks: readonly (Span | undefined)[]): number {
+    const scope = this.workspace.scopes.at(this.placement.root);
+    const at = this.shown(...[gap.at, ...fallbacks].filter((span) => span && !scope.isHidden(span.file)));
+    const key = `${gap.reason} ${at ? spanKey(at) : ""}`;
+    const index =
+      this.gapIndexes.get(key) ?? this.gaps.push({ reason: GAP_REASONS[gap.reason], at: at && this.placeOf(at) }) - 1;
+    this.gapIndexes.set(key, index);
+    return index;
   }
 
   /** Each text of a member goes through this on its way into the grid. */
@@ -140,6 +155,12 @@ class GridMaker<Place> {
     standings.set(file, standing);
     return standing;
   }
+}
+
+/** Whether a gap comes from the pool, rather than from the workload. */
+function isAbout(gap: Gap, { taints, taintGaps, labels }: Pool): boolean {
+  const places = [...taints.map(({ at }) => at), ...labels.known.map(({ at }) => at.span)];
+  return taintGaps.includes(gap) || labels.gaps.includes(gap) || places.some(({ file }) => file === gap.at.file);
 }
 
 /** Pools of one name are alternatives, and belong side by side. What has no name comes last. */
