@@ -9,7 +9,7 @@ import { definitionsAt, referencesAt } from "../../server/src/ide/navigation";
 import { renamableAt, rename } from "../../server/src/ide/rename/rename";
 import { RenameRefused } from "../../server/src/ide/rename/uses";
 import { checkFiles } from "../../server/src/lint/check";
-import { fixUntilSettled } from "../../server/src/lint/fixes/fixing";
+import { fixUntilSettled } from "../../server/src/lint/fixes/apply";
 import { Markup } from "../../server/src/lsp/markup";
 import { makeGrids } from "../../server/src/project/placement/make-grids";
 import { chart, COPIED, EMPTY } from "../helm/chart";

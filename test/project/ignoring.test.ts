@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { applyChanges } from "../../server/src/base/span";
 import { continuedLines } from "../../server/src/lint/ignores/continued-lines";
-import { ignoreCommentEdits } from "../../server/src/lint/ignores/ignoring";
+import { ignoreCommentEdits } from "../../server/src/lint/ignores/add-comments";
 import { chart } from "../helm/chart";
 import { CASES } from "../support/cases";
 import { Folder } from "../support/folder";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { fixUntilSettled } from "../../server/src/lint/fixes/fixing";
+import { fixUntilSettled } from "../../server/src/lint/fixes/apply";
 import { indented, lines, tainted } from "../support/manifests";
 import { Project, type Files } from "../support/project";
 

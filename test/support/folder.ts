@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { realDisk } from "../../server/src/host/disk";
 import { Cache } from "../../server/src/project/cache";
-import { Files } from "../../server/src/project/files/files";
+import { Files } from "../../server/src/project/files";
 import { Scope } from "../../server/src/project/scope";
 
 export const DIST = join(import.meta.dirname, "../../dist");

@@ -4,10 +4,10 @@ import { applyChanges } from "../../server/src/base/span";
 import { unpackChart } from "../../server/src/host/archive";
 import { checkFiles } from "../../server/src/lint/check";
 import type { Finding } from "../../server/src/lint/finding";
-import type { Rewrites } from "../../server/src/lint/fixes/draft";
-import { fixUntilSettled } from "../../server/src/lint/fixes/fixing";
+import type { Rewrites } from "../../server/src/project/overlay";
+import { fixUntilSettled } from "../../server/src/lint/fixes/apply";
 import { withVerifiedFixes } from "../../server/src/lint/fixes/verify";
-import { ignoreAll } from "../../server/src/lint/ignores/ignoring";
+import { ignoreAll } from "../../server/src/lint/ignores/add-comments";
 import { Workspace } from "../../server/src/project/workspace";
 
 export type Files = Readonly<Record<string, string>>;

@@ -9,7 +9,7 @@ import type { Severity } from "../rules/rule";
 import { printDiff } from "./diff";
 import { avoids, edit, type EditOptions } from "./edits";
 import { FORMATS, WITH_FIXES } from "./formats";
-import { complainOfFaults, outcomeOf, refuseBadSettings } from "./outcome";
+import { reportFailures, outcomeOf, refuseBadSettings } from "./outcome";
 import { resolveTargets, type Targets } from "./targets";
 import { EXIT, UsageError, withProgressLine } from "./terminal";
 
@@ -30,7 +30,9 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   );
   const targets = await resolveTargets(paths, workspace);
   const checkAll = (): Promise<Report> =>
-    withProgressLine("Checked", (watcher) => checkInSlices(workspace, targets.files, targets.named, true, watcher));
+    withProgressLine("Checked", (onProgress) =>
+      checkInSlices(workspace, targets.files, targets.named, true, onProgress),
+    );
   let report = await checkAll();
   refuseBadSettings(report.mistakes, workspace, targets);
 
@@ -53,7 +55,7 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
     process.stderr.write(FORMATS[format](outcome));
   } else process.stdout.write(FORMATS[format](outcome));
 
-  if (complainOfFaults(report, unlistable, targets) || unwritten.size > 0) return EXIT.failed;
+  if (reportFailures(report, unlistable, targets) || unwritten.size > 0) return EXIT.failed;
   return outcome.findings.some(({ severity }) => isAtLeast(severity, options.failOn)) ? EXIT.findings : EXIT.clean;
 }
 

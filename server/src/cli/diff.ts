@@ -5,12 +5,12 @@ import { counted } from "../base/display";
 import { indentationAt } from "../base/lines";
 import { bomOf } from "../host/write";
 import type { Report } from "../lint/check";
-import type { Rewrites } from "../lint/fixes/draft";
+import type { Rewrites } from "../project/overlay";
 import type { Workspace } from "../project/workspace";
-import { foreignValueIn, hasCredential, isCrowded, withoutComment } from "./exposure";
-import type { Tally } from "./outcome";
+import { foreignValueIn, hasCredential, isCrowded, withoutComment } from "./sensitive-lines";
+import type { EditCounts } from "./outcome";
 import { displayName, type Targets } from "./targets";
-import { complain, printable } from "./terminal";
+import { printError, printable } from "./terminal";
 
 /** `git apply` wants a line after each change, and no more than that. */
 const CONTEXT = 1;
@@ -21,7 +21,7 @@ const SECRET_OBJECT = /^[ \t-]*"?kind"?: *["']?Secret\b["']?,?\s*$/m;
 
 /** `report` is that of the files as they are. */
 export function printDiff(
-  { rewrites, fixed, ignored }: Tally & { readonly rewrites: Rewrites },
+  { rewrites, fixed, ignored }: EditCounts & { readonly rewrites: Rewrites },
   report: Report,
   workspace: Workspace,
   targets: Targets,
@@ -32,7 +32,7 @@ export function printDiff(
   for (const [file, patch] of patches) {
     if (patch === undefined || leftOut.has(file)) {
       const reason = patch === undefined ? "its lines may hold a secret" : "its fix also edits a file that is left out";
-      complain(
+      printError(
         `${displayName(file, targets)}: left out of the diff, since ${reason}. Run without --diff to change it.`,
       );
     }

@@ -1,14 +1,14 @@
 // What `check` changes in the user's files.
 import { causeOf } from "../host/disk";
 import { replaceFiles } from "../host/write";
-import type { Rewrites } from "../lint/fixes/draft";
-import { fixUntilSettled } from "../lint/fixes/fixing";
-import { ignoreAll } from "../lint/ignores/ignoring";
-import { namesOf, type Workspace } from "../project/workspace";
+import type { Rewrites } from "../project/overlay";
+import { fixUntilSettled } from "../lint/fixes/apply";
+import { ignoreAll } from "../lint/ignores/add-comments";
+import { linkedNamesOf, type Workspace } from "../project/workspace";
 import type { Fix } from "../rules/rule";
-import type { Tally } from "./outcome";
+import type { EditCounts } from "./outcome";
 import { displayName, type Targets } from "./targets";
-import { complain } from "./terminal";
+import { printError } from "./terminal";
 
 export interface EditOptions {
   readonly fix?: boolean;
@@ -17,7 +17,7 @@ export interface EditOptions {
   readonly diff?: boolean;
 }
 
-interface Edits extends Tally {
+interface Edits extends EditCounts {
   readonly rewrites: Rewrites;
   /** The files that could not be written. */
   readonly unwritten: ReadonlySet<string>;
@@ -34,12 +34,12 @@ export function edit(options: EditOptions, workspace: Workspace, targets: Target
     if (!edits || options.diff) return edits;
     const errors = replaceFiles([...edits.rewrites].filter(([file]) => !targets.piped.has(file)));
     for (const [file, error] of errors) {
-      complain(`${displayName(file, targets)}: not fixed: ${causeOf(error)}`);
-      for (const name of namesOf(file, workspace)) unwritten.add(name);
+      printError(`${displayName(file, targets)}: not fixed: ${causeOf(error)}`);
+      for (const name of linkedNamesOf(file, workspace)) unwritten.add(name);
     }
     if (errors.size > 0) continue;
     for (const [file, { after }] of edits.rewrites)
-      for (const name of namesOf(file, workspace)) workspace.files.setText(name, after);
+      for (const name of linkedNamesOf(file, workspace)) workspace.files.setText(name, after);
     return edits;
   }
 }

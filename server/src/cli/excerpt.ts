@@ -1,8 +1,8 @@
 // The line that is printed below a finding.
 import { lineEnd, lineStart } from "../base/lines";
 import { applyChanges, overlap, type Range } from "../base/span";
-import { MASKED } from "../project/secrets/mask";
-import { COMMENT, foreignValueIn, hasCredential, isCrowded } from "./exposure";
+import { MASKED } from "../project/mask";
+import { COMMENT, foreignValueIn, hasCredential, isCrowded } from "./sensitive-lines";
 
 export interface SourceLine {
   readonly before: string;

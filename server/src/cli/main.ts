@@ -11,7 +11,7 @@ import { check, type CheckOptions } from "./check";
 import { FORMATS } from "./formats";
 import { GRID_FORMATS } from "./grid-formats";
 import { placement, type PlacementOptions } from "./placement";
-import { complain, EXIT, printable, UsageError } from "./terminal";
+import { printError, EXIT, printable, UsageError } from "./terminal";
 
 const program = new Command("taintlint")
   .description("Finds and repairs faulty taints and tolerations in Kubernetes, Helm and Terraform files.")
@@ -75,14 +75,14 @@ program
 // A reader such as `head` may leave early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code === "EPIPE") return;
-  complain(`cannot print the result: ${error.message}`);
+  printError(`cannot print the result: ${error.message}`);
   process.exit(EXIT.failed);
 });
 
 tuneRuntime();
 program.parseAsync().catch((error: unknown) => {
-  if (error instanceof UsageError) for (const line of error.lines) complain(line);
-  else if (!(error instanceof CommanderError)) complain(`internal error: ${String(error)}`);
+  if (error instanceof UsageError) for (const line of error.lines) printError(line);
+  else if (!(error instanceof CommanderError)) printError(`internal error: ${String(error)}`);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.clean : EXIT.failed;
 });
 

@@ -8,7 +8,7 @@ import { notChecked } from "../rules/file-rules";
 import { preferredOf, type Severity } from "../rules/rule";
 import { excerptOf, type SourceLine } from "./excerpt";
 import { displayName, type Targets } from "./targets";
-import { complain, UsageError } from "./terminal";
+import { printError, UsageError } from "./terminal";
 
 /** From 1. */
 interface Point {
@@ -35,13 +35,13 @@ export interface PrintedFinding extends Place {
 }
 
 /** How many fixes were applied, and how many findings got a comment. Each is absent if it was not asked for. */
-export interface Tally {
+export interface EditCounts {
   readonly fixed?: number;
   readonly ignored?: number;
 }
 
 /** All that a format may print. */
-export interface Outcome extends Tally {
+export interface Outcome extends EditCounts {
   readonly findings: readonly PrintedFinding[];
   readonly checkedFiles: number;
   /** Those with a `not-checked` finding. */
@@ -54,7 +54,7 @@ export function outcomeOf(
   workspace: Workspace,
   targets: Targets,
   verified?: ReadonlyMap<Finding, readonly VerifiedFix[]>,
-  tally: Tally = {},
+  tally: EditCounts = {},
 ): Outcome {
   const place = (span: Span): Place => placeOf(span, workspace, targets);
   const asked = targets.files.flatMap((file) => {
@@ -124,13 +124,13 @@ export function refuseBadSettings(mistakes: readonly Related[], workspace: Works
 }
 
 /** Names the folders that could not be listed and have no finding, and faults of our own. Returns whether the job is left undone. */
-export function complainOfFaults(report: Report, unlistable: ReadonlyMap<string, string>, targets: Targets): boolean {
+export function reportFailures(report: Report, unlistable: ReadonlyMap<string, string>, targets: Targets): boolean {
   const closed = [...unlistable].filter(
     ([folder]) => !report.files.has(folder) && targets.folders.some((target) => isInside(target, folder)),
   );
-  for (const [folder, cause] of closed) complain(`${displayName(folder, targets)}: ${cause}`);
+  for (const [folder, cause] of closed) printError(`${displayName(folder, targets)}: ${cause}`);
   for (const { file, error } of report.failures)
-    complain(`${displayName(file, targets)}: internal error: ${String(error)}`);
+    printError(`${displayName(file, targets)}: internal error: ${String(error)}`);
   return (
     [...targets.named].some((file) => report.files.get(file)?.skipped.length) ||
     targets.folders.some((folder) => unlistable.has(folder)) ||

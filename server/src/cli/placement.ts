@@ -3,9 +3,9 @@ import { checkFiles } from "../lint/check";
 import { makeGrids } from "../project/placement/make-grids";
 import { Workspace } from "../project/workspace";
 import { GRID_FORMATS } from "./grid-formats";
-import { complainOfFaults, placeName, placeOf, refuseBadSettings } from "./outcome";
+import { reportFailures, placeName, placeOf, refuseBadSettings } from "./outcome";
 import { displayName, resolveTargets } from "./targets";
-import { complain, EXIT, withProgressLine } from "./terminal";
+import { printError, EXIT, withProgressLine } from "./terminal";
 
 export interface PlacementOptions {
   readonly format: keyof typeof GRID_FORMATS;
@@ -25,8 +25,8 @@ export async function placement(paths: readonly string[], { format }: PlacementO
     targets,
   );
 
-  const grids = await withProgressLine("Read", (watcher) =>
-    makeGrids(workspace, targets.files, (span) => placeOf(span, workspace, targets), watcher),
+  const grids = await withProgressLine("Read", (onProgress) =>
+    makeGrids(workspace, targets.files, (span) => placeOf(span, workspace, targets), onProgress),
   );
   const shown = grids.filter(({ pools, workloads }) => pools.length + workloads.length > 0);
   process.stdout.write(GRID_FORMATS[format](shown.map((grid) => ({ ...grid, root: displayName(grid.root, targets) }))));
@@ -36,6 +36,6 @@ export async function placement(paths: readonly string[], { format }: PlacementO
   await workspace.prepare(named);
   const report = checkFiles(workspace, named, targets.named, true);
   for (const { at, message } of named.flatMap((file) => report.files.get(file)?.skipped ?? []))
-    complain(`${placeName(placeOf(at, workspace, targets))}: not read: ${message}`);
-  return complainOfFaults(report, unlistable, targets) ? EXIT.failed : EXIT.clean;
+    printError(`${placeName(placeOf(at, workspace, targets))}: not read: ${message}`);
+  return reportFailures(report, unlistable, targets) ? EXIT.failed : EXIT.clean;
 }

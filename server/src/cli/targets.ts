@@ -4,7 +4,7 @@ import type { Readable } from "node:stream";
 import { attempt, LIMITS, NotChecked } from "../base/limits";
 import { isInside, relativePath } from "../base/paths";
 import { causeOf } from "../host/disk";
-import { decode } from "../project/files/files";
+import { decode } from "../project/files";
 import type { Workspace } from "../project/workspace";
 import { UsageError } from "./terminal";
 

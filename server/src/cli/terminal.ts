@@ -25,17 +25,17 @@ export function printableJson(data: unknown, replacer?: (key: string, value: unk
   return `${withEscapes(JSON.stringify(data, replacer, 2)).replaceAll(LOG_COMMAND, "#\\u0023[")}\n`;
 }
 
-export function complain(line: string): void {
+export function printError(line: string): void {
   process.stderr.write(`taintlint: ${printable(line)}\n`);
 }
 
-import type { Watcher } from "../project/slices";
+import type { OnProgress } from "../project/slices";
 
 const SHOW_AFTER_MS = 500;
 const REDRAW_MS = 100;
 
 /** While long work runs, one line on a terminal says how far it is. A pipe or a CI log gets nothing. */
-export async function withProgressLine<T>(activity: string, work: (watcher: Watcher) => Promise<T>): Promise<T> {
+export async function withProgressLine<T>(activity: string, work: (onProgress: OnProgress) => Promise<T>): Promise<T> {
   const { stderr } = process;
   let [due, isShown] = [
     stderr.isTTY && process.env.TERM !== "dumb" ? performance.now() + SHOW_AFTER_MS : Infinity,

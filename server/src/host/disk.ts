@@ -4,7 +4,7 @@ import { getSystemErrorMap } from "node:util";
 import { attempt, LIMITS, NotChecked } from "../base/limits";
 import { startOf } from "../base/span";
 import type { DirectoryEntry } from "../builds/project";
-import { decode, tooLarge, type FileSystem } from "../project/files/files";
+import { decode, tooLarge, type FileSystem } from "../project/files";
 import { unpackChart } from "./archive";
 
 /** The last is Node's word for a path with a null character. */
@@ -20,7 +20,7 @@ export function realDisk(onUnlistable: (folder: string, cause: string) => void):
     },
     readPacked: (file) => readBytes(file, LIMITS.packedBytes),
     unpack: unpackChart,
-    skim(file) {
+    readRaw(file) {
       const bytes = attempt(() => readBytes(file, LIMITS.skimmedBytes));
       return bytes instanceof NotChecked ? undefined : bytes?.toString("latin1");
     },

@@ -11,15 +11,22 @@ import type { Placement } from "../project/placement/placements";
 import type { Workspace } from "../project/workspace";
 import {
   entriesAt,
-  homeOf,
+  poolTaintOf,
   poolTaintsOf,
   taintOf,
   toleratorsOf,
-  type Listed,
+  type ListEntry,
   type PoolTaint,
   type Tolerator,
-} from "./lists";
-import { evictionUnder, fate, keyMeaning, memberName, taintMeaning, tolerationMeaning } from "./meanings";
+} from "./entries";
+import {
+  evictionMeaning,
+  evictionPhrase,
+  keyMeaning,
+  describeObject,
+  taintMeaning,
+  tolerationMeaning,
+} from "./meanings";
 import { code, listing, say, type Line, type Prose } from "./prose";
 
 export interface Hover {
@@ -40,7 +47,7 @@ export async function hoverAt(workspace: Workspace, point: Span, patience = PATI
   const different = uniqueBy(hit.found, ({ list, entry: { key, operator, value, effect, seconds } }) =>
     JSON.stringify([list.kind, key.text, operator.text, value.text, effect.text, seconds.text]),
   );
-  const about = async (listed: Listed): Promise<Prose> => {
+  const about = async (listed: ListEntry): Promise<Prose> => {
     const taint = taintOf(listed);
     if (taint) return aboutTaint(taint, await within(patience, placementAround(workspace, point.file)));
     const cluster = await workspace.placements.clusterAround(point.file);
@@ -59,27 +66,29 @@ function within<Result>(milliseconds: number, work: Promise<Result>): Promise<Re
 }
 
 function workloadsAround({ placements }: Workspace, file: string): Workload[] {
-  return placements.clusterObjectsAround(file).filter((member) => member.kind === "workload");
+  return placements.clusterObjectsAround(file).filter((object) => object.kind === "workload");
 }
 
-function aboutToleration({ entry, list }: Listed, cluster: Cluster, workloads: readonly Workload[]): Prose {
-  const held = readToleration(entry);
+function aboutToleration({ entry, list }: ListEntry, cluster: Cluster, workloads: readonly Workload[]): Prose {
+  const toleration = readToleration(entry);
   const above = list.entries.slice(0, list.entries.indexOf(entry)).map(readToleration);
   const holders = workloads.filter(({ tolerations }) =>
     tolerations.known.some(({ at }) => at && spanKey(at) === spanKey(entry.written.origin.span)),
   );
   const isDaemon = holders.length > 0 && holders.every(({ resourceKind }) => resourceKind === "DaemonSet");
-  const eviction = evictionUnder(held, above, isDaemon);
+  const eviction = evictionMeaning(toleration, above, isDaemon);
 
   const taints = poolTaintsOf(cluster);
-  const sure = taints.filter(({ taint }) => matches(held, taint) === true);
-  const unsure = held.key === undefined ? [] : taints.filter(({ taint }) => isUndecided(matches(held, taint)));
-  const missed = taints.filter(({ taint }) => taint.key === held.key && matches(held, taint) === false);
-  const ofKey = keyMeaning(held.key);
-  const isIdle = sure.length + unsure.length + ofKey.length === 0 && held.key !== undefined && cluster.pools.length > 0;
+  const sure = taints.filter(({ taint }) => matches(toleration, taint) === true);
+  const unsure =
+    toleration.key === undefined ? [] : taints.filter(({ taint }) => isUndecided(matches(toleration, taint)));
+  const missed = taints.filter(({ taint }) => taint.key === toleration.key && matches(toleration, taint) === false);
+  const ofKey = keyMeaning(toleration.key);
+  const isIdle =
+    sure.length + unsure.length + ofKey.length === 0 && toleration.key !== undefined && cluster.pools.length > 0;
   const none = `Matches no known taint of the ${counted(cluster.pools.length, "pool")} in scope.`;
   return [
-    { line: tolerationMeaning(held) },
+    { line: tolerationMeaning(toleration) },
     ...listing([`Matches ${counted(sure.length, "taint")}:`], sure, showPoolTaint),
     ...listing([`May match ${counted(unsure.length, "taint")}:`], unsure, showPoolTaint),
     ...(isIdle ? [{ line: [none] }] : []),
@@ -90,7 +99,7 @@ function aboutToleration({ entry, list }: Listed, cluster: Cluster, workloads: r
 }
 
 function aboutTaint(written: Taint, placement: Placement | undefined): Prose {
-  const taint = (placement && homeOf(written, placement.cluster)?.taint) ?? written;
+  const taint = (placement && poolTaintOf(written, placement.cluster)?.taint) ?? written;
   const tolerators = placement ? aboutTolerators(taint, placement) : [{ line: [STILL_READING] }];
   return [{ line: taintMeaning(taint) }, ...tolerators, ...keyMeaning(taint.key)];
 }
@@ -112,7 +121,7 @@ function aboutTolerators(taint: Taint, { cluster, workloads }: Placement): Prose
 
 function showPoolTaint({ pool, taint }: PoolTaint): Line {
   const added = taint.addedBy === undefined ? "" : `, added by ${taint.addedBy}`;
-  return say`${code(showTaint(taint))} of ${memberName(pool)}${added} \u00b7 ${{ place: taint.at }}`;
+  return say`${code(showTaint(taint))} of ${describeObject(pool)}${added} \u00b7 ${{ place: taint.at }}`;
 }
 
 function showTolerator({ workload, by }: Tolerator, { effect }: Taint): Line {
@@ -122,8 +131,8 @@ function showTolerator({ workload, by }: Tolerator, { effect }: Taint): Line {
         ? ", with an entry for any key"
         : ""
       : `, through ${adderName(by.addedBy)}`;
-  const limit = effect === "NoExecute" && by && by.seconds !== "" ? `; it ${fate(by)}` : "";
-  return say`${memberName(workload)}${way}${limit} \u00b7 ${{ place: by?.at ?? workload.at }}`;
+  const limit = effect === "NoExecute" && by && by.seconds !== "" ? `; it ${evictionPhrase(by)}` : "";
+  return say`${describeObject(workload)}${way}${limit} \u00b7 ${{ place: by?.at ?? workload.at }}`;
 }
 
 function adderName(adder: string | ObjectName): string {

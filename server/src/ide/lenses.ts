@@ -15,7 +15,7 @@ import type { Workload } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
 import { placementAround } from "../project/placement/listed-placement";
 import type { Workspace } from "../project/workspace";
-import { effectiveTolerations, listsAround } from "./lists";
+import { effectiveTolerations, listsAround } from "./entries";
 import { isHclFile, levelsAt, opensBlock } from "./outline";
 
 export interface Lens {
@@ -26,18 +26,18 @@ export interface Lens {
 }
 
 /** For each workload or list behind a lens, an answer for each pool. Or for a list of taints, one for each workload. */
-type Tally = readonly Answer[];
+type Answers = readonly Answer[];
 
 export async function lensesIn(workspace: Workspace, file: string): Promise<Lens[]> {
   const { placements } = workspace;
   const cluster = await placements.clusterAround(file);
   if (cluster.pools.length === 0) return [];
   const text = workspace.textOf(file);
-  const own = placements.clusterObjectsAround(file).filter((member) => member.kind === "workload");
-  const lists = byLine(listsAround(workspace, file), ({ holder, entries }) => headsOf(holder, entries, file, text));
+  const own = placements.clusterObjectsAround(file).filter((object) => object.kind === "workload");
+  const lists = byLine(listsAround(workspace, file), ({ holder, entries }) => lensLinesOf(holder, entries, file, text));
   const holders = byLine(own, ({ list, tolerations: { known } }) =>
     list
-      ? headsOf(
+      ? lensLinesOf(
           list,
           known.flatMap(({ entry }) => entry ?? []),
           file,
@@ -64,25 +64,28 @@ export async function lensesIn(workspace: Workspace, file: string): Promise<Lens
 }
 
 function ofWorkloads(workloads: readonly Workload[], cluster: Cluster): Omit<Lens, "at"> {
-  const tallies = workloads.map((workload) =>
+  const answerSets = workloads.map((workload) =>
     cluster.pools
       .map((pool) => cluster.fit(workload, pool))
       .map(({ verdict, gaps }) => unlessGaps(verdict === "fits", gaps)),
   );
-  const title = `fits ${sure(tallies)} of ${counted(cluster.pools.length, "pool")}${unsure(tallies)}`;
+  const title = `fits ${sureCount(answerSets)} of ${counted(cluster.pools.length, "pool")}${unknownSuffix(answerSets)}`;
   return { title, name: soleName(workloads) };
 }
 
 /** No workload has this list as things are set, so nothing says which pools it would select. */
 function ofTolerations(lists: readonly ListSite[], { pools }: Cluster): Omit<Lens, "at"> {
-  const tallies = lists.map((list) => {
+  const answerSets = lists.map((list) => {
     const tolerations = ownTolerations([list]);
     return pools.map(({ taints, taintGaps }) => {
       const blocking = taints.filter(({ effect, isStartup }) => effect !== "PreferNoSchedule" && !isStartup);
       return all([...blocking.map((taint) => tolerates(tolerations, taint)), unlessGaps(true, taintGaps)]);
     });
   });
-  return { title: `tolerates ${sure(tallies)} of ${counted(pools.length, "pool")}${unsure(tallies)}`, name: undefined };
+  return {
+    title: `tolerates ${sureCount(answerSets)} of ${counted(pools.length, "pool")}${unknownSuffix(answerSets)}`,
+    name: undefined,
+  };
 }
 
 function ofTaints(lists: readonly ListSite[], cluster: Cluster, workloads: readonly Workload[]): Omit<Lens, "at"> {
@@ -90,7 +93,7 @@ function ofTaints(lists: readonly ListSite[], cluster: Cluster, workloads: reado
     cluster.pools.filter((pool) =>
       pool.lists.some(({ origin }) => spanKey(origin.span) === spanKey(holder.origin.span)),
     );
-  const tallies = lists.map((list) => {
+  const answerSets = lists.map((list) => {
     const [taints, [pool]] = [taintsOf(list), poolsWith(list)];
     // A template's list may be longer in another branch, but its pool has the values in force.
     const gaps = pool?.taintGaps.length === 0 ? [] : gapsOfList(list);
@@ -99,26 +102,26 @@ function ofTaints(lists: readonly ListSite[], cluster: Cluster, workloads: reado
       return all([...taints.map((taint) => tolerates(tolerations, taint)), unlessGaps(true, gaps)]);
     });
   });
-  const count = sure(tallies);
-  const title = `tolerated by ${count} workload${count === "1" ? "" : "s"}${unsure(tallies)}`;
+  const count = sureCount(answerSets);
+  const title = `tolerated by ${count} workload${count === "1" ? "" : "s"}${unknownSuffix(answerSets)}`;
   return { title, name: soleName(lists.flatMap(poolsWith)) };
 }
 
 /** One text may make several lists, whose counts differ. */
-function sure(tallies: readonly Tally[]): string {
-  const counts = tallies.map((tally) => tally.filter((answer) => answer === true).length);
+function sureCount(answerSets: readonly Answers[]): string {
+  const counts = answerSets.map((answers) => answers.filter((answer) => answer === true).length);
   const [least, most] = [Math.min(...counts), Math.max(...counts)];
   return least === most ? String(most) : `${least} to ${most}`;
 }
 
-function unsure(tallies: readonly Tally[]): string {
-  const counts = tallies.map((tally) => tally.filter(isUndecided).length);
+function unknownSuffix(answerSets: readonly Answers[]): string {
+  const counts = answerSets.map((answers) => answers.filter(isUndecided).length);
   const most = Math.max(...counts);
   return most === 0 ? "" : `, ${Math.min(...counts) < most ? "up to " : ""}${most} unknown`;
 }
 
-function soleName(members: readonly (Pool | Workload)[]): string | undefined {
-  const [name, ...others] = new Set(members.map((member) => member.name));
+function soleName(objects: readonly (Pool | Workload)[]): string | undefined {
+  const [name, ...others] = new Set(objects.map((object) => object.name));
   return others.length === 0 ? name : undefined;
 }
 
@@ -128,7 +131,7 @@ function byLine<Item>(items: readonly Item[], linesOf: (item: Item) => readonly 
 }
 
 /** The starts of the lines of a file that name a list: where it lands, and where its entries are written. */
-function headsOf({ origin, value }: Field, entries: readonly Entry[], file: string, text: string): number[] {
+function lensLinesOf({ origin, value }: Field, entries: readonly Entry[], file: string, text: string): number[] {
   const isBroughtIn = ({ origin: { span, trail = [] } }: Value): boolean => span.file === file && trail.length > 0;
   const offsets = [
     ...(origin.span.file === file ? [origin.span.start] : []),

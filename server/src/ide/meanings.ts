@@ -14,8 +14,8 @@ export const EFFECT_MEANINGS: Readonly<Record<string, string>> = {
   NoExecute: "Keeps new pods off unless they tolerate it, and evicts the running pods that do not.",
 };
 
-export function tolerationMeaning(held: Toleration): Line {
-  const { key, effect } = held;
+export function tolerationMeaning(toleration: Toleration): Line {
+  const { key, effect } = toleration;
   const ofEffect =
     effect === undefined
       ? ["an effect that is not known here"]
@@ -27,7 +27,7 @@ export function tolerationMeaning(held: Toleration): Line {
       ? ["Tolerates every taint, so no taint keeps the pod off a node."]
       : say`Tolerates every taint with ${ofEffect}, whatever its key and value.`;
   const taint = key === undefined ? ["a taint whose key is not known here"] : say`the taint ${code(key)}`;
-  return say`Tolerates ${taint}, with ${valueTaken(held)} and ${ofEffect}.`;
+  return say`Tolerates ${taint}, with ${valueTaken(toleration)} and ${ofEffect}.`;
 }
 
 export function taintMeaning(taint: Taint): Line {
@@ -51,9 +51,9 @@ export function keyMeaning(key: string | undefined): Paragraph[] {
   return known ? [{ line: say`${code(key)} is set by ${known.setBy}.${toleratedUnasked(key)}` }] : [];
 }
 
-export function memberName(member: Pool | Workload): Line {
-  const { resourceKind, name } = member;
-  const variant = member.kind === "workload" && member.variant !== undefined ? say` with ${code(member.variant)}` : [];
+export function describeObject(object: Pool | Workload): Line {
+  const { resourceKind, name } = object;
+  const variant = object.kind === "workload" && object.variant !== undefined ? say` with ${code(object.variant)}` : [];
   return name === undefined ? say`${resourceKind}${variant}` : say`${resourceKind} ${code(name)}${variant}`;
 }
 
@@ -86,8 +86,8 @@ const UNITS = [
 ] as const;
 
 /** `above` are the entries that come before it in its list. */
-export function evictionUnder(held: WrittenToleration, above: readonly Toleration[], isDaemon: boolean): Line {
-  const { key, operator, value, effect, at } = held;
+export function evictionMeaning(toleration: WrittenToleration, above: readonly Toleration[], isDaemon: boolean): Line {
+  const { key, operator, value, effect, at } = toleration;
   if (effect === undefined) return [];
   if (effect !== "" && effect !== NO_EXECUTE)
     return say`A ${code(effect)} taint evicts no pod. This entry is no shield against ${code(NO_EXECUTE)}, which does.`;
@@ -99,15 +99,15 @@ export function evictionUnder(held: WrittenToleration, above: readonly Toleratio
   const [first] = rivals;
   const lead = say`Once a node has such a ${code(NO_EXECUTE)} taint, the pod`;
   if (first && matches(first, taint) === true)
-    return say`${lead} ${fate(first)}: the first match decides, and that is the entry at ${placeOf(first)}.`;
-  if (isDaemon && isOverwritten(held))
+    return say`${lead} ${evictionPhrase(first)}: the first match decides, and that is the entry at ${placeOf(first)}.`;
+  if (isDaemon && isOverwritten(toleration))
     return say`${lead} is never evicted: the DaemonSet controller takes the time limit off this entry.`;
 
-  const rival = rivals.find(({ seconds }) => seconds !== held.seconds);
+  const rival = rivals.find(({ seconds }) => seconds !== toleration.seconds);
   const exception = rival
-    ? say` The first match decides, so where the entry at ${placeOf(rival)} matches too, the pod ${fate(rival)}.`
+    ? say` The first match decides, so where the entry at ${placeOf(rival)} matches too, the pod ${evictionPhrase(rival)}.`
     : [];
-  return say`${lead} ${fate(held)}.${exception}`;
+  return say`${lead} ${evictionPhrase(toleration)}.${exception}`;
 }
 
 function isOverwritten({ key, operator, effect, seconds }: Toleration): boolean {
@@ -116,7 +116,7 @@ function isOverwritten({ key, operator, effect, seconds }: Toleration): boolean 
 }
 
 /** To follow "the pod". */
-export function fate({ seconds }: Toleration): string {
+export function evictionPhrase({ seconds }: Toleration): string {
   if (seconds === undefined) return "is evicted after a time that is not known here";
   if (seconds === "") return "is never evicted for it";
   const count = Number(seconds);

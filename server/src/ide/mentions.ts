@@ -11,13 +11,13 @@ const SEARCHED = /\.(ya?ml|json|tf|tofu|tfvars|tpl|tftpl|tmpl|gotmpl|j2|sh|bash|
 export function mentionsOf(key: string, file: string, text: string): number[] {
   if (!text.includes(key)) return [];
   // A tag for the autoscaler has the key at the end of a path.
-  const whole = new RegExp(String.raw`(?<=^|[^\w./-]|${AUTOSCALER_TAG})${literally(key)}(?![\w./-])`, "g");
+  const whole = new RegExp(String.raw`(?<=^|[^\w./-]|${AUTOSCALER_TAG})${escapeRegExp(key)}(?![\w./-])`, "g");
   const isHcl = isHclFile(file);
   return [...text.matchAll(whole)].map(({ index }) => index).filter((offset) => !isInComment(text, offset, isHcl));
 }
 
 /** A pattern for just this text. */
-export function literally(text: string): string {
+export function escapeRegExp(text: string): string {
   return text.replace(/[^\w/-]/g, "\\$&");
 }
 
@@ -65,5 +65,7 @@ export function maySpell(key: string, expression: string): boolean {
 }
 
 function fitsAround(key: string, pieces: readonly string[]): boolean {
-  return pieces.every((piece) => key.includes(piece)) && new RegExp(`^${pieces.map(literally).join(".*")}$`).test(key);
+  return (
+    pieces.every((piece) => key.includes(piece)) && new RegExp(`^${pieces.map(escapeRegExp).join(".*")}$`).test(key)
+  );
 }

@@ -9,13 +9,13 @@ import {
   effectiveTolerations,
   entriesAt,
   entriesIn,
-  homeOf,
+  poolTaintOf,
   keySpanOf,
   listsAround,
   poolTaintsOf,
   taintOf,
-  type Listed,
-} from "./lists";
+  type ListEntry,
+} from "./entries";
 import { filesWhere, inspectAll, mentionsOf } from "./mentions";
 
 /** From a toleration, the taints that it matches, or failing those the ones with its key. From a taint, its equals. */
@@ -23,48 +23,50 @@ export async function definitionsAt(workspace: Workspace, point: Span): Promise<
   const found = entriesAt(workspace, point)?.found ?? [];
   if (found.length === 0) return [];
   const pooled = poolTaintsOf(await workspace.placements.clusterAround(point.file)).map(({ taint }) => taint);
-  const loose = (await namesakesOf(found, workspace, point.file, "taints")).flatMap((each) => taintOf(each) ?? []);
+  const loose = (await entriesWithKeysOf(found, workspace, point.file, "taints")).flatMap(
+    (each) => taintOf(each) ?? [],
+  );
   const taints = [...pooled, ...loose];
   const targets = found.flatMap((listed) => {
-    const [own, held] = [taintOf(listed), readToleration(listed.entry)];
-    const namesakes = taints.filter(({ key }) => key !== undefined && key === listed.entry.key.text);
-    if (own) return [own, ...namesakes.filter(({ value, effect }) => value === own.value && effect === own.effect)];
-    const matched = taints.filter((taint) => matches(held, taint) === true);
-    return matched.length > 0 ? matched : namesakes;
+    const [own, toleration] = [taintOf(listed), readToleration(listed.entry)];
+    const sameKey = taints.filter(({ key }) => key !== undefined && key === listed.entry.key.text);
+    if (own) return [own, ...sameKey.filter(({ value, effect }) => value === own.value && effect === own.effect)];
+    const matched = taints.filter((taint) => matches(toleration, taint) === true);
+    return matched.length > 0 ? matched : sameKey;
   });
   const spans = targets.map(({ entry, at }) => (entry ? keySpanOf(entry) : at));
-  return places(spans, workspace.scopes.of(point.file));
+  return showableSpans(spans, workspace.scopes.of(point.file));
 }
 
 /** From a taint, the tolerations that match it. From a toleration, all with its key. */
 export async function referencesAt(workspace: Workspace, point: Span, withDefinitions: boolean): Promise<Span[]> {
   const found = entriesAt(workspace, point)?.found ?? [];
   if (found.length === 0) return [];
-  const named = (await namesakesOf(found, workspace, point.file, "tolerations")).map(({ entry }) =>
+  const named = (await entriesWithKeysOf(found, workspace, point.file, "tolerations")).map(({ entry }) =>
     readToleration(entry),
   );
   const taints = found.flatMap((listed) => taintOf(listed) ?? []);
   // An entry for any key does not spell this one, so no search finds it.
   const placement = taints.length > 0 ? await placementAround(workspace, point.file) : undefined;
   const matching = taints.flatMap((taint) => {
-    const pool = placement && homeOf(taint, placement.cluster)?.pool;
-    const held =
+    const pool = placement && poolTaintOf(taint, placement.cluster)?.pool;
+    const toleration =
       placement?.workloads.flatMap((each) => effectiveTolerations(each, pool, placement.cluster).known) ?? [];
-    return [...named, ...held].filter((each) => matches({ ...each, gaps: [] }, taint) === true);
+    return [...named, ...toleration].filter((each) => matches({ ...each, gaps: [] }, taint) === true);
   });
   const own = found.flatMap(({ entry, list }) => (list.kind === "tolerations" ? [entry] : []));
   const entries = [...own, ...[...(own.length > 0 ? named : []), ...matching].flatMap(({ entry }) => entry ?? [])];
   const definitions = withDefinitions ? await definitionsAt(workspace, point) : [];
-  return places([...definitions, ...entries.map(keySpanOf)], workspace.scopes.of(point.file));
+  return showableSpans([...definitions, ...entries.map(keySpanOf)], workspace.scopes.of(point.file));
 }
 
 /** Also those in no pool or workload, as in a branch that is off. */
-async function namesakesOf(
-  found: readonly Listed[],
+async function entriesWithKeysOf(
+  found: readonly ListEntry[],
   workspace: Workspace,
   near: string,
-  kind: Listed["list"]["kind"],
-): Promise<Listed[]> {
+  kind: ListEntry["list"]["kind"],
+): Promise<ListEntry[]> {
   const keys = [...new Set(found.flatMap(({ entry }) => entry.key.text || []))];
   const mentionsOne = (file: string, text: string): boolean =>
     keys.some((key) => mentionsOf(key, file, text).length > 0);
@@ -74,7 +76,7 @@ async function namesakesOf(
   return entriesIn([...lists]).filter(({ entry }) => keys.includes(entry.key.text ?? ""));
 }
 
-function places(spans: readonly Span[], scope: Scope): Span[] {
-  const open = uniqueBy(spans, spanKey).filter(({ file }) => scope.shows(file));
+function showableSpans(spans: readonly Span[], scope: Scope): Span[] {
+  const open = uniqueBy(spans, spanKey).filter(({ file }) => scope.canShow(file));
   return open.sort((a, b) => (a.file === b.file ? a.start - b.start : a.file < b.file ? -1 : 1));
 }

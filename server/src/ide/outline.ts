@@ -129,15 +129,15 @@ function nameBefore(text: string, offset: number, isCall = false): string {
   return NAME_BEFORE.exec(isCall ? before.replace(/\w+$/, "") : before)?.[1] ?? "";
 }
 
-interface Stretch {
+interface Fragment {
   readonly start: number;
   readonly content: string;
 }
 
 /** The names that begin the lines of a map in YAML's block style. */
-function linesBelow(text: string, { sign, offset }: Level): Stretch[] {
+function linesBelow(text: string, { sign, offset }: Level): Fragment[] {
   const column = offset - lineStart(text, offset);
-  const names: Stretch[] = [];
+  const names: Fragment[] = [];
   for (
     let start = sign === "-" ? offset + 1 : nextLine(text, offset);
     start < text.length;
@@ -151,7 +151,7 @@ function linesBelow(text: string, { sign, offset }: Level): Stretch[] {
 }
 
 /** The text up to the closing bracket, with comments, inner brackets and strings that are no names blanked. */
-function bodyOf(text: string, { offset, isHcl }: Level): Stretch {
+function bodyOf(text: string, { offset, isHcl }: Level): Fragment {
   const start = offset + 1;
   let [content, depth] = ["", 0];
   for (const { 0: token, index } of text.slice(start).matchAll(isHcl ? HCL_TOKEN : YAML_TOKEN)) {

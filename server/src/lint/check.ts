@@ -6,17 +6,17 @@ import { fileSource } from "../base/source";
 import { spanKey, startOf, type Related, type Span } from "../base/span";
 import { inspect, unreadBuild, type Build } from "../builds/build";
 import { holdsList } from "../catalog/keywords";
-import { claim } from "../project/claims";
+import { findBuilds } from "../project/find-builds";
 import { CONFIG_FILES } from "../project/config";
-import { leadsOut, type Scope } from "../project/scope";
-import { inSlices, type Watcher } from "../project/slices";
+import { linkOutOfScope, type Scope } from "../project/scope";
+import { inSlices, type OnProgress } from "../project/slices";
 import { Workspace } from "../project/workspace";
 import { notChecked } from "../rules/file-rules";
 import type { Fix, Rule } from "../rules/rule";
-import { distinct, findingOf, inTextOrder, tighten, type Finding } from "./finding";
+import { distinctFindings, findingOf, inTextOrder, shortenSpan, type Finding } from "./finding";
 import { isEditable } from "./fixes/editable";
-import { Ignores } from "./ignores/ignores";
-import { verdictOn, type Verdict } from "./verdict";
+import { IgnoreComments } from "./ignores/comments";
+import { lintBuild, type LintResult } from "./lint-build";
 
 export interface FileReport {
   /** In the order of the text. */
@@ -57,19 +57,19 @@ export async function checkInSlices(
   files: readonly string[],
   named: ReadonlySet<string>,
   isStrict: boolean,
-  watcher: Watcher,
+  onProgress: OnProgress,
 ): Promise<Report> {
   await workspace.prepare(files);
   const check = new Check(workspace, named, isStrict);
-  await inSlices(files, (file) => check.include(file), watcher);
-  const atTheEnd = (): void => watcher(files.length, files.length);
+  await inSlices(files, (file) => check.include(file), onProgress);
+  const atTheEnd = (): void => onProgress(files.length, files.length);
   await inSlices(check.reached, (file) => check.finish(file), atTheEnd);
   return check.report();
 }
 
 /** One check, a file at a time: include each file, then finish each that was reached. */
 class Check {
-  private readonly verdicts = new Map<string, Verdict>();
+  private readonly results = new Map<string, LintResult>();
   private readonly scopes = new Map<string, Scope>();
   private readonly seen = new Set<string>();
   private readonly failures: Report["failures"][number][] = [];
@@ -83,7 +83,7 @@ class Check {
   ) {}
 
   get reached(): string[] {
-    return [...this.verdicts.keys()];
+    return [...this.results.keys()];
   }
 
   include(file: string): void {
@@ -94,23 +94,23 @@ class Check {
       const closed = this.workspace.files.refusalToList(file);
       if (closed) throw closed;
       const builds =
-        claim(file, scope)?.builds ??
+        findBuilds(file, scope)?.builds ??
         (this.isStrict && this.named.has(file)
           ? [unreadBuild(`unread:${file}`, () => [new NotChecked(UNKNOWN_KIND, startOf(file))])]
           : undefined);
       if (!builds) return;
-      if (!scope.shows(file)) {
+      if (!scope.canShow(file)) {
         const hasList = builds.some((build) => inspect(build).sites.length > 0);
-        throw hasList ? asInput(leadsOut(file)) : leadsOut(file);
+        throw hasList ? asInput(linkOutOfScope(file)) : linkOutOfScope(file);
       }
       // A route may pass over a file that seems to have no list, only because it cannot be read.
       const source = attempt(() => scope.read(file));
-      this.verdictOf(file).skipped.push(...(source instanceof NotChecked ? [source] : []));
-      for (const build of builds) this.judge(build, file, scope);
+      this.resultOf(file).skipped.push(...(source instanceof NotChecked ? [source] : []));
+      for (const build of builds) this.addBuild(build, file, scope);
     } catch (error) {
-      if (error instanceof NotChecked) this.verdictOf(error.at.file).skipped.push(error);
+      if (error instanceof NotChecked) this.resultOf(error.at.file).skipped.push(error);
       else {
-        this.verdicts.delete(file);
+        this.results.delete(file);
         this.failures.push({ file, error });
       }
     }
@@ -119,7 +119,7 @@ class Check {
   finish(file: string): void {
     const isNamed = this.named.has(file);
     if (this.workspace.scopes.of(file).excludes(file) || (!isNamed && this.workspace.isVendored(file))) return;
-    this.finished.set(file, this.reportOn(file, this.verdictOf(file)));
+    this.finished.set(file, this.reportOn(file, this.resultOf(file)));
   }
 
   report(): Report {
@@ -127,32 +127,32 @@ class Check {
     return { files: this.finished, mistakes, failures: this.failures };
   }
 
-  private judge(build: Build, file: string, scope: Scope): void {
+  private addBuild(build: Build, file: string, scope: Scope): void {
     const { workspace, seen } = this;
     const key = `${scope.root}\0${build.id}`;
     if (seen.has(key)) return;
-    const { findings, skipped, lists = [] } = verdictOn(build, file, scope, workspace.placements);
-    for (const finding of findings) this.verdictOf(finding.at.file).findings.push(finding);
-    const user = [...lists, startOf(file)].find((at) => this.shows(at.file, scope));
+    const { findings, skipped, lists = [] } = lintBuild(build, file, scope, workspace.placements);
+    for (const finding of findings) this.resultOf(finding.at.file).findings.push(finding);
+    const user = [...lists, startOf(file)].find((at) => this.isReportedOn(at.file, scope));
     // A refusal may have to wait for a file of the user's own.
     if (user || skipped.length === 0) seen.add(key);
     for (const refusal of skipped) {
-      const placed = this.placed(refusal, user, scope);
-      if (placed) this.verdictOf(placed.at.file).skipped.push(placed);
+      const placed = this.visibleRefusal(refusal, user, scope);
+      if (placed) this.resultOf(placed.at.file).skipped.push(placed);
     }
   }
 
   /** Where a list depends on a file that is not shown, the refusal moves to the `user` of that file. */
-  private placed(refusal: NotChecked, user: Span | undefined, scope: Scope): NotChecked | undefined {
+  private visibleRefusal(refusal: NotChecked, user: Span | undefined, scope: Scope): NotChecked | undefined {
     const { file } = refusal.at;
-    if (this.shows(file, scope)) return refusal;
-    if (!matters(refusal, scope) || this.workspace.scopes.of(file).excludes(file)) return undefined;
-    const isOwnLink = !scope.shows(file) && this.shows(dirname(file), scope);
-    return isOwnLink ? asInput(leadsOut(file)) : user && movedTo(user, refusal);
+    if (this.isReportedOn(file, scope)) return refusal;
+    if (!affectsLists(refusal, scope) || this.workspace.scopes.of(file).excludes(file)) return undefined;
+    const isOwnLink = !scope.canShow(file) && this.isReportedOn(dirname(file), scope);
+    return isOwnLink ? asInput(linkOutOfScope(file)) : user && refusalAtUse(user, refusal);
   }
 
-  private shows(file: string, scope: Scope): boolean {
-    return scope.shows(file) && (this.named.has(file) || !(this.workspace.isVendored(file) || scope.isHidden(file)));
+  private isReportedOn(file: string, scope: Scope): boolean {
+    return scope.canShow(file) && (this.named.has(file) || !(this.workspace.isVendored(file) || scope.isHidden(file)));
   }
 
   private isEditable(file: string): boolean {
@@ -161,26 +161,26 @@ class Check {
     return answer;
   }
 
-  private verdictOf(file: string): Verdict {
-    const verdict = this.verdicts.get(file) ?? { findings: [], skipped: [] };
-    this.verdicts.set(file, verdict);
+  private resultOf(file: string): LintResult {
+    const verdict = this.results.get(file) ?? { findings: [], skipped: [] };
+    this.results.set(file, verdict);
     return verdict;
   }
 
   /** Applies the user's settings and ignore comments to what the rules found in one file. */
-  private reportOn(file: string, verdict: Verdict): FileReport {
+  private reportOn(file: string, verdict: LintResult): FileReport {
     const content = attempt(() => this.workspace.files.read(file));
     const text = typeof content === "string" ? content : "";
     const scope = this.workspace.scopes.of(file);
     const { rules } = scope.config;
-    const ignores = new Ignores(fileSource(file, text));
+    const ignores = new IgnoreComments(fileSource(file, text));
     const isShown = (finding: Finding): boolean => rules[finding.rule] !== "off" && !ignores.hides(finding);
 
-    const relevant = verdict.skipped.filter((refusal) => matters(refusal, scope, this.named.has(file)));
+    const relevant = verdict.skipped.filter((refusal) => affectsLists(refusal, scope, this.named.has(file)));
     const refusals = [...new Map(relevant.map((each) => [spanKey(each.at), each])).values()];
     const shown = refusals.filter((refusal) => isShown(notCheckedFinding(refusal)));
     const skipped = uniqueBy(shown, (refusal) => (isOutOfSteps(refusal) ? refusal.message : spanKey(refusal.at)));
-    const found = distinct(verdict.findings).filter(isShown);
+    const found = distinctFindings(verdict.findings).filter(isShown);
     const hasRun = ({ id, check, checkPlacement, waitsForCluster }: Rule): boolean =>
       rules[id] !== "off" &&
       (checkPlacement || waitsForCluster ? this.workspace.placements.isBuilt(scope) : check !== undefined);
@@ -191,7 +191,7 @@ class Check {
     const finished = findings.map((finding) => {
       const level = rules[finding.rule];
       const severity = level === undefined || level === "off" ? finding.severity : level;
-      return { ...finding, severity, at: tighten(finding.at, text), fixes: finding.fixes.filter(isOurs) };
+      return { ...finding, severity, at: shortenSpan(finding.at, text), fixes: finding.fixes.filter(isOurs) };
     });
     return { findings: finished.sort(inTextOrder), skipped };
   }
@@ -200,21 +200,21 @@ class Check {
 // Which refusals the user hears of, and where: those of text that holds or feeds a list.
 
 /** A route knows what its lists are made from. For other text that cannot be parsed, only its words can tell. */
-export function matters(refusal: NotChecked, scope: Scope, isNamed = false): boolean {
+export function affectsLists(refusal: NotChecked, scope: Scope, isNamed = false): boolean {
   if (refusal instanceof UnfilledTemplate) return false;
   const { at, unreadable } = refusal;
   const isInput = refusal instanceof NotCheckedInput;
   const source = attempt(() => scope.read(at.file));
   if (source instanceof NotChecked) {
-    const gist = scope.gistOf(at.file);
-    return !gist || (!gist.isEncrypted && (isInput || isNamed || gist.holdsList));
+    const skimmed = scope.skim(at.file);
+    return !skimmed || (!skimmed.isEncrypted && (isInput || isNamed || skimmed.holdsList));
   }
   const text = source?.text ?? "";
   return !isEncrypted(text) && (isInput || holdsList(unreadable ? text.slice(unreadable.start, unreadable.end) : text));
 }
 
 /** For a file that the user is not shown. Its syntax error is left out too, since that may quote it. */
-export function movedTo(user: Span, { at, message, unreadable }: NotChecked): NotChecked {
+export function refusalAtUse(user: Span, { at, message, unreadable }: NotChecked): NotChecked {
   const name = relative(dirname(user.file), at.file).replaceAll(sep, "/");
   return new NotCheckedInput(
     `this depends on ${name}, ${unreadable ? "which has a syntax error" : `but ${message}`}`,

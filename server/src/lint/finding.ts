@@ -35,10 +35,10 @@ export function judge(
   return all.flatMap((site) => byEachRule((rule) => rule.check?.(site, settings, cluster)));
 }
 
-export function judgePlacement(members: readonly ClusterObject[], cluster: Cluster): Finding[] {
-  return members.flatMap((member) =>
-    member.kind === "workload" && !member.isOverridden
-      ? byEachRule((rule) => rule.checkPlacement?.(member, cluster))
+export function judgePlacement(objects: readonly ClusterObject[], cluster: Cluster): Finding[] {
+  return objects.flatMap((object) =>
+    object.kind === "workload" && !object.isOverridden
+      ? byEachRule((rule) => rule.checkPlacement?.(object, cluster))
       : [],
   );
 }
@@ -60,7 +60,7 @@ export function findingOf(rule: Rule, { at, message, severity, related = [], fix
 }
 
 /** One fault gives one finding, however many lists it reaches: the most severe, and of those the first. */
-export function distinct(findings: readonly Finding[]): Finding[] {
+export function distinctFindings(findings: readonly Finding[]): Finding[] {
   const byFault = new Map<string, Finding>();
   for (const finding of findings) {
     const key = `${finding.rule} ${spanKey(finding.at)}`;
@@ -76,7 +76,7 @@ export function inTextOrder(a: Finding, b: Finding): number {
 }
 
 /** A squiggle over a screenful of lines points at nothing, so a long span is cut to its first line. */
-export function tighten(span: Span, text: string): Span {
+export function shortenSpan(span: Span, text: string): Span {
   const spanned = text.slice(span.start, span.end);
   let offset = 0;
   for (let line = 0; line < MOST_LINES; line++) offset = nextLine(spanned, offset);

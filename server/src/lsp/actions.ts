@@ -10,8 +10,8 @@ import {
 import type { TextChange } from "../base/span";
 import { checkFiles } from "../lint/check";
 import type { Finding } from "../lint/finding";
-import { fixUntilSettled } from "../lint/fixes/fixing";
-import { ignoreCommentEdits } from "../lint/ignores/ignoring";
+import { fixUntilSettled } from "../lint/fixes/apply";
+import { ignoreCommentEdits } from "../lint/ignores/add-comments";
 import type { Workspace } from "../project/workspace";
 import { preferredOf, type Fix } from "../rules/rule";
 import type { Converter } from "./convert";
@@ -21,7 +21,7 @@ import { FIX_ALL_KIND } from "./protocol";
 const MOST_FINDINGS_IN_MENU = 20;
 
 /** An edit, and the text of each file that it was made for. */
-interface Offer {
+interface DeferredEdit {
   readonly edit: WorkspaceEdit;
   readonly digests: Readonly<Record<string, string>>;
 }
@@ -45,7 +45,7 @@ export class Actions {
 
   /** The action with its edit, or undefined if a file that it edits has changed since it was offered. */
   resolve(action: CodeAction): CodeAction | undefined {
-    const { edit, digests } = (action.data ?? {}) as Partial<Offer>;
+    const { edit, digests } = (action.data ?? {}) as Partial<DeferredEdit>;
     if (!digests) return action;
     // The watcher may not have told of a change yet.
     this.workspace.files.contentChanged(Object.keys(digests));
@@ -57,7 +57,10 @@ export class Actions {
   private offer(changes: readonly TextChange[]): Pick<CodeAction, "edit" | "data"> {
     const edit = this.convert.edit(changes);
     if (!this.client.resolvesEdits) return { edit };
-    const data: Offer = { edit, digests: Object.fromEntries(changes.map(({ file }) => [file, this.digestOf(file)])) };
+    const data: DeferredEdit = {
+      edit,
+      digests: Object.fromEntries(changes.map(({ file }) => [file, this.digestOf(file)])),
+    };
     return { data };
   }
 
@@ -97,10 +100,10 @@ export class Actions {
 
   private otherActions(finding: Finding): CodeAction[] {
     const { rule } = finding;
-    const reaches = rule === "unused-ignore" ? [] : (["line", "file"] as const);
-    const ignores = reaches.flatMap((reach) => {
-      const changes = ignoreCommentEdits(this.workspace, finding.at.file, [finding], reach);
-      const title = `Ignore ${rule} ${reach === "line" ? "here" : "in this file"}`;
+    const extents = rule === "unused-ignore" ? [] : (["line", "file"] as const);
+    const ignores = extents.flatMap((extent) => {
+      const changes = ignoreCommentEdits(this.workspace, finding.at.file, [finding], extent);
+      const title = `Ignore ${rule} ${extent === "line" ? "here" : "in this file"}`;
       return changes.length > 0 ? [{ ...this.action(title, finding), ...this.offer(changes) }] : [];
     });
     const { explainCommand } = this.client;

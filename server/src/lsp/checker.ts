@@ -1,7 +1,7 @@
 import type { Diagnostic } from "vscode-languageserver";
 import { checkFiles, checkInSlices, type FileReport, type Report } from "../lint/check";
 import type { Finding } from "../lint/finding";
-import { yieldToEvents, type Watcher } from "../project/slices";
+import { yieldToEvents, type OnProgress } from "../project/slices";
 import type { Workspace } from "../project/workspace";
 import { notChecked } from "../rules/file-rules";
 import type { Converter } from "./convert";
@@ -18,7 +18,7 @@ export interface CheckerHost {
   /** Called with all that is known, after each check. */
   readonly show: (diagnostics: Diagnostics) => void;
   readonly showStatus: (status: Status) => void;
-  readonly inBackground: <T>(work: (watcher: Watcher) => Promise<T>) => Promise<T>;
+  readonly inBackground: <T>(work: (onProgress: OnProgress) => Promise<T>) => Promise<T>;
   readonly log: (message: string) => void;
 }
 
@@ -36,7 +36,7 @@ export class Checker {
   /** Absent until the whole workspace is asked for. */
   private ofFolders?: Diagnostics;
   /** Whether the last check of each left a file out, which no diagnostic need show. */
-  private readonly hasGaps = { open: false, folders: false };
+  private readonly hasUnchecked = { open: false, folders: false };
   private shownStatus?: Status;
   private isStale = false;
   private pending?: Promise<void>;
@@ -76,7 +76,7 @@ export class Checker {
   }
 
   /** Takes the place of a check in the background. From now on, files that are not open are kept current too. */
-  async checkFolders(shown: Watcher): Promise<Report> {
+  async checkFolders(shown: OnProgress): Promise<Report> {
     clearTimeout(this.background);
     this.asked++;
     this.showStatus();
@@ -91,22 +91,22 @@ export class Checker {
     }
   }
 
-  private async checkAll(shown: Watcher): Promise<Report> {
+  private async checkAll(shown: OnProgress): Promise<Report> {
     const { workspace } = this;
     const build = async (files: readonly string[]): Promise<void> => {
       if (await workspace.placements.build(files)) this.changed();
     };
     // Building is itself a change, which would have the first run done again.
     await build(this.filesInFolders());
-    const report = await workspace.undisturbed(async (watcher) => {
+    const report = await workspace.retryOnChange(async (onProgress) => {
       const files = this.filesInFolders();
       await build(files);
-      const all = await checkInSlices(workspace, files, new Set(), false, watcher);
+      const all = await checkInSlices(workspace, files, new Set(), false, onProgress);
       const listed = new Set(files);
       return { ...all, files: new Map([...all.files].filter(([file]) => listed.has(file))) };
     }, shown);
     this.ofFolders = this.diagnosticsOf(report, new Set());
-    this.hasGaps.folders = notCheckedIn(report) > 0;
+    this.hasUnchecked.folders = notCheckedIn(report) > 0;
     if (!this.pending) this.host.show(this.known());
     return report;
   }
@@ -153,7 +153,7 @@ export class Checker {
     const before = this.ofOpen;
     const report = checkFiles(this.workspace, [...open], open);
     this.ofOpen = this.diagnosticsOf(report, open);
-    this.hasGaps.open = notCheckedIn(report) > 0;
+    this.hasUnchecked.open = notCheckedIn(report) > 0;
     const index = this.index([...open]);
     this.awaitedIndex = before.size + this.ofOpen.size === 0 ? index : undefined;
     if (!this.awaitedIndex) this.host.show(this.known());
@@ -171,7 +171,7 @@ export class Checker {
     // With no folder, the open files are all that there is.
     if (!this.ofFolders && this.host.folders().length > 0) return "open-files";
     const hasFindings = [...this.known().values()].some(({ length }) => length > 0);
-    return hasFindings || this.hasGaps.open || this.hasGaps.folders ? "workspace" : "clean";
+    return hasFindings || this.hasUnchecked.open || this.hasUnchecked.folders ? "workspace" : "clean";
   }
 
   /** Starts to build the indexes that these files lack, and has them checked again with it. */

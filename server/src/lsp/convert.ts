@@ -3,7 +3,7 @@ import { DiagnosticSeverity, DiagnosticTag, type Diagnostic, type WorkspaceEdit 
 import { groupBy } from "../base/collections";
 import type { Related, TextChange } from "../base/span";
 import type { Finding } from "../lint/finding";
-import type { Fixed } from "../lint/fixes/fixing";
+import type { Fixed } from "../lint/fixes/apply";
 import type { Workspace } from "../project/workspace";
 import type { OpenDocuments } from "./documents";
 import { DIAGNOSTIC_SOURCE } from "./protocol";

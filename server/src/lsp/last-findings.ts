@@ -8,14 +8,14 @@ export class LastFindings {
 
   /** The report's findings, and in spoilt text the earlier ones, moved with the edits and without their fixes. */
   update(file: string, text: string, { findings, skipped }: FileReport): Finding[] {
-    const spoilt = skipped.flatMap(({ unreadable }) => unreadable ?? []);
+    const broken = skipped.flatMap(({ unreadable }) => unreadable ?? []);
     const last = this.shown.get(file);
-    const move = last && spoilt.length > 0 ? mover(file, last.text, text) : undefined;
+    const move = last && broken.length > 0 ? spanMapper(file, last.text, text) : undefined;
     const isFresh = ({ rule, at }: Finding): boolean =>
       findings.some((each) => each.rule === rule && each.at.start === at.start);
     const kept = (move ? (last?.findings ?? []) : []).flatMap((finding) => {
       const at = move?.(finding.at);
-      if (!at || finding.rule === "not-checked" || !spoilt.some((span) => contains(span, at))) return [];
+      if (!at || finding.rule === "not-checked" || !broken.some((span) => contains(span, at))) return [];
       const related = finding.related.map((place) => ({ ...place, at: move?.(place.at) ?? at }));
       return [{ ...finding, at, related, fixes: [] }].filter((moved) => !isFresh(moved));
     });
@@ -30,7 +30,7 @@ export class LastFindings {
 }
 
 /** Takes the difference between two texts for one replacement. A span whose start was replaced is gone. */
-export function mover(file: string, before: string, after: string): (span: Span) => Span | undefined {
+export function spanMapper(file: string, before: string, after: string): (span: Span) => Span | undefined {
   const shortest = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shortest && before[head] === after[head]) head++;

@@ -11,7 +11,7 @@ import type { Span } from "../base/span";
 import { lensesIn, type Lens } from "../ide/lenses";
 import type { Workspace } from "../project/workspace";
 import type { OpenDocuments } from "./documents";
-import { mover } from "./last-findings";
+import { spanMapper } from "./last-findings";
 import { StaleNotice } from "./progress";
 import type { InitializationOptions, Settings } from "./protocol";
 
@@ -75,9 +75,9 @@ export class Lenses {
   private async steadyIn(file: string): Promise<readonly Lens[]> {
     const { workspace, documents, shown } = this;
     const [text, last] = [workspace.textOf(file), shown.get(file)];
-    const isSpoilt =
+    const isBroken =
       last?.lenses.length && workspace.inspectAround(file).skipped.some(({ unreadable }) => unreadable?.file === file);
-    const lenses = isSpoilt ? moved(last.lenses, mover(file, last.text, text)) : await lensesIn(workspace, file);
+    const lenses = isBroken ? moved(last.lenses, spanMapper(file, last.text, text)) : await lensesIn(workspace, file);
     shown.set(file, { text, lenses });
     for (const each of shown.keys()) if (documents.versionOf(each) === undefined) shown.delete(each);
     return lenses;

@@ -2,7 +2,7 @@ import { MarkupKind, type MarkupContent } from "vscode-languageserver";
 import { withoutControls } from "../base/display";
 import type { Span } from "../base/span";
 import { spanName, type Inline, type Line, type Prose } from "../ide/prose";
-import type { Mask } from "../project/secrets/mask";
+import type { Mask } from "../project/mask";
 import type { Workspace } from "../project/workspace";
 import type { OpenDocuments } from "./documents";
 
@@ -54,7 +54,7 @@ export class Markup {
 
   private link(at: Span, near: string): string {
     const name = this.text(spanName(this.workspace, at, near));
-    if (!this.isMarkdown || !this.workspace.scopes.of(near).shows(at.file)) return name;
+    if (!this.isMarkdown || !this.workspace.scopes.of(near).canShow(at.file)) return name;
     const target = this.documents
       .uriOf(at.file)
       .replace(/[()<>&\\\s]/g, (sign) => Buffer.from(sign).toString("hex").replace(/../g, "%$&"));

@@ -3,10 +3,10 @@ import type { Connection, Location } from "vscode-languageserver";
 import { spanKey, type Span } from "../base/span";
 import { CONFIG_FILES } from "../project/config";
 import { makeGrids } from "../project/placement/make-grids";
-import type { Watcher } from "../project/slices";
+import type { OnProgress } from "../project/slices";
 import type { Workspace } from "../project/workspace";
 import type { OpenDocuments } from "./documents";
-import { StaleNotice, withProgress, type Asker } from "./progress";
+import { StaleNotice, withProgress, type RequestTokens } from "./progress";
 import { PLACEMENT_CHANGED, type Requests } from "./protocol";
 
 type Answer = Requests["taintlint/placement"]["result"];
@@ -22,13 +22,13 @@ export class PlacementFeed {
     private readonly folders: () => readonly string[],
   ) {}
 
-  async answer(uri: string | undefined, asker: Asker): Promise<Answer> {
-    return withProgress(this.connection, "taintlint: reading workloads", asker, (shown) =>
-      this.workspace.undisturbed((watcher) => this.gridsAround(uri, watcher), shown),
+  async answer(uri: string | undefined, request: RequestTokens): Promise<Answer> {
+    return withProgress(this.connection, "taintlint: reading workloads", request, (shown) =>
+      this.workspace.retryOnChange((onProgress) => this.gridsAround(uri, onProgress), shown),
     ).finally(() => this.notice.answered());
   }
 
-  private async gridsAround(uri: string | undefined, watcher: Watcher): Promise<Answer> {
+  private async gridsAround(uri: string | undefined, onProgress: OnProgress): Promise<Answer> {
     const { workspace, documents } = this;
     const named = uri === undefined ? undefined : documents.fileOf(uri);
     // A folder's scope is that of any file in it, whether or not there is one.
@@ -44,7 +44,7 @@ export class PlacementFeed {
       positions.set(key, position);
       return position;
     };
-    const all = await makeGrids(workspace, [...new Set([...listed, ...unsaved])], placeOf, watcher);
+    const all = await makeGrids(workspace, [...new Set([...listed, ...unsaved])], placeOf, onProgress);
     const root = named && workspace.scopes.of(named).root;
     const grids = all.filter((grid) => grid.root === root || grid.pools.length + grid.workloads.length > 0);
     return { grids, places, root };

@@ -6,13 +6,13 @@ import {
   type ProgressToken,
   type WorkDoneProgressReporter,
 } from "vscode-languageserver";
-import type { Watcher } from "../project/slices";
+import type { OnProgress } from "../project/slices";
 
 /** Work that is over sooner shows no progress, unless the client has asked for it. */
 const SHOW_AFTER_MS = 500;
 
 /** The request that long work is done for. */
-export interface Asker {
+export interface RequestTokens {
   readonly token?: CancellationToken;
   readonly workDoneToken?: ProgressToken;
 }
@@ -21,8 +21,8 @@ export interface Asker {
 export async function withProgress<T>(
   { window }: Connection,
   title: string,
-  { token, workDoneToken }: Asker,
-  work: (watcher: Watcher) => Promise<T>,
+  { token, workDoneToken }: RequestTokens,
+  work: (onProgress: OnProgress) => Promise<T>,
 ): Promise<T> {
   let reporter: WorkDoneProgressReporter | undefined;
   let [isOver, ownToken, shown]: [boolean, CancellationToken?, number?] = [false];

@@ -13,30 +13,30 @@ export type DiagnosticMode = "push" | "pull" | "pull-with-refresh";
 
 /** Tells the client what has changed since it was last told. */
 export class Publisher {
-  private told = new Map<string, { id: string; version: number | undefined }>();
+  private published = new Map<string, { id: string; version: number | undefined }>();
 
   constructor(
     private readonly connection: Connection,
     private readonly documents: OpenDocuments,
-    private readonly delivery: DiagnosticMode,
+    private readonly mode: DiagnosticMode,
   ) {}
 
   show(diagnostics: Diagnostics): void {
-    const told: typeof this.told = new Map();
+    const published: typeof this.published = new Map();
     let isUnasked = false;
-    for (const uri of new Set([...this.told.keys(), ...diagnostics.keys()])) {
+    for (const uri of new Set([...this.published.keys(), ...diagnostics.keys()])) {
       const items = diagnostics.get(uri) ?? [];
-      const [last, now] = [this.told.get(uri), { id: idOf(items), version: this.versionOf(uri) }];
-      if (diagnostics.has(uri)) told.set(uri, now);
+      const [last, now] = [this.published.get(uri), { id: idOf(items), version: this.versionOf(uri) }];
+      if (diagnostics.has(uri)) published.set(uri, now);
       const [isNews, isEdited] = [now.id !== (last?.id ?? idOf([])), now.version !== last?.version];
       // A client asks by itself about a document that it has edited.
       isUnasked ||= isNews && !isEdited;
-      if (this.delivery === "push" && (isNews || isEdited)) {
+      if (this.mode === "push" && (isNews || isEdited)) {
         void this.connection.sendDiagnostics({ uri, version: now.version, diagnostics: items });
       }
     }
-    this.told = told;
-    if (isUnasked && this.delivery === "pull-with-refresh") void this.connection.languages.diagnostics.refresh();
+    this.published = published;
+    if (isUnasked && this.mode === "pull-with-refresh") void this.connection.languages.diagnostics.refresh();
   }
 
   documentReport(diagnostics: Diagnostics, uri: string, previousId: string | undefined): DocumentDiagnosticReport {

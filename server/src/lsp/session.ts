@@ -20,7 +20,7 @@ import type { TextDocument } from "vscode-languageserver-textdocument";
 import { isInside, relativePath } from "../base/paths";
 import { isReadOnly, realDisk } from "../host/disk";
 import type { Report } from "../lint/check";
-import { fixUntilSettled } from "../lint/fixes/fixing";
+import { fixUntilSettled } from "../lint/fixes/apply";
 import { prepareReaders } from "../lint/fixes/readers";
 import { Workspace } from "../project/workspace";
 import type { Fix, Severity } from "../rules/rule";
@@ -31,7 +31,7 @@ import { OpenDocuments, pathOfUri } from "./documents";
 import { LanguageFeatures } from "./language-features";
 import { Lenses } from "./lenses";
 import { PlacementFeed } from "./placement-feed";
-import { withProgress, type Asker } from "./progress";
+import { withProgress, type RequestTokens } from "./progress";
 import { STATUS_CHANGED, type InitializationOptions, type Requests } from "./protocol";
 import { Publisher, type DiagnosticMode } from "./publisher";
 
@@ -64,7 +64,7 @@ export class Session {
     const options = (params.initializationOptions ?? {}) as InitializationOptions;
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- all that a client without workspace folders sends
     const { capabilities, workspaceFolders, rootUri } = params;
-    const delivery = deliveryFor(capabilities, options);
+    const mode = diagnosticModeFor(capabilities, options);
     const { dataSupport, resolveSupport } = capabilities.textDocument?.codeAction ?? {};
     const log = (message: string): void => connection.console.error(message);
     this.capabilities = capabilities;
@@ -72,7 +72,7 @@ export class Session {
     this.canWatch =
       capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration === true &&
       params.clientInfo?.name !== "helix";
-    this.isPushing = delivery === "push";
+    this.isPushing = mode === "push";
     this.folders = pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : []));
     this.workspace = new Workspace(
       realDisk((folder, cause) => log(`Could not list ${folder}: ${cause}`)),
@@ -86,7 +86,7 @@ export class Session {
     );
     this.lenses = new Lenses(connection, this.workspace, this.documents, capabilities.workspace, options);
     this.features = new LanguageFeatures(this.workspace, this.documents, this.convert, this.lenses, capabilities);
-    this.publisher = new Publisher(connection, this.documents, delivery);
+    this.publisher = new Publisher(connection, this.documents, mode);
     this.actions = new Actions(this.workspace, this.convert, {
       explainCommand: options.explainCommand,
       resolvesEdits: dataSupport === true && resolveSupport?.properties.includes("edit") === true,
@@ -143,7 +143,7 @@ export class Session {
     if (relevant.length === 0) return;
     const moved = relevant.filter(({ type }) => type !== FileChangeType.Changed);
     this.workspace.files.contentChanged(pathsOf(relevant));
-    if (moved.length > 0) this.workspace.files.cameOrWent(pathsOf(moved));
+    if (moved.length > 0) this.workspace.files.createdOrDeleted(pathsOf(moved));
     this.checker.changed();
   }
 
@@ -171,15 +171,15 @@ export class Session {
 
   async pullWorkspace(
     { previousResultIds }: WorkspaceDiagnosticParams,
-    asker: Asker,
+    request: RequestTokens,
   ): Promise<WorkspaceDiagnosticReport> {
-    await this.checkFolders(asker);
+    await this.checkFolders(request);
     return this.publisher.workspaceReport(await this.checker.current(), previousResultIds);
   }
 
-  async checkWorkspace(asker: Asker): Promise<Requests["taintlint/checkWorkspace"]["result"]> {
+  async checkWorkspace(request: RequestTokens): Promise<Requests["taintlint/checkWorkspace"]["result"]> {
     this.rereadAll();
-    const report = await this.checkFolders(asker);
+    const report = await this.checkFolders(request);
     const mistakes = report.mistakes.map(
       ({ at, message }) => `${this.nameOf(at.file)}:${this.workspace.rangeOf(at).start.line + 1}: ${message}`,
     );
@@ -197,11 +197,11 @@ export class Session {
     };
   }
 
-  async fixAll(uri: string | undefined, asker: Asker): Promise<Requests["taintlint/fixAll"]["result"]> {
+  async fixAll(uri: string | undefined, request: RequestTokens): Promise<Requests["taintlint/fixAll"]["result"]> {
     if (uri === undefined) {
       this.rereadAll();
       // Fixing is one step, which is short once all is checked.
-      await this.checkFolders(asker);
+      await this.checkFolders(request);
       this.rereadAll();
     }
     const files = uri === undefined ? this.checker.filesInFolders() : [this.documents.fileOf(uri) ?? []].flat();
@@ -229,8 +229,8 @@ export class Session {
     return folder === undefined ? file : relativePath(folder, file);
   }
 
-  private checkFolders(asker: Asker): Promise<Report> {
-    return withProgress(this.connection, CHECKING, asker, (watcher) => this.checker.checkFolders(watcher));
+  private checkFolders(request: RequestTokens): Promise<Report> {
+    return withProgress(this.connection, CHECKING, request, (onProgress) => this.checker.checkFolders(onProgress));
   }
 
   /** A command on the whole workspace must not depend on the watcher having caught up. */
@@ -243,12 +243,12 @@ export class Session {
     const gone = pathsOf(removed);
     this.folders = [...this.folders.filter((folder) => !gone.includes(folder)), ...pathsOf(added)];
     this.workspace.setFolders(this.folders);
-    this.workspace.files.cameOrWent(pathsOf(added));
+    this.workspace.files.createdOrDeleted(pathsOf(added));
     this.checker.changed();
   }
 }
 
-function deliveryFor(
+function diagnosticModeFor(
   { textDocument, workspace }: ClientCapabilities,
   { pushDiagnostics }: InitializationOptions,
 ): DiagnosticMode {

@@ -10,7 +10,7 @@ interface Cell {
   readonly inputs: Set<Cell>;
   readonly readers: Set<Cell>;
   /** Something that it depends on, at any remove, has expired since it was last verified. */
-  isSuspect: boolean;
+  mayBeStale: boolean;
   changedAt: number;
   verifiedAt: number;
   askedAt: number;
@@ -59,7 +59,7 @@ export class Cache {
       } finally {
         this.reader = outer;
         // Otherwise an input that is first computed now would seem to have changed since.
-        if (owner && !owner.isSuspect) owner.verifiedAt = this.revision;
+        if (owner && !owner.mayBeStale) owner.verifiedAt = this.revision;
       }
     });
   }
@@ -70,8 +70,8 @@ export class Cache {
     const cells = [...keys].flatMap((key) => this.cells.get(key) ?? []);
     for (const cell of cells) this.expired.add(cell);
     for (const cell of cells) {
-      if (!cell.isSuspect) for (const reader of cell.readers) cells.push(reader);
-      cell.isSuspect = true;
+      if (!cell.mayBeStale) for (const reader of cell.readers) cells.push(reader);
+      cell.mayBeStale = true;
     }
   }
 
@@ -97,7 +97,7 @@ export class Cache {
       outcome: undefined,
       inputs: new Set(),
       readers: new Set(),
-      isSuspect: true,
+      mayBeStale: true,
       changedAt: 0,
       verifiedAt: 0,
       askedAt: 0,
@@ -107,9 +107,9 @@ export class Cache {
   }
 
   private refresh(cell: Cell): void {
-    if (!cell.isSuspect) return;
+    if (!cell.mayBeStale) return;
     const since = cell.verifiedAt;
-    cell.isSuspect = false;
+    cell.mayBeStale = false;
     cell.verifiedAt = this.revision;
     if (!cell.outcome || this.expired.has(cell) || this.hasChangedInput(cell, since)) this.run(cell);
   }

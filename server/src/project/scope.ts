@@ -10,9 +10,9 @@ import { CHART_FILE } from "../builds/helm/chart/files";
 import { archiveOf, type DirectoryEntry, type Project, type ProjectSettings } from "../builds/project";
 import type { Cache } from "./cache";
 import { CONFIG_FILES, readConfig, type Config } from "./config";
-import type { Files, Gist } from "./files/files";
+import type { Files, SkimResult } from "./files";
 
-interface Surroundings {
+interface ScopeContext {
   /** The git root, else the workspace folder. */
   topOf(above: readonly string[]): string | undefined;
   isNamed(file: string): boolean;
@@ -25,10 +25,10 @@ export class Scope implements Project {
   /** A lone file's scope is not `deep`: nobody chose its folder, which may be a home directory. */
   constructor(
     readonly root: string,
-    readonly deep: boolean,
+    readonly isRecursive: boolean,
     private readonly files: Files,
     private readonly cache: Cache,
-    private readonly around: Surroundings = { topOf: () => undefined, isNamed: () => false, isHidden: () => false },
+    private readonly context: ScopeContext = { topOf: () => undefined, isNamed: () => false, isHidden: () => false },
   ) {}
 
   /** The repository's folder. Nothing beyond it is read. */
@@ -48,7 +48,7 @@ export class Scope implements Project {
   get settings(): ProjectSettings {
     return this.memo("settings", () => {
       const { config } = this;
-      const charts = config.charts.map(([glob, folder]) => ({ glob: matcherOf([glob]), folder }));
+      const charts = config.charts.map(([glob, folder]) => ({ glob: gitIgnoreMatcher([glob]), folder }));
       const chartOf = (file: string): string | undefined => {
         const found = charts.find(({ glob }) => this.matches(glob, file));
         return found && resolve(this.root, found.folder);
@@ -58,9 +58,9 @@ export class Scope implements Project {
   }
 
   read(file: string): Source | undefined {
-    if (this.distanceTo(file) === "far" && !this.around.isNamed(file)) {
+    if (this.distanceTo(file) === "far" && !this.context.isNamed(file)) {
       // A link may stand for any text, which is not the same as for none.
-      if (this.exists(file)) throw leadsOut(file);
+      if (this.exists(file)) throw linkOutOfScope(file);
       return undefined;
     }
     const text = this.files.read(file);
@@ -68,13 +68,13 @@ export class Scope implements Project {
   }
 
   /** For a file that `read` refuses. */
-  gistOf(file: string): Gist | undefined {
-    return this.distanceTo(file) === "far" && !this.around.isNamed(file) ? undefined : this.files.gistOf(file);
+  skim(file: string): SkimResult | undefined {
+    return this.distanceTo(file) === "far" && !this.context.isNamed(file) ? undefined : this.files.skim(file);
   }
 
   exists(path: string): boolean {
     const { bounds } = this;
-    if (!bounds.holds(path) || !this.files.exists(path)) return false;
+    if (!bounds.contains(path) || !this.files.exists(path)) return false;
     return path === bounds.top || bounds.distanceTo(dirname(path)) !== "far";
   }
 
@@ -91,22 +91,22 @@ export class Scope implements Project {
   }
 
   /** Whether the user may be pointed to a place in this file. */
-  shows(file: string): boolean {
-    return archiveOf(file) === undefined && (this.distanceTo(file) === "own" || this.around.isNamed(file));
+  canShow(file: string): boolean {
+    return archiveOf(file) === undefined && (this.distanceTo(file) === "own" || this.context.isNamed(file));
   }
 
   isHidden(file: string): boolean {
-    return this.around.isHidden(file);
+    return this.context.isHidden(file);
   }
 
   /** Tells the editor's features what to mask. It replaces what was noted under this key. */
   noteSecrets(key: string, secrets: Secrets): void {
-    this.around.noteSecrets?.(`${this.root}\0${key}`, secrets);
+    this.context.noteSecrets?.(`${this.root}\0${key}`, secrets);
   }
 
   find(name: RegExp): readonly string[] {
     const admits = (path: string, isDirectory: boolean): boolean =>
-      isDirectory ? this.deep : name.test(basename(path));
+      isDirectory ? this.isRecursive : name.test(basename(path));
     return this.memo(`find:${String(name)}`, () => this.files.walk(this.root, admits), { comparable: true });
   }
 
@@ -126,20 +126,20 @@ export class Scope implements Project {
 
   excludes(path: string, isDirectory = false): boolean {
     return this.matches(
-      this.memo("exclude", () => matcherOf(this.config.exclude)),
+      this.memo("exclude", () => gitIgnoreMatcher(this.config.exclude)),
       path,
       isDirectory,
     );
   }
 
   private keyOf(key: string): string {
-    return `scope\0${this.root}\0${String(this.deep)}\0${key}`;
+    return `scope\0${this.root}\0${String(this.isRecursive)}\0${key}`;
   }
 
   private get bounds(): Bounds {
     return this.memo("bounds", () => {
-      const above = foldersFrom(this.root, this.files);
-      return new Bounds(this.root, above, this.around.topOf(above), this.files);
+      const above = realAncestors(this.root, this.files);
+      return new Bounds(this.root, above, this.context.topOf(above), this.files);
     });
   }
 
@@ -159,7 +159,7 @@ export class Scope implements Project {
 }
 
 /** The folder and those above it. Whoever has followed a link out of one has left it. */
-export function foldersFrom(folder: string, files: Files): string[] {
+export function realAncestors(folder: string, files: Files): string[] {
   const real = files.realPath(folder);
   return ancestors(folder).filter((each) => isInside(files.realPath(each), real));
 }
@@ -168,7 +168,7 @@ export function configIn(folder: string, files: Files): string | undefined {
   return CONFIG_FILES.map((name) => join(folder, name)).find((file) => files.exists(file));
 }
 
-export function matcherOf(patterns: readonly string[]): Ignore {
+export function gitIgnoreMatcher(patterns: readonly string[]): Ignore {
   const anchored = patterns.map((pattern) => pattern.replace(/^(!?)\.\//, "$1/"));
   return ignore({ ignorecase: false, allowRelativePaths: true }).add(anchored);
 }
@@ -181,16 +181,16 @@ export function matcherOf(patterns: readonly string[]): Ignore {
  */
 export type Distance = "own" | "near" | "far";
 
-export function leadsOut(link: string): NotChecked {
+export function linkOutOfScope(link: string): NotChecked {
   return new NotChecked("it is a symbolic link that leads out of the scope", startOf(link));
 }
 
 export class Bounds {
   /** All beyond it is far. */
   readonly top: string;
-  private readonly home: string;
+  private readonly ownRoot: string;
   private readonly realTop: string;
-  private readonly realHome: string;
+  private readonly realOwnRoot: string;
 
   /** `above` are the folders above the scope's root. Any of them may itself be reached through a link. */
   constructor(
@@ -202,21 +202,21 @@ export class Bounds {
     // A scope may begin in the middle of a chart, as that of a lone template does. The chart is one whole all the same.
     const gitRoot = gitRootAmong(above, files);
     const within = gitRoot === undefined ? above : above.slice(0, above.indexOf(gitRoot) + 1);
-    this.home = within.findLast((folder) => files.exists(join(folder, CHART_FILE))) ?? root;
-    this.top = repository !== undefined && isInside(repository, this.home) ? repository : this.home;
-    this.realHome = files.realPath(this.home);
+    this.ownRoot = within.findLast((folder) => files.exists(join(folder, CHART_FILE))) ?? root;
+    this.top = repository !== undefined && isInside(repository, this.ownRoot) ? repository : this.ownRoot;
+    this.realOwnRoot = files.realPath(this.ownRoot);
     this.realTop = files.realPath(this.top);
   }
 
   /** As it is spelt, with no look at the disk. */
-  holds(path: string): boolean {
+  contains(path: string): boolean {
     return isInside(this.top, path);
   }
 
   distanceTo(path: string): Distance {
-    if (!this.holds(path)) return "far";
+    if (!this.contains(path)) return "far";
     const real = this.files.realPath(archiveOf(path) ?? path);
-    if (isInside(this.realHome, real)) return "own";
+    if (isInside(this.realOwnRoot, real)) return "own";
     return isInside(this.realTop, real) ? "near" : "far";
   }
 
@@ -231,7 +231,9 @@ export class Bounds {
   follow(path: string): string {
     if (archiveOf(path) !== undefined || this.distanceTo(path) === "far") return path;
     const real = this.files.realPath(path);
-    const [folder, realFolder] = isInside(this.realHome, real) ? [this.home, this.realHome] : [this.top, this.realTop];
+    const [folder, realFolder] = isInside(this.realOwnRoot, real)
+      ? [this.ownRoot, this.realOwnRoot]
+      : [this.top, this.realTop];
     return join(folder, relative(realFolder, real));
   }
 }

@@ -5,17 +5,17 @@ import { attempt } from "../base/limits";
 import { ancestors, gitRootAmong, isInside, relativePath } from "../base/paths";
 import { archiveOf } from "../builds/project";
 import type { Cache } from "./cache";
-import { isVendored } from "./claims";
-import type { Files } from "./files/files";
-import { configIn, foldersFrom, matcherOf, Scope } from "./scope";
-import { SecretsMet } from "./secrets/secrets";
+import { isVendored } from "./find-builds";
+import type { Files } from "./files";
+import { configIn, realAncestors, gitIgnoreMatcher, Scope } from "./scope";
+import { KnownSecrets } from "./secrets";
 
 /** Where a folder has git's patterns, the strongest first. */
 const IGNORE_FILES = [[".gitignore"], [".git", "info", "exclude"]];
 
 /** Finds the scope of a file, and whether git ignores it. */
 export class Scopes {
-  readonly secretsMet = new SecretsMet();
+  readonly knownSecrets = new KnownSecrets();
   private folders: readonly string[] = [];
   private named: ReadonlySet<string> = new Set();
   private namedFolders: readonly string[] = [];
@@ -52,13 +52,13 @@ export class Scopes {
   /** That of the files in a folder. */
   at(folder: string): Scope {
     return this.cache.get(`scope-of\0${folder}`, () => {
-      const above = foldersFrom(folder, this.files);
+      const above = realAncestors(folder, this.files);
       const root = above.find((each) => configIn(each, this.files)) ?? this.topOf(above);
       return new Scope(root ?? folder, root !== undefined, this.files, this.cache, {
         topOf: (folders) => this.topOf(folders),
         isNamed: (file) => this.cache.get("named", () => this.named).has(file),
         isHidden: (file) => this.isHidden(file),
-        noteSecrets: (key, secrets) => this.secretsMet.note(key, secrets),
+        noteSecrets: (key, secrets) => this.knownSecrets.note(key, secrets),
       });
     });
   }
@@ -116,7 +116,7 @@ export class Scopes {
       const own = IGNORE_FILES.flatMap((path) => {
         const text =
           entries.some(({ name }) => name === path[0]) && attempt(() => this.files.read(join(folder, ...path)));
-        return typeof text === "string" ? { folder, matcher: matcherOf(text.split(/\r?\n/)) } : [];
+        return typeof text === "string" ? { folder, matcher: gitIgnoreMatcher(text.split(/\r?\n/)) } : [];
       });
       const top = this.topOf(ancestors(folder)) ?? folder;
       return top === folder ? own : [...own, ...this.gitIgnoresAt(dirname(folder))];

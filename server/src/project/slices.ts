@@ -8,9 +8,9 @@ const SLICE_MS = 8;
 const QUIET_MS = 250;
 
 /** Hears after each pause how far the work has come. It ends the work by throwing. */
-export type Watcher = (done: number, total: number) => void;
+export type OnProgress = (done: number, total: number) => void;
 
-class Disturbed extends Error {}
+class FilesChanged extends Error {}
 
 /** Lets waiting messages be handled. A timer does that anywhere, but costs a millisecond that Node's own way does not. */
 export function yieldToEvents(): Promise<void> {
@@ -18,13 +18,17 @@ export function yieldToEvents(): Promise<void> {
   return new Promise((resolve) => later(resolve));
 }
 
-export async function inSlices<T>(items: readonly T[], work: (item: T) => unknown, watcher?: Watcher): Promise<void> {
+export async function inSlices<T>(
+  items: readonly T[],
+  work: (item: T) => unknown,
+  onProgress?: OnProgress,
+): Promise<void> {
   let since = performance.now();
   for (const [index, item] of items.entries()) {
     work(item);
     if (performance.now() - since < SLICE_MS) continue;
     await yieldToEvents();
-    watcher?.(index + 1, items.length);
+    onProgress?.(index + 1, items.length);
     since = performance.now();
   }
 }
@@ -33,27 +37,27 @@ export async function inSlices<T>(items: readonly T[], work: (item: T) => unknow
  * The result of a run of `work` during which no file changed, so that it fits the text as it is when the promise
  * settles. A disturbed run stops at its next pause. What it has computed stays in the cache for the next.
  */
-export async function undisturbed<T>(
+export async function retryOnChange<T>(
   cache: Cache,
-  work: (watcher: Watcher) => Promise<T>,
-  watcher?: Watcher,
+  work: (onProgress: OnProgress) => Promise<T>,
+  onProgress?: OnProgress,
 ): Promise<T> {
-  let progress: Parameters<Watcher> = [0, 0];
+  let progress: Parameters<OnProgress> = [0, 0];
   for (;;) {
     let changes = cache.countChanges();
     try {
       const result = await work((...now) => {
-        watcher?.(...(progress = now));
-        if (cache.countChanges() !== changes) throw new Disturbed();
+        onProgress?.(...(progress = now));
+        if (cache.countChanges() !== changes) throw new FilesChanged();
       });
       if (cache.countChanges() === changes) return result;
     } catch (error) {
-      if (!(error instanceof Disturbed)) throw error;
+      if (!(error instanceof FilesChanged)) throw error;
     }
     do {
       changes = cache.countChanges();
       await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
-      watcher?.(...progress);
+      onProgress?.(...progress);
     } while (cache.countChanges() !== changes);
   }
 }

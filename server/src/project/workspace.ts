@@ -5,13 +5,13 @@ import { isInside } from "../base/paths";
 import type { Span } from "../base/span";
 import { allLists, type Build, type Inspection } from "../builds/build";
 import { Cache } from "./cache";
-import { claim, isVendored, loadParsers } from "./claims";
-import { Files, VENDOR_FOLDERS, type FileSystem } from "./files/files";
+import { findBuilds, isVendored, loadParsers } from "./find-builds";
+import { Files, VENDOR_FOLDERS, type FileSystem } from "./files";
 import { Placements } from "./placement/placements";
 import { Scopes } from "./scopes";
-import type { Mask } from "./secrets/mask";
-import { secretsOfLists } from "./secrets/secrets";
-import { undisturbed, type Watcher } from "./slices";
+import type { Mask } from "./mask";
+import { secretsOfLists } from "./secrets";
+import { retryOnChange, type OnProgress } from "./slices";
 
 /** The engine under the language server and the command line. Paths are absolute. */
 export class Workspace {
@@ -43,7 +43,7 @@ export class Workspace {
   /** The same for the whole scope of a file. */
   filesAround(file: string): readonly string[] {
     const scope = this.scopes.of(file);
-    return scope.deep ? scope.memo("listed", () => this.filesIn(scope.root)) : scope.find(/./);
+    return scope.isRecursive ? scope.memo("listed", () => this.filesIn(scope.root)) : scope.find(/./);
   }
 
   /** Loads the parsers that these files need. After it, a check is synchronous, so no edit can come between. */
@@ -60,14 +60,14 @@ export class Workspace {
       scope.noteSecrets(`lists:${build.id}`, secretsOfLists(inspection, scope));
       return inspection;
     };
-    const all = attempt(() => claim(file, scope)?.builds.map(inspect) ?? []);
+    const all = attempt(() => findBuilds(file, scope)?.builds.map(inspect) ?? []);
     if (all instanceof NotChecked) return { sites: [], skipped: [all] };
     return allLists(all);
   }
 
   /** Runs work that pauses, until no file has changed during a run. */
-  undisturbed<T>(work: (watcher: Watcher) => Promise<T>, watcher?: Watcher): Promise<T> {
-    return undisturbed(this.cache, work, watcher);
+  retryOnChange<T>(work: (onProgress: OnProgress) => Promise<T>, onProgress?: OnProgress): Promise<T> {
+    return retryOnChange(this.cache, work, onProgress);
   }
 
   /** Empty for a file that cannot be read. */
@@ -81,13 +81,13 @@ export class Workspace {
     const document = this.documentOf(file);
     const positionAt = (offset: number): Position => {
       const position = document.positionAt(offset);
-      return position.line > 0 ? position : { line: 0, character: position.character + this.files.markLengthOf(file) };
+      return position.line > 0 ? position : { line: 0, character: position.character + this.files.bomLengthOf(file) };
     };
     return { start: positionAt(start), end: positionAt(end) };
   }
 
   offsetOf(file: string, { line, character }: Position): number {
-    const mark = line > 0 ? 0 : this.files.markLengthOf(file);
+    const mark = line > 0 ? 0 : this.files.bomLengthOf(file);
     return this.documentOf(file).offsetAt({ line, character: character - mark });
   }
 
@@ -97,13 +97,13 @@ export class Workspace {
 
   /** For what a feature of the editor is about to show. Findings and grids come masked. */
   get mask(): Mask {
-    return this.scopes.secretsMet.mask;
+    return this.scopes.knownSecrets.mask;
   }
 
   /** Where sensitive values are written in a file, for whoever shows its text. The file must be prepared. */
   secretSpansIn(file: string): Span[] {
     const spans = attempt(() =>
-      claim(file, this.scopes.of(file))?.builds.flatMap((each) => each.secretSpans?.() ?? []),
+      findBuilds(file, this.scopes.of(file))?.builds.flatMap((each) => each.secretSpans?.() ?? []),
     );
     return spans instanceof NotChecked ? [] : (spans ?? []).filter((span) => span.file === file);
   }
@@ -119,13 +119,13 @@ export class Workspace {
 }
 
 /** Every name that symbolic links in the repository give a file, its own first. The first call searches the repository. */
-export function namesOf(file: string, workspace: Workspace): string[] {
+export function linkedNamesOf(file: string, workspace: Workspace): string[] {
   const { files } = workspace;
   const scope = workspace.scopes.of(file);
   const linksBelow = (folder: string): string[] =>
     files.list(folder).flatMap(({ name, isDirectory, isLink }) => {
       if (isLink) return [join(folder, name)];
-      return isDirectory && scope.deep && !VENDOR_FOLDERS.has(name) ? linksBelow(join(folder, name)) : [];
+      return isDirectory && scope.isRecursive && !VENDOR_FOLDERS.has(name) ? linksBelow(join(folder, name)) : [];
     });
   const links = scope.memo("symbolic-links", () => linksBelow(scope.top), { comparable: true });
   const real = files.realPath(file);

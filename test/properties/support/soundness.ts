@@ -6,7 +6,7 @@ import { parseHcl, parseTemplateFile as parseHclTemplate } from "../../../server
 import { parseTemplate } from "../../../server/src/lang/helm/syntax/parser";
 import { checkFiles, type Report } from "../../../server/src/lint/check";
 import type { Finding } from "../../../server/src/lint/finding";
-import { fixUntilSettled } from "../../../server/src/lint/fixes/fixing";
+import { fixUntilSettled } from "../../../server/src/lint/fixes/apply";
 import { nameOf, type Project } from "../../support/project";
 
 /** This finding says that what a template prints does not parse. Its fix may lay bare a second cause of that. */

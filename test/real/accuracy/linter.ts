@@ -2,7 +2,7 @@
 import { realDisk } from "../../../server/src/host/disk";
 import { checkFiles } from "../../../server/src/lint/check";
 import type { Finding } from "../../../server/src/lint/finding";
-import { fixUntilSettled } from "../../../server/src/lint/fixes/fixing";
+import { fixUntilSettled } from "../../../server/src/lint/fixes/apply";
 import { Workspace } from "../../../server/src/project/workspace";
 import type { Injection } from "./injections";
 import { lineAt, spliced } from "./slip";

@@ -10,7 +10,7 @@ import { NEWEST_KUBERNETES } from "../../../server/src/catalog/kubernetes";
 import { realDisk } from "../../../server/src/host/disk";
 import { isListSite, type Site } from "../../../server/src/model/site";
 import { Cache } from "../../../server/src/project/cache";
-import { Files } from "../../../server/src/project/files/files";
+import { Files } from "../../../server/src/project/files";
 import { Scope } from "../../../server/src/project/scope";
 import { UNKNOWN } from "./unknown";
 

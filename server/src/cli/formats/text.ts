@@ -1,7 +1,7 @@
 import { createColors } from "picocolors";
 import { counted } from "../../base/display";
 import { SEVERITIES } from "../../lint/finding";
-import { canBeIgnored } from "../../lint/ignores/ignoring";
+import { canBeIgnored } from "../../lint/ignores/add-comments";
 import { placeName, type Outcome, type PrintedFinding } from "../outcome";
 import { printable } from "../terminal";
 

@@ -2,16 +2,16 @@
 import { contains, type Span, type TextChange } from "../../base/span";
 import type { Value } from "../../base/value";
 import type { Role } from "../../catalog/dialects";
-import { asIfChanged } from "../../lint/fixes/draft";
+import { withChanges } from "../../project/overlay";
 import { ROLES, type EntryField } from "../../model/lists/entry";
 import { isListSite } from "../../model/site";
 import { Cluster } from "../../placement/cluster";
 import type { Workspace } from "../../project/workspace";
-import { entriesIn, poolTaintsOf, type Listed, type PoolTaint } from "../lists";
+import { entriesIn, poolTaintsOf, type ListEntry, type PoolTaint } from "../entries";
 import { cursorAt, mayBeInList, type Cursor } from "./cursor";
 import { blockProbeAt, CURSOR_MARKER, probesAt, type CursorProbe } from "./probes";
 import { choiceOffers, fieldOffers, tolerationOffers, valueOffers, type Offer } from "./suggestions";
-import { apartFromComment, writeEntry, writeName, writeValue, type Insertion } from "./writing";
+import { apartFromComment, writeEntry, writeName, writeValue, type Insertion } from "./insertions";
 
 interface Suggestion extends Offer {
   /** A value is a `choice` if no other text would do, and else `text`. */
@@ -29,7 +29,7 @@ export interface Completion {
   readonly repairs: readonly TextChange[];
 }
 
-interface Landing extends Listed {
+interface ProbedEntry extends ListEntry {
   /** The part that the marker became. */
   readonly role: Role | undefined;
   /** Those of the manifest, chart or module, which the text as it is may hide. */
@@ -51,14 +51,14 @@ export async function completeAt(
   const cluster = await workspace.placements.clusterAround(point.file);
   if (workspace.textOf(point.file) !== cursor.text) return undefined;
   for (const probe of probes) {
-    const landing = asIfChanged(workspace, probe.changes, () => landingOf(probe, cursor, workspace));
-    if (!landing) continue;
-    const taints = landing.list.dialect.isOfDevices ? [] : [...poolTaintsOf(cluster), ...landing.nearby];
+    const probed = withChanges(workspace, probe.changes, () => findProbedEntry(probe, cursor, workspace));
+    if (!probed) continue;
+    const taints = probed.list.dialect.isOfDevices ? [] : [...poolTaintsOf(cluster), ...probed.nearby];
     return {
       // A name goes on past the quote that closes it.
       replaces: probe.slot === "field" ? { ...cursor.word, end: cursor.token.end } : cursor.word,
       typed: cursor.text.slice(cursor.word.start, point.start),
-      suggestions: suggest(probe, cursor, landing, taints).map((each) => ({
+      suggestions: suggest(probe, cursor, probed, taints).map((each) => ({
         ...each,
         insertion: apartFromComment(each.insertion, cursor),
       })),
@@ -68,7 +68,11 @@ export async function completeAt(
   return undefined;
 }
 
-function landingOf({ slot, repairs = [] }: CursorProbe, { token }: Cursor, workspace: Workspace): Landing | undefined {
+function findProbedEntry(
+  { slot, repairs = [] }: CursorProbe,
+  { token }: Cursor,
+  workspace: Workspace,
+): ProbedEntry | undefined {
   const entries = entriesIn(workspace.inspectAround(token.file).sites.filter(isListSite));
   const shift = repairs.reduce((sum, { start, end, text }) => sum + text.length - (end - start), 0);
   const isAround = (value: Value | undefined): boolean =>
@@ -77,13 +81,13 @@ function landingOf({ slot, repairs = [] }: CursorProbe, { token }: Cursor, works
   // The values of a resource that is switched off are not read, so there the place has to tell.
   const isMarked = ({ text, field }: EntryField): boolean =>
     text === CURSOR_MARKER || (slot === "value" && field?.value.kind === "unknown" && isAround(field.value));
-  const roleIn = ({ entry }: Listed): Role | undefined => ROLES.find((role) => isMarked(entry[role]));
+  const roleIn = ({ entry }: ListEntry): Role | undefined => ROLES.find((role) => isMarked(entry[role]));
   // A field's name may take no marker, and a variable's type may drop one.
-  const isHome = ({ entry, list }: Listed): boolean =>
+  const isTarget = ({ entry, list }: ListEntry): boolean =>
     slot === "field"
       ? entry.written.kind === "map" && isAround(entry.written)
       : choiceOffers(entry, list.dialect).length > 0;
-  const landed = entries.find(roleIn) ?? entries.find(isHome);
+  const landed = entries.find(roleIn) ?? entries.find(isTarget);
   if (!landed) return undefined;
 
   // Members cost a chart a second rendering, and most have no taints.
@@ -93,9 +97,9 @@ function landingOf({ slot, repairs = [] }: CursorProbe, { token }: Cursor, works
   return { ...landed, role: roleIn(landed), nearby };
 }
 
-function suggest(probe: CursorProbe, cursor: Cursor, landing: Landing, taints: readonly PoolTaint[]): Suggestion[] {
+function suggest(probe: CursorProbe, cursor: Cursor, probed: ProbedEntry, taints: readonly PoolTaint[]): Suggestion[] {
   const { slot, siblings = [] } = probe;
-  const { entry, list, role } = landing;
+  const { entry, list, role } = probed;
   if (slot === "value" || slot === "part") {
     const offers = role ? valueOffers(role, entry, list.dialect, taints) : choiceOffers(entry, list.dialect);
     const kind = role === "key" || role === "value" ? "text" : "choice";

@@ -101,7 +101,7 @@ function field(cursor: Cursor, level: Level): CursorProbe {
   if (level.sign === "{") return separated(changed(marked(fields, cursor).join(", ")), cursor);
   const space = lead.endsWith("-") ? " " : "";
   const probe = changed(space + marked(fields, cursor).join(`\n${blanked(lead)}${space}`));
-  return withRepairs(probe, openingUp(cursor));
+  return withRepairs(probe, emptyListRemoval(cursor));
 }
 
 function entry(cursor: Cursor, { sign }: Level): CursorProbe {
@@ -110,7 +110,7 @@ function entry(cursor: Cursor, { sign }: Level): CursorProbe {
     slot: "entry",
     changes: [{ ...cursor.token, text: `${sign === ":" ? "- " : ""}{${fields}}` }],
   };
-  return sign === ":" ? withRepairs(probe, openingUp(cursor)) : separated(probe, cursor);
+  return sign === ":" ? withRepairs(probe, emptyListRemoval(cursor)) : separated(probe, cursor);
 }
 
 /** A margin as wide as this text. Tabs stay, since a heredoc strips its margin by the character. */
@@ -137,7 +137,7 @@ export function commaAfter({ text, token }: Cursor): string {
 }
 
 /** A list that is still `[]` on the line above has to lose that. */
-function openingUp({ text, word, levels }: Cursor): TextChange[] {
+function emptyListRemoval({ text, word, levels }: Cursor): TextChange[] {
   const name = levels.find(({ sign }) => sign === ":");
   const empty = name && /(?<=:) +\[ *\](?= *(#.*)?$)/.exec(text.slice(name.offset, lineEnd(text, name.offset)));
   const start = name && empty ? name.offset + empty.index : 0;

@@ -8,8 +8,8 @@ import { ROLES, type Entry } from "../../model/lists/entry";
 import type { ListSite } from "../../model/lists/list-site";
 import { showTaint, type Taint } from "../../model/pools/pool";
 import { matches, readToleration, tolerationFor } from "../../model/workloads/toleration";
-import type { PoolTaint } from "../lists";
-import { EFFECT_MEANINGS, keyMeaning, memberName } from "../meanings";
+import type { PoolTaint } from "../entries";
+import { EFFECT_MEANINGS, keyMeaning, describeObject } from "../meanings";
 import { listing, type Prose } from "../prose";
 import { CURSOR_MARKER } from "./probes";
 
@@ -36,7 +36,7 @@ const OPERATOR_MEANINGS: Readonly<Record<string, string>> = {
 export function fieldOffers({ fields, required, choices = {} }: Dialect, siblings: readonly string[]): Offer[] {
   const own = ROLES.flatMap((role) => {
     const [label, detail] = [fields[role], required.includes(role) ? "required" : undefined];
-    return label === undefined ? [] : { label, detail, about: told(FIELD_MEANINGS[role]) };
+    return label === undefined ? [] : { label, detail, about: asProse(FIELD_MEANINGS[role]) };
   });
   const further = Object.keys(choices).map((label) => ({ label, detail: "required", about: [] }));
   return [...own, ...further].filter(({ label }) => !siblings.includes(label));
@@ -53,10 +53,10 @@ export function valueOffers(role: Role, entry: Entry, dialect: Dialect, taints: 
     case "effect":
       return dialect.effects.map((label) => ({
         label,
-        about: dialect.isOfDevices ? [] : told(EFFECT_MEANINGS[nodeEffect(label)]),
+        about: dialect.isOfDevices ? [] : asProse(EFFECT_MEANINGS[nodeEffect(label)]),
       }));
     case "operator":
-      return dialect.operators.map((label) => ({ label, about: told(OPERATOR_MEANINGS[label]) }));
+      return dialect.operators.map((label) => ({ label, about: asProse(OPERATOR_MEANINGS[label]) }));
     case "key": {
       const own = inUse(taints, ({ key }) => key).map((each) => ({
         ...each,
@@ -74,8 +74,10 @@ export function valueOffers(role: Role, entry: Entry, dialect: Dialect, taints: 
 /** One for each taint in scope that the list does not tolerate yet. */
 export function tolerationOffers(list: ListSite, taints: readonly PoolTaint[]): (Offer & { entry: DataMap })[] {
   if (list.kind !== "tolerations") return [];
-  const held = list.entries.map(readToleration);
-  const wanted = taints.filter(({ taint }) => !taint.isStartup && !held.some((each) => matches(each, taint) === true));
+  const toleration = list.entries.map(readToleration);
+  const wanted = taints.filter(
+    ({ taint }) => !taint.isStartup && !toleration.some((each) => matches(each, taint) === true),
+  );
   return [...groupBy(wanted, ({ taint }) => showTaint(taint))].flatMap(([label, group]) => {
     const taint = group[0]?.taint;
     return taint?.key && taint.effect
@@ -99,12 +101,12 @@ function inUse(taints: readonly PoolTaint[], textOf: (taint: Taint) => string | 
 /** With no places, since some were read from the probed text. */
 function poolsOf(taints: readonly PoolTaint[]): Prose {
   const names = uniqueBy(
-    taints.map(({ pool }) => memberName(pool)),
+    taints.map(({ pool }) => describeObject(pool)),
     (name) => JSON.stringify(name),
   );
   return listing(["A taint of:"], names, (name) => name);
 }
 
-function told(sentence: string | undefined): Prose {
+function asProse(sentence: string | undefined): Prose {
   return sentence === undefined ? [] : [{ line: [sentence] }];
 }

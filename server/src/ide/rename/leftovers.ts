@@ -5,11 +5,11 @@ import { contains, type Span } from "../../base/span";
 import { AUTOSCALER_TAG } from "../../catalog/dialects";
 import { inSlices } from "../../project/slices";
 import type { Workspace } from "../../project/workspace";
-import { literally } from "../mentions";
+import { escapeRegExp } from "../mentions";
 import { isHclFile, isInComment, levelsAt, namesIn, type Level } from "../outline";
-import { Carriers, EFFECT, LIST_WORD, meaningOf } from "./carriers";
-import { isBuildOutput, isOtherCluster } from "./reach";
-import { isInLookAlike, looksOf } from "./untraced";
+import { KeyVariables, EFFECT, LIST_WORD, classifyNames } from "./key-variables";
+import { isBuildOutput, isOtherCluster } from "./files";
+import { isInLookAlike, classifyMention } from "./untraced";
 
 /** Prose, records of what was, and what is no text. Nothing is deployed from these. */
 const INERT =
@@ -32,8 +32,8 @@ export async function leftoversOf(
   });
   for (const file of spelling) if (await isOtherCluster(file, near, workspace)) spelling.delete(file);
 
-  let known: Carriers | undefined;
-  const carriers = (): Carriers => (known ??= new Carriers(sources));
+  let known: KeyVariables | undefined;
+  const keyVariables = (): KeyVariables => (known ??= new KeyVariables(sources));
   const settledIn = groupBy(settled, ({ file }) => file);
   const leftovers: Span[] = [];
   const documents = [...spelling].flatMap((file) => documentsOf(file, workspace.textOf(file)));
@@ -41,7 +41,7 @@ export async function leftoversOf(
     for (const { 0: found, index } of mayBeAboutNodes(text) ? text.matchAll(pattern) : []) {
       const at = { file, start: offset + index, end: offset + index + found.length };
       if (settledIn.get(file)?.some((each) => contains(each, at))) continue;
-      if (mayBeKey({ file, start: index, end: index + found.length }, text, carriers)) leftovers.push(at);
+      if (mayBeKey({ file, start: index, end: index + found.length }, text, keyVariables)) leftovers.push(at);
     }
   });
   return leftovers;
@@ -58,7 +58,7 @@ function filesToSearch(reached: readonly string[], workspace: Workspace): string
   const { files, scopes } = workspace;
   const scope = scopes.of(reached[0] ?? "");
   const all = files.walk(scope.root, (path, isDirectory) =>
-    isDirectory ? scope.deep && !isBuildOutput(path, workspace) : !INERT.test(path),
+    isDirectory ? scope.isRecursive && !isBuildOutput(path, workspace) : !INERT.test(path),
   );
   return [...new Set([...reached, ...all])].filter(
     (file) => !scopes.of(file).excludes(file) && !workspace.isVendored(file),
@@ -69,7 +69,7 @@ function filesToSearch(reached: readonly string[], workspace: Workspace): string
 function wholeWord(key: string): RegExp {
   const spelt = key
     .split(".")
-    .map(literally)
+    .map(escapeRegExp)
     .join(String.raw`\\{0,2}\.`);
   return new RegExp(String.raw`(?<!\w|[\w}][./-]|[./$]|--)${spelt}(?!\w|[./-][\w$%{*]|/)`, "g");
 }
@@ -102,7 +102,7 @@ const LONGEST_LINE = 2000;
 const NEARBY = 300;
 
 /** A mention, with the text that is looked at. */
-interface Spot extends Span {
+interface Mention extends Span {
   readonly text: string;
   readonly before: string;
   readonly after: string;
@@ -115,40 +115,40 @@ export function mayBeAboutNodes(document: string): boolean {
 }
 
 /** `whole` is the text of the file, or of one YAML document, that the mention's offsets count in. */
-export function mayBeKey(mention: Span, whole: string, carriers: () => Carriers): boolean {
-  const spot = spotOf(mention, whole);
-  const { file, start, end, text, before, after } = spot;
+export function mayBeKey(at: Span, whole: string, keyVariables: () => KeyVariables): boolean {
+  const mention = withContext(at, whole);
+  const { file, start, end, text, before, after } = mention;
   const [key, isHcl] = [text.slice(start, end), isHclFile(file)];
   if (isInComment(text, start, isHcl) || OTHER_COMMENT.test(before)) return false;
-  if (looksOf(spot, text, []) !== undefined) return true;
+  if (classifyMention(mention, text, []) !== undefined) return true;
   if (PRINTING.test(before + after) || (LABELLING.test(before) && !LIST_WORD.test(before))) return false;
 
   const levels = levelsAt(text, start, isHcl);
   const block = isHcl ? openingOf(levels.at(-1), text) : "";
-  const isCarrier = (name: string): boolean => carriers().has(name, { file, block });
-  const outer = outerNames(spot, levels);
+  const isKeyVariable = (name: string): boolean => keyVariables().has(name, { file, block });
+  const outer = outerNames(mention, levels);
   const isQualified = /[./]/.test(key);
   const isData = DATA_FILE.test(file);
   if (isData && FIELD_START.test(before) && FIELD_END.test(after)) {
     const isInNamedMap = levels[0]?.name !== "";
-    const meaning = meaningOf(isQualified ? outer : outer.slice(0, Number(isInNamedMap)), isCarrier);
-    return meaning === undefined ? isQualified : meaning !== "other" && !namesEntries(spot);
+    const meaning = classifyNames(isQualified ? outer : outer.slice(0, Number(isInNamedMap)), isKeyVariable);
+    return meaning === undefined ? isQualified : meaning !== "other" && !namesEntries(mention);
   }
-  if (isHcl && levels[0]?.isHcl !== false && !isValueInHcl(spot)) return false;
+  if (isHcl && levels[0]?.isHcl !== false && !isValueInHcl(mention)) return false;
   const tested = TESTED_INPUT.exec(before)?.[1];
-  if (tested !== undefined) return meaningOf([tested], isCarrier) === "key";
+  if (tested !== undefined) return classifyNames([tested], isKeyVariable) === "key";
 
   const own = [OWN_NAME, ARGUMENT_NAME, FLAG].flatMap((pattern) => pattern.exec(before)?.[1] ?? []);
   const names = [...own, ...outer].filter((name) => name !== "default");
   // This is the value in "pool=gpu:NoSchedule", or in a table from keys to values.
   const isValue =
     new RegExp(`^${EFFECT.source}`, "i").test(after) && (/\w=$/.test(before) || outer.some(isNamedForList));
-  if (own[0] === key || own[0]?.startsWith(AUTOSCALER_TAG) || (isValue && !own.some(isCarrier))) return false;
-  const meaning = meaningOf(names, isCarrier);
+  if (own[0] === key || own[0]?.startsWith(AUTOSCALER_TAG) || (isValue && !own.some(isKeyVariable))) return false;
+  const meaning = classifyNames(names, isKeyVariable);
   if (meaning !== undefined) return meaning !== "other";
   // A pair of a name and a value may share its line with others.
   const isPaired = names[0] === "value" && levels[0]?.sign === "{";
-  const context = [isPaired ? "" : commandAround(spot), names[0] === "value" ? entryBefore(spot, levels) : ""];
+  const context = [isPaired ? "" : commandAround(mention), names[0] === "value" ? entryBefore(mention, levels) : ""];
   if (isQualified || context.some((each) => LIST_WORD.test(each) || EFFECT.test(each))) return true;
   return isData ? [PATH_TO_LIST, TAINT_COMMAND].some((sign) => sign.test(whole)) : LIST_WORD.test(whole);
 }
@@ -158,16 +158,16 @@ function isNamedForList(name: string): boolean {
 }
 
 /** A minified file is one line, of which only a part is looked at. */
-function spotOf({ file, start, end }: Span, whole: string): Spot {
+function withContext({ file, start, end }: Span, whole: string): Mention {
   const [from, to] = [lineStart(whole, start), lineEnd(whole, end)];
   if (to - from <= LONGEST_LINE)
     return { file, start, end, text: whole, before: whole.slice(from, start), after: whole.slice(end, to) };
   const cut = Math.max(from, start - NEARBY);
-  return spotOf({ file, start: start - cut, end: end - cut }, whole.slice(cut, Math.min(to, end + NEARBY)));
+  return withContext({ file, start: start - cut, end: end - cut }, whole.slice(cut, Math.min(to, end + NEARBY)));
 }
 
 /** The innermost first. A block's labels are the user's own words, and are left out. */
-function outerNames({ file, start, text }: Spot, levels: readonly Level[]): string[] {
+function outerNames({ file, start, text }: Mention, levels: readonly Level[]): string[] {
   const heading = file.endsWith(".toml") ? TOML_HEADING.exec(text.slice(0, start))?.[1] : undefined;
   const isLabelled = (level: Level): boolean => /^(resource|data|module) /.test(openingOf(level, text));
   const names = levels.filter((level) => !(level.isHcl && isLabelled(level))).map(({ name }) => name);
@@ -179,7 +179,7 @@ function openingOf(level: Level | undefined, text: string): string {
 }
 
 /** Whether a field holds a list, or an entry with a key of its own. Its name is then just a name. */
-function namesEntries({ file, start, end, text, after }: Spot): boolean {
+function namesEntries({ file, start, end, text, after }: Mention): boolean {
   const offset = end + (FIELD_END.exec(after)?.[0].length ?? 0);
   if (/^\s*(\[|- )/.test(text.slice(offset, offset + NEARBY))) return true;
   const level: Level =
@@ -190,20 +190,20 @@ function namesEntries({ file, start, end, text, after }: Spot): boolean {
 }
 
 /** In a string that is neither a block's label nor an index. */
-function isValueInHcl({ before, after }: Spot): boolean {
+function isValueInHcl({ before, after }: Mention): boolean {
   const isLabel = /^\s*\w+( "[^"]*")* "$/.test(before) && /^"( "[^"]*")*\s*\{/.test(after);
   return before.replace(STRING, "").includes('"') && !isLabel && !/[\w\]]\["$/.test(before);
 }
 
 /** The line, with those that it continues. */
-function commandAround({ start, text, after }: Spot): string {
+function commandAround({ start, text, after }: Mention): string {
   let from = lineStart(text, start);
   while (from > 0 && /\\\s*$/.test(text.slice(lineStart(text, from - 1), from))) from = lineStart(text, from - 1);
   return text.slice(from, start) + after;
 }
 
 /** Such as `- name: TAINT_KEY`, above a `value`. */
-function entryBefore({ start, text }: Spot, levels: readonly Level[]): string {
+function entryBefore({ start, text }: Mention, levels: readonly Level[]): string {
   const entry = levels.find(({ sign }) => sign === "-" || sign === "{");
   return entry ? text.slice(Math.max(entry.offset, start - NEARBY), start) : "";
 }

@@ -7,13 +7,13 @@ import type { Entry } from "../../model/lists/entry";
 import { keyFault } from "../../model/lists/names";
 import type { Cluster } from "../../placement/cluster";
 import type { Workspace } from "../../project/workspace";
-import { entriesAt, keySpanOf, poolTaintsOf, type Listed } from "../lists";
+import { entriesAt, keySpanOf, poolTaintsOf, type ListEntry } from "../entries";
 import { spanName } from "../prose";
 import { leftoversOf } from "./leftovers";
-import { renameFilesOf } from "./reach";
-import { harmOf } from "./trial";
-import { respelt } from "./untraced";
-import { keyLiteralOf, leftAt, refuseComputed, RenameRefused, UseSearch, type Uses } from "./uses";
+import { renameFilesOf } from "./files";
+import { sideEffectOf } from "./verify";
+import { replaceMention } from "./untraced";
+import { keyLiteralOf, refuseLeftovers, refuseComputed, RenameRefused, UseSearch, type Uses } from "./uses";
 
 export interface Renamable {
   readonly key: string;
@@ -45,13 +45,13 @@ export async function rename(workspace: Workspace, { key, at }: Renamable, to: s
   const cluster = await workspace.placements.clusterAround(at.file);
   const { files, packed } = await renameFilesOf(key, at.file, cluster, workspace);
   const uses = new UseSearch(key, files, workspace).uses(packed);
-  const obstacle = relianceOn(key, uses, cluster, files, workspace) ?? duplicateAmong(uses.traced, to, workspace);
+  const obstacle = implicitUseOf(key, uses, cluster, files, workspace) ?? duplicateAmong(uses.traced, to, workspace);
   if (obstacle !== undefined) throw new RenameRefused(obstacle);
   const changes = changesFor(uses, to, workspace);
-  const harm = harmOf(changes, [key, to], files, workspace);
+  const harm = sideEffectOf(changes, [key, to], files, workspace);
   if (harm !== undefined) throw new RenameRefused(harm);
   const leftovers = await leftoversOf(key, [...uses.texts, ...uses.others], files, workspace);
-  if (leftovers.length > 0) throw leftAt(leftovers.map((each) => spanName(workspace, each, at.file)));
+  if (leftovers.length > 0) throw refuseLeftovers(leftovers.map((each) => spanName(workspace, each, at.file)));
   return changes;
 }
 
@@ -65,7 +65,7 @@ function setterOf(key: string): string | undefined {
 }
 
 /** Some taints and tolerations with the key are written nowhere, and would keep it. */
-function relianceOn(
+function implicitUseOf(
   key: string,
   uses: Uses,
   cluster: Cluster,
@@ -81,15 +81,15 @@ function relianceOn(
     return `its taint at ${place(apart.at)} lies in another scope or in a folder that git ignores, and would keep that name`;
   if (findWellKnownKey(key) && !hasTaint)
     return `no taint in scope has it, so nodes get ${quote(key)} from elsewhere and would keep that name`;
-  const members = files.flatMap((file) => workspace.placements.clusterObjectsAround(file));
-  const asking = members.find((member) => member.kind === "workload" && member.resources.includes(key));
+  const objects = files.flatMap((file) => workspace.placements.clusterObjectsAround(file));
+  const asking = objects.find((object) => object.kind === "workload" && object.resources.includes(key));
   return (
     asking &&
     `the workload at ${place(asking.at)} asks for the resource ${quote(key)}, and so is given a toleration of just that name`
   );
 }
 
-function duplicateAmong(uses: readonly Listed[], to: string, workspace: Workspace): string | undefined {
+function duplicateAmong(uses: readonly ListEntry[], to: string, workspace: Workspace): string | undefined {
   for (const { entry, list } of uses) {
     const { unique } = list.dialect;
     const isSame = (other: Entry, role: "effect" | "value" | "operator"): boolean =>
@@ -115,6 +115,6 @@ function changesFor({ traced, texts }: Uses, to: string, workspace: Workspace): 
     const entry = entries.get(spanKey(at));
     const [change, ...others] = write(entry?.key.field?.value, { op: "set", to })?.changes ?? [];
     const isInPlace = entry && change && others.length === 0 && contains(keySpanOf(entry), change);
-    return isInPlace ? change : respelt(at, workspace.textOf(at.file), to);
+    return isInPlace ? change : replaceMention(at, workspace.textOf(at.file), to);
   });
 }

@@ -41,12 +41,16 @@ const KEYS_NAME = /(taint|toleration)s?[_.-]?keys$/i;
 const IN_KEY_EXPRESSION = /\bkey["']?\s*[:=][^,]*$/;
 
 /** A variable or local that holds the key, such as `var.key`. Its other values have to follow. */
-export interface Input {
+export interface KeyInput {
   readonly name: string;
   readonly folder: string;
 }
 
-export function looksOf(mention: Span, text: string, inputs: readonly Input[]): "use" | "computed" | undefined {
+export function classifyMention(
+  mention: Span,
+  text: string,
+  inputs: readonly KeyInput[],
+): "use" | "computed" | undefined {
   const { file, start, end } = mention;
   const [before, after] = [text.slice(lineStart(text, start), start), text.slice(end, lineEnd(text, end))];
   if (isInLookAlike(text, start)) return undefined;
@@ -68,7 +72,7 @@ export function looksOf(mention: Span, text: string, inputs: readonly Input[]): 
   const name = nameOf(mention, text);
   if (name === undefined) return isEntry && IN_KEY_EXPRESSION.test(before) ? "computed" : undefined;
   const input = inputOf(mention, text);
-  const isBeside = ({ folder }: Input): boolean => isInside(folder, file) || isInside(dirname(file), folder);
+  const isBeside = ({ folder }: KeyInput): boolean => isInside(folder, file) || isInside(dirname(file), folder);
   const isInput = inputs.some((each) => each.name === input && isBeside(each));
   const isKey = isInput || (name === "key" && isEntry) || KEY_NAME.test(input ?? name);
   return isKey ? "use" : undefined;
@@ -111,7 +115,7 @@ export function inputOf(mention: Span, text: string): string | undefined {
 }
 
 /** With quotes where the new key would not be a string, or a name, without them. */
-export function respelt(mention: Span, text: string, key: string): TextChange {
+export function replaceMention(mention: Span, text: string, key: string): TextChange {
   const { file, start, end } = mention;
   const isBare = /[\s{[,]/.test(text.charAt(start - 1)) && /^(\s|[,}\]]|:\s|$)/.test(text.slice(end, end + 2));
   const isName = isHclFile(file) && levelsAt(text, start, true)[0]?.isHcl;

@@ -12,14 +12,14 @@ import { mentionsList } from "../../catalog/keywords";
 import type { Entry } from "../../model/lists/entry";
 import { isListSite } from "../../model/site";
 import type { Workspace } from "../../project/workspace";
-import { entriesIn, keySpanOf, type Listed } from "../lists";
+import { entriesIn, keySpanOf, type ListEntry } from "../entries";
 import { maySpell, mentionsOf } from "../mentions";
 import { spanName } from "../prose";
-import { lookupOf, otherReaderOf } from "./readers";
-import { inputOf, looksOf, type Input } from "./untraced";
+import { lookupOf, otherReaderOf } from "./shared-text";
+import { inputOf, classifyMention, type KeyInput } from "./untraced";
 
 export interface Uses {
-  readonly traced: readonly Listed[];
+  readonly traced: readonly ListEntry[];
   /** Just the key's characters, wherever they are to change. */
   readonly texts: readonly Span[];
   /** The same word where it is known to be no taint's key, but a value or a device's key. */
@@ -49,24 +49,24 @@ export class UseSearch {
   /** Throws `RenameRefused` unless all of them can be changed. None in a `packed` file can. */
   uses(packed: readonly string[]): Uses {
     const { key, files, workspace } = this;
-    const sealed = packed
+    const inArchive = packed
       .flatMap((file) => this.mentionsIn(file))
-      .find((at) => looksOf(at, workspace.textOf(at.file), []));
-    if (sealed) throw this.foreign(sealed);
+      .find((at) => classifyMention(at, workspace.textOf(at.file), []));
+    if (inArchive) throw this.refuseForeign(inArchive);
     const inspections = files.map((file) => workspace.inspectAround(file));
     this.requireReadable(inspections.flatMap(({ skipped }) => skipped));
     const entries = entriesIn([...new Set(inspections.flatMap(({ sites }) => sites.filter(isListSite)))]);
     const ofNodes = entries.filter(({ list }) => !list.dialect.isOfDevices);
-    const unknown = ofNodes.flatMap(({ entry }) => (this.isOpen(entry) ? this.expressionsOf(entry) : []));
-    const doubtful = unknown.find((at) => this.textAt(at) !== `"${key}"` && maySpell(key, this.textAt(at)));
-    if (doubtful) throw refuseComputed(this.place(doubtful));
+    const unknown = ofNodes.flatMap(({ entry }) => (this.hasUnknownKey(entry) ? this.expressionsOf(entry) : []));
+    const suspect = unknown.find((at) => this.textAt(at) !== `"${key}"` && maySpell(key, this.textAt(at)));
+    if (suspect) throw refuseComputed(this.place(suspect));
 
     const traced = ofNodes.filter(({ entry }) => entry.key.text === key);
     const texts = traced.map(({ entry }) => this.textOf(entry));
     const shared = otherReaderOf(traced, workspace);
     if (shared)
       throw new RenameRefused(
-        `its text at ${this.place(shared.of)} is also read at ${this.place(shared.at)}${OWN_TEXT}`,
+        `its text at ${this.place(shared.of)} is also read at ${this.place(shared.at)}${SHARED_TEXT_ADVICE}`,
       );
 
     const inputs = [
@@ -109,7 +109,7 @@ export class UseSearch {
   }
 
   /** Helm is rendered with a stand-in for the release's name, so what is made of that is unknown too. */
-  private isOpen(entry: Entry): boolean {
+  private hasUnknownKey(entry: Entry): boolean {
     const { text, field, mistyped } = entry.key;
     return (
       field !== undefined && !mistyped && (text === undefined || this.textAt(keySpanOf(entry)).includes(".Release."))
@@ -125,7 +125,7 @@ export class UseSearch {
 
   private textOf(entry: Entry): Span {
     const at = keySpanOf(entry);
-    if (this.isForeign(at.file)) throw this.foreign(at);
+    if (this.isForeign(at.file)) throw this.refuseForeign(at);
     // An alias follows its anchor, which the trail begins with.
     const [anchor] = this.textAt(at).startsWith("*") ? (entry.key.field?.value.origin.trail ?? []) : [];
     const text = anchor
@@ -135,14 +135,14 @@ export class UseSearch {
     return text;
   }
 
-  private untraced(settled: readonly Span[], inputs: readonly Input[]): Span[] {
+  private untraced(settled: readonly Span[], inputs: readonly KeyInput[]): Span[] {
     return this.files
       .flatMap((file) => (this.isForeign(file) ? [] : this.mentionsIn(file)))
       .filter((mention) => !settled.some((at) => contains(at, mention)))
       .filter((mention) => {
-        const looks = looksOf(mention, this.workspace.textOf(mention.file), inputs);
-        if (looks === "computed") throw refuseComputed(this.place(mention));
-        return looks === "use";
+        const kind = classifyMention(mention, this.workspace.textOf(mention.file), inputs);
+        if (kind === "computed") throw refuseComputed(this.place(mention));
+        return kind === "use";
       });
   }
 
@@ -163,7 +163,7 @@ export class UseSearch {
     return own !== root && isInside(root, own);
   }
 
-  private foreign(at: Span): RenameRefused {
+  private refuseForeign(at: Span): RenameRefused {
     return new RenameRefused(`it is used at ${this.place(at)}, in code that is vendored, downloaded or out of scope`);
   }
 
@@ -185,7 +185,7 @@ export class RenameRefused extends Error {
 }
 
 /** Ends a message about text that serves more than the key. */
-export const OWN_TEXT = ", which would change with it. Give the key a text of its own first";
+export const SHARED_TEXT_ADVICE = ", which would change with it. Give the key a text of its own first";
 
 export function refuseComputed(place: string): RenameRefused {
   return new RenameRefused(`its use at ${place} is computed. Write it out there first`);
@@ -193,7 +193,7 @@ export function refuseComputed(place: string): RenameRefused {
 
 const MOST_PLACES = 5;
 
-export function leftAt(places: readonly string[]): RenameRefused {
+export function refuseLeftovers(places: readonly string[]): RenameRefused {
   const distinct = [...new Set(places)];
   const more = distinct.length > MOST_PLACES ? ` and ${distinct.length - MOST_PLACES} more` : "";
   return new RenameRefused(

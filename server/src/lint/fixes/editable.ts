@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { ancestors, isInside, relativePath } from "../../base/paths";
 import { isEncrypted } from "../../base/secrets";
 import { sourceOf } from "../../builds/project";
-import { matcherOf } from "../../project/scope";
+import { gitIgnoreMatcher } from "../../project/scope";
 import { Workspace } from "../../project/workspace";
 
 /** Whether a fix or an ignore comment may edit a file. A link is no way into one that may not be. */
@@ -45,7 +45,9 @@ function hasGeneratedAttribute(file: string, workspace: Workspace): boolean {
     const lines = workspace
       .textOf(join(folder, ".gitattributes"))
       .matchAll(/^([^#\s]\S*).*\s(-?)(?:linguist|gitlab)-generated(=false)?/gm);
-    const last = [...lines].findLast(([, pattern = ""]) => matcherOf([pattern]).ignores(relativePath(folder, file)));
+    const last = [...lines].findLast(([, pattern = ""]) =>
+      gitIgnoreMatcher([pattern]).ignores(relativePath(folder, file)),
+    );
     if (last) return !last[2] && !last[3];
   }
   return false;

@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections";
 import { indexAt } from "../../base/lines";
 import { applyChanges, contains, overlap, type Range, type Span, type TextChange } from "../../base/span";
-import { namesOf, type Workspace } from "../../project/workspace";
+import { linkedNamesOf, type Workspace } from "../../project/workspace";
 import type { Leaf } from "./flatten";
 
 /** A change, and where its text ends up. */
@@ -39,7 +39,7 @@ export class EditedText {
     for (const [file, own] of groupBy(changes, (change) => change.file)) {
       const edited = editedFile(workspace.textOf(file), own);
       this.results.set(file, edited.after);
-      for (const name of namesOf(file, workspace)) this.files.set(name, edited);
+      for (const name of linkedNamesOf(file, workspace)) this.files.set(name, edited);
     }
   }
 

@@ -5,9 +5,9 @@ import { indexAt } from "../../base/lines";
 import { BUILD_FINDERS } from "../../builds";
 import type { BuiltObject } from "../../builds/build";
 import type { Output } from "../../builds/output";
-import { claim, loadParsers } from "../../project/claims";
+import { findBuilds, loadParsers } from "../../project/find-builds";
 import type { Scope } from "../../project/scope";
-import { namesOf, type Workspace } from "../../project/workspace";
+import { linkedNamesOf, type Workspace } from "../../project/workspace";
 import type { Fix } from "../../rules/rule";
 import { isGenerated } from "./editable";
 
@@ -50,14 +50,14 @@ export class Readers {
 
   private evaluate(files: readonly string[]): { all: Outputs; parts: Map<number | undefined, Output[]> } {
     const { workspace } = this;
-    const names = files.flatMap((file) => namesOf(file, workspace));
+    const names = files.flatMap((file) => linkedNamesOf(file, workspace));
     const uses = names.flatMap((file) => {
       const scopes = [workspace.scopes.of(file), outermostScopeOf(file, workspace)];
       return uniqueBy(scopes, ({ root }) => root).map((scope) => ({ file, scope }));
     });
     const readers = uses.flatMap(({ file, scope }) => {
       const others = BUILD_FINDERS.flatMap((finder) => finder.otherReadersOf?.(file, scope) ?? []);
-      return [...others, ...(claim(file, scope)?.builds ?? [])].map((build) => ({ build, root: scope.root }));
+      return [...others, ...(findBuilds(file, scope)?.builds ?? [])].map((build) => ({ build, root: scope.root }));
     });
     const outputs = uniqueBy(readers, ({ build, root }) => `${root} ${build.id}`).flatMap(({ build, root }) =>
       (build.evaluate?.({ edited: names }).objects.map(outputOf) ?? build.outputs?.(names) ?? []).map((output) => ({
@@ -75,16 +75,16 @@ export function groupByReaders(fixes: readonly Fix[], workspace: Workspace): Fix
   const groups = [...groupBy(fixes, (fix) => filesOf(fix).join("\0"))].flatMap(([key, own]) => {
     const files = key.split("\0");
     const isWrittenByHand = !files
-      .flatMap((file) => namesOf(file, workspace))
+      .flatMap((file) => linkedNamesOf(file, workspace))
       .some((file) => isGenerated(file, workspace));
     const before = isWrittenByHand ? readers.outputsOf(files) : undefined;
     return !before || before instanceof NotChecked ? [] : [{ fixes: own, files, before }];
   });
-  return joined(groups).flatMap((group) => byDocument(group, readers));
+  return mergeOverlapping(groups).flatMap((group) => byDocument(group, readers));
 }
 
 /** Groups that share an output become one. */
-function joined(groups: readonly FixGroup[]): FixGroup[] {
+function mergeOverlapping(groups: readonly FixGroup[]): FixGroup[] {
   const firstWith = new Map<string, number>();
   const leaders = groups.map((_, index) => index);
   const leaderOf = (index: number): number => (leaders[index] === index ? index : leaderOf(leaders[index] ?? index));

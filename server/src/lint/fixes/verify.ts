@@ -8,12 +8,12 @@ import type { Workspace } from "../../project/workspace";
 import type { Fix } from "../../rules/rule";
 import type { Finding } from "../finding";
 import { isOnlyRepaired } from "./compare";
-import { Draft } from "./draft";
+import { Overlay } from "../../project/overlay";
 import { EditedText } from "./edited-text";
 import { groupByReaders, Readers, type FixGroup } from "./readers";
 
 /** How often builds are evaluated to single out the harmful fixes among those that they share. */
-const MOST_TRIALS = 32;
+const MOST_ATTEMPTS = 32;
 
 export interface VerifiedFix extends Fix {
   /** It is automatic, and every build that reads the text gives what it gave before, but for the repair. */
@@ -50,8 +50,8 @@ export function withVerifiedFixes(workspace: Workspace, findings: readonly Findi
 
 /** For fixes that do not touch each other. Groups that share no output take their trials side by side. */
 export function verify(workspace: Workspace, fixes: readonly Fix[]): Verification {
-  const searches = groupByReaders(fixes, workspace).map((group) => new Search(group));
-  for (let trial = 0; trial < MOST_TRIALS; trial++) {
+  const searches = groupByReaders(fixes, workspace).map((group) => new Bisection(group));
+  for (let trial = 0; trial < MOST_ATTEMPTS; trial++) {
     const open = searches.filter(({ pending }) => pending.length > 0);
     if (open.length > 0) tryNext(open, workspace);
   }
@@ -61,11 +61,11 @@ export function verify(workspace: Workspace, fixes: readonly Fix[]): Verificatio
   };
 }
 
-function tryNext(searches: readonly Search[], workspace: Workspace): void {
+function tryNext(searches: readonly Bisection[], workspace: Workspace): void {
   const changes = searches.flatMap(({ next }) => next.flatMap((fix) => fix.changes));
-  const [edit, draft] = [new EditedText(changes, workspace), new Draft(workspace)];
+  const [edit, overlay] = [new EditedText(changes, workspace), new Overlay(workspace)];
   try {
-    for (const [file, text] of edit.results) draft.write(file, text);
+    for (const [file, text] of edit.results) overlay.write(file, text);
     const readers = new Readers(workspace);
     for (const search of searches) {
       const { files, part, before } = search.group;
@@ -79,12 +79,12 @@ function tryNext(searches: readonly Search[], workspace: Workspace): void {
       );
     }
   } finally {
-    draft.discard();
+    overlay.discard();
   }
 }
 
 /** Tries all fixes of a group at once, and halves those that fail. */
-class Search {
+class Bisection {
   readonly accepted: Fix[] = [];
   /** The last is tried next. */
   readonly pending: (readonly Fix[])[];

@@ -17,10 +17,10 @@ import type { Gap } from "../../model/gap";
 import { unreadPool } from "../../model/pools/pool";
 import { unreadWorkloads } from "../../model/unread";
 import type { ClusterObject } from "../../model/workloads/workload";
-import { claim, loadParsers } from "../claims";
+import { findBuilds, loadParsers } from "../find-builds";
 import type { Scope } from "../scope";
-import { secretsOfObjects } from "../secrets/secrets";
-import { inSlices, type Watcher } from "../slices";
+import { secretsOfObjects } from "../secrets";
+import { inSlices, type OnProgress } from "../slices";
 
 /** Pools and grants are all that the rules need. Workloads cost far more, and are gathered only when asked for. */
 type Part = "cluster" | "workloads";
@@ -59,11 +59,16 @@ export function mayHave(part: Part, file: string, scope: Scope): boolean {
 }
 
 /** Fills the cache in slices, so that what is then asked synchronously is quick. */
-export async function gather(part: Part, scope: Scope, files: readonly string[], watcher?: Watcher): Promise<void> {
+export async function gather(
+  part: Part,
+  scope: Scope,
+  files: readonly string[],
+  onProgress?: OnProgress,
+): Promise<void> {
   const wanted = (): string[] => files.filter((file) => mayHave(part, file, scope));
-  await inSlices(files, (file) => mayHave(part, file, scope), watcher && (() => watcher(0, files.length)));
+  await inSlices(files, (file) => mayHave(part, file, scope), onProgress && (() => onProgress(0, files.length)));
   await loadParsers(wanted(), () => scope);
-  await inSlices(wanted(), (file) => membersFrom(file, scope), watcher);
+  await inSlices(wanted(), (file) => membersFrom(file, scope), onProgress);
 }
 
 /** Several files lead to one chart or module, and two routes may read one file. */
@@ -77,7 +82,7 @@ export function distinctObjects(members: readonly ClusterObject[]): ClusterObjec
 
 function membersFrom(file: string, scope: Scope): readonly ClusterObject[] {
   try {
-    return claim(file, scope)?.builds.flatMap((build) => indexedObjectsOf(build, scope)) ?? [];
+    return findBuilds(file, scope)?.builds.flatMap((build) => indexedObjectsOf(build, scope)) ?? [];
   } catch {
     // The check of that file says what went wrong. It must not cost every other file its findings.
     const [resourceKind, at] = ["file", startOf(file)];

@@ -2,7 +2,7 @@
 import type { Span } from "../../base/span";
 import type { Workload } from "../../model/workloads/workload";
 import type { Scope } from "../scope";
-import type { Watcher } from "../slices";
+import type { OnProgress } from "../slices";
 import type { Workspace } from "../workspace";
 import type { Placement } from "./placements";
 
@@ -17,9 +17,9 @@ export async function placementIn(
   workspace: Workspace,
   scope: Scope,
   files: readonly string[],
-  watcher?: Watcher,
+  onProgress?: OnProgress,
 ): Promise<Placement> {
-  const placement = await workspace.placements.among(scope, files, watcher);
+  const placement = await workspace.placements.among(scope, files, onProgress);
   const listed = new Set(files);
   const isListed = (workload: Workload): boolean => {
     const { file } = workload.at;
@@ -37,7 +37,7 @@ export function placementAround(workspace: Workspace, file: string): Promise<Pla
 }
 
 export function standingOf(file: string, root: string, workspace: Workspace): Standing {
-  const canBeOpened = workspace.scopes.at(root).shows(file) && workspace.files.exists(file);
+  const canBeOpened = workspace.scopes.at(root).canShow(file) && workspace.files.exists(file);
   return !canBeOpened ? "closed" : workspace.isVendored(file) ? "vendored" : "own";
 }
 

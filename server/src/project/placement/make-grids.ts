@@ -10,9 +10,9 @@ import type { Workload } from "../../model/workloads/workload";
 import type { Cluster, Fit } from "../../placement/cluster";
 import type { Cell, Column, Grid, GridGap, Heading, Row } from "../../placement/grid";
 import { selects } from "../../placement/selection";
-import { maskOf } from "../secrets/mask";
-import { secretsOfObjects } from "../secrets/secrets";
-import { inSlices, type Watcher } from "../slices";
+import { maskOf } from "../mask";
+import { secretsOfObjects } from "../secrets";
+import { inSlices, type OnProgress } from "../slices";
 import type { Workspace } from "../workspace";
 import { placementIn, spansOf, standingOf, type Standing } from "./listed-placement";
 import type { Placement } from "./placements";
@@ -28,13 +28,13 @@ export async function makeGrids<Place>(
   workspace: Workspace,
   files: readonly string[],
   placeOf: (span: Span) => Place,
-  watcher?: Watcher,
+  onProgress?: OnProgress,
 ): Promise<Grid<Place>[]> {
   const grids: Grid<Place>[] = [];
   const byRoot = groupBy(files, (file) => workspace.scopes.of(file).root);
   for (const scope of workspace.scopes.ofAll(files)) {
-    const placement = await placementIn(workspace, scope, byRoot.get(scope.root) ?? [], watcher);
-    const atTheEnd = (): void => watcher?.(files.length, files.length);
+    const placement = await placementIn(workspace, scope, byRoot.get(scope.root) ?? [], onProgress);
+    const atTheEnd = (): void => onProgress?.(files.length, files.length);
     grids.push(await new GridMaker(workspace, placement, placeOf).grid(atTheEnd));
   }
   return grids.sort((a, b) => inOrder(a.root, b.root));
@@ -54,10 +54,10 @@ class GridMaker<Place> {
     this.cluster = placement.cluster;
   }
 
-  async grid(watcher: Watcher): Promise<Grid<Place>> {
+  async grid(onProgress: OnProgress): Promise<Grid<Place>> {
     const pools = this.cluster.pools.toSorted(byName);
     const [columns, rows] = [pools.map((pool) => this.column(pool)), new Array<Row<Place>>()];
-    await inSlices(this.placement.workloads.toSorted(byName), (each) => rows.push(this.row(each, pools)), watcher);
+    await inSlices(this.placement.workloads.toSorted(byName), (each) => rows.push(this.row(each, pools)), onProgress);
     return { root: this.placement.root, pools: columns, workloads: rows, gaps: this.gaps };
   }
 

@@ -2,10 +2,10 @@
 import type { ClusterObject, Workload } from "../../model/workloads/workload";
 import { Cluster } from "../../placement/cluster";
 import type { Cache } from "../cache";
-import { loadParsers } from "../claims";
+import { loadParsers } from "../find-builds";
 import type { Scope } from "../scope";
 import type { Scopes } from "../scopes";
-import { yieldToEvents, type Watcher } from "../slices";
+import { yieldToEvents, type OnProgress } from "../slices";
 import {
   clusterFiles,
   clusterObjectsAround,
@@ -69,8 +69,8 @@ export class Placements {
    * The pools of a scope, and the workloads that these of its files lead to. Piped text joins in. It fits the text as
    * it is when the promise settles.
    */
-  async among(scope: Scope, files: readonly string[], watcher?: Watcher): Promise<Placement> {
-    await gather("workloads", scope, files, watcher);
+  async among(scope: Scope, files: readonly string[], onProgress?: OnProgress): Promise<Placement> {
+    await gather("workloads", scope, files, onProgress);
     await gatherCluster(scope);
     const own = clusterObjectsAround(
       files.filter((file) => mayHave("workloads", file, scope) || mayHave("cluster", file, scope)),

@@ -1,12 +1,12 @@
 import { basename, dirname, join } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { attempt, LIMITS, NotChecked, NotCheckedInput } from "../../base/limits";
-import { ancestors, relativePath } from "../../base/paths";
-import { isEncrypted } from "../../base/secrets";
-import { startOf } from "../../base/span";
-import { archiveOf, type DirectoryEntry } from "../../builds/project";
-import { holdsList } from "../../catalog/keywords";
-import type { Cache } from "../cache";
+import { attempt, LIMITS, NotChecked, NotCheckedInput } from "../base/limits";
+import { ancestors, relativePath } from "../base/paths";
+import { isEncrypted } from "../base/secrets";
+import { startOf } from "../base/span";
+import { archiveOf, type DirectoryEntry } from "../builds/project";
+import { holdsList } from "../catalog/keywords";
+import type { Cache } from "./cache";
 
 /** The disk, or a stand-in for it. */
 export interface FileSystem {
@@ -20,7 +20,7 @@ export interface FileSystem {
    */
   unpack(packed: Uint8Array, file: string): ReadonlyMap<string, Uint8Array>;
   /** For a file that `read` refuses: its bytes, each as one character. Undefined if even those cannot be had. */
-  skim?(file: string): string | undefined;
+  readRaw?(file: string): string | undefined;
   /** Empty if there is no such folder. */
   list(folder: string): readonly DirectoryEntry[];
   /** Why the last `list` of a folder that is there came out empty, if it was refused. */
@@ -31,7 +31,7 @@ export interface FileSystem {
 }
 
 /** What can be told of a file that is too large to parse, or is no text. */
-export interface Gist {
+export interface SkimResult {
   readonly isEncrypted: boolean;
   readonly holdsList: boolean;
 }
@@ -39,7 +39,7 @@ export interface Gist {
 /** Tools keep other people's files in these. */
 export const VENDOR_FOLDERS: ReadonlySet<string> = new Set([".git", "node_modules", ".terraform", ".terragrunt-cache"]);
 
-const QUESTIONS = ["text", "bytes", "gist", "list", "exists", "real"];
+const DISK_KEYS = ["text", "bytes", "gist", "list", "exists", "real"];
 
 export function tooLarge(file: string, limit: number = LIMITS.fileBytes): NotChecked {
   return new NotChecked(`the file is larger than ${limit / 2 ** 20} MB`, startOf(file));
@@ -71,7 +71,7 @@ export class Files {
     const load = (): string | undefined => {
       const buffer = this.bufferOf(file);
       if (buffer !== undefined && buffer.length > LIMITS.fileBytes) throw tooLarge(file);
-      const text = buffer?.slice(this.markLengthOf(file)) ?? this.stored(file);
+      const text = buffer?.slice(this.bomLengthOf(file)) ?? this.stored(file);
       if (text?.includes("\n") !== false || !/\r./.test(text)) return text;
       throw new NotChecked("its lines end in CR alone, not in LF or CRLF", startOf(file));
     };
@@ -79,20 +79,22 @@ export class Files {
   }
 
   /** For a file that `read` refuses. Undefined if it cannot even be opened. */
-  gistOf(file: string): Gist | undefined {
-    const gistOf = (text: string | undefined): Gist | undefined =>
+  skim(file: string): SkimResult | undefined {
+    const gistOf = (text: string | undefined): SkimResult | undefined =>
       text === undefined
         ? undefined
         : {
             isEncrypted: isEncrypted(text),
             holdsList: holdsList(text.replaceAll("\0", "").replace(/[^\t -~]/g, "\n")),
           };
-    return gistOf(this.bufferOf(file)) ?? this.cache.get(`gist\0${file}`, () => gistOf(this.disk.skim?.(file)), true);
+    return (
+      gistOf(this.bufferOf(file)) ?? this.cache.get(`gist\0${file}`, () => gistOf(this.disk.readRaw?.(file)), true)
+    );
   }
 
   /** Whether a buffer has other text than the disk. An editor may make mixed line ends alike. */
   isUnsaved(file: string): boolean {
-    const buffer = this.bufferOf(file)?.slice(this.markLengthOf(file));
+    const buffer = this.bufferOf(file)?.slice(this.bomLengthOf(file));
     const stored = attempt(() => this.stored(file));
     return (
       buffer !== undefined &&
@@ -152,7 +154,7 @@ export class Files {
   }
 
   /** 1 if an editor has passed on a byte order mark, which `read` drops but the editor's columns count. Else 0. */
-  markLengthOf(file: string): number {
+  bomLengthOf(file: string): number {
     return Number(this.bufferOf(file)?.startsWith("\uFEFF") === true);
   }
 
@@ -182,7 +184,7 @@ export class Files {
   }
 
   /** For files or whole folders that were created or deleted. */
-  cameOrWent(paths: readonly string[]): void {
+  createdOrDeleted(paths: readonly string[]): void {
     const [changed, above] = [new Set(paths), new Set(paths.flatMap(ancestors))];
     this.forget((path) => above.has(path) || ancestors(path).some((folder) => changed.has(folder)));
   }
@@ -191,7 +193,7 @@ export class Files {
   forget(matches: (path: string) => boolean): void {
     const isStale = (key: string): boolean => {
       const [question = "", path = ""] = key.split("\0", 2);
-      return QUESTIONS.includes(question) && matches(path);
+      return DISK_KEYS.includes(question) && matches(path);
     };
     this.cache.expire([...this.cache.keys()].filter(isStale));
   }

@@ -5,9 +5,12 @@ import { ancestors, isInside } from "../base/paths";
 import { BUILD_FINDERS } from "../builds";
 import type { Build, BuildFinder } from "../builds/build";
 import type { Project } from "../builds/project";
-import { VENDOR_FOLDERS } from "./files/files";
+import { VENDOR_FOLDERS } from "./files";
 
-export function claim(file: string, project: Project): { finder: BuildFinder; builds: readonly Build[] } | undefined {
+export function findBuilds(
+  file: string,
+  project: Project,
+): { finder: BuildFinder; builds: readonly Build[] } | undefined {
   for (const finder of BUILD_FINDERS) {
     const builds = finder.buildsOf(file, project);
     if (builds) return { finder, builds };

@@ -4,40 +4,40 @@ import { quote } from "../../base/display";
 import type { Span, TextChange } from "../../base/span";
 import { checkFiles } from "../../lint/check";
 import type { Finding } from "../../lint/finding";
-import { asIfChanged } from "../../lint/fixes/draft";
+import { withChanges } from "../../project/overlay";
 import type { Requirement } from "../../model/requirement";
 import type { ClusterObject } from "../../model/workloads/workload";
 import type { Workspace } from "../../project/workspace";
-import { entriesIn, keySpanOf, listsAround } from "../lists";
+import { entriesIn, keySpanOf, listsAround } from "../entries";
 import { spanName } from "../prose";
-import { OWN_TEXT } from "./uses";
+import { SHARED_TEXT_ADVICE } from "./uses";
 
 /** Something that has to stay as it is. */
-interface Fact {
+interface Invariant {
   readonly id: string;
   readonly what: string;
   readonly at: Span;
 }
 
-interface State {
-  readonly facts: readonly Fact[];
+interface Snapshot {
+  readonly invariants: readonly Invariant[];
   readonly faults: readonly Finding[];
   readonly keys: readonly { readonly key: string | undefined; readonly at: Span }[];
 }
 
 /** What the changes would spoil, if anything. They keep every line where it is. */
-export function harmOf(
+export function sideEffectOf(
   changes: readonly TextChange[],
   [from, to]: readonly [string, string],
   files: readonly string[],
   workspace: Workspace,
 ): string | undefined {
-  const before = stateOf(files, workspace);
+  const before = snapshotOf(files, workspace);
   const place = (at: Span): string => spanName(workspace, at, files[0]);
-  const outcome = asIfChanged(workspace, changes, () => {
-    const after = stateOf(files, workspace);
+  const outcome = withChanges(workspace, changes, () => {
+    const after = snapshotOf(files, workspace);
     const left = after.keys.find(({ key }) => key === from);
-    const [fault] = beyond(after.faults, before.faults, ({ rule, at }) => `${rule} ${at.file}`);
+    const [fault] = difference(after.faults, before.faults, ({ rule, at }) => `${rule} ${at.file}`);
     if (fault) return `${place(fault.at)} would get a new finding: ${fault.message.replace(/\.$/, "")}`;
     return left
       ? `the old key would come back from ${place(left.at)}. Give it one text, or rename that by hand first`
@@ -45,20 +45,20 @@ export function harmOf(
   });
   if (typeof outcome === "string") return outcome;
 
-  const [lost] = beyond(before.facts, outcome.facts, ({ id }) => id);
-  if (lost) return `its text also makes ${lost.what} at ${place(lost.at)}${OWN_TEXT}`;
-  const count = ({ keys }: State): number => keys.filter(({ key }) => key === from || key === to).length;
+  const [lost] = difference(before.invariants, outcome.invariants, ({ id }) => id);
+  if (lost) return `its text also makes ${lost.what} at ${place(lost.at)}${SHARED_TEXT_ADVICE}`;
+  const count = ({ keys }: Snapshot): number => keys.filter(({ key }) => key === from || key === to).length;
   return count(outcome) < count(before)
     ? `some entries depend on the name ${quote(from)}, and would be lost`
     : undefined;
 }
 
-function stateOf(files: readonly string[], workspace: Workspace): State {
-  const members = new Set(files.flatMap((file) => workspace.placements.clusterObjectsAround(file)));
+function snapshotOf(files: readonly string[], workspace: Workspace): Snapshot {
+  const objects = new Set(files.flatMap((file) => workspace.placements.clusterObjectsAround(file)));
   const lists = new Set(files.flatMap((file) => listsAround(workspace, file)));
   const reports = [...checkFiles(workspace, files, new Set(files)).files.values()];
   return {
-    facts: [...members].flatMap(factsOf),
+    invariants: [...objects].flatMap(invariantsOf),
     faults: reports
       .flatMap(({ findings }) => findings)
       .filter(({ severity, rule }) => severity === "error" || rule === "not-checked"),
@@ -66,25 +66,25 @@ function stateOf(files: readonly string[], workspace: Workspace): State {
   };
 }
 
-function factsOf(member: ClusterObject): Fact[] {
+function invariantsOf(object: ClusterObject): Invariant[] {
   const ofLabel =
     (noun: string) =>
-    ({ key, values, at }: Requirement): Fact => ({
+    ({ key, values, at }: Requirement): Invariant => ({
       id: JSON.stringify([noun, key, values]),
       what: `the ${noun} ${quote(key)}`,
       at: at.span,
     });
-  if (member.kind === "mutation") return member.selector.known.map(ofLabel("selector"));
-  const { resourceKind, name, at } = member;
+  if (object.kind === "mutation") return object.selector.known.map(ofLabel("selector"));
+  const { resourceKind, name, at } = object;
   const labels =
-    member.kind === "pool"
-      ? member.labels.known.map(ofLabel("label"))
-      : [member.selector, ...member.terms].flatMap(({ known }) => known.map(ofLabel("selector")));
+    object.kind === "pool"
+      ? object.labels.known.map(ofLabel("label"))
+      : [object.selector, ...object.terms].flatMap(({ known }) => known.map(ofLabel("selector")));
   return [{ id: JSON.stringify([resourceKind, name]), what: `the name of the ${resourceKind}`, at }, ...labels];
 }
 
 /** Those of `some` that `others` has fewer of. */
-function beyond<Item>(some: readonly Item[], others: readonly Item[], idOf: (item: Item) => string): Item[] {
+function difference<Item>(some: readonly Item[], others: readonly Item[], idOf: (item: Item) => string): Item[] {
   const known = groupBy(others, idOf);
   return [...groupBy(some, idOf)].flatMap(([id, items]) => items.slice(known.get(id)?.length ?? 0));
 }

@@ -4,16 +4,16 @@ import { indentationAt } from "../../base/lines";
 import type { Source } from "../../base/source";
 import { applyChanges, type Range, type TextChange } from "../../base/span";
 import type { Commenting } from "../../builds/build";
-import { claim } from "../../project/claims";
+import { findBuilds } from "../../project/find-builds";
 import type { Workspace } from "../../project/workspace";
 import { notChecked, unusedIgnore } from "../../rules/file-rules";
 import { checkFiles, type FileReport } from "../check";
 import type { Finding } from "../finding";
-import { Draft, type Rewrites } from "../fixes/draft";
+import { Overlay, type Rewrites } from "../../project/overlay";
 import { isEditable, isGenerated } from "../fixes/editable";
-import { IGNORE_MARKER, Ignores } from "./ignores";
+import { IGNORE_MARKER, IgnoreComments } from "./comments";
 
-type Reach = "line" | "file";
+type Extent = "line" | "file";
 
 export interface Ignored {
   /** Of findings. */
@@ -26,16 +26,16 @@ export function ignoreCommentEdits(
   workspace: Workspace,
   file: string,
   findings: readonly Finding[],
-  reach: Reach,
+  extent: Extent,
 ): readonly TextChange[] {
   const scope = workspace.scopes.of(file);
   const source =
     /\.json$/i.test(file) || findings.length === 0 || !isEditable(file, workspace) ? undefined : scope.read(file);
   if (!source) return [];
   const commenting =
-    claim(file, scope)?.finder.commenting?.(file, scope) ?? (isYaml(file, source.text) ? {} : undefined);
+    findBuilds(file, scope)?.finder.commenting?.(file, scope) ?? (isYaml(file, source.text) ? {} : undefined);
   if (!commenting) return [];
-  const changes = insertions(source, findings, reach, commenting);
+  const changes = insertions(source, findings, extent, commenting);
   return commenting.tidy?.(changes) ?? changes;
 }
 
@@ -44,20 +44,25 @@ function isYaml(file: string, text: string): boolean {
   return /\.(ya?ml(\.\w+)?|gotmpl)$|[/\\]Kustomization$/i.test(file) && !/^\s*(\[|\{(?![{%#]))/.test(text);
 }
 
-function insertions(source: Source, findings: readonly Finding[], reach: Reach, commenting: Commenting): TextChange[] {
+function insertions(
+  source: Source,
+  findings: readonly Finding[],
+  extent: Extent,
+  commenting: Commenting,
+): TextChange[] {
   const { text, change } = source;
-  const ignores = new Ignores(source);
+  const ignores = new IgnoreComments(source);
   // A comment for the whole file goes below the lines that must stay first.
   const top = /^(?:(?:#!|#cloud-config|## template:|# *yaml-language-server:).*\n)+/.exec(text)?.[0].length ?? 0;
   const placeFor = ({ at }: Finding): Range | number => {
-    const line = reach === "line" ? ignores.lineOf(at.start) : undefined;
+    const line = extent === "line" ? ignores.lineOf(at.start) : undefined;
     return ignores.listFor(line) ?? line ?? top;
   };
   return [...groupBy(findings, placeFor)].flatMap(([place, own]) => {
     const ids = [...new Set(own.map(({ rule }) => rule))].join(", ");
     if (typeof place !== "number")
       return change(place.end, place.end, `${place.end > place.start ? "," : ""} ${ids}`) ?? [];
-    const comment = `${IGNORE_MARKER}${reach === "file" ? "-file" : ""} ${ids}`;
+    const comment = `${IGNORE_MARKER}${extent === "file" ? "-file" : ""} ${ids}`;
     const written = commenting.line?.(comment, text, place) ?? `${indentationAt(text, place)}# ${comment}`;
     return change(place, place, `${written}\n`) ?? [];
   });
@@ -68,9 +73,9 @@ function insertions(source: Source, findings: readonly Finding[], reach: Reach, 
  * as it was, and the caller writes the result.
  */
 export function ignoreAll(workspace: Workspace, files: readonly string[], earlier: Rewrites = new Map()): Ignored {
-  const draft = new Draft(workspace);
+  const overlay = new Overlay(workspace);
   try {
-    for (const [file, { after }] of earlier) draft.write(file, after);
+    for (const [file, { after }] of earlier) overlay.write(file, after);
     const named = new Set(files);
     const before = checkFiles(workspace, files, named).files;
     const attempts = files.flatMap((file) => {
@@ -80,18 +85,18 @@ export function ignoreAll(workspace: Workspace, files: readonly string[], earlie
       const changes = isLasting ? ignoreCommentEdits(workspace, file, findings, "line") : [];
       return changes.length > 0 ? [{ file, text: workspace.textOf(file), changes, hidden: findings.length }] : [];
     });
-    for (const { file, text, changes } of attempts) draft.write(file, applyChanges(text, changes));
+    for (const { file, text, changes } of attempts) overlay.write(file, applyChanges(text, changes));
 
     const after = checkFiles(workspace, files, named).files;
     let count = 0;
     for (const { file, text, hidden } of attempts) {
       // Comments that do anything but hide their findings have changed what the file means.
       if (sizeOf(after.get(file)) <= sizeOf(before.get(file)) - hidden) count += hidden;
-      else draft.write(file, text);
+      else overlay.write(file, text);
     }
-    return { count, rewrites: draft.rewrites() };
+    return { count, rewrites: overlay.rewrites() };
   } finally {
-    draft.discard();
+    overlay.discard();
   }
 }
 

@@ -12,17 +12,17 @@ export interface KeyAssignment {
 }
 
 /** A line that reads something. */
-interface Reading extends KeyAssignment {
+interface ReadingLine extends KeyAssignment {
   /** What it assigns to, and then what that lies in. */
   readonly names: readonly string[];
   readonly isAboutList: boolean;
-  readonly reads: readonly Carrier[];
+  readonly reads: readonly Variable[];
 }
 
-interface Carrier {
+interface Variable {
   readonly name: string;
   /** Where it can get a value: one of the three below, a module's folder, or one script. */
-  readonly home: string;
+  readonly setIn: string;
 }
 
 const ANYWHERE = "anywhere";
@@ -38,7 +38,7 @@ const ASSIGNED =
 const TEMPLATE_FILE = /\.(tf|tofu|tftpl|tpl|tmpl)$/;
 
 /** A test, an index or a value beside the key is read to choose a key or to go with one, not to be one. */
-const ASIDES = [
+const NOT_THE_KEY = [
   /\{\{-?\s*(else )?(if|with) .*?\}\}/g,
   /[\w.$]+\s*[=!]=|[\w.]+\s*\?\s/g,
   /(?<=\w)\[[^\]]*\]/g,
@@ -50,8 +50,8 @@ const FIELD = /(?:\.|\{\{-?\s*)([A-Za-z_][\w-]*)(?![\w.(/-])/g;
 const VARIABLE = /\$[{(]?([A-Za-z_]\w*)(?![\w.(])/g;
 const ELEMENT = /\beach\.(key|value)(?![\w.])/;
 
-export class Carriers {
-  private readonly homes = new Map<string, Set<string>>();
+export class KeyVariables {
+  private readonly setInPlaces = new Map<string, Set<string>>();
 
   constructor(texts: ReadonlyMap<string, string>) {
     let unused = [...texts].flatMap(([file, text]) => readingsIn(file, text));
@@ -59,25 +59,26 @@ export class Carriers {
       before = unused.length;
       unused = unused.filter((reading) => {
         if (!this.leadsToKey(reading)) return true;
-        for (const { name, home } of reading.reads) this.homes.set(name, (this.homes.get(name) ?? new Set()).add(home));
+        for (const { name, setIn } of reading.reads)
+          this.setInPlaces.set(name, (this.setInPlaces.get(name) ?? new Set()).add(setIn));
         return false;
       });
     }
   }
 
   has(name: string, { file, block }: KeyAssignment): boolean {
-    const homes = this.homes.get(name);
-    if (!homes) return false;
-    if (homes.has(ANYWHERE) || homes.has(file)) return true;
+    const setInPlaces = this.setInPlaces.get(name);
+    if (!setInPlaces) return false;
+    if (setInPlaces.has(ANYWHERE) || setInPlaces.has(file)) return true;
     // Every manifest has a `name`.
-    if (!isConfiguration(file)) return homes.has(INPUT_FILES) && (name !== "name" || isHclFile(file));
-    return homes.has(dirname(file)) || (homes.has(BETWEEN_MODULES) && /^(module|output) /.test(block));
+    if (!isConfiguration(file)) return setInPlaces.has(INPUT_FILES) && (name !== "name" || isHclFile(file));
+    return setInPlaces.has(dirname(file)) || (setInPlaces.has(BETWEEN_MODULES) && /^(module|output) /.test(block));
   }
 
-  private leadsToKey(reading: Reading): boolean {
+  private leadsToKey(reading: ReadingLine): boolean {
     // In a manifest, the outer names are Kubernetes' own, and a variable may be called the same.
     const defined = isHclFile(reading.file) ? reading.names : reading.names.slice(0, 1);
-    const meaning = meaningOf(reading.names, (name) => defined.includes(name) && this.has(name, reading));
+    const meaning = classifyNames(reading.names, (name) => defined.includes(name) && this.has(name, reading));
     // Much else is named a key, so that counts only for a module, whose code may be out of sight.
     if (meaning === "some key") return reading.block.startsWith("module ");
     return meaning === undefined ? reading.isAboutList : meaning === "key";
@@ -89,9 +90,9 @@ function isConfiguration(file: string): boolean {
 }
 
 /** Indentation tells what lies in what. */
-function readingsIn(file: string, text: string): Reading[] {
+function readingsIn(file: string, text: string): ReadingLine[] {
   const open: { indentation: number; name: string; hasValue: boolean }[] = [];
-  let [block, repeatedOver]: [string, Carrier[]] = ["", []];
+  let [block, repeatedOver]: [string, Variable[]] = ["", []];
   return text.split(/(?<!\\\r?)\n/).flatMap((line) => {
     const indentation = line.search(/[^\s-]/);
     if (indentation < 0 || line.length > LONGEST_LINE || COMMENT.test(line)) return [];
@@ -114,15 +115,15 @@ function readingsIn(file: string, text: string): Reading[] {
   });
 }
 
-function readsOf(line: string, file: string): Carrier[] {
-  const text = ASIDES.reduce((rest, aside) => rest.replace(aside, ""), line);
+function readsOf(line: string, file: string): Variable[] {
+  const text = NOT_THE_KEY.reduce((rest, aside) => rest.replace(aside, ""), line);
   const code = isHclFile(file) ? text : (text.match(ACTION)?.join(" ") ?? "");
-  const homes = isHclFile(file) ? [dirname(file), BETWEEN_MODULES, INPUT_FILES] : [INPUT_FILES];
-  const fields = [...code.matchAll(FIELD)].flatMap(([, name = ""]) => homes.map((home) => ({ name, home })));
+  const setInPlaces = isHclFile(file) ? [dirname(file), BETWEEN_MODULES, INPUT_FILES] : [INPUT_FILES];
+  const fields = [...code.matchAll(FIELD)].flatMap(([, name = ""]) => setInPlaces.map((setIn) => ({ name, setIn })));
   // A script's variables in lower case are its own. A template's come from elsewhere.
   const variables = [...text.matchAll(VARIABLE)].map(([whole, name = ""]) => {
     const isShared = /^[A-Z\d_]+$/.test(name) || (whole.startsWith("${") && TEMPLATE_FILE.test(file));
-    return { name, home: isShared ? ANYWHERE : file };
+    return { name, setIn: isShared ? ANYWHERE : file };
   });
   // Every entry has these two, so they say nothing.
   return [...fields, ...variables].filter(({ name }) => name !== "key" && name !== "value");
@@ -131,7 +132,7 @@ function readsOf(line: string, file: string): Carrier[] {
 // What the names around a text say it is: `taint_key` says a key, and `nodeSelector` something else.
 
 /** `some key` is named a key, with nothing to say of what. */
-export type Meaning = "key" | "some key" | "other";
+export type NameKind = "key" | "some key" | "other";
 
 /** Not as in "certainty", nor in a Service's `tolerate-unready-endpoints`. */
 export const LIST_WORD = /(?<!cer)taint|tolerat(?!e.unready)/i;
@@ -153,13 +154,16 @@ const KEY_FIELD = /(^| )keys?$/;
  * The names go from the innermost outwards, and the first that tells decides. `isCarrier` says whether a key is read
  * from a variable or field of that name.
  */
-export function meaningOf(names: readonly string[], isCarrier: (name: string) => boolean): Meaning | undefined {
+export function classifyNames(
+  names: readonly string[],
+  isKeyVariable: (name: string) => boolean,
+): NameKind | undefined {
   const own = wordsOf(names[0] ?? "");
   for (const [depth, name] of names.entries()) {
     const words = wordsOf(name);
     if (PROSE_FIELD.test(words)) return "other";
-    if (LIST_WORD.test(words) || isCarrier(name))
-      return BESIDE_KEY.test(own) && !isCarrier(names[0] ?? "") ? "other" : "key";
+    if (LIST_WORD.test(words) || isKeyVariable(name))
+      return BESIDE_KEY.test(own) && !isKeyVariable(names[0] ?? "") ? "other" : "key";
     if (OTHER_SECTION.test(words) || (depth === 0 && OTHER_FIELD.test(words))) return "other";
   }
   // Labels and selectors have a `key` too, so that counts last.

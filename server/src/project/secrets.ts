@@ -1,24 +1,24 @@
 // Which secrets a result may carry: what Terraform marks sensitive, and what is written in a hidden file.
-import { allSecrets, hasSecrets, secretTexts, type Secrets } from "../../base/secrets";
-import type { Related, Span } from "../../base/span";
-import type { Inspection } from "../../builds/build";
-import type { Project } from "../../builds/project";
-import { ROLES, type Entry } from "../../model/lists/entry";
-import type { Requirement } from "../../model/requirement";
-import { isListSite } from "../../model/site";
-import { selectionOf, type ClusterObject } from "../../model/workloads/workload";
-import type { Cluster } from "../../placement/cluster";
+import { allSecrets, hasSecrets, secretTexts, type Secrets } from "../base/secrets";
+import type { Related, Span } from "../base/span";
+import type { Inspection } from "../builds/build";
+import type { Project } from "../builds/project";
+import { ROLES, type Entry } from "../model/lists/entry";
+import type { Requirement } from "../model/requirement";
+import { isListSite } from "../model/site";
+import { selectionOf, type ClusterObject } from "../model/workloads/workload";
+import type { Cluster } from "../placement/cluster";
 import { maskOf, type Mask } from "./mask";
 
 /** Texts of the user's, and where they are written. */
-interface Written {
+interface UserTexts {
   readonly at: Span;
   readonly texts: readonly (string | undefined)[];
 }
 
 export function secretsOfLists({ sites, secrets }: Inspection, project: Project): Secrets {
   const entries = sites.filter(isListSite).flatMap((site) => site.entries);
-  return allSecrets([secrets, secretTexts(hiddenAmong(entries.flatMap(writtenInEntry), project))]);
+  return allSecrets([secrets, secretTexts(hiddenAmong(entries.flatMap(textsOfEntry), project))]);
 }
 
 /** A finding about a template or an input may quote the text of a place that it points to. */
@@ -27,40 +27,40 @@ export function secretsAt(places: readonly Related[], project: Project): Secrets
   return secretTexts(hidden.map(({ file, start, end }) => project.read(file)?.text.slice(start, end)));
 }
 
-export function secretsOfObjects(members: readonly ClusterObject[], project: Project): Secrets {
-  const hidden = hiddenAmong(members.flatMap(writtenIn), project);
-  return allSecrets([...members.map(({ secrets }) => secrets), secretTexts(hidden)]);
+export function secretsOfObjects(objects: readonly ClusterObject[], project: Project): Secrets {
+  const hidden = hiddenAmong(objects.flatMap(textsOfObject), project);
+  return allSecrets([...objects.map(({ secrets }) => secrets), secretTexts(hidden)]);
 }
 
 /** An ignored folder often holds rendered copies of the tracked pools. What those say too is no secret. */
 export function secretsOfCluster({ pools, mutations }: Cluster, project: Project): Secrets {
-  const members = [...pools, ...mutations];
-  const written = members.flatMap(writtenIn);
+  const objects = [...pools, ...mutations];
+  const written = objects.flatMap(textsOfObject);
   const shown = new Set(written.filter(({ at }) => !project.isHidden(at.file)).flatMap(({ texts }) => texts));
   const hidden = hiddenAmong(written, project).filter((text) => !shown.has(text));
-  return allSecrets([...members.map(({ secrets }) => secrets), secretTexts(hidden)]);
+  return allSecrets([...objects.map(({ secrets }) => secrets), secretTexts(hidden)]);
 }
 
-function hiddenAmong(written: readonly Written[], project: Project): (string | undefined)[] {
+function hiddenAmong(written: readonly UserTexts[], project: Project): (string | undefined)[] {
   const hidden = [...new Set(written.map(({ at }) => at.file))].filter((file) => project.isHidden(file));
   return written.filter(({ at }) => hidden.includes(at.file)).flatMap(({ texts }) => texts);
 }
 
-function writtenIn(member: ClusterObject): Written[] {
+function textsOfObject(object: ClusterObject): UserTexts[] {
   const [entries, labels] =
-    member.kind === "pool"
-      ? [member.taints, member.labels.known]
-      : [member.tolerations.known, member.kind === "workload" ? selectionOf(member) : member.selector.known];
+    object.kind === "pool"
+      ? [object.taints, object.labels.known]
+      : [object.tolerations.known, object.kind === "workload" ? selectionOf(object) : object.selector.known];
   const names =
-    member.kind === "mutation" ? [] : member.kind === "pool" ? [member.name] : [member.name, member.namespace];
+    object.kind === "mutation" ? [] : object.kind === "pool" ? [object.name] : [object.name, object.namespace];
   return [
-    { at: member.at, texts: names },
-    ...entries.flatMap(({ entry }) => (entry ? writtenInEntry(entry) : [])),
+    { at: object.at, texts: names },
+    ...entries.flatMap(({ entry }) => (entry ? textsOfEntry(entry) : [])),
     ...labels.map(({ at, key, values }: Requirement) => ({ at: at.span, texts: [key, ...values] })),
   ];
 }
 
-function writtenInEntry(entry: Entry): Written[] {
+function textsOfEntry(entry: Entry): UserTexts[] {
   return ROLES.map((role) => entry[role]).map(({ field, text }) => ({
     at: (field?.value ?? entry.written).origin.span,
     texts: [text],
@@ -68,7 +68,7 @@ function writtenInEntry(entry: Entry): Written[] {
 }
 
 /** The secrets of all that has been read. A feature can show only what has been read, so it need not say what it uses. */
-export class SecretsMet {
+export class KnownSecrets {
   private readonly byKey = new Map<string, Secrets>();
   private isKeeping = false;
 

@@ -11,7 +11,7 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import { createConnection, ProposedFeatures } from "vscode-languageserver/node";
 import { version } from "../../../package.json";
 import { rulePage, RULES } from "../rules";
-import type { Asker } from "./progress";
+import type { RequestTokens } from "./progress";
 import { FIX_ALL_KIND, type Requests } from "./protocol";
 import { Session } from "./session";
 import { tuneRuntime } from "./tuning";
@@ -21,7 +21,7 @@ export function serve(connection: Connection): void {
   const buffers = new TextDocuments(TextDocument);
   connection.onInitialize((params): InitializeResult => {
     const session = new Session(connection, params);
-    route(connection, buffers, session);
+    listen(connection, buffers, session);
     return {
       serverInfo: { name: "taintlint", version },
       capabilities: {
@@ -37,7 +37,7 @@ export function serve(connection: Connection): void {
   connection.listen();
 }
 
-function route(connection: Connection, buffers: TextDocuments<TextDocument>, session: Session): void {
+function listen(connection: Connection, buffers: TextDocuments<TextDocument>, session: Session): void {
   connection.onInitialized(() => session.start());
   buffers.onDidOpen(() => session.rereadUnwatched());
   buffers.onDidSave(() => session.rereadUnwatched());
@@ -54,7 +54,7 @@ function route(connection: Connection, buffers: TextDocuments<TextDocument>, ses
     method: Method,
     handler: (
       params: Requests[Method]["params"],
-      asker: Asker,
+      request: RequestTokens,
     ) => Requests[Method]["result"] | Promise<Requests[Method]["result"]>,
   ): unknown =>
     connection.onRequest<unknown, never>(
@@ -62,9 +62,9 @@ function route(connection: Connection, buffers: TextDocuments<TextDocument>, ses
       (params: Requests[Method]["params"] & WorkDoneProgressParams, token?: CancellationToken) =>
         handler(params, { token, workDoneToken: (params as typeof params | null)?.workDoneToken }),
     );
-  handle("taintlint/checkWorkspace", (_, asker) => session.checkWorkspace(asker));
-  handle("taintlint/fixAll", ({ uri }, asker) => session.fixAll(uri, asker));
-  handle("taintlint/placement", ({ uri }, asker) => session.placement.answer(uri, asker));
+  handle("taintlint/checkWorkspace", (_, request) => session.checkWorkspace(request));
+  handle("taintlint/fixAll", ({ uri }, request) => session.fixAll(uri, request));
+  handle("taintlint/placement", ({ uri }, request) => session.placement.answer(uri, request));
   handle("taintlint/rules", () =>
     RULES.map((rule) => ({ id: rule.id, severity: rule.severity, summary: rule.summary, markdown: rulePage(rule) })),
   );

@@ -7,16 +7,16 @@ import type { Build, Importer } from "../builds/build";
 import { isKustomization, patchFilesOf, resourceFilesOf } from "../builds/kustomize/kustomization";
 import { manifestFinder } from "../builds/manifest/finder";
 import { sourceOf } from "../builds/project";
-import { claim } from "../project/claims";
+import { findBuilds } from "../project/find-builds";
 import type { Scope } from "../project/scope";
 import { findRule } from "../rules";
 import type { Finding } from "./finding";
-import { Ignores } from "./ignores/ignores";
+import { IgnoreComments } from "./ignores/comments";
 
 type ImporterOf = (file: string) => Importer | undefined;
 
 /** A fault in such text still fails the user's work, so it moves to what brings that text in. An info does not. */
-export function onOwnText(finding: Finding, importerOf: ImporterOf): Finding[] {
+export function relocateImported(finding: Finding, importerOf: ImporterOf): Finding[] {
   const fixes = finding.fixes.filter(({ changes }) => !changes.some(({ file }) => importerOf(file)));
   const related = finding.related.filter(({ at }) => importerOf(at.file)?.canBeShown ?? true);
   const importer = importerOf(finding.at.file);
@@ -36,7 +36,7 @@ export function onOwnText(finding: Finding, importerOf: ImporterOf): Finding[] {
 }
 
 /** What could not be read of such text is said at what brings it in, if a list may depend on it. */
-export function refusalOnOwnText(refusal: NotChecked, importerOf: ImporterOf): NotChecked[] {
+export function relocateImportedRefusal(refusal: NotChecked, importerOf: ImporterOf): NotChecked[] {
   const importer = importerOf(refusal.at.file);
   if (!importer) return [refusal];
   return refusal instanceof NotCheckedInput || !refusal.unreadable
@@ -52,7 +52,7 @@ const MANIFEST_PATH = /(?<![^\s"'[,])[^\s"'[,]+\.(?:ya?ml|json)\b/gi;
  * A fault in such a file still fails the user's work, so it moves to where a tracked file of the subject uses that text,
  * or else to its `user`. It leaves its message behind, which may quote it. An info does not move.
  */
-export function onTrackedText(finding: Finding, build: Build, user: Span, scope: Scope): Finding[] {
+export function relocateHidden(finding: Finding, build: Build, user: Span, scope: Scope): Finding[] {
   const isTracked = ({ file }: Span): boolean => !scope.isHidden(file);
   const related = finding.related.filter(({ at }) => isTracked(at));
   if (isTracked(finding.at))
@@ -60,7 +60,8 @@ export function onTrackedText(finding: Finding, build: Build, user: Span, scope:
 
   const { file } = finding.at;
   const source = scope.read(file);
-  if (finding.severity === "info" || scope.excludes(file) || !source || new Ignores(source).hides(finding)) return [];
+  if (finding.severity === "info" || scope.excludes(file) || !source || new IgnoreComments(source).hides(finding))
+    return [];
   const use = related.find(({ at }) => isPartOf(build, at.file, scope));
   const at = use?.at ?? user;
   const place = `In ${relativePath(dirname(at.file), file)}, which git ignores`;
@@ -69,7 +70,7 @@ export function onTrackedText(finding: Finding, build: Build, user: Span, scope:
 }
 
 /** The hidden manifests and patches that a kustomization lists. Each is a subject of its own, which nobody would check. */
-export function hiddenListedIn(file: string, scope: Scope): { build: Build; file: string; user: Span }[] {
+export function hiddenBuildsListedIn(file: string, scope: Scope): { build: Build; file: string; user: Span }[] {
   const source = isKustomization(file) ? sourceOf(file, scope) : undefined;
   if (!source) return [];
   return [...source.text.matchAll(MANIFEST_PATH)].flatMap(({ 0: path, index }) => {
@@ -82,6 +83,6 @@ export function hiddenListedIn(file: string, scope: Scope): { build: Build; file
 }
 
 function isPartOf({ id }: Build, file: string, scope: Scope): boolean {
-  const builds = attempt(() => claim(file, scope)?.builds ?? []);
+  const builds = attempt(() => findBuilds(file, scope)?.builds ?? []);
   return !(builds instanceof NotChecked) && builds.some((build) => build.id === id);
 }

@@ -23,7 +23,7 @@ interface Comment extends Range {
 }
 
 /** The ignore comments of one file. */
-export class Ignores {
+export class IgnoreComments {
   private readonly comments = new Set<Comment>();
   /** By the start of each line that they apply to. */
   private readonly byLine = new Map<number, Comment[]>();
@@ -70,13 +70,13 @@ export class Ignores {
     };
     return [...this.comments].flatMap((comment) => {
       const used = this.used.get(comment);
-      const idle = comment.rules.filter((rule) => ran(rule) && !used?.has(rule));
-      if (comment.rules.length > 0 ? idle.length === 0 : used) return [];
+      const unusedIds = comment.rules.filter((rule) => ran(rule) && !used?.has(rule));
+      if (comment.rules.length > 0 ? unusedIds.length === 0 : used) return [];
       const at = { span: this.source.locate(comment.start, comment.end) };
       return findingOf(unusedIgnore, {
         at,
-        message: whyUnused(comment, idle),
-        fixes: [this.respelling(comment), this.removal(comment, idle)],
+        message: whyUnused(comment, unusedIds),
+        fixes: [this.respelling(comment), this.removal(comment, unusedIds)],
       });
     });
   }
@@ -96,29 +96,32 @@ export class Ignores {
   }
 
   private respelling({ rules, list }: Comment): Fix | undefined {
-    const stranger = rules.find((rule) => !findRule(rule));
-    const meant = stranger && nearest(stranger, RULE_IDS);
+    const unknownId = rules.find((rule) => !findRule(rule));
+    const meant = unknownId && nearest(unknownId, RULE_IDS);
     if (!meant || !this.shown.has(meant)) return undefined;
-    const ids = rules.map((rule) => (rule === stranger ? meant : rule));
+    const ids = rules.map((rule) => (rule === unknownId ? meant : rule));
     const edit = this.source.change(list.start, list.end, ` ${ids.join(", ")}`);
-    return unsafeFix(`Change ${stranger} to ${meant}`, edit && { changes: [edit] });
+    return unsafeFix(`Change ${unknownId} to ${meant}`, edit && { changes: [edit] });
   }
 
-  private removal(comment: Comment, idle: readonly string[]): Fix | undefined {
+  private removal(comment: Comment, unusedIds: readonly string[]): Fix | undefined {
     const { text, change } = this.source;
     const { start, end, rules, list } = comment;
     // A misspelt id, none, or that of a finding on another line was meant to hide something.
     const isStale =
-      (rules.length > 0 || comment.wholeFile) && idle.every((rule) => findRule(rule) && !this.shown.has(rule));
+      (rules.length > 0 || comment.wholeFile) && unusedIds.every((rule) => findRule(rule) && !this.shown.has(rule));
     const isAlone = startsLine(text, start) && text.slice(end, lineEnd(text, end)).trim() === "";
     const trimsWhatFollows = text.endsWith("-}}", end) && !(isAlone && trimsOnlyItsLine(text, comment));
     const isCertain = isStale && !comment.hasReason && !trimsWhatFollows;
     const fix = (title: string, edit: TextChange | undefined): Fix | undefined =>
       (isCertain ? safeFix : unsafeFix)(title, edit && { changes: [edit] });
 
-    const kept = rules.filter((rule) => !idle.includes(rule));
+    const kept = rules.filter((rule) => !unusedIds.includes(rule));
     if (kept.length > 0)
-      return fix(`Remove ${idle.join(", ")} from the comment`, change(list.start, list.end, ` ${kept.join(", ")}`));
+      return fix(
+        `Remove ${unusedIds.join(", ")} from the comment`,
+        change(list.start, list.end, ` ${kept.join(", ")}`),
+      );
     const before = text.slice(lineStart(text, start), start);
     const from = isAlone || before.trim() ? lineStart(text, start) + before.trimEnd().length : start;
     return fix("Remove the comment", change(from, isAlone ? nextLine(text, end) : end, ""));
@@ -151,14 +154,14 @@ function commentAt(text: string, { index: start, 0: whole, groups = {} }: RegExp
   };
 }
 
-function whyUnused({ rules, wholeFile }: Comment, idle: readonly string[]): string {
-  const stranger = idle.find((rule) => !RULE_IDS.includes(rule));
-  if (stranger !== undefined) {
-    const meant = nearest(stranger, RULE_IDS);
-    return `There is no rule ${quote(stranger)} to ignore. ${meant ? `Write ${meant}.` : 'Name a rule, and put any reason after "--".'}`;
+function whyUnused({ rules, wholeFile }: Comment, unusedIds: readonly string[]): string {
+  const unknownId = unusedIds.find((rule) => !RULE_IDS.includes(rule));
+  if (unknownId !== undefined) {
+    const meant = nearest(unknownId, RULE_IDS);
+    return `There is no rule ${quote(unknownId)} to ignore. ${meant ? `Write ${meant}.` : 'Name a rule, and put any reason after "--".'}`;
   }
   if (rules.length === 0 && !wholeFile)
     return `This comment names no rule, so it hides nothing. Write ${IGNORE_MARKER} and a rule's id.`;
-  const what = idle.length > 0 ? `no ${idle.join(" or ")} finding` : "no finding";
-  return `There is ${what} to hide ${wholeFile ? "in this file" : "on this line or the next"}. Remove ${idle.length < rules.length ? "that from the comment" : "the comment"}.`;
+  const what = unusedIds.length > 0 ? `no ${unusedIds.join(" or ")} finding` : "no finding";
+  return `There is ${what} to hide ${wholeFile ? "in this file" : "on this line or the next"}. Remove ${unusedIds.length < rules.length ? "that from the comment" : "the comment"}.`;
 }

@@ -1,11 +1,11 @@
-import { groupBy } from "../../base/collections";
-import { applyChanges, type TextChange } from "../../base/span";
-import { namesOf, type Workspace } from "../../project/workspace";
+import { groupBy } from "../base/collections";
+import { applyChanges, type TextChange } from "../base/span";
+import { linkedNamesOf, type Workspace } from "./workspace";
 
 export type Rewrites = ReadonlyMap<string, { readonly before: string; readonly after: string }>;
 
 /** New texts that the workspace sees in place of its files, until they are discarded. */
-export class Draft {
+export class Overlay {
   /** By real path, so that a file with several names is rewritten once. */
   private readonly originals = new Map<string, { file: string; text: string }>();
   private readonly buffers = new Map<string, string | undefined>();
@@ -17,7 +17,7 @@ export class Draft {
     const { files } = workspace;
     if (!originals.has(files.realPath(file)))
       originals.set(files.realPath(file), { file, text: workspace.textOf(file) });
-    for (const name of namesOf(file, workspace)) {
+    for (const name of linkedNamesOf(file, workspace)) {
       if (!buffers.has(name)) buffers.set(name, files.bufferOf(name));
       files.setText(name, text);
     }
@@ -36,13 +36,13 @@ export class Draft {
 }
 
 /** The result of `work` on the workspace as these changes would leave it. Nothing else gets to see them. */
-export function asIfChanged<Result>(workspace: Workspace, changes: readonly TextChange[], work: () => Result): Result {
-  const draft = new Draft(workspace);
+export function withChanges<Result>(workspace: Workspace, changes: readonly TextChange[], work: () => Result): Result {
+  const overlay = new Overlay(workspace);
   try {
     for (const [file, own] of groupBy(changes, ({ file }) => file))
-      draft.write(file, applyChanges(workspace.textOf(file), own));
-    return workspace.scopes.secretsMet.keepDuring(work);
+      overlay.write(file, applyChanges(workspace.textOf(file), own));
+    return workspace.scopes.knownSecrets.keepDuring(work);
   } finally {
-    draft.discard();
+    overlay.discard();
   }
 }

@@ -7,18 +7,18 @@ import { mentionsList } from "../../catalog/keywords";
 import { otherUsersOf } from "../../lang/hcl/evaluate/values";
 import { ancestorsOf, spanOf } from "../../lang/hcl/syntax/walk";
 import type { Workspace } from "../../project/workspace";
-import { keySpanOf, type Listed } from "../lists";
-import { literally } from "../mentions";
+import { keySpanOf, type ListEntry } from "../entries";
+import { escapeRegExp } from "../mentions";
 import { isHclFile, isInComment, levelsAt } from "../outline";
 import { mapAround } from "./untraced";
 
 /** These only show or test a value. */
-const ONLOOKERS = ["output", "variable", "check"];
+const HARMLESS_BLOCKS = ["output", "variable", "check"];
 
 const MAY_LOOK_UP = /\.(tf|tofu|ya?ml|tpl)$/;
 
 /** The first place that reads the text of one of these keys, and is not on the way to any of them. */
-export function otherReaderOf(uses: readonly Listed[], workspace: Workspace): { of: Span; at: Span } | undefined {
+export function otherReaderOf(uses: readonly ListEntry[], workspace: Workspace): { of: Span; at: Span } | undefined {
   const origins = uses.flatMap(({ entry }) => entry.key.field?.value.origin ?? []);
   const ways = origins.flatMap(({ span, trail = [] }) => [span, ...trail.map(({ at }) => at)]);
   const isOnTheWay = (reader: Span): boolean => ways.some((step) => contains(step, reader));
@@ -43,7 +43,7 @@ export function lookupOf(key: string, texts: readonly Span[], workspace: Workspa
   return texts.flatMap((at) => {
     const map = mapAround(at, workspace.textOf(at.file));
     if (map === undefined) return [];
-    const lookup = new RegExp(String.raw`\.${literally(map)}(\.|\["|, "| ")${literally(key)}(?![\w/-])`, "g");
+    const lookup = new RegExp(String.raw`\.${escapeRegExp(map)}(\.|\["|, "| ")${escapeRegExp(key)}(?![\w/-])`, "g");
     const near = workspace.files.walk(dirname(at.file), (path, isDirectory) => isDirectory || MAY_LOOK_UP.test(path));
     return near.flatMap((file) => found(lookup, file, workspace.textOf(file)));
   })[0];
@@ -57,7 +57,7 @@ function isNamedForList({ file, start }: Span, text: string): boolean {
 function inModules(origin: Origin): Span[] {
   return otherUsersOf(origin).flatMap((user) => {
     const [top] = ancestorsOf(user);
-    return top?.kind === "block" && ONLOOKERS.includes(top.type) ? [] : spanOf(user);
+    return top?.kind === "block" && HARMLESS_BLOCKS.includes(top.type) ? [] : spanOf(user);
   });
 }
 
@@ -68,7 +68,7 @@ function inTemplates({ trail = [] }: Origin, workspace: Workspace): Span[] {
     const reference = /\.Values(\.\w+)+/.exec(workspace.textOf(at.file).slice(at.start, at.end))?.[0];
     if (folder < 0 || reference === undefined) return [];
     const printing = new RegExp(
-      String.raw`(?<!\{\{-?\s*(?:else )?(?:if|with) [^}]*)${literally(reference)}(?![\w.])`,
+      String.raw`(?<!\{\{-?\s*(?:else )?(?:if|with) [^}]*)${escapeRegExp(reference)}(?![\w.])`,
       "g",
     );
     const templates = workspace.files.walk(
@@ -81,7 +81,9 @@ function inTemplates({ trail = [] }: Origin, workspace: Workspace): Span[] {
 
 function aliasesOf({ file, start, end }: Span, text: string): Span[] {
   const anchor = /&([^\s,[\]{}]+)\s+["']?[\w./-]+["']?$/.exec(text.slice(lineStart(text, start), end))?.[1];
-  return anchor === undefined ? [] : found(new RegExp(String.raw`\*${literally(anchor)}(?![\w./-])`, "g"), file, text);
+  return anchor === undefined
+    ? []
+    : found(new RegExp(String.raw`\*${escapeRegExp(anchor)}(?![\w./-])`, "g"), file, text);
 }
 
 function found(pattern: RegExp, file: string, text: string): Span[] {

@@ -11,13 +11,13 @@ import { requiredKeywordsOf } from "../placement/required-keywords";
 import { indexedObjectsOf } from "../project/placement/cluster-index";
 import type { Placements } from "../project/placement/placements";
 import type { Scope } from "../project/scope";
-import { maskOf, type Mask } from "../project/secrets/mask";
-import { secretsAt, secretsOfCluster, secretsOfLists, secretsOfObjects } from "../project/secrets/secrets";
+import { maskOf, type Mask } from "../project/mask";
+import { secretsAt, secretsOfCluster, secretsOfLists, secretsOfObjects } from "../project/secrets";
 import type { Fix } from "../rules/rule";
-import { distinct, judge, judgePlacement, type Finding } from "./finding";
-import { hiddenListedIn, onOwnText, onTrackedText, refusalOnOwnText } from "./imports";
+import { distinctFindings, judge, judgePlacement, type Finding } from "./finding";
+import { hiddenBuildsListedIn, relocateImported, relocateHidden, relocateImportedRefusal } from "./relocate";
 
-export interface Verdict {
+export interface LintResult {
   readonly findings: Finding[];
   /** In any file, also one that the user is not shown. */
   readonly skipped: NotChecked[];
@@ -26,23 +26,23 @@ export interface Verdict {
 }
 
 /** `file` is the one that led to the subject. */
-export function verdictOn(build: Build, file: string, scope: Scope, placements: Placements): Verdict {
-  const verdicts = [{ build, file, user: startOf(file) }, ...hiddenListedIn(file, scope)].map((each) => {
-    const { findings, ...rest } = onAllText(each.build, each.file, scope, placements);
-    return { ...rest, findings: findings.flatMap((finding) => onTrackedText(finding, each.build, each.user, scope)) };
+export function lintBuild(build: Build, file: string, scope: Scope, placements: Placements): LintResult {
+  const results = [{ build, file, user: startOf(file) }, ...hiddenBuildsListedIn(file, scope)].map((each) => {
+    const { findings, ...rest } = runRules(each.build, each.file, scope, placements);
+    return { ...rest, findings: findings.flatMap((finding) => relocateHidden(finding, each.build, each.user, scope)) };
   });
   return {
-    findings: verdicts.flatMap(({ findings }) => findings),
-    skipped: verdicts.flatMap(({ skipped }) => skipped),
-    lists: verdicts[0]?.lists,
+    findings: results.flatMap(({ findings }) => findings),
+    skipped: results.flatMap(({ skipped }) => skipped),
+    lists: results[0]?.lists,
   };
 }
 
 /** The two parts are cached apart, so that an edit to a pool has no chart inspected again. */
-function onAllText(build: Build, file: string, scope: Scope, placements: Placements): Verdict {
+function runRules(build: Build, file: string, scope: Scope, placements: Placements): LintResult {
   const cluster = (): Cluster | undefined => placements.clusterFor(file, scope);
-  const { findings, skipped, lists } = scope.memo(`verdict:${build.id}`, () => onLists(build, scope, cluster));
-  const placed = scope.memo(`placement:${build.id}`, () => onPlacement(build, scope, cluster));
+  const { findings, skipped, lists } = scope.memo(`verdict:${build.id}`, () => runListRules(build, scope, cluster));
+  const placed = scope.memo(`placement:${build.id}`, () => runPlacementRules(build, scope, cluster));
   // The two parts meet the same trouble, though not always at the same place.
   const isSaid = skipped.some((refusal) => refusal instanceof NotCheckedInput);
   return {
@@ -52,31 +52,31 @@ function onAllText(build: Build, file: string, scope: Scope, placements: Placeme
   };
 }
 
-function onPlacement(build: Build, scope: Scope, cluster: () => Cluster | undefined): Verdict {
+function runPlacementRules(build: Build, scope: Scope, cluster: () => Cluster | undefined): LintResult {
   const around = isPlaced(build) ? cluster() : undefined;
   const nothing = { findings: [], skipped: [] };
   // Reading a chart's workloads is a rendering of its own, and with no taint there is nothing to miss.
   if (!around?.pools.some(({ taints }) => taints.length > 0)) return nothing;
   const { maySay } = build;
   if (maySay && !requiredKeywordsOf(around).some((words) => words.every(maySay))) return nothing;
-  const members = attempt(() => indexedObjectsOf(build, scope));
-  if (members instanceof NotChecked) return { findings: [], skipped: [asInput(members)] };
-  const secrets = (): Secrets => allSecrets([secretsOfObjects(members, scope), secretsOfCluster(around, scope)]);
+  const objects = attempt(() => indexedObjectsOf(build, scope));
+  if (objects instanceof NotChecked) return { findings: [], skipped: [asInput(objects)] };
+  const secrets = (): Secrets => allSecrets([secretsOfObjects(objects, scope), secretsOfCluster(around, scope)]);
   return {
-    findings: showable(distinct(judgePlacement(members, around)), secrets, scope),
+    findings: showable(distinctFindings(judgePlacement(objects, around)), secrets, scope),
     // One pool that is not read may take any workload, and so silences the rules for them all.
-    skipped: members.flatMap(unreadPartsOf).map(asInput),
+    skipped: objects.flatMap(unreadPartsOf).map(asInput),
   };
 }
 
-function onLists(build: Build, scope: Scope, cluster: () => Cluster | undefined): Verdict {
+function runListRules(build: Build, scope: Scope, cluster: () => Cluster | undefined): LintResult {
   const inspection = attempt(() => scope.inspect(build));
   if (inspection instanceof NotChecked) return { findings: [], skipped: [inspection] };
   const { sites, skipped, importerOf = () => undefined } = inspection;
   // Few rules ask for the cluster, and only then may the result depend on it.
   let around: Cluster | undefined;
-  const found = distinct(judge(sites, scope.settings, () => (around = cluster())));
-  const findings = found.flatMap((each) => onOwnText(each, importerOf));
+  const found = distinctFindings(judge(sites, scope.settings, () => (around = cluster())));
+  const findings = found.flatMap((each) => relocateImported(each, importerOf));
   const secrets = (): Secrets =>
     allSecrets([
       secretsOfLists(inspection, scope),
@@ -88,7 +88,7 @@ function onLists(build: Build, scope: Scope, cluster: () => Cluster | undefined)
     ]);
   return {
     findings: showable(findings, secrets, scope),
-    skipped: skipped.flatMap((each) => refusalOnOwnText(each, importerOf)),
+    skipped: skipped.flatMap((each) => relocateImportedRefusal(each, importerOf)),
     lists: skipped.length > 0 ? sites.filter(isListSite).map(({ holder }) => holder.origin.span) : [],
   };
 }
@@ -97,7 +97,7 @@ function onLists(build: Build, scope: Scope, cluster: () => Cluster | undefined)
 function showable(findings: readonly Finding[], findSecrets: () => Secrets, scope: Scope): Finding[] {
   if (findings.length === 0) return [];
   const secrets = findSecrets();
-  const isShown = ({ at }: { readonly at: Span }): boolean => scope.shows(at.file);
+  const isShown = ({ at }: { readonly at: Span }): boolean => scope.canShow(at.file);
   return findings.filter(isShown).map((finding) => {
     const related = finding.related.filter(isShown);
     const fixes = finding.fixes.filter(({ changes }) => changes.every(({ file }) => scope.owns(file)));

@@ -4,7 +4,7 @@ import type { Workspace } from "../../project/workspace";
 import { preferredOf, type Fix } from "../../rules/rule";
 import { checkFiles, type Report } from "../check";
 import type { Finding } from "../finding";
-import { Draft, type Rewrites } from "./draft";
+import { Overlay, type Rewrites } from "../../project/overlay";
 import { filesOf } from "./readers";
 import { Batch, fixKey, verify } from "./verify";
 
@@ -26,8 +26,8 @@ export function fixUntilSettled(
   which: "safe" | "all",
   allows: (fix: Fix, finding: Finding) => boolean = () => true,
 ): Fixed {
-  const draft = new Draft(workspace);
-  const history = new History(workspace);
+  const overlay = new Overlay(workspace);
+  const history = new FixCounter(workspace);
   const named = new Set(files);
   /** Files that take no more fixes, and fixes that have failed their verification on the text as it is. */
   const [closed, refused] = [new Set<string>(), new Set<string>()];
@@ -59,17 +59,17 @@ export function fixUntilSettled(
         ({ file }) => file,
       );
       const before = new Map([...changes.keys()].map((file) => [file, workspace.textOf(file)]));
-      for (const [file, text] of before) draft.write(file, applyChanges(text, changes.get(file) ?? []));
+      for (const [file, text] of before) overlay.write(file, applyChanges(text, changes.get(file) ?? []));
       const next = checkFiles(workspace, files, named);
       // Whatever the fixes meant, a file that no longer parses is worse than one with findings.
-      const spoilt = [...before.keys()].filter((file) => skipsIn(next, file) > skipsIn(report, file));
-      if (spoilt.length > 0) for (const [file, text] of before) draft.write(file, text);
+      const broken = [...before.keys()].filter((file) => skipsIn(next, file) > skipsIn(report, file));
+      if (broken.length > 0) for (const [file, text] of before) overlay.write(file, text);
       else report = next;
-      for (const file of spoilt.length > 0 ? spoilt : history.add(applied, before)) closed.add(file);
+      for (const file of broken.length > 0 ? broken : history.add(applied, before)) closed.add(file);
     }
-    return { count: history.count, rewrites: draft.rewrites() };
+    return { count: history.count, rewrites: overlay.rewrites() };
   } finally {
-    draft.discard();
+    overlay.discard();
   }
 }
 
@@ -89,7 +89,7 @@ function skipsIn(report: Report, file: string): number {
 }
 
 /** Counts the fixes, less those that have undone each other. */
-class History {
+class FixCounter {
   /** By file, the fixes so far; and by file and text, how many there were when it had that text. */
   private readonly counts = new Map<string, number>();
   private readonly countsAt = new Map<string, Map<string, number>>();

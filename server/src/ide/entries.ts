@@ -11,7 +11,7 @@ import type { Cluster } from "../placement/cluster";
 import type { Workspace } from "../project/workspace";
 
 /** An entry, in one of the lists that it reaches. */
-export interface Listed {
+export interface ListEntry {
   readonly entry: Entry;
   readonly list: ListSite;
 }
@@ -22,7 +22,7 @@ export function listsAround(workspace: Workspace, file: string): ListSite[] {
   return lists.filter(({ dialect }) => !dialect.isOfDevices);
 }
 
-export function entriesIn(lists: readonly ListSite[]): Listed[] {
+export function entriesIn(lists: readonly ListSite[]): ListEntry[] {
   return lists.flatMap((list) => list.entries.map((entry) => ({ entry, list })));
 }
 
@@ -30,7 +30,7 @@ export function entriesIn(lists: readonly ListSite[]): Listed[] {
  * The entries that are written closest around a point, and that text. One text makes several entries if a loop or a
  * second release reads it, and a part of an entry may be written far from the rest.
  */
-export function entriesAt(workspace: Workspace, point: Span): { at: Span; found: Listed[] } | undefined {
+export function entriesAt(workspace: Workspace, point: Span): { at: Span; found: ListEntry[] } | undefined {
   const hits = entriesIn(listsAround(workspace, point.file)).flatMap((listed) =>
     spansOf(listed.entry)
       .filter((span) => contains(span, point))
@@ -41,7 +41,7 @@ export function entriesAt(workspace: Workspace, point: Span): { at: Span; found:
   return closest && { at: closest.span, found: [...found] };
 }
 
-export function taintOf({ entry, list }: Listed): Taint | undefined {
+export function taintOf({ entry, list }: ListEntry): Taint | undefined {
   return list.kind === "taints" ? taintsOf({ ...list, entries: [entry] })[0] : undefined;
 }
 
@@ -73,7 +73,7 @@ export function poolTaintsOf({ pools }: Cluster): PoolTaint[] {
 }
 
 /** The pool that has this very taint, and the taint as that pool has it. */
-export function homeOf(taint: Taint, cluster: Cluster): PoolTaint | undefined {
+export function poolTaintOf(taint: Taint, cluster: Cluster): PoolTaint | undefined {
   return poolTaintsOf(cluster).find(
     (each) => spanKey(each.taint.at) === spanKey(taint.at) && each.taint.key === taint.key,
   );
@@ -84,10 +84,10 @@ export function effectiveTolerations(workload: Workload, pool: Pool | undefined,
 }
 
 export function toleratorsOf(taint: Taint, cluster: Cluster, workloads: readonly Workload[]): Tolerator[] {
-  const pool = homeOf(taint, cluster)?.pool;
+  const pool = poolTaintOf(taint, cluster)?.pool;
   return workloads.map((workload) => {
     const tolerations = effectiveTolerations(workload, pool, cluster);
-    const by = tolerations.known.find((held) => matches(held, taint) === true);
+    const by = tolerations.known.find((toleration) => matches(toleration, taint) === true);
     return { workload, answer: tolerates(tolerations, taint), by };
   });
 }

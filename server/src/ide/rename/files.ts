@@ -10,7 +10,7 @@ import { CONFIGURATION_FILE, VARIABLE_FILE } from "../../lang/hcl/modules/module
 import type { Cluster } from "../../placement/cluster";
 import { inSlices } from "../../project/slices";
 import type { Workspace } from "../../project/workspace";
-import { poolTaintsOf } from "../lists";
+import { poolTaintsOf } from "../entries";
 import { filesWhere, inspectAll, mayInterpolate, mentionsOf } from "../mentions";
 
 export interface RenameFiles {

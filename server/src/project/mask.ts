@@ -1,8 +1,8 @@
 // Takes secrets out of text that is about to be shown. It works on the finished text, so that no rule has to remember it.
-import { jsonString } from "../../base/display";
-import { memoizeByIdentity } from "../../base/memoize";
-import type { Secrets } from "../../base/secrets";
-import { EFFECTS } from "../../catalog/dialects";
+import { jsonString } from "../base/display";
+import { memoizeByIdentity } from "../base/memoize";
+import type { Secrets } from "../base/secrets";
+import { EFFECTS } from "../catalog/dialects";
 
 export const MASKED = "(sensitive)";
 
@@ -38,7 +38,7 @@ export class Mask {
   constructor(private readonly secrets: Secrets) {
     const { texts, names } = secrets;
     this.isEmpty = texts.size + names.size === 0;
-    this.valueWords = [...new Set([...texts].flatMap(wordsIn).map(partsOf))];
+    this.valueWords = [...new Set([...texts].flatMap(wordsIn).map(hyphenate))];
     this.folded = new Set([...texts, ...names].flatMap(wordsIn).flatMap(withTails).map(fold));
   }
 
@@ -79,12 +79,13 @@ export class Mask {
   }
 
   private isSecret(word: string, isCutShort = false): boolean {
-    const [folded, parts] = [fold(word), partsOf(word)];
+    const [folded, parts] = [fold(word), hyphenate(word)];
     if (folded === "" || KEYWORDS.has(word)) return false;
     if (this.folded.has(folded)) return true;
     const mayBeCut = (isCutShort || this.secrets.mayBeCut) && folded.length >= SHORTEST_PART;
-    const isCutFrom = (secret: string): boolean => holds(secret, parts) || secret.startsWith(parts.slice(0, -1));
-    return this.valueWords.some((secret) => holds(parts, secret) || (mayBeCut && isCutFrom(secret)));
+    const isCutFrom = (secret: string): boolean =>
+      containsSecret(secret, parts) || secret.startsWith(parts.slice(0, -1));
+    return this.valueWords.some((secret) => containsSecret(parts, secret) || (mayBeCut && isCutFrom(secret)));
   }
 
   private isSecretInProse(word: string): boolean {
@@ -92,7 +93,7 @@ export class Mask {
     if (this.secrets.texts.has(word)) return true;
     if (/^[a-z]+$/i.test(word) || fold(word).length < SHORTEST_INSIDE) return false;
     const isInside = (secret: string): boolean =>
-      fold(secret).length >= SHORTEST_INSIDE && holds(partsOf(word), secret);
+      fold(secret).length >= SHORTEST_INSIDE && containsSecret(hyphenate(word), secret);
     return this.folded.has(fold(word)) || this.valueWords.some(isInside);
   }
 }
@@ -108,16 +109,16 @@ function withTails(word: string): string[] {
 }
 
 /** `Team_A.1` is `-team-a-1-`, so that a change of case or of signs hides nothing. */
-function partsOf(word: string): string {
+function hyphenate(word: string): string {
   return `-${word.toLowerCase()}-`.replace(/[^\p{L}\p{N}]+/gu, "-");
 }
 
 function fold(word: string): string {
-  return partsOf(word).replaceAll("-", "");
+  return hyphenate(word).replaceAll("-", "");
 }
 
 /** Both are spelt by `partsOf`. */
-function holds(outer: string, inner: string): boolean {
+function containsSecret(outer: string, inner: string): boolean {
   const bare = inner.replaceAll("-", "");
   if (bare.length >= SHORTEST_INSIDE) return outer.replaceAll("-", "").includes(bare);
   return bare.length >= SHORTEST_PART && outer.includes(inner);
