@@ -1,11 +1,16 @@
 // The arguments and nested blocks of one instance of a resource or module call.
-import { isNull, isString, type MapValue, type Value } from "../../base/value";
+import { groupBy } from "../../base/collections";
+import { memoizeByIdentity } from "../../base/memoize";
+import type { Span } from "../../base/span";
+import { isNull, isString, type Field, type MapValue, type Value } from "../../base/value";
 import { evaluate } from "../../lang/hcl/evaluate/evaluate";
+import { withoutBase64 } from "../../lang/hcl/evaluate/functions/encoding";
 import { isPlaceholder, withoutBlanks } from "../../lang/hcl/evaluate/placeholders";
 import type { HclScope } from "../../lang/hcl/evaluate/scope";
-import { map } from "../../lang/hcl/evaluate/values";
+import { list, map } from "../../lang/hcl/evaluate/values";
 import { expandDynamic, expandResource, type ExpandedInstance } from "../../lang/hcl/modules/expansion";
 import { localSourceOf } from "../../lang/hcl/modules/module";
+import type { Block, Expression, Item } from "../../lang/hcl/syntax/ast";
 import { attributeOf, blocksOf, isDynamic, labelOf, nameOf, nameRangeOf, spanOf } from "../../lang/hcl/syntax/walk";
 import { hasPieces } from "../../lang/hcl/text/pieces";
 import type { Plan, Planned } from "./plan";
@@ -39,11 +44,14 @@ export function isLive(planned: Planned): planned is Live {
   return planned.scope !== undefined;
 }
 
+/** The call of a module that is not local, with its arguments. */
 export interface RemoteCall extends Live {
   readonly given: MapValue;
 }
 
-const META_ARGUMENTS = new Set(["source", "version", "providers", "depends_on", "count", "for_each"]);
+/** These steer Terraform itself, and their expressions are no values. */
+const META_ARGUMENTS = new Set(["count", "for_each", "depends_on", "lifecycle", "provider", "providers"]);
+const CALL_META_ARGUMENTS = new Set(["source", "version", "providers", "depends_on", "count", "for_each"]);
 
 export function remoteCalls(plan: Plan): RemoteCall[] {
   return plannedCalls(plan).filter(isLive).map(withArguments);
@@ -62,15 +70,31 @@ function plannedCalls(plan: Plan): Planned[] {
 }
 
 function withArguments(call: Live): RemoteCall {
-  return { ...call, given: argumentsOf(call) };
+  const { block, scope } = call;
+  const fields = block.items.flatMap((item) => {
+    if (item.kind !== "attribute" || CALL_META_ARGUMENTS.has(item.name)) return [];
+    return { name: item.name, value: evaluateOnce(item.value, scope), origin: { span: nameSpanOf(item) } };
+  });
+  return { ...call, given: map(fields, { span: spanOf(block) }) };
 }
 
-function argumentsOf({ block, scope }: Live): MapValue {
-  const fields = block.items.flatMap((item) => {
-    if (item.kind !== "attribute" || META_ARGUMENTS.has(item.name)) return [];
-    return { name: item.name, value: evaluate(item.value, scope), origin: { span: spanOf(item, nameRangeOf(item)) } };
-  });
-  return map(fields, { span: spanOf(block) });
+export function nameSpanOf(item: Item): Span {
+  return spanOf(item, nameRangeOf(item));
+}
+
+/** The last label of a block, at which a pool or a workload is shown. */
+export function labelSpanOf(block: Block): Span {
+  return spanOf(block, block.labels.at(-1));
+}
+
+const valuesIn = memoizeByIdentity<HclScope, Map<Expression, Value>>(() => new Map());
+
+/** Several readers and passes may want one argument. */
+export function evaluateOnce(expression: Expression, scope: HclScope): Value {
+  const values = valuesIn(scope);
+  const value = values.get(expression) ?? evaluate(expression, scope);
+  values.set(expression, value);
+  return value;
 }
 
 export interface Nested {
@@ -92,13 +116,13 @@ export function expandNested({ block, scope }: LiveBlock, type: string): Nested 
 
 /** Those that are known to exist. */
 export function nestedIn(parent: LiveBlock, type: string): LiveBlock[] {
-  return expandNested(parent, type).blocks.filter(({ isStandIn: standsIn }) => !standsIn);
+  return expandNested(parent, type).blocks.filter(({ isStandIn }) => !isStandIn);
 }
 
 /** Undefined if it is left out or null. */
 export function argumentOf({ block, scope }: LiveBlock, name: string): Value | undefined {
   const attribute = attributeOf(block, name);
-  const value = attribute && evaluate(attribute.value, scope);
+  const value = attribute && evaluateOnce(attribute.value, scope);
   return isNull(value) ? undefined : value;
 }
 
@@ -117,4 +141,18 @@ export function textsIn(value: Value): Value[] {
   if (value.kind === "list") return value.items.flatMap(textsIn);
   if (value.kind === "map") return value.fields.flatMap((field) => textsIn(field.value));
   return isString(value) || hasPieces(value) ? [value] : [];
+}
+
+/** All its arguments as a map, in which the nested blocks of one type make a list. */
+export function bodyOf(instance: LiveBlock): Value {
+  const { block, scope } = instance;
+  const origin = { span: spanOf(block) };
+  const items = block.items.filter((item) => !META_ARGUMENTS.has(nameOf(item)));
+  const fields = [...groupBy(items, nameOf)].map(([name, [first]]): Field => {
+    const nested = (): Value[] => expandNested(instance, name).blocks.map((each) => bodyOf(each));
+    const value =
+      first?.kind === "attribute" ? withoutBase64(evaluateOnce(first.value, scope)) : list(nested(), origin);
+    return { name, value, origin };
+  });
+  return map(fields, origin);
 }

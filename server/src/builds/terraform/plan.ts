@@ -1,22 +1,33 @@
-import { NotChecked } from "../../base/limits";
-import type { Secrets } from "../../base/secrets";
+// What a root module would create, as `terraform plan` works it out, but with no provider and no state.
+import { attempt, NotChecked } from "../../base/limits";
+import type { Value } from "../../base/value";
+import { listKindOf } from "../../catalog/keywords";
 import type { Provider } from "../../catalog/terraform/providers";
 import type { Element } from "../../lang/hcl/evaluate/collections";
-import type { HclScope } from "../../lang/hcl/evaluate/scope";
+import { Budget, type HclScope } from "../../lang/hcl/evaluate/scope";
+import { Sensitive } from "../../lang/hcl/evaluate/sensitive";
 import { expandResource } from "../../lang/hcl/modules/expansion";
-import { ModuleInstance, type Configuration } from "../../lang/hcl/modules/instance";
+import { ModuleInstance, type Configuration, type ModuleInputs } from "../../lang/hcl/modules/instance";
 import type { Module } from "../../lang/hcl/modules/module";
 import { providerOf } from "../../lang/hcl/modules/versions";
 import type { Block } from "../../lang/hcl/syntax/ast";
 import { labelOf, spanOf } from "../../lang/hcl/syntax/walk";
+import { DocumentReader } from "../../lang/hcl/text/document-reader";
 import { REFUSALS } from "../../model/refusals";
+import type { Site } from "../../model/site";
+import type { ClusterObject } from "../../model/workloads/workload";
+import type { Evaluation, Interest } from "../build";
 import type { Project } from "../project";
-import type { ModuleFiles } from "./files/module-files";
-import { leadsTo } from "./files/module-graph";
-import type { ProviderVersions } from "./provider-versions";
+import { readModule, readRootFiles, setOnRequest, terragruntInputs } from "./files/module-files";
+import { callsOf, leadsTo } from "./files/module-graph";
+import { ModuleTree } from "./files/module-tree";
+import { ReadFiles } from "./files/read-files";
+import { ProviderVersions } from "./provider-versions";
 
 /** One instance of a resource or of a module call. */
 export interface Planned {
+  /** Its address and its number there. It is the same in every plan of its root that makes the same instances. */
+  readonly id: string;
   readonly block: Block;
   readonly module: ModuleInstance;
   /** Undefined if `count` or `for_each` switches it, or its module, off. */
@@ -31,72 +42,125 @@ export interface Planned {
   readonly calls: readonly ModuleCall[];
 }
 
-export interface ModuleCall {
+interface ModuleCall {
   readonly block: Block;
   readonly caller: ModuleInstance;
 }
+
+/** What a reader makes of one instance. Each function is called at most once for a plan. */
+export interface PlannedObject {
+  /** Absent for a fact about the plan as a whole. */
+  readonly resource?: Planned;
+  readonly sites?: () => Iterable<Site>;
+  readonly clusterObjects?: () => Iterable<ClusterObject>;
+  /**
+   * Evaluates the values that it gives to a chart, if they matter to this interest. The result renders the chart. That
+   * is costly and may never be asked for, so it must evaluate no Terraform.
+   */
+  readonly chart?: (interest: Interest) => (() => Evaluation) | undefined;
+}
+
+/** Whether a variable of the root module is to be unknown, in spite of the value that it has. */
+type IsInDoubt = (name: string, value: Value) => boolean;
 
 interface PlannedModule {
   readonly instance: ModuleInstance;
   readonly calls: readonly ModuleCall[];
   readonly isLive: boolean;
   readonly isCertain: boolean;
+  readonly expanded: Map<Block, readonly Planned[]>;
 }
 
-/** What a root module would create. Only the blocks that are asked for are expanded. */
+/** Only the blocks that are asked for are expanded, and only the arguments that are asked for are evaluated. */
 export class Plan {
-  /** The local charts that it installs with a list. */
+  readonly tree: ModuleTree;
+  readonly versions: ProviderVersions;
+  readonly files: ReadFiles;
+  readonly reader = new DocumentReader((name) => listKindOf(name) !== undefined);
+  /** The folders of the local charts that it installs with a list. */
   readonly charts = new Set<string>();
-  /** What those read from their own git-ignored values. */
-  readonly chartSecrets: Secrets[] = [];
-  /** What a receiver could not read. */
+  /** Module calls that form a cycle, and variable or lock files that cannot be read. */
   readonly skipped: NotChecked[] = [];
+  /** The limits that it has met. The values that were being computed then are lost for good. */
+  readonly refusals: NotChecked[] = [];
+  private readonly configuration: Configuration;
   private readonly modules: PlannedModule[] = [];
   private readonly switchedOff = new Set<Module>();
+  private readonly variablesRead = new Map<string, Value>();
+  private readonly countByAddress = new Map<string, number>();
   private readonly results = new Map<unknown, unknown>();
 
   constructor(
+    readonly root: string,
     readonly project: Project,
-    readonly versions: ProviderVersions,
-    private readonly configuration: Configuration,
-    private readonly files: readonly ModuleFiles[],
-  ) {}
-
-  get root(): string {
-    return this.configuration.root;
+    private readonly isInDoubt: IsInDoubt = () => false,
+    readonly sensitive = new Sensitive((file) => project.isHidden(file)),
+  ) {
+    const { assignments, lock, skipped } = readRootFiles(root, project);
+    this.tree = new ModuleTree(root, project);
+    this.versions = new ProviderVersions(this.tree.files, lock, project.settings.providerVersions);
+    this.files = new ReadFiles(root, project);
+    this.configuration = {
+      root,
+      budget: new Budget(),
+      files: this.files,
+      reader: this.reader,
+      sensitive,
+      moduleOf: (call, key) => this.tree.moduleOf(call, key),
+      callsOf: (folder) => callsOf(folder, project),
+    };
+    const { module } = readModule(root, project);
+    const inputs: ModuleInputs = {
+      assignments,
+      isInDoubt: (name, value) => {
+        if (isInDoubt(name, value)) return true;
+        this.variablesRead.set(name, value);
+        return false;
+      },
+      isSetOnRequest: (name) => setOnRequest(root, project).has(name),
+      isTerragruntInput: (name) => terragruntInputs(project).has(name),
+    };
+    if (module) this.attempt(() => this.add(new ModuleInstance(module, this.configuration, inputs)));
+    this.skipped.push(...skipped);
   }
 
-  /** Adds a module and those below it. Throws `NotChecked` at a limit, and keeps what it has by then. */
-  add(instance: ModuleInstance, isLive = true, isCertain = true, calls: readonly ModuleCall[] = []): void {
-    this.modules.push({ instance, calls, isLive, isCertain });
-    for (const call of instance.module.blocks("module")) {
-      const module = instance.moduleOf(call);
-      if (!module && instance.closesCycle(call))
-        this.skipped.push(new NotChecked(REFUSALS.moduleCycle, spanOf(call, call.labels[0])));
-      if (!module || !leadsTo("receiver", module.folder, this.project)) continue;
-      const children = isLive ? instance.instancesOf(call) : [];
-      const way = [...calls, { block: call, caller: instance }];
-      for (const child of children) this.add(child, true, isCertain && child.isCertain, way);
-      if (children.length > 0 || this.switchedOff.has(module)) continue;
-      this.switchedOff.add(module);
-      const inputs = { assignments: undefined, key: instance.keyOf(call) };
-      this.add(new ModuleInstance(module, this.configuration, inputs), false, false, way);
-    }
+  /** Does as much of the work as the limits allow. */
+  attempt(work: () => void): void {
+    const outcome = attempt(work);
+    if (outcome instanceof NotChecked) this.refusals.push(outcome);
   }
 
-  /** For what several receivers read. */
+  /** The plan with more variables unknown. Undefined if nothing evaluated so far has read one, and so would differ. */
+  withUnknown(isInDoubt: IsInDoubt): Plan | undefined {
+    if (![...this.variablesRead].some(([name, value]) => isInDoubt(name, value))) return undefined;
+    const either: IsInDoubt = (name, value) => this.isInDoubt(name, value) || isInDoubt(name, value);
+    return new Plan(this.root, this.project, either, this.sensitive);
+  }
+
+  /** For what several readers need. */
   once<T>(read: (plan: Plan) => T): T {
     if (!this.results.has(read)) this.results.set(read, read(this));
     return this.results.get(read) as T;
+  }
+
+  /** The same for a reader itself. Its objects come as it finds them, so those before a limit are not lost. */
+  *objectsOf(read: (plan: Plan) => Iterable<PlannedObject>): Iterable<PlannedObject> {
+    if (this.results.has(read)) return yield* this.results.get(read) as PlannedObject[];
+    const objects: PlannedObject[] = [];
+    for (const object of read(this)) {
+      objects.push(object);
+      yield object;
+    }
+    this.results.set(read, objects);
   }
 
   liveModules(): ModuleInstance[] {
     return this.modules.flatMap(({ instance, isLive }) => (isLive ? instance : []));
   }
 
-  /** The top-level blocks of a type in every module below the root, those that lead to no receiver too. */
+  /** The top-level blocks of a type in every module below the root, also in those that are not planned. */
   declarations(type: string): Block[] {
-    return this.files.flatMap(({ module }) => module?.blocks(type) ?? []);
+    return this.tree.files.flatMap(({ module }) => module?.blocks(type) ?? []);
   }
 
   /** The instances of the resources of these types that belong to the provider. */
@@ -112,21 +176,51 @@ export class Plan {
     type: "resource" | "data" | "module",
     isWanted: (block: Block, module: ModuleInstance) => boolean,
   ): Iterable<Planned> {
-    for (const { instance: module, calls, isLive, isCertain } of this.modules) {
-      for (const block of module.module.blocks(type).filter((each) => isWanted(each, module))) {
-        const { instances = [], partial = false } = isLive ? expandResource(block, module.scope) : {};
-        for (const { scope, element, isStandIn: standsIn } of instances)
-          yield {
-            block,
-            module,
-            calls,
-            scope,
-            element,
-            isCertain: isCertain && !standsIn,
-            hasUnknownSiblings: partial,
-          };
-        if (instances.length === 0) yield { block, module, calls, scope: undefined, isCertain: false };
+    for (const within of this.modules) {
+      const { instance, expanded } = within;
+      for (const block of instance.module.blocks(type).filter((each) => isWanted(each, instance))) {
+        const instances = expanded.get(block) ?? this.expand(block, within);
+        expanded.set(block, instances);
+        yield* instances;
       }
+    }
+  }
+
+  private expand(block: Block, { instance: module, calls, isLive, isCertain }: PlannedModule): Planned[] {
+    const address = [...calls.map((call) => call.block), block]
+      .flatMap(({ type, labels }) => [type, ...labels.map(({ text }) => text)])
+      .join(".");
+    const { instances = [], partial = false } = isLive ? expandResource(block, module.scope) : {};
+    const common = { block, module, calls };
+    if (instances.length === 0)
+      return [{ ...common, id: `${this.root} ${address}`, scope: undefined, isCertain: false }];
+    const earlier = this.countByAddress.get(address) ?? 0;
+    this.countByAddress.set(address, earlier + instances.length);
+    return instances.map(({ scope, element, isStandIn }, index) => ({
+      ...common,
+      id: `${this.root} ${address} ${earlier + index}`,
+      scope,
+      element,
+      isCertain: isCertain && !isStandIn,
+      hasUnknownSiblings: partial,
+    }));
+  }
+
+  /** Adds a module, and those below it that may hand a list on. One that is switched off is added once, with no inputs. */
+  private add(instance: ModuleInstance, isLive = true, isCertain = true, calls: readonly ModuleCall[] = []): void {
+    this.modules.push({ instance, calls, isLive, isCertain, expanded: new Map() });
+    for (const call of instance.module.blocks("module")) {
+      const module = instance.moduleOf(call);
+      if (!module && instance.closesCycle(call))
+        this.skipped.push(new NotChecked(REFUSALS.moduleCycle, spanOf(call, call.labels[0])));
+      if (!module || !leadsTo("receiver", module.folder, this.project)) continue;
+      const children = isLive ? instance.instancesOf(call) : [];
+      const way = [...calls, { block: call, caller: instance }];
+      for (const child of children) this.add(child, true, isCertain && child.isCertain, way);
+      if (children.length > 0 || this.switchedOff.has(module)) continue;
+      this.switchedOff.add(module);
+      const inputs = { assignments: undefined, key: instance.keyOf(call) };
+      this.add(new ModuleInstance(module, this.configuration, inputs), false, false, way);
     }
   }
 }

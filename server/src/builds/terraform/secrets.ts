@@ -1,27 +1,16 @@
 // Where the modules below a root, and its variable files, spell out sensitive values.
-import { join, sep } from "node:path";
 import { NotChecked } from "../../base/limits";
-import { allSecrets } from "../../base/secrets";
 import type { Span } from "../../base/span";
 import { moduleKeyOf } from "../../lang/hcl/modules/downloads";
-import { localSourceOf, VARIABLE_FILE, type Module } from "../../lang/hcl/modules/module";
+import { localSourceOf, type Module } from "../../lang/hcl/modules/module";
 import { literalsIn, sensitiveTextIn, sensitiveVariables } from "../../lang/hcl/modules/sensitive-text";
 import type { Block } from "../../lang/hcl/syntax/ast";
 import { attributeOf, type Body } from "../../lang/hcl/syntax/walk";
 import type { Project } from "../project";
-import { calledFolder, downloadsOf, parsedFile, readModule } from "./files/module-files";
-import { inspectRoot, membersOfRoot } from "./root-module";
+import { calledFolder, downloadsOf, parsedFile, readModule, variableFilesBelow } from "./files/module-files";
 
-/** Evaluation adds what is written elsewhere and only becomes sensitive on its way, as a local can. */
-export function secretSpansOf(root: string, project: Project): readonly Span[] {
-  return project.memo(`terraform-secret-spans:${root}`, () => {
-    const members = membersOfRoot(root, project);
-    const evaluated = allSecrets([inspectRoot(root, project), ...members].map(({ secrets }) => secrets));
-    return [...spelledOutBelow(root, project), ...evaluated.spans];
-  });
-}
-
-function spelledOutBelow(root: string, project: Project): Span[] {
+/** From the text alone, since evaluation meets only the values that lead to a list or a pool. */
+export function sensitiveTextBelow(root: string, project: Project): Span[] {
   const seen = new Set([root]);
   const inModule = (module: Module, key: string): Span[] => [
     ...sensitiveTextIn(module),
@@ -46,8 +35,7 @@ function spelledOutBelow(root: string, project: Project): Span[] {
 /** Also those that only `-var-file` loads, and values that a later file overrides. */
 function inVariableFiles(root: Module, project: Project): Span[] {
   if (sensitiveVariables(root).length === 0) return [];
-  const files = project.find(VARIABLE_FILE).filter((file) => file.startsWith(join(root.folder, sep)));
-  return files.flatMap((file) => {
+  return variableFilesBelow(root.folder, project).flatMap((file) => {
     const parsed = parsedFile(file, project);
     return parsed && !(parsed instanceof NotChecked) ? inputsIn(parsed, root) : [];
   });

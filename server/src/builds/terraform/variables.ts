@@ -7,16 +7,17 @@ import { unknown } from "../../lang/hcl/evaluate/values";
 import { looksLikeEntry } from "../../model/lists/entry";
 import { listSite } from "../../model/lists/locate";
 import type { Site } from "../../model/site";
-import type { Plan } from "./plan";
+import type { Plan, PlannedObject } from "./plan";
 
 const DIALECTS: Readonly<Record<string, Dialect>> = {
   tolerations: { ...POD_TOLERATIONS, decoder: "Terraform" },
   taints: { ...POOL_TAINTS, decoder: "Terraform" },
 };
 
-export function* variableSites(plan: Plan): Iterable<Site> {
-  for (const module of plan.liveModules())
-    for (const { field, type } of module.typedInputs(mentionsList)) yield* sitesAt(field, type, undefined);
+export function readVariables(plan: Plan): PlannedObject[] {
+  return plan.liveModules().map((module) => ({
+    sites: () => module.typedInputs(mentionsList).flatMap(({ field, type }) => sitesAt(field, type, undefined)),
+  }));
 }
 
 function sitesAt(field: Field, type: Type, parent: MapValue | undefined): Site[] {

@@ -1,56 +1,39 @@
 import type { Patch, Syntax } from "../../../base/edit";
+import { memoizeByIdentity } from "../../../base/memoize";
 import type { Field } from "../../../base/value";
 import type { Dialect } from "../../../catalog/dialects";
 import { EACH, type ListPlace } from "../../../catalog/resource";
-import { findTerraformResource, type TerraformResource } from "../../../catalog/terraform/resources";
+import { findTerraformResource } from "../../../catalog/terraform/resources";
 import { attributeToBlocks } from "../../../lang/hcl/edit/blocks";
 import { patchOf } from "../../../lang/hcl/edit/patch";
 import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";
-import type { HclScope } from "../../../lang/hcl/evaluate/scope";
 import { list, unknown } from "../../../lang/hcl/evaluate/values";
 import type { ModuleInstance } from "../../../lang/hcl/modules/instance";
 import { addIgnoreChanges, ignoredPartOf, showIgnoredPath } from "../../../lang/hcl/modules/lifecycle";
-import { providerOf } from "../../../lang/hcl/modules/versions";
 import type { Attribute, Block } from "../../../lang/hcl/syntax/ast";
 import { isDynamic, labelOf } from "../../../lang/hcl/syntax/walk";
-import type { Exemption, KnownEntries, ManagedList, ProviderInForce } from "../../../model/facts/managed-list";
+import type { Exemption, KnownEntries, ManagedList } from "../../../model/facts/managed-list";
 import { gapsIfPartial, type Gap } from "../../../model/gap";
 import { fieldNames, type Entry } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
 import { locate } from "../../../model/lists/locate";
 import { gapsOfSites } from "../../../model/reading";
 import { isListSite, type MisplacedList, type Site } from "../../../model/site";
-import type { Plan, Planned } from "../plan";
+import type { Planned } from "../plan";
 import { declaredTypeSite, discardedFieldSites } from "./declared-types";
 import { misshapenSites } from "./element-shapes";
 import { isCertain, isEntryBlock } from "./entry-block";
 import { readResource } from "./resource-body";
 
-/** A resource of a type whose lists are nested blocks. */
-interface TypedResource {
-  readonly block: Block;
-  readonly row: TerraformResource;
-  readonly module: ModuleInstance;
-  readonly provider: ProviderInForce | undefined;
-}
-
-export function* typedResourceSites(plan: Plan): Iterable<Site> {
-  const rowOf = (block: Block, { module }: ModuleInstance): TerraformResource | undefined => {
-    const row = findTerraformResource(labelOf(block));
-    return row && providerOf(block, module) === row.provider.address ? row : undefined;
-  };
-  for (const { block, module, scope } of plan.instances("resource", (each, within) => !!rowOf(each, within))) {
-    const row = rowOf(block, module);
-    if (row) yield* sitesOf({ block, row, module, provider: plan.versions.inForce(row, labelOf(block)) }, scope);
-  }
-}
+/** What stands where a typed resource has its lists, or looks as if it were meant to. */
+export const locatedIn = memoizeByIdentity(({ block, module, scope }: Planned): readonly Site[] => {
+  const row = findTerraformResource(labelOf(block));
+  return row ? locate(readResource(block, row, module, scope), row, labelOf(block)) : [];
+});
 
 /** The blocks of an instance's one list that are known to exist, and whether they are known to be all. */
-export function blocksIn(
-  { block, module, scope }: Planned,
-  row: TerraformResource,
-): KnownEntries & { holder?: Field; gaps: Gap[] } {
-  const sites = locate(readResource(block, row, module, scope), row, labelOf(block));
+export function blocksIn(resource: Planned): KnownEntries & { holder?: Field; gaps: Gap[] } {
+  const sites = locatedIn(resource);
   const lists = sites.filter(isListSite).filter(({ holder }) => !attributeBehind(holder));
   const entries = lists.flatMap((site) => byCertainty(site)[0].entries);
   const gaps = sites.flatMap((site): Gap[] => {
@@ -81,20 +64,6 @@ export function ignoring(
   };
 }
 
-/** The sites of one instance, or with no scope of a resource that is switched off. */
-function sitesOf(resource: TypedResource, scope: HclScope | undefined): Site[] {
-  const { block, row, module } = resource;
-  return locate(readResource(block, row, module, scope), row, labelOf(block)).flatMap((site): Site[] => {
-    if (site.kind === "misnamed" || site.kind === "misplaced") return [stray(site)];
-    if (!isListSite(site)) return [site];
-    const attribute = attributeBehind(site.holder);
-    if (attribute) return [assigned(site, attribute)];
-
-    const [certain, ...others] = blockSites(site, module);
-    return [certain, ...others, ...managed(certain, resource)];
-  });
-}
-
 /** For a list of blocks. The first site has those that are known to exist. */
 export function blockSites(site: ListSite, module: ModuleInstance): [ListSite, ...Site[]] {
   return [...byCertainty(site), ...collectionSites(site, module), ...discardedFieldSites(site)];
@@ -123,13 +92,6 @@ export function setApart(site: ListSite, isApart: (entry: Entry) => boolean): [L
     holder: { ...holder, value: list([entry.written], holder.origin, true) },
   }));
   return [{ ...site, entries: entries.filter((entry) => !isApart(entry)) }, ...alone];
-}
-
-function managed(site: ListSite, { block, row, provider }: TypedResource): ManagedList[] {
-  const place = row.lists.find(({ dialect }) => dialect === site.dialect);
-  if (!row.workload || !provider || !place) return [];
-  const { ignored, ...exemption } = ignoring(block, place);
-  return [{ kind: "managed", list: site, workload: row.workload, provider, ignored, exemption }];
 }
 
 export function attributeBehind({ origin: { syntax } }: Field): Attribute | undefined {

@@ -1,17 +1,23 @@
 // The workloads that the Kubernetes provider's own resources make.
 import type { Field, MapValue, Value } from "../../../base/value";
 import { EACH } from "../../../catalog/resource";
-import { KUBERNETES_PROVIDER } from "../../../catalog/terraform/providers";
-import { findTerraformResource } from "../../../catalog/terraform/resources";
+import type { TerraformResource } from "../../../catalog/terraform/resources";
 import { addBlocks } from "../../../lang/hcl/edit/resources";
 import { list, map, unknown } from "../../../lang/hcl/evaluate/values";
-import { labelOf, nameOf, nameRangeOf, spanOf } from "../../../lang/hcl/syntax/walk";
+import { nameOf, nameRangeOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import { scalarText } from "../../../model/requirement";
 import { readWorkload } from "../../../model/workloads/read-workload";
 import { readToleration } from "../../../model/workloads/toleration";
 import type { Workload } from "../../../model/workloads/workload";
-import { argumentOf, expandNested, givenArgument, isLive, nestedIn, type Live, type LiveBlock } from "../arguments";
-import type { Plan } from "../plan";
+import {
+  argumentOf,
+  expandNested,
+  givenArgument,
+  labelSpanOf,
+  nestedIn,
+  type Live,
+  type LiveBlock,
+} from "../arguments";
 import { blocksIn } from "./typed-resource";
 
 /** The arguments and blocks that decide a pod's place, with Kubernetes' names. A block that can repeat is a list. */
@@ -39,16 +45,11 @@ const POD_FIELDS: Readonly<Record<string, { readonly name: string; readonly is?:
   requests: { name: "requests" },
 };
 
-export function typedWorkloads(plan: Plan): Workload[] {
-  const instances = plan.resources(KUBERNETES_PROVIDER, (type) => findTerraformResource(type)?.workload !== undefined);
-  return [...instances].filter(isLive).flatMap(workloadsOf);
-}
-
-function workloadsOf(resource: Live): Workload[] {
+/** None for a resource that makes no pods. */
+export function typedWorkload(resource: Live, row: TerraformResource): Workload[] {
   const { block } = resource;
-  const row = findTerraformResource(labelOf(block));
-  const [place] = row?.lists ?? [];
-  if (!row?.workload || !place) return [];
+  const [place] = row.lists;
+  if (!row.workload || !place) return [];
   const steps = place.path.filter((step) => step !== EACH);
   const type = steps.pop() ?? "";
   const [spec] = steps.reduce<LiveBlock[]>(
@@ -59,8 +60,8 @@ function workloadsOf(resource: Live): Workload[] {
 
   const [metadata] = nestedIn(resource, "metadata");
   const [name, namespace] = ["name", "namespace"].map((each) => scalarText(metadata && argumentOf(metadata, each)));
-  const about = { resourceKind: row.workload.kind, name, namespace, at: spanOf(block, block.labels.at(-1)) };
-  const { entries, gaps, holder } = blocksIn(resource, row);
+  const about = { resourceKind: row.workload.kind, name, namespace, at: labelSpanOf(block) };
+  const { entries, gaps, holder } = blocksIn(resource);
   return [
     {
       ...readWorkload(asManifest(spec), about),
@@ -90,6 +91,6 @@ function asManifest(body: LiveBlock): MapValue {
 
 function nested(parent: LiveBlock, type: string, is: "block" | "blocks", origin: Field["origin"]): Value | undefined {
   const { blocks, partial } = expandNested(parent, type);
-  const values = blocks.filter(({ isStandIn: standsIn }) => !standsIn).map(asManifest);
+  const values = blocks.filter(({ isStandIn }) => !isStandIn).map(asManifest);
   return is === "blocks" ? list(values, origin, partial) : partial ? unknown(origin) : values[0];
 }

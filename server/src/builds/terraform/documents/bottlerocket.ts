@@ -1,7 +1,6 @@
 import { stringOf } from "../../../base/pieces";
 import type { Value } from "../../../base/value";
 import { BOTTLEROCKET_TAINTS, MACHINE_TYPES } from "../../../catalog/terraform/documents";
-import { evaluate } from "../../../lang/hcl/evaluate/evaluate";
 import { withoutBase64 } from "../../../lang/hcl/evaluate/functions/encoding";
 import type { HclScope } from "../../../lang/hcl/evaluate/scope";
 import { localSourceOf } from "../../../lang/hcl/modules/module";
@@ -10,8 +9,8 @@ import { textOf } from "../../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../../lang/hcl/text/pieces";
 import { listSite } from "../../../model/lists/locate";
 import type { Site } from "../../../model/site";
-import { argumentOf, isLive, liveResources, textsIn } from "../arguments";
-import type { Plan } from "../plan";
+import { argumentOf, evaluateOnce, isLive, liveResources, textsIn, type Live } from "../arguments";
+import type { Plan, PlannedObject } from "../plan";
 
 const TABLE = "node-taints";
 
@@ -19,24 +18,28 @@ const TABLE = "node-taints";
 const SETTING = /^[ \t]*(\[[ \t]*)?(settings\.)?(kubernetes\.)?["']?node-taints["']?[ \t]*[\].=]/m;
 
 /** Those in a remote module's arguments are found with its other documents. */
-export function* userDataSites(plan: Plan): Iterable<Site> {
+export function readBottlerocketSettings(plan: Plan): PlannedObject[] {
+  const objectOf = (resource: Live, texts: () => (Value | undefined)[]): PlannedObject => ({
+    resource,
+    sites: () => texts().flatMap((text) => bottlerocketSites(text, resource.scope)),
+  });
   // A local module may take them through more than we can compute.
   const isLocal = (block: Block): boolean => localSourceOf(block) !== undefined && textOf(block).includes(TABLE);
-  for (const { block, scope } of [...plan.instances("module", isLocal)].filter(isLive)) {
-    const given = block.items.flatMap((item) =>
-      item.kind === "attribute" && textOf(item).includes(TABLE) ? textsIn(evaluate(item.value, scope)) : [],
+  const textsGivenTo = ({ block, scope }: Live): Value[] =>
+    block.items.flatMap((item) =>
+      item.kind === "attribute" && textOf(item).includes(TABLE) ? textsIn(evaluateOnce(item.value, scope)) : [],
     );
-    yield* given.flatMap((text) => bottlerocketSites(text, scope));
-  }
-  for (const machine of liveResources(plan, MACHINE_TYPES)) {
-    for (const name of ["user_data", "user_data_base64"])
-      yield* bottlerocketSites(argumentOf(machine, name), machine.scope);
-  }
+  return [
+    ...[...plan.instances("module", isLocal)].filter(isLive).map((call) => objectOf(call, () => textsGivenTo(call))),
+    ...liveResources(plan, MACHINE_TYPES).map((machine) =>
+      objectOf(machine, () => ["user_data", "user_data_base64"].map((name) => argumentOf(machine, name))),
+    ),
+  ];
 }
 
 /** The table is known by its name alone, in whatever string it is. */
-export function bottlerocketSites(given: Value | undefined, { reader: reading }: HclScope): Site[] {
+export function bottlerocketSites(given: Value | undefined, { reader }: HclScope): Site[] {
   const text = given && withoutBase64(given);
-  const table = text && SETTING.test(stringOf(piecesOf(text))) ? reading.table(text, TABLE) : undefined;
+  const table = text && SETTING.test(stringOf(piecesOf(text))) ? reader.table(text, TABLE) : undefined;
   return table ? [listSite(undefined, table, BOTTLEROCKET_TAINTS, "Bottlerocket's settings")] : [];
 }

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { groupBy } from "../../../base/collections";
+import { memoizeByIdentity, once } from "../../../base/memoize";
 import { isInside } from "../../../base/paths";
 import { spanKey } from "../../../base/span";
 import { isPartial, itemsAt, valueAt, type Field, type Value } from "../../../base/value";
@@ -10,17 +11,17 @@ import { otherUsersOf } from "../../../lang/hcl/evaluate/values";
 import { labelOf, nameOf, nameRangeOf, spanOf, textOf } from "../../../lang/hcl/syntax/walk";
 import { visitFields } from "../../../model/lists/locate";
 import type { Site } from "../../../model/site";
-import { allLists, type BuiltObject, type Interest } from "../../build";
+import { inspect, type Evaluation } from "../../build";
 import { isChart } from "../../helm/chart/files";
 import { evaluateReleases } from "../../helm/evaluate";
 import type { ReleaseSpec } from "../../helm/release";
 import { parsePath } from "../../helm/values/set-syntax";
 import { inlineValues, stackValues, unknownValues, type ValuesSource } from "../../helm/values/stack";
-import { argumentOf, knownText, liveResources, possibleResources, type Live } from "../arguments";
-import type { Plan } from "../plan";
-import { delivered } from "./delivery";
+import type { Project } from "../../project";
+import { argumentOf, knownText, possibleResources, type Live } from "../arguments";
+import type { Plan, PlannedObject } from "../plan";
+import { delivered, textMentionsList } from "./documents";
 import { assignmentsIn, entriesOf, SET_ARGUMENTS, unparsedSites } from "./helm-set";
-import { textMentionsList } from "./unseen-charts";
 
 /** The provider is built on Helm 3. */
 const FATE: UnknownFieldFate = { is: "dropped", by: "Helm" };
@@ -32,28 +33,39 @@ interface HelmRelease {
   readonly unparsed: readonly Site[];
 }
 
-export function* helmReleaseSites(plan: Plan): Iterable<Site> {
-  const releases = possibleResources(plan, [HELM_RELEASE])
-    .filter(givesList)
-    .map((release, index) => readRelease(release, index, plan));
-  const isShared = sharingAmong(releases);
-  for (const [folder, group] of groupBy(releases, ({ spec }) => spec.folder)) {
-    yield* group.flatMap(({ unparsed }) => unparsed);
-    const specs = group.map(({ spec }) => withSharing(spec, isShared));
-    const { objects, ...rest } = evaluateReleases(specs, "lists", plan.project);
-    const { sites, skipped } = allLists([...objects.map((object) => object.lists()), rest]);
-    if (folder !== undefined) plan.charts.add(folder);
-    if (rest.secrets) plan.chartSecrets.push(rest.secrets);
-    plan.skipped.push(...skipped);
-    yield* sites.map((site) => delivered(site, FATE));
-  }
+export function readHelmReleases(plan: Plan): PlannedObject[] {
+  const { project } = plan;
+  const resources = possibleResources(plan, [HELM_RELEASE]);
+  const releaseOf = memoizeByIdentity((resource: Live) => readRelease(resource, plan));
+  const withLists = once(() => new Set(resources.filter(givesList)));
+  // A chart is analysed once for all its releases, so the first of them gets the lists of the others too.
+  const batches = once(() => {
+    const isShared = sharingAmong([...withLists()].map(releaseOf));
+    const byChart = groupBy(withLists(), (resource) => releaseOf(resource).spec.folder ?? resource);
+    for (const folder of byChart.keys()) if (typeof folder === "string") plan.charts.add(folder);
+    const specOf = (resource: Live): ReleaseSpec => withSharing(releaseOf(resource).spec, isShared);
+    return new Map([...byChart.values()].map((batch) => [batch[0], batch.map(specOf)]));
+  });
+  return resources.map((resource) => ({
+    resource,
+    sites: () => (withLists().has(resource) ? releaseOf(resource).unparsed : []),
+    chart(interest) {
+      if (interest === "lists") {
+        const specs = batches().get(resource);
+        return specs && (() => evaluateLists(specs, project));
+      }
+      const spec = resource.isDormant ? undefined : releaseOf(resource).spec;
+      return spec && (() => evaluateReleases([spec], interest, project));
+    },
+  }));
 }
 
-/** The objects of the releases that a plan surely installs. */
-export function releaseObjects(plan: Plan, interest: Exclude<Interest, "lists">): BuiltObject[] {
-  return liveResources(plan, [HELM_RELEASE]).flatMap(
-    (release, index) => evaluateReleases([readRelease(release, index, plan).spec], interest, plan.project).objects,
-  );
+function evaluateLists(specs: readonly ReleaseSpec[], project: Project): Evaluation {
+  const { sites, ...rest } = inspect({
+    id: HELM_RELEASE,
+    evaluate: (interest) => evaluateReleases(specs, interest, project),
+  });
+  return { ...rest, objects: [], sites: sites.map((site) => delivered(site, FATE)) };
 }
 
 /** A chart's own faults are found with the chart. */
@@ -65,7 +77,7 @@ function givesList(release: Live): boolean {
   );
 }
 
-function readRelease(release: Live, index: number, plan: Plan): HelmRelease {
+function readRelease(release: Live, plan: Plan): HelmRelease {
   const { scope } = release;
   const values = argumentOf(release, "values");
   const texts = itemsAt(values);
@@ -89,7 +101,7 @@ function readRelease(release: Live, index: number, plan: Plan): HelmRelease {
   if (folder !== undefined) scope.sensitive.passToChart();
   return {
     spec: {
-      id: `${plan.root} release ${index}`,
+      id: `${release.id} release`,
       folder,
       chartAt: argumentOf(release, "chart")?.origin.span,
       files: [...new Set(files)],

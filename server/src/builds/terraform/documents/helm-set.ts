@@ -80,11 +80,11 @@ export function assignmentsIn(entries: Value, scope: HclScope): (Assignment | Ga
   return entries.partial ? [...known, unknownAssignment(entries)] : known;
 }
 
-function valueOf(entry: Value, { reader: reading }: HclScope): Value {
+function valueOf(entry: Value, { reader }: HclScope): Value {
   const [written, type] = [valueAt(entry, "value"), valueAt(entry, "type")];
   if (!written || type?.kind === "unknown" || isPlaceholder(written) || (!type && isPartial(entry)))
     return unknownAt(entry);
-  if (knownText(type) === "literal") return reading.documents(written, { isTentative: true })?.[0] ?? unknownAt(entry);
+  if (knownText(type) === "literal") return reader.documents(written, { isTentative: true })?.[0] ?? unknownAt(entry);
   if (written.kind === "list") return list(written.items.map(listed), { span: written.origin.span }, written.partial);
 
   const text = isNull(written) ? "" : unlessInvalid(() => asText(written));

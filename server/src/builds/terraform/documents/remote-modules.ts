@@ -11,45 +11,61 @@ import type { ListSite } from "../../../model/lists/list-site";
 import { listSite, locateByShape, visitFields } from "../../../model/lists/locate";
 import { sitesOfObject } from "../../../model/objects/lists";
 import { fieldAt, type Site } from "../../../model/site";
+import { clusterObjectsInValues } from "../../../model/workloads/passed-on";
 import { assignedValues } from "../../helm/values/set-values";
-import { dormantCalls, remoteCalls, textsIn, type Live } from "../arguments";
-import type { Plan } from "../plan";
+import { dormantCalls, labelSpanOf, remoteCalls, textsIn, type Live, type RemoteCall } from "../arguments";
+import type { Plan, PlannedObject } from "../plan";
 import { bottlerocketSites } from "./bottlerocket";
-import { delivered } from "./delivery";
+import { delivered, documentText, resourceHeader, textMentionsList, type DocumentText } from "./documents";
 import { assignmentsIn, SET_ARGUMENTS } from "./helm-set";
-import { textMentionsList } from "./unseen-charts";
 
 /** A module may convert scalars, and map fields of any name. */
 const PASSED_TOLERATIONS = { ...POD_TOLERATIONS, convertsScalars: true, open: true };
 
-export function* remoteModuleSites(plan: Plan): Iterable<Site> {
-  for (const call of [...plan.once(remoteCalls), ...dormantCalls(plan)]) {
-    const { given } = call;
-    const texts = textsIn(given);
-    yield* deafSites(call, given);
-    yield* texts.flatMap((text) => bottlerocketSites(text, call.scope));
-    if (call.module.moduleOf(call.block)) continue;
+export function readRemoteModules(plan: Plan): PlannedObject[] {
+  return [...plan.once(remoteCalls), ...dormantCalls(plan)].map((call) => objectOf(call, plan));
+}
 
-    // A string may be a script, or anything else, that only speaks of a list.
-    const documents = texts
-      .filter(textMentionsList)
-      .flatMap((text) => call.scope.reader.documents(text, { isTentative: true }) ?? []);
-    yield* (
-      documents
-        .flatMap((each) => sitesOfObject(each, plan.project.settings))
-        // The flag is found in the string itself, whether or not that is a document.
-        .filter((site) => fieldAt(site)?.name !== `--${TAINTS_FLAG}`)
-        .map((site) => delivered(site))
-    );
-    const resourceKind = labelOf(call.block);
-    const passed = locateByShape(withoutBlanks(given), resourceKind).flatMap(asPassed);
-    const assigned = assignedIn(given, call).flatMap((values) => locateByShape(values, resourceKind));
-    const sites = [
-      ...passed,
-      ...(PASSES_SET.test(moduleSourceOf(call.block) ?? "") ? assigned : assigned.flatMap(asPassed)),
-    ];
-    yield* sites.map((site) => delivered(site));
-  }
+function objectOf(call: RemoteCall, plan: Plan): PlannedObject {
+  const { block, module, scope, given } = call;
+  const texts = textsIn(given);
+  const ownSites = (): Site[] => [
+    ...deafSites(call, given),
+    ...texts.flatMap((text) => bottlerocketSites(text, scope)),
+  ];
+  // One that is downloaded is planned, and its resources show what becomes of the arguments.
+  if (module.moduleOf(block)) return { resource: call, sites: ownSites };
+  const documents = texts.map((text) => documentText(text, call, plan, true));
+  return {
+    resource: call,
+    sites: () => [...ownSites(), ...passedSites(call, documents, plan).map((site) => delivered(site))],
+    clusterObjects: () =>
+      call.isDormant
+        ? []
+        : [
+            ...clusterObjectsInValues(withoutBlanks(given), resourceHeader(call), {
+              reason: "absent-module",
+              at: labelSpanOf(block),
+            }),
+            ...documents.flatMap((text) => text.clusterObjects()),
+          ],
+  };
+}
+
+/** The lists in its strings, in its other arguments, and in its `set` lists. */
+function passedSites(call: RemoteCall, documents: readonly DocumentText[], { project }: Plan): Site[] {
+  const { block, given } = call;
+  const inStrings = documents
+    .flatMap((text) => text.withLists())
+    .flatMap((each) => sitesOfObject(each, project.settings))
+    // The flag is found in the string itself, whether or not that is a document.
+    .filter((site) => fieldAt(site)?.name !== `--${TAINTS_FLAG}`);
+  const assigned = assignedIn(given, call).flatMap((values) => locateByShape(values, labelOf(block)));
+  return [
+    ...inStrings,
+    ...locateByShape(withoutBlanks(given), labelOf(block)).flatMap(asPassed),
+    ...(PASSES_SET.test(moduleSourceOf(block) ?? "") ? assigned : assigned.flatMap(asPassed)),
+  ];
 }
 
 /** Modules that wrap `helm_release` take its `set` lists, and may add to them. */

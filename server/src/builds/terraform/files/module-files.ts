@@ -14,7 +14,7 @@ import {
 import type { Attribute, HclFile } from "../../../lang/hcl/syntax/ast";
 import { parseJson } from "../../../lang/hcl/syntax/json";
 import { parseHcl } from "../../../lang/hcl/syntax/parse";
-import { attributeOf } from "../../../lang/hcl/syntax/walk";
+import { attributeOf, labelOf } from "../../../lang/hcl/syntax/walk";
 import { sourceOf, type Project } from "../../project";
 import { markHclTemplate } from "./templates";
 
@@ -85,24 +85,33 @@ export function readRootFiles(folder: string, project: Project): RootFiles {
   };
 }
 
-/** Whether a variable file in or below a root, other than those that it loads unasked, sets a variable. */
-export function isSetOnRequest(name: string, root: string, project: Project): boolean {
-  const find = (): boolean => {
+/** The root's variables that are set by a file in or below it which Terraform loads only with `-var-file`. */
+export function setOnRequest(root: string, project: Project): ReadonlySet<string> {
+  const find = (): Set<string> => {
     const loaded = variableFiles(fileNamesIn(root, project)).map((each) => join(root, each));
-    const files = project.find(VARIABLE_FILE).filter((file) => file.startsWith(join(root, sep)));
-    return files.some((file) => !loaded.includes(file) && maySet(name, file, project));
+    const files = variableFilesBelow(root, project).filter((file) => !loaded.includes(file));
+    return new Set(variablesOf(root, project).filter((name) => files.some((file) => maySet(name, file, project))));
   };
-  return project.memo(`terraform-set:${root}:${name}`, find, { comparable: true });
+  return project.memo(`terraform-set:${root}`, find, { comparable: true });
 }
 
-/** Whether a Terragrunt file of the scope has an input of this name. Which module it is for is not worked out. */
-export function isTerragruntInput(name: string, project: Project): boolean {
+export function variableFilesBelow(root: string, project: Project): string[] {
+  const prefix = join(root, sep);
+  return project.find(VARIABLE_FILE).filter((file) => file.startsWith(prefix));
+}
+
+export function variablesOf(folder: string, project: Project): string[] {
+  return (readModule(folder, project).module?.blocks("variable") ?? []).map((block) => labelOf(block));
+}
+
+/** The names of the inputs in all Terragrunt files of the scope. Which module each is for is not worked out. */
+export function terragruntInputs(project: Project): ReadonlySet<string> {
   const find = (): string[] =>
     project.find(TERRAGRUNT_FILE).flatMap((file) => {
       const [, inputs = ""] = /^inputs\s*=(.*)/ms.exec(sourceOf(file, project)?.text ?? "") ?? [];
       return inputs.match(/[\w-]+(?="?\s*=)/g) ?? [];
     });
-  return project.memo("terragrunt-inputs", () => new Set(find()), { comparable: true }).has(name);
+  return project.memo("terragrunt-inputs", () => new Set(find()), { comparable: true });
 }
 
 function maySet(name: string, file: string, project: Project): boolean {

@@ -26,12 +26,14 @@ export function rootModulesOf(folder: string, project: Project): readonly string
   return project.memo(`terraform-roots:${folder}`, find, { comparable: true });
 }
 
+/** By the plain text alone: the module's own folder, and those that it calls at any depth. */
+export function foldersBelow(folder: string, project: Project): string[] {
+  return [...reachable(folder, (caller) => moduleOutlineOf(caller, project).calls)];
+}
+
 /** Whether a module has this, or one that it calls. */
 export function leadsTo(wanted: "mention" | "receiver" | "reader", folder: string, project: Project): boolean {
-  const find = (): boolean => {
-    const below = reachable(folder, (caller) => moduleOutlineOf(caller, project).calls);
-    return [...below].some((module) => moduleOutlineOf(module, project)[wanted]);
-  };
+  const find = (): boolean => foldersBelow(folder, project).some((module) => moduleOutlineOf(module, project)[wanted]);
   return project.memo(`terraform-${wanted}:${folder}`, find, { comparable: true });
 }
 

@@ -2,8 +2,7 @@
 import { fieldOf, isNull, isString, itemsAt, valueAt, write, type Field, type Value } from "../../../base/value";
 import { isExtendedResource, TOLERATING_SERVICES } from "../../../catalog/admission";
 import { POD_TOLERATIONS } from "../../../catalog/dialects";
-import { KUBERNETES_PROVIDER } from "../../../catalog/terraform/providers";
-import { findTerraformResource, inManifest } from "../../../catalog/terraform/resources";
+import { inManifest, type TerraformResource } from "../../../catalog/terraform/resources";
 import { addBlocks } from "../../../lang/hcl/edit/resources";
 import { isDeclared } from "../../../lang/hcl/evaluate/restrictions";
 import { moduleSourceOf } from "../../../lang/hcl/modules/module";
@@ -11,28 +10,21 @@ import { labelOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import type { AdmittedPod } from "../../../model/facts/managed-list";
 import { readEntry } from "../../../model/lists/entry";
 import { identityOf } from "../../../model/objects/lists";
-import { givenArgument, nestedIn } from "../arguments";
+import { givenArgument, isLive, nestedIn } from "../arguments";
 import { blocksIn, ignoring } from "../blocks/typed-resource";
 import type { Plan, Planned } from "../plan";
-import { manifestResourcesOf, type Manifest } from "./read-manifests";
+import type { Manifest } from "./read-manifests";
 import { runtimeClassNamed } from "./runtime-classes";
 
 const AMOUNTS = ["limits", "requests"];
 
-export function* admittedPods(plan: Plan): Iterable<AdmittedPod> {
-  const isPod = (type: string): boolean => findTerraformResource(type)?.workload?.holder === "pod";
-  for (const planned of plan.resources(KUBERNETES_PROVIDER, isPod)) yield* typedPod(planned, plan);
-  for (const manifest of manifestResourcesOf(plan)) yield* manifestPod(manifest, plan);
-}
-
-function typedPod(planned: Planned, plan: Plan): AdmittedPod[] {
-  const { block, scope } = planned;
-  const row = findTerraformResource(labelOf(block));
-  const [place] = row?.lists ?? [];
-  const [spec] = scope ? nestedIn({ block, scope }, "spec") : [];
-  const provider = row && plan.versions.inForce(row, labelOf(block));
-  if (!row || !place || !spec || !provider) return [];
-
+export function admittedTypedPod(planned: Planned, row: TerraformResource, plan: Plan): AdmittedPod[] {
+  if (row.workload?.holder !== "pod") return [];
+  const { block } = planned;
+  const [place] = row.lists;
+  const [spec] = isLive(planned) ? nestedIn(planned, "spec") : [];
+  const provider = plan.versions.inForce(row, labelOf(block));
+  if (!place || !spec || !provider) return [];
   const amounts = ["container", "init_container"]
     .flatMap((type) => nestedIn(spec, type))
     .flatMap((container) => nestedIn(container, "resources"))
@@ -42,14 +34,14 @@ function typedPod(planned: Planned, plan: Plan): AdmittedPod[] {
   if (ignored === "all" || (!causes.runtimeClass && causes.resources.length === 0)) return [];
 
   const name = place.path.at(-1) ?? "";
-  const { entries, isComplete } = blocksIn(planned, row);
+  const { entries, isComplete } = blocksIn(planned);
   if (!isComplete) return [];
   const append: AdmittedPod["append"] = (added) => addBlocks(spec.block, name, added);
   return [{ kind: "pod", form: "blocks", provider, dialect: place.dialect, entries, ...causes, exemption, append }];
 }
 
 /** A manifest that leaves the list out takes whatever comes back. One with an empty list has that fault first. */
-function manifestPod(manifest: Manifest, plan: Plan): AdmittedPod[] {
+export function admittedManifestPod(manifest: Manifest, plan: Plan): AdmittedPod[] {
   const { object, computed, provider } = manifest;
   const { group, kind } = identityOf(object);
   const [spec, path] = [valueAt(object, "spec"), ["spec", "tolerations"]];

@@ -5,28 +5,35 @@ import { dropsStrayFields } from "../../../catalog/terraform/providers";
 import { inManifest } from "../../../catalog/terraform/resources";
 import type { ListSite } from "../../../model/lists/list-site";
 import { inDialect } from "../../../model/lists/locate";
+import { clusterObjectsIn } from "../../../model/objects/cluster-objects";
 import { sitesOfObject } from "../../../model/objects/lists";
 import { fieldAt, isListSite, type Site } from "../../../model/site";
-import { delivered } from "../documents/delivery";
-import { embeddedSites, installsLocalChart } from "../documents/kubectl-manifest";
-import type { Plan } from "../plan";
+import { delivered, embeddedSites, installsLocalChart } from "../documents/documents";
+import type { Plan, PlannedObject } from "../plan";
+import { admittedManifestPod } from "./admitted-pods";
 import type { Steps } from "./computed-fields";
 import { blankSites, neverEmptied } from "./manifest-blanks";
-import { manifestResourcesOf, type Manifest } from "./read-manifests";
+import { manifestResources, type Manifest } from "./read-manifests";
 
-export function* manifestSites(plan: Plan): Iterable<Site> {
-  for (const manifest of manifestResourcesOf(plan)) {
-    const { object } = manifest;
-    if (installsLocalChart(manifest, plan)) continue;
-    yield* embeddedSites(manifest);
-    for (const found of sitesOfObject(object, plan.project.settings)) {
-      const field = fieldAt(found);
-      const path = field && pathTo(field, object);
-      // What has no path lies inside a string, which the provider passes on as it is.
-      const site = path ? fitted(found, path, manifest) : found;
-      if (!path || !isListSite(site)) yield site;
-      else yield* [asConverted(site, manifest, plan), ...blankSites(site, path, manifest, plan)];
-    }
+export function readKubernetesManifests(plan: Plan): PlannedObject[] {
+  return plan.once(manifestResources).map((manifest) => ({
+    resource: manifest,
+    sites: () => [...sitesOf(manifest, plan), ...admittedManifestPod(manifest, plan)],
+    clusterObjects: () => clusterObjectsIn(manifest.object, plan.project.settings),
+  }));
+}
+
+function* sitesOf(manifest: Manifest, plan: Plan): Iterable<Site> {
+  const { object } = manifest;
+  if (installsLocalChart(object, plan)) return;
+  yield* embeddedSites(object, manifest, plan);
+  for (const found of sitesOfObject(object, plan.project.settings)) {
+    const field = fieldAt(found);
+    const path = field && pathTo(field, object);
+    // What has no path lies inside a string, which the provider passes on as it is.
+    const site = path ? fitted(found, path, manifest) : found;
+    if (!path || !isListSite(site)) yield site;
+    else yield* [asConverted(site, manifest, plan), ...blankSites(site, path, manifest, plan)];
   }
 }
 

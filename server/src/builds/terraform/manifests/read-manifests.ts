@@ -21,11 +21,7 @@ export interface Manifest extends Live {
   readonly provider: ProviderInForce | undefined;
 }
 
-export function manifestResourcesOf(plan: Plan): readonly Manifest[] {
-  return plan.once(readManifests);
-}
-
-function readManifests(plan: Plan): Manifest[] {
+export function manifestResources(plan: Plan): Manifest[] {
   const instances = plan.resources(MANIFEST.provider, (type) => Object.hasOwn(MANIFEST.types, type));
   return [...instances].flatMap((planned) => readManifest(planned, plan) ?? []);
 }

@@ -7,10 +7,10 @@ import { labelOf } from "../../../lang/hcl/syntax/walk";
 import type { RuntimeClass } from "../../../model/facts/managed-list";
 import { readEntry } from "../../../model/lists/entry";
 import { identityOf } from "../../../model/objects/lists";
-import { kubectlObjects, type Applied } from "../documents/kubectl-manifest";
+import { kubectlObjects, type Applied } from "../documents/text-resources";
 import type { Plan, Planned } from "../plan";
 import { configurationOf, isSameCluster } from "../provider-configuration";
-import { manifestResourcesOf } from "./read-manifests";
+import { manifestResources } from "./read-manifests";
 import { writtenText } from "./written-text";
 
 /** A resource's type and name, and then the attribute that holds the name of its object. */
@@ -29,7 +29,7 @@ export function runtimeClassNamed(name: Value, pod: Planned, plan: Plan): Runtim
 }
 
 function classesOf(plan: Plan): readonly Applied[] {
-  return [...manifestResourcesOf(plan), ...kubectlObjects(plan)].filter(isClass);
+  return [...plan.once(manifestResources), ...kubectlObjects(plan)].filter(isClass);
 }
 
 function isClass({ object }: Applied): boolean {

@@ -12,7 +12,7 @@ import type { ManagedNode, NodeWriter, Tainter } from "../../../model/facts/mana
 import { trailStep } from "../../../model/trail";
 import { givenArgument, isLive, nestedIn, type Live, type LiveBlock } from "../arguments";
 import { blocksIn } from "../blocks/typed-resource";
-import type { Plan, Planned } from "../plan";
+import type { Plan, Planned, PlannedObject } from "../plan";
 import { configurationOf, isSameCluster, type ProviderConfiguration } from "../provider-configuration";
 import { mayBeReferredTo, mergeTainters, type TaintResource } from "./merge-tainters";
 
@@ -30,7 +30,11 @@ interface NodeName {
   readonly isReference: boolean;
 }
 
-export function* managedNodes(plan: Plan): Iterable<ManagedNode> {
+export function readManagedNodes(plan: Plan): PlannedObject[] {
+  return [{ sites: () => managedNodes(plan) }];
+}
+
+function* managedNodes(plan: Plan): Iterable<ManagedNode> {
   const isTainter = (type: string): boolean => Object.hasOwn(NODE_TAINT.types, type);
   const writings = (isWanted: (type: string) => boolean): Writing[] =>
     [...plan.resources(NODE_TAINT.provider, isWanted)].flatMap((planned) => writingOf(planned) ?? []);
@@ -100,7 +104,7 @@ function taintersOf(writings: readonly Writing[]): Tainter[] {
   for (const writing of writings) {
     const { planned } = writing;
     const { block, module } = planned;
-    const resource = { ...planned, ...blocksIn(planned, NODE_TAINT) };
+    const resource = { ...planned, ...blocksIn(planned) };
     const tainter: Tainter = {
       ...writerOf(writing),
       entries: resource.entries,

@@ -10,7 +10,7 @@ import { siteOfItems } from "../../../model/lists/locate";
 import { readTaint, withEdits } from "../../../model/lists/taint-string";
 import { setApart } from "../blocks/typed-resource";
 import { withEffectsAtUse } from "../contested-effects";
-import { withLostFields } from "../documents/delivery";
+import { withLostFields } from "../documents/documents";
 
 /** For a list that is a value, and not blocks. */
 export function asArgument(site: ListSite): ListSite {

@@ -1,12 +1,15 @@
+// The lists of one pool.
 import lt from "semver/functions/lt";
 import { fieldOf, isNull, type Field, type MapValue } from "../../../base/value";
 import type { ByName, PoolList } from "../../../catalog/terraform/pool";
 import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";
 import { unknown } from "../../../lang/hcl/evaluate/values";
-import type { Gap } from "../../../model/gap";
+import { gapOfValue, type Gap } from "../../../model/gap";
 import type { ListSite } from "../../../model/lists/list-site";
 import { listSite, locate, together } from "../../../model/lists/locate";
+import { settingOf } from "../../../model/pools/additions";
 import { gapsAlong, gapsOfSites } from "../../../model/reading";
+import { scalarText } from "../../../model/requirement";
 import { isListSite, type MisplacedList, type Site } from "../../../model/site";
 import { remoteCalls } from "../arguments";
 import { assigned, attributeBehind, blockSites, stray } from "../blocks/typed-resource";
@@ -25,7 +28,35 @@ export interface PoolLists {
   readonly gaps: readonly Gap[];
 }
 
-export function readPoolLists(pool: WrittenPool, plan: Plan): PoolLists {
+export function listsOfPool(pool: WrittenPool, plan: Plan): PoolLists {
+  const { shape } = pool;
+  return shape.byName ? listsUnder(pool, shape.byName) : readPoolLists(pool, plan);
+}
+
+/** Undefined if it is unknown. */
+export function writtenName(pool: WrittenPool): string | undefined {
+  const { name, defaultName } = pool.shape;
+  return name ? scalarText(settingOf(pool, name)) : typeof defaultName === "string" ? defaultName : undefined;
+}
+
+/** For a pool with no `writtenName`. */
+export function gapOfName(pool: WrittenPool): Gap {
+  const { name } = pool.shape;
+  const written = name && settingOf(pool, name);
+  return written ? gapOfValue(written) : { reason: "computed", at: pool.map.origin.span };
+}
+
+function listsUnder(pool: WrittenPool, byName: ByName): PoolLists {
+  const { maker } = pool;
+  const names = [byName.shared, writtenName(pool)];
+  const sites = namedLists(maker, byName).filter(({ holder }) => names.includes(holder.name));
+  const gaps = names.flatMap((name) =>
+    name === undefined ? gapOfName(pool) : gapsAlong(maker.object, [byName.taints, name]),
+  );
+  return { lists: sites.map((site) => ({ site })), others: [], gaps: [...gaps, ...gapsOfSites(sites)] };
+}
+
+function readPoolLists(pool: WrittenPool, plan: Plan): PoolLists {
   const { maker, shape, map } = pool;
   const rows = shape.lists ?? [];
   const located = shape.lists ? locateIn(pool, rows) : [];

@@ -1,84 +1,100 @@
-// The pools of a root module, for placement. One that is left out, or wrongly taken as closed, causes false warnings.
+// Pools from the resources and public modules of the catalog. One that is left out, or is wrongly taken to have no
+// other labels or taints, causes false warnings.
 import { uniqueBy } from "../../../base/collections";
-import { stringOf } from "../../../base/pieces";
-import { spanKey, type Span } from "../../../base/span";
-import type { Value } from "../../../base/value";
+import { once } from "../../../base/memoize";
+import { isString, type Value } from "../../../base/value";
 import { ROOT, type Path } from "../../../catalog/resource";
-import { CLUSTER_TAG, isPoolLike, isPoolLikeModule, JOINS_CLUSTER } from "../../../catalog/terraform/nodes";
+import { CLUSTER_TAG, isPoolLike, isPoolLikeModule } from "../../../catalog/terraform/nodes";
 import { findPoolResource } from "../../../catalog/terraform/pool-resources";
+import { isBlankValue } from "../../../lang/hcl/evaluate/placeholders";
 import { isWhollyKnown } from "../../../lang/hcl/evaluate/values";
 import { addressOf } from "../../../lang/hcl/modules/downloads";
 import type { Block } from "../../../lang/hcl/syntax/ast";
-import { labelOf, nameOf, spanOf, textOf } from "../../../lang/hcl/syntax/walk";
-import { piecesOf } from "../../../lang/hcl/text/pieces";
+import { labelOf, nameOf, textOf } from "../../../lang/hcl/syntax/walk";
 import type { Gap, GapReason } from "../../../model/gap";
-import type { ListSite } from "../../../model/lists/list-site";
 import { meets, settingOf } from "../../../model/pools/additions";
-import { kubeletLabelsIn } from "../../../model/pools/node-labels";
 import { openPool, taintsOf, unreadPool, type Pool, type Taint } from "../../../model/pools/pool";
 import { readPool } from "../../../model/pools/read-pools";
 import { gapsOfSites } from "../../../model/reading";
 import { label, type Requirements } from "../../../model/requirement";
-import { isLive, textsIn } from "../arguments";
-import type { Plan, Planned } from "../plan";
+import { isLive, labelSpanOf } from "../arguments";
+import type { Plan, PlannedObject } from "../plan";
+import { driftSites } from "./drift";
+import { gapOfName, listsOfPool, namedLists, writtenName, type PoolLists } from "./lists";
+import { namedIn, reachesNodes, speaksOf } from "./machines";
 import { isInKnownModule, isKnownModule } from "./module-rows";
-import { gapOfName, listsOfPool, writtenName } from "./pool-lists";
-import { decoded, machines, namedIn, type Machine } from "./user-data";
 import { hasUnseenPools, poolMakers, poolsOf, type Maker, type WrittenPool } from "./written";
 
-export function poolMembers(plan: Plan): Pool[] {
-  return [
-    ...madeBy(liveMakers(plan), plan),
-    ...plan.once(machines).filter(isNode).map(machinePool),
-    ...unreadPools(strangers(plan), "unknown-pool-kind"),
-  ];
+export function readPools(plan: Plan): PlannedObject[] {
+  return objectsOf(plan.once(poolMakers), plan);
 }
 
-/** Those of the blocks that make none only because a variable is left blank, for a value that we cannot see. */
-export function awaitedPools(plan: Plan, withoutBlanks: () => Plan): Pool[] {
-  const making = liveMakers(plan).filter((maker) => mayMakeOthers(maker) || createdBy(maker).length > 0);
+/** The pools of blocks that make none only because a variable is left blank, for a value that we cannot see. */
+export function readAwaitedPools(plan: Plan): PlannedObject[] {
+  const making = liveMakers(plan).filter((maker) => mayMakeOthers(maker) || poolsOf(maker).some(isCreated));
   const busy = new Set(making.map(({ planned }) => planned.block));
   const isIdle = (block: Block): boolean => !busy.has(block);
   const blocks = [
     ...plan.declarations("resource").filter((block) => findPoolResource(labelOf(block))),
     ...plan.declarations("module").filter(isKnownModule),
   ];
-  if (!blocks.some(isIdle)) return [];
-  const open = withoutBlanks();
-  return madeBy(
-    liveMakers(open).filter(({ planned }) => isIdle(planned.block)),
-    open,
-  );
+  const open = blocks.some(isIdle) && plan.withUnknown((_, value) => isBlankValue(value) && !isString(value));
+  return open
+    ? objectsOf(
+        liveMakers(open).filter(({ planned }) => isIdle(planned.block)),
+        open,
+      )
+    : [];
+}
+
+function objectsOf(makers: readonly Maker[], plan: Plan): PlannedObject[] {
+  const standIns = once(() => {
+    const open = makers.filter((maker) => isLive(maker.planned) && mayMakeOthers(maker));
+    return new Set(uniqueBy(open, ({ planned }) => planned.block));
+  });
+  return makers.map((maker) => {
+    const { planned } = maker;
+    const pools = poolsOf(maker).map((pool) => ({ pool, lists: once(() => listsOfPool(pool, plan)) }));
+    return {
+      resource: planned,
+      *sites() {
+        const maps = uniqueBy(
+          maker.shapes.flatMap(({ byName }) => byName ?? []),
+          ({ taints }) => taints,
+        );
+        yield* maps.flatMap((byName) => namedLists(maker, byName));
+        for (const { pool, lists } of pools) {
+          if (!pool.shape.byName) yield* [...lists().lists.map(({ site }) => site), ...lists().others];
+          yield* driftSites(pool, lists(), plan);
+        }
+      },
+      *clusterObjects() {
+        if (!isLive(planned)) return;
+        for (const { pool, lists } of pools) if (isCreated(pool)) yield poolOf(pool, lists());
+        if (standIns().has(maker)) yield standInPool(planned.block, "unknown-pools");
+      },
+    };
+  });
 }
 
 function liveMakers(plan: Plan): Maker[] {
   return plan.once(poolMakers).filter(({ planned }) => isLive(planned));
 }
 
-function createdBy(maker: Maker): WrittenPool[] {
-  return poolsOf(maker).filter((pool) => meets(pool, pool.shape.when) !== false);
+function isCreated(pool: WrittenPool): boolean {
+  return meets(pool, pool.shape.when) !== false;
 }
 
-function madeBy(makers: readonly Maker[], plan: Plan): Pool[] {
-  const unread = unreadPools(
-    makers.filter(mayMakeOthers).map(({ planned }) => planned),
-    "unknown-pools",
-  );
-  return [...makers.flatMap(createdBy).map((pool) => poolOf(pool, plan)), ...unread];
+/** It stands for all the pools of a block that cannot be seen. */
+function standInPool(block: Block, reason: GapReason): Pool {
+  return unreadPool(resourceKindOf(block), { reason, at: labelSpanOf(block) });
 }
 
-function unreadPools(makers: readonly Planned[], reason: GapReason): Pool[] {
-  return uniqueBy(makers, ({ block }) => spanKey(headOf(block))).map(({ block }) =>
-    unreadPool(ownerOf(block), { reason, at: headOf(block) }),
-  );
-}
-
-function poolOf(pool: WrittenPool, plan: Plan): Pool {
+function poolOf(pool: WrittenPool, { lists, gaps }: PoolLists): Pool {
   const { maker, shape } = pool;
   const { block } = maker.planned;
-  const { lists, gaps } = listsOfPool(pool, plan);
   // The arguments of a whole module are those of its other pools too.
-  const flags = shape.scripts || shape.open === true ? flagsIn(pool.map, maker.resourceKind) : [];
+  const flags = shape.scripts || shape.open === true ? namedIn(pool.map, maker.resourceKind).filter(reachesNodes) : [];
   const taints = lists.flatMap(({ site, row }) =>
     taintsOf(site, row?.isStartup).map((taint) => withPrefix(taint, row?.tagged?.keyPrefix)),
   );
@@ -93,29 +109,24 @@ function poolOf(pool: WrittenPool, plan: Plan): Pool {
     .map(({ origin }): Gap => ({ reason: "node-setup", at: origin.span }));
   const shared = sharedLabels(pool);
   const labels = [...shape.labels, ...(shared ?? [])];
-  const read = openPool(readPool(pool, { ...shape, labels }, written, ownerOf(block)), [
+  const read = openPool(readPool(pool, { ...shape, labels }, written, resourceKindOf(block)), [
     ...setupGaps,
     ...(shared ? [] : [gapOfName(pool)]),
   ]);
   const isNamedInText = shape.name ? settingOf(pool, shape.name) !== undefined : false;
-  return { ...read, at: shape.each || isNamedInText ? read.at : headOf(block), labels: inForce(read.labels, pool) };
+  return {
+    ...read,
+    at: shape.each || isNamedInText ? read.at : labelSpanOf(block),
+    labels: inForce(read.labels, pool),
+  };
 }
 
 function withPrefix(taint: Taint, prefix = ""): Taint {
   return taint.key === undefined ? taint : { ...taint, key: prefix + taint.key };
 }
 
-/** The autoscaler's tags only repeat what the nodes get in another way. */
-function flagsIn(settings: Value, resourceKind: string): ListSite[] {
-  return namedIn(settings, resourceKind).filter(({ dialect }) => dialect.ignoredBy === undefined);
-}
-
 function mayLabel(script: Value): boolean {
   return !isWhollyKnown(script) || speaksOf(/label|taint/i, script);
-}
-
-function speaksOf(words: RegExp, settings: Value): boolean {
-  return textsIn(decoded(settings)).some((text) => words.test(stringOf(piecesOf(text))));
 }
 
 /** Where a module keeps the labels of this pool. Undefined if that is unknown. */
@@ -146,7 +157,7 @@ function mayMakeOthers(maker: Maker): boolean {
 }
 
 /** Resources and modules that have no row in the catalog, and seem to make nodes. */
-function strangers(plan: Plan): Planned[] {
+export function readUnknownPools(plan: Plan): PlannedObject[] {
   const isGroup = (block: Block): boolean =>
     labelOf(block) === "aws_autoscaling_group" && textOf(block).includes(CLUSTER_TAG);
   const resources = plan.instances(
@@ -160,31 +171,13 @@ function strangers(plan: Plan): Planned[] {
       !caller.moduleOf(block) &&
       isPoolLikeModule(addressOf(block).module, block.items.map(nameOf)),
   );
-  return [...resources, ...modules].filter((each) => isLive(each) && !isInKnownModule(each));
+  const live = [...resources, ...modules].filter((each) => isLive(each) && !isInKnownModule(each));
+  return uniqueBy(live, ({ block }) => block).map((resource) => ({
+    resource,
+    clusterObjects: () => [standInPool(resource.block, "unknown-pool-kind")],
+  }));
 }
 
-function isNode(machine: Machine): boolean {
-  const { block, given } = machine;
-  const isPool = block.type === "module" || findPoolResource(labelOf(block)) !== undefined;
-  return !isPool && !isInKnownModule(machine) && speaksOf(JOINS_CLUSTER, given);
-}
-
-function machinePool({ block, given }: Machine): Pool {
-  const flags = flagsIn(given, labelOf(block));
-  const gap: Gap = { reason: "node-setup", at: headOf(block) };
-  return {
-    ...unreadPool(labelOf(block), gap, labelOf(block, 1)),
-    unread: undefined,
-    labels: { ...kubeletLabelsIn(decoded(given)), gaps: [gap] },
-    taints: flags.flatMap((site) => taintsOf(site)),
-    lists: flags.map(({ holder }) => holder),
-  };
-}
-
-function ownerOf(block: Block): string {
+function resourceKindOf(block: Block): string {
   return block.type === "module" ? `module.${labelOf(block)}` : labelOf(block);
-}
-
-function headOf(block: Block): Span {
-  return spanOf(block, block.labels.at(-1));
 }

@@ -1,31 +1,76 @@
 // The kubelet's flag and the autoscaler's tags, which are known by their names in whatever makes a machine.
+import { once } from "../../../base/memoize";
+import { stringOf } from "../../../base/pieces";
 import type { Field, MapValue, Value } from "../../../base/value";
-import { NAMES_TAINTS, SCRIPT_SOURCE, TAGGED_TYPES, USER_DATA } from "../../../catalog/terraform/nodes";
-import { evaluate } from "../../../lang/hcl/evaluate/evaluate";
+import { JOINS_CLUSTER, NAMES_TAINTS, SCRIPT_SOURCE, TAGGED_TYPES, USER_DATA } from "../../../catalog/terraform/nodes";
+import { findPoolResource } from "../../../catalog/terraform/pool-resources";
 import { withoutBase64 } from "../../../lang/hcl/evaluate/functions/encoding";
 import { withoutBlanks } from "../../../lang/hcl/evaluate/placeholders";
 import { list, map } from "../../../lang/hcl/evaluate/values";
 import { localSourceOf } from "../../../lang/hcl/modules/module";
 import type { Block, Expression, Item } from "../../../lang/hcl/syntax/ast";
 import { labelOf, nameOf, nameRangeOf, spanOf, textOf } from "../../../lang/hcl/syntax/walk";
+import { piecesOf } from "../../../lang/hcl/text/pieces";
+import type { Gap } from "../../../model/gap";
 import { locateByName, valuesIn } from "../../../model/lists/by-name";
 import type { ListSite } from "../../../model/lists/list-site";
-import { expandNested, isLive, remoteCalls, type Live, type LiveBlock } from "../arguments";
+import { kubeletLabelsIn } from "../../../model/pools/node-labels";
+import { taintsOf, unreadPool, type Pool } from "../../../model/pools/pool";
+import {
+  evaluateOnce,
+  expandNested,
+  isLive,
+  labelSpanOf,
+  remoteCalls,
+  textsIn,
+  type Live,
+  type LiveBlock,
+} from "../arguments";
 import { withEffectsAtUse } from "../contested-effects";
-import type { Plan } from "../plan";
+import type { Plan, PlannedObject } from "../plan";
 import { isInKnownModule } from "./module-rows";
 
 /** Their documents are judged as what they are. */
 const DELIVERS_OBJECTS = /^(kubernetes|kubectl|helm)_/;
 
 /** A resource, a data source or the call of a local module, with only those of its settings that a machine may get. */
-export interface Machine extends Live {
+interface Machine extends Live {
   readonly given: MapValue;
 }
 
-export function* flagAndTagSites(plan: Plan): Iterable<ListSite> {
-  const givers = [...plan.once(machines), ...plan.once(remoteCalls)].filter((each) => !isInKnownModule(each));
-  for (const { block, given } of givers) yield* namedIn(given, labelOf(block));
+export function readMachines(plan: Plan): PlannedObject[] {
+  return [...machines(plan), ...plan.once(remoteCalls)]
+    .filter((machine) => !isInKnownModule(machine))
+    .map((machine) => {
+      const sites = once(() => namedIn(machine.given, labelOf(machine.block)));
+      return { resource: machine, sites, clusterObjects: () => (isNode(machine) ? [poolOf(machine, sites())] : []) };
+    });
+}
+
+/** Whether it joins a cluster, and is no pool that another reader knows better. */
+function isNode({ block, given }: Machine): boolean {
+  return block.type !== "module" && !findPoolResource(labelOf(block)) && speaksOf(JOINS_CLUSTER, given);
+}
+
+function poolOf({ block, given }: Machine, sites: readonly ListSite[]): Pool {
+  const flags = sites.filter(reachesNodes);
+  const gap: Gap = { reason: "node-setup", at: labelSpanOf(block) };
+  return {
+    ...unreadPool(labelOf(block), gap, labelOf(block, 1)),
+    unread: undefined,
+    labels: { ...kubeletLabelsIn(decoded(given)), gaps: [gap] },
+    taints: flags.flatMap((site) => taintsOf(site)),
+    lists: flags.map(({ holder }) => holder),
+  };
+}
+
+/** The autoscaler's tags only repeat what the nodes get in another way. */
+export function reachesNodes({ dialect }: ListSite): boolean {
+  return dialect.ignoredBy === undefined;
+}
+
+export function speaksOf(words: RegExp, settings: Value): boolean {
+  return textsIn(decoded(settings)).some((text) => words.test(stringOf(piecesOf(text))));
 }
 
 export function namedIn(given: Value, resourceKind: string): ListSite[] {
@@ -34,12 +79,12 @@ export function namedIn(given: Value, resourceKind: string): ListSite[] {
 }
 
 /** The value, followed by what its strings in Base64 stand for. */
-export function decoded(given: Value): Value {
+function decoded(given: Value): Value {
   const texts = valuesIn(given).flatMap((value) => (withoutBase64(value) === value ? [] : withoutBase64(value)));
   return withoutBlanks(list([given, ...texts], given.origin));
 }
 
-export function machines(plan: Plan): Machine[] {
+function machines(plan: Plan): Machine[] {
   return (["resource", "data", "module"] as const)
     .flatMap((type) => [...plan.instances(type, isMachine)])
     .filter(isLive)
@@ -64,7 +109,7 @@ function settingsOf(live: LiveBlock, wants: (item: Item) => boolean): MapValue {
   const items = new Map(block.items.filter(wants).map((item) => [nameOf(item), item]));
   const fields = [...items].map(([name, item]): Field => {
     const origin = { span: spanOf(item, nameRangeOf(item)) };
-    if (item.kind === "attribute") return { name, origin, value: evaluate(unzipped(item.value), scope) };
+    if (item.kind === "attribute") return { name, origin, value: evaluateOnce(unzipped(item.value), scope) };
     const blocks = expandNested(live, name).blocks.map((inner) =>
       settingsOf(inner, name === "tag" ? () => true : wants),
     );

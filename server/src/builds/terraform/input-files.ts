@@ -1,0 +1,96 @@
+// The builds of a file that Terraform may read: a template, a YAML or JSON document, or a part of a chart.
+import { once } from "../../base/memoize";
+import { isInside } from "../../base/paths";
+import { spanKey } from "../../base/span";
+import { mentionsSelector } from "../../catalog/placement-keywords";
+import { inManifest } from "../../catalog/terraform/resources";
+import { inDialect } from "../../model/lists/locate";
+import { KINDLESS } from "../../model/objects/lists";
+import { fieldAt, isListSite, type Site } from "../../model/site";
+import { selectionOf, type ClusterObject } from "../../model/workloads/workload";
+import { clusterObjectsOf, inspect, type Build, type Evaluation, type Interest, type Lists } from "../build";
+import { helmFinder } from "../helm/finder";
+import { manifestFinder } from "../manifest/finder";
+import { evaluateManifest } from "../manifest/objects";
+import { sourceOf, type Project } from "../project";
+import { rootsThatMayRead } from "./files/readers";
+import { inputFilesOf, rootBuild } from "./root-module";
+
+/** Undefined if no root module is seen to read it. */
+export function buildsOfInput(file: string, project: Project): Build[] | undefined {
+  const candidates = rootsThatMayRead(file, project);
+  const ofHelm = candidates.length > 0 ? helmFinder.buildsOf(file, project) : undefined;
+  const roots = candidates.filter((root) => {
+    const { documents, templates, charts } = inputFilesOf(root, project);
+    const isInChart = ofHelm !== undefined && [...charts].some((chart) => isInside(chart, file));
+    return documents.has(file) || templates.has(file) || isInChart;
+  });
+  if (roots.length === 0) {
+    const placing = candidates.map((root) => rootBuild(root, project)).filter((root) => selectsIn(file, root, project));
+    return placing.length > 0 ? [...placing, ...(ofHelm ?? manifestFinder.buildsOf(file, project) ?? [])] : undefined;
+  }
+  const rest: Build = {
+    id: `terraform-remainder:${file}:${roots.join("\0")}`,
+    evaluate: (interest) => evaluateRest(file, roots, interest, project),
+  };
+  // A chart that Terraform gives a list to is placed with Terraform's values.
+  const others =
+    ofHelm?.map((build) => ({ ...build, isUnplaced: true })) ?? (manifestFinder.buildsOf(file, project) ? [rest] : []);
+  return [...roots.map((root) => rootBuild(root, project)), ...others];
+}
+
+/** A file with no list may still hold the selector that one of the root's workloads is reported on. */
+function selectsIn(file: string, root: Build, project: Project): boolean {
+  return (
+    mentionsSelector(sourceOf(file, project)?.text ?? "") &&
+    clusterObjectsOf(root).some(
+      (object) => object.kind === "workload" && selectionOf(object).some(({ at }) => at.span.file === file),
+    )
+  );
+}
+
+/**
+ * The file as a plain manifest, less what these roots hand on. The rest may still reach a cluster, by a way that we
+ * cannot follow.
+ */
+function evaluateRest(file: string, roots: readonly string[], interest: Interest, project: Project): Evaluation {
+  const builds = roots.map((root) => rootBuild(root, project));
+  const inputs = roots.map((root) => inputFilesOf(root, project));
+  const isDecoded = inputs.some(({ documents }) => documents.has(file));
+  const { objects, skipped = [] } = evaluateManifest(file, interest, project);
+  // An edit of what Terraform decodes is verified with its roots, unless kustomize may patch the file too.
+  if (typeof interest === "object")
+    return { objects: objects.filter(({ delivery }) => !isDecoded || delivery().receiver === "unknown") };
+  // Where a list is handed on decides what is right in it.
+  const handedOn = once(() => new Set(builds.flatMap((build) => inspect(build).sites.map(placeOf))));
+  // Terraform may translate mere data, so a list in it may have any shape.
+  const isData = (site: Site): boolean => isDecoded && isListSite(site) && site.resourceKind === KINDLESS;
+  // A template need not be YAML until it is filled in.
+  const isTemplate = isDecoded && inputs.some(({ templates }) => templates.has(file));
+  const restOf = (lists: Lists): Lists => ({
+    sites: lists.sites
+      .filter((site) => !handedOn().has(placeOf(site)) && !isData(site))
+      // It may yet reach a `kubernetes_manifest`.
+      .map((site) => (isDecoded ? inDialect(site, (dialect) => inManifest(dialect, false)) : site)),
+    skipped: isTemplate ? [] : lists.skipped,
+  });
+  const isPlaced = once(() => builds.flatMap(clusterObjectsOf).some((object) => isWrittenIn(file, object)));
+  return {
+    objects: objects.map((object) => ({
+      ...object,
+      lists: () => restOf(object.lists()),
+      clusterObjects: () => (isPlaced() ? [] : object.clusterObjects()),
+    })),
+    skipped: isTemplate ? [] : skipped,
+  };
+}
+
+function isWrittenIn(file: string, object: ClusterObject): boolean {
+  const labels = object.kind === "pool" ? object.labels.known : [];
+  return object.at.file === file || labels.some(({ at }) => at.span.file === file);
+}
+
+function placeOf(site: Site): string | undefined {
+  const field = fieldAt(site);
+  return field && spanKey(field.origin.span);
+}

@@ -1,0 +1,227 @@
+// The three passes over a plan. Each copies what it reports, since the next goes on with the same plan.
+import { dirname } from "node:path";
+import { groupBy, uniqueBy } from "../../base/collections";
+import { asInput, attempt, NotChecked, unlessRefused } from "../../base/limits";
+import { allSecrets, hasSecrets, type Secrets } from "../../base/secrets";
+import { listKindOf } from "../../catalog/keywords";
+import { mentionsPool } from "../../catalog/placement-keywords";
+import { KUBECTL_DOCUMENTS } from "../../catalog/terraform/documents";
+import { mentionsTerraformPool } from "../../catalog/terraform/nodes";
+import type { Module } from "../../lang/hcl/modules/module";
+import type { Block } from "../../lang/hcl/syntax/ast";
+import { labelOf, textOf } from "../../lang/hcl/syntax/walk";
+import type { Misprint } from "../../lang/hcl/text/misprints";
+import type { BrokenListSite } from "../../model/facts/templates";
+import { gapOfNotChecked } from "../../model/gap";
+import { unreadPool } from "../../model/pools/pool";
+import type { Site } from "../../model/site";
+import { unreadWorkloads } from "../../model/unread";
+import type { ClusterObject } from "../../model/workloads/workload";
+import {
+  clusterObjectsOf,
+  dataObject,
+  inspect,
+  NO_LISTS,
+  withInputs,
+  type BuiltObject,
+  type Evaluation,
+  type Inspection,
+  type Interest,
+} from "../build";
+import { sourceOf, type Project } from "../project";
+import { bodyOf, isLive } from "./arguments";
+import { foldersBelow } from "./files/module-graph";
+import { fileTextsIn, mayReceiveList } from "./files/outline";
+import { Plan, type PlannedObject } from "./plan";
+import { visitObjects } from "./readers";
+
+/** What one object of a reader has for a pass. Its chart is not rendered yet. */
+interface Found<Item> {
+  readonly id: string;
+  readonly items: readonly Item[];
+  readonly chart?: () => Evaluation;
+}
+
+export interface Pass<Item> {
+  readonly plan: Plan;
+  readonly found: readonly Found<Item>[];
+  /** The limits that the plan had met by the end of the pass. */
+  readonly refusals: readonly NotChecked[];
+  readonly secrets: Secrets;
+}
+
+/** The other files that a root module reads on the way to its lists. */
+export interface InputFiles {
+  /** Those whose text it reads as a document. */
+  readonly documents: ReadonlySet<string>;
+  /** Those that it fills in, whatever becomes of their text. */
+  readonly templates: ReadonlySet<string>;
+  /** The folders of local charts. */
+  readonly charts: ReadonlySet<string>;
+}
+
+export interface ListPass extends Pass<Site>, InputFiles {
+  readonly skipped: readonly NotChecked[];
+}
+
+/** The lists of a root module by the ids of its objects. Facts about the whole plan have the root for their id. */
+export interface RootLists extends Omit<Inspection, "sites"> {
+  readonly sitesById: ReadonlyMap<string, readonly Site[]>;
+}
+
+function runPass<Item>(
+  plan: Plan,
+  interest: Interest,
+  itemsOf: (object: PlannedObject) => Iterable<Item> | undefined,
+): Pass<Item> {
+  const found: Found<Item>[] = [];
+  visitObjects(plan, interest, (object) => {
+    const items = [...(itemsOf(object) ?? [])];
+    const chart = object.chart?.(interest);
+    if (items.length > 0 || chart) found.push({ id: object.resource?.id ?? plan.root, items, chart });
+  });
+  const { texts, names, ...rest } = plan.sensitive.secrets;
+  const secrets = { ...rest, texts: new Set(texts), names: new Set(names) };
+  return { plan, found, refusals: [...plan.refusals], secrets };
+}
+
+function itemsById<Item>(found: readonly Found<Item>[]): Map<string, Item[]> {
+  const groups = [...groupBy(found, ({ id }) => id)];
+  return new Map(groups.map(([id, parts]) => [id, parts.flatMap(({ items }) => items)]));
+}
+
+export function listPass(plan: Plan): ListPass {
+  const pass = runPass(plan, "lists", ({ sites }) => sites?.());
+  const { root, files, reader } = plan;
+  return {
+    ...pass,
+    found: [...pass.found, { id: root, items: reader.misprints.map(brokenListSite) }],
+    skipped: [...files.skipped, ...reader.skipped, ...plan.skipped],
+    documents: new Set(reader.files),
+    templates: new Set(files.templates),
+    charts: plan.charts,
+  };
+}
+
+/** Adds the lists of the charts, and says what could not be read. */
+export function finishLists(pass: ListPass): RootLists {
+  const { root, project, tree } = pass.plan;
+  const refusals = [...pass.refusals];
+  const charts: Inspection[] = [];
+  const found = pass.found.map(({ id, items, chart }) => {
+    const inspection = chart ? attempt(() => inspect({ id, evaluate: chart })) : NO_LISTS;
+    if (inspection instanceof NotChecked) refusals.push(inspection);
+    else charts.push(inspection);
+    const sites = [...items, ...(unlessRefused(inspection)?.sites ?? [])];
+    return { id, items: sites.filter((site) => tree.concernsUser(site)) };
+  });
+  const unread = [
+    // Past a limit, not even the plain text tells which modules a file calls.
+    ...tree.files.flatMap(({ skipped }) => skipped).map((each) => (each.unreadable ? each : asInput(each))),
+    ...pass.skipped,
+    ...charts.flatMap(({ skipped }) => skipped),
+    // Once the budget is spent, everything after is refused for the same reason. Any list may lie beyond it.
+    ...refusals.slice(0, 1).map(asInput),
+  ];
+  const texts = (): (string | undefined)[] =>
+    [...tree.folders, ...foldersBelow(root, project)].flatMap((folder) => fileTextsIn(folder, project));
+  return {
+    sitesById: itemsById(found),
+    skipped: withInputs({ sites: found.flatMap(({ items }) => items), skipped: unread }, texts).skipped,
+    secrets: allSecrets([pass.secrets, ...charts.map(({ secrets }) => secrets)]),
+    importerOf: (file) => tree.importerOf(file),
+  };
+}
+
+function brokenListSite({ at, name, fault, isBroken, repair }: Misprint): BrokenListSite {
+  const damage = { is: fault === "unencoded" ? fault : "syntax" } as const;
+  const holds = listKindOf(name) ?? "tolerations";
+  return {
+    kind: "broken-list",
+    tool: "Terraform",
+    at: { span: at },
+    names: [name],
+    holds,
+    damage,
+    isRuinedNow: isBroken,
+    isEmpty: fault === "empty",
+    repair,
+  };
+}
+
+export function placementPass(plan: Plan): Pass<ClusterObject> {
+  return runPass(plan, "placement", ({ clusterObjects }) => clusterObjects?.());
+}
+
+/** Adds what the charts print, and stand-ins for what could not be read. */
+export function finishPlacement(pass: Pass<ClusterObject>): ReadonlyMap<string, readonly ClusterObject[]> {
+  const { root, project, tree } = pass.plan;
+  const refusals = [...pass.refusals];
+  const withSecrets = (object: ClusterObject): ClusterObject =>
+    hasSecrets(pass.secrets) ? { ...object, secrets: allSecrets([pass.secrets, object.secrets]) } : object;
+  const found = pass.found.map(({ id, items, chart }) => {
+    const printed = chart ? attempt(() => clusterObjectsOf({ id, evaluate: chart })) : [];
+    if (printed instanceof NotChecked) refusals.push(printed);
+    return { id, items: [...items, ...(unlessRefused(printed) ?? [])].map(withSecrets) };
+  });
+  const unread = uniqueBy([...refusals, ...tree.files.flatMap(({ skipped }) => skipped)], ({ at }) => at.file);
+  return itemsById([...found, { id: root, items: unread.flatMap((refusal) => standInsFor(refusal, project)) }]);
+}
+
+/** A file that cannot be evaluated may hold any workload that it mentions, and any pool that its module does. */
+function standInsFor(refusal: NotChecked, project: Project): ClusterObject[] {
+  const [{ at }, gap] = [refusal, gapOfNotChecked(refusal)];
+  const hasPool = fileTextsIn(dirname(at.file), project).some(
+    (text = "") => mentionsPool(text, project.settings) || mentionsTerraformPool(text),
+  );
+  return [
+    ...(hasPool ? [unreadPool("module", gap)] : []),
+    ...unreadWorkloads(sourceOf(at.file, project)?.text ?? "", { resourceKind: "module", at, gap }),
+  ];
+}
+
+/** An edit may reach anything, so this evaluates every argument of all that the plan creates or calls, and its outputs. */
+export function editPass(plan: Plan): Pass<BuiltObject> {
+  const items: BuiltObject[] = [];
+  plan.attempt(() => {
+    const planned = new Set<Module | undefined>(plan.liveModules().map(({ module }) => module));
+    const instances = [
+      ...plan.instances("resource", () => true),
+      ...plan.instances("data", () => true),
+      // The arguments of a module that is itself planned are on their way to one of its blocks.
+      ...plan.instances("module", (call, caller) => !planned.has(caller.moduleOf(call))),
+    ].filter(isLive);
+    const [top] = plan.liveModules();
+    const outputs = (top ? [top] : []).flatMap(({ module, scope }) =>
+      module.blocks("output").map((block, index) => ({ id: `${plan.root} output ${index}`, block, scope })),
+    );
+    for (const instance of [...instances, ...outputs]) {
+      const receiver = takesLists(instance.block) ? "cluster" : "unknown";
+      items.push(dataObject(instance.id, bodyOf(instance), { receiver, hasListsInStrings: true }));
+    }
+  });
+  const pass = runPass<BuiltObject>(plan, { edited: [] }, () => []);
+  return { ...pass, found: [{ id: plan.root, items }, ...pass.found] };
+}
+
+/** Adds what the charts print. Throws `NotChecked` if a part cannot be evaluated, since it may read anything. */
+export function finishEdit({ found, refusals }: Pass<BuiltObject>): ReadonlyMap<string, BuiltObject> {
+  if (refusals[0]) throw refusals[0];
+  const objects = found.flatMap(({ items, chart }) => [...items, ...(chart?.().objects ?? [])]);
+  // A delivery may read other files, which has to happen while the cache is watching.
+  return new Map(
+    objects.map((object) => {
+      const delivery = object.delivery();
+      return [object.id, { ...object, delivery: () => delivery }];
+    }),
+  );
+}
+
+/** Nothing shows what form a bucket, a parameter or whoever reads an output wants a list in. */
+function takesLists(block: Block): boolean {
+  // In JSON, the type and the labels stand outside the block's own text.
+  const header = `${block.type} "${labelOf(block)}"`;
+  return (
+    labelOf(block) === KUBECTL_DOCUMENTS || (block.type !== "output" && mayReceiveList(`${header} ${textOf(block)}`))
+  );
+}
