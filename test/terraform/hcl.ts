@@ -35,7 +35,7 @@ export function resultOf(text: string, files: Readonly<Record<string, string>> =
           .map((name) => posix.relative(path, name))
           .filter((name) => !name.startsWith("..")),
     },
-    reading: new DocumentReader(() => false),
+    reader: new DocumentReader(() => false),
     moduleOf: () => undefined,
     callsOf: () => [],
   };

@@ -52,7 +52,7 @@ export function ourValues(folder: Folder, references: readonly string[]): Map<st
       budget: new Budget(),
       sensitive: new Sensitive(),
       files: new ReadFiles(root, project),
-      reading: new DocumentReader(() => false),
+      reader: new DocumentReader(() => false),
       moduleOf: () => undefined,
       callsOf: () => [],
     };
