@@ -1,6 +1,6 @@
 import type { BuildFinder } from "./build";
 import { helmFinder } from "./helm/finder";
-import { manifestFinder } from "./manifest/finder";
+import { manifestFinder } from "./manifest/manifest";
 import { terraformFinder } from "./terraform/finder";
 import { savedPlanFinder } from "./terraform/saved-plans";
 

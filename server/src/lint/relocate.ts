@@ -5,7 +5,7 @@ import { relativePath } from "../base/paths";
 import { contains, type Span } from "../base/span";
 import type { Build, Importer } from "../builds/build";
 import { isKustomization, patchFilesOf, resourceFilesOf } from "../builds/kustomize/kustomization";
-import { manifestFinder } from "../builds/manifest/finder";
+import { manifestFinder } from "../builds/manifest/manifest";
 import { sourceOf } from "../builds/project";
 import { findBuilds } from "../project/find-builds";
 import type { Scope } from "../project/scope";

@@ -17,7 +17,7 @@ import {
 } from "../build";
 import { installsIn, linksIn, linksToChart, type Link } from "../gitops/search";
 import { inspectStrings } from "../manifest/embedded";
-import { evaluateManifest } from "../manifest/objects";
+import { evaluateManifest } from "../manifest/manifest";
 import { sourceOf, type Project } from "../project";
 import { familyOf, loadChart, otherFilesOf, templateIn } from "./chart/chart";
 import { CHART_FILE, isOverride, isOwnFile } from "./chart/files";

@@ -1,3 +1,4 @@
+// The lists in a JSON patch (RFC 6902), such as `{ op: add, path: /spec/tolerations/-, value: … }`.
 import type { Edit, Patch, Syntax } from "../../base/edit";
 import {
   fieldOf,

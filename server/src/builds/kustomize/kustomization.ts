@@ -1,8 +1,10 @@
+// What a kustomization lists: its resources, its patches, and what each patch is applied to.
 import { basename, dirname, join, resolve } from "node:path";
 import { groupBy } from "../../base/collections";
-import { attempt, NotChecked } from "../../base/limits";
+import { orUndefined } from "../../base/limits";
 import type { Source } from "../../base/source";
 import { isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
+import { TRANSFORMERS } from "../../catalog/admission";
 import { findKind, KINDS } from "../../catalog/kubernetes";
 import { embeddedSource } from "../../lang/yaml/embedded";
 import { readDocuments } from "../../lang/yaml/reader";
@@ -17,15 +19,15 @@ const PATCH_LISTS = ["patches", "patchesJson6902", "patchesStrategicMerge"];
 /** kustomize's own kinds, and those of Flux and Argo CD that hand patches to it. */
 const KINDS_WITH_PATCHES = ["Kustomization", "Component", "HelmRelease", "Application", "ApplicationSet"];
 
-/** What a patch is applied to: with no kind, anything. Undefined where the text says for itself what it is. */
+/** What a patch is applied to; with no kind, any object. Undefined if the patch's own `kind` says it. */
 export type Target = Identity | undefined;
 
 /** One use of a patch. */
 export interface Patching {
   readonly target: Target;
-  /** That of the target, if it names just one object. */
+  /** The target's name, if that is no pattern. */
   readonly name?: string;
-  /** The kustomization, unless it is a component, which others lay over whatever they have. */
+  /** The kustomization that applies it. Unset in a component, which any kustomization may use. */
   readonly by?: string;
   /** The component, if it is one. */
   readonly component?: string;
@@ -57,7 +59,7 @@ export function inlinePatches(document: Value, file: string): InlinePatch[] {
   });
 }
 
-/** Those written as objects, which older versions of Flux take too. */
+/** Patches that are written as objects and not as strings, which older versions of Flux take too. */
 export function objectPatches(document: Value, file: string): (Patching & { readonly patch: Value })[] {
   if (!handsOnPatches(document, file)) return [];
   return patchEntries(document).flatMap((entry) => {
@@ -102,9 +104,8 @@ function usesOfFile(file: string, project: Project): readonly Use[] {
 }
 
 function usesIn(kustomization: string, project: Project): Use[] {
-  const read = (): Use[] => {
-    const documents = attempt(() => readDocuments(project.read(kustomization)));
-    return (documents instanceof NotChecked ? [] : documents).flatMap((document) => {
+  const read = (): Use[] =>
+    readableDocuments(kustomization, project).flatMap((document) => {
       const use = (entry: Value, isPatch: boolean): Use[] => {
         const path = valueAt(entry, "path") ?? entry;
         if (!isString(path) || path.text.includes("\n")) return [];
@@ -118,7 +119,6 @@ function usesIn(kustomization: string, project: Project): Use[] {
         ...patchEntries(document).flatMap((entry) => use(entry, true)),
       ];
     });
-  };
   return project.memo(`kustomize:${kustomization}`, read, { comparable: true });
 }
 
@@ -140,7 +140,7 @@ function patchingOf(entry: Value, document: Value, file: string): Patching {
   };
 }
 
-/** Of the patches and replacements in a document. */
+/** Who applies a document's patches and replacements. */
 export function applierOf(document: Value, file: string): Pick<Patching, "by" | "component"> {
   if (!isKustomization(file)) return {};
   return stringAt(document, "kind") === "Component" ? { component: file } : { by: file };
@@ -149,6 +149,23 @@ export function applierOf(document: Value, file: string): Pick<Patching, "by" | 
 /** A target's fields are regular expressions. Only a plain name says what the object is. */
 export function plainName(pattern: string | undefined): string | undefined {
   return pattern !== undefined && /^[\w-]+$/.test(pattern) ? pattern : undefined;
+}
+
+/** The kind and name that a `target` or `select` asks for. */
+export function selectedBy(selector: Value | undefined): { readonly kind?: string; readonly name?: string } {
+  return { kind: plainName(stringAt(selector, "kind")), name: plainName(stringAt(selector, "name")) };
+}
+
+/** The patch files that a transformer names; undefined if the document is no transformer. */
+export function transformerFiles(document: Value): string[] | undefined {
+  if (!TRANSFORMERS.includes(stringAt(document, "kind") ?? "")) return undefined;
+  const paths = [valueAt(document, "path"), ...itemsAt(document, "paths")].filter(isString);
+  return paths.map(({ text }) => resolve(dirname(document.origin.span.file), text));
+}
+
+/** None if the file cannot be read, which its own check reports. */
+export function readableDocuments(file: string, project: Project): Value[] {
+  return orUndefined(() => readDocuments(project.read(file))) ?? [];
 }
 
 function targetOf(entry: Value): Target {

@@ -1,9 +1,8 @@
 // Finds the patches and replacements that speak of a list.
-import { dirname, resolve } from "node:path";
-import { attempt, NotChecked } from "../../base/limits";
+import { attempt, NotChecked, orUndefined } from "../../base/limits";
 import type { Span } from "../../base/span";
 import { isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
-import { REPLACED_FIELDS, TRANSFORMERS } from "../../catalog/admission";
+import { REPLACED_FIELDS } from "../../catalog/admission";
 import { mentionsList } from "../../catalog/keywords";
 import { readDocuments } from "../../lang/yaml/reader";
 import { valuesIn } from "../../model/lists/by-name";
@@ -15,6 +14,8 @@ import {
   objectPatches,
   patchingsOf,
   plainName,
+  selectedBy,
+  transformerFiles,
   type Patching,
 } from "./kustomization";
 
@@ -51,9 +52,9 @@ function listPatchesOf(file: string, project: Project): ListPatch[] {
     return patchings.map((patching) => listPatch({ file, start: 0, end: text.length }, undefined, patching));
   return documents.flatMap((document) => {
     const inline = inlinePatches(document, file).flatMap(({ source, ...patching }) => {
-      const patches = attempt(() => readDocuments(source));
+      const patches = orUndefined(() => readDocuments(source)) ?? [undefined];
       const at = source.locate(0, source.text.length);
-      return (patches instanceof NotChecked ? [undefined] : patches).map((patch) => listPatch(at, patch, patching));
+      return patches.map((patch) => listPatch(at, patch, patching));
     });
     const written = [
       ...patchings.map((patching) => listPatch(document.origin.span, document, patching)),
@@ -78,13 +79,13 @@ function boundsOf(document: Value): Pick<ListPatch, "path" | "isPostRenderer"> {
 }
 
 /** A patch with no target names its object itself. */
-function listPatch(at: Span, patch: Value | undefined, { target, name, ...resourceKind }: Patching): ListPatch {
+function listPatch(at: Span, patch: Value | undefined, { target, name, ...applier }: Patching): ListPatch {
   return target
-    ? { at, kind: target.kind, name, ...resourceKind }
-    : { at, kind: stringAt(patch, "kind"), name: plainName(stringAt(patch, "metadata", "name")), ...resourceKind };
+    ? { at, kind: target.kind, name, ...applier }
+    : { at, kind: stringAt(patch, "kind"), name: plainName(stringAt(patch, "metadata", "name")), ...applier };
 }
 
-/** A replacement counts on its source as much as on its targets. So does one of the older `vars`. */
+/** A replacement, like one of the older `vars`, depends on the list that it reads as well as on one that it writes. */
 function replacementsIn(document: Value, file: string): ListPatch[] {
   return valuesIn(document).flatMap((part) => {
     const paths = [
@@ -94,20 +95,12 @@ function replacementsIn(document: Value, file: string): ListPatch[] {
     ];
     const selector = valueAt(part, "select") ?? valueAt(part, "objref") ?? part;
     const isOfList = paths.some((path) => isString(path) && mentionsList(path.text));
-    return isOfList ? [{ at: part.origin.span, ...selected(selector), ...applierOf(document, file) }] : [];
+    return isOfList ? [{ at: part.origin.span, ...selectedBy(selector), ...applierOf(document, file) }] : [];
   });
 }
 
 function transformerIn(document: Value, speaksOfList: boolean, project: Project): ListPatch[] {
-  if (!TRANSFORMERS.includes(stringAt(document, "kind") ?? "")) return [];
-  const at = document.origin.span;
-  const files = [valueAt(document, "path"), ...itemsAt(document, "paths")].filter(isString);
-  const isOfList = files.some(({ text }) =>
-    mentionsList(sourceOf(resolve(dirname(at.file), text), project)?.text ?? ""),
-  );
-  return speaksOfList || isOfList ? [{ at, ...selected(valueAt(document, "target")) }] : [];
-}
-
-function selected(selector: Value | undefined): Pick<ListPatch, "kind" | "name"> {
-  return { kind: plainName(stringAt(selector, "kind")), name: plainName(stringAt(selector, "name")) };
+  const files = transformerFiles(document);
+  const isOfList = files && (speaksOfList || files.some((file) => mentionsList(sourceOf(file, project)?.text ?? "")));
+  return isOfList ? [{ at: document.origin.span, ...selectedBy(valueAt(document, "target")) }] : [];
 }

@@ -1,10 +1,8 @@
-// Kustomizations are not built, so a list that one of their patches or replacements may reach has an unknown reader.
+// Which objects a patch may change. Kustomizations are not built, so no fix to a list in such an object is safe.
 import { basename, dirname, join, resolve } from "node:path";
-import { attempt, NotChecked } from "../../base/limits";
 import { ancestors, gitRootAmong, isInside } from "../../base/paths";
 import { contains, type Span } from "../../base/span";
 import { isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
-import { readDocuments } from "../../lang/yaml/reader";
 import { sourceOf, type Project } from "../project";
 import {
   isKustomization,
@@ -12,6 +10,7 @@ import {
   lineageOf,
   MANIFEST_FILE,
   patchFilesOf,
+  readableDocuments,
   resourceFilesOf,
 } from "./kustomization";
 import { listPatchesIn, type ListPatch } from "./list-patches";
@@ -67,7 +66,7 @@ function mayRename({ by }: ListPatch, project: Project): boolean {
 
 /** A `file` is undefined for what a chart prints. */
 function reaches(patch: ListPatch, file: string | undefined, project: Project): boolean {
-  // It may count on what the patch above it has added.
+  // A patch may depend on what an earlier patch of its file has added.
   if (file === patch.at.file) return true;
   if (patch.isPostRenderer) return file === undefined;
   const folder = patch.path === undefined ? undefined : folderAt(patch.path, patch.at.file, project);
@@ -104,7 +103,7 @@ function folderAt(path: string, file: string, project: Project): string | undefi
   return project.exists(folder) ? project.follow(folder) : undefined;
 }
 
-/** Those that inflate a chart whose lists a patch may reach. */
+/** The kustomizations with a `helmCharts` entry whose lists a patch may reach. */
 function patchedKustomizations(project: Project): readonly string[] {
   const find = (): string[] =>
     project
@@ -116,8 +115,7 @@ function patchedKustomizations(project: Project): readonly string[] {
 
 function helmChartsIn(kustomization: string, project: Project): readonly Value[] {
   if (!sourceOf(kustomization, project)?.text.includes("helmCharts")) return [];
-  const documents = attempt(() => readDocuments(project.read(kustomization)));
-  return documents instanceof NotChecked ? [] : documents.flatMap((document) => itemsAt(document, "helmCharts"));
+  return readableDocuments(kustomization, project).flatMap((document) => itemsAt(document, "helmCharts"));
 }
 
 /** The objects and patches that go into a kustomization. */

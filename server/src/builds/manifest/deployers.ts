@@ -1,4 +1,4 @@
-// A kustomization or an install with a syntax error feeds the lists of the files that it names, though it has none.
+// A kustomization, an Application or a HelmRelease with a syntax error is reported if a file that it names has a list.
 import { dirname, join, resolve } from "node:path";
 import { asInput, attempt, NotChecked } from "../../base/limits";
 import { ancestors } from "../../base/paths";
@@ -25,7 +25,7 @@ export function deployerRefusals(file: string, project: Project): NotChecked[] {
   });
 }
 
-/** For a file, a kustomize base or a chart. */
+/** `path` is a file, a kustomize base or a chart. */
 function leadsToList(path: string, project: Project): boolean {
   const filesIn = (folder: string): string[] =>
     project.list(folder).flatMap(({ name, isDirectory }) => (isDirectory ? [] : join(folder, name)));

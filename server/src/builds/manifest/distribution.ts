@@ -1,5 +1,5 @@
 // Tells a distribution such as OpenShift by its own kinds of object.
-import { attempt, NotChecked } from "../../base/limits";
+import { orUndefined } from "../../base/limits";
 import { mentionsDistribution } from "../../catalog/placement-keywords";
 import { RETIRED_KEYS } from "../../catalog/taint-keys";
 import { readDocument } from "../../lang/yaml/reader";
@@ -10,8 +10,7 @@ import { parsedDocuments } from "./documents";
 
 /** The retired taint keys that nodes still get wherever the objects of this file can be applied. */
 export function keptKeysOf(file: string, project: Project): string[] {
-  const groups = MANIFEST_FILE.test(file) ? attempt(() => groupsIn(file, project)) : [];
-  if (groups instanceof NotChecked) return [];
+  const groups = (MANIFEST_FILE.test(file) ? orUndefined(() => groupsIn(file, project)) : undefined) ?? [];
   return RETIRED_KEYS.flatMap(({ key, keptBy }) =>
     keptBy !== undefined && groups.some((group) => group.endsWith(`.${keptBy}`)) ? key : [],
   );

@@ -1,3 +1,4 @@
+// Splits a file into its YAML documents, and parses those that pass a keyword test.
 import type { Source } from "../../base/source";
 import { mentionsList } from "../../catalog/keywords";
 import { parseTree } from "../../lang/yaml/parse";
@@ -15,15 +16,15 @@ export interface ParsedDocument {
 type Trees = Map<string, ParsedDocument["tree"] | undefined>;
 
 /** The documents that are worth a parse. A CRD only describes lists, and is often huge. */
-export function candidates(source: Source | undefined, matters = mentionsList): Source[] {
+export function matchingDocuments(source: Source | undefined, matters = mentionsList): Source[] {
   return source && matters(source.text)
     ? documentsOf(source).filter(({ text }) => matters(text) && !CRD.test(text))
     : [];
 }
 
-/** Each is parsed once for all who ask, and an edit to one document of a file leaves the others parsed. */
+/** The trees are cached by their text, so an edit to one document leaves the file's others parsed. */
 export function parsedDocuments(file: string, project: Project, matters = mentionsList): ParsedDocument[] {
-  const sources = candidates(project.read(file), matters);
+  const sources = matchingDocuments(project.read(file), matters);
   if (sources.length === 0) return [];
   const trees = project.memo<Trees>(`documents:${file}`, (previous) => {
     const whole = project.read(file);

@@ -7,46 +7,46 @@ import { embeddedSource } from "../../lang/yaml/embedded";
 import { valuesIn } from "../../model/lists/by-name";
 import { inDialect } from "../../model/lists/locate";
 import { identityOf, sitesOfObject } from "../../model/objects/lists";
-import type { Inspection } from "../build";
-import { candidates } from "./documents";
-import { inspectUnfilled } from "./unfilled";
+import type { Lists } from "../build";
+import { matchingDocuments } from "./documents";
+import { inspectUnfilled } from "./unfilled-template";
 
 const LIST_KEY = /^[ -]*\w*([tT]olerations|[tT]aints):\s*(\[|#|$)/m;
 
-/** These are handed on as text. Any other reader may convert scalars, as Go does when it reads into a typed field. */
+/** Strings of these names reach Helm or kubectl as they are. Any other reader may convert scalars, as Go does. */
 const VERBATIM = /^(values|manifest$)/i;
 
-/** A string with another name and start may be a script or prose, so nothing is said if it does not parse. */
+/** Only a string with such a name, or that starts like an object, has to parse. Another may be a script or prose. */
 const SURELY_YAML = /^(values|manifest$)|\.ya?ml$|-template$/i;
 const OBJECT = /^(---\s*)?(apiVersion|kind):/;
 
 /** Each level parses the text again. */
 const DEEPEST = 3;
 
-/** Spares most documents the search. */
+/** A keyword test for block strings. */
 export function mayHaveStrings(text: string): boolean {
   return /: +\|/.test(text);
 }
 
-export function inspectStrings(document: Value, settings: CatalogSettings, depth = 1): Inspection[] {
+export function inspectStrings(document: Value, settings: CatalogSettings, depth = 1): Lists[] {
   if (depth > DEEPEST || isLookAlike(identityOf(document).group ?? "")) return [];
   return valuesIn(document)
     .flatMap((value) => (value.kind === "map" ? value.fields : []))
     .flatMap((field) => inspectString(field, settings, depth));
 }
 
-function inspectString({ name, value }: Field, settings: CatalogSettings, depth: number): Inspection[] {
+function inspectString({ name, value }: Field, settings: CatalogSettings, depth: number): Lists[] {
   const mayHoldList = isString(value) ? LIST_KEY.test(value.text) : value.kind === "unknown";
   const source = mayHoldList && name !== "description" ? embeddedSource(value) : undefined;
-  // It has to be a literal block, which can be traced line by line, and have no line that a template hides.
+  // Only a literal block can be edited line by line, and only if no template hides a line of it.
   if (!source?.change(0, source.text.length, "\n")) return [];
   const adapt = (dialect: Dialect): Dialect => ({
     ...dialect,
     convertsScalars: !VERBATIM.test(name),
     unknownFieldFate: { is: "dropped-or-refused" },
   });
-  const inner: Inspection[] = [];
-  const own = candidates(source, (text) => LIST_KEY.test(text)).map((each) => {
+  const inner: Lists[] = [];
+  const own = matchingDocuments(source, (text) => LIST_KEY.test(text)).map((each) => {
     const { sites, skipped } = inspectUnfilled(each, (document) => {
       if (mayHaveStrings(each.text)) inner.push(...inspectStrings(document, settings, depth + 1));
       return sitesOfObject(document, settings).map((site) => inDialect(site, adapt));

@@ -9,7 +9,7 @@ import { cautious, isNull, type Origin, type Value } from "../../base/value";
 import { readDocument } from "../../lang/yaml/reader";
 import { markTemplate } from "../../lang/yaml/unfilled-templates";
 import { isListSite, type Site } from "../../model/site";
-import type { Inspection } from "../build";
+import type { Lists } from "../build";
 
 const COMMENT = /\{\{-?\s*\/\*[^]{0,5000}?\*\/\s*-?\}\}|\{#[^]{0,5000}?#\}/g;
 const DIRECTIVE = /(?:\{\{-?|\{%[-+]?|%\{~?)\s*(if|with|range|for|define|block|macro|raw|else|elif|end\w*)\b/g;
@@ -25,7 +25,7 @@ const OPEN_ACTION = /^\s*\{[{%](?!.*[}%]\})/;
 /** ytt writes its directives as comments. `if/end`, `for/end` and an overlay's annotation are for the next node alone. */
 const YTT_DIRECTIVE = /^[ \t]*#@[ \t]*(?:(if\/end|for\/end|overlay\/)|(if|elif|else|for|def|end)\b)/m;
 
-/** Each branch up to this one gets a reading. */
+/** The text is read once for each branch of its conditions, up to this many. */
 const MOST_BRANCHES = 4;
 
 interface Branch {
@@ -41,8 +41,8 @@ interface Line {
   readonly start: number;
   readonly branch: Branch | undefined;
   readonly isTag: boolean;
-  /** It may print any lines. */
-  readonly isGap: boolean;
+  /** It has a tag that may print any lines. */
+  readonly printsLines: boolean;
 }
 
 export function hasTagLines(text: string): boolean {
@@ -55,12 +55,12 @@ export function hasYttDirectives(text: string): boolean {
 }
 
 /** The sites that `sitesOf` finds in one document. A choice of branches that is no YAML is skipped. */
-export function inspectUnfilled(source: Source, sitesOf: (document: Value) => readonly Site[]): Inspection {
+export function inspectUnfilled(source: Source, sitesOf: (document: Value) => readonly Site[]): Lists {
   const lines = linesOf(source.text);
   const count = lines.reduce((most, { branch }) => Math.max(most, branch?.test.count ?? 1), 1);
   const readings = Array.from({ length: Math.min(count, MOST_BRANCHES) }, (_, choice) => {
-    const reading = new Reading(source, lines, choice);
-    return attempt(() => sitesOf(reading.document()).flatMap((site) => reading.certain(site)));
+    const text = new BranchChoice(source, lines, choice);
+    return attempt(() => sitesOf(text.document()).flatMap((site) => text.certain(site)));
   });
   const refusals = readings.filter((each) => each instanceof NotChecked);
   return {
@@ -83,9 +83,9 @@ function linesOf(text: string): Line[] {
     const [isYtt, forOneNode, yttWord] = YTT_DIRECTIVE.exec(line) ?? [];
     if (forOneNode) ofNextNode = branchAfter("if", branch);
     if (yttWord) branch = branchAfter(yttWord, branch);
-    if (isYtt) return { ...own, text: blank(line), isTag: true, isGap: false };
+    if (isYtt) return { ...own, text: blank(line), isTag: true, printsLines: false };
     if (ofNextNode && /^\s*[^\s#]/.test(line)) {
-      const node = { ...own, branch: ofNextNode, text: line, isTag: false, isGap: false };
+      const node = { ...own, branch: ofNextNode, text: line, isTag: false, printsLines: false };
       ofNextNode = undefined;
       return node;
     }
@@ -94,10 +94,10 @@ function linesOf(text: string): Line[] {
     for (const [, word = ""] of directives) branch = branchAfter(word, branch);
     // A block may open or close at the end of a line, whose start is still YAML.
     const cut = isTag ? 0 : branch === own.branch ? undefined : directives[0]?.index;
-    if (cut === undefined) return { ...own, text: line, isTag, isGap: false };
+    if (cut === undefined) return { ...own, text: line, isTag, printsLines: false };
     const tags = line.slice(cut);
-    const isGap = /\S/.test(tags) && !ONLY_DIRECTIVE.test(tags) && !ONLY_ASSIGNMENT.test(tags);
-    return { ...own, text: line.slice(0, cut) + blank(tags), isTag: true, isGap };
+    const printsLines = /\S/.test(tags) && !ONLY_DIRECTIVE.test(tags) && !ONLY_ASSIGNMENT.test(tags);
+    return { ...own, text: line.slice(0, cut) + blank(tags), isTag: true, printsLines };
   });
 }
 
@@ -111,15 +111,18 @@ function blank(text: string): string {
   return text.replace(/[^\r\n]/g, " ");
 }
 
-/** The text with one branch of each test. Two tests may exclude each other, so their branches are never compared. */
-class Reading {
+/**
+ * The text with one branch of each condition, and the other branches blanked. Two conditions may exclude each other, so
+ * entries under different ones are never compared.
+ */
+class BranchChoice {
   private readonly text: string;
   private readonly isBlanked: readonly boolean[];
   /** Where the lines start in the file. */
   private readonly starts: readonly number[];
-  private readonly firstGap: number;
+  private readonly firstPrinted: number;
   private readonly hasTags: boolean;
-  private readonly settled = new Map<object, Value>();
+  private readonly converted = new Map<object, Value>();
 
   constructor(
     private readonly source: Source,
@@ -134,7 +137,7 @@ class Reading {
     this.text = lines.map(({ text, branch }) => (isHidden(branch) ? blank(text) : text)).join("\n");
     this.isBlanked = lines.map(({ isTag, branch }) => isTag || isHidden(branch));
     this.starts = lines.map(({ start }) => source.locate(start, start).start);
-    this.firstGap = this.starts[lines.findIndex(({ isGap }) => isGap)] ?? Infinity;
+    this.firstPrinted = this.starts[lines.findIndex(({ printsLines }) => printsLines)] ?? Infinity;
     this.hasTags = this.isBlanked.includes(true);
   }
 
@@ -148,40 +151,44 @@ class Reading {
       change: (start, end, text) =>
         this.hasBlank(source.locate(start, end)) ? undefined : source.change(start, end, text),
     });
-    return this.settle(document);
+    return this.withUnknowns(document);
   }
 
+  /** The parts of a site that hold whatever the tags print. */
   certain(site: Site): Site[] {
     if (!this.hasTags) return [site];
-    // A gap may print the keys that a list is meant to be under.
-    if (site.kind === "misplaced") return site.field.origin.span.start < this.firstGap ? [site] : [];
+    // A tag above the list may print the keys that it is meant to be under.
+    if (site.kind === "misplaced") return site.field.origin.span.start < this.firstPrinted ? [site] : [];
     if (!isListSite(site)) return [site];
     const groups = [...groupBy(site.entries, ({ written }) => this.branchAt(written)).values()];
     return (groups.length > 0 ? groups : [[]]).map((entries) => ({ ...site, entries, earlier: undefined }));
   }
 
-  /** An alias shares the members of its anchor, so each is settled once. */
-  private settle(value: Value): Value {
+  /** Makes unknown or partial whatever a tag may change. An alias shares its anchor's entries, so each is done once. */
+  private withUnknowns(value: Value): Value {
     const key = value.kind === "list" ? value.items : value.kind === "map" ? value.fields : value;
-    const settled = this.settled.get(key) ?? this.opened(value);
-    this.settled.set(key, settled);
+    const converted = this.converted.get(key) ?? this.convert(value);
+    this.converted.set(key, converted);
     // Text that moves may end in another branch.
-    return { ...settled, origin: cautious(value.origin) };
+    return { ...converted, origin: cautious(value.origin) };
   }
 
-  private opened(value: Value): Value {
+  private convert(value: Value): Value {
     const { origin } = value;
-    if (value.kind === "list") return { ...value, items: value.items.map((item) => this.settle(item)), partial: true };
+    if (value.kind === "list")
+      return { ...value, items: value.items.map((item) => this.withUnknowns(item)), partial: true };
     if (value.kind !== "map") return isNull(value) || this.hasBlank(origin.span) ? { kind: "unknown", origin } : value;
     const fields = value.fields.map((field) => {
       const isInDoubt = field.value.kind === "scalar" && !isWithin(this.branchAt(value), this.branchAt(field));
-      const settled: Value = isInDoubt ? { kind: "unknown", origin: field.value.origin } : this.settle(field.value);
-      return { ...field, value: settled, origin: cautious(field.origin) };
+      const converted: Value = isInDoubt
+        ? { kind: "unknown", origin: field.value.origin }
+        : this.withUnknowns(field.value);
+      return { ...field, value: converted, origin: cautious(field.origin) };
     });
     const repeats = value.repeats?.filter(({ lost, kept }) => {
       const isMet = this.branchAt(lost) === this.branchAt(kept) || !this.branchAt(lost) || !this.branchAt(kept);
       // A line that is not shown may open another entry between the two.
-      return isMet && !this.hasGap({ ...kept.origin.span, start: lost.origin.span.start });
+      return isMet && !this.hasPrinted({ ...kept.origin.span, start: lost.origin.span.start });
     });
     return { ...value, fields, repeats, partial: true };
   }
@@ -196,7 +203,9 @@ class Reading {
       .includes(true);
   }
 
-  private hasGap({ start, end }: Span): boolean {
-    return this.lines.slice(indexAt(this.starts, start), indexAt(this.starts, end)).some(({ isGap }) => isGap);
+  private hasPrinted({ start, end }: Span): boolean {
+    return this.lines
+      .slice(indexAt(this.starts, start), indexAt(this.starts, end))
+      .some(({ printsLines }) => printsLines);
   }
 }

@@ -1,4 +1,4 @@
-// The objects of a manifest: each of its documents, and each patch that is written in one.
+// A manifest as a build. Its objects are its documents, and the patches that are written in them.
 import { attempt, NotChecked, orUndefined, unlessRefused } from "../../base/limits";
 import { once } from "../../base/memoize";
 import type { Source } from "../../base/source";
@@ -9,8 +9,8 @@ import type { CatalogSettings } from "../../catalog/settings";
 import { parseTree } from "../../lang/yaml/parse";
 import { documentsOf, readDocument } from "../../lang/yaml/reader";
 import type { Loader } from "../../lang/yaml/scalars";
-import { asTemplate, markTemplate } from "../../lang/yaml/unfilled-templates";
 import type { ParseFailure, Tree } from "../../lang/yaml/tree";
+import { asTemplate, markTemplate } from "../../lang/yaml/unfilled-templates";
 import { gapOfNotChecked } from "../../model/gap";
 import { clusterObjectsIn } from "../../model/objects/cluster-objects";
 import { annotationRefusals, identityOf, itemsOfList, sitesOfObject, sitesOfPatch } from "../../model/objects/lists";
@@ -20,6 +20,8 @@ import type { ClusterObject } from "../../model/workloads/workload";
 import {
   allLists,
   dataObject,
+  type Build,
+  type BuildFinder,
   type BuiltObject,
   type Delivery,
   type Evaluation,
@@ -32,6 +34,7 @@ import {
   handsOnPatches,
   inlinePatches,
   isKustomization,
+  MANIFEST_FILE,
   objectPatches,
   patchFilesOf,
   patchingsOf,
@@ -40,23 +43,27 @@ import {
   type Target,
 } from "../kustomize/kustomization";
 import { isPatchedValuesFile, mayBePatched, patchedValuesIn } from "../kustomize/patch-reach";
-import { asFragment, clusterObjectsOfPatch, lacksImages } from "../kustomize/patched";
-import { clusterObjectsOfTransformers } from "../kustomize/transformers";
+import {
+  asFragment,
+  clusterObjectsOfPatch,
+  clusterObjectsOfTransformers,
+  lacksImages,
+} from "../kustomize/patch-placement";
 import type { Project } from "../project";
 import { relianceOfScripts } from "../scripts";
 import { deployerRefusals } from "./deployers";
-import { candidates, parsedDocuments, type ParsedDocument } from "./documents";
+import { matchingDocuments, parsedDocuments, type ParsedDocument } from "./documents";
 import { inspectStrings, mayHaveStrings } from "./embedded";
-import { hasTagLines, hasYttDirectives, inspectUnfilled } from "./unfilled";
+import { hasTagLines, hasYttDirectives, inspectUnfilled } from "./unfilled-template";
 
 /** A template of a manifest. What it places is not known until it is filled in. */
-export const MANIFEST_TEMPLATE = /\.ya?ml\.(tpl|tftpl|tmpl|j2)$/i;
+const MANIFEST_TEMPLATE = /\.ya?ml\.(tpl|tftpl|tmpl|j2)$/i;
 
 /** One of the `valuesFrom` of a Flux HelmRelease. */
 const SETS_BY_INDEX = /\btargetPath["']?:.*([tT]olerations|[tT]aints)\[\d/;
 
 /** A YAML document of a file, or of a string in it that holds a patch. */
-interface Written {
+interface WrittenDocument {
   readonly id: string;
   readonly file: string;
   readonly source: Source;
@@ -66,6 +73,21 @@ interface Written {
   readonly document: Delivery["document"];
   /** Set for a patch in a string. */
   readonly patching?: Patching;
+}
+
+export const manifestFinder: BuildFinder = {
+  buildsOf: (file, project) =>
+    MANIFEST_FILE.test(file) || MANIFEST_TEMPLATE.test(file) || isKustomization(file)
+      ? [manifestBuild(file, project)]
+      : undefined,
+};
+
+export function manifestBuild(file: string, project: Project): Build {
+  return {
+    id: `manifest:${file}`,
+    evaluate: (interest) => evaluateManifest(file, interest, project),
+    isUnplaced: MANIFEST_TEMPLATE.test(file),
+  };
 }
 
 export function evaluateManifest(file: string, interest: Interest, project: Project): Evaluation {
@@ -79,7 +101,7 @@ export function evaluateManifest(file: string, interest: Interest, project: Proj
     const value = tree && own.value();
     if (!value) return own;
     const patches = inlinePatches(value, file)
-      .flatMap(({ source, ...patching }) => candidates(source, matters).map((source) => ({ source, patching })))
+      .flatMap(({ source, ...patching }) => matchingDocuments(source, matters).map((source) => ({ source, patching })))
       .map(({ source, patching }, inner) => {
         const tree = parseTree(source.text);
         return objectOf({ id: `${own.id} ${inner}`, file, source, tree, document, patching }, project);
@@ -96,7 +118,7 @@ export function evaluateManifest(file: string, interest: Interest, project: Proj
 function withUnparsed(
   parsed: readonly ParsedDocument[],
   whole: Source | undefined,
-): Pick<Written, "source" | "tree">[] {
+): Pick<WrittenDocument, "source" | "tree">[] {
   const trees = new Map(parsed.map(({ source, tree }) => [source.text, tree]));
   return (whole ? documentsOf(whole) : []).map((source) => ({ source, tree: trees.get(source.text) }));
 }
@@ -116,7 +138,7 @@ function refusalIn(file: string): (refusal: NotChecked) => NotChecked {
   return (refusal) => (MANIFEST_TEMPLATE.test(file) ? asTemplate(refusal) : refusal);
 }
 
-function objectOf(written: Written, project: Project): BuiltObject {
+function objectOf(written: WrittenDocument, project: Project): BuiltObject {
   const { id, file, source, tree, patching } = written;
   // Either of these searches the scope for kustomizations, so they wait until the answer matters.
   const targets = (): readonly Target[] => (patching ? [patching.target] : targetsOfFile(file, project));
@@ -143,7 +165,7 @@ function objectOf(written: Written, project: Project): BuiltObject {
 
 function listsIn(
   document: Value | NotChecked,
-  { file, source, tree }: Written,
+  { file, source, tree }: WrittenDocument,
   targets: () => readonly Target[],
   { settings }: Project,
 ): Lists {
@@ -173,40 +195,39 @@ function sitesOfDocument(document: Value, targets: () => readonly Target[], sett
   const { group, kind } = identityOf(document);
   const isMadeUp =
     kind !== undefined && !group?.includes(".") && !kind.endsWith("List") && !findKind(KINDS, group, kind);
-  const hasStray = sites.some((site) => !isListSite(site) && site.kind !== "annotation");
-  const aims = isMadeUp || hasStray ? targets() : [];
-  return aims.length === 0
+  const hasMisplaced = sites.some((site) => !isListSite(site) && site.kind !== "annotation");
+  const applied = isMadeUp || hasMisplaced ? targets() : [];
+  return applied.length === 0
     ? sites
-    : aims.flatMap((target) => (target ? sitesOfPatch(document, target, settings) : sites));
+    : applied.flatMap((target) => (target ? sitesOfPatch(document, target, settings) : sites));
 }
 
-function clusterObjectsOfDocument(document: Value | NotChecked, written: Written, project: Project): ClusterObject[] {
+function clusterObjectsOfDocument(
+  document: Value | NotChecked,
+  written: WrittenDocument,
+  project: Project,
+): ClusterObject[] {
   const { file, source, patching } = written;
   if (document instanceof NotChecked) {
     const refusal = hasTagLines(source.text) ? asTemplate(document) : markTemplate(document, source.text);
-    return patching
-      ? []
-      : unreadObjects(
-          source.text,
-          { resourceKind: "document", at: document.at, gap: gapOfNotChecked(refusal) },
-          project.settings,
-        );
+    const unread = { resourceKind: "document", at: document.at, gap: gapOfNotChecked(refusal) };
+    return patching ? [] : unreadObjects(source.text, unread, project.settings);
   }
   const uses = usesAsPatch(written, project);
   if (uses.length > 0) return uses.flatMap((use) => clusterObjectsOfPatch(document, use, project));
   const own = clusterObjectsIn(document, project.settings);
   return [
     ...objectPatches(document, file).flatMap(({ patch, ...use }) => clusterObjectsOfPatch(patch, use, project)),
-    ...clusterObjectsOfTransformers(document, file, project),
+    ...clusterObjectsOfTransformers(document, project),
     ...(lacksImages(document, project) ? own.map(asFragment) : own),
   ];
 }
 
-function usesAsPatch({ file, patching }: Written, project: Project): readonly Patching[] {
+function usesAsPatch({ file, patching }: WrittenDocument, project: Project): readonly Patching[] {
   return patching ? [patching] : patchingsOf(file, project);
 }
 
-function deliveryOf(value: () => Value | undefined, written: Written, project: Project): Delivery {
+function deliveryOf(value: () => Value | undefined, written: WrittenDocument, project: Project): Delivery {
   const { file, source, tree, document } = written;
   const plain: Delivery = { receiver: "cluster", text: source.text, document, hasListsInStrings: true };
   if (!tree) return plain;
