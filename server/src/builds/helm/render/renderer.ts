@@ -139,10 +139,10 @@ export class TemplateRenderer {
     }
     const findDefine = (name: string): readonly TemplateNode[] | undefined =>
       replaced.get(engine.findDefine(name)) ?? engine.findDefine(name);
-    const patched = { ...engine, findDefine, focus: new Relevance(speaksOfList, findDefine) };
+    const patched: Engine = { ...engine, findDefine, relevance: new Relevance(speaksOfList, findDefine) };
     const whole = replaced.get(this.whole) ?? this.whole;
     const isCutAlike = (): boolean =>
-      patched.focus.sectionsIn(whole).length === engine.relevance.sectionsIn(this.whole).length;
+      patched.relevance.sectionsIn(whole).length === engine.relevance.sectionsIn(this.whole).length;
     const shared = { budget: repairBudget, repairBudget: newBudget() };
     return section === undefined || isCutAlike()
       ? new TemplateRenderer(instance, this.file, whole, patched, project, section, shared)
