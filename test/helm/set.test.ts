@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { startOf } from "../../server/src/base/span";
 import { dataOf } from "../../server/src/base/value";
-import { parsePath, parseValue, printPath } from "../../server/src/builds/helm/values/set-syntax";
+import { parseSetPath, parseSetValue, printSetPath } from "../../server/src/builds/helm/values/set-syntax";
 
 // Each result is what `helm template` printed for `toJson .Values`.
 test.each([
@@ -12,12 +12,12 @@ test.each([
   ["a.0", ["a", "0"]],
   ["a\\[0]", ["a[0]"]],
 ])("the name %s", (name, path) => {
-  expect(parsePath(name)).toEqual(path);
-  expect(printPath(path)).toBe(name);
+  expect(parseSetPath(name)).toEqual(path);
+  expect(printSetPath(path)).toBe(name);
 });
 
 test.each(["a[x]", "a[-1]", "a[0]b", "a[65537]", "a,b", `a${".a".repeat(31)}`])("the name %s is refused", (name) => {
-  expect(parsePath(name)).toBeUndefined();
+  expect(parseSetPath(name)).toBeUndefined();
 });
 
 test.each([
@@ -37,6 +37,6 @@ test.each([
   ["a,b", undefined, undefined],
   ["{a", undefined, undefined],
 ])("the value %j", (text, typed, asString) => {
-  const read = (isString: boolean) => dataOf(parseValue(text, isString, { span: startOf("") }));
+  const read = (isString: boolean) => dataOf(parseSetValue(text, isString, { span: startOf("") }));
   expect([read(false), read(true)]).toEqual([typed, asString]);
 });

@@ -5,7 +5,7 @@ import { releaseOfFile } from "../../../server/src/builds/helm/builds";
 import { loadChart, manifestsOf } from "../../../server/src/builds/helm/chart/chart";
 import { evaluateReleases } from "../../../server/src/builds/helm/evaluate";
 import { Release } from "../../../server/src/builds/helm/release";
-import { play } from "../../../server/src/builds/helm/render/lists";
+import { renderLists } from "../../../server/src/builds/helm/render/lists";
 import { NEWEST_KUBERNETES } from "../../../server/src/catalog/kubernetes";
 import { realDisk } from "../../../server/src/host/disk";
 import { isListSite, type Site } from "../../../server/src/model/site";
@@ -40,7 +40,7 @@ export class Evaluator {
       const chart = [top.name, ...instance.prefix].join("/charts/");
       return manifestsOf(instance.chart).flatMap((file) => {
         const renderer = release.rendererOf(instance, file);
-        const sites = play({ renderer, guesses: [] }, thorough).manifests.flatMap(({ sites }) => sites);
+        const sites = renderLists({ renderer, guesses: [] }, thorough).manifests.flatMap(({ sites }) => sites);
         const template = `${chart}/${relative(instance.chart.folder, file).replaceAll(sep, "/")}`;
         return listsOf(sites).map((list) => ({ ...list, chart, template }));
       });

@@ -7,12 +7,11 @@ import { mentionsSelector } from "../../catalog/placement-keywords";
 import { embeddedSource } from "../../lang/yaml/embedded";
 import type { Gap } from "../../model/gap";
 import { isChart } from "../helm/chart/files";
-import { assignmentOf, passedValue, unknownAt } from "../helm/values/set-syntax";
+import { assignmentOf, unknownAt, valueOfSetEntry } from "../helm/values/set-syntax";
 import type { Assignment } from "../helm/values/set-values";
 import { fileValues, inlineValues, unknownValues, type ValuesSource } from "../helm/values/stack";
 import { sourceOf, type Project } from "../project";
-import type { Install } from "./install";
-import { Repository } from "./repository";
+import { Repository, type Install } from "./install";
 
 /** One for each source of an Application or ApplicationSet that has settings for Helm. */
 export function argoInstalls(object: Value, file: string, project: Project): Install[] {
@@ -108,7 +107,7 @@ function valueOf(entry: Value): Value {
     if (!force) return write(entry, { op: "add-field", name: "forceString", value: true });
     return isForced(entry) ? write(force, { op: "remove" }) : write(force.value, { op: "set", to: true });
   };
-  return passedValue(written, {
+  return valueOfSetEntry(written, {
     isString: isForced(entry),
     stringBy: "Set forceString to true",
     escape: (text) => (/^\{.*\}$/s.test(text) ? text : text.replace(/(?<!\\),/g, "\\,")),

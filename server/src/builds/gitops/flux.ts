@@ -4,8 +4,7 @@ import { documentsOf, readDocument } from "../../lang/yaml/reader";
 import { isChart } from "../helm/chart/files";
 import { fileValues, inlineValues, unknownValues, type ValuesSource } from "../helm/values/stack";
 import { sourceOf, type Project } from "../project";
-import type { Install } from "./install";
-import { Repository } from "./repository";
+import { Repository, type Install } from "./install";
 import { looseFiles } from "./search";
 
 const GIT_REPOSITORY = /^kind:[ \t]*["']?GitRepository\b/m;

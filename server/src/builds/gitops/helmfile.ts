@@ -3,7 +3,7 @@ import { combine, type Patch } from "../../base/edit";
 import { fieldOf, isNull, isString, isTrue, itemsAt, stringAt, valueAt, write, type Value } from "../../base/value";
 import type { Gap } from "../../model/gap";
 import { isChart } from "../helm/chart/files";
-import { assignmentOf, passedValue, unknownAt, type Passing } from "../helm/values/set-syntax";
+import { assignmentOf, valueOfSetEntry, unknownAt, type SetEntry } from "../helm/values/set-syntax";
 import type { Assignment } from "../helm/values/set-values";
 import { fileValues, inlineValues, unknownValues, type ValuesSource } from "../helm/values/stack";
 import type { Project } from "../project";
@@ -72,7 +72,7 @@ function asHelmGetsIt(value: Value): Value {
 function assignmentsOf(release: Value, isString: boolean): (Assignment | Gap)[] {
   const list = valueAt(release, listName(isString)) ?? release;
   return itemsAt(list).flatMap((entry) => {
-    const passing: Passing = {
+    const passing: SetEntry = {
       isString,
       stringBy: "Move it to setString",
       escape: (text) => text.replace(/[{},]/g, "\\$&"),
@@ -84,11 +84,11 @@ function assignmentsOf(release: Value, isString: boolean): (Assignment | Gap)[] 
 }
 
 /** Undefined for an entry with nothing in it, which helmfile leaves out. */
-function valueOf(entry: Value, passing: Passing): Value | undefined {
+function valueOf(entry: Value, passing: SetEntry): Value | undefined {
   const [one, several] = [valueAt(entry, "value"), valueAt(entry, "values")];
-  if (one && !isNull(one) && stringAt(one) !== "") return passedValue(one, passing);
+  if (one && !isNull(one) && stringAt(one) !== "") return valueOfSetEntry(one, passing);
   if (entry.kind !== "map" || fieldOf(entry, "file") || several?.kind === "unknown") return unknownAt(entry);
-  const items = itemsAt(several).map((item) => passedValue(item, { ...passing, retype: () => undefined }));
+  const items = itemsAt(several).map((item) => valueOfSetEntry(item, { ...passing, retype: () => undefined }));
   return several && items.length > 0 ? { kind: "list", items, origin: { span: several.origin.span } } : undefined;
 }
 

@@ -22,7 +22,7 @@ import { valuesFilesOf, type Install } from "./install";
 const COMPARABLE = { comparable: true };
 
 /** An install in brief. It stays the same through most edits, so that they leave the other installs alone. */
-export interface Link extends Pick<Install, "folder" | "chartId"> {
+export interface InstallLink extends Pick<Install, "folder" | "chartId"> {
   readonly file: string;
   readonly index: number;
   readonly valuesFiles: readonly string[];
@@ -39,8 +39,8 @@ export function installsIn(file: string, project: Project): readonly Install[] {
   });
 }
 
-export function linksIn(file: string, project: Project): readonly Link[] {
-  const link = (install: Install, index: number): Link => {
+export function linksIn(file: string, project: Project): readonly InstallLink[] {
+  const link = (install: Install, index: number): InstallLink => {
     const { folder, chartId } = install;
     const valuesFiles = valuesFilesOf(install);
     const hasList = [file, ...valuesFiles].some((each) => fileMentionsList(each, project));
@@ -50,18 +50,18 @@ export function linksIn(file: string, project: Project): readonly Link[] {
 }
 
 /** The first call of this, or of `linksToValues`, reads every loose YAML file in scope. */
-export function linksToChart(folder: string, project: Project): readonly Link[] {
+export function linksToChart(folder: string, project: Project): readonly InstallLink[] {
   return project.memo(`links-to-chart:${folder}`, () => indexOf(project).byChart.get(folder) ?? [], COMPARABLE);
 }
 
-export function linksToValues(file: string, project: Project): readonly Link[] {
-  const find = (): Link[] => (indexOf(project).byValues.get(file) ?? []).map(({ link }) => link);
+export function linksToValues(file: string, project: Project): readonly InstallLink[] {
+  const find = (): InstallLink[] => (indexOf(project).byValues.get(file) ?? []).map(({ link }) => link);
   return project.memo(`links-to-values:${file}`, find, COMPARABLE);
 }
 
 interface Index {
-  readonly byChart: ReadonlyMap<string | undefined, Link[]>;
-  readonly byValues: ReadonlyMap<string, { readonly link: Link }[]>;
+  readonly byChart: ReadonlyMap<string | undefined, InstallLink[]>;
+  readonly byValues: ReadonlyMap<string, { readonly link: InstallLink }[]>;
 }
 
 function indexOf(project: Project): Index {

@@ -15,12 +15,12 @@ import {
   type Interest,
   type Lists,
 } from "../build";
-import { installsIn, linksIn, linksToChart, type Link } from "../gitops/search";
+import { installsIn, linksIn, linksToChart, type InstallLink } from "../gitops/search";
 import { inspectStrings } from "../manifest/embedded";
 import { evaluateManifest } from "../manifest/manifest";
 import { sourceOf, type Project } from "../project";
-import { familyOf, loadChart, otherFilesOf, templateIn } from "./chart/chart";
-import { CHART_FILE, isOverride, isOwnFile } from "./chart/files";
+import { withDependencies, loadChart, otherFilesOf, templateIn } from "./chart/chart";
+import { CHART_FILE, isValuesFileOf, isOwnFile } from "./chart/files";
 import { evaluateReleases } from "./evaluate";
 import { defaultRelease, type ReleaseSpec } from "./release";
 import { placeUninstalled } from "./uninstalled";
@@ -32,8 +32,8 @@ export function chartBuild(folder: string, project: Project): Build {
   const files = (): string[] =>
     [folder, join(folder, "ci")]
       .flatMap((each) => project.list(each).map(({ name }) => join(each, name)))
-      .filter((file) => isOverride(file, folder) && neighbourChart(file, project) === folder);
-  const links = (): Link[] => linksToChart(folder, project).filter(({ mentionsList }) => !mentionsList);
+      .filter((file) => isValuesFileOf(file, folder) && neighbourChart(file, project) === folder);
+  const links = (): InstallLink[] => linksToChart(folder, project).filter(({ mentionsList }) => !mentionsList);
   const evaluate = (interest: Interest): Evaluation => {
     const ofFiles = files().map((file) => releaseOfFile(folder, file, project));
     const installed = links().flatMap((link) => releaseOfLink(link, project) ?? []);
@@ -61,7 +61,7 @@ export function assignedBuild(folder: string, file: string, project: Project): B
 }
 
 /** One chart may be installed a hundred times, so an install that mentions a list is a build of its own. */
-export function installBuild({ file, index, folder, mentionsList }: Link, project: Project): Build {
+export function installBuild({ file, index, folder, mentionsList }: InstallLink, project: Project): Build {
   if (folder !== undefined && !mentionsList) return chartBuild(folder, project);
   const evaluate = (interest: Interest): Evaluation => {
     const link = linksIn(file, project)[index];
@@ -116,7 +116,9 @@ export function remainderBuild(file: string, project: Project): Build {
 function evaluateAffected(specs: readonly ReleaseSpec[], interest: Interest, project: Project): Evaluation {
   if (typeof interest !== "object") return evaluateReleases(specs, interest, project);
   const isChartEdited = (folder: string): boolean =>
-    familyOf(loadChart(folder, project)).some((chart) => interest.edited.some((file) => isOwnFile(file, chart.folder)));
+    withDependencies(loadChart(folder, project)).some((chart) =>
+      interest.edited.some((file) => isOwnFile(file, chart.folder)),
+    );
   const isAffected = ({ folder, files }: ReleaseSpec): boolean =>
     files.some((file) => interest.edited.includes(file)) || (folder !== undefined && isChartEdited(folder));
   return evaluateReleases(specs.filter(isAffected), interest, project);
@@ -129,7 +131,7 @@ export function releaseOfFile(folder: string, file: string, project: Project): R
   return { id: `${folder} ${file}`, folder, files: [file], values, variant: basename(file) };
 }
 
-function releaseOfLink({ file, index, valuesFiles }: Link, project: Project): ReleaseSpec | undefined {
+function releaseOfLink({ file, index, valuesFiles }: InstallLink, project: Project): ReleaseSpec | undefined {
   const install = installsIn(file, project)[index];
   if (!install) return undefined;
   const { folder, chartId, resourceKind, name, sources, assignments } = install;
@@ -150,7 +152,7 @@ function releaseOfLink({ file, index, valuesFiles }: Link, project: Project): Re
 
 /** Whether a word of letters and digits occurs, in any case, in a chart, its dependencies or these values files. */
 function chartSays(word: string, folder: string, files: readonly string[], project: Project): boolean {
-  const folders = familyOf(loadChart(folder, project)).map((chart) => chart.folder);
+  const folders = withDependencies(loadChart(folder, project)).map((chart) => chart.folder);
   const pattern = new RegExp(word, "i");
   const says = (file: string): boolean => pattern.test(sourceOf(file, project)?.text ?? "");
   const restSays = (own: string): boolean => {

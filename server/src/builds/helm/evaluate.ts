@@ -7,8 +7,7 @@ import { mentionsClusterObject } from "../../catalog/placement-keywords";
 import type { Site } from "../../model/site";
 import { allLists, withInputs, type Evaluation, type Interest, type Lists } from "../build";
 import { sourceOf, type Project } from "../project";
-import { withArchiveRefusals } from "./chart/archives";
-import { familyOf, isNotes, loadChart, manifestsOf, type Chart } from "./chart/chart";
+import { isNotes, loadChart, manifestsOf, withArchiveRefusals, withDependencies, type Chart } from "./chart/chart";
 import { fileMentionsList, metadataRefusals, printsOnlyCrds } from "./chart/files";
 import { documentObject, remoteValuesObject, templateObjects, unreadTemplateObject, valuesObject } from "./objects";
 import { probeChart } from "./probes/probe-chart";
@@ -78,7 +77,7 @@ function mayPrintClusterObject(file: string, project: Project): boolean {
 
 /** Says what cannot be read of a chart, and renders nothing if none of its files mentions a list. */
 function evaluateLists(chart: Chart, specs: readonly ReleaseSpec[], project: Project): Evaluation {
-  const charts = familyOf(chart);
+  const charts = withDependencies(chart);
   const files = [
     ...charts.flatMap((each) => [join(each.folder, "values.yaml"), ...each.templates]),
     ...specs.flatMap(({ files }) => files),

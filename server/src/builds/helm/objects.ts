@@ -25,11 +25,11 @@ import { mayBePatched } from "../kustomize/patch-reach";
 import { sourceOf, type Project } from "../project";
 import { relianceOfScripts } from "../scripts";
 import { isNotes } from "./chart/chart";
-import { declaredIn, keyOfDependency } from "./chart/files";
+import { declaredDependencies, keyOfDependency } from "./chart/files";
 import { schemaOf } from "./probes/input-types";
 import { Release, type ReleaseSpec } from "./release";
 import { PrintedDocument, renderTemplate, type TemplateOutput } from "./render/documents";
-import { speaksOfList } from "./render/engine";
+import { mentionsListCached } from "./render/engine";
 import { TemplateRenderer } from "./render/renderer";
 import { tolerateInValues } from "./values/add-tolerations";
 import { hiddenValues, type ChartInstance } from "./values/instances";
@@ -107,7 +107,7 @@ export function valuesObject(release: Release, instance: ChartInstance): BuiltOb
     layersOf(layers, key).flatMap(({ written }) => locateByShape(withoutPlaceholders(written), key));
   const declared = (key: string): Span | undefined =>
     valueAt(
-      declaredIn(chart.folder, project).find((entry) => keyOfDependency(entry) === key),
+      declaredDependencies(chart.folder, project).find((entry) => keyOfDependency(entry) === key),
       "name",
     )?.origin.span;
   return {
@@ -203,7 +203,7 @@ function inRelease(printed: ClusterObject, { spec, gaps }: Release): ClusterObje
 
 function deliveryOfDocument(document: PrintedDocument, { spec, project }: Release): Delivery {
   const { lines } = document;
-  const inLists = listLines(lines, speaksOfList);
+  const inLists = listLines(lines, mentionsListCached);
   const others = lines.filter((line) => !inLists.has(line));
   // The result of a function that is not evaluated, such as a checksum, changes if its arguments do.
   const hiddenInputs = others
@@ -231,5 +231,5 @@ function relianceOf({ folder }: ReleaseSpec, { given, gaps }: ValuesStack, proje
 
 /** `import-values` merges parts of a subchart's values into other places, where we do not follow them. */
 function importsValues(folder: string, project: Project): boolean {
-  return declaredIn(folder, project).some((dependency) => valueAt(dependency, "import-values"));
+  return declaredDependencies(folder, project).some((dependency) => valueAt(dependency, "import-values"));
 }

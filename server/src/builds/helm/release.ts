@@ -11,7 +11,7 @@ import { templateIn, type Chart } from "./chart/chart";
 import { engineOf, type ChartEngine } from "./render/engine";
 import { TemplateRenderer } from "./render/renderer";
 import { defaultsOf, enabledAmong, instancesOf, type ChartInstance } from "./values/instances";
-import { EMPTY_STACK, type Given, type ValuesStack } from "./values/stack";
+import { EMPTY_STACK, type GivenValues, type ValuesStack } from "./values/stack";
 
 /** Which chart is installed, and with what. It costs nothing to make, since the values are read only on request. */
 export interface ReleaseSpec {
@@ -66,7 +66,7 @@ export class Release {
   }
 
   /** What is on top of the defaults. */
-  get given(): readonly Given[] {
+  get given(): readonly GivenValues[] {
     return this.stack.given;
   }
 

@@ -1,13 +1,14 @@
-import { basename, join, sep } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import ignore from "ignore";
-import { attempt, type NotChecked } from "../../../base/limits";
+import { attempt, NotChecked, NotCheckedInput } from "../../../base/limits";
 import { isInside } from "../../../base/paths";
-import { stringAt, type Value } from "../../../base/value";
+import { startOf } from "../../../base/span";
+import { isString, stringAt, valueAt, type Value } from "../../../base/value";
 import type { Template } from "../../../lang/helm/syntax/ast";
 import { parseTemplate } from "../../../lang/helm/syntax/parser";
-import { sourceOf, type Project } from "../../project";
-import { dependenciesOf } from "./dependencies";
-import { chartNameOf, isVendoredChart, metadataOf } from "./files";
+import { archiveOf, sourceOf, type Project } from "../../project";
+import { dependenciesOf, subchartPaths } from "./dependencies";
+import { CHART_FILE, chartNameOf, declaredDependencies, isVendoredChart, metadataOf } from "./files";
 import { isSuiteOrSnapshot } from "./unittest";
 
 export interface Chart {
@@ -72,13 +73,13 @@ export function isNotes(template: string): boolean {
 }
 
 export function anyTemplateHas(pattern: RegExp, chart: Chart, project: Project): boolean {
-  return familyOf(chart).some(({ templates }) =>
+  return withDependencies(chart).some(({ templates }) =>
     templates.some((file) => pattern.test(sourceOf(file, project)?.text ?? "")),
   );
 }
 
 /** A chart and all that it depends on, each once, and each dependency before its parent. */
-export function familyOf(top: Chart): Chart[] {
+export function withDependencies(top: Chart): Chart[] {
   const family = new Set<Chart>();
   const add = (own: Chart): void => {
     for (const { chart } of own.dependencies) if (chart && !family.has(chart)) add(chart);
@@ -109,4 +110,32 @@ function filesBelow(folder: string, project: Project): string[] {
     if (name.startsWith(".") || (isDirectory && isLink)) return [];
     return isDirectory ? filesBelow(join(folder, name), project) : [join(folder, name)];
   });
+}
+
+/** Nobody can open an archive, so what could not be read of one is said where its chart names it. */
+export function withArchiveRefusals(skipped: readonly NotChecked[], top: Chart, project: Project): NotChecked[] {
+  const unopened = withDependencies(top)
+    .flatMap((chart) => subchartPaths(chart.folder, project))
+    .filter((path) => archiveOf(path) === path)
+    .map((archive) => attempt(() => project.list(archive)))
+    .filter((listing) => listing instanceof NotChecked);
+  return [...unopened, ...skipped].flatMap((refusal) => movedOut(refusal, project) ?? []);
+}
+
+function movedOut(refusal: NotChecked, project: Project): NotChecked | undefined {
+  const { file } = refusal.at;
+  const archive = archiveOf(file);
+  if (archive === undefined) return refusal;
+  // An archive that cannot be opened may hold anything.
+  if (file !== archive && !(refusal instanceof NotCheckedInput)) return undefined;
+
+  const chart = dirname(dirname(archive));
+  const stem = basename(archive).replace(/(-v?\d+\.\d.*)?\.tgz$/, "");
+  const name = declaredDependencies(chart, project)
+    .map((entry) => valueAt(entry, "name"))
+    .find((each) => isString(each) && each.text === stem);
+  return new NotCheckedInput(
+    `${relative(chart, file).replaceAll(sep, "/")}: ${refusal.message}`,
+    name?.origin.span ?? startOf(join(chart, CHART_FILE)),
+  );
 }

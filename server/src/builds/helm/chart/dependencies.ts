@@ -4,9 +4,17 @@ import satisfies from "semver/functions/satisfies";
 import { reachable } from "../../../base/collections";
 import { stringAt, valueAt, type Value } from "../../../base/value";
 import { archiveOf, sourceOf, type Project } from "../../project";
-import { chartNameOf, declaredIn, isChart, keyOfDependency, METADATA_FILES, metadataOf, parentOf } from "./files";
+import {
+  chartNameOf,
+  declaredDependencies,
+  isChart,
+  keyOfDependency,
+  METADATA_FILES,
+  metadataOf,
+  parentOf,
+} from "./files";
 
-export interface Located {
+export interface LocatedDependency {
   readonly key: string;
   /** Absent if it was not found. */
   readonly folder?: string;
@@ -15,8 +23,8 @@ export interface Located {
 const COMPARABLE = { comparable: true };
 
 /** One that leads back to the chart counts as not found, so that there is never a loop to follow. */
-export function dependenciesOf(folder: string, project: Project): readonly Located[] {
-  const withoutLoops = (): Located[] =>
+export function dependenciesOf(folder: string, project: Project): readonly LocatedDependency[] {
+  const withoutLoops = (): LocatedDependency[] =>
     locateAll(folder, project).map((each) =>
       each.folder !== undefined && leadsTo(each.folder, folder, project) ? { key: each.key } : each,
     );
@@ -44,13 +52,13 @@ export function subchartPaths(folder: string, project: Project): string[] {
   });
 }
 
-function locateAll(folder: string, project: Project): readonly Located[] {
-  const locate = (): Located[] => {
+function locateAll(folder: string, project: Project): readonly LocatedDependency[] {
+  const locate = (): LocatedDependency[] => {
     const paths = subchartPaths(folder, project);
     const inside = paths.filter((path) => isChart(path, project));
     // A link out of the scope may be any chart. Its own name is the best guess at its key.
     const unseen = paths.filter((path) => !inside.includes(path) && !project.owns(path));
-    const declared = declaredIn(folder, project);
+    const declared = declaredDependencies(folder, project);
     const names = declared.map((entry) => stringAt(entry, "name"));
     return [
       ...declared.map((entry) => ({
@@ -85,7 +93,7 @@ function publishedAs(name: string, project: Project): readonly string[] {
   const isPublished = (folder: string): boolean =>
     chartNameOf(folder, project) === name &&
     parentOf(folder, project) === undefined &&
-    !declaredIn(folder, project).some((entry) => stringAt(entry, "name") === name);
+    !declaredDependencies(folder, project).some((entry) => stringAt(entry, "name") === name);
   const find = (): string[] =>
     chartsInScope(project)
       .filter(({ nameLine }) => nameLine.includes(name))

@@ -53,7 +53,7 @@ function isCopy(folder: string, project: Project): boolean {
   if (parent === undefined) return false;
   const name = chartNameOf(folder, project);
   const repository = stringAt(
-    declaredIn(parent, project).find((entry) => stringAt(entry, "name") === name),
+    declaredDependencies(parent, project).find((entry) => stringAt(entry, "name") === name),
     "repository",
   );
   return (!!repository && !repository.startsWith("file://")) || isVendoredChart(parent, project);
@@ -69,7 +69,7 @@ export function isOwnFile(file: string, chart: string): boolean {
 }
 
 /** Whether its place and name say that a file has other values for the chart. */
-export function isOverride(file: string, chart: string): boolean {
+export function isValuesFileOf(file: string, chart: string): boolean {
   const [folder, name] = [dirname(file), basename(file)];
   return (
     YAML_FILE.test(name) &&
@@ -86,7 +86,7 @@ export function chartNameOf(folder: string, project: Project): string {
 }
 
 /** The entries under `dependencies`. */
-export function declaredIn(folder: string, project: Project): Value[] {
+export function declaredDependencies(folder: string, project: Project): Value[] {
   return METADATA_FILES.flatMap((name) => itemsAt(documentIn(join(folder, name), project), "dependencies"));
 }
 
@@ -101,7 +101,7 @@ export function readValues(file: string, project: Project): readonly Value[] {
 }
 
 /** The same for a file on top of the defaults, which another tool may fill in before Helm gets it. */
-export function readOverride(file: string, project: Project): readonly Value[] {
+export function readGivenValues(file: string, project: Project): readonly Value[] {
   const documents = attempt(() => readValues(file, project));
   if (documents instanceof NotChecked) throw markTemplate(documents, sourceOf(file, project)?.text ?? "");
   return documents;
@@ -109,7 +109,7 @@ export function readOverride(file: string, project: Project): readonly Value[] {
 
 /** Without these files, a chart's dependencies and the types of its values are unknown. */
 export function metadataRefusals(folder: string, project: Project): NotChecked[] {
-  const metadata = METADATA_FILES.map((name) => attempt(() => readOverride(join(folder, name), project)));
+  const metadata = METADATA_FILES.map((name) => attempt(() => readGivenValues(join(folder, name), project)));
   return [...metadata, schemaRefusal(join(folder, SCHEMA_FILE), project)].filter((each) => each instanceof NotChecked);
 }
 

@@ -3,8 +3,8 @@ import { groupBy } from "../../../base/collections";
 import { spanKey } from "../../../base/span";
 import { headOf } from "../../../lang/helm/output/lines";
 import { listLines } from "../../../lang/helm/output/outline";
-import { speaksOfList } from "../render/engine";
-import { onePerWay, type RenderResult, type Use } from "../render/lists";
+import { mentionsListCached } from "../render/engine";
+import { distinctUses, type RenderResult, type InputUse } from "../render/lists";
 import type { Repeat } from "../../../base/value";
 import type { Project } from "../../project";
 
@@ -16,9 +16,9 @@ const CONTROL = /\{\{-?\s*(if|with|range|define|block|else|end)\b/g;
  * Each condition near a list is flipped by itself, so a branch that adds entries of its own is not seen together with
  * the input. This gives the template's uses again, under the guesses that switch such branches on.
  */
-export function variantsIn(outcomes: readonly RenderResult[]): Use[] {
+export function variantsIn(outcomes: readonly RenderResult[]): InputUse[] {
   const byEntries = [...groupBy(outcomes, ownEntriesIn)].filter(([entries]) => entries !== "");
-  return onePerWay(outcomes.flatMap(({ uses }) => uses)).flatMap((use) =>
+  return distinctUses(outcomes.flatMap(({ uses }) => uses)).flatMap((use) =>
     byEntries
       .filter(([, alike]) => !alike.some(({ guesses }) => guesses === use.guesses))
       .slice(0, MOST_VARIANTS)
@@ -28,7 +28,7 @@ export function variantsIn(outcomes: readonly RenderResult[]): Use[] {
 
 /** A key for the set of entries that are written in the template itself. */
 function ownEntriesIn({ manifests }: RenderResult): string {
-  const lines = manifests.flatMap(({ lines }) => [...listLines(lines, speaksOfList).keys()]);
+  const lines = manifests.flatMap(({ lines }) => [...listLines(lines, mentionsListCached).keys()]);
   const heads = lines.filter(({ content }) => content.startsWith("-")).map(headOf);
   return [...new Set(heads.flatMap(({ piece, span }) => (piece?.written && span ? spanKey(span) : [])))].join();
 }

@@ -11,7 +11,7 @@ import { keyOf, showInput, type InputPath } from "../../../lang/helm/values/inpu
 import { withGuess, type Guess } from "../../../lang/helm/values/values";
 import type { GuardMismatchSite } from "../../../model/facts/templates";
 import type { ChartAnalysis } from "../render/analysis";
-import type { Use } from "../render/lists";
+import type { InputUse } from "../render/lists";
 import { textAt } from "./action-edits";
 import { isTaken, lastName, tryForm } from "./probe";
 
@@ -28,7 +28,7 @@ export function guardMismatchSites(analysis: ChartAnalysis): GuardMismatchSite[]
   });
 }
 
-function isOtherList(tested: InputPath, { input }: Use, analysis: ChartAnalysis): boolean {
+function isOtherList(tested: InputPath, { input }: InputUse, analysis: ChartAnalysis): boolean {
   const kind = listKindOf(lastName(tested));
   if (!kind || kind !== listKindOf(lastName(input)) || startsWith(input, tested)) return false;
   // A switch may be named for a list too, as `useTolerations` is.
@@ -46,7 +46,7 @@ function isPrinted(input: InputPath, { uses }: ChartAnalysis): boolean {
 }
 
 /** Nothing, unless the printed list is lost while the tested one is empty. */
-function mismatch(use: Use, { action }: Guard, tested: InputPath, analysis: ChartAnalysis): GuardMismatchSite[] {
+function mismatch(use: InputUse, { action }: Guard, tested: InputPath, analysis: ChartAnalysis): GuardMismatchSite[] {
   const { renderer, guesses, input, actions } = use;
   const without = (empty: InputPath): Guess[] => withGuess(guesses, { input: empty, be: "data", data: [] });
   const { arrivals } = tryForm(use, "entries");

@@ -19,7 +19,7 @@ import { sourceOf, type Project } from "../../project";
 import { anyTemplateHas, type Chart } from "../chart/chart";
 import { isVendoredChart } from "../chart/files";
 import type { ChartAnalysis } from "../render/analysis";
-import { onePerWay, type Use } from "../render/lists";
+import { distinctUses, type InputUse } from "../render/lists";
 import { layersAt, localPath, type ChartInstance } from "../values/instances";
 import { lastName, type ListInput, type SampleForm, type TemplateFault } from "./probe";
 
@@ -31,7 +31,7 @@ export function inputSites(landings: readonly ListInput[], analysis: ChartAnalys
     const [first] = group;
     // A template that prints the affinity as the tolerations is at fault itself.
     if (!first || OTHER_POD_FIELDS.has(lastName(first.input))) return [];
-    const uses = onePerWay(group);
+    const uses = distinctUses(group);
     const site = inputSite(first, group, uses, analysis);
     // A sample that could not be rendered proves nothing.
     return site && !uses.some(({ renderer }) => renderer.refusal) ? [site] : [];
@@ -82,7 +82,7 @@ function inputSite(
 function isReadElsewhere(
   input: InputPath,
   landings: readonly ListInput[],
-  { outcomes, chart, project }: ChartAnalysis,
+  { results: outcomes, chart, project }: ChartAnalysis,
 ): boolean {
   const [key, name] = [keyOf(input), lastName(input).replace(/\W/g, ".")];
   const users = new Set(landings.map(({ renderer }) => renderer.file));
@@ -155,7 +155,7 @@ function wrongDeclarations(
 /** Finds a copied block that still names its old input, as in `tolerations: {{ toYaml .Values.affinity }}`. */
 export function wrongValues({ landings, forms }: ChartAnalysis): TemplateFault<WrongValueSite>[] {
   const others = landings.filter(({ input }) => OTHER_POD_FIELDS.has(lastName(input)));
-  return onePerWay(others).flatMap((use) => {
+  return distinctUses(others).flatMap((use) => {
     // Unknown text that is level with an empty key may as well be the next field.
     if (!forms.probe(use, "map").breakages.some(({ damage }) => damage.is === "not-a-list")) return [];
     const { input, actions, site, trail } = use;
@@ -170,7 +170,7 @@ export function wrongValues({ landings, forms }: ChartAnalysis): TemplateFault<W
 }
 
 /** Has a template read another input of the same map, in place of the one that it reads. */
-export function swapValue(use: Use, to: string): Repair<ValueSwap> | undefined {
+export function swapValue(use: InputUse, to: string): Repair<ValueSwap> | undefined {
   const name = lastName(use.input);
   const changes = readersOf(use).flatMap((action) =>
     fieldsNamed(action, name).flatMap(({ end }) => action.source.change(end - name.length, end, to) ?? []),
@@ -181,7 +181,7 @@ export function swapValue(use: Use, to: string): Repair<ValueSwap> | undefined {
     : undefined;
 }
 
-function readersOf({ input, actions, guards }: Use): Action[] {
+function readersOf({ input, actions, guards }: InputUse): Action[] {
   const near = [...actions, ...guards.slice(0, 1).map(({ action }) => action)];
   return near.filter((action) => fieldsNamed(action, lastName(input)).length > 0);
 }

@@ -17,7 +17,7 @@ import { listSite } from "../../../model/lists/locate";
 import { isListSite, type MisplacedList, type Site } from "../../../model/site";
 import { trailStep } from "../../../model/trail";
 import type { ChartAnalysis } from "../render/analysis";
-import { play, type RenderedManifest, type RenderResult } from "../render/lists";
+import { renderLists, type RenderedManifest, type RenderResult } from "../render/lists";
 import type { ValuesField } from "../values/list-fields";
 import { indentOf, setIndent } from "./action-edits";
 import { lastName, tryForm, type ListInput } from "./probe";
@@ -105,7 +105,7 @@ function withMove(site: MisplacedList, line: Line, manifest: RenderedManifest, a
 }
 
 /** Another list of the template may be in a branch that is off here, and then the moved list would repeat its key. */
-function hasOtherList({ renderer }: RenderedManifest, { outcomes }: ChartAnalysis): boolean {
+function hasOtherList({ renderer }: RenderedManifest, { results: outcomes }: ChartAnalysis): boolean {
   return outcomes.some(
     (outcome) => outcome.renderer === renderer && outcome.manifests.some(({ sites }) => sites.some(isListSite)),
   );
@@ -147,7 +147,7 @@ function tried(
   const [first] = changes;
   const renderer = manifest.renderer.patched(changes);
   const [before, after] = [manifest, renderer && { ...manifest, renderer }].map(
-    (setting) => setting && attempt(() => play(setting)),
+    (setting) => setting && attempt(() => renderLists(setting)),
   );
   if (!first || !before || !after || before instanceof NotChecked || after instanceof NotChecked) return undefined;
   const sitesOf = ({ manifests }: RenderResult): Site[] => manifests.flatMap(({ sites }) => sites);

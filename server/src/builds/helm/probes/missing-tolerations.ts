@@ -14,8 +14,8 @@ import { trailStep } from "../../../model/trail";
 import { sourceOf } from "../../project";
 import { manifestsOf } from "../chart/chart";
 import { explore, type ChartAnalysis } from "../render/analysis";
-import { play, type Landing, type RenderedManifest } from "../render/lists";
-import { listsAmongValues } from "../values/list-fields";
+import { renderLists, type Landing, type RenderedManifest } from "../render/lists";
+import { listFieldsOf } from "../values/list-fields";
 import { lastName, tryForm } from "./probe";
 import { workloadIn, type PrintedWorkload } from "./probe-output";
 
@@ -52,9 +52,7 @@ export function printInAllWorkloads(input: InputPath, analysis: ChartAnalysis): 
 
 /** The lists of tolerations that are in the chart's defaults or printed by it, but not those of its dependencies. */
 function offeredLists({ defaults: [top], chart, landings }: ChartAnalysis): InputPath[] {
-  const written = (top?.layers ?? []).flatMap(({ written }) =>
-    listsAmongValues(written).fields.map(({ path }) => path),
-  );
+  const written = (top?.layers ?? []).flatMap(({ written }) => listFieldsOf(written).fields.map(({ path }) => path));
   const printed = landings.filter(({ renderer }) => renderer.instance.prefix.length === 0).map(({ input }) => input);
   const own = [...written, ...printed].filter(
     (path) => listKindOf(lastName(path)) === "tolerations" && !chart.dependencies.some(({ key }) => key === path[0]),
@@ -63,7 +61,7 @@ function offeredLists({ defaults: [top], chart, landings }: ChartAnalysis): Inpu
 }
 
 function workloadsWithout(input: InputPath, analysis: ChartAnalysis): Candidate[] {
-  const { chart, project, defaults, outcomes } = analysis;
+  const { chart, project, defaults, results: outcomes } = analysis;
   const [top] = defaults;
   const files = manifestsOf(chart).filter(
     (file) =>
@@ -83,7 +81,7 @@ function workloadsWithout(input: InputPath, analysis: ChartAnalysis): Candidate[
     if (!first || renderings.some(({ manifest }) => manifest.lines.some(({ content }) => mentionsList(content))))
       return [];
     const guesses = withGuess(first.manifest.guesses, { input, be: "supplied" });
-    const whole = attempt(() => play({ renderer: first.manifest.renderer, guesses }, true));
+    const whole = attempt(() => renderLists({ renderer: first.manifest.renderer, guesses }, true));
     const again = whole instanceof NotChecked ? [] : whole.manifests.flatMap(candidateIn);
     return again.find((each) => spanKey(each.at) === spanKey(first.at) && surelyHasNone(each)) ?? [];
   });

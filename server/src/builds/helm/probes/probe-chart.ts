@@ -15,8 +15,8 @@ import { isListSite, type Site } from "../../../model/site";
 import type { Lists } from "../../build";
 import { sourceOf } from "../../project";
 import { ChartAnalysis } from "../render/analysis";
-import { speaksOfList } from "../render/engine";
-import { onePerWay, type RenderedManifest } from "../render/lists";
+import { mentionsListCached } from "../render/engine";
+import { distinctUses, type RenderedManifest } from "../render/lists";
 import { guardMismatchSites } from "./guard-mismatch";
 import { inputSites, mistypedFieldSites, wrongValues } from "./input-types";
 import { keyFaultsInValues, withTemplateEdits } from "./misplaced-keys";
@@ -32,19 +32,19 @@ export function probeChart(analysis: ChartAnalysis): Lists {
   const sites = [...sitesOf(analysis, files), ...misindented.sites];
   // Invalid output whose cause is known is reported as that cause, and not also as not checked.
   const isExplained = misindented.skipped.length > 0 || sites.some(explainsInvalidOutput);
-  const invalid = isExplained ? [] : analysis.outcomes.flatMap(({ manifests }) => manifests.flatMap(invalidLists));
+  const invalid = isExplained ? [] : analysis.results.flatMap(({ manifests }) => manifests.flatMap(invalidLists));
   return { sites, skipped: [...misindented.skipped, ...invalid] };
 }
 
 function sitesOf(analysis: ChartAnalysis, misindentedFiles: readonly string[]): Site[] {
-  const { outcomes, uses, landings, forms } = analysis;
+  const { results: outcomes, uses, landings, forms } = analysis;
   const faults = [...brokenLists(analysis), ...wrongValues(analysis)];
   // What a faulty template makes of a list says nothing about its entries, so they are judged as they are given.
   const brokenKeys = new Set(faults.flatMap(({ key }) => (key ? spanKey(key) : [])));
   const isBroken = (site: Site): boolean => isListSite(site) && brokenKeys.has(spanKey(site.holder.origin.span));
   const manifests = [
     ...outcomes.flatMap((outcome) => outcome.manifests),
-    ...onePerWay(uses).flatMap((use) => forms.probe(use, "entries").misplaced),
+    ...distinctUses(uses).flatMap((use) => forms.probe(use, "entries").misplaced),
   ];
   const rendered = manifests.flatMap((manifest) =>
     manifest.sites.flatMap((site) => (isBroken(site) ? [] : { site, manifest })),
@@ -82,7 +82,7 @@ function sitesOf(analysis: ChartAnalysis, misindentedFiles: readonly string[]): 
 /** The inputs that only a sample shows to be lists, as where their own value makes the output invalid. */
 function sampledInputs({ uses, landings, forms }: ChartAnalysis): ListInput[] {
   const known = new Set(landings.map(({ input }) => keyOf(input)));
-  return onePerWay(uses.filter(({ input }) => !known.has(keyOf(input)))).flatMap((use) => {
+  return distinctUses(uses.filter(({ input }) => !known.has(keyOf(input)))).flatMap((use) => {
     const [site] = forms.probe(use, "entries").arrivals;
     return site ? { ...use, site, trail: trailOf(use.actions) } : [];
   });
@@ -102,7 +102,7 @@ function invalidLists({ renderer, guesses, lines, sites }: RenderedManifest): No
   if (sites.length > 0) return [];
   const isLiteral = ({ file, start, end }: Span): boolean =>
     sourceOf(file, renderer.project)?.text.slice(start, end).includes("{{") === false;
-  const openers = listLines(lines, speaksOfList);
+  const openers = listLines(lines, mentionsListCached);
   return [...groupBy([...openers.keys()], (line) => openers.get(line))].flatMap(([opener, own]) => {
     if (!listKindOf(opener?.key ?? "") || own.some(({ content }) => content.includes(HOLE))) return [];
     const refusal = refusalOf(own, renderer.file);

@@ -18,8 +18,8 @@ import type { ListSite } from "../../../model/lists/list-site";
 import { visitFields } from "../../../model/lists/locate";
 import { identityOf, sitesOfObject } from "../../../model/objects/lists";
 import { isListSite, type Site } from "../../../model/site";
-import type { Setting } from "../render/documents";
-import { speaksOfList } from "../render/engine";
+import type { TemplateBranch } from "../render/documents";
+import { mentionsListCached } from "../render/engine";
 import type { RenderedManifest } from "../render/lists";
 
 export const SAMPLE_KEYS = ["sample-one", "sample-two"] as const;
@@ -58,7 +58,7 @@ export const EMPTY_PROBE: Probe = { arrivals: [], breakages: [], misplaced: [] }
 export function readProbeOutput(
   rendered: readonly Line[][],
   argumentErrors: readonly ArgumentError[],
-  setting: Setting,
+  setting: TemplateBranch,
 ): Probe {
   const documents = rendered.map((lines) => ({ lines, spots: spotsIn(lines) }));
   const own = argumentErrors.filter(({ datum }) => datum.sampled);
@@ -130,7 +130,7 @@ function isFromSample({ of }: Piece): boolean {
 }
 
 function spotsIn(lines: readonly Line[]): Spot[] {
-  const openers = listLines(lines, speaksOfList);
+  const openers = listLines(lines, mentionsListCached);
   const all: Spot[] = [];
   lines.forEach((line, index) => {
     const piece = line.pieces.find(isFromSample);
@@ -151,7 +151,7 @@ function knownLines(lines: readonly Line[]): Line[] {
 /** The lines of the lists and of the sample. */
 function listAndSampleLines(lines: readonly Line[]): Set<Line | undefined> {
   return new Set([
-    ...listLines(lines, speaksOfList).keys(),
+    ...listLines(lines, mentionsListCached).keys(),
     ...lines.filter(({ pieces }) => pieces.some(isFromSample)),
   ]);
 }

@@ -7,9 +7,9 @@ import { documentsIn } from "../../../lang/helm/output/lines";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import { withGuess, type Guess } from "../../../lang/helm/values/values";
 import type { ListSite } from "../../../model/lists/list-site";
-import type { Setting } from "../render/documents";
-import { leadsToValues, wayOf, type Landing, type Use } from "../render/lists";
-import type { Result } from "../render/renderer";
+import type { TemplateBranch } from "../render/documents";
+import { mayPointIntoValues, useKey, type Landing, type InputUse } from "../render/lists";
+import type { Reusable } from "../render/renderer";
 import { EMPTY_PROBE, readProbeOutput, SAMPLE_KEYS, type Probe } from "./probe-output";
 
 /** The last name of an input: `tolerations` for `web.tolerations`. */
@@ -64,20 +64,20 @@ export class Forms {
   private readonly results = new Map<string, Probe>();
 
   /** `index` picks one of the form's samples. */
-  probe(use: Use, form: SampleForm, index = 0): Probe {
-    const key = `${form}${index}${wayOf(use)}`;
+  probe(use: InputUse, form: SampleForm, index = 0): Probe {
+    const key = `${form}${index}${useKey(use)}`;
     const result = this.results.get(key) ?? tryForm(use, form, index);
     this.results.set(key, result);
     return result;
   }
 
   /** Whether some sample of the form comes out as a valid list. */
-  takes(use: Use, form: SampleForm): boolean {
+  takes(use: InputUse, form: SampleForm): boolean {
     return SAMPLES[form].some((_, index) => isTaken(this.probe(use, form, index)));
   }
 
   /** Whether every sample breaks. A form may do neither: it is not printed, or not as a list that we know of. */
-  breaks(use: Use, form: SampleForm): boolean {
+  breaks(use: InputUse, form: SampleForm): boolean {
     return SAMPLES[form].every((_, index) => this.probe(use, form, index).breakages.length > 0);
   }
 }
@@ -88,7 +88,7 @@ export function isTaken({ arrivals, breakages }: Probe): boolean {
 
 /** Not kept for the chart, so it can be given a patched template. */
 export function tryForm(
-  { renderer, guesses, input }: Pick<Use, "renderer" | "guesses" | "input">,
+  { renderer, guesses, input }: Pick<InputUse, "renderer" | "guesses" | "input">,
   form: SampleForm,
   index = 0,
 ): Probe {
@@ -119,13 +119,13 @@ interface ProbeRun {
   readonly unknowns?: ReadonlySet<string>;
 }
 
-function renderSample(setting: Setting, thorough: boolean): Result<ProbeRun> {
+function renderSample(setting: TemplateBranch, thorough: boolean): Reusable<ProbeRun> {
   const rendering = attempt(() => setting.renderer.render(setting.guesses, thorough));
-  if (rendering instanceof NotChecked) return { value: { result: EMPTY_PROBE }, isPlaced: false };
+  if (rendering instanceof NotChecked) return { value: { result: EMPTY_PROBE }, pointsIntoValues: false };
   const documents = documentsIn(rendering.text);
   const all = readProbeOutput(documents, rendering.argumentErrors, setting);
   const result = rendering.isInDoubt ? { ...EMPTY_PROBE, arrivals: all.arrivals } : all;
   // The repair of a fault may look at any line.
-  const isPlaced = result.breakages.length + result.misplaced.length > 0 || leadsToValues(rendering, documents);
-  return { value: { result, unknowns: rendering.unknowns }, isPlaced };
+  const isPlaced = result.breakages.length + result.misplaced.length > 0 || mayPointIntoValues(rendering, documents);
+  return { value: { result, unknowns: rendering.unknowns }, pointsIntoValues: isPlaced };
 }

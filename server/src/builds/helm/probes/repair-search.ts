@@ -12,7 +12,7 @@ import type { PrintEdit, Repair } from "../../../model/facts/templates";
 import type { ListSite } from "../../../model/lists/list-site";
 import { listSite } from "../../../model/lists/locate";
 import type { ChartAnalysis } from "../render/analysis";
-import type { Use } from "../render/lists";
+import type { InputUse } from "../render/lists";
 import type { TemplateRenderer } from "../render/renderer";
 import { layersAt } from "../values/instances";
 import { mayGetOtherLists } from "../values/values-files";
@@ -38,7 +38,7 @@ const MOST_TRIES = 120;
 
 /** `at` is the action or key that the repair changes, which is the best place to report. */
 export function searchRepair(
-  use: Use,
+  use: InputUse,
   form: SampleForm,
   breakage: BrokenOutput,
   analysis: ChartAnalysis,
@@ -58,13 +58,13 @@ export function searchRepair(
 
 /** Gives the test for a template that is patched `at` some place: it prints this list better, and none nearby worse. */
 function repairTest(
-  use: Use,
+  use: InputUse,
   form: SampleForm,
   analysis: ChartAnalysis,
 ): (patched: TemplateRenderer, at: Span) => boolean {
   const emptyForm = form === "null" ? form : "empty";
   const [oldEntries, oldEmpty] = [tryForm(use, "entries"), tryForm(use, emptyForm)];
-  const oldOfOthers = new Map<Use, Probe>();
+  const oldOfOthers = new Map<InputUse, Probe>();
   return (renderer, at) => {
     const { arrivals, breakages } = tryForm({ ...use, renderer }, "entries");
     // A template may break a list in several places, and each has a repair of its own.
@@ -86,7 +86,7 @@ function repairTest(
 }
 
 /** A helper has other callers, and a value in another form would no longer do. */
-function isRisky(candidate: CandidateEdit, use: Use, analysis: ChartAnalysis): boolean {
+function isRisky(candidate: CandidateEdit, use: InputUse, analysis: ChartAnalysis): boolean {
   if (candidate.isRisky || candidate.at.file !== use.renderer.file) return true;
   const isText = ({ written }: Layer): boolean => isString(written) && written.text.trim() !== "";
   if (candidate.changesForm && analysis.layersAt(use.input).some(isText)) return true;
@@ -96,7 +96,7 @@ function isRisky(candidate: CandidateEdit, use: Use, analysis: ChartAnalysis): b
 }
 
 /** Has the action that prints a string of YAML indent it by the `width` that the entries get. */
-export function stringRepair(action: Action, width: number | undefined, use: Use): Repair<PrintEdit> | undefined {
+export function stringRepair(action: Action, width: number | undefined, use: InputUse): Repair<PrintEdit> | undefined {
   if (width === undefined) return undefined;
   const change = setIndent(action, width);
   const renderer = change && use.renderer.patched([change]);
@@ -108,7 +108,7 @@ export function stringRepair(action: Action, width: number | undefined, use: Use
 }
 
 /** The lists among the values, read as what the repaired template would copy them to. */
-export function listsOnceRepaired(use: Use, { changes }: Patch, analysis: ChartAnalysis): ListSite[] {
+export function listsOnceRepaired(use: InputUse, { changes }: Patch, analysis: ChartAnalysis): ListSite[] {
   const { input, datum } = use;
   const holders = analysis.releases
     .flatMap(({ instances }) => instances.flatMap((instance) => layersAt(instance, input).at(-1)?.field ?? []))
@@ -130,7 +130,7 @@ export function editableActions(actions: readonly Action[], { engine }: Template
 
 /** The edits to try, in order: single ones, then pairs, and last a move of the whole block. */
 function* candidates(
-  { renderer, input, guards: tests }: Use,
+  { renderer, input, guards: tests }: InputUse,
   { damage, argumentErrors, spots, isInDoubt }: BrokenOutput,
 ): Iterable<CandidateEdit> {
   if (damage.is === "whole-map") {

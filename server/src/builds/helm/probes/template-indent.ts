@@ -25,7 +25,7 @@ import { sourceOf } from "../../project";
 import { manifestsOf, templateIn } from "../chart/chart";
 import { fileMentionsList } from "../chart/files";
 import { ChartAnalysis } from "../render/analysis";
-import { wayOf, type Use } from "../render/lists";
+import { useKey, type InputUse } from "../render/lists";
 import { layersAt } from "../values/instances";
 import { indentOf } from "./action-edits";
 import { isTaken, lastName, type SampleForm, type TemplateFault } from "./probe";
@@ -41,7 +41,7 @@ export function brokenLists(analysis: ChartAnalysis): TemplateFault<BrokenListSi
   const unnamed = analysis.landings.filter(
     (use) => !listKindOf(lastName(use.input)) && defaultOf(use, analysis)?.kind === "list",
   );
-  const groups = [...groupBy(withoutIncidental([...analysis.uses, ...unnamed]), wayOf).values()];
+  const groups = [...groupBy(withoutIncidental([...analysis.uses, ...unnamed]), useKey).values()];
   const faults = groups.flatMap((uses) =>
     (uses[0] ? faultsOf(uses[0], analysis) : []).map((fault) => ({ fault, uses })),
   );
@@ -54,19 +54,19 @@ export function brokenLists(analysis: ChartAnalysis): TemplateFault<BrokenListSi
 }
 
 /** `toYaml $` prints every list of the chart. If the block around it tests one of them, it is about that one. */
-function withoutIncidental(uses: readonly Use[]): Use[] {
-  const printerOf = ({ renderer, actions }: Use): string =>
+function withoutIncidental(uses: readonly InputUse[]): InputUse[] {
+  const printerOf = ({ renderer, actions }: InputUse): string =>
     [renderer.file, ...actions.map(({ span }) => spanKey(span))].join();
   const testing = new Set(uses.filter(isGuarded).map(printerOf));
   return uses.filter((use) => !use.isEnclosed || isGuarded(use) || !testing.has(printerOf(use)));
 }
 
-function isGuarded({ guards, input }: Use): boolean {
+function isGuarded({ guards, input }: InputUse): boolean {
   return guards.some(({ filled }) => filled.some((tested) => keyOf(tested) === keyOf(input)));
 }
 
 /** Tries entries, then a string, and then an empty default if no guard keeps that from being printed. */
-function faultsOf(use: Use, analysis: ChartAnalysis): TemplateFault<BrokenListSite>[] {
+function faultsOf(use: InputUse, analysis: ChartAnalysis): TemplateFault<BrokenListSite>[] {
   const found = faultsWith(use, "entries", analysis);
   if (found.length > 0) return found;
   const forStrings = stringBranchSites(use, analysis).map((site) => ({ site }));
@@ -76,7 +76,7 @@ function faultsOf(use: Use, analysis: ChartAnalysis): TemplateFault<BrokenListSi
   return offered.kind === "list" && offered.items.length === 0 ? faultsWith(use, "empty", analysis) : [];
 }
 
-function faultsWith(use: Use, form: SampleForm, analysis: ChartAnalysis): TemplateFault<BrokenListSite>[] {
+function faultsWith(use: InputUse, form: SampleForm, analysis: ChartAnalysis): TemplateFault<BrokenListSite>[] {
   const { breakages } = analysis.forms.probe(use, form);
   if (breakages.length === 0 || !isTemplatesFault(use, form, breakages, analysis)) return [];
   const { input, renderer } = use;
@@ -103,7 +103,7 @@ function faultsWith(use: Use, form: SampleForm, analysis: ChartAnalysis): Templa
  * default is one, or if it takes no form at all.
  */
 function isTemplatesFault(
-  use: Use,
+  use: InputUse,
   form: SampleForm,
   breakages: readonly BrokenOutput[],
   analysis: ChartAnalysis,
@@ -131,11 +131,11 @@ function isTemplatesFault(
   return isWhole && fails("map") && fails("string");
 }
 
-function mayBeCommandArgument({ key, line }: Spot, { input }: Use): boolean {
+function mayBeCommandArgument({ key, line }: Spot, { input }: InputUse): boolean {
   return !key && (listKindOf(lastName(input)) === "taints" || ["args", "command"].includes(line.parent?.key ?? ""));
 }
 
-function defaultOf({ renderer, input }: Use, { defaults }: ChartAnalysis): Value | undefined {
+function defaultOf({ renderer, input }: InputUse, { defaults }: ChartAnalysis): Value | undefined {
   const instance = defaults.find(({ prefix }) => keyOf(prefix) === keyOf(renderer.instance.prefix));
   return instance && layersAt(instance, input)[0]?.written;
 }
@@ -144,7 +144,7 @@ function defaultOf({ renderer, input }: Use, { defaults }: ChartAnalysis): Value
  * Finds a template that takes both entries and a string of YAML, by `typeOf` or `kindIs`, and breaks the string. An
  * action that only strings reach is meant for them, and one that indents is meant for several lines.
  */
-function stringBranchSites(use: Use, { forms }: ChartAnalysis): BrokenListSite[] {
+function stringBranchSites(use: InputUse, { forms }: ChartAnalysis): BrokenListSite[] {
   const { renderer, input } = use;
   const holds = listKindOf(lastName(input));
   const [printer] = editableActions(use.actions, renderer);

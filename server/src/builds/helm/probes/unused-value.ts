@@ -16,7 +16,7 @@ import { expectedLocationOf } from "../../../model/lists/locate";
 import { manifestsOf } from "../chart/chart";
 import { isVendoredChart, parentOf, readValues } from "../chart/files";
 import type { ChartAnalysis } from "../render/analysis";
-import { listsAmongValues, type ValuesField } from "../values/list-fields";
+import { listFieldsOf, type ValuesField } from "../values/list-fields";
 import { schemaOf, swapValue } from "./input-types";
 import { printInAllWorkloads } from "./missing-tolerations";
 import { lastName } from "./probe";
@@ -46,7 +46,7 @@ export function unusedValueSites(
   const { defaults, reads } = analysis;
   if (!defaults.some(({ chart }) => manifestsOf(chart).length > 0)) return [];
   const lists = documentsOf(analysis).flatMap((values) =>
-    listsAmongValues(values.document).fields.flatMap(({ field, path }) =>
+    listFieldsOf(values.document).fields.flatMap(({ field, path }) =>
       field.value.kind === "list" ? { field, path: values.prefix.concat(path), values, items: field.value.items } : [],
     ),
   );

@@ -9,7 +9,7 @@ import type { TemplateNode } from "../../../lang/helm/syntax/ast";
 import { parseTemplate } from "../../../lang/helm/syntax/parser";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import { sourceOf } from "../../project";
-import { familyOf, otherFilesOf, templateIn, type Chart } from "../chart/chart";
+import { withDependencies, otherFilesOf, templateIn, type Chart } from "../chart/chart";
 import type { ChartAnalysis } from "../render/analysis";
 import type { ChartInstance } from "../values/instances";
 
@@ -71,7 +71,7 @@ export class ValueReaders {
     const documents = new Set(
       releases.flatMap(({ instances }) => instances.flatMap(({ layers }) => layers.map(({ written }) => written))),
     );
-    const files = familyOf(top).flatMap((chart) => otherFilesOf(chart, project));
+    const files = withDependencies(top).flatMap((chart) => otherFilesOf(chart, project));
     const texts = [...[...documents].flatMap(stringsIn), ...files.map((file) => sourceOf(file, project)?.text ?? "")];
     this.loose = [...new Set(texts)].flatMap((text) => {
       const template = text.includes("{{") ? attempt(() => parseTemplate(fileSource("", text))) : undefined;

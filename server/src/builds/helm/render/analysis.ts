@@ -17,10 +17,10 @@ import { variantsIn } from "../probes/branches";
 import { Forms } from "../probes/probe";
 import { defaultRelease, Release, type ReleaseSpec } from "../release";
 import { layersAt, type ChartInstance } from "../values/instances";
-import { listsAmongValues } from "../values/list-fields";
-import type { Given } from "../values/stack";
+import { listFieldsOf } from "../values/list-fields";
+import type { GivenValues } from "../values/stack";
 import { engineOf, type ChartEngine } from "./engine";
-import { onePerWay, play, type Landing, type RenderResult, type Use } from "./lists";
+import { distinctUses, renderLists, type Landing, type RenderResult, type InputUse } from "./lists";
 import { exchangeRenderers, TemplateRenderer, type Renderers } from "./renderer";
 
 const MOST_NEIGHBOURS = 6;
@@ -29,10 +29,10 @@ const MOST_NEIGHBOURS = 6;
 export class ChartAnalysis {
   /** The first has the defaults alone. */
   readonly releases: Release[] = [];
-  readonly outcomes: RenderResult[] = [];
+  readonly results: RenderResult[] = [];
   /** Those of `outcomes` that Helm prints too: nothing is guessed, and their chart is switched on. */
   readonly inForce: { readonly release: Release; readonly result: RenderResult }[] = [];
-  readonly uses: Use[] = [];
+  readonly uses: InputUse[] = [];
   readonly landings: Landing[] = [];
   /** The keys of the inputs that any rendering looked at. */
   readonly reads = new Set<string>();
@@ -94,11 +94,11 @@ export class ChartAnalysis {
           const sections = this.outcomesOf(release, instance, file, thorough);
           const own = readsIn(sections.flat());
           if (!earlier) this.readsOf.set(key, own);
-          for (const outcomes of sections) {
-            for (const outcome of outcomes) this.record(outcome);
-            if (outcomes[0] && enabled.has(instance)) this.inForce.push({ release, result: outcomes[0] });
+          for (const results of sections) {
+            for (const result of results) this.record(result);
+            if (results[0] && enabled.has(instance)) this.inForce.push({ release, result: results[0] });
             // A chart that calls `fail` may refuse just such a combination.
-            if (!this.engine.validates) this.uses.push(...variantsIn(outcomes));
+            if (!this.engine.validates) this.uses.push(...variantsIn(results));
           }
           for (const read of own) {
             reads.add(read);
@@ -130,13 +130,13 @@ export class ChartAnalysis {
   }
 
   /** The uses that an edit here could affect. Each costs a rendering, so in a long template only the nearest count. */
-  usesNear(renderer: TemplateRenderer, { file, start }: Span): Use[] {
-    const distance = ({ actions }: Use): number =>
+  usesNear(renderer: TemplateRenderer, { file, start }: Span): InputUse[] {
+    const distance = ({ actions }: InputUse): number =>
       Math.min(
         Number.MAX_SAFE_INTEGER,
         ...actions.map(({ span }) => (span.file === file ? Math.abs(span.start - start) : Infinity)),
       );
-    return onePerWay(this.uses.filter((use) => use.renderer === renderer))
+    return distinctUses(this.uses.filter((use) => use.renderer === renderer))
       .sort((a, b) => distance(a) - distance(b))
       .slice(0, MOST_NEIGHBOURS);
   }
@@ -170,28 +170,28 @@ export class ChartAnalysis {
   private outcomesOf(release: Release, instance: ChartInstance, file: string, thorough: boolean): RenderResult[][] {
     const whole = thorough || this.engine.mayHaveLists(file) ? this.newRenderer(release, instance, file) : undefined;
     if (!whole || printsOnlyCrds(file, this.project) || !(thorough || whole.hasLists)) return [];
-    return whole.cut().map((section) => {
+    return whole.sections().map((section) => {
       const renderer = this.enlisted(section);
-      const outcomes = attempt(() => (thorough ? [play({ renderer, guesses: [] }, true)] : explore(renderer)));
-      if (outcomes instanceof NotChecked) this.refusals.push(outcomes);
-      return outcomes instanceof NotChecked ? [] : outcomes;
+      const results = attempt(() => (thorough ? [renderLists({ renderer, guesses: [] }, true)] : explore(renderer)));
+      if (results instanceof NotChecked) this.refusals.push(results);
+      return results instanceof NotChecked ? [] : results;
     });
   }
 
-  private record(outcome: RenderResult): void {
-    this.outcomes.push(outcome);
-    this.uses.push(...outcome.uses);
-    this.landings.push(...outcome.landings);
+  private record(result: RenderResult): void {
+    this.results.push(result);
+    this.uses.push(...result.uses);
+    this.landings.push(...result.landings);
   }
 }
 
-function readsIn(outcomes: readonly RenderResult[]): Set<string> {
+function readsIn(results: readonly RenderResult[]): Set<string> {
   const keys = new Set<string>();
-  for (const { reads } of outcomes) for (const key of reads) keys.add(key);
+  for (const { reads } of results) for (const key of reads) keys.add(key);
   return keys;
 }
 
-function setsAny(given: readonly Given[], reads: ReadonlySet<string>): boolean {
+function setsAny(given: readonly GivenValues[], reads: ReadonlySet<string>): boolean {
   return given.some(({ written }) => leavesOf(written).some((key) => reads.has(key)));
 }
 
@@ -203,7 +203,7 @@ const leavesOf = memoizeByIdentity((document: Value): readonly string[] => {
 });
 
 function hasUnreadList(document: Value, isRead: (key: string) => boolean): boolean {
-  const { named, isInText } = listsAmongValues(document);
+  const { named, isInText } = listFieldsOf(document);
   return isInText || !named.every(isRead);
 }
 
@@ -215,34 +215,34 @@ function hasUnreadList(document: Value, isRead: (key: string) => boolean): boole
  * Throws `NotChecked` if the template as it is passes a limit.
  */
 export function explore(renderer: TemplateRenderer): RenderResult[] {
-  const turned = new Map<TemplateNode, Set<string>>();
+  const flipped = new Map<TemplateNode, Set<string>>();
   const isNew = ({ node, guess }: BranchFlip, hasObject: boolean): boolean => {
-    const tried = turned.get(node) ?? new Set<string>();
-    turned.set(node, tried);
+    const tried = flipped.get(node) ?? new Set<string>();
+    flipped.set(node, tried);
     return tried.size < tried.add(`${String(hasObject)}${guessKey(guess)}`).size;
   };
-  const played = new Set<string>();
-  const outcomes = [play({ renderer, guesses: [] })];
+  const rendered = new Set<string>();
+  const results = [renderLists({ renderer, guesses: [] })];
 
-  for (const outcome of outcomes) {
+  for (const result of results) {
     // A list printed while its object is switched off shows nothing, so its tests are turned again with the object.
-    const hasObject = outcome.manifests.some(({ lines }) => lineAt(lines, ["kind"]));
-    for (const turns of sameTests(outcome.turns.filter((turn) => isNew(turn, hasObject)))) {
-      const next = [...outcome.guesses, ...turns.map(({ guess }) => guess)];
+    const hasObject = result.manifests.some(({ lines }) => lineAt(lines, ["kind"]));
+    for (const flips of sameTests(result.flips.filter((turn) => isNew(turn, hasObject)))) {
+      const next = [...result.guesses, ...flips.map(({ guess }) => guess)];
       const world = next.map(guessKey).sort().join();
-      if (played.has(world) || renderer.refusal) continue;
-      played.add(world);
+      if (rendered.has(world) || renderer.refusal) continue;
+      rendered.add(world);
       // No user is to blame for a guess that sends a helper into endless recursion.
-      const result = attempt(() => play({ renderer, guesses: next }));
-      if (!(result instanceof NotChecked)) outcomes.push(result);
+      const result = attempt(() => renderLists({ renderer, guesses: next }));
+      if (!(result instanceof NotChecked)) results.push(result);
     }
   }
-  return outcomes;
+  return results;
 }
 
 /** A test that a loop makes of each of its components is turned for all of them in one rendering. */
-function sameTests(turns: readonly BranchFlip[]): BranchFlip[][] {
+function sameTests(flips: readonly BranchFlip[]): BranchFlip[][] {
   const kindOf = ({ ordinal, guess }: BranchFlip): string =>
     JSON.stringify([ordinal, "input" in guess ? { ...guess, input: guess.input.at(-1) } : guess]);
-  return [...groupBy(turns, ({ node }) => node).values()].flatMap((own) => [...groupBy(own, kindOf).values()]);
+  return [...groupBy(flips, ({ node }) => node).values()].flatMap((own) => [...groupBy(own, kindOf).values()]);
 }

@@ -11,13 +11,13 @@ import type { Guess } from "../../../lang/helm/values/values";
 import { fieldNames } from "../../../model/lists/entry";
 import { sitesOfObject } from "../../../model/objects/lists";
 import type { Site } from "../../../model/site";
-import { speaksOfList } from "./engine";
+import { mentionsListCached } from "./engine";
 import { TemplateRenderer } from "./renderer";
 
 const ENTRY_FIELDS = fieldNames(POD_TOLERATIONS);
 
 /** A template, and the guesses that steer it into some of its branches. With none, it prints what Helm does. */
-export interface Setting {
+export interface TemplateBranch {
   readonly renderer: TemplateRenderer;
   readonly guesses: readonly Guess[];
 }
@@ -34,13 +34,13 @@ export type Extent =
   /** All actions are evaluated, and all lines are parsed. */
   | "whole";
 
-export interface TemplateOutput extends Setting {
+export interface TemplateOutput extends TemplateBranch {
   readonly rendering: Rendering;
   readonly documents: readonly PrintedDocument[];
 }
 
 /** Throws `NotChecked` past a limit. */
-export function renderTemplate({ renderer, guesses }: Setting, extent: Extent): TemplateOutput {
+export function renderTemplate({ renderer, guesses }: TemplateBranch, extent: Extent): TemplateOutput {
   const rendering = renderer.render(guesses, extent !== "near lists");
   const isWhole = extent === "whole";
   const documents = (isWhole ? printedDocumentsIn : documentsIn)(rendering.text).map(
@@ -80,7 +80,7 @@ export class PrintedDocument {
 
 /** It takes in a line just below a list too, if that may have slid out of the last entry. */
 function outlineOfLists(lines: readonly Line[]): Text | undefined {
-  const lists: ReadonlyMap<Line | undefined, Line> = listLines(lines, speaksOfList);
+  const lists: ReadonlyMap<Line | undefined, Line> = listLines(lines, mentionsListCached);
   if (lists.size === 0) return undefined;
   const isWanted = (line: Line, index: number): boolean =>
     lists.has(line) || (lists.has(lines[index - 1]) && ENTRY_FIELDS.includes(line.key ?? ""));

@@ -6,11 +6,11 @@ import { Relevance } from "../../../lang/helm/analysis/relevance";
 import type { Engine } from "../../../lang/helm/evaluate/job";
 import type { Template, TemplateNode } from "../../../lang/helm/syntax/ast";
 import { sourceOf, type Project } from "../../project";
-import { familyOf, loadChart, templateIn, type Chart } from "../chart/chart";
+import { withDependencies, loadChart, templateIn, type Chart } from "../chart/chart";
 import { fileMentionsList } from "../chart/files";
 
 /** `mentionsList`, for the words and lines of templates, which come again and again. */
-export const speaksOfList = memoizeByText(mentionsList, 8000);
+export const mentionsListCached = memoizeByText(mentionsList, 8000);
 
 export interface ChartEngine extends Engine {
   /** By its text alone, so that most templates are never parsed. */
@@ -37,7 +37,7 @@ export function engineOf({ folder }: Chart, project: Project): ChartEngine {
 function newEngine(chart: Chart, project: Project): ChartEngine {
   const defines = new Map<string, readonly TemplateNode[]>();
   const refusals: NotChecked[] = [];
-  const members = familyOf(chart).map((member) => helpersOf(member.folder, project));
+  const members = withDependencies(chart).map((member) => helpersOf(member.folder, project));
   // The parent's wins.
   for (const template of members.flatMap(({ templates }) => templates)) {
     if (template instanceof NotChecked) refusals.push(template);
@@ -45,7 +45,7 @@ function newEngine(chart: Chart, project: Project): ChartEngine {
   }
   const findDefine = (name: string): readonly TemplateNode[] | undefined => defines.get(name);
   const kubernetesVersion = `v1.${project.settings.kubernetesVersion ?? NEWEST_KUBERNETES}.0`;
-  const focus = new Relevance(speaksOfList, findDefine);
+  const focus = new Relevance(mentionsListCached, findDefine);
   const withLists = members.some(({ mentionsList }) => mentionsList)
     ? [...defines].flatMap(([name, body]) => (focus.hasLists(body) ? name : []))
     : [];
@@ -58,7 +58,7 @@ function newEngine(chart: Chart, project: Project): ChartEngine {
 /** What one chart adds to the engine of each chart that depends on it. */
 function helpersOf(folder: string, project: Project): Helpers {
   return project.memo(`helpers:${folder}`, () => {
-    const templates = loadChart(folder, project).templates.map((file) => ({ file, ...sightOf(file, project) }));
+    const templates = loadChart(folder, project).templates.map((file) => ({ file, ...keywordsOf(file, project) }));
     const files = templates.flatMap(({ file, defines }) => (defines ? file : [])).reverse();
     return {
       templates: files.flatMap((file) => templateIn(file, project) ?? []),
@@ -68,8 +68,8 @@ function helpersOf(folder: string, project: Project): Helpers {
   });
 }
 
-function sightOf(file: string, project: Project): { defines: boolean; fails: boolean } {
-  const look = (text: string): ReturnType<typeof sightOf> => ({
+function keywordsOf(file: string, project: Project): { defines: boolean; fails: boolean } {
+  const look = (text: string): ReturnType<typeof keywordsOf> => ({
     defines: /\{\{-?\s*(define|block)\s/.test(text),
     fails: text.includes("fail") && /[{(|]-?\s*fail\b/.test(text),
   });

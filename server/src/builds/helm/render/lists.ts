@@ -18,12 +18,12 @@ import type { ListSite } from "../../../model/lists/list-site";
 import { isListSite, type Site } from "../../../model/site";
 import { trailStep } from "../../../model/trail";
 import { alwaysMeet } from "../probes/branches";
-import { PrintedDocument, renderTemplate, type Setting } from "./documents";
-import { speaksOfList } from "./engine";
-import type { Result, TemplateRenderer } from "./renderer";
+import { PrintedDocument, renderTemplate, type TemplateBranch } from "./documents";
+import { mentionsListCached } from "./engine";
+import type { Reusable, TemplateRenderer } from "./renderer";
 
 /** An input that a template prints, or gives to a function that refuses it. */
-export interface Use extends Setting {
+export interface InputUse extends TemplateBranch {
   readonly input: InputPath;
   /** The input itself, or a part of it. */
   readonly datum: Datum;
@@ -37,14 +37,14 @@ export interface Use extends Setting {
 }
 
 /** An input that was printed as a list, or among the entries of one. */
-export interface Landing extends Use {
+export interface Landing extends InputUse {
   readonly site: ListSite;
   readonly manifest: RenderedManifest;
   readonly trail: readonly Related[];
 }
 
 /** One rendered document. */
-export interface RenderedManifest extends Setting {
+export interface RenderedManifest extends TemplateBranch {
   readonly lines: readonly Line[];
   /** Those that the rules may judge as they are. */
   readonly sites: readonly Site[];
@@ -52,35 +52,33 @@ export interface RenderedManifest extends Setting {
   readonly document?: PrintedDocument;
 }
 
-export interface RenderResult extends Setting {
+export interface RenderResult extends TemplateBranch {
   readonly manifests: readonly RenderedManifest[];
   /** Of the inputs that are named like a list. */
-  readonly uses: readonly Use[];
+  readonly uses: readonly InputUse[];
   readonly landings: readonly Landing[];
-  readonly turns: readonly BranchFlip[];
+  readonly flips: readonly BranchFlip[];
   readonly reads: ReadonlySet<string>;
 }
 
 /** Throws `NotChecked` past a limit. */
-export function play({ renderer, guesses }: Setting, thorough = false): RenderResult {
-  const outcome = renderer.keep(thorough ? "whole" : "quick", guesses, () => perform({ renderer, guesses }, thorough));
-  return outcome.renderer === renderer && outcome.guesses === guesses
-    ? outcome
-    : restaged(outcome, { renderer, guesses });
+export function renderLists({ renderer, guesses }: TemplateBranch, thorough = false): RenderResult {
+  const result = renderer.keep(thorough ? "whole" : "quick", guesses, () => readLists({ renderer, guesses }, thorough));
+  return result.renderer === renderer && result.guesses === guesses ? result : forBranch(result, { renderer, guesses });
 }
 
 /** An earlier outcome, as that of a setting which gives the same. */
-function restaged(outcome: RenderResult, { renderer, guesses }: Setting): RenderResult {
-  const manifests = outcome.manifests.map((manifest) => ({ ...manifest, renderer, guesses }));
-  const uses = outcome.uses.map((use) => ({ ...use, renderer, guesses }));
-  const landings = outcome.landings.map((landing) => {
-    const manifest = manifests[outcome.manifests.indexOf(landing.manifest)] ?? landing.manifest;
+function forBranch(result: RenderResult, { renderer, guesses }: TemplateBranch): RenderResult {
+  const manifests = result.manifests.map((manifest) => ({ ...manifest, renderer, guesses }));
+  const uses = result.uses.map((use) => ({ ...use, renderer, guesses }));
+  const landings = result.landings.map((landing) => {
+    const manifest = manifests[result.manifests.indexOf(landing.manifest)] ?? landing.manifest;
     return { ...landing, renderer, guesses, manifest };
   });
-  return { renderer, guesses, manifests, uses, landings, turns: outcome.turns, reads: outcome.reads };
+  return { renderer, guesses, manifests, uses, landings, flips: result.flips, reads: result.reads };
 }
 
-function perform({ renderer, guesses }: Setting, thorough: boolean): Result<RenderResult> {
+function readLists({ renderer, guesses }: TemplateBranch, thorough: boolean): Reusable<RenderResult> {
   const { rendering, documents } = renderTemplate({ renderer, guesses }, thorough ? "outline" : "near lists");
   const isGuessed = guesses.length > 0;
   const landings: Landing[] = [];
@@ -90,7 +88,7 @@ function perform({ renderer, guesses }: Setting, thorough: boolean): Result<Rend
     if (!document) return manifest;
     for (const found of printed.sites(renderer.project.settings)) {
       const site = isListSite(found)
-        ? judged(found, document, renderer, isGuessed && renderer.engine.validates)
+        ? judgeablePart(found, document, renderer, isGuessed && renderer.engine.validates)
         : found;
       manifest.sites.push(site);
       if (isListSite(found) && isListSite(site))
@@ -98,7 +96,7 @@ function perform({ renderer, guesses }: Setting, thorough: boolean): Result<Rend
     }
     return manifest;
   });
-  const { flips: turns, reads } = rendering;
+  const { flips: flips, reads } = rendering;
   const uses = usesIn(rendering, { renderer, guesses });
   const isPlaced =
     uses.some(({ datum }) => isWritten(datum)) ||
@@ -106,32 +104,32 @@ function perform({ renderer, guesses }: Setting, thorough: boolean): Result<Rend
     manifests.some(({ sites }) =>
       sites.some((site) => !isListSite(site) || site.repeats.length > 0 || site.stranded),
     ) ||
-    leadsToValues(
+    mayPointIntoValues(
       rendering,
       manifests.map(({ lines }) => lines),
     );
-  return { value: { renderer, guesses, manifests, uses, landings, turns, reads }, isPlaced };
+  return { value: { renderer, guesses, manifests, uses, landings, flips: flips, reads }, pointsIntoValues: isPlaced };
 }
 
 /** Uses with one key go the same way, even for the several components of a loop. */
-export function wayOf({ renderer, input, actions, variant }: Use): string {
+export function useKey({ renderer, input, actions, variant }: InputUse): string {
   return [renderer.file, variant, input.length, input.at(-1), ...actions.map(({ span }) => spanKey(span))].join("\0");
 }
 
-export function onePerWay<T extends Use>(uses: readonly T[]): T[] {
-  return uniqueBy(uses, wayOf);
+export function distinctUses<T extends InputUse>(uses: readonly T[]): T[] {
+  return uniqueBy(uses, useKey);
 }
 
-function usesIn({ text, argumentErrors }: Rendering, setting: Setting): Use[] {
-  const uses = new Map<string, Use>();
-  const add = (datum: Datum, way: () => Pick<Use, "actions" | "guards" | "isEnclosed">): void => {
+function usesIn({ text, argumentErrors }: Rendering, branch: TemplateBranch): InputUse[] {
+  const uses = new Map<string, InputUse>();
+  const add = (datum: Datum, way: () => Pick<InputUse, "actions" | "guards" | "isEnclosed">): void => {
     if (!datum.input) return;
     // Nobody has a value of that name: the template has mistaken what its dot is.
     const mistake = datum.input.indexOf("Values");
     const end = datum.input.findLastIndex((name, index) => (mistake < 0 || index < mistake) && listKindOf(name));
     if (end < 0) return;
-    const use = { ...setting, input: datum.input.slice(0, end + 1), datum, ...way() };
-    const key = keyOf([...use.input, wayOf(use)]);
+    const use = { ...branch, input: datum.input.slice(0, end + 1), datum, ...way() };
+    const key = keyOf([...use.input, useKey(use)]);
     if (!uses.has(key)) uses.set(key, use);
   };
   for (const piece of text)
@@ -167,7 +165,12 @@ function landingsAt(value: Value, site: ListSite, document: RenderedDocument, ma
  * The part of a rendered list that the rules may judge as it is. A chart that calls `fail` may do so for just the
  * guesses that make two of its branches meet, so what they repeat is `inDoubt`.
  */
-function judged(site: ListSite, document: RenderedDocument, { project }: TemplateRenderer, inDoubt = false): ListSite {
+function judgeablePart(
+  site: ListSite,
+  document: RenderedDocument,
+  { project }: TemplateRenderer,
+  inDoubt = false,
+): ListSite {
   const { holder } = site;
   const { value } = holder;
   const printed = site.repeats.filter((repeat) => !inDoubt || alwaysMeet(repeat, project));
@@ -194,12 +197,12 @@ function judged(site: ListSite, document: RenderedDocument, { project }: Templat
 // Whether what is read from a rendering leads to places among the values. If not, only what they say has gone into it.
 
 /** Findings and fixes are drawn from lists, from the lines around them, and from text that is read as a template's own. */
-export function leadsToValues({ text, hasRunText }: Rendering, documents: readonly (readonly Line[])[]): boolean {
+export function mayPointIntoValues({ text, hasRunText }: Rendering, documents: readonly (readonly Line[])[]): boolean {
   if (hasRunText || text.some(({ written, of }) => written && of)) return true;
   const isPrinted = (line: Line | undefined): boolean =>
     line !== undefined && (line.pieces.some(isOfValues) || isPrinted(line.parent));
   return documents.some((lines) => {
-    const lists = listLines(lines, speaksOfList);
+    const lists = listLines(lines, mentionsListCached);
     return lines.some((line) => (lists.has(line) || isStructural(line)) && isPrinted(line));
   });
 }

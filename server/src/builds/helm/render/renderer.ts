@@ -12,17 +12,17 @@ import { REFUSALS } from "../../../model/refusals";
 import { sourceOf, type Project } from "../../project";
 import { templateIn } from "../chart/chart";
 import type { ChartInstance } from "../values/instances";
-import { speaksOfList } from "./engine";
+import { mentionsListCached } from "./engine";
 import { TemplateInputs } from "./template-inputs";
 
 /** What was worked out from renderings. */
-export interface Result<T> {
+export interface Reusable<T> {
   readonly value: T;
   /** It leads to places in a values file, and so does not outlast an edit there. */
-  readonly isPlaced: boolean;
+  readonly pointsIntoValues: boolean;
 }
 
-interface Kept extends Result<unknown> {
+interface Kept extends Reusable<unknown> {
   readonly steps: number;
 }
 
@@ -73,7 +73,7 @@ export class TemplateRenderer {
   }
 
   /** Stages that print, between them, what this one does. */
-  cut(): TemplateRenderer[] {
+  sections(): TemplateRenderer[] {
     const { instance, file, whole, engine, project, shared } = this;
     if (!engine.relevance.isLong(whole)) return [this];
     return engine.relevance
@@ -88,13 +88,15 @@ export class TemplateRenderer {
       const change = this.inputs.changeSince(other.inputs);
       if (change === "changed" || (change === "moved" && this.kept.size > 0)) continue;
       this.inputs.follow(other.inputs);
-      this.kept = new Map(change === "none" ? other.kept : [...other.kept].filter(([, { isPlaced }]) => !isPlaced));
+      this.kept = new Map(
+        change === "none" ? other.kept : [...other.kept].filter(([, { pointsIntoValues: isPlaced }]) => !isPlaced),
+      );
       if (change === "none") return;
     }
   }
 
   /** What `work` gives under these guesses. It is done once, but costs its steps each time, so that limits do not move. */
-  keep<T>(purpose: string, guesses: readonly Guess[], work: () => Result<T>): T {
+  keep<T>(purpose: string, guesses: readonly Guess[], work: () => Reusable<T>): T {
     const { steps } = this.shared.budget;
     const key = purpose + guesses.map(guessKey).join();
     const kept = this.kept.get(key);
@@ -103,8 +105,8 @@ export class TemplateRenderer {
       return kept.value as T;
     }
     const before = steps.left;
-    const { value, isPlaced } = work();
-    if (!steps.isOverdrawn) this.kept.set(key, { value, isPlaced, steps: before - steps.left });
+    const { value, pointsIntoValues: isPlaced } = work();
+    if (!steps.isOverdrawn) this.kept.set(key, { value, pointsIntoValues: isPlaced, steps: before - steps.left });
     return value;
   }
 
@@ -139,7 +141,7 @@ export class TemplateRenderer {
     }
     const findDefine = (name: string): readonly TemplateNode[] | undefined =>
       replaced.get(engine.findDefine(name)) ?? engine.findDefine(name);
-    const patched: Engine = { ...engine, findDefine, relevance: new Relevance(speaksOfList, findDefine) };
+    const patched: Engine = { ...engine, findDefine, relevance: new Relevance(mentionsListCached, findDefine) };
     const whole = replaced.get(this.whole) ?? this.whole;
     const isCutAlike = (): boolean =>
       patched.relevance.sectionsIn(whole).length === engine.relevance.sectionsIn(this.whole).length;

@@ -41,7 +41,7 @@ export function tolerateInValues(
       const arrived =
         tried?.kind === "workload" ? tried.tolerations.known.map((each) => JSON.stringify(tolerationData(each))) : [];
       const patch =
-        wanted.every((entry) => arrived.includes(entry)) && written(input, inForce ?? [], added, workload, layers);
+        wanted.every((entry) => arrived.includes(entry)) && writeEntries(input, inForce ?? [], added, workload, layers);
       if (patch) return patch;
     }
   }
@@ -49,7 +49,7 @@ export function tolerateInValues(
 }
 
 /** Beside the selector, unless a stronger file sets the list. A list replaces the one below it, so it repeats that. */
-function written(
+function writeEntries(
   input: InputPath,
   inForce: readonly DataMap[],
   added: readonly DataMap[],

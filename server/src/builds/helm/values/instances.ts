@@ -10,7 +10,7 @@ import { layersOf, MergedValue, type Layer } from "../../../lang/helm/values/mer
 import { REFUSALS } from "../../../model/refusals";
 import type { Project } from "../../project";
 import type { Chart, Dependency } from "../chart/chart";
-import { CHART_FILE, declaredIn, keyOfDependency, readValues } from "../chart/files";
+import { CHART_FILE, declaredDependencies, keyOfDependency, readValues } from "../chart/files";
 
 /** A chart, or one of its subcharts, with the values that reach it. */
 export interface ChartInstance {
@@ -74,7 +74,7 @@ export function layersAt(instance: ChartInstance, input: InputPath): readonly La
 export function enabledAmong(instances: readonly ChartInstance[], project: Project): ChartInstance[] {
   const tags = layersOf(instances[0]?.layers ?? [], "tags");
   const off = instances.flatMap(({ chart, prefix, layers }) =>
-    declaredIn(chart.folder, project).flatMap((entry) => {
+    declaredDependencies(chart.folder, project).flatMap((entry) => {
       const path = [...prefix, keyOfDependency(entry)];
       const own = instances.find((each) => each.prefix.length === path.length && startsWith(each.prefix, path));
       // The first path that holds a boolean decides. A dependency's own defaults count too.

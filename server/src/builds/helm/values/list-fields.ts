@@ -10,7 +10,7 @@ export interface ValuesField {
   readonly path: InputPath;
 }
 
-export interface GivenLists {
+export interface ListFields {
   /** Those that hold a list of anything, or are named like one of ours. */
   readonly fields: readonly ValuesField[];
   /** The keys of the outermost that are so named. */
@@ -21,7 +21,7 @@ export interface GivenLists {
 
 const isNamedLikeList = memoizeByText((name) => mentionsList(`${name}:`), 8000);
 
-export const listsAmongValues = memoizeByIdentity((document: Value): GivenLists => {
+export const listFieldsOf = memoizeByIdentity((document: Value): ListFields => {
   const found = { fields: [] as ValuesField[], named: [] as string[], isInText: false };
   const path: string[] = [];
   const visit = (value: Value, isInside: boolean, name: string): void => {

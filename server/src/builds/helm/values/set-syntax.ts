@@ -19,14 +19,14 @@ const LIST = /^\{(?:\\.|[^\\}])*\}$/s;
 const ITEM = /((?:\\.|[^\\,}])*)[,}]/gs;
 
 /** Reads `a.b\.c[0].d`. Undefined for a name that Helm refuses. */
-export function parsePath(name: string): SetStep[] | undefined {
+export function parseSetPath(name: string): SetStep[] | undefined {
   if (!PATH.test(name)) return undefined;
   const steps = [...name.matchAll(STEP)].map(([whole, index]) => (index === undefined ? unescape(whole) : +index));
   const indexes = steps.filter((step) => typeof step === "number");
   return steps.length - indexes.length > MOST_NAMES || indexes.some((index) => index > LAST_INDEX) ? undefined : steps;
 }
 
-export function printPath(path: readonly SetStep[]): string {
+export function printSetPath(path: readonly SetStep[]): string {
   const printed = path.map((step) =>
     typeof step === "number" ? `[${step}]` : `.${step.replace(/[\\.[,=]/g, "\\$&")}`,
   );
@@ -37,7 +37,7 @@ export function printPath(path: readonly SetStep[]): string {
  * Reads a value as it reaches Helm, after any escaping by the tool that calls it. `isString` is for `--set-string`.
  * A bare comma would start another assignment, and makes it unknown.
  */
-export function parseValue(text: string, isString: boolean, origin: Origin): Value {
+export function parseSetValue(text: string, isString: boolean, origin: Origin): Value {
   if (SCALAR.test(text)) return { kind: "scalar", ...typeOfSetValue(unescape(text), isString), origin };
   if (!LIST.test(text)) return { kind: "unknown", origin };
   const items = [...text.slice(1).matchAll(ITEM)].map(([, item = ""]): Value => ({
@@ -64,7 +64,7 @@ function unescape(text: string): string {
 // A `{name, value}` entry in YAML that a tool hands to Helm as `--set`.
 
 /** How one tool passes one entry on. */
-export interface Passing {
+export interface SetEntry {
   /** As `--set-string`. */
   readonly isString: boolean;
   /** What the user does to have it passed so, as the start of a sentence. */
@@ -76,7 +76,7 @@ export interface Passing {
 
 /** A gap if the entry's name is unknown, or is no path. */
 export function assignmentOf(entry: Value, list: Value, value: Value): Assignment | Gap {
-  const [name, path] = [valueAt(entry, "name"), parsePath(stringAt(entry, "name") ?? "")];
+  const [name, path] = [valueAt(entry, "name"), parseSetPath(stringAt(entry, "name") ?? "")];
   const add = (name: string, value: string): Patch | undefined =>
     write(list, { op: "append", entries: [{ name, value }] });
   return name && path ? { path, value, name, origin: entry.origin, add } : unknownAssignment(name ?? entry);
@@ -87,7 +87,7 @@ export function unknownAssignment({ origin }: Value): Gap {
 }
 
 /** What Helm makes of the text of a scalar. Its type in the YAML is lost on the way. */
-export function passedValue(written: Value, { isString, stringBy, escape, retype }: Passing): Value {
+export function valueOfSetEntry(written: Value, { isString, stringBy, escape, retype }: SetEntry): Value {
   const { span, trail } = written.origin;
   if (written.kind !== "scalar") return { kind: "unknown", origin: { span } };
   const edit = (edit: Edit): Patch | undefined => {
@@ -100,7 +100,7 @@ export function passedValue(written: Value, { isString, stringBy, escape, retype
       : retype(text);
   };
   const text = written.type === "null" ? "" : escape(written.text);
-  const value = parseValue(text, isString, { span, trail, syntax: { write: edit } });
+  const value = parseSetValue(text, isString, { span, trail, syntax: { write: edit } });
   return value.kind === "scalar" ? { ...value, stringBy } : value;
 }
 

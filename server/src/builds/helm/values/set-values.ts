@@ -12,7 +12,7 @@ import {
   type Value,
 } from "../../../base/value";
 import { isGap, type Gap } from "../../../model/gap";
-import { printPath, type SetStep } from "./set-syntax";
+import { printSetPath, type SetStep } from "./set-syntax";
 
 /** One `--set`, in whatever language it is written. */
 export interface Assignment {
@@ -27,7 +27,7 @@ export interface Assignment {
 }
 
 /** The assignments whose paths begin alike, and what is already there. */
-interface Branch {
+interface AssignmentGroup {
   readonly group: readonly [Assignment, ...Assignment[]];
   readonly depth: number;
   /** From the weakest to the strongest. */
@@ -51,7 +51,7 @@ export function assignedValues(
   return first && valueOf({ group: [first, ...rest], depth: 0, below: given, isReplacing: false, isOpen });
 }
 
-function valueOf(branch: Branch): Value {
+function valueOf(branch: AssignmentGroup): Value {
   const { group, depth, below } = branch;
   const whole = group.findLast(({ path }) => path.length === depth);
   if (whole) {
@@ -66,7 +66,7 @@ function valueOf(branch: Branch): Value {
   return indexed.length === group.length ? listOf({ ...branch, isOpen }) : { kind: "unknown", origin: placeOf(branch) };
 }
 
-function mapOf(branch: Branch): MapValue {
+function mapOf(branch: AssignmentGroup): MapValue {
   const { group, depth, below, isReplacing, isOpen } = branch;
   const maps = below.slice(below.findLastIndex(({ kind }) => kind !== "map") + 1);
   const top = isReplacing ? maps.at(-1) : undefined;
@@ -81,13 +81,13 @@ function mapOf(branch: Branch): MapValue {
   const edit = (edit: Edit): Patch | undefined => {
     if (edit.op === "wrap") return respell(group, (path) => path.toSpliced(depth, 0, 0));
     if (edit.op !== "add-field" || typeof edit.value !== "string") return undefined;
-    return group[0].add(printPath([...group[0].path.slice(0, depth), edit.name]), edit.value);
+    return group[0].add(printSetPath([...group[0].path.slice(0, depth), edit.name]), edit.value);
   };
   const origin = { span: (top?.origin ?? placeOf(branch)).span, syntax: { write: edit } };
   return { kind: "map", fields: [...kept, ...assigned], partial: isOpen && isReplacing, origin };
 }
 
-function listOf(branch: Branch): ListValue {
+function listOf(branch: AssignmentGroup): ListValue {
   const { depth, below, isOpen } = branch;
   const top = below.at(-1);
   const given = top?.kind === "list" ? top : undefined;
@@ -109,13 +109,13 @@ function listOf(branch: Branch): ListValue {
   return { kind: "list", items, partial: isOpen, origin: given?.origin ?? placeOf(branch) };
 }
 
-function childrenOf({ group, depth }: Branch): [SetStep | undefined, Branch["group"]][] {
+function childrenOf({ group, depth }: AssignmentGroup): [SetStep | undefined, AssignmentGroup["group"]][] {
   return [...groupBy(group, ({ path }) => path[depth])].flatMap(([step, [first, ...rest]]) =>
     first ? [[step, [first, ...rest]] as const] : [],
   );
 }
 
-function fieldOrigin(group: Branch["group"], depth: number): Origin {
+function fieldOrigin(group: AssignmentGroup["group"], depth: number): Origin {
   const [first] = group;
   const edit = (edit: Edit): Patch | undefined => {
     if (edit.op === "rename" && edit.value === undefined) return respell(group, (path) => path.with(depth, edit.name));
@@ -124,10 +124,10 @@ function fieldOrigin(group: Branch["group"], depth: number): Origin {
   return { span: first.name.origin.span, syntax: { write: edit } };
 }
 
-function respell(group: Branch["group"], change: (path: readonly SetStep[]) => SetStep[]): Patch | undefined {
-  return combine(group.map(({ name, path }) => write(name, { op: "set", to: printPath(change(path)) })));
+function respell(group: AssignmentGroup["group"], change: (path: readonly SetStep[]) => SetStep[]): Patch | undefined {
+  return combine(group.map(({ name, path }) => write(name, { op: "set", to: printSetPath(change(path)) })));
 }
 
-function placeOf({ group }: Branch): Origin {
+function placeOf({ group }: AssignmentGroup): Origin {
   return { span: group[0].name.origin.span };
 }

@@ -7,7 +7,7 @@ import { hasPlaceholder } from "../../../lang/yaml/placeholders";
 import { readDocuments } from "../../../lang/yaml/reader";
 import { gapOfNotChecked, isGap, type Gap } from "../../../model/gap";
 import type { Project } from "../../project";
-import { readOverride } from "../chart/files";
+import { readGivenValues } from "../chart/files";
 import { assignedValues, type Assignment } from "./set-values";
 
 export type ValuesSource = (
@@ -27,7 +27,7 @@ export type ValuesSource = (
 };
 
 /** One document of values. */
-export interface Given extends Pick<ValuesSource, "isShared"> {
+export interface GivenValues extends Pick<ValuesSource, "isShared"> {
   readonly written: Value;
   /** An install names it, so it is surely meant for this chart. */
   readonly isNamed?: boolean;
@@ -35,7 +35,7 @@ export interface Given extends Pick<ValuesSource, "isShared"> {
 
 export interface ValuesStack {
   /** From the weakest to the strongest. */
-  readonly given: readonly Given[];
+  readonly given: readonly GivenValues[];
   /** Why there may be more. */
   readonly gaps: readonly Gap[];
   /** The sources that do not parse. The others are judged without them. */
@@ -53,7 +53,7 @@ export function stackValues(
   assignments: readonly (Assignment | Gap)[],
   project: Project,
 ): ValuesStack {
-  const given: Given[] = [];
+  const given: GivenValues[] = [];
   const skipped: NotChecked[] = [];
   const gaps: Gap[] = [];
   for (const source of sources) {
@@ -97,7 +97,7 @@ function documentsOfSource(source: ValuesSource, project: Project): readonly Val
       return readUnfilled(source.source);
     case "file": {
       const text = project.read(source.file);
-      return text && (source.file.endsWith(".gotmpl") ? readUnfilled(text) : readOverride(source.file, project));
+      return text && (source.file.endsWith(".gotmpl") ? readUnfilled(text) : readGivenValues(source.file, project));
     }
   }
 }
@@ -123,7 +123,7 @@ function plainMaps(documents: readonly Value[] | undefined): Value[] | undefined
 }
 
 /** All layers as one document, with any placeholders as they are written. */
-export function mergedLayers(layers: readonly Pick<Given, "written">[]): Value | undefined {
+export function mergedLayers(layers: readonly Pick<GivenValues, "written">[]): Value | undefined {
   const [first, ...later] = layers.map(({ written }) => written);
   return first && later.reduce(overlay, first);
 }

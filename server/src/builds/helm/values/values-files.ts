@@ -6,7 +6,7 @@ import { CONFIGURATION_FILE } from "../../../lang/hcl/modules/module";
 import { inlineFieldsOf, type Install } from "../../gitops/install";
 import { installsIn, linksIn, linksToValues, looseFiles } from "../../gitops/search";
 import { sourceOf, type Project } from "../../project";
-import { chartAround, fileMentionsList, isOverride, YAML_FILE } from "../chart/files";
+import { chartAround, fileMentionsList, isValuesFileOf, YAML_FILE } from "../chart/files";
 import type { ValuesSource } from "./stack";
 
 export function assignedChart(file: string, project: Project): string | undefined {
@@ -18,7 +18,7 @@ export function neighbourChart(file: string, project: Project): string | undefin
   const folder = chartAround(file, project);
   if (folder === undefined) return undefined;
   if (dirname(file) === folder && basename(file) === "values.yaml") return folder;
-  if (!isOverride(file, folder) || assignedChart(file, project) !== undefined) return undefined;
+  if (!isValuesFileOf(file, folder) || assignedChart(file, project) !== undefined) return undefined;
   return linksToValues(file, project).some((link) => link.folder !== undefined) ? undefined : folder;
 }
 
@@ -61,7 +61,7 @@ export function mayGetOtherLists(folder: string, project: Project): boolean {
 /** Whether such a file that is not followed writes a list as a map, which Helm would merge with another. */
 export function mayGetOtherMaps(folder: string, project: Project): boolean {
   const isFollowed = (file: string): boolean =>
-    isOverride(file, folder) || linksIn(file, project).length + linksToValues(file, project).length > 0;
+    isValuesFileOf(file, folder) || linksIn(file, project).length + linksToValues(file, project).length > 0;
   const hasMap = (file: string): boolean => writesListAsMap(sourceOf(file, project)?.text ?? "");
   const find = (): string[] => looseFiles(project).filter(hasMap);
   return project

@@ -15,7 +15,7 @@ import { inspect, type Evaluation } from "../../build";
 import { isChart } from "../../helm/chart/files";
 import { evaluateReleases } from "../../helm/evaluate";
 import type { ReleaseSpec } from "../../helm/release";
-import { parsePath } from "../../helm/values/set-syntax";
+import { parseSetPath } from "../../helm/values/set-syntax";
 import { inlineValues, stackValues, unknownValues, type ValuesSource } from "../../helm/values/stack";
 import type { Project } from "../../project";
 import { argumentOf, knownText, possibleResources, type Live } from "../arguments";
@@ -71,7 +71,7 @@ function evaluateLists(specs: readonly ReleaseSpec[], project: Project): Evaluat
 /** A chart's own faults are found with the chart. */
 function givesList(release: Live): boolean {
   const entries = SET_ARGUMENTS.flatMap((name) => itemsAt(entriesOf(release, name)));
-  const paths = entries.flatMap((entry) => parsePath(knownText(valueAt(entry, "name")) ?? "") ?? []);
+  const paths = entries.flatMap((entry) => parseSetPath(knownText(valueAt(entry, "name")) ?? "") ?? []);
   return (
     paths.some((step) => mentionsList(`${step}:`)) || itemsAt(argumentOf(release, "values")).some(textMentionsList)
   );

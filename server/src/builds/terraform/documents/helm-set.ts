@@ -21,8 +21,8 @@ import { listSite } from "../../../model/lists/locate";
 import type { Site } from "../../../model/site";
 import {
   assignmentOf,
-  parsePath,
-  passedValue,
+  parseSetPath,
+  valueOfSetEntry,
   typeOfSetValue,
   unknownAssignment,
   unknownAt,
@@ -90,7 +90,7 @@ function valueOf(entry: Value, { reader }: HclScope): Value {
   const text = isNull(written) ? "" : unlessInvalid(() => asText(written));
   if (text === undefined) return unknownAt(entry);
   const isString = knownText(type) === "string";
-  return passedValue(string(text, written.origin), {
+  return valueOfSetEntry(string(text, written.origin), {
     isString,
     stringBy: 'Add type = "string"',
     escape: (same) => same,
@@ -125,7 +125,7 @@ function toggleType(entry: Value, isString: boolean): Patch | undefined {
 export function unparsedSites(entries: Value, resourceKind: string): Site[] {
   return (entries.kind === "list" ? entries.items : []).flatMap((entry) => {
     const [name, value, type] = [valueAt(entry, "name"), valueAt(entry, "value"), valueAt(entry, "type")];
-    const last = parsePath(knownText(name) ?? "")?.at(-1);
+    const last = parseSetPath(knownText(name) ?? "")?.at(-1);
     const isParsed = !type || isNull(type) || /^(auto|string|)$/.test(knownText(type) ?? "?");
     if (!name || !value || !isParsed || typeof last !== "string" || listKindOf(last) !== "tolerations") return [];
     if (!BREAKS_PARSE.test(stringOf(piecesOf(value)))) return [];
