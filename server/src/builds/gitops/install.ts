@@ -40,6 +40,7 @@ import { sourceOf, type Project } from "../project";
 /** A commit, or a tag or range of versions. What it holds need not be what is checked out. */
 const PINNED = /^[\da-f]{7,64}$|\d\.[\dx*]|^v\d+$|^refs\/tags\//;
 
+/** Argo CD and Flux name a chart by a repository and a path in it. The path is ours only if the repository is. */
 export class Repository {
   readonly root: string;
 

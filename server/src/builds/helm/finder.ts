@@ -96,7 +96,7 @@ const IN_TEMPLATE: Commenting = {
   },
 };
 
-export function templateCommenting(file: string, project: Project): Commenting | undefined {
+function templateCommenting(file: string, project: Project): Commenting | undefined {
   const folder = chartAround(file, project);
   return folder !== undefined && isTemplate(file, folder) ? IN_TEMPLATE : undefined;
 }

@@ -27,7 +27,7 @@ export interface Dependency {
   readonly key: string;
   /** Absent if it is not on disk. */
   readonly chart?: Chart;
-  /** Its own faults need no search here: it is checked as a chart in its own right, or nothing in it is reported. */
+  /** Its own faults need not be looked for through its parent: it is checked by itself, or is vendored. */
   readonly isJudgedAlone: boolean;
 }
 
@@ -112,17 +112,17 @@ function filesBelow(folder: string, project: Project): string[] {
   });
 }
 
-/** Nobody can open an archive, so what could not be read of one is said where its chart names it. */
+/** An editor cannot open a file in an archive, so what cannot be read there is reported where a chart depends on it. */
 export function withArchiveRefusals(skipped: readonly NotChecked[], top: Chart, project: Project): NotChecked[] {
   const unopened = withDependencies(top)
     .flatMap((chart) => subchartPaths(chart.folder, project))
     .filter((path) => archiveOf(path) === path)
     .map((archive) => attempt(() => project.list(archive)))
     .filter((listing) => listing instanceof NotChecked);
-  return [...unopened, ...skipped].flatMap((refusal) => movedOut(refusal, project) ?? []);
+  return [...unopened, ...skipped].flatMap((refusal) => movedOutOfArchive(refusal, project) ?? []);
 }
 
-function movedOut(refusal: NotChecked, project: Project): NotChecked | undefined {
+function movedOutOfArchive(refusal: NotChecked, project: Project): NotChecked | undefined {
   const { file } = refusal.at;
   const archive = archiveOf(file);
   if (archive === undefined) return refusal;

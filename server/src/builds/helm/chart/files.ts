@@ -1,4 +1,4 @@
-// What the files of one chart say, before anything is put together.
+// Where a chart's files are, and what each of them says by itself.
 import { basename, dirname, join, sep } from "node:path";
 import { attempt, NotChecked } from "../../../base/limits";
 import { startOf } from "../../../base/span";
@@ -68,7 +68,7 @@ export function isOwnFile(file: string, chart: string): boolean {
   return isTemplate(file, chart) || (dirname(file) === chart && OWN_FILES.includes(basename(file)));
 }
 
-/** Whether its place and name say that a file has other values for the chart. */
+/** Whether its place and name say that a file has other values for the chart: `values-prod.yaml`, or any in `ci/`. */
 export function isValuesFileOf(file: string, chart: string): boolean {
   const [folder, name] = [dirname(file), basename(file)];
   return (

@@ -1,5 +1,5 @@
 import { groupBy } from "../../../base/collections";
-import { attempt, NotChecked, unlessRefused } from "../../../base/limits";
+import { attempt, NotChecked, orUndefined, unlessRefused } from "../../../base/limits";
 import { memoizeByIdentity } from "../../../base/memoize";
 import { isInside } from "../../../base/paths";
 import type { Span } from "../../../base/span";
@@ -20,17 +20,20 @@ import { layersAt, type ChartInstance } from "../values/instances";
 import { listFieldsOf } from "../values/list-fields";
 import type { GivenValues } from "../values/stack";
 import { engineOf, type ChartEngine } from "./engine";
-import { distinctUses, renderLists, type Landing, type RenderResult, type InputUse } from "./lists";
+import { distinctUses, renderLists, type InputUse, type Landing, type RenderResult } from "./lists";
 import { exchangeRenderers, TemplateRenderer, type Renderers } from "./renderer";
 
 const MOST_NEIGHBOURS = 6;
 
-/** What the templates of one chart print, over several sets of values. */
+/**
+ * All renderings of a chart near its lists: each release as it is, and in the other branches of its templates. The
+ * probes draw their facts from these.
+ */
 export class ChartAnalysis {
   /** The first has the defaults alone. */
   readonly releases: Release[] = [];
   readonly results: RenderResult[] = [];
-  /** Those of `outcomes` that Helm prints too: nothing is guessed, and their chart is switched on. */
+  /** Those of `results` that Helm prints too: nothing is guessed, and their chart is switched on. */
   readonly inForce: { readonly release: Release; readonly result: RenderResult }[] = [];
   readonly uses: InputUse[] = [];
   readonly landings: Landing[] = [];
@@ -38,7 +41,7 @@ export class ChartAnalysis {
   readonly reads = new Set<string>();
   readonly forms = new Forms();
   readonly engine: ChartEngine;
-  /** For each template of each instance, with the defaults. */
+  /** What each template of each instance reads with the defaults. */
   private readonly readsOf = new Map<string, ReadonlySet<string>>();
   private readonly refusals: NotChecked[];
   private readonly renderers: Renderers = new Map();
@@ -55,9 +58,9 @@ export class ChartAnalysis {
     const name = [chart.folder, ...specs.flatMap(({ files }) => files)].join("\0");
     this.earlier = exchangeRenderers(name, this.renderers, project);
     for (const spec of [defaultRelease(chart.folder), ...specs]) {
-      const release = attempt(() => new Release(spec, chart, project, this.engine));
-      this.refusals.push(...(release instanceof NotChecked ? [release] : release.stack.skipped));
-      if (!(release instanceof NotChecked) && this.canMatter(release)) this.add(release);
+      const release = this.unlessSkipped(() => new Release(spec, chart, project, this.engine));
+      this.refusals.push(...(release?.stack.skipped ?? []));
+      if (release && this.canMatter(release)) this.add(release);
       // Nothing can be said of a chart whose defaults cannot be read.
       if (this.releases.length === 0) break;
     }
@@ -71,9 +74,10 @@ export class ChartAnalysis {
     return this.releases[0]?.instances ?? [];
   }
 
+  /** Renders more and more of a release, until each list among its new values is seen to be read. */
   private add(release: Release): void {
     const { instances, given } = release;
-    const news = this.releases.length === 0 ? (instances[0]?.layers ?? []) : given;
+    const documents = this.releases.length === 0 ? (instances[0]?.layers ?? []) : given;
     this.releases.push(release);
     const reads = new Set<string>();
     const enabled = new Set(release.enabled());
@@ -82,24 +86,21 @@ export class ChartAnalysis {
       chart.dependencies.flatMap((each) => (each.chart ? [] : keyOf([...prefix, each.key, ""]))),
     );
     const isRead = (key: string): boolean => reads.has(key) || absent.some((start) => key.startsWith(start));
-    const isAllRead = (): boolean => !news.some(({ written }) => hasUnreadList(written, isRead));
+    const isAllRead = (): boolean => !documents.some(({ written }) => hasUnreadList(written, isRead));
     const hasLists = !isAllRead();
-    const each = (some: readonly ChartInstance[], thorough: boolean): void => {
+    const render = (some: readonly ChartInstance[], thorough: boolean): void => {
       for (const instance of some) {
         for (const file of manifestsOf(instance.chart)) {
           const key = keyOf([file, ...instance.prefix]);
           const earlier = this.readsOf.get(key);
-          // Most overrides are about other templates.
+          // Most values files are about other templates.
           if (earlier && !hasLists && !setsAny(given, earlier)) continue;
-          const sections = this.outcomesOf(release, instance, file, thorough);
-          const own = readsIn(sections.flat());
-          if (!earlier) this.readsOf.set(key, own);
-          for (const results of sections) {
-            for (const result of results) this.record(result);
+          const own = new Set<string>();
+          for (const results of this.renderSections(release, instance, file, thorough)) {
             if (results[0] && enabled.has(instance)) this.inForce.push({ release, result: results[0] });
-            // A chart that calls `fail` may refuse just such a combination.
-            if (!this.engine.validates) this.uses.push(...variantsIn(results));
+            this.record(results, own);
           }
+          if (!earlier) this.readsOf.set(key, own);
           for (const read of own) {
             reads.add(read);
             this.reads.add(read);
@@ -111,11 +112,11 @@ export class ChartAnalysis {
       isJudgedAlone && (!isInside(this.chart.folder, chart.folder) || isVendoredChart(chart.folder, this.project));
 
     const own = instances.filter((instance) => !isElsewhere(instance));
-    each(own, false);
+    render(own, false);
     // A dependency that is judged by itself has nothing new to show, unless it is given a list.
-    if (!isAllRead()) each(instances.filter(isElsewhere), false);
+    if (!isAllRead()) render(instances.filter(isElsewhere), false);
     // A list that no template names may be inside something that one copies whole.
-    if (!isAllRead()) each(instances, true);
+    if (!isAllRead()) render(instances, true);
   }
 
   /** The defaults always can. Other values can if they have a list, or set anything that was read on the way to one. */
@@ -144,58 +145,61 @@ export class ChartAnalysis {
   /** Undefined for a template that cannot be read. */
   rendererOf(instance: ChartInstance, file: string): TemplateRenderer | undefined {
     const release = this.releases.find(({ instances }) => instances.includes(instance));
-    const renderer = release && this.newRenderer(release, instance, file);
-    return renderer && this.enlisted(renderer);
+    const renderer = release && this.unlessSkipped(() => release.rendererOf(instance, file));
+    return renderer && this.withReuse(renderer);
   }
 
-  private newRenderer(release: Release, instance: ChartInstance, file: string): TemplateRenderer | undefined {
-    const renderer = attempt(() => release.rendererOf(instance, file));
-    if (renderer instanceof NotChecked) this.refusals.push(renderer);
-    return unlessRefused(renderer);
-  }
-
-  /** Most edits, and most overrides, leave alone all that a template reads, so it starts from an earlier stage. */
-  private enlisted(renderer: TemplateRenderer): TemplateRenderer {
+  /**
+   * Most edits, and most values files, leave alone all that a template reads. So a renderer takes over the results of
+   * the last analysis, or else those with the defaults.
+   */
+  private withReuse(renderer: TemplateRenderer): TemplateRenderer {
     const { instance, file, section } = renderer;
     const release = this.releases.findLastIndex(({ instances }) => instances.includes(instance));
     let own = keyOf([String(section), file, ...instance.prefix]);
-    // A template may be staged once more, to be rendered in full.
+    // A template may get a second renderer, to be rendered in full.
     while (this.renderers.has(`${release} ${own}`)) own += "\0again";
     renderer.inherit([this.earlier?.get(`${release} ${own}`), this.renderers.get(`0 ${own}`)]);
     this.renderers.set(`${release} ${own}`, renderer);
     return renderer;
   }
 
-  /** For each section of a template. */
-  private outcomesOf(release: Release, instance: ChartInstance, file: string, thorough: boolean): RenderResult[][] {
-    const whole = thorough || this.engine.mayHaveLists(file) ? this.newRenderer(release, instance, file) : undefined;
+  /** The results of each section of a template, the one with no guess first. */
+  private renderSections(release: Release, instance: ChartInstance, file: string, thorough: boolean): RenderResult[][] {
+    if (!thorough && !this.engine.mayHaveLists(file)) return [];
+    const whole = this.unlessSkipped(() => release.rendererOf(instance, file));
     if (!whole || printsOnlyCrds(file, this.project) || !(thorough || whole.hasLists)) return [];
     return whole.sections().map((section) => {
-      const renderer = this.enlisted(section);
-      const results = attempt(() => (thorough ? [renderLists({ renderer, guesses: [] }, true)] : explore(renderer)));
-      if (results instanceof NotChecked) this.refusals.push(results);
-      return results instanceof NotChecked ? [] : results;
+      const renderer = this.withReuse(section);
+      return (
+        this.unlessSkipped(() => (thorough ? [renderLists({ renderer, guesses: [] }, true)] : explore(renderer))) ?? []
+      );
     });
   }
 
-  private record(result: RenderResult): void {
-    this.results.push(result);
-    this.uses.push(...result.uses);
-    this.landings.push(...result.landings);
+  private unlessSkipped<T>(work: () => T): T | undefined {
+    const result = attempt(work);
+    if (result instanceof NotChecked) this.refusals.push(result);
+    return unlessRefused(result);
   }
-}
 
-function readsIn(results: readonly RenderResult[]): Set<string> {
-  const keys = new Set<string>();
-  for (const { reads } of results) for (const key of reads) keys.add(key);
-  return keys;
+  private record(results: readonly RenderResult[], reads: Set<string>): void {
+    for (const result of results) {
+      this.results.push(result);
+      this.uses.push(...result.uses);
+      this.landings.push(...result.landings);
+      for (const key of result.reads) reads.add(key);
+    }
+    // A chart that calls `fail` may refuse just such a combination.
+    if (!this.engine.validates) this.uses.push(...variantsIn(results));
+  }
 }
 
 function setsAny(given: readonly GivenValues[], reads: ReadonlySet<string>): boolean {
   return given.some(({ written }) => leavesOf(written).some((key) => reads.has(key)));
 }
 
-/** The keys of all that a document sets, but for its maps. */
+/** The keys of the scalars and lists that a document sets. */
 const leavesOf = memoizeByIdentity((document: Value): readonly string[] => {
   const below = (value: Value, path: InputPath): string[] =>
     value.kind === "map" ? value.fields.flatMap((field) => below(field.value, [...path, field.name])) : [keyOf(path)];
@@ -210,7 +214,7 @@ function hasUnreadList(document: Value, isRead: (key: string) => boolean): boole
 /**
  * Renders a template as it is, and then once more for each test near a list, with the input changed so that the test
  * comes out the other way. Every rendering is one that some user's values would give, so exclusive branches never
- * meet. Each test is turned once, so the work grows with the template and not with its combinations.
+ * meet. Each test is flipped once, so the work grows with the template and not with its combinations.
  *
  * Throws `NotChecked` if the template as it is passes a limit.
  */
@@ -225,22 +229,22 @@ export function explore(renderer: TemplateRenderer): RenderResult[] {
   const results = [renderLists({ renderer, guesses: [] })];
 
   for (const result of results) {
-    // A list printed while its object is switched off shows nothing, so its tests are turned again with the object.
+    // A list printed while its object is switched off shows nothing, so its tests are flipped again with the object.
     const hasObject = result.manifests.some(({ lines }) => lineAt(lines, ["kind"]));
     for (const flips of sameTests(result.flips.filter((turn) => isNew(turn, hasObject)))) {
       const next = [...result.guesses, ...flips.map(({ guess }) => guess)];
-      const world = next.map(guessKey).sort().join();
-      if (rendered.has(world) || renderer.refusal) continue;
-      rendered.add(world);
+      const key = next.map(guessKey).sort().join();
+      if (rendered.has(key) || renderer.refusal) continue;
+      rendered.add(key);
       // No user is to blame for a guess that sends a helper into endless recursion.
-      const result = attempt(() => renderLists({ renderer, guesses: next }));
-      if (!(result instanceof NotChecked)) results.push(result);
+      const other = orUndefined(() => renderLists({ renderer, guesses: next }));
+      if (other) results.push(other);
     }
   }
   return results;
 }
 
-/** A test that a loop makes of each of its components is turned for all of them in one rendering. */
+/** A test that a loop makes of each of its components is flipped for all of them in one rendering. */
 function sameTests(flips: readonly BranchFlip[]): BranchFlip[][] {
   const kindOf = ({ ordinal, guess }: BranchFlip): string =>
     JSON.stringify([ordinal, "input" in guess ? { ...guess, input: guess.input.at(-1) } : guess]);

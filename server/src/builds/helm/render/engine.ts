@@ -13,21 +13,21 @@ import { fileMentionsList } from "../chart/files";
 export const mentionsListCached = memoizeByText(mentionsList, 8000);
 
 export interface ChartEngine extends Engine {
-  /** By its text alone, so that most templates are never parsed. */
+  /** Goes by the text alone, so that most templates are never parsed. */
   mayHaveLists(file: string): boolean;
-  /** Of the files with defines that cannot be read. */
+  /** Why some files with defines cannot be read. */
   readonly refusals: readonly NotChecked[];
 }
 
 interface Helpers {
-  /** Those with defines, the weakest first. */
+  /** The files with defines, the weakest first. */
   readonly templates: readonly (Template | NotChecked)[];
   readonly mentionsList: boolean;
   /** Whether any template calls `fail`. */
   readonly validates: boolean;
 }
 
-/** Defines are shared by a chart and all of its dependencies. It outlasts edits to values and to files with no define. */
+/** The defines that a chart shares with all of its dependencies. Edits to values, or to a file with no define, keep it. */
 export function engineOf({ folder }: Chart, project: Project): ChartEngine {
   const make = (): ChartEngine => newEngine(loadChart(folder, project), project);
   const kept = project.memo(`engine:${folder}`, make);
@@ -37,21 +37,21 @@ export function engineOf({ folder }: Chart, project: Project): ChartEngine {
 function newEngine(chart: Chart, project: Project): ChartEngine {
   const defines = new Map<string, readonly TemplateNode[]>();
   const refusals: NotChecked[] = [];
-  const members = withDependencies(chart).map((member) => helpersOf(member.folder, project));
-  // The parent's wins.
-  for (const template of members.flatMap(({ templates }) => templates)) {
+  const helpers = withDependencies(chart).map((each) => helpersOf(each.folder, project));
+  // A parent's define wins over a dependency's.
+  for (const template of helpers.flatMap(({ templates }) => templates)) {
     if (template instanceof NotChecked) refusals.push(template);
     else for (const [name, body] of template.defines) defines.set(name, body);
   }
   const findDefine = (name: string): readonly TemplateNode[] | undefined => defines.get(name);
   const kubernetesVersion = `v1.${project.settings.kubernetesVersion ?? NEWEST_KUBERNETES}.0`;
   const focus = new Relevance(mentionsListCached, findDefine);
-  const withLists = members.some(({ mentionsList }) => mentionsList)
+  const withLists = helpers.some(({ mentionsList }) => mentionsList)
     ? [...defines].flatMap(([name, body]) => (focus.hasLists(body) ? name : []))
     : [];
   const mayHaveLists = (file: string): boolean =>
     fileMentionsList(file, project) || withLists.some((name) => sourceOf(file, project)?.text.includes(name));
-  const validates = members.some((member) => member.validates);
+  const validates = helpers.some((each) => each.validates);
   return { findDefine, validates, relevance: focus, kubernetesVersion, mayHaveLists, refusals };
 }
 
@@ -73,5 +73,7 @@ function keywordsOf(file: string, project: Project): { defines: boolean; fails: 
     defines: /\{\{-?\s*(define|block)\s/.test(text),
     fails: text.includes("fail") && /[{(|]-?\s*fail\b/.test(text),
   });
-  return project.memo(`sight:${file}`, () => look(sourceOf(file, project)?.text ?? ""), { comparable: true });
+  return project.memo(`template-keywords:${file}`, () => look(sourceOf(file, project)?.text ?? ""), {
+    comparable: true,
+  });
 }

@@ -43,7 +43,7 @@ export interface Landing extends InputUse {
   readonly trail: readonly Related[];
 }
 
-/** One rendered document. */
+/** One document of a rendering, with its lists. */
 export interface RenderedManifest extends TemplateBranch {
   readonly lines: readonly Line[];
   /** Those that the rules may judge as they are. */
@@ -54,20 +54,20 @@ export interface RenderedManifest extends TemplateBranch {
 
 export interface RenderResult extends TemplateBranch {
   readonly manifests: readonly RenderedManifest[];
-  /** Of the inputs that are named like a list. */
+  /** Only of the inputs that are named like a list. */
   readonly uses: readonly InputUse[];
   readonly landings: readonly Landing[];
   readonly flips: readonly BranchFlip[];
   readonly reads: ReadonlySet<string>;
 }
 
-/** Throws `NotChecked` past a limit. */
+/** `thorough` evaluates even the actions that seem far from a list. Throws `NotChecked` past a limit. */
 export function renderLists({ renderer, guesses }: TemplateBranch, thorough = false): RenderResult {
   const result = renderer.keep(thorough ? "whole" : "quick", guesses, () => readLists({ renderer, guesses }, thorough));
   return result.renderer === renderer && result.guesses === guesses ? result : forBranch(result, { renderer, guesses });
 }
 
-/** An earlier outcome, as that of a setting which gives the same. */
+/** Copies a result that was kept from another renderer, so that it refers to this one. */
 function forBranch(result: RenderResult, { renderer, guesses }: TemplateBranch): RenderResult {
   const manifests = result.manifests.map((manifest) => ({ ...manifest, renderer, guesses }));
   const uses = result.uses.map((use) => ({ ...use, renderer, guesses }));
@@ -111,7 +111,7 @@ function readLists({ renderer, guesses }: TemplateBranch, thorough: boolean): Re
   return { value: { renderer, guesses, manifests, uses, landings, flips: flips, reads }, pointsIntoValues: isPlaced };
 }
 
-/** Uses with one key go the same way, even for the several components of a loop. */
+/** Equal for inputs that the same actions print, as `web.tolerations` and `db.tolerations` in a loop over components. */
 export function useKey({ renderer, input, actions, variant }: InputUse): string {
   return [renderer.file, variant, input.length, input.at(-1), ...actions.map(({ span }) => spanKey(span))].join("\0");
 }
@@ -124,7 +124,7 @@ function usesIn({ text, argumentErrors }: Rendering, branch: TemplateBranch): In
   const uses = new Map<string, InputUse>();
   const add = (datum: Datum, way: () => Pick<InputUse, "actions" | "guards" | "isEnclosed">): void => {
     if (!datum.input) return;
-    // Nobody has a value of that name: the template has mistaken what its dot is.
+    // A path with `Values` in it comes of `.Values` inside `with` or `range`, and is no real input from there on.
     const mistake = datum.input.indexOf("Values");
     const end = datum.input.findLastIndex((name, index) => (mistake < 0 || index < mistake) && listKindOf(name));
     if (end < 0) return;
@@ -177,7 +177,7 @@ function judgeablePart(
   // An input that is no list is blamed where it is written, once it is known what the template takes.
   const isInput = value.kind !== "list" && !formOf(value, site.dialect) && document.inputsOf(value).length > 0;
   const isMapByHole = value.kind === "map" && value.partial && !looksLikeEntry(value, site.dialect);
-  // There are samples only of a list of maps. In any other dialect, an exact copy is judged where it is written.
+  // Probes have samples only for a list of maps. In any other dialect, an exact copy is judged where it is written.
   const given = site.dialect.form === "list" ? undefined : document.copiedFrom(value)?.field;
   if (given && !formOf(value, site.dialect)) return { ...site, holder: given, repeats: printed };
   if (isInput || (isMapByHole && !formOf(value, site.dialect))) {
@@ -189,14 +189,15 @@ function judgeablePart(
   const copied = document.copiedFrom(value);
   const repeats = [...printed, ...(copied?.repeats ?? [])];
   const dialect = inDoubt && !copied?.written ? { ...site.dialect, unique: undefined } : site.dialect;
-  // What is blank between two commas may be so only for a test that could not be computed.
+  // A blank between two commas may only be there because a condition could not be computed.
   const malformed = site.malformed?.filter(({ written }) => !isString(written) || written.text !== "");
   return { ...site, entries, malformed, repeats, dialect };
 }
 
-// Whether what is read from a rendering leads to places among the values. If not, only what they say has gone into it.
-
-/** Findings and fixes are drawn from lists, from the lines around them, and from text that is read as a template's own. */
+/**
+ * Whether a finding or fix from this rendering may point into a values file. They are drawn from lists, from the lines
+ * around them, and from values that are run as a template.
+ */
 export function mayPointIntoValues({ text, hasRunText }: Rendering, documents: readonly (readonly Line[])[]): boolean {
   if (hasRunText || text.some(({ written, of }) => written && of)) return true;
   const isPrinted = (line: Line | undefined): boolean =>
@@ -207,7 +208,7 @@ export function mayPointIntoValues({ text, hasRunText }: Rendering, documents: r
   });
 }
 
-export function isWritten({ written, field }: Datum): boolean {
+function isWritten({ written, field }: Datum): boolean {
   return written !== undefined || field !== undefined;
 }
 

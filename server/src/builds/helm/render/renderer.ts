@@ -15,10 +15,10 @@ import type { ChartInstance } from "../values/instances";
 import { mentionsListCached } from "./engine";
 import { TemplateInputs } from "./template-inputs";
 
-/** What was worked out from renderings. */
+/** Something that was worked out from renderings, and can be reused while their inputs stay the same. */
 export interface Reusable<T> {
   readonly value: T;
-  /** It leads to places in a values file, and so does not outlast an edit there. */
+  /** It has spans in a values file, and so is dropped when any text there moves. */
   readonly pointsIntoValues: boolean;
 }
 
@@ -33,7 +33,7 @@ interface Budget {
   refusal?: NotChecked;
 }
 
-/** What a stage has in common with those of the template's other sections. */
+/** What a renderer has in common with those of the template's other sections. */
 interface Shared {
   readonly budget: Budget;
   /** For all of its patched copies, so that a search for a repair cannot use up its own steps. */
@@ -62,7 +62,7 @@ export class TemplateRenderer {
     return this.shared.budget.refusal;
   }
 
-  /** Anywhere in its template. */
+  /** Whether its template has any, in whatever section. */
   get hasLists(): boolean {
     return this.engine.relevance.hasLists(this.whole);
   }
@@ -72,7 +72,7 @@ export class TemplateRenderer {
     return section === undefined ? whole : (this.engine.relevance.sectionsIn(whole)[section] ?? []);
   }
 
-  /** Stages that print, between them, what this one does. */
+  /** A long template is cut into sections, so that a guess renders only its own. Together they print what this does. */
   sections(): TemplateRenderer[] {
     const { instance, file, whole, engine, project, shared } = this;
     if (!engine.relevance.isLong(whole)) return [this];
@@ -156,20 +156,19 @@ function newBudget(): Budget {
   return { steps: new StepBudget("template") };
 }
 
-// The stages of the charts that are being edited, for the next inspection to take over what has not changed.
-
 /** By release, instance and template. */
 export type Renderers = Map<string, TemplateRenderer>;
 
-/** Of inspections. Each holds all of its renderings. */
+/** How many analyses keep their renderers, and with them all of their renderings. */
 const MOST_KEPT = 64;
 
 /**
- * Gives the stages that the last inspection under this name left, and keeps `next` in their place. Most charts are
- * inspected only once, so nothing is kept of the first time. Any stage will do, since `Stage.inherit` checks it.
+ * Carries renderings from one keystroke to the next: gives the renderers of the last analysis under this name, and keeps
+ * `next` in their place. Most charts are analysed only once, so nothing is kept of the first time. Stale renderers do no
+ * harm, since `inherit` compares their inputs.
  */
 export function exchangeRenderers(name: string, next: Renderers, project: Project): Renderers | undefined {
-  const { seen, kept } = project.memo("stages", () => ({
+  const { seen, kept } = project.memo("kept-renderers", () => ({
     seen: new Set<string>(),
     kept: new Map<string, Renderers>(),
   }));

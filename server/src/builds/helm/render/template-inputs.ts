@@ -23,7 +23,7 @@ import type { ChartInstance } from "../values/instances";
 /** What the renderings of one template can read, beside its helpers. It notes what they do read. */
 export class TemplateInputs {
   private reads = { values: new ReadTrace(), globals: new ReadTrace(), release: false };
-  /** Of the files that were asked for. */
+  /** The text of each file that `.Files.Get` was asked for. */
   private readonly texts = new Map<string, string | undefined>();
 
   constructor(
@@ -61,7 +61,7 @@ export class TemplateInputs {
     return { kind: "map", entries };
   }
 
-  /** How all that has been read from earlier inputs has changed in these. */
+  /** Compares these inputs with earlier ones, in just the parts that were read from those. */
   changeSince({ instance, reads, texts }: TemplateInputs): Change {
     if (reads.release && instance.releaseName !== this.instance.releaseName) return "changed";
     const changes = [reads.values.changeBetween(instance.values, this.instance.values)];

@@ -35,7 +35,7 @@ export function tolerateInValues(
   );
   for (const input of nearestFirst) {
     const inForce = entriesIn(input.reduce((parents, name) => layersOf(parents, name), layers).at(-1)?.written);
-    // A list that is empty may stand in the way of a fallback, whose entries it then has to repeat.
+    // Filling an empty list may switch off a fallback, as in `.tolerations | default …`, whose entries it must then repeat.
     for (const added of inForce ? [entries, [...own, ...entries]] : []) {
       const tried = under({ input, be: "sample", data: [...(inForce ?? []), ...added] });
       const arrived =
@@ -48,7 +48,10 @@ export function tolerateInValues(
   return undefined;
 }
 
-/** Beside the selector, unless a stronger file sets the list. A list replaces the one below it, so it repeats that. */
+/**
+ * Writes into the file that has the selector, unless a stronger file sets the list. A list replaces the one in a weaker
+ * file, so it repeats those entries.
+ */
 function writeEntries(
   input: InputPath,
   inForce: readonly DataMap[],

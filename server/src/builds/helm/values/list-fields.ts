@@ -11,9 +11,9 @@ export interface ValuesField {
 }
 
 export interface ListFields {
-  /** Those that hold a list of anything, or are named like one of ours. */
+  /** Those that hold a list of anything, or are named like a list of taints or tolerations. */
   readonly fields: readonly ValuesField[];
-  /** The keys of the outermost that are so named. */
+  /** The keys of the outermost fields that are named like a list of taints or tolerations. */
   readonly named: readonly string[];
   /** Outside those, a string of several lines mentions a list. */
   readonly isInText: boolean;
@@ -28,11 +28,11 @@ export const listFieldsOf = memoizeByIdentity((document: Value): ListFields => {
     if (value.kind === "scalar") found.isInText ||= !isInside && value.text.includes("\n") && mentionsList(value.text);
     else {
       path.push(name);
-      visitMembers(value, isInside);
+      visitChildren(value, isInside);
       path.pop();
     }
   };
-  const visitMembers = (value: Value, isInside: boolean): void => {
+  const visitChildren = (value: Value, isInside: boolean): void => {
     if (value.kind === "list") value.items.forEach((item, index) => visit(item, isInside, indexName(index)));
     if (value.kind !== "map") return;
     for (const field of value.fields) {
@@ -42,6 +42,6 @@ export const listFieldsOf = memoizeByIdentity((document: Value): ListFields => {
       visit(field.value, isInside || isNamed, field.name);
     }
   };
-  visitMembers(document, false);
+  visitChildren(document, false);
   return found;
 });

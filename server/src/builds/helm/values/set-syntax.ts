@@ -1,4 +1,4 @@
-// The two sides of Helm's `--set NAME=VALUE`.
+// Reads the two sides of Helm's `--set NAME=VALUE`, and the `{name, value}` entries that other tools pass on as that.
 import type { Edit, Patch } from "../../../base/edit";
 import { stringAt, valueAt, write, type Origin, type Scalar, type Value } from "../../../base/value";
 import type { Gap } from "../../../model/gap";
@@ -61,8 +61,6 @@ function unescape(text: string): string {
   return text.replace(/\\(.)/gs, "$1");
 }
 
-// A `{name, value}` entry in YAML that a tool hands to Helm as `--set`.
-
 /** How one tool passes one entry on. */
 export interface SetEntry {
   /** As `--set-string`. */
@@ -104,7 +102,7 @@ export function valueOfSetEntry(written: Value, { isString, stringBy, escape, re
   return value.kind === "scalar" ? { ...value, stringBy } : value;
 }
 
-/** For a value that is read from a file. */
+/** An unknown value in the place of this one, as for one that Helm reads from a file. */
 export function unknownAt({ origin }: Value): Value {
   return { kind: "unknown", origin: { span: origin.span } };
 }

@@ -26,7 +26,7 @@ export interface Assignment {
   readonly add: (name: string, text: string) => Patch | undefined;
 }
 
-/** The assignments whose paths begin alike, and what is already there. */
+/** The assignments whose paths agree in the first `depth` steps, and the values that are already at that place. */
 interface AssignmentGroup {
   readonly group: readonly [Assignment, ...Assignment[]];
   readonly depth: number;
@@ -51,29 +51,29 @@ export function assignedValues(
   return first && valueOf({ group: [first, ...rest], depth: 0, below: given, isReplacing: false, isOpen });
 }
 
-function valueOf(branch: AssignmentGroup): Value {
-  const { group, depth, below } = branch;
+function valueOf(place: AssignmentGroup): Value {
+  const { group, depth, below } = place;
   const whole = group.findLast(({ path }) => path.length === depth);
   if (whole) {
     const [next, ...rest] = group.slice(group.indexOf(whole) + 1);
     if (!next) return whole.value;
     return valueOf({ group: [next, ...rest], depth, below: [whole.value], isReplacing: true, isOpen: false });
   }
-  const isOpen = branch.isOpen || below.some((value) => value.kind === "unknown" || isPartial(value));
+  const isOpen = place.isOpen || below.some((value) => value.kind === "unknown" || isPartial(value));
   const indexed = group.filter(({ path }) => typeof path[depth] === "number");
-  if (indexed.length === 0) return mapOf({ ...branch, isOpen });
+  if (indexed.length === 0) return mapOf({ ...place, isOpen });
   // Helm refuses to take one value for both a list and a map.
-  return indexed.length === group.length ? listOf({ ...branch, isOpen }) : { kind: "unknown", origin: placeOf(branch) };
+  return indexed.length === group.length ? listOf({ ...place, isOpen }) : { kind: "unknown", origin: originOf(place) };
 }
 
-function mapOf(branch: AssignmentGroup): MapValue {
-  const { group, depth, below, isReplacing, isOpen } = branch;
+function mapOf(place: AssignmentGroup): MapValue {
+  const { group, depth, below, isReplacing, isOpen } = place;
   const maps = below.slice(below.findLastIndex(({ kind }) => kind !== "map") + 1);
   const top = isReplacing ? maps.at(-1) : undefined;
-  const assigned = childrenOf(branch).map(([step, group]): Field => {
+  const assigned = childrenOf(place).map(([step, group]): Field => {
     const name = String(step);
     const inner = maps.flatMap((map) => valueAt(map, name) ?? []);
-    const value = valueOf({ ...branch, group, depth: depth + 1, below: inner });
+    const value = valueOf({ ...place, group, depth: depth + 1, below: inner });
     return { name, value, origin: fieldOrigin(group, depth) };
   });
   const kept = top?.kind === "map" ? top.fields.filter(({ name }) => !assigned.some((own) => own.name === name)) : [];
@@ -83,17 +83,17 @@ function mapOf(branch: AssignmentGroup): MapValue {
     if (edit.op !== "add-field" || typeof edit.value !== "string") return undefined;
     return group[0].add(printSetPath([...group[0].path.slice(0, depth), edit.name]), edit.value);
   };
-  const origin = { span: (top?.origin ?? placeOf(branch)).span, syntax: { write: edit } };
+  const origin = { span: (top?.origin ?? originOf(place)).span, syntax: { write: edit } };
   return { kind: "map", fields: [...kept, ...assigned], partial: isOpen && isReplacing, origin };
 }
 
-function listOf(branch: AssignmentGroup): ListValue {
-  const { depth, below, isOpen } = branch;
+function listOf(place: AssignmentGroup): ListValue {
+  const { depth, below, isOpen } = place;
   const top = below.at(-1);
   const given = top?.kind === "list" ? top : undefined;
   // To remove an entry would move the later ones away from their indexes.
   const items: Value[] = (given?.items ?? []).map((item) => ({ ...item, origin: { span: item.origin.span } }));
-  for (const [step, group] of childrenOf(branch).sort(([a], [b]) => Number(a) - Number(b))) {
+  for (const [step, group] of childrenOf(place).sort(([a], [b]) => Number(a) - Number(b))) {
     const index = Number(step);
     const origin = { span: group[0].name.origin.span };
     const skipped: Value = isOpen ? { kind: "unknown", origin } : { kind: "scalar", type: "null", text: "", origin };
@@ -106,7 +106,7 @@ function listOf(branch: AssignmentGroup): ListValue {
       isOpen,
     });
   }
-  return { kind: "list", items, partial: isOpen, origin: given?.origin ?? placeOf(branch) };
+  return { kind: "list", items, partial: isOpen, origin: given?.origin ?? originOf(place) };
 }
 
 function childrenOf({ group, depth }: AssignmentGroup): [SetStep | undefined, AssignmentGroup["group"]][] {
@@ -128,6 +128,6 @@ function respell(group: AssignmentGroup["group"], change: (path: readonly SetSte
   return combine(group.map(({ name, path }) => write(name, { op: "set", to: printSetPath(change(path)) })));
 }
 
-function placeOf({ group }: AssignmentGroup): Origin {
+function originOf({ group }: AssignmentGroup): Origin {
   return { span: group[0].name.origin.span };
 }

@@ -1,4 +1,4 @@
-// Which charts some values are given to.
+// Which charts a values file is given to, and whether a chart may get values that are not followed.
 import { basename, dirname, parse, relative, sep } from "node:path";
 import { isInside } from "../../../base/paths";
 import { writesListAsMap } from "../../../catalog/keywords";
@@ -9,6 +9,7 @@ import { sourceOf, type Project } from "../../project";
 import { chartAround, fileMentionsList, isValuesFileOf, YAML_FILE } from "../chart/files";
 import type { ValuesSource } from "./stack";
 
+/** The chart that the `charts` setting gives a file to. */
 export function assignedChart(file: string, project: Project): string | undefined {
   return YAML_FILE.test(file) ? project.settings.chartOf(file) : undefined;
 }
@@ -39,15 +40,16 @@ export function isSharedSource(source: ValuesSource, { file, chartId }: Install,
   );
 }
 
-// Signs of an install that is not followed. They are guesses, and so only ever end a warning or make a fix unsafe.
-
 /** As Skaffold, helmfile, Terraform and the generators of an ApplicationSet name charts. */
 const CHART_PATH = /\b(?:chart\w*|path)(?::|[ \t]*=)[ \t]*["']?(?:\S*\/)?([\w.*-]+)/gi;
 
-/** Whether a list may reach the chart from a file in its folder, one that is named for it, or one that names it. */
+/**
+ * Whether a list may reach the chart from a file in its folder, one that is named for it, or one that names it. This
+ * and `mayGetOtherMaps` are guesses, and so only ever end a warning or make a fix unsafe.
+ */
 export function mayGetOtherLists(folder: string, project: Project): boolean {
   const name = basename(folder);
-  // Terraform's own route places such a release, with the values that it really gets.
+  // The root module's build places such a release, with the values that it really gets.
   const givesValues = (file: string): boolean => {
     const text = sourceOf(file, project)?.text ?? "";
     return chartsIn(text).includes(name) && (/\b(values|postrender)\b/.test(text) || fileMentionsList(file, project));
