@@ -7,7 +7,6 @@ import type { Value } from "../base/value";
 import { holdsList } from "../catalog/keywords";
 import type { Site } from "../model/site";
 import type { ClusterObject } from "../model/workloads/workload";
-import type { Output } from "./output";
 import type { Project } from "./project";
 
 /** Finds the builds of one tool. */
@@ -36,17 +35,13 @@ export interface Build {
   /** Builds with one id are the same, and are checked once. */
   readonly id: string;
   /** Throws `NotChecked` if nothing can be said of it. */
-  readonly evaluate?: (interest: Interest) => Evaluation;
+  readonly evaluate: (interest: Interest) => Evaluation;
   /** Placement leaves it out, because another build deploys its objects or they are not filled in yet. */
   readonly isUnplaced?: boolean;
   /** A keyword test: false if no label or toleration of its objects can have this word, in any case. */
   readonly maySay?: (word: string) => boolean;
   /** Where its files spell out sensitive values, whether or not a list uses them. */
   readonly secretSpans?: () => readonly Span[];
-  // OLD: these three go, and `evaluate` becomes required, once Helm and Terraform evaluate to objects.
-  readonly inspect?: () => Inspection;
-  readonly members?: () => readonly ClusterObject[];
-  readonly outputs?: (edited: readonly string[]) => readonly Output[];
 }
 
 /** What the caller will look at. A build may skip the work that cannot matter to it. */
@@ -86,10 +81,9 @@ export interface Importer {
   readonly at: Span;
   /** The whole of it, with the inputs that it gives. */
   readonly extent: Span;
-  /** Such as `the downloaded module "eks"`. */
-  readonly brings: string;
-  /** Whether a finding may point into those files. */
-  readonly canBeShown: boolean;
+  readonly module: string;
+  /** Else the module lies outside the project, where no finding may point. */
+  readonly isDownloaded: boolean;
 }
 
 /** How an object reaches its receiver. A fix is verified by comparing objects before and after it, as this says. */
@@ -134,21 +128,14 @@ export function allLists(parts: readonly Partial<Lists>[]): Lists {
 }
 
 /** All that the rules about lists judge in a build. */
-export function inspect(build: Build): Inspection {
-  if (!build.evaluate) return build.inspect?.() ?? NO_LISTS; // OLD
+export function inspect(build: Pick<Build, "evaluate">): Inspection {
   const { objects, ...rest } = build.evaluate("lists");
   return { ...rest, ...allLists([...objects.map((object) => object.lists()), rest]) };
 }
 
 /** The pools, workloads and pod mutations of a build. */
-export function clusterObjectsOf(build: Build): readonly ClusterObject[] {
-  if (!build.evaluate) return build.members?.() ?? []; // OLD
+export function clusterObjectsOf(build: Pick<Build, "evaluate">): readonly ClusterObject[] {
   return build.evaluate("placement").objects.flatMap((object) => object.clusterObjects());
-}
-
-// OLD
-export function isPlaced(build: Build): boolean {
-  return !build.isUnplaced && !!(build.evaluate ?? build.members);
 }
 
 /** An object that only the verification of fixes reads, such as the merged values of a chart. */

@@ -2,20 +2,20 @@
 import { asInput, attempt, NotChecked, NotCheckedInput } from "../base/limits";
 import { allSecrets, type Secrets } from "../base/secrets";
 import { startOf, type Span } from "../base/span";
-import { isPlaced, type Build } from "../builds/build";
+import type { Build } from "../builds/build";
 import type { Project } from "../builds/project";
 import { isListSite } from "../model/site";
 import { unreadPartsOf } from "../model/unread";
 import type { Cluster } from "../placement/cluster";
 import { requiredKeywordsOf } from "../placement/required-keywords";
+import { maskOf, type Mask } from "../project/mask";
 import { indexedObjectsOf } from "../project/placement/cluster-index";
 import type { Placements } from "../project/placement/placements";
 import type { Scope } from "../project/scope";
-import { maskOf, type Mask } from "../project/mask";
 import { secretsAt, secretsOfCluster, secretsOfLists, secretsOfObjects } from "../project/secrets";
 import type { Fix } from "../rules/rule";
 import { distinctFindings, judge, judgePlacement, type Finding } from "./finding";
-import { hiddenBuildsListedIn, relocateImported, relocateHidden, relocateImportedRefusal } from "./relocate";
+import { hiddenBuildsListedIn, relocateHidden, relocateImported, relocateImportedRefusal } from "./relocate";
 
 export interface LintResult {
   readonly findings: Finding[];
@@ -53,7 +53,7 @@ function runRules(build: Build, file: string, scope: Scope, placements: Placemen
 }
 
 function runPlacementRules(build: Build, scope: Scope, cluster: () => Cluster | undefined): LintResult {
-  const around = isPlaced(build) ? cluster() : undefined;
+  const around = build.isUnplaced ? undefined : cluster();
   const nothing = { findings: [], skipped: [] };
   // Reading a chart's workloads is a rendering of its own, and with no taint there is nothing to miss.
   if (!around?.pools.some(({ taints }) => taints.length > 0)) return nothing;

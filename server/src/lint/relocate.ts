@@ -1,5 +1,6 @@
 // Text that is read on the user's behalf, such as a downloaded module, shows no finding and takes no fix.
 import { dirname, resolve } from "node:path";
+import { quote } from "../base/display";
 import { attempt, NotChecked, NotCheckedInput } from "../base/limits";
 import { relativePath } from "../base/paths";
 import { contains, type Span } from "../base/span";
@@ -18,17 +19,17 @@ type ImporterOf = (file: string) => Importer | undefined;
 /** A fault in such text still fails the user's work, so it moves to what brings that text in. An info does not. */
 export function relocateImported(finding: Finding, importerOf: ImporterOf): Finding[] {
   const fixes = finding.fixes.filter(({ changes }) => !changes.some(({ file }) => importerOf(file)));
-  const related = finding.related.filter(({ at }) => importerOf(at.file)?.canBeShown ?? true);
+  const related = finding.related.filter(({ at }) => importerOf(at.file)?.isDownloaded ?? true);
   const importer = importerOf(finding.at.file);
   if (!importer) return [{ ...finding, fixes, related }];
   if (finding.severity === "info") return [];
   const input = related.find(({ at }) => contains(importer.extent, at));
-  const place = importer.canBeShown ? [{ at: finding.at, message: "The fault is here, inside the module." }] : [];
+  const place = importer.isDownloaded ? [{ at: finding.at, message: "The fault is here, inside the module." }] : [];
   return [
     {
       ...finding,
       at: input?.at ?? importer.at,
-      message: `In ${importer.brings}: ${finding.message}`,
+      message: `In ${showImported(importer)}: ${finding.message}`,
       related: [...place, ...related.filter((each) => each !== input)],
       fixes,
     },
@@ -40,8 +41,14 @@ export function relocateImportedRefusal(refusal: NotChecked, importerOf: Importe
   const importer = importerOf(refusal.at.file);
   if (!importer) return [refusal];
   return refusal instanceof NotCheckedInput || !refusal.unreadable
-    ? [new NotCheckedInput(`in ${importer.brings}, ${refusal.message}`, importer.at)]
+    ? [new NotCheckedInput(`in ${showImported(importer)}, ${refusal.message}`, importer.at)]
     : [];
+}
+
+function showImported({ module, isDownloaded }: Importer): string {
+  return isDownloaded
+    ? `the downloaded module ${quote(module)}`
+    : `the module ${quote(module)}, which lies outside this project`;
 }
 
 // A git-ignored file that the user has not asked for is read, but shows no finding and takes no fix.

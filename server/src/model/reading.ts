@@ -30,11 +30,11 @@ export function gapsAlong(root: Value | undefined, [name, ...rest]: Path): Gap[]
 }
 
 /** Why a list may have more entries than were read. One in a wrong form may, since its repair will bring some. */
-export function gapsOfList({ holder, dialect, repeats, misform, malformed = [] }: ListSite): Gap[] {
+export function gapsOfList({ holder, dialect, repeats, wrongSyntax, malformed = [] }: ListSite): Gap[] {
   const { value } = holder;
   if (value.kind === "unknown" || isPartial(value)) return [gapOfValue(value)];
   const hasForm = isNull(value) || formOf(value, dialect) !== undefined;
-  const isSound = hasForm && repeats.length === 0 && !misform && malformed.length === 0;
+  const isSound = hasForm && repeats.length === 0 && !wrongSyntax && malformed.length === 0;
   return isSound ? [] : [{ reason: "invalid", at: (malformed[0]?.written ?? holder).origin.span }];
 }
 

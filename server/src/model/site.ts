@@ -2,9 +2,10 @@ import type { Patch } from "../base/edit";
 import type { Related } from "../base/span";
 import type { Field, Origin, Value } from "../base/value";
 import type { Dialect, ListKind } from "../catalog/dialects";
+import type { RetiredList } from "../catalog/terraform/pool";
 import type { AdmittedPod, BlankSite, DriftingPool, ManagedList } from "./facts/managed-list";
 import type { ManagedNode } from "./facts/managed-node";
-import type { Repair, TemplateSite } from "./facts/templates";
+import type { TemplateSite } from "./facts/templates";
 import type { ExpectedLocation } from "./lists/expected-location";
 import type { ListSite } from "./lists/list-site";
 
@@ -22,15 +23,22 @@ export interface MisplacedList {
   readonly holds: ListKind;
   /** Absent if this kind of object has no such list. */
   readonly expected?: ExpectedLocation;
-  /** For one with no home that is not refused: what becomes of it, and the way out. It follows "so". */
-  readonly advice?: string;
-  readonly repair?: Repair<RetiredListEdit>;
+  /** Set for taints that a public module accepts in this place, and drops. */
+  readonly isDroppedByModule?: boolean;
+  readonly retired?: RetiredListUse;
 }
 
-/** For a list that its provider no longer takes. A switch may replace it, and may need a newer provider. */
-export type RetiredListEdit =
-  | { readonly kind: "remove-list" }
-  | { readonly kind: "use-switch"; readonly name: string; readonly providerVersion?: string };
+/** A list that its provider no longer takes. A switch has its place, and gives the one taint that such a pool can have. */
+export interface RetiredListUse {
+  /** The nested block that holds it, if that is not the resource itself. */
+  readonly block: string | undefined;
+  readonly isEmpty: boolean;
+  readonly successor: RetiredList["successor"];
+  /** Whether the provider in force is too old for the switch. */
+  readonly needsUpgrade: boolean;
+  /** Removes an empty list, and replaces any other with the switch. */
+  readonly repair: Patch | undefined;
+}
 
 /** Tolerations in the retired scheduler annotation. */
 interface AnnotationSite {

@@ -109,7 +109,7 @@ export function finishLists(pass: ListPass): RootLists {
   const refusals = [...pass.refusals];
   const charts: Inspection[] = [];
   const found = pass.found.map(({ id, items, chart }) => {
-    const inspection = chart ? attempt(() => inspect({ id, evaluate: chart })) : NO_LISTS;
+    const inspection = chart ? attempt(() => inspect({ evaluate: chart })) : NO_LISTS;
     if (inspection instanceof NotChecked) refusals.push(inspection);
     else charts.push(inspection);
     const sites = [...items, ...(unlessRefused(inspection)?.sites ?? [])];
@@ -160,7 +160,7 @@ export function finishPlacement(pass: Pass<ClusterObject>): ReadonlyMap<string, 
   const withSecrets = (object: ClusterObject): ClusterObject =>
     hasSecrets(pass.secrets) ? { ...object, secrets: allSecrets([pass.secrets, object.secrets]) } : object;
   const found = pass.found.map(({ id, items, chart }) => {
-    const printed = chart ? attempt(() => clusterObjectsOf({ id, evaluate: chart })) : [];
+    const printed = chart ? attempt(() => clusterObjectsOf({ evaluate: chart })) : [];
     if (printed instanceof NotChecked) refusals.push(printed);
     return { id, items: [...items, ...(unlessRefused(printed) ?? [])].map(withSecrets) };
   });
@@ -193,7 +193,7 @@ export function editPass(plan: Plan): Pass<BuiltObject> {
     ].filter(isLive);
     const [top] = plan.liveModules();
     const outputs = (top ? [top] : []).flatMap(({ module, scope }) =>
-      module.blocks("output").map((block, index) => ({ id: `${plan.root} output ${index}`, block, scope })),
+      module.blocks("output").map((block, index) => ({ id: `${plan.root} ${block.type} ${index}`, block, scope })),
     );
     for (const instance of [...instances, ...outputs]) {
       const receiver = takesLists(instance.block) ? "cluster" : "unknown";

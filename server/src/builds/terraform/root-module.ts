@@ -31,7 +31,7 @@ interface RootModule {
   readonly whole: () => ReadonlyMap<string, BuiltObject> | NotChecked;
 }
 
-export function rootBuild(root: string, project: Project): Required<Pick<Build, "id" | "evaluate" | "secretSpans">> {
+export function rootBuild(root: string, project: Project): Build {
   return {
     id: `terraform:${root}`,
     evaluate: (interest) => evaluateRoot(root, interest, project),

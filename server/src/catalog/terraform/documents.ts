@@ -1,5 +1,5 @@
 // The resources and modules that hand a list on inside a document, and what each makes of it.
-import { POOL_TAINTS, type Dialect } from "../dialects";
+import { POD_TOLERATIONS, POOL_TAINTS, type Dialect } from "../dialects";
 import { pathOf, type Path } from "../resource";
 
 export const HELM_RELEASE = "helm_release";
@@ -43,24 +43,23 @@ export const BOTTLEROCKET_TAINTS: Dialect = {
   validator: "a Bottlerocket node",
 };
 
+export const HELM_SET_TOLERATIONS: Dialect = { ...POD_TOLERATIONS, decoder: "Helm's --set parser" };
+
 /** Public modules that hand their `set` lists to `helm_release` unchanged. */
 export const PASSES_SET = /(^|[/:])aws-ia\/(terraform-aws-)?eks-blueprints-addons?\b/;
 
-/** An argument of a public module that looks as if it took taints, and does not. */
-export interface DeafArgument {
+/** The groups of nodes in a public module that look as if they took `taints`, and drop them. */
+interface UntaintableGroups {
   readonly source: RegExp;
   /** `*` stands for any name. */
   readonly groups: readonly Path[];
   readonly resourceKind: string;
-  readonly advice: string;
 }
 
-export const DEAF_ARGUMENTS: readonly DeafArgument[] = [
+export const UNTAINTABLE_GROUPS: readonly UntaintableGroups[] = [
   {
     source: /(^|[/:])terraform-aws-modules\/(eks\/aws|terraform-aws-eks(\.git)?)(\?[^/]*)?$/,
     groups: [["self_managed_node_groups", "*"], ["self_managed_node_group_defaults"]],
     resourceKind: "self-managed node group of the EKS module",
-    advice:
-      "it is dropped, and the nodes start untainted. Put the taints in the group's user data, or use a managed node group",
   },
 ];

@@ -1,14 +1,16 @@
 // Whether an output is, after an edit, what it was before but for the repair.
 import { groupBy } from "../../base/collections";
-import type { Reliance } from "../../builds/build";
-import { NO_CONTENT, type Output, type OutputContent } from "../../builds/output";
+import type { BuiltObject, Delivery, Reliance } from "../../builds/build";
 import type { CatalogSettings } from "../../catalog/settings";
 import { isAtLeast, judge, type Finding } from "../finding";
 import { wordsIn, type EditedText } from "./edited-text";
-import { flatten, type FlatEntry, type FlatOutput } from "./flatten";
+import { flatten, type FlatEntry, type FlatOutput, type OutputContent } from "./flatten";
 
 /** Ends in an index, as we write it or as a JSON patch or a `set` does. */
 const ENTRY_PATH = /(\]|\/\d+|\/-)$/;
+
+/** An object of a build, with how it is delivered. */
+export type Output = BuiltObject & Delivery;
 
 /** Either output is undefined if the build has no such part at that time. */
 export function isOnlyRepaired(
@@ -19,7 +21,7 @@ export function isOnlyRepaired(
 ): boolean {
   if (after?.failures?.some((failure) => !before?.failures?.includes(failure))) return false;
   if (before?.text !== undefined && before.text === after?.text) return true;
-  const [old, now] = [before?.read() ?? NO_CONTENT, after?.read() ?? NO_CONTENT];
+  const [old, now] = [contentOf(before), contentOf(after)];
   const faultsIn = ({ sites }: OutputContent): Finding[] =>
     judge(sites, settings, () => undefined).filter(({ severity }) => isAtLeast(severity, "warning"));
 
@@ -31,7 +33,7 @@ export function isOnlyRepaired(
   if (after && old.value && !now.value) return false;
   // A repair may bring the next fault to light, but only where there was one.
   if (faults.length > 0 && faultsIn(old).length === 0) return false;
-  if ((old.opaque ?? "") !== (now.opaque ?? "")) return false;
+  if ((before?.opaque?.() ?? "") !== (after?.opaque?.() ?? "")) return false;
 
   const receiver = before?.receiver ?? after?.receiver ?? "unknown";
   const [was, is] = [flatten(old, receiver), flatten(now, receiver)];
@@ -56,6 +58,10 @@ export function isOnlyRepaired(
     return entry.leaves.length === 1 ? kept.every((word) => survives([word])) : survives(kept);
   };
   return missingFrom(is.others, was.others).every(hasMoved) && gone.every(isKept);
+}
+
+function contentOf(output: Output | undefined): OutputContent {
+  return { value: output?.value(), sites: output?.lists().sites ?? [], hasListsInStrings: output?.hasListsInStrings };
 }
 
 function breaksReliance({ onIndexes = false, onMaps = false }: Reliance, was: FlatOutput, is: FlatOutput): boolean {

@@ -2,11 +2,10 @@
 import { stringOf } from "../../base/pieces";
 import type { Span } from "../../base/span";
 import { fieldOf, isNull, stringAt, type Field, type MapValue, type Value } from "../../base/value";
-import type { Receiver } from "../../builds/build";
-import type { OutputContent } from "../../builds/output";
+import type { Delivery, Receiver } from "../../builds/build";
 import { mentionsList } from "../../catalog/keywords";
 import { hasPieces } from "../../lang/hcl/text/pieces";
-import { fieldAt } from "../../model/site";
+import { fieldAt, type Site } from "../../model/site";
 
 export interface Leaf {
   /** Empty in an entry that is no map. */
@@ -23,6 +22,11 @@ export interface FlatEntry {
   readonly leaves: readonly Leaf[];
   /** Equal for entries with the same path and content. */
   readonly id: string;
+}
+
+export interface OutputContent extends Pick<Delivery, "hasListsInStrings"> {
+  readonly value: Value | undefined;
+  readonly sites: readonly Site[];
 }
 
 export interface FlatOutput {

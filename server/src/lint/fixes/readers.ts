@@ -3,12 +3,11 @@ import { groupBy, uniqueBy } from "../../base/collections";
 import { attempt, NotChecked } from "../../base/limits";
 import { indexAt } from "../../base/lines";
 import { BUILD_FINDERS } from "../../builds";
-import type { BuiltObject } from "../../builds/build";
-import type { Output } from "../../builds/output";
 import { findBuilds, loadParsers } from "../../project/find-builds";
 import type { Scope } from "../../project/scope";
 import { linkedNamesOf, type Workspace } from "../../project/workspace";
 import type { Fix } from "../../rules/rule";
+import type { Output } from "./compare";
 import { isGenerated } from "./editable";
 
 type Outputs = ReadonlyMap<string, Output>;
@@ -60,10 +59,9 @@ export class Readers {
       return [...others, ...(findBuilds(file, scope)?.builds ?? [])].map((build) => ({ build, root: scope.root }));
     });
     const outputs = uniqueBy(readers, ({ build, root }) => `${root} ${build.id}`).flatMap(({ build, root }) =>
-      (build.evaluate?.({ edited: names }).objects.map(outputOf) ?? build.outputs?.(names) ?? []).map((output) => ({
-        ...output,
-        id: `${root} ${output.id}`,
-      })),
+      build
+        .evaluate({ edited: names })
+        .objects.map((object) => ({ ...object, ...object.delivery(), id: `${root} ${object.id}` })),
     );
     return { all: byId(outputs), parts: groupBy(outputs, ({ document }) => document?.index) };
   }
@@ -117,11 +115,6 @@ function byDocument(group: FixGroup, readers: Readers): FixGroup[] {
 
 function byId(outputs: readonly Output[]): Outputs {
   return new Map(outputs.map((output) => [output.id, output]));
-}
-
-function outputOf({ id, value, lists, delivery }: BuiltObject): Output {
-  const { opaque, hasListsInStrings, ...rest } = delivery();
-  return { id, ...rest, read: () => ({ value: value(), sites: lists().sites, hasListsInStrings, opaque: opaque?.() }) };
 }
 
 export function filesOf({ changes }: Fix): string[] {

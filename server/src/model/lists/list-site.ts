@@ -22,11 +22,19 @@ export interface ListSite {
   readonly mayWantThisForm?: boolean;
   /** The lists that end on the same node, ahead of this one. */
   readonly earlier?: readonly ListSite[];
-  /** Set where the syntax is wrong whatever the value, as for an HCL argument in place of blocks. */
-  readonly misform?: { readonly is: string; readonly wanted: string; readonly repair: Patch | undefined };
+  readonly wrongSyntax?: WrongSyntax;
   /** What stands for an entry that is written as a string, but cannot be taken apart. */
   readonly malformed?: readonly Malformed[];
 }
+
+/** A way of writing a list that is wrong whatever its entries are. */
+export type WrongSyntax =
+  /** An HCL argument where blocks are wanted, or the other way round. */
+  | { readonly is: "argument" | "block"; readonly repair: Patch | undefined }
+  /** The whole list as the text of one `set` of a `helm_release`. */
+  | { readonly is: "set-text" }
+  /** A value of this type, where a module wants a map from each pool's name, or the `shared` name, to a list. */
+  | { readonly is: "not-by-name"; readonly type: string; readonly shared: string };
 
 export interface Malformed {
   readonly written: Value;

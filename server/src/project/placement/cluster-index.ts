@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { uniqueBy } from "../../base/collections";
 import { spanKey, startOf } from "../../base/span";
-import { clusterObjectsOf, isPlaced, type Build } from "../../builds/build";
+import { clusterObjectsOf, type Build } from "../../builds/build";
 import { keptKeysOf } from "../../builds/manifest/distribution";
 import { mentionsList } from "../../catalog/keywords";
 import {
@@ -36,7 +36,7 @@ export function indexedObjectsOf(build: Build, scope: Scope): readonly ClusterOb
     scope.noteSecrets(key, secretsOfObjects(listed, scope));
     return members;
   };
-  return isPlaced(build) ? scope.memo(key, read) : [];
+  return build.isUnplaced ? [] : scope.memo(key, read);
 }
 
 /** Those of the manifests, charts and root modules that these files are part of. Their parsers must be loaded. */

@@ -1,7 +1,7 @@
 import { quote } from "../../base/display";
 import { write, type Field } from "../../base/value";
 import type { ListSite } from "../../model/lists/list-site";
-import { isListSite, type RetiredListEdit } from "../../model/site";
+import { isListSite, type RetiredListUse } from "../../model/site";
 import { unsafeFix, type Problem, type Rule } from "../rule";
 import { podExample } from "../shared/examples";
 import { moveToExpected } from "../shared/fixes";
@@ -11,6 +11,8 @@ const ELSEWHERE = {
   taints: "Put taints on nodes, and tolerations on pods.",
   tolerations: "Put tolerations in the spec of a pod.",
 };
+const DROPPED =
+  "it is dropped, and the nodes start untainted. Put the taints in the group's user data, or use a managed node group.";
 
 export const misplacedField: Rule = {
   id: "misplaced-field",
@@ -27,24 +29,31 @@ The last field of a list, indented too little, leaves its entry and stands besid
   *check(site) {
     if (isListSite(site)) yield* slipsAround(site);
     if (site.kind !== "misplaced") return;
-    const { field, expected, resourceKind, holds, advice, repair } = site;
-    const subject = `${capital(withArticle(resourceKind))} has no field ${quote(field.name)}`;
-    yield {
-      at: field.origin,
-      message: expected
-        ? `${subject} at this level, so ${fateIn(expected.dialect)}. Move it to ${showLocation(expected.path)}.`
-        : `${subject}, so ${advice === undefined ? `it is refused. ${ELSEWHERE[holds]}` : `${advice}.`}`,
-      fixes: [
-        expected ? moveToExpected(field, expected) : repair && unsafeFix(titleOf(repair.edit, field), repair.patch),
-      ],
-    };
+    const { field, expected, resourceKind, holds, isDroppedByModule, retired } = site;
+    const holder = retired?.block === undefined ? resourceKind : `${retired.block} of ${resourceKind}`;
+    const subject = `${capital(withArticle(holder))} has no field ${quote(field.name)}`;
+    const at = field.origin;
+    if (expected) {
+      const message = `${subject} at this level, so ${fateIn(expected.dialect)}. Move it to ${showLocation(expected.path)}.`;
+      yield { at, message, fixes: [moveToExpected(field, expected)] };
+    } else if (retired) yield retiredProblem(subject, field, retired);
+    else yield { at, message: `${subject}, so ${isDroppedByModule ? DROPPED : `it is refused. ${ELSEWHERE[holds]}`}` };
   },
 };
 
-function titleOf(edit: RetiredListEdit, { name }: Field): string {
-  if (edit.kind === "remove-list") return `Remove ${name}`;
-  const upgrade = edit.providerVersion === undefined ? "" : `, and require provider ${edit.providerVersion}`;
-  return `Replace ${name} with ${edit.name} = true${upgrade}`;
+function retiredProblem(subject: string, { name, origin }: Field, retired: RetiredListUse): Problem {
+  const { isEmpty, successor, needsUpgrade, repair } = retired;
+  const refused = `${subject}, so the provider refuses it`;
+  if (isEmpty)
+    return { at: origin, message: `${refused}, even empty. Remove it.`, fixes: [unsafeFix(`Remove ${name}`, repair)] };
+  const setting = `${successor.name} = true`;
+  const needs = needsUpgrade ? `, which needs provider ${successor.since},` : "";
+  const upgrade = needsUpgrade ? `, and require provider ${successor.since}` : "";
+  return {
+    at: origin,
+    message: `${refused}. Set ${setting} in its place${needs} to get the taint ${quote(successor.taint)}. Any other taint needs a pool of its own.`,
+    fixes: [unsafeFix(`Replace ${name} with ${setting}${upgrade}`, repair)],
+  };
 }
 
 function* slipsAround({ stranded, slidInto, holder, dialect }: ListSite): Iterable<Problem> {

@@ -4,7 +4,7 @@ import { isNull, isString, write, type Field, type Scalar } from "../../base/val
 import type { Dialect, ListKind, Role } from "../../catalog/dialects";
 import { looksLikeEntry, readChoice, ROLES } from "../../model/lists/entry";
 import { formOf } from "../../model/lists/forms";
-import type { ListSite } from "../../model/lists/list-site";
+import type { ListSite, WrongSyntax } from "../../model/lists/list-site";
 import type { Site } from "../../model/site";
 import { asUnsafe, safeFix, unsafeFix, type Fix, type Problem } from "../rule";
 import { removeField } from "./fixes";
@@ -21,15 +21,34 @@ export function wrongTypes(site: Site, holds: ListKind): Iterable<Problem> {
   return site.kind === holds ? listProblems(site) : [];
 }
 
+/** What the list is written as, and what it should be. */
+function describeSyntax(syntax: WrongSyntax, { holder, dialect }: ListSite): [string, string] {
+  switch (syntax.is) {
+    case "argument":
+      return ["an argument", `${holder.name} blocks`];
+    case "block":
+      return ["a block", `an argument with a list${dialect.form === "strings" ? " of strings" : ""}`];
+    case "set-text":
+      return [
+        "set to a whole list as text",
+        "a list in values, or set each field on its own, as in tolerations[0].key",
+      ];
+    case "not-by-name":
+      return [`a ${syntax.type}`, `a map from "${syntax.shared}", or a pool's name, to a list`];
+  }
+}
+
 function* listProblems(site: ListSite): Iterable<Problem> {
-  const { holder, entries, dialect, misform, malformed = [] } = site;
+  const { holder, entries, dialect, wrongSyntax, malformed = [] } = site;
   const { name, value } = holder;
   const noun = entryNoun(dialect);
-  if (misform) {
+  if (wrongSyntax) {
+    const [is, wanted] = describeSyntax(wrongSyntax, site);
+    const repair = "repair" in wrongSyntax ? wrongSyntax.repair : undefined;
     yield {
       at: holder.origin,
-      message: `${quote(name)} is ${misform.is}, which ${dialect.decoder} refuses. Write it as ${misform.wanted}.`,
-      fixes: [safeFix(`Write ${quote(name)} as ${misform.wanted}`, misform.repair)],
+      message: `${quote(name)} is ${is}, which ${dialect.decoder} refuses. Write it as ${wanted}.`,
+      fixes: [safeFix(`Write ${quote(name)} as ${wanted}`, repair)],
     };
   } else if (
     value.kind !== "unknown" &&

@@ -73,7 +73,7 @@ function faultyEntries(site: ListSite, settings: CatalogSettings): Set<Entry> {
   const errorsIn = (entries: readonly Entry[]): Problem[] =>
     [tolerationType, invalidToleration, unknownField, duplicateKey].flatMap((rule) =>
       [
-        ...(rule.check?.({ ...site, entries, repeats: [], misform: undefined }, settings, () => undefined) ?? []),
+        ...(rule.check?.({ ...site, entries, repeats: [], wrongSyntax: undefined }, settings, () => undefined) ?? []),
       ].filter(({ severity = rule.severity }) => severity === "error"),
     );
   const places = new Set(errorsIn(site.entries).map(({ at }) => at));

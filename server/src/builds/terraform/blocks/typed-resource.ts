@@ -113,11 +113,7 @@ export function assigned(site: ListSite, attribute: Attribute): ListSite {
     ...site,
     holder: { ...site.holder, value: unknown(site.holder.origin) },
     entries: [],
-    misform: {
-      is: "an argument",
-      wanted: `${attribute.name} blocks`,
-      repair: toBlocks(attribute, attribute.name, site.dialect),
-    },
+    wrongSyntax: { is: "argument", repair: toBlocks(attribute, attribute.name, site.dialect) },
   };
 }
 

@@ -62,7 +62,6 @@ export function readHelmReleases(plan: Plan): PlannedObject[] {
 
 function evaluateLists(specs: readonly ReleaseSpec[], project: Project): Evaluation {
   const { sites, ...rest } = inspect({
-    id: HELM_RELEASE,
     evaluate: (interest) => evaluateReleases(specs, interest, project),
   });
   return { ...rest, objects: [], sites: sites.map((site) => delivered(site, FATE)) };
@@ -101,7 +100,7 @@ function readRelease(release: Live, plan: Plan): HelmRelease {
   if (folder !== undefined) scope.sensitive.passToChart();
   return {
     spec: {
-      id: `${release.id} release`,
+      id: `${release.id} ${HELM_RELEASE}`,
       folder,
       chartAt: argumentOf(release, "chart")?.origin.span,
       files: [...new Set(files)],
@@ -112,7 +111,7 @@ function readRelease(release: Live, plan: Plan): HelmRelease {
       postRenderer: postRenderer && spanOf(postRenderer, nameRangeOf(postRenderer)),
     },
     chartId: folder ?? chart ?? textOf(release.block),
-    unparsed: sets.flatMap((entries) => unparsedSites(entries, HELM_RELEASE)),
+    unparsed: sets.flatMap(unparsedSites),
   };
 }
 

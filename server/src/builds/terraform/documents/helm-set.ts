@@ -3,8 +3,8 @@ import { combine, type Edit, type Patch } from "../../../base/edit";
 import { stringOf } from "../../../base/pieces";
 import { contains } from "../../../base/span";
 import { fieldOf, isNull, isPartial, itemsAt, valueAt, write, type Value } from "../../../base/value";
-import { POD_TOLERATIONS } from "../../../catalog/dialects";
 import { listKindOf } from "../../../catalog/keywords";
+import { HELM_RELEASE, HELM_SET_TOLERATIONS } from "../../../catalog/terraform/documents";
 import { appendBlocks } from "../../../lang/hcl/edit/blocks";
 import { patchOf } from "../../../lang/hcl/edit/patch";
 import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";
@@ -122,16 +122,14 @@ function toggleType(entry: Value, isString: boolean): Patch | undefined {
 }
 
 /** A whole list as JSON text, which fails before any chart sees it. */
-export function unparsedSites(entries: Value, resourceKind: string): Site[] {
-  return (entries.kind === "list" ? entries.items : []).flatMap((entry) => {
+export function unparsedSites(entries: Value): Site[] {
+  return (entries.kind === "list" ? entries.items : []).flatMap((entry): Site | Site[] => {
     const [name, value, type] = [valueAt(entry, "name"), valueAt(entry, "value"), valueAt(entry, "type")];
     const last = parseSetPath(knownText(name) ?? "")?.at(-1);
     const isParsed = !type || isNull(type) || /^(auto|string|)$/.test(knownText(type) ?? "?");
     if (!name || !value || !isParsed || typeof last !== "string" || listKindOf(last) !== "tolerations") return [];
     if (!BREAKS_PARSE.test(stringOf(piecesOf(value)))) return [];
     const holder = { name: last, origin: { span: name.origin.span }, value: unknown(value.origin) };
-    const wanted = "a list in values, or set each field on its own, as in tolerations[0].key";
-    const site = listSite(undefined, holder, { ...POD_TOLERATIONS, decoder: "Helm's --set parser" }, resourceKind);
-    return { ...site, misform: { is: "set to a whole list as text", wanted, repair: undefined } };
+    return { ...listSite(undefined, holder, HELM_SET_TOLERATIONS, HELM_RELEASE), wrongSyntax: { is: "set-text" } };
   });
 }

@@ -1,8 +1,10 @@
 // The arguments of a module that someone else wrote. Nothing shows what it does with them, unless it is downloaded.
 import { contains } from "../../../base/span";
-import { fieldOf, valueAt, type MapValue, type Value } from "../../../base/value";
+import { fieldOf, type Value } from "../../../base/value";
 import { POD_TOLERATIONS, TAINTS_FLAG } from "../../../catalog/dialects";
-import { DEAF_ARGUMENTS, PASSES_SET } from "../../../catalog/terraform/documents";
+import type { Path } from "../../../catalog/resource";
+import { PASSES_SET, UNTAINTABLE_GROUPS } from "../../../catalog/terraform/documents";
+import { ANY_NAME } from "../../../catalog/terraform/pool";
 import { isBlankValue, withoutBlanks } from "../../../lang/hcl/evaluate/placeholders";
 import { list, otherUsersOf } from "../../../lang/hcl/evaluate/values";
 import { moduleSourceOf } from "../../../lang/hcl/modules/module";
@@ -29,10 +31,7 @@ export function readRemoteModules(plan: Plan): PlannedObject[] {
 function objectOf(call: RemoteCall, plan: Plan): PlannedObject {
   const { block, module, scope, given } = call;
   const texts = textsIn(given);
-  const ownSites = (): Site[] => [
-    ...deafSites(call, given),
-    ...texts.flatMap((text) => bottlerocketSites(text, scope)),
-  ];
+  const ownSites = (): Site[] => [...droppedTaints(call), ...texts.flatMap((text) => bottlerocketSites(text, scope))];
   // One that is downloaded is planned, and its resources show what becomes of the arguments.
   if (module.moduleOf(block)) return { resource: call, sites: ownSites };
   const documents = texts.map((text) => documentText(text, call, plan, true));
@@ -87,25 +86,25 @@ function asPassed({ holder, entries, resourceKind }: ListSite): ListSite[] {
   return items.length > 0 ? [listSite(undefined, { ...holder, value }, PASSED_TOLERATIONS, resourceKind)] : [];
 }
 
-function deafSites(call: Live, given: MapValue): Site[] {
-  return DEAF_ARGUMENTS.filter((row) => row.source.test(moduleSourceOf(call.block) ?? "")).flatMap(
-    ({ groups, resourceKind, advice }) =>
-      groups
-        .flatMap((path) =>
-          path.reduce<Value[]>((values, name) => values.flatMap((each) => membersOf(each, name)), [given]),
-        )
-        .flatMap((group) => {
-          const field = fieldOf(group, "taints");
-          if (!field || isBlankValue(field.value) || field.value.kind === "unknown") return [];
-          // Other code may read the field to build the user data from it, which then has the taints.
-          const isRead = !contains(spanOf(call.block), field.origin.span) && otherUsersOf(field.origin).length > 0;
-          if (isRead || textsIn(group).some(textMentionsList)) return [];
-          return { kind: "misplaced", resourceKind, field, holds: "taints", advice };
-        }),
+/** The `taints` of the groups of nodes that a public module cannot taint. */
+function droppedTaints({ block, given }: RemoteCall): Site[] {
+  const rows = UNTAINTABLE_GROUPS.filter(({ source }) => source.test(moduleSourceOf(block) ?? ""));
+  return rows.flatMap(({ groups, resourceKind }) =>
+    groups
+      .flatMap((path) => valuesAt(given, path))
+      .flatMap((group): Site[] => {
+        const field = fieldOf(group, "taints");
+        if (!field || isBlankValue(field.value) || field.value.kind === "unknown") return [];
+        // Other code may read the field to build the user data from it, which then has the taints.
+        const isRead = !contains(spanOf(block), field.origin.span) && otherUsersOf(field.origin).length > 0;
+        if (isRead || textsIn(group).some(textMentionsList)) return [];
+        return [{ kind: "misplaced", resourceKind, field, holds: "taints", isDroppedByModule: true }];
+      }),
   );
 }
 
-function membersOf(value: Value, name: string): Value[] {
-  if (name !== "*") return [valueAt(value, name) ?? []].flat();
-  return value.kind === "map" ? value.fields.map((field) => field.value) : [];
+function valuesAt(value: Value, [step, ...rest]: Path): Value[] {
+  if (step === undefined) return [value];
+  const fields = step === ANY_NAME && value.kind === "map" ? value.fields : [fieldOf(value, step) ?? []].flat();
+  return fields.flatMap((field) => valuesAt(field.value, rest));
 }

@@ -1,6 +1,5 @@
 // The modules below one root, and which of them are not the user's to edit.
 import { dirname, join, relative, sep } from "node:path";
-import { quote } from "../../../base/display";
 import { isInside } from "../../../base/paths";
 import { downloadsFolderOf, isCurrent, moduleKeyOf, type Download } from "../../../lang/hcl/modules/downloads";
 import { localSourceOf, type Module } from "../../../lang/hcl/modules/module";
@@ -45,10 +44,14 @@ export class ModuleTree {
 
   importerOf(file: string): Importer | undefined {
     const call = this.callBringing(file);
-    if (!call) return undefined;
-    const [name, isCopy] = [quote(labelOf(call)), isDownloaded(file)];
-    const brings = isCopy ? `the downloaded module ${name}` : `the module ${name}, which lies outside this project`;
-    return { at: spanOf(call, call.labels[0]), extent: spanOf(call), brings, canBeShown: isCopy };
+    return (
+      call && {
+        at: spanOf(call, call.labels[0]),
+        extent: spanOf(call),
+        module: labelOf(call),
+        isDownloaded: isDownloaded(file),
+      }
+    );
   }
 
   /** A wrong type in someone else's module does no harm until the user gives that variable a value. */

@@ -112,11 +112,10 @@ function asWritten(site: ListSite, row: PoolList, maker: Maker, plan: Plan): [Li
 
 function asStray(site: MisplacedList, { maker, shape, map }: WrittenPool, plan: Plan): MisplacedList[] {
   const { retired, lists = [] } = shape;
-  const resourceKind = shape.each && retired ? `${shape.each[0] ?? ""} of ${maker.resourceKind}` : maker.resourceKind;
   if (retired) {
     const provider = maker.provider && plan.versions.of(maker.provider);
     const isTolerated = mayBeOlder(maker, retired.removedIn, plan);
-    return retiredSites({ ...site, resourceKind }, retired, { pool: map, provider, isTolerated });
+    return retiredSites(site, retired, { pool: map, block: shape.each?.[0], provider, isTolerated });
   }
   const row = lists.find(({ path }) => path === site.expected?.path);
   return [row?.isBlocks ? stray(site) : strayArgument(site)];
@@ -138,9 +137,8 @@ export function namedLists({ object, resourceKind }: Maker, { taints, shared, di
   const siteOf = (field: Field): ListSite => asArgument(listSite(undefined, field, dialect, resourceKind));
   const { value } = holder;
   if (value.kind !== "map") {
-    const is = value.kind === "list" ? "a list" : `a ${value.type}`;
-    const misform = { is, wanted: `a map from "${shared}", or a pool's name, to a list`, repair: undefined };
-    return [{ ...siteOf({ ...holder, value: unknown(holder.origin) }), misform }];
+    const wrongSyntax = { is: "not-by-name", type: value.kind === "list" ? "list" : value.type, shared } as const;
+    return [{ ...siteOf({ ...holder, value: unknown(holder.origin) }), wrongSyntax }];
   }
   const earlier = value.fields.filter(({ name }) => name === shared).map(siteOf);
   const own = value.fields.filter(({ name }) => name !== shared);

@@ -22,13 +22,12 @@ export function blocksBehind({ origin: { syntax } }: Field): readonly Item[] | u
 /** Blocks, where an argument is wanted. */
 export function unassigned(site: ListSite): ListSite {
   const { holder, dialect } = site;
-  const wanted = dialect.form === "strings" ? "an argument with a list of strings" : "an argument with a list";
   return {
     ...site,
     holder: { ...holder, value: unknown(holder.origin) },
     entries: [],
     malformed: [],
-    misform: { is: "a block", wanted, repair: toArgument(holder, holder.name, dialect) },
+    wrongSyntax: { is: "block", repair: toArgument(holder, holder.name, dialect) },
   };
 }
 

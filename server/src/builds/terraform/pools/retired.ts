@@ -1,6 +1,5 @@
 // A list in a pool that once had one and now has a switch, as the default pool of AKS does.
 import lt from "semver/functions/lt";
-import { quote } from "../../../base/display";
 import { combine, type Patch } from "../../../base/edit";
 import {
   fieldOf,
@@ -17,10 +16,12 @@ import {
 } from "../../../base/value";
 import type { RetiredList } from "../../../catalog/terraform/pool";
 import type { ProviderInForce } from "../../../model/facts/managed-list";
-import type { MisplacedList, RetiredListEdit } from "../../../model/site";
+import type { MisplacedList } from "../../../model/site";
 
 interface Context {
   readonly pool: MapValue;
+  /** The name of the nested block that the pool is, if it is one. */
+  readonly block: string | undefined;
   readonly provider: ProviderInForce | undefined;
   /** Whether the provider may still know the list's name. */
   readonly isTolerated: boolean;
@@ -28,27 +29,19 @@ interface Context {
 
 export function retiredSites(site: MisplacedList, { name, successor }: RetiredList, context: Context): MisplacedList[] {
   const { field } = site;
-  const { pool, provider, isTolerated } = context;
+  const { pool, block, provider, isTolerated } = context;
   const items = itemsAt(field.value);
   if (field.name === name && isTolerated && items.length === 0) return [];
-  if (isNull(field.value) || (field.value.kind === "list" && !isPartial(field.value) && items.length === 0)) {
-    const repair = repairOf({ kind: "remove-list" }, write(field, { op: "remove" }));
-    return [{ ...site, advice: "the provider refuses it, even empty. Remove it", repair }];
-  }
-
-  const isTooOld = provider !== undefined && lt(provider.version, successor.since);
-  const setting = `${successor.name} = true`;
-  const advice = `the provider refuses it. Set ${setting} in its place${isTooOld ? `, which needs provider ${successor.since},` : ""} to get the taint ${quote(successor.taint)}. Any other taint needs a pool of its own`;
-  // No fix drops a taint, since every pod could then land on the pool.
-  const isReplaceable =
-    items.length > 0 && !isPartial(field.value) && items.every((item) => keyOf(item) === keyIn(successor.taint));
-  const patches = [...switching(field, successor.name, pool), ...(isTooOld ? [provider.raise(successor.since)] : [])];
-  const edit = {
-    kind: "use-switch",
-    name: successor.name,
-    providerVersion: isTooOld ? successor.since : undefined,
-  } as const;
-  return [{ ...site, advice, repair: isReplaceable ? repairOf(edit, combine(patches)) : undefined }];
+  const isWhole = field.value.kind === "list" && !isPartial(field.value);
+  const isEmpty = isNull(field.value) || (isWhole && items.length === 0);
+  const needsUpgrade = provider !== undefined && lt(provider.version, successor.since);
+  const replacement = (): Patch | undefined =>
+    // No fix drops a taint, since every pod could then land on the pool.
+    isWhole && items.every((item) => keyOf(item) === keyIn(successor.taint))
+      ? combine([...switching(field, successor.name, pool), ...(needsUpgrade ? [provider.raise(successor.since)] : [])])
+      : undefined;
+  const repair = isEmpty ? write(field, { op: "remove" }) : replacement();
+  return [{ ...site, retired: { block, isEmpty, successor, needsUpgrade, repair } }];
 }
 
 function switching(list: Field, name: string, pool: MapValue): (Patch | undefined)[] {
@@ -64,8 +57,4 @@ function keyOf(entry: Value): string | undefined {
 
 function keyIn(taint: string): string | undefined {
   return taint.split(/[=:]/)[0];
-}
-
-function repairOf(edit: RetiredListEdit, patch: Patch | undefined): MisplacedList["repair"] {
-  return patch && { edit, patch };
 }
