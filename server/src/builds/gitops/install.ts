@@ -1,8 +1,11 @@
+import { dirname, join } from "node:path";
+import { ancestors, gitRootAmong, isInside } from "../../base/paths";
 import type { Field } from "../../base/value";
 import type { Gap } from "../../model/gap";
 import type { ReleaseSpec } from "../helm/release";
 import type { Assignment } from "../helm/values/set-values";
 import type { ValuesSource } from "../helm/values/stack";
+import { sourceOf, type Project } from "../project";
 
 /** One chart with its values, as Argo CD, Flux or helmfile is told to install it. */
 export interface Install extends Pick<
@@ -31,11 +34,6 @@ export function valuesFilesOf({ sources }: Install): string[] {
 export function inlineFieldsOf({ sources }: Install): Field[] {
   return sources.flatMap((part) => (part.kind === "inline" && part.written.kind === "map" ? part.written.fields : []));
 }
-
-// Argo CD and Flux name a chart by a repository and a path in it. The path is ours only if the repository is.
-import { dirname, join } from "node:path";
-import { ancestors, gitRootAmong, isInside } from "../../base/paths";
-import { sourceOf, type Project } from "../project";
 
 /** A commit, or a tag or range of versions. What it holds need not be what is checked out. */
 const PINNED = /^[\da-f]{7,64}$|\d\.[\dx*]|^v\d+$|^refs\/tags\//;

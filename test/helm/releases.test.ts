@@ -1,0 +1,131 @@
+// The list checks, placement and the verification of fixes all read the objects of one release.
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { dataOf, stringAt, valueAt } from "../../server/src/base/value";
+import type { Interest } from "../../server/src/builds/build";
+import { helmFinder } from "../../server/src/builds/helm/finder";
+import { below } from "../support/archive";
+import { check } from "../support/check";
+import { lines } from "../support/manifests";
+import { nameOf, Project, ROOT, type Files } from "../support/project";
+import { chart, COPIED, guarded } from "./chart";
+import { INVALID } from "./installs";
+
+const LIST = "tolerations: [{key: a, operator: Exists}]";
+const app = (values: string, spec?: readonly string[], others?: Files) =>
+  below("charts/app", chart(values, spec, others));
+const flux = (valuesFiles: string, ...spec: readonly string[]) =>
+  lines(
+    "apiVersion: helm.toolkit.fluxcd.io/v2",
+    "kind: HelmRelease",
+    "spec:",
+    `  chart: {spec: {chart: charts/app, sourceRef: {kind: GitRepository}, valuesFiles: [${valuesFiles}]}}`,
+    ...spec.map((line) => `  ${line}`),
+  );
+const argo = (source: string, helm: string) =>
+  lines("apiVersion: argoproj.io/v1alpha1", "kind: Application", `spec: {source: {${source}, helm: {${helm}}}}`);
+const helmfile = (...fields: readonly string[]) =>
+  lines("releases:", "  - name: a", "    chart: ./charts/app", ...fields.map((line) => `    ${line}`));
+
+/** What the last build of a file evaluates to. For a file with one install, that is the install. */
+function evaluated(files: Files, name: string, interest: Interest) {
+  const project = new Project(files);
+  const file = join(ROOT, name);
+  const build = helmFinder.buildsOf(file, project.workspace.scopes.of(file))?.at(-1);
+  return { project, objects: [], ...build?.evaluate?.(interest) };
+}
+
+describe.each<Interest>(["lists", "placement", { edited: [join(ROOT, "release.yaml")] }])("for %j", (interest) => {
+  const printed = (files: Files) => {
+    const values = evaluated(files, "release.yaml", interest).objects.map((object) => object.value());
+    const deployment = values.findLast((value) => stringAt(value, "kind") === "Deployment");
+    const list = valueAt(deployment, "spec", "template", "spec", "tolerations");
+    return list && dataOf(list);
+  };
+
+  test("a release with no name is named for its chart", () => {
+    const spec = ["tolerations: [{key: {{ .Release.Name }}, operator: Exists}]"];
+    expect(printed({ ...app("", spec), "release.yaml": flux("", `values: {${LIST}}`) })).toEqual([
+      { key: "app", operator: "Exists" },
+    ]);
+  });
+
+  test("Flux's valuesFiles replace the chart's defaults", () => {
+    const spec = ['tolerations: [{key: {{ .Values.key | default "none" }}, operator: Exists}]'];
+    const files = { ...app("key: default\n", spec), "prod.yaml": LIST, "release.yaml": flux("prod.yaml") };
+    expect(printed(files)).toEqual([{ key: "none", operator: "Exists" }]);
+  });
+});
+
+test("a list in force belongs to its document, and one in another branch is a fact of the probes", () => {
+  const spec = ["{{- if .Values.spot }}", "tolerations: [{key: spot}]", "{{- else }}", LIST, "{{- end }}"];
+  const { objects, sites = [] } = evaluated(app("spot: false\n", spec), "charts/app/values.yaml", "lists");
+  const keys = (some: typeof sites) =>
+    some.flatMap((site) => ("entries" in site ? site.entries.map(({ written }) => stringAt(written, "key")) : []));
+  expect(keys(objects.flatMap((object) => object.lists().sites))).toEqual(["a"]);
+  expect(keys(sites)).toEqual(["spot"]);
+});
+
+test("a list is judged with the name that Terraform gives its release", async () => {
+  const value = '"{{ .Release.Name }}-workers-of-the-batch-queue"';
+  const files = (name: string) => ({
+    ...app("tolerations: []\n", [
+      "tolerations:",
+      `  - {key: b, value: ${value}}`,
+      ...guarded("  {{- toYaml . | nindent 8 }}"),
+    ]),
+    "main.tf": lines(
+      'resource "helm_release" "a" {',
+      `  name   = "${name}"`,
+      '  chart  = "./charts/app"',
+      `  values = ["${LIST}"]`,
+      "}",
+    ),
+  });
+  const rules = async (name: string) => (await Project.open(files(name))).findings().map(({ rule }) => rule);
+  expect(await rules("short")).toEqual([]);
+  expect(await rules("x".repeat(50))).toEqual([INVALID]);
+});
+
+test("a subchart that is switched off prints no object, but its lists are judged", async () => {
+  const files = (effect: string) => ({
+    "Chart.yaml": "name: top\ndependencies: [{name: app, condition: app.enabled}]\n",
+    "values.yaml": `app: {enabled: false, tolerations: [{key: a, effect: ${effect}}]}\n`,
+    ...app("tolerations: []\n"),
+  });
+  const { objects } = evaluated(files("Never"), "values.yaml", "lists");
+  expect(objects.filter((object) => stringAt(object.value(), "kind"))).toEqual([]);
+  await check(files("«Never»"), INVALID);
+});
+
+describe("a gap points at what is not read", () => {
+  const gaps = (files: Files, name: string) => {
+    const { project, objects } = evaluated({ ...app(`${LIST}\n`), ...files }, name, "placement");
+    return objects
+      .flatMap((object) => object.clusterObjects())
+      .flatMap((object) => (object.kind === "workload" ? (object.unknownReceiver ?? object.tolerations.gaps) : []))
+      .map(({ reason, at }) => [reason, project.text(nameOf(at.file)).slice(at.start, at.end)]);
+  };
+
+  test.each([
+    [flux("", "valuesFrom: [{kind: Secret, name: a}]"), "unseen-values", "{kind: Secret, name: a}"],
+    [argo("path: charts/app", "valueFiles: [missing.yaml]"), "unseen-values", "missing.yaml"],
+    [argo("path: charts/app", "parameters: [{name: '{{ name }}', value: a}]"), "unseen-values", "'{{ name }}'"],
+    [argo("chart: remote", `valuesObject: {${LIST}}`), "absent-chart", "remote"],
+    [helmfile("secrets: [a.yaml]"), "unseen-values", "secrets"],
+    [helmfile("postRenderer: ./patch.sh"), "post-renderer", "postRenderer"],
+  ])("in %j", (text, reason, place) =>
+    expect(gaps({ "release.yaml": text }, "release.yaml")).toEqual([[reason, place]]),
+  );
+
+  test("a dependency that is not on disk", () => {
+    const files = { "Chart.yaml": "name: top\ndependencies: [{name: db}]\n", "values.yaml": `db: {${LIST}}\n` };
+    expect(gaps(files, "values.yaml")).toContainEqual(["absent-chart", "db"]);
+  });
+
+  test("a condition that cannot be computed", () => {
+    const test = '{{- if lookup "v1" "Node" "" "" }}';
+    const files = app(`${LIST}\n`, [test, ...COPIED, "{{- end }}"]);
+    expect(gaps(files, "charts/app/values.yaml")).toEqual([["template-condition", test]]);
+  });
+});
