@@ -97,6 +97,11 @@ export function isOutOfSteps({ message }: NotChecked): boolean {
   return message.endsWith(tooManySteps());
 }
 
+/** Whether the text is sound as far as is known, and only too large, too deep or too much work. */
+export function isPastLimit({ message, unreadable }: NotChecked): boolean {
+  return !unreadable && /(more|larger) than \d|too deep/.test(message);
+}
+
 function tooManySteps(): string {
   return `more than ${LIMITS.steps.toLocaleString("en")} steps`;
 }

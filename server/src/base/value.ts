@@ -20,6 +20,7 @@ export interface MapValue {
   readonly repeats?: readonly Repeat[];
   /** It may have more fields than these, so a missing one is unknown, not absent. */
   readonly partial?: boolean;
+  readonly cause?: Cause;
   readonly origin: Origin;
 }
 
@@ -45,6 +46,7 @@ export interface ListValue {
   readonly items: readonly Value[];
   /** It is put together from several places, or has other entries under other conditions. */
   readonly partial?: boolean;
+  readonly cause?: Cause;
   readonly origin: Origin;
 }
 
@@ -70,6 +72,36 @@ export interface Scalar {
 export interface Unknown {
   readonly kind: "unknown";
   readonly origin: Origin;
+  readonly cause?: Cause;
+}
+
+/** Why a value is unknown or partial, where its evaluator can tell. It becomes a `Gap`, and decides nothing. */
+export interface Cause {
+  readonly reason:
+    | "unset-variable"
+    | "varying-variable"
+    | "after-apply"
+    | "absent-module"
+    | "lookup"
+    | "template-value"
+    | "placeholder"
+    | "encrypted";
+  readonly at: Span;
+}
+
+export function unknownBecause(reason: Cause["reason"], origin: Origin): Unknown {
+  return { kind: "unknown", origin, cause: { reason, at: origin.span } };
+}
+
+export function causeIn(value: Value | undefined): Cause | undefined {
+  return value?.kind === "scalar" ? undefined : value?.cause;
+}
+
+/** If `result` is unknown or partial with no cause of its own, it takes the first that its inputs have. */
+export function withCauseOf(result: Value, inputs: readonly (Value | undefined)[]): Value {
+  if (result.kind === "scalar" || result.cause || (result.kind !== "unknown" && !result.partial)) return result;
+  const cause = causeIn(inputs.find(causeIn));
+  return cause ? { ...result, cause } : result;
 }
 
 export function fieldOf(value: Value | undefined, name: string): Field | undefined {

@@ -1,17 +1,26 @@
 // Why something is unknown, and yes-or-no answers that carry those reasons.
-import { NotChecked, UnfilledTemplate } from "../base/limits";
+import { isPastLimit, NotChecked, UnfilledTemplate } from "../base/limits";
 import type { Span } from "../base/span";
-import { isNull, isPartial, type Value } from "../base/value";
+import { causeIn, isNull, isPartial, type Value } from "../base/value";
 
 /** Every reason, with the sentence that users see. A sentence names nothing, so it can be counted and holds no secret. */
 export const GAP_REASONS = {
   // One value.
+  "unset-variable": "A Terraform variable has no value, or only an empty default.",
+  "varying-variable": "A Terraform variable differs by environment.",
+  "after-apply": "A value comes from a resource or data source, and is known only when Terraform runs.",
+  lookup: "A template looks a value up in the cluster.",
+  "template-value": "A template prints a value that cannot be computed.",
+  placeholder: "A value is a placeholder that another tool fills in.",
+  encrypted: "A value is encrypted.",
   computed: "A value cannot be computed from the files.",
   partial: "A list or map may have more entries than can be computed.",
   empty: "A label's value or a selector's term is empty.",
   invalid: "An entry or a list has a mistake of its own.",
 
   // Whole files.
+  "syntax-error": "A file has a syntax error.",
+  limit: "A file, chart or module passes a limit on size or work.",
   unreadable: "A file cannot be read.",
   "unfilled-template": "The file is a template that another tool fills in.",
   terragrunt: "Terragrunt inputs are not evaluated.",
@@ -81,8 +90,9 @@ export function isGap(value: unknown): value is Gap {
 /** Why a value is not the text, list or map that its reader wants. */
 export function gapOfValue(value: Value): Gap {
   const { span: at } = value.origin;
-  if (value.kind === "unknown") return { reason: "computed", at };
-  return { reason: isPartial(value) ? "partial" : isNull(value) ? "empty" : "invalid", at };
+  if (value.kind === "unknown") return value.cause ?? { reason: "computed", at };
+  if (isPartial(value)) return causeIn(value) ?? { reason: "partial", at };
+  return { reason: isNull(value) ? "empty" : "invalid", at };
 }
 
 export function gapsIfPartial(value: Value): Gap[] {
@@ -90,8 +100,9 @@ export function gapsIfPartial(value: Value): Gap[] {
 }
 
 export function gapOfNotChecked(notChecked: NotChecked): Gap {
-  const reason = notChecked instanceof UnfilledTemplate ? "unfilled-template" : "unreadable";
-  return { reason, at: notChecked.at, notChecked };
+  const { at, unreadable } = notChecked;
+  if (notChecked instanceof UnfilledTemplate) return { reason: "unfilled-template", at, notChecked };
+  return { reason: unreadable ? "syntax-error" : isPastLimit(notChecked) ? "limit" : "unreadable", at, notChecked };
 }
 
 /** `answer`, unless there are gaps. */

@@ -1,5 +1,5 @@
 // Tells what is absent from what is unknown, which to the rules about one list are both just nothing to judge.
-import { fieldOf, isNull, isPartial, type Value } from "../base/value";
+import { causeIn, fieldOf, isNull, isPartial, type Value } from "../base/value";
 import type { Role } from "../catalog/dialects";
 import { EACH, type Path } from "../catalog/resource";
 import { gapOfValue, type Gap } from "./gap";
@@ -16,7 +16,9 @@ export function settingAt(root: Value | undefined, [name, ...rest]: Path): Value
     return settingAt(root.items[0], rest);
   const field = fieldOf(root, name);
   if (field) return settingAt(field.value, rest);
-  return root.kind === "map" && !root.partial && name !== EACH ? undefined : { kind: "unknown", origin: root.origin };
+  return root.kind === "map" && !root.partial && name !== EACH
+    ? undefined
+    : { kind: "unknown", origin: root.origin, cause: causeIn(root) };
 }
 
 /** Why more may lie at the end of a path than can be seen there. */

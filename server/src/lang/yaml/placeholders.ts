@@ -1,4 +1,4 @@
-import type { Value } from "../../base/value";
+import { unknownBecause, type Value } from "../../base/value";
 
 /** How envsubst, Flux, kustomize, Jinja, Go templates, ERB, ytt and hand-filled samples mark text to be filled in. */
 const PLACEHOLDER =
@@ -21,6 +21,6 @@ export function maskPlaceholders(text: string): string {
 export function withoutPlaceholders(value: Value): Value {
   if (value.kind === "list") return { ...value, items: value.items.map(withoutPlaceholders) };
   if (value.kind !== "map")
-    return value.kind === "scalar" && hasPlaceholder(value.text) ? { kind: "unknown", origin: value.origin } : value;
+    return value.kind === "scalar" && hasPlaceholder(value.text) ? unknownBecause("placeholder", value.origin) : value;
   return { ...value, fields: value.fields.map((field) => ({ ...field, value: withoutPlaceholders(field.value) })) };
 }

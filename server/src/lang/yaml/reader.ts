@@ -2,7 +2,16 @@ import { NotChecked } from "../../base/limits";
 import { lineEnd } from "../../base/lines";
 import { isCiphertext } from "../../base/secrets";
 import { sliceSource, type Source } from "../../base/source";
-import { isNull, type Field, type MapValue, type Origin, type Repeat, type Scalar, type Value } from "../../base/value";
+import {
+  isNull,
+  unknownBecause,
+  type Field,
+  type MapValue,
+  type Origin,
+  type Repeat,
+  type Scalar,
+  type Value,
+} from "../../base/value";
 import { YamlSyntax } from "./edit/syntax";
 import { parseTree, splitDocuments } from "./parse";
 import { hasPlaceholder } from "./placeholders";
@@ -79,7 +88,8 @@ class Reader {
     // Nothing can be underlined where nothing is written, so a blank takes its dash or key.
     const start = node.start === node.end ? (node.holder?.start ?? node.start) : node.start;
     const origin = { span: this.document.source.locate(start, node.end), syntax: new YamlSyntax(this.document, node) };
-    if (node.tag !== undefined && !STANDARD_TAG.test(node.tag)) return { kind: "unknown", origin };
+    if (node.tag !== undefined && !STANDARD_TAG.test(node.tag))
+      return unknownBecause(node.tag === "!vault" ? "encrypted" : "placeholder", origin);
     switch (node.kind) {
       case "alias": {
         const target = this.value(node.target);
@@ -87,11 +97,12 @@ class Reader {
         return { ...target, origin: { ...origin, trail } };
       }
       case "scalar":
-        return this.isPlaceholder(node) ? { kind: "unknown", origin } : this.scalar(node, origin);
+        if (isCiphertext(node.text)) return unknownBecause("encrypted", origin);
+        return this.isPlaceholder(node) ? unknownBecause("placeholder", origin) : this.scalar(node, origin);
       case "list":
         return { kind: "list", items: node.entries.map((entry) => this.value(entry.value)), origin };
       case "map":
-        return this.isBraced(node) ? { kind: "unknown", origin } : this.map(node, origin);
+        return this.isBraced(node) ? unknownBecause("placeholder", origin) : this.map(node, origin);
     }
   }
 
@@ -166,7 +177,6 @@ class Reader {
   }
 
   private isPlaceholder({ start, end, text, style }: ScalarNode): boolean {
-    if (isCiphertext(text)) return true;
     const written = this.document.text.slice(start, end);
     // A plain scalar that the parser saw masked has lost its text.
     if (this.options.keepPlaceholders) return style === "plain" && !written.includes("\n") && written !== text;

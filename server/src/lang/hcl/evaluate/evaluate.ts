@@ -1,21 +1,21 @@
 // A partial evaluator: a value is what Terraform computes, or `Unknown`.
 import { groupBy } from "../../../base/collections";
 import { stringOf } from "../../../base/pieces";
-import { isNull, type Field, type Origin, type Value } from "../../../base/value";
+import { isNull, withCauseOf, type Field, type Origin, type Value } from "../../../base/value";
 import type { Call, Conditional, Expression, ForExpression, Literal, ObjectExpression, Splat } from "../syntax/ast";
 import { encloses, spanOf, stepsOf } from "../syntax/walk";
-import { hasPieces, piecesOf } from "../text/pieces";
 import { DocumentReader } from "../text/document-reader";
-import { elementsOf, madeFrom, select, type Element } from "./collections";
+import { hasPieces, piecesOf } from "../text/pieces";
+import { elementsOf, madeFrom, select, type Element, type Elements } from "./collections";
 import { callFunction } from "./functions";
 import { applyBinary, applyUnary } from "./operators";
 import { builtFrom } from "./placeholders";
+import { trace } from "./references";
 import { bind, computedAt, isStackOverflow, NO_VALUES, outOfStack, writtenAt, type HclScope } from "./scope";
 import { fillTemplate, joinIterations } from "./templates";
-import { trace } from "./references";
 import { STRING, typed, typeOf, UNSURE, type Type } from "./types";
 import { unifyWith } from "./unify";
-import { asText, asTruth, boolean, isWhollyKnown, list, map, invalid, string, unknown, unlessInvalid } from "./values";
+import { asText, asTruth, boolean, invalid, isWhollyKnown, list, map, string, unknown, unlessInvalid } from "./values";
 
 /** The name under which a splat binds each item. No variable can have it. */
 const SPLAT_ITEM = "*";
@@ -64,24 +64,33 @@ function computeByKind(node: Expression, scope: HclScope): Value {
       return scope.bindings.get(SPLAT_ITEM)?.value ?? invalid();
     case "call":
       return call(node, scope);
-    case "for":
-      return loop(node, scope);
+    case "for": {
+      const collection = compute(node.collection, scope);
+      return withCauseOf(loop(node, elementsOf(collection), scope), [collection]);
+    }
     case "conditional":
       return conditional(node, scope);
-    case "operation": {
-      const { operator, left, right } = node;
-      const at = computedAt(node, scope);
-      if (!left)
-        return applyUnary(operator, compute(right, scope), right.kind === "literal" ? writtenAt(node, scope) : at);
-      const operands = untraced(scope);
-      return applyBinary(
-        operator,
-        () => compute(left, operands),
-        () => compute(right, operands),
-        at,
-      );
-    }
+    case "operation":
+      return operation(node, scope);
   }
+}
+
+function operation(node: Extract<Expression, { kind: "operation" }>, scope: HclScope): Value {
+  const { operator, left, right } = node;
+  const at = computedAt(node, scope);
+  if (!left) {
+    const operand = compute(right, scope);
+    return withCauseOf(applyUnary(operator, operand, right.kind === "literal" ? writtenAt(node, scope) : at), [
+      operand,
+    ]);
+  }
+  const operands: Value[] = [];
+  const lazily = (operand: Expression) => (): Value => {
+    const value = compute(operand, untraced(scope));
+    operands.push(value);
+    return value;
+  };
+  return withCauseOf(applyBinary(operator, lazily(left), lazily(right), at), operands);
 }
 
 function untraced(scope: HclScope): HclScope {
@@ -101,8 +110,9 @@ function collectionItem(node: Expression, scope: HclScope): Value {
 }
 
 function conditional(node: Conditional, scope: HclScope): Value {
-  const truth = asTruth(compute(node.condition, untraced(scope)));
-  if (truth === undefined) return unknown(computedAt(node, scope));
+  const condition = compute(node.condition, untraced(scope));
+  const truth = asTruth(condition);
+  if (truth === undefined) return withCauseOf(unknown(computedAt(node, scope)), [condition]);
   const [taken, other] = truth ? [node.whenTrue, node.whenFalse] : [node.whenFalse, node.whenTrue];
   return unifyWith(compute(taken, scope), typesOfUntaken(other, scope));
 }
@@ -146,7 +156,7 @@ function reference(node: Expression, scope: HclScope): Value {
   for (; root.kind === "access"; root = root.of) keyNodes.unshift(root.key);
   const keys = keyNodes.map((key) => compute(key, scope));
   const follow = (from: Value, path: readonly Value[]): Value =>
-    path.reduce((value, key) => select(value, key, at), from);
+    path.reduce((value, key) => withCauseOf(select(value, key, at), [value, key]), from);
   if (root.kind !== "name") return follow(compute(root, scope), keys);
 
   const binding = scope.bindings.get(root.name);
@@ -155,12 +165,13 @@ function reference(node: Expression, scope: HclScope): Value {
   const path = root.name === "path" && first !== undefined ? scope.module.path(first) : undefined;
   if (path !== undefined) return follow(string(path, at), keys.slice(1));
   const value = first === undefined ? undefined : scope.module.resolve(root.name, first, ...keysAfter);
-  return value ? trace(follow(value, keys.slice(1)), node, root, scope) : unknown(at);
+  if (value) return trace(follow(value, keys.slice(1)), node, root, scope);
+  return { ...unknown(at), cause: scope.module.causeOfUnresolved?.(root.name, first, at.span) };
 }
 
 function splat(node: Splat, scope: HclScope): Value {
   const [of, at] = [compute(node.of, scope), computedAt(node, scope)];
-  if (of.kind === "unknown") return unknown(at);
+  if (of.kind === "unknown") return withCauseOf(unknown(at), [of]);
   const { kind } = typeOf(of);
   if (isNull(of) && kind === "unsure") return unknown(at);
   if (isNull(of) && (kind === "list" || kind === "set" || kind === "tuple")) return invalid();
@@ -183,7 +194,7 @@ function call(node: Call, scope: HclScope): Value {
   let args = node.args.map((argument) => compute(argument, inner));
   if (node.spreads) {
     const { known, partial } = elementsOf(args.at(-1) ?? invalid());
-    if (partial) return unknown(at);
+    if (partial) return withCauseOf(unknown(at), args);
     args = [...args.slice(0, -1), ...known.map(({ value }) => value)];
   }
   const result = callFunction(name, args, {
@@ -199,7 +210,7 @@ function call(node: Call, scope: HclScope): Value {
   });
   if (result) noteSensitive(name, args, result, scope);
   // A function that only picks one of its arguments, as `coalesce` does, builds nothing.
-  return result?.origin === at ? builtFrom(args, result) : (result ?? unknown(at));
+  return withCauseOf(result?.origin === at ? builtFrom(args, result) : (result ?? unknown(at)), args);
 }
 
 function noteSensitive(name: string, args: readonly Value[], result: Value, { sensitive }: HclScope): void {
@@ -222,7 +233,7 @@ function tryOrCan({ name, args }: Call, scope: HclScope, at: Origin): Value {
     if (!value) continue;
     const isCertain = isWhollyKnown(value) || (value.kind !== "unknown" && stepsOf(argument) !== undefined);
     // A document with unknown parts fails only where they are of the wrong type, and is then no one's intent.
-    if (!isCertain) return name === "try" && hasPieces(value) ? value : unknown(at);
+    if (!isCertain) return name === "try" && hasPieces(value) ? value : withCauseOf(unknown(at), [value]);
     return name === "try" ? value : boolean(true, at);
   }
   return name === "try" ? invalid() : boolean(false, at);
@@ -234,8 +245,7 @@ interface Iteration {
   readonly value: Value;
 }
 
-function loop(node: ForExpression, scope: HclScope): Value {
-  const elements = elementsOf(compute(node.collection, scope));
+function loop(node: ForExpression, elements: Elements, scope: HclScope): Value {
   const iterations: Iteration[] = [];
   let { partial } = elements;
   for (const element of elements.known) {

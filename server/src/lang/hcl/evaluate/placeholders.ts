@@ -1,5 +1,5 @@
 // An empty default in a root module stands for a value that a `-var-file`, or a caller we cannot see, will supply.
-import { isNull, isString, type Field, type Value } from "../../../base/value";
+import { isNull, isString, unknownBecause, type Field, type Value } from "../../../base/value";
 
 /** `""`, null, or a collection that holds nothing else. */
 export function isBlankValue(value: Value): boolean {
@@ -21,7 +21,7 @@ export function asPlaceholder(value: Value): Value {
 /** The value with each placeholder in it unknown, but for those in fields that are `kept`. */
 export function withoutBlanks(value: Value, isKept?: (field: Field) => boolean): Value {
   if (value.kind === "list") return { ...value, items: value.items.map((item) => withoutBlanks(item, isKept)) };
-  if (value.kind !== "map") return isPlaceholder(value) ? { kind: "unknown", origin: value.origin } : value;
+  if (value.kind !== "map") return isPlaceholder(value) ? unknownBecause("unset-variable", value.origin) : value;
   const within = (field: Field): Field =>
     isKept?.(field) ? field : { ...field, value: withoutBlanks(field.value, isKept) };
   return { ...value, fields: value.fields.map(within) };

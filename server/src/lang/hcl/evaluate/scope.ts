@@ -1,7 +1,8 @@
 import { changesShape, guarded, restricted, type Syntax } from "../../../base/edit";
 import { LIMITS, NotChecked, StepBudget } from "../../../base/limits";
 import type { Source } from "../../../base/source";
-import type { Origin, Value } from "../../../base/value";
+import type { Span } from "../../../base/span";
+import type { Cause, Origin, Value } from "../../../base/value";
 import { NodeSyntax } from "../edit/syntax";
 import type { Block, Expression, HclNode, Name, Property } from "../syntax/ast";
 import { spanOf } from "../syntax/walk";
@@ -35,6 +36,8 @@ interface Binding {
 export interface ModuleValues {
   /** The value of `var.NAME`, `local.NAME` or `module.NAME`, as far as `members` read it; undefined if not computable. */
   resolve(root: string, name: string, ...keys: readonly (string | undefined)[]): Value | undefined;
+  /** Why `resolve` has no value for the reference that is written `at` this place. */
+  causeOfUnresolved?(root: string, name: string | undefined, at: Span): Cause | undefined;
   /** The value of `path.NAME`. */
   path(name: string): string | undefined;
   /** The other references in the module that may read the same value as this one. */

@@ -1,5 +1,5 @@
 // Strings and heredocs: their text, and the pieces that it is made of.
-import { isString, type Value } from "../../../base/value";
+import { causeIn, isString, withCauseOf, type Value } from "../../../base/value";
 import type { Expression, Literal, StringTemplate } from "../syntax/ast";
 import { originalOf, spanOf, textOf } from "../syntax/walk";
 import { hasPieces, piecesOf, withPieces, WORD, type HclPiece, type HclText } from "../text/pieces";
@@ -38,7 +38,9 @@ function joined(
   const length = pieces.reduce((sum, { text }) => sum + text.length, 0);
   scope.budget.reserve(pieces.length, length, node);
   const at = computedAt(node, scope);
-  const whole = texts.includes(undefined) ? unknown(at) : builtFrom(values, string(texts.join(""), at));
+  const whole = texts.includes(undefined)
+    ? withCauseOf(unknown(at), values)
+    : builtFrom(values, string(texts.join(""), at));
   const result = withPieces(whole, pieces);
   scope.sensitive.derive(values, result);
   return result;
@@ -60,7 +62,11 @@ function piecesOfPart(part: Expression, value: Value | undefined): HclText {
   if (inner.some(({ text, dump }) => dump ?? text.includes("\n")))
     return inner.map((piece) => ({ ...piece, printedBy: [...(piece.printedBy ?? []), part] }));
   const text = isPlaceholder(value) ? undefined : asText(value);
-  return [text === undefined ? { ...printed, text: WORD, hole: "word" } : { ...printed, text, of: value }];
+  return [
+    text === undefined
+      ? { ...printed, text: WORD, hole: "word", cause: causeIn(value) }
+      : { ...printed, text, of: value },
+  ];
 }
 
 /** Its margin, and what a `~` eats, are gone. A line with an escape has no character-by-character origin. */

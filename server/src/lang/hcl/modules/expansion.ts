@@ -1,5 +1,5 @@
 // `count`, `for_each` and `dynamic`: one block in the text stands for any number.
-import type { Value } from "../../../base/value";
+import { causeIn, type Cause, type Value } from "../../../base/value";
 import { elementsOf, type Element, type Elements } from "../evaluate/collections";
 import { evaluate } from "../evaluate/evaluate";
 import { bind, type HclScope } from "../evaluate/scope";
@@ -30,7 +30,7 @@ const COUNTED_INSTANCES = 100;
 /** The instances of a resource or module call. */
 export function expandResource(block: Block, scope: HclScope): Expansion {
   const [forEach, count] = [attributeOf(block, "for_each"), attributeOf(block, "count")];
-  if (forEach) return expand(block, scope, "each", elementsIn(evaluate(forEach.value, scope)));
+  if (forEach) return expandOver(block, scope, "each", evaluate(forEach.value, scope));
   return count
     ? expand(block, scope, "count", indexesAt(count.value, scope))
     : { instances: [{ scope }], partial: false };
@@ -39,7 +39,7 @@ export function expandResource(block: Block, scope: HclScope): Expansion {
 export function expandDynamic(block: Block, scope: HclScope): Expansion & { readonly collection?: Value } {
   const forEach = attributeOf(block, "for_each");
   const collection = forEach && evaluate(forEach.value, scope);
-  return { ...expand(block, scope, iteratorOf(block), collection ? elementsIn(collection) : UNKNOWN), collection };
+  return { ...expandOver(block, scope, iteratorOf(block), collection), collection };
 }
 
 export function iteratorOf(dynamic: Block): string {
@@ -47,8 +47,9 @@ export function iteratorOf(dynamic: Block): string {
   return (named && stepsOf(named.value)?.[0]) ?? labelOf(dynamic);
 }
 
-function elementsIn(collection: Value): Elements {
-  return unlessInvalid(() => elementsOf(collection)) ?? UNKNOWN;
+function expandOver(block: Block, scope: HclScope, name: string, collection: Value | undefined): Expansion {
+  const elements = collection && unlessInvalid(() => elementsOf(collection));
+  return expand(block, scope, name, elements ?? UNKNOWN, causeIn(collection));
 }
 
 function indexesAt(expression: Expression, scope: HclScope): Elements {
@@ -59,13 +60,13 @@ function indexesAt(expression: Expression, scope: HclScope): Elements {
   return { known: indexes.map((value) => ({ key: value, value, origin })), partial: count > COUNTED_INSTANCES };
 }
 
-function expand(block: Block, scope: HclScope, name: string, { known, partial }: Elements): Expansion {
+function expand(block: Block, scope: HclScope, name: string, { known, partial }: Elements, cause?: Cause): Expansion {
   scope.budget.spend(known.length, block);
   const origin = { span: spanOf(block) };
   const within = (iterator: Value): HclScope =>
     bind(scope, block, [[name, iterator]], partial ? Infinity : known.length);
   if (partial && known.length === 0)
-    return { instances: [{ scope: within(unknown(origin)), isStandIn: true }], partial };
+    return { instances: [{ scope: within({ ...unknown(origin), cause }), isStandIn: true }], partial };
   const instances = known.map((element) => {
     const { key, value } = element;
     const attributes: Record<string, Value> =

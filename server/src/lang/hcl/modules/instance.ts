@@ -1,12 +1,13 @@
 import { relative, sep } from "node:path";
 import { LIMITS, NotChecked } from "../../../base/limits";
-import { isNull, type Field, type Value } from "../../../base/value";
+import type { Span } from "../../../base/span";
+import { isNull, unknownBecause, withCauseOf, type Cause, type Field, type Value } from "../../../base/value";
+import { convert, readType } from "../evaluate/convert";
 import { evaluate } from "../evaluate/evaluate";
 import { asPlaceholder, isBlankValue } from "../evaluate/placeholders";
 import { neverNull } from "../evaluate/restrictions";
 import { NO_VALUES, type HclScope, type ModuleValues } from "../evaluate/scope";
 import { ANY, type Type } from "../evaluate/types";
-import { convert, readType } from "../evaluate/convert";
 import { unknown, unlessInvalid } from "../evaluate/values";
 import type { Attribute, Block, HclNode, Name } from "../syntax/ast";
 import { attributeOf, labelOf, nameRangeOf, spanOf, textOf } from "../syntax/walk";
@@ -101,7 +102,17 @@ export class ModuleInstance implements ModuleValues, Child {
     if (root === "var") return this.values.get(`var.${name}`, () => this.variable(name));
     if (root === "local") return this.values.get(`local.${name}`, () => this.valueOf(this.module.locals.get(name)));
     const call = root === "module" ? this.module.block("module", name) : undefined;
+    if (call && this.childrenOf(call) === UNKNOWN_CHILDREN)
+      return unknownBecause("absent-module", { span: spanOf(call, call.labels[0]) });
     return call && valueOfCall(call, this.childrenOf(call), keys);
+  }
+
+  causeOfUnresolved(root: string, name: string | undefined, at: Span): Cause | undefined {
+    if (root === "terraform" && name === "workspace") return { reason: "varying-variable", at };
+    // A resource's type starts with its provider's name and "_".
+    if (root === "data" || root.includes("_")) return { reason: "after-apply", at };
+    const declaration = root === "var" && name !== undefined ? this.module.block("variable", name) : undefined;
+    return declaration && this.causeOfVariable(declaration);
   }
 
   path(name: string): string | undefined {
@@ -232,26 +243,32 @@ export class ModuleInstance implements ModuleValues, Child {
     const nullable = attributeOf(declaration, "nullable");
     const refusesNull = nullable !== undefined && /^"?false"?$/.test(textOf(nullable.value));
     const value = !given || (isNull(given) && refusesNull) ? this.defaultOf(declaration, constants) : given;
-    if (value && !("block" in this.inputs) && this.inputs.isInDoubt?.(name, value)) return unknown(value.origin);
+    if (value && !("block" in this.inputs) && this.inputs.isInDoubt?.(name, value))
+      return { ...unknown(value.origin), cause: this.causeOfVariable(declaration) };
     const type = attributeOf(declaration, "type");
     // Conversion drops some parts and adds others, and a finding may be about either.
     this.declared(declaration, value);
-    return this.declared(
-      declaration,
-      value &&
-        unlessInvalid(() =>
-          convert(refusesNull ? neverNull(value) : value, type ? readType(type.value) : ANY, (fallback) =>
-            evaluate(fallback, constants),
-          ),
-        ),
+    if (!value) return undefined;
+    const converted = unlessInvalid(() =>
+      convert(refusesNull ? neverNull(value) : value, type ? readType(type.value) : ANY, (fallback) =>
+        evaluate(fallback, constants),
+      ),
     );
+    return this.declared(declaration, converted && withCauseOf(converted, [value]));
+  }
+
+  private causeOfVariable(declaration: Block): Cause {
+    const reason = this.mayBeSetUnseen(labelOf(declaration)) ? "varying-variable" : "unset-variable";
+    return { reason, at: spanOf(declaration, declaration.labels[0]) };
   }
 
   /** A module that is called has all its arguments in sight, so there an empty default is really in force. */
   private defaultOf(declaration: Block, constants: HclScope): Value | undefined {
     const value = this.valueOf(attributeOf(declaration, "default"), constants);
     if (!value || this.scope.called || !isBlankValue(value)) return value;
-    return this.isSetOnRequest(labelOf(declaration)) ? unknown(value.origin) : asPlaceholder(value);
+    return this.isSetOnRequest(labelOf(declaration))
+      ? { ...unknown(value.origin), cause: this.causeOfVariable(declaration) }
+      : asPlaceholder(value);
   }
 
   private given(name: string, declaration: Block, constants: HclScope): Value | undefined {

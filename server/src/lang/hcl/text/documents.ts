@@ -6,6 +6,7 @@ import { cut } from "../../../base/pieces";
 import { comesFrom, isQuote, isRetyped, printedAt } from "../../../base/printed";
 import type { Related } from "../../../base/span";
 import {
+  causeIn,
   isNull,
   isPartial,
   sizeOf,
@@ -57,7 +58,7 @@ class Tracer {
     if (value.kind === "list") {
       const items = this.items.get(value.items) ?? value.items.map((item) => this.value(item));
       this.items.set(value.items, items);
-      return { kind: "list", items, partial: isOpen, origin };
+      return { kind: "list", items, partial: isOpen, origin, cause: causeIn(encoded) };
     }
     const fields = value.fields.flatMap((field) => this.field(field) ?? []);
     const repeats = value.repeats?.flatMap((repeat) => {
@@ -99,7 +100,9 @@ class Tracer {
       const arrived = { ...printed, origin: withPrintTrail(printed.origin, only) };
       return isKnown || printed.kind === "unknown" ? arrived : { kind: "unknown", origin: arrived.origin };
     }
-    const traced: Value = isKnown ? this.scalar(value, origin, pieces, printed && only) : { kind: "unknown", origin };
+    const traced: Value = isKnown
+      ? this.scalar(value, origin, pieces, printed && only)
+      : { kind: "unknown", origin, cause: pieces.find(({ cause }) => cause)?.cause };
     // A block of text may be a document in its own right, whose indentation does no harm.
     return text[start] === "|"
       ? withPieces(traced, this.piecesFrom(nextLine(text, start), skipBlank(text, end)))

@@ -1,7 +1,7 @@
 // A string that may be a document remembers what it was put together from, even where a part of it is unknown.
-import type { StringPiece } from "../../../base/string-content";
 import { cut, linesOf } from "../../../base/pieces";
-import { isString, type Field, type Value } from "../../../base/value";
+import type { StringPiece } from "../../../base/string-content";
+import { causeIn, isString, type Cause, type Field, type Value } from "../../../base/value";
 import { isPlaceholder } from "../evaluate/placeholders";
 import type { Expression } from "../syntax/ast";
 
@@ -18,6 +18,8 @@ export interface HclPiece extends StringPiece {
   readonly isEncoded?: boolean;
   /** Set on an empty piece at the start of an encoder's output. */
   readonly dump?: Dump;
+  /** For a hole, why its text is unknown. */
+  readonly cause?: Cause;
 }
 
 export interface Dump {
@@ -48,7 +50,9 @@ export function hasKnownText(value: Value): boolean {
 export function piecesOf(value: Value): HclText {
   if (hasPieces(value)) return value.pieces;
   const at = value.origin.span;
-  return isString(value) && !isPlaceholder(value) ? [{ text: value.text, at }] : [{ text: WORD, at, hole: "word" }];
+  return isString(value) && !isPlaceholder(value)
+    ? [{ text: value.text, at }]
+    : [{ text: WORD, at, hole: "word", cause: causeIn(value) }];
 }
 
 /** Terraform's `indent`, which leaves the first line alone. */

@@ -1,7 +1,8 @@
 // What a template computes with. Unlike a `Value`, a map can be changed in place and a string knows its parts.
 import type { Data } from "../../../base/edit";
 import { stringOf, type TextPiece } from "../../../base/pieces";
-import type { Field, Repeat, Value } from "../../../base/value";
+import type { Span } from "../../../base/span";
+import { causeIn, type Cause, type Field, type Repeat, type Value } from "../../../base/value";
 import type { Action } from "../syntax/ast";
 import { keyOf, type InputPath } from "../values/input-path";
 
@@ -126,6 +127,13 @@ export function unknownDatum(name: string, operands: readonly Datum[] = []): Dat
     id,
     uses: [...new Set(operands.flatMap((operand) => usesOf(operand)))].slice(0, MOST_USES),
   };
+}
+
+/** Why a datum that is printed `at` this place is unknown: an input that is unknown, or else the template's own code. */
+export function causeOfDatum(datum: Datum | undefined, at: Span): Cause {
+  const inputs = datum ? [datum, ...usesOf(datum)].map(({ written }) => written) : [];
+  const isLookup = datum !== undefined && /\blookup\(/.test(idOf(datum));
+  return causeIn(inputs.find(causeIn)) ?? { reason: isLookup ? "lookup" : "template-value", at };
 }
 
 export function fromData(data: Data): Datum {

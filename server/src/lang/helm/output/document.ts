@@ -5,6 +5,7 @@ import { unplacedSource } from "../../../base/source";
 import type { Related, Span } from "../../../base/span";
 import type { StringPiece } from "../../../base/string-content";
 import {
+  causeIn,
   isPartial,
   sizeOf,
   withTrail,
@@ -18,7 +19,7 @@ import {
 import { parseTree } from "../../yaml/parse";
 import { readDocument } from "../../yaml/reader";
 import { actionOrigin, sharedSyntax, templateSyntax } from "../edit/action-syntax";
-import { usesOf, type Datum, type Piece, type Text } from "../evaluate/datum";
+import { causeOfDatum, usesOf, type Datum, type Piece, type Text } from "../evaluate/datum";
 import { actionsOf, partOf, spanOfPiece } from "../evaluate/text";
 import type { Action } from "../syntax/ast";
 import { HOLE } from "./lines";
@@ -106,7 +107,12 @@ export class RenderedDocument {
       const value = { kind, type, text, number, origin: inPlace, pieces: parts };
       return isWritten ? value : this.scalar(value, pieces);
     }
-    const value = { kind: "unknown", origin: inPlace, pieces: parts } as const;
+    const value = {
+      kind: "unknown",
+      origin: inPlace,
+      pieces: parts,
+      cause: causeOfDatum(hole?.of, inPlace.span),
+    } as const;
     return this.remember(value, hole ?? pieces.find(({ dumped }) => dumped));
   }
 
@@ -141,7 +147,7 @@ export class RenderedDocument {
       // A template's own entries may have others beside them in another branch.
       const partial = this.options.isExact ? isPartial(written) : !written;
       return this.remember(
-        { kind: "list", items: value.items.map((item) => this.trace(item)), partial, origin },
+        { kind: "list", items: value.items.map((item) => this.trace(item)), partial, origin, cause: causeIn(written) },
         piece,
       );
     }
