@@ -1,4 +1,3 @@
-import { realDisk } from "../host/disk";
 import { encodeLike } from "../host/write";
 import { checkInSlices, type Report } from "../lint/check";
 import { isAtLeast, type Finding } from "../lint/finding";
@@ -9,8 +8,8 @@ import type { Severity } from "../rules/rule";
 import { printDiff } from "./diff";
 import { avoids, edit, type EditOptions } from "./edits";
 import { FORMATS, WITH_FIXES } from "./formats";
-import { reportFailures, outcomeOf, refuseBadSettings } from "./outcome";
-import { resolveTargets, type Targets } from "./targets";
+import { outcomeOf, refuseBadSettings, reportFailures } from "./outcome";
+import { openTargets, type Targets } from "./targets";
 import { EXIT, UsageError, withProgressLine } from "./terminal";
 
 export interface CheckOptions extends EditOptions {
@@ -23,12 +22,7 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   const { format, diff = false } = options;
   if (diff && format !== "text") throw new UsageError(`--diff prints a diff, so it cannot go with --format ${format}`);
 
-  const unlistable = new Map<string, string>();
-  const workspace = new Workspace(
-    realDisk((folder, cause) => unlistable.set(folder, cause)),
-    [process.cwd()],
-  );
-  const targets = await resolveTargets(paths, workspace);
+  const { workspace, targets } = await openTargets(paths);
   const checkAll = (): Promise<Report> =>
     withProgressLine("Checked", (onProgress) =>
       checkInSlices(workspace, targets.files, targets.named, true, onProgress),
@@ -55,7 +49,7 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
     process.stderr.write(FORMATS[format](outcome));
   } else process.stdout.write(FORMATS[format](outcome));
 
-  if (reportFailures(report, unlistable, targets) || unwritten.size > 0) return EXIT.failed;
+  if (reportFailures(report, targets) || unwritten.size > 0) return EXIT.failed;
   return outcome.findings.some(({ severity }) => isAtLeast(severity, options.failOn)) ? EXIT.findings : EXIT.clean;
 }
 

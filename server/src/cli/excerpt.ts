@@ -50,12 +50,12 @@ export function excerptOf(text: string, at: Range, secrets: readonly Range[]): S
 }
 
 function masked(text: string, range: Range, secrets: readonly Range[]): string {
-  const gaps: { start: number; end: number; text: string }[] = [];
+  const masks: { start: number; end: number; text: string }[] = [];
   for (const secret of secrets.filter((each) => overlap(each, range)).sort((a, b) => a.start - b.start)) {
     const [start, end] = [Math.max(secret.start - range.start, 0), Math.min(secret.end, range.end) - range.start];
-    const last = gaps.at(-1);
+    const last = masks.at(-1);
     if (last && start <= last.end) last.end = Math.max(last.end, end);
-    else if (start < end) gaps.push({ start, end, text: MASKED });
+    else if (start < end) masks.push({ start, end, text: MASKED });
   }
-  return applyChanges(text.slice(range.start, range.end), gaps);
+  return applyChanges(text.slice(range.start, range.end), masks);
 }

@@ -6,12 +6,12 @@ import { quote } from "../base/display";
 import { nearest } from "../base/spelling";
 import { SEVERITIES } from "../lint/finding";
 import { tuneRuntime } from "../lsp/tuning";
-import { findRule, rulePage, RULES } from "../rules";
+import { findRule, RULE_IDS, rulePage, RULES } from "../rules";
 import { check, type CheckOptions } from "./check";
 import { FORMATS } from "./formats";
 import { GRID_FORMATS } from "./grid-formats";
 import { placement, type PlacementOptions } from "./placement";
-import { printError, EXIT, printable, UsageError } from "./terminal";
+import { EXIT, printable, printError, UsageError } from "./terminal";
 
 const program = new Command("taintlint")
   .description("Finds and repairs faulty taints and tolerations in Kubernetes, Helm and Terraform files.")
@@ -87,15 +87,14 @@ program.parseAsync().catch((error: unknown) => {
 });
 
 /** A rule's page, or with no id the list of rules. */
-export function explain(id: string | undefined): string {
-  const ids = RULES.map((rule) => rule.id);
+function explain(id: string | undefined): string {
   if (id === undefined) {
-    const width = Math.max(...ids.map(({ length }) => length));
+    const width = Math.max(...RULE_IDS.map(({ length }) => length));
     return RULES.map((rule) => `${rule.id.padEnd(width)}  ${rule.severity.padEnd(7)}  ${rule.summary}\n`).join("");
   }
   const rule = findRule(id);
   if (rule) return `${rulePage(rule)}\nTo turn it off, put \`rules: { ${rule.id}: off }\` in \`.taintlint.yaml\`.\n`;
-  const meant = nearest(id, ids);
+  const meant = nearest(id, RULE_IDS);
   throw new UsageError(
     `there is no rule ${quote(id)}. ${meant ? `Did you mean ${meant}?` : '"taintlint explain" lists them.'}`,
   );

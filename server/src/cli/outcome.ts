@@ -1,3 +1,5 @@
+// Turns a report into what the commands print: findings with lines and columns, mistakes in the settings, failures.
+import { once } from "../base/memoize";
 import { isInside } from "../base/paths";
 import type { Related, Span } from "../base/span";
 import type { FileReport, Report } from "../lint/check";
@@ -63,9 +65,8 @@ export function outcomeOf(
   });
   const reports = [...asked, ...unreadInputs(report, targets)];
   const findings = reports.flatMap(({ file, findings }) => {
-    let secrets: readonly Span[] | undefined;
-    const excerptAt = (at: Span): SourceLine =>
-      excerptOf(workspace.textOf(file), at, (secrets ??= workspace.secretSpansIn(file)));
+    const secrets = once(() => workspace.secretSpansIn(file));
+    const excerptAt = (at: Span): SourceLine => excerptOf(workspace.textOf(file), at, secrets());
     return findings.map((finding) => {
       const { at, rule, severity, message, related } = finding;
       const fixes = verified?.get(finding) ?? [];
@@ -116,19 +117,18 @@ export function placeName({ file, start }: Place): string {
   return `${/^\s*::/.test(file) ? "./" : ""}${file}:${start.line}:${start.column}`;
 }
 
-// What keeps a command from doing its job.
-
 export function refuseBadSettings(mistakes: readonly Related[], workspace: Workspace, targets: Targets): void {
   const lines = mistakes.map(({ at, message }) => `${placeName(placeOf(at, workspace, targets))}: ${message}`);
   if (lines.length > 0) throw new UsageError(...lines);
 }
 
 /** Names the folders that could not be listed and have no finding, and faults of our own. Returns whether the job is left undone. */
-export function reportFailures(report: Report, unlistable: ReadonlyMap<string, string>, targets: Targets): boolean {
-  const closed = [...unlistable].filter(
+export function reportFailures(report: Report, targets: Targets): boolean {
+  const { unlistable } = targets;
+  const unreported = [...unlistable].filter(
     ([folder]) => !report.files.has(folder) && targets.folders.some((target) => isInside(target, folder)),
   );
-  for (const [folder, cause] of closed) printError(`${displayName(folder, targets)}: ${cause}`);
+  for (const [folder, cause] of unreported) printError(`${displayName(folder, targets)}: ${cause}`);
   for (const { file, error } of report.failures)
     printError(`${displayName(file, targets)}: internal error: ${String(error)}`);
   return (

@@ -1,11 +1,9 @@
-import { realDisk } from "../host/disk";
 import { checkFiles } from "../lint/check";
 import { makeGrids } from "../project/placement/make-grids";
-import { Workspace } from "../project/workspace";
 import { GRID_FORMATS } from "./grid-formats";
-import { reportFailures, placeName, placeOf, refuseBadSettings } from "./outcome";
-import { displayName, resolveTargets } from "./targets";
-import { printError, EXIT, withProgressLine } from "./terminal";
+import { placeName, placeOf, refuseBadSettings, reportFailures } from "./outcome";
+import { displayName, openTargets } from "./targets";
+import { EXIT, printError, withProgressLine } from "./terminal";
 
 export interface PlacementOptions {
   readonly format: keyof typeof GRID_FORMATS;
@@ -13,12 +11,7 @@ export interface PlacementOptions {
 
 /** Returns the exit code. */
 export async function placement(paths: readonly string[], { format }: PlacementOptions): Promise<number> {
-  const unlistable = new Map<string, string>();
-  const workspace = new Workspace(
-    realDisk((folder, cause) => unlistable.set(folder, cause)),
-    [process.cwd()],
-  );
-  const targets = await resolveTargets(paths, workspace);
+  const { workspace, targets } = await openTargets(paths);
   refuseBadSettings(
     workspace.scopes.ofAll(targets.files).flatMap(({ config }) => config.mistakes),
     workspace,
@@ -37,5 +30,5 @@ export async function placement(paths: readonly string[], { format }: PlacementO
   const report = checkFiles(workspace, named, targets.named, true);
   for (const { at, message } of named.flatMap((file) => report.files.get(file)?.skipped ?? []))
     printError(`${placeName(placeOf(at, workspace, targets))}: not read: ${message}`);
-  return reportFailures(report, unlistable, targets) ? EXIT.failed : EXIT.clean;
+  return reportFailures(report, targets) ? EXIT.failed : EXIT.clean;
 }

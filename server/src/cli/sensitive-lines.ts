@@ -1,4 +1,5 @@
-// What a line of a file would show beside a finding or a fix. It goes by the text alone, so it serves every language.
+// Whether a line that is printed beside a finding or in a diff may give away a secret.
+// It goes by the text alone, so it serves every language.
 import { mentionsList } from "../catalog/keywords";
 
 /** `name: `, `"name":`, `name = ` or `--name`. The `key=value:Effect` of a taint is none of these. */

@@ -3,11 +3,12 @@ import { join, relative, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { attempt, LIMITS, NotChecked } from "../base/limits";
 import { isInside, relativePath } from "../base/paths";
-import { causeOf } from "../host/disk";
+import { causeOf, realDisk } from "../host/disk";
 import { decode } from "../project/files";
-import type { Workspace } from "../project/workspace";
+import { Workspace } from "../project/workspace";
 import { UsageError } from "./terminal";
 
+/** What the paths on the command line stand for. */
 export interface Targets {
   readonly files: readonly string[];
   /** The files given by name, as opposed to found in a folder. */
@@ -15,6 +16,8 @@ export interface Targets {
   readonly folders: readonly string[];
   /** Piped text stands in a file that does not exist. */
   readonly piped: ReadonlyMap<string, Piped>;
+  /** The folders that could not be listed so far, each with the cause. */
+  readonly unlistable: ReadonlyMap<string, string>;
 }
 
 interface Piped {
@@ -23,7 +26,10 @@ interface Piped {
   readonly bytes: Buffer;
 }
 
-export async function resolveTargets(paths: readonly string[], workspace: Workspace): Promise<Targets> {
+export async function openTargets(paths: readonly string[]): Promise<{ workspace: Workspace; targets: Targets }> {
+  const unlistable = new Map<string, string>();
+  const disk = realDisk((folder, cause) => unlistable.set(folder, cause));
+  const workspace = new Workspace(disk, [process.cwd()]);
   const [named, folders, piped] = [new Set<string>(), new Set<string>(), new Map<string, Piped>()];
   for (const path of new Set(paths)) {
     const stats = path === "-" ? undefined : statOf(path);
@@ -47,7 +53,8 @@ export async function resolveTargets(paths: readonly string[], workspace: Worksp
   workspace.setFolders([process.cwd(), ...[...folders].filter(isElsewhere)]);
   workspace.scopes.setNamed(named, [...folders]);
   const found = [...folders].flatMap((folder) => workspace.filesIn(folder));
-  return { files: [...new Set([...named, ...found])], named, folders: [...folders], piped };
+  const files = [...new Set([...named, ...found])];
+  return { workspace, targets: { files, named, folders: [...folders], piped, unlistable } };
 }
 
 export function displayName(file: string, { piped }: Targets): string {

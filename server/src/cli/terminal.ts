@@ -1,3 +1,4 @@
+// Exit codes, errors, a progress line, and text that is harmless in a terminal or a CI log.
 import { withEscapes, withoutControls } from "../base/display";
 
 export const EXIT = { clean: 0, findings: 1, failed: 2 } as const;

@@ -1,4 +1,4 @@
-// The lists that a file takes part in, and the entries at a point of it.
+// The lists that a file takes part in, the entries at a point of it, and the pools and workloads that those meet.
 import { contains, spanKey, type Span } from "../base/span";
 import type { Answer } from "../model/gap";
 import { ROLES, type Entry } from "../model/lists/entry";
@@ -16,7 +16,7 @@ export interface ListEntry {
   readonly list: ListSite;
 }
 
-/** Those about nodes. The file must be prepared. */
+/** Without the lists of devices. The file must be prepared. */
 export function listsAround(workspace: Workspace, file: string): ListSite[] {
   const lists = workspace.inspectAround(file).sites.filter(isListSite);
   return lists.filter(({ dialect }) => !dialect.isOfDevices);
@@ -31,13 +31,13 @@ export function entriesIn(lists: readonly ListSite[]): ListEntry[] {
  * second release reads it, and a part of an entry may be written far from the rest.
  */
 export function entriesAt(workspace: Workspace, point: Span): { at: Span; found: ListEntry[] } | undefined {
-  const hits = entriesIn(listsAround(workspace, point.file)).flatMap((listed) =>
-    spansOf(listed.entry)
+  const hits = entriesIn(listsAround(workspace, point.file)).flatMap((listEntry) =>
+    spansOf(listEntry.entry)
       .filter((span) => contains(span, point))
-      .map((span) => ({ listed, span, size: span.end - span.start })),
+      .map((span) => ({ listEntry, span, size: span.end - span.start })),
   );
   const [closest] = hits.sort((a, b) => a.size - b.size);
-  const found = new Set(hits.filter(({ size }) => size === closest?.size).map(({ listed }) => listed));
+  const found = new Set(hits.filter(({ size }) => size === closest?.size).map(({ listEntry }) => listEntry));
   return closest && { at: closest.span, found: [...found] };
 }
 
@@ -53,8 +53,6 @@ function spansOf(entry: Entry): Span[] {
   const parts = ROLES.flatMap((role) => entry[role].field?.value ?? []);
   return [entry.written, ...parts].map(({ origin }) => origin.span);
 }
-
-// Which taints and tolerations of a scope meet.
 
 export interface PoolTaint {
   readonly pool: Pool;

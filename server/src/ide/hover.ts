@@ -38,10 +38,10 @@ export interface Hover {
 const MOST_SECTIONS = 3;
 
 /** The first reading of every chart in a large scope takes far longer. It goes on after the hover has answered. */
-const PATIENCE_MS = 1000;
+const TIMEOUT_MS = 1000;
 const STILL_READING = "The workloads in scope are still being read. Hover again in a moment to see which tolerate it.";
 
-export async function hoverAt(workspace: Workspace, point: Span, patience = PATIENCE_MS): Promise<Hover | undefined> {
+export async function hoverAt(workspace: Workspace, point: Span, timeout = TIMEOUT_MS): Promise<Hover | undefined> {
   const hit = entriesAt(workspace, point);
   if (!hit) return undefined;
   const different = uniqueBy(hit.found, ({ list, entry: { key, operator, value, effect, seconds } }) =>
@@ -49,7 +49,7 @@ export async function hoverAt(workspace: Workspace, point: Span, patience = PATI
   );
   const about = async (listed: ListEntry): Promise<Prose> => {
     const taint = taintOf(listed);
-    if (taint) return aboutTaint(taint, await within(patience, placementAround(workspace, point.file)));
+    if (taint) return aboutTaint(taint, await within(timeout, placementAround(workspace, point.file)));
     const cluster = await workspace.placements.clusterAround(point.file);
     return aboutToleration(listed, cluster, workloadsAround(workspace, point.file));
   };
@@ -84,14 +84,14 @@ function aboutToleration({ entry, list }: ListEntry, cluster: Cluster, workloads
     toleration.key === undefined ? [] : taints.filter(({ taint }) => isUndecided(matches(toleration, taint)));
   const missed = taints.filter(({ taint }) => taint.key === toleration.key && matches(toleration, taint) === false);
   const ofKey = keyMeaning(toleration.key);
-  const isIdle =
+  const matchesNothing =
     sure.length + unsure.length + ofKey.length === 0 && toleration.key !== undefined && cluster.pools.length > 0;
   const none = `Matches no known taint of the ${counted(cluster.pools.length, "pool")} in scope.`;
   return [
     { line: tolerationMeaning(toleration) },
     ...listing([`Matches ${counted(sure.length, "taint")}:`], sure, showPoolTaint),
     ...listing([`May match ${counted(unsure.length, "taint")}:`], unsure, showPoolTaint),
-    ...(isIdle ? [{ line: [none] }] : []),
+    ...(matchesNothing ? [{ line: [none] }] : []),
     ...listing(["Does not match, though the key is the same:"], missed, showPoolTaint),
     ...(eviction.length > 0 ? [{ line: eviction }] : []),
     ...ofKey,
@@ -108,12 +108,12 @@ function aboutTolerators(taint: Taint, { cluster, workloads }: Placement): Prose
   const tolerators = toleratorsOf(taint, cluster, workloads);
   const sure = tolerators.filter(({ answer }) => answer === true);
   const unsure = tolerators.filter(({ answer }) => isUndecided(answer)).length;
-  // Those that name it are the ones that it is there for.
+  // Workloads that name the key come before those that tolerate any.
   const ranked = sure.toSorted((a, b) => Number(!a.by?.key) - Number(!b.by?.key));
   const all = counted(workloads.length, "workload");
-  const doubt = unsure > 0 ? ` (${unsure} unknown)` : "";
+  const unknown = unsure > 0 ? ` (${unsure} unknown)` : "";
   if (workloads.length === 0) return [{ line: ["No workload is in scope."] }];
-  const count = `Tolerated by ${sure.length} of ${all}${doubt}`;
+  const count = `Tolerated by ${sure.length} of ${all}${unknown}`;
   return sure.length === 0
     ? [{ line: [`${count}.`] }]
     : listing([`${count}:`], ranked, (each) => showTolerator(each, taint));

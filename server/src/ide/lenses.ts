@@ -107,7 +107,7 @@ function ofTaints(lists: readonly ListSite[], cluster: Cluster, workloads: reado
   return { title, name: soleName(lists.flatMap(poolsWith)) };
 }
 
-/** One text may make several lists, whose counts differ. */
+/** Such as "2", or "1 to 3" where one text makes several lists whose counts differ. */
 function sureCount(answerSets: readonly Answers[]): string {
   const counts = answerSets.map((answers) => answers.filter((answer) => answer === true).length);
   const [least, most] = [Math.min(...counts), Math.max(...counts)];

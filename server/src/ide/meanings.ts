@@ -1,4 +1,4 @@
-// What a toleration, a taint or a key means, whatever else is in scope.
+// The sentences of hover and completion that say what a toleration, a taint or a key means.
 import { counted } from "../base/display";
 import { DAEMON_TOLERATIONS, DEFAULT_TOLERATIONS } from "../catalog/admission";
 import { findWellKnownKey, RETIRED_KEYS } from "../catalog/taint-keys";
@@ -75,8 +75,6 @@ function toleratedUnasked(key: string): string {
     : "";
 }
 
-// When a pod has to leave a node. Of its tolerations that match a NoExecute taint, the first decides.
-
 const NO_EXECUTE = "NoExecute";
 
 const UNITS = [
@@ -85,14 +83,14 @@ const UNITS = [
   ["minute", 60],
 ] as const;
 
-/** `above` are the entries that come before it in its list. */
+/** When the pod has to leave a node. The first match decides, so the entries `above` this one in its list count too. */
 export function evictionMeaning(toleration: WrittenToleration, above: readonly Toleration[], isDaemon: boolean): Line {
   const { key, operator, value, effect, at } = toleration;
   if (effect === undefined) return [];
   if (effect !== "" && effect !== NO_EXECUTE)
     return say`A ${code(effect)} taint evicts no pod. This entry is no shield against ${code(NO_EXECUTE)}, which does.`;
 
-  // It stands for all that the entry matches, so what is left open is unknown.
+  // One taint stands for all that the entry matches, with unknown parts where the entry takes any.
   const isExact = operator === "" || operator === "Equal";
   const taint = { key: key === "" ? undefined : key, value: isExact ? value : undefined, effect: NO_EXECUTE, at };
   const rivals = above.filter((other) => matches(other, taint) !== false);
@@ -115,7 +113,7 @@ function isOverwritten({ key, operator, effect, seconds }: Toleration): boolean 
   return isTwin && operator === "Exists" && seconds !== "";
 }
 
-/** To follow "the pod". */
+/** Worded to follow "the pod". */
 export function evictionPhrase({ seconds }: Toleration): string {
   if (seconds === undefined) return "is evicted after a time that is not known here";
   if (seconds === "") return "is never evicted for it";

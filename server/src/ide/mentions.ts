@@ -1,10 +1,10 @@
-// Where the text of a scope spells a key. Only those files need a parse.
+// Searches the plain text of a scope for a key. Only the files that spell it, or may put it together, need a parse.
 import { AUTOSCALER_TAG } from "../catalog/dialects";
 import { inSlices } from "../project/slices";
 import type { Workspace } from "../project/workspace";
 import { isHclFile, isInComment } from "./outline";
 
-/** What a route reads, and the scripts and settings that Terraform may hand to a node. */
+/** The files of any build, and the scripts and settings that Terraform may hand to a node. */
 const SEARCHED = /\.(ya?ml|json|tf|tofu|tfvars|tpl|tftpl|tmpl|gotmpl|j2|sh|bash|ps1|toml|hcl)$|^Kustomization$/i;
 
 /** The offsets at which the key stands as a whole name, and outside comments. */
@@ -16,7 +16,6 @@ export function mentionsOf(key: string, file: string, text: string): number[] {
   return [...text.matchAll(whole)].map(({ index }) => index).filter((offset) => !isInComment(text, offset, isHcl));
 }
 
-/** A pattern for just this text. */
 export function escapeRegExp(text: string): string {
   return text.replace(/[^\w/-]/g, "\\$&");
 }
@@ -41,8 +40,7 @@ export async function inspectAll(workspace: Workspace, files: readonly string[])
   await inSlices(files, (file) => workspace.inspectAround(file));
 }
 
-// Text that may put a key together: "${var.team}/gpu", {{ .Values.team }}/gpu, format("%s/gpu", var.team).
-
+/** The holes in text that may put a key together: "${var.team}/gpu", {{ .Values.team }}/gpu, format("%s/gpu", var.team). */
 const HOLE = String.raw`\$\{[^}\n]*\}|\{\{.*?\}\}|\$\w+|%[sv]`;
 const PATTERN = new RegExp(String.raw`(?<![\w./-])[\w./-]*(?:(?:${HOLE})[\w./-]*)+`, "g");
 const HOLES = new RegExp(`(?:${HOLE})+`);

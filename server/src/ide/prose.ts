@@ -32,7 +32,7 @@ export function listing<Item>(line: Line, items: readonly Item[], show: (item: I
   return items.length === 0 ? [] : [{ line, items: [...shown.map(show), ...rest] }];
 }
 
-/** Such as `infra/main.tf:12`, from the scope of the file `near`. */
+/** Such as `infra/main.tf:12`, relative to the scope of the file `near`. */
 export function spanName(workspace: Workspace, at: Span, near: string = at.file): string {
   return `${relativePath(workspace.scopes.of(near).root, at.file)}:${workspace.rangeOf(at).start.line + 1}`;
 }

@@ -1,13 +1,23 @@
-import { basename, dirname, relative, sep } from "node:path";
+// Checks files: lints their builds, and applies the user's settings and ignore comments to what is found.
+import { basename, dirname } from "node:path";
 import { uniqueBy } from "../base/collections";
-import { asInput, attempt, isOutOfSteps, NotChecked, NotCheckedInput, UnfilledTemplate } from "../base/limits";
+import {
+  asInput,
+  attempt,
+  isOutOfSteps,
+  NotChecked,
+  NotCheckedInput,
+  orUndefined,
+  UnfilledTemplate,
+} from "../base/limits";
+import { relativePath } from "../base/paths";
 import { isEncrypted } from "../base/secrets";
 import { fileSource } from "../base/source";
 import { spanKey, startOf, type Related, type Span } from "../base/span";
 import { inspect, unreadBuild, type Build } from "../builds/build";
 import { holdsList } from "../catalog/keywords";
-import { findBuilds } from "../project/find-builds";
 import { CONFIG_FILES } from "../project/config";
+import { findBuilds } from "../project/find-builds";
 import { linkOutOfScope, type Scope } from "../project/scope";
 import { inSlices, type OnProgress } from "../project/slices";
 import { Workspace } from "../project/workspace";
@@ -25,7 +35,7 @@ export interface FileReport {
 }
 
 export interface Report {
-  /** Each file asked for that a route reads, and any other that has a finding from the same chart or module. */
+  /** Each file asked for that is part of a build, and any other that has a finding from the same chart or module. */
   readonly files: ReadonlyMap<string, FileReport>;
   /** What is wrong in the settings that apply. */
   readonly mistakes: readonly Related[];
@@ -51,7 +61,7 @@ export function checkFiles(
   return check.report();
 }
 
-/** The same for many files, which it also prepares. Where files can change meanwhile, run it `undisturbed`. */
+/** The same for many files, which it also prepares. Where files can change meanwhile, run it in `retryOnChange`. */
 export async function checkInSlices(
   workspace: Workspace,
   files: readonly string[],
@@ -91,8 +101,8 @@ class Check {
       const scope = this.workspace.scopes.of(file);
       this.scopes.set(scope.root, scope);
       if (CONFIG_FILES.includes(basename(file)) || scope.excludes(file)) return;
-      const closed = this.workspace.files.refusalToList(file);
-      if (closed) throw closed;
+      const unlistable = this.workspace.files.refusalToList(file);
+      if (unlistable) throw unlistable;
       const builds =
         findBuilds(file, scope)?.builds ??
         (this.isStrict && this.named.has(file)
@@ -103,7 +113,7 @@ class Check {
         const hasList = builds.some((build) => inspect(build).sites.length > 0);
         throw hasList ? asInput(linkOutOfScope(file)) : linkOutOfScope(file);
       }
-      // A route may pass over a file that seems to have no list, only because it cannot be read.
+      // A finder may pass over a file that seems to have no list, only because it cannot be read.
       const source = attempt(() => scope.read(file));
       this.resultOf(file).skipped.push(...(source instanceof NotChecked ? [source] : []));
       for (const build of builds) this.addBuild(build, file, scope);
@@ -133,22 +143,22 @@ class Check {
     if (seen.has(key)) return;
     const { findings, skipped, lists = [] } = lintBuild(build, file, scope, workspace.placements);
     for (const finding of findings) this.resultOf(finding.at.file).findings.push(finding);
-    const user = [...lists, startOf(file)].find((at) => this.isReportedOn(at.file, scope));
-    // A refusal may have to wait for a file of the user's own.
-    if (user || skipped.length === 0) seen.add(key);
+    const use = [...lists, startOf(file)].find((at) => this.isReportedOn(at.file, scope));
+    // With no place to report its refusals, the build is taken again when a file of the user's own leads to it.
+    if (use || skipped.length === 0) seen.add(key);
     for (const refusal of skipped) {
-      const placed = this.visibleRefusal(refusal, user, scope);
+      const placed = this.visibleRefusal(refusal, use, scope);
       if (placed) this.resultOf(placed.at.file).skipped.push(placed);
     }
   }
 
-  /** Where a list depends on a file that is not shown, the refusal moves to the `user` of that file. */
-  private visibleRefusal(refusal: NotChecked, user: Span | undefined, scope: Scope): NotChecked | undefined {
+  /** Where a list depends on a file that is not shown, the refusal moves to the `use` of that file. */
+  private visibleRefusal(refusal: NotChecked, use: Span | undefined, scope: Scope): NotChecked | undefined {
     const { file } = refusal.at;
     if (this.isReportedOn(file, scope)) return refusal;
     if (!affectsLists(refusal, scope) || this.workspace.scopes.of(file).excludes(file)) return undefined;
     const isOwnLink = !scope.canShow(file) && this.isReportedOn(dirname(file), scope);
-    return isOwnLink ? asInput(linkOutOfScope(file)) : user && refusalAtUse(user, refusal);
+    return isOwnLink ? asInput(linkOutOfScope(file)) : use && refusalAtUse(use, refusal);
   }
 
   private isReportedOn(file: string, scope: Scope): boolean {
@@ -162,29 +172,28 @@ class Check {
   }
 
   private resultOf(file: string): LintResult {
-    const verdict = this.results.get(file) ?? { findings: [], skipped: [] };
-    this.results.set(file, verdict);
-    return verdict;
+    const result = this.results.get(file) ?? { findings: [], skipped: [] };
+    this.results.set(file, result);
+    return result;
   }
 
   /** Applies the user's settings and ignore comments to what the rules found in one file. */
-  private reportOn(file: string, verdict: LintResult): FileReport {
-    const content = attempt(() => this.workspace.files.read(file));
-    const text = typeof content === "string" ? content : "";
+  private reportOn(file: string, result: LintResult): FileReport {
+    const text = orUndefined(() => this.workspace.files.read(file)) ?? "";
     const scope = this.workspace.scopes.of(file);
     const { rules } = scope.config;
     const ignores = new IgnoreComments(fileSource(file, text));
     const isShown = (finding: Finding): boolean => rules[finding.rule] !== "off" && !ignores.hides(finding);
 
-    const relevant = verdict.skipped.filter((refusal) => affectsLists(refusal, scope, this.named.has(file)));
+    const relevant = result.skipped.filter((refusal) => affectsLists(refusal, scope, this.named.has(file)));
     const refusals = [...new Map(relevant.map((each) => [spanKey(each.at), each])).values()];
     const shown = refusals.filter((refusal) => isShown(notCheckedFinding(refusal)));
     const skipped = uniqueBy(shown, (refusal) => (isOutOfSteps(refusal) ? refusal.message : spanKey(refusal.at)));
-    const found = distinctFindings(verdict.findings).filter(isShown);
+    const found = distinctFindings(result.findings).filter(isShown);
     const hasRun = ({ id, check, checkPlacement, waitsForCluster }: Rule): boolean =>
       rules[id] !== "off" &&
       (checkPlacement || waitsForCluster ? this.workspace.placements.isBuilt(scope) : check !== undefined);
-    const unused = verdict.skipped.length > 0 ? [] : ignores.unused(hasRun);
+    const unused = result.skipped.length > 0 ? [] : ignores.unused(hasRun);
     const findings = [...found, ...(rules["unused-ignore"] === "off" ? [] : unused), ...skipped.map(notCheckedFinding)];
 
     const isOurs = ({ changes }: Fix): boolean => changes.every((change) => this.isEditable(change.file));
@@ -197,10 +206,11 @@ class Check {
   }
 }
 
-// Which refusals the user hears of, and where: those of text that holds or feeds a list.
-
-/** A route knows what its lists are made from. For other text that cannot be parsed, only its words can tell. */
-export function affectsLists(refusal: NotChecked, scope: Scope, isNamed = false): boolean {
+/**
+ * Only text that holds or feeds a list is reported as not checked. A build knows its own inputs. For other text that
+ * cannot be parsed, a search for keywords has to tell.
+ */
+function affectsLists(refusal: NotChecked, scope: Scope, isNamed = false): boolean {
   if (refusal instanceof UnfilledTemplate) return false;
   const { at, unreadable } = refusal;
   const isInput = refusal instanceof NotCheckedInput;
@@ -214,14 +224,14 @@ export function affectsLists(refusal: NotChecked, scope: Scope, isNamed = false)
 }
 
 /** For a file that the user is not shown. Its syntax error is left out too, since that may quote it. */
-export function refusalAtUse(user: Span, { at, message, unreadable }: NotChecked): NotChecked {
-  const name = relative(dirname(user.file), at.file).replaceAll(sep, "/");
+function refusalAtUse(use: Span, { at, message, unreadable }: NotChecked): NotChecked {
+  const name = relativePath(dirname(use.file), at.file);
   return new NotCheckedInput(
     `this depends on ${name}, ${unreadable ? "which has a syntax error" : `but ${message}`}`,
-    user,
+    use,
   );
 }
 
-export function notCheckedFinding({ at, message }: NotChecked): Finding {
+function notCheckedFinding({ at, message }: NotChecked): Finding {
   return findingOf(notChecked, { at: { span: at }, message: `Not checked: ${message}.` });
 }

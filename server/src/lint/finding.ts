@@ -26,6 +26,7 @@ export function isAtLeast(severity: Severity, threshold: Severity): boolean {
   return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
 }
 
+/** Runs every rule on each site. */
 export function judge(
   sites: readonly Site[],
   settings: CatalogSettings,

@@ -25,11 +25,14 @@ export interface LintResult {
   readonly lists?: readonly Span[];
 }
 
-/** `file` is the one that led to the subject. */
+/** `file` is the one that led to the build. */
 export function lintBuild(build: Build, file: string, scope: Scope, placements: Placements): LintResult {
-  const results = [{ build, file, user: startOf(file) }, ...hiddenBuildsListedIn(file, scope)].map((each) => {
+  const results = [{ build, file, fallback: startOf(file) }, ...hiddenBuildsListedIn(file, scope)].map((each) => {
     const { findings, ...rest } = runRules(each.build, each.file, scope, placements);
-    return { ...rest, findings: findings.flatMap((finding) => relocateHidden(finding, each.build, each.user, scope)) };
+    return {
+      ...rest,
+      findings: findings.flatMap((finding) => relocateHidden(finding, each.build, each.fallback, scope)),
+    };
   });
   return {
     findings: results.flatMap(({ findings }) => findings),
@@ -41,13 +44,13 @@ export function lintBuild(build: Build, file: string, scope: Scope, placements: 
 /** The two parts are cached apart, so that an edit to a pool has no chart inspected again. */
 function runRules(build: Build, file: string, scope: Scope, placements: Placements): LintResult {
   const cluster = (): Cluster | undefined => placements.clusterFor(file, scope);
-  const { findings, skipped, lists } = scope.memo(`verdict:${build.id}`, () => runListRules(build, scope, cluster));
+  const { findings, skipped, lists } = scope.memo(`lint:${build.id}`, () => runListRules(build, scope, cluster));
   const placed = scope.memo(`placement:${build.id}`, () => runPlacementRules(build, scope, cluster));
   // The two parts meet the same trouble, though not always at the same place.
-  const isSaid = skipped.some((refusal) => refusal instanceof NotCheckedInput);
+  const isReported = skipped.some((refusal) => refusal instanceof NotCheckedInput);
   return {
     findings: [...findings, ...placed.findings],
-    skipped: [...skipped, ...(isSaid ? [] : placed.skipped)],
+    skipped: [...skipped, ...(isReported ? [] : placed.skipped)],
     lists,
   };
 }
@@ -93,7 +96,7 @@ function runListRules(build: Build, scope: Scope, cluster: () => Cluster | undef
   };
 }
 
-/** What lies outside the scope is left out, and secrets are masked. */
+/** Every finding passes through here. What lies outside the scope is left out, and secrets are masked. */
 function showable(findings: readonly Finding[], findSecrets: () => Secrets, scope: Scope): Finding[] {
   if (findings.length === 0) return [];
   const secrets = findSecrets();
@@ -105,10 +108,8 @@ function showable(findings: readonly Finding[], findSecrets: () => Secrets, scop
   });
 }
 
-// Every finding passes through here, whichever rule made it and whichever shell shows it.
-
 /** The finding with no secret in its words, and with no fix that would copy one. */
-export function withoutSecrets(finding: Finding, secrets: Secrets, project: Project): Finding {
+function withoutSecrets(finding: Finding, secrets: Secrets, project: Project): Finding {
   const textAt = ({ file, start, end }: Span): string => project.read(file)?.text.slice(start, end) ?? "";
   const mask = maskOf(secrets);
   return {

@@ -1,7 +1,8 @@
-// Text that is read on the user's behalf, such as a downloaded module, shows no finding and takes no fix.
+// Imported text, such as a downloaded module, and a git-ignored file that the user has not asked for are read, but show
+// no finding and take no fix. A fault there still fails the user's work, so it moves to where that text is used.
 import { dirname, resolve } from "node:path";
 import { quote } from "../base/display";
-import { attempt, NotChecked, NotCheckedInput } from "../base/limits";
+import { NotChecked, NotCheckedInput, orUndefined } from "../base/limits";
 import { relativePath } from "../base/paths";
 import { contains, type Span } from "../base/span";
 import type { Build, Importer } from "../builds/build";
@@ -9,14 +10,14 @@ import { isKustomization, patchFilesOf, resourceFilesOf } from "../builds/kustom
 import { manifestFinder } from "../builds/manifest/manifest";
 import { sourceOf } from "../builds/project";
 import { findBuilds } from "../project/find-builds";
-import type { Scope } from "../project/scope";
+import { Scope } from "../project/scope";
 import { findRule } from "../rules";
 import type { Finding } from "./finding";
 import { IgnoreComments } from "./ignores/comments";
 
 type ImporterOf = (file: string) => Importer | undefined;
 
-/** A fault in such text still fails the user's work, so it moves to what brings that text in. An info does not. */
+/** Moves a finding in imported text to what imports it. An info is dropped. */
 export function relocateImported(finding: Finding, importerOf: ImporterOf): Finding[] {
   const fixes = finding.fixes.filter(({ changes }) => !changes.some(({ file }) => importerOf(file)));
   const related = finding.related.filter(({ at }) => importerOf(at.file)?.isDownloaded ?? true);
@@ -36,7 +37,7 @@ export function relocateImported(finding: Finding, importerOf: ImporterOf): Find
   ];
 }
 
-/** What could not be read of such text is said at what brings it in, if a list may depend on it. */
+/** The same for imported text that could not be read, if a list may depend on it. */
 export function relocateImportedRefusal(refusal: NotChecked, importerOf: ImporterOf): NotChecked[] {
   const importer = importerOf(refusal.at.file);
   if (!importer) return [refusal];
@@ -51,15 +52,13 @@ function showImported({ module, isDownloaded }: Importer): string {
     : `the module ${quote(module)}, which lies outside this project`;
 }
 
-// A git-ignored file that the user has not asked for is read, but shows no finding and takes no fix.
-
 const MANIFEST_PATH = /(?<![^\s"'[,])[^\s"'[,]+\.(?:ya?ml|json)\b/gi;
 
 /**
- * A fault in such a file still fails the user's work, so it moves to where a tracked file of the subject uses that text,
- * or else to its `user`. It leaves its message behind, which may quote it. An info does not move.
+ * Moves a finding in a hidden file to where a tracked file of the build uses that text, or else to `fallback`. Its
+ * message is replaced, since that may quote the file. An info is dropped.
  */
-export function relocateHidden(finding: Finding, build: Build, user: Span, scope: Scope): Finding[] {
+export function relocateHidden(finding: Finding, build: Build, fallback: Span, scope: Scope): Finding[] {
   const isTracked = ({ file }: Span): boolean => !scope.isHidden(file);
   const related = finding.related.filter(({ at }) => isTracked(at));
   if (isTracked(finding.at))
@@ -70,26 +69,25 @@ export function relocateHidden(finding: Finding, build: Build, user: Span, scope
   if (finding.severity === "info" || scope.excludes(file) || !source || new IgnoreComments(source).hides(finding))
     return [];
   const use = related.find(({ at }) => isPartOf(build, at.file, scope));
-  const at = use?.at ?? user;
+  const at = use?.at ?? fallback;
   const place = `In ${relativePath(dirname(at.file), file)}, which git ignores`;
   const message = `${place}: ${findRule(finding.rule)?.summary ?? ""} Name or open that file to see more.`;
   return [{ ...finding, at, message, related: [], fixes: [] }];
 }
 
-/** The hidden manifests and patches that a kustomization lists. Each is a subject of its own, which nobody would check. */
-export function hiddenBuildsListedIn(file: string, scope: Scope): { build: Build; file: string; user: Span }[] {
+/** The hidden manifests and patches that a kustomization lists. Each is a build of its own, which nobody would check. */
+export function hiddenBuildsListedIn(file: string, scope: Scope): { build: Build; file: string; fallback: Span }[] {
   const source = isKustomization(file) ? sourceOf(file, scope) : undefined;
   if (!source) return [];
   return [...source.text.matchAll(MANIFEST_PATH)].flatMap(({ 0: path, index }) => {
     const listed = resolve(dirname(file), path);
     if (!scope.exists(listed) || !scope.isHidden(listed)) return [];
     if (![...patchFilesOf(file, scope), ...resourceFilesOf(file, scope)].includes(listed)) return [];
-    const user = source.locate(index, index + path.length);
-    return (manifestFinder.buildsOf(listed, scope) ?? []).map((build) => ({ build, file: listed, user }));
+    const fallback = source.locate(index, index + path.length);
+    return (manifestFinder.buildsOf(listed, scope) ?? []).map((build) => ({ build, file: listed, fallback }));
   });
 }
 
 function isPartOf({ id }: Build, file: string, scope: Scope): boolean {
-  const builds = attempt(() => findBuilds(file, scope)?.builds ?? []);
-  return !(builds instanceof NotChecked) && builds.some((build) => build.id === id);
+  return orUndefined(() => findBuilds(file, scope))?.builds.some((build) => build.id === id) ?? false;
 }

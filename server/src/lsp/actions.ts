@@ -7,6 +7,7 @@ import {
   type Range,
   type WorkspaceEdit,
 } from "vscode-languageserver";
+import { uniqueBy } from "../base/collections";
 import type { TextChange } from "../base/span";
 import { checkFiles } from "../lint/check";
 import type { Finding } from "../lint/finding";
@@ -86,8 +87,7 @@ export class Actions {
     const exact = overlapping(range);
     const findings = (exact.length > 0 ? exact : overlapping(lines)).slice(0, MOST_FINDINGS_IN_MENU);
     const others = findings.flatMap((finding) => this.otherActions(finding));
-    const distinct = others.filter(({ title }, index) => others.findIndex((other) => other.title === title) === index);
-    return [...findings.flatMap((finding) => this.repairs(finding)), ...distinct];
+    return [...findings.flatMap((finding) => this.repairs(finding)), ...uniqueBy(others, ({ title }) => title)];
   }
 
   private repairs(finding: Finding): CodeAction[] {

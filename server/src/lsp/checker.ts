@@ -25,7 +25,7 @@ export interface CheckerHost {
 /** Files that are not open follow an edit after this pause, so that they never hold up typing. */
 const BACKGROUND_PAUSE_MS = 250;
 
-/** The last result stands for a check in the background that is over sooner, or it would flicker as one types. */
+/** The status says "checking" only once a check in the background has taken this long, or it would flicker as one types. */
 const STALE_AFTER_MS = 500;
 
 /** Decides what is checked and when. Open documents are checked as soon as the edits that have arrived are applied. */
@@ -35,7 +35,7 @@ export class Checker {
   private ofOpen: Diagnostics = new Map();
   /** Absent until the whole workspace is asked for. */
   private ofFolders?: Diagnostics;
-  /** Whether the last check of each left a file out, which no diagnostic need show. */
+  /** Whether the last check of each left a file out. There may be no diagnostic that shows it. */
   private readonly hasUnchecked = { open: false, folders: false };
   private shownStatus?: Status;
   private isStale = false;
@@ -221,9 +221,9 @@ export class Checker {
     return { ...report, findings: report.findings.map(lowered) };
   }
 
-  /** Once for each subject and cause, not at every keystroke. */
-  private fail(subject: string, error: unknown): void {
-    const message = `Could not check ${subject}: ${error instanceof Error ? (error.stack ?? error.message) : String(error)}`;
+  /** Once for each failure, not at every keystroke. */
+  private fail(what: string, error: unknown): void {
+    const message = `Could not check ${what}: ${error instanceof Error ? (error.stack ?? error.message) : String(error)}`;
     if (!this.logged.has(message)) this.host.log(message);
     this.logged.add(message);
   }

@@ -6,7 +6,7 @@ import type { Finding } from "../lint/finding";
 export class LastFindings {
   private readonly shown = new Map<string, { text: string; findings: readonly Finding[] }>();
 
-  /** The report's findings, and in spoilt text the earlier ones, moved with the edits and without their fixes. */
+  /** The report's findings, and in text that does not parse the earlier ones, moved with the edits and without their fixes. */
   update(file: string, text: string, { findings, skipped }: FileReport): Finding[] {
     const broken = skipped.flatMap(({ unreadable }) => unreadable ?? []);
     const last = this.shown.get(file);
@@ -29,7 +29,7 @@ export class LastFindings {
   }
 }
 
-/** Takes the difference between two texts for one replacement. A span whose start was replaced is gone. */
+/** Maps spans from one text to the next, as if one range had been replaced. A span whose start was replaced is gone. */
 export function spanMapper(file: string, before: string, after: string): (span: Span) => Span | undefined {
   const shortest = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];

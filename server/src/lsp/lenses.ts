@@ -71,7 +71,7 @@ export class Lenses {
     });
   }
 
-  /** While a half-typed line spoils a document its last lenses stay, or the text below them would jump. */
+  /** While a half-typed line breaks a document, its last lenses stay, or the text below them would jump. */
   private async steadyIn(file: string): Promise<readonly Lens[]> {
     const { workspace, documents, shown } = this;
     const [text, last] = [workspace.textOf(file), shown.get(file)];

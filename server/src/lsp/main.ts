@@ -1,3 +1,4 @@
+// The language server's entry point. It connects LSP's messages to a session.
 import {
   CodeActionKind,
   TextDocuments,
@@ -16,8 +17,7 @@ import { FIX_ALL_KIND, type Requests } from "./protocol";
 import { Session } from "./session";
 import { tuneRuntime } from "./tuning";
 
-/** Connects LSP's messages to a session. */
-export function serve(connection: Connection): void {
+function serve(connection: Connection): void {
   const buffers = new TextDocuments(TextDocument);
   connection.onInitialize((params): InitializeResult => {
     const session = new Session(connection, params);

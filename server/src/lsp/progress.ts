@@ -1,3 +1,4 @@
+// Tells the client how far long work has come, and when its result is out of date.
 import {
   LSPErrorCodes,
   ResponseError,
@@ -11,7 +12,7 @@ import type { OnProgress } from "../project/slices";
 /** Work that is over sooner shows no progress, unless the client has asked for it. */
 const SHOW_AFTER_MS = 500;
 
-/** The request that long work is done for. */
+/** Of the request that long work is done for. */
 export interface RequestTokens {
   readonly token?: CancellationToken;
   readonly workDoneToken?: ProgressToken;

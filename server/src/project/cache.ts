@@ -20,8 +20,9 @@ interface Cell {
 const LIFETIME = 1000;
 
 /**
- * Results that know what they were computed from. A change only marks those above it as suspect. The next request
- * walks the suspects below what it wants, and computes again only where an input has come out different.
+ * Results that know what they were computed from. A change only marks the results that depend on it as maybe stale.
+ * The next request checks those that it needs, and computes again only where an input has come out different.
+ * A `comparable` result that comes out equal counts as unchanged, so nothing that depends on it is computed again.
  */
 export class Cache {
   private readonly cells = new Map<string, Cell>();
@@ -141,7 +142,7 @@ export class Cache {
     }
   }
 
-  /** Typing a path asks about each beginning of it, and files come and go. */
+  /** Drops unused results. They pile up, since typing a path asks about each prefix of it, and files come and go. */
   private sweep(): void {
     const candidates = [...this.cells.values()];
     for (const cell of candidates) {

@@ -39,7 +39,8 @@ export interface SkimResult {
 /** Tools keep other people's files in these. */
 export const VENDOR_FOLDERS: ReadonlySet<string> = new Set([".git", "node_modules", ".terraform", ".terragrunt-cache"]);
 
-const DISK_KEYS = ["text", "bytes", "gist", "list", "exists", "real"];
+/** How the cache keys of the disk's answers begin. */
+const DISK_KEYS = ["text", "bytes", "skim", "list", "exists", "real"];
 
 export function tooLarge(file: string, limit: number = LIMITS.fileBytes): NotChecked {
   return new NotChecked(`the file is larger than ${limit / 2 ** 20} MB`, startOf(file));
@@ -80,16 +81,14 @@ export class Files {
 
   /** For a file that `read` refuses. Undefined if it cannot even be opened. */
   skim(file: string): SkimResult | undefined {
-    const gistOf = (text: string | undefined): SkimResult | undefined =>
+    const skim = (text: string | undefined): SkimResult | undefined =>
       text === undefined
         ? undefined
         : {
             isEncrypted: isEncrypted(text),
             holdsList: holdsList(text.replaceAll("\0", "").replace(/[^\t -~]/g, "\n")),
           };
-    return (
-      gistOf(this.bufferOf(file)) ?? this.cache.get(`gist\0${file}`, () => gistOf(this.disk.readRaw?.(file)), true)
-    );
+    return skim(this.bufferOf(file)) ?? this.cache.get(`skim\0${file}`, () => skim(this.disk.readRaw?.(file)), true);
   }
 
   /** Whether a buffer has other text than the disk. An editor may make mixed line ends alike. */
@@ -177,7 +176,7 @@ export class Files {
   contentChanged(files: readonly string[]): void {
     // A file may have become a link, or a link may now lead elsewhere.
     const keysOf = (file: string): string[] => [
-      ...["text", "bytes", "gist", "real"].map((question) => `${question}\0${file}`),
+      ...["text", "bytes", "skim", "real"].map((prefix) => `${prefix}\0${file}`),
       `list\0${dirname(file)}`,
     ];
     this.cache.expire(files.flatMap(keysOf));
@@ -192,8 +191,8 @@ export class Files {
   /** The next question about these paths goes to the disk. */
   forget(matches: (path: string) => boolean): void {
     const isStale = (key: string): boolean => {
-      const [question = "", path = ""] = key.split("\0", 2);
-      return DISK_KEYS.includes(question) && matches(path);
+      const [prefix = "", path = ""] = key.split("\0", 2);
+      return DISK_KEYS.includes(prefix) && matches(path);
     };
     this.cache.expire([...this.cache.keys()].filter(isStale));
   }

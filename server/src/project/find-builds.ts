@@ -1,4 +1,4 @@
-// Which route reads a file.
+// Asks the build finders about a file.
 import { basename, dirname } from "node:path";
 import { attempt } from "../base/limits";
 import { ancestors, isInside } from "../base/paths";
@@ -7,6 +7,7 @@ import type { Build, BuildFinder } from "../builds/build";
 import type { Project } from "../builds/project";
 import { VENDOR_FOLDERS } from "./files";
 
+/** The first finder that knows the file decides. Undefined for a file of no kind that we read. */
 export function findBuilds(
   file: string,
   project: Project,

@@ -23,14 +23,14 @@ const PROSE_WORD = /^(?:[a-z]{1,3}|default|empty|field|label|list|module|nodes?|
 
 /** A secret of fewer characters is found inside another word only between signs, as in `team-abc`. */
 const SHORTEST_INSIDE = 6;
-/** And one of fewer than these only as a word of its own. */
+/** A secret of fewer characters is found only as a word of its own. */
 const SHORTEST_PART = 3;
 
 export const maskOf = memoizeByIdentity((secrets: Secrets) => new Mask(secrets));
 
 export class Mask {
   private readonly isEmpty: boolean;
-  /** The words of the values, each as `partsOf` spells it. */
+  /** The words of the values, each as `hyphenate` spells it. */
   private readonly valueWords: readonly string[];
   /** Those of values and names, with no signs or capitals. */
   private readonly folded: ReadonlySet<string>;
@@ -117,7 +117,7 @@ function fold(word: string): string {
   return hyphenate(word).replaceAll("-", "");
 }
 
-/** Both are spelt by `partsOf`. */
+/** Both are spelt by `hyphenate`. */
 function containsSecret(outer: string, inner: string): boolean {
   const bare = inner.replaceAll("-", "");
   if (bare.length >= SHORTEST_INSIDE) return outer.replaceAll("-", "").includes(bare);

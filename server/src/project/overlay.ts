@@ -1,3 +1,4 @@
+// Tries edits in memory, for fixes, renames and completion.
 import { groupBy } from "../base/collections";
 import { applyChanges, type TextChange } from "../base/span";
 import { linkedNamesOf, type Workspace } from "./workspace";
@@ -5,7 +6,7 @@ import { linkedNamesOf, type Workspace } from "./workspace";
 export type Rewrites = ReadonlyMap<string, { readonly before: string; readonly after: string }>;
 
 /** New texts that the workspace sees in place of its files, until they are discarded. */
-export class Overlay {
+class Overlay {
   /** By real path, so that a file with several names is rewritten once. */
   private readonly originals = new Map<string, { file: string; text: string }>();
   private readonly buffers = new Map<string, string | undefined>();
@@ -23,6 +24,11 @@ export class Overlay {
     }
   }
 
+  apply(changes: readonly TextChange[]): void {
+    for (const [file, own] of groupBy(changes, ({ file }) => file))
+      this.write(file, applyChanges(this.workspace.textOf(file), own));
+  }
+
   rewrites(): Rewrites {
     const all = [...this.originals.values()].map(
       ({ file, text }) => [file, { before: text, after: this.workspace.textOf(file) }] as const,
@@ -35,14 +41,20 @@ export class Overlay {
   }
 }
 
-/** The result of `work` on the workspace as these changes would leave it. Nothing else gets to see them. */
-export function withChanges<Result>(workspace: Workspace, changes: readonly TextChange[], work: () => Result): Result {
+/** Lets `work` try edits. The workspace is left as it was. */
+export function withOverlay<Result>(workspace: Workspace, work: (overlay: Overlay) => Result): Result {
   const overlay = new Overlay(workspace);
   try {
-    for (const [file, own] of groupBy(changes, ({ file }) => file))
-      overlay.write(file, applyChanges(workspace.textOf(file), own));
-    return workspace.scopes.knownSecrets.keepDuring(work);
+    return work(overlay);
   } finally {
     overlay.discard();
   }
+}
+
+/** The result of `work` on the workspace as these changes would leave it. */
+export function withChanges<Result>(workspace: Workspace, changes: readonly TextChange[], work: () => Result): Result {
+  return withOverlay(workspace, (overlay) => {
+    overlay.apply(changes);
+    return workspace.scopes.knownSecrets.keepDuring(work);
+  });
 }

@@ -20,9 +20,9 @@ interface ScopeContext {
   noteSecrets?(key: string, secrets: Secrets): void;
 }
 
-/** The files that share one configuration, as the routes see them. They read nothing but through it. */
+/** The files that share one configuration, as builds see them. Builds read nothing but through it. */
 export class Scope implements Project {
-  /** A lone file's scope is not `deep`: nobody chose its folder, which may be a home directory. */
+  /** A lone file's scope is not recursive: nobody chose its folder, which may be a home directory. */
   constructor(
     readonly root: string,
     readonly isRecursive: boolean,
@@ -158,7 +158,7 @@ export class Scope implements Project {
   }
 }
 
-/** The folder and those above it. Whoever has followed a link out of one has left it. */
+/** The folder and those above it, except any that a symbolic link on the way leads out of. */
 export function realAncestors(folder: string, files: Files): string[] {
   const real = files.realPath(folder);
   return ancestors(folder).filter((each) => isInside(files.realPath(each), real));
@@ -173,19 +173,18 @@ export function gitIgnoreMatcher(patterns: readonly string[]): Ignore {
   return ignore({ ignorecase: false, allowRelativePaths: true }).add(anchored);
 }
 
-// How far a scope may reach, by where a path really leads.
-
 /**
  * What is `own` may be shown and edited. What is `near`, elsewhere in the repository, is only read, as a shared module
  * or chart must be. What is `far` is not even read, since a message could quote it.
  */
-export type Distance = "own" | "near" | "far";
+type Distance = "own" | "near" | "far";
 
 export function linkOutOfScope(link: string): NotChecked {
   return new NotChecked("it is a symbolic link that leads out of the scope", startOf(link));
 }
 
-export class Bounds {
+/** How far a scope may reach, by where a path leads once its links are followed. */
+class Bounds {
   /** All beyond it is far. */
   readonly top: string;
   private readonly ownRoot: string;
@@ -227,7 +226,7 @@ export class Bounds {
     return this.files.list(folder).some(({ isLink }) => isLink) ? undefined : distance;
   }
 
-  /** The name without links of what is not far. */
+  /** The path with its links followed, unless it is far. */
   follow(path: string): string {
     if (archiveOf(path) !== undefined || this.distanceTo(path) === "far") return path;
     const real = this.files.realPath(path);

@@ -49,7 +49,7 @@ export class Scopes {
     return this.at(dirname(file));
   }
 
-  /** That of the files in a folder. */
+  /** The scope of the files in a folder. */
   at(folder: string): Scope {
     return this.cache.get(`scope-of\0${folder}`, () => {
       const above = realAncestors(folder, this.files);
@@ -63,7 +63,6 @@ export class Scopes {
     });
   }
 
-  /** Each once. */
   ofAll(files: readonly string[]): Scope[] {
     return uniqueBy(
       files.map((file) => this.of(file)),

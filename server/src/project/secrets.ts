@@ -67,7 +67,7 @@ function textsOfEntry(entry: Entry): UserTexts[] {
   }));
 }
 
-/** The secrets of all that has been read. A feature can show only what has been read, so it need not say what it uses. */
+/** The secrets of all that has been read. A feature can show nothing else, so one mask serves every feature. */
 export class KnownSecrets {
   private readonly byKey = new Map<string, Secrets>();
   private isKeeping = false;
@@ -83,7 +83,7 @@ export class KnownSecrets {
     else this.byKey.delete(key);
   }
 
-  /** For work on a trial edit, which may take out a secret that the real text still has. */
+  /** For work in an overlay, which may take out a secret that the real text still has. */
   keepDuring<Result>(work: () => Result): Result {
     const { isKeeping } = this;
     this.isKeeping = true;

@@ -4,10 +4,10 @@ import type { Cache } from "./cache";
 /** Background work gives way to waiting messages this often. */
 const SLICE_MS = 8;
 
-/** Work that an edit has disturbed starts again once the files have been left alone for this long. */
+/** Work that an edit has interrupted starts again once the files have been left alone for this long. */
 const QUIET_MS = 250;
 
-/** Hears after each pause how far the work has come. It ends the work by throwing. */
+/** Called after each pause. It cancels the work by throwing. */
 export type OnProgress = (done: number, total: number) => void;
 
 class FilesChanged extends Error {}
@@ -34,8 +34,8 @@ export async function inSlices<T>(
 }
 
 /**
- * The result of a run of `work` during which no file changed, so that it fits the text as it is when the promise
- * settles. A disturbed run stops at its next pause. What it has computed stays in the cache for the next.
+ * Repeats `work` until no file has changed during a run, so that the result fits the text as it is when the promise
+ * settles. After a change, a run stops at its next pause. What it has computed stays in the cache for the next.
  */
 export async function retryOnChange<T>(
   cache: Cache,

@@ -1,19 +1,19 @@
 import { join, relative } from "node:path";
 import { TextDocument, type Position } from "vscode-languageserver-textdocument";
-import { attempt, NotChecked } from "../base/limits";
+import { attempt, NotChecked, orUndefined } from "../base/limits";
 import { isInside } from "../base/paths";
 import type { Span } from "../base/span";
 import { allLists, type Build, type Inspection } from "../builds/build";
 import { Cache } from "./cache";
-import { findBuilds, isVendored, loadParsers } from "./find-builds";
 import { Files, VENDOR_FOLDERS, type FileSystem } from "./files";
+import { findBuilds, isVendored, loadParsers } from "./find-builds";
+import type { Mask } from "./mask";
 import { Placements } from "./placement/placements";
 import { Scopes } from "./scopes";
-import type { Mask } from "./mask";
 import { secretsOfLists } from "./secrets";
 import { retryOnChange, type OnProgress } from "./slices";
 
-/** The engine under the language server and the command line. Paths are absolute. */
+/** The files, scopes and cached results that lint/ and ide/ work on. Paths are absolute. */
 export class Workspace {
   private readonly cache = new Cache();
   readonly files: Files;
@@ -61,8 +61,7 @@ export class Workspace {
       return inspection;
     };
     const all = attempt(() => findBuilds(file, scope)?.builds.map(inspect) ?? []);
-    if (all instanceof NotChecked) return { sites: [], skipped: [all] };
-    return allLists(all);
+    return allLists(all instanceof NotChecked ? [{ skipped: [all] }] : all);
   }
 
   /** Runs work that pauses, until no file has changed during a run. */
@@ -72,8 +71,11 @@ export class Workspace {
 
   /** Empty for a file that cannot be read. */
   textOf(file: string): string {
-    const source = attempt(() => this.scopes.of(file).read(file));
-    return source instanceof NotChecked ? "" : (source?.text ?? "");
+    return orUndefined(() => this.scopes.of(file).read(file))?.text ?? "";
+  }
+
+  textAt({ file, start, end }: Span): string {
+    return this.textOf(file).slice(start, end);
   }
 
   /** Lines and UTF-16 columns, from 0. */
@@ -102,10 +104,10 @@ export class Workspace {
 
   /** Where sensitive values are written in a file, for whoever shows its text. The file must be prepared. */
   secretSpansIn(file: string): Span[] {
-    const spans = attempt(() =>
+    const spans = orUndefined(() =>
       findBuilds(file, this.scopes.of(file))?.builds.flatMap((each) => each.secretSpans?.() ?? []),
     );
-    return spans instanceof NotChecked ? [] : (spans ?? []).filter((span) => span.file === file);
+    return (spans ?? []).filter((span) => span.file === file);
   }
 
   /** Whether git ignores the file, and the user has neither named nor opened it. It is never shown or edited. */

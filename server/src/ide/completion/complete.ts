@@ -1,4 +1,5 @@
-// Completion puts a probe at the cursor, and asks the routes where it lands. So it knows every list that they know.
+// Completion writes a marker at the cursor, evaluates the file's builds, and looks for the entry that has the marker.
+// So it works in every list that a check finds.
 import { contains, type Span, type TextChange } from "../../base/span";
 import type { Value } from "../../base/value";
 import type { Role } from "../../catalog/dialects";
@@ -32,11 +33,11 @@ export interface Completion {
 interface ProbedEntry extends ListEntry {
   /** The part that the marker became. */
   readonly role: Role | undefined;
-  /** Those of the manifest, chart or module, which the text as it is may hide. */
+  /** The taints of the file's own builds. The cluster may lack them while the half-typed text does not parse. */
   readonly nearby: readonly PoolTaint[];
 }
 
-/** `isUnasked` is set where a space or a quote has set it off. It then keeps out of the way of mere indentation. */
+/** `isUnasked` is set where a typed space or quote has triggered it. Mere indentation then gets no suggestions. */
 export async function completeAt(
   workspace: Workspace,
   point: Span,
@@ -90,7 +91,7 @@ function findProbedEntry(
   const landed = entries.find(roleIn) ?? entries.find(isTarget);
   if (!landed) return undefined;
 
-  // Members cost a chart a second rendering, and most have no taints.
+  // A chart's pools cost a second rendering, and most charts have no taints.
   const hasTaints = entries.some(({ list }) => list.kind === "taints");
   const pooled = hasTaints ? poolTaintsOf(new Cluster(workspace.placements.clusterObjectsAround(token.file))) : [];
   const nearby = pooled.filter(({ taint: { key, value } }) => key !== CURSOR_MARKER && value !== CURSOR_MARKER);

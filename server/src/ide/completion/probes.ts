@@ -29,7 +29,7 @@ export interface CursorProbe {
   readonly repairs?: readonly TextChange[];
 }
 
-/** An entry with fewer might not be taken for one, or be refused by a variable's type. */
+/** A probe has all of these, since an entry with fewer might not be taken for one, or be refused by a variable's type. */
 const USUAL_FIELDS = ["key", "effect", "value", "operator"];
 
 const CLOSERS: Readonly<Record<string, string>> = { "{": "}", "[": "]", "(": ")" };

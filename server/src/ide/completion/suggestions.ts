@@ -1,4 +1,4 @@
-// What can stand in a slot of a list.
+// The field names, values and whole tolerations that completion offers.
 import { groupBy, uniqueBy } from "../../base/collections";
 import type { DataMap } from "../../base/edit";
 import { stringAt } from "../../base/value";
@@ -42,7 +42,7 @@ export function fieldOffers({ fields, required, choices = {} }: Dialect, sibling
   return [...own, ...further].filter(({ label }) => !siblings.includes(label));
 }
 
-/** For the further field that has the marker, if one has. */
+/** The values of a dialect's own field, one of its `choices`, if the cursor's marker is in one. */
 export function choiceOffers({ written }: Entry, { choices = {} }: Dialect): Offer[] {
   const marked = Object.entries(choices).filter(([name]) => stringAt(written, name) === CURSOR_MARKER);
   return marked.flatMap(([, values]) => values.map((label) => ({ label, about: [] })));

@@ -1,7 +1,7 @@
 // The files from which every use of a key can be reached.
 import { dirname, join } from "node:path";
 import { uniqueBy } from "../../base/collections";
-import { attempt, NotChecked } from "../../base/limits";
+import { orUndefined } from "../../base/limits";
 import { ancestors } from "../../base/paths";
 import { archiveOf } from "../../builds/project";
 import { mentionsList } from "../../catalog/keywords";
@@ -14,13 +14,13 @@ import { poolTaintsOf } from "../entries";
 import { filesWhere, inspectAll, mayInterpolate, mentionsOf } from "../mentions";
 
 export interface RenameFiles {
-  /** Inspected. The first is where the user is. */
+  /** Their builds are in the cache. The first is where the user is. */
   readonly files: readonly string[];
   /** The templates and defaults of packed charts that spell the key. */
   readonly packed: readonly string[];
 }
 
-const IN_FORCE = /[\\/]templates[\\/]|[\\/]values\.yaml$/;
+const TEMPLATES_AND_DEFAULTS = /[\\/]templates[\\/]|[\\/]values\.yaml$/;
 
 export async function renameFilesOf(
   key: string,
@@ -57,7 +57,7 @@ export async function renameFilesOf(
     if (downloaded.some((each) => spells(each))) importing.push(file);
   });
   await inSlices(scope.find(/\.tgz$/).filter(archiveOf), (archive) =>
-    packed.push(...filesBelow(archive, IN_FORCE, workspace).filter((file) => spells(file))),
+    packed.push(...filesBelow(archive, TEMPLATES_AND_DEFAULTS, workspace).filter((file) => spells(file))),
   );
   const files = [...new Set([...spelling, ...pooled, ...given, ...importing])].filter(
     (file) => file === near || isInReach(file),
@@ -77,6 +77,5 @@ export async function isOtherCluster(file: string, near: string, { scopes, place
 }
 
 function filesBelow(folder: string, path: RegExp, { files }: Workspace): string[] {
-  const found = attempt(() => files.walk(folder, (each, isDirectory) => isDirectory || path.test(each)));
-  return found instanceof NotChecked ? [] : found;
+  return orUndefined(() => files.walk(folder, (each, isDirectory) => isDirectory || path.test(each))) ?? [];
 }

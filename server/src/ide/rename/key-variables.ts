@@ -11,7 +11,7 @@ export interface KeyAssignment {
   readonly block: string;
 }
 
-/** A line that reads something. */
+/** A line that reads variables. */
 interface ReadingLine extends KeyAssignment {
   /** What it assigns to, and then what that lies in. */
   readonly names: readonly string[];
@@ -37,7 +37,7 @@ const ASSIGNED =
   /^[\s-]*(?:(?:export|local|readonly|dynamic|variable|output) +)?["']?([\w./-]+)["']?\s*(?:[:?]?=(?!=)|:|\{)/;
 const TEMPLATE_FILE = /\.(tf|tofu|tftpl|tpl|tmpl)$/;
 
-/** A test, an index or a value beside the key is read to choose a key or to go with one, not to be one. */
+/** Conditions, indexes and an entry's other fields. What they read chooses a key or goes with one, but is none. */
 const NOT_THE_KEY = [
   /\{\{-?\s*(else )?(if|with) .*?\}\}/g,
   /[\w.$]+\s*[=!]=|[\w.]+\s*\?\s/g,
@@ -116,7 +116,7 @@ function readingsIn(file: string, text: string): ReadingLine[] {
 }
 
 function readsOf(line: string, file: string): Variable[] {
-  const text = NOT_THE_KEY.reduce((rest, aside) => rest.replace(aside, ""), line);
+  const text = NOT_THE_KEY.reduce((rest, pattern) => rest.replace(pattern, ""), line);
   const code = isHclFile(file) ? text : (text.match(ACTION)?.join(" ") ?? "");
   const setInPlaces = isHclFile(file) ? [dirname(file), BETWEEN_MODULES, INPUT_FILES] : [INPUT_FILES];
   const fields = [...code.matchAll(FIELD)].flatMap(([, name = ""]) => setInPlaces.map((setIn) => ({ name, setIn })));
@@ -129,9 +129,10 @@ function readsOf(line: string, file: string): Variable[] {
   return [...fields, ...variables].filter(({ name }) => name !== "key" && name !== "value");
 }
 
-// What the names around a text say it is: `taint_key` says a key, and `nodeSelector` something else.
-
-/** `some key` is named a key, with nothing to say of what. */
+/**
+ * What the names around a text say it is: `taint_key` says a key, and `nodeSelector` something else.
+ * `some key` is a field called `key`, with nothing to say whose key it is.
+ */
 export type NameKind = "key" | "some key" | "other";
 
 /** Not as in "certainty", nor in a Service's `tolerate-unready-endpoints`. */
@@ -151,7 +152,7 @@ const BESIDE_KEY = /(^| )(value|effect|operator|seconds)s?$/;
 const KEY_FIELD = /(^| )keys?$/;
 
 /**
- * The names go from the innermost outwards, and the first that tells decides. `isCarrier` says whether a key is read
+ * The names go from the innermost outwards, and the first that tells decides. `isKeyVariable` says whether a key is read
  * from a variable or field of that name.
  */
 export function classifyNames(

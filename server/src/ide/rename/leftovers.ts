@@ -1,21 +1,24 @@
-// Text that would still spell the old key after a rename, in a file of any kind.
+// Finds text, in a file of any kind, that would still spell the old key after a rename. A word such as "spot" is also
+// a label, a pool's name and English, so the text around each mention decides whether it may be the key.
 import { groupBy } from "../../base/collections";
 import { lineEnd, lineStart } from "../../base/lines";
+import { once } from "../../base/memoize";
 import { contains, type Span } from "../../base/span";
 import { AUTOSCALER_TAG } from "../../catalog/dialects";
+import { splitDocuments } from "../../lang/yaml/parse";
 import { inSlices } from "../../project/slices";
 import type { Workspace } from "../../project/workspace";
 import { escapeRegExp } from "../mentions";
 import { isHclFile, isInComment, levelsAt, namesIn, type Level } from "../outline";
-import { KeyVariables, EFFECT, LIST_WORD, classifyNames } from "./key-variables";
 import { isBuildOutput, isOtherCluster } from "./files";
-import { isInLookAlike, classifyMention } from "./untraced";
+import { classifyNames, EFFECT, KeyVariables, LIST_WORD } from "./key-variables";
+import { classifyMention, isInLookAlike } from "./untraced";
 
 /** Prose, records of what was, and what is no text. Nothing is deployed from these. */
-const INERT =
+const NEVER_DEPLOYED =
   /\.(mdx?|markdown|rst|adoc|html?|log|tfstate(\..*)?|lock|sum|svg|drawio|excalidraw|png|jpe?g|gif|pdf|t?gz|zip|jar)$|[\\/](README|CHANGELOG|LICENSE|NOTES|NOTICE)(\.txt|\.md\.\w+)?$/i;
 
-/** The places that may be the key, but for those that are `settled`. The first of `reached` is where the user is. */
+/** The places that may be the key, except those that the rename has `settled`. The first of `reached` is where the user is. */
 export async function leftoversOf(
   key: string,
   settled: readonly Span[],
@@ -32,11 +35,14 @@ export async function leftoversOf(
   });
   for (const file of spelling) if (await isOtherCluster(file, near, workspace)) spelling.delete(file);
 
-  let known: KeyVariables | undefined;
-  const keyVariables = (): KeyVariables => (known ??= new KeyVariables(sources));
+  const keyVariables = once(() => new KeyVariables(sources));
   const settledIn = groupBy(settled, ({ file }) => file);
   const leftovers: Span[] = [];
-  const documents = [...spelling].flatMap((file) => documentsOf(file, workspace.textOf(file)));
+  const documents = [...spelling].flatMap((file) => {
+    const text = workspace.textOf(file);
+    const ranges = /\.ya?ml$/i.test(file) ? splitDocuments(text) : [{ start: 0, end: text.length }];
+    return ranges.map(({ start, end }) => ({ file, offset: start, text: text.slice(start, end) }));
+  });
   await inSlices(documents, ({ file, offset, text }) => {
     for (const { 0: found, index } of mayBeAboutNodes(text) ? text.matchAll(pattern) : []) {
       const at = { file, start: offset + index, end: offset + index + found.length };
@@ -47,18 +53,11 @@ export async function leftoversOf(
   return leftovers;
 }
 
-/** One for any file but YAML. */
-function documentsOf(file: string, text: string): { file: string; offset: number; text: string }[] {
-  const markers = /\.ya?ml$/i.test(file) ? [...text.matchAll(/^---/gm)] : [];
-  const starts = [0, ...markers.map(({ index }) => index)];
-  return starts.map((offset, index) => ({ file, offset, text: text.slice(offset, starts[index + 1]) }));
-}
-
 function filesToSearch(reached: readonly string[], workspace: Workspace): string[] {
   const { files, scopes } = workspace;
   const scope = scopes.of(reached[0] ?? "");
   const all = files.walk(scope.root, (path, isDirectory) =>
-    isDirectory ? scope.isRecursive && !isBuildOutput(path, workspace) : !INERT.test(path),
+    isDirectory ? scope.isRecursive && !isBuildOutput(path, workspace) : !NEVER_DEPLOYED.test(path),
   );
   return [...new Set([...reached, ...all])].filter(
     (file) => !scopes.of(file).excludes(file) && !workspace.isVendored(file),
@@ -73,8 +72,6 @@ function wholeWord(key: string): RegExp {
     .join(String.raw`\\{0,2}\.`);
   return new RegExp(String.raw`(?<!\w|[\w}][./-]|[./$]|--)${spelt}(?!\w|[./-][\w$%{*]|/)`, "g");
 }
-
-// Whether a text that spells the key may be the key. A word such as "spot" is also a label, a pool's name and English.
 
 /** Files whose every value has a name. Others, such as scripts and programs, say less of a word. */
 const DATA_FILE = /\.(ya?ml|json|tf|tofu|tfvars|hcl|toml|tpl|tmpl|gotmpl|j2)$/i;
@@ -108,14 +105,14 @@ interface Mention extends Span {
   readonly after: string;
 }
 
-/** False for a CRD, and for what places work on clusters by lists that only look like a pod's. */
-export function mayBeAboutNodes(document: string): boolean {
+/** False for a CRD, and for a multi-cluster tool's objects, whose taints are those of clusters and not of nodes. */
+function mayBeAboutNodes(document: string): boolean {
   if (/^kind: CustomResourceDefinition\b/m.test(document)) return false;
   return !isInLookAlike(document, 0) || ABOUT_PODS.test(document) || PATH_TO_LIST.test(document);
 }
 
 /** `whole` is the text of the file, or of one YAML document, that the mention's offsets count in. */
-export function mayBeKey(at: Span, whole: string, keyVariables: () => KeyVariables): boolean {
+function mayBeKey(at: Span, whole: string, keyVariables: () => KeyVariables): boolean {
   const mention = withContext(at, whole);
   const { file, start, end, text, before, after } = mention;
   const [key, isHcl] = [text.slice(start, end), isHclFile(file)];

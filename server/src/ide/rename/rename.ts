@@ -26,7 +26,7 @@ export function renamableAt(workspace: Workspace, point: Span): Renamable | unde
   const entry = found.map((each) => each.entry).find((each) => each.key.field && contains(keySpanOf(each), point));
   if (!entry || entry.key.text === "") return undefined;
   const [key, at] = [entry.key.text, keyLiteralOf(entry, workspace)];
-  // A key with signs that no key may have is for the quick fixes to mend.
+  // An invalid key is left to the quick fixes.
   if (key !== undefined && !at && keyFault(key)) return undefined;
   if (key === undefined || !at) throw refuseComputed(spanName(workspace, point));
   const setter = setterOf(key);
@@ -48,14 +48,14 @@ export async function rename(workspace: Workspace, { key, at }: Renamable, to: s
   const obstacle = implicitUseOf(key, uses, cluster, files, workspace) ?? duplicateAmong(uses.traced, to, workspace);
   if (obstacle !== undefined) throw new RenameRefused(obstacle);
   const changes = changesFor(uses, to, workspace);
-  const harm = sideEffectOf(changes, [key, to], files, workspace);
-  if (harm !== undefined) throw new RenameRefused(harm);
+  const sideEffect = sideEffectOf(changes, [key, to], files, workspace);
+  if (sideEffect !== undefined) throw new RenameRefused(sideEffect);
   const leftovers = await leftoversOf(key, [...uses.texts, ...uses.others], files, workspace);
   if (leftovers.length > 0) throw refuseLeftovers(leftovers.map((each) => spanName(workspace, each, at.file)));
   return changes;
 }
 
-/** Who a key belongs to, if not to the user. It follows the key. */
+/** Who owns a key that is not the user's, worded to follow it: "is set by the kubelet". */
 function setterOf(key: string): string | undefined {
   const known = findWellKnownKey(key);
   if (known) return known.isConvention ? undefined : `is set by ${known.setBy}`;
@@ -64,7 +64,7 @@ function setterOf(key: string): string | undefined {
   return isStartupKey(key) ? "is a key that an agent takes off new nodes" : undefined;
 }
 
-/** Some taints and tolerations with the key are written nowhere, and would keep it. */
+/** Why a taint or toleration that is written nowhere in reach, such as one that a cloud adds, would keep the key. */
 function implicitUseOf(
   key: string,
   uses: Uses,
@@ -106,7 +106,7 @@ function duplicateAmong(uses: readonly ListEntry[], to: string, workspace: Works
   return undefined;
 }
 
-/** A value's own language knows best how to quote it, as long as it keeps to that value. */
+/** The editor of the value's language quotes the new key, unless its edit would reach beyond that value. */
 function changesFor({ traced, texts }: Uses, to: string, workspace: Workspace): TextChange[] {
   const entries = new Map(
     traced.map(({ entry }) => [spanKey(keyLiteralOf(entry, workspace) ?? keySpanOf(entry)), entry]),

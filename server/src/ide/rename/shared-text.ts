@@ -1,4 +1,4 @@
-// A key may be written once for several purposes. To change that text would rename a label or a resource too.
+// Finds other readers of a key's text. If one variable is both the key and a label, a rename would change the label too.
 import { dirname, join, sep } from "node:path";
 import { lineStart } from "../../base/lines";
 import { contains, type Span } from "../../base/span";
@@ -12,16 +12,16 @@ import { escapeRegExp } from "../mentions";
 import { isHclFile, isInComment, levelsAt } from "../outline";
 import { mapAround } from "./untraced";
 
-/** These only show or test a value. */
+/** Terraform blocks that only show or test a value. */
 const HARMLESS_BLOCKS = ["output", "variable", "check"];
 
 const MAY_LOOK_UP = /\.(tf|tofu|ya?ml|tpl)$/;
 
-/** The first place that reads the text of one of these keys, and is not on the way to any of them. */
+/** The first place that reads the text of one of these keys, other than to pass it on to a list. */
 export function otherReaderOf(uses: readonly ListEntry[], workspace: Workspace): { of: Span; at: Span } | undefined {
   const origins = uses.flatMap(({ entry }) => entry.key.field?.value.origin ?? []);
-  const ways = origins.flatMap(({ span, trail = [] }) => [span, ...trail.map(({ at }) => at)]);
-  const isOnTheWay = (reader: Span): boolean => ways.some((step) => contains(step, reader));
+  const steps = origins.flatMap(({ span, trail = [] }) => [span, ...trail.map(({ at }) => at)]);
+  const isOnTrail = (reader: Span): boolean => steps.some((step) => contains(step, reader));
   for (const { entry } of uses) {
     const [origin, of] = [entry.key.field?.value.origin, keySpanOf(entry)];
     if (!origin) continue;
@@ -32,7 +32,7 @@ export function otherReaderOf(uses: readonly ListEntry[], workspace: Workspace):
       ...aliasesOf(of, text),
       ...(isDedicated ? [] : [...inModules(origin), ...inTemplates(origin, workspace)]),
     ];
-    const at = readers.find((reader) => !isOnTheWay(reader));
+    const at = readers.find((reader) => !isOnTrail(reader));
     if (at) return { of, at };
   }
   return undefined;
@@ -65,7 +65,7 @@ function inModules(origin: Origin): Span[] {
 function inTemplates({ trail = [] }: Origin, workspace: Workspace): Span[] {
   return trail.flatMap(({ at }) => {
     const folder = at.file.lastIndexOf(`${sep}templates${sep}`);
-    const reference = /\.Values(\.\w+)+/.exec(workspace.textOf(at.file).slice(at.start, at.end))?.[0];
+    const reference = /\.Values(\.\w+)+/.exec(workspace.textAt(at))?.[0];
     if (folder < 0 || reference === undefined) return [];
     const printing = new RegExp(
       String.raw`(?<!\{\{-?\s*(?:else )?(?:if|with) [^}]*)${escapeRegExp(reference)}(?![\w.])`,

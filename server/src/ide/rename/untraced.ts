@@ -1,5 +1,5 @@
-// Uses of a key that no route follows to a list: under `count = 0`, in a default or a variable file that is not in
-// force, in values that are switched off. They are known by their looks.
+// Uses of a key that no build evaluates to a list: under `count = 0`, in a default or a variable file that is not in
+// force, in values that are switched off. They are recognised by the text around them.
 import { dirname } from "node:path";
 import { lineEnd, lineStart } from "../../base/lines";
 import { isInside } from "../../base/paths";
@@ -46,6 +46,7 @@ export interface KeyInput {
   readonly folder: string;
 }
 
+/** Whether a mention of the key is a `use` of it, part of a `computed` key, or something else. */
 export function classifyMention(
   mention: Span,
   text: string,

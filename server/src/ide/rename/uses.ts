@@ -32,10 +32,11 @@ const INPUT = /^(var|local)\.[\w-]+$/;
 
 /** Where an entry's key is spelt out; undefined if it is computed. */
 export function keyLiteralOf(entry: Entry, workspace: Workspace): Span | undefined {
-  const { file, start, end } = keySpanOf(entry);
-  const [, lead, written] = LITERAL.exec(workspace.textOf(file).slice(start, end)) ?? [];
+  const at = keySpanOf(entry);
+  const [, lead, written] = LITERAL.exec(workspace.textAt(at)) ?? [];
   if (lead === undefined || written === undefined || written !== entry.key.text) return undefined;
-  return { file, start: start + lead.length, end: start + lead.length + written.length };
+  const start = at.start + lead.length;
+  return { file: at.file, start, end: start + written.length };
 }
 
 export class UseSearch {
@@ -58,7 +59,9 @@ export class UseSearch {
     const entries = entriesIn([...new Set(inspections.flatMap(({ sites }) => sites.filter(isListSite)))]);
     const ofNodes = entries.filter(({ list }) => !list.dialect.isOfDevices);
     const unknown = ofNodes.flatMap(({ entry }) => (this.hasUnknownKey(entry) ? this.expressionsOf(entry) : []));
-    const suspect = unknown.find((at) => this.textAt(at) !== `"${key}"` && maySpell(key, this.textAt(at)));
+    const suspect = unknown.find(
+      (at) => this.workspace.textAt(at) !== `"${key}"` && maySpell(key, this.workspace.textAt(at)),
+    );
     if (suspect) throw refuseComputed(this.place(suspect));
 
     const traced = ofNodes.filter(({ entry }) => entry.key.text === key);
@@ -71,7 +74,7 @@ export class UseSearch {
 
     const inputs = [
       ...texts.map((at) => ({ at, name: inputOf(at, workspace.textOf(at.file)) })),
-      ...unknown.map((at) => ({ at, name: INPUT.exec(this.textAt(at))?.[0] })),
+      ...unknown.map((at) => ({ at, name: INPUT.exec(this.workspace.textAt(at))?.[0] })),
     ].flatMap(({ at, name }) => (name === undefined ? [] : { name, folder: dirname(at.file) }));
     const others = entries.flatMap(({ entry, list }) => [
       ...(list.dialect.isOfDevices ? [keySpanOf(entry)] : []),
@@ -100,7 +103,7 @@ export class UseSearch {
       .filter((each) => each instanceof NotChecked);
     for (const { at, unreadable, message } of [...skipped, ...unread]) {
       if (this.isForeign(at.file) || workspace.scopes.of(at.file).excludes(at.file)) continue;
-      const text = unreadable ? this.textAt(unreadable) : workspace.textOf(at.file);
+      const text = unreadable ? this.workspace.textAt(unreadable) : workspace.textOf(at.file);
       // A list in it may get the key from a neighbour.
       const mayRead = mentionsList(text) && /\{\{|\b(local|var|each)\./.test(text);
       if (mayRead || mentionsOf(key, at.file, text).length > 0)
@@ -112,22 +115,24 @@ export class UseSearch {
   private hasUnknownKey(entry: Entry): boolean {
     const { text, field, mistyped } = entry.key;
     return (
-      field !== undefined && !mistyped && (text === undefined || this.textAt(keySpanOf(entry)).includes(".Release."))
+      field !== undefined &&
+      !mistyped &&
+      (text === undefined || this.workspace.textAt(keySpanOf(entry)).includes(".Release."))
     );
   }
 
-  /** A variable with no value lies at its declaration, which says nothing of the key. The way from there does. */
+  /** A variable with no value lies at its declaration, which says nothing of the key. Its trail does. */
   private expressionsOf(entry: Entry): Span[] {
     const at = keySpanOf(entry);
-    const way = entry.key.field?.value.origin.trail?.map((step) => step.at) ?? [];
-    return this.textAt(at).startsWith("variable ") ? way : [at];
+    const trail = entry.key.field?.value.origin.trail?.map((step) => step.at) ?? [];
+    return this.workspace.textAt(at).startsWith("variable ") ? trail : [at];
   }
 
   private textOf(entry: Entry): Span {
     const at = keySpanOf(entry);
     if (this.isForeign(at.file)) throw this.refuseForeign(at);
     // An alias follows its anchor, which the trail begins with.
-    const [anchor] = this.textAt(at).startsWith("*") ? (entry.key.field?.value.origin.trail ?? []) : [];
+    const [anchor] = this.workspace.textAt(at).startsWith("*") ? (entry.key.field?.value.origin.trail ?? []) : [];
     const text = anchor
       ? this.mentionsIn(anchor.at.file).find((each) => contains(anchor.at, each))
       : keyLiteralOf(entry, this.workspace);
@@ -169,10 +174,6 @@ export class UseSearch {
 
   private place(at: Span): string {
     return spanName(this.workspace, at, this.files[0]);
-  }
-
-  private textAt({ file, start, end }: Span): string {
-    return this.workspace.textOf(file).slice(start, end);
   }
 }
 

@@ -25,7 +25,7 @@ interface Snapshot {
   readonly keys: readonly { readonly key: string | undefined; readonly at: Span }[];
 }
 
-/** What the changes would spoil, if anything. They keep every line where it is. */
+/** What the changes would break, if anything. They must keep every line where it is. */
 export function sideEffectOf(
   changes: readonly TextChange[],
   [from, to]: readonly [string, string],

@@ -1,10 +1,9 @@
-import { groupBy } from "../../base/collections";
-import { applyChanges } from "../../base/span";
+// Applies fixes in rounds, until none is left.
+import { withOverlay, type Rewrites } from "../../project/overlay";
 import type { Workspace } from "../../project/workspace";
 import { preferredOf, type Fix } from "../../rules/rule";
 import { checkFiles, type Report } from "../check";
 import type { Finding } from "../finding";
-import { Overlay, type Rewrites } from "../../project/overlay";
 import { filesOf } from "./readers";
 import { Batch, fixKey, verify } from "./verify";
 
@@ -26,8 +25,7 @@ export function fixUntilSettled(
   which: "safe" | "all",
   allows: (fix: Fix, finding: Finding) => boolean = () => true,
 ): Fixed {
-  const overlay = new Overlay(workspace);
-  const history = new FixCounter(workspace);
+  const counter = new FixCounter(workspace);
   const named = new Set(files);
   /** Files that take no more fixes, and fixes that have failed their verification on the text as it is. */
   const [closed, refused] = [new Set<string>(), new Set<string>()];
@@ -35,7 +33,7 @@ export function fixUntilSettled(
   const isClosed = (file: string): boolean => closed.has(file) || workspace.scopes.of(file).config.mistakes.length > 0;
   const isOpen = (fix: Fix): boolean =>
     (which === "all" || fix.applicability === "automatic") && !refused.has(fixKey(fix)) && !filesOf(fix).some(isClosed);
-  try {
+  return withOverlay(workspace, (overlay) => {
     let report = checkFiles(workspace, files, named);
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const offered = files
@@ -54,23 +52,17 @@ export function fixUntilSettled(
       for (const file of untried.flatMap(filesOf)) closed.add(file);
       if (applied.length === 0) continue;
 
-      const changes = groupBy(
-        applied.flatMap((fix) => fix.changes),
-        ({ file }) => file,
-      );
-      const before = new Map([...changes.keys()].map((file) => [file, workspace.textOf(file)]));
-      for (const [file, text] of before) overlay.write(file, applyChanges(text, changes.get(file) ?? []));
+      const before = new Map(applied.flatMap(filesOf).map((file) => [file, workspace.textOf(file)]));
+      overlay.apply(applied.flatMap((fix) => fix.changes));
       const next = checkFiles(workspace, files, named);
       // Whatever the fixes meant, a file that no longer parses is worse than one with findings.
       const broken = [...before.keys()].filter((file) => skipsIn(next, file) > skipsIn(report, file));
       if (broken.length > 0) for (const [file, text] of before) overlay.write(file, text);
       else report = next;
-      for (const file of broken.length > 0 ? broken : history.add(applied, before)) closed.add(file);
+      for (const file of broken.length > 0 ? broken : counter.add(applied, before)) closed.add(file);
     }
-    return { count: history.count, rewrites: overlay.rewrites() };
-  } finally {
-    overlay.discard();
-  }
+    return { count: counter.count, rewrites: overlay.rewrites() };
+  });
 }
 
 /** A file that links give several names has its findings under each, and is to be fixed once. */

@@ -1,3 +1,4 @@
+// Which files a fix or an ignore comment may edit.
 import { dirname, join } from "node:path";
 import { ancestors, isInside, relativePath } from "../../base/paths";
 import { isEncrypted } from "../../base/secrets";
@@ -5,7 +6,7 @@ import { sourceOf } from "../../builds/project";
 import { gitIgnoreMatcher } from "../../project/scope";
 import { Workspace } from "../../project/workspace";
 
-/** Whether a fix or an ignore comment may edit a file. A link is no way into one that may not be. */
+/** A link to a file that may not be edited may not be edited either. */
 export function isEditable(file: string, workspace: Workspace): boolean {
   const { scopes } = workspace;
   const scope = scopes.of(file);
@@ -15,8 +16,6 @@ export function isEditable(file: string, workspace: Workspace): boolean {
   // U+FFFD stands where decoding lost something, such as an accent in Latin-1. That could not be written back.
   return source !== undefined && !isEncrypted(source.text) && !source.text.includes("\uFFFD");
 }
-
-// Files that a tool writes. A fix there would be lost at its next run.
 
 /** The comments at the top of a file, in YAML, HCL or a template, or in the fields that JSON uses for them. */
 const HEADER = /^(?:\s|---|(?:#|\/\/).*|(?:\{\{-? ?)?\/\*[^]*?\*\/(?: ?-?\}\})?|\{(?=\s*")|"(?:\/\/|[$_]*comment)".*)*/;
@@ -33,6 +32,7 @@ const MARKS = [
   /^\{\s*"\/\/": *\{/,
 ];
 
+/** Whether a tool writes the file. A fix there would be lost at its next run. */
 export function isGenerated(file: string, workspace: Workspace): boolean {
   const [header = ""] = HEADER.exec(workspace.textOf(file).slice(0, LONGEST_HEADER)) ?? [];
   return MARKS.some((mark) => mark.test(header)) || hasGeneratedAttribute(file, workspace);

@@ -1,4 +1,4 @@
-// The builds that read some files, and which fixes meet in them.
+// Finds the builds that read the edited files, and groups the fixes that can affect each other through them.
 import { groupBy, uniqueBy } from "../../base/collections";
 import { attempt, NotChecked } from "../../base/limits";
 import { indexAt } from "../../base/lines";
@@ -93,14 +93,14 @@ function mergeOverlapping(groups: readonly FixGroup[]): FixGroup[] {
       leaders[leaderOf(index)] = leaderOf(first);
     }
   }
-  return [...groupBy(groups.entries(), ([index]) => leaderOf(index)).values()].map((members) => ({
-    fixes: members.flatMap(([, { fixes }]) => fixes),
-    files: [...new Set(members.flatMap(([, { files }]) => files))],
-    before: new Map(members.flatMap(([, { before }]) => [...before])),
+  return [...groupBy(groups.entries(), ([index]) => leaderOf(index)).values()].map((merged) => ({
+    fixes: merged.flatMap(([, { fixes }]) => fixes),
+    files: [...new Set(merged.flatMap(([, { files }]) => files))],
+    before: new Map(merged.flatMap(([, { before }]) => [...before])),
   }));
 }
 
-/** So that a file of a thousand manifests takes no more trials than one of them does. */
+/** So that a file of a thousand manifests takes no more attempts than one of them does. */
 function byDocument(group: FixGroup, readers: Readers): FixGroup[] {
   const { fixes, files, before } = group;
   const documents = [...before.values()].flatMap(({ document }) => document ?? []);

@@ -8,7 +8,7 @@ import type { Workspace } from "../../project/workspace";
 import type { Fix } from "../../rules/rule";
 import type { Finding } from "../finding";
 import { isOnlyRepaired } from "./compare";
-import { Overlay } from "../../project/overlay";
+import { withOverlay } from "../../project/overlay";
 import { EditedText } from "./edited-text";
 import { groupByReaders, Readers, type FixGroup } from "./readers";
 
@@ -27,7 +27,7 @@ export interface VerifiedFinding extends Finding {
 interface Verification {
   /** They are safe together. */
   readonly passed: Fix[];
-  /** The trials ran out before it was their turn. */
+  /** The attempts ran out before it was their turn. */
   readonly untried: Fix[];
 }
 
@@ -48,10 +48,10 @@ export function withVerifiedFixes(workspace: Workspace, findings: readonly Findi
   }));
 }
 
-/** For fixes that do not touch each other. Groups that share no output take their trials side by side. */
+/** For fixes that do not touch each other. Groups that share no output are tried side by side. */
 export function verify(workspace: Workspace, fixes: readonly Fix[]): Verification {
   const searches = groupByReaders(fixes, workspace).map((group) => new Bisection(group));
-  for (let trial = 0; trial < MOST_ATTEMPTS; trial++) {
+  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     const open = searches.filter(({ pending }) => pending.length > 0);
     if (open.length > 0) tryNext(open, workspace);
   }
@@ -63,8 +63,8 @@ export function verify(workspace: Workspace, fixes: readonly Fix[]): Verificatio
 
 function tryNext(searches: readonly Bisection[], workspace: Workspace): void {
   const changes = searches.flatMap(({ next }) => next.flatMap((fix) => fix.changes));
-  const [edit, overlay] = [new EditedText(changes, workspace), new Overlay(workspace)];
-  try {
+  const edit = new EditedText(changes, workspace);
+  withOverlay(workspace, (overlay) => {
     for (const [file, text] of edit.results) overlay.write(file, text);
     const readers = new Readers(workspace);
     for (const search of searches) {
@@ -78,9 +78,7 @@ function tryNext(searches: readonly Bisection[], workspace: Workspace): void {
           ),
       );
     }
-  } finally {
-    overlay.discard();
-  }
+  });
 }
 
 /** Tries all fixes of a group at once, and halves those that fail. */

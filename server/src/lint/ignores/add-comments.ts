@@ -5,11 +5,11 @@ import type { Source } from "../../base/source";
 import { applyChanges, type Range, type TextChange } from "../../base/span";
 import type { Commenting } from "../../builds/build";
 import { findBuilds } from "../../project/find-builds";
+import { withOverlay, type Rewrites } from "../../project/overlay";
 import type { Workspace } from "../../project/workspace";
 import { notChecked, unusedIgnore } from "../../rules/file-rules";
 import { checkFiles, type FileReport } from "../check";
 import type { Finding } from "../finding";
-import { Overlay, type Rewrites } from "../../project/overlay";
 import { isEditable, isGenerated } from "../fixes/editable";
 import { IGNORE_MARKER, IgnoreComments } from "./comments";
 
@@ -73,8 +73,7 @@ function insertions(
  * as it was, and the caller writes the result.
  */
 export function ignoreAll(workspace: Workspace, files: readonly string[], earlier: Rewrites = new Map()): Ignored {
-  const overlay = new Overlay(workspace);
-  try {
+  return withOverlay(workspace, (overlay) => {
     for (const [file, { after }] of earlier) overlay.write(file, after);
     const named = new Set(files);
     const before = checkFiles(workspace, files, named).files;
@@ -95,9 +94,7 @@ export function ignoreAll(workspace: Workspace, files: readonly string[], earlie
       else overlay.write(file, text);
     }
     return { count, rewrites: overlay.rewrites() };
-  } finally {
-    overlay.discard();
-  }
+  });
 }
 
 export function canBeIgnored({ rule }: Pick<Finding, "rule">): boolean {

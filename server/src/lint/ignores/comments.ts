@@ -1,3 +1,4 @@
+// Reads ignore comments, and reports those that hide nothing.
 import { quote } from "../../base/display";
 import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../../base/lines";
 import type { Source } from "../../base/source";
