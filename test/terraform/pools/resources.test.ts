@@ -1,6 +1,6 @@
 // Each resource that takes taints, as its provider's schema has it.
 import { describe, expect, test } from "vitest";
-import { listsOf } from "../../../server/src/catalog/terraform/pool-paths";
+import { listsOf } from "../../../server/src/catalog/terraform/pool";
 import { POOL_RESOURCES } from "../../../server/src/catalog/terraform/pool-resources";
 import { check, checkFix, checkMarks, verifyFixes } from "../../support/check";
 import { fixed, Project, unmarked, type Files } from "../../support/project";

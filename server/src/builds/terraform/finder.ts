@@ -12,8 +12,7 @@ import { MANIFEST_FILE } from "../kustomize/kustomization";
 import { sourceOf, type Project } from "../project";
 import { parsedFile } from "./files/module-files";
 import { isDownloaded, rootModulesOf } from "./files/module-graph";
-import { mayRead, rootsThatMayRead } from "./files/readers";
-import { buildsOfInput } from "./input-files";
+import { buildsOfInput, mayRead, rootsThatMayRead } from "./input-files";
 import { inputFilesOf, rootBuild } from "./root-module";
 
 /** A file is judged with each root module that it is part of, since a caller decides what a module is given. */

@@ -30,8 +30,7 @@ import {
 } from "../build";
 import { sourceOf, type Project } from "../project";
 import { bodyOf, isLive } from "./arguments";
-import { foldersBelow } from "./files/module-graph";
-import { fileTextsIn, mayReceiveList } from "./files/outline";
+import { fileTextsIn, foldersBelow, mayReceiveList } from "./files/module-graph";
 import { Plan, type PlannedObject } from "./plan";
 import { visitObjects } from "./readers";
 

@@ -21,7 +21,7 @@ import {
   type RootLists,
 } from "./passes";
 import { Plan } from "./plan";
-import { sensitiveTextBelow } from "./secrets";
+import { sensitiveTextBelow } from "./files/sensitive-text";
 
 interface RootModule {
   readonly inputFiles: () => InputFiles;

@@ -2,8 +2,7 @@
 import { EKS_TAINTS, GKE_TAINTS, TAINT_STRINGS, type Dialect } from "../dialects";
 import { AKS, AKS_DEFAULT_POOL_ADDITIONS, EKS, eksAdditions, GKE, gkeAdditions, windowsBy } from "../pools/platforms";
 import { pathOf, paths, place, SET, TRUE, UNSET, where, type Addition } from "../resource";
-import { OWN_KEY, type PoolList, type PoolModule, type TerraformPool } from "./pool";
-import { autoMode, inTerraform, onDemand } from "./pool-parts";
+import { autoMode, inTerraform, onDemand, OWN_KEY, type PoolList, type PoolModule, type TerraformPool } from "./pool";
 import { AKS_POOL, gkeDrifts, nodeConfigAdditions, NOT_TRUE } from "./pool-resources";
 import { GOOGLE_BETA_PROVIDER, GOOGLE_PROVIDER, type Provider } from "./providers";
 

@@ -26,8 +26,18 @@ import {
   windowsBy,
 } from "../pools/platforms";
 import { pathOf, paths, place, SET, TRUE, UNSET, where, type Addition } from "../resource";
-import type { AddedTaint, PoolList, PoolResource, TerraformPool } from "./pool";
-import { autoMode, blocks, blockSet, inTerraform, onDemand, platform } from "./pool-parts";
+import {
+  autoMode,
+  blocks,
+  blockSet,
+  inTerraform,
+  onDemand,
+  platform,
+  type AddedTaint,
+  type PoolList,
+  type PoolResource,
+  type TerraformPool,
+} from "./pool";
 import { AZURE_PROVIDER, GOOGLE_BETA_PROVIDER, GOOGLE_PROVIDER } from "./providers";
 
 const NAMED = { name: ["name"], labels: paths("labels") };

@@ -1,6 +1,18 @@
 // How a resource, or the call of a module, says what a pool's nodes are to be.
 import type { Dialect } from "../dialects";
-import type { Condition, ListPlace, Path, PoolShape } from "../resource";
+import { autoModePools } from "../pools/platforms";
+import {
+  EACH,
+  pathOf,
+  place,
+  TRUE,
+  where,
+  type Condition,
+  type ListPlace,
+  type Path,
+  type Platform,
+  type PoolShape,
+} from "../resource";
 import type { Provider } from "./providers";
 
 /** As the last step of `each`: every field of a map. */
@@ -98,4 +110,55 @@ export interface AddedTaint {
   readonly onChange: "update" | "replace";
   /** Whether the platform lets the taint be written out. */
   readonly canBeListed: boolean;
+}
+
+// What the rows of pool resources and of pool modules are built from.
+
+export function inTerraform(dialect: Dialect, validator = dialect.validator): Dialect {
+  return { ...dialect, convertsScalars: true, decoder: "Terraform", validator };
+}
+
+export function blocks(path: string, dialect: Dialect): PoolList {
+  return { ...place(path, dialect), isBlocks: true };
+}
+
+export function blockSet(path: string, dialect: Dialect): PoolList {
+  return { ...blocks(path, dialect), isSet: true };
+}
+
+export function platform(name: string, ...nameLabels: readonly string[]): Platform {
+  return { name, nameLabels };
+}
+
+/** Nodes that a platform makes as pods need them, with any labels. */
+export function onDemand(defaultName: string, on: Platform, ...when: readonly Condition[]): TerraformPool {
+  return { when, defaultName, labels: [], open: true, platform: { ...on, nameLabels: [] } };
+}
+
+export function autoMode(each: string): TerraformPool[] {
+  return autoModePools(pathOf(each), (listed) => [where("enabled", TRUE), where("node_pools", listed)]);
+}
+
+// All that is read of a resource's pools, with paths that start at the resource.
+
+export function listsOf({ pools }: PoolResource): PoolList[] {
+  return pools.flatMap(({ each = [], lists = [] }) =>
+    lists.map((list) => ({ ...list, path: [...each, ...list.path] })),
+  );
+}
+
+/** The names of its arguments and blocks that are read, at any depth. */
+export function settingsOf({ pools }: PoolResource): Set<string> {
+  return new Set(pools.flatMap(pathsOf).flat());
+}
+
+/** The names of those that are blocks on the way to a setting. */
+export function poolBlocksOf({ pools }: PoolResource): Set<string> {
+  return new Set(pools.flatMap(pathsOf).flatMap((path) => path.filter((_, index) => path[index + 1] === EACH)));
+}
+
+function pathsOf(pool: TerraformPool): Path[] {
+  const { each = [], name = [], labels, lists = [], open = [], when = [], additions = [], drifts = [] } = pool;
+  const conditions = [...when, ...additions.flatMap((each) => each.when ?? []), ...drifts.map((each) => each.when)];
+  return [each, name, ...labels, ...(open === true ? [] : open), ...[...lists, ...conditions].map(({ path }) => path)];
 }

@@ -15,10 +15,10 @@ import {
   tolerationFieldsOf,
   type TolerationFields,
 } from "../../model/admission";
-import type { AdmittedPod } from "../../model/facts/managed-list";
+import type { AdmittedPod } from "../../model/facts/drift";
 import { unsafeFix, type Problem } from "../rule";
 import { allOf, anyWay } from "../shared/wording";
-import { exempting, exemptionFix, FAILS_INCONSISTENT, showProvider } from "./wording";
+import { exempting, exemptionFix, FAILS_INCONSISTENT, showProvider } from "./shared";
 
 export function admissionProblems(pod: AdmittedPod): Problem[] {
   const declared = pod.entries.map((entry) => asSent(tolerationFieldsOf(entry), pod));

@@ -1,14 +1,14 @@
 import gte from "semver/functions/gte";
+import major from "semver/functions/major";
 import { uniqueBy } from "../../base/collections";
 import { quote } from "../../base/display";
 import { spanKey, type Related } from "../../base/span";
 import { WHOLE_TAINT_LIST_SINCE } from "../../catalog/terraform/providers";
-import type { ManagedNode, NodeWriter, Tainter } from "../../model/facts/managed-node";
+import type { DriftingPool, ManagedNode, NodeWriter, Tainter } from "../../model/facts/drift";
 import type { Entry } from "../../model/lists/entry";
 import { unsafeFix, type Problem, type Rule } from "../rule";
-import { blankProblem } from "./blank-drift";
-import { poolProblem } from "./pool-drift";
-import { raiseFix, showProvider } from "./wording";
+import { anyWay } from "../shared/wording";
+import { blankProblem, exempting, exemptionFix, raiseFix, showProvider } from "./shared";
 
 const resource = (name: string, ...keys: readonly string[]): string => `resource "kubernetes_node_taint" "${name}" {
   metadata {
@@ -155,4 +155,32 @@ function sharedManager({ address, at, manager }: Tainter, node: ManagedNode): Pr
 
 function beside({ at, address }: NodeWriter, { provider }: ManagedNode): Related[] {
   return [{ at: at.span, message: `${address} writes to the same node.` }, ...(at.trail ?? []), ...provider.evidence];
+}
+
+// The part of taint-drift that is about the taints which a cloud adds to a pool.
+
+export function poolProblem({ at, cause, added, platform, provider, exemption, listing }: DriftingPool): Problem {
+  const { taint, endsIn, canBeListed } = added;
+  const reader = provider
+    ? showProvider({ ...provider, version: String(major(provider.version)) }, provider.name)
+    : "the provider";
+  const outcome = added.onChange === "replace" ? "apply destroys and recreates the pool" : "plan tries to remove it";
+  const ways = [
+    ...(canBeListed ? ["list it with the pool's taints"] : []),
+    ...(endsIn === undefined ? [] : [`use provider ${endsIn} or later`]),
+    ...(exemption ? [exempting(exemption)] : []),
+  ];
+  return {
+    at,
+    message: `${platform} adds the taint ${quote(taint)} to ${added.pool}, and ${reader} reads it back, so every ${outcome}. ${anyWay(ways)}`,
+    related: [
+      { at: cause.span, message: `This setting makes ${platform} add the taint.` },
+      ...(provider?.evidence ?? []),
+    ],
+    fixes: [
+      unsafeFix(`List the taint that ${platform} adds`, listing),
+      provider && endsIn !== undefined ? raiseFix(provider, endsIn, provider.name) : undefined,
+      exemption && exemptionFix(exemption),
+    ],
+  };
 }

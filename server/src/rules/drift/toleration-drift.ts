@@ -2,14 +2,13 @@ import lt from "semver/functions/lt";
 import { quote } from "../../base/display";
 import { isString, write } from "../../base/value";
 import { hidesKey, readsBackSince } from "../../catalog/terraform/providers";
-import type { ManagedList } from "../../model/facts/managed-list";
+import type { ManagedList } from "../../model/facts/drift";
 import type { Entry } from "../../model/lists/entry";
 import { safeFix, unsafeFix, type Problem, type Rule } from "../rule";
 import { removal } from "../shared/entry-faults";
 import { anyWay } from "../shared/wording";
 import { admissionProblems } from "./admission-drift";
-import { blankProblem } from "./blank-drift";
-import { exempting, exemptionFix, raiseFix, showProvider } from "./wording";
+import { blankProblem, exempting, exemptionFix, raiseFix, showProvider } from "./shared";
 
 const example = (lifecycle: string): string => `resource "kubernetes_pod_v1" "web" {
   metadata {

@@ -1,18 +1,30 @@
 // Reads a resource's blocks into the value tree. Only what lies on the way to a list is evaluated.
+import { restricted, type Syntax } from "../../../base/edit";
+import { contains } from "../../../base/span";
 import { nearest } from "../../../base/spelling";
-import type { Field, MapValue, Value } from "../../../base/value";
+import { isNull, write, type Field, type MapValue, type Origin, type Value } from "../../../base/value";
 import type { Dialect } from "../../../catalog/dialects";
 import type { Resource } from "../../../catalog/resource";
 import { ItemsSyntax, NodeSyntax } from "../../../lang/hcl/edit/syntax";
+import { madeFrom, type Element } from "../../../lang/hcl/evaluate/collections";
 import { evaluate } from "../../../lang/hcl/evaluate/evaluate";
-import type { HclScope } from "../../../lang/hcl/evaluate/scope";
-import { list, map, unknown } from "../../../lang/hcl/evaluate/values";
+import { isPlaceholder } from "../../../lang/hcl/evaluate/placeholders";
+import { editableIn, writtenAt, type HclScope } from "../../../lang/hcl/evaluate/scope";
+import { list, map, otherUsersOf, unknown } from "../../../lang/hcl/evaluate/values";
 import { expandDynamic } from "../../../lang/hcl/modules/expansion";
 import type { ModuleInstance } from "../../../lang/hcl/modules/instance";
 import { isOverridden } from "../../../lang/hcl/modules/module";
 import type { Block, Item } from "../../../lang/hcl/syntax/ast";
-import { blocksOf, isConstant, isDynamic, nameOf, nameRangeOf, spanOf } from "../../../lang/hcl/syntax/walk";
-import { readEntryBlock, type BlockInstance } from "./entry-block";
+import {
+  attributeOf,
+  blocksOf,
+  isConstant,
+  isDynamic,
+  nameOf,
+  nameRangeOf,
+  spanOf,
+} from "../../../lang/hcl/syntax/walk";
+import { atUseIfContested } from "../entries";
 
 /** Terraform's own blocks, which the provider never sees. */
 const META_BLOCKS = new Set(["lifecycle", "provisioner", "connection", "timeouts"]);
@@ -96,4 +108,84 @@ function instancesOf(block: Block, module: ModuleInstance, scope: HclScope | und
   }
   const isValidated = expandDynamic(block, module.unconfigured.scope).instances.length > 0;
   return { instances: isValidated ? [{ body, dynamic: block, scope: undefined }] : [], partial: !scope };
+}
+
+// One `toleration` or `taint` block as a map. In a dynamic block this decides which text a fault is blamed on.
+
+/** A nested block, or one turn of a dynamic one. */
+export interface BlockInstance {
+  /** The block itself, or a dynamic block's `content`. */
+  readonly body: Block;
+  readonly dynamic?: Block;
+  /** What a dynamic block loops over. */
+  readonly collection?: Value;
+  /** Absent if the collection is unknown, so that the block may not exist. */
+  readonly element?: Element;
+  /** Undefined if the block is switched off. */
+  readonly scope: HclScope | undefined;
+}
+
+export interface EntryBlock extends MapValue {
+  readonly instance: BlockInstance;
+}
+
+export function isEntryBlock(value: Value): value is EntryBlock {
+  return "instance" in value;
+}
+
+/** Whether the block is known to reach the provider. */
+export function isCertain({ instance: { scope, dynamic, element } }: EntryBlock): boolean {
+  return scope !== undefined && (!dynamic || element !== undefined);
+}
+
+/** `outer` is the scope of its module. */
+export function readEntryBlock(instance: BlockInstance, dialect: Dialect | undefined, outer: HclScope): EntryBlock {
+  const fields = instance.body.items.map((item) => readField(item, instance, dialect, outer));
+  // In a block that is switched off, a field counts as missing only if the schema requires it.
+  const partial = !instance.scope && !dialect?.required.length;
+  return { ...map(fields, originOf(instance, dialect), partial), instance };
+}
+
+function originOf({ body, dynamic, element, scope }: BlockInstance, dialect: Dialect | undefined): Origin {
+  const written = scope ? writtenAt(body, scope) : { span: spanOf(body) };
+  if (!dynamic) return written;
+  // The content stands for every turn. A field can be added to it, but only its element can take one turn away.
+  const syntax = restricted(written.syntax, ({ op }) => op === "add-field");
+  const content = { span: written.span, syntax };
+  if (!element) return content;
+  const needed = ["key" as const, ...(dialect?.required ?? [])].map((role) => dialect?.fields[role] ?? role);
+  const key = attributeOf(body, dialect?.fields.key ?? "key");
+  const isSaidHere = key?.value.kind === "literal" || needed.some((name) => !attributeOf(body, name));
+  const origin = isSaidHere ? content : { ...element.origin, syntax };
+  // A plain value that others read is more than this entry: a node selector, say, from which tolerations are made.
+  const isBorrowed = element.value.kind === "scalar" && otherUsersOf(element.origin).length > 0;
+  return isBorrowed ? origin : madeFrom(origin, element.origin);
+}
+
+function readField(item: Item, instance: BlockInstance, dialect: Dialect | undefined, outer: HclScope): Field {
+  const { scope, element } = instance;
+  const name = nameOf(item);
+  const own = new ItemsSyntax([item]);
+  const origin = { span: spanOf(item, nameRangeOf(item)), syntax: scope ? editableIn(scope, own) : own };
+  if (item.kind === "block") return { name, origin, value: map([], { span: spanOf(item) }) };
+  if (!scope) {
+    // One that is written out is wrong as soon as the block is switched on, whatever the inputs are.
+    const isChoice = [dialect?.fields.effect, dialect?.fields.operator].includes(name) && item.value.kind === "literal";
+    return { name, origin, value: isChoice ? evaluate(item.value, outer) : unknown({ span: spanOf(item.value) }) };
+  }
+
+  const computed = evaluate(item.value, scope);
+  if (isPlaceholder(computed)) return { name, origin, value: unknown(computed.origin) };
+  const value =
+    dialect && name === dialect.fields.effect ? atUseIfContested(computed, spanOf(item.value), dialect) : computed;
+  const isWrittenOut = ["literal", "tuple", "object"].includes(item.value.kind);
+  if (isWrittenOut || !Object.values(dialect?.fields ?? {}).includes(name)) return { name, origin, value };
+
+  // The attribute serves other inputs too, so the field is taken out by making this one input null.
+  const syntax: Syntax = {
+    write: (edit) => (edit.op === "remove" ? write(value, { op: "set", to: null }) : undefined),
+  };
+  const isHere = contains(spanOf(item), value.origin.span);
+  const blamed = isHere && isNull(value) && element ? element.origin : value.origin;
+  return { name, value, origin: { span: blamed.span, trail: blamed.trail, syntax } };
 }

@@ -23,7 +23,7 @@ import type { ObjectHeader } from "../../../model/workloads/read-workload";
 import type { ClusterObject } from "../../../model/workloads/workload";
 import { linksIn, LOOSE_FILE } from "../../gitops/search";
 import { labelSpanOf, type Live } from "../arguments";
-import { withEffectsAtUse } from "../contested-effects";
+import { withEffectsAtUse } from "../entries";
 import type { Plan } from "../plan";
 import { bottlerocketSites } from "./bottlerocket";
 

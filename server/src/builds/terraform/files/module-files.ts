@@ -1,6 +1,7 @@
 import { join, resolve, sep } from "node:path";
 import { attempt, NotChecked } from "../../../base/limits";
-import { isNestedBlock } from "../../../catalog/terraform/blocks";
+import { fileSource } from "../../../base/source";
+import { isNestedBlock } from "../../../catalog/terraform/resources";
 import { manifestOf, readManifest, type Download } from "../../../lang/hcl/modules/downloads";
 import {
   configurationFiles,
@@ -15,8 +16,8 @@ import type { Attribute, HclFile } from "../../../lang/hcl/syntax/ast";
 import { parseJson } from "../../../lang/hcl/syntax/json";
 import { parseHcl } from "../../../lang/hcl/syntax/parse";
 import { attributeOf, labelOf } from "../../../lang/hcl/syntax/walk";
+import { asTemplate, withPlaceholdersFilled } from "../../../lang/yaml/unfilled-templates";
 import { sourceOf, type Project } from "../../project";
-import { markHclTemplate } from "./templates";
 
 export interface ModuleFiles {
   /** What the files that could be read declare. Undefined if one that could not may override any of it. */
@@ -141,4 +142,23 @@ export function parsedFile(file: string, project: Project): ParsedFile {
 
 function isRead(file: ParsedFile): file is HclFile {
   return file !== undefined && !(file instanceof NotChecked);
+}
+
+// Tells HCL with a syntax error from another tool's template, as Cookiecutter, Backstage and Terraspace have them.
+
+const TAGS = /\$?\{\{[^\n]{0,500}?\}\}|<%[^\n]{0,500}?%>/g;
+const LINE_WITH_TAG = /^[ \t]*(?:\{[{%]|<%)/m;
+/** One that is never closed runs to the end of the file. */
+const HEREDOCS = /<<-?([\w-]+)\r?\n[^]*?(?:^[ \t]*\1\r?$|(?![^]))/gm;
+
+/** The refusal of this text, marked as that of a template if it is one. */
+export function markHclTemplate(refusal: NotChecked, text: string): NotChecked {
+  if (!refusal.unreadable) return refusal;
+  if (LINE_WITH_TAG.test(text.replace(HEREDOCS, ""))) return asTemplate(refusal);
+  const { file } = refusal.at;
+  const untagged = text.replace(TAGS, "x");
+  // In a module, `key = ${name}` is a slip. In a variable file it waits for envsubst.
+  const filled = VARIABLE_FILE.test(file) ? withPlaceholdersFilled(untagged) : untagged;
+  const parses = filled !== text && !(attempt(() => parseHcl(fileSource(file, filled))) instanceof NotChecked);
+  return parses ? asTemplate(refusal) : refusal;
 }

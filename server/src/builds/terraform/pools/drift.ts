@@ -4,14 +4,14 @@ import { contains } from "../../../base/span";
 import { isNull, write, type Origin } from "../../../base/value";
 import type { AddedTaint } from "../../../catalog/terraform/pool";
 import { spanOf } from "../../../lang/hcl/syntax/walk";
-import type { DriftingPool } from "../../../model/facts/managed-list";
+import type { DriftingPool } from "../../../model/facts/drift";
 import type { ListSite } from "../../../model/lists/list-site";
 import { meets, settingOf } from "../../../model/pools/additions";
-import { ignoring } from "../blocks/typed-resource";
+import { ignoring } from "../blocks/block-lists";
 import type { Plan } from "../plan";
 import type { PoolLists } from "./lists";
-import { blocksBehind } from "./misfits";
-import type { WrittenPool } from "./written";
+import { blocksBehind } from "./miswritten-lists";
+import type { WrittenPool } from "./declarations";
 
 /** At most one, since the first way out ends the others too. */
 export function driftSites(pool: WrittenPool, { lists, gaps }: PoolLists, plan: Plan): DriftingPool[] {

@@ -26,9 +26,9 @@ import {
   type Live,
   type LiveBlock,
 } from "../arguments";
-import { withEffectsAtUse } from "../contested-effects";
+import { withEffectsAtUse } from "../entries";
 import type { Plan, PlannedObject } from "../plan";
-import { isInKnownModule } from "./module-rows";
+import { isInKnownModule } from "./declarations";
 
 /** Their documents are judged as what they are. */
 const DELIVERS_OBJECTS = /^(kubernetes|kubectl|helm)_/;

@@ -22,8 +22,15 @@ import type { Plan, PlannedObject } from "../plan";
 import { driftSites } from "./drift";
 import { gapOfName, listsOfPool, namedLists, writtenName, type PoolLists } from "./lists";
 import { namedIn, reachesNodes, speaksOf } from "./machines";
-import { isInKnownModule, isKnownModule } from "./module-rows";
-import { hasUnseenPools, poolMakers, poolsOf, type Maker, type WrittenPool } from "./written";
+import {
+  hasUnseenPools,
+  isInKnownModule,
+  isKnownModule,
+  poolMakers,
+  poolsOf,
+  type Maker,
+  type WrittenPool,
+} from "./declarations";
 
 export function readPools(plan: Plan): PlannedObject[] {
   return objectsOf(plan.once(poolMakers), plan);

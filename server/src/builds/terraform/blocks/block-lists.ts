@@ -12,7 +12,7 @@ import type { ModuleInstance } from "../../../lang/hcl/modules/instance";
 import { addIgnoreChanges, ignoredPartOf, showIgnoredPath } from "../../../lang/hcl/modules/lifecycle";
 import type { Attribute, Block } from "../../../lang/hcl/syntax/ast";
 import { isDynamic, labelOf } from "../../../lang/hcl/syntax/walk";
-import type { Exemption, KnownEntries, ManagedList } from "../../../model/facts/managed-list";
+import type { Exemption, KnownEntries, ManagedList } from "../../../model/facts/drift";
 import { gapsIfPartial, type Gap } from "../../../model/gap";
 import { fieldNames, type Entry } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
@@ -20,10 +20,9 @@ import { locate } from "../../../model/lists/locate";
 import { gapsOfSites } from "../../../model/reading";
 import { isListSite, type MisplacedList, type Site } from "../../../model/site";
 import type { Planned } from "../plan";
-import { declaredTypeSite, discardedFieldSites } from "./declared-types";
-import { misshapenSites } from "./element-shapes";
-import { isCertain, isEntryBlock } from "./entry-block";
-import { readResource } from "./resource-body";
+import { declaredTypeSite, discardedFieldSites } from "./variable-types";
+import { misshapenSites } from "./dynamic-elements";
+import { isCertain, isEntryBlock, readResource } from "./resource-body";
 
 /** What stands where a typed resource has its lists, or looks as if it were meant to. */
 export const locatedIn = memoizeByIdentity(({ block, module, scope }: Planned): readonly Site[] => {

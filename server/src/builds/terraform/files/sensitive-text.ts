@@ -1,13 +1,13 @@
 // Where the modules below a root, and its variable files, spell out sensitive values.
-import { NotChecked } from "../../base/limits";
-import type { Span } from "../../base/span";
-import { moduleKeyOf } from "../../lang/hcl/modules/downloads";
-import { localSourceOf, type Module } from "../../lang/hcl/modules/module";
-import { literalsIn, sensitiveTextIn, sensitiveVariables } from "../../lang/hcl/modules/sensitive-text";
-import type { Block } from "../../lang/hcl/syntax/ast";
-import { attributeOf, type Body } from "../../lang/hcl/syntax/walk";
-import type { Project } from "../project";
-import { calledFolder, downloadsOf, parsedFile, readModule, variableFilesBelow } from "./files/module-files";
+import { NotChecked } from "../../../base/limits";
+import type { Span } from "../../../base/span";
+import { moduleKeyOf } from "../../../lang/hcl/modules/downloads";
+import { localSourceOf, type Module } from "../../../lang/hcl/modules/module";
+import { literalsIn, sensitiveTextIn, sensitiveVariables } from "../../../lang/hcl/modules/sensitive-text";
+import type { Block } from "../../../lang/hcl/syntax/ast";
+import { attributeOf, type Body } from "../../../lang/hcl/syntax/walk";
+import type { Project } from "../../project";
+import { calledFolder, downloadsOf, parsedFile, readModule, variableFilesBelow } from "./module-files";
 
 /** From the text alone, since evaluation meets only the values that lead to a list or a pool. */
 export function sensitiveTextBelow(root: string, project: Project): Span[] {

@@ -11,9 +11,8 @@ import { fieldAt, isListSite, type Site } from "../../../model/site";
 import { delivered, embeddedSites, installsLocalChart } from "../documents/documents";
 import type { Plan, PlannedObject } from "../plan";
 import { admittedManifestPod } from "./admitted-pods";
-import type { Steps } from "./computed-fields";
-import { blankSites, neverEmptied } from "./manifest-blanks";
-import { manifestResources, type Manifest } from "./read-manifests";
+import { blankSites, neverEmptied } from "./blank-fields";
+import { manifestResources, type Manifest, type Steps } from "./manifest-resource";
 
 export function readKubernetesManifests(plan: Plan): PlannedObject[] {
   return plan.once(manifestResources).map((manifest) => ({

@@ -1,24 +1,33 @@
 // The pools that a plan's resources and module calls describe, each as one map of settings.
 import gte from "semver/functions/gte";
-import { uniqueBy } from "../../../base/collections";
+import valid from "semver/functions/valid";
+import { groupBy, uniqueBy } from "../../../base/collections";
 import { fieldOf, isNull, isPartial, type MapValue } from "../../../base/value";
-import { place, showPath } from "../../../catalog/resource";
-import { ANY_NAME, OWN_KEY, type TerraformPool } from "../../../catalog/terraform/pool";
-import { listsOf, settingsOf } from "../../../catalog/terraform/pool-paths";
+import { place, showPath, type Addition } from "../../../catalog/resource";
+import {
+  ANY_NAME,
+  listsOf,
+  OWN_KEY,
+  settingsOf,
+  type PoolModule,
+  type TerraformPool,
+} from "../../../catalog/terraform/pool";
+import { findPoolModules } from "../../../catalog/terraform/pool-modules";
 import { findPoolResource } from "../../../catalog/terraform/pool-resources";
 import type { Provider } from "../../../catalog/terraform/providers";
 import { withoutBlanks } from "../../../lang/hcl/evaluate/placeholders";
 import { string } from "../../../lang/hcl/evaluate/values";
-import { providerOf } from "../../../lang/hcl/modules/versions";
-import { labelOf } from "../../../lang/hcl/syntax/walk";
+import { addressOf, isCurrent } from "../../../lang/hcl/modules/downloads";
+import { allows, parseConstraint, providerOf, type Clause } from "../../../lang/hcl/modules/versions";
+import type { Block } from "../../../lang/hcl/syntax/ast";
+import { attributeOf, labelOf, stringLiteralOf } from "../../../lang/hcl/syntax/walk";
 import { mapsAt } from "../../../model/lists/locate";
-import type { PoolSettings } from "../../../model/pools/additions";
+import { meets, type PoolSettings } from "../../../model/pools/additions";
 import { gapsAlong, settingAt } from "../../../model/reading";
 import { isLive, remoteCalls, type RemoteCall } from "../arguments";
 import { readResource } from "../blocks/resource-body";
+import { downloadsOf } from "../files/module-files";
 import type { Plan, Planned } from "../plan";
-import { isInKnownModule, rowsOf } from "./module-rows";
-import { amongPools } from "./plain-pools";
 
 /** One instance of a resource or module call that has a row in the catalog. */
 export interface Maker {
@@ -117,4 +126,84 @@ function withDefaults(pool: MapValue, object: MapValue, { defaults: name }: Terr
   if (defaults?.kind !== "map") return defaults ? { ...pool, partial: true } : pool;
   const inherited = defaults.fields.filter((field) => !fieldOf(pool, field.name) && field.name !== "name");
   return { ...pool, fields: [...pool.fields, ...inherited], partial: defaults.partial };
+}
+
+// Taints that a platform adds only beside a plain pool, as GKE does for GPUs.
+
+interface Pool extends PoolSettings {
+  readonly shape: TerraformPool;
+  readonly maker: { readonly shapes: readonly TerraformPool[] };
+}
+
+/**
+ * Fits shapes to the `pools` of a root module. A default pool comes first, and so never gets such a taint. Where the
+ * module makes the cluster and no plain pool, it depends on pools that cannot be seen.
+ */
+export function amongPools(pools: readonly Pool[]): (shape: TerraformPool) => TerraformPool {
+  const inDoubt = [...groupBy(pools, ({ shape }) => shape.platform?.name ?? "")].flatMap(([platform, peers]) =>
+    peers.some(({ maker }) => maker.shapes.some(({ isDefault }) => isDefault)) && !peers.some(isPlain) ? platform : [],
+  );
+  return (shape) => (shape.isDefault || inDoubt.includes(shape.platform?.name ?? "") ? withoutPlainPool(shape) : shape);
+}
+
+function withoutPlainPool(shape: TerraformPool): TerraformPool {
+  const taints = dependentIn(shape).flatMap((addition) => addition.taints ?? []);
+  return {
+    ...shape,
+    additions: shape.additions?.flatMap((addition) =>
+      !addition.needsPlainPool ? addition : shape.isDefault ? [] : { ...addition, dependsOnMore: true },
+    ),
+    drifts: shape.drifts?.filter(({ taint }) => !taints.includes(taint)),
+  };
+}
+
+function dependentIn({ additions = [] }: TerraformPool): Addition[] {
+  return additions.filter(({ needsPlainPool }) => needsPlainPool);
+}
+
+function isPlain(pool: Pool): boolean {
+  return (
+    meets(pool, pool.shape.when) !== false && dependentIn(pool.shape).every(({ when }) => meets(pool, when) !== true)
+  );
+}
+
+// Which rows of the catalog hold for the call of a public module.
+
+/** A commit may be all digits, but has neither the "v" nor a dot. */
+const RELEASE_TAG = /^(?:refs\/tags\/)?(?=v|\d+\.)v?(\d+(?:\.\d+){0,2})$/;
+
+export function isKnownModule(call: Block): boolean {
+  return findPoolModules(addressOf(call).module).length > 0;
+}
+
+/** Whether it is part of such a module, whose arguments say all that its text would. */
+export function isInKnownModule({ calls }: Planned): boolean {
+  return calls.some(({ block }) => isKnownModule(block));
+}
+
+/** One for each version that may be in force. */
+export function rowsOf(call: Planned, plan: Plan): PoolModule[] {
+  const rows = findPoolModules(addressOf(call.block).module);
+  const clauses = rows.length > 1 ? parseConstraint(versionOf(call, plan) ?? "") : undefined;
+  const allowed = clauses ? rows.filter((row) => allowsRow(clauses, row)) : [];
+  return allowed.length > 0 ? allowed : rows;
+}
+
+function versionOf({ block, module }: Planned, { root, project }: Plan): string | undefined {
+  const download = downloadsOf(root, project).find(
+    (each) => each.key === module.keyOf(block) && isCurrent(each, block),
+  );
+  const tag = RELEASE_TAG.exec(addressOf(block).ref ?? "")?.[1];
+  return valid(download?.version) ?? tag ?? stringLiteralOf(attributeOf(block, "version")?.value);
+}
+
+function allowsRow(clauses: readonly Clause[], { majors: [first, last] = [0, Infinity] }: PoolModule): boolean {
+  // If any version of the row is allowed, so is its first, or one at or just after a bound.
+  const bounds = clauses.flatMap(({ version }) => [
+    version,
+    version.replace(/\d+$/, (patch) => `${Number(patch) + 1}`),
+  ]);
+  return [`${first}.0.0`, ...bounds].some(
+    (version) => parseInt(version) >= first && parseInt(version) <= last && allows(clauses, version),
+  );
 }

@@ -5,15 +5,13 @@ import type { Dialect } from "../../../catalog/dialects";
 import { EACH } from "../../../catalog/resource";
 import { filterFields } from "../../../lang/hcl/edit/resources";
 import { isDeclared } from "../../../lang/hcl/evaluate/restrictions";
-import type { BlankSite } from "../../../model/facts/managed-list";
+import type { BlankSite } from "../../../model/facts/drift";
 import { ROLES, type Entry } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
 import { mapsAt } from "../../../model/lists/locate";
 import type { Project } from "../../project";
 import type { Plan } from "../plan";
-import type { Steps } from "./computed-fields";
-import type { Manifest } from "./read-manifests";
-import { writtenText } from "./written-text";
+import { writtenText, type Manifest, type Steps } from "./manifest-resource";
 
 interface Blank {
   readonly field: Field;

@@ -1,0 +1,102 @@
+// The `kubernetes_manifest` resources of a plan, each with its object.
+import type { Patch } from "../../../base/edit";
+import type { Span } from "../../../base/span";
+import { isNull, isString, write, type MapValue, type Value } from "../../../base/value";
+import { listKindOf } from "../../../catalog/keywords";
+import { findKind, KINDS } from "../../../catalog/kubernetes";
+import { DEFAULT_COMPUTED_FIELDS, MANIFEST } from "../../../catalog/terraform/resources";
+import { setArgument } from "../../../lang/hcl/edit/resources";
+import { withoutBlanks } from "../../../lang/hcl/evaluate/placeholders";
+import { isWhollyKnown } from "../../../lang/hcl/evaluate/values";
+import { isOverridden } from "../../../lang/hcl/modules/module";
+import { labelOf } from "../../../lang/hcl/syntax/walk";
+import type { Exemption, ProviderInForce } from "../../../model/facts/drift";
+import { identityOf } from "../../../model/objects/lists";
+import type { Project } from "../../project";
+import { argumentOf, givenArgument, isLive, type Live, type LiveBlock } from "../arguments";
+import type { Plan, Planned } from "../plan";
+
+export interface Manifest extends Live {
+  readonly object: MapValue;
+  /** Whether its kind is in the catalog, and so has a schema that types every entry. */
+  readonly hasSchema: boolean;
+  /** Whether the API server itself defines its kind. It then drops what is empty, which a custom resource keeps. */
+  readonly isBuiltIn: boolean;
+  readonly computed: ComputedFields;
+  readonly provider: ProviderInForce | undefined;
+}
+
+export function manifestResources(plan: Plan): Manifest[] {
+  const instances = plan.resources(MANIFEST.provider, (type) => Object.hasOwn(MANIFEST.types, type));
+  return [...instances].flatMap((planned) => readManifest(planned, plan) ?? []);
+}
+
+function readManifest(planned: Planned, plan: Plan): Manifest | undefined {
+  if (!isLive(planned)) return undefined;
+  const given = argumentOf(planned, "manifest");
+  // A list that is null by default is meant to be left so, and then drifts.
+  const object = given && withoutBlanks(given, ({ name, value }) => isNull(value) && listKindOf(name) !== undefined);
+  if (object?.kind !== "map") return undefined;
+  const { group, kind = "" } = identityOf(object);
+  const row = findKind(KINDS, group, kind);
+  const hasSchema = group !== undefined && row !== undefined && !row.isUntyped;
+  return {
+    ...planned,
+    object,
+    hasSchema,
+    isBuiltIn: hasSchema && (!group.includes(".") || group.endsWith(".k8s.io")),
+    computed: new ComputedFields(planned),
+    provider: plan.versions.inForce(MANIFEST, labelOf(planned.block)),
+  };
+}
+
+// `computed_fields`, by which a `kubernetes_manifest` lets the cluster change a part of its object.
+
+/** Field names and indexes. An index that is unknown is NaN. */
+export type Steps = readonly (string | number)[];
+
+export class ComputedFields {
+  private readonly given: Value | undefined;
+
+  constructor(private readonly resource: LiveBlock) {
+    this.given = givenArgument(resource, "computed_fields");
+  }
+
+  /** Whether the place, or one around it, may be listed. `["name"]` names a key of a map, which a known kind has none of on the way. */
+  mayCover(place: Steps, hasSchema: boolean): boolean {
+    const { given } = this;
+    if (!given) return false;
+    if (given.kind !== "list" || !isWhollyKnown(given)) return true;
+    return given.items.filter(isString).some(({ text }) => {
+      const steps = (hasSchema ? text : text.replace(/\["(.*?)"\]/g, ".$1")).match(/\[.*?\]|[^.[\s]+/g) ?? [];
+      return steps.length <= place.length && steps.every((step, index) => mayName(step, place[index]));
+    });
+  }
+
+  exemption(list: Steps): Exemption {
+    const address = list
+      .map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`))
+      .join("")
+      .slice(1);
+    return { setting: "computed_fields", address, add: () => this.add(address) };
+  }
+
+  private add(address: string): Patch | undefined {
+    const { given, resource } = this;
+    if (given) return write(given, { op: "append", entries: [address] });
+    const entries = [...DEFAULT_COMPUTED_FIELDS, address];
+    return isOverridden(resource.block) ? undefined : setArgument(resource.block, "computed_fields", entries);
+  }
+}
+
+function mayName(written: string, step: string | number | undefined): boolean {
+  if (typeof step !== "number") return written === step;
+  return Number.isNaN(step) ? written.startsWith("[") : written === `[${step}]`;
+}
+
+const COMMENT = /\/\*[^]*?\*\/|(#|\/\/).*/g;
+
+/** The text of a span that holds no string, less its comments. */
+export function writtenText({ file, start, end }: Span, project: Project): string {
+  return project.read(file)?.text.slice(start, end).replace(COMMENT, "") ?? "";
+}
