@@ -17,6 +17,11 @@ export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unk
   return [...groupBy(items, keyOf).values()].flatMap((group) => group.slice(0, 1));
 }
 
+/** The items, or undefined if any of them is. */
+export function allDefined<Item>(items: readonly (Item | undefined)[]): readonly Item[] | undefined {
+  return items.every((item) => item !== undefined) ? items : undefined;
+}
+
 /** Like `String.startsWith`, for arrays. */
 export function startsWith<Step>(path: readonly Step[], prefix: readonly Step[]): boolean {
   return prefix.every((step, index) => path[index] === step);

@@ -1,7 +1,8 @@
 // The output of a template, as a list of pieces that each know where they are written. Helm and Terraform add fields.
 import { indexAt } from "./lines";
 import type { Source } from "./source";
-import type { Span } from "./span";
+import type { Related, Span } from "./span";
+import type { Origin, Scalar } from "./value";
 
 export interface TextPiece {
   readonly text: string;
@@ -148,4 +149,24 @@ export function isOneStretch(placed: readonly PlacedPiece<TextPiece>[]): boolean
   return placed.every(
     (each) => first && each.piece.written?.source === first.piece.written?.source && shiftOf(each) === shiftOf(first),
   );
+}
+
+/** A quotation mark of the template's own, and not of a value that it prints. */
+export function isQuote({ text, of }: TextPiece & { readonly of?: object }): boolean {
+  return !of && /^["']$/.test(text);
+}
+
+/** Whether the template may have given a printed value the wrong type: by quoting digits, or by leaving it bare. */
+export function isRetyped({ type, text }: Scalar, isQuoted: boolean): boolean {
+  return isQuoted ? /^-?\d+$/.test(text) : type !== "string";
+}
+
+/** The step of a trail at which a template prints the value. */
+export function printedAt(at: Span): Related {
+  return { at, message: "Printed here." };
+}
+
+/** The trail from where a value is printed back to where it is written. */
+export function comesFrom({ span }: Origin): Related[] {
+  return [{ at: span, message: "The value comes from here." }];
 }

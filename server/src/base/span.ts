@@ -35,8 +35,13 @@ export function spanKey({ file, start, end }: Span): string {
   return `${file}:${start}:${end}`;
 }
 
+export function encloses(outer: Range, inner: Range): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+/** `encloses`, for spans that may be in different files. */
 export function contains(outer: Span, inner: Span): boolean {
-  return outer.file === inner.file && outer.start <= inner.start && inner.end <= outer.end;
+  return outer.file === inner.file && encloses(outer, inner);
 }
 
 /** Ranges that only touch do not overlap. */

@@ -1,7 +1,6 @@
-// Points at, or changes, a part of a string value, such as one taint in `--register-with-taints=a=b:NoSchedule,c:NoExecute`.
+// Points at, or changes, a part of a string value, such as the `b` in `--flag=a,b`.
 import { innermost, type Patch } from "./edit";
-import { PieceIndex, sourceOver, type PlacedPiece, type TextPiece } from "./pieces";
-import { printedAt } from "./printed";
+import { PieceIndex, printedAt, sourceOver, type PlacedPiece, type TextPiece } from "./pieces";
 import type { Span } from "./span";
 import { isString, withTrail, write, type Origin, type Value } from "./value";
 

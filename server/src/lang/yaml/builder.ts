@@ -22,16 +22,17 @@ export const TOO_MANY = `a document has more than ${LIMITS.yamlNodes / 1e6} mill
 
 type ParsedPair = Pair<ParsedNode, ParsedNode | null>;
 
+/** Ends a parse with this result. */
 export class ParseAbort extends Error {
   constructor(readonly result: ParseFailure) {
     super(result.message);
   }
 }
 
-/** Makes our tree from the parser's, and holds it to the limits as if every alias were written out. */
+/** Builds our syntax tree from the `yaml` library's, and checks the limits as if every alias were written out. */
 export class TreeBuilder {
   readonly aliases: AliasNode[] = [];
-  /** From the parser's offsets to the document's, while it is given an excerpt. */
+  /** What to add to the library's offsets while it is given only an excerpt of the document. */
   shift = 0;
   private readonly anchors = new Map<string, { node: YamlNode; size: number; height: number }>();
   private visited = 0;
@@ -39,7 +40,7 @@ export class TreeBuilder {
 
   constructor(readonly text: string) {}
 
-  /** `lead` is where the node would be if nothing is written. */
+  /** `indicatorEnd` is the offset that the node gets if it is empty. */
   node(parsed: ParsedNode | null, indicatorEnd: number, depth: number): YamlNode {
     const [visitedBefore, deepestBefore] = [this.visited, this.deepest];
     this.deepest = 0;
@@ -112,6 +113,7 @@ export class TreeBuilder {
   }
 }
 
+/** The length of a scalar's text without the white space that the library counts to its end. */
 function tightLength(scalar: string): number {
   // With "+", the empty lines at the end of a block are part of its text.
   if (/^[|>]\d?\+/.test(scalar)) return scalar.replace(/\r?\n$/, "").length;
@@ -123,7 +125,7 @@ function tightLength(scalar: string): number {
 
 type Parts = Pick<YamlEntry, "start" | "key" | "indicatorEnd" | "value">;
 
-/** Returns where the member ends. */
+/** Returns the offset at which the entry ends. */
 export function addEntry(parent: Collection, { start, key, indicatorEnd, value }: Parts): number {
   const end = Math.max(value.end, indicatorEnd ?? 0);
   value.holder = { parent, index: parent.entries.length, start, key, indicatorEnd, value, end };

@@ -19,6 +19,7 @@ export function embeddedSource({ origin }: Value): Source | undefined {
   return traced ?? opaqueSource(node.text, origin.span);
 }
 
+/** The lines of a `|` block without their indentation. */
 function literalBlock(outer: Source, node: ScalarNode): Source {
   const { text } = outer;
   const body = nextLine(text, node.start);
@@ -45,6 +46,7 @@ function literalBlock(outer: Source, node: ScalarNode): Source {
   };
 }
 
+/** The inside of a quoted string, if it has no escape and no line break. */
 function oneLine(outer: Source, { start, end, style, text }: ScalarNode): Source | undefined {
   const inner = sliceSource(outer, start + 1, end - 1);
   if ((style !== "single" && style !== "double") || inner.text !== text) return undefined;

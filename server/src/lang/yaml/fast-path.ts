@@ -1,5 +1,5 @@
 // Nearly every line of a manifest or a values file is `key: word` or `- word`. Reading those by pattern is some thirty
-// times quicker than parsing them. Every other value goes to the parser as an excerpt, and only the parser finds errors.
+// times quicker than the `yaml` library. Every other value goes to the library as an excerpt, and only it finds errors.
 import { isMap, isSeq, type ParsedNode } from "yaml";
 import { addEntry, ParseAbort, type TreeBuilder } from "./builder";
 import { failureOf, parseStrictly } from "./lenient";
@@ -16,14 +16,16 @@ const DASH = /-(?![^ \t\r\n])/y;
 const WORD = new RegExp(String.raw`${QUOTED}|\[\]|\{\}|${PLAIN_START}(?:[^\s:]+|:(?=\S)| +(?=[^\s#:])){0,200}`, "y");
 const REST_OF_LINE = /(?: +#[^\r\n]*| *)(?:\r?\n|$)/y;
 const EMPTY_LINE = / *(?:#[^\r\n]*)?(?:\r?\n|$)/y;
-/** With one of these, text that the parser refuses may be whole further down, or have a placeholder. */
+/** An excerpt with one of these may fail by itself and yet be valid: it goes on further down, or has a placeholder. */
 const MAY_RECOVER = /["'[{<$%@]/;
 
-/** Thrown where the parser has to see the whole document. */
+/** Thrown where the library has to parse the whole document. */
 class NeedsParser extends Error {}
 const NEEDS_PARSER = new NeedsParser();
 
-/** The root of a document in block style, just as the parser would give it. Undefined if the parser must see it all. */
+/**
+ * The root of a document in block style, just as the library would give it. Undefined if the library must parse it all.
+ */
 export function readFastPath(builder: TreeBuilder): YamlNode | undefined {
   try {
     return new LineReader(builder).root();
@@ -72,7 +74,7 @@ class LineReader {
     addEntry(parent, { start, key, indicatorEnd: indicatorEnd, value });
   }
 
-  /** What follows a colon or dash, if it is ordinary. */
+  /** The value after a colon or dash, if the patterns can read it. */
   private value(parent: Collection, indicatorEnd: number, depth: number): YamlNode | undefined {
     const { text, column } = this;
     const below = this.endOf(REST_OF_LINE, indicatorEnd);
@@ -108,7 +110,7 @@ class LineReader {
     return { kind: "scalar", start, end, tag: undefined, anchored: false, style, text };
   }
 
-  /** The parser's reading of one member's value. */
+  /** Has the library parse one entry, and returns its value. */
   private excerpt(parent: Collection, start: number, column: number, indicatorEnd: number, depth: number): YamlNode {
     const { document, error } = parseStrictly(this.linesOf(parent, start, column), start - column);
     const { contents } = document;
@@ -122,7 +124,10 @@ class LineReader {
     return this.builder.node(values[0] ?? null, indicatorEnd, depth);
   }
 
-  /** Half-typed text is the rule in an editor, so the parser is asked about the member alone, between two good ones. */
+  /**
+   * Finds the syntax error in an entry. Half-typed text is the rule in an editor, so to save parsing the whole document
+   * the library is given this entry alone, between two valid ones.
+   */
   private failure(parent: Collection, start: number, column: number): Error {
     const lines = this.linesOf(parent, start, column);
     const sibling = `${" ".repeat(column)}${parent.kind === "map" ? "a: a" : "- a"}\n`;
@@ -134,7 +139,7 @@ class LineReader {
     return new ParseAbort({ ...failure, offset: start - column + offset });
   }
 
-  /** Moves past a member, and gives its text at its own indentation. */
+  /** Moves past an entry, and returns its lines. */
   private linesOf(parent: Collection, start: number, column: number): string {
     this.at = start;
     do this.seekContent(this.text.indexOf("\n", this.at) + 1 || this.text.length);
@@ -143,7 +148,7 @@ class LineReader {
     return " ".repeat(column) + this.text.slice(start, this.at - Math.max(this.column, 0));
   }
 
-  /** Whether the content that is next belongs to a member in this column. */
+  /** Whether the next content belongs to the entry that starts in this column. */
   private isInside(parent: Collection, column: number): boolean {
     return this.column > column || (this.column === column && parent.kind === "map" && this.isDash());
   }

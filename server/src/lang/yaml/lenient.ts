@@ -1,4 +1,5 @@
-// Kubernetes and Helm read YAML with go-yaml, which takes some text that the standard, and so our parser, refuses.
+// Calls the `yaml` library, and works around its strictness: Kubernetes and Helm use go-yaml, which accepts some text
+// that the standard does not.
 import {
   Composer,
   CST,
@@ -22,7 +23,7 @@ const OPTIONS = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, me
 const MOST_REPAIRS = 25;
 const SEVERAL = "Source contains multiple documents";
 
-/** For these faults the library has fixed sentences. For any other it may quote the text, which could be a password. */
+/** For these errors the library has fixed messages. For any other it may quote the text, which could be a password. */
 const WORDED_BY_LIBRARY: ReadonlySet<ErrorCode> = new Set([
   "ALIAS_PROPS",
   "BAD_INDENT",
@@ -66,18 +67,18 @@ export function parseLeniently(text: string): LibraryParse {
   return last;
 }
 
-/** `shift` leads from the offsets of an excerpt to those of its document. */
+/** `shift` is the offset of the text in its document, if it is an excerpt. */
 export function parseStrictly(text: string, shift = 0): LibraryParse {
   const [document, second] = new Composer(OPTIONS).compose(tokensOf(text, shift), true, text.length);
   if (!document) throw new Error("The parser gave no document.");
   if (second) document.errors.push(new YAMLParseError([second.range[0], second.range[1]], "MULTIPLE_DOCS", SEVERAL));
   const [first, next] = document.errors.filter((error) => !isTolerated(error, text));
-  // A tab after a colon passes for indentation only because of the fault behind it.
+  // A tab after a colon is reported as indentation only because of the error behind it.
   const isEcho = first?.code === "TAB_AS_INDENT" && next?.pos[0] === first.pos[1] && text[first.pos[0] - 1] === ":";
   return { document, text, error: isEcho ? next : first };
 }
 
-/** The parser names the start of what it could not finish. The slip is often on a later line. */
+/** The library points at the start of what it could not finish, but the mistake is often on a later line. */
 export function failureOf({ code, message, pos: [offset] }: YAMLError, text: string): ParseFailure {
   if (code === "RESOURCE_EXHAUSTION") return { failure: "limit", message: TOO_DEEP, offset };
   if (!WORDED_BY_LIBRARY.has(code))
@@ -91,7 +92,10 @@ export function failureOf({ code, message, pos: [offset] }: YAMLError, text: str
     : { failure: "syntax", message: "A value with a colon and a space in it needs quotes", offset };
 }
 
-/** Throws `Refusal` before the tree is built. That is done by recursion, and Node may not survive a full stack. */
+/**
+ * Throws `ParseAbort` at a limit before the library builds its tree: it does so by recursion, and Node may not survive
+ * a full stack.
+ */
 function* tokensOf(text: string, shift: number): Generator<CST.Token> {
   const parser = new Parser();
   let scalars = 0;
@@ -113,7 +117,7 @@ function isTolerated({ code, message, pos }: YAMLError, text: string): boolean {
   return message.startsWith("Comments must be separated") || (code === "BAD_DQ_ESCAPE" && text[pos[0] + 1] === "'");
 }
 
-/** Brackets and quotes may go on at any indentation in go-yaml. Each that our parser cut short is put on one line. */
+/** In go-yaml, brackets and quotes may go on at any indentation. Each that the library cut short is put on one line. */
 function joinOutdented({ document, text }: LibraryParse): string {
   let joined = "";
   visit(document, (_, node) => {

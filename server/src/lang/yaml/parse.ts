@@ -1,10 +1,11 @@
+// Splits a stream into documents, and parses each to a syntax tree: by the fast path if it can, else with the library.
 import { TOO_DEEP } from "../../base/limits";
+import type { Range } from "../../base/span";
 import { ParseAbort, TreeBuilder } from "./builder";
-import { failureOf, parseLeniently } from "./lenient";
 import { readFastPath } from "./fast-path";
+import { failureOf, parseLeniently } from "./lenient";
 import type { ParseFailure, Tree } from "./tree";
 
-/** Parses one document. */
 export function parseTree(text: string): Tree | ParseFailure {
   return catchingFailure(() => {
     const builder = new TreeBuilder(text);
@@ -13,7 +14,7 @@ export function parseTree(text: string): Tree | ParseFailure {
   });
 }
 
-/** The same with no short cut. */
+/** The same without the fast path. */
 export function parseWhole(written: string): Tree | ParseFailure {
   return catchingFailure(() => {
     const { document, text, error } = parseLeniently(written);
@@ -33,13 +34,11 @@ function catchingFailure(parse: () => Tree | ParseFailure): Tree | ParseFailure 
   }
 }
 
-import type { Range } from "../../base/span";
-
-/** Where each document of a stream lies. No scalar may hold a `---` line, so this needs no parse. */
+/** The range of each document in a stream. No scalar may hold a `---` line, so this needs no parse. */
 export function splitDocuments(text: string): Range[] {
   const ranges: Range[] = [];
   let start = 0;
-  // With a line break in front, the match is where the marker is in the text. A pattern that starts so is found quickly.
+  // A pattern that starts with a line break is found quickly. The one put in front makes up for it in the index.
   for (const marker of `\n${text}`.matchAll(/\n(?:---|\.\.\.)(?=\s|$)/g)) {
     // Directives stand above the marker of their document, and say nothing that matters here.
     if (!/^(\s*#.*\r?\n)*\s*%(YAML|TAG) /.test(text.slice(start, Math.min(marker.index, start + 2000)))) {

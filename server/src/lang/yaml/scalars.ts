@@ -1,3 +1,4 @@
+// The type that an unquoted scalar gets, such as a boolean for `yes`.
 import type { ScalarType } from "../../base/value";
 
 /**

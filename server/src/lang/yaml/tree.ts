@@ -1,5 +1,9 @@
-// One YAML or JSON document as it is written. Offsets count from the start of the document's own text, so that a
-// parse stays good while the text above it changes.
+// The syntax tree of one YAML or JSON document. Offsets count from the start of the document's own text, so that a
+// parse stays valid while the text above it changes.
+import type { Patch } from "../../base/edit";
+import { columnOf } from "../../base/lines";
+import type { Source } from "../../base/source";
+import type { Splice } from "../../base/span";
 
 export type YamlNode = ScalarNode | AliasNode | Collection;
 
@@ -83,11 +87,6 @@ export function skipBlank(text: string, from: number): number {
   }
 }
 
-import type { Patch } from "../../base/edit";
-import { columnOf } from "../../base/lines";
-import type { Source } from "../../base/source";
-import type { Splice } from "../../base/span";
-
 /** How the author indents, for new text to match. */
 export interface Layout {
   readonly json: boolean;
@@ -97,7 +96,7 @@ export interface Layout {
   readonly dash: number;
 }
 
-/** A parsed document together with its place in a file. */
+/** A syntax tree with its source, and what the edits need to know of both. */
 export class YamlDocument {
   readonly text: string;
   private knownLayout?: Layout;
@@ -119,7 +118,7 @@ export class YamlDocument {
     return this.knownLayout;
   }
 
-  /** The nodes that an alias stands for. */
+  /** The nodes that some alias refers to. */
   get aliased(): ReadonlySet<YamlNode> {
     return (this.knownAliased ??= new Set(this.tree.aliases.map((alias) => alias.target)));
   }
@@ -142,12 +141,14 @@ export class YamlDocument {
     return /(^|\s)#/.test(this.text.slice(start, end));
   }
 
+  /** The splices as changes of the file. It is `risky` also if one of them deletes a comment. */
   patch(splices: readonly Splice[] | undefined, risky: boolean): Patch | undefined {
     const changes = splices?.map(({ start, end, text }) => this.source.change(start, end, text));
     if (!splices || !changes?.every((change) => change !== undefined)) return undefined;
     return { changes, risky: risky || splices.some(({ start, end, moved }) => !moved && this.hasComment(start, end)) };
   }
 
+  /** How far the first nested block collection of this kind is indented from its key. */
   private offsetOf(kind: Collection["kind"], node: YamlNode): number | undefined {
     if (!isBlockCollection(node)) return undefined;
     for (const { key, start, value } of node.entries) {

@@ -6,7 +6,7 @@ import { parseTree } from "./parse";
 /** How Go, Jinja, Terraform and ERB open a tag, where a key or a value should start. */
 const TAG = /^(\{[{%#]|<%|%\{)/;
 
-/** What other tools replace. */
+/** The placeholders of other tools. */
 const PLACEHOLDER = [
   /\$?\{[\w.:!-]+\}|\$\(?[A-Za-z_]\w*\)?/, // envsubst, and Python's `format`
   /(?<=[\w/:=.-])\{\}|\{\}(?=[\w/:=.-])/, // `format` too, but by itself `{}` is an empty map
@@ -20,12 +20,12 @@ const PLACEHOLDER = [
 const PLACEHOLDERS = new RegExp(PLACEHOLDER, "g");
 const LINE_OF_PLACEHOLDERS = new RegExp(String.raw`^[ \t]*(?:(?:${PLACEHOLDER})[ \t]*){1,20}$`, "gm");
 
-/** The refusal of this text, marked as that of a template if it is one. */
+/** Turns the syntax error of this text into an `UnfilledTemplate`, if the text is a template. */
 export function markTemplate(refusal: NotChecked, text: string): NotChecked {
   return refusal.unreadable && (hasTag(text) || parsesOnceFilled(text)) ? asTemplate(refusal) : refusal;
 }
 
-/** A limit holds for a template too. */
+/** Only a syntax error is excused: a limit holds for a template too. */
 export function asTemplate(refusal: NotChecked): NotChecked {
   return refusal.unreadable ? new UnfilledTemplate(refusal.message, refusal.at, refusal.unreadable) : refusal;
 }

@@ -2,7 +2,7 @@
 import type { Range } from "../../../base/span";
 import { endOfHeredoc, HEREDOC_OPENING } from "../syntax/masks";
 
-/** With its line break. A heredoc belongs to the line that opens it. */
+/** A line of HCL, with its line break. A heredoc belongs to the line that opens it. */
 export interface HclLine extends Range {
   /** The `=` of an assignment that ends on this line. */
   readonly equals?: number;
@@ -74,7 +74,7 @@ export function levelsAfter({ opens }: HclLine, before: Levels): Levels {
   return closes < 0 ? [...levels, -closes] : levels;
 }
 
-/** Takes whole lines, and the levels that are open above them. */
+/** Indents whole lines as `terraform fmt` does. `above` are the levels that are open before the first. */
 export function reindent(text: string, above: Levels = []): string {
   let levels = above;
   const lines = hclLinesOf(text).map((line) => {
@@ -85,7 +85,7 @@ export function reindent(text: string, above: Levels = []): string {
   return lines.join("");
 }
 
-/** Takes whole lines. */
+/** Aligns the `=` signs and trailing comments of whole lines. */
 export function align(text: string): string {
   return alignAt("comment", alignAt("equals", text));
 }

@@ -1,10 +1,11 @@
 // Edits of nested blocks, which HCL writes one after another where other languages write a list.
+import { allDefined } from "../../../base/collections";
 import type { Data, Edit } from "../../../base/edit";
-import type { Splice } from "../../../base/span";
+import { encloses, type Splice } from "../../../base/span";
 import type { Attribute, Block, Expression, Item } from "../syntax/ast";
-import { attributeOf, childrenOf, encloses, isDynamic, nameOf, nameRangeOf, stringLiteralOf } from "../syntax/walk";
-import { addAfter, addItems, endWithComment, joinSplices, dedentedText, removeItem, replace } from "./items";
-import { enclose, isIdentifier, printBlock, printData } from "./print";
+import { attributeOf, childrenOf, isDynamic, nameOf, nameRangeOf, stringLiteralOf } from "../syntax/walk";
+import { addAfter, addItems, dedentedText, endWithComment, joinSplices, removeItem, replace } from "./items";
+import { enclose, isIdentifier, printBlocks, printData } from "./print";
 
 export function renameItems(items: readonly Item[], { name }: Edit & { readonly op: "rename" }): Splice[] | undefined {
   if (!isIdentifier(name)) return undefined;
@@ -25,17 +26,15 @@ function renameIterator(item: Item, name: string): Splice[] {
 }
 
 export function removeItems(items: readonly Item[]): Splice[] | undefined {
-  const removals = items.map(removeItem);
-  if (!removals.every((removal) => removal !== undefined)) return undefined;
   // Two neighbours may both take the blank line between them.
-  return removals
-    .flat()
+  return allDefined(items.map(removeItem))
+    ?.flat()
     .map((splice, index, all) => ({ ...splice, start: Math.max(splice.start, all[index - 1]?.end ?? 0) }));
 }
 
 export function appendBlocks(last: Block, entries: readonly Data[]): Splice[] | undefined {
-  const blocks = entries.map((entry) => printBlock(nameOf(last), entry));
-  return blocks.every((block) => block !== undefined) ? addAfter(last, blocks) : undefined;
+  const blocks = printBlocks(nameOf(last), entries);
+  return blocks && addAfter(last, blocks);
 }
 
 /** Moves items to the end of a block, below new blocks named by `path`. */

@@ -1,10 +1,11 @@
-// Adds, removes and replaces the members of blocks, tuples and objects.
+// Adds, removes and replaces the items of blocks, tuples and objects.
+import { allDefined } from "../../../base/collections";
 import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../../../base/lines";
 import { overlap, type Range, type Splice } from "../../../base/span";
 import type { Block, HclNode, ObjectExpression, Tuple } from "../syntax/ast";
 import { HEREDOC_OPENING } from "../syntax/masks";
 import { ancestorsOf, childrenOf, hasComment, textOf } from "../syntax/walk";
-import { enclose, fitsOneLine, indentLines, printItem, printCollection, type PrintedItem } from "./print";
+import { enclose, fitsOneLine, indentLines, printCollection, printItem, type PrintedItem } from "./print";
 
 const HEREDOC = new RegExp(HEREDOC_OPENING);
 
@@ -14,7 +15,7 @@ function isContainer(node: HclNode | undefined): node is Container {
   return node?.kind === "block" || node?.kind === "tuple" || node?.kind === "object";
 }
 
-/** Takes text whose later lines are not indented yet. */
+/** Replaces a node, or a range of it, and indents the later lines of `text` to its place. */
 export function replace(node: HclNode, text: string, range: Range = node): Splice {
   return {
     start: range.start,
@@ -46,9 +47,8 @@ export function printedItemOf(node: HclNode): PrintedItem | undefined {
   return text === undefined ? undefined : { text, comment };
 }
 
-export function printedItemsOf(nodes: readonly HclNode[]): PrintedItem[] | undefined {
-  const items = nodes.map(printedItemOf);
-  return items.every((item) => item !== undefined) ? items : undefined;
+export function printedItemsOf(nodes: readonly HclNode[]): readonly PrintedItem[] | undefined {
+  return allDefined(nodes.map(printedItemOf));
 }
 
 /** Undefined if either is, or if they overlap. */
@@ -70,20 +70,17 @@ export function removeItem(node: HclNode): Splice[] | undefined {
 
   const index = siblings.findIndex(({ start }) => start === node.start);
   const [previous, next] = [siblings[index - 1], siblings[index + 1]];
-  if (next && (!previous || next.start < lineEnd(text, node.end))) return [{ ...rangeOf(node, next), text: "" }];
+  if (next && (!previous || next.start < lineEnd(text, node.end)))
+    return [{ start: node.start, end: next.start, text: "" }];
   if (previous) return [{ start: previous.end, end: node.end, text: "" }];
   return parent && [{ start: openingOf(parent) + 1, end: parent.end - 1, text: "" }];
-}
-
-function rangeOf(node: Range, next: Range): Range {
-  return { start: node.start, end: next.start };
 }
 
 function openingOf(container: Container): number {
   return container.kind === "block" ? container.open : container.start;
 }
 
-/** Takes a blank line along where two would meet, or one would touch a bracket. */
+/** Deletes a node's lines, and a blank line too where two would meet or one would touch a bracket. */
 function removeLines(node: HclNode): Splice {
   const { text } = node.file.source;
   const [start, end] = [lineStart(text, node.start), nextLine(text, node.end)];
@@ -94,7 +91,7 @@ function removeLines(node: HclNode): Splice {
   return { start, end: opens && below === "" ? nextLine(text, end) : end, text: "" };
 }
 
-/** Adds members at the end. Takes text whose later lines are not indented yet. */
+/** Adds items at the end, and indents their later lines. */
 export function addItems(container: Container, added: readonly (string | PrintedItem)[]): Splice[] | undefined {
   const { text } = container.file.source;
   const items = added.map((item) => (typeof item === "string" ? { text: item } : item));
@@ -131,7 +128,7 @@ export function addAfter(block: Block, blocks: readonly string[]): Splice[] {
   return [replace(block, blocks.map((added) => `\n${added}`).join(""), { start: at, end: at })];
 }
 
-/** A tuple gives way to its items: to any number inside another tuple, and elsewhere to just one. */
+/** Replaces a tuple by its items: by any number inside another tuple, and elsewhere by just one. */
 export function unwrapTuple(tuple: Tuple): Splice[] | undefined {
   const { text } = tuple.file.source;
   const inTuple = ancestorsOf(tuple).at(-1)?.kind === "tuple";

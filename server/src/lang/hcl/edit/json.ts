@@ -1,9 +1,9 @@
-// Edits in Terraform's JSON syntax. The JSON editor writes them; this says which of its values a block or item is.
+// Edits in Terraform's JSON syntax. The YAML editor writes them; this finds the JSON values that an item stands for.
 import { uniqueBy } from "../../../base/collections";
 import { combine, isDataList, isDataMap, type Data, type Edit, type Patch } from "../../../base/edit";
-import { YamlSyntax } from "../../yaml/edit/syntax";
 import { insertion } from "../../yaml/edit/entries";
 import { printFlow } from "../../yaml/edit/print";
+import { YamlSyntax } from "../../yaml/edit/syntax";
 import type { YamlEntry } from "../../yaml/tree";
 import type { Block, HclNode, Item } from "../syntax/ast";
 import { isDynamic } from "../syntax/walk";
@@ -54,7 +54,10 @@ export function editJsonBlock(block: Block, edit: Edit): Patch | undefined {
   return fits ? syntax?.write(withTagsEscaped(edit)) : undefined;
 }
 
-/** The field that holds an item. Terraform refuses an empty `dynamic`, so that stands for its only label. */
+/**
+ * The field that holds an item. Terraform refuses an empty `dynamic`, so for its only block this is the `dynamic` field
+ * itself.
+ */
 function wholeFieldOf(item: Item): YamlSyntax | undefined {
   const { document, field } = item.json?.syntax ?? {};
   const outer: YamlEntry | undefined =

@@ -8,12 +8,12 @@ import { dataOf } from "../../../base/value";
 import { readDocument } from "../../yaml/reader";
 import type { Expression, HclNode, ObjectExpression, Property, Tuple } from "../syntax/ast";
 import { ancestorsOf, childrenOf, spanOf, stringLiteralOf } from "../syntax/walk";
-import { addItems, printedItemOf, printedItemsOf, joinSplices, removeItem, replace } from "./items";
-import { enclose, printKey, printItem, printCollection, type PrintedItem } from "./print";
+import { addItems, joinSplices, printedItemOf, printedItemsOf, removeItem, replace } from "./items";
+import { enclose, printCollection, printItem, printKey, type PrintedItem } from "./print";
 
 /**
- * Whether text means at another place what it means here. A loop, a condition or a function around only one of the
- * two would change that. In another attribute, so might any name.
+ * Whether text would mean the same at another place. A loop, a condition or a function around only one of the two
+ * places would change its meaning, and so might any name if it moves to another attribute.
  */
 export function canRelocate(node: HclNode, to: HclNode): boolean {
   const [here, there] = [ancestorsOf(node), [...ancestorsOf(to), to]];

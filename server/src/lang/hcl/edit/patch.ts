@@ -1,3 +1,4 @@
+// Turns splices of an HCL file into a patch that leaves the file formatted.
 import type { Patch } from "../../../base/edit";
 import { indexAt } from "../../../base/lines";
 import { memoizeByIdentity } from "../../../base/memoize";
@@ -16,13 +17,13 @@ interface Layout {
   readonly lines: readonly HclLine[];
   readonly starts: readonly number[];
   readonly commentStarts: readonly number[];
-  /** Above each line. Undefined if the author indents otherwise than `terraform fmt`. */
+  /** The open brackets before each line. Undefined if the file is not indented as by `terraform fmt`. */
   readonly levels: readonly Levels[] | undefined;
   /** Whether every line that is indented starts with a tab. */
   readonly hasTabs: boolean;
 }
 
-/** The splices, and whatever else keeps lines that were aligned so. They are HCL, which a JSON file cannot take. */
+/** The splices, with whatever keeps aligned lines aligned. Undefined for a JSON file, since the splices are HCL. */
 export function patchOf(file: HclFile, splices: readonly Splice[] | undefined): Patch | undefined {
   if (!splices || file.isJson) return undefined;
   const indented = layoutOf(file).hasTabs ? splices.map((splice) => withTabs(file, splice)) : splices;
@@ -69,7 +70,10 @@ const layoutOf = memoizeByIdentity((file: HclFile): Layout => {
   return { lines, starts, commentStarts, levels: reindent(text) === text ? levels : undefined, hasTabs };
 });
 
-/** Aligning reads all the neighbouring lines, which for each fix in a large object would add up to its square. */
+/**
+ * Lets most fixes skip alignment, which reads all neighbouring lines and so is quadratic for many fixes in a large
+ * object.
+ */
 function movesNoColumn(file: HclFile, { start, end, text }: Splice): boolean {
   const { lines, starts } = layoutOf(file);
   const line = lines[indexAt(starts, start)];

@@ -1,3 +1,5 @@
+// Prints data as HCL, in the layout of `terraform fmt`.
+import { allDefined } from "../../../base/collections";
 import { unicodeEscape } from "../../../base/display";
 import { isDataList, isDataMap, type Data } from "../../../base/edit";
 import { align } from "./alignment";
@@ -45,6 +47,10 @@ export function printBlock(header: string, data: Data): string | undefined {
   return enclose(`${header} {`, attributes, "}");
 }
 
+export function printBlocks(type: string, entries: readonly Data[]): readonly string[] | undefined {
+  return allDefined(entries.map((entry) => printBlock(type, entry)));
+}
+
 /** The text of an item or property, and the comment that follows it on its line. */
 export interface PrintedItem {
   readonly text: string;
@@ -68,7 +74,7 @@ export function printCollection(kind: "tuple" | "object", items: readonly Printe
   return kind === "tuple" ? `[${joined}]` : joined ? `{ ${joined} }` : "{}";
 }
 
-/** Each member on its own line, one level in. */
+/** Puts each item on its own line, one level in. */
 export function enclose(open: string, items: readonly string[], close: string): string {
   if (items.length === 0) return open + close;
   return align(`${open}\n  ${indentLines(items.join("\n"), "  ")}\n${close}`);

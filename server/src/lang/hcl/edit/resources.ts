@@ -1,13 +1,12 @@
-// Edits of a resource as a whole.
+// Edits that only Terraform has: of a resource as a whole, and of its arguments.
 import { combine, innermost, type Data, type Patch, type Syntax } from "../../../base/edit";
 import { indentationAt, startsLine } from "../../../base/lines";
 import { applyChanges, type Splice } from "../../../base/span";
 import type { Block } from "../syntax/ast";
 import { attributeOf, nameOf, referencesIn, textOf } from "../syntax/walk";
-import { appendBlocks } from "./blocks";
-import { addAfter, addItems, endWithComment, dedentedText, removeItem, replace } from "./items";
+import { addAfter, addItems, dedentedText, endWithComment, removeItem, replace } from "./items";
 import { patchOf } from "./patch";
-import { enclose, printBlock, printData } from "./print";
+import { enclose, printBlocks, printData } from "./print";
 import { NodeSyntax } from "./syntax";
 
 export function setArgument(block: Block, name: string, value: Data): Patch | undefined {
@@ -16,12 +15,10 @@ export function setArgument(block: Block, name: string, value: Data): Patch | un
   return new NodeSyntax(block).write({ op: "add-field", name, value });
 }
 
-/** Behind the blocks of that type, if there are any. */
+/** Adds nested blocks, after those of the same type if there are any. */
 export function addBlocks(parent: Block, type: string, entries: readonly Data[]): Patch | undefined {
-  const last = lastBlockIn(parent, type);
-  if (last) return patchOf(parent.file, appendBlocks(last, entries));
-  const blocks = entries.map((entry) => printBlock(type, entry));
-  return blocks.every((block) => block !== undefined) ? patchOf(parent.file, addItems(parent, blocks)) : undefined;
+  const [last, blocks] = [lastBlockIn(parent, type), printBlocks(type, entries)];
+  return blocks && patchOf(parent.file, last ? addAfter(last, blocks) : addItems(parent, blocks));
 }
 
 /** The block that takes a resource out of the state without destroying it. */
@@ -30,7 +27,10 @@ export function removedBlockFor({ labels }: Block): string {
   return enclose("removed {", [`from = ${address}`, enclose("lifecycle {", ["destroy = false"], "}")], "}");
 }
 
-/** Takes a resource away or replaces it, and puts some of its blocks behind their like in another, in any file. */
+/**
+ * Moves blocks to another resource, in any file, after those of their type. `from` is removed, or replaced by
+ * `successor`.
+ */
 export function moveBlocks(blocks: readonly Block[], from: Block, into: Block, successor?: string): Patch | undefined {
   const texts = blocks.map((block) =>
     dedentedText(block, { start: startWithComments(block), end: endWithComment(block) }),
@@ -67,7 +67,7 @@ export function moveForEachInto(resource: Block, block: Block): Patch | undefine
   return patchOf(resource.file, [...removal, replace(block, dynamic)]);
 }
 
-/** A file that ends without a line break still does. */
+/** Removes a block. A file that had no final line break still has none. */
 function removeBlock(block: Block): Splice[] | undefined {
   const { text } = block.file.source;
   return removeItem(block)?.map((splice) => {

@@ -1,3 +1,4 @@
+// Carries out an `Edit` in HCL text, or passes it on to json.ts.
 import { unwrapTarget, type Edit, type Patch, type Syntax } from "../../../base/edit";
 import { sliceSource, type Source } from "../../../base/source";
 import { contains, type Span, type Splice } from "../../../base/span";
@@ -10,9 +11,9 @@ import {
   canRelocate,
   joinObjects,
   leavesAttribute,
+  listInString,
   mergeProperty,
   moveProperty,
-  listInString,
   splitObject,
 } from "./objects";
 import { patchOf } from "./patch";
@@ -46,7 +47,7 @@ export class NodeSyntax implements Syntax {
   }
 }
 
-/** A collection that is written anew has the present values in place of its references. */
+/** Whether the edit would replace the references in a collection by their present values. */
 function inlines(node: HclNode, edit: Edit): boolean {
   return edit.op === "set" && (node.kind === "tuple" || node.kind === "object") && !isConstant(node);
 }
@@ -55,7 +56,7 @@ function valueOf(node: Expression | Property): Expression {
   return node.kind === "property" ? node.value : node;
 }
 
-/** Who else reads another attribute cannot be told here, so a move to one waits for a click. */
+/** Moves or merges a property. The users of another attribute are not known here, so a move to one is risky. */
 function relocate(property: Property, edit: Edit): Patch | undefined {
   const asked = unwrapTarget(edit);
   const into = "into" in asked && asked.into instanceof NodeSyntax ? asked.into.node : undefined;
@@ -179,10 +180,11 @@ function removeHolderOf(node: HclNode): Splice[] | undefined {
   return parent?.kind === "property" ? removeItem(parent) : undefined;
 }
 
-// A removal is decided on the values in force, but has to suit every other set of inputs too.
-
-/** Whether it is the same under any inputs, and so is the twin that takes its place. */
-export function isSureToRemove(node: HclNode, twin: Span | undefined): boolean {
+/**
+ * A removal is decided on the present values, but must suit all inputs. So the node has to be constant, and its twin
+ * too, unless both are the same text.
+ */
+function isSureToRemove(node: HclNode, twin: Span | undefined): boolean {
   if (!twin) return isConstant(node);
   const holder = ancestorsOf(node).at(-1);
   // The value of a property stands for the property.

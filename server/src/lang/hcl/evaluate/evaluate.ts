@@ -1,9 +1,10 @@
 // A partial evaluator: a value is what Terraform computes, or `Unknown`.
 import { groupBy } from "../../../base/collections";
 import { stringOf } from "../../../base/pieces";
+import { encloses } from "../../../base/span";
 import { isNull, withCauseOf, type Field, type Origin, type Value } from "../../../base/value";
 import type { Call, Conditional, Expression, ForExpression, Literal, ObjectExpression, Splat } from "../syntax/ast";
-import { encloses, spanOf, stepsOf } from "../syntax/walk";
+import { spanOf, stepsOf } from "../syntax/walk";
 import { DocumentReader } from "../text/document-reader";
 import { hasPieces, piecesOf } from "../text/pieces";
 import { elementsOf, madeFrom, select, type Element, type Elements } from "./collections";

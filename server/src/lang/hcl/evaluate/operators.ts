@@ -54,7 +54,7 @@ function negate(truth: boolean | undefined): boolean | undefined {
   return truth === undefined ? undefined : !truth;
 }
 
-/** Whether a refusal on one side counts once the other side has decided depends on Terraform's version. */
+/** `&&` and `||`. Whether an error on one side counts once the other has decided depends on Terraform's version. */
 function decide(decisive: boolean, ...operands: readonly (() => Value)[]): boolean | undefined {
   const sides = operands.map((operand) => unlessInvalid(() => ({ truth: asTruth(operand()) })));
   const truths = sides.map((side) => side?.truth);

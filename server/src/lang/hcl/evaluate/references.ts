@@ -1,3 +1,5 @@
+// What a value gains by passing through a reference such as `local.x`: a step on its trail, and its other users. An
+// edit that suits one user may break another.
 import { groupBy } from "../../../base/collections";
 import { changesShape, guarded, type Edit } from "../../../base/edit";
 import { LIMITS, valueTooDeep } from "../../../base/limits";
@@ -16,7 +18,7 @@ const LONGEST_TRAIL = 12;
  * trail, and is risky to edit if anything else reads it.
  */
 export function trace(value: Value, reference: Expression, root: Name, scope: HclScope): Value {
-  // It costs the steps of a copy in any case, or a value could double without end.
+  // It is charged as a copy even if none is made, or a value could double without end.
   const { parts, depth } = extentOf(value);
   scope.budget.spend(STEPS_A_COPY * parts, reference);
   if (depth > LIMITS.nesting) throw valueTooDeep(spanOf(reference));
@@ -27,7 +29,7 @@ export function trace(value: Value, reference: Expression, root: Name, scope: Hc
   let found: readonly HclNode[] | undefined;
   const users = (): readonly HclNode[] =>
     (found ??= binding ? otherUsersWithin(binding.extent, root) : scope.module.otherUsers(root));
-  // An iterator has another value in each turn. Anything else is read by all of them.
+  // An iterator has another value in each iteration. Anything else is read by all of them.
   const isRisky = (edit: Edit): boolean => users().length > 0 || (scope.repeated && !binding && changesShape(edit));
 
   const pass = (origin: Origin): TracedOrigin => ({
@@ -74,9 +76,7 @@ function allFieldsOf(object: MapValue): readonly Field[] {
   ];
 }
 
-// Who else reads a value. An edit that suits one reader may break another.
-
-/** The names in a piece of code, each with the constant keys that follow it. */
+/** An index of the references in some code, each with the constant keys that follow its name. */
 export class References {
   private readonly paths = new Map<Name, readonly string[]>();
   private readonly overlaps = new Map<Name, readonly Name[]>();
@@ -124,6 +124,6 @@ export class References {
 
 const referencesWithin = memoizeByIdentity((extent: HclNode): References => new References([extent]));
 
-export function otherUsersWithin(extent: HclNode, reference: Name): readonly Name[] {
+function otherUsersWithin(extent: HclNode, reference: Name): readonly Name[] {
   return referencesWithin(extent).overlapping(reference);
 }

@@ -1,4 +1,5 @@
-// Edits that something on a value's way would refuse or undo are not offered.
+// Adjusts a value's edits to the type constraints and functions that it passes: those they would refuse or undo are not
+// offered.
 import { withWriter, type Edit, type Patch } from "../../../base/edit";
 import type { Field, Value } from "../../../base/value";
 import { replace } from "../edit/items";
@@ -12,7 +13,7 @@ export function neverNull(value: Value): Value {
   return without(value, (edit) => edit.op === "set" && edit.to === null);
 }
 
-/** For a value that a type holds to being one scalar or one map. */
+/** For a value whose type requires one scalar or one map, so that it cannot become a list. */
 export function sameShape(value: Value): Value {
   return without(
     value,
@@ -46,8 +47,7 @@ function without<Part extends Value | Field>(value: Part, isBarred: (edit: Edit)
   return { ...value, origin: { ...value.origin, syntax: withWriter(value.origin.syntax, write) } };
 }
 
-// A conversion gives a scalar its type whatever quotes it has, so the repair for a wrong one lies with the conversion.
-
+/** Where each primitive type is declared. */
 const DECLARATIONS = new WeakMap<Type, Expression>();
 
 export function declaredAt(type: Type, written: Expression | undefined): Type {
@@ -55,7 +55,9 @@ export function declaredAt(type: Type, written: Expression | undefined): Type {
   return type;
 }
 
-/** For a scalar that has been converted to this type. */
+/**
+ * For a converted scalar. It has its type whatever quotes it has, so the fix for a wrong type is in the declaration.
+ */
 export function markConverted(type: Type, value: Value): Value {
   if (value.kind !== "scalar" || (value.type === "string" && !/^-?\d+$/.test(value.text))) return value;
   const written = DECLARATIONS.get(type);

@@ -1,4 +1,5 @@
-// Collects the sensitive values of one evaluation. They are told by their text, so no copy of a value can lose the mark.
+// Collects the sensitive values of one evaluation. They are recognized by their text, so no copy of a value can lose
+// the mark.
 import { stringOf } from "../../../base/pieces";
 import type { Secrets } from "../../../base/secrets";
 import { spanKey, type Span } from "../../../base/span";
@@ -18,7 +19,6 @@ export class Sensitive {
   /** All that is written in a file that `isHidden` counts as sensitive. */
   constructor(readonly isHidden: (file: string) => boolean = () => false) {}
 
-  /** Those found so far. */
   get secrets(): Secrets {
     const { texts, names, mayBeCut } = this;
     return { texts, names, spans: [...this.spans.values()], mayBeCut };

@@ -1,9 +1,9 @@
-// Terraform converts values by their types, so a value remembers its type where its content does not show it.
+// Terraform's types. It converts values by type, so a value carries its type wherever its content does not show it.
 import type { Value } from "../../../base/value";
 import type { Expression } from "../syntax/ast";
 import { sortedFields } from "./values";
 
-/** `any` is also the type of a bare `null`. `unsure` is that of what we cannot see. */
+/** `any` is also the type of a bare `null`. `unsure` is the type of an unknown value. */
 export type Type =
   | { readonly kind: "any" | "unsure" | "string" | "number" | "bool" }
   | CollectionType
@@ -69,7 +69,7 @@ export function haveSameShape(a: Type, b: Type): boolean {
   return own.length === others.length && own.every(({ name }, index) => name === others[index]?.name);
 }
 
-/** Undefined if that hangs on what we cannot see. */
+/** Undefined if that depends on a type that is `unsure`. */
 export function isSameType(a: Type, b: Type): boolean | undefined {
   if (a.kind === "unsure" || b.kind === "unsure") return undefined;
   if (!haveSameShape(a, b)) return false;

@@ -1,4 +1,4 @@
-// What `terraform init` notes about the modules that it has downloaded.
+// Reads `.terraform/modules/modules.json`, in which `terraform init` lists the modules that it has downloaded.
 import { join, resolve } from "node:path";
 import valid from "semver/functions/valid";
 import { isInside } from "../../../base/paths";
@@ -82,7 +82,10 @@ export function addressOf(call: Block): Address {
   return { module, ref: new URLSearchParams(query).get("ref") ?? undefined };
 }
 
-/** Terraform notes a shorthand in full: `github.com/a/b/c` as `git::https://github.com/a/b.git//c`. */
+/**
+ * A form in which sources can be compared. Terraform records `github.com/a/b/c` as
+ * `git::https://github.com/a/b.git//c`.
+ */
 function plainAddress(source: string): string {
   const [location = "", query = ""] = source.split("?");
   const path = location

@@ -1,3 +1,4 @@
+// Reads and edits the `ignore_changes` of a resource.
 import type { Patch } from "../../../base/edit";
 import { addItems } from "../edit/items";
 import { editJsonBlock } from "../edit/json";
@@ -7,7 +8,7 @@ import type { Block, Expression } from "../syntax/ast";
 import { attributeOf, blocksOf, stepsOf, stringLiteralOf, textOf } from "../syntax/walk";
 import { isOverridden } from "./module";
 
-/** How much of a list `ignore_changes` covers. A path is names and indexes, as in `["spec", "0", "toleration"]`. */
+/** How much of a list `ignore_changes` covers. A path is names and indexes, as in `["spec", "0", "volume"]`. */
 export function ignoredPartOf(resource: Block, path: readonly string[]): "all" | "entries" | "none" {
   const ignored = attributeOf(blocksOf(resource, "lifecycle")[0], "ignore_changes")?.value;
   if (!ignored) return "none";

@@ -1,3 +1,4 @@
+// One Terraform module: which files belong to it, and what they declare.
 import { References } from "../evaluate/references";
 import type { Attribute, Block, HclFile, HclNode, Item, Name } from "../syntax/ast";
 import { attributeOf, blocksOf, nameOf, stringLiteralOf } from "../syntax/walk";
@@ -37,7 +38,7 @@ export class Module {
   otherUsers(reference: Name): readonly HclNode[] {
     this.references ??= new References(this.allFiles.flatMap(({ items }) => items));
     const users = this.references.overlapping(reference);
-    // The reference itself stands for those that cannot be seen.
+    // A file that could not be read may have more users. The reference itself stands for those.
     return this.isWhole ? users : [...users, reference];
   }
 
@@ -57,7 +58,10 @@ export class Module {
   }
 }
 
-/** Each argument, and each type of nested block, replaces its namesakes. Only `lifecycle` is merged further. */
+/**
+ * Applies an override block: each argument, and each type of nested block, replaces those of its name. Only `lifecycle`
+ * is merged.
+ */
 function override(base: Block, changes: Block): Block {
   const replaced = new Set(changes.items.map(nameOf));
   const [lifecycle] = blocksOf(base, "lifecycle");
@@ -87,7 +91,7 @@ export const CONFIGURATION_FILE = /^[^.].*\.(tf|tofu)(\.json)?$/;
 
 export const VARIABLE_FILE = /\.tfvars(\.json)?$/;
 
-/** Its units include files of any name. */
+/** Terragrunt's units may include `.hcl` files of any name. */
 export const TERRAGRUNT_FILE = /^[^.].*\.hcl$/;
 
 export function isTerraformFile(name: string): boolean {
@@ -105,7 +109,7 @@ export function configurationFiles(names: readonly string[]): string[] {
   return names.filter((name) => CONFIGURATION_FILE.test(name) && !isReplaced(name));
 }
 
-/** The variable files that Terraform loads unasked. A later one beats an earlier one. */
+/** The variable files that Terraform loads without `-var-file`. A later one overrides an earlier one. */
 export function variableFiles(names: readonly string[]): string[] {
   return [
     ...["terraform.tfvars", "terraform.tfvars.json"].filter((name) => names.includes(name)),

@@ -1,4 +1,5 @@
-// Where a module spells out a sensitive value. Evaluation is lazy and meets few of them, but a diff may show any line.
+// Finds the sensitive values in a module's text. Evaluation is lazy and meets few of them, but a diff may show any
+// line.
 import { memoizeByIdentity } from "../../../base/memoize";
 import type { Span } from "../../../base/span";
 import type { Block, HclFile, HclNode } from "../syntax/ast";

@@ -1,4 +1,5 @@
-// Which provider a resource uses, and what a module and its lock file say about that provider's version.
+// Which provider a resource uses, and which of its versions a module and its lock file allow.
+import compare from "semver/functions/compare";
 import type { Block, Expression, HclFile } from "../syntax/ast";
 import { attributeOf, blocksOf, labelOf, stepsOf, stringLiteralOf } from "../syntax/walk";
 import type { Module } from "./module";
@@ -59,9 +60,7 @@ function normalise(source: string): string {
   return address.includes("/") ? address.replace(/^opentofu\//, "hashicorp/") : `hashicorp/${address}`;
 }
 
-// Terraform's version constraints, which are not npm's: `~> 2.24` allows 2.38.
-import compare from "semver/functions/compare";
-
+/** One part of a version constraint. Terraform's are not npm's: `~> 2.24` allows 2.38. */
 export interface Clause {
   readonly operator: string;
   /** With all three parts. */
@@ -95,7 +94,7 @@ export function raiseConstraint(clauses: readonly Clause[], floor: string): stri
   if (clauses.some(({ operator }) => operator === "=")) return floor;
   if (pessimistic) return `~> ${pessimistic.parts === 3 || !floor.endsWith(".0") ? floor : prefix(floor, 2)}`;
   const caps = clauses.filter(({ operator }) => operator.startsWith("<"));
-  // A cap that has to go still says that a new major version is not wanted.
+  // An upper bound that has to go still says that a new major version is not wanted.
   if (!allows(caps, floor)) return `~> ${prefix(floor, 2)}`;
   return [`>= ${floor}`, ...caps.map(({ operator, version, parts }) => `${operator} ${prefix(version, parts)}`)].join(
     ", ",

@@ -1,3 +1,4 @@
+// The syntax tree of an HCL file, in either the native or the JSON syntax.
 import type { Source } from "../../../base/source";
 import type { Range } from "../../../base/span";
 import type { YamlSyntax } from "../../yaml/edit/syntax";

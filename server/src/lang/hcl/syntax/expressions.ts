@@ -1,3 +1,4 @@
+// Builds expressions from the nodes of tree-sitter's grammar.
 import { LIMITS, NotChecked } from "../../../base/limits";
 import type { Range } from "../../../base/span";
 import type { Conditional, Expression, ForExpression, HclFile, Literal, Property } from "./ast";

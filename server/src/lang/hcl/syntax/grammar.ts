@@ -1,3 +1,4 @@
+// Runs tree-sitter's HCL grammar, and copies its tree out of WebAssembly memory.
 import type { Parser, ParseState, Tree } from "web-tree-sitter";
 import { LIMITS, NotChecked, TOO_DEEP } from "../../../base/limits";
 import type { Source } from "../../../base/source";
@@ -20,6 +21,7 @@ const LEVELS = new Set(["block", "expression", "operation", "template_directive"
 
 /** How many characters the parser is given at a time. */
 const CHUNK = 1000;
+/** A parse has stalled if it takes longer than this. */
 const STALL = { ms: 100, msPerCharacter: 0.01 };
 
 let parser: Parser | undefined;
@@ -49,8 +51,8 @@ export function parseRaw(source: Source): RawTree {
 }
 
 /**
- * Recovery takes time with the square of the faulty text, so the text ends soon after its first error. Only the
- * parser's log tells of every error, and that is ten times slower, so it is asked only once a parse has stalled.
+ * Error recovery takes quadratic time, so the parser is given no more text soon after its first error. Only its log
+ * tells of every error, and that is ten times slower, so it is turned on only once a parse has stalled.
  */
 function parse(text: string, isLogged = false): Tree {
   if (!parser) throw new Error("The HCL grammar is not loaded.");

@@ -1,4 +1,5 @@
-// JSON writes a block and an argument alike, and every kind of string alike. This is how Terraform tells them apart.
+// In JSON, a block looks like an argument, and a template like plain text. These are Terraform's rules to tell them
+// apart.
 
 /** The blocks around a field. */
 export interface SchemaPosition {
@@ -38,7 +39,7 @@ const TEXT_ARGUMENTS: Readonly<Record<string, readonly string[]>> = {
   output: ["description"],
 };
 
-/** Undefined for an argument. */
+/** The number of labels of the block that this name stands for; undefined if it is an argument. */
 export function labelCountOf(
   name: string,
   { types, label }: SchemaPosition,

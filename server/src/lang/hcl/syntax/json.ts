@@ -29,7 +29,7 @@ export function parseJson(source: Source, schema?: BlockSchema): HclFile {
   return file;
 }
 
-/** The YAML parser knows where everything is, but takes far more than JSON. */
+/** The YAML parser gives the offsets. It accepts far more than JSON, so `JSON.parse` decides what is valid. */
 function parseStrictJson(source: Source): YamlDocument {
   const tree = parseTree(source.text);
   if ("failure" in tree && tree.failure === "limit") {
@@ -140,11 +140,10 @@ function isJsonNull(node: JsonNode): boolean {
   return node.kind === "scalar" && node.style === "plain" && node.text === "null";
 }
 
-// JSON values as expressions. HCL inside a string is parsed on its own, and then takes its place in the file.
-
 const ESCAPED_TAG = /\$\$\{|%%\{/g;
 
-export class ExpressionReader {
+/** Reads JSON values as expressions. HCL inside a string is parsed on its own, and then given its place in the file. */
+class ExpressionReader {
   constructor(
     private readonly file: HclFile,
     private readonly document: YamlDocument,
@@ -193,7 +192,10 @@ export class ExpressionReader {
     return { ...this.adopt(original), ...range, json, original };
   }
 
-  /** The source is a whole file, so the offsets of a span are its own. */
+  /**
+   * Moves a node that was parsed from a string into the file. The source is a whole file, so a span's offsets are the
+   * file's.
+   */
   private adopt<T extends Expression | Property>(original: T): T {
     const { start, end } = spanOf(original);
     const copy = mapChildren(original, (child) => this.adopt(child));

@@ -1,5 +1,5 @@
-// The grammar splits some valid HCL into the wrong tokens, so it is shown a plainer text in which every offset is the
-// same. All names and strings are then cut from the original.
+// Scans HCL as plain text. The grammar splits some valid HCL into the wrong tokens, so it is given a simplified text
+// with the same offsets. All names and strings are then cut from the original.
 import { NotChecked } from "../../../base/limits";
 import { nextLine } from "../../../base/lines";
 import type { Source } from "../../../base/source";
@@ -13,7 +13,7 @@ export interface Masked {
 
 /** A bracket or tag that is open. In a tag, `within` is the string or heredoc that goes on after it. */
 interface Level {
-  /** In braces, a line break ends a member. */
+  /** In braces, a line break ends an item. */
   endsLines: boolean;
   readonly within?: Quote;
 }
@@ -36,9 +36,12 @@ const STARTS_NAME = /^[\p{ID_Start}_]/u;
 const ENDS_VALUE = /^[\p{ID_Continue}")\]}*]/u;
 /** The grammar ignores line breaks, and would read these as going on from the line above. */
 const CONTINUES = new Set(["(", "[", "-"]);
-/** The grammar takes time with the square of a run of spaces, and so is shown a comment in its place. */
+/** The grammar takes quadratic time on a run of spaces, and so is given a comment in place of one this long. */
 const LONG_GAP = 24;
-/** The grammar makes several nodes of each, all before we see any. Ordinary HCL has this many in about 4 MB. */
+/**
+ * The grammar makes several nodes for each token, all before we can count them. Ordinary HCL has this many in about 4
+ * MB.
+ */
 const MOST_TOKENS = 500_000;
 
 /** Throws `NotChecked` for a string, heredoc or comment that is not well-formed, and for too many tokens. */
@@ -86,7 +89,7 @@ class Masker {
     return { text: applyChanges(this.text, this.changes), comments: this.comments };
   }
 
-  /** The space and comments since the last token. */
+  /** Masks the space and comments since the last token. */
   private gap(end: number, needsComma: boolean): void {
     const start = this.last.end;
     if (!needsComma && end - start < LONG_GAP && (this.comments.at(-1)?.end ?? 0) <= start) return;
@@ -147,7 +150,10 @@ class Masker {
     }
   }
 
-  /** HCL allows space and comments inside what the grammar takes for one token. It ends at the offset. */
+  /**
+   * Writes one token over the text up to here, since HCL allows space inside what the grammar takes for one, as in `[ *
+   * ]`.
+   */
   private gather(start: number, token: string): void {
     while ((this.changes.at(-1)?.start ?? -1) >= start) this.changes.pop();
     this.write(start, filler(this.offset - start - token.length) + token);
@@ -169,7 +175,7 @@ function filler(length: number): string {
   return length < LONG_GAP ? " ".repeat(length) : `${" /*".padEnd(length - 2)}*/`;
 }
 
-/** The grammar recovers too poorly to trust any of a file that has an error, so the error spoils all of it. */
+/** The grammar recovers too poorly to trust any of a file that has an error, so all of it counts as unreadable. */
 export function hclSyntaxError(source: Source, at: number, reason = "the HCL has a syntax error here"): NotChecked {
   const { text } = source;
   const start = Math.min(at, Math.max(0, text.trimEnd().length - 1));
@@ -177,12 +183,10 @@ export function hclSyntaxError(source: Source, at: number, reason = "the HCL has
   return new NotChecked(reason, source.locate(start, start + length), source.locate(0, text.length));
 }
 
-// Heredocs as the plain text shows them, for text that is not parsed or does not parse.
-
-/** A pattern whose one group is the marker. */
+/** Finds a heredoc in text that is not parsed. Its one group is the marker. */
 export const HEREDOC_OPENING = String.raw`<<-?(\w[\w-]*)\r?\n`;
 
-/** Past the line that closes it, or the end of the text. Its first line starts at `from`. */
+/** The offset past a heredoc's closing line, or the end of the text. Its first line starts at `from`. */
 export function endOfHeredoc(text: string, from: number, marker: string): number {
   for (let start = from; start < text.length; start = nextLine(text, start)) {
     const end = nextLine(text, start);

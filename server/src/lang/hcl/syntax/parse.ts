@@ -1,3 +1,4 @@
+// Parses HCL files, template files and single expressions.
 import type { Source } from "../../../base/source";
 import type { Attribute, Block, Expression, HclFile, Item, Label } from "./ast";
 import { buildExpression, childOf, requireLineBreak, requireOneLine, wordAt } from "./expressions";

@@ -1,3 +1,4 @@
+// Builds strings and heredocs, with their escapes, `${ }` and `%{ }` tags, `~` markers and indentation.
 import { lineStart, nextLine } from "../../../base/lines";
 import type { Range } from "../../../base/span";
 import type { Expression, HclFile, Literal, StringTemplate } from "./ast";
@@ -122,7 +123,10 @@ function trimAtMarkers({ pieces, isHeredoc }: TemplateState): void {
   });
 }
 
-/** In a heredoc, a `$` or `%` and the character after it are a token by themselves, which the next one shields. */
+/**
+ * To Terraform, a `$` or `%` in a heredoc and the character after it are a token of their own, which a later `~` does
+ * not reach.
+ */
 function trimLastToken(text: string): string {
   const trimmed = text.trimEnd();
   return /[$%]$/.test(trimmed) && text.endsWith("\n") && text.length > trimmed.length + 1

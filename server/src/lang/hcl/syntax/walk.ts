@@ -1,4 +1,5 @@
-import type { Range, Span } from "../../../base/span";
+// Looks things up in an HCL syntax tree.
+import { encloses, type Range, type Span } from "../../../base/span";
 import type { Attribute, Block, Expression, HclFile, HclNode, Item, Property } from "./ast";
 
 /** Anything with attributes and blocks: a block or a file. */
@@ -51,11 +52,7 @@ export function spanOf(node: HclNode, range: Range = node): Span {
   return node.file.source.locate(range.start, range.end);
 }
 
-export function encloses(outer: Range, inner: Range): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
-}
-
-/** The names and constant keys of a reference such as `spec[0].toleration`; undefined for any other expression. */
+/** The name and constant keys of a reference such as `spec[0].name`; undefined for any other expression. */
 export function stepsOf(expression: Expression): string[] | undefined {
   const keys: string[] = [];
   let rest = expression;

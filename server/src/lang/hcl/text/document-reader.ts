@@ -15,7 +15,7 @@ interface DocumentOptions extends ReadOptions {
   readonly isTentative?: boolean;
 }
 
-/** Reads the strings of one evaluation as documents, and keeps what is to be said about the strings themselves. */
+/** Parses the strings of one evaluation as YAML, JSON or TOML, and collects the problems that it finds in them. */
 export class DocumentReader {
   /** The files that have given text to a document. */
   readonly files = new Set<string>();
@@ -40,7 +40,9 @@ export class DocumentReader {
     return isInvalid || isBroken ? undefined : documents.map((document) => arrivingWith(text.origin, document));
   }
 
-  /** For a string that `jsondecode` refuses. It is worth a word only if it is a JSON file's, since `try` may test any. */
+  /**
+   * For a string that `jsondecode` refuses. Only the text of a JSON file is reported, since `try` may test any other.
+   */
   noteInvalidJson(text: Value): void {
     const [first, ...others] = piecesOf(text);
     if (!first?.at.file.endsWith(".json") || others.length > 0) return;
@@ -71,7 +73,7 @@ function renderingOf(text: Value): HclRendering | undefined {
   return isString(text) || hasPieces(text) ? new HclRendering(piecesOf(text), text.origin.span) : undefined;
 }
 
-/** A part of a string has come the string's way too, and has its other users. */
+/** Gives each part of a document the trail and the other users of the string that it was parsed from. */
 function arrivingWith(whole: Origin, document: Value): Value {
   const { trail } = whole;
   if (!trail) return document;

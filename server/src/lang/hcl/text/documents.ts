@@ -2,8 +2,7 @@
 import { restricted } from "../../../base/edit";
 import { attempt, NotChecked } from "../../../base/limits";
 import { lineStart, nextLine } from "../../../base/lines";
-import { cut } from "../../../base/pieces";
-import { comesFrom, isQuote, isRetyped, printedAt } from "../../../base/printed";
+import { comesFrom, cut, isQuote, isRetyped, printedAt } from "../../../base/pieces";
 import type { Related } from "../../../base/span";
 import {
   causeIn,

@@ -1,4 +1,5 @@
-// Encoded lists that a template prints where they break the YAML, or will once they have entries.
+// Finds lists that a template prints with `yamlencode` or `jsonencode` so that the YAML breaks, or will once they have
+// entries.
 import { combine, type Patch } from "../../../base/edit";
 import { columnOf, indentationAt, lineEnd, lineStart } from "../../../base/lines";
 import type { Span } from "../../../base/span";
@@ -155,9 +156,8 @@ function repairOf(output: EncoderOutput, fault: Misprint["fault"]): Misprint["re
   return total < 0 ? undefined : repair({ kind: "wrap-in-indent", width: total }, combine([placed, indented]));
 }
 
-// Where a point of some YAML stands, told from the lines above it. The text need not parse.
-
-export interface PrintPosition {
+/** Where an offset stands in some YAML, going by the lines above it. The text need not parse. */
+interface PrintPosition {
   readonly column: number;
   /** The key whose value it is, or would be if it were indented enough. */
   readonly key: Key;
@@ -177,7 +177,7 @@ const BARE_KEY = /^(\s*(?:- +)*)["']?([\w./-]+)["']?:\s*(#.*)?$/;
 const NO_KEY: Key = { name: "", column: -1, isOnSameLine: false };
 
 /** Undefined in the middle of a value or a comment. */
-export function placeAt(text: string, offset: number): PrintPosition | undefined {
+function placeAt(text: string, offset: number): PrintPosition | undefined {
   const column = columnOf(text, offset);
   const before = text.slice(offset - column, offset);
   if (/^ *(- +)?$/.test(before))
@@ -186,8 +186,8 @@ export function placeAt(text: string, offset: number): PrintPosition | undefined
   return key && { column, key, isEntry: false };
 }
 
-/** For what begins at `column` of the line at `line`. */
-export function keyAbove(text: string, line: number, column: number): Pick<PrintPosition, "key" | "dashes"> {
+/** The key that text at this column belongs to. `line` is the offset of its line. */
+function keyAbove(text: string, line: number, column: number): Pick<PrintPosition, "key" | "dashes"> {
   let dashes: number | undefined;
   let least = Infinity;
   for (const { content, indentation } of outerLines(text, line)) {
@@ -199,7 +199,7 @@ export function keyAbove(text: string, line: number, column: number): Pick<Print
   return { key: NO_KEY };
 }
 
-export function isInBlockText(text: string, offset: number): boolean {
+function isInBlockText(text: string, offset: number): boolean {
   let least = columnOf(text, offset);
   for (const { content, indentation } of outerLines(text, lineStart(text, offset))) {
     if (indentation < least && /[:-] +[|>][-+\d]*( +#.*)?$/.test(content)) return true;
@@ -209,7 +209,7 @@ export function isInBlockText(text: string, offset: number): boolean {
   return false;
 }
 
-/** Upwards, each line that is indented no further than any that has come before it. */
+/** Going up from a line, each line that is indented no further than all those met before it. */
 function* outerLines(text: string, from: number): Iterable<{ content: string; indentation: number }> {
   let least = Infinity;
   for (let end = from; end > 0; end = lineStart(text, end - 1)) {

@@ -1,5 +1,5 @@
 import { indentationAt, indexAt, lineEnd, lineStart } from "../../../base/lines";
-import { linesOf, PieceIndex, sourceOver, stringOf, type PlacedPiece } from "../../../base/pieces";
+import { linesOf, PieceIndex, sourceOver, stringOf } from "../../../base/pieces";
 import { unplacedSource, type Source } from "../../../base/source";
 import type { Span, TextChange } from "../../../base/span";
 import { skipBlank } from "../../yaml/tree";
@@ -7,12 +7,10 @@ import type { HclPiece, HclText } from "./pieces";
 
 const KEY_AND_WORD = /^[ -]*[a-z][\w./-]*: +\w[\w.:/=-]*\s*$/i;
 
-/** Text as a reader gets it, with the way back to its pieces. */
-export class HclRendering {
+/** The text of a computed string for a parser, with the way from each offset back to its piece. */
+export class HclRendering extends PieceIndex<HclPiece> {
   readonly text: string;
-  readonly placed: readonly PlacedPiece<HclPiece>[];
   readonly hasHoles: boolean;
-  private readonly index: PieceIndex<HclPiece>;
   private readonly gaps: readonly number[];
 
   constructor(
@@ -20,10 +18,9 @@ export class HclRendering {
     private readonly fallback: Span,
   ) {
     const pieces = written.some(({ hole }) => hole) ? linesOf(written).flatMap(withGaps) : written;
+    super(pieces, ({ at }) => at);
     this.text = stringOf(pieces);
     this.hasHoles = pieces.some(({ hole }) => hole);
-    this.index = new PieceIndex(pieces, ({ at }) => at);
-    this.placed = this.index.placed;
     this.gaps = this.placed.flatMap(({ piece, start }) => (piece.hole === "gap" ? start : []));
   }
 
@@ -31,25 +28,13 @@ export class HclRendering {
     return unplacedSource(this.text);
   }
 
-  locate(start: number, end: number): Span {
-    return this.index.locate(start, end) ?? this.fallback;
+  override locate(start: number, end: number): Span {
+    return super.locate(start, end) ?? this.fallback;
   }
 
   /** Undefined unless the range is one stretch of written text. */
   change(start: number, end: number, text: string): TextChange | undefined {
-    return sourceOver(this.index, this.fallback).change(start, end, text);
-  }
-
-  between(start: number, end: number): PlacedPiece<HclPiece>[] {
-    return this.index.between(start, end);
-  }
-
-  slice(start: number, end: number): HclPiece[] {
-    return this.index.slice(start, end);
-  }
-
-  startingAt(offset: number): HclPiece[] {
-    return this.index.startingAt(offset);
+    return sourceOver(this, this.fallback).change(start, end, text);
   }
 
   /**

@@ -1,4 +1,5 @@
-// Edits of text that is written in a template. They are worked out on the template, so that its tags move along.
+// Edits of YAML that is written in a heredoc or template file. They are made on the template, so that its tags move
+// along.
 import { changesShape, unwrapTarget, type Edit, type Patch, type Syntax } from "../../../base/edit";
 import { attempt, NotChecked } from "../../../base/limits";
 import { columnOf, lineEnd, lineStart, nextLine, startsLine } from "../../../base/lines";
@@ -12,7 +13,7 @@ import type { Expression, HclNode } from "../syntax/ast";
 import { ancestorsOf, childrenOf, spanOf, textOf } from "../syntax/walk";
 import type { HclPiece } from "./pieces";
 
-/** What begins at a place: a field begins where its map, and an entry where its value, does. */
+/** Tells apart the things that begin at one offset, such as a map and its first field. */
 export type EditTarget = "field" | "list" | "map" | "leaf";
 
 interface Tag extends Range {
@@ -61,7 +62,7 @@ export function syntaxAt(piece: HclPiece, part: EditTarget, at: Span): Syntax {
     get inner() {
       return template()?.find(part, at);
     },
-    // An entry or a list in a loop's body stands for every turn.
+    // An entry or a list in a loop's body stands for every iteration.
     write: (edit) =>
       (edit.op === "merge" || (edit.op === "remove" && part !== "field")) && isInLoop()
         ? undefined
@@ -69,7 +70,9 @@ export function syntaxAt(piece: HclPiece, part: EditTarget, at: Span): Syntax {
   };
 }
 
-/** An interpolation as the place that decides a scalar's type. To set the scalar is to add or drop its quotes. */
+/**
+ * The syntax of an interpolation that decides a scalar's type. Setting the scalar adds or drops the quotes around it.
+ */
 export function quotesAround(first: HclPiece, at: Span): Syntax {
   const write = (edit: Edit): Patch | undefined => {
     const node = first.literal ?? first.printedBy?.[0];
@@ -122,7 +125,7 @@ function tagsIn(template: HclNode): Tag[] {
   });
 }
 
-/** A template read as YAML, in which each tag passes for a word or for a comment. */
+/** A template parsed as YAML, with each tag masked as a word or as a comment. */
 class MaskedTemplate {
   private readonly syntaxes = new Map<string, Syntax>();
   private readonly tags: readonly (Span & Tag)[];
@@ -170,7 +173,7 @@ class MaskedTemplate {
     return { ...patch, risky: patch.risky === true || (changesShape(edit) && near.length > 0) };
   }
 
-  /** Whether a tag below a field prints more of its value. That passes for a comment, and would be left behind. */
+  /** Whether a tag below a field prints more of its value. It is masked as a comment, and would be left behind. */
   private goesOnInTag({ document, node }: YamlSyntax): boolean {
     const { text, source } = document;
     const below = nextLine(text, node.end - 1);

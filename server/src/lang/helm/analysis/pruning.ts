@@ -1,9 +1,11 @@
-// What the text of a template tells of its parts, before any is evaluated.
+// Prunes a template to what can matter to a list, by the marks that relevance.ts gives it. Most renderings are of the
+// pruned template.
 import { linesOf, stringOf } from "../../../base/pieces";
 import { newPiece, unknownDatum, type Piece } from "../evaluate/datum";
 import { partOf, printedBy } from "../evaluate/text";
 import { isAction, isControl, type Action, type TemplateNode } from "../syntax/ast";
 
+/** What a node or a body may do. */
 export interface Traits {
   /** It has, prints or reads a list. */
   lists: boolean;
@@ -20,10 +22,11 @@ export interface Marks {
   readonly relevant: Set<TemplateNode>;
   /** The actions that decide where other text is printed, and the texts that are in a list. */
   readonly needed: Set<TemplateNode>;
-  /** The actions outside any list that print a define just as it comes, and that define. */
+  /** The actions outside any list that only include and indent a define, with that define. */
   readonly inlined: Map<Action | undefined, readonly TemplateNode[]>;
-  /** The greatest column of any list's key. That of a key which an action prints is not known. */
+  /** The greatest column of any list's key. Infinity if an action prints a key, whose column is then unknown. */
   deepest: number;
+  /** The greatest column of a `spec:` key. */
   deepestSpec: number;
   pruned: PrunedTemplate | undefined;
   sections: readonly (readonly TemplateNode[])[] | undefined;
@@ -32,8 +35,7 @@ export interface Marks {
 /** What to run in place of the body of a template, and of each branch that it still has. */
 export type PrunedTemplate = ReadonlyMap<readonly TemplateNode[], readonly TemplateNode[]>;
 
-// A template without what cannot matter to a list. Most of its renderings are of this.
-
+/** The most that one level of YAML is taken to be indented. */
 const WIDEST_STEP = 4;
 const SKIPPED = newPiece("", unknownDatum("skipped"));
 
@@ -71,7 +73,7 @@ function isLive(node: TemplateNode, { relevant, needed }: Marks, wanted: Readonl
   return variables.some((name) => !declares || wanted.has(name));
 }
 
-/** Lines to the right of every list's key are not around a list, and these are not in one either. */
+/** Whether a node is in no list, and prints only lines that are indented too far to be around one. */
 function isAwayFromLists(node: TemplateNode, marks: Marks, wanted: ReadonlySet<string>): boolean {
   if (node.kind === "text") return hasOnlyDeepLines(stringOf(node.text), marks.deepest);
   if (isLive(node, marks, wanted)) return false;
@@ -79,7 +81,7 @@ function isAwayFromLists(node: TemplateNode, marks: Marks, wanted: ReadonlySet<s
   return !isControl(node) || (node.body.every(holds) && node.otherwise.every(holds));
 }
 
-/** Of the lines that begin in this text, but for blank ones and comments. */
+/** Whether each line that begins in this text is indented beyond `deepest`, blank lines and comments aside. */
 function hasOnlyDeepLines(text: string, deepest: number): boolean {
   for (let start = text.indexOf("\n") + 1; start > 0; start = text.indexOf("\n", start) + 1) {
     let end = start;
@@ -89,14 +91,17 @@ function hasOnlyDeepLines(text: string, deepest: number): boolean {
   return true;
 }
 
-/** An idle action leaves a hole if it prints. A line that is aside goes, unless something live has a part in it. */
+/**
+ * A skipped action leaves an unknown piece if it prints. A deep line is dropped, unless an action that is kept prints
+ * into it.
+ */
 function shortened(nodes: readonly TemplateNode[], skippable: ReadonlySet<TemplateNode>, marks: Marks): TemplateNode[] {
   const { traits, needed, deepestSpec } = marks;
   // The fields of a `spec` show where a list belongs that is missing or too far left.
   const deepest = marks.deepest > deepestSpec ? marks.deepest : deepestSpec + WIDEST_STEP;
   const kept: TemplateNode[] = [];
   let pieces: Piece[] = [];
-  /** Where the last line begins among the pieces, if it is aside. */
+  /** Where the last line begins among the pieces, if it may be dropped. */
   let droppable: number | undefined;
   const flush = (): void => {
     if (pieces.length > 0) kept.push({ kind: "text", text: pieces });

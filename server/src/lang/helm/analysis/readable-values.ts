@@ -1,5 +1,5 @@
-// Which values a chart's templates can read, under any values at all. Nothing is computed: every branch is taken, and
-// each expression stands for all that it might be. So the answer errs, and only ever towards "it may be read".
+// Finds which values a chart's templates can read, under any values at all. Nothing is computed: every branch is taken,
+// and each expression stands for all that it might be. So the answer errs only towards "it may be read".
 import { withoutMust } from "../evaluate/functions/arguments";
 import { BITNAMI_RENDER } from "../evaluate/job";
 import {
@@ -26,7 +26,7 @@ export interface TemplateLookup {
   readonly looseTemplates: () => readonly (readonly TemplateNode[])[];
 }
 
-/** They look at a value, and at nothing inside it. */
+/** Functions that look at a value, but at nothing inside it. */
 const TESTS = new Set([
   "not",
   "empty",
@@ -40,7 +40,7 @@ const TESTS = new Set([
   "typeOf",
   "typeIsLike",
 ]);
-/** They give one of their arguments, or a mixture of them. */
+/** Functions that return one of their arguments, or a mixture of them. */
 const CHOICES = new Set([
   ...["default", "coalesce", "or", "and", "ternary", "required", "deepCopy", "pick", "omit", "unset"],
   ...["concat", "compact", "uniq", "rest", "initial", "reverse", "without", "values"],
@@ -52,7 +52,7 @@ const MOST_CALLS = 20_000;
 
 export class ReadableValues {
   private readonly read = new Map<string, InputPath>();
-  /** Given to something that may read all of it. */
+  /** The paths that were given to something that may read all below them, such as `toYaml`. */
   private readonly wholeReads = new Map<string, InputPath>();
   private readonly called = new Map<readonly TemplateNode[], Set<string>>();
   private calls = 0;
@@ -119,7 +119,7 @@ export class ReadableValues {
       const variable = declares ? undefined : variables.get(name);
       if (variable) variable.candidates = this.limited([...variable.candidates, ...candidates]);
       else variables.set(name, { candidates });
-      // The actions above it, which are done with, read it in the loop's next round.
+      // The actions above it have been visited already, and may read it in the loop's next iteration.
       if (variable && this.loops > 0) this.readWhole(candidates);
     }
     return candidates;
@@ -186,7 +186,8 @@ export class ReadableValues {
         return first;
       case "merge":
       case "mergeOverwrite":
-        // Unless it is made on the spot, the first map has other names, under which it now holds all of the rest.
+        // `merge` changes its first map. Unless that is new, other names refer to it, and the rest can be read through
+        // those.
         if (!isFresh(firstOperand)) this.readWhole(args.slice(1).flat());
         return args.flat();
       case "include":
@@ -271,7 +272,7 @@ function isFresh(operand: Operand | undefined): boolean {
   return /^(dict|(mustD|d)eepCopy)$/.test(operand?.kind === "function" ? operand.name : (last ?? ""));
 }
 
-/** A map may hold itself, so one that has been met is only counted. */
+/** A cache key for a define's argument. A map may hold itself, so one that was met before is given by its number. */
 function signatureOf(candidates: Candidates, seen: AbstractValue[] = []): string {
   const parts = candidates.map((candidate) => {
     if (!("entries" in candidate)) return JSON.stringify(candidate);

@@ -1,3 +1,5 @@
+// A static pass that finds the parts of a chart's templates that can bear on a list. In this folder, a "list" is one
+// that the caller is after, which `mentionsList` tells by its name.
 import { stringOf } from "../../../base/pieces";
 import {
   functionOf,
@@ -13,21 +15,18 @@ import { sectionsOf } from "./sections";
 
 /** Lines that decide what kind of object a list is in, and at which level. */
 const STRUCTURE = /^---|^[ -]*(kind|apiVersion|spec|template|jobTemplate):/m;
-/** A flag that is given a value counts too. */
+/** The keys in a line. A flag with a value, as in `--name=`, counts as one too. */
 const KEYS = /\b\w+\+?["']?\s*:|--[\w-]+=/g;
 const OPEN_STRUCTURE = /(^|\n)[ -]*(kind|apiVersion):[^\n]*$/;
 const VALUE_BEGUN = /\n[ -]*[\w./-]+: [^\n]*$/;
 const GLUED_KEY = /^[^\r\n]*:(\s|$)/;
-/** Of relevant nodes. A list has two or three. */
+/** With more relevant nodes than this, a template is worth cutting into sections. One list has two or three. */
 const MOST_IN_ONE = 24;
 
-/**
- * Which parts of a chart's templates can have to do with a list, as far as their text tells. It only saves work and
- * steers the search for branches: every verdict comes from evaluation.
- */
+/** It only saves work and steers the search for branches: every verdict comes from evaluation. */
 export class Relevance {
   private readonly marks = new WeakMap<readonly TemplateNode[], Marks>();
-  /** Those being scanned, the outermost first. */
+  /** The bodies that are being scanned, the outermost first. */
   private readonly open: (readonly TemplateNode[])[] = [];
   /** Set once defines have been found to include each other. What is known of them depends on which was met first. */
   hasMetCycle = false;
@@ -112,7 +111,7 @@ export class Relevance {
         if (variables.length === 0 && traits.lists && state.listIndent === undefined) marks.deepest = Infinity;
         const isInList = isListDot || state.listIndent !== undefined;
         const define = traits.lists && !isInList && this.findDefine(inlinedBy(node.code) ?? "");
-        // One with no key of its own may print anything as a list.
+        // A define that writes no list key of its own may print anything as a list.
         if (define && this.hasLists(define) && this.marksOf(define).deepest < Infinity) marks.inlined.set(node, define);
         traits.lists ||= isInList;
       }
@@ -143,10 +142,10 @@ export class Relevance {
         if (indent < 0 || line[indent] === "#") return;
         const isOutdented = index > 0 && indent < (state.listIndent ?? 0) + (line[indent] === "-" ? 0 : 1);
         if (isOutdented) state.listIndent = undefined;
-        // Prose and queries speak of taints too, but only a key opens a list.
+        // The name may be in a comment or a query too, but only a key opens a list.
         if (mentions && state.listIndent === undefined && line.match(KEYS)?.some(this.mentionsList)) {
           state.listIndent = indent;
-          // Its margin is whatever was printed before it.
+          // Its indentation depends on what was printed before it.
           if (index === 0) state.marks.deepest = Infinity;
         }
         traits.lists ||= state.listIndent !== undefined;
@@ -193,7 +192,7 @@ interface ScanState {
   isOpenStructure: boolean;
   /** The line so far has a key, so a bare colon is no more than that of `image: name:tag`. */
   isInValue: boolean;
-  /** Those that were given something with a list. */
+  /** The variables that were assigned something with a list. */
   readonly listVariables: Set<string>;
 }
 
@@ -213,7 +212,7 @@ function followVariables(nodes: readonly TemplateNode[], relevant: Set<TemplateN
   return isAny;
 }
 
-/** The name of the define that a pipeline does no more than indent. */
+/** The name of the define, if the pipeline is only `include` and then `indent`, `nindent` or `trim`. */
 function inlinedBy({ variables, commands: [first, ...rest] }: Code): string | undefined {
   const name = first?.operands[1];
   const isPlain =

@@ -4,10 +4,10 @@ import { startsWith } from "../../../base/collections";
 import { slice, stringOf } from "../../../base/pieces";
 import { isAction, isControl, type Control, type TemplateNode } from "../syntax/ast";
 
-/** A node, or a part of a text, that holds no marker of a document but for one at its very start. */
+/** A node, or a part of a text, with no `---` but at its very start. */
 interface Segment {
   readonly node: TemplateNode;
-  /** The outermost first. */
+  /** The controls around it, the outermost first. */
   readonly guards: readonly Control[];
   readonly isMarker: boolean;
 }
@@ -57,7 +57,9 @@ function prints(node: TemplateNode): boolean {
   return node.kind !== "print" || node.code.variables.length === 0;
 }
 
-/** Whether the marker is printed whenever any of these is, so that they cannot run into the document beyond it. */
+/**
+ * Whether the `---` is printed whenever any of these segments is, so that they cannot run into the document beyond it.
+ */
 function isGuardedLike(marker: Segment | undefined, segments: readonly Segment[]): boolean {
   const guards = marker?.guards ?? [];
   return segments.every((segment) => segment.isMarker || !prints(segment.node) || startsWith(segment.guards, guards));
@@ -86,7 +88,7 @@ function shareVariables(runs: readonly (readonly Segment[])[]): boolean {
   });
 }
 
-/** Puts atoms back inside their guards, from this depth on. */
+/** Puts segments back inside their `if` and `with`, from this depth on. */
 function nested(segments: readonly Segment[], depth: number): TemplateNode[] {
   const groups: Segment[][] = [];
   for (const segment of segments) {

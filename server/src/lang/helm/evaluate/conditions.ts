@@ -1,3 +1,4 @@
+// Decides the conditions of a template, and records which guess would lead to the other branch of each.
 import type { Data } from "../../../base/edit";
 import type { TemplateNode } from "../syntax/ast";
 import { keyOf, type InputPath } from "../values/input-path";
@@ -7,12 +8,12 @@ import { idOf, isEmpty, stringIn, usesOf, type Datum } from "./datum";
 /** A guess that would make a test at this node come out the other way. */
 export interface BranchFlip {
   readonly node: TemplateNode;
-  /** Which of the node's tests it is. In a loop, each round has the same ones. */
+  /** Which of the node's tests it is. Each iteration of a loop has the same ones. */
   readonly ordinal: number;
   readonly guess: Guess;
 }
 
-/** One evaluation of a node. */
+/** The node that is being evaluated, with the number of its tests so far. */
 export interface WatchedNode {
   readonly node: TemplateNode;
   noted: number;
@@ -20,10 +21,12 @@ export interface WatchedNode {
   readonly filled: InputPath[];
 }
 
-/** Decides the conditions of one rendering, and notes how each could be turned. */
+/** The conditions of one rendering. */
 export class Conditions {
   readonly flips: BranchFlip[] = [];
-  /** The node on whose behalf tests are noted; none while the evaluation is far from any list. */
+  /**
+   * The node that flips are recorded for. Undefined while the evaluation is in a part that has no bearing on any list.
+   */
   watched?: WatchedNode;
   /** Set once a test of a sample could not be computed. Helm may have taken the other branch. */
   isInDoubt = false;

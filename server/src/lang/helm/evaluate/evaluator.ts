@@ -1,3 +1,4 @@
+// Renders a Helm template, as far as that can be done without a cluster. What cannot be computed is an unknown datum.
 import { attempt, LIMITS, NotChecked, valueTooDeep } from "../../../base/limits";
 import { PieceIndex, sourceOver, stringOf } from "../../../base/pieces";
 import type { Span } from "../../../base/span";
@@ -33,13 +34,25 @@ import {
 } from "./datum";
 import { findFunction } from "./functions";
 import { countTo, typeMismatchIn, type ArgumentError, type Context, type TypeMismatch } from "./functions/arguments";
-import { BITNAMI_RENDER, type Engine, type RenderJob, type Rendering } from "./job";
+import {
+  assign,
+  BITNAMI_RENDER,
+  declaringScope,
+  inside,
+  scopeOf,
+  type Engine,
+  type Rendering,
+  type RenderJob,
+  type TemplateScope,
+} from "./job";
 import { printed, toYaml } from "./print";
-import { assign, declaringScope, inside, scopeOf, type TemplateScope } from "./scope";
 import { printedBy, spanOfPiece } from "./text";
-/** Below a supplied value every field is supplied, but not without end: helpers walk such trees. */
+/**
+ * Every field of a supplied value counts as supplied too, but only to this depth, or a recursive helper would never
+ * end.
+ */
 const DEEPEST_SUPPLIED = 10;
-/** So that a text that doubles in a loop runs into the limit on steps. */
+/** Text is charged by length, so that one that doubles in a loop runs into the limit on steps. */
 const CHARACTERS_IN_A_STEP = 64;
 
 /** Throws `NotChecked` past a limit. */
@@ -53,7 +66,7 @@ class Evaluator {
   private pruned: PrunedTemplate | undefined;
   private readonly reads = new Set<string>();
   private readonly argumentErrors: ArgumentError[] = [];
-  /** Those being evaluated, the outermost first. */
+  /** The actions that are being evaluated, the outermost first. */
   private readonly actions: Action[] = [];
   private guard?: Guard;
   private depth = 0;
@@ -61,9 +74,11 @@ class Evaluator {
   private hasFailed = false;
   /** The last action that was begun. */
   private current?: Action;
-  /** Those of the template or define that is being run. */
+  /** The marks of the template or define that is being run. */
   private marks: Marks;
-  /** The node that called the define being run, if that define has no list of its own to steer by. */
+  /**
+   * The node that included the running define, if that has no list of its own. Its flips are recorded for this node.
+   */
   private caller?: WatchedNode;
 
   constructor(
@@ -173,7 +188,7 @@ class Evaluator {
       : [[unknownDatum("key", [datum]), this.field(datum, ANY_ITEM)]];
   }
 
-  /** Gives what `leave` has to restore. */
+  /** Returns what `leave` has to restore. */
   private enter(node: Print | Control): WatchedNode | undefined {
     const { watched } = this.conditions;
     this.current = node;
@@ -274,6 +289,7 @@ class Evaluator {
     return unknownDatum(name, [of]);
   }
 
+  /** Records a type mismatch, if the value is one of the chart's inputs or a sample. */
   private note(mismatch: TypeMismatch, command?: Command, before?: Command): void {
     if (!mismatch.datum.sampled && !mismatch.datum.input) return;
     const placed = (own?: Command): Command | undefined => own && movedCommand(own, this.actions.at(-1)?.start ?? 0);
@@ -330,6 +346,7 @@ class Evaluator {
     output.push(piece);
   }
 
+  /** Charges the budget for the size of a function's result. */
   private charged(result: Datum): Datum {
     if (result.kind === "list") this.spend(result.items.length);
     if (result.kind === "text")

@@ -1,4 +1,4 @@
-// What a rendering is given, and what it gives.
+// The input and the result of rendering one template, and the scopes of its variables.
 import type { StepBudget } from "../../../base/limits";
 import type { Span } from "../../../base/span";
 import type { Relevance } from "../analysis/relevance";
@@ -46,3 +46,28 @@ export interface Rendering {
 
 /** Bitnami's library is rarely in a checkout, and a third of all charts print their lists through this part of it. */
 export const BITNAMI_RENDER = "common.tplvalues.render";
+
+/** The dot and the variables of a template. */
+export interface TemplateScope {
+  dot: Datum;
+  /** Most scopes have none. */
+  variables: Map<string, Datum> | undefined;
+  readonly outer: TemplateScope | undefined;
+}
+
+/** The scope of a whole template or define. */
+export function scopeOf(dot: Datum): TemplateScope {
+  return { dot, variables: new Map<string, Datum>().set("$", dot), outer: undefined };
+}
+
+export function inside(outer: TemplateScope): TemplateScope {
+  return { dot: outer.dot, variables: undefined, outer };
+}
+
+export function assign(scope: TemplateScope, name: string, value: Datum): void {
+  (scope.variables ??= new Map()).set(name, value);
+}
+
+export function declaringScope(name: string, scope: TemplateScope | undefined): TemplateScope | undefined {
+  return !scope || scope.variables?.has(name) ? scope : declaringScope(name, scope.outer);
+}

@@ -5,10 +5,12 @@ import { isSafePlain, typeOfPlain } from "../../yaml/scalars";
 import { isUnknown, newPiece, plain, sortedEntries, stringIn, type Datum, type DatumOf, type Text } from "./datum";
 import { indent } from "./text";
 
-/** Counts each value that is walked, and its text, and throws when there is too much. A map can hold itself. */
+/**
+ * Charges the budget for one value and its text, and throws past a limit. A map can hold itself, so depth counts too.
+ */
 export type Meter = (depth: number, characters?: number) => void;
 
-/** In characters. */
+/** The cost of copying a value's pieces once, in characters. */
 const COPYING = 32;
 
 const asYaml = memoizeByText(yamlString, 2000);
@@ -58,7 +60,10 @@ export function toJson(datum: Datum, meter: Meter, depth = 0): Text {
   return [{ text: "", of: datum, dumped: "collection" }, ...plain(open), ...inner, ...plain(close)];
 }
 
-/** Aliases can repeat a long text without end, and a value's pieces are copied once for each level around it. */
+/**
+ * What a value costs to print. Aliases can repeat a long text without end, and its pieces are copied once for each
+ * level around it.
+ */
 function lengthOf(datum: Datum, depth: number): number {
   return (datum.kind === "text" ? stringOf(datum.text).length : 0) + depth * COPYING;
 }
@@ -85,6 +90,7 @@ function yamlString(text: string): string {
   return looksTyped || /\p{Cc}/u.test(text) ? JSON.stringify(text) : `'${text.replaceAll("'", "''")}'`;
 }
 
+/** As Go's `%v` prints it, such as `map[a:1]`. */
 function goFormat(datum: Datum, meter: Meter, depth: number): string {
   meter(depth, lengthOf(datum, depth));
   const inner = (each: Datum): string => goFormat(each, meter, depth + 1);

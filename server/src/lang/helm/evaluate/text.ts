@@ -1,3 +1,4 @@
+// Operations on the text that a template prints, which keep the origin of each piece.
 import type { Source } from "../../../base/source";
 import type { Span } from "../../../base/span";
 import type { Action } from "../syntax/ast";
@@ -12,7 +13,7 @@ export function writtenPiece(source: Source, start: number, end: number): Piece 
   return { text: source.text.slice(start, end), written, of: undefined, dumped: undefined, via: undefined };
 }
 
-/** `cut`, for these pieces alone. */
+/** `cut` of base/pieces, but with a result that has all fields, which is faster: see `newPiece`. */
 export function partOf(piece: Piece, from: number, to: number): Piece {
   const { text, written, of, dumped, via } = piece;
   if (from === 0 && to === text.length) return piece;
@@ -66,7 +67,7 @@ export function guardsOf(piece: Piece): Guard[] {
   return guards;
 }
 
-/** Stands for text that is not written anywhere: the action that printed it, or else its value. */
+/** The span for a piece that is not written anywhere: that of the action that printed it, or else of its value. */
 export function spanOfPiece(piece: Piece): Span | undefined {
   return innermostStep(piece)?.action.span ?? piece.of?.written?.origin.span;
 }

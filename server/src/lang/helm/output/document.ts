@@ -1,6 +1,14 @@
 import { memoizeByText } from "../../../base/memoize";
-import { isOneStretch, PieceIndex, sourceOver, type PlacedPiece } from "../../../base/pieces";
-import { comesFrom, isQuote, isRetyped, printedAt } from "../../../base/printed";
+import {
+  comesFrom,
+  isOneStretch,
+  isQuote,
+  isRetyped,
+  PieceIndex,
+  printedAt,
+  sourceOver,
+  type PlacedPiece,
+} from "../../../base/pieces";
 import { unplacedSource } from "../../../base/source";
 import type { Related, Span } from "../../../base/span";
 import type { StringPiece } from "../../../base/string-content";

@@ -1,4 +1,4 @@
-// Rendered text as lines that know how they nest, with what is unknown made readable.
+// Splits rendered YAML into lines that know their parent. Unknown text, a "hole", becomes a word so that it parses.
 import { memoizeByText } from "../../../base/memoize";
 import { linesOf, PieceIndex, stringOf } from "../../../base/pieces";
 import type { Span } from "../../../base/span";
@@ -19,7 +19,7 @@ export interface Line {
   /** The column of its key, which a dash moves to the right. */
   readonly column: number;
   readonly key?: string;
-  /** The line that it is inside. A hole that fills a line has no place that we know of, and is nobody's parent. */
+  /** The line that it is nested in. A line that is only a hole has no known indentation, and is never a parent. */
   readonly parent?: Line;
 }
 
@@ -57,7 +57,7 @@ export function documentsIn(rendered: Text): Line[][] {
   return documents;
 }
 
-/** The same, as they are really printed: what is empty stays so, and waits for no user to supply it. */
+/** The same, but an empty value stays empty, and is not taken for one that the user has yet to supply. */
 export function printedDocumentsIn(rendered: Text): Line[][] {
   return documentsIn(rendered.filter((piece) => !isHole(piece) || piece.of?.kind === "unknown"));
 }
@@ -70,7 +70,7 @@ export function isBelow(line: Line, key: Line): boolean {
   );
 }
 
-/** Also for the further fields of an entry that begins on the other line. */
+/** Like `isBelow`, but also for the further fields of a list entry that begins on the parent's line. */
 function isInside(line: Line, parent: Line): boolean {
   const isEntry = parent.content.startsWith("-");
   return line.indent > parent.indent || (!isEntry && isBelow(line, parent));
@@ -121,7 +121,10 @@ function fillHoles(line: Text): Text {
   return pieces;
 }
 
-/** What another action prints right after a whole value begins with a line break, unless it is meant to be broken. */
+/**
+ * Drops the holes after a complete value. What another action prints there must begin with a line break, or the chart
+ * is broken.
+ */
 function withoutTrailingHoles(line: Text): Text {
   const end = line.findLastIndex((piece) => piece.text !== "" && !isHole(piece)) + 1;
   const value = line.slice(0, end).findLast(({ dumped, of }) => dumped ?? of?.sampled);

@@ -1,5 +1,5 @@
-// Rendered text is mostly beside the point, and parts of it are unknown. Only its outline is parsed: the lists, and
-// the lines that say where they are.
+// Most of a rendered document does not matter, and parts of it are unknown. So only its outline is parsed: the lists,
+// and the lines that say where they are.
 import { stringOf } from "../../../base/pieces";
 import { newPiece, type Piece, type Text } from "../evaluate/datum";
 import { documentsIn, HOLE, isBelow, isHole, type Line } from "./lines";
@@ -17,7 +17,7 @@ const STRUCTURAL_KEYS = new Set([
 
 const OPENERS = new WeakMap<readonly Line[], ReadonlyMap<Line, Line>>();
 
-/** For each line that opens a list or is inside one, the line that opens it. Each document is gone through once. */
+/** For each line that opens a list or is inside one, the line that opens it. It is cached for each document. */
 export function listLines(lines: readonly Line[], mentionsList: (text: string) => boolean): ReadonlyMap<Line, Line> {
   const known = OPENERS.get(lines);
   if (known) return known;
@@ -43,7 +43,7 @@ export function isStructural({ key = "", parent }: Line): boolean {
   return STRUCTURAL_KEYS.has(key) && (!parent || isStructural(parent));
 }
 
-/** All of the first document, with what is unknown made readable. */
+/** All of the first document, with its holes filled so that it parses. */
 export function withHoles(rendered: Text): Text {
   return rendered.some(isHole) ? joinLines(documentsIn(rendered).find((lines) => lines.length > 0) ?? []) : rendered;
 }
@@ -61,7 +61,7 @@ export function joinLines(lines: readonly Line[]): Text {
 function fitted(line: Line, index: number, lines: readonly Line[]): Text {
   const { pieces, content, indent } = line;
   const next = lines[index + 1];
-  // What hangs on a key that has known lines below it is more of those lines.
+  // If known lines are nested below `key: HOLE`, the hole is more such lines, and not a scalar.
   if (content.endsWith(`: ${HOLE}`) && next && isBelow(next, line)) return pieces.filter(({ text }) => text !== HOLE);
   if (content !== HOLE) return pieces;
   const [before, after] = [siblingOf(lines, index, -1), siblingOf(lines, index, 1)];

@@ -1,4 +1,4 @@
-// A parsed Go template.
+// The syntax tree of a Go template.
 import type { TextPiece } from "../../../base/pieces";
 import type { Source } from "../../../base/source";
 import type { Range, Span } from "../../../base/span";
@@ -22,15 +22,15 @@ export interface Action extends Range {
   readonly span: Span;
   /** The body of the template or define that it is in. */
   readonly enclosingBody: readonly TemplateNode[];
-  /** To evaluate it. */
+  /** Its pipeline, for evaluation. */
   readonly code: Code;
-  /** To edit it. It is made anew each time. */
+  /** Its pipeline with the offsets of `source`, for edits. Each read makes a new copy. */
   readonly pipeline: Pipeline;
 }
 
-/** A pipeline that all actions with one text share, so its offsets count from the start of the action. */
+/** A pipeline that all actions with the same text share, so its offsets count from the start of the action. */
 export interface Code extends Pipeline {
-  /** The strings, fields and variables that it has anywhere. */
+  /** The string literals, field names and variables anywhere in it. */
   readonly strings: readonly string[];
   readonly fields: readonly string[];
   readonly reads: readonly string[];
@@ -39,12 +39,14 @@ export interface Code extends Pipeline {
   readonly merges: boolean;
 }
 
-/** An action that prints its result or, if the pipeline has variables, keeps it. `template` is read as `include`. */
+/**
+ * An action that prints its result or, if the pipeline has variables, assigns it. `template` is parsed as `include`.
+ */
 export interface Print extends Action {
   readonly kind: "print";
 }
 
-/** An `else if` is a control by itself, and all there is of `otherwise`. */
+/** An `else if` is a control of its own, and the only node of `otherwise`. */
 export interface Control extends Action {
   readonly kind: "if" | "with" | "range";
   readonly body: readonly TemplateNode[];
@@ -55,7 +57,7 @@ export interface Jump {
   readonly kind: "break" | "continue";
 }
 
-/** As an operand, its range takes in its brackets. */
+/** As an operand, its range includes its parentheses. */
 export interface Pipeline extends Range {
   readonly kind: "pipeline";
   readonly variables: readonly string[];

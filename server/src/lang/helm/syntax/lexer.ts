@@ -1,3 +1,4 @@
+// Finds the actions of a Go template, splits them into tokens, and reads their literals.
 import { NotChecked } from "../../../base/limits";
 import { lineEnd } from "../../../base/lines";
 import { memoizeByText } from "../../../base/memoize";
@@ -10,12 +11,12 @@ export interface Token extends Range {
   readonly text: string;
 }
 
-/** The text of an action. All that are spelt alike share one. */
+/** The tokens of an action. All actions with the same text share one. */
 interface LexedAction {
   readonly length: number;
   readonly trimsBefore: boolean;
   readonly trimsAfter: boolean;
-  /** None in a comment. */
+  /** Undefined for a comment. */
   readonly tokens: readonly Token[] | undefined;
   /** Filled in by the parser. */
   code: Code | undefined;
@@ -75,8 +76,6 @@ function lex(text: string, start: number): LexedAction | undefined {
   }
 }
 
-// The constants of a Go template, which are spelt as in Go.
-
 const CONSTANTS = new Map([
   ["true", true],
   ["false", false],
@@ -89,7 +88,7 @@ const ESCAPE = new RegExp(
   "g",
 );
 
-/** Undefined for a token that is no constant. */
+/** The value of a literal, which is spelt as in Go. Undefined for any other token. */
 export function literalOf(token: string): string | number | boolean | null | undefined {
   if (token.startsWith('"') || token.startsWith("`")) return unquoteGo(token);
   if (token.startsWith("'")) return bytesIn(token)[0] ?? unquoteGo(token).codePointAt(0) ?? 0;

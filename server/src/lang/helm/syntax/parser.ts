@@ -1,3 +1,4 @@
+// Parses a Go template to a tree of text, actions and controls.
 import { LIMITS, NotChecked, TOO_DEEP } from "../../../base/limits";
 import { slice } from "../../../base/pieces";
 import type { Source } from "../../../base/source";
@@ -13,11 +14,11 @@ export function parseTemplate(source: Source, pieces?: Text): Template {
   return new Parser(source, pieces).template();
 }
 
-/** More could not be rendered even a few times. */
+/** With more actions, even a few renderings would use up the step budget. */
 const MOST_ACTIONS = LIMITS.steps / 10;
 const NO_NODES: readonly TemplateNode[] = [];
 
-/** Few actions are ever shown or edited, so their places are worked out only then. */
+/** Few actions are ever shown or edited, so `span` and `pipeline` are computed on request. */
 class ParsedAction<Kind extends string> {
   readonly start: number;
   readonly end: number;
@@ -63,7 +64,7 @@ class Parser {
     return { body: this.enclosingBody, defines: this.defines };
   }
 
-  /** Fills in `nodes`, and gives the `else` or `end` that closed them. */
+  /** Fills in `nodes`, and returns the `else` or `end` that closed them. */
   private block(nodes: TemplateNode[], depth: number): RawAction | undefined {
     for (;;) {
       const raw = nextAction(this.source, this.offset);
@@ -91,7 +92,7 @@ class Parser {
     }
   }
 
-  /** Takes the text up to an action, and moves past that. */
+  /** Adds the text up to the next action, and moves past that action. */
   private text(nodes: TemplateNode[], next: RawAction | undefined): void {
     const { source, pieces } = this;
     const { text } = source;
@@ -141,7 +142,7 @@ class Parser {
   }
 }
 
-/** Those after the keywords. `template` and `block` are spelt as `include`. */
+/** The tokens after an action's keywords. `template` and `block` are rewritten to calls of `include`. */
 function pipelineTokens(raw: RawAction): readonly Token[] {
   const { tokens = [], length } = raw.lexed;
   const keyword = keywordOf(raw);

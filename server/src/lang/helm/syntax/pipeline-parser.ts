@@ -77,12 +77,12 @@ export class PipelineParser {
     return { kind: "function", name: text, start, end };
   }
 
-  /** Of the next token. */
+  /** The start of the next token. */
   private get start(): number {
     return this.tokens[this.index]?.start ?? this.end;
   }
 
-  /** Of the last token taken. */
+  /** The end of the last token that was taken. */
   private get end(): number {
     return this.tokens[this.index - 1]?.end ?? 0;
   }

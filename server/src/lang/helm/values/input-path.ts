@@ -1,4 +1,4 @@
-/** The place of a value among a chart's values: field names, `[0]` for an entry of a list, and `EACH`. */
+/** The path of a value among a chart's values: field names, `[0]` for an entry of a list, and `ANY_ITEM`. */
 export type InputPath = readonly string[];
 
 /** Any entry or field. */

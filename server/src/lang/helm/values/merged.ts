@@ -1,4 +1,4 @@
-// A chart's values as Helm merges them. Only what is asked for is ever looked at.
+// A chart's values files as Helm merges them, and a record of the parts that templates read. Merging is lazy.
 import { groupBy } from "../../../base/collections";
 import { memoizeByIdentity } from "../../../base/memoize";
 import { isNull, sizeOf, type Field, type Repeat, type Value } from "../../../base/value";
@@ -13,9 +13,9 @@ export interface Layer {
   readonly repeats?: readonly Repeat[];
 }
 
-/** What the files say of one input. The tree below it grows as it is read. */
+/** The value at one path, merged from all files. Its children are made as they are asked for. */
 export class MergedValue {
-  /** The layers that its members come from. Maps merge. Anything else replaces all that is below it. */
+  /** The layers that its children come from. Maps merge; anything else replaces all weaker layers. */
   readonly holders: readonly Layer[];
   /** Filled in by `mergeValues`. */
   datum: Datum | undefined;
@@ -85,14 +85,12 @@ export const childLayersOf = memoizeByIdentity((parent: Value): ReadonlyMap<stri
   return children;
 });
 
-// Which values some renderings have read, to tell whether other values would give the same.
-
-/** A value that has `moved` says the same, but is written in another text. */
+/** A value that has `moved` is equal, but is written somewhere else. */
 export type Change = "none" | "moved" | "changed";
 
-/** An input that was looked at. */
+/** The tree of the values that renderings have read. It tells whether other values would give the same output. */
 export class ReadTrace {
-  /** The names of its members were asked for. */
+  /** The names of its children were asked for, as by `range` or `toYaml`. */
   isListed = false;
   private children: Map<string, ReadTrace> | undefined;
 
@@ -108,7 +106,7 @@ export class ReadTrace {
     if (!old || !now || before.isAbsent !== after.isAbsent || !looksAlike(old, now)) return "changed";
     if (this.isListed && (before.names.length !== after.names.length || keyOf(before.names) !== keyOf(after.names)))
       return "changed";
-    // A map that is only on the way to others stays where it is when an override adds to it.
+    // A map that is only read through, as `a` is in `.Values.a.b`, has not moved if an override adds to it.
     const isPassed = this.children && !this.isListed && old.kind === "map";
     let change: Change =
       isPassed && areSame(before.layers, after.layers.slice(0, before.layers.length)) ? "none" : "moved";
@@ -125,7 +123,7 @@ function areSame(a: readonly Layer[], b: readonly Layer[]): boolean {
   return a.length === b.length && a.every(({ written }, index) => written === b[index]?.written);
 }
 
-/** Apart from where they are written, and from the fields of a map. */
+/** Whether two values are equal, apart from where they are written and from the fields of maps. */
 function looksAlike(a: Value, b: Value): boolean {
   if (a === b) return true;
   if (a.kind === "scalar" && b.kind === "scalar") return a.type === b.type && a.text === b.text;

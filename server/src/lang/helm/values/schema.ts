@@ -25,7 +25,7 @@ export interface Declared {
   readonly pointer: Pointer;
 }
 
-/** In a row. Definitions may refer to each other in a ring. */
+/** The longest chain of `$ref` that is followed. Definitions may refer to each other in a cycle. */
 const MOST_REFERENCES = 5;
 
 /** Schemas are large and nearly always right, so they are read as plain JSON, and with positions only to report. */
@@ -47,7 +47,10 @@ export class Schema {
     }
   }
 
-  /** `inside` leads on from the value's own schema. Undefined if the type is left open. */
+  /**
+   * The declared types of a value. `inside` leads further into its schema, as `["items"]` does. Undefined if any type
+   * is allowed.
+   */
   declared(path: InputPath, ...inside: readonly Pointer[]): Declared | undefined {
     let pointer = this.pointerTo(path);
     for (const steps of inside) pointer &&= this.child(pointer, steps);
@@ -55,7 +58,10 @@ export class Schema {
     return pointer && types && { types, pointer };
   }
 
-  /** The property, never the definition that it refers to, which others may share. Throws `NotChecked`. */
+  /**
+   * Where a wrong type is declared, and the patch that makes it `wanted`. That is at the property, never at a
+   * definition that it refers to, which others may share. Throws `NotChecked`.
+   */
   blame({ pointer }: Declared, wanted: string): { origin: Origin; repair: Patch | undefined } | undefined {
     const property = this.propertyAt(pointer);
     if (!property) return undefined;
@@ -124,7 +130,7 @@ export class Schema {
     return isObject(found) ? found : undefined;
   }
 
-  /** Looks through the schemas that must all hold. */
+  /** Follows `steps` from a schema, also through its `$ref` and `allOf`. */
   private child(pointer: Pointer, steps: Pointer, depth = 0): Pointer | undefined {
     if (this.at([...pointer, ...steps])) return [...pointer, ...steps];
     const others = depth < MOST_REFERENCES ? [...this.referred(pointer), ...this.subschemas(pointer, "allOf")] : [];
@@ -163,7 +169,7 @@ export class Schema {
   }
 }
 
-/** Another schema cannot be fetched, and a pattern is in Go's syntax. */
+/** Drops what cannot be validated here: another schema cannot be fetched, and a pattern is in Go's syntax. */
 function withoutForeignParts(keyword: string, value: unknown): unknown {
   if (typeof value !== "string") return value;
   return keyword === "pattern" || (keyword === "$ref" && !value.startsWith("#")) ? undefined : value;

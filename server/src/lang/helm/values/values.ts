@@ -1,4 +1,4 @@
-// A chart's values as a template sees them, with our guesses on top.
+// Turns a chart's merged values into the data that a template sees, with guesses applied on top.
 import { startsWith } from "../../../base/collections";
 import { isDataList, isDataMap, type Data } from "../../../base/edit";
 import { memoizeByIdentity } from "../../../base/memoize";
@@ -8,19 +8,19 @@ import { fromData, LazyEntries, newPiece, type Datum, type Piece, type Provenanc
 import { indexName, keyOf, type InputPath } from "./input-path";
 import { MergedValue, ReadTrace } from "./merged";
 
-/** What to pretend, to see a branch or to try a form. */
+/** An assumption to render with: to reach another branch, or to try a sample of an input. */
 export type Guess =
   | { readonly input: InputPath; readonly be: "supplied" }
   /** A `sample` is judged like a user's own value. */
   | { readonly input: InputPath; readonly be: "data" | "sample"; readonly data: Data }
-  /** A condition that cannot be computed holds. */
+  /** This condition, which cannot be computed, is true. */
   | { readonly condition: string };
 
 export type InputGuess = Extract<Guess, { readonly input: InputPath }>;
 
 const NO_GUESSES: readonly InputGuess[] = [];
 
-/** It takes the place of those about the same input, or about a part of it. */
+/** Adds a guess, in place of those about the same input or a part of it. */
 export function withGuess(guesses: readonly Guess[], guess: InputGuess): Guess[] {
   return [...guesses.filter((other) => !("input" in other && startsWith(other.input, guess.input))), guess];
 }
@@ -28,6 +28,7 @@ export function withGuess(guesses: readonly Guess[], guess: InputGuess): Guess[]
 /** Equal for equal guesses. */
 export const guessKey = memoizeByIdentity((guess: Guess): string => JSON.stringify(guess));
 
+/** Stands for whatever a user might set at this path: it is not empty, and otherwise unknown. */
 export function supplied(input: InputPath): Datum {
   return { kind: "unknown", id: keyOf(input), uses: [], supplied: true, input };
 }
@@ -75,7 +76,7 @@ export function mergeValues(
   return { kind: "map", input, key, written: merged.soleMap, field, repeats, open: isOpen, entries };
 }
 
-/** Of the guesses below a map or list, those that are about one member. */
+/** Of the guesses below a map or list, those that are about one child. */
 function guessesAbout(child: InputPath, guesses: readonly InputGuess[]): readonly InputGuess[] {
   const last = child.length - 1;
   const isAbout = ({ input }: InputGuess): boolean => input[last] === child[last];

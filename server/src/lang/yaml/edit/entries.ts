@@ -2,7 +2,6 @@
 import { isDataList, type Data } from "../../../base/edit";
 import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../../../base/lines";
 import type { Splice } from "../../../base/span";
-import { blockOf, fragmentsOf, printFlow, printString, shift, type Fragment } from "./print";
 import {
   isBlank,
   isBlockCollection,
@@ -12,6 +11,7 @@ import {
   type YamlEntry,
   type YamlNode,
 } from "../tree";
+import { blockOf, fragmentsOf, printFlow, printString, shift, type Fragment } from "./print";
 
 export function insertion(at: number, text: string): Splice {
   return { start: at, end: at, text };
@@ -27,6 +27,7 @@ export function setValue(document: YamlDocument, node: YamlNode, data: Data): Sp
   return setInline(document, node, text);
 }
 
+/** Replaces a value with one line of text. */
 export function setInline(document: YamlDocument, node: YamlNode, text: string): Splice[] | undefined {
   const { holder } = node;
   if (node.tag !== undefined) {
@@ -43,7 +44,7 @@ export function setInline(document: YamlDocument, node: YamlNode, text: string):
   return [insertion(holder.indicatorEnd + anchor.length, ` ${text}`), wholeLines(document, node.start, node.end)];
 }
 
-/** Replaces a scalar or an empty collection with one that has these members. */
+/** Replaces a scalar or an empty collection with a collection of these entries. */
 function fill(
   document: YamlDocument,
   node: YamlNode,
@@ -62,7 +63,7 @@ function fill(
   return [{ ...old, text: "" }, insertion(lineEnd(document.text, node.end), shift(`\n${blockOf(entries)}`, indent))];
 }
 
-/** Adds members at the end of a collection, or in place of a null. */
+/** Adds entries at the end of a collection, or in place of a null. */
 export function addYamlEntries(
   document: YamlDocument,
   node: YamlNode,
@@ -79,7 +80,7 @@ export function addYamlEntries(
   return [insertion(last.end, entries.map(({ flow }) => flowSeparator(document, last) + flow).join(""))];
 }
 
-/** What stands between this member of a flow collection and one beside it. */
+/** The separator to put beside this entry of a flow collection. */
 export function flowSeparator({ text }: YamlDocument, entry: YamlEntry): string {
   return startsLine(text, entry.start) ? `,\n${indentationAt(text, entry.start)}` : ", ";
 }
@@ -94,7 +95,7 @@ export function removeYamlEntry(document: YamlDocument, entry: YamlEntry): Splic
   return previous && [{ start: previous.end, end, text: "" }];
 }
 
-/** Takes the line break above and leaves the one below, so that a file with no final newline stays so. */
+/** Deletes lines with the line break above them, not the one below, so that a file with no final newline stays so. */
 function wholeLines({ text }: YamlDocument, start: number, end: number): Splice {
   const first = lineStart(text, start);
   if (first === 0) return { start: 0, end: nextLine(text, end), text: "" };

@@ -1,9 +1,7 @@
 // The splices that change how values nest. They move the user's own text, so its comments and quotes stay.
 import { lineEnd, startsLine } from "../../../base/lines";
 import type { Splice } from "../../../base/span";
-import { addYamlEntries, flowSeparator, insertion, removeYamlEntry, setInline } from "./entries";
 import { parseTree } from "../parse";
-import { blockOf, flowNode, fragmentAt, nest, shift, type Fragment } from "./print";
 import {
   isBlockCollection,
   isCollection,
@@ -12,6 +10,8 @@ import {
   type YamlEntry,
   type YamlNode,
 } from "../tree";
+import { addYamlEntries, flowSeparator, insertion, removeYamlEntry, setInline } from "./entries";
+import { blockOf, flowNode, fragmentAt, nest, shift, type Fragment } from "./print";
 
 export function wrap(document: YamlDocument, node: YamlNode): Splice[] | undefined {
   if (!isBlockCollection(node)) {
@@ -88,6 +88,7 @@ export function merge(document: YamlDocument, field: YamlEntry, into: YamlNode):
   return kept ? splices : splices?.map((splice) => ({ ...splice, moved: false }));
 }
 
+/** Removes a field, and adds the fragments to another collection. An alias may not move above its anchor. */
 function transfer(
   document: YamlDocument,
   field: YamlEntry,

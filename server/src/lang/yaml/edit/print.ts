@@ -1,7 +1,8 @@
+// Prints data, and entries that are moved, as YAML in the document's own style.
 import { isDataList, type Data } from "../../../base/edit";
 import { lineEnd } from "../../../base/lines";
 import { isSafePlain } from "../scalars";
-import { isCollection, type Layout, type YamlDocument, type ScalarNode, type YamlEntry, type YamlNode } from "../tree";
+import { isCollection, type Layout, type ScalarNode, type YamlDocument, type YamlEntry, type YamlNode } from "../tree";
 
 /** One field or entry, ready for either style of collection. */
 export interface Fragment {
@@ -10,7 +11,7 @@ export interface Fragment {
   readonly flow: string;
 }
 
-/** Moves every line but the first. */
+/** Changes the indentation of every line but the first. */
 export function shift(text: string, by: number): string {
   const moved = (indent: string): string => `\n${" ".repeat(Math.max(0, indent.length + by))}`;
   return text.replace(/\r?\n( *)(?=[^\r\n])/g, (_, indent: string) => moved(indent));
@@ -58,7 +59,7 @@ export function nest(field: Fragment, path: readonly string[], layout: Layout): 
   }, field);
 }
 
-/** A field or entry as it is written. The block form of a block member keeps its comments. */
+/** An existing field or list entry. If it is in block style, its `block` form keeps its comments. */
 export function fragmentAt(document: YamlDocument, entry: YamlEntry): Fragment {
   const flow = flowEntry(document, entry);
   if (entry.parent.flow) return { flow, block: entry.key ? flow : `- ${flow}` };

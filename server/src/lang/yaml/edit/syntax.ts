@@ -1,10 +1,11 @@
+// Carries out an `Edit` in YAML or JSON text.
 import type { Edit, Patch, Syntax } from "../../../base/edit";
 import { sliceSource, type Source } from "../../../base/source";
 import { contains, type Span, type Splice } from "../../../base/span";
-import { addYamlEntries, removeYamlEntry, setValue } from "./entries";
-import { fragmentsOf, printString } from "./print";
-import { hoist, join, merge, move, split, unquote, unwrap, wrap } from "./nesting";
 import type { YamlDocument, YamlEntry, YamlNode } from "../tree";
+import { addYamlEntries, removeYamlEntry, setValue } from "./entries";
+import { hoist, join, merge, move, split, unquote, unwrap, wrap } from "./nesting";
+import { fragmentsOf, printString } from "./print";
 
 /** A value, or with `field` a whole field, as it is written in YAML or JSON. */
 export class YamlSyntax implements Syntax {
@@ -16,7 +17,7 @@ export class YamlSyntax implements Syntax {
 
   write(edit: Edit): Patch | undefined {
     const { document: document, node } = this;
-    // Whoever uses a whole entry through an alias wants its spelling corrected too.
+    // A corrected spelling is right for the users of an alias too. Any other edit of aliased text is risky.
     const respells = edit.op === "rename" || (edit.op === "set" && node.kind === "scalar" && !node.anchored);
     const into = "into" in edit ? this.nodeOf(edit.into) : undefined;
     const isShared = !respells && (document.isShared(node) || document.isShared(into));
@@ -33,7 +34,9 @@ export class YamlSyntax implements Syntax {
       : undefined;
   }
 
-  /** An entry from elsewhere may not be there for every user of this list. */
+  /**
+   * A duplicate is safe to remove only if its twin is in this list: one from elsewhere may not be there for every user.
+   */
   private isInSameList(twin: Span | undefined): boolean {
     const list = this.node.holder?.parent;
     return !twin || !list || contains(this.document.source.locate(list.start, list.end), twin);

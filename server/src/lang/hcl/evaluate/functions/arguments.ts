@@ -1,13 +1,13 @@
-// What the built-in functions share.
+// What Terraform's functions share: their type, and readers of arguments that throw where there is no result.
 import type { ListValue, MapValue, Origin, Value } from "../../../../base/value";
 import type { Expression } from "../../syntax/ast";
 import type { FileReader } from "../scope";
-import { asNumber, asText, isSet, invalid } from "../values";
+import { asNumber, asText, invalid, isSet } from "../values";
 
 export interface CallSite {
   /** For the values that the function makes. */
   readonly origin: Origin;
-  /** Announces a result's size before it is built. Throws `NotChecked` if that passes the limit. */
+  /** Charges for a result before it is built. Throws `NotChecked` past the limit. */
   readonly reserve: (items: number, characters?: number) => void;
   readonly files: FileReader;
   /** The YAML or JSON documents in a string; undefined if they cannot be known. */
@@ -16,7 +16,7 @@ export interface CallSite {
   readonly render: (template: Expression, variables: Value) => Value;
 }
 
-/** Throws `Refused` as Terraform would, or `Undecided` where the result cannot be computed. */
+/** Throws `Invalid` where Terraform fails, or `Undecided` where the result cannot be computed. */
 export type BuiltIn = (args: readonly Value[], site: CallSite) => Value;
 
 class Undecided extends Error {}
@@ -64,7 +64,7 @@ export function wholeNumber(value: Value | undefined): number {
   return Number.isSafeInteger(found) && !Object.is(found, -0) ? found : undecided();
 }
 
-/** A list, which may have items that we cannot see. */
+/** A list, which may be `partial`. */
 export function openList(value: Value | undefined): ListValue {
   if (value?.kind === "unknown") return undecided();
   return value?.kind === "list" ? value : invalid();

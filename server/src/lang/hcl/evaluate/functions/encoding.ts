@@ -3,13 +3,13 @@ import { stringOf } from "../../../../base/pieces";
 import { isNull, isString, type Field, type Scalar, type Value } from "../../../../base/value";
 import { encode } from "../../text/encode";
 import { piecesOf, withPieces } from "../../text/pieces";
-import { text, undecided, unlessUndecided, type BuiltIn, type CallSite } from "./arguments";
+import { convert } from "../convert";
 import { isPlaceholder } from "../placeholders";
 import { STRING, untyped } from "../types";
-import { convert } from "../convert";
-import { list, invalid, string, unknown } from "../values";
+import { invalid, list, string, unknown } from "../values";
+import { text, undecided, unlessUndecided, type BuiltIn, type CallSite } from "./arguments";
 
-/** A string in Base64, which is still what it stands for to whoever decodes it. */
+/** A string in Base64, which keeps the value that was encoded, with its origins. */
 interface Base64 {
   readonly decoded: Value;
 }
@@ -74,14 +74,12 @@ function encoder(format: "yaml" | "json"): BuiltIn {
   };
 }
 
-/** Terraform refuses no document, and several, but we cannot be sure of their number. */
+/** Terraform fails for zero documents and for several, but unknown text may change their number. */
 function onlyDocument(subject: Value | undefined, site: CallSite): Value {
   if (!subject || isNull(subject) || subject.kind === "list" || subject.kind === "map") return invalid();
   const [document, ...others] = site.documents(subject) ?? [];
   return document && others.length === 0 ? document : undecided();
 }
-
-// A document is read as Kubernetes would read it. Where Terraform's decoders differ from that, the value is unknown.
 
 const PLAIN_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
 const DATE = /^\d{4}-\d\d?-\d\d?([Tt ]\d|$)/;
@@ -90,7 +88,8 @@ const DATE = /^\d{4}-\d\d?-\d\d?([Tt ]\d|$)/;
 const RETYPED_KEY = /^(y|n|yes|no|on|off|true|false|null|~|[-+]?\.(inf|nan)|[-+.\d][-+.\da-fox_]*)?$/i;
 const STABLE_KEY = /^(true|false|0|-?[1-9]\d*|\d+(\.\d+){2,})$/;
 
-export function asDecoded(read: Value, format: "yaml" | "json"): Value {
+/** Documents are parsed as Kubernetes would. This makes unknown whatever Terraform's decoders may read otherwise. */
+function asDecoded(read: Value, format: "yaml" | "json"): Value {
   // What was encoded had a type, which its text has not.
   const value = untyped(read);
   if (value.kind === "list") return { ...value, items: value.items.map((item) => asDecoded(item, format)) };

@@ -3,11 +3,11 @@ import picomatch from "picomatch/posix";
 import type { Source } from "../../../../base/source";
 import type { Value } from "../../../../base/value";
 import { withPieces } from "../../text/pieces";
-import { text, undecided, type BuiltIn, type CallSite } from "./arguments";
 import { toSet } from "../collections";
 import { isPlaceholder } from "../placeholders";
 import { STRINGS, typed } from "../types";
-import { boolean, list, invalid, string } from "../values";
+import { boolean, invalid, list, string } from "../values";
+import { text, undecided, type BuiltIn, type CallSite } from "./arguments";
 
 /** Terraform's patterns have `*`, `**`, `?`, `{a,b}` and `[a-z]`, and no more. */
 const GLOB = { dot: true, noextglob: true, nonegate: true };

@@ -1,9 +1,9 @@
 // `format` and `formatlist`.
 import { isNull, type Value } from "../../../../base/value";
-import { allItems, number, plainAscii, text, undecided, wholeNumber, type BuiltIn, type CallSite } from "./arguments";
 import { builtFrom } from "../placeholders";
 import { STRINGS, typed, typeOf } from "../types";
-import { asTruth, list, invalid, string } from "../values";
+import { asTruth, invalid, list, string } from "../values";
+import { allItems, number, plainAscii, text, undecided, wholeNumber, type BuiltIn, type CallSite } from "./arguments";
 
 interface Verb {
   readonly flags: string;

@@ -1,20 +1,21 @@
+// The table of Terraform's functions, with those that convert types.
 import { isNull, isString, type Value } from "../../../../base/value";
-import { taking, undecided, unlessUndecided, type BuiltIn, type CallSite } from "./arguments";
+import { convert } from "../convert";
 import { neverNull } from "../restrictions";
 import { ANY, typeOf, type Type } from "../types";
-import { convert } from "../convert";
 import { unifyWith } from "../unify";
 import { invalid } from "../values";
+import { taking, undecided, unlessUndecided, type BuiltIn, type CallSite } from "./arguments";
 import { ENCODING_FUNCTIONS } from "./encoding";
 import { FILE_FUNCTIONS } from "./file";
 import { LIST_FUNCTIONS } from "./list";
 import { MAP_FUNCTIONS } from "./map";
 import { NUMBER_FUNCTIONS } from "./number";
 import { SET_FUNCTIONS } from "./set";
-import { REGEX_FUNCTIONS, STRING_FUNCTIONS } from "./string";
+import { STRING_FUNCTIONS } from "./string";
 import { TRACED_STRING_FUNCTIONS } from "./traced-string";
 
-export const TYPE_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
+const TYPE_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   tostring: conversion({ kind: "string" }),
   tonumber: conversion({ kind: "number" }),
   tobool: conversion({ kind: "bool" }),
@@ -42,7 +43,6 @@ export const FUNCTIONS: ReadonlyMap<string, BuiltIn> = new Map(
     ...LIST_FUNCTIONS,
     ...MAP_FUNCTIONS,
     ...NUMBER_FUNCTIONS,
-    ...REGEX_FUNCTIONS,
     ...SET_FUNCTIONS,
     ...STRING_FUNCTIONS,
     ...TRACED_STRING_FUNCTIONS,

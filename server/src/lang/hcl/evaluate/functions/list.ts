@@ -1,5 +1,12 @@
 import { isNull, isString, type ListValue, type Origin, type Value } from "../../../../base/value";
 import { hasKnownText } from "../../text/pieces";
+import { distinctItems, elementsOf } from "../collections";
+import { equals } from "../operators";
+import { builtFrom } from "../placeholders";
+import { neverNull, sameShape } from "../restrictions";
+import { ANY, STRINGS, typed, typeOf, UNSURE } from "../types";
+import { collect, unifyWith } from "../unify";
+import { asTruth, boolean, compareText, integer, invalid, list, nullValue, string, unlessInvalid } from "../values";
 import {
   allItems,
   openList,
@@ -11,13 +18,6 @@ import {
   wholeNumber,
   type BuiltIn,
 } from "./arguments";
-import { distinctItems, elementsOf } from "../collections";
-import { equals } from "../operators";
-import { builtFrom } from "../placeholders";
-import { neverNull, sameShape } from "../restrictions";
-import { ANY, STRINGS, typed, typeOf, UNSURE } from "../types";
-import { unifyWith, collect } from "../unify";
-import { asTruth, boolean, compareText, integer, list, nullValue, invalid, string, unlessInvalid } from "../values";
 
 export const LIST_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   concat: taking(1, Infinity, (args, { origin }) => {

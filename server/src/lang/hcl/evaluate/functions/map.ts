@@ -1,10 +1,10 @@
 import { groupBy } from "../../../../base/collections";
 import { fieldOf, isNull, type Field, type Origin, type Value } from "../../../../base/value";
-import { allItems, openMap, ordered, taking, text, undecided, type BuiltIn } from "./arguments";
 import { elementsOf } from "../collections";
-import { isSameType, STRING, STRINGS, typed, typeOf, UNSURE, type Type } from "../types";
 import { convert } from "../convert";
-import { list, map, invalid, sortedFields, string, unknown } from "../values";
+import { isSameType, STRING, STRINGS, typed, typeOf, UNSURE, type Type } from "../types";
+import { invalid, list, map, sortedFields, string, unknown } from "../values";
+import { allItems, openMap, ordered, taking, text, undecided, type BuiltIn } from "./arguments";
 
 export const MAP_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   merge(args, { origin }) {

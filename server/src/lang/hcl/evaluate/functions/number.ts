@@ -1,7 +1,7 @@
 import type { Value } from "../../../../base/value";
-import { allItems, number, taking, text, undecided, wholeNumber, type BuiltIn } from "./arguments";
 import { typed, typeOf } from "../types";
-import { integer, list, invalid } from "../values";
+import { integer, invalid, list } from "../values";
+import { allItems, number, taking, text, undecided, wholeNumber, type BuiltIn } from "./arguments";
 
 /** Terraform refuses a longer `range`. */
 const LONGEST_RANGE = 1024;

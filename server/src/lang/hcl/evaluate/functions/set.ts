@@ -1,11 +1,11 @@
 import { restricted } from "../../../../base/edit";
 import type { ListValue, Origin, Value } from "../../../../base/value";
-import { allItems, openList, taking, undecided, type BuiltIn } from "./arguments";
 import { toSet } from "../collections";
 import { STEPS_A_COPY } from "../scope";
 import { ANY, mentions, partsOf, typed, typeOf, type Type } from "../types";
-import { unifyWith, collect } from "../unify";
+import { collect, unifyWith } from "../unify";
 import { fingerprint, isSet, list } from "../values";
+import { allItems, openList, taking, undecided, type BuiltIn } from "./arguments";
 
 export const SET_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   setunion: taking(1, Infinity, (args, { origin }) => {
@@ -48,7 +48,7 @@ export const SET_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
 
 function setsOfOneType(args: readonly Value[]): ListValue[] {
   const sets = args.map((argument) => collect(openList(argument), { kind: "set", of: ANY }));
-  // An empty set with no type has no say.
+  // An empty set with no type does not affect the common type.
   const types = sets.filter((set) => set.items.length > 0 || !mentions(typeOf(set), "any")).map(typeOf);
   if (types.some((type) => mentions(type, "any") || mentions(type, "unsure"))) return undecided();
   return sets.map((set) => (types.length > 0 ? openList(unifyWith(typed(set, typeAmong(set, types)), types)) : set));

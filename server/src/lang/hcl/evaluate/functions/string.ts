@@ -1,6 +1,9 @@
 import { posix } from "node:path";
 import { GoRegexp } from "../../../../base/regexp";
 import type { Value } from "../../../../base/value";
+import { builtFrom } from "../placeholders";
+import { STRING, STRINGS, typed, typeOf, UNSURE } from "../types";
+import { boolean, invalid, list, map, nullValue, string } from "../values";
 import {
   allItems,
   ascii,
@@ -12,9 +15,6 @@ import {
   type BuiltIn,
   type CallSite,
 } from "./arguments";
-import { builtFrom } from "../placeholders";
-import { STRING, STRINGS, typed, typeOf, UNSURE } from "../types";
-import { boolean, list, map, nullValue, invalid, string } from "../values";
 import { format, formatList } from "./format";
 
 export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
@@ -47,10 +47,16 @@ export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   replace: taking(3, 3, ([subject, search, replacement], site) => {
     const [whole, wanted, inserted] = [text(subject), text(search), text(replacement)];
     if (/^\/[^]*\/$/.test(wanted))
-      return string(replaceMatches(whole, wanted.slice(1, -1), inserted, site), site.origin);
+      return string(compile(wanted.slice(1, -1), site).replaceAll(whole, inserted) ?? undecided(), site.origin);
     const parts = wanted === "" ? ["", ...ascii(whole).split(""), ...(whole ? [""] : [])] : whole.split(wanted);
     site.reserve(1, whole.length + parts.length * inserted.length);
     return string(wanted + whole === "" ? inserted : parts.join(inserted), site.origin);
+  }),
+
+  regex: taking(2, 2, ([pattern, subject], site) => captures(pattern, subject, 1, site)[0] ?? invalid()),
+  regexall: taking(2, 2, ([pattern, subject], site) => {
+    const found = captures(pattern, subject, -1, site);
+    return typed(list(found, site.origin), { kind: "list", of: found[0] ? typeOf(found[0]) : UNSURE });
   }),
 
   split([separator, subject], { origin, reserve }) {
@@ -97,19 +103,6 @@ function fromTexts(compute: (...texts: string[]) => string | boolean): BuiltIn {
 /** Backslashes and drive letters mean something else on Windows. */
 function portable(path: string): string {
   return /\\|^.:/.test(path) ? undecided() : path;
-}
-
-export const REGEX_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
-  regex: taking(2, 2, ([pattern, subject], site) => captures(pattern, subject, 1, site)[0] ?? invalid()),
-  regexall: taking(2, 2, ([pattern, subject], site) => {
-    const found = captures(pattern, subject, -1, site);
-    return typed(list(found, site.origin), { kind: "list", of: found[0] ? typeOf(found[0]) : UNSURE });
-  }),
-};
-
-/** For `replace` with a pattern between slashes. */
-export function replaceMatches(subject: string, pattern: string, replacement: string, site: CallSite): string {
-  return compile(pattern, site).replaceAll(subject, replacement) ?? undecided();
 }
 
 function compile(pattern: string, { reserve }: CallSite): GoRegexp {

@@ -1,9 +1,9 @@
-// The string functions through which a document keeps the way back to where it is written.
+// Wraps the string functions that documents pass through, such as `indent`, so that the result keeps its pieces.
 import { slice, stringOf } from "../../../../base/pieces";
 import { isString, type Value } from "../../../../base/value";
 import { hasPieces, indentPieces, piecesOf, withPieces, type HclText } from "../../text/pieces";
-import { text, unlessUndecided, wholeNumber, type BuiltIn, type CallSite } from "./arguments";
 import { invalid, string, unknown } from "../values";
+import { text, unlessUndecided, wholeNumber, type BuiltIn, type CallSite } from "./arguments";
 import { STRING_FUNCTIONS } from "./string";
 
 const plainIndent: BuiltIn = ([width, subject], { origin, reserve }) => {
@@ -49,7 +49,7 @@ export const TRACED_STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
 
   replace: withTracedPieces(STRING_FUNCTIONS.replace, ([subject, search, replacement], site) => {
     const [pieces, wanted] = [piecesIn(subject), text(search)];
-    // Padding that is added so is not seen, and a pattern may match anything.
+    // Indentation that is added by replacing line breaks is not tracked, and a regular expression may match anything.
     if (!pieces || !replacement || wanted === "" || /^\/|\n/.test(wanted)) return undefined;
     const inserted = piecesOf(replacement).map((piece) => ({ ...piece, of: undefined }));
     return cutAt(pieces, wanted, site).flatMap((part, index) => [...(index > 0 ? inserted : []), ...part]);
@@ -89,7 +89,9 @@ function endBefore(whole: string, character: RegExp): number {
   return end;
 }
 
-/** A changed part is no longer the whole text of its value, nor what an encoder wrote. */
+/**
+ * Splits at a separator. A piece that may be cut is no longer the whole text of its value, nor what an encoder wrote.
+ */
 function cutAt(pieces: HclText, separator: string, { reserve }: CallSite): HclText[] {
   const parts = stringOf(pieces).split(separator);
   if (parts.length === 1) return [pieces];

@@ -1,14 +1,17 @@
+// What Helm's functions share: their type, their view of the evaluator, and the kinds of argument that they require.
 import type { Spend } from "../../../../base/regexp";
 import type { Action, Command } from "../../syntax/ast";
 import { numberDatum, type Datum } from "../datum";
 import type { Meter } from "../print";
 
-/** The cost of a number to loop over, in characters. It comes from nothing, and what is printed for it must be read too. */
+/**
+ * The cost of one iteration over a number, in characters. No input pays for it, and what it prints must be parsed too.
+ */
 const COUNTING = 4000;
 
 /** What a function may ask of the evaluation that calls it. */
 export interface Context {
-  /** Whether a value counts as true. The test is noted, so that the other outcome can be tried too. */
+  /** Whether a value counts as true. The test is recorded, so that the other outcome can be tried too. */
   readonly test: (datum: Datum) => boolean;
   /** Notes that a value was compared with a constant, which it might be made to equal. */
   readonly compared: (datum: Datum, other: Datum) => void;
@@ -37,10 +40,9 @@ export function* countTo(end: number, { meter }: Context): Iterable<readonly [Da
   }
 }
 
-// The kinds of argument that functions insist on. Given another, Helm stops.
-
 type Kind = "text" | "list" | "map";
 
+/** A value of the wrong kind, such as a list given to `nindent`. */
 export interface TypeMismatch {
   readonly datum: Datum;
   /** A function, `range`, or a field such as `.key`. */
@@ -61,6 +63,7 @@ function rows(wanted: Kind, at: Signature["at"], names: readonly string[]): [str
   return names.map((name) => [name, { wanted, at }]);
 }
 
+/** Given another kind of argument, Helm stops. */
 const SIGNATURES = new Map([
   ...rows("text", "first", ["tpl"]),
   ...rows("text", "last", ["indent", "nindent", "trunc", "fromYaml", "fromYamlArray", "fromJson", "fromJsonArray"]),
@@ -72,7 +75,7 @@ const SIGNATURES = new Map([
   ...rows("map", "all", ["merge", "mergeOverwrite", "keys"]),
 ]);
 
-/** sprig has a `mustX` beside many an `x`. They differ only in how they fail. */
+/** Sprig has a `mustX` for many functions `x`. They differ only in how they fail. */
 export function withoutMust(name: string): string {
   return name.startsWith("must") ? name.charAt(4).toLowerCase() + name.slice(5) : name;
 }

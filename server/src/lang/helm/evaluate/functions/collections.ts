@@ -93,7 +93,7 @@ export const COLLECTIONS: FunctionTable = {
   deepCopy: ([value = NIL], context) => copy(value, context, 0),
 };
 
-/** What a user might supply joins as one unknown entry. Each list is tested, so that an empty one is tried filled. */
+/** `concat`. A supplied list adds one unknown entry. Each list is tested, so that an empty one is also tried filled. */
 function joined(lists: readonly Datum[], { test }: Context): Datum | undefined {
   const parts = lists.map((each) => {
     if (each.input) test(each);

@@ -1,11 +1,12 @@
+// The table of Helm's functions, with those for numbers, encodings and templates.
 import { attempt, NotChecked } from "../../../../base/limits";
 import { RenderedDocument } from "../../output/document";
 import { withHoles } from "../../output/outline";
 import { datumOf } from "../../values/values";
 import { isUnknown, mapDatum, NIL, numberDatum, stringIn, textDatum, type Datum } from "../datum";
 import { toJson, toYaml } from "../print";
-import { COLLECTIONS } from "./collections";
 import { withoutMust, type FunctionTable, type TemplateFunction } from "./arguments";
+import { COLLECTIONS } from "./collections";
 import { LOGIC } from "./logic";
 import { REGEXES } from "./regex";
 import { STRINGS } from "./strings";
@@ -50,7 +51,7 @@ function integerIn(datum: Datum): number | undefined {
   return Math.trunc("value" in datum ? Number(datum.value) : Number(stringIn(datum))) || 0;
 }
 
-/** It is still the same input, to whoever compares it. */
+/** The result keeps its `input`, so that a comparison with it can still be flipped. */
 function toInteger([value = NIL]: readonly Datum[]): Datum | undefined {
   const integer = integerIn(value);
   return integer === undefined ? undefined : { ...numberDatum(integer), input: value.input, guessed: value.guessed };
