@@ -5,8 +5,8 @@ import type { Secrets } from "../base/secrets";
 import type { Span, TextChange } from "../base/span";
 import type { Value } from "../base/value";
 import { holdsList } from "../catalog/keywords";
+import type { ClusterObject } from "../model/objects/cluster-objects";
 import type { Site } from "../model/site";
-import type { ClusterObject } from "../model/workloads/workload";
 import type { Project } from "./project";
 
 /** Finds the builds of one tool. */

@@ -5,7 +5,7 @@ import { startOf, type Span } from "../base/span";
 import type { Build } from "../builds/build";
 import type { Project } from "../builds/project";
 import { isListSite } from "../model/site";
-import { unreadPartsOf } from "../model/unread";
+import { unreadPartsOf } from "../model/objects/unread";
 import type { Cluster } from "../placement/cluster";
 import { requiredKeywordsOf } from "../placement/required-keywords";
 import { maskOf, type Mask } from "../project/mask";

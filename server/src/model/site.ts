@@ -5,8 +5,7 @@ import type { Dialect, ListKind } from "../catalog/dialects";
 import type { RetiredList } from "../catalog/terraform/pool";
 import type { AdmittedPod, BlankSite, DriftingPool, ManagedList, ManagedNode } from "./facts/drift";
 import type { TemplateSite } from "./facts/templates";
-import type { ExpectedLocation } from "./lists/expected-location";
-import type { ListSite } from "./lists/list-site";
+import type { ExpectedLocation, ListSite } from "./lists/list-site";
 
 /** Something for the rules to judge, in no particular language. */
 export type Site = ListSite | MisplacedList | AnnotationSite | InputSite | DriftSite | TemplateSite;

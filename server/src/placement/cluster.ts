@@ -2,11 +2,13 @@ import { contains } from "../base/span";
 import { DAEMON_TOLERATIONS, DEFAULT_TOLERATIONS } from "../catalog/admission";
 import { mayBe, missingDefaults, resourceToleration } from "../model/admission";
 import { all, any, gapsOf, isGap, joined, unlessGaps, type Answer, type Gap, type Gaps } from "../model/gap";
+import type { ClusterObject } from "../model/objects/cluster-objects";
 import { fieldOfTaint, type Pool, type Taint } from "../model/pools/pool";
 import { NO_REQUIREMENTS, unknownRequirements, type Requirement, type Requirements } from "../model/requirement";
+import type { PodMutation } from "../model/workloads/pod-mutation";
 import { tolerates, type Toleration, type Tolerations } from "../model/workloads/toleration";
-import type { ClusterObject, Lineage, PodMutation, Workload } from "../model/workloads/workload";
-import { isNamed, selects, waysOf } from "./selection";
+import type { Lineage, Workload } from "../model/workloads/workload";
+import { isNamed, selects, alternativesOf } from "./selection";
 
 export type Fit = {
   /** The taints that its known tolerations certainly do not get past. */
@@ -17,10 +19,10 @@ export type Fit = {
 );
 
 /** A workload's pods as the scheduler gets them. */
-export interface Admitted {
+export interface AdmittedWorkload {
   /** Their own first, in order. A pool's platform may add more: see `tolerationsOn`. */
   readonly tolerations: Tolerations;
-  readonly ways: readonly Requirements[];
+  readonly alternatives: readonly Requirements[];
   /** A patch or policy may give them another selector. */
   readonly mayBeRedirected: boolean;
 }
@@ -31,7 +33,7 @@ const ANY_TAINT = { key: undefined, value: undefined, effect: undefined };
 export class Cluster {
   readonly pools: readonly Pool[];
   readonly mutations: readonly PodMutation[];
-  private readonly admitted = new WeakMap<Workload, Admitted>();
+  private readonly admitted = new WeakMap<Workload, AdmittedWorkload>();
 
   constructor(
     members: readonly ClusterObject[],
@@ -44,7 +46,7 @@ export class Cluster {
 
   fit(workload: Workload, pool: Pool): Fit {
     const { nodeName, unknownReceiver } = workload;
-    const selected = all([selects(this.admit(workload).ways, pool), !nodeName || isNamed(nodeName, pool)]);
+    const selected = all([selects(this.admit(workload).alternatives, pool), !nodeName || isNamed(nodeName, pool)]);
     if (selected === false) return { verdict: "not-selected", blockers: [], gaps: [] };
 
     const tolerations = this.tolerationsOn(workload, pool);
@@ -68,7 +70,7 @@ export class Cluster {
     return { verdict: "unknown", blockers, gaps: answer };
   }
 
-  admit(workload: Workload): Admitted {
+  admit(workload: Workload): AdmittedWorkload {
     const admitted = this.admitted.get(workload) ?? admit(workload, this.mutations);
     this.admitted.set(workload, admitted);
     return admitted;
@@ -76,7 +78,7 @@ export class Cluster {
 
   /** With what the pool's platform adds. */
   tolerationsOn(workload: Workload, { platform }: Pool): Tolerations {
-    const { tolerations, ways } = this.admit(workload);
+    const { tolerations, alternatives: ways } = this.admit(workload);
     const added = (isDaemon(workload) ? [] : workload.resources).map((resource): Toleration => {
       const platformGaps: Gap[] = platform?.toleratesResources
         ? []
@@ -94,7 +96,7 @@ export class Cluster {
   }
 }
 
-function admit(workload: Workload, mutations: readonly PodMutation[]): Admitted {
+function admit(workload: Workload, mutations: readonly PodMutation[]): AdmittedWorkload {
   const { tolerations: own } = workload;
   const patches = mutations.filter((mutation) => mayPatch(mutation, workload));
   const runtimeClass = runtimeClassOf(workload, mutations);
@@ -103,7 +105,7 @@ function admit(workload: Workload, mutations: readonly PodMutation[]): Admitted 
   const defaults = missingDefaults(declared).map((each) => ({ ...each, addedBy: DEFAULT_TOLERATIONS.plugin }));
   return {
     tolerations: joined([{ known: [...declared, ...defaults], gaps: own.gaps }, ...additions]),
-    ways: waysOf(joined([workload.selector, runtimeClass.selector]), workload.terms),
+    alternatives: alternativesOf(joined([workload.selector, runtimeClass.selector]), workload.terms),
     mayBeRedirected: patches.some(({ selector }) => selector.gaps.length > 0),
   };
 }

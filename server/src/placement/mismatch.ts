@@ -9,18 +9,18 @@ import type { Requirement } from "../model/requirement";
 import { matches, type Toleration } from "../model/workloads/toleration";
 import type { Workload } from "../model/workloads/workload";
 import type { Cluster } from "./cluster";
-import { pinOf } from "./selection";
+import { tyingRequirementOf } from "./selection";
 
-export interface Blocked {
+export interface BlockedPool {
   readonly pool: Pool;
   readonly taints: readonly Taint[];
 }
 
 /** A workload that is tied to some pools, and kept off each of them. */
 export interface Stranding {
-  readonly pin: Requirement;
+  readonly tiedBy: Requirement;
   /** The one with the fewest taints first. */
-  readonly pools: readonly Blocked[];
+  readonly pools: readonly BlockedPool[];
 }
 
 export interface NearMiss {
@@ -38,13 +38,13 @@ export interface Candidate {
 export type Difference = "key-case" | "value-case" | "no-value" | "value" | "effect";
 
 export function strandingOf(workload: Workload, cluster: Cluster): Stranding | undefined {
-  const { ways, mayBeRedirected } = cluster.admit(workload);
+  const { alternatives: ways, mayBeRedirected } = cluster.admit(workload);
   if (mayBeRedirected || workload.nodeName) return undefined;
-  const [pin, ...others] = ways.map((way) => pinOf(way, cluster.pools));
+  const [pin, ...others] = ways.map((way) => tyingRequirementOf(way, cluster.pools));
   if (!pin || others.includes(undefined)) return undefined;
   const pools = selectedBy(workload, cluster);
   if (pools.some(({ taints }) => taints.length === 0)) return undefined;
-  return { pin, pools: pools.sort((a, b) => a.taints.length - b.taints.length) };
+  return { tiedBy: pin, pools: pools.sort((a, b) => a.taints.length - b.taints.length) };
 }
 
 export function nearMissesOf(workload: Workload, cluster: Cluster): NearMiss[] {
@@ -71,7 +71,7 @@ export function nearMissesOf(workload: Workload, cluster: Cluster): NearMiss[] {
 }
 
 /** With the taints that certainly keep it off each. */
-function selectedBy(workload: Workload, cluster: Cluster): Blocked[] {
+function selectedBy(workload: Workload, cluster: Cluster): BlockedPool[] {
   return cluster.pools.flatMap((pool) => {
     const { verdict, blockers } = cluster.fit(workload, pool);
     return verdict === "not-selected" ? [] : { pool, taints: blockers };

@@ -4,11 +4,10 @@ import { isOrdinaryLabel, isSystemLabel, OS } from "../catalog/pools/platforms";
 import { all, any, joined, same, unlessGaps, type Answer } from "../model/gap";
 import type { Pool } from "../model/pools/pool";
 import { canMeet, type Requirement, type Requirements } from "../model/requirement";
-import { NODE_NAME } from "../model/workloads/read-workload";
-import type { Named } from "../model/workloads/workload";
+import { NODE_NAME, type NameReference } from "../model/workloads/workload";
 
 /** Each is one way to select a node: the node selector together with one term of the affinity. */
-export function waysOf(selector: Requirements, terms: readonly Requirements[]): Requirements[] {
+export function alternativesOf(selector: Requirements, terms: readonly Requirements[]): Requirements[] {
   return terms.length === 0 ? [selector] : terms.map((term) => joined([selector, term]));
 }
 
@@ -16,7 +15,7 @@ export function selects(ways: readonly Requirements[], pool: Pool): Answer {
   return any(ways.map((way) => admits(way, pool)));
 }
 
-export function isNamed({ name, at }: Named, pool: Pool): Answer {
+export function isNamed({ name, at }: NameReference, pool: Pool): Answer {
   const node = nodeNameOf(pool);
   return node === undefined ? [{ reason: "node-name", at: at.span }] : same(name, node);
 }
@@ -30,7 +29,7 @@ function nodeNameOf({ resourceKind, name }: Pool): string | undefined {
  * The requirement by which a way ties its pods to pools in scope: one that asks for what only some pools have, where
  * each value that it would take is declared by one of these. Other pools may exist that the scope does not show.
  */
-export function pinOf(way: Requirements, pools: readonly Pool[]): Requirement | undefined {
+export function tyingRequirementOf(way: Requirements, pools: readonly Pool[]): Requirement | undefined {
   const admitted = pools.filter((pool) => admits(way, pool) !== false);
   return way.known.find(({ key, operator, values }) => {
     const declared = admitted.flatMap((pool) => valuesOf(key, pool));

@@ -4,9 +4,10 @@ import type { Related, Span } from "../base/span";
 import type { Inspection } from "../builds/build";
 import type { Project } from "../builds/project";
 import { ROLES, type Entry } from "../model/lists/entry";
+import type { ClusterObject } from "../model/objects/cluster-objects";
 import type { Requirement } from "../model/requirement";
 import { isListSite } from "../model/site";
-import { selectionOf, type ClusterObject } from "../model/workloads/workload";
+import { selectionOf } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
 import { maskOf, type Mask } from "./mask";
 

@@ -15,11 +15,15 @@ import type { Guess } from "../../lang/helm/values/values";
 import { withoutPlaceholders } from "../../lang/yaml/placeholders";
 import { gapOfNotChecked, type Gap } from "../../model/gap";
 import { locateByShape } from "../../model/lists/locate";
-import { clusterObjectsIn } from "../../model/objects/cluster-objects";
+import {
+  clusterObjectsIn,
+  clusterObjectsInValues,
+  withGaps,
+  type ClusterObject,
+} from "../../model/objects/cluster-objects";
 import type { Site } from "../../model/site";
-import { unreadObjects } from "../../model/unread";
-import { clusterObjectsInValues } from "../../model/workloads/passed-on";
-import { withGaps, type ClusterObject, type Workload } from "../../model/workloads/workload";
+import { unreadObjects } from "../../model/objects/unread";
+import type { Workload } from "../../model/workloads/workload";
 import { dataObject, type BuiltObject, type Delivery, type Reliance } from "../build";
 import { mayBePatched } from "../kustomize/patch-reach";
 import { sourceOf, type Project } from "../project";

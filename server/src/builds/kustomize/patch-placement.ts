@@ -9,13 +9,13 @@ import { mentionsClusterObject } from "../../catalog/placement-keywords";
 import { readDocument } from "../../lang/yaml/reader";
 import type { Gap } from "../../model/gap";
 import { valuesIn } from "../../model/lists/by-name";
-import { clusterObjectsIn, headerOf } from "../../model/objects/cluster-objects";
+import { clusterObjectsIn, headerOf, type ClusterObject } from "../../model/objects/cluster-objects";
 import { identityOf, resourceOf } from "../../model/objects/lists";
 import { openPool, unreadPool } from "../../model/pools/pool";
 import type { Requirements } from "../../model/requirement";
-import { mutationsInPatch } from "../../model/workloads/read-mutation";
+import { mutationsInPatch, type PodMutation } from "../../model/workloads/pod-mutation";
 import { tolerationData } from "../../model/workloads/toleration";
-import type { ClusterObject, PodMutation, Workload } from "../../model/workloads/workload";
+import type { Workload } from "../../model/workloads/workload";
 import { parsedDocuments } from "../manifest/documents";
 import type { Project } from "../project";
 import {

@@ -12,11 +12,10 @@ import type { Loader } from "../../lang/yaml/scalars";
 import type { ParseFailure, Tree } from "../../lang/yaml/tree";
 import { asTemplate, markTemplate } from "../../lang/yaml/unfilled-templates";
 import { gapOfNotChecked } from "../../model/gap";
-import { clusterObjectsIn } from "../../model/objects/cluster-objects";
+import { clusterObjectsIn, type ClusterObject } from "../../model/objects/cluster-objects";
 import { annotationRefusals, identityOf, itemsOfList, sitesOfObject, sitesOfPatch } from "../../model/objects/lists";
 import { isListSite, type Site } from "../../model/site";
-import { unreadObjects } from "../../model/unread";
-import type { ClusterObject } from "../../model/workloads/workload";
+import { unreadObjects } from "../../model/objects/unread";
 import {
   allLists,
   dataObject,
@@ -42,13 +41,13 @@ import {
   type Patching,
   type Target,
 } from "../kustomize/kustomization";
-import { isPatchedValuesFile, mayBePatched, patchedValuesIn } from "../kustomize/patch-reach";
 import {
   asFragment,
   clusterObjectsOfPatch,
   clusterObjectsOfTransformers,
   lacksImages,
 } from "../kustomize/patch-placement";
+import { isPatchedValuesFile, mayBePatched, patchedValuesIn } from "../kustomize/patch-reach";
 import type { Project } from "../project";
 import { relianceOfScripts } from "../scripts";
 import { deployerRefusals } from "./deployers";

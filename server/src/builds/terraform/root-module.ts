@@ -5,7 +5,7 @@
 import { attempt, NotChecked, unlessRefused } from "../../base/limits";
 import { allSecrets } from "../../base/secrets";
 import type { Span } from "../../base/span";
-import type { ClusterObject } from "../../model/workloads/workload";
+import type { ClusterObject } from "../../model/objects/cluster-objects";
 import { dataObject, type Build, type BuiltObject, type Evaluation, type Interest } from "../build";
 import type { Project } from "../project";
 import { setOnRequest, terragruntInputs, variablesOf } from "./files/module-files";

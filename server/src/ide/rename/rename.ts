@@ -4,7 +4,7 @@ import { contains, spanKey, type Span, type TextChange } from "../../base/span";
 import { write } from "../../base/value";
 import { findWellKnownKey, isSetByCluster, isStartupKey, RETIRED_KEYS } from "../../catalog/taint-keys";
 import type { Entry } from "../../model/lists/entry";
-import { keyFault } from "../../model/lists/names";
+import { keyFault } from "../../model/lists/key-syntax";
 import type { Cluster } from "../../placement/cluster";
 import type { Workspace } from "../../project/workspace";
 import { entriesAt, keySpanOf, poolTaintsOf, type ListEntry } from "../entries";

@@ -3,7 +3,7 @@
 import type { Patch } from "../../base/edit";
 import type { Field, Origin } from "../../base/value";
 import type { ListKind } from "../../catalog/dialects";
-import type { ExpectedLocation } from "../lists/expected-location";
+import type { ExpectedLocation } from "../lists/list-site";
 
 export type TemplateSite =
   | BrokenListSite

@@ -7,7 +7,7 @@ import { formOf } from "./forms";
 import type { ListSite } from "./list-site";
 
 /** Whether a toleration may be one for this key, once its faults are repaired and its unknown parts are known. */
-export function mayBeFor(entry: Entry, key: string): boolean {
+export function mayBeForKey(entry: Entry, key: string): boolean {
   const keys = keysIn(entry);
   const isNear = (text: string): boolean =>
     !/\w/.test(text) || fold(text).includes(fold(key)) || nearest(text, [key]) !== undefined;

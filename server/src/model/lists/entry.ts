@@ -11,7 +11,7 @@ export interface EntryField {
 }
 
 /** A field that the dialect does not have. */
-export interface Extra {
+export interface ExtraField {
   readonly field: Field;
   /** The field that it seems to stand for. */
   readonly meant?: string;
@@ -24,7 +24,7 @@ export interface Extra {
 /** A taint or a toleration. */
 export interface Entry extends Readonly<Record<Role, EntryField>> {
   readonly written: Value;
-  readonly extras: readonly Extra[];
+  readonly extras: readonly ExtraField[];
 }
 
 export const ROLES: readonly Role[] = ["key", "operator", "value", "effect", "seconds", "timeAdded"];
@@ -90,7 +90,7 @@ export function readChoice({ written, key, extras }: Entry, name: string, dialec
   return isOpen || extras.some(({ meant }) => meant === name) ? UNKNOWN : ABSENT;
 }
 
-function extrasOf(map: MapValue, dialect: Dialect): Extra[] {
+function extrasOf(map: MapValue, dialect: Dialect): ExtraField[] {
   const names = fieldNames(dialect);
   return map.fields
     .filter((field) => !names.includes(field.name))

@@ -1,9 +1,8 @@
 import { fieldOf, isString, type Value } from "../../base/value";
 import type { Dialect, Form } from "../../catalog/dialects";
 import { looksLikeEntry } from "./entry";
-import { Substring } from "./excerpt";
-import { readJoined, readListed, type Item } from "./taint-string";
-import { readRow } from "./taint-table";
+import { Substring } from "./substring";
+import { readJoined, readTaintItem, readTableRow, type WrittenEntry } from "./taint-text";
 
 /** The form of the dialect that a value has, if it has one. */
 export function formOf(value: Value, dialect: Dialect): Form | undefined {
@@ -30,14 +29,14 @@ function hasForm(value: Value, form: Form, dialect: Dialect): boolean {
 }
 
 /** The entries of a list as they are written; none if it has no form of the dialect. */
-export function itemsIn(value: Value, dialect: Dialect): readonly Item[] {
+export function itemsIn(value: Value, dialect: Dialect): readonly WrittenEntry[] {
   const form = formOf(value, dialect);
   if (form === undefined) return [];
   if (form === "single") return [value];
   if (value.kind === "list")
-    return form === "strings" ? value.items.flatMap((item) => readListed(item, dialect)) : value.items;
+    return form === "strings" ? value.items.flatMap((item) => readTaintItem(item, dialect)) : value.items;
   if (value.kind === "map")
-    return value.fields.flatMap((row) => (form === "table" ? readRow(row, dialect) : row.value));
+    return value.fields.flatMap((row) => (form === "table" ? readTableRow(row, dialect) : row.value));
   const text = Substring.of(value);
   return text ? readJoined(text, dialect) : [];
 }

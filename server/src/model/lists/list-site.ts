@@ -1,8 +1,8 @@
 import type { Patch } from "../../base/edit";
-import type { Field, Repeat, Value } from "../../base/value";
+import { fieldOf, isString, stringAt, type Field, type MapValue, type Repeat, type Value } from "../../base/value";
 import type { Dialect, ListKind } from "../../catalog/dialects";
-import type { Entry } from "./entry";
-import type { Stranded } from "./stranded";
+import type { Path } from "../../catalog/resource";
+import { looksLikeEntry, type Entry } from "./entry";
 
 /** A value that has landed where a list belongs. */
 export interface ListSite {
@@ -15,9 +15,9 @@ export interface ListSite {
   readonly repeats: readonly Repeat[];
   /** Empty if the holder's value has no form of the dialect. One that is written as a string is read into a map. */
   readonly entries: readonly Entry[];
-  readonly stranded?: Stranded;
+  readonly detached?: DetachedField;
   /** The name of a map of Kubernetes' own that it is indented into, where its right place is not known. */
-  readonly slidInto?: string;
+  readonly indentedInto?: string;
   /** Its receiver is unknown, so no safe fix changes its form. */
   readonly mayWantThisForm?: boolean;
   /** The lists that end on the same node, ahead of this one. */
@@ -42,4 +42,54 @@ export interface Malformed {
   readonly wanted: string;
   /** The text that it seems to stand for. */
   readonly meant?: string;
+}
+
+/** Where a list belongs in an object. */
+export interface ExpectedLocation {
+  readonly path: Path;
+  readonly dialect: Dialect;
+  /** The deepest map along the path, if there is only one, and the names still missing below it. */
+  readonly parent?: MapValue;
+  readonly missing: Path;
+  /** The list that is already there. */
+  readonly occupant?: Value;
+}
+
+/** Those that share the most parent keys with `path` come first, and of those the shortest. */
+export function mostAlikeFirst(locations: readonly ExpectedLocation[], path: Path): ExpectedLocation[] {
+  const shared = (other: Path): number => other.slice(0, -1).filter((name) => path.includes(name)).length;
+  return locations.toSorted((a, b) => shared(b.path) - shared(a.path) || a.path.length - b.path.length);
+}
+
+/** A field that has slid out of the last entry of a list, and now stands beside the list. */
+export interface DetachedField {
+  readonly field: Field;
+  readonly entry: MapValue;
+}
+
+export function detachedFieldAfter(
+  parent: MapValue | undefined,
+  holder: Field,
+  dialect: Dialect,
+): DetachedField | undefined {
+  const { value: list } = holder;
+  const entry = list.kind === "list" ? list.items.at(-1) : undefined;
+  const field = parent?.fields[parent.fields.findIndex(({ name }) => name === holder.name) + 1];
+  if (entry?.kind !== "map" || !field || fieldOf(entry, field.name) || !looksLikeEntry(entry, dialect))
+    return undefined;
+  // A list in brackets ends after its last entry, and indentation means nothing to it.
+  const [whole, last, next] = [list.origin.span, entry.origin.span, field.origin.span];
+  const isNext = whole.end === last.end && last.file === next.file && last.end <= next.start;
+  return isNext && isWantedBy(entry, field, dialect) ? { field, entry } : undefined;
+}
+
+/** The parent may have a `key`, `value` or `operator` of its own, so the entry has to call for this one. */
+function isWantedBy(entry: Value, { name, value }: Field, { fields, effects, operators }: Dialect): boolean {
+  if (value.kind !== "scalar") return false;
+  const operator = stringAt(entry, fields.operator ?? "");
+  if (name === fields.effect) return effects.includes(value.text);
+  if (name === fields.operator) return operators.includes(value.text);
+  if (name === fields.value) return operator !== "Exists";
+  if (name === fields.key) return isString(value) && (operator !== "Exists" || value.text.includes("/"));
+  return name === fields.seconds;
 }

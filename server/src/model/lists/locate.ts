@@ -12,11 +12,9 @@ import {
 import { EACH, showPath, type ListPlace, type Path, type Resource } from "../../catalog/resource";
 import { isListSite, type MisplacedList, type Site } from "../site";
 import { looksLikeEntry, readEntry } from "./entry";
-import type { ExpectedLocation } from "./expected-location";
 import { itemsIn } from "./forms";
-import type { ListSite } from "./list-site";
-import { strandedBeside } from "./stranded";
-import { isMalformed, type Item } from "./taint-string";
+import { detachedFieldAfter, type ExpectedLocation, type ListSite } from "./list-site";
+import { isMalformed, type WrittenEntry } from "./taint-text";
 
 const LIST_NAMES: ReadonlyMap<string, ListKind> = new Map([
   ["tolerations", "tolerations"],
@@ -52,7 +50,7 @@ export function locate(object: MapValue, resource: Resource, resourceKind: strin
   }
   for (const lists of joint.values())
     sites.push(...together(lists.sort((a, b) => a.holder.origin.span.start - b.holder.origin.span.start)));
-  return resource.complete ? [...sites, ...strays(object, resource, resourceKind, claimed)] : sites;
+  return resource.complete ? [...sites, ...misplacedLists(object, resource, resourceKind, claimed)] : sites;
 }
 
 /**
@@ -69,7 +67,7 @@ export function locateByShape(root: Value, resourceKind: string): ListSite[] {
       closed.set(field.value, field.name);
     if (field.name !== "tolerations") return true;
     const { value } = field;
-    const site = { ...listSite(parent, field, POD_TOLERATIONS, resourceKind), slidInto: closed.get(parent) };
+    const site = { ...listSite(parent, field, POD_TOLERATIONS, resourceKind), indentedInto: closed.get(parent) };
     if (isEntry(value)) sites.push({ ...site, mayWantThisForm: true });
     else if (value.kind === "list") {
       const entries = site.entries.filter(({ written }) => isEntry(written));
@@ -95,16 +93,21 @@ export function listSite(
   resourceKind: string,
 ): ListSite {
   const repeats = parent?.repeats?.filter(({ kept }) => kept.name === holder.name) ?? [];
-  const stranded = strandedBeside(parent, holder, dialect);
+  const detached = detachedFieldAfter(parent, holder, dialect);
   // What the entry lacks without that field is the same fault.
   const items = itemsIn(holder.value, dialect).map((item) =>
-    stranded && item === stranded.entry ? { ...stranded.entry, partial: true } : item,
+    detached && item === detached.entry ? { ...detached.entry, partial: true } : item,
   );
-  return { ...siteOfItems(holder, items, dialect, resourceKind), repeats, stranded };
+  return { ...siteOfItems(holder, items, dialect, resourceKind), repeats, detached };
 }
 
 /** For entries that are taken apart already. */
-export function siteOfItems(holder: Field, items: readonly Item[], dialect: Dialect, resourceKind: string): ListSite {
+export function siteOfItems(
+  holder: Field,
+  items: readonly WrittenEntry[],
+  dialect: Dialect,
+  resourceKind: string,
+): ListSite {
   const entries = items.flatMap((item) => (isMalformed(item) ? [] : readEntry(item, dialect)));
   return {
     kind: dialect.holds,
@@ -169,7 +172,7 @@ function holdsEntries(value: Value, dialect: Dialect): boolean {
   return read.some(({ effect }) => dialect.effects.includes(effect.text ?? ""));
 }
 
-function strays(
+function misplacedLists(
   object: MapValue,
   resource: Resource,
   resourceKind: string,

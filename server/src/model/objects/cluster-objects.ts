@@ -1,20 +1,22 @@
 // The pools, workloads and grants in one object, whichever language it came from.
-import { fieldOf, valueAt, type MapValue, type Value } from "../../base/value";
-import { KINDLESS_DOCUMENTS } from "../../catalog/pools/kindless";
+import { fieldOf, stringAt, valueAt, type Field, type MapValue, type Value } from "../../base/value";
 import { isLookAlike } from "../../catalog/kubernetes";
-import type { Resource } from "../../catalog/resource";
 import { isPoolLikeKind } from "../../catalog/placement-keywords";
+import { KINDLESS_DOCUMENTS } from "../../catalog/pools/kindless";
+import type { Resource } from "../../catalog/resource";
 import type { CatalogSettings } from "../../catalog/settings";
-import { rootsOf } from "../lists/by-name";
-import { locate, mapsAt } from "../lists/locate";
-import { unreadPool } from "../pools/pool";
+import { joined, type Gap } from "../gap";
+import { rootsOf, valuesIn } from "../lists/by-name";
+import { locate, locateByShape, mapsAt, visitFields } from "../lists/locate";
+import { openPool, unreadPool, type Pool } from "../pools/pool";
 import { poolsIn } from "../pools/read-pools";
 import { scalarText } from "../requirement";
-import { clusterObjectsInValues } from "../workloads/passed-on";
-import { listIn, readWorkload, type ObjectHeader } from "../workloads/read-workload";
-import type { ClusterObject, Workload } from "../workloads/workload";
+import { mutationsOf, namespaceMutationsOf, type PodMutation } from "../workloads/pod-mutation";
+import { listIn, readWorkload, termsOf, type ObjectHeader, type Workload } from "../workloads/workload";
 import { identityOf, itemsOfList, resourceOf } from "./lists";
-import { mutationsOf, namespaceMutationsOf } from "./mutations";
+
+/** What a scope has that decides where pods run. */
+export type ClusterObject = Pool | Workload | PodMutation;
 
 /** The owner of tolerations in a document with no kind, which is nearly always the values of some chart. */
 const VALUES = "values";
@@ -49,6 +51,12 @@ export function clusterObjectsIn(
   ];
 }
 
+/** The same object, which for these reasons may have more tolerations, or more labels and taints. */
+export function withGaps(object: ClusterObject, gaps: readonly Gap[]): ClusterObject {
+  if (object.kind === "pool") return openPool(object, gaps);
+  return gaps.length === 0 ? object : { ...object, tolerations: joined([object.tolerations, { known: [], gaps }]) };
+}
+
 export function headerOf(object: Value, resourceKind: string): ObjectHeader {
   const name = fieldOf(valueAt(object, "metadata"), "name") ?? fieldOf(valueAt(object, "metadata"), "generateName");
   // A name may be written far away, in a variable or a chart's helper. The kind is where the object is.
@@ -67,4 +75,55 @@ function workloadsOf(object: MapValue, resource: Resource, about: ObjectHeader):
   const strays =
     specs.length > 0 ? locate(object, resource, about.resourceKind).filter(({ kind }) => kind === "misplaced") : [];
   return specs.map((spec) => readWorkload(spec, about, [...listIn(spec), ...strays]));
+}
+
+// Workloads and pools that are known only by their settings: the values of a remote chart, the fields of an operator's kind.
+
+/** Names that say nothing about which pods are meant. */
+const WRAPPERS = new Set([
+  "spec",
+  "template",
+  "values",
+  "valuesObject",
+  "helm",
+  "source",
+  "sources",
+  "podTemplate",
+  "pod",
+]);
+
+/** `receiver` says who gets the values and makes the real objects. */
+export function clusterObjectsInValues(root: Value, about: ObjectHeader, receiver: Gap): ClusterObject[] {
+  return [...workloadsIn(root, about, receiver), ...poolsBelow(root, receiver)];
+}
+
+/** Whole objects among the settings, as a Composition or a chart of raw resources has them. The receiver may change them. */
+function poolsBelow(root: Value, { reason }: Gap): ClusterObject[] {
+  return valuesIn(root).flatMap((value) => {
+    const kind = stringAt(value, "kind");
+    const isPool = value !== root && kind !== undefined && isPoolLikeKind(kind) && fieldOf(value, "spec");
+    return isPool ? unreadPool(kind, { reason, at: value.origin.span }, stringAt(value, "metadata", "name")) : [];
+  });
+}
+
+/** One for each list of tolerations, with the selector beside it. Its variant is the way to it, such as `controller`. */
+function workloadsIn(root: Value, about: ObjectHeader, unknownReceiver: Gap): Workload[] {
+  const sites = locateByShape(root, about.resourceKind);
+  if (sites.length === 0) return [];
+  const [ways, parents] = [new Map<Value, readonly string[]>(), new Map<Field, MapValue>()];
+  visitFields(root, (field, parent) => {
+    const way = [...(ways.get(parent) ?? []), field.name];
+    for (const inner of field.value.kind === "list" ? field.value.items : [field.value]) ways.set(inner, way);
+    parents.set(field, parent);
+    return true;
+  });
+  return sites.flatMap(({ holder }) => {
+    const parent = parents.get(holder);
+    if (!parent || fieldOf(parent, holder.name) !== holder) return [];
+    const variant = (ways.get(parent) ?? []).filter((name) => !WRAPPERS.has(name)).join(".") || undefined;
+    const workload = readWorkload(parent, { ...about, at: holder.origin.span });
+    // Operators such as CloudNativePG and Rook keep `nodeAffinity` right beside the list.
+    const terms = fieldOf(parent, "nodeAffinity") && workload.terms.length === 0 ? termsOf(parent) : workload.terms;
+    return { ...workload, terms, variant, unknownReceiver };
+  });
 }

@@ -8,8 +8,8 @@ import { isStartupKey } from "../../catalog/taint-keys";
 import { joined, type Gap } from "../gap";
 import { hasRepeatedField, type Entry } from "../lists/entry";
 import type { ListSite } from "../lists/list-site";
-import { keyFault, valueFault } from "../lists/names";
-import { gapOfField } from "../reading";
+import { keyFault, valueFault } from "../lists/key-syntax";
+import { gapOfField } from "../find-gaps";
 import { unknownRequirements, type Requirements } from "../requirement";
 
 /** Nodes that are labelled and tainted alike. A Node is a pool of one. */

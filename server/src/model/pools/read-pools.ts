@@ -1,17 +1,37 @@
 import { startsWith } from "../../base/collections";
-import type { MapValue, Origin } from "../../base/value";
-import { SET, showPath, type ListPlace, type PoolShape, type Resource } from "../../catalog/resource";
-import { isGap, joined, type Gap } from "../gap";
-import { locateByName } from "../lists/by-name";
+import { isString, type MapValue, type Origin, type Value } from "../../base/value";
+import { EFFECTS } from "../../catalog/dialects";
+import { LABELS_FLAG } from "../../catalog/pools/platforms";
+import {
+  ROOT,
+  SET,
+  showPath,
+  type Addition,
+  type Condition,
+  type ListPlace,
+  type Path,
+  type PoolShape,
+  type Resource,
+} from "../../catalog/resource";
+import { all, gapOfValue, gapsIfPartial, gapsOf, isGap, joined, type Answer, type Gap } from "../gap";
+import { extraArgument, flagsIn, locateByName, valuesIn } from "../lists/by-name";
+import { Substring } from "../lists/substring";
 import { locate, mapsAt } from "../lists/locate";
-import { gapsAlong, gapsOfSites } from "../reading";
-import { expressionsIn, label, textOrGap } from "../requirement";
+import { parseTaintString } from "../lists/key-syntax";
+import { gapsAlong, gapsOfSites, settingAt } from "../find-gaps";
+import {
+  expressionsIn,
+  label,
+  labelsIn,
+  textOrGap,
+  unknownRequirements,
+  type Requirement,
+  type Requirements,
+} from "../requirement";
 import { isListSite } from "../site";
-import { addedTo, meets, settingOf, type PoolSettings } from "./additions";
-import { kubeletLabelsIn, nodeLabelsIn } from "./node-labels";
-import { taintsOf, unreadPool, type Pool } from "./pool";
+import { taintsOf, unreadPool, type Pool, type Taint } from "./pool";
 
-export type Tainted = Pick<Pool, "taints" | "taintGaps" | "lists">;
+export type WrittenTaints = Pick<Pool, "taints" | "taintGaps" | "lists">;
 
 /** The pools of an object whose row in the catalog has a `pool` shape, or several. */
 export function poolsIn(object: MapValue, resource: Resource, resourceKind: string): Pool[] {
@@ -25,7 +45,7 @@ export function poolsIn(object: MapValue, resource: Resource, resourceKind: stri
   });
 }
 
-export function readPool(pool: PoolSettings, shape: PoolShape, written: Tainted, resourceKind: string): Pool {
+export function readPool(pool: PoolSettings, shape: PoolShape, written: WrittenTaints, resourceKind: string): Pool {
   const { platform } = shape;
   const { name, origin } = nameOf(pool, shape);
   const setupGaps = setupGapsOf(pool, shape, origin);
@@ -72,7 +92,7 @@ function nameOf(pool: PoolSettings, { name, defaultName }: PoolShape): { name: s
   };
 }
 
-function writtenTaints(map: MapValue, shape: PoolShape, resource: Resource, resourceKind: string): Tainted {
+function writtenTaints(map: MapValue, shape: PoolShape, resource: Resource, resourceKind: string): WrittenTaints {
   const inside = listsInside(shape, resource);
   const chosen = shape.taints?.map(showPath);
   const lists = inside.filter(({ path }) => chosen?.includes(showPath(path)) ?? true);
@@ -95,4 +115,105 @@ function listsInside({ each = [] }: PoolShape, { lists }: Resource): ListPlace[]
   return lists
     .filter(({ path, dialect }) => dialect.holds === "taints" && startsWith(path, each))
     .map((list) => ({ ...list, path: list.path.slice(each.length) }));
+}
+
+// The labels and taints that a platform gives a pool's nodes by itself.
+
+/** A pool's own map, and the object that it is in. */
+export interface PoolSettings {
+  readonly map: MapValue;
+  readonly object: MapValue;
+}
+
+export interface Added {
+  readonly labels: readonly Requirement[];
+  readonly taints: readonly Taint[];
+  readonly taintGaps: readonly Gap[];
+}
+
+export function settingOf({ map, object }: PoolSettings, path: Path): Value | undefined {
+  return path[0] === ROOT ? settingAt(object, path.slice(1)) : settingAt(map, path);
+}
+
+export function meets(pool: PoolSettings, conditions: readonly Condition[] = []): Answer {
+  return all(
+    conditions.map(({ path, is }): Answer => {
+      const text = textOf(settingOf(pool, path));
+      return isGap(text) ? [text] : is.test(text);
+    }),
+  );
+}
+
+/** `origin` is the pool's, for what no setting causes. */
+export function addedTo(pool: PoolSettings, additions: readonly Addition[], addedBy: string, origin: Origin): Added {
+  const added = additions.flatMap(({ when = [], labels = {}, taints = [], dependsOnMore, isRare }): Added[] => {
+    const isMet = meets(pool, when);
+    if (isMet === false) return [];
+    const cause = when.flatMap(({ path }) => settingOf(pool, path) ?? [])[0]?.origin ?? origin;
+    const platformChoice: Gap = { reason: "platform-choice", at: cause.span };
+    const gaps = [...gapsOf(isMet), ...(dependsOnMore ? [platformChoice] : [])];
+    const [gap] = gaps;
+    if (gap && isRare) return [];
+    const labelled = Object.entries(labels).map(([key, given]) => {
+      if (typeof given === "string") return label(key, gap ?? given, cause);
+      const setting = settingOf(pool, given);
+      return label(key, gap ?? (setting ? textOrGap(setting) : platformChoice), cause);
+    });
+    const tainted = (gap ? [] : taints).map((text): Taint => {
+      const { key, value = "", effect } = parseTaintString(text, EFFECTS) ?? {};
+      return { key, value, effect, at: cause.span, addedBy };
+    });
+    return [{ labels: labelled, taints: tainted, taintGaps: taints.length > 0 ? gaps : [] }];
+  });
+  return {
+    labels: added.flatMap(({ labels }) => labels),
+    taints: added.flatMap(({ taints }) => taints),
+    taintGaps: added.flatMap(({ taintGaps }) => taintGaps),
+  };
+}
+
+/** What a `Condition` is tried on. */
+function textOf(value: Value | undefined): string | Gap {
+  if (!value) return "";
+  if (value.kind === "scalar") return value.text;
+  if (value.kind === "unknown" || value.partial) return gapOfValue(value);
+  if (value.kind === "map") return value.fields.length > 0 ? "{…}" : "{}";
+  const items = value.items.map(textOf);
+  return items.find(isGap) ?? `[${items.filter((item) => typeof item === "string").join()}]`;
+}
+
+// The labels that a pool's own settings give its nodes.
+
+/** From a map, or from `key=value` strings. */
+export function nodeLabelsIn(labels: Value | undefined): Requirements {
+  if (isString(labels)) return labelsInString(labels);
+  if (labels?.kind !== "list") return labelsIn(labels);
+  const listed = joined(labels.items.map(labelsInString));
+  return { ...listed, gaps: [...listed.gaps, ...gapsIfPartial(labels)] };
+}
+
+/** From the kubelet's flag and extra argument, anywhere in a value. */
+export function kubeletLabelsIn(root: Value): Requirements {
+  return joined(
+    valuesIn(root).flatMap((value) => {
+      if (value.kind !== "map") return flagsIn(value, LABELS_FLAG).map((flag) => labelsOf(flag.value, value));
+      const argument = extraArgument(value, LABELS_FLAG);
+      return argument ? [labelsInString(argument.value)] : [];
+    }),
+  );
+}
+
+function labelsInString(value: Value): Requirements {
+  return labelsOf(Substring.of(value), value);
+}
+
+/** From `a=b,c=d`, which is the text of `written` or a part of it. */
+function labelsOf(text: Substring | undefined, written: Value): Requirements {
+  if (!text) return unknownRequirements(gapOfValue(written));
+  const known = [...text.text.matchAll(/(?<=^|,)([\w./-]+)=([\w.-]*)(?=,|$)/g)].map(
+    ({ index, 0: { length }, 1: key = "", 2: value = "" }) =>
+      label(key, value, text.slice(index, index + length).origin),
+  );
+  const isAll = known.length === text.text.split(",").filter((each) => each !== "").length;
+  return { known, gaps: isAll ? [] : [{ reason: "computed", at: text.origin.span }] };
 }

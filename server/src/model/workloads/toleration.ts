@@ -4,11 +4,11 @@ import { EFFECTS } from "../../catalog/dialects";
 import { COMPARISON_OPERATORS } from "../../catalog/kubernetes";
 import { isKnown, type TolerationFields } from "../admission";
 import { all, any, isGap, same, unlessGaps, type Answer, type Gap, type PartlyKnown } from "../gap";
-import { mayBeFor } from "../lists/as-meant";
+import { mayBeForKey } from "../lists/as-meant";
 import { hasRepeatedField, type Entry } from "../lists/entry";
-import { keyFault, valueFault } from "../lists/names";
+import { keyFault, valueFault } from "../lists/key-syntax";
 import { fieldOfTaint, type Taint } from "../pools/pool";
-import { gapOfField } from "../reading";
+import { gapOfField } from "../find-gaps";
 import { integerOf } from "../requirement";
 
 export interface ObjectName {
@@ -55,7 +55,7 @@ export function readToleration(entry: Entry): WrittenToleration {
 export function matches(toleration: Toleration, taint: Taint): Answer {
   const { key, effect, entry, gaps = [] } = toleration;
   if (key && taint.key !== undefined && key !== taint.key) return false;
-  if (key === undefined && entry && taint.key !== undefined && !mayBeFor(entry, taint.key)) return false;
+  if (key === undefined && entry && taint.key !== undefined && !mayBeForKey(entry, taint.key)) return false;
   const own = (role: "key" | "operator" | "value" | "effect"): string | Gap =>
     toleration[role] ?? (entry ? gapOfField(entry, role) : { reason: "computed", at: taint.at });
   return all([

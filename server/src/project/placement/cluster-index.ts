@@ -14,16 +14,16 @@ import {
 import { hasPoolInput, mentionsTerraformPool } from "../../catalog/terraform/nodes";
 import { isTerraformFile, TERRAGRUNT_FILE } from "../../lang/hcl/modules/module";
 import type { Gap } from "../../model/gap";
+import type { ClusterObject } from "../../model/objects/cluster-objects";
 import { unreadPool } from "../../model/pools/pool";
-import { unreadWorkloads } from "../../model/unread";
-import type { ClusterObject } from "../../model/workloads/workload";
+import { unreadWorkloads } from "../../model/objects/unread";
 import { findBuilds, loadParsers } from "../find-builds";
 import type { Scope } from "../scope";
 import { secretsOfObjects } from "../secrets";
 import { inSlices, type OnProgress } from "../slices";
 
 /** Pools and grants are all that the rules need. Workloads cost far more, and are gathered only when asked for. */
-type Part = "cluster" | "workloads";
+type IndexPart = "cluster" | "workloads";
 
 export const READABLE = /\.(ya?ml|json|tf|tofu|tfvars|tpl|tftpl|tmpl|gotmpl)$|^Kustomization$/i;
 
@@ -49,7 +49,7 @@ export function clusterFiles(scope: Scope): readonly string[] {
   return scope.memo("cluster-files", find, { comparable: true });
 }
 
-export function mayHave(part: Part, file: string, scope: Scope): boolean {
+export function mayHave(part: IndexPart, file: string, scope: Scope): boolean {
   const test = (): boolean => {
     const text = textOf(file, scope);
     if (part === "workloads") return mentionsWorkload(text) || mentionsList(text);
@@ -59,8 +59,8 @@ export function mayHave(part: Part, file: string, scope: Scope): boolean {
 }
 
 /** Fills the cache in slices, so that what is then asked synchronously is quick. */
-export async function gather(
-  part: Part,
+export async function fillIndex(
+  part: IndexPart,
   scope: Scope,
   files: readonly string[],
   onProgress?: OnProgress,

@@ -14,7 +14,7 @@ import { maskOf } from "../mask";
 import { secretsOfObjects } from "../secrets";
 import { inSlices, type OnProgress } from "../slices";
 import type { Workspace } from "../workspace";
-import { placementIn, spansOf, standingOf, type Standing } from "./listed-placement";
+import { placementIn, spansOf, ownerOfFile, type FileOwner } from "./listed-workloads";
 import type { Placement } from "./placements";
 
 /** Made at first use, since it loads megabytes of locale data. */
@@ -44,7 +44,7 @@ class GridMaker<Place> {
   private readonly cluster: Cluster;
   private readonly gaps: GridGap<Place>[] = [];
   private readonly gapIndexes = new Map<string, number>();
-  private readonly standings = new Map<string, Standing>();
+  private readonly standings = new Map<string, FileOwner>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -118,7 +118,7 @@ class GridMaker<Place> {
   }
 
   private causeOf({ verdict, blockers }: Fit, workload: Workload, pool: Pool): Span | undefined {
-    const { ways, tolerations } = this.cluster.admit(workload);
+    const { alternatives: ways, tolerations } = this.cluster.admit(workload);
     switch (verdict) {
       case "blocked":
         return blockers[0]?.at;
@@ -142,16 +142,16 @@ class GridMaker<Place> {
 
   /** The first in the user's own text, else the first that an editor can open, else the chart that packs one. */
   private shown(...choices: readonly (Span | undefined)[]): Span | undefined {
-    const first = (standing: Standing): Span | undefined =>
+    const first = (standing: FileOwner): Span | undefined =>
       choices.find((span) => span && this.standingOf(span.file) === standing);
     const archive = choices[0] && archiveOf(choices[0].file);
     const packer = (file: string): Span | undefined => this.shown(startOf(join(file, "..", "..", "Chart.yaml")));
     return first("own") ?? first("vendored") ?? (archive === undefined ? undefined : packer(archive));
   }
 
-  private standingOf(file: string): Standing {
+  private standingOf(file: string): FileOwner {
     const { workspace, standings, placement } = this;
-    const standing = standings.get(file) ?? standingOf(file, placement.root, workspace);
+    const standing = standings.get(file) ?? ownerOfFile(file, placement.root, workspace);
     standings.set(file, standing);
     return standing;
   }

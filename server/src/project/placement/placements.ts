@@ -1,5 +1,6 @@
 // Each scope's cluster and workloads, for those who can wait for them and for those who cannot.
-import type { ClusterObject, Workload } from "../../model/workloads/workload";
+import type { ClusterObject } from "../../model/objects/cluster-objects";
+import type { Workload } from "../../model/workloads/workload";
 import { Cluster } from "../../placement/cluster";
 import type { Cache } from "../cache";
 import { loadParsers } from "../find-builds";
@@ -10,7 +11,7 @@ import {
   clusterFiles,
   clusterObjectsAround,
   distinctObjects,
-  gather,
+  fillIndex,
   keptKeys,
   mayHave,
   READABLE,
@@ -70,7 +71,7 @@ export class Placements {
    * it is when the promise settles.
    */
   async among(scope: Scope, files: readonly string[], onProgress?: OnProgress): Promise<Placement> {
-    await gather("workloads", scope, files, onProgress);
+    await fillIndex("workloads", scope, files, onProgress);
     await gatherCluster(scope);
     const own = clusterObjectsAround(
       files.filter((file) => mayHave("workloads", file, scope) || mayHave("cluster", file, scope)),
@@ -100,7 +101,7 @@ export class Placements {
 async function gatherCluster(scope: Scope): Promise<void> {
   // What is already waiting, such as the first squiggle, goes first.
   await yieldToEvents();
-  await gather("cluster", scope, scope.find(READABLE));
+  await fillIndex("cluster", scope, scope.find(READABLE));
   // A file of another language may have come meanwhile.
   await loadParsers(clusterFiles(scope), () => scope);
 }

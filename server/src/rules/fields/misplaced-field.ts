@@ -56,15 +56,15 @@ function retiredProblem(subject: string, { name, origin }: Field, retired: Retir
   };
 }
 
-function* slipsAround({ stranded, slidInto, holder, dialect }: ListSite): Iterable<Problem> {
-  if (slidInto !== undefined) {
+function* slipsAround({ detached, indentedInto, holder, dialect }: ListSite): Iterable<Problem> {
+  if (indentedInto !== undefined) {
     yield {
       at: holder.origin,
-      message: `${quote(holder.name)} is inside ${quote(slidInto)}, where no pod gets it. Check its indentation.`,
+      message: `${quote(holder.name)} is inside ${quote(indentedInto)}, where no pod gets it. Check its indentation.`,
     };
   }
-  if (!stranded) return;
-  const { field, entry } = stranded;
+  if (!detached) return;
+  const { field, entry } = detached;
   const [into, noun] = [entry.origin.syntax, entryNoun(dialect)];
   yield {
     at: field.origin,

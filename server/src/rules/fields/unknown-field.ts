@@ -4,8 +4,8 @@ import { surelyMeant } from "../../base/spelling";
 import { fieldOf, isNull, isString, write, type Field } from "../../base/value";
 import type { Dialect } from "../../catalog/dialects";
 import type { UnusedValueSite } from "../../model/facts/templates";
-import { fieldNames, looksLikeEntry, type Entry, type Extra } from "../../model/lists/entry";
-import type { ExpectedLocation } from "../../model/lists/expected-location";
+import { fieldNames, looksLikeEntry, type Entry, type ExtraField } from "../../model/lists/entry";
+import type { ExpectedLocation } from "../../model/lists/list-site";
 import { isListSite, type MisplacedList } from "../../model/site";
 import { safeFix, unsafeFix, type Fix, type Problem, type Rule } from "../rule";
 import { podExample } from "../shared/examples";
@@ -69,7 +69,7 @@ function renaming(
   return expected?.occupant ? mergeInto(field, expected.occupant) : renameField(field, name, declared);
 }
 
-function extraProblem(entry: Entry, extra: Extra, dialect: Dialect): Problem {
+function extraProblem(entry: Entry, extra: ExtraField, dialect: Dialect): Problem {
   const { fixes, ...problem } = extraField(entry, extra, dialect);
   // A field that we do not know may be the key under another name, and a misspelt operator has no effect yet.
   const isDecisive = extra.meant === undefined || extra.meant === dialect.fields.operator;
@@ -77,7 +77,7 @@ function extraProblem(entry: Entry, extra: Extra, dialect: Dialect): Problem {
   return { ...problem, fixes: fixes?.map((fix) => manualIf(leavesKeyless, fix)) };
 }
 
-function extraField({ written }: Entry, { field, meant, glued, isDiscarded }: Extra, dialect: Dialect): Problem {
+function extraField({ written }: Entry, { field, meant, glued, isDiscarded }: ExtraField, dialect: Dialect): Problem {
   const at = field.origin;
   if (isDiscarded && meant !== undefined) {
     const lost = `The variable's type does not declare ${quote(field.name)}, so Terraform silently drops it.`;
@@ -113,7 +113,7 @@ function extraField({ written }: Entry, { field, meant, glued, isDiscarded }: Ex
 }
 
 /** An entry of another list, such as a container below `tolerations`. It is one fault, however many fields it has. */
-function foreignEntry({ written }: Entry, unknownFields: readonly Extra[], dialect: Dialect): Problem {
+function foreignEntry({ written }: Entry, unknownFields: readonly ExtraField[], dialect: Dialect): Problem {
   const names = either(unknownFields.slice(0, 2).map(({ field }) => quote(field.name)));
   return {
     at: written.origin,

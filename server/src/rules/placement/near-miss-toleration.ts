@@ -9,7 +9,7 @@ import { unsafeFix, type Fix, type Rule } from "../rule";
 import { placedExample } from "../shared/examples";
 import { setField } from "../shared/fixes";
 import { allOf, capital } from "../shared/wording";
-import { taintList, taintPlace, theOne } from "./wording";
+import { taintList, taintPlace, objectName } from "./wording";
 
 const MOST_CANDIDATES = 3;
 
@@ -31,7 +31,8 @@ place of untolerated-taint for that taint.`,
   example: placedExample(tolerating("Batch"), tolerating("batch")),
   *checkPlacement(workload, cluster) {
     // Values for a chart that is not on disk name no workload.
-    const subject = workload.unknownReceiver && workload.name === undefined ? "a pod that gets it" : theOne(workload);
+    const subject =
+      workload.unknownReceiver && workload.name === undefined ? "a pod that gets it" : objectName(workload);
     for (const { entry, candidates } of nearMissesOf(workload, cluster)) {
       const [best] = candidates;
       const { pool, taint, differences } = best;
@@ -39,7 +40,7 @@ place of untolerated-taint for that taint.`,
       const offered = candidates.slice(0, MOST_CANDIDATES);
       yield {
         at: (partOf(differences, entry)?.field?.value ?? entry.written).origin,
-        message: `This toleration does not match the taint ${taintList([taint])}: ${reasons.join(", and ")}. So ${subject} is kept off ${theOne(pool)}. ${correcting(best)}.`,
+        message: `This toleration does not match the taint ${taintList([taint])}: ${reasons.join(", and ")}. So ${subject} is kept off ${objectName(pool)}. ${correcting(best)}.`,
         related: offered.map((each) => taintPlace(each.taint, each.pool)),
         fixes: [
           ...offered.map((candidate) => correction(entry, candidate)),

@@ -4,11 +4,11 @@ import { showTaint } from "../../model/pools/pool";
 import type { Requirement } from "../../model/requirement";
 import { tolerationFor } from "../../model/workloads/toleration";
 import type { Workload } from "../../model/workloads/workload";
-import { nearMissesOf, strandingOf, type Blocked } from "../../placement/mismatch";
+import { nearMissesOf, strandingOf, type BlockedPool } from "../../placement/mismatch";
 import { unsafeFix, type Rule } from "../rule";
 import { placedExample } from "../shared/examples";
 import { allOf, capital } from "../shared/wording";
-import { taintList, taintPlace, theOne } from "./wording";
+import { taintList, taintPlace, objectName } from "./wording";
 
 const SELECTOR = ["nodeSelector:", "  pool: batch"];
 
@@ -42,8 +42,8 @@ workload selects only labels that most nodes have, such as \`kubernetes.io/os: l
 
     const choices = uniqueBy(pools, ({ taints }) => taints.map(showTaint).sort().join()).slice(0, MOST_POOLS);
     yield {
-      at: stranding.pin.at,
-      message: `${capital(theOne(workload))} selects ${shown(stranding.pin)}, but does not tolerate ${obstacle(best, pools.length)}, so ${fateOf(workload)}. Add a toleration, or select other nodes.`,
+      at: stranding.tiedBy.at,
+      message: `${capital(objectName(workload))} selects ${shown(stranding.tiedBy)}, but does not tolerate ${obstacle(best, pools.length)}, so ${fateOf(workload)}. Add a toleration, or select other nodes.`,
       related: pools.slice(0, MOST_POOLS).flatMap(({ pool, taints }) => taints.map((taint) => taintPlace(taint, pool))),
       fixes: choices.map(({ taints }) =>
         unsafeFix(
@@ -59,9 +59,9 @@ function shown({ key, operator, values }: Requirement): string {
   return operator === "In" ? either(values.map((value) => quote(`${key}=${value}`))) : `the label ${quote(key)}`;
 }
 
-function obstacle({ pool, taints }: Blocked, count: number): string {
+function obstacle({ pool, taints }: BlockedPool, count: number): string {
   const others = `, nor the taints of the ${count === 2 ? "other pool" : `${count - 1} other pools`} that it selects`;
-  return `${taintList(taints)} on ${theOne(pool)}${count > 1 ? others : ""}`;
+  return `${taintList(taints)} on ${objectName(pool)}${count > 1 ? others : ""}`;
 }
 
 function fateOf({ resourceKind }: Workload): string {

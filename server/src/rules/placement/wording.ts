@@ -6,7 +6,7 @@ import type { Workload } from "../../model/workloads/workload";
 import { allOf } from "../shared/wording";
 
 /** Such as `the NodePool "gpu"`, or `the pool "gpu" of module.eks`. */
-export function theOne({ resourceKind, name }: Pool | Workload): string {
+export function objectName({ resourceKind, name }: Pool | Workload): string {
   if (resourceKind.startsWith("module."))
     return `${name === undefined ? "a pool" : `the pool ${quote(name)}`} of ${resourceKind}`;
   return name === undefined ? `the ${resourceKind}` : `the ${resourceKind} ${quote(name)}`;
@@ -18,6 +18,8 @@ export function taintList(taints: readonly Taint[]): string {
 
 export function taintPlace(taint: Taint, pool: Pool): Related {
   const { at, addedBy } = taint;
-  const message = addedBy ? `${addedBy} gives ${theOne(pool)} the taint` : `Here ${theOne(pool)} gets the taint`;
+  const message = addedBy
+    ? `${addedBy} gives ${objectName(pool)} the taint`
+    : `Here ${objectName(pool)} gets the taint`;
   return { at, message: `${message} ${taintList([taint])}.` };
 }

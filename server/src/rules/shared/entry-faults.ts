@@ -6,7 +6,7 @@ import { isString, write } from "../../base/value";
 import { nodeEffect, type Dialect } from "../../catalog/dialects";
 import { hasRepeatedField, ROLES, type Entry, type EntryField } from "../../model/lists/entry";
 import type { ListSite } from "../../model/lists/list-site";
-import { keyFault, parseTaintString, valueFault } from "../../model/lists/names";
+import { keyFault, parseTaintString, valueFault } from "../../model/lists/key-syntax";
 import { safeFix, unsafeFix, type Fix, type Problem } from "../rule";
 import { manualIf, removeField } from "./fixes";
 import { entryData } from "./list-form";

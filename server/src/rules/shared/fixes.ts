@@ -4,7 +4,7 @@ import type { Patch } from "../../base/edit";
 import { isDisabledName, nearest } from "../../base/spelling";
 import { isString, itemsAt, write, type Field, type Value } from "../../base/value";
 import { readEntry, type Entry, type EntryField } from "../../model/lists/entry";
-import type { ExpectedLocation } from "../../model/lists/expected-location";
+import type { ExpectedLocation } from "../../model/lists/list-site";
 import { safeFix, unsafeFix, type Fix, type MakeFix } from "../rule";
 import { showLocation } from "./wording";
 

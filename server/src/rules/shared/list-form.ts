@@ -5,7 +5,7 @@ import type { Data, DataMap } from "../../base/edit";
 import { dataOf, isNull, isPartial, isString, write, type Field, type MapValue, type Value } from "../../base/value";
 import type { Dialect } from "../../catalog/dialects";
 import { looksLikeEntry, readEntry } from "../../model/lists/entry";
-import { parseTaintString, printTaintString, type TaintString } from "../../model/lists/names";
+import { parseTaintString, printTaintString, type TaintString } from "../../model/lists/key-syntax";
 import { safeFix, unsafeFix, type Fix, type MakeFix } from "../rule";
 import { isKeylessExists, manualIf, spellsKeylessExists } from "./fixes";
 import { entryNoun, wantedForm } from "./wording";

@@ -2,7 +2,7 @@ import { quote } from "../../base/display";
 import { isDataMap } from "../../base/edit";
 import { dataOf, write } from "../../base/value";
 import { RETIRED_KEYS, type RetiredKey } from "../../catalog/taint-keys";
-import { mayBeFor } from "../../model/lists/as-meant";
+import { mayBeForKey } from "../../model/lists/as-meant";
 import { Coverage, toleratedBy } from "../../model/lists/coverage";
 import { hasRepeatedField } from "../../model/lists/entry";
 import type { Pool } from "../../model/pools/pool";
@@ -43,7 +43,7 @@ which is known by its objects among the manifests.`,
 
       if (
         keys.has(successor) ||
-        unclear.some((other) => mayBeFor(other, successor)) ||
+        unclear.some((other) => mayBeForKey(other, successor)) ||
         coverage.covering({
           key: successor,
           value: toleratedBy(entry)?.value,

@@ -5,7 +5,7 @@ import { listKindOf, mentionsList } from "../../catalog/keywords";
 import { showPath } from "../../catalog/resource";
 import type { TolerationsBlock, UnusedValueSite, ValueSwap } from "../../model/facts/templates";
 import { looksLikeEntry } from "../../model/lists/entry";
-import { mostAlikeFirst } from "../../model/lists/expected-location";
+import { mostAlikeFirst } from "../../model/lists/list-site";
 import { asUnsafe, safeFix, type Rule } from "../rule";
 import { chartExample } from "../shared/examples";
 import { moveToExpected } from "../shared/fixes";

@@ -2,10 +2,10 @@ import { isDataList, type Data, type Patch } from "../../base/edit";
 import { dataOf, itemsAt, write } from "../../base/value";
 import { RETIRED_ANNOTATION } from "../../catalog/kubernetes";
 import { showPath } from "../../catalog/resource";
-import { mayBeFor } from "../../model/lists/as-meant";
+import { mayBeForKey } from "../../model/lists/as-meant";
 import { Coverage, toleratedBy } from "../../model/lists/coverage";
 import { fieldNames, readEntry } from "../../model/lists/entry";
-import type { ExpectedLocation } from "../../model/lists/expected-location";
+import type { ExpectedLocation } from "../../model/lists/list-site";
 import { unsafeFix, type Rule } from "../rule";
 
 const HEAD = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\n";
@@ -33,7 +33,7 @@ tolerates all that it lists.`,
     const coverage = new Coverage(present);
     const lacking = list.items.filter((item) => {
       const entry = readEntry(item, expected.dialect);
-      if (unclear.some((other) => mayBeFor(other, entry.key.text ?? ""))) return false;
+      if (unclear.some((other) => mayBeForKey(other, entry.key.text ?? ""))) return false;
       const tolerated = toleratedBy(entry);
       return !tolerated || coverage.covering(tolerated).length === 0;
     });

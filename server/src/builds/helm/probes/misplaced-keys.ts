@@ -11,8 +11,7 @@ import { actionsOf } from "../../../lang/helm/evaluate/text";
 import { headOf, innerColumn, lineAt, type Line } from "../../../lang/helm/output/lines";
 import { keyOf, type InputPath } from "../../../lang/helm/values/input-path";
 import { childLayersOf } from "../../../lang/helm/values/merged";
-import { mostAlikeFirst, type ExpectedLocation } from "../../../model/lists/expected-location";
-import type { ListSite } from "../../../model/lists/list-site";
+import { mostAlikeFirst, type ExpectedLocation, type ListSite } from "../../../model/lists/list-site";
 import { listSite } from "../../../model/lists/locate";
 import { isListSite, type MisplacedList, type Site } from "../../../model/site";
 import { trailStep } from "../../../model/trail";
@@ -215,11 +214,11 @@ export function keyFaultsInValues(inputs: readonly ListInput[], analysis: ChartA
       const holder = fieldOf(parent, lastName(input));
       if (!holder || parent.kind !== "map") return [];
       const site = listSite(parent, holder, dialect, resourceKind);
-      const isRead = site.stranded && new ValueReaders(analysis).mayRead([...above, site.stranded.field.name]);
-      const stranded = isRead ? undefined : site.stranded;
-      if (site.repeats.length === 0 && !stranded) return [];
+      const isRead = site.detached && new ValueReaders(analysis).mayRead([...above, site.detached.field.name]);
+      const detached = isRead ? undefined : site.detached;
+      if (site.repeats.length === 0 && !detached) return [];
       const value = { kind: "unknown", origin: holder.value.origin } as const;
-      return { ...site, holder: { ...holder, value }, entries: [], malformed: [], stranded };
+      return { ...site, holder: { ...holder, value }, entries: [], malformed: [], detached };
     });
   });
 }

@@ -11,7 +11,7 @@ import { listKindOf } from "../../../catalog/keywords";
 import { KUBERNETES_DIALECTS } from "../../../catalog/settings";
 import { ANY_ITEM, isIndex, keyOf, showInput, type InputPath } from "../../../lang/helm/values/input-path";
 import type { MissingRootSite, UnusedValueSite } from "../../../model/facts/templates";
-import type { ExpectedLocation } from "../../../model/lists/expected-location";
+import type { ExpectedLocation } from "../../../model/lists/list-site";
 import { expectedLocationOf } from "../../../model/lists/locate";
 import { manifestsOf } from "../chart/chart";
 import { isVendoredChart, parentOf, readValues } from "../chart/files";

@@ -102,7 +102,7 @@ function readLists({ renderer, guesses }: TemplateBranch, thorough: boolean): Re
     uses.some(({ datum }) => isWritten(datum)) ||
     // The repair of a list that is misplaced or repeated may look at any line.
     manifests.some(({ sites }) =>
-      sites.some((site) => !isListSite(site) || site.repeats.length > 0 || site.stranded),
+      sites.some((site) => !isListSite(site) || site.repeats.length > 0 || site.detached),
     ) ||
     mayPointIntoValues(
       rendering,

@@ -5,9 +5,9 @@ import { listKindOf } from "../../../catalog/keywords";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import { layersOf, type Layer } from "../../../lang/helm/values/merged";
 import type { Guess } from "../../../lang/helm/values/values";
-import { addEntries } from "../../../model/workloads/read-workload";
+import type { ClusterObject } from "../../../model/objects/cluster-objects";
 import { tolerationData } from "../../../model/workloads/toleration";
-import { selectionOf, type ClusterObject, type Workload } from "../../../model/workloads/workload";
+import { addEntries, selectionOf, type Workload } from "../../../model/workloads/workload";
 
 export interface TolerationInputs {
   /** The keys of the inputs that its template looked at. */

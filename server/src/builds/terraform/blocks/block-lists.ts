@@ -17,7 +17,7 @@ import { gapsIfPartial, type Gap } from "../../../model/gap";
 import { fieldNames, type Entry } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
 import { locate } from "../../../model/lists/locate";
-import { gapsOfSites } from "../../../model/reading";
+import { gapsOfSites } from "../../../model/find-gaps";
 import { isListSite, type MisplacedList, type Site } from "../../../model/site";
 import type { Planned } from "../plan";
 import { declaredTypeSite, discardedFieldSites } from "./variable-types";

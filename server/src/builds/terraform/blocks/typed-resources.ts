@@ -13,10 +13,9 @@ import type { ManagedList } from "../../../model/facts/drift";
 import type { ListSite } from "../../../model/lists/list-site";
 import { scalarText } from "../../../model/requirement";
 import { isListSite, type Site } from "../../../model/site";
-import { namespaceDefaults } from "../../../model/workloads/read-mutation";
-import { readWorkload } from "../../../model/workloads/read-workload";
+import { namespaceDefaults } from "../../../model/workloads/pod-mutation";
 import { readToleration } from "../../../model/workloads/toleration";
-import type { Workload } from "../../../model/workloads/workload";
+import { readWorkload, type Workload } from "../../../model/workloads/workload";
 import {
   argumentOf,
   expandNested,

@@ -11,16 +11,14 @@ import { discardedFrom } from "../../../lang/hcl/evaluate/values";
 import { labelOf } from "../../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../../lang/hcl/text/pieces";
 import type { Gap } from "../../../model/gap";
-import { fieldNames, type Entry, type Extra } from "../../../model/lists/entry";
+import { fieldNames, type Entry, type ExtraField } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
 import { inDialect, locateByShape, mapsAt } from "../../../model/lists/locate";
-import { clusterObjectsIn } from "../../../model/objects/cluster-objects";
+import { clusterObjectsIn, clusterObjectsInValues, type ClusterObject } from "../../../model/objects/cluster-objects";
 import { identityOf } from "../../../model/objects/lists";
 import { isListSite, type Site } from "../../../model/site";
-import { unreadObjects } from "../../../model/unread";
-import { clusterObjectsInValues } from "../../../model/workloads/passed-on";
-import type { ObjectHeader } from "../../../model/workloads/read-workload";
-import type { ClusterObject } from "../../../model/workloads/workload";
+import { unreadObjects } from "../../../model/objects/unread";
+import type { ObjectHeader } from "../../../model/workloads/workload";
 import { linksIn, LOOSE_FILE } from "../../gitops/search";
 import { labelSpanOf, type Live } from "../arguments";
 import { withEffectsAtUse } from "../entries";
@@ -111,7 +109,7 @@ export function withLostFields(site: ListSite): ListSite {
 }
 
 /** A type may mean to leave out the value of a taint that it is given, but not a time limit or a misspelt field. */
-function discardedIn({ written }: Entry, dialect: Dialect): Extra[] {
+function discardedIn({ written }: Entry, dialect: Dialect): ExtraField[] {
   return discardedFrom(written).flatMap((field) => {
     const meant = nearest(field.name, fieldNames(dialect));
     const isLost = meant !== undefined && (meant !== field.name || meant === dialect.fields.seconds);

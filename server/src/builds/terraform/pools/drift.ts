@@ -6,12 +6,12 @@ import type { AddedTaint } from "../../../catalog/terraform/pool";
 import { spanOf } from "../../../lang/hcl/syntax/walk";
 import type { DriftingPool } from "../../../model/facts/drift";
 import type { ListSite } from "../../../model/lists/list-site";
-import { meets, settingOf } from "../../../model/pools/additions";
+import { meets, settingOf } from "../../../model/pools/read-pools";
 import { ignoring } from "../blocks/block-lists";
 import type { Plan } from "../plan";
+import type { WrittenPool } from "./declarations";
 import type { PoolLists } from "./lists";
 import { blocksBehind } from "./miswritten-lists";
-import type { WrittenPool } from "./declarations";
 
 /** At most one, since the first way out ends the others too. */
 export function driftSites(pool: WrittenPool, { lists, gaps }: PoolLists, plan: Plan): DriftingPool[] {

@@ -5,23 +5,23 @@ import { fieldOf, isNull, itemsAt, write, type Field, type MapValue } from "../.
 import type { ByName, PoolList } from "../../../catalog/terraform/pool";
 import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";
 import { otherUsersOf, unknown } from "../../../lang/hcl/evaluate/values";
+import { gapsAlong, gapsOfSites } from "../../../model/find-gaps";
 import { gapOfValue, type Gap } from "../../../model/gap";
 import type { Entry } from "../../../model/lists/entry";
-import { Substring } from "../../../model/lists/excerpt";
 import type { ListSite } from "../../../model/lists/list-site";
 import { listSite, locate, siteOfItems, together } from "../../../model/lists/locate";
-import { readTaint, withEdits } from "../../../model/lists/taint-string";
-import { settingOf } from "../../../model/pools/additions";
-import { gapsAlong, gapsOfSites } from "../../../model/reading";
+import { Substring } from "../../../model/lists/substring";
+import { readTaint, withEdits } from "../../../model/lists/taint-text";
+import { settingOf } from "../../../model/pools/read-pools";
 import { scalarText } from "../../../model/requirement";
 import { isListSite, type MisplacedList, type Site } from "../../../model/site";
 import { remoteCalls } from "../arguments";
 import { assigned, attributeBehind, blockSites, setApart, stray } from "../blocks/block-lists";
-import { withEffectsAtUse } from "../entries";
 import { withLostFields } from "../documents/documents";
+import { withEffectsAtUse } from "../entries";
 import type { Plan } from "../plan";
-import { blocksBehind, retiredSites, strayArgument, unassigned } from "./miswritten-lists";
 import type { Maker, WrittenPool } from "./declarations";
+import { blocksBehind, retiredSites, strayArgument, unassigned } from "./miswritten-lists";
 
 export interface PoolLists {
   /** Those that reach the pool's nodes, with the entries that are sure to. */

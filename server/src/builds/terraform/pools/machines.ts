@@ -14,8 +14,8 @@ import { piecesOf } from "../../../lang/hcl/text/pieces";
 import type { Gap } from "../../../model/gap";
 import { locateByName, valuesIn } from "../../../model/lists/by-name";
 import type { ListSite } from "../../../model/lists/list-site";
-import { kubeletLabelsIn } from "../../../model/pools/node-labels";
 import { taintsOf, unreadPool, type Pool } from "../../../model/pools/pool";
+import { kubeletLabelsIn } from "../../../model/pools/read-pools";
 import {
   evaluateOnce,
   expandNested,

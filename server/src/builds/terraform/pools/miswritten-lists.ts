@@ -28,8 +28,8 @@ import { isConstant } from "../../../lang/hcl/syntax/walk";
 import type { ProviderInForce } from "../../../model/facts/drift";
 import { looksLikeEntry } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
-import { parseTaintString, printTaintString } from "../../../model/lists/names";
-import { withEdits } from "../../../model/lists/taint-string";
+import { parseTaintString, printTaintString } from "../../../model/lists/key-syntax";
+import { withEdits } from "../../../model/lists/taint-text";
 import type { MisplacedList } from "../../../model/site";
 
 export function blocksBehind({ origin: { syntax } }: Field): readonly Item[] | undefined {

@@ -7,7 +7,7 @@ import type { Workspace } from "../workspace";
 import type { Placement } from "./placements";
 
 /** A closed file lies in an archive or outside the scope. */
-export type Standing = "own" | "vendored" | "closed";
+export type FileOwner = "own" | "vendored" | "closed";
 
 /**
  * The workloads in some files of one scope, with all its pools. A values file has those that it places, and a chart or
@@ -24,7 +24,9 @@ export async function placementIn(
   const isListed = (workload: Workload): boolean => {
     const { file } = workload.at;
     if (workspace.scopes.of(file).excludes(file)) return false;
-    return spansOf(workload).some((at) => listed.has(at.file)) || standingOf(file, placement.root, workspace) !== "own";
+    return (
+      spansOf(workload).some((at) => listed.has(at.file)) || ownerOfFile(file, placement.root, workspace) !== "own"
+    );
   };
   return { ...placement, workloads: placement.workloads.filter(isListed) };
 }
@@ -36,7 +38,7 @@ export function placementAround(workspace: Workspace, file: string): Promise<Pla
   return placementIn(workspace, scope, [file, ...others]);
 }
 
-export function standingOf(file: string, root: string, workspace: Workspace): Standing {
+export function ownerOfFile(file: string, root: string, workspace: Workspace): FileOwner {
   const canBeOpened = workspace.scopes.at(root).canShow(file) && workspace.files.exists(file);
   return !canBeOpened ? "closed" : workspace.isVendored(file) ? "vendored" : "own";
 }

@@ -1,17 +1,17 @@
 // Taints written as `key=value:Effect`. Each is read into a map, whose edits rewrite the string.
-import { UNKNOWN_CHARACTER } from "../../base/string-content";
 import type { Edit, Patch } from "../../base/edit";
 import { surelyMeant } from "../../base/spelling";
-import { write, type Field, type Origin, type Value } from "../../base/value";
+import { UNKNOWN_CHARACTER } from "../../base/string-content";
+import { fieldOf, write, type Field, type Origin, type Value } from "../../base/value";
 import type { Dialect } from "../../catalog/dialects";
-import { Substring } from "./excerpt";
+import { Substring } from "./substring";
 import type { Malformed } from "./list-site";
-import { parseTaintString, printTaintString } from "./names";
+import { parseTaintString, printTaintString } from "./key-syntax";
 
 const STRING_FORM = '"key=value:Effect"';
 
 /** An entry as it is written, or what stands for one and cannot be taken apart. */
-export type Item = Value | Malformed;
+export type WrittenEntry = Value | Malformed;
 
 const PARTS = /^([^=:]*)(?:=([^=:]*))?(?::([^=:]*))?$/;
 
@@ -19,7 +19,7 @@ const PARTS = /^([^=:]*)(?:=([^=:]*))?(?::([^=:]*))?$/;
 export const PLAIN = new RegExp(`^[\\w./=:${UNKNOWN_CHARACTER}-]*$`);
 
 /** The taints of one entry of a list of strings. */
-export function readListed(written: Value, dialect: Dialect): Item[] {
+export function readTaintItem(written: Value, dialect: Dialect): WrittenEntry[] {
   const excerpt = Substring.of(written);
   if (!excerpt) return [written.kind === "unknown" ? written : { written, fault: "type", wanted: STRING_FORM }];
   if (dialect.otherForm === "joined" && excerpt.text.includes(",")) return readJoined(excerpt, dialect);
@@ -28,7 +28,7 @@ export function readListed(written: Value, dialect: Dialect): Item[] {
 }
 
 /** The taints of a string that parts them with commas. */
-export function readJoined(whole: Substring, dialect: Dialect): Item[] {
+export function readJoined(whole: Substring, dialect: Dialect): WrittenEntry[] {
   if (whole.text === "") return [];
   let next = 0;
   return whole.text.split(",").flatMap((text) => {
@@ -42,7 +42,7 @@ export function readJoined(whole: Substring, dialect: Dialect): Item[] {
   });
 }
 
-export function readTaint(excerpt: Substring, origin: Origin, dialect: Dialect): Item[] {
+export function readTaint(excerpt: Substring, origin: Origin, dialect: Dialect): WrittenEntry[] {
   const { text, isKnown } = excerpt;
   if (text.endsWith("-")) return readRemoval(excerpt.slice(0, text.length - 1), origin, dialect);
   const [, key, value, effect] = PARTS.exec(text) ?? [];
@@ -68,7 +68,7 @@ export function readTaint(excerpt: Substring, origin: Origin, dialect: Dialect):
 }
 
 /** A "-" at the end asks for a taint's removal. The kubelet passes over that, if it is a key or a sound taint. */
-function readRemoval(excerpt: Substring, origin: Origin, dialect: Dialect): Item[] {
+function readRemoval(excerpt: Substring, origin: Origin, dialect: Dialect): WrittenEntry[] {
   const { text, isKnown } = excerpt;
   const { key, effect } = parseTaintString(text, dialect.effects) ?? {};
   const isSound = key === text || (effect !== undefined && text.endsWith(`:${effect}`));
@@ -108,6 +108,64 @@ function meantBy(text: string, { effects }: Dialect): string | undefined {
   return taint && printTaintString(taint);
 }
 
-export function isMalformed(item: Item): item is Malformed {
+export function isMalformed(item: WrittenEntry): item is Malformed {
   return "fault" in item;
+}
+
+// Taints written as a table from each key to `"value:Effect"`. Each is read into a map, whose edits rewrite the row.
+
+const FORM = '"value:Effect"';
+
+export function readTableRow(row: Field, dialect: Dialect): WrittenEntry[] {
+  const { name, value } = row;
+  // An order to whoever merges a patch.
+  if (name === "$patch" || fieldOf(value, "$patch")) return [];
+  const isListed = dialect.tableTakes === "lists" && value.kind === "list" && (value.items.length > 0 || value.partial);
+  return (isListed ? value.items : [value]).map((written) => readTableCell(keyOfRow(row), written, dialect));
+}
+
+export function readTableCell(key: Field, written: Value, { tableTakes, effects }: Dialect): WrittenEntry {
+  const cell = Substring.of(written);
+  if (!cell && written.kind !== "unknown")
+    return { written, fault: "type", wanted: tableTakes === "lists" ? `${FORM}, or a list of one or more` : FORM };
+
+  const edit = (edit: Edit): Patch | undefined => {
+    if (edit.op !== "add-field" || typeof edit.value !== "string")
+      return edit.op === "remove" ? write(written, edit) : undefined;
+    return edit.name === "effect"
+      ? cell?.replace(`:${edit.value}`, cell.text.length)
+      : cell?.replace(`${edit.value}:`, 0, 0);
+  };
+  const origin = withEdits(written.origin, edit);
+  const entry = (parts: readonly Field[], partial = false): WrittenEntry => ({
+    kind: "map",
+    fields: [key, ...parts],
+    partial,
+    origin,
+  });
+  const [value = "", effect, ...others] = cell?.text.split(":") ?? [];
+  if (cell && effect !== undefined && others.length === 0 && (cell.isKnown || PLAIN.test(cell.text)))
+    return entry([
+      taintField("value", cell.slice(0, value.length), origin),
+      taintField("effect", cell.slice(value.length + 1), origin),
+    ]);
+  if (!cell?.isKnown) return entry([], true);
+  if (effect !== undefined) return { written, fault: "text", wanted: FORM };
+
+  const meant = surelyMeant(value, effects);
+  if (meant === undefined) return entry([taintField("value", cell, origin)]);
+  if (tableTakes === "bare-effect") return entry([taintField("effect", cell, origin)]);
+  return { written, fault: "text", wanted: FORM, meant: `:${meant}` };
+}
+
+/** What follows `prefix` in the name of a row. */
+export function keyOfRow(row: Field, prefix = ""): Field {
+  const origin = withEdits(row.origin, (edit) =>
+    edit.op === "set" && typeof edit.to === "string" ? write(row, { op: "rename", name: prefix + edit.to }) : undefined,
+  );
+  return {
+    name: "key",
+    origin,
+    value: { kind: "scalar", type: "string", text: row.name.slice(prefix.length), origin },
+  };
 }

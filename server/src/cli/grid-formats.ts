@@ -1,6 +1,6 @@
-// A scope prints as a list of its workloads, a list of its pools, and a table that refers to both by number.
-import { counted } from "../../base/display";
+import { counted } from "../base/display";
 import {
+  blockersOf,
   headingName,
   taintName,
   VERDICTS,
@@ -8,11 +8,54 @@ import {
   type Cell,
   type Column,
   type Grid,
+  type GridTaint,
   type Row,
-} from "../../placement/grid";
-import { placeName, type Place } from "../outcome";
-import { printable } from "../terminal";
-import { aligned, shortened, widthOf } from "./columns";
+} from "../placement/grid";
+import { placeName, type Place } from "./outcome";
+import { printable, printableJson } from "./terminal";
+
+export const GRID_FORMATS = { text: gridsAsText, json };
+
+// A released interface, which docs/command-line.md describes. Every field is always there; what is unknown is null.
+
+const NOWHERE = { file: null, start: null, end: null };
+
+export function json(grids: readonly Grid<Place>[]): string {
+  const scopes = grids.map((grid) => ({
+    root: grid.root,
+    pools: grid.pools.map(poolOf),
+    workloads: grid.workloads.map((workload) => workloadOf(workload, grid)),
+  }));
+  return printableJson({ scopes }, (_, value) => value ?? null);
+}
+
+function poolOf({ kind, name, at, taints, hasOtherTaints, isUnread }: Column<Place>): object {
+  return { kind, name, ...NOWHERE, ...at, taints: taints.map(taintOf), hasOtherTaints, isUnread };
+}
+
+function workloadOf(
+  { kind, name, namespace, variant, at, isUnread, cells }: Row<Place>,
+  { pools, gaps }: Grid<Place>,
+): object {
+  const listed = pools.flatMap((pool, poolIndex) => {
+    const cell = cells[poolIndex];
+    if (!cell) return [];
+    return {
+      pool: pool.name,
+      poolIndex,
+      verdict: cell.verdict,
+      blockers: blockersOf(cell, pool).map(taintOf),
+      gaps: cell.gaps.flatMap((index) => gaps[index] ?? []).map(({ reason, at }) => ({ reason, ...NOWHERE, ...at })),
+    };
+  });
+  return { kind, name, namespace, variant, ...NOWHERE, ...at, isUnread, cells: listed };
+}
+
+function taintOf({ key, value, effect, addedBy, at }: GridTaint<Place>): object {
+  return { key, value, effect, addedBy, ...NOWHERE, ...at };
+}
+
+// A scope prints as a list of its workloads, a list of its pools, and a table that refers to both by number.
 
 /** Where there is no terminal to ask. */
 const USUAL_WIDTH = 120;
@@ -120,4 +163,30 @@ function numberOf(index: number, all: readonly unknown[]): string {
 /** a to z, then aa. */
 function letterOf(index: number): string {
   return (index < 26 ? "" : letterOf(Math.floor(index / 26) - 1)) + String.fromCharCode(97 + (index % 26));
+}
+
+// Lines up text in columns.
+
+/** One line for each row, with a user's text made safe. The last column is left ragged. */
+export function aligned(rows: readonly (readonly string[])[], gap = "  "): string[] {
+  const widths: number[] = [];
+  for (const row of rows) row.forEach((text, index) => (widths[index] = Math.max(widths[index] ?? 0, widthOf(text))));
+  const pad = (text: string, index: number): string => text + " ".repeat((widths[index] ?? 0) - widthOf(text));
+  return rows.map((row) => printable(row.map(pad).join(gap)).replaceAll("\t", " ").trimEnd());
+}
+
+/** Loses the middle, since generated names differ at either end. */
+export function shortened(text: string, width: number): string {
+  const letters = lettersOf(text);
+  if (letters.length <= width) return text;
+  const head = Math.floor(width / 2);
+  return [...letters.slice(0, head), "…", ...letters.slice(head + 1 - width)].join("");
+}
+
+export function widthOf(text: string): number {
+  return /^[ -~]*$/.test(text) ? text.length : lettersOf(text).length;
+}
+
+function lettersOf(text: string): string[] {
+  return [...new Intl.Segmenter().segment(printable(text))].map(({ segment }) => segment);
 }

@@ -1,12 +1,13 @@
 // Stand-ins for the pools and workloads that may be in text that cannot be read.
-import type { NotChecked } from "../base/limits";
-import type { Span } from "../base/span";
-import { mentionsPool, mentionsSelector, mentionsWorkloadKind } from "../catalog/placement-keywords";
-import type { CatalogSettings } from "../catalog/settings";
-import type { Gap } from "./gap";
-import { unreadPool } from "./pools/pool";
-import { unknownRequirements } from "./requirement";
-import type { ClusterObject, Workload } from "./workloads/workload";
+import type { NotChecked } from "../../base/limits";
+import type { Span } from "../../base/span";
+import { mentionsPool, mentionsSelector, mentionsWorkloadKind } from "../../catalog/placement-keywords";
+import type { CatalogSettings } from "../../catalog/settings";
+import type { Gap } from "../gap";
+import type { ClusterObject } from "./cluster-objects";
+import { unreadPool } from "../pools/pool";
+import { unknownRequirements } from "../requirement";
+import type { Workload } from "../workloads/workload";
 
 interface UnreadText {
   readonly resourceKind: string;
