@@ -10,7 +10,7 @@ import { isKustomization, patchFilesOf, resourceFilesOf } from "../builds/kustom
 import { manifestFinder } from "../builds/manifest/manifest";
 import { sourceOf } from "../builds/project";
 import { findBuilds } from "../project/find-builds";
-import { Scope } from "../project/scope";
+import type { Scope } from "../project/scope";
 import { findRule } from "../rules";
 import type { Finding } from "./finding";
 import { IgnoreComments } from "./ignores/comments";

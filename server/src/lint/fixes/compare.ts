@@ -1,28 +1,42 @@
-// Whether an output is, after an edit, what it was before but for the repair.
+// Whether an object is, after an edit, what it was before but for the repair.
 import { groupBy } from "../../base/collections";
+import { once } from "../../base/memoize";
 import type { BuiltObject, Delivery, Reliance } from "../../builds/build";
 import type { CatalogSettings } from "../../catalog/settings";
 import { isAtLeast, judge, type Finding } from "../finding";
 import { wordsIn, type EditedText } from "./edited-text";
-import { flatten, type FlatEntry, type FlatOutput, type OutputContent } from "./flatten";
+import { flatten, type FlatEntry, type FlatObject, type ObjectContent } from "./flatten";
 
 /** Ends in an index, as we write it or as a JSON patch or a `set` does. */
 const ENTRY_PATH = /(\]|\/\d+|\/-)$/;
 
-/** An object of a build, with how it is delivered. */
-export type Output = BuiltObject & Delivery;
+/** An object of a build, before or after an edit. */
+export interface ObjectState extends Delivery {
+  readonly id: string;
+  /** Read at the first call, from the files as they are then. */
+  readonly content: () => ObjectContent;
+}
 
-/** Either output is undefined if the build has no such part at that time. */
+const NO_CONTENT: ObjectContent = { value: undefined, sites: [], opaque: "" };
+
+export function stateOf({ value, lists, delivery }: BuiltObject, id: string): ObjectState {
+  const delivered = delivery();
+  const { hasListsInStrings, opaque } = delivered;
+  const content = once(() => ({ value: value(), sites: lists().sites, hasListsInStrings, opaque: opaque?.() ?? "" }));
+  return { ...delivered, id, content };
+}
+
+/** Either state is undefined if the build has no such object at that time. */
 export function isOnlyRepaired(
-  before: Output | undefined,
-  after: Output | undefined,
+  before: ObjectState | undefined,
+  after: ObjectState | undefined,
   edit: EditedText,
   settings: CatalogSettings,
 ): boolean {
   if (after?.failures?.some((failure) => !before?.failures?.includes(failure))) return false;
   if (before?.text !== undefined && before.text === after?.text) return true;
-  const [old, now] = [contentOf(before), contentOf(after)];
-  const faultsIn = ({ sites }: OutputContent): Finding[] =>
+  const [old, now] = [before?.content() ?? NO_CONTENT, after?.content() ?? NO_CONTENT];
+  const faultsIn = ({ sites }: ObjectContent): Finding[] =>
     judge(sites, settings, () => undefined).filter(({ severity }) => isAtLeast(severity, "warning"));
 
   const faults = faultsIn(now);
@@ -33,7 +47,7 @@ export function isOnlyRepaired(
   if (after && old.value && !now.value) return false;
   // A repair may bring the next fault to light, but only where there was one.
   if (faults.length > 0 && faultsIn(old).length === 0) return false;
-  if ((before?.opaque?.() ?? "") !== (after?.opaque?.() ?? "")) return false;
+  if (old.opaque !== now.opaque) return false;
 
   const receiver = before?.receiver ?? after?.receiver ?? "unknown";
   const [was, is] = [flatten(old, receiver), flatten(now, receiver)];
@@ -60,11 +74,7 @@ export function isOnlyRepaired(
   return missingFrom(is.others, was.others).every(hasMoved) && gone.every(isKept);
 }
 
-function contentOf(output: Output | undefined): OutputContent {
-  return { value: output?.value(), sites: output?.lists().sites ?? [], hasListsInStrings: output?.hasListsInStrings };
-}
-
-function breaksReliance({ onIndexes = false, onMaps = false }: Reliance, was: FlatOutput, is: FlatOutput): boolean {
+function breaksReliance({ onIndexes = false, onMaps = false }: Reliance, was: FlatObject, is: FlatObject): boolean {
   const now = groupBy(is.entries, ({ path }) => path);
   return [...groupBy(was.entries, ({ path }) => path)].some(([path, { length }]) => {
     const left = now.get(path)?.length ?? 0;
@@ -92,12 +102,12 @@ function missingFrom(pool: readonly FlatEntry[], entries: readonly FlatEntry[]):
   return entries.filter(({ id }) => !ids.has(id));
 }
 
-function hasSameForms({ forms }: FlatOutput, other: FlatOutput): boolean {
+function hasSameForms({ forms }: FlatObject, other: FlatObject): boolean {
   return forms.size === other.forms.size && [...forms].every((form) => other.forms.has(form));
 }
 
 /** The entries that tolerate every key. A map that stands in place of a list tolerates nothing yet. */
-function countKeyless({ entries }: FlatOutput): number {
+function countKeyless({ entries }: FlatObject): number {
   return entries.filter(
     ({ path, leaves }) =>
       ENTRY_PATH.test(path) &&

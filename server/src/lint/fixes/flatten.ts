@@ -1,4 +1,4 @@
-// An output as two flat lists, which can be compared whatever its language and shape.
+// An object as two flat lists, which can be compared whatever its language and shape.
 import { stringOf } from "../../base/pieces";
 import type { Span } from "../../base/span";
 import { fieldOf, isNull, stringAt, type Field, type MapValue, type Value } from "../../base/value";
@@ -24,12 +24,13 @@ export interface FlatEntry {
   readonly id: string;
 }
 
-export interface OutputContent extends Pick<Delivery, "hasListsInStrings"> {
+export interface ObjectContent extends Pick<Delivery, "hasListsInStrings"> {
   readonly value: Value | undefined;
   readonly sites: readonly Site[];
+  readonly opaque: string;
 }
 
-export interface FlatOutput {
+export interface FlatObject {
   readonly entries: FlatEntry[];
   readonly others: FlatEntry[];
   /** The path and kind of each list, empty ones too. */
@@ -39,8 +40,8 @@ export interface FlatOutput {
 /** A JSON patch, a `set` and an autoscaler's tag name their list in one of these. */
 const PATH_FIELDS = ["path", "name", "key"];
 
-export function flatten({ value: root, sites, hasListsInStrings }: OutputContent, receiver: Receiver): FlatOutput {
-  const flat: FlatOutput = { entries: [], others: [], forms: new Set() };
+export function flatten({ value: root, sites, hasListsInStrings }: ObjectContent, receiver: Receiver): FlatObject {
+  const flat: FlatObject = { entries: [], others: [], forms: new Set() };
   const holders = new Set(sites.map((site) => fieldAt(site)?.value));
   const isList = ({ name, value }: Field): boolean =>
     isListName(name) && (hasListsInStrings === true || textOf(value) === "");

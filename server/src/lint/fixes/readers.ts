@@ -7,10 +7,16 @@ import { findBuilds, loadParsers } from "../../project/find-builds";
 import type { Scope } from "../../project/scope";
 import { linkedNamesOf, type Workspace } from "../../project/workspace";
 import type { Fix } from "../../rules/rule";
-import type { Output } from "./compare";
+import { stateOf, type ObjectState } from "./compare";
 import { isGenerated } from "./editable";
 
-type Outputs = ReadonlyMap<string, Output>;
+type ObjectsById = ReadonlyMap<string, ObjectState>;
+
+interface ReadObjects {
+  readonly all: ObjectsById;
+  /** By the index of the document that they are made from. */
+  readonly parts: ReadonlyMap<number | undefined, ObjectState[]>;
+}
 
 /** Fixes that have to be tried together, and that no other fix can affect. */
 export interface FixGroup {
@@ -18,7 +24,7 @@ export interface FixGroup {
   readonly files: readonly string[];
   /** Set where they lie in one document of a file that is read only as plain manifests. */
   readonly part?: number;
-  readonly before: Outputs;
+  readonly before: ObjectsById;
 }
 
 /** Loads the parsers that verifying the fixes in these files needs, beyond those of their check. */
@@ -32,14 +38,14 @@ function outermostScopeOf(file: string, { scopes }: Workspace): Scope {
   return own.root === own.top ? own : scopes.at(own.top);
 }
 
-/** For one state of the files. */
+/** Evaluates the builds that read some files, once. It must not be used after an edit. */
 export class Readers {
-  private readonly known = new Map<string, { all: Outputs; parts: Map<number | undefined, Output[]> } | NotChecked>();
+  private readonly known = new Map<string, ReadObjects | NotChecked>();
 
   constructor(private readonly workspace: Workspace) {}
 
-  /** By their ids, those of every build that reads one of these files under any name. */
-  outputsOf(files: readonly string[], part?: number): Outputs | NotChecked {
+  /** The objects of every build that reads one of these files under any name. */
+  objectsOf(files: readonly string[], part?: number): ObjectsById | NotChecked {
     const key = files.join("\0");
     const known = this.known.get(key) ?? attempt(() => this.evaluate(files));
     this.known.set(key, known);
@@ -47,7 +53,7 @@ export class Readers {
     return part === undefined ? known.all : byId(known.parts.get(part) ?? []);
   }
 
-  private evaluate(files: readonly string[]): { all: Outputs; parts: Map<number | undefined, Output[]> } {
+  private evaluate(files: readonly string[]): ReadObjects {
     const { workspace } = this;
     const names = files.flatMap((file) => linkedNamesOf(file, workspace));
     const uses = names.flatMap((file) => {
@@ -58,12 +64,10 @@ export class Readers {
       const others = BUILD_FINDERS.flatMap((finder) => finder.otherReadersOf?.(file, scope) ?? []);
       return [...others, ...(findBuilds(file, scope)?.builds ?? [])].map((build) => ({ build, root: scope.root }));
     });
-    const outputs = uniqueBy(readers, ({ build, root }) => `${root} ${build.id}`).flatMap(({ build, root }) =>
-      build
-        .evaluate({ edited: names })
-        .objects.map((object) => ({ ...object, ...object.delivery(), id: `${root} ${object.id}` })),
+    const objects = uniqueBy(readers, ({ build, root }) => `${root} ${build.id}`).flatMap(({ build, root }) =>
+      build.evaluate({ edited: names }).objects.map((object) => stateOf(object, `${root} ${object.id}`)),
     );
-    return { all: byId(outputs), parts: groupBy(outputs, ({ document }) => document?.index) };
+    return { all: byId(objects), parts: groupBy(objects, ({ document }) => document?.index) };
   }
 }
 
@@ -75,13 +79,20 @@ export function groupByReaders(fixes: readonly Fix[], workspace: Workspace): Fix
     const isWrittenByHand = !files
       .flatMap((file) => linkedNamesOf(file, workspace))
       .some((file) => isGenerated(file, workspace));
-    const before = isWrittenByHand ? readers.outputsOf(files) : undefined;
+    const before = isWrittenByHand ? readers.objectsOf(files) : undefined;
     return !before || before instanceof NotChecked ? [] : [{ fixes: own, files, before }];
   });
-  return mergeOverlapping(groups).flatMap((group) => byDocument(group, readers));
+  return mergeOverlapping(groups)
+    .flatMap((group) => byDocument(group, readers))
+    .filter(captureBefore);
 }
 
-/** Groups that share an output become one. */
+/** An object works out its parts on request, and once an overlay is written it might do so from the edited files. */
+function captureBefore({ before }: FixGroup): boolean {
+  return !(attempt(() => before.forEach(({ content }) => content())) instanceof NotChecked);
+}
+
+/** Groups that share an object become one. */
 function mergeOverlapping(groups: readonly FixGroup[]): FixGroup[] {
   const firstWith = new Map<string, number>();
   const leaders = groups.map((_, index) => index);
@@ -108,13 +119,13 @@ function byDocument(group: FixGroup, readers: Readers): FixGroup[] {
   const starts = uniqueBy(documents, ({ index }) => index).map(({ start }) => start);
   // A fix never reaches from one document into another.
   return [...groupBy(fixes, ({ changes }) => indexAt(starts, changes[0]?.start ?? 0))].flatMap(([part, own]) => {
-    const outputs = readers.outputsOf(files, part);
-    return outputs instanceof NotChecked ? [] : [{ fixes: own, files, part, before: outputs }];
+    const objects = readers.objectsOf(files, part);
+    return objects instanceof NotChecked ? [] : [{ fixes: own, files, part, before: objects }];
   });
 }
 
-function byId(outputs: readonly Output[]): Outputs {
-  return new Map(outputs.map((output) => [output.id, output]));
+function byId(objects: readonly ObjectState[]): ObjectsById {
+  return new Map(objects.map((object) => [object.id, object]));
 }
 
 export function filesOf({ changes }: Fix): string[] {

@@ -48,7 +48,7 @@ export function withVerifiedFixes(workspace: Workspace, findings: readonly Findi
   }));
 }
 
-/** For fixes that do not touch each other. Groups that share no output are tried side by side. */
+/** For fixes that do not touch each other. Groups that share no object are tried side by side. */
 export function verify(workspace: Workspace, fixes: readonly Fix[]): Verification {
   const searches = groupByReaders(fixes, workspace).map((group) => new Bisection(group));
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
@@ -69,7 +69,7 @@ function tryNext(searches: readonly Bisection[], workspace: Workspace): void {
     const readers = new Readers(workspace);
     for (const search of searches) {
       const { files, part, before } = search.group;
-      const after = readers.outputsOf(files, part);
+      const after = readers.objectsOf(files, part);
       const { settings } = workspace.scopes.of(files[0] ?? "");
       search.record(
         !(after instanceof NotChecked) &&
