@@ -167,3 +167,12 @@ test("explain prints a rule's page, or lists the rules", () => {
   );
   expect(new Folder().run(["explain"]).stdout).toMatch(/^not-checked +warning /m);
 });
+
+test("regular expressions are evaluated by a bundle of their own, which is loaded at the first one", () => {
+  const pool = (effect: string) =>
+    `resource "aws_eks_node_group" "a" {\n  taint {\n    key    = "a"\n    effect = ${effect}\n  }\n}\n`;
+  const exitOf = (effect: string) => new Folder({ "main.tf": pool(effect) }).run(["check"]).status;
+  expect(exitOf('regex("(?i)no_[[:alpha:]]+", "a:NO_SCHEDULE")')).toBe(0);
+  expect(exitOf('regex("(?i)no[[:alpha:]]+", "a:NoSchedule")')).toBe(1);
+  expect(exitOf('try(regex("(", "a"), "NoSchedule")')).toBe(1);
+});

@@ -194,6 +194,7 @@ describe("limits", () => {
     ["a string that squares", chain(12, (v) => `replace(${v}, "a", "a\${${v}}")`), /steps/],
     ["nested loops", moduleWith("[for a in range(999) : [for b in range(999) : [for c in range(999) : 1]]]"), /steps/],
     ["a product of lists", moduleWith("setproduct(range(999), range(999), range(999))"), /steps/],
+    ["matching in a loop", moduleWith('[for a in range(999) : regexall(".{50}b|c", format("%9999s", a))]'), /steps/],
     ["a wide format", moduleWith('format("%999999999s", "a")'), /steps/],
     ["a long chain of locals", chain(5000, (v) => v), /deep/],
   ])("%s", (_, text, message) => expect(() => resultOf(text)).toThrow(message));

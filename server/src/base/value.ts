@@ -139,6 +139,26 @@ export function sizeOf(value: Value): number {
   return value.kind === "list" ? value.items.length : value.kind === "map" ? value.fields.length : 0;
 }
 
+/** The entries of a list, or the values of a map's fields; none for anything else. */
+export function childValuesOf(value: Value): readonly Value[] {
+  return value.kind === "list" ? value.items : value.kind === "map" ? value.fields.map((field) => field.value) : [];
+}
+
+/** A copy with each scalar and each unknown replaced, at any depth, but for those in fields that are `kept`. */
+export function mapLeaves(
+  value: Value,
+  replace: (leaf: Scalar | Unknown) => Value,
+  isKept?: (field: Field) => boolean,
+): Value {
+  const copy = (part: Value): Value => mapLeaves(part, replace, isKept);
+  if (value.kind === "list") return { ...value, items: value.items.map(copy) };
+  if (value.kind !== "map") return replace(value);
+  return {
+    ...value,
+    fields: value.fields.map((field) => (isKept?.(field) ? field : { ...field, value: copy(field.value) })),
+  };
+}
+
 export function isTrue({ type, text }: Scalar): boolean {
   return type === "boolean" && /^(true|yes|y|on)$/i.test(text);
 }

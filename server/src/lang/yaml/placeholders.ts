@@ -1,10 +1,11 @@
-import { unknownBecause, type Value } from "../../base/value";
+// Recognizes text that another tool has yet to fill in, such as `${NAME}`. A value with such a placeholder is unknown.
+import { mapLeaves, unknownBecause, type Value } from "../../base/value";
 
 /** How envsubst, Flux, kustomize, Jinja, Go templates, ERB, ytt and hand-filled samples mark text to be filled in. */
 const PLACEHOLDER =
   /\$[{(A-Za-z_]|\{[{%]|%[{(]|#\{.*\}|<%|\(@.{0,200}@\)|<[\w .:/|-]+>|__\w+__|^@\w+@$|^%\w+%$|^\(\(.+\)\)$/;
 
-/** Those that can break the YAML around them. */
+/** The placeholders that can make the YAML around them invalid. */
 const BREAKING =
   /\{\{[^\n]{0,500}?\}\}|\{%[^\n]{0,500}?%\}|<%[^\n]{0,500}?%>|\$\{[^\n}]{0,500}\}|(?<=[:-] )([%@])\w+\1(?=\s|$)/g;
 
@@ -19,8 +20,7 @@ export function maskPlaceholders(text: string): string {
 
 /** For a value that was read with its placeholders kept: each string that has one becomes unknown. */
 export function withoutPlaceholders(value: Value): Value {
-  if (value.kind === "list") return { ...value, items: value.items.map(withoutPlaceholders) };
-  if (value.kind !== "map")
-    return value.kind === "scalar" && hasPlaceholder(value.text) ? unknownBecause("placeholder", value.origin) : value;
-  return { ...value, fields: value.fields.map((field) => ({ ...field, value: withoutPlaceholders(field.value) })) };
+  return mapLeaves(value, (leaf) =>
+    leaf.kind === "scalar" && hasPlaceholder(leaf.text) ? unknownBecause("placeholder", leaf.origin) : leaf,
+  );
 }

@@ -1,3 +1,4 @@
+// Turns the syntax tree of a YAML or JSON document into a `Value`, with aliases, merge keys and types resolved.
 import { NotChecked } from "../../base/limits";
 import { lineEnd } from "../../base/lines";
 import { isCiphertext } from "../../base/secrets";
@@ -85,7 +86,7 @@ class Reader {
   }
 
   private convert(node: YamlNode): Value {
-    // Nothing can be underlined where nothing is written, so a blank takes its dash or key.
+    // An empty value has no text to underline, so its span starts at its dash or key.
     const start = node.start === node.end ? (node.holder?.start ?? node.start) : node.start;
     const origin = { span: this.document.source.locate(start, node.end), syntax: new YamlSyntax(this.document, node) };
     if (node.tag !== undefined && !STANDARD_TAG.test(node.tag))
@@ -116,7 +117,7 @@ class Reader {
 
   private map({ entries }: Collection, origin: Origin): MapValue {
     const written = entries.map((entry) => this.field(entry));
-    // Most maps are small, and have nothing to sort out.
+    // Most maps are small, and have no merge key, repeated key or unknown key.
     const isPlain = (field: Field | undefined, index: number): boolean =>
       field !== undefined && field.name !== "<<" && written.findIndex((other) => other?.name === field.name) === index;
     return written.length <= SMALL_MAP && written.every(isPlain)
@@ -124,7 +125,7 @@ class Reader {
       : this.mapInForce(written, origin);
   }
 
-  /** With merges applied and repeats set aside. */
+  /** Applies the merge keys (`<<`), and moves the fields that are overwritten to `repeats`. */
   private mapInForce(written: readonly (Field | undefined)[], origin: Origin): MapValue {
     const fields = new Map<string, Field>();
     const own = new Set<Field>();
@@ -178,7 +179,7 @@ class Reader {
 
   private isPlaceholder({ start, end, text, style }: ScalarNode): boolean {
     const written = this.document.text.slice(start, end);
-    // A plain scalar that the parser saw masked has lost its text.
+    // A plain scalar that only parsed with its placeholder masked has lost its text.
     if (this.options.keepPlaceholders) return style === "plain" && !written.includes("\n") && written !== text;
     // ytt writes its expressions as comments.
     return (

@@ -1,3 +1,4 @@
+// Iterates over, indexes and deduplicates Terraform's collections.
 import { withWriter } from "../../../base/edit";
 import { memoizeByIdentity } from "../../../base/memoize";
 import { fieldOf, isNull, type ListValue, type MapValue, type Origin, type Value } from "../../../base/value";
@@ -17,11 +18,11 @@ import {
   type SetValue,
 } from "./values";
 
-/** One turn of a loop. */
+/** What one iteration of a loop gets. */
 export interface Element {
   readonly key: Value;
   readonly value: Value;
-  /** Its place in the collection, whose syntax takes it out. */
+  /** Its origin in the collection, whose syntax can remove it. */
   readonly origin: Origin;
 }
 
@@ -67,7 +68,7 @@ function keyOrigin(field: Origin): Origin {
   };
 }
 
-/** A loop over a map often looks each key up in it again. */
+/** A larger map gets an index, since a loop over it often looks up each key again. */
 const FEW_FIELDS = 64;
 const fieldsByName = memoizeByIdentity(
   ({ fields }: MapValue) => new Map(fields.toReversed().map((each) => [each.name, each])),

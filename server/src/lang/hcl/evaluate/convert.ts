@@ -1,4 +1,4 @@
-// Type constraints, and what converting to one does to a value.
+// Reads type constraints such as `list(object({...}))`, and converts values to them.
 import { memoizeByIdentity } from "../../../base/memoize";
 import { fieldOf, isNull, isString, type Field, type MapValue, type Origin, type Value } from "../../../base/value";
 import type { Expression, Property } from "../syntax/ast";
@@ -30,7 +30,7 @@ export function readType(expression: Expression | undefined): Type {
   return expression ? typeWrittenAs(expression) : invalid();
 }
 
-/** Each instance of a module asks again. */
+/** Cached, since each instance of a module reads its types again. */
 const typeWrittenAs = memoizeByIdentity(parseType);
 
 function parseType(expression: Expression): Type {
@@ -47,7 +47,7 @@ function parseType(expression: Expression): Type {
     case "list":
     case "set":
     case "map":
-      // The type of an element is that of all the others too, and so is not to be changed for one.
+      // A copy has no declaration to edit: the element type holds for all elements, and is not to be changed for one.
       return { kind: name, of: inner ? { ...readType(inner) } : ANY };
     case "tuple":
       return inner?.kind === "tuple" ? { kind: name, of: inner.items.map(readType) } : invalid();
@@ -68,7 +68,7 @@ function readAttribute({ key, value: type }: Property): TypedAttribute {
   return { name, type: readType(type.args[0]), optional: true, fallback: type.args[1] };
 }
 
-/** Throws `Refused` where Terraform refuses the value. Every part keeps its origin. */
+/** Throws `Invalid` where Terraform refuses the value. Every part keeps its origin. */
 export function convert(value: Value, type: Type, fallbacks: Fallbacks = invalid): Value {
   const { origin } = value;
   if (type.kind === "any") return value;
@@ -145,7 +145,7 @@ function convertObject(object: MapValue, attributes: readonly TypedAttribute[], 
   return { ...map(fields, origin), discarded };
 }
 
-/** An optional attribute that is left out lies at its object, and setting it adds it there. */
+/** The origin of an optional attribute that is left out: it has its object's span, and to set it is to add it there. */
 function omitted(object: Origin, name: string): Origin {
   return {
     ...object,

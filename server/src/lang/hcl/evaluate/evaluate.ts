@@ -21,7 +21,10 @@ import { asText, asTruth, boolean, invalid, isWhollyKnown, list, map, string, un
 /** The name under which a splat binds each item. No variable can have it. */
 const SPLAT_ITEM = "*";
 
-/** What Terraform would refuse is unknown here, since the fault is not one of taints. Throws `NotChecked` at a limit. */
+/**
+ * An expression that is an error in Terraform is unknown here, and left for Terraform to report. Throws `NotChecked` at
+ * a limit.
+ */
 export function evaluate(expression: Expression, scope: HclScope): Value {
   return unlessInvalid(() => compute(expression, scope)) ?? unknown({ span: spanOf(expression) });
 }
@@ -103,7 +106,7 @@ function literal({ type, text }: Literal, origin: Origin): Value {
   return { kind: "scalar", type, text, origin, number: type === "number" ? Number(text) : undefined };
 }
 
-/** A value in a tuple or object. Wherever it comes from, to remove it is to remove this mention of it. */
+/** A value in a tuple or object. Wherever it is defined, removing it removes only this mention of it. */
 function collectionItem(node: Expression, scope: HclScope): Value {
   const value = compute(node, scope);
   if (node.kind === "literal" || node.kind === "object" || node.kind === "tuple") return value;
@@ -118,11 +121,14 @@ function conditional(node: Conditional, scope: HclScope): Value {
   return unifyWith(compute(taken, scope), typesOfUntaken(other, scope));
 }
 
-/** A fault in the branch that is not taken is no error. A reference or call then has no type, and the rest may have. */
+/**
+ * The type of the branch that is not taken. An error there does not count: a reference or call then has no type, and
+ * anything else may have one.
+ */
 function typesOfUntaken(branch: Expression, scope: HclScope): Type[] {
   if (branch.kind === "parentheses") return typesOfUntaken(branch.inner, scope);
   if (branch.kind === "template") return [STRING];
-  // Nothing is to be said about the documents that it reads.
+  // A reader of its own keeps the documents of this branch from being reported.
   const value = unlessInvalid(() =>
     compute(branch, { ...scope, isUntraced: true, reader: new DocumentReader(() => false) }),
   );
@@ -256,7 +262,7 @@ function loop(node: ForExpression, elements: Elements, scope: HclScope): Value {
     if (isKept === undefined) partial = true;
     if (!isKept) continue;
     const made = compute(node.value, inner);
-    // The text of the loop's body is the same for every turn, so the element says which one is meant.
+    // The loop's body is the same text for every iteration, so a finding points at the element.
     const body = spanOf(node.value);
     const isBuiltHere = made.kind === "map" && made.origin.span.file === body.file && encloses(body, made.origin.span);
     const origin = madeFrom(made.origin, element.origin, isBuiltHere ? element.origin.span : made.origin.span);

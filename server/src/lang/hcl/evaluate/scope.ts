@@ -1,3 +1,4 @@
+// What an expression is evaluated with: the module's values, local names, files, and the budget of steps.
 import { changesShape, guarded, restricted, type Syntax } from "../../../base/edit";
 import { LIMITS, NotChecked, StepBudget } from "../../../base/limits";
 import type { Source } from "../../../base/source";
@@ -9,7 +10,6 @@ import { spanOf } from "../syntax/walk";
 import type { DocumentReader } from "../text/document-reader";
 import type { Sensitive } from "./sensitive";
 
-/** Where an expression is evaluated. */
 export interface HclScope {
   readonly module: ModuleValues;
   readonly budget: Budget;
@@ -22,7 +22,7 @@ export interface HclScope {
   readonly repeated: boolean;
   /** Whether the module is called, and so may have other callers with other inputs. */
   readonly called: boolean;
-  /** Set where only the truth or type of the result is wanted, and so nothing needs to know how it came here. */
+  /** Set where only the truth or type of the result is wanted, so that no trail has to be recorded. */
   readonly isUntraced?: boolean;
 }
 
@@ -71,7 +71,7 @@ export function writtenAt(node: Expression | Property | Block, scope: HclScope):
   return { span: spanOf(node.kind === "property" ? node.key : node), syntax: editableIn(scope, new NodeSyntax(node)) };
 }
 
-/** Text that also serves other inputs may be respelt, but to reshape it is risky. */
+/** In text that also serves other inputs, any edit but a corrected spelling is risky. */
 export function editableIn(scope: HclScope, syntax: Syntax): Syntax {
   return scope.repeated || scope.called ? guarded(syntax, changesShape) : syntax;
 }
@@ -109,7 +109,7 @@ export class Budget {
     if (!this.steps.take(steps)) throw this.steps.refusalAt(spanOf(at));
   }
 
-  /** Announces a result's size before it is built. */
+  /** Charges for a result before it is built. */
   reserve(items: number, characters: number, at: HclNode): void {
     this.spend(items + characters / CHARACTERS_A_STEP, at);
   }

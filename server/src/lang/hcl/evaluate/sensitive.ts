@@ -3,7 +3,7 @@
 import { stringOf } from "../../../base/pieces";
 import type { Secrets } from "../../../base/secrets";
 import { spanKey, type Span } from "../../../base/span";
-import { isNull, isString, type Value } from "../../../base/value";
+import { childValuesOf, isNull, isString, type Value } from "../../../base/value";
 import { hasPieces, type HclPiece } from "../text/pieces";
 import { discardedFrom } from "./values";
 
@@ -102,8 +102,7 @@ function knownPieces(value: Value): HclPiece[] {
 }
 
 function leavesOf(value: Value): Value[] {
-  if (value.kind === "list") return value.items.flatMap(leavesOf);
-  return value.kind === "map" ? value.fields.flatMap((field) => leavesOf(field.value)) : [value];
+  return value.kind === "list" || value.kind === "map" ? childValuesOf(value).flatMap(leavesOf) : [value];
 }
 
 function isDocument(value: Value): boolean {

@@ -1,4 +1,4 @@
-// Strings and heredocs: their text, and the pieces that it is made of.
+// Evaluates strings and heredocs, to their text and the pieces that it is made of.
 import { causeIn, isString, withCauseOf, type Value } from "../../../base/value";
 import type { Expression, Literal, StringTemplate } from "../syntax/ast";
 import { originalOf, spanOf, textOf } from "../syntax/walk";
@@ -17,7 +17,7 @@ export function fillTemplate(node: StringTemplate, values: readonly Value[], sco
   return joined(texts, values, pieces, node, scope);
 }
 
-/** The output of a `%{ for }`. `isPartial` says that it has other turns, which are unknown. */
+/** The output of a `%{ for }`. `isPartial` says that it has further iterations, which are unknown. */
 export function joinIterations(
   node: Expression,
   iterations: readonly Value[],
@@ -69,7 +69,10 @@ function piecesOfPart(part: Expression, value: Value | undefined): HclText {
   ];
 }
 
-/** Its margin, and what a `~` eats, are gone. A line with an escape has no character-by-character origin. */
+/**
+ * One line of a template, without its indentation and what a `~` trims. A line with an escape is not `written`
+ * anywhere.
+ */
 function lineOf(literal: Literal): HclPiece {
   const offset = textOf(literal).lastIndexOf(literal.text);
   const written = offset < 0 ? undefined : { source: literal.file.source, offset: literal.start + offset };

@@ -1,9 +1,10 @@
-// The branches of a condition, and the elements of a collection, get one type: beside a string, `true` is "true".
+// Type unification. The branches of a conditional, and the elements of a collection, get one type: beside a string,
+// `true` is "true".
 import { uniqueBy } from "../../../base/collections";
 import { memoizeByIdentity } from "../../../base/memoize";
-import { isNull, isString, type ListValue, type MapValue, type Value } from "../../../base/value";
-import { undecided, unlessUndecided } from "./functions/arguments";
+import { childValuesOf, isNull, isString, type ListValue, type MapValue, type Value } from "../../../base/value";
 import { toSet } from "./collections";
+import { undecided, unlessUndecided } from "./functions/arguments";
 import { markConverted } from "./restrictions";
 import {
   ANY,
@@ -18,9 +19,9 @@ import {
   type CollectionType,
   type Type,
 } from "./types";
-import { asText, fingerprint, list, invalid, string, unknown, unlessInvalid } from "./values";
+import { asText, fingerprint, invalid, list, string, unknown, unlessInvalid } from "./values";
 
-/** The value in the type that it shares with the others. Throws `Refused` if there is none. */
+/** Converts a value to the type that it shares with the others. Throws `Invalid` if there is none. */
 export function unifyWith(value: Value, others: readonly Type[]): Value {
   const own = typeOf(value);
   // A bare null takes whatever type the others have.
@@ -28,13 +29,15 @@ export function unifyWith(value: Value, others: readonly Type[]): Value {
   return unlessUndecided(() => widen(value, unify(types))) ?? unknown(value.origin);
 }
 
-/** A list, set or map of the value's elements. What `of` leaves open, they settle. Throws `Refused` or `Undecided`. */
+/**
+ * A list, set or map of the value's elements, whose types fill in any `any` of `of`. Throws `Invalid` or `Undecided`.
+ */
 export function collect<Kind extends ListValue | MapValue>(value: Kind, { kind, of }: CollectionType): Kind {
   const isOpen = mentions(of, "any");
   const types = isOpen ? elementTypesOf(value) : [];
   const element = types.length > 0 ? unify(types) : of;
   const widened = isOpen ? mapElements(value, (part) => widen(part, element)) : value;
-  const [first = element, ...others] = mentions(element, "any") ? contentsOf(widened).map(typeOf) : [];
+  const [first = element, ...others] = mentions(element, "any") ? childValuesOf(widened).map(typeOf) : [];
   // A bare null beside a collection takes no type from it. What then happens differs from place to place.
   if (others.some((other) => isSameType(first, other) !== true)) return undecided();
   const type: CollectionType = { kind, of: value.partial && mentions(first, "any") ? UNSURE : first };
@@ -43,13 +46,16 @@ export function collect<Kind extends ListValue | MapValue>(value: Kind, { kind, 
   return (kind === "set" ? toSet(items) : items) as Kind;
 }
 
-/** Those of the elements, with one for any that cannot be seen. An empty list still has a type for them. */
+/** The types of the elements, with `UNSURE` for those that are unknown. An empty list still has an element type. */
 function elementTypesOf(value: ListValue | MapValue): readonly Type[] {
   const type = typeOf(value);
-  return type.kind === "unsure" ? [...contentsOf(value).map(typeOf), UNSURE] : partsOf(type);
+  return type.kind === "unsure" ? [...childValuesOf(value).map(typeOf), UNSURE] : partsOf(type);
 }
 
-/** Throws `Refused` if the types have nothing in common, and `Undecided` where Terraform goes by trial and error. */
+/**
+ * Throws `Invalid` if the types have nothing in common, and `Undecided` where Terraform tries one conversion after
+ * another.
+ */
 function unify(types: readonly Type[]): Type {
   const [first] = types;
   return first && types.every((type) => type === first) ? unifyAlone(first) : unifyAll(types);
@@ -94,7 +100,7 @@ function unifyParts(model: Type, rows: readonly (readonly Type[])[]): Type {
   return { kind: "object", attributes: model.attributes.map(({ name }, index) => ({ name, type: column(index) })) };
 }
 
-/** To a type that `unify` gave. Unlike a declared type, it drops nothing and forbids no edit. */
+/** Converts to a type that `unify` gave. Unlike `convert`, it drops no attribute and forbids no edit. */
 function widen(value: Value, type: Type): Value {
   if (type.kind === "any") return value;
   if (value.kind === "unknown") return typed(value, mentions(type, "any") ? UNSURE : type);
@@ -120,7 +126,9 @@ function widen(value: Value, type: Type): Value {
   );
 }
 
-/** What is left of a value beside one that we cannot see: a number may have become a string, and a tuple a set. */
+/**
+ * What is still known of a value that is unified with an unknown: a number may have become a string, and a tuple a set.
+ */
 function unifyWithUnknown(value: Value): Value {
   if (isString(value)) return value;
   if (value.kind === "scalar" || value.kind === "unknown")
@@ -133,11 +141,7 @@ function unifyWithUnknown(value: Value): Value {
   return typed(mapElements(kept, unifyWithUnknown), UNSURE);
 }
 
-function contentsOf(value: ListValue | MapValue): readonly Value[] {
-  return value.kind === "list" ? value.items : value.fields.map((field) => field.value);
-}
-
-/** The elements may have other types by then, so the type is what the result shows. */
+/** Maps the elements of a list or map, and takes its element type from the results. */
 export function mapElements<Kind extends ListValue | MapValue>(
   value: Kind,
   change: (part: Value, key: number | string) => Value,
@@ -147,7 +151,7 @@ export function mapElements<Kind extends ListValue | MapValue>(
       ? { ...value, items: value.items.map(change) }
       : { ...value, fields: value.fields.map((field) => ({ ...field, value: change(field.value, field.name) })) };
   const type = typeOf(changed);
-  const [first] = contentsOf(changed);
+  const [first] = childValuesOf(changed);
   const isCollection = type.kind === "list" || type.kind === "set" || type.kind === "map";
   return isCollection && first ? typed(changed, { kind: type.kind, of: typeOf(first) }) : changed;
 }

@@ -1,4 +1,5 @@
-// Terraform's values are the shared value tree. Here `partial` always means that there are entries we cannot see.
+// Makes and converts Terraform's values, which are plain `Value`s. Here `partial` always means that there are unknown
+// entries.
 import {
   isTrue,
   type Field,
@@ -28,10 +29,13 @@ export interface TracedOrigin extends Origin {
   readonly otherUsers: () => readonly HclNode[];
 }
 
-/** An expression that Terraform refuses, which `try` and `can` catch. Everywhere else it ends as `Unknown`. */
+/**
+ * Thrown for an expression that is an error in Terraform, which `try` and `can` catch. Everywhere else it ends as
+ * `Unknown`.
+ */
 class Invalid extends Error {}
 
-// One instance, since `try` makes refusals routine and a stack trace is costly.
+// One instance, since `try` makes these errors routine and a stack trace is costly.
 const INVALID = new Invalid();
 
 export function invalid(): never {
@@ -51,7 +55,7 @@ export function unknown(origin: Origin): Unknown {
   return { kind: "unknown", origin };
 }
 
-/** Terraform composes the accents of every string. */
+/** Terraform normalizes every string to NFC. */
 export function string(text: string, origin: Origin): Scalar {
   return { kind: "scalar", type: "string", text: text.normalize(), origin };
 }
@@ -113,7 +117,7 @@ export function sortedFields({ fields }: MapValue): Field[] {
   return fields.toSorted((a, b) => compareText(a.name, b.name));
 }
 
-// The three conversions that Terraform makes unasked. Each gives undefined for what is unknown.
+// Terraform's three automatic conversions. Each gives undefined for what is unknown.
 
 export function asText(value: Value): string | undefined {
   if (value.kind === "unknown") return undefined;
@@ -157,7 +161,7 @@ export function fingerprint(value: Value): string | undefined {
 /** A copy in which each part has the origin that `pass` makes of its own. */
 export function withOrigins(value: Value, pass: (origin: Origin) => Origin): Value {
   if (value.kind !== "list" && value.kind !== "map") return { ...value, origin: pass(value.origin) };
-  // A YAML alias is told by the entries that it shares with its anchor.
+  // A YAML alias is recognized by sharing its array of entries with its anchor, so the copies must share one too.
   const shared = new Map<readonly Value[], readonly Value[]>();
   const copy = (part: Value): Value => {
     const origin = pass(part.origin);

@@ -11,7 +11,7 @@ export interface ExpandedInstance {
   readonly scope: HclScope;
   /** Absent for a block that is not repeated, or whose collection is unknown. */
   readonly element?: Element;
-  /** It stands for the elements of a collection that is unknown, and so may not exist. */
+  /** It stands for the elements of an unknown collection, and so may not exist. */
   readonly isStandIn?: boolean;
 }
 

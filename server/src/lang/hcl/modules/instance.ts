@@ -1,5 +1,6 @@
-import { relative, sep } from "node:path";
+import { sep } from "node:path";
 import { LIMITS, NotChecked } from "../../../base/limits";
+import { relativePath } from "../../../base/paths";
 import type { Span } from "../../../base/span";
 import { isNull, unknownBecause, withCauseOf, type Cause, type Field, type Value } from "../../../base/value";
 import { convert, readType } from "../evaluate/convert";
@@ -39,7 +40,7 @@ interface RootInputs {
   readonly isTerragruntInput?: (name: string) => boolean;
   /** Whether a variable is unknown, whatever its default or its assignment is. */
   readonly isInDoubt?: (name: string, value: Value) => boolean;
-  /** For a module that only stands as a root, the key of its call. */
+  /** For a called module that is evaluated as if it were a root, the key of its call. */
   readonly key?: string;
 }
 
@@ -117,7 +118,7 @@ export class ModuleInstance implements ModuleValues, Child {
 
   path(name: string): string | undefined {
     const { root } = this.configuration;
-    if (name === "module") return relative(root, this.module.folder).replaceAll(sep, "/") || ".";
+    if (name === "module") return relativePath(root, this.module.folder) || ".";
     return name === "root" ? "." : name === "cwd" ? root.replaceAll(sep, "/") : undefined;
   }
 
@@ -125,7 +126,7 @@ export class ModuleInstance implements ModuleValues, Child {
     return this.module.otherUsers(reference);
   }
 
-  /** What every caller of the module, or a variable file that is loaded unasked, gives for a variable. */
+  /** What every caller of the module, or an automatically loaded variable file, gives for a variable. */
   argumentsFor(name: string): Attribute[] {
     const { inputs, configuration, module } = this;
     if (!("block" in inputs)) return [inputs.assignments?.get(name)].filter((given) => given !== undefined);
@@ -184,7 +185,7 @@ export class ModuleInstance implements ModuleValues, Child {
     return this.childrenOf(call).partial;
   }
 
-  /** What a call of this module has for its key among the downloads. */
+  /** The key under which `terraform init` records the module that this call names. */
   keyOf(call: Block): string {
     return moduleKeyOf(this.key, call);
   }
@@ -262,7 +263,10 @@ export class ModuleInstance implements ModuleValues, Child {
     return { reason, at: spanOf(declaration, declaration.labels[0]) };
   }
 
-  /** A module that is called has all its arguments in sight, so there an empty default is really in force. */
+  /**
+   * All arguments of a called module are known, so there an empty default is really in force. In a root it is a
+   * placeholder.
+   */
   private defaultOf(declaration: Block, constants: HclScope): Value | undefined {
     const value = this.valueOf(attributeOf(declaration, "default"), constants);
     if (!value || this.scope.called || !isBlankValue(value)) return value;

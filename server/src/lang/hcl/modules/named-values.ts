@@ -1,3 +1,4 @@
+// Computes the values that a module's expressions name: `var.x`, `local.x` and `module.x`.
 import type { Field, Value } from "../../../base/value";
 import { list, map, unknown } from "../evaluate/values";
 import type { Block } from "../syntax/ast";
@@ -12,7 +13,7 @@ interface Slot {
 /** The variables, locals and outputs of one module instance, each computed when first read. */
 export class NamedValues {
   private readonly slots = new Map<string, Slot>();
-  /** Those being computed, here or in any other instance under the same root. */
+  /** The slots that are being computed, here or in any other instance under the same root. */
   private readonly pending: Slot[];
 
   constructor(caller?: NamedValues) {
@@ -40,11 +41,9 @@ export class NamedValues {
   }
 }
 
-// `module.NAME`: an object of outputs, or with `count` a list of those, or with `for_each` a map.
-
 export interface Child {
   readonly module: Module;
-  /** Its index or key. Undefined if the call is not repeated, or over what is not known. */
+  /** Its index or key. Undefined if the call has no `count` or `for_each`, or an unknown one. */
   readonly instanceKey: string | undefined;
   output(declaration: Block): Value | undefined;
 }
@@ -54,7 +53,10 @@ export interface Children<T extends Child> {
   readonly partial: boolean;
 }
 
-/** `keys` follow the name in the reference. What they do not select is not computed, and so closes no cycle. */
+/**
+ * `module.NAME`: an object of outputs, or with `count` a list of those, or with `for_each` a map. `keys` follow the
+ * name in the reference. What they do not select is not computed, and so closes no cycle.
+ */
 export function valueOfCall(
   call: Block,
   { instances, partial }: Children<Child>,

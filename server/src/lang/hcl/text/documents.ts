@@ -33,7 +33,7 @@ export function readPrintedDocuments(rendering: HclRendering, options?: ReadOpti
 }
 
 class Tracer {
-  /** An alias shares the members of its anchor, and so do their traces. */
+  /** An alias shares the entries of its anchor, so their traced copies are shared too. */
   private readonly items = new Map<readonly Value[], readonly Value[]>();
   private readonly fields = new Map<Field, Field | undefined>();
 
@@ -86,7 +86,7 @@ class Tracer {
     const { text } = this.rendering;
     const { start, end } = value.origin.span;
     const origin = this.inPlace("leaf", value.origin);
-    // A blank has taken the place of its key or dash.
+    // The span of an empty value is that of its key or dash.
     const isBlank = value.kind === "scalar" && isNull(value) && value.text === "";
     const pieces = isBlank ? [] : this.piecesIn(start, end);
     const isBlock = /^[|>]/.test(text.charAt(start)) && !isBlank;
@@ -156,7 +156,7 @@ function trailOf({ printedBy = [] }: HclPiece): Related[] {
   return printedBy.map((expression) => printedAt(spanOf(expression)));
 }
 
-/** A value that is printed into text can be respelt, but is no field or entry where it is written. */
+/** A value that is printed into text can be set to another scalar, but is no field or entry where it is written. */
 function onlySet(origin: Origin): Origin {
   return { ...origin, syntax: restricted(origin.syntax, (edit) => edit.op === "set" && typeof edit.to !== "object") };
 }

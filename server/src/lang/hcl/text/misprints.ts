@@ -3,7 +3,7 @@
 import { combine, type Patch } from "../../../base/edit";
 import { columnOf, indentationAt, lineEnd, lineStart } from "../../../base/lines";
 import type { Span } from "../../../base/span";
-import { sizeOf, type Value } from "../../../base/value";
+import { childValuesOf, sizeOf, type Value } from "../../../base/value";
 import type { Expression } from "../syntax/ast";
 import { spanOf } from "../syntax/walk";
 import type { Dump, HclPiece } from "./pieces";
@@ -86,7 +86,7 @@ function isValueOfKey({ dump: { value }, column, key, dashes, isEntry }: Encoder
 
 function listWithin(value: Value, isList: IsList): string | undefined {
   const fields = value.kind === "map" ? value.fields : [];
-  const inner = value.kind === "list" ? value.items : fields.map((field) => field.value);
+  const inner = childValuesOf(value);
   const own = fields.find(({ name }) => isList(name))?.name;
   return own ?? inner.map((each) => listWithin(each, isList)).find((name) => name !== undefined);
 }

@@ -1,4 +1,4 @@
-// A string that may be a document remembers what it was put together from, even where a part of it is unknown.
+// A string that may be a document keeps the pieces that it was put together from, even if some of them are unknown.
 import { cut, linesOf } from "../../../base/pieces";
 import type { StringPiece } from "../../../base/string-content";
 import { causeIn, isString, type Cause, type Field, type Value } from "../../../base/value";
@@ -22,6 +22,7 @@ export interface HclPiece extends StringPiece {
   readonly cause?: Cause;
 }
 
+/** The call of `yamlencode` or `jsonencode` that some text comes from. */
 export interface Dump {
   /** `none` is for a collection that is interpolated as it is, which Terraform refuses. */
   readonly format: "yaml" | "json" | "none";
@@ -30,7 +31,7 @@ export interface Dump {
   readonly padding: number;
 }
 
-/** It reads as a scalar, and as a key, in YAML, JSON and TOML. */
+/** Stands for an unknown word. It parses as a scalar, and as a key, in YAML, JSON and TOML. */
 export const WORD = "0";
 
 export function withPieces<T extends Value>(value: T, pieces: HclText): T {

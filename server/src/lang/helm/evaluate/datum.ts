@@ -1,4 +1,5 @@
-// What a template computes with. Unlike a `Value`, a map can be changed in place and a string knows its parts.
+// The data that a template computes with. Unlike a `Value`, a map can be changed in place, and a string is a list of
+// pieces that each know the datum they were printed from.
 import type { Data } from "../../../base/edit";
 import { stringOf, type TextPiece } from "../../../base/pieces";
 import type { Span } from "../../../base/span";
@@ -6,18 +7,21 @@ import { causeIn, type Cause, type Field, type Repeat, type Value } from "../../
 import type { Action } from "../syntax/ast";
 import { keyOf, type InputPath } from "../values/input-path";
 
+/** Where a datum comes from. */
 export interface Provenance {
-  /** Absent for what a template computed, and for the entries of a list that are not maps. */
+  /**
+   * Its path among the values. Absent for what a template computed, and for the entries of a list that are not maps.
+   */
   readonly input?: InputPath;
-  /** `keyOf(input)`, where that was at hand. */
+  /** `keyOf(input)`, if that is already computed. */
   readonly key?: string;
   readonly written?: Value;
   readonly field?: Field;
   /** Set if its key is given twice. */
   readonly repeats?: readonly Repeat[];
-  /** We made it up, to see a branch. It may decide conditions, but it is never judged. */
+  /** It is made up to reach a branch. It may decide conditions, but it is never checked. */
   readonly guessed?: boolean;
-  /** It is, or is part of, a well-formed value that we try the template with. */
+  /** It is, or is part of, the valid sample that a probe renders the template with. */
   readonly sampled?: boolean;
 }
 
@@ -53,7 +57,7 @@ interface Unknown {
   readonly supplied?: boolean;
 }
 
-/** A string, cut where its origin changes. */
+/** A string, split wherever its origin changes. */
 export type Text = readonly Piece[];
 
 export interface Piece extends TextPiece {
@@ -162,6 +166,7 @@ function partsOf(datum: Datum): readonly Datum[] {
   return datum.kind === "list" ? datum.items : [];
 }
 
+/** A name for a value, by which two conditions on the same unknown are recognized. */
 export function idOf(datum: Datum): string {
   if (datum.input) return keyOf(datum.input);
   if (datum.kind === "unknown") return datum.id;
@@ -207,7 +212,7 @@ export function sortedEntries({ entries }: DatumOf<"map">): [string, Datum][] {
   return [...entries].sort((a, b) => (a[0] < b[0] ? -1 : 1));
 }
 
-/** Each entry is made as it is asked for, since few ever are. */
+/** A map whose entries are made on request, since a template reads few of a chart's values. */
 export abstract class LazyEntries implements Entries {
   /** Undefined for one that is known to be absent. */
   private readonly made = new Map<string, Datum | undefined>();

@@ -1,3 +1,4 @@
+// Parses the output of a template, and traces each value back to the template or the values file that it came from.
 import { memoizeByText } from "../../../base/memoize";
 import {
   comesFrom,
@@ -46,7 +47,7 @@ const NOWHERE: Span = { file: "", start: 0, end: 0 };
 /** The outlines of most workloads are the same few texts. */
 const treeOf = memoizeByText(parseTree, 200);
 
-/** Reads rendered YAML whose holes are filled, and gives each value the origin that its text came from. Throws `NotChecked`. */
+/** Takes text whose holes are filled. Throws `NotChecked`. */
 export class RenderedDocument {
   readonly value: Value;
   private readonly index: PieceIndex<Piece>;
@@ -95,6 +96,7 @@ export class RenderedDocument {
     return traced;
   }
 
+  /** A value that was parsed from the output, with origins in the chart's files in place of offsets into the output. */
   private withOrigin(read: Value, placed: readonly PlacedPiece<Piece>[]): Value {
     const { start, end } = read.origin.span;
     const isWritten = placed.length > 0 && isOneStretch(placed);
@@ -108,7 +110,7 @@ export class RenderedDocument {
     const parts = placed.map((each) => stringPiece(each, start, end, inPlace.span));
     const pieces = placed.map(({ piece }) => piece);
     const hole = pieces.find(isUnknown) ?? pieces.find(({ text }) => text.includes(HOLE));
-    // Whoever turns a branch on also fills in what is left blank for it.
+    // A user who turns a branch on would also fill in the values that it prints.
     const isUndecided = read.kind === "scalar" && read.text === "" && this.options.isGuessed;
     if (read.kind === "scalar" && !hole && !isUndecided) {
       const { kind, type, text, number } = read;
@@ -203,7 +205,7 @@ function isUnknown({ of }: Piece): boolean {
   return of !== undefined && (of.kind === "unknown" || of.guessed === true);
 }
 
-/** What a piece gives to the string between two offsets. A printed value is changed through its own syntax. */
+/** The part of a piece between two offsets. A printed value is changed through its own syntax. */
 function stringPiece({ piece, start }: PlacedPiece<Piece>, from: number, to: number, whole: Span): StringPiece {
   const { text, written } = partOf(piece, Math.max(0, from - start), Math.min(piece.text.length, to - start));
   const at = spanOfPiece(piece) ?? whole;
