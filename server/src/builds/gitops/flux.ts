@@ -1,11 +1,10 @@
 import { attempt, NotChecked } from "../../base/limits";
 import { isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
 import { documentsOf, readDocument } from "../../lang/yaml/reader";
-import { isChart } from "../helm/chart/files";
+import { isChart, looseFiles } from "../helm/chart/files";
 import { fileValues, inlineValues, unknownValues, type ValuesSource } from "../helm/values/stack";
 import { sourceOf, type Project } from "../project";
 import { Repository, type Install } from "./install";
-import { looseFiles } from "./search";
 
 const GIT_REPOSITORY = /^kind:[ \t]*["']?GitRepository\b/m;
 

@@ -1,15 +1,13 @@
 // Finds the installs in a file, and those in scope that name a chart or a values file.
-import { join } from "node:path";
 import { groupBy } from "../../base/collections";
 import { attempt, NotChecked } from "../../base/limits";
-import { isInside } from "../../base/paths";
 import type { Source } from "../../base/source";
 import { itemsAt, type Value } from "../../base/value";
 import { HELMFILE, mayInstall } from "../../catalog/keywords";
 import { documentsOf, readDocument } from "../../lang/yaml/reader";
 import type { Loader } from "../../lang/yaml/scalars";
 import { identityOf } from "../../model/objects/lists";
-import { chartAround, fileMentionsList, isOwnFile } from "../helm/chart/files";
+import { fileMentionsList, looseFiles } from "../helm/chart/files";
 import { hasActionLine } from "../helm/values/stack";
 import { targetsOfFile } from "../kustomize/kustomization";
 import { CRD } from "../manifest/documents";
@@ -88,16 +86,4 @@ function installsOfObject(object: Value, file: string, project: Project): Instal
   if (group === "helm.toolkit.fluxcd.io" && kind === "HelmRelease") return fluxInstalls(object, file, project);
   const isArgo = group === "argoproj.io" && (kind === "Application" || kind === "ApplicationSet");
   return isArgo ? argoInstalls(object, file, project) : [];
-}
-
-/** The names of the files that may install a chart, or have values for one. */
-export const LOOSE_FILE = /\.(ya?ml|gotmpl)$/;
-
-/** Those in scope that are no part of a chart. The first call searches the scope. */
-export function looseFiles(project: Project): readonly string[] {
-  const isLoose = (file: string): boolean => {
-    const chart = chartAround(file, project);
-    return chart === undefined || !(isOwnFile(file, chart) || isInside(join(chart, "crds"), file));
-  };
-  return project.memo("loose-files", () => project.find(LOOSE_FILE).filter(isLoose), { comparable: true });
 }

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { indentationAt } from "../../base/lines";
 import type { Build, BuildFinder, Commenting } from "../build";
-import { linksIn, linksToChart, linksToValues, LOOSE_FILE } from "../gitops/search";
+import { linksIn, linksToChart, linksToValues } from "../gitops/search";
 import { isKustomization } from "../kustomize/kustomization";
 import { sourceOf, type Project } from "../project";
 import { assignedBuild, chartBuild, crdBuild, installBuild, remainderBuild } from "./builds";
@@ -12,6 +12,7 @@ import {
   isOwnFile,
   isTemplate,
   isVendoredChart,
+  LOOSE_FILE,
   parentOf,
   printsOnlyCrds,
 } from "./chart/files";

@@ -14,7 +14,7 @@ import {
   parentOf,
 } from "./files";
 
-export interface LocatedDependency {
+interface LocatedDependency {
   readonly key: string;
   /** Absent if it was not found. */
   readonly folder?: string;

@@ -1,6 +1,7 @@
 // Where a chart's files are, and what each of them says by itself.
 import { basename, dirname, join, sep } from "node:path";
 import { attempt, NotChecked } from "../../../base/limits";
+import { isInside } from "../../../base/paths";
 import { startOf } from "../../../base/span";
 import { itemsAt, stringAt, type Value } from "../../../base/value";
 import { mentionsList } from "../../../catalog/keywords";
@@ -141,4 +142,16 @@ export function printsOnlyCrds(file: string, project: Project): boolean {
 function documentIn(file: string, project: Project): Value | undefined {
   const documents = attempt(() => readValues(file, project));
   return documents instanceof NotChecked ? undefined : documents[0];
+}
+
+/** The names of the files that may install a chart, or have values for one. */
+export const LOOSE_FILE = /\.(ya?ml|gotmpl)$/;
+
+/** The files with such a name that are no part of a chart. The first call searches the scope. */
+export function looseFiles(project: Project): readonly string[] {
+  const isLoose = (file: string): boolean => {
+    const chart = chartAround(file, project);
+    return chart === undefined || !(isOwnFile(file, chart) || isInside(join(chart, "crds"), file));
+  };
+  return project.memo("loose-files", () => project.find(LOOSE_FILE).filter(isLoose), { comparable: true });
 }

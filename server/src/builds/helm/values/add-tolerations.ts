@@ -9,7 +9,7 @@ import type { ClusterObject } from "../../../model/objects/cluster-objects";
 import { tolerationData } from "../../../model/workloads/toleration";
 import { addEntries, selectionOf, type Workload } from "../../../model/workloads/workload";
 
-export interface TolerationInputs {
+interface TolerationInputs {
   /** The keys of the inputs that its template looked at. */
   readonly reads: ReadonlySet<string>;
   /** The top chart's values, from the weakest to the strongest. */

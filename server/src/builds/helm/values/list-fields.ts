@@ -10,7 +10,7 @@ export interface ValuesField {
   readonly path: InputPath;
 }
 
-export interface ListFields {
+interface ListFields {
   /** Those that hold a list of anything, or are named like a list of taints or tolerations. */
   readonly fields: readonly ValuesField[];
   /** The keys of the outermost fields that are named like a list of taints or tolerations. */

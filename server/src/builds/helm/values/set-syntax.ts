@@ -1,8 +1,5 @@
-// Reads the two sides of Helm's `--set NAME=VALUE`, and the `{name, value}` entries that other tools pass on as that.
-import type { Edit, Patch } from "../../../base/edit";
-import { stringAt, valueAt, write, type Origin, type Scalar, type Value } from "../../../base/value";
-import type { Gap } from "../../../model/gap";
-import type { Assignment } from "./set-values";
+// Reads the two sides of Helm's `--set NAME=VALUE`.
+import type { Origin, Scalar, Value } from "../../../base/value";
 
 /** The name of a field, or the index of an entry. */
 export type SetStep = string | number;
@@ -59,50 +56,4 @@ export function typeOfSetValue(text: string, isString: boolean): Pick<Scalar, "t
 
 function unescape(text: string): string {
   return text.replace(/\\(.)/gs, "$1");
-}
-
-/** How one tool passes one entry on. */
-export interface SetEntry {
-  /** As `--set-string`. */
-  readonly isString: boolean;
-  /** What the user does to have it passed so, as the start of a sentence. */
-  readonly stringBy: string;
-  readonly escape: (text: string) => string;
-  /** Gives the entry this value, to be passed the other way. */
-  readonly retype: (text: string) => Patch | undefined;
-}
-
-/** A gap if the entry's name is unknown, or is no path. */
-export function assignmentOf(entry: Value, list: Value, value: Value): Assignment | Gap {
-  const [name, path] = [valueAt(entry, "name"), parseSetPath(stringAt(entry, "name") ?? "")];
-  const add = (name: string, value: string): Patch | undefined =>
-    write(list, { op: "append", entries: [{ name, value }] });
-  return name && path ? { path, value, name, origin: entry.origin, add } : unknownAssignment(name ?? entry);
-}
-
-export function unknownAssignment({ origin }: Value): Gap {
-  return { reason: "unseen-values", at: origin.span };
-}
-
-/** What Helm makes of the text of a scalar. Its type in the YAML is lost on the way. */
-export function valueOfSetEntry(written: Value, { isString, stringBy, escape, retype }: SetEntry): Value {
-  const { span, trail } = written.origin;
-  if (written.kind !== "scalar") return { kind: "unknown", origin: { span } };
-  const edit = (edit: Edit): Patch | undefined => {
-    if (edit.op !== "set" || (typeof edit.to !== "string" && typeof edit.to !== "number")) return undefined;
-    const text = String(edit.to);
-    // Helm would read these as syntax.
-    if (/[\\,{}]/.test(text)) return undefined;
-    return typeOfSetValue(text, isString).type === typeof edit.to
-      ? write(written, { op: "set", to: text })
-      : retype(text);
-  };
-  const text = written.type === "null" ? "" : escape(written.text);
-  const value = parseSetValue(text, isString, { span, trail, syntax: { write: edit } });
-  return value.kind === "scalar" ? { ...value, stringBy } : value;
-}
-
-/** An unknown value in the place of this one, as for one that Helm reads from a file. */
-export function unknownAt({ origin }: Value): Value {
-  return { kind: "unknown", origin: { span: origin.span } };
 }

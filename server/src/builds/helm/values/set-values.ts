@@ -3,6 +3,7 @@ import { groupBy } from "../../../base/collections";
 import { combine, type Edit, type Patch } from "../../../base/edit";
 import {
   isPartial,
+  stringAt,
   valueAt,
   write,
   type Field,
@@ -12,7 +13,7 @@ import {
   type Value,
 } from "../../../base/value";
 import { isGap, type Gap } from "../../../model/gap";
-import { printSetPath, type SetStep } from "./set-syntax";
+import { parseSetPath, parseSetValue, printSetPath, typeOfSetValue, type SetStep } from "./set-syntax";
 
 /** One `--set`, in whatever language it is written. */
 export interface Assignment {
@@ -130,4 +131,50 @@ function respell(group: AssignmentGroup["group"], change: (path: readonly SetSte
 
 function originOf({ group }: AssignmentGroup): Origin {
   return { span: group[0].name.origin.span };
+}
+
+/** How Argo CD, helmfile or Terraform passes one of its `{name, value}` entries on as `--set`. */
+export interface SetEntry {
+  /** As `--set-string`. */
+  readonly isString: boolean;
+  /** What the user does to have it passed so, as the start of a sentence. */
+  readonly stringBy: string;
+  readonly escape: (text: string) => string;
+  /** Gives the entry this value, to be passed the other way. */
+  readonly retype: (text: string) => Patch | undefined;
+}
+
+/** A gap if the entry's name is unknown, or is no path. */
+export function assignmentOf(entry: Value, list: Value, value: Value): Assignment | Gap {
+  const [name, path] = [valueAt(entry, "name"), parseSetPath(stringAt(entry, "name") ?? "")];
+  const add = (name: string, value: string): Patch | undefined =>
+    write(list, { op: "append", entries: [{ name, value }] });
+  return name && path ? { path, value, name, origin: entry.origin, add } : unknownAssignment(name ?? entry);
+}
+
+export function unknownAssignment({ origin }: Value): Gap {
+  return { reason: "unseen-values", at: origin.span };
+}
+
+/** What Helm makes of the text of a scalar. Its type in the YAML is lost on the way. */
+export function valueOfSetEntry(written: Value, { isString, stringBy, escape, retype }: SetEntry): Value {
+  const { span, trail } = written.origin;
+  if (written.kind !== "scalar") return { kind: "unknown", origin: { span } };
+  const edit = (edit: Edit): Patch | undefined => {
+    if (edit.op !== "set" || (typeof edit.to !== "string" && typeof edit.to !== "number")) return undefined;
+    const text = String(edit.to);
+    // Helm would read these as syntax.
+    if (/[\\,{}]/.test(text)) return undefined;
+    return typeOfSetValue(text, isString).type === typeof edit.to
+      ? write(written, { op: "set", to: text })
+      : retype(text);
+  };
+  const text = written.type === "null" ? "" : escape(written.text);
+  const value = parseSetValue(text, isString, { span, trail, syntax: { write: edit } });
+  return value.kind === "scalar" ? { ...value, stringBy } : value;
+}
+
+/** An unknown value in the place of this one, as for one that Helm reads from a file. */
+export function unknownAt({ origin }: Value): Value {
+  return { kind: "unknown", origin: { span: origin.span } };
 }

@@ -4,9 +4,9 @@ import { isInside } from "../../../base/paths";
 import { writesListAsMap } from "../../../catalog/keywords";
 import { CONFIGURATION_FILE } from "../../../lang/hcl/modules/module";
 import { inlineFieldsOf, type Install } from "../../gitops/install";
-import { installsIn, linksIn, linksToValues, looseFiles } from "../../gitops/search";
+import { installsIn, linksIn, linksToValues } from "../../gitops/search";
 import { sourceOf, type Project } from "../../project";
-import { chartAround, fileMentionsList, isValuesFileOf, YAML_FILE } from "../chart/files";
+import { chartAround, fileMentionsList, isValuesFileOf, looseFiles, YAML_FILE } from "../chart/files";
 import type { ValuesSource } from "./stack";
 
 /** The chart that the `charts` setting gives a file to. */

@@ -19,15 +19,14 @@ import { piecesOf } from "../../../lang/hcl/text/pieces";
 import type { Gap } from "../../../model/gap";
 import { listSite } from "../../../model/lists/locate";
 import type { Site } from "../../../model/site";
+import { parseSetPath, typeOfSetValue } from "../../helm/values/set-syntax";
 import {
   assignmentOf,
-  parseSetPath,
-  valueOfSetEntry,
-  typeOfSetValue,
   unknownAssignment,
   unknownAt,
-} from "../../helm/values/set-syntax";
-import type { Assignment } from "../../helm/values/set-values";
+  valueOfSetEntry,
+  type Assignment,
+} from "../../helm/values/set-values";
 import { argumentOf, expandNested, knownText, type Live, type LiveBlock } from "../arguments";
 
 /** In the order in which the provider applies them. */
