@@ -142,7 +142,7 @@ function brokenListSite({ at, name, fault, isBroken, repair }: Misprint): Broken
     names: [name],
     holds,
     damage,
-    isRuinedNow: isBroken,
+    isBrokenNow: isBroken,
     isEmpty: fault === "empty",
     repair,
   };

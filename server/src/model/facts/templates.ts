@@ -31,7 +31,7 @@ export interface BrokenListSite {
   readonly holds: ListKind;
   readonly damage: Damage;
   /** It breaks with the values in force, and not only once the list has entries. */
-  readonly isRuinedNow?: boolean;
+  readonly isBrokenNow?: boolean;
   /** It is the empty list that breaks. */
   readonly isEmpty: boolean;
   /** The list's key is also at the wrong level of its object. */

@@ -63,7 +63,7 @@ function problemAt({ at, repair }: Pick<BrokenListSite, "at" | "repair">, cause:
   return { at, message: `${cause} ${title}.`, fixes: [safeFix(title, repair?.patch)] };
 }
 
-function causeOf({ names, damage, isEmpty, holds, tool, isRuinedNow }: BrokenListSite): string {
+function causeOf({ names, damage, isEmpty, holds, tool, isBrokenNow }: BrokenListSite): string {
   const quoted = names.map(quote);
   const name = either(
     quoted.length > MOST_NAMES
@@ -73,7 +73,7 @@ function causeOf({ names, damage, isEmpty, holds, tool, isRuinedNow }: BrokenLis
   const fails = tool ? "the apply fails" : "Helm fails";
   if (isEmpty)
     return `While ${name} is empty, this prints [] or null among other text, so ${fails} or the result is refused.`;
-  if (isRuinedNow && damage.is === "syntax")
+  if (isBrokenNow && damage.is === "syntax")
     return `The lines of ${name} that are printed here do not line up, so ${fails} or fields are lost.`;
   const when = `When ${name} has entries`;
   switch (damage.is) {

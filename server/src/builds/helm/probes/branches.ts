@@ -16,9 +16,9 @@ const CONTROL = /\{\{-?\s*(if|with|range|define|block|else|end)\b/g;
  * Each condition near a list is flipped by itself, so a branch that adds entries of its own is not seen together with
  * the input. This gives the template's uses again, under the guesses that switch such branches on.
  */
-export function variantsIn(outcomes: readonly RenderResult[]): InputUse[] {
-  const byEntries = [...groupBy(outcomes, ownEntriesIn)].filter(([entries]) => entries !== "");
-  return distinctUses(outcomes.flatMap(({ uses }) => uses)).flatMap((use) =>
+export function variantsIn(results: readonly RenderResult[]): InputUse[] {
+  const byEntries = [...groupBy(results, ownEntriesIn)].filter(([entries]) => entries !== "");
+  return distinctUses(results.flatMap(({ uses }) => uses)).flatMap((use) =>
     byEntries
       .filter(([, alike]) => !alike.some(({ guesses }) => guesses === use.guesses))
       .slice(0, MOST_VARIANTS)

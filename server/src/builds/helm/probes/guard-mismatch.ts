@@ -13,7 +13,7 @@ import type { GuardMismatchSite } from "../../../model/facts/templates";
 import type { ChartAnalysis } from "../render/analysis";
 import type { InputUse } from "../render/lists";
 import { textAt } from "./action-edits";
-import { isTaken, lastName, tryForm } from "./probe";
+import { isValidList, lastName, runProbe } from "./probe";
 
 export function guardMismatchSites(analysis: ChartAnalysis): GuardMismatchSite[] {
   const { uses } = analysis;
@@ -49,14 +49,15 @@ function isPrinted(input: InputPath, { uses }: ChartAnalysis): boolean {
 function mismatch(use: InputUse, { action }: Guard, tested: InputPath, analysis: ChartAnalysis): GuardMismatchSite[] {
   const { renderer, guesses, input, actions } = use;
   const without = (empty: InputPath): Guess[] => withGuess(guesses, { input: empty, be: "data", data: [] });
-  const { arrivals } = tryForm(use, "entries");
-  if (tryForm({ ...use, guesses: without(tested) }, "entries").arrivals.length >= arrivals.length) return [];
+  const { validLists } = runProbe(use, "entries");
+  if (runProbe({ ...use, guesses: without(tested) }, "entries").validLists.length >= validLists.length) return [];
 
   const printer = actions.findLast((each) => fieldsNamed(each, lastName(input)).length > 0);
   const [inGuard, inBody] = [operandOf(action, tested), printer && operandOf(printer, input)];
   const tried = (change: TextChange | undefined, kept: InputPath, other: InputPath): Patch | undefined => {
     const patched = change && renderer.patched([change]);
-    const works = patched && isTaken(tryForm({ renderer: patched, guesses: without(other), input: kept }, "entries"));
+    const works =
+      patched && isValidList(runProbe({ renderer: patched, guesses: without(other), input: kept }, "entries"));
     return works ? { changes: [change] } : undefined;
   };
   return [

@@ -44,8 +44,8 @@ function inputSite(
   uses: readonly ListInput[],
   analysis: ChartAnalysis,
 ): InputSite | undefined {
-  const { forms, project, releases, defaults } = analysis;
-  const isTaken = (form: SampleForm): boolean => uses.some((use) => forms.takes(use, form));
+  const { probes, project, releases, defaults } = analysis;
+  const takes = (form: SampleForm): boolean => uses.some((use) => probes.takes(use, form));
   const isOwn = ({ chart, prefix }: ChartInstance): boolean =>
     prefix.length === 0 || !isVendoredChart(chart.folder, project);
   // A value that a later one of the same release replaces never reaches the template.
@@ -55,19 +55,19 @@ function inputSite(
   const holders = [...new Set(layers.flatMap(({ field }) => field ?? []))];
   const about = { kind: "input", dialect, name: showInput(input), trail } as const;
 
-  if (!isTaken("entries")) {
+  if (!takes("entries")) {
     const values = holders
       .filter(({ value }) => value.kind === "list" && value.items.length > 0)
       .map((holder) => ({ holder, latent: false }));
     const takesNoList =
-      values.length > 0 && uses.every((use) => forms.breaks(use, "entries") && forms.breaks(use, "keys"));
-    const wanted = takesNoList ? (["string", "map"] as const).find(isTaken) : undefined;
+      values.length > 0 && uses.every((use) => probes.breaks(use, "entries") && probes.breaks(use, "keys"));
+    const wanted = takesNoList ? (["string", "map"] as const).find(takes) : undefined;
     return wanted && { ...about, wanted, values, declarations: [], shared: true };
   }
-  const values = mistypedValues(holders, landings, isTaken);
+  const values = mistypedValues(holders, landings, takes);
   const declarations = defaults.filter(isOwn).flatMap((instance) => {
     const [schema, path] = [schemaOf(instance.chart, project), localPath(instance, input)];
-    return schema && path ? wrongDeclarations(schema, path, dialect, isTaken) : [];
+    return schema && path ? wrongDeclarations(schema, path, dialect, takes) : [];
   });
   if (values.length + declarations.length === 0) return undefined;
   const others = releases.flatMap(({ given }) => given.filter(({ isShared }) => isShared));
@@ -82,11 +82,11 @@ function inputSite(
 function isReadElsewhere(
   input: InputPath,
   landings: readonly ListInput[],
-  { results: outcomes, chart, project }: ChartAnalysis,
+  { results, chart, project }: ChartAnalysis,
 ): boolean {
   const [key, name] = [keyOf(input), lastName(input).replace(/\W/g, ".")];
   const users = new Set(landings.map(({ renderer }) => renderer.file));
-  if (outcomes.some(({ renderer, reads }) => reads.has(key) && !users.has(renderer.file))) return true;
+  if (results.some(({ renderer, reads }) => reads.has(key) && !users.has(renderer.file))) return true;
   // The text also shows a use as a map in a branch, or in the notes, that was never rendered.
   return anyTemplateHas(new RegExp(`\\.${name}\\.\\w|\\b(${MAP_FUNCTIONS})\\s[^}|]*\\.${name}\\b`), chart, project);
 }
@@ -94,14 +94,14 @@ function isReadElsewhere(
 function mistypedValues(
   holders: readonly Field[],
   landings: readonly ListInput[],
-  isTaken: (form: SampleForm) => boolean,
+  takes: (form: SampleForm) => boolean,
 ): InputValue[] {
   return holders.flatMap((holder) => {
     const { value } = holder;
     if (value.kind === "list" || value.kind === "unknown" || isNull(value)) return [];
     const latent = isBlank(value) && !landings.some(({ datum }) => datum.field === holder);
-    if (value.kind === "map" && isTaken("map")) return [];
-    if (isString(value) && (hasPlaceholder(value.text) || isTaken("string"))) return [];
+    if (value.kind === "map" && takes("map")) return [];
+    if (isString(value) && (hasPlaceholder(value.text) || takes("string"))) return [];
     // `false` is a usual way to say "none".
     if (value.kind === "scalar" && !isString(value) && latent) return [];
     return [{ holder, latent }];
@@ -127,7 +127,7 @@ function wrongDeclarations(
   schema: Schema,
   path: InputPath,
   dialect: Dialect,
-  isTaken: (form: SampleForm) => boolean,
+  takes: (form: SampleForm) => boolean,
 ): Declaration[] {
   const wrong = (declared: Declared, wanted: string, part: Pick<Declaration, "of" | "field">): Declaration[] => {
     const found = schema.blame(declared, wanted);
@@ -136,12 +136,11 @@ function wrongDeclarations(
   };
   const [list, entries] = [schema.declared(path), schema.declared(path, ["items"])];
   const takesOther = (): boolean =>
-    list?.types.some((type) => (type === "object" && isTaken("map")) || (type === "string" && isTaken("string"))) ??
-    false;
+    list?.types.some((type) => (type === "object" && takes("map")) || (type === "string" && takes("string"))) ?? false;
 
   if (list && !list.types.includes("array")) return takesOther() ? [] : wrong(list, "array", { of: "list" });
   if (entries && !entries.types.includes("object")) {
-    return takesOther() || isTaken("keys") ? [] : wrong(entries, "object", { of: "entries" });
+    return takesOther() || takes("keys") ? [] : wrong(entries, "object", { of: "entries" });
   }
   return fieldNames(dialect).flatMap((name) => {
     const fitting = name === dialect.fields.seconds ? ["integer", "number"] : ["string"];
@@ -153,11 +152,11 @@ function wrongDeclarations(
 }
 
 /** Finds a copied block that still names its old input, as in `tolerations: {{ toYaml .Values.affinity }}`. */
-export function wrongValues({ landings, forms }: ChartAnalysis): TemplateFault<WrongValueSite>[] {
+export function wrongValues({ landings, probes }: ChartAnalysis): TemplateFault<WrongValueSite>[] {
   const others = landings.filter(({ input }) => OTHER_POD_FIELDS.has(lastName(input)));
   return distinctUses(others).flatMap((use) => {
     // Unknown text that is level with an empty key may as well be the next field.
-    if (!forms.probe(use, "map").breakages.some(({ damage }) => damage.is === "not-a-list")) return [];
+    if (!probes.run(use, "map").breakages.some(({ damage }) => damage.is === "not-a-list")) return [];
     const { input, actions, site, trail } = use;
     const span = (readersOf(use)[0] ?? actions.at(-1))?.span;
     if (!span) return [];
@@ -187,9 +186,9 @@ function readersOf({ input, actions, guards }: InputUse): Action[] {
 }
 
 /** Where an action gives a field of the sample the wrong type, as `quote` does to the seconds, it does so to any list. */
-export function mistypedFieldSites({ uses, forms }: ChartAnalysis): ListSite[] {
-  return [...new Set(uses.map((use) => forms.probe(use, "entries")))].flatMap(({ arrivals }) =>
-    arrivals.flatMap(mistypedFieldsIn),
+export function mistypedFieldSites({ uses, probes }: ChartAnalysis): ListSite[] {
+  return [...new Set(uses.map((use) => probes.run(use, "entries")))].flatMap(({ validLists }) =>
+    validLists.flatMap(mistypedFieldsIn),
   );
 }
 

@@ -19,7 +19,7 @@ import type { ChartAnalysis } from "../render/analysis";
 import { renderLists, type RenderedManifest, type RenderResult } from "../render/lists";
 import type { ValuesField } from "../values/list-fields";
 import { indentOf, setIndent } from "./action-edits";
-import { lastName, tryForm, type ListInput } from "./probe";
+import { lastName, runProbe, type ListInput } from "./probe";
 import { locationsReadIn } from "./unused-value";
 import { ValueReaders } from "./value-readers";
 
@@ -104,9 +104,9 @@ function withMove(site: MisplacedList, line: Line, manifest: RenderedManifest, a
 }
 
 /** Another list of the template may be in a branch that is off here, and then the moved list would repeat its key. */
-function hasOtherList({ renderer }: RenderedManifest, { results: outcomes }: ChartAnalysis): boolean {
-  return outcomes.some(
-    (outcome) => outcome.renderer === renderer && outcome.manifests.some(({ sites }) => sites.some(isListSite)),
+function hasOtherList({ renderer }: RenderedManifest, { results }: ChartAnalysis): boolean {
+  return results.some(
+    (result) => result.renderer === renderer && result.manifests.some(({ sites }) => sites.some(isListSite)),
   );
 }
 
@@ -150,16 +150,16 @@ function tried(
   );
   if (!first || !before || !after || before instanceof NotChecked || after instanceof NotChecked) return undefined;
   const sitesOf = ({ manifests }: RenderResult): Site[] => manifests.flatMap(({ sites }) => sites);
-  const faults = (outcome: RenderResult): number =>
-    sitesOf(outcome).reduce((sum, site) => sum + (isListSite(site) ? site.repeats.length : 1), 0);
+  const faults = (result: RenderResult): number =>
+    sitesOf(result).reduce((sum, site) => sum + (isListSite(site) ? site.repeats.length : 1), 0);
   const gains = analysis.usesNear(manifest.renderer, first).map((use) => {
-    const [{ arrivals, breakages }, old] = [
-      tryForm({ ...use, renderer: after.renderer }, "entries"),
-      analysis.forms.probe(use, "entries"),
+    const [{ validLists, breakages }, old] = [
+      runProbe({ ...use, renderer: after.renderer }, "entries"),
+      analysis.probes.run(use, "entries"),
     ];
     return {
-      gain: breakages.length > 0 ? -1 : arrivals.length - old.arrivals.length,
-      wasLost: old.arrivals.length === 0,
+      gain: breakages.length > 0 ? -1 : validLists.length - old.validLists.length,
+      wasLost: old.validLists.length === 0,
     };
   });
   const isSound =

@@ -16,7 +16,7 @@ import { manifestsOf } from "../chart/chart";
 import { explore, type ChartAnalysis } from "../render/analysis";
 import { renderLists, type Landing, type RenderedManifest } from "../render/lists";
 import { listFieldsOf } from "../values/list-fields";
-import { lastName, tryForm } from "./probe";
+import { lastName, runProbe } from "./probe";
 import { workloadIn, type PrintedWorkload } from "./probe-output";
 
 const WORKLOAD = new RegExp(
@@ -61,14 +61,14 @@ function offeredLists({ defaults: [top], chart, landings }: ChartAnalysis): Inpu
 }
 
 function workloadsWithout(input: InputPath, analysis: ChartAnalysis): Candidate[] {
-  const { chart, project, defaults, results: outcomes } = analysis;
+  const { chart, project, defaults, results } = analysis;
   const [top] = defaults;
   const files = manifestsOf(chart).filter(
     (file) =>
       WORKLOAD.test(sourceOf(file, project)?.text ?? "") && !relative(chart.folder, file).split(sep).includes("tests"),
   );
   const found = files.flatMap((file) => {
-    const known = outcomes.filter(
+    const known = results.filter(
       ({ renderer }) => renderer.file === file && renderer.instance === top && renderer.hasLists,
     );
     const renderer = top && known.length === 0 ? analysis.rendererOf(top, file) : undefined;
@@ -118,9 +118,9 @@ function repairOf(
     return options.find((change) => {
       const renderer = change.file === manifest.renderer.file ? manifest.renderer.patched([change]) : undefined;
       const [before, after] = [manifest.renderer, renderer].map(
-        (each) => each && tryForm({ ...manifest, renderer: each, input }, "entries"),
+        (each) => each && runProbe({ ...manifest, renderer: each, input }, "entries"),
       );
-      return before && after?.breakages.length === 0 && after.arrivals.length > before.arrivals.length;
+      return before && after?.breakages.length === 0 && after.validLists.length > before.validLists.length;
     });
   });
   if (candidates.length === 0 || !changes.every((change) => change !== undefined)) return undefined;

@@ -37,14 +37,14 @@ export function probeChart(analysis: ChartAnalysis): Lists {
 }
 
 function sitesOf(analysis: ChartAnalysis, misindentedFiles: readonly string[]): Site[] {
-  const { results: outcomes, uses, landings, forms } = analysis;
+  const { results, uses, landings, probes } = analysis;
   const faults = [...brokenLists(analysis), ...wrongValues(analysis)];
   // What a faulty template makes of a list says nothing about its entries, so they are judged as they are given.
   const brokenKeys = new Set(faults.flatMap(({ key }) => (key ? spanKey(key) : [])));
   const isBroken = (site: Site): boolean => isListSite(site) && brokenKeys.has(spanKey(site.holder.origin.span));
   const manifests = [
-    ...outcomes.flatMap((outcome) => outcome.manifests),
-    ...distinctUses(uses).flatMap((use) => forms.probe(use, "entries").misplaced),
+    ...results.flatMap((result) => result.manifests),
+    ...distinctUses(uses).flatMap((use) => probes.run(use, "entries").misplaced),
   ];
   const rendered = manifests.flatMap((manifest) =>
     manifest.sites.flatMap((site) => (isBroken(site) ? [] : { site, manifest })),
@@ -80,10 +80,10 @@ function sitesOf(analysis: ChartAnalysis, misindentedFiles: readonly string[]): 
 }
 
 /** The inputs that only a sample shows to be lists, as where their own value makes the output invalid. */
-function sampledInputs({ uses, landings, forms }: ChartAnalysis): ListInput[] {
+function sampledInputs({ uses, landings, probes }: ChartAnalysis): ListInput[] {
   const known = new Set(landings.map(({ input }) => keyOf(input)));
   return distinctUses(uses.filter(({ input }) => !known.has(keyOf(input)))).flatMap((use) => {
-    const [site] = forms.probe(use, "entries").arrivals;
+    const [site] = probes.run(use, "entries").validLists;
     return site ? { ...use, site, trail: trailOf(use.actions) } : [];
   });
 }

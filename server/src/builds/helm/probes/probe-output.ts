@@ -27,7 +27,7 @@ export const SAMPLE_KEYS = ["sample-one", "sample-two"] as const;
 /** What became of a sample. */
 export interface Probe {
   /** The valid lists that hold the sample. */
-  readonly arrivals: readonly ListSite[];
+  readonly validLists: readonly ListSite[];
   readonly breakages: readonly BrokenOutput[];
   /** The documents in which the sample is below a key that is misplaced. They have no other sites. */
   readonly misplaced: readonly RenderedManifest[];
@@ -37,13 +37,13 @@ export interface BrokenOutput {
   readonly damage: Damage;
   /** The functions that got the sample, or a part of it, and want another type. Helm stops at the first, if at any. */
   readonly argumentErrors: readonly ArgumentError[];
-  readonly spots: readonly Spot[];
+  readonly sampleLines: readonly SampleLine[];
   /** The text does not parse, but that may be the fault of something that we cannot compute. */
   readonly isInDoubt?: boolean;
 }
 
 /** The first line that one chain of actions prints of the sample. */
-export interface Spot {
+export interface SampleLine {
   readonly actions: readonly Action[];
   readonly line: Line;
   /** The key of the list that it is in, or just after. */
@@ -53,14 +53,14 @@ export interface Spot {
 
 /** Anywhere in a line, since a trim may have glued it to the one above. */
 const LIST_KEY = /(tolerations|taints)["']?:/i;
-export const EMPTY_PROBE: Probe = { arrivals: [], breakages: [], misplaced: [] };
+export const EMPTY_PROBE: Probe = { validLists: [], breakages: [], misplaced: [] };
 
 export function readProbeOutput(
   rendered: readonly Line[][],
   argumentErrors: readonly ArgumentError[],
   setting: TemplateBranch,
 ): Probe {
-  const documents = rendered.map((lines) => ({ lines, spots: spotsIn(lines) }));
+  const documents = rendered.map((lines) => ({ lines, sampleLines: sampleLinesIn(lines) }));
   const own = argumentErrors.filter(({ datum }) => datum.sampled);
   const fatals = own.filter(({ isFatal }) => isFatal);
   const [fatal] = fatals;
@@ -68,31 +68,32 @@ export function readProbeOutput(
     const damage = { is: "wrong-argument", by: fatal.by, wanted: fatal.wanted } as const;
     return {
       ...EMPTY_PROBE,
-      breakages: [{ damage, argumentErrors: fatals, spots: documents.flatMap(({ spots }) => spots) }],
+      breakages: [{ damage, argumentErrors: fatals, sampleLines: documents.flatMap(({ sampleLines }) => sampleLines) }],
     };
   }
 
-  const [arrivals, breakages, misplaced]: [ListSite[], BrokenOutput[], RenderedManifest[]] = [[], [], []];
-  for (const { lines, spots } of documents) {
-    if (spots.length === 0) continue;
+  const [validLists, breakages, misplaced]: [ListSite[], BrokenOutput[], RenderedManifest[]] = [[], [], []];
+  for (const { lines, sampleLines } of documents) {
+    if (sampleLines.length === 0) continue;
     const { document, isInDoubt } = parse(lines);
     const fail = (is: "syntax" | "not-a-list" | "outside-key" | "whole-map"): void => {
-      if (!spots.some(followsHole)) breakages.push({ damage: { is }, argumentErrors: own, spots, isInDoubt });
+      if (!sampleLines.some(followsHole))
+        breakages.push({ damage: { is }, argumentErrors: own, sampleLines, isInDoubt });
     };
     const sites = document ? sitesOfObject(document.value, setting.renderer.project.settings) : [];
     const misplacedLists = sites.filter(
       (site) => site.kind === "misplaced" && document?.isSampled(site.field.value) && !document.isSampled(site.field),
     );
-    if (misplacedLists.length > 0 && !spots.some(followsHole))
+    if (misplacedLists.length > 0 && !sampleLines.some(followsHole))
       misplaced.push({ ...setting, lines, sites: misplacedLists });
     const lists = sites.filter(isListSite).filter(({ holder }) => document?.isSampled(holder.value));
     if (!document) fail("syntax");
     else if (lists.some((site) => isMalformed(site, document)))
-      fail(spots.some(isInWholeMap) ? "whole-map" : "not-a-list");
-    else if (spots.some(isLeftOfKey) || hasLooseEntry(document, sites)) fail("outside-key");
-    else arrivals.push(...lists.filter(({ entries }) => entries.some(isSample)));
+      fail(sampleLines.some(isInWholeMap) ? "whole-map" : "not-a-list");
+    else if (sampleLines.some(isLeftOfKey) || hasLooseEntry(document, sites)) fail("outside-key");
+    else validLists.push(...lists.filter(({ entries }) => entries.some(isSample)));
   }
-  return { arrivals, breakages, misplaced };
+  return { validLists, breakages, misplaced };
 }
 
 /** Unknown text may be what keeps a document from parsing. The list is then tried without the lines that hold any. */
@@ -129,9 +130,9 @@ function isFromSample({ of }: Piece): boolean {
   return of !== undefined && usesOf(of).some(({ sampled }) => sampled);
 }
 
-function spotsIn(lines: readonly Line[]): Spot[] {
+function sampleLinesIn(lines: readonly Line[]): SampleLine[] {
   const openers = listLines(lines, mentionsListCached);
-  const all: Spot[] = [];
+  const all: SampleLine[] = [];
   lines.forEach((line, index) => {
     const piece = line.pieces.find(isFromSample);
     if (!piece) return;
@@ -172,7 +173,7 @@ function isListsFault(lines: readonly Line[]): boolean {
 }
 
 /** Unknown text before the sample may end in a line break, or be the very key that it needs, so nothing is sure. */
-function followsHole({ line, key = line, lines }: Spot): boolean {
+function followsHole({ line, key = line, lines }: SampleLine): boolean {
   const previous = lines[lines.indexOf(key) - 1];
   const before = line.pieces.slice(0, line.pieces.findIndex(isFromSample));
   return (
@@ -183,12 +184,12 @@ function followsHole({ line, key = line, lines }: Spot): boolean {
 }
 
 /** The sample's own name is printed below the list's key, so the action was given a map that holds it. */
-function isInWholeMap({ line, key }: Spot): boolean {
+function isInWholeMap({ line, key }: SampleLine): boolean {
   const first = line.pieces.find(isFromSample);
   return key !== undefined && key !== line && first?.dumped === "key" && first.of?.kind === "list";
 }
 
-function isLeftOfKey({ line, key, lines }: Spot): boolean {
+function isLeftOfKey({ line, key, lines }: SampleLine): boolean {
   const isNext = key !== undefined && lines[lines.indexOf(line) - 1] === key && key.content.endsWith(":");
   return isNext && line.content.startsWith("- ") && !isBelow(line, key);
 }

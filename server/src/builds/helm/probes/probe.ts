@@ -60,34 +60,34 @@ const SAMPLES: Readonly<Record<SampleForm, readonly Data[]>> = {
 };
 
 /** The probes of one chart. Each is run once, however many sets of values lead to it. */
-export class Forms {
+export class ChartProbes {
   private readonly results = new Map<string, Probe>();
 
   /** `index` picks one of the form's samples. */
-  probe(use: InputUse, form: SampleForm, index = 0): Probe {
+  run(use: InputUse, form: SampleForm, index = 0): Probe {
     const key = `${form}${index}${useKey(use)}`;
-    const result = this.results.get(key) ?? tryForm(use, form, index);
+    const result = this.results.get(key) ?? runProbe(use, form, index);
     this.results.set(key, result);
     return result;
   }
 
   /** Whether some sample of the form comes out as a valid list. */
   takes(use: InputUse, form: SampleForm): boolean {
-    return SAMPLES[form].some((_, index) => isTaken(this.probe(use, form, index)));
+    return SAMPLES[form].some((_, index) => isValidList(this.run(use, form, index)));
   }
 
   /** Whether every sample breaks. A form may do neither: it is not printed, or not as a list that we know of. */
   breaks(use: InputUse, form: SampleForm): boolean {
-    return SAMPLES[form].every((_, index) => this.probe(use, form, index).breakages.length > 0);
+    return SAMPLES[form].every((_, index) => this.run(use, form, index).breakages.length > 0);
   }
 }
 
-export function isTaken({ arrivals, breakages }: Probe): boolean {
-  return arrivals.length > 0 && breakages.length === 0;
+export function isValidList({ validLists, breakages }: Probe): boolean {
+  return validLists.length > 0 && breakages.length === 0;
 }
 
 /** Not kept for the chart, so it can be given a patched template. */
-export function tryForm(
+export function runProbe(
   { renderer, guesses, input }: Pick<InputUse, "renderer" | "guesses" | "input">,
   form: SampleForm,
   index = 0,
@@ -109,7 +109,7 @@ export function tryForm(
   };
   // The actions that a quick rendering leaves out can hide a list, or seem to break one.
   const quick = run(false);
-  const isSettled = quick.arrivals.length > 0 || form === "null" || form === "empty";
+  const isSettled = quick.validLists.length > 0 || form === "null" || form === "empty";
   return isSettled && quick.breakages.length === 0 ? quick : run(true);
 }
 
@@ -124,7 +124,7 @@ function renderSample(setting: TemplateBranch, thorough: boolean): Reusable<Prob
   if (rendering instanceof NotChecked) return { value: { result: EMPTY_PROBE }, pointsIntoValues: false };
   const documents = documentsIn(rendering.text);
   const all = readProbeOutput(documents, rendering.argumentErrors, setting);
-  const result = rendering.isInDoubt ? { ...EMPTY_PROBE, arrivals: all.arrivals } : all;
+  const result = rendering.isInDoubt ? { ...EMPTY_PROBE, validLists: all.validLists } : all;
   // The repair of a fault may look at any line.
   const isPlaced = result.breakages.length + result.misplaced.length > 0 || mayPointIntoValues(rendering, documents);
   return { value: { result, unknowns: rendering.unknowns }, pointsIntoValues: isPlaced };

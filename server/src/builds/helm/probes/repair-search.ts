@@ -30,8 +30,8 @@ import {
   setIndent,
   type CandidateEdit,
 } from "./action-edits";
-import { isTaken, lastName, tryForm, type SampleForm } from "./probe";
-import { workloadIn, type BrokenOutput, type Probe, type Spot } from "./probe-output";
+import { isValidList, lastName, runProbe, type SampleForm } from "./probe";
+import { workloadIn, type BrokenOutput, type Probe, type SampleLine } from "./probe-output";
 
 /** Each try renders the template, and the usual faults need fewer than ten. */
 const MOST_TRIES = 120;
@@ -63,24 +63,24 @@ function repairTest(
   analysis: ChartAnalysis,
 ): (patched: TemplateRenderer, at: Span) => boolean {
   const emptyForm = form === "null" ? form : "empty";
-  const [oldEntries, oldEmpty] = [tryForm(use, "entries"), tryForm(use, emptyForm)];
+  const [oldEntries, oldEmpty] = [runProbe(use, "entries"), runProbe(use, emptyForm)];
   const oldOfOthers = new Map<InputUse, Probe>();
   return (renderer, at) => {
-    const { arrivals, breakages } = tryForm({ ...use, renderer }, "entries");
+    const { validLists, breakages } = runProbe({ ...use, renderer }, "entries");
     // A template may break a list in several places, and each has a repair of its own.
     const isBetter =
       form === "entries"
-        ? arrivals.length > oldEntries.arrivals.length && breakages.length < oldEntries.breakages.length
-        : arrivals.length >= oldEntries.arrivals.length && breakages.length === 0;
+        ? validLists.length > oldEntries.validLists.length && breakages.length < oldEntries.breakages.length
+        : validLists.length >= oldEntries.validLists.length && breakages.length === 0;
     // A dash that is left over makes a null entry.
-    if (!isBetter || arrivals.some(({ entries }) => entries.some(({ written }) => isNull(written)))) return false;
-    const emptyBreakages = tryForm({ ...use, renderer }, emptyForm).breakages.length;
+    if (!isBetter || validLists.some(({ entries }) => entries.some(({ written }) => isNull(written)))) return false;
+    const emptyBreakages = runProbe({ ...use, renderer }, emptyForm).breakages.length;
     if (emptyBreakages > 0 && emptyBreakages >= oldEmpty.breakages.length) return false;
     return analysis.usesNear(use.renderer, at).every((other) => {
-      const old = oldOfOthers.get(other) ?? tryForm(other, "entries");
+      const old = oldOfOthers.get(other) ?? runProbe(other, "entries");
       oldOfOthers.set(other, old);
-      const now = tryForm({ ...other, renderer }, "entries");
-      return now.arrivals.length >= old.arrivals.length && now.breakages.length <= old.breakages.length;
+      const now = runProbe({ ...other, renderer }, "entries");
+      return now.validLists.length >= old.validLists.length && now.breakages.length <= old.breakages.length;
     });
   };
 }
@@ -91,8 +91,8 @@ function isRisky(candidate: CandidateEdit, use: InputUse, analysis: ChartAnalysi
   const isText = ({ written }: Layer): boolean => isString(written) && written.text.trim() !== "";
   if (candidate.changesForm && analysis.layersAt(use.input).some(isText)) return true;
   // Values that we do not follow cannot be evaluated, and may be in a form that works today.
-  const { forms, chart, project } = analysis;
-  return (forms.takes(use, "map") || forms.takes(use, "string")) && mayGetOtherLists(chart.folder, project);
+  const { probes, chart, project } = analysis;
+  return (probes.takes(use, "map") || probes.takes(use, "string")) && mayGetOtherLists(chart.folder, project);
 }
 
 /** Has the action that prints a string of YAML indent it by the `width` that the entries get. */
@@ -100,7 +100,7 @@ export function stringRepair(action: Action, width: number | undefined, use: Inp
   if (width === undefined) return undefined;
   const change = setIndent(action, width);
   const renderer = change && use.renderer.patched([change]);
-  if (!change || !renderer || !isTaken(tryForm({ ...use, renderer }, "string"))) return undefined;
+  if (!change || !renderer || !isValidList(runProbe({ ...use, renderer }, "string"))) return undefined;
   return {
     edit: { kind: "indent-string", width },
     patch: { changes: [change], risky: action.span.file !== use.renderer.file },
@@ -116,10 +116,10 @@ export function listsOnceRepaired(use: InputUse, { changes }: Patch, analysis: C
   // A template that takes the entries apart may translate them.
   const isWhole = datum.input?.length === input.length;
   const renderer = isWhole && holders.length > 0 ? use.renderer.patched(changes) : undefined;
-  const [arrival] = renderer ? tryForm({ ...use, renderer }, "entries").arrivals : [];
-  if (!arrival) return [];
+  const [list] = renderer ? runProbe({ ...use, renderer }, "entries").validLists : [];
+  if (!list) return [];
   return [...new Set(holders)].map((holder) =>
-    listSite(undefined, { ...holder, value: withoutPlaceholders(holder.value) }, arrival.dialect, arrival.resourceKind),
+    listSite(undefined, { ...holder, value: withoutPlaceholders(holder.value) }, list.dialect, list.resourceKind),
   );
 }
 
@@ -131,12 +131,12 @@ export function editableActions(actions: readonly Action[], { engine }: Template
 /** The edits to try, in order: single ones, then pairs, and last a move of the whole block. */
 function* candidates(
   { renderer, input, guards: tests }: InputUse,
-  { damage, argumentErrors, spots, isInDoubt }: BrokenOutput,
+  { damage, argumentErrors, sampleLines, isInDoubt }: BrokenOutput,
 ): Iterable<CandidateEdit> {
   if (damage.is === "whole-map") {
     // Moved to the left, the map's own fields would join the pod's spec. That parses, and is no repair.
     const around = tests.map(({ action }) => action);
-    yield* spots.flatMap(({ actions }) =>
+    yield* sampleLines.flatMap(({ actions }) =>
       editableActions(actions, renderer).flatMap((action) => operandEdits(action, around)),
     );
     return;
@@ -148,21 +148,21 @@ function* candidates(
       ? argumentEdits(argumentError)
       : [];
   yield* ofArgument;
-  for (const spot of spots.toSorted((a, b) => Number(!a.key) - Number(!b.key))) {
-    const chain = editableActions(spot.actions, renderer).toReversed();
-    const specColumn = workloadIn(spot.lines)?.column;
+  for (const sampleLine of sampleLines.toSorted((a, b) => Number(!a.key) - Number(!b.key))) {
+    const chain = editableActions(sampleLine.actions, renderer).toReversed();
+    const specColumn = workloadIn(sampleLine.lines)?.column;
     // The outermost first: a helper that prints well for its other callers stays as it is.
     const layouts = chain.flatMap((action, depth) =>
-      layoutEdits(action, widthsFor(spot, specColumn, chain.slice(0, depth))),
+      layoutEdits(action, widthsFor(sampleLine, specColumn, chain.slice(0, depth))),
     );
     const forms = [...ofArgument, ...chain.flatMap(formEdits)];
     const [outermost] = chain;
     const key = listKindOf(lastName(input)) ?? "tolerations";
-    const keys = outermost && !spot.key && specColumn !== undefined ? [keyEdit(outermost, key, specColumn)] : [];
+    const keys = outermost && !sampleLine.key && specColumn !== undefined ? [keyEdit(outermost, key, specColumn)] : [];
     const guards = chain.flatMap(guardEdits);
-    const lineBreaks = [...lineBreakEdits(nearby(spot)), ...chain.flatMap((action) => dashEdit(action) ?? [])];
+    const lineBreaks = [...lineBreakEdits(nearby(sampleLine)), ...chain.flatMap((action) => dashEdit(action) ?? [])];
 
-    const [shifts, moves] = blockEdits(spot);
+    const [shifts, moves] = blockEdits(sampleLine);
 
     const singles = [...lineBreaks, ...forms.slice(ofArgument.length), ...layouts, ...keys, ...guards, ...shifts];
     yield* singles.filter((edit) => edit !== undefined);
@@ -176,7 +176,7 @@ function* candidates(
 }
 
 /** For a key that is not level with the fields of the pod's spec, and for a block in the middle of something else. */
-function blockEdits({ key, lines }: Spot): [shifts: CandidateEdit[], moves: CandidateEdit[]] {
+function blockEdits({ key, lines }: SampleLine): [shifts: CandidateEdit[], moves: CandidateEdit[]] {
   const workload = workloadIn(lines.filter((line) => line !== key));
   const [place, target] = [key && linePlaceOf(key), workload && linePlaceOf(workload.spec)];
   const [block, at] = [place && KeyBlock.at(place, mentionsList), key && headOf(key).span];
@@ -195,7 +195,11 @@ function blockEdits({ key, lines }: Spot): [shifts: CandidateEdit[], moves: Cand
 }
 
 /** The columns where the entries, or a key that comes with them, would fit, less what the callers add. */
-function widthsFor({ key, lines, line }: Spot, specColumn: number | undefined, callers: readonly Action[]): number[] {
+function widthsFor(
+  { key, lines, line }: SampleLine,
+  specColumn: number | undefined,
+  callers: readonly Action[],
+): number[] {
   const others = lines.slice(0, lines.indexOf(line));
   const underKey = key ? [innerColumn(others, key), key.column + 2, key.column] : [];
   const afterDash = line.content.startsWith("- ") ? [line.indent + 2] : [];
@@ -207,7 +211,7 @@ function widthsFor({ key, lines, line }: Spot, specColumn: number | undefined, c
 }
 
 /** The text from the list's key to the line after its last entry. */
-function nearby({ line, key = line, lines }: Spot): Spot["line"]["pieces"] {
+function nearby({ line, key = line, lines }: SampleLine): SampleLine["line"]["pieces"] {
   const last = lines.findLastIndex(({ pieces }) => pieces.some(({ of }) => of?.sampled));
   return lines.slice(lines.indexOf(key), Math.max(last, lines.indexOf(line)) + 1).flatMap(({ pieces }) => pieces);
 }

@@ -28,8 +28,8 @@ import { ChartAnalysis } from "../render/analysis";
 import { useKey, type InputUse } from "../render/lists";
 import { layersAt } from "../values/instances";
 import { indentOf } from "./action-edits";
-import { isTaken, lastName, type SampleForm, type TemplateFault } from "./probe";
-import type { BrokenOutput, Spot } from "./probe-output";
+import { isValidList, lastName, type SampleForm, type TemplateFault } from "./probe";
+import type { BrokenOutput, SampleLine } from "./probe-output";
 import { editableActions, listsOnceRepaired, searchRepair, stringRepair } from "./repair-search";
 
 const TESTS_TYPE = /\b(type|kind)(Of|Is)\b/;
@@ -77,14 +77,14 @@ function faultsOf(use: InputUse, analysis: ChartAnalysis): TemplateFault<BrokenL
 }
 
 function faultsWith(use: InputUse, form: SampleForm, analysis: ChartAnalysis): TemplateFault<BrokenListSite>[] {
-  const { breakages } = analysis.forms.probe(use, form);
+  const { breakages } = analysis.probes.run(use, form);
   if (breakages.length === 0 || !isTemplatesFault(use, form, breakages, analysis)) return [];
   const { input, renderer } = use;
   return breakages.flatMap((breakage) => {
-    const { damage, argumentErrors, spots, isInDoubt } = breakage;
+    const { damage, argumentErrors, sampleLines, isInDoubt } = breakage;
     const repair = searchRepair(use, form, breakage, analysis);
-    const spot = spots.find(({ key }) => key) ?? spots[0];
-    const actions = argumentErrors[0]?.actions ?? spot?.actions ?? [];
+    const sampleLine = sampleLines.find(({ key }) => key) ?? sampleLines[0];
+    const actions = argumentErrors[0]?.actions ?? sampleLine?.actions ?? [];
     const span = repair?.at ?? editableActions(actions, renderer)[0]?.span;
     if (!span || (isInDoubt && !repair)) return [];
     const holder = layersAt(renderer.instance, input).at(-1)?.field;
@@ -92,7 +92,7 @@ function faultsWith(use: InputUse, form: SampleForm, analysis: ChartAnalysis): T
     const about = { names: [showInput(input)], holds: listKindOf(lastName(input)) ?? "tolerations" };
     return {
       site: { kind: "broken-list", at: { span, trail }, ...about, damage, isEmpty: form !== "entries", repair },
-      key: spot?.key && headOf(spot.key).span,
+      key: sampleLine?.key && headOf(sampleLine.key).span,
       givenLists: repair && listsOnceRepaired(use, repair.patch, analysis),
     };
   });
@@ -108,30 +108,34 @@ function isTemplatesFault(
   breakages: readonly BrokenOutput[],
   analysis: ChartAnalysis,
 ): boolean {
-  const { forms } = analysis;
+  const { probes } = analysis;
   // An empty list can do harm only at the key of a list.
-  if (form !== "entries") return breakages.every(({ spots }) => spots.some(({ key }) => key));
+  if (form !== "entries") return breakages.every(({ sampleLines }) => sampleLines.some(({ key }) => key));
   // It works on the text of each entry, so it wants a list of strings that we have no sample of.
   const wantsStrings = ({ argumentErrors: [error] }: BrokenOutput): boolean =>
     error?.wanted === "text" && error.datum.kind !== "list" && !/^n?indent$/.test(error.by);
   if (breakages.some(wantsStrings)) return false;
   const isOutsideKey = breakages.every(({ damage }) => damage.is === "outside-key");
   const isAtKey = breakages.every(
-    ({ damage, spots }) => damage.is !== "not-a-list" && damage.is !== "whole-map" && spots.some(({ key }) => key),
+    ({ damage, sampleLines }) =>
+      damage.is !== "not-a-list" && damage.is !== "whole-map" && sampleLines.some(({ key }) => key),
   );
   // Away from the key of a list, strings may be all that it is meant for.
-  if (isOutsideKey && breakages.some(({ spots }) => spots.some((spot) => mayBeCommandArgument(spot, use))))
+  if (
+    isOutsideKey &&
+    breakages.some(({ sampleLines }) => sampleLines.some((sampleLine) => mayBeCommandArgument(sampleLine, use)))
+  )
     return false;
-  if (isOutsideKey || isAtKey ? forms.takes(use, "keys") : !forms.breaks(use, "keys")) return false;
+  if (isOutsideKey || isAtKey ? probes.takes(use, "keys") : !probes.breaks(use, "keys")) return false;
   if (defaultOf(use, analysis)?.kind === "list") return true;
   // A template that takes a value apart may want a map of any shape, and we have samples of few.
   const isWhole = use.datum.input?.length === use.input.length;
   const isLayout = isAtKey && breakages.every(({ damage }) => damage.is !== "wrong-argument");
-  const fails = (other: SampleForm): boolean => (isLayout ? !forms.takes(use, other) : forms.breaks(use, other));
+  const fails = (other: SampleForm): boolean => (isLayout ? !probes.takes(use, other) : probes.breaks(use, other));
   return isWhole && fails("map") && fails("string");
 }
 
-function mayBeCommandArgument({ key, line }: Spot, { input }: InputUse): boolean {
+function mayBeCommandArgument({ key, line }: SampleLine, { input }: InputUse): boolean {
   return !key && (listKindOf(lastName(input)) === "taints" || ["args", "command"].includes(line.parent?.key ?? ""));
 }
 
@@ -144,23 +148,26 @@ function defaultOf({ renderer, input }: InputUse, { defaults }: ChartAnalysis): 
  * Finds a template that takes both entries and a string of YAML, by `typeOf` or `kindIs`, and breaks the string. An
  * action that only strings reach is meant for them, and one that indents is meant for several lines.
  */
-function stringBranchSites(use: InputUse, { forms }: ChartAnalysis): BrokenListSite[] {
+function stringBranchSites(use: InputUse, { probes }: ChartAnalysis): BrokenListSite[] {
   const { renderer, input } = use;
   const holds = listKindOf(lastName(input));
   const [printer] = editableActions(use.actions, renderer);
-  if (!holds || !printer || !TESTS_TYPE.test(printer.source.text) || !isTaken(forms.probe(use, "entries"))) return [];
+  if (!holds || !printer || !TESTS_TYPE.test(printer.source.text) || !isValidList(probes.run(use, "entries")))
+    return [];
   const isShared = ({ span }: Action): boolean => use.actions.some((each) => spanKey(each.span) === spanKey(span));
-  return forms.probe(use, "string").breakages.flatMap(({ damage, spots: [spot], isInDoubt }): BrokenListSite[] => {
-    const [action] = editableActions(spot?.actions ?? [], renderer);
-    if (!spot?.key || !action || isInDoubt || damage.is === "wrong-argument") return [];
-    if (indentOf(action) === undefined || isShared(action)) return [];
-    const at = { span: action.span, trail: trailOf(spot.actions) };
-    const repair = stringRepair(action, indentOf(printer), use);
-    // If no width repairs it, the branch may be meant for another kind of string, such as a key.
-    return repair
-      ? [{ kind: "broken-list", at, names: [showInput(input)], holds, damage, isEmpty: false, repair }]
-      : [];
-  });
+  return probes
+    .run(use, "string")
+    .breakages.flatMap(({ damage, sampleLines: [sampleLine], isInDoubt }): BrokenListSite[] => {
+      const [action] = editableActions(sampleLine?.actions ?? [], renderer);
+      if (!sampleLine?.key || !action || isInDoubt || damage.is === "wrong-argument") return [];
+      if (indentOf(action) === undefined || isShared(action)) return [];
+      const at = { span: action.span, trail: trailOf(sampleLine.actions) };
+      const repair = stringRepair(action, indentOf(printer), use);
+      // If no width repairs it, the branch may be meant for another kind of string, such as a key.
+      return repair
+        ? [{ kind: "broken-list", at, names: [showInput(input)], holds, damage, isEmpty: false, repair }]
+        : [];
+    });
 }
 
 /** Finds `.Values.x` inside `with` or `range`, where it has to be `$.Values.x`. It is for an input that nothing reads. */

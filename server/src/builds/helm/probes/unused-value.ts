@@ -118,14 +118,14 @@ function isForAnotherChart({ document, isDefault, isNamed }: ValuesDocument, rea
 }
 
 /** The lists of one kind that the templates print, as places in a values document. */
-export function locationsReadIn(document: Value, holds: ListKind, { uses, forms }: ChartAnalysis): ExpectedLocation[] {
+export function locationsReadIn(document: Value, holds: ListKind, { uses, probes }: ChartAnalysis): ExpectedLocation[] {
   if (document.kind !== "map") return [];
   const fitting = uses.flatMap((use) => {
     const path = use.input;
-    const { arrivals, breakages } = forms.probe(use, "entries");
+    const { validLists, breakages } = probes.run(use, "entries");
     // A template that prints a list badly still reads it.
     const isMeant = breakages.length > 0 && listKindOf(lastName(path)) === holds;
-    const dialect = arrivals.find(({ kind }) => kind === holds)?.dialect ?? (isMeant && KUBERNETES_DIALECTS[holds]);
+    const dialect = validLists.find(({ kind }) => kind === holds)?.dialect ?? (isMeant && KUBERNETES_DIALECTS[holds]);
     return dialect && !path.some((name) => name === ANY_ITEM || isIndex(name)) ? { path, dialect } : [];
   });
   return uniqueBy(fitting, ({ path }) => keyOf(path)).map((place) => expectedLocationOf(document, place));

@@ -14,7 +14,7 @@ import type { Project } from "../../project";
 import { manifestsOf, type Chart } from "../chart/chart";
 import { fileMentionsList, isVendoredChart, printsOnlyCrds } from "../chart/files";
 import { variantsIn } from "../probes/branches";
-import { Forms } from "../probes/probe";
+import { ChartProbes } from "../probes/probe";
 import { defaultRelease, Release, type ReleaseSpec } from "../release";
 import { layersAt, type ChartInstance } from "../values/instances";
 import { listFieldsOf } from "../values/list-fields";
@@ -39,7 +39,7 @@ export class ChartAnalysis {
   readonly landings: Landing[] = [];
   /** The keys of the inputs that any rendering looked at. */
   readonly reads = new Set<string>();
-  readonly forms = new Forms();
+  readonly probes = new ChartProbes();
   readonly engine: ChartEngine;
   /** What each template of each instance reads with the defaults. */
   private readonly readsOf = new Map<string, ReadonlySet<string>>();
