@@ -1,3 +1,4 @@
+// Prints the grid of `taintlint placement`, as JSON or as text.
 import { counted } from "../base/display";
 import {
   blockersOf,
@@ -14,13 +15,12 @@ import {
 import { placeName, type Place } from "./outcome";
 import { printable, printableJson } from "./terminal";
 
-export const GRID_FORMATS = { text: gridsAsText, json };
-
-// A released interface, which docs/command-line.md describes. Every field is always there; what is unknown is null.
+export const GRID_FORMATS = { text: gridsAsText, json: gridsAsJson };
 
 const NOWHERE = { file: null, start: null, end: null };
 
-export function json(grids: readonly Grid<Place>[]): string {
+/** A released interface, which docs/command-line.md describes. Every field is always there; what is unknown is null. */
+function gridsAsJson(grids: readonly Grid<Place>[]): string {
   const scopes = grids.map((grid) => ({
     root: grid.root,
     pools: grid.pools.map(poolOf),
@@ -55,8 +55,6 @@ function taintOf({ key, value, effect, addedBy, at }: GridTaint<Place>): object 
   return { key, value, effect, addedBy, ...NOWHERE, ...at };
 }
 
-// A scope prints as a list of its workloads, a list of its pools, and a table that refers to both by number.
-
 /** Where there is no terminal to ask. */
 const USUAL_WIDTH = 120;
 const WIDEST_NAME = 48;
@@ -66,7 +64,8 @@ const SIGNS = { fits: "+", "not-selected": ".", unknown: "?" };
 const KEY_TO_WORDS = "A letter is a taint in the list of pools.";
 const KEY_TO_SIGNS = "+ fits   a, b… blocked by that taint of the pool   . not selected   ? unknown";
 
-export function gridsAsText(grids: readonly Grid<Place>[]): string {
+/** A scope prints as a list of its workloads, a list of its pools, and a table that refers to both by number. */
+function gridsAsText(grids: readonly Grid<Place>[]): string {
   if (grids.length === 0) return "No workloads under these paths, and no pools in their scope.\n";
   const width = (process.stdout.columns as number | undefined) || USUAL_WIDTH;
   const blocks = grids.flatMap((grid) => blocksOf(grid, width)).filter((lines) => lines.length > 0);
@@ -164,8 +163,6 @@ function numberOf(index: number, all: readonly unknown[]): string {
 function letterOf(index: number): string {
   return (index < 26 ? "" : letterOf(Math.floor(index / 26) - 1)) + String.fromCharCode(97 + (index % 26));
 }
-
-// Lines up text in columns.
 
 /** One line for each row, with a user's text made safe. The last column is left ragged. */
 export function aligned(rows: readonly (readonly string[])[], gap = "  "): string[] {

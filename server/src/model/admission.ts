@@ -1,4 +1,4 @@
-// What admission makes of a Pod's tolerations.
+// The tolerations that the API server adds to a Pod, and drops from it, on admission.
 import { DEFAULT_TOLERATIONS } from "../catalog/admission";
 import type { Entry } from "./lists/entry";
 
@@ -19,12 +19,12 @@ export function mayEqual(one: TolerationFields, other: TolerationFields): boolea
   return PARTS.every((part) => mayBe(one[part], other[part]));
 }
 
-/** Whether its key and effect may take in the other's. */
+/** Whether the key and effect of `wide` may cover those of the other. An empty one covers any. */
 export function mayReach(wide: TolerationFields, { key, effect }: TolerationFields): boolean {
   return mayBe(wide.key, key, "") && mayBe(wide.effect, effect, "");
 }
 
-/** Those that are certainly added. Any entry with the key and effect holds one off, whatever its value. */
+/** The default tolerations that are sure to be added. An entry with that key and effect prevents one, whatever its value. */
 export function missingDefaults(declared: readonly TolerationFields[]): TolerationFields[] {
   const { keys, effect, seconds } = DEFAULT_TOLERATIONS;
   return keys
@@ -32,7 +32,7 @@ export function missingDefaults(declared: readonly TolerationFields[]): Tolerati
     .filter((added) => !declared.some((own) => mayReach(own, added)));
 }
 
-/** It is added unless the Pod has exactly this one. A wider one does not do. */
+/** For an extended resource. It is added unless the Pod has exactly this one: a wider one does not count. */
 export function resourceToleration(key: string): TolerationFields {
   return { key, operator: "Exists", value: "", effect: "NoSchedule", seconds: "" };
 }

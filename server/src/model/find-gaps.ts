@@ -1,4 +1,4 @@
-// Tells what is absent from what is unknown, which to the rules about one list are both just nothing to judge.
+// Finds where values, lists and entries are unknown. Placement has to tell that from absent, which the list rules need not.
 import { causeIn, fieldOf, isNull, isPartial, type Value } from "../base/value";
 import type { Role } from "../catalog/dialects";
 import { EACH, type Path } from "../catalog/resource";
@@ -8,7 +8,7 @@ import { formOf } from "./lists/forms";
 import type { ListSite } from "./lists/list-site";
 import { isListSite, type Site } from "./site";
 
-/** The value at a path, in which `EACH` is the one entry of a list. It is unknown, and not absent, below what is unknown. */
+/** Like `valueAt`, but null counts as absent, and all below an unknown value is unknown. `EACH` is a list's only entry. */
 export function settingAt(root: Value | undefined, [name, ...rest]: Path): Value | undefined {
   if (!root || isNull(root)) return undefined;
   if (name === undefined) return root;

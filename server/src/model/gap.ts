@@ -27,6 +27,7 @@ export const GAP_REASONS = {
 
   // Who gets a list of tolerations, and may add to it.
   "absent-chart": "The chart is not on disk.",
+  "chart-values": "These are a release's values, and its chart may add tolerations.",
   "absent-module": "The module is not on disk.",
   "unknown-receiver": "It is not known which chart or tool gets these values.",
   operator: "An operator or add-on makes the pods, and may add tolerations.",
@@ -34,12 +35,12 @@ export const GAP_REASONS = {
 
   // Charts.
   "template-condition": "A template's condition cannot be computed.",
-  "invalid-output": "What a template prints cannot be read as YAML.",
+  "invalid-output": "A template or string does not give YAML that can be read.",
   "unseen-values": "The chart may get values that cannot be read here.",
   "post-renderer": "A post-renderer or an override may change what the chart prints.",
 
   // What changes pods on their way to the scheduler.
-  patch: "A patch may change the tolerations.",
+  patch: "A patch may add tolerations.",
   policy: "A mutating policy may add tolerations.",
   "namespace-defaults": "The namespace has default tolerations, which are not read.",
   "absent-runtime-class": "The RuntimeClass is not in scope.",
@@ -50,7 +51,8 @@ export const GAP_REASONS = {
   "undeclared-label": "The pool neither declares nor rules out a label that is selected.",
   "node-name": "A node is selected by name, and the names of the pool's nodes are not known.",
   "platform-choice": "The platform decides a label or taint of the pool.",
-  "node-setup": "Nodes may get labels and taints from a script, launch template or other setup that is not read.",
+  "node-setup": "A script, launch template or similar setting may give the nodes more labels and taints.",
+  "open-pool": "This kind of pool may get labels and taints that its settings do not show.",
   "unknown-pool-kind": "This seems to make nodes, but is of a kind that is not known.",
   "unknown-pools": "Which pools this makes cannot be computed.",
   "patched-pool": "A patch changes the pool's labels or taints.",

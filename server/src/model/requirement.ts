@@ -59,7 +59,7 @@ export function integerOf(text: string | undefined): bigint | undefined {
   return number !== undefined && BigInt.asIntN(64, number) === number ? number : undefined;
 }
 
-/** Terraform makes a string of a number or a boolean, and for other tools that is no fault of placement. */
+/** Also of a number or a boolean: Terraform converts those, and elsewhere a wrong type is not for placement to judge. */
 export function scalarText(value: Value | undefined): string | undefined {
   return value?.kind === "scalar" && !isNull(value) ? value.text : undefined;
 }
@@ -94,7 +94,7 @@ function expressionOf(item: Value): Requirements {
   return { known: [requirement], gaps: [] };
 }
 
-/** A label's name and value, if they stand together. */
+/** From a label's name to the end of its value. Only the name, if the value is written elsewhere. */
 function spanning(name: Origin, { origin: { span } }: Value): Origin {
   const isBeside = span.file === name.span.file && span.start >= name.span.end && span.start - name.span.end < 40;
   return isBeside ? { ...name, span: { ...name.span, end: span.end } } : name;

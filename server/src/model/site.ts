@@ -7,7 +7,7 @@ import type { AdmittedPod, BlankSite, DriftingPool, ManagedList, ManagedNode } f
 import type { TemplateSite } from "./facts/templates";
 import type { ExpectedLocation, ListSite } from "./lists/list-site";
 
-/** Something for the rules to judge, in no particular language. */
+/** One thing for the rules to judge, with its place and in no particular language: mostly a list, else a fact about one. */
 export type Site = ListSite | MisplacedList | AnnotationSite | InputSite | DriftSite | TemplateSite;
 
 /** What Terraform applies and then compares with the cluster. */

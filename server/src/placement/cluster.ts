@@ -10,6 +10,7 @@ import { tolerates, type Toleration, type Tolerations } from "../model/workloads
 import type { Lineage, Workload } from "../model/workloads/workload";
 import { isNamed, selects, alternativesOf } from "./selection";
 
+/** Whether a workload's pods can run on a pool. */
 export type Fit = {
   /** The taints that its known tolerations certainly do not get past. */
   readonly blockers: readonly Taint[];
@@ -22,11 +23,13 @@ export type Fit = {
 export interface AdmittedWorkload {
   /** Their own first, in order. A pool's platform may add more: see `tolerationsOn`. */
   readonly tolerations: Tolerations;
+  /** A node has to meet one of these. */
   readonly alternatives: readonly Requirements[];
   /** A patch or policy may give them another selector. */
   readonly mayBeRedirected: boolean;
 }
 
+/** Only a toleration of every taint matches this. */
 const ANY_TAINT = { key: undefined, value: undefined, effect: undefined };
 
 /** The pools of a scope, and all in it that changes pods on their way to the scheduler. */
@@ -36,12 +39,12 @@ export class Cluster {
   private readonly admitted = new WeakMap<Workload, AdmittedWorkload>();
 
   constructor(
-    members: readonly ClusterObject[],
+    objects: readonly ClusterObject[],
     /** The retired taint keys that its distribution still sets. */
     readonly keptKeys: readonly string[] = [],
   ) {
-    this.pools = members.filter((member) => member.kind === "pool");
-    this.mutations = members.filter((member) => member.kind === "mutation");
+    this.pools = objects.filter((object) => object.kind === "pool");
+    this.mutations = objects.filter((object) => object.kind === "mutation");
   }
 
   fit(workload: Workload, pool: Pool): Fit {
@@ -78,7 +81,7 @@ export class Cluster {
 
   /** With what the pool's platform adds. */
   tolerationsOn(workload: Workload, { platform }: Pool): Tolerations {
-    const { tolerations, alternatives: ways } = this.admit(workload);
+    const { tolerations, alternatives } = this.admit(workload);
     const added = (isDaemon(workload) ? [] : workload.resources).map((resource): Toleration => {
       const platformGaps: Gap[] = platform?.toleratesResources
         ? []
@@ -89,7 +92,7 @@ export class Cluster {
     for (const { label, value, taint } of platform?.toleratesSelected ?? []) {
       const asks = ({ key, operator, values }: Requirement): boolean =>
         key === label && (value === undefined || isGap(operator) || values.includes(value));
-      if (ways.some(({ known }) => known.some(asks)))
+      if (alternatives.some(({ known }) => known.some(asks)))
         added.push({ ...resourceToleration(taint), addedBy: platform?.name });
     }
     return added.length === 0 ? tolerations : { ...tolerations, known: [...tolerations.known, ...added] };
@@ -143,15 +146,16 @@ function tolerationsAddedBy({ tolerations, by }: PodMutation): Tolerations {
   return { ...tolerations, known: tolerations.known.map((each) => ({ ...each, addedBy: by })) };
 }
 
+/** For a class that may not be the one that the pod gets. */
 function uncertain({ tolerations }: PodMutation, gap: Gap): Tolerations {
   return { ...tolerations, known: tolerations.known.map((each) => ({ ...each, gaps: [gap] })) };
 }
 
-/** For any mutation but a RuntimeClass. */
+/** Whether a patch, a policy or a namespace's defaults may apply to the workload. */
 function mayPatch({ to, at, lineage }: PodMutation, workload: Workload): boolean {
   const { namespace, install } = workload;
   if ("runtimeClass" in to) return false;
-  // A patch is a workload too, but does not amend itself.
+  // A patch is a workload too, but does not patch itself.
   if (contains(at, workload.at) || areApart(lineage, workload.lineage)) return false;
   const { resourceKind, name } = install && install.resourceKind === to.resourceKind ? install : workload;
   // kustomize and Helm put prefixes and suffixes on names.

@@ -1,4 +1,4 @@
-// Where a workload and the pools that it is meant for do not meet.
+// The two mistakes that the placement rules report: a stranded workload, and a toleration that nearly matches.
 import { uniqueBy } from "../base/collections";
 import { isSetByCluster } from "../catalog/taint-keys";
 import { isKnown } from "../model/admission";
@@ -38,13 +38,13 @@ export interface Candidate {
 export type Difference = "key-case" | "value-case" | "no-value" | "value" | "effect";
 
 export function strandingOf(workload: Workload, cluster: Cluster): Stranding | undefined {
-  const { alternatives: ways, mayBeRedirected } = cluster.admit(workload);
+  const { alternatives, mayBeRedirected } = cluster.admit(workload);
   if (mayBeRedirected || workload.nodeName) return undefined;
-  const [pin, ...others] = ways.map((way) => tyingRequirementOf(way, cluster.pools));
-  if (!pin || others.includes(undefined)) return undefined;
+  const [tiedBy, ...others] = alternatives.map((alternative) => tyingRequirementOf(alternative, cluster.pools));
+  if (!tiedBy || others.includes(undefined)) return undefined;
   const pools = selectedBy(workload, cluster);
   if (pools.some(({ taints }) => taints.length === 0)) return undefined;
-  return { tiedBy: pin, pools: pools.sort((a, b) => a.taints.length - b.taints.length) };
+  return { tiedBy, pools: pools.sort((a, b) => a.taints.length - b.taints.length) };
 }
 
 export function nearMissesOf(workload: Workload, cluster: Cluster): NearMiss[] {
@@ -52,7 +52,7 @@ export function nearMissesOf(workload: Workload, cluster: Cluster): NearMiss[] {
   if (own.length === 0) return [];
   const selected = selectedBy(workload, cluster);
   if (selected.some(({ pool }) => pool.taintGaps.length > 0)) return [];
-  const isPinned = strandingOf(workload, cluster) !== undefined;
+  const isStranded = strandingOf(workload, cluster) !== undefined;
   const hasTaint = (toleration: Toleration): boolean =>
     cluster.pools.some(({ taints }) => taints.some((taint) => matches(toleration, taint) === true)) ||
     selected.some(({ pool }) => pool.taints.some((taint) => isUndecided(matches(toleration, taint))));
@@ -61,7 +61,7 @@ export function nearMissesOf(workload: Workload, cluster: Cluster): NearMiss[] {
     const near = selected.flatMap(({ pool, taints }) =>
       taints.flatMap((taint) => {
         const differences = differencesOf(toleration, taint);
-        return differences && (isPinned || !differences.includes("value")) ? { pool, taint, differences } : [];
+        return differences && (isStranded || !differences.includes("value")) ? { pool, taint, differences } : [];
       }),
     );
     const [first, ...rest] = uniqueBy(near.sort(byDistance), ({ taint }) => showTaint(taint));
@@ -70,7 +70,7 @@ export function nearMissesOf(workload: Workload, cluster: Cluster): NearMiss[] {
   });
 }
 
-/** With the taints that certainly keep it off each. */
+/** The pools that it may select, each with the taints that certainly keep it off. */
 function selectedBy(workload: Workload, cluster: Cluster): BlockedPool[] {
   return cluster.pools.flatMap((pool) => {
     const { verdict, blockers } = cluster.fit(workload, pool);
@@ -78,7 +78,7 @@ function selectedBy(workload: Workload, cluster: Cluster): BlockedPool[] {
   });
 }
 
-/** Any node may get a taint that the cluster sets, so a toleration for one needs no pool that declares it. */
+/** Known in full, and for one key. Any node may get a taint that the cluster sets, so those keys are left out. */
 function isPlain(toleration: Toleration): boolean {
   const { key = "", operator = "" } = toleration;
   return isKnown(toleration) && key !== "" && ["", "Equal", "Exists"].includes(operator) && !isSetByCluster(key);

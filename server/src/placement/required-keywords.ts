@@ -1,4 +1,4 @@
-// What the text of a workload has to say before it can be at odds with a cluster.
+// Words that a workload's text must have before a placement rule can fire. They let most charts go unrendered.
 import { uniqueBy } from "../base/collections";
 import { isOrdinaryLabel, isSystemLabel } from "../catalog/pools/platforms";
 import type { Pool } from "../model/pools/pool";
@@ -9,7 +9,7 @@ export type RequiredKeywords = readonly string[];
 
 /**
  * A workload is stranded only if it asks for a pool's label or name, or for a class that does. A toleration nearly
- * matches only a taint with its key. So text with all the words of no cue has no finding about placement.
+ * matches only a taint with its key. So text has to have all the words of one of these sets.
  */
 export function requiredKeywordsOf({ pools, mutations }: Cluster): RequiredKeywords[] {
   const classes = mutations.flatMap(({ to }) =>

@@ -6,13 +6,13 @@ import type { Pool } from "../model/pools/pool";
 import { canMeet, type Requirement, type Requirements } from "../model/requirement";
 import { NODE_NAME, type NameReference } from "../model/workloads/workload";
 
-/** Each is one way to select a node: the node selector together with one term of the affinity. */
+/** The node selector together with each term of the affinity. A node has to meet one of them. */
 export function alternativesOf(selector: Requirements, terms: readonly Requirements[]): Requirements[] {
   return terms.length === 0 ? [selector] : terms.map((term) => joined([selector, term]));
 }
 
-export function selects(ways: readonly Requirements[], pool: Pool): Answer {
-  return any(ways.map((way) => admits(way, pool)));
+export function selects(alternatives: readonly Requirements[], pool: Pool): Answer {
+  return any(alternatives.map((alternative) => admits(alternative, pool)));
 }
 
 export function isNamed({ name, at }: NameReference, pool: Pool): Answer {
@@ -26,12 +26,12 @@ function nodeNameOf({ resourceKind, name }: Pool): string | undefined {
 }
 
 /**
- * The requirement by which a way ties its pods to pools in scope: one that asks for what only some pools have, where
- * each value that it would take is declared by one of these. Other pools may exist that the scope does not show.
+ * The requirement that ties pods to pools in scope, such as `pool=gpu`. It asks for what only some pools have, and each
+ * value that it takes is declared by one of these. Without one, the pods may run on pools that the scope does not show.
  */
-export function tyingRequirementOf(way: Requirements, pools: readonly Pool[]): Requirement | undefined {
-  const admitted = pools.filter((pool) => admits(way, pool) !== false);
-  return way.known.find(({ key, operator, values }) => {
+export function tyingRequirementOf(alternative: Requirements, pools: readonly Pool[]): Requirement | undefined {
+  const admitted = pools.filter((pool) => admits(alternative, pool) !== false);
+  return alternative.known.find(({ key, operator, values }) => {
     const declared = admitted.flatMap((pool) => valuesOf(key, pool));
     if (operator === "In")
       return values.length > 0 && values.every((value) => declared.includes(value) && !isOrdinaryLabel(key, value));
@@ -41,7 +41,7 @@ export function tyingRequirementOf(way: Requirements, pools: readonly Pool[]): R
   });
 }
 
-/** A choice among several values of a system label, such as spot or on demand, sets a pool apart from no other. */
+/** The values that set a pool apart. A choice that includes an ordinary one, such as spot or on demand, does not. */
 function valuesOf(key: string, pool: Pool): readonly string[] {
   if (key === NODE_NAME) return [nodeNameOf(pool) ?? []].flat();
   const listed = pool.labels.known.filter((each) => each.key === key && each.operator === "In");

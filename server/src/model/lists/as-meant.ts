@@ -1,4 +1,4 @@
-// What a faulty list or entry seems meant to be. With that, its fault need not hide the others, which may be ignored.
+// What a faulty list or entry seems meant to be. So one fault, which a user may ignore, does not hide the others.
 import { fold, nearest } from "../../base/spelling";
 import { isString, type Value } from "../../base/value";
 import { isListSite, type Site } from "../site";
@@ -24,8 +24,8 @@ function keysIn({ written, key, extras }: Entry): Value[] {
 
 /** The entries of a list that is misplaced or misnamed, or is one entry with no dash. */
 export function listAsMeant(site: Site): ListSite[] {
-  const isStray = site.kind === "misplaced" || site.kind === "misnamed";
-  if (!isStray && !isListSite(site)) return [];
+  const isMisplaced = site.kind === "misplaced" || site.kind === "misnamed";
+  if (!isMisplaced && !isListSite(site)) return [];
   const [holder, dialect] = isListSite(site) ? [site.holder, site.dialect] : [site.field, site.expected?.dialect];
   const { value } = holder;
   if (dialect?.form !== "list" || (isListSite(site) && (site.entries.length > 0 || formOf(value, dialect)))) return [];

@@ -1,4 +1,4 @@
-// Taints that are known by a name alone, whatever kind of document they are in.
+// Taints that are known by a name alone, in any kind of document: the kubelet's flag, and the autoscaler's tags.
 import { UNKNOWN_CHARACTER } from "../../base/string-content";
 import { fieldOf, isString, stringAt, valueAt, type Field, type MapValue, type Value } from "../../base/value";
 import { AUTOSCALER_TAG, AUTOSCALER_TAINTS, KUBELET_FLAG_TAINTS, TAINTS_FLAG } from "../../catalog/dialects";
@@ -9,8 +9,8 @@ import type { ListSite } from "./list-site";
 import { listSite, locate, siteOfItems } from "./locate";
 import { keyOfRow, readTableCell, readJoined, taintField } from "./taint-text";
 
-/** Fields that only speak of settings, and one in which CloudFormation cuts a script into bits. */
-const PASSED_OVER = new Set(["description", "annotations", "status", "managedFields", "Fn::Join"]);
+/** Fields that only describe settings, and one in which CloudFormation cuts a script into bits. */
+const SKIPPED_FIELDS = new Set(["description", "annotations", "status", "managedFields", "Fn::Join"]);
 
 /** The kubelet's flag and extra argument, and the autoscaler's tags, anywhere in a value. */
 export function locateByName(root: Value, resourceKind: string): ListSite[] {
@@ -22,13 +22,13 @@ export function locateByName(root: Value, resourceKind: string): ListSite[] {
   });
 }
 
-/** A value and all that it holds, less what is passed over. */
+/** A value and all that it holds, except the skipped fields. */
 export function valuesIn(root: Value): Value[] {
   const values = [root];
   for (const value of values) {
     if (value.kind === "list") for (const item of value.items) values.push(item);
     if (value.kind === "map")
-      for (const field of value.fields) if (!PASSED_OVER.has(field.name)) values.push(field.value);
+      for (const field of value.fields) if (!SKIPPED_FIELDS.has(field.name)) values.push(field.value);
   }
   return values;
 }
@@ -51,21 +51,20 @@ export function locateKindless(document: MapValue): ListSite[] {
 
 /** The maps of a document at which the row's paths start. None if it is no such document. */
 export function rootsOf(document: MapValue, row: KindlessDocument): MapValue[] {
-  const isTold = (root: MapValue): boolean => identifyingPaths(row).some((path) => valueAt(root, ...path));
-  if (!row.variables) return isTold(document) ? [document] : [];
+  const isIdentified = (root: MapValue): boolean => identifyingPaths(row).some((path) => valueAt(root, ...path));
+  if (!row.variables) return isIdentified(document) ? [document] : [];
   if (!row.variables.test(document.origin.span.file)) return [];
   const isStrings = (list: Value | undefined): boolean =>
     !list || list.kind === "unknown" || (list.kind === "list" && list.items.every(({ kind }) => kind !== "map"));
   return valuesIn(document)
     .filter((value) => value.kind === "map")
-    .filter((map) => isTold(map) && row.lists.every(({ path }) => isStrings(valueAt(map, ...path))));
+    .filter((map) => isIdentified(map) && row.lists.every(({ path }) => isStrings(valueAt(map, ...path))));
 }
 
-// The kubelet's flags, inside a script or among extra arguments. What is not plainly a flag's value is unknown.
-
-export interface Flag {
+/** A kubelet flag, inside a script or among extra arguments. */
+interface Flag {
   readonly name: Substring;
-  /** Absent if a shell, or whatever prints the script, makes it of more than we can see. */
+  /** Absent if it is not plainly written, as where a shell puts it together. */
   readonly value?: Substring;
 }
 
@@ -80,15 +79,15 @@ const VALUE = new RegExp(`^${WORD}(?:(?<=,) +(?=[\\w./=-]+:\\w)${WORD})*`);
 const END = /^(\\*["'])*($|\s|\\[nr]|[,;)\]}&|])/;
 
 /** Each use of `--register-with-taints` in a string, which may be unknown in part. */
-export function kubeletFlagSites(text: Value, resourceKind: string): ListSite[] {
+function kubeletFlagSites(text: Value, resourceKind: string): ListSite[] {
   return flagsIn(text, TAINTS_FLAG).map(({ name, value }) => {
     const { origin } = value?.text ? value : name;
     const written: Value = value?.isKnown
       ? { kind: "scalar", type: "string", text: value.text, origin }
-      : { kind: "unknown", origin };
+      : (value ?? name).asUnknown(origin);
     const holder = { name: `--${TAINTS_FLAG}`, value: written, origin: name.origin };
-    // Such a word is there for another script to replace.
-    const items = value && !/^[A-Z_]+$/.test(value.text) ? readJoined(value, KUBELET_FLAG_TAINTS) : [unknownAt(name)];
+    // A word in capitals, such as NODE_TAINTS, is there for another script to replace.
+    const items = value && !/^[A-Z_]+$/.test(value.text) ? readJoined(value, KUBELET_FLAG_TAINTS) : [name.asUnknown()];
     return siteOfItems(holder, items, KUBELET_FLAG_TAINTS, resourceKind);
   });
 }
@@ -102,7 +101,7 @@ export function flagsIn(text: Value, name: string): Flag[] {
     const line = lineBefore(script.text, index);
     if (/(^|\s)#/.test(line)) return [];
     const after = script.slice(index + written.length);
-    // To sed, the signs around the flag mean something else.
+    // To sed, the characters around the flag mean something else.
     return {
       name: script.slice(index, index + written.length),
       value: /\bsed\b/.test(line) ? undefined : valueIn(after, line),
@@ -126,14 +125,11 @@ function lineBefore(text: string, offset: number): string {
   return line.slice(line.lastIndexOf("\\n") + 1);
 }
 
-function unknownAt({ origin }: Substring): Value {
-  return { kind: "unknown", origin };
-}
-
-// The tags that tell the cluster autoscaler which taints the nodes of an empty group will have.
-
-/** One site for each such tag. `tags` is a map of them, or one tag with a `key` and a `value`. */
-export function autoscalerTagSites(tags: Value, resourceKind: string): ListSite[] {
+/**
+ * One site for each tag that tells the cluster autoscaler which taints the nodes of an empty group will have. `tags` is
+ * a map of them, or one tag with a `key` and a `value`.
+ */
+function autoscalerTagSites(tags: Value, resourceKind: string): ListSite[] {
   if (tags.kind !== "map") return [];
   const siteOf = (holder: Field, key: Field): ListSite =>
     siteOfItems(holder, [readTableCell(key, holder.value, AUTOSCALER_TAINTS)], AUTOSCALER_TAINTS, resourceKind);

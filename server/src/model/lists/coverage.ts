@@ -26,7 +26,7 @@ export class Coverage {
     }
   }
 
-  /** In ascending order, the index of the first entry with each reach that takes in this one, its own included. */
+  /** In ascending order, the index of the first entry of each width that covers this one, its equal included. */
   covering({ key, effect, value }: Tolerated): number[] {
     const wider = [effect, ""].flatMap((each) => [
       { key, effect: each, value },

@@ -32,7 +32,7 @@ export const ROLES: readonly Role[] = ["key", "operator", "value", "effect", "se
 const ABSENT: EntryField = { text: "" };
 const UNKNOWN: EntryField = { text: undefined };
 
-/** What people write for a field that is too far from its name to count as a slip. */
+/** What people write for a field that is too far from its name to count as a typo. */
 const SYNONYMS: ReadonlyMap<string, Role> = new Map([
   ["name", "key"],
   ["op", "operator"],
@@ -44,7 +44,7 @@ export function readEntry(written: Value, dialect: Dialect): Entry {
   const extras = map ? extrasOf(map, dialect) : [];
   const part = (role: Role): EntryField => {
     const name = dialect.fields[role];
-    // With none of its own fields, that is its one fault.
+    // An entry with only foreign fields is reported for those, and not for what it lacks.
     if (!map || (extras.length > 0 && extras.length === map.fields.length)) return UNKNOWN;
     if (name === undefined) return ABSENT;
     const field = fieldOf(map, name);
@@ -67,14 +67,14 @@ export function fieldNames(dialect: Dialect): string[] {
   return [...Object.values(dialect.fields), ...Object.keys(dialect.choices ?? {})];
 }
 
-/** Whether a value is a map with an entry's field names, slips and a stranger or two allowed. */
+/** Whether a value is a map with an entry's field names, allowing for typos and a few foreign fields. */
 export function looksLikeEntry(value: Value, dialect: Dialect): boolean {
   if (value.kind !== "map") return false;
-  const strangers = extrasOf(value, dialect).filter(({ meant }) => meant === undefined).length;
+  const foreign = extrasOf(value, dialect).filter(({ meant }) => meant === undefined).length;
   const names = fieldNames(dialect);
   const own = value.fields.filter(({ name, value }) => names.includes(name) && !["map", "list"].includes(value.kind));
   // All kinds of settings have a field called "value".
-  return own.length > strangers && own.some(({ name }) => name !== dialect.fields.value);
+  return own.length > foreign && own.some(({ name }) => name !== dialect.fields.value);
 }
 
 /** Whether a field is given twice in the entry, which makes it two entries or one with a value lost. */
@@ -86,8 +86,8 @@ export function hasRepeatedField({ written }: Entry): boolean {
 export function readChoice({ written, key, extras }: Entry, name: string, dialect: Dialect): EntryField {
   const field = fieldOf(written, name);
   if (field) return readPart("value", field, dialect);
-  const isOpen = isPartial(written) || (key.text === undefined && !key.field);
-  return isOpen || extras.some(({ meant }) => meant === name) ? UNKNOWN : ABSENT;
+  const mayBeThere = isPartial(written) || (key.text === undefined && !key.field);
+  return mayBeThere || extras.some(({ meant }) => meant === name) ? UNKNOWN : ABSENT;
 }
 
 function extrasOf(map: MapValue, dialect: Dialect): ExtraField[] {

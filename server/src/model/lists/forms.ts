@@ -1,3 +1,4 @@
+// The forms that a list can have: a list of maps, a table, a string of comma-separated taints and so on.
 import { fieldOf, isString, type Value } from "../../base/value";
 import type { Dialect, Form } from "../../catalog/dialects";
 import { looksLikeEntry } from "./entry";

@@ -1,3 +1,4 @@
+// The syntax that Kubernetes allows for a key, a value and a taint string.
 import { fold } from "../../base/spelling";
 
 const NAME = /^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$/;

@@ -4,7 +4,7 @@ import type { Dialect, ListKind } from "../../catalog/dialects";
 import type { Path } from "../../catalog/resource";
 import { looksLikeEntry, type Entry } from "./entry";
 
-/** A value that has landed where a list belongs. */
+/** A value that is where a list of taints or tolerations belongs. */
 export interface ListSite {
   readonly kind: ListKind;
   readonly dialect: Dialect;
@@ -61,8 +61,8 @@ export function mostAlikeFirst(locations: readonly ExpectedLocation[], path: Pat
   return locations.toSorted((a, b) => shared(b.path) - shared(a.path) || a.path.length - b.path.length);
 }
 
-/** A field that has slid out of the last entry of a list, and now stands beside the list. */
-export interface DetachedField {
+/** A field of a list's last entry that is indented too little, and so stands beside the list. */
+interface DetachedField {
   readonly field: Field;
   readonly entry: MapValue;
 }

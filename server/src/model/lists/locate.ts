@@ -1,3 +1,4 @@
+// Finds the lists in an object: where its kind has them, where they are misplaced, or else by their shape.
 import { fold, nearest } from "../../base/spelling";
 import { fieldOf, isNull, stringAt, type Field, type MapValue, type Value } from "../../base/value";
 import { POD_TOLERATIONS, type Dialect, type ListKind } from "../../catalog/dialects";
@@ -24,7 +25,7 @@ const LIST_NAMES: ReadonlyMap<string, ListKind> = new Map([
   ["nodetaints", "taints"],
 ]);
 
-/** The lists of an object whose kind is in the catalog, and those that have lost their way in it. */
+/** The lists of an object whose kind is in the catalog, and those that are misplaced or misnamed in it. */
 export function locate(object: MapValue, resource: Resource, resourceKind: string): Site[] {
   const sites: Site[] = [];
   const claimed = new Set<Field>();
@@ -62,8 +63,8 @@ export function locateByShape(root: Value, resourceKind: string): ListSite[] {
   const closed = new Map<Value, string>(installMapsOf(root));
   const isEntry = (value: Value): boolean => looksLikeEntry(value, POD_TOLERATIONS);
   const visit = (field: Field, parent: MapValue): boolean => {
-    const telling = CLOSED_MAPS.get(field.name);
-    if (telling && field.value.kind === "map" && field.value.fields.some(({ name }) => telling.test(name)))
+    const ownFields = CLOSED_MAPS.get(field.name);
+    if (ownFields && field.value.kind === "map" && field.value.fields.some(({ name }) => ownFields.test(name)))
       closed.set(field.value, field.name);
     if (field.name !== "tolerations") return true;
     const { value } = field;
@@ -94,14 +95,14 @@ export function listSite(
 ): ListSite {
   const repeats = parent?.repeats?.filter(({ kept }) => kept.name === holder.name) ?? [];
   const detached = detachedFieldAfter(parent, holder, dialect);
-  // What the entry lacks without that field is the same fault.
+  // The entry is marked partial, so that the field is not reported as missing too.
   const items = itemsIn(holder.value, dialect).map((item) =>
     detached && item === detached.entry ? { ...detached.entry, partial: true } : item,
   );
   return { ...siteOfItems(holder, items, dialect, resourceKind), repeats, detached };
 }
 
-/** For entries that are taken apart already. */
+/** For entries that have been split from their list already. */
 export function siteOfItems(
   holder: Field,
   items: readonly WrittenEntry[],
@@ -125,14 +126,14 @@ export function together(lists: readonly ListSite[]): ListSite[] {
   return lists.map((list, index) => ({ ...list, earlier: lists.slice(0, index) }));
 }
 
-/** The site as a tool judges it that stands between the text and the API server. */
+/** The same site, as it is judged by a tool that stands between the text and the API server. */
 export function inDialect(site: Site, adapt: (dialect: Dialect) => Dialect): Site {
   if (isListSite(site)) {
     const dialect = adapt(site.dialect);
     return { ...site, dialect, entries: site.entries.map(({ written }) => readEntry(written, dialect)) };
   }
-  const isStray = site.kind === "misplaced" || site.kind === "misnamed";
-  return isStray && site.expected
+  const isMisplaced = site.kind === "misplaced" || site.kind === "misnamed";
+  return isMisplaced && site.expected
     ? { ...site, expected: { ...site.expected, dialect: adapt(site.expected.dialect) } }
     : site;
 }
@@ -162,7 +163,7 @@ function isMisspelt(field: Field, name: string, dialect: Dialect, resource: Reso
   if (resource.lists.some(({ path }) => path.at(-1) === field.name)) return false;
   const alias = LIST_NAMES.get(fold(field.name)) === dialect.holds;
   if (!alias && nearest(field.name, [name]) === undefined) return false;
-  // Beside a list that a user has named, a near neighbour may be a real field.
+  // Where the kind's fields are not all known, a similar name may be a real field.
   return resource.complete || holdsEntries(field.value, dialect);
 }
 
@@ -192,8 +193,8 @@ function misplacedLists(
   visitFields(object, (field) => {
     if (claimed.has(field)) return false;
     if (FREE_FORM_FIELDS.has(field.name)) {
-      const slipped = listAmongLabels(field);
-      if (slipped) add(slipped, "tolerations");
+      const amongLabels = listAmongLabels(field);
+      if (amongLabels) add(amongLabels, "tolerations");
       return false;
     }
     const holds = LIST_NAMES.get(fold(field.name));

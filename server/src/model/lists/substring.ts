@@ -1,6 +1,6 @@
-import { StringContent, UNKNOWN_CHARACTER } from "../../base/string-content";
 import type { Patch } from "../../base/edit";
-import { isString, write, type Origin, type Value } from "../../base/value";
+import { StringContent, UNKNOWN_CHARACTER } from "../../base/string-content";
+import { causeIn, isString, write, type Cause, type Origin, type Value } from "../../base/value";
 
 /** What a shell, Jinja, envsubst or sed will fill in. */
 const VARIABLE = /\$\$?\{[^}\n]{0,500}\}|\$\([^)\n]{0,500}\)|\$\w+|\{\{.{0,500}?\}\}|`[^`\n]{0,500}`|__\w{1,100}__/g;
@@ -13,6 +13,8 @@ export class Substring {
   private constructor(
     /** What is unknown is masked with `UNKNOWN_CHARACTER`. */
     readonly text: string,
+    /** Why some of the string is unknown, if it is. */
+    readonly cause: Cause | undefined,
     private readonly content: StringContent,
     private readonly start: number,
     /** Set where a change may also be made by writing the whole string anew. `start` is the offset in that. */
@@ -26,11 +28,11 @@ export class Substring {
     if (isString(value)) {
       const start = content.text.indexOf(value.text);
       const traced = start < 0 ? StringContent.untraced(value, value.text) : content;
-      return new Substring(masked(value.text), traced, Math.max(0, start), { value, start: 0 });
+      return new Substring(masked(value.text), causeInText(value), traced, Math.max(0, start), { value, start: 0 });
     }
     const quotes = /^(["']).*\1$/.test(content.text) ? 1 : 0;
     const text = masked(content.text.slice(quotes, content.text.length - quotes));
-    return text.includes(UNKNOWN_CHARACTER) ? new Substring(text, content, quotes) : undefined;
+    return text.includes(UNKNOWN_CHARACTER) ? new Substring(text, causeInText(value), content, quotes) : undefined;
   }
 
   /** A string as it is written, escapes and all, if it has this word in it. */
@@ -38,7 +40,13 @@ export class Substring {
     const content = isString(value) && !value.text.includes(word) ? undefined : StringContent.written(value);
     if (!content?.text.includes(word)) return undefined;
     const isExact = isString(value) && value.text === content.text && !value.text.includes("\n");
-    return new Substring(masked(content.text), content, 0, isExact ? { value, start: 0 } : undefined);
+    return new Substring(
+      masked(content.text),
+      causeInText(value),
+      content,
+      0,
+      isExact ? { value, start: 0 } : undefined,
+    );
   }
 
   get isKnown(): boolean {
@@ -50,9 +58,14 @@ export class Substring {
     return this.content.originOf(this.start, this.start + this.text.length);
   }
 
+  /** For text that is not `isKnown`. */
+  asUnknown(origin = this.origin): Value {
+    return { kind: "unknown", origin, cause: this.cause };
+  }
+
   slice(from: number, to = this.text.length): Substring {
     const whole = this.whole && { ...this.whole, start: this.whole.start + from };
-    return new Substring(this.text.slice(from, to), this.content, this.start + from, whole);
+    return new Substring(this.text.slice(from, to), this.cause, this.content, this.start + from, whole);
   }
 
   /** Changes only these characters where it can, and else writes the whole string anew. */
@@ -63,6 +76,11 @@ export class Substring {
     const text = value.text.slice(0, start + from) + to + value.text.slice(start + until);
     return inPlace && SURE_STRING.test(text) ? inPlace : (write(value, { op: "set", to: text }) ?? inPlace);
   }
+}
+
+/** In a string that its own language could compute, what is unknown is another tool's variable. */
+function causeInText(value: Value): Cause | undefined {
+  return isString(value) ? { reason: "placeholder", at: value.origin.span } : causeIn(value);
 }
 
 function masked(text: string): string {

@@ -1,4 +1,5 @@
-// Taints written as `key=value:Effect`. Each is read into a map, whose edits rewrite the string.
+// Taints written as `key=value:Effect`, or as a table from each key to `"value:Effect"`. Each is read into a map, like
+// any other entry, whose edits rewrite the text.
 import type { Edit, Patch } from "../../base/edit";
 import { surelyMeant } from "../../base/spelling";
 import { UNKNOWN_CHARACTER } from "../../base/string-content";
@@ -15,19 +16,19 @@ export type WrittenEntry = Value | Malformed;
 
 const PARTS = /^([^=:]*)(?:=([^=:]*))?(?::([^=:]*))?$/;
 
-/** Around unknown text, any other sign may be a template's own syntax. */
-export const PLAIN = new RegExp(`^[\\w./=:${UNKNOWN_CHARACTER}-]*$`);
+/** Around unknown text, any other character may be a template's own syntax. */
+const PLAIN = new RegExp(`^[\\w./=:${UNKNOWN_CHARACTER}-]*$`);
 
 /** The taints of one entry of a list of strings. */
 export function readTaintItem(written: Value, dialect: Dialect): WrittenEntry[] {
-  const excerpt = Substring.of(written);
-  if (!excerpt) return [written.kind === "unknown" ? written : { written, fault: "type", wanted: STRING_FORM }];
-  if (dialect.otherForm === "joined" && excerpt.text.includes(",")) return readJoined(excerpt, dialect);
+  const substring = Substring.of(written);
+  if (!substring) return [written.kind === "unknown" ? written : { written, fault: "type", wanted: STRING_FORM }];
+  if (dialect.otherForm === "joined" && substring.text.includes(",")) return readJoined(substring, dialect);
   const origin = withEdits(written.origin, (edit) => (edit.op === "remove" ? write(written, edit) : undefined));
-  return readTaint(excerpt, origin, dialect);
+  return readTaint(substring, origin, dialect);
 }
 
-/** The taints of a string that parts them with commas. */
+/** The taints of a string that separates them with commas. */
 export function readJoined(whole: Substring, dialect: Dialect): WrittenEntry[] {
   if (whole.text === "") return [];
   let next = 0;
@@ -42,47 +43,47 @@ export function readJoined(whole: Substring, dialect: Dialect): WrittenEntry[] {
   });
 }
 
-export function readTaint(excerpt: Substring, origin: Origin, dialect: Dialect): WrittenEntry[] {
-  const { text, isKnown } = excerpt;
-  if (text.endsWith("-")) return readRemoval(excerpt.slice(0, text.length - 1), origin, dialect);
+export function readTaint(substring: Substring, origin: Origin, dialect: Dialect): WrittenEntry[] {
+  const { text, isKnown } = substring;
+  if (text.endsWith("-")) return readRemoval(substring.slice(0, text.length - 1), origin, dialect);
   const [, key, value, effect] = PARTS.exec(text) ?? [];
-  if (!isKnown && (key === undefined || !PLAIN.test(text))) return [{ kind: "unknown", origin }];
+  if (!isKnown && (key === undefined || !PLAIN.test(text))) return [substring.asUnknown(origin)];
   const meant = isKnown && !effect ? meantBy(text, dialect) : undefined;
-  if (key === undefined || text === "" || meant !== undefined) return [malformed(excerpt, origin, meant)];
+  if (key === undefined || text === "" || meant !== undefined) return [malformed(substring, origin, meant)];
 
   const afterValue = value === undefined ? key.length : key.length + 1 + value.length;
   const fields = [
-    taintField("key", excerpt.slice(0, key.length), origin),
-    ...(value === undefined ? [] : [taintField("value", excerpt.slice(key.length + 1, afterValue), origin)]),
-    ...(effect === undefined ? [] : [taintField("effect", excerpt.slice(afterValue + 1), origin)]),
+    taintField("key", substring.slice(0, key.length), origin),
+    ...(value === undefined ? [] : [taintField("value", substring.slice(key.length + 1, afterValue), origin)]),
+    ...(effect === undefined ? [] : [taintField("effect", substring.slice(afterValue + 1), origin)]),
   ];
   const edit = (edit: Edit): Patch | undefined => {
     if (edit.op !== "add-field" || typeof edit.value !== "string") return origin.syntax?.write(edit);
     return edit.name === "effect"
-      ? excerpt.replace(`:${edit.value}`, text.length)
-      : excerpt.replace(`=${edit.value}`, key.length, key.length);
+      ? substring.replace(`:${edit.value}`, text.length)
+      : substring.replace(`=${edit.value}`, key.length, key.length);
   };
   // Unknown text may hold the parts that seem to be missing.
   const partial = (effect === undefined ? text : key).includes(UNKNOWN_CHARACTER);
   return [{ kind: "map", fields, partial, origin: withEdits(origin, edit) }];
 }
 
-/** A "-" at the end asks for a taint's removal. The kubelet passes over that, if it is a key or a sound taint. */
-function readRemoval(excerpt: Substring, origin: Origin, dialect: Dialect): WrittenEntry[] {
-  const { text, isKnown } = excerpt;
+/** A "-" at the end asks for a taint's removal. The kubelet ignores such an entry, if it is a key or a valid taint. */
+function readRemoval(substring: Substring, origin: Origin, dialect: Dialect): WrittenEntry[] {
+  const { text, isKnown } = substring;
   const { key, effect } = parseTaintString(text, dialect.effects) ?? {};
   const isSound = key === text || (effect !== undefined && text.endsWith(`:${effect}`));
-  return isSound || !isKnown ? [] : readTaint(excerpt, origin, dialect);
+  return isSound || !isKnown ? [] : readTaint(substring, origin, dialect);
 }
 
-/** A part of a string as a field. One with no text lies at the `entry`. */
-export function taintField(name: string, excerpt: Substring, entry: Origin): Field {
-  const origin = withEdits(excerpt.text === "" ? entry : excerpt.origin, (edit) => respelt(excerpt, edit));
-  const { text, isKnown } = excerpt;
+/** A part of a string as a field. An empty one takes the place of the whole `entry`. */
+export function taintField(name: string, substring: Substring, entry: Origin): Field {
+  const origin = withEdits(substring.text === "" ? entry : substring.origin, (edit) => replacing(substring, edit));
+  const { text, isKnown } = substring;
   return {
     name,
     origin,
-    value: isKnown ? { kind: "scalar", type: "string", text, origin } : { kind: "unknown", origin },
+    value: isKnown ? { kind: "scalar", type: "string", text, origin } : substring.asUnknown(origin),
   };
 }
 
@@ -90,17 +91,17 @@ export function withEdits(origin: Origin, edit: (edit: Edit) => Patch | undefine
   return { ...origin, syntax: { write: edit } };
 }
 
-function respelt(excerpt: Substring, edit: Edit): Patch | undefined {
-  return edit.op === "set" && typeof edit.to === "string" ? excerpt.replace(edit.to) : undefined;
+function replacing(substring: Substring, edit: Edit): Patch | undefined {
+  return edit.op === "set" && typeof edit.to === "string" ? substring.replace(edit.to) : undefined;
 }
 
-function malformed(excerpt: Substring, entry: Origin, meant: string | undefined): Malformed {
-  const origin = withEdits(entry, (edit) => respelt(excerpt, edit) ?? entry.syntax?.write(edit));
-  const written = { kind: "scalar", type: "string", text: excerpt.text, origin } as const;
+function malformed(substring: Substring, entry: Origin, meant: string | undefined): Malformed {
+  const origin = withEdits(entry, (edit) => replacing(substring, edit) ?? entry.syntax?.write(edit));
+  const written = { kind: "scalar", type: "string", text: substring.text, origin } as const;
   return { written, fault: "text", wanted: STRING_FORM, meant };
 }
 
-/** The taint that has the right parts and the wrong signs between them, as `key:value:Effect` has. */
+/** The taint that has the right parts and the wrong separators between them, as `key:value:Effect` has. */
 function meantBy(text: string, { effects }: Dialect): string | undefined {
   const parts = text.split(/[=:]/);
   const effect = surelyMeant(parts.pop() ?? "", effects);
@@ -112,13 +113,11 @@ export function isMalformed(item: WrittenEntry): item is Malformed {
   return "fault" in item;
 }
 
-// Taints written as a table from each key to `"value:Effect"`. Each is read into a map, whose edits rewrite the row.
-
-const FORM = '"value:Effect"';
+const CELL_FORM = '"value:Effect"';
 
 export function readTableRow(row: Field, dialect: Dialect): WrittenEntry[] {
   const { name, value } = row;
-  // An order to whoever merges a patch.
+  // A directive of a strategic merge patch.
   if (name === "$patch" || fieldOf(value, "$patch")) return [];
   const isListed = dialect.tableTakes === "lists" && value.kind === "list" && (value.items.length > 0 || value.partial);
   return (isListed ? value.items : [value]).map((written) => readTableCell(keyOfRow(row), written, dialect));
@@ -127,7 +126,11 @@ export function readTableRow(row: Field, dialect: Dialect): WrittenEntry[] {
 export function readTableCell(key: Field, written: Value, { tableTakes, effects }: Dialect): WrittenEntry {
   const cell = Substring.of(written);
   if (!cell && written.kind !== "unknown")
-    return { written, fault: "type", wanted: tableTakes === "lists" ? `${FORM}, or a list of one or more` : FORM };
+    return {
+      written,
+      fault: "type",
+      wanted: tableTakes === "lists" ? `${CELL_FORM}, or a list of one or more` : CELL_FORM,
+    };
 
   const edit = (edit: Edit): Patch | undefined => {
     if (edit.op !== "add-field" || typeof edit.value !== "string")
@@ -150,12 +153,12 @@ export function readTableCell(key: Field, written: Value, { tableTakes, effects 
       taintField("effect", cell.slice(value.length + 1), origin),
     ]);
   if (!cell?.isKnown) return entry([], true);
-  if (effect !== undefined) return { written, fault: "text", wanted: FORM };
+  if (effect !== undefined) return { written, fault: "text", wanted: CELL_FORM };
 
   const meant = surelyMeant(value, effects);
   if (meant === undefined) return entry([taintField("value", cell, origin)]);
   if (tableTakes === "bare-effect") return entry([taintField("effect", cell, origin)]);
-  return { written, fault: "text", wanted: FORM, meant: `:${meant}` };
+  return { written, fault: "text", wanted: CELL_FORM, meant: `:${meant}` };
 }
 
 /** What follows `prefix` in the name of a row. */

@@ -1,4 +1,4 @@
-// The pools, workloads and grants in one object, whichever language it came from.
+// The pools, workloads and pod mutations in one object, whichever language it came from.
 import { fieldOf, stringAt, valueAt, type Field, type MapValue, type Value } from "../../base/value";
 import { isLookAlike } from "../../catalog/kubernetes";
 import { isPoolLikeKind } from "../../catalog/placement-keywords";
@@ -15,11 +15,13 @@ import { mutationsOf, namespaceMutationsOf, type PodMutation } from "../workload
 import { listIn, readWorkload, termsOf, type ObjectHeader, type Workload } from "../workloads/workload";
 import { identityOf, itemsOfList, resourceOf } from "./lists";
 
-/** What a scope has that decides where pods run. */
+/** Anything that decides where pods run. */
 export type ClusterObject = Pool | Workload | PodMutation;
 
-/** The owner of tolerations in a document with no kind, which is nearly always the values of some chart. */
+/** The `resourceKind` of a document with no kind, which is nearly always the values of some chart. */
 const VALUES = "values";
+
+const CHART_INSTALLERS = ["HelmRelease", "HelmChart", "Application", "ApplicationSet"];
 
 export function clusterObjectsIn(
   object: Value,
@@ -37,17 +39,18 @@ export function clusterObjectsIn(
     const header = headerOf(object, VALUES);
     return [...pools, ...clusterObjectsInValues(object, header, { reason: "unknown-receiver", at: header.at })];
   }
-  const [resource, about] = [resourceOf(identity, settings), headerOf(object, kind)];
-  const mutations = mutationsOf(object, group, about);
+  const [resource, header] = [resourceOf(identity, settings), headerOf(object, kind)];
+  const mutations = mutationsOf(object, group, header);
   if (mutations.length > 0 || (!resource && isLookAlike(group ?? ""))) return mutations;
   if (!resource && isPoolLikeKind(kind))
-    return [unreadPool(kind, { reason: "unknown-pool-kind", at: about.at }, about.name)];
-  const workloads = resource ? workloadsOf(object, resource, about) : [];
-  const isOperated = workloads.length === 0 && !resource?.complete;
+    return [unreadPool(kind, { reason: "unknown-pool-kind", at: header.at }, header.name)];
+  const workloads = resource ? workloadsOf(object, resource, header) : [];
+  const isSettings = workloads.length === 0 && !resource?.complete;
+  const receiver: Gap = { reason: CHART_INSTALLERS.includes(kind) ? "chart-values" : "operator", at: header.at };
   return [
-    ...namespaceMutationsOf(object, about),
+    ...namespaceMutationsOf(object, header),
     ...(resource ? poolsIn(object, resource, kind) : []),
-    ...(isOperated ? clusterObjectsInValues(object, about, { reason: "operator", at: about.at }) : workloads),
+    ...(isSettings ? clusterObjectsInValues(object, header, receiver) : workloads),
   ];
 }
 
@@ -69,17 +72,15 @@ export function headerOf(object: Value, resourceKind: string): ObjectHeader {
   };
 }
 
-function workloadsOf(object: MapValue, resource: Resource, about: ObjectHeader): Workload[] {
+function workloadsOf(object: MapValue, resource: Resource, header: ObjectHeader): Workload[] {
   const { pods = [], podSettings = [] } = resource;
   const specs = [...pods.map((pod) => [...pod, "spec"]), ...podSettings].flatMap((path) => mapsAt(object, path));
-  const strays =
-    specs.length > 0 ? locate(object, resource, about.resourceKind).filter(({ kind }) => kind === "misplaced") : [];
-  return specs.map((spec) => readWorkload(spec, about, [...listIn(spec), ...strays]));
+  const misplaced =
+    specs.length > 0 ? locate(object, resource, header.resourceKind).filter(({ kind }) => kind === "misplaced") : [];
+  return specs.map((spec) => readWorkload(spec, header, [...listIn(spec), ...misplaced]));
 }
 
-// Workloads and pools that are known only by their settings: the values of a remote chart, the fields of an operator's kind.
-
-/** Names that say nothing about which pods are meant. */
+/** Names that say nothing about which pods are meant, and are left out of a variant. */
 const WRAPPERS = new Set([
   "spec",
   "template",
@@ -92,9 +93,12 @@ const WRAPPERS = new Set([
   "pod",
 ]);
 
-/** `receiver` says who gets the values and makes the real objects. */
-export function clusterObjectsInValues(root: Value, about: ObjectHeader, receiver: Gap): ClusterObject[] {
-  return [...workloadsIn(root, about, receiver), ...poolsBelow(root, receiver)];
+/**
+ * Workloads and pools that are known only by their settings, such as the values of a remote chart or the fields of an
+ * operator's kind. `receiver` says who makes the real objects of them.
+ */
+export function clusterObjectsInValues(root: Value, header: ObjectHeader, receiver: Gap): ClusterObject[] {
+  return [...workloadsIn(root, header, receiver), ...poolsBelow(root, receiver)];
 }
 
 /** Whole objects among the settings, as a Composition or a chart of raw resources has them. The receiver may change them. */
@@ -106,22 +110,22 @@ function poolsBelow(root: Value, { reason }: Gap): ClusterObject[] {
   });
 }
 
-/** One for each list of tolerations, with the selector beside it. Its variant is the way to it, such as `controller`. */
-function workloadsIn(root: Value, about: ObjectHeader, unknownReceiver: Gap): Workload[] {
-  const sites = locateByShape(root, about.resourceKind);
+/** One for each list of tolerations, with the selector beside it. Its variant is the path to it, such as `controller`. */
+function workloadsIn(root: Value, header: ObjectHeader, unknownReceiver: Gap): Workload[] {
+  const sites = locateByShape(root, header.resourceKind);
   if (sites.length === 0) return [];
-  const [ways, parents] = [new Map<Value, readonly string[]>(), new Map<Field, MapValue>()];
+  const [paths, parents] = [new Map<Value, readonly string[]>(), new Map<Field, MapValue>()];
   visitFields(root, (field, parent) => {
-    const way = [...(ways.get(parent) ?? []), field.name];
-    for (const inner of field.value.kind === "list" ? field.value.items : [field.value]) ways.set(inner, way);
+    const path = [...(paths.get(parent) ?? []), field.name];
+    for (const inner of field.value.kind === "list" ? field.value.items : [field.value]) paths.set(inner, path);
     parents.set(field, parent);
     return true;
   });
   return sites.flatMap(({ holder }) => {
     const parent = parents.get(holder);
     if (!parent || fieldOf(parent, holder.name) !== holder) return [];
-    const variant = (ways.get(parent) ?? []).filter((name) => !WRAPPERS.has(name)).join(".") || undefined;
-    const workload = readWorkload(parent, { ...about, at: holder.origin.span });
+    const variant = (paths.get(parent) ?? []).filter((name) => !WRAPPERS.has(name)).join(".") || undefined;
+    const workload = readWorkload(parent, { ...header, at: holder.origin.span });
     // Operators such as CloudNativePG and Rook keep `nodeAffinity` right beside the list.
     const terms = fieldOf(parent, "nodeAffinity") && workload.terms.length === 0 ? termsOf(parent) : workload.terms;
     return { ...workload, terms, variant, unknownReceiver };

@@ -1,3 +1,4 @@
+// The sites of one Kubernetes object: its lists, and those that are misplaced in it.
 import { asInput, attempt, NotChecked } from "../../base/limits";
 import { fieldOf, isString, itemsAt, stringAt, type MapValue, type Value } from "../../base/value";
 import { ANNOTATION_TOLERATIONS } from "../../catalog/dialects";
@@ -10,10 +11,10 @@ import { locateByName, locateKindless } from "../lists/by-name";
 import { expectedLocationOf, listSite, locate, locateByShape, mapsAt, visitFields } from "../lists/locate";
 import { fieldAt, type Site } from "../site";
 
-/** The owner of a list in a document that has no kind. */
+/** The `resourceKind` of a list in a document that has no kind. */
 export const KINDLESS = "object";
 
-/** What an object is, where that is said outside it: by a typed list, or the target of a patch. */
+/** An object's API group and kind. These may come from outside it: from a typed list, or the target of a patch. */
 export interface Identity {
   readonly group?: string;
   readonly kind?: string;

@@ -25,11 +25,11 @@ export interface Pool {
   readonly taints: readonly Taint[];
   /** Why it may have more taints. */
   readonly taintGaps: readonly Gap[];
-  /** Where its taints are listed. */
+  /** The fields that list its taints. */
   readonly lists: readonly Field[];
   /** Set if it only stands for whatever pools there may be in text that cannot be read. */
   readonly unread?: Gap;
-  /** What its texts may hold that must not be shown. */
+  /** Sensitive text that its name, labels or taints may contain. */
   readonly secrets?: Secrets;
 }
 
@@ -53,13 +53,14 @@ export function unreadPool(resourceKind: string, gap: Gap, name?: string): Pool 
   return { kind: "pool", resourceKind, name, at: gap.at, labels, taints: [], taintGaps: [gap], lists: [], unread: gap };
 }
 
-/** The same pool, which for these reasons may have more labels and taints than were read. */
+/** The same pool, which for these reasons may have more labels and taints than were read. It is no longer `unread`. */
 export function openPool(pool: Pool, gaps: readonly Gap[]): Pool {
   if (gaps.length === 0) return pool;
   const labels = joined([pool.labels, { known: [], gaps }]);
   return { ...pool, labels, taintGaps: [...pool.taintGaps, ...gaps], unread: undefined };
 }
 
+/** The text of one part of a taint, or why it has none. */
 export function fieldOfTaint(taint: Taint, role: "key" | "value" | "effect"): string | Gap {
   return taint[role] ?? (taint.entry ? gapOfField(taint.entry, role) : { reason: "computed", at: taint.at });
 }

@@ -1,3 +1,4 @@
+// Reads a pool as its row in the catalog describes it, with the labels and taints that its platform adds.
 import { startsWith } from "../../base/collections";
 import { isString, type MapValue, type Origin, type Value } from "../../base/value";
 import { EFFECTS } from "../../catalog/dialects";
@@ -31,7 +32,7 @@ import {
 import { isListSite } from "../site";
 import { taintsOf, unreadPool, type Pool, type Taint } from "./pool";
 
-export type WrittenTaints = Pick<Pool, "taints" | "taintGaps" | "lists">;
+type WrittenTaints = Pick<Pool, "taints" | "taintGaps" | "lists">;
 
 /** The pools of an object whose row in the catalog has a `pool` shape, or several. */
 export function poolsIn(object: MapValue, resource: Resource, resourceKind: string): Pool[] {
@@ -76,7 +77,7 @@ export function readPool(pool: PoolSettings, shape: PoolShape, written: WrittenT
 
 /** For the settings, such as a launch template, through which nodes may get labels and taints that we do not read. */
 function setupGapsOf(pool: PoolSettings, { open = [] }: PoolShape, origin: Origin): Gap[] {
-  if (open === true) return [{ reason: "node-setup", at: origin.span }];
+  if (open === true) return [{ reason: "open-pool", at: origin.span }];
   return open
     .filter((path) => meets(pool, [{ path, is: SET }]) !== false)
     .map((path) => ({ reason: "node-setup", at: (settingOf(pool, path)?.origin ?? origin).span }));
@@ -117,15 +118,13 @@ function listsInside({ each = [] }: PoolShape, { lists }: Resource): ListPlace[]
     .map((list) => ({ ...list, path: list.path.slice(each.length) }));
 }
 
-// The labels and taints that a platform gives a pool's nodes by itself.
-
 /** A pool's own map, and the object that it is in. */
 export interface PoolSettings {
   readonly map: MapValue;
   readonly object: MapValue;
 }
 
-export interface Added {
+interface Added {
   readonly labels: readonly Requirement[];
   readonly taints: readonly Taint[];
   readonly taintGaps: readonly Gap[];
@@ -135,6 +134,7 @@ export function settingOf({ map, object }: PoolSettings, path: Path): Value | un
   return path[0] === ROOT ? settingAt(object, path.slice(1)) : settingAt(map, path);
 }
 
+/** Whether the pool's settings meet all of the catalog's conditions. */
 export function meets(pool: PoolSettings, conditions: readonly Condition[] = []): Answer {
   return all(
     conditions.map(({ path, is }): Answer => {
@@ -144,8 +144,8 @@ export function meets(pool: PoolSettings, conditions: readonly Condition[] = [])
   );
 }
 
-/** `origin` is the pool's, for what no setting causes. */
-export function addedTo(pool: PoolSettings, additions: readonly Addition[], addedBy: string, origin: Origin): Added {
+/** What the platform gives the nodes by itself. `origin` is the place for what no setting causes. */
+function addedTo(pool: PoolSettings, additions: readonly Addition[], addedBy: string, origin: Origin): Added {
   const added = additions.flatMap(({ when = [], labels = {}, taints = [], dependsOnMore, isRare }): Added[] => {
     const isMet = meets(pool, when);
     if (isMet === false) return [];
@@ -182,17 +182,15 @@ function textOf(value: Value | undefined): string | Gap {
   return items.find(isGap) ?? `[${items.filter((item) => typeof item === "string").join()}]`;
 }
 
-// The labels that a pool's own settings give its nodes.
-
-/** From a map, or from `key=value` strings. */
-export function nodeLabelsIn(labels: Value | undefined): Requirements {
+/** Labels from a map, or from `key=value` strings. */
+function nodeLabelsIn(labels: Value | undefined): Requirements {
   if (isString(labels)) return labelsInString(labels);
   if (labels?.kind !== "list") return labelsIn(labels);
   const listed = joined(labels.items.map(labelsInString));
   return { ...listed, gaps: [...listed.gaps, ...gapsIfPartial(labels)] };
 }
 
-/** From the kubelet's flag and extra argument, anywhere in a value. */
+/** Labels from the kubelet's flag and extra argument, anywhere in a value. */
 export function kubeletLabelsIn(root: Value): Requirements {
   return joined(
     valuesIn(root).flatMap((value) => {
@@ -215,5 +213,8 @@ function labelsOf(text: Substring | undefined, written: Value): Requirements {
       label(key, value, text.slice(index, index + length).origin),
   );
   const isAll = known.length === text.text.split(",").filter((each) => each !== "").length;
-  return { known, gaps: isAll ? [] : [{ reason: "computed", at: text.origin.span }] };
+  return {
+    known,
+    gaps: isAll ? [] : [text.isKnown ? { reason: "invalid", at: text.origin.span } : gapOfValue(text.asUnknown())],
+  };
 }

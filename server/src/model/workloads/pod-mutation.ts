@@ -19,7 +19,7 @@ export interface PodMutation {
   /** The object that it is, or is written in. */
   readonly by: ObjectName;
   readonly at: Span;
-  /** What is left out or unknown matches any workload. Only a RuntimeClass is certain to reach one. */
+  /** Its target. A part that is left out or unknown matches any workload. Only a RuntimeClass is certain to apply. */
   readonly to:
     | { readonly runtimeClass: string | undefined }
     | { readonly resourceKind?: string; readonly name?: string; readonly namespace?: string };
@@ -27,17 +27,17 @@ export interface PodMutation {
   readonly tolerations: Tolerations;
   /** It has a gap where it may replace the workload's own selector. */
   readonly selector: Requirements;
-  /** What its texts may hold that must not be shown. */
+  /** Sensitive text that its labels or entries may contain. */
   readonly secrets?: Secrets;
 }
 
 /**
- * What a patch or a policy may do to pods, in whichever of its many forms it is written. If it speaks of tolerations
- * and shows none, as in an expression, it may add any.
+ * What a patch or a policy may do to pods, in whichever of its many forms it is written. If it mentions tolerations
+ * and has no entry that can be read, as in a CEL expression, it may add any.
  */
 export function mutationsInPatch(
   body: Value,
-  about: Pick<PodMutation, "by" | "to" | "lineage">,
+  header: Pick<PodMutation, "by" | "to" | "lineage">,
   reason: "patch" | "policy",
 ): PodMutation[] {
   const [words, entries]: [string[], Value[]] = [[], []];
@@ -65,7 +65,7 @@ export function mutationsInPatch(
   return [
     {
       kind: "mutation",
-      ...about,
+      ...header,
       at: body.origin.span,
       tolerations: { known, gaps: tolerates && (known.length === 0 || editsField) ? [gap] : [] },
       selector: selects ? unknownRequirements(gap) : NO_REQUIREMENTS,

@@ -1,3 +1,4 @@
+// A pod's tolerations, and whether they match a taint.
 import type { DataMap } from "../../base/edit";
 import type { Span } from "../../base/span";
 import { EFFECTS } from "../../catalog/dialects";
@@ -82,7 +83,7 @@ export function tolerationFor({ key = "", value, effect }: Taint): Readonly<Reco
   return { key, ...(value ? { operator: "Equal", value } : { operator: "Exists" }), ...(effect && { effect }) };
 }
 
-/** For a list that takes the place of the one that has it. Undefined if a part of it is unknown. */
+/** As data, to repeat it in a list that replaces its own. Undefined if a part of it is unknown. */
 export function tolerationData(toleration: Toleration): DataMap | undefined {
   const { key, operator, value, effect, seconds } = toleration;
   const given = Object.entries({ key, operator, value, effect }).filter((part): part is [string, string] => !!part[1]);

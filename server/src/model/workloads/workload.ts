@@ -1,3 +1,4 @@
+// A workload, and how one is read from a pod's spec.
 import type { DataMap, Patch } from "../../base/edit";
 import type { Secrets } from "../../base/secrets";
 import type { Span } from "../../base/span";
@@ -17,9 +18,9 @@ import {
 import { isExtendedResource } from "../../catalog/admission";
 import { POD_TOLERATIONS } from "../../catalog/dialects";
 import { EACH } from "../../catalog/resource";
-import { gapOfValue, joined, type Answer, type Gap } from "../gap";
-import { locate } from "../lists/locate";
 import { gapsAlong, gapsOfSites, settingAt } from "../find-gaps";
+import { gapOfValue, gapsIfPartial, joined, type Answer, type Gap } from "../gap";
+import { locate } from "../lists/locate";
 import {
   expressionsIn,
   labelsIn,
@@ -32,7 +33,7 @@ import {
 import { isListSite, type Site } from "../site";
 import { readToleration, type ObjectName, type Tolerations } from "./toleration";
 
-/** Pods that select nodes and tolerate taints alike. */
+/** Pods that share their node selection and their tolerations. */
 export interface Workload {
   readonly kind: "workload";
   /** Its kind, such as Deployment, whatever the language. */
@@ -45,25 +46,25 @@ export interface Workload {
   readonly lineage?: Lineage;
   /** The object that installs its chart. A patch to that may change the values. */
   readonly install?: ObjectName;
-  /** Its own. `Cluster` knows those that are added. */
+  /** Those that are written for it. `Cluster.admit` adds the rest. */
   readonly tolerations: Tolerations;
-  /** Where they are listed. */
+  /** The field that lists them. */
   readonly list?: Field;
   /** Set if its pods are made by something that is not evaluated, such as a remote chart, and may get more tolerations. */
   readonly unknownReceiver?: Gap;
-  /** It shows a chart with values that real installs add to. The rules leave it alone. */
+  /** It is rendered with values that real releases override, such as a chart's defaults. The rules skip it. */
   readonly isOverridden?: boolean;
   /** Set if it stands for whatever workloads there may be in text that cannot be read. */
   readonly unread?: Gap;
   readonly selector: Requirements;
-  /** Of its required node affinity. One has to hold, unless there is none. */
+  /** The terms of its required node affinity. If there are any, one has to hold. */
   readonly terms: readonly Requirements[];
   readonly nodeName?: NameReference;
   readonly runtimeClass?: NameReference;
   readonly hostNetwork: Answer;
   /** The extended resources that it asks for. A gap stands for any. */
   readonly resources: readonly (string | Gap)[];
-  /** What its texts may hold that must not be shown. */
+  /** Sensitive text that its names, labels or entries may contain. */
   readonly secrets?: Secrets;
   /** Writes more tolerations, given with Kubernetes' field names, where its author would. */
   tolerate(entries: readonly DataMap[]): Patch | undefined;
@@ -77,6 +78,7 @@ export function selectionOf({ selector, terms }: Workload): Requirement[] {
 /** The kustomization that applies a patch, and then those that it builds on. */
 export type Lineage = readonly string[];
 
+/** A field that names another object, as `runtimeClassName` does. */
 export interface NameReference {
   readonly name: string | Gap;
   readonly at: Origin;
@@ -86,31 +88,28 @@ const LIST = "tolerations";
 const OWN_LIST = { lists: [{ path: [LIST], dialect: POD_TOLERATIONS }], complete: false };
 const TERMS = ["nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms"];
 
-/** A node's name, which `matchFields` can ask for, is taken for a label that no pool can be without. */
+/** `matchFields` can ask for a node's name. It is treated as a label that every node has. */
 export const NODE_NAME = "metadata.name";
 
+/** What says which object it is. */
 export type ObjectHeader = Pick<Workload, "resourceKind" | "name" | "namespace" | "at">;
 
-/** From a pod's `spec`. `sites` are its list, and any that has lost its way to there. */
-export function readWorkload(spec: MapValue, about: ObjectHeader, sites: readonly Site[] = listIn(spec)): Workload {
+/** From a pod's `spec`. `sites` are its list of tolerations, and any misplaced one that belongs there. */
+export function readWorkload(spec: MapValue, header: ObjectHeader, sites: readonly Site[] = listIn(spec)): Workload {
   const hostNetwork = settingAt(spec, ["hostNetwork"]);
   const list = sites.find(isListSite);
-  const tolerations = tolerationsOf(sites);
+  const { known, gaps } = tolerationsOf(sites);
   return {
     kind: "workload",
-    ...about,
-    tolerations:
-      list || !spec.partial ? tolerations : { ...tolerations, gaps: [...tolerations.gaps, gapOfValue(spec)] },
+    ...header,
+    tolerations: { known, gaps: list ? gaps : [...gaps, ...gapsIfPartial(spec)] },
     list: list?.holder,
     selector: labelsIn(settingAt(spec, ["nodeSelector"])),
     terms: termsOf(settingAt(spec, ["affinity"])),
-    nodeName: namedIn(spec, "nodeName"),
-    runtimeClass: namedIn(spec, "runtimeClassName"),
-    hostNetwork: hostNetwork
-      ? hostNetwork.kind === "scalar"
-        ? isTrue(hostNetwork)
-        : [gapOfValue(hostNetwork)]
-      : false,
+    nodeName: referenceIn(spec, "nodeName"),
+    runtimeClass: referenceIn(spec, "runtimeClassName"),
+    hostNetwork:
+      hostNetwork !== undefined && (hostNetwork.kind === "scalar" ? isTrue(hostNetwork) : [gapOfValue(hostNetwork)]),
     resources: ["containers", "initContainers"].flatMap((name) => resourcesIn(settingAt(spec, [name]))),
     tolerate: (entries) => addEntries(spec, list?.holder.name ?? LIST, entries),
   };
@@ -151,7 +150,7 @@ export function termsOf(affinity: Value | undefined): Requirements[] {
   return terms.kind === "list" && !terms.partial ? known : [...known, unknownRequirements(gapOfValue(terms))];
 }
 
-function namedIn(spec: MapValue, name: string): NameReference | undefined {
+function referenceIn(spec: MapValue, name: string): NameReference | undefined {
   const field = fieldOf(spec, name);
   return !field || isNull(field.value) || scalarText(field.value) === ""
     ? undefined
@@ -164,5 +163,6 @@ function resourcesIn(containers: Value | undefined): (string | Gap)[] {
   );
   const names = amounts.flatMap((each) => (each.kind === "map" ? each.fields.map(({ name }) => name) : []));
   const unread = amounts.filter((each) => each.kind !== "map" || each.partial).map(gapOfValue);
-  return [...new Set(names.filter(isExtendedResource)), ...[...gapsAlong(containers, [EACH]), ...unread].slice(0, 1)];
+  const gap = gapsAlong(containers, [EACH])[0] ?? unread[0];
+  return [...new Set(names.filter(isExtendedResource)), ...(gap ? [gap] : [])];
 }

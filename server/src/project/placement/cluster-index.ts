@@ -1,6 +1,7 @@
-// Finds the members of a scope. Each step is cached like any other result, and so follows every edit.
+// Finds the pools, workloads and pod mutations of a scope. Each step is cached like any other result, and so follows every edit.
 import { basename } from "node:path";
 import { uniqueBy } from "../../base/collections";
+import { NotChecked } from "../../base/limits";
 import { spanKey, startOf } from "../../base/span";
 import { clusterObjectsOf, type Build } from "../../builds/build";
 import { keptKeysOf } from "../../builds/manifest/distribution";
@@ -13,35 +14,35 @@ import {
 } from "../../catalog/placement-keywords";
 import { hasPoolInput, mentionsTerraformPool } from "../../catalog/terraform/nodes";
 import { isTerraformFile, TERRAGRUNT_FILE } from "../../lang/hcl/modules/module";
-import type { Gap } from "../../model/gap";
+import { gapOfNotChecked, type Gap } from "../../model/gap";
 import type { ClusterObject } from "../../model/objects/cluster-objects";
-import { unreadPool } from "../../model/pools/pool";
 import { unreadWorkloads } from "../../model/objects/unread";
+import { unreadPool } from "../../model/pools/pool";
 import { findBuilds, loadParsers } from "../find-builds";
 import type { Scope } from "../scope";
 import { secretsOfObjects } from "../secrets";
 import { inSlices, type OnProgress } from "../slices";
 
-/** Pools and grants are all that the rules need. Workloads cost far more, and are gathered only when asked for. */
+/** Pools and pod mutations are all that the rules need. Workloads cost far more, and are gathered only when asked for. */
 type IndexPart = "cluster" | "workloads";
 
 export const READABLE = /\.(ya?ml|json|tf|tofu|tfvars|tpl|tftpl|tmpl|gotmpl)$|^Kustomization$/i;
 
 export function indexedObjectsOf(build: Build, scope: Scope): readonly ClusterObject[] {
-  const key = `members:${build.id}`;
+  const key = `cluster-objects:${build.id}`;
   const read = (): readonly ClusterObject[] => {
-    const members = clusterObjectsOf(build);
+    const objects = clusterObjectsOf(build);
     // A workload in a hidden file is not listed, and is often a rendered copy of one that is.
-    const listed = members.filter(({ kind, at }) => kind !== "workload" || !scope.isHidden(at.file));
+    const listed = objects.filter(({ kind, at }) => kind !== "workload" || !scope.isHidden(at.file));
     scope.noteSecrets(key, secretsOfObjects(listed, scope));
-    return members;
+    return objects;
   };
   return build.isUnplaced ? [] : scope.memo(key, read);
 }
 
 /** Those of the manifests, charts and root modules that these files are part of. Their parsers must be loaded. */
 export function clusterObjectsAround(files: readonly string[], scope: Scope): ClusterObject[] {
-  return distinctObjects(files.flatMap((file) => membersFrom(file, scope)));
+  return distinctObjects(files.flatMap((file) => objectsFrom(file, scope)));
 }
 
 export function clusterFiles(scope: Scope): readonly string[] {
@@ -68,26 +69,26 @@ export async function fillIndex(
   const wanted = (): string[] => files.filter((file) => mayHave(part, file, scope));
   await inSlices(files, (file) => mayHave(part, file, scope), onProgress && (() => onProgress(0, files.length)));
   await loadParsers(wanted(), () => scope);
-  await inSlices(wanted(), (file) => membersFrom(file, scope), onProgress);
+  await inSlices(wanted(), (file) => objectsFrom(file, scope), onProgress);
 }
 
-/** Several files lead to one chart or module, and two routes may read one file. */
-export function distinctObjects(members: readonly ClusterObject[]): ClusterObject[] {
-  return uniqueBy(new Set(members), (member) =>
-    member.kind === "workload"
-      ? [spanKey(member.at), member.resourceKind, member.name, member.variant].join("\0")
-      : member,
+/** Several files lead to one chart or module, and two finders may read one file. */
+export function distinctObjects(objects: readonly ClusterObject[]): ClusterObject[] {
+  return uniqueBy(new Set(objects), (object) =>
+    object.kind === "workload"
+      ? [spanKey(object.at), object.resourceKind, object.name, object.variant].join("\0")
+      : object,
   );
 }
 
-function membersFrom(file: string, scope: Scope): readonly ClusterObject[] {
+function objectsFrom(file: string, scope: Scope): readonly ClusterObject[] {
   try {
     return findBuilds(file, scope)?.builds.flatMap((build) => indexedObjectsOf(build, scope)) ?? [];
-  } catch {
+  } catch (error) {
     // The check of that file says what went wrong. It must not cost every other file its findings.
     const [resourceKind, at] = ["file", startOf(file)];
-    const gap: Gap = { reason: "unreadable", at };
-    const pools = mayHavePool(file, scope) ? [unreadPool(resourceKind, gap)] : [];
+    const gap: Gap = error instanceof NotChecked ? gapOfNotChecked(error) : { reason: "unreadable", at };
+    const pools = mayHavePool(file, scope) ? [{ ...unreadPool(resourceKind, gap), at }] : [];
     return [...pools, ...unreadWorkloads(textOf(file, scope), { resourceKind, at, gap })];
   }
 }
@@ -99,7 +100,7 @@ export function keptKeys(scope: Scope): string[] {
   return [...new Set(clusterFiles(scope).flatMap(inFile))];
 }
 
-/** No route reads Terragrunt. */
+/** Terragrunt is not evaluated, so a file with inputs for pools stands for any. */
 export function terragruntPools(scope: Scope): ClusterObject[] {
   const files = scope.find(TERRAGRUNT_FILE).filter((file) => hasPoolInput(textOf(file, scope)));
   return files.map((file) => unreadPool("Terragrunt inputs", { reason: "terragrunt", at: startOf(file) }));

@@ -6,8 +6,8 @@ import type { OnProgress } from "../slices";
 import type { Workspace } from "../workspace";
 import type { Placement } from "./placements";
 
-/** A closed file lies in an archive or outside the scope. */
-export type FileOwner = "own" | "vendored" | "closed";
+/** An `outside` file lies in an archive or out of the scope, and cannot be opened. */
+export type FileOwner = "own" | "vendored" | "outside";
 
 /**
  * The workloads in some files of one scope, with all its pools. A values file has those that it places, and a chart or
@@ -40,11 +40,11 @@ export function placementAround(workspace: Workspace, file: string): Promise<Pla
 
 export function ownerOfFile(file: string, root: string, workspace: Workspace): FileOwner {
   const canBeOpened = workspace.scopes.at(root).canShow(file) && workspace.files.exists(file);
-  return !canBeOpened ? "closed" : workspace.isVendored(file) ? "vendored" : "own";
+  return !canBeOpened ? "outside" : workspace.isVendored(file) ? "vendored" : "own";
 }
 
 /** Where it is declared, and all that says where it may run. */
 export function spansOf({ at, tolerations, selector, terms }: Workload): Span[] {
   const wanted = [selector, ...terms].flatMap(({ known }) => known.map((each) => each.at.span));
-  return [at, ...tolerations.known.flatMap((held) => held.at ?? []), ...wanted];
+  return [at, ...tolerations.known.flatMap((toleration) => toleration.at ?? []), ...wanted];
 }

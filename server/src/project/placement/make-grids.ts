@@ -1,10 +1,11 @@
+// Makes the grid of workloads by pools, with secrets masked and only places that can be shown.
 import { join } from "node:path";
 import { groupBy } from "../../base/collections";
 import { relativePath } from "../../base/paths";
-import { spanKey, startOf, type Span } from "../../base/span";
+import { contains, spanKey, startOf, type Span } from "../../base/span";
 import { archiveOf } from "../../builds/project";
-import { GAP_REASONS, type Gap } from "../../model/gap";
-import { showTaint, type Pool } from "../../model/pools/pool";
+import { GAP_REASONS, isGap, type Gap } from "../../model/gap";
+import { fieldOfTaint, showTaint, type Pool } from "../../model/pools/pool";
 import { matches } from "../../model/workloads/toleration";
 import type { Workload } from "../../model/workloads/workload";
 import type { Cluster, Fit } from "../../placement/cluster";
@@ -14,7 +15,7 @@ import { maskOf } from "../mask";
 import { secretsOfObjects } from "../secrets";
 import { inSlices, type OnProgress } from "../slices";
 import type { Workspace } from "../workspace";
-import { placementIn, spansOf, ownerOfFile, type FileOwner } from "./listed-workloads";
+import { ownerOfFile, placementIn, spansOf, type FileOwner } from "./listed-workloads";
 import type { Placement } from "./placements";
 
 /** Made at first use, since it loads megabytes of locale data. */
@@ -44,7 +45,7 @@ class GridMaker<Place> {
   private readonly cluster: Cluster;
   private readonly gaps: GridGap<Place>[] = [];
   private readonly gapIndexes = new Map<string, number>();
-  private readonly standings = new Map<string, FileOwner>();
+  private readonly owners = new Map<string, FileOwner>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -76,8 +77,8 @@ class GridMaker<Place> {
     const cells = pools.map((pool): Cell<Place> => {
       const fit = this.cluster.fit(workload, pool);
       const blockers = fit.verdict === "blocked" ? fit.blockers.map((taint) => pool.taints.indexOf(taint)) : [];
-      const cause = this.place(this.causeOf(fit, workload, pool), blockers.length > 0 ? pool.at : at);
-      const gaps = fit.gaps.map((gap) => this.indexOfGap(gap, ...(isAbout(gap, pool) ? [pool.at, at] : [at])));
+      const cause = this.place(this.decidingPlace(fit, workload, pool), blockers.length > 0 ? pool.at : at);
+      const gaps = fit.gaps.map((gap) => this.indexOfGap(gap, pool, at));
       return { verdict: fit.verdict, blockers, gaps: [...new Set(gaps)], at: cause };
     });
     const [name, namespace, variant] = [workload.name, workload.namespace, workload.variant].map(
@@ -86,20 +87,21 @@ class GridMaker<Place> {
     return { ...this.heading(workload, name, at), namespace, variant, cells };
   }
 
-  /** Adds the gap to the grid's list if it is new. One whose own place cannot be shown gets one of the `fallbacks`. */
-  private indexOfGap(gap: Gap, ...fallbacks: readonly (Span | undefined)[]): number {
+  /** Adds the gap to the grid's list if it is new. One in a file that is not the user's is shown at its pool or its `row`. */
+  private indexOfGap(gap: Gap, pool: Pool, row: Span | undefined): number {
     const scope = this.workspace.scopes.at(this.placement.root);
-    const at = this.shown(...[gap.at, ...fallbacks].filter((span) => span && !scope.isHidden(span.file)));
+    const choices = [gap.at, comesFromPool(gap, pool) ? pool.at : undefined, row];
+    const at = this.shown(...choices.filter((span) => span && !scope.isHidden(span.file)));
     const key = `${gap.reason} ${at ? spanKey(at) : ""}`;
-    const index =
-      this.gapIndexes.get(key) ?? this.gaps.push({ reason: GAP_REASONS[gap.reason], at: at && this.placeOf(at) }) - 1;
+    const index = this.gapIndexes.get(key) ?? this.gaps.length;
     this.gapIndexes.set(key, index);
+    this.gaps[index] ??= { reason: GAP_REASONS[gap.reason], at: at && this.placeOf(at) };
     return index;
   }
 
-  /** Each text of a member goes through this on its way into the grid. */
-  private maskFor(member: Pool | Workload): (text: string | undefined) => string | undefined {
-    const mask = maskOf(secretsOfObjects([member], this.workspace.scopes.at(this.placement.root)));
+  /** Each text of a pool or workload goes through this on its way into the grid. */
+  private maskFor(object: Pool | Workload): (text: string | undefined) => string | undefined {
+    const mask = maskOf(secretsOfObjects([object], this.workspace.scopes.at(this.placement.root)));
     return (text) => text && mask.data(text);
   }
 
@@ -117,18 +119,18 @@ class GridMaker<Place> {
     };
   }
 
-  private causeOf({ verdict, blockers }: Fit, workload: Workload, pool: Pool): Span | undefined {
-    const { alternatives: ways, tolerations } = this.cluster.admit(workload);
+  private decidingPlace({ verdict, blockers }: Fit, workload: Workload, pool: Pool): Span | undefined {
+    const { alternatives, tolerations } = this.cluster.admit(workload);
     switch (verdict) {
       case "blocked":
         return blockers[0]?.at;
       case "not-selected": {
-        const wanted = ways.flatMap(({ known }) => known);
+        const wanted = alternatives.flatMap(({ known }) => known);
         const unmet = wanted.find((each) => selects([{ known: [each], gaps: [] }], pool) === false);
         return (unmet ?? workload.nodeName)?.at.span;
       }
       case "fits":
-        return tolerations.known.find((held) => held.at && pool.taints.some((taint) => matches(held, taint) === true))
+        return tolerations.known.find((each) => each.at && pool.taints.some((taint) => matches(each, taint) === true))
           ?.at;
       case "unknown":
         return undefined;
@@ -142,25 +144,31 @@ class GridMaker<Place> {
 
   /** The first in the user's own text, else the first that an editor can open, else the chart that packs one. */
   private shown(...choices: readonly (Span | undefined)[]): Span | undefined {
-    const first = (standing: FileOwner): Span | undefined =>
-      choices.find((span) => span && this.standingOf(span.file) === standing);
+    const first = (owner: FileOwner): Span | undefined =>
+      choices.find((span) => span && this.ownerOf(span.file) === owner);
     const archive = choices[0] && archiveOf(choices[0].file);
     const packer = (file: string): Span | undefined => this.shown(startOf(join(file, "..", "..", "Chart.yaml")));
     return first("own") ?? first("vendored") ?? (archive === undefined ? undefined : packer(archive));
   }
 
-  private standingOf(file: string): FileOwner {
-    const { workspace, standings, placement } = this;
-    const standing = standings.get(file) ?? ownerOfFile(file, placement.root, workspace);
-    standings.set(file, standing);
-    return standing;
+  private ownerOf(file: string): FileOwner {
+    const { workspace, owners, placement } = this;
+    const owner = owners.get(file) ?? ownerOfFile(file, placement.root, workspace);
+    owners.set(file, owner);
+    return owner;
   }
 }
 
-/** Whether a gap comes from the pool, rather than from the workload. */
-function isAbout(gap: Gap, { taints, taintGaps, labels }: Pool): boolean {
-  const places = [...taints.map(({ at }) => at), ...labels.known.map(({ at }) => at.span)];
-  return taintGaps.includes(gap) || labels.gaps.includes(gap) || places.some(({ file }) => file === gap.at.file);
+function comesFromPool({ at }: Gap, { taints, taintGaps, labels }: Pool): boolean {
+  const parts = [
+    ...taints.flatMap((taint) => [
+      fieldOfTaint(taint, "key"),
+      fieldOfTaint(taint, "value"),
+      fieldOfTaint(taint, "effect"),
+    ]),
+    ...labels.known.map(({ operator }) => operator),
+  ];
+  return [...taintGaps, ...labels.gaps, ...parts.filter(isGap)].some((own) => contains(own.at, at));
 }
 
 /** Pools of one name are alternatives, and belong side by side. What has no name comes last. */

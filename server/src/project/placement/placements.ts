@@ -1,4 +1,4 @@
-// Each scope's cluster and workloads, for those who can wait for them and for those who cannot.
+// Each scope's cluster and workloads, awaited by the grid and the editor's features, and read at once by the rules.
 import type { ClusterObject } from "../../model/objects/cluster-objects";
 import type { Workload } from "../../model/workloads/workload";
 import { Cluster } from "../../placement/cluster";
@@ -18,7 +18,7 @@ import {
   terragruntPools,
 } from "./cluster-index";
 
-/** Of one scope. */
+/** The cluster and the workloads of one scope. */
 export interface Placement {
   readonly root: string;
   readonly cluster: Cluster;
@@ -67,8 +67,8 @@ export class Placements {
   }
 
   /**
-   * The pools of a scope, and the workloads that these of its files lead to. Piped text joins in. It fits the text as
-   * it is when the promise settles.
+   * The pools of a scope, and the workloads that these of its files lead to. Piped text counts too. The result is
+   * up to date when the promise settles.
    */
   async among(scope: Scope, files: readonly string[], onProgress?: OnProgress): Promise<Placement> {
     await fillIndex("workloads", scope, files, onProgress);
@@ -106,7 +106,7 @@ async function gatherCluster(scope: Scope): Promise<void> {
   await loadParsers(clusterFiles(scope), () => scope);
 }
 
-/** Text that is not in the scope's folders, as piped text and an untitled buffer are not, joins in. */
+/** With the file's own pools, if it is not in the scope's folders: piped text, or an untitled buffer. */
 function clusterSeenFrom(file: string, scope: Scope): Cluster {
   const isListed = scope.memo("readable", () => new Set(scope.find(READABLE))).has(file);
   const joins = !isListed && mayHave("cluster", file, scope);
@@ -126,6 +126,6 @@ function clusterWith(others: readonly ClusterObject[], scope: Scope): Cluster {
   return new Cluster(distinctObjects([...cluster.pools, ...cluster.mutations, ...others]), cluster.keptKeys);
 }
 
-function workloadsIn(members: readonly ClusterObject[]): Workload[] {
-  return members.filter((member) => member.kind === "workload");
+function workloadsIn(objects: readonly ClusterObject[]): Workload[] {
+  return objects.filter((object) => object.kind === "workload");
 }

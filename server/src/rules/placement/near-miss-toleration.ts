@@ -31,8 +31,7 @@ place of untolerated-taint for that taint.`,
   example: placedExample(tolerating("Batch"), tolerating("batch")),
   *checkPlacement(workload, cluster) {
     // Values for a chart that is not on disk name no workload.
-    const subject =
-      workload.unknownReceiver && workload.name === undefined ? "a pod that gets it" : objectName(workload);
+    const pods = workload.unknownReceiver && workload.name === undefined ? "a pod that gets it" : objectName(workload);
     for (const { entry, candidates } of nearMissesOf(workload, cluster)) {
       const [best] = candidates;
       const { pool, taint, differences } = best;
@@ -40,7 +39,7 @@ place of untolerated-taint for that taint.`,
       const offered = candidates.slice(0, MOST_CANDIDATES);
       yield {
         at: (partOf(differences, entry)?.field?.value ?? entry.written).origin,
-        message: `This toleration does not match the taint ${taintList([taint])}: ${reasons.join(", and ")}. So ${subject} is kept off ${objectName(pool)}. ${correcting(best)}.`,
+        message: `This toleration does not match the taint ${taintList([taint])}: ${reasons.join(", and ")}. So ${pods} is kept off ${objectName(pool)}. ${correcting(best)}.`,
         related: offered.map((each) => taintPlace(each.taint, each.pool)),
         fixes: [
           ...offered.map((candidate) => correction(entry, candidate)),
