@@ -13,39 +13,39 @@ import { localSourceOf } from "../../lang/hcl/modules/module";
 import type { Block, Expression, Item } from "../../lang/hcl/syntax/ast";
 import { attributeOf, blocksOf, isDynamic, labelOf, nameOf, nameRangeOf, spanOf } from "../../lang/hcl/syntax/walk";
 import { hasPieces } from "../../lang/hcl/text/pieces";
-import type { Plan, Planned } from "./plan";
+import type { Plan, PlannedInstance } from "./plan";
 
 /** An instance that `count` or `for_each` has not switched off. */
-export interface Live extends Planned {
+export interface LiveInstance extends PlannedInstance {
   readonly scope: HclScope;
-  /** Set if it is switched off after all, and is read with every variable unknown. */
-  readonly isDormant?: boolean;
+  /** Set if a variable does switch it off, and it is read with every variable unknown. */
+  readonly isSwitchedOff?: boolean;
 }
 
 /** A resource or a nested block, with the scope of one instance. */
-export type LiveBlock = Pick<Live, "block" | "scope">;
+export type LiveBlock = Pick<LiveInstance, "block" | "scope">;
 
-export function liveResources(plan: Plan, types: readonly string[]): Live[] {
+export function liveResources(plan: Plan, types: readonly string[]): LiveInstance[] {
   return [...plan.instances("resource", (block) => types.includes(labelOf(block)))].filter(isLive);
 }
 
-/** Also those that a variable switches off. These get no values, so only what is wrong under any shows in them. */
-export function possibleResources(plan: Plan, types: readonly string[]): Live[] {
+/** Also those that a variable switches off. Their variables are unknown, so they show only what is always wrong. */
+export function possibleResources(plan: Plan, types: readonly string[]): LiveInstance[] {
   return [...plan.instances("resource", (block) => types.includes(labelOf(block)))].flatMap(switchedOn);
 }
 
-function switchedOn(planned: Planned): Live[] {
+function switchedOn(planned: PlannedInstance): LiveInstance[] {
   if (isLive(planned)) return [planned];
   const { instances } = expandResource(planned.block, planned.module.unconfigured.scope);
-  return instances.map(({ scope }) => ({ ...planned, scope, isDormant: true }));
+  return instances.map(({ scope }) => ({ ...planned, scope, isSwitchedOff: true }));
 }
 
-export function isLive(planned: Planned): planned is Live {
+export function isLive(planned: PlannedInstance): planned is LiveInstance {
   return planned.scope !== undefined;
 }
 
 /** The call of a module that is not local, with its arguments. */
-export interface RemoteCall extends Live {
+export interface RemoteCall extends LiveInstance {
   readonly given: MapValue;
 }
 
@@ -57,19 +57,19 @@ export function remoteCalls(plan: Plan): RemoteCall[] {
   return plannedCalls(plan).filter(isLive).map(withArguments);
 }
 
-/** Those that a variable switches off. */
-export function dormantCalls(plan: Plan): RemoteCall[] {
+/** The remote calls that a variable switches off. */
+export function switchedOffCalls(plan: Plan): RemoteCall[] {
   return plannedCalls(plan)
     .filter((call) => !isLive(call))
     .flatMap(switchedOn)
     .map(withArguments);
 }
 
-function plannedCalls(plan: Plan): Planned[] {
+function plannedCalls(plan: Plan): PlannedInstance[] {
   return [...plan.instances("module", (block) => localSourceOf(block) === undefined)];
 }
 
-function withArguments(call: Live): RemoteCall {
+function withArguments(call: LiveInstance): RemoteCall {
   const { block, scope } = call;
   const fields = block.items.flatMap((item) => {
     if (item.kind !== "attribute" || CALL_META_ARGUMENTS.has(item.name)) return [];
@@ -97,13 +97,13 @@ export function evaluateOnce(expression: Expression, scope: HclScope): Value {
   return value;
 }
 
-export interface Nested {
+interface Nested {
   readonly blocks: readonly (LiveBlock & ExpandedInstance)[];
   /** Whether there may be others, or one that stands in may not exist. */
   readonly partial: boolean;
 }
 
-/** The blocks of a type, with each turn of a dynamic one. */
+/** The blocks of a type, with one for each element of a dynamic one. */
 export function expandNested({ block, scope }: LiveBlock, type: string): Nested {
   const parts = block.items.flatMap((item): Nested[] => {
     if (item.kind !== "block" || nameOf(item) !== type) return [];
@@ -114,7 +114,7 @@ export function expandNested({ block, scope }: LiveBlock, type: string): Nested 
   return { blocks: parts.flatMap(({ blocks }) => blocks), partial: parts.some(({ partial }) => partial) };
 }
 
-/** Those that are known to exist. */
+/** The blocks of a type that are known to exist. */
 export function nestedIn(parent: LiveBlock, type: string): LiveBlock[] {
   return expandNested(parent, type).blocks.filter(({ isStandIn }) => !isStandIn);
 }
@@ -126,7 +126,7 @@ export function argumentOf({ block, scope }: LiveBlock, name: string): Value | u
   return isNull(value) ? undefined : value;
 }
 
-/** An argument, with each placeholder in it unknown. */
+/** An argument, in which each empty default of a root's variable is unknown. */
 export function givenArgument(block: LiveBlock, name: string): Value | undefined {
   const value = argumentOf(block, name);
   return value && withoutBlanks(value);

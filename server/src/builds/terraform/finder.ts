@@ -32,7 +32,7 @@ export const terraformFinder: BuildFinder = {
     if (!isOwn && mayRead(file, project).length === 0) return [];
     // A link may lead here from a file whose check had no need of the parser.
     if (loadGrammar()) throw new NotChecked(REFUSALS.parserNotLoaded, startOf(file));
-    // A module that mentions no list has no root as far as checks go.
+    // `rootModulesOf` leaves out a module that mentions no list, but an edit may still change it.
     const bare = isOwn && rootModulesOf(dirname(file), project).length === 0 ? [dirname(file)] : [];
     return (isOwn ? bare : rootsThatMayRead(file, project)).map((root) => rootBuild(root, project));
   },
@@ -47,7 +47,7 @@ function variableFileBuild(file: string, project: Project): Build {
   });
 }
 
-/** It prints nothing, not even its line break, so user data and JSON stay as they were and the plan stays empty. */
+/** A comment in a template file. It prints nothing, not even its line break, so user data and JSON stay as they were and the plan stays empty. */
 const IN_TEMPLATE: Commenting = {
   line: (comment, text, at) => `\${${/^[$%]\{~/.test(text.slice(at, at + 3)) ? "~ " : ""}/* ${comment} */ "" ~}`,
 };

@@ -97,17 +97,15 @@ function placeOf(site: Site): string | undefined {
   return field && spanKey(field.origin.span);
 }
 
-// Which root modules may read a file of another language. It is told from the plain text, and confirmed by evaluation.
-
 /** A name that follows or precedes a slash, or is all of a string. */
 const PATH_NAME = /(?<=["/])[^\s"/${}*]+(?=["/])/g;
 
 /** A call whose path is written out, from the module's folder or else from the root's. */
 const PLAIN_READ = /\b(?:templatefile|file|filebase64)\(\s*"(\$\{path\.module\}\/)?([\w./-]+)"/g;
 
-/** The modules that hold the file, or that name it or a folder above it. */
+/** By the plain text: the modules that hold the file, or that name it or a folder above it. Evaluation confirms it. */
 export function mayRead(file: string, project: Project): string[] {
-  const { folders, byName } = readersIn(project);
+  const { folders, byName } = readingModules(project);
   if (folders.size === 0) return [];
   const above = [];
   for (let path = file; path !== project.root && path !== dirname(path); path = dirname(path)) above.push(path);
@@ -121,21 +119,21 @@ export function rootsThatMayRead(file: string, project: Project): string[] {
   return [...new Set(mayRead(file, project).flatMap((folder) => rootModulesOf(folder, project)))];
 }
 
-interface Readers {
+interface ReadingModules {
   readonly folders: ReadonlySet<string>;
   /** By a bare name, or by the whole path where that is known. */
   readonly byName: ReadonlyMap<string, readonly { readonly folder: string }[]>;
 }
 
-function readersIn(project: Project): Readers {
+function readingModules(project: Project): ReadingModules {
   return project.memo("terraform-readers", () => {
-    const folders = moduleFolders(project).filter((folder) => leadsTo("reader", folder, project));
+    const folders = moduleFolders(project).filter((folder) => leadsTo("readsFiles", folder, project));
     const uses = folders.flatMap((folder) => namesIn(folder, project).map((name) => ({ name, folder })));
     return { folders: new Set(folders), byName: groupBy(uses, ({ name }) => name) };
   });
 }
 
-/** Many modules have a values.yaml of their own, and by that name each would be asked about them all. */
+/** The file names in a module's text. Whole paths are given where they are known, since many modules have a values.yaml. */
 function namesIn(folder: string, project: Project): readonly string[] {
   const find = (): string[] => {
     const paths: string[] = [];

@@ -25,7 +25,7 @@ import { ReadFiles } from "./files/read-files";
 import { ProviderVersions } from "./providers";
 
 /** One instance of a resource or of a module call. */
-export interface Planned {
+export interface PlannedInstance {
   /** Its address and its number there. It is the same in every plan of its root that makes the same instances. */
   readonly id: string;
   readonly block: Block;
@@ -50,7 +50,7 @@ interface ModuleCall {
 /** What a reader makes of one instance. Each function is called at most once for a plan. */
 export interface PlannedObject {
   /** Absent for a fact about the plan as a whole. */
-  readonly resource?: Planned;
+  readonly resource?: PlannedInstance;
   readonly sites?: () => Iterable<Site>;
   readonly clusterObjects?: () => Iterable<ClusterObject>;
   /**
@@ -68,7 +68,7 @@ interface PlannedModule {
   readonly calls: readonly ModuleCall[];
   readonly isLive: boolean;
   readonly isCertain: boolean;
-  readonly expanded: Map<Block, readonly Planned[]>;
+  readonly expanded: Map<Block, readonly PlannedInstance[]>;
 }
 
 /** Only the blocks that are asked for are expanded, and only the arguments that are asked for are evaluated. */
@@ -164,7 +164,7 @@ export class Plan {
   }
 
   /** The instances of the resources of these types that belong to the provider. */
-  resources(provider: Provider, isWanted: (type: string) => boolean): Iterable<Planned> {
+  resources(provider: Provider, isWanted: (type: string) => boolean): Iterable<PlannedInstance> {
     return this.instances(
       "resource",
       (block, { module }) => isWanted(labelOf(block)) && providerOf(block, module) === provider.address,
@@ -175,7 +175,7 @@ export class Plan {
   *instances(
     type: "resource" | "data" | "module",
     isWanted: (block: Block, module: ModuleInstance) => boolean,
-  ): Iterable<Planned> {
+  ): Iterable<PlannedInstance> {
     for (const within of this.modules) {
       const { instance, expanded } = within;
       for (const block of instance.module.blocks(type).filter((each) => isWanted(each, instance))) {
@@ -186,7 +186,7 @@ export class Plan {
     }
   }
 
-  private expand(block: Block, { instance: module, calls, isLive, isCertain }: PlannedModule): Planned[] {
+  private expand(block: Block, { instance: module, calls, isLive, isCertain }: PlannedModule): PlannedInstance[] {
     const address = [...calls.map((call) => call.block), block]
       .flatMap(({ type, labels }) => [type, ...labels.map(({ text }) => text)])
       .join(".");
@@ -213,7 +213,7 @@ export class Plan {
       const module = instance.moduleOf(call);
       if (!module && instance.closesCycle(call))
         this.skipped.push(new NotChecked(REFUSALS.moduleCycle, spanOf(call, call.labels[0])));
-      if (!module || !leadsTo("receiver", module.folder, this.project)) continue;
+      if (!module || !leadsTo("mayReceiveList", module.folder, this.project)) continue;
       const children = isLive ? instance.instancesOf(call) : [];
       const way = [...calls, { block: call, caller: instance }];
       for (const child of children) this.add(child, true, isCertain && child.isCertain, way);

@@ -1,3 +1,4 @@
+// Which version of a provider a root module runs with, and which configuration of it a resource uses.
 import compare from "semver/functions/compare";
 import valid from "semver/functions/valid";
 import { combine, type Patch } from "../../base/edit";
@@ -19,7 +20,7 @@ import { attributeOf, labelOf, spanOf, stepsOf, stringLiteralOf } from "../../la
 import type { ProviderInForce } from "../../model/facts/drift";
 import { trailStep } from "../../model/trail";
 import type { ModuleFiles, ParsedFile } from "./files/module-files";
-import type { Planned } from "./plan";
+import type { PlannedInstance } from "./plan";
 
 interface Constraint {
   readonly written: Expression;
@@ -40,7 +41,7 @@ export class ProviderVersions {
     private readonly settings: Readonly<Record<string, string>>,
   ) {}
 
-  /** For a resource of this type, which older releases may lack. Undefined if none will do, or a broken file says which. */
+  /** For a resource of this type, which older releases may lack. Undefined if none fits, or an unreadable file may decide. */
   inForce({ provider, types }: TerraformResource, type: string): ProviderInForce | undefined {
     return this.of(provider, types[type]);
   }
@@ -96,8 +97,7 @@ function raiseAll(constraints: readonly Constraint[], floor: string): Patch | un
   return patches.length > 0 ? combine(patches) : undefined;
 }
 
-// Which configuration of its provider a resource uses. Another one may mean another cluster.
-
+/** A `provider` block. Another one may mean another cluster. */
 export interface ProviderConfiguration {
   /** The module that holds it. */
   readonly module: ModuleInstance;
@@ -107,7 +107,7 @@ export interface ProviderConfiguration {
 }
 
 /** Undefined if a call does not pass it on in a way that we can follow. */
-export function configurationOf({ block, module: own, calls }: Planned): ProviderConfiguration | undefined {
+export function configurationOf({ block, module: own, calls }: PlannedInstance): ProviderConfiguration | undefined {
   const named = attributeOf(block, "provider")?.value;
   let [module, reference] = [own, named ? referenceIn(named) : labelOf(block).split("_")[0]];
   for (const call of calls.toReversed()) {

@@ -7,7 +7,7 @@ import { MANIFEST_FILE } from "../kustomize/kustomization";
 import { sourceOf, type Project } from "../project";
 
 const VERSION = '"terraform_version"';
-/** A plan has the first, a state that is shown the second, and one that is stored the third. */
+/** The key that a plan has, a state as `terraform show` prints it, and a state file. */
 const CONTENTS = ["planned_values", "values", "lineage"];
 const LIST_NAME = /(toleration|taint)s?$/i;
 
@@ -18,7 +18,7 @@ export const savedPlanFinder: BuildFinder = {
   },
 };
 
-/** Undefined if the file is neither. */
+/** Undefined if the file is no plan or state. */
 function refusalsOf(file: string, project: Project): Inspection["skipped"] | undefined {
   const read = (): Inspection["skipped"] | undefined => {
     const source = sourceOf(file, project);
@@ -40,7 +40,7 @@ function parsed(text: string): object | undefined {
   }
 }
 
-/** One with entries, as a value or in a string such as a manifest. Every node group has an empty one. */
+/** Whether it has a list with entries, as a value or in a string such as a manifest. Every node group has an empty one. */
 function hasList(plan: object): boolean {
   const pending = [plan];
   for (const holder of pending) {

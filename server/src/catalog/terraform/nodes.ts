@@ -1,4 +1,4 @@
-// What gives nodes away in Terraform, where no row of the catalog describes them.
+// Signs that Terraform makes nodes, where no row of the catalog describes them.
 import { AUTOSCALER_TAG, TAINTS_FLAG } from "../dialects";
 import { POOL_RESOURCES } from "./pool-resources";
 

@@ -61,7 +61,7 @@ const AWS: readonly PoolResource[] = [
   { tool: "EKS", type: "aws_eks_cluster", pools: autoMode("compute_config[]") },
 ];
 
-/** Before it, the provider owns a pool's whole list, and takes it as an argument too. */
+/** Before this version, the provider owns a pool's whole list, and takes it as an argument too. */
 const GOOGLE_5 = "5.0.0";
 const GOOGLE = { providers: [GOOGLE_PROVIDER, GOOGLE_BETA_PROVIDER] };
 

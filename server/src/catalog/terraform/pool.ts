@@ -1,4 +1,4 @@
-// How a resource, or the call of a module, says what a pool's nodes are to be.
+// How a resource, or the call of a module, says what a pool's nodes are to be, and the parts that such rows are built from.
 import type { Dialect } from "../dialects";
 import { autoModePools } from "../pools/platforms";
 import {
@@ -21,7 +21,7 @@ export const ANY_NAME = "*";
 /** The setting that holds the name under which a pool stands in such a map. */
 export const OWN_KEY = "@key";
 
-interface PoolMaker {
+interface PoolRow {
   /** Whose pools these are. */
   readonly tool: string;
   /** Given where a version matters. A resource has the one that it names, and a module the first. */
@@ -29,12 +29,12 @@ interface PoolMaker {
   readonly pools: readonly TerraformPool[];
 }
 
-export interface PoolResource extends PoolMaker {
+export interface PoolResource extends PoolRow {
   readonly type: string;
 }
 
 /** A public module, which is judged by its arguments whether or not it is downloaded. */
-export interface PoolModule extends PoolMaker {
+export interface PoolModule extends PoolRow {
   /** Its address in the registry. */
   readonly source: string;
   /** Those below `//`, with "" for the module at the top. */
@@ -53,7 +53,7 @@ export interface TerraformPool extends PoolShape {
   readonly byName?: ByName;
   /** Unless these are known to hold, the pool gets a name that only begins with the one written. */
   readonly keepsName?: readonly Condition[];
-  /** User data. It leaves the pool open unless it is known, and speaks of neither labels nor taints. */
+  /** User data. It leaves the pool open unless it is known, and mentions neither labels nor taints. */
   readonly scripts?: readonly Path[];
   /** The cluster is created with this pool, before any other. */
   readonly isDefault?: boolean;
@@ -112,8 +112,6 @@ export interface AddedTaint {
   readonly canBeListed: boolean;
 }
 
-// What the rows of pool resources and of pool modules are built from.
-
 export function inTerraform(dialect: Dialect, validator = dialect.validator): Dialect {
   return { ...dialect, convertsScalars: true, decoder: "Terraform", validator };
 }
@@ -139,8 +137,7 @@ export function autoMode(each: string): TerraformPool[] {
   return autoModePools(pathOf(each), (listed) => [where("enabled", TRUE), where("node_pools", listed)]);
 }
 
-// All that is read of a resource's pools, with paths that start at the resource.
-
+/** With paths that start at the resource. */
 export function listsOf({ pools }: PoolResource): PoolList[] {
   return pools.flatMap(({ each = [], lists = [] }) =>
     lists.map((list) => ({ ...list, path: [...each, ...list.path] })),

@@ -1,3 +1,4 @@
+// The providers whose version matters, and what changes with it.
 import gte from "semver/functions/gte";
 
 export interface Provider {
@@ -79,6 +80,6 @@ export function readsBackSince(holder: "pod" | "template", key: string): string 
 export const WHOLE_TAINT_LIST_SINCE = "2.20.0";
 
 /** Whether `kubernetes_manifest` drops an unknown field inside an entry of a list. Older versions fail the plan. */
-export function dropsStrayFields(version: string): boolean {
+export function dropsUnknownFields(version: string): boolean {
   return gte(version, "2.19.0");
 }

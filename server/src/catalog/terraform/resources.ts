@@ -1,3 +1,4 @@
+// The Kubernetes provider's resources that take a list, and which of their fields are nested blocks.
 import { NODE_TAINTS, POD_TOLERATIONS, type Dialect } from "../dialects";
 import { place, type Resource } from "../resource";
 import { DOCUMENT_RECEIVERS, HELM_RELEASE } from "./documents";
@@ -149,8 +150,6 @@ export function mentionsWorkloadResource(text: string): boolean {
   return WORKLOAD_RESOURCE.test(text);
 }
 
-// Which fields of a resource are nested blocks. HCL shows it, but Terraform's JSON syntax leaves it to the schema.
-
 /** The Kubernetes provider's arguments that take a map. Any other object in one of its resources is a block. */
 const MAP_ARGUMENTS = new Set([
   ...["annotations", "template_annotations", "labels", "match_labels", "node_selector"],
@@ -169,9 +168,10 @@ const MAP_ARGUMENTS_OF: ReadonlyMap<string, RegExp> = new Map([
 /** The fields of an entry, which are plain values whatever is written there. */
 const ENTRY_FIELDS = new Set(["key", "operator", "value", "effect", "toleration_seconds"]);
 
-/** A list of blocks is still that under a wrong name. */
+/** A misnamed list of taints is still taken for blocks. */
 const TAINTS = /(^|_)taints?$/;
 
+/** HCL shows this, but Terraform's JSON syntax leaves it to the schema. */
 export function isNestedBlock(type: string, name: string, holdsObjects: boolean): boolean {
   const pool = findPoolResource(type);
   if (pool)

@@ -1,3 +1,4 @@
+// Facts about what Terraform applies and then compares with the cluster. If the two differ, the plan never empties.
 import type { Data, Patch } from "../../base/edit";
 import type { Related, Span } from "../../base/span";
 import type { Field, Origin } from "../../base/value";
@@ -112,7 +113,7 @@ export interface ManagedNode {
   readonly name: string;
   readonly provider: ProviderInForce;
   /** In the order of the plan. */
-  readonly tainters: readonly Tainter[];
+  readonly taintWriters: readonly TaintWriter[];
   /** Those that write its labels or annotations. */
   readonly others: readonly NodeWriter[];
 }
@@ -125,12 +126,12 @@ export interface NodeWriter {
   readonly manager: string | undefined;
 }
 
-export interface Tainter extends NodeWriter, KnownEntries {
+export interface TaintWriter extends NodeWriter, KnownEntries {
   readonly forces: boolean | undefined;
   readonly ignoresChanges: boolean;
   /** Whether Terraform is known to apply the two in no set order. */
-  readonly races: (other: Tainter) => boolean;
+  readonly races: (other: TaintWriter) => boolean;
   readonly setManager: (name: string) => Patch | undefined;
-  /** Leaves one resource with the taints of both. `hasRival` says that their field managers differ. */
-  readonly mergeInto: (other: Tainter, hasRival: boolean) => Patch | undefined;
+  /** Leaves one resource with the taints of both. */
+  readonly mergeInto: (other: TaintWriter, hasOtherManager: boolean) => Patch | undefined;
 }

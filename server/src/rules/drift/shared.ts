@@ -1,4 +1,4 @@
-// Words and fixes that the findings about drift share.
+// The words, fixes and checks that taint-drift and toleration-drift share.
 import { quote } from "../../base/display";
 import { isNull } from "../../base/value";
 import type { BlankSite, Exemption, ProviderInForce } from "../../model/facts/drift";
@@ -31,8 +31,7 @@ export function exemptionFix(exemption: Exemption): Fix | undefined {
   return unsafeFix(capital(exempting(exemption)), exemption.add());
 }
 
-// The check behind toleration-drift and taint-drift for a null, "" or [] in a kubernetes_manifest.
-
+/** For a null, `""` or `[]` in a `kubernetes_manifest`. */
 export function blankProblem(site: BlankSite): Problem {
   const { field, at, provider, removal, filter, exemption } = site;
   const { name, value } = field;

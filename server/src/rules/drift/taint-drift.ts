@@ -4,7 +4,7 @@ import { uniqueBy } from "../../base/collections";
 import { quote } from "../../base/display";
 import { spanKey, type Related } from "../../base/span";
 import { WHOLE_TAINT_LIST_SINCE } from "../../catalog/terraform/providers";
-import type { DriftingPool, ManagedNode, NodeWriter, Tainter } from "../../model/facts/drift";
+import type { DriftingPool, ManagedNode, NodeWriter, TaintWriter } from "../../model/facts/drift";
 import type { Entry } from "../../model/lists/entry";
 import { unsafeFix, type Problem, type Rule } from "../rule";
 import { anyWay } from "../shared/wording";
@@ -51,15 +51,15 @@ AKS adds its own taint to a Spot pool, and every plan tries to remove it. List i
     if (site.kind !== "node") return;
     const setsWholeList = gte(site.provider.version, WHOLE_TAINT_LIST_SINCE);
     const problems = [
-      ...(setsWholeList ? [] : site.tainters.map((tainter) => secondBlock(tainter, site))),
-      ...rivalries(site, setsWholeList),
-      ...site.tainters.map((tainter) => sharedManager(tainter, site)),
+      ...(setsWholeList ? [] : site.taintWriters.map((writer) => secondBlock(writer, site))),
+      ...clashes(site, setsWholeList),
+      ...site.taintWriters.map((writer) => sharedManager(writer, site)),
     ];
     yield* problems.filter((problem) => problem !== undefined);
   },
 };
 
-function secondBlock({ entries: [, second] }: Tainter, { provider }: ManagedNode): Problem | undefined {
+function secondBlock({ entries: [, second] }: TaintWriter, { provider }: ManagedNode): Problem | undefined {
   if (!second) return undefined;
   return {
     at: second.written.origin,
@@ -70,36 +70,38 @@ function secondBlock({ entries: [, second] }: Tainter, { provider }: ManagedNode
   };
 }
 
-function* rivalries(node: ManagedNode, setsWholeList: boolean): Iterable<Problem> {
+function* clashes(node: ManagedNode, setsWholeList: boolean): Iterable<Problem> {
   const clashOf = setsWholeList ? clashOfLists : clashOfAdditions;
   // Instances share one text, and so one finding.
   const reported = new Set<string>();
-  for (const [index, later] of node.tainters.entries()) {
+  for (const [index, later] of node.taintWriters.entries()) {
     const place = spanKey(later.at.span);
-    const earlier = reported.has(place) ? undefined : node.tainters.slice(0, index).find((one) => clashOf(one, later));
+    const earlier = reported.has(place)
+      ? undefined
+      : node.taintWriters.slice(0, index).find((one) => clashOf(one, later));
     if (!earlier) continue;
     reported.add(place);
-    const subject =
+    const both =
       earlier.address === later.address
         ? `Two instances of ${later.address}`
         : `${earlier.address} and ${later.address}`;
     const way = setsWholeList ? "Put" : `Use provider ${WHOLE_TAINT_LIST_SINCE} or later, and put`;
-    const hasRival = haveOwnManagers(earlier, later);
-    const title = hasRival
+    const hasOtherManager = haveOwnManagers(earlier, later);
+    const title = hasOtherManager
       ? "Merge into one resource, with force and a removed block (needs Terraform 1.7)"
       : "Merge into one resource (the taints may be missing until a second apply)";
     yield {
       at: later.at,
-      message: `${subject} both taint the node ${node.name}, so with ${showProvider(node.provider)} ${clashOf(earlier, later) ?? ""}. ${way} all its taints in one resource.`,
+      message: `${both} both taint the node ${node.name}, so with ${showProvider(node.provider)} ${clashOf(earlier, later) ?? ""}. ${way} all its taints in one resource.`,
       related: beside(earlier, node),
-      fixes: setsWholeList ? [unsafeFix(title, later.mergeInto(earlier, hasRival))] : [],
+      fixes: setsWholeList ? [unsafeFix(title, later.mergeInto(earlier, hasOtherManager))] : [],
     };
   }
 }
 
 const CONFLICT = "every apply fails with a conflict between their field managers";
 
-function clashOfLists(earlier: Tainter, later: Tainter): string | undefined {
+function clashOfLists(earlier: TaintWriter, later: TaintWriter): string | undefined {
   if (!differ(earlier, later)) return undefined;
   if (haveOwnManagers(earlier, later) && [earlier, later].some(({ forces }) => forces === false)) return CONFLICT;
   if (earlier.ignoresChanges || later.ignoresChanges)
@@ -110,7 +112,7 @@ function clashOfLists(earlier: Tainter, later: Tainter): string | undefined {
 }
 
 /** Before 2.20, where each reads the list and writes it back with its own taint added. */
-function clashOfAdditions(earlier: Tainter, later: Tainter): string | undefined {
+function clashOfAdditions(earlier: TaintWriter, later: TaintWriter): string | undefined {
   if (earlier.entries.some((one) => later.entries.some((other) => compare(one, other) === "same")))
     return "the apply of the second fails, as the node has that taint already";
   if (haveOwnManagers(earlier, later) && earlier.forces === false && later.forces === false) return CONFLICT;
@@ -122,8 +124,8 @@ function haveOwnManagers(one: NodeWriter, other: NodeWriter): boolean {
 }
 
 /** Whether two lists are known not to be the same. Order counts. */
-function differ(one: Tainter, other: Tainter): boolean {
-  const lacks = (whole: Tainter, { entries }: Tainter): boolean =>
+function differ(one: TaintWriter, other: TaintWriter): boolean {
+  const lacks = (whole: TaintWriter, { entries }: TaintWriter): boolean =>
     whole.isComplete && entries.some((entry) => whole.entries.every((own) => compare(own, entry) === "different"));
   if (!one.isComplete || !other.isComplete) return lacks(one, other) || lacks(other, one);
   const differsAt = (entry: Entry, index: number): boolean =>
@@ -138,13 +140,13 @@ function compare(one: Entry, other: Entry): "same" | "different" | undefined {
   return known.length === pairs.length ? "same" : undefined;
 }
 
-function sharedManager({ address, at, manager }: Tainter, node: ManagedNode): Problem | undefined {
+function sharedManager({ address, at, manager }: TaintWriter, node: ManagedNode): Problem | undefined {
   const other = node.others.find((writer) => writer.manager === manager);
   if (manager === undefined || !other) return undefined;
   const own = `${manager}-taints`;
   // Those that share the list have to go on sharing a manager.
-  const sharers = node.tainters.filter((tainter) => tainter.manager === manager);
-  const patches = uniqueBy(sharers, (tainter) => spanKey(tainter.at.span)).map((tainter) => tainter.setManager(own));
+  const sharers = node.taintWriters.filter((writer) => writer.manager === manager);
+  const patches = uniqueBy(sharers, (writer) => spanKey(writer.at.span)).map((writer) => writer.setManager(own));
   return {
     at,
     message: `${address} and ${other.address} write to the node ${node.name} as the same field manager, ${quote(manager)}, so with ${showProvider(node.provider)} every apply of one erases what the other wrote. Give the taints a field_manager of their own.`,
@@ -157,9 +159,8 @@ function beside({ at, address }: NodeWriter, { provider }: ManagedNode): Related
   return [{ at: at.span, message: `${address} writes to the same node.` }, ...(at.trail ?? []), ...provider.evidence];
 }
 
-// The part of taint-drift that is about the taints which a cloud adds to a pool.
-
-export function poolProblem({ at, cause, added, platform, provider, exemption, listing }: DriftingPool): Problem {
+/** For a taint that a cloud adds to a pool. */
+function poolProblem({ at, cause, added, platform, provider, exemption, listing }: DriftingPool): Problem {
   const { taint, endsIn, canBeListed } = added;
   const reader = provider
     ? showProvider({ ...provider, version: String(major(provider.version)) }, provider.name)

@@ -1,3 +1,4 @@
+// Lists that are written as nested blocks, such as `toleration { … }`.
 import type { Patch, Syntax } from "../../../base/edit";
 import { memoizeByIdentity } from "../../../base/memoize";
 import type { Field } from "../../../base/value";
@@ -19,19 +20,19 @@ import type { ListSite } from "../../../model/lists/list-site";
 import { locate } from "../../../model/lists/locate";
 import { gapsOfSites } from "../../../model/find-gaps";
 import { isListSite, type MisplacedList, type Site } from "../../../model/site";
-import type { Planned } from "../plan";
+import type { PlannedInstance } from "../plan";
 import { declaredTypeSite, discardedFieldSites } from "./variable-types";
 import { misshapenSites } from "./dynamic-elements";
 import { isCertain, isEntryBlock, readResource } from "./resource-body";
 
 /** What stands where a typed resource has its lists, or looks as if it were meant to. */
-export const locatedIn = memoizeByIdentity(({ block, module, scope }: Planned): readonly Site[] => {
+export const locatedIn = memoizeByIdentity(({ block, module, scope }: PlannedInstance): readonly Site[] => {
   const row = findTerraformResource(labelOf(block));
   return row ? locate(readResource(block, row, module, scope), row, labelOf(block)) : [];
 });
 
-/** The blocks of an instance's one list that are known to exist, and whether they are known to be all. */
-export function blocksIn(resource: Planned): KnownEntries & { holder?: Field; gaps: Gap[] } {
+/** The entries of a typed resource's list that are known to exist, and why there may be more. */
+export function entryBlocksOf(resource: PlannedInstance): KnownEntries & { holder?: Field; gaps: Gap[] } {
   const sites = locatedIn(resource);
   const lists = sites.filter(isListSite).filter(({ holder }) => !attributeBehind(holder));
   const entries = lists.flatMap((site) => byCertainty(site)[0].entries);
@@ -47,8 +48,8 @@ export function blocksIn(resource: Planned): KnownEntries & { holder?: Field; ga
   return { entries, isComplete: gaps.length === 0, gaps, holder: lists[0]?.holder };
 }
 
-/** `indexes` say which block each step of the path means. Past them it is the first. */
-export function ignoring(
+/** How `ignore_changes` covers a list. `indexes` pick the block at each step of its path, and are 0 by default. */
+export function ignoreChangesFor(
   block: Block,
   { path: steps }: Pick<ListPlace, "path">,
   indexes: readonly number[] = [],
@@ -107,7 +108,7 @@ function toBlocks(attribute: Attribute, type: string, dialect: Dialect): Patch |
 }
 
 /** `toleration = [...]`, where blocks are wanted. */
-export function assigned(site: ListSite, attribute: Attribute): ListSite {
+export function argumentForBlocks(site: ListSite, attribute: Attribute): ListSite {
   return {
     ...site,
     holder: { ...site.holder, value: unknown(site.holder.origin) },
@@ -116,8 +117,8 @@ export function assigned(site: ListSite, attribute: Attribute): ListSite {
   };
 }
 
-/** An argument under a wrong name has to become blocks as well. */
-export function stray(site: MisplacedList): MisplacedList {
+/** For a misplaced or misnamed list that belongs in blocks. If it is an argument, its fix converts it as well. */
+export function misplacedBlocks(site: MisplacedList): MisplacedList {
   const { field, expected } = site;
   if (!expected) return site;
   const shown = { ...site, expected: { ...expected, path: expected.path.filter((step) => step !== EACH) } };

@@ -1,4 +1,4 @@
-// Values that feed a dynamic block, but whose elements are not the objects that its content reads.
+// What the content of a dynamic block reads from each element, and the elements that do not have it.
 import { isDataMap, type Edit, type Patch } from "../../../base/edit";
 import { fieldOf, isNull, type Value } from "../../../base/value";
 import type { Dialect } from "../../../catalog/dialects";
@@ -12,13 +12,14 @@ import { fieldNames, readEntry } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
 import { isEntryBlock } from "./resource-body";
 
+/** For a collection whose elements are not the objects that the content reads, such as a list of strings. */
 export function misshapenSites(site: ListSite, dynamic: Block): ListSite[] {
-  const turns = site.entries.flatMap(({ written }) =>
+  const instances = site.entries.flatMap(({ written }) =>
     isEntryBlock(written) && written.instance.dynamic === dynamic ? written.instance : [],
   );
-  const misfits = turns.flatMap(({ element }) => (element && hasNoFields(element.value) ? element.value : []));
-  const [collection, forEach] = [turns[0]?.collection, attributeOf(dynamic, "for_each")];
-  if (!collection || !forEach || misfits.length === 0 || certainFields(dynamic).length === 0) return [];
+  const nonObjects = instances.flatMap(({ element }) => (element && hasNoFields(element.value) ? element.value : []));
+  const [collection, forEach] = [instances[0]?.collection, attributeOf(dynamic, "for_each")];
+  if (!collection || !forEach || nonObjects.length === 0 || certainFields(dynamic).length === 0) return [];
 
   const { dialect } = site;
   const { origin } = collection;
@@ -27,7 +28,7 @@ export function misshapenSites(site: ListSite, dynamic: Block): ListSite[] {
   if (collection.kind === "map" && collection.fields.every(({ value }) => value.kind !== "map")) {
     return [{ ...site, holder: { name, origin, value: editedFor(dynamic, dialect, collection) }, entries: [] }];
   }
-  const items = misfits.map((misfit) => editedFor(dynamic, dialect, misfit));
+  const items = nonObjects.map((nonObject) => editedFor(dynamic, dialect, nonObject));
   const entries = items.map((item) => readEntry(item, dialect));
   return [{ ...site, holder: { name, origin, value: list(items, origin, true) }, entries }];
 }
@@ -36,30 +37,28 @@ function hasNoFields(value: Value): boolean {
   return value.kind === "list" || (value.kind === "scalar" && !isNull(value) && !isPlaceholder(value));
 }
 
-/** The rules write entries in the dialect's own field names, which the content need not read. */
+/** Adapts fixes of the value to the content, which need not read the field names that the rules write. */
 function editedFor(dynamic: Block, dialect: Dialect, value: Value): Value {
   const { syntax } = value.origin;
   const required = requiredFields(dynamic);
   const copied = copiedFields(dynamic)?.map(({ name }) => name) ?? [];
   const write = (edit: Edit): Patch | undefined => {
     if (edit.op === "wrap" && !required.every((name) => fieldOf(value, name))) return undefined;
-    if (edit.op !== "set") return waitIf(readsKey(dynamic), syntax?.write(edit));
+    if (edit.op !== "set") return riskyIf(readsKey(dynamic), syntax?.write(edit));
     if (!required.every((name) => fieldNames(dialect).includes(name))) return undefined;
-    if (!isDataMap(edit.to)) return waitIf(true, syntax?.write(edit));
+    if (!isDataMap(edit.to)) return riskyIf(true, syntax?.write(edit));
     const given = Object.entries(edit.to);
     const isLost = given.some(([name, data]) => !copied.includes(name) && data !== "Equal" && data !== "");
     const absent = required.filter((name) => !given.some(([other]) => other === name));
     const to = Object.fromEntries([...given, ...absent.map((name) => [name, null] as const)]);
-    return waitIf(isLost || readsKey(dynamic), syntax?.write({ op: "set", to }));
+    return riskyIf(isLost || readsKey(dynamic), syntax?.write({ op: "set", to }));
   };
   return { ...value, origin: { ...value.origin, syntax: { write } } };
 }
 
-function waitIf(isRisky: boolean, patch: Patch | undefined): Patch | undefined {
+function riskyIf(isRisky: boolean, patch: Patch | undefined): Patch | undefined {
   return patch && isRisky ? { ...patch, risky: true } : patch;
 }
-
-// What the content of a dynamic block takes from each element.
 
 /** An argument that is one field of the element, and nothing more. */
 export interface CopiedField {
@@ -68,13 +67,13 @@ export interface CopiedField {
   readonly fallback?: string;
 }
 
-/** The fields that are read with no way round, so that an element which is no object fails the plan. */
+/** The fields that are always read, outside any `try` or condition, so that an element which is no object fails the plan. */
 export function certainFields(dynamic: Block): string[] {
   return [...new Set(certainReads(dynamic).flatMap((read) => fieldRead(read, dynamic) ?? []))];
 }
 
 /** Those of them that each object must have, as it need not for a `lookup` with a fallback. */
-export function requiredFields(dynamic: Block): string[] {
+function requiredFields(dynamic: Block): string[] {
   const strict = certainReads(dynamic).filter((read) => read.kind !== "call" || read.args.length < 3);
   return [...new Set(strict.flatMap((read) => fieldRead(read, dynamic) ?? []))];
 }
@@ -102,10 +101,10 @@ function certainReads(dynamic: Block): HclNode[] {
   return argumentsOf(dynamic).flatMap(within);
 }
 
-function reads(node: HclNode, dynamic: Block, member: "key" | "value"): boolean {
+function reads(node: HclNode, dynamic: Block, part: "key" | "value"): boolean {
   const steps = node.kind === "access" || node.kind === "name" ? stepsOf(node) : undefined;
-  if (steps) return steps[0] === iteratorOf(dynamic) && (steps[1] ?? member) === member;
-  return childrenOf(node).some((child) => reads(child, dynamic, member));
+  if (steps) return steps[0] === iteratorOf(dynamic) && (steps[1] ?? part) === part;
+  return childrenOf(node).some((child) => reads(child, dynamic, part));
 }
 
 /** The name in `ITERATOR.value.NAME` or `lookup(ITERATOR.value, "NAME")`. */

@@ -1,4 +1,4 @@
-// Groups the resources that write to a node by the node that they are known to mean.
+// `kubernetes_node_taint` and the resources that write to the same node, and the fix that merges two of them.
 import { groupBy } from "../../../base/collections";
 import { quote } from "../../../base/display";
 import { combine, type Patch } from "../../../base/edit";
@@ -20,18 +20,18 @@ import {
   stepsOf,
   textOf,
 } from "../../../lang/hcl/syntax/walk";
-import type { KnownEntries, ManagedNode, NodeWriter, Tainter } from "../../../model/facts/drift";
+import type { KnownEntries, ManagedNode, NodeWriter, TaintWriter } from "../../../model/facts/drift";
 import type { Entry } from "../../../model/lists/entry";
 import { trailStep } from "../../../model/trail";
-import { givenArgument, isLive, nestedIn, type Live, type LiveBlock } from "../arguments";
+import { givenArgument, isLive, nestedIn, type LiveInstance, type LiveBlock } from "../arguments";
 import { isEntryBlock } from "./resource-body";
-import { blocksIn } from "./block-lists";
-import type { Plan, Planned, PlannedObject } from "../plan";
+import { entryBlocksOf } from "./block-lists";
+import type { Plan, PlannedInstance, PlannedObject } from "../plan";
 import { configurationOf, isSameCluster, type ProviderConfiguration } from "../providers";
 
 /** An instance of a resource, with the node that it writes to. */
-interface Writing {
-  readonly planned: Live;
+interface NodeWrite {
+  readonly planned: LiveInstance;
   readonly configuration: ProviderConfiguration | undefined;
   /** Absent if the node is unknown, or the resource may not exist. */
   readonly node?: NodeName;
@@ -43,34 +43,35 @@ interface NodeName {
   readonly isReference: boolean;
 }
 
+/** A node is a fact about the whole plan, since several resources may write to it. */
 export function readManagedNodes(plan: Plan): PlannedObject[] {
   return [{ sites: () => managedNodes(plan) }];
 }
 
 function* managedNodes(plan: Plan): Iterable<ManagedNode> {
-  const isTainter = (type: string): boolean => Object.hasOwn(NODE_TAINT.types, type);
-  const writings = (isWanted: (type: string) => boolean): Writing[] =>
-    [...plan.resources(NODE_TAINT.provider, isWanted)].flatMap((planned) => writingOf(planned) ?? []);
-  const tainting = writings(isTainter);
+  const isTaintType = (type: string): boolean => Object.hasOwn(NODE_TAINT.types, type);
+  const writes = (isWanted: (type: string) => boolean): NodeWrite[] =>
+    [...plan.resources(NODE_TAINT.provider, isWanted)].flatMap((planned) => nodeWriteOf(planned) ?? []);
+  const tainting = writes(isTaintType);
   const provider = tainting[0] && plan.versions.inForce(NODE_TAINT, labelOf(tainting[0].planned.block));
   if (!provider) return;
-  const others = writings((type) => METADATA_WRITERS.includes(type)).filter(
+  const others = writes((type) => METADATA_WRITERS.includes(type)).filter(
     ({ planned }) => textIn(planned, "kind") === "Node",
   );
 
   for (const group of byNode([...tainting, ...others])) {
-    const isTainting = ({ planned }: Writing): boolean => isTainter(labelOf(planned.block));
+    const isTainting = ({ planned }: NodeWrite): boolean => isTaintType(labelOf(planned.block));
     yield {
       kind: "node",
       name: group[0]?.node?.shown ?? "",
       provider,
-      tainters: taintersOf(group.filter(isTainting)),
-      others: group.filter((writing) => !isTainting(writing)).map(writerOf),
+      taintWriters: taintWritersOf(group.filter(isTainting)),
+      others: group.filter((each) => !isTainting(each)).map(writerOf),
     };
   }
 }
 
-function writingOf(planned: Planned): Writing | undefined {
+function nodeWriteOf(planned: PlannedInstance): NodeWrite | undefined {
   if (!isLive(planned)) return undefined;
   const [metadata] = nestedIn(planned, "metadata");
   const node = planned.isCertain && metadata ? nodeNamedIn(metadata) : undefined;
@@ -86,20 +87,20 @@ function nodeNamedIn(metadata: LiveBlock): NodeName | undefined {
   return { shown: textOf(written), isReference: true };
 }
 
-function byNode(writings: readonly Writing[]): Writing[][] {
-  return [...groupBy(writings, (writing) => writing.node?.shown ?? writing).values()].flatMap((namesakes) => {
-    const groups: Writing[][] = [];
-    for (const writing of namesakes) {
-      const isSame = ({ configuration, planned }: Writing): boolean =>
-        isSameCluster(configuration, writing.configuration) &&
-        (!writing.node?.isReference || planned.module === writing.planned.module);
-      if (!groups.find(([first]) => first && isSame(first))?.push(writing)) groups.push([writing]);
+function byNode(writes: readonly NodeWrite[]): NodeWrite[][] {
+  return [...groupBy(writes, (each) => each.node?.shown ?? each).values()].flatMap((namesakes) => {
+    const groups: NodeWrite[][] = [];
+    for (const each of namesakes) {
+      const isSame = ({ configuration, planned }: NodeWrite): boolean =>
+        isSameCluster(configuration, each.configuration) &&
+        (!each.node?.isReference || planned.module === each.planned.module);
+      if (!groups.find(([first]) => first && isSame(first))?.push(each)) groups.push([each]);
     }
     return groups;
   });
 }
 
-function writerOf({ planned }: Writing): NodeWriter {
+function writerOf({ planned }: NodeWrite): NodeWriter {
   const { block, calls, element } = planned;
   const key = element?.key.kind === "scalar" ? element.key : undefined;
   const index = key ? `[${key.type === "string" ? quote(key.text) : key.text}]` : "";
@@ -112,32 +113,32 @@ function writerOf({ planned }: Writing): NodeWriter {
   };
 }
 
-function taintersOf(writings: readonly Writing[]): Tainter[] {
-  const resources = new Map<Tainter, TaintResource>();
-  for (const writing of writings) {
-    const { planned } = writing;
+function taintWritersOf(writes: readonly NodeWrite[]): TaintWriter[] {
+  const resources = new Map<TaintWriter, TaintResource>();
+  for (const each of writes) {
+    const { planned } = each;
     const { block, module } = planned;
-    const resource = { ...planned, ...blocksIn(planned) };
-    const tainter: Tainter = {
-      ...writerOf(writing),
+    const resource = { ...planned, ...entryBlocksOf(planned) };
+    const writer: TaintWriter = {
+      ...writerOf(each),
       entries: resource.entries,
       isComplete: resource.isComplete,
       forces: read(givenArgument(planned, "force"), asTruth, false),
       ignoresChanges: ignoredPartOf(block, ["taint"]) === "all",
       races(other) {
-        const rival = resources.get(other);
-        return rival?.module === module && (rival.block === block || ![rival, resource].some(mayBeReferredTo));
+        const theirs = resources.get(other);
+        return theirs?.module === module && (theirs.block === block || ![theirs, resource].some(mayBeReferredTo));
       },
       setManager: (name) => (isOverridden(block) ? undefined : setArgument(block, "field_manager", name)),
-      mergeInto(other, hasRival) {
+      mergeInto(other, hasOtherManager) {
         const kept = resources.get(other);
         return kept && !other.ignoresChanges
-          ? mergeTainters(resource, kept, [...resources.values()], hasRival)
+          ? mergeTaintResources(resource, kept, [...resources.values()], hasOtherManager)
           : undefined;
       },
     };
     // With no block the plan fails, and nothing is written.
-    if (resource.entries.length > 0) resources.set(tainter, resource);
+    if (resource.entries.length > 0) resources.set(writer, resource);
   }
   return [...resources.keys()];
 }
@@ -150,24 +151,23 @@ function read<T>(value: Value | undefined, convert: (value: Value) => T, fallbac
   return value ? unlessInvalid(() => convert(value)) : fallback;
 }
 
-// Whether the `kubernetes_node_taint` resources of one node can become one, and how.
+type TaintResource = PlannedInstance & KnownEntries;
 
-export type TaintResource = Planned & KnownEntries;
-
-/** What the resource that stays has too, or can do without. */
+/** The parts of a resource that a merge may drop, since the one that stays has them too or needs none. */
 const DISPENSABLE = new Set(["metadata", "taint", "field_manager", "force", "provider"]);
 
-export function mayBeReferredTo({ block, module: { module } }: Planned): boolean {
+function mayBeReferredTo({ block, module: { module } }: PlannedInstance): boolean {
   const readers = ["resource", "data", "module", "output", "provider", "check", "moved", "import"];
   const nodes = [...readers.flatMap((type) => module.blocks(type)), ...module.locals.values()];
   return !module.isWhole || referencesIn(nodes).some(({ steps }) => isAddressOf(block, steps));
 }
 
-export function mergeTainters(
+/** Moves the taints of one resource into the other. Undefined if anything else would change. */
+function mergeTaintResources(
   gone: TaintResource,
   kept: TaintResource,
   all: readonly TaintResource[],
-  hasRival: boolean,
+  hasOtherManager: boolean,
 ): Patch | undefined {
   if (gone.module !== kept.module || [gone, kept].some(({ block }) => isOverridden(block))) return undefined;
   if (mayBeReferredTo(gone)) return undefined;
@@ -179,12 +179,12 @@ export function mergeTainters(
   if (gone.module.scope.called && nodeTextOf(from) !== nodeTextOf(into)) return undefined;
   if (!from.items.every((item) => isDispensable(item, into))) return undefined;
 
-  const rivalOf = ({ key }: Entry): Entry | undefined =>
+  const namesakeOf = ({ key }: Entry): Entry | undefined =>
     kept.entries.find((own) => key.text && own.key.text === key.text);
-  const repeats = gone.entries.filter(rivalOf);
+  const repeats = gone.entries.filter(namesakeOf);
   const isCopy = (entry: Entry): boolean =>
     (["value", "effect"] as const).every(
-      (role) => entry[role].text !== undefined && entry[role].text === rivalOf(entry)?.[role].text,
+      (role) => entry[role].text !== undefined && entry[role].text === namesakeOf(entry)?.[role].text,
     );
   const dropped = repeats.map(({ written }) =>
     isEntryBlock(written) && !written.instance.dynamic ? written.instance.body : undefined,
@@ -193,7 +193,7 @@ export function mergeTainters(
 
   const moved = taintsOf(from).filter((block) => !dropped.includes(block));
   if (referencesIn(moved).some(({ steps }) => isAddressOf(into, steps))) return undefined;
-  if (!hasRival) return moveBlocks(moved, from, into);
+  if (!hasOtherManager) return moveBlocks(moved, from, into);
   // The other field manager goes on owning the list, and to destroy its resource would then conflict for ever.
   return combine([moveBlocks(moved, from, into, removedBlockFor(from)), setArgument(into, "force", true)]);
 }

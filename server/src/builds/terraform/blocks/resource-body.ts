@@ -15,16 +15,9 @@ import { expandDynamic } from "../../../lang/hcl/modules/expansion";
 import type { ModuleInstance } from "../../../lang/hcl/modules/instance";
 import { isOverridden } from "../../../lang/hcl/modules/module";
 import type { Block, Item } from "../../../lang/hcl/syntax/ast";
-import {
-  attributeOf,
-  blocksOf,
-  isConstant,
-  isDynamic,
-  nameOf,
-  nameRangeOf,
-  spanOf,
-} from "../../../lang/hcl/syntax/walk";
-import { atUseIfContested } from "../entries";
+import { attributeOf, blocksOf, isConstant, isDynamic, nameOf, spanOf } from "../../../lang/hcl/syntax/walk";
+import { nameSpanOf } from "../arguments";
+import { atUseIfShared } from "../entries";
 
 /** Terraform's own blocks, which the provider never sees. */
 const META_BLOCKS = new Set(["lifecycle", "provisioner", "connection", "timeouts"]);
@@ -35,7 +28,7 @@ const LIST_NAME = /^(toleration|(node_)?taint)s?$/i;
  * Each type of nested block becomes a field that holds a list of maps. With no scope the resource is switched off:
  * `terraform validate` still checks its names, effects and operators. Its other values reach nothing, and are unknown.
  *
- * A reader that names other `settings` wants what exists, so it is not shown the blocks that are switched off.
+ * The other `settings` that are named are read too. Of those, only the blocks that exist are included.
  */
 export function readResource(
   block: Block,
@@ -68,7 +61,7 @@ export function readResource(
   const readField = (items: readonly [Item, ...Item[]], within: HclScope | undefined): Field => {
     const [first] = items;
     const name = nameOf(first);
-    const origin = { span: spanOf(first, nameRangeOf(first)), syntax: new ItemsSyntax(items) };
+    const origin = { span: nameSpanOf(first), syntax: new ItemsSyntax(items) };
     if (first.kind === "attribute")
       return { name, origin, value: within ? evaluate(first.value, within) : unknown(origin) };
 
@@ -110,10 +103,8 @@ function instancesOf(block: Block, module: ModuleInstance, scope: HclScope | und
   return { instances: isValidated ? [{ body, dynamic: block, scope: undefined }] : [], partial: !scope };
 }
 
-// One `toleration` or `taint` block as a map. In a dynamic block this decides which text a fault is blamed on.
-
-/** A nested block, or one turn of a dynamic one. */
-export interface BlockInstance {
+/** A nested block, or what a dynamic one makes of one element. */
+interface BlockInstance {
   /** The block itself, or a dynamic block's `content`. */
   readonly body: Block;
   readonly dynamic?: Block;
@@ -138,9 +129,9 @@ export function isCertain({ instance: { scope, dynamic, element } }: EntryBlock)
   return scope !== undefined && (!dynamic || element !== undefined);
 }
 
-/** `outer` is the scope of its module. */
-export function readEntryBlock(instance: BlockInstance, dialect: Dialect | undefined, outer: HclScope): EntryBlock {
-  const fields = instance.body.items.map((item) => readField(item, instance, dialect, outer));
+/** One `toleration` or `taint` block as a map. In a dynamic block this decides which text a fault is blamed on. */
+function readEntryBlock(instance: BlockInstance, dialect: Dialect | undefined, outer: HclScope): EntryBlock {
+  const fields = instance.body.items.map((item) => readEntryField(item, instance, dialect, outer));
   // In a block that is switched off, a field counts as missing only if the schema requires it.
   const partial = !instance.scope && !dialect?.required.length;
   return { ...map(fields, originOf(instance, dialect), partial), instance };
@@ -149,7 +140,7 @@ export function readEntryBlock(instance: BlockInstance, dialect: Dialect | undef
 function originOf({ body, dynamic, element, scope }: BlockInstance, dialect: Dialect | undefined): Origin {
   const written = scope ? writtenAt(body, scope) : { span: spanOf(body) };
   if (!dynamic) return written;
-  // The content stands for every turn. A field can be added to it, but only its element can take one turn away.
+  // The content serves every element. A field can be added to it, but an entry can be removed only with its element.
   const syntax = restricted(written.syntax, ({ op }) => op === "add-field");
   const content = { span: written.span, syntax };
   if (!element) return content;
@@ -162,11 +153,12 @@ function originOf({ body, dynamic, element, scope }: BlockInstance, dialect: Dia
   return isBorrowed ? origin : madeFrom(origin, element.origin);
 }
 
-function readField(item: Item, instance: BlockInstance, dialect: Dialect | undefined, outer: HclScope): Field {
+/** `outer` is the scope of the module. */
+function readEntryField(item: Item, instance: BlockInstance, dialect: Dialect | undefined, outer: HclScope): Field {
   const { scope, element } = instance;
   const name = nameOf(item);
   const own = new ItemsSyntax([item]);
-  const origin = { span: spanOf(item, nameRangeOf(item)), syntax: scope ? editableIn(scope, own) : own };
+  const origin = { span: nameSpanOf(item), syntax: scope ? editableIn(scope, own) : own };
   if (item.kind === "block") return { name, origin, value: map([], { span: spanOf(item) }) };
   if (!scope) {
     // One that is written out is wrong as soon as the block is switched on, whatever the inputs are.
@@ -177,7 +169,7 @@ function readField(item: Item, instance: BlockInstance, dialect: Dialect | undef
   const computed = evaluate(item.value, scope);
   if (isPlaceholder(computed)) return { name, origin, value: unknown(computed.origin) };
   const value =
-    dialect && name === dialect.fields.effect ? atUseIfContested(computed, spanOf(item.value), dialect) : computed;
+    dialect && name === dialect.fields.effect ? atUseIfShared(computed, spanOf(item.value), dialect) : computed;
   const isWrittenOut = ["literal", "tuple", "object"].includes(item.value.kind);
   if (isWrittenOut || !Object.values(dialect?.fields ?? {}).includes(name)) return { name, origin, value };
 

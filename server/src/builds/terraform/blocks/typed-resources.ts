@@ -8,7 +8,7 @@ import { list, map, unknown } from "../../../lang/hcl/evaluate/values";
 import type { ModuleInstance } from "../../../lang/hcl/modules/instance";
 import { providerOf } from "../../../lang/hcl/modules/versions";
 import type { Block } from "../../../lang/hcl/syntax/ast";
-import { labelOf, nameOf, nameRangeOf, spanOf } from "../../../lang/hcl/syntax/walk";
+import { labelOf, nameOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import type { ManagedList } from "../../../model/facts/drift";
 import type { ListSite } from "../../../model/lists/list-site";
 import { scalarText } from "../../../model/requirement";
@@ -24,13 +24,22 @@ import {
   knownText,
   labelSpanOf,
   liveResources,
+  nameSpanOf,
   nestedIn,
-  type Live,
   type LiveBlock,
+  type LiveInstance,
 } from "../arguments";
 import { admittedTypedPod } from "../manifests/admitted-pods";
-import type { Plan, Planned, PlannedObject } from "../plan";
-import { assigned, attributeBehind, blocksIn, blockSites, ignoring, locatedIn, stray } from "./block-lists";
+import type { Plan, PlannedInstance, PlannedObject } from "../plan";
+import {
+  argumentForBlocks,
+  attributeBehind,
+  blockSites,
+  entryBlocksOf,
+  ignoreChangesFor,
+  locatedIn,
+  misplacedBlocks,
+} from "./block-lists";
 
 export function* readTypedResources(plan: Plan): Iterable<PlannedObject> {
   const rowOf = (block: Block, { module }: ModuleInstance): TerraformResource | undefined => {
@@ -48,21 +57,21 @@ export function* readTypedResources(plan: Plan): Iterable<PlannedObject> {
   }
 }
 
-function sitesOf(resource: Planned, row: TerraformResource, plan: Plan): Site[] {
+function sitesOf(resource: PlannedInstance, row: TerraformResource, plan: Plan): Site[] {
   const { block, module } = resource;
   const { workload, lists } = row;
   const provider = plan.versions.inForce(row, labelOf(block));
   const managed = (list: ListSite): ManagedList[] => {
     const place = lists.find(({ dialect }) => dialect === list.dialect);
     if (!workload || !provider || !place) return [];
-    const { ignored, ...exemption } = ignoring(block, place);
+    const { ignored, ...exemption } = ignoreChangesFor(block, place);
     return [{ kind: "managed", list, workload, provider, ignored, exemption }];
   };
   return locatedIn(resource).flatMap((site): Site[] => {
-    if (site.kind === "misnamed" || site.kind === "misplaced") return [stray(site)];
+    if (site.kind === "misnamed" || site.kind === "misplaced") return [misplacedBlocks(site)];
     if (!isListSite(site)) return [site];
     const attribute = attributeBehind(site.holder);
-    if (attribute) return [assigned(site, attribute)];
+    if (attribute) return [argumentForBlocks(site, attribute)];
     const [certain, ...others] = blockSites(site, module);
     return [certain, ...others, ...managed(certain)];
   });
@@ -78,8 +87,6 @@ export function readNamespaces(plan: Plan): PlannedObject[] {
         .map((metadata) => namespaceDefaults(knownText(argumentOf(metadata, "name")), spanOf(metadata.block))),
   }));
 }
-
-// The workloads that the Kubernetes provider's own resources make.
 
 /** The arguments and blocks that decide a pod's place, with Kubernetes' names. A block that can repeat is a list. */
 const POD_FIELDS: Readonly<Record<string, { readonly name: string; readonly is?: "block" | "blocks" }>> = {
@@ -107,7 +114,7 @@ const POD_FIELDS: Readonly<Record<string, { readonly name: string; readonly is?:
 };
 
 /** None for a resource that makes no pods. */
-export function typedWorkload(resource: Live, row: TerraformResource): Workload[] {
+function typedWorkload(resource: LiveInstance, row: TerraformResource): Workload[] {
   const { block } = resource;
   const [place] = row.lists;
   if (!row.workload || !place) return [];
@@ -122,7 +129,7 @@ export function typedWorkload(resource: Live, row: TerraformResource): Workload[
   const [metadata] = nestedIn(resource, "metadata");
   const [name, namespace] = ["name", "namespace"].map((each) => scalarText(metadata && argumentOf(metadata, each)));
   const about = { resourceKind: row.workload.kind, name, namespace, at: labelSpanOf(block) };
-  const { entries, gaps, holder } = blocksIn(resource);
+  const { entries, gaps, holder } = entryBlocksOf(resource);
   return [
     {
       ...readWorkload(asManifest(spec), about),
@@ -133,19 +140,17 @@ export function typedWorkload(resource: Live, row: TerraformResource): Workload[
   ];
 }
 
+/** The fields of a pod's `spec` block that decide its place, as a manifest has them. */
 function asManifest(body: LiveBlock): MapValue {
   const { block } = body;
   const fields = Object.entries(POD_FIELDS).flatMap(([written, { name, is }]): Field[] => {
     const item = block.items.find((each) => nameOf(each) === written);
-    const origin = item && { span: spanOf(item, nameRangeOf(item)) };
-    const value =
-      origin &&
-      (is
-        ? nested(body, written, is, origin)
-        : item.kind === "attribute"
-          ? givenArgument(body, written)
-          : unknown(origin));
-    return origin && value ? [{ name, origin, value }] : [];
+    if (!item) return [];
+    const origin = { span: nameSpanOf(item) };
+    const argument = (): Value | undefined =>
+      item.kind === "attribute" ? givenArgument(body, written) : unknown(origin);
+    const value = is ? nested(body, written, is, origin) : argument();
+    return value ? [{ name, origin, value }] : [];
   });
   return map(fields, { span: spanOf(block) });
 }

@@ -1,4 +1,4 @@
-// Faults that a variable's type causes on the way to a dynamic block.
+// Faults that a variable's type causes on the way to a dynamic block, and the fix that declares it anew.
 import { groupBy } from "../../../base/collections";
 import { combine, type Patch } from "../../../base/edit";
 import { spanKey } from "../../../base/span";
@@ -90,9 +90,7 @@ function isOmitted(object: MapValue, name: string): boolean {
   return field !== undefined && spanKey(field.origin.span) === spanKey(object.origin.span);
 }
 
-// Gives a variable a type that its dynamic blocks can read, and brings its values along.
-
-export interface DeclaredVariable {
+interface DeclaredVariable {
   readonly type: Type;
   readonly written: Expression;
   /** Its default, and what variable files or callers give. */
@@ -101,7 +99,8 @@ export interface DeclaredVariable {
   readonly users: readonly HclNode[];
 }
 
-export function redeclare({ type, written, values, users }: DeclaredVariable): Patch | undefined {
+/** Gives a variable a type that its dynamic blocks can read, and converts the values that it is given. */
+function redeclare({ type, written, values, users }: DeclaredVariable): Patch | undefined {
   const dynamics = users.map(dynamicOver);
   const fields = fieldsToDeclare(dynamics);
   const needsKeys = dynamics.some((dynamic) => dynamic && readsKey(dynamic));
@@ -127,7 +126,7 @@ export function redeclare({ type, written, values, users }: DeclaredVariable): P
   return combine([...patches, { changes: [], risky: outdated.length < stale.length }]);
 }
 
-/** There a type is a string, and a value becomes empty or one entry. */
+/** In Terraform's JSON syntax a type is a string. A value becomes empty, or is wrapped in a list. */
 function inJson({ json }: Expression, text: string | undefined, isType: boolean): Patch | undefined {
   if (text === undefined) return undefined;
   return json?.syntax.write(isType || text === "[]" ? { op: "set", to: isType ? text : [] } : { op: "wrap" });

@@ -1,3 +1,4 @@
+// The `node-taints` table in the TOML settings that a Bottlerocket machine gets as its user data.
 import { stringOf } from "../../../base/pieces";
 import type { Value } from "../../../base/value";
 import { BOTTLEROCKET_TAINTS, MACHINE_TYPES } from "../../../catalog/terraform/documents";
@@ -9,7 +10,7 @@ import { textOf } from "../../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../../lang/hcl/text/pieces";
 import { listSite } from "../../../model/lists/locate";
 import type { Site } from "../../../model/site";
-import { argumentOf, evaluateOnce, isLive, liveResources, textsIn, type Live } from "../arguments";
+import { argumentOf, evaluateOnce, isLive, liveResources, textsIn, type LiveInstance } from "../arguments";
 import type { Plan, PlannedObject } from "../plan";
 
 const TABLE = "node-taints";
@@ -19,13 +20,13 @@ const SETTING = /^[ \t]*(\[[ \t]*)?(settings\.)?(kubernetes\.)?["']?node-taints[
 
 /** Those in a remote module's arguments are found with its other documents. */
 export function readBottlerocketSettings(plan: Plan): PlannedObject[] {
-  const objectOf = (resource: Live, texts: () => (Value | undefined)[]): PlannedObject => ({
+  const objectOf = (resource: LiveInstance, texts: () => (Value | undefined)[]): PlannedObject => ({
     resource,
     sites: () => texts().flatMap((text) => bottlerocketSites(text, resource.scope)),
   });
   // A local module may take them through more than we can compute.
   const isLocal = (block: Block): boolean => localSourceOf(block) !== undefined && textOf(block).includes(TABLE);
-  const textsGivenTo = ({ block, scope }: Live): Value[] =>
+  const textsGivenTo = ({ block, scope }: LiveInstance): Value[] =>
     block.items.flatMap((item) =>
       item.kind === "attribute" && textOf(item).includes(TABLE) ? textsIn(evaluateOnce(item.value, scope)) : [],
     );

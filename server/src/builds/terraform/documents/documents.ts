@@ -1,28 +1,23 @@
 // YAML and JSON documents that Terraform hands on in a string.
 import { once } from "../../../base/memoize";
 import { stringOf } from "../../../base/pieces";
-import { nearest } from "../../../base/spelling";
-import { isNull, valueAt, type Value } from "../../../base/value";
-import type { Dialect, UnknownFieldFate } from "../../../catalog/dialects";
+import { valueAt, type Value } from "../../../base/value";
 import { mentionsList } from "../../../catalog/keywords";
 import { mentionsClusterObject } from "../../../catalog/placement-keywords";
-import { EMBEDDED_VALUES } from "../../../catalog/terraform/documents";
-import { discardedFrom } from "../../../lang/hcl/evaluate/values";
-import { labelOf } from "../../../lang/hcl/syntax/walk";
+import { EMBEDDED_VALUES, SETTINGS_ARGUMENTS } from "../../../catalog/terraform/documents";
+import { attributeOf, labelOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../../lang/hcl/text/pieces";
 import type { Gap } from "../../../model/gap";
-import { fieldNames, type Entry, type ExtraField } from "../../../model/lists/entry";
-import type { ListSite } from "../../../model/lists/list-site";
-import { inDialect, locateByShape, mapsAt } from "../../../model/lists/locate";
+import { locateByShape, mapsAt } from "../../../model/lists/locate";
 import { clusterObjectsIn, clusterObjectsInValues, type ClusterObject } from "../../../model/objects/cluster-objects";
 import { identityOf } from "../../../model/objects/lists";
 import { unreadObjects } from "../../../model/objects/unread";
-import { isListSite, type Site } from "../../../model/site";
+import type { Site } from "../../../model/site";
 import type { ObjectHeader } from "../../../model/workloads/workload";
 import { linksIn } from "../../gitops/search";
 import { LOOSE_FILE } from "../../helm/chart/files";
-import { labelSpanOf, type Live } from "../arguments";
-import { withEffectsAtUse } from "../entries";
+import { labelSpanOf, type LiveInstance } from "../arguments";
+import { delivered } from "../entries";
 import type { Plan } from "../plan";
 import { bottlerocketSites } from "./bottlerocket";
 
@@ -34,7 +29,12 @@ export interface DocumentText {
 }
 
 /** If it `isTentative`, the string may be a script or anything else, so nothing is said if it is no YAML. */
-export function documentText(text: Value | undefined, resource: Live, plan: Plan, isTentative = false): DocumentText {
+export function documentText(
+  text: Value | undefined,
+  resource: LiveInstance,
+  plan: Plan,
+  isTentative = false,
+): DocumentText {
   const { settings } = plan.project;
   const printed = text ? stringOf(piecesOf(text)) : "";
   const read = once(() => text && resource.scope.reader.documents(text, { isTentative }));
@@ -42,18 +42,25 @@ export function documentText(text: Value | undefined, resource: Live, plan: Plan
     withLists: () => (mentionsList(printed) ? (read() ?? []) : []),
     clusterObjects() {
       if (!text || !mentionsClusterObject(printed, settings)) return [];
-      const [documents, about] = [read(), resourceHeader(resource)];
+      const [documents, header] = [read(), resourceHeader(resource)];
       if (!documents)
-        return unreadObjects(printed, { ...about, gap: { reason: "invalid-output", at: text.origin.span } }, settings);
-      const receiver: Gap = { reason: resource.block.type === "module" ? "absent-module" : "operator", at: about.at };
+        return unreadObjects(printed, { ...header, gap: { reason: "invalid-output", at: text.origin.span } }, settings);
+      const receiver = gapOfReceiver(resource);
       return documents.flatMap((each) =>
-        identityOf(each).kind ? clusterObjectsIn(each, settings) : clusterObjectsInValues(each, about, receiver),
+        identityOf(each).kind ? clusterObjectsIn(each, settings) : clusterObjectsInValues(each, header, receiver),
       );
     },
   };
 }
 
-export function resourceHeader({ block }: Live): ObjectHeader {
+/** Why the pods that come of some values may get more tolerations than those have. */
+export function gapOfReceiver({ block }: LiveInstance): Gap {
+  const source = block.type === "module" ? attributeOf(block, "source") : undefined;
+  if (source) return { reason: "absent-module", at: spanOf(source.value) };
+  return { reason: labelOf(block) in SETTINGS_ARGUMENTS ? "operator" : "fragment", at: labelSpanOf(block) };
+}
+
+export function resourceHeader({ block }: LiveInstance): ObjectHeader {
   const [resourceKind, name] =
     block.type === "module" ? [block.type, labelOf(block)] : [labelOf(block), labelOf(block, 1)];
   return { resourceKind, name, namespace: undefined, at: labelSpanOf(block) };
@@ -68,7 +75,7 @@ export function valuesSites(text: DocumentText, resourceKind: string): Site[] {
   return text.withLists().flatMap((document) => locateByShape(document, resourceKind).map((site) => delivered(site)));
 }
 
-/** Such an object, in a YAML file of its own, is judged with the chart that it names. */
+/** An Argo CD or Flux install in a YAML file of its own is judged with its chart, and so not by Terraform. */
 export function installsLocalChart(object: Value, { project }: Plan): boolean {
   const { file } = object.origin.span;
   const isInstall = ["Application", "ApplicationSet", "HelmRelease"].includes(identityOf(object).kind ?? "");
@@ -76,7 +83,7 @@ export function installsLocalChart(object: Value, { project }: Plan): boolean {
 }
 
 /** The lists in an object's strings: a chart's values, or a node's settings. */
-export function embeddedSites(object: Value, resource: Live, plan: Plan): Site[] {
+export function embeddedSites(object: Value, resource: LiveInstance, plan: Plan): Site[] {
   const { group = "", kind = "" } = identityOf(object);
   const texts = (EMBEDDED_VALUES[`${group}/${kind}`] ?? []).flatMap((path) =>
     mapsAt(object, path.slice(0, -1))
@@ -88,35 +95,4 @@ export function embeddedSites(object: Value, resource: Live, plan: Plan): Site[]
     ...texts.flatMap((text) => valuesSites(documentText(text, resource, plan), kind)),
     ...bottlerocketSites(valueAt(object, "spec", "userData"), resource.scope),
   ];
-}
-
-/** `fate` is what becomes of a field that Kubernetes does not know. */
-export function delivered(site: Site, fate: UnknownFieldFate = { is: "dropped-or-refused" }): Site {
-  const adapted = inDialect(site, (dialect) => ({ ...dialect, unknownFieldFate: fate }));
-  return isListSite(adapted) ? withLostFields(withEffectsAtUse(adapted)) : adapted;
-}
-
-/** Leaves as the unknown fields of each entry those with which something is lost. */
-export function withLostFields(site: ListSite): ListSite {
-  // An `optional()` attribute that nobody sets is printed as null, and nothing is lost with it.
-  const entries = site.entries.map((entry) => ({
-    ...entry,
-    extras: [
-      ...entry.extras.filter(({ field, glued }) => glued !== undefined || !isNull(field.value)),
-      ...discardedIn(entry, site.dialect),
-    ],
-  }));
-  return { ...site, entries };
-}
-
-/** A type may mean to leave out the value of a taint that it is given, but not a time limit or a misspelt field. */
-function discardedIn({ written }: Entry, dialect: Dialect): ExtraField[] {
-  return discardedFrom(written).flatMap((field) => {
-    const meant = nearest(field.name, fieldNames(dialect));
-    const isLost = meant !== undefined && (meant !== field.name || meant === dialect.fields.seconds);
-    const kept = meant === undefined ? undefined : valueAt(written, meant);
-    return isLost && !dialect.open && !isNull(field.value) && (!kept || isNull(kept))
-      ? { field, meant, isDiscarded: true }
-      : [];
-  });
 }

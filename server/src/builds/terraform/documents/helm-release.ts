@@ -1,3 +1,4 @@
+// `helm_release`: Terraform's side, which is the values. Helm's code does the rest.
 import { resolve } from "node:path";
 import { groupBy } from "../../../base/collections";
 import { memoizeByIdentity, once } from "../../../base/memoize";
@@ -8,7 +9,7 @@ import type { UnknownFieldFate } from "../../../catalog/dialects";
 import { mentionsList } from "../../../catalog/keywords";
 import { HELM_RELEASE } from "../../../catalog/terraform/documents";
 import { otherUsersOf } from "../../../lang/hcl/evaluate/values";
-import { labelOf, nameOf, nameRangeOf, spanOf, textOf } from "../../../lang/hcl/syntax/walk";
+import { labelOf, nameOf, textOf } from "../../../lang/hcl/syntax/walk";
 import { visitFields } from "../../../model/lists/locate";
 import type { Site } from "../../../model/site";
 import { inspect, type Evaluation } from "../../build";
@@ -18,9 +19,10 @@ import type { ReleaseSpec } from "../../helm/release";
 import { parseSetPath } from "../../helm/values/set-syntax";
 import { inlineValues, stackValues, unknownValues, type ValuesSource } from "../../helm/values/stack";
 import type { Project } from "../../project";
-import { argumentOf, knownText, possibleResources, type Live } from "../arguments";
+import { argumentOf, knownText, nameSpanOf, possibleResources, type LiveInstance } from "../arguments";
+import { delivered } from "../entries";
 import type { Plan, PlannedObject } from "../plan";
-import { delivered, textMentionsList } from "./documents";
+import { textMentionsList } from "./documents";
 import { assignmentsIn, entriesOf, SET_ARGUMENTS, unparsedSites } from "./helm-set";
 
 /** The provider is built on Helm 3. */
@@ -36,14 +38,14 @@ interface HelmRelease {
 export function readHelmReleases(plan: Plan): PlannedObject[] {
   const { project } = plan;
   const resources = possibleResources(plan, [HELM_RELEASE]);
-  const releaseOf = memoizeByIdentity((resource: Live) => readRelease(resource, plan));
+  const releaseOf = memoizeByIdentity((resource: LiveInstance) => readRelease(resource, plan));
   const withLists = once(() => new Set(resources.filter(givesList)));
   // A chart is analysed once for all its releases, so the first of them gets the lists of the others too.
   const batches = once(() => {
     const isShared = sharingAmong([...withLists()].map(releaseOf));
     const byChart = groupBy(withLists(), (resource) => releaseOf(resource).spec.folder ?? resource);
     for (const folder of byChart.keys()) if (typeof folder === "string") plan.charts.add(folder);
-    const specOf = (resource: Live): ReleaseSpec => withSharing(releaseOf(resource).spec, isShared);
+    const specOf = (resource: LiveInstance): ReleaseSpec => withSharing(releaseOf(resource).spec, isShared);
     return new Map([...byChart.values()].map((batch) => [batch[0], batch.map(specOf)]));
   });
   return resources.map((resource) => ({
@@ -54,7 +56,7 @@ export function readHelmReleases(plan: Plan): PlannedObject[] {
         const specs = batches().get(resource);
         return specs && (() => evaluateLists(specs, project));
       }
-      const spec = resource.isDormant ? undefined : releaseOf(resource).spec;
+      const spec = resource.isSwitchedOff ? undefined : releaseOf(resource).spec;
       return spec && (() => evaluateReleases([spec], interest, project));
     },
   }));
@@ -67,8 +69,8 @@ function evaluateLists(specs: readonly ReleaseSpec[], project: Project): Evaluat
   return { ...rest, objects: [], sites: sites.map((site) => delivered(site, FATE)) };
 }
 
-/** A chart's own faults are found with the chart. */
-function givesList(release: Live): boolean {
+/** One that gives none is skipped for the lists, since a chart's own faults are found with the chart. */
+function givesList(release: LiveInstance): boolean {
   const entries = SET_ARGUMENTS.flatMap((name) => itemsAt(entriesOf(release, name)));
   const paths = entries.flatMap((entry) => parseSetPath(knownText(valueAt(entry, "name")) ?? "") ?? []);
   return (
@@ -76,7 +78,7 @@ function givesList(release: Live): boolean {
   );
 }
 
-function readRelease(release: Live, plan: Plan): HelmRelease {
+function readRelease(release: LiveInstance, plan: Plan): HelmRelease {
   const { scope } = release;
   const values = argumentOf(release, "values");
   const texts = itemsAt(values);
@@ -108,7 +110,7 @@ function readRelease(release: Live, plan: Plan): HelmRelease {
       name,
       resourceKind: HELM_RELEASE,
       variant: `${HELM_RELEASE} ${name}`,
-      postRenderer: postRenderer && spanOf(postRenderer, nameRangeOf(postRenderer)),
+      postRenderer: postRenderer && nameSpanOf(postRenderer),
     },
     chartId: folder ?? chart ?? textOf(release.block),
     unparsed: sets.flatMap(unparsedSites),
@@ -116,7 +118,7 @@ function readRelease(release: Live, plan: Plan): HelmRelease {
 }
 
 /** A path is relative to where Terraform runs. A `repository` that is no URL is a folder. */
-function folderOf(chart: string | undefined, release: Live, { root, project }: Plan): string | undefined {
+function folderOf(chart: string | undefined, release: LiveInstance, { root, project }: Plan): string | undefined {
   const given = argumentOf(release, "repository");
   const repository = given ? knownText(given) : "";
   if (chart === undefined || repository === undefined || `${repository}${chart}`.includes("://")) return undefined;

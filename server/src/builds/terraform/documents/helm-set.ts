@@ -14,7 +14,7 @@ import { editableIn, writtenAt, type HclScope } from "../../../lang/hcl/evaluate
 import { asText, list, map, string, unknown, unlessInvalid } from "../../../lang/hcl/evaluate/values";
 import { SENSITIVE_SETS } from "../../../lang/hcl/modules/sensitive-text";
 import type { Block } from "../../../lang/hcl/syntax/ast";
-import { nameOf, nameRangeOf, spanOf } from "../../../lang/hcl/syntax/walk";
+import { nameOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../../lang/hcl/text/pieces";
 import type { Gap } from "../../../model/gap";
 import { listSite } from "../../../model/lists/locate";
@@ -27,23 +27,23 @@ import {
   valueOfSetEntry,
   type Assignment,
 } from "../../helm/values/set-values";
-import { argumentOf, expandNested, knownText, type Live, type LiveBlock } from "../arguments";
+import { argumentOf, expandNested, knownText, nameSpanOf, type LiveBlock, type LiveInstance } from "../arguments";
 
 /** In the order in which the provider applies them. */
 export const SET_ARGUMENTS = ["set", "set_list", ...SENSITIVE_SETS];
 
-/** Helm takes what follows a bare comma for the next assignment, and this is none. */
+/** A list as text, such as `[a, b]`. Helm takes what follows a bare comma for the next assignment, and fails. */
 const BREAKS_PARSE = /^\[[^=]*[^\\=],[^=]*$/;
 
 /** The entries under one name, as a list of maps in either syntax. */
-export function entriesOf(release: Live, name: string): Value {
+export function entriesOf(release: LiveInstance, name: string): Value {
   const entries = writtenEntries(release, name);
   if (SENSITIVE_SETS.includes(name))
     for (const entry of itemsAt(entries)) release.scope.sensitive.mark(valueAt(entry, "value"));
   return entries;
 }
 
-function writtenEntries(release: Live, name: string): Value {
+function writtenEntries(release: LiveInstance, name: string): Value {
   const { block, scope } = release;
   const last = block.items.findLast((item): item is Block => item.kind === "block" && nameOf(item) === name);
   if (!last) {
@@ -61,7 +61,7 @@ function writtenEntries(release: Live, name: string): Value {
 function entryIn({ block: body, scope }: LiveBlock): Value {
   const fields = body.items.flatMap((item) => {
     if (item.kind !== "attribute") return [];
-    const origin = { span: spanOf(item, nameRangeOf(item)), syntax: editableIn(scope, new ItemsSyntax([item])) };
+    const origin = { span: nameSpanOf(item), syntax: editableIn(scope, new ItemsSyntax([item])) };
     return { name: item.name, value: evaluate(item.value, scope), origin };
   });
   return map(fields, writtenAt(body, scope));

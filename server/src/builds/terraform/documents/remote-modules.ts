@@ -15,17 +15,18 @@ import { clusterObjectsInValues } from "../../../model/objects/cluster-objects";
 import { sitesOfObject } from "../../../model/objects/lists";
 import { fieldAt, type Site } from "../../../model/site";
 import { assignedValues } from "../../helm/values/set-values";
-import { dormantCalls, labelSpanOf, remoteCalls, textsIn, type Live, type RemoteCall } from "../arguments";
+import { remoteCalls, switchedOffCalls, textsIn, type LiveInstance, type RemoteCall } from "../arguments";
+import { delivered } from "../entries";
 import type { Plan, PlannedObject } from "../plan";
 import { bottlerocketSites } from "./bottlerocket";
-import { delivered, documentText, resourceHeader, textMentionsList, type DocumentText } from "./documents";
+import { documentText, gapOfReceiver, resourceHeader, textMentionsList, type DocumentText } from "./documents";
 import { assignmentsIn, SET_ARGUMENTS } from "./helm-set";
 
 /** A module may convert scalars, and map fields of any name. */
 const PASSED_TOLERATIONS = { ...POD_TOLERATIONS, convertsScalars: true, open: true };
 
 export function readRemoteModules(plan: Plan): PlannedObject[] {
-  return [...plan.once(remoteCalls), ...dormantCalls(plan)].map((call) => objectOf(call, plan));
+  return [...plan.once(remoteCalls), ...switchedOffCalls(plan)].map((call) => objectOf(call, plan));
 }
 
 function objectOf(call: RemoteCall, plan: Plan): PlannedObject {
@@ -39,13 +40,10 @@ function objectOf(call: RemoteCall, plan: Plan): PlannedObject {
     resource: call,
     sites: () => [...ownSites(), ...passedSites(call, documents, plan).map((site) => delivered(site))],
     clusterObjects: () =>
-      call.isDormant
+      call.isSwitchedOff
         ? []
         : [
-            ...clusterObjectsInValues(withoutBlanks(given), resourceHeader(call), {
-              reason: "absent-module",
-              at: labelSpanOf(block),
-            }),
+            ...clusterObjectsInValues(withoutBlanks(given), resourceHeader(call), gapOfReceiver(call)),
             ...documents.flatMap((text) => text.clusterObjects()),
           ],
   };
@@ -68,7 +66,7 @@ function passedSites(call: RemoteCall, documents: readonly DocumentText[], { pro
 }
 
 /** Modules that wrap `helm_release` take its `set` lists, and may add to them. */
-function assignedIn(given: Value, { scope }: Live): Value[] {
+function assignedIn(given: Value, { scope }: LiveInstance): Value[] {
   const values: Value[] = [];
   visitFields(given, ({ name, value }) => {
     const assignments = SET_ARGUMENTS.includes(name) ? assignmentsIn(value, scope) : [];

@@ -6,10 +6,10 @@ import { FILE_WRITERS, KUBECTL_MANIFEST, SETTINGS_ARGUMENTS } from "../../../cat
 import { labelOf } from "../../../lang/hcl/syntax/walk";
 import { sitesOfObject } from "../../../model/objects/lists";
 import type { Site } from "../../../model/site";
-import { argumentOf, knownText, possibleResources, type Live } from "../arguments";
+import { argumentOf, knownText, possibleResources, type LiveInstance } from "../arguments";
+import { delivered } from "../entries";
 import type { Plan, PlannedObject } from "../plan";
 import {
-  delivered,
   documentText,
   embeddedSites,
   installsLocalChart,
@@ -19,12 +19,12 @@ import {
 } from "./documents";
 
 /** A resource with the Kubernetes object that it applies. */
-export interface Applied extends Live {
+export interface AppliedObject extends LiveInstance {
   readonly object: Value;
 }
 
 interface KubectlManifest {
-  readonly resource: Live;
+  readonly resource: LiveInstance;
   readonly body: () => DocumentText;
   /** Of several documents only the first is applied. Undefined if the body mentions no list. */
   readonly object: () => Value | undefined;
@@ -43,10 +43,10 @@ function kubectlManifests(plan: Plan): KubectlManifest[] {
   });
 }
 
-/** Those that mention a list. */
-export function kubectlObjects(plan: Plan): Applied[] {
+/** The objects that mention a list. */
+export function kubectlObjects(plan: Plan): AppliedObject[] {
   return plan.once(kubectlManifests).flatMap(({ resource, object: read }) => {
-    const object = resource.isDormant ? undefined : read();
+    const object = resource.isSwitchedOff ? undefined : read();
     return object ? { ...resource, object } : [];
   });
 }
@@ -67,7 +67,7 @@ export function readKubectlManifests(plan: Plan): PlannedObject[] {
         isStrict ? { is: "refused", by: API_SERVER } : { is: "dropped", by: KUBECTL_MANIFEST },
       );
     },
-    clusterObjects: () => (resource.isDormant ? [] : body().clusterObjects()),
+    clusterObjects: () => (resource.isSwitchedOff ? [] : body().clusterObjects()),
   }));
 }
 
@@ -79,7 +79,7 @@ export function readAddOns(plan: Plan): PlannedObject[] {
     return {
       resource,
       sites: () => valuesSites(settings(), type),
-      clusterObjects: () => (resource.isDormant ? [] : settings().clusterObjects()),
+      clusterObjects: () => (resource.isSwitchedOff ? [] : settings().clusterObjects()),
     };
   });
 }
@@ -101,7 +101,7 @@ export function readWrittenFiles(plan: Plan): PlannedObject[] {
   }));
 }
 
-function objectSites(object: Value, resource: Live, plan: Plan, fate?: UnknownFieldFate): Site[] {
+function objectSites(object: Value, resource: LiveInstance, plan: Plan, fate?: UnknownFieldFate): Site[] {
   const own = sitesOfObject(object, plan.project.settings).map((site) => delivered(site, fate));
   return [...own, ...embeddedSites(object, resource, plan)];
 }

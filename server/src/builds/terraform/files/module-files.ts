@@ -1,3 +1,4 @@
+// Parses the files in a module's folder: its configuration, its variable files and its lock file.
 import { join, resolve, sep } from "node:path";
 import { attempt, NotChecked } from "../../../base/limits";
 import { fileSource } from "../../../base/source";
@@ -28,7 +29,7 @@ export interface ModuleFiles {
 }
 
 /** What a folder has besides, when it is the root module. */
-export interface RootFiles {
+interface RootFiles {
   /** Undefined if a variable file could not be read. */
   readonly assignments: ReadonlyMap<string, Attribute> | undefined;
   readonly lock: ParsedFile;
@@ -144,15 +145,13 @@ function isRead(file: ParsedFile): file is HclFile {
   return file !== undefined && !(file instanceof NotChecked);
 }
 
-// Tells HCL with a syntax error from another tool's template, as Cookiecutter, Backstage and Terraspace have them.
-
 const TAGS = /\$?\{\{[^\n]{0,500}?\}\}|<%[^\n]{0,500}?%>/g;
 const LINE_WITH_TAG = /^[ \t]*(?:\{[{%]|<%)/m;
 /** One that is never closed runs to the end of the file. */
 const HEREDOCS = /<<-?([\w-]+)\r?\n[^]*?(?:^[ \t]*\1\r?$|(?![^]))/gm;
 
-/** The refusal of this text, marked as that of a template if it is one. */
-export function markHclTemplate(refusal: NotChecked, text: string): NotChecked {
+/** A syntax error is not reported if the text is another tool's template, as Cookiecutter, Backstage and Terraspace have. */
+function markHclTemplate(refusal: NotChecked, text: string): NotChecked {
   if (!refusal.unreadable) return refusal;
   if (LINE_WITH_TAG.test(text.replace(HEREDOCS, ""))) return asTemplate(refusal);
   const { file } = refusal.at;

@@ -1,4 +1,4 @@
-// Which folders call which.
+// Which folders call which, and which are root modules. An outline from the plain text spares most of them a parse.
 import { dirname, join } from "node:path";
 import { groupBy, reachable } from "../../../base/collections";
 import { attempt, NotChecked } from "../../../base/limits";
@@ -12,7 +12,7 @@ import type { Block } from "../../../lang/hcl/syntax/ast";
 import type { Project } from "../../project";
 import { calledFolder, downloadsOf, fileNamesIn, readModule } from "./module-files";
 
-/** Terraform's own copies of remote modules. */
+/** Whether it is in one of the copies of remote modules that `terraform init` makes. */
 export function isDownloaded(file: string): boolean {
   return /[/\\]\.terraform[/\\]/.test(file);
 }
@@ -20,11 +20,12 @@ export function isDownloaded(file: string): boolean {
 /** The root modules from which a folder is reached, less those that mention no list anywhere. */
 export function rootModulesOf(folder: string, project: Project): readonly string[] {
   const find = (): string[] => {
-    const seeming = (callee: string): readonly string[] => callersByFolder(project)[callee] ?? [];
-    if (![...reachable(folder, seeming)].some((above) => mayHaveList(above, project))) return [];
-    const callers = (callee: string): string[] => seeming(callee).filter((caller) => calls(caller, callee, project));
+    const apparentCallers = (callee: string): readonly string[] => callersByFolder(project)[callee] ?? [];
+    if (![...reachable(folder, apparentCallers)].some((above) => mayHaveList(above, project))) return [];
+    const callers = (callee: string): string[] =>
+      apparentCallers(callee).filter((caller) => calls(caller, callee, project));
     const roots = [...reachable(folder, callers)].filter((above) => callers(above).length === 0);
-    // Modules that call each other in a ring have no root.
+    // Modules that call each other in a cycle have no root.
     return (roots.length > 0 ? roots : [folder]).filter((root) => mayHaveList(root, project));
   };
   return project.memo(`terraform-roots:${folder}`, find, { comparable: true });
@@ -35,8 +36,8 @@ export function foldersBelow(folder: string, project: Project): string[] {
   return [...reachable(folder, (caller) => moduleOutlineOf(caller, project).calls)];
 }
 
-/** Whether a module has this, or one that it calls. */
-export function leadsTo(wanted: "mention" | "receiver" | "reader", folder: string, project: Project): boolean {
+/** Whether this holds for a module, or for one that it calls at any depth. */
+export function leadsTo(wanted: Exclude<keyof ModuleOutline, "calls">, folder: string, project: Project): boolean {
   const find = (): boolean => foldersBelow(folder, project).some((module) => moduleOutlineOf(module, project)[wanted]);
   return project.memo(`terraform-${wanted}:${folder}`, find, { comparable: true });
 }
@@ -51,13 +52,13 @@ export function callsOf(folder: string, project: Project): Block[] {
   return (callersByFolder(project)[folder] ?? []).flatMap((caller) => callsIn(caller, folder, project));
 }
 
-/** A download may hold a list that the user's text feeds, or a provider version spoils, without a word of it. */
+/** The user's text need not mention a list to break one in a downloaded module, by an input or a provider version. */
 function mayHaveList(root: string, project: Project): boolean {
   const takesList = ({ folder }: Download): boolean => {
-    const { mention, receiver } = moduleOutlineOf(folder, project);
-    return mention && receiver;
+    const outline = moduleOutlineOf(folder, project);
+    return outline.isWorthParsing && outline.mayReceiveList;
   };
-  return leadsTo("mention", root, project) || downloadsOf(root, project).some(takesList);
+  return leadsTo("isWorthParsing", root, project) || downloadsOf(root, project).some(takesList);
 }
 
 export function moduleFolders(project: Project): string[] {
@@ -91,15 +92,14 @@ function callsIn(caller: string, callee: string, project: Project): readonly Blo
   return project.memo(`terraform-calls:${caller}`, byCallee).get(callee) ?? [];
 }
 
-// What the plain text of a module's folder shows, so that most folders are never parsed.
-
-export interface Outline {
-  /** Whether it speaks of a list, a pool or a workload, and so is worth parsing. */
-  readonly mention: boolean;
+/** What the plain text of a module's folder shows. */
+interface ModuleOutline {
+  /** Whether it mentions a list, a pool or a workload, and so is worth parsing. */
+  readonly isWorthParsing: boolean;
   /** Whether it may hold a block that we judge, and so is worth evaluating. */
-  readonly receiver: boolean;
+  readonly mayReceiveList: boolean;
   /** Whether it reads other files, or installs a chart. */
-  readonly reader: boolean;
+  readonly readsFiles: boolean;
   /** The folders that it seems to call. */
   readonly calls: readonly string[];
 }
@@ -108,13 +108,13 @@ const LOCAL_SOURCE = /\bsource"?\s*[=:]\s*"(\.\.?[/\\][^"\n]*)"/g;
 const OTHER_SOURCE = /\bsource"?\s*[=:]\s*"(?!\.\.?[/\\])/;
 const READS_FILE = /\b(templatefile|file|filebase64)\s*\(/;
 
-export function moduleOutlineOf(folder: string, project: Project): Outline {
-  const combine = (): Outline => {
+function moduleOutlineOf(folder: string, project: Project): ModuleOutline {
+  const combine = (): ModuleOutline => {
     const parts = filesOfModule(folder, project).map((file) => outlineOfFile(file, project));
     return {
-      mention: parts.some(({ mention }) => mention),
-      receiver: parts.some(({ receiver }) => receiver),
-      reader: parts.some(({ reader }) => reader),
+      isWorthParsing: parts.some((part) => part.isWorthParsing),
+      mayReceiveList: parts.some((part) => part.mayReceiveList),
+      readsFiles: parts.some((part) => part.readsFiles),
       calls: [...new Set(parts.flatMap(({ calls }) => calls))],
     };
   };
@@ -122,16 +122,16 @@ export function moduleOutlineOf(folder: string, project: Project): Outline {
 }
 
 /** Kept for each file, so that an edit has only its own text searched again. */
-function outlineOfFile(file: string, project: Project): Outline {
-  const read = (): Outline => {
+function outlineOfFile(file: string, project: Project): ModuleOutline {
+  const read = (): ModuleOutline => {
     const text = textIn(file, project);
-    if (text === undefined) return { mention: true, receiver: false, reader: false, calls: [] };
+    if (text === undefined) return { isWorthParsing: true, mayReceiveList: false, readsFiles: false, calls: [] };
     const paths = [...text.matchAll(LOCAL_SOURCE)].map(([, path = ""]) => path.replaceAll("\\\\", "/"));
     const readsFile = READS_FILE.test(text);
     return {
-      mention: readsFile || mentionsClusterObject(text, project.settings) || mentionsTerraformPool(text),
-      receiver: mayReceiveList(text),
-      reader: readsFile || text.includes(HELM_RELEASE),
+      isWorthParsing: readsFile || mentionsClusterObject(text, project.settings) || mentionsTerraformPool(text),
+      mayReceiveList: mayReceiveList(text),
+      readsFiles: readsFile || text.includes(HELM_RELEASE),
       calls: paths.map((path) => calledFolder(dirname(file), path, project)),
     };
   };
@@ -144,7 +144,7 @@ export function mayReceiveList(text: string): boolean {
   return mentionsReceiver(text) || mentionsTerraformPool(text) || mentionsUserData(text) || callsRemote();
 }
 
-/** Those of the module's files and its variable files. Undefined stands for one that cannot be read. */
+/** The texts of the module's files and its variable files. Undefined stands for one that cannot be read. */
 export function fileTextsIn(folder: string, project: Project): (string | undefined)[] {
   return filesOfModule(folder, project).map((file) => textIn(file, project));
 }

@@ -42,6 +42,7 @@ export class ModuleTree {
     return folder === undefined ? undefined : readModule(folder, this.project).module;
   }
 
+  /** Undefined for a file of the user's own. */
   importerOf(file: string): Importer | undefined {
     const call = this.callBringing(file);
     return (

@@ -32,7 +32,7 @@ export function sensitiveTextBelow(root: string, project: Project): Span[] {
   return module ? [...inModule(module, ""), ...inVariableFiles(module, project)] : [];
 }
 
-/** Also those that only `-var-file` loads, and values that a later file overrides. */
+/** Also in the files that only `-var-file` loads, and values that a later file overrides. */
 function inVariableFiles(root: Module, project: Project): Span[] {
   if (sensitiveVariables(root).length === 0) return [];
   return variableFilesBelow(root.folder, project).flatMap((file) => {

@@ -22,15 +22,15 @@ import type { AdmittedPod, RuntimeClass } from "../../../model/facts/drift";
 import { readEntry } from "../../../model/lists/entry";
 import { identityOf } from "../../../model/objects/lists";
 import { givenArgument, isLive, nestedIn } from "../arguments";
-import { blocksIn, ignoring } from "../blocks/block-lists";
-import { kubectlObjects, type Applied } from "../documents/text-resources";
-import type { Plan, Planned } from "../plan";
+import { entryBlocksOf, ignoreChangesFor } from "../blocks/block-lists";
+import { kubectlObjects, type AppliedObject } from "../documents/text-resources";
+import type { Plan, PlannedInstance } from "../plan";
 import { configurationOf, isSameCluster } from "../providers";
 import { manifestResources, writtenText, type Manifest } from "./manifest-resource";
 
 const AMOUNTS = ["limits", "requests"];
 
-export function admittedTypedPod(planned: Planned, row: TerraformResource, plan: Plan): AdmittedPod[] {
+export function admittedTypedPod(planned: PlannedInstance, row: TerraformResource, plan: Plan): AdmittedPod[] {
   if (row.workload?.holder !== "pod") return [];
   const { block } = planned;
   const [place] = row.lists;
@@ -42,17 +42,17 @@ export function admittedTypedPod(planned: Planned, row: TerraformResource, plan:
     .flatMap((container) => nestedIn(container, "resources"))
     .flatMap((resources) => AMOUNTS.map((name) => givenArgument(resources, name)));
   const causes = causesOf(givenArgument(spec, "runtime_class_name"), amounts, planned, plan);
-  const { ignored, ...exemption } = ignoring(block, place);
+  const { ignored, ...exemption } = ignoreChangesFor(block, place);
   if (ignored === "all" || (!causes.runtimeClass && causes.resources.length === 0)) return [];
 
   const name = place.path.at(-1) ?? "";
-  const { entries, isComplete } = blocksIn(planned);
+  const { entries, isComplete } = entryBlocksOf(planned);
   if (!isComplete) return [];
   const append: AdmittedPod["append"] = (added) => addBlocks(spec.block, name, added);
   return [{ kind: "pod", form: "blocks", provider, dialect: place.dialect, entries, ...causes, exemption, append }];
 }
 
-/** A manifest that leaves the list out takes whatever comes back. One with an empty list has that fault first. */
+/** None if the manifest has no list, since Terraform then compares none. An empty list is reported as a blank. */
 export function admittedManifestPod(manifest: Manifest, plan: Plan): AdmittedPod[] {
   const { object, computed, provider } = manifest;
   const { group, kind } = identityOf(object);
@@ -89,7 +89,7 @@ function hasDeclaredField(entry: Value): boolean {
 function causesOf(
   className: Value | undefined,
   amounts: readonly (Value | undefined)[],
-  pod: Planned,
+  pod: PlannedInstance,
   plan: Plan,
 ): Pick<AdmittedPod, "runtimeClass" | "resources" | "cluster"> {
   // An amount that is unknown may be null.
@@ -104,6 +104,7 @@ function causesOf(
   };
 }
 
+/** A cluster in the configuration that adds tolerations for extended resources. */
 function toleratingCluster(plan: Plan): AdmittedPod["cluster"] {
   for (const block of ["resource", "data", "module"].flatMap((type) => plan.declarations(type))) {
     const source = moduleSourceOf(block) ?? "";
@@ -115,13 +116,11 @@ function toleratingCluster(plan: Plan): AdmittedPod["cluster"] {
   return undefined;
 }
 
-// The RuntimeClasses that a configuration defines, and which of them a Pod names.
-
 /** A resource's type and name, and then the attribute that holds the name of its object. */
 const NAME_REFERENCE = /^(\w+)\.([\w-]+)(?:\[[^\]]*\])?\.(?:(?:manifest|object)\.metadata\.)?name$/;
 
-/** Undefined unless exactly one definition fits, and its whole list is known. */
-export function runtimeClassNamed(name: Value, pod: Planned, plan: Plan): RuntimeClass | undefined {
+/** The RuntimeClass that a Pod names. Undefined unless exactly one in the plan fits, and its whole list is known. */
+function runtimeClassNamed(name: Value, pod: PlannedInstance, plan: Plan): RuntimeClass | undefined {
   const [definition, ...others] = plan.once(classesOf).filter((each) => isNamed(each, name, pod, plan));
   const holder = fieldOf(valueAt(definition?.object, "scheduling"), "tolerations");
   if (!definition || others.length > 0 || holder?.value.kind !== "list" || holder.value.partial) return undefined;
@@ -132,16 +131,16 @@ export function runtimeClassNamed(name: Value, pod: Planned, plan: Plan): Runtim
   };
 }
 
-function classesOf(plan: Plan): readonly Applied[] {
+function classesOf(plan: Plan): readonly AppliedObject[] {
   return [...plan.once(manifestResources), ...kubectlObjects(plan)].filter(isClass);
 }
 
-function isClass({ object }: Applied): boolean {
+function isClass({ object }: AppliedObject): boolean {
   const { group, kind } = identityOf(object);
   return group === "node.k8s.io" && kind === "RuntimeClass";
 }
 
-function isNamed(definition: Applied, name: Value, pod: Planned, { project }: Plan): boolean {
+function isNamed(definition: AppliedObject, name: Value, pod: PlannedInstance, { project }: Plan): boolean {
   const { block, module, object, isCertain } = definition;
   if (!isSameCluster(configurationOf(definition), configurationOf(pod))) return false;
   if (isString(name)) return isCertain && stringAt(object, "metadata", "name") === name.text;

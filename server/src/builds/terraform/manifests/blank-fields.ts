@@ -23,7 +23,7 @@ export function blankSites(site: ListSite, path: Steps, manifest: Manifest, plan
   const { holder, kind: holds, resourceKind } = site;
   const { provider, computed, hasSchema, isBuiltIn } = manifest;
   if (!provider) return [];
-  // A null is planned as unknown even if it is listed itself. Only something around it hides it.
+  // Listing a null in `computed_fields` does not help. Only listing something around it does.
   const isCovered = (blank: Blank): boolean =>
     computed.mayCover(isNull(blank.field.value) ? blank.path.slice(0, -1) : blank.path, hasSchema);
 
@@ -87,7 +87,7 @@ function blanksIn({ holder, entries, dialect }: ListSite, path: Steps, { object 
   });
 }
 
-/** Less those that are refused, which is another rule's finding. */
+/** Leaves out the blanks that the cluster refuses, which another rule reports. */
 function blankFieldsOf(entry: Entry, { required, neverEmpty = [] }: Dialect): Field[] {
   return ROLES.flatMap((role) => {
     const { text, field } = entry[role];

@@ -1,14 +1,15 @@
 // `kubernetes_manifest`, which fits its object to the schema of its kind before it sends it.
 import { isString, type Field, type Value } from "../../../base/value";
 import type { UnknownFieldFate } from "../../../catalog/dialects";
-import { dropsStrayFields } from "../../../catalog/terraform/providers";
+import { dropsUnknownFields } from "../../../catalog/terraform/providers";
 import { inManifest } from "../../../catalog/terraform/resources";
 import type { ListSite } from "../../../model/lists/list-site";
 import { inDialect } from "../../../model/lists/locate";
 import { clusterObjectsIn } from "../../../model/objects/cluster-objects";
 import { sitesOfObject } from "../../../model/objects/lists";
 import { fieldAt, isListSite, type Site } from "../../../model/site";
-import { delivered, embeddedSites, installsLocalChart } from "../documents/documents";
+import { embeddedSites, installsLocalChart } from "../documents/documents";
+import { delivered } from "../entries";
 import type { Plan, PlannedObject } from "../plan";
 import { admittedManifestPod } from "./admitted-pods";
 import { blankSites, neverEmptied } from "./blank-fields";
@@ -39,7 +40,7 @@ function* sitesOf(manifest: Manifest, plan: Plan): Iterable<Site> {
 /** A field that the schema lacks may be dropped inside an entry of any list, and fails the plan elsewhere. */
 function fitted(site: Site, path: Steps, { hasSchema, provider }: Manifest): Site {
   const isInEntry = isListSite(site) || path.some((step) => typeof step === "number");
-  const isDropped = isInEntry && (!provider || dropsStrayFields(provider.version));
+  const isDropped = isInEntry && (!provider || dropsUnknownFields(provider.version));
   const fate: UnknownFieldFate = isDropped ? { is: "dropped", by: "kubernetes_manifest" } : { is: "fails-plan" };
   return delivered(
     inDialect(site, (dialect) => inManifest(dialect, hasSchema)),
@@ -47,6 +48,7 @@ function fitted(site: Site, path: Steps, { hasSchema, provider }: Manifest): Sit
   );
 }
 
+/** The list as the provider reads it. */
 function asConverted(site: ListSite, { isBuiltIn }: Manifest, { project }: Plan): ListSite {
   const entries = site.entries.map((entry) => {
     // The provider reads any string that spells a whole number, such as "3e2".

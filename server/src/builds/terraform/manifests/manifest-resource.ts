@@ -1,4 +1,4 @@
-// The `kubernetes_manifest` resources of a plan, each with its object.
+// The `kubernetes_manifest` resources of a plan, each with its object and its `computed_fields`.
 import type { Patch } from "../../../base/edit";
 import type { Span } from "../../../base/span";
 import { isNull, isString, write, type MapValue, type Value } from "../../../base/value";
@@ -13,10 +13,10 @@ import { labelOf } from "../../../lang/hcl/syntax/walk";
 import type { Exemption, ProviderInForce } from "../../../model/facts/drift";
 import { identityOf } from "../../../model/objects/lists";
 import type { Project } from "../../project";
-import { argumentOf, givenArgument, isLive, type Live, type LiveBlock } from "../arguments";
-import type { Plan, Planned } from "../plan";
+import { argumentOf, givenArgument, isLive, type LiveInstance, type LiveBlock } from "../arguments";
+import type { Plan, PlannedInstance } from "../plan";
 
-export interface Manifest extends Live {
+export interface Manifest extends LiveInstance {
   readonly object: MapValue;
   /** Whether its kind is in the catalog, and so has a schema that types every entry. */
   readonly hasSchema: boolean;
@@ -31,10 +31,10 @@ export function manifestResources(plan: Plan): Manifest[] {
   return [...instances].flatMap((planned) => readManifest(planned, plan) ?? []);
 }
 
-function readManifest(planned: Planned, plan: Plan): Manifest | undefined {
+function readManifest(planned: PlannedInstance, plan: Plan): Manifest | undefined {
   if (!isLive(planned)) return undefined;
   const given = argumentOf(planned, "manifest");
-  // A list that is null by default is meant to be left so, and then drifts.
+  // A list that is null by default is meant to stay so. It is kept as null, since that drifts.
   const object = given && withoutBlanks(given, ({ name, value }) => isNull(value) && listKindOf(name) !== undefined);
   if (object?.kind !== "map") return undefined;
   const { group, kind = "" } = identityOf(object);
@@ -50,19 +50,18 @@ function readManifest(planned: Planned, plan: Plan): Manifest | undefined {
   };
 }
 
-// `computed_fields`, by which a `kubernetes_manifest` lets the cluster change a part of its object.
-
 /** Field names and indexes. An index that is unknown is NaN. */
 export type Steps = readonly (string | number)[];
 
-export class ComputedFields {
+/** The parts of its object that a `kubernetes_manifest` lets the cluster change. */
+class ComputedFields {
   private readonly given: Value | undefined;
 
   constructor(private readonly resource: LiveBlock) {
     this.given = givenArgument(resource, "computed_fields");
   }
 
-  /** Whether the place, or one around it, may be listed. `["name"]` names a key of a map, which a known kind has none of on the way. */
+  /** Whether the place, or one around it, may be listed. With a schema, `["name"]` is a key of a map and never a field. */
   mayCover(place: Steps, hasSchema: boolean): boolean {
     const { given } = this;
     if (!given) return false;

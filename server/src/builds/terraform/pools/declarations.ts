@@ -2,6 +2,7 @@
 import gte from "semver/functions/gte";
 import valid from "semver/functions/valid";
 import { groupBy, uniqueBy } from "../../../base/collections";
+import type { Span } from "../../../base/span";
 import { fieldOf, isNull, isPartial, type MapValue } from "../../../base/value";
 import { place, showPath, type Addition } from "../../../catalog/resource";
 import {
@@ -20,40 +21,40 @@ import { string } from "../../../lang/hcl/evaluate/values";
 import { addressOf, isCurrent } from "../../../lang/hcl/modules/downloads";
 import { allows, parseConstraint, providerOf, type Clause } from "../../../lang/hcl/modules/versions";
 import type { Block } from "../../../lang/hcl/syntax/ast";
-import { attributeOf, labelOf, stringLiteralOf } from "../../../lang/hcl/syntax/walk";
+import { attributeOf, labelOf, spanOf, stringLiteralOf } from "../../../lang/hcl/syntax/walk";
 import { gapsAlong, settingAt } from "../../../model/find-gaps";
 import { mapsAt } from "../../../model/lists/locate";
 import { meets, type PoolSettings } from "../../../model/pools/read-pools";
 import { isLive, remoteCalls, type RemoteCall } from "../arguments";
 import { readResource } from "../blocks/resource-body";
 import { downloadsOf } from "../files/module-files";
-import type { Plan, Planned } from "../plan";
+import type { Plan, PlannedInstance } from "../plan";
 
 /** One instance of a resource or module call that has a row in the catalog. */
-export interface Maker {
-  readonly planned: Planned;
+export interface PoolDeclaration {
+  readonly planned: PlannedInstance;
   readonly resourceKind: string;
   readonly provider: Provider | undefined;
   readonly object: MapValue;
   readonly shapes: readonly TerraformPool[];
 }
 
-export interface WrittenPool extends PoolSettings {
-  readonly maker: Maker;
+export interface DeclaredPool extends PoolSettings {
+  readonly declaration: PoolDeclaration;
   readonly shape: TerraformPool;
 }
 
-export function poolMakers(plan: Plan): Maker[] {
+export function poolDeclarations(plan: Plan): PoolDeclaration[] {
   const resources = [...plan.instances("resource", (block) => findPoolResource(labelOf(block)) !== undefined)];
-  const makers = [
-    ...resources.filter((each) => !isInKnownModule(each)).flatMap((each) => resourceMaker(each, plan)),
-    ...plan.once(remoteCalls).flatMap((call) => moduleMaker(call, plan)),
+  const declarations = [
+    ...resources.filter((each) => !isInKnownModule(each)).flatMap((each) => declaredByResource(each, plan)),
+    ...plan.once(remoteCalls).flatMap((call) => declaredByModule(call, plan)),
   ];
-  const inCluster = amongPools(makers.filter(({ planned }) => isLive(planned)).flatMap(poolsOf));
-  return makers.map((maker) => ({ ...maker, shapes: maker.shapes.map(inCluster) }));
+  const inCluster = fitToCluster(declarations.filter(({ planned }) => isLive(planned)).flatMap(poolsOf));
+  return declarations.map((declaration) => ({ ...declaration, shapes: declaration.shapes.map(inCluster) }));
 }
 
-function resourceMaker(planned: Planned, plan: Plan): Maker[] {
+function declaredByResource(planned: PlannedInstance, plan: Plan): PoolDeclaration[] {
   const { block, module, scope } = planned;
   const row = findPoolResource(labelOf(block));
   if (!row) return [];
@@ -61,7 +62,7 @@ function resourceMaker(planned: Planned, plan: Plan): Maker[] {
   const read = readResource(block, { lists }, module, scope, settingsOf(row));
   const provider = row.providers?.find(({ address }) => address === providerOf(block, module.module));
   const shapes = row.pools.map((shape) => beforeRetirement(shape, provider, plan) ?? shape);
-  return [{ planned, resourceKind: row.type, provider, object: known(read), shapes }];
+  return [{ planned, resourceKind: row.type, provider, object: withoutBlankSettings(read), shapes }];
 }
 
 /** The shape with its retired list, unless the provider is known to refuse that. */
@@ -73,8 +74,8 @@ function beforeRetirement(shape: TerraformPool, provider: Provider | undefined, 
   return { ...shape, retired: undefined, lists: [place(retired.name, retired.dialect)] };
 }
 
-function moduleMaker(call: RemoteCall, plan: Plan): Maker[] {
-  const rows = rowsOf(call, plan);
+function declaredByModule(call: RemoteCall, plan: Plan): PoolDeclaration[] {
+  const rows = catalogRowsOf(call, plan);
   const [first] = rows;
   if (!first) return [];
   const shapes = uniqueBy(
@@ -86,29 +87,39 @@ function moduleMaker(call: RemoteCall, plan: Plan): Maker[] {
       planned: call,
       resourceKind: first.resourceKind,
       provider: first.providers?.[0],
-      object: known(call.given),
+      object: withoutBlankSettings(call.given),
       shapes,
     },
   ];
 }
 
-function known(object: MapValue): MapValue {
+function withoutBlankSettings(object: MapValue): MapValue {
   return { ...object, fields: object.fields.map((field) => ({ ...field, value: withoutBlanks(field.value) })) };
 }
 
-export function poolsOf(maker: Maker): WrittenPool[] {
-  const { object } = maker;
-  return maker.shapes.flatMap((shape) =>
-    mapsOf(object, shape).map((map) => ({ maker, shape, object, map: withDefaults(map, object, shape) })),
+export function poolsOf(declaration: PoolDeclaration): DeclaredPool[] {
+  const { object } = declaration;
+  return declaration.shapes.flatMap((shape) =>
+    mapsOf(object, shape).map((map) => ({ declaration, shape, object, map: withDefaults(map, object, shape) })),
   );
 }
 
-/** Whether there may be pools of this shape that cannot be seen. */
-export function hasUnseenPools({ object }: Maker, { each = [] }: TerraformPool): boolean {
-  if (each.at(-1) !== ANY_NAME) return gapsAlong(object, each).length > 0;
+/** Where it is decided which other pools a declaration makes, that cannot be seen. Undefined if it makes no others. */
+export function unseenPoolsAt({ planned, object, shapes }: PoolDeclaration): Span | undefined {
+  const { block, hasUnknownSiblings, isCertain, calls } = planned;
+  // One that is not certain already stands in for the unknown instances.
+  const call = isCertain ? calls.find((each) => each.caller.hasUnknownInstances(each.block)) : undefined;
+  const repeated = isCertain && hasUnknownSiblings ? block : call?.block;
+  if (repeated)
+    return spanOf(attributeOf(repeated, "for_each")?.value ?? attributeOf(repeated, "count")?.value ?? repeated);
+  return shapes.map((shape) => unknownGroupsAt(object, shape)).find((span) => span !== undefined);
+}
+
+function unknownGroupsAt(object: MapValue, { each = [] }: TerraformPool): Span | undefined {
+  if (each.at(-1) !== ANY_NAME) return gapsAlong(object, each)[0]?.at;
   const groups = settingAt(object, each.slice(0, -1));
-  if (groups?.kind !== "map") return groups !== undefined;
-  return isPartial(groups) || groups.fields.some(({ value }) => value.kind !== "map" && !isNull(value));
+  if (groups?.kind !== "map" || isPartial(groups)) return groups?.origin.span;
+  return groups.fields.find(({ value }) => value.kind !== "map" && !isNull(value))?.value.origin.span;
 }
 
 function mapsOf(object: MapValue, { each = [] }: TerraformPool): MapValue[] {
@@ -128,20 +139,15 @@ function withDefaults(pool: MapValue, object: MapValue, { defaults: name }: Terr
   return { ...pool, fields: [...pool.fields, ...inherited], partial: defaults.partial };
 }
 
-// Taints that a platform adds only beside a plain pool, as GKE does for GPUs.
-
-interface Pool extends PoolSettings {
-  readonly shape: TerraformPool;
-  readonly maker: { readonly shapes: readonly TerraformPool[] };
-}
-
 /**
- * Fits shapes to the `pools` of a root module. A default pool comes first, and so never gets such a taint. Where the
- * module makes the cluster and no plain pool, it depends on pools that cannot be seen.
+ * GKE taints a pool with GPUs only if the cluster already has a plain pool. A default pool comes first, and so never gets
+ * that taint. If the root module makes the cluster and no plain pool, the taint depends on pools that cannot be seen.
  */
-export function amongPools(pools: readonly Pool[]): (shape: TerraformPool) => TerraformPool {
+function fitToCluster(pools: readonly DeclaredPool[]): (shape: TerraformPool) => TerraformPool {
   const inDoubt = [...groupBy(pools, ({ shape }) => shape.platform?.name ?? "")].flatMap(([platform, peers]) =>
-    peers.some(({ maker }) => maker.shapes.some(({ isDefault }) => isDefault)) && !peers.some(isPlain) ? platform : [],
+    peers.some(({ declaration }) => declaration.shapes.some(({ isDefault }) => isDefault)) && !peers.some(isPlain)
+      ? platform
+      : [],
   );
   return (shape) => (shape.isDefault || inDoubt.includes(shape.platform?.name ?? "") ? withoutPlainPool(shape) : shape);
 }
@@ -161,13 +167,11 @@ function dependentIn({ additions = [] }: TerraformPool): Addition[] {
   return additions.filter(({ needsPlainPool }) => needsPlainPool);
 }
 
-function isPlain(pool: Pool): boolean {
+function isPlain(pool: DeclaredPool): boolean {
   return (
     meets(pool, pool.shape.when) !== false && dependentIn(pool.shape).every(({ when }) => meets(pool, when) !== true)
   );
 }
-
-// Which rows of the catalog hold for the call of a public module.
 
 /** A commit may be all digits, but has neither the "v" nor a dot. */
 const RELEASE_TAG = /^(?:refs\/tags\/)?(?=v|\d+\.)v?(\d+(?:\.\d+){0,2})$/;
@@ -176,20 +180,20 @@ export function isKnownModule(call: Block): boolean {
   return findPoolModules(addressOf(call).module).length > 0;
 }
 
-/** Whether it is part of such a module, whose arguments say all that its text would. */
-export function isInKnownModule({ calls }: Planned): boolean {
+/** Whether it is part of a public module of the catalog. That is judged by its arguments, not by its resources. */
+export function isInKnownModule({ calls }: PlannedInstance): boolean {
   return calls.some(({ block }) => isKnownModule(block));
 }
 
-/** One for each version that may be in force. */
-export function rowsOf(call: Planned, plan: Plan): PoolModule[] {
+/** The catalog's rows for a public module, one for each version that may be in force. */
+function catalogRowsOf(call: PlannedInstance, plan: Plan): PoolModule[] {
   const rows = findPoolModules(addressOf(call.block).module);
   const clauses = rows.length > 1 ? parseConstraint(versionOf(call, plan) ?? "") : undefined;
   const allowed = clauses ? rows.filter((row) => allowsRow(clauses, row)) : [];
   return allowed.length > 0 ? allowed : rows;
 }
 
-function versionOf({ block, module }: Planned, { root, project }: Plan): string | undefined {
+function versionOf({ block, module }: PlannedInstance, { root, project }: Plan): string | undefined {
   const download = downloadsOf(root, project).find(
     (each) => each.key === module.keyOf(block) && isCurrent(each, block),
   );

@@ -1,3 +1,4 @@
+// Taints that a platform adds to a pool and the provider reads back, so that every plan tries to remove them.
 import lt from "semver/functions/lt";
 import type { Patch } from "../../../base/edit";
 import { contains } from "../../../base/span";
@@ -7,23 +8,23 @@ import { spanOf } from "../../../lang/hcl/syntax/walk";
 import type { DriftingPool } from "../../../model/facts/drift";
 import type { ListSite } from "../../../model/lists/list-site";
 import { meets, settingOf } from "../../../model/pools/read-pools";
-import { ignoring } from "../blocks/block-lists";
+import { ignoreChangesFor } from "../blocks/block-lists";
 import type { Plan } from "../plan";
-import type { WrittenPool } from "./declarations";
+import type { DeclaredPool } from "./declarations";
 import type { PoolLists } from "./lists";
 import { blocksBehind } from "./miswritten-lists";
 
-/** At most one, since the first way out ends the others too. */
-export function driftSites(pool: WrittenPool, { lists, gaps }: PoolLists, plan: Plan): DriftingPool[] {
-  const { maker, shape } = pool;
-  const { block, isCertain } = maker.planned;
+/** At most one, since the fix for the first ends the others too. */
+export function driftSites(pool: DeclaredPool, { lists, gaps }: PoolLists, plan: Plan): DriftingPool[] {
+  const { declaration, shape } = pool;
+  const { block, isCertain } = declaration.planned;
   const entries = lists.flatMap(({ site }) => site.entries);
   const isSeen = gaps.length === 0 && entries.every(({ key }) => key.text !== undefined);
   if (!shape.drifts || !isCertain || !isSeen || meets(pool, shape.when) !== true) return [];
 
   const path = [...(shape.each ?? []), ...(shape.lists?.[0]?.path ?? [])];
-  const exemption = block.type === "resource" ? ignoring(block, { path }, indexesOf(pool)) : undefined;
-  const provider = maker.provider && plan.versions.of(maker.provider);
+  const exemption = block.type === "resource" ? ignoreChangesFor(block, { path }, indexesOf(pool)) : undefined;
+  const provider = declaration.provider && plan.versions.of(declaration.provider);
   const added = shape.drifts.find(
     ({ when, taint, since, endsIn, onChange }) =>
       meets(pool, [when]) === true &&
@@ -44,10 +45,10 @@ export function driftSites(pool: WrittenPool, { lists, gaps }: PoolLists, plan: 
       at: added.onChange === "replace" && list ? list.holder.origin : cause,
       cause,
       added,
-      platform: shape.platform?.name ?? maker.resourceKind,
+      platform: shape.platform?.name ?? declaration.resourceKind,
       provider: provider && {
         ...provider,
-        name: maker.provider.name,
+        name: declaration.provider.name,
         raise: canRaise ? provider.raise : () => undefined,
       },
       exemption,
@@ -57,18 +58,19 @@ export function driftSites(pool: WrittenPool, { lists, gaps }: PoolLists, plan: 
 }
 
 /** Where a pool is one of several blocks, its place among them. */
-function indexesOf({ map, object, shape }: WrittenPool): number[] {
+function indexesOf({ map, object, shape }: DeclaredPool): number[] {
   const siblings = shape.each && object.fields.find(({ name }) => name === shape.each?.[0])?.value;
   return siblings?.kind === "list" ? [siblings.items.indexOf(map)] : [];
 }
 
+/** Writes the added taint into the pool's list. */
 function listing(
-  pool: WrittenPool,
+  pool: DeclaredPool,
   list: ListSite | undefined,
   { taint }: AddedTaint,
   cause: Origin,
 ): Patch | undefined {
-  const { block, scope } = pool.maker.planned;
+  const { block, scope } = pool.declaration.planned;
   const value = list?.holder.value;
   // Text that also serves pools of another kind would give them the taint too.
   const isOwn = (origin: Origin): boolean => contains(spanOf(block), origin.span);

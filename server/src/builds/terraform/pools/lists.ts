@@ -16,12 +16,11 @@ import { settingOf } from "../../../model/pools/read-pools";
 import { scalarText } from "../../../model/requirement";
 import { isListSite, type MisplacedList, type Site } from "../../../model/site";
 import { remoteCalls } from "../arguments";
-import { assigned, attributeBehind, blockSites, setApart, stray } from "../blocks/block-lists";
-import { withLostFields } from "../documents/documents";
-import { withEffectsAtUse } from "../entries";
+import { argumentForBlocks, attributeBehind, blockSites, misplacedBlocks, setApart } from "../blocks/block-lists";
+import { withEffectsAtUse, withLostFields } from "../entries";
 import type { Plan } from "../plan";
-import type { Maker, WrittenPool } from "./declarations";
-import { blocksBehind, retiredSites, strayArgument, unassigned } from "./miswritten-lists";
+import type { DeclaredPool, PoolDeclaration } from "./declarations";
+import { blocksBehind, blocksForArgument, misplacedArgument, retiredSites } from "./miswritten-lists";
 
 export interface PoolLists {
   /** Those that reach the pool's nodes, with the entries that are sure to. */
@@ -32,52 +31,54 @@ export interface PoolLists {
   readonly gaps: readonly Gap[];
 }
 
-export function listsOfPool(pool: WrittenPool, plan: Plan): PoolLists {
+export function listsOfPool(pool: DeclaredPool, plan: Plan): PoolLists {
   const { shape } = pool;
   return shape.byName ? listsUnder(pool, shape.byName) : readPoolLists(pool, plan);
 }
 
 /** Undefined if it is unknown. */
-export function writtenName(pool: WrittenPool): string | undefined {
+export function writtenName(pool: DeclaredPool): string | undefined {
   const { name, defaultName } = pool.shape;
   return name ? scalarText(settingOf(pool, name)) : typeof defaultName === "string" ? defaultName : undefined;
 }
 
 /** For a pool with no `writtenName`. */
-export function gapOfName(pool: WrittenPool): Gap {
+export function gapOfName(pool: DeclaredPool): Gap {
   const { name } = pool.shape;
   const written = name && settingOf(pool, name);
   return written ? gapOfValue(written) : { reason: "computed", at: pool.map.origin.span };
 }
 
-function listsUnder(pool: WrittenPool, byName: ByName): PoolLists {
-  const { maker } = pool;
+function listsUnder(pool: DeclaredPool, byName: ByName): PoolLists {
+  const { declaration } = pool;
   const names = [byName.shared, writtenName(pool)];
-  const sites = namedLists(maker, byName).filter(({ holder }) => names.includes(holder.name));
+  const sites = namedLists(declaration, byName).filter(({ holder }) => names.includes(holder.name));
   const gaps = names.flatMap((name) =>
-    name === undefined ? gapOfName(pool) : gapsAlong(maker.object, [byName.taints, name]),
+    name === undefined ? gapOfName(pool) : gapsAlong(declaration.object, [byName.taints, name]),
   );
   return { lists: sites.map((site) => ({ site })), others: [], gaps: [...gaps, ...gapsOfSites(sites)] };
 }
 
-function readPoolLists(pool: WrittenPool, plan: Plan): PoolLists {
-  const { maker, shape, map } = pool;
+function readPoolLists(pool: DeclaredPool, plan: Plan): PoolLists {
+  const { declaration, shape, map } = pool;
   const rows = shape.lists ?? [];
   const located = shape.lists ? locateIn(pool, rows) : [];
-  const strays = located.filter((site): site is MisplacedList => site.kind === "misnamed" || site.kind === "misplaced");
+  const misplaced = located.filter(
+    (site): site is MisplacedList => site.kind === "misnamed" || site.kind === "misplaced",
+  );
   const read = rows.flatMap((row) => {
     const tags = row.tagged && fieldOf(map, row.path.at(-1) ?? "");
     const sites = tags
-      ? [taggedSite(tags, row, row.tagged.lead, maker.resourceKind)]
+      ? [taggedSite(tags, row, row.tagged.lead, declaration.resourceKind)]
       : located.filter(isListSite).filter(({ holder }) => holder.name === row.path.at(-1));
     return sites.map((site) => {
-      const [written, ...inputs] = tags ? [site] : asWritten({ ...site, earlier: undefined }, row, maker, plan);
+      const [written, ...inputs] = tags ? [site] : asWritten({ ...site, earlier: undefined }, row, declaration, plan);
       const [certain, ...twins] = asTaken(written, row);
       return { row, site: certain, others: [...twins, ...inputs] };
     });
   });
   const joint = together(read.filter(({ site }) => site.dialect.joint).map(({ site }) => site));
-  const lost = strays.flatMap((site) => asStray(site, pool, plan));
+  const lost = misplaced.flatMap((site) => asMisplaced(site, pool, plan));
   return {
     lists: read.map(({ row, site }) => ({ row, site: joint.find(({ holder }) => holder === site.holder) ?? site })),
     others: [...read.flatMap(({ others }) => others), ...lost],
@@ -88,16 +89,16 @@ function readPoolLists(pool: WrittenPool, plan: Plan): PoolLists {
   };
 }
 
-/** A resource has a schema, so any other list in it is astray. A module may ignore what it does not know. */
-function locateIn({ maker, shape, map }: WrittenPool, rows: readonly PoolList[]): Site[] {
-  const isResource = maker.planned.block.type === "resource";
-  const inner = shape.each ? [] : maker.shapes.flatMap(({ each }) => each?.[0] ?? []);
+/** A resource has a schema, so any other list in it is misplaced. A module may ignore what it does not know. */
+function locateIn({ declaration, shape, map }: DeclaredPool, rows: readonly PoolList[]): Site[] {
+  const isResource = declaration.planned.block.type === "resource";
+  const inner = shape.each ? [] : declaration.shapes.flatMap(({ each }) => each?.[0] ?? []);
   const own = { ...map, fields: map.fields.filter(({ name }) => !inner.includes(name)) };
   const lists = rows.filter(({ tagged }) => !tagged);
-  const sites = locate(own, { lists, complete: isResource }, maker.resourceKind);
+  const sites = locate(own, { lists, complete: isResource }, declaration.resourceKind);
   // A label may have any name.
   const isReal = (site: Site): boolean => site.kind !== "misplaced" || site.field.origin.syntax instanceof ItemsSyntax;
-  return [...sites.filter(isReal), ...nullRetired(map, shape.retired?.name, maker.resourceKind)];
+  return [...sites.filter(isReal), ...nullRetired(map, shape.retired?.name, declaration.resourceKind)];
 }
 
 /** Terraform refuses an argument that it does not know, even if it is null. */
@@ -106,27 +107,29 @@ function nullRetired(map: MapValue, name: string | undefined, resourceKind: stri
   return field && isNull(field.value) ? [{ kind: "misplaced", resourceKind, field, holds: "taints" }] : [];
 }
 
-function asWritten(site: ListSite, row: PoolList, maker: Maker, plan: Plan): [ListSite, ...Site[]] {
-  if (blocksBehind(site.holder)) return row.isBlocks ? blockSites(site, maker.planned.module) : [unassigned(site)];
+/** Checks that the list is blocks or an argument, as its row wants. */
+function asWritten(site: ListSite, row: PoolList, declaration: PoolDeclaration, plan: Plan): [ListSite, ...Site[]] {
+  if (blocksBehind(site.holder))
+    return row.isBlocks ? blockSites(site, declaration.planned.module) : [blocksForArgument(site)];
   const attribute = attributeBehind(site.holder);
   if (!attribute || !row.isBlocks) return [asArgument(site)];
-  if (!mayBeOlder(maker, row.isAssignableBefore, plan)) return [assigned(site, attribute)];
+  if (!mayBeOlder(declaration, row.isAssignableBefore, plan)) return [argumentForBlocks(site, attribute)];
   return [asArgument({ ...site, dialect: { ...site.dialect, unknownFieldFate: { is: "dropped", by: "Terraform" } } })];
 }
 
-function asStray(site: MisplacedList, { maker, shape, map }: WrittenPool, plan: Plan): MisplacedList[] {
+function asMisplaced(site: MisplacedList, { declaration, shape, map }: DeclaredPool, plan: Plan): MisplacedList[] {
   const { retired, lists = [] } = shape;
   if (retired) {
-    const provider = maker.provider && plan.versions.of(maker.provider);
-    const isTolerated = mayBeOlder(maker, retired.removedIn, plan);
+    const provider = declaration.provider && plan.versions.of(declaration.provider);
+    const isTolerated = mayBeOlder(declaration, retired.removedIn, plan);
     return retiredSites(site, retired, { pool: map, block: shape.each?.[0], provider, isTolerated });
   }
   const row = lists.find(({ path }) => path === site.expected?.path);
-  return [row?.isBlocks ? stray(site) : strayArgument(site)];
+  return [row?.isBlocks ? misplacedBlocks(site) : misplacedArgument(site)];
 }
 
-/** Where nothing pins the provider, a module that is not on disk may hold it back. */
-function mayBeOlder({ provider }: Maker, version: string | undefined, plan: Plan): boolean {
+/** Whether the provider may be older than this. Where nothing pins it, a module that is not on disk may hold it back. */
+function mayBeOlder({ provider }: PoolDeclaration, version: string | undefined, plan: Plan): boolean {
   if (version === undefined) return false;
   const inForce = provider && plan.versions.of(provider);
   if (!inForce || lt(inForce.version, version)) return true;
@@ -135,7 +138,7 @@ function mayBeOlder({ provider }: Maker, version: string | undefined, plan: Plan
 }
 
 /** The lists under each name of a module's map. The shared one comes first. */
-export function namedLists({ object, resourceKind }: Maker, { taints, shared, dialect }: ByName): ListSite[] {
+export function namedLists({ object, resourceKind }: PoolDeclaration, { taints, shared, dialect }: ByName): ListSite[] {
   const holder = fieldOf(object, taints);
   if (!holder || holder.value.kind === "unknown" || isNull(holder.value)) return [];
   const siteOf = (field: Field): ListSite => asArgument(listSite(undefined, field, dialect, resourceKind));
@@ -149,10 +152,8 @@ export function namedLists({ object, resourceKind }: Maker, { taints, shared, di
   return [...earlier, ...own.map((field) => ({ ...siteOf(field), earlier }))];
 }
 
-// The entries of one of a pool's lists, as its provider or module takes them.
-
 /** For a list that is a value, and not blocks. */
-export function asArgument(site: ListSite): ListSite {
+function asArgument(site: ListSite): ListSite {
   const judged = withLostFields(withEffectsAtUse(site, site.holder.value));
   // A field that nobody could take for a taint's may be there for another reader of the same value.
   const entries = judged.entries.map((entry) => ({
@@ -162,8 +163,8 @@ export function asArgument(site: ListSite): ListSite {
   return { ...judged, entries };
 }
 
-/** The first site has the entries that are sure to reach the nodes as taints of their own. */
-export function asTaken(site: ListSite, list: PoolList): [ListSite, ...ListSite[]] {
+/** With the provider's defaults filled in. A set merges equal entries, so each repeat is split off as a list of its own. */
+function asTaken(site: ListSite, list: PoolList): [ListSite, ...ListSite[]] {
   const entries = site.entries.map((entry) => completed(entry, list));
   const collapsed = list.isSet ? twinsIn(entries) : new Set();
   return setApart({ ...site, entries }, (entry) => collapsed.has(entry));
@@ -195,7 +196,7 @@ function twinsIn(entries: readonly Entry[]): Set<Entry> {
 }
 
 /** The taints among a list of tags. */
-export function taggedSite(holder: Field, { dialect }: PoolList, lead: RegExp, resourceKind: string): ListSite {
+function taggedSite(holder: Field, { dialect }: PoolList, lead: RegExp, resourceKind: string): ListSite {
   const items = itemsAt(holder.value).flatMap((tag) => {
     const text = Substring.of(tag);
     const [found] = lead.exec(text?.text ?? "") ?? [];

@@ -9,7 +9,7 @@ import { withoutBlanks } from "../../../lang/hcl/evaluate/placeholders";
 import { list, map } from "../../../lang/hcl/evaluate/values";
 import { localSourceOf } from "../../../lang/hcl/modules/module";
 import type { Block, Expression, Item } from "../../../lang/hcl/syntax/ast";
-import { labelOf, nameOf, nameRangeOf, spanOf, textOf } from "../../../lang/hcl/syntax/walk";
+import { labelOf, nameOf, spanOf, textOf } from "../../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../../lang/hcl/text/pieces";
 import type { Gap } from "../../../model/gap";
 import { locateByName, valuesIn } from "../../../model/lists/by-name";
@@ -21,20 +21,21 @@ import {
   expandNested,
   isLive,
   labelSpanOf,
+  nameSpanOf,
   remoteCalls,
   textsIn,
-  type Live,
   type LiveBlock,
+  type LiveInstance,
 } from "../arguments";
 import { withEffectsAtUse } from "../entries";
 import type { Plan, PlannedObject } from "../plan";
 import { isInKnownModule } from "./declarations";
 
-/** Their documents are judged as what they are. */
+/** These have readers of their own. */
 const DELIVERS_OBJECTS = /^(kubernetes|kubectl|helm)_/;
 
 /** A resource, a data source or the call of a local module, with only those of its settings that a machine may get. */
-interface Machine extends Live {
+interface Machine extends LiveInstance {
   readonly given: MapValue;
 }
 
@@ -42,21 +43,23 @@ export function readMachines(plan: Plan): PlannedObject[] {
   return [...machines(plan), ...plan.once(remoteCalls)]
     .filter((machine) => !isInKnownModule(machine))
     .map((machine) => {
-      const sites = once(() => namedIn(machine.given, labelOf(machine.block)));
+      const sites = once(() => flagAndTagSites(machine.given, labelOf(machine.block)));
       return { resource: machine, sites, clusterObjects: () => (isNode(machine) ? [poolOf(machine, sites())] : []) };
     });
 }
 
 /** Whether it joins a cluster, and is no pool that another reader knows better. */
 function isNode({ block, given }: Machine): boolean {
-  return block.type !== "module" && !findPoolResource(labelOf(block)) && speaksOf(JOINS_CLUSTER, given);
+  return block.type !== "module" && !findPoolResource(labelOf(block)) && mentions(JOINS_CLUSTER, given);
 }
 
 function poolOf({ block, given }: Machine, sites: readonly ListSite[]): Pool {
   const flags = sites.filter(reachesNodes);
-  const gap: Gap = { reason: "node-setup", at: labelSpanOf(block) };
+  const script = given.fields.find(({ value }) => mentions(JOINS_CLUSTER, value));
+  const gap: Gap = { reason: "node-setup", at: (script ?? given).origin.span };
   return {
     ...unreadPool(labelOf(block), gap, labelOf(block, 1)),
+    at: labelSpanOf(block),
     unread: undefined,
     labels: { ...kubeletLabelsIn(decoded(given)), gaps: [gap] },
     taints: flags.flatMap((site) => taintsOf(site)),
@@ -69,11 +72,11 @@ export function reachesNodes({ dialect }: ListSite): boolean {
   return dialect.ignoredBy === undefined;
 }
 
-export function speaksOf(words: RegExp, settings: Value): boolean {
+export function mentions(words: RegExp, settings: Value): boolean {
   return textsIn(decoded(settings)).some((text) => words.test(stringOf(piecesOf(text))));
 }
 
-export function namedIn(given: Value, resourceKind: string): ListSite[] {
+export function flagAndTagSites(given: Value, resourceKind: string): ListSite[] {
   const settings = decoded(given);
   return locateByName(settings, resourceKind).map((site) => withEffectsAtUse(site, settings));
 }
@@ -96,6 +99,7 @@ function isMachine(block: Block): boolean {
   return isRead && block.items.some((item) => isWanted(item, block));
 }
 
+/** Whether an item is user data, a tag, or anything else that names the flag or the tag. */
 function isWanted(item: Item, block: Block): boolean {
   const [name, type] = [nameOf(item), block.type === "module" ? "" : labelOf(block)];
   if (block.type === "data") return SCRIPT_SOURCE.test(type);
@@ -108,7 +112,7 @@ function settingsOf(live: LiveBlock, wants: (item: Item) => boolean): MapValue {
   const { block, scope } = live;
   const items = new Map(block.items.filter(wants).map((item) => [nameOf(item), item]));
   const fields = [...items].map(([name, item]): Field => {
-    const origin = { span: spanOf(item, nameRangeOf(item)) };
+    const origin = { span: nameSpanOf(item) };
     if (item.kind === "attribute") return { name, origin, value: evaluateOnce(unzipped(item.value), scope) };
     const blocks = expandNested(live, name).blocks.map((inner) =>
       settingsOf(inner, name === "tag" ? () => true : wants),

@@ -1,4 +1,4 @@
-// Lists that a pool has under a wrong name, in a wrong place, or as blocks where it wants an argument.
+// Lists that a pool has in a wrong place, as blocks where it wants an argument, or where its provider takes none any more.
 import lt from "semver/functions/lt";
 import { combine, type Data, type Edit, type Patch } from "../../../base/edit";
 import {
@@ -37,7 +37,7 @@ export function blocksBehind({ origin: { syntax } }: Field): readonly Item[] | u
 }
 
 /** Blocks, where an argument is wanted. */
-export function unassigned(site: ListSite): ListSite {
+export function blocksForArgument(site: ListSite): ListSite {
   const { holder, dialect } = site;
   return {
     ...site,
@@ -48,8 +48,8 @@ export function unassigned(site: ListSite): ListSite {
   };
 }
 
-/** For a stray whose home is an argument. The new name alone would not do for blocks, or for a lone entry. */
-export function strayArgument(site: MisplacedList): MisplacedList {
+/** For a list that belongs in an argument. The new name alone would not do for blocks, or for a lone entry. */
+export function misplacedArgument(site: MisplacedList): MisplacedList {
   const { field, expected } = site;
   if (!expected) return site;
   const edit = (edit: Edit): Patch | undefined => {
@@ -86,8 +86,6 @@ function listOf(entries: readonly Value[], { form, effects }: Dialect): Data | u
   return form === "map" ? Object.fromEntries(rows) : rows.map(([, data]) => data);
 }
 
-// A list in a pool that once had one and now has a switch, as the default pool of AKS does.
-
 interface Context {
   readonly pool: MapValue;
   /** The name of the nested block that the pool is, if it is one. */
@@ -97,6 +95,7 @@ interface Context {
   readonly isTolerated: boolean;
 }
 
+/** For a pool that has a switch in place of the list that it once had, as the default pool of AKS does. */
 export function retiredSites(site: MisplacedList, { name, successor }: RetiredList, context: Context): MisplacedList[] {
   const { field } = site;
   const { pool, block, provider, isTolerated } = context;

@@ -11,33 +11,35 @@ import { isWhollyKnown } from "../../../lang/hcl/evaluate/values";
 import { addressOf } from "../../../lang/hcl/modules/downloads";
 import type { Block } from "../../../lang/hcl/syntax/ast";
 import { labelOf, nameOf, textOf } from "../../../lang/hcl/syntax/walk";
-import type { Gap, GapReason } from "../../../model/gap";
+import { gapsOfSites } from "../../../model/find-gaps";
+import type { Gap } from "../../../model/gap";
 import { openPool, taintsOf, unreadPool, type Pool, type Taint } from "../../../model/pools/pool";
 import { meets, readPool, settingOf } from "../../../model/pools/read-pools";
-import { gapsOfSites } from "../../../model/find-gaps";
 import { label, type Requirements } from "../../../model/requirement";
 import { isLive, labelSpanOf } from "../arguments";
 import type { Plan, PlannedObject } from "../plan";
-import { driftSites } from "./drift";
-import { gapOfName, listsOfPool, namedLists, writtenName, type PoolLists } from "./lists";
-import { namedIn, reachesNodes, speaksOf } from "./machines";
 import {
-  hasUnseenPools,
   isInKnownModule,
   isKnownModule,
-  poolMakers,
+  poolDeclarations,
   poolsOf,
-  type Maker,
-  type WrittenPool,
+  unseenPoolsAt,
+  type DeclaredPool,
+  type PoolDeclaration,
 } from "./declarations";
+import { driftSites } from "./drift";
+import { gapOfName, listsOfPool, namedLists, writtenName, type PoolLists } from "./lists";
+import { flagAndTagSites, mentions, reachesNodes } from "./machines";
 
 export function readPools(plan: Plan): PlannedObject[] {
-  return objectsOf(plan.once(poolMakers), plan);
+  return objectsOf(plan.once(poolDeclarations), plan);
 }
 
 /** The pools of blocks that make none only because a variable is left blank, for a value that we cannot see. */
 export function readAwaitedPools(plan: Plan): PlannedObject[] {
-  const making = liveMakers(plan).filter((maker) => mayMakeOthers(maker) || poolsOf(maker).some(isCreated));
+  const making = liveDeclarations(plan).filter(
+    (declaration) => unseenPoolsAt(declaration) !== undefined || poolsOf(declaration).some(isCreated),
+  );
   const busy = new Set(making.map(({ planned }) => planned.block));
   const isIdle = (block: Block): boolean => !busy.has(block);
   const blocks = [
@@ -45,30 +47,27 @@ export function readAwaitedPools(plan: Plan): PlannedObject[] {
     ...plan.declarations("module").filter(isKnownModule),
   ];
   const open = blocks.some(isIdle) && plan.withUnknown((_, value) => isBlankValue(value) && !isString(value));
-  return open
-    ? objectsOf(
-        liveMakers(open).filter(({ planned }) => isIdle(planned.block)),
-        open,
-      )
-    : [];
+  if (!open) return [];
+  const awaited = liveDeclarations(open).filter(({ planned }) => isIdle(planned.block));
+  return objectsOf(awaited, open);
 }
 
-function objectsOf(makers: readonly Maker[], plan: Plan): PlannedObject[] {
+function objectsOf(declarations: readonly PoolDeclaration[], plan: Plan): PlannedObject[] {
   const standIns = once(() => {
-    const open = makers.filter((maker) => isLive(maker.planned) && mayMakeOthers(maker));
+    const open = declarations.filter((declaration) => isLive(declaration.planned) && unseenPoolsAt(declaration));
     return new Set(uniqueBy(open, ({ planned }) => planned.block));
   });
-  return makers.map((maker) => {
-    const { planned } = maker;
-    const pools = poolsOf(maker).map((pool) => ({ pool, lists: once(() => listsOfPool(pool, plan)) }));
+  return declarations.map((declaration) => {
+    const { planned } = declaration;
+    const pools = poolsOf(declaration).map((pool) => ({ pool, lists: once(() => listsOfPool(pool, plan)) }));
     return {
       resource: planned,
       *sites() {
         const maps = uniqueBy(
-          maker.shapes.flatMap(({ byName }) => byName ?? []),
+          declaration.shapes.flatMap(({ byName }) => byName ?? []),
           ({ taints }) => taints,
         );
-        yield* maps.flatMap((byName) => namedLists(maker, byName));
+        yield* maps.flatMap((byName) => namedLists(declaration, byName));
         for (const { pool, lists } of pools) {
           if (!pool.shape.byName) yield* [...lists().lists.map(({ site }) => site), ...lists().others];
           yield* driftSites(pool, lists(), plan);
@@ -77,30 +76,34 @@ function objectsOf(makers: readonly Maker[], plan: Plan): PlannedObject[] {
       *clusterObjects() {
         if (!isLive(planned)) return;
         for (const { pool, lists } of pools) if (isCreated(pool)) yield poolOf(pool, lists());
-        if (standIns().has(maker)) yield standInPool(planned.block, "unknown-pools");
+        const at = standIns().has(declaration) ? unseenPoolsAt(declaration) : undefined;
+        if (at) yield standInPool(planned.block, { reason: "unknown-pools", at });
       },
     };
   });
 }
 
-function liveMakers(plan: Plan): Maker[] {
-  return plan.once(poolMakers).filter(({ planned }) => isLive(planned));
+function liveDeclarations(plan: Plan): PoolDeclaration[] {
+  return plan.once(poolDeclarations).filter(({ planned }) => isLive(planned));
 }
 
-function isCreated(pool: WrittenPool): boolean {
+function isCreated(pool: DeclaredPool): boolean {
   return meets(pool, pool.shape.when) !== false;
 }
 
 /** It stands for all the pools of a block that cannot be seen. */
-function standInPool(block: Block, reason: GapReason): Pool {
-  return unreadPool(resourceKindOf(block), { reason, at: labelSpanOf(block) });
+function standInPool(block: Block, gap: Gap): Pool {
+  return { ...unreadPool(resourceKindOf(block), gap), at: labelSpanOf(block) };
 }
 
-function poolOf(pool: WrittenPool, { lists, gaps }: PoolLists): Pool {
-  const { maker, shape } = pool;
-  const { block } = maker.planned;
+function poolOf(pool: DeclaredPool, { lists, gaps }: PoolLists): Pool {
+  const { declaration, shape } = pool;
+  const { block } = declaration.planned;
   // The arguments of a whole module are those of its other pools too.
-  const flags = shape.scripts || shape.open === true ? namedIn(pool.map, maker.resourceKind).filter(reachesNodes) : [];
+  const flags =
+    shape.scripts || shape.open === true
+      ? flagAndTagSites(pool.map, declaration.resourceKind).filter(reachesNodes)
+      : [];
   const taints = lists.flatMap(({ site, row }) =>
     taintsOf(site, row?.isStartup).map((taint) => withPrefix(taint, row?.tagged?.keyPrefix)),
   );
@@ -132,18 +135,18 @@ function withPrefix(taint: Taint, prefix = ""): Taint {
 }
 
 function mayLabel(script: Value): boolean {
-  return !isWhollyKnown(script) || speaksOf(/label|taint/i, script);
+  return !isWhollyKnown(script) || mentions(/label|taint/i, script);
 }
 
 /** Where a module keeps the labels of this pool. Undefined if that is unknown. */
-function sharedLabels(pool: WrittenPool): Path[] | undefined {
+function sharedLabels(pool: DeclaredPool): Path[] | undefined {
   const [{ byName }, name] = [pool.shape, writtenName(pool)];
   if (!byName) return [];
   return name === undefined ? undefined : [byName.shared, name].map((key) => [ROOT, byName.labels, key]);
 }
 
-/** Of two maps with one label the later wins, and a name that gets a suffix is unknown to the platform's label. */
-function inForce({ known, gaps }: Requirements, pool: WrittenPool): Requirements {
+/** If a label is set twice, the later wins. If the pool's name gets a random suffix, the label with that name is unknown. */
+function inForce({ known, gaps }: Requirements, pool: DeclaredPool): Requirements {
   const { keepsName, platform } = pool.shape;
   const unknown = meets(pool, keepsName) === true ? [] : (platform?.nameLabels ?? []);
   const last = new Map(
@@ -153,13 +156,6 @@ function inForce({ known, gaps }: Requirements, pool: WrittenPool): Requirements
     ]),
   );
   return { known: [...last.values()], gaps };
-}
-
-function mayMakeOthers(maker: Maker): boolean {
-  const { hasUnknownSiblings, isCertain, calls } = maker.planned;
-  // One that stands in for unknown instances is as unknown as they are.
-  const isOneOfMore = hasUnknownSiblings || calls.some(({ block, caller }) => caller.hasUnknownInstances(block));
-  return (isCertain && isOneOfMore) || maker.shapes.some((shape) => hasUnseenPools(maker, shape));
 }
 
 /** Resources and modules that have no row in the catalog, and seem to make nodes. */
@@ -180,7 +176,9 @@ export function readUnknownPools(plan: Plan): PlannedObject[] {
   const live = [...resources, ...modules].filter((each) => isLive(each) && !isInKnownModule(each));
   return uniqueBy(live, ({ block }) => block).map((resource) => ({
     resource,
-    clusterObjects: () => [standInPool(resource.block, "unknown-pool-kind")],
+    clusterObjects: () => [
+      standInPool(resource.block, { reason: "unknown-pool-kind", at: labelSpanOf(resource.block) }),
+    ],
   }));
 }
 
