@@ -1,4 +1,5 @@
 // Limits on size and work, and `NotChecked`: the refusal that is thrown past a limit or at a syntax error.
+import { withCommas } from "./display";
 import type { Span } from "./span";
 
 /** Past one of these, the text is reported as not checked. */
@@ -103,7 +104,7 @@ export function isPastLimit({ message, unreadable }: NotChecked): boolean {
 }
 
 function tooManySteps(): string {
-  return `more than ${LIMITS.steps.toLocaleString("en")} steps`;
+  return `more than ${withCommas(LIMITS.steps)} steps`;
 }
 
 export function valueTooDeep(at: Span): NotChecked {

@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { Parser } from "tar/parse";
 import type { ReadEntry } from "tar/read-entry";
+import { withCommas } from "../base/display";
 import { LIMITS, NotChecked } from "../base/limits";
 import { startOf } from "../base/span";
 
@@ -50,7 +51,7 @@ class Unpacker {
     const parser = new Parser({ strict: true, brotli: false, zstd: false });
     parser.on("entry", (entry: ReadEntry) => {
       if (entry.type !== "Directory" && --this.entriesLeft < 0)
-        throw this.refusal(`has more than ${LIMITS.archiveFiles.toLocaleString("en")} files`);
+        throw this.refusal(`has more than ${withCommas(LIMITS.archiveFiles)} files`);
       const chunks: Buffer[] = [];
       if (FILE_TYPES.includes(entry.type)) entries.push([entry.path, chunks]);
       entry.on("data", (chunk) => chunks.push(chunk));

@@ -1,10 +1,11 @@
 // Why a build refuses text that its language can read. Each reads on from "Not checked: ".
+import { withCommas } from "../base/display";
 import { LIMITS } from "../base/limits";
 
 export const REFUSALS = {
   invalidJson: "this is not valid JSON",
   badIndentation: "this line is indented so that Helm cannot read what the template prints",
-  tooManySubcharts: `the chart has more than ${LIMITS.subcharts.toLocaleString("en")} subcharts`,
+  tooManySubcharts: `the chart has more than ${withCommas(LIMITS.subcharts)} subcharts`,
   stackExhausted: "its branches and includes are nested too deep",
   moduleCycle: `this call leads back to its own module, so modules are nested more than ${LIMITS.callDepth} deep`,
   parserNotLoaded: "Terraform may read it",

@@ -25,7 +25,7 @@ import {
 /** Gives the value of the default in `optional(type, default)`. */
 export type Fallbacks = (expression: Expression) => Value;
 
-/** Throws `Refused` for an expression that is no type. */
+/** Throws `Invalid` for an expression that is no type. */
 export function readType(expression: Expression | undefined): Type {
   return expression ? typeWrittenAs(expression) : invalid();
 }

@@ -34,7 +34,7 @@ interface Binding {
 
 /** What expressions can ask of the module that they are in. */
 export interface ModuleValues {
-  /** The value of `var.NAME`, `local.NAME` or `module.NAME`, as far as `members` read it; undefined if not computable. */
+  /** The value of `var.NAME`, `local.NAME` or `module.NAME`, as far as `keys` read it; undefined if not computable. */
   resolve(root: string, name: string, ...keys: readonly (string | undefined)[]): Value | undefined;
   /** Why `resolve` has no value for the reference that is written `at` this place. */
   causeOfUnresolved?(root: string, name: string | undefined, at: Span): Cause | undefined;

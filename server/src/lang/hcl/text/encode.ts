@@ -66,7 +66,7 @@ export function encode(value: Value, format: "yaml" | "json", at: Span, spend: (
     isExact &&= !of.partial;
     put("", { of });
   };
-  /** Starts where the first member goes. */
+  /** Starts where the first entry goes. */
   const block = (of: Value, indentation: number): void => {
     const items = itemsOf(of);
     if (items.length === 0) {

@@ -1,4 +1,5 @@
 // Parses a Go template to a tree of text, actions and controls.
+import { withCommas } from "../../../base/display";
 import { LIMITS, NotChecked, TOO_DEEP } from "../../../base/limits";
 import { slice } from "../../../base/pieces";
 import type { Source } from "../../../base/source";
@@ -72,7 +73,7 @@ class Parser {
       if (!raw) return undefined;
       if (++this.actions > MOST_ACTIONS)
         throw new NotChecked(
-          `it has more than ${MOST_ACTIONS.toLocaleString("en")} actions`,
+          `it has more than ${withCommas(MOST_ACTIONS)} actions`,
           this.source.locate(raw.start, raw.end),
         );
       const { tokens } = raw.lexed;
