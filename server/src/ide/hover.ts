@@ -47,11 +47,11 @@ export async function hoverAt(workspace: Workspace, point: Span, timeout = TIMEO
   const different = uniqueBy(hit.found, ({ list, entry: { key, operator, value, effect, seconds } }) =>
     JSON.stringify([list.kind, key.text, operator.text, value.text, effect.text, seconds.text]),
   );
-  const about = async (listed: ListEntry): Promise<Prose> => {
-    const taint = taintOf(listed);
+  const about = async (listEntry: ListEntry): Promise<Prose> => {
+    const taint = taintOf(listEntry);
     if (taint) return aboutTaint(taint, await within(timeout, placementAround(workspace, point.file)));
     const cluster = await workspace.placements.clusterAround(point.file);
-    return aboutToleration(listed, cluster, workloadsAround(workspace, point.file));
+    return aboutToleration(listEntry, cluster, workloadsAround(workspace, point.file));
   };
   const sections = await Promise.all(different.slice(0, MOST_SECTIONS).map(about));
   const rest = different.length - sections.length;
@@ -125,12 +125,8 @@ function showPoolTaint({ pool, taint }: PoolTaint): Line {
 }
 
 function showTolerator({ workload, by }: Tolerator, { effect }: Taint): Line {
-  const way =
-    by?.addedBy === undefined
-      ? by?.key === ""
-        ? ", with an entry for any key"
-        : ""
-      : `, through ${adderName(by.addedBy)}`;
+  const forAnyKey = by?.key === "" ? ", with an entry for any key" : "";
+  const way = by?.addedBy === undefined ? forAnyKey : `, through ${adderName(by.addedBy)}`;
   const limit = effect === "NoExecute" && by && by.seconds !== "" ? `; it ${evictionPhrase(by)}` : "";
   return say`${describeObject(workload)}${way}${limit} \u00b7 ${{ place: by?.at ?? workload.at }}`;
 }

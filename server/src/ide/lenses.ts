@@ -34,16 +34,10 @@ export async function lensesIn(workspace: Workspace, file: string): Promise<Lens
   const text = workspace.textOf(file);
   const own = placements.clusterObjectsAround(file).filter((object) => object.kind === "workload");
   const lists = byLine(listsAround(workspace, file), ({ holder, entries }) => lensLinesOf(holder, entries, file, text));
-  const holders = byLine(own, ({ list, tolerations: { known } }) =>
-    list
-      ? lensLinesOf(
-          list,
-          known.flatMap(({ entry }) => entry ?? []),
-          file,
-          text,
-        )
-      : [],
-  );
+  const holders = byLine(own, ({ list, tolerations }) => {
+    const entries = tolerations.known.flatMap(({ entry }) => entry ?? []);
+    return list ? lensLinesOf(list, entries, file, text) : [];
+  });
   const hasTaints = [...lists.values()].flat().some(({ kind }) => kind === "taints");
   const workloads = hasTaints ? (await placementAround(workspace, file)).workloads : [];
 

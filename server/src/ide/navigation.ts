@@ -27,9 +27,9 @@ export async function definitionsAt(workspace: Workspace, point: Span): Promise<
     (each) => taintOf(each) ?? [],
   );
   const taints = [...pooled, ...loose];
-  const targets = found.flatMap((listed) => {
-    const [own, toleration] = [taintOf(listed), readToleration(listed.entry)];
-    const sameKey = taints.filter(({ key }) => key !== undefined && key === listed.entry.key.text);
+  const targets = found.flatMap((listEntry) => {
+    const [own, toleration] = [taintOf(listEntry), readToleration(listEntry.entry)];
+    const sameKey = taints.filter(({ key }) => key !== undefined && key === listEntry.entry.key.text);
     if (own) return [own, ...sameKey.filter(({ value, effect }) => value === own.value && effect === own.effect)];
     const matched = taints.filter((taint) => matches(toleration, taint) === true);
     return matched.length > 0 ? matched : sameKey;
@@ -45,14 +45,14 @@ export async function referencesAt(workspace: Workspace, point: Span, withDefini
   const named = (await entriesWithKeysOf(found, workspace, point.file, "tolerations")).map(({ entry }) =>
     readToleration(entry),
   );
-  const taints = found.flatMap((listed) => taintOf(listed) ?? []);
+  const taints = found.flatMap((listEntry) => taintOf(listEntry) ?? []);
   // An entry for any key does not spell this one, so no search finds it.
   const placement = taints.length > 0 ? await placementAround(workspace, point.file) : undefined;
   const matching = taints.flatMap((taint) => {
     const pool = placement && poolTaintOf(taint, placement.cluster)?.pool;
-    const toleration =
+    const inEffect =
       placement?.workloads.flatMap((each) => effectiveTolerations(each, pool, placement.cluster).known) ?? [];
-    return [...named, ...toleration].filter((each) => matches({ ...each, gaps: [] }, taint) === true);
+    return [...named, ...inEffect].filter((each) => matches({ ...each, gaps: [] }, taint) === true);
   });
   const own = found.flatMap(({ entry, list }) => (list.kind === "tolerations" ? [entry] : []));
   const entries = [...own, ...[...(own.length > 0 ? named : []), ...matching].flatMap(({ entry }) => entry ?? [])];

@@ -13,7 +13,7 @@ import type { Status } from "./protocol";
 /** By URI. */
 export type Diagnostics = ReadonlyMap<string, Diagnostic[]>;
 
-export interface CheckerHost {
+interface CheckerHost {
   readonly folders: () => readonly string[];
   /** Called with all that is known, after each check. */
   readonly show: (diagnostics: Diagnostics) => void;

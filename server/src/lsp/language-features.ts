@@ -139,7 +139,7 @@ export class LanguageFeatures {
   }
 }
 
-export const COMPLETION_TRIGGERS = [" ", '"', ":"];
+const COMPLETION_TRIGGERS = [" ", '"', ":"];
 
 const KINDS = {
   field: CompletionItemKind.Property,

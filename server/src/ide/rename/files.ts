@@ -13,7 +13,7 @@ import type { Workspace } from "../../project/workspace";
 import { poolTaintsOf } from "../entries";
 import { filesWhere, inspectAll, mayInterpolate, mentionsOf } from "../mentions";
 
-export interface RenameFiles {
+interface RenameFiles {
   /** Their builds are in the cache. The first is where the user is. */
   readonly files: readonly string[];
   /** The templates and defaults of packed charts that spell the key. */

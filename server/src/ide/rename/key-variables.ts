@@ -5,7 +5,7 @@ import { CONFIGURATION_FILE } from "../../lang/hcl/modules/module";
 import { isHclFile } from "../outline";
 
 /** Where something is given a value. */
-export interface KeyAssignment {
+interface KeyAssignment {
   readonly file: string;
   /** The first line of the Terraform block that it lies in, if any. */
   readonly block: string;
@@ -51,7 +51,7 @@ const VARIABLE = /\$[{(]?([A-Za-z_]\w*)(?![\w.(])/g;
 const ELEMENT = /\beach\.(key|value)(?![\w.])/;
 
 export class KeyVariables {
-  private readonly setInPlaces = new Map<string, Set<string>>();
+  private readonly places = new Map<string, Set<string>>();
 
   constructor(texts: ReadonlyMap<string, string>) {
     let unused = [...texts].flatMap(([file, text]) => readingsIn(file, text));
@@ -60,19 +60,19 @@ export class KeyVariables {
       unused = unused.filter((reading) => {
         if (!this.leadsToKey(reading)) return true;
         for (const { name, setIn } of reading.reads)
-          this.setInPlaces.set(name, (this.setInPlaces.get(name) ?? new Set()).add(setIn));
+          this.places.set(name, (this.places.get(name) ?? new Set()).add(setIn));
         return false;
       });
     }
   }
 
   has(name: string, { file, block }: KeyAssignment): boolean {
-    const setInPlaces = this.setInPlaces.get(name);
-    if (!setInPlaces) return false;
-    if (setInPlaces.has(ANYWHERE) || setInPlaces.has(file)) return true;
+    const places = this.places.get(name);
+    if (!places) return false;
+    if (places.has(ANYWHERE) || places.has(file)) return true;
     // Every manifest has a `name`.
-    if (!isConfiguration(file)) return setInPlaces.has(INPUT_FILES) && (name !== "name" || isHclFile(file));
-    return setInPlaces.has(dirname(file)) || (setInPlaces.has(BETWEEN_MODULES) && /^(module|output) /.test(block));
+    if (!isConfiguration(file)) return places.has(INPUT_FILES) && (name !== "name" || isHclFile(file));
+    return places.has(dirname(file)) || (places.has(BETWEEN_MODULES) && /^(module|output) /.test(block));
   }
 
   private leadsToKey(reading: ReadingLine): boolean {
@@ -118,8 +118,8 @@ function readingsIn(file: string, text: string): ReadingLine[] {
 function readsOf(line: string, file: string): Variable[] {
   const text = NOT_THE_KEY.reduce((rest, pattern) => rest.replace(pattern, ""), line);
   const code = isHclFile(file) ? text : (text.match(ACTION)?.join(" ") ?? "");
-  const setInPlaces = isHclFile(file) ? [dirname(file), BETWEEN_MODULES, INPUT_FILES] : [INPUT_FILES];
-  const fields = [...code.matchAll(FIELD)].flatMap(([, name = ""]) => setInPlaces.map((setIn) => ({ name, setIn })));
+  const places = isHclFile(file) ? [dirname(file), BETWEEN_MODULES, INPUT_FILES] : [INPUT_FILES];
+  const fields = [...code.matchAll(FIELD)].flatMap(([, name = ""]) => places.map((setIn) => ({ name, setIn })));
   // A script's variables in lower case are its own. A template's come from elsewhere.
   const variables = [...text.matchAll(VARIABLE)].map(([whole, name = ""]) => {
     const isShared = /^[A-Z\d_]+$/.test(name) || (whole.startsWith("${") && TEMPLATE_FILE.test(file));
@@ -133,7 +133,7 @@ function readsOf(line: string, file: string): Variable[] {
  * What the names around a text say it is: `taint_key` says a key, and `nodeSelector` something else.
  * `some key` is a field called `key`, with nothing to say whose key it is.
  */
-export type NameKind = "key" | "some key" | "other";
+type NameKind = "key" | "some key" | "other";
 
 /** Not as in "certainty", nor in a Service's `tolerate-unready-endpoints`. */
 export const LIST_WORD = /(?<!cer)taint|tolerat(?!e.unready)/i;

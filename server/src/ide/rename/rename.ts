@@ -15,7 +15,7 @@ import { sideEffectOf } from "./verify";
 import { replaceMention } from "./untraced";
 import { keyLiteralOf, refuseLeftovers, refuseComputed, RenameRefused, UseSearch, type Uses } from "./uses";
 
-export interface Renamable {
+interface Renamable {
   readonly key: string;
   readonly at: Span;
 }

@@ -20,7 +20,7 @@ export interface VerifiedFix extends Fix {
   readonly safe: boolean;
 }
 
-export interface VerifiedFinding extends Finding {
+interface VerifiedFinding extends Finding {
   readonly fixes: readonly VerifiedFix[];
 }
 

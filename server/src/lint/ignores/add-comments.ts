@@ -15,7 +15,7 @@ import { IGNORE_MARKER, IgnoreComments } from "./comments";
 
 type Extent = "line" | "file";
 
-export interface Ignored {
+interface Ignored {
   /** Of findings. */
   readonly count: number;
   readonly rewrites: Rewrites;
