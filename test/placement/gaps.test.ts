@@ -233,6 +233,7 @@ test("each reason has an example, and a sentence of its own", () => {
 test.each([
   keyed('"${var.x}-pool"'),
   keyed("lower(var.x)"),
+  keyed('join("-", ["a", var.x])'),
   keyed("var.x.key"),
   keyed('try(var.x.key, "a")'),
   keyed('!var.x || 1 > 2 ? "a" : "b"'),

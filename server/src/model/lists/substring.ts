@@ -1,6 +1,6 @@
 import type { Patch } from "../../base/edit";
 import { StringContent, UNKNOWN_CHARACTER } from "../../base/string-content";
-import { causeIn, isString, write, type Cause, type Origin, type Value } from "../../base/value";
+import { causeIn, isString, unknownBecause, write, type Cause, type Origin, type Value } from "../../base/value";
 
 /** What a shell, Jinja, envsubst or sed will fill in. */
 const VARIABLE = /\$\$?\{[^}\n]{0,500}\}|\$\([^)\n]{0,500}\)|\$\w+|\{\{.{0,500}?\}\}|`[^`\n]{0,500}`|__\w{1,100}__/g;
@@ -14,7 +14,7 @@ export class Substring {
     /** What is unknown is masked with `UNKNOWN_CHARACTER`. */
     readonly text: string,
     /** Why some of the string is unknown, if it is. */
-    readonly cause: Cause | undefined,
+    private readonly cause: Cause | undefined,
     private readonly content: StringContent,
     private readonly start: number,
     /** Set where a change may also be made by writing the whole string anew. `start` is the offset in that. */
@@ -60,7 +60,8 @@ export class Substring {
 
   /** For text that is not `isKnown`. */
   asUnknown(origin = this.origin): Value {
-    return { kind: "unknown", origin, cause: this.cause };
+    const { cause } = this;
+    return cause?.reason === "placeholder" ? unknownBecause("placeholder", origin) : { kind: "unknown", origin, cause };
   }
 
   slice(from: number, to = this.text.length): Substring {

@@ -2,7 +2,7 @@
 import { groupBy } from "../../../base/collections";
 import { stringOf } from "../../../base/pieces";
 import { encloses } from "../../../base/span";
-import { isNull, withCauseOf, type Field, type Origin, type Value } from "../../../base/value";
+import { isNull, itemsAt, withCauseOf, type Field, type Origin, type Value } from "../../../base/value";
 import type { Call, Conditional, Expression, ForExpression, Literal, ObjectExpression, Splat } from "../syntax/ast";
 import { spanOf, stepsOf } from "../syntax/walk";
 import { DocumentReader } from "../text/document-reader";
@@ -217,7 +217,9 @@ function call(node: Call, scope: HclScope): Value {
   });
   if (result) noteSensitive(name, args, result, scope);
   // A function that only picks one of its arguments, as `coalesce` does, builds nothing.
-  return withCauseOf(result?.origin === at ? builtFrom(args, result) : (result ?? unknown(at)), args);
+  const value = result?.origin === at ? builtFrom(args, result) : (result ?? unknown(at));
+  // The cause may be one item of a list, as for `join`.
+  return withCauseOf(value, value.kind === "unknown" ? args.flatMap((arg) => [arg, ...itemsAt(arg)]) : args);
 }
 
 function noteSensitive(name: string, args: readonly Value[], result: Value, { sensitive }: HclScope): void {
