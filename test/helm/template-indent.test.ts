@@ -10,7 +10,7 @@ const helper = (...body: readonly string[]) => ({
   "templates/_helpers.tpl": lines('{{- define "app.list" -}}', ...body, "{{- end }}"),
 });
 
-describe("a template that spoils a list is repaired", () => {
+describe("a template that breaks a list is repaired", () => {
   const below = (action: string) => guarded("tolerations:", `  ${action}`);
   test.each([
     ["indent after a trim", below("«{{- toYaml . | indent 8 }}»"), COPIED],

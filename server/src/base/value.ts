@@ -196,3 +196,12 @@ export function dataOf(value: Value): Data | undefined {
     }
   }
 }
+
+/** Every string in a value, at any depth. */
+export function stringsBelow(value: Value, options = { withKeys: false }): string[] {
+  if (value.kind === "list") return value.items.flatMap((item) => stringsBelow(item, options));
+  if (value.kind !== "map") return isString(value) ? [value.text] : [];
+  return value.fields.flatMap(({ name, value }) =>
+    (options.withKeys ? [name] : []).concat(stringsBelow(value, options)),
+  );
+}

@@ -2,14 +2,14 @@
 import { startsWith } from "../../../base/collections";
 import { attempt, NotChecked } from "../../../base/limits";
 import { fileSource } from "../../../base/source";
-import { itemsAt, stringAt, valueAt, type Value } from "../../../base/value";
+import { itemsAt, stringAt, stringsBelow, valueAt } from "../../../base/value";
 import { mentionsList } from "../../../catalog/keywords";
 import { ReadableValues } from "../../../lang/helm/analysis/readable-values";
 import type { TemplateNode } from "../../../lang/helm/syntax/ast";
 import { parseTemplate } from "../../../lang/helm/syntax/parser";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import { sourceOf } from "../../project";
-import { withDependencies, otherFilesOf, templateIn, type Chart } from "../chart/chart";
+import { otherFilesOf, templateIn, withDependencies, type Chart } from "../chart/chart";
 import type { ChartAnalysis } from "../render/analysis";
 import type { ChartInstance } from "../values/instances";
 
@@ -72,7 +72,8 @@ export class ValueReaders {
       releases.flatMap(({ instances }) => instances.flatMap(({ layers }) => layers.map(({ written }) => written))),
     );
     const files = withDependencies(top).flatMap((chart) => otherFilesOf(chart, project));
-    const texts = [...[...documents].flatMap(stringsIn), ...files.map((file) => sourceOf(file, project)?.text ?? "")];
+    const strings = [...documents].flatMap((document) => stringsBelow(document, { withKeys: true }));
+    const texts = [...strings, ...files.map((file) => sourceOf(file, project)?.text ?? "")];
     this.loose = [...new Set(texts)].flatMap((text) => {
       const template = text.includes("{{") ? attempt(() => parseTemplate(fileSource("", text))) : undefined;
       this.hasUnparsedText ||= template instanceof NotChecked && mentionsList(text);
@@ -87,10 +88,4 @@ function isImported({ metadata }: Chart, path: InputPath): boolean {
   return itemsAt(metadata, "dependencies").some(
     (entry) => valueAt(entry, "import-values") && path[0] === (stringAt(entry, "alias") ?? stringAt(entry, "name")),
   );
-}
-
-function stringsIn(value: Value): string[] {
-  if (value.kind === "map") return value.fields.flatMap((field) => [field.name, ...stringsIn(field.value)]);
-  if (value.kind === "list") return value.items.flatMap(stringsIn);
-  return value.kind === "scalar" ? [value.text] : [];
 }

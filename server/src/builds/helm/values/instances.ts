@@ -4,7 +4,7 @@ import { startsWith } from "../../../base/collections";
 import { LIMITS, NotChecked } from "../../../base/limits";
 import { secretTexts, type Secrets } from "../../../base/secrets";
 import { startOf } from "../../../base/span";
-import { isString, isTrue, itemsAt, stringAt, type Value } from "../../../base/value";
+import { isString, isTrue, itemsAt, stringAt, stringsBelow, type Value } from "../../../base/value";
 import { keyOf, type InputPath } from "../../../lang/helm/values/input-path";
 import { layersOf, MergedValue, type Layer } from "../../../lang/helm/values/merged";
 import { REFUSALS } from "../../../model/refusals";
@@ -106,16 +106,10 @@ export function hiddenValues(
 ): Secrets {
   const textsIn = (value: Value, path: readonly string[]): string[] => {
     if (value.kind === "map") return value.fields.flatMap((field) => textsIn(field.value, [...path, field.name]));
-    return reads.has(keyOf(path)) ? stringsIn(value) : [];
+    return reads.has(keyOf(path)) ? stringsBelow(value) : [];
   };
   const texts = instances.flatMap(({ layers, prefix }) =>
     layers.flatMap(({ written }) => (project.isHidden(written.origin.span.file) ? textsIn(written, prefix) : [])),
   );
   return { ...secretTexts(texts), mayBeCut: texts.length > 0 };
-}
-
-function stringsIn(value: Value): string[] {
-  if (value.kind === "list") return value.items.flatMap(stringsIn);
-  if (value.kind === "map") return value.fields.flatMap((field) => stringsIn(field.value));
-  return isString(value) ? [value.text] : [];
 }
