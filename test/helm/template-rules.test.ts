@@ -45,6 +45,11 @@ test("a misindented key is not reported again for each list that it breaks", asy
   expect(findings.map(({ message }) => message)).toEqual([expect.stringContaining("is wrongly indented")]);
 });
 
+test("a list that is broken under a misplaced key is reported only as misplaced", async () => {
+  const spec = ["containers:", "- name: app", "  tolerations: {{ toYaml .Values.tolerations }}"];
+  expect(await rulesOf(chart(EMPTY, spec))).toEqual(["misplaced-field"]);
+});
+
 describe("of the two fixes for a guard on another list", () => {
   const VALUES = `${EMPTY}job: {tolerations: []}\n`;
   const SPEC = ["{{- if .Values.tolerations }}", print("job.tolerations"), "{{- end }}"];

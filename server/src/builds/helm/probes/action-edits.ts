@@ -1,6 +1,5 @@
 // Small changes to one action that may repair how it prints a list. repair-search.ts renders each to see if it does.
 import { uniqueBy } from "../../../base/collections";
-import { quote } from "../../../base/display";
 import { lineStart, startsLine } from "../../../base/lines";
 import type { Source } from "../../../base/source";
 import type { Range, Span, TextChange } from "../../../base/span";

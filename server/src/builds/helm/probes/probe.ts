@@ -1,14 +1,24 @@
 // Renders a template with a sample in place of one input. probe-output.ts reads what became of the sample.
+import { groupBy } from "../../../base/collections";
 import type { Data, DataMap } from "../../../base/edit";
 import { attempt, NotChecked } from "../../../base/limits";
-import type { Span } from "../../../base/span";
+import { spanKey, type Span } from "../../../base/span";
 import { listKindOf } from "../../../catalog/keywords";
-import { documentsIn } from "../../../lang/helm/output/lines";
+import { documentsIn, headOf } from "../../../lang/helm/output/lines";
+import { listLines } from "../../../lang/helm/output/outline";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import { withGuess, type Guess } from "../../../lang/helm/values/values";
 import type { ListSite } from "../../../model/lists/list-site";
 import type { TemplateBranch } from "../render/documents";
-import { mayPointIntoValues, useKey, type Landing, type InputUse } from "../render/lists";
+import { mentionsListCached } from "../render/engine";
+import {
+  distinctUses,
+  mayPointIntoValues,
+  useKey,
+  type InputUse,
+  type Landing,
+  type RenderResult,
+} from "../render/lists";
 import type { Reusable } from "../render/renderer";
 import { EMPTY_PROBE, readProbeOutput, SAMPLE_KEYS, type Probe } from "./probe-output";
 
@@ -128,4 +138,27 @@ function renderSample(setting: TemplateBranch, thorough: boolean): Reusable<Prob
   // The repair of a fault may look at any line.
   const isPlaced = result.breakages.length + result.misplaced.length > 0 || mayPointIntoValues(rendering, documents);
   return { value: { result, unknowns: rendering.unknowns }, pointsIntoValues: isPlaced };
+}
+
+const MOST_VARIANTS = 4;
+
+/**
+ * Each condition near a list is flipped by itself, so a branch that adds entries of its own is not seen together with
+ * the input. This gives the template's uses again, under the guesses that switch such branches on.
+ */
+export function variantsIn(results: readonly RenderResult[]): InputUse[] {
+  const byEntries = [...groupBy(results, ownEntriesIn)].filter(([entries]) => entries !== "");
+  return distinctUses(results.flatMap(({ uses }) => uses)).flatMap((use) =>
+    byEntries
+      .filter(([, alike]) => !alike.some(({ guesses }) => guesses === use.guesses))
+      .slice(0, MOST_VARIANTS)
+      .flatMap(([variant, [first]]) => (first ? { ...use, guesses: first.guesses, variant } : [])),
+  );
+}
+
+/** A key for the set of entries that are written in the template itself. */
+function ownEntriesIn({ manifests }: RenderResult): string {
+  const lines = manifests.flatMap(({ lines }) => [...listLines(lines, mentionsListCached).keys()]);
+  const heads = lines.filter(({ content }) => content.startsWith("-")).map(headOf);
+  return [...new Set(heads.flatMap(({ piece, span }) => (piece?.written && span ? spanKey(span) : [])))].join();
 }

@@ -1,7 +1,7 @@
 // What one rendering shows: its lists, and the inputs that went into them.
 import { uniqueBy } from "../../../base/collections";
 import { spanKey, type Related } from "../../../base/span";
-import { isString, itemsAt, type Value } from "../../../base/value";
+import { isString, itemsAt, type Repeat, type Value } from "../../../base/value";
 import { listKindOf } from "../../../catalog/keywords";
 import type { BranchFlip } from "../../../lang/helm/evaluate/conditions";
 import { usesOf, type Datum, type Guard, type Piece } from "../../../lang/helm/evaluate/datum";
@@ -17,7 +17,7 @@ import { formOf } from "../../../model/lists/forms";
 import type { ListSite } from "../../../model/lists/list-site";
 import { isListSite, type Site } from "../../../model/site";
 import { trailStep } from "../../../model/trail";
-import { alwaysMeet } from "../probes/branches";
+import type { Project } from "../../project";
 import { PrintedDocument, renderTemplate, type TemplateBranch } from "./documents";
 import { mentionsListCached } from "./engine";
 import type { Reusable, TemplateRenderer } from "./renderer";
@@ -214,4 +214,20 @@ function isWritten({ written, field }: Datum): boolean {
 
 function isOfValues({ of }: Piece): boolean {
   return of !== undefined && (isWritten(of) || usesOf(of).some(isWritten));
+}
+
+const CONTROL = /\{\{-?\s*(if|with|range|define|block|else|end)\b/g;
+
+/** Whether one of two equal keys is printed whenever the other is. False if a block ends between them and another opens. */
+function alwaysMeet({ lost, kept }: Repeat, project: Project): boolean {
+  const [first, second] = [lost.origin.span, kept.origin.span];
+  if (first.file !== second.file || first.start >= second.start) return false;
+  const between = project.read(first.file)?.text.slice(first.end, second.start) ?? "";
+  let [open, closed] = [0, 0];
+  for (const [, word] of between.matchAll(CONTROL)) {
+    if (word === "define") return false;
+    if (word === "end" || word === "else") [open, closed] = open > 0 ? [open - 1, closed] : [0, closed + 1];
+    if (word !== "end") open++;
+  }
+  return open === 0 || closed === 0;
 }
