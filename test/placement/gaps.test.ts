@@ -214,7 +214,7 @@ const EXAMPLES: Record<GapReason, readonly [Files, string]> = {
   ],
   "unknown-pools": [
     { ...APP, "main.tf": nodeGroup('for_each = merge({ a = 1 }, uuid() == "" ? {} : {})') },
-    "main.tf:1",
+    "main.tf:3",
   ],
   "patched-pool": [
     { ...app(), "kustomization.yaml": kustomization("NodePool", "/spec/template/spec/taints", "[]") },

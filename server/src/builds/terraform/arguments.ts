@@ -2,7 +2,7 @@
 import { groupBy } from "../../base/collections";
 import { memoizeByIdentity } from "../../base/memoize";
 import type { Span } from "../../base/span";
-import { isNull, isString, type Field, type MapValue, type Value } from "../../base/value";
+import { causeIn, isNull, isString, type Cause, type Field, type MapValue, type Value } from "../../base/value";
 import { evaluate } from "../../lang/hcl/evaluate/evaluate";
 import { withoutBase64 } from "../../lang/hcl/evaluate/functions/encoding";
 import { isPlaceholder, withoutBlanks } from "../../lang/hcl/evaluate/placeholders";
@@ -101,6 +101,7 @@ interface Nested {
   readonly blocks: readonly (LiveBlock & ExpandedInstance)[];
   /** Whether there may be others, or one that stands in may not exist. */
   readonly partial: boolean;
+  readonly cause?: Cause;
 }
 
 /** The blocks of a type, with one for each element of a dynamic one. */
@@ -108,10 +109,12 @@ export function expandNested({ block, scope }: LiveBlock, type: string): Nested 
   const parts = block.items.flatMap((item): Nested[] => {
     if (item.kind !== "block" || nameOf(item) !== type) return [];
     if (!isDynamic(item)) return [{ blocks: [{ block: item, scope }], partial: false }];
-    const [[content], { instances, partial }] = [blocksOf(item, "content"), expandDynamic(item, scope)];
-    return [{ blocks: content ? instances.map((turn) => ({ ...turn, block: content })) : [], partial }];
+    const [[content], { instances, partial, collection }] = [blocksOf(item, "content"), expandDynamic(item, scope)];
+    const blocks = content ? instances.map((instance) => ({ ...instance, block: content })) : [];
+    return [{ blocks, partial, cause: causeIn(collection) }];
   });
-  return { blocks: parts.flatMap(({ blocks }) => blocks), partial: parts.some(({ partial }) => partial) };
+  const open = parts.find(({ partial }) => partial);
+  return { blocks: parts.flatMap(({ blocks }) => blocks), partial: open !== undefined, cause: open?.cause };
 }
 
 /** The blocks of a type that are known to exist. */

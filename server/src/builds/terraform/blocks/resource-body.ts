@@ -2,13 +2,13 @@
 import { restricted, type Syntax } from "../../../base/edit";
 import { contains } from "../../../base/span";
 import { nearest } from "../../../base/spelling";
-import { isNull, write, type Field, type MapValue, type Origin, type Value } from "../../../base/value";
+import { isNull, withCauseOf, write, type Field, type MapValue, type Origin, type Value } from "../../../base/value";
 import type { Dialect } from "../../../catalog/dialects";
 import type { Resource } from "../../../catalog/resource";
 import { ItemsSyntax, NodeSyntax } from "../../../lang/hcl/edit/syntax";
 import { madeFrom, type Element } from "../../../lang/hcl/evaluate/collections";
 import { evaluate } from "../../../lang/hcl/evaluate/evaluate";
-import { isPlaceholder } from "../../../lang/hcl/evaluate/placeholders";
+import { isPlaceholder, withoutBlanks } from "../../../lang/hcl/evaluate/placeholders";
 import { editableIn, writtenAt, type HclScope } from "../../../lang/hcl/evaluate/scope";
 import { list, map, otherUsersOf, unknown } from "../../../lang/hcl/evaluate/values";
 import { expandDynamic } from "../../../lang/hcl/modules/expansion";
@@ -72,15 +72,9 @@ export function readResource(
       isList(name) ? readEntryBlock(instance, dialectOf(name), module.scope) : readBody(instance.body, instance.scope);
     const isShown = (instance: BlockInstance): boolean => !settings || !within || !!instance.scope || isList(name);
     const values = expansions.flatMap(({ instances }) => instances.filter(isShown).map(read));
-    return {
-      name,
-      origin,
-      value: list(
-        values,
-        origin,
-        expansions.some(({ partial }) => partial),
-      ),
-    };
+    const isOpen = expansions.some(({ partial }) => partial);
+    const collections = expansions.map(({ instances }) => instances[0]?.collection);
+    return { name, origin, value: withCauseOf(list(values, origin, isOpen), collections) };
   };
   return readBody(block, scope);
 }
@@ -167,7 +161,7 @@ function readEntryField(item: Item, instance: BlockInstance, dialect: Dialect | 
   }
 
   const computed = evaluate(item.value, scope);
-  if (isPlaceholder(computed)) return { name, origin, value: unknown(computed.origin) };
+  if (isPlaceholder(computed)) return { name, origin, value: withoutBlanks(computed) };
   const value =
     dialect && name === dialect.fields.effect ? atUseIfShared(computed, spanOf(item.value), dialect) : computed;
   const isWrittenOut = ["literal", "tuple", "object"].includes(item.value.kind);

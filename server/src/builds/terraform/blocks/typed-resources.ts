@@ -156,7 +156,8 @@ function asManifest(body: LiveBlock): MapValue {
 }
 
 function nested(parent: LiveBlock, type: string, is: "block" | "blocks", origin: Field["origin"]): Value | undefined {
-  const { blocks, partial } = expandNested(parent, type);
+  const { blocks, partial, cause } = expandNested(parent, type);
   const values = blocks.filter(({ isStandIn }) => !isStandIn).map(asManifest);
-  return is === "blocks" ? list(values, origin, partial) : partial ? unknown(origin) : values[0];
+  if (is === "blocks") return { ...list(values, origin, partial), cause };
+  return partial ? { ...unknown(origin), cause } : values[0];
 }

@@ -2,14 +2,14 @@
 import { combine, type Edit, type Patch } from "../../../base/edit";
 import { stringOf } from "../../../base/pieces";
 import { contains } from "../../../base/span";
-import { fieldOf, isNull, isPartial, itemsAt, valueAt, write, type Value } from "../../../base/value";
+import { fieldOf, isNull, isPartial, itemsAt, valueAt, withCauseOf, write, type Value } from "../../../base/value";
 import { listKindOf } from "../../../catalog/keywords";
 import { HELM_RELEASE, HELM_SET_TOLERATIONS } from "../../../catalog/terraform/documents";
 import { appendBlocks } from "../../../lang/hcl/edit/blocks";
 import { patchOf } from "../../../lang/hcl/edit/patch";
 import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";
 import { evaluate } from "../../../lang/hcl/evaluate/evaluate";
-import { isPlaceholder } from "../../../lang/hcl/evaluate/placeholders";
+import { isPlaceholder, withoutBlanks } from "../../../lang/hcl/evaluate/placeholders";
 import { editableIn, writtenAt, type HclScope } from "../../../lang/hcl/evaluate/scope";
 import { asText, list, map, string, unknown, unlessInvalid } from "../../../lang/hcl/evaluate/values";
 import { SENSITIVE_SETS } from "../../../lang/hcl/modules/sensitive-text";
@@ -81,13 +81,14 @@ export function assignmentsIn(entries: Value, scope: HclScope): (Assignment | Ga
 
 function valueOf(entry: Value, { reader }: HclScope): Value {
   const [written, type] = [valueAt(entry, "value"), valueAt(entry, "type")];
+  const unknownValue = (): Value => withCauseOf(unknownAt(entry), [written && withoutBlanks(written), type, entry]);
   if (!written || type?.kind === "unknown" || isPlaceholder(written) || (!type && isPartial(entry)))
-    return unknownAt(entry);
-  if (knownText(type) === "literal") return reader.documents(written, { isTentative: true })?.[0] ?? unknownAt(entry);
+    return unknownValue();
+  if (knownText(type) === "literal") return reader.documents(written, { isTentative: true })?.[0] ?? unknownValue();
   if (written.kind === "list") return list(written.items.map(listed), { span: written.origin.span }, written.partial);
 
   const text = isNull(written) ? "" : unlessInvalid(() => asText(written));
-  if (text === undefined) return unknownAt(entry);
+  if (text === undefined) return unknownValue();
   const isString = knownText(type) === "string";
   return valueOfSetEntry(string(text, written.origin), {
     isString,

@@ -3,7 +3,7 @@ import gte from "semver/functions/gte";
 import valid from "semver/functions/valid";
 import { groupBy, uniqueBy } from "../../../base/collections";
 import type { Span } from "../../../base/span";
-import { fieldOf, isNull, isPartial, type MapValue } from "../../../base/value";
+import { causeIn, fieldOf, isNull, isPartial, type MapValue } from "../../../base/value";
 import { place, showPath, type Addition } from "../../../catalog/resource";
 import {
   ANY_NAME,
@@ -134,9 +134,9 @@ function mapsOf(object: MapValue, { each = [] }: TerraformPool): MapValue[] {
 
 function withDefaults(pool: MapValue, object: MapValue, { defaults: name }: TerraformPool): MapValue {
   const defaults = name === undefined || pool.partial ? undefined : settingAt(object, [name]);
-  if (defaults?.kind !== "map") return defaults ? { ...pool, partial: true } : pool;
+  if (defaults?.kind !== "map") return defaults ? { ...pool, partial: true, cause: causeIn(defaults) } : pool;
   const inherited = defaults.fields.filter((field) => !fieldOf(pool, field.name) && field.name !== "name");
-  return { ...pool, fields: [...pool.fields, ...inherited], partial: defaults.partial };
+  return { ...pool, fields: [...pool.fields, ...inherited], partial: defaults.partial, cause: defaults.cause };
 }
 
 /**
