@@ -62,11 +62,19 @@ export interface Scalar {
   readonly origin: Origin;
   /** Set where other text than its own decides the type, such as a template action that prints it bare. */
   readonly typedBy?: Origin;
-  /** Set where quotes would not make it a string: what does, as the start of a sentence. */
-  readonly stringBy?: string;
-  /** The same for a string of digits that would not become a number without its quotes. */
-  readonly numberBy?: string;
+  /** Set where adding or removing quotes would not change its type. */
+  readonly retypedBy?: Retyping;
 }
+
+/** What it takes to give a scalar another type. */
+export type Retyping =
+  /** Argo CD's `forceString`, helmfile's `setString`, and the `type` in a `set` of Terraform's `helm_release`. */
+  | "force-string"
+  | "set-string"
+  | "set-type"
+  /** Terraform has converted it, to a type that a variable declares or to one that is written nowhere. */
+  | "declared-type"
+  | "conversion";
 
 /** What cannot be computed. It raises nothing. */
 export interface Unknown {

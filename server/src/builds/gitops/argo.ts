@@ -108,7 +108,7 @@ function valueOf(entry: Value): Value {
   };
   return valueOfSetEntry(written, {
     isString: isForced(entry),
-    stringBy: "Set forceString to true",
+    retypedBy: "force-string",
     escape: (text) => (/^\{.*\}$/s.test(text) ? text : text.replace(/(?<!\\),/g, "\\,")),
     retype: (text) =>
       isString(written) && written.text === text

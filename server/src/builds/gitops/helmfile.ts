@@ -73,7 +73,7 @@ function assignmentsOf(release: Value, isString: boolean): (Assignment | Gap)[] 
   return itemsAt(list).flatMap((entry) => {
     const passing: SetEntry = {
       isString,
-      stringBy: "Move it to setString",
+      retypedBy: "set-string",
       escape: (text) => text.replace(/[{},]/g, "\\$&"),
       retype: (text) => moved(entry, text, release, isString),
     };

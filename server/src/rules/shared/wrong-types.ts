@@ -108,7 +108,8 @@ function fieldProblem(role: Role, field: Field, { decoder }: Dialect): Problem {
   }
   const at = value.typedBy ?? value.origin;
   if (role === "seconds") {
-    const message = value.numberBy ? `${needing("number")} ${value.numberBy}.` : `${refused} ${secondsAdvice(value)}`;
+    const advice = retypingAdvice(value, "number");
+    const message = advice ? `${needing("number")} ${advice}.` : `${refused} ${secondsAdvice(value)}`;
     return { at, message, fixes: [toSeconds(field, value)] };
   }
 
@@ -118,11 +119,25 @@ function fieldProblem(role: Role, field: Field, { decoder }: Dialect): Problem {
     value.type === "timestamp"
       ? `kustomize reads ${value.text} as a timestamp and prints it with a time of day, which ${decoder} refuses.`
       : needing("string");
+  const advice = retypingAdvice(value, "string");
   return {
     at,
-    message: `${cause} ${value.stringBy ?? "Put it in quotes"}.`,
-    fixes: [safeFix(value.stringBy ?? `Put ${value.text} in quotes`, at.syntax?.write({ op: "set", to: value.text }))],
+    message: `${cause} ${advice ?? "Put it in quotes"}.`,
+    fixes: [safeFix(advice ?? `Put ${value.text} in quotes`, at.syntax?.write({ op: "set", to: value.text }))],
   };
+}
+
+const AS_SET_STRING = {
+  "force-string": "Set forceString to true",
+  "set-string": "Move it to setString",
+  "set-type": 'Add type = "string"',
+};
+
+/** How to give a scalar this type, where its quotes do not decide that. */
+function retypingAdvice({ retypedBy }: Scalar, type: "string" | "number"): string | undefined {
+  if (retypedBy === "declared-type") return `Change its declared type to ${type}`;
+  if (retypedBy === "conversion") return `Terraform has converted it, so pass it through to${type} where it is used`;
+  return retypedBy && type === "string" ? AS_SET_STRING[retypedBy] : undefined;
 }
 
 function secondsAdvice(value: Scalar): string {
@@ -137,7 +152,10 @@ function toSeconds(field: Field, value: Scalar): Fix | undefined {
   const to = Math.round(exact);
   if (!Number.isSafeInteger(to)) return undefined;
   const patch = (value.typedBy ?? value.origin).syntax?.write({ op: "set", to });
-  return (to === exact ? safeFix : unsafeFix)(value.numberBy ?? `Change ${field.name} to the number ${to}`, patch);
+  return (to === exact ? safeFix : unsafeFix)(
+    retypingAdvice(value, "number") ?? `Change ${field.name} to the number ${to}`,
+    patch,
+  );
 }
 
 /** Reads `300`, `300s` or `1h30m`. */

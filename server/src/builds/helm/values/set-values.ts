@@ -10,6 +10,7 @@ import {
   type ListValue,
   type MapValue,
   type Origin,
+  type Retyping,
   type Value,
 } from "../../../base/value";
 import { isGap, type Gap } from "../../../model/gap";
@@ -137,8 +138,8 @@ function originOf({ group }: AssignmentGroup): Origin {
 export interface SetEntry {
   /** As `--set-string`. */
   readonly isString: boolean;
-  /** What the user does to have it passed so, as the start of a sentence. */
-  readonly stringBy: string;
+  /** The tool's own setting for that. */
+  readonly retypedBy: Retyping;
   readonly escape: (text: string) => string;
   /** Gives the entry this value, to be passed the other way. */
   readonly retype: (text: string) => Patch | undefined;
@@ -157,7 +158,7 @@ export function unknownAssignment({ origin }: Value): Gap {
 }
 
 /** What Helm makes of the text of a scalar. Its type in the YAML is lost on the way. */
-export function valueOfSetEntry(written: Value, { isString, stringBy, escape, retype }: SetEntry): Value {
+export function valueOfSetEntry(written: Value, { isString, retypedBy, escape, retype }: SetEntry): Value {
   const { span, trail } = written.origin;
   if (written.kind !== "scalar") return { kind: "unknown", origin: { span } };
   const edit = (edit: Edit): Patch | undefined => {
@@ -171,7 +172,7 @@ export function valueOfSetEntry(written: Value, { isString, stringBy, escape, re
   };
   const text = written.type === "null" ? "" : escape(written.text);
   const value = parseSetValue(text, isString, { span, trail, syntax: { write: edit } });
-  return value.kind === "scalar" ? { ...value, stringBy } : value;
+  return value.kind === "scalar" ? { ...value, retypedBy } : value;
 }
 
 /** An unknown value in the place of this one, as for one that Helm reads from a file. */

@@ -92,7 +92,7 @@ function valueOf(entry: Value, { reader }: HclScope): Value {
   const isString = knownText(type) === "string";
   return valueOfSetEntry(string(text, written.origin), {
     isString,
-    stringBy: 'Add type = "string"',
+    retypedBy: "set-type",
     escape: (same) => same,
     retype: (to) => combine([...(to === text ? [] : [write(written, { op: "set", to })]), toggleType(entry, isString)]),
   });

@@ -67,14 +67,10 @@ export function markConverted(type: Type, value: Value): Value {
     return patch && { ...patch, risky: true };
   };
   const trail = written ? [{ at: spanOf(written), message: "The value's type is declared here." }] : [];
-  const way = (name: string): string =>
-    written
-      ? `Change its declared type to ${name}`
-      : `Terraform has converted it, so pass it through to${name} where it is used`;
   const typedBy = {
     span: value.origin.span,
     trail: [...(value.origin.trail ?? []), ...trail],
     syntax: { write: redeclare },
   };
-  return { ...value, typedBy, stringBy: way("string"), numberBy: way("number") };
+  return { ...value, typedBy, retypedBy: written ? "declared-type" : "conversion" };
 }
