@@ -259,6 +259,11 @@ test("the variable stays the cause through for_each, a dynamic block and a chart
   for (const files of uses) expect(await gapsOf({ ...files, ...variable })).toEqual(["unset-variable variables.tf:1"]);
 });
 
+test("a module that seems to make nodes is unknown because it is not on disk", async () => {
+  const call = lines('module "nodes" {', '  source = "example/eks-node-group/aws"', "}");
+  expect(await gapsOf({ ...APP, "main.tf": call })).toEqual(["absent-module main.tf:1"]);
+});
+
 test("a shell variable in a kubelet flag is a placeholder", async () => {
   const files = { ...SELECTING, "config.yaml": lines("node-taint: []", 'node-label: ["team=${TEAM}"]') };
   expect(await gapsOf(files)).toContain("placeholder config.yaml:2");

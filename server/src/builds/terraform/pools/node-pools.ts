@@ -174,12 +174,11 @@ export function readUnknownPools(plan: Plan): PlannedObject[] {
       isPoolLikeModule(addressOf(block).module, block.items.map(nameOf)),
   );
   const live = [...resources, ...modules].filter((each) => isLive(each) && !isInKnownModule(each));
-  return uniqueBy(live, ({ block }) => block).map((resource) => ({
-    resource,
-    clusterObjects: () => [
-      standInPool(resource.block, { reason: "unknown-pool-kind", at: labelSpanOf(resource.block) }),
-    ],
-  }));
+  return uniqueBy(live, ({ block }) => block).map((resource) => {
+    const { block } = resource;
+    const reason = block.type === "module" ? "absent-module" : "unknown-pool-kind";
+    return { resource, clusterObjects: () => [standInPool(block, { reason, at: labelSpanOf(block) })] };
+  });
 }
 
 function resourceKindOf(block: Block): string {
