@@ -105,7 +105,7 @@ export class RenderedDocument {
       trail: placed[0] && trailOf(actionsOf(placed[0].piece)),
       syntax: templateSyntax(read.origin.syntax, isWritten),
     };
-    if (read.kind === "list" || read.kind === "map") return this.collection(read, inPlace, isWritten);
+    if (read.kind === "list" || read.kind === "map") return this.collection(read, inPlace, isWritten, placed);
 
     const parts = placed.map((each) => stringPiece(each, start, end, inPlace.span));
     const pieces = placed.map(({ piece }) => piece);
@@ -145,7 +145,12 @@ export class RenderedDocument {
     return this.remember({ ...value, origin, typedBy: typedBy && { ...typedBy, trail: related } }, piece);
   }
 
-  private collection(value: ListValue | MapValue, inPlace: Origin, isWritten: boolean): Value {
+  private collection(
+    value: ListValue | MapValue,
+    inPlace: Origin,
+    isWritten: boolean,
+    placed: readonly PlacedPiece<Piece>[],
+  ): Value {
     const size = sizeOf(value);
     const piece = this.index.startingAt(value.origin.span.start).find(({ of, dumped }) => {
       if (dumped !== "collection" || of?.kind !== value.kind) return false;
@@ -168,7 +173,9 @@ export class RenderedDocument {
       (written?.kind === "map" && written.partial === true) ||
       fields.length < size ||
       (this.options.isGuessed && (written ? size === 0 : !isWritten));
-    const map = { kind: "map", fields, repeats, partial, origin } as const;
+    // A dumped field whose value is unknown is left out, name and all.
+    const hole = partial ? placed.find((each) => isUnknown(each.piece)) : undefined;
+    const map = { kind: "map", fields, repeats, partial, origin, cause: causeIn(hole?.piece.of?.written) } as const;
     // What the written map knows of itself, such as its repeated keys, is still true.
     return this.remember(written?.kind === "map" ? { ...written, fields, partial, origin } : map, piece);
   }
