@@ -1,4 +1,4 @@
-import { attempt, NotChecked } from "../../base/limits";
+import { orUndefined } from "../../base/limits";
 import { isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
 import { documentsOf, readDocument } from "../../lang/yaml/reader";
 import { isChart, looseFiles } from "../helm/chart/files";
@@ -58,8 +58,8 @@ function gitSourcesIn(file: string, project: Project): GitSource[] {
   const source = sourceOf(file, project);
   if (!source || !GIT_REPOSITORY.test(source.text)) return [];
   return documentsOf(source).flatMap((document) => {
-    const object = GIT_REPOSITORY.test(document.text) ? attempt(() => readDocument(document)) : undefined;
-    if (!object || object instanceof NotChecked) return [];
+    const object = GIT_REPOSITORY.test(document.text) ? orUndefined(() => readDocument(document)) : undefined;
+    if (!object) return [];
     const ref = valueAt(object, "spec", "ref");
     const isPinned = ["tag", "semver", "commit"].some((name) => valueAt(ref, name));
     const revision = stringAt(ref, "name") ?? stringAt(ref, "branch");

@@ -1,6 +1,6 @@
 // Finds the installs in a file, and those in scope that name a chart or a values file.
 import { groupBy } from "../../base/collections";
-import { attempt, NotChecked } from "../../base/limits";
+import { orUndefined } from "../../base/limits";
 import type { Source } from "../../base/source";
 import { itemsAt, type Value } from "../../base/value";
 import { HELMFILE, mayInstall } from "../../catalog/keywords";
@@ -75,8 +75,8 @@ function installsOfDocument(document: Source, file: string, project: Project): I
   if (isHelmfile && hasActionLine(document.text)) return [];
   // helmfile reads YAML with the library that kustomize does.
   const loader = (): Loader => (isHelmfile || targetsOfFile(file, project).length > 0 ? "kustomize" : "kubectl");
-  const root = attempt(() => readDocument(document, { loader }));
-  if (root instanceof NotChecked) return [];
+  const root = orUndefined(() => readDocument(document, { loader }));
+  if (!root) return [];
   return isHelmfile ? helmfileInstalls(root, file, project) : installsOfObject(root, file, project);
 }
 

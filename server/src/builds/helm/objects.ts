@@ -21,16 +21,15 @@ import {
   withGaps,
   type ClusterObject,
 } from "../../model/objects/cluster-objects";
-import type { Site } from "../../model/site";
 import { unreadObjects } from "../../model/objects/unread";
+import type { Site } from "../../model/site";
 import type { Workload } from "../../model/workloads/workload";
 import { dataObject, type BuiltObject, type Delivery, type Reliance } from "../build";
 import { mayBePatched } from "../kustomize/patch-reach";
 import { sourceOf, type Project } from "../project";
 import { relianceOfScripts } from "../scripts";
 import { isNotes } from "./chart/chart";
-import { declaredDependencies, keyOfDependency } from "./chart/files";
-import { schemaOf } from "./probes/input-types";
+import { declaredDependencies, keyOfDependency, schemaOf } from "./chart/files";
 import { Release, type ReleaseSpec } from "./release";
 import { PrintedDocument, renderTemplate, type TemplateOutput } from "./render/documents";
 import { mentionsListCached } from "./render/engine";

@@ -1,6 +1,6 @@
 // Where a chart's files are, and what each of them says by itself.
 import { basename, dirname, join, sep } from "node:path";
-import { attempt, NotChecked } from "../../../base/limits";
+import { attempt, NotChecked, orUndefined } from "../../../base/limits";
 import { isInside } from "../../../base/paths";
 import { startOf } from "../../../base/span";
 import { itemsAt, stringAt, type Value } from "../../../base/value";
@@ -111,15 +111,22 @@ export function readGivenValues(file: string, project: Project): readonly Value[
 /** Without these files, a chart's dependencies and the types of its values are unknown. */
 export function metadataRefusals(folder: string, project: Project): NotChecked[] {
   const metadata = METADATA_FILES.map((name) => attempt(() => readGivenValues(join(folder, name), project)));
-  return [...metadata, schemaRefusal(join(folder, SCHEMA_FILE), project)].filter((each) => each instanceof NotChecked);
+  return [...metadata, schemaRefusal(folder, project)].filter((each) => each instanceof NotChecked);
 }
 
-function schemaRefusal(file: string, project: Project): NotChecked | undefined {
-  return project.memo(`schema-refusal:${file}`, () => {
-    const source = sourceOf(file, project);
-    if (!source?.text || Schema.read(source)) return undefined;
-    return new NotChecked(REFUSALS.invalidJson, startOf(file), source.locate(0, source.text.length));
+/** Undefined if the chart has none, or it does not parse. */
+export function schemaOf({ folder }: { readonly folder: string }, project: Project): Schema | undefined {
+  return project.memo(`schema:${folder}`, () => {
+    const source = sourceOf(join(folder, SCHEMA_FILE), project);
+    return source && Schema.read(source);
   });
+}
+
+function schemaRefusal(folder: string, project: Project): NotChecked | undefined {
+  const file = join(folder, SCHEMA_FILE);
+  const source = sourceOf(file, project);
+  if (!source?.text || schemaOf({ folder }, project)) return undefined;
+  return new NotChecked(REFUSALS.invalidJson, startOf(file), source.locate(0, source.text.length));
 }
 
 export function fileMentionsList(file: string, project: Project): boolean {
@@ -140,8 +147,7 @@ export function printsOnlyCrds(file: string, project: Project): boolean {
 }
 
 function documentIn(file: string, project: Project): Value | undefined {
-  const documents = attempt(() => readValues(file, project));
-  return documents instanceof NotChecked ? undefined : documents[0];
+  return orUndefined(() => readValues(file, project))?.[0];
 }
 
 /** The names of the files that may install a chart, or have values for one. */

@@ -1,7 +1,7 @@
 // The files of helm-unittest. They are never deployed, and their values are often wrong on purpose.
 import { dirname, resolve } from "node:path";
 import picomatch from "picomatch/posix";
-import { attempt, NotChecked } from "../../../base/limits";
+import { orUndefined } from "../../../base/limits";
 import { relativePath } from "../../../base/paths";
 import { isString, itemsAt } from "../../../base/value";
 import { readDocuments } from "../../../lang/yaml/reader";
@@ -38,8 +38,8 @@ function isSuite(file: string, project: Project): boolean {
 function valuesOf(suite: string, project: Project): string[] {
   const read = (): string[] => {
     const source = sourceOf(suite, project);
-    const documents = source?.text.includes("values") ? attempt(() => readDocuments(source)) : [];
-    return (documents instanceof NotChecked ? [] : documents)
+    const documents = source?.text.includes("values") ? orUndefined(() => readDocuments(source)) : [];
+    return (documents ?? [])
       .flatMap((document) => [document, ...itemsAt(document, "tests")])
       .flatMap((holder) => itemsAt(holder, "values").filter(isString))
       .map(({ text }) => resolve(dirname(suite), text));

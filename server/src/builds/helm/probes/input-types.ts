@@ -1,6 +1,5 @@
 // The facts for `taint-type` and `toleration-type`: values and schemas of a type that the template does not take, and
 // templates that print the wrong value or change a field's type.
-import { join } from "node:path";
 import { groupBy } from "../../../base/collections";
 import { contains } from "../../../base/span";
 import { isNull, isString, isTrue, type Field, type Value } from "../../../base/value";
@@ -15,9 +14,8 @@ import type { Repair, ValueSwap, WrongValueSite } from "../../../model/facts/tem
 import { fieldNames, ROLES } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
 import type { Declaration, InputSite, InputValue } from "../../../model/site";
-import { sourceOf, type Project } from "../../project";
-import { anyTemplateHas, type Chart } from "../chart/chart";
-import { isVendoredChart } from "../chart/files";
+import { anyTemplateHas } from "../chart/chart";
+import { isVendoredChart, schemaOf } from "../chart/files";
 import type { ChartAnalysis } from "../render/analysis";
 import { distinctUses, type InputUse } from "../render/lists";
 import { layersAt, localPath, type ChartInstance } from "../values/instances";
@@ -112,14 +110,6 @@ function mistypedValues(
 function isBlank(value: Value): boolean {
   if (value.kind !== "scalar") return value.kind === "map" && value.fields.length === 0;
   return value.type === "boolean" ? !isTrue(value) : value.text === "" || value.number === 0;
-}
-
-export function schemaOf({ folder }: Chart, project: Project): Schema | undefined {
-  const file = join(folder, "values.schema.json");
-  return project.memo(`schema:${file}`, () => {
-    const source = sourceOf(file, project);
-    return source && Schema.read(source);
-  });
 }
 
 /** The types in a schema that refuse every value which the template takes at this path. */

@@ -14,10 +14,10 @@ import type { MissingRootSite, UnusedValueSite } from "../../../model/facts/temp
 import type { ExpectedLocation } from "../../../model/lists/list-site";
 import { expectedLocationOf } from "../../../model/lists/locate";
 import { manifestsOf } from "../chart/chart";
-import { isVendoredChart, parentOf, readValues } from "../chart/files";
+import { isVendoredChart, parentOf, readValues, schemaOf } from "../chart/files";
 import type { ChartAnalysis } from "../render/analysis";
 import { listFieldsOf, type ValuesField } from "../values/list-fields";
-import { schemaOf, swapValue } from "./input-types";
+import { swapValue } from "./input-types";
 import { printInAllWorkloads } from "./missing-tolerations";
 import { lastName } from "./probe";
 import { missingRootSites } from "./template-indent";
