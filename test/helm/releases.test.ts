@@ -87,6 +87,12 @@ test("a list is judged with the name that Terraform gives its release", async ()
   expect(await rules("x".repeat(50))).toEqual([INVALID]);
 });
 
+test("a stand-in for the name is one that Helm would accept", () =>
+  check({
+    ...chart("", ["tolerations: [{key: {{ .Release.Name }}.example.com/spot, operator: Exists}]"]),
+    "Chart.yaml": "apiVersion: v2\nname: My_App\nversion: 1.0.0\n",
+  }));
+
 test("a subchart that is switched off prints no object, but its lists are judged", async () => {
   const files = (effect: string) => ({
     "Chart.yaml": "name: top\ndependencies: [{name: app, condition: app.enabled}]\n",

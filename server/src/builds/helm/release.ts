@@ -25,7 +25,7 @@ export interface ReleaseSpec {
   readonly files: readonly string[];
   /** Throws `NotChecked`. */
   readonly values: () => ValuesStack;
-  /** `.Release.Name`, if it is known. */
+  /** `.Release.Name`, or a stand-in for it. Without it, the chart's name stands in. */
   readonly name?: string;
   /** The kind of object that installs it, such as Application. Absent if nothing is seen to. */
   readonly resourceKind?: string;
@@ -62,7 +62,9 @@ export class Release {
     this.stack = spec.values();
     const layers = spec.replacesDefaults ? this.given : [...defaultsOf(chart, project), ...this.given];
     // Most releases are named for their chart, which gives the workloads the names that their users know.
-    this.instances = instancesOf(chart, layers, spec.name ?? chart.name, project);
+    // Helm allows no capitals or underscores there, and a stand-in with those would make a valid key look wrong.
+    const name = (spec.name ?? chart.name).toLowerCase().replaceAll("_", "-");
+    this.instances = instancesOf(chart, layers, name, project);
   }
 
   /** What is on top of the defaults. */
