@@ -41,6 +41,7 @@ interface Found<Item> {
   readonly chart?: () => Evaluation;
 }
 
+/** What a pass has got from Terraform alone. The matching `finish` function renders the charts. */
 export interface Pass<Item> {
   readonly plan: Plan;
   readonly found: readonly Found<Item>[];
@@ -59,7 +60,7 @@ export interface InputFiles {
   readonly charts: ReadonlySet<string>;
 }
 
-export interface ListPass extends Pass<Site>, InputFiles {
+interface ListPass extends Pass<Site>, InputFiles {
   readonly skipped: readonly NotChecked[];
 }
 

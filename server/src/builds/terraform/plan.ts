@@ -22,7 +22,7 @@ import { readModule, readRootFiles, setOnRequest, terragruntInputs } from "./fil
 import { callsOf, leadsTo } from "./files/module-graph";
 import { ModuleTree } from "./files/module-tree";
 import { ReadFiles } from "./files/read-files";
-import { ProviderVersions } from "./providers";
+import { ProviderVersions } from "./provider-versions";
 
 /** One instance of a resource or of a module call. */
 export interface PlannedInstance {

@@ -46,13 +46,13 @@ export function inputFilesOf(root: string, project: Project): InputFiles {
 function rootModule(root: string, project: Project): RootModule {
   return project.memo(`terraform-root:${root}`, (): RootModule => {
     const lists = project.lazy(() => listPass(new Plan(root, project)));
-    // A limit that an earlier pass met, or that only the passes together meet, must not cost this one its result.
+    // Goes on with the plan of the lists. If that meets a limit, the pass gets a new plan with a whole budget.
     const next = <Item>(run: (plan: Plan) => Pass<Item>): Pass<Item> => {
       const { plan } = lists();
       const shared = plan.refusals.length === 0 ? run(plan) : undefined;
       return shared?.refusals.length === 0 ? shared : run(new Plan(root, project));
     };
-    // A list is judged with a variable's default even so, but a place depends on the values of each environment.
+    // Lists are judged with a variable's default even if it varies. Placement takes it as unknown, in a plan of its own.
     const varying = project.lazy(() => varyingVariables(root, project));
     const placement = project.lazy(() =>
       varying().size > 0 ? placementPass(new Plan(root, project, (name) => varying().has(name))) : next(placementPass),
@@ -62,6 +62,7 @@ function rootModule(root: string, project: Project): RootModule {
       lists: project.lazy(() => finishLists(lists())),
       clusterObjects: project.lazy(() => finishPlacement(placement())),
       whole: project.lazy(() => {
+        // Keeps the order of the passes.
         if (varying().size === 0) placement();
         return attempt(() => finishEdit(next(editPass)));
       }),

@@ -23,11 +23,11 @@ import {
 import type { KnownEntries, ManagedNode, NodeWriter, TaintWriter } from "../../../model/facts/drift";
 import type { Entry } from "../../../model/lists/entry";
 import { trailStep } from "../../../model/trail";
-import { givenArgument, isLive, nestedIn, type LiveInstance, type LiveBlock } from "../arguments";
-import { isEntryBlock } from "./resource-body";
-import { entryBlocksOf } from "./block-lists";
+import { givenArgument, isLive, nestedIn, type LiveBlock, type LiveInstance } from "../arguments";
 import type { Plan, PlannedInstance, PlannedObject } from "../plan";
-import { configurationOf, isSameCluster, type ProviderConfiguration } from "../providers";
+import { configurationOf, isSameCluster, type ProviderConfiguration } from "../provider-configuration";
+import { entryBlocksOf } from "./block-lists";
+import { isEntryBlock } from "./resource-body";
 
 /** An instance of a resource, with the node that it writes to. */
 interface NodeWrite {

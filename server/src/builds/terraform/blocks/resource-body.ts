@@ -110,7 +110,7 @@ interface BlockInstance {
   readonly scope: HclScope | undefined;
 }
 
-export interface EntryBlock extends MapValue {
+interface EntryBlock extends MapValue {
   readonly instance: BlockInstance;
 }
 

@@ -63,9 +63,7 @@ export function readHelmReleases(plan: Plan): PlannedObject[] {
 }
 
 function evaluateLists(specs: readonly ReleaseSpec[], project: Project): Evaluation {
-  const { sites, ...rest } = inspect({
-    evaluate: (interest) => evaluateReleases(specs, interest, project),
-  });
+  const { sites, ...rest } = inspect({ evaluate: () => evaluateReleases(specs, "lists", project) });
   return { ...rest, objects: [], sites: sites.map((site) => delivered(site, FATE)) };
 }
 

@@ -1,6 +1,6 @@
 // Parses the files in a module's folder: its configuration, its variable files and its lock file.
 import { join, resolve, sep } from "node:path";
-import { attempt, NotChecked } from "../../../base/limits";
+import { attempt, NotChecked, orUndefined } from "../../../base/limits";
 import { fileSource } from "../../../base/source";
 import { isNestedBlock } from "../../../catalog/terraform/resources";
 import { manifestOf, readManifest, type Download } from "../../../lang/hcl/modules/downloads";
@@ -57,11 +57,12 @@ export function readModule(folder: string, project: Project): ModuleFiles {
     const files = names.filter((name) => !isOverrideFile(name)).map((name) => parsedFile(join(folder, name), project));
     const overrides = names.filter(isOverrideFile).map((name) => parsedFile(join(folder, name), project));
     const skipped = [...files, ...overrides].filter((file) => file instanceof NotChecked);
+    const texts = skipped.map(({ at }) => textIn(at.file, project));
     const module = new Module(folder, files.filter(isRead), overrides.filter(isRead), skipped.length === 0);
     return {
       module: overrides.every(isRead) ? module : undefined,
       hidesProviders:
-        !overrides.every(isRead) || skipped.some(({ at }) => mayMention(PROVIDER_SETTINGS, at.file, project)),
+        !overrides.every(isRead) || texts.some((text) => text === undefined || PROVIDER_SETTINGS.test(text)),
       skipped,
     };
   });
@@ -117,16 +118,14 @@ export function terragruntInputs(project: Project): ReadonlySet<string> {
 }
 
 function maySet(name: string, file: string, project: Project): boolean {
-  const source = attempt(() => project.read(file));
-  if (source instanceof NotChecked) return true;
-  if (!source?.text.includes(name)) return false;
+  if (textIn(file, project)?.includes(name) === false) return false;
   const parsed = parsedFile(file, project);
   return !isRead(parsed) || attributeOf(parsed, name) !== undefined;
 }
 
-function mayMention(pattern: RegExp, file: string, project: Project): boolean {
-  const source = attempt(() => project.read(file));
-  return source instanceof NotChecked || pattern.test(source?.text ?? "");
+/** Empty for a file that is missing, and undefined for one that cannot be read. */
+export function textIn(file: string, project: Project): string | undefined {
+  return orUndefined(() => project.read(file)?.text ?? "");
 }
 
 export function parsedFile(file: string, project: Project): ParsedFile {

@@ -1,7 +1,6 @@
 // Which folders call which, and which are root modules. An outline from the plain text spares most of them a parse.
 import { dirname, join } from "node:path";
 import { groupBy, reachable } from "../../../base/collections";
-import { attempt, NotChecked } from "../../../base/limits";
 import { mentionsClusterObject } from "../../../catalog/placement-keywords";
 import { HELM_RELEASE } from "../../../catalog/terraform/documents";
 import { mentionsTerraformPool, mentionsUserData } from "../../../catalog/terraform/nodes";
@@ -10,7 +9,7 @@ import type { Download } from "../../../lang/hcl/modules/downloads";
 import { CONFIGURATION_FILE, configurationFiles, localSourceOf, variableFiles } from "../../../lang/hcl/modules/module";
 import type { Block } from "../../../lang/hcl/syntax/ast";
 import type { Project } from "../../project";
-import { calledFolder, downloadsOf, fileNamesIn, readModule } from "./module-files";
+import { calledFolder, downloadsOf, fileNamesIn, readModule, textIn } from "./module-files";
 
 /** Whether it is in one of the copies of remote modules that `terraform init` makes. */
 export function isDownloaded(file: string): boolean {
@@ -152,9 +151,4 @@ export function fileTextsIn(folder: string, project: Project): (string | undefin
 function filesOfModule(folder: string, project: Project): string[] {
   const names = fileNamesIn(folder, project);
   return [...configurationFiles(names), ...variableFiles(names)].map((name) => join(folder, name));
-}
-
-function textIn(file: string, project: Project): string | undefined {
-  const source = attempt(() => project.read(file));
-  return source instanceof NotChecked ? undefined : (source?.text ?? "");
 }

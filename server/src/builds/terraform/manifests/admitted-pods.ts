@@ -25,7 +25,7 @@ import { givenArgument, isLive, nestedIn } from "../arguments";
 import { entryBlocksOf, ignoreChangesFor } from "../blocks/block-lists";
 import { kubectlObjects, type AppliedObject } from "../documents/text-resources";
 import type { Plan, PlannedInstance } from "../plan";
-import { configurationOf, isSameCluster } from "../providers";
+import { configurationOf, isSameCluster } from "../provider-configuration";
 import { manifestResources, writtenText, type Manifest } from "./manifest-resource";
 
 const AMOUNTS = ["limits", "requests"];

@@ -50,12 +50,12 @@ export function readMachines(plan: Plan): PlannedObject[] {
 
 /** Whether it joins a cluster, and is no pool that another reader knows better. */
 function isNode({ block, given }: Machine): boolean {
-  return block.type !== "module" && !findPoolResource(labelOf(block)) && mentions(JOINS_CLUSTER, given);
+  return block.type !== "module" && !findPoolResource(labelOf(block)) && scriptsMention(JOINS_CLUSTER, given);
 }
 
 function poolOf({ block, given }: Machine, sites: readonly ListSite[]): Pool {
   const flags = sites.filter(reachesNodes);
-  const script = given.fields.find(({ value }) => mentions(JOINS_CLUSTER, value));
+  const script = given.fields.find(({ value }) => scriptsMention(JOINS_CLUSTER, value));
   const gap: Gap = { reason: "node-setup", at: (script ?? given).origin.span };
   return {
     ...unreadPool(labelOf(block), gap, labelOf(block, 1)),
@@ -72,7 +72,7 @@ export function reachesNodes({ dialect }: ListSite): boolean {
   return dialect.ignoredBy === undefined;
 }
 
-export function mentions(words: RegExp, settings: Value): boolean {
+export function scriptsMention(words: RegExp, settings: Value): boolean {
   return textsIn(decoded(settings)).some((text) => words.test(stringOf(piecesOf(text))));
 }
 

@@ -29,7 +29,7 @@ import {
 } from "./declarations";
 import { driftSites } from "./drift";
 import { gapOfName, listsOfPool, namedLists, writtenName, type PoolLists } from "./lists";
-import { flagAndTagSites, mentions, reachesNodes } from "./machines";
+import { flagAndTagSites, scriptsMention, reachesNodes } from "./machines";
 
 export function readPools(plan: Plan): PlannedObject[] {
   return objectsOf(plan.once(poolDeclarations), plan);
@@ -135,7 +135,7 @@ function withPrefix(taint: Taint, prefix = ""): Taint {
 }
 
 function mayLabel(script: Value): boolean {
-  return !isWhollyKnown(script) || mentions(/label|taint/i, script);
+  return !isWhollyKnown(script) || scriptsMention(/label|taint/i, script);
 }
 
 /** Where a module keeps the labels of this pool. Undefined if that is unknown. */

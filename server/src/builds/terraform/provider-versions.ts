@@ -1,4 +1,3 @@
-// Which version of a provider a root module runs with, and which configuration of it a resource uses.
 import compare from "semver/functions/compare";
 import valid from "semver/functions/valid";
 import { combine, type Patch } from "../../base/edit";
@@ -6,7 +5,6 @@ import { NotChecked } from "../../base/limits";
 import type { Provider } from "../../catalog/terraform/providers";
 import type { TerraformResource } from "../../catalog/terraform/resources";
 import { NodeSyntax } from "../../lang/hcl/edit/syntax";
-import type { ModuleInstance } from "../../lang/hcl/modules/instance";
 import {
   allows,
   constraintsOn,
@@ -15,12 +13,11 @@ import {
   raiseConstraint,
   type Clause,
 } from "../../lang/hcl/modules/versions";
-import type { Block, Expression } from "../../lang/hcl/syntax/ast";
-import { attributeOf, labelOf, spanOf, stepsOf, stringLiteralOf } from "../../lang/hcl/syntax/walk";
+import type { Expression } from "../../lang/hcl/syntax/ast";
+import { spanOf, stringLiteralOf } from "../../lang/hcl/syntax/walk";
 import type { ProviderInForce } from "../../model/facts/drift";
 import { trailStep } from "../../model/trail";
 import type { ModuleFiles, ParsedFile } from "./files/module-files";
-import type { PlannedInstance } from "./plan";
 
 interface Constraint {
   readonly written: Expression;
@@ -95,49 +92,4 @@ function raiseAll(constraints: readonly Constraint[], floor: string): Patch | un
     new NodeSyntax(written).write({ op: "set", to: raiseConstraint(clauses, floor) }),
   );
   return patches.length > 0 ? combine(patches) : undefined;
-}
-
-/** A `provider` block. Another one may mean another cluster. */
-export interface ProviderConfiguration {
-  /** The module that holds it. */
-  readonly module: ModuleInstance;
-  readonly name: string;
-  /** Empty for the default configuration. */
-  readonly alias: string;
-}
-
-/** Undefined if a call does not pass it on in a way that we can follow. */
-export function configurationOf({ block, module: own, calls }: PlannedInstance): ProviderConfiguration | undefined {
-  const named = attributeOf(block, "provider")?.value;
-  let [module, reference] = [own, named ? referenceIn(named) : labelOf(block).split("_")[0]];
-  for (const call of calls.toReversed()) {
-    if (reference === undefined || isConfiguredIn(module, reference)) break;
-    [module, reference] = [call.caller, passedAs(reference, call.block)];
-  }
-  const [name, ...alias] = reference?.split(".") ?? [];
-  return name === undefined ? undefined : { module, name, alias: alias.join(".") };
-}
-
-/** Two providers, such as `kubernetes` and `kubectl`, are taken to reach one cluster under one alias. */
-export function isSameCluster(one?: ProviderConfiguration, other?: ProviderConfiguration): boolean {
-  if (!one || !other || one.module !== other.module || one.alias !== other.alias) return false;
-  return one.name === other.name || [one.name, other.name].includes("kubectl");
-}
-
-/** A block with no settings only stands for what the caller passes. */
-function isConfiguredIn({ module }: ModuleInstance, reference: string): boolean {
-  const items = module.block("provider", ...reference.split("."))?.items ?? [];
-  return items.some((item) => item.kind === "block" || !["alias", "version"].includes(item.name));
-}
-
-function passedAs(reference: string, call: Block): string | undefined {
-  const passed = attributeOf(call, "providers")?.value;
-  if (!passed) return reference.includes(".") ? undefined : reference;
-  const entry =
-    passed.kind === "object" ? passed.properties.find(({ key }) => referenceIn(key) === reference) : undefined;
-  return entry && referenceIn(entry.value);
-}
-
-function referenceIn(expression: Expression): string | undefined {
-  return stringLiteralOf(expression) ?? stepsOf(expression)?.join(".");
 }
