@@ -50,7 +50,7 @@ export async function openTargets(paths: readonly string[]): Promise<{ workspace
   const isElsewhere = (folder: string): boolean =>
     !isInside(process.cwd(), folder) ||
     !isInside(workspace.files.realPath(process.cwd()), workspace.files.realPath(folder));
-  workspace.setFolders([process.cwd(), ...[...folders].filter(isElsewhere)]);
+  workspace.scopes.setFolders([process.cwd(), ...[...folders].filter(isElsewhere)]);
   workspace.scopes.setNamed(named, [...folders]);
   const found = [...folders].flatMap((folder) => workspace.filesIn(folder));
   const files = [...new Set([...named, ...found])];

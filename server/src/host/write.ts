@@ -57,7 +57,7 @@ export function replaceFiles(
 class Replacement {
   private readonly target: string;
   private readonly old: Buffer;
-  private readonly draft: string;
+  private readonly temporary: string;
   private isCommitted = false;
 
   /** Throws if the file is not to be written, or no longer holds `before`. */
@@ -71,29 +71,29 @@ class Replacement {
     if (statSync(file).nlink > 1) throw new Error("it has hard links, which a new file would cut");
     [this.target, this.old] = [realpathSync(file), readFileSync(file)];
     if (!this.old.equals(encodeLike(this.old, before))) throw new Error("it changed while it was being checked");
-    this.draft = writeBeside(this.target, encodeLike(this.old, after));
+    this.temporary = writeBeside(this.target, encodeLike(this.old, after));
   }
 
   commit(): void {
-    renameSync(this.draft, this.target);
+    renameSync(this.temporary, this.target);
     this.isCommitted = true;
   }
 
   undo(): void {
     if (this.isCommitted) renameSync(writeBeside(this.target, this.old), this.target);
-    else rmSync(this.draft, { force: true });
+    else rmSync(this.temporary, { force: true });
   }
 }
 
 /** Returns the new file. The library write-file-atomic takes a short write, as on a full disk, for a whole one. */
 function writeBeside(file: string, bytes: Buffer): string {
   // A kill may leave it behind. With this name neither we nor Helm, Terraform or kubectl read it.
-  const draft = join(dirname(file), `.taintlint-${randomUUID()}.tmp`);
+  const temporary = join(dirname(file), `.taintlint-${randomUUID()}.tmp`);
   try {
-    writeLike(file, draft, bytes);
-    return draft;
+    writeLike(file, temporary, bytes);
+    return temporary;
   } catch (error) {
-    rmSync(draft, { force: true });
+    rmSync(temporary, { force: true });
     throw error;
   }
 }

@@ -37,10 +37,7 @@ export class Converter {
       source: DIAGNOSTIC_SOURCE,
       message,
       tags: NEEDLESS.includes(rule) ? [DiagnosticTag.Unnecessary] : undefined,
-      relatedInformation: related.map((place) => ({
-        location: { uri: this.documents.uriOf(place.at.file), range: this.workspace.rangeOf(place.at) },
-        message: place.message,
-      })),
+      relatedInformation: related.map(({ at, message }) => ({ location: this.documents.locationOf(at), message })),
     };
   }
 

@@ -1,6 +1,8 @@
 import { join, resolve } from "node:path";
+import type { Location } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
+import type { Span } from "../base/span";
 import type { Workspace } from "../project/workspace";
 
 const UNTITLED_SUFFIXES: Readonly<Record<string, string>> = { json: "json", terraform: "tf", opentofu: "tofu" };
@@ -57,6 +59,8 @@ export class OpenDocuments {
   uriOf(file: string): string {
     return this.byPath.get(file)?.uri ?? URI.file(file).toString();
   }
+
+  readonly locationOf = (span: Span): Location => ({ uri: this.uriOf(span.file), range: this.workspace.rangeOf(span) });
 
   /** Undefined if the file is not open. */
   versionOf(file: string): number | undefined {

@@ -39,8 +39,7 @@ export class PlacementFeed {
     const [places, positions] = [new Array<Location>(), new Map<string, number>()];
     const placeOf = (span: Span): number => {
       const key = spanKey(span);
-      const position =
-        positions.get(key) ?? places.push({ uri: documents.uriOf(span.file), range: workspace.rangeOf(span) }) - 1;
+      const position = positions.get(key) ?? places.push(documents.locationOf(span)) - 1;
       positions.set(key, position);
       return position;
     };

@@ -18,7 +18,7 @@ export class Publisher {
   constructor(
     private readonly connection: Connection,
     private readonly documents: OpenDocuments,
-    private readonly mode: DiagnosticMode,
+    readonly mode: DiagnosticMode,
   ) {}
 
   show(diagnostics: Diagnostics): void {

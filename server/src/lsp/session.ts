@@ -1,19 +1,18 @@
 import {
+  CodeActionKind,
   DidChangeWatchedFilesNotification,
   FileChangeType,
   MessageType,
   ShowMessageNotification,
+  TextDocumentSyncKind,
+  type CancellationToken,
   type ClientCapabilities,
-  type CodeAction,
-  type CodeActionParams,
   type Connection,
-  type DocumentDiagnosticParams,
-  type DocumentDiagnosticReport,
   type FileEvent,
   type InitializeParams,
-  type WorkspaceDiagnosticParams,
-  type WorkspaceDiagnosticReport,
-  type WorkspaceFolder,
+  type ServerCapabilities,
+  type TextDocuments,
+  type WorkDoneProgressParams,
   type WorkspaceFoldersChangeEvent,
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
@@ -23,16 +22,17 @@ import type { Report } from "../lint/check";
 import { fixUntilSettled } from "../lint/fixes/apply";
 import { prepareReaders } from "../lint/fixes/readers";
 import { Workspace } from "../project/workspace";
+import { rulePage, RULES } from "../rules";
 import type { Fix, Severity } from "../rules/rule";
 import { Actions } from "./actions";
 import { Checker, notCheckedIn } from "./checker";
 import { Converter } from "./convert";
 import { OpenDocuments, pathOfUri } from "./documents";
-import { LanguageFeatures } from "./language-features";
+import { serveLanguageFeatures } from "./language-features";
 import { Lenses } from "./lenses";
 import { PlacementFeed } from "./placement-feed";
 import { withProgress, type RequestTokens } from "./progress";
-import { STATUS_CHANGED, type InitializationOptions, type Requests } from "./protocol";
+import { FIX_ALL_KIND, STATUS_CHANGED, type InitializationOptions, type Requests } from "./protocol";
 import { Publisher, type DiagnosticMode } from "./publisher";
 
 /** Git's own files change all the time, and none is ever read. */
@@ -40,10 +40,11 @@ const INSIDE_GIT = /\/\.git\/./;
 
 const CHECKING = "taintlint: checking the workspace";
 
+type ResultOf<Method extends keyof Requests> = Requests[Method]["result"];
+
 /** One client's view of the workspace, from `initialize` on. */
 export class Session {
-  readonly isPushing: boolean;
-  readonly placement: PlacementFeed;
+  private readonly placement: PlacementFeed;
   private readonly capabilities: ClientCapabilities;
   private folders: readonly string[];
   private isWatching = false;
@@ -55,7 +56,6 @@ export class Session {
   private readonly checker: Checker;
   private readonly actions: Actions;
   private readonly lenses: Lenses;
-  readonly features: LanguageFeatures;
 
   constructor(
     private readonly connection: Connection,
@@ -64,7 +64,6 @@ export class Session {
     const options = (params.initializationOptions ?? {}) as InitializationOptions;
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- all that a client without workspace folders sends
     const { capabilities, workspaceFolders, rootUri } = params;
-    const mode = diagnosticModeFor(capabilities, options);
     const { dataSupport, resolveSupport } = capabilities.textDocument?.codeAction ?? {};
     const log = (message: string): void => connection.console.error(message);
     this.capabilities = capabilities;
@@ -72,7 +71,6 @@ export class Session {
     this.canWatch =
       capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration === true &&
       params.clientInfo?.name !== "helix";
-    this.isPushing = mode === "push";
     this.folders = pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : []));
     this.workspace = new Workspace(
       realDisk((folder, cause) => log(`Could not list ${folder}: ${cause}`)),
@@ -85,8 +83,7 @@ export class Session {
       capabilities.workspace?.workspaceEdit?.documentChanges ?? false,
     );
     this.lenses = new Lenses(connection, this.workspace, this.documents, capabilities.workspace, options);
-    this.features = new LanguageFeatures(this.workspace, this.documents, this.convert, this.lenses, capabilities);
-    this.publisher = new Publisher(connection, this.documents, mode);
+    this.publisher = new Publisher(connection, this.documents, diagnosticModeFor(capabilities, options));
     this.actions = new Actions(this.workspace, this.convert, {
       explainCommand: options.explainCommand,
       resolvesEdits: dataSupport === true && resolveSupport?.properties.includes("edit") === true,
@@ -107,7 +104,77 @@ export class Session {
     });
   }
 
-  start(): void {
+  /** Connects each of LSP's messages to its handler, and returns what the server therefore can do. */
+  listen(buffers: TextDocuments<TextDocument>): ServerCapabilities {
+    const { connection, workspace, documents, checker, publisher } = this;
+    connection.onInitialized(() => this.start());
+    connection.onDidChangeWatchedFiles(({ changes }) => this.changedOnDisk(changes));
+    buffers.onDidOpen(() => this.rereadUnwatched());
+    buffers.onDidSave(() => this.rereadUnwatched());
+    buffers.onDidChangeContent(({ document }) => {
+      documents.update(document);
+      checker.changed();
+    });
+    buffers.onDidClose(({ document }) => {
+      documents.close(document.uri);
+      checker.changed();
+    });
+
+    connection.onCodeAction(async (params) => {
+      const file = documents.fileOf(params.textDocument.uri);
+      if (file === undefined) return [];
+      await workspace.prepare([file]);
+      // The lightbulb asks for every kind, at each move of the cursor, and verifies nothing.
+      if (params.context.only) await prepareReaders([file], workspace);
+      return this.actions.at(file, params);
+    });
+    connection.onCodeActionResolve((action) => {
+      const resolved = this.actions.resolve(action);
+      if (resolved) return resolved;
+      const message = "The text has changed since this fix was offered, so it was not applied. Ask for it again.";
+      void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
+      checker.changed();
+      return action;
+    });
+    connection.languages.diagnostics.on(async ({ textDocument, previousResultId }) =>
+      publisher.documentReport(await checker.current(), textDocument.uri, previousResultId),
+    );
+    connection.languages.diagnostics.onWorkspace(async ({ previousResultIds }, token) => {
+      await this.checkFolders({ token });
+      return publisher.workspaceReport(await checker.current(), previousResultIds);
+    });
+
+    this.handle("taintlint/checkWorkspace", (_, request) => this.checkWorkspace(request));
+    this.handle("taintlint/fixAll", ({ uri }, request) => this.fixAll(uri, request));
+    this.handle("taintlint/placement", ({ uri }, request) => this.placement.answer(uri, request));
+    this.handle("taintlint/rules", () =>
+      RULES.map((rule) => ({ id: rule.id, severity: rule.severity, summary: rule.summary, markdown: rulePage(rule) })),
+    );
+    const isPushing = publisher.mode === "push";
+    return {
+      ...serveLanguageFeatures(connection, workspace, documents, this.convert, this.lenses, this.capabilities),
+      textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+      codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL_KIND], resolveProvider: true },
+      diagnosticProvider: isPushing ? undefined : { interFileDependencies: true, workspaceDiagnostics: true },
+      workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+    };
+  }
+
+  private handle<Method extends keyof Requests>(
+    method: Method,
+    handler: (
+      params: Requests[Method]["params"],
+      request: RequestTokens,
+    ) => ResultOf<Method> | Promise<ResultOf<Method>>,
+  ): void {
+    this.connection.onRequest<unknown, never>(
+      method,
+      (params: Requests[Method]["params"] & WorkDoneProgressParams, token?: CancellationToken) =>
+        handler(params, { token, workDoneToken: (params as typeof params | null)?.workDoneToken }),
+    );
+  }
+
+  private start(): void {
     const { connection, capabilities } = this;
     this.lenses.start();
     this.checker.changed();
@@ -122,23 +189,13 @@ export class Session {
     );
   }
 
-  edited(document: TextDocument): void {
-    this.documents.update(document);
-    this.checker.changed();
-  }
-
-  closed(uri: string): void {
-    this.documents.close(uri);
-    this.checker.changed();
-  }
-
   /** The client watches only its folders, if it watches at all. */
-  rereadUnwatched(): void {
+  private rereadUnwatched(): void {
     this.workspace.files.forget((path) => !this.isWatching || !this.folders.some((folder) => isInside(folder, path)));
     this.checker.changed();
   }
 
-  changedOnDisk(events: readonly FileEvent[]): void {
+  private changedOnDisk(events: readonly FileEvent[]): void {
     const relevant = events.filter(({ uri }) => !INSIDE_GIT.test(uri));
     if (relevant.length === 0) return;
     const moved = relevant.filter(({ type }) => type !== FileChangeType.Changed);
@@ -147,37 +204,7 @@ export class Session {
     this.checker.changed();
   }
 
-  async codeActions(params: CodeActionParams): Promise<CodeAction[]> {
-    const file = this.documents.fileOf(params.textDocument.uri);
-    if (file === undefined) return [];
-    await this.workspace.prepare([file]);
-    // The lightbulb asks for every kind, at each move of the cursor, and verifies nothing.
-    if (params.context.only) await prepareReaders([file], this.workspace);
-    return this.actions.at(file, params);
-  }
-
-  resolveAction(action: CodeAction): CodeAction {
-    const resolved = this.actions.resolve(action);
-    if (resolved) return resolved;
-    const message = "The text has changed since this fix was offered, so it was not applied. Ask for it again.";
-    void this.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
-    this.checker.changed();
-    return action;
-  }
-
-  async pullDocument({ textDocument, previousResultId }: DocumentDiagnosticParams): Promise<DocumentDiagnosticReport> {
-    return this.publisher.documentReport(await this.checker.current(), textDocument.uri, previousResultId);
-  }
-
-  async pullWorkspace(
-    { previousResultIds }: WorkspaceDiagnosticParams,
-    request: RequestTokens,
-  ): Promise<WorkspaceDiagnosticReport> {
-    await this.checkFolders(request);
-    return this.publisher.workspaceReport(await this.checker.current(), previousResultIds);
-  }
-
-  async checkWorkspace(request: RequestTokens): Promise<Requests["taintlint/checkWorkspace"]["result"]> {
+  private async checkWorkspace(request: RequestTokens): Promise<ResultOf<"taintlint/checkWorkspace">> {
     this.rereadAll();
     const report = await this.checkFolders(request);
     const mistakes = report.mistakes.map(
@@ -197,7 +224,7 @@ export class Session {
     };
   }
 
-  async fixAll(uri: string | undefined, request: RequestTokens): Promise<Requests["taintlint/fixAll"]["result"]> {
+  private async fixAll(uri: string | undefined, request: RequestTokens): Promise<ResultOf<"taintlint/fixAll">> {
     if (uri === undefined) {
       this.rereadAll();
       // Fixing is one step, which is short once all is checked.
@@ -242,7 +269,7 @@ export class Session {
   private foldersChanged({ added, removed }: WorkspaceFoldersChangeEvent): void {
     const gone = pathsOf(removed);
     this.folders = [...this.folders.filter((folder) => !gone.includes(folder)), ...pathsOf(added)];
-    this.workspace.setFolders(this.folders);
+    this.workspace.scopes.setFolders(this.folders);
     this.workspace.files.createdOrDeleted(pathsOf(added));
     this.checker.changed();
   }
@@ -256,6 +283,6 @@ function diagnosticModeFor(
   return workspace?.diagnostics?.refreshSupport ? "pull-with-refresh" : "pull";
 }
 
-function pathsOf(items: readonly Pick<WorkspaceFolder, "uri">[]): string[] {
+function pathsOf(items: readonly { readonly uri: string }[]): string[] {
   return items.flatMap(({ uri }) => pathOfUri(uri) ?? []);
 }

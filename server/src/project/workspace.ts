@@ -24,10 +24,6 @@ export class Workspace {
     this.files = new Files(disk, this.cache);
     this.scopes = new Scopes(this.files, this.cache);
     this.placements = new Placements(this.scopes, this.cache);
-    this.setFolders(folders);
-  }
-
-  setFolders(folders: readonly string[]): void {
     this.scopes.setFolders(folders);
   }
 
