@@ -264,6 +264,11 @@ test("a module that seems to make nodes is unknown because it is not on disk", a
   expect(await gapsOf({ ...APP, "main.tf": call })).toEqual(["absent-module main.tf:1"]);
 });
 
+test("fields that a template may add to a pod are unknown at the action that prints them", async () => {
+  const files = chart("hostname: {{ randAlpha 5 }}", '{{- lookup "v1" "ConfigMap" "a" "b" | toYaml | nindent 6 }}');
+  expect(await gapsOf(files)).toEqual(["lookup chart/templates/app.yaml:9"]);
+});
+
 test("a shell variable in a kubelet flag is a placeholder", async () => {
   const files = { ...SELECTING, "config.yaml": lines("node-taint: []", 'node-label: ["team=${TEAM}"]') };
   expect(await gapsOf(files)).toContain("placeholder config.yaml:2");

@@ -18,6 +18,7 @@ import {
   isPartial,
   sizeOf,
   withTrail,
+  type Cause,
   type Field,
   type ListValue,
   type MapValue,
@@ -173,9 +174,8 @@ export class RenderedDocument {
       (written?.kind === "map" && written.partial === true) ||
       fields.length < size ||
       (this.options.isGuessed && (written ? size === 0 : !isWritten));
-    // A dumped field whose value is unknown is left out, name and all.
-    const hole = partial ? placed.find((each) => isUnknown(each.piece)) : undefined;
-    const map = { kind: "map", fields, repeats, partial, origin, cause: causeIn(hole?.piece.of?.written) } as const;
+    const cause = partial ? causeOfMissingFields(value, placed) : undefined;
+    const map = { kind: "map", fields, repeats, partial, origin, cause } as const;
     // What the written map knows of itself, such as its repeated keys, is still true.
     return this.remember(written?.kind === "map" ? { ...written, fields, partial, origin } : map, piece);
   }
@@ -229,4 +229,14 @@ export function trailOf(actions: readonly Action[]): Related[] {
   return actions.map(({ span }, index) =>
     index === 0 ? printedAt(span) : { at: span, message: "The helper is included here." },
   );
+}
+
+/** A hole where a name belongs stands for fields that are unknown. So does a dumped field whose value is unknown. */
+function causeOfMissingFields({ fields }: MapValue, placed: readonly PlacedPiece<Piece>[]): Cause | undefined {
+  const kept = fields.filter(({ name }) => !name.includes(HOLE)).map(({ value }) => value.origin.span);
+  const { piece } =
+    placed.find(({ piece, start }) => isUnknown(piece) && !kept.some((at) => at.start <= start && start < at.end)) ??
+    {};
+  const at = piece && spanOfPiece(piece);
+  return at && causeOfDatum(piece.of, at);
 }
