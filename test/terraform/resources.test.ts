@@ -143,7 +143,7 @@ describe("where values come from", () => {
     const files = { "main.tf": call(`list   = [${MARKED}]`), ...web };
     const findings = await check(files, "invalid-toleration");
     expect(findings[0]?.fixes).not.toEqual([]);
-    expect((await Project.open(files)).findings("web/variables.tf")).toEqual(findings);
+    expect((await Project.open(files)).verifiedFindings("web/variables.tf")).toEqual(findings);
   });
 
   test("a module that is switched off takes no values", async () => {
@@ -161,7 +161,7 @@ describe("where values come from", () => {
       "pools/main.tf": block('output "all"', `value = [${MARKED}]`),
     };
     const findings = await check(files, "invalid-toleration");
-    expect((await Project.open(files)).findings("pools/main.tf")).toEqual(findings);
+    expect((await Project.open(files)).verifiedFindings("pools/main.tf")).toEqual(findings);
   });
 
   test("modules that call each other are judged once", async () => {

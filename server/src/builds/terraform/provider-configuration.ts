@@ -1,6 +1,4 @@
 // Which configuration of its provider a resource uses. Another one may mean another cluster.
-import compare from "semver/functions/compare";
-import valid from "semver/functions/valid";
 import type { ModuleInstance } from "../../lang/hcl/modules/instance";
 import type { Block, Expression } from "../../lang/hcl/syntax/ast";
 import { attributeOf, labelOf, stepsOf, stringLiteralOf } from "../../lang/hcl/syntax/walk";
