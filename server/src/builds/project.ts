@@ -1,5 +1,5 @@
 // The files as a build sees them. `project/` implements this.
-import { attempt, NotChecked } from "../base/limits";
+import { orUndefined } from "../base/limits";
 import type { Source } from "../base/source";
 import type { CatalogSettings } from "../catalog/settings";
 
@@ -35,19 +35,22 @@ export interface Project {
   list(folder: string): readonly DirectoryEntry[];
   /** Every file of the scope whose name matches, ignored ones too. The first call walks the whole scope. */
   find(name: RegExp): readonly string[];
-  /**
-   * The result of `compute`, kept under `key` until something that it read changes. Plain data that comes out
-   * equal to the last result leaves those who used it untouched, if `comparable` is set.
-   */
-  memo<T>(key: string, compute: (previous: T | undefined) => T, options?: { readonly comparable: boolean }): T;
+  /** The result of `compute`, kept under `key` until something that it read changes. */
+  memo<T>(key: string, compute: (previous: T | undefined) => T): T;
+  /** The same for plain data. If that comes out equal to the last result, those who used it are not computed again. */
+  memoData<T>(key: string, compute: () => T): T;
   /** For a part of a `memo` that waits until it is asked for. What `work` reads then counts as read by that memo. */
   lazy<T>(work: () => T): () => T;
 }
 
 /** Undefined for a file that cannot be read, such as an image. */
 export function sourceOf(file: string, project: Project): Source | undefined {
-  const source = attempt(() => project.read(file));
-  return source instanceof NotChecked ? undefined : source;
+  return orUndefined(() => project.read(file));
+}
+
+/** Empty for a file that cannot be read. */
+export function fileText(file: string, project: Project): string {
+  return sourceOf(file, project)?.text ?? "";
 }
 
 /** The outermost packed chart that a path is, or leads into. */

@@ -22,7 +22,7 @@ type Relying = Readonly<Record<keyof Reliance, readonly string[]>>;
 /** Of the scripts that name one of these files or chart folders. */
 export function relianceOfScripts(paths: readonly string[], project: Project): Reliance {
   const find = (): Relying => relyingIn(project);
-  const { onIndexes, onMaps } = project.memo("relying-scripts", find, { comparable: true });
+  const { onIndexes, onMaps } = project.memoData("relying-scripts", find);
   const namesOne = (text: string): boolean =>
     paths.some((path) => path === project.root || text.includes(basename(path)));
   return { onIndexes: onIndexes.some(namesOne), onMaps: onMaps.some(namesOne) };

@@ -42,7 +42,7 @@ export class Scope implements Project {
       return file === undefined ? undefined : this.read(file);
     };
     const isChart = (folder: string): boolean => this.exists(resolve(this.root, folder, "Chart.yaml"));
-    return this.memo("config", () => readConfig(load, isChart), { comparable: true });
+    return this.memoData("config", () => readConfig(load, isChart));
   }
 
   get settings(): ProjectSettings {
@@ -87,7 +87,7 @@ export class Scope implements Project {
   }
 
   follow(folder: string): string {
-    return this.memo(`follow:${folder}`, () => this.bounds.follow(folder), { comparable: true });
+    return this.memoData(`follow:${folder}`, () => this.bounds.follow(folder));
   }
 
   /** Whether the user may be pointed to a place in this file. */
@@ -107,11 +107,15 @@ export class Scope implements Project {
   find(name: RegExp): readonly string[] {
     const admits = (path: string, isDirectory: boolean): boolean =>
       isDirectory ? this.isRecursive : name.test(basename(path));
-    return this.memo(`find:${String(name)}`, () => this.files.walk(this.root, admits), { comparable: true });
+    return this.memoData(`find:${String(name)}`, () => this.files.walk(this.root, admits));
   }
 
-  memo<T>(key: string, compute: (previous: T | undefined) => T, options?: { readonly comparable: boolean }): T {
-    return this.cache.get(this.keyOf(key), compute, options?.comparable);
+  memo<T>(key: string, compute: (previous: T | undefined) => T): T {
+    return this.cache.get(this.keyOf(key), compute);
+  }
+
+  memoData<T>(key: string, compute: () => T): T {
+    return this.cache.get(this.keyOf(key), compute, true);
   }
 
   lazy<T>(work: () => T): () => T {
@@ -149,7 +153,7 @@ export class Scope implements Project {
   }
 
   private distanceWithin(folder: string): Distance | undefined {
-    return this.memo(`distance:${folder}`, () => this.bounds.distanceWithin(folder), { comparable: true });
+    return this.memoData(`distance:${folder}`, () => this.bounds.distanceWithin(folder));
   }
 
   private matches(matcher: Ignore, path: string, isDirectory = false): boolean {

@@ -125,7 +125,7 @@ export function linkedNamesOf(file: string, workspace: Workspace): string[] {
       if (isLink) return [join(folder, name)];
       return isDirectory && scope.isRecursive && !VENDOR_FOLDERS.has(name) ? linksBelow(join(folder, name)) : [];
     });
-  const links = scope.memo("symbolic-links", () => linksBelow(scope.top), { comparable: true });
+  const links = scope.memoData("symbolic-links", () => linksBelow(scope.top));
   const real = files.realPath(file);
   const through = links.flatMap((link) => {
     const target = files.realPath(link);

@@ -9,7 +9,7 @@ import type { Gap } from "../../model/gap";
 import { isChart } from "../helm/chart/files";
 import { assignmentOf, unknownAt, valueOfSetEntry, type Assignment } from "../helm/values/set-values";
 import { fileValues, inlineValues, unknownValues, type ValuesSource } from "../helm/values/stack";
-import { sourceOf, type Project } from "../project";
+import { fileText, type Project } from "../project";
 import { Repository, type Install } from "./install";
 
 /** One for each source of an Application or ApplicationSet that has settings for Helm. */
@@ -64,7 +64,7 @@ function sourceOverride(folder: string, application: string | undefined, project
   const names = [".argocd-source.yaml", ...(application === undefined ? [] : [`.argocd-source-${application}.yaml`])];
   const files = names.map((name) => join(folder, name));
   const found = files.find((file) => {
-    const text = sourceOf(file, project)?.text ?? "";
+    const text = fileText(file, project);
     return mentionsList(text) || mentionsSelector(text) || text.includes("valueFiles");
   });
   return found === undefined ? undefined : startOf(found);

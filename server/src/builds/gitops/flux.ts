@@ -50,8 +50,8 @@ export function fluxInstalls(object: Value, file: string, project: Project): Ins
 
 function gitSources(project: Project): readonly GitSource[] {
   const inFile = (file: string): GitSource[] =>
-    project.memo(`git-sources:${file}`, () => gitSourcesIn(file, project), { comparable: true });
-  return project.memo("git-sources", () => looseFiles(project).flatMap(inFile), { comparable: true });
+    project.memoData(`git-sources:${file}`, () => gitSourcesIn(file, project));
+  return project.memoData("git-sources", () => looseFiles(project).flatMap(inFile));
 }
 
 function gitSourcesIn(file: string, project: Project): GitSource[] {

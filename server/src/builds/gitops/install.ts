@@ -5,7 +5,7 @@ import type { Gap } from "../../model/gap";
 import type { ReleaseSpec } from "../helm/release";
 import type { Assignment } from "../helm/values/set-values";
 import type { ValuesSource } from "../helm/values/stack";
-import { sourceOf, type Project } from "../project";
+import { fileText, type Project } from "../project";
 
 /** One chart with its values, as Argo CD, Flux or helmfile is told to install it. */
 export interface Install extends Pick<
@@ -53,7 +53,7 @@ export class Repository {
   /** Only the last name of a URL is compared, so that forks and mirrors count. What is not known rules nothing out. */
   isAt(url: string | undefined, revision = ""): boolean {
     if (PINNED.test(revision) || url?.startsWith("oci://")) return false;
-    const config = sourceOf(join(this.root, ".git", "config"), this.project)?.text ?? "";
+    const config = fileText(join(this.root, ".git", "config"), this.project);
     const remotes = config.split(/^(?=[ \t]*\[)/m).filter((section) => /^\s*\[remote /.test(section));
     const names = remotes.flatMap((section) => /^\s*url\s*=\s*"?([^\s"]+)/m.exec(section)?.[1] ?? []).map(lastName);
     return url === undefined || names.length === 0 || names.includes(lastName(url));

@@ -17,8 +17,6 @@ import { fluxInstalls } from "./flux";
 import { helmfileInstalls } from "./helmfile";
 import { valuesFilesOf, type Install } from "./install";
 
-const COMPARABLE = { comparable: true };
-
 /** An install in brief. It stays the same through most edits, so that they leave the other installs alone. */
 export interface InstallLink extends Pick<Install, "folder" | "chartId"> {
   readonly file: string;
@@ -44,17 +42,17 @@ export function linksIn(file: string, project: Project): readonly InstallLink[] 
     const hasList = [file, ...valuesFiles].some((each) => fileMentionsList(each, project));
     return { file, index, folder, chartId, valuesFiles, mentionsList: hasList };
   };
-  return project.memo(`links:${file}`, () => installsIn(file, project).map(link), COMPARABLE);
+  return project.memoData(`links:${file}`, () => installsIn(file, project).map(link));
 }
 
 /** The first call of this, or of `linksToValues`, reads every loose YAML file in scope. */
 export function linksToChart(folder: string, project: Project): readonly InstallLink[] {
-  return project.memo(`links-to-chart:${folder}`, () => indexOf(project).byChart.get(folder) ?? [], COMPARABLE);
+  return project.memoData(`links-to-chart:${folder}`, () => indexOf(project).byChart.get(folder) ?? []);
 }
 
 export function linksToValues(file: string, project: Project): readonly InstallLink[] {
   const find = (): InstallLink[] => (indexOf(project).byValues.get(file) ?? []).map(({ link }) => link);
-  return project.memo(`links-to-values:${file}`, find, COMPARABLE);
+  return project.memoData(`links-to-values:${file}`, find);
 }
 
 interface Index {

@@ -18,9 +18,9 @@ import {
 import { installsIn, linksIn, linksToChart, type InstallLink } from "../gitops/search";
 import { inspectStrings } from "../manifest/embedded";
 import { evaluateManifest } from "../manifest/manifest";
-import { sourceOf, type Project } from "../project";
-import { withDependencies, loadChart, otherFilesOf, templateIn } from "./chart/chart";
-import { CHART_FILE, isValuesFileOf, isOwnFile } from "./chart/files";
+import { fileText, sourceOf, type Project } from "../project";
+import { loadChart, otherFilesOf, templateIn, withDependencies } from "./chart/chart";
+import { CHART_FILE, isOwnFile, isValuesFileOf } from "./chart/files";
 import { evaluateReleases } from "./evaluate";
 import { defaultRelease, type ReleaseSpec } from "./release";
 import { placeUninstalled } from "./uninstalled";
@@ -154,13 +154,13 @@ function releaseOfLink({ file, index, valuesFiles }: InstallLink, project: Proje
 function chartSays(word: string, folder: string, files: readonly string[], project: Project): boolean {
   const folders = withDependencies(loadChart(folder, project)).map((chart) => chart.folder);
   const pattern = new RegExp(word, "i");
-  const says = (file: string): boolean => pattern.test(sourceOf(file, project)?.text ?? "");
+  const says = (file: string): boolean => pattern.test(fileText(file, project));
   const restSays = (own: string): boolean => {
     const chart = loadChart(own, project);
     return [join(own, CHART_FILE), ...chart.templates, ...otherFilesOf(chart, project)].some(says);
   };
   return (
     [...files, ...folders.map((own) => join(own, "values.yaml"))].some(says) ||
-    folders.some((own) => project.memo(`says:${word}:${own}`, () => restSays(own), { comparable: true }))
+    folders.some((own) => project.memoData(`says:${word}:${own}`, () => restSays(own)))
   );
 }

@@ -6,7 +6,7 @@ import { allSecrets } from "../../base/secrets";
 import { mentionsClusterObject } from "../../catalog/placement-keywords";
 import type { Site } from "../../model/site";
 import { allLists, withInputs, type Evaluation, type Interest, type Lists } from "../build";
-import { sourceOf, type Project } from "../project";
+import { fileText, sourceOf, type Project } from "../project";
 import { isNotes, loadChart, manifestsOf, withArchiveRefusals, withDependencies, type Chart } from "./chart/chart";
 import { fileMentionsList, metadataRefusals, printsOnlyCrds } from "./chart/files";
 import { documentObject, remoteValuesObject, templateObjects, unreadTemplateObject, valuesObject } from "./objects";
@@ -71,7 +71,7 @@ function evaluateWhole(release: Release, interest: Exclude<Interest, "lists">): 
 
 /** A template with no kind of its own leaves that to a helper or a value, and so may print anything. */
 function mayPrintClusterObject(file: string, project: Project): boolean {
-  const text = sourceOf(file, project)?.text ?? "";
+  const text = fileText(file, project);
   return mentionsClusterObject(text, project.settings) || !PLAIN_KIND.test(text);
 }
 

@@ -3,7 +3,7 @@ import { indentationAt } from "../../base/lines";
 import type { Build, BuildFinder, Commenting } from "../build";
 import { linksIn, linksToChart, linksToValues } from "../gitops/search";
 import { isKustomization } from "../kustomize/kustomization";
-import { sourceOf, type Project } from "../project";
+import { fileText, type Project } from "../project";
 import { assignedBuild, chartBuild, crdBuild, installBuild, remainderBuild } from "./builds";
 import { dependentsOf } from "./chart/dependencies";
 import {
@@ -79,7 +79,7 @@ function installsGiven(file: string, project: Project): Build[] {
 
 /** Spares most files the search for an install that names them. */
 function isManifest(file: string, project: Project): boolean {
-  const text = sourceOf(file, project)?.text ?? "";
+  const text = fileText(file, project);
   return isKustomization(file) || OBJECT_FIELDS.every((field) => field.test(text));
 }
 

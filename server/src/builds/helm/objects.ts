@@ -26,7 +26,7 @@ import type { Site } from "../../model/site";
 import type { Workload } from "../../model/workloads/workload";
 import { dataObject, type BuiltObject, type Delivery, type Reliance } from "../build";
 import { mayBePatched } from "../kustomize/patch-reach";
-import { sourceOf, type Project } from "../project";
+import { fileText, type Project } from "../project";
 import { relianceOfScripts } from "../scripts";
 import { isNotes } from "./chart/chart";
 import { declaredDependencies, keyOfDependency, schemaOf } from "./chart/files";
@@ -88,7 +88,7 @@ export function unreadTemplateObject(
   refusal: NotChecked,
 ): BuiltObject {
   const { project } = release;
-  const text = sourceOf(file, project)?.text ?? "";
+  const text = fileText(file, project);
   const unread = { resourceKind: "template", at: startOf(file), gap: gapOfNotChecked(refusal) };
   const objects = unreadObjects(text, unread, project.settings);
   const placed = objects.map((object) => inRelease(object, release));

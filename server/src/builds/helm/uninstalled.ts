@@ -10,7 +10,7 @@ import { openPool, unreadPool } from "../../model/pools/pool";
 import { selectionOf, type Workload } from "../../model/workloads/workload";
 import type { BuiltObject } from "../build";
 import { linksToChart } from "../gitops/search";
-import { sourceOf, type Project } from "../project";
+import { fileText, type Project } from "../project";
 import { loadChart, manifestsOf } from "./chart/chart";
 import { dependentsOf } from "./chart/dependencies";
 import { parentOf } from "./chart/files";
@@ -68,9 +68,7 @@ function mapClusterObjects(
 
 /** A chart may have dozens of test values in `ci/`, and few are about placement. */
 function mayChangePlacement(file: string, project: Project): boolean {
-  return (
-    basename(dirname(file)) !== "ci" || mentionsClusterObject(sourceOf(file, project)?.text ?? "", project.settings)
-  );
+  return basename(dirname(file)) !== "ci" || mentionsClusterObject(fileText(file, project), project.settings);
 }
 
 /** A values file that brings tolerations and selects nothing is an add-on, to be given along with any other file. */
@@ -97,7 +95,7 @@ function toleratesMore(one: Workload, other: Workload): boolean {
 /** A chart that prints a pool for each entry of a value, and is given none here, gets them from somewhere else. */
 function unlistedPools(folder: string, project: Project): BuiltObject[] {
   return manifestsOf(loadChart(folder, project)).flatMap((file) => {
-    const [, repeated = ""] = /\{\{-?\s*range\b(.*)/s.exec(sourceOf(file, project)?.text ?? "") ?? [];
+    const [, repeated = ""] = /\{\{-?\s*range\b(.*)/s.exec(fileText(file, project)) ?? [];
     if (!mentionsPool(repeated, project.settings)) return [];
     return standInObject(`${folder} pools ${file}`, [
       unreadPool("template", { reason: "unseen-values", at: startOf(file) }),

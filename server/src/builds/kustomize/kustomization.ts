@@ -119,7 +119,7 @@ function usesIn(kustomization: string, project: Project): Use[] {
         ...patchEntries(document).flatMap((entry) => use(entry, true)),
       ];
     });
-  return project.memo(`kustomize:${kustomization}`, read, { comparable: true });
+  return project.memoData(`kustomize:${kustomization}`, read);
 }
 
 function patchEntries(document: Value): Value[] {

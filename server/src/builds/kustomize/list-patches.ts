@@ -6,7 +6,7 @@ import { REPLACED_FIELDS } from "../../catalog/admission";
 import { mentionsList } from "../../catalog/keywords";
 import { readDocuments } from "../../lang/yaml/reader";
 import { valuesIn } from "../../model/lists/by-name";
-import { sourceOf, type Project } from "../project";
+import { fileText, type Project } from "../project";
 import {
   applierOf,
   inlinePatches,
@@ -36,12 +36,12 @@ const NAMES_PATCHES = /\bpatches|\bkind["']?:\s*["']?Patch/;
 export function listPatchesIn(project: Project): readonly ListPatch[] {
   const files = (): string[] => [...project.find(MANIFEST_FILE), ...project.find(/^Kustomization$/)];
   const inFile = (file: string): ListPatch[] =>
-    project.memo(`list-patches:${file}`, () => listPatchesOf(file, project), { comparable: true });
-  return project.memo("list-patches", () => files().flatMap(inFile), { comparable: true });
+    project.memoData(`list-patches:${file}`, () => listPatchesOf(file, project));
+  return project.memoData("list-patches", () => files().flatMap(inFile));
 }
 
 function listPatchesOf(file: string, project: Project): ListPatch[] {
-  const text = sourceOf(file, project)?.text ?? "";
+  const text = fileText(file, project);
   const patchings = patchingsOf(file, project);
   const speaksOfList = ({ start, end }: Span): boolean => mentionsList(text.slice(start, end));
   if (patchings.length === 0 && !REPLACES.test(text) && !NAMES_PATCHES.test(text)) return [];
@@ -101,6 +101,6 @@ function replacementsIn(document: Value, file: string): ListPatch[] {
 
 function transformerIn(document: Value, speaksOfList: boolean, project: Project): ListPatch[] {
   const files = transformerFiles(document);
-  const isOfList = files && (speaksOfList || files.some((file) => mentionsList(sourceOf(file, project)?.text ?? "")));
+  const isOfList = files && (speaksOfList || files.some((file) => mentionsList(fileText(file, project))));
   return isOfList ? [{ at: document.origin.span, ...selectedBy(valueAt(document, "target")) }] : [];
 }

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { ancestors, gitRootAmong, isInside } from "../../base/paths";
 import { contains, type Span } from "../../base/span";
 import { isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
-import { sourceOf, type Project } from "../project";
+import { fileText, sourceOf, type Project } from "../project";
 import {
   isKustomization,
   KUSTOMIZATION,
@@ -60,8 +60,8 @@ function mayRename({ by }: ListPatch, project: Project): boolean {
   const renames = (kustomization: string): boolean =>
     lineageOf(kustomization, project)
       .flatMap((each) => [each, ...patchFilesOf(each, project)])
-      .some((file) => RENAMES.test(sourceOf(file, project)?.text ?? ""));
-  return by !== undefined && project.memo(`renames:${by}`, () => renames(by), { comparable: true });
+      .some((file) => RENAMES.test(fileText(file, project)));
+  return by !== undefined && project.memoData(`renames:${by}`, () => renames(by));
 }
 
 /** A `file` is undefined for what a chart prints. */
@@ -89,7 +89,7 @@ function buildsWith(
   return project.memo(`component-users:${component}`, () => {
     // Flux and Argo CD can add a component to any build.
     const isAdded = (file: string): boolean => {
-      const text = isKustomization(file) ? "" : (sourceOf(file, project)?.text ?? "");
+      const text = isKustomization(file) ? "" : fileText(file, project);
       return text.includes("components:") && text.includes(basename(dirname(component)));
     };
     const users = all().filter((file) => lineageOf(file, project).includes(component));
@@ -110,7 +110,7 @@ function patchedKustomizations(project: Project): readonly string[] {
       .find(KUSTOMIZATION)
       .filter((file) => helmChartsIn(file, project).length > 0)
       .filter((file) => listPatchesIn(project).some((patch) => reaches(patch, file, project)));
-  return project.memo("patched-kustomizations", find, { comparable: true });
+  return project.memoData("patched-kustomizations", find);
 }
 
 function helmChartsIn(kustomization: string, project: Project): readonly Value[] {
@@ -128,7 +128,5 @@ function filesBelow(kustomization: string, project: Project): ReadonlySet<string
 }
 
 function inflatesCharts(kustomization: string, project: Project): boolean {
-  return lineageOf(kustomization, project).some((file) =>
-    /\b(helmChart|generators)/.test(sourceOf(file, project)?.text ?? ""),
-  );
+  return lineageOf(kustomization, project).some((file) => /\b(helmChart|generators)/.test(fileText(file, project)));
 }

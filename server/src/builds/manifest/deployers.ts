@@ -6,7 +6,7 @@ import { HELMFILE, holdsList, mayInstall } from "../../catalog/keywords";
 import { readDocument } from "../../lang/yaml/reader";
 import { markTemplate } from "../../lang/yaml/unfilled-templates";
 import { isKustomization } from "../kustomize/kustomization";
-import { sourceOf, type Project } from "../project";
+import { fileText, type Project } from "../project";
 import { parsedDocuments } from "./documents";
 
 /** A value or an item that could be a path. Argo CD's may start with the name of a source, as `$values/` does. */
@@ -29,7 +29,7 @@ export function deployerRefusals(file: string, project: Project): NotChecked[] {
 function leadsToList(path: string, project: Project): boolean {
   const filesIn = (folder: string): string[] =>
     project.list(folder).flatMap(({ name, isDirectory }) => (isDirectory ? [] : join(folder, name)));
-  const hasList = (file: string): boolean => holdsList(sourceOf(file, project)?.text ?? "");
+  const hasList = (file: string): boolean => holdsList(fileText(file, project));
   const find = (): boolean => [path, ...filesIn(path), ...filesIn(join(path, "templates"))].some(hasList);
   return project.exists(path) && attempt(find) === true;
 }

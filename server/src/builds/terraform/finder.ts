@@ -9,7 +9,7 @@ import { REFUSALS } from "../../model/refusals";
 import { unreadBuild, type Build, type BuildFinder, type Commenting } from "../build";
 import { helmFinder } from "../helm/finder";
 import { MANIFEST_FILE } from "../kustomize/kustomization";
-import { sourceOf, type Project } from "../project";
+import { fileText, type Project } from "../project";
 import { parsedFile } from "./files/module-files";
 import { isDownloaded, rootModulesOf } from "./files/module-graph";
 import { buildsOfInput, mayRead, rootsThatMayRead } from "./input-files";
@@ -42,7 +42,7 @@ export const terraformFinder: BuildFinder = {
 /** No root loads a file that waits for `-var-file`, so none would say that it is broken. */
 function variableFileBuild(file: string, project: Project): Build {
   return unreadBuild(`terraform-variables:${file}`, () => {
-    const parsed = holdsList(sourceOf(file, project)?.text ?? "") ? parsedFile(file, project) : undefined;
+    const parsed = holdsList(fileText(file, project)) ? parsedFile(file, project) : undefined;
     return parsed instanceof NotChecked ? [parsed] : [];
   });
 }

@@ -14,7 +14,7 @@ import { selectionOf } from "../../model/workloads/workload";
 import { clusterObjectsOf, inspect, type Build, type Evaluation, type Interest, type Lists } from "../build";
 import { helmFinder } from "../helm/finder";
 import { evaluateManifest, manifestFinder } from "../manifest/manifest";
-import { sourceOf, type Project } from "../project";
+import { fileText, type Project } from "../project";
 import { fileTextsIn, leadsTo, mayBeCalled, moduleFolders, rootModulesOf } from "./files/module-graph";
 import { inputFilesOf, rootBuild } from "./root-module";
 
@@ -44,7 +44,7 @@ export function buildsOfInput(file: string, project: Project): Build[] | undefin
 /** A file with no list may still hold the selector that one of the root's workloads is reported on. */
 function selectsIn(file: string, root: Build, project: Project): boolean {
   return (
-    mentionsSelector(sourceOf(file, project)?.text ?? "") &&
+    mentionsSelector(fileText(file, project)) &&
     clusterObjectsOf(root).some(
       (object) => object.kind === "workload" && selectionOf(object).some(({ at }) => at.span.file === file),
     )
@@ -147,5 +147,5 @@ function namesIn(folder: string, project: Project): readonly string[] {
     );
     return [...new Set([...paths, ...names])];
   };
-  return project.memo(`terraform-names:${folder}`, find, { comparable: true });
+  return project.memoData(`terraform-names:${folder}`, find);
 }

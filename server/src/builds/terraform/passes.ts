@@ -14,9 +14,9 @@ import type { Misprint } from "../../lang/hcl/text/misprints";
 import type { BrokenListSite } from "../../model/facts/templates";
 import { gapOfNotChecked } from "../../model/gap";
 import type { ClusterObject } from "../../model/objects/cluster-objects";
+import { unreadWorkloads } from "../../model/objects/unread";
 import { unreadPool } from "../../model/pools/pool";
 import type { Site } from "../../model/site";
-import { unreadWorkloads } from "../../model/objects/unread";
 import {
   clusterObjectsOf,
   dataObject,
@@ -28,7 +28,7 @@ import {
   type Inspection,
   type Interest,
 } from "../build";
-import { sourceOf, type Project } from "../project";
+import { fileText, type Project } from "../project";
 import { bodyOf, isLive } from "./arguments";
 import { fileTextsIn, foldersBelow, mayReceiveList } from "./files/module-graph";
 import { Plan, type PlannedObject } from "./plan";
@@ -176,7 +176,7 @@ function standInsFor(refusal: NotChecked, project: Project): ClusterObject[] {
   );
   return [
     ...(hasPool ? [unreadPool("module", gap)] : []),
-    ...unreadWorkloads(sourceOf(at.file, project)?.text ?? "", { resourceKind: "module", at, gap }),
+    ...unreadWorkloads(fileText(at.file, project), { resourceKind: "module", at, gap }),
   ];
 }
 

@@ -29,7 +29,7 @@ function refusalsOf(file: string, project: Project): Inspection["skipped"] | und
     const hasEntries = hasList({ ...plan, configuration: null });
     return hasEntries ? [new NotCheckedInput(REFUSALS.savedPlan, source.locate(start, start + VERSION.length))] : [];
   };
-  return project.memo(`saved-plan:${file}`, read, { comparable: true });
+  return project.memoData(`saved-plan:${file}`, read);
 }
 
 function parsed(text: string): object | undefined {

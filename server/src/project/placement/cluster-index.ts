@@ -47,7 +47,7 @@ export function clusterObjectsAround(files: readonly string[], scope: Scope): Cl
 
 export function clusterFiles(scope: Scope): readonly string[] {
   const find = (): string[] => scope.find(READABLE).filter((file) => mayHave("cluster", file, scope));
-  return scope.memo("cluster-files", find, { comparable: true });
+  return scope.memoData("cluster-files", find);
 }
 
 export function mayHave(part: IndexPart, file: string, scope: Scope): boolean {
@@ -56,7 +56,7 @@ export function mayHave(part: IndexPart, file: string, scope: Scope): boolean {
     if (part === "workloads") return mentionsWorkload(text) || mentionsList(text);
     return mayHavePool(file, scope) || mentionsMutation(text) || mentionsDistribution(text);
   };
-  return READABLE.test(basename(file)) && scope.memo(`has-${part}:${file}`, test, { comparable: true });
+  return READABLE.test(basename(file)) && scope.memoData(`has-${part}:${file}`, test);
 }
 
 /** Fills the cache in slices, so that what is then asked synchronously is quick. */
@@ -95,8 +95,7 @@ function objectsFrom(file: string, scope: Scope): readonly ClusterObject[] {
 
 /** The retired taint keys that the distribution of a scope's cluster still sets. */
 export function keptKeys(scope: Scope): string[] {
-  const inFile = (file: string): string[] =>
-    scope.memo(`kept-keys:${file}`, () => keptKeysOf(file, scope), { comparable: true });
+  const inFile = (file: string): string[] => scope.memoData(`kept-keys:${file}`, () => keptKeysOf(file, scope));
   return [...new Set(clusterFiles(scope).flatMap(inFile))];
 }
 

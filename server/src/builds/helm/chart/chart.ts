@@ -6,7 +6,7 @@ import { startOf } from "../../../base/span";
 import { isString, stringAt, valueAt, type Value } from "../../../base/value";
 import type { Template } from "../../../lang/helm/syntax/ast";
 import { parseTemplate } from "../../../lang/helm/syntax/parser";
-import { archiveOf, sourceOf, type Project } from "../../project";
+import { archiveOf, fileText, type Project } from "../../project";
 import { dependenciesOf, subchartPaths } from "./dependencies";
 import { CHART_FILE, chartNameOf, declaredDependencies, isVendoredChart, metadataOf } from "./files";
 import { isSuiteOrSnapshot } from "./unittest";
@@ -74,7 +74,7 @@ export function isNotes(template: string): boolean {
 
 export function anyTemplateHas(pattern: RegExp, chart: Chart, project: Project): boolean {
   return withDependencies(chart).some(({ templates }) =>
-    templates.some((file) => pattern.test(sourceOf(file, project)?.text ?? "")),
+    templates.some((file) => pattern.test(fileText(file, project))),
   );
 }
 
@@ -90,7 +90,7 @@ export function withDependencies(top: Chart): Chart[] {
 }
 
 function templatesOf(folder: string, project: Project): string[] {
-  const ignored = ignore({ ignorecase: false }).add(sourceOf(join(folder, ".helmignore"), project)?.text ?? "");
+  const ignored = ignore({ ignorecase: false }).add(fileText(join(folder, ".helmignore"), project));
   const { length } = join(folder, sep);
   return filesBelow(join(folder, "templates"), project).filter(
     (file) => !ignored.ignores(file.slice(length)) && !isSuiteOrSnapshot(file, project),

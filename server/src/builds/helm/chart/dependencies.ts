@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import satisfies from "semver/functions/satisfies";
 import { reachable } from "../../../base/collections";
 import { stringAt, valueAt, type Value } from "../../../base/value";
-import { archiveOf, sourceOf, type Project } from "../../project";
+import { archiveOf, fileText, type Project } from "../../project";
 import {
   chartNameOf,
   declaredDependencies,
@@ -20,15 +20,13 @@ interface LocatedDependency {
   readonly folder?: string;
 }
 
-const COMPARABLE = { comparable: true };
-
 /** One that leads back to the chart counts as not found, so that there is never a loop to follow. */
 export function dependenciesOf(folder: string, project: Project): readonly LocatedDependency[] {
   const withoutLoops = (): LocatedDependency[] =>
     locateAll(folder, project).map((each) =>
       each.folder !== undefined && leadsTo(each.folder, folder, project) ? { key: each.key } : each,
     );
-  return project.memo(`dependencies:${folder}`, withoutLoops, COMPARABLE);
+  return project.memoData(`dependencies:${folder}`, withoutLoops);
 }
 
 /** The charts in scope that have this one as a direct dependency. The first call searches the scope. */
@@ -40,7 +38,7 @@ export function dependentsOf(folder: string, project: Project): readonly string[
       .map((chart) => chart.folder)
       .filter((chart) => dependenciesOf(chart, project).some((dependency) => dependency.folder === folder));
   };
-  return project.memo(`dependents:${folder}`, find, COMPARABLE);
+  return project.memoData(`dependents:${folder}`, find);
 }
 
 /** The folders and archives in `charts/` that Helm would load. */
@@ -71,7 +69,7 @@ function locateAll(folder: string, project: Project): readonly LocatedDependency
       ...unseen.map((path) => ({ key: basename(path) })).filter(({ key }) => !names.includes(key)),
     ];
   };
-  return project.memo(`located:${folder}`, locate, COMPARABLE);
+  return project.memoData(`located:${folder}`, locate);
 }
 
 function locateOne(entry: Value, parent: string, inside: readonly string[], project: Project): string | undefined {
@@ -99,7 +97,7 @@ function publishedAs(name: string, project: Project): readonly string[] {
       .filter(({ nameLine }) => nameLine.includes(name))
       .map(({ folder }) => folder)
       .filter(isPublished);
-  return project.memo(`published:${name}`, find, COMPARABLE);
+  return project.memoData(`published:${name}`, find);
 }
 
 /** With the text of their metadata, by which most are ruled out unparsed. */
@@ -107,7 +105,7 @@ function chartsInScope(project: Project): readonly { folder: string; text: strin
   return project.memo("charts-in-scope", () =>
     project.find(/^Chart\.yaml$/).map((file) => {
       const folder = dirname(file);
-      const text = METADATA_FILES.map((name) => sourceOf(join(folder, name), project)?.text ?? "").join("\n");
+      const text = METADATA_FILES.map((name) => fileText(join(folder, name), project)).join("\n");
       return { folder, text, nameLine: /^name:.*/m.exec(text)?.[0] ?? text };
     }),
   );

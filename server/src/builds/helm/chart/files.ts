@@ -10,7 +10,7 @@ import { readDocuments } from "../../../lang/yaml/reader";
 import { markTemplate } from "../../../lang/yaml/unfilled-templates";
 import { REFUSALS } from "../../../model/refusals";
 import { CRD } from "../../manifest/documents";
-import { archiveOf, sourceOf, type Project } from "../../project";
+import { archiveOf, fileText, sourceOf, type Project } from "../../project";
 
 export const CHART_FILE = "Chart.yaml";
 export const YAML_FILE = /\.ya?ml$/;
@@ -30,10 +30,8 @@ export function isChart(folder: string, project: Project): boolean {
 export function chartAround(file: string, project: Project): string | undefined {
   const folder = dirname(file);
   if (folder === file) return undefined;
-  return project.memo(
-    `chart-around:${folder}`,
-    () => (isChart(folder, project) ? folder : chartAround(folder, project)),
-    { comparable: true },
+  return project.memoData(`chart-around:${folder}`, () =>
+    isChart(folder, project) ? folder : chartAround(folder, project),
   );
 }
 
@@ -45,7 +43,7 @@ export function parentOf(folder: string, project: Project): string | undefined {
 
 /** Whether a chart is a copy that `helm dependency update` would replace, or is inside one. */
 export function isVendoredChart(folder: string, project: Project): boolean {
-  return project.memo(`vendored:${folder}`, () => isCopy(folder, project), { comparable: true });
+  return project.memoData(`vendored:${folder}`, () => isCopy(folder, project));
 }
 
 function isCopy(folder: string, project: Project): boolean {
@@ -104,7 +102,7 @@ export function readValues(file: string, project: Project): readonly Value[] {
 /** The same for a file on top of the defaults, which another tool may fill in before Helm gets it. */
 export function readGivenValues(file: string, project: Project): readonly Value[] {
   const documents = attempt(() => readValues(file, project));
-  if (documents instanceof NotChecked) throw markTemplate(documents, sourceOf(file, project)?.text ?? "");
+  if (documents instanceof NotChecked) throw markTemplate(documents, fileText(file, project));
   return documents;
 }
 
@@ -130,9 +128,7 @@ function schemaRefusal(folder: string, project: Project): NotChecked | undefined
 }
 
 export function fileMentionsList(file: string, project: Project): boolean {
-  return project.memo(`mentions:${file}`, () => mentionsList(sourceOf(file, project)?.text ?? ""), {
-    comparable: true,
-  });
+  return project.memoData(`mentions:${file}`, () => mentionsList(fileText(file, project)));
 }
 
 /** Whether all that a template prints is CRDs, which only describe lists, and are often huge. */
@@ -140,10 +136,10 @@ export function printsOnlyCrds(file: string, project: Project): boolean {
   const isCrd = (text: string): boolean =>
     CRD.test(text) ? text.match(KIND)?.length === 1 : text.replace(SILENT, "").trim() === "";
   const test = (): boolean => {
-    const text = sourceOf(file, project)?.text ?? "";
+    const text = fileText(file, project);
     return text.includes("CustomResourceDefinition") && text.split(/\n---(?=\s)/).every(isCrd);
   };
-  return project.memo(`only-crds:${file}`, test, { comparable: true });
+  return project.memoData(`only-crds:${file}`, test);
 }
 
 function documentIn(file: string, project: Project): Value | undefined {
@@ -159,5 +155,5 @@ export function looseFiles(project: Project): readonly string[] {
     const chart = chartAround(file, project);
     return chart === undefined || !(isOwnFile(file, chart) || isInside(join(chart, "crds"), file));
   };
-  return project.memo("loose-files", () => project.find(LOOSE_FILE).filter(isLoose), { comparable: true });
+  return project.memoData("loose-files", () => project.find(LOOSE_FILE).filter(isLoose));
 }

@@ -5,7 +5,7 @@ import { orUndefined } from "../../../base/limits";
 import { relativePath } from "../../../base/paths";
 import { isString, itemsAt } from "../../../base/value";
 import { readDocuments } from "../../../lang/yaml/reader";
-import { sourceOf, type Project } from "../../project";
+import { fileText, sourceOf, type Project } from "../../project";
 import { YAML_FILE } from "./files";
 
 const SNAPSHOT = /[\\/]__snapshot__[\\/][^\\/]+\.snap$/;
@@ -28,10 +28,10 @@ export function isGivenToSuite(file: string, project: Project): boolean {
 /** A suite may have any name, and be a template itself, so its fields tell. */
 function isSuite(file: string, project: Project): boolean {
   const test = (): boolean => {
-    const text = sourceOf(file, project)?.text ?? "";
+    const text = fileText(file, project);
     return text.includes("asserts") && SUITE_FIELDS.every((field) => field.test(text));
   };
-  return project.memo(`unittest-suite:${file}`, test, { comparable: true });
+  return project.memoData(`unittest-suite:${file}`, test);
 }
 
 /** Those of the whole suite, and those of each test. */
@@ -44,5 +44,5 @@ function valuesOf(suite: string, project: Project): string[] {
       .flatMap((holder) => itemsAt(holder, "values").filter(isString))
       .map(({ text }) => resolve(dirname(suite), text));
   };
-  return project.memo(`unittest-values:${suite}`, read, { comparable: true });
+  return project.memoData(`unittest-values:${suite}`, read);
 }

@@ -11,7 +11,7 @@ import { keyOf, showInput, type InputPath } from "../../../lang/helm/values/inpu
 import { withGuess } from "../../../lang/helm/values/values";
 import type { MissingTolerationsSite, Repair, TolerationsBlock } from "../../../model/facts/templates";
 import { trailStep } from "../../../model/trail";
-import { sourceOf } from "../../project";
+import { fileText } from "../../project";
 import { manifestsOf } from "../chart/chart";
 import { explore, type ChartAnalysis } from "../render/analysis";
 import { renderLists, type Landing, type RenderedManifest } from "../render/lists";
@@ -64,8 +64,7 @@ function workloadsWithout(input: InputPath, analysis: ChartAnalysis): Candidate[
   const { chart, project, defaults, results } = analysis;
   const [top] = defaults;
   const files = manifestsOf(chart).filter(
-    (file) =>
-      WORKLOAD.test(sourceOf(file, project)?.text ?? "") && !relative(chart.folder, file).split(sep).includes("tests"),
+    (file) => WORKLOAD.test(fileText(file, project)) && !relative(chart.folder, file).split(sep).includes("tests"),
   );
   const found = files.flatMap((file) => {
     const known = results.filter(

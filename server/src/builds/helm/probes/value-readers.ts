@@ -8,7 +8,7 @@ import { ReadableValues } from "../../../lang/helm/analysis/readable-values";
 import type { TemplateNode } from "../../../lang/helm/syntax/ast";
 import { parseTemplate } from "../../../lang/helm/syntax/parser";
 import type { InputPath } from "../../../lang/helm/values/input-path";
-import { sourceOf } from "../../project";
+import { fileText } from "../../project";
 import { otherFilesOf, templateIn, withDependencies, type Chart } from "../chart/chart";
 import type { ChartAnalysis } from "../render/analysis";
 import type { ChartInstance } from "../values/instances";
@@ -73,7 +73,7 @@ export class ValueReaders {
     );
     const files = withDependencies(top).flatMap((chart) => otherFilesOf(chart, project));
     const strings = [...documents].flatMap((document) => stringsBelow(document, { withKeys: true }));
-    const texts = [...strings, ...files.map((file) => sourceOf(file, project)?.text ?? "")];
+    const texts = [...strings, ...files.map((file) => fileText(file, project))];
     this.loose = [...new Set(texts)].flatMap((text) => {
       const template = text.includes("{{") ? attempt(() => parseTemplate(fileSource("", text))) : undefined;
       this.hasUnparsedText ||= template instanceof NotChecked && mentionsList(text);

@@ -5,8 +5,8 @@ import { NEWEST_KUBERNETES } from "../../../catalog/kubernetes";
 import { Relevance } from "../../../lang/helm/analysis/relevance";
 import type { Engine } from "../../../lang/helm/evaluate/job";
 import type { Template, TemplateNode } from "../../../lang/helm/syntax/ast";
-import { sourceOf, type Project } from "../../project";
-import { withDependencies, loadChart, templateIn, type Chart } from "../chart/chart";
+import { fileText, sourceOf, type Project } from "../../project";
+import { loadChart, templateIn, withDependencies, type Chart } from "../chart/chart";
 import { fileMentionsList } from "../chart/files";
 
 /** `mentionsList`, for the words and lines of templates, which come again and again. */
@@ -73,7 +73,5 @@ function keywordsOf(file: string, project: Project): { defines: boolean; fails: 
     defines: /\{\{-?\s*(define|block)\s/.test(text),
     fails: text.includes("fail") && /[{(|]-?\s*fail\b/.test(text),
   });
-  return project.memo(`template-keywords:${file}`, () => look(sourceOf(file, project)?.text ?? ""), {
-    comparable: true,
-  });
+  return project.memoData(`template-keywords:${file}`, () => look(fileText(file, project)));
 }

@@ -5,7 +5,7 @@ import { writesListAsMap } from "../../../catalog/keywords";
 import { CONFIGURATION_FILE } from "../../../lang/hcl/modules/module";
 import { inlineFieldsOf, type Install } from "../../gitops/install";
 import { installsIn, linksIn, linksToValues } from "../../gitops/search";
-import { sourceOf, type Project } from "../../project";
+import { fileText, type Project } from "../../project";
 import { chartAround, fileMentionsList, isValuesFileOf, looseFiles, YAML_FILE } from "../chart/files";
 import type { ValuesSource } from "./stack";
 
@@ -51,29 +51,29 @@ export function mayGetOtherLists(folder: string, project: Project): boolean {
   const name = basename(folder);
   // The root module's build places such a release, with the values that it really gets.
   const givesValues = (file: string): boolean => {
-    const text = sourceOf(file, project)?.text ?? "";
+    const text = fileText(file, project);
     return chartsIn(text).includes(name) && (/\b(values|postrender)\b/.test(text) || fileMentionsList(file, project));
   };
   const find = (): boolean =>
     looseFiles(project).some((file) => concernsChart(file, folder, project)) ||
     project.find(CONFIGURATION_FILE).some(givesValues);
-  return project.memo(`other-lists:${folder}`, find, { comparable: true });
+  return project.memoData(`other-lists:${folder}`, find);
 }
 
 /** Whether such a file that is not followed writes a list as a map, which Helm would merge with another. */
 export function mayGetOtherMaps(folder: string, project: Project): boolean {
   const isFollowed = (file: string): boolean =>
     isValuesFileOf(file, folder) || linksIn(file, project).length + linksToValues(file, project).length > 0;
-  const hasMap = (file: string): boolean => writesListAsMap(sourceOf(file, project)?.text ?? "");
+  const hasMap = (file: string): boolean => writesListAsMap(fileText(file, project));
   const find = (): string[] => looseFiles(project).filter(hasMap);
   return project
-    .memo("lists-as-maps", find, { comparable: true })
+    .memoData("lists-as-maps", find)
     .some((file) => concernsChart(file, folder, project) && !isFollowed(file));
 }
 
 function concernsChart(file: string, folder: string, project: Project): boolean {
   const name = basename(folder);
-  const text = sourceOf(file, project)?.text ?? "";
+  const text = fileText(file, project);
   if (/^helmCharts:/m.test(text)) return text.includes(name);
   if (!fileMentionsList(file, project)) return false;
   const steps = relative(project.root, file).split(sep);

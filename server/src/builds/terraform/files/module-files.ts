@@ -18,7 +18,7 @@ import { parseJson } from "../../../lang/hcl/syntax/json";
 import { parseHcl } from "../../../lang/hcl/syntax/parse";
 import { attributeOf, labelOf } from "../../../lang/hcl/syntax/walk";
 import { asTemplate, withPlaceholdersFilled } from "../../../lang/yaml/unfilled-templates";
-import { sourceOf, type Project } from "../../project";
+import { fileText, sourceOf, type Project } from "../../project";
 
 export interface ModuleFiles {
   /** What the files that could be read declare. Undefined if one that could not may override any of it. */
@@ -74,7 +74,7 @@ export function downloadsOf(root: string, project: Project): readonly Download[]
     const source = sourceOf(manifestOf(root), project);
     return source ? readManifest(source.text, root) : [];
   };
-  return project.memo(`terraform-downloads:${root}`, read, { comparable: true });
+  return project.memoData(`terraform-downloads:${root}`, read);
 }
 
 export function readRootFiles(folder: string, project: Project): RootFiles {
@@ -95,7 +95,7 @@ export function setOnRequest(root: string, project: Project): ReadonlySet<string
     const files = variableFilesBelow(root, project).filter((file) => !loaded.includes(file));
     return new Set(variablesOf(root, project).filter((name) => files.some((file) => maySet(name, file, project))));
   };
-  return project.memo(`terraform-set:${root}`, find, { comparable: true });
+  return project.memoData(`terraform-set:${root}`, find);
 }
 
 export function variableFilesBelow(root: string, project: Project): string[] {
@@ -111,10 +111,10 @@ export function variablesOf(folder: string, project: Project): string[] {
 export function terragruntInputs(project: Project): ReadonlySet<string> {
   const find = (): string[] =>
     project.find(TERRAGRUNT_FILE).flatMap((file) => {
-      const [, inputs = ""] = /^inputs\s*=(.*)/ms.exec(sourceOf(file, project)?.text ?? "") ?? [];
+      const [, inputs = ""] = /^inputs\s*=(.*)/ms.exec(fileText(file, project)) ?? [];
       return inputs.match(/[\w-]+(?="?\s*=)/g) ?? [];
     });
-  return project.memo("terragrunt-inputs", () => new Set(find()), { comparable: true });
+  return project.memoData("terragrunt-inputs", () => new Set(find()));
 }
 
 function maySet(name: string, file: string, project: Project): boolean {

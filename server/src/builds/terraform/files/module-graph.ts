@@ -27,7 +27,7 @@ export function rootModulesOf(folder: string, project: Project): readonly string
     // Modules that call each other in a cycle have no root.
     return (roots.length > 0 ? roots : [folder]).filter((root) => mayHaveList(root, project));
   };
-  return project.memo(`terraform-roots:${folder}`, find, { comparable: true });
+  return project.memoData(`terraform-roots:${folder}`, find);
 }
 
 /** By the plain text alone: the module's own folder, and those that it calls at any depth. */
@@ -38,7 +38,7 @@ export function foldersBelow(folder: string, project: Project): string[] {
 /** Whether this holds for a module, or for one that it calls at any depth. */
 export function leadsTo(wanted: Exclude<keyof ModuleOutline, "calls">, folder: string, project: Project): boolean {
   const find = (): boolean => foldersBelow(folder, project).some((module) => moduleOutlineOf(module, project)[wanted]);
-  return project.memo(`terraform-${wanted}:${folder}`, find, { comparable: true });
+  return project.memoData(`terraform-${wanted}:${folder}`, find);
 }
 
 /** By the plain text alone. */
@@ -74,7 +74,7 @@ function callersByFolder(project: Project): Readonly<Record<string, readonly str
     }
     return callers;
   };
-  return project.memo("terraform-callers", collect, { comparable: true });
+  return project.memoData("terraform-callers", collect);
 }
 
 /** A `source` may lie in a comment or in another kind of block. A caller that cannot be read is believed. */
@@ -117,7 +117,7 @@ function moduleOutlineOf(folder: string, project: Project): ModuleOutline {
       calls: [...new Set(parts.flatMap(({ calls }) => calls))],
     };
   };
-  return project.memo(`terraform-outline:${folder}`, combine, { comparable: true });
+  return project.memoData(`terraform-outline:${folder}`, combine);
 }
 
 /** Kept for each file, so that an edit has only its own text searched again. */
@@ -134,7 +134,7 @@ function outlineOfFile(file: string, project: Project): ModuleOutline {
       calls: paths.map((path) => calledFolder(dirname(file), path, project)),
     };
   };
-  return project.memo(`terraform-file-outline:${file}`, read, { comparable: true });
+  return project.memoData(`terraform-file-outline:${file}`, read);
 }
 
 /** Whether a file, or a block, may hand a list to something that we know. */
