@@ -72,8 +72,8 @@ function rootModule(root: string, project: Project): RootModule {
 
 /** Those that `-var-file` or Terragrunt may set. */
 function varyingVariables(root: string, project: Project): ReadonlySet<string> {
-  const isSet = (name: string): boolean => setOnRequest(root, project).has(name) || terragruntInputs(project).has(name);
-  return new Set(variablesOf(root, project).filter(isSet));
+  const [requested, inputs] = [setOnRequest(root, project), terragruntInputs(project)];
+  return new Set([...requested, ...variablesOf(root, project).filter((name) => inputs.has(name))]);
 }
 
 function evaluateRoot(root: string, interest: Interest, project: Project): Evaluation {
