@@ -31,6 +31,8 @@ export class NotChecked extends Error {
     readonly at: Span,
     /** For a syntax error, the text that it makes unreadable. The editor keeps its last findings there. */
     readonly unreadable?: Span,
+    /** Set if the text is sound as far as is known, and only too large, too deep or too much work. */
+    readonly limit?: "size" | "steps",
   ) {
     super(message);
   }
@@ -42,10 +44,14 @@ export class NotCheckedInput extends NotChecked {}
 /** For another tool's template, which has no syntax error until it is filled in. It is never reported. */
 export class UnfilledTemplate extends NotChecked {}
 
+export function pastLimit(message: string, at: Span, limit: NotChecked["limit"] = "size"): NotChecked {
+  return new NotChecked(message, at, undefined, limit);
+}
+
 export function asInput(refusal: NotChecked): NotChecked {
   return refusal instanceof UnfilledTemplate
     ? refusal
-    : new NotCheckedInput(refusal.message, refusal.at, refusal.unreadable);
+    : new NotCheckedInput(refusal.message, refusal.at, refusal.unreadable, refusal.limit);
 }
 
 /** The result of `work`, or its refusal. */
@@ -88,25 +94,12 @@ export class StepBudget {
     return (this.remaining -= steps) >= 0;
   }
 
+  /** `at` is only where the steps happened to run out, which differs with each set of values. */
   refusalAt(at: Span): NotChecked {
-    return new NotChecked(`${SPENDERS[this.spender]} ${tooManySteps()}`, at);
+    return pastLimit(`${SPENDERS[this.spender]} more than ${withCommas(LIMITS.steps)} steps`, at, "steps");
   }
 }
 
-/** The span of such a refusal is only where the steps happened to run out, which differs with each set of values. */
-export function isOutOfSteps({ message }: NotChecked): boolean {
-  return message.endsWith(tooManySteps());
-}
-
-/** Whether the text is sound as far as is known, and only too large, too deep or too much work. */
-export function isPastLimit({ message, unreadable }: NotChecked): boolean {
-  return !unreadable && /(more|larger) than \d|too deep/.test(message);
-}
-
-function tooManySteps(): string {
-  return `more than ${withCommas(LIMITS.steps)} steps`;
-}
-
 export function valueTooDeep(at: Span): NotChecked {
-  return new NotChecked(`a value is nested more than ${LIMITS.nesting} deep`, at);
+  return pastLimit(`a value is nested more than ${LIMITS.nesting} deep`, at);
 }

@@ -26,7 +26,8 @@ class Unpacker {
   unpack(packed: Uint8Array, into: string): void {
     for (const [name, content] of this.entriesOf(this.inflate(packed))) {
       const path = posix.join(into, this.belowTop(name));
-      if (path.split("/").length > LIMITS.nesting) throw this.refusal(`is nested more than ${LIMITS.nesting} deep`);
+      if (path.split("/").length > LIMITS.nesting)
+        throw this.refusal(`is nested more than ${LIMITS.nesting} deep`, "size");
       if (NESTED.test(path)) this.unpack(content, path);
       // "." is a file beside the top folder, such as the "._chart" that the tar of macOS puts there.
       else if (path !== ".") this.contents.set(path, content);
@@ -40,7 +41,9 @@ class Unpacker {
       return tar;
     } catch (error) {
       const isTooLarge = (error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE";
-      throw isTooLarge ? this.refusal(`unpacks to more than ${LIMITS.unpackedBytes / 2 ** 20} MB`) : this.damaged();
+      throw isTooLarge
+        ? this.refusal(`unpacks to more than ${LIMITS.unpackedBytes / 2 ** 20} MB`, "size")
+        : this.damaged();
     }
   }
 
@@ -51,7 +54,7 @@ class Unpacker {
     const parser = new Parser({ strict: true, brotli: false, zstd: false });
     parser.on("entry", (entry: ReadEntry) => {
       if (entry.type !== "Directory" && --this.entriesLeft < 0)
-        throw this.refusal(`has more than ${withCommas(LIMITS.archiveFiles)} files`);
+        throw this.refusal(`has more than ${withCommas(LIMITS.archiveFiles)} files`, "size");
       const chunks: Buffer[] = [];
       if (FILE_TYPES.includes(entry.type)) entries.push([entry.path, chunks]);
       entry.on("data", (chunk) => chunks.push(chunk));
@@ -75,7 +78,7 @@ class Unpacker {
     return this.refusal("is damaged, or is no gzipped tar file");
   }
 
-  private refusal(fault: string): NotChecked {
-    return new NotChecked(`the archive ${fault}`, startOf(this.file));
+  private refusal(fault: string, limit?: "size"): NotChecked {
+    return new NotChecked(`the archive ${fault}`, startOf(this.file), undefined, limit);
   }
 }

@@ -1,15 +1,7 @@
 // Checks files: lints their builds, and applies the user's settings and ignore comments to what is found.
 import { basename, dirname } from "node:path";
 import { uniqueBy } from "../base/collections";
-import {
-  asInput,
-  attempt,
-  isOutOfSteps,
-  NotChecked,
-  NotCheckedInput,
-  orUndefined,
-  UnfilledTemplate,
-} from "../base/limits";
+import { asInput, attempt, NotChecked, NotCheckedInput, orUndefined, UnfilledTemplate } from "../base/limits";
 import { relativePath } from "../base/paths";
 import { isEncrypted } from "../base/secrets";
 import { fileSource } from "../base/source";
@@ -188,7 +180,7 @@ class Check {
     const relevant = result.skipped.filter((refusal) => affectsLists(refusal, scope, this.named.has(file)));
     const refusals = [...new Map(relevant.map((each) => [spanKey(each.at), each])).values()];
     const shown = refusals.filter((refusal) => isShown(notCheckedFinding(refusal)));
-    const skipped = uniqueBy(shown, (refusal) => (isOutOfSteps(refusal) ? refusal.message : spanKey(refusal.at)));
+    const skipped = uniqueBy(shown, (refusal) => (refusal.limit === "steps" ? refusal.message : spanKey(refusal.at)));
     const found = distinctFindings(result.findings).filter(isShown);
     const hasRun = ({ id, check, checkPlacement, waitsForCluster }: Rule): boolean =>
       rules[id] !== "off" &&
@@ -224,12 +216,10 @@ function affectsLists(refusal: NotChecked, scope: Scope, isNamed = false): boole
 }
 
 /** For a file that the user is not shown. Its syntax error is left out too, since that may quote it. */
-function refusalAtUse(use: Span, { at, message, unreadable }: NotChecked): NotChecked {
+function refusalAtUse(use: Span, { at, message, unreadable, limit }: NotChecked): NotChecked {
   const name = relativePath(dirname(use.file), at.file);
-  return new NotCheckedInput(
-    `this depends on ${name}, ${unreadable ? "which has a syntax error" : `but ${message}`}`,
-    use,
-  );
+  const cause = unreadable ? "which has a syntax error" : `but ${message}`;
+  return new NotCheckedInput(`this depends on ${name}, ${cause}`, use, undefined, limit);
 }
 
 function notCheckedFinding({ at, message }: NotChecked): Finding {

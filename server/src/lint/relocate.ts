@@ -42,7 +42,7 @@ export function relocateImportedRefusal(refusal: NotChecked, importerOf: Importe
   const importer = importerOf(refusal.at.file);
   if (!importer) return [refusal];
   return refusal instanceof NotCheckedInput || !refusal.unreadable
-    ? [new NotCheckedInput(`in ${showImported(importer)}, ${refusal.message}`, importer.at)]
+    ? [new NotCheckedInput(`in ${showImported(importer)}, ${refusal.message}`, importer.at, undefined, refusal.limit)]
     : [];
 }
 

@@ -1,5 +1,5 @@
 // Why something is unknown, and yes-or-no answers that carry those reasons.
-import { isPastLimit, NotChecked, UnfilledTemplate } from "../base/limits";
+import { NotChecked, UnfilledTemplate } from "../base/limits";
 import type { Span } from "../base/span";
 import { causeIn, isNull, isPartial, type Value } from "../base/value";
 
@@ -102,9 +102,9 @@ export function gapsIfPartial(value: Value): Gap[] {
 }
 
 export function gapOfNotChecked(notChecked: NotChecked): Gap {
-  const { at, unreadable } = notChecked;
+  const { at, unreadable, limit } = notChecked;
   if (notChecked instanceof UnfilledTemplate) return { reason: "unfilled-template", at, notChecked };
-  return { reason: unreadable ? "syntax-error" : isPastLimit(notChecked) ? "limit" : "unreadable", at, notChecked };
+  return { reason: unreadable ? "syntax-error" : limit ? "limit" : "unreadable", at, notChecked };
 }
 
 /** `answer`, unless there are gaps. */

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { attempt, LIMITS, NotChecked, NotCheckedInput } from "../base/limits";
+import { attempt, LIMITS, NotChecked, NotCheckedInput, pastLimit } from "../base/limits";
 import { ancestors, relativePath } from "../base/paths";
 import { isEncrypted } from "../base/secrets";
 import { startOf } from "../base/span";
@@ -43,7 +43,7 @@ export const VENDOR_FOLDERS: ReadonlySet<string> = new Set([".git", "node_module
 const DISK_KEYS = ["text", "bytes", "skim", "list", "exists", "real"];
 
 export function tooLarge(file: string, limit: number = LIMITS.fileBytes): NotChecked {
-  return new NotChecked(`the file is larger than ${limit / 2 ** 20} MB`, startOf(file));
+  return pastLimit(`the file is larger than ${limit / 2 ** 20} MB`, startOf(file));
 }
 
 /**

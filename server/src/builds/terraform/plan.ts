@@ -1,5 +1,5 @@
 // What a root module would create, as `terraform plan` works it out, but with no provider and no state.
-import { attempt, NotChecked } from "../../base/limits";
+import { attempt, NotChecked, pastLimit } from "../../base/limits";
 import type { Value } from "../../base/value";
 import { listKindOf } from "../../catalog/keywords";
 import type { Provider } from "../../catalog/terraform/providers";
@@ -212,7 +212,7 @@ export class Plan {
     for (const call of instance.module.blocks("module")) {
       const module = instance.moduleOf(call);
       if (!module && instance.closesCycle(call))
-        this.skipped.push(new NotChecked(REFUSALS.moduleCycle, spanOf(call, call.labels[0])));
+        this.skipped.push(pastLimit(REFUSALS.moduleCycle, spanOf(call, call.labels[0])));
       if (!module || !leadsTo("mayReceiveList", module.folder, this.project)) continue;
       const children = isLive ? instance.instancesOf(call) : [];
       const way = [...calls, { block: call, caller: instance }];

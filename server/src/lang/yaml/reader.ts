@@ -1,5 +1,5 @@
 // Turns the syntax tree of a YAML or JSON document into a `Value`, with aliases, merge keys and types resolved.
-import { NotChecked } from "../../base/limits";
+import { NotChecked, pastLimit } from "../../base/limits";
 import { lineEnd } from "../../base/lines";
 import { isCiphertext } from "../../base/secrets";
 import { sliceSource, type Source } from "../../base/source";
@@ -62,7 +62,7 @@ export function readDocument(source: Source, options: ReadOptions = {}): Value {
 function refusal({ text, locate }: Source, { failure, message, offset }: ParseFailure): NotChecked {
   const start = Math.min(offset, Math.max(0, text.trimEnd().length - 1));
   const at = locate(start, lineEnd(text, start));
-  if (failure === "limit") return new NotChecked(message, at);
+  if (failure === "limit") return pastLimit(message, at);
   const cause = message.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase()).replace(/\.$/, "");
   return new NotChecked(`this is not valid YAML (${cause.slice(0, 160)})`, at, locate(0, text.length));
 }

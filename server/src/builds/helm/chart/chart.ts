@@ -1,7 +1,7 @@
-import { basename, dirname, join, relative, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import ignore from "ignore";
 import { attempt, NotChecked, NotCheckedInput } from "../../../base/limits";
-import { isInside } from "../../../base/paths";
+import { isInside, relativePath } from "../../../base/paths";
 import { startOf } from "../../../base/span";
 import { isString, stringAt, valueAt, type Value } from "../../../base/value";
 import type { Template } from "../../../lang/helm/syntax/ast";
@@ -134,8 +134,6 @@ function movedOutOfArchive(refusal: NotChecked, project: Project): NotChecked | 
   const name = declaredDependencies(chart, project)
     .map((entry) => valueAt(entry, "name"))
     .find((each) => isString(each) && each.text === stem);
-  return new NotCheckedInput(
-    `${relative(chart, file).replaceAll(sep, "/")}: ${refusal.message}`,
-    name?.origin.span ?? startOf(join(chart, CHART_FILE)),
-  );
+  const at = name?.origin.span ?? startOf(join(chart, CHART_FILE));
+  return new NotCheckedInput(`${relativePath(chart, file)}: ${refusal.message}`, at, undefined, refusal.limit);
 }

@@ -1,5 +1,5 @@
 import { groupBy } from "../../../base/collections";
-import { attempt, NotChecked, StepBudget } from "../../../base/limits";
+import { attempt, NotChecked, pastLimit, StepBudget } from "../../../base/limits";
 import { fileSource } from "../../../base/source";
 import { applyChanges, startOf, type TextChange } from "../../../base/span";
 import { Relevance } from "../../../lang/helm/analysis/relevance";
@@ -120,7 +120,7 @@ export class TemplateRenderer {
     } catch (error) {
       if (!(error instanceof NotChecked || error instanceof RangeError)) throw error;
       // Includes and branches each have a limit, but together they can still exhaust the stack.
-      const refusal = error instanceof NotChecked ? error : new NotChecked(REFUSALS.stackExhausted, startOf(file));
+      const refusal = error instanceof NotChecked ? error : pastLimit(REFUSALS.stackExhausted, startOf(file));
       throw budget.steps.isOverdrawn ? (budget.refusal ??= refusal) : refusal;
     }
   }

@@ -1,7 +1,7 @@
 // The charts of a release, each with the values that reach it.
 import { join } from "node:path";
 import { startsWith } from "../../../base/collections";
-import { LIMITS, NotChecked } from "../../../base/limits";
+import { LIMITS, pastLimit } from "../../../base/limits";
 import { secretTexts, type Secrets } from "../../../base/secrets";
 import { startOf } from "../../../base/span";
 import { isString, isTrue, itemsAt, stringAt, stringsBelow, type Value } from "../../../base/value";
@@ -34,7 +34,7 @@ export function instancesOf(
   dependency?: Dependency,
 ): ChartInstance[] {
   if (chart.size > LIMITS.subcharts)
-    throw new NotChecked(REFUSALS.tooManySubcharts, startOf(join(chart.folder, CHART_FILE)));
+    throw pastLimit(REFUSALS.tooManySubcharts, startOf(join(chart.folder, CHART_FILE)));
   const prefix = parent && dependency ? [...parent.prefix, dependency.key] : [];
   const values = new MergedValue(layers, prefix);
   const globals = new MergedValue([...layersOf(layers, "global"), ...(parent?.globals.layers ?? [])], ["global"]);

@@ -1,6 +1,6 @@
 // What an expression is evaluated with: the module's values, local names, files, and the budget of steps.
 import { changesShape, guarded, restricted, type Syntax } from "../../../base/edit";
-import { LIMITS, NotChecked, StepBudget } from "../../../base/limits";
+import { LIMITS, NotChecked, pastLimit, StepBudget } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import type { Span } from "../../../base/span";
 import type { Cause, Origin, Value } from "../../../base/value";
@@ -97,7 +97,7 @@ export function isStackOverflow(error: unknown): boolean {
 
 /** How much stack a level takes depends on the runtime, so it may run out within the limit. */
 export function outOfStack(at: HclNode): NotChecked {
-  return new NotChecked("its references nest too deep", spanOf(at));
+  return pastLimit("its references nest too deep", spanOf(at));
 }
 
 /** Keeps one evaluation within the limits. */
@@ -116,7 +116,7 @@ export class Budget {
 
   enter(at: HclNode): void {
     this.spend(1, at);
-    if (this.depth >= DEEPEST) throw new NotChecked(`its references nest more than ${DEEPEST} deep`, spanOf(at));
+    if (this.depth >= DEEPEST) throw pastLimit(`its references nest more than ${DEEPEST} deep`, spanOf(at));
     this.depth++;
   }
 

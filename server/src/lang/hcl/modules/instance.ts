@@ -1,5 +1,5 @@
 import { sep } from "node:path";
-import { LIMITS, NotChecked } from "../../../base/limits";
+import { LIMITS, pastLimit } from "../../../base/limits";
 import { relativePath } from "../../../base/paths";
 import type { Span } from "../../../base/span";
 import { isNull, unknownBecause, withCauseOf, type Cause, type Field, type Value } from "../../../base/value";
@@ -166,7 +166,7 @@ export class ModuleInstance implements ModuleValues, Child {
     const callers = this.callChain();
     if (!module || callers.includes(module.folder)) return undefined;
     if (callers.length <= LIMITS.callDepth) return module;
-    throw new NotChecked(`modules are nested more than ${LIMITS.callDepth} deep`, spanOf(call, call.labels[0]));
+    throw pastLimit(`modules are nested more than ${LIMITS.callDepth} deep`, spanOf(call, call.labels[0]));
   }
 
   /** Whether a call leads back to this module or to one of its callers. */

@@ -1,5 +1,5 @@
 // Builds expressions from the nodes of tree-sitter's grammar.
-import { LIMITS, NotChecked } from "../../../base/limits";
+import { LIMITS, pastLimit } from "../../../base/limits";
 import type { Range } from "../../../base/span";
 import type { Conditional, Expression, ForExpression, HclFile, Literal, Property } from "./ast";
 import type { RawNode } from "./grammar";
@@ -44,7 +44,7 @@ function buildTerm(file: HclFile, nodes: readonly RawNode[]): Expression {
       : buildPrimary(file, first);
   const suffixes = nodes.filter(({ type }) => SUFFIXES.has(type)).flatMap(spreadSuffix);
   if (suffixes.length > LIMITS.nesting) {
-    throw new NotChecked(`a reference has more than ${LIMITS.nesting} steps`, file.source.locate(base.start, base.end));
+    throw pastLimit(`a reference has more than ${LIMITS.nesting} steps`, file.source.locate(base.start, base.end));
   }
   return applySuffixes(file, base, suffixes);
 }

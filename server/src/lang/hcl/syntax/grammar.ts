@@ -1,6 +1,6 @@
 // Runs tree-sitter's HCL grammar, and copies its tree out of WebAssembly memory.
 import type { Parser, ParseState, Tree } from "web-tree-sitter";
-import { LIMITS, NotChecked, TOO_DEEP } from "../../../base/limits";
+import { LIMITS, pastLimit, TOO_DEEP } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import type { Range } from "../../../base/span";
 import { hclSyntaxError, mask } from "./masks";
@@ -93,7 +93,7 @@ function copyOut(tree: Tree, source: Source): RawNode {
       const node: RawNode = { type: cursor.nodeType, start: cursor.startIndex, end: cursor.endIndex, children: [] };
       const depth = parent.depth + Number(LEVELS.has(node.type));
       if (depth > LIMITS.nesting) {
-        throw new NotChecked(TOO_DEEP, source.locate(node.start, node.start + 1));
+        throw pastLimit(TOO_DEEP, source.locate(node.start, node.start + 1));
       }
       if (node.type !== "comment") parent.node.children.push(node);
       if (cursor.gotoFirstChild()) open.push({ node, depth });

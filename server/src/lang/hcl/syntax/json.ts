@@ -1,5 +1,5 @@
 // Terraform's JSON syntax, read into the same tree as HCL.
-import { attempt, NotChecked } from "../../../base/limits";
+import { attempt, NotChecked, pastLimit } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import { YamlSyntax } from "../../yaml/edit/syntax";
 import { parseTree } from "../../yaml/parse";
@@ -33,7 +33,7 @@ export function parseJson(source: Source, schema?: BlockSchema): HclFile {
 function parseStrictJson(source: Source): YamlDocument {
   const tree = parseTree(source.text);
   if ("failure" in tree && tree.failure === "limit") {
-    throw new NotChecked(tree.message, source.locate(tree.offset, tree.offset + 1));
+    throw pastLimit(tree.message, source.locate(tree.offset, tree.offset + 1));
   }
   const at = strictErrorIn(source.text) ?? ("failure" in tree ? tree.offset : undefined);
   if (at === undefined && !("failure" in tree)) return new YamlDocument(source, tree);
@@ -184,7 +184,7 @@ class ExpressionReader {
       // Old forms such as `"*"` are no expressions, and are left as text.
       if (strings === "code") return undefined;
       const { locate, text } = this.file.source;
-      throw new NotChecked(parsed.message, parsed.at, parsed.unreadable && locate(0, text.length));
+      throw new NotChecked(parsed.message, parsed.at, parsed.unreadable && locate(0, text.length), parsed.limit);
     }
     // A lone interpolation is how JSON writes any expression, so it stands for the whole string.
     const original = parsed.kind === "parentheses" ? parsed.inner : parsed;

@@ -1,7 +1,7 @@
 // Scans HCL as plain text. The grammar splits some valid HCL into the wrong tokens, so it is given a simplified text
 // with the same offsets. All names and strings are then cut from the original.
 import { withCommas } from "../../../base/display";
-import { NotChecked } from "../../../base/limits";
+import { NotChecked, pastLimit } from "../../../base/limits";
 import { nextLine } from "../../../base/lines";
 import type { Source } from "../../../base/source";
 import { applyChanges, type Range } from "../../../base/span";
@@ -72,7 +72,7 @@ class Masker {
       else {
         if (++count > MOST_TOKENS) {
           const at = this.source.locate(start, this.offset);
-          throw new NotChecked(`it has more than ${withCommas(MOST_TOKENS)} tokens of HCL`, at);
+          throw pastLimit(`it has more than ${withCommas(MOST_TOKENS)} tokens of HCL`, at);
         }
         const endsItem = isNewLine && CONTINUES.has(token) && this.levels.at(-1)?.endsLines === true;
         const { last } = this;

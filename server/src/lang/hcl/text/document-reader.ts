@@ -62,9 +62,9 @@ export class DocumentReader {
     for (const { piece } of rendering.placed) this.files.add(piece.at.file);
     // What is unknown may be just what makes the text valid.
     if (!refusal || rendering.mayHide(refusal.at.start)) return;
-    const { message, at, unreadable } = refusal;
+    const { message, at, unreadable, limit } = refusal;
     const whole = unreadable && rendering.locate(unreadable.start, unreadable.end);
-    this.skipped.push(new NotChecked(message, rendering.locate(at.start, at.end), whole));
+    this.skipped.push(new NotChecked(message, rendering.locate(at.start, at.end), whole, limit));
   }
 }
 

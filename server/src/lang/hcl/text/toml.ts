@@ -1,7 +1,7 @@
 // Reads one table out of computed TOML, as Bottlerocket's settings are.
 import { ParseError, parseTOML, type AST } from "toml-eslint-parser";
 import type { Edit, Patch } from "../../../base/edit";
-import { NotChecked } from "../../../base/limits";
+import { NotChecked, pastLimit } from "../../../base/limits";
 import { lineEnd } from "../../../base/lines";
 import type { Field, Origin, Value } from "../../../base/value";
 import type { HclRendering } from "./rendering";
@@ -11,8 +11,7 @@ export function tableIn(rendering: HclRendering, name: string): Field | NotCheck
   try {
     return new TableReader(rendering).table(parseTOML(rendering.text).body[0], name);
   } catch (error) {
-    if (error instanceof RangeError)
-      return new NotChecked("its TOML is nested too deep", rendering.source.locate(0, 1));
+    if (error instanceof RangeError) return pastLimit("its TOML is nested too deep", rendering.source.locate(0, 1));
     if (!(error instanceof ParseError)) throw error;
     const at = rendering.source.locate(error.index, lineEnd(rendering.text, error.index));
     // A code point is the one thing from the text that the library's messages have.

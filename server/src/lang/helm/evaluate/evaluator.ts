@@ -1,5 +1,5 @@
 // Renders a Helm template, as far as that can be done without a cluster. What cannot be computed is an unknown datum.
-import { attempt, LIMITS, NotChecked, valueTooDeep } from "../../../base/limits";
+import { attempt, LIMITS, NotChecked, pastLimit, valueTooDeep } from "../../../base/limits";
 import { PieceIndex, sourceOver, stringOf } from "../../../base/pieces";
 import type { Span } from "../../../base/span";
 import type { Marks, PrunedTemplate } from "../analysis/pruning";
@@ -325,7 +325,7 @@ class Evaluator {
 
   private call(body: readonly TemplateNode[], dot: Datum): Datum {
     if (this.depth >= LIMITS.callDepth)
-      throw new NotChecked(`templates include each other more than ${LIMITS.callDepth} deep`, this.at);
+      throw pastLimit(`templates include each other more than ${LIMITS.callDepth} deep`, this.at);
     const output: Piece[] = [];
     const { caller, marks, pruned } = this;
     const isInlined = marks.inlined.get(this.actions.at(-1)) === body;

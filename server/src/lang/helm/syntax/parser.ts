@@ -1,6 +1,6 @@
 // Parses a Go template to a tree of text, actions and controls.
 import { withCommas } from "../../../base/display";
-import { LIMITS, NotChecked, TOO_DEEP } from "../../../base/limits";
+import { LIMITS, NotChecked, pastLimit, TOO_DEEP } from "../../../base/limits";
 import { slice } from "../../../base/pieces";
 import type { Source } from "../../../base/source";
 import type { Span } from "../../../base/span";
@@ -72,10 +72,7 @@ class Parser {
       this.text(nodes, raw);
       if (!raw) return undefined;
       if (++this.actions > MOST_ACTIONS)
-        throw new NotChecked(
-          `it has more than ${withCommas(MOST_ACTIONS)} actions`,
-          this.source.locate(raw.start, raw.end),
-        );
+        throw pastLimit(`it has more than ${withCommas(MOST_ACTIONS)} actions`, this.source.locate(raw.start, raw.end));
       const { tokens } = raw.lexed;
       if (!tokens) continue;
       if (depth > LIMITS.nesting) throw this.refusal(raw, TOO_DEEP);
