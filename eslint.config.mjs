@@ -57,9 +57,7 @@ const NODE_GLOBALS = Object.keys(globals.node).filter((name) => !(name in global
 const CLIENT_MODULES = ["node:crypto", "node:fs/promises", "node:os", "node:path", "vscode", "vscode-languageclient/"];
 
 // The client bundles these, so they import only each other.
-const SHARED_WITH_CLIENT = ["lsp/protocol", "base/display", "placement/grid"].map(
-  (name) => `server/src/${name}.ts`,
-);
+const SHARED_WITH_CLIENT = ["lsp/protocol", "base/display", "placement/grid"].map((name) => `server/src/${name}.ts`);
 
 const mayImport = (files, allowed) => ({ files, rules: { "imports/only": ["error", allowed] } });
 
@@ -71,6 +69,8 @@ const layerRules = LAYERS.flatMap((row, index) =>
     return mayImport([`server/src/${folder}/**/*.ts`], [...folders, ...PURE_MODULES, ...(OWN_MODULES[folder] ?? [])]);
   }),
 );
+
+const THREE_WORDS = "/[a-z] [a-z]+ [a-z]/i";
 
 const importRules = [
   {
@@ -86,6 +86,19 @@ const importRules = [
     },
   },
   ...layerRules,
+  {
+    files: ["server/src/builds/**/*.ts"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: `Literal[value=${THREE_WORDS}], TemplateElement[value.raw=${THREE_WORDS}]`,
+          message:
+            "A build gives facts. Word this in rules/, or in model/ if it is a gap, a refusal or a trail's step.",
+        },
+      ],
+    },
+  },
   {
     files: ["server/src/**/*.ts"],
     ignores: MAY_KNOW_NODE.map((folder) => `server/src/${folder}/**`),

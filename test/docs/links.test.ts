@@ -45,3 +45,11 @@ test("a broken link is noticed", () => {
   const page = pageOf("docs/page.md", `# A \`b_c\`, or d?\r\n\r\n## A b_c or d\r\n\r\n${links} <img src="gone.png">`);
   expect(brokenLinks(page)).toEqual([...broken, "gone.png"]);
 });
+
+test("every source file and folder that a page names is there", () => {
+  const layers = readdirSync(join(ROOT, "server/src"));
+  const sourcePaths = ({ spans }: Page) =>
+    spans.filter((span) => /^[\w/-]+(\.ts|\/)$/.test(span) && layers.includes(span.split("/")[0]));
+  expect(inAllPages(sourcePaths).length).toBeGreaterThan(40);
+  expect(inAllPages((page) => sourcePaths(page).filter((path) => !exists(`server/src/${path}`)))).toEqual([]);
+});

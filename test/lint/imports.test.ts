@@ -75,3 +75,8 @@ test.each(["Buffer.from('a');", "process.cwd();", "setImmediate(() => 0);", "glo
 test.each(["server/src/new/file.ts", "server/src/file.ts"])("%s is in no layer", async (file) => {
   expect(await faultsOf(file, "export const a = 1;")).toEqual(["no-restricted-syntax"]);
 });
+
+test.each(['"Helm drops it"', "`the list ${name} is dropped here`"])("a build may not say %s", async (text) => {
+  expect(await faultsOf("server/src/builds/helm/new.ts", `const a = ${text};`)).toEqual(["no-restricted-syntax"]);
+  expect(await faultsOf("server/src/rules/new.ts", `const a = ${text};`)).toEqual([]);
+});
