@@ -30,26 +30,19 @@ function readLine(text: string, start: number): HclLine {
   let comment: number | undefined;
   let [opens, opensBeforeEquals] = [0, 0];
   let end = text.length;
-  for (let match = tokenFrom(text, start); match;) {
+  TOKEN.lastIndex = start;
+  for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
     const [token, marker] = match;
-    let next = match.index + token.length;
     if (token === "\n" || marker !== undefined) {
-      end = marker === undefined ? next : endOfHeredoc(text, next, marker);
+      end = marker === undefined ? TOKEN.lastIndex : endOfHeredoc(text, TOKEN.lastIndex, marker);
       break;
     }
-    if (token === '"') next = endOfString(text, next);
-    else if (token === "=")
-      [equals, opensBeforeEquals] = equals === undefined ? [match.index, opens] : [equals, opensBeforeEquals];
+    if (token === '"') TOKEN.lastIndex = endOfString(text, TOKEN.lastIndex);
+    else if (token === "=" && equals === undefined) [equals, opensBeforeEquals] = [match.index, opens];
     else if (/^(#|\/\/)/.test(token)) comment = text.slice(start, match.index).trim() ? match.index : undefined;
-    else if (token.length === 1) opens += "([{".includes(token) ? 1 : -1;
-    match = tokenFrom(text, next);
+    else if (token.length === 1 && token !== "=") opens += "([{".includes(token) ? 1 : -1;
   }
   return { start, end, comment, opens, ...(opens === opensBeforeEquals ? { equals } : { opener: equals }) };
-}
-
-function tokenFrom(text: string, offset: number): RegExpExecArray | null {
-  TOKEN.lastIndex = offset;
-  return TOKEN.exec(text);
 }
 
 function endOfString(text: string, from: number): number {

@@ -1,10 +1,10 @@
 // Edits of nested blocks, which HCL writes one after another where other languages write a list.
-import { allDefined } from "../../../base/collections";
+import { allDefined, reachable } from "../../../base/collections";
 import type { Data, Edit } from "../../../base/edit";
 import { encloses, type Splice } from "../../../base/span";
-import type { Attribute, Block, Expression, Item } from "../syntax/ast";
-import { attributeOf, childrenOf, isDynamic, nameOf, nameRangeOf, stringLiteralOf } from "../syntax/walk";
-import { addAfter, addItems, dedentedText, endWithComment, joinSplices, removeItem, replace } from "./items";
+import type { Attribute, Block, Expression, HclNode, Item } from "../syntax/ast";
+import { ancestorsOf, attributeOf, childrenOf, isDynamic, nameOf, nameRangeOf, stringLiteralOf } from "../syntax/walk";
+import { addAfter, addItems, dedentedText, joinSplices, removeItem, replace, textWithComment } from "./items";
 import { enclose, isIdentifier, printBlocks, printData } from "./print";
 
 export function renameItems(items: readonly Item[], { name }: Edit & { readonly op: "rename" }): Splice[] | undefined {
@@ -15,14 +15,14 @@ export function renameItems(items: readonly Item[], { name }: Edit & { readonly 
 /** A dynamic block's iterator has the block's name, unless it is given another. */
 function renameIterator(item: Item, name: string): Splice[] {
   if (item.kind !== "block" || !isDynamic(item) || attributeOf(item, "iterator")) return [];
-  const splices: Splice[] = [];
-  const pending = item.items.filter(({ kind }) => kind === "block").flatMap(childrenOf);
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    if (node.kind === "name" && node.name === nameOf(item))
-      splices.push({ start: node.start, end: node.end, text: name });
-    for (const child of childrenOf(node)) pending.push(child);
-  }
-  return splices;
+  const content = item.items.filter(({ kind }) => kind === "block");
+  return content.flatMap((block) => renameVariable(block, nameOf(item), name));
+}
+
+/** Gives each use of a name in a block, such as `each`, another name. */
+export function renameVariable(block: HclNode, from: string, to: string): Splice[] {
+  const uses = [...reachable(block, childrenOf)].filter((node) => node.kind === "name" && node.name === from);
+  return uses.map(({ start, end }) => ({ start, end, text: to }));
 }
 
 export function removeItems(items: readonly Item[]): Splice[] | undefined {
@@ -39,25 +39,19 @@ export function appendBlocks(last: Block, entries: readonly Data[]): Splice[] | 
 
 /** Moves items to the end of a block, below new blocks named by `path`. */
 export function moveItems(items: readonly Item[], into: Block, path: readonly string[]): Splice[] | undefined {
-  const texts = items.map((item) => dedentedText(item, { start: item.start, end: endWithComment(item) }));
-  if (!texts.every((text) => text !== undefined) || !canMoveTo(items, into)) return undefined;
-  const nested = path.reduceRight((inner, type) => [enclose(`${type} {`, inner, "}")], texts);
-  return joinSplices(removeItems(items), addItems(into, nested));
+  const texts = allDefined(items.map((item) => textWithComment(item)));
+  const nested = texts && path.reduceRight((inner, type) => [enclose(`${type} {`, inner, "}")], texts);
+  return nested && joinSplices(removeItems(items), addItems(into, nested));
 }
 
 /** Moves blocks behind the last of another list, and gives them its name. */
 export function mergeBlocks(items: readonly Item[], last: Block): Splice[] | undefined {
   const texts = items.map((item) => {
     if (item.kind !== "block" || (isDynamic(item) && nameOf(item) !== nameOf(last))) return undefined;
-    const text = dedentedText(item, { start: item.start, end: endWithComment(item) });
+    const text = textWithComment(item);
     return isDynamic(item) ? text : text?.replace(item.type, nameOf(last));
   });
-  if (!texts.every((text) => text !== undefined) || !canMoveTo(items, last)) return undefined;
-  return joinSplices(removeItems(items), addAfter(last, texts));
-}
-
-export function canMoveTo(items: readonly Item[], to: Block): boolean {
-  return items.every((item) => item.file === to.file && !encloses(item, to));
+  return texts.every((text) => text !== undefined) ? joinSplices(removeItems(items), addAfter(last, texts)) : undefined;
 }
 
 /** Writes `name = [{ ... }]` as blocks, and any other expression as a dynamic block that reads `fields`. */
@@ -70,11 +64,8 @@ export function attributeToBlocks(attribute: Attribute, type: string, fields: re
 
   const collection = dedentedText(value);
   if (collection === undefined || fields.length === 0) return undefined;
-  const content = enclose(
-    "content {",
-    fields.map((name) => `${name} = try(${type}.value.${name}, null)`),
-    "}",
-  );
+  const attributes = fields.map((name) => `${name} = try(${type}.value.${name}, null)`);
+  const content = enclose("content {", attributes, "}");
   return [replace(attribute, enclose(`dynamic "${type}" {`, [`for_each = ${collection}`, content], "}"))];
 }
 
@@ -90,4 +81,12 @@ function objectToBlock(object: Expression, type: string): string | undefined {
     return isIdentifier(name) && text !== undefined ? `${name} = ${text}` : undefined;
   });
   return attributes.every((attribute) => attribute !== undefined) ? enclose(`${type} {`, attributes, "}") : undefined;
+}
+
+/** Items stay in their file, and in their dynamic blocks, whose iterators they may read. None can move into itself. */
+export function canMove(items: readonly Item[], to: Block): boolean {
+  const around = ancestorsOf(to);
+  const left = items[0] ? ancestorsOf(items[0]).filter((node) => !around.includes(node)) : [];
+  const leavesLoop = left.some((node) => node.kind === "block" && node.type === "dynamic");
+  return !leavesLoop && items.every((item) => item.file === to.file && !encloses(item, to));
 }

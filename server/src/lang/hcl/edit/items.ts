@@ -11,17 +11,10 @@ const HEREDOC = new RegExp(HEREDOC_OPENING);
 
 export type Container = Block | Tuple | ObjectExpression;
 
-function isContainer(node: HclNode | undefined): node is Container {
-  return node?.kind === "block" || node?.kind === "tuple" || node?.kind === "object";
-}
-
 /** Replaces a node, or a range of it, and indents the later lines of `text` to its place. */
 export function replace(node: HclNode, text: string, range: Range = node): Splice {
-  return {
-    start: range.start,
-    end: range.end,
-    text: indentLines(text, indentationAt(node.file.source.text, node.start)),
-  };
+  const indentation = indentationAt(node.file.source.text, node.start);
+  return { start: range.start, end: range.end, text: indentLines(text, indentation) };
 }
 
 /** A node's text without the indentation of its place. Undefined if it has a heredoc, whose lines cannot be moved. */
@@ -33,8 +26,13 @@ export function dedentedText(node: HclNode, range: Range = node): string | undef
   return lifted.replaceAll("\r\n", "\n").replaceAll(`\n${indentationAt(text, range.start)}`, "\n");
 }
 
+/** `dedentedText` from `start` to the end of the comment that follows the node. */
+export function textWithComment(node: HclNode, start = node.start): string | undefined {
+  return dedentedText(node, { start, end: endWithComment(node) });
+}
+
 /** The end of the node and of the comment, if any, that follows it on its line. */
-export function endWithComment({ file, end }: HclNode): number {
+function endWithComment({ file, end }: HclNode): number {
   const stop = lineEnd(file.source.text, end);
   return /^\s*(#|\/\/)/.test(file.source.text.slice(end, stop)) ? stop : end;
 }
@@ -59,12 +57,11 @@ export function joinSplices(first: Splice[] | undefined, second: Splice[] | unde
 
 export function removeItem(node: HclNode): Splice[] | undefined {
   const parent = ancestorsOf(node).at(-1);
-  if (parent && !isContainer(parent)) return undefined;
+  if (parent && parent.kind !== "block" && parent.kind !== "tuple" && parent.kind !== "object") return undefined;
   const { text } = node.file.source;
   const siblings = parent ? childrenOf(parent) : node.file.items;
-  if (parent && parent.kind !== "block" && siblings.length === 1 && !hasComment(node.file, parent)) {
-    return [{ start: parent.start + 1, end: parent.end - 1, text: "" }];
-  }
+  const emptied = parent && [{ start: openingOf(parent) + 1, end: parent.end - 1, text: "" }];
+  if (parent && parent.kind !== "block" && siblings.length === 1 && !hasComment(parent)) return emptied;
   const rest = text.slice(node.end, lineEnd(text, node.end));
   if (startsLine(text, node.start) && /^\s*,?\s*(#.*|\/\/.*|\/\*.*\*\/\s*)?$/.test(rest)) return [removeLines(node)];
 
@@ -72,8 +69,7 @@ export function removeItem(node: HclNode): Splice[] | undefined {
   const [previous, next] = [siblings[index - 1], siblings[index + 1]];
   if (next && (!previous || next.start < lineEnd(text, node.end)))
     return [{ start: node.start, end: next.start, text: "" }];
-  if (previous) return [{ start: previous.end, end: node.end, text: "" }];
-  return parent && [{ start: openingOf(parent) + 1, end: parent.end - 1, text: "" }];
+  return previous ? [{ start: previous.end, end: node.end, text: "" }] : emptied;
 }
 
 function openingOf(container: Container): number {
@@ -133,8 +129,8 @@ export function unwrapTuple(tuple: Tuple): Splice[] | undefined {
   const { text } = tuple.file.source;
   const inTuple = ancestorsOf(tuple).at(-1)?.kind === "tuple";
   if (tuple.items.length === 0) return inTuple ? removeItem(tuple) : undefined;
-  const items = tuple.items.map((item) => dedentedText(item));
-  if ((!inTuple && items.length > 1) || !items.every((item) => item !== undefined)) return undefined;
+  const items = allDefined(tuple.items.map((item) => dedentedText(item)));
+  if (!items || (!inTuple && items.length > 1)) return undefined;
   const ownLines = startsLine(text, tuple.start) && textOf(tuple).includes("\n");
   return [replace(tuple, items.join(ownLines ? ",\n" : ", "))];
 }

@@ -4,7 +4,6 @@ import { combine, isDataList, isDataMap, type Data, type Edit, type Patch } from
 import { insertion } from "../../yaml/edit/entries";
 import { printFlow } from "../../yaml/edit/print";
 import { YamlSyntax } from "../../yaml/edit/syntax";
-import type { YamlEntry } from "../../yaml/tree";
 import type { Block, HclNode, Item } from "../syntax/ast";
 import { isDynamic } from "../syntax/walk";
 import { renameItems } from "./blocks";
@@ -18,10 +17,7 @@ export function editJson({ json }: HclNode, edit: Edit, into?: HclNode): Patch |
 
 /** `into` is the block that a move aims at, or the last of those that a merge does. */
 export function editJsonItems(items: readonly Item[], edit: Edit, into: Block | undefined): Patch | undefined {
-  const fields = uniqueBy(
-    items.flatMap(({ json }) => json?.syntax ?? []),
-    ({ field }) => field,
-  );
+  const fields = new Set(items.flatMap(({ json }) => (json ? [json.syntax.field] : [])));
   const [first, last] = [items[0], items.at(-1)];
   if (!first || !last) return undefined;
   if (edit.op === "rename") return rename(items, edit);
@@ -29,7 +25,7 @@ export function editJsonItems(items: readonly Item[], edit: Edit, into: Block | 
   if (edit.op === "set") return first.kind === "attribute" ? editJson(first.value, edit) : undefined;
 
   // The removals of two neighbours would claim the same comma.
-  const field = fields.length === 1 ? wholeFieldOf(first) : undefined;
+  const field = fields.size === 1 ? wholeFieldOf(first) : undefined;
   if (edit.op === "remove") return field?.write(edit);
   if (edit.op === "merge") {
     const list = into && !isDynamic(into) && !isDynamic(first) ? wholeFieldOf(into) : undefined;
@@ -54,14 +50,10 @@ export function editJsonBlock(block: Block, edit: Edit): Patch | undefined {
   return fits ? syntax?.write(withTagsEscaped(edit)) : undefined;
 }
 
-/**
- * The field that holds an item. Terraform refuses an empty `dynamic`, so for its only block this is the `dynamic` field
- * itself.
- */
+/** The field that holds an item. For the only block of a `dynamic`, which must not be empty, it is that field. */
 function wholeFieldOf(item: Item): YamlSyntax | undefined {
   const { document, field } = item.json?.syntax ?? {};
-  const outer: YamlEntry | undefined =
-    isDynamic(item) && field?.parent.entries.length === 1 ? field.parent.holder : field;
+  const outer = isDynamic(item) && field?.parent.entries.length === 1 ? field.parent.holder : field;
   return document && outer && new YamlSyntax(document, outer.value, outer);
 }
 
@@ -94,7 +86,6 @@ function withTagsEscaped(edit: Edit): Edit {
 function escaped(data: Data): Data {
   if (typeof data === "string") return data.replace(/([$%])\{/g, "$1$1{");
   if (isDataList(data)) return data.map(escaped);
-  return isDataMap(data)
-    ? Object.fromEntries(Object.entries(data).map(([name, value]) => [name, escaped(value)]))
-    : data;
+  if (!isDataMap(data)) return data;
+  return Object.fromEntries(Object.entries(data).map(([name, value]) => [name, escaped(value)]));
 }

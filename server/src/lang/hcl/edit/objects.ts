@@ -1,6 +1,6 @@
 // Edits that change how objects and tuples nest. They move the user's own text, so its comments and quotes stay.
 import type { Data } from "../../../base/edit";
-import { attempt, NotChecked } from "../../../base/limits";
+import { orUndefined } from "../../../base/limits";
 import { startsLine } from "../../../base/lines";
 import { opaqueSource } from "../../../base/source";
 import type { Splice } from "../../../base/span";
@@ -96,7 +96,7 @@ export function splitObject(property: Property): Splice[] | undefined {
 export function listInString(node: Expression): Data | undefined {
   const texts = (node.kind === "template" ? node.parts : [node]).map(stringLiteralOf);
   if (texts.includes(undefined)) return undefined;
-  const value = attempt(() => readDocument(opaqueSource(texts.join(""), spanOf(node))));
-  if (value instanceof NotChecked || value.kind !== "list") return undefined;
+  const value = orUndefined(() => readDocument(opaqueSource(texts.join(""), spanOf(node))));
+  if (value?.kind !== "list") return undefined;
   return value.items.every(({ kind }) => kind === "map") ? dataOf(value) : undefined;
 }

@@ -70,10 +70,7 @@ const layoutOf = memoizeByIdentity((file: HclFile): Layout => {
   return { lines, starts, commentStarts, levels: reindent(text) === text ? levels : undefined, hasTabs };
 });
 
-/**
- * Lets most fixes skip alignment, which reads all neighbouring lines and so is quadratic for many fixes in a large
- * object.
- */
+/** Lets most fixes skip alignment, which reads all neighbouring lines: quadratic for many fixes in one object. */
 function movesNoColumn(file: HclFile, { start, end, text }: Splice): boolean {
   const { lines, starts } = layoutOf(file);
   const line = lines[indexAt(starts, start)];
@@ -103,10 +100,8 @@ function regionsOf(file: HclFile, splices: readonly Splice[]): Region[] {
 function realign(file: HclFile, { start, end, splices }: Region): readonly Splice[] {
   const before = file.source.text.slice(start, end);
   if (align(before) !== before) return splices;
-  const after = applyChanges(
-    before,
-    splices.map((splice) => ({ ...splice, start: splice.start - start, end: splice.end - start })),
-  );
+  const within = splices.map((splice) => ({ ...splice, start: splice.start - start, end: splice.end - start }));
+  const after = applyChanges(before, within);
   const { starts, levels } = layoutOf(file);
   const aligned = align(levels ? reindent(after, levels[indexAt(starts, start)]) : after);
   return aligned === after ? splices : [{ start, end, text: aligned }];

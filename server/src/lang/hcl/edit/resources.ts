@@ -1,10 +1,12 @@
 // Edits that only Terraform has: of a resource as a whole, and of its arguments.
+import { allDefined } from "../../../base/collections";
 import { combine, innermost, type Data, type Patch, type Syntax } from "../../../base/edit";
 import { indentationAt, startsLine } from "../../../base/lines";
 import { applyChanges, type Splice } from "../../../base/span";
 import type { Block } from "../syntax/ast";
-import { attributeOf, nameOf, referencesIn, textOf } from "../syntax/walk";
-import { addAfter, addItems, dedentedText, endWithComment, removeItem, replace } from "./items";
+import { attributeOf, nameOf, textOf } from "../syntax/walk";
+import { renameVariable } from "./blocks";
+import { addAfter, addItems, dedentedText, removeItem, replace, textWithComment } from "./items";
 import { patchOf } from "./patch";
 import { enclose, printBlocks, printData } from "./print";
 import { NodeSyntax } from "./syntax";
@@ -27,40 +29,25 @@ export function removedBlockFor({ labels }: Block): string {
   return enclose("removed {", [`from = ${address}`, enclose("lifecycle {", ["destroy = false"], "}")], "}");
 }
 
-/**
- * Moves blocks to another resource, in any file, after those of their type. `from` is removed, or replaced by
- * `successor`.
- */
+/** Moves blocks behind those of their type in a resource of any file. `from` goes, or becomes `successor`. */
 export function moveBlocks(blocks: readonly Block[], from: Block, into: Block, successor?: string): Patch | undefined {
-  const texts = blocks.map((block) =>
-    dedentedText(block, { start: startWithComments(block), end: endWithComment(block) }),
-  );
-  if (!texts.every((text) => text !== undefined)) return undefined;
+  const texts = allDefined(blocks.map((block) => textWithComment(block, startWithComments(block))));
+  if (!texts) return undefined;
   const last = blocks[0] && lastBlockIn(into, nameOf(blocks[0]));
-  const added = last ? addAfter(last, texts) : [];
-  return combine([
-    patchOf(into.file, added),
-    patchOf(from.file, successor ? [replace(from, successor)] : removeBlock(from)),
-  ]);
+  const added = patchOf(into.file, last ? addAfter(last, texts) : []);
+  return combine([added, patchOf(from.file, successor ? [replace(from, successor)] : removeBlock(from))]);
 }
 
 /** Moves the `for_each` of a resource to one of its blocks, which becomes dynamic. */
 export function moveForEachInto(resource: Block, block: Block): Patch | undefined {
   const forEach = attributeOf(resource, "for_each");
-  const collection =
-    forEach && dedentedText(forEach.value, { start: forEach.value.start, end: endWithComment(forEach) });
+  const collection = forEach && textWithComment(forEach, forEach.value.start);
   const removal = forEach && removeItem(forEach);
   if (collection === undefined || !removal || dedentedText(block) === undefined) return undefined;
 
   const { text } = block.file.source;
-  const renames = referencesIn([block])
-    .filter(({ steps }) => steps[0] === "each")
-    .map(({ node }) => ({
-      start: node.start - block.open,
-      end: node.start - block.open + "each".length,
-      text: block.type,
-    }));
-  const body = applyChanges(text.slice(block.open, block.end), renames)
+  const body = applyChanges(text.slice(0, block.end), renameVariable(block, "each", block.type))
+    .slice(block.open)
     .replaceAll("\r\n", "\n")
     .replaceAll(`\n${indentationAt(text, block.start)}`, "\n");
   const dynamic = enclose(`dynamic "${block.type}" {`, [`for_each = ${collection}`, `content ${body}`], "}");

@@ -4,7 +4,7 @@ import { sliceSource, type Source } from "../../../base/source";
 import { contains, type Span, type Splice } from "../../../base/span";
 import type { Block, Expression, HclNode, Item, Property } from "../syntax/ast";
 import { ancestorsOf, childrenOf, isConstant, nameOf, originalOf, spanOf, textOf } from "../syntax/walk";
-import { appendBlocks, canMoveTo, mergeBlocks, moveItems, removeItems, renameItems } from "./blocks";
+import { appendBlocks, canMove, mergeBlocks, moveItems, removeItems, renameItems } from "./blocks";
 import { addItems, dedentedText, removeItem, replace, unwrapTuple } from "./items";
 import { editJson, editJsonBlock, editJsonItems } from "./json";
 import {
@@ -38,7 +38,7 @@ export class NodeSyntax implements Syntax {
     const { node } = this;
     if (node.kind === "block") return node.json ? editJsonBlock(node, edit) : patchOf(node.file, editBlock(node, edit));
     if (edit.op === "unquote") {
-      const to = listInString(valueOf(node));
+      const to = listInString(node.kind === "property" ? node.value : node);
       return to === undefined ? undefined : this.write({ op: "set", to });
     }
     if ("into" in edit) return node.kind === "property" ? relocate(node, edit) : undefined;
@@ -50,10 +50,6 @@ export class NodeSyntax implements Syntax {
 /** Whether the edit would replace the references in a collection by their present values. */
 function inlines(node: HclNode, edit: Edit): boolean {
   return edit.op === "set" && (node.kind === "tuple" || node.kind === "object") && !isConstant(node);
-}
-
-function valueOf(node: Expression | Property): Expression {
-  return node.kind === "property" ? node.value : node;
 }
 
 /** Moves or merges a property. The users of another attribute are not known here, so a move to one is risky. */
@@ -80,7 +76,7 @@ export class ItemsSyntax implements Syntax {
     const [first] = this.items;
     if (!first) return undefined;
     const target = edit.op === "move" ? blockOf(edit.into) : edit.op === "merge" ? lastBlockOf(edit.into) : undefined;
-    const into = target && !leavesLoop(first, target) && canMoveTo(this.items, target) ? target : undefined;
+    const into = target && canMove(this.items, target) ? target : undefined;
     return first.json ? editJsonItems(this.items, edit, into) : patchOf(first.file, this.splices(edit, first, into));
   }
 
@@ -117,12 +113,6 @@ function blockOf(syntax: Syntax): Block | undefined {
 function lastBlockOf(syntax: Syntax): Block | undefined {
   const last = syntax instanceof ItemsSyntax ? syntax.items.at(-1) : undefined;
   return last?.kind === "block" ? last : undefined;
-}
-
-/** Text that leaves a dynamic block would lose its iterator. */
-function leavesLoop(item: Item, to: Block): boolean {
-  const around = new Set(ancestorsOf(to));
-  return ancestorsOf(item).some((node) => node.kind === "block" && node.type === "dynamic" && !around.has(node));
 }
 
 function editBlock(block: Block, edit: Edit): Splice[] | undefined {
@@ -180,10 +170,7 @@ function removeHolderOf(node: HclNode): Splice[] | undefined {
   return parent?.kind === "property" ? removeItem(parent) : undefined;
 }
 
-/**
- * A removal is decided on the present values, but must suit all inputs. So the node has to be constant, and its twin
- * too, unless both are the same text.
- */
+/** A removal must suit all inputs, so the node and its twin have to be constant, or else the same text. */
 function isSureToRemove(node: HclNode, twin: Span | undefined): boolean {
   if (!twin) return isConstant(node);
   const holder = ancestorsOf(node).at(-1);

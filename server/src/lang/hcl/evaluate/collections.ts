@@ -1,22 +1,9 @@
 // Iterates over, indexes and deduplicates Terraform's collections.
-import { withWriter } from "../../../base/edit";
+import { withWriter, type Edit, type Patch } from "../../../base/edit";
 import { memoizeByIdentity } from "../../../base/memoize";
-import { fieldOf, isNull, type ListValue, type MapValue, type Origin, type Value } from "../../../base/value";
+import { fieldOf, isNull, isString, type ListValue, type MapValue, type Origin, type Value } from "../../../base/value";
 import { partsOf, typed, typeOf, UNSURE } from "./types";
-import {
-  asNumber,
-  asText,
-  compareText,
-  fingerprint,
-  integer,
-  isSet,
-  list,
-  invalid,
-  sortedFields,
-  string,
-  unknown,
-  type SetValue,
-} from "./values";
+import { asNumber, asText, byName, compareText, integer, invalid, list, string, unknown } from "./values";
 
 /** What one iteration of a loop gets. */
 export interface Element {
@@ -38,7 +25,7 @@ export function elementsOf(collection: Value): Elements {
   if (collection.kind === "scalar") return invalid();
   const partial = collection.partial ?? false;
   if (collection.kind === "map") {
-    const known = sortedFields(collection).map(({ name, value, origin }) => ({
+    const known = byName(collection.fields).map(({ name, value, origin }) => ({
       key: string(name, keyOrigin(origin)),
       value,
       origin,
@@ -55,17 +42,11 @@ export function elementsOf(collection: Value): Elements {
 /** Setting a key that is used as a value renames its field. */
 function keyOrigin(field: Origin): Origin {
   const { syntax } = field;
-  return {
-    ...field,
-    syntax: syntax && {
-      write(edit) {
-        if (edit.op === "remove") return syntax.write(edit);
-        return edit.op === "set" && typeof edit.to === "string"
-          ? syntax.write({ op: "rename", name: edit.to })
-          : undefined;
-      },
-    },
+  const write = (edit: Edit): Patch | undefined => {
+    if (edit.op === "set" && typeof edit.to === "string") return syntax?.write({ op: "rename", name: edit.to });
+    return edit.op === "remove" ? syntax?.write(edit) : undefined;
   };
+  return { ...field, syntax: syntax && { write } };
 }
 
 /** A larger map gets an index, since a loop over it often looks up each key again. */
@@ -101,22 +82,35 @@ export function distinctItems(collection: ListValue): ListValue {
   return { ...collection, items: [...seen.values()], partial };
 }
 
-/** The order of a set of anything but strings is not reproduced: such a set is partial, so nothing counts on it. */
-export function toSet(collection: ListValue): SetValue {
+/** Sorted, with no repeats. The order of anything but strings is not reproduced, so such a set is partial. */
+export function toSet(collection: ListValue): ListValue & { readonly isSet: true } {
   const [of = UNSURE] = partsOf(typeOf(collection));
   const { items, origin, partial = false } = distinctItems(collection);
-  const texts = items.map((item) => (item.kind === "scalar" && item.type === "string" ? item.text : undefined));
-  const isOrdered = items.length < 2 || !texts.includes(undefined);
-  const order = [...items.entries()].sort(([a], [b]) => (isOrdered ? compareText(texts[a] ?? "", texts[b] ?? "") : 0));
-  const sorted = order.map(([, item]) => item);
-  return { ...typed(list(sorted, origin, partial || !isOrdered), { kind: "set", of }), isSet: true };
+  const sorted = items.every(isString) ? items.toSorted((a, b) => compareText(a.text, b.text)) : undefined;
+  const set = list(sorted ?? items, origin, partial || (!sorted && items.length > 1));
+  return { ...typed(set, { kind: "set", of }), isSet: true };
+}
+
+export function isSet(value: Value): boolean {
+  return "isSet" in value;
 }
 
 /** A value that a loop made from an element. To remove it is to remove that element. */
 export function madeFrom(made: Origin, element: Origin, span = made.span): Origin {
-  return {
-    ...made,
-    span,
-    syntax: withWriter(made.syntax, (edit) => (edit.op === "remove" ? element : made).syntax?.write(edit)),
-  };
+  const syntax = withWriter(made.syntax, (edit) => (edit.op === "remove" ? element : made).syntax?.write(edit));
+  return { ...made, span, syntax };
+}
+
+/** Equal for values that are equal once they have one type. Undefined if any part is unknown. */
+export function fingerprint(value: Value): string | undefined {
+  if (value.kind === "unknown") return undefined;
+  if (value.kind === "scalar") {
+    const text = value.type === "null" ? null : asText(value);
+    return text === undefined ? undefined : JSON.stringify(text);
+  }
+  const parts =
+    value.kind === "list"
+      ? value.items.map(fingerprint)
+      : byName(value.fields).map((field) => fingerprint(field.value)?.concat("=", JSON.stringify(field.name)));
+  return value.partial || parts.includes(undefined) ? undefined : `${value.kind}(${parts.join()})`;
 }

@@ -1,37 +1,33 @@
 // Reads type constraints such as `list(object({...}))`, and converts values to them.
+import type { Edit, Patch } from "../../../base/edit";
 import { memoizeByIdentity } from "../../../base/memoize";
 import { fieldOf, isNull, isString, type Field, type MapValue, type Origin, type Value } from "../../../base/value";
 import type { Expression, Property } from "../syntax/ast";
 import { stringLiteralOf, textOf } from "../syntax/walk";
-import { unlessUndecided } from "./functions/arguments";
-import { asDeclared, declaredAt, declaredField, markConverted, neverNull, onlyFields, sameShape } from "./restrictions";
+import { asDeclared, declaredField, markConverted, neverNull, onlyFields, sameShape } from "./restrictions";
 import { ANY, isSameType, mentions, typed, typeOf, UNSURE, type Type, type TypedAttribute } from "./types";
-import { unifyWith, collect, mapElements } from "./unify";
+import { collect, mapElements, unifyWith } from "./unify";
 import {
   asNumber,
   asText,
   asTruth,
   boolean,
-  compareText,
+  byName,
+  invalid,
   list,
   map,
   nullValue,
-  invalid,
   string,
   unknown,
+  unlessUndecided,
   type TypedObject,
 } from "./values";
 
 /** Gives the value of the default in `optional(type, default)`. */
 export type Fallbacks = (expression: Expression) => Value;
 
-/** Throws `Invalid` for an expression that is no type. */
-export function readType(expression: Expression | undefined): Type {
-  return expression ? typeWrittenAs(expression) : invalid();
-}
-
-/** Cached, since each instance of a module reads its types again. */
-const typeWrittenAs = memoizeByIdentity(parseType);
+/** Throws `INVALID` for what is no type. Cached, since each instance of a module reads its types again. */
+export const readType = memoizeByIdentity(parseType);
 
 function parseType(expression: Expression): Type {
   if (expression.kind === "parentheses") return readType(expression.inner);
@@ -43,20 +39,20 @@ function parseType(expression: Expression): Type {
     case "string":
     case "number":
     case "bool":
-      return declaredAt({ kind: name }, expression);
+      return { kind: name, declaredAt: expression };
     case "list":
     case "set":
-    case "map":
-      // A copy has no declaration to edit: the element type holds for all elements, and is not to be changed for one.
-      return { kind: name, of: inner ? { ...readType(inner) } : ANY };
+    case "map": {
+      // The element type has no declaration to edit: it holds for all elements, and is not to be changed for one.
+      const of = inner ? readType(inner) : ANY;
+      return { kind: name, of: "declaredAt" in of ? { kind: of.kind } : of };
+    }
     case "tuple":
       return inner?.kind === "tuple" ? { kind: name, of: inner.items.map(readType) } : invalid();
     case "object":
-      if (inner?.kind !== "object") return invalid();
-      return {
-        kind: name,
-        attributes: inner.properties.map(readAttribute).sort((a, b) => compareText(a.name, b.name)),
-      };
+      return inner?.kind === "object"
+        ? { kind: name, attributes: byName(inner.properties.map(readAttribute)) }
+        : invalid();
     default:
       return invalid();
   }
@@ -65,10 +61,10 @@ function parseType(expression: Expression): Type {
 function readAttribute({ key, value: type }: Property): TypedAttribute {
   const name = stringLiteralOf(key) ?? invalid();
   if (type.kind !== "call" || type.name !== "optional") return { name, type: readType(type), optional: false };
-  return { name, type: readType(type.args[0]), optional: true, fallback: type.args[1] };
+  return { name, type: readType(type.args[0] ?? invalid()), optional: true, fallback: type.args[1] };
 }
 
-/** Throws `Invalid` where Terraform refuses the value. Every part keeps its origin. */
+/** Throws `INVALID` where Terraform refuses the value. Every part keeps its origin. */
 export function convert(value: Value, type: Type, fallbacks: Fallbacks = invalid): Value {
   const { origin } = value;
   if (type.kind === "any") return value;
@@ -78,16 +74,14 @@ export function convert(value: Value, type: Type, fallbacks: Fallbacks = invalid
   switch (type.kind) {
     case "string": {
       const text = asText(value);
-      return text === undefined
-        ? unknown(origin)
-        : markConverted(type, sameShape(isString(value) ? value : string(text, origin)));
+      if (text === undefined) return unknown(origin);
+      return markConverted(type, sameShape(isString(value) ? value : string(text, origin)));
     }
     case "number": {
       const number = asNumber(value);
       if (value.kind === "scalar" && value.type === "number") return markConverted(type, value);
-      return number === undefined
-        ? unknown(origin)
-        : markConverted(type, { kind: "scalar", type: "number", text: String(number), number, origin });
+      if (number === undefined) return unknown(origin);
+      return markConverted(type, { kind: "scalar", type: "number", text: String(number), number, origin });
     }
     case "bool":
       return markConverted(type, boolean(asTruth(value), origin));
@@ -137,21 +131,14 @@ function convertObject(object: MapValue, attributes: readonly TypedAttribute[], 
     const value = !hasDefault ? written : isNull(written) ? fallbacks(fallback) : neverNull(written);
     return { name, origin, value: asDeclared(convert(value, type, fallbacks)) };
   });
-  const discarded = object.fields.filter((field) => !attributes.some(({ name }) => name === field.name));
-  const { origin } = onlyFields(
-    object,
-    attributes.map(({ name }) => name),
-  );
-  return { ...map(fields, origin), discarded };
+  const names = attributes.map(({ name }) => name);
+  const discarded = object.fields.filter(({ name }) => !names.includes(name));
+  return { ...map(fields, onlyFields(object, names).origin), discarded };
 }
 
 /** The origin of an optional attribute that is left out: it has its object's span, and to set it is to add it there. */
 function omitted(object: Origin, name: string): Origin {
-  return {
-    ...object,
-    syntax: {
-      write: (edit) =>
-        edit.op === "set" ? object.syntax?.write({ op: "add-field", name, value: edit.to }) : undefined,
-    },
-  };
+  const write = (edit: Edit): Patch | undefined =>
+    edit.op === "set" ? object.syntax?.write({ op: "add-field", name, value: edit.to }) : undefined;
+  return { ...object, syntax: { write } };
 }

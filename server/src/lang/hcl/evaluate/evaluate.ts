@@ -1,18 +1,28 @@
 // A partial evaluator: a value is what Terraform computes, or `Unknown`.
 import { groupBy } from "../../../base/collections";
-import { stringOf } from "../../../base/pieces";
+import { NotChecked } from "../../../base/limits";
 import { encloses } from "../../../base/span";
 import { isNull, itemsAt, withCauseOf, type Field, type Origin, type Value } from "../../../base/value";
-import type { Call, Conditional, Expression, ForExpression, Literal, ObjectExpression, Splat } from "../syntax/ast";
+import type {
+  Call,
+  Conditional,
+  Expression,
+  ForExpression,
+  Literal,
+  ObjectExpression,
+  Operation,
+  Splat,
+} from "../syntax/ast";
 import { spanOf, stepsOf } from "../syntax/walk";
 import { DocumentReader } from "../text/document-reader";
-import { hasPieces, piecesOf } from "../text/pieces";
+import { hasPieces } from "../text/pieces";
 import { elementsOf, madeFrom, select, type Element, type Elements } from "./collections";
 import { callFunction } from "./functions";
 import { applyBinary, applyUnary } from "./operators";
 import { builtFrom } from "./placeholders";
 import { trace } from "./references";
-import { bind, computedAt, isStackOverflow, NO_VALUES, outOfStack, writtenAt, type HclScope } from "./scope";
+import { uneditable } from "./restrictions";
+import { bind, computedAt, NO_VALUES, writtenAt, type HclScope } from "./scope";
 import { fillTemplate, joinIterations } from "./templates";
 import { STRING, typed, typeOf, UNSURE, type Type } from "./types";
 import { unifyWith } from "./unify";
@@ -21,10 +31,7 @@ import { asText, asTruth, boolean, invalid, isWhollyKnown, list, map, string, un
 /** The name under which a splat binds each item. No variable can have it. */
 const SPLAT_ITEM = "*";
 
-/**
- * An expression that is an error in Terraform is unknown here, and left for Terraform to report. Throws `NotChecked` at
- * a limit.
- */
+/** What is an error in Terraform is unknown here, and left for it to report. Throws `NotChecked` at a limit. */
 export function evaluate(expression: Expression, scope: HclScope): Value {
   return unlessInvalid(() => compute(expression, scope)) ?? unknown({ span: spanOf(expression) });
 }
@@ -34,7 +41,9 @@ function compute(expression: Expression, scope: HclScope): Value {
   try {
     return computeByKind(expression, scope);
   } catch (error) {
-    throw isStackOverflow(error) ? outOfStack(expression) : error;
+    // How much stack a level takes depends on the runtime, so it may run out within the limit.
+    const isOverflow = error instanceof RangeError && error.message.includes("call stack");
+    throw isOverflow ? new NotChecked("its references nest too deep", spanOf(expression)) : error;
   } finally {
     scope.budget.leave();
   }
@@ -46,17 +55,14 @@ function computeByKind(node: Expression, scope: HclScope): Value {
       return literal(node, writtenAt(node, scope));
     case "parentheses":
       return compute(node.inner, scope);
-    case "template":
-      return fillTemplate(
-        node,
-        node.parts.map((part) => compute(part, scope)),
-        scope,
-      );
-    case "tuple":
-      return list(
-        node.items.map((item) => collectionItem(item, scope)),
-        writtenAt(node, scope),
-      );
+    case "template": {
+      const parts = node.parts.map((part) => compute(part, scope));
+      return fillTemplate(node, parts, scope);
+    }
+    case "tuple": {
+      const items = node.items.map((item) => collectionItem(item, scope));
+      return list(items, writtenAt(node, scope));
+    }
     case "object":
       return object(node, scope);
     case "name":
@@ -79,14 +85,13 @@ function computeByKind(node: Expression, scope: HclScope): Value {
   }
 }
 
-function operation(node: Extract<Expression, { kind: "operation" }>, scope: HclScope): Value {
+function operation(node: Operation, scope: HclScope): Value {
   const { operator, left, right } = node;
   const at = computedAt(node, scope);
   if (!left) {
     const operand = compute(right, scope);
-    return withCauseOf(applyUnary(operator, operand, right.kind === "literal" ? writtenAt(node, scope) : at), [
-      operand,
-    ]);
+    const origin = right.kind === "literal" ? writtenAt(node, scope) : at;
+    return withCauseOf(applyUnary(operator, operand, origin), [operand]);
   }
   const operands: Value[] = [];
   const lazily = (operand: Expression) => (): Value => {
@@ -121,10 +126,7 @@ function conditional(node: Conditional, scope: HclScope): Value {
   return unifyWith(compute(taken, scope), typesOfUntaken(other, scope));
 }
 
-/**
- * The type of the branch that is not taken. An error there does not count: a reference or call then has no type, and
- * anything else may have one.
- */
+/** The type of the branch that is not taken. If it fails, a reference or call has none; the rest are unsure. */
 function typesOfUntaken(branch: Expression, scope: HclScope): Type[] {
   if (branch.kind === "parentheses") return typesOfUntaken(branch.inner, scope);
   if (branch.kind === "template") return [STRING];
@@ -184,7 +186,7 @@ function splat(node: Splat, scope: HclScope): Value {
   if (isNull(of) && (kind === "list" || kind === "set" || kind === "tuple")) return invalid();
   const items = of.kind === "list" ? of.items : isNull(of) ? [] : [of];
   const results = items.map((item) => {
-    const result = compute(node.each, bind(scope, node, [[SPLAT_ITEM, item]], items.length));
+    const result = compute(node.each, bind(scope, node, [{ name: SPLAT_ITEM, value: item }], items.length));
     return { ...result, origin: madeFrom(result.origin, item.origin) };
   });
   const made = list(results, at, of.kind === "list" && of.partial);
@@ -208,11 +210,7 @@ function call(node: Call, scope: HclScope): Value {
     origin: at,
     reserve: (items, characters = 0) => scope.budget.reserve(items, characters, node),
     files: scope.files,
-    noteInvalidJson: (text) => scope.reader.noteInvalidJson(text),
-    documents(text) {
-      scope.budget.reserve(0, stringOf(piecesOf(text)).length, node);
-      return scope.reader.documents(text);
-    },
+    reader: scope.reader,
     render: (template, variables) => render(template, variables, inner),
   });
   if (result) noteSensitive(name, args, result, scope);
@@ -231,7 +229,7 @@ function noteSensitive(name: string, args: readonly Value[], result: Value, { se
 /** A template file sees its variables and nothing else. One that is not among them may be among those we cannot see. */
 function render(template: Expression, variables: Value, scope: HclScope): Value {
   if (variables.kind !== "map" && variables.kind !== "unknown") return invalid();
-  const names = variables.kind === "map" ? variables.fields.map(({ name, value }) => [name, value] as const) : [];
+  const names = variables.kind === "map" ? variables.fields : [];
   return compute(template, bind({ ...scope, module: NO_VALUES, bindings: new Map() }, template, names, 1));
 }
 
@@ -258,8 +256,8 @@ function loop(node: ForExpression, elements: Elements, scope: HclScope): Value {
   const iterations: Iteration[] = [];
   let { partial } = elements;
   for (const element of elements.known) {
-    const names = [[node.keyName ?? node.valueName, element.key] as const, [node.valueName, element.value] as const];
-    const inner = bind(scope, node, names, elements.known.length);
+    const key = { name: node.keyName ?? node.valueName, value: element.key };
+    const inner = bind(scope, node, [key, { name: node.valueName, value: element.value }], elements.known.length);
     const isKept = node.condition ? asTruth(compute(node.condition, untraced(inner))) : true;
     if (isKept === undefined) partial = true;
     if (!isKept) continue;
@@ -279,30 +277,15 @@ function loop(node: ForExpression, elements: Elements, scope: HclScope): Value {
 }
 
 function gather(iterations: readonly Iteration[], isGrouped: boolean, isIncomplete: boolean, at: Origin): Value {
-  const groups = new Map<string, [Iteration, ...Iteration[]]>();
-  let partial = isIncomplete;
-  for (const iteration of iterations) {
-    const name = iteration.key && asText(iteration.key);
-    const group = name === undefined ? undefined : groups.get(name);
-    if (name === undefined) partial = true;
-    else if (!group) groups.set(name, [iteration]);
-    else if (isGrouped) group.push(iteration);
-    else invalid();
-  }
-  const fields = [...groups].map(([name, group]): Field => {
-    const [{ element, value }] = group;
-    const origin = madeFrom({ span: element.origin.span, trail: element.origin.trail }, element.origin);
-    return {
-      name,
-      origin,
-      value: isGrouped
-        ? list(
-            group.map((iteration) => iteration.value),
-            at,
-            partial,
-          )
-        : value,
-    };
+  const groups = groupBy(iterations, ({ key }) => key && asText(key));
+  const partial = isIncomplete || groups.has(undefined);
+  const fields = [...groups].flatMap(([name, group]): Field | [] => {
+    const [first] = group;
+    if (name === undefined || !first) return [];
+    if (group.length > 1 && !isGrouped) return invalid();
+    const origin = madeFrom(uneditable(first.element.origin), first.element.origin);
+    const values = group.map(({ value }) => value);
+    return { name, origin, value: isGrouped ? list(values, at, partial) : first.value };
   });
   return map(fields, at, partial);
 }

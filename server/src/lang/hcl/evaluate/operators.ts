@@ -1,6 +1,7 @@
 import { isNull, type Origin, type Value } from "../../../base/value";
+import { fingerprint } from "./collections";
 import { isSameType, mentions, typeOf } from "./types";
-import { asNumber, asTruth, boolean, fingerprint, integer, invalid, unknown, unlessInvalid } from "./values";
+import { asNumber, asTruth, boolean, integer, invalid, unknown, unlessInvalid } from "./values";
 
 const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number | boolean>> = {
   "+": (a, b) => a + b,

@@ -1,9 +1,8 @@
-// What a value gains by passing through a reference such as `local.x`: a step on its trail, and its other users. An
-// edit that suits one user may break another.
+// What a value gains by passing through a reference such as `local.x`: a step on its trail, and its other users.
 import { groupBy } from "../../../base/collections";
 import { changesShape, guarded, type Edit } from "../../../base/edit";
 import { LIMITS, valueTooDeep } from "../../../base/limits";
-import { memoizeByIdentity } from "../../../base/memoize";
+import { memoizeByIdentity, once } from "../../../base/memoize";
 import type { Field, ListValue, MapValue, Origin, Value } from "../../../base/value";
 import type { Expression, HclNode, Name } from "../syntax/ast";
 import { childrenOf, spanOf, stringLiteralOf, textOf } from "../syntax/walk";
@@ -26,9 +25,7 @@ export function trace(value: Value, reference: Expression, root: Name, scope: Hc
 
   const step = stepThrough(reference);
   const binding = scope.bindings.get(root.name);
-  let found: readonly HclNode[] | undefined;
-  const users = (): readonly HclNode[] =>
-    (found ??= binding ? otherUsersWithin(binding.extent, root) : scope.module.otherUsers(root));
+  const users = once(() => (binding ? referencesWithin(binding.extent) : scope.module).otherUsers(root));
   // An iterator has another value in each iteration. Anything else is read by all of them.
   const isRisky = (edit: Edit): boolean => users().length > 0 || (scope.repeated && !binding && changesShape(edit));
 
@@ -69,44 +66,32 @@ const extentOfCollection = memoizeByIdentity((collection: ListValue | MapValue):
 });
 
 function allFieldsOf(object: MapValue): readonly Field[] {
-  return [
-    ...object.fields,
-    ...discardedFrom(object),
-    ...(object.repeats ?? []).flatMap(({ lost, kept }) => [lost, kept]),
-  ];
+  const repeated = (object.repeats ?? []).flatMap(({ lost, kept }) => [lost, kept]);
+  return [...object.fields, ...discardedFrom(object), ...repeated];
 }
 
 /** An index of the references in some code, each with the constant keys that follow its name. */
 export class References {
   private readonly paths = new Map<Name, readonly string[]>();
-  private readonly overlaps = new Map<Name, readonly Name[]>();
   /** By the name, and then by the first key. A module may have thousands of references that begin with `var`. */
   private readonly index = new Map<string, ReadonlyMap<string | undefined, readonly Name[]>>();
 
   constructor(nodes: readonly HclNode[]) {
     for (const node of nodes) this.collect(node, []);
-    for (const [name, namesakes] of groupBy([...this.paths.keys()], (each) => each.name))
-      this.index.set(
-        name,
-        groupBy(namesakes, (each) => this.pathOf(each)[0]),
-      );
+    const firstKeyOf = (reference: Name): string | undefined => this.pathOf(reference)[0];
+    for (const [name, namesakes] of groupBy(this.paths.keys(), (each) => each.name))
+      this.index.set(name, groupBy(namesakes, firstKeyOf));
   }
 
-  /** Two references overlap unless their keys part ways: `local.a.x` reads nothing of `local.a.y`. */
-  overlapping(reference: Name): readonly Name[] {
-    const others = this.overlaps.get(reference) ?? this.findOverlapping(reference);
-    this.overlaps.set(reference, others);
-    return others;
-  }
-
-  private findOverlapping(reference: Name): Name[] {
+  /** Two references read the same value unless their keys part ways: `local.a.x` reads nothing of `local.a.y`. */
+  readonly otherUsers = memoizeByIdentity((reference: Name): readonly Name[] => {
     const [path, byKey] = [this.pathOf(reference), this.index.get(reference.name)];
     const groups = path.length === 0 ? [...(byKey?.values() ?? [])] : [byKey?.get(path[0]), byKey?.get(undefined)];
     const agrees = (key: string, index: number): boolean => index >= path.length || key === path[index];
     return groups.flatMap((group = []) =>
       group.filter((other) => other !== reference && this.pathOf(other).every(agrees)),
     );
-  }
+  });
 
   private pathOf(reference: Name): readonly string[] {
     return this.paths.get(reference) ?? [];
@@ -123,7 +108,3 @@ export class References {
 }
 
 const referencesWithin = memoizeByIdentity((extent: HclNode): References => new References([extent]));
-
-function otherUsersWithin(extent: HclNode, reference: Name): readonly Name[] {
-  return referencesWithin(extent).overlapping(reference);
-}

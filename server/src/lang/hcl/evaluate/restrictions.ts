@@ -1,10 +1,8 @@
-// Adjusts a value's edits to the type constraints and functions that it passes: those they would refuse or undo are not
-// offered.
-import { withWriter, type Edit, type Patch } from "../../../base/edit";
-import type { Field, Value } from "../../../base/value";
+// Withholds the edits of a value that a type constraint or a function on its way would refuse or undo.
+import { withWriter, type Data, type Edit, type Patch } from "../../../base/edit";
+import { withTrail, type Field, type Origin, type Value } from "../../../base/value";
 import { replace } from "../edit/items";
 import { patchOf } from "../edit/patch";
-import type { Expression } from "../syntax/ast";
 import { spanOf } from "../syntax/walk";
 import type { Type } from "./types";
 
@@ -15,16 +13,13 @@ export function neverNull(value: Value): Value {
 
 /** For a value whose type requires one scalar or one map, so that it cannot become a list. */
 export function sameShape(value: Value): Value {
-  return without(
-    value,
-    (edit) => edit.op === "wrap" || (edit.op === "set" && typeof edit.to === "object" && edit.to !== null),
-  );
+  const isCollection = (data: Data): boolean => typeof data === "object" && data !== null;
+  return without(value, (edit) => edit.op === "wrap" || (edit.op === "set" && isCollection(edit.to)));
 }
 
 /** For an attribute of an object type. It cannot be left out: the type refuses that, or puts a null in its place. */
-export function asDeclared(value: Value): Value {
-  const marked = { ...value, isDeclared: true };
-  return marked;
+export function asDeclared(value: Value): Value & { readonly isDeclared: true } {
+  return { ...value, isDeclared: true };
 }
 
 export function isDeclared(value: Value): boolean {
@@ -47,30 +42,21 @@ function without<Part extends Value | Field>(value: Part, isBarred: (edit: Edit)
   return { ...value, origin: { ...value.origin, syntax: withWriter(value.origin.syntax, write) } };
 }
 
-/** Where each primitive type is declared. */
-const DECLARATIONS = new WeakMap<Type, Expression>();
-
-export function declaredAt(type: Type, written: Expression | undefined): Type {
-  if (written) DECLARATIONS.set(type, written);
-  return type;
-}
-
-/**
- * For a converted scalar. It has its type whatever quotes it has, so the fix for a wrong type is in the declaration.
- */
+/** A converted scalar has its type whatever quotes it has, so the fix for a wrong type is in the declaration. */
 export function markConverted(type: Type, value: Value): Value {
   if (value.kind !== "scalar" || (value.type === "string" && !/^-?\d+$/.test(value.text))) return value;
-  const written = DECLARATIONS.get(type);
+  const written = "declaredAt" in type ? type.declaredAt : undefined;
   // Whatever else reads the variable gets the new type too.
   const redeclare = (edit: Edit): Patch | undefined => {
     const patch = written && edit.op === "set" ? patchOf(written.file, [replace(written, typeof edit.to)]) : undefined;
     return patch && { ...patch, risky: true };
   };
   const trail = written ? [{ at: spanOf(written), message: "The value's type is declared here." }] : [];
-  const typedBy = {
-    span: value.origin.span,
-    trail: [...(value.origin.trail ?? []), ...trail],
-    syntax: { write: redeclare },
-  };
+  const typedBy = { ...withTrail(uneditable(value.origin), trail), syntax: { write: redeclare } };
   return { ...value, typedBy, retypedBy: written ? "declared-type" : "conversion" };
+}
+
+/** For what is made from a value, such as a part of a string: it has that value's place, but no text to edit. */
+export function uneditable({ span, trail }: Origin): Origin {
+  return { span, trail };
 }

@@ -1,9 +1,9 @@
 // What an expression is evaluated with: the module's values, local names, files, and the budget of steps.
 import { changesShape, guarded, restricted, type Syntax } from "../../../base/edit";
-import { LIMITS, NotChecked, pastLimit, StepBudget } from "../../../base/limits";
+import { LIMITS, pastLimit, StepBudget } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import type { Span } from "../../../base/span";
-import type { Cause, Origin, Value } from "../../../base/value";
+import type { Cause, Field, Origin, Value } from "../../../base/value";
 import { NodeSyntax } from "../edit/syntax";
 import type { Block, Expression, HclNode, Name, Property } from "../syntax/ast";
 import { spanOf } from "../syntax/walk";
@@ -55,14 +55,11 @@ export interface FileReader {
 /** For expressions that may refer to nothing in a module. */
 export const NO_VALUES: ModuleValues = { resolve: () => undefined, path: () => undefined, otherUsers: () => [] };
 
-export function bind(
-  scope: HclScope,
-  extent: HclNode,
-  names: Iterable<readonly [string, Value]>,
-  iterations: number,
-): HclScope {
+type Named = Pick<Field, "name" | "value">;
+
+export function bind(scope: HclScope, extent: HclNode, names: readonly Named[], iterations: number): HclScope {
   const bindings = new Map(scope.bindings);
-  for (const [name, value] of names) bindings.set(name, { value, extent });
+  for (const { name, value } of names) bindings.set(name, { value, extent });
   return { ...scope, bindings, repeated: scope.repeated || iterations > 1 };
 }
 
@@ -90,15 +87,6 @@ export const STEPS_A_COPY = 8;
 
 /** References nest as well as brackets do, so evaluation goes deeper than any one file. Node 26 has no stack for 600. */
 const DEEPEST = 2 * LIMITS.nesting;
-
-export function isStackOverflow(error: unknown): boolean {
-  return error instanceof RangeError && error.message.includes("call stack");
-}
-
-/** How much stack a level takes depends on the runtime, so it may run out within the limit. */
-export function outOfStack(at: HclNode): NotChecked {
-  return pastLimit("its references nest too deep", spanOf(at));
-}
 
 /** Keeps one evaluation within the limits. */
 export class Budget {

@@ -1,5 +1,4 @@
-// Collects the sensitive values of one evaluation. They are recognized by their text, so no copy of a value can lose
-// the mark.
+// Collects the sensitive values of one evaluation. They are known by their text, so that no copy can lose the mark.
 import { stringOf } from "../../../base/pieces";
 import type { Secrets } from "../../../base/secrets";
 import { spanKey, type Span } from "../../../base/span";
@@ -80,13 +79,9 @@ export class Sensitive {
       end += text.length;
       if (!of || !this.texts.has(text)) continue;
       const start = end - text.length;
-      const before =
-        whole
-          .slice(Math.max(0, start - LONGEST_WORD), start)
-          .split(BETWEEN_WORDS)
-          .at(-1) ?? "";
+      const before = whole.slice(Math.max(0, start - LONGEST_WORD), start).split(BETWEEN_WORDS);
       const [after = ""] = whole.slice(end, end + LONGEST_WORD).split(BETWEEN_WORDS);
-      this.add(before + text + after);
+      this.add((before.at(-1) ?? "") + text + after);
     }
   }
 

@@ -11,30 +11,18 @@ import { asText, string, unknown } from "./values";
 /** `values` are those of the template's parts. */
 export function fillTemplate(node: StringTemplate, values: readonly Value[], scope: HclScope): Value {
   const pieces = node.parts.flatMap((part, index) => piecesOfPart(originalOf(part), values[index]));
+  return joined(node, values, pieces, scope);
+}
+
+/** The output of a `%{ for }`. If it is `partial`, it has further iterations, which are unknown. */
+export function joinIterations(node: Expression, known: readonly Value[], partial: boolean, scope: HclScope): Value {
+  const values = partial ? [...known, withPieces(unknown({ span: spanOf(node) }), [gapFor(node)])] : known;
+  return joined(node, values, values.flatMap(piecesOf), scope);
+}
+
+function joined(node: Expression, values: readonly Value[], pieces: HclText, scope: HclScope): Value {
   // Terraform refuses a collection here. In a document that may be the fault that we are after, so it is kept.
-  const isKept = (value: Value): boolean => isCollection(value) && textOf(node).includes(":");
-  const texts = values.map((value) => (isKept(value) ? undefined : asText(value)));
-  return joined(texts, values, pieces, node, scope);
-}
-
-/** The output of a `%{ for }`. `isPartial` says that it has further iterations, which are unknown. */
-export function joinIterations(
-  node: Expression,
-  iterations: readonly Value[],
-  isPartial: boolean,
-  scope: HclScope,
-): Value {
-  const pieces = [...iterations.flatMap(piecesOf), ...(isPartial ? [gapFor(node)] : [])];
-  return joined([...iterations.map(asText), ...(isPartial ? [undefined] : [])], iterations, pieces, node, scope);
-}
-
-function joined(
-  texts: readonly (string | undefined)[],
-  values: readonly Value[],
-  pieces: HclText,
-  node: Expression,
-  scope: HclScope,
-): Value {
+  const texts = values.map((value) => (isCollection(value) && textOf(node).includes(":") ? undefined : asText(value)));
   const length = pieces.reduce((sum, { text }) => sum + text.length, 0);
   scope.budget.reserve(pieces.length, length, node);
   const at = computedAt(node, scope);
@@ -62,17 +50,11 @@ function piecesOfPart(part: Expression, value: Value | undefined): HclText {
   if (inner.some(({ text, dump }) => dump ?? text.includes("\n")))
     return inner.map((piece) => ({ ...piece, printedBy: [...(piece.printedBy ?? []), part] }));
   const text = isPlaceholder(value) ? undefined : asText(value);
-  return [
-    text === undefined
-      ? { ...printed, text: WORD, hole: "word", cause: causeIn(value) }
-      : { ...printed, text, of: value },
-  ];
+  if (text === undefined) return [{ ...printed, text: WORD, hole: "word", cause: causeIn(value) }];
+  return [{ ...printed, text, of: value }];
 }
 
-/**
- * One line of a template, without its indentation and what a `~` trims. A line with an escape is not `written`
- * anywhere.
- */
+/** A line of a template, less its indentation and what a `~` trims. One with an escape is not `written` anywhere. */
 function lineOf(literal: Literal): HclPiece {
   const offset = textOf(literal).lastIndexOf(literal.text);
   const written = offset < 0 ? undefined : { source: literal.file.source, offset: literal.start + offset };

@@ -1,11 +1,11 @@
 // Terraform's types. It converts values by type, so a value carries its type wherever its content does not show it.
 import type { Value } from "../../../base/value";
 import type { Expression } from "../syntax/ast";
-import { sortedFields } from "./values";
+import { byName } from "./values";
 
-/** `any` is also the type of a bare `null`. `unsure` is the type of an unknown value. */
+/** `any` is also the type of a bare `null`, and `unsure` that of an unknown value. A fix may edit `declaredAt`. */
 export type Type =
-  | { readonly kind: "any" | "unsure" | "string" | "number" | "bool" }
+  | { readonly kind: "any" | "unsure" | "string" | "number" | "bool"; readonly declaredAt?: Expression }
   | CollectionType
   | { readonly kind: "tuple"; readonly of: readonly Type[] }
   | { readonly kind: "object"; readonly attributes: readonly TypedAttribute[] };
@@ -28,13 +28,8 @@ export const STRING: Type = { kind: "string" };
 export const STRINGS: CollectionType = { kind: "list", of: STRING };
 
 /** Without this, a list value is a tuple, a map value is an object and a null has no type. */
-export function typed<Kind extends Value>(value: Kind, terraformType: Type): Kind {
+export function typed<Kind extends Value>(value: Kind, terraformType: Type | undefined): Kind {
   return { ...value, terraformType };
-}
-
-export function untyped(value: Value): Value {
-  const bare = { ...value, terraformType: undefined };
-  return bare;
 }
 
 export function typeOf(value: Value): Type {
@@ -45,7 +40,7 @@ export function typeOf(value: Value): Type {
   }
   if (value.kind === "unknown" || value.partial) return UNSURE;
   if (value.kind === "list") return { kind: "tuple", of: value.items.map(typeOf) };
-  return { kind: "object", attributes: sortedFields(value).map(({ name, value }) => ({ name, type: typeOf(value) })) };
+  return { kind: "object", attributes: byName(value.fields).map(({ name, value }) => ({ name, type: typeOf(value) })) };
 }
 
 /** The types of the elements or attributes. */

@@ -1,10 +1,8 @@
-// Type unification. The branches of a conditional, and the elements of a collection, get one type: beside a string,
-// `true` is "true".
+// Gives the branches of a conditional, or the elements of a collection, one type: beside a string, `true` is "true".
 import { uniqueBy } from "../../../base/collections";
 import { memoizeByIdentity } from "../../../base/memoize";
 import { childValuesOf, isNull, isString, type ListValue, type MapValue, type Value } from "../../../base/value";
-import { toSet } from "./collections";
-import { undecided, unlessUndecided } from "./functions/arguments";
+import { fingerprint, toSet } from "./collections";
 import { markConverted } from "./restrictions";
 import {
   ANY,
@@ -19,9 +17,9 @@ import {
   type CollectionType,
   type Type,
 } from "./types";
-import { asText, fingerprint, invalid, list, string, unknown, unlessInvalid } from "./values";
+import { asText, invalid, list, string, undecided, unknown, unlessInvalid, unlessUndecided } from "./values";
 
-/** Converts a value to the type that it shares with the others. Throws `Invalid` if there is none. */
+/** Converts a value to the type that it shares with the others. Throws `INVALID` if there is none. */
 export function unifyWith(value: Value, others: readonly Type[]): Value {
   const own = typeOf(value);
   // A bare null takes whatever type the others have.
@@ -29,9 +27,7 @@ export function unifyWith(value: Value, others: readonly Type[]): Value {
   return unlessUndecided(() => widen(value, unify(types))) ?? unknown(value.origin);
 }
 
-/**
- * A list, set or map of the value's elements, whose types fill in any `any` of `of`. Throws `Invalid` or `Undecided`.
- */
+/** A list, set or map of the value's elements, whose types fill in any `any` of `of`. Throws as `unify` does. */
 export function collect<Kind extends ListValue | MapValue>(value: Kind, { kind, of }: CollectionType): Kind {
   const isOpen = mentions(of, "any");
   const types = isOpen ? elementTypesOf(value) : [];
@@ -52,10 +48,7 @@ function elementTypesOf(value: ListValue | MapValue): readonly Type[] {
   return type.kind === "unsure" ? [...childValuesOf(value).map(typeOf), UNSURE] : partsOf(type);
 }
 
-/**
- * Throws `Invalid` if the types have nothing in common, and `Undecided` where Terraform tries one conversion after
- * another.
- */
+/** Throws `INVALID` if the types share nothing, and `UNDECIDED` where Terraform tries one conversion after another. */
 function unify(types: readonly Type[]): Type {
   const [first] = types;
   return first && types.every((type) => type === first) ? unifyAlone(first) : unifyAll(types);
@@ -109,9 +102,8 @@ function widen(value: Value, type: Type): Value {
   if (value.kind === "scalar") {
     if (type.kind !== "string" || isString(value)) return value;
     const text = asText(value);
-    return text === undefined
-      ? typed(unknown(value.origin), STRING)
-      : markConverted(STRING, string(text, value.origin));
+    if (text === undefined) return typed(unknown(value.origin), STRING);
+    return markConverted(STRING, string(text, value.origin));
   }
   if (type.kind === "tuple" || type.kind === "object") {
     const parts = new Map<number | string, Type>(
@@ -120,15 +112,11 @@ function widen(value: Value, type: Type): Value {
     return mapElements(value, (part, key) => widen(part, parts.get(key) ?? ANY));
   }
   if (!("of" in type)) return value;
-  return collect(
-    mapElements(value, (part) => widen(part, type.of)),
-    type,
-  );
+  const widened = mapElements(value, (part) => widen(part, type.of));
+  return collect(widened, type);
 }
 
-/**
- * What is still known of a value that is unified with an unknown: a number may have become a string, and a tuple a set.
- */
+/** What is left of a value that is unified with an unknown: a number may have become a string, and a tuple a set. */
 function unifyWithUnknown(value: Value): Value {
   if (isString(value)) return value;
   if (value.kind === "scalar" || value.kind === "unknown")

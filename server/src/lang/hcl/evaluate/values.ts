@@ -1,5 +1,4 @@
-// Makes and converts Terraform's values, which are plain `Value`s. Here `partial` always means that there are unknown
-// entries.
+// Makes and converts Terraform's values, which are plain `Value`s. Here `partial` always means unknown entries.
 import {
   isTrue,
   type Field,
@@ -12,43 +11,38 @@ import {
 } from "../../../base/value";
 import type { HclNode } from "../syntax/ast";
 
-/** Sorted, with no repeats. Each item is its own key. */
-export interface SetValue extends ListValue {
-  readonly isSet: true;
-}
-
 /** An object after a type constraint. */
 export interface TypedObject extends MapValue {
   /** Attributes that were given, but that the type does not declare. Terraform discards them in silence. */
   readonly discarded: readonly Field[];
 }
 
-/** The origin of a value that has passed through references. */
-export interface TracedOrigin extends Origin {
-  /** The other expressions that read it. */
-  readonly otherUsers: () => readonly HclNode[];
-}
+// One instance of each, since `try` makes these errors routine and a stack trace is costly.
+const INVALID = new Error("invalid");
+const UNDECIDED = new Error("undecided");
 
-/**
- * Thrown for an expression that is an error in Terraform, which `try` and `can` catch. Everywhere else it ends as
- * `Unknown`.
- */
-class Invalid extends Error {}
-
-// One instance, since `try` makes these errors routine and a stack trace is costly.
-const INVALID = new Invalid();
-
+/** For an expression that is an error in Terraform, which `try` and `can` catch. Elsewhere it ends as `Unknown`. */
 export function invalid(): never {
   throw INVALID;
 }
 
-export function unlessInvalid<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof Invalid) return undefined;
-    throw error;
-  }
+/** For a result that Terraform may well have, but that cannot be computed here. */
+export function undecided(): never {
+  throw UNDECIDED;
+}
+
+export const unlessInvalid = catching(INVALID);
+export const unlessUndecided = catching(UNDECIDED);
+
+function catching(expected: Error): <T>(work: () => T) => T | undefined {
+  return (work) => {
+    try {
+      return work();
+    } catch (error) {
+      if (error === expected) return undefined;
+      throw error;
+    }
+  };
 }
 
 export function unknown(origin: Origin): Unknown {
@@ -70,7 +64,7 @@ export function boolean(truth: boolean | undefined, origin: Origin): Value {
   return truth === undefined ? unknown(origin) : { kind: "scalar", type: "boolean", text: String(truth), origin };
 }
 
-export function nullValue(origin: Origin): Scalar {
+export function nullValue(origin: Origin): Value {
   return { kind: "scalar", type: "null", text: "null", origin };
 }
 
@@ -83,16 +77,8 @@ export function map(fields: readonly Field[], origin: Origin, partial = false): 
   return { kind: "map", fields: [...new Map(fields.map((field) => [field.name, field])).values()], origin, partial };
 }
 
-export function isSet(value: Value): boolean {
-  return "isSet" in value;
-}
-
 export function discardedFrom(value: Value): readonly Field[] {
   return "discarded" in value ? (value as TypedObject).discarded : [];
-}
-
-export function otherUsersOf(origin: Origin): readonly HclNode[] {
-  return "otherUsers" in origin ? (origin as TracedOrigin).otherUsers() : [];
 }
 
 export function isWhollyKnown(value: Value): boolean {
@@ -113,8 +99,8 @@ export function compareText(a: string, b: string): number {
   return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
 }
 
-export function sortedFields({ fields }: MapValue): Field[] {
-  return fields.toSorted((a, b) => compareText(a.name, b.name));
+export function byName<Named extends { readonly name: string }>(parts: readonly Named[]): Named[] {
+  return parts.toSorted((a, b) => compareText(a.name, b.name));
 }
 
 // Terraform's three automatic conversions. Each gives undefined for what is unknown.
@@ -144,18 +130,14 @@ export function asTruth(value: Value): boolean | undefined {
   return value.text === "true" || value.text === "1";
 }
 
-/** Equal for values that are equal once they have one type. Undefined if any part is unknown. */
-export function fingerprint(value: Value): string | undefined {
-  if (value.kind === "unknown") return undefined;
-  if (value.kind === "scalar") {
-    const text = value.type === "null" ? null : asText(value);
-    return text === undefined ? undefined : JSON.stringify(text);
-  }
-  const parts =
-    value.kind === "list"
-      ? value.items.map(fingerprint)
-      : sortedFields(value).map((field) => fingerprint(field.value)?.concat("=", JSON.stringify(field.name)));
-  return value.partial || parts.includes(undefined) ? undefined : `${value.kind}(${parts.join()})`;
+/** The origin of a value that has passed through references. */
+export interface TracedOrigin extends Origin {
+  /** The other expressions that read it. An edit that suits one user may break another. */
+  readonly otherUsers: () => readonly HclNode[];
+}
+
+export function otherUsersOf(origin: Origin): readonly HclNode[] {
+  return "otherUsers" in origin ? (origin as TracedOrigin).otherUsers() : [];
 }
 
 /** A copy in which each part has the origin that `pass` makes of its own. */
@@ -163,7 +145,8 @@ export function withOrigins(value: Value, pass: (origin: Origin) => Origin): Val
   if (value.kind !== "list" && value.kind !== "map") return { ...value, origin: pass(value.origin) };
   // A YAML alias is recognized by sharing its array of entries with its anchor, so the copies must share one too.
   const shared = new Map<readonly Value[], readonly Value[]>();
-  const copy = (part: Value): Value => {
+  const copyField = ({ name, value, origin }: Field): Field => ({ name, value: copy(value), origin: pass(origin) });
+  const copy = (part: Value): Value | TypedObject => {
     const origin = pass(part.origin);
     if (part.kind === "list") {
       const items = shared.get(part.items) ?? part.items.map(copy);
@@ -171,23 +154,9 @@ export function withOrigins(value: Value, pass: (origin: Origin) => Origin): Val
       return { ...part, origin, items };
     }
     if (part.kind !== "map") return { ...part, origin };
-    const copyField = (field: Field): Field => ({
-      name: field.name,
-      value: copy(field.value),
-      origin: pass(field.origin),
-    });
-    const object: TypedObject = {
-      ...part,
-      origin,
-      fields: part.fields.map(copyField),
-      repeats: part.repeats?.map((repeat) => ({
-        ...repeat,
-        lost: copyField(repeat.lost),
-        kept: copyField(repeat.kept),
-      })),
-      discarded: discardedFrom(part).map(copyField),
-    };
-    return object;
+    const fields = part.fields.map(copyField);
+    const repeats = part.repeats?.map((each) => ({ ...each, lost: copyField(each.lost), kept: copyField(each.kept) }));
+    return { ...part, origin, fields, repeats, discarded: discardedFrom(part).map(copyField) };
   };
   return copy(value);
 }

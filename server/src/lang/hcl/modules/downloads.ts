@@ -60,11 +60,10 @@ export function isCurrent({ source, version }: Download, call: Block): boolean {
   const constraint = attributeOf(call, "version");
   if (!constraint) return true;
   const [text = "", installed] = [stringLiteralOf(constraint.value), valid(version)];
+  if (installed === null) return false;
   const clauses = parseConstraint(text);
   // A pre-release is only ever chosen by its exact name.
-  return (
-    installed !== null && (clauses ? allows(clauses, installed) : text.replace(/^[\s=v]+/, "").trim() === installed)
-  );
+  return clauses ? allows(clauses, installed) : text.replace(/^[\s=v]+/, "").trim() === installed;
 }
 
 export interface Address {
@@ -82,10 +81,7 @@ export function addressOf(call: Block): Address {
   return { module, ref: new URLSearchParams(query).get("ref") ?? undefined };
 }
 
-/**
- * A form in which sources can be compared. Terraform records `github.com/a/b/c` as
- * `git::https://github.com/a/b.git//c`.
- */
+/** A form to compare sources in: Terraform records `github.com/a/b/c` as `git::https://github.com/a/b.git//c`. */
 function plainAddress(source: string): string {
   const [location = "", query = ""] = source.split("?");
   const path = location

@@ -31,9 +31,8 @@ const COUNTED_INSTANCES = 100;
 export function expandResource(block: Block, scope: HclScope): Expansion {
   const [forEach, count] = [attributeOf(block, "for_each"), attributeOf(block, "count")];
   if (forEach) return expandOver(block, scope, "each", evaluate(forEach.value, scope));
-  return count
-    ? expand(block, scope, "count", indexesAt(count.value, scope))
-    : { instances: [{ scope }], partial: false };
+  if (count) return expand(block, scope, "count", indexesAt(count.value, scope));
+  return { instances: [{ scope }], partial: false };
 }
 
 export function expandDynamic(block: Block, scope: HclScope): Expansion & { readonly collection?: Value } {
@@ -64,7 +63,7 @@ function expand(block: Block, scope: HclScope, name: string, { known, partial }:
   scope.budget.spend(known.length, block);
   const origin = { span: spanOf(block) };
   const within = (iterator: Value): HclScope =>
-    bind(scope, block, [[name, iterator]], partial ? Infinity : known.length);
+    bind(scope, block, [{ name, value: iterator }], partial ? Infinity : known.length);
   if (partial && known.length === 0)
     return { instances: [{ scope: within({ ...unknown(origin), cause }), isStandIn: true }], partial };
   const instances = known.map((element) => {

@@ -2,20 +2,28 @@ import { sep } from "node:path";
 import { LIMITS, pastLimit } from "../../../base/limits";
 import { relativePath } from "../../../base/paths";
 import type { Span } from "../../../base/span";
-import { isNull, unknownBecause, withCauseOf, type Cause, type Field, type Value } from "../../../base/value";
-import { convert, readType } from "../evaluate/convert";
+import {
+  isNull,
+  unknownBecause,
+  withCauseOf,
+  type Cause,
+  type Field,
+  type Origin,
+  type Value,
+} from "../../../base/value";
+import { convert, readType, type Fallbacks } from "../evaluate/convert";
 import { evaluate } from "../evaluate/evaluate";
 import { asPlaceholder, isBlankValue } from "../evaluate/placeholders";
 import { neverNull } from "../evaluate/restrictions";
 import { NO_VALUES, type HclScope, type ModuleValues } from "../evaluate/scope";
 import { ANY, type Type } from "../evaluate/types";
-import { unknown, unlessInvalid } from "../evaluate/values";
+import { list, map, unknown, unlessInvalid } from "../evaluate/values";
 import type { Attribute, Block, HclNode, Name } from "../syntax/ast";
 import { attributeOf, labelOf, nameRangeOf, spanOf, textOf } from "../syntax/walk";
 import { moduleKeyOf } from "./downloads";
 import { expandResource, type ExpandedInstance } from "./expansion";
 import type { Module } from "./module";
-import { NamedValues, valueOfCall, type Child, type Children } from "./named-values";
+import { NamedValues } from "./named-values";
 import { isSensitive } from "./sensitive-text";
 
 /** What all the modules under one root share. */
@@ -33,7 +41,7 @@ export type ModuleInputs = RootInputs | Call;
 
 interface RootInputs {
   /** From the variable files. Undefined if these cannot be known, which leaves every variable unknown. */
-  readonly assignments: ReadonlyMap<string, Attribute> | undefined;
+  readonly assignments?: ReadonlyMap<string, Attribute> | undefined;
   /** Whether a file that only `-var-file` loads sets this variable. */
   readonly isSetOnRequest?: (name: string) => boolean;
   /** Whether Terragrunt may set it. */
@@ -52,60 +60,55 @@ interface Call extends ExpandedInstance {
 /** Calls can double at each level, and every instance stays in memory. */
 const STEPS_AN_INSTANCE = 100;
 
-const UNKNOWN_CHILDREN: Children<ModuleInstance> = { instances: [], partial: true };
+/** The instances that a `module` block makes. */
+interface Children {
+  readonly instances: readonly ModuleInstance[];
+  readonly partial: boolean;
+}
+
+const UNKNOWN_CHILDREN: Children = { instances: [], partial: true };
 
 /** A module with the inputs of one call. Each variable, local and output is computed when first read. */
-export class ModuleInstance implements ModuleValues, Child {
+export class ModuleInstance implements ModuleValues {
   readonly scope: HclScope;
+  /** For defaults and variable files, which may refer to nothing. */
+  private readonly constants: HclScope;
+  // It has one of these two.
+  private readonly call: Call | undefined;
+  private readonly rootInputs: RootInputs | undefined;
   private readonly values: NamedValues;
-  private readonly children = new Map<Block, Children<ModuleInstance>>();
+  private readonly children = new Map<Block, Children>();
   private unconfiguredCopy: ModuleInstance | undefined;
 
   constructor(
     readonly module: Module,
     private readonly configuration: Configuration,
-    private readonly inputs: ModuleInputs,
+    inputs: ModuleInputs,
   ) {
     const called = "caller" in inputs;
-    this.values = new NamedValues(called ? inputs.caller.values : undefined);
+    if (called) this.call = inputs;
+    else this.rootInputs = inputs;
+    this.values = new NamedValues(this.call?.caller.values);
     const { budget, files, reader, sensitive } = configuration;
-    this.scope = {
-      module: this,
-      budget,
-      files,
-      reader,
-      sensitive,
-      bindings: new Map(),
-      repeated: false,
-      called,
-    };
+    this.scope = { module: this, budget, files, reader, sensitive, bindings: new Map(), repeated: false, called };
+    this.constants = { ...this.scope, module: NO_VALUES };
   }
 
   /** False if the `count` or `for_each` of its call is unknown. */
   get isCertain(): boolean {
-    return !("caller" in this.inputs && this.inputs.isStandIn);
-  }
-
-  get instanceKey(): string | undefined {
-    const key = "caller" in this.inputs ? this.inputs.element?.key : undefined;
-    return key?.kind === "scalar" ? key.text : undefined;
+    return !this.call?.isStandIn;
   }
 
   /** The module as `terraform validate` sees it, with every variable unknown. */
   get unconfigured(): ModuleInstance {
-    return (this.unconfiguredCopy ??= new ModuleInstance(this.module, this.configuration, {
-      assignments: undefined,
-      key: this.key,
-    }));
+    return (this.unconfiguredCopy ??= new ModuleInstance(this.module, this.configuration, { key: this.key }));
   }
 
   resolve(root: string, name: string, ...keys: readonly (string | undefined)[]): Value | undefined {
     if (root === "var") return this.values.get(`var.${name}`, () => this.variable(name));
     if (root === "local") return this.values.get(`local.${name}`, () => this.valueOf(this.module.locals.get(name)));
     const call = root === "module" ? this.module.block("module", name) : undefined;
-    if (call && this.childrenOf(call) === UNKNOWN_CHILDREN)
-      return unknownBecause("absent-module", { span: spanOf(call, call.labels[0]) });
-    return call && valueOfCall(call, this.childrenOf(call), keys);
+    return call && this.valueOfCall(call, keys);
   }
 
   causeOfUnresolved(root: string, name: string | undefined, at: Span): Cause | undefined {
@@ -128,36 +131,28 @@ export class ModuleInstance implements ModuleValues, Child {
 
   /** What every caller of the module, or an automatically loaded variable file, gives for a variable. */
   argumentsFor(name: string): Attribute[] {
-    const { inputs, configuration, module } = this;
-    if (!("block" in inputs)) return [inputs.assignments?.get(name)].filter((given) => given !== undefined);
-    return configuration.callsOf(module.folder).flatMap((call) => attributeOf(call, name) ?? []);
+    if (!this.call) return [this.argumentFor(name)].filter((given) => given !== undefined);
+    return this.configuration.callsOf(this.module.folder).flatMap((call) => attributeOf(call, name) ?? []);
   }
 
   /** The values given, or in force by default, for the variables whose name or type is `wanted`, before conversion. */
   typedInputs(isWanted: (text: string) => boolean): { field: Field; type: Type }[] {
-    const { inputs } = this;
-    const constants: HclScope = { ...this.scope, module: NO_VALUES };
     return this.module.blocks("variable").flatMap((declaration) => {
       const [name, written] = [labelOf(declaration), attributeOf(declaration, "type")?.value];
       const type =
         written && isWanted(`${name} ${textOf(written)}`) ? unlessInvalid(() => readType(written)) : undefined;
-      const given = "block" in inputs ? attributeOf(inputs.block, name) : inputs.assignments?.get(name);
+      const given = this.argumentFor(name);
       const attribute = given ?? attributeOf(declaration, "default");
-      if (!type || !attribute) return [];
-      const scope = given && "block" in inputs ? inputs.scope : constants;
-      const value = this.declared(declaration, this.evaluated(attribute, scope));
+      const value = type && this.valueOf(attribute, given && this.call ? this.call.scope : this.constants);
+      if (!type || !attribute || !value) return [];
+      this.declared(declaration, value);
       return { type, field: { name, value, origin: { span: spanOf(attribute, nameRangeOf(attribute)) } } };
     });
   }
 
   /** Whether a variable may be given a value that is not evaluated. */
   mayBeSetUnseen(name: string): boolean {
-    const { inputs } = this;
-    return this.isSetOnRequest(name) || (!("block" in inputs) && (inputs.isTerragruntInput?.(name) ?? false));
-  }
-
-  private isSetOnRequest(name: string): boolean {
-    return !("block" in this.inputs) && (this.inputs.isSetOnRequest?.(name) ?? false);
+    return this.rootInputs?.isSetOnRequest?.(name) === true || this.rootInputs?.isTerragruntInput?.(name) === true;
   }
 
   /** Undefined for a module that is not on disk, or one that calls itself. */
@@ -190,17 +185,45 @@ export class ModuleInstance implements ModuleValues, Child {
     return moduleKeyOf(this.key, call);
   }
 
-  output(declaration: Block): Value | undefined {
-    const compute = (): Value | undefined =>
-      this.declared(declaration, this.valueOf(attributeOf(declaration, "value")));
-    return this.values.get(`output.${labelOf(declaration)}`, compute);
+  /**
+   * `module.NAME`: an object of outputs, or with `count` a list of those, or with `for_each` a map. `keys` follow the
+   * name in the reference. What they do not select is not computed, and so closes no cycle.
+   */
+  private valueOfCall(call: Block, keys: readonly (string | undefined)[]): Value {
+    const [children, origin] = [this.childrenOf(call), { span: spanOf(call, call.labels[0]) }];
+    if (children === UNKNOWN_CHILDREN) return unknownBecause("absent-module", origin);
+    const { instances, partial } = children;
+    const isMap = attributeOf(call, "for_each") !== undefined;
+    if (!isMap && !attributeOf(call, "count")) return instances[0]?.outputs(keys[0], origin) ?? unknown(origin);
+
+    const fields = instances.flatMap((child): Field[] => {
+      const key = child.call?.element?.key;
+      if (key?.kind !== "scalar") return [];
+      const value = (keys[0] ?? key.text) === key.text ? child.outputs(keys[1], origin) : unknown(origin);
+      return [{ name: key.text, origin, value }];
+    });
+    if (partial && fields.length === 0) return unknown(origin);
+    const values = fields.map(({ value }) => value);
+    return isMap ? map(fields, origin, partial) : list(values, origin, partial);
+  }
+
+  /** An object of the one output that is `wanted`, or else of all. */
+  private outputs(wanted: string | undefined, origin: Origin): Value {
+    const fields = this.module.blocks("output").flatMap((declaration) => {
+      const name = labelOf(declaration);
+      if ((wanted ?? name) !== name) return [];
+      const compute = (): Value | undefined =>
+        this.declared(declaration, this.valueOf(attributeOf(declaration, "value")));
+      return { name, origin, value: this.values.get(`output.${name}`, compute) ?? unknown(origin) };
+    });
+    return map(fields, origin, !this.module.isWhole);
   }
 
   private get key(): string {
-    return "caller" in this.inputs ? this.inputs.caller.keyOf(this.inputs.block) : (this.inputs.key ?? "");
+    return this.call?.caller.keyOf(this.call.block) ?? this.rootInputs?.key ?? "";
   }
 
-  private childrenOf(call: Block): Children<ModuleInstance> {
+  private childrenOf(call: Block): Children {
     const known = this.children.get(call);
     if (known) return known;
     // This is also what a `for_each` finds that reads the module's own outputs.
@@ -217,21 +240,18 @@ export class ModuleInstance implements ModuleValues, Child {
   }
 
   private callChain(): string[] {
-    return [...("caller" in this.inputs ? this.inputs.caller.callChain() : []), this.module.folder];
+    return [...(this.call?.caller.callChain() ?? []), this.module.folder];
   }
 
   private valueOf(attribute: Attribute | undefined, scope = this.scope): Value | undefined {
-    return attribute && this.evaluated(attribute, scope);
-  }
-
-  private evaluated(attribute: Attribute, scope: HclScope): Value {
+    if (!attribute) return undefined;
     const value = evaluate(attribute.value, scope);
     if (scope.sensitive.isHidden(spanOf(attribute).file)) scope.sensitive.mark(value);
     return value;
   }
 
   /** The value of a variable or an output, noted as sensitive if that is how it is declared. */
-  private declared<Result extends Value | undefined>(declaration: Block, value: Result): Result {
+  private declared(declaration: Block, value: Value | undefined): Value | undefined {
     if (isSensitive(declaration)) this.scope.sensitive.mark(value);
     return value;
   }
@@ -239,22 +259,21 @@ export class ModuleInstance implements ModuleValues, Child {
   private variable(name: string): Value | undefined {
     const declaration = this.module.block("variable", name);
     if (!declaration) return undefined;
-    const constants: HclScope = { ...this.scope, module: NO_VALUES };
-    const given = this.given(name, declaration, constants);
+    const isUnknown = !this.call && !this.rootInputs?.assignments;
+    const given = isUnknown
+      ? unknown({ span: spanOf(declaration) })
+      : this.valueOf(this.argumentFor(name), this.call?.scope ?? this.constants);
     const nullable = attributeOf(declaration, "nullable");
     const refusesNull = nullable !== undefined && /^"?false"?$/.test(textOf(nullable.value));
-    const value = !given || (isNull(given) && refusesNull) ? this.defaultOf(declaration, constants) : given;
-    if (value && !("block" in this.inputs) && this.inputs.isInDoubt?.(name, value))
+    const value = !given || (isNull(given) && refusesNull) ? this.defaultOf(declaration) : given;
+    if (!value) return undefined;
+    if (this.rootInputs?.isInDoubt?.(name, value))
       return { ...unknown(value.origin), cause: this.causeOfVariable(declaration) };
-    const type = attributeOf(declaration, "type");
     // Conversion drops some parts and adds others, and a finding may be about either.
     this.declared(declaration, value);
-    if (!value) return undefined;
-    const converted = unlessInvalid(() =>
-      convert(refusesNull ? neverNull(value) : value, type ? readType(type.value) : ANY, (fallback) =>
-        evaluate(fallback, constants),
-      ),
-    );
+    const [type, input] = [attributeOf(declaration, "type"), refusesNull ? neverNull(value) : value];
+    const fallbacks: Fallbacks = (fallback) => evaluate(fallback, this.constants);
+    const converted = unlessInvalid(() => convert(input, type ? readType(type.value) : ANY, fallbacks));
     return this.declared(declaration, converted && withCauseOf(converted, [value]));
   }
 
@@ -263,23 +282,16 @@ export class ModuleInstance implements ModuleValues, Child {
     return { reason, at: spanOf(declaration, declaration.labels[0]) };
   }
 
-  /**
-   * All arguments of a called module are known, so there an empty default is really in force. In a root it is a
-   * placeholder.
-   */
-  private defaultOf(declaration: Block, constants: HclScope): Value | undefined {
-    const value = this.valueOf(attributeOf(declaration, "default"), constants);
+  /** In a root, an empty default is a placeholder. A called module's arguments are known, so there it is in force. */
+  private defaultOf(declaration: Block): Value | undefined {
+    const value = this.valueOf(attributeOf(declaration, "default"), this.constants);
     if (!value || this.scope.called || !isBlankValue(value)) return value;
-    return this.isSetOnRequest(labelOf(declaration))
+    return this.rootInputs?.isSetOnRequest?.(labelOf(declaration))
       ? { ...unknown(value.origin), cause: this.causeOfVariable(declaration) }
       : asPlaceholder(value);
   }
 
-  private given(name: string, declaration: Block, constants: HclScope): Value | undefined {
-    const { inputs } = this;
-    if ("block" in inputs) return this.valueOf(attributeOf(inputs.block, name), inputs.scope);
-    return inputs.assignments
-      ? this.valueOf(inputs.assignments.get(name), constants)
-      : unknown({ span: spanOf(declaration) });
+  private argumentFor(name: string): Attribute | undefined {
+    return this.call ? attributeOf(this.call.block, name) : this.rootInputs?.assignments?.get(name);
   }
 }

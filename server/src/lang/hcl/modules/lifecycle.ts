@@ -45,8 +45,6 @@ export function addIgnoreChanges(resource: Block, path: readonly string[]): Patc
   if (lifecycle) return patchOf(resource.file, addItems(lifecycle, [attribute]));
   const splices = addItems(resource, [enclose("lifecycle {", [attribute], "}")]);
   const isSpaced = /\n\r?\n/.test(textOf(resource)) && !/\n\s*\n\s*\}$/.test(textOf(resource));
-  return patchOf(
-    resource.file,
-    splices?.map((splice) => (isSpaced ? { ...splice, text: `\n${splice.text}` } : splice)),
-  );
+  const spaced = isSpaced ? splices?.map((splice) => ({ ...splice, text: `\n${splice.text}` })) : splices;
+  return patchOf(resource.file, spaced);
 }

@@ -1,4 +1,5 @@
 // One Terraform module: which files belong to it, and what they declare.
+import { once } from "../../../base/memoize";
 import { References } from "../evaluate/references";
 import type { Attribute, Block, HclFile, HclNode, Item, Name } from "../syntax/ast";
 import { attributeOf, blocksOf, nameOf, stringLiteralOf } from "../syntax/walk";
@@ -9,7 +10,7 @@ export class Module {
   /** The `terraform` blocks, those of override files last. */
   readonly settings: Block[] = [];
   private readonly declared = new Map<string, Block>();
-  private references: References | undefined;
+  private readonly references = once(() => new References(this.allFiles.flatMap(({ items }) => items)));
 
   constructor(
     readonly folder: string,
@@ -36,8 +37,7 @@ export class Module {
   }
 
   otherUsers(reference: Name): readonly HclNode[] {
-    this.references ??= new References(this.allFiles.flatMap(({ items }) => items));
-    const users = this.references.overlapping(reference);
+    const users = this.references().otherUsers(reference);
     // A file that could not be read may have more users. The reference itself stands for those.
     return this.isWhole ? users : [...users, reference];
   }
@@ -58,10 +58,7 @@ export class Module {
   }
 }
 
-/**
- * Applies an override block: each argument, and each type of nested block, replaces those of its name. Only `lifecycle`
- * is merged.
- */
+/** In an override, each argument and type of nested block replaces those of its name. Only `lifecycle` is merged. */
 function override(base: Block, changes: Block): Block {
   const replaced = new Set(changes.items.map(nameOf));
   const [lifecycle] = blocksOf(base, "lifecycle");

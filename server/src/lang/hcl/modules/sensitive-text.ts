@@ -1,5 +1,4 @@
-// Finds the sensitive values in a module's text. Evaluation is lazy and meets few of them, but a diff may show any
-// line.
+// Finds the sensitive values in a module's text. Evaluation is lazy and meets few, but a diff may show any line.
 import { memoizeByIdentity } from "../../../base/memoize";
 import type { Span } from "../../../base/span";
 import type { Block, HclFile, HclNode } from "../syntax/ast";
@@ -20,10 +19,7 @@ export function isSensitive(declaration: Block): boolean {
 }
 
 export function sensitiveVariables(module: Module): string[] {
-  return module
-    .blocks("variable")
-    .filter(isSensitive)
-    .map((declaration) => labelOf(declaration));
+  return module.blocks("variable").flatMap((declaration) => (isSensitive(declaration) ? labelOf(declaration) : []));
 }
 
 /** The literals in its sensitive defaults, outputs, `sensitive()` calls and `set_sensitive` values. */

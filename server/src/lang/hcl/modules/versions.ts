@@ -38,9 +38,8 @@ export function lockedVersionOf(address: string, lock: HclFile): Expression | un
 
 function requirementsOf(module: Module): Map<string, Requirement> {
   const requirements = new Map<string, Requirement>();
-  for (const item of module.settings
-    .flatMap((block) => blocksOf(block, "required_providers"))
-    .flatMap(({ items }) => items)) {
+  const blocks = module.settings.flatMap((block) => blocksOf(block, "required_providers"));
+  for (const item of blocks.flatMap(({ items }) => items)) {
     if (item.kind !== "attribute") continue;
     const { name, value } = item;
     const property = (wanted: string): Expression | undefined =>
@@ -96,9 +95,8 @@ export function raiseConstraint(clauses: readonly Clause[], floor: string): stri
   const caps = clauses.filter(({ operator }) => operator.startsWith("<"));
   // An upper bound that has to go still says that a new major version is not wanted.
   if (!allows(caps, floor)) return `~> ${prefix(floor, 2)}`;
-  return [`>= ${floor}`, ...caps.map(({ operator, version, parts }) => `${operator} ${prefix(version, parts)}`)].join(
-    ", ",
-  );
+  const kept = caps.map(({ operator, version, parts }) => `${operator} ${prefix(version, parts)}`);
+  return [`>= ${floor}`, ...kept].join(", ");
 }
 
 function prefix(version: string, parts: number): string {

@@ -51,12 +51,11 @@ export interface Label extends Range {
   readonly text: string;
 }
 
+/** A node of this kind, with fields of its own. */
+type NodeOf<Kind extends string, Fields = object> = NodeBase & Readonly<{ kind: Kind } & Fields>;
+
 /** A `key = value` in an object. A bare word as its key has become a string literal. */
-export interface Property extends NodeBase {
-  readonly kind: "property";
-  readonly key: Expression;
-  readonly value: Expression;
-}
+export type Property = NodeOf<"property", { key: Expression; value: Expression }>;
 
 export type Expression =
   | Literal
@@ -64,14 +63,28 @@ export type Expression =
   | Tuple
   | ObjectExpression
   | Name
-  | Access
   | Splat
-  | SplatItem
   | Call
   | ForExpression
   | Conditional
   | Operation
-  | Parentheses;
+  /** `of.key` or `of[key]`. */
+  | NodeOf<"access", { of: Expression; key: Expression }>
+  | NodeOf<"splat-item">
+  | NodeOf<"parentheses", { inner: Expression }>;
+
+/** Parts that are printed one after another. A `%{ if }` is a conditional, and a `%{ for }` a joined `for`. */
+export type StringTemplate = NodeOf<"template", { parts: readonly Expression[] }>;
+export type Tuple = NodeOf<"tuple", { items: readonly Expression[] }>;
+export type ObjectExpression = NodeOf<"object", { properties: readonly Property[] }>;
+export type Name = NodeOf<"name", { name: string }>;
+/** `of[*].x`. `each` is the `.x`, and starts from a `splat-item`. */
+export type Splat = NodeOf<"splat", { of: Expression; each: Expression }>;
+/** It `spreads` if `...` follows the last argument. */
+export type Call = NodeOf<"call", { name: string; args: readonly Expression[]; spreads: boolean }>;
+export type Conditional = NodeOf<"conditional", { condition: Expression; whenTrue: Expression; whenFalse: Expression }>;
+/** `!` and negation have no `left`. */
+export type Operation = NodeOf<"operation", { operator: string; left?: Expression; right: Expression }>;
 
 export interface Literal extends NodeBase {
   readonly kind: "literal";
@@ -80,53 +93,6 @@ export interface Literal extends NodeBase {
   readonly text: string;
   /** It is a line of a template's own text, or part of one. */
   readonly isText?: boolean;
-}
-
-/** Parts that are printed one after another. A `%{ if }` is a conditional, and a `%{ for }` a joined `for`. */
-export interface StringTemplate extends NodeBase {
-  readonly kind: "template";
-  readonly parts: readonly Expression[];
-}
-
-export interface Tuple extends NodeBase {
-  readonly kind: "tuple";
-  readonly items: readonly Expression[];
-}
-
-export interface ObjectExpression extends NodeBase {
-  readonly kind: "object";
-  readonly properties: readonly Property[];
-}
-
-export interface Name extends NodeBase {
-  readonly kind: "name";
-  readonly name: string;
-}
-
-/** `of.key` or `of[key]`. */
-interface Access extends NodeBase {
-  readonly kind: "access";
-  readonly of: Expression;
-  readonly key: Expression;
-}
-
-export interface Splat extends NodeBase {
-  readonly kind: "splat";
-  readonly of: Expression;
-  /** Starts from a `SplatItem`. */
-  readonly each: Expression;
-}
-
-interface SplatItem extends NodeBase {
-  readonly kind: "splat-item";
-}
-
-export interface Call extends NodeBase {
-  readonly kind: "call";
-  readonly name: string;
-  readonly args: readonly Expression[];
-  /** Whether `...` follows the last argument. */
-  readonly spreads: boolean;
 }
 
 export interface ForExpression extends NodeBase {
@@ -138,24 +104,4 @@ export interface ForExpression extends NodeBase {
   readonly key?: Expression;
   readonly value: Expression;
   readonly condition?: Expression;
-}
-
-export interface Conditional extends NodeBase {
-  readonly kind: "conditional";
-  readonly condition: Expression;
-  readonly whenTrue: Expression;
-  readonly whenFalse: Expression;
-}
-
-interface Operation extends NodeBase {
-  readonly kind: "operation";
-  readonly operator: string;
-  /** Absent for `!` and negation. */
-  readonly left?: Expression;
-  readonly right: Expression;
-}
-
-interface Parentheses extends NodeBase {
-  readonly kind: "parentheses";
-  readonly inner: Expression;
 }

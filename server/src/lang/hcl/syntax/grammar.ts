@@ -3,17 +3,12 @@ import type { Parser, ParseState, Tree } from "web-tree-sitter";
 import { LIMITS, pastLimit, TOO_DEEP } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import type { Range } from "../../../base/span";
-import { hclSyntaxError, mask } from "./masks";
+import { hclSyntaxError, Masker } from "./masks";
 
 /** A node of tree-sitter's tree, copied out of WebAssembly memory. Only this folder knows its shape. */
 export interface RawNode extends Range {
   readonly type: string;
   readonly children: RawNode[];
-}
-
-export interface RawTree {
-  readonly root: RawNode;
-  readonly comments: readonly Range[];
 }
 
 /** Each of these is one level of nesting. */
@@ -39,8 +34,8 @@ async function load(): Promise<void> {
 }
 
 /** Throws `NotChecked` for a syntax error. */
-export function parseRaw(source: Source): RawTree {
-  const { text, comments } = mask(source);
+export function parseRaw(source: Source): { root: RawNode; comments: readonly Range[] } {
+  const { text, comments } = new Masker(source).mask();
   const tree = parse(text);
   try {
     if (tree.rootNode.hasError) throw hclSyntaxError(source, firstErrorIn(tree));

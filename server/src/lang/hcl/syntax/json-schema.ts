@@ -1,5 +1,4 @@
-// In JSON, a block looks like an argument, and a template like plain text. These are Terraform's rules to tell them
-// apart.
+// Terraform's rules for telling a block from an argument, and a template from text, which look alike in JSON.
 
 /** The blocks around a field. */
 export interface SchemaPosition {

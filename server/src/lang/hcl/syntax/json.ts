@@ -3,13 +3,7 @@ import { attempt, NotChecked, pastLimit } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import { YamlSyntax } from "../../yaml/edit/syntax";
 import { parseTree } from "../../yaml/parse";
-import {
-  isCollection,
-  YamlDocument,
-  type ScalarNode,
-  type YamlEntry,
-  type YamlNode as JsonNode,
-} from "../../yaml/tree";
+import { isCollection, YamlDocument, type ScalarNode, type YamlEntry, type YamlNode } from "../../yaml/tree";
 import type { Block, Expression, HclFile, Item, JsonForm, Label, Property } from "./ast";
 import { labelCountOf, stringsIn, type BlockSchema, type SchemaPosition, type Strings } from "./json-schema";
 import { hclSyntaxError } from "./masks";
@@ -18,13 +12,14 @@ import { mapChildren, spanOf } from "./walk";
 
 /** The name of a comment in a body. */
 const COMMENT = "//";
+const ESCAPED_TAG = /\$\$\{|%%\{/g;
 
 /** Throws `NotChecked`. With no schema it is a variable file, which has only plain values. `loadGrammar` comes first. */
 export function parseJson(source: Source, schema?: BlockSchema): HclFile {
   const items: Item[] = [];
   const file: HclFile = { source, items, comments: [], isJson: true };
   const document = parseStrictJson(source);
-  for (const item of new BodyReader(file, document, schema).items(document.tree.root, { types: [], label: "" }))
+  for (const item of new JsonReader(file, document, schema).items(document.tree.root, { types: [], label: "" }))
     items.push(item);
   return file;
 }
@@ -53,18 +48,14 @@ function strictErrorIn(text: string): number | undefined {
   }
 }
 
-class BodyReader {
-  private readonly expressions: ExpressionReader;
-
+class JsonReader {
   constructor(
     private readonly file: HclFile,
     private readonly document: YamlDocument,
     private readonly schema: BlockSchema | undefined,
-  ) {
-    this.expressions = new ExpressionReader(file, document);
-  }
+  ) {}
 
-  items(body: JsonNode, place: SchemaPosition): Item[] {
+  items(body: YamlNode, place: SchemaPosition): Item[] {
     const names = new Set<string>();
     return this.fieldsOf(body).flatMap((field): Item | Item[] => {
       const name = labelAt(field);
@@ -72,30 +63,23 @@ class BodyReader {
       const holdsObjects = bodiesIn(field.value).some(({ kind }) => kind === "map");
       const labels = this.schema && labelCountOf(name.text, place, holdsObjects, this.schema);
       if (labels !== undefined && (labels > 0 || bodiesIn(field.value).every(isBody))) {
-        return this.blocks(field, name, [], labels, place);
+        return this.blocks(field, name, labels, place);
       }
       // Objects may be the blocks of a provider whose schema we lack.
       if (names.has(name.text) && !holdsObjects) {
         throw hclSyntaxError(this.file.source, field.start, "Terraform takes each argument only once");
       }
       names.add(name.text);
-      const value = this.expressions.read(field.value, this.schema ? stringsIn(name.text, place) : "text");
+      const value = this.expression(field.value, this.schema ? stringsIn(name.text, place) : "text");
       return { kind: "attribute", ...this.at(field.start, field), name: name.text, nameRange: name, value };
     });
   }
 
   /** Each label is the name of a field, one level further in. */
-  private blocks(
-    field: YamlEntry,
-    type: Label,
-    labels: readonly Label[],
-    wanted: number,
-    around: SchemaPosition,
-  ): Block[] {
+  private blocks(field: YamlEntry, type: Label, wanted: number, around: SchemaPosition, labels: Label[] = []): Block[] {
     if (labels.length < wanted) {
-      return this.fieldsOf(field.value).flatMap((inner) =>
-        this.blocks(inner, type, [...labels, labelAt(inner)], wanted, around),
-      );
+      const fields = this.fieldsOf(field.value);
+      return fields.flatMap((inner) => this.blocks(inner, type, wanted, around, [...labels, labelAt(inner)]));
     }
     const label = around.types.length === 0 ? (labels[0]?.text ?? "") : around.label;
     const place = { types: [...around.types, type.text], label };
@@ -111,7 +95,7 @@ class BodyReader {
   }
 
   /** Wherever Terraform wants an object, it also takes an array of them, or null. */
-  private fieldsOf(node: JsonNode): YamlEntry[] {
+  private fieldsOf(node: YamlNode): YamlEntry[] {
     const objects = bodiesIn(node).filter((each) => !isJsonNull(each));
     const other = objects.find(({ kind }) => kind !== "map");
     if (other) throw hclSyntaxError(this.file.source, other.start, "Terraform wants a JSON object here");
@@ -121,41 +105,14 @@ class BodyReader {
   private at(start: number, field: YamlEntry, node = field.value): Pick<Item, "file" | "start" | "end" | "json"> {
     return { file: this.file, start, end: node.end, json: { syntax: new YamlSyntax(this.document, node, field) } };
   }
-}
-
-function labelAt({ key, start }: YamlEntry): Label {
-  return { text: key?.kind === "scalar" ? key.text : "", start: start + 1, end: (key?.end ?? start + 2) - 1 };
-}
-
-function bodiesIn(node: JsonNode): JsonNode[] {
-  if (node.kind === "list") return node.entries.map(({ value }) => value);
-  return isJsonNull(node) ? [] : [node];
-}
-
-function isBody(node: JsonNode): boolean {
-  return bodiesIn(node).every((each) => each.kind === "map" || isJsonNull(each));
-}
-
-function isJsonNull(node: JsonNode): boolean {
-  return node.kind === "scalar" && node.style === "plain" && node.text === "null";
-}
-
-const ESCAPED_TAG = /\$\$\{|%%\{/g;
-
-/** Reads JSON values as expressions. HCL inside a string is parsed on its own, and then given its place in the file. */
-class ExpressionReader {
-  constructor(
-    private readonly file: HclFile,
-    private readonly document: YamlDocument,
-  ) {}
 
   /** Throws `NotChecked` for a template with a syntax error. */
-  read(node: JsonNode, strings: Strings): Expression {
+  private expression(node: YamlNode, strings: Strings): Expression {
     const json = { syntax: new YamlSyntax(this.document, node), escapes: strings === "template" };
     const at = { file: this.file, start: node.start, end: node.end, json };
     if (isCollection(node)) {
       return node.kind === "list"
-        ? { kind: "tuple", ...at, items: node.entries.map(({ value }) => this.read(value, strings)) }
+        ? { kind: "tuple", ...at, items: node.entries.map(({ value }) => this.expression(value, strings)) }
         : { kind: "object", ...at, properties: node.entries.map((field) => this.property(field, strings)) };
     }
     if (node.kind === "alias") throw new Error("JSON has no aliases.");
@@ -170,12 +127,13 @@ class ExpressionReader {
   private property(field: YamlEntry, strings: Strings): Property {
     const { key = field.value, value, start, end } = field;
     // Where a provider's schema is not known, this may be the comment of a block.
-    const inner = key.kind === "scalar" && key.text === "//" ? "text" : strings;
+    const inner = key.kind === "scalar" && key.text === COMMENT ? "text" : strings;
     const json = { syntax: new YamlSyntax(this.document, value, field), escapes: strings === "template" };
     const at = { file: this.file, start, end, json };
-    return { kind: "property", ...at, key: this.read(key, strings), value: this.read(value, inner) };
+    return { kind: "property", ...at, key: this.expression(key, strings), value: this.expression(value, inner) };
   }
 
+  /** HCL inside a string is parsed on its own, and then given its place in the file. */
   private hclIn(node: ScalarNode, strings: Strings, json: JsonForm): Expression | undefined {
     if (strings === "text" || (strings === "template" && isPlainLine(node.text))) return undefined;
     const source = contentOf(this.file.source, node);
@@ -192,15 +150,29 @@ class ExpressionReader {
     return { ...this.adopt(original), ...range, json, original };
   }
 
-  /**
-   * Moves a node that was parsed from a string into the file. The source is a whole file, so a span's offsets are the
-   * file's.
-   */
+  /** Moves a node that was parsed from a string into the file, whose offsets are those of the node's span. */
   private adopt<T extends Expression | Property>(original: T): T {
     const { start, end } = spanOf(original);
     const copy = mapChildren(original, (child) => this.adopt(child));
     return { ...copy, file: this.file, start, end, original };
   }
+}
+
+function labelAt({ key, start }: YamlEntry): Label {
+  return { text: key?.kind === "scalar" ? key.text : "", start: start + 1, end: (key?.end ?? start + 2) - 1 };
+}
+
+function bodiesIn(node: YamlNode): YamlNode[] {
+  if (node.kind === "list") return node.entries.map(({ value }) => value);
+  return isJsonNull(node) ? [] : [node];
+}
+
+function isBody(node: YamlNode): boolean {
+  return bodiesIn(node).every((each) => each.kind === "map" || isJsonNull(each));
+}
+
+function isJsonNull(node: YamlNode): boolean {
+  return node.kind === "scalar" && node.style === "plain" && node.text === "null";
 }
 
 /** Text of several lines may be a document, whose lines have to keep their places as those of a heredoc do. */

@@ -4,13 +4,7 @@ import { withCommas } from "../../../base/display";
 import { NotChecked, pastLimit } from "../../../base/limits";
 import { nextLine } from "../../../base/lines";
 import type { Source } from "../../../base/source";
-import { applyChanges, type Range } from "../../../base/span";
-
-export interface Masked {
-  /** It has no text in its strings and comments, and each heredoc has become a string. */
-  readonly text: string;
-  readonly comments: readonly Range[];
-}
+import { applyChanges, type Range, type Splice } from "../../../base/span";
 
 /** A bracket or tag that is open. In a tag, `within` is the string or heredoc that goes on after it. */
 interface Level {
@@ -39,20 +33,12 @@ const ENDS_VALUE = /^[\p{ID_Continue}")\]}*]/u;
 const CONTINUES = new Set(["(", "[", "-"]);
 /** The grammar takes quadratic time on a run of spaces, and so is given a comment in place of one this long. */
 const LONG_GAP = 24;
-/**
- * The grammar makes several nodes for each token, all before we can count them. Ordinary HCL has this many in about 4
- * MB.
- */
+/** The grammar makes several nodes for each token before we can count them. About 4 MB of ordinary HCL. */
 const MOST_TOKENS = 500_000;
 
-/** Throws `NotChecked` for a string, heredoc or comment that is not well-formed, and for too many tokens. */
-export function mask(source: Source): Masked {
-  return new Masker(source).all();
-}
-
-class Masker {
+export class Masker {
   private readonly text: string;
-  private readonly changes: (Range & { text: string })[] = [];
+  private readonly changes: Splice[] = [];
   private readonly comments: Range[] = [];
   private readonly levels: Level[] = [];
   private offset = 0;
@@ -63,7 +49,11 @@ class Masker {
     this.text = source.text;
   }
 
-  all(): Masked {
+  /**
+   * The text with nothing in its strings and comments, and each heredoc as a string. Throws `NotChecked` for one of
+   * those that is not well-formed, and for too many tokens.
+   */
+  mask(): { text: string; comments: readonly Range[] } {
     let [isNewLine, count] = [false, 0];
     for (let match = this.next(TOKEN); match; match = this.next(TOKEN)) {
       const { 0: token, 1: marker, index: start } = match;
@@ -151,10 +141,7 @@ class Masker {
     }
   }
 
-  /**
-   * Writes one token over the text up to here, since HCL allows space inside what the grammar takes for one, as in `[ *
-   * ]`.
-   */
+  /** Writes one token over the text up to here. HCL allows spaces in what is one to the grammar: `[ * ]`. */
   private gather(start: number, token: string): void {
     while ((this.changes.at(-1)?.start ?? -1) >= start) this.changes.pop();
     this.write(start, filler(this.offset - start - token.length) + token);

@@ -1,9 +1,22 @@
 // Parses HCL files, template files and single expressions.
+import { LIMITS, pastLimit } from "../../../base/limits";
 import type { Source } from "../../../base/source";
-import type { Attribute, Block, Expression, HclFile, Item, Label } from "./ast";
-import { buildExpression, childOf, requireLineBreak, requireOneLine, wordAt } from "./expressions";
+import type { Range } from "../../../base/span";
+import type {
+  Attribute,
+  Block,
+  Conditional,
+  Expression,
+  ForExpression,
+  HclFile,
+  Item,
+  Label,
+  Literal,
+  Property,
+} from "./ast";
 import { parseRaw, type RawNode } from "./grammar";
 import { hclSyntaxError } from "./masks";
+import { buildTemplate } from "./templates";
 
 /** Throws `NotChecked` for a syntax error, also one that the grammar lets through. `loadGrammar` comes first. */
 export function parseHcl(source: Source): HclFile {
@@ -12,14 +25,14 @@ export function parseHcl(source: Source): HclFile {
   const file: HclFile = { source, items, comments };
   const [body] = root.children;
   if (body && body.type !== "body") throw hclSyntaxError(source, body.start);
-  for (const item of buildBody(file, body)) items.push(item);
+  for (const item of buildBody(file, body?.children ?? [])) items.push(item);
   return file;
 }
 
-function buildBody(file: HclFile, body: RawNode | undefined): Item[] {
+function buildBody(file: HclFile, nodes: readonly RawNode[]): Item[] {
   const names = new Set<string>();
-  return (body?.children ?? []).map((node, index, siblings) => {
-    const previous = siblings[index - 1];
+  return nodes.map((node, index) => {
+    const previous = nodes[index - 1];
     if (previous) requireLineBreak(file, previous, node);
     if (node.type === "block") return buildBlock(file, node);
     const attribute = buildAttribute(file, node);
@@ -40,16 +53,10 @@ function buildBlock(file: HclFile, node: RawNode): Block {
   const brace = node.children.findIndex(({ type }) => type === "block_start");
   const [type, open, body] = [childOf(node, 0), childOf(node, brace), childOf(node, brace + 1)];
   requireOneLine(file, type, open);
-  return {
-    kind: "block",
-    file,
-    start: node.start,
-    end: node.end,
-    type: wordAt(file, type),
-    labels: node.children.slice(1, brace).map((label) => buildLabel(file, label)),
-    open: open.start,
-    items: buildBody(file, body.type === "body" ? body : undefined),
-  };
+  const labels = node.children.slice(1, brace).map((label) => buildLabel(file, label));
+  const items = body.type === "body" ? buildBody(file, body.children) : [];
+  const { start, end } = node;
+  return { kind: "block", file, start, end, type: wordAt(file, type), labels, open: open.start, items };
 }
 
 function buildLabel(file: HclFile, node: RawNode): Label {
@@ -95,4 +102,174 @@ function parseBetween(before: string, source: Source, after: string): Expression
   }).items;
   if (attribute?.kind !== "attribute") throw new Error("The HCL grammar lost an attribute.");
   return attribute.value;
+}
+
+const SUFFIXES = new Set(["get_attr", "index", "splat"]);
+
+function childOf(node: RawNode, index: number): RawNode {
+  const child = node.children.at(index);
+  if (!child) throw new Error(`The HCL grammar gave a ${node.type} with no part ${index}.`);
+  return child;
+}
+
+function wordAt(file: HclFile, { start, end }: Range): string {
+  return file.source.text.slice(start, end);
+}
+
+// The grammar ignores line breaks, which HCL does not.
+
+function requireOneLine(file: HclFile, first: Range, last: Range): void {
+  const between = wordAt(file, { start: first.end, end: last.start }).replace(/\/\*[^]*?\*\//g, "");
+  if (between.includes("\n")) throw hclSyntaxError(file.source, first.start, "this line of HCL is unfinished");
+}
+
+function requireLineBreak(file: HclFile, previous: Range, next: Range): void {
+  if (wordAt(file, { start: previous.end, end: next.start }).includes("\n")) return;
+  throw hclSyntaxError(file.source, next.start, "HCL needs a new line here");
+}
+
+function buildExpression(file: HclFile, node: RawNode): Expression {
+  return buildTerm(file, node.children);
+}
+
+/** The grammar lays a term out flat: its start, or `(`, expression and `)`, and then each suffix. */
+function buildTerm(file: HclFile, nodes: readonly RawNode[]): Expression {
+  const [first, inner, close] = nodes;
+  if (!first) throw new Error("The HCL grammar gave an empty expression.");
+  const base: Expression =
+    first.type === "(" && inner && close
+      ? { kind: "parentheses", file, start: first.start, end: close.end, inner: buildExpression(file, inner) }
+      : buildPrimary(file, first);
+  const suffixes = nodes.filter(({ type }) => SUFFIXES.has(type)).flatMap(spreadSuffix);
+  if (suffixes.length > LIMITS.nesting) {
+    throw pastLimit(`a reference has more than ${LIMITS.nesting} steps`, file.source.locate(base.start, base.end));
+  }
+  return applySuffixes(file, base, suffixes);
+}
+
+/** The grammar puts every later step inside a splat. */
+function spreadSuffix(node: RawNode): RawNode[] {
+  if (node.type === "get_attr") return [node];
+  const inner = childOf(node, 0);
+  return node.type === "index" ? [inner] : [childOf(inner, 0), ...inner.children.slice(1).flatMap(spreadSuffix)];
+}
+
+function applySuffixes(file: HclFile, of: Expression, suffixes: readonly RawNode[]): Expression {
+  const [suffix, ...rest] = suffixes;
+  if (!suffix) return of;
+  const { start } = of;
+  if (suffix.type !== "[*]" && suffix.type !== ".*") {
+    return applySuffixes(file, { kind: "access", file, start, end: suffix.end, of, key: keyOf(file, suffix) }, rest);
+  }
+  // The old form `.*` reaches only as far as the dots go.
+  const stop = suffix.type === ".*" ? rest.findIndex(({ type }) => type !== "get_attr" && type !== "legacy_index") : -1;
+  const reach = stop < 0 ? rest.length : stop;
+  const item: Expression = { kind: "splat-item", file, start: suffix.start, end: suffix.end };
+  const each = applySuffixes(file, item, rest.slice(0, reach));
+  return applySuffixes(file, { kind: "splat", file, start, end: each.end, of, each }, rest.slice(reach));
+}
+
+function keyOf(file: HclFile, suffix: RawNode): Expression {
+  if (suffix.type === "new_index") return buildExpression(file, childOf(suffix, 1));
+  if (suffix.type === "get_attr") return literal(file, childOf(suffix, 1), "string");
+  return literal(file, { start: suffix.start + wordAt(file, suffix).search(/\D\d+$/) + 1, end: suffix.end }, "number");
+}
+
+function literal(file: HclFile, range: Range, type: Literal["type"]): Literal {
+  return { kind: "literal", file, start: range.start, end: range.end, type, text: wordAt(file, range) };
+}
+
+function buildPrimary(file: HclFile, node: RawNode): Expression {
+  const at = { file, start: node.start, end: node.end };
+  switch (node.type) {
+    case "numeric_lit":
+      return literal(file, node, "number");
+    case "bool_lit":
+      return literal(file, node, "boolean");
+    case "null_lit":
+      return literal(file, node, "null");
+    case "string_lit":
+    case "quoted_template":
+      return buildTemplate(file, node, (inner) => buildExpression(file, inner));
+    case "variable_expr":
+      return { kind: "name", ...at, name: wordAt(file, node) };
+    case "tuple":
+      return { kind: "tuple", ...at, items: expressionsIn(file, node) };
+    case "object":
+      return { kind: "object", ...at, properties: buildProperties(file, node) };
+    case "function_call": {
+      const list = childOf(node, 2);
+      const spreads = list.children.some(({ type }) => type === "ellipsis");
+      return { kind: "call", ...at, name: wordAt(file, childOf(node, 0)), args: expressionsIn(file, list), spreads };
+    }
+    case "for_tuple_expr":
+    case "for_object_expr":
+      return buildFor(file, node);
+    case "conditional": {
+      const part = (index: number): Expression => buildExpression(file, childOf(node, index));
+      return chain(part(0), part(2), part(4));
+    }
+    case "unary_operation":
+    case "binary_operation":
+      return buildOperation(file, node);
+    default:
+      // The remaining types only wrap one of the above.
+      return buildPrimary(file, childOf(node, 0));
+  }
+}
+
+/** The grammar reads `a ? b : c ? d : e` as `(a ? b : c) ? d : e`; HCL groups from the right. */
+function chain(condition: Expression, whenTrue: Expression, whenFalse: Expression): Conditional {
+  const { end } = whenFalse;
+  if (condition.kind === "conditional") {
+    return { ...condition, end, whenFalse: chain(condition.whenFalse, whenTrue, whenFalse) };
+  }
+  return { kind: "conditional", file: condition.file, start: condition.start, end, condition, whenTrue, whenFalse };
+}
+
+function buildOperation(file: HclFile, node: RawNode): Expression {
+  const { start, end, children } = node;
+  const index = children.findIndex(({ type }) => /^[-+*/%<>=!&|]+$/.test(type));
+  const left = index > 0 ? buildTerm(file, children.slice(0, index)) : undefined;
+  const right = buildTerm(file, children.slice(index + 1));
+  return { kind: "operation", file, start, end, operator: childOf(node, index).type, left, right };
+}
+
+function expressionsIn(file: HclFile, node: RawNode): Expression[] {
+  return node.children.filter(({ type }) => type === "expression").map((child) => buildExpression(file, child));
+}
+
+function buildProperties(file: HclFile, node: RawNode): Property[] {
+  return node.children.flatMap((element, index): Property[] => {
+    if (element.type !== "object_elem") return [];
+    const previous = childOf(node, index - 1);
+    if (previous.type === "object_elem") requireLineBreak(file, previous, element);
+    const [written, value] = [buildExpression(file, childOf(element, 0)), buildExpression(file, childOf(element, 2))];
+    const isWord = written.kind === "name" || (written.kind === "literal" && /^(null|boolean)$/.test(written.type));
+    const key = isWord ? literal(file, written, "string") : written;
+    return [{ kind: "property", file, start: element.start, end: element.end, key, value }];
+  });
+}
+
+function buildFor(file: HclFile, node: RawNode): ForExpression {
+  const intro = childOf(node, 1);
+  const names = intro.children.filter(({ type }) => type === "identifier").map((name) => wordAt(file, name));
+  const [first, second] = expressionsIn(file, node);
+  const filter = node.children.find(({ type }) => type === "for_cond");
+  const value = second ?? first;
+  if (!value) throw new Error("The HCL grammar gave a for expression with no result.");
+  const grouped = node.children.some(({ type }) => type === "ellipsis");
+  return {
+    kind: "for",
+    file,
+    start: node.start,
+    end: node.end,
+    makes: second ? (grouped ? "groups" : "object") : "tuple",
+    keyName: names.at(-2),
+    valueName: names.at(-1) ?? "",
+    collection: buildExpression(file, childOf(intro, -2)),
+    key: second && first,
+    value,
+    condition: filter && buildExpression(file, childOf(filter, 1)),
+  };
 }

@@ -1,6 +1,6 @@
 // Looks things up in an HCL syntax tree.
 import { encloses, type Range, type Span } from "../../../base/span";
-import type { Attribute, Block, Expression, HclFile, HclNode, Item, Property } from "./ast";
+import type { Attribute, Block, Expression, HclNode, Item, Property } from "./ast";
 
 /** Anything with attributes and blocks: a block or a file. */
 export interface Body {
@@ -125,8 +125,8 @@ export function ancestorsOf(node: HclNode): HclNode[] {
   }
 }
 
-export function hasComment(file: HclFile, range: Range): boolean {
-  return file.comments.some((comment) => encloses(range, comment));
+export function hasComment(node: HclNode): boolean {
+  return node.file.comments.some((comment) => encloses(node, comment));
 }
 
 export interface Reference {

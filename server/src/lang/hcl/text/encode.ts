@@ -1,30 +1,26 @@
 // What `yamlencode` and `jsonencode` print, with each token tied to its value.
 import { unicodeEscape } from "../../../base/display";
-import type { Span } from "../../../base/span";
-import type { Field, Value } from "../../../base/value";
+import { stringOf } from "../../../base/pieces";
+import { isNull, isPartial, isString, type Field, type Scalar, type Unknown, type Value } from "../../../base/value";
+import type { CallSite } from "../evaluate/functions/arguments";
 import { isPlaceholder } from "../evaluate/placeholders";
-import { asText, sortedFields } from "../evaluate/values";
-import { WORD, type HclPiece, type HclText } from "./pieces";
-
-export interface Encoded {
-  readonly pieces: HclText;
-  /** If not, the pieces mean what Terraform's text means, but may be spelt otherwise or leave out what is unknown. */
-  readonly isExact: boolean;
-}
+import { asText, byName, string, unknown } from "../evaluate/values";
+import { withPieces, WORD, type HclPiece } from "./pieces";
 
 /** Past this column Terraform folds a string at a space. */
 const FOLD_COLUMN = 80;
 /** A longer key is written with `?`. */
 const LONGEST_KEY = 120;
 
-/** `spend` is told the length of each token. */
-export function encode(value: Value, format: "yaml" | "json", at: Span, spend: (length: number) => void): Encoded {
+/** The string is unknown where the pieces mean what Terraform's text does, but may be spelt otherwise or lack parts. */
+export function encode(value: Value, format: "yaml" | "json", { origin, reserve }: CallSite): Value {
+  const at = origin.span;
   const pieces: HclPiece[] = [{ text: "", at, dump: { format, value, padding: 0 } }];
   let isExact = true;
   let column = 0;
 
   const put = (text: string, from?: Partial<HclPiece>): void => {
-    spend(text.length);
+    reserve(1, text.length);
     pieces.push({ text, at, isEncoded: true, ...from });
     column = text.startsWith("\n") ? text.length - 1 : column + text.length;
   };
@@ -39,14 +35,11 @@ export function encode(value: Value, format: "yaml" | "json", at: Span, spend: (
     put(quoted(field.name), { field });
     put(":");
   };
-  const scalar = (of: Value): void => {
-    const text = of.kind !== "scalar" ? undefined : of.type === "null" ? "null" : asText(of);
-    if (of.kind === "scalar" && text !== undefined && !isPlaceholder(of)) {
-      put(of.type === "string" ? quoted(text) : text, { of });
-      return;
-    }
-    isExact = false;
-    put(WORD, { of, hole: "word" });
+  const scalar = (of: Scalar | Unknown): void => {
+    const text = isPlaceholder(of) ? undefined : isNull(of) ? "null" : asText(of);
+    isExact &&= text !== undefined;
+    if (text === undefined) put(WORD, { of, hole: "word" });
+    else put(isString(of) ? quoted(text) : text, { of });
   };
   const flow = (of: Value): void => {
     if (of.kind !== "list" && of.kind !== "map") {
@@ -62,8 +55,8 @@ export function encode(value: Value, format: "yaml" | "json", at: Span, spend: (
     });
     put(of.kind === "list" ? "]" : "}");
   };
-  const open = (of: Value & { readonly partial?: boolean }): void => {
-    isExact &&= !of.partial;
+  const open = (of: Value): void => {
+    isExact &&= !isPartial(of);
     put("", { of });
   };
   /** Starts where the first entry goes. */
@@ -90,10 +83,10 @@ export function encode(value: Value, format: "yaml" | "json", at: Span, spend: (
     const isBare = value.kind === "scalar" && value.type !== "string" && !pieces.some(({ hole }) => hole);
     put(isBare ? "\n...\n" : "\n");
   }
-  return { pieces, isExact };
+  return withPieces(isExact ? string(stringOf(pieces), origin) : unknown(origin), pieces);
 }
 
 function itemsOf(value: Value): { readonly field?: Field; readonly value: Value }[] {
-  if (value.kind === "map") return sortedFields(value).map((field) => ({ field, value: field.value }));
+  if (value.kind === "map") return byName(value.fields).map((field) => ({ field, value: field.value }));
   return value.kind === "list" ? value.items.map((item) => ({ value: item })) : [];
 }

@@ -1,5 +1,4 @@
-// Finds lists that a template prints with `yamlencode` or `jsonencode` so that the YAML breaks, or will once they have
-// entries.
+// Finds lists that `yamlencode` or `jsonencode` prints into a template so that the YAML breaks, now or with entries.
 import { combine, type Patch } from "../../../base/edit";
 import { columnOf, indentationAt, lineEnd, lineStart } from "../../../base/lines";
 import type { Span } from "../../../base/span";
@@ -52,9 +51,8 @@ export function misprintsIn(rendering: HclRendering, isList: IsList, error: numb
     const isBroken = fault !== "indentation" || isInvalid || sizeOf(dump.value) > 0;
     return [{ at: spanOf(node, tagAround(node)), name, fault, isBroken, repair: repairOf(output, fault) }];
   });
-  return misprints.length > 0 || !isInvalid || rendering.hasHoles
-    ? misprints
-    : trimMarkerMisprints(rendering, isList, error);
+  if (misprints.length > 0 || !isInvalid || rendering.hasHoles) return misprints;
+  return trimMarkerMisprints(rendering, isList, error);
 }
 
 /**
@@ -64,9 +62,8 @@ export function misprintsIn(rendering: HclRendering, isList: IsList, error: numb
 function trimMarkerMisprints(rendering: HclRendering, isList: IsList, error: number): Misprint[] {
   const { text } = rendering;
   const { key } = keyAbove(text, lineStart(text, error), indentationAt(text, error).length);
-  const tags = isList(key.name)
-    ? rendering.between(0, lineEnd(text, error)).flatMap(({ piece }) => tagAbove(piece))
-    : [];
+  if (!isList(key.name)) return [];
+  const tags = rendering.between(0, lineEnd(text, error)).flatMap(({ piece }) => tagAbove(piece));
   return tags.slice(-1).map((at) => ({ at, name: key.name, fault: "indentation", isBroken: true }));
 }
 
@@ -85,9 +82,8 @@ function isValueOfKey({ dump: { value }, column, key, dashes, isEntry }: Encoder
 }
 
 function listWithin(value: Value, isList: IsList): string | undefined {
-  const fields = value.kind === "map" ? value.fields : [];
   const inner = childValuesOf(value);
-  const own = fields.find(({ name }) => isList(name))?.name;
+  const own = value.kind === "map" ? value.fields.find(({ name }) => isList(name))?.name : undefined;
   return own ?? inner.map((each) => listWithin(each, isList)).find((name) => name !== undefined);
 }
 

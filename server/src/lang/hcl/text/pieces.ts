@@ -67,3 +67,10 @@ export function indentPieces(text: HclText, width: number): HclText {
     return [cut(first, 0, afterBreak), { text: " ".repeat(width), at: first.at }, cut(first, afterBreak), ...rest];
   });
 }
+
+/** Where the run of such characters that ends at `from` begins. */
+export function endBefore(whole: string, character: RegExp, from = whole.length): number {
+  let end = from;
+  while (end > 0 && character.test(whole.charAt(end - 1))) end--;
+  return end;
+}

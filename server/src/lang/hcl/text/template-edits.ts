@@ -1,11 +1,11 @@
-// Edits of YAML that is written in a heredoc or template file. They are made on the template, so that its tags move
-// along.
+// Edits YAML in a heredoc or template file. The edits are made on the template, so that its tags move along.
 import { changesShape, unwrapTarget, type Edit, type Patch, type Syntax } from "../../../base/edit";
-import { attempt, NotChecked } from "../../../base/limits";
+import { orUndefined } from "../../../base/limits";
 import { columnOf, lineEnd, lineStart, nextLine, startsLine } from "../../../base/lines";
+import { memoizeByIdentity } from "../../../base/memoize";
 import { sliceSource, type Source } from "../../../base/source";
 import { applyChanges, overlap, type Range, type Span } from "../../../base/span";
-import type { Value } from "../../../base/value";
+import type { Origin, Value } from "../../../base/value";
 import { YamlSyntax } from "../../yaml/edit/syntax";
 import { parseTree, splitDocuments } from "../../yaml/parse";
 import { readDocument } from "../../yaml/reader";
@@ -27,8 +27,8 @@ export function tagAround({ file, start, end }: Expression): Range {
   return { start: text.lastIndexOf("${", start), end: text.indexOf("}", end) + 1 };
 }
 
-export function isDirective(part: HclNode): boolean {
-  return part.file.source.text.startsWith("%{", part.start);
+export function isDirective(part: HclNode | undefined): boolean {
+  return part !== undefined && part.file.source.text.startsWith("%{", part.start);
 }
 
 export function isTemplateText(part: HclNode): boolean {
@@ -37,14 +37,10 @@ export function isTemplateText(part: HclNode): boolean {
 
 /** The heredoc or template file whose lines hold this text or tag. Undefined inside quotes. */
 export function heredocAround(node: HclNode): HclNode | undefined {
-  const isString = (each: HclNode): boolean => each.kind === "template" && !isBody(each);
-  const string = ancestorsOf(node).findLast(isString);
+  const around = ancestorsOf(node);
+  // The body of a directive is a template too.
+  const string = around.findLast(({ kind }, index) => kind === "template" && !isDirective(around[index - 1]));
   return string && textOf(string).startsWith("<<") ? string : undefined;
-}
-
-function isBody(template: HclNode): boolean {
-  const parent = ancestorsOf(template).at(-1);
-  return parent !== undefined && isDirective(parent);
 }
 
 /** The syntax of the YAML that begins at `at`, with this piece. Nothing is parsed until an edit is asked for. */
@@ -53,9 +49,9 @@ export function syntaxAt(piece: HclPiece, part: EditTarget, at: Span): Syntax {
   const file = piece.literal ? undefined : piece.written?.source;
   const node = file ? undefined : (piece.literal ?? piece.printedBy?.[0]);
   const template = (): MaskedTemplate | undefined => {
-    if (!node) return file && cachedTemplate(file, () => new MaskedTemplate(file, []));
+    if (!node) return file && maskedFile(file);
     const heredoc = heredocAround(node);
-    return heredoc && cachedTemplate(heredoc, () => maskedHeredoc(heredoc));
+    return heredoc && maskedHeredoc(heredoc);
   };
   const isInLoop = (): boolean => node !== undefined && ancestorsOf(node).some(({ kind }) => kind === "for");
   return {
@@ -70,15 +66,13 @@ export function syntaxAt(piece: HclPiece, part: EditTarget, at: Span): Syntax {
   };
 }
 
-/**
- * The syntax of an interpolation that decides a scalar's type. Setting the scalar adds or drops the quotes around it.
- */
+/** The syntax of an interpolation that decides a scalar's type. To set it adds or drops the quotes around it. */
 export function quotesAround(first: HclPiece, at: Span): Syntax {
   const write = (edit: Edit): Patch | undefined => {
     const node = first.literal ?? first.printedBy?.[0];
     const heredoc = node && heredocAround(node);
     if (edit.op !== "set" || !heredoc) return undefined;
-    const [start, end] = [at.start, at.end];
+    const { start, end } = at;
     // In a JSON string a quote is escaped, and so of another length than an apostrophe.
     const quote = heredoc.file.source.change(heredoc.start, heredoc.start, '"')?.text;
     if (quote === undefined || (quote.length > 1 && typeof edit.to !== "string")) return undefined;
@@ -92,20 +86,14 @@ export function quotesAround(first: HclPiece, at: Span): Syntax {
   return { write };
 }
 
-const MASKED_TEMPLATES = new WeakMap<object, MaskedTemplate>();
+const maskedFile = memoizeByIdentity((file: Source) => new MaskedTemplate(file, []));
 
-function cachedTemplate(key: object, read: () => MaskedTemplate): MaskedTemplate {
-  const template = MASKED_TEMPLATES.get(key) ?? read();
-  MASKED_TEMPLATES.set(key, template);
-  return template;
-}
-
-function maskedHeredoc(heredoc: HclNode): MaskedTemplate {
+const maskedHeredoc = memoizeByIdentity((heredoc: HclNode): MaskedTemplate => {
   const { source } = heredoc.file;
   const [start, end] = [nextLine(source.text, heredoc.start), lineStart(source.text, heredoc.end)];
   const tags = tagsIn(heredoc).map((tag) => ({ ...tag, start: tag.start - start, end: tag.end - start }));
   return new MaskedTemplate(sliceSource(source, start, end), tags);
-}
+});
 
 function tagsIn(template: HclNode): Tag[] {
   const { text } = template.file.source;
@@ -113,9 +101,8 @@ function tagsIn(template: HclNode): Tag[] {
     if (isTemplateText(part)) return [];
     if (!isDirective(part)) {
       const tag = tagAround(part);
-      return [
-        { ...tag, isStructure: startsLine(text, tag.start) && !text.slice(tag.end, lineEnd(text, tag.end)).trim() },
-      ];
+      const isStructure = startsLine(text, tag.start) && !text.slice(tag.end, lineEnd(text, tag.end)).trim();
+      return [{ ...tag, isStructure }];
     }
     const bodies = childrenOf(part).filter((child) => child.kind === "template" && text[child.start - 1] === "}");
     const starts = [part.start, ...bodies.map(({ end }) => end)];
@@ -141,8 +128,8 @@ class MaskedTemplate {
     const masked = applyChanges(text, masks);
     for (const { start, end } of splitDocuments(masked)) {
       const tree = parseTree(masked.slice(start, end));
-      const root = attempt(() => readDocument(sliceSource(source, start, end), { tree, keepPlaceholders: true }));
-      if (!(root instanceof NotChecked)) this.collect(root);
+      const root = orUndefined(() => readDocument(sliceSource(source, start, end), { tree, keepPlaceholders: true }));
+      if (root) this.collect(root);
     }
   }
 
@@ -162,10 +149,7 @@ class MaskedTemplate {
     if (part === "field" && /^(remove|move|merge)$/.test(edit.op) && this.goesOnInTag(syntax)) return undefined;
     const { start, end } = node.holder?.parent ?? node;
     // A directive may follow the collection's last line.
-    const around = document.source.locate(
-      start,
-      Math.min(document.text.length, nextLine(document.text, nextLine(document.text, end))),
-    );
+    const around = document.source.locate(start, nextLine(document.text, nextLine(document.text, end)));
     const near = this.tags.filter((tag) => overlap(around, tag));
     // `[]` in place of the last entry would clash with those that a tag prints.
     const empties = edit.op === "remove" && patch.changes.some(({ text }) => text !== "");
@@ -184,7 +168,7 @@ class MaskedTemplate {
   }
 
   private collect(value: Value): void {
-    const note = (part: EditTarget, { span, syntax }: Value["origin"]): void => {
+    const note = (part: EditTarget, { span, syntax }: Origin): void => {
       if (syntax && !this.find(part, span)) this.syntaxes.set(`${part} ${span.start}`, syntax);
     };
     note(value.kind === "list" || value.kind === "map" ? value.kind : "leaf", value.origin);

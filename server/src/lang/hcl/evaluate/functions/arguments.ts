@@ -1,8 +1,10 @@
 // What Terraform's functions share: their type, and readers of arguments that throw where there is no result.
 import type { ListValue, MapValue, Origin, Value } from "../../../../base/value";
 import type { Expression } from "../../syntax/ast";
+import { DocumentReader } from "../../text/document-reader";
+import { isSet } from "../collections";
 import type { FileReader } from "../scope";
-import { asNumber, asText, invalid, isSet } from "../values";
+import { asNumber, asText, invalid, undecided } from "../values";
 
 export interface CallSite {
   /** For the values that the function makes. */
@@ -10,31 +12,12 @@ export interface CallSite {
   /** Charges for a result before it is built. Throws `NotChecked` past the limit. */
   readonly reserve: (items: number, characters?: number) => void;
   readonly files: FileReader;
-  /** The YAML or JSON documents in a string; undefined if they cannot be known. */
-  readonly documents: (text: Value) => Value[] | undefined;
-  readonly noteInvalidJson: (text: Value) => void;
+  readonly reader: DocumentReader;
   readonly render: (template: Expression, variables: Value) => Value;
 }
 
-/** Throws `Invalid` where Terraform fails, or `Undecided` where the result cannot be computed. */
+/** Calls `invalid` where Terraform fails, or `undecided` where the result cannot be computed. */
 export type BuiltIn = (args: readonly Value[], site: CallSite) => Value;
-
-class Undecided extends Error {}
-
-const UNDECIDED = new Undecided();
-
-export function undecided(): never {
-  throw UNDECIDED;
-}
-
-export function unlessUndecided<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof Undecided) return undefined;
-    throw error;
-  }
-}
 
 /** For a function that refuses fewer or more arguments than this. */
 export function taking(fewest: number, most: number, call: BuiltIn): BuiltIn {

@@ -5,23 +5,21 @@ import { encode } from "../../text/encode";
 import { piecesOf, withPieces } from "../../text/pieces";
 import { convert } from "../convert";
 import { isPlaceholder } from "../placeholders";
-import { STRING, untyped } from "../types";
-import { invalid, list, string, unknown } from "../values";
-import { text, undecided, unlessUndecided, type BuiltIn, type CallSite } from "./arguments";
+import { STRING, typed } from "../types";
+import { invalid, list, string, undecided, unknown, unlessUndecided } from "../values";
+import { text, type BuiltIn, type CallSite } from "./arguments";
 
 /** A string in Base64, which keeps the value that was encoded, with its origins. */
-interface Base64 {
-  readonly decoded: Value;
-}
+type Base64 = Value & { readonly decoded: Value };
 
 /** Terraform has its own reading of a tag, and takes a closing `---` for a second document. */
 const UNLIKE_KUBERNETES = /(^ *|[-:,] |[[{])![!a-z]|\n---\s*$(?![^])/im;
 
 export const ENCODING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
-  yamlencode: encoder("yaml"),
-  jsonencode: encoder("json"),
+  yamlencode: ([value], site) => encode(value ?? invalid(), "yaml", site),
+  jsonencode: ([value], site) => encode(value ?? invalid(), "json", site),
   "provider::kubernetes::manifest_encode"([value], site) {
-    const { pieces } = encode(value ?? invalid(), "yaml", site.origin.span, (length) => site.reserve(1, length));
+    const pieces = piecesOf(encode(value ?? invalid(), "yaml", site));
     return value?.kind === "map" ? withPieces(unknown(site.origin), pieces) : undecided();
   },
 
@@ -35,25 +33,23 @@ export const ENCODING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
       JSON.parse(json);
     } catch {
       if (!subject || !isString(subject) || isPlaceholder(subject)) return undecided();
-      site.noteInvalidJson(subject);
+      site.reader.noteInvalidJson(subject);
       return invalid();
     }
     // We read it as YAML, to which this key says to merge.
     return json.includes('"<<"') ? undecided() : asDecoded(document, "json");
   },
   "provider::kubernetes::manifest_decode": ([subject], site) => asDecoded(onlyDocument(subject, site), "yaml"),
-  "provider::kubernetes::manifest_decode_multi": ([subject], site) =>
-    list(
-      (site.documents(subject ?? invalid()) ?? undecided()).map((document) => asDecoded(document, "yaml")),
-      site.origin,
-    ),
+  "provider::kubernetes::manifest_decode_multi"([subject], site) {
+    const documents = documentsIn(subject ?? invalid(), site).map((document) => asDecoded(document, "yaml"));
+    return list(documents, site.origin);
+  },
 
-  base64encode([decoded], { origin, reserve }) {
+  base64encode([decoded], { origin, reserve }): Base64 {
     const plain = unlessUndecided(() => text(decoded));
     reserve(1, plain?.length);
     const result = plain === undefined ? unknown(origin) : string(toBase64(new TextEncoder().encode(plain)), origin);
-    const encoded: Value & Base64 = { ...result, decoded: decoded ?? invalid() };
-    return encoded;
+    return { ...result, decoded: decoded ?? invalid() };
   },
   base64decode: ([subject]) => (subject && isBase64(subject) ? convert(subject.decoded, STRING) : undecided()),
 };
@@ -63,21 +59,19 @@ export function withoutBase64(value: Value): Value {
   return isBase64(value) ? value.decoded : value;
 }
 
-function isBase64(value: Value): value is Value & Base64 {
+function isBase64(value: Value): value is Base64 {
   return "decoded" in value;
 }
 
-function encoder(format: "yaml" | "json"): BuiltIn {
-  return ([value], { origin, reserve }) => {
-    const { pieces, isExact } = encode(value ?? invalid(), format, origin.span, (length) => reserve(1, length));
-    return withPieces(isExact ? string(stringOf(pieces), origin) : unknown(origin), pieces);
-  };
+function documentsIn(subject: Value, { reader, reserve }: CallSite): Value[] {
+  reserve(0, stringOf(piecesOf(subject)).length);
+  return reader.documents(subject) ?? undecided();
 }
 
 /** Terraform fails for zero documents and for several, but unknown text may change their number. */
 function onlyDocument(subject: Value | undefined, site: CallSite): Value {
   if (!subject || isNull(subject) || subject.kind === "list" || subject.kind === "map") return invalid();
-  const [document, ...others] = site.documents(subject) ?? [];
+  const [document, ...others] = documentsIn(subject, site);
   return document && others.length === 0 ? document : undecided();
 }
 
@@ -91,7 +85,7 @@ const STABLE_KEY = /^(true|false|0|-?[1-9]\d*|\d+(\.\d+){2,})$/;
 /** Documents are parsed as Kubernetes would. This makes unknown whatever Terraform's decoders may read otherwise. */
 function asDecoded(read: Value, format: "yaml" | "json"): Value {
   // What was encoded had a type, which its text has not.
-  const value = untyped(read);
+  const value = typed(read, undefined);
   if (value.kind === "list") return { ...value, items: value.items.map((item) => asDecoded(item, format)) };
   if (value.kind === "map") {
     const fields = value.fields

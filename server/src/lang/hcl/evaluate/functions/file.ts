@@ -1,13 +1,12 @@
 import { posix } from "node:path";
 import picomatch from "picomatch/posix";
-import type { Source } from "../../../../base/source";
 import type { Value } from "../../../../base/value";
 import { withPieces } from "../../text/pieces";
 import { toSet } from "../collections";
 import { isPlaceholder } from "../placeholders";
 import { STRINGS, typed } from "../types";
-import { boolean, invalid, list, string } from "../values";
-import { text, undecided, type BuiltIn, type CallSite } from "./arguments";
+import { boolean, invalid, list, string, undecided, unknown } from "../values";
+import { text, type BuiltIn, type CallSite } from "./arguments";
 
 /** Terraform's patterns have `*`, `**`, `?`, `{a,b}` and `[a-z]`, and no more. */
 const GLOB = { dot: true, noextglob: true, nonegate: true };
@@ -15,13 +14,8 @@ const WILDCARD = /[*?{[]/;
 
 // A file that is missing may yet be generated, or be left out of the checkout. So it is unknown, and not refused.
 export const FILE_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
-  file: ([path], site) => contentOf(site.files.read(pathOf(path)) ?? undecided(), site),
-
-  filebase64([path], site) {
-    const decoded = contentOf(site.files.read(pathOf(path)) ?? undecided(), site);
-    return { kind: "unknown", origin: site.origin, decoded };
-  },
-
+  file: ([path], site) => contentOf(path, site),
+  filebase64: ([path], site) => ({ ...unknown(site.origin), decoded: contentOf(path, site) }),
   fileexists: ([path], { origin, files }) => boolean(files.read(pathOf(path)) && true, origin),
 
   templatefile: ([path, variables], { files, render }) =>
@@ -32,13 +26,8 @@ export const FILE_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     // Each further star can make the matcher try every split of a name again.
     if (glob.includes("\\") || (glob.match(/\*+/g) ?? []).length > 4) return undecided();
     const steps = glob.split("/");
-    const fixed = steps.slice(
-      0,
-      Math.max(
-        0,
-        steps.findIndex((step) => WILDCARD.test(step)),
-      ),
-    );
+    const firstWildcard = steps.findIndex((step) => WILDCARD.test(step));
+    const fixed = steps.slice(0, Math.max(0, firstWildcard));
     const rest = steps.slice(fixed.length).join("/");
     const depth = /\*\*|\{.*\/.*\}/.test(rest) ? Infinity : steps.length - fixed.length;
     const names = files.below(posix.join(pathOf(path), ...fixed), depth) ?? undecided();
@@ -54,7 +43,8 @@ function pathOf(value: Value | undefined): string {
   return value && isPlaceholder(value) ? undecided() : text(value);
 }
 
-function contentOf(source: Source, { origin, reserve }: CallSite): Value {
+function contentOf(path: Value | undefined, { origin, reserve, files }: CallSite): Value {
+  const source = files.read(pathOf(path)) ?? undecided();
   reserve(1, source.text.length);
   const at = source.locate(0, source.text.length);
   return withPieces(string(source.text, origin), [{ text: source.text, at, written: { source, offset: 0 } }]);

@@ -1,9 +1,8 @@
-// `format` and `formatlist`.
 import { isNull, type Value } from "../../../../base/value";
 import { builtFrom } from "../placeholders";
 import { STRINGS, typed, typeOf } from "../types";
-import { asTruth, invalid, list, string } from "../values";
-import { allItems, number, plainAscii, text, undecided, wholeNumber, type BuiltIn, type CallSite } from "./arguments";
+import { asTruth, invalid, list, string, undecided } from "../values";
+import { allItems, number, plainAscii, text, wholeNumber, type BuiltIn, type CallSite } from "./arguments";
 
 interface Verb {
   readonly flags: string;
@@ -26,10 +25,8 @@ export const formatList: BuiltIn = ([pattern, ...args], site) => {
   site.reserve(length * (args.length + 1));
   const lines = Array.from({ length }, (_, row) => {
     const cells = args.map((argument, column) => columns[column]?.[row] ?? argument);
-    return builtFrom(
-      [...(pattern ? [pattern] : []), ...cells],
-      string(fill(template, cells, site), { span: site.origin.span }),
-    );
+    const line = string(fill(template, cells, site), { span: site.origin.span });
+    return builtFrom([pattern ?? invalid(), ...cells], line);
   });
   return typed(list(lines, site.origin), STRINGS);
 };
@@ -40,7 +37,7 @@ function fill(pattern: string, args: readonly Value[], { reserve }: CallSite): s
   let [result, done, next, highest] = ["", 0, 0, 0];
   reserve(0, pattern.length);
   for (const match of pattern.matchAll(VERB)) {
-    const [whole, flags = "", width = "0", precision, position, letter = ""] = match;
+    const [whole, flags = "", width = "0", places, position, letter = ""] = match;
     result += pattern.slice(done, match.index);
     done = match.index + whole.length;
     if (whole === "%%") {
@@ -49,13 +46,9 @@ function fill(pattern: string, args: readonly Value[], { reserve }: CallSite): s
     }
     next = position ? Number(position) : next + 1;
     highest = Math.max(highest, next);
-    const verb = {
-      flags,
-      width: Number(width),
-      precision: precision === undefined ? undefined : Number(precision),
-      letter,
-    };
-    reserve(0, verb.width + (verb.precision ?? 0));
+    const precision = places === undefined ? undefined : Number(places);
+    const verb = { flags, width: Number(width), precision, letter };
+    reserve(0, verb.width + (precision ?? 0));
     const printed = print(args[next - 1] ?? invalid(), verb);
     reserve(0, printed.length);
     result += printed;

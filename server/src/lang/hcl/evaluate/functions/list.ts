@@ -6,18 +6,19 @@ import { builtFrom } from "../placeholders";
 import { neverNull, sameShape } from "../restrictions";
 import { ANY, STRINGS, typed, typeOf, UNSURE } from "../types";
 import { collect, unifyWith } from "../unify";
-import { asTruth, boolean, compareText, integer, invalid, list, nullValue, string, unlessInvalid } from "../values";
 import {
-  allItems,
-  openList,
-  ordered,
-  plainAscii,
-  taking,
-  text,
+  asTruth,
+  boolean,
+  compareText,
+  integer,
+  invalid,
+  list,
+  nullValue,
+  string,
   undecided,
-  wholeNumber,
-  type BuiltIn,
-} from "./arguments";
+  unlessInvalid,
+} from "../values";
+import { allItems, openList, ordered, plainAscii, taking, text, wholeNumber, type BuiltIn } from "./arguments";
 
 export const LIST_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   concat: taking(1, Infinity, (args, { origin }) => {

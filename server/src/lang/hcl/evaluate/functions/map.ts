@@ -2,9 +2,10 @@ import { groupBy } from "../../../../base/collections";
 import { fieldOf, isNull, type Field, type Origin, type Value } from "../../../../base/value";
 import { elementsOf } from "../collections";
 import { convert } from "../convert";
+import { uneditable } from "../restrictions";
 import { isSameType, STRING, STRINGS, typed, typeOf, UNSURE, type Type } from "../types";
-import { invalid, list, map, sortedFields, string, unknown } from "../values";
-import { allItems, openMap, ordered, taking, text, undecided, type BuiltIn } from "./arguments";
+import { byName, invalid, list, map, string, undecided, unknown } from "../values";
+import { allItems, openMap, ordered, taking, text, type BuiltIn } from "./arguments";
 
 export const MAP_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   merge(args, { origin }) {
@@ -48,7 +49,7 @@ export const MAP_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     const fields = names.map((key, index) => ({
       name: text(key),
       value: items[index] ?? invalid(),
-      origin: { span: key.origin.span, trail: key.origin.trail },
+      origin: uneditable(key.origin),
     }));
     const type = typeOf(ordered(values));
     if (type.kind === "tuple") return map(fields, origin);
@@ -59,10 +60,10 @@ export const MAP_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
     const type: Type = { kind: "map", of: STRINGS };
     const lists = openMap(convert(collection ?? invalid(), type));
     if (lists.partial) return undecided();
-    const pairs = sortedFields(lists).flatMap((field) => allItems(field.value).map((item) => ({ field, item })));
+    const pairs = byName(lists.fields).flatMap((field) => allItems(field.value).map((item) => ({ field, item })));
     reserve(pairs.length);
     const fields = [...groupBy(pairs, ({ item }) => text(item))].map(([name, group]): Field => {
-      const keys = group.map(({ field }) => string(field.name, { span: field.origin.span, trail: field.origin.trail }));
+      const keys = group.map(({ field }) => string(field.name, uneditable(field.origin)));
       return { name, value: typed(list(keys, origin), STRINGS), origin: { span: origin.span } };
     });
     return typed(map(fields, origin), type);
@@ -73,11 +74,8 @@ export const MAP_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
 function listed(collection: Value | undefined, part: "key" | "value", origin: Origin): Value {
   const object = openMap(collection);
   const { known, partial } = elementsOf(object);
-  const result = list(
-    known.map((element) => element[part]),
-    origin,
-    partial,
-  );
+  const parts = known.map((element) => element[part]);
+  const result = list(parts, origin, partial);
   const type = typeOf(object);
   if (type.kind === "object") return result;
   return typed(result, type.kind === "map" ? { kind: "list", of: part === "key" ? STRING : type.of } : UNSURE);

@@ -1,7 +1,6 @@
-import type { Value } from "../../../../base/value";
 import { typed, typeOf } from "../types";
-import { integer, invalid, list } from "../values";
-import { allItems, number, taking, text, undecided, wholeNumber, type BuiltIn } from "./arguments";
+import { integer, invalid, list, undecided } from "../values";
+import { allItems, number, taking, text, wholeNumber, type BuiltIn } from "./arguments";
 
 /** Terraform refuses a longer `range`. */
 const LONGEST_RANGE = 1024;
@@ -11,12 +10,12 @@ export const NUMBER_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   // Adding zero takes the sign off a negative one.
   ceil: fromNumber((value) => Math.ceil(value) + 0),
   floor: fromNumber((value) => Math.floor(value) + 0),
-  min: (args, { origin }) => integer(fold(args, number, Math.min), origin),
-  max: (args, { origin }) => integer(fold(args, number, Math.max), origin),
+  min: (args, { origin }) => integer(fold(args.map(number), Math.min), origin),
+  max: (args, { origin }) => integer(fold(args.map(number), Math.max), origin),
 
   sum: taking(1, 1, ([collection], { origin }) => {
     const add = (a: number, b: number): number => (Number.isSafeInteger(a + b) ? a + b : undecided());
-    return integer(fold(allItems(collection), wholeNumber, add), origin);
+    return integer(fold(allItems(collection).map(wholeNumber), add), origin);
   }),
 
   parseint: taking(2, 2, ([subject, radix], { origin }) => {
@@ -45,10 +44,6 @@ function fromNumber(compute: (value: number) => number): BuiltIn {
   return taking(1, 1, ([value], { origin }) => integer(compute(number(value)), origin));
 }
 
-function fold(
-  values: readonly Value[],
-  read: (value: Value) => number,
-  step: (a: number, b: number) => number,
-): number {
-  return values.length === 0 ? invalid() : values.map(read).reduce((a, b) => step(a, b));
+function fold(numbers: readonly number[], step: (a: number, b: number) => number): number {
+  return numbers.length === 0 ? invalid() : numbers.reduce((a, b) => step(a, b));
 }

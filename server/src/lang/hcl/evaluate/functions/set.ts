@@ -1,34 +1,23 @@
 import { restricted } from "../../../../base/edit";
-import type { ListValue, Origin, Value } from "../../../../base/value";
-import { toSet } from "../collections";
+import { isPartial, type ListValue, type Value } from "../../../../base/value";
+import { fingerprint, isSet, toSet } from "../collections";
 import { STEPS_A_COPY } from "../scope";
 import { ANY, mentions, partsOf, typed, typeOf, type Type } from "../types";
 import { collect, unifyWith } from "../unify";
-import { fingerprint, isSet, list } from "../values";
-import { allItems, openList, taking, undecided, type BuiltIn } from "./arguments";
+import { invalid, list, undecided } from "../values";
+import { allItems, openList, taking, type BuiltIn } from "./arguments";
 
 export const SET_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
-  setunion: taking(1, Infinity, (args, { origin }) => {
-    const sets = setsOfOneType(args);
-    const items = sets.flatMap((set) => set.items);
-    return setLike(sets, items, origin);
-  }),
+  setunion: setOperation(1, Infinity, (first, others) => [first, ...others].flatMap(({ items }) => items)),
 
-  setintersection: taking(1, Infinity, (args, { origin }) => {
-    const sets = setsOfOneType(args);
-    const [first, ...others] = sets;
+  setintersection: setOperation(1, Infinity, ({ items }, others) => {
     const prints = others.map(printsIn);
-    const items = openList(first).items.filter((item) => prints.every((other) => other.has(fingerprint(item))));
-    return setLike(sets, items, origin);
+    return items.filter((item) => prints.every((other) => other.has(fingerprint(item))));
   }),
 
-  setsubtract: taking(2, 2, (args, { origin }) => {
-    const sets = setsOfOneType(args);
-    const [kept, unwanted] = [openList(sets[0]), openList(sets[1])];
-    if (unwanted.partial) return undecided();
-    const prints = printsIn(unwanted);
-    const items = kept.items.filter((item) => !prints.has(fingerprint(item)));
-    return setLike(sets, items, origin);
+  setsubtract: setOperation(2, 2, ({ items }, [unwanted]) => {
+    const prints = unwanted && !unwanted.partial ? printsIn(unwanted) : undecided();
+    return items.filter((item) => !prints.has(fingerprint(item)));
   }),
 
   setproduct: taking(2, Infinity, (args, { origin, reserve }) => {
@@ -46,6 +35,14 @@ export const SET_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   }),
 };
 
+/** A function of sets, which are given one type. `pick` gives the items of the result. */
+function setOperation(fewest: number, most: number, pick: (first: ListValue, others: ListValue[]) => Value[]): BuiltIn {
+  return taking(fewest, most, (args, { origin }) => {
+    const [first = invalid(), ...others] = setsOfOneType(args);
+    return toSet(typed(list(pick(first, others), origin, [first, ...others].some(isPartial)), typeOf(first)));
+  });
+}
+
 function setsOfOneType(args: readonly Value[]): ListValue[] {
   const sets = args.map((argument) => collect(openList(argument), { kind: "set", of: ANY }));
   // An empty set with no type does not affect the common type.
@@ -60,11 +57,6 @@ function typeAmong(set: ListValue, types: readonly Type[]): Type {
 
 function printsIn({ items }: ListValue): Set<string | undefined> {
   return new Set(items.map(fingerprint));
-}
-
-function setLike(sets: readonly ListValue[], items: readonly Value[], origin: Origin): Value {
-  const partial = sets.some((set) => set.partial);
-  return toSet(typed(list(items, origin, partial), typeOf(openList(sets[0]))));
 }
 
 /** To take an item out of its list would remove every row that has it, so that is not offered. */

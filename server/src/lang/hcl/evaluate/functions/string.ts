@@ -1,27 +1,15 @@
 import { posix } from "node:path";
 import { GoRegexp } from "../../../../base/regexp";
 import type { Value } from "../../../../base/value";
-import { builtFrom } from "../placeholders";
-import { STRING, STRINGS, typed, typeOf, UNSURE } from "../types";
-import { boolean, invalid, list, map, nullValue, string } from "../values";
-import {
-  allItems,
-  ascii,
-  plainAscii,
-  taking,
-  text,
-  undecided,
-  wholeNumber,
-  type BuiltIn,
-  type CallSite,
-} from "./arguments";
+import { STRING, typed, typeOf, UNSURE } from "../types";
+import { boolean, invalid, list, map, nullValue, string, undecided } from "../values";
+import { ascii, plainAscii, taking, text, wholeNumber, type BuiltIn, type CallSite } from "./arguments";
 import { format, formatList } from "./format";
 
 export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   lower: fromTexts((subject) => ascii(subject).toLowerCase()),
   upper: fromTexts((subject) => ascii(subject).toUpperCase()),
   title: fromTexts((subject) => ascii(subject).replace(/\b[a-z]/g, (letter) => letter.toUpperCase())),
-  trimspace: fromTexts((subject) => ascii(subject).trim()),
   trimprefix: fromTexts((subject, prefix) => (subject.startsWith(prefix) ? subject.slice(prefix.length) : subject)),
   trimsuffix: fromTexts((subject, suffix) =>
     suffix && subject.endsWith(suffix) ? subject.slice(0, -suffix.length) : subject,
@@ -44,43 +32,11 @@ export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   format,
   formatlist: formatList,
 
-  replace: taking(3, 3, ([subject, search, replacement], site) => {
-    const [whole, wanted, inserted] = [text(subject), text(search), text(replacement)];
-    if (/^\/[^]*\/$/.test(wanted))
-      return string(compile(wanted.slice(1, -1), site).replaceAll(whole, inserted) ?? undecided(), site.origin);
-    const parts = wanted === "" ? ["", ...ascii(whole).split(""), ...(whole ? [""] : [])] : whole.split(wanted);
-    site.reserve(1, whole.length + parts.length * inserted.length);
-    return string(wanted + whole === "" ? inserted : parts.join(inserted), site.origin);
-  }),
-
   regex: taking(2, 2, ([pattern, subject], site) => captures(pattern, subject, 1, site)[0] ?? invalid()),
   regexall: taking(2, 2, ([pattern, subject], site) => {
     const found = captures(pattern, subject, -1, site);
     return typed(list(found, site.origin), { kind: "list", of: found[0] ? typeOf(found[0]) : UNSURE });
   }),
-
-  split([separator, subject], { origin, reserve }) {
-    const parts = text(subject).split(text(separator) || undecided());
-    reserve(parts.length, text(subject).length);
-    // A part has no text of its own to edit, but lies in the string that it was cut from.
-    const within = { span: subject?.origin.span ?? origin.span, trail: subject?.origin.trail };
-    return typed(
-      list(
-        parts.map((part) => builtFrom(subject ? [subject] : [], string(part, within))),
-        origin,
-      ),
-      STRINGS,
-    );
-  },
-
-  join([separator, ...lists], { origin, reserve }) {
-    const [glue, parts] = [text(separator), lists.flatMap(allItems).map(text)];
-    reserve(
-      1,
-      parts.reduce((sum, part) => sum + part.length + glue.length, 0),
-    );
-    return string(parts.join(glue), origin);
-  },
 
   substr: taking(3, 3, ([subject, from, count], { origin }) => {
     const [whole, offset, length] = [plainAscii(text(subject)), wholeNumber(from), wholeNumber(count)];
@@ -90,7 +46,7 @@ export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   }),
 };
 
-function fromTexts(compute: (...texts: string[]) => string | boolean): BuiltIn {
+export function fromTexts(compute: (...texts: string[]) => string | boolean): BuiltIn {
   return (args, { origin, reserve }) => {
     if (args.length !== compute.length) return invalid();
     const texts = args.map(text);
@@ -105,14 +61,14 @@ function portable(path: string): string {
   return /\\|^.:/.test(path) ? undecided() : path;
 }
 
-function compile(pattern: string, { reserve }: CallSite): GoRegexp {
+export function compileRegexp(pattern: string, { reserve }: CallSite): GoRegexp {
   const regexp = GoRegexp.compile(pattern, reserve) ?? undecided();
   return regexp === "invalid" ? invalid() : regexp;
 }
 
 /** For each match, a string if the pattern has no groups, a tuple if they have no names, and else an object. */
 function captures(pattern: Value | undefined, subject: Value | undefined, most: number, site: CallSite): Value[] {
-  const [whole, regexp] = [text(subject), compile(text(pattern), site)];
+  const [whole, regexp] = [text(subject), compileRegexp(text(pattern), site)];
   const { groupCount, groupNames } = regexp;
   if (groupNames.length > 0 && groupNames.length < groupCount) return invalid();
   const origin = { span: site.origin.span };
