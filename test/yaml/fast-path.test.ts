@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { TreeBuilder } from "../../server/src/lang/yaml/builder";
 import { readFastPath } from "../../server/src/lang/yaml/fast-path";
-import { parseTree, parseWhole } from "../../server/src/lang/yaml/parse";
+import { parseTree } from "../../server/src/lang/yaml/parse";
+
+const parseWhole = (text: string) => parseTree(text, false);
 
 const KEYS = ["a", "a.b/c", "<<", '"k"', "'k'", "-k", "1", "a b", "a:b", "é", "&k k", "k ", "$p", "a,b]"];
 const VALUES = [
@@ -78,7 +79,7 @@ test("reading by pattern gives the parser's tree, and refuses what the parser re
   const property = fc.property(documents, (text) => {
     const tree = parseTree(text);
     expect(shapeOf(tree)).toEqual(shapeOf(parseWhole(text)));
-    if (!("failure" in tree) && readFastPath(new TreeBuilder(text))) quick++;
+    if (!("failure" in tree) && readFastPath(text)) quick++;
   });
   fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns });
   expect(quick).toBeGreaterThan(numRuns / 4);
@@ -90,7 +91,7 @@ test.each([
   ["a second colon", "spec:\n  - key: a: b\n  - key: c\n"],
   ["a key below a value", "spec:\n  a: 1\n    b: 2\nc: 3\n"],
 ])("%s is refused as the parser refuses it, without a parse of the whole", (_, text) => {
-  expect(() => readFastPath(new TreeBuilder(text))).toThrow();
+  expect(() => readFastPath(text)).toThrow();
   expect(parseTree(text)).toEqual(parseWhole(text));
 });
 

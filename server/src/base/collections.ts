@@ -1,5 +1,3 @@
-// Helpers for arrays, trees and graphs.
-
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();

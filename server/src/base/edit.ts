@@ -58,8 +58,7 @@ export function unwrapTarget(edit: Edit): Edit {
 }
 
 export function innermost(syntax: Syntax): Syntax {
-  const { inner } = syntax;
-  return inner ? innermost(inner) : syntax;
+  return syntax.inner ? innermost(syntax.inner) : syntax;
 }
 
 /** A syntax for the same text, with another `write`. */

@@ -77,21 +77,17 @@ const SPENDERS = { template: "the template takes", expressions: "its expressions
 
 /** Counts the work of one Helm or Terraform evaluation, so that it ends. Each evaluator defines its own step. */
 export class StepBudget {
-  private remaining: number = LIMITS.steps;
+  left: number = LIMITS.steps;
 
   constructor(private readonly spender: keyof typeof SPENDERS) {}
 
-  get left(): number {
-    return this.remaining;
-  }
-
   get isOverdrawn(): boolean {
-    return this.remaining < 0;
+    return this.left < 0;
   }
 
   /** False once the budget is used up. This runs for every step, so it takes no span: the caller works one out on failure. */
   take(steps: number): boolean {
-    return (this.remaining -= steps) >= 0;
+    return (this.left -= steps) >= 0;
   }
 
   /** `at` is only where the steps happened to run out, which differs with each set of values. */

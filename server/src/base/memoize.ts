@@ -1,5 +1,3 @@
-// Caches for pure functions.
-
 /** Longer texts rarely come twice. */
 const LONGEST = 2000;
 

@@ -2,13 +2,12 @@
 // differently, and can backtrack without end.
 import { RE2JS, RE2JSSyntaxException } from "re2js";
 import { memoizeByText } from "./memoize";
+import type { Range } from "./span";
 
 /** Takes steps from the budget of an evaluation, and throws `NotChecked` once that is used up. */
 export type Spend = (steps: number) => void;
 
-export interface Match {
-  readonly start: number;
-  readonly end: number;
+export interface Match extends Range {
   /** The whole match, then each group. A group that took no part is undefined. */
   readonly groups: readonly (string | undefined)[];
 }

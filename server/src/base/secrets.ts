@@ -34,9 +34,6 @@ export function allSecrets(parts: Iterable<Secrets | undefined>): Secrets {
   };
 }
 
-/** One value that SOPS has encrypted. */
-const CIPHERTEXT = /^ENC\[\w+,data:/;
-
 /** SOPS keeps a checksum of all values, the plain ones too, so any edit makes the file undecryptable. */
 const SOPS_CHECKSUM = /\b(?:sops_)?mac["']?\s*[:=]\s*["']?ENC\[\w+,data:/;
 
@@ -44,8 +41,9 @@ const SOPS_CHECKSUM = /\b(?:sops_)?mac["']?\s*[:=]\s*["']?ENC\[\w+,data:/;
 const HEADER =
   /^(?:.GITCRYPT|# STRONGBOX ENCRYPTED|\$ANSIBLE_VAULT;|age-encryption\.org\/|-----BEGIN (?:AGE ENCRYPTED FILE|PGP MESSAGE)|U2FsdGVk|Salted__)/;
 
+/** Whether SOPS has encrypted this value. */
 export function isCiphertext(value: string): boolean {
-  return CIPHERTEXT.test(value);
+  return /^ENC\[\w+,data:/.test(value);
 }
 
 /** Whether the text of a file is encrypted, in whole or in part. */

@@ -26,6 +26,9 @@ export interface Splice extends Range {
   readonly moved?: boolean;
 }
 
+/** The splices of one edit; undefined where it cannot be written. */
+export type Splices = Splice[] | undefined;
+
 /** The span of a finding about a file as a whole. */
 export function startOf(file: string): Span {
   return { file, start: 0, end: 0 };

@@ -17,21 +17,15 @@ export function nearest(word: string, choices: readonly string[]): string | unde
 }
 
 /**
- * Whether a misspelt operator or effect may mean something else than the `choice` that it is nearest to, or the
- * opposite: `!Exists`, `NEqual`, `PreferSchedule`, or `NoExecute-`, which is how kubectl removes a taint.
+ * The nearest choice, unless a misspelt operator or effect may mean something else, or the opposite: `!Exists`,
+ * `NEqual`, `PreferSchedule`, or `NoExecute-`, which is how kubectl removes a taint.
  */
-function isAmbiguous(word: string, choice: string): boolean {
-  const [written, meant] = [fold(word), fold(choice)];
-  const negates = (text: string): boolean => /^(n|un)|no/.test(text);
-  return (
-    /[!~^<>=*?|/]|^\s*-|-\s*$/.test(word) || (negates(written) !== negates(meant) && sorted(written) !== sorted(meant))
-  );
-}
-
-/** The nearest choice, unless it is ambiguous. */
 export function surelyMeant(word: string, choices: readonly string[]): string | undefined {
   const choice = nearest(word, choices);
-  return choice !== undefined && !isAmbiguous(word, choice) ? choice : undefined;
+  if (choice === undefined || /[!~^<>=*?|/]|^\s*-|-\s*$/.test(word)) return undefined;
+  const [written, meant] = [fold(word), fold(choice)];
+  const negates = (text: string): boolean => /^(n|un)|no/.test(text);
+  return negates(written) === negates(meant) || sorted(written) === sorted(meant) ? choice : undefined;
 }
 
 /** Whether a field's name is a `choice` with a prefix or suffix that negates or disables it: `noEffect`, `_tolerations`, `taints2`. */

@@ -1,6 +1,6 @@
 // Points at, or changes, a part of a string value, such as the `b` in `--flag=a,b`.
 import { innermost, type Patch } from "./edit";
-import { PieceIndex, printedAt, sourceOver, type PlacedPiece, type TextPiece } from "./pieces";
+import { PieceIndex, printedAt, sourceOver, type TextPiece } from "./pieces";
 import type { Span } from "./span";
 import { isString, withTrail, write, type Origin, type Value } from "./value";
 
@@ -76,13 +76,11 @@ export class StringContent {
 
   /** The string that an interpolation has printed, if the range lies within it. */
   private printedIn(start: number, end: number): { content: StringContent; shift: number; at: Span } | undefined {
-    const [placed, ...others]: PlacedPiece<StringPiece>[] = this.index.between(start, end);
-    const of = others.length === 0 && !placed?.piece.written ? placed?.piece.of : undefined;
-    const content = isString(of) ? StringContent.written(of) : undefined;
-    const offset = placed && content ? content.text.indexOf(placed.piece.text) : -1;
-    return placed && content && offset >= 0
-      ? { content, shift: offset - placed.start, at: placed.piece.at }
-      : undefined;
+    const [placed, ...others] = this.index.between(start, end);
+    if (!placed || others.length > 0 || placed.piece.written || !isString(placed.piece.of)) return undefined;
+    const content = StringContent.written(placed.piece.of);
+    const offset = content?.text.indexOf(placed.piece.text) ?? -1;
+    return content && offset >= 0 ? { content, shift: offset - placed.start, at: placed.piece.at } : undefined;
   }
 }
 

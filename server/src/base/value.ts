@@ -1,5 +1,6 @@
 // The values that all languages evaluate to. Each knows where it is written, and how to edit that text.
-import { guarded, changesShape, type Data, type Edit, type Patch, type Syntax } from "./edit";
+import { allDefined } from "./collections";
+import { changesShape, guarded, type Data, type Edit, type Patch, type Syntax } from "./edit";
 import type { Related, Span } from "./span";
 
 /** Where a value or field is written. */
@@ -50,12 +51,10 @@ export interface ListValue {
   readonly origin: Origin;
 }
 
-export type ScalarType = "string" | "number" | "boolean" | "null" | "timestamp";
-
 export interface Scalar {
   readonly kind: "scalar";
   /** The type that the real loader gives it. */
-  readonly type: ScalarType;
+  readonly type: "string" | "number" | "boolean" | "null" | "timestamp";
   /** A string's content; else the text as written, so that `1.10` is quoted as "1.10" and not "1.1". */
   readonly text: string;
   readonly number?: number;
@@ -161,10 +160,8 @@ export function mapLeaves(
   const copy = (part: Value): Value => mapLeaves(part, replace, isKept);
   if (value.kind === "list") return { ...value, items: value.items.map(copy) };
   if (value.kind !== "map") return replace(value);
-  return {
-    ...value,
-    fields: value.fields.map((field) => (isKept?.(field) ? field : { ...field, value: copy(field.value) })),
-  };
+  const fields = value.fields.map((field) => (isKept?.(field) ? field : { ...field, value: copy(field.value) }));
+  return { ...value, fields };
 }
 
 export function isTrue({ type, text }: Scalar): boolean {
@@ -193,14 +190,11 @@ export function dataOf(value: Value): Data | undefined {
     case "scalar":
       if (value.type === "null") return null;
       return value.type === "boolean" ? isTrue(value) : (value.number ?? value.text);
-    case "list": {
-      const items = value.items.map(dataOf);
-      return items.every((item) => item !== undefined) ? items : undefined;
-    }
+    case "list":
+      return allDefined(value.items.map(dataOf));
     case "map": {
-      const entries = value.fields.map((field) => [field.name, dataOf(field.value)] as const);
-      const known = entries.filter((entry): entry is readonly [string, Data] => entry[1] !== undefined);
-      return known.length === entries.length ? Object.fromEntries(known) : undefined;
+      const parts = allDefined(childValuesOf(value).map(dataOf));
+      return parts && Object.fromEntries(value.fields.map(({ name }, index) => [name, parts[index] ?? null]));
     }
   }
 }

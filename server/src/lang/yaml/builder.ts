@@ -1,14 +1,6 @@
 import { isAlias, isMap, isPair, isScalar, type Pair, type ParsedNode, type YAMLMap, type YAMLSeq } from "yaml";
 import { LIMITS, TOO_DEEP } from "../../base/limits";
-import {
-  blankAt,
-  skipBlank,
-  type AliasNode,
-  type Collection,
-  type ParseFailure,
-  type YamlEntry,
-  type YamlNode,
-} from "./tree";
+import { skipBlank, type AliasNode, type Collection, type ParseFailure, type YamlEntry, type YamlNode } from "./tree";
 
 const STYLES = {
   PLAIN: "plain",
@@ -18,15 +10,17 @@ const STYLES = {
   BLOCK_FOLDED: "folded",
 } as const;
 
-export const TOO_MANY = `a document has more than ${LIMITS.yamlNodes / 1e6} million nodes, with aliases expanded`;
-
-type ParsedPair = Pair<ParsedNode, ParsedNode | null>;
+const TOO_MANY = `a document has more than ${LIMITS.yamlNodes / 1e6} million nodes, with aliases expanded`;
 
 /** Ends a parse with this result. */
 export class ParseAbort extends Error {
   constructor(readonly result: ParseFailure) {
     super(result.message);
   }
+}
+
+export function abortAtLimit(isTooDeep: boolean, offset: number): ParseAbort {
+  return new ParseAbort({ failure: "limit", message: isTooDeep ? TOO_DEEP : TOO_MANY, offset });
 }
 
 /** Builds our syntax tree from the `yaml` library's, and checks the limits as if every alias were written out. */
@@ -56,8 +50,7 @@ export class TreeBuilder {
   count(nodes: number, depth: number, offset: number): void {
     this.visited += nodes;
     this.deepest = Math.max(this.deepest, depth);
-    if (depth > LIMITS.nesting) throw new ParseAbort({ failure: "limit", message: TOO_DEEP, offset });
-    if (this.visited > LIMITS.yamlNodes) throw new ParseAbort({ failure: "limit", message: TOO_MANY, offset });
+    if (depth > LIMITS.nesting || this.visited > LIMITS.yamlNodes) throw abortAtLimit(depth > LIMITS.nesting, offset);
   }
 
   private build(parsed: ParsedNode, indicatorEnd: number, depth: number): YamlNode {
@@ -92,17 +85,12 @@ export class TreeBuilder {
     return parent;
   }
 
-  private field(pair: ParsedPair, depth: number): Parts {
+  private field(pair: Pair<ParsedNode, ParsedNode | null>, depth: number): Parts {
     // The parser puts an empty key at the start of its line, and edits go by a key's column.
     const key = this.node(pair.key, skipBlank(this.text, pair.key.range[0] + this.shift), depth + 1);
     const colon = skipBlank(this.text, key.end);
     const indicatorEnd = this.text[colon] === ":" ? colon + 1 : undefined;
-    return {
-      start: key.start,
-      key,
-      indicatorEnd,
-      value: this.node(pair.value, indicatorEnd ?? key.end, depth + 1),
-    };
+    return { start: key.start, key, indicatorEnd, value: this.node(pair.value, indicatorEnd ?? key.end, depth + 1) };
   }
 
   private entry(item: ParsedNode, flow: boolean, after: number, depth: number): Parts {
@@ -111,6 +99,10 @@ export class TreeBuilder {
     const start = this.text[next] === "," ? skipBlank(this.text, next + 1) : next;
     return { start, value: this.node(item, start, depth + 1) };
   }
+}
+
+export function blankAt(offset: number): YamlNode {
+  return { kind: "scalar", start: offset, end: offset, tag: undefined, anchored: false, style: "plain", text: "" };
 }
 
 /** The length of a scalar's text without the white space that the library counts to its end. */

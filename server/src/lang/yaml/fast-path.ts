@@ -1,9 +1,9 @@
 // Nearly every line of a manifest or a values file is `key: word` or `- word`. Reading those by pattern is some thirty
 // times quicker than the `yaml` library. Every other value goes to the library as an excerpt, and only it finds errors.
-import { isMap, isSeq, type ParsedNode } from "yaml";
-import { addEntry, ParseAbort, type TreeBuilder } from "./builder";
+import { isMap, isSeq } from "yaml";
+import { addEntry, blankAt, ParseAbort, TreeBuilder } from "./builder";
 import { failureOf, parseStrictly } from "./lenient";
-import { blankAt, type Collection, type ScalarNode, type YamlNode } from "./tree";
+import type { Collection, ScalarNode, Tree, YamlNode } from "./tree";
 
 const QUOTED = String.raw`"[^"\\\r\n]*"|'[^'\r\n]*'`;
 const PLAIN_START = String.raw`(?:[\w/.$<(~+=]|-(?=[\w-]))`;
@@ -20,36 +20,33 @@ const EMPTY_LINE = / *(?:#[^\r\n]*)?(?:\r?\n|$)/y;
 const MAY_RECOVER = /["'[{<$%@]/;
 
 /** Thrown where the library has to parse the whole document. */
-class NeedsParser extends Error {}
-const NEEDS_PARSER = new NeedsParser();
+const NEEDS_PARSER = new Error();
 
-/**
- * The root of a document in block style, just as the library would give it. Undefined if the library must parse it all.
- */
-export function readFastPath(builder: TreeBuilder): YamlNode | undefined {
+/** The tree of a document in block style, just as the library would give it. Undefined if the library must parse it all. */
+export function readFastPath(text: string): Tree | undefined {
   try {
-    return new LineReader(builder).root();
+    return new LineReader(text).tree();
   } catch (error) {
-    if (error instanceof NeedsParser) return undefined;
+    if (error === NEEDS_PARSER) return undefined;
     throw error;
   }
 }
 
 class LineReader {
-  private readonly text: string;
   /** The next character that is content, and its column; -1 at the end of the text. */
   private at = 0;
   private column = 0;
 
-  constructor(private readonly builder: TreeBuilder) {
-    this.text = builder.text;
-  }
+  constructor(
+    private readonly text: string,
+    private readonly builder = new TreeBuilder(text),
+  ) {}
 
-  root(): YamlNode {
+  tree(): Tree {
     this.seekContent(0);
     const root = this.collection(1);
     if (!root || this.column >= 0) throw NEEDS_PARSER;
-    return root;
+    return { root, aliases: this.builder.aliases };
   }
 
   private collection(depth: number): Collection | undefined {
@@ -71,7 +68,7 @@ class LineReader {
     const key = parent.kind === "map" ? this.scalar(start, end, depth) : undefined;
     const indicatorEnd = end + 1;
     const value = this.value(parent, indicatorEnd, depth) ?? this.excerpt(parent, start, column, indicatorEnd, depth);
-    addEntry(parent, { start, key, indicatorEnd: indicatorEnd, value });
+    addEntry(parent, { start, key, indicatorEnd, value });
   }
 
   /** The value after a colon or dash, if the patterns can read it. */
@@ -114,11 +111,8 @@ class LineReader {
   private excerpt(parent: Collection, start: number, column: number, indicatorEnd: number, depth: number): YamlNode {
     const { document, error } = parseStrictly(this.linesOf(parent, start, column), start - column);
     const { contents } = document;
-    const values: (ParsedNode | null)[] = isMap(contents)
-      ? contents.items.map(({ value }) => value)
-      : isSeq(contents)
-        ? contents.items
-        : [];
+    const items = isSeq(contents) ? contents.items : [];
+    const values = isMap(contents) ? contents.items.map(({ value }) => value) : items;
     if (error || values.length !== 1) throw this.failure(parent, start, column);
     this.builder.shift = start - column;
     return this.builder.node(values[0] ?? null, indicatorEnd, depth);

@@ -15,7 +15,7 @@ import {
 } from "yaml";
 import { LIMITS, TOO_DEEP } from "../../base/limits";
 import { lineStart } from "../../base/lines";
-import { ParseAbort, TOO_MANY } from "./builder";
+import { abortAtLimit } from "./builder";
 import { maskPlaceholders } from "./placeholders";
 import { skipBlank, type ParseFailure } from "./tree";
 
@@ -45,7 +45,7 @@ const CAUSES: Readonly<Partial<Record<ErrorCode, string>>> = {
   TAG_RESOLVE_FAILED: "This tag is not valid",
 };
 
-export interface LibraryParse {
+interface LibraryParse {
   readonly document: Document.Parsed;
   /** What was parsed: the text given, or a repair of it with every offset the same. */
   readonly text: string;
@@ -103,12 +103,8 @@ function* tokensOf(text: string, shift: number): Generator<CST.Token> {
     yield* parser.next(lexeme);
     // The stack also holds the document and a scalar. The builder counts exactly.
     const isTooDeep = parser.stack.length > LIMITS.nesting + 2;
-    if (isTooDeep || (lexeme === CST.SCALAR && ++scalars > LIMITS.yamlNodes))
-      throw new ParseAbort({
-        failure: "limit",
-        message: isTooDeep ? TOO_DEEP : TOO_MANY,
-        offset: shift + parser.offset - 1,
-      });
+    const isTooLarge = lexeme === CST.SCALAR && ++scalars > LIMITS.yamlNodes;
+    if (isTooDeep || isTooLarge) throw abortAtLimit(isTooDeep, shift + parser.offset - 1);
   }
   yield* parser.end();
 }
@@ -143,9 +139,7 @@ function onOneLine(text: string, start: number): string | undefined {
     if (found === undefined) return undefined;
     if (found === "[" || found === "{") depth++;
     if (found === "]" || found === "}") depth--;
-    line += found.startsWith("#")
-      ? " ".repeat(found.length)
-      : found.replace(/\\?[\r\n]/g, (br) => " ".repeat(br.length));
+    line += found.replace(/^#.*|\\?[\r\n]/g, (blanked) => " ".repeat(blanked.length));
   } while (depth > 0);
   return line;
 }

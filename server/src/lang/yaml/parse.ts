@@ -4,29 +4,16 @@ import type { Range } from "../../base/span";
 import { ParseAbort, TreeBuilder } from "./builder";
 import { readFastPath } from "./fast-path";
 import { failureOf, parseLeniently } from "./lenient";
-import type { ParseFailure, Tree } from "./tree";
+import type { Parse } from "./tree";
 
-export function parseTree(text: string): Tree | ParseFailure {
-  return catchingFailure(() => {
-    const builder = new TreeBuilder(text);
-    const root = readFastPath(builder);
-    return root ? { root, aliases: builder.aliases } : parseWhole(text);
-  });
-}
-
-/** The same without the fast path. */
-export function parseWhole(written: string): Tree | ParseFailure {
-  return catchingFailure(() => {
+export function parseTree(written: string, mayUseFastPath = true): Parse {
+  try {
+    const quick = mayUseFastPath ? readFastPath(written) : undefined;
+    if (quick) return quick;
     const { document, text, error } = parseLeniently(written);
     if (error) return failureOf(error, text);
     const builder = new TreeBuilder(text);
     return { root: builder.node(document.contents, 0, 1), aliases: builder.aliases };
-  });
-}
-
-function catchingFailure(parse: () => Tree | ParseFailure): Tree | ParseFailure {
-  try {
-    return parse();
   } catch (error) {
     if (error instanceof ParseAbort) return error.result;
     if (error instanceof RangeError) return { failure: "limit", message: TOO_DEEP, offset: 0 };

@@ -3,29 +3,12 @@ import { NotChecked, pastLimit } from "../../base/limits";
 import { lineEnd } from "../../base/lines";
 import { isCiphertext } from "../../base/secrets";
 import { sliceSource, type Source } from "../../base/source";
-import {
-  isNull,
-  unknownBecause,
-  type Field,
-  type MapValue,
-  type Origin,
-  type Repeat,
-  type Scalar,
-  type Value,
-} from "../../base/value";
+import { isNull, unknownBecause, type Field, type Origin, type Repeat, type Value } from "../../base/value";
 import { YamlSyntax } from "./edit/syntax";
 import { parseTree, splitDocuments } from "./parse";
 import { hasPlaceholder } from "./placeholders";
 import { typeOfPlain, type Loader } from "./scalars";
-import {
-  YamlDocument,
-  type Collection,
-  type ParseFailure,
-  type ScalarNode,
-  type Tree,
-  type YamlEntry,
-  type YamlNode,
-} from "./tree";
+import { YamlDocument, type Collection, type Parse, type ScalarNode, type YamlEntry, type YamlNode } from "./tree";
 
 export interface ReadOptions {
   /** kubectl, if not given. */
@@ -33,7 +16,7 @@ export interface ReadOptions {
   /** Keep a string that has a placeholder in it, for a template to fill in. Otherwise it is unknown. */
   readonly keepPlaceholders?: boolean;
   /** The parse of this text, for a caller that has kept it. */
-  readonly tree?: Tree | ParseFailure;
+  readonly tree?: Parse;
 }
 
 /** Such as `$patch` and `$ref`, which only look like variables. */
@@ -55,16 +38,14 @@ export function readDocuments(source: Source | undefined, options?: ReadOptions)
 /** The value of one YAML or JSON document. Throws `NotChecked`. */
 export function readDocument(source: Source, options: ReadOptions = {}): Value {
   const tree = options.tree ?? parseTree(source.text);
-  if ("failure" in tree) throw refusal(source, tree);
-  return new Reader(new YamlDocument(source, tree), options).value(tree.root);
-}
+  if (!("failure" in tree)) return new Reader(new YamlDocument(source, tree), options).value(tree.root);
 
-function refusal({ text, locate }: Source, { failure, message, offset }: ParseFailure): NotChecked {
-  const start = Math.min(offset, Math.max(0, text.trimEnd().length - 1));
+  const { text, locate } = source;
+  const start = Math.min(tree.offset, Math.max(0, text.trimEnd().length - 1));
   const at = locate(start, lineEnd(text, start));
-  if (failure === "limit") return pastLimit(message, at);
-  const cause = message.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase()).replace(/\.$/, "");
-  return new NotChecked(`this is not valid YAML (${cause.slice(0, 160)})`, at, locate(0, text.length));
+  if (tree.failure === "limit") throw pastLimit(tree.message, at);
+  const cause = tree.message.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase()).replace(/\.$/, "");
+  throw new NotChecked(`this is not valid YAML (${cause.slice(0, 160)})`, at, locate(0, text.length));
 }
 
 class Reader {
@@ -103,11 +84,14 @@ class Reader {
       case "list":
         return { kind: "list", items: node.entries.map((entry) => this.value(entry.value)), origin };
       case "map":
-        return this.isBraced(node) ? unknownBecause("placeholder", origin) : this.map(node, origin);
+        // `{{ name }}` is valid YAML, a map with a map for its key, but never meant as that.
+        return node.flow && /^\{[{%]/.test(this.document.text.slice(start, start + 2))
+          ? unknownBecause("placeholder", origin)
+          : this.map(node, origin);
     }
   }
 
-  private scalar({ text, style, tag }: ScalarNode, origin: Origin): Scalar {
+  private scalar({ text, style, tag }: ScalarNode, origin: Origin): Value {
     const typed = tag === undefined ? style === "plain" : /:(int|float|bool|null)$/.test(tag);
     const typing = typed ? typeOfPlain(text, this.loader) : undefined;
     return typing?.number === undefined
@@ -115,7 +99,7 @@ class Reader {
       : { kind: "scalar", text, origin, type: typing.type, number: typing.number };
   }
 
-  private map({ entries }: Collection, origin: Origin): MapValue {
+  private map({ entries }: Collection, origin: Origin): Value {
     const written = entries.map((entry) => this.field(entry));
     // Most maps are small, and have no merge key, repeated key or unknown key.
     const isPlain = (field: Field | undefined, index: number): boolean =>
@@ -126,21 +110,16 @@ class Reader {
   }
 
   /** Applies the merge keys (`<<`), and moves the fields that are overwritten to `repeats`. */
-  private mapInForce(written: readonly (Field | undefined)[], origin: Origin): MapValue {
+  private mapInForce(written: readonly (Field | undefined)[], origin: Origin): Value {
     const fields = new Map<string, Field>();
     const own = new Set<Field>();
     const repeats: Repeat[] = [];
-    let partial = false;
-    for (const field of written) {
-      if (!field) {
-        partial = true;
-        continue;
-      }
-      const { name } = field;
-      if (name !== "<<") {
-        const lost = fields.get(name);
+    let partial = written.includes(undefined);
+    for (const field of written.filter((each) => each !== undefined)) {
+      if (field.name !== "<<") {
+        const lost = fields.get(field.name);
         if (lost && own.has(lost)) repeats.push({ lost, kept: field });
-        fields.set(name, field);
+        fields.set(field.name, field);
         own.add(field);
         continue;
       }
@@ -162,19 +141,11 @@ class Reader {
 
   /** Undefined if its name is unknown. */
   private field(entry: YamlEntry): Field | undefined {
-    const name = this.nameOf(entry);
-    if (name === undefined) return undefined;
+    const key = entry.key?.kind === "alias" ? entry.key.target : entry.key;
+    if (key?.kind !== "scalar" || (this.isPlaceholder(key) && !DIRECTIVE.test(key.text))) return undefined;
     const span = this.document.source.locate(entry.start, entry.key?.end ?? entry.end);
-    return {
-      name,
-      value: this.value(entry.value),
-      origin: { span, syntax: new YamlSyntax(this.document, entry.value, entry) },
-    };
-  }
-
-  private nameOf({ key }: YamlEntry): string | undefined {
-    const node = key?.kind === "alias" ? key.target : key;
-    return node?.kind === "scalar" && (!this.isPlaceholder(node) || DIRECTIVE.test(node.text)) ? node.text : undefined;
+    const origin = { span, syntax: new YamlSyntax(this.document, entry.value, entry) };
+    return { name: key.text, value: this.value(entry.value), origin };
   }
 
   private isPlaceholder({ start, end, text, style }: ScalarNode): boolean {
@@ -187,10 +158,5 @@ class Reader {
       (text !== written && hasPlaceholder(text)) ||
       (written === "" && /^[ \t]*#@/.test(this.document.text.slice(end, lineEnd(this.document.text, end))))
     );
-  }
-
-  /** `{{ name }}` is valid YAML, a map with a map for its key, but never meant as that. */
-  private isBraced({ flow, start }: Collection): boolean {
-    return flow && /^\{[{%]/.test(this.document.text.slice(start, start + 2));
   }
 }

@@ -1,16 +1,11 @@
 // The type that an unquoted scalar gets, such as a boolean for `yes`.
-import type { ScalarType } from "../../base/value";
+import type { Scalar } from "../../base/value";
 
 /**
  * Who reads the YAML. Helm and kustomize's JSON patches read it as kubectl does, by YAML 1.1. kustomize reads its
  * resources and merge patches by YAML 1.2, with dates.
  */
 export type Loader = "kubectl" | "kustomize";
-
-export interface Typed {
-  readonly type: ScalarType;
-  readonly number?: number;
-}
 
 const NULL = /^(~|null|Null|NULL|)$/;
 const BOOLEAN = /^(true|True|TRUE|false|False|FALSE)$/;
@@ -21,7 +16,7 @@ const DECIMAL = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
 const NOT_FINITE = /^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/;
 
 /** The type of an unquoted scalar. Finding the loader can be costly, so it is asked for only where it matters. */
-export function typeOfPlain(text: string, loader: () => Loader): Typed {
+export function typeOfPlain(text: string, loader: () => Loader): Pick<Scalar, "type" | "number"> {
   if (NULL.test(text)) return { type: "null" };
   if (BOOLEAN.test(text)) return { type: "boolean" };
   if (OLD_BOOLEAN.test(text)) return { type: loader() === "kubectl" ? "boolean" : "string" };

@@ -53,6 +53,8 @@ export interface Tree {
   readonly aliases: readonly AliasNode[];
 }
 
+export type Parse = Tree | ParseFailure;
+
 export interface ParseFailure {
   readonly failure: "syntax" | "limit";
   readonly message: string;
@@ -65,15 +67,6 @@ export function isCollection(node: YamlNode): node is Collection {
 
 export function isBlockCollection(node: YamlNode): node is Collection & { readonly flow: false } {
   return isCollection(node) && !node.flow;
-}
-
-export function blankAt(offset: number): ScalarNode {
-  return { kind: "scalar", start: offset, end: offset, tag: undefined, anchored: false, style: "plain", text: "" };
-}
-
-/** A key or dash with nothing after it. */
-export function isBlank(node: YamlNode): boolean {
-  return node.kind === "scalar" && node.style === "plain" && node.text === "";
 }
 
 /** The next offset that is neither white space nor in a comment. */
@@ -137,15 +130,13 @@ export class YamlDocument {
     return this.aliased.has(node) || (isCollection(node) && node.entries.some(({ value }) => this.holdsAliased(value)));
   }
 
-  hasComment(start: number, end: number): boolean {
-    return /(^|\s)#/.test(this.text.slice(start, end));
-  }
-
   /** The splices as changes of the file. It is `risky` also if one of them deletes a comment. */
   patch(splices: readonly Splice[] | undefined, risky: boolean): Patch | undefined {
     const changes = splices?.map(({ start, end, text }) => this.source.change(start, end, text));
     if (!splices || !changes?.every((change) => change !== undefined)) return undefined;
-    return { changes, risky: risky || splices.some(({ start, end, moved }) => !moved && this.hasComment(start, end)) };
+    const losesComment = ({ start, end, moved }: Splice): boolean =>
+      !moved && /(^|\s)#/.test(this.text.slice(start, end));
+    return { changes, risky: risky || splices.some(losesComment) };
   }
 
   /** How far the first nested block collection of this kind is indented from its key. */

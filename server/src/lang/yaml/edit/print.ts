@@ -11,10 +11,20 @@ export interface Fragment {
   readonly flow: string;
 }
 
+/** The entries for a list, or the fields for a map. */
+export interface Additions {
+  readonly kind: "list" | "map";
+  readonly entries: readonly Fragment[];
+}
+
+export function additionsOf(data: Data, { layout }: YamlDocument): Additions {
+  return { kind: isDataList(data) ? "list" : "map", entries: fragmentsOf(data, layout) };
+}
+
 /** Changes the indentation of every line but the first. */
 export function shift(text: string, by: number): string {
-  const moved = (indent: string): string => `\n${" ".repeat(Math.max(0, indent.length + by))}`;
-  return text.replace(/\r?\n( *)(?=[^\r\n])/g, (_, indent: string) => moved(indent));
+  const moved = (_: string, indent: string): string => `\n${" ".repeat(Math.max(0, indent.length + by))}`;
+  return text.replace(/\r?\n( *)(?=[^\r\n])/g, moved);
 }
 
 /** `style` is that of the text that it replaces. */
