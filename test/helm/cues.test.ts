@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { chartBuild } from "../../server/src/builds/helm/builds";
-import { requiredKeywordsOf } from "../../server/src/placement/required-keywords";
+import { requiredKeywordsOf } from "../../server/src/placement/mismatch";
 import { lines } from "../support/manifests";
 import { Project, ROOT, type Files } from "../support/project";
 import { chart, EMPTY } from "./chart";

@@ -6,7 +6,7 @@ import { showTaint, type Taint } from "../model/pools/pool";
 import { matches, readToleration, type ObjectName } from "../model/workloads/toleration";
 import type { Workload } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
-import { placementAround } from "../project/placement/listed-workloads";
+import { placementAround } from "../project/placement/make-grids";
 import type { Placement } from "../project/placement/placements";
 import type { Workspace } from "../project/workspace";
 import {
@@ -20,10 +20,10 @@ import {
   type Tolerator,
 } from "./entries";
 import {
+  describeObject,
   evictionMeaning,
   evictionPhrase,
   keyMeaning,
-  describeObject,
   taintMeaning,
   tolerationMeaning,
 } from "./meanings";

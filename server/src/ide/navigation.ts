@@ -2,16 +2,16 @@
 import { uniqueBy } from "../base/collections";
 import { spanKey, type Span } from "../base/span";
 import { matches, readToleration } from "../model/workloads/toleration";
-import { placementAround } from "../project/placement/listed-workloads";
+import { placementAround } from "../project/placement/make-grids";
 import type { Scope } from "../project/scope";
 import type { Workspace } from "../project/workspace";
 import {
   effectiveTolerations,
   entriesAt,
   entriesIn,
-  poolTaintOf,
   keySpanOf,
   listsAround,
+  poolTaintOf,
   poolTaintsOf,
   taintOf,
   type ListEntry,

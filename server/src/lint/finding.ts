@@ -1,7 +1,7 @@
 import { lineEnd, nextLine } from "../base/lines";
 import { spanKey, type Related, type Span } from "../base/span";
 import type { CatalogSettings } from "../catalog/settings";
-import { listAsMeant } from "../model/lists/as-meant";
+import { listAsMeant } from "../model/lists/locate";
 import type { ClusterObject } from "../model/objects/cluster-objects";
 import type { Site } from "../model/site";
 import type { Cluster } from "../placement/cluster";

@@ -1,7 +1,11 @@
-// Why something is unknown, and yes-or-no answers that carry those reasons.
+// Why something is unknown, and yes-or-no answers that carry those reasons. Placement has to tell unknown from absent,
+// which the list rules need not.
 import { NotChecked, UnfilledTemplate } from "../base/limits";
+import { causeIn, fieldOf, isNull, isPartial, type Value } from "../base/value";
+import { EACH, type Path } from "../catalog/resource";
 import type { Span } from "../base/span";
 import { causeIn, isNull, isPartial, type Value } from "../base/value";
+import { isPastLimit, NotChecked, UnfilledTemplate } from "../base/limits";
 
 /** Every reason, with the sentence that users see. A sentence names nothing, so it can be counted and holds no secret. */
 export const GAP_REASONS = {
@@ -109,7 +113,7 @@ export function gapOfNotChecked(notChecked: NotChecked): Gap {
 
 /** `answer`, unless there are gaps. */
 export function unlessGaps(answer: boolean, gaps: readonly Gap[]): Answer {
-  return hasGaps(gaps) ? gaps : answer;
+  return gaps.length > 0 ? (gaps as Gaps) : answer;
 }
 
 export function isUndecided(answer: Answer): answer is Gaps {
@@ -134,6 +138,25 @@ export function same(one: string | Gap, other: string | Gap): Answer {
   return isGap(one) || isGap(other) ? unlessGaps(false, [one, other].filter(isGap)) : one === other;
 }
 
-function hasGaps(gaps: readonly Gap[]): gaps is Gaps {
-  return gaps.length > 0;
+/** Like `valueAt`, but null counts as absent, and all below an unknown value is unknown. `EACH` is a list's only entry. */
+export function settingAt(root: Value | undefined, [name, ...rest]: Path): Value | undefined {
+  if (!root || isNull(root)) return undefined;
+  if (name === undefined) return root;
+  if (name === EACH && root.kind === "list" && !root.partial && root.items.length <= 1)
+    return settingAt(root.items[0], rest);
+  const field = fieldOf(root, name);
+  if (field) return settingAt(field.value, rest);
+  return root.kind === "map" && !root.partial && name !== EACH
+    ? undefined
+    : { kind: "unknown", origin: root.origin, cause: causeIn(root) };
+}
+
+/** Why more may lie at the end of a path than can be seen there. */
+export function gapsAlong(root: Value | undefined, [name, ...rest]: Path): Gap[] {
+  if (!root || isNull(root)) return [];
+  if (name === undefined) return root.kind === "unknown" ? [gapOfValue(root)] : [];
+  if (name !== EACH) return gapsAlong(settingAt(root, [name]), rest);
+  return root.kind !== "list" || root.partial
+    ? [gapOfValue(root)]
+    : root.items.flatMap((item) => gapsAlong(item, rest));
 }

@@ -84,14 +84,10 @@ function expressionOf(item: Value): Requirements {
   const values = items.flatMap((each) => scalarText(each) ?? []);
   const isListed = !written || isNull(written) || (written.kind === "list" && !written.partial);
   const unread = isListed ? items.find((each) => scalarText(each) === undefined) : written;
-  const operator = unread ? undefined : OPERATORS.find((each) => each === scalarText(name));
-  const requirement = {
-    key: keyText,
-    operator: operator ?? gapOfValue(unread ?? name ?? item),
-    values,
-    at: item.origin,
-  };
-  return { known: [requirement], gaps: [] };
+  const operator = unread
+    ? gapOfValue(unread)
+    : (OPERATORS.find((each) => each === scalarText(name)) ?? gapOfValue(name ?? item));
+  return { known: [{ key: keyText, operator, values, at: item.origin }], gaps: [] };
 }
 
 /** From a label's name to the end of its value. Only the name, if the value is written elsewhere. */

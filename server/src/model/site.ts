@@ -1,11 +1,12 @@
 import type { Patch } from "../base/edit";
 import type { Related } from "../base/span";
-import type { Field, Origin, Value } from "../base/value";
+import { isNull, isPartial, type Field, type Origin, type Value } from "../base/value";
 import type { Dialect, ListKind } from "../catalog/dialects";
 import type { RetiredList } from "../catalog/terraform/pool";
 import type { AdmittedPod, BlankSite, DriftingPool, ManagedList, ManagedNode } from "./facts/drift";
 import type { TemplateSite } from "./facts/templates";
-import type { ExpectedLocation, ListSite } from "./lists/list-site";
+import { gapOfValue, type Gap } from "./gap";
+import { formOf, type ExpectedLocation, type ListSite } from "./lists/list-site";
 
 /** One thing for the rules to judge, with its place and in no particular language: mostly a list, else a fact about one. */
 export type Site = ListSite | MisplacedList | AnnotationSite | InputSite | DriftSite | TemplateSite;
@@ -87,4 +88,21 @@ export function isListSite(site: Site): site is ListSite {
 /** The field that a site is about, if it is about one. */
 export function fieldAt(site: Site): Field | undefined {
   return isListSite(site) ? site.holder : "field" in site ? site.field : undefined;
+}
+
+/** Why a list may have more entries than were read. One in a wrong form may, since its repair will bring some. */
+export function gapsOfList({ holder, dialect, repeats, wrongSyntax, malformed = [] }: ListSite): Gap[] {
+  const { value } = holder;
+  if (value.kind === "unknown" || isPartial(value)) return [gapOfValue(value)];
+  const hasForm = isNull(value) || formOf(value, dialect) !== undefined;
+  const isSound = hasForm && repeats.length === 0 && !wrongSyntax && malformed.length === 0;
+  return isSound ? [] : [{ reason: "invalid", at: (malformed[0]?.written ?? holder).origin.span }];
+}
+
+/** The same for the lists of one pod or pool. A misplaced list will bring its entries once it is moved. */
+export function gapsOfSites(sites: readonly Site[]): Gap[] {
+  return sites.flatMap((site): Gap[] => {
+    if (isListSite(site)) return gapsOfList(site);
+    return "field" in site ? [{ reason: "invalid", at: site.field.origin.span }] : [];
+  });
 }

@@ -1,3 +1,4 @@
+import { memoizeByIdentity } from "../base/memoize";
 import { contains } from "../base/span";
 import { DAEMON_TOLERATIONS, DEFAULT_TOLERATIONS } from "../catalog/admission";
 import { mayBe, missingDefaults, resourceToleration } from "../model/admission";
@@ -8,7 +9,7 @@ import { NO_REQUIREMENTS, unknownRequirements, type Requirement, type Requiremen
 import type { PodMutation } from "../model/workloads/pod-mutation";
 import { tolerates, type Toleration, type Tolerations } from "../model/workloads/toleration";
 import type { Lineage, Workload } from "../model/workloads/workload";
-import { isNamed, selects, alternativesOf } from "./selection";
+import { isNamed, selects } from "./selection";
 
 /** Whether a workload's pods can run on a pool. */
 export type Fit = {
@@ -20,10 +21,10 @@ export type Fit = {
 );
 
 /** A workload's pods as the scheduler gets them. */
-export interface AdmittedWorkload {
+interface AdmittedWorkload {
   /** Their own first, in order. A pool's platform may add more: see `tolerationsOn`. */
   readonly tolerations: Tolerations;
-  /** A node has to meet one of these. */
+  /** The node selector together with each term of the affinity. A node has to meet one of these. */
   readonly alternatives: readonly Requirements[];
   /** A patch or policy may give them another selector. */
   readonly mayBeRedirected: boolean;
@@ -36,7 +37,7 @@ const ANY_TAINT = { key: undefined, value: undefined, effect: undefined };
 export class Cluster {
   readonly pools: readonly Pool[];
   readonly mutations: readonly PodMutation[];
-  private readonly admitted = new WeakMap<Workload, AdmittedWorkload>();
+  readonly admit = memoizeByIdentity((workload: Workload) => admit(workload, this.mutations));
 
   constructor(
     objects: readonly ClusterObject[],
@@ -73,20 +74,12 @@ export class Cluster {
     return { verdict: "unknown", blockers, gaps: answer };
   }
 
-  admit(workload: Workload): AdmittedWorkload {
-    const admitted = this.admitted.get(workload) ?? admit(workload, this.mutations);
-    this.admitted.set(workload, admitted);
-    return admitted;
-  }
-
   /** With what the pool's platform adds. */
   tolerationsOn(workload: Workload, { platform }: Pool): Tolerations {
     const { tolerations, alternatives } = this.admit(workload);
     const added = (isDaemon(workload) ? [] : workload.resources).map((resource): Toleration => {
-      const platformGaps: Gap[] = platform?.toleratesResources
-        ? []
-        : [{ reason: "resource-toleration", at: workload.at }];
-      const [key, gaps] = isGap(resource) ? ["", [resource]] : [resource, platformGaps];
+      const unsure: Gap = { reason: "resource-toleration", at: workload.at };
+      const [key, gaps] = isGap(resource) ? ["", [resource]] : [resource, platform?.toleratesResources ? [] : [unsure]];
       return { ...resourceToleration(key), addedBy: "ExtendedResourceToleration", gaps };
     });
     for (const { label, value, taint } of platform?.toleratesSelected ?? []) {
@@ -100,55 +93,45 @@ export class Cluster {
 }
 
 function admit(workload: Workload, mutations: readonly PodMutation[]): AdmittedWorkload {
-  const { tolerations: own } = workload;
+  const { tolerations: own, terms } = workload;
   const patches = mutations.filter((mutation) => mayPatch(mutation, workload));
   const runtimeClass = runtimeClassOf(workload, mutations);
-  const additions = [...patches.map(tolerationsAddedBy), ...(isDaemon(workload) ? [] : runtimeClass.tolerations)];
+  const additions = [...patches.map(tolerationsAddedBy), ...(isDaemon(workload) ? [] : [runtimeClass.tolerations])];
   const declared = [...own.known, ...daemonTolerations(workload)];
   const defaults = missingDefaults(declared).map((each) => ({ ...each, addedBy: DEFAULT_TOLERATIONS.plugin }));
+  const selector = joined([workload.selector, runtimeClass.selector]);
   return {
     tolerations: joined([{ known: [...declared, ...defaults], gaps: own.gaps }, ...additions]),
-    alternatives: alternativesOf(joined([workload.selector, runtimeClass.selector]), workload.terms),
+    alternatives: terms.length === 0 ? [selector] : terms.map((term) => joined([selector, term])),
     mayBeRedirected: patches.some(({ selector }) => selector.gaps.length > 0),
   };
 }
 
+type PodAdditions = Pick<PodMutation, "tolerations" | "selector">;
+
 /** What a workload's RuntimeClass adds to its pods. */
-function runtimeClassOf(
-  { runtimeClass }: Workload,
-  mutations: readonly PodMutation[],
-): { tolerations: Tolerations[]; selector: Requirements } {
-  if (!runtimeClass) return { tolerations: [], selector: NO_REQUIREMENTS };
+function runtimeClassOf({ runtimeClass }: Workload, mutations: readonly PodMutation[]): PodAdditions {
+  if (!runtimeClass) return { tolerations: joined([]), selector: NO_REQUIREMENTS };
   const { name, at } = runtimeClass;
   const classes = mutations.filter(({ to }) => "runtimeClass" in to && (isGap(name) || mayBe(to.runtimeClass, name)));
-  const [first, ...others] = classes;
-  if (!first || isGap(name)) {
-    // A class that is not in scope may select and tolerate anything.
-    const gap: Gap = isGap(name) ? name : { reason: "absent-runtime-class", at: at.span };
-    return {
-      tolerations: [{ known: [], gaps: [gap] }, ...classes.map((each) => uncertain(each, gap))],
-      selector: unknownRequirements(gap),
-    };
-  }
-  if (others.length === 0) {
+  const [first] = isGap(name) ? [] : classes;
+  if (first && classes.length === 1) {
     const selector = { ...first.selector, known: first.selector.known.map((each) => ({ ...each, at })) };
-    return { tolerations: [tolerationsAddedBy(first)], selector };
+    return { tolerations: tolerationsAddedBy(first), selector };
   }
-  const gap: Gap = { reason: "ambiguous-runtime-class", at: at.span };
-  const selects = classes.some(({ selector }) => selector.known.length + selector.gaps.length > 0);
+  const reason = first ? "ambiguous-runtime-class" : "absent-runtime-class";
+  const gap: Gap = isGap(name) ? name : { reason, at: at.span };
+  const { known, gaps } = joined(classes.map(({ tolerations }) => tolerations));
+  // A class that is not in scope may select and tolerate anything.
+  const selects = !first || classes.some(({ selector }) => selector.known.length + selector.gaps.length > 0);
   return {
-    tolerations: classes.map((each) => uncertain(each, gap)),
+    tolerations: { known: known.map((each) => ({ ...each, gaps: [gap] })), gaps: first ? gaps : [gap, ...gaps] },
     selector: selects ? unknownRequirements(gap) : NO_REQUIREMENTS,
   };
 }
 
 function tolerationsAddedBy({ tolerations, by }: PodMutation): Tolerations {
   return { ...tolerations, known: tolerations.known.map((each) => ({ ...each, addedBy: by })) };
-}
-
-/** For a class that may not be the one that the pod gets. */
-function uncertain({ tolerations }: PodMutation, gap: Gap): Tolerations {
-  return { ...tolerations, known: tolerations.known.map((each) => ({ ...each, gaps: [gap] })) };
 }
 
 /** Whether a patch, a policy or a namespace's defaults may apply to the workload. */

@@ -1,15 +1,10 @@
 // Which pools a workload's node selector and required affinity admit.
 import { groupBy } from "../base/collections";
 import { isOrdinaryLabel, isSystemLabel, OS } from "../catalog/pools/platforms";
-import { all, any, joined, same, unlessGaps, type Answer } from "../model/gap";
+import { all, any, same, unlessGaps, type Answer } from "../model/gap";
 import type { Pool } from "../model/pools/pool";
 import { canMeet, type Requirement, type Requirements } from "../model/requirement";
 import { NODE_NAME, type NameReference } from "../model/workloads/workload";
-
-/** The node selector together with each term of the affinity. A node has to meet one of them. */
-export function alternativesOf(selector: Requirements, terms: readonly Requirements[]): Requirements[] {
-  return terms.length === 0 ? [selector] : terms.map((term) => joined([selector, term]));
-}
 
 export function selects(alternatives: readonly Requirements[], pool: Pool): Answer {
   return any(alternatives.map((alternative) => admits(alternative, pool)));

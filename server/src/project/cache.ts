@@ -1,19 +1,22 @@
 import { isDeepEqual } from "../base/equal";
 import { once } from "../base/memoize";
 
-interface Cell {
-  readonly key: string;
-  compute: (previous: unknown) => unknown;
-  readonly comparable: boolean;
-  outcome: { readonly value: unknown } | { readonly error: unknown } | undefined;
+class Cell {
+  outcome?: { readonly value: unknown } | { readonly error: unknown };
   /** The cells that the last computation read, in order. */
-  readonly inputs: Set<Cell>;
-  readonly readers: Set<Cell>;
+  readonly inputs = new Set<Cell>();
+  readonly readers = new Set<Cell>();
   /** Something that it depends on, at any remove, has expired since it was last verified. */
-  mayBeStale: boolean;
-  changedAt: number;
-  verifiedAt: number;
-  askedAt: number;
+  mayBeStale = true;
+  changedAt = 0;
+  verifiedAt = 0;
+  askedAt = 0;
+
+  constructor(
+    readonly key: string,
+    public compute: (previous: unknown) => unknown,
+    readonly comparable: boolean,
+  ) {}
 }
 
 /** A result that no other needs is dropped when nobody has asked for it during this many changes. */
@@ -33,7 +36,8 @@ export class Cache {
 
   get<T>(key: string, compute: (previous: T | undefined) => T, comparable = false): T {
     const untyped = compute as Cell["compute"];
-    const cell = this.cells.get(key) ?? this.add(key, untyped, comparable);
+    let cell = this.cells.get(key);
+    if (!cell) this.cells.set(key, (cell = new Cell(key, untyped, comparable)));
     cell.compute = untyped;
     cell.askedAt = this.revision;
     this.refresh(cell);
@@ -88,23 +92,6 @@ export class Cache {
 
   keys(): Iterable<string> {
     return this.cells.keys();
-  }
-
-  private add(key: string, compute: Cell["compute"], comparable: boolean): Cell {
-    const cell: Cell = {
-      key,
-      compute,
-      comparable,
-      outcome: undefined,
-      inputs: new Set(),
-      readers: new Set(),
-      mayBeStale: true,
-      changedAt: 0,
-      verifiedAt: 0,
-      askedAt: 0,
-    };
-    this.cells.set(key, cell);
-    return cell;
   }
 
   private refresh(cell: Cell): void {

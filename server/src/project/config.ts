@@ -118,11 +118,8 @@ function map(noun: string, properties: Record<string, ConfigSchema>, name?: stri
     return `There is no ${noun} ${quote(key)}.${meant ? ` Write ${meant}.` : ""}`;
   };
   // With a prototype, the validator would take "constructor" for one of the keys.
-  return {
-    ...mapOf(false, name),
-    properties: Object.setPrototypeOf(properties, null) as typeof properties,
-    unknownKey,
-  };
+  Object.setPrototypeOf(properties, null);
+  return { ...mapOf(false, name), properties, unknownKey };
 }
 
 /** `load` gives the text of a .taintlint.yaml, or throws `NotChecked`. */

@@ -81,13 +81,11 @@ export class Files {
 
   /** For a file that `read` refuses. Undefined if it cannot even be opened. */
   skim(file: string): SkimResult | undefined {
-    const skim = (text: string | undefined): SkimResult | undefined =>
-      text === undefined
-        ? undefined
-        : {
-            isEncrypted: isEncrypted(text),
-            holdsList: holdsList(text.replaceAll("\0", "").replace(/[^\t -~]/g, "\n")),
-          };
+    const skim = (text: string | undefined): SkimResult | undefined => {
+      if (text === undefined) return undefined;
+      const printable = text.replaceAll("\0", "").replace(/[^\t -~]/g, "\n");
+      return { isEncrypted: isEncrypted(text), holdsList: holdsList(printable) };
+    };
     return skim(this.bufferOf(file)) ?? this.cache.get(`skim\0${file}`, () => skim(this.disk.readRaw?.(file)), true);
   }
 
@@ -95,11 +93,8 @@ export class Files {
   isUnsaved(file: string): boolean {
     const buffer = this.bufferOf(file)?.slice(this.bomLengthOf(file));
     const stored = attempt(() => this.stored(file));
-    return (
-      buffer !== undefined &&
-      !(stored instanceof NotChecked) &&
-      buffer.replaceAll("\r", "") !== stored?.replaceAll("\r", "")
-    );
+    if (buffer === undefined || stored instanceof NotChecked) return false;
+    return buffer.replaceAll("\r", "") !== stored?.replaceAll("\r", "");
   }
 
   list(folder: string): readonly DirectoryEntry[] {
@@ -116,9 +111,8 @@ export class Files {
   /** For a folder that cannot be listed, and so may hold anything. */
   refusalToList(folder: string): NotChecked | undefined {
     const cause = this.disk.whyUnlistable?.(folder);
-    return cause === undefined
-      ? undefined
-      : new NotCheckedInput(`the folder cannot be listed (${cause})`, startOf(folder));
+    if (cause === undefined) return undefined;
+    return new NotCheckedInput(`the folder cannot be listed (${cause})`, startOf(folder));
   }
 
   exists(path: string): boolean {
@@ -175,11 +169,8 @@ export class Files {
 
   contentChanged(files: readonly string[]): void {
     // A file may have become a link, or a link may now lead elsewhere.
-    const keysOf = (file: string): string[] => [
-      ...["text", "bytes", "skim", "real"].map((prefix) => `${prefix}\0${file}`),
-      `list\0${dirname(file)}`,
-    ];
-    this.cache.expire(files.flatMap(keysOf));
+    const own = files.flatMap((file) => ["text", "bytes", "skim", "real"].map((prefix) => `${prefix}\0${file}`));
+    this.cache.expire([...own, ...files.map((file) => `list\0${dirname(file)}`)]);
   }
 
   /** For files or whole folders that were created or deleted. */

@@ -1,4 +1,3 @@
-// Asks the build finders about a file.
 import { basename, dirname } from "node:path";
 import { attempt } from "../base/limits";
 import { ancestors, isInside } from "../base/paths";

@@ -16,8 +16,8 @@ class Overlay {
   write(file: string, text: string): void {
     const { workspace, originals, buffers } = this;
     const { files } = workspace;
-    if (!originals.has(files.realPath(file)))
-      originals.set(files.realPath(file), { file, text: workspace.textOf(file) });
+    const real = files.realPath(file);
+    if (!originals.has(real)) originals.set(real, { file, text: workspace.textOf(file) });
     for (const name of linkedNamesOf(file, workspace)) {
       if (!buffers.has(name)) buffers.set(name, files.bufferOf(name));
       files.setText(name, text);

@@ -11,14 +11,24 @@ import { archiveOf, type DirectoryEntry, type Project, type ProjectSettings } fr
 import type { Cache } from "./cache";
 import { CONFIG_FILES, readConfig, type Config } from "./config";
 import type { Files, SkimResult } from "./files";
+import { KnownSecrets } from "./secrets";
 
+/** What a scope asks of `Scopes`. */
 interface ScopeContext {
-  /** The git root, else the workspace folder. */
+  readonly knownSecrets?: KnownSecrets;
   topOf(above: readonly string[]): string | undefined;
   isNamed(file: string): boolean;
   isHidden(file: string): boolean;
-  noteSecrets?(key: string, secrets: Secrets): void;
 }
+
+/**
+ * What is `own` may be shown and edited. What is `near`, elsewhere in the repository, is only read, as a shared module
+ * or chart must be. What is `far` is not even read, since a message could quote it.
+ */
+type Distance = "own" | "near" | "far";
+
+/** The folders at which a scope's own and near paths end, as they are spelt and with their links followed. */
+type Bounds = Readonly<Record<"own" | "realOwn" | "top" | "realTop", string>>;
 
 /** The files that share one configuration, as builds see them. Builds read nothing but through it. */
 export class Scope implements Project {
@@ -58,7 +68,7 @@ export class Scope implements Project {
   }
 
   read(file: string): Source | undefined {
-    if (this.distanceTo(file) === "far" && !this.context.isNamed(file)) {
+    if (!this.mayRead(file)) {
       // A link may stand for any text, which is not the same as for none.
       if (this.exists(file)) throw linkOutOfScope(file);
       return undefined;
@@ -69,13 +79,13 @@ export class Scope implements Project {
 
   /** For a file that `read` refuses. */
   skim(file: string): SkimResult | undefined {
-    return this.distanceTo(file) === "far" && !this.context.isNamed(file) ? undefined : this.files.skim(file);
+    return this.mayRead(file) ? this.files.skim(file) : undefined;
   }
 
   exists(path: string): boolean {
     const { bounds } = this;
-    if (!bounds.contains(path) || !this.files.exists(path)) return false;
-    return path === bounds.top || bounds.distanceTo(dirname(path)) !== "far";
+    if (!isInside(bounds.top, path) || !this.files.exists(path)) return false;
+    return path === bounds.top || this.realDistanceTo(dirname(path), bounds) !== "far";
   }
 
   list(folder: string): readonly DirectoryEntry[] {
@@ -83,11 +93,17 @@ export class Scope implements Project {
   }
 
   owns(path: string): boolean {
-    return this.bounds.distanceTo(path) === "own";
+    return this.realDistanceTo(path) === "own";
   }
 
-  follow(folder: string): string {
-    return this.memoData(`follow:${folder}`, () => this.bounds.follow(folder));
+  /** The path with its links followed, unless it is far. */
+  follow(path: string): string {
+    return this.memoData(`follow:${path}`, () => {
+      if (archiveOf(path) !== undefined || this.realDistanceTo(path) === "far") return path;
+      const { own, realOwn, top, realTop } = this.bounds;
+      const real = this.files.realPath(path);
+      return isInside(realOwn, real) ? join(own, relative(realOwn, real)) : join(top, relative(realTop, real));
+    });
   }
 
   /** Whether the user may be pointed to a place in this file. */
@@ -101,7 +117,7 @@ export class Scope implements Project {
 
   /** Tells the editor's features what to mask. It replaces what was noted under this key. */
   noteSecrets(key: string, secrets: Secrets): void {
-    this.context.noteSecrets?.(`${this.root}\0${key}`, secrets);
+    this.context.knownSecrets?.note(`${this.root}\0${key}`, secrets);
   }
 
   find(name: RegExp): readonly string[] {
@@ -129,11 +145,8 @@ export class Scope implements Project {
   }
 
   excludes(path: string, isDirectory = false): boolean {
-    return this.matches(
-      this.memo("exclude", () => gitIgnoreMatcher(this.config.exclude)),
-      path,
-      isDirectory,
-    );
+    const matcher = this.memo("exclude", () => gitIgnoreMatcher(this.config.exclude));
+    return this.matches(matcher, path, isDirectory);
   }
 
   private keyOf(key: string): string {
@@ -142,18 +155,41 @@ export class Scope implements Project {
 
   private get bounds(): Bounds {
     return this.memo("bounds", () => {
-      const above = realAncestors(this.root, this.files);
-      return new Bounds(this.root, above, this.context.topOf(above), this.files);
+      const { root, files } = this;
+      const above = realAncestors(root, files);
+      const [repository, gitRoot] = [this.context.topOf(above), gitRootAmong(above, files)];
+      const within = gitRoot === undefined ? above : above.slice(0, above.indexOf(gitRoot) + 1);
+      // A scope may begin in the middle of a chart, as that of a lone template does. The chart is one whole all the same.
+      const own = within.findLast((folder) => files.exists(join(folder, CHART_FILE))) ?? root;
+      const top = repository !== undefined && isInside(repository, own) ? repository : own;
+      return { own, top, realOwn: files.realPath(own), realTop: files.realPath(top) };
     });
+  }
+
+  private mayRead(file: string): boolean {
+    return this.distanceTo(file) !== "far" || this.context.isNamed(file);
   }
 
   /** Every read comes by here, so it asks about the folder and not the file where it can. */
   private distanceTo(file: string): Distance {
-    return this.distanceWithin(dirname(file)) ?? this.bounds.distanceTo(file);
+    return this.distanceWithin(dirname(file)) ?? this.realDistanceTo(file);
   }
 
+  /** Of all that a folder holds. Undefined if there are links in it, each of which has to be followed. */
   private distanceWithin(folder: string): Distance | undefined {
-    return this.memoData(`distance:${folder}`, () => this.bounds.distanceWithin(folder));
+    return this.memoData(`distance:${folder}`, () => {
+      const distance = this.realDistanceTo(folder);
+      if (distance === "far" || archiveOf(folder) !== undefined) return distance;
+      return this.files.list(folder).some(({ isLink }) => isLink) ? undefined : distance;
+    });
+  }
+
+  /** By where the path leads once its links are followed. */
+  private realDistanceTo(path: string, { top, realOwn, realTop } = this.bounds): Distance {
+    if (!isInside(top, path)) return "far";
+    const real = this.files.realPath(archiveOf(path) ?? path);
+    if (isInside(realOwn, real)) return "own";
+    return isInside(realTop, real) ? "near" : "far";
   }
 
   private matches(matcher: Ignore, path: string, isDirectory = false): boolean {
@@ -177,66 +213,6 @@ export function gitIgnoreMatcher(patterns: readonly string[]): Ignore {
   return ignore({ ignorecase: false, allowRelativePaths: true }).add(anchored);
 }
 
-/**
- * What is `own` may be shown and edited. What is `near`, elsewhere in the repository, is only read, as a shared module
- * or chart must be. What is `far` is not even read, since a message could quote it.
- */
-type Distance = "own" | "near" | "far";
-
 export function linkOutOfScope(link: string): NotChecked {
   return new NotChecked("it is a symbolic link that leads out of the scope", startOf(link));
-}
-
-/** How far a scope may reach, by where a path leads once its links are followed. */
-class Bounds {
-  /** All beyond it is far. */
-  readonly top: string;
-  private readonly ownRoot: string;
-  private readonly realTop: string;
-  private readonly realOwnRoot: string;
-
-  /** `above` are the folders above the scope's root. Any of them may itself be reached through a link. */
-  constructor(
-    root: string,
-    above: readonly string[],
-    repository: string | undefined,
-    private readonly files: Files,
-  ) {
-    // A scope may begin in the middle of a chart, as that of a lone template does. The chart is one whole all the same.
-    const gitRoot = gitRootAmong(above, files);
-    const within = gitRoot === undefined ? above : above.slice(0, above.indexOf(gitRoot) + 1);
-    this.ownRoot = within.findLast((folder) => files.exists(join(folder, CHART_FILE))) ?? root;
-    this.top = repository !== undefined && isInside(repository, this.ownRoot) ? repository : this.ownRoot;
-    this.realOwnRoot = files.realPath(this.ownRoot);
-    this.realTop = files.realPath(this.top);
-  }
-
-  /** As it is spelt, with no look at the disk. */
-  contains(path: string): boolean {
-    return isInside(this.top, path);
-  }
-
-  distanceTo(path: string): Distance {
-    if (!this.contains(path)) return "far";
-    const real = this.files.realPath(archiveOf(path) ?? path);
-    if (isInside(this.realOwnRoot, real)) return "own";
-    return isInside(this.realTop, real) ? "near" : "far";
-  }
-
-  /** Of all that a folder holds. Undefined if there are links in it, each of which has to be followed. */
-  distanceWithin(folder: string): Distance | undefined {
-    const distance = this.distanceTo(folder);
-    if (distance === "far" || archiveOf(folder) !== undefined) return distance;
-    return this.files.list(folder).some(({ isLink }) => isLink) ? undefined : distance;
-  }
-
-  /** The path with its links followed, unless it is far. */
-  follow(path: string): string {
-    if (archiveOf(path) !== undefined || this.distanceTo(path) === "far") return path;
-    const real = this.files.realPath(path);
-    const [folder, realFolder] = isInside(this.realOwnRoot, real)
-      ? [this.ownRoot, this.realOwnRoot]
-      : [this.top, this.realTop];
-    return join(folder, relative(realFolder, real));
-  }
 }

@@ -37,6 +37,10 @@ export class Scopes {
     this.cache.expire(["named"]);
   }
 
+  isNamed(file: string): boolean {
+    return this.cache.get("named", () => this.named).has(file);
+  }
+
   /** Whether the editor has the file open. A buffer does not tell, since fixes are tried in buffers too. */
   setOpen(file: string, isOpen: boolean): void {
     if (isOpen === this.open.has(file)) return;
@@ -54,20 +58,13 @@ export class Scopes {
     return this.cache.get(`scope-of\0${folder}`, () => {
       const above = realAncestors(folder, this.files);
       const root = above.find((each) => configIn(each, this.files)) ?? this.topOf(above);
-      return new Scope(root ?? folder, root !== undefined, this.files, this.cache, {
-        topOf: (folders) => this.topOf(folders),
-        isNamed: (file) => this.cache.get("named", () => this.named).has(file),
-        isHidden: (file) => this.isHidden(file),
-        noteSecrets: (key, secrets) => this.knownSecrets.note(key, secrets),
-      });
+      return new Scope(root ?? folder, root !== undefined, this.files, this.cache, this);
     });
   }
 
   ofAll(files: readonly string[]): Scope[] {
-    return uniqueBy(
-      files.map((file) => this.of(file)),
-      ({ root }) => root,
-    );
+    const scopes = files.map((file) => this.of(file));
+    return uniqueBy(scopes, ({ root }) => root);
   }
 
   isGitIgnored(path: string, isDirectory: boolean): boolean {
@@ -95,15 +92,13 @@ export class Scopes {
 
   /** Whoever names an ignored folder, or works in one, wants all of it. */
   private isAskedFor(file: string): boolean {
-    const { cache } = this;
-    if (cache.get("named", () => this.named).has(file) || cache.get(`open\0${file}`, () => this.open.has(file)))
-      return true;
-    const folders = [...cache.get("folders", () => this.folders), ...this.namedFolders];
+    if (this.isNamed(file) || this.cache.get(`open\0${file}`, () => this.open.has(file))) return true;
+    const folders = [...this.cache.get("folders", () => this.folders), ...this.namedFolders];
     return folders.some((folder) => isInside(folder, file) && this.isGitIgnored(folder, true));
   }
 
   /** The git root, else the workspace folder. */
-  private topOf(above: readonly string[]): string | undefined {
+  topOf(above: readonly string[]): string | undefined {
     const folders = this.cache.get("folders", () => this.folders);
     return gitRootAmong(above, this.files) ?? above.find((each) => folders.includes(each));
   }

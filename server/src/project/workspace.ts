@@ -11,7 +11,12 @@ import type { Mask } from "./mask";
 import { Placements } from "./placement/placements";
 import { Scopes } from "./scopes";
 import { secretsOfLists } from "./secrets";
-import { retryOnChange, type OnProgress } from "./slices";
+import type { OnProgress } from "./slices";
+
+/** Work that an edit has interrupted starts again once the files have been left alone for this long. */
+const QUIET_MS = 250;
+
+class FilesChanged extends Error {}
 
 /** The files, scopes and cached results that lint/ and ide/ work on. Paths are absolute. */
 export class Workspace {
@@ -60,9 +65,30 @@ export class Workspace {
     return allLists(all instanceof NotChecked ? [{ skipped: [all] }] : all);
   }
 
-  /** Runs work that pauses, until no file has changed during a run. */
-  retryOnChange<T>(work: (onProgress: OnProgress) => Promise<T>, onProgress?: OnProgress): Promise<T> {
-    return retryOnChange(this.cache, work, onProgress);
+  /**
+   * Repeats `work` until no file has changed during a run, so that the result fits the text as it is when the promise
+   * settles. After a change, a run stops at its next pause. What it has computed stays in the cache for the next.
+   */
+  async retryOnChange<T>(work: (onProgress: OnProgress) => Promise<T>, onProgress?: OnProgress): Promise<T> {
+    const { cache } = this;
+    let progress: Parameters<OnProgress> = [0, 0];
+    for (;;) {
+      let changes = cache.countChanges();
+      try {
+        const result = await work((...now) => {
+          onProgress?.(...(progress = now));
+          if (cache.countChanges() !== changes) throw new FilesChanged();
+        });
+        if (cache.countChanges() === changes) return result;
+      } catch (error) {
+        if (!(error instanceof FilesChanged)) throw error;
+      }
+      do {
+        changes = cache.countChanges();
+        await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
+        onProgress?.(...progress);
+      } while (cache.countChanges() !== changes);
+    }
   }
 
   /** Empty for a file that cannot be read. */
@@ -100,9 +126,8 @@ export class Workspace {
 
   /** Where sensitive values are written in a file, for whoever shows its text. The file must be prepared. */
   secretSpansIn(file: string): Span[] {
-    const spans = orUndefined(() =>
-      findBuilds(file, this.scopes.of(file))?.builds.flatMap((each) => each.secretSpans?.() ?? []),
-    );
+    const builds = (): readonly Build[] => findBuilds(file, this.scopes.of(file))?.builds ?? [];
+    const spans = orUndefined(() => builds().flatMap((each) => each.secretSpans?.() ?? []));
     return (spans ?? []).filter((span) => span.file === file);
   }
 

@@ -18,10 +18,10 @@ import { locateByShape } from "../../model/lists/locate";
 import {
   clusterObjectsIn,
   clusterObjectsInValues,
+  unreadObjects,
   withGaps,
   type ClusterObject,
 } from "../../model/objects/cluster-objects";
-import { unreadObjects } from "../../model/objects/unread";
 import type { Site } from "../../model/site";
 import type { Workload } from "../../model/workloads/workload";
 import { dataObject, type BuiltObject, type Delivery, type Reliance } from "../build";

@@ -12,10 +12,9 @@ import type { Loader } from "../../lang/yaml/scalars";
 import type { ParseFailure, Tree } from "../../lang/yaml/tree";
 import { asTemplate, markTemplate } from "../../lang/yaml/unfilled-templates";
 import { gapOfNotChecked } from "../../model/gap";
-import { clusterObjectsIn, type ClusterObject } from "../../model/objects/cluster-objects";
+import { clusterObjectsIn, unreadObjects, type ClusterObject } from "../../model/objects/cluster-objects";
 import { annotationRefusals, identityOf, itemsOfList, sitesOfObject, sitesOfPatch } from "../../model/objects/lists";
 import { isListSite, type Site } from "../../model/site";
-import { unreadObjects } from "../../model/objects/unread";
 import {
   allLists,
   dataObject,

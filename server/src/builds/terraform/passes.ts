@@ -13,8 +13,7 @@ import { labelOf, textOf } from "../../lang/hcl/syntax/walk";
 import type { Misprint } from "../../lang/hcl/text/misprints";
 import type { BrokenListSite } from "../../model/facts/templates";
 import { gapOfNotChecked } from "../../model/gap";
-import type { ClusterObject } from "../../model/objects/cluster-objects";
-import { unreadWorkloads } from "../../model/objects/unread";
+import { unreadWorkloads, type ClusterObject } from "../../model/objects/cluster-objects";
 import { unreadPool } from "../../model/pools/pool";
 import type { Site } from "../../model/site";
 import {

@@ -5,7 +5,7 @@ import { listKindOf, mentionsList } from "../../catalog/keywords";
 import type { Type } from "../../lang/hcl/evaluate/types";
 import { unknown } from "../../lang/hcl/evaluate/values";
 import { looksLikeEntry } from "../../model/lists/entry";
-import { listSite } from "../../model/lists/locate";
+import { listSite } from "../../model/lists/list-site";
 import type { Site } from "../../model/site";
 import type { Plan, PlannedObject } from "./plan";
 

@@ -1,18 +1,15 @@
-// Taints that are known by a name alone, in any kind of document: the kubelet's flag, and the autoscaler's tags.
+// Taints that are known by a name alone, anywhere in any document: the kubelet's flag and extra argument, and the autoscaler's tags.
 import { UNKNOWN_CHARACTER } from "../../base/string-content";
 import { fieldOf, isString, stringAt, valueAt, type Field, type MapValue, type Value } from "../../base/value";
 import { AUTOSCALER_TAG, AUTOSCALER_TAINTS, KUBELET_FLAG_TAINTS, TAINTS_FLAG } from "../../catalog/dialects";
 import { identifyingPaths, KINDLESS_DOCUMENTS, type KindlessDocument } from "../../catalog/pools/kindless";
-import { isListSite } from "../site";
+import { listSite, siteOfItems, type ListSite } from "./list-site";
 import { Substring } from "./substring";
-import type { ListSite } from "./list-site";
-import { listSite, locate, siteOfItems } from "./locate";
-import { keyOfRow, readTableCell, readJoined, taintField } from "./taint-text";
+import { keyOfRow, readJoined, readTableCell, taintField } from "./taint-text";
 
 /** Fields that only describe settings, and one in which CloudFormation cuts a script into bits. */
 const SKIPPED_FIELDS = new Set(["description", "annotations", "status", "managedFields", "Fn::Join"]);
 
-/** The kubelet's flag and extra argument, and the autoscaler's tags, anywhere in a value. */
 export function locateByName(root: Value, resourceKind: string): ListSite[] {
   return valuesIn(root).flatMap((value) => {
     if (value.kind !== "map") return kubeletFlagSites(value, resourceKind);
@@ -40,17 +37,12 @@ export function extraArgument(map: MapValue, name: string): Field | undefined {
   return isString(field?.value) || field?.value.kind === "unknown" ? { ...field, name } : undefined;
 }
 
-/** The lists of a document that has no kind, and that only their own names give away. */
-export function locateKindless(document: MapValue): ListSite[] {
-  return KINDLESS_DOCUMENTS.flatMap((row) =>
-    rootsOf(document, row)
-      .flatMap((root) => locate(root, row, row.name))
-      .filter(isListSite),
-  );
+/** For a document with no kind, which only its own names give away: its rows in the catalog, and where their paths start. */
+export function kindlessRootsIn(document: MapValue): { root: MapValue; row: KindlessDocument }[] {
+  return KINDLESS_DOCUMENTS.flatMap((row) => rootsOf(document, row).map((root) => ({ root, row })));
 }
 
-/** The maps of a document at which the row's paths start. None if it is no such document. */
-export function rootsOf(document: MapValue, row: KindlessDocument): MapValue[] {
+function rootsOf(document: MapValue, row: KindlessDocument): MapValue[] {
   const isIdentified = (root: MapValue): boolean => identifyingPaths(row).some((path) => valueAt(root, ...path));
   if (!row.variables) return isIdentified(document) ? [document] : [];
   if (!row.variables.test(document.origin.span.file)) return [];
@@ -62,7 +54,7 @@ export function rootsOf(document: MapValue, row: KindlessDocument): MapValue[] {
 }
 
 /** A kubelet flag, inside a script or among extra arguments. */
-interface Flag {
+export interface Flag {
   readonly name: Substring;
   /** Absent if it is not plainly written, as where a shell puts it together. */
   readonly value?: Substring;
@@ -82,9 +74,7 @@ const END = /^(\\*["'])*($|\s|\\[nr]|[,;)\]}&|])/;
 function kubeletFlagSites(text: Value, resourceKind: string): ListSite[] {
   return flagsIn(text, TAINTS_FLAG).map(({ name, value }) => {
     const { origin } = value?.text ? value : name;
-    const written: Value = value?.isKnown
-      ? { kind: "scalar", type: "string", text: value.text, origin }
-      : (value ?? name).asUnknown(origin);
+    const written = value ? value.asValue(origin) : name.asUnknown(origin);
     const holder = { name: `--${TAINTS_FLAG}`, value: written, origin: name.origin };
     // A word in capitals, such as NODE_TAINTS, is there for another script to replace.
     const items = value && !/^[A-Z_]+$/.test(value.text) ? readJoined(value, KUBELET_FLAG_TAINTS) : [name.asUnknown()];
@@ -129,8 +119,7 @@ function lineBefore(text: string, offset: number): string {
  * One site for each tag that tells the cluster autoscaler which taints the nodes of an empty group will have. `tags` is
  * a map of them, or one tag with a `key` and a `value`.
  */
-function autoscalerTagSites(tags: Value, resourceKind: string): ListSite[] {
-  if (tags.kind !== "map") return [];
+function autoscalerTagSites(tags: MapValue, resourceKind: string): ListSite[] {
   const siteOf = (holder: Field, key: Field): ListSite =>
     siteOfItems(holder, [readTableCell(key, holder.value, AUTOSCALER_TAINTS)], AUTOSCALER_TAINTS, resourceKind);
 

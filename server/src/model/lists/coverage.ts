@@ -1,3 +1,6 @@
+// Which taints a written toleration is for, and whether another one in its list covers them.
+import { fold, nearest } from "../../base/spelling";
+import { isString, type Value } from "../../base/value";
 import type { Entry } from "./entry";
 
 /** The taints that a toleration matches. An empty key or effect matches all, and so does a value of undefined. */
@@ -39,4 +42,20 @@ export class Coverage {
 
 function idOf({ key, effect, value }: Tolerated): string {
   return JSON.stringify([key, effect, value]);
+}
+
+/** Whether a toleration may be one for this key, once its faults are repaired and its unknown parts are known. */
+export function mayBeForKey(entry: Entry, key: string): boolean {
+  const keys = keysIn(entry);
+  const isNear = (text: string): boolean =>
+    !/\w/.test(text) || fold(text).includes(fold(key)) || nearest(text, [key]) !== undefined;
+  return keys.length === 0 || keys.some((each) => each.kind !== "scalar" || each.type === "null" || isNear(each.text));
+}
+
+/** All that is written for the key: twice, under a misspelt name, or in place of the whole entry. */
+function keysIn({ written, key, extras }: Entry): Value[] {
+  if (written.kind !== "map") return isString(written) ? [written] : [];
+  const lost = (written.repeats ?? []).filter(({ kept }) => kept.name === key.field?.name).map(({ lost }) => lost);
+  const misspelt = extras.filter(({ meant }) => meant === "key").map(({ field }) => field);
+  return [...(key.field ? [key.field] : []), ...lost, ...misspelt].map(({ value }) => value);
 }

@@ -1,6 +1,7 @@
 import { nearest } from "../../base/spelling";
-import { fieldOf, isPartial, type Field, type MapValue, type Value } from "../../base/value";
+import { fieldOf, isNull, isPartial, type Field, type MapValue, type Value } from "../../base/value";
 import type { Dialect, Role } from "../../catalog/dialects";
+import { gapOfValue, type Gap } from "../gap";
 
 /** One field of an entry, as its receiver sees it. */
 export interface EntryField {
@@ -127,4 +128,10 @@ export function fitsInt64(number: number, written: string): boolean {
   if (!Number.isInteger(number)) return false;
   const exact = /^-?[1-9]\d*$/.test(written) ? BigInt(written) : BigInt(number);
   return BigInt.asIntN(64, exact) === exact;
+}
+
+/** Why a field of a taint or toleration has no usable text: it cannot be computed, or a rule finds fault with it. */
+export function gapOfField(entry: Entry, role: Role): Gap {
+  const value = entry[role].field?.value ?? entry.written;
+  return isNull(value) ? { reason: "invalid", at: value.origin.span } : gapOfValue(value);
 }

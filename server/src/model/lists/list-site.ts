@@ -1,8 +1,11 @@
+// One list of taints or tolerations, in any of its forms: a list of maps, a table, a string with commas and so on.
 import type { Patch } from "../../base/edit";
 import { fieldOf, isString, stringAt, type Field, type MapValue, type Repeat, type Value } from "../../base/value";
-import type { Dialect, ListKind } from "../../catalog/dialects";
+import type { Dialect, Form, ListKind } from "../../catalog/dialects";
 import type { Path } from "../../catalog/resource";
-import { looksLikeEntry, type Entry } from "./entry";
+import { looksLikeEntry, readEntry, type Entry } from "./entry";
+import { Substring } from "./substring";
+import { isMalformed, readJoined, readTableRow, readTaintItem, type Malformed, type WrittenEntry } from "./taint-text";
 
 /** A value that is where a list of taints or tolerations belongs. */
 export interface ListSite {
@@ -36,14 +39,6 @@ export type WrongSyntax =
   /** A value of this type, where a module wants a map from each pool's name, or the `shared` name, to a list. */
   | { readonly is: "not-by-name"; readonly type: string; readonly shared: string };
 
-export interface Malformed {
-  readonly written: Value;
-  readonly fault: "type" | "text";
-  readonly wanted: string;
-  /** The text that it seems to stand for. */
-  readonly meant?: string;
-}
-
 /** Where a list belongs in an object. */
 export interface ExpectedLocation {
   readonly path: Path;
@@ -67,11 +62,76 @@ interface DetachedField {
   readonly entry: MapValue;
 }
 
-export function detachedFieldAfter(
+export function listSite(
   parent: MapValue | undefined,
   holder: Field,
   dialect: Dialect,
-): DetachedField | undefined {
+  resourceKind: string,
+): ListSite {
+  const repeats = parent?.repeats?.filter(({ kept }) => kept.name === holder.name) ?? [];
+  const detached = detachedFieldAfter(parent, holder, dialect);
+  // The entry is marked partial, so that the field is not reported as missing too.
+  const items = itemsIn(holder.value, dialect).map((item) =>
+    detached && item === detached.entry ? { ...detached.entry, partial: true } : item,
+  );
+  return { ...siteOfItems(holder, items, dialect, resourceKind), repeats, detached };
+}
+
+/** For entries that have been split from their list already. */
+export function siteOfItems(
+  holder: Field,
+  items: readonly WrittenEntry[],
+  dialect: Dialect,
+  resourceKind: string,
+): ListSite {
+  const entries = items.flatMap((item) => (isMalformed(item) ? [] : readEntry(item, dialect)));
+  const malformed = items.filter(isMalformed);
+  return { kind: dialect.holds, dialect, resourceKind, holder, repeats: [], entries, malformed };
+}
+
+/** For lists that end on one node. A taint that two of them have is reported in the later list. */
+export function together(lists: readonly ListSite[]): ListSite[] {
+  return lists.map((list, index) => ({ ...list, earlier: lists.slice(0, index) }));
+}
+
+/** The form of the dialect that a value has, if it has one. */
+export function formOf(value: Value, dialect: Dialect): Form | undefined {
+  return [dialect.form, dialect.otherForm].find((form) => form && hasForm(value, form, dialect));
+}
+
+function hasForm(value: Value, form: Form, dialect: Dialect): boolean {
+  switch (form) {
+    case "list":
+    case "strings":
+      return value.kind === "list";
+    case "single":
+      return value.kind === "map";
+    case "joined":
+      return isString(value) || value.kind === "unknown";
+    case "map": {
+      // One entry with no name, or a table, is one fault and not one for each field.
+      if (value.kind !== "map" || looksLikeEntry(value, dialect)) return false;
+      return value.fields.length === 0 || !value.fields.every((field) => isString(field.value));
+    }
+    case "table":
+      return value.kind === "map" && !(fieldOf(value, "key") && fieldOf(value, "effect"));
+  }
+}
+
+/** The entries of a list as they are written; none if it has no form of the dialect. */
+function itemsIn(value: Value, dialect: Dialect): readonly WrittenEntry[] {
+  const form = formOf(value, dialect);
+  if (form === undefined) return [];
+  if (form === "single") return [value];
+  if (value.kind === "list")
+    return form === "strings" ? value.items.flatMap((item) => readTaintItem(item, dialect)) : value.items;
+  if (value.kind === "map")
+    return value.fields.flatMap((row) => (form === "table" ? readTableRow(row, dialect) : row.value));
+  const text = Substring.of(value);
+  return text ? readJoined(text, dialect) : [];
+}
+
+function detachedFieldAfter(parent: MapValue | undefined, holder: Field, dialect: Dialect): DetachedField | undefined {
   const { value: list } = holder;
   const entry = list.kind === "list" ? list.items.at(-1) : undefined;
   const field = parent?.fields[parent.fields.findIndex(({ name }) => name === holder.name) + 1];

@@ -1,6 +1,6 @@
 // Finds the lists in an object: where its kind has them, where they are misplaced, or else by their shape.
 import { fold, nearest } from "../../base/spelling";
-import { fieldOf, isNull, stringAt, type Field, type MapValue, type Value } from "../../base/value";
+import { fieldOf, isNull, itemsAt, stringAt, valueAt, type Field, type MapValue, type Value } from "../../base/value";
 import { POD_TOLERATIONS, type Dialect, type ListKind } from "../../catalog/dialects";
 import {
   CLOSED_MAPS,
@@ -11,11 +11,9 @@ import {
   LABEL_MAPS,
 } from "../../catalog/kubernetes";
 import { EACH, showPath, type ListPlace, type Path, type Resource } from "../../catalog/resource";
-import { isListSite, type MisplacedList, type Site } from "../site";
+import { isListSite, type Site } from "../site";
 import { looksLikeEntry, readEntry } from "./entry";
-import { itemsIn } from "./forms";
-import { detachedFieldAfter, type ExpectedLocation, type ListSite } from "./list-site";
-import { isMalformed, type WrittenEntry } from "./taint-text";
+import { formOf, listSite, siteOfItems, together, type ExpectedLocation, type ListSite } from "./list-site";
 
 const LIST_NAMES: ReadonlyMap<string, ListKind> = new Map([
   ["tolerations", "tolerations"],
@@ -51,7 +49,11 @@ export function locate(object: MapValue, resource: Resource, resourceKind: strin
   }
   for (const lists of joint.values())
     sites.push(...together(lists.sort((a, b) => a.holder.origin.span.start - b.holder.origin.span.start)));
-  return resource.complete ? [...sites, ...misplacedLists(object, resource, resourceKind, claimed)] : sites;
+  for (const { field, holds } of resource.complete ? listsElsewhere(object, claimed) : []) {
+    const place = resource.lists.find(({ dialect }) => dialect.holds === holds);
+    sites.push({ kind: "misplaced", resourceKind, field, holds, expected: place && expectedLocationOf(object, place) });
+  }
+  return sites;
 }
 
 /**
@@ -76,7 +78,7 @@ export function locateByShape(root: Value, resourceKind: string): ListSite[] {
     }
     return value.kind === "map" && !isEntry(value);
   };
-  visitFields(root, visit, isOfLookAlike);
+  visitFields(root, visit, (map) => isLookAlike(groupOf(stringAt(map, "apiVersion") ?? "")));
   return sites;
 }
 
@@ -85,45 +87,6 @@ function installMapsOf(object: Value): [MapValue, string][] {
   return INSTALL_MAPS.filter(({ groups, kinds }) => groups?.includes(group) && kinds.includes(kind)).flatMap(
     ({ path }) => mapsAt(object, path).map((map): [MapValue, string] => [map, showPath(path)]),
   );
-}
-
-export function listSite(
-  parent: MapValue | undefined,
-  holder: Field,
-  dialect: Dialect,
-  resourceKind: string,
-): ListSite {
-  const repeats = parent?.repeats?.filter(({ kept }) => kept.name === holder.name) ?? [];
-  const detached = detachedFieldAfter(parent, holder, dialect);
-  // The entry is marked partial, so that the field is not reported as missing too.
-  const items = itemsIn(holder.value, dialect).map((item) =>
-    detached && item === detached.entry ? { ...detached.entry, partial: true } : item,
-  );
-  return { ...siteOfItems(holder, items, dialect, resourceKind), repeats, detached };
-}
-
-/** For entries that have been split from their list already. */
-export function siteOfItems(
-  holder: Field,
-  items: readonly WrittenEntry[],
-  dialect: Dialect,
-  resourceKind: string,
-): ListSite {
-  const entries = items.flatMap((item) => (isMalformed(item) ? [] : readEntry(item, dialect)));
-  return {
-    kind: dialect.holds,
-    dialect,
-    resourceKind,
-    holder,
-    repeats: [],
-    entries,
-    malformed: items.filter(isMalformed),
-  };
-}
-
-/** For lists that end on one node. A taint that two of them have is reported in the later list. */
-export function together(lists: readonly ListSite[]): ListSite[] {
-  return lists.map((list, index) => ({ ...list, earlier: lists.slice(0, index) }));
 }
 
 /** The same site, as it is judged by a tool that stands between the text and the API server. */
@@ -138,14 +101,25 @@ export function inDialect(site: Site, adapt: (dialect: Dialect) => Dialect): Sit
     : site;
 }
 
-export function mapsAt(root: Value, path: Path): MapValue[] {
-  let values = [root];
-  for (const name of path) {
-    values = values.flatMap((value) =>
-      name === EACH ? (value.kind === "list" ? value.items : []) : (fieldOf(value, name)?.value ?? []),
-    );
-  }
-  return values.filter((value) => value.kind === "map");
+/** The entries of a list that is misplaced, misnamed or lacks its dash. That fault may be ignored, and must not hide theirs. */
+export function listAsMeant(site: Site): ListSite[] {
+  const isMisplaced = site.kind === "misplaced" || site.kind === "misnamed";
+  if (!isMisplaced && !isListSite(site)) return [];
+  const [holder, dialect] = isListSite(site) ? [site.holder, site.dialect] : [site.field, site.expected?.dialect];
+  const { value } = holder;
+  if (dialect?.form !== "list" || (isListSite(site) && (site.entries.length > 0 || formOf(value, dialect)))) return [];
+  // A list that is out of place may have swallowed the next field of its parent, which is the same fault.
+  const isEntry = (item: Value): boolean =>
+    looksLikeEntry(item, dialect) && readEntry(item, dialect).extras.every(({ meant }) => meant !== undefined);
+  const items = (value.kind === "list" ? value.items : [value]).filter(isEntry);
+  // It may yet be merged with another list, so nothing is missing from it or needless in it.
+  const list: Value = { kind: "list", items, partial: true, origin: { span: value.origin.span } };
+  return [siteOfItems({ ...holder, value: list }, items, dialect, site.resourceKind)];
+}
+
+export function mapsAt(root: Value | undefined, [name, ...rest]: Path): MapValue[] {
+  if (name === undefined) return root?.kind === "map" ? [root] : [];
+  return name === EACH ? itemsAt(root).flatMap((item) => mapsAt(item, rest)) : mapsAt(valueAt(root, name), rest);
 }
 
 export function expectedLocationOf(object: MapValue, { path, dialect }: ListPlace): ExpectedLocation {
@@ -164,44 +138,32 @@ function isMisspelt(field: Field, name: string, dialect: Dialect, resource: Reso
   const alias = LIST_NAMES.get(fold(field.name)) === dialect.holds;
   if (!alias && nearest(field.name, [name]) === undefined) return false;
   // Where the kind's fields are not all known, a similar name may be a real field.
-  return resource.complete || holdsEntries(field.value, dialect);
+  return resource.complete || holdsEntries(field, dialect);
 }
 
-function holdsEntries(value: Value, dialect: Dialect): boolean {
+function holdsEntries(field: Field, dialect: Dialect): boolean {
+  const { value } = field;
   if ((value.kind === "list" ? value.items : [value]).some((item) => looksLikeEntry(item, dialect))) return true;
-  const read = itemsIn(value, dialect).flatMap((item) => (isMalformed(item) ? [] : readEntry(item, dialect)));
-  return read.some(({ effect }) => dialect.effects.includes(effect.text ?? ""));
+  return listSite(undefined, field, dialect, "").entries.some(({ effect }) =>
+    dialect.effects.includes(effect.text ?? ""),
+  );
 }
 
-function misplacedLists(
-  object: MapValue,
-  resource: Resource,
-  resourceKind: string,
-  claimed: ReadonlySet<Field>,
-): MisplacedList[] {
-  const sites: MisplacedList[] = [];
-  const add = (field: Field, holds: ListKind): void => {
-    const wanted = resource.lists.find(({ dialect }) => dialect.holds === holds);
-    sites.push({
-      kind: "misplaced",
-      resourceKind,
-      field,
-      holds,
-      expected: wanted && expectedLocationOf(object, wanted),
-    });
-  };
+/** The fields that are named like a list, and are not `claimed` as one of the object's own. */
+function listsElsewhere(object: MapValue, claimed: ReadonlySet<Field>): { field: Field; holds: ListKind }[] {
+  const found: { field: Field; holds: ListKind }[] = [];
   visitFields(object, (field) => {
     if (claimed.has(field)) return false;
     if (FREE_FORM_FIELDS.has(field.name)) {
       const amongLabels = listAmongLabels(field);
-      if (amongLabels) add(amongLabels, "tolerations");
+      if (amongLabels) found.push({ field: amongLabels, holds: "tolerations" });
       return false;
     }
     const holds = LIST_NAMES.get(fold(field.name));
-    if (holds && !isNull(field.value)) add(field, holds);
+    if (holds && !isNull(field.value)) found.push({ field, holds });
     return !holds;
   });
-  return sites;
+  return found;
 }
 
 /** A label may have any name, but no list for its value. */
@@ -209,11 +171,7 @@ function listAmongLabels({ name, value }: Field): Field | undefined {
   const field = LABEL_MAPS.includes(name) ? fieldOf(value, "tolerations") : undefined;
   // One that a template prints below a key of its own is found as that template's fault.
   const isPrinted = !!field?.value.origin.trail?.length && !field.origin.trail?.length;
-  return field?.value.kind === "list" && !isPrinted && holdsEntries(field.value, POD_TOLERATIONS) ? field : undefined;
-}
-
-function isOfLookAlike(map: MapValue): boolean {
-  return isLookAlike(groupOf(stringAt(map, "apiVersion") ?? ""));
+  return field?.value.kind === "list" && !isPrinted && holdsEntries(field, POD_TOLERATIONS) ? field : undefined;
 }
 
 /** Calls `visit` for each field below a value, and goes into those for which it returns true. */

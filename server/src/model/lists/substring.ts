@@ -17,7 +17,7 @@ export class Substring {
     private readonly cause: Cause | undefined,
     private readonly content: StringContent,
     private readonly start: number,
-    /** Set where a change may also be made by writing the whole string anew. `start` is the offset in that. */
+    /** Set where a change may also be made by writing the whole string anew. Its `start` is the offset in that string. */
     private readonly whole?: { readonly value: Value; readonly start: number },
   ) {}
 
@@ -40,13 +40,8 @@ export class Substring {
     const content = isString(value) && !value.text.includes(word) ? undefined : StringContent.written(value);
     if (!content?.text.includes(word)) return undefined;
     const isExact = isString(value) && value.text === content.text && !value.text.includes("\n");
-    return new Substring(
-      masked(content.text),
-      causeInText(value),
-      content,
-      0,
-      isExact ? { value, start: 0 } : undefined,
-    );
+    const whole = isExact ? { value, start: 0 } : undefined;
+    return new Substring(masked(content.text), causeInText(value), content, 0, whole);
   }
 
   get isKnown(): boolean {
@@ -56,6 +51,11 @@ export class Substring {
   /** It has no syntax: changes go through `replace`. */
   get origin(): Origin {
     return this.content.originOf(this.start, this.start + this.text.length);
+  }
+
+  /** A string if it `isKnown`, and else an unknown. */
+  asValue(origin: Origin): Value {
+    return this.isKnown ? { kind: "scalar", type: "string", text: this.text, origin } : this.asUnknown(origin);
   }
 
   /** For text that is not `isKnown`. */

@@ -3,16 +3,23 @@
 import type { Edit, Patch } from "../../base/edit";
 import { surelyMeant } from "../../base/spelling";
 import { UNKNOWN_CHARACTER } from "../../base/string-content";
-import { fieldOf, write, type Field, type Origin, type Value } from "../../base/value";
+import { fieldOf, write, type Field, type MapValue, type Origin, type Value } from "../../base/value";
 import type { Dialect } from "../../catalog/dialects";
-import { Substring } from "./substring";
-import type { Malformed } from "./list-site";
 import { parseTaintString, printTaintString } from "./key-syntax";
+import { Substring } from "./substring";
 
 const STRING_FORM = '"key=value:Effect"';
 
 /** An entry as it is written, or what stands for one and cannot be taken apart. */
 export type WrittenEntry = Value | Malformed;
+
+export interface Malformed {
+  readonly written: Value;
+  readonly fault: "type" | "text";
+  readonly wanted: string;
+  /** The text that it seems to stand for. */
+  readonly meant?: string;
+}
 
 const PARTS = /^([^=:]*)(?:=([^=:]*))?(?::([^=:]*))?$/;
 
@@ -79,12 +86,7 @@ function readRemoval(substring: Substring, origin: Origin, dialect: Dialect): Wr
 /** A part of a string as a field. An empty one takes the place of the whole `entry`. */
 export function taintField(name: string, substring: Substring, entry: Origin): Field {
   const origin = withEdits(substring.text === "" ? entry : substring.origin, (edit) => replacing(substring, edit));
-  const { text, isKnown } = substring;
-  return {
-    name,
-    origin,
-    value: isKnown ? { kind: "scalar", type: "string", text, origin } : substring.asUnknown(origin),
-  };
+  return { name, origin, value: substring.asValue(origin) };
 }
 
 export function withEdits(origin: Origin, edit: (edit: Edit) => Patch | undefined): Origin {
@@ -97,8 +99,7 @@ function replacing(substring: Substring, edit: Edit): Patch | undefined {
 
 function malformed(substring: Substring, entry: Origin, meant: string | undefined): Malformed {
   const origin = withEdits(entry, (edit) => replacing(substring, edit) ?? entry.syntax?.write(edit));
-  const written = { kind: "scalar", type: "string", text: substring.text, origin } as const;
-  return { written, fault: "text", wanted: STRING_FORM, meant };
+  return { written: substring.asValue(origin), fault: "text", wanted: STRING_FORM, meant };
 }
 
 /** The taint that has the right parts and the wrong separators between them, as `key:value:Effect` has. */
@@ -125,12 +126,8 @@ export function readTableRow(row: Field, dialect: Dialect): WrittenEntry[] {
 
 export function readTableCell(key: Field, written: Value, { tableTakes, effects }: Dialect): WrittenEntry {
   const cell = Substring.of(written);
-  if (!cell && written.kind !== "unknown")
-    return {
-      written,
-      fault: "type",
-      wanted: tableTakes === "lists" ? `${CELL_FORM}, or a list of one or more` : CELL_FORM,
-    };
+  const wanted = tableTakes === "lists" ? `${CELL_FORM}, or a list of one or more` : CELL_FORM;
+  if (!cell && written.kind !== "unknown") return { written, fault: "type", wanted };
 
   const edit = (edit: Edit): Patch | undefined => {
     if (edit.op !== "add-field" || typeof edit.value !== "string")
@@ -140,24 +137,18 @@ export function readTableCell(key: Field, written: Value, { tableTakes, effects 
       : cell?.replace(`${edit.value}:`, 0, 0);
   };
   const origin = withEdits(written.origin, edit);
-  const entry = (parts: readonly Field[], partial = false): WrittenEntry => ({
-    kind: "map",
-    fields: [key, ...parts],
-    partial,
-    origin,
-  });
+  const entry = (...parts: readonly Field[]): MapValue => ({ kind: "map", fields: [key, ...parts], origin });
   const [value = "", effect, ...others] = cell?.text.split(":") ?? [];
-  if (cell && effect !== undefined && others.length === 0 && (cell.isKnown || PLAIN.test(cell.text)))
-    return entry([
-      taintField("value", cell.slice(0, value.length), origin),
-      taintField("effect", cell.slice(value.length + 1), origin),
-    ]);
-  if (!cell?.isKnown) return entry([], true);
+  if (cell && effect !== undefined && others.length === 0 && (cell.isKnown || PLAIN.test(cell.text))) {
+    const [before, after] = [cell.slice(0, value.length), cell.slice(value.length + 1)];
+    return entry(taintField("value", before, origin), taintField("effect", after, origin));
+  }
+  if (!cell?.isKnown) return { ...entry(), partial: true };
   if (effect !== undefined) return { written, fault: "text", wanted: CELL_FORM };
 
   const meant = surelyMeant(value, effects);
-  if (meant === undefined) return entry([taintField("value", cell, origin)]);
-  if (tableTakes === "bare-effect") return entry([taintField("effect", cell, origin)]);
+  if (meant === undefined) return entry(taintField("value", cell, origin));
+  if (tableTakes === "bare-effect") return entry(taintField("effect", cell, origin));
   return { written, fault: "text", wanted: CELL_FORM, meant: `:${meant}` };
 }
 
@@ -166,9 +157,6 @@ export function keyOfRow(row: Field, prefix = ""): Field {
   const origin = withEdits(row.origin, (edit) =>
     edit.op === "set" && typeof edit.to === "string" ? write(row, { op: "rename", name: prefix + edit.to }) : undefined,
   );
-  return {
-    name: "key",
-    origin,
-    value: { kind: "scalar", type: "string", text: row.name.slice(prefix.length), origin },
-  };
+  const text = row.name.slice(prefix.length);
+  return { name: "key", origin, value: { kind: "scalar", type: "string", text, origin } };
 }

@@ -1,17 +1,19 @@
 // The pools, workloads and pod mutations in one object, whichever language it came from.
+import { NotChecked } from "../../base/limits";
+import type { Span } from "../../base/span";
 import { fieldOf, stringAt, valueAt, type Field, type MapValue, type Value } from "../../base/value";
 import { isLookAlike } from "../../catalog/kubernetes";
-import { isPoolLikeKind } from "../../catalog/placement-keywords";
-import { KINDLESS_DOCUMENTS } from "../../catalog/pools/kindless";
+import { isPoolLikeKind, mentionsPool, mentionsSelector, mentionsWorkloadKind } from "../../catalog/placement-keywords";
 import type { Resource } from "../../catalog/resource";
 import type { CatalogSettings } from "../../catalog/settings";
 import { joined, type Gap } from "../gap";
-import { rootsOf, valuesIn } from "../lists/by-name";
+import { kindlessRootsIn, valuesIn } from "../lists/by-name";
 import { locate, locateByShape, mapsAt, visitFields } from "../lists/locate";
 import { openPool, unreadPool, type Pool } from "../pools/pool";
 import { poolsIn } from "../pools/read-pools";
-import { scalarText } from "../requirement";
+import { scalarText, unknownRequirements } from "../requirement";
 import { mutationsOf, namespaceMutationsOf, type PodMutation } from "../workloads/pod-mutation";
+import type { ObjectName } from "../workloads/toleration";
 import { listIn, readWorkload, termsOf, type ObjectHeader, type Workload } from "../workloads/workload";
 import { identityOf, itemsOfList, resourceOf } from "./lists";
 
@@ -33,9 +35,7 @@ export function clusterObjectsIn(
   if (items) return items.flatMap(([item, own]) => clusterObjectsIn(item, settings, own));
   if (object.kind !== "map") return [];
   if (!kind) {
-    const pools = KINDLESS_DOCUMENTS.flatMap((row) =>
-      rootsOf(object, row).flatMap((root) => poolsIn(root, row, row.name)),
-    );
+    const pools = kindlessRootsIn(object).flatMap(({ root, row }) => poolsIn(root, row, row.name));
     const header = headerOf(object, VALUES);
     return [...pools, ...clusterObjectsInValues(object, header, { reason: "unknown-receiver", at: header.at })];
   }
@@ -61,15 +61,11 @@ export function withGaps(object: ClusterObject, gaps: readonly Gap[]): ClusterOb
 }
 
 export function headerOf(object: Value, resourceKind: string): ObjectHeader {
-  const name = fieldOf(valueAt(object, "metadata"), "name") ?? fieldOf(valueAt(object, "metadata"), "generateName");
+  const metadata = valueAt(object, "metadata");
+  const name = scalarText(valueAt(metadata, "name") ?? valueAt(metadata, "generateName"));
   // A name may be written far away, in a variable or a chart's helper. The kind is where the object is.
   const { span: at } = (fieldOf(object, "kind") ?? object).origin;
-  return {
-    resourceKind,
-    name: scalarText(name?.value),
-    namespace: scalarText(valueAt(object, "metadata", "namespace")),
-    at,
-  };
+  return { resourceKind, name, namespace: scalarText(valueAt(metadata, "namespace")), at };
 }
 
 function workloadsOf(object: MapValue, resource: Resource, header: ObjectHeader): Workload[] {
@@ -81,17 +77,7 @@ function workloadsOf(object: MapValue, resource: Resource, header: ObjectHeader)
 }
 
 /** Names that say nothing about which pods are meant, and are left out of a variant. */
-const WRAPPERS = new Set([
-  "spec",
-  "template",
-  "values",
-  "valuesObject",
-  "helm",
-  "source",
-  "sources",
-  "podTemplate",
-  "pod",
-]);
+const WRAPPERS = ["spec", "template", "values", "valuesObject", "helm", "source", "sources", "podTemplate", "pod"];
 
 /**
  * Workloads and pools that are known only by their settings, such as the values of a remote chart or the fields of an
@@ -124,10 +110,51 @@ function workloadsIn(root: Value, header: ObjectHeader, unknownReceiver: Gap): W
   return sites.flatMap(({ holder }) => {
     const parent = parents.get(holder);
     if (!parent || fieldOf(parent, holder.name) !== holder) return [];
-    const variant = (paths.get(parent) ?? []).filter((name) => !WRAPPERS.has(name)).join(".") || undefined;
+    const variant = (paths.get(parent) ?? []).filter((name) => !WRAPPERS.includes(name)).join(".") || undefined;
     const workload = readWorkload(parent, { ...header, at: holder.origin.span });
     // Operators such as CloudNativePG and Rook keep `nodeAffinity` right beside the list.
     const terms = fieldOf(parent, "nodeAffinity") && workload.terms.length === 0 ? termsOf(parent) : workload.terms;
     return { ...workload, terms, variant, unknownReceiver };
   });
+}
+
+interface UnreadText extends ObjectName {
+  readonly at: Span;
+  readonly gap: Gap;
+}
+
+/** Stand-ins for the pools and workloads that may be in text that cannot be read. */
+export function unreadObjects(text: string, unread: UnreadText, settings: CatalogSettings): ClusterObject[] {
+  const { resourceKind, at, name, gap } = unread;
+  const pools = mentionsPool(text, settings) ? [{ ...unreadPool(resourceKind, gap, name), at }] : [];
+  return [...pools, ...unreadWorkloads(text, unread)];
+}
+
+/** One that stands for them all, if the text mentions any. */
+export function unreadWorkloads(text: string, { resourceKind, at, name, gap: given }: UnreadText): Workload[] {
+  if (!mentionsWorkloadKind(text)) return [];
+  // A workload that selects no pool has no finding about placement to lose.
+  const gap = mentionsSelector(text) ? given : { ...given, notChecked: undefined };
+  return [
+    {
+      kind: "workload",
+      resourceKind,
+      name,
+      namespace: undefined,
+      at,
+      unread: gap,
+      tolerations: { known: [], gaps: [gap] },
+      selector: unknownRequirements(gap),
+      terms: [],
+      hostNetwork: [gap],
+      resources: [],
+      tolerate: () => undefined,
+    },
+  ];
+}
+
+/** What could not be read of an object, where findings about placement may be lost by that. */
+export function unreadPartsOf(object: ClusterObject): NotChecked[] {
+  const { gaps } = object.kind === "pool" ? object.labels : object.tolerations;
+  return gaps.flatMap(({ notChecked }) => notChecked ?? []);
 }

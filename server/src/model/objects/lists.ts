@@ -1,5 +1,5 @@
 // The sites of one Kubernetes object: its lists, and those that are misplaced in it.
-import { asInput, attempt, NotChecked } from "../../base/limits";
+import { asInput, attempt, NotChecked, orUndefined } from "../../base/limits";
 import { fieldOf, isString, itemsAt, stringAt, type MapValue, type Value } from "../../base/value";
 import { ANNOTATION_TOLERATIONS } from "../../catalog/dialects";
 import { ANY_KIND, findKind, groupOf, isLookAlike, KINDS, RETIRED_ANNOTATION } from "../../catalog/kubernetes";
@@ -7,9 +7,10 @@ import { showPath, type Resource } from "../../catalog/resource";
 import type { CatalogSettings } from "../../catalog/settings";
 import { embeddedSource } from "../../lang/yaml/embedded";
 import { readDocument } from "../../lang/yaml/reader";
-import { locateByName, locateKindless } from "../lists/by-name";
-import { expectedLocationOf, listSite, locate, locateByShape, mapsAt, visitFields } from "../lists/locate";
-import { fieldAt, type Site } from "../site";
+import { kindlessRootsIn, locateByName } from "../lists/by-name";
+import { listSite } from "../lists/list-site";
+import { expectedLocationOf, locate, locateByShape, mapsAt, visitFields } from "../lists/locate";
+import { fieldAt, isListSite, type Site } from "../site";
 
 /** The `resourceKind` of a list in a document that has no kind. */
 export const KINDLESS = "object";
@@ -42,8 +43,10 @@ export function sitesOfObject(object: Value, settings: CatalogSettings, identity
   const resourceKind = kind || KINDLESS;
   const named = locateByName(object, resourceKind);
   if (object.kind !== "map") return [...locateByShape(object, resourceKind), ...named];
-  if (!resource || isValuesFile(object, resource))
-    return [...locateByShape(object, resourceKind), ...named, ...(kind ? [] : locateKindless(object))];
+  if (!resource || isValuesFile(object, resource)) {
+    const kindless = (kind ? [] : kindlessRootsIn(object)).flatMap(({ root, row }) => locate(root, row, row.name));
+    return [...locateByShape(object, resourceKind), ...named, ...kindless.filter(isListSite)];
+  }
 
   // With no apiVersion this may be another project's kind of the same name, which may have lists elsewhere.
   const sites = locate(object, group === undefined ? { ...resource, complete: false } : resource, kind);
@@ -91,8 +94,8 @@ function annotationSites(object: MapValue, { pods = [], lists: [place] }: Resour
   return annotations.flatMap((map): Site[] => {
     const field = fieldOf(map, RETIRED_ANNOTATION);
     const source = field && isString(field.value) ? embeddedSource(field.value) : undefined;
-    const list = source && attempt(() => readDocument(source));
-    if (!field || !place || !list || list instanceof NotChecked) return [];
+    const list = source && orUndefined(() => readDocument(source));
+    if (!field || !place || !list) return [];
     // The API server still validates the list, though nothing acts on it.
     const validated = listSite(undefined, { ...field, value: list }, ANNOTATION_TOLERATIONS, resourceKind);
     return [{ kind: "annotation", field, list, expected: expectedLocationOf(object, place) }, validated];

@@ -6,10 +6,9 @@ import { EFFECTS } from "../../catalog/dialects";
 import type { Platform } from "../../catalog/resource";
 import { isStartupKey } from "../../catalog/taint-keys";
 import { joined, type Gap } from "../gap";
-import { hasRepeatedField, type Entry } from "../lists/entry";
-import type { ListSite } from "../lists/list-site";
+import { gapOfField, hasRepeatedField, type Entry } from "../lists/entry";
 import { keyFault, valueFault } from "../lists/key-syntax";
-import { gapOfField } from "../find-gaps";
+import type { ListSite } from "../lists/list-site";
 import { unknownRequirements, type Requirements } from "../requirement";
 
 /** Nodes that are labelled and tainted alike. A Node is a pool of one. */

@@ -9,17 +9,26 @@ import {
   showPath,
   type Addition,
   type Condition,
-  type ListPlace,
   type Path,
   type PoolShape,
   type Resource,
 } from "../../catalog/resource";
-import { all, gapOfValue, gapsIfPartial, gapsOf, isGap, joined, type Answer, type Gap } from "../gap";
-import { extraArgument, flagsIn, locateByName, valuesIn } from "../lists/by-name";
-import { Substring } from "../lists/substring";
-import { locate, mapsAt } from "../lists/locate";
+import {
+  all,
+  gapOfValue,
+  gapsAlong,
+  gapsIfPartial,
+  gapsOf,
+  isGap,
+  joined,
+  settingAt,
+  type Answer,
+  type Gap,
+} from "../gap";
+import { extraArgument, flagsIn, locateByName, valuesIn, type Flag } from "../lists/by-name";
 import { parseTaintString } from "../lists/key-syntax";
-import { gapsAlong, gapsOfSites, settingAt } from "../find-gaps";
+import { locate, mapsAt } from "../lists/locate";
+import { Substring } from "../lists/substring";
 import {
   expressionsIn,
   label,
@@ -29,7 +38,7 @@ import {
   type Requirement,
   type Requirements,
 } from "../requirement";
-import { isListSite } from "../site";
+import { gapsOfSites, isListSite } from "../site";
 import { taintsOf, unreadPool, type Pool, type Taint } from "./pool";
 
 type WrittenTaints = Pick<Pool, "taints" | "taintGaps" | "lists">;
@@ -94,7 +103,11 @@ function nameOf(pool: PoolSettings, { name, defaultName }: PoolShape): { name: s
 }
 
 function writtenTaints(map: MapValue, shape: PoolShape, resource: Resource, resourceKind: string): WrittenTaints {
-  const inside = listsInside(shape, resource);
+  const { each = [] } = shape;
+  // With paths that start at the pool.
+  const inside = resource.lists
+    .filter(({ path, dialect }) => dialect.holds === "taints" && startsWith(path, each))
+    .map((list) => ({ ...list, path: list.path.slice(each.length) }));
   const chosen = shape.taints?.map(showPath);
   const lists = inside.filter(({ path }) => chosen?.includes(showPath(path)) ?? true);
   const misplaced = locate(map, { lists: inside, complete: resource.complete }, resourceKind).filter(
@@ -111,23 +124,10 @@ function writtenTaints(map: MapValue, shape: PoolShape, resource: Resource, reso
   };
 }
 
-/** With paths that start at the pool. */
-function listsInside({ each = [] }: PoolShape, { lists }: Resource): ListPlace[] {
-  return lists
-    .filter(({ path, dialect }) => dialect.holds === "taints" && startsWith(path, each))
-    .map((list) => ({ ...list, path: list.path.slice(each.length) }));
-}
-
 /** A pool's own map, and the object that it is in. */
 export interface PoolSettings {
   readonly map: MapValue;
   readonly object: MapValue;
-}
-
-interface Added {
-  readonly labels: readonly Requirement[];
-  readonly taints: readonly Taint[];
-  readonly taintGaps: readonly Gap[];
 }
 
 export function settingOf({ map, object }: PoolSettings, path: Path): Value | undefined {
@@ -144,32 +144,35 @@ export function meets(pool: PoolSettings, conditions: readonly Condition[] = [])
   );
 }
 
+interface Added {
+  readonly labels: Requirement[];
+  readonly taints: Taint[];
+  readonly taintGaps: Gap[];
+}
+
 /** What the platform gives the nodes by itself. `origin` is the place for what no setting causes. */
 function addedTo(pool: PoolSettings, additions: readonly Addition[], addedBy: string, origin: Origin): Added {
-  const added = additions.flatMap(({ when = [], labels = {}, taints = [], dependsOnMore, isRare }): Added[] => {
+  const added: Added = { labels: [], taints: [], taintGaps: [] };
+  for (const { when = [], labels = {}, taints = [], dependsOnMore, isRare } of additions) {
     const isMet = meets(pool, when);
-    if (isMet === false) return [];
+    if (isMet === false) continue;
     const cause = when.flatMap(({ path }) => settingOf(pool, path) ?? [])[0]?.origin ?? origin;
     const platformChoice: Gap = { reason: "platform-choice", at: cause.span };
     const gaps = [...gapsOf(isMet), ...(dependsOnMore ? [platformChoice] : [])];
     const [gap] = gaps;
-    if (gap && isRare) return [];
-    const labelled = Object.entries(labels).map(([key, given]) => {
-      if (typeof given === "string") return label(key, gap ?? given, cause);
-      const setting = settingOf(pool, given);
-      return label(key, gap ?? (setting ? textOrGap(setting) : platformChoice), cause);
-    });
-    const tainted = (gap ? [] : taints).map((text): Taint => {
+    if (gap && isRare) continue;
+    for (const [key, given] of Object.entries(labels)) {
+      const setting = typeof given === "string" ? undefined : settingOf(pool, given);
+      const value = typeof given === "string" ? given : setting && textOrGap(setting);
+      added.labels.push(label(key, gap ?? value ?? platformChoice, cause));
+    }
+    for (const text of gap ? [] : taints) {
       const { key, value = "", effect } = parseTaintString(text, EFFECTS) ?? {};
-      return { key, value, effect, at: cause.span, addedBy };
-    });
-    return [{ labels: labelled, taints: tainted, taintGaps: taints.length > 0 ? gaps : [] }];
-  });
-  return {
-    labels: added.flatMap(({ labels }) => labels),
-    taints: added.flatMap(({ taints }) => taints),
-    taintGaps: added.flatMap(({ taintGaps }) => taintGaps),
-  };
+      added.taints.push({ key, value, effect, at: cause.span, addedBy });
+    }
+    if (taints.length > 0) added.taintGaps.push(...gaps);
+  }
+  return added;
 }
 
 /** What a `Condition` is tried on. */
@@ -184,29 +187,25 @@ function textOf(value: Value | undefined): string | Gap {
 
 /** Labels from a map, or from `key=value` strings. */
 function nodeLabelsIn(labels: Value | undefined): Requirements {
-  if (isString(labels)) return labelsInString(labels);
+  if (isString(labels)) return labelsInText(labels);
   if (labels?.kind !== "list") return labelsIn(labels);
-  const listed = joined(labels.items.map(labelsInString));
-  return { ...listed, gaps: [...listed.gaps, ...gapsIfPartial(labels)] };
+  return joined([...labels.items.map((item) => labelsInText(item)), { known: [], gaps: gapsIfPartial(labels) }]);
 }
 
 /** Labels from the kubelet's flag and extra argument, anywhere in a value. */
 export function kubeletLabelsIn(root: Value): Requirements {
   return joined(
     valuesIn(root).flatMap((value) => {
-      if (value.kind !== "map") return flagsIn(value, LABELS_FLAG).map((flag) => labelsOf(flag.value, value));
+      if (value.kind !== "map") return flagsIn(value, LABELS_FLAG).map((flag) => labelsInText(value, flag));
       const argument = extraArgument(value, LABELS_FLAG);
-      return argument ? [labelsInString(argument.value)] : [];
+      return argument ? [labelsInText(argument.value)] : [];
     }),
   );
 }
 
-function labelsInString(value: Value): Requirements {
-  return labelsOf(Substring.of(value), value);
-}
-
-/** From `a=b,c=d`, which is the text of `written` or a part of it. */
-function labelsOf(text: Substring | undefined, written: Value): Requirements {
+/** From `a=b,c=d`, which is the whole of a string, or the value of a `flag` in it. */
+function labelsInText(written: Value, flag?: Flag): Requirements {
+  const text = flag ? flag.value : Substring.of(written);
   if (!text) return unknownRequirements(gapOfValue(written));
   const known = [...text.text.matchAll(/(?<=^|,)([\w./-]+)=([\w.-]*)(?=,|$)/g)].map(
     ({ index, 0: { length }, 1: key = "", 2: value = "" }) =>

@@ -1,14 +1,13 @@
 import type { Secrets } from "../../base/secrets";
 import type { Span } from "../../base/span";
-import { valueAt, type MapValue, type Value } from "../../base/value";
+import { fieldOf, valueAt, type MapValue, type Value } from "../../base/value";
 import { DEFAULT_TOLERATIONS_ANNOTATION, MUTATING_POLICIES, NAMESPACE_MAKERS } from "../../catalog/admission";
 import { POD_TOLERATIONS } from "../../catalog/dialects";
 import { mentionsList } from "../../catalog/keywords";
 import { mentionsSelector } from "../../catalog/placement-keywords";
-import { gapOfValue } from "../gap";
+import { gapOfValue, settingAt } from "../gap";
 import { looksLikeEntry, readEntry } from "../lists/entry";
 import { visitFields } from "../lists/locate";
-import { settingAt } from "../find-gaps";
 import { labelsIn, NO_REQUIREMENTS, scalarText, unknownRequirements, type Requirements } from "../requirement";
 import { readToleration, type ObjectName, type Tolerations } from "./toleration";
 import { listIn, tolerationsOf, type Lineage, type ObjectHeader } from "./workload";
@@ -44,17 +43,16 @@ export function mutationsInPatch(
   const visit = (value: Value): void => {
     if (value.kind === "scalar") words.push(value.text);
     else if (value.kind === "list") value.items.forEach(visit);
-    else if (value.kind === "map" && isToleration(value)) entries.push(value);
+    // An expression of an affinity has a key and an operator too, but also values.
+    else if (looksLikeEntry(value, POD_TOLERATIONS) && !fieldOf(value, "values")) entries.push(value);
     else if (value.kind === "map") {
       words.push(...value.fields.map(({ name }) => `${name}:`));
       value.fields.forEach((field) => visit(field.value));
     }
   };
   visit(body);
-  const [tolerates, selects] = [
-    words.some(mentionsList),
-    words.some((word) => mentionsSelector(word) || /\/affinity$/.test(word)),
-  ];
+  const tolerates = words.some(mentionsList);
+  const selects = words.some((word) => mentionsSelector(word) || /\/affinity$/.test(word));
   if (!tolerates && !selects) return [];
   const gap = { reason, at: body.origin.span };
   const known = (tolerates ? entries : []).map((entry) => ({
@@ -62,15 +60,9 @@ export function mutationsInPatch(
     gaps: [{ reason, at: entry.origin.span }],
   }));
   const editsField = words.some((word) => /tolerations\/\d+\/./.test(word));
-  return [
-    {
-      kind: "mutation",
-      ...header,
-      at: body.origin.span,
-      tolerations: { known, gaps: tolerates && (known.length === 0 || editsField) ? [gap] : [] },
-      selector: selects ? unknownRequirements(gap) : NO_REQUIREMENTS,
-    },
-  ];
+  const tolerations = { known, gaps: tolerates && (known.length === 0 || editsField) ? [gap] : [] };
+  const selector = selects ? unknownRequirements(gap) : NO_REQUIREMENTS;
+  return [{ kind: "mutation", ...header, at: gap.at, tolerations, selector }];
 }
 
 /** For a Namespace that has default tolerations. They are not read. */
@@ -78,15 +70,6 @@ export function namespaceDefaults(namespace: string | undefined, at: Span): PodM
   const by = { resourceKind: "Namespace", name: namespace };
   const tolerations: Tolerations = { known: [], gaps: [{ reason: "namespace-defaults", at }] };
   return { kind: "mutation", by, at, to: { namespace }, tolerations, selector: NO_REQUIREMENTS };
-}
-
-/** An expression of an affinity has a key and an operator too. */
-function isToleration(value: Value): boolean {
-  return (
-    looksLikeEntry(value, POD_TOLERATIONS) &&
-    value.kind === "map" &&
-    !value.fields.some(({ name }) => name === "values")
-  );
 }
 
 /** What an object adds to the pods of others. */

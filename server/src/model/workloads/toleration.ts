@@ -5,11 +5,10 @@ import { EFFECTS } from "../../catalog/dialects";
 import { COMPARISON_OPERATORS } from "../../catalog/kubernetes";
 import { isKnown, type TolerationFields } from "../admission";
 import { all, any, isGap, same, unlessGaps, type Answer, type Gap, type PartlyKnown } from "../gap";
-import { mayBeForKey } from "../lists/as-meant";
-import { hasRepeatedField, type Entry } from "../lists/entry";
+import { mayBeForKey } from "../lists/coverage";
+import { gapOfField, hasRepeatedField, type Entry } from "../lists/entry";
 import { keyFault, valueFault } from "../lists/key-syntax";
 import { fieldOfTaint, type Taint } from "../pools/pool";
-import { gapOfField } from "../find-gaps";
 import { integerOf } from "../requirement";
 
 export interface ObjectName {

@@ -1,4 +1,3 @@
-// A workload, and how one is read from a pod's spec.
 import type { DataMap, Patch } from "../../base/edit";
 import type { Secrets } from "../../base/secrets";
 import type { Span } from "../../base/span";
@@ -18,8 +17,7 @@ import {
 import { isExtendedResource } from "../../catalog/admission";
 import { POD_TOLERATIONS } from "../../catalog/dialects";
 import { EACH } from "../../catalog/resource";
-import { gapsAlong, gapsOfSites, settingAt } from "../find-gaps";
-import { gapOfValue, gapsIfPartial, joined, type Answer, type Gap } from "../gap";
+import { gapOfValue, gapsAlong, gapsIfPartial, joined, settingAt, type Answer, type Gap } from "../gap";
 import { locate } from "../lists/locate";
 import {
   expressionsIn,
@@ -30,17 +28,21 @@ import {
   type Requirement,
   type Requirements,
 } from "../requirement";
-import { isListSite, type Site } from "../site";
+import { gapsOfSites, isListSite, type Site } from "../site";
 import { readToleration, type ObjectName, type Tolerations } from "./toleration";
 
-/** Pods that share their node selection and their tolerations. */
-export interface Workload {
-  readonly kind: "workload";
-  /** Its kind, such as Deployment, whatever the language. */
+/** What says which object it is. */
+export interface ObjectHeader {
+  /** Such as Deployment, whatever the language. */
   readonly resourceKind: string;
   readonly name: string | undefined;
   readonly namespace: string | undefined;
   readonly at: Span;
+}
+
+/** Pods that share their node selection and their tolerations. */
+export interface Workload extends ObjectHeader {
+  readonly kind: "workload";
   /** Tells apart the uses of one template, as the name of a values file does. */
   readonly variant?: string;
   readonly lineage?: Lineage;
@@ -90,9 +92,6 @@ const TERMS = ["nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution",
 
 /** `matchFields` can ask for a node's name. It is treated as a label that every node has. */
 export const NODE_NAME = "metadata.name";
-
-/** What says which object it is. */
-export type ObjectHeader = Pick<Workload, "resourceKind" | "name" | "namespace" | "at">;
 
 /** From a pod's `spec`. `sites` are its list of tolerations, and any misplaced one that belongs there. */
 export function readWorkload(spec: MapValue, header: ObjectHeader, sites: readonly Site[] = listIn(spec)): Workload {

@@ -1,4 +1,5 @@
-// Makes the grid of workloads by pools, with secrets masked and only places that can be shown.
+// The workloads that the grid, the hover and the lenses all show and count, and the grid of them by pools. It has its
+// secrets masked, and only places that can be shown.
 import { join } from "node:path";
 import { groupBy } from "../../base/collections";
 import { relativePath } from "../../base/paths";
@@ -7,23 +8,64 @@ import { archiveOf } from "../../builds/project";
 import { GAP_REASONS, isGap, type Gap } from "../../model/gap";
 import { fieldOfTaint, showTaint, type Pool } from "../../model/pools/pool";
 import { matches } from "../../model/workloads/toleration";
-import type { Workload } from "../../model/workloads/workload";
-import type { Cluster, Fit } from "../../placement/cluster";
+import { selectionOf, type Workload } from "../../model/workloads/workload";
+import type { Fit } from "../../placement/cluster";
 import type { Cell, Column, Grid, GridGap, Heading, Row } from "../../placement/grid";
 import { selects } from "../../placement/selection";
 import { maskOf } from "../mask";
+import type { Scope } from "../scope";
 import { secretsOfObjects } from "../secrets";
 import { inSlices, type OnProgress } from "../slices";
 import type { Workspace } from "../workspace";
-import { ownerOfFile, placementIn, spansOf, type FileOwner } from "./listed-workloads";
 import type { Placement } from "./placements";
+
+/** An `outside` file lies in an archive or out of the scope, and cannot be opened. */
+type FileOwner = "own" | "vendored" | "outside";
+
+/**
+ * The workloads in some files of one scope, with all its pools. A values file has those that it places, and a chart or
+ * module those that it brings in from elsewhere.
+ */
+async function placementIn(
+  workspace: Workspace,
+  scope: Scope,
+  files: readonly string[],
+  onProgress?: OnProgress,
+): Promise<Placement> {
+  const placement = await workspace.placements.among(scope, files, onProgress);
+  const listed = new Set(files);
+  const isListed = (workload: Workload): boolean => {
+    const { file } = workload.at;
+    if (workspace.scopes.of(file).excludes(file)) return false;
+    return spansOf(workload).some((at) => listed.has(at.file)) || ownerOfFile(file, scope.root, workspace) !== "own";
+  };
+  return { ...placement, workloads: placement.workloads.filter(isListed) };
+}
+
+/** The same for the whole scope of a file. */
+export function placementAround(workspace: Workspace, file: string): Promise<Placement> {
+  const scope = workspace.scopes.of(file);
+  const others = workspace.filesAround(file).filter((each) => workspace.scopes.of(each).root === scope.root);
+  return placementIn(workspace, scope, [file, ...others]);
+}
+
+function ownerOfFile(file: string, root: string, workspace: Workspace): FileOwner {
+  const canBeOpened = workspace.scopes.at(root).canShow(file) && workspace.files.exists(file);
+  return !canBeOpened ? "outside" : workspace.isVendored(file) ? "vendored" : "own";
+}
+
+/** Where it is declared, and all that says where it may run. */
+export function spansOf(workload: Workload): Span[] {
+  const tolerations = workload.tolerations.known.flatMap(({ at }) => at ?? []);
+  return [workload.at, ...tolerations, ...selectionOf(workload).map(({ at }) => at.span)];
+}
 
 /** Made at first use, since it loads megabytes of locale data. */
 let collator: Intl.Collator | undefined;
 
 /**
  * For each scope of these files, the workloads in them against all its pools. Where files can change meanwhile, run it
- * `undisturbed`.
+ * in `retryOnChange`.
  */
 export async function makeGrids<Place>(
   workspace: Workspace,
@@ -42,7 +84,7 @@ export async function makeGrids<Place>(
 }
 
 class GridMaker<Place> {
-  private readonly cluster: Cluster;
+  private readonly scope: Scope;
   private readonly gaps: GridGap<Place>[] = [];
   private readonly gapIndexes = new Map<string, number>();
   private readonly owners = new Map<string, FileOwner>();
@@ -52,11 +94,11 @@ class GridMaker<Place> {
     private readonly placement: Placement,
     private readonly placeOf: (span: Span) => Place,
   ) {
-    this.cluster = placement.cluster;
+    this.scope = workspace.scopes.at(placement.root);
   }
 
   async grid(onProgress: OnProgress): Promise<Grid<Place>> {
-    const pools = this.cluster.pools.toSorted(byName);
+    const pools = this.placement.cluster.pools.toSorted(byName);
     const [columns, rows] = [pools.map((pool) => this.column(pool)), new Array<Row<Place>>()];
     await inSlices(this.placement.workloads.toSorted(byName), (each) => rows.push(this.row(each, pools)), onProgress);
     return { root: this.placement.root, pools: columns, workloads: rows, gaps: this.gaps };
@@ -75,23 +117,23 @@ class GridMaker<Place> {
   private row(workload: Workload, pools: readonly Pool[]): Row<Place> {
     const at = this.shown(workload.at, ...spansOf(workload));
     const cells = pools.map((pool): Cell<Place> => {
-      const fit = this.cluster.fit(workload, pool);
+      const fit = this.placement.cluster.fit(workload, pool);
       const blockers = fit.verdict === "blocked" ? fit.blockers.map((taint) => pool.taints.indexOf(taint)) : [];
       const cause = this.place(this.decidingPlace(fit, workload, pool), blockers.length > 0 ? pool.at : at);
       const gaps = fit.gaps.map((gap) => this.indexOfGap(gap, pool, at));
       return { verdict: fit.verdict, blockers, gaps: [...new Set(gaps)], at: cause };
     });
-    const [name, namespace, variant] = [workload.name, workload.namespace, workload.variant].map(
-      this.maskFor(workload),
-    );
+    const masked = this.maskFor(workload);
+    const [name, namespace, variant] = [workload.name, workload.namespace, workload.variant].map(masked);
     return { ...this.heading(workload, name, at), namespace, variant, cells };
   }
 
   /** Adds the gap to the grid's list if it is new. One in a file that is not the user's is shown at its pool or its `row`. */
   private indexOfGap(gap: Gap, pool: Pool, row: Span | undefined): number {
-    const scope = this.workspace.scopes.at(this.placement.root);
     const choices = [gap.at, comesFromPool(gap, pool) ? pool.at : undefined, row];
-    const at = this.shown(...choices.filter((span) => span && !scope.isHidden(span.file)));
+    const isVisible = (span: Span | undefined): boolean => !!span && !this.scope.isHidden(span.file);
+    // The chart that packs a file may be hidden too.
+    const at = [this.shown(...choices.filter(isVisible))].find(isVisible);
     const key = `${gap.reason} ${at ? spanKey(at) : ""}`;
     const index = this.gapIndexes.get(key) ?? this.gaps.length;
     this.gapIndexes.set(key, index);
@@ -101,26 +143,17 @@ class GridMaker<Place> {
 
   /** Each text of a pool or workload goes through this on its way into the grid. */
   private maskFor(object: Pool | Workload): (text: string | undefined) => string | undefined {
-    const mask = maskOf(secretsOfObjects([object], this.workspace.scopes.at(this.placement.root)));
+    const mask = maskOf(secretsOfObjects([object], this.scope));
     return (text) => text && mask.data(text);
   }
 
-  private heading(
-    { resourceKind, unread }: Pool | Workload,
-    name: string | undefined,
-    at: Span | undefined,
-  ): Heading<Place> {
-    return {
-      kind: resourceKind,
-      name,
-      file: at && relativePath(this.placement.root, at.file),
-      at: this.place(at),
-      isUnread: unread !== undefined,
-    };
+  private heading(object: Pool | Workload, name: string | undefined, at: Span | undefined): Heading<Place> {
+    const file = at && relativePath(this.placement.root, at.file);
+    return { kind: object.resourceKind, name, file, at: this.place(at), isUnread: object.unread !== undefined };
   }
 
   private decidingPlace({ verdict, blockers }: Fit, workload: Workload, pool: Pool): Span | undefined {
-    const { alternatives, tolerations } = this.cluster.admit(workload);
+    const { alternatives, tolerations } = this.placement.cluster.admit(workload);
     switch (verdict) {
       case "blocked":
         return blockers[0]?.at;
@@ -160,14 +193,9 @@ class GridMaker<Place> {
 }
 
 function comesFromPool({ at }: Gap, { taints, taintGaps, labels }: Pool): boolean {
-  const parts = [
-    ...taints.flatMap((taint) => [
-      fieldOfTaint(taint, "key"),
-      fieldOfTaint(taint, "value"),
-      fieldOfTaint(taint, "effect"),
-    ]),
-    ...labels.known.map(({ operator }) => operator),
-  ];
+  const roles = ["key", "value", "effect"] as const;
+  const fields = taints.flatMap((taint) => roles.map((role) => fieldOfTaint(taint, role)));
+  const parts = [...fields, ...labels.known.map(({ operator }) => operator)];
   return [...taintGaps, ...labels.gaps, ...parts.filter(isGap)].some((own) => contains(own.at, at));
 }
 

@@ -1,22 +1,36 @@
 // Each scope's cluster and workloads, awaited by the grid and the editor's features, and read at once by the rules.
-import type { ClusterObject } from "../../model/objects/cluster-objects";
+// Each step is cached like any other result, and so follows every edit.
+import { basename } from "node:path";
+import { uniqueBy } from "../../base/collections";
+import { NotChecked } from "../../base/limits";
+import { spanKey, startOf } from "../../base/span";
+import { clusterObjectsOf, type Build } from "../../builds/build";
+import { keptKeysOf } from "../../builds/manifest/distribution";
+import { mentionsList } from "../../catalog/keywords";
+import {
+  mentionsDistribution,
+  mentionsMutation,
+  mentionsPool,
+  mentionsWorkload,
+} from "../../catalog/placement-keywords";
+import { hasPoolInput, mentionsTerraformPool } from "../../catalog/terraform/nodes";
+import { isTerraformFile, TERRAGRUNT_FILE } from "../../lang/hcl/modules/module";
+import { gapOfNotChecked, type Gap } from "../../model/gap";
+import { unreadWorkloads, type ClusterObject } from "../../model/objects/cluster-objects";
+import { unreadPool } from "../../model/pools/pool";
 import type { Workload } from "../../model/workloads/workload";
 import { Cluster } from "../../placement/cluster";
 import type { Cache } from "../cache";
-import { loadParsers } from "../find-builds";
+import { findBuilds, loadParsers } from "../find-builds";
 import type { Scope } from "../scope";
 import type { Scopes } from "../scopes";
-import { yieldToEvents, type OnProgress } from "../slices";
-import {
-  clusterFiles,
-  clusterObjectsAround,
-  distinctObjects,
-  fillIndex,
-  keptKeys,
-  mayHave,
-  READABLE,
-  terragruntPools,
-} from "./cluster-index";
+import { secretsOfObjects } from "../secrets";
+import { inSlices, yieldToEvents, type OnProgress } from "../slices";
+
+/** Pools and pod mutations are all that the rules need. Workloads cost far more, and are gathered only when asked for. */
+type IndexPart = "cluster" | "workloads";
+
+const READABLE = /\.(ya?ml|json|tf|tofu|tfvars|tpl|tftpl|tmpl|gotmpl)$|^Kustomization$/i;
 
 /** The cluster and the workloads of one scope. */
 export interface Placement {
@@ -73,11 +87,10 @@ export class Placements {
   async among(scope: Scope, files: readonly string[], onProgress?: OnProgress): Promise<Placement> {
     await fillIndex("workloads", scope, files, onProgress);
     await gatherCluster(scope);
-    const own = clusterObjectsAround(
-      files.filter((file) => mayHave("workloads", file, scope) || mayHave("cluster", file, scope)),
-      scope,
-    );
-    return { root: scope.root, cluster: clusterWith(own, scope), workloads: workloadsIn(own) };
+    const wanted = files.filter((file) => mayHave("workloads", file, scope) || mayHave("cluster", file, scope));
+    const own = clusterObjectsAround(wanted, scope);
+    const workloads = own.filter((object) => object.kind === "workload");
+    return { root: scope.root, cluster: clusterWith(own, scope), workloads };
   }
 
   /** The same without the workloads. */
@@ -114,11 +127,17 @@ function clusterSeenFrom(file: string, scope: Scope): Cluster {
 }
 
 function clusterOf(scope: Scope): Cluster {
-  return scope.memo(
-    "cluster",
-    () =>
-      new Cluster([...clusterObjectsAround(clusterFiles(scope), scope), ...terragruntPools(scope)], keptKeys(scope)),
-  );
+  return scope.memo("cluster", () => {
+    const files = clusterFiles(scope);
+    const objects = clusterObjectsAround(files, scope);
+    // Terragrunt is not evaluated, so a file with inputs for pools stands for any.
+    const terragrunt = scope.find(TERRAGRUNT_FILE).filter((file) => hasPoolInput(textOf(file, scope)));
+    const unread = terragrunt.map((file) =>
+      unreadPool("Terragrunt inputs", { reason: "terragrunt", at: startOf(file) }),
+    );
+    const keptKeys = files.flatMap((file) => scope.memoData(`kept-keys:${file}`, () => keptKeysOf(file, scope)));
+    return new Cluster([...objects, ...unread], [...new Set(keptKeys)]);
+  });
 }
 
 function clusterWith(others: readonly ClusterObject[], scope: Scope): Cluster {
@@ -126,6 +145,80 @@ function clusterWith(others: readonly ClusterObject[], scope: Scope): Cluster {
   return new Cluster(distinctObjects([...cluster.pools, ...cluster.mutations, ...others]), cluster.keptKeys);
 }
 
-function workloadsIn(objects: readonly ClusterObject[]): Workload[] {
-  return objects.filter((object) => object.kind === "workload");
+export function indexedObjectsOf(build: Build, scope: Scope): readonly ClusterObject[] {
+  if (build.isUnplaced) return [];
+  const key = `cluster-objects:${build.id}`;
+  return scope.memo(key, () => {
+    const objects = clusterObjectsOf(build);
+    // A workload in a hidden file is not listed, and is often a rendered copy of one that is.
+    const listed = objects.filter(({ kind, at }) => kind !== "workload" || !scope.isHidden(at.file));
+    scope.noteSecrets(key, secretsOfObjects(listed, scope));
+    return objects;
+  });
+}
+
+/** Those of the manifests, charts and root modules that these files are part of. Their parsers must be loaded. */
+function clusterObjectsAround(files: readonly string[], scope: Scope): ClusterObject[] {
+  return distinctObjects(files.flatMap((file) => objectsFrom(file, scope)));
+}
+
+function clusterFiles(scope: Scope): readonly string[] {
+  return scope.memoData("cluster-files", () => scope.find(READABLE).filter((file) => mayHave("cluster", file, scope)));
+}
+
+function mayHave(part: IndexPart, file: string, scope: Scope): boolean {
+  const test = (): boolean => {
+    const text = textOf(file, scope);
+    if (part === "workloads") return mentionsWorkload(text) || mentionsList(text);
+    return mayHavePool(file, scope) || mentionsMutation(text) || mentionsDistribution(text);
+  };
+  return READABLE.test(basename(file)) && scope.memoData(`has-${part}:${file}`, test);
+}
+
+/** Fills the cache in slices, so that what is then asked synchronously is quick. */
+async function fillIndex(
+  part: IndexPart,
+  scope: Scope,
+  files: readonly string[],
+  onProgress?: OnProgress,
+): Promise<void> {
+  const wanted = (): string[] => files.filter((file) => mayHave(part, file, scope));
+  await inSlices(files, (file) => mayHave(part, file, scope), onProgress && (() => onProgress(0, files.length)));
+  await loadParsers(wanted(), () => scope);
+  await inSlices(wanted(), (file) => objectsFrom(file, scope), onProgress);
+}
+
+/** Several files lead to one chart or module, and two finders may read one file. */
+function distinctObjects(objects: readonly ClusterObject[]): ClusterObject[] {
+  return uniqueBy(new Set(objects), (object) =>
+    object.kind === "workload"
+      ? [spanKey(object.at), object.resourceKind, object.name, object.variant].join("\0")
+      : object,
+  );
+}
+
+function objectsFrom(file: string, scope: Scope): readonly ClusterObject[] {
+  try {
+    return findBuilds(file, scope)?.builds.flatMap((build) => indexedObjectsOf(build, scope)) ?? [];
+  } catch (error) {
+    // The check of that file says what went wrong. It must not cost every other file its findings.
+    const [resourceKind, at] = ["file", startOf(file)];
+    const gap: Gap = error instanceof NotChecked ? gapOfNotChecked(error) : { reason: "unreadable", at };
+    const pools = mayHavePool(file, scope) ? [{ ...unreadPool(resourceKind, gap), at }] : [];
+    return [...pools, ...unreadWorkloads(textOf(file, scope), { resourceKind, at, gap })];
+  }
+}
+
+function mayHavePool(file: string, scope: Scope): boolean {
+  const text = textOf(file, scope);
+  return mentionsPool(text, scope.settings) || (isTerraformFile(basename(file)) && mentionsTerraformPool(text));
+}
+
+function textOf(file: string, scope: Scope): string {
+  try {
+    return scope.read(file)?.text ?? "";
+  } catch {
+    // The check of that file says why it cannot be read.
+    return "";
+  }
 }

@@ -1,7 +1,7 @@
 import { quote } from "../../base/display";
 import { isDeepEqual } from "../../base/equal";
 import { dataOf, write, type Field, type MapValue, type Repeat } from "../../base/value";
-import { formOf } from "../../model/lists/forms";
+import { formOf } from "../../model/lists/list-site";
 import { isListSite } from "../../model/site";
 import { safeFix, unsafeFix, type Fix, type Problem, type Rule } from "../rule";
 import { podExample } from "../shared/examples";
@@ -22,9 +22,8 @@ In kubectl and Helm, a merge key (\`<<\`) also overwrites the fields above it. P
   ),
   *check(site) {
     if (!isListSite(site)) return;
-    for (const repeat of site.repeats) {
+    for (const repeat of site.repeats)
       yield problemOf(repeat, "Merge them into one list.", mergeInto(repeat.kept, repeat.lost.value));
-    }
     const { value } = site.holder;
     const form = formOf(value, site.dialect);
     for (const repeat of value.kind === "map" && form && form !== "single" ? (value.repeats ?? []) : []) {
@@ -36,17 +35,10 @@ In kubectl and Helm, a merge key (\`<<\`) also overwrites the fields above it. P
     for (const { written } of site.entries) {
       if (written.kind !== "map") continue;
       for (const repeat of firstRepeats(written)) {
-        const split = manualIf(
-          splitsOffKeyless(written, repeat),
-          unsafeFix(`Start a new ${noun} here`, write(repeat.kept, { op: "split" })),
-        );
-        const opener = repeat.isHcl ? "braces of its own" : "a dash";
-        yield problemOf(
-          repeat,
-          `If a new ${noun} starts here, it needs ${opener}.`,
-          split,
-          written.repeats?.length === 1,
-        );
+        const split = unsafeFix(`Start a new ${noun} here`, write(repeat.kept, { op: "split" }));
+        const wayOut = `If a new ${noun} starts here, it needs ${repeat.isHcl ? "braces of its own" : "a dash"}.`;
+        const isAlone = written.repeats?.length === 1;
+        yield problemOf(repeat, wayOut, manualIf(splitsOffKeyless(written, repeat), split), isAlone);
       }
     }
   },
@@ -70,15 +62,11 @@ function splitsOffKeyless({ fields, repeats = [] }: MapValue, { kept }: Repeat):
   return [all.filter(isAbove), all.filter((field) => !isAbove(field))].some(areKeylessExists);
 }
 
-function isCopy({ lost, kept }: Repeat): boolean {
-  const data = dataOf(lost.value);
-  return data !== undefined && isDeepEqual(data, dataOf(kept.value));
-}
-
 /** If it is the only repeat in its map (`isAlone`), removing the lost value is offered too. */
 function problemOf(repeat: Repeat, wayOut: string, fix: Fix | undefined, isAlone = true): Problem {
   const { lost, kept, merge } = repeat;
-  const isSame = isAlone && isCopy(repeat);
+  const data = isAlone ? dataOf(lost.value) : undefined;
+  const isSame = data !== undefined && isDeepEqual(data, dataOf(kept.value));
   const name = quote(kept.name);
   const related = [{ at: lost.origin.span, message: `The ${name} given here is lost.` }];
   if (merge) {
@@ -93,10 +81,8 @@ function problemOf(repeat: Repeat, wayOut: string, fix: Fix | undefined, isAlone
     ? `${name} is given twice, and Terraform silently drops the first.`
     : `${name} is given twice: kubectl and Helm silently drop the first, and stricter tools refuse the file.`;
   const dropsOnlyKey = kept.name === "key" && dataOf(kept.value) === "" && !isSame;
-  const dropLost = manualIf(
-    dropsOnlyKey,
-    (isSame ? safeFix : unsafeFix)(`Remove the earlier ${name}`, write(lost, { op: "remove" })),
-  );
+  const removal = (isSame ? safeFix : unsafeFix)(`Remove the earlier ${name}`, write(lost, { op: "remove" }));
+  const dropLost = manualIf(dropsOnlyKey, removal);
   return {
     at: kept.origin,
     message: `${twice} ${isSame ? "Remove one." : wayOut}`,

@@ -27,7 +27,7 @@ Taints belong on nodes.
 The last field of a list, indented too little, leaves its entry and stands beside the list. That is reported too.`,
   example: podExample(["    tolerations:", "      - key: dedicated"], ["tolerations:", "  - key: dedicated"]),
   *check(site) {
-    if (isListSite(site)) yield* slipsAround(site);
+    if (isListSite(site)) yield* indentationProblems(site);
     if (site.kind !== "misplaced") return;
     const { field, expected, resourceKind, holds, isDroppedByModule, retired } = site;
     const holder = retired?.block === undefined ? resourceKind : `${retired.block} of ${resourceKind}`;
@@ -56,7 +56,7 @@ function retiredProblem(subject: string, { name, origin }: Field, retired: Retir
   };
 }
 
-function* slipsAround({ detached, indentedInto, holder, dialect }: ListSite): Iterable<Problem> {
+function* indentationProblems({ detached, indentedInto, holder, dialect }: ListSite): Iterable<Problem> {
   if (indentedInto !== undefined) {
     yield {
       at: holder.origin,
@@ -66,12 +66,10 @@ function* slipsAround({ detached, indentedInto, holder, dialect }: ListSite): It
   if (!detached) return;
   const { field, entry } = detached;
   const [into, noun] = [entry.origin.syntax, entryNoun(dialect)];
+  const patch = into && write(field, { op: "move", into, path: [] });
   yield {
     at: field.origin,
     message: `${quote(field.name)} is indented too little, so it is not part of the last ${noun}. Line it up with that entry's other fields.`,
-    fixes: [
-      into &&
-        unsafeFix(`Move ${quote(field.name)} into the last ${noun}`, write(field, { op: "move", into, path: [] })),
-    ],
+    fixes: [unsafeFix(`Move ${quote(field.name)} into the last ${noun}`, patch)],
   };
 }

@@ -1,13 +1,11 @@
 import { either, quote } from "../../base/display";
-import type { Patch } from "../../base/edit";
 import { surelyMeant } from "../../base/spelling";
-import { fieldOf, isNull, isString, write, type Field } from "../../base/value";
+import { fieldOf, isNull, isString, write } from "../../base/value";
 import type { Dialect } from "../../catalog/dialects";
 import type { UnusedValueSite } from "../../model/facts/templates";
 import { fieldNames, looksLikeEntry, type Entry, type ExtraField } from "../../model/lists/entry";
-import type { ExpectedLocation } from "../../model/lists/list-site";
 import { isListSite, type MisplacedList } from "../../model/site";
-import { safeFix, unsafeFix, type Fix, type Problem, type Rule } from "../rule";
+import { safeFix, unsafeFix, type Problem, type Rule } from "../rule";
 import { podExample } from "../shared/examples";
 import { isKeylessExists, manualIf, mergeInto, renameField } from "../shared/fixes";
 import { allOf, capital, entryNoun, fateIn, unreadValue, withArticle } from "../shared/wording";
@@ -46,27 +44,19 @@ function misnamedList({ field, expected, resourceKind, holds }: MisplacedList): 
   return {
     at: field.origin,
     message: `${capital(withArticle(resourceKind))} has no field ${quote(field.name)} here, so ${fate}. Write ${quote(name)}.`,
-    fixes: [renaming(field, name, expected)],
+    fixes: [expected?.occupant ? mergeInto(field, expected.occupant) : renameField(field, name)],
   };
 }
 
 function* misspeltValue({ field, name: written, misspelling }: UnusedValueSite): Iterable<Problem> {
   if (!misspelling) return;
-  const name = misspelling.of.path.at(-1) ?? "";
+  const { path, occupant } = misspelling.of;
+  const name = path.at(-1) ?? "";
   yield {
     at: field.origin,
     message: `${unreadValue(written)} Write ${quote(name)}.`,
-    fixes: [renaming(field, name, misspelling.of, misspelling.schemaPatch)],
+    fixes: [occupant ? mergeInto(field, occupant) : renameField(field, name, misspelling.schemaPatch)],
   };
-}
-
-function renaming(
-  field: Field,
-  name: string,
-  expected: ExpectedLocation | undefined,
-  declared: Patch = { changes: [] },
-): Fix | undefined {
-  return expected?.occupant ? mergeInto(field, expected.occupant) : renameField(field, name, declared);
 }
 
 function extraProblem(entry: Entry, extra: ExtraField, dialect: Dialect): Problem {
@@ -94,9 +84,8 @@ function extraField({ written }: Entry, { field, meant, glued, isDiscarded }: Ex
         fixes: [safeFix("Add a space after the colon", write(field, { op: "rename", name: meant, value }))],
       };
     }
-    if (field.value.kind === "list" || field.value.kind === "map") {
+    if (field.value.kind === "list" || field.value.kind === "map")
       return { at, message: `${unknown} Write ${quote(meant)}, with a single value.` };
-    }
     return { at, message: `${unknown} Write ${quote(meant)}.`, fixes: [renameField(field, meant)] };
   }
   // A map or list here is more likely the next field of the spec, indented too far, than something to delete.

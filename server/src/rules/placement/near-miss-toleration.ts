@@ -4,12 +4,11 @@ import { write } from "../../base/value";
 import type { Entry, EntryField } from "../../model/lists/entry";
 import { showTaint } from "../../model/pools/pool";
 import { tolerationFor } from "../../model/workloads/toleration";
-import { nearMissesOf, type Candidate, type Difference } from "../../placement/mismatch";
-import { unsafeFix, type Fix, type Rule } from "../rule";
+import { nearMissesOf, type Candidate } from "../../placement/mismatch";
+import { unsafeFix, type Rule } from "../rule";
 import { placedExample } from "../shared/examples";
 import { setField } from "../shared/fixes";
-import { allOf, capital } from "../shared/wording";
-import { taintList, taintPlace, objectName } from "./wording";
+import { allOf, capital, objectName, taintList, taintPlace } from "../shared/wording";
 
 const MOST_CANDIDATES = 3;
 
@@ -33,16 +32,18 @@ place of untolerated-taint for that taint.`,
     // Values for a chart that is not on disk name no workload.
     const pods = workload.unknownReceiver && workload.name === undefined ? "a pod that gets it" : objectName(workload);
     for (const { entry, candidates } of nearMissesOf(workload, cluster)) {
-      const [best] = candidates;
-      const { pool, taint, differences } = best;
-      const reasons = differences.map((difference) => reasonFor(difference, entry, best));
+      const [{ pool, taint }] = candidates;
       const offered = candidates.slice(0, MOST_CANDIDATES);
+      const choices = offered.map((candidate) => correctionsOf(entry, candidate));
+      const [best = []] = choices;
+      const only = best.length === 1 ? best[0]?.part?.field?.value.origin : undefined;
       yield {
-        at: (partOf(differences, entry)?.field?.value ?? entry.written).origin,
-        message: `This toleration does not match the taint ${taintList([taint])}: ${reasons.join(", and ")}. So ${pods} is kept off ${objectName(pool)}. ${correcting(best)}.`,
+        // A field that is written elsewhere, as in a local, may be right for others.
+        at: only?.span.file === entry.written.origin.span.file ? only : entry.written.origin,
+        message: `This toleration does not match the taint ${taintList([taint])}: ${best.map(({ reason }) => reason).join(", and ")}. So ${pods} is kept off ${objectName(pool)}. ${titleOf(best)}.`,
         related: offered.map((each) => taintPlace(each.taint, each.pool)),
         fixes: [
-          ...offered.map((candidate) => correction(entry, candidate)),
+          ...choices.map((choice) => unsafeFix(titleOf(choice), ...choice.flatMap(({ patches }) => patches))),
           unsafeFix(`Also tolerate ${showTaint(taint)}`, workload.tolerate([tolerationFor(taint)])),
         ],
       };
@@ -50,55 +51,44 @@ place of untolerated-taint for that taint.`,
   },
 };
 
-/** The one field that is off, if it is written within the entry. Elsewhere, as in a local, it may be right for others. */
-function partOf([only, ...others]: readonly Difference[], entry: Entry): EntryField | undefined {
-  if (others.length > 0 || only === "no-value") return undefined;
-  const part = only === "key-case" ? entry.key : only === "effect" ? entry.effect : entry.value;
-  return part.field?.value.origin.span.file === entry.written.origin.span.file ? part : undefined;
+/** How one difference is explained and corrected. */
+interface Correction {
+  /** The field that is off. */
+  readonly part?: EntryField;
+  readonly reason: string;
+  readonly step: string;
+  readonly patches: readonly (Patch | undefined)[];
 }
 
-function reasonFor(difference: Difference, { key, value, effect }: Entry, { taint }: Candidate): string {
-  switch (difference) {
-    case "key-case":
-      return `the key ${quote(key.text ?? "")} differs in letter case`;
-    case "value-case":
-      return `the value ${quote(value.text ?? "")} differs in letter case`;
-    case "value":
-      return `it has the value ${quote(value.text ?? "")}`;
-    case "no-value":
-      return "it has neither a value nor the operator Exists";
-    case "effect":
-      return `${effect.text ?? ""} does not cover ${taint.effect ?? ""}`;
-  }
-}
-
-function correcting({ differences, taint: { key = "", value = "", effect = "" } }: Candidate): string {
-  const steps = differences.map((difference) => {
-    if (difference === "no-value") return "set the operator to Exists";
-    if (difference === "effect") return `change the effect to ${effect}`;
-    if (difference === "key-case") return `change the key to ${quote(key)}`;
-    return value ? `change the value to ${quote(value)}` : "remove the value";
-  });
-  return capital(allOf(steps));
-}
-
-function correction(entry: Entry, candidate: Candidate): Fix | undefined {
-  const { key = "", value = "", effect = "" } = candidate.taint;
+function correctionsOf(
+  entry: Entry,
+  { differences, taint: { key = "", value = "", effect = "" } }: Candidate,
+): Correction[] {
   const set = ({ field }: EntryField, to: string): Patch | undefined => write(field?.value, { op: "set", to });
   const remove = ({ field }: EntryField): (Patch | undefined)[] => (field ? [write(field, { op: "remove" })] : []);
-  const patches = candidate.differences.flatMap((difference) => {
-    switch (difference) {
-      case "key-case":
-        return set(entry.key, key);
-      case "value-case":
-      case "value":
-        return value ? set(entry.value, value) : remove(entry.value);
-      case "no-value":
-        return setField(entry, entry.operator, "operator", "Exists");
-      case "effect":
-        // Only NoExecute may have a time limit.
-        return [set(entry.effect, effect), ...(entry.seconds.text ? remove(entry.seconds) : [])];
+  return differences.map((difference): Correction => {
+    if (difference === "key-case") {
+      const reason = `the key ${quote(entry.key.text ?? "")} differs in letter case`;
+      return { part: entry.key, reason, step: `change the key to ${quote(key)}`, patches: [set(entry.key, key)] };
     }
+    if (difference === "no-value") {
+      const patches = [setField(entry, entry.operator, "operator", "Exists")];
+      return { reason: "it has neither a value nor the operator Exists", step: "set the operator to Exists", patches };
+    }
+    if (difference === "effect") {
+      const reason = `${entry.effect.text ?? ""} does not cover ${effect}`;
+      // Only NoExecute may have a time limit.
+      const patches = [set(entry.effect, effect), ...(entry.seconds.text ? remove(entry.seconds) : [])];
+      return { part: entry.effect, reason, step: `change the effect to ${effect}`, patches };
+    }
+    const [part, written] = [entry.value, quote(entry.value.text ?? "")];
+    const reason =
+      difference === "value" ? `it has the value ${written}` : `the value ${written} differs in letter case`;
+    if (value === "") return { part, reason, step: "remove the value", patches: remove(part) };
+    return { part, reason, step: `change the value to ${quote(value)}`, patches: [set(part, value)] };
   });
-  return unsafeFix(correcting(candidate), ...patches);
+}
+
+function titleOf(corrections: readonly Correction[]): string {
+  return capital(allOf(corrections.map(({ step }) => step)));
 }

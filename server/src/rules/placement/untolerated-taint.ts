@@ -7,8 +7,7 @@ import type { Workload } from "../../model/workloads/workload";
 import { nearMissesOf, strandingOf, type BlockedPool } from "../../placement/mismatch";
 import { unsafeFix, type Rule } from "../rule";
 import { placedExample } from "../shared/examples";
-import { allOf, capital } from "../shared/wording";
-import { taintList, taintPlace, objectName } from "./wording";
+import { allOf, capital, objectName, taintList, taintPlace } from "../shared/wording";
 
 const SELECTOR = ["nodeSelector:", "  pool: batch"];
 
@@ -45,12 +44,10 @@ workload selects only labels that most nodes have, such as \`kubernetes.io/os: l
       at: stranding.tiedBy.at,
       message: `${capital(objectName(workload))} selects ${shown(stranding.tiedBy)}, but does not tolerate ${obstacle(best, pools.length)}, so ${fateOf(workload)}. Add a toleration, or select other nodes.`,
       related: pools.slice(0, MOST_POOLS).flatMap(({ pool, taints }) => taints.map((taint) => taintPlace(taint, pool))),
-      fixes: choices.map(({ taints }) =>
-        unsafeFix(
-          `Tolerate ${allOf(taints.map(showTaint))}`,
-          workload.tolerate(uniqueBy(taints, showTaint).map(tolerationFor)),
-        ),
-      ),
+      fixes: choices.map(({ taints }) => {
+        const patch = workload.tolerate(uniqueBy(taints, showTaint).map(tolerationFor));
+        return unsafeFix(`Tolerate ${allOf(taints.map(showTaint))}`, patch);
+      }),
     };
   },
 };
@@ -65,9 +62,6 @@ function obstacle({ pool, taints }: BlockedPool, count: number): string {
 }
 
 function fateOf({ resourceKind }: Workload): string {
-  return resourceKind === "DaemonSet"
-    ? "it starts no pods"
-    : resourceKind === "Pod"
-      ? "it stays Pending"
-      : "its pods stay Pending";
+  if (resourceKind === "DaemonSet") return "it starts no pods";
+  return resourceKind === "Pod" ? "it stays Pending" : "its pods stay Pending";
 }

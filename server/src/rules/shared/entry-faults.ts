@@ -5,11 +5,10 @@ import { nearest, surelyMeant } from "../../base/spelling";
 import { isString, write } from "../../base/value";
 import { nodeEffect, type Dialect } from "../../catalog/dialects";
 import { hasRepeatedField, ROLES, type Entry, type EntryField } from "../../model/lists/entry";
-import type { ListSite } from "../../model/lists/list-site";
 import { keyFault, parseTaintString, valueFault } from "../../model/lists/key-syntax";
+import type { ListSite } from "../../model/lists/list-site";
 import { safeFix, unsafeFix, type Fix, type Problem } from "../rule";
-import { manualIf, removeField } from "./fixes";
-import { entryData } from "./list-form";
+import { entryData, manualIf, removeField } from "./fixes";
 import { entryNoun, opening, refusal } from "./wording";
 
 /**
@@ -174,6 +173,6 @@ export function pairOf({ key, effect }: Entry, { effects }: Dialect): string | u
 }
 
 /** `twin` is the equal entry that stays. The patch is risky if a condition may leave that one out. */
-export function removal({ written }: Entry, twin?: Entry): Patch | undefined {
+export function removal({ written }: Pick<Entry, "written">, twin?: Entry): Patch | undefined {
   return write(written, { op: "remove", twin: twin?.written.origin.span });
 }

@@ -1,8 +1,11 @@
 // Words that the messages of several rules share.
 import { quote } from "../../base/display";
+import type { Related } from "../../base/span";
 import type { Value } from "../../base/value";
 import type { Dialect, Form, UnknownFieldFate } from "../../catalog/dialects";
 import { showPath, type Path } from "../../catalog/resource";
+import { showTaint, type Pool, type Taint } from "../../model/pools/pool";
+import type { Workload } from "../../model/workloads/workload";
 
 export function capital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
@@ -83,4 +86,23 @@ export function describe(value: Value): string {
   if (value.kind !== "scalar") return `a ${value.kind}`;
   if (value.type === "string") return `the string ${quote(value.text)}`;
   return value.type === "null" ? "null" : `the ${value.type} ${quote(value.text).slice(1, -1)}`;
+}
+
+/** Such as `the NodePool "gpu"`, or `the pool "gpu" of module.eks`. */
+export function objectName({ resourceKind, name }: Pool | Workload): string {
+  if (resourceKind.startsWith("module."))
+    return `${name === undefined ? "a pool" : `the pool ${quote(name)}`} of ${resourceKind}`;
+  return name === undefined ? `the ${resourceKind}` : `the ${resourceKind} ${quote(name)}`;
+}
+
+export function taintList(taints: readonly Taint[]): string {
+  return allOf(taints.map((taint) => quote(showTaint(taint))));
+}
+
+export function taintPlace(taint: Taint, pool: Pool): Related {
+  const { at, addedBy } = taint;
+  const message = addedBy
+    ? `${addedBy} gives ${objectName(pool)} the taint`
+    : `Here ${objectName(pool)} gets the taint`;
+  return { at, message: `${message} ${taintList([taint])}.` };
 }

@@ -1,16 +1,14 @@
 // The check behind taint-type and toleration-type.
-import { quote } from "../../base/display";
+import { either, quote } from "../../base/display";
 import { isNull, isString, write, type Field, type Scalar } from "../../base/value";
 import type { Dialect, ListKind, Role } from "../../catalog/dialects";
+import type { ValueSwap, WrongValueSite } from "../../model/facts/templates";
 import { looksLikeEntry, readChoice, ROLES } from "../../model/lists/entry";
-import { formOf } from "../../model/lists/forms";
-import type { ListSite, WrongSyntax } from "../../model/lists/list-site";
-import type { Site } from "../../model/site";
+import { formOf, type ListSite, type WrongSyntax } from "../../model/lists/list-site";
+import type { Declaration, InputSite, Site } from "../../model/site";
 import { asUnsafe, safeFix, unsafeFix, type Fix, type Problem } from "../rule";
-import { removeField } from "./fixes";
-import { inputProblems, wrongValueProblems } from "./input-types";
-import { toEntry, toForm, toTaintString } from "./list-form";
-import { describe, entryNoun, refusal, wantedForm } from "./wording";
+import { manualIf, removeField, toEntry, toForm, toList, toTaintString } from "./fixes";
+import { allOf, describe, entryNoun, opening, refusal, wantedForm } from "./wording";
 
 const WHOLE_SECONDS = "It must be a whole number of seconds";
 const SECONDS_IN: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
@@ -42,6 +40,7 @@ function* listProblems(site: ListSite): Iterable<Problem> {
   const { holder, entries, dialect, wrongSyntax, malformed = [] } = site;
   const { name, value } = holder;
   const noun = entryNoun(dialect);
+  const hasEntries = entries.length + malformed.length > 0;
   if (wrongSyntax) {
     const [is, wanted] = describeSyntax(wrongSyntax, site);
     const repair = "repair" in wrongSyntax ? wrongSyntax.repair : undefined;
@@ -50,13 +49,9 @@ function* listProblems(site: ListSite): Iterable<Problem> {
       message: `${quote(name)} is ${is}, which ${dialect.decoder} refuses. Write it as ${wanted}.`,
       fixes: [safeFix(`Write ${quote(name)} as ${wanted}`, repair)],
     };
-  } else if (
-    value.kind !== "unknown" &&
-    !isNull(value) &&
-    !formOf(value, dialect) &&
-    entries.length + malformed.length === 0
-  ) {
-    const is = value.kind === "map" && takesMap(dialect) ? "a map of the wrong shape" : describe(value);
+  } else if (value.kind !== "unknown" && !isNull(value) && !formOf(value, dialect) && !hasEntries) {
+    const takesMap = [dialect.form, dialect.otherForm].some((form) => form === "map" || form === "table");
+    const is = value.kind === "map" && takesMap ? "a map of the wrong shape" : describe(value);
     const isOneEntry = dialect.form === "list" && !dialect.otherForm && looksLikeEntry(value, dialect);
     const fix = toForm(value, dialect);
     yield {
@@ -89,10 +84,6 @@ function* listProblems(site: ListSite): Iterable<Problem> {
   }
 }
 
-function takesMap({ form, otherForm }: Dialect): boolean {
-  return [form, otherForm].some((each) => each === "map" || each === "table");
-}
-
 function fieldProblem(role: Role, field: Field, { decoder }: Dialect): Problem {
   const { name, value } = field;
   const refused = `${quote(name)} is ${describe(value)}, which ${decoder} refuses.`;
@@ -100,11 +91,9 @@ function fieldProblem(role: Role, field: Field, { decoder }: Dialect): Problem {
     `${quote(name)} is ${describe(value)}, and ${decoder} refuses anything but a ${type}.`;
   const wanted = role === "seconds" ? `${WHOLE_SECONDS}.` : "It must be a string.";
   if (value.kind !== "scalar") {
-    const isOneItem = value.kind === "list" && value.items.length === 1;
-    const fixes = isOneItem
-      ? [unsafeFix(`Replace the list in ${quote(name)} with its only entry`, write(value, { op: "unwrap" }))]
-      : [];
-    return { at: field.origin, message: `${refused} ${wanted}`, fixes };
+    const patch = value.kind === "list" && value.items.length === 1 ? write(value, { op: "unwrap" }) : undefined;
+    const fix = unsafeFix(`Replace the list in ${quote(name)} with its only entry`, patch);
+    return { at: field.origin, message: `${refused} ${wanted}`, fixes: [fix] };
   }
   const at = value.typedBy ?? value.origin;
   if (role === "seconds") {
@@ -152,10 +141,8 @@ function toSeconds(field: Field, value: Scalar): Fix | undefined {
   const to = Math.round(exact);
   if (!Number.isSafeInteger(to)) return undefined;
   const patch = (value.typedBy ?? value.origin).syntax?.write({ op: "set", to });
-  return (to === exact ? safeFix : unsafeFix)(
-    retypingAdvice(value, "number") ?? `Change ${field.name} to the number ${to}`,
-    patch,
-  );
+  const title = retypingAdvice(value, "number") ?? `Change ${field.name} to the number ${to}`;
+  return (to === exact ? safeFix : unsafeFix)(title, patch);
 }
 
 /** Reads `300`, `300s` or `1h30m`. */
@@ -166,4 +153,77 @@ function secondsOf(value: Scalar): number {
   if (!/^(\d+[smhd])+$/.test(text)) return NaN;
   const parts = [...text.matchAll(/(\d+)(\w)/g)];
   return parts.reduce((sum, [, count, unit = ""]) => sum + Number(count) * (SECONDS_IN[unit] ?? NaN), 0);
+}
+
+/** An input, such as a chart value or a Terraform variable, is given or declared with a type that its template does not take. */
+function inputProblems(site: InputSite): Iterable<Problem> {
+  const { name, values, wanted, trail } = site;
+  if (!wanted) return notLists(site);
+  const how = wanted === "string" ? "as a block string, with | after its key" : "as a map";
+  return values.map(({ holder }) => ({
+    at: { span: holder.origin.span, trail },
+    message: `${quote(name)} is a list, but the template takes only a ${wanted}, and breaks on anything else. Write it ${how}.`,
+  }));
+}
+
+/** One value is printed in place of another. A misplaced key is the fault to repair first, and is `misplaced-field`. */
+function wrongValueProblems({ at, name, holds, isKeyMisplaced, repair }: WrongValueSite): Problem[] {
+  if (isKeyMisplaced) return [];
+  const title = repair ? valueSwapTitle(repair.edit) : `Print a list of ${holds}`;
+  const message = `This prints ${quote(name)} as the ${holds}, which the API server refuses once it is filled in. ${title}.`;
+  return [{ at, message, fixes: [safeFix(title, repair?.patch)] }];
+}
+
+export function valueSwapTitle({ from, to }: ValueSwap): string {
+  return `Print ${to} in place of ${from}`;
+}
+
+/** The values and declarations of an input have to agree, so one fix repairs them all. */
+function* notLists({ name, values, declarations, dialect, trail, shared }: InputSite): Iterable<Problem> {
+  const valueFixes = values.map(({ holder }) => toList(holder.value, dialect));
+  const patches = [
+    ...valueFixes.map((fix) => fix && { changes: fix.changes, risky: fix.applicability !== "automatic" }),
+    ...declarations.map(({ repair }) => repair),
+  ];
+  const written = patches.filter((patch) => patch !== undefined);
+  const files = new Set(written.flatMap(({ changes }) => changes.map(({ file }) => file)));
+  const isListAlready = values.length === 0 && declarations.every(({ of }) => of === "entries");
+  const title = `${isListAlready ? redeclareTitle(declarations, name) : `Make ${quote(name)} a list`}${files.size > 1 ? ` in ${files.size} files` : ""}`;
+  const isCertain = !shared && written.length === patches.length;
+  const leavesKeyless = valueFixes.some((each) => each?.applicability === "manual");
+  const fix = manualIf(leavesKeyless, (isCertain ? safeFix : unsafeFix)(title, ...written));
+
+  for (const [index, { holder, latent }] of values.entries()) {
+    const fate = latent
+      ? `It is skipped while empty, but ${dialect.decoder} refuses it once it is filled in.`
+      : `${opening(dialect.decoder)} refuses the result.`;
+    yield {
+      at: { span: holder.origin.span, trail },
+      severity: latent ? "warning" : "error",
+      message: `${quote(name)} is ${describe(holder.value)}, and is used as a list of ${dialect.holds}. ${fate} Make it a list.`,
+      fixes: [valueFixes[index] && fix],
+    };
+  }
+  for (const declaration of declarations) {
+    const at = { span: declaration.origin.span, trail };
+    yield { at, message: misdeclared(declaration, name, dialect), fixes: [declaration.repair && fix] };
+  }
+}
+
+function redeclareTitle(declarations: readonly Declaration[], name: string): string {
+  const changes = declarations.map(({ field }) =>
+    field ? `${quote(field.name)} as ${quote(field.wanted)}` : `the entries of ${quote(name)} as objects`,
+  );
+  return `Declare ${allOf([...new Set(changes)])}`;
+}
+
+function misdeclared({ of, field, types, enforcer }: Declaration, name: string, { holds }: Dialect): string {
+  const declared = types ? either(types) : "one object";
+  if (field) {
+    return `${quote(field.name)} in the entries of ${quote(name)} is declared as ${declared}, so ${enforcer} refuses every valid value of it. Declare it as ${quote(field.wanted)}.`;
+  }
+  const fate = `declared as ${declared}, so ${enforcer} refuses every valid list of ${holds}`;
+  return of === "list"
+    ? `${quote(name)} is ${fate}. Declare it as a list.`
+    : `The entries of ${quote(name)} are ${fate}. Declare them as objects.`;
 }

@@ -1,7 +1,6 @@
 import { quote } from "../../base/display";
 import { refuserOfRepeats } from "../../catalog/dialects";
 import type { Entry } from "../../model/lists/entry";
-import type { ListSite } from "../../model/lists/list-site";
 import { safeFix, unsafeFix, type Rule } from "../rule";
 import { pairOf, removal, repeats } from "../shared/entry-faults";
 import { nodeExample } from "../shared/examples";
@@ -26,45 +25,31 @@ One key with different effects is valid.`,
   ),
   *check(site) {
     if (site.kind !== "taints" || !site.dialect.unique) return;
-    const { dialect } = site;
-
-    for (const { taint, first, otherList } of repeatsIn(site)) {
-      const isSame = taint.value.text !== undefined && taint.value.text === first.value.text;
-      const twice = otherList ? `is also in ${quote(otherList.holder.name)}, for the same nodes` : "is given twice";
+    const { entries, dialect, earlier = [] } = site;
+    const pair = (entry: Entry): string | undefined => pairOf(entry, dialect);
+    const inThisList = new Map(repeats(entries, pair));
+    const others = earlier.flatMap((list) => list.entries.map((entry) => ({ entry, list })));
+    const inOthers = new Map(others.toReversed().map((other) => [pair(other.entry), other]));
+    for (const taint of entries) {
+      const other = pair(taint) && !inThisList.has(taint) ? inOthers.get(pair(taint)) : undefined;
+      const first = inThisList.get(taint) ?? other?.entry;
+      if (!first) continue;
+      const areKnown = taint.value.text !== undefined && first.value.text !== undefined;
+      const isSame = areKnown && taint.value.text === first.value.text;
+      // Lists that are merged may share a taint, unless its values surely differ.
+      if (other && dialect.joint === "merged" && (isSame || !areKnown)) continue;
+      const twice = other ? `is also in ${quote(other.list.holder.name)}, for the same nodes` : "is given twice";
       const wayOut = isSame ? "Remove the repeat." : "A different value does not help: keep one of the two.";
       yield {
         at: taint.written.origin,
-        message: `The taint ${quote(pairOf(taint, dialect) ?? "")} ${twice}, and ${refuserOfRepeats(dialect)} refuses a repeated key and effect. ${wayOut}`,
+        message: `The taint ${quote(pair(taint) ?? "")} ${twice}, and ${refuserOfRepeats(dialect)} refuses a repeated key and effect. ${wayOut}`,
         related: [{ at: first.written.origin.span, message: "First given here." }],
         // Two lists mean different things, as `taints` and `startupTaints` do, so the user chooses which keeps it.
         fixes:
-          isSame && !otherList
+          isSame && !other
             ? [safeFix("Remove the repeated taint", removal(taint, first))]
             : [unsafeFix("Remove this taint", removal(taint)), unsafeFix("Remove the earlier taint", removal(first))],
       };
     }
   },
 };
-
-interface Repeat {
-  readonly taint: Entry;
-  readonly first: Entry;
-  /** Set if `first` is in another list. */
-  readonly otherList?: ListSite;
-}
-
-function* repeatsIn({ entries, dialect, earlier = [] }: ListSite): Iterable<Repeat> {
-  const pair = (entry: Entry): string | undefined => pairOf(entry, dialect);
-  const own = new Map(repeats(entries, pair));
-  const others = earlier.flatMap((otherList) => otherList.entries.map((first) => ({ first, otherList })));
-  const firstWith = new Map(others.toReversed().map((other) => [pair(other.first), other]));
-  for (const taint of entries) {
-    const [first, other] = [own.get(taint), pair(taint) === undefined ? undefined : firstWith.get(pair(taint))];
-    if (first) yield { taint, first };
-    else if (other && (dialect.joint !== "merged" || differ(taint, other.first))) yield { taint, ...other };
-  }
-}
-
-function differ({ value: one }: Entry, { value: other }: Entry): boolean {
-  return one.text !== undefined && other.text !== undefined && one.text !== other.text;
-}

@@ -2,7 +2,7 @@ import { either, quote } from "../../base/display";
 import { isNull, isString, write } from "../../base/value";
 import type { Dialect, Role } from "../../catalog/dialects";
 import { readChoice, type Entry, type EntryField } from "../../model/lists/entry";
-import type { ListSite, Malformed } from "../../model/lists/list-site";
+import type { Malformed } from "../../model/lists/taint-text";
 import { safeFix, unsafeFix, type Problem, type Rule } from "../rule";
 import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal } from "../shared/entry-faults";
 import { nodeExample } from "../shared/examples";
@@ -29,10 +29,16 @@ As a string, a taint is \`key=value:Effect\` or \`key:Effect\`, always in Kubern
   ),
   *check(site) {
     if (site.kind !== "taints") return;
-    yield* (site.malformed ?? []).filter(({ fault }) => fault === "text").map((each) => badText(each, site.dialect));
-    yield* tooMany(site);
-    const isIncomplete = (entry: Entry): boolean => missingIn(entry, site.dialect).length > 0;
-    yield* judgeEntries(site, isIncomplete, (entry) => faultsOf(entry, site.dialect).filter((fault) => !!fault));
+    const { entries, dialect, malformed = [] } = site;
+    yield* malformed.filter(({ fault }) => fault === "text").map((each) => badText(each, dialect));
+    const { mostEntries = Infinity, validator } = dialect;
+    const surplus = entries[mostEntries];
+    if (surplus) {
+      const message = `There are ${entries.length} taints here, and ${validator} refuses more than ${mostEntries}. Remove some.`;
+      yield { at: surplus.written.origin, message };
+    }
+    const isIncomplete = (entry: Entry): boolean => missingIn(entry, dialect).length > 0;
+    yield* judgeEntries(site, isIncomplete, (entry) => faultsOf(entry, dialect).filter((fault) => !!fault));
   },
 };
 
@@ -52,14 +58,12 @@ function faultsOf(entry: Entry, dialect: Dialect): (Problem | undefined)[] {
     badChoice(entry.effect, dialect.effects, dialect),
     badTime(entry, dialect),
     ...emptyFields(entry, dialect),
-    ...Object.entries(dialect.choices ?? {}).map(([name, choices]) => badOrMissing(entry, name, choices, dialect)),
+    ...Object.entries(dialect.choices ?? {}).map(([name, choices]) => {
+      const part = readChoice(entry, name, dialect);
+      return part.text === "" ? lacking(entry, part, name, choices, dialect) : badChoice(part, choices, dialect);
+    }),
     ...absent.map((role) => missing(entry, role, dialect)),
   ];
-}
-
-function badOrMissing(entry: Entry, name: string, choices: readonly string[], dialect: Dialect): Problem | undefined {
-  const part = readChoice(entry, name, dialect);
-  return part.text === "" ? lacking(entry, part, name, choices, dialect) : badChoice(part, choices, dialect);
 }
 
 function lacking(entry: Entry, part: EntryField, name: string, choices: readonly string[], dialect: Dialect): Problem {
@@ -74,20 +78,10 @@ function subjectOf({ key }: Entry): string {
   return key.text ? `The taint ${quote(key.text)}` : "This taint";
 }
 
-function* tooMany({ entries, dialect: { mostEntries = Infinity, validator } }: ListSite): Iterable<Problem> {
-  const at = entries[mostEntries]?.written.origin;
-  const message = `There are ${entries.length} taints here, and ${validator} refuses more than ${mostEntries}. Remove some.`;
-  if (at) yield { at, message };
-}
-
 function badText({ written, wanted, meant }: Malformed, dialect: Dialect): Problem {
   if (dialect.form !== "table" && isString(written) && written.text === "") {
     const message = `There is an empty taint here, which ${refusal(dialect)}. Remove it.`;
-    return {
-      at: written.origin,
-      message,
-      fixes: [safeFix("Remove the empty taint", write(written, { op: "remove" }))],
-    };
+    return { at: written.origin, message, fixes: [safeFix("Remove the empty taint", removal({ written }))] };
   }
   return {
     at: written.origin,

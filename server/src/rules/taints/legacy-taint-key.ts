@@ -2,15 +2,14 @@ import { quote } from "../../base/display";
 import { isDataMap } from "../../base/edit";
 import { dataOf, write } from "../../base/value";
 import { RETIRED_KEYS, type RetiredKey } from "../../catalog/taint-keys";
-import { mayBeForKey } from "../../model/lists/as-meant";
-import { Coverage, toleratedBy } from "../../model/lists/coverage";
+import { Coverage, mayBeForKey, toleratedBy } from "../../model/lists/coverage";
 import { hasRepeatedField } from "../../model/lists/entry";
 import type { Pool } from "../../model/pools/pool";
-import { readToleration, matches, tolerationFor } from "../../model/workloads/toleration";
+import { matches, readToleration, tolerationFor } from "../../model/workloads/toleration";
 import type { Cluster } from "../../placement/cluster";
-import { taintPlace } from "../placement/wording";
 import { unsafeFix, type Rule } from "../rule";
 import { podExample } from "../shared/examples";
+import { taintPlace } from "../shared/wording";
 
 const MASTER = "  - { key: node-role.kubernetes.io/master, effect: NoSchedule }";
 
@@ -41,16 +40,9 @@ which is known by its objects among the manifests.`,
       if (!field || !legacy) continue;
       const { key, successor, retired } = legacy;
 
-      if (
-        keys.has(successor) ||
-        unclear.some((other) => mayBeForKey(other, successor)) ||
-        coverage.covering({
-          key: successor,
-          value: toleratedBy(entry)?.value,
-          effect: entry.effect.text || legacy.effect,
-        }).length > 0
-      )
-        continue;
+      if (keys.has(successor) || unclear.some((other) => mayBeForKey(other, successor))) continue;
+      const renamed = { key: successor, value: toleratedBy(entry)?.value, effect: entry.effect.text || legacy.effect };
+      if (coverage.covering(renamed).length > 0) continue;
 
       const nodes = cluster();
       if (!nodes || isStillSet(legacy, nodes)) continue;
@@ -59,25 +51,19 @@ which is known by its objects among the manifests.`,
         pool.taints.filter((taint) => taint.key === successor).map((taint) => ({ pool, taint })),
       );
       // Some distributions give the new key a value, which the old entry under a new name would not match.
-      const missed = successors.find(
-        ({ taint }) => matches({ ...readToleration(entry), key: successor }, taint) === false,
-      );
+      const toleration = { ...readToleration(entry), key: successor };
+      const missed = successors.find(({ taint }) => matches(toleration, taint) === false);
       const data = dataOf(entry.written);
-      const copy = data !== undefined && isDataMap(data) && { ...data, [field.name]: successor };
+      const copy = data !== undefined && isDataMap(data) ? { ...data, [field.name]: successor } : undefined;
       const twin = missed ? tolerationFor(missed.taint) : copy;
+      const addition = twin && write(holder.value, { op: "append", entries: [twin] });
+      const change = missed ? undefined : write(field.value, { op: "set", to: successor });
       yield {
         at: field.value.origin,
         severity: kubernetesVersion >= retired ? "warning" : "info",
         message: `Kubernetes 1.${retired} replaced the taint ${quote(key)} with ${quote(successor)}, so from that version on this toleration matches nothing. Tolerate the new key too.`,
         related: successors.slice(0, 1).map(({ taint, pool }) => taintPlace(taint, pool)),
-        fixes: [
-          twin
-            ? unsafeFix(`Also tolerate ${successor}`, write(holder.value, { op: "append", entries: [twin] }))
-            : undefined,
-          missed
-            ? undefined
-            : unsafeFix(`Change the key to ${successor}`, write(field.value, { op: "set", to: successor })),
-        ],
+        fixes: [unsafeFix(`Also tolerate ${successor}`, addition), unsafeFix(`Change the key to ${successor}`, change)],
       };
     }
   },

@@ -9,8 +9,8 @@ import { mostAlikeFirst } from "../../model/lists/list-site";
 import { asUnsafe, safeFix, type Rule } from "../rule";
 import { chartExample } from "../shared/examples";
 import { moveToExpected } from "../shared/fixes";
-import { valueSwapTitle } from "../shared/input-types";
 import { showLocation, unreadValue } from "../shared/wording";
+import { valueSwapTitle } from "../shared/wrong-types";
 import { tolerationsBlockTitle } from "./missing-tolerations";
 
 const MOST_CANDIDATES = 4;

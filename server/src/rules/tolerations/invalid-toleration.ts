@@ -64,9 +64,8 @@ function lacksKey({ key, operator }: Entry, { podRules = false }: Dialect): bool
 }
 
 function missingKey(entry: Entry, { validator, fields }: Dialect): Problem {
-  const everything = setField(entry, entry.operator, fields.operator, "Exists");
-  const exists =
-    entry.value.text === "" ? unsafeFix("Set the operator to Exists, to match every key", everything) : undefined;
+  const patch = entry.value.text === "" ? setField(entry, entry.operator, fields.operator, "Exists") : undefined;
+  const exists = unsafeFix("Set the operator to Exists, to match every key", patch);
   const remove = unsafeFix("Remove this toleration", removal(entry));
   return {
     at: (entry.key.field ?? entry.written).origin,
@@ -77,16 +76,14 @@ function missingKey(entry: Entry, { validator, fields }: Dialect): Problem {
 
 function valueWithExists({ key, operator, value }: Entry, { validator }: Dialect): Problem | undefined {
   if (operator.text !== "Exists" || !value.text || !value.field) return undefined;
+  const remove = unsafeFix("Remove the value, to match any value", write(value.field, { op: "remove" }));
   const toEqual = key.text === "" ? undefined : write(operator.field?.value, { op: "set", to: "Equal" });
   return {
     at: value.field.value.origin,
     message: `The operator Exists takes no value, so ${validator} refuses ${quote(value.text)}. Remove it to match any value, or use Equal to match this one.`,
     related: operator.field && [{ at: operator.field.value.origin.span, message: "The operator is Exists." }],
     fixes: [
-      manualIf(
-        key.text === "",
-        unsafeFix("Remove the value, to match any value", write(value.field, { op: "remove" })),
-      ),
+      manualIf(key.text === "", remove),
       unsafeFix(`Change the operator to Equal, to match only ${quote(value.text)}`, toEqual),
     ],
   };
@@ -94,9 +91,8 @@ function valueWithExists({ key, operator, value }: Entry, { validator }: Dialect
 
 function secondsWithoutEviction(entry: Entry, { podRules, validator, fields }: Dialect): Problem | undefined {
   const { seconds, effect } = entry;
-  if (!podRules || !seconds.text || !seconds.field || effect.text === undefined || effect.text === "NoExecute") {
+  if (!podRules || !seconds.text || !seconds.field || effect.text === undefined || effect.text === "NoExecute")
     return undefined;
-  }
   const { name } = seconds.field;
   const remove = removeField(seconds.field, unsafeFix);
   const evict = unsafeFix("Set the effect to NoExecute", setField(entry, effect, fields.effect, "NoExecute"));

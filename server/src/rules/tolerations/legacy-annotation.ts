@@ -1,9 +1,9 @@
-import { isDataList, type Data, type Patch } from "../../base/edit";
-import { dataOf, itemsAt, write } from "../../base/value";
+import { allDefined } from "../../base/collections";
+import type { Data, Patch } from "../../base/edit";
+import { dataOf, itemsAt, write, type Value } from "../../base/value";
 import { RETIRED_ANNOTATION } from "../../catalog/kubernetes";
 import { showPath } from "../../catalog/resource";
-import { mayBeForKey } from "../../model/lists/as-meant";
-import { Coverage, toleratedBy } from "../../model/lists/coverage";
+import { Coverage, mayBeForKey, toleratedBy } from "../../model/lists/coverage";
 import { fieldNames, readEntry } from "../../model/lists/entry";
 import type { ExpectedLocation } from "../../model/lists/list-site";
 import { unsafeFix, type Rule } from "../rule";
@@ -40,17 +40,14 @@ tolerates all that it lists.`,
     if (lacking.length === 0) return;
 
     const names = fieldNames(expected.dialect);
-    const isMovable = lacking.every(
-      (item) => item.kind === "map" && item.fields.every(({ name }) => names.includes(name)),
-    );
-    const entries = isMovable ? dataOf({ ...list, items: lacking }) : undefined;
-    const addition = entries !== undefined && isDataList(entries) ? addTo(expected, entries) : undefined;
+    const hasOwnFields = (item: Value): boolean =>
+      item.kind === "map" && item.fields.every(({ name }) => names.includes(name));
+    const entries = lacking.every(hasOwnFields) ? allDefined(lacking.map(dataOf)) : undefined;
+    const [path, addition] = [showPath(expected.path), entries && addTo(expected, entries)];
     yield {
       at: field.origin,
-      message: `The scheduler has ignored this annotation since Kubernetes 1.6, so its tolerations do nothing. Move them to ${showPath(expected.path)}.`,
-      fixes: [
-        unsafeFix(`Move the tolerations to ${showPath(expected.path)}`, write(field, { op: "remove" }), addition),
-      ],
+      message: `The scheduler has ignored this annotation since Kubernetes 1.6, so its tolerations do nothing. Move them to ${path}.`,
+      fixes: [unsafeFix(`Move the tolerations to ${path}`, write(field, { op: "remove" }), addition)],
     };
   },
 };

@@ -13,8 +13,7 @@ import { joinLines, listLines, outlineOf } from "../../../lang/helm/output/outli
 import type { Action } from "../../../lang/helm/syntax/ast";
 import type { Damage } from "../../../model/facts/templates";
 import { hasRepeatedField, ROLES, type Entry } from "../../../model/lists/entry";
-import { formOf } from "../../../model/lists/forms";
-import type { ListSite } from "../../../model/lists/list-site";
+import { formOf, type ListSite } from "../../../model/lists/list-site";
 import { visitFields } from "../../../model/lists/locate";
 import { identityOf, sitesOfObject } from "../../../model/objects/lists";
 import { isListSite, type Site } from "../../../model/site";

@@ -18,12 +18,11 @@ import { gapsIfPartial, type Gap } from "../../../model/gap";
 import { fieldNames, type Entry } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
 import { locate } from "../../../model/lists/locate";
-import { gapsOfSites } from "../../../model/find-gaps";
-import { isListSite, type MisplacedList, type Site } from "../../../model/site";
+import { gapsOfSites, isListSite, type MisplacedList, type Site } from "../../../model/site";
 import type { PlannedInstance } from "../plan";
-import { declaredTypeSite, discardedFieldSites } from "./variable-types";
 import { misshapenSites } from "./dynamic-elements";
 import { isCertain, isEntryBlock, readResource } from "./resource-body";
+import { declaredTypeSite, discardedFieldSites } from "./variable-types";
 
 /** What stands where a typed resource has its lists, or looks as if it were meant to. */
 export const locatedIn = memoizeByIdentity(({ block, module, scope }: PlannedInstance): readonly Site[] => {

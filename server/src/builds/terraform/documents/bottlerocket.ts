@@ -8,7 +8,7 @@ import { localSourceOf } from "../../../lang/hcl/modules/module";
 import type { Block } from "../../../lang/hcl/syntax/ast";
 import { textOf } from "../../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../../lang/hcl/text/pieces";
-import { listSite } from "../../../model/lists/locate";
+import { listSite } from "../../../model/lists/list-site";
 import type { Site } from "../../../model/site";
 import { argumentOf, evaluateOnce, isLive, liveResources, textsIn, type LiveInstance } from "../arguments";
 import type { Plan, PlannedObject } from "../plan";

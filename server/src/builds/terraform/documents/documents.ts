@@ -9,9 +9,13 @@ import { attributeOf, labelOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../../lang/hcl/text/pieces";
 import type { Gap } from "../../../model/gap";
 import { locateByShape, mapsAt } from "../../../model/lists/locate";
-import { clusterObjectsIn, clusterObjectsInValues, type ClusterObject } from "../../../model/objects/cluster-objects";
+import {
+  clusterObjectsIn,
+  clusterObjectsInValues,
+  unreadObjects,
+  type ClusterObject,
+} from "../../../model/objects/cluster-objects";
 import { identityOf } from "../../../model/objects/lists";
-import { unreadObjects } from "../../../model/objects/unread";
 import type { Site } from "../../../model/site";
 import type { ObjectHeader } from "../../../model/workloads/workload";
 import { linksIn } from "../../gitops/search";

@@ -17,7 +17,7 @@ import type { Block } from "../../../lang/hcl/syntax/ast";
 import { nameOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../../lang/hcl/text/pieces";
 import type { Gap } from "../../../model/gap";
-import { listSite } from "../../../model/lists/locate";
+import { listSite } from "../../../model/lists/list-site";
 import type { Site } from "../../../model/site";
 import { parseSetPath, typeOfSetValue } from "../../helm/values/set-syntax";
 import {

@@ -9,8 +9,8 @@ import { isBlankValue, withoutBlanks } from "../../../lang/hcl/evaluate/placehol
 import { list, otherUsersOf } from "../../../lang/hcl/evaluate/values";
 import { moduleSourceOf } from "../../../lang/hcl/modules/module";
 import { labelOf, spanOf } from "../../../lang/hcl/syntax/walk";
-import type { ListSite } from "../../../model/lists/list-site";
-import { listSite, locateByShape, visitFields } from "../../../model/lists/locate";
+import { listSite, type ListSite } from "../../../model/lists/list-site";
+import { locateByShape, visitFields } from "../../../model/lists/locate";
 import { clusterObjectsInValues } from "../../../model/objects/cluster-objects";
 import { sitesOfObject } from "../../../model/objects/lists";
 import { fieldAt, type Site } from "../../../model/site";

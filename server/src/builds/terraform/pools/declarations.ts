@@ -22,7 +22,7 @@ import { addressOf, isCurrent } from "../../../lang/hcl/modules/downloads";
 import { allows, parseConstraint, providerOf, type Clause } from "../../../lang/hcl/modules/versions";
 import type { Block } from "../../../lang/hcl/syntax/ast";
 import { attributeOf, labelOf, spanOf, stringLiteralOf } from "../../../lang/hcl/syntax/walk";
-import { gapsAlong, settingAt } from "../../../model/find-gaps";
+import { gapsAlong, settingAt } from "../../../model/gap";
 import { mapsAt } from "../../../model/lists/locate";
 import { meets, type PoolSettings } from "../../../model/pools/read-pools";
 import { isLive, remoteCalls, type RemoteCall } from "../arguments";

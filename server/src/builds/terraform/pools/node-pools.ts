@@ -11,11 +11,11 @@ import { isWhollyKnown } from "../../../lang/hcl/evaluate/values";
 import { addressOf } from "../../../lang/hcl/modules/downloads";
 import type { Block } from "../../../lang/hcl/syntax/ast";
 import { labelOf, nameOf, textOf } from "../../../lang/hcl/syntax/walk";
-import { gapsOfSites } from "../../../model/find-gaps";
 import type { Gap } from "../../../model/gap";
 import { openPool, taintsOf, unreadPool, type Pool, type Taint } from "../../../model/pools/pool";
 import { meets, readPool, settingOf } from "../../../model/pools/read-pools";
 import { label, type Requirements } from "../../../model/requirement";
+import { gapsOfSites } from "../../../model/site";
 import { isLive, labelSpanOf } from "../arguments";
 import type { Plan, PlannedObject } from "../plan";
 import {
@@ -29,7 +29,7 @@ import {
 } from "./declarations";
 import { driftSites } from "./drift";
 import { gapOfName, listsOfPool, namedLists, writtenName, type PoolLists } from "./lists";
-import { flagAndTagSites, scriptsMention, reachesNodes } from "./machines";
+import { flagAndTagSites, reachesNodes, scriptsMention } from "./machines";
 
 export function readPools(plan: Plan): PlannedObject[] {
   return objectsOf(plan.once(poolDeclarations), plan);
