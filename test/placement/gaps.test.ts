@@ -309,7 +309,7 @@ test("a gap in a git-ignored file is shown at its workload or pool", async () =>
   expect(await gapsOf({ ...ignored, ...APP, "private.yaml": pool })).toEqual(["placeholder app.yaml:2"]);
 });
 
-test("a gap in a packed chart is shown at the chart that packs it", async () => {
+test("a gap in a packed chart is shown at the chart that packs it, unless git ignores that", async () => {
   const inner = { "Chart.yaml": chartFile("inner"), "templates/app.yaml": workload("app", "runtimeClassName: app") };
   const files = {
     ...POOL,
@@ -318,6 +318,8 @@ test("a gap in a packed chart is shown at the chart that packs it", async () => 
     "chart/charts/inner-1.0.0.tgz": packed(inner),
   };
   expect(await gapsOf(files)).toEqual(["absent-runtime-class chart/Chart.yaml:1"]);
+  const ignored = { ...files, ".git/HEAD": "", ".gitignore": "Chart.yaml\n" };
+  expect(await gapsOf(ignored)).toEqual(["absent-runtime-class undefined"]);
 });
 
 test.each(CASES)("in $name, the unknown cells and no others have gaps", async ({ files, links }) => {

@@ -1,11 +1,9 @@
 // Why something is unknown, and yes-or-no answers that carry those reasons. Placement has to tell unknown from absent,
 // which the list rules need not.
 import { NotChecked, UnfilledTemplate } from "../base/limits";
+import type { Span } from "../base/span";
 import { causeIn, fieldOf, isNull, isPartial, type Value } from "../base/value";
 import { EACH, type Path } from "../catalog/resource";
-import type { Span } from "../base/span";
-import { causeIn, isNull, isPartial, type Value } from "../base/value";
-import { isPastLimit, NotChecked, UnfilledTemplate } from "../base/limits";
 
 /** Every reason, with the sentence that users see. A sentence names nothing, so it can be counted and holds no secret. */
 export const GAP_REASONS = {

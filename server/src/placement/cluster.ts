@@ -1,15 +1,23 @@
+// Whether a workload's pods can run on a pool: what admission adds to them, which pools they select, and which taints block them.
+import { groupBy } from "../base/collections";
 import { memoizeByIdentity } from "../base/memoize";
 import { contains } from "../base/span";
 import { DAEMON_TOLERATIONS, DEFAULT_TOLERATIONS } from "../catalog/admission";
+import { isOrdinaryLabel, isSystemLabel, OS } from "../catalog/pools/platforms";
 import { mayBe, missingDefaults, resourceToleration } from "../model/admission";
-import { all, any, gapsOf, isGap, joined, unlessGaps, type Answer, type Gap, type Gaps } from "../model/gap";
+import { all, any, gapsOf, isGap, joined, same, unlessGaps, type Answer, type Gap, type Gaps } from "../model/gap";
 import type { ClusterObject } from "../model/objects/cluster-objects";
 import { fieldOfTaint, type Pool, type Taint } from "../model/pools/pool";
-import { NO_REQUIREMENTS, unknownRequirements, type Requirement, type Requirements } from "../model/requirement";
+import {
+  canMeet,
+  NO_REQUIREMENTS,
+  unknownRequirements,
+  type Requirement,
+  type Requirements,
+} from "../model/requirement";
 import type { PodMutation } from "../model/workloads/pod-mutation";
 import { tolerates, type Toleration, type Tolerations } from "../model/workloads/toleration";
-import type { Lineage, Workload } from "../model/workloads/workload";
-import { isNamed, selects } from "./selection";
+import { NODE_NAME, type Lineage, type NameReference, type Workload } from "../model/workloads/workload";
 
 /** Whether a workload's pods can run on a pool. */
 export type Fit = {
@@ -142,8 +150,8 @@ function mayPatch({ to, at, lineage }: PodMutation, workload: Workload): boolean
   if (contains(at, workload.at) || areApart(lineage, workload.lineage)) return false;
   const { resourceKind, name } = install && install.resourceKind === to.resourceKind ? install : workload;
   // kustomize and Helm put prefixes and suffixes on names.
-  const isNamed = to.name === undefined || name === undefined || to.name.includes(name);
-  return isNamed && mayBe(to.resourceKind, resourceKind) && mayBe(to.namespace, namespace);
+  const hasName = to.name === undefined || name === undefined || to.name.includes(name);
+  return hasName && mayBe(to.resourceKind, resourceKind) && mayBe(to.namespace, namespace);
 }
 
 /** Two overlays of which neither builds on the other are never applied together. */
@@ -167,4 +175,67 @@ function daemonTolerations(workload: Workload): Toleration[] {
       gaps: needsHostNetwork ? gapsOf(hostNetwork) : [],
     }),
   );
+}
+
+export function selects(alternatives: readonly Requirements[], pool: Pool): Answer {
+  return any(alternatives.map((alternative) => admits(alternative, pool)));
+}
+
+function isNamed({ name, at }: NameReference, pool: Pool): Answer {
+  const node = nodeNameOf(pool);
+  return node === undefined ? [{ reason: "node-name", at: at.span }] : same(name, node);
+}
+
+/** Only a Node has a name that can be known. */
+function nodeNameOf({ resourceKind, name }: Pool): string | undefined {
+  return resourceKind === "Node" ? name : undefined;
+}
+
+/**
+ * The requirement that ties pods to pools in scope, such as `pool=gpu`. It asks for what only some pools have, and each
+ * value that it takes is declared by one of these. Without one, the pods may run on pools that the scope does not show.
+ */
+export function tyingRequirementOf(alternative: Requirements, pools: readonly Pool[]): Requirement | undefined {
+  const admitted = pools.filter((pool) => admits(alternative, pool) !== false);
+  return alternative.known.find(({ key, operator, values }) => {
+    const declared = admitted.flatMap((pool) => valuesOf(key, pool));
+    if (operator === "In")
+      return values.length > 0 && values.every((value) => declared.includes(value) && !isOrdinaryLabel(key, value));
+    return (
+      (operator === "Exists" || operator === "Gt" || operator === "Lt") && declared.length > 0 && !isSystemLabel(key)
+    );
+  });
+}
+
+/** The values that set a pool apart. A choice that includes an ordinary one, such as spot or on demand, does not. */
+function valuesOf(key: string, pool: Pool): readonly string[] {
+  if (key === NODE_NAME) return [nodeNameOf(pool) ?? []].flat();
+  const listed = pool.labels.known.filter((each) => each.key === key && each.operator === "In");
+  const isCommon = ({ values }: Requirement): boolean => values.some((value) => isOrdinaryLabel(key, value));
+  return listed.filter((each) => !isCommon(each)).flatMap(({ values }) => values);
+}
+
+function admits({ known, gaps }: Requirements, pool: Pool): Answer {
+  const answers = [...groupBy(known, ({ key }) => key)].map(([key, wanted]) => offers(pool, key, wanted));
+  return all([...answers, unlessGaps(true, gaps)]);
+}
+
+/** Whether the pool's nodes can meet all that is `wanted` of one label. */
+function offers(pool: Pool, key: string, wanted: readonly Requirement[]): Answer {
+  const { labels, platform } = pool;
+  const meetsWith = (operator: Requirement["operator"], ...values: string[]): Answer =>
+    canMeet([...wanted, { key, operator, values, at: { span: pool.at } }]);
+  const at = wanted[0]?.at.span ?? pool.at;
+  if (key === NODE_NAME) {
+    const name = nodeNameOf(pool);
+    return name === undefined ? [{ reason: "node-name", at }] : meetsWith("In", name);
+  }
+
+  const own = labels.known.filter((each) => each.key === key);
+  if (own.length > 0) return canMeet([...wanted, ...own]);
+  if (labels.gaps.length > 0) return unlessGaps(false, labels.gaps);
+  if (platform?.chooses?.test(key)) return meetsWith("Exists");
+  if (!isSystemLabel(key)) return meetsWith("DoesNotExist");
+  // Nearly every workload asks for Linux, and a pool that does not say is taken to run it.
+  return (key === OS && meetsWith("In", "linux")) || [{ reason: "undeclared-label", at }];
 }

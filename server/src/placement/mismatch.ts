@@ -9,8 +9,7 @@ import { showTaint, type Pool, type Taint } from "../model/pools/pool";
 import type { Requirement } from "../model/requirement";
 import { matches, type Toleration } from "../model/workloads/toleration";
 import type { Workload } from "../model/workloads/workload";
-import type { Cluster } from "./cluster";
-import { tyingRequirementOf } from "./selection";
+import { tyingRequirementOf, type Cluster } from "./cluster";
 
 export interface BlockedPool {
   readonly pool: Pool;

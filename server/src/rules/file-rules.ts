@@ -1,6 +1,5 @@
 // The rules that are about files, not lists. They have no check of their own: lint/ raises them.
-import type { Rule } from "./rule";
-import { podExample } from "./shared/examples";
+import { podExample, type Rule } from "./rule";
 
 export const unusedIgnore: Rule = {
   id: "unused-ignore",

@@ -2,6 +2,7 @@
 // secrets masked, and only places that can be shown.
 import { join } from "node:path";
 import { groupBy } from "../../base/collections";
+import { memoizeByText } from "../../base/memoize";
 import { relativePath } from "../../base/paths";
 import { contains, spanKey, startOf, type Span } from "../../base/span";
 import { archiveOf } from "../../builds/project";
@@ -9,9 +10,8 @@ import { GAP_REASONS, isGap, type Gap } from "../../model/gap";
 import { fieldOfTaint, showTaint, type Pool } from "../../model/pools/pool";
 import { matches } from "../../model/workloads/toleration";
 import { selectionOf, type Workload } from "../../model/workloads/workload";
-import type { Fit } from "../../placement/cluster";
+import { selects, type Fit } from "../../placement/cluster";
 import type { Cell, Column, Grid, GridGap, Heading, Row } from "../../placement/grid";
-import { selects } from "../../placement/selection";
 import { maskOf } from "../mask";
 import type { Scope } from "../scope";
 import { secretsOfObjects } from "../secrets";
@@ -87,7 +87,7 @@ class GridMaker<Place> {
   private readonly scope: Scope;
   private readonly gaps: GridGap<Place>[] = [];
   private readonly gapIndexes = new Map<string, number>();
-  private readonly owners = new Map<string, FileOwner>();
+  private readonly ownerOf = memoizeByText((file) => ownerOfFile(file, this.placement.root, this.workspace), Infinity);
 
   constructor(
     private readonly workspace: Workspace,
@@ -132,8 +132,9 @@ class GridMaker<Place> {
   private indexOfGap(gap: Gap, pool: Pool, row: Span | undefined): number {
     const choices = [gap.at, comesFromPool(gap, pool) ? pool.at : undefined, row];
     const isVisible = (span: Span | undefined): boolean => !!span && !this.scope.isHidden(span.file);
+    const shown = this.shown(...choices.filter(isVisible));
     // The chart that packs a file may be hidden too.
-    const at = [this.shown(...choices.filter(isVisible))].find(isVisible);
+    const at = isVisible(shown) ? shown : undefined;
     const key = `${gap.reason} ${at ? spanKey(at) : ""}`;
     const index = this.gapIndexes.get(key) ?? this.gaps.length;
     this.gapIndexes.set(key, index);
@@ -182,13 +183,6 @@ class GridMaker<Place> {
     const archive = choices[0] && archiveOf(choices[0].file);
     const packer = (file: string): Span | undefined => this.shown(startOf(join(file, "..", "..", "Chart.yaml")));
     return first("own") ?? first("vendored") ?? (archive === undefined ? undefined : packer(archive));
-  }
-
-  private ownerOf(file: string): FileOwner {
-    const { workspace, owners, placement } = this;
-    const owner = owners.get(file) ?? ownerOfFile(file, placement.root, workspace);
-    owners.set(file, owner);
-    return owner;
   }
 }
 

@@ -3,8 +3,7 @@ import { isDeepEqual } from "../../base/equal";
 import { dataOf, write, type Field, type MapValue, type Repeat } from "../../base/value";
 import { formOf } from "../../model/lists/list-site";
 import { isListSite } from "../../model/site";
-import { safeFix, unsafeFix, type Fix, type Problem, type Rule } from "../rule";
-import { podExample } from "../shared/examples";
+import { podExample, safeFix, unsafeFix, type Fix, type Problem, type Rule } from "../rule";
 import { areKeylessExists, manualIf, mergeInto } from "../shared/fixes";
 import { entryNoun } from "../shared/wording";
 

@@ -12,19 +12,19 @@ import { entryData, manualIf, removeField } from "./fixes";
 import { entryNoun, opening, refusal } from "./wording";
 
 /**
- * Judges each entry with `judge`. Extra dashes may have split one entry into several, as in `- key: a` above
+ * The faults of each entry. Extra dashes may have split one entry into several, as in `- key: a` above
  * `- effect: NoSchedule`. That is reported as one fault.
  */
 export function* judgeEntries(
   { entries, dialect }: ListSite,
   isIncomplete: (entry: Entry) => boolean,
-  judge: (entry: Entry) => Iterable<Problem>,
+  faultsOf: (entry: Entry) => readonly (Problem | undefined)[],
 ): Iterable<Problem> {
+  const judge = (entry: Entry): Problem[] => faultsOf(entry).filter((fault) => !!fault);
   for (const run of disjointRuns(entries)) {
     const broken = run.find(isIncomplete);
     if (!broken || run.length === 1 || !run.some(({ key }) => key.field)) {
-      for (const entry of run)
-        for (const each of hasRepeatedField(entry) ? fieldsOf(entry) : [entry]) yield* judge(each);
+      yield* run.flatMap((entry) => (hasRepeatedField(entry) ? fieldsOf(entry) : entry)).flatMap(judge);
       continue;
     }
     const noun = entryNoun(dialect);
@@ -35,7 +35,7 @@ export function* judgeEntries(
       message: `This ${noun} is incomplete, so ${dialect.validator} refuses it. One ${noun} seems to be split over ${run.length} entries here. Join them.`,
       fixes: [(isCertain ? safeFix : unsafeFix)(`Join the ${run.length} entries into one ${noun}`, join)],
     };
-    for (const field of run.flatMap(fieldsOf)) yield* judge(field);
+    yield* run.flatMap(fieldsOf).flatMap(judge);
   }
 }
 
@@ -90,9 +90,8 @@ export function badKey(entry: Entry, dialect: Dialect): Problem | undefined {
 }
 
 function lengthFault({ length }: string, { longestKey = Infinity }: Dialect): string | undefined {
-  return length > longestKey
-    ? `a key may have ${longestKey} characters with its prefix, and this has ${length}`
-    : undefined;
+  if (length <= longestKey) return undefined;
+  return `a key may have ${longestKey} characters with its prefix, and this has ${length}`;
 }
 
 export function badValue({ value }: Entry, { validator }: Dialect): Problem | undefined {
@@ -107,9 +106,8 @@ export function badValue({ value }: Entry, { validator }: Dialect): Problem | un
 
 function trimmed({ text = "", field }: EntryField, faultOf: (text: string) => string | undefined): Fix | undefined {
   const to = text.trim();
-  return to === text || faultOf(to)
-    ? undefined
-    : safeFix(`Remove the white space around ${quote(to)}`, write(field?.value, { op: "set", to }));
+  if (to === text || faultOf(to)) return undefined;
+  return safeFix(`Remove the white space around ${quote(to)}`, write(field?.value, { op: "set", to }));
 }
 
 /** An effect or operator that is none of its choices. */

@@ -3,9 +3,8 @@ import { isNull, isString, write } from "../../base/value";
 import type { Dialect, Role } from "../../catalog/dialects";
 import { readChoice, type Entry, type EntryField } from "../../model/lists/entry";
 import type { Malformed } from "../../model/lists/taint-text";
-import { safeFix, unsafeFix, type Problem, type Rule } from "../rule";
+import { nodeExample, safeFix, unsafeFix, type Problem, type Rule } from "../rule";
 import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal } from "../shared/entry-faults";
-import { nodeExample } from "../shared/examples";
 import { removeField, setField } from "../shared/fixes";
 import { describe, opening, refusal } from "../shared/wording";
 
@@ -38,7 +37,7 @@ As a string, a taint is \`key=value:Effect\` or \`key:Effect\`, always in Kubern
       yield { at: surplus.written.origin, message };
     }
     const isIncomplete = (entry: Entry): boolean => missingIn(entry, dialect).length > 0;
-    yield* judgeEntries(site, isIncomplete, (entry) => faultsOf(entry, dialect).filter((fault) => !!fault));
+    yield* judgeEntries(site, isIncomplete, (entry) => faultsOf(entry, dialect));
   },
 };
 

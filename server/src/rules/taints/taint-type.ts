@@ -1,5 +1,4 @@
-import type { Rule } from "../rule";
-import { nodeExample } from "../shared/examples";
+import { nodeExample, type Rule } from "../rule";
 import { wrongTypes } from "../shared/wrong-types";
 
 export const taintType: Rule = {

@@ -1,6 +1,5 @@
 import { quote } from "../../base/display";
-import { unsafeFix, type Rule } from "../rule";
-import { chartExample } from "../shared/examples";
+import { chartExample, unsafeFix, type Rule } from "../rule";
 
 const BODY = ["tolerations:", "  {{- toYaml .Values.job.tolerations | nindent 4 }}", "{{- end }}"];
 

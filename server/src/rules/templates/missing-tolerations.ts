@@ -1,7 +1,6 @@
 import { quote } from "../../base/display";
 import type { TolerationsBlock } from "../../model/facts/templates";
-import { safeFix, type Rule } from "../rule";
-import { chartExample } from "../shared/examples";
+import { chartExample, safeFix, type Rule } from "../rule";
 
 const EXAMPLE = chartExample([], ["{{- with .Values.tolerations }}", "tolerations: {{ toJson . }}", "{{- end }}"]);
 

@@ -4,9 +4,8 @@ import type { Dialect } from "../../catalog/dialects";
 import { COMPARISON_OPERATORS, NEWEST_KUBERNETES } from "../../catalog/kubernetes";
 import { fitsInt64, type Entry } from "../../model/lists/entry";
 import type { ListSite } from "../../model/lists/list-site";
-import { safeFix, unsafeFix, type Problem, type Rule } from "../rule";
+import { podExample, safeFix, unsafeFix, type Problem, type Rule } from "../rule";
 import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal, repeats } from "../shared/entry-faults";
-import { podExample } from "../shared/examples";
 import { manualIf, removeField, setField } from "../shared/fixes";
 import { opening, withArticle } from "../shared/wording";
 
@@ -30,8 +29,8 @@ only the gate is in doubt, the finding has the severity info.`,
   *check(site, { kubernetesVersion = NEWEST_KUBERNETES }) {
     if (site.kind !== "tolerations") return;
     const { dialect } = site;
-    const judge = (entry: Entry): Problem[] => faultsOf(entry, dialect, kubernetesVersion).filter((fault) => !!fault);
-    yield* judgeEntries(site, (entry) => lacksKey(entry, dialect), judge);
+    const isIncomplete = (entry: Entry): boolean => lacksKey(entry, dialect);
+    yield* judgeEntries(site, isIncomplete, (entry) => faultsOf(entry, dialect, kubernetesVersion));
     if (dialect.unique === "entry") yield* repeated(site);
   },
 };

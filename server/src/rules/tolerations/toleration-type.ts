@@ -1,5 +1,4 @@
-import type { Rule } from "../rule";
-import { podExample } from "../shared/examples";
+import { podExample, type Rule } from "../rule";
 import { wrongTypes } from "../shared/wrong-types";
 
 export const tolerationType: Rule = {
