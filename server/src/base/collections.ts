@@ -10,6 +10,13 @@ export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
+export type NonEmpty<Item> = [Item, ...Item[]];
+
+/** The groups of `groupBy`, without their keys. */
+export function groupsOf<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): NonEmpty<Item>[] {
+  return [...groupBy(items, keyOf).values()] as NonEmpty<Item>[];
+}
+
 /** The first item with each key. */
 export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
   return [...groupBy(items, keyOf).values()].flatMap((group) => group.slice(0, 1));

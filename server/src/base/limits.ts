@@ -73,6 +73,12 @@ export function orUndefined<T>(work: () => T): T | undefined {
   return unlessRefused(attempt(work));
 }
 
+/** Why `work` is refused, if it is. */
+export function refusalOf(work: () => unknown): NotChecked | undefined {
+  const result = attempt(work);
+  return result instanceof NotChecked ? result : undefined;
+}
+
 const SPENDERS = { template: "the template takes", expressions: "its expressions take" };
 
 /** Counts the work of one Helm or Terraform evaluation, so that it ends. Each evaluator defines its own step. */

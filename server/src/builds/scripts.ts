@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { writesListAsMap } from "../catalog/keywords";
 import type { Reliance } from "./build";
-import { sourceOf, type Project } from "./project";
+import { fileText, type Project } from "./project";
 
 const SCRIPT = /\.(sh|bash|ps1|mk|ya?ml)$|^(Makefile|[Jj]ustfile|Jenkinsfile|Tiltfile)$/;
 
@@ -16,23 +16,17 @@ const BY_FIELD = new RegExp(String.raw`(?:${SET})${LIST}\.[a-z]`, "m");
 /** With the lines that continue it. */
 const HELM_COMMAND = /\bhelm\s(?:.*[\\`]\r?\n)*.*/g;
 
-/** Those texts of scripts that rely on indexes, and those that rely on maps. */
-type Relying = Readonly<Record<keyof Reliance, readonly string[]>>;
-
 /** Of the scripts that name one of these files or chart folders. */
 export function relianceOfScripts(paths: readonly string[], project: Project): Reliance {
-  const find = (): Relying => relyingIn(project);
-  const { onIndexes, onMaps } = project.memoData("relying-scripts", find);
+  const { onIndexes, onMaps } = project.memoData("relying-scripts", () => relyingIn(project));
   const namesOne = (text: string): boolean =>
     paths.some((path) => path === project.root || text.includes(basename(path)));
   return { onIndexes: onIndexes.some(namesOne), onMaps: onMaps.some(namesOne) };
 }
 
-function relyingIn(project: Project): Relying {
-  const files = project.find(SCRIPT).flatMap((file) => {
-    const source = sourceOf(file, project);
-    return source ? { name: basename(file), text: source.text } : [];
-  });
+/** Those texts of scripts that rely on indexes, and those that rely on maps. */
+function relyingIn(project: Project): Record<keyof Reliance, readonly string[]> {
+  const files = project.find(SCRIPT).map((file) => ({ name: basename(file), text: fileText(file, project) }));
   const withLists = files.map(({ text }) => text).filter((text) => /olerations|aints/.test(text));
   const withMaps = files.filter(({ text }) => writesListAsMap(text));
   const stacksMaps = (command: string): boolean => withMaps.filter(({ name }) => command.includes(name)).length > 1;

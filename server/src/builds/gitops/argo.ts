@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { combine, type Patch } from "../../base/edit";
 import { startOf, type Span } from "../../base/span";
-import { fieldOf, isNull, isString, isTrue, itemsAt, stringAt, valueAt, write, type Value } from "../../base/value";
+import { fieldOf, isNull, isTrue, itemsAt, stringAt, valueAt, write, type Value } from "../../base/value";
 import { mentionsList } from "../../catalog/keywords";
 import { mentionsSelector } from "../../catalog/placement-keywords";
 import { embeddedSource } from "../../lang/yaml/embedded";
@@ -62,11 +62,9 @@ export function argoInstalls(object: Value, file: string, project: Project): Ins
 /** Argo CD merges these files of a chart's folder into the source. Most only set an image, and do not count. */
 function sourceOverride(folder: string, application: string | undefined, project: Project): Span | undefined {
   const names = [".argocd-source.yaml", ...(application === undefined ? [] : [`.argocd-source-${application}.yaml`])];
-  const files = names.map((name) => join(folder, name));
-  const found = files.find((file) => {
-    const text = fileText(file, project);
-    return mentionsList(text) || mentionsSelector(text) || text.includes("valueFiles");
-  });
+  const matters = (text: string): boolean =>
+    mentionsList(text) || mentionsSelector(text) || text.includes("valueFiles");
+  const found = names.map((name) => join(folder, name)).find((file) => matters(fileText(file, project)));
   return found === undefined ? undefined : startOf(found);
 }
 
@@ -111,8 +109,6 @@ function valueOf(entry: Value): Value {
     retypedBy: "force-string",
     escape: (text) => (/^\{.*\}$/s.test(text) ? text : text.replace(/(?<!\\),/g, "\\,")),
     retype: (text) =>
-      isString(written) && written.text === text
-        ? toggle()
-        : combine([write(written, { op: "set", to: text }), toggle()]),
+      stringAt(written) === text ? toggle() : combine([write(written, { op: "set", to: text }), toggle()]),
   });
 }

@@ -2,7 +2,7 @@ import { orUndefined } from "../../base/limits";
 import { isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
 import { documentsOf, readDocument } from "../../lang/yaml/reader";
 import { isChart, looseFiles } from "../helm/chart/files";
-import { fileValues, inlineValues, unknownValues, type ValuesSource } from "../helm/values/stack";
+import { fileValues, inlineValues, unknownValues } from "../helm/values/stack";
 import { sourceOf, type Project } from "../project";
 import { Repository, type Install } from "./install";
 
@@ -21,31 +21,18 @@ export function fluxInstalls(object: Value, file: string, project: Project): Ins
   const repository = new Repository(file, project);
   const folder = repository.resolve(path);
   if (folder === undefined || !isChart(folder, project)) return [];
-  const sources = gitSources(project).filter(({ name }) => name === stringAt(chart, "sourceRef", "name"));
-  if (sources.length > 0 && !sources.some(({ isOurs }) => isOurs)) return [];
+  const named = gitSources(project).filter(({ name }) => name === stringAt(chart, "sourceRef", "name"));
+  if (named.length > 0 && !named.some(({ isOurs }) => isOurs)) return [];
 
   const written = valueAt(object, "spec", "values");
-  const values: ValuesSource[] = [
-    ...itemsAt(chart, "valuesFiles").map((name) =>
-      fileValues(isString(name) ? repository.resolve(name.text) : undefined, name),
-    ),
+  const files = itemsAt(chart, "valuesFiles");
+  const sources = [
+    ...files.map((name) => fileValues(isString(name) ? repository.resolve(name.text) : undefined, name)),
     ...itemsAt(object, "spec", "valuesFrom").map(unknownValues),
     ...(written ? [inlineValues(written)] : []),
   ];
-  const name = stringAt(object, "metadata", "name");
-  const replacesDefaults = itemsAt(chart, "valuesFiles").length > 0;
-  return [
-    {
-      file,
-      resourceKind: "HelmRelease",
-      name,
-      folder,
-      chartId: folder,
-      sources: values,
-      assignments: [],
-      replacesDefaults,
-    },
-  ];
+  const about = { file, resourceKind: "HelmRelease", name: stringAt(object, "metadata", "name") };
+  return [{ ...about, folder, chartId: folder, sources, assignments: [], replacesDefaults: files.length > 0 }];
 }
 
 function gitSources(project: Project): readonly GitSource[] {

@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { combine, type Patch } from "../../base/edit";
-import { fieldOf, isNull, isString, isTrue, itemsAt, stringAt, valueAt, write, type Value } from "../../base/value";
+import { dataOf, fieldOf, isNull, isString, itemsAt, stringAt, valueAt, write, type Value } from "../../base/value";
 import type { Gap } from "../../model/gap";
 import { isChart } from "../helm/chart/files";
 import { assignmentOf, unknownAt, valueOfSetEntry, type Assignment, type SetEntry } from "../helm/values/set-values";
@@ -28,7 +28,7 @@ export function helmfileInstalls(state: Value, file: string, project: Project): 
         isString(entry)
           ? fileValues(hasPrefix || entry.text.includes("://") ? undefined : resolve(dirname(file), entry.text), entry)
           : inlineValues(entry);
-      const values = valueAt(release, "values");
+      const [values, installed] = [valueAt(release, "values"), valueAt(release, "installed")];
       const unread = [
         ...OTHER_SOURCES.map((name) => fieldOf(release, name)),
         fieldOf(state, "defaultInherit"),
@@ -47,13 +47,9 @@ export function helmfileInstalls(state: Value, file: string, project: Project): 
         ],
         assignments: [...assignmentsOf(release, false), ...assignmentsOf(release, true)],
         postRenderer: postRenderer?.origin.span,
-        isDisabled: isOff(valueAt(release, "installed")),
+        isDisabled: installed && dataOf(installed) === false,
       };
     });
-}
-
-function isOff(setting: Value | undefined): boolean {
-  return setting?.kind === "scalar" && setting.type === "boolean" && !isTrue(setting);
 }
 
 /** helmfile looks up each `ref+…://` first. What it makes of a date depends on its version. */
@@ -71,13 +67,9 @@ function asHelmGetsIt(value: Value): Value {
 function assignmentsOf(release: Value, isString: boolean): (Assignment | Gap)[] {
   const list = valueAt(release, listName(isString)) ?? release;
   return itemsAt(list).flatMap((entry) => {
-    const passing: SetEntry = {
-      isString,
-      retypedBy: "set-string",
-      escape: (text) => text.replace(/[{},]/g, "\\$&"),
-      retype: (text) => moved(entry, text, release, isString),
-    };
-    const value = valueOf(entry, passing);
+    const escape = (text: string): string => text.replace(/[{},]/g, "\\$&");
+    const retype = (text: string): Patch | undefined => moved(entry, text, release, isString);
+    const value = valueOf(entry, { isString, retypedBy: "set-string", escape, retype });
     return value ? [assignmentOf(entry, list, value)] : [];
   });
 }

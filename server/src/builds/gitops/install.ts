@@ -1,6 +1,5 @@
 import { dirname, join } from "node:path";
 import { ancestors, gitRootAmong, isInside } from "../../base/paths";
-import type { Field } from "../../base/value";
 import type { Gap } from "../../model/gap";
 import type { ReleaseSpec } from "../helm/release";
 import type { Assignment } from "../helm/values/set-values";
@@ -24,15 +23,6 @@ export interface Install extends Pick<
   readonly sources: readonly ValuesSource[];
   /** On top of those, in the order in which Helm applies them. A gap stands for one whose path is unknown. */
   readonly assignments: readonly (Assignment | Gap)[];
-}
-
-export function valuesFilesOf({ sources }: Install): string[] {
-  return sources.flatMap((part) => (part.kind === "file" ? part.file : []));
-}
-
-/** The top fields of its inline values. */
-export function inlineFieldsOf({ sources }: Install): Field[] {
-  return sources.flatMap((part) => (part.kind === "inline" && part.written.kind === "map" ? part.written.fields : []));
 }
 
 /** A commit, or a tag or range of versions. What it holds need not be what is checked out. */

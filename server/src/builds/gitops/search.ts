@@ -4,18 +4,18 @@ import { orUndefined } from "../../base/limits";
 import type { Source } from "../../base/source";
 import { itemsAt, type Value } from "../../base/value";
 import { HELMFILE, mayInstall } from "../../catalog/keywords";
-import { documentsOf, readDocument } from "../../lang/yaml/reader";
+import { readDocument } from "../../lang/yaml/reader";
 import type { Loader } from "../../lang/yaml/scalars";
 import { identityOf } from "../../model/objects/lists";
 import { fileMentionsList, looseFiles } from "../helm/chart/files";
 import { hasActionLine } from "../helm/values/stack";
 import { targetsOfFile } from "../kustomize/kustomization";
-import { CRD } from "../manifest/documents";
+import { matchingDocuments } from "../manifest/documents";
 import { sourceOf, type Project } from "../project";
 import { argoInstalls } from "./argo";
 import { fluxInstalls } from "./flux";
 import { helmfileInstalls } from "./helmfile";
-import { valuesFilesOf, type Install } from "./install";
+import type { Install } from "./install";
 
 /** An install in brief. It stays the same through most edits, so that they leave the other installs alone. */
 export interface InstallLink extends Pick<Install, "folder" | "chartId"> {
@@ -27,18 +27,14 @@ export interface InstallLink extends Pick<Install, "folder" | "chartId"> {
 
 export function installsIn(file: string, project: Project): readonly Install[] {
   return project.memo(`installs:${file}`, () => {
-    const source = sourceOf(file, project);
-    const documents = source && mayInstall(source.text) ? documentsOf(source) : [];
-    return documents
-      .filter((document) => mayInstall(document.text) && !CRD.test(document.text))
-      .flatMap((document) => installsOfDocument(document, file, project));
+    const documents = matchingDocuments(sourceOf(file, project), mayInstall);
+    return documents.flatMap((document) => installsOfDocument(document, file, project));
   });
 }
 
 export function linksIn(file: string, project: Project): readonly InstallLink[] {
-  const link = (install: Install, index: number): InstallLink => {
-    const { folder, chartId } = install;
-    const valuesFiles = valuesFilesOf(install);
+  const link = ({ folder, chartId, sources }: Install, index: number): InstallLink => {
+    const valuesFiles = sources.flatMap((part) => (part.kind === "file" ? part.file : []));
     const hasList = [file, ...valuesFiles].some((each) => fileMentionsList(each, project));
     return { file, index, folder, chartId, valuesFiles, mentionsList: hasList };
   };

@@ -1,13 +1,11 @@
 // The builds of Helm: a chart with the values files beside it, one install of a chart, and the rest of a file with installs.
 import { basename, join } from "node:path";
-import { NotChecked } from "../../base/limits";
 import { spanKey, startOf } from "../../base/span";
 import type { Field } from "../../base/value";
 import { visitFields } from "../../model/lists/locate";
 import { isListSite } from "../../model/site";
 import {
   allLists,
-  unreadBuild,
   withInputs,
   type Build,
   type BuiltObject,
@@ -18,8 +16,8 @@ import {
 import { installsIn, linksIn, linksToChart, type InstallLink } from "../gitops/search";
 import { inspectStrings } from "../manifest/embedded";
 import { evaluateManifest } from "../manifest/manifest";
-import { fileText, sourceOf, type Project } from "../project";
-import { loadChart, otherFilesOf, templateIn, withDependencies } from "./chart/chart";
+import { fileText, type Project } from "../project";
+import { loadChart, otherFilesOf, withDependencies, type Chart } from "./chart/chart";
 import { CHART_FILE, isOwnFile, isValuesFileOf } from "./chart/files";
 import { evaluateReleases } from "./evaluate";
 import { defaultRelease, type ReleaseSpec } from "./release";
@@ -46,11 +44,6 @@ export function chartBuild(folder: string, project: Project): Build {
   return { id: `chart:${folder}`, evaluate, maySay };
 }
 
-/** A template of CRDs has no part in its chart's lists, nor in the cluster, whatever words its schemas have. */
-export function crdBuild(file: string, project: Project): Build {
-  return unreadBuild(`crds:${file}`, () => [templateIn(file, project)].filter((each) => each instanceof NotChecked));
-}
-
 /** For a values file that the `charts` setting gives to a chart. */
 export function assignedBuild(folder: string, file: string, project: Project): Build {
   return {
@@ -72,7 +65,7 @@ export function installBuild({ file, index, folder, mentionsList }: InstallLink,
     const judged = objects.map((object) => ({ ...object, lists: () => listsOfRemote(object, project) }));
     if (skipped.length === 0) return { objects: judged };
     const lists = allLists([...judged.map((object) => object.lists()), { skipped }]);
-    const texts = (): (string | undefined)[] => link.valuesFiles.map((each) => sourceOf(each, project)?.text);
+    const texts = (): string[] => link.valuesFiles.map((each) => fileText(each, project));
     return { objects: judged, skipped: withInputs(lists, texts).skipped };
   };
   return { id: `install:${file}:${index}`, evaluate };
@@ -115,10 +108,8 @@ export function remainderBuild(file: string, project: Project): Build {
 /** An edit to a chart concerns all of its releases, and one to other values only those that are given them. */
 function evaluateAffected(specs: readonly ReleaseSpec[], interest: Interest, project: Project): Evaluation {
   if (typeof interest !== "object") return evaluateReleases(specs, interest, project);
-  const isChartEdited = (folder: string): boolean =>
-    withDependencies(loadChart(folder, project)).some((chart) =>
-      interest.edited.some((file) => isOwnFile(file, chart.folder)),
-    );
+  const isEdited = ({ folder }: Chart): boolean => interest.edited.some((file) => isOwnFile(file, folder));
+  const isChartEdited = (folder: string): boolean => withDependencies(loadChart(folder, project)).some(isEdited);
   const isAffected = ({ folder, files }: ReleaseSpec): boolean =>
     files.some((file) => interest.edited.includes(file)) || (folder !== undefined && isChartEdited(folder));
   return evaluateReleases(specs.filter(isAffected), interest, project);
@@ -135,15 +126,12 @@ function releaseOfLink({ file, index, valuesFiles }: InstallLink, project: Proje
   const install = installsIn(file, project)[index];
   if (!install) return undefined;
   const { folder, chartId, resourceKind, name, sources, assignments } = install;
-  const withSharing = (source: ValuesSource): ValuesSource => ({
-    ...source,
-    isShared: isSharedSource(source, install, project),
-  });
+  const shared = (part: ValuesSource): ValuesSource => ({ ...part, isShared: isSharedSource(part, install, project) });
   return {
     ...install,
     id: `${folder ?? "remote"} ${file}:${index}`,
     files: [file, ...valuesFiles],
-    values: () => stackValues(sources.map(withSharing), assignments, project),
+    values: () => stackValues(sources.map(shared), assignments, project),
     name: folder === undefined ? chartId.trim().split(/[/ ]/).at(-1) : undefined,
     install: { resourceKind, name },
     variant: [basename(file), ...(index > 0 ? [index + 1] : [])].join(" "),
@@ -159,8 +147,6 @@ function chartSays(word: string, folder: string, files: readonly string[], proje
     const chart = loadChart(own, project);
     return [join(own, CHART_FILE), ...chart.templates, ...otherFilesOf(chart, project)].some(says);
   };
-  return (
-    [...files, ...folders.map((own) => join(own, "values.yaml"))].some(says) ||
-    folders.some((own) => project.memoData(`says:${word}:${own}`, () => restSays(own)))
-  );
+  if ([...files, ...folders.map((own) => join(own, "values.yaml"))].some(says)) return true;
+  return folders.some((own) => project.memoData(`says:${word}:${own}`, () => restSays(own)));
 }

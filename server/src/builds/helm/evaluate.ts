@@ -1,19 +1,19 @@
 // Evaluates releases to objects. The interest decides which templates are rendered, and how much of each.
 import { join } from "node:path";
 import { groupBy } from "../../base/collections";
-import { attempt, NotChecked } from "../../base/limits";
+import { attempt, NotChecked, refusalOf } from "../../base/limits";
 import { allSecrets } from "../../base/secrets";
 import { mentionsClusterObject } from "../../catalog/placement-keywords";
 import type { Site } from "../../model/site";
 import { allLists, withInputs, type Evaluation, type Interest, type Lists } from "../build";
-import { fileText, sourceOf, type Project } from "../project";
+import { fileText, type Project } from "../project";
 import { isNotes, loadChart, manifestsOf, withArchiveRefusals, withDependencies, type Chart } from "./chart/chart";
 import { fileMentionsList, metadataRefusals, printsOnlyCrds } from "./chart/files";
-import { documentObject, remoteValuesObject, templateObjects, unreadTemplateObject, valuesObject } from "./objects";
+import { documentObject, evaluateRemote, templateObjects, unreadTemplateObject, valuesObject } from "./objects";
 import { probeChart } from "./probes/probe-chart";
 import { Release, type ReleaseSpec } from "./release";
 import { ChartAnalysis } from "./render/analysis";
-import { renderTemplate } from "./render/documents";
+import { renderWhole } from "./render/documents";
 import { hiddenValues, type ChartInstance } from "./values/instances";
 
 const PLAIN_KIND = /^kind:[ \t]*["']?\w+["']?\s*$/m;
@@ -32,16 +32,8 @@ export function evaluateReleases(specs: readonly ReleaseSpec[], interest: Intere
     if (interest === "lists") return [evaluateLists(chart, own, project)];
     return own.map((spec) => evaluateWhole(new Release(spec, chart, project), interest));
   });
-  return {
-    objects: parts.flatMap(({ objects }) => objects),
-    ...allLists(parts),
-    secrets: allSecrets(parts.map(({ secrets }) => secrets)),
-  };
-}
-
-function evaluateRemote(spec: ReleaseSpec, project: Project): Evaluation {
-  const stack = spec.values();
-  return { objects: [remoteValuesObject(spec, stack, project)], skipped: stack.skipped };
+  const secrets = allSecrets(parts.map((part) => part.secrets));
+  return { objects: parts.flatMap(({ objects }) => objects), ...allLists(parts), secrets };
 }
 
 /** Renders each template that can matter from top to bottom. */
@@ -58,12 +50,10 @@ function evaluateWhole(release: Release, interest: Exclude<Interest, "lists">): 
   const instances = release.enabled();
   const printed = instances.flatMap((instance) =>
     templatesOf(instance).flatMap((file) => {
-      const output = attempt(() =>
-        renderTemplate({ renderer: release.rendererOf(instance, file), guesses: [] }, "whole"),
-      );
+      const output = attempt(() => renderWhole(release.rendererOf(instance, file)));
       if (!(output instanceof NotChecked)) return templateObjects(release, output);
       if (isEdited) throw output;
-      return unreadTemplateObject(release, instance, file, output);
+      return unreadTemplateObject(release.idOf(instance), file, output, release);
     }),
   );
   return { objects: [...printed, ...instances.map((instance) => valuesObject(release, instance))] };
@@ -78,20 +68,16 @@ function mayPrintClusterObject(file: string, project: Project): boolean {
 /** Says what cannot be read of a chart, and renders nothing if none of its files mentions a list. */
 function evaluateLists(chart: Chart, specs: readonly ReleaseSpec[], project: Project): Evaluation {
   const charts = withDependencies(chart);
-  const files = [
-    ...charts.flatMap((each) => [join(each.folder, "values.yaml"), ...each.templates]),
-    ...specs.flatMap(({ files }) => files),
-  ];
-  const unreadable = files
-    .map((file) => attempt(() => project.read(file)))
-    .filter((each) => each instanceof NotChecked);
+  const own = charts.flatMap((each) => [join(each.folder, "values.yaml"), ...each.templates]);
+  const files = [...own, ...specs.flatMap((spec) => spec.files)];
+  const unreadable = files.flatMap((file) => refusalOf(() => project.read(file)) ?? []);
   if (!files.some((file) => fileMentionsList(file, project)))
     return { objects: [], skipped: withArchiveRefusals(unreadable, chart, project) };
 
   const { objects, secrets, sites = [], skipped = [] } = evaluateNearLists(chart, specs, project);
   const refusals = [...unreadable, ...charts.flatMap(({ folder }) => metadataRefusals(folder, project)), ...skipped];
   const all = allLists([...objects.map((object) => object.lists()), { sites, skipped: refusals }]);
-  const marked = withInputs(all, () => files.map((file) => sourceOf(file, project)?.text));
+  const marked = withInputs(all, () => files.map((file) => fileText(file, project)));
   return { objects, secrets, sites, skipped: withArchiveRefusals(marked.skipped, chart, project) };
 }
 

@@ -1,10 +1,12 @@
 import { basename } from "node:path";
+import { NotChecked } from "../../base/limits";
 import { indentationAt } from "../../base/lines";
-import type { Build, BuildFinder, Commenting } from "../build";
+import { unreadBuild, type Build, type BuildFinder } from "../build";
 import { linksIn, linksToChart, linksToValues } from "../gitops/search";
 import { isKustomization } from "../kustomize/kustomization";
 import { fileText, type Project } from "../project";
-import { assignedBuild, chartBuild, crdBuild, installBuild, remainderBuild } from "./builds";
+import { assignedBuild, chartBuild, installBuild, remainderBuild } from "./builds";
+import { templateIn } from "./chart/chart";
 import { dependentsOf } from "./chart/dependencies";
 import {
   chartAround,
@@ -28,7 +30,9 @@ export const helmFinder: BuildFinder = {
     if (assigned !== undefined) return [assignedBuild(assigned, file, project), ...installsGiven(file, project)];
     const folder = chartAround(file, project);
     if (folder === undefined || !isOwnFile(file, folder)) return buildsOfLooseFile(file, project);
-    if (isTemplate(file, folder) && printsOnlyCrds(file, project)) return [crdBuild(file, project)];
+    const refusals = (): NotChecked[] => [templateIn(file, project)].filter((each) => each instanceof NotChecked);
+    // A template of CRDs has no part in its chart's lists, nor in the cluster, whatever words its schemas have.
+    if (isTemplate(file, folder) && printsOnlyCrds(file, project)) return [unreadBuild(`crds:${file}`, refusals)];
     return [
       ...usersOf(file, folder, project).flatMap((chart) => [
         chartBuild(chart, project),
@@ -43,7 +47,10 @@ export const helmFinder: BuildFinder = {
     return folder !== undefined && isVendoredChart(folder, project);
   },
 
-  commenting: templateCommenting,
+  commenting(file, project) {
+    const folder = chartAround(file, project);
+    return folder !== undefined && isTemplate(file, folder) ? { line: commentAction } : undefined;
+  },
 };
 
 /**
@@ -66,11 +73,10 @@ function buildsOfLooseFile(file: string, project: Project): Build[] | undefined 
   if (links.length > 0) return [remainderBuild(file, project), ...links.map((link) => installBuild(link, project))];
 
   const neighbour = neighbourChart(file, project);
-  const builds = [
-    ...(neighbour === undefined ? [] : [chartBuild(neighbour, project)]),
-    ...(isManifest(file, project) ? [] : installsGiven(file, project)),
-  ];
-  return builds.length > 0 || (!isManifest(file, project) && isGivenToSuite(file, project)) ? builds : undefined;
+  const own = neighbour === undefined ? [] : [chartBuild(neighbour, project)];
+  if (isManifest(file, project)) return own.length > 0 ? own : undefined;
+  const builds = [...own, ...installsGiven(file, project)];
+  return builds.length > 0 || isGivenToSuite(file, project) ? builds : undefined;
 }
 
 function installsGiven(file: string, project: Project): Build[] {
@@ -84,20 +90,11 @@ function isManifest(file: string, project: Project): boolean {
 }
 
 /** The comment trims just the blanks that it brings, so the output, and any checksum of it, stays the same. */
-const IN_TEMPLATE: Commenting = {
-  line(comment, text, at) {
-    const [indent, above] = [indentationAt(text, at), text.slice(0, at).trimEnd()];
-    const [isTrimmedAbove, isTrimmedBelow] = [
-      /\s-\}\}$/.test(above.slice(-4)),
-      /^\{\{-\s/.test(text.slice(at + indent.length, at + indent.length + 4)),
-    ];
-    const followsText = above !== "" && /^\r?\n$/.test(text.slice(above.length, at));
-    if (isTrimmedAbove) return `${indent}{{- /* ${comment} */ -}}`;
-    return indent + (followsText || isTrimmedBelow ? `{{- /* ${comment} */}}` : `{{/* ${comment} */ -}}`);
-  },
-};
-
-function templateCommenting(file: string, project: Project): Commenting | undefined {
-  const folder = chartAround(file, project);
-  return folder !== undefined && isTemplate(file, folder) ? IN_TEMPLATE : undefined;
+function commentAction(comment: string, text: string, at: number): string {
+  const [indent, above] = [indentationAt(text, at), text.slice(0, at).trimEnd()];
+  const isTrimmedAbove = /\s-\}\}$/.test(above.slice(-4));
+  const isTrimmedBelow = /^\{\{-\s/.test(text.slice(at + indent.length, at + indent.length + 4));
+  const followsText = above !== "" && /^\r?\n$/.test(text.slice(above.length, at));
+  if (isTrimmedAbove) return `${indent}{{- /* ${comment} */ -}}`;
+  return indent + (followsText || isTrimmedBelow ? `{{- /* ${comment} */}}` : `{{/* ${comment} */ -}}`);
 }

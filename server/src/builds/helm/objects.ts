@@ -3,7 +3,7 @@ import { NotChecked, orUndefined } from "../../base/limits";
 import { once } from "../../base/memoize";
 import { stringOf } from "../../base/pieces";
 import { hasSecrets, NO_SECRETS } from "../../base/secrets";
-import { startOf, type Span } from "../../base/span";
+import { startOf } from "../../base/span";
 import { dataOf, valueAt, type Value } from "../../base/value";
 import { mentionsClusterObject } from "../../catalog/placement-keywords";
 import type { CatalogSettings } from "../../catalog/settings";
@@ -24,14 +24,14 @@ import {
 } from "../../model/objects/cluster-objects";
 import type { Site } from "../../model/site";
 import type { Workload } from "../../model/workloads/workload";
-import { dataObject, type BuiltObject, type Delivery, type Reliance } from "../build";
+import { dataObject, type BuiltObject, type Delivery, type Evaluation, type Reliance } from "../build";
 import { mayBePatched } from "../kustomize/patch-reach";
 import { fileText, type Project } from "../project";
 import { relianceOfScripts } from "../scripts";
 import { isNotes } from "./chart/chart";
 import { declaredDependencies, keyOfDependency, schemaOf } from "./chart/files";
 import { Release, type ReleaseSpec } from "./release";
-import { PrintedDocument, renderTemplate, type TemplateOutput } from "./render/documents";
+import { PrintedDocument, renderWhole, type TemplateOutput } from "./render/documents";
 import { mentionsListCached } from "./render/engine";
 import { TemplateRenderer } from "./render/renderer";
 import { tolerateInValues } from "./values/add-tolerations";
@@ -48,7 +48,7 @@ export function documentObject(
 ): BuiltObject {
   const { settings } = release.project;
   return {
-    id: `${idOf(release, instance)} ${file} ${index}`,
+    id: `${release.idOf(instance)} ${file} ${index}`,
     value: () => document.parsed?.value,
     lists: () => ({ sites: document.sites(settings), skipped: [] }),
     clusterObjects: () => clusterObjectsOfDocument(document, file, settings),
@@ -63,17 +63,12 @@ export function templateObjects(release: Release, output: TemplateOutput): Built
     .filter(({ isFatal }) => isFatal)
     .map(({ by, datum }) => `${by} ${keyOf(datum.input ?? [])}`);
   if (rendering.hasFailed) failures.push("fail");
-  const id = `${idOf(release, renderer.instance)} ${renderer.file}`;
+  const id = `${release.idOf(renderer.instance)} ${renderer.file}`;
   const documents = isNotes(renderer.file) ? [] : output.documents.filter(({ lines }) => lines.length > 0);
   const objects = documents.map((document, index) => documentObject(release, renderer, document, index));
   const printed = once(() => objects.map((object) => object.clusterObjects()));
   const clusterObjectsAt = (index: number): ClusterObject[] =>
-    (printed()[index] ?? []).map((object) =>
-      inRelease(
-        inTemplate(object, () => printed().flat().indexOf(object), output, release),
-        release,
-      ),
-    );
+    (printed()[index] ?? []).map((object) => inRelease(inTemplate(object, printed, output, release), release));
   return [
     dataObject(id, undefined, { receiver: "cluster", failures, text: "" }),
     ...objects.map((object, index) => ({ ...object, clusterObjects: () => clusterObjectsAt(index) })),
@@ -81,18 +76,12 @@ export function templateObjects(release: Release, output: TemplateOutput): Built
 }
 
 /** Stands for whatever pools and workloads the text of the template speaks of. */
-export function unreadTemplateObject(
-  release: Release,
-  instance: ChartInstance,
-  file: string,
-  refusal: NotChecked,
-): BuiltObject {
+export function unreadTemplateObject(id: string, file: string, refusal: NotChecked, release: Release): BuiltObject {
   const { project } = release;
-  const text = fileText(file, project);
   const unread = { resourceKind: "template", at: startOf(file), gap: gapOfNotChecked(refusal) };
-  const objects = unreadObjects(text, unread, project.settings);
+  const objects = unreadObjects(fileText(file, project), unread, project.settings);
   const placed = objects.map((object) => inRelease(object, release));
-  return standInObject(`${idOf(release, instance)} ${file}`, placed);
+  return standInObject(`${id} ${file}`, placed);
 }
 
 /** For pools and workloads that are not printed, but may be. */
@@ -108,21 +97,16 @@ export function valuesObject(release: Release, instance: ChartInstance): BuiltOb
   const absent = chart.dependencies.flatMap(({ key, chart }) => (chart ? [] : key));
   const sitesOf = (key: string): Site[] =>
     layersOf(layers, key).flatMap(({ written }) => locateByShape(withoutPlaceholders(written), key));
-  const declared = (key: string): Span | undefined =>
-    valueAt(
-      declaredDependencies(chart.folder, project).find((entry) => keyOfDependency(entry) === key),
-      "name",
-    )?.origin.span;
+  const byShape = (key: string): ClusterObject[] => {
+    const entry = declaredDependencies(chart.folder, project).find((each) => keyOfDependency(each) === key);
+    const chartAt = valueAt(entry, "name")?.origin.span;
+    return clusterObjectsByShape(mergedLayers(layersOf(layers, key)), { name: key, chartAt });
+  };
   return {
-    id: idOf(release, instance),
+    id: release.idOf(instance),
     value,
     lists: () => ({ sites: absent.flatMap(sitesOf), skipped: [] }),
-    clusterObjects: () =>
-      absent
-        .flatMap((key) =>
-          clusterObjectsByShape(mergedLayers(layersOf(layers, key)), { name: key, chartAt: declared(key) }),
-        )
-        .map((object) => inRelease(object, release)),
+    clusterObjects: () => absent.flatMap(byShape).map((object) => inRelease(object, release)),
     delivery() {
       const values = value();
       const failures = values && schemaOf(chart, project)?.errorsIn(values);
@@ -132,10 +116,11 @@ export function valuesObject(release: Release, instance: ChartInstance): BuiltOb
 }
 
 /** The values of a chart that is not on disk, which may take any form. A list that a later layer replaces is not judged. */
-export function remoteValuesObject(spec: ReleaseSpec, stack: ValuesStack, project: Project): BuiltObject {
+export function evaluateRemote(spec: ReleaseSpec, project: Project): Evaluation {
+  const stack = spec.values();
   const { id, resourceKind = "chart" } = spec;
   const values = mergedLayers(stack.given);
-  return {
+  const object: BuiltObject = {
     id,
     value: () => values,
     lists: () => ({ sites: values ? locateByShape(withoutPlaceholders(values), resourceKind) : [], skipped: [] }),
@@ -143,10 +128,7 @@ export function remoteValuesObject(spec: ReleaseSpec, stack: ValuesStack, projec
     // What a post-renderer gets from such a chart cannot be compared, so the values may not change.
     delivery: () => ({ receiver: spec.postRenderer ? "unknown" : "chart", reliance: relianceOf(spec, stack, project) }),
   };
-}
-
-function idOf({ spec }: Release, { prefix }: ChartInstance): string {
-  return `${spec.id} ${keyOf(prefix)}`;
+  return { objects: [object], skipped: stack.skipped };
 }
 
 function clusterObjectsOfDocument(document: PrintedDocument, file: string, settings: CatalogSettings): ClusterObject[] {
@@ -157,11 +139,9 @@ function clusterObjectsOfDocument(document: PrintedDocument, file: string, setti
   return unreadObjects(text, { resourceKind: "template", at, gap: { reason: "invalid-output", at } }, settings);
 }
 
-function clusterObjectsByShape(
-  values: Value | undefined,
-  { resourceKind = "chart", name, chartAt }: Pick<ReleaseSpec, "resourceKind" | "name" | "chartAt">,
-): ClusterObject[] {
+function clusterObjectsByShape(values: Value | undefined, spec: Partial<ReleaseSpec>): ClusterObject[] {
   if (!values) return [];
+  const { resourceKind = "chart", name, chartAt } = spec;
   const { span: at } = values.origin;
   const header = { resourceKind, name, namespace: undefined, at };
   return clusterObjectsInValues(withoutPlaceholders(values), header, { reason: "absent-chart", at: chartAt ?? at });
@@ -169,11 +149,11 @@ function clusterObjectsByShape(
 
 /**
  * Adds what only the rendering knows: the secrets that it read, the conditions that it could not compute, and the values
- * to write a toleration into. `position` finds the object among all that the template prints.
+ * to write a toleration into. `all` are the objects that the template prints.
  */
 function inTemplate(
   printed: ClusterObject,
-  position: () => number,
+  all: () => (readonly ClusterObject[])[],
   { renderer, rendering: { reads, flips } }: TemplateOutput,
   { instances, project }: Release,
 ): ClusterObject {
@@ -188,9 +168,9 @@ function inTemplate(
   const object = withGaps(masked, gaps);
   if (object.kind !== "workload") return object;
   const under = (guess: Guess): ClusterObject | undefined =>
-    orUndefined(() => renderTemplate({ renderer, guesses: [guess] }, "whole"))?.documents.flatMap((document) =>
+    orUndefined(() => renderWhole(renderer, [guess]))?.documents.flatMap((document) =>
       clusterObjectsOfDocument(document, file, project.settings),
-    )[position()];
+    )[all().flat().indexOf(printed)];
   const tolerate: Workload["tolerate"] = (entries) =>
     tolerateInValues(object, entries, { reads, layers: top.layers, under }) ?? object.tolerate(entries);
   return { ...object, tolerate };
@@ -224,15 +204,11 @@ function deliveryOfDocument(document: PrintedDocument, { spec, project }: Releas
 function relianceOf({ folder }: ReleaseSpec, { given, gaps }: ValuesStack, project: Project): Reliance {
   const files = given.map(({ written }) => written.origin.span.file);
   const scripts = relianceOfScripts(folder === undefined ? files : [folder, ...files], project);
-  const hasOtherMaps = folder !== undefined && (mayGetOtherMaps(folder, project) || importsValues(folder, project));
-  return {
-    // An index never reaches into a chart's defaults, but replaces them.
-    onIndexes: given.length > 0 && scripts.onIndexes,
-    onMaps: gaps.length > 0 || hasOtherMaps || scripts.onMaps,
-  };
-}
-
-/** `import-values` merges parts of a subchart's values into other places, where we do not follow them. */
-function importsValues(folder: string, project: Project): boolean {
-  return declaredDependencies(folder, project).some((dependency) => valueAt(dependency, "import-values"));
+  // `import-values` merges parts of a subchart's values into other places, where we do not follow them.
+  const imports = (entry: Value): boolean => !!valueAt(entry, "import-values");
+  const hasOtherMaps =
+    folder !== undefined && (mayGetOtherMaps(folder, project) || declaredDependencies(folder, project).some(imports));
+  // An index never reaches into a chart's defaults, but replaces them.
+  const onIndexes = given.length > 0 && scripts.onIndexes;
+  return { onIndexes, onMaps: gaps.length > 0 || hasOtherMaps || scripts.onMaps };
 }

@@ -3,6 +3,7 @@ import { NotChecked } from "../../base/limits";
 import { memoizeByIdentity } from "../../base/memoize";
 import type { Span } from "../../base/span";
 import type { Value } from "../../base/value";
+import { keyOf } from "../../lang/helm/values/input-path";
 import { gapsIfPartial, type Gap } from "../../model/gap";
 import { visitFields } from "../../model/lists/locate";
 import type { Workload } from "../../model/workloads/workload";
@@ -11,7 +12,7 @@ import { templateIn, type Chart } from "./chart/chart";
 import { engineOf, type ChartEngine } from "./render/engine";
 import { TemplateRenderer } from "./render/renderer";
 import { defaultsOf, enabledAmong, instancesOf, type ChartInstance } from "./values/instances";
-import { EMPTY_STACK, type GivenValues, type ValuesStack } from "./values/stack";
+import type { GivenValues, ValuesStack } from "./values/stack";
 
 /** Which chart is installed, and with what. It costs nothing to make, since the values are read only on request. */
 export interface ReleaseSpec {
@@ -43,12 +44,14 @@ export interface ReleaseSpec {
 
 /** The chart with nothing but its own `values.yaml`. */
 export function defaultRelease(folder: string): ReleaseSpec {
-  return { id: folder, folder, files: [], values: () => EMPTY_STACK };
+  return { id: folder, folder, files: [], values: () => ({ given: [], gaps: [], skipped: [] }) };
 }
 
 /** A chart that is on disk, put together with its values. Every template is rendered through one of these. */
 export class Release {
   readonly stack: ValuesStack;
+  /** What is on top of the defaults. */
+  readonly given: readonly GivenValues[];
   /** The top chart first. Subcharts that are switched off are among them, since other values may switch them on. */
   readonly instances: readonly ChartInstance[];
 
@@ -60,6 +63,7 @@ export class Release {
     readonly engine: ChartEngine = engineOf(chart, project),
   ) {
     this.stack = spec.values();
+    this.given = this.stack.given;
     const layers = spec.replacesDefaults ? this.given : [...defaultsOf(chart, project), ...this.given];
     // Most releases are named for their chart, which gives the workloads the names that their users know.
     // Helm allows no capitals or underscores there, and a stand-in with those would make a valid key look wrong.
@@ -67,16 +71,16 @@ export class Release {
     this.instances = instancesOf(chart, layers, name, project);
   }
 
-  /** What is on top of the defaults. */
-  get given(): readonly GivenValues[] {
-    return this.stack.given;
-  }
-
   /** Why Helm may print something else than these values give. */
   get gaps(): Gap[] {
     const { spec, stack } = this;
     const changed: Gap[] = spec.postRenderer ? [{ reason: "post-renderer", at: spec.postRenderer }] : [];
     return [...stack.gaps, ...changed, ...stack.given.flatMap(({ written }) => gapsOfUnknownFields(written))];
+  }
+
+  /** The same before and after an edit. */
+  idOf({ prefix }: ChartInstance): string {
+    return `${this.spec.id} ${keyOf(prefix)}`;
   }
 
   /** The instances that Helm renders. */

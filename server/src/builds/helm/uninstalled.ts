@@ -28,12 +28,13 @@ export function placeUninstalled(folder: string, variants: readonly ReleaseSpec[
   const byDefault = objectsOf(defaultRelease(folder));
   const defaults = byDefault.flatMap((object) => object.clusterObjects());
   const known = new Set(defaults.map(signatureOf));
-  const differing = mapClusterObjects(
-    variants
-      .filter(({ files }) => files.some((file) => mayChangePlacement(file, project)))
-      .flatMap((spec) => orUndefined(() => objectsOf(spec)) ?? []),
-    (object) => (known.has(signatureOf(object)) ? [] : object),
-  );
+  // A chart may have dozens of test values in `ci/`, and few are about placement.
+  const mayChangePlacement = (file: string): boolean =>
+    basename(dirname(file)) !== "ci" || mentionsClusterObject(fileText(file, project), project.settings);
+  const ofVariants = variants
+    .filter(({ files }) => files.some(mayChangePlacement))
+    .flatMap((spec) => orUndefined(() => objectsOf(spec)) ?? []);
+  const differing = mapClusterObjects(ofVariants, (object) => (known.has(signatureOf(object)) ? [] : object));
   const others = differing.flatMap((object) => object.clusterObjects());
   const byVariants = mapClusterObjects(differing, (object) =>
     object.kind === "workload" && lacksAddOn(object, others, defaults) ? { ...object, isOverridden: true } : object,
@@ -47,9 +48,8 @@ export function placeUninstalled(folder: string, variants: readonly ReleaseSpec[
     (selectionOf(workload).length > 0 && mayGetOthers());
   const marked = mapClusterObjects(byDefault, (object) => {
     if (object.kind === "workload") return { ...object, isOverridden: isOverridden(object) };
-    return object.kind === "pool" && mayGetOthers()
-      ? openPool(object, [{ reason: "unseen-values", at: object.at }])
-      : object;
+    if (object.kind !== "pool" || !mayGetOthers()) return object;
+    return openPool(object, [{ reason: "unseen-values", at: object.at }]);
   });
   const hasPool = [...defaults, ...others].some(({ kind }) => kind === "pool");
   return [...marked, ...byVariants, ...(hasPool ? [] : unlistedPools(folder, project))];
@@ -66,17 +66,8 @@ function mapClusterObjects(
   });
 }
 
-/** A chart may have dozens of test values in `ci/`, and few are about placement. */
-function mayChangePlacement(file: string, project: Project): boolean {
-  return basename(dirname(file)) !== "ci" || mentionsClusterObject(fileText(file, project), project.settings);
-}
-
 /** A values file that brings tolerations and selects nothing is an add-on, to be given along with any other file. */
-function lacksAddOn(
-  workload: Workload,
-  variants: readonly ClusterObject[],
-  defaults: readonly ClusterObject[],
-): boolean {
+function lacksAddOn(workload: Workload, variants: ClusterObject[], defaults: ClusterObject[]): boolean {
   const hasAddOn = (variant: Workload): boolean =>
     namesakesOf(variant, defaults).some(
       (plain) => toleratesMore(variant, plain) && selectionOf(variant).length === selectionOf(plain).length,
@@ -97,22 +88,18 @@ function unlistedPools(folder: string, project: Project): BuiltObject[] {
   return manifestsOf(loadChart(folder, project)).flatMap((file) => {
     const [, repeated = ""] = /\{\{-?\s*range\b(.*)/s.exec(fileText(file, project)) ?? [];
     if (!mentionsPool(repeated, project.settings)) return [];
-    return standInObject(`${folder} pools ${file}`, [
-      unreadPool("template", { reason: "unseen-values", at: startOf(file) }),
-    ]);
+    const pool = unreadPool("template", { reason: "unseen-values", at: startOf(file) });
+    return standInObject(`${folder} pools ${file}`, [pool]);
   });
 }
 
 /** Equal for objects that are placed alike, and for the same reasons. */
 function signatureOf(object: ClusterObject): string {
+  const ofWorkload = object.kind === "workload" && [object.name, object.terms, object.resources, object.runtimeClass];
   const parts =
     object.kind === "pool"
       ? [object.name, object.labels.known, object.taints]
-      : [
-          object.kind === "workload" && [object.name, object.terms, object.resources, object.runtimeClass],
-          object.selector,
-          object.tolerations,
-        ];
+      : [ofWorkload, object.selector, object.tolerations];
   return JSON.stringify([object.at, parts], (name, value: unknown) => {
     // It matters that a part is unknown, and not why.
     if (name === "gaps" && Array.isArray(value)) return value.length > 0;

@@ -1,6 +1,6 @@
 // What a kustomization lists: its resources, its patches, and what each patch is applied to.
 import { basename, dirname, join, resolve } from "node:path";
-import { groupBy } from "../../base/collections";
+import { groupBy, reachable } from "../../base/collections";
 import { orUndefined } from "../../base/limits";
 import type { Source } from "../../base/source";
 import { isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
@@ -39,10 +39,6 @@ interface Use extends Patching {
   readonly isPatch: boolean;
 }
 
-export interface InlinePatch extends Patching {
-  readonly source: Source;
-}
-
 export function isKustomization(file: string): boolean {
   return KUSTOMIZATION.test(basename(file));
 }
@@ -51,7 +47,7 @@ export function handsOnPatches(document: Value, file: string): boolean {
   return isKustomization(file) || KINDS_WITH_PATCHES.includes(stringAt(document, "kind") ?? "");
 }
 
-export function inlinePatches(document: Value, file: string): InlinePatch[] {
+export function inlinePatches(document: Value, file: string): (Patching & { readonly source: Source })[] {
   if (!handsOnPatches(document, file)) return [];
   return patchEntries(document).flatMap((entry) => {
     const source = embeddedSource(valueAt(entry, "patch") ?? entry);
@@ -83,14 +79,12 @@ export function patchFilesOf(kustomization: string, project: Project): string[] 
 
 /** A kustomization, and then all that it builds on. */
 export function lineageOf(kustomization: string, project: Project): string[] {
-  const lineage = new Set([kustomization]);
-  for (const each of lineage) {
-    for (const { file } of usesIn(each, project)) {
+  const basesOf = (own: string): string[] =>
+    usesIn(own, project).flatMap(({ file }) => {
       const inside = project.list(file).find(({ name }) => KUSTOMIZATION.test(name));
-      if (inside) lineage.add(join(project.follow(file), inside.name));
-    }
-  }
-  return [...lineage];
+      return inside ? join(project.follow(file), inside.name) : [];
+    });
+  return [...reachable(kustomization, basesOf)];
 }
 
 export function resourceFilesOf(kustomization: string, project: Project): string[] {
@@ -112,12 +106,9 @@ function usesIn(kustomization: string, project: Project): Use[] {
         const file = resolve(dirname(kustomization), path.text);
         return [{ file, isPatch, ...patchingOf(entry, document, kustomization) }];
       };
-      return [
-        ...["resources", "bases", "components"]
-          .flatMap((name) => itemsAt(document, name))
-          .flatMap((entry) => use(entry, false)),
-        ...patchEntries(document).flatMap((entry) => use(entry, true)),
-      ];
+      const resources = ["resources", "bases", "components"].flatMap((name) => itemsAt(document, name));
+      const patches = patchEntries(document);
+      return [...resources.flatMap((entry) => use(entry, false)), ...patches.flatMap((entry) => use(entry, true))];
     });
   return project.memoData(`kustomize:${kustomization}`, read);
 }
@@ -133,11 +124,8 @@ function patchEntries(document: Value): Value[] {
 }
 
 function patchingOf(entry: Value, document: Value, file: string): Patching {
-  return {
-    target: targetOf(entry),
-    name: plainName(stringAt(entry, "target", "name")),
-    ...applierOf(document, file),
-  };
+  const name = plainName(stringAt(entry, "target", "name"));
+  return { target: targetOf(entry), name, ...applierOf(document, file) };
 }
 
 /** Who applies a document's patches and replacements. */

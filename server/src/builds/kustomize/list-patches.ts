@@ -1,5 +1,5 @@
 // Finds the patches and replacements that speak of a list.
-import { attempt, NotChecked, orUndefined } from "../../base/limits";
+import { orUndefined } from "../../base/limits";
 import type { Span } from "../../base/span";
 import { isString, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
 import { REPLACED_FIELDS } from "../../catalog/admission";
@@ -47,8 +47,8 @@ function listPatchesOf(file: string, project: Project): ListPatch[] {
   if (patchings.length === 0 && !REPLACES.test(text) && !NAMES_PATCHES.test(text)) return [];
   if (!text.includes("Transformer") && !mentionsList(text)) return [];
 
-  const documents = attempt(() => readDocuments(project.read(file), { keepPlaceholders: true }));
-  if (documents instanceof NotChecked)
+  const documents = orUndefined(() => readDocuments(project.read(file), { keepPlaceholders: true }));
+  if (!documents)
     return patchings.map((patching) => listPatch({ file, start: 0, end: text.length }, undefined, patching));
   return documents.flatMap((document) => {
     const inline = inlinePatches(document, file).flatMap(({ source, ...patching }) => {
@@ -61,10 +61,9 @@ function listPatchesOf(file: string, project: Project): ListPatch[] {
       ...objectPatches(document, file).map(({ patch, ...patching }) => listPatch(patch.origin.span, patch, patching)),
       ...inline,
     ];
+    const bounds = patchings.length === 0 && boundsOf(document);
     return [
-      ...written
-        .filter(({ at }) => speaksOfList(at))
-        .map((patch) => ({ ...patch, ...(patchings.length === 0 && boundsOf(document)) })),
+      ...written.filter(({ at }) => speaksOfList(at)).map((patch) => ({ ...patch, ...bounds })),
       ...replacementsIn(document, file),
       ...transformerIn(document, speaksOfList(document.origin.span), project),
     ];
@@ -88,11 +87,8 @@ function listPatch(at: Span, patch: Value | undefined, { target, name, ...applie
 /** A replacement, like one of the older `vars`, depends on the list that it reads as well as on one that it writes. */
 function replacementsIn(document: Value, file: string): ListPatch[] {
   return valuesIn(document).flatMap((part) => {
-    const paths = [
-      ...itemsAt(part, REPLACED_FIELDS),
-      valueAt(part, "fieldPath"),
-      valueAt(part, "fieldref", "fieldpath") ?? valueAt(part, "fieldref", "fieldPath"),
-    ];
+    const ofVar = valueAt(part, "fieldref", "fieldpath") ?? valueAt(part, "fieldref", "fieldPath");
+    const paths = [...itemsAt(part, REPLACED_FIELDS), valueAt(part, "fieldPath"), ofVar];
     const selector = valueAt(part, "select") ?? valueAt(part, "objref") ?? part;
     const isOfList = paths.some((path) => isString(path) && mentionsList(path.text));
     return isOfList ? [{ at: part.origin.span, ...selectedBy(selector), ...applierOf(document, file) }] : [];

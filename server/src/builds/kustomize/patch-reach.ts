@@ -15,16 +15,13 @@ import {
 } from "./kustomization";
 import { listPatchesIn, type ListPatch } from "./list-patches";
 
-/** An object, or a patch to one. It has no place if a chart prints it. */
-export interface Patchable {
-  readonly at?: Span;
-  readonly kind?: string;
-  readonly name?: string;
-}
-
 const RENAMES = /\/metadata\/name\b|allowNameChange/;
 
-export function mayBePatched({ at, kind, name }: Patchable, project: Project): boolean {
+/** For an object, or a patch to one. It has no place `at` if a chart prints it. */
+export function mayBePatched(
+  { at, kind, name }: { at?: Span; kind?: string; name?: string },
+  project: Project,
+): boolean {
   return listPatchesIn(project).some(
     (patch) =>
       !(at && contains(patch.at, at)) &&
@@ -77,14 +74,9 @@ function reaches(patch: ListPatch, file: string | undefined, project: Project): 
 }
 
 /** The kustomizations that are built with a patch. Undefined if they are not known. */
-function buildsWith(
-  { by, component }: ListPatch,
-  folder: string | undefined,
-  project: Project,
-): readonly string[] | undefined {
-  const all = (): string[] => [...project.find(KUSTOMIZATION)];
+function buildsWith({ by, component }: ListPatch, folder: string | undefined, project: Project): string[] | undefined {
   // Where a folder has no kustomization, Flux makes one of all that is below it.
-  if (folder !== undefined) return all().filter((file) => isInside(folder, file));
+  if (folder !== undefined) return project.find(KUSTOMIZATION).filter((file) => isInside(folder, file));
   if (component === undefined) return by === undefined ? undefined : [by];
   return project.memo(`component-users:${component}`, () => {
     // Flux and Argo CD can add a component to any build.
@@ -92,7 +84,7 @@ function buildsWith(
       const text = isKustomization(file) ? "" : fileText(file, project);
       return text.includes("components:") && text.includes(basename(dirname(component)));
     };
-    const users = all().filter((file) => lineageOf(file, project).includes(component));
+    const users = project.find(KUSTOMIZATION).filter((file) => lineageOf(file, project).includes(component));
     return users.length > 1 && !project.find(MANIFEST_FILE).some(isAdded) ? users : undefined;
   });
 }
@@ -105,12 +97,9 @@ function folderAt(path: string, file: string, project: Project): string | undefi
 
 /** The kustomizations with a `helmCharts` entry whose lists a patch may reach. */
 function patchedKustomizations(project: Project): readonly string[] {
-  const find = (): string[] =>
-    project
-      .find(KUSTOMIZATION)
-      .filter((file) => helmChartsIn(file, project).length > 0)
-      .filter((file) => listPatchesIn(project).some((patch) => reaches(patch, file, project)));
-  return project.memoData("patched-kustomizations", find);
+  const isPatched = (file: string): boolean =>
+    helmChartsIn(file, project).length > 0 && listPatchesIn(project).some((patch) => reaches(patch, file, project));
+  return project.memoData("patched-kustomizations", () => project.find(KUSTOMIZATION).filter(isPatched));
 }
 
 function helmChartsIn(kustomization: string, project: Project): readonly Value[] {

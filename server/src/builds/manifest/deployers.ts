@@ -1,6 +1,6 @@
 // A kustomization, an Application or a HelmRelease with a syntax error is reported if a file that it names has a list.
 import { dirname, join, resolve } from "node:path";
-import { asInput, attempt, NotChecked } from "../../base/limits";
+import { asInput, attempt, NotChecked, refusalOf } from "../../base/limits";
 import { ancestors } from "../../base/paths";
 import { HELMFILE, holdsList, mayInstall } from "../../catalog/keywords";
 import { readDocument } from "../../lang/yaml/reader";
@@ -15,8 +15,8 @@ const PATH = /(?<=(?:[:-] +|[[,] *)["']?(?:\$\w+\/)?)[\w./-]+(?=["']?[ \t]*(?:[\
 export function deployerRefusals(file: string, project: Project): NotChecked[] {
   const deploys = (text: string): boolean => isKustomization(file) || mayInstall(text);
   return parsedDocuments(file, project, deploys).flatMap(({ source, tree }) => {
-    const refusal = "failure" in tree && attempt(() => readDocument(source, { tree }));
-    if (!(refusal instanceof NotChecked)) return [];
+    const refusal = "failure" in tree && refusalOf(() => readDocument(source, { tree }));
+    if (!refusal) return [];
     // Argo CD and Flux start from the top of the repository, which may be any folder above.
     const isRelative = isKustomization(file) || HELMFILE.test(source.text);
     const bases = isRelative ? [dirname(file)] : ancestors(dirname(file));

@@ -21,7 +21,6 @@ function groupsIn(file: string, project: Project): string[] {
   return parsedDocuments(file, project, mentionsDistribution).flatMap(({ source, tree }) => {
     const object = readDocument(source, { tree });
     const identity = identityOf(object);
-    const identities = itemsOfList(object, identity)?.map(([, own]) => own) ?? [identity];
-    return identities.flatMap(({ group }) => group ?? []);
+    return itemsOfList(object, identity)?.flatMap(([, own]) => own.group ?? []) ?? identity.group ?? [];
   });
 }

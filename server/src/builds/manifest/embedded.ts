@@ -1,6 +1,5 @@
 // Documents in the block strings of an object: a pod template in a ConfigMap, a chart's values in a custom resource.
 import { isString, type Field, type Value } from "../../base/value";
-import type { Dialect } from "../../catalog/dialects";
 import { isLookAlike } from "../../catalog/kubernetes";
 import type { CatalogSettings } from "../../catalog/settings";
 import { embeddedSource } from "../../lang/yaml/embedded";
@@ -40,16 +39,12 @@ function inspectString({ name, value }: Field, settings: CatalogSettings, depth:
   const source = mayHoldList && name !== "description" ? embeddedSource(value) : undefined;
   // Only a literal block can be edited line by line, and only if no template hides a line of it.
   if (!source?.change(0, source.text.length, "\n")) return [];
-  const adapt = (dialect: Dialect): Dialect => ({
-    ...dialect,
-    convertsScalars: !VERBATIM.test(name),
-    unknownFieldFate: { is: "dropped-or-refused" },
-  });
+  const reader = { convertsScalars: !VERBATIM.test(name), unknownFieldFate: { is: "dropped-or-refused" } } as const;
   const inner: Lists[] = [];
   const own = matchingDocuments(source, (text) => LIST_KEY.test(text)).map((each) => {
     const { sites, skipped } = inspectUnfilled(each, (document) => {
       if (mayHaveStrings(each.text)) inner.push(...inspectStrings(document, settings, depth + 1));
-      return sitesOfObject(document, settings).map((site) => inDialect(site, adapt));
+      return sitesOfObject(document, settings).map((site) => inDialect(site, (dialect) => ({ ...dialect, ...reader })));
     });
     return { sites, skipped: SURELY_YAML.test(name) || OBJECT.test(each.text) ? skipped : [] };
   });

@@ -5,7 +5,6 @@ import type { Source } from "../../base/source";
 import { stringAt, valueAt, type Value } from "../../base/value";
 import { findKind, KINDS, RETIRED_ANNOTATION } from "../../catalog/kubernetes";
 import { mayHoldList, mentionsClusterObject } from "../../catalog/placement-keywords";
-import type { CatalogSettings } from "../../catalog/settings";
 import { parseTree } from "../../lang/yaml/parse";
 import { documentsOf, readDocument } from "../../lang/yaml/reader";
 import type { Loader } from "../../lang/yaml/scalars";
@@ -18,7 +17,6 @@ import { isListSite, type Site } from "../../model/site";
 import {
   allLists,
   dataObject,
-  type Build,
   type BuildFinder,
   type BuiltObject,
   type Delivery,
@@ -64,6 +62,7 @@ const SETS_BY_INDEX = /\btargetPath["']?:.*([tT]olerations|[tT]aints)\[\d/;
 interface WrittenDocument {
   readonly id: string;
   readonly file: string;
+  readonly project: Project;
   readonly source: Source;
   /** Absent for a document with no list, which is parsed only if a fix changes it. */
   readonly tree?: Tree | ParseFailure;
@@ -74,19 +73,12 @@ interface WrittenDocument {
 }
 
 export const manifestFinder: BuildFinder = {
-  buildsOf: (file, project) =>
-    MANIFEST_FILE.test(file) || MANIFEST_TEMPLATE.test(file) || isKustomization(file)
-      ? [manifestBuild(file, project)]
-      : undefined,
+  buildsOf(file, project) {
+    const isUnplaced = MANIFEST_TEMPLATE.test(file);
+    if (!MANIFEST_FILE.test(file) && !isUnplaced && !isKustomization(file)) return undefined;
+    return [{ id: `manifest:${file}`, evaluate: (interest) => evaluateManifest(file, interest, project), isUnplaced }];
+  },
 };
-
-export function manifestBuild(file: string, project: Project): Build {
-  return {
-    id: `manifest:${file}`,
-    evaluate: (interest) => evaluateManifest(file, interest, project),
-    isUnplaced: MANIFEST_TEMPLATE.test(file),
-  };
-}
 
 export function evaluateManifest(file: string, interest: Interest, project: Project): Evaluation {
   const matters = (text: string): boolean =>
@@ -95,14 +87,14 @@ export function evaluateManifest(file: string, interest: Interest, project: Proj
   const isEdited = typeof interest === "object";
   const objects = (isEdited ? withUnparsed(parsed, project.read(file)) : parsed).flatMap(({ source, tree }, index) => {
     const document = { index, start: source.locate(0, 0).start };
-    const own = objectOf({ id: `${file} ${index}`, file, source, tree, document }, project);
+    const own = objectOf({ id: `${file} ${index}`, file, project, source, tree, document });
     const value = tree && own.value();
     if (!value) return own;
     const patches = inlinePatches(value, file)
       .flatMap(({ source, ...patching }) => matchingDocuments(source, matters).map((source) => ({ source, patching })))
       .map(({ source, patching }, inner) => {
         const tree = parseTree(source.text);
-        return objectOf({ id: `${own.id} ${inner}`, file, source, tree, document, patching }, project);
+        return objectOf({ id: `${own.id} ${inner}`, file, project, source, tree, document, patching });
       });
     const values = (isEdited ? patchedValuesIn(value, project) : []).map((values, inner) =>
       dataObject(`${own.id} values ${inner}`, values, { receiver: "unknown", document }),
@@ -113,10 +105,7 @@ export function evaluateManifest(file: string, interest: Interest, project: Proj
   return { objects, skipped: isEdited ? [] : deployerRefusals(file, project).map(refusalIn(file)) };
 }
 
-function withUnparsed(
-  parsed: readonly ParsedDocument[],
-  whole: Source | undefined,
-): Pick<WrittenDocument, "source" | "tree">[] {
+function withUnparsed(parsed: ParsedDocument[], whole: Source | undefined): Pick<WrittenDocument, "source" | "tree">[] {
   const trees = new Map(parsed.map(({ source, tree }) => [source.text, tree]));
   return (whole ? documentsOf(whole) : []).map((source) => ({ source, tree: trees.get(source.text) }));
 }
@@ -124,23 +113,24 @@ function withUnparsed(
 /** Nothing in a patch's own text says that it is one, so what it does to others is found through its kustomization. */
 function listedPatches(file: string, project: Project): BuiltObject[] {
   const patches = isKustomization(file) ? patchFilesOf(file, project).filter((each) => !isKustomization(each)) : [];
+  const isKept = ({ kind }: ClusterObject): boolean => kind !== "workload";
   return patches
     .flatMap((patch) => orUndefined(() => evaluateManifest(patch, "placement", project).objects) ?? [])
-    .map((patch) => ({
-      ...patch,
-      clusterObjects: () => patch.clusterObjects().filter(({ kind }) => kind !== "workload"),
-    }));
+    .map((patch) => ({ ...patch, clusterObjects: () => patch.clusterObjects().filter(isKept) }));
 }
 
 function refusalIn(file: string): (refusal: NotChecked) => NotChecked {
   return (refusal) => (MANIFEST_TEMPLATE.test(file) ? asTemplate(refusal) : refusal);
 }
 
-function objectOf(written: WrittenDocument, project: Project): BuiltObject {
-  const { id, file, source, tree, patching } = written;
-  // Either of these searches the scope for kustomizations, so they wait until the answer matters.
-  const targets = (): readonly Target[] => (patching ? [patching.target] : targetsOfFile(file, project));
-  const loader = (): Loader => (targets().length > 0 ? "kustomize" : "kubectl");
+/** It searches the scope for kustomizations, so it waits until the answer matters. */
+function targetsOf({ file, project, patching }: WrittenDocument): readonly Target[] {
+  return patching ? [patching.target] : targetsOfFile(file, project);
+}
+
+function objectOf(written: WrittenDocument): BuiltObject {
+  const { id, file, source, tree } = written;
+  const loader = (): Loader => (targetsOf(written).length > 0 ? "kustomize" : "kubectl");
   const read = once(() =>
     attempt(() => {
       const document = readDocument(source, { loader, tree });
@@ -153,22 +143,18 @@ function objectOf(written: WrittenDocument, project: Project): BuiltObject {
     id,
     value,
     lists() {
-      const { sites, skipped } = listsIn(read(), written, targets, project);
+      const { sites, skipped } = listsIn(read(), written);
       return { sites, skipped: skipped.map(refusalIn(file)) };
     },
-    clusterObjects: () => clusterObjectsOfDocument(read(), written, project),
-    delivery: () => deliveryOf(value, written, project),
+    clusterObjects: () => clusterObjectsOfDocument(read(), written),
+    delivery: () => deliveryOf(value, written),
   };
 }
 
-function listsIn(
-  document: Value | NotChecked,
-  { file, source, tree }: WrittenDocument,
-  targets: () => readonly Target[],
-  { settings }: Project,
-): Lists {
-  const { text } = source;
-  const sitesIn = (value: Value): Site[] => sitesOfDocument(value, targets, settings);
+function listsIn(document: Value | NotChecked, written: WrittenDocument): Lists {
+  const { file, source, tree } = written;
+  const [{ text }, { settings }] = [source, written.project];
+  const sitesIn = (value: Value): Site[] => sitesOfDocument(value, written);
   const inStrings = (holder?: Value): Lists[] =>
     holder && mayHaveStrings(text) ? inspectStrings(holder, settings) : [];
   if (document instanceof NotChecked) {
@@ -177,7 +163,7 @@ function listsIn(
   }
   if (hasYttDirectives(text)) return allLists([inspectUnfilled(source, sitesIn), ...inStrings(document)]);
   if (isJsonPatch(document)) {
-    const all = targets().length > 0 ? targets() : [{}];
+    const all = targetsOf(written).length > 0 ? targetsOf(written) : [{}];
     return { sites: all.flatMap((target) => sitesOfJsonPatch(document, target ?? {}, settings)), skipped: [] };
   }
   return allLists([
@@ -187,31 +173,27 @@ function listsIn(
   ]);
 }
 
-function sitesOfDocument(document: Value, targets: () => readonly Target[], settings: CatalogSettings): Site[] {
+function sitesOfDocument(document: Value, written: WrittenDocument): Site[] {
+  const { settings } = written.project;
   const sites = sitesOfObject(document, settings);
   // A merge patch with a target may call itself any kind. That is looked up only where its own kind is in doubt.
   const { group, kind } = identityOf(document);
   const isMadeUp =
     kind !== undefined && !group?.includes(".") && !kind.endsWith("List") && !findKind(KINDS, group, kind);
   const hasMisplaced = sites.some((site) => !isListSite(site) && site.kind !== "annotation");
-  const applied = isMadeUp || hasMisplaced ? targets() : [];
-  return applied.length === 0
-    ? sites
-    : applied.flatMap((target) => (target ? sitesOfPatch(document, target, settings) : sites));
+  const applied = isMadeUp || hasMisplaced ? targetsOf(written) : [];
+  if (applied.length === 0) return sites;
+  return applied.flatMap((target) => (target ? sitesOfPatch(document, target, settings) : sites));
 }
 
-function clusterObjectsOfDocument(
-  document: Value | NotChecked,
-  written: WrittenDocument,
-  project: Project,
-): ClusterObject[] {
-  const { file, source, patching } = written;
+function clusterObjectsOfDocument(document: Value | NotChecked, written: WrittenDocument): ClusterObject[] {
+  const { file, project, source, patching } = written;
   if (document instanceof NotChecked) {
     const refusal = hasTagLines(source.text) ? asTemplate(document) : markTemplate(document, source.text);
     const unread = { resourceKind: "document", at: document.at, gap: gapOfNotChecked(refusal) };
     return patching ? [] : unreadObjects(source.text, unread, project.settings);
   }
-  const uses = usesAsPatch(written, project);
+  const uses = usesAsPatch(written);
   if (uses.length > 0) return uses.flatMap((use) => clusterObjectsOfPatch(document, use, project));
   const own = clusterObjectsIn(document, project.settings);
   return [
@@ -221,20 +203,17 @@ function clusterObjectsOfDocument(
   ];
 }
 
-function usesAsPatch({ file, patching }: WrittenDocument, project: Project): readonly Patching[] {
+function usesAsPatch({ file, project, patching }: WrittenDocument): readonly Patching[] {
   return patching ? [patching] : patchingsOf(file, project);
 }
 
-function deliveryOf(value: () => Value | undefined, written: WrittenDocument, project: Project): Delivery {
-  const { file, source, tree, document } = written;
+function deliveryOf(value: () => Value | undefined, written: WrittenDocument): Delivery {
+  const { file, project, source, tree, document } = written;
   const plain: Delivery = { receiver: "cluster", text: source.text, document, hasListsInStrings: true };
   if (!tree) return plain;
   const scripts = relianceOfScripts([file], project);
-  return {
-    ...plain,
-    receiver: receiverOf(value(), usesAsPatch(written, project), project),
-    reliance: SETS_BY_INDEX.test(source.text) ? { ...scripts, onIndexes: true } : scripts,
-  };
+  const reliance = SETS_BY_INDEX.test(source.text) ? { ...scripts, onIndexes: true } : scripts;
+  return { ...plain, receiver: receiverOf(value(), usesAsPatch(written), project), reliance };
 }
 
 function receiverOf(document: Value | undefined, uses: readonly Patching[], project: Project): Receiver {

@@ -1,7 +1,7 @@
 // YAML with the directives of a template that we do not run: Go's outside a chart, Jinja's, Terraform's or ytt's. Their
 // lines are blanked, and only what is wrong whichever way they turn out is left to the rules.
-import { groupBy, isWithin } from "../../base/collections";
-import { attempt, NotChecked } from "../../base/limits";
+import { groupsOf, isWithin } from "../../base/collections";
+import { attempt, NotChecked, unlessRefused } from "../../base/limits";
 import { indexAt } from "../../base/lines";
 import type { Source } from "../../base/source";
 import type { Span } from "../../base/span";
@@ -62,11 +62,9 @@ export function inspectUnfilled(source: Source, sitesOf: (document: Value) => re
     const text = new BranchChoice(source, lines, choice);
     return attempt(() => sitesOf(text.document()).flatMap((site) => text.certain(site)));
   });
-  const refusals = readings.filter((each) => each instanceof NotChecked);
-  return {
-    sites: readings.flatMap((each) => (each instanceof NotChecked ? [] : each)),
-    skipped: refusals.slice(0, 1).map((refusal) => markTemplate(refusal, source.text)),
-  };
+  const refusal = readings.find((each) => each instanceof NotChecked);
+  const sites = readings.flatMap((each) => unlessRefused(each) ?? []);
+  return { sites, skipped: refusal ? [markTemplate(refusal, source.text)] : [] };
 }
 
 function linesOf(text: string): Line[] {
@@ -145,13 +143,9 @@ class BranchChoice {
   document(): Value {
     const { source } = this;
     if (!this.hasTags) return readDocument(source);
-    const document = readDocument({
-      text: this.text,
-      locate: source.locate,
-      change: (start, end, text) =>
-        this.hasBlank(source.locate(start, end)) ? undefined : source.change(start, end, text),
-    });
-    return this.withUnknowns(document);
+    const change: Source["change"] = (start, end, text) =>
+      this.hasBlank(source.locate(start, end)) ? undefined : source.change(start, end, text);
+    return this.withUnknowns(readDocument({ text: this.text, locate: source.locate, change }));
   }
 
   /** The parts of a site that hold whatever the tags print. */
@@ -160,7 +154,7 @@ class BranchChoice {
     // A tag above the list may print the keys that it is meant to be under.
     if (site.kind === "misplaced") return site.field.origin.span.start < this.firstPrinted ? [site] : [];
     if (!isListSite(site)) return [site];
-    const groups = [...groupBy(site.entries, ({ written }) => this.branchAt(written)).values()];
+    const groups = groupsOf(site.entries, ({ written }) => this.branchAt(written));
     return (groups.length > 0 ? groups : [[]]).map((entries) => ({ ...site, entries, earlier: undefined }));
   }
 
@@ -180,10 +174,8 @@ class BranchChoice {
     if (value.kind !== "map") return isNull(value) || this.hasBlank(origin.span) ? { kind: "unknown", origin } : value;
     const fields = value.fields.map((field) => {
       const isInDoubt = field.value.kind === "scalar" && !isWithin(this.branchAt(value), this.branchAt(field));
-      const converted: Value = isInDoubt
-        ? { kind: "unknown", origin: field.value.origin }
-        : this.withUnknowns(field.value);
-      return { ...field, value: converted, origin: cautious(field.origin) };
+      const unknown = { kind: "unknown", origin: field.value.origin } as const;
+      return { ...field, value: isInDoubt ? unknown : this.withUnknowns(field.value), origin: cautious(field.origin) };
     });
     const repeats = value.repeats?.filter(({ lost, kept }) => {
       const isMet = this.branchAt(lost) === this.branchAt(kept) || !this.branchAt(lost) || !this.branchAt(kept);
@@ -198,14 +190,12 @@ class BranchChoice {
   }
 
   private hasBlank({ start, end }: Span): boolean {
-    return this.isBlanked
-      .slice(indexAt(this.starts, start), indexAt(this.starts, Math.max(start, end - 1)) + 1)
-      .includes(true);
+    const [first, last] = [indexAt(this.starts, start), indexAt(this.starts, Math.max(start, end - 1))];
+    return this.isBlanked.slice(first, last + 1).includes(true);
   }
 
   private hasPrinted({ start, end }: Span): boolean {
-    return this.lines
-      .slice(indexAt(this.starts, start), indexAt(this.starts, end))
-      .some(({ printsLines }) => printsLines);
+    const between = this.lines.slice(indexAt(this.starts, start), indexAt(this.starts, end));
+    return between.some(({ printsLines }) => printsLines);
   }
 }

@@ -20,12 +20,16 @@ export interface Repair<Edit> {
   readonly patch: Patch;
 }
 
+interface Repairable<Kind, Edit> {
+  readonly kind: Kind;
+  readonly at: Origin;
+  readonly repair?: Repair<Edit>;
+}
+
 /** A template that is given a valid list, and fails or prints something else. */
-export interface BrokenListSite {
-  readonly kind: "broken-list";
+export interface BrokenListSite extends Repairable<"broken-list", PrintEdit> {
   /** Helm, if not given. */
   readonly tool?: "Terraform";
-  readonly at: Origin;
   /** The inputs whose lists it breaks. A helper or a loop prints several. */
   readonly names: readonly string[];
   readonly holds: ListKind;
@@ -38,7 +42,6 @@ export interface BrokenListSite {
   readonly isKeyMisplaced?: boolean;
   /** The template's file also has a misindented key, or prints a value of the wrong type. */
   readonly isFileInvalid?: boolean;
-  readonly repair?: Repair<PrintEdit>;
 }
 
 export type Damage =
@@ -74,11 +77,8 @@ export type PrintEdit =
   | { readonly kind: "move-to-column"; readonly column: number; readonly isOnNewLine: boolean };
 
 /** A written key, of a list or in one, that is indented so that the output is invalid YAML under any values. */
-export interface MisindentedKeySite {
-  readonly kind: "misindented-key";
-  readonly at: Origin;
+export interface MisindentedKeySite extends Repairable<"misindented-key", PrintEdit> {
   readonly name: string;
-  readonly repair?: Repair<PrintEdit>;
 }
 
 /** `.Values.x` inside `with` or `range`, where it has to be `$.Values.x`. */
@@ -109,14 +109,11 @@ export interface GuardMismatchSite {
 }
 
 /** An input that is named for another field of a pod, such as `affinity`, and is printed under a list's key. */
-export interface WrongValueSite {
-  readonly kind: "wrong-value";
-  readonly at: Origin;
+export interface WrongValueSite extends Repairable<"wrong-value", ValueSwap> {
   readonly name: string;
   readonly holds: ListKind;
   /** The list's key is also at the wrong level of its object. */
   readonly isKeyMisplaced?: boolean;
-  readonly repair?: Repair<ValueSwap>;
 }
 
 /** Has a template print one input in place of another. */
@@ -143,13 +140,10 @@ export interface UnusedValueSite {
 }
 
 /** A workload that takes no tolerations, where the chart's others do. */
-export interface MissingTolerationsSite {
-  readonly kind: "missing-tolerations";
-  readonly at: Origin;
+export interface MissingTolerationsSite extends Repairable<"missing-tolerations", TolerationsBlock> {
   readonly resourceKind: string;
   /** The input that the others take. */
   readonly name: string;
-  readonly repair?: Repair<TolerationsBlock>;
 }
 
 /** Adds a block that prints an input to each of some workloads. */

@@ -64,11 +64,8 @@ function problemAt({ at, repair }: Pick<BrokenListSite, "at" | "repair">, cause:
 
 function causeOf({ names, damage, isEmpty, holds, tool, isBrokenNow }: BrokenListSite): string {
   const quoted = names.map(quote);
-  const name = either(
-    quoted.length > MOST_NAMES
-      ? [...quoted.slice(0, MOST_NAMES - 1), `one of ${quoted.length - MOST_NAMES + 1} other lists`]
-      : quoted,
-  );
+  const others = `one of ${quoted.length - MOST_NAMES + 1} other lists`;
+  const name = either(quoted.length > MOST_NAMES ? [...quoted.slice(0, MOST_NAMES - 1), others] : quoted);
   const fails = tool ? "the apply fails" : "Helm fails";
   if (isEmpty)
     return `While ${name} is empty, this prints [] or null among other text, so ${fails} or the result is refused.`;
@@ -93,20 +90,23 @@ function causeOf({ names, damage, isEmpty, holds, tool, isBrokenNow }: BrokenLis
   }
 }
 
+const PLAIN_EDITS = {
+  "add-toYaml": "add toYaml",
+  "add-guard": "print the list only if it has entries",
+  "remove-dash": "remove the dash before the list",
+  "remove-colon": "remove the stray colon",
+  "remove-right-trim": "change -}} to }}",
+  "align-with-entry": "line the key up with the other fields of its entry",
+  "align-with-spec": "line the key up with the fields of the pod's spec",
+  "move-to-spec": "move the block to the top of the pod's spec",
+  "wrap-in-jsonencode": "wrap the list in jsonencode",
+  "use-jsonencode": "use jsonencode, which prints one line",
+};
+
 function describeEdit(edit: PrintEdit): string {
   switch (edit.kind) {
     case "both":
       return edit.edits.map(describeEdit).join(" and ");
-    case "add-toYaml":
-      return "add toYaml";
-    case "add-guard":
-      return "print the list only if it has entries";
-    case "remove-dash":
-      return "remove the dash before the list";
-    case "remove-colon":
-      return "remove the stray colon";
-    case "remove-right-trim":
-      return "change -}} to }}";
     case "use-concat":
       return `use concat in place of ${edit.callee}`;
     case "remove-call":
@@ -125,19 +125,11 @@ function describeEdit(edit: PrintEdit): string {
       return `add the key ${edit.key}`;
     case "align-with-key":
       return `line the key up with ${edit.key}`;
-    case "align-with-entry":
-      return "line the key up with the other fields of its entry";
-    case "align-with-spec":
-      return "line the key up with the fields of the pod's spec";
-    case "move-to-spec":
-      return "move the block to the top of the pod's spec";
-    case "wrap-in-jsonencode":
-      return "wrap the list in jsonencode";
-    case "use-jsonencode":
-      return "use jsonencode, which prints one line";
     case "wrap-in-indent":
       return `indent the list with indent(${edit.width}, …)`;
     case "move-to-column":
       return `start the list at column ${edit.column + 1}${edit.isOnNewLine ? " of a new line" : ""}`;
+    default:
+      return PLAIN_EDITS[edit.kind];
   }
 }

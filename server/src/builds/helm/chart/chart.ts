@@ -1,14 +1,14 @@
 import { basename, dirname, join, sep } from "node:path";
 import ignore from "ignore";
-import { attempt, NotChecked, NotCheckedInput } from "../../../base/limits";
-import { isInside, relativePath } from "../../../base/paths";
+import { attempt, NotChecked, NotCheckedInput, refusalOf } from "../../../base/limits";
+import { relativePath } from "../../../base/paths";
 import { startOf } from "../../../base/span";
 import { isString, stringAt, valueAt, type Value } from "../../../base/value";
 import type { Template } from "../../../lang/helm/syntax/ast";
 import { parseTemplate } from "../../../lang/helm/syntax/parser";
 import { archiveOf, fileText, type Project } from "../../project";
 import { dependenciesOf, subchartPaths } from "./dependencies";
-import { CHART_FILE, chartNameOf, declaredDependencies, isVendoredChart, metadataOf } from "./files";
+import { CHART_FILE, chartNameOf, declaredDependencies, metadataOf } from "./files";
 import { isSuiteOrSnapshot } from "./unittest";
 
 export interface Chart {
@@ -27,20 +27,12 @@ export interface Dependency {
   readonly key: string;
   /** Absent if it is not on disk. */
   readonly chart?: Chart;
-  /** Its own faults need not be looked for through its parent: it is checked by itself, or is vendored. */
-  readonly isJudgedAlone: boolean;
 }
 
 export function loadChart(folder: string, project: Project): Chart {
   return project.memo(`chart:${folder}`, () => {
     const dependencies = dependenciesOf(folder, project).map(({ key, folder }): Dependency =>
-      folder === undefined
-        ? { key, isJudgedAlone: false }
-        : {
-            key,
-            chart: loadChart(folder, project),
-            isJudgedAlone: isInside(project.root, folder) || isVendoredChart(folder, project),
-          },
+      folder === undefined ? { key } : { key, chart: loadChart(folder, project) },
     );
     return {
       folder,
@@ -70,12 +62,6 @@ export function manifestsOf({ templates, metadata }: Chart): string[] {
 
 export function isNotes(template: string): boolean {
   return basename(template) === "NOTES.txt";
-}
-
-export function anyTemplateHas(pattern: RegExp, chart: Chart, project: Project): boolean {
-  return withDependencies(chart).some(({ templates }) =>
-    templates.some((file) => pattern.test(fileText(file, project))),
-  );
 }
 
 /** A chart and all that it depends on, each once, and each dependency before its parent. */
@@ -117,8 +103,7 @@ export function withArchiveRefusals(skipped: readonly NotChecked[], top: Chart, 
   const unopened = withDependencies(top)
     .flatMap((chart) => subchartPaths(chart.folder, project))
     .filter((path) => archiveOf(path) === path)
-    .map((archive) => attempt(() => project.list(archive)))
-    .filter((listing) => listing instanceof NotChecked);
+    .flatMap((archive) => refusalOf(() => project.list(archive)) ?? []);
   return [...unopened, ...skipped].flatMap((refusal) => movedOutOfArchive(refusal, project) ?? []);
 }
 

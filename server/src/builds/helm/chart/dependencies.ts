@@ -22,23 +22,23 @@ interface LocatedDependency {
 
 /** One that leads back to the chart counts as not found, so that there is never a loop to follow. */
 export function dependenciesOf(folder: string, project: Project): readonly LocatedDependency[] {
-  const withoutLoops = (): LocatedDependency[] =>
-    locateAll(folder, project).map((each) =>
-      each.folder !== undefined && leadsTo(each.folder, folder, project) ? { key: each.key } : each,
-    );
-  return project.memoData(`dependencies:${folder}`, withoutLoops);
+  const below = (chart: string): string[] =>
+    chart === folder ? [] : locateAll(chart, project).flatMap((each) => each.folder ?? []);
+  const leadsBack = (chart: string | undefined): boolean => chart !== undefined && reachable(chart, below).has(folder);
+  return project.memoData(`dependencies:${folder}`, () =>
+    locateAll(folder, project).map((each) => (leadsBack(each.folder) ? { key: each.key } : each)),
+  );
 }
 
 /** The charts in scope that have this one as a direct dependency. The first call searches the scope. */
 export function dependentsOf(folder: string, project: Project): readonly string[] {
-  const find = (): string[] => {
+  return project.memoData(`dependents:${folder}`, () => {
     const name = chartNameOf(folder, project);
     return chartsInScope(project)
       .filter(({ text }) => text.includes(name))
       .map((chart) => chart.folder)
       .filter((chart) => dependenciesOf(chart, project).some((dependency) => dependency.folder === folder));
-  };
-  return project.memoData(`dependents:${folder}`, find);
+  });
 }
 
 /** The folders and archives in `charts/` that Helm would load. */
@@ -51,25 +51,21 @@ export function subchartPaths(folder: string, project: Project): string[] {
 }
 
 function locateAll(folder: string, project: Project): readonly LocatedDependency[] {
-  const locate = (): LocatedDependency[] => {
+  return project.memoData(`located:${folder}`, () => {
     const paths = subchartPaths(folder, project);
     const inside = paths.filter((path) => isChart(path, project));
     // A link out of the scope may be any chart. Its own name is the best guess at its key.
     const unseen = paths.filter((path) => !inside.includes(path) && !project.owns(path));
     const declared = declaredDependencies(folder, project);
     const names = declared.map((entry) => stringAt(entry, "name"));
-    return [
-      ...declared.map((entry) => ({
-        key: keyOfDependency(entry),
-        folder: locateOne(entry, folder, inside, project),
-      })),
-      ...inside
-        .map((path) => ({ key: chartNameOf(path, project), folder: path }))
-        .filter(({ key }) => !names.includes(key)),
-      ...unseen.map((path) => ({ key: basename(path) })).filter(({ key }) => !names.includes(key)),
+    const undeclared = [
+      ...inside.map((path) => ({ key: chartNameOf(path, project), folder: path })),
+      ...unseen.map((path) => ({ key: basename(path) })),
     ];
-  };
-  return project.memoData(`located:${folder}`, locate);
+    const locate = (entry: Value): string | undefined => locateOne(entry, folder, inside, project);
+    const located = declared.map((entry) => ({ key: keyOfDependency(entry), folder: locate(entry) }));
+    return [...located, ...undeclared.filter(({ key }) => !names.includes(key))];
+  });
 }
 
 function locateOne(entry: Value, parent: string, inside: readonly string[], project: Project): string | undefined {
@@ -92,12 +88,11 @@ function publishedAs(name: string, project: Project): readonly string[] {
     chartNameOf(folder, project) === name &&
     parentOf(folder, project) === undefined &&
     !declaredDependencies(folder, project).some((entry) => stringAt(entry, "name") === name);
-  const find = (): string[] =>
-    chartsInScope(project)
-      .filter(({ nameLine }) => nameLine.includes(name))
-      .map(({ folder }) => folder)
-      .filter(isPublished);
-  return project.memoData(`published:${name}`, find);
+  return project.memoData(`published:${name}`, () =>
+    chartsInScope(project).flatMap(({ folder, nameLine }) =>
+      nameLine.includes(name) && isPublished(folder) ? folder : [],
+    ),
+  );
 }
 
 /** With the text of their metadata, by which most are ruled out unparsed. */
@@ -117,10 +112,4 @@ function hasWantedVersion(metadata: Value | undefined, entry: Value): boolean {
   // Helm fills up "1.2", and joins comparisons with commas too. What npm cannot read, such as "!=", is never met.
   const full = version.text.replace(/^v?\d+$/, "$&.0").replace(/^v?\d+\.\d+$/, "$&.0");
   return satisfies(full, constraint.text.replaceAll(",", " "));
-}
-
-function leadsTo(start: string, goal: string, project: Project): boolean {
-  const below = (folder: string): string[] =>
-    folder === goal ? [] : locateAll(folder, project).flatMap((each) => each.folder ?? []);
-  return reachable(start, below).has(goal);
 }

@@ -1,6 +1,6 @@
 // Where a chart's files are, and what each of them says by itself.
 import { basename, dirname, join, sep } from "node:path";
-import { attempt, NotChecked, orUndefined } from "../../../base/limits";
+import { attempt, NotChecked, orUndefined, refusalOf } from "../../../base/limits";
 import { isInside } from "../../../base/paths";
 import { startOf } from "../../../base/span";
 import { itemsAt, stringAt, type Value } from "../../../base/value";
@@ -43,19 +43,15 @@ export function parentOf(folder: string, project: Project): string | undefined {
 
 /** Whether a chart is a copy that `helm dependency update` would replace, or is inside one. */
 export function isVendoredChart(folder: string, project: Project): boolean {
-  return project.memoData(`vendored:${folder}`, () => isCopy(folder, project));
-}
-
-function isCopy(folder: string, project: Project): boolean {
-  if (archiveOf(folder) !== undefined) return true;
-  const parent = parentOf(folder, project);
-  if (parent === undefined) return false;
-  const name = chartNameOf(folder, project);
-  const repository = stringAt(
-    declaredDependencies(parent, project).find((entry) => stringAt(entry, "name") === name),
-    "repository",
-  );
-  return (!!repository && !repository.startsWith("file://")) || isVendoredChart(parent, project);
+  return project.memoData(`vendored:${folder}`, () => {
+    if (archiveOf(folder) !== undefined) return true;
+    const parent = parentOf(folder, project);
+    if (parent === undefined) return false;
+    const name = chartNameOf(folder, project);
+    const entry = declaredDependencies(parent, project).find((each) => stringAt(each, "name") === name);
+    const repository = stringAt(entry, "repository");
+    return (!!repository && !repository.startsWith("file://")) || isVendoredChart(parent, project);
+  });
 }
 
 export function isTemplate(file: string, chart: string): boolean {
@@ -70,10 +66,8 @@ export function isOwnFile(file: string, chart: string): boolean {
 /** Whether its place and name say that a file has other values for the chart: `values-prod.yaml`, or any in `ci/`. */
 export function isValuesFileOf(file: string, chart: string): boolean {
   const [folder, name] = [dirname(file), basename(file)];
-  return (
-    YAML_FILE.test(name) &&
-    (folder === join(chart, "ci") || (folder === chart && name.startsWith("values") && name !== "values.yaml"))
-  );
+  const isBeside = folder === chart && name.startsWith("values") && name !== "values.yaml";
+  return YAML_FILE.test(name) && (isBeside || folder === join(chart, "ci"));
 }
 
 export function metadataOf(folder: string, project: Project): Value | undefined {
@@ -108,8 +102,13 @@ export function readGivenValues(file: string, project: Project): readonly Value[
 
 /** Without these files, a chart's dependencies and the types of its values are unknown. */
 export function metadataRefusals(folder: string, project: Project): NotChecked[] {
-  const metadata = METADATA_FILES.map((name) => attempt(() => readGivenValues(join(folder, name), project)));
-  return [...metadata, schemaRefusal(folder, project)].filter((each) => each instanceof NotChecked);
+  const refusals = METADATA_FILES.flatMap(
+    (name) => refusalOf(() => readGivenValues(join(folder, name), project)) ?? [],
+  );
+  const file = join(folder, SCHEMA_FILE);
+  const schema = sourceOf(file, project);
+  if (!schema?.text || schemaOf({ folder }, project)) return refusals;
+  return [...refusals, new NotChecked(REFUSALS.invalidJson, startOf(file), schema.locate(0, schema.text.length))];
 }
 
 /** Undefined if the chart has none, or it does not parse. */
@@ -120,13 +119,6 @@ export function schemaOf({ folder }: { readonly folder: string }, project: Proje
   });
 }
 
-function schemaRefusal(folder: string, project: Project): NotChecked | undefined {
-  const file = join(folder, SCHEMA_FILE);
-  const source = sourceOf(file, project);
-  if (!source?.text || schemaOf({ folder }, project)) return undefined;
-  return new NotChecked(REFUSALS.invalidJson, startOf(file), source.locate(0, source.text.length));
-}
-
 export function fileMentionsList(file: string, project: Project): boolean {
   return project.memoData(`mentions:${file}`, () => mentionsList(fileText(file, project)));
 }
@@ -135,11 +127,10 @@ export function fileMentionsList(file: string, project: Project): boolean {
 export function printsOnlyCrds(file: string, project: Project): boolean {
   const isCrd = (text: string): boolean =>
     CRD.test(text) ? text.match(KIND)?.length === 1 : text.replace(SILENT, "").trim() === "";
-  const test = (): boolean => {
+  return project.memoData(`only-crds:${file}`, () => {
     const text = fileText(file, project);
     return text.includes("CustomResourceDefinition") && text.split(/\n---(?=\s)/).every(isCrd);
-  };
-  return project.memoData(`only-crds:${file}`, test);
+  });
 }
 
 function documentIn(file: string, project: Project): Value | undefined {

@@ -27,22 +27,20 @@ export function isGivenToSuite(file: string, project: Project): boolean {
 
 /** A suite may have any name, and be a template itself, so its fields tell. */
 function isSuite(file: string, project: Project): boolean {
-  const test = (): boolean => {
+  return project.memoData(`unittest-suite:${file}`, () => {
     const text = fileText(file, project);
     return text.includes("asserts") && SUITE_FIELDS.every((field) => field.test(text));
-  };
-  return project.memoData(`unittest-suite:${file}`, test);
+  });
 }
 
 /** Those of the whole suite, and those of each test. */
 function valuesOf(suite: string, project: Project): string[] {
-  const read = (): string[] => {
+  return project.memoData(`unittest-values:${suite}`, () => {
     const source = sourceOf(suite, project);
     const documents = source?.text.includes("values") ? orUndefined(() => readDocuments(source)) : [];
     return (documents ?? [])
       .flatMap((document) => [document, ...itemsAt(document, "tests")])
       .flatMap((holder) => itemsAt(holder, "values").filter(isString))
       .map(({ text }) => resolve(dirname(suite), text));
-  };
-  return project.memoData(`unittest-values:${suite}`, read);
+  });
 }

@@ -16,12 +16,14 @@ import {
 } from "../../../lang/helm/syntax/ast";
 import type { PrintEdit } from "../../../model/facts/templates";
 
+/** They are not tried if one could not be written. */
+export type Changes = readonly (TextChange | undefined)[];
+
 export interface CandidateEdit {
   readonly edit: PrintEdit;
   /** The action that it changes. */
   readonly at: Span;
-  /** It is not tried if one of these could not be written. */
-  readonly changes: readonly (TextChange | undefined)[];
+  readonly changes: Changes;
   /** The template takes other forms of the value afterwards. */
   readonly changesForm?: boolean;
   /** It may change more than the list. */
@@ -31,14 +33,8 @@ export interface CandidateEdit {
 const MOST_GUARDS = 3;
 
 /** For a list that was given to a function which wants something else. */
-export function argumentEdits({
-  actions: [action],
-  command,
-  before,
-  by,
-  index,
-  wanted,
-}: ArgumentError): CandidateEdit[] {
+export function argumentEdits({ actions: [action], ...error }: ArgumentError): CandidateEdit[] {
+  const { command, before, by, index, wanted } = error;
   if (!action || !command || index === undefined) return [];
   const { source, span: at } = action;
   const [head, ...args] = command.operands;
@@ -46,28 +42,25 @@ export function argumentEdits({
   if (wanted === "text") {
     const changes = argument
       ? [insert(source, argument.start, "(toYaml "), insert(source, argument.end, ")")]
-      : before && addToYaml(action, before);
+      : before && [addToYaml(action, before)];
     return changes ? [{ edit: { kind: "add-toYaml" }, at, changes, changesForm: true }] : [];
   }
   const [list, item] = args;
   if (!head || index !== 1 || !/^(ap|pre)pend$/.test(withoutMust(by))) return [];
-  const swap = (from: Range, to: Range): TextChange | undefined =>
-    source.change(to.start, to.end, textAt(source, from));
+  const swap = (from: Range, to: Range): TextChange | undefined => overwrite(source, to, textAt(source, from));
   const swaps = withoutMust(by) === "prepend" && list && item ? [swap(list, item), swap(item, list)] : [];
-  const changes = [source.change(head.start, head.end, "concat"), ...swaps];
+  const changes = [overwrite(source, head, "concat"), ...swaps];
   return [{ edit: { kind: "use-concat", callee: by }, at, changes, changesForm: true }];
 }
 
 /** For `.Values` and its like, written where a `with` or `range` has made the dot a list or an entry. */
 export function rootEdits(argumentErrors: readonly ArgumentError[]): CandidateEdit[] {
   const lost = argumentErrors.filter(({ by }) => /^\.[A-Z]/.test(by));
-  const places = lost.flatMap(({ actions: [action], by }) =>
-    action
-      ? fieldsNamed(action, by.slice(1))
-          .filter(({ start }) => action.source.text.startsWith(by, start))
-          .map(({ start }) => [`${action.span.file}:${start}`, insert(action.source, start, "$")] as const)
-      : [],
-  );
+  const places = lost.flatMap(({ actions: [action], by }) => {
+    if (!action) return [];
+    const fields = fieldsNamed(action, by.slice(1)).filter(({ start }) => action.source.text.startsWith(by, start));
+    return fields.map(({ start }) => [`${action.span.file}:${start}`, insert(action.source, start, "$")] as const);
+  });
   const [first] = lost;
   const at = first?.actions[0]?.span;
   return at ? [{ edit: { kind: "add-root", field: first.by }, at, changes: [...new Map(places).values()] }] : [];
@@ -75,19 +68,15 @@ export function rootEdits(argumentErrors: readonly ArgumentError[]): CandidateEd
 
 /** For a list that is printed in Go's own format, or as a string. */
 export function formEdits(action: Action): CandidateEdit[] {
-  const { source, span: at, pipeline } = action;
-  const { commands } = pipeline;
+  const { commands } = action.pipeline;
   const quote = commands.findIndex((command) => /^(s?quote|toString)$/.test(functionOf(command) ?? ""));
   const [quoting, before] = [commands[quote], commands[quote - 1]];
-  const unquote = quoting && before ? [source.change(before.end, quoting.end, "")] : [];
+  const unquote = quoting && before ? [action.source.change(before.end, quoting.end, "")] : [];
   if (commands.some((command) => /^(must)?to(Yaml|(Raw)?Json)/i.test(functionOf(command) ?? "")))
-    return unquote.length > 0
-      ? [{ edit: { kind: "remove-call", callee: functionOf(quoting) ?? "" }, at, changes: unquote }]
-      : [];
+    return unquote.map((change) => editOf(action, { kind: "remove-call", callee: functionOf(quoting) ?? "" }, change));
   const last = before ?? commands.findLast((command) => !isIndent(command));
-  return last
-    ? [{ edit: { kind: "add-toYaml" }, at, changes: [...addToYaml(action, last), ...unquote], changesForm: true }]
-    : [];
+  if (!last) return [];
+  return [{ ...editOf(action, { kind: "add-toYaml" }, addToYaml(action, last), ...unquote), changesForm: true }];
 }
 
 /** For an action that prints a map, such as `$`, in place of the list that the block around it tests. */
@@ -99,7 +88,7 @@ export function operandEdits(action: Action, guards: readonly Action[]): Candida
   return operandsOf(action).flatMap((operand) =>
     [".", ...tested].flatMap((to) => {
       const from = textAt(source, operand);
-      const changes = [source.change(operand.start, operand.end, to)];
+      const changes = [overwrite(source, operand, to)];
       return from === to ? [] : { edit: { kind: "replace-operand", from, to }, at, changes, isRisky: true };
     }),
   );
@@ -112,53 +101,38 @@ function operandsOf({ pipeline }: Action): Operand[] {
 
 /** Each way to print at one of these widths, the smallest change first. */
 export function layoutEdits(action: Action, widths: readonly number[]): CandidateEdit[] {
-  const { source, span: at, start, pipeline } = action;
+  const { source, start, pipeline } = action;
   if (isTemplateCall(action)) return [];
   const indenting = pipeline.commands.findLast(isIndent);
   const [name, width] = indenting?.operands ?? [];
-  const trim = source.text.charAt(start + 2) === "-" ? [] : [insert(source, start + 2, trimMark(source, start + 2))];
+  // A trim mark counts only with a space after it.
+  const afterBraces = source.text.charAt(start + 2);
+  const trim = afterBraces === "-" ? [] : [insert(source, start + 2, /\s/.test(afterBraces) ? "-" : "- ")];
+  const appended = (to: number): TextChange | undefined => insert(source, pipeline.end, ` | nindent ${to}`);
   if (!name || !width)
-    return widths.map((to) => ({
-      edit: { kind: "add-nindent", width: to },
-      at,
-      changes: [...trim, insert(source, pipeline.end, ` | nindent ${to}`)],
-    }));
-
-  const own = numberIn(width);
-  const resize = (to: number): TextChange | undefined => setIndent(action, to);
-  const resized = widths
-    .filter((to) => to !== own)
-    .map((to): CandidateEdit => ({
-      edit: { kind: "set-indent", callee: textAt(source, name), width: to },
-      at,
-      changes: [resize(to)],
-    }));
+    return widths.map((to) => editOf(action, { kind: "add-nindent", width: to }, ...trim, appended(to)));
+  const own = indentOf(action);
+  const resize = (callee: string, to: number, ...others: Changes): CandidateEdit =>
+    editOf(action, { kind: "set-indent", callee, width: to }, ...others, setIndent(action, to));
+  const resized = widths.filter((to) => to !== own).map((to) => resize(textAt(source, name), to));
   if (functionOf(indenting) === "nindent") return resized;
-  const renamed = [...new Set([own ?? 0, ...widths])].map((to): CandidateEdit => ({
-    edit: { kind: "set-indent", callee: "nindent", width: to },
-    at,
-    changes: [...trim, source.change(name.start, name.end, "nindent"), resize(to)],
-  }));
+  const renaming = [...trim, overwrite(source, name, "nindent")];
+  const renamed = [...new Set([own ?? 0, ...widths])].map((to) => resize("nindent", to, ...renaming));
   // Only an unindented action can do without a line break of its own.
-  return trim.length > 0 && lineStart(source.text, start) === start
-    ? [...resized, ...renamed]
-    : [...renamed, ...resized];
+  const isUnindented = trim.length > 0 && lineStart(source.text, start) === start;
+  return isUnindented ? [...resized, ...renamed] : [...renamed, ...resized];
 }
 
 /** Writes a key above an action that has a line to itself. */
-export function keyEdit(action: Action, key: string, column: number): CandidateEdit | undefined {
-  const { source, start, span: at } = action;
-  const line = lineStart(source.text, start);
-  const changes = [insert(source, line, `${" ".repeat(column)}${key}:\n`)];
-  return startsLine(source.text, start) ? { edit: { kind: "add-key", key }, at, changes } : undefined;
+export function keyEdits({ source, start, span: at }: Action, key: string, column: number): CandidateEdit[] {
+  const changes = [insert(source, lineStart(source.text, start), `${" ".repeat(column)}${key}:\n`)];
+  return startsLine(source.text, start) ? [{ edit: { kind: "add-key", key }, at, changes }] : [];
 }
 
 /** For a dash before an action that prints the dashes itself. */
-export function dashEdit({ source, start, span: at }: Action): CandidateEdit | undefined {
+export function dashEdits({ source, start, span: at }: Action): CandidateEdit[] {
   const dash = /- +$/.exec(source.text.slice(lineStart(source.text, start), start))?.[0];
-  return dash
-    ? { edit: { kind: "remove-dash" }, at, changes: [source.change(start - dash.length, start, "")] }
-    : undefined;
+  return dash ? [{ edit: { kind: "remove-dash" }, at, changes: [source.change(start - dash.length, start, "")] }] : [];
 }
 
 /** Each way to have an action that has a line to itself print nothing while one of its operands is empty. */
@@ -169,14 +143,10 @@ export function guardEdits({ source, start, end, span: at, pipeline }: Action): 
   const operands = operandsIn(pipeline).filter(
     (operand) => operand !== pipeline && operand.kind !== "function" && operand.kind !== "literal",
   );
-  return operands.slice(0, MOST_GUARDS).map((operand) => ({
-    edit: { kind: "add-guard" },
-    at,
-    changes: [
-      insert(source, line, `${margin}{{- if ${textAt(source, operand)} }}\n`),
-      insert(source, end, `\n${margin}{{- end }}`),
-    ],
-  }));
+  return operands.slice(0, MOST_GUARDS).map((operand) => {
+    const opening = insert(source, line, `${margin}{{- if ${textAt(source, operand)} }}\n`);
+    return { edit: { kind: "add-guard" }, at, changes: [opening, insert(source, end, `\n${margin}{{- end }}`)] };
+  });
 }
 
 /** For text after an action that has lost its line break to a `-}}`, or has a leftover colon before that break. */
@@ -190,10 +160,8 @@ export function lineBreakEdits(pieces: Text): CandidateEdit[] {
     const at = source.locate(source.text.lastIndexOf("{{", end), end);
     if (end === offset && /^:\s*$/.test(text))
       return [{ edit: { kind: "remove-colon" }, at, changes: [source.change(offset, offset + 1, "")] }];
-    const isTrimmed = source.text.charAt(end - 3) === "-" && source.text.slice(end, offset).includes("\n");
-    return isTrimmed
-      ? [{ edit: { kind: "remove-right-trim" }, at, changes: [source.change(end - 3, end - 2, "")] }]
-      : [];
+    if (source.text.charAt(end - 3) !== "-" || !source.text.slice(end, offset).includes("\n")) return [];
+    return [{ edit: { kind: "remove-right-trim" }, at, changes: [source.change(end - 3, end - 2, "")] }];
   });
   return uniqueBy(edits, ({ at }) => `${at.file}:${at.start}`);
 }
@@ -201,34 +169,33 @@ export function lineBreakEdits(pieces: Text): CandidateEdit[] {
 /** By how much an action indents what it prints, if it says so in a number. */
 export function indentOf({ pipeline }: Action): number | undefined {
   const width = pipeline.commands.findLast(isIndent)?.operands[1];
-  return width && numberIn(width);
+  return width?.kind === "literal" && typeof width.value === "number" ? width.value : undefined;
 }
 
 export function setIndent({ source, pipeline }: Action, to: number): TextChange | undefined {
   const width = pipeline.commands.findLast(isIndent)?.operands[1];
-  return width && source.change(width.start, width.end, String(to));
+  return width && overwrite(source, width, String(to));
 }
 
 function isIndent(command: Command): boolean {
   return /^n?indent$/.test(functionOf(command) ?? "");
 }
 
-export function textAt({ text }: Source, { start, end }: Range): string {
+function textAt({ text }: Source, { start, end }: Range): string {
   return text.slice(start, end);
 }
 
-function addToYaml({ source, pipeline }: Action, command: Command): (TextChange | undefined)[] {
+function addToYaml({ source, pipeline }: Action, command: Command): TextChange | undefined {
   const isLone = command.start === pipeline.commands[0]?.start && command.operands.length === 1;
-  return [isLone ? insert(source, command.start, "toYaml ") : insert(source, command.end, " | toYaml")];
+  return isLone ? insert(source, command.start, "toYaml ") : insert(source, command.end, " | toYaml");
 }
 
-function numberIn(operand: Operand): number | undefined {
-  return operand.kind === "literal" && typeof operand.value === "number" ? operand.value : undefined;
+function editOf({ span: at }: Action, edit: PrintEdit, ...changes: Changes): CandidateEdit {
+  return { edit, at, changes };
 }
 
-/** A trim mark counts only with a space after it. */
-function trimMark({ text }: Source, offset: number): string {
-  return /\s/.test(text.charAt(offset)) ? "-" : "- ";
+function overwrite(source: Source, { start, end }: Range, text: string): TextChange | undefined {
+  return source.change(start, end, text);
 }
 
 function insert(source: Source, offset: number, text: string): TextChange | undefined {

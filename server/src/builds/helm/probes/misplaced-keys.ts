@@ -1,9 +1,9 @@
 // The facts for `misplaced-field` and `duplicate-key` in a chart: where to report a list's key that is at the wrong
 // level or printed twice, and the edit of the template that moves or merges it.
-import { uniqueBy } from "../../../base/collections";
-import type { Edit, Patch } from "../../../base/edit";
-import { attempt, NotChecked } from "../../../base/limits";
-import { contains, spanKey, type Span, type TextChange } from "../../../base/span";
+import { allDefined, uniqueBy } from "../../../base/collections";
+import type { Edit, Patch, Syntax } from "../../../base/edit";
+import { orUndefined } from "../../../base/limits";
+import { contains, spanKey, type Span } from "../../../base/span";
 import { fieldOf, type Field, type Value } from "../../../base/value";
 import { mentionsList } from "../../../catalog/keywords";
 import { KeyBlock, LinePlace, linePlaceOf } from "../../../lang/helm/edit/blocks";
@@ -15,34 +15,36 @@ import { listSite, mostAlikeFirst, type ExpectedLocation, type ListSite } from "
 import { isListSite, type MisplacedList, type Site } from "../../../model/site";
 import { trailStep } from "../../../model/trail";
 import type { ChartAnalysis } from "../render/analysis";
-import { renderLists, type RenderedManifest, type RenderResult } from "../render/lists";
+import {
+  lastName,
+  renderLists,
+  withUnknownValue,
+  type ListInput,
+  type RenderedManifest,
+  type RenderResult,
+} from "../render/lists";
 import type { ValuesField } from "../values/list-fields";
-import { indentOf, setIndent } from "./action-edits";
-import { lastName, runProbe, type ListInput } from "./probe";
+import { indentOf, setIndent, type Changes } from "./action-edits";
+import { runProbe } from "./probe";
+import { keyBlockOf } from "./repair-search";
 import { locationsReadIn } from "./unused-value";
 import { ValueReaders } from "./value-readers";
 
-type Changes = readonly (TextChange | undefined)[];
-
 /** The same sites, whose misplaced and repeated keys can be moved and merged in the template. */
 export function withTemplateEdits(
-  rendered: readonly { site: Site; manifest: RenderedManifest }[],
+  rendered: { site: Site; manifest: RenderedManifest }[],
   analysis: ChartAnalysis,
 ): Site[] {
   const seen = new Set<string>();
   return rendered.flatMap(({ site, manifest }): Site[] => {
     if (isListSite(site)) return [site.repeats.length > 0 ? withMerges(site, manifest, analysis) : site];
     if (site.kind !== "misplaced" || !site.expected) return [site];
-    const line = lineOf(site.field, manifest);
-    const key = [site.field.origin, ...(site.field.origin.trail ?? []).map(({ at }) => ({ span: at }))]
-      .map(({ span }) => spanKey(span))
-      .join();
+    const { span, trail = [] } = site.field.origin;
+    const key = [span, ...trail.map(({ at }) => at)].map(spanKey).join();
     if (seen.size === seen.add(key).size) return [];
-    return [
-      line
-        ? withMove(site, line, manifest, analysis)
-        : { ...site, expected: locationAmongValues(site, analysis) ?? site.expected },
-    ];
+    const line = lineOf(site.field, manifest);
+    if (line) return [withMove(site, line, manifest, analysis)];
+    return [{ ...site, expected: locationAmongValues(site, analysis) ?? site.expected }];
   });
 }
 
@@ -83,10 +85,11 @@ function withMove(site: MisplacedList, line: Line, manifest: RenderedManifest, a
       options.push([[block.removal(), target.below(block.shifted(by))], block.isInDefine || isOtherBranch]);
     }
     const isInDoubt = !!include || block?.mayGoOn === true || hasOtherList(manifest, analysis);
-    return options.reduce<Patch | undefined>(
-      (found, [changes, risky]) => found ?? tried(changes, risky || isInDoubt, manifest, analysis),
-      undefined,
-    );
+    for (const [changes, risky] of options) {
+      const patch = tried(changes, manifest, analysis);
+      if (patch) return { ...patch, risky: risky || isInDoubt };
+    }
+    return undefined;
   };
   const other =
     parent && manifest.lines.find(({ key, parent: own }) => own === parent && key === expected?.path.at(-1));
@@ -95,18 +98,17 @@ function withMove(site: MisplacedList, line: Line, manifest: RenderedManifest, a
   const moved = withSyntax(field, write, include?.span);
   // An outline leaves out the other fields of the right parent, and with them the map that they make.
   const map = { kind: "map", fields: [], partial: true, origin: moved.origin } as const;
-  return {
-    ...site,
-    field: moved,
-    expected: expected && parent && !expected.parent ? { ...expected, parent: map, missing: [] } : expected,
-  };
+  const lacksParent = expected && parent && !expected.parent;
+  return { ...site, field: moved, expected: lacksParent ? { ...expected, parent: map, missing: [] } : expected };
 }
 
 /** Another list of the template may be in a branch that is off here, and then the moved list would repeat its key. */
 function hasOtherList({ renderer }: RenderedManifest, { results }: ChartAnalysis): boolean {
-  return results.some(
-    (result) => result.renderer === renderer && result.manifests.some(({ sites }) => sites.some(isListSite)),
-  );
+  return results.some((result) => result.renderer === renderer && sitesIn(result).some(isListSite));
+}
+
+function sitesIn({ manifests }: RenderResult): Site[] {
+  return manifests.flatMap(({ sites }) => sites);
 }
 
 function withMerges(site: ListSite, manifest: RenderedManifest, analysis: ChartAnalysis): ListSite {
@@ -123,52 +125,36 @@ function withMerges(site: ListSite, manifest: RenderedManifest, analysis: ChartA
 /** The entries of one block join the other, which must be one that is always printed. */
 function merge(one: Line, other: Line, manifest: RenderedManifest, analysis: ChartAnalysis): Patch | undefined {
   const into = (from: Line, to: Line): Patch | undefined => {
-    const [source, target] = [from, to].map((line) => {
-      const place = linePlaceOf(line);
-      return place && KeyBlock.at(place, mentionsList);
-    });
+    const [source, target] = [keyBlockOf(from), keyBlockOf(to)];
     if (!source?.key() || !target?.key() || target.isGuarded) return undefined;
     const entries = source.entries(innerColumn(manifest.lines, to) - innerColumn(manifest.lines, from));
-    return tried([source.removal(), target.below(entries)], true, manifest, analysis);
+    return tried([source.removal(), target.below(entries)], manifest, analysis);
   };
   return into(one, other) ?? into(other, one);
 }
 
 /** The changes as a patch, if they end one such fault and every list can still be printed. */
-function tried(
-  changes: Changes,
-  risky: boolean,
-  manifest: RenderedManifest,
-  analysis: ChartAnalysis,
-): Patch | undefined {
-  if (!changes.every((change) => change !== undefined)) return undefined;
-  const [first] = changes;
+function tried(edit: Changes, manifest: RenderedManifest, analysis: ChartAnalysis): Patch | undefined {
+  const changes = allDefined(edit);
+  if (!changes?.[0]) return undefined;
   const renderer = manifest.renderer.patched(changes);
-  const [before, after] = [manifest, renderer && { ...manifest, renderer }].map(
-    (setting) => setting && attempt(() => renderLists(setting)),
-  );
-  if (!first || !before || !after || before instanceof NotChecked || after instanceof NotChecked) return undefined;
-  const sitesOf = ({ manifests }: RenderResult): Site[] => manifests.flatMap(({ sites }) => sites);
+  const before = orUndefined(() => renderLists(manifest));
+  const after = renderer && orUndefined(() => renderLists({ ...manifest, renderer }));
+  if (!before || !after) return undefined;
   const faults = (result: RenderResult): number =>
-    sitesOf(result).reduce((sum, site) => sum + (isListSite(site) ? site.repeats.length : 1), 0);
-  const gains = analysis.usesNear(manifest.renderer, first).map((use) => {
-    const [{ validLists, breakages }, old] = [
-      runProbe({ ...use, renderer: after.renderer }, "entries"),
-      analysis.probes.run(use, "entries"),
-    ];
-    return {
-      gain: breakages.length > 0 ? -1 : validLists.length - old.validLists.length,
-      wasLost: old.validLists.length === 0,
-    };
+    sitesIn(result).reduce((sum, site) => sum + (isListSite(site) ? site.repeats.length : 1), 0);
+  const gains = analysis.usesNear(manifest.renderer, changes[0]).map((use) => {
+    const { validLists, breakages } = runProbe({ ...use, renderer }, "entries");
+    const old = analysis.probes.run(use, "entries").validLists.length;
+    return { gain: breakages.length > 0 ? -1 : validLists.length - old, wasLost: old === 0 };
   });
-  const isSound =
-    gains.every(({ gain }) => gain >= 0) &&
-    (gains.some(({ gain }) => gain > 0) || !gains.some(({ wasLost }) => wasLost));
+  const isAnyLost = gains.some(({ wasLost }) => wasLost);
+  const isSound = gains.every(({ gain }) => gain >= 0) && (gains.some(({ gain }) => gain > 0) || !isAnyLost);
   const entries = ({ manifests }: RenderResult): number =>
     manifests.flatMap(({ lines }) => lines).filter(isEntry).length;
   const keepsAll =
-    after.uses.length >= before.uses.length && entries(after) >= entries(before) && sitesOf(after).some(isListSite);
-  return isSound && keepsAll && faults(after) < faults(before) ? { changes, risky } : undefined;
+    after.uses.length >= before.uses.length && entries(after) >= entries(before) && sitesIn(after).some(isListSite);
+  return isSound && keepsAll && faults(after) < faults(before) ? { changes, risky: true } : undefined;
 }
 
 function isEntry({ content, parent }: Line): boolean {
@@ -179,10 +165,8 @@ function isEntry({ content, parent }: Line): boolean {
 function withSyntax(field: Field, write: (edit: Edit) => Patch | undefined, include?: Span): Field {
   const { span, trail = [] } = field.origin;
   const origin = include ? { span: include, trail: [trailStep("key-written", span), ...trail] } : field.origin;
-  return {
-    ...field,
-    origin: { ...origin, syntax: { write: (edit) => write(edit) ?? field.origin.syntax?.write(edit) } },
-  };
+  const syntax: Syntax = { write: (edit) => write(edit) ?? field.origin.syntax?.write(edit) };
+  return { ...field, origin: { ...origin, syntax } };
 }
 /** Where a list belongs that is indented into another value, such as the affinity, and is printed with that. */
 function locationAmongValues({ field, holds }: MisplacedList, analysis: ChartAnalysis): ExpectedLocation | undefined {
@@ -216,8 +200,7 @@ export function keyFaultsInValues(inputs: readonly ListInput[], analysis: ChartA
       const isRead = site.detached && new ValueReaders(analysis).mayRead([...above, site.detached.field.name]);
       const detached = isRead ? undefined : site.detached;
       if (site.repeats.length === 0 && !detached) return [];
-      const value = { kind: "unknown", origin: holder.value.origin } as const;
-      return { ...site, holder: { ...holder, value }, entries: [], malformed: [], detached };
+      return { ...withUnknownValue(site), malformed: [], detached };
     });
   });
 }

@@ -1,11 +1,11 @@
 // The facts for `missing-tolerations`: workloads that take no tolerations, in a chart that offers one list of them.
 import { relative, sep } from "node:path";
-import { groupBy, uniqueBy } from "../../../base/collections";
-import { attempt, NotChecked } from "../../../base/limits";
+import { groupsOf, uniqueBy } from "../../../base/collections";
+import { orUndefined } from "../../../base/limits";
 import { spanKey, type Span } from "../../../base/span";
 import { listKindOf, mentionsList } from "../../../catalog/keywords";
 import { KINDS } from "../../../catalog/kubernetes";
-import { KeyBlock, linePlaceOf } from "../../../lang/helm/edit/blocks";
+import { linePlaceOf } from "../../../lang/helm/edit/blocks";
 import { headOf, HOLE, type Line } from "../../../lang/helm/output/lines";
 import { keyOf, showInput, type InputPath } from "../../../lang/helm/values/input-path";
 import { withGuess } from "../../../lang/helm/values/values";
@@ -14,15 +14,14 @@ import { trailStep } from "../../../model/trail";
 import { fileText } from "../../project";
 import { manifestsOf } from "../chart/chart";
 import { explore, type ChartAnalysis } from "../render/analysis";
-import { renderLists, type Landing, type RenderedManifest } from "../render/lists";
+import { lastName, renderLists, type ListInput, type RenderedManifest } from "../render/lists";
 import { listFieldsOf } from "../values/list-fields";
-import { lastName, runProbe } from "./probe";
-import { workloadIn, type PrintedWorkload } from "./probe-output";
+import { probePatched, runProbe } from "./probe";
+import { EMPTY_PROBE, workloadIn, type PrintedWorkload } from "./probe-output";
+import { keyBlockOf } from "./repair-search";
 
-const WORKLOAD = new RegExp(
-  `^kind:.*\\b(${KINDS.flatMap(({ pods, kinds }) => (pods ? kinds : [])).join("|")})\\b`,
-  "m",
-);
+const POD_KINDS = KINDS.flatMap(({ pods, kinds }) => (pods ? kinds : []));
+const WORKLOAD = new RegExp(`^kind:.*\\b(${POD_KINDS.join("|")})\\b`, "m");
 
 /** A workload whose pods may have no tolerations. */
 interface Candidate {
@@ -34,14 +33,14 @@ interface Candidate {
 /** Where a chart offers one list of tolerations, it is meant for all of its pods. */
 export function missingTolerationsSites(analysis: ChartAnalysis): MissingTolerationsSite[] {
   const [input, ...others] = offeredLists(analysis);
-  const landing = input && analysis.landings.find((each) => keyOf(each.input) === keyOf(input));
-  if (!landing || others.length > 0) return [];
-  return workloadsWithout(landing.input, analysis).map((candidate) => ({
+  const sibling = input && analysis.listInputs.find((each) => keyOf(each.input) === keyOf(input));
+  if (!sibling || others.length > 0) return [];
+  return workloadsWithout(sibling.input, analysis).map((candidate) => ({
     kind: "missing-tolerations",
-    at: { span: candidate.at, trail: [trailStep("gets-tolerations", landing.site.holder.origin.span)] },
+    at: { span: candidate.at, trail: [trailStep("gets-tolerations", sibling.site.holder.origin.span)] },
     resourceKind: candidate.workload.kind,
-    name: showInput(landing.input),
-    repair: repairOf([candidate], landing.input, landing),
+    name: showInput(sibling.input),
+    repair: repairOf([candidate], sibling.input, sibling),
   }));
 }
 
@@ -51,9 +50,9 @@ export function printInAllWorkloads(input: InputPath, analysis: ChartAnalysis): 
 }
 
 /** The lists of tolerations that are in the chart's defaults or printed by it, but not those of its dependencies. */
-function offeredLists({ defaults: [top], chart, landings }: ChartAnalysis): InputPath[] {
+function offeredLists({ defaults: [top], chart, listInputs }: ChartAnalysis): InputPath[] {
   const written = (top?.layers ?? []).flatMap(({ written }) => listFieldsOf(written).fields.map(({ path }) => path));
-  const printed = landings.filter(({ renderer }) => renderer.instance.prefix.length === 0).map(({ input }) => input);
+  const printed = listInputs.filter(({ renderer }) => renderer.instance.prefix.length === 0).map(({ input }) => input);
   const own = [...written, ...printed].filter(
     (path) => listKindOf(lastName(path)) === "tolerations" && !chart.dependencies.some(({ key }) => key === path[0]),
   );
@@ -71,17 +70,16 @@ function workloadsWithout(input: InputPath, analysis: ChartAnalysis): Candidate[
       ({ renderer }) => renderer.file === file && renderer.instance === top && renderer.hasLists,
     );
     const renderer = top && known.length === 0 ? analysis.rendererOf(top, file) : undefined;
-    const explored = renderer ? attempt(() => explore(renderer)) : known;
-    return explored instanceof NotChecked ? [] : explored.flatMap(({ manifests }) => manifests.flatMap(candidateIn));
+    const explored = renderer ? (orUndefined(() => explore(renderer)) ?? []) : known;
+    return explored.flatMap(({ manifests }) => manifests.flatMap(candidateIn));
   });
   // No rendering of a workload may mention a list, nor a thorough one in which the input is filled.
-  return [...groupBy(found, ({ at }) => spanKey(at)).values()].flatMap((renderings) => {
+  return groupsOf(found, ({ at }) => spanKey(at)).flatMap((renderings) => {
     const [first] = renderings;
-    if (!first || renderings.some(({ manifest }) => manifest.lines.some(({ content }) => mentionsList(content))))
-      return [];
+    if (renderings.some(({ manifest }) => manifest.lines.some(({ content }) => mentionsList(content)))) return [];
     const guesses = withGuess(first.manifest.guesses, { input, be: "supplied" });
-    const whole = attempt(() => renderLists({ renderer: first.manifest.renderer, guesses }, true));
-    const again = whole instanceof NotChecked ? [] : whole.manifests.flatMap(candidateIn);
+    const whole = orUndefined(() => renderLists({ renderer: first.manifest.renderer, guesses }, true));
+    const again = whole?.manifests.flatMap(candidateIn) ?? [];
     return again.find((each) => spanKey(each.at) === spanKey(first.at) && surelyHasNone(each)) ?? [];
   });
 }
@@ -107,19 +105,18 @@ function surelyHasNone({ workload: { spec, column }, manifest: { lines } }: Cand
 }
 
 function repairOf(
-  candidates: readonly Candidate[],
+  candidates: Candidate[],
   input: InputPath,
-  sibling?: Landing,
+  sibling?: ListInput,
 ): Repair<TolerationsBlock> | undefined {
   const changes = candidates.map(({ workload: { spec, column }, manifest }) => {
     const place = linePlaceOf(spec);
     const options = blocksFor(input, column, sibling).flatMap((text) => place?.below(text) ?? []);
     return options.find((change) => {
-      const renderer = change.file === manifest.renderer.file ? manifest.renderer.patched([change]) : undefined;
-      const [before, after] = [manifest.renderer, renderer].map(
-        (each) => each && runProbe({ ...manifest, renderer: each, input }, "entries"),
-      );
-      return before && after?.breakages.length === 0 && after.validLists.length > before.validLists.length;
+      const use = { ...manifest, input };
+      const before = runProbe(use, "entries");
+      const after = change.file === use.renderer.file ? probePatched(use, [change], "entries") : EMPTY_PROBE;
+      return after.breakages.length === 0 && after.validLists.length > before.validLists.length;
     });
   });
   if (candidates.length === 0 || !changes.every((change) => change !== undefined)) return undefined;
@@ -128,21 +125,14 @@ function repairOf(
 }
 
 /** The blocks to try: a copy of another workload's, so that the chart keeps to one idiom, and then the usual one. */
-function blocksFor(input: InputPath, column: number, sibling: Landing | undefined): string[] {
-  const key = sibling?.manifest.lines.find((line) => line.key === sibling.site.holder.name);
-  const place = key && linePlaceOf(key);
-  const block = place && KeyBlock.at(place, mentionsList);
+function blocksFor(input: InputPath, column: number, sibling: ListInput | undefined): string[] {
+  const key = sibling?.lines?.find((line) => line.key === sibling.site.holder.name);
+  const block = key && keyBlockOf(key);
   const copied = key && block && !block.isInDefine ? [block.shifted(column - key.column)] : [];
-  const margin = " ".repeat(column);
-  const usual = ["", "$"].map((root) =>
-    [
-      `{{- with ${root}.Values.${input.join(".")} }}`,
-      "tolerations:",
-      `  {{- toYaml . | nindent ${column + 2} }}`,
-      "{{- end }}",
-    ]
-      .map((line) => margin + line)
-      .join("\n"),
-  );
-  return [...copied, ...usual];
+  const usual = (root: string): string => {
+    const test = `{{- with ${root}.Values.${input.join(".")} }}`;
+    const lines = [test, "tolerations:", `  {{- toYaml . | nindent ${column + 2} }}`, "{{- end }}"];
+    return lines.map((line) => " ".repeat(column) + line).join("\n");
+  };
+  return [...copied, usual(""), usual("$")];
 }

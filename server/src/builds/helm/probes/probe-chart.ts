@@ -1,7 +1,7 @@
 // Runs every probe on a chart. A probe renders a template with a sample in one input, to find the faults that show
 // only once a list is supplied. What it finds is in model/facts/templates.ts.
 import { groupBy } from "../../../base/collections";
-import { attempt, NotChecked } from "../../../base/limits";
+import { NotChecked, refusalOf } from "../../../base/limits";
 import { PieceIndex, sourceOver } from "../../../base/pieces";
 import { spanKey, startOf, type Span } from "../../../base/span";
 import { listKindOf } from "../../../catalog/keywords";
@@ -16,60 +16,53 @@ import type { Lists } from "../../build";
 import { sourceOf } from "../../project";
 import { ChartAnalysis } from "../render/analysis";
 import { mentionsListCached } from "../render/engine";
-import { distinctUses, type RenderedManifest } from "../render/lists";
+import { distinctUses, type ListInput, type RenderedManifest } from "../render/lists";
 import { guardMismatchSites } from "./guard-mismatch";
 import { inputSites, mistypedFieldSites, wrongValues } from "./input-types";
 import { keyFaultsInValues, withTemplateEdits } from "./misplaced-keys";
 import { missingTolerationsSites } from "./missing-tolerations";
-import type { ListInput } from "./probe";
 import { brokenLists, misindentedKeys } from "./template-indent";
 import { unusedValueSites } from "./unused-value";
 
 /** The lists that a chart renders, and the faults of its templates and inputs. */
 export function probeChart(analysis: ChartAnalysis): Lists {
-  const misindented = misindentedKeys(analysis);
-  const files = [...misindented.sites.map(({ at }) => at.span.file), ...misindented.skipped.map(({ at }) => at.file)];
-  const sites = [...sitesOf(analysis, files), ...misindented.sites];
+  const found = misindentedKeys(analysis);
+  const misindented = found.filter((each) => "kind" in each);
+  const skipped = found.filter((each) => each instanceof NotChecked);
+  const files = [...misindented.map(({ at }) => at.span.file), ...skipped.map(({ at }) => at.file)];
+  const sites = [...sitesOf(analysis, files), ...misindented];
   // Invalid output whose cause is known is reported as that cause, and not also as not checked.
-  const isExplained = misindented.skipped.length > 0 || sites.some(explainsInvalidOutput);
+  const isExplained = skipped.length > 0 || sites.some(explainsInvalidOutput);
   const invalid = isExplained ? [] : analysis.results.flatMap(({ manifests }) => manifests.flatMap(invalidLists));
-  return { sites, skipped: [...misindented.skipped, ...invalid] };
+  return { sites, skipped: [...skipped, ...invalid] };
 }
 
 function sitesOf(analysis: ChartAnalysis, misindentedFiles: readonly string[]): Site[] {
-  const { results, uses, landings, probes } = analysis;
+  const { results, uses, listInputs, probes } = analysis;
   const faults = [...brokenLists(analysis), ...wrongValues(analysis)];
   // What a faulty template makes of a list says nothing about its entries, so they are judged as they are given.
   const brokenKeys = new Set(faults.flatMap(({ key }) => (key ? spanKey(key) : [])));
-  const isBroken = (site: Site): boolean => isListSite(site) && brokenKeys.has(spanKey(site.holder.origin.span));
+  const isIntact = (site: Site): boolean => !isListSite(site) || !brokenKeys.has(spanKey(site.holder.origin.span));
   const manifests = [
     ...results.flatMap((result) => result.manifests),
     ...distinctUses(uses).flatMap((use) => probes.run(use, "entries").misplaced),
   ];
-  const rendered = manifests.flatMap((manifest) =>
-    manifest.sites.flatMap((site) => (isBroken(site) ? [] : { site, manifest })),
-  );
+  const rendered = manifests.flatMap((manifest) => manifest.sites.filter(isIntact).map((site) => ({ site, manifest })));
   const movable = withTemplateEdits(rendered, analysis);
-  const misplacedKeys = new Set(
-    rendered.flatMap(({ site }) => (site.kind === "misplaced" ? spanKey(site.field.origin.span) : [])),
-  );
-  const listInputs = [...landings, ...sampledInputs(analysis)];
-  const inputs = inputSites(
-    listInputs.filter(({ site }) => !isBroken(site) && site.dialect.form === "list"),
-    analysis,
-  );
-  const invalidFiles = new Set([
-    ...inputs.filter(explainsInvalidOutput).flatMap(({ trail }) => trail.map(({ at }) => at.file)),
-    ...misindentedFiles,
-  ]);
+  const misplaced = rendered.flatMap(({ site }) => (site.kind === "misplaced" ? site.field.origin.span : []));
+  const misplacedKeys = new Set(misplaced.map(spanKey));
+  const allInputs = [...listInputs, ...sampledInputs(analysis)];
+  const intact = allInputs.filter(({ site }) => isIntact(site) && site.dialect.form === "list");
+  const inputs = inputSites(intact, analysis);
+  const invalidFiles = inputs.filter(explainsInvalidOutput).flatMap(({ trail }) => trail.map(({ at }) => at.file));
   return [
     ...faults.map(({ site, key }) => ({
       ...site,
       isKeyMisplaced: key && misplacedKeys.has(spanKey(key)),
-      isFileInvalid: invalidFiles.has(site.at.span.file),
+      isFileInvalid: [...invalidFiles, ...misindentedFiles].includes(site.at.span.file),
     })),
     ...inputs,
-    ...keyFaultsInValues(listInputs, analysis),
+    ...keyFaultsInValues(allInputs, analysis),
     ...movable,
     ...faults.flatMap(({ givenLists = [] }) => givenLists),
     ...mistypedFieldSites(analysis),
@@ -80,8 +73,8 @@ function sitesOf(analysis: ChartAnalysis, misindentedFiles: readonly string[]): 
 }
 
 /** The inputs that only a sample shows to be lists, as where their own value makes the output invalid. */
-function sampledInputs({ uses, landings, probes }: ChartAnalysis): ListInput[] {
-  const known = new Set(landings.map(({ input }) => keyOf(input)));
+function sampledInputs({ uses, listInputs, probes }: ChartAnalysis): ListInput[] {
+  const known = new Set(listInputs.map(({ input }) => keyOf(input)));
   return distinctUses(uses.filter(({ input }) => !known.has(keyOf(input)))).flatMap((use) => {
     const [site] = probes.run(use, "entries").validLists;
     return site ? { ...use, site, trail: trailOf(use.actions) } : [];
@@ -102,19 +95,14 @@ function invalidLists({ renderer, guesses, lines, sites }: RenderedManifest): No
   if (sites.length > 0) return [];
   const isLiteral = ({ file, start, end }: Span): boolean =>
     sourceOf(file, renderer.project)?.text.slice(start, end).includes("{{") === false;
+  const refusalIn = (some: readonly Line[]): NotChecked | undefined =>
+    refusalOf(() => readDocument(sourceOver(new PieceIndex(joinLines(some), spanOfPiece), startOf(renderer.file))));
   const openers = listLines(lines, mentionsListCached);
   return [...groupBy([...openers.keys()], (line) => openers.get(line))].flatMap(([opener, own]) => {
     if (!listKindOf(opener?.key ?? "") || own.some(({ content }) => content.includes(HOLE))) return [];
-    const refusal = refusalOf(own, renderer.file);
+    const refusal = refusalIn(own);
     // Two branches that were guessed may never be on together.
     const isSure = refusal?.unreadable && (guesses.length === 0 || isLiteral(refusal.unreadable));
-    return isSure && refusalOf(lines, renderer.file) ? [refusal] : [];
+    return isSure && refusalIn(lines) ? [refusal] : [];
   });
-}
-
-function refusalOf(lines: readonly Line[], file: string): NotChecked | undefined {
-  const document = attempt(() =>
-    readDocument(sourceOver(new PieceIndex(joinLines(lines), spanOfPiece), startOf(file))),
-  );
-  return document instanceof NotChecked ? document : undefined;
 }

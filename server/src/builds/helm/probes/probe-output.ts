@@ -1,11 +1,12 @@
 // Finds the sample in what a template printed, and tells whether it came out as a valid list.
 import { uniqueBy } from "../../../base/collections";
-import { attempt, NotChecked } from "../../../base/limits";
+import { orUndefined } from "../../../base/limits";
 import { isNull } from "../../../base/value";
 import { listKindOf } from "../../../catalog/keywords";
 import { findKind, KINDS } from "../../../catalog/kubernetes";
 import { usesOf, type Piece, type Text } from "../../../lang/helm/evaluate/datum";
 import type { ArgumentError } from "../../../lang/helm/evaluate/functions/arguments";
+import type { Rendering } from "../../../lang/helm/evaluate/job";
 import { actionsOf } from "../../../lang/helm/evaluate/text";
 import { RenderedDocument } from "../../../lang/helm/output/document";
 import { HOLE, innerColumn, isBelow, lineAt, type Line } from "../../../lang/helm/output/lines";
@@ -56,8 +57,8 @@ export const EMPTY_PROBE: Probe = { validLists: [], breakages: [], misplaced: []
 
 export function readProbeOutput(
   rendered: readonly Line[][],
-  argumentErrors: readonly ArgumentError[],
-  setting: TemplateBranch,
+  { argumentErrors }: Rendering,
+  branch: TemplateBranch,
 ): Probe {
   const documents = rendered.map((lines) => ({ lines, sampleLines: sampleLinesIn(lines) }));
   const own = argumentErrors.filter(({ datum }) => datum.sampled);
@@ -65,26 +66,23 @@ export function readProbeOutput(
   const [fatal] = fatals;
   if (fatal) {
     const damage = { is: "wrong-argument", by: fatal.by, wanted: fatal.wanted } as const;
-    return {
-      ...EMPTY_PROBE,
-      breakages: [{ damage, argumentErrors: fatals, sampleLines: documents.flatMap(({ sampleLines }) => sampleLines) }],
-    };
+    const sampleLines = documents.flatMap((document) => document.sampleLines);
+    return { ...EMPTY_PROBE, breakages: [{ damage, argumentErrors: fatals, sampleLines }] };
   }
 
   const [validLists, breakages, misplaced]: [ListSite[], BrokenOutput[], RenderedManifest[]] = [[], [], []];
   for (const { lines, sampleLines } of documents) {
     if (sampleLines.length === 0) continue;
     const { document, isInDoubt } = parse(lines);
+    const isSure = !sampleLines.some(followsHole);
     const fail = (is: "syntax" | "not-a-list" | "outside-key" | "whole-map"): void => {
-      if (!sampleLines.some(followsHole))
-        breakages.push({ damage: { is }, argumentErrors: own, sampleLines, isInDoubt });
+      if (isSure) breakages.push({ damage: { is }, argumentErrors: own, sampleLines, isInDoubt });
     };
-    const sites = document ? sitesOfObject(document.value, setting.renderer.project.settings) : [];
+    const sites = document ? sitesOfObject(document.value, branch.renderer.project.settings) : [];
     const misplacedLists = sites.filter(
       (site) => site.kind === "misplaced" && document?.isSampled(site.field.value) && !document.isSampled(site.field),
     );
-    if (misplacedLists.length > 0 && !sampleLines.some(followsHole))
-      misplaced.push({ ...setting, lines, sites: misplacedLists });
+    if (misplacedLists.length > 0 && isSure) misplaced.push({ ...branch, lines, sites: misplacedLists });
     const lists = sites.filter(isListSite).filter(({ holder }) => document?.isSampled(holder.value));
     if (!document) fail("syntax");
     else if (lists.some((site) => isMalformed(site, document)))
@@ -121,8 +119,7 @@ function withoutUnknownLines(lines: readonly Line[]): Line[] {
 }
 
 function documentOf(text: Text): RenderedDocument | undefined {
-  const document = attempt(() => new RenderedDocument(text, { isGuessed: true }));
-  return document instanceof NotChecked ? undefined : document;
+  return orUndefined(() => new RenderedDocument(text, { isGuessed: true }));
 }
 
 function isFromSample({ of }: Piece): boolean {
@@ -131,14 +128,13 @@ function isFromSample({ of }: Piece): boolean {
 
 function sampleLinesIn(lines: readonly Line[]): SampleLine[] {
   const openers = listLines(lines, mentionsListCached);
-  const all: SampleLine[] = [];
-  lines.forEach((line, index) => {
+  const all = lines.flatMap((line, index) => {
     const piece = line.pieces.find(isFromSample);
-    if (!piece) return;
+    if (!piece) return [];
     const key = [line, lines[index - 1]]
       .map((each) => each && openers.get(each))
       .find((each) => LIST_KEY.test(each?.content ?? ""));
-    all.push({ actions: actionsOf(piece), line, key, lines });
+    return { actions: actionsOf(piece), line, key, lines };
   });
   return uniqueBy(all, ({ actions }) => actions.map(({ start }) => start).join());
 }
@@ -150,10 +146,8 @@ function knownLines(lines: readonly Line[]): Line[] {
 
 /** The lines of the lists and of the sample. */
 function listAndSampleLines(lines: readonly Line[]): Set<Line | undefined> {
-  return new Set([
-    ...listLines(lines, mentionsListCached).keys(),
-    ...lines.filter(({ pieces }) => pieces.some(isFromSample)),
-  ]);
+  const ofSample = lines.filter(({ pieces }) => pieces.some(isFromSample));
+  return new Set([...listLines(lines, mentionsListCached).keys(), ...ofSample]);
 }
 
 /** The same and the lines on either side, whose indentation may clash with theirs. */

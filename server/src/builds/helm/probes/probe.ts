@@ -1,34 +1,18 @@
 // Renders a template with a sample in place of one input. probe-output.ts reads what became of the sample.
 import { groupBy } from "../../../base/collections";
 import type { Data, DataMap } from "../../../base/edit";
-import { attempt, NotChecked } from "../../../base/limits";
-import { spanKey, type Span } from "../../../base/span";
+import { orUndefined } from "../../../base/limits";
+import { spanKey, type Span, type TextChange } from "../../../base/span";
 import { listKindOf } from "../../../catalog/keywords";
 import { documentsIn, headOf } from "../../../lang/helm/output/lines";
 import { listLines } from "../../../lang/helm/output/outline";
-import type { InputPath } from "../../../lang/helm/values/input-path";
 import { withGuess, type Guess } from "../../../lang/helm/values/values";
 import type { ListSite } from "../../../model/lists/list-site";
 import type { TemplateBranch } from "../render/documents";
 import { mentionsListCached } from "../render/engine";
-import {
-  distinctUses,
-  mayPointIntoValues,
-  useKey,
-  type InputUse,
-  type Landing,
-  type RenderResult,
-} from "../render/lists";
+import { distinctUses, lastName, mayPointIntoValues, useKey, type InputUse, type RenderResult } from "../render/lists";
 import type { Reusable } from "../render/renderer";
 import { EMPTY_PROBE, readProbeOutput, SAMPLE_KEYS, type Probe } from "./probe-output";
-
-/** The last name of an input: `tolerations` for `web.tolerations`. */
-export function lastName(input: InputPath): string {
-  return input.at(-1) ?? "";
-}
-
-/** An input that a template prints as a list. */
-export type ListInput = Omit<Landing, "manifest">;
 
 /** A fault of a template, and the list that it breaks. */
 export interface TemplateFault<T> {
@@ -96,25 +80,28 @@ export function isValidList({ validLists, breakages }: Probe): boolean {
   return validLists.length > 0 && breakages.length === 0;
 }
 
+type ProbeTarget = Pick<InputUse, "renderer" | "guesses" | "input">;
+
+/** Runs a probe on the template after some changes. It finds nothing if they cannot be applied. */
+export function probePatched(use: ProbeTarget, changes: readonly TextChange[], form: SampleForm): Probe {
+  const renderer = use.renderer.patched(changes);
+  return renderer ? runProbe({ ...use, renderer }, form) : EMPTY_PROBE;
+}
+
 /** Not kept for the chart, so it can be given a patched template. */
-export function runProbe(
-  { renderer, guesses, input }: Pick<InputUse, "renderer" | "guesses" | "input">,
-  form: SampleForm,
-  index = 0,
-): Probe {
+export function runProbe({ renderer, guesses, input }: ProbeTarget, form: SampleForm, index = 0): Probe {
   const isTolerations = form === "entries" && listKindOf(lastName(input)) === "tolerations";
   const data = isTolerations ? TOLERATIONS : (SAMPLES[form][index] ?? null);
-  const setting = { renderer, guesses: withGuess(guesses, { input, be: "sample", data }) };
+  const branch = { renderer, guesses: withGuess(guesses, { input, be: "sample", data }) };
   const run = (thorough: boolean): Probe => {
+    const purpose = thorough ? "thorough-probe" : "quick-probe";
     const under = (some: readonly Guess[]): ProbeRun =>
-      renderer.keep(thorough ? "thorough-probe" : "quick-probe", some, () =>
-        renderSample({ renderer, guesses: some }, thorough),
-      );
+      renderer.keep(purpose, some, () => renderSample({ renderer, guesses: some }, thorough));
     // A condition that was assumed for an unknown input can often be computed for the sample.
-    const { result: plain, unknowns } = under(setting.guesses.filter((guess) => "input" in guess));
-    const isAssumed = setting.guesses.some((guess) => "condition" in guess && unknowns?.has(guess.condition) !== false);
-    const result = isAssumed ? under(setting.guesses).result : plain;
-    const misplaced = result.misplaced.map((manifest) => ({ ...manifest, ...setting }));
+    const { result: plain, unknowns } = under(branch.guesses.filter((guess) => "input" in guess));
+    const isAssumed = branch.guesses.some((guess) => "condition" in guess && unknowns?.has(guess.condition) !== false);
+    const result = isAssumed ? under(branch.guesses).result : plain;
+    const misplaced = result.misplaced.map((manifest) => ({ ...manifest, ...branch }));
     return misplaced.length > 0 ? { ...result, misplaced } : result;
   };
   // The actions that a quick rendering leaves out can hide a list, or seem to break one.
@@ -129,15 +116,16 @@ interface ProbeRun {
   readonly unknowns?: ReadonlySet<string>;
 }
 
-function renderSample(setting: TemplateBranch, thorough: boolean): Reusable<ProbeRun> {
-  const rendering = attempt(() => setting.renderer.render(setting.guesses, thorough));
-  if (rendering instanceof NotChecked) return { value: { result: EMPTY_PROBE }, pointsIntoValues: false };
+function renderSample(branch: TemplateBranch, thorough: boolean): Reusable<ProbeRun> {
+  const rendering = orUndefined(() => branch.renderer.render(branch.guesses, thorough));
+  if (!rendering) return { value: { result: EMPTY_PROBE }, pointsIntoValues: false };
   const documents = documentsIn(rendering.text);
-  const all = readProbeOutput(documents, rendering.argumentErrors, setting);
+  const all = readProbeOutput(documents, rendering, branch);
   const result = rendering.isInDoubt ? { ...EMPTY_PROBE, validLists: all.validLists } : all;
   // The repair of a fault may look at any line.
-  const isPlaced = result.breakages.length + result.misplaced.length > 0 || mayPointIntoValues(rendering, documents);
-  return { value: { result, unknowns: rendering.unknowns }, pointsIntoValues: isPlaced };
+  const pointsIntoValues =
+    result.breakages.length + result.misplaced.length > 0 || mayPointIntoValues(rendering, documents);
+  return { value: { result, unknowns: rendering.unknowns }, pointsIntoValues };
 }
 
 const MOST_VARIANTS = 4;

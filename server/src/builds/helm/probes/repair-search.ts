@@ -1,27 +1,29 @@
 // Finds the edit that makes a template print a list well, by rendering it with the usual ones, from the smallest up.
+import { allDefined } from "../../../base/collections";
 import type { Patch } from "../../../base/edit";
-import type { Span } from "../../../base/span";
+import { memoizeByIdentity } from "../../../base/memoize";
+import type { Span, TextChange } from "../../../base/span";
 import { isNull, isString } from "../../../base/value";
 import { listKindOf, mentionsList } from "../../../catalog/keywords";
 import { KeyBlock, linePlaceOf } from "../../../lang/helm/edit/blocks";
-import { headOf, innerColumn } from "../../../lang/helm/output/lines";
+import { headOf, innerColumn, type Line } from "../../../lang/helm/output/lines";
 import type { Action } from "../../../lang/helm/syntax/ast";
 import type { Layer } from "../../../lang/helm/values/merged";
 import { withoutPlaceholders } from "../../../lang/yaml/placeholders";
 import type { PrintEdit, Repair } from "../../../model/facts/templates";
 import { listSite, type ListSite } from "../../../model/lists/list-site";
 import type { ChartAnalysis } from "../render/analysis";
-import type { InputUse } from "../render/lists";
+import { lastName, type InputUse } from "../render/lists";
 import type { TemplateRenderer } from "../render/renderer";
 import { layersAt } from "../values/instances";
 import { mayGetOtherLists } from "../values/values-files";
 import {
   argumentEdits,
-  dashEdit,
+  dashEdits,
   formEdits,
   guardEdits,
   indentOf,
-  keyEdit,
+  keyEdits,
   layoutEdits,
   lineBreakEdits,
   operandEdits,
@@ -29,8 +31,8 @@ import {
   setIndent,
   type CandidateEdit,
 } from "./action-edits";
-import { isValidList, lastName, runProbe, type SampleForm } from "./probe";
-import { workloadIn, type BrokenOutput, type Probe, type SampleLine } from "./probe-output";
+import { isValidList, probePatched, runProbe, type SampleForm } from "./probe";
+import { workloadIn, type BrokenOutput, type SampleLine } from "./probe-output";
 
 /** Each try renders the template, and the usual faults need fewer than ten. */
 const MOST_TRIES = 120;
@@ -42,29 +44,12 @@ export function searchRepair(
   breakage: BrokenOutput,
   analysis: ChartAnalysis,
 ): (Repair<PrintEdit> & { at: Span }) | undefined {
-  const works = repairTest(use, form, analysis);
-  let tries = 0;
-  for (const candidate of candidates(use, breakage)) {
-    if (tries++ === MOST_TRIES) break;
-    const { edit, at } = candidate;
-    const changes = candidate.changes.filter((change) => change !== undefined);
-    const renderer = changes.length === candidate.changes.length ? use.renderer.patched(changes) : undefined;
-    if (renderer && works(renderer, at))
-      return { edit, at, patch: { changes, risky: isRisky(candidate, use, analysis) } };
-  }
-  return undefined;
-}
-
-/** Gives the test for a template that is patched `at` some place: it prints this list better, and none nearby worse. */
-function repairTest(
-  use: InputUse,
-  form: SampleForm,
-  analysis: ChartAnalysis,
-): (patched: TemplateRenderer, at: Span) => boolean {
   const emptyForm = form === "null" ? form : "empty";
   const [oldEntries, oldEmpty] = [runProbe(use, "entries"), runProbe(use, emptyForm)];
-  const oldOfOthers = new Map<InputUse, Probe>();
-  return (renderer, at) => {
+  const oldOf = memoizeByIdentity((other: InputUse) => runProbe(other, "entries"));
+
+  /** Whether a template that is patched `at` some place prints this list better, and none nearby worse. */
+  const works = (renderer: TemplateRenderer, at: Span): boolean => {
     const { validLists, breakages } = runProbe({ ...use, renderer }, "entries");
     // A template may break a list in several places, and each has a repair of its own.
     const isBetter =
@@ -76,12 +61,21 @@ function repairTest(
     const emptyBreakages = runProbe({ ...use, renderer }, emptyForm).breakages.length;
     if (emptyBreakages > 0 && emptyBreakages >= oldEmpty.breakages.length) return false;
     return analysis.usesNear(use.renderer, at).every((other) => {
-      const old = oldOfOthers.get(other) ?? runProbe(other, "entries");
-      oldOfOthers.set(other, old);
-      const now = runProbe({ ...other, renderer }, "entries");
+      const [old, now] = [oldOf(other), runProbe({ ...other, renderer }, "entries")];
       return now.validLists.length >= old.validLists.length && now.breakages.length <= old.breakages.length;
     });
   };
+
+  let tries = 0;
+  for (const candidate of candidates(use, breakage)) {
+    if (tries++ === MOST_TRIES) break;
+    const { edit, at } = candidate;
+    const changes = allDefined(candidate.changes) ?? [];
+    const renderer = use.renderer.patched(changes);
+    if (renderer && works(renderer, at))
+      return { edit, at, patch: { changes, risky: isRisky(candidate, use, analysis) } };
+  }
+  return undefined;
 }
 
 /** A helper has other callers, and a value in another form would no longer do. */
@@ -98,12 +92,9 @@ function isRisky(candidate: CandidateEdit, use: InputUse, analysis: ChartAnalysi
 export function stringRepair(action: Action, width: number | undefined, use: InputUse): Repair<PrintEdit> | undefined {
   if (width === undefined) return undefined;
   const change = setIndent(action, width);
-  const renderer = change && use.renderer.patched([change]);
-  if (!change || !renderer || !isValidList(runProbe({ ...use, renderer }, "string"))) return undefined;
-  return {
-    edit: { kind: "indent-string", width },
-    patch: { changes: [change], risky: action.span.file !== use.renderer.file },
-  };
+  if (!change || !isValidList(probePatched(use, [change], "string"))) return undefined;
+  const patch = { changes: [change], risky: action.span.file !== use.renderer.file };
+  return { edit: { kind: "indent-string", width }, patch };
 }
 
 /** The lists among the values, read as what the repaired template would copy them to. */
@@ -114,8 +105,7 @@ export function listsOnceRepaired(use: InputUse, { changes }: Patch, analysis: C
     .filter(({ value }) => value.kind === "list" && value.items.length > 0);
   // A template that takes the entries apart may translate them.
   const isWhole = datum.input?.length === input.length;
-  const renderer = isWhole && holders.length > 0 ? use.renderer.patched(changes) : undefined;
-  const [list] = renderer ? runProbe({ ...use, renderer }, "entries").validLists : [];
+  const [list] = isWhole && holders.length > 0 ? probePatched(use, changes, "entries").validLists : [];
   if (!list) return [];
   return [...new Set(holders)].map((holder) =>
     listSite(undefined, { ...holder, value: withoutPlaceholders(holder.value) }, list.dialect, list.resourceKind),
@@ -128,24 +118,19 @@ export function editableActions(actions: readonly Action[], { engine }: Template
 }
 
 /** The edits to try, in order: single ones, then pairs, and last a move of the whole block. */
-function* candidates(
-  { renderer, input, guards: tests }: InputUse,
-  { damage, argumentErrors, sampleLines, isInDoubt }: BrokenOutput,
-): Iterable<CandidateEdit> {
+function* candidates({ renderer, input, guards: tests }: InputUse, breakage: BrokenOutput): Iterable<CandidateEdit> {
+  const { damage, argumentErrors, sampleLines, isInDoubt } = breakage;
   if (damage.is === "whole-map") {
     // Moved to the left, the map's own fields would join the pod's spec. That parses, and is no repair.
     const around = tests.map(({ action }) => action);
-    yield* sampleLines.flatMap(({ actions }) =>
-      editableActions(actions, renderer).flatMap((action) => operandEdits(action, around)),
-    );
+    const printers = sampleLines.flatMap(({ actions }) => editableActions(actions, renderer));
+    yield* printers.flatMap((action) => operandEdits(action, around));
     return;
   }
   const [argumentError] = argumentErrors;
   yield* rootEdits(argumentErrors);
-  const ofArgument =
-    argumentError && editableActions(argumentError.actions, renderer)[0] === argumentError.actions[0]
-      ? argumentEdits(argumentError)
-      : [];
+  const isEditable = argumentError && editableActions(argumentError.actions, renderer)[0] === argumentError.actions[0];
+  const ofArgument = isEditable ? argumentEdits(argumentError) : [];
   yield* ofArgument;
   for (const sampleLine of sampleLines.toSorted((a, b) => Number(!a.key) - Number(!b.key))) {
     const chain = editableActions(sampleLine.actions, renderer).toReversed();
@@ -157,16 +142,15 @@ function* candidates(
     const forms = [...ofArgument, ...chain.flatMap(formEdits)];
     const [outermost] = chain;
     const key = listKindOf(lastName(input)) ?? "tolerations";
-    const keys = outermost && !sampleLine.key && specColumn !== undefined ? [keyEdit(outermost, key, specColumn)] : [];
+    const keys = outermost && !sampleLine.key && specColumn !== undefined ? keyEdits(outermost, key, specColumn) : [];
     const guards = chain.flatMap(guardEdits);
-    const lineBreaks = [...lineBreakEdits(nearby(sampleLine)), ...chain.flatMap((action) => dashEdit(action) ?? [])];
+    const lineBreaks = [...lineBreakEdits(nearby(sampleLine)), ...chain.flatMap(dashEdits)];
 
     const [shifts, moves] = blockEdits(sampleLine);
 
-    const singles = [...lineBreaks, ...forms.slice(ofArgument.length), ...layouts, ...keys, ...guards, ...shifts];
-    yield* singles.filter((edit) => edit !== undefined);
-    for (const first of [...forms, ...keys, ...lineBreaks]) yield* layouts.flatMap((layout) => both(first, layout));
-    for (const guard of guards) yield* [...forms, ...layouts].flatMap((first) => both(first, guard));
+    yield* [...lineBreaks, ...forms.slice(ofArgument.length), ...layouts, ...keys, ...guards, ...shifts];
+    for (const first of [...forms, ...keys, ...lineBreaks]) yield* layouts.map((layout) => both(first, layout));
+    for (const guard of guards) yield* [...forms, ...layouts].map((first) => both(first, guard));
     for (const lineBreak of lineBreaks)
       yield* [...forms, ...lineBreaks].flatMap((other) => (other === lineBreak ? [] : both(lineBreak, other)));
     // Away from unknown text any list parses, so a move would not show that this one is at fault.
@@ -178,46 +162,42 @@ function* candidates(
 function blockEdits({ key, lines }: SampleLine): [shifts: CandidateEdit[], moves: CandidateEdit[]] {
   const workload = workloadIn(lines.filter((line) => line !== key));
   const [place, target] = [key && linePlaceOf(key), workload && linePlaceOf(workload.spec)];
-  const [block, at] = [place && KeyBlock.at(place, mentionsList), key && headOf(key).span];
+  const [block, at] = [key && keyBlockOf(key), key && headOf(key).span];
   if (!key || !place || !at || !workload) return [[], []];
   const by = workload.column - key.column;
-  const shifts = [place.shifted(by), block?.replacement(block.shifted(by))].map((change) => ({
-    edit: { kind: "align-with-spec" } as const,
-    at,
-    changes: [change],
-  }));
-  const changes = [
-    block?.removal(),
-    block && target?.source === place.source ? target.below(block.shifted(by)) : undefined,
+  const align = (change?: TextChange): CandidateEdit => ({ edit: { kind: "align-with-spec" }, at, changes: [change] });
+  const shifts = [place.shifted(by), block?.replacement(block.shifted(by))].map(align);
+  const moved = block && target?.source === place.source ? target.below(block.shifted(by)) : undefined;
+  return [
+    by === 0 ? [] : shifts,
+    [{ edit: { kind: "move-to-spec" }, at, changes: [block?.removal(), moved], isRisky: true }],
   ];
-  return [by === 0 ? [] : shifts, [{ edit: { kind: "move-to-spec" }, at, changes, isRisky: true }]];
+}
+
+/** The block of template text that prints the key on this line. */
+export function keyBlockOf(line: Line): KeyBlock | undefined {
+  const place = linePlaceOf(line);
+  return place && KeyBlock.at(place, mentionsList);
 }
 
 /** The columns where the entries, or a key that comes with them, would fit, less what the callers add. */
-function widthsFor(
-  { key, lines, line }: SampleLine,
-  specColumn: number | undefined,
-  callers: readonly Action[],
-): number[] {
+function widthsFor({ key, lines, line }: SampleLine, specColumn: number | undefined, callers: Action[]): number[] {
   const others = lines.slice(0, lines.indexOf(line));
   const underKey = key ? [innerColumn(others, key), key.column + 2, key.column] : [];
   const afterDash = line.content.startsWith("- ") ? [line.indent + 2] : [];
   const inSpec = specColumn === undefined ? [] : [specColumn + 2, specColumn, specColumn - 2];
   const added = callers.reduce((sum, action) => sum + (indentOf(action) ?? 0), 0);
-  return [...new Set([...underKey, ...afterDash, ...inSpec].map((column) => column - added))].filter(
-    (width) => width >= 0,
-  );
+  const columns = new Set([...underKey, ...afterDash, ...inSpec]);
+  return [...columns].map((column) => column - added).filter((width) => width >= 0);
 }
 
 /** The text from the list's key to the line after its last entry. */
-function nearby({ line, key = line, lines }: SampleLine): SampleLine["line"]["pieces"] {
+function nearby({ line, key = line, lines }: SampleLine): Line["pieces"] {
   const last = lines.findLastIndex(({ pieces }) => pieces.some(({ of }) => of?.sampled));
   return lines.slice(lines.indexOf(key), Math.max(last, lines.indexOf(line)) + 1).flatMap(({ pieces }) => pieces);
 }
 
-function both(first: CandidateEdit | undefined, second: CandidateEdit | undefined): CandidateEdit[] {
-  if (!first || !second) return [];
-  const changes = [...first.changes, ...second.changes];
+function both(first: CandidateEdit, second: CandidateEdit): CandidateEdit {
   const edit = { kind: "both", edits: [first.edit, second.edit] } as const;
-  return [{ edit, at: first.at, changes, changesForm: first.changesForm }];
+  return { edit, at: first.at, changes: [...first.changes, ...second.changes], changesForm: first.changesForm };
 }

@@ -1,7 +1,7 @@
 // The facts for `template-indent`: a template that breaks a valid list, a misindented key, and `.Values` inside `with`.
 // repair-search.ts finds the edit for a broken list.
-import { groupBy } from "../../../base/collections";
-import { attempt, NotChecked } from "../../../base/limits";
+import { groupsOf } from "../../../base/collections";
+import { NotChecked, orUndefined, unlessRefused } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import { spanKey } from "../../../base/span";
 import { isNull, type Value } from "../../../base/value";
@@ -25,11 +25,11 @@ import { sourceOf } from "../../project";
 import { manifestsOf, templateIn } from "../chart/chart";
 import { fileMentionsList } from "../chart/files";
 import { ChartAnalysis } from "../render/analysis";
-import { useKey, type InputUse } from "../render/lists";
+import { lastName, useKey, type InputUse } from "../render/lists";
 import { layersAt } from "../values/instances";
 import { indentOf } from "./action-edits";
-import { isValidList, lastName, type SampleForm, type TemplateFault } from "./probe";
-import type { BrokenOutput, SampleLine } from "./probe-output";
+import { isValidList, type SampleForm, type TemplateFault } from "./probe";
+import type { BrokenOutput, Probe, SampleLine } from "./probe-output";
 import { editableActions, listsOnceRepaired, searchRepair, stringRepair } from "./repair-search";
 
 const TESTS_TYPE = /\b(type|kind)(Of|Is)\b/;
@@ -38,16 +38,14 @@ const ONE_VALUE = /^\$?\.Values(\.\w+)+$/;
 
 /** Finds template actions that fail on a valid list or print it wrongly, as a wrong `nindent` does. */
 export function brokenLists(analysis: ChartAnalysis): TemplateFault<BrokenListSite>[] {
-  const unnamed = analysis.landings.filter(
+  const unnamed = analysis.listInputs.filter(
     (use) => !listKindOf(lastName(use.input)) && defaultOf(use, analysis)?.kind === "list",
   );
-  const groups = [...groupBy(withoutIncidental([...analysis.uses, ...unnamed]), useKey).values()];
-  const faults = groups.flatMap((uses) =>
-    (uses[0] ? faultsOf(uses[0], analysis) : []).map((fault) => ({ fault, uses })),
-  );
+  const groups = groupsOf(withoutIncidental([...analysis.uses, ...unnamed]), useKey);
+  const faults = groups.flatMap((uses) => faultsOf(uses[0], analysis).map((fault) => ({ fault, uses })));
   // One fault in a helper is met once for each of its callers, and names the lists of them all.
-  const alike = groupBy(faults, ({ fault: { site } }) => [spanKey(site.at.span), site.damage.is, site.isEmpty].join());
-  return [...alike.values()].flatMap((group) => {
+  const alike = groupsOf(faults, ({ fault: { site } }) => [spanKey(site.at.span), site.damage.is, site.isEmpty].join());
+  return alike.flatMap((group) => {
     const names = [...new Set(group.flatMap(({ uses }) => uses.map(({ input }) => showInput(input))))];
     return group.map(({ fault }) => ({ ...fault, site: { ...fault.site, names } }));
   });
@@ -77,10 +75,10 @@ function faultsOf(use: InputUse, analysis: ChartAnalysis): TemplateFault<BrokenL
 }
 
 function faultsWith(use: InputUse, form: SampleForm, analysis: ChartAnalysis): TemplateFault<BrokenListSite>[] {
-  const { breakages } = analysis.probes.run(use, form);
-  if (breakages.length === 0 || !isTemplatesFault(use, form, breakages, analysis)) return [];
+  const probe = analysis.probes.run(use, form);
+  if (probe.breakages.length === 0 || !isTemplatesFault(use, form, probe, analysis)) return [];
   const { input, renderer } = use;
-  return breakages.flatMap((breakage) => {
+  return probe.breakages.flatMap((breakage) => {
     const { damage, argumentErrors, sampleLines, isInDoubt } = breakage;
     const repair = searchRepair(use, form, breakage, analysis);
     const sampleLine = sampleLines.find(({ key }) => key) ?? sampleLines[0];
@@ -102,12 +100,7 @@ function faultsWith(use: InputUse, form: SampleForm, analysis: ChartAnalysis): T
  * False if the template may simply want another form than the sample. True if it takes no list though the chart's
  * default is one, or if it takes no form at all.
  */
-function isTemplatesFault(
-  use: InputUse,
-  form: SampleForm,
-  breakages: readonly BrokenOutput[],
-  analysis: ChartAnalysis,
-): boolean {
+function isTemplatesFault(use: InputUse, form: SampleForm, { breakages }: Probe, analysis: ChartAnalysis): boolean {
   const { probes } = analysis;
   // An empty list can do harm only at the key of a list.
   if (form !== "entries") return breakages.every(({ sampleLines }) => sampleLines.some(({ key }) => key));
@@ -121,11 +114,9 @@ function isTemplatesFault(
       damage.is !== "not-a-list" && damage.is !== "whole-map" && sampleLines.some(({ key }) => key),
   );
   // Away from the key of a list, strings may be all that it is meant for.
-  if (
-    isOutsideKey &&
-    breakages.some(({ sampleLines }) => sampleLines.some((sampleLine) => mayBeCommandArgument(sampleLine, use)))
-  )
-    return false;
+  const mayBeArgument = ({ key, line }: SampleLine): boolean =>
+    !key && (listKindOf(lastName(use.input)) === "taints" || ["args", "command"].includes(line.parent?.key ?? ""));
+  if (isOutsideKey && breakages.some(({ sampleLines }) => sampleLines.some(mayBeArgument))) return false;
   if (isOutsideKey || isAtKey ? probes.takes(use, "keys") : !probes.breaks(use, "keys")) return false;
   if (defaultOf(use, analysis)?.kind === "list") return true;
   // A template that takes a value apart may want a map of any shape, and we have samples of few.
@@ -133,10 +124,6 @@ function isTemplatesFault(
   const isLayout = isAtKey && breakages.every(({ damage }) => damage.is !== "wrong-argument");
   const fails = (other: SampleForm): boolean => (isLayout ? !probes.takes(use, other) : probes.breaks(use, other));
   return isWhole && fails("map") && fails("string");
-}
-
-function mayBeCommandArgument({ key, line }: SampleLine, { input }: InputUse): boolean {
-  return !key && (listKindOf(lastName(input)) === "taints" || ["args", "command"].includes(line.parent?.key ?? ""));
 }
 
 function defaultOf({ renderer, input }: InputUse, { defaults }: ChartAnalysis): Value | undefined {
@@ -155,29 +142,26 @@ function stringBranchSites(use: InputUse, { probes }: ChartAnalysis): BrokenList
   if (!holds || !printer || !TESTS_TYPE.test(printer.source.text) || !isValidList(probes.run(use, "entries")))
     return [];
   const isShared = ({ span }: Action): boolean => use.actions.some((each) => spanKey(each.span) === spanKey(span));
-  return probes
-    .run(use, "string")
-    .breakages.flatMap(({ damage, sampleLines: [sampleLine], isInDoubt }): BrokenListSite[] => {
-      const [action] = editableActions(sampleLine?.actions ?? [], renderer);
-      if (!sampleLine?.key || !action || isInDoubt || damage.is === "wrong-argument") return [];
-      if (indentOf(action) === undefined || isShared(action)) return [];
-      const at = { span: action.span, trail: trailOf(sampleLine.actions) };
-      const repair = stringRepair(action, indentOf(printer), use);
-      // If no width repairs it, the branch may be meant for another kind of string, such as a key.
-      return repair
-        ? [{ kind: "broken-list", at, names: [showInput(input)], holds, damage, isEmpty: false, repair }]
-        : [];
-    });
+  const { breakages } = probes.run(use, "string");
+  return breakages.flatMap(({ damage, sampleLines: [sampleLine], isInDoubt }): BrokenListSite[] => {
+    const [action] = editableActions(sampleLine?.actions ?? [], renderer);
+    if (!sampleLine?.key || !action || isInDoubt || damage.is === "wrong-argument") return [];
+    if (indentOf(action) === undefined || isShared(action)) return [];
+    const at = { span: action.span, trail: trailOf(sampleLine.actions) };
+    const repair = stringRepair(action, indentOf(printer), use);
+    // If no width repairs it, the branch may be meant for another kind of string, such as a key.
+    return repair
+      ? [{ kind: "broken-list", at, names: [showInput(input)], holds, damage, isEmpty: false, repair }]
+      : [];
+  });
 }
 
 /** Finds `.Values.x` inside `with` or `range`, where it has to be `$.Values.x`. It is for an input that nothing reads. */
 export function missingRootSites(input: InputPath, { chart, project }: ChartAnalysis): MissingRootSite[] {
   const name = `.Values.${input.join(".")}`;
-  const found = manifestsOf(chart).flatMap((file) => {
-    const template = templateIn(file, project);
-    return !template || template instanceof NotChecked ? [] : [...withOtherDot(template.body, undefined)];
-  });
-  return found.flatMap(({ action, block }) => {
+  const bodies = manifestsOf(chart).map((file) => unlessRefused(templateIn(file, project))?.body ?? []);
+  const found = bodies.flatMap((body) => [...withOtherDot(body)]);
+  return found.flatMap(([action, block]) => {
     const { source, span } = action;
     const changes = fieldsNamed(action, lastName(input))
       .filter(({ start, end }) => source.text.slice(start, end) === name)
@@ -191,12 +175,9 @@ export function missingRootSites(input: InputPath, { chart, project }: ChartAnal
 }
 
 /** The actions whose dot is a value, each with the block that makes it so. */
-function* withOtherDot(
-  nodes: readonly TemplateNode[],
-  block: Control | undefined,
-): Generator<{ action: Action; block: Control }> {
+function* withOtherDot(nodes: readonly TemplateNode[], block?: Control): Generator<[Action, Control]> {
   for (const node of nodes) {
-    if (block && isAction(node)) yield { action: node, block };
+    if (block && isAction(node)) yield [node, block];
     if (!isControl(node)) continue;
     yield* withOtherDot(node.body, node.kind === "if" ? block : isOfValue(node) ? node : undefined);
     yield* withOtherDot(node.otherwise, block);
@@ -238,26 +219,21 @@ interface Misindent {
   readonly edit: PrintEdit;
 }
 
-export function misindentedKeys({ chart, project }: ChartAnalysis): {
-  sites: MisindentedKeySite[];
-  skipped: NotChecked[];
-} {
+export function misindentedKeys({ chart, project }: ChartAnalysis): (MisindentedKeySite | NotChecked)[] {
   const manifests = new Set(manifestsOf(chart));
-  const found = chart.templates.flatMap((file) => {
+  return chart.templates.flatMap((file) => {
     if (file.endsWith("NOTES.txt") || !fileMentionsList(file, project)) return [];
     return project.memo(`misindented:${String(manifests.has(file))}:${file}`, () => {
       const source = sourceOf(file, project);
       return source ? misindentedIn(source, manifests.has(file)) : [];
     });
   });
-  return { sites: found.filter((each) => "kind" in each), skipped: found.filter((each) => each instanceof NotChecked) };
 }
 
 function misindentedIn(source: Source, isManifest: boolean): (MisindentedKeySite | NotChecked)[] {
   const misindents = misindentsIn(source.text).slice(0, MOST_LINES);
-  const lines = misindents.length > 0 ? attempt(() => templateLines(source)) : [];
   // A template that does not parse is reported as that.
-  if (lines instanceof NotChecked) return [];
+  const lines = misindents.length > 0 ? (orUndefined(() => templateLines(source)) ?? []) : [];
   return misindents.flatMap(({ above: { 0: above, 1: margin = "", index }, name, indent, wanted, edit }) => {
     const line = lines.find(({ start }) => start === index);
     if (!line || !isStructure(source.text, line, margin.length)) return [];
@@ -282,12 +258,9 @@ function misindentsIn(text: string): Misindent[] {
     const [, , dash = "", own = "", name = ""] = above;
     return { above, name, indent: own.length, wanted: dash.length + 2, edit: { kind: "align-with-entry" } as const };
   });
+  // Between brackets, indentation means nothing.
+  const isInFlow = (above: string): boolean => above.split(/[{[]/).length > above.split(/[}\]]/).length;
   return [...keys, ...fields.filter(({ above }) => !isInFlow(above[0]))];
-}
-
-/** Between brackets, indentation means nothing. */
-function isInFlow(above: string): boolean {
-  return above.split(/[{[]/).length > above.split(/[}\]]/).length;
 }
 
 /** False if a `-}}` trims the line's indentation away, or if it may be inside a string. */

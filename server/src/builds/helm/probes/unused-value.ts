@@ -1,6 +1,6 @@
 // The facts for `unused-value`: lists among a chart's values that no template can read, and the places that are read.
 import { join } from "node:path";
-import { groupBy, uniqueBy } from "../../../base/collections";
+import { groupsOf, uniqueBy } from "../../../base/collections";
 import { memoizeByText } from "../../../base/memoize";
 import { isInside } from "../../../base/paths";
 import { spanKey } from "../../../base/span";
@@ -10,16 +10,16 @@ import type { ListKind } from "../../../catalog/dialects";
 import { listKindOf } from "../../../catalog/keywords";
 import { KUBERNETES_DIALECTS } from "../../../catalog/settings";
 import { ANY_ITEM, isIndex, keyOf, showInput, type InputPath } from "../../../lang/helm/values/input-path";
-import type { MissingRootSite, UnusedValueSite } from "../../../model/facts/templates";
+import type { TemplateSite, UnusedValueSite } from "../../../model/facts/templates";
 import type { ExpectedLocation } from "../../../model/lists/list-site";
 import { expectedLocationOf } from "../../../model/lists/locate";
 import { manifestsOf } from "../chart/chart";
 import { isVendoredChart, parentOf, readValues, schemaOf } from "../chart/files";
 import type { ChartAnalysis } from "../render/analysis";
+import { lastName } from "../render/lists";
 import { listFieldsOf, type ValuesField } from "../values/list-fields";
 import { swapValue } from "./input-types";
 import { printInAllWorkloads } from "./missing-tolerations";
-import { lastName } from "./probe";
 import { missingRootSites } from "./template-indent";
 import { ValueReaders } from "./value-readers";
 
@@ -39,20 +39,19 @@ interface ValuesDocument {
 }
 
 /** A list that is at one of the `misplacedKeys` is printed, though in the wrong place. */
-export function unusedValueSites(
-  analysis: ChartAnalysis,
-  misplacedKeys: ReadonlySet<string>,
-): (UnusedValueSite | MissingRootSite)[] {
+export function unusedValueSites(analysis: ChartAnalysis, misplacedKeys: ReadonlySet<string>): TemplateSite[] {
   const { defaults, reads } = analysis;
   if (!defaults.some(({ chart }) => manifestsOf(chart).length > 0)) return [];
   const lists = documentsOf(analysis).flatMap((values) =>
     listFieldsOf(values.document).fields.flatMap(({ field, path }) =>
-      field.value.kind === "list" ? { field, path: values.prefix.concat(path), values, items: field.value.items } : [],
+      field.value.kind === "list"
+        ? { ...values, field, path: values.prefix.concat(path), items: field.value.items }
+        : [],
     ),
   );
   const readers = new ValueReaders(analysis);
   // An alias shares the entries of its anchor, and one reader is enough for both.
-  return [...groupBy(lists, ({ items }) => items).values()].flatMap((copies): (UnusedValueSite | MissingRootSite)[] => {
+  return groupsOf(lists, ({ items }) => items).flatMap((copies): TemplateSite[] => {
     const first = copies.find(({ field }) => kindNamed(field.name));
     const holds = first && kindNamed(first.field.name);
     if (!first || !holds || misplacedKeys.has(spanKey(first.field.origin.span))) return [];
@@ -60,17 +59,12 @@ export function unusedValueSites(
       return [];
     const withoutRoot = missingRootSites(first.path, analysis);
     if (withoutRoot.length > 0) return withoutRoot;
-    return isForAnotherChart(first.values, readers) ? [] : [siteOf(first, first.values, holds, analysis)];
+    return isForAnotherChart(first, readers) ? [] : [siteOf(first, holds, analysis)];
   });
 }
 
-function siteOf(
-  { field, path }: ValuesField,
-  values: ValuesDocument,
-  holds: ListKind,
-  analysis: ChartAnalysis,
-): UnusedValueSite {
-  const { document, prefix, isDefault } = values;
+function siteOf(list: ValuesField & ValuesDocument, holds: ListKind, analysis: ChartAnalysis): UnusedValueSite {
+  const { field, path, document, prefix, isDefault } = list;
   const candidates = prefix.length === 0 ? locationsReadIn(document, holds, analysis) : [];
   const name = showInput(path.slice(prefix.length));
   const site = { kind: "unused-value", field, name, path, isDefault, candidates } as const;
@@ -80,7 +74,7 @@ function siteOf(
     return { ...site, misspelling: { of: meant, schemaPatch } };
   }
   // It may be the template that misspells the name.
-  const misspelt = analysis.landings.find(
+  const misspelt = analysis.listInputs.find(
     ({ input }) =>
       isBeside(input, path) && analysis.layersAt(input).length === 0 && nearest(lastName(input), [field.name]),
   );

@@ -1,6 +1,7 @@
 // Whether any template can read an input, from the text of the templates and so under any values.
 import { startsWith } from "../../../base/collections";
 import { attempt, NotChecked } from "../../../base/limits";
+import { memoizeByIdentity, once } from "../../../base/memoize";
 import { fileSource } from "../../../base/source";
 import { itemsAt, stringAt, stringsBelow, valueAt } from "../../../base/value";
 import { mentionsList } from "../../../catalog/keywords";
@@ -10,13 +11,12 @@ import { parseTemplate } from "../../../lang/helm/syntax/parser";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import { fileText } from "../../project";
 import { otherFilesOf, templateIn, withDependencies, type Chart } from "../chart/chart";
+import { keyOfDependency } from "../chart/files";
 import type { ChartAnalysis } from "../render/analysis";
 import type { ChartInstance } from "../values/instances";
 
 /** What cannot be seen, such as a dependency that is not on disk, is taken to read everything. */
 export class ValueReaders {
-  private readonly readable = new Map<Chart, ReadableValues | undefined>();
-  private loose?: (readonly TemplateNode[])[];
   /** A string or file that names a list could not be parsed as a template. */
   private hasUnparsedText = false;
 
@@ -34,7 +34,10 @@ export class ValueReaders {
     const isHandedOn = chart.dependencies.some(
       ({ key, chart }) => !chart && (local?.[0] === key || reachesBelow([...prefix, key])),
     );
-    if (isHandedOn || local?.[0] === "exports" || (local && isImported(chart, local))) return true;
+    // `import-values` copies parts of a subchart's values to other places.
+    const imported = itemsAt(chart.metadata, "dependencies").filter((entry) => valueAt(entry, "import-values"));
+    if (isHandedOn || local?.[0] === "exports" || imported.some((entry) => keyOfDependency(entry) === local?.[0]))
+      return true;
 
     const paths = [...(local ? [local] : []), ...(reachesBelow(prefix) ? [path.slice(global)] : [])];
     if (paths.length === 0) return false;
@@ -48,44 +51,28 @@ export class ValueReaders {
     return paths.some(isRead);
   }
 
-  /** Undefined if a template cannot be parsed, as while it is being typed. */
-  private readableBy(chart: Chart): ReadableValues | undefined {
-    if (this.readable.has(chart)) return this.readable.get(chart);
-    const { project, engine } = this.analysis;
-    const values = new ReadableValues({ findDefine: engine.findDefine, looseTemplates: () => this.looseTemplates() });
+  /** Null if a template cannot be parsed, as while it is being typed. */
+  private readonly readableBy = memoizeByIdentity((chart: Chart): ReadableValues | null => {
+    const { project, engine, skipped } = this.analysis;
+    const values = new ReadableValues({ findDefine: engine.findDefine, looseTemplates: this.looseTemplates });
     const printing = stringAt(chart.metadata, "type") === "library" ? [] : chart.templates;
-    for (const file of printing) {
-      const template = templateIn(file, project);
-      if (template && !(template instanceof NotChecked)) values.add(template.body);
-    }
-    const isComplete =
-      this.analysis.skipped.length === 0 && !printing.some((file) => templateIn(file, project) instanceof NotChecked);
-    this.readable.set(chart, isComplete ? values : undefined);
-    return this.readable.get(chart);
-  }
+    const templates = printing.flatMap((file) => templateIn(file, project) ?? []);
+    for (const template of templates) if (!(template instanceof NotChecked)) values.add(template.body);
+    return skipped.length === 0 && !templates.some((template) => template instanceof NotChecked) ? values : null;
+  });
 
   /** The strings among the values, and the chart's other files, that `tpl` may run as templates. */
-  private looseTemplates(): (readonly TemplateNode[])[] {
-    if (this.loose) return this.loose;
+  private readonly looseTemplates = once((): (readonly TemplateNode[])[] => {
     const { chart: top, project, releases } = this.analysis;
-    const documents = new Set(
-      releases.flatMap(({ instances }) => instances.flatMap(({ layers }) => layers.map(({ written }) => written))),
-    );
+    const layers = releases.flatMap(({ instances }) => instances.flatMap((instance) => instance.layers));
+    const documents = new Set(layers.map(({ written }) => written));
     const files = withDependencies(top).flatMap((chart) => otherFilesOf(chart, project));
     const strings = [...documents].flatMap((document) => stringsBelow(document, { withKeys: true }));
     const texts = [...strings, ...files.map((file) => fileText(file, project))];
-    this.loose = [...new Set(texts)].flatMap((text) => {
+    return [...new Set(texts)].flatMap((text) => {
       const template = text.includes("{{") ? attempt(() => parseTemplate(fileSource("", text))) : undefined;
       this.hasUnparsedText ||= template instanceof NotChecked && mentionsList(text);
       return !template || template instanceof NotChecked ? [] : [template.body];
     });
-    return this.loose;
-  }
-}
-
-/** `import-values` copies parts of a subchart's values to other places. */
-function isImported({ metadata }: Chart, path: InputPath): boolean {
-  return itemsAt(metadata, "dependencies").some(
-    (entry) => valueAt(entry, "import-values") && path[0] === (stringAt(entry, "alias") ?? stringAt(entry, "name")),
-  );
+  });
 }

@@ -1,4 +1,4 @@
-import { groupBy } from "../../../base/collections";
+import { groupsOf } from "../../../base/collections";
 import { attempt, NotChecked, orUndefined, unlessRefused } from "../../../base/limits";
 import { memoizeByIdentity } from "../../../base/memoize";
 import { isInside } from "../../../base/paths";
@@ -6,7 +6,7 @@ import type { Span } from "../../../base/span";
 import type { Value } from "../../../base/value";
 import type { BranchFlip } from "../../../lang/helm/evaluate/conditions";
 import { lineAt } from "../../../lang/helm/output/lines";
-import type { TemplateNode } from "../../../lang/helm/syntax/ast";
+import type { Action, TemplateNode } from "../../../lang/helm/syntax/ast";
 import { keyOf, type InputPath } from "../../../lang/helm/values/input-path";
 import type { Layer } from "../../../lang/helm/values/merged";
 import { guessKey } from "../../../lang/helm/values/values";
@@ -19,7 +19,7 @@ import { layersAt, type ChartInstance } from "../values/instances";
 import { listFieldsOf } from "../values/list-fields";
 import type { GivenValues } from "../values/stack";
 import { engineOf, type ChartEngine } from "./engine";
-import { distinctUses, renderLists, type InputUse, type Landing, type RenderResult } from "./lists";
+import { distinctUses, renderLists, type InputUse, type ListInput, type RenderResult } from "./lists";
 import { exchangeRenderers, TemplateRenderer, type Renderers } from "./renderer";
 
 const MOST_NEIGHBOURS = 6;
@@ -35,7 +35,7 @@ export class ChartAnalysis {
   /** Those of `results` that Helm prints too: nothing is guessed, and their chart is switched on. */
   readonly inForce: { readonly release: Release; readonly result: RenderResult }[] = [];
   readonly uses: InputUse[] = [];
-  readonly landings: Landing[] = [];
+  readonly listInputs: ListInput[] = [];
   /** The keys of the inputs that any rendering looked at. */
   readonly reads = new Set<string>();
   readonly probes = new ChartProbes();
@@ -75,7 +75,7 @@ export class ChartAnalysis {
 
   /** Renders more and more of a release, until each list among its new values is seen to be read. */
   private add(release: Release): void {
-    const { instances, given } = release;
+    const { instances, given, chart, project } = release;
     const documents = this.releases.length === 0 ? (instances[0]?.layers ?? []) : given;
     this.releases.push(release);
     const reads = new Set<string>();
@@ -85,7 +85,8 @@ export class ChartAnalysis {
       chart.dependencies.flatMap((each) => (each.chart ? [] : keyOf([...prefix, each.key, ""]))),
     );
     const isRead = (key: string): boolean => reads.has(key) || absent.some((start) => key.startsWith(start));
-    const isAllRead = (): boolean => !documents.some(({ written }) => hasUnreadList(written, isRead));
+    const lists = documents.map(({ written }) => listFieldsOf(written));
+    const isAllRead = (): boolean => lists.every(({ named, isInText }) => !isInText && named.every(isRead));
     const hasLists = !isAllRead();
     const render = (some: readonly ChartInstance[], thorough: boolean): void => {
       for (const instance of some) {
@@ -97,22 +98,19 @@ export class ChartAnalysis {
           const own = new Set<string>();
           for (const results of this.renderSections(release, instance, file, thorough)) {
             if (results[0] && enabled.has(instance)) this.inForce.push({ release, result: results[0] });
-            this.record(results, own);
+            this.record(results, [own, reads, this.reads]);
           }
           if (!earlier) this.readsOf.set(key, own);
-          for (const read of own) {
-            reads.add(read);
-            this.reads.add(read);
-          }
         }
       }
     };
-    const isElsewhere = ({ chart, isJudgedAlone }: ChartInstance): boolean =>
-      isJudgedAlone && (!isInside(this.chart.folder, chart.folder) || isVendoredChart(chart.folder, this.project));
+    const isElsewhere = ({ chart: { folder }, prefix }: ChartInstance): boolean =>
+      prefix.length > 0 &&
+      (isVendoredChart(folder, project) || (isInside(project.root, folder) && !isInside(chart.folder, folder)));
 
     const own = instances.filter((instance) => !isElsewhere(instance));
     render(own, false);
-    // A dependency that is judged by itself has nothing new to show, unless it is given a list.
+    // A dependency that is vendored, or is checked by itself, has nothing new to show, unless it is given a list.
     if (!isAllRead()) render(instances.filter(isElsewhere), false);
     // A list that no template names may be inside something that one copies whole.
     if (!isAllRead()) render(instances, true);
@@ -131,11 +129,8 @@ export class ChartAnalysis {
 
   /** The uses that an edit here could affect. Each costs a rendering, so in a long template only the nearest count. */
   usesNear(renderer: TemplateRenderer, { file, start }: Span): InputUse[] {
-    const distance = ({ actions }: InputUse): number =>
-      Math.min(
-        Number.MAX_SAFE_INTEGER,
-        ...actions.map(({ span }) => (span.file === file ? Math.abs(span.start - start) : Infinity)),
-      );
+    const distanceTo = ({ span }: Action): number => (span.file === file ? Math.abs(span.start - start) : Infinity);
+    const distance = ({ actions }: InputUse): number => Math.min(Number.MAX_SAFE_INTEGER, ...actions.map(distanceTo));
     return distinctUses(this.uses.filter((use) => use.renderer === renderer))
       .sort((a, b) => distance(a) - distance(b))
       .slice(0, MOST_NEIGHBOURS);
@@ -168,12 +163,9 @@ export class ChartAnalysis {
     if (!thorough && !this.engine.mayHaveLists(file)) return [];
     const whole = this.unlessSkipped(() => release.rendererOf(instance, file));
     if (!whole || printsOnlyCrds(file, this.project) || !(thorough || whole.hasLists)) return [];
-    return whole.sections().map((section) => {
-      const renderer = this.withReuse(section);
-      return (
-        this.unlessSkipped(() => (thorough ? [renderLists({ renderer, guesses: [] }, true)] : explore(renderer))) ?? []
-      );
-    });
+    const resultsOf = (renderer: TemplateRenderer): RenderResult[] =>
+      thorough ? [renderLists({ renderer, guesses: [] }, true)] : explore(renderer);
+    return whole.sections().map((section) => this.unlessSkipped(() => resultsOf(this.withReuse(section))) ?? []);
   }
 
   private unlessSkipped<T>(work: () => T): T | undefined {
@@ -182,12 +174,12 @@ export class ChartAnalysis {
     return unlessRefused(result);
   }
 
-  private record(results: readonly RenderResult[], reads: Set<string>): void {
+  private record(results: readonly RenderResult[], readSets: readonly Set<string>[]): void {
     for (const result of results) {
       this.results.push(result);
       this.uses.push(...result.uses);
-      this.landings.push(...result.landings);
-      for (const key of result.reads) reads.add(key);
+      this.listInputs.push(...result.listInputs);
+      for (const reads of readSets) for (const key of result.reads) reads.add(key);
     }
     // A chart that calls `fail` may refuse just such a combination.
     if (!this.engine.validates) this.uses.push(...variantsIn(results));
@@ -204,11 +196,6 @@ const leavesOf = memoizeByIdentity((document: Value): readonly string[] => {
     value.kind === "map" ? value.fields.flatMap((field) => below(field.value, [...path, field.name])) : [keyOf(path)];
   return below(document, []);
 });
-
-function hasUnreadList(document: Value, isRead: (key: string) => boolean): boolean {
-  const { named, isInText } = listFieldsOf(document);
-  return isInText || !named.every(isRead);
-}
 
 /**
  * Renders a template as it is, and then once more for each test near a list, with the input changed so that the test
@@ -230,7 +217,7 @@ export function explore(renderer: TemplateRenderer): RenderResult[] {
   for (const result of results) {
     // A list printed while its object is switched off shows nothing, so its tests are flipped again with the object.
     const hasObject = result.manifests.some(({ lines }) => lineAt(lines, ["kind"]));
-    for (const flips of sameTests(result.flips.filter((turn) => isNew(turn, hasObject)))) {
+    for (const flips of sameTests(result.flips.filter((flip) => isNew(flip, hasObject)))) {
       const next = [...result.guesses, ...flips.map(({ guess }) => guess)];
       const key = next.map(guessKey).sort().join();
       if (rendered.has(key) || renderer.refusal) continue;
@@ -247,5 +234,5 @@ export function explore(renderer: TemplateRenderer): RenderResult[] {
 function sameTests(flips: readonly BranchFlip[]): BranchFlip[][] {
   const kindOf = ({ ordinal, guess }: BranchFlip): string =>
     JSON.stringify([ordinal, "input" in guess ? { ...guess, input: guess.input.at(-1) } : guess]);
-  return [...groupBy(flips, ({ node }) => node).values()].flatMap((own) => [...groupBy(own, kindOf).values()]);
+  return groupsOf(flips, ({ node }) => node).flatMap((own) => groupsOf(own, kindOf));
 }

@@ -1,11 +1,12 @@
 // Renders a template, and cuts what it prints into YAML documents.
 import { orUndefined } from "../../../base/limits";
+import { once } from "../../../base/memoize";
 import { POD_TOLERATIONS } from "../../../catalog/dialects";
 import type { CatalogSettings } from "../../../catalog/settings";
 import type { Text } from "../../../lang/helm/evaluate/datum";
 import type { Rendering } from "../../../lang/helm/evaluate/job";
 import { RenderedDocument, type RenderedOptions } from "../../../lang/helm/output/document";
-import { documentsIn, printedDocumentsIn, type Line } from "../../../lang/helm/output/lines";
+import { printedDocumentsIn, type Line } from "../../../lang/helm/output/lines";
 import { joinLines, listLines, outlineOf } from "../../../lang/helm/output/outline";
 import type { Guess } from "../../../lang/helm/values/values";
 import { fieldNames } from "../../../model/lists/entry";
@@ -22,37 +23,30 @@ export interface TemplateBranch {
   readonly guesses: readonly Guess[];
 }
 
-/**
- * How much of a template is evaluated and parsed. Where only the outline is, a blank value counts as one that the user
- * has yet to supply, and so as unknown.
- */
-export type Extent =
-  /** The actions near a list are evaluated. The outline is parsed: the lists, and the lines that say where they are. */
-  | "near lists"
-  /** All actions are evaluated, and the outline is parsed. */
-  | "outline"
-  /** All actions are evaluated, and all lines are parsed. */
-  | "whole";
-
-export interface TemplateOutput extends TemplateBranch {
+export interface TemplateOutput {
+  readonly renderer: TemplateRenderer;
   readonly rendering: Rendering;
   readonly documents: readonly PrintedDocument[];
 }
 
-/** Throws `NotChecked` past a limit. */
-export function renderTemplate({ renderer, guesses }: TemplateBranch, extent: Extent): TemplateOutput {
-  const rendering = renderer.render(guesses, extent !== "near lists");
-  const isWhole = extent === "whole";
-  const documents = (isWhole ? printedDocumentsIn : documentsIn)(rendering.text).map(
-    (lines) => new PrintedDocument(lines, isWhole ? { isExact: true } : { isGuessed: guesses.length > 0 }),
-  );
-  return { renderer, guesses, rendering, documents };
+/** Evaluates all actions, and parses all lines. Throws `NotChecked` past a limit. */
+export function renderWhole(renderer: TemplateRenderer, guesses: readonly Guess[] = []): TemplateOutput {
+  const rendering = renderer.render(guesses, true);
+  const documents = printedDocumentsIn(rendering.text).map((lines) => new PrintedDocument(lines, { isExact: true }));
+  return { renderer, rendering, documents };
 }
 
-/** One document of a rendering. It is parsed when it is first asked for, and reads no file for that. */
+/**
+ * One document of a rendering. It is parsed when it is first asked for, and reads no file for that. Unless it `isExact`,
+ * only its outline is: the lists, and the lines that say where they are. A blank value then counts as one that the user
+ * has yet to supply, and so as unknown.
+ */
 export class PrintedDocument {
   private joined?: Text;
-  private result?: { readonly parsed: RenderedDocument | undefined };
+  private readonly parse = once(() => {
+    const text = this.options.isExact ? this.text : outlineOfLists(this.lines);
+    return text && orUndefined(() => new RenderedDocument(text, this.options));
+  });
 
   constructor(
     readonly lines: readonly Line[],
@@ -65,16 +59,11 @@ export class PrintedDocument {
 
   /** Undefined if it is no YAML, or is an outline with no list. */
   get parsed(): RenderedDocument | undefined {
-    return (this.result ??= { parsed: this.parse() }).parsed;
+    return this.parse();
   }
 
   sites(settings: CatalogSettings): Site[] {
     return this.parsed ? sitesOfObject(this.parsed.value, settings) : [];
-  }
-
-  private parse(): RenderedDocument | undefined {
-    const text = this.options.isExact ? this.text : outlineOfLists(this.lines);
-    return text && orUndefined(() => new RenderedDocument(text, this.options));
   }
 }
 

@@ -1,11 +1,11 @@
-import { NotChecked } from "../../../base/limits";
+import { NotChecked, unlessRefused } from "../../../base/limits";
 import { memoizeByText } from "../../../base/memoize";
 import { mentionsList } from "../../../catalog/keywords";
 import { NEWEST_KUBERNETES } from "../../../catalog/kubernetes";
 import { Relevance } from "../../../lang/helm/analysis/relevance";
 import type { Engine } from "../../../lang/helm/evaluate/job";
 import type { Template, TemplateNode } from "../../../lang/helm/syntax/ast";
-import { fileText, sourceOf, type Project } from "../../project";
+import { fileText, type Project } from "../../project";
 import { loadChart, templateIn, withDependencies, type Chart } from "../chart/chart";
 import { fileMentionsList } from "../chart/files";
 
@@ -35,24 +35,21 @@ export function engineOf({ folder }: Chart, project: Project): ChartEngine {
 }
 
 function newEngine(chart: Chart, project: Project): ChartEngine {
-  const defines = new Map<string, readonly TemplateNode[]>();
-  const refusals: NotChecked[] = [];
   const helpers = withDependencies(chart).map((each) => helpersOf(each.folder, project));
+  const templates = helpers.flatMap((each) => each.templates);
+  const refusals = templates.filter((template) => template instanceof NotChecked);
   // A parent's define wins over a dependency's.
-  for (const template of helpers.flatMap(({ templates }) => templates)) {
-    if (template instanceof NotChecked) refusals.push(template);
-    else for (const [name, body] of template.defines) defines.set(name, body);
-  }
+  const defines = new Map(templates.flatMap((template) => [...(unlessRefused(template)?.defines ?? [])]));
   const findDefine = (name: string): readonly TemplateNode[] | undefined => defines.get(name);
   const kubernetesVersion = `v1.${project.settings.kubernetesVersion ?? NEWEST_KUBERNETES}.0`;
-  const focus = new Relevance(mentionsListCached, findDefine);
+  const relevance = new Relevance(mentionsListCached, findDefine);
   const withLists = helpers.some(({ mentionsList }) => mentionsList)
-    ? [...defines].flatMap(([name, body]) => (focus.hasLists(body) ? name : []))
+    ? [...defines].flatMap(([name, body]) => (relevance.hasLists(body) ? name : []))
     : [];
   const mayHaveLists = (file: string): boolean =>
-    fileMentionsList(file, project) || withLists.some((name) => sourceOf(file, project)?.text.includes(name));
+    fileMentionsList(file, project) || withLists.some((name) => fileText(file, project).includes(name));
   const validates = helpers.some((each) => each.validates);
-  return { findDefine, validates, relevance: focus, kubernetesVersion, mayHaveLists, refusals };
+  return { findDefine, validates, relevance, kubernetesVersion, mayHaveLists, refusals };
 }
 
 /** What one chart adds to the engine of each chart that depends on it. */

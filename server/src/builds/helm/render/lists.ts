@@ -8,7 +8,7 @@ import { usesOf, type Datum, type Guard, type Piece } from "../../../lang/helm/e
 import type { Rendering } from "../../../lang/helm/evaluate/job";
 import { actionsOf, guardsOf } from "../../../lang/helm/evaluate/text";
 import { RenderedDocument, trailOf } from "../../../lang/helm/output/document";
-import type { Line } from "../../../lang/helm/output/lines";
+import { documentsIn, type Line } from "../../../lang/helm/output/lines";
 import { isStructural, listLines } from "../../../lang/helm/output/outline";
 import type { Action } from "../../../lang/helm/syntax/ast";
 import { ANY_ITEM, isIndex, keyOf, type InputPath } from "../../../lang/helm/values/input-path";
@@ -16,10 +16,10 @@ import { looksLikeEntry } from "../../../model/lists/entry";
 import { formOf, type ListSite } from "../../../model/lists/list-site";
 import { isListSite, type Site } from "../../../model/site";
 import { trailStep } from "../../../model/trail";
-import type { Project } from "../../project";
-import { PrintedDocument, renderTemplate, type TemplateBranch } from "./documents";
+import { fileText, type Project } from "../../project";
+import { PrintedDocument, type TemplateBranch } from "./documents";
 import { mentionsListCached } from "./engine";
-import type { Reusable, TemplateRenderer } from "./renderer";
+import type { Reusable } from "./renderer";
 
 /** An input that a template prints, or gives to a function that refuses it. */
 export interface InputUse extends TemplateBranch {
@@ -36,9 +36,10 @@ export interface InputUse extends TemplateBranch {
 }
 
 /** An input that was printed as a list, or among the entries of one. */
-export interface Landing extends InputUse {
+export interface ListInput extends InputUse {
   readonly site: ListSite;
-  readonly manifest: RenderedManifest;
+  /** Those of its document. Absent if only a sample shows it to be a list. */
+  readonly lines?: readonly Line[];
   readonly trail: readonly Related[];
 }
 
@@ -55,7 +56,7 @@ export interface RenderResult extends TemplateBranch {
   readonly manifests: readonly RenderedManifest[];
   /** Only of the inputs that are named like a list. */
   readonly uses: readonly InputUse[];
-  readonly landings: readonly Landing[];
+  readonly listInputs: readonly ListInput[];
   readonly flips: readonly BranchFlip[];
   readonly reads: ReadonlySet<string>;
 }
@@ -63,51 +64,39 @@ export interface RenderResult extends TemplateBranch {
 /** `thorough` evaluates even the actions that seem far from a list. Throws `NotChecked` past a limit. */
 export function renderLists({ renderer, guesses }: TemplateBranch, thorough = false): RenderResult {
   const result = renderer.keep(thorough ? "whole" : "quick", guesses, () => readLists({ renderer, guesses }, thorough));
-  return result.renderer === renderer && result.guesses === guesses ? result : forBranch(result, { renderer, guesses });
+  if (result.renderer === renderer && result.guesses === guesses) return result;
+  // It was kept from another renderer, and has to refer to this one.
+  const own = <T extends TemplateBranch>(part: T): T => ({ ...part, renderer, guesses });
+  const { manifests, uses, listInputs } = result;
+  return { ...own(result), manifests: manifests.map(own), uses: uses.map(own), listInputs: listInputs.map(own) };
 }
 
-/** Copies a result that was kept from another renderer, so that it refers to this one. */
-function forBranch(result: RenderResult, { renderer, guesses }: TemplateBranch): RenderResult {
-  const manifests = result.manifests.map((manifest) => ({ ...manifest, renderer, guesses }));
-  const uses = result.uses.map((use) => ({ ...use, renderer, guesses }));
-  const landings = result.landings.map((landing) => {
-    const manifest = manifests[result.manifests.indexOf(landing.manifest)] ?? landing.manifest;
-    return { ...landing, renderer, guesses, manifest };
+function readLists(branch: TemplateBranch, thorough: boolean): Reusable<RenderResult> {
+  const { project, engine } = branch.renderer;
+  const rendering = branch.renderer.render(branch.guesses, thorough);
+  const documents = documentsIn(rendering.text);
+  const isGuessed = branch.guesses.length > 0;
+  const listInputs: ListInput[] = [];
+  const manifests = documents.map((lines): RenderedManifest => {
+    const printed = new PrintedDocument(lines, { isGuessed });
+    const { parsed } = printed;
+    const sites = printed.sites(project.settings).map((found) => {
+      if (!parsed || !isListSite(found)) return found;
+      const site = judgeablePart(found, parsed, project, isGuessed && engine.validates);
+      listInputs.push(...inputsPrintedAs(found.holder.value, parsed, { ...branch, site, lines }));
+      return site;
+    });
+    return { ...branch, lines, sites, document: isGuessed ? undefined : printed };
   });
-  return { renderer, guesses, manifests, uses, landings, flips: result.flips, reads: result.reads };
-}
-
-function readLists({ renderer, guesses }: TemplateBranch, thorough: boolean): Reusable<RenderResult> {
-  const { rendering, documents } = renderTemplate({ renderer, guesses }, thorough ? "outline" : "near lists");
-  const isGuessed = guesses.length > 0;
-  const landings: Landing[] = [];
-  const manifests = documents.map((printed) => {
-    const { lines, parsed: document } = printed;
-    const manifest = { renderer, guesses, lines, sites: [] as Site[], document: isGuessed ? undefined : printed };
-    if (!document) return manifest;
-    for (const found of printed.sites(renderer.project.settings)) {
-      const site = isListSite(found)
-        ? judgeablePart(found, document, renderer, isGuessed && renderer.engine.validates)
-        : found;
-      manifest.sites.push(site);
-      if (isListSite(found) && isListSite(site))
-        landings.push(...landingsAt(found.holder.value, site, document, manifest));
-    }
-    return manifest;
-  });
-  const { flips: flips, reads } = rendering;
-  const uses = usesIn(rendering, { renderer, guesses });
-  const isPlaced =
+  const { flips, reads } = rendering;
+  const uses = usesIn(rendering, branch);
+  // The repair of a list that is misplaced or repeated may look at any line.
+  const needsRepair = (site: Site): boolean => !isListSite(site) || site.repeats.length > 0 || !!site.detached;
+  const pointsIntoValues =
     uses.some(({ datum }) => isWritten(datum)) ||
-    // The repair of a list that is misplaced or repeated may look at any line.
-    manifests.some(({ sites }) =>
-      sites.some((site) => !isListSite(site) || site.repeats.length > 0 || site.detached),
-    ) ||
-    mayPointIntoValues(
-      rendering,
-      manifests.map(({ lines }) => lines),
-    );
-  return { value: { renderer, guesses, manifests, uses, landings, flips: flips, reads }, pointsIntoValues: isPlaced };
+    manifests.some(({ sites }) => sites.some(needsRepair)) ||
+    mayPointIntoValues(rendering, documents);
+  return { value: { ...branch, manifests, uses, listInputs, flips, reads }, pointsIntoValues };
 }
 
 /** Equal for inputs that the same actions print, as `web.tolerations` and `db.tolerations` in a loop over components. */
@@ -120,72 +109,66 @@ export function distinctUses<T extends InputUse>(uses: readonly T[]): T[] {
 }
 
 function usesIn({ text, argumentErrors }: Rendering, branch: TemplateBranch): InputUse[] {
-  const uses = new Map<string, InputUse>();
+  const uses: InputUse[] = [];
   const add = (datum: Datum, way: () => Pick<InputUse, "actions" | "guards" | "isEnclosed">): void => {
     if (!datum.input) return;
     // A path with `Values` in it comes of `.Values` inside `with` or `range`, and is no real input from there on.
     const mistake = datum.input.indexOf("Values");
     const end = datum.input.findLastIndex((name, index) => (mistake < 0 || index < mistake) && listKindOf(name));
     if (end < 0) return;
-    const use = { ...branch, input: datum.input.slice(0, end + 1), datum, ...way() };
-    const key = keyOf([...use.input, useKey(use)]);
-    if (!uses.has(key)) uses.set(key, use);
+    uses.push({ ...branch, input: datum.input.slice(0, end + 1), datum, ...way() });
   };
   for (const piece of text)
     if (piece.of)
       for (const datum of usesOf(piece.of))
         add(datum, () => ({ actions: actionsOf(piece), guards: guardsOf(piece), isEnclosed: piece.dumped === "key" }));
   for (const { datum, actions } of argumentErrors) add(datum, () => ({ actions, guards: [] }));
-  return [...uses.values()];
+  return uniqueBy(uses, (use) => keyOf([...use.input, useKey(use)]));
 }
 
-function landingsAt(value: Value, site: ListSite, document: RenderedDocument, manifest: RenderedManifest): Landing[] {
-  const { holder, kind, resourceKind } = site;
+type PrintedList = Pick<ListInput, "renderer" | "guesses" | "site" | "lines">;
+
+function inputsPrintedAs(value: Value, document: RenderedDocument, list: PrintedList): ListInput[] {
+  const { holder, kind, resourceKind } = list.site;
   const arrival = trailStep("becomes-list", holder.origin.span, kind, resourceKind);
-  const landings = new Map<string, Landing>();
+  const found = new Map<string, ListInput>();
   for (const printed of [value, ...itemsAt(value)]) {
     const piece = document.pieceOf(printed);
     if (!piece) continue;
     for (const datum of document.inputsOf(printed)) {
       const path = datum.input ?? [];
-      const isEntry = isIndex(path.at(-1) ?? "") || path.at(-1) === ANY_ITEM;
-      const input = isEntry ? path.slice(0, -1) : path;
-      if (input.length === 0 || landings.has(keyOf(input))) continue;
-      const { renderer, guesses } = manifest;
+      const input = isIndex(lastName(path)) || lastName(path) === ANY_ITEM ? path.slice(0, -1) : path;
+      if (input.length === 0 || found.has(keyOf(input))) continue;
       const [actions, guards] = [actionsOf(piece), guardsOf(piece)];
-      const trail = [...trailOf(actions), arrival];
-      landings.set(keyOf(input), { renderer, guesses, input, datum, actions, site, manifest, guards, trail });
+      found.set(keyOf(input), { ...list, input, datum, actions, guards, trail: [...trailOf(actions), arrival] });
     }
   }
-  return [...landings.values()];
+  return [...found.values()];
+}
+
+/** The last name of an input: `tolerations` for `web.tolerations`. */
+export function lastName(input: InputPath): string {
+  return input.at(-1) ?? "";
 }
 
 /**
  * The part of a rendered list that the rules may judge as it is. A chart that calls `fail` may do so for just the
  * guesses that make two of its branches meet, so what they repeat is `inDoubt`.
  */
-function judgeablePart(
-  site: ListSite,
-  document: RenderedDocument,
-  { project }: TemplateRenderer,
-  inDoubt = false,
-): ListSite {
-  const { holder } = site;
-  const { value } = holder;
+function judgeablePart(site: ListSite, document: RenderedDocument, project: Project, inDoubt = false): ListSite {
+  const { value } = site.holder;
   const printed = site.repeats.filter((repeat) => !inDoubt || alwaysMeet(repeat, project));
-  // An input that is no list is blamed where it is written, once it is known what the template takes.
-  const isInput = value.kind !== "list" && !formOf(value, site.dialect) && document.inputsOf(value).length > 0;
+  const hasForm = !!formOf(value, site.dialect);
+  const isInput = value.kind !== "list" && document.inputsOf(value).length > 0;
   const isMapByHole = value.kind === "map" && value.partial && !looksLikeEntry(value, site.dialect);
+  const copied = document.copiedFrom(value);
   // Probes have samples only for a list of maps. In any other dialect, an exact copy is judged where it is written.
-  const given = site.dialect.form === "list" ? undefined : document.copiedFrom(value)?.field;
-  if (given && !formOf(value, site.dialect)) return { ...site, holder: given, repeats: printed };
-  if (isInput || (isMapByHole && !formOf(value, site.dialect))) {
-    const unknown = { kind: "unknown", origin: value.origin } as const;
-    return { ...site, holder: { ...holder, value: unknown }, entries: [], repeats: printed };
-  }
+  if (!hasForm && site.dialect.form !== "list" && copied?.field)
+    return { ...site, holder: copied.field, repeats: printed };
+  // An input that is no list is blamed where it is written, once it is known what the template takes.
+  if (!hasForm && (isInput || isMapByHole)) return { ...withUnknownValue(site), repeats: printed };
   // A whole list of the user's that arrives as one entry is no fault of theirs.
   const entries = site.entries.filter(({ written }) => written.kind !== "list" || !document.copiedFrom(written)?.input);
-  const copied = document.copiedFrom(value);
   const repeats = [...printed, ...(copied?.repeats ?? [])];
   const dialect = inDoubt && !copied?.written ? { ...site.dialect, unique: undefined } : site.dialect;
   // A blank between two commas may only be there because a condition could not be computed.
@@ -193,12 +176,19 @@ function judgeablePart(
   return { ...site, entries, malformed, repeats, dialect };
 }
 
+/** Leaves only the key of a list to be judged. */
+export function withUnknownValue(site: ListSite): ListSite {
+  const { holder } = site;
+  return { ...site, holder: { ...holder, value: { kind: "unknown", origin: holder.value.origin } }, entries: [] };
+}
+
 /**
  * Whether a finding or fix from this rendering may point into a values file. They are drawn from lists, from the lines
  * around them, and from values that are run as a template.
  */
-export function mayPointIntoValues({ text, hasRunText }: Rendering, documents: readonly (readonly Line[])[]): boolean {
-  if (hasRunText || text.some(({ written, of }) => written && of)) return true;
+export function mayPointIntoValues(rendering: Rendering, documents: readonly (readonly Line[])[]): boolean {
+  if (rendering.hasRunText || rendering.text.some(({ written, of }) => written && of)) return true;
+  const isOfValues = ({ of }: Piece): boolean => of !== undefined && (isWritten(of) || usesOf(of).some(isWritten));
   const isPrinted = (line: Line | undefined): boolean =>
     line !== undefined && (line.pieces.some(isOfValues) || isPrinted(line.parent));
   return documents.some((lines) => {
@@ -211,17 +201,13 @@ function isWritten({ written, field }: Datum): boolean {
   return written !== undefined || field !== undefined;
 }
 
-function isOfValues({ of }: Piece): boolean {
-  return of !== undefined && (isWritten(of) || usesOf(of).some(isWritten));
-}
-
 const CONTROL = /\{\{-?\s*(if|with|range|define|block|else|end)\b/g;
 
 /** Whether one of two equal keys is printed whenever the other is. False if a block ends between them and another opens. */
 function alwaysMeet({ lost, kept }: Repeat, project: Project): boolean {
   const [first, second] = [lost.origin.span, kept.origin.span];
   if (first.file !== second.file || first.start >= second.start) return false;
-  const between = project.read(first.file)?.text.slice(first.end, second.start) ?? "";
+  const between = fileText(first.file, project).slice(first.end, second.start);
   let [open, closed] = [0, 0];
   for (const [, word] of between.matchAll(CONTROL)) {
     if (word === "define") return false;

@@ -1,5 +1,5 @@
 import { groupBy } from "../../../base/collections";
-import { attempt, NotChecked, pastLimit, StepBudget } from "../../../base/limits";
+import { NotChecked, orUndefined, pastLimit, StepBudget, unlessRefused } from "../../../base/limits";
 import { fileSource } from "../../../base/source";
 import { applyChanges, startOf, type TextChange } from "../../../base/span";
 import { Relevance } from "../../../lang/helm/analysis/relevance";
@@ -22,28 +22,16 @@ export interface Reusable<T> {
   readonly pointsIntoValues: boolean;
 }
 
-interface Kept extends Reusable<unknown> {
-  readonly steps: number;
-}
-
 /** All that the renderings of one template may take. */
-interface Budget {
-  readonly steps: StepBudget;
-  /** Set once they have run out. */
+class Budget extends StepBudget {
+  /** Set once the steps have run out. */
   refusal?: NotChecked;
-}
-
-/** What a renderer has in common with those of the template's other sections. */
-interface Shared {
-  readonly budget: Budget;
-  /** For all of its patched copies, so that a search for a repair cannot use up its own steps. */
-  readonly repairBudget: Budget;
 }
 
 /** One template, or one section of it, with one set of values, to be rendered under any guesses. */
 export class TemplateRenderer {
   private readonly inputs: TemplateInputs;
-  private kept = new Map<string, Kept>();
+  private kept = new Map<string, Reusable<unknown> & { readonly steps: number }>();
 
   constructor(
     readonly instance: ChartInstance,
@@ -52,14 +40,17 @@ export class TemplateRenderer {
     readonly engine: Engine,
     readonly project: Project,
     readonly section?: number,
-    private readonly shared: Shared = { budget: newBudget(), repairBudget: newBudget() },
+    /** Both are shared with the template's other sections. */
+    private readonly budget = new Budget("template"),
+    /** For all of its patched copies, so that a search for a repair cannot use up its own steps. */
+    private readonly repairBudget = new Budget("template"),
   ) {
     this.inputs = new TemplateInputs(instance, project);
   }
 
   /** Set once the steps have run out, after which nothing more can be rendered. */
   get refusal(): NotChecked | undefined {
-    return this.shared.budget.refusal;
+    return this.budget.refusal;
   }
 
   /** Whether its template has any, in whatever section. */
@@ -68,17 +59,16 @@ export class TemplateRenderer {
   }
 
   private get body(): readonly TemplateNode[] {
-    const { whole, section } = this;
-    return section === undefined ? whole : (this.engine.relevance.sectionsIn(whole)[section] ?? []);
+    return this.section === undefined ? this.whole : (this.engine.relevance.sectionsIn(this.whole)[this.section] ?? []);
   }
 
   /** A long template is cut into sections, so that a guess renders only its own. Together they print what this does. */
   sections(): TemplateRenderer[] {
-    const { instance, file, whole, engine, project, shared } = this;
+    const { instance, file, whole, engine, project, budget, repairBudget } = this;
     if (!engine.relevance.isLong(whole)) return [this];
     return engine.relevance
       .sectionsIn(whole)
-      .map((_, index) => new TemplateRenderer(instance, file, whole, engine, project, index, shared));
+      .map((_, index) => new TemplateRenderer(instance, file, whole, engine, project, index, budget, repairBudget));
   }
 
   /** Takes over the results of one of these, if all that went into them is the same here. Call it before any rendering. */
@@ -89,7 +79,7 @@ export class TemplateRenderer {
       if (change === "changed" || (change === "moved" && this.kept.size > 0)) continue;
       this.inputs.follow(other.inputs);
       this.kept = new Map(
-        change === "none" ? other.kept : [...other.kept].filter(([, { pointsIntoValues: isPlaced }]) => !isPlaced),
+        change === "none" ? other.kept : [...other.kept].filter(([, kept]) => !kept.pointsIntoValues),
       );
       if (change === "none") return;
     }
@@ -97,45 +87,43 @@ export class TemplateRenderer {
 
   /** What `work` gives under these guesses. It is done once, but costs its steps each time, so that limits do not move. */
   keep<T>(purpose: string, guesses: readonly Guess[], work: () => Reusable<T>): T {
-    const { steps } = this.shared.budget;
+    const { budget } = this;
     const key = purpose + guesses.map(guessKey).join();
     const kept = this.kept.get(key);
-    if (kept && kept.steps <= steps.left) {
-      steps.take(kept.steps);
+    if (kept && kept.steps <= budget.left) {
+      budget.take(kept.steps);
       return kept.value as T;
     }
-    const before = steps.left;
-    const { value, pointsIntoValues: isPlaced } = work();
-    if (!steps.isOverdrawn) this.kept.set(key, { value, pointsIntoValues: isPlaced, steps: before - steps.left });
-    return value;
+    const before = budget.left;
+    const result = work();
+    if (!budget.isOverdrawn) this.kept.set(key, { ...result, steps: before - budget.left });
+    return result.value;
   }
 
   /** Throws `NotChecked` past a limit. */
   render(guesses: readonly Guess[], thorough: boolean): Rendering {
-    const { file, body, engine } = this;
-    const { budget } = this.shared;
+    const { file, body, engine, budget } = this;
     const root = this.inputs.rootOf(file, guesses, engine);
     try {
-      return render(engine, { body, at: startOf(file), root, guesses, thorough, budget: budget.steps });
+      return render(engine, { body, at: startOf(file), root, guesses, thorough, budget });
     } catch (error) {
       if (!(error instanceof NotChecked || error instanceof RangeError)) throw error;
       // Includes and branches each have a limit, but together they can still exhaust the stack.
       const refusal = error instanceof NotChecked ? error : pastLimit(REFUSALS.stackExhausted, startOf(file));
-      throw budget.steps.isOverdrawn ? (budget.refusal ??= refusal) : refusal;
+      throw budget.isOverdrawn ? (budget.refusal ??= refusal) : refusal;
     }
   }
 
   /** The same after changes to it or to its helpers; undefined if they touch anything else, or do not parse. */
   patched(changes: readonly TextChange[]): TemplateRenderer | undefined {
     if (changes.length === 0) return undefined;
-    const { instance, engine, project, section } = this;
-    const { repairBudget } = this.shared;
+    const { instance, engine, project, section, repairBudget } = this;
     const replaced = new Map<readonly TemplateNode[] | undefined, readonly TemplateNode[] | undefined>();
     for (const [file, own] of groupBy(changes, (change) => change.file)) {
-      const [source, before] = [sourceOf(file, project), templateIn(file, project)];
-      if (!source || !before || before instanceof NotChecked || repairBudget.steps.isOverdrawn) return undefined;
-      const after = attempt(() => parseTemplate(fileSource(file, applyChanges(source.text, own))));
-      if (after instanceof NotChecked || (file !== this.file && before.defines.size === 0)) return undefined;
+      const [source, before] = [sourceOf(file, project), unlessRefused(templateIn(file, project))];
+      if (!source || !before || repairBudget.isOverdrawn) return undefined;
+      const after = orUndefined(() => parseTemplate(fileSource(file, applyChanges(source.text, own))));
+      if (!after || (file !== this.file && before.defines.size === 0)) return undefined;
       replaced.set(before.body, after.body);
       for (const [name, body] of before.defines) replaced.set(body, after.defines.get(name));
     }
@@ -145,15 +133,9 @@ export class TemplateRenderer {
     const whole = replaced.get(this.whole) ?? this.whole;
     const isCutAlike = (): boolean =>
       patched.relevance.sectionsIn(whole).length === engine.relevance.sectionsIn(this.whole).length;
-    const shared = { budget: repairBudget, repairBudget: newBudget() };
-    return section === undefined || isCutAlike()
-      ? new TemplateRenderer(instance, this.file, whole, patched, project, section, shared)
-      : undefined;
+    if (section !== undefined && !isCutAlike()) return undefined;
+    return new TemplateRenderer(instance, this.file, whole, patched, project, section, repairBudget);
   }
-}
-
-function newBudget(): Budget {
-  return { steps: new StepBudget("template") };
 }
 
 /** By release, instance and template. */

@@ -1,6 +1,7 @@
 // The dot of a template: the values and the built-in objects.
-import { join, relative, sep } from "node:path";
+import { join, relative } from "node:path";
 import { startsWith } from "../../../base/collections";
+import { relativePath } from "../../../base/paths";
 import type { Source } from "../../../base/source";
 import { stringAt } from "../../../base/value";
 import {
@@ -34,7 +35,6 @@ export class TemplateInputs {
   /** It is made anew for each rendering, since templates change it. */
   rootOf(file: string, guesses: readonly Guess[], engine: Engine): Datum {
     const { chart, prefix } = this.instance;
-    const version = engine.kubernetesVersion;
     const about = (name: string): string => stringAt(chart.metadata, name) ?? "";
     const entries = new BuiltIns({
       Values: () => this.valuesUnder(guesses),
@@ -42,19 +42,8 @@ export class TemplateInputs {
         fromData({ Name: prefix.at(-1) ?? chart.name, Version: about("version"), AppVersion: about("appVersion") }),
       Release: () => this.release(),
       Template: () =>
-        fromData({
-          Name: `${chart.name}/${relative(chart.folder, file).replaceAll(sep, "/")}`,
-          BasePath: `${chart.name}/templates`,
-        }),
-      Capabilities: () =>
-        mapDatum([
-          [
-            "KubeVersion",
-            fromData({ Version: version, GitVersion: version, Major: "1", Minor: version.split(".")[1] ?? "" }),
-          ],
-          ["APIVersions", unknownDatum("APIVersions")],
-          ["HelmVersion", unknownDatum("HelmVersion")],
-        ]),
+        fromData({ Name: `${chart.name}/${relativePath(chart.folder, file)}`, BasePath: `${chart.name}/templates` }),
+      Capabilities: () => capabilitiesOf(engine.kubernetesVersion),
       Files: () => mapDatum([["Get", { kind: "method", call: ([name]) => this.file(name) }]]),
       Subcharts: () => unknownDatum("Subcharts"),
     });
@@ -106,6 +95,14 @@ export class TemplateInputs {
     this.texts.set(path, source?.text);
     return source;
   }
+}
+
+function capabilitiesOf(Version: string): Datum {
+  return mapDatum([
+    ["KubeVersion", fromData({ Version, GitVersion: Version, Major: "1", Minor: Version.split(".")[1] ?? "" })],
+    ["APIVersions", unknownDatum("APIVersions")],
+    ["HelmVersion", unknownDatum("HelmVersion")],
+  ]);
 }
 
 class BuiltIns extends LazyEntries {

@@ -8,6 +8,7 @@ import type { Guess } from "../../../lang/helm/values/values";
 import type { ClusterObject } from "../../../model/objects/cluster-objects";
 import { tolerationData } from "../../../model/workloads/toleration";
 import { addEntries, selectionOf, type Workload } from "../../../model/workloads/workload";
+import { lastName } from "../render/lists";
 
 interface TolerationInputs {
   /** The keys of the inputs that its template looked at. */
@@ -28,56 +29,44 @@ export function tolerateInValues(
   const wanted = [...own, ...entries].map((entry) => JSON.stringify(entry));
   const inputs = [...reads]
     .map((key) => key.split("\0"))
-    .filter((path) => listKindOf(path.at(-1) ?? "") === "tolerations");
+    .filter((path) => listKindOf(lastName(path)) === "tolerations");
   // A component's own list goes before one for the whole chart.
   const nearestFirst = inputs.toSorted(
     (a, b) => Number(a[0] === "global") - Number(b[0] === "global") || b.length - a.length,
   );
   for (const input of nearestFirst) {
     const inForce = entriesIn(input.reduce((parents, name) => layersOf(parents, name), layers).at(-1)?.written);
+    if (!inForce) continue;
     // Filling an empty list may switch off a fallback, as in `.tolerations | default …`, whose entries it must then repeat.
-    for (const added of inForce ? [entries, [...own, ...entries]] : []) {
-      const tried = under({ input, be: "sample", data: [...(inForce ?? []), ...added] });
+    for (const added of [entries, [...own, ...entries]]) {
+      const data = [...inForce, ...added];
+      const tried = under({ input, be: "sample", data });
       const arrived =
         tried?.kind === "workload" ? tried.tolerations.known.map((each) => JSON.stringify(tolerationData(each))) : [];
-      const patch =
-        wanted.every((entry) => arrived.includes(entry)) && writeEntries(input, inForce ?? [], added, workload, layers);
-      if (patch) return patch;
+      if (!wanted.every((entry) => arrived.includes(entry))) continue;
+      // A list replaces the one in a weaker file, so it repeats those entries.
+      const setter = layers.findLastIndex(({ written }) => valueAt(written, ...input));
+      for (const index of filesToTry(workload, layers, setter)) {
+        const patch = addAt(layers[index]?.written, input, index === setter ? added : data);
+        if (patch) return patch;
+      }
     }
   }
   return undefined;
 }
 
-/**
- * Writes into the file that has the selector, unless a stronger file sets the list. A list replaces the one in a weaker
- * file, so it repeats those entries.
- */
-function writeEntries(
-  input: InputPath,
-  inForce: readonly DataMap[],
-  added: readonly DataMap[],
-  workload: Workload,
-  layers: readonly Layer[],
-): Patch | undefined {
+/** The file that has the selector is the first choice, but none is weaker than the `setter` of the list. */
+function filesToTry(workload: Workload, layers: readonly Layer[], setter: number): number[] {
   const files = selectionOf(workload).map(({ at }) => at.span.file);
-  const setter = layers.findLastIndex(({ written }) => valueAt(written, ...input));
   const selector = layers.findLastIndex(({ written }) => files.includes(written.origin.span.file));
   const first = Math.max(setter, selector, 0);
-  const order = [...layers.keys()]
+  return [...layers.keys()]
     .filter((index) => index >= setter)
     .sort((a, b) => Math.abs(a - first) - Math.abs(b - first));
-  for (const index of order) {
-    const patch = addAt(layers[index]?.written, input, index === setter ? added : [...inForce, ...added]);
-    if (patch) return patch;
-  }
-  return undefined;
 }
 
-function addAt(
-  values: Value | undefined,
-  [name = "", ...rest]: InputPath,
-  entries: readonly DataMap[],
-): Patch | undefined {
+function addAt(values: Value | undefined, path: InputPath, entries: readonly DataMap[]): Patch | undefined {
+  const [name = "", ...rest] = path;
   if (!values) return undefined;
   if (rest.length === 0) return addEntries(values, name, entries);
   const inner = valueAt(values, name);

@@ -1,7 +1,7 @@
 // The charts of a release, each with the values that reach it.
 import { join } from "node:path";
 import { startsWith } from "../../../base/collections";
-import { LIMITS, pastLimit } from "../../../base/limits";
+import { LIMITS, NotChecked } from "../../../base/limits";
 import { secretTexts, type Secrets } from "../../../base/secrets";
 import { startOf } from "../../../base/span";
 import { isString, isTrue, itemsAt, stringAt, stringsBelow, type Value } from "../../../base/value";
@@ -9,7 +9,7 @@ import { keyOf, type InputPath } from "../../../lang/helm/values/input-path";
 import { layersOf, MergedValue, type Layer } from "../../../lang/helm/values/merged";
 import { REFUSALS } from "../../../model/refusals";
 import type { Project } from "../../project";
-import type { Chart, Dependency } from "../chart/chart";
+import type { Chart } from "../chart/chart";
 import { CHART_FILE, declaredDependencies, keyOfDependency, readValues } from "../chart/files";
 
 /** A chart, or one of its subcharts, with the values that reach it. */
@@ -21,38 +21,21 @@ export interface ChartInstance {
   readonly layers: readonly Layer[];
   readonly values: MergedValue;
   readonly globals: MergedValue;
-  readonly isJudgedAlone: boolean;
 }
 
 /** The top chart first. `layers` are all of its values, from the weakest to the strongest. Throws `NotChecked`. */
-export function instancesOf(
-  chart: Chart,
-  layers: readonly Layer[],
-  releaseName: string,
-  project: Project,
-  parent?: ChartInstance,
-  dependency?: Dependency,
-): ChartInstance[] {
-  if (chart.size > LIMITS.subcharts)
-    throw pastLimit(REFUSALS.tooManySubcharts, startOf(join(chart.folder, CHART_FILE)));
-  const prefix = parent && dependency ? [...parent.prefix, dependency.key] : [];
-  const values = new MergedValue(layers, prefix);
-  const globals = new MergedValue([...layersOf(layers, "global"), ...(parent?.globals.layers ?? [])], ["global"]);
-  const isJudgedAlone = dependency?.isJudgedAlone ?? false;
-  const instance = { chart, releaseName, prefix, layers, values, globals, isJudgedAlone };
-  const below = chart.dependencies.flatMap((each) =>
-    each.chart
-      ? instancesOf(
-          each.chart,
-          [...defaultsOf(each.chart, project), ...layersOf(layers, each.key)],
-          releaseName,
-          project,
-          instance,
-          each,
-        )
-      : [],
-  );
-  return [instance, ...below];
+export function instancesOf(top: Chart, all: readonly Layer[], releaseName: string, project: Project): ChartInstance[] {
+  if (top.size > LIMITS.subcharts)
+    throw new NotChecked(REFUSALS.tooManySubcharts, startOf(join(top.folder, CHART_FILE)));
+  const visit = (chart: Chart, layers: readonly Layer[], prefix: InputPath, above?: MergedValue): ChartInstance[] => {
+    const values = new MergedValue(layers, prefix);
+    const globals = new MergedValue([...layersOf(layers, "global"), ...(above?.layers ?? [])], ["global"]);
+    const below = chart.dependencies.flatMap(({ key, chart }) =>
+      chart ? visit(chart, [...defaultsOf(chart, project), ...layersOf(layers, key)], [...prefix, key], globals) : [],
+    );
+    return [{ chart, releaseName, prefix, layers, values, globals }, ...below];
+  };
+  return visit(top, all, []);
 }
 
 export function defaultsOf({ folder }: Chart, project: Project): Layer[] {

@@ -24,10 +24,9 @@ export function parseSetPath(name: string): SetStep[] | undefined {
 }
 
 export function printSetPath(path: readonly SetStep[]): string {
-  const printed = path.map((step) =>
-    typeof step === "number" ? `[${step}]` : `.${step.replace(/[\\.[,=]/g, "\\$&")}`,
-  );
-  return printed.join("").slice(1);
+  const print = (step: SetStep): string =>
+    typeof step === "number" ? `[${step}]` : `.${step.replace(/[\\.[,=]/g, "\\$&")}`;
+  return path.map(print).join("").slice(1);
 }
 
 /**
@@ -35,11 +34,11 @@ export function printSetPath(path: readonly SetStep[]): string {
  * A bare comma would start another assignment, and makes it unknown.
  */
 export function parseSetValue(text: string, isString: boolean, origin: Origin): Value {
-  if (SCALAR.test(text)) return { kind: "scalar", ...typeOfSetValue(unescape(text), isString), origin };
+  const scalar = (part: string): Scalar => ({ kind: "scalar", ...typeOfSetValue(unescape(part), isString), origin });
+  if (SCALAR.test(text)) return scalar(text);
   if (!LIST.test(text)) return { kind: "unknown", origin };
-  const items = [...text.slice(1).matchAll(ITEM)].map(([, item = ""]): Value => ({
-    kind: "scalar",
-    ...typeOfSetValue(unescape(item), isString),
+  const items = [...text.slice(1).matchAll(ITEM)].map(([, item = ""]) => ({
+    ...scalar(item),
     origin: { span: origin.span },
   }));
   return { kind: "list", items, origin };

@@ -1,5 +1,5 @@
 // The values that a series of `--set` makes, each with the way back to its assignment.
-import { groupBy } from "../../../base/collections";
+import { groupsOf, type NonEmpty } from "../../../base/collections";
 import { combine, type Edit, type Patch } from "../../../base/edit";
 import {
   isPartial,
@@ -30,7 +30,7 @@ export interface Assignment {
 
 /** The assignments whose paths agree in the first `depth` steps, and the values that are already at that place. */
 interface AssignmentGroup {
-  readonly group: readonly [Assignment, ...Assignment[]];
+  readonly group: NonEmpty<Assignment>;
   readonly depth: number;
   /** From the weakest to the strongest. */
   readonly below: readonly Value[];
@@ -72,8 +72,8 @@ function mapOf(place: AssignmentGroup): MapValue {
   const { group, depth, below, isReplacing, isOpen } = place;
   const maps = below.slice(below.findLastIndex(({ kind }) => kind !== "map") + 1);
   const top = isReplacing ? maps.at(-1) : undefined;
-  const assigned = childrenOf(place).map(([step, group]): Field => {
-    const name = String(step);
+  const assigned = groupsOf(group, ({ path }) => path[depth]).map((group): Field => {
+    const name = String(group[0].path[depth]);
     const inner = maps.flatMap((map) => valueAt(map, name) ?? []);
     const value = valueOf({ ...place, group, depth: depth + 1, below: inner });
     return { name, value, origin: fieldOrigin(group, depth) };
@@ -95,29 +95,19 @@ function listOf(place: AssignmentGroup): ListValue {
   const given = top?.kind === "list" ? top : undefined;
   // To remove an entry would move the later ones away from their indexes.
   const items: Value[] = (given?.items ?? []).map((item) => ({ ...item, origin: { span: item.origin.span } }));
-  for (const [step, group] of childrenOf(place).sort(([a], [b]) => Number(a) - Number(b))) {
-    const index = Number(step);
+  const indexOf = ({ path }: Assignment): number => Number(path[depth]);
+  for (const group of groupsOf(place.group, indexOf).sort(([a], [b]) => indexOf(a) - indexOf(b))) {
+    const index = indexOf(group[0]);
     const origin = { span: group[0].name.origin.span };
     const skipped: Value = isOpen ? { kind: "unknown", origin } : { kind: "scalar", type: "null", text: "", origin };
     while (items.length < index) items.push(skipped);
-    items[index] = valueOf({
-      group,
-      depth: depth + 1,
-      below: items.slice(index, index + 1),
-      isReplacing: true,
-      isOpen,
-    });
+    const entry = items.slice(index, index + 1);
+    items[index] = valueOf({ group, depth: depth + 1, below: entry, isReplacing: true, isOpen });
   }
   return { kind: "list", items, partial: isOpen, origin: given?.origin ?? originOf(place) };
 }
 
-function childrenOf({ group, depth }: AssignmentGroup): [SetStep | undefined, AssignmentGroup["group"]][] {
-  return [...groupBy(group, ({ path }) => path[depth])].flatMap(([step, [first, ...rest]]) =>
-    first ? [[step, [first, ...rest]] as const] : [],
-  );
-}
-
-function fieldOrigin(group: AssignmentGroup["group"], depth: number): Origin {
+function fieldOrigin(group: NonEmpty<Assignment>, depth: number): Origin {
   const [first] = group;
   const edit = (edit: Edit): Patch | undefined => {
     if (edit.op === "rename" && edit.value === undefined) return respell(group, (path) => path.with(depth, edit.name));
@@ -126,7 +116,7 @@ function fieldOrigin(group: AssignmentGroup["group"], depth: number): Origin {
   return { span: first.name.origin.span, syntax: { write: edit } };
 }
 
-function respell(group: AssignmentGroup["group"], change: (path: readonly SetStep[]) => SetStep[]): Patch | undefined {
+function respell(group: NonEmpty<Assignment>, change: (path: readonly SetStep[]) => SetStep[]): Patch | undefined {
   return combine(group.map(({ name, path }) => write(name, { op: "set", to: printSetPath(change(path)) })));
 }
 
@@ -166,9 +156,8 @@ export function valueOfSetEntry(written: Value, { isString, retypedBy, escape, r
     const text = String(edit.to);
     // Helm would read these as syntax.
     if (/[\\,{}]/.test(text)) return undefined;
-    return typeOfSetValue(text, isString).type === typeof edit.to
-      ? write(written, { op: "set", to: text })
-      : retype(text);
+    const keepsType = typeOfSetValue(text, isString).type === typeof edit.to;
+    return keepsType ? write(written, { op: "set", to: text }) : retype(text);
   };
   const text = written.type === "null" ? "" : escape(written.text);
   const value = parseSetValue(text, isString, { span, trail, syntax: { write: edit } });

@@ -42,8 +42,6 @@ export interface ValuesStack {
   readonly skipped: readonly NotChecked[];
 }
 
-export const EMPTY_STACK: ValuesStack = { given: [], gaps: [], skipped: [] };
-
 /**
  * `sources` go from the weakest to the strongest, and the `assignments` of `--set` on top. A gap stands for one whose
  * path is unknown. An implied source is all that is known of its release, so this throws `NotChecked` if it cannot be read.
@@ -88,18 +86,11 @@ export function unknownValues({ origin }: Pick<Value, "origin">): ValuesSource {
 
 /** Undefined if they are unknown. Throws `NotChecked`. */
 function documentsOfSource(source: ValuesSource, project: Project): readonly Value[] | undefined {
-  switch (source.kind) {
-    case "unknown":
-      return undefined;
-    case "inline":
-      return [source.written];
-    case "text":
-      return readUnfilled(source.source);
-    case "file": {
-      const text = project.read(source.file);
-      return text && (source.file.endsWith(".gotmpl") ? readUnfilled(text) : readGivenValues(source.file, project));
-    }
-  }
+  if (source.kind === "unknown") return undefined;
+  if (source.kind === "inline") return [source.written];
+  if (source.kind === "text") return readUnfilled(source.source);
+  const text = project.read(source.file);
+  return text && (source.file.endsWith(".gotmpl") ? readUnfilled(text) : readGivenValues(source.file, project));
 }
 
 /** Text that is only YAML once another tool has filled it in has no syntax error. */

@@ -1,9 +1,10 @@
 // Which charts a values file is given to, and whether a chart may get values that are not followed.
 import { basename, dirname, parse, relative, sep } from "node:path";
 import { isInside } from "../../../base/paths";
+import type { Field } from "../../../base/value";
 import { writesListAsMap } from "../../../catalog/keywords";
 import { CONFIGURATION_FILE } from "../../../lang/hcl/modules/module";
-import { inlineFieldsOf, type Install } from "../../gitops/install";
+import type { Install } from "../../gitops/install";
 import { installsIn, linksIn, linksToValues } from "../../gitops/search";
 import { fileText, type Project } from "../../project";
 import { chartAround, fileMentionsList, isValuesFileOf, looseFiles, YAML_FILE } from "../chart/files";
@@ -33,11 +34,11 @@ export function isSharedFile(file: string, project: Project): boolean {
 /** The same for any part of an install's values. An anchor may give inline values to another chart too. */
 export function isSharedSource(source: ValuesSource, { file, chartId }: Install, project: Project): boolean {
   if (source.kind !== "inline") return source.kind === "file" && isSharedFile(source.file, project);
-  const { written } = source;
-  const starts = new Set(written.kind === "map" ? written.fields.map(({ origin }) => origin.span.start) : []);
-  return installsIn(file, project).some(
-    (other) => other.chartId !== chartId && inlineFieldsOf(other).some(({ origin }) => starts.has(origin.span.start)),
-  );
+  const fieldsOf = (part: ValuesSource): readonly Field[] =>
+    part.kind === "inline" && part.written.kind === "map" ? part.written.fields : [];
+  const starts = new Set(fieldsOf(source).map(({ origin }) => origin.span.start));
+  const others = installsIn(file, project).filter((other) => other.chartId !== chartId);
+  return others.some(({ sources }) => sources.flatMap(fieldsOf).some(({ origin }) => starts.has(origin.span.start)));
 }
 
 /** As Skaffold, helmfile, Terraform and the generators of an ApplicationSet name charts. */
@@ -65,10 +66,8 @@ export function mayGetOtherMaps(folder: string, project: Project): boolean {
   const isFollowed = (file: string): boolean =>
     isValuesFileOf(file, folder) || linksIn(file, project).length + linksToValues(file, project).length > 0;
   const hasMap = (file: string): boolean => writesListAsMap(fileText(file, project));
-  const find = (): string[] => looseFiles(project).filter(hasMap);
-  return project
-    .memoData("lists-as-maps", find)
-    .some((file) => concernsChart(file, folder, project) && !isFollowed(file));
+  const withMaps = project.memoData("lists-as-maps", () => looseFiles(project).filter(hasMap));
+  return withMaps.some((file) => concernsChart(file, folder, project) && !isFollowed(file));
 }
 
 function concernsChart(file: string, folder: string, project: Project): boolean {
