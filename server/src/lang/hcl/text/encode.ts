@@ -16,7 +16,7 @@ const LONGEST_KEY = 120;
 export function encode(value: Value, format: "yaml" | "json", { origin, reserve }: CallSite): Value {
   const at = origin.span;
   const pieces: HclPiece[] = [{ text: "", at, dump: { format, value, padding: 0 } }];
-  let isExact = true;
+  let isExact = true as boolean;
   let column = 0;
 
   const put = (text: string, from?: Partial<HclPiece>): void => {
