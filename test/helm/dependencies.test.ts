@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../server/src/base/limits";
-import { loadChart } from "../../server/src/builds/helm/chart/chart";
+import { isJudgedAlone, loadChart } from "../../server/src/builds/helm/chart/chart";
 import { checkFiles } from "../../server/src/lint/check";
 import { below, packed, tarOf, zipped } from "../support/archive";
 import { check } from "../support/check";
@@ -183,7 +183,7 @@ describe("on a real disk", () => {
     });
     const scope = folder.scope("repo");
     const { dependencies } = loadChart(folder.path("repo/app"), scope);
-    expect(dependencies.map(({ chart, isJudgedAlone }) => [chart?.name, isJudgedAlone])).toEqual([
+    expect(dependencies.map(({ chart }) => [chart?.name, !!chart && isJudgedAlone(chart, scope)])).toEqual([
       ["db", true],
       ["lib", true],
       [undefined, false],

@@ -2,14 +2,18 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { dataOf, stringAt, valueAt } from "../../server/src/base/value";
-import type { Interest } from "../../server/src/builds/build";
+import { clusterObjectsOf, type Interest } from "../../server/src/builds/build";
+import { loadChart } from "../../server/src/builds/helm/chart/chart";
 import { helmFinder } from "../../server/src/builds/helm/finder";
+import { defaultRelease, Release } from "../../server/src/builds/helm/release";
+import { renderLists } from "../../server/src/builds/helm/render/lists";
+import { terraformFinder } from "../../server/src/builds/terraform/finder";
 import { below } from "../support/archive";
 import { check } from "../support/check";
 import { lines } from "../support/manifests";
 import { nameOf, Project, ROOT, type Files } from "../support/project";
 import { chart, COPIED, guarded } from "./chart";
-import { INVALID } from "./installs";
+import { INVALID, TYPE } from "./installs";
 
 const LIST = "tolerations: [{key: a, operator: Exists}]";
 const app = (values: string, spec?: readonly string[], others?: Files) =>
@@ -102,6 +106,82 @@ test("a subchart that is switched off prints no object, but its lists are judged
   const { objects } = evaluated(files("Never"), "values.yaml", "lists");
   expect(objects.filter((object) => stringAt(object.value(), "kind"))).toEqual([]);
   await check(files("«Never»"), INVALID);
+});
+
+test.each([
+  ["a remote chart", "repo/remote", {}],
+  ["a dependency that is not on disk", "./top", { "top/Chart.yaml": "name: top\ndependencies: [{name: db}]\n" }],
+])("a fix is unsafe if what it writes is wrong in a list of %s", async (_, name, others) => {
+  const isQuotingSafe = async (operator: string) => {
+    const project = await Project.open({
+      ...others,
+      "db.yaml": "db: {tolerations: [{key: a, value: 1}]}\n",
+      "helmfile.yaml": lines(
+        "releases:",
+        `  - {name: a, chart: ${name}, values: [db.yaml]}`,
+        `  - {name: b, chart: ${name}, values: [db.yaml], set: [{name: "db.tolerations[0].operator", value: ${operator}}]}`,
+      ),
+    });
+    return project.verifiedFindings().find(({ rule }) => rule === TYPE)?.fixes[0]?.safe;
+  };
+  expect(await isQuotingSafe("Equal")).toBe(true);
+  // Exists takes no value.
+  expect(await isQuotingSafe("Exists")).toBe(false);
+});
+
+test("in a remote install, a list in a string is judged unless a later file replaces the string", async () => {
+  const files = (effect: string, later: string) => ({
+    "release.yaml": lines("releases:", "  - {name: a, chart: repo/remote, values: [base.yaml, prod.yaml]}"),
+    "base.yaml": lines("pod: |", "  tolerations:", `    - {key: a, effect: ${effect}}`),
+    "prod.yaml": later,
+  });
+  await check(files("«Never»", "other: ''\n"), INVALID);
+  await check(files("Never", "pod: ''\n"));
+});
+
+test("values that SOPS has encrypted are unknown to a helm_release", async () => {
+  const files = (effect: string, footer = "") => ({
+    ...app("tolerations: []\n"),
+    "secret.yaml": `tolerations: [{key: a, effect: ${effect}}]\n${footer}`,
+    "main.tf": lines(
+      'resource "helm_release" "a" {',
+      '  name   = "a"',
+      '  chart  = "./charts/app"',
+      '  values = [file("secret.yaml")]',
+      "}",
+    ),
+  });
+  const gaps = async (some: Files) => {
+    const file = join(ROOT, "main.tf");
+    const scope = (await Project.open(some)).workspace.scopes.of(file);
+    return (terraformFinder.buildsOf(file, scope) ?? [])
+      .flatMap(clusterObjectsOf)
+      .flatMap((object) => (object.kind === "workload" ? object.tolerations.gaps : []))
+      .map(({ reason }) => reason);
+  };
+  // The whole file is unknown, even a value that SOPS has left as it was.
+  const encrypted = files("Never", 'sops: {mac: "ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:str]"}\n');
+  await check(files("«Never»"), INVALID);
+  await check(encrypted);
+  expect(await gaps(files("NoSchedule"))).toEqual([]);
+  expect(await gaps(encrypted)).toEqual(["unseen-values"]);
+});
+
+test("a patched template works out anew what is near a list", () => {
+  const helper = '{{- define "pod" }}other: []{{ end }}';
+  const project = new Project(chart("", ['{{ include "pod" . }}'], { "templates/_pod.tpl": helper }));
+  const [file, template] = [join(ROOT, "templates/_pod.tpl"), join(ROOT, "templates/app.yaml")];
+  const scope = project.workspace.scopes.of(file);
+  const release = new Release(defaultRelease(ROOT), loadChart(ROOT, scope), scope);
+  const renderer = release.rendererOf(release.instances[0]!, template);
+  const listsOf = (own: typeof renderer) =>
+    renderLists({ renderer: own, guesses: [] }).manifests.flatMap(({ sites }) => sites);
+  expect(listsOf(renderer)).toEqual([]);
+
+  const start = helper.indexOf("other");
+  const patched = renderer.patched([{ file, start, end: start + "other: []".length, text: LIST }])!;
+  expect([renderer.hasLists, patched.hasLists]).toEqual([false, true]);
+  expect(listsOf(patched)).toMatchObject([{ kind: "tolerations" }]);
 });
 
 describe("a gap points at what is not read", () => {

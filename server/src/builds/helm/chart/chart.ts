@@ -1,14 +1,14 @@
 import { basename, dirname, join, sep } from "node:path";
 import ignore from "ignore";
 import { attempt, NotChecked, NotCheckedInput, refusalOf } from "../../../base/limits";
-import { relativePath } from "../../../base/paths";
+import { isInside, relativePath } from "../../../base/paths";
 import { startOf } from "../../../base/span";
 import { isString, stringAt, valueAt, type Value } from "../../../base/value";
 import type { Template } from "../../../lang/helm/syntax/ast";
 import { parseTemplate } from "../../../lang/helm/syntax/parser";
 import { archiveOf, fileText, type Project } from "../../project";
 import { dependenciesOf, subchartPaths } from "./dependencies";
-import { CHART_FILE, chartNameOf, declaredDependencies, metadataOf } from "./files";
+import { CHART_FILE, chartNameOf, declaredDependencies, isVendoredChart, metadataOf } from "./files";
 import { isSuiteOrSnapshot } from "./unittest";
 
 export interface Chart {
@@ -43,6 +43,11 @@ export function loadChart(folder: string, project: Project): Chart {
       size: dependencies.reduce((sum, { chart }) => sum + (chart ? 1 + chart.size : 0), 0),
     };
   });
+}
+
+/** Whether the faults of a dependency need not be looked for through its parent: it is checked by itself, or is vendored. */
+export function isJudgedAlone({ folder }: Chart, project: Project): boolean {
+  return isInside(project.root, folder) || isVendoredChart(folder, project);
 }
 
 export function templateIn(file: string, project: Project): Template | NotChecked | undefined {

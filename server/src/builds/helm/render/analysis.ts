@@ -11,7 +11,7 @@ import { keyOf, type InputPath } from "../../../lang/helm/values/input-path";
 import type { Layer } from "../../../lang/helm/values/merged";
 import { guessKey } from "../../../lang/helm/values/values";
 import type { Project } from "../../project";
-import { manifestsOf, type Chart } from "../chart/chart";
+import { isJudgedAlone, manifestsOf, type Chart } from "../chart/chart";
 import { fileMentionsList, isVendoredChart, printsOnlyCrds } from "../chart/files";
 import { ChartProbes, variantsIn } from "../probes/probe";
 import { defaultRelease, Release, type ReleaseSpec } from "../release";
@@ -75,7 +75,7 @@ export class ChartAnalysis {
 
   /** Renders more and more of a release, until each list among its new values is seen to be read. */
   private add(release: Release): void {
-    const { instances, given, chart, project } = release;
+    const { instances, given, project } = release;
     const documents = this.releases.length === 0 ? (instances[0]?.layers ?? []) : given;
     this.releases.push(release);
     const reads = new Set<string>();
@@ -104,13 +104,14 @@ export class ChartAnalysis {
         }
       }
     };
-    const isElsewhere = ({ chart: { folder }, prefix }: ChartInstance): boolean =>
+    const isElsewhere = ({ chart, prefix }: ChartInstance): boolean =>
       prefix.length > 0 &&
-      (isVendoredChart(folder, project) || (isInside(project.root, folder) && !isInside(chart.folder, folder)));
+      isJudgedAlone(chart, project) &&
+      (!isInside(this.chart.folder, chart.folder) || isVendoredChart(chart.folder, project));
 
     const own = instances.filter((instance) => !isElsewhere(instance));
     render(own, false);
-    // A dependency that is vendored, or is checked by itself, has nothing new to show, unless it is given a list.
+    // A dependency that is judged by itself has nothing new to show, unless it is given a list.
     if (!isAllRead()) render(instances.filter(isElsewhere), false);
     // A list that no template names may be inside something that one copies whole.
     if (!isAllRead()) render(instances, true);
