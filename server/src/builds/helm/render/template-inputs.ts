@@ -15,7 +15,7 @@ import {
   type DatumOf,
 } from "../../../lang/helm/evaluate/datum";
 import type { Engine } from "../../../lang/helm/evaluate/job";
-import { writtenIn } from "../../../lang/helm/evaluate/text";
+import { writtenPiece } from "../../../lang/helm/evaluate/text";
 import { ReadTrace, type Change, type MergedValue } from "../../../lang/helm/values/merged";
 import { mergeValues, type Guess } from "../../../lang/helm/values/values";
 import { sourceOf, type Project } from "../../project";
@@ -36,7 +36,7 @@ export class TemplateInputs {
   rootOf(file: string, guesses: readonly Guess[], engine: Engine): Datum {
     const { chart, prefix } = this.instance;
     const about = (name: string): string => stringAt(chart.metadata, name) ?? "";
-    const entries = new BuiltIns({
+    const entries = builtIns({
       Values: () => this.valuesUnder(guesses),
       Chart: () =>
         fromData({ Name: prefix.at(-1) ?? chart.name, Version: about("version"), AppVersion: about("appVersion") }),
@@ -87,7 +87,7 @@ export class TemplateInputs {
     const { folder } = this.instance.chart;
     const path = join(folder, stringIn(name) ?? "");
     const source = relative(folder, path).startsWith("..") ? undefined : this.read(path);
-    return source ? textDatum(writtenIn(source)) : unknownDatum("Files.Get", name && [name]);
+    return source ? textDatum([writtenPiece(source)]) : unknownDatum("Files.Get", name && [name]);
   }
 
   private read(path: string): Source | undefined {
@@ -105,16 +105,7 @@ function capabilitiesOf(Version: string): Datum {
   ]);
 }
 
-class BuiltIns extends LazyEntries {
-  constructor(private readonly makers: Readonly<Record<string, () => Datum>>) {
-    super();
-  }
-
-  protected names(): Iterable<string> {
-    return Object.keys(this.makers);
-  }
-
-  protected make(name: string): Datum | undefined {
-    return Object.hasOwn(this.makers, name) ? this.makers[name]?.() : undefined;
-  }
+function builtIns(makers: Readonly<Record<string, () => Datum>>): LazyEntries {
+  const make = (name: string): Datum | undefined => (Object.hasOwn(makers, name) ? makers[name]?.() : undefined);
+  return new LazyEntries(() => Object.keys(makers), make);
 }

@@ -3,47 +3,47 @@
 import { linesOf, stringOf } from "../../../base/pieces";
 import { newPiece, unknownDatum, type Piece } from "../evaluate/datum";
 import { partOf, printedBy } from "../evaluate/text";
-import { isAction, isControl, type Action, type TemplateNode } from "../syntax/ast";
+import { isAction, isControl, type Action, type Nodes, type TemplateNode } from "../syntax/ast";
 
 /** What a node or a body may do. */
-export interface Traits {
+export class Traits {
   /** It has, prints or reads a list. */
-  lists: boolean;
+  lists = false;
   /** It decides which object is printed. */
-  structure: boolean;
+  structure = false;
   /** It changes a map that others may read. */
-  effects: boolean;
+  effects = false;
 }
 
 /** What is known of the body of one template or define. */
-export interface Marks {
-  traits: Readonly<Traits>;
+export class Marks {
+  traits: Readonly<Traits> = new Traits();
   /** The nodes whose conditions are worth trying the other way. */
-  readonly relevant: Set<TemplateNode>;
+  readonly relevant = new Set<TemplateNode>();
   /** The actions that decide where other text is printed, and the texts that are in a list. */
-  readonly needed: Set<TemplateNode>;
+  readonly needed = new Set<TemplateNode>();
   /** The actions outside any list that only include and indent a define, with that define. */
-  readonly inlined: Map<Action | undefined, readonly TemplateNode[]>;
+  readonly inlined = new Map<Action | undefined, Nodes>();
   /** The greatest column of any list's key. Infinity if an action prints a key, whose column is then unknown. */
-  deepest: number;
+  deepest = 0;
   /** The greatest column of a `spec:` key. */
-  deepestSpec: number;
-  pruned: PrunedTemplate | undefined;
-  sections: readonly (readonly TemplateNode[])[] | undefined;
+  deepestSpec = 0;
+  pruned?: PrunedTemplate;
+  sections?: readonly Nodes[];
 }
 
 /** What to run in place of the body of a template, and of each branch that it still has. */
-export type PrunedTemplate = ReadonlyMap<readonly TemplateNode[], readonly TemplateNode[]>;
+export type PrunedTemplate = ReadonlyMap<Nodes, Nodes>;
 
 /** The most that one level of YAML is taken to be indented. */
 const WIDEST_STEP = 4;
 const SKIPPED = newPiece("", unknownDatum("skipped"));
 
-export function prune(body: readonly TemplateNode[], marks: Marks): PrunedTemplate {
-  const pruned = new Map<readonly TemplateNode[], readonly TemplateNode[]>();
+export function prune(body: Nodes, marks: Marks): PrunedTemplate {
+  const pruned = new Map<Nodes, Nodes>();
   const wanted = new Set<string>();
   // It goes backwards, so that `wanted` has the variables that are read further down.
-  const visit = (nodes: readonly TemplateNode[]): void => {
+  const visit = (nodes: Nodes): void => {
     const skippable = new Set<TemplateNode>();
     for (const node of nodes.toReversed()) {
       if (!isAction(node)) continue;
@@ -91,11 +91,8 @@ function hasOnlyDeepLines(text: string, deepest: number): boolean {
   return true;
 }
 
-/**
- * A skipped action leaves an unknown piece if it prints. A deep line is dropped, unless an action that is kept prints
- * into it.
- */
-function shortened(nodes: readonly TemplateNode[], skippable: ReadonlySet<TemplateNode>, marks: Marks): TemplateNode[] {
+/** A skipped action leaves an unknown piece if it prints. A deep line is dropped, unless a kept action prints into it. */
+function shortened(nodes: Nodes, skippable: ReadonlySet<TemplateNode>, marks: Marks): TemplateNode[] {
   const { traits, needed, deepestSpec } = marks;
   // The fields of a `spec` show where a list belongs that is missing or too far left.
   const deepest = marks.deepest > deepestSpec ? marks.deepest : deepestSpec + WIDEST_STEP;

@@ -2,16 +2,7 @@
 // and each expression stands for all that it might be. So the answer errs only towards "it may be read".
 import { withoutMust } from "../evaluate/functions/arguments";
 import { BITNAMI_RENDER } from "../evaluate/job";
-import {
-  functionOf,
-  isAction,
-  isControl,
-  operandsIn,
-  type Command,
-  type Operand,
-  type Pipeline,
-  type TemplateNode,
-} from "../syntax/ast";
+import { functionOf, isAction, operandsIn, type Command, type Nodes, type Operand, type Pipeline } from "../syntax/ast";
 import { ANY_ITEM, keyOf, type InputPath } from "../values/input-path";
 
 /** A part of the root object, a map or list that a template has built, or a string that it spells out. */
@@ -20,26 +11,14 @@ type AbstractValue =
 type Candidates = readonly AbstractValue[];
 type Variables = Map<string, { candidates: Candidates }>;
 
-export interface TemplateLookup {
-  readonly findDefine: (name: string) => readonly TemplateNode[] | undefined;
+interface TemplateLookup {
+  readonly findDefine: (name: string) => Nodes | undefined;
   /** The templates that `tpl` might be given: strings among the values, and the chart's files. */
-  readonly looseTemplates: () => readonly (readonly TemplateNode[])[];
+  readonly looseTemplates: () => readonly Nodes[];
 }
 
 /** Functions that look at a value, but at nothing inside it. */
-const TESTS = new Set([
-  "not",
-  "empty",
-  "eq",
-  "ne",
-  "len",
-  "keys",
-  "kindIs",
-  "kindOf",
-  "typeIs",
-  "typeOf",
-  "typeIsLike",
-]);
+const TESTS = /^(not|empty|eq|ne|len|keys|kindIs|kindOf|typeIs|typeOf|typeIsLike)$/;
 /** Functions that return one of their arguments, or a mixture of them. */
 const CHOICES = new Set([
   ...["default", "coalesce", "or", "and", "ternary", "required", "deepCopy", "pick", "omit", "unset"],
@@ -54,7 +33,7 @@ export class ReadableValues {
   private readonly read = new Map<string, InputPath>();
   /** The paths that were given to something that may read all below them, such as `toYaml`. */
   private readonly wholeReads = new Map<string, InputPath>();
-  private readonly called = new Map<readonly TemplateNode[], Set<string>>();
+  private readonly called = new Map<Nodes, Set<string>>();
   private calls = 0;
   private depth = 0;
   private loops = 0;
@@ -62,7 +41,7 @@ export class ReadableValues {
   constructor(private readonly templates: TemplateLookup) {}
 
   /** Notes what a template that is given the root object can read. */
-  add(body: readonly TemplateNode[]): void {
+  add(body: Nodes): void {
     this.call(body, [{ path: [] }]);
   }
 
@@ -75,7 +54,7 @@ export class ReadableValues {
     );
   }
 
-  private call(body: readonly TemplateNode[], dot: Candidates): void {
+  private call(body: Nodes, dot: Candidates): void {
     const [seen, signature] = [this.called.get(body) ?? new Set<string>(), signatureOf(dot)];
     if (seen.has(signature)) return;
     this.called.set(body, seen.add(signature));
@@ -88,13 +67,13 @@ export class ReadableValues {
     this.depth--;
   }
 
-  private run(nodes: readonly TemplateNode[], outer: Variables): void {
+  private run(nodes: Nodes, outer: Variables): void {
     const variables = new Map(outer);
     for (const node of nodes) {
       if (!isAction(node)) continue;
-      const own = isControl(node) ? new Map(variables) : variables;
+      const own = node.kind === "print" ? variables : new Map(variables);
       const candidates = this.pipeline(node.code, own);
-      if (!isControl(node)) {
+      if (node.kind === "print") {
         if (node.code.variables.length === 0) this.readWhole(candidates);
         continue;
       }
@@ -151,18 +130,14 @@ export class ReadableValues {
 
   private apply(name: string, args: readonly Candidates[], firstOperand: Operand | undefined): Candidates {
     const [first = [], second = [], third = []] = args;
-    if (TESTS.has(name)) return this.computed([]);
+    if (TESTS.test(name)) return this.computed([]);
     if (CHOICES.has(name)) return args.flat();
     switch (name) {
-      case "dict":
-        return [
-          {
-            entries: args.reduce(
-              (map, key, at) => put(map, at % 2 ? [] : key, args[at + 1]),
-              new Map<string, Candidates>(),
-            ),
-          },
-        ];
+      case "dict": {
+        const entries = new Map<string, Candidates>();
+        for (let at = 0; at < args.length; at += 2) put(entries, args[at] ?? [], args[at + 1]);
+        return [{ entries }];
+      }
       case "list":
       case "tuple":
         return [listOf(args.flat())];
@@ -186,8 +161,7 @@ export class ReadableValues {
         return first;
       case "merge":
       case "mergeOverwrite":
-        // `merge` changes its first map. Unless that is new, other names refer to it, and the rest can be read through
-        // those.
+        // `merge` changes its first map. Unless that is new, the rest can be read through its other names.
         if (!isFresh(firstOperand)) this.readWhole(args.slice(1).flat());
         return args.flat();
       case "include":
@@ -258,9 +232,8 @@ function namesIn(candidates: Candidates): string[] {
   return [...new Set(candidates.map((candidate) => ("text" in candidate ? candidate.text : ANY_ITEM)))];
 }
 
-function put(entries: Map<string, Candidates>, key: Candidates, value: Candidates = []): Map<string, Candidates> {
+function put(entries: Map<string, Candidates>, key: Candidates, value: Candidates = []): void {
   for (const name of namesIn(key)) entries.set(name, [...new Set([...(entries.get(name) ?? []), ...value])]);
-  return entries;
 }
 
 function listOf(items: Candidates): AbstractValue {

@@ -1,16 +1,8 @@
 // A static pass that finds the parts of a chart's templates that can bear on a list. In this folder, a "list" is one
 // that the caller is after, which `mentionsList` tells by its name.
 import { stringOf } from "../../../base/pieces";
-import {
-  functionOf,
-  isAction,
-  isControl,
-  type Action,
-  type Code,
-  type TemplateNode,
-  type TextNode,
-} from "../syntax/ast";
-import { prune, type Marks, type PrunedTemplate, type Traits } from "./pruning";
+import { functionOf, isAction, isControl, type Action, type Code, type Nodes, type TemplateNode } from "../syntax/ast";
+import { Marks, prune, Traits, type PrunedTemplate } from "./pruning";
 import { sectionsOf } from "./sections";
 
 /** Lines that decide what kind of object a list is in, and at which level. */
@@ -25,66 +17,52 @@ const MOST_IN_ONE = 24;
 
 /** It only saves work and steers the search for branches: every verdict comes from evaluation. */
 export class Relevance {
-  private readonly marks = new WeakMap<readonly TemplateNode[], Marks>();
+  private readonly marks = new WeakMap<Nodes, Marks>();
   /** The bodies that are being scanned, the outermost first. */
-  private readonly open: (readonly TemplateNode[])[] = [];
+  private readonly open: Nodes[] = [];
   /** Set once defines have been found to include each other. What is known of them depends on which was met first. */
   hasMetCycle = false;
 
   constructor(
     private readonly mentionsList: (text: string) => boolean,
-    private readonly findDefine: (name: string) => readonly TemplateNode[] | undefined,
+    private readonly findDefine: (name: string) => Nodes | undefined,
   ) {}
 
   /** Whether a template or define may print a list. */
-  hasLists(body: readonly TemplateNode[]): boolean {
+  hasLists(body: Nodes): boolean {
     return this.marksOf(body).traits.lists;
   }
 
-  prunedBody(body: readonly TemplateNode[]): PrunedTemplate {
+  prunedBody(body: Nodes): PrunedTemplate {
     const marks = this.marksOf(body);
     return (marks.pruned ??= prune(body, marks));
   }
 
   /** Whether an action is in a template or define that deals with a list, and not in a helper for any value. */
-  isListSpecific({ enclosingBody: enclosingBody }: Action): boolean {
+  isListSpecific({ enclosingBody }: Action): boolean {
     return this.hasLists(enclosingBody);
   }
 
   /** The parts of a template that can be rendered one by one. */
-  sectionsIn(body: readonly TemplateNode[]): readonly (readonly TemplateNode[])[] {
+  sectionsIn(body: Nodes): readonly Nodes[] {
     return (this.marksOf(body).sections ??= sectionsOf(body, (section) => this.changesMaps(section)) ?? [body]);
   }
 
   /** Whether a template has so many lists that it is worth cutting. */
-  isLong(body: readonly TemplateNode[]): boolean {
+  isLong(body: Nodes): boolean {
     return this.marksOf(body).relevant.size > MOST_IN_ONE;
   }
 
-  marksOf(body: readonly TemplateNode[]): Marks {
+  marksOf(body: Nodes): Marks {
     const known = this.marks.get(body);
     this.hasMetCycle ||= this.open.includes(body) && this.open.at(-1) !== body;
     if (known) return known;
-    const marks: Marks = {
-      traits: noTraits(),
-      relevant: new Set(),
-      needed: new Set(),
-      inlined: new Map(),
-      deepest: 0,
-      deepestSpec: 0,
-      pruned: undefined,
-      sections: undefined,
-    };
+    const marks = new Marks();
     // A define may include itself.
     this.marks.set(body, marks);
-    const traits = noTraits();
+    const traits = new Traits();
     this.open.push(body);
-    this.scan(
-      body,
-      { marks, listIndent: undefined, isOpenStructure: false, isInValue: false, listVariables: new Set() },
-      false,
-      traits,
-    );
+    this.scan(body, new ScanState(marks), false, traits);
     this.open.pop();
     marks.traits = traits;
     if (traits.lists) followVariables(body, marks.relevant, new Set());
@@ -92,14 +70,14 @@ export class Relevance {
   }
 
   /** Whether it may change a map that others read. */
-  private changesMaps(body: readonly TemplateNode[]): boolean {
+  private changesMaps(body: Nodes): boolean {
     const hasMerge = (node: TemplateNode): boolean =>
       isAction(node) && (node.code.merges || (isControl(node) && [...node.body, ...node.otherwise].some(hasMerge)));
     return this.marksOf(body).traits.effects || body.some(hasMerge);
   }
 
   /** Adds the traits of the nodes to `all`. `isListDot` says that the dot may be a list, or an entry of one. */
-  private scan(nodes: readonly TemplateNode[], state: ScanState, isListDot: boolean, all: Traits): void {
+  private scan(nodes: Nodes, state: ScanState, isListDot: boolean, all: Traits): void {
     const { marks } = state;
     nodes.forEach((node, index) => {
       if (node.kind === "text") this.text(node, state, all);
@@ -132,7 +110,7 @@ export class Relevance {
   }
 
   /** Follows the indentation, to know what is written inside a list. */
-  private text(node: TextNode, state: ScanState, traits: Traits): void {
+  private text(node: Extract<TemplateNode, { kind: "text" }>, state: ScanState, traits: Traits): void {
     const text = stringOf(node.text);
     const mentions = this.mentionsList(text);
     if (mentions || state.listIndent !== undefined) {
@@ -163,14 +141,10 @@ export class Relevance {
   private action(code: Code, listVariables: ReadonlySet<string>): Traits {
     const { strings, fields, reads, sets, merges } = code;
     const { mentionsList } = this;
-    const traits = {
-      lists:
-        fields.some(mentionsList) ||
-        strings.some(mentionsList) ||
-        reads.some((name) => listVariables.has(name) || mentionsList(name)),
-      structure: false,
-      effects: sets || (merges && code.variables[0] === "$_"),
-    };
+    const isList = (variable: string): boolean => listVariables.has(variable) || mentionsList(variable);
+    const traits = new Traits();
+    traits.lists = fields.some(mentionsList) || strings.some(mentionsList) || reads.some(isList);
+    traits.effects = sets || (merges && code.variables[0] === "$_");
     // Libraries pass the names of defines around, so any string may be one.
     for (const word of strings) {
       const define = this.findDefine(word);
@@ -184,20 +158,21 @@ export class Relevance {
   }
 }
 
-interface ScanState {
-  readonly marks: Marks;
+class ScanState {
   /** The column of the list's key, while inside one. */
   listIndent: number | undefined;
   /** The line so far starts with `kind:` or `apiVersion:`. */
-  isOpenStructure: boolean;
+  isOpenStructure = false;
   /** The line so far has a key, so a bare colon is no more than that of `image: name:tag`. */
-  isInValue: boolean;
+  isInValue = false;
   /** The variables that were assigned something with a list. */
-  readonly listVariables: Set<string>;
+  readonly listVariables = new Set<string>();
+
+  constructor(readonly marks: Marks) {}
 }
 
 /** An assignment is relevant if a relevant action reads its variable, and so is each control around it. */
-function followVariables(nodes: readonly TemplateNode[], relevant: Set<TemplateNode>, wanted: Set<string>): boolean {
+function followVariables(nodes: Nodes, relevant: Set<TemplateNode>, wanted: Set<string>): boolean {
   let isAny = false;
   for (const node of nodes.toReversed()) {
     if (!isAction(node)) continue;
@@ -218,8 +193,4 @@ function inlinedBy({ variables, commands: [first, ...rest] }: Code): string | un
   const isPlain =
     variables.length === 0 && rest.every((command) => /^(n?indent|trim)$/.test(functionOf(command) ?? ""));
   return isPlain && functionOf(first) === "include" && name?.kind === "literal" ? String(name.value) : undefined;
-}
-
-function noTraits(): Traits {
-  return { lists: false, structure: false, effects: false };
 }

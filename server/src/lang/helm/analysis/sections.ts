@@ -2,7 +2,7 @@
 // another, each is rendered by itself instead, inside the `if` and `with` that it stands in.
 import { startsWith } from "../../../base/collections";
 import { slice, stringOf } from "../../../base/pieces";
-import { isAction, isControl, type Control, type TemplateNode } from "../syntax/ast";
+import { isAction, isControl, type Control, type Nodes, type TemplateNode } from "../syntax/ast";
 
 /** A node, or a part of a text, with no `---` but at its very start. */
 interface Segment {
@@ -15,10 +15,7 @@ interface Segment {
 const MARKER = /(\r?\n---(?=\s|$))/;
 
 /** Bodies that print, one after the other, the documents of this one. Undefined if it cannot be cut. */
-export function sectionsOf(
-  body: readonly TemplateNode[],
-  changesMaps: (body: readonly TemplateNode[]) => boolean,
-): TemplateNode[][] | undefined {
+export function sectionsOf(body: Nodes, changesMaps: (body: Nodes) => boolean): TemplateNode[][] | undefined {
   const segments = segmentsOf(body, []);
   const start = segments.findIndex(({ node }) => prints(node));
   const prelude = segments.slice(0, Math.max(0, start));
@@ -34,7 +31,7 @@ export function sectionsOf(
   return runs.map((run) => nested([...prelude, ...run], 0));
 }
 
-function segmentsOf(nodes: readonly TemplateNode[], guards: readonly Control[]): Segment[] {
+function segmentsOf(nodes: Nodes, guards: readonly Control[]): Segment[] {
   return nodes.flatMap((node): Segment[] => {
     if (isControl(node) && node.kind !== "range" && node.otherwise.length === 0) {
       const inner = segmentsOf(node.body, [...guards, node]);
@@ -57,9 +54,7 @@ function prints(node: TemplateNode): boolean {
   return node.kind !== "print" || node.code.variables.length === 0;
 }
 
-/**
- * Whether the `---` is printed whenever any of these segments is, so that they cannot run into the document beyond it.
- */
+/** Whether the `---` is printed whenever any of these segments is, so that they cannot run into another document. */
 function isGuardedLike(marker: Segment | undefined, segments: readonly Segment[]): boolean {
   const guards = marker?.guards ?? [];
   return segments.every((segment) => segment.isMarker || !prints(segment.node) || startsWith(segment.guards, guards));
@@ -70,7 +65,7 @@ function shareVariables(runs: readonly (readonly Segment[])[]): boolean {
   const assigned = new Set<string>();
   return runs.some((run) => {
     const [free, own] = [new Set<string>(), new Set<string>()];
-    const visit = (nodes: readonly TemplateNode[], outer: ReadonlySet<string>): void => {
+    const visit = (nodes: Nodes, outer: ReadonlySet<string>): void => {
       const declared = new Set(outer);
       for (const node of nodes.filter(isAction)) {
         const { reads, variables, declares } = node.code;
@@ -99,18 +94,7 @@ function nested(segments: readonly Segment[], depth: number): TemplateNode[] {
   return groups.flatMap((group) => {
     const guard = group[0]?.guards[depth];
     if (!guard) return group.map(({ node }) => node);
-    const { kind, source, start, end, span, enclosingBody, code, pipeline, otherwise } = guard;
-    return {
-      kind,
-      source,
-      start,
-      end,
-      span,
-      enclosingBody,
-      code,
-      pipeline,
-      otherwise,
-      body: nested(group, depth + 1),
-    };
+    // `span` and `pipeline` are getters, which a spread leaves out.
+    return { ...guard, span: guard.span, pipeline: guard.pipeline, body: nested(group, depth + 1) };
   });
 }

@@ -1,30 +1,35 @@
 // How the fixes of rules are written into a template, for values that were read from its output.
-import type { Edit, Patch, Syntax } from "../../../base/edit";
-import type { Origin } from "../../../base/value";
+import { allDefined } from "../../../base/collections";
+import { guarded, restricted, type Edit, type Patch, type Syntax } from "../../../base/edit";
+import { comesFrom, isRetyped } from "../../../base/pieces";
+import type { TextChange } from "../../../base/span";
+import type { Origin, Scalar, Value } from "../../../base/value";
 import { functionOf, type Action } from "../syntax/ast";
 
-/** An action as the place that decides a scalar's type. A `set` edit adds `quote` for a string, and else drops it. */
-export function actionOrigin(action: Action, isQuotedByText: boolean): Origin {
+/** The action that printed a `written` value, as the place that decides its type, if it may have given it the wrong one. */
+export function retypingAction(value: Scalar, action: Action, isQuoted: boolean, written?: Value): Origin | undefined {
+  if (!isRetyped(value, isQuoted)) return undefined;
   const write = (edit: Edit): Patch | undefined => {
-    if (edit.op !== "set") return undefined;
-    const { source, pipeline, start, end } = action;
-    const [last, before] = [pipeline.commands.at(-1), pipeline.commands.at(-2)];
-    if (!last) return undefined;
-
-    const isQuote = /^s?quote$/.test(functionOf(last) ?? "");
-    const keywordEnd = last.start + (/^s?quote\s+/.exec(source.text.slice(last.start, last.end))?.[0].length ?? 0);
-    const isInQuotes = isQuotedByText && /^["']{2}$/.test(source.text.charAt(start - 1) + source.text.charAt(end));
-    let changes;
-    if (typeof edit.to === "string") {
-      changes = isTemplateCall(action)
-        ? [source.change(start, start, '"'), source.change(end, end, '"')]
-        : [source.change(last.end, last.end, " | quote")];
-    } else if (isQuote)
-      changes = [before ? source.change(before.end, last.end, "") : source.change(last.start, keywordEnd, "")];
-    else if (isInQuotes) changes = [source.change(start - 1, start, ""), source.change(end, end + 1, "")];
-    return changes?.every((change) => change !== undefined) ? { changes } : undefined;
+    const parts = edit.op === "set" ? requote(action, isQuoted, typeof edit.to === "string") : undefined;
+    const changes = parts && allDefined(parts);
+    return changes && { changes };
   };
-  return { span: action.span, syntax: { write } };
+  return { span: action.span, syntax: { write }, trail: written && comesFrom(written.origin) };
+}
+
+/** Adds `quote` to an action for a string, and else drops it, or the quotation marks around the action. */
+function requote(action: Action, isQuoted: boolean, isString: boolean): (TextChange | undefined)[] | undefined {
+  const { source, pipeline, start, end } = action;
+  const [last, before] = [pipeline.commands.at(-1), pipeline.commands.at(-2)];
+  if (!last) return undefined;
+  if (isString && isTemplateCall(action)) return [source.change(start, start, '"'), source.change(end, end, '"')];
+  if (isString) return [source.change(last.end, last.end, " | quote")];
+  if (/^s?quote$/.test(functionOf(last) ?? "")) {
+    const keywordEnd = last.start + (/^s?quote\s+/.exec(source.text.slice(last.start, last.end))?.[0].length ?? 0);
+    return [before ? source.change(before.end, last.end, "") : source.change(last.start, keywordEnd, "")];
+  }
+  const isInQuotes = isQuoted && /^["']{2}$/.test(source.text.charAt(start - 1) + source.text.charAt(end));
+  return isInQuotes ? [source.change(start - 1, start, ""), source.change(end, end + 1, "")] : undefined;
 }
 
 /**
@@ -45,11 +50,8 @@ export function templateSyntax(rendered: Syntax | undefined, isOneStretch: boole
 
 /** A value that is printed by itself may be printed elsewhere too, even in a branch that is off, so an edit is risky. */
 export function sharedSyntax(syntax: Syntax | undefined): Syntax | undefined {
-  const write = (edit: Edit): Patch | undefined => {
-    const patch = edit.op === "set" ? syntax?.write(edit) : undefined;
-    return patch && { ...patch, risky: true };
-  };
-  return syntax && { write };
+  const risky = syntax && guarded(syntax, () => true);
+  return risky && restricted(risky, ({ op }) => op === "set");
 }
 
 /** `template` and `block` are read as `include`, but cannot be piped. */

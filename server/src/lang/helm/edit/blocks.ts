@@ -1,7 +1,6 @@
 // Moves, shifts and copies blocks of a template. A block is the lines that print one key and its value, with any `if`
 // or `with` around them that holds nothing else.
 import { isWithin } from "../../../base/collections";
-import { indexAt } from "../../../base/lines";
 import type { Source } from "../../../base/source";
 import { applyChanges, type TextChange } from "../../../base/span";
 import { headOf, type Line } from "../output/lines";
@@ -17,10 +16,7 @@ export class LinePlace {
     offset: number,
   ) {
     this.lines = templateLines(source);
-    this.index = indexAt(
-      this.lines.map(({ start }) => start),
-      offset,
-    );
+    this.index = this.lines.findLastIndex(({ start }, index) => index === 0 || start <= offset);
   }
 
   get branch(): Branch | undefined {
@@ -34,8 +30,8 @@ export class LinePlace {
   }
 
   /** Inserts `text` as the next lines. */
-  below(text: string): TextChange | undefined {
-    const end = this.lines[this.index]?.end ?? 0;
+  below(text: string, index = this.index): TextChange | undefined {
+    const end = this.lines[index]?.end ?? 0;
     return this.source.change(end, end, `\n${text}`);
   }
 }
@@ -159,8 +155,7 @@ export class KeyBlock {
   }
 
   below(text: string): TextChange | undefined {
-    const end = this.place.lines[this.last]?.end ?? 0;
-    return this.place.source.change(end, end, `\n${text}`);
+    return this.place.below(text, this.last);
   }
 
   /** Takes the line break above and leaves the one below, so that a file with no final newline stays so. */

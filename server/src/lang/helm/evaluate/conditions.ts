@@ -24,9 +24,7 @@ export interface WatchedNode {
 /** The conditions of one rendering. */
 export class Conditions {
   readonly flips: BranchFlip[] = [];
-  /**
-   * The node that flips are recorded for. Undefined while the evaluation is in a part that has no bearing on any list.
-   */
+  /** The node that flips are recorded for. Undefined in a part that has no bearing on any list. */
   watched?: WatchedNode;
   /** Set once a test of a sample could not be computed. Helm may have taken the other branch. */
   isInDoubt = false;
@@ -64,12 +62,8 @@ export class Conditions {
     const constant = other.input ? undefined : "value" in other ? other.value : stringIn(other);
     if (!input || constant === undefined) return;
     const isText = datum.kind === "text" && stringIn(datum) === constant;
-    const choices: Data[] =
-      typeof constant === "number"
-        ? [constant, constant + 1]
-        : typeof constant === "boolean"
-          ? [true, false]
-          : [constant];
+    const choices: Data[] = typeof constant === "boolean" ? [true, false] : [constant];
+    if (typeof constant === "number") choices.push(constant + 1);
     if (isText) this.note({ input, be: "supplied" });
     else for (const data of choices) this.note({ input, be: "data", data: retyped(data, datum) });
   };

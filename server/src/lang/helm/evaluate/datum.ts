@@ -9,9 +9,7 @@ import { keyOf, type InputPath } from "../values/input-path";
 
 /** Where a datum comes from. */
 export interface Provenance {
-  /**
-   * Its path among the values. Absent for what a template computed, and for the entries of a list that are not maps.
-   */
+  /** Its path among the values. Absent for what a template computed, and for list entries that are not maps. */
   readonly input?: InputPath;
   /** `keyOf(input)`, if that is already computed. */
   readonly key?: string;
@@ -126,11 +124,8 @@ export function mapDatum(entries?: Iterable<readonly [string, Datum]>): DatumOf<
 /** The result of something that cannot be computed from these operands. */
 export function unknownDatum(name: string, operands: readonly Datum[] = []): Datum {
   const id = `${name}(${operands.map(idOf).join(",")})`.slice(0, LONGEST_ID);
-  return {
-    kind: "unknown",
-    id,
-    uses: [...new Set(operands.flatMap((operand) => usesOf(operand)))].slice(0, MOST_USES),
-  };
+  const uses = [...new Set(operands.flatMap((operand) => usesOf(operand)))].slice(0, MOST_USES);
+  return { kind: "unknown", id, uses };
 }
 
 /** Why a datum that is printed `at` this place is unknown: an input that is unknown, or else the template's own code. */
@@ -155,9 +150,8 @@ export function usesOf(datum: Datum, depth = 0): readonly Datum[] {
   if (datum.input) return datum.input.length > 0 ? [datum] : [];
   if (datum.kind === "unknown") return datum.uses;
   if (depth > 1) return [];
-  return partsOf(datum)
-    .slice(0, MOST_USES)
-    .flatMap((part) => usesOf(part, depth + 1));
+  const parts = partsOf(datum).slice(0, MOST_USES);
+  return parts.flatMap((part) => usesOf(part, depth + 1));
 }
 
 function partsOf(datum: Datum): readonly Datum[] {
@@ -192,10 +186,9 @@ export function isEmpty(datum: Datum): boolean | undefined {
     case "bool":
     case "number":
       return !datum.value;
-    case "text": {
+    case "text":
       if (datum.text.some(({ text, of }) => (of?.kind === "unknown" ? of.supplied : text !== ""))) return false;
       return isKnownText(datum.text) ? true : undefined;
-    }
     case "list":
       return datum.items.length === 0;
     case "map":
@@ -213,13 +206,14 @@ export function sortedEntries({ entries }: DatumOf<"map">): [string, Datum][] {
 }
 
 /** A map whose entries are made on request, since a template reads few of a chart's values. */
-export abstract class LazyEntries implements Entries {
+export class LazyEntries implements Entries {
   /** Undefined for one that is known to be absent. */
   private readonly made = new Map<string, Datum | undefined>();
 
-  protected abstract names(): Iterable<string>;
-
-  protected abstract make(name: string): Datum | undefined;
+  constructor(
+    private readonly names: () => Iterable<string>,
+    private readonly make: (name: string) => Datum | undefined,
+  ) {}
 
   get size(): number {
     return this.all().length;

@@ -1,5 +1,5 @@
 // Renders a Helm template, as far as that can be done without a cluster. What cannot be computed is an unknown datum.
-import { attempt, LIMITS, NotChecked, pastLimit, valueTooDeep } from "../../../base/limits";
+import { LIMITS, orUndefined, pastLimit, valueTooDeep } from "../../../base/limits";
 import { PieceIndex, sourceOver, stringOf } from "../../../base/pieces";
 import type { Span } from "../../../base/span";
 import type { Marks, PrunedTemplate } from "../analysis/pruning";
@@ -10,10 +10,10 @@ import {
   type Command,
   type Control,
   type Jump,
+  type Nodes,
   type Operand,
   type Pipeline,
   type Print,
-  type TemplateNode,
 } from "../syntax/ast";
 import { parseTemplate } from "../syntax/parser";
 import { ANY_ITEM, keyOf } from "../values/input-path";
@@ -34,23 +34,11 @@ import {
 } from "./datum";
 import { findFunction } from "./functions";
 import { countTo, typeMismatchIn, type ArgumentError, type Context, type TypeMismatch } from "./functions/arguments";
-import {
-  assign,
-  BITNAMI_RENDER,
-  declaringScope,
-  inside,
-  scopeOf,
-  type Engine,
-  type Rendering,
-  type RenderJob,
-  type TemplateScope,
-} from "./job";
+import { BITNAMI_RENDER, TemplateScope, type Engine, type Rendering, type RenderJob } from "./job";
 import { printed, toYaml } from "./print";
 import { printedBy, spanOfPiece } from "./text";
-/**
- * Every field of a supplied value counts as supplied too, but only to this depth, or a recursive helper would never
- * end.
- */
+
+/** The fields of a supplied value count as supplied too, but only to this depth, so that a recursive helper ends. */
 const DEEPEST_SUPPLIED = 10;
 /** Text is charged by length, so that one that doubles in a loop runs into the limit on steps. */
 const CHARACTERS_IN_A_STEP = 64;
@@ -60,33 +48,35 @@ export function render(engine: Engine, job: RenderJob): Rendering {
   return new Evaluator(engine, job).render();
 }
 
+/** The template or define that is being run. */
+interface Frame {
+  readonly marks: Marks;
+  readonly pruned: PrunedTemplate | undefined;
+  /** The node that included it, if it has no list of its own. Its flips are recorded for this node. */
+  readonly caller: WatchedNode | undefined;
+  readonly depth: number;
+}
+
 class Evaluator {
   private readonly conditions: Conditions;
   private readonly context: Context;
-  private pruned: PrunedTemplate | undefined;
+  private frame: Frame;
   private readonly reads = new Set<string>();
   private readonly argumentErrors: ArgumentError[] = [];
   /** The actions that are being evaluated, the outermost first. */
   private readonly actions: Action[] = [];
   private guard?: Guard;
-  private depth = 0;
   private hasRunText = false;
   private hasFailed = false;
   /** The last action that was begun. */
   private current?: Action;
-  /** The marks of the template or define that is being run. */
-  private marks: Marks;
-  /**
-   * The node that included the running define, if that has no list of its own. Its flips are recorded for this node.
-   */
-  private caller?: WatchedNode;
 
   constructor(
     private readonly engine: Engine,
     private readonly job: RenderJob,
   ) {
-    this.marks = engine.relevance.marksOf(job.body);
-    this.pruned = job.thorough ? undefined : engine.relevance.prunedBody(job.body);
+    const pruned = job.thorough ? undefined : engine.relevance.prunedBody(job.body);
+    this.frame = { marks: engine.relevance.marksOf(job.body), pruned, caller: undefined, depth: 0 };
     this.conditions = new Conditions(job.guesses);
     this.context = {
       test: this.conditions.test,
@@ -102,29 +92,21 @@ class Evaluator {
   }
 
   render(): Rendering {
-    const output: Piece[] = [];
-    this.run(this.job.body, scopeOf(this.job.root), output);
+    const text: Piece[] = [];
+    this.run(this.job.body, new TemplateScope(this.job.root), text);
+    const { reads, argumentErrors, hasRunText, hasFailed } = this;
     const { flips, isInDoubt, unknowns } = this.conditions;
-    return {
-      text: output,
-      flips,
-      reads: this.reads,
-      argumentErrors: this.argumentErrors,
-      isInDoubt,
-      unknowns,
-      hasRunText: this.hasRunText,
-      hasFailed: this.hasFailed,
-    };
+    return { text, flips, reads, argumentErrors, isInDoubt, unknowns, hasRunText, hasFailed };
   }
 
   private get at(): Span {
     return this.current?.span ?? this.job.at;
   }
 
-  private run(nodes: readonly TemplateNode[], outer: TemplateScope, output: Piece[]): Jump | undefined {
+  private run(nodes: Nodes, outer: TemplateScope, output: Piece[]): Jump | undefined {
     if (nodes.length === 0) return undefined;
-    const scope = inside(outer);
-    for (const node of this.pruned?.get(nodes) ?? nodes) {
+    const scope = new TemplateScope(outer.dot, outer);
+    for (const node of this.frame.pruned?.get(nodes) ?? nodes) {
       this.spend(1);
       if (node.kind === "text") for (const piece of node.text) this.emit(piece, output);
       else if (node.kind === "print") this.print(node, scope, output);
@@ -149,7 +131,7 @@ class Evaluator {
   }
 
   private control(node: Control, outer: TemplateScope, output: Piece[]): Jump | undefined {
-    const scope = inside(outer);
+    const scope = new TemplateScope(outer.dot, outer);
     const watched = this.enter(node);
     const value = this.pipeline(node.code, scope);
     const isTrue = this.conditions.test(value);
@@ -173,7 +155,7 @@ class Evaluator {
     const names = node.code.variables;
     for (const [key, item] of iterations) {
       scope.dot = item;
-      names.forEach((name, index) => assign(scope, name, index === names.length - 1 ? item : key));
+      names.forEach((name, index) => scope.declare(name, index === names.length - 1 ? item : key));
       this.spend(1);
       if (this.run(node.body, scope, output)?.kind === "break") break;
     }
@@ -192,7 +174,7 @@ class Evaluator {
   private enter(node: Print | Control): WatchedNode | undefined {
     const { watched } = this.conditions;
     this.current = node;
-    this.conditions.watched = this.marks.relevant.has(node) ? { node, noted: 0, filled: [] } : this.caller;
+    this.conditions.watched = this.frame.marks.relevant.has(node) ? { node, noted: 0, filled: [] } : this.frame.caller;
     this.actions.push(node);
     return watched;
   }
@@ -206,19 +188,15 @@ class Evaluator {
     let value: Datum | undefined;
     let before: Command | undefined;
     for (const command of commands) {
-      value = this.command(command, value, before, scope);
+      value = this.command(command, scope, value, before);
       before = command;
     }
-    for (const name of variables) assign(declares ? scope : (declaringScope(name, scope) ?? scope), name, value ?? NIL);
+    for (const name of variables) (declares ? scope : (scope.declaring(name) ?? scope)).declare(name, value ?? NIL);
     return value ?? NIL;
   }
 
-  private command(
-    command: Command,
-    piped: Datum | undefined,
-    before: Command | undefined,
-    scope: TemplateScope,
-  ): Datum {
+  /** `piped` is the result of the command `before` it. */
+  private command(command: Command, scope: TemplateScope, piped?: Datum, before?: Command): Datum {
     const { operands } = command;
     const head = operands[0];
     this.spend(1);
@@ -226,7 +204,7 @@ class Evaluator {
     const isFunction = head.kind === "function";
     if (!isFunction && operands.length === 1 && !piped) return this.operand(head, scope);
     if (isFunction && (head.name === "and" || head.name === "or"))
-      return this.shortCircuit(head.name === "or", operands.slice(1), piped, scope);
+      return this.shortCircuit(head.name === "or", operands.slice(1), scope, piped);
 
     const args: Datum[] = [];
     for (const operand of operands) if (operand !== head) args.push(this.operand(operand, scope));
@@ -241,15 +219,10 @@ class Evaluator {
   }
 
   /** `and` and `or` stop at the first operand that settles the result, and return it. */
-  private shortCircuit(
-    by: boolean,
-    operands: readonly Operand[],
-    piped: Datum | undefined,
-    scope: TemplateScope,
-  ): Datum {
+  private shortCircuit(stopsAt: boolean, operands: readonly Operand[], scope: TemplateScope, piped?: Datum): Datum {
     let value = NIL;
     for (const operand of operands)
-      if (this.conditions.test((value = this.operand(operand, scope))) === by) return value;
+      if (this.conditions.test((value = this.operand(operand, scope))) === stopsAt) return value;
     if (piped) this.conditions.test(piped);
     return piped ?? value;
   }
@@ -261,15 +234,10 @@ class Evaluator {
       case "pipeline":
         return this.pipeline(operand, scope);
       case "function":
-        return this.command(
-          { operands: [operand], start: operand.start, end: operand.end },
-          undefined,
-          undefined,
-          scope,
-        );
+        return this.command({ operands: [operand], start: operand.start, end: operand.end }, scope);
       case "variable":
         if (operand.name === ".") return scope.dot;
-        return declaringScope(operand.name, scope)?.variables?.get(operand.name) ?? unknownDatum(operand.name);
+        return scope.variable(operand.name) ?? unknownDatum(operand.name);
       case "field":
         return this.field(this.operand(operand.of, scope), operand.name);
     }
@@ -293,12 +261,8 @@ class Evaluator {
   private note(mismatch: TypeMismatch, command?: Command, before?: Command): void {
     if (!mismatch.datum.sampled && !mismatch.datum.input) return;
     const placed = (own?: Command): Command | undefined => own && movedCommand(own, this.actions.at(-1)?.start ?? 0);
-    this.argumentErrors.push({
-      ...mismatch,
-      actions: this.actions.toReversed(),
-      command: placed(command),
-      before: placed(before),
-    });
+    const actions = this.actions.toReversed();
+    this.argumentErrors.push({ ...mismatch, actions, command: placed(command), before: placed(before) });
   }
 
   private include(name: string, dot: Datum): Datum | undefined {
@@ -306,10 +270,8 @@ class Evaluator {
     if (body) return this.call(body, dot);
     if (name !== BITNAMI_RENDER) return undefined;
     const value = this.field(dot, "value");
-    return this.tpl(
-      value.kind === "text" ? value : textDatum(toYaml(value, this.context.meter)),
-      this.field(dot, "context"),
-    );
+    const template = value.kind === "text" ? value : textDatum(toYaml(value, this.context.meter));
+    return this.tpl(template, this.field(dot, "context"));
   }
 
   private tpl(template: Datum, dot: Datum): Datum | undefined {
@@ -317,27 +279,23 @@ class Evaluator {
     if (!stringOf(template.text).includes("{{")) return template;
     if (!isKnownText(template.text)) return undefined;
     this.hasRunText = true;
-    const parsed = attempt(() =>
-      parseTemplate(sourceOver(new PieceIndex(template.text, spanOfPiece), this.at), template.text),
-    );
-    return parsed instanceof NotChecked ? undefined : this.call(parsed.body, dot);
+    const source = sourceOver(new PieceIndex(template.text, spanOfPiece), this.at);
+    const parsed = orUndefined(() => parseTemplate(source, template.text));
+    return parsed && this.call(parsed.body, dot);
   }
 
-  private call(body: readonly TemplateNode[], dot: Datum): Datum {
-    if (this.depth >= LIMITS.callDepth)
+  private call(body: Nodes, dot: Datum): Datum {
+    const { frame } = this;
+    if (frame.depth >= LIMITS.callDepth)
       throw pastLimit(`templates include each other more than ${LIMITS.callDepth} deep`, this.at);
     const output: Piece[] = [];
-    const { caller, marks, pruned } = this;
-    const isInlined = marks.inlined.get(this.actions.at(-1)) === body;
-    this.pruned = pruned && isInlined ? this.engine.relevance.prunedBody(body) : undefined;
-    this.marks = this.engine.relevance.marksOf(body);
-    this.caller = this.marks.traits.lists ? undefined : this.conditions.watched;
-    this.depth++;
-    this.run(body, scopeOf(dot), output);
-    this.depth--;
-    this.caller = caller;
-    this.marks = marks;
-    this.pruned = pruned;
+    const isInlined = frame.marks.inlined.get(this.actions.at(-1)) === body;
+    const pruned = frame.pruned && isInlined ? this.engine.relevance.prunedBody(body) : undefined;
+    const marks = this.engine.relevance.marksOf(body);
+    const caller = marks.traits.lists ? undefined : this.conditions.watched;
+    this.frame = { marks, pruned, caller, depth: frame.depth + 1 };
+    this.run(body, new TemplateScope(dot), output);
+    this.frame = frame;
     return textDatum(output);
   }
 

@@ -2,7 +2,7 @@
 import type { StepBudget } from "../../../base/limits";
 import type { Span } from "../../../base/span";
 import type { Relevance } from "../analysis/relevance";
-import type { TemplateNode } from "../syntax/ast";
+import type { Nodes } from "../syntax/ast";
 import type { Guess } from "../values/values";
 import type { BranchFlip } from "./conditions";
 import type { Datum, Text } from "./datum";
@@ -10,7 +10,7 @@ import type { ArgumentError } from "./functions/arguments";
 
 /** What stays the same through all renderings of a chart. */
 export interface Engine {
-  readonly findDefine: (name: string) => readonly TemplateNode[] | undefined;
+  readonly findDefine: (name: string) => Nodes | undefined;
   readonly relevance: Relevance;
   readonly kubernetesVersion: string;
   /** Whether any template calls `fail`. */
@@ -18,7 +18,7 @@ export interface Engine {
 }
 
 export interface RenderJob {
-  readonly body: readonly TemplateNode[];
+  readonly body: Nodes;
   readonly at: Span;
   readonly root: Datum;
   readonly guesses: readonly Guess[];
@@ -48,26 +48,27 @@ export interface Rendering {
 export const BITNAMI_RENDER = "common.tplvalues.render";
 
 /** The dot and the variables of a template. */
-export interface TemplateScope {
-  dot: Datum;
+export class TemplateScope {
   /** Most scopes have none. */
-  variables: Map<string, Datum> | undefined;
-  readonly outer: TemplateScope | undefined;
-}
+  private variables: Map<string, Datum> | undefined;
 
-/** The scope of a whole template or define. */
-export function scopeOf(dot: Datum): TemplateScope {
-  return { dot, variables: new Map<string, Datum>().set("$", dot), outer: undefined };
-}
+  /** With no `outer`, it is the scope of a whole template or define. */
+  constructor(
+    public dot: Datum,
+    private readonly outer?: TemplateScope,
+  ) {
+    if (!outer) this.declare("$", dot);
+  }
 
-export function inside(outer: TemplateScope): TemplateScope {
-  return { dot: outer.dot, variables: undefined, outer };
-}
+  declare(name: string, value: Datum): void {
+    (this.variables ??= new Map()).set(name, value);
+  }
 
-export function assign(scope: TemplateScope, name: string, value: Datum): void {
-  (scope.variables ??= new Map()).set(name, value);
-}
+  variable(name: string): Datum | undefined {
+    return this.declaring(name)?.variables?.get(name);
+  }
 
-export function declaringScope(name: string, scope: TemplateScope | undefined): TemplateScope | undefined {
-  return !scope || scope.variables?.has(name) ? scope : declaringScope(name, scope.outer);
+  declaring(name: string): TemplateScope | undefined {
+    return this.variables?.has(name) ? this : this.outer?.declaring(name);
+  }
 }

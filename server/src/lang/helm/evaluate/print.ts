@@ -2,12 +2,10 @@
 import { memoizeByText } from "../../../base/memoize";
 import { stringOf } from "../../../base/pieces";
 import { isSafePlain, typeOfPlain } from "../../yaml/scalars";
-import { isUnknown, newPiece, plain, sortedEntries, stringIn, type Datum, type DatumOf, type Text } from "./datum";
+import { newPiece, plain, sortedEntries, stringIn, type Datum, type Text } from "./datum";
 import { indent } from "./text";
 
-/**
- * Charges the budget for one value and its text, and throws past a limit. A map can hold itself, so depth counts too.
- */
+/** Charges the budget for a value and its text, and throws past a limit. A map can hold itself, so depth counts too. */
 export type Meter = (depth: number, characters?: number) => void;
 
 /** The cost of copying a value's pieces once, in characters. */
@@ -60,10 +58,7 @@ export function toJson(datum: Datum, meter: Meter, depth = 0): Text {
   return [{ text: "", of: datum, dumped: "collection" }, ...plain(open), ...inner, ...plain(close)];
 }
 
-/**
- * What a value costs to print. Aliases can repeat a long text without end, and its pieces are copied once for each
- * level around it.
- */
+/** The cost of printing a value. Aliases can repeat a long text without end, and each level around it copies its pieces. */
 function lengthOf(datum: Datum, depth: number): number {
   return (datum.kind === "text" ? stringOf(datum.text).length : 0) + depth * COPYING;
 }
@@ -71,14 +66,11 @@ function lengthOf(datum: Datum, depth: number): number {
 function leaf(datum: Datum, quote: (text: string) => string): Text {
   if (datum.kind === "list" || datum.kind === "map")
     return [newPiece(datum.kind === "list" ? "[]" : "{}", datum, "collection")];
-  if (isUnknown(datum)) return [newPiece("", datum.kind === "text" ? unknownPart(datum) : datum)];
+  const unknown = datum.kind === "text" ? datum.text.find(({ of }) => of?.kind === "unknown")?.of : datum;
+  if (unknown?.kind === "unknown") return [newPiece("", unknown)];
   const string = stringIn(datum);
   const text = string === undefined ? ("value" in datum ? String(datum.value) : "null") : quote(string);
   return [newPiece(text, datum, "scalar")];
-}
-
-function unknownPart({ text }: DatumOf<"text">): Datum | undefined {
-  return text.find(({ of }) => of?.kind === "unknown")?.of;
 }
 
 /** The style matters to `tpl`, which reads the result as a template: quotes inside an action must stay as they are. */
@@ -94,22 +86,13 @@ function yamlString(text: string): string {
 function goFormat(datum: Datum, meter: Meter, depth: number): string {
   meter(depth, lengthOf(datum, depth));
   const inner = (each: Datum): string => goFormat(each, meter, depth + 1);
-  switch (datum.kind) {
-    case "list":
-      return `[${datum.items.map(inner).join(" ")}]`;
-    case "map":
-      return `map[${sortedEntries(datum)
-        .map(([name, value]) => `${name}:${inner(value)}`)
-        .join(" ")}]`;
-    case "number":
-      return datum.float && Math.abs(datum.value) >= 1e6
-        ? datum.value.toExponential().replace(/\+(\d)$/, "+0$1")
-        : String(datum.value);
-    case "bool":
-      return String(datum.value);
-    case "nil":
-      return "<nil>";
-    default:
-      return stringIn(datum) ?? "";
+  if (datum.kind === "list") return `[${datum.items.map(inner).join(" ")}]`;
+  if (datum.kind === "map") {
+    const entries = sortedEntries(datum).map(([name, value]) => `${name}:${inner(value)}`);
+    return `map[${entries.join(" ")}]`;
   }
+  if (datum.kind === "number" && datum.float && Math.abs(datum.value) >= 1e6)
+    return datum.value.toExponential().replace(/\+(\d)$/, "+0$1");
+  if (datum.kind === "nil") return "<nil>";
+  return "value" in datum ? String(datum.value) : (stringIn(datum) ?? "");
 }

@@ -8,7 +8,7 @@ export function printedBy(via: PrintStep, { text, written, of, dumped }: Piece):
   return { text, written, of, dumped, via };
 }
 
-export function writtenPiece(source: Source, start: number, end: number): Piece {
+export function writtenPiece(source: Source, start = 0, end = source.text.length): Piece {
   const written = { source, offset: start };
   return { text: source.text.slice(start, end), written, of: undefined, dumped: undefined, via: undefined };
 }
@@ -19,10 +19,6 @@ export function partOf(piece: Piece, from: number, to: number): Piece {
   if (from === 0 && to === text.length) return piece;
   const moved = written && { source: written.source, offset: written.offset + from };
   return { text: text.slice(from, to), written: moved, of, dumped, via };
-}
-
-export function writtenIn(source: Source): Text {
-  return [writtenPiece(source, 0, source.text.length)];
 }
 
 /** Each line break becomes a piece of its own, and the padding follows it. */

@@ -1,15 +1,6 @@
 // Parses the output of a template, and traces each value back to the template or the values file that it came from.
 import { memoizeByText } from "../../../base/memoize";
-import {
-  comesFrom,
-  isOneStretch,
-  isQuote,
-  isRetyped,
-  PieceIndex,
-  printedAt,
-  sourceOver,
-  type PlacedPiece,
-} from "../../../base/pieces";
+import { isOneStretch, isQuote, PieceIndex, printedAt, sourceOver, type PlacedPiece } from "../../../base/pieces";
 import { unplacedSource } from "../../../base/source";
 import type { Related, Span } from "../../../base/span";
 import type { StringPiece } from "../../../base/string-content";
@@ -28,7 +19,7 @@ import {
 } from "../../../base/value";
 import { parseTree } from "../../yaml/parse";
 import { readDocument } from "../../yaml/reader";
-import { actionOrigin, sharedSyntax, templateSyntax } from "../edit/action-syntax";
+import { retypingAction, sharedSyntax, templateSyntax } from "../edit/action-syntax";
 import { causeOfDatum, usesOf, type Datum, type Piece, type Text } from "../evaluate/datum";
 import { actionsOf, partOf, spanOfPiece } from "../evaluate/text";
 import type { Action } from "../syntax/ast";
@@ -101,11 +92,7 @@ export class RenderedDocument {
   private withOrigin(read: Value, placed: readonly PlacedPiece<Piece>[]): Value {
     const { start, end } = read.origin.span;
     const isWritten = placed.length > 0 && isOneStretch(placed);
-    const inPlace: Origin = {
-      span: this.index.locate(start, end) ?? NOWHERE,
-      trail: placed[0] && trailOf(actionsOf(placed[0].piece)),
-      syntax: templateSyntax(read.origin.syntax, isWritten),
-    };
+    const inPlace = this.inPlace(read.origin, placed[0]?.piece, isWritten);
     if (read.kind === "list" || read.kind === "map") return this.collection(read, inPlace, isWritten, placed);
 
     const parts = placed.map((each) => stringPiece(each, start, end, inPlace.span));
@@ -118,13 +105,15 @@ export class RenderedDocument {
       const value = { kind, type, text, number, origin: inPlace, pieces: parts };
       return isWritten ? value : this.scalar(value, pieces);
     }
-    const value = {
-      kind: "unknown",
-      origin: inPlace,
-      pieces: parts,
-      cause: causeOfDatum(hole?.of, inPlace.span),
-    } as const;
+    const cause = causeOfDatum(hole?.of, inPlace.span);
+    const value = { kind: "unknown", origin: inPlace, pieces: parts, cause } as const;
     return this.remember(value, hole ?? pieces.find(({ dumped }) => dumped));
+  }
+
+  /** The origin in the template of what was read from the output, where it begins in the piece `first`. */
+  private inPlace({ span, syntax }: Origin, first: Piece | undefined, isWritten: boolean): Origin {
+    const at = this.index.locate(span.start, span.end) ?? NOWHERE;
+    return { span: at, trail: first && trailOf(actionsOf(first)), syntax: templateSyntax(syntax, isWritten) };
   }
 
   private scalar(value: Scalar, pieces: Text): Scalar {
@@ -137,13 +126,11 @@ export class RenderedDocument {
       const isCopy = written?.kind === "scalar" && written.type === value.type;
       return this.remember(isCopy ? { ...written, origin: withPrintTrail(written.origin, piece) } : value, piece);
     }
-    const isQuoted = pieces.some(isQuote);
-    const typedBy = isRetyped(value, isQuoted) ? actionOrigin(action, isQuoted) : undefined;
+    const typedBy = retypingAction(value, action, pieces.some(isQuote), written);
     const origin = written
       ? { ...withPrintTrail(written.origin, piece), syntax: sharedSyntax(written.origin.syntax) }
       : value.origin;
-    const related = written && comesFrom(written.origin);
-    return this.remember({ ...value, origin, typedBy: typedBy && { ...typedBy, trail: related } }, piece);
+    return this.remember({ ...value, origin, typedBy }, piece);
   }
 
   private collection(
@@ -162,18 +149,14 @@ export class RenderedDocument {
     if (value.kind === "list") {
       // A template's own entries may have others beside them in another branch.
       const partial = this.options.isExact ? isPartial(written) : !written;
-      return this.remember(
-        { kind: "list", items: value.items.map((item) => this.trace(item)), partial, origin, cause: causeIn(written) },
-        piece,
-      );
+      const items = value.items.map((item) => this.trace(item));
+      return this.remember({ kind: "list", items, partial, origin, cause: causeIn(written) }, piece);
     }
     const fields = value.fields.filter(({ name }) => !name.includes(HOLE)).map((field) => this.field(field));
     const repeats = value.repeats?.map((repeat) => ({ lost: this.field(repeat.lost), kept: this.field(repeat.kept) }));
+    const mayHaveMore = this.options.isGuessed && (written ? size === 0 : !isWritten);
     const partial =
-      (value.partial ?? false) ||
-      (written?.kind === "map" && written.partial === true) ||
-      fields.length < size ||
-      (this.options.isGuessed && (written ? size === 0 : !isWritten));
+      isPartial(value) || (written?.kind === "map" && isPartial(written)) || fields.length < size || mayHaveMore;
     const cause = partial ? causeOfMissingFields(value, placed) : undefined;
     const map = { kind: "map", fields, repeats, partial, origin, cause } as const;
     // What the written map knows of itself, such as its repeated keys, is still true.
@@ -184,21 +167,17 @@ export class RenderedDocument {
     const known = this.fields.get(field);
     if (known) return known;
     const { start, end } = field.origin.span;
-    const first = this.index.between(start, end)[0];
-    const written = first?.piece.dumped === "key" ? first.piece.of?.field : undefined;
+    const first = this.index.between(start, end)[0]?.piece;
+    const written = first?.dumped === "key" ? first.of?.field : undefined;
     const value = this.trace(field.value);
     const isWritten = isOneStretch(this.index.between(start, Math.max(end, field.value.origin.span.end)));
     const origin =
       first && written?.name === field.name
-        ? withPrintTrail(written.origin, first.piece)
-        : {
-            span: this.index.locate(start, end) ?? NOWHERE,
-            trail: first && trailOf(actionsOf(first.piece)),
-            syntax: templateSyntax(field.origin.syntax, isWritten),
-          };
+        ? withPrintTrail(written.origin, first)
+        : this.inPlace(field.origin, first, isWritten);
     const traced = { name: field.name, value, origin };
     this.fields.set(field, traced);
-    if (first?.piece.of?.sampled) this.sampled.add(traced);
+    if (first?.of?.sampled) this.sampled.add(traced);
     return traced;
   }
 
@@ -234,9 +213,8 @@ export function trailOf(actions: readonly Action[]): Related[] {
 /** A hole where a name belongs stands for fields that are unknown. So does a dumped field whose value is unknown. */
 function causeOfMissingFields({ fields }: MapValue, placed: readonly PlacedPiece<Piece>[]): Cause | undefined {
   const kept = fields.filter(({ name }) => !name.includes(HOLE)).map(({ value }) => value.origin.span);
-  const { piece } =
-    placed.find(({ piece, start }) => isUnknown(piece) && !kept.some((at) => at.start <= start && start < at.end)) ??
-    {};
+  const isKept = (offset: number): boolean => kept.some(({ start, end }) => start <= offset && offset < end);
+  const piece = placed.find(({ piece, start }) => isUnknown(piece) && !isKept(start))?.piece;
   const at = piece && spanOfPiece(piece);
   return at && causeOfDatum(piece.of, at);
 }

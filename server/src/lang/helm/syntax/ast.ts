@@ -4,13 +4,16 @@ import type { Source } from "../../../base/source";
 import type { Range, Span } from "../../../base/span";
 
 export interface Template {
-  readonly body: readonly TemplateNode[];
-  readonly defines: ReadonlyMap<string, readonly TemplateNode[]>;
+  readonly body: Nodes;
+  readonly defines: ReadonlyMap<string, Nodes>;
 }
 
 export type TemplateNode = TextNode | Print | Control | Jump;
 
-export interface TextNode {
+/** The body of a template, a define or a branch. Its identity is the key to what is known of it. */
+export type Nodes = readonly TemplateNode[];
+
+interface TextNode {
   readonly kind: "text";
   /** After the trimming that the actions beside it ask for. Under `tpl`, the pieces keep their further fields. */
   readonly text: readonly TextPiece[];
@@ -21,7 +24,7 @@ export interface Action extends Range {
   readonly source: Source;
   readonly span: Span;
   /** The body of the template or define that it is in. */
-  readonly enclosingBody: readonly TemplateNode[];
+  readonly enclosingBody: Nodes;
   /** Its pipeline, for evaluation. */
   readonly code: Code;
   /** Its pipeline with the offsets of `source`, for edits. Each read makes a new copy. */
@@ -39,9 +42,7 @@ export interface Code extends Pipeline {
   readonly merges: boolean;
 }
 
-/**
- * An action that prints its result or, if the pipeline has variables, assigns it. `template` is parsed as `include`.
- */
+/** Prints its result or, if the pipeline has variables, assigns it. `template` is parsed as `include`. */
 export interface Print extends Action {
   readonly kind: "print";
 }
@@ -49,8 +50,8 @@ export interface Print extends Action {
 /** An `else if` is a control of its own, and the only node of `otherwise`. */
 export interface Control extends Action {
   readonly kind: "if" | "with" | "range";
-  readonly body: readonly TemplateNode[];
-  readonly otherwise: readonly TemplateNode[];
+  readonly body: Nodes;
+  readonly otherwise: Nodes;
 }
 
 export interface Jump {
@@ -90,15 +91,12 @@ export function isAction(node: TemplateNode): node is Print | Control {
 export function codeOf(pipeline: Pipeline): Code {
   const { kind, variables, declares, commands, start, end } = pipeline;
   const strings: string[] = [];
-  const fields: string[] = [];
-  const reads: string[] = [];
-  const functions: string[] = [];
+  const names: Record<"field" | "variable" | "function", string[]> = { field: [], variable: [], function: [] };
   for (const operand of operandsIn(pipeline)) {
-    if (operand.kind === "literal" && typeof operand.value === "string") strings.push(operand.value);
-    else if (operand.kind === "field") fields.push(operand.name);
-    else if (operand.kind === "variable") reads.push(operand.name);
-    else if (operand.kind === "function") functions.push(operand.name);
+    if ("name" in operand) names[operand.kind].push(operand.name);
+    else if (operand.kind === "literal" && typeof operand.value === "string") strings.push(operand.value);
   }
+  const { field: fields, variable: reads, function: functions } = names;
   const sets = functions.includes("set") || functions.includes("unset");
   const merges = functions.some((name) => /^(must)?merge/i.test(name));
   return { kind, variables, declares, commands, start, end, strings, fields, reads, sets, merges };

@@ -6,7 +6,16 @@ import type { Source } from "../../../base/source";
 import type { Span } from "../../../base/span";
 import type { Text } from "../evaluate/datum";
 import { writtenPiece } from "../evaluate/text";
-import { codeOf, movedPipeline, type Code, type Control, type Pipeline, type Template, type TemplateNode } from "./ast";
+import {
+  codeOf,
+  movedPipeline,
+  type Code,
+  type Control,
+  type Nodes,
+  type Pipeline,
+  type Template,
+  type TemplateNode,
+} from "./ast";
 import { nextAction, syntaxError, unquoteGo, type RawAction, type Token } from "./lexer";
 import { PipelineParser } from "./pipeline-parser";
 
@@ -17,25 +26,21 @@ export function parseTemplate(source: Source, pieces?: Text): Template {
 
 /** With more actions, even a few renderings would use up the step budget. */
 const MOST_ACTIONS = LIMITS.steps / 10;
-const NO_NODES: readonly TemplateNode[] = [];
+const NO_NODES: Nodes = [];
 
 /** Few actions are ever shown or edited, so `span` and `pipeline` are computed on request. */
 class ParsedAction<Kind extends string> {
-  readonly start: number;
-  readonly end: number;
   body = NO_NODES;
   otherwise = NO_NODES;
 
   constructor(
     readonly kind: Kind,
     readonly source: Source,
-    readonly enclosingBody: readonly TemplateNode[],
+    readonly enclosingBody: Nodes,
     readonly code: Code,
-    raw: RawAction,
-  ) {
-    this.start = raw.start;
-    this.end = raw.end;
-  }
+    readonly start: number,
+    readonly end: number,
+  ) {}
 
   get span(): Span {
     return this.source.locate(this.start, this.end);
@@ -47,7 +52,7 @@ class ParsedAction<Kind extends string> {
 }
 
 class Parser {
-  private readonly defines = new Map<string, readonly TemplateNode[]>();
+  private readonly defines = new Map<string, Nodes>();
   private offset = 0;
   private actions = 0;
   private trimsNext = false;
@@ -132,7 +137,7 @@ class Parser {
 
   private action<Kind extends string>(kind: Kind, raw: RawAction): ParsedAction<Kind> {
     raw.lexed.code ??= codeOf(new PipelineParser(pipelineTokens(raw), (cause) => this.refusal(raw, cause)).whole());
-    return new ParsedAction(kind, this.source, this.enclosingBody, raw.lexed.code, raw);
+    return new ParsedAction(kind, this.source, this.enclosingBody, raw.lexed.code, raw.start, raw.end);
   }
 
   private refusal({ start }: RawAction, cause: string): NotChecked {

@@ -62,10 +62,9 @@ export class PipelineParser {
     this.index++;
     const end = this.end;
     if (text === "(") {
-      const inner = this.pipeline(depth + 1);
+      const { kind, variables, declares, commands } = this.pipeline(depth + 1);
       if (this.peek() !== ")") throw this.refuse('a ")" is missing');
       this.index++;
-      const { kind, variables, declares, commands } = inner;
       return { kind, variables, declares, commands, start, end: this.end };
     }
     if (text === "." || text.startsWith("$")) return { kind: "variable", name: text, start, end };

@@ -1,5 +1,6 @@
 // What a chart's values.schema.json declares of one value, and which values it refuses.
 import { validate, type Schema as JsonSchema } from "jsonschema";
+import { allDefined } from "../../../base/collections";
 import { combine, type Patch } from "../../../base/edit";
 import { NotChecked } from "../../../base/limits";
 import type { Source } from "../../../base/source";
@@ -47,10 +48,7 @@ export class Schema {
     }
   }
 
-  /**
-   * The declared types of a value. `inside` leads further into its schema, as `["items"]` does. Undefined if any type
-   * is allowed.
-   */
+  /** The declared types of a value; undefined if any is allowed. `inside` leads on into its schema, as `["items"]` does. */
   declared(path: InputPath, ...inside: readonly Pointer[]): Declared | undefined {
     let pointer = this.pointerTo(path);
     for (const steps of inside) pointer &&= this.child(pointer, steps);
@@ -68,18 +66,15 @@ export class Schema {
     const [type, reference] = [fieldOf(property.value, "type"), fieldOf(property.value, "$ref")];
     const said = type ?? reference;
     const origin = said ? { span: { ...said.origin.span, end: said.value.origin.span.end } } : property.origin;
+    if (type && reference) return { origin, repair: undefined };
 
     const names = type?.value.kind === "list" ? type.value.items : [type?.value];
     const wrong = names.find((name) => isString(name) && name.text !== "null");
     const fallback = valueAt(property.value, "default");
-    const newDefault =
-      wanted === "array" && fallback?.kind === "map" && fallback.fields.length === 0
-        ? [write(fallback, { op: "set", to: [] })]
-        : [];
+    const isEmptyMap = fallback?.kind === "map" && fallback.fields.length === 0;
+    const newDefault = wanted === "array" && isEmptyMap ? [write(fallback, { op: "set", to: [] })] : [];
     const retype = reference
-      ? type
-        ? undefined
-        : write(reference, { op: "rename", name: "type", value: wanted })
+      ? write(reference, { op: "rename", name: "type", value: wanted })
       : write(wrong, { op: "set", to: wanted });
     return { origin, repair: combine([retype, ...newDefault]) };
   }
@@ -133,39 +128,27 @@ export class Schema {
   /** Follows `steps` from a schema, also through its `$ref` and `allOf`. */
   private child(pointer: Pointer, steps: Pointer, depth = 0): Pointer | undefined {
     if (this.at([...pointer, ...steps])) return [...pointer, ...steps];
-    const others = depth < MOST_REFERENCES ? [...this.referred(pointer), ...this.subschemas(pointer, "allOf")] : [];
-    return others.reduce<Pointer | undefined>(
-      (found, other) => found ?? this.child(other, steps, depth + 1),
-      undefined,
-    );
+    const others = depth < MOST_REFERENCES ? this.subschemas(pointer, "allOf") : [];
+    return others.reduce<Pointer | undefined>((found, each) => found ?? this.child(each, steps, depth + 1), undefined);
   }
 
   private typesAt(pointer: Pointer, depth: number): string[] | undefined {
     const { type } = this.at(pointer) ?? {};
     if (type !== undefined) return [type].flat().filter((name) => typeof name === "string");
     if (depth > MOST_REFERENCES) return undefined;
-    const choices = [
-      ...this.referred(pointer),
-      ...this.subschemas(pointer, "anyOf"),
-      ...this.subschemas(pointer, "oneOf"),
-    ];
-    const types = choices.map((choice) => this.typesAt(choice, depth + 1));
-    return types.length > 0 && types.every((each) => each !== undefined) ? types.flat() : undefined;
+    const types = this.subschemas(pointer, "anyOf", "oneOf").map((choice) => this.typesAt(choice, depth + 1));
+    return types.length > 0 ? allDefined(types)?.flat() : undefined;
   }
 
-  private referred(pointer: Pointer): Pointer[] {
+  /** The schema that this one refers to, then those that it lists under these keywords. */
+  private subschemas(pointer: Pointer, ...keywords: readonly string[]): Pointer[] {
+    const listed = keywords.flatMap((keyword) =>
+      Object.keys(this.at([...pointer, keyword]) ?? {}).map((index) => [...pointer, keyword, index]),
+    );
     const { $ref } = this.at(pointer) ?? {};
-    if (typeof $ref !== "string" || !$ref.startsWith("#/")) return [];
-    return [
-      $ref
-        .slice(2)
-        .split("/")
-        .map((name) => name.replaceAll("~1", "/").replaceAll("~0", "~")),
-    ];
-  }
-
-  private subschemas(pointer: Pointer, keyword: string): Pointer[] {
-    return Object.keys(this.at([...pointer, keyword]) ?? {}).map((index) => [...pointer, keyword, index]);
+    if (typeof $ref !== "string" || !$ref.startsWith("#/")) return listed;
+    const names = $ref.slice(2).split("/");
+    return [names.map((name) => name.replaceAll("~1", "/").replaceAll("~0", "~")), ...listed];
   }
 }
 

@@ -16,9 +16,10 @@ export type Guess =
   /** This condition, which cannot be computed, is true. */
   | { readonly condition: string };
 
-export type InputGuess = Extract<Guess, { readonly input: InputPath }>;
+type InputGuess = Extract<Guess, { readonly input: InputPath }>;
+type InputGuesses = readonly InputGuess[];
 
-const NO_GUESSES: readonly InputGuess[] = [];
+const NO_GUESSES: InputGuesses = [];
 
 /** Adds a guess, in place of those about the same input or a part of it. */
 export function withGuess(guesses: readonly Guess[], guess: InputGuess): Guess[] {
@@ -34,12 +35,7 @@ export function supplied(input: InputPath): Datum {
 }
 
 /** `trace` notes what is read. `guesses` are about this input or its parts. `isOpen` says that a map above this one is supplied. */
-export function mergeValues(
-  merged: MergedValue,
-  trace: ReadTrace,
-  guesses: readonly InputGuess[],
-  isOpen = false,
-): Datum {
+export function mergeValues(merged: MergedValue, trace: ReadTrace, guesses: InputGuesses, isOpen = false): Datum {
   const { input, key } = merged;
   const own = guesses === NO_GUESSES ? undefined : guesses.findLast((guess) => guess.input.length === input.length);
   const deeper = own ? guesses.filter((guess) => guess.input.length > input.length) : guesses;
@@ -49,17 +45,11 @@ export function mergeValues(
   }
   if (own) {
     const open = own.be === "supplied";
-    return {
-      kind: "map",
-      input,
-      key,
-      open,
-      entries: new MergedEntries(new MergedValue([], input), new ReadTrace(), deeper, open),
-    };
+    const entries = mergedEntries(new MergedValue([], input), new ReadTrace(), deeper, open);
+    return { kind: "map", input, key, open, entries };
   }
 
-  const top = merged.layers.at(-1);
-  const { written, field, repeats } = top ?? {};
+  const { written, field, repeats } = merged.layers.at(-1) ?? {};
   if (written?.kind === "list") {
     const items = written.items.map((item, index) => {
       if (item.kind !== "map") return datumOf(item);
@@ -72,39 +62,29 @@ export function mergeValues(
   if (deeper.length === 0 && written?.kind !== "map")
     return (merged.datum ??= written ? datumOf(written, { input, key, field, repeats }) : { kind: "nil", input });
 
-  const entries = new MergedEntries(merged, trace, deeper, isOpen);
+  const entries = mergedEntries(merged, trace, deeper, isOpen);
   return { kind: "map", input, key, written: merged.soleMap, field, repeats, open: isOpen, entries };
 }
 
 /** Of the guesses below a map or list, those that are about one child. */
-function guessesAbout(child: InputPath, guesses: readonly InputGuess[]): readonly InputGuess[] {
+function guessesAbout(child: InputPath, guesses: InputGuesses): InputGuesses {
   const last = child.length - 1;
   const isAbout = ({ input }: InputGuess): boolean => input[last] === child[last];
   return guesses.some(isAbout) ? guesses.filter(isAbout) : NO_GUESSES;
 }
 
-class MergedEntries extends LazyEntries {
-  constructor(
-    private readonly merged: MergedValue,
-    private readonly trace: ReadTrace,
-    private readonly guesses: readonly InputGuess[],
-    private readonly isOpen: boolean,
-  ) {
-    super();
-  }
-
-  protected names(): Iterable<string> {
-    const { names, input } = this.merged;
-    this.trace.isListed = true;
-    return this.guesses.length === 0 ? names : names.concat(this.guesses.map((each) => each.input[input.length] ?? ""));
-  }
-
-  protected make(name: string): Datum | undefined {
-    const child = this.merged.child(name);
-    const trace = this.trace.child(name);
-    const own = guessesAbout(child.input, this.guesses);
-    return own.length === 0 && child.isAbsent ? undefined : mergeValues(child, trace, own, this.isOpen);
-  }
+function mergedEntries(merged: MergedValue, trace: ReadTrace, guesses: InputGuesses, isOpen: boolean): LazyEntries {
+  const listNames = (): Iterable<string> => {
+    const { names, input } = merged;
+    trace.isListed = true;
+    return guesses.length === 0 ? names : names.concat(guesses.map((each) => each.input[input.length] ?? ""));
+  };
+  return new LazyEntries(listNames, (name) => {
+    const child = merged.child(name);
+    const childTrace = trace.child(name);
+    const own = guessesAbout(child.input, guesses);
+    return own.length === 0 && child.isAbsent ? undefined : mergeValues(child, childTrace, own, isOpen);
+  });
 }
 
 function sampleOf(data: Data, input?: InputPath): Datum {
@@ -129,17 +109,10 @@ export function datumOf(
   const original = known?.(written);
   if (original) return original;
   switch (written.kind) {
-    case "unknown":
-      return {
-        kind: "unknown",
-        input,
-        key,
-        written,
-        field,
-        repeats,
-        id: JSON.stringify(written.origin.span),
-        uses: [],
-      };
+    case "unknown": {
+      const id = JSON.stringify(written.origin.span);
+      return { kind: "unknown", input, key, written, field, repeats, id, uses: [] };
+    }
     case "list": {
       const items = written.items.map((item) => datumOf(item, {}, known));
       return { kind: "list", input, key, written, field, repeats, items };

@@ -4,9 +4,7 @@ import type { Action, Command } from "../../syntax/ast";
 import { numberDatum, type Datum } from "../datum";
 import type { Meter } from "../print";
 
-/**
- * The cost of one iteration over a number, in characters. No input pays for it, and what it prints must be parsed too.
- */
+/** The cost of one iteration over a number, in characters. No input pays for it, and its output must be parsed too. */
 const COUNTING = 4000;
 
 /** What a function may ask of the evaluation that calls it. */
@@ -54,12 +52,9 @@ export interface TypeMismatch {
   readonly isFatal: boolean;
 }
 
-interface Signature {
-  readonly wanted: Kind;
-  readonly at: "first" | "last" | "all";
-}
+type Position = "first" | "last" | "all";
 
-function rows(wanted: Kind, at: Signature["at"], names: readonly string[]): [string, Signature][] {
+function rows(wanted: Kind, at: Position, names: readonly string[]): [string, { wanted: Kind; at: Position }][] {
   return names.map((name) => [name, { wanted, at }]);
 }
 

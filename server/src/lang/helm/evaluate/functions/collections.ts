@@ -82,12 +82,8 @@ export const COLLECTIONS: FunctionTable = {
     others.length > 0 ? undefined : listDatum(sortedEntries(of).map(([name]) => textDatum(name))),
   ),
   values: onMap((of) => listDatum(sortedEntries(of).map(([, value]) => value))),
-  pick: onMap((of, names) =>
-    mapDatum([...of.entries].filter(([name]) => names.some((each) => stringIn(each) === name))),
-  ),
-  omit: onMap((of, names) =>
-    mapDatum([...of.entries].filter(([name]) => names.every((each) => stringIn(each) !== name))),
-  ),
+  pick: onMap((of, names) => mapDatum([...of.entries].filter(([name]) => names.map(stringIn).includes(name)))),
+  omit: onMap((of, names) => mapDatum([...of.entries].filter(([name]) => !names.map(stringIn).includes(name)))),
   merge: merging(false),
   mergeOverwrite: merging(true),
   deepCopy: ([value = NIL], context) => copy(value, context, 0),
@@ -148,8 +144,6 @@ function merging(overwrites: boolean): TemplateFunction {
 function copy(datum: Datum, context: Context, depth: number): Datum {
   context.meter(depth);
   if (datum.kind !== "map") return datum;
-  return {
-    ...datum,
-    entries: new Map([...datum.entries].map(([name, value]) => [name, copy(value, context, depth + 1)])),
-  };
+  const entries = new Map([...datum.entries].map(([name, value]) => [name, copy(value, context, depth + 1)]));
+  return { ...datum, entries };
 }

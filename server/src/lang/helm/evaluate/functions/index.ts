@@ -1,5 +1,6 @@
 // The table of Helm's functions, with those for numbers, encodings and templates.
-import { attempt, NotChecked } from "../../../../base/limits";
+import { allDefined } from "../../../../base/collections";
+import { orUndefined } from "../../../../base/limits";
 import { RenderedDocument } from "../../output/document";
 import { withHoles } from "../../output/outline";
 import { datumOf } from "../../values/values";
@@ -8,10 +9,9 @@ import { toJson, toYaml } from "../print";
 import { withoutMust, type FunctionTable, type TemplateFunction } from "./arguments";
 import { COLLECTIONS } from "./collections";
 import { LOGIC } from "./logic";
-import { REGEXES } from "./regex";
 import { STRINGS } from "./strings";
 
-const NUMBERS: FunctionTable = {
+const OTHERS: FunctionTable = {
   int: toInteger,
   int64: toInteger,
   add1: arithmetic(([value = 0]) => value + 1),
@@ -21,9 +21,7 @@ const NUMBERS: FunctionTable = {
   div: arithmetic(([a = 0, b = 0]) => Math.trunc(a / b)),
   max: arithmetic((values) => Math.max(...values)),
   min: arithmetic((values) => Math.min(...values)),
-};
 
-const ENCODINGS: FunctionTable = {
   toYaml: ([value = NIL], { meter }) => textDatum(toYaml(value, meter)),
   toJson: ([value = NIL], { meter }) => textDatum(toJson(value, meter)),
   toRawJson: ([value = NIL], { meter }) => textDatum(toJson(value, meter)),
@@ -31,16 +29,12 @@ const ENCODINGS: FunctionTable = {
   fromJson: decoding("map"),
   fromYamlArray: decoding("list"),
   fromJsonArray: decoding("list"),
-};
 
-const TEMPLATES: FunctionTable = {
   include: ([name, dot = NIL], { include }) => include(stringIn(name) ?? "", dot),
   tpl: ([template = NIL, dot = NIL], { tpl }) => tpl(template, dot),
 };
 
-const FUNCTIONS = new Map(
-  Object.entries({ ...LOGIC, ...COLLECTIONS, ...STRINGS, ...REGEXES, ...NUMBERS, ...ENCODINGS, ...TEMPLATES }),
-);
+const FUNCTIONS = new Map(Object.entries({ ...LOGIC, ...COLLECTIONS, ...STRINGS, ...OTHERS }));
 
 export function findFunction(name: string): TemplateFunction | undefined {
   return FUNCTIONS.get(name) ?? FUNCTIONS.get(withoutMust(name));
@@ -59,8 +53,8 @@ function toInteger([value = NIL]: readonly Datum[]): Datum | undefined {
 
 function arithmetic(work: (values: readonly number[]) => number): TemplateFunction {
   return (args) => {
-    const values = args.map(integerIn);
-    const result = values.every((value) => value !== undefined) ? work(values) : NaN;
+    const values = allDefined(args.map(integerIn));
+    const result = values ? work(values) : NaN;
     return Number.isFinite(result) ? numberDatum(result) : undefined;
   };
 }
@@ -69,8 +63,8 @@ function decoding(kind: "map" | "list"): TemplateFunction {
   return ([encoded], { meter }) => {
     if (encoded?.kind !== "text") return undefined;
     encoded.text.forEach(() => meter(0));
-    const document = attempt(() => new RenderedDocument(withHoles(encoded.text), { keepsTemplates: true }));
-    if (document instanceof NotChecked) return undefined;
+    const document = orUndefined(() => new RenderedDocument(withHoles(encoded.text), { keepsTemplates: true }));
+    if (!document) return undefined;
     const datum = datumOf(document.value, {}, (value) => document.copiedFrom(value));
     if (datum.kind === "nil") return kind === "map" ? mapDatum() : { kind, items: [] };
     return datum.kind === kind ? datum : undefined;

@@ -47,14 +47,10 @@ export function isSame(a: Datum, b: Datum, context: Context, depth = 0): boolean
   if (isUnknown(a) || isUnknown(b)) return undefined;
   const same = (x: Datum, y: Datum | undefined): boolean =>
     y !== undefined && isSame(x, y, context, depth + 1) === true;
-  if (a.kind === "list" && b.kind === "list") {
+  if (a.kind === "list" && b.kind === "list")
     return a.items.length === b.items.length && a.items.every((item, index) => same(item, b.items[index]));
-  }
-  if (a.kind === "map" && b.kind === "map") {
-    return (
-      a.entries.size === b.entries.size && [...a.entries].every(([name, value]) => same(value, b.entries.get(name)))
-    );
-  }
+  if (a.kind === "map" && b.kind === "map")
+    return a.entries.size === b.entries.size && [...a.entries].every(([name, own]) => same(own, b.entries.get(name)));
   return a.kind === b.kind && scalarOf(a) === scalarOf(b);
 }
 
@@ -76,9 +72,8 @@ function ordering(holds: (a: number | string, b: number | string) => boolean): T
   return ([a = NIL, b = NIL], { compared }) => {
     compared(a, b);
     const [x, y] = [scalarOf(a), scalarOf(b)];
-    return x === undefined || y === undefined || typeof x === "boolean" || typeof y === "boolean"
-      ? undefined
-      : boolDatum(holds(x, y));
+    if (x === undefined || y === undefined || typeof x === "boolean" || typeof y === "boolean") return undefined;
+    return boolDatum(holds(x, y));
   };
 }
 

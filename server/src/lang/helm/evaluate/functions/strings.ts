@@ -1,7 +1,8 @@
+import { allDefined } from "../../../../base/collections";
 import { slice, stringOf } from "../../../../base/pieces";
+import { GoRegexp } from "../../../../base/regexp";
 import {
   boolDatum,
-  isUnknown,
   listDatum,
   newPiece,
   NIL,
@@ -35,12 +36,10 @@ export const STRINGS: FunctionTable = {
   toString: ([value = NIL]: readonly Datum[], { meter }: Context) =>
     value.kind === "text" ? value : textDatum(value.kind === "nil" ? "<nil>" : printed(value, meter)),
   print: (values, context) => joined(values, "", context),
-  cat: (values, context) =>
-    joined(
-      values.filter(({ kind }) => kind !== "nil"),
-      " ",
-      context,
-    ),
+  cat(values, context) {
+    const given = values.filter(({ kind }) => kind !== "nil");
+    return joined(given, " ", context);
+  },
   join([separator, items], context) {
     const between = stringIn(separator);
     return between !== undefined && items?.kind === "list" ? joined(items.items, between, context) : undefined;
@@ -80,16 +79,32 @@ export const STRINGS: FunctionTable = {
     const kept = length.value < 0 ? content.slice(length.value) : content.slice(0, length.value);
     return kept === content ? value : { ...textDatum(kept), guessed: value?.guessed };
   },
+
+  // These take the pattern first, and the subject second. An invalid pattern stops Helm, except in `regexMatch`.
+  regexMatch: onMatches(isMatch, boolDatum(false)),
+  mustRegexMatch: onMatches(isMatch),
+  regexFind: onMatches((regexp, subject) => {
+    const matches = regexp.findAll(subject, 1);
+    return matches && (matches[0]?.groups[0] ?? "");
+  }),
+  regexFindAll: onMatches((regexp, subject, most) =>
+    most?.kind === "number" && !most.float
+      ? regexp.findAll(subject, most.value)?.map(({ groups }) => groups[0] ?? "")
+      : undefined,
+  ),
+  regexSplit: onMatches((regexp, subject, most) =>
+    most?.kind === "number" && !most.float ? regexp.split(subject, most.value) : undefined,
+  ),
+  regexReplaceAll: replacing(false),
+  regexReplaceAllLiteral: replacing(true),
+  regexQuoteMeta: onStrings(([text = ""]) => text.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&")),
 };
 
 function indented([width, value = NIL]: readonly Datum[], before: Text): Datum | undefined {
   if (width?.kind !== "number" || width.value < 0 || width.value > WIDEST_INDENT) return undefined;
+  const given = value.kind === "text" || value.kind === "unknown" ? value : unknownDatum("indent", [value]);
   // Even an unknown text has a known place.
-  const content =
-    value.kind === "text"
-      ? value.text
-      : [newPiece("", value.kind === "unknown" ? value : unknownDatum("indent", [value]))];
-  return textDatum(before.concat(indent(content, width.value)));
+  return textDatum(before.concat(indent(given.kind === "text" ? given.text : [newPiece("", given)], width.value)));
 }
 
 function trimming(rangeOf: (whole: string, part: string) => readonly [number, number]): TemplateFunction {
@@ -117,12 +132,43 @@ function joined(values: readonly Datum[], separator: string, { meter }: Context)
 }
 
 /** A string that comes out unchanged keeps its origins. */
-export function onStrings(work: (args: readonly string[]) => string | Datum): TemplateFunction {
+function onStrings(work: (args: readonly string[]) => string | Datum): TemplateFunction {
   return (args) => {
-    const strings = args.map(stringIn);
-    if (args.some(isUnknown) || !strings.every((each) => each !== undefined)) return undefined;
+    const strings = allDefined(args.map(stringIn));
+    if (!strings) return undefined;
     const result = work(strings);
     if (result === strings.at(-1)) return args.at(-1);
     return typeof result === "string" ? { ...textDatum(result), guessed: args.some(({ guessed }) => guessed) } : result;
+  };
+}
+
+function isMatch(regexp: GoRegexp, subject: string): Datum | undefined {
+  const matches = regexp.findAll(subject, 1);
+  return matches && boolDatum(matches.length > 0);
+}
+
+function replacing(isLiteral: boolean): TemplateFunction {
+  return onMatches((regexp, subject, third) => {
+    const replacement = stringIn(third);
+    return replacement === undefined ? undefined : regexp.replaceAll(subject, replacement, isLiteral);
+  });
+}
+
+/** A subject that comes out unchanged keeps its origins. */
+function onMatches(
+  work: (regexp: GoRegexp, subject: string, third: Datum | undefined) => Datum | string | string[] | undefined,
+  ifInvalid?: Datum,
+): TemplateFunction {
+  return (args, { spend }) => {
+    const [pattern, subject] = [stringIn(args[0]), stringIn(args[1])];
+    if (pattern === undefined || subject === undefined) return undefined;
+    const regexp = GoRegexp.compile(pattern, spend);
+    if (regexp === "invalid") return ifInvalid;
+    const result = regexp && work(regexp, subject, args[2]);
+    if (result === subject) return args[1];
+    const guessed = args.some((each) => each.guessed);
+    const made = (text: string): Datum => ({ ...textDatum(text), guessed });
+    if (Array.isArray(result)) return listDatum(result.map(made));
+    return typeof result === "string" ? made(result) : result;
   };
 }
