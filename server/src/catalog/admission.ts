@@ -12,7 +12,7 @@ export function isExtendedResource(name: string): boolean {
   return name.includes("/") && !name.includes("kubernetes.io/");
 }
 
-export interface ClusterService {
+interface ClusterService {
   readonly name: string;
   /** Of resources and data sources. */
   readonly types: readonly string[];

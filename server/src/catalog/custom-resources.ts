@@ -1,11 +1,11 @@
 // Operators' kinds that hand tolerations on to pods. Each may have further lists, which are found by their shape.
 import { POD_TOLERATIONS } from "./dialects";
-import { pathOf, place, type Kind } from "./resource";
+import { kindsOf, pathOf, place, type Kind } from "./resource";
 
 /** `holders` are the paths of the maps that have `tolerations`. */
 function custom(tool: string, group: string, kinds: readonly string[], ...holders: readonly string[]): Kind {
   const lists = holders.map((holder) => place(`${holder}.tolerations`, POD_TOLERATIONS));
-  return { tool, groups: [group], kinds, lists, complete: false };
+  return { ...kindsOf(tool, group, ...kinds), lists };
 }
 
 function withPodTemplate(tool: string, group: string, kind: string, template: string): Kind {

@@ -119,9 +119,10 @@ export const NODE_TAINTS: Dialect = {
 /** What most tools that make nodes take: a Node's taints, less `timeAdded`. */
 export const POOL_TAINTS: Dialect = { ...NODE_TAINTS, fields: { key: "key", value: "value", effect: "effect" } };
 
+export const WHOLE_TAINTS: Dialect = { ...POOL_TAINTS, required: ["key", "value", "effect"] };
 export const CLOUD_TAINTS: Dialect = { ...POOL_TAINTS, effects: CLOUD_EFFECTS };
 export const EKS_TAINTS: Dialect = { ...CLOUD_TAINTS, longestKey: 63, mostEntries: 50, validator: "EKS" };
-export const GKE_TAINTS: Dialect = { ...CLOUD_TAINTS, required: ["key", "value", "effect"], validator: "GKE" };
+export const GKE_TAINTS: Dialect = { ...WHOLE_TAINTS, effects: CLOUD_EFFECTS, validator: "GKE" };
 
 /** Strings that a tool hands on to the kubelet. */
 export const TAINT_STRINGS: Dialect = {

@@ -1,4 +1,5 @@
 // Every kind of object that is known to hold a list, or to hold none, and the fields of Kubernetes around those lists.
+import { uniqueBy } from "../base/collections";
 import { CUSTOM_RESOURCES } from "./custom-resources";
 import {
   DEVICE_RULE_TAINT,
@@ -9,8 +10,8 @@ import {
   POD_TOLERATIONS,
   RUNTIME_CLASS_TOLERATIONS,
 } from "./dialects";
-import { pathOf, place, showPath, type Kind, type ListPlace, type Path, type Resource } from "./resource";
 import { POOL_KINDS } from "./pools/kinds";
+import { pathOf, place, showPath, type Kind, type ListPlace, type Path, type Resource } from "./resource";
 
 function builtIn(groups: readonly string[], kinds: readonly string[], ...lists: readonly ListPlace[]): Kind {
   return { groups, kinds, lists, complete: true };
@@ -64,13 +65,11 @@ export const KINDS: readonly Kind[] = [
   ...CUSTOM_RESOURCES,
 ];
 
+const WORKLOAD_AND_NODE_LISTS = KINDS.flatMap(({ pods, kinds, lists }) =>
+  pods || kinds.includes("Node") ? lists : [],
+);
 /** For a patch that does not say which kind it applies to. */
-export const ANY_KIND: Resource = {
-  lists: KINDS.filter(({ pods, kinds }) => pods ?? kinds.includes("Node"))
-    .flatMap(({ lists }) => lists)
-    .filter(({ path }, index, all) => all.findIndex((other) => showPath(other.path) === showPath(path)) === index),
-  complete: false,
-};
+export const ANY_KIND: Resource = { lists: uniqueBy(WORKLOAD_AND_NODE_LISTS, ({ path }) => showPath(path)) };
 
 /** Maps that may have any keys, so that a `tolerations` below one is not misplaced. */
 export const FREE_FORM_FIELDS: ReadonlySet<string> = new Set([

@@ -28,7 +28,7 @@ export interface PoolShape {
   /** What it is called where `name` is not set: another setting, or a name that the platform gives it. */
   readonly defaultName?: Path | string;
   /** Maps of labels, or `key=value` strings. The kubelet's `node-labels` argument counts wherever it is in the pool. */
-  readonly labels: readonly Path[];
+  readonly labels?: readonly Path[];
   /** Entries of `key`, `operator` and `values`, among which the platform chooses as pods need. */
   readonly requirements?: Path;
   /** The lists that hold its taints. Without it, all of the kind's lists that lie inside it. */
@@ -90,7 +90,7 @@ export interface Platform {
 export interface Resource {
   readonly lists: readonly ListPlace[];
   /** Whether `lists` names every place, so that a list anywhere else is misplaced. */
-  readonly complete: boolean;
+  readonly complete?: boolean;
   /** The paths of the pod, or pod templates, that hold `metadata` and `spec`. */
   readonly pods?: readonly Path[];
   /** The maps from which an operator takes its pods' selector and tolerations as they are, and adds none. */
@@ -109,6 +109,11 @@ export interface Kind extends Resource {
   readonly hasCommonName?: boolean;
   /** Its schema may leave the entries of its lists open. */
   readonly isUntyped?: boolean;
+}
+
+/** The start of a row for the kinds that a tool has in one API group. */
+export function kindsOf(tool: string, group: string, ...kinds: readonly string[]): Kind {
+  return { tool, groups: [group], kinds, lists: [] };
 }
 
 export interface ListPlace {

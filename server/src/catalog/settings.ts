@@ -1,4 +1,5 @@
 // What users add to the catalog in .taintlint.yaml, and the rows that their `resources` setting makes.
+import { uniqueBy } from "../base/collections";
 import { CLOUD_EFFECTS, EFFECTS, NODE_TAINTS, POD_TOLERATIONS, type Dialect, type ListKind } from "./dialects";
 import { EACH, ROOT, showPath, type Kind, type ListPlace, type PoolShape } from "./resource";
 
@@ -30,13 +31,8 @@ export function ownKind(kind: string, group: string | undefined, lists: readonly
   const poolPaths = lists.flatMap(({ path, dialect }) =>
     dialect.holds === "taints" ? [path.slice(0, path.lastIndexOf(EACH) + 1)] : [],
   );
-  const pool = [...new Map(poolPaths.map((each) => [showPath(each), each])).values()].map((each): PoolShape => ({
-    each,
-    name: ["name"],
-    defaultName: [ROOT, "metadata", "name"],
-    labels: [],
-    open: true,
-  }));
+  const pool: PoolShape = { name: ["name"], defaultName: [ROOT, "metadata", "name"], open: true };
+  const pools = uniqueBy(poolPaths, showPath).map((each) => ({ ...pool, each }));
   const groups = group === undefined ? undefined : [group];
-  return { kinds: [kind], groups, lists, complete: false, pool: pool.length > 0 ? pool : undefined };
+  return { kinds: [kind], groups, lists, pool: pools.length > 0 ? pools : undefined };
 }

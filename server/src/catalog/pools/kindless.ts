@@ -30,21 +30,18 @@ export const KINDLESS_DOCUMENTS: readonly KindlessDocument[] = [
     tool: "k3s and RKE2",
     name: "k3s configuration",
     lists: [place("node-taint", K3S), place("node-taint+", K3S)],
-    complete: false,
     pool: { name: ["node-name"], labels: [["node-label"], ["node-label+"]], open: true },
   },
   {
     tool: "Talos",
     name: "Talos configuration",
     lists: [place("machine.nodeTaints", TALOS)],
-    complete: false,
     pool: { name: pathOf("machine.network.hostname"), labels: [pathOf("machine.nodeLabels")], open: true },
   },
   {
     tool: "Kubespray",
     name: "Kubespray inventory",
     lists: [place("node_taints", KUBESPRAY)],
-    complete: false,
     pool: { labels: [["node_labels"]], open: true },
     variables: /[\\/]((group|host)_vars[\\/]|inventory|inventories[\\/]|hosts\.ya?ml$)/,
   },
@@ -52,5 +49,5 @@ export const KINDLESS_DOCUMENTS: readonly KindlessDocument[] = [
 
 /** The settings by which a document of this row is recognised. */
 export function identifyingPaths({ lists, pool }: KindlessDocument): Path[] {
-  return [...lists.map(({ path }) => path), ...pool.labels];
+  return [...lists.map(({ path }) => path), ...(pool.labels ?? [])];
 }

@@ -6,8 +6,21 @@ import {
   NODE_TAINTS,
   POOL_TAINTS,
   TAINT_STRINGS,
+  WHOLE_TAINTS,
   type Dialect,
 } from "../dialects";
+import {
+  kindsOf,
+  pathOf,
+  paths,
+  place,
+  TRUE,
+  UNSET,
+  where,
+  type Condition,
+  type Kind,
+  type ListPlace,
+} from "../resource";
 import {
   AKS,
   autoModePools,
@@ -20,7 +33,6 @@ import {
   KARPENTER,
   windowsBy,
 } from "./platforms";
-import { pathOf, paths, place, TRUE, UNSET, where, type Condition, type Kind, type ListPlace } from "../resource";
 
 /** Its schema lets a repeat through, and the controller then never makes the pool ready. */
 const PROVISIONER_TAINTS: Dialect = { ...NODE_TAINTS, joint: "appended", validator: "Karpenter" };
@@ -42,11 +54,9 @@ const MACHINE_TAINTS: Dialect = {
 
 const NAME = pathOf("metadata.name");
 
-function karpenter(kind: string, spec: string, labels: string, dialect: Dialect, nameLabel: string): Kind {
+function karpenter(kind: string, spec: string, labels: string, nameLabel: string, dialect = KARPENTER_TAINTS): Kind {
   return {
-    tool: "Karpenter",
-    groups: ["karpenter.sh"],
-    kinds: [kind],
+    ...kindsOf("Karpenter", "karpenter.sh", kind),
     lists: [place(`${spec}.taints`, dialect), { ...place(`${spec}.startupTaints`, dialect), isStartup: true }],
     complete: true,
     pool: {
@@ -76,15 +86,12 @@ const AUTO_MODE = autoModePools(["autoModeConfig"], (listed) => [
 ]);
 
 const EKSCTL: Kind = {
-  tool: "eksctl",
-  groups: ["eksctl.io"],
-  kinds: ["ClusterConfig"],
+  ...kindsOf("eksctl", "eksctl.io", "ClusterConfig"),
   lists: [
     place("managedNodeGroups[].taints", EKSCTL_TAINTS),
     place("nodeGroups[].taints", { ...EKSCTL_TAINTS, otherForm: "table", tableTakes: "bare-effect" }),
     place("nodeGroups[].kubeletExtraConfig.registerWithTaints", KUBELET_TAINTS),
   ],
-  complete: false,
   pool: [
     {
       ...EKSCTL_GROUP,
@@ -114,7 +121,6 @@ const KOPS: Kind = {
   groups: ["kops.k8s.io", "kops"],
   kinds: ["InstanceGroup"],
   lists: [place("spec.taints", KOPS_TAINTS), place("spec.kubelet.taints", KOPS_TAINTS)],
-  complete: false,
   pool: {
     when: [where("spec.role", /^(?!Bastion$)/i)],
     name: NAME,
@@ -134,14 +140,11 @@ const KOPS: Kind = {
 /** `role` tells a control-plane node, which kubeadm taints unless the configuration has a list of its own. */
 function kubeadm(kind: string, ...role: readonly Condition[]): Kind {
   return {
-    tool: "kubeadm",
-    groups: ["kubeadm.k8s.io"],
-    kinds: [kind],
+    ...kindsOf("kubeadm", "kubeadm.k8s.io", kind),
     lists: [place("nodeRegistration.taints", KUBEADM_TAINTS)],
     complete: true,
     pool: {
       name: pathOf("nodeRegistration.name"),
-      labels: [],
       // A KubeletConfiguration may stand beside it.
       open: true,
       additions: controlPlane(role, [where("nodeRegistration.taints", UNSET)]),
@@ -151,26 +154,17 @@ function kubeadm(kind: string, ...role: readonly Condition[]): Kind {
 }
 
 /** The pool has the taints of `joinConfiguration`, since `initConfiguration` is for the first node alone. */
-function bootstrap(
-  group: "bootstrap" | "controlplane",
-  kind: string,
-  spec: string,
-  ...machineLists: readonly string[]
-): Kind {
+function bootstrap(group: "bootstrap" | "controlplane", kind: string, spec: string, machines = paths()): Kind {
   const listOf = (step: string): ListPlace =>
     place(`${spec}.${step}Configuration.nodeRegistration.taints`, BOOTSTRAP_TAINTS);
   const [init, join] = [listOf("init"), listOf("join")];
   // The default taint is assumed only where neither list is written.
   const isDefault = [init, join].map(({ path }) => ({ path, is: UNSET }));
   return {
-    tool: "Cluster API",
-    groups: [`${group}.cluster.x-k8s.io`],
-    kinds: [kind],
-    lists: [init, join, ...machineLists.map((path) => place(path, MACHINE_TAINTS))],
-    complete: false,
+    ...kindsOf("Cluster API", `${group}.cluster.x-k8s.io`, kind),
+    lists: [init, join, ...machines.map((path) => ({ path, dialect: MACHINE_TAINTS }))],
     pool: {
       name: NAME,
-      labels: [],
       taints: [join.path],
       // Its Machines have labels and taints too.
       open: true,
@@ -182,16 +176,14 @@ function bootstrap(
 
 function kubeadmControlPlane(kind: string, spec: string): Kind {
   // The first path is that of v1beta1.
-  const machines = [`${spec}.machineTemplate.taints`, `${spec}.machineTemplate.spec.taints`];
-  return bootstrap("controlplane", kind, `${spec}.kubeadmConfigSpec`, ...machines);
+  const machines = paths(`${spec}.machineTemplate.taints`, `${spec}.machineTemplate.spec.taints`);
+  return bootstrap("controlplane", kind, `${spec}.kubeadmConfigSpec`, machines);
 }
 
 function azurePool(kind: string, spec: string): Kind {
   return {
-    tool: "Cluster API",
-    groups: ["infrastructure.cluster.x-k8s.io"],
-    kinds: [kind],
-    lists: [place(`${spec}.taints`, { ...POOL_TAINTS, required: ["key", "value", "effect"] })],
+    ...kindsOf("Cluster API", "infrastructure.cluster.x-k8s.io", kind),
+    lists: [place(`${spec}.taints`, WHOLE_TAINTS)],
     // Its maps of tags and labels have names of their own.
     complete: false,
     pool: { name: pathOf(`${spec}.name`), labels: paths(`${spec}.nodeLabels`), open: true, platform: AKS },
@@ -199,16 +191,10 @@ function azurePool(kind: string, spec: string): Kind {
 }
 
 export const POOL_KINDS: readonly Kind[] = [
-  karpenter(
-    "NodePool",
-    "spec.template.spec",
-    "spec.template.metadata.labels",
-    KARPENTER_TAINTS,
-    "karpenter.sh/nodepool",
-  ),
+  karpenter("NodePool", "spec.template.spec", "spec.template.metadata.labels", "karpenter.sh/nodepool"),
   // One node, of a pool that has its own row.
-  { ...karpenter("NodeClaim", "spec", "metadata.labels", KARPENTER_TAINTS, ""), pool: undefined },
-  karpenter("Provisioner", "spec", "spec.labels", PROVISIONER_TAINTS, "karpenter.sh/provisioner-name"),
+  { ...karpenter("NodeClaim", "spec", "metadata.labels", ""), pool: undefined },
+  karpenter("Provisioner", "spec", "spec.labels", "karpenter.sh/provisioner-name", PROVISIONER_TAINTS),
   EKSCTL,
   KOPS,
   kubeadm("InitConfiguration"),
@@ -220,42 +206,28 @@ export const POOL_KINDS: readonly Kind[] = [
   azurePool("AzureManagedMachinePool", "spec"),
   azurePool("AzureManagedMachinePoolTemplate", "spec.template.spec"),
   {
-    tool: "Cluster API",
-    groups: ["cluster.x-k8s.io"],
-    kinds: ["MachineDeployment", "MachineSet", "MachinePool"],
+    ...kindsOf("Cluster API", "cluster.x-k8s.io", "MachineDeployment", "MachineSet", "MachinePool"),
     lists: [place("spec.template.spec.taints", MACHINE_TAINTS)],
     complete: true,
     // Its bootstrap configuration is another object.
-    pool: { name: NAME, labels: [], open: true },
+    pool: { name: NAME, open: true },
   },
   {
-    tool: "Cluster API",
-    groups: ["cluster.x-k8s.io"],
-    kinds: ["Cluster"],
+    ...kindsOf("Cluster API", "cluster.x-k8s.io", "Cluster"),
     hasCommonName: true,
-    lists: [],
-    complete: false,
     // Its class has labels and taints too.
-    pool: paths("spec.topology.workers.machineDeployments[]", "spec.topology.workers.machinePools[]").map((each) => ({
-      each,
-      name: ["name"],
-      labels: [],
-      open: true,
-    })),
+    pool: [
+      { each: pathOf("spec.topology.workers.machineDeployments[]"), name: ["name"], open: true },
+      { each: pathOf("spec.topology.workers.machinePools[]"), name: ["name"], open: true },
+    ],
   },
   {
-    tool: "Talos",
-    groups: [""],
-    kinds: ["KubeNodeConfig"],
-    lists: [],
-    complete: false,
+    ...kindsOf("Talos", "", "KubeNodeConfig"),
     // It is one of several patches that are merged.
     pool: { labels: paths("labels"), open: true },
   },
   {
-    tool: "OpenShift",
-    groups: ["machine.openshift.io"],
-    kinds: ["MachineSet"],
+    ...kindsOf("OpenShift", "machine.openshift.io", "MachineSet"),
     lists: [place("spec.template.spec.taints", NODE_TAINTS)],
     complete: true,
     pool: {
@@ -265,16 +237,14 @@ export const POOL_KINDS: readonly Kind[] = [
     },
   },
   {
-    tool: "ACK",
-    groups: ["eks.services.k8s.aws"],
-    kinds: ["Nodegroup"],
+    ...kindsOf("ACK", "eks.services.k8s.aws", "Nodegroup"),
     lists: [place("spec.taints", EKS_TAINTS)],
     complete: true,
     pool: {
       name: pathOf("spec.name"),
       labels: paths("spec.labels"),
       open: paths("spec.launchTemplate"),
-      additions: [...eksAdditions(pathOf("spec.capacityType")), windowsBy("spec.amiType")],
+      additions: eksAdditions("spec.capacityType", "spec.amiType"),
       platform: EKS,
     },
   },
@@ -295,28 +265,24 @@ export const POOL_KINDS: readonly Kind[] = [
         "spec.initProvider.labels",
         "spec.initProvider.taint",
       ),
-      additions: [...eksAdditions(pathOf("spec.forProvider.capacityType")), windowsBy("spec.forProvider.amiType")],
+      additions: eksAdditions("spec.forProvider.capacityType", "spec.forProvider.amiType"),
       platform: EKS,
     },
   },
   {
-    tool: "Config Connector",
-    groups: ["container.cnrm.cloud.google.com"],
-    kinds: ["ContainerNodePool"],
+    ...kindsOf("Config Connector", "container.cnrm.cloud.google.com", "ContainerNodePool"),
     lists: [place("spec.nodeConfig.taint", GKE_TAINTS)],
     complete: true,
     pool: {
       name: pathOf("spec.resourceID"),
       defaultName: NAME,
       labels: paths("spec.nodeConfig.labels"),
-      additions: [
-        ...gkeAdditions({
-          accelerators: pathOf("spec.nodeConfig.guestAccelerator"),
-          sandbox: paths("spec.nodeConfig.sandboxConfig.sandboxType"),
-          machineType: pathOf("spec.nodeConfig.machineType"),
-        }),
-        windowsBy("spec.nodeConfig.imageType"),
-      ],
+      additions: gkeAdditions({
+        accelerators: "spec.nodeConfig.guestAccelerator",
+        sandbox: ["spec.nodeConfig.sandboxConfig.sandboxType"],
+        machineType: "spec.nodeConfig.machineType",
+        imageType: "spec.nodeConfig.imageType",
+      }),
       platform: GKE,
     },
   },

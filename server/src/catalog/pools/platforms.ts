@@ -1,6 +1,6 @@
 // The labels and taints that each platform gives the nodes of a pool by itself.
 
-export const ARCH = "kubernetes.io/arch";
+const ARCH = "kubernetes.io/arch";
 export const OS = "kubernetes.io/os";
 
 /** The kubelet's flag that labels its node. */
@@ -32,6 +32,7 @@ export function isOrdinaryLabel(key: string, value: string): boolean {
 }
 
 import {
+  pathOf,
   SET,
   TRUE,
   UNSET,
@@ -73,11 +74,12 @@ export function windowsBy(setting: string): Addition {
 
 export const CAPACITY_TYPE = "eks.amazonaws.com/capacityType";
 
-/** `setting` holds `ON_DEMAND` or `SPOT`. */
-export function eksAdditions(setting: Path): Addition[] {
+/** The setting `capacityType` holds `ON_DEMAND` or `SPOT`. */
+export function eksAdditions(capacityType: string, amiType: string): Addition[] {
   return [
-    { when: [{ path: setting, is: SET }], labels: { [CAPACITY_TYPE]: setting } },
-    { when: [{ path: setting, is: UNSET }], labels: { [CAPACITY_TYPE]: "ON_DEMAND" } },
+    { when: [where(capacityType, SET)], labels: { [CAPACITY_TYPE]: pathOf(capacityType) } },
+    { when: [where(capacityType, UNSET)], labels: { [CAPACITY_TYPE]: "ON_DEMAND" } },
+    windowsBy(amiType),
   ];
 }
 
@@ -87,7 +89,6 @@ export function autoModePools(each: Path, when: (listed: RegExp) => readonly Con
     each,
     when: when(new RegExp(`[[,]${name}[,\\]]`)),
     defaultName: name,
-    labels: [],
     additions: [{ labels: { "eks.amazonaws.com/compute-type": "auto" }, taints }],
     platform: { ...KARPENTER, name: "EKS Auto Mode" },
   });
@@ -98,26 +99,26 @@ export const GPU_TAINT = "nvidia.com/gpu=present:NoSchedule";
 export const SANDBOX_TAINT = "sandbox.gke.io/runtime=gvisor:NoSchedule";
 export const SANDBOXED = /^(gvisor|true)$/i;
 
-export interface GkeSettings {
-  readonly accelerators: Path;
+/** The paths of a pool's settings. */
+interface GkeSettings {
+  readonly accelerators: string;
   /** Any of them turns it on. */
-  readonly sandbox: readonly Path[];
-  readonly machineType: Path;
+  readonly sandbox: readonly string[];
+  readonly machineType: string;
+  readonly imageType: string;
   /** What turns the taint of Arm nodes off, if it is `NONE`. */
-  readonly armTaint?: Path;
+  readonly armTaint?: string;
 }
 
-export function gkeAdditions({ accelerators, sandbox, machineType, armTaint }: GkeSettings): Addition[] {
-  const isArm = { path: machineType, is: /^(t2a|c4a|n4a|a4x)-/ };
+export function gkeAdditions({ accelerators, sandbox, machineType, imageType, armTaint }: GkeSettings): Addition[] {
+  const isArm = where(machineType, /^(t2a|c4a|n4a|a4x)-/);
+  const sandboxed = { labels: { "sandbox.gke.io/runtime": "gvisor" }, taints: [SANDBOX_TAINT] };
   return [
-    { when: [{ path: accelerators, is: SET }], taints: [GPU_TAINT], needsPlainPool: true },
-    ...sandbox.map((path) => ({
-      when: [{ path, is: SANDBOXED }],
-      labels: { "sandbox.gke.io/runtime": "gvisor" },
-      taints: [SANDBOX_TAINT],
-    })),
+    { when: [where(accelerators, SET)], taints: [GPU_TAINT], needsPlainPool: true },
+    ...sandbox.map((path) => ({ ...sandboxed, when: [where(path, SANDBOXED)] })),
     { when: [isArm], labels: { [ARCH]: "arm64" } },
-    { when: armTaint ? [isArm, { path: armTaint, is: /^(?!NONE$)/ }] : [isArm], taints: [`${ARCH}=arm64:NoSchedule`] },
+    { when: armTaint ? [isArm, where(armTaint, /^(?!NONE$)/)] : [isArm], taints: [`${ARCH}=arm64:NoSchedule`] },
+    windowsBy(imageType),
   ];
 }
 

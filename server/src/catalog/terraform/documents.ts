@@ -1,6 +1,6 @@
 // The resources and modules that hand a list on inside a document, and what each makes of it.
 import { POD_TOLERATIONS, POOL_TAINTS, type Dialect } from "../dialects";
-import { pathOf, type Path } from "../resource";
+import { pathOf, paths, type Path } from "../resource";
 
 export const HELM_RELEASE = "helm_release";
 export const KUBECTL_MANIFEST = "kubectl_manifest";
@@ -48,18 +48,11 @@ export const HELM_SET_TOLERATIONS: Dialect = { ...POD_TOLERATIONS, decoder: "Hel
 /** Public modules that hand their `set` lists to `helm_release` unchanged. */
 export const PASSES_SET = /(^|[/:])aws-ia\/(terraform-aws-)?eks-blueprints-addons?\b/;
 
-/** The groups of nodes in a public module that look as if they took `taints`, and drop them. */
-interface UntaintableGroups {
-  readonly source: RegExp;
-  /** `*` stands for any name. */
-  readonly groups: readonly Path[];
-  readonly resourceKind: string;
-}
-
-export const UNTAINTABLE_GROUPS: readonly UntaintableGroups[] = [
+/** The groups of nodes in a public module that look as if they took `taints`, and drop them. `*` is any name. */
+export const UNTAINTABLE_GROUPS = [
   {
     source: /(^|[/:])terraform-aws-modules\/(eks\/aws|terraform-aws-eks(\.git)?)(\?[^/]*)?$/,
-    groups: [["self_managed_node_groups", "*"], ["self_managed_node_group_defaults"]],
+    groups: paths("self_managed_node_groups.*", "self_managed_node_group_defaults"),
     resourceKind: "self-managed node group of the EKS module",
   },
 ];

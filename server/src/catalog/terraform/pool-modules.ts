@@ -1,9 +1,18 @@
 // The public modules that make nodes.
 import { EKS_TAINTS, GKE_TAINTS, TAINT_STRINGS, type Dialect } from "../dialects";
-import { AKS, AKS_DEFAULT_POOL_ADDITIONS, EKS, eksAdditions, GKE, gkeAdditions, windowsBy } from "../pools/platforms";
+import { AKS, AKS_DEFAULT_POOL_ADDITIONS, EKS, eksAdditions, GKE, gkeAdditions } from "../pools/platforms";
 import { pathOf, paths, place, SET, TRUE, UNSET, where, type Addition } from "../resource";
-import { autoMode, inTerraform, onDemand, OWN_KEY, type PoolList, type PoolModule, type TerraformPool } from "./pool";
-import { AKS_POOL, gkeDrifts, nodeConfigAdditions, NOT_TRUE } from "./pool-resources";
+import {
+  autoMode,
+  defaultPool,
+  inTerraform,
+  onDemand,
+  OWN_KEY,
+  type PoolList,
+  type PoolModule,
+  type TerraformPool,
+} from "./pool";
+import { AKS_POOL, gkeDrifts, nodeConfigAdditions } from "./pool-resources";
 import { GOOGLE_BETA_PROVIDER, GOOGLE_PROVIDER, type Provider } from "./providers";
 
 function inModule(dialect: Dialect, decoder: string): Dialect {
@@ -33,7 +42,7 @@ function managed(list: PoolList): TerraformPool {
       ...["pre_bootstrap_user_data", "post_bootstrap_user_data", "bootstrap_extra_args"],
       ...["cloudinit_pre_nodeadm", "cloudinit_post_nodeadm"],
     ),
-    additions: [...eksAdditions(["capacity_type"]), windowsBy("ami_type")],
+    additions: eksAdditions("capacity_type", "ami_type"),
     platform: EKS,
   };
 }
@@ -42,18 +51,13 @@ function managed(list: PoolList): TerraformPool {
 const SELF_MANAGED: TerraformPool = {
   when: IS_CREATED,
   name: ["name"],
-  labels: [],
   open: true,
   platform: { ...EKS, nameLabels: [] },
 };
 
 function groupsOf(kind: string, pool: TerraformPool): TerraformPool {
-  return {
-    ...pool,
-    each: pathOf(`${kind}_node_groups.*`),
-    defaultName: [OWN_KEY],
-    defaults: `${kind}_node_group_defaults`,
-  };
+  const each = pathOf(`${kind}_node_groups.*`);
+  return { ...pool, each, defaultName: [OWN_KEY], defaults: `${kind}_node_group_defaults` };
 }
 
 const EKS_MODULE = {
@@ -107,17 +111,16 @@ function ownLabel(key: string, setting: string): Addition {
 
 const LISTED_POOL: TerraformPool = {
   name: ["name"],
-  labels: [],
   byName: { taints: "node_pools_taints", labels: "node_pools_labels", shared: "all", dialect: GKE_MODULE_TAINTS },
   additions: [
     ownLabel("cluster_name", "$.name"),
     ownLabel("node_pool", "name"),
     ...gkeAdditions({
-      accelerators: ["accelerator_count"],
-      sandbox: paths("sandbox_enabled"),
-      machineType: ["machine_type"],
+      accelerators: "accelerator_count",
+      sandbox: ["sandbox_enabled"],
+      machineType: "machine_type",
+      imageType: "image_type",
     }),
-    windowsBy("image_type"),
   ],
   drifts: gkeDrifts("accelerator_count", "sandbox_enabled"),
   platform: GKE,
@@ -143,14 +146,7 @@ function gke(provider: Provider, variant: "" | "-update-variant", ...clusters: r
         additions: [ownLabel("cluster_name", "$.name"), { labels: { node_pool: "default-node-pool" } }],
         drifts: [],
       },
-      {
-        when: [where("initial_node_count", SET), where("remove_default_node_pool", NOT_TRUE)],
-        defaultName: "default-pool",
-        isDefault: true,
-        labels: [],
-        open: true,
-        platform: GKE,
-      },
+      defaultPool({ open: true, platform: GKE }, where("initial_node_count", SET)),
       AUTO_PROVISIONED,
     ],
   };
@@ -174,13 +170,7 @@ const GKE_MODULES: readonly PoolModule[] = [
     ...GKE_MODULE,
     folders: ["modules/gke-standard-cluster"],
     pools: [
-      {
-        ...CONFIGURED_POOL,
-        when: [where("remove_default_node_pool", NOT_TRUE), where("node_pool", UNSET)],
-        name: undefined,
-        defaultName: "default-pool",
-        isDefault: true,
-      },
+      defaultPool(CONFIGURED_POOL, where("node_pool", UNSET)),
       { ...CONFIGURED_POOL, each: pathOf("node_pool[]") },
       AUTO_PROVISIONED,
     ],

@@ -7,6 +7,7 @@ import {
   GKE_TAINTS,
   POOL_TAINTS,
   TAINT_STRINGS,
+  WHOLE_TAINTS,
   type Dialect,
 } from "../dialects";
 import {
@@ -23,14 +24,15 @@ import {
   SANDBOX_TAINT,
   SANDBOXED,
   SPOT_TAINT,
-  windowsBy,
 } from "../pools/platforms";
 import { pathOf, paths, place, SET, TRUE, UNSET, where, type Addition } from "../resource";
 import {
   autoMode,
   blocks,
   blockSet,
+  defaultPool,
   inTerraform,
+  NOT_TRUE,
   onDemand,
   platform,
   type AddedTaint,
@@ -41,24 +43,21 @@ import {
 import { AZURE_PROVIDER, GOOGLE_BETA_PROVIDER, GOOGLE_PROVIDER } from "./providers";
 
 const NAMED = { name: ["name"], labels: paths("labels") };
-const WHOLE_TAINTS: Dialect = { ...POOL_TAINTS, required: ["key", "value", "effect"] };
+
+function resource(tool: string, type: string, ...pools: readonly TerraformPool[]): PoolResource {
+  return { tool, type, pools };
+}
 
 const AWS: readonly PoolResource[] = [
-  {
-    tool: "EKS",
-    type: "aws_eks_node_group",
-    pools: [
-      {
-        name: ["node_group_name"],
-        labels: paths("labels"),
-        lists: [blockSet("taint", inTerraform(EKS_TAINTS))],
-        open: paths("launch_template"),
-        additions: [...eksAdditions(["capacity_type"]), windowsBy("ami_type")],
-        platform: EKS,
-      },
-    ],
-  },
-  { tool: "EKS", type: "aws_eks_cluster", pools: autoMode("compute_config[]") },
+  resource("EKS", "aws_eks_node_group", {
+    name: ["node_group_name"],
+    labels: paths("labels"),
+    lists: [blockSet("taint", inTerraform(EKS_TAINTS))],
+    open: paths("launch_template"),
+    additions: eksAdditions("capacity_type", "ami_type"),
+    platform: EKS,
+  }),
+  resource("EKS", "aws_eks_cluster", ...autoMode("compute_config[]")),
 ];
 
 /** Before this version, the provider owns a pool's whole list, and takes it as an argument too. */
@@ -67,29 +66,23 @@ const GOOGLE = { providers: [GOOGLE_PROVIDER, GOOGLE_BETA_PROVIDER] };
 
 export function gkeDrifts(accelerators: string, sandbox: string): AddedTaint[] {
   const replaced = { onChange: "replace", canBeListed: false } as const;
+  const [hasGpus, isSandbox] = [where(accelerators, SET), where(sandbox, SANDBOXED)];
   return [
-    {
-      ...replaced,
-      when: where(accelerators, SET),
-      pool: "a pool with GPUs",
-      taint: GPU_TAINT,
-      since: "3.0.0",
-      endsIn: GOOGLE_5,
-    },
-    { ...replaced, when: where(sandbox, SANDBOXED), pool: "a sandbox pool", taint: SANDBOX_TAINT, endsIn: "3.34.0" },
+    { ...replaced, when: hasGpus, pool: "a pool with GPUs", taint: GPU_TAINT, since: "3.0.0", endsIn: GOOGLE_5 },
+    { ...replaced, when: isSandbox, pool: "a sandbox pool", taint: SANDBOX_TAINT, endsIn: "3.34.0" },
   ];
 }
 
 /** `step` follows each name that is a block in a resource, and an object in a module. */
 export function nodeConfigAdditions(step: "[]" | ""): Addition[] {
   const config = `node_config${step}`;
-  const additions = gkeAdditions({
-    accelerators: pathOf(`${config}.guest_accelerator${step}.count`),
-    sandbox: paths(`${config}.sandbox_config${step}.sandbox_type`, `${config}.sandbox_config${step}.type`),
-    machineType: pathOf(`${config}.machine_type`),
-    armTaint: pathOf(`${config}.taint_config${step}.architecture_taint_behavior`),
+  return gkeAdditions({
+    accelerators: `${config}.guest_accelerator${step}.count`,
+    sandbox: [`${config}.sandbox_config${step}.sandbox_type`, `${config}.sandbox_config${step}.type`],
+    machineType: `${config}.machine_type`,
+    imageType: `${config}.image_type`,
+    armTaint: `${config}.taint_config${step}.architecture_taint_behavior`,
   });
-  return [...additions, windowsBy(`${config}.image_type`)];
 }
 
 const GKE_POOL: TerraformPool = {
@@ -101,11 +94,9 @@ const GKE_POOL: TerraformPool = {
   platform: GKE,
 };
 
-export const NOT_TRUE = /^(?!true$)/;
-
 function attached(type: string, config: string, dialect: Dialect): PoolResource {
   const lists = [blocks(`${config}[].taints`, inTerraform(dialect, "GKE"))];
-  return { tool: "GKE", type, pools: [{ name: ["name"], labels: paths(`${config}[].labels`), lists }] };
+  return resource("GKE", type, { name: ["name"], labels: paths(`${config}[].labels`), lists });
 }
 
 /** The provider leaves `NO_SCHEDULE` out of these. */
@@ -116,7 +107,7 @@ const BARE_METAL_TAINTS = inTerraform(
 
 function bareMetal(type: string, ...configs: readonly string[]): PoolResource {
   const pool = { labels: paths("labels"), lists: [blocks("taints", BARE_METAL_TAINTS)], open: true } as const;
-  return { tool: "GKE", type, pools: configs.map((each) => ({ ...pool, each: pathOf(`${each}.node_pool_config[]`) })) };
+  return resource("GKE", type, ...configs.map((each) => ({ ...pool, each: pathOf(`${each}.node_pool_config[]`) })));
 }
 
 const CONTROL_PLANE = "control_plane[].control_plane_node_pool_config[]";
@@ -129,17 +120,7 @@ const GCP: readonly PoolResource[] = [
     tool: "GKE",
     type: "google_container_cluster",
     pools: [
-      {
-        ...GKE_POOL,
-        when: [
-          where("remove_default_node_pool", NOT_TRUE),
-          where("enable_autopilot", NOT_TRUE),
-          where("node_pool", /^(\[\])?$/),
-        ],
-        name: undefined,
-        defaultName: "default-pool",
-        isDefault: true,
-      },
+      defaultPool(GKE_POOL, where("enable_autopilot", NOT_TRUE), where("node_pool", /^(\[\])?$/)),
       { ...GKE_POOL, each: pathOf("node_pool[]") },
       onDemand("Autopilot", GKE, where("enable_autopilot", TRUE)),
       onDemand("auto-provisioned", GKE, where("cluster_autoscaling[].enabled", TRUE)),
@@ -147,17 +128,11 @@ const GCP: readonly PoolResource[] = [
   },
   attached("google_container_aws_node_pool", "config", GKE_TAINTS),
   attached("google_gkeonprem_vmware_node_pool", "config", { ...GKE_TAINTS, required: ["key", "value"] }),
-  {
-    tool: "GKE",
-    type: "google_gkeonprem_bare_metal_node_pool",
-    pools: [
-      {
-        name: ["name"],
-        labels: paths("node_pool_config[].labels"),
-        lists: [blocks("node_pool_config[].taints", BARE_METAL_TAINTS)],
-      },
-    ],
-  },
+  resource("GKE", "google_gkeonprem_bare_metal_node_pool", {
+    name: ["name"],
+    labels: paths("node_pool_config[].labels"),
+    lists: [blocks("node_pool_config[].taints", BARE_METAL_TAINTS)],
+  }),
   bareMetal("google_gkeonprem_bare_metal_cluster", CONTROL_PLANE, balancer("bgp"), balancer("metal")),
   bareMetal("google_gkeonprem_bare_metal_admin_cluster", CONTROL_PLANE),
 ];
@@ -174,7 +149,7 @@ export const AKS_POOL: TerraformPool = {
 };
 
 const AZURE: readonly PoolResource[] = [
-  { tool: "AKS", type: "azurerm_kubernetes_cluster_node_pool", pools: [AKS_POOL] },
+  resource("AKS", "azurerm_kubernetes_cluster_node_pool", AKS_POOL),
   {
     tool: "AKS",
     type: "azurerm_kubernetes_cluster",
@@ -233,44 +208,28 @@ const OVH_TAINTS: Dialect = {
 };
 
 const OTHERS: readonly PoolResource[] = [
-  { tool: "DigitalOcean", type: "digitalocean_kubernetes_node_pool", pools: [DIGITALOCEAN] },
-  {
-    tool: "DigitalOcean",
-    type: "digitalocean_kubernetes_cluster",
-    pools: [{ ...DIGITALOCEAN, each: pathOf("node_pool[]") }],
-  },
-  { tool: "Linode", type: "linode_lke_node_pool", pools: [LINODE] },
-  { tool: "Linode", type: "linode_lke_cluster", pools: [{ ...LINODE, each: pathOf("pool[]") }] },
-  {
-    tool: "Scaleway",
-    type: "scaleway_k8s_pool",
-    pools: [
-      {
-        ...NAMED,
-        lists: [
-          blockSet("taints", SCALEWAY_TAINTS),
-          { ...blockSet("startup_taints", SCALEWAY_TAINTS), isStartup: true },
-          scalewayTags(/^taint=(?!noprefix=)/, "k8s.scaleway.com/"),
-          scalewayTags(/^taint=noprefix=/, ""),
-        ],
-        // A tag can be a label too.
-        open: paths("tags"),
-        platform: platform("Scaleway", "k8s.scaleway.com/pool-name"),
-      },
+  resource("DigitalOcean", "digitalocean_kubernetes_node_pool", DIGITALOCEAN),
+  resource("DigitalOcean", "digitalocean_kubernetes_cluster", { ...DIGITALOCEAN, each: pathOf("node_pool[]") }),
+  resource("Linode", "linode_lke_node_pool", LINODE),
+  resource("Linode", "linode_lke_cluster", { ...LINODE, each: pathOf("pool[]") }),
+  resource("Scaleway", "scaleway_k8s_pool", {
+    ...NAMED,
+    lists: [
+      blockSet("taints", SCALEWAY_TAINTS),
+      { ...blockSet("startup_taints", SCALEWAY_TAINTS), isStartup: true },
+      scalewayTags(/^taint=(?!noprefix=)/, "k8s.scaleway.com/"),
+      scalewayTags(/^taint=noprefix=/, ""),
     ],
-  },
-  {
-    tool: "OVHcloud",
-    type: "ovh_cloud_project_kube_nodepool",
-    pools: [
-      {
-        name: ["name"],
-        labels: paths("template[].metadata[].labels"),
-        lists: [place("template[].spec[].taints", OVH_TAINTS)],
-        platform: platform("OVHcloud", "nodepool"),
-      },
-    ],
-  },
+    // A tag can be a label too.
+    open: paths("tags"),
+    platform: platform("Scaleway", "k8s.scaleway.com/pool-name"),
+  }),
+  resource("OVHcloud", "ovh_cloud_project_kube_nodepool", {
+    name: ["name"],
+    labels: paths("template[].metadata[].labels"),
+    lists: [place("template[].spec[].taints", OVH_TAINTS)],
+    platform: platform("OVHcloud", "nodepool"),
+  }),
   // Rancher also labels and taints a node for its roles, and by its template.
   {
     tool: "Rancher",
@@ -284,21 +243,19 @@ const OTHERS: readonly PoolResource[] = [
         open: true,
       },
       // Its nodes register themselves.
-      { when: [where("rke_config[].machine_pools", UNSET)], labels: [], open: true },
+      { when: [where("rke_config[].machine_pools", UNSET)], open: true },
     ],
   },
-  {
-    tool: "Rancher",
-    type: "rancher2_node_pool",
-    pools: [
-      { ...NAMED, lists: [rancher("node_taints", { ...POOL_TAINTS.fields, timeAdded: "time_added" })], open: true },
-    ],
-  },
-  {
-    tool: "OKE",
-    type: "oci_containerengine_virtual_node_pool",
-    pools: [{ name: ["display_name"], labels: [], lists: [blocks("taints", OCI_TAINTS)], open: true }],
-  },
+  resource("Rancher", "rancher2_node_pool", {
+    ...NAMED,
+    lists: [rancher("node_taints", { ...POOL_TAINTS.fields, timeAdded: "time_added" })],
+    open: true,
+  }),
+  resource("OKE", "oci_containerengine_virtual_node_pool", {
+    name: ["display_name"],
+    lists: [blocks("taints", OCI_TAINTS)],
+    open: true,
+  }),
 ];
 
 export const POOL_RESOURCES: readonly PoolResource[] = [...AWS, ...GCP, ...AZURE, ...OTHERS];

@@ -21,6 +21,8 @@ export const ANY_NAME = "*";
 /** The setting that holds the name under which a pool stands in such a map. */
 export const OWN_KEY = "@key";
 
+export const NOT_TRUE = /^(?!true$)/;
+
 interface PoolRow {
   /** Whose pools these are. */
   readonly tool: string;
@@ -130,7 +132,13 @@ export function platform(name: string, ...nameLabels: readonly string[]): Platfo
 
 /** Nodes that a platform makes as pods need them, with any labels. */
 export function onDemand(defaultName: string, on: Platform, ...when: readonly Condition[]): TerraformPool {
-  return { when, defaultName, labels: [], open: true, platform: { ...on, nameLabels: [] } };
+  return { when, defaultName, open: true, platform: { ...on, nameLabels: [] } };
+}
+
+/** The pool that a GKE cluster is created with, unless it is removed. */
+export function defaultPool(pool: TerraformPool, ...conditions: readonly Condition[]): TerraformPool {
+  const when = [where("remove_default_node_pool", NOT_TRUE), ...conditions];
+  return { ...pool, when, name: undefined, defaultName: "default-pool", isDefault: true };
 }
 
 export function autoMode(each: string): TerraformPool[] {
@@ -155,7 +163,7 @@ export function poolBlocksOf({ pools }: PoolResource): Set<string> {
 }
 
 function pathsOf(pool: TerraformPool): Path[] {
-  const { each = [], name = [], labels, lists = [], open = [], when = [], additions = [], drifts = [] } = pool;
+  const { each = [], name = [], labels = [], lists = [], open = [], when = [], additions = [], drifts = [] } = pool;
   const conditions = [...when, ...additions.flatMap((each) => each.when ?? []), ...drifts.map((each) => each.when)];
   return [each, name, ...labels, ...(open === true ? [] : open), ...[...lists, ...conditions].map(({ path }) => path)];
 }

@@ -1,8 +1,8 @@
 // The Kubernetes provider's resources that take a list, and which of their fields are nested blocks.
-import { NODE_TAINTS, POD_TOLERATIONS, type Dialect } from "../dialects";
+import { POD_TOLERATIONS, WHOLE_TAINTS, type Dialect } from "../dialects";
 import { place, type Resource } from "../resource";
 import { DOCUMENT_RECEIVERS, HELM_RELEASE } from "./documents";
-import { listsOf, poolBlocksOf } from "./pool";
+import { inTerraform, listsOf, poolBlocksOf } from "./pool";
 import { findPoolResource } from "./pool-resources";
 import { KUBERNETES_PROVIDER, type Provider } from "./providers";
 
@@ -27,25 +27,15 @@ export interface TypedWorkload {
   readonly canIgnore: boolean;
 }
 
+const VALIDATOR = "Terraform's Kubernetes provider";
 const TOLERATION_BLOCKS: Dialect = {
-  ...POD_TOLERATIONS,
+  ...inTerraform(POD_TOLERATIONS, VALIDATOR),
   fields: { ...POD_TOLERATIONS.fields, seconds: "toleration_seconds" },
   comparisons: false,
-  convertsScalars: true,
   neverEmpty: ["operator", "effect"],
-  decoder: "Terraform",
-  validator: "Terraform's Kubernetes provider",
 };
 
-const NODE_TAINT_BLOCKS: Dialect = {
-  ...NODE_TAINTS,
-  fields: { key: "key", value: "value", effect: "effect" },
-  required: ["key", "value", "effect"],
-  unique: "key",
-  convertsScalars: true,
-  decoder: "Terraform",
-  validator: "Terraform's Kubernetes provider",
-};
+const NODE_TAINT_BLOCKS: Dialect = { ...inTerraform(WHOLE_TAINTS, VALIDATOR), unique: "key" };
 
 const FIRST_TOLERATION = "1.8.1";
 const FIRST_VERSIONED_NAME = "2.7.0";
@@ -81,7 +71,6 @@ export const MANIFEST: TerraformResource = {
   provider: KUBERNETES_PROVIDER,
   types: { kubernetes_manifest: "2.4.0" },
   lists: [],
-  complete: false,
 };
 
 /** What `computed_fields` holds until it is set. */

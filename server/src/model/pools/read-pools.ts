@@ -60,7 +60,7 @@ export function readPool(pool: PoolSettings, shape: PoolShape, written: WrittenT
   const { name, origin } = nameOf(pool, shape);
   const setupGaps = setupGapsOf(pool, shape, origin);
   const own = joined([
-    ...shape.labels.map((path) => nodeLabelsIn(settingOf(pool, path))),
+    ...(shape.labels ?? []).map((path) => nodeLabelsIn(settingOf(pool, path))),
     kubeletLabelsIn(pool.map),
     expressionsIn(shape.requirements && settingOf(pool, shape.requirements)),
   ]);

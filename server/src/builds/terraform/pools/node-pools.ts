@@ -117,7 +117,7 @@ function poolOf(pool: DeclaredPool, { lists, gaps }: PoolLists): Pool {
     .filter(mayLabel)
     .map(({ origin }): Gap => ({ reason: "node-setup", at: origin.span }));
   const shared = sharedLabels(pool);
-  const labels = [...shape.labels, ...(shared ?? [])];
+  const labels = [...(shape.labels ?? []), ...(shared ?? [])];
   const read = openPool(readPool(pool, { ...shape, labels }, written, resourceKindOf(block)), [
     ...setupGaps,
     ...(shared ? [] : [gapOfName(pool)]),
