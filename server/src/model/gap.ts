@@ -83,6 +83,14 @@ export type Gaps = readonly [Gap, ...Gap[]];
 /** Yes, no, or why it cannot be told. Compare it with `true` or `false`, since a list of gaps is truthy. */
 export type Answer = boolean | Gaps;
 
+/** There is surely no item. */
+export const NO_ITEMS: PartlyKnown<never> = { known: [], gaps: [] };
+
+/** No item is known, and the gap says why there may be some. */
+export function unknownItems(gap: Gap): PartlyKnown<never> {
+  return { known: [], gaps: [gap] };
+}
+
 export function joined<Item>(parts: readonly PartlyKnown<Item>[]): PartlyKnown<Item> {
   return { known: parts.flatMap(({ known }) => known), gaps: parts.flatMap(({ gaps }) => gaps) };
 }

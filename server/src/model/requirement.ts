@@ -1,6 +1,17 @@
 // Conditions on a node's labels. A pool's labels are conditions too: a plain label is `In` with one value.
 import { isNull, itemsAt, valueAt, type Origin, type Value } from "../base/value";
-import { gapOfValue, gapsIfPartial, isGap, joined, unlessGaps, type Answer, type Gap, type PartlyKnown } from "./gap";
+import {
+  gapOfValue,
+  gapsIfPartial,
+  isGap,
+  joined,
+  NO_ITEMS,
+  unknownItems,
+  unlessGaps,
+  type Answer,
+  type Gap,
+  type PartlyKnown,
+} from "./gap";
 
 const OPERATORS = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"] as const;
 
@@ -15,28 +26,22 @@ export interface Requirement {
 /** Where it has gaps, there may be more requirements, on any key. */
 export type Requirements = PartlyKnown<Requirement>;
 
-export const NO_REQUIREMENTS: Requirements = { known: [], gaps: [] };
-
-export function unknownRequirements(gap: Gap): Requirements {
-  return { known: [], gaps: [gap] };
-}
-
 export function label(key: string, value: string | Gap, at: Origin): Requirement {
   return isGap(value) ? { key, operator: value, values: [], at } : { key, operator: "In", values: [value], at };
 }
 
 /** From a map of labels, such as a `nodeSelector`. */
 export function labelsIn(labels: Value | undefined): Requirements {
-  if (!labels || isNull(labels)) return NO_REQUIREMENTS;
-  if (labels.kind !== "map") return unknownRequirements(gapOfValue(labels));
+  if (!labels || isNull(labels)) return NO_ITEMS;
+  if (labels.kind !== "map") return unknownItems(gapOfValue(labels));
   const known = labels.fields.map(({ name, value, origin }) => label(name, textOrGap(value), spanning(origin, value)));
   return { known, gaps: gapsIfPartial(labels) };
 }
 
 /** From a list of `key`, `operator` and `values`. */
 export function expressionsIn(list: Value | undefined): Requirements {
-  if (!list || isNull(list)) return NO_REQUIREMENTS;
-  if (list.kind !== "list") return unknownRequirements(gapOfValue(list));
+  if (!list || isNull(list)) return NO_ITEMS;
+  if (list.kind !== "list") return unknownItems(gapOfValue(list));
   return joined([...list.items.map(expressionOf), { known: [], gaps: gapsIfPartial(list) }]);
 }
 
@@ -79,7 +84,7 @@ function holds({ operator, values }: Requirement, value: string | undefined): bo
 function expressionOf(item: Value): Requirements {
   const [key, name, written] = ["key", "operator", "values"].map((field) => valueAt(item, field));
   const keyText = scalarText(key);
-  if (keyText === undefined) return unknownRequirements(gapOfValue(key ?? item));
+  if (keyText === undefined) return unknownItems(gapOfValue(key ?? item));
   const items = itemsAt(written);
   const values = items.flatMap((each) => scalarText(each) ?? []);
   const isListed = !written || isNull(written) || (written.kind === "list" && !written.partial);

@@ -5,16 +5,23 @@ import { contains } from "../base/span";
 import { DAEMON_TOLERATIONS, DEFAULT_TOLERATIONS } from "../catalog/admission";
 import { isOrdinaryLabel, isSystemLabel, OS } from "../catalog/pools/platforms";
 import { mayBe, missingDefaults, resourceToleration } from "../model/admission";
-import { all, any, gapsOf, isGap, joined, same, unlessGaps, type Answer, type Gap, type Gaps } from "../model/gap";
+import {
+  all,
+  any,
+  gapsOf,
+  isGap,
+  joined,
+  NO_ITEMS,
+  same,
+  unknownItems,
+  unlessGaps,
+  type Answer,
+  type Gap,
+  type Gaps,
+} from "../model/gap";
 import type { ClusterObject } from "../model/objects/cluster-objects";
 import { fieldOfTaint, type Pool, type Taint } from "../model/pools/pool";
-import {
-  canMeet,
-  NO_REQUIREMENTS,
-  unknownRequirements,
-  type Requirement,
-  type Requirements,
-} from "../model/requirement";
+import { canMeet, type Requirement, type Requirements } from "../model/requirement";
 import type { PodMutation } from "../model/workloads/pod-mutation";
 import { tolerates, type Toleration, type Tolerations } from "../model/workloads/toleration";
 import { NODE_NAME, type Lineage, type NameReference, type Workload } from "../model/workloads/workload";
@@ -119,7 +126,7 @@ type PodAdditions = Pick<PodMutation, "tolerations" | "selector">;
 
 /** What a workload's RuntimeClass adds to its pods. */
 function runtimeClassOf({ runtimeClass }: Workload, mutations: readonly PodMutation[]): PodAdditions {
-  if (!runtimeClass) return { tolerations: joined([]), selector: NO_REQUIREMENTS };
+  if (!runtimeClass) return { tolerations: NO_ITEMS, selector: NO_ITEMS };
   const { name, at } = runtimeClass;
   const classes = mutations.filter(({ to }) => "runtimeClass" in to && (isGap(name) || mayBe(to.runtimeClass, name)));
   const [first] = isGap(name) ? [] : classes;
@@ -134,7 +141,7 @@ function runtimeClassOf({ runtimeClass }: Workload, mutations: readonly PodMutat
   const selects = !first || classes.some(({ selector }) => selector.known.length + selector.gaps.length > 0);
   return {
     tolerations: { known: known.map((each) => ({ ...each, gaps: [gap] })), gaps: first ? gaps : [gap, ...gaps] },
-    selector: selects ? unknownRequirements(gap) : NO_REQUIREMENTS,
+    selector: selects ? unknownItems(gap) : NO_ITEMS,
   };
 }
 

@@ -6,12 +6,12 @@ import { isLookAlike } from "../../catalog/kubernetes";
 import { isPoolLikeKind, mentionsPool, mentionsSelector, mentionsWorkloadKind } from "../../catalog/placement-keywords";
 import type { Resource } from "../../catalog/resource";
 import type { CatalogSettings } from "../../catalog/settings";
-import { joined, type Gap } from "../gap";
+import { joined, unknownItems, type Gap } from "../gap";
 import { kindlessRootsIn, valuesIn } from "../lists/by-name";
 import { locate, locateByShape, mapsAt, visitFields } from "../lists/locate";
 import { openPool, unreadPool, type Pool } from "../pools/pool";
 import { poolsIn } from "../pools/read-pools";
-import { scalarText, unknownRequirements } from "../requirement";
+import { scalarText } from "../requirement";
 import { mutationsOf, namespaceMutationsOf, type PodMutation } from "../workloads/pod-mutation";
 import type { ObjectName } from "../workloads/toleration";
 import { listIn, readWorkload, termsOf, type ObjectHeader, type Workload } from "../workloads/workload";
@@ -143,8 +143,8 @@ export function unreadWorkloads(text: string, { resourceKind, at, name, gap: giv
       namespace: undefined,
       at,
       unread: gap,
-      tolerations: { known: [], gaps: [gap] },
-      selector: unknownRequirements(gap),
+      tolerations: unknownItems(gap),
+      selector: unknownItems(gap),
       terms: [],
       hostNetwork: [gap],
       resources: [],

@@ -5,11 +5,11 @@ import type { Field } from "../../base/value";
 import { EFFECTS } from "../../catalog/dialects";
 import type { Platform } from "../../catalog/resource";
 import { isStartupKey } from "../../catalog/taint-keys";
-import { joined, type Gap } from "../gap";
+import { joined, unknownItems, type Gap } from "../gap";
 import { gapOfField, hasRepeatedField, type Entry } from "../lists/entry";
 import { keyFault, valueFault } from "../lists/key-syntax";
 import type { ListSite } from "../lists/list-site";
-import { unknownRequirements, type Requirements } from "../requirement";
+import type { Requirements } from "../requirement";
 
 /** Nodes that are labelled and tainted alike. A Node is a pool of one. */
 export interface Pool {
@@ -48,7 +48,7 @@ export interface Taint {
 
 /** Stands for whatever pools there may be in text that cannot be read. */
 export function unreadPool(resourceKind: string, gap: Gap, name?: string): Pool {
-  const labels = unknownRequirements(gap);
+  const labels = unknownItems(gap);
   return { kind: "pool", resourceKind, name, at: gap.at, labels, taints: [], taintGaps: [gap], lists: [], unread: gap };
 }
 

@@ -22,6 +22,7 @@ import {
   isGap,
   joined,
   settingAt,
+  unknownItems,
   type Answer,
   type Gap,
 } from "../gap";
@@ -29,15 +30,7 @@ import { extraArgument, flagsIn, locateByName, valuesIn, type Flag } from "../li
 import { parseTaintString } from "../lists/key-syntax";
 import { locate, mapsAt } from "../lists/locate";
 import { Substring } from "../lists/substring";
-import {
-  expressionsIn,
-  label,
-  labelsIn,
-  textOrGap,
-  unknownRequirements,
-  type Requirement,
-  type Requirements,
-} from "../requirement";
+import { expressionsIn, label, labelsIn, textOrGap, type Requirement, type Requirements } from "../requirement";
 import { gapsOfSites, isListSite } from "../site";
 import { taintsOf, unreadPool, type Pool, type Taint } from "./pool";
 
@@ -206,7 +199,7 @@ export function kubeletLabelsIn(root: Value): Requirements {
 /** From `a=b,c=d`, which is the whole of a string, or the value of a `flag` in it. */
 function labelsInText(written: Value, flag?: Flag): Requirements {
   const text = flag ? flag.value : Substring.of(written);
-  if (!text) return unknownRequirements(gapOfValue(written));
+  if (!text) return unknownItems(gapOfValue(written));
   const known = [...text.text.matchAll(/(?<=^|,)([\w./-]+)=([\w.-]*)(?=,|$)/g)].map(
     ({ index, 0: { length }, 1: key = "", 2: value = "" }) =>
       label(key, value, text.slice(index, index + length).origin),

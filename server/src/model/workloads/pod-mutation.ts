@@ -5,10 +5,10 @@ import { DEFAULT_TOLERATIONS_ANNOTATION, MUTATING_POLICIES, NAMESPACE_MAKERS } f
 import { POD_TOLERATIONS } from "../../catalog/dialects";
 import { mentionsList } from "../../catalog/keywords";
 import { mentionsSelector } from "../../catalog/placement-keywords";
-import { gapOfValue, settingAt } from "../gap";
+import { gapOfValue, NO_ITEMS, settingAt, unknownItems } from "../gap";
 import { looksLikeEntry, readEntry } from "../lists/entry";
 import { visitFields } from "../lists/locate";
-import { labelsIn, NO_REQUIREMENTS, scalarText, unknownRequirements, type Requirements } from "../requirement";
+import { labelsIn, scalarText, type Requirements } from "../requirement";
 import { readToleration, type ObjectName, type Tolerations } from "./toleration";
 import { listIn, tolerationsOf, type Lineage, type ObjectHeader } from "./workload";
 
@@ -61,15 +61,15 @@ export function mutationsInPatch(
   }));
   const editsField = words.some((word) => /tolerations\/\d+\/./.test(word));
   const tolerations = { known, gaps: tolerates && (known.length === 0 || editsField) ? [gap] : [] };
-  const selector = selects ? unknownRequirements(gap) : NO_REQUIREMENTS;
+  const selector = selects ? unknownItems(gap) : NO_ITEMS;
   return [{ kind: "mutation", ...header, at: gap.at, tolerations, selector }];
 }
 
 /** For a Namespace that has default tolerations. They are not read. */
 export function namespaceDefaults(namespace: string | undefined, at: Span): PodMutation {
   const by = { resourceKind: "Namespace", name: namespace };
-  const tolerations: Tolerations = { known: [], gaps: [{ reason: "namespace-defaults", at }] };
-  return { kind: "mutation", by, at, to: { namespace }, tolerations, selector: NO_REQUIREMENTS };
+  const tolerations = unknownItems({ reason: "namespace-defaults", at });
+  return { kind: "mutation", by, at, to: { namespace }, tolerations, selector: NO_ITEMS };
 }
 
 /** What an object adds to the pods of others. */
@@ -81,10 +81,8 @@ export function mutationsOf(
   const by = { resourceKind, name };
   if (resourceKind === "RuntimeClass") {
     const scheduling = settingAt(object, ["scheduling"]);
-    const tolerations =
-      scheduling?.kind === "map"
-        ? tolerationsOf(listIn(scheduling))
-        : { known: [], gaps: scheduling ? [gapOfValue(scheduling)] : [] };
+    const unread = scheduling ? unknownItems(gapOfValue(scheduling)) : NO_ITEMS;
+    const tolerations = scheduling?.kind === "map" ? tolerationsOf(listIn(scheduling)) : unread;
     const selector = labelsIn(settingAt(scheduling, ["nodeSelector"]));
     return [{ kind: "mutation", by, at, to: { runtimeClass: name }, tolerations, selector }];
   }
@@ -97,7 +95,6 @@ export function mutationsOf(
 /** The default tolerations of the namespace that an object makes. */
 export function namespaceMutationsOf(object: MapValue, { resourceKind, at }: ObjectHeader): PodMutation[] {
   const maker = NAMESPACE_MAKERS.get(resourceKind);
-  return maker && valueAt(object, ...maker.annotations, DEFAULT_TOLERATIONS_ANNOTATION)
-    ? [namespaceDefaults(scalarText(valueAt(object, ...maker.name)), at)]
-    : [];
+  if (!maker || !valueAt(object, ...maker.annotations, DEFAULT_TOLERATIONS_ANNOTATION)) return [];
+  return [namespaceDefaults(scalarText(valueAt(object, ...maker.name)), at)];
 }

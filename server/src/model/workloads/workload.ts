@@ -2,11 +2,9 @@ import type { DataMap, Patch } from "../../base/edit";
 import type { Secrets } from "../../base/secrets";
 import type { Span } from "../../base/span";
 import {
-  fieldOf,
   isNull,
   isTrue,
   itemsAt,
-  sizeOf,
   valueAt,
   write,
   type Field,
@@ -17,17 +15,9 @@ import {
 import { isExtendedResource } from "../../catalog/admission";
 import { POD_TOLERATIONS } from "../../catalog/dialects";
 import { EACH } from "../../catalog/resource";
-import { gapOfValue, gapsAlong, gapsIfPartial, joined, settingAt, type Answer, type Gap } from "../gap";
+import { gapOfValue, gapsAlong, gapsIfPartial, joined, settingAt, unknownItems, type Answer, type Gap } from "../gap";
 import { locate } from "../lists/locate";
-import {
-  expressionsIn,
-  labelsIn,
-  scalarText,
-  textOrGap,
-  unknownRequirements,
-  type Requirement,
-  type Requirements,
-} from "../requirement";
+import { expressionsIn, labelsIn, scalarText, textOrGap, type Requirement, type Requirements } from "../requirement";
 import { gapsOfSites, isListSite, type Site } from "../site";
 import { readToleration, type ObjectName, type Tolerations } from "./toleration";
 
@@ -129,9 +119,8 @@ export function addEntries(holder: Value, name: string, entries: readonly DataMa
   const list = valueAt(holder, name);
   if (!list) return write(holder, { op: "add-field", name, value: entries });
   if (list.kind === "list") return write(list, { op: "append", entries });
-  return isNull(list) || (list.kind === "map" && sizeOf(list) === 0)
-    ? write(list, { op: "set", to: entries })
-    : undefined;
+  const isEmpty = isNull(list) || (list.kind === "map" && list.fields.length === 0);
+  return isEmpty ? write(list, { op: "set", to: entries }) : undefined;
 }
 
 /** The required terms of the `nodeAffinity` in a map. */
@@ -142,18 +131,14 @@ export function termsOf(affinity: Value | undefined): Requirements[] {
     const parts = ["matchExpressions", "matchFields"].map((name) => expressionsIn(settingAt(term, [name])));
     const whole = joined(parts);
     // A term with nothing in it matches no node. It is a mistake, or waits for a template's values.
-    return whole.known.length > 0
-      ? whole
-      : unknownRequirements(whole.gaps[0] ?? { reason: "empty", at: term.origin.span });
+    return whole.known.length > 0 ? whole : unknownItems(whole.gaps[0] ?? { reason: "empty", at: term.origin.span });
   });
-  return terms.kind === "list" && !terms.partial ? known : [...known, unknownRequirements(gapOfValue(terms))];
+  return terms.kind === "list" && !terms.partial ? known : [...known, unknownItems(gapOfValue(terms))];
 }
 
 function referenceIn(spec: MapValue, name: string): NameReference | undefined {
-  const field = fieldOf(spec, name);
-  return !field || isNull(field.value) || scalarText(field.value) === ""
-    ? undefined
-    : { name: textOrGap(field.value), at: field.value.origin };
+  const value = valueAt(spec, name);
+  return value && !isNull(value) && scalarText(value) !== "" ? { name: textOrGap(value), at: value.origin } : undefined;
 }
 
 function resourcesIn(containers: Value | undefined): (string | Gap)[] {

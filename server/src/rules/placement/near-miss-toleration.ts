@@ -59,10 +59,8 @@ interface Correction {
   readonly patches: readonly (Patch | undefined)[];
 }
 
-function correctionsOf(
-  entry: Entry,
-  { differences, taint: { key = "", value = "", effect = "" } }: Candidate,
-): Correction[] {
+function correctionsOf(entry: Entry, { differences, taint }: Candidate): Correction[] {
+  const { key = "", value = "", effect = "" } = taint;
   const set = ({ field }: EntryField, to: string): Patch | undefined => write(field?.value, { op: "set", to });
   const remove = ({ field }: EntryField): (Patch | undefined)[] => (field ? [write(field, { op: "remove" })] : []);
   return differences.map((difference): Correction => {
