@@ -6,7 +6,7 @@ import type { FileReport, Report } from "../lint/check";
 import type { Finding } from "../lint/finding";
 import type { VerifiedFix } from "../lint/fixes/verify";
 import type { Workspace } from "../project/workspace";
-import { notChecked } from "../rules/file-rules";
+import { notChecked } from "../rules";
 import { preferredOf, type Severity } from "../rules/rule";
 import { excerptOf, type SourceLine } from "./excerpt";
 import { displayName, type Targets } from "./targets";

@@ -3,7 +3,7 @@ import { checkFiles, checkInSlices, type FileReport, type Report } from "../lint
 import type { Finding } from "../lint/finding";
 import { yieldToEvents, type OnProgress } from "../project/slices";
 import type { Workspace } from "../project/workspace";
-import { notChecked } from "../rules/file-rules";
+import { notChecked } from "../rules";
 import type { Converter } from "./convert";
 import type { OpenDocuments } from "./documents";
 import { LastFindings } from "./last-findings";

@@ -208,9 +208,8 @@ export function tyingRequirementOf(alternative: Requirements, pools: readonly Po
     const declared = admitted.flatMap((pool) => valuesOf(key, pool));
     if (operator === "In")
       return values.length > 0 && values.every((value) => declared.includes(value) && !isOrdinaryLabel(key, value));
-    return (
-      (operator === "Exists" || operator === "Gt" || operator === "Lt") && declared.length > 0 && !isSystemLabel(key)
-    );
+    const needsLabel = operator === "Exists" || operator === "Gt" || operator === "Lt";
+    return needsLabel && declared.length > 0 && !isSystemLabel(key);
   });
 }
 

@@ -90,9 +90,9 @@ function differencesOf({ key, operator, value = "", effect }: Toleration, taint:
   const differences: Difference[] = key === taint.key ? [] : ["key-case"];
   if (operator !== "Exists" && value !== taint.value) {
     if (taint.value === undefined) return undefined;
-    differences.push(
-      value === "" ? "no-value" : value.toLowerCase() === taint.value.toLowerCase() ? "value-case" : "value",
-    );
+    const isSameWord = value.toLowerCase() === taint.value.toLowerCase();
+    if (value === "") differences.push("no-value");
+    else differences.push(isSameWord ? "value-case" : "value");
   }
   return effect === "" || effect === taint.effect ? differences : [...differences, "effect"];
 }

@@ -84,37 +84,32 @@ export function asUnsafe(fix: Fix | undefined): Fix | undefined {
   return fix?.applicability === "automatic" ? { ...fix, applicability: "suggested" } : fix;
 }
 
-// The rules' examples are built from the part that differs.
+/** The part of an example that differs: what stands below the `spec` of its Pod or Node. */
+type Lines = readonly string[];
+
 const POD =
   "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\nspec:\n  containers:\n    - name: app\n      image: web\n";
 const NODE = "apiVersion: v1\nkind: Node\nmetadata:\n  name: worker\nspec:\n";
 
-function example(file: string, head: string, faulty: readonly string[], repaired: readonly string[]): Example {
-  const whole = (lines: readonly string[]): string => head + lines.map((line) => `  ${line}\n`).join("");
+function example(file: string, head: string, faulty: Lines, repaired: Lines): Example {
+  const whole = (lines: Lines): string => head + lines.map((line) => `  ${line}\n`).join("");
   return { file, faulty: whole(faulty), repaired: whole(repaired) };
 }
 
-/** Takes the lines below the Pod's `spec`. */
-export function podExample(faulty: readonly string[], repaired: readonly string[]): Example {
+export function podExample(faulty: Lines, repaired: Lines): Example {
   return example("pod.yaml", POD, faulty, repaired);
 }
 
-/** Takes the lines below the `spec` of a chart's Pod. */
-export function chartExample(
-  faulty: readonly string[],
-  repaired: readonly string[],
-  values = "tolerations: []\n",
-): Example {
+export function chartExample(faulty: Lines, repaired: Lines, values = "tolerations: []\n"): Example {
   return { ...example("templates/pod.yaml", POD, faulty, repaired), beside: { "values.yaml": values } };
 }
 
-/** Takes the lines below the Node's `spec`. */
-export function nodeExample(faulty: readonly string[], repaired: readonly string[]): Example {
+export function nodeExample(faulty: Lines, repaired: Lines): Example {
   return example("node.yaml", NODE, faulty, repaired);
 }
 
-/** Takes the lines below the `spec` of a Pod that shares its file with a tainted Node. */
-export function placedExample(faulty: readonly string[], repaired: readonly string[]): Example {
+/** For a Pod that shares its file with a tainted Node. */
+export function placedExample(faulty: Lines, repaired: Lines): Example {
   const node = NODE.replace("spec:\n", "  labels:\n    pool: batch\nspec:\n");
   const taints = "  taints:\n    - { key: dedicated, value: batch, effect: NoSchedule }\n";
   return example("cluster.yaml", `${node}${taints}---\n${POD}`, faulty, repaired);

@@ -58,9 +58,8 @@ export function readPool(pool: PoolSettings, shape: PoolShape, written: WrittenT
     expressionsIn(shape.requirements && settingOf(pool, shape.requirements)),
   ]);
   const added = addedTo(pool, shape.additions ?? [], platform?.name ?? resourceKind, origin);
-  const labels = [...(platform?.nameLabels ?? []).map((key) => label(key, name, origin)), ...added.labels].filter(
-    ({ key }) => !own.known.some((each) => each.key === key),
-  );
+  const nameLabels = (platform?.nameLabels ?? []).map((key) => label(key, name, origin));
+  const labels = [...nameLabels, ...added.labels].filter(({ key }) => !own.known.some((each) => each.key === key));
   const taints = added.taints.filter(
     ({ key, effect }) => !written.taints.some((each) => each.key === key && each.effect === effect),
   );
@@ -89,10 +88,8 @@ function nameOf(pool: PoolSettings, { name, defaultName }: PoolShape): { name: s
   const written = (name && settingOf(pool, name)) ?? (typeof defaultName === "object" && settingOf(pool, defaultName));
   if (written) return { name: textOrGap(written), origin: written.origin };
   const [first = pool.map] = pool.map.fields;
-  return {
-    name: typeof defaultName === "string" ? defaultName : { reason: "platform-choice", at: first.origin.span },
-    origin: first.origin,
-  };
+  const unnamed: Gap = { reason: "platform-choice", at: first.origin.span };
+  return { name: typeof defaultName === "string" ? defaultName : unnamed, origin: first.origin };
 }
 
 function writtenTaints(map: MapValue, shape: PoolShape, resource: Resource, resourceKind: string): WrittenTaints {
@@ -103,9 +100,8 @@ function writtenTaints(map: MapValue, shape: PoolShape, resource: Resource, reso
     .map((list) => ({ ...list, path: list.path.slice(each.length) }));
   const chosen = shape.taints?.map(showPath);
   const lists = inside.filter(({ path }) => chosen?.includes(showPath(path)) ?? true);
-  const misplaced = locate(map, { lists: inside, complete: resource.complete }, resourceKind).filter(
-    (site) => !isListSite(site),
-  );
+  const anywhere = locate(map, { lists: inside, complete: resource.complete }, resourceKind);
+  const misplaced = anywhere.filter((site) => !isListSite(site));
   // The autoscaler's tags only repeat what the nodes get in another way.
   const flags = locateByName(map, resourceKind).filter(({ dialect }) => dialect.ignoredBy === undefined);
   const sites = [...locate(map, { lists, complete: false }, resourceKind).filter(isListSite), ...flags];
@@ -205,8 +201,6 @@ function labelsInText(written: Value, flag?: Flag): Requirements {
       label(key, value, text.slice(index, index + length).origin),
   );
   const isAll = known.length === text.text.split(",").filter((each) => each !== "").length;
-  return {
-    known,
-    gaps: isAll ? [] : [text.isKnown ? { reason: "invalid", at: text.origin.span } : gapOfValue(text.asUnknown())],
-  };
+  if (isAll) return { known, gaps: [] };
+  return { known, gaps: [text.isKnown ? { reason: "invalid", at: text.origin.span } : gapOfValue(text.asUnknown())] };
 }
