@@ -20,8 +20,6 @@ export function isDeepEqual(a: unknown, b: unknown, depth = 0): boolean {
   if (a instanceof Error && b instanceof Error && a.message !== b.message) return false;
   if (a instanceof RegExp && b instanceof RegExp && String(a) !== String(b)) return false;
   const fields = Object.entries(a);
-  return (
-    fields.length === Object.keys(b).length &&
-    fields.every(([key, value]) => Object.hasOwn(b, key) && same(value, Reflect.get(b, key)))
-  );
+  if (fields.length !== Object.keys(b).length) return false;
+  return fields.every(([key, value]) => Object.hasOwn(b, key) && same(value, Reflect.get(b, key)));
 }

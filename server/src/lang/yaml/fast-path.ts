@@ -1,6 +1,7 @@
 // Nearly every line of a manifest or a values file is `key: word` or `- word`. Reading those by pattern is some thirty
 // times quicker than the `yaml` library. Every other value goes to the library as an excerpt, and only it finds errors.
 import { isMap, isSeq } from "yaml";
+import { nextLine } from "../../base/lines";
 import { addEntry, blankAt, ParseAbort, TreeBuilder } from "./builder";
 import { failureOf, parseStrictly } from "./lenient";
 import type { Collection, ScalarNode, Tree, YamlNode } from "./tree";
@@ -136,7 +137,7 @@ class LineReader {
   /** Moves past an entry, and returns its lines. */
   private linesOf(parent: Collection, start: number, column: number): string {
     this.at = start;
-    do this.seekContent(this.text.indexOf("\n", this.at) + 1 || this.text.length);
+    do this.seekContent(nextLine(this.text, this.at));
     while (this.isInside(parent, column));
     if (this.text[this.at] === "\t") throw NEEDS_PARSER;
     return " ".repeat(column) + this.text.slice(start, this.at - Math.max(this.column, 0));

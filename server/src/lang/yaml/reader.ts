@@ -50,14 +50,12 @@ export function readDocument(source: Source, options: ReadOptions = {}): Value {
 
 class Reader {
   private readonly anchored = new Map<YamlNode, Value>();
-  private readonly loader: () => Loader;
 
   constructor(
     private readonly document: YamlDocument,
     private readonly options: ReadOptions,
-  ) {
-    this.loader = options.loader ?? (() => "kubectl");
-  }
+    private readonly loader = options.loader ?? ((): Loader => "kubectl"),
+  ) {}
 
   value(node: YamlNode): Value {
     if (!node.anchored) return this.convert(node);

@@ -48,10 +48,8 @@ export class ReadableValues {
   /** `path` starts at the root object. */
   mayRead(path: InputPath): boolean {
     const leadsTo = (way: InputPath): boolean => way.every((name, index) => name === ANY_ITEM || name === path[index]);
-    return (
-      [...this.wholeReads.values()].some(leadsTo) ||
-      [...this.read.values()].some((way) => way.length === path.length && leadsTo(way))
-    );
+    if ([...this.wholeReads.values()].some(leadsTo)) return true;
+    return [...this.read.values()].some((way) => way.length === path.length && leadsTo(way));
   }
 
   private call(body: Nodes, dot: Candidates): void {

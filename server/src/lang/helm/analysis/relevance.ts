@@ -72,7 +72,7 @@ export class Relevance {
   /** Whether it may change a map that others read. */
   private changesMaps(body: Nodes): boolean {
     const hasMerge = (node: TemplateNode): boolean =>
-      isAction(node) && (node.code.merges || (isControl(node) && [...node.body, ...node.otherwise].some(hasMerge)));
+      isAction(node) && (node.code.merges || node.body.some(hasMerge) || node.otherwise.some(hasMerge));
     return this.marksOf(body).traits.effects || body.some(hasMerge);
   }
 

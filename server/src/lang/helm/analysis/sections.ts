@@ -2,7 +2,7 @@
 // another, each is rendered by itself instead, inside the `if` and `with` that it stands in.
 import { startsWith } from "../../../base/collections";
 import { slice, stringOf } from "../../../base/pieces";
-import { isAction, isControl, type Control, type Nodes, type TemplateNode } from "../syntax/ast";
+import { Action, isAction, isControl, type Control, type Nodes, type TemplateNode } from "../syntax/ast";
 
 /** A node, or a part of a text, with no `---` but at its very start. */
 interface Segment {
@@ -94,7 +94,7 @@ function nested(segments: readonly Segment[], depth: number): TemplateNode[] {
   return groups.flatMap((group) => {
     const guard = group[0]?.guards[depth];
     if (!guard) return group.map(({ node }) => node);
-    // `span` and `pipeline` are getters, which a spread leaves out.
-    return { ...guard, span: guard.span, pipeline: guard.pipeline, body: nested(group, depth + 1) };
+    const { kind, source, enclosingBody, code, start, end } = guard;
+    return new Action(kind, source, enclosingBody, code, start, end, nested(group, depth + 1));
   });
 }

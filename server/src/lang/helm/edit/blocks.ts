@@ -39,7 +39,7 @@ export class LinePlace {
 /** Where the key of a rendered line is written, if that is in a template. */
 export function linePlaceOf(line: Line): LinePlace | undefined {
   const { piece, span } = headOf(line);
-  const { source } = piece?.written ?? {};
+  const source = piece?.written?.source;
   // A string among the values that `tpl` runs is no file, and its offsets are not those of one.
   return source && span && source.locate(0, 0).start === 0 ? new LinePlace(source, span.start) : undefined;
 }

@@ -41,7 +41,7 @@ export function templateLines(source: Source): TemplateLine[] {
     for (; next && next.start < end; next = nextAction(source, next.end)) {
       actions.push(next);
       end = Math.max(end, lineEnd(text, next.end));
-      const keyword = next.lexed.tokens?.[0]?.text ?? "";
+      const { keyword } = next.lexed;
       if (OPENERS.has(keyword)) branch = { opener: lines.length, keyword, outer: branch };
       else if (keyword === "else") branch &&= { ...branch };
       else if (keyword === "end") branch = branch?.outer;
@@ -71,7 +71,6 @@ function readLine(whole: string, { start, end }: Range, actions: readonly RawAct
   return { start, end, text, indent, literal, widths, column: prints ? Number(width?.text ?? indent) : undefined };
 }
 
-function isPrint({ lexed: { tokens } }: RawAction): boolean {
-  const [first, second] = tokens ?? [];
-  return first !== undefined && !PRINTS_NOTHING.has(first.text) && second?.text !== ":=" && second?.text !== "=";
+function isPrint({ lexed: { keyword, tokens } }: RawAction): boolean {
+  return keyword !== "" && !PRINTS_NOTHING.has(keyword) && !/^:?=$/.test(tokens?.[1]?.text ?? "");
 }

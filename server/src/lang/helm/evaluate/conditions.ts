@@ -28,7 +28,7 @@ export class Conditions {
   watched?: WatchedNode;
   /** Set once a test of a sample could not be computed. Helm may have taken the other branch. */
   isInDoubt = false;
-  /** The conditions that it has met and could not compute. */
+  /** The conditions that it has met and could not compute. To assume any other changes nothing. */
   readonly unknowns = new Set<string>();
   private readonly assumed: ReadonlySet<string>;
   private readonly guessed: ReadonlySet<string>;
@@ -38,6 +38,7 @@ export class Conditions {
     this.guessed = new Set(guesses.flatMap((guess) => ("input" in guess ? keyOf(guess.input) : [])));
   }
 
+  /** Whether a value counts as true. The test is recorded, so that the other outcome can be tried too. */
   readonly test = (datum: Datum): boolean => {
     const empty = isEmpty(datum);
     if (empty === undefined) {
@@ -57,6 +58,7 @@ export class Conditions {
     return !empty;
   };
 
+  /** Notes that a value was compared with a constant, which it might be made to equal. */
   readonly compared = (datum: Datum, other: Datum): void => {
     const input = this.freeInput(datum);
     const constant = other.input ? undefined : "value" in other ? other.value : stringIn(other);

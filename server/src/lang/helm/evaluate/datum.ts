@@ -23,14 +23,6 @@ export interface Provenance {
   readonly sampled?: boolean;
 }
 
-/** As much of a `Map` as templates need. */
-interface Entries extends Iterable<[string, Datum]> {
-  readonly size: number;
-  get(name: string): Datum | undefined;
-  set(name: string, value: Datum): void;
-  delete(name: string): void;
-}
-
 export type Datum = Provenance & Content;
 
 type Content =
@@ -41,7 +33,7 @@ type Content =
   | { readonly kind: "text"; readonly text: Text }
   | { readonly kind: "list"; readonly items: readonly Datum[] }
   /** An `open` map stands for whatever a user might supply, and so has every field that is asked for. */
-  | { readonly kind: "map"; readonly entries: Entries; readonly open?: boolean }
+  | { readonly kind: "map"; readonly entries: Map<string, Datum> | LazyEntries; readonly open?: boolean }
   | { readonly kind: "method"; readonly call: (args: readonly Datum[]) => Datum }
   | Unknown;
 
@@ -205,8 +197,8 @@ export function sortedEntries({ entries }: DatumOf<"map">): [string, Datum][] {
   return [...entries].sort((a, b) => (a[0] < b[0] ? -1 : 1));
 }
 
-/** A map whose entries are made on request, since a template reads few of a chart's values. */
-export class LazyEntries implements Entries {
+/** As much of a `Map` as templates need. Its entries are made on request, since a template reads few of a chart's values. */
+export class LazyEntries {
   /** Undefined for one that is known to be absent. */
   private readonly made = new Map<string, Datum | undefined>();
 

@@ -4,7 +4,7 @@ import type { Span } from "../../../base/span";
 import type { Relevance } from "../analysis/relevance";
 import type { Nodes } from "../syntax/ast";
 import type { Guess } from "../values/values";
-import type { BranchFlip } from "./conditions";
+import type { Conditions } from "./conditions";
 import type { Datum, Text } from "./datum";
 import type { ArgumentError } from "./functions/arguments";
 
@@ -28,16 +28,11 @@ export interface RenderJob {
   readonly budget: StepBudget;
 }
 
-export interface Rendering {
+export interface Rendering extends Readonly<Pick<Conditions, "flips" | "isInDoubt" | "unknowns">> {
   readonly text: Text;
-  readonly flips: readonly BranchFlip[];
   /** The keys of the inputs that were looked at. */
   readonly reads: ReadonlySet<string>;
   readonly argumentErrors: readonly ArgumentError[];
-  /** A test of a sample could not be computed, so Helm may print something else. */
-  readonly isInDoubt: boolean;
-  /** The conditions that could not be computed. To assume any other changes nothing. */
-  readonly unknowns: ReadonlySet<string>;
   /** `fail` was called, so Helm would print nothing. */
   readonly hasFailed: boolean;
   /** `tpl` has run actions, which may be written among the values. */

@@ -67,7 +67,7 @@ export class RenderedDocument {
 
   /** The inputs that were printed as this value, or that it was computed from. */
   inputsOf(value: Value): readonly Datum[] {
-    const of = this.printedAs.get(value)?.of;
+    const of = this.pieceOf(value)?.of;
     return of ? usesOf(of) : [];
   }
 
@@ -93,7 +93,7 @@ export class RenderedDocument {
     const { start, end } = read.origin.span;
     const isWritten = placed.length > 0 && isOneStretch(placed);
     const inPlace = this.inPlace(read.origin, placed[0]?.piece, isWritten);
-    if (read.kind === "list" || read.kind === "map") return this.collection(read, inPlace, isWritten, placed);
+    if (read.kind === "list" || read.kind === "map") return this.collection(read, inPlace, placed);
 
     const parts = placed.map((each) => stringPiece(each, start, end, inPlace.span));
     const pieces = placed.map(({ piece }) => piece);
@@ -133,12 +133,7 @@ export class RenderedDocument {
     return this.remember({ ...value, origin, typedBy }, piece);
   }
 
-  private collection(
-    value: ListValue | MapValue,
-    inPlace: Origin,
-    isWritten: boolean,
-    placed: readonly PlacedPiece<Piece>[],
-  ): Value {
+  private collection(value: ListValue | MapValue, inPlace: Origin, placed: readonly PlacedPiece<Piece>[]): Value {
     const size = sizeOf(value);
     const piece = this.index.startingAt(value.origin.span.start).find(({ of, dumped }) => {
       if (dumped !== "collection" || of?.kind !== value.kind) return false;
@@ -154,7 +149,7 @@ export class RenderedDocument {
     }
     const fields = value.fields.filter(({ name }) => !name.includes(HOLE)).map((field) => this.field(field));
     const repeats = value.repeats?.map((repeat) => ({ lost: this.field(repeat.lost), kept: this.field(repeat.kept) }));
-    const mayHaveMore = this.options.isGuessed && (written ? size === 0 : !isWritten);
+    const mayHaveMore = this.options.isGuessed && (written ? size === 0 : placed.length === 0 || !isOneStretch(placed));
     const partial =
       isPartial(value) || (written?.kind === "map" && isPartial(written)) || fields.length < size || mayHaveMore;
     const cause = partial ? causeOfMissingFields(value, placed) : undefined;

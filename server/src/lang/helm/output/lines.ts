@@ -64,10 +64,8 @@ export function printedDocumentsIn(rendered: Text): Line[][] {
 
 /** Whether a line belongs to the value of another's key. A list may stand level with its key. */
 export function isBelow(line: Line, key: Line): boolean {
-  return (
-    line.indent > key.column ||
-    (line.indent === key.column && (line.content === HOLE || /^[-\]}]( |$)/.test(line.content)))
-  );
+  if (line.indent !== key.column) return line.indent > key.column;
+  return line.content === HOLE || /^[-\]}]( |$)/.test(line.content);
 }
 
 /** Like `isBelow`, but also for the further fields of a list entry that begins on the parent's line. */

@@ -65,13 +65,12 @@ function fitted(line: Line, index: number, lines: readonly Line[]): Text {
   if (content.endsWith(`: ${HOLE}`) && next && isBelow(next, line)) return pieces.filter(({ text }) => text !== HOLE);
   if (content !== HOLE) return pieces;
   const [before, after] = [siblingOf(lines, index, -1), siblingOf(lines, index, 1)];
+  if (!before && !after) return pieces;
   const isLevelWithKey = before === lines[index - 1] && before?.content.endsWith(":") === true;
   const isEntry =
     isLevelWithKey || [before, after].some((other) => other?.indent === indent && other.content.startsWith("-"));
-  if (!before && !after) return pieces;
-  return pieces.map((piece) =>
-    piece.text === HOLE ? { ...piece, text: isEntry ? `- ${HOLE}` : `${HOLE}: ${HOLE}` } : piece,
-  );
+  const text = isEntry ? `- ${HOLE}` : `${HOLE}: ${HOLE}`;
+  return pieces.map((piece) => (piece.text === HOLE ? { ...piece, text } : piece));
 }
 
 /** The nearest known line at the same level, unless an outer one comes first. */

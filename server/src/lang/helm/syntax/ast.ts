@@ -19,16 +19,34 @@ interface TextNode {
   readonly text: readonly TextPiece[];
 }
 
-/** What stands between `{{` and `}}`. Offsets are those of `source`. */
-export interface Action extends Range {
-  readonly source: Source;
-  readonly span: Span;
-  /** The body of the template or define that it is in. */
-  readonly enclosingBody: Nodes;
-  /** Its pipeline, for evaluation. */
-  readonly code: Code;
+const NO_NODES: Nodes = [];
+
+/** What stands between `{{` and `}}`. Few are ever shown or edited, so `span` and `pipeline` are computed on request. */
+export class Action<Kind extends string = string> {
+  /** The `else` branch of a control. An `else if` is a control of its own, and the only node here. */
+  otherwise = NO_NODES;
+
+  constructor(
+    readonly kind: Kind,
+    readonly source: Source,
+    /** The body of the template or define that it is in. */
+    readonly enclosingBody: Nodes,
+    /** Its pipeline, for evaluation. */
+    readonly code: Code,
+    readonly start: number,
+    readonly end: number,
+    /** The first branch of a control. */
+    public body = NO_NODES,
+  ) {}
+
+  get span(): Span {
+    return this.source.locate(this.start, this.end);
+  }
+
   /** Its pipeline with the offsets of `source`, for edits. Each read makes a new copy. */
-  readonly pipeline: Pipeline;
+  get pipeline(): Pipeline {
+    return movedPipeline(this.code, this.start);
+  }
 }
 
 /** A pipeline that all actions with the same text share, so its offsets count from the start of the action. */
@@ -43,16 +61,8 @@ export interface Code extends Pipeline {
 }
 
 /** Prints its result or, if the pipeline has variables, assigns it. `template` is parsed as `include`. */
-export interface Print extends Action {
-  readonly kind: "print";
-}
-
-/** An `else if` is a control of its own, and the only node of `otherwise`. */
-export interface Control extends Action {
-  readonly kind: "if" | "with" | "range";
-  readonly body: Nodes;
-  readonly otherwise: Nodes;
-}
+export type Print = Action<"print">;
+export type Control = Action<"if" | "with" | "range">;
 
 export interface Jump {
   readonly kind: "break" | "continue";
@@ -102,7 +112,7 @@ export function codeOf(pipeline: Pipeline): Code {
   return { kind, variables, declares, commands, start, end, strings, fields, reads, sets, merges };
 }
 
-export function movedPipeline({ kind, variables, declares, commands, start, end }: Pipeline, by: number): Pipeline {
+function movedPipeline({ kind, variables, declares, commands, start, end }: Pipeline, by: number): Pipeline {
   const moved = commands.map((command) => movedCommand(command, by));
   return { kind, variables, declares, commands: moved, start: start + by, end: end + by };
 }

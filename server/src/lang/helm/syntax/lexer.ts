@@ -18,6 +18,8 @@ interface LexedAction {
   readonly trimsAfter: boolean;
   /** Undefined for a comment. */
   readonly tokens: readonly Token[] | undefined;
+  /** Its first token, which may be no keyword. */
+  readonly keyword: string;
   /** Filled in by the parser. */
   code: Code | undefined;
 }
@@ -67,7 +69,14 @@ function lex(text: string, start: number): LexedAction | undefined {
     const end = offset;
     if (take(CLOSE)) {
       const trimsAfter = text.slice(end, offset).includes("-");
-      return { length: offset - start, trimsBefore, trimsAfter, tokens, code: undefined };
+      return {
+        length: offset - start,
+        trimsBefore,
+        trimsAfter,
+        tokens,
+        keyword: tokens?.[0]?.text ?? "",
+        code: undefined,
+      };
     }
     take(SPACE);
     const from = offset;

@@ -3,21 +3,20 @@ import { withCommas } from "../../../base/display";
 import { LIMITS, NotChecked, pastLimit, TOO_DEEP } from "../../../base/limits";
 import { slice } from "../../../base/pieces";
 import type { Source } from "../../../base/source";
-import type { Span } from "../../../base/span";
 import type { Text } from "../evaluate/datum";
 import { writtenPiece } from "../evaluate/text";
 import {
+  Action,
   codeOf,
-  movedPipeline,
-  type Code,
+  type Command,
   type Control,
   type Nodes,
+  type Operand,
   type Pipeline,
   type Template,
   type TemplateNode,
 } from "./ast";
-import { nextAction, syntaxError, unquoteGo, type RawAction, type Token } from "./lexer";
-import { PipelineParser } from "./pipeline-parser";
+import { literalOf, nextAction, syntaxError, unquoteGo, type RawAction, type Token } from "./lexer";
 
 /** `pieces` is the text of `source` with its origins, where that is not simply the source. Throws `NotChecked`. */
 export function parseTemplate(source: Source, pieces?: Text): Template {
@@ -26,30 +25,7 @@ export function parseTemplate(source: Source, pieces?: Text): Template {
 
 /** With more actions, even a few renderings would use up the step budget. */
 const MOST_ACTIONS = LIMITS.steps / 10;
-const NO_NODES: Nodes = [];
-
-/** Few actions are ever shown or edited, so `span` and `pipeline` are computed on request. */
-class ParsedAction<Kind extends string> {
-  body = NO_NODES;
-  otherwise = NO_NODES;
-
-  constructor(
-    readonly kind: Kind,
-    readonly source: Source,
-    readonly enclosingBody: Nodes,
-    readonly code: Code,
-    readonly start: number,
-    readonly end: number,
-  ) {}
-
-  get span(): Span {
-    return this.source.locate(this.start, this.end);
-  }
-
-  get pipeline(): Pipeline {
-    return movedPipeline(this.code, this.start);
-  }
-}
+const SPACES = " \n\t\r";
 
 class Parser {
   private readonly defines = new Map<string, Nodes>();
@@ -66,7 +42,7 @@ class Parser {
 
   template(): Template {
     const closer = this.block(this.enclosingBody, 0);
-    if (closer) throw this.refusal(closer, `this ${keywordOf(closer)} closes nothing`);
+    if (closer) throw this.refusal(closer, `this ${closer.lexed.keyword} closes nothing`);
     return { body: this.enclosingBody, defines: this.defines };
   }
 
@@ -78,11 +54,10 @@ class Parser {
       if (!raw) return undefined;
       if (++this.actions > MOST_ACTIONS)
         throw pastLimit(`it has more than ${withCommas(MOST_ACTIONS)} actions`, this.source.locate(raw.start, raw.end));
-      const { tokens } = raw.lexed;
+      const { tokens, keyword } = raw.lexed;
       if (!tokens) continue;
       if (depth > LIMITS.nesting) throw this.refusal(raw, TOO_DEEP);
 
-      const keyword = keywordOf(raw);
       if (keyword === "end" || keyword === "else") return raw;
       if (keyword === "if" || keyword === "with" || keyword === "range") nodes.push(this.control(keyword, raw, depth));
       else if (keyword === "break" || keyword === "continue") nodes.push({ kind: keyword });
@@ -101,8 +76,8 @@ class Parser {
     const { text } = source;
     let start = this.offset;
     let end = next?.start ?? text.length;
-    while (this.trimsNext && start < end && isSpace(text[start])) start++;
-    while (next?.lexed.trimsBefore && start < end && isSpace(text[end - 1])) end--;
+    while (this.trimsNext && start < end && SPACES.includes(text.charAt(start))) start++;
+    while (next?.lexed.trimsBefore && start < end && SPACES.includes(text.charAt(end - 1))) end--;
     if (start < end)
       nodes.push({ kind: "text", text: pieces ? slice(pieces, start, end) : [writtenPiece(source, start, end)] });
     this.offset = next?.end ?? text.length;
@@ -113,7 +88,7 @@ class Parser {
     const control = this.action(kind, raw);
     const closer = this.block((control.body = []), depth + 1);
     if (!closer) throw this.refusal(raw, `this ${kind} has no end`);
-    if (keywordOf(closer) === "end") return control;
+    if (closer.lexed.keyword === "end") return control;
 
     const chained = closer.lexed.tokens?.[1]?.text;
     if (chained === undefined) control.otherwise = this.closed([], closer, depth);
@@ -131,13 +106,13 @@ class Parser {
 
   private closed(nodes: TemplateNode[], opener: RawAction, depth: number): TemplateNode[] {
     const closer = this.block(nodes, depth + 1);
-    if (!closer || keywordOf(closer) !== "end") throw this.refusal(opener, `this ${keywordOf(opener)} has no end`);
+    if (closer?.lexed.keyword !== "end") throw this.refusal(opener, `this ${opener.lexed.keyword} has no end`);
     return nodes;
   }
 
-  private action<Kind extends string>(kind: Kind, raw: RawAction): ParsedAction<Kind> {
+  private action<Kind extends string>(kind: Kind, raw: RawAction): Action<Kind> {
     raw.lexed.code ??= codeOf(new PipelineParser(pipelineTokens(raw), (cause) => this.refusal(raw, cause)).whole());
-    return new ParsedAction(kind, this.source, this.enclosingBody, raw.lexed.code, raw.start, raw.end);
+    return new Action(kind, this.source, this.enclosingBody, raw.lexed.code, raw.start, raw.end);
   }
 
   private refusal({ start }: RawAction, cause: string): NotChecked {
@@ -147,8 +122,7 @@ class Parser {
 
 /** The tokens after an action's keywords. `template` and `block` are rewritten to calls of `include`. */
 function pipelineTokens(raw: RawAction): readonly Token[] {
-  const { tokens = [], length } = raw.lexed;
-  const keyword = keywordOf(raw);
+  const { tokens = [], keyword, length } = raw.lexed;
   if (keyword === "else") return tokens.slice(2);
   if (keyword === "if" || keyword === "with" || keyword === "range") return tokens.slice(1);
   const name = tokens[1];
@@ -158,10 +132,91 @@ function pipelineTokens(raw: RawAction): readonly Token[] {
   return [token("include"), name, ...argument];
 }
 
-function keywordOf({ lexed }: RawAction): string {
-  return lexed.tokens?.[0]?.text ?? "";
-}
+const ENDS_OF_COMMAND = new Set(["", "|", ")"]);
 
-function isSpace(character: string | undefined): boolean {
-  return character === " " || character === "\n" || character === "\t" || character === "\r";
+/** Parses the tokens of one action, after its keyword. */
+class PipelineParser {
+  private index = 0;
+
+  constructor(
+    private readonly tokens: readonly Token[],
+    private readonly refuse: (cause: string) => NotChecked,
+  ) {}
+
+  whole(): Pipeline {
+    const pipeline = this.pipeline(0);
+    if (this.index < this.tokens.length) throw this.refuse("this action goes on after its pipeline has ended");
+    return pipeline;
+  }
+
+  private pipeline(depth: number): Pipeline {
+    if (depth > LIMITS.nesting) throw this.refuse(TOO_DEEP);
+    const start = this.start;
+    const count = this.peek(1) === "," ? 2 : 1;
+    const sign = this.peek(2 * count - 1);
+    const isAssignment = this.peek().startsWith("$") && (sign === ":=" || sign === "=");
+    const variables = isAssignment ? [this.peek(), this.peek(2)].slice(0, count) : [];
+    this.index += 2 * variables.length;
+
+    const commands = [this.command(depth)];
+    while (this.peek() === "|") {
+      this.index++;
+      // Go lets a pipeline end with a bar.
+      if (this.peek() !== "" && this.peek() !== ")") commands.push(this.command(depth));
+    }
+    return { kind: "pipeline", variables, declares: sign === ":=", commands, start, end: this.end };
+  }
+
+  private command(depth: number): Command {
+    const start = this.start;
+    const operands: Operand[] = [];
+    while (!ENDS_OF_COMMAND.has(this.peek())) operands.push(this.operand(depth));
+    if (operands.length === 0) throw this.refuse("a value is missing");
+    return { operands, start, end: this.end };
+  }
+
+  private operand(depth: number): Operand {
+    let operand = this.term(depth);
+    for (let links = 0; this.start === this.end && /^\.\D/.test(this.peek()); links++) {
+      if (links > LIMITS.nesting) throw this.refuse(TOO_DEEP);
+      const name = this.peek().slice(1);
+      this.index++;
+      operand = { kind: "field", of: operand, name, start: operand.start, end: this.end };
+    }
+    return operand;
+  }
+
+  private term(depth: number): Operand {
+    const text = this.peek();
+    const { start } = this;
+    this.index++;
+    const end = this.end;
+    if (text === "(") {
+      const { kind, variables, declares, commands } = this.pipeline(depth + 1);
+      if (this.peek() !== ")") throw this.refuse('a ")" is missing');
+      this.index++;
+      return { kind, variables, declares, commands, start, end: this.end };
+    }
+    if (text === "." || text.startsWith("$")) return { kind: "variable", name: text, start, end };
+    const value = literalOf(text);
+    if (value !== undefined) return { kind: "literal", value, start, end };
+    if (text.startsWith("."))
+      return { kind: "field", of: { kind: "variable", name: ".", start, end: start }, name: text.slice(1), start, end };
+    if (/^[,=:]/.test(text)) throw this.refuse("a comma or an assignment stands where a value should");
+    return { kind: "function", name: text, start, end };
+  }
+
+  /** The start of the next token. */
+  private get start(): number {
+    return this.tokens[this.index]?.start ?? this.end;
+  }
+
+  /** The end of the last token that was taken. */
+  private get end(): number {
+    return this.tokens[this.index - 1]?.end ?? 0;
+  }
+
+  private peek(ahead = 0): string {
+    return this.tokens[this.index + ahead]?.text ?? "";
+  }
 }

@@ -1,16 +1,13 @@
 // A chart's values files as Helm merges them, and a record of the parts that templates read. Merging is lazy.
 import { groupBy } from "../../../base/collections";
 import { memoizeByIdentity } from "../../../base/memoize";
-import { isNull, sizeOf, type Field, type Repeat, type Value } from "../../../base/value";
-import type { Datum } from "../evaluate/datum";
+import { isNull, sizeOf, type Value } from "../../../base/value";
+import type { Datum, Provenance } from "../evaluate/datum";
 import { indexName, keyOf, type InputPath } from "./input-path";
 
 /** One file's part of a value. */
-export interface Layer {
+export interface Layer extends Pick<Provenance, "field" | "repeats"> {
   readonly written: Value;
-  readonly field?: Field;
-  /** Set if its key is given twice. */
-  readonly repeats?: readonly Repeat[];
 }
 
 /** The value at one path, merged from all files. Its children are made as they are asked for. */

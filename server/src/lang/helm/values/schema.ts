@@ -118,10 +118,8 @@ export class Schema {
 
   private at(pointer: Pointer): Record<string, unknown> | undefined {
     const isObject = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
-    const found = pointer.reduce(
-      (parent, name) => (isObject(parent) && Object.hasOwn(parent, name) ? parent[name] : undefined),
-      this.root,
-    );
+    let found = this.root;
+    for (const name of pointer) found = isObject(found) && Object.hasOwn(found, name) ? found[name] : undefined;
     return isObject(found) ? found : undefined;
   }
 

@@ -1,6 +1,7 @@
 // What Helm's functions share: their type, their view of the evaluator, and the kinds of argument that they require.
 import type { Spend } from "../../../../base/regexp";
 import type { Action, Command } from "../../syntax/ast";
+import { Conditions } from "../conditions";
 import { numberDatum, type Datum } from "../datum";
 import type { Meter } from "../print";
 
@@ -8,11 +9,7 @@ import type { Meter } from "../print";
 const COUNTING = 4000;
 
 /** What a function may ask of the evaluation that calls it. */
-export interface Context {
-  /** Whether a value counts as true. The test is recorded, so that the other outcome can be tried too. */
-  readonly test: (datum: Datum) => boolean;
-  /** Notes that a value was compared with a constant, which it might be made to equal. */
-  readonly compared: (datum: Datum, other: Datum) => void;
+export interface Context extends Pick<Conditions, "test" | "compared"> {
   /** A map's entry. One that is missing from the values is nil, and still knows its place. */
   readonly field: (of: Datum, name: string) => Datum;
   readonly include: (name: string, dot: Datum) => Datum | undefined;

@@ -26,10 +26,10 @@ export const LOGIC: FunctionTable = {
   le: ordering((a, b) => a <= b),
   gt: ordering((a, b) => a > b),
   ge: ordering((a, b) => a >= b),
-  kindOf: ([value = NIL]) => optionalText(nameOf(value, KINDS)),
-  typeOf: ([value = NIL]) => optionalText(nameOf(value, TYPES)),
-  kindIs: isNamed(KINDS),
-  typeIs: isNamed(TYPES),
+  kindOf: ([value = NIL]) => nameOf(value, KINDS),
+  typeOf: ([value = NIL]) => nameOf(value, TYPES),
+  kindIs: ([wanted, value = NIL]) => hasName(value, KINDS, wanted),
+  typeIs: ([wanted, value = NIL]) => hasName(value, TYPES, wanted),
   semverCompare([constraint, version = NIL], { kubernetesVersion }) {
     // Charts let users override the cluster's version, and libraries look it up. It is still the cluster's.
     const isCluster = isUnknown(version) && /kube.*version|capabilities/i.test(idOf(version));
@@ -77,18 +77,12 @@ function ordering(holds: (a: number | string, b: number | string) => boolean): T
   };
 }
 
-function nameOf(datum: Datum, names: typeof KINDS): string | undefined {
-  if (datum.kind === "number") return datum.float ? "float64" : "int";
-  return datum.kind === "unknown" ? undefined : names[datum.kind];
+function nameOf(datum: Datum, names: typeof KINDS): Datum | undefined {
+  if (datum.kind === "number") return textDatum(datum.float ? "float64" : "int");
+  return datum.kind === "unknown" ? undefined : textDatum(names[datum.kind]);
 }
 
-function isNamed(names: typeof KINDS): TemplateFunction {
-  return ([wanted, value = NIL]) => {
-    const name = nameOf(value, names);
-    return name === undefined ? undefined : boolDatum(name === stringIn(wanted));
-  };
-}
-
-function optionalText(content: string | undefined): Datum | undefined {
-  return content === undefined ? undefined : textDatum(content);
+function hasName(datum: Datum, names: typeof KINDS, wanted: Datum | undefined): Datum | undefined {
+  const name = nameOf(datum, names);
+  return name && boolDatum(stringIn(name) === stringIn(wanted));
 }
