@@ -81,7 +81,8 @@ function reaches(patch: ListPatch, file: string | undefined, project: Project): 
   const folder = patch.path === undefined ? undefined : folderAt(patch.path, patch.at.file, project);
   const builds = buildsWith(patch, folder, project);
   if (!builds) return true;
-  if (file === undefined) return builds.some((each) => inflatesCharts(each, project));
+  const inflatesCharts = (each: string): boolean => /\b(helmChart|generators)/.test(fileText(each, project));
+  if (file === undefined) return builds.some((each) => lineageOf(each, project).some(inflatesCharts));
   return (folder !== undefined && isInside(folder, file)) || builds.some((each) => filesBelow(each, project).has(file));
 }
 
@@ -126,10 +127,6 @@ function filesBelow(kustomization: string, project: Project): ReadonlySet<string
     const patches = lineage.flatMap((each) => patchFilesOf(each, project));
     return new Set([...lineage, ...patches, ...resourceFilesOf(kustomization, project)]);
   });
-}
-
-function inflatesCharts(kustomization: string, project: Project): boolean {
-  return lineageOf(kustomization, project).some((file) => /\b(helmChart|generators)/.test(fileText(file, project)));
 }
 
 /** A patch or replacement that speaks of a list. What is undefined may be anything. */

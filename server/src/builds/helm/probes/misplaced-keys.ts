@@ -149,15 +149,12 @@ function tried(edit: Changes, manifest: RenderedManifest, analysis: ChartAnalysi
   });
   const isAnyLost = gains.some(({ wasLost }) => wasLost);
   const isSound = gains.every(({ gain }) => gain >= 0) && (gains.some(({ gain }) => gain > 0) || !isAnyLost);
+  const isEntry = ({ content, parent }: Line): boolean => content.startsWith("-") && mentionsList(parent?.key ?? "");
   const entries = ({ manifests }: RenderResult): number =>
     manifests.flatMap(({ lines }) => lines).filter(isEntry).length;
   const keepsAll =
     after.uses.length >= before.uses.length && entries(after) >= entries(before) && sitesIn(after).some(isListSite);
   return isSound && keepsAll && faults(after) < faults(before) ? { changes, risky: true } : undefined;
-}
-
-function isEntry({ content, parent }: Line): boolean {
-  return content.startsWith("-") && mentionsList(parent?.key ?? "");
 }
 
 /** The field, with `write` tried first for its edits. It is reported at the `include` that decides its level, if any. */

@@ -179,15 +179,12 @@ function* withOtherDot(nodes: readonly TemplateNode[], block?: Control): Generat
   for (const node of nodes) {
     if (block && isAction(node)) yield [node, block];
     if (!isControl(node)) continue;
-    yield* withOtherDot(node.body, node.kind === "if" ? block : isOfValue(node) ? node : undefined);
+    const [only, ...others] = node.pipeline.commands;
+    // As `with .Values.web` is.
+    const isOfValue = only && others.length === 0 && ONE_VALUE.test(node.source.text.slice(only.start, only.end));
+    yield* withOtherDot(node.body, node.kind === "if" ? block : isOfValue ? node : undefined);
     yield* withOtherDot(node.otherwise, block);
   }
-}
-
-/** As `with .Values.web` is. */
-function isOfValue({ source, pipeline: { commands } }: Control): boolean {
-  const [only, ...others] = commands;
-  return only !== undefined && others.length === 0 && ONE_VALUE.test(source.text.slice(only.start, only.end));
 }
 
 // Lines of a list that are indented so that the output is invalid YAML under any values. The text alone shows it.
