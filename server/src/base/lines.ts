@@ -11,8 +11,7 @@ export function lineEnd(text: string, offset: number): number {
 
 /** The start of the next line, or the end of the text. */
 export function nextLine(text: string, offset: number): number {
-  const newline = text.indexOf("\n", offset);
-  return newline < 0 ? text.length : newline + 1;
+  return text.indexOf("\n", offset) + 1 || text.length;
 }
 
 export function columnOf(text: string, offset: number): number {

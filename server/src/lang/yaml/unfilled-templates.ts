@@ -22,7 +22,9 @@ const LINE_OF_PLACEHOLDERS = new RegExp(String.raw`^[ \t]*(?:(?:${PLACEHOLDER})[
 
 /** Turns the syntax error of this text into an `UnfilledTemplate`, if the text is a template. */
 export function markTemplate(refusal: NotChecked, text: string): NotChecked {
-  return refusal.unreadable && (hasTag(text) || parsesOnceFilled(text)) ? asTemplate(refusal) : refusal;
+  if (!refusal.unreadable || hasTag(text)) return asTemplate(refusal);
+  const filled = withPlaceholdersFilled(text);
+  return filled === text || "failure" in parseTree(filled) ? refusal : asTemplate(refusal);
 }
 
 /** Only a syntax error is excused: a limit holds for a template too. */
@@ -49,9 +51,4 @@ function hasTag(text: string): boolean {
     }
   }
   return false;
-}
-
-function parsesOnceFilled(text: string): boolean {
-  const filled = withPlaceholdersFilled(text);
-  return filled !== text && !("failure" in parseTree(filled));
 }

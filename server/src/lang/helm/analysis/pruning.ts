@@ -51,7 +51,7 @@ export function prune(body: Nodes, marks: Marks): PrunedTemplate {
         skippable.add(node);
         continue;
       }
-      if (isControl(node)) for (const branch of [node.otherwise, node.body]) if (branch.length > 0) visit(branch);
+      for (const branch of [node.otherwise, node.body]) if (branch.length > 0) visit(branch);
       for (const name of node.code.reads) wanted.add(name);
     }
     pruned.set(nodes, shortened(nodes, skippable, marks));

@@ -131,9 +131,8 @@ export function fromData(data: Data): Datum {
   if (data === null) return NIL;
   if (typeof data === "string") return textDatum(data);
   if (typeof data !== "object") return typeof data === "number" ? numberDatum(data) : boolDatum(data);
-  return Array.isArray(data)
-    ? listDatum(data.map(fromData))
-    : mapDatum(Object.entries(data).map(([name, value]) => [name, fromData(value)]));
+  if (Array.isArray(data)) return listDatum(data.map(fromData));
+  return mapDatum(Object.entries(data).map(([name, value]) => [name, fromData(value)]));
 }
 
 /** The inputs that a value is, or is made of. */

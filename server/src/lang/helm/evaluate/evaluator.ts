@@ -165,9 +165,8 @@ class Evaluator {
   private iterations(datum: Datum): Iterable<readonly [Datum, Datum]> {
     if (datum.kind === "list") return datum.items.map((item, index) => [numberDatum(index), item]);
     if (datum.kind === "map") return sortedEntries(datum).map(([name]) => [textDatum(name), this.field(datum, name)]);
-    return datum.kind === "number"
-      ? countTo(datum.value, this.context)
-      : [[unknownDatum("key", [datum]), this.field(datum, ANY_ITEM)]];
+    if (datum.kind === "number") return countTo(datum.value, this.context);
+    return [[unknownDatum("key", [datum]), this.field(datum, ANY_ITEM)]];
   }
 
   /** Returns what `leave` has to restore. */

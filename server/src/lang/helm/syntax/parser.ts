@@ -190,7 +190,7 @@ class PipelineParser {
     const text = this.peek();
     const { start } = this;
     this.index++;
-    const end = this.end;
+    const { end } = this;
     if (text === "(") {
       const { kind, variables, declares, commands } = this.pipeline(depth + 1);
       if (this.peek() !== ")") throw this.refuse('a ")" is missing');

@@ -40,8 +40,8 @@ export const COLLECTIONS: FunctionTable = {
     count?.kind === "number" ? listDatum(Array.from(countTo(count.value, context), ([, item]) => item)) : undefined,
   len([value = NIL], { test }) {
     test(value);
-    const size =
-      value.kind === "list" ? value.items.length : value.kind === "map" ? value.entries.size : stringIn(value)?.length;
+    if (value.kind === "map") return numberDatum(value.entries.size);
+    const size = value.kind === "list" ? value.items.length : stringIn(value)?.length;
     return size === undefined ? undefined : numberDatum(size);
   },
 
