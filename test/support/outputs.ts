@@ -1,8 +1,8 @@
 // All that the command line and the editor show of a project, for tests that search it.
 import { vi } from "vitest";
 import type { Span } from "../../server/src/base/span";
+import { edit } from "../../server/src/cli/check";
 import { printDiff } from "../../server/src/cli/diff";
-import { edit } from "../../server/src/cli/edits";
 import { FORMATS } from "../../server/src/cli/formats";
 import { outcomeOf } from "../../server/src/cli/outcome";
 import { completeAt } from "../../server/src/ide/completion/complete";
@@ -17,6 +17,7 @@ import { nameOf, ROOT, type Project } from "./project";
 export async function outputsOf({ workspace }: Project, asked = /\b(?:key|value)\s*[:=] "?/g) {
   const files = workspace.filesIn(ROOT);
   const targets = {
+    workspace,
     files,
     named: new Set<string>(),
     folders: [ROOT],
@@ -25,9 +26,9 @@ export async function outputsOf({ workspace }: Project, asked = /\b(?:key|value)
   const report = checkFiles(workspace, files);
   const findings = [...report.files.values()].flatMap((each) => each.findings);
   const fixes = new Map(findings.map((finding) => [finding, finding.fixes.map((fix) => ({ ...fix, safe: false }))]));
-  const outcome = outcomeOf(report, workspace, targets, fixes);
+  const outcome = outcomeOf(report, targets, fixes);
   const diffWith = (options: object) =>
-    printed(() => printDiff(edit({ diff: true, ...options }, workspace, targets)!, report, workspace, targets));
+    printed(() => printDiff(edit({ diff: true, ...options }, targets)!, report, targets));
 
   const points = files.flatMap((file) =>
     [...workspace.textOf(file).matchAll(asked)].map(({ index, 0: { length } }): Span => ({

@@ -17,6 +17,13 @@ export function groupsOf<Item>(items: Iterable<Item>, keyOf: (item: Item) => unk
   return [...groupBy(items, keyOf).values()] as NonEmpty<Item>[];
 }
 
+/** What a map has for a key. If it has nothing, it first gets what `make` gives. */
+export function getOrSet<Key, Item>(map: Map<Key, Item>, key: Key, make: () => NoInfer<Item>): Item {
+  const item = map.get(key) ?? make();
+  map.set(key, item);
+  return item;
+}
+
 /** The first item with each key. */
 export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
   return [...groupBy(items, keyOf).values()].flatMap((group) => group.slice(0, 1));

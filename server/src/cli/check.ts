@@ -1,20 +1,26 @@
-import { encodeLike } from "../host/write";
+import { causeOf } from "../host/disk";
+import { encodeLike, replaceFiles } from "../host/write";
 import { checkInSlices, type Report } from "../lint/check";
-import { isAtLeast, type Finding } from "../lint/finding";
+import { isAtLeast } from "../lint/finding";
+import { fixUntilSettled } from "../lint/fixes/apply";
 import { prepareReaders } from "../lint/fixes/readers";
-import { withVerifiedFixes, type VerifiedFix } from "../lint/fixes/verify";
-import { Workspace } from "../project/workspace";
-import type { Severity } from "../rules/rule";
+import { withVerifiedFixes } from "../lint/fixes/verify";
+import { ignoreAll } from "../lint/ignores/add-comments";
+import { linkedNamesOf } from "../project/workspace";
+import type { Fix, Severity } from "../rules/rule";
 import { printDiff } from "./diff";
-import { avoids, edit, type EditOptions } from "./edits";
 import { FORMATS, WITH_FIXES } from "./formats";
-import { outcomeOf, refuseBadSettings, reportFailures } from "./outcome";
-import { openTargets, type Targets } from "./targets";
-import { EXIT, UsageError, withProgressLine } from "./terminal";
+import { outcomeOf, refuseBadSettings, reportFailures, type Edits, type VerifiedFixes } from "./outcome";
+import { displayName, openTargets, type Targets } from "./targets";
+import { EXIT, printError, UsageError, withProgressLine } from "./terminal";
 
-export interface CheckOptions extends EditOptions {
+export interface CheckOptions {
   readonly format: keyof typeof FORMATS;
   readonly failOn: Severity;
+  readonly fix?: boolean;
+  readonly unsafeFixes?: boolean;
+  readonly addIgnores?: boolean;
+  readonly diff?: boolean;
 }
 
 /** Returns the exit code. */
@@ -22,24 +28,21 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   const { format, diff = false } = options;
   if (diff && format !== "text") throw new UsageError(`--diff prints a diff, so it cannot go with --format ${format}`);
 
-  const { workspace, targets } = await openTargets(paths);
+  const targets = await openTargets(paths);
+  const { workspace, files, named } = targets;
   const checkAll = (): Promise<Report> =>
-    withProgressLine("Checked", (onProgress) =>
-      checkInSlices(workspace, targets.files, targets.named, true, onProgress),
-    );
+    withProgressLine("Checked", (onProgress) => checkInSlices(workspace, files, named, true, onProgress));
   let report = await checkAll();
-  refuseBadSettings(report.mistakes, workspace, targets);
+  refuseBadSettings(report.mistakes, targets);
 
-  await prepareReaders(
-    [...report.files].flatMap(([file, { findings }]) => (findings.length > 0 ? file : [])),
-    workspace,
-  );
-  const edits = edit(options, workspace, targets);
+  const faulty = [...report.files].flatMap(([file, { findings }]) => (findings.length > 0 ? file : []));
+  await prepareReaders(faulty, workspace);
+  const edits = edit(options, targets);
   const unwritten = edits?.unwritten ?? new Set<string>();
   if (edits && !diff) report = await checkAll();
-  const fixes = !diff && WITH_FIXES.includes(format) ? verifiedFixes(report, workspace, targets, unwritten) : undefined;
-  const outcome = outcomeOf(report, workspace, targets, fixes, diff ? undefined : edits);
-  if (edits && diff) printDiff(edits, report, workspace, targets);
+  const fixes = !diff && WITH_FIXES.includes(format) ? verifiedFixes(report, targets, unwritten) : undefined;
+  const outcome = outcomeOf(report, targets, fixes, diff ? undefined : edits);
+  if (edits && diff) printDiff(edits, report, targets);
   else if (edits && targets.piped.size > 0) {
     // As a filter, it prints the repaired text, and the findings have to go elsewhere.
     for (const [file, { bytes }] of targets.piped) {
@@ -54,14 +57,44 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
 }
 
 /** The output calls a fix safe only if `--fix` would apply it, and offers none that could not be written. */
-function verifiedFixes(
-  report: Report,
-  workspace: Workspace,
-  targets: Targets,
-  unwritten: ReadonlySet<string>,
-): Map<Finding, readonly VerifiedFix[]> {
-  const asked = targets.files.flatMap((file) => report.files.get(file)?.findings ?? []);
+function verifiedFixes(report: Report, { workspace, files }: Targets, unwritten: ReadonlySet<string>): VerifiedFixes {
+  const asked = files.flatMap((file) => report.files.get(file)?.findings ?? []);
   const offered = asked.map((finding) => ({ ...finding, fixes: finding.fixes.filter(avoids(unwritten)) }));
   const verified = withVerifiedFixes(workspace, offered);
   return new Map(asked.map((finding, index) => [finding, verified[index]?.fixes ?? []]));
+}
+
+/**
+ * Makes the edits that are asked for, if any, and without `--diff` writes them. Where a file cannot be written, they
+ * are worked out anew without it, so that a fix reaches all of its files or none.
+ */
+export function edit(options: CheckOptions, targets: Targets): Edits | undefined {
+  const { workspace } = targets;
+  const unwritten = new Set<string>();
+  for (;;) {
+    const edits = editsFor(options, targets, unwritten);
+    if (!edits || options.diff) return edits;
+    const errors = replaceFiles([...edits.rewrites].filter(([file]) => !targets.piped.has(file)));
+    for (const [file, error] of errors) {
+      printError(`${displayName(file, targets)}: not fixed: ${causeOf(error)}`);
+      for (const name of linkedNamesOf(file, workspace)) unwritten.add(name);
+    }
+    if (errors.size > 0) continue;
+    for (const [file, { after }] of edits.rewrites)
+      for (const name of linkedNamesOf(file, workspace)) workspace.files.setText(name, after);
+    return edits;
+  }
+}
+
+function editsFor(options: CheckOptions, { workspace, files }: Targets, unwritten: Set<string>): Edits | undefined {
+  const { unsafeFixes = false, addIgnores = false, diff = false, fix = unsafeFixes || (diff && !addIgnores) } = options;
+  const writable = files.filter((file) => !unwritten.has(file));
+  const fixed = fix ? fixUntilSettled(workspace, files, unsafeFixes ? "all" : "safe", avoids(unwritten)) : undefined;
+  const ignored = addIgnores ? ignoreAll(workspace, writable, fixed?.rewrites) : undefined;
+  const last = ignored ?? fixed;
+  return last && { rewrites: last.rewrites, fixed: fixed?.count, ignored: ignored?.count, unwritten };
+}
+
+function avoids(files: ReadonlySet<string>): (fix: Fix) => boolean {
+  return ({ changes }) => !changes.some(({ file }) => files.has(file));
 }

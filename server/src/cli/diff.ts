@@ -5,36 +5,32 @@ import { counted } from "../base/display";
 import { indentationAt } from "../base/lines";
 import { bomOf } from "../host/write";
 import type { Report } from "../lint/check";
-import type { Rewrites } from "../project/overlay";
-import type { Workspace } from "../project/workspace";
+import type { Rewrite } from "../project/overlay";
+import type { Edits } from "./outcome";
 import { foreignValueIn, hasCredential, isCrowded, withoutComment } from "./sensitive-lines";
-import type { EditCounts } from "./outcome";
 import { displayName, type Targets } from "./targets";
-import { printError, printable } from "./terminal";
+import { printable, printError } from "./terminal";
 
 /** `git apply` wants a line after each change, and no more than that. */
-const CONTEXT = 1;
+const CONTEXT = { context: 1 };
 
 /** As `resources: {cpu: 1}`, which tells no more than it would on two lines. The flags of a command may be anything. */
 const SMALL_FIELD = /^(?!.*--)\s*[\w"./-]+\s*[:=]\s*[{[].{0,80}[}\]],?\s*$/;
 const SECRET_OBJECT = /^[ \t-]*"?kind"?: *["']?Secret\b["']?,?\s*$/m;
 
+/** Whether a sensitive value is written on a line of the old text, counted from 1. */
+type IsSensitive = (line: number) => boolean;
+
 /** `report` is that of the files as they are. */
-export function printDiff(
-  { rewrites, fixed, ignored }: EditCounts & { readonly rewrites: Rewrites },
-  report: Report,
-  workspace: Workspace,
-  targets: Targets,
-): void {
-  const patches = new Map([...rewrites].map(([file, texts]) => [file, patchOf(file, texts, workspace, targets)]));
+export function printDiff({ rewrites, fixed, ignored }: Edits, report: Report, targets: Targets): void {
+  const patches = new Map([...rewrites].map(([file, texts]) => [file, patchOf(file, texts, targets)]));
   const exposing = [...patches.keys()].filter((file) => patches.get(file) === undefined);
   const leftOut = new Set(exposing.flatMap((file) => [...reachable(file, (each) => fixedWith(each, report))]));
   for (const [file, patch] of patches) {
     if (patch === undefined || leftOut.has(file)) {
+      const name = displayName(file, targets);
       const reason = patch === undefined ? "its lines may hold a secret" : "its fix also edits a file that is left out";
-      printError(
-        `${displayName(file, targets)}: left out of the diff, since ${reason}. Run without --diff to change it.`,
-      );
+      printError(`${name}: left out of the diff, since ${reason}. Run without --diff to change it.`);
     }
     // Piped to `git apply`, it has to keep every byte.
     else process.stdout.write(process.stdout.isTTY ? patch.split(/\r?\n/).map(printable).join("\n") : patch);
@@ -56,18 +52,12 @@ function fixedWith(file: string, report: Report): string[] {
 }
 
 /** Undefined if it cannot do without a line that is not to be shown. */
-function patchOf(
-  file: string,
-  { before, after }: { readonly before: string; readonly after: string },
-  workspace: Workspace,
-  targets: Targets,
-): string | undefined {
+function patchOf(file: string, { before, after }: Rewrite, targets: Targets): string | undefined {
+  const { workspace } = targets;
   const [name, bom] = [displayName(file, targets), targets.piped.has(file) ? "" : bomOf(file)];
-  const patch = structuredPatch(`a/${name}`, `b/${name}`, bom + before, bom + after, undefined, undefined, {
-    context: CONTEXT,
-  });
+  const patch = structuredPatch(`a/${name}`, `b/${name}`, bom + before, bom + after, undefined, undefined, CONTEXT);
   const secrets = workspace.secretSpansIn(file).map((span) => workspace.rangeOf(span));
-  const isSensitive = (line: number): boolean =>
+  const isSensitive: IsSensitive = (line) =>
     secrets.some(({ start, end }) => start.line < line && line <= end.line + 1);
   const hunks = patch.hunks.map((hunk) => withoutForeignLead(hunk, isSensitive));
   const hasSecretObject = SECRET_OBJECT.test(before);
@@ -77,30 +67,20 @@ function patchOf(
 }
 
 /** The line before a change only helps the reader, so it stays only if it opens the list or is part of it. */
-function withoutForeignLead(hunk: StructuredPatchHunk, isSensitive: (line: number) => boolean): StructuredPatchHunk {
-  const { oldStart, oldLines, newStart, newLines, lines } = hunk;
-  const [first = "", second = ""] = lines;
+function withoutForeignLead(hunk: StructuredPatchHunk, isSensitive: IsSensitive): StructuredPatchHunk {
+  const { oldStart, oldLines, newStart, newLines } = hunk;
+  const [first = "", ...lines] = hunk.lines;
   if (!first.startsWith(" ") || oldLines === 1) return hunk;
   const lead = first.slice(1);
-  const isDeeper = indentationAt(lead, 0).length > indentationAt(second.slice(1), 0).length;
+  const isDeeper = indentationAt(lead, 0).length > indentationAt(lines[0]?.slice(1) ?? "", 0).length;
   const isOwn = /[:={]/.test(lead) && !/#|\/\//.test(lead) && foreignValueIn(lead) === undefined && !isDeeper;
   if ((isOwn || lead.trim() === "") && !isSensitive(oldStart) && !isCrowded(lead) && !hasCredential(lead)) return hunk;
-  return {
-    oldStart: oldStart + 1,
-    oldLines: oldLines - 1,
-    newStart: newStart + 1,
-    newLines: newLines - 1,
-    lines: lines.slice(1),
-  };
+  return { oldStart: oldStart + 1, oldLines: oldLines - 1, newStart: newStart + 1, newLines: newLines - 1, lines };
 }
 
 /** A fix adds no sensitive value but one that it also removes, so the old lines tell where those are. */
-function exposes(
-  { oldStart, oldLines, lines }: StructuredPatchHunk,
-  isSensitive: (line: number) => boolean,
-  hasSecretObject: boolean,
-): boolean {
-  const numbers = Array.from({ length: oldLines }, (_, index) => oldStart + index);
+function exposes(hunk: StructuredPatchHunk, isSensitive: IsSensitive, hasSecretObject: boolean): boolean {
+  const numbers = Array.from({ length: hunk.oldLines }, (_, index) => hunk.oldStart + index);
   const mayHoldSecret = (line: string): boolean => {
     const text = line.slice(1);
     if (line.startsWith("+")) return false;
@@ -108,5 +88,5 @@ function exposes(
     const code = withoutComment(text);
     return isCrowded(code) && !(line.startsWith(" ") && SMALL_FIELD.test(code));
   };
-  return numbers.some(isSensitive) || lines.some(mayHoldSecret);
+  return numbers.some(isSensitive) || hunk.lines.some(mayHoldSecret);
 }

@@ -33,10 +33,8 @@ function poolOf({ kind, name, at, taints, hasOtherTaints, isUnread }: Column<Pla
   return { kind, name, ...NOWHERE, ...at, taints: taints.map(taintOf), hasOtherTaints, isUnread };
 }
 
-function workloadOf(
-  { kind, name, namespace, variant, at, isUnread, cells }: Row<Place>,
-  { pools, gaps }: Grid<Place>,
-): object {
+function workloadOf(row: Row<Place>, { pools, gaps }: Grid<Place>): object {
+  const { kind, name, namespace, variant, at, isUnread, cells } = row;
   const listed = pools.flatMap((pool, poolIndex) => {
     const cell = cells[poolIndex];
     if (!cell) return [];
@@ -75,39 +73,34 @@ function gridsAsText(grids: readonly Grid<Place>[]): string {
 function blocksOf(grid: Grid<Place>, width: number): string[][] {
   const { root, pools, workloads } = grid;
   const counts = `${counted(workloads.length, "workload")}, ${counted(pools.length, "pool")}`;
-  const lists = [[printable(`Scope ${root}: ${counts}`)], listOfWorkloads(workloads), listOfPools(pools)];
+  const lists = [
+    [printable(`Scope ${root}: ${counts}`)],
+    numberedList("Workloads", workloads, workloadName),
+    numberedList("Pools", pools, headingName, taintsOf),
+  ];
   if (pools.length === 0) return [...lists, ["No pools in this scope, so there is nothing to place the workloads on."]];
   if (workloads.length === 0) return [...lists, ["No workloads under these paths."]];
   return [...lists, ...table(grid, width)];
 }
 
-function listOfWorkloads(workloads: readonly Row<Place>[]): string[] {
-  const rows = workloads.map((each, index) => [
-    numberOf(index, workloads),
-    workloadName(each),
-    each.kind,
-    whereIs(each.at),
-  ]);
-  return rows.length === 0 ? [] : ["Workloads", ...aligned(rows).map((line) => `  ${line}`)];
+/** A line for each pool or workload, with its `details` below it. */
+function numberedList<Item extends Row<Place> | Column<Place>>(
+  title: string,
+  items: readonly Item[],
+  nameOf: (item: Item) => string,
+  details?: (item: Item) => string[],
+): string[] {
+  const heads = aligned(
+    items.map((item, index) => [numberOf(index, items), nameOf(item), item.kind, whereIs(item.at)]),
+  );
+  const margin = " ".repeat(String(items.length).length + 2);
+  const lines = items.flatMap((item, index) => [heads[index], ...(details?.(item) ?? []).map((line) => margin + line)]);
+  return items.length === 0 ? [] : [[title, ...lines].join("\n  ")];
 }
 
-function listOfPools(pools: readonly Column<Place>[]): string[] {
-  const rows = pools.map((each, index) => [numberOf(index, pools), headingName(each), each.kind, whereIs(each.at)]);
-  const margin = " ".repeat(String(pools.length).length + 4);
-  const lines = aligned(rows).flatMap((line, index) => [
-    `  ${line}`,
-    ...taintsOf(pools[index]).map((taint) => margin + taint),
-  ]);
-  return rows.length === 0 ? [] : ["Pools", ...lines];
-}
-
-function taintsOf(pool: Column<Place> | undefined): string[] {
-  const known = (pool?.taints ?? []).map((taint, index) => [
-    `${letterOf(index)})`,
-    taintName(taint),
-    whereIs(taint.at),
-  ]);
-  return [...aligned(known), ...(pool?.hasOtherTaints ? ["It may have taints that cannot be read."] : [])];
+function taintsOf({ taints, hasOtherTaints }: Column<Place>): string[] {
+  const known = taints.map((taint, index) => [`${letterOf(index)})`, taintName(taint), whereIs(taint.at)]);
+  return [...aligned(known), ...(hasOtherTaints ? ["It may have taints that cannot be read."] : [])];
 }
 
 /** In words if those fit. Otherwise in signs, and in as many parts as the width calls for. */
@@ -173,14 +166,14 @@ export function aligned(rows: readonly (readonly string[])[], gap = "  "): strin
 }
 
 /** Loses the middle, since generated names differ at either end. */
-export function shortened(text: string, width: number): string {
+function shortened(text: string, width: number): string {
   const letters = lettersOf(text);
   if (letters.length <= width) return text;
   const head = Math.floor(width / 2);
   return [...letters.slice(0, head), "…", ...letters.slice(head + 1 - width)].join("");
 }
 
-export function widthOf(text: string): number {
+function widthOf(text: string): number {
   return /^[ -~]*$/.test(text) ? text.length : lettersOf(text).length;
 }
 

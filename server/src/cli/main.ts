@@ -9,7 +9,7 @@ import { tuneRuntime } from "../lsp/tuning";
 import { findRule, RULE_IDS, rulePage, RULES } from "../rules";
 import { check, type CheckOptions } from "./check";
 import { FORMATS } from "./formats";
-import { GRID_FORMATS } from "./grid-formats";
+import { aligned, GRID_FORMATS } from "./grid-formats";
 import { placement, type PlacementOptions } from "./placement";
 import { EXIT, printable, printError, UsageError } from "./terminal";
 
@@ -88,10 +88,7 @@ program.parseAsync().catch((error: unknown) => {
 
 /** A rule's page, or with no id the list of rules. */
 function explain(id: string | undefined): string {
-  if (id === undefined) {
-    const width = Math.max(...RULE_IDS.map(({ length }) => length));
-    return RULES.map((rule) => `${rule.id.padEnd(width)}  ${rule.severity.padEnd(7)}  ${rule.summary}\n`).join("");
-  }
+  if (id === undefined) return `${aligned(RULES.map((rule) => [rule.id, rule.severity, rule.summary])).join("\n")}\n`;
   const rule = findRule(id);
   if (rule) return `${rulePage(rule)}\nTo turn it off, put \`rules: { ${rule.id}: off }\` in \`.taintlint.yaml\`.\n`;
   const meant = nearest(id, RULE_IDS);

@@ -1,4 +1,8 @@
 // Turns a report into what the commands print: findings with lines and columns, mistakes in the settings, failures.
+import { notChecked } from "../rules";
+import type { Rewrites } from "../project/overlay";
+import type { Severity } from "../rules/rule";
+import { excerptOf, type SourceLine } from "./sensitive-lines";
 import { once } from "../base/memoize";
 import { isInside } from "../base/paths";
 import type { Related, Span } from "../base/span";
@@ -6,11 +10,11 @@ import type { FileReport, Report } from "../lint/check";
 import type { Finding } from "../lint/finding";
 import type { VerifiedFix } from "../lint/fixes/verify";
 import type { Workspace } from "../project/workspace";
-import { notChecked } from "../rules";
 import { preferredOf, type Severity } from "../rules/rule";
 import { excerptOf, type SourceLine } from "./excerpt";
 import { displayName, type Targets } from "./targets";
 import { printError, UsageError } from "./terminal";
+import { notChecked } from "../rules/file-rules";
 
 /** From 1. */
 interface Point {
@@ -29,17 +33,21 @@ export interface PrintedFinding extends Place {
   readonly severity: Severity;
   readonly message: string;
   readonly related: readonly (Place & { readonly message: string })[];
-  readonly fixes: readonly { readonly title: string; readonly safe: boolean }[];
-  /** Whether `--unsafe-fixes` would take one of them. */
-  readonly hasPreferredFix: boolean;
+  readonly fixes: readonly VerifiedFix[];
   /** Of its first line. Asked for only by a format that shows it, since finding the secrets takes time. */
   readonly excerpt: () => SourceLine | undefined;
 }
 
 /** How many fixes were applied, and how many findings got a comment. Each is absent if it was not asked for. */
-export interface EditCounts {
+interface EditCounts {
   readonly fixed?: number;
   readonly ignored?: number;
+}
+
+export interface Edits extends EditCounts {
+  readonly rewrites: Rewrites;
+  /** The files that could not be written. */
+  readonly unwritten: ReadonlySet<string>;
 }
 
 /** All that a format may print. */
@@ -50,15 +58,11 @@ export interface Outcome extends EditCounts {
   readonly skippedFiles: number;
 }
 
+export type VerifiedFixes = ReadonlyMap<Finding, readonly VerifiedFix[]>;
+
 /** Only the `verified` fixes are listed. */
-export function outcomeOf(
-  report: Report,
-  workspace: Workspace,
-  targets: Targets,
-  verified?: ReadonlyMap<Finding, readonly VerifiedFix[]>,
-  tally: EditCounts = {},
-): Outcome {
-  const place = (span: Span): Place => placeOf(span, workspace, targets);
+export function outcomeOf(report: Report, targets: Targets, verified?: VerifiedFixes, edits: EditCounts = {}): Outcome {
+  const { workspace } = targets;
   const asked = targets.files.flatMap((file) => {
     const found = report.files.get(file);
     return found ? [{ file, ...found }] : [];
@@ -66,48 +70,37 @@ export function outcomeOf(
   const reports = [...asked, ...unreadInputs(report, targets)];
   const findings = reports.flatMap(({ file, findings }) => {
     const secrets = once(() => workspace.secretSpansIn(file));
-    const excerptAt = (at: Span): SourceLine => excerptOf(workspace.textOf(file), at, secrets());
     return findings.map((finding) => {
       const { at, rule, severity, message, related } = finding;
-      const fixes = verified?.get(finding) ?? [];
       // In text that could not be parsed, nothing tells where a secret is.
       const isQuotable = rule !== notChecked.id && !workspace.isHidden(file) && at.end > 0;
       return {
-        ...place(at),
+        ...placeOf(at, targets),
         rule,
         severity,
         message,
-        related: related.map((each) => ({ ...place(each.at), message: each.message })),
-        fixes: fixes.map(({ title, safe }) => ({ title, safe })),
-        hasPreferredFix: preferredOf(fixes) !== undefined,
-        excerpt: () => (isQuotable ? excerptAt(at) : undefined),
+        related: related.map((each) => ({ ...placeOf(each.at, targets), message: each.message })),
+        fixes: verified?.get(finding) ?? [],
+        excerpt: () => (isQuotable ? excerptOf(workspace.textOf(file), at, secrets()) : undefined),
       };
     });
   });
   const skippedFiles = reports.filter(({ skipped }) => skipped.length > 0).length;
-  return {
-    findings,
-    checkedFiles: reports.length - skippedFiles,
-    skippedFiles,
-    fixed: tally.fixed,
-    ignored: tally.ignored,
-  };
+  return { ...edits, findings, checkedFiles: reports.length - skippedFiles, skippedFiles };
 }
 
 /** A template whose values cannot be read is not checked either, so that is said though nobody asked for the values. */
 function unreadInputs(report: Report, targets: Targets): (FileReport & { readonly file: string })[] {
   const asked = new Set(targets.files);
-  return [...report.files]
-    .filter(([file, { skipped }]) => !asked.has(file) && skipped.length > 0)
-    .map(([file, { findings, skipped }]) => ({
-      file,
-      skipped,
-      findings: findings.filter(({ rule }) => rule === notChecked.id),
-    }));
+  return [...report.files].flatMap(([file, { findings, skipped }]) =>
+    asked.has(file) || skipped.length === 0
+      ? []
+      : { file, skipped, findings: findings.filter(({ rule }) => rule === notChecked.id) },
+  );
 }
 
-export function placeOf(span: Span, workspace: Workspace, targets: Targets): Place {
-  const { start, end } = workspace.rangeOf(span);
+export function placeOf(span: Span, targets: Targets): Place {
+  const { start, end } = targets.workspace.rangeOf(span);
   const point = ({ line, character }: typeof start): Point => ({ line: line + 1, column: character + 1 });
   return { file: displayName(span.file, targets), start: point(start), end: point(end) };
 }
@@ -117,18 +110,17 @@ export function placeName({ file, start }: Place): string {
   return `${/^\s*::/.test(file) ? "./" : ""}${file}:${start.line}:${start.column}`;
 }
 
-export function refuseBadSettings(mistakes: readonly Related[], workspace: Workspace, targets: Targets): void {
-  const lines = mistakes.map(({ at, message }) => `${placeName(placeOf(at, workspace, targets))}: ${message}`);
+export function refuseBadSettings(mistakes: readonly Related[], targets: Targets): void {
+  const lines = mistakes.map(({ at, message }) => `${placeName(placeOf(at, targets))}: ${message}`);
   if (lines.length > 0) throw new UsageError(...lines);
 }
 
 /** Names the folders that could not be listed and have no finding, and faults of our own. Returns whether the job is left undone. */
 export function reportFailures(report: Report, targets: Targets): boolean {
   const { unlistable } = targets;
-  const unreported = [...unlistable].filter(
-    ([folder]) => !report.files.has(folder) && targets.folders.some((target) => isInside(target, folder)),
-  );
-  for (const [folder, cause] of unreported) printError(`${displayName(folder, targets)}: ${cause}`);
+  for (const [folder, cause] of unlistable)
+    if (!report.files.has(folder) && targets.folders.some((target) => isInside(target, folder)))
+      printError(`${displayName(folder, targets)}: ${cause}`);
   for (const { file, error } of report.failures)
     printError(`${displayName(file, targets)}: internal error: ${String(error)}`);
   return (

@@ -11,15 +11,13 @@ export interface PlacementOptions {
 
 /** Returns the exit code. */
 export async function placement(paths: readonly string[], { format }: PlacementOptions): Promise<number> {
-  const { workspace, targets } = await openTargets(paths);
-  refuseBadSettings(
-    workspace.scopes.ofAll(targets.files).flatMap(({ config }) => config.mistakes),
-    workspace,
-    targets,
-  );
+  const targets = await openTargets(paths);
+  const { workspace, files } = targets;
+  const mistakes = workspace.scopes.ofAll(files).flatMap(({ config }) => config.mistakes);
+  refuseBadSettings(mistakes, targets);
 
   const grids = await withProgressLine("Read", (onProgress) =>
-    makeGrids(workspace, targets.files, (span) => placeOf(span, workspace, targets), onProgress),
+    makeGrids(workspace, files, (span) => placeOf(span, targets), onProgress),
   );
   const shown = grids.filter(({ pools, workloads }) => pools.length + workloads.length > 0);
   process.stdout.write(GRID_FORMATS[format](shown.map((grid) => ({ ...grid, root: displayName(grid.root, targets) }))));
@@ -29,6 +27,6 @@ export async function placement(paths: readonly string[], { format }: PlacementO
   await workspace.prepare(named);
   const report = checkFiles(workspace, named, targets.named, true);
   for (const { at, message } of named.flatMap((file) => report.files.get(file)?.skipped ?? []))
-    printError(`${placeName(placeOf(at, workspace, targets))}: not read: ${message}`);
+    printError(`${placeName(placeOf(at, targets))}: not read: ${message}`);
   return reportFailures(report, targets) ? EXIT.failed : EXIT.clean;
 }

@@ -8,29 +8,25 @@ import { decode } from "../project/files";
 import { Workspace } from "../project/workspace";
 import { UsageError } from "./terminal";
 
-/** What the paths on the command line stand for. */
+/** What the paths on the command line stand for, and the workspace that they are read through. */
 export interface Targets {
+  readonly workspace: Workspace;
   readonly files: readonly string[];
   /** The files given by name, as opposed to found in a folder. */
   readonly named: ReadonlySet<string>;
   readonly folders: readonly string[];
-  /** Piped text stands in a file that does not exist. */
-  readonly piped: ReadonlyMap<string, Piped>;
+  /** Piped text stands in a file that does not exist, and is shown under another name. */
+  readonly piped: ReadonlyMap<string, { readonly name: string; readonly bytes: Buffer }>;
   /** The folders that could not be listed so far, each with the cause. */
   readonly unlistable: ReadonlyMap<string, string>;
 }
 
-interface Piped {
-  /** To show. */
-  readonly name: string;
-  readonly bytes: Buffer;
-}
-
-export async function openTargets(paths: readonly string[]): Promise<{ workspace: Workspace; targets: Targets }> {
+export async function openTargets(paths: readonly string[]): Promise<Targets> {
   const unlistable = new Map<string, string>();
   const disk = realDisk((folder, cause) => unlistable.set(folder, cause));
   const workspace = new Workspace(disk, [process.cwd()]);
-  const [named, folders, piped] = [new Set<string>(), new Set<string>(), new Map<string, Piped>()];
+  const [named, folders] = [new Set<string>(), new Set<string>()];
+  const piped = new Map<string, { name: string; bytes: Buffer }>();
   for (const path of new Set(paths)) {
     const stats = path === "-" ? undefined : statOf(path);
     if (stats?.isDirectory()) folders.add(absolute(path));
@@ -54,7 +50,7 @@ export async function openTargets(paths: readonly string[]): Promise<{ workspace
   workspace.scopes.setNamed(named, [...folders]);
   const found = [...folders].flatMap((folder) => workspace.filesIn(folder));
   const files = [...new Set([...named, ...found])];
-  return { workspace, targets: { files, named, folders: [...folders], piped, unlistable } };
+  return { workspace, files, named, folders: [...folders], piped, unlistable };
 }
 
 export function displayName(file: string, { piped }: Targets): string {

@@ -9,28 +9,26 @@ import { startOf } from "../base/span";
 
 const NESTED = /(^|\/)charts\/[^/_.][^/]*\.tgz$/;
 const FILE_TYPES = ["File", "OldFile", "ContiguousFile"];
+const DAMAGED = "is damaged, or is no gzipped tar file";
 
 export function unpackChart(packed: Uint8Array, file: string): ReadonlyMap<string, Uint8Array> {
-  const unpacker = new Unpacker(file);
-  unpacker.unpack(packed, "");
-  return unpacker.contents;
+  return new Map(new Unpacker(file).unpack(packed, ""));
 }
 
 class Unpacker {
-  readonly contents = new Map<string, Uint8Array>();
   private bytesLeft: number = LIMITS.unpackedBytes;
   private entriesLeft: number = LIMITS.archiveFiles;
 
   constructor(private readonly file: string) {}
 
-  unpack(packed: Uint8Array, into: string): void {
+  *unpack(packed: Uint8Array, into: string): Generator<[string, Uint8Array]> {
     for (const [name, content] of this.entriesOf(this.inflate(packed))) {
       const path = posix.join(into, this.belowTop(name));
       if (path.split("/").length > LIMITS.nesting)
         throw this.refusal(`is nested more than ${LIMITS.nesting} deep`, "size");
-      if (NESTED.test(path)) this.unpack(content, path);
+      if (NESTED.test(path)) yield* this.unpack(content, path);
       // "." is a file beside the top folder, such as the "._chart" that the tar of macOS puts there.
-      else if (path !== ".") this.contents.set(path, content);
+      else if (path !== ".") yield [path, content];
     }
   }
 
@@ -43,13 +41,13 @@ class Unpacker {
       const isTooLarge = (error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE";
       throw isTooLarge
         ? this.refusal(`unpacks to more than ${LIMITS.unpackedBytes / 2 ** 20} MB`, "size")
-        : this.damaged();
+        : this.refusal(DAMAGED);
     }
   }
 
   private entriesOf(tar: Buffer): [string, Buffer][] {
     // The parser would inflate a second layer of gzip by itself, past our limit.
-    if (tar[0] === 0x1f && tar[1] === 0x8b) throw this.damaged();
+    if (tar[0] === 0x1f && tar[1] === 0x8b) throw this.refusal(DAMAGED);
     const entries: [string, Buffer[]][] = [];
     const parser = new Parser({ strict: true, brotli: false, zstd: false });
     parser.on("entry", (entry: ReadEntry) => {
@@ -62,7 +60,7 @@ class Unpacker {
     try {
       parser.end(tar);
     } catch (error) {
-      throw error instanceof NotChecked ? error : this.damaged();
+      throw error instanceof NotChecked ? error : this.refusal(DAMAGED);
     }
     return entries.map(([name, chunks]) => [name, Buffer.concat(chunks)]);
   }
@@ -72,10 +70,6 @@ class Unpacker {
     const path = posix.normalize(name.split(/[\\/]/).slice(1).join("/"));
     if (/^(\/|\.\.(\/|$)|[a-z]:\/)/i.test(path)) throw this.refusal("has a file whose path leads outside it");
     return path;
-  }
-
-  private damaged(): NotChecked {
-    return this.refusal("is damaged, or is no gzipped tar file");
   }
 
   private refusal(fault: string, limit?: "size"): NotChecked {

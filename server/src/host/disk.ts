@@ -1,14 +1,14 @@
 import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { attempt, LIMITS, NotChecked } from "../base/limits";
+import { LIMITS, NotChecked, orUndefined } from "../base/limits";
 import { startOf } from "../base/span";
 import type { DirectoryEntry } from "../builds/project";
 import { decode, tooLarge, type FileSystem } from "../project/files";
 import { unpackChart } from "./archive";
 
 /** The last is Node's word for a path with a null character. */
-const ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
+const ABSENT = ["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
 
 /** `onUnlistable` hears of each folder that is there but cannot be read. */
 export function realDisk(onUnlistable: (folder: string, cause: string) => void): FileSystem {
@@ -20,10 +20,7 @@ export function realDisk(onUnlistable: (folder: string, cause: string) => void):
     },
     readPacked: (file) => readBytes(file, LIMITS.packedBytes),
     unpack: unpackChart,
-    readRaw(file) {
-      const bytes = attempt(() => readBytes(file, LIMITS.skimmedBytes));
-      return bytes instanceof NotChecked ? undefined : bytes?.toString("latin1");
-    },
+    readRaw: (file) => orUndefined(() => readBytes(file, LIMITS.skimmedBytes))?.toString("latin1"),
     exists: existsSync,
     realPath,
     list(folder) {
@@ -31,7 +28,7 @@ export function realDisk(onUnlistable: (folder: string, cause: string) => void):
       try {
         return list(folder);
       } catch (error) {
-        if (isAbsent(error)) return [];
+        if (ABSENT.includes(errorCode(error)) || errorCode(error) === "ELOOP") return [];
         unlistable.set(folder, causeOf(error));
         onUnlistable(folder, causeOf(error));
         return [];
@@ -56,8 +53,8 @@ function readBytes(file: string, limit: number): Buffer | undefined {
     if (stats.size > limit) throw tooLarge(file, limit);
     return readFileSync(file);
   } catch (error) {
-    if (isLoop(error)) throw new NotChecked("its symbolic links lead in a loop", startOf(file));
-    if (isAbsent(error)) return undefined;
+    if (errorCode(error) === "ELOOP") throw new NotChecked("its symbolic links lead in a loop", startOf(file));
+    if (ABSENT.includes(errorCode(error))) return undefined;
     if (error instanceof NotChecked) throw error;
     throw new NotChecked(`the file cannot be read (${causeOf(error)})`, startOf(file));
   }
@@ -70,7 +67,7 @@ function list(folder: string): DirectoryEntry[] {
     try {
       return [{ name, isDirectory: (isLink ? statSync(join(folder, name)) : entry).isDirectory(), isLink }];
     } catch (error) {
-      return isAbsent(error) && !isLoop(error) ? [] : [{ name, isDirectory: false, isLink }];
+      return ABSENT.includes(errorCode(error)) ? [] : [{ name, isDirectory: false, isLink }];
     }
   });
 }
@@ -84,12 +81,8 @@ function realPath(path: string): string {
   }
 }
 
-function isLoop(error: unknown): boolean {
-  return (error as NodeJS.ErrnoException).code === "ELOOP";
-}
-
-function isAbsent(error: unknown): boolean {
-  return ABSENT.includes((error as NodeJS.ErrnoException).code ?? "");
+export function errorCode(error: unknown): string {
+  return (error as NodeJS.ErrnoException).code ?? "";
 }
 
 /** False for a file that is not on the disk, such as an editor's unsaved one. */
@@ -99,6 +92,6 @@ export function isReadOnly(file: string): boolean {
     // Root has access to any file.
     return (statSync(file).mode & 0o222) === 0;
   } catch (error) {
-    return ["EACCES", "EPERM", "EROFS"].includes((error as NodeJS.ErrnoException).code ?? "");
+    return ["EACCES", "EPERM", "EROFS"].includes(errorCode(error));
   }
 }

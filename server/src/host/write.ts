@@ -15,7 +15,8 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
-import { isReadOnly } from "./disk";
+import type { Rewrite } from "../project/overlay";
+import { errorCode, isReadOnly } from "./disk";
 
 const BOM = "\uFEFF";
 
@@ -36,9 +37,7 @@ export function encodeLike(model: Uint8Array, text: string): Buffer {
  * Replaces all of the files or none, and returns why each one that stood in the way could not be written. Every new
  * text is first written whole beside its file, so that only renames are left to fail.
  */
-export function replaceFiles(
-  rewrites: Iterable<readonly [string, { readonly before: string; readonly after: string }]>,
-): Map<string, unknown> {
+export function replaceFiles(rewrites: Iterable<readonly [string, Rewrite]>): Map<string, unknown> {
   const [staged, errors] = [new Array<Replacement>(), new Map<string, unknown>()];
   const each = (file: string, step: () => void): void => {
     try {
@@ -47,7 +46,7 @@ export function replaceFiles(
       errors.set(file, error);
     }
   };
-  for (const [file, { before, after }] of rewrites) each(file, () => staged.push(new Replacement(file, before, after)));
+  for (const [file, texts] of rewrites) each(file, () => staged.push(new Replacement(file, texts)));
   for (const replacement of staged) if (errors.size === 0) each(replacement.file, () => replacement.commit());
   for (const replacement of errors.size > 0 ? staged : []) each(replacement.file, () => replacement.undo());
   return errors;
@@ -63,8 +62,7 @@ class Replacement {
   /** Throws if the file is not to be written, or no longer holds `before`. */
   constructor(
     readonly file: string,
-    before: string,
-    after: string,
+    { before, after }: Rewrite,
   ) {
     // A rename would replace a read-only file without complaint.
     if (isReadOnly(file)) throw new Error("it is read-only");
@@ -117,6 +115,6 @@ function ifAllowed(change: () => void): void {
   try {
     change();
   } catch (error) {
-    if (!["EPERM", "EINVAL", "ENOSYS", "ENOTSUP"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+    if (!["EPERM", "EINVAL", "ENOSYS", "ENOTSUP"].includes(errorCode(error))) throw error;
   }
 }

@@ -1,26 +1,25 @@
+import { notChecked } from "../rules";
+import { getOrSet } from "../base/collections";
+import { Client } from "./client";
+import { diagnosticOf, diagnosticOfMistake } from "./convert";
+import { Cancelled, withProgress, type RequestTokens } from "./progress";
+import { STATUS_CHANGED, type Status } from "./protocol";
 import type { Diagnostic } from "vscode-languageserver";
 import { checkFiles, checkInSlices, type FileReport, type Report } from "../lint/check";
 import type { Finding } from "../lint/finding";
 import { yieldToEvents, type OnProgress } from "../project/slices";
 import type { Workspace } from "../project/workspace";
-import { notChecked } from "../rules";
 import type { Converter } from "./convert";
 import type { OpenDocuments } from "./documents";
 import { LastFindings } from "./last-findings";
 import { Cancelled } from "./progress";
 import type { Status } from "./protocol";
+import { notChecked } from "../rules/file-rules";
 
 /** By URI. */
 export type Diagnostics = ReadonlyMap<string, Diagnostic[]>;
 
-interface CheckerHost {
-  readonly folders: () => readonly string[];
-  /** Called with all that is known, after each check. */
-  readonly show: (diagnostics: Diagnostics) => void;
-  readonly showStatus: (status: Status) => void;
-  readonly inBackground: <T>(work: (onProgress: OnProgress) => Promise<T>) => Promise<T>;
-  readonly log: (message: string) => void;
-}
+const CHECKING = "taintlint: checking the workspace";
 
 /** Files that are not open follow an edit after this pause, so that they never hold up typing. */
 const BACKGROUND_PAUSE_MS = 250;
@@ -48,13 +47,12 @@ export class Checker {
   /** Set while there is no squiggle that an index could hold up, so that "no findings" is not said too early. */
   private awaitedIndex?: Promise<void>;
 
+  /** `show` is called with all that is known, after each check. */
   constructor(
-    private readonly workspace: Workspace,
-    private readonly documents: OpenDocuments,
-    private readonly convert: Converter,
-    private readonly host: CheckerHost,
+    private readonly client: Client,
+    private readonly show: (diagnostics: Diagnostics) => void,
   ) {
-    workspace.placements.defer();
+    client.workspace.placements.defer();
   }
 
   /** To be called after any change to a buffer, the disk or the folders. */
@@ -72,27 +70,29 @@ export class Checker {
   }
 
   filesInFolders(): string[] {
-    return [...new Set(this.host.folders().flatMap((folder) => this.workspace.filesIn(folder)))];
+    return [...new Set(this.client.folders.flatMap((folder) => this.client.workspace.filesIn(folder)))];
   }
 
   /** Takes the place of a check in the background. From now on, files that are not open are kept current too. */
-  async checkFolders(shown: OnProgress): Promise<Report> {
-    clearTimeout(this.background);
-    this.asked++;
-    this.showStatus();
-    try {
-      return await this.checkAll(shown);
-    } catch (error) {
-      this.stopFollowing();
-      throw error;
-    } finally {
-      this.asked--;
+  checkFolders(request: RequestTokens): Promise<Report> {
+    return withProgress(this.client.connection, CHECKING, request, async (shown) => {
+      clearTimeout(this.background);
+      this.asked++;
       this.showStatus();
-    }
+      try {
+        return await this.checkAll(shown);
+      } catch (error) {
+        this.stopFollowing();
+        throw error;
+      } finally {
+        this.asked--;
+        this.showStatus();
+      }
+    });
   }
 
   private async checkAll(shown: OnProgress): Promise<Report> {
-    const { workspace } = this;
+    const { workspace } = this.client;
     const build = async (files: readonly string[]): Promise<void> => {
       if (await workspace.placements.build(files)) this.changed();
     };
@@ -107,7 +107,7 @@ export class Checker {
     }, shown);
     this.ofFolders = this.diagnosticsOf(report, new Set());
     this.hasUnchecked.folders = notCheckedIn(report) > 0;
-    if (!this.pending) this.host.show(this.known());
+    if (!this.pending) this.show(this.known());
     return report;
   }
 
@@ -118,7 +118,7 @@ export class Checker {
       this.showStatus();
     }, STALE_AFTER_MS).unref();
     try {
-      await this.host.inBackground((shown) =>
+      await withProgress(this.client.connection, CHECKING, {}, (shown) =>
         this.checkAll((done, total) => {
           if (this.asked > 0) throw new Cancelled();
           shown(done, total);
@@ -140,43 +140,46 @@ export class Checker {
   }
 
   private async checkOpen(): Promise<void> {
+    const { client } = this;
     try {
       await yieldToEvents();
-      await this.workspace.prepare(this.documents.files);
+      await client.workspace.prepare(client.openFiles);
       // A file of another language may have been opened during that wait.
-      await this.workspace.prepare(this.documents.files);
+      await client.workspace.prepare(client.openFiles);
     } finally {
       this.pending = undefined;
     }
-    const open = new Set(this.documents.files);
+    const open = new Set(client.openFiles);
     this.lastFindings.keepOnly(open);
     const before = this.ofOpen;
-    const report = checkFiles(this.workspace, [...open], open);
+    const report = checkFiles(client.workspace, [...open], open);
     this.ofOpen = this.diagnosticsOf(report, open);
     this.hasUnchecked.open = notCheckedIn(report) > 0;
     const index = this.index([...open]);
     this.awaitedIndex = before.size + this.ofOpen.size === 0 ? index : undefined;
-    if (!this.awaitedIndex) this.host.show(this.known());
+    if (!this.awaitedIndex) this.show(this.known());
     this.showStatus();
   }
 
   private showStatus(): void {
     const status = this.status();
-    if (status !== this.shownStatus) this.host.showStatus(status);
+    const { connection, options } = this.client;
+    if (status !== this.shownStatus && options.wantsStatus)
+      void connection.sendNotification(STATUS_CHANGED, { status });
     this.shownStatus = status;
   }
 
   private status(): Status {
     if (this.asked > 0 || this.isStale || this.indexing) return "checking";
     // With no folder, the open files are all that there is.
-    if (!this.ofFolders && this.host.folders().length > 0) return "open-files";
+    if (!this.ofFolders && this.client.folders.length > 0) return "open-files";
     const hasFindings = [...this.known().values()].some(({ length }) => length > 0);
     return hasFindings || this.hasUnchecked.open || this.hasUnchecked.folders ? "workspace" : "clean";
   }
 
   /** Starts to build the indexes that these files lack, and has them checked again with it. */
   private index(files: readonly string[]): Promise<void> | undefined {
-    const { placements } = this.workspace;
+    const { placements } = this.client.workspace;
     if (placements.isBuiltFor(files)) return undefined;
     this.indexing ??= placements
       .build(files)
@@ -189,42 +192,36 @@ export class Checker {
   }
 
   private known(): Diagnostics {
-    const open = this.documents.files.map((file): [string, Diagnostic[]] => [this.documents.uriOf(file), []]);
+    const open = this.client.openFiles.map((file): [string, Diagnostic[]] => [this.client.uriOf(file), []]);
     return new Map([...(this.ofFolders ?? []), ...open, ...this.ofOpen]);
   }
 
   private diagnosticsOf({ files, mistakes, failures }: Report, open: ReadonlySet<string>): Diagnostics {
     for (const { file, error } of failures) this.fail(file, error);
+    const { client } = this;
     const byUri = new Map<string, Diagnostic[]>();
+    const shownIn = (file: string): Diagnostic[] => getOrSet(byUri, client.uriOf(file), () => []);
     for (const [file, report] of files) {
-      const findings = open.has(file)
-        ? this.lastFindings.update(file, this.workspace.textOf(file), this.whileTyping(file, report))
-        : report.findings;
-      if (findings.length > 0)
-        byUri.set(
-          this.documents.uriOf(file),
-          findings.map((finding) => this.convert.diagnostic(finding)),
-        );
+      const findings = open.has(file) ? this.whileTyping(file, report) : report.findings;
+      for (const finding of findings) shownIn(file).push(diagnosticOf(finding, client));
     }
-    for (const mistake of mistakes) {
-      const uri = this.documents.uriOf(mistake.at.file);
-      byUri.set(uri, [...(byUri.get(uri) ?? []), this.convert.mistake(mistake)]);
-    }
+    for (const mistake of mistakes) shownIn(mistake.at.file).push(diagnosticOfMistake(mistake, client));
     return byUri;
   }
 
-  /** Half-typed text is no reason for a warning until it is saved. */
-  private whileTyping(file: string, report: FileReport): FileReport {
-    if (report.skipped.length === 0 || !this.workspace.files.isUnsaved(file)) return report;
+  /** Half-typed text keeps its last findings, and is no reason for a warning until it is saved. */
+  private whileTyping(file: string, { findings, skipped }: FileReport): Finding[] {
+    const { workspace } = this.client;
+    const isHalfTyped = skipped.length > 0 && workspace.files.isUnsaved(file);
     const lowered = (finding: Finding): Finding =>
-      finding.rule === notChecked.id ? { ...finding, severity: "info" } : finding;
-    return { ...report, findings: report.findings.map(lowered) };
+      isHalfTyped && finding.rule === notChecked.id ? { ...finding, severity: "info" } : finding;
+    return this.lastFindings.update(file, workspace.textOf(file), { findings: findings.map(lowered), skipped });
   }
 
   /** Once for each failure, not at every keystroke. */
   private fail(what: string, error: unknown): void {
     const message = `Could not check ${what}: ${error instanceof Error ? (error.stack ?? error.message) : String(error)}`;
-    if (!this.logged.has(message)) this.host.log(message);
+    if (!this.logged.has(message)) this.client.connection.console.error(message);
     this.logged.add(message);
   }
 }

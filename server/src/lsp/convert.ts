@@ -1,11 +1,11 @@
+// Turns findings and changes into LSP's diagnostics and edits.
 import { diffLines } from "diff";
 import { DiagnosticSeverity, DiagnosticTag, type Diagnostic, type WorkspaceEdit } from "vscode-languageserver";
 import { groupBy } from "../base/collections";
 import type { Related, TextChange } from "../base/span";
 import type { Finding } from "../lint/finding";
-import type { Fixed } from "../lint/fixes/apply";
-import type { Workspace } from "../project/workspace";
-import type { OpenDocuments } from "./documents";
+import type { Rewrites } from "../project/overlay";
+import { Client } from "./client";
 import { DIAGNOSTIC_SOURCE } from "./protocol";
 
 const SEVERITIES = {
@@ -20,48 +20,37 @@ const NEEDLESS = ["redundant-toleration", "unused-ignore"];
 /** A diff takes time with the square of the changed lines. Past this many, the text is replaced whole. */
 const MOST_DIFFED_LINES = 2000;
 
-/** Turns the workspace's offsets and paths into LSP's positions and URIs. */
-export class Converter {
-  constructor(
-    private readonly workspace: Workspace,
-    private readonly documents: OpenDocuments,
-    /** Whether the client takes edits that carry the version of their document. */
-    private readonly versionsEdits: boolean,
-  ) {}
+export function diagnosticOf({ at, rule, severity, message, related }: Finding, client: Client): Diagnostic {
+  return {
+    range: client.workspace.rangeOf(at),
+    severity: SEVERITIES[severity],
+    code: rule,
+    source: DIAGNOSTIC_SOURCE,
+    message,
+    tags: NEEDLESS.includes(rule) ? [DiagnosticTag.Unnecessary] : undefined,
+    relatedInformation: related.map(({ at, message }) => ({ location: client.locationOf(at), message })),
+  };
+}
 
-  diagnostic({ at, rule, severity, message, related }: Finding): Diagnostic {
-    return {
-      range: this.workspace.rangeOf(at),
-      severity: SEVERITIES[severity],
-      code: rule,
-      source: DIAGNOSTIC_SOURCE,
-      message,
-      tags: NEEDLESS.includes(rule) ? [DiagnosticTag.Unnecessary] : undefined,
-      relatedInformation: related.map(({ at, message }) => ({ location: this.documents.locationOf(at), message })),
-    };
-  }
+export function diagnosticOfMistake({ at, message }: Related, { workspace }: Client): Diagnostic {
+  return { range: workspace.rangeOf(at), severity: SEVERITIES.error, source: DIAGNOSTIC_SOURCE, message };
+}
 
-  mistake({ at, message }: Related): Diagnostic {
-    return { range: this.workspace.rangeOf(at), severity: SEVERITIES.error, source: DIAGNOSTIC_SOURCE, message };
-  }
+/** With the version of each document, if the client takes that. */
+export function editFor(changes: readonly TextChange[], client: Client): WorkspaceEdit {
+  const sorted = changes.toSorted((a, b) => a.start - b.start || a.end - b.end);
+  const documentChanges = [...groupBy(sorted, ({ file }) => file)].map(([file, own]) => ({
+    textDocument: { uri: client.uriOf(file), version: client.versionOf(file) ?? null },
+    edits: own.map((change) => ({ range: client.workspace.rangeOf(change), newText: change.text })),
+  }));
+  if (client.capabilities.workspace?.workspaceEdit?.documentChanges) return { documentChanges };
+  return { changes: Object.fromEntries(documentChanges.map(({ textDocument, edits }) => [textDocument.uri, edits])) };
+}
 
-  edit(changes: readonly TextChange[]): WorkspaceEdit {
-    const byFile = groupBy(
-      changes.toSorted((a, b) => a.start - b.start || a.end - b.end),
-      ({ file }) => file,
-    );
-    const documentChanges = [...byFile].map(([file, own]) => ({
-      textDocument: { uri: this.documents.uriOf(file), version: this.documents.versionOf(file) ?? null },
-      edits: own.map((change) => ({ range: this.workspace.rangeOf(change), newText: change.text })),
-    }));
-    if (this.versionsEdits) return { documentChanges };
-    return { changes: Object.fromEntries(documentChanges.map(({ textDocument, edits }) => [textDocument.uri, edits])) };
-  }
-
-  /** Only the lines that differ are replaced, so the cursor and the folds stay where they are. */
-  rewrite({ rewrites }: Fixed): WorkspaceEdit {
-    return this.edit([...rewrites].flatMap(([file, { before, after }]) => changesBetween(file, before, after)));
-  }
+/** Only the lines that differ are replaced, so the cursor and the folds stay where they are. */
+export function editForRewrites(rewrites: Rewrites, client: Client): WorkspaceEdit {
+  const changes = [...rewrites].flatMap(([file, { before, after }]) => changesBetween(file, before, after));
+  return editFor(changes, client);
 }
 
 function changesBetween(file: string, before: string, after: string): TextChange[] {

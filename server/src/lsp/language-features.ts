@@ -5,13 +5,9 @@ import {
   InsertTextMode,
   LSPErrorCodes,
   ResponseError,
-  type ClientCapabilities,
-  type CompletionClientCapabilities,
   type CompletionItem,
   type CompletionList,
-  type Connection,
   type ServerCapabilities,
-  type TextDocumentIdentifier,
   type TextDocumentPositionParams,
 } from "vscode-languageserver";
 import type { Span } from "../base/span";
@@ -23,29 +19,22 @@ import { spanName } from "../ide/prose";
 import { renamableAt, rename } from "../ide/rename/rename";
 import { RenameRefused } from "../ide/rename/uses";
 import type { Workspace } from "../project/workspace";
-import type { Converter } from "./convert";
-import type { OpenDocuments } from "./documents";
+import { Client } from "./client";
+import { editFor } from "./convert";
 import type { Lenses } from "./lenses";
 import { Markup } from "./markup";
 import { narrowed } from "./protocol";
 
 /** Connects LSP's requests about a place in a document to the features of ide/, and returns their capabilities. */
-export function serveLanguageFeatures(
-  connection: Connection,
-  workspace: Workspace,
-  documents: OpenDocuments,
-  convert: Converter,
-  lenses: Lenses,
-  { textDocument: client }: ClientCapabilities,
-): ServerCapabilities {
-  const forHover = new Markup(workspace, documents, client?.hover?.contentFormat);
-  const forItems = new Markup(workspace, documents, client?.completion?.completionItem?.documentationFormat);
-  const at = <Result>(
-    { textDocument, position }: TextDocumentPositionParams,
-    answer: (point: Span) => Result | Promise<Result>,
-  ): Promise<Result | null> =>
-    answerFor(textDocument, workspace, documents, (file) => {
-      const offset = workspace.offsetOf(file, position);
+export function serveLanguageFeatures(client: Client, lenses: Lenses): ServerCapabilities {
+  const { connection, workspace } = client;
+  const supports = client.capabilities.textDocument;
+  const forHover = new Markup(workspace, client, supports?.hover?.contentFormat);
+  const forItems = new Markup(workspace, client, supports?.completion?.completionItem?.documentationFormat);
+
+  const at = <Result>(params: TextDocumentPositionParams, answer: (point: Span) => Result) =>
+    answerFor(params.textDocument.uri, client, (file) => {
+      const offset = workspace.offsetOf(file, params.position);
       return answer({ file, start: offset, end: offset });
     });
 
@@ -59,15 +48,17 @@ export function serveLanguageFeatures(
     at(params, async (point) => {
       const isUnasked = params.context?.triggerKind === CompletionTriggerKind.TriggerCharacter;
       const completion = await completeAt(workspace, point, isUnasked);
-      return completion ? completionItems(completion, workspace, forItems, client?.completion) : [];
+      return completion
+        ? completionItems(completion, workspace, forItems, supports?.completion?.completionItem?.snippetSupport)
+        : [];
     }),
   );
   connection.onDefinition((params) =>
-    at(params, async (point) => (await definitionsAt(workspace, point)).map(documents.locationOf)),
+    at(params, async (point) => (await definitionsAt(workspace, point)).map(client.locationOf)),
   );
   connection.onReferences(({ context, ...params }) =>
     at(params, async (point) =>
-      (await referencesAt(workspace, point, context.includeDeclaration)).map(documents.locationOf),
+      (await referencesAt(workspace, point, context.includeDeclaration)).map(client.locationOf),
     ),
   );
   connection.onPrepareRename((params) =>
@@ -85,42 +76,39 @@ export function serveLanguageFeatures(
       const locked = changes?.find(({ file }) => isReadOnly(file));
       if (locked)
         throw new RenameRefused(`it is used at ${spanName(workspace, locked, point.file)}, in a read-only file`);
-      return changes && convert.edit(changes);
+      return changes && editFor(changes, client);
     });
   });
-  connection.onCodeLens(({ textDocument }, token) =>
-    answerFor(textDocument, workspace, documents, (file) => lenses.in(file, token)),
-  );
+  connection.onCodeLens(({ textDocument: { uri } }, token) => answerFor(uri, client, (file) => lenses.in(file, token)));
   return {
     hoverProvider: true,
     completionProvider: { triggerCharacters: [" ", '"', ":"] },
     definitionProvider: true,
     referencesProvider: true,
-    renameProvider: client?.rename?.prepareSupport ? { prepareProvider: true } : true,
+    renameProvider: supports?.rename?.prepareSupport ? { prepareProvider: true } : true,
     codeLensProvider: { resolveProvider: false },
   };
 }
 
 /** An answer may wait for other files. If a buffer is edited meanwhile, its offsets cannot be trusted. */
-async function answerFor<Result>(
-  { uri }: TextDocumentIdentifier,
-  workspace: Workspace,
-  documents: OpenDocuments,
-  answer: (file: string) => Result | Promise<Result>,
-): Promise<Result | null> {
-  const file = documents.fileOf(uri);
+async function answerFor<T>(
+  uri: string,
+  client: Client,
+  answer: (file: string) => T,
+): Promise<NonNullable<Awaited<T>> | null> {
+  const file = client.fileOf(uri);
   if (file === undefined) return null;
-  const version = documents.versionOf(file);
+  const version = client.versionOf(file);
   try {
-    while (documents.versionOf(file) === version) {
-      const { edits } = documents;
-      await workspace.prepare([file]);
+    while (client.versionOf(file) === version) {
+      const { edits } = client;
+      await client.workspace.prepare([file]);
       const result = await answer(file);
-      if (documents.edits === edits) return result ?? null;
+      if (client.edits === edits) return result ?? null;
     }
   } catch (error) {
     if (!(error instanceof RenameRefused)) throw error;
-    const reason = workspace.mask.prose(error.message);
+    const reason = client.workspace.mask.prose(error.message);
     throw new ResponseError(LSPErrorCodes.RequestFailed, `The key cannot be renamed: ${reason}.`);
   }
   throw new ResponseError(LSPErrorCodes.ContentModified, "The document has changed.");
@@ -137,14 +125,13 @@ export function completionItems(
   { replaces, typed, suggestions, repairs }: Completion,
   workspace: Workspace,
   markup: Markup,
-  { completionItem }: CompletionClientCapabilities = {},
+  takesSnippets = false,
 ): CompletionItem[] | CompletionList {
   const range = workspace.rangeOf(replaces);
   const additionalTextEdits = repairs.map((repair) => ({ range: workspace.rangeOf(repair), newText: repair.text }));
-  const { mask } = workspace;
-  const shown = suggestions.filter(({ label }) => mask.data(label) === label);
+  const shown = suggestions.filter(({ label }) => workspace.mask.data(label) === label);
   const items = shown.map(({ kind, label, detail, about, insertion: { text, after = "" } }, index): CompletionItem => {
-    const isSnippet = after !== "" && completionItem?.snippetSupport === true;
+    const isSnippet = after !== "" && takesSnippets;
     return {
       label,
       kind: KINDS[kind],

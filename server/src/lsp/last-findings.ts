@@ -10,16 +10,17 @@ export class LastFindings {
   update(file: string, text: string, { findings, skipped }: FileReport): Finding[] {
     const broken = skipped.flatMap(({ unreadable }) => unreadable ?? []);
     const last = this.shown.get(file);
-    const move = last && broken.length > 0 ? spanMapper(file, last.text, text) : undefined;
-    const isFresh = ({ rule, at }: Finding): boolean =>
-      findings.some((each) => each.rule === rule && each.at.start === at.start);
-    const kept = (move ? (last?.findings ?? []) : []).flatMap((finding) => {
-      const at = move?.(finding.at);
-      if (!at || finding.rule === "not-checked" || !broken.some((span) => contains(span, at))) return [];
-      const related = finding.related.map((place) => ({ ...place, at: move?.(place.at) ?? at }));
-      return [{ ...finding, at, related, fixes: [] }].filter((moved) => !isFresh(moved));
-    });
-    const all = [...findings, ...kept];
+    const all = [...findings];
+    if (last && broken.length > 0) {
+      const move = spanMapper(file, last.text, text);
+      for (const { at: old, ...finding } of last.findings) {
+        const at = move(old);
+        if (!at || finding.rule === "not-checked" || !broken.some((span) => contains(span, at))) continue;
+        if (findings.some((fresh) => fresh.rule === finding.rule && fresh.at.start === at.start)) continue;
+        const related = finding.related.map((place) => ({ ...place, at: move(place.at) ?? at }));
+        all.push({ ...finding, at, related, fixes: [] });
+      }
+    }
     this.shown.set(file, { text, findings: all });
     return all;
   }

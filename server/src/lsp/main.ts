@@ -2,6 +2,7 @@
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { createConnection, ProposedFeatures, TextDocuments } from "vscode-languageserver/node";
 import { version } from "../../../package.json";
+import { Client } from "./client";
 import { Session } from "./session";
 import { tuneRuntime } from "./tuning";
 
@@ -12,7 +13,7 @@ const connection = createConnection(ProposedFeatures.all);
 const buffers = new TextDocuments(TextDocument);
 connection.onInitialize((params) => ({
   serverInfo: { name: "taintlint", version },
-  capabilities: new Session(connection, params).listen(buffers),
+  capabilities: new Session(new Client(connection, params)).listen(buffers),
 }));
 buffers.listen(connection);
 connection.listen();

@@ -2,9 +2,8 @@ import { MarkupKind, type MarkupContent } from "vscode-languageserver";
 import { withoutControls } from "../base/display";
 import type { Span } from "../base/span";
 import { spanName, type Inline, type Line, type Prose } from "../ide/prose";
-import type { Mask } from "../project/mask";
 import type { Workspace } from "../project/workspace";
-import type { OpenDocuments } from "./documents";
+import { Client } from "./client";
 
 /** What could open emphasis, a link, a tag, an entity, a formula or a bare address. */
 const ACTIVE = /[\\`*_[\]<>&~|$@]|:(?=\/)|(?<=www)\./gi;
@@ -17,7 +16,7 @@ export class Markup {
   /** `formats` are the client's, the best first. */
   constructor(
     private readonly workspace: Workspace,
-    private readonly documents: Pick<OpenDocuments, "uriOf">,
+    private readonly client: Pick<Client, "uriOf">,
     formats: readonly MarkupKind[] | undefined,
   ) {
     this.isMarkdown = formats?.[0] === MarkupKind.Markdown;
@@ -25,8 +24,7 @@ export class Markup {
 
   /** Places are named from the scope of the file `near`. */
   print(sections: readonly Prose[], near: string): MarkupContent {
-    const { mask } = this.workspace;
-    const printLine = (line: Line): string => line.map((part) => this.inline(part, near, mask)).join("");
+    const printLine = (line: Line): string => line.map((part) => this.inline(part, near)).join("");
     const texts = sections.map((paragraphs) =>
       paragraphs
         .map(({ line, items = [] }) => [printLine(line), ...items.map((item) => `- ${printLine(item)}`)].join("\n"))
@@ -35,7 +33,8 @@ export class Markup {
     return { kind: this.isMarkdown ? MarkupKind.Markdown : MarkupKind.PlainText, value: texts.join("\n\n---\n\n") };
   }
 
-  private inline(part: Inline, near: string, mask: Mask): string {
+  private inline(part: Inline, near: string): string {
+    const { mask } = this.workspace;
     if (typeof part === "string") return this.text(mask.prose(part));
     return "code" in part ? this.code(mask.data(part.code)) : this.link(part.place, near);
   }
@@ -55,7 +54,7 @@ export class Markup {
   private link(at: Span, near: string): string {
     const name = this.text(spanName(this.workspace, at, near));
     if (!this.isMarkdown || !this.workspace.scopes.of(near).canShow(at.file)) return name;
-    const target = this.documents
+    const target = this.client
       .uriOf(at.file)
       .replace(/[()<>&\\\s]/g, (sign) => Buffer.from(sign).toString("hex").replace(/../g, "%$&"));
     return `[${name}](${target}#L${this.workspace.rangeOf(at).start.line + 1})`;

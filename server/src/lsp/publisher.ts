@@ -1,42 +1,41 @@
 import { createHash } from "node:crypto";
 import type {
-  Connection,
   Diagnostic,
   DocumentDiagnosticReport,
   PreviousResultId,
   WorkspaceDiagnosticReport,
 } from "vscode-languageserver";
 import type { Diagnostics } from "./checker";
-import type { OpenDocuments } from "./documents";
-
-export type DiagnosticMode = "push" | "pull" | "pull-with-refresh";
+import { Client } from "./client";
 
 /** Tells the client what has changed since it was last told. */
 export class Publisher {
   private published = new Map<string, { id: string; version: number | undefined }>();
 
-  constructor(
-    private readonly connection: Connection,
-    private readonly documents: OpenDocuments,
-    readonly mode: DiagnosticMode,
-  ) {}
+  constructor(private readonly client: Client) {}
+
+  /** Otherwise the client pulls them. */
+  get isPushing(): boolean {
+    return this.client.options.pushDiagnostics || !this.client.capabilities.textDocument?.diagnostic;
+  }
 
   show(diagnostics: Diagnostics): void {
+    const { client } = this;
     const published: typeof this.published = new Map();
     let isUnasked = false;
     for (const uri of new Set([...this.published.keys(), ...diagnostics.keys()])) {
       const items = diagnostics.get(uri) ?? [];
-      const [last, now] = [this.published.get(uri), { id: idOf(items), version: this.versionOf(uri) }];
+      const [last, now] = [this.published.get(uri), { id: idOf(items), version: client.versionOf(client.fileOf(uri)) }];
       if (diagnostics.has(uri)) published.set(uri, now);
       const [isNews, isEdited] = [now.id !== (last?.id ?? idOf([])), now.version !== last?.version];
       // A client asks by itself about a document that it has edited.
       isUnasked ||= isNews && !isEdited;
-      if (this.mode === "push" && (isNews || isEdited)) {
-        void this.connection.sendDiagnostics({ uri, version: now.version, diagnostics: items });
-      }
+      if (this.isPushing && (isNews || isEdited))
+        void client.connection.sendDiagnostics({ uri, version: now.version, diagnostics: items });
     }
     this.published = published;
-    if (isUnasked && this.mode === "pull-with-refresh") void this.connection.languages.diagnostics.refresh();
+    if (isUnasked && !this.isPushing && client.capabilities.workspace?.diagnostics?.refreshSupport)
+      void client.connection.languages.diagnostics.refresh();
   }
 
   documentReport(diagnostics: Diagnostics, uri: string, previousId: string | undefined): DocumentDiagnosticReport {
@@ -50,19 +49,15 @@ export class Publisher {
     const items = [...new Set([...previousIds.keys(), ...diagnostics.keys()])].map((uri) => ({
       ...this.documentReport(diagnostics, uri, previousIds.get(uri)),
       uri,
-      version: this.versionOf(uri) ?? null,
+      version: this.client.versionOf(this.client.fileOf(uri)) ?? null,
     }));
     return { items };
   }
 
+  /** The spelling of the URI that the diagnostics are kept under. */
   private known(uri: string): string {
-    const file = this.documents.fileOf(uri);
-    return file === undefined ? uri : this.documents.uriOf(file);
-  }
-
-  private versionOf(uri: string): number | undefined {
-    const file = this.documents.fileOf(uri);
-    return file === undefined ? undefined : this.documents.versionOf(file);
+    const file = this.client.fileOf(uri);
+    return file === undefined ? uri : this.client.uriOf(file);
   }
 }
 

@@ -6,130 +6,77 @@ import {
   ShowMessageNotification,
   TextDocumentSyncKind,
   type CancellationToken,
-  type ClientCapabilities,
-  type Connection,
   type FileEvent,
-  type InitializeParams,
   type ServerCapabilities,
   type TextDocuments,
-  type WorkDoneProgressParams,
   type WorkspaceFoldersChangeEvent,
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { isInside, relativePath } from "../base/paths";
-import { isReadOnly, realDisk } from "../host/disk";
-import type { Report } from "../lint/check";
+import { isReadOnly } from "../host/disk";
 import { fixUntilSettled } from "../lint/fixes/apply";
 import { prepareReaders } from "../lint/fixes/readers";
-import { Workspace } from "../project/workspace";
 import { rulePage, RULES } from "../rules";
 import type { Fix, Severity } from "../rules/rule";
-import { Actions } from "./actions";
+import { codeActions, resolveAction } from "./actions";
 import { Checker, notCheckedIn } from "./checker";
-import { Converter } from "./convert";
-import { OpenDocuments, pathOfUri } from "./documents";
+import { Client, pathsOf } from "./client";
+import { editForRewrites } from "./convert";
 import { serveLanguageFeatures } from "./language-features";
 import { Lenses } from "./lenses";
-import { PlacementFeed } from "./placement-feed";
-import { withProgress, type RequestTokens } from "./progress";
-import { FIX_ALL_KIND, STATUS_CHANGED, type InitializationOptions, type Requests } from "./protocol";
-import { Publisher, type DiagnosticMode } from "./publisher";
+import { gridsAround } from "./placement-feed";
+import { StaleNotice, withProgress, type RequestTokens } from "./progress";
+import { FIX_ALL_KIND, PLACEMENT_CHANGED, type Requests } from "./protocol";
+import { Publisher } from "./publisher";
 
 /** Git's own files change all the time, and none is ever read. */
 const INSIDE_GIT = /\/\.git\/./;
 
-const CHECKING = "taintlint: checking the workspace";
-
 type ResultOf<Method extends keyof Requests> = Requests[Method]["result"];
+type Handler<Method extends keyof Requests> = (
+  params: Requests[Method]["params"],
+  request: RequestTokens,
+) => ResultOf<Method> | Promise<ResultOf<Method>>;
 
 /** One client's view of the workspace, from `initialize` on. */
 export class Session {
-  private readonly placement: PlacementFeed;
-  private readonly capabilities: ClientCapabilities;
-  private folders: readonly string[];
-  private isWatching = false;
-  private readonly canWatch: boolean;
-  private readonly workspace: Workspace;
-  private readonly documents: OpenDocuments;
-  private readonly convert: Converter;
   private readonly publisher: Publisher;
   private readonly checker: Checker;
-  private readonly actions: Actions;
   private readonly lenses: Lenses;
+  private readonly placementNotice: StaleNotice;
+  private isWatching = false;
 
-  constructor(
-    private readonly connection: Connection,
-    params: InitializeParams,
-  ) {
-    const options = (params.initializationOptions ?? {}) as InitializationOptions;
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- all that a client without workspace folders sends
-    const { capabilities, workspaceFolders, rootUri } = params;
-    const { dataSupport, resolveSupport } = capabilities.textDocument?.codeAction ?? {};
-    const log = (message: string): void => connection.console.error(message);
-    this.capabilities = capabilities;
-    // Helix accepts watchers, but tells only of the files that it writes itself.
-    this.canWatch =
-      capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration === true &&
-      params.clientInfo?.name !== "helix";
-    this.folders = pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : []));
-    this.workspace = new Workspace(
-      realDisk((folder, cause) => log(`Could not list ${folder}: ${cause}`)),
-      this.folders,
-    );
-    this.documents = new OpenDocuments(this.workspace, () => this.folders[0]);
-    this.convert = new Converter(
-      this.workspace,
-      this.documents,
-      capabilities.workspace?.workspaceEdit?.documentChanges ?? false,
-    );
-    this.lenses = new Lenses(connection, this.workspace, this.documents, capabilities.workspace, options);
-    this.publisher = new Publisher(connection, this.documents, diagnosticModeFor(capabilities, options));
-    this.actions = new Actions(this.workspace, this.convert, {
-      explainCommand: options.explainCommand,
-      resolvesEdits: dataSupport === true && resolveSupport?.properties.includes("edit") === true,
-    });
-    this.placement = new PlacementFeed(connection, this.workspace, this.documents, () => this.folders);
-    this.checker = new Checker(this.workspace, this.documents, this.convert, {
-      folders: () => this.folders,
-      show: (diagnostics) => {
-        this.publisher.show(diagnostics);
-        this.lenses.changed();
-        this.placement.changed();
-      },
-      showStatus: (status) => {
-        if (options.wantsStatus) void connection.sendNotification(STATUS_CHANGED, { status });
-      },
-      inBackground: (work) => withProgress(connection, CHECKING, {}, work),
-      log,
+  constructor(private readonly client: Client) {
+    this.lenses = new Lenses(client);
+    this.publisher = new Publisher(client);
+    this.placementNotice = new StaleNotice(() => void client.connection.sendNotification(PLACEMENT_CHANGED));
+    this.checker = new Checker(client, (diagnostics) => {
+      this.publisher.show(diagnostics);
+      this.lenses.changed();
+      this.placementNotice.changed();
     });
   }
 
   /** Connects each of LSP's messages to its handler, and returns what the server therefore can do. */
   listen(buffers: TextDocuments<TextDocument>): ServerCapabilities {
-    const { connection, workspace, documents, checker, publisher } = this;
+    const { client, checker, publisher } = this;
+    const { connection, workspace } = client;
     connection.onInitialized(() => this.start());
     connection.onDidChangeWatchedFiles(({ changes }) => this.changedOnDisk(changes));
     buffers.onDidOpen(() => this.rereadUnwatched());
     buffers.onDidSave(() => this.rereadUnwatched());
     buffers.onDidChangeContent(({ document }) => {
-      documents.update(document);
+      client.update(document);
       checker.changed();
     });
     buffers.onDidClose(({ document }) => {
-      documents.close(document.uri);
+      client.close(document.uri);
       checker.changed();
     });
 
-    connection.onCodeAction(async (params) => {
-      const file = documents.fileOf(params.textDocument.uri);
-      if (file === undefined) return [];
-      await workspace.prepare([file]);
-      // The lightbulb asks for every kind, at each move of the cursor, and verifies nothing.
-      if (params.context.only) await prepareReaders([file], workspace);
-      return this.actions.at(file, params);
-    });
+    connection.onCodeAction((params) => codeActions(params, client));
     connection.onCodeActionResolve((action) => {
-      const resolved = this.actions.resolve(action);
+      const resolved = resolveAction(action, workspace);
       if (resolved) return resolved;
       const message = "The text has changed since this fix was offered, so it was not applied. Ask for it again.";
       void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
@@ -140,48 +87,45 @@ export class Session {
       publisher.documentReport(await checker.current(), textDocument.uri, previousResultId),
     );
     connection.languages.diagnostics.onWorkspace(async ({ previousResultIds }, token) => {
-      await this.checkFolders({ token });
+      await checker.checkFolders({ token });
       return publisher.workspaceReport(await checker.current(), previousResultIds);
     });
 
     this.handle("taintlint/checkWorkspace", (_, request) => this.checkWorkspace(request));
     this.handle("taintlint/fixAll", ({ uri }, request) => this.fixAll(uri, request));
-    this.handle("taintlint/placement", ({ uri }, request) => this.placement.answer(uri, request));
+    this.handle("taintlint/placement", ({ uri }, request) =>
+      withProgress(connection, "taintlint: reading workloads", request, (shown) =>
+        workspace.retryOnChange((onProgress) => gridsAround(uri, client, onProgress), shown),
+      ).finally(() => this.placementNotice.answered()),
+    );
     this.handle("taintlint/rules", () =>
       RULES.map((rule) => ({ id: rule.id, severity: rule.severity, summary: rule.summary, markdown: rulePage(rule) })),
     );
-    const isPushing = publisher.mode === "push";
     return {
-      ...serveLanguageFeatures(connection, workspace, documents, this.convert, this.lenses, this.capabilities),
+      ...serveLanguageFeatures(client, this.lenses),
       textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
       codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL_KIND], resolveProvider: true },
-      diagnosticProvider: isPushing ? undefined : { interFileDependencies: true, workspaceDiagnostics: true },
+      diagnosticProvider: publisher.isPushing ? undefined : { interFileDependencies: true, workspaceDiagnostics: true },
       workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
     };
   }
 
-  private handle<Method extends keyof Requests>(
-    method: Method,
-    handler: (
-      params: Requests[Method]["params"],
-      request: RequestTokens,
-    ) => ResultOf<Method> | Promise<ResultOf<Method>>,
-  ): void {
-    this.connection.onRequest<unknown, never>(
+  private handle<Method extends keyof Requests>(method: Method, handler: Handler<Method>): void {
+    this.client.connection.onRequest<unknown, never>(
       method,
-      (params: Requests[Method]["params"] & WorkDoneProgressParams, token?: CancellationToken) =>
+      (params: Requests[Method]["params"] & RequestTokens, token?: CancellationToken) =>
         handler(params, { token, workDoneToken: (params as typeof params | null)?.workDoneToken }),
     );
   }
 
   private start(): void {
-    const { connection, capabilities } = this;
+    const { connection, capabilities, name } = this.client;
     this.lenses.start();
     this.checker.changed();
-    if (capabilities.workspace?.workspaceFolders) {
+    if (capabilities.workspace?.workspaceFolders)
       connection.workspace.onDidChangeWorkspaceFolders((event) => this.foldersChanged(event));
-    }
-    if (!this.canWatch) return;
+    // Helix accepts watchers, but tells only of the files that it writes itself.
+    if (capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration !== true || name === "helix") return;
     // A template can read a file of any name, and a deleted folder is one event with the folder's name.
     connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: "**/*" }] }).then(
       () => (this.isWatching = true),
@@ -191,7 +135,8 @@ export class Session {
 
   /** The client watches only its folders, if it watches at all. */
   private rereadUnwatched(): void {
-    this.workspace.files.forget((path) => !this.isWatching || !this.folders.some((folder) => isInside(folder, path)));
+    const { workspace, folders } = this.client;
+    workspace.files.forget((path) => !this.isWatching || !folders.some((folder) => isInside(folder, path)));
     this.checker.changed();
   }
 
@@ -199,16 +144,17 @@ export class Session {
     const relevant = events.filter(({ uri }) => !INSIDE_GIT.test(uri));
     if (relevant.length === 0) return;
     const moved = relevant.filter(({ type }) => type !== FileChangeType.Changed);
-    this.workspace.files.contentChanged(pathsOf(relevant));
-    if (moved.length > 0) this.workspace.files.createdOrDeleted(pathsOf(moved));
+    this.client.workspace.files.contentChanged(pathsOf(relevant));
+    if (moved.length > 0) this.client.workspace.files.createdOrDeleted(pathsOf(moved));
     this.checker.changed();
   }
 
   private async checkWorkspace(request: RequestTokens): Promise<ResultOf<"taintlint/checkWorkspace">> {
     this.rereadAll();
-    const report = await this.checkFolders(request);
+    const report = await this.checker.checkFolders(request);
+    const { workspace } = this.client;
     const mistakes = report.mistakes.map(
-      ({ at, message }) => `${this.nameOf(at.file)}:${this.workspace.rangeOf(at).start.line + 1}: ${message}`,
+      ({ at, message }) => `${this.nameOf(at.file)}:${workspace.rangeOf(at).start.line + 1}: ${message}`,
     );
     await this.checker.current();
     const reports = [...report.files.values()];
@@ -225,64 +171,48 @@ export class Session {
   }
 
   private async fixAll(uri: string | undefined, request: RequestTokens): Promise<ResultOf<"taintlint/fixAll">> {
+    const { client } = this;
+    const { connection, workspace } = client;
     if (uri === undefined) {
       this.rereadAll();
       // Fixing is one step, which is short once all is checked.
-      await this.checkFolders(request);
+      await this.checker.checkFolders(request);
       this.rereadAll();
     }
-    const files = uri === undefined ? this.checker.filesInFolders() : [this.documents.fileOf(uri) ?? []].flat();
-    await this.workspace.prepare(files);
-    await prepareReaders(files, this.workspace);
-    const [mistake] = this.workspace.scopes.ofAll(files).flatMap(({ config }) => config.mistakes);
+    const files = uri === undefined ? this.checker.filesInFolders() : [client.fileOf(uri) ?? []].flat();
+    await workspace.prepare(files);
+    await prepareReaders(files, workspace);
+    const [mistake] = workspace.scopes.ofAll(files).flatMap(({ config }) => config.mistakes);
     let obstacle = mistake && `${this.nameOf(mistake.at.file)} has a mistake`;
     const isWritable = ({ changes }: Fix): boolean => {
       const locked = changes.find(({ file }) => isReadOnly(file));
       if (locked) obstacle ??= `${this.nameOf(locked.file)} is read-only`;
       return !locked;
     };
-    const fixed = fixUntilSettled(this.workspace, files, "safe", isWritable);
+    const fixed = fixUntilSettled(workspace, files, "safe", isWritable);
     if (fixed.rewrites.size === 0) return { fixed: 0, obstacle };
-    const { applied, failureReason = "the editor did not take the edit" } = await this.connection.workspace.applyEdit({
-      label: "taintlint fixes",
-      edit: this.convert.rewrite(fixed),
-    });
+    const edit = { label: "taintlint fixes", edit: editForRewrites(fixed.rewrites, client) };
+    const { applied, failureReason = "the editor did not take the edit" } = await connection.workspace.applyEdit(edit);
     return applied ? { fixed: fixed.count, obstacle } : { fixed: 0, obstacle: failureReason };
   }
 
   /** The way from its workspace folder, or else its whole path. */
   private nameOf(file: string): string {
-    const folder = this.folders.find((each) => isInside(each, file));
+    const folder = this.client.folders.find((each) => isInside(each, file));
     return folder === undefined ? file : relativePath(folder, file);
-  }
-
-  private checkFolders(request: RequestTokens): Promise<Report> {
-    return withProgress(this.connection, CHECKING, request, (onProgress) => this.checker.checkFolders(onProgress));
   }
 
   /** A command on the whole workspace must not depend on the watcher having caught up. */
   private rereadAll(): void {
-    this.workspace.files.forget(() => true);
+    this.client.workspace.files.forget(() => true);
     this.checker.changed();
   }
 
   private foldersChanged({ added, removed }: WorkspaceFoldersChangeEvent): void {
-    const gone = pathsOf(removed);
-    this.folders = [...this.folders.filter((folder) => !gone.includes(folder)), ...pathsOf(added)];
-    this.workspace.scopes.setFolders(this.folders);
-    this.workspace.files.createdOrDeleted(pathsOf(added));
+    const { client } = this;
+    client.folders = [...client.folders.filter((folder) => !pathsOf(removed).includes(folder)), ...pathsOf(added)];
+    client.workspace.scopes.setFolders(client.folders);
+    client.workspace.files.createdOrDeleted(pathsOf(added));
     this.checker.changed();
   }
-}
-
-function diagnosticModeFor(
-  { textDocument, workspace }: ClientCapabilities,
-  { pushDiagnostics }: InitializationOptions,
-): DiagnosticMode {
-  if (pushDiagnostics || !textDocument?.diagnostic) return "push";
-  return workspace?.diagnostics?.refreshSupport ? "pull-with-refresh" : "pull";
-}
-
-function pathsOf(items: readonly { readonly uri: string }[]): string[] {
-  return items.flatMap(({ uri }) => pathOfUri(uri) ?? []);
 }

@@ -3,7 +3,8 @@ import { groupBy } from "../base/collections";
 import { applyChanges, type TextChange } from "../base/span";
 import { linkedNamesOf, type Workspace } from "./workspace";
 
-export type Rewrites = ReadonlyMap<string, { readonly before: string; readonly after: string }>;
+export type Rewrite = Readonly<Record<"before" | "after", string>>;
+export type Rewrites = ReadonlyMap<string, Rewrite>;
 
 /** New texts that the workspace sees in place of its files, until they are discarded. */
 class Overlay {

@@ -1,21 +1,32 @@
 import { join, resolve } from "node:path";
-import type { Location } from "vscode-languageserver";
+import type { ClientCapabilities, Connection, InitializeParams, Location } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
 import type { Span } from "../base/span";
-import type { Workspace } from "../project/workspace";
+import { realDisk } from "../host/disk";
+import { Workspace } from "../project/workspace";
+import type { InitializationOptions } from "./protocol";
 
 const UNTITLED_SUFFIXES: Readonly<Record<string, string>> = { json: "json", terraform: "tf", opentofu: "tofu" };
 
 /** One path for all spellings of a URI: escaped or not, drive letter in either case. */
-export function pathOfUri(uri: string): string | undefined {
+function pathOfUri(uri: string): string | undefined {
   // Some clients write a network share with four slashes, which the parser refuses.
   const parsed = URI.parse(uri.replace(/^file:\/{4,}/i, "file://"));
   return parsed.scheme === "file" ? resolve(parsed.fsPath) : undefined;
 }
 
-/** The editor's buffers, under the paths that the workspace knows them by. */
-export class OpenDocuments {
+export function pathsOf(items: readonly { readonly uri: string }[]): string[] {
+  return items.flatMap(({ uri }) => pathOfUri(uri) ?? []);
+}
+
+/** The editor at the other end: what it can do, its folders and buffers, and the workspace that those make. */
+export class Client {
+  readonly name: string | undefined;
+  readonly capabilities: ClientCapabilities;
+  readonly options: InitializationOptions;
+  readonly workspace: Workspace;
+  folders: readonly string[];
   /** How often any buffer has changed. */
   edits = 0;
   private readonly byPath = new Map<string, TextDocument>();
@@ -23,11 +34,19 @@ export class OpenDocuments {
   private untitled = 0;
 
   constructor(
-    private readonly workspace: Workspace,
-    private readonly firstFolder: () => string | undefined,
-  ) {}
+    readonly connection: Connection,
+    params: InitializeParams,
+  ) {
+    this.name = params.clientInfo?.name;
+    this.capabilities = params.capabilities;
+    this.options = (params.initializationOptions ?? {}) as InitializationOptions;
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- all that a client without workspace folders sends
+    this.folders = pathsOf(params.workspaceFolders ?? (params.rootUri ? [{ uri: params.rootUri }] : []));
+    const disk = realDisk((folder, cause) => connection.console.error(`Could not list ${folder}: ${cause}`));
+    this.workspace = new Workspace(disk, this.folders);
+  }
 
-  get files(): string[] {
+  get openFiles(): string[] {
     return [...this.byPath.keys()];
   }
 
@@ -63,14 +82,14 @@ export class OpenDocuments {
   readonly locationOf = (span: Span): Location => ({ uri: this.uriOf(span.file), range: this.workspace.rangeOf(span) });
 
   /** Undefined if the file is not open. */
-  versionOf(file: string): number | undefined {
-    return this.byPath.get(file)?.version;
+  versionOf(file: string | undefined): number | undefined {
+    return file === undefined ? undefined : this.byPath.get(file)?.version;
   }
 
   /** A buffer that was never saved gets a folder of its own, with the workspace's settings and no neighbours. */
   private standIn({ uri, languageId }: TextDocument): string | undefined {
     if (URI.parse(uri).scheme !== "untitled") return undefined;
-    const parent = this.firstFolder() ?? resolve("/");
+    const parent = this.folders[0] ?? resolve("/");
     return join(parent, `<untitled ${++this.untitled}>`, `buffer.${UNTITLED_SUFFIXES[languageId] ?? "yaml"}`);
   }
 }
