@@ -1,4 +1,8 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { NotChecked } from "../../server/src/base/limits";
+import { startOf } from "../../server/src/base/span";
+import { BUILD_FINDERS } from "../../server/src/builds";
+import { dataObject } from "../../server/src/builds/build";
 import { fixUntilSettled } from "../../server/src/lint/fixes/apply";
 import { indented, lines, tainted } from "../support/manifests";
 import { Project, type Files } from "../support/project";
@@ -440,4 +444,21 @@ test("a check verifies nothing, so typing reads no other manifest", async () => 
 test("settings with a mistake may be meant to exclude a file, so nothing is fixed unasked", async () => {
   const files = { "vendor/pod.yaml": web(BARE), ".taintlint.yaml": "exclude: [vendor/\n" };
   expect((await Project.open(files)).settled("safe")).toEqual(files);
+});
+
+test("a fix is not safe if an object is refused only once it is read after the edit", async () => {
+  const files = { "pod.yaml": web(BARE) };
+  expect((await Project.open(files)).settled("safe")).not.toEqual(files);
+
+  const project = await Project.open(files);
+  const value = () => {
+    if (project.text("pod.yaml") !== files["pod.yaml"])
+      throw new NotChecked("it is too large", startOf(project.paths[0]));
+    return undefined;
+  };
+  const object = { ...dataObject("late", undefined, { receiver: "cluster" }), value };
+  const reader = { id: "late", evaluate: () => ({ objects: [object] }) };
+  BUILD_FINDERS.push({ buildsOf: () => undefined, otherReadersOf: () => [reader] });
+  onTestFinished(() => void BUILD_FINDERS.pop());
+  expect(project.settled("safe")).toEqual(files);
 });

@@ -1,20 +1,16 @@
 // Turns a report into what the commands print: findings with lines and columns, mistakes in the settings, failures.
-import { notChecked } from "../rules";
-import type { Rewrites } from "../project/overlay";
-import type { Severity } from "../rules/rule";
-import { excerptOf, type SourceLine } from "./sensitive-lines";
 import { once } from "../base/memoize";
 import { isInside } from "../base/paths";
 import type { Related, Span } from "../base/span";
 import type { FileReport, Report } from "../lint/check";
 import type { Finding } from "../lint/finding";
 import type { VerifiedFix } from "../lint/fixes/verify";
-import type { Workspace } from "../project/workspace";
-import { preferredOf, type Severity } from "../rules/rule";
-import { excerptOf, type SourceLine } from "./excerpt";
+import type { Rewrites } from "../project/overlay";
+import { notChecked } from "../rules";
+import type { Severity } from "../rules/rule";
+import { excerptOf, type SourceLine } from "./sensitive-lines";
 import { displayName, type Targets } from "./targets";
 import { printError, UsageError } from "./terminal";
-import { notChecked } from "../rules/file-rules";
 
 /** From 1. */
 interface Point {

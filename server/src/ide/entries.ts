@@ -1,11 +1,10 @@
 // The lists that a file takes part in, the entries at a point of it, and the pools and workloads that those meet.
 import { contains, spanKey, type Span } from "../base/span";
-import type { Answer } from "../model/gap";
 import { ROLES, type Entry } from "../model/lists/entry";
 import type { ListSite } from "../model/lists/list-site";
 import { taintsOf, type Pool, type Taint } from "../model/pools/pool";
 import { isListSite } from "../model/site";
-import { matches, tolerates, type Toleration, type Tolerations } from "../model/workloads/toleration";
+import type { Tolerations } from "../model/workloads/toleration";
 import type { Workload } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
 import type { Workspace } from "../project/workspace";
@@ -20,6 +19,10 @@ export interface ListEntry {
 export function listsAround(workspace: Workspace, file: string): ListSite[] {
   const lists = workspace.inspectAround(file).sites.filter(isListSite);
   return lists.filter(({ dialect }) => !dialect.isOfDevices);
+}
+
+export function workloadsAround({ placements }: Workspace, file: string): Workload[] {
+  return placements.clusterObjectsAround(file).filter((object) => object.kind === "workload");
 }
 
 export function entriesIn(lists: readonly ListSite[]): ListEntry[] {
@@ -59,13 +62,6 @@ export interface PoolTaint {
   readonly taint: Taint;
 }
 
-export interface Tolerator {
-  readonly workload: Workload;
-  readonly answer: Answer;
-  /** The first toleration that is sure to match. */
-  readonly by: Toleration | undefined;
-}
-
 export function poolTaintsOf({ pools }: Cluster): PoolTaint[] {
   return pools.flatMap((pool) => pool.taints.map((taint) => ({ pool, taint })));
 }
@@ -79,13 +75,4 @@ export function poolTaintOf(taint: Taint, cluster: Cluster): PoolTaint | undefin
 
 export function effectiveTolerations(workload: Workload, pool: Pool | undefined, cluster: Cluster): Tolerations {
   return pool ? cluster.tolerationsOn(workload, pool) : cluster.admit(workload).tolerations;
-}
-
-export function toleratorsOf(taint: Taint, cluster: Cluster, workloads: readonly Workload[]): Tolerator[] {
-  const pool = poolTaintOf(taint, cluster)?.pool;
-  return workloads.map((workload) => {
-    const tolerations = effectiveTolerations(workload, pool, cluster);
-    const by = tolerations.known.find((toleration) => matches(toleration, taint) === true);
-    return { workload, answer: tolerates(tolerations, taint), by };
-  });
 }

@@ -3,21 +3,21 @@ import { counted, quote } from "../base/display";
 import { spanKey, type Span } from "../base/span";
 import { isUndecided } from "../model/gap";
 import { showTaint, type Taint } from "../model/pools/pool";
-import { matches, readToleration, type ObjectName } from "../model/workloads/toleration";
+import { matches, readToleration, tolerates, type ObjectName, type Toleration } from "../model/workloads/toleration";
 import type { Workload } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
 import { placementAround } from "../project/placement/make-grids";
 import type { Placement } from "../project/placement/placements";
 import type { Workspace } from "../project/workspace";
 import {
+  effectiveTolerations,
   entriesAt,
   poolTaintOf,
   poolTaintsOf,
   taintOf,
-  toleratorsOf,
+  workloadsAround,
   type ListEntry,
   type PoolTaint,
-  type Tolerator,
 } from "./entries";
 import {
   describeObject,
@@ -65,10 +65,6 @@ function within<Result>(milliseconds: number, work: Promise<Result>): Promise<Re
   });
 }
 
-function workloadsAround({ placements }: Workspace, file: string): Workload[] {
-  return placements.clusterObjectsAround(file).filter((object) => object.kind === "workload");
-}
-
 function aboutToleration({ entry, list }: ListEntry, cluster: Cluster, workloads: readonly Workload[]): Prose {
   const toleration = readToleration(entry);
   const above = list.entries.slice(0, list.entries.indexOf(entry)).map(readToleration);
@@ -105,18 +101,21 @@ function aboutTaint(written: Taint, placement: Placement | undefined): Prose {
 }
 
 function aboutTolerators(taint: Taint, { cluster, workloads }: Placement): Prose {
-  const tolerators = toleratorsOf(taint, cluster, workloads);
-  const sure = tolerators.filter(({ answer }) => answer === true);
-  const unsure = tolerators.filter(({ answer }) => isUndecided(answer)).length;
+  if (workloads.length === 0) return [{ line: ["No workload is in scope."] }];
+  const pool = poolTaintOf(taint, cluster)?.pool;
+  const answers = workloads.map((workload) => {
+    const tolerations = effectiveTolerations(workload, pool, cluster);
+    const by = tolerations.known.find((toleration) => matches(toleration, taint) === true);
+    return { workload, answer: tolerates(tolerations, taint), by };
+  });
+  const sure = answers.filter(({ answer }) => answer === true);
+  const unsure = answers.filter(({ answer }) => isUndecided(answer)).length;
+  const unknown = unsure > 0 ? ` (${unsure} unknown)` : "";
+  const count = `Tolerated by ${sure.length} of ${counted(workloads.length, "workload")}${unknown}`;
+  if (sure.length === 0) return [{ line: [`${count}.`] }];
   // Workloads that name the key come before those that tolerate any.
   const ranked = sure.toSorted((a, b) => Number(!a.by?.key) - Number(!b.by?.key));
-  const all = counted(workloads.length, "workload");
-  const unknown = unsure > 0 ? ` (${unsure} unknown)` : "";
-  if (workloads.length === 0) return [{ line: ["No workload is in scope."] }];
-  const count = `Tolerated by ${sure.length} of ${all}${unknown}`;
-  return sure.length === 0
-    ? [{ line: [`${count}.`] }]
-    : listing([`${count}:`], ranked, (each) => showTolerator(each, taint));
+  return listing([`${count}:`], ranked, ({ workload, by }) => showTolerator(workload, by, taint));
 }
 
 function showPoolTaint({ pool, taint }: PoolTaint): Line {
@@ -124,7 +123,8 @@ function showPoolTaint({ pool, taint }: PoolTaint): Line {
   return say`${code(showTaint(taint))} of ${describeObject(pool)}${added} \u00b7 ${{ place: taint.at }}`;
 }
 
-function showTolerator({ workload, by }: Tolerator, { effect }: Taint): Line {
+/** `by` is its first toleration that is sure to match. */
+function showTolerator(workload: Workload, by: Toleration | undefined, { effect }: Taint): Line {
   const forAnyKey = by?.key === "" ? ", with an entry for any key" : "";
   const way = by?.addedBy === undefined ? forAnyKey : `, through ${adderName(by.addedBy)}`;
   const limit = effect === "NoExecute" && by && by.seconds !== "" ? `; it ${evictionPhrase(by)}` : "";

@@ -14,7 +14,7 @@ import { tolerationsOf as ownTolerations, type Workload } from "../model/workloa
 import type { Cluster } from "../placement/cluster";
 import { placementAround } from "../project/placement/make-grids";
 import type { Workspace } from "../project/workspace";
-import { effectiveTolerations, listsAround } from "./entries";
+import { effectiveTolerations, listsAround, workloadsAround } from "./entries";
 import { isHclFile, levelsAt, opensBlock } from "./outline";
 
 export interface Lens {
@@ -28,32 +28,28 @@ export interface Lens {
 type Answers = readonly Answer[];
 
 export async function lensesIn(workspace: Workspace, file: string): Promise<Lens[]> {
-  const { placements } = workspace;
-  const cluster = await placements.clusterAround(file);
+  const cluster = await workspace.placements.clusterAround(file);
   if (cluster.pools.length === 0) return [];
   const text = workspace.textOf(file);
-  const own = placements.clusterObjectsAround(file).filter((object) => object.kind === "workload");
   const lists = byLine(listsAround(workspace, file), ({ holder, entries }) => lensLinesOf(holder, entries, file, text));
-  const holders = byLine(own, ({ list, tolerations }) => {
+  const holders = byLine(workloadsAround(workspace, file), ({ list, tolerations }) => {
     const entries = tolerations.known.flatMap(({ entry }) => entry ?? []);
     return list ? lensLinesOf(list, entries, file, text) : [];
   });
   const hasTaints = [...lists.values()].flat().some(({ kind }) => kind === "taints");
   const workloads = hasTaints ? (await placementAround(workspace, file)).workloads : [];
 
-  return [...new Set([...lists.keys(), ...holders.keys()])]
-    .sort((a, b) => a - b)
-    .flatMap((start) => {
-      const [here = [], holding = []] = [lists.get(start), holders.get(start)];
-      const taints = here.filter(({ kind, entries }) => kind === "taints" && entries.length > 0);
-      const tolerations = here.filter(({ kind, entries }) => kind === "tolerations" && entries.length > 0);
-      const lenses = [
-        ...(taints.length > 0 ? [ofTaints(taints, cluster, workloads)] : []),
-        ...(holding.length > 0 ? [ofWorkloads(holding, cluster)] : []),
-        ...(holding.length === 0 && tolerations.length > 0 ? [ofTolerations(tolerations, cluster)] : []),
-      ];
-      return lenses.map((lens) => ({ ...lens, at: { file, start, end: lineEnd(text, start) } }));
-    });
+  const starts = [...new Set([...lists.keys(), ...holders.keys()])].sort((a, b) => a - b);
+  return starts.flatMap((start) => {
+    const here = lists.get(start)?.filter(({ entries }) => entries.length > 0) ?? [];
+    const [byKind, holding] = [groupBy(here, ({ kind }) => kind), holders.get(start)];
+    const [taints, tolerations] = [byKind.get("taints"), byKind.get("tolerations")];
+    const lenses = [
+      taints && ofTaints(taints, cluster, workloads),
+      holding ? ofWorkloads(holding, cluster) : tolerations && ofTolerations(tolerations, cluster),
+    ];
+    return lenses.flatMap((lens) => (lens ? { ...lens, at: { file, start, end: lineEnd(text, start) } } : []));
+  });
 }
 
 function ofWorkloads(workloads: readonly Workload[], cluster: Cluster): Omit<Lens, "at"> {
@@ -62,8 +58,7 @@ function ofWorkloads(workloads: readonly Workload[], cluster: Cluster): Omit<Len
       .map((pool) => cluster.fit(workload, pool))
       .map(({ verdict, gaps }) => unlessGaps(verdict === "fits", gaps)),
   );
-  const title = `fits ${sureCount(answerSets)} of ${counted(cluster.pools.length, "pool")}${unknownSuffix(answerSets)}`;
-  return { title, name: soleName(workloads) };
+  return { title: `fits ${ofPools(answerSets, cluster.pools)}`, name: soleName(workloads) };
 }
 
 /** No workload has this list as things are set, so nothing says which pools it would select. */
@@ -75,16 +70,13 @@ function ofTolerations(lists: readonly ListSite[], { pools }: Cluster): Omit<Len
       return all([...blocking.map((taint) => tolerates(tolerations, taint)), unlessGaps(true, taintGaps)]);
     });
   });
-  return {
-    title: `tolerates ${sureCount(answerSets)} of ${counted(pools.length, "pool")}${unknownSuffix(answerSets)}`,
-    name: undefined,
-  };
+  return { title: `tolerates ${ofPools(answerSets, pools)}`, name: undefined };
 }
 
 function ofTaints(lists: readonly ListSite[], cluster: Cluster, workloads: readonly Workload[]): Omit<Lens, "at"> {
   const poolsWith = ({ holder }: ListSite): Pool[] =>
-    cluster.pools.filter((pool) =>
-      pool.lists.some(({ origin }) => spanKey(origin.span) === spanKey(holder.origin.span)),
+    cluster.pools.filter(({ lists }) =>
+      lists.some(({ origin }) => spanKey(origin.span) === spanKey(holder.origin.span)),
     );
   const answerSets = lists.map((list) => {
     const [taints, [pool]] = [taintsOf(list), poolsWith(list)];
@@ -98,6 +90,10 @@ function ofTaints(lists: readonly ListSite[], cluster: Cluster, workloads: reado
   const count = sureCount(answerSets);
   const title = `tolerated by ${count} workload${count === "1" ? "" : "s"}${unknownSuffix(answerSets)}`;
   return { title, name: soleName(lists.flatMap(poolsWith)) };
+}
+
+function ofPools(answerSets: readonly Answers[], pools: readonly Pool[]): string {
+  return `${sureCount(answerSets)} of ${counted(pools.length, "pool")}${unknownSuffix(answerSets)}`;
 }
 
 /** Such as "2", or "1 to 3" where one text makes several lists whose counts differ. */
@@ -126,12 +122,11 @@ function byLine<Item>(items: readonly Item[], linesOf: (item: Item) => readonly 
 /** The starts of the lines of a file that name a list: where it lands, and where its entries are written. */
 function lensLinesOf({ origin, value }: Field, entries: readonly Entry[], file: string, text: string): number[] {
   const isBroughtIn = ({ origin: { span, trail = [] } }: Value): boolean => span.file === file && trail.length > 0;
+  const brought = entries.map(({ written }) => written).filter(isBroughtIn);
   const offsets = [
     ...(origin.span.file === file ? [origin.span.start] : []),
     ...(value.kind === "list" && entries.length === 0 && isBroughtIn(value) ? [value.origin.span.start] : []),
-    ...entries.flatMap(({ written }) =>
-      isBroughtIn(written) ? (collectionAround(written.origin.span, text) ?? []) : [],
-    ),
+    ...brought.flatMap(({ origin }) => collectionAround(origin.span, text) ?? []),
   ];
   return [...new Set(offsets.map((offset) => lineStart(text, offset)))];
 }

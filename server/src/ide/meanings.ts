@@ -16,27 +16,18 @@ export const EFFECT_MEANINGS: Readonly<Record<string, string>> = {
 
 export function tolerationMeaning(toleration: Toleration): Line {
   const { key, effect } = toleration;
-  const ofEffect =
-    effect === undefined
-      ? ["an effect that is not known here"]
-      : effect
-        ? say`the effect ${code(effect)}`
-        : ["any effect"];
-  if (key === "")
-    return effect === ""
-      ? ["Tolerates every taint, so no taint keeps the pod off a node."]
-      : say`Tolerates every taint with ${ofEffect}, whatever its key and value.`;
-  const taint = key === undefined ? ["a taint whose key is not known here"] : say`the taint ${code(key)}`;
+  if (key === "" && effect === "") return ["Tolerates every taint, so no taint keeps the pod off a node."];
+  const known = effect ? say`the effect ${code(effect)}` : "any effect";
+  const ofEffect = effect === undefined ? "an effect that is not known here" : known;
+  if (key === "") return say`Tolerates every taint with ${ofEffect}, whatever its key and value.`;
+  const taint = key === undefined ? "a taint whose key is not known here" : say`the taint ${code(key)}`;
   return say`Tolerates ${taint}, with ${valueTaken(toleration)} and ${ofEffect}.`;
 }
 
 export function taintMeaning(taint: Taint): Line {
-  const { effect, isStartup } = taint;
-  const meaning = EFFECT_MEANINGS[effect ?? ""] ?? "Its effect is not known here.";
-  const startup = isStartup
-    ? " It is taken off a new node once that is ready, so no workload needs to tolerate it."
-    : "";
-  return say`${code(showTaint(taint))} \u00b7 ${meaning}${startup}`;
+  const meaning = EFFECT_MEANINGS[taint.effect ?? ""] ?? "Its effect is not known here.";
+  const startup = " It is taken off a new node once that is ready, so no workload needs to tolerate it.";
+  return say`${code(showTaint(taint))} \u00b7 ${meaning}${taint.isStartup ? startup : ""}`;
 }
 
 /** Who sets a well-known key, and which pods tolerate it unasked. None for any other key. */
@@ -70,9 +61,8 @@ function toleratedUnasked(key: string): string {
   if (keys.includes(key))
     return ` Unless a pod says otherwise, it tolerates the ${effect} taint for ${seconds} seconds. A DaemonSet's pods do so with no limit.`;
   const daemon = DAEMON_TOLERATIONS.find((each) => each.key === key);
-  return daemon
-    ? ` A DaemonSet's pods${daemon.needsHostNetwork ? " on the host's network" : ""} tolerate it unasked.`
-    : "";
+  const where = daemon?.needsHostNetwork ? " on the host's network" : "";
+  return daemon ? ` A DaemonSet's pods${where} tolerate it unasked.` : "";
 }
 
 const NO_EXECUTE = "NoExecute";

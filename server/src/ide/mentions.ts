@@ -1,4 +1,5 @@
 // Searches the plain text of a scope for a key. Only the files that spell it, or may put it together, need a parse.
+import type { Span } from "../base/span";
 import { AUTOSCALER_TAG } from "../catalog/dialects";
 import { inSlices } from "../project/slices";
 import type { Workspace } from "../project/workspace";
@@ -7,30 +8,30 @@ import { isHclFile, isInComment } from "./outline";
 /** The files of any build, and the scripts and settings that Terraform may hand to a node. */
 const SEARCHED = /\.(ya?ml|json|tf|tofu|tfvars|tpl|tftpl|tmpl|gotmpl|j2|sh|bash|ps1|toml|hcl)$|^Kustomization$/i;
 
-/** The offsets at which the key stands as a whole name, and outside comments. */
-export function mentionsOf(key: string, file: string, text: string): number[] {
+/** Where the key stands as a whole name, and outside comments. */
+export function mentionsOf(key: string, file: string, text: string): Span[] {
   if (!text.includes(key)) return [];
   // A tag for the autoscaler has the key at the end of a path.
   const whole = new RegExp(String.raw`(?<=^|[^\w./-]|${AUTOSCALER_TAG})${escapeRegExp(key)}(?![\w./-])`, "g");
-  const isHcl = isHclFile(file);
-  return [...text.matchAll(whole)].map(({ index }) => index).filter((offset) => !isInComment(text, offset, isHcl));
+  return matchesInCode(whole, file, text, isHclFile(file));
+}
+
+/** The matches of a global pattern that lie outside comments. */
+export function matchesInCode(pattern: RegExp, file: string, text: string, isHcl = false): Span[] {
+  const found = [...text.matchAll(pattern)].filter(({ index }) => !isInComment(text, index, isHcl));
+  return found.map(({ 0: whole, index }) => ({ file, start: index, end: index + whole.length }));
 }
 
 export function escapeRegExp(text: string): string {
   return text.replace(/[^\w/-]/g, "\\$&");
 }
 
+export type TextTest = (file: string, text: string) => boolean;
+
 /** A file, and the others of its scope whose text passes a test. They are read in slices. */
-export async function filesWhere(
-  workspace: Workspace,
-  near: string,
-  test: (file: string, text: string) => boolean,
-): Promise<string[]> {
-  const found = new Set([near]);
-  await inSlices(
-    workspace.scopes.of(near).find(SEARCHED),
-    (file) => test(file, workspace.textOf(file)) && found.add(file),
-  );
+export async function filesWhere(workspace: Workspace, near: string, test: TextTest): Promise<string[]> {
+  const [files, found] = [workspace.scopes.of(near).find(SEARCHED), new Set([near])];
+  await inSlices(files, (file) => test(file, workspace.textOf(file)) && found.add(file));
   return [...found];
 }
 
@@ -51,7 +52,8 @@ export function mayInterpolate(key: string, text: string): boolean {
   return [...text.matchAll(PATTERN)].some(([found]) => {
     const inner = found.startsWith("{{") && found.includes('"') && mayInterpolate(key, found.slice(2));
     const pieces = found.split(HOLES);
-    return inner || (pieces.some((piece) => /\w/.test(piece)) && fitsAround(key, pieces));
+    const mayFit = pieces.some((piece) => /\w/.test(piece)) && pieces.every((piece) => key.includes(piece));
+    return inner || (mayFit && new RegExp(`^${pieces.map(escapeRegExp).join(".*")}$`).test(key));
   });
 }
 
@@ -60,10 +62,4 @@ export function maySpell(key: string, expression: string): boolean {
   const parts = [key, ...key.split("/"), ...key.split(/[/.-]/)];
   const strings = [...expression.matchAll(QUOTED_NAME)].map(([, name = ""]) => name.replace(/^[/.-]|[/.-]$/g, ""));
   return mayInterpolate(key, expression) || strings.some((name) => parts.includes(name));
-}
-
-function fitsAround(key: string, pieces: readonly string[]): boolean {
-  return (
-    pieces.every((piece) => key.includes(piece)) && new RegExp(`^${pieces.map(escapeRegExp).join(".*")}$`).test(key)
-  );
 }

@@ -16,17 +16,15 @@ import {
   taintOf,
   type ListEntry,
 } from "./entries";
-import { filesWhere, inspectAll, mentionsOf } from "./mentions";
+import { filesWhere, inspectAll, mentionsOf, type TextTest } from "./mentions";
 
 /** From a toleration, the taints that it matches, or failing those the ones with its key. From a taint, its equals. */
 export async function definitionsAt(workspace: Workspace, point: Span): Promise<Span[]> {
   const found = entriesAt(workspace, point)?.found ?? [];
   if (found.length === 0) return [];
   const pooled = poolTaintsOf(await workspace.placements.clusterAround(point.file)).map(({ taint }) => taint);
-  const loose = (await entriesWithKeysOf(found, workspace, point.file, "taints")).flatMap(
-    (each) => taintOf(each) ?? [],
-  );
-  const taints = [...pooled, ...loose];
+  const loose = await entriesWithKeysOf(found, workspace, point.file, "taints");
+  const taints = [...pooled, ...loose.flatMap((each) => taintOf(each) ?? [])];
   const targets = found.flatMap((listEntry) => {
     const [own, toleration] = [taintOf(listEntry), readToleration(listEntry.entry)];
     const sameKey = taints.filter(({ key }) => key !== undefined && key === listEntry.entry.key.text);
@@ -42,9 +40,8 @@ export async function definitionsAt(workspace: Workspace, point: Span): Promise<
 export async function referencesAt(workspace: Workspace, point: Span, withDefinitions: boolean): Promise<Span[]> {
   const found = entriesAt(workspace, point)?.found ?? [];
   if (found.length === 0) return [];
-  const named = (await entriesWithKeysOf(found, workspace, point.file, "tolerations")).map(({ entry }) =>
-    readToleration(entry),
-  );
+  const written = await entriesWithKeysOf(found, workspace, point.file, "tolerations");
+  const named = written.map(({ entry }) => readToleration(entry));
   const taints = found.flatMap((listEntry) => taintOf(listEntry) ?? []);
   // An entry for any key does not spell this one, so no search finds it.
   const placement = taints.length > 0 ? await placementAround(workspace, point.file) : undefined;
@@ -68,8 +65,7 @@ async function entriesWithKeysOf(
   kind: ListEntry["list"]["kind"],
 ): Promise<ListEntry[]> {
   const keys = [...new Set(found.flatMap(({ entry }) => entry.key.text || []))];
-  const mentionsOne = (file: string, text: string): boolean =>
-    keys.some((key) => mentionsOf(key, file, text).length > 0);
+  const mentionsOne: TextTest = (file, text) => keys.some((key) => mentionsOf(key, file, text).length > 0);
   const files = await filesWhere(workspace, near, mentionsOne);
   await inspectAll(workspace, files);
   const lists = new Set(files.flatMap((file) => listsAround(workspace, file)).filter((list) => list.kind === kind));

@@ -106,14 +106,10 @@ function yamlLevels(text: string, offset: number, top: number): Level[] {
 function levelsOfLine(text: string, start: number, end: number): Level[] {
   const line = text.slice(start, end);
   const lead = DASHES.exec(line)?.[0] ?? "";
-  const open = [...lead.matchAll(/-/g)].map(({ index }): Level => ({
-    sign: "-",
-    offset: start + index,
-    name: "",
-    isHcl: false,
-  }));
+  const level = (sign: "-" | ":", at: number, name = ""): Level => ({ sign, offset: start + at, name, isHcl: false });
+  const open = [...lead.matchAll(/-/g)].map(({ index }) => level("-", index));
   const name = YAML_NAME.exec(line.slice(lead.length))?.[1];
-  if (name !== undefined) open.push({ sign: ":", offset: start + lead.length, name, isHcl: false });
+  if (name !== undefined) open.push(level(":", lead.length, name));
   const brackets: Level[] = [];
   for (const { 0: token, index } of line.matchAll(YAML_TOKEN)) track(brackets, token, start + index, text, false);
   return [...open, ...brackets].reverse();
@@ -138,11 +134,8 @@ interface Fragment {
 function linesBelow(text: string, { sign, offset }: Level): Fragment[] {
   const column = offset - lineStart(text, offset);
   const names: Fragment[] = [];
-  for (
-    let start = sign === "-" ? offset + 1 : nextLine(text, offset);
-    start < text.length;
-    start = nextLine(text, start)
-  ) {
+  const first = sign === "-" ? offset + 1 : nextLine(text, offset);
+  for (let start = first; start < text.length; start = nextLine(text, start)) {
     const line = text.slice(start, lineEnd(text, start));
     if (start > offset + 1 && /^\s*[^\s#{%]/.test(line) && line.search(/\S/) <= column) break;
     names.push({ start, content: /^\s*["']?[\w./-]+["']?:/.exec(line)?.[0] ?? "" });

@@ -1,6 +1,6 @@
 // Checks files: lints their builds, and applies the user's settings and ignore comments to what is found.
 import { basename, dirname } from "node:path";
-import { uniqueBy } from "../base/collections";
+import { getOrSet, uniqueBy } from "../base/collections";
 import { asInput, attempt, NotChecked, NotCheckedInput, orUndefined, UnfilledTemplate } from "../base/limits";
 import { relativePath } from "../base/paths";
 import { isEncrypted } from "../base/secrets";
@@ -49,7 +49,7 @@ export function checkFiles(
 ): Report {
   const check = new Check(workspace, named, isStrict);
   for (const file of files) check.include(file);
-  for (const file of check.reached) check.finish(file);
+  for (const file of [...check.results.keys()]) check.finish(file);
   return check.report();
 }
 
@@ -65,13 +65,14 @@ export async function checkInSlices(
   const check = new Check(workspace, named, isStrict);
   await inSlices(files, (file) => check.include(file), onProgress);
   const atTheEnd = (): void => onProgress(files.length, files.length);
-  await inSlices(check.reached, (file) => check.finish(file), atTheEnd);
+  await inSlices([...check.results.keys()], (file) => check.finish(file), atTheEnd);
   return check.report();
 }
 
 /** One check, a file at a time: include each file, then finish each that was reached. */
 class Check {
-  private readonly results = new Map<string, LintResult>();
+  /** By each file that was reached. */
+  readonly results = new Map<string, LintResult>();
   private readonly scopes = new Map<string, Scope>();
   private readonly seen = new Set<string>();
   private readonly failures: Report["failures"][number][] = [];
@@ -84,10 +85,6 @@ class Check {
     private readonly isStrict: boolean,
   ) {}
 
-  get reached(): string[] {
-    return [...this.results.keys()];
-  }
-
   include(file: string): void {
     try {
       const scope = this.workspace.scopes.of(file);
@@ -95,11 +92,9 @@ class Check {
       if (CONFIG_FILES.includes(basename(file)) || scope.excludes(file)) return;
       const unlistable = this.workspace.files.refusalToList(file);
       if (unlistable) throw unlistable;
-      const builds =
-        findBuilds(file, scope)?.builds ??
-        (this.isStrict && this.named.has(file)
-          ? [unreadBuild(`unread:${file}`, () => [new NotChecked(UNKNOWN_KIND, startOf(file))])]
-          : undefined);
+      let builds = findBuilds(file, scope)?.builds;
+      if (this.isStrict && this.named.has(file))
+        builds ??= [unreadBuild(`unread:${file}`, () => [new NotChecked(UNKNOWN_KIND, startOf(file))])];
       if (!builds) return;
       if (!scope.canShow(file)) {
         const hasList = builds.some((build) => inspect(build).sites.length > 0);
@@ -157,16 +152,8 @@ class Check {
     return scope.canShow(file) && (this.named.has(file) || !(this.workspace.isVendored(file) || scope.isHidden(file)));
   }
 
-  private isEditable(file: string): boolean {
-    const answer = this.editable.get(file) ?? isEditable(file, this.workspace);
-    this.editable.set(file, answer);
-    return answer;
-  }
-
   private resultOf(file: string): LintResult {
-    const result = this.results.get(file) ?? { findings: [], skipped: [] };
-    this.results.set(file, result);
-    return result;
+    return getOrSet(this.results, file, () => ({ findings: [], skipped: [] }));
   }
 
   /** Applies the user's settings and ignore comments to what the rules found in one file. */
@@ -188,7 +175,8 @@ class Check {
     const unused = result.skipped.length > 0 ? [] : ignores.unused(hasRun);
     const findings = [...found, ...(rules["unused-ignore"] === "off" ? [] : unused), ...skipped.map(notCheckedFinding)];
 
-    const isOurs = ({ changes }: Fix): boolean => changes.every((change) => this.isEditable(change.file));
+    const isOurs = ({ changes }: Fix): boolean =>
+      changes.every(({ file }) => getOrSet(this.editable, file, () => isEditable(file, this.workspace)));
     const finished = findings.map((finding) => {
       const level = rules[finding.rule];
       const severity = level === undefined || level === "off" ? finding.severity : level;

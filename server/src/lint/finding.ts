@@ -18,6 +18,9 @@ export interface Finding {
   readonly fixes: readonly Fix[];
 }
 
+/** Undefined while the scope's pools are still being read. */
+export type GetCluster = () => Cluster | undefined;
+
 export const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
 
 const MOST_LINES = 14;
@@ -27,21 +30,14 @@ export function isAtLeast(severity: Severity, threshold: Severity): boolean {
 }
 
 /** Runs every rule on each site. */
-export function judge(
-  sites: readonly Site[],
-  settings: CatalogSettings,
-  cluster: () => Cluster | undefined,
-): Finding[] {
+export function judge(sites: readonly Site[], settings: CatalogSettings, cluster: GetCluster): Finding[] {
   const all = sites.flatMap((site) => [site, ...listAsMeant(site)]);
   return all.flatMap((site) => byEachRule((rule) => rule.check?.(site, settings, cluster)));
 }
 
 export function judgePlacement(objects: readonly ClusterObject[], cluster: Cluster): Finding[] {
-  return objects.flatMap((object) =>
-    object.kind === "workload" && !object.isOverridden
-      ? byEachRule((rule) => rule.checkPlacement?.(object, cluster))
-      : [],
-  );
+  const workloads = objects.filter((object) => object.kind === "workload").filter(({ isOverridden }) => !isOverridden);
+  return workloads.flatMap((workload) => byEachRule((rule) => rule.checkPlacement?.(workload, cluster)));
 }
 
 function byEachRule(check: (rule: Rule) => Iterable<Problem> | undefined): Finding[] {

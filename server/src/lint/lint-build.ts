@@ -1,9 +1,8 @@
 // What the rules find in one manifest, chart or root module, before the user's settings and ignore comments.
 import { asInput, attempt, NotChecked, NotCheckedInput } from "../base/limits";
 import { allSecrets, type Secrets } from "../base/secrets";
-import { startOf, type Span } from "../base/span";
+import { startOf, type Related, type Span } from "../base/span";
 import type { Build } from "../builds/build";
-import type { Project } from "../builds/project";
 import { unreadPartsOf } from "../model/objects/cluster-objects";
 import { isListSite } from "../model/site";
 import type { Cluster } from "../placement/cluster";
@@ -13,7 +12,7 @@ import { indexedObjectsOf, type Placements } from "../project/placement/placemen
 import type { Scope } from "../project/scope";
 import { secretsAt, secretsOfCluster, secretsOfLists, secretsOfObjects } from "../project/secrets";
 import type { Fix } from "../rules/rule";
-import { distinctFindings, judge, judgePlacement, type Finding } from "./finding";
+import { distinctFindings, judge, judgePlacement, type Finding, type GetCluster } from "./finding";
 import { hiddenBuildsListedIn, relocateHidden, relocateImported, relocateImportedRefusal } from "./relocate";
 
 export interface LintResult {
@@ -27,11 +26,9 @@ export interface LintResult {
 /** `file` is the one that led to the build. */
 export function lintBuild(build: Build, file: string, scope: Scope, placements: Placements): LintResult {
   const results = [{ build, file, fallback: startOf(file) }, ...hiddenBuildsListedIn(file, scope)].map((each) => {
-    const { findings, ...rest } = runRules(each.build, each.file, scope, placements);
-    return {
-      ...rest,
-      findings: findings.flatMap((finding) => relocateHidden(finding, each.build, each.fallback, scope)),
-    };
+    const result = runRules(each.build, each.file, scope, placements);
+    const findings = result.findings.flatMap((finding) => relocateHidden(finding, each.build, each.fallback, scope));
+    return { ...result, findings };
   });
   return {
     findings: results.flatMap(({ findings }) => findings),
@@ -49,12 +46,12 @@ function runRules(build: Build, file: string, scope: Scope, placements: Placemen
   const isReported = skipped.some((refusal) => refusal instanceof NotCheckedInput);
   return {
     findings: [...findings, ...placed.findings],
-    skipped: [...skipped, ...(isReported ? [] : placed.skipped)],
+    skipped: skipped.concat(isReported ? [] : placed.skipped),
     lists,
   };
 }
 
-function runPlacementRules(build: Build, scope: Scope, cluster: () => Cluster | undefined): LintResult {
+function runPlacementRules(build: Build, scope: Scope, cluster: GetCluster): LintResult {
   const around = build.isUnplaced ? undefined : cluster();
   const nothing = { findings: [], skipped: [] };
   // Reading a chart's workloads is a rendering of its own, and with no taint there is nothing to miss.
@@ -71,7 +68,7 @@ function runPlacementRules(build: Build, scope: Scope, cluster: () => Cluster | 
   };
 }
 
-function runListRules(build: Build, scope: Scope, cluster: () => Cluster | undefined): LintResult {
+function runListRules(build: Build, scope: Scope, cluster: GetCluster): LintResult {
   const inspection = attempt(() => scope.inspect(build));
   if (inspection instanceof NotChecked) return { findings: [], skipped: [inspection] };
   const { sites, skipped, importerOf = () => undefined } = inspection;
@@ -79,13 +76,11 @@ function runListRules(build: Build, scope: Scope, cluster: () => Cluster | undef
   let around: Cluster | undefined;
   const found = distinctFindings(judge(sites, scope.settings, () => (around = cluster())));
   const findings = found.flatMap((each) => relocateImported(each, importerOf));
+  const related = findings.flatMap((finding) => finding.related);
   const secrets = (): Secrets =>
     allSecrets([
       secretsOfLists(inspection, scope),
-      secretsAt(
-        findings.flatMap(({ related }) => related),
-        scope,
-      ),
+      secretsAt(related, scope),
       around && secretsOfCluster(around, scope),
     ]);
   return {
@@ -95,34 +90,24 @@ function runListRules(build: Build, scope: Scope, cluster: () => Cluster | undef
   };
 }
 
-/** Every finding passes through here. What lies outside the scope is left out, and secrets are masked. */
+/** Every finding passes through here. It loses what lies outside the scope, its secrets, and any fix that copies one. */
 function showable(findings: readonly Finding[], findSecrets: () => Secrets, scope: Scope): Finding[] {
   if (findings.length === 0) return [];
-  const secrets = findSecrets();
-  const isShown = ({ at }: { readonly at: Span }): boolean => scope.canShow(at.file);
-  return findings.filter(isShown).map((finding) => {
-    const related = finding.related.filter(isShown);
-    const fixes = finding.fixes.filter(({ changes }) => changes.every(({ file }) => scope.owns(file)));
-    return withoutSecrets({ ...finding, related, fixes }, secrets, scope);
-  });
-}
-
-/** The finding with no secret in its words, and with no fix that would copy one. */
-function withoutSecrets(finding: Finding, secrets: Secrets, project: Project): Finding {
-  const textAt = ({ file, start, end }: Span): string => project.read(file)?.text.slice(start, end) ?? "";
-  const mask = maskOf(secrets);
-  return {
+  const mask = maskOf(findSecrets());
+  const isShown = ({ at }: Related): boolean => scope.canShow(at.file);
+  return findings.filter(isShown).map((finding) => ({
     ...finding,
     message: mask.prose(finding.message),
-    related: finding.related.map(({ at, message }) => ({ at, message: mask.prose(message) })),
+    related: finding.related.filter(isShown).map(({ at, message }) => ({ at, message: mask.prose(message) })),
     fixes: finding.fixes
-      .filter((fix) => !copiesSecret(fix, mask, textAt))
+      .filter((fix) => fix.changes.every(({ file }) => scope.owns(file)) && !copiesSecret(fix, mask, scope))
       .map((fix) => ({ ...fix, title: mask.prose(fix.title) })),
-  };
+  }));
 }
 
-/** It may write a secret only in place of itself, as when it adds quotes or puts an entry in a list. */
-function copiesSecret({ changes }: Fix, mask: Mask, textAt: (span: Span) => string): boolean {
+/** A fix may write a secret only in place of itself, as when it adds quotes or puts an entry in a list. */
+function copiesSecret({ changes }: Fix, mask: Mask, scope: Scope): boolean {
+  const textAt = ({ file, start, end }: Span): string => scope.read(file)?.text.slice(start, end) ?? "";
   const removedFrom = (file: string): string[] =>
     changes.filter((change) => change.file === file).flatMap((change) => mask.secretsIn(textAt(change)));
   return changes.some(({ file, text }) => mask.secretsIn(text).some((word) => !removedFrom(file).includes(word)));

@@ -4,7 +4,7 @@ import { dirname, resolve } from "node:path";
 import { quote } from "../base/display";
 import { NotChecked, NotCheckedInput, orUndefined } from "../base/limits";
 import { relativePath } from "../base/paths";
-import { contains, type Span } from "../base/span";
+import { contains, type Related, type Span } from "../base/span";
 import type { Build, Importer } from "../builds/build";
 import { isKustomization, patchFilesOf, resourceFilesOf } from "../builds/kustomize/kustomization";
 import { manifestFinder } from "../builds/manifest/manifest";
@@ -26,15 +26,9 @@ export function relocateImported(finding: Finding, importerOf: ImporterOf): Find
   if (finding.severity === "info") return [];
   const input = related.find(({ at }) => contains(importer.extent, at));
   const place = importer.isDownloaded ? [{ at: finding.at, message: "The fault is here, inside the module." }] : [];
-  return [
-    {
-      ...finding,
-      at: input?.at ?? importer.at,
-      message: `In ${showImported(importer)}: ${finding.message}`,
-      related: [...place, ...related.filter((each) => each !== input)],
-      fixes,
-    },
-  ];
+  const message = `In ${showImported(importer)}: ${finding.message}`;
+  const others = [...place, ...related.filter((each) => each !== input)];
+  return [{ ...finding, at: input?.at ?? importer.at, message, related: others, fixes }];
 }
 
 /** The same for imported text that could not be read, if a list may depend on it. */
@@ -68,8 +62,8 @@ export function relocateHidden(finding: Finding, build: Build, fallback: Span, s
   const source = scope.read(file);
   if (finding.severity === "info" || scope.excludes(file) || !source || new IgnoreComments(source).hides(finding))
     return [];
-  const use = related.find(({ at }) => isPartOf(build, at.file, scope));
-  const at = use?.at ?? fallback;
+  const buildsOf = ({ at }: Related): readonly Build[] => orUndefined(() => findBuilds(at.file, scope))?.builds ?? [];
+  const at = related.find((use) => buildsOf(use).some(({ id }) => id === build.id))?.at ?? fallback;
   const place = `In ${relativePath(dirname(at.file), file)}, which git ignores`;
   const message = `${place}: ${findRule(finding.rule)?.summary ?? ""} Name or open that file to see more.`;
   return [{ ...finding, at, message, related: [], fixes: [] }];
@@ -86,8 +80,4 @@ export function hiddenBuildsListedIn(file: string, scope: Scope): { build: Build
     const fallback = source.locate(index, index + path.length);
     return (manifestFinder.buildsOf(listed, scope) ?? []).map((build) => ({ build, file: listed, fallback }));
   });
-}
-
-function isPartOf({ id }: Build, file: string, scope: Scope): boolean {
-  return orUndefined(() => findBuilds(file, scope))?.builds.some((build) => build.id === id) ?? false;
 }

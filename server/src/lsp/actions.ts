@@ -16,7 +16,7 @@ import { prepareReaders } from "../lint/fixes/readers";
 import { ignoreCommentEdits } from "../lint/ignores/add-comments";
 import type { Workspace } from "../project/workspace";
 import { preferredOf, type Fix } from "../rules/rule";
-import { Client } from "./client";
+import type { Client } from "./client";
 import { diagnosticOf, editFor, editForRewrites } from "./convert";
 import { FIX_ALL_KIND } from "./protocol";
 

@@ -1,20 +1,14 @@
-import { notChecked } from "../rules";
-import { getOrSet } from "../base/collections";
-import { Client } from "./client";
-import { diagnosticOf, diagnosticOfMistake } from "./convert";
-import { Cancelled, withProgress, type RequestTokens } from "./progress";
-import { STATUS_CHANGED, type Status } from "./protocol";
 import type { Diagnostic } from "vscode-languageserver";
+import { getOrSet } from "../base/collections";
 import { checkFiles, checkInSlices, type FileReport, type Report } from "../lint/check";
 import type { Finding } from "../lint/finding";
 import { yieldToEvents, type OnProgress } from "../project/slices";
-import type { Workspace } from "../project/workspace";
-import type { Converter } from "./convert";
-import type { OpenDocuments } from "./documents";
+import { notChecked } from "../rules";
+import type { Client } from "./client";
+import { diagnosticOf, diagnosticOfMistake } from "./convert";
 import { LastFindings } from "./last-findings";
-import { Cancelled } from "./progress";
-import type { Status } from "./protocol";
-import { notChecked } from "../rules/file-rules";
+import { Cancelled, withProgress, type RequestTokens } from "./progress";
+import { STATUS_CHANGED, type Status } from "./protocol";
 
 /** By URI. */
 export type Diagnostics = ReadonlyMap<string, Diagnostic[]>;

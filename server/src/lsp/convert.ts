@@ -5,7 +5,7 @@ import { groupBy } from "../base/collections";
 import type { Related, TextChange } from "../base/span";
 import type { Finding } from "../lint/finding";
 import type { Rewrites } from "../project/overlay";
-import { Client } from "./client";
+import type { Client } from "./client";
 import { DIAGNOSTIC_SOURCE } from "./protocol";
 
 const SEVERITIES = {

@@ -19,7 +19,7 @@ import { spanName } from "../ide/prose";
 import { renamableAt, rename } from "../ide/rename/rename";
 import { RenameRefused } from "../ide/rename/uses";
 import type { Workspace } from "../project/workspace";
-import { Client } from "./client";
+import type { Client } from "./client";
 import { editFor } from "./convert";
 import type { Lenses } from "./lenses";
 import { Markup } from "./markup";

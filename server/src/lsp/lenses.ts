@@ -7,7 +7,7 @@ import {
 } from "vscode-languageserver";
 import type { Span } from "../base/span";
 import { lensesIn, type Lens } from "../ide/lenses";
-import { Client } from "./client";
+import type { Client } from "./client";
 import { spanMapper } from "./last-findings";
 import { StaleNotice } from "./progress";
 import type { Settings } from "./protocol";

@@ -3,7 +3,7 @@ import { withoutControls } from "../base/display";
 import type { Span } from "../base/span";
 import { spanName, type Inline, type Line, type Prose } from "../ide/prose";
 import type { Workspace } from "../project/workspace";
-import { Client } from "./client";
+import type { Client } from "./client";
 
 /** What could open emphasis, a link, a tag, an entity, a formula or a bare address. */
 const ACTIVE = /[\\`*_[\]<>&~|$@]|:(?=\/)|(?<=www)\./gi;

@@ -5,7 +5,7 @@ import { spanKey, type Span } from "../base/span";
 import { CONFIG_FILES } from "../project/config";
 import { makeGrids } from "../project/placement/make-grids";
 import type { OnProgress } from "../project/slices";
-import { Client } from "./client";
+import type { Client } from "./client";
 import type { Requests } from "./protocol";
 
 type Grids = Requests["taintlint/placement"]["result"];

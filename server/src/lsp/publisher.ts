@@ -6,7 +6,7 @@ import type {
   WorkspaceDiagnosticReport,
 } from "vscode-languageserver";
 import type { Diagnostics } from "./checker";
-import { Client } from "./client";
+import type { Client } from "./client";
 
 /** Tells the client what has changed since it was last told. */
 export class Publisher {

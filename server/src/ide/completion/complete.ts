@@ -3,16 +3,16 @@
 import { contains, type Span, type TextChange } from "../../base/span";
 import type { Value } from "../../base/value";
 import type { Role } from "../../catalog/dialects";
-import { withChanges } from "../../project/overlay";
 import { ROLES, type EntryField } from "../../model/lists/entry";
 import { isListSite } from "../../model/site";
 import { Cluster } from "../../placement/cluster";
+import { withChanges } from "../../project/overlay";
 import type { Workspace } from "../../project/workspace";
 import { entriesIn, poolTaintsOf, type ListEntry, type PoolTaint } from "../entries";
 import { cursorAt, mayBeInList, type Cursor } from "./cursor";
-import { blockProbeAt, CURSOR_MARKER, probesAt, type CursorProbe } from "./probes";
+import { writeEntry, writeName, writeValue, type Insertion } from "./insertions";
+import { blockProbesAt, CURSOR_MARKER, probesAt, type CursorProbe } from "./probes";
 import { choiceOffers, fieldOffers, tolerationOffers, valueOffers, type Offer } from "./suggestions";
-import { apartFromComment, writeEntry, writeName, writeValue, type Insertion } from "./insertions";
 
 interface Suggestion extends Offer {
   /** A value is a `choice` if no other text would do, and else `text`. */
@@ -38,47 +38,37 @@ interface ProbedEntry extends ListEntry {
 }
 
 /** `isUnasked` is set where a typed space or quote has triggered it. Mere indentation then gets no suggestions. */
-export async function completeAt(
-  workspace: Workspace,
-  point: Span,
-  isUnasked = false,
-): Promise<Completion | undefined> {
-  const cursor = cursorAt(workspace.textOf(point.file), point);
+export async function completeAt(workspace: Workspace, at: Span, isUnasked = false): Promise<Completion | undefined> {
+  const cursor = cursorAt(workspace.textOf(at.file), at);
   if (!cursor || (isUnasked && !cursor.string && cursor.lead.trim() === "")) return undefined;
-  const block = blockProbeAt(cursor);
-  const probes = [...(mayBeInList(cursor) ? probesAt(cursor) : []), ...(block ? [block] : [])];
+  const probes = [...(mayBeInList(cursor) ? probesAt(cursor) : []), ...blockProbesAt(cursor)];
   if (probes.length === 0) return undefined;
 
-  const cluster = await workspace.placements.clusterAround(point.file);
-  if (workspace.textOf(point.file) !== cursor.text) return undefined;
+  const cluster = await workspace.placements.clusterAround(at.file);
+  if (workspace.textOf(at.file) !== cursor.text) return undefined;
   for (const probe of probes) {
-    const probed = withChanges(workspace, probe.changes, () => findProbedEntry(probe, cursor, workspace));
+    const { change, repairs = [], closing = [] } = probe;
+    const changes = repairs.concat(change, closing);
+    const probed = withChanges(workspace, changes, () => findProbedEntry(probe, cursor, workspace));
     if (!probed) continue;
     const taints = probed.list.dialect.isOfDevices ? [] : [...poolTaintsOf(cluster), ...probed.nearby];
     return {
       // A name goes on past the quote that closes it.
       replaces: probe.slot === "field" ? { ...cursor.word, end: cursor.token.end } : cursor.word,
-      typed: cursor.text.slice(cursor.word.start, point.start),
-      suggestions: suggest(probe, cursor, probed, taints).map((each) => ({
-        ...each,
-        insertion: apartFromComment(each.insertion, cursor),
-      })),
-      repairs: probe.repairs ?? [],
+      typed: cursor.text.slice(cursor.word.start, at.start),
+      suggestions: suggest(probe, cursor, probed, taints).map((each) => apartFromComment(each, cursor)),
+      repairs,
     };
   }
   return undefined;
 }
 
-function findProbedEntry(
-  { slot, repairs = [] }: CursorProbe,
-  { token }: Cursor,
-  workspace: Workspace,
-): ProbedEntry | undefined {
+function findProbedEntry(probe: CursorProbe, { token }: Cursor, workspace: Workspace): ProbedEntry | undefined {
+  const { slot, repairs = [] } = probe;
   const entries = entriesIn(workspace.inspectAround(token.file).sites.filter(isListSite));
   const shift = repairs.reduce((sum, { start, end, text }) => sum + text.length - (end - start), 0);
-  const isAround = (value: Value | undefined): boolean =>
-    value !== undefined &&
-    contains(value.origin.span, { ...token, start: token.start + shift, end: token.start + shift });
+  const point = { ...token, start: token.start + shift, end: token.start + shift };
+  const isAround = ({ origin }: Value): boolean => contains(origin.span, point);
   // The values of a resource that is switched off are not read, so there the place has to tell.
   const isMarked = ({ text, field }: EntryField): boolean =>
     text === CURSOR_MARKER || (slot === "value" && field?.value.kind === "unknown" && isAround(field.value));
@@ -96,6 +86,12 @@ function findProbedEntry(
   const pooled = hasTaints ? poolTaintsOf(new Cluster(workspace.placements.clusterObjectsAround(token.file))) : [];
   const nearby = pooled.filter(({ taint: { key, value } }) => key !== CURSOR_MARKER && value !== CURSOR_MARKER);
   return { ...landed, role: roleIn(landed), nearby };
+}
+
+/** In YAML a comment needs a space before it. */
+function apartFromComment(suggestion: Suggestion, { rest, string }: Cursor): Suggestion {
+  const { text, after = "" } = suggestion.insertion;
+  return !string && rest.startsWith("#") ? { ...suggestion, insertion: { text, after: `${after} ` } } : suggestion;
 }
 
 function suggest(probe: CursorProbe, cursor: Cursor, probed: ProbedEntry, taints: readonly PoolTaint[]): Suggestion[] {

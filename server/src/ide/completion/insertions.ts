@@ -80,11 +80,6 @@ function marginAt({ text, word }: Cursor): string {
   return indentationAt(text, word.start);
 }
 
-/** In YAML a comment needs a space before it. */
-export function apartFromComment({ text, after }: Insertion, { rest, string }: Cursor): Insertion {
-  return !string && rest.startsWith("#") ? { text, after: `${after ?? ""} ` } : { text, after };
-}
-
 /** A dash needs a space after it. */
 function spaceAt({ lead, string }: Cursor): string {
   return !string && lead.endsWith("-") ? " " : "";

@@ -22,11 +22,13 @@ export type Slot =
 
 export interface CursorProbe {
   readonly slot: Slot;
-  readonly changes: readonly TextChange[];
+  readonly change: TextChange;
   /** The fields that the entry has already. */
   readonly siblings?: readonly string[];
   /** What else has to change for anything to stand here. */
   readonly repairs?: readonly TextChange[];
+  /** The brackets that the line has yet to close. */
+  readonly closing?: TextChange;
 }
 
 /** A probe has all of these, since an entry with fewer might not be taken for one, or be refused by a variable's type. */
@@ -38,7 +40,7 @@ const CLOSERS: Readonly<Record<string, string>> = { "{": "}", "[": "]", "(": ")"
 export function probesAt(cursor: Cursor): CursorProbe[] {
   const probes = guessesAt(cursor);
   const closing = closingOf(cursor);
-  return closing ? probes.flatMap((probe) => [{ ...probe, changes: [...probe.changes, closing] }, probe]) : probes;
+  return closing ? probes.flatMap((probe) => [{ ...probe, closing }, probe]) : probes;
 }
 
 function guessesAt(cursor: Cursor): CursorProbe[] {
@@ -48,45 +50,29 @@ function guessesAt(cursor: Cursor): CursorProbe[] {
   if (language === "hcl" ? /[\w"]\s*[=:]\s*$/.test(lead) : /(\w:\s+|["']:\s*)$/.test(lead)) {
     // That is a reference, which Terraform's own tools complete.
     const isReference = language === "hcl" && !string && cursor.text.slice(word.start, word.end).includes(".");
-    return isReference ? [] : [{ slot: "value", changes: [{ ...token, text: `"${CURSOR_MARKER}"` }] }];
+    return isReference ? [] : [{ slot: "value", change: { ...token, text: `"${CURSOR_MARKER}"` } }];
   }
   if (language !== "hcl" && /\S[=:,]$/.test(lead) && level?.sign !== "[" && level?.sign !== "{") return [part(cursor)];
   if (!level || !/(^|^[\s-]*-|[{[,])\s*$/.test(lead)) return [];
 
-  const text = `"${CURSOR_MARKER}:NoSchedule"`;
-  const inString: CursorProbe = {
-    slot: "value",
-    changes: [{ ...token, text: lead.endsWith("-") ? ` ${text}` : text }],
-  };
-  switch (level.sign) {
-    case "-":
-      return [field(cursor, level), inString];
-    case "[":
-      return string && language !== "json" ? [inString] : [entry(cursor, level), inString];
-    case ":":
-      return [entry(cursor, level), field(cursor, level)];
-    case "{":
-      return [field(cursor, level)];
-    case "(":
-      return [];
-  }
+  const text = `${lead.endsWith("-") ? " " : ""}"${CURSOR_MARKER}:NoSchedule"`;
+  const inString: CursorProbe = { slot: "value", change: { ...token, text } };
+  if (level.sign === "-") return [field(cursor, level), inString];
+  if (level.sign === "[") return string && language !== "json" ? [inString] : [entry(cursor, level), inString];
+  if (level.sign === ":") return [entry(cursor, level), field(cursor, level)];
+  return level.sign === "{" ? [field(cursor, level)] : [];
 }
 
 /** Blocks are offered to whoever has begun to type one, or stands beside one. */
-export function blockProbeAt({ text, word, lead, rest, language, levels: [level] }: Cursor): CursorProbe | undefined {
-  if (language !== "hcl" || level?.sign !== "{" || `${lead}${rest}`.trim() !== "") return undefined;
+export function blockProbesAt({ text, word, lead, rest, language, levels: [level] }: Cursor): CursorProbe[] {
+  if (language !== "hcl" || level?.sign !== "{" || `${lead}${rest}`.trim() !== "") return [];
   const typed = text.slice(word.start, word.end);
   const isWanted = typed === "" ? text.includes(`\n${lead}${BLOCK} {`, level.offset) : BLOCK.startsWith(typed);
-  return isWanted
-    ? { slot: "block", changes: [{ ...word, text: `${BLOCK} {\nkey = "${CURSOR_MARKER}"\n}` }] }
-    : undefined;
+  return isWanted ? [{ slot: "block", change: { ...word, text: `${BLOCK} {\nkey = "${CURSOR_MARKER}"\n}` } }] : [];
 }
 
 function part({ word, string }: Cursor): CursorProbe {
-  return {
-    slot: "part",
-    changes: [{ ...word, text: CURSOR_MARKER + (string?.isClosed === false ? string.quote : "") }],
-  };
+  return { slot: "part", change: { ...word, text: CURSOR_MARKER + (string?.isClosed === false ? string.quote : "") } };
 }
 
 function field(cursor: Cursor, level: Level): CursorProbe {
@@ -95,22 +81,19 @@ function field(cursor: Cursor, level: Level): CursorProbe {
   const missing = USUAL_FIELDS.filter((name) => !siblings.includes(name));
   const isNamed = /^\s*[:=]/.test(rest);
   const fields = (missing.length > 0 ? missing : [CURSOR_MARKER]).slice(0, isNamed ? 1 : undefined);
-  const changed = (text: string): CursorProbe => ({ slot: "field", siblings, changes: [{ ...token, text }] });
+  const changed = (text: string): CursorProbe => ({ slot: "field", siblings, change: { ...token, text } });
   if (isNamed) return changed(language === "json" ? `"${fields.join()}"` : fields.join());
   if (language === "hcl") return changed(`\n${marked(fields, cursor).join("\n")}\n`);
   if (level.sign === "{") return separated(changed(marked(fields, cursor).join(", ")), cursor);
   const space = lead.endsWith("-") ? " " : "";
   const probe = changed(space + marked(fields, cursor).join(`\n${blanked(lead)}${space}`));
-  return withRepairs(probe, emptyListRemoval(cursor));
+  return { ...probe, repairs: emptyListRemoval(cursor) };
 }
 
 function entry(cursor: Cursor, { sign }: Level): CursorProbe {
-  const fields = marked(USUAL_FIELDS, cursor).join(", ");
-  const probe: CursorProbe = {
-    slot: "entry",
-    changes: [{ ...cursor.token, text: `${sign === ":" ? "- " : ""}{${fields}}` }],
-  };
-  return sign === ":" ? withRepairs(probe, emptyListRemoval(cursor)) : separated(probe, cursor);
+  const text = `${sign === ":" ? "- " : ""}{${marked(USUAL_FIELDS, cursor).join(", ")}}`;
+  const probe: CursorProbe = { slot: "entry", change: { ...cursor.token, text } };
+  return sign === ":" ? { ...probe, repairs: emptyListRemoval(cursor) } : separated(probe, cursor);
 }
 
 /** A margin as wide as this text. Tabs stay, since a heredoc strips its margin by the character. */
@@ -127,9 +110,9 @@ function separated(probe: CursorProbe, cursor: Cursor): CursorProbe {
   const { text, token } = cursor;
   const end = text.slice(0, token.start).trimEnd().length;
   const isAfterComment = /(#|\/\/)[^"]*$/.test(text.slice(lineStart(text, end), end));
-  const before = /[[{,]/.test(text.charAt(end - 1)) || isAfterComment ? [] : [{ ...token, start: end, end, text: "," }];
-  const changes = probe.changes.map((change) => ({ ...change, text: change.text + commaAfter(cursor) }));
-  return withRepairs({ ...probe, changes }, before);
+  const isSetOff = /[[{,]/.test(text.charAt(end - 1)) || isAfterComment;
+  const change = { ...probe.change, text: probe.change.text + commaAfter(cursor) };
+  return { ...probe, change, repairs: isSetOff ? [] : [{ ...token, start: end, end, text: "," }] };
 }
 
 export function commaAfter({ text, token }: Cursor): string {
@@ -142,10 +125,6 @@ function emptyListRemoval({ text, word, levels }: Cursor): TextChange[] {
   const empty = name && /(?<=:) +\[ *\](?= *(#.*)?$)/.exec(text.slice(name.offset, lineEnd(text, name.offset)));
   const start = name && empty ? name.offset + empty.index : 0;
   return empty ? [{ file: word.file, start, end: start + empty[0].length, text: "" }] : [];
-}
-
-function withRepairs(probe: CursorProbe, repairs: readonly TextChange[]): CursorProbe {
-  return { ...probe, repairs, changes: [...repairs, ...probe.changes] };
 }
 
 /** Closes the innermost brackets at the end of the line, if the file leaves some open. */

@@ -49,35 +49,27 @@ export function choiceOffers({ written }: Entry, { choices = {} }: Dialect): Off
 }
 
 export function valueOffers(role: Role, entry: Entry, dialect: Dialect, taints: readonly PoolTaint[]): Offer[] {
-  switch (role) {
-    case "effect":
-      return dialect.effects.map((label) => ({
-        label,
-        about: dialect.isOfDevices ? [] : asProse(EFFECT_MEANINGS[nodeEffect(label)]),
-      }));
-    case "operator":
-      return dialect.operators.map((label) => ({ label, about: asProse(OPERATOR_MEANINGS[label]) }));
-    case "key": {
-      const own = inUse(taints, ({ key }) => key).map((each) => ({
-        ...each,
-        about: [...each.about, ...keyMeaning(each.label)],
-      }));
-      return uniqueBy([...own, ...wellKnownOffers(dialect)], ({ label }) => label);
-    }
-    case "value":
-      return inUse(taints, ({ key, value }) => (key === entry.key.text ? value : undefined));
-    default:
-      return [];
+  if (role === "operator")
+    return dialect.operators.map((label) => ({ label, about: asProse(OPERATOR_MEANINGS[label]) }));
+  if (role === "value") return inUse(taints, ({ key, value }) => (key === entry.key.text ? value : undefined));
+  if (role === "effect") {
+    const meanings = dialect.isOfDevices ? {} : EFFECT_MEANINGS;
+    return dialect.effects.map((label) => ({ label, about: asProse(meanings[nodeEffect(label)]) }));
   }
+  if (role !== "key") return [];
+  const own = inUse(taints, ({ key }) => key).map((key) => ({
+    ...key,
+    about: key.about.concat(keyMeaning(key.label)),
+  }));
+  return uniqueBy([...own, ...wellKnownOffers(dialect)], ({ label }) => label);
 }
 
 /** One for each taint in scope that the list does not tolerate yet. */
 export function tolerationOffers(list: ListSite, taints: readonly PoolTaint[]): (Offer & { entry: DataMap })[] {
   if (list.kind !== "tolerations") return [];
-  const toleration = list.entries.map(readToleration);
-  const wanted = taints.filter(
-    ({ taint }) => !taint.isStartup && !toleration.some((each) => matches(each, taint) === true),
-  );
+  const written = list.entries.map(readToleration);
+  const isTolerated = (taint: Taint): boolean => written.some((toleration) => matches(toleration, taint) === true);
+  const wanted = taints.filter(({ taint }) => !taint.isStartup && !isTolerated(taint));
   return [...groupBy(wanted, ({ taint }) => showTaint(taint))].flatMap(([label, group]) => {
     const taint = group[0]?.taint;
     return taint?.key && taint.effect
@@ -100,11 +92,8 @@ function inUse(taints: readonly PoolTaint[], textOf: (taint: Taint) => string | 
 
 /** With no places, since some were read from the probed text. */
 function poolsOf(taints: readonly PoolTaint[]): Prose {
-  const names = uniqueBy(
-    taints.map(({ pool }) => describeObject(pool)),
-    (name) => JSON.stringify(name),
-  );
-  return listing(["A taint of:"], names, (name) => name);
+  const names = taints.map(({ pool }) => describeObject(pool));
+  return listing(["A taint of:"], uniqueBy(names, JSON.stringify), (name) => name);
 }
 
 function asProse(sentence: string | undefined): Prose {

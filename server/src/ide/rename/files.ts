@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { uniqueBy } from "../../base/collections";
 import { orUndefined } from "../../base/limits";
 import { ancestors } from "../../base/paths";
+import type { Span } from "../../base/span";
 import { archiveOf } from "../../builds/project";
 import { mentionsList } from "../../catalog/keywords";
 import { downloadsFolderOf } from "../../lang/hcl/modules/downloads";
@@ -11,33 +12,35 @@ import type { Cluster } from "../../placement/cluster";
 import { inSlices } from "../../project/slices";
 import type { Workspace } from "../../project/workspace";
 import { poolTaintsOf } from "../entries";
-import { filesWhere, inspectAll, mayInterpolate, mentionsOf } from "../mentions";
+import { filesWhere, inspectAll, mayInterpolate, mentionsOf, type TextTest } from "../mentions";
+import { spanName } from "../prose";
 
-interface RenameFiles {
-  /** Their builds are in the cache. The first is where the user is. */
+/** What each step of a rename works with. */
+export interface Renaming {
+  readonly key: string;
+  /** The file where the user is. */
+  readonly near: string;
+  readonly workspace: Workspace;
+  readonly cluster: Cluster;
+  /** Their builds are in the cache. */
   readonly files: readonly string[];
   /** The templates and defaults of packed charts that spell the key. */
   readonly packed: readonly string[];
+  /** Names a place for a message. */
+  readonly place: (at: Span) => string;
 }
 
 const TEMPLATES_AND_DEFAULTS = /[\\/]templates[\\/]|[\\/]values\.yaml$/;
 
-export async function renameFilesOf(
-  key: string,
-  near: string,
-  cluster: Cluster,
-  workspace: Workspace,
-): Promise<RenameFiles> {
+export async function prepareRenaming(key: string, near: string, workspace: Workspace): Promise<Renaming> {
+  const cluster = await workspace.placements.clusterAround(near);
   const scope = workspace.scopes.of(near);
   const spells = (file: string, text = workspace.textOf(file)): boolean => mentionsOf(key, file, text).length > 0;
   const isInReach = (file: string): boolean =>
     workspace.scopes.of(file).root === scope.root &&
     (!workspace.isHidden(file) || VARIABLE_FILE.test(file) || !isBuildOutput(dirname(file), workspace));
-  const spelling = await filesWhere(
-    workspace,
-    near,
-    (file, text) => (spells(file, text) || (mentionsList(text) && mayInterpolate(key, text))) && isInReach(file),
-  );
+  const mayUse: TextTest = (file, text) => spells(file, text) || (mentionsList(text) && mayInterpolate(key, text));
+  const spelling = await filesWhere(workspace, near, (file, text) => mayUse(file, text) && isInReach(file));
   // A pool may put the key together from parts that lie anywhere.
   const pooled = poolTaintsOf(cluster).flatMap(({ pool, taint }) => (taint.key === key ? pool.at.file : []));
 
@@ -45,11 +48,7 @@ export async function renameFilesOf(
   // A variable file is often kept in a folder below its module.
   const given = spelling
     .filter((file) => VARIABLE_FILE.test(file))
-    .flatMap((file) =>
-      ancestors(dirname(file))
-        .flatMap((folder) => modules.get(folder) ?? [])
-        .slice(0, 1),
-    );
+    .flatMap((file) => ancestors(dirname(file)).flatMap((folder) => modules.get(folder) ?? [])[0] ?? []);
 
   const [importing, packed]: [string[], string[]] = [[], []];
   await inSlices([...modules.values()], (file) => {
@@ -59,21 +58,15 @@ export async function renameFilesOf(
   await inSlices(scope.find(/\.tgz$/).filter(archiveOf), (archive) =>
     packed.push(...filesBelow(archive, TEMPLATES_AND_DEFAULTS, workspace).filter((file) => spells(file))),
   );
-  const files = [...new Set([...spelling, ...pooled, ...given, ...importing])].filter(
-    (file) => file === near || isInReach(file),
-  );
+  const candidates = new Set([...spelling, ...pooled, ...given, ...importing]);
+  const files = [...candidates].filter((file) => file === near || isInReach(file));
   await inspectAll(workspace, files);
-  return { files, packed };
+  return { key, near, workspace, cluster, files, packed, place: (at) => spanName(workspace, at, near) };
 }
 
 /** A folder that git ignores is taken for what a tool has made of the other files. */
 export function isBuildOutput(folder: string, workspace: Workspace): boolean {
   return workspace.isHidden(join(folder, "any"));
-}
-
-/** Whether the file lies in a folder below the scope of `near` that has its own settings and its own pools. */
-export async function isOtherCluster(file: string, near: string, { scopes, placements }: Workspace): Promise<boolean> {
-  return scopes.of(file).root !== scopes.of(near).root && (await placements.clusterAround(file)).pools.length > 0;
 }
 
 function filesBelow(folder: string, path: RegExp, { files }: Workspace): string[] {

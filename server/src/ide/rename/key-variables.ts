@@ -1,6 +1,7 @@
 // The variables and fields that keys are read from, such as `pool` after `key = var.pool`. Only one of their values is
 // evaluated, and any other may be a key too. They are followed by name, through the plain text of any language.
 import { dirname } from "node:path";
+import { getOrSet } from "../../base/collections";
 import { CONFIGURATION_FILE } from "../../lang/hcl/modules/module";
 import { isHclFile } from "../outline";
 
@@ -59,8 +60,7 @@ export class KeyVariables {
       before = unused.length;
       unused = unused.filter((reading) => {
         if (!this.leadsToKey(reading)) return true;
-        for (const { name, setIn } of reading.reads)
-          this.places.set(name, (this.places.get(name) ?? new Set()).add(setIn));
+        for (const { name, setIn } of reading.reads) getOrSet(this.places, name, () => new Set()).add(setIn);
         return false;
       });
     }
@@ -99,12 +99,7 @@ function readingsIn(file: string, text: string): ReadingLine[] {
     if (indentation === 0 && isHclFile(file)) block = line;
     // A template's actions stand at any depth, but belong to no name that has its value already.
     const isAction = line.trimStart().startsWith("{{");
-    for (
-      let last = open.at(-1);
-      last && (isAction ? last.hasValue : last.indentation >= indentation);
-      last = open.at(-1)
-    )
-      open.pop();
+    open.length = open.findLastIndex((outer) => (isAction ? !outer.hasValue : outer.indentation < indentation)) + 1;
     const name = ASSIGNED.exec(line)?.[1];
     if (name !== undefined) open.push({ indentation, name, hasValue: /:\s+[^\s|>#]/.test(line) });
     const reads = [...readsOf(line, file), ...(ELEMENT.test(line) ? repeatedOver : [])];
@@ -133,7 +128,7 @@ function readsOf(line: string, file: string): Variable[] {
  * What the names around a text say it is: `taint_key` says a key, and `nodeSelector` something else.
  * `some key` is a field called `key`, with nothing to say whose key it is.
  */
-type NameKind = "key" | "some key" | "other";
+type NameKind = "key" | "some key" | "other" | undefined;
 
 /** Not as in "certainty", nor in a Service's `tolerate-unready-endpoints`. */
 export const LIST_WORD = /(?<!cer)taint|tolerat(?!e.unready)/i;
@@ -155,10 +150,7 @@ const KEY_FIELD = /(^| )keys?$/;
  * The names go from the innermost outwards, and the first that tells decides. `isKeyVariable` says whether a key is read
  * from a variable or field of that name.
  */
-export function classifyNames(
-  names: readonly string[],
-  isKeyVariable: (name: string) => boolean,
-): NameKind | undefined {
+export function classifyNames(names: readonly string[], isKeyVariable: (name: string) => boolean): NameKind {
   const own = wordsOf(names[0] ?? "");
   for (const [depth, name] of names.entries()) {
     const words = wordsOf(name);

@@ -7,10 +7,9 @@ import { contains, type Span } from "../../base/span";
 import { AUTOSCALER_TAG } from "../../catalog/dialects";
 import { splitDocuments } from "../../lang/yaml/parse";
 import { inSlices } from "../../project/slices";
-import type { Workspace } from "../../project/workspace";
 import { escapeRegExp } from "../mentions";
 import { isHclFile, isInComment, levelsAt, namesIn, type Level } from "../outline";
-import { isBuildOutput, isOtherCluster } from "./files";
+import { isBuildOutput, type Renaming } from "./files";
 import { classifyNames, EFFECT, KeyVariables, LIST_WORD } from "./key-variables";
 import { classifyMention, isInLookAlike } from "./untraced";
 
@@ -18,22 +17,21 @@ import { classifyMention, isInLookAlike } from "./untraced";
 const NEVER_DEPLOYED =
   /\.(mdx?|markdown|rst|adoc|html?|log|tfstate(\..*)?|lock|sum|svg|drawio|excalidraw|png|jpe?g|gif|pdf|t?gz|zip|jar)$|[\\/](README|CHANGELOG|LICENSE|NOTES|NOTICE)(\.txt|\.md\.\w+)?$/i;
 
-/** The places that may be the key, except those that the rename has `settled`. The first of `reached` is where the user is. */
-export async function leftoversOf(
-  key: string,
-  settled: readonly Span[],
-  reached: readonly string[],
-  workspace: Workspace,
-): Promise<Span[]> {
-  const [near = ""] = reached;
+/** The places that may be the key, except those that the rename has `settled`. */
+export async function leftoversOf(renaming: Renaming, settled: readonly Span[]): Promise<Span[]> {
+  const { key, near, workspace } = renaming;
   const pattern = wholeWord(key);
   const [sources, spelling] = [new Map<string, string>(), new Set<string>()];
-  await inSlices(filesToSearch(reached, workspace), (file) => {
+  await inSlices(filesToSearch(renaming), (file) => {
     const text = workspace.textOf(file);
     if (isHclFile(file) || LIST_WORD.test(text)) sources.set(file, text);
     if (text.search(pattern) >= 0) spelling.add(file);
   });
-  for (const file of spelling) if (await isOtherCluster(file, near, workspace)) spelling.delete(file);
+  // A folder below that has its own settings and its own pools is another cluster.
+  for (const file of spelling) {
+    const isApart = workspace.scopes.of(file).root !== workspace.scopes.of(near).root;
+    if (isApart && (await workspace.placements.clusterAround(file)).pools.length > 0) spelling.delete(file);
+  }
 
   const keyVariables = once(() => new KeyVariables(sources));
   const settledIn = groupBy(settled, ({ file }) => file);
@@ -53,9 +51,9 @@ export async function leftoversOf(
   return leftovers;
 }
 
-function filesToSearch(reached: readonly string[], workspace: Workspace): string[] {
+function filesToSearch({ files: reached, near, workspace }: Renaming): string[] {
   const { files, scopes } = workspace;
-  const scope = scopes.of(reached[0] ?? "");
+  const scope = scopes.of(near);
   const all = files.walk(scope.root, (path, isDirectory) =>
     isDirectory ? scope.isRecursive && !isBuildOutput(path, workspace) : !NEVER_DEPLOYED.test(path),
   );
@@ -66,10 +64,7 @@ function filesToSearch(reached: readonly string[], workspace: Workspace): string
 
 /** Also as in `kubectl taint node a spot-`, in `${KEY:-spot}`, and with its dots escaped for a pattern. */
 function wholeWord(key: string): RegExp {
-  const spelt = key
-    .split(".")
-    .map(escapeRegExp)
-    .join(String.raw`\\{0,2}\.`);
+  const spelt = escapeRegExp(key).replaceAll("\\.", String.raw`\\{0,2}\.`);
   return new RegExp(String.raw`(?<!\w|[\w}][./-]|[./$]|--)${spelt}(?!\w|[./-][\w$%{*]|/)`, "g");
 }
 
@@ -117,7 +112,7 @@ function mayBeKey(at: Span, whole: string, keyVariables: () => KeyVariables): bo
   const { file, start, end, text, before, after } = mention;
   const [key, isHcl] = [text.slice(start, end), isHclFile(file)];
   if (isInComment(text, start, isHcl) || OTHER_COMMENT.test(before)) return false;
-  if (classifyMention(mention, text, []) !== undefined) return true;
+  if (classifyMention(mention, text) !== undefined) return true;
   if (PRINTING.test(before + after) || (LABELLING.test(before) && !LIST_WORD.test(before))) return false;
 
   const levels = levelsAt(text, start, isHcl);
@@ -139,7 +134,8 @@ function mayBeKey(at: Span, whole: string, keyVariables: () => KeyVariables): bo
   const names = [...own, ...outer].filter((name) => name !== "default");
   // This is the value in "pool=gpu:NoSchedule", or in a table from keys to values.
   const isValue =
-    new RegExp(`^${EFFECT.source}`, "i").test(after) && (/\w=$/.test(before) || outer.some(isNamedForList));
+    new RegExp(`^${EFFECT.source}`, "i").test(after) &&
+    (/\w=$/.test(before) || outer.some((name) => LIST_WORD.test(name)));
   if (own[0] === key || own[0]?.startsWith(AUTOSCALER_TAG) || (isValue && !own.some(isKeyVariable))) return false;
   const meaning = classifyNames(names, isKeyVariable);
   if (meaning !== undefined) return meaning !== "other";
@@ -148,10 +144,6 @@ function mayBeKey(at: Span, whole: string, keyVariables: () => KeyVariables): bo
   const context = [isPaired ? "" : commandAround(mention), names[0] === "value" ? entryBefore(mention, levels) : ""];
   if (isQualified || context.some((each) => LIST_WORD.test(each) || EFFECT.test(each))) return true;
   return isData ? [PATH_TO_LIST, TAINT_COMMAND].some((sign) => sign.test(whole)) : LIST_WORD.test(whole);
-}
-
-function isNamedForList(name: string): boolean {
-  return LIST_WORD.test(name);
 }
 
 /** A minified file is one line, of which only a part is looked at. */

@@ -5,15 +5,14 @@ import { write } from "../../base/value";
 import { findWellKnownKey, isSetByCluster, isStartupKey, RETIRED_KEYS } from "../../catalog/taint-keys";
 import type { Entry } from "../../model/lists/entry";
 import { keyFault } from "../../model/lists/key-syntax";
-import type { Cluster } from "../../placement/cluster";
 import type { Workspace } from "../../project/workspace";
-import { entriesAt, keySpanOf, poolTaintsOf, type ListEntry } from "../entries";
+import { entriesAt, keySpanOf, type ListEntry } from "../entries";
 import { spanName } from "../prose";
+import { prepareRenaming, type Renaming } from "./files";
 import { leftoversOf } from "./leftovers";
-import { renameFilesOf } from "./files";
-import { sideEffectOf } from "./verify";
 import { replaceMention } from "./untraced";
-import { keyLiteralOf, refuseLeftovers, refuseComputed, RenameRefused, UseSearch, type Uses } from "./uses";
+import { keyLiteralOf, refuseComputed, refuseLeftovers, RenameRefused, findUses, type Uses } from "./uses";
+import { sideEffectOf } from "./verify";
 
 interface Renamable {
   readonly key: string;
@@ -42,16 +41,15 @@ export async function rename(workspace: Workspace, { key, at }: Renamable, to: s
   if (setter !== undefined) throw new RenameRefused(`${quote(to)} ${setter}. Choose a name of your own`);
   if (to === key) return [];
 
-  const cluster = await workspace.placements.clusterAround(at.file);
-  const { files, packed } = await renameFilesOf(key, at.file, cluster, workspace);
-  const uses = new UseSearch(key, files, workspace).uses(packed);
-  const obstacle = implicitUseOf(key, uses, cluster, files, workspace) ?? duplicateAmong(uses.traced, to, workspace);
+  const renaming = await prepareRenaming(key, at.file, workspace);
+  const uses = findUses(renaming);
+  const obstacle = implicitUseOf(uses, renaming) ?? duplicateAmong(uses.traced, to, workspace);
   if (obstacle !== undefined) throw new RenameRefused(obstacle);
   const changes = changesFor(uses, to, workspace);
-  const sideEffect = sideEffectOf(changes, [key, to], files, workspace);
+  const sideEffect = sideEffectOf(changes, to, renaming);
   if (sideEffect !== undefined) throw new RenameRefused(sideEffect);
-  const leftovers = await leftoversOf(key, [...uses.texts, ...uses.others], files, workspace);
-  if (leftovers.length > 0) throw refuseLeftovers(leftovers.map((each) => spanName(workspace, each, at.file)));
+  const leftovers = await leftoversOf(renaming, [...uses.texts, ...uses.others]);
+  if (leftovers.length > 0) throw refuseLeftovers(leftovers.map(renaming.place));
   return changes;
 }
 
@@ -65,28 +63,20 @@ function setterOf(key: string): string | undefined {
 }
 
 /** Why a taint or toleration that is written nowhere in reach, such as one that a cloud adds, would keep the key. */
-function implicitUseOf(
-  key: string,
-  uses: Uses,
-  cluster: Cluster,
-  files: readonly string[],
-  workspace: Workspace,
-): string | undefined {
-  const place = (at: Span): string => spanName(workspace, at, files[0]);
-  const added = poolTaintsOf(cluster).find(({ taint }) => taint.key === key && taint.addedBy !== undefined)?.taint;
+function implicitUseOf(uses: Uses, { key, cluster, files, workspace, place }: Renaming): string | undefined {
+  const taints = cluster.pools.flatMap((pool) => pool.taints).filter((taint) => taint.key === key);
+  const added = taints.find(({ addedBy }) => addedBy !== undefined);
   if (added) return `${added.addedBy ?? ""} itself sets ${quote(key)}, because of ${place(added.at)}`;
   const hasTaint = uses.traced.some(({ list }) => list.kind === "taints");
-  const apart = poolTaintsOf(cluster).find(({ taint }) => taint.key === key)?.taint;
+  const [apart] = taints;
   if (apart && !hasTaint)
     return `its taint at ${place(apart.at)} lies in another scope or in a folder that git ignores, and would keep that name`;
   if (findWellKnownKey(key) && !hasTaint)
     return `no taint in scope has it, so nodes get ${quote(key)} from elsewhere and would keep that name`;
   const objects = files.flatMap((file) => workspace.placements.clusterObjectsAround(file));
   const asking = objects.find((object) => object.kind === "workload" && object.resources.includes(key));
-  return (
-    asking &&
-    `the workload at ${place(asking.at)} asks for the resource ${quote(key)}, and so is given a toleration of just that name`
-  );
+  if (!asking) return undefined;
+  return `the workload at ${place(asking.at)} asks for the resource ${quote(key)}, and so is given a toleration of just that name`;
 }
 
 function duplicateAmong(uses: readonly ListEntry[], to: string, workspace: Workspace): string | undefined {

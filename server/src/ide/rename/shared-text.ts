@@ -8,8 +8,8 @@ import { otherUsersOf } from "../../lang/hcl/evaluate/values";
 import { ancestorsOf, spanOf } from "../../lang/hcl/syntax/walk";
 import type { Workspace } from "../../project/workspace";
 import { keySpanOf, type ListEntry } from "../entries";
-import { escapeRegExp } from "../mentions";
-import { isHclFile, isInComment, levelsAt } from "../outline";
+import { escapeRegExp, matchesInCode } from "../mentions";
+import { isHclFile, levelsAt } from "../outline";
 import { mapAround } from "./untraced";
 
 /** Terraform blocks that only show or test a value. */
@@ -45,7 +45,7 @@ export function lookupOf(key: string, texts: readonly Span[], workspace: Workspa
     if (map === undefined) return [];
     const lookup = new RegExp(String.raw`\.${escapeRegExp(map)}(\.|\["|, "| ")${escapeRegExp(key)}(?![\w/-])`, "g");
     const near = workspace.files.walk(dirname(at.file), (path, isDirectory) => isDirectory || MAY_LOOK_UP.test(path));
-    return near.flatMap((file) => found(lookup, file, workspace.textOf(file)));
+    return near.flatMap((file) => matchesInCode(lookup, file, workspace.textOf(file)));
   })[0];
 }
 
@@ -67,27 +67,17 @@ function inTemplates({ trail = [] }: Origin, workspace: Workspace): Span[] {
     const folder = at.file.lastIndexOf(`${sep}templates${sep}`);
     const reference = /\.Values(\.\w+)+/.exec(workspace.textAt(at))?.[0];
     if (folder < 0 || reference === undefined) return [];
-    const printing = new RegExp(
-      String.raw`(?<!\{\{-?\s*(?:else )?(?:if|with) [^}]*)${escapeRegExp(reference)}(?![\w.])`,
-      "g",
-    );
+    const printing = String.raw`(?<!\{\{-?\s*(?:else )?(?:if|with) [^}]*)${escapeRegExp(reference)}(?![\w.])`;
     const templates = workspace.files.walk(
       join(at.file.slice(0, folder), "templates"),
       (path) => !path.endsWith(".txt"),
     );
-    return templates.flatMap((file) => found(printing, file, workspace.textOf(file)));
+    return templates.flatMap((file) => matchesInCode(new RegExp(printing, "g"), file, workspace.textOf(file)));
   });
 }
 
 function aliasesOf({ file, start, end }: Span, text: string): Span[] {
   const anchor = /&([^\s,[\]{}]+)\s+["']?[\w./-]+["']?$/.exec(text.slice(lineStart(text, start), end))?.[1];
-  return anchor === undefined
-    ? []
-    : found(new RegExp(String.raw`\*${escapeRegExp(anchor)}(?![\w./-])`, "g"), file, text);
-}
-
-function found(pattern: RegExp, file: string, text: string): Span[] {
-  return [...text.matchAll(pattern)]
-    .filter(({ index }) => !isInComment(text, index, false))
-    .map(({ 0: whole, index }) => ({ file, start: index, end: index + whole.length }));
+  if (anchor === undefined) return [];
+  return matchesInCode(new RegExp(String.raw`\*${escapeRegExp(anchor)}(?![\w./-])`, "g"), file, text);
 }

@@ -46,12 +46,10 @@ export interface KeyInput {
   readonly folder: string;
 }
 
-/** Whether a mention of the key is a `use` of it, part of a `computed` key, or something else. */
-export function classifyMention(
-  mention: Span,
-  text: string,
-  inputs: readonly KeyInput[],
-): "use" | "computed" | undefined {
+/** A mention of the key is a `use` of it, part of a `computed` key, or something else. */
+type MentionKind = "use" | "computed" | undefined;
+
+export function classifyMention(mention: Span, text: string, inputs: readonly KeyInput[] = []): MentionKind {
   const { file, start, end } = mention;
   const [before, after] = [text.slice(lineStart(text, start), start), text.slice(end, lineEnd(text, end))];
   if (isInLookAlike(text, start)) return undefined;

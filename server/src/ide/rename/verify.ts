@@ -7,9 +7,8 @@ import type { Finding } from "../../lint/finding";
 import type { ClusterObject } from "../../model/objects/cluster-objects";
 import type { Requirement } from "../../model/requirement";
 import { withChanges } from "../../project/overlay";
-import type { Workspace } from "../../project/workspace";
 import { entriesIn, keySpanOf, listsAround } from "../entries";
-import { spanName } from "../prose";
+import type { Renaming } from "./files";
 import { SHARED_TEXT_ADVICE } from "./uses";
 
 /** Something that has to stay as it is. */
@@ -26,61 +25,48 @@ interface Snapshot {
 }
 
 /** What the changes would break, if anything. They must keep every line where it is. */
-export function sideEffectOf(
-  changes: readonly TextChange[],
-  [from, to]: readonly [string, string],
-  files: readonly string[],
-  workspace: Workspace,
-): string | undefined {
-  const before = snapshotOf(files, workspace);
-  const place = (at: Span): string => spanName(workspace, at, files[0]);
+export function sideEffectOf(changes: readonly TextChange[], to: string, renaming: Renaming): string | undefined {
+  const { key: from, workspace, place } = renaming;
+  const before = snapshotOf(renaming);
   const outcome = withChanges(workspace, changes, () => {
-    const after = snapshotOf(files, workspace);
-    const left = after.keys.find(({ key }) => key === from);
+    const after = snapshotOf(renaming);
     const [fault] = difference(after.faults, before.faults, ({ rule, at }) => `${rule} ${at.file}`);
     if (fault) return `${place(fault.at)} would get a new finding: ${fault.message.replace(/\.$/, "")}`;
-    return left
-      ? `the old key would come back from ${place(left.at)}. Give it one text, or rename that by hand first`
-      : after;
+    const left = after.keys.find(({ key }) => key === from);
+    if (!left) return after;
+    return `the old key would come back from ${place(left.at)}. Give it one text, or rename that by hand first`;
   });
   if (typeof outcome === "string") return outcome;
-
   const [lost] = difference(before.invariants, outcome.invariants, ({ id }) => id);
   if (lost) return `its text also makes ${lost.what} at ${place(lost.at)}${SHARED_TEXT_ADVICE}`;
   const count = ({ keys }: Snapshot): number => keys.filter(({ key }) => key === from || key === to).length;
-  return count(outcome) < count(before)
-    ? `some entries depend on the name ${quote(from)}, and would be lost`
-    : undefined;
+  const isShorter = count(outcome) < count(before);
+  return isShorter ? `some entries depend on the name ${quote(from)}, and would be lost` : undefined;
 }
 
-function snapshotOf(files: readonly string[], workspace: Workspace): Snapshot {
+function snapshotOf({ files, workspace }: Renaming): Snapshot {
   const objects = new Set(files.flatMap((file) => workspace.placements.clusterObjectsAround(file)));
   const lists = new Set(files.flatMap((file) => listsAround(workspace, file)));
-  const reports = [...checkFiles(workspace, files, new Set(files)).files.values()];
+  const findings = [...checkFiles(workspace, files, new Set(files)).files.values()].flatMap((each) => each.findings);
   return {
     invariants: [...objects].flatMap(invariantsOf),
-    faults: reports
-      .flatMap(({ findings }) => findings)
-      .filter(({ severity, rule }) => severity === "error" || rule === "not-checked"),
+    faults: findings.filter(({ severity, rule }) => severity === "error" || rule === "not-checked"),
     keys: entriesIn([...lists]).map(({ entry }) => ({ key: entry.key.text, at: keySpanOf(entry) })),
   };
 }
 
 function invariantsOf(object: ClusterObject): Invariant[] {
-  const ofLabel =
-    (noun: string) =>
-    ({ key, values, at }: Requirement): Invariant => ({
+  const ofLabels = (noun: string, labels: readonly Requirement[]): Invariant[] =>
+    labels.map(({ key, values, at }) => ({
       id: JSON.stringify([noun, key, values]),
       what: `the ${noun} ${quote(key)}`,
       at: at.span,
-    });
-  if (object.kind === "mutation") return object.selector.known.map(ofLabel("selector"));
+    }));
+  if (object.kind === "mutation") return ofLabels("selector", object.selector.known);
   const { resourceKind, name, at } = object;
-  const labels =
-    object.kind === "pool"
-      ? object.labels.known.map(ofLabel("label"))
-      : [object.selector, ...object.terms].flatMap(({ known }) => known.map(ofLabel("selector")));
-  return [{ id: JSON.stringify([resourceKind, name]), what: `the name of the ${resourceKind}`, at }, ...labels];
+  const own = { id: JSON.stringify([resourceKind, name]), what: `the name of the ${resourceKind}`, at };
+  if (object.kind === "pool") return [own, ...ofLabels("label", object.labels.known)];
+  return [own, ...[object.selector, ...object.terms].flatMap(({ known }) => ofLabels("selector", known))];
 }
 
 /** Those of `some` that `others` has fewer of. */

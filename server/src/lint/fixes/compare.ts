@@ -5,7 +5,7 @@ import type { BuiltObject, Delivery, Reliance } from "../../builds/build";
 import type { CatalogSettings } from "../../catalog/settings";
 import { isAtLeast, judge, type Finding } from "../finding";
 import { wordsIn, type EditedText } from "./edited-text";
-import { flatten, type FlatEntry, type FlatObject, type ObjectContent } from "./flatten";
+import { flatten, textOfLeaf, type FlatEntry, type FlatObject, type ObjectContent } from "./flatten";
 
 /** Ends in an index, as we write it or as a JSON patch or a `set` does. */
 const ENTRY_PATH = /(\]|\/\d+|\/-)$/;
@@ -65,7 +65,7 @@ export function isOnlyRepaired(
   const isKept = (entry: FlatEntry): boolean => {
     const survives = (words: readonly string[]): boolean =>
       holdersOf(words).some((holder) => isNew.has(holder) || holder.path === entry.path);
-    const [all, kept] = [wordsOf(entry), entry.leaves.flatMap((leaf) => edit.wordsKeptOf(leaf))];
+    const [all, kept] = [wordsOf(entry), entry.leaves.flatMap(({ value }) => edit.wordsKeptOf(value))];
     // An entry that is rewritten whole needs a successor, and one that is deleted needs a twin.
     if (kept.length === 0) return all.length === 0 || come.length > 0 || survives(all);
     // One string may spell out several entries.
@@ -111,11 +111,11 @@ function countKeyless({ entries }: FlatObject): number {
   return entries.filter(
     ({ path, leaves }) =>
       ENTRY_PATH.test(path) &&
-      leaves.some(({ name, text }) => name === "operator" && text === "Exists") &&
-      !leaves.some(({ name, text, isKnown }) => name === "key" && (text !== "" || !isKnown)),
+      leaves.some(({ name, value }) => name === "operator" && textOfLeaf(value) === "Exists") &&
+      !leaves.some(({ name, value }) => name === "key" && (textOfLeaf(value) !== "" || value.kind === "unknown")),
   ).length;
 }
 
 function wordsOf({ leaves }: FlatEntry): string[] {
-  return leaves.flatMap(({ text }) => wordsIn(text));
+  return leaves.flatMap(({ value }) => wordsIn(textOfLeaf(value)));
 }

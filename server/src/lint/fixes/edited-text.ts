@@ -1,14 +1,14 @@
 import { groupBy } from "../../base/collections";
 import { indexAt } from "../../base/lines";
-import { applyChanges, contains, overlap, type Range, type Span, type TextChange } from "../../base/span";
+import { applyChanges, encloses, overlap, type Range, type Span, type Splice, type TextChange } from "../../base/span";
+import type { Value } from "../../base/value";
 import { linkedNamesOf, type Workspace } from "../../project/workspace";
-import type { Leaf } from "./flatten";
+import type { Fix } from "../../rules/rule";
+import { textOfLeaf } from "./flatten";
 
 /** A change, and where its text ends up. */
-interface Replacement {
-  readonly old: Range;
+interface Replacement extends Splice {
   readonly now: Range;
-  readonly text: string;
 }
 
 interface EditedFile {
@@ -33,9 +33,10 @@ export class EditedText {
   private readonly files = new Map<string, EditedFile>();
 
   constructor(
-    changes: readonly TextChange[],
+    fixes: readonly Fix[],
     private readonly workspace: Workspace,
   ) {
+    const changes = fixes.flatMap((fix) => fix.changes);
     for (const [file, own] of groupBy(changes, (change) => change.file)) {
       const edited = editedFile(workspace.textOf(file), own);
       this.results.set(file, edited.after);
@@ -47,46 +48,41 @@ export class EditedText {
   wrote(span: Span): boolean {
     const edited = this.files.get(span.file);
     const replacement = edited?.replacements[indexAt(edited.newStarts, span.start)];
-    if (!edited || !replacement || !contains({ ...replacement.now, file: span.file }, span)) return false;
+    if (!edited || !replacement || !encloses(replacement.now, span)) return false;
     // Text that has only moved takes its faults along.
     const isWhole = span.start === replacement.now.start && span.end === replacement.now.end;
-    const old = edited.before.slice(replacement.old.start, replacement.old.end);
+    const old = edited.before.slice(replacement.start, replacement.end);
     return isWhole || !old.includes(edited.after.slice(span.start, span.end).split("\n", 1).join());
   }
 
   /** The words of an old value that are written out at its place, and that no change takes away. */
-  wordsKeptOf({ text, at }: Leaf): string[] {
+  wordsKeptOf(value: Value): string[] {
+    const at = value.origin.span;
     const edited = this.files.get(at.file);
     const source = edited?.before ?? this.workspace.textOf(at.file);
     const written = new Set(wordsIn(source.slice(at.start, at.end)));
-    for (const { old, text: inserted } of edited ? replacementsIn(edited, at) : []) {
-      const isLeft = new Set(wordsIn(inserted));
+    for (const old of edited ? replacementsIn(edited, at) : []) {
+      const isLeft = new Set(wordsIn(old.text));
       for (const word of wordsIn(source.slice(old.start, old.end))) if (!isLeft.has(word)) written.delete(word);
     }
-    return wordsIn(text).filter((word) => written.has(word));
+    return wordsIn(textOfLeaf(value)).filter((word) => written.has(word));
   }
 }
 
 function editedFile(before: string, changes: readonly TextChange[]): EditedFile {
+  const sorted = changes.toSorted((a, b) => a.start - b.start || a.end - b.end);
   let shift = 0;
-  const replacements = changes
-    .toSorted((a, b) => a.start - b.start || a.end - b.end)
-    .map(({ start, end, text }) => {
-      const now = { start: start + shift, end: start + shift + text.length };
-      shift += text.length - (end - start);
-      return { old: { start, end }, now, text };
-    });
-  return {
-    before,
-    after: applyChanges(before, changes),
-    replacements,
-    oldStarts: replacements.map(({ old }) => old.start),
-    newStarts: replacements.map(({ now }) => now.start),
-  };
+  const replacements = sorted.map(({ start, end, text }) => {
+    const now = { start: start + shift, end: start + shift + text.length };
+    shift += text.length - (end - start);
+    return { start, end, text, now };
+  });
+  const [oldStarts, newStarts] = [sorted.map(({ start }) => start), replacements.map(({ now }) => now.start)];
+  return { before, after: applyChanges(before, changes), replacements, oldStarts, newStarts };
 }
 
 function replacementsIn({ replacements, oldStarts }: EditedFile, range: Range): Replacement[] {
   return replacements
     .slice(indexAt(oldStarts, range.start), indexAt(oldStarts, range.end) + 1)
-    .filter(({ old }) => overlap(old, range));
+    .filter((old) => overlap(old, range));
 }

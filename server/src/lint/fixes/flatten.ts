@@ -1,19 +1,13 @@
 // An object as two flat lists, which can be compared whatever its language and shape.
 import { stringOf } from "../../base/pieces";
-import type { Span } from "../../base/span";
 import { fieldOf, isNull, stringAt, type Field, type MapValue, type Value } from "../../base/value";
 import type { Delivery, Receiver } from "../../builds/build";
 import { mentionsList } from "../../catalog/keywords";
 import { hasPieces } from "../../lang/hcl/text/pieces";
 import { fieldAt, type Site } from "../../model/site";
 
-export interface Leaf {
-  /** Empty in an entry that is no map. */
-  readonly name: string;
-  readonly text: string;
-  readonly isKnown: boolean;
-  readonly at: Span;
-}
+/** A field of an entry. In an entry that is no map, its name is empty. */
+export type Leaf = Pick<Field, "name" | "value">;
 
 /** A taint or toleration in any form, or one value outside the lists. */
 export interface FlatEntry {
@@ -44,7 +38,7 @@ export function flatten({ value: root, sites, hasListsInStrings }: ObjectContent
   const flat: FlatObject = { entries: [], others: [], forms: new Set() };
   const holders = new Set(sites.map((site) => fieldAt(site)?.value));
   const isList = ({ name, value }: Field): boolean =>
-    isListName(name) && (hasListsInStrings === true || textOf(value) === "");
+    isListName(name) && (hasListsInStrings === true || textOfLeaf(value) === "");
 
   const addEntries = (value: Value, path: string): void => {
     if (value.kind === "list") for (const item of value.items) addEntries(item, `${path}[]`);
@@ -62,7 +56,7 @@ export function flatten({ value: root, sites, hasListsInStrings }: ObjectContent
   const add = (value: Value, path: string): void => {
     const named = hasListsInStrings && value.kind === "map" ? listNamedBy(value) : undefined;
     if (named) addList(named.value, named.path);
-    else if (holders.has(value) || (hasListsInStrings && mentionsList(textOf(value)))) addList(value, path);
+    else if (holders.has(value) || (hasListsInStrings && mentionsList(textOfLeaf(value)))) addList(value, path);
     else if (value.kind === "list") value.items.forEach((item, index) => add(item, `${path}/${index}`));
     else if (value.kind === "map")
       for (const field of value.fields) (isList(field) ? addList : add)(field.value, `${path}/${field.name}`);
@@ -84,22 +78,13 @@ function isListName(name: string): boolean {
   return mentionsList(`${name}:`);
 }
 
-function entryOf(path: string, fields: readonly Pick<Field, "name" | "value">[]): FlatEntry {
-  const content = fields.map(({ name, value }) => [name, value.kind === "scalar" && value.type, textOf(value)]);
-  return {
-    path,
-    leaves: fields.map(({ name, value }) => ({
-      name,
-      text: textOf(value),
-      isKnown: value.kind !== "unknown",
-      at: value.origin.span,
-    })),
-    id: JSON.stringify([path, content.sort()]),
-  };
+function entryOf(path: string, leaves: readonly Leaf[]): FlatEntry {
+  const content = leaves.map(({ name, value }) => [name, value.kind === "scalar" && value.type, textOfLeaf(value)]);
+  return { path, leaves, id: JSON.stringify([path, content.sort()]) };
 }
 
 /** As much of it as is known. Empty for a collection. */
-function textOf(value: Value): string {
+export function textOfLeaf(value: Value): string {
   if (value.kind === "scalar") return isNull(value) ? "" : value.text;
   return value.kind === "unknown" && hasPieces(value) ? stringOf(value.pieces.filter(({ hole }) => !hole)) : "";
 }

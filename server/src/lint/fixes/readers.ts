@@ -1,5 +1,5 @@
 // Finds the builds that read the edited files, and groups the fixes that can affect each other through them.
-import { groupBy, uniqueBy } from "../../base/collections";
+import { getOrSet, groupBy, uniqueBy } from "../../base/collections";
 import { attempt, NotChecked } from "../../base/limits";
 import { indexAt } from "../../base/lines";
 import { BUILD_FINDERS } from "../../builds";
@@ -12,17 +12,14 @@ import { isGenerated } from "./editable";
 
 type ObjectsById = ReadonlyMap<string, ObjectState>;
 
-interface ReadObjects {
-  readonly all: ObjectsById;
-  /** By the index of the document that they are made from. */
-  readonly parts: ReadonlyMap<number | undefined, ObjectState[]>;
-}
+/** The objects of every build that reads one of these files under any name. Undefined if a build is refused. */
+type ObjectsOf = (files: readonly string[], part?: number) => ObjectsById | undefined;
 
 /** Fixes that have to be tried together, and that no other fix can affect. */
 export interface FixGroup {
   readonly fixes: readonly Fix[];
   readonly files: readonly string[];
-  /** Set where they lie in one document of a file that is read only as plain manifests. */
+  /** The index of the one document that they lie in, if the file is read only as plain manifests. */
   readonly part?: number;
   readonly before: ObjectsById;
 }
@@ -38,52 +35,45 @@ function outermostScopeOf(file: string, { scopes }: Workspace): Scope {
   return own.root === own.top ? own : scopes.at(own.top);
 }
 
-/** Evaluates the builds that read some files, once. It must not be used after an edit. */
-export class Readers {
-  private readonly known = new Map<string, ReadObjects | NotChecked>();
+/** Evaluates the builds for each set of files once. It must not be used after an edit. */
+export function objectReader(workspace: Workspace): ObjectsOf {
+  const known = new Map<string, { all: ObjectsById; parts: Map<unknown, ObjectState[]> } | NotChecked>();
+  return (files, part) => {
+    const objects = getOrSet(known, files.join("\0"), () =>
+      attempt(() => {
+        const all = evaluateReaders(files, workspace);
+        return { all: byId(all), parts: groupBy(all, ({ document }) => document?.index) };
+      }),
+    );
+    if (objects instanceof NotChecked) return undefined;
+    return part === undefined ? objects.all : byId(objects.parts.get(part) ?? []);
+  };
+}
 
-  constructor(private readonly workspace: Workspace) {}
-
-  /** The objects of every build that reads one of these files under any name. */
-  objectsOf(files: readonly string[], part?: number): ObjectsById | NotChecked {
-    const key = files.join("\0");
-    const known = this.known.get(key) ?? attempt(() => this.evaluate(files));
-    this.known.set(key, known);
-    if (known instanceof NotChecked) return known;
-    return part === undefined ? known.all : byId(known.parts.get(part) ?? []);
-  }
-
-  private evaluate(files: readonly string[]): ReadObjects {
-    const { workspace } = this;
-    const names = files.flatMap((file) => linkedNamesOf(file, workspace));
-    const uses = names.flatMap((file) => {
-      const scopes = [workspace.scopes.of(file), outermostScopeOf(file, workspace)];
-      return uniqueBy(scopes, ({ root }) => root).map((scope) => ({ file, scope }));
-    });
-    const readers = uses.flatMap(({ file, scope }) => {
+function evaluateReaders(files: readonly string[], workspace: Workspace): ObjectState[] {
+  const names = files.flatMap((file) => linkedNamesOf(file, workspace));
+  const readers = names.flatMap((file) =>
+    uniqueBy([workspace.scopes.of(file), outermostScopeOf(file, workspace)], ({ root }) => root).flatMap((scope) => {
       const others = BUILD_FINDERS.flatMap((finder) => finder.otherReadersOf?.(file, scope) ?? []);
       return [...others, ...(findBuilds(file, scope)?.builds ?? [])].map((build) => ({ build, root: scope.root }));
-    });
-    const objects = uniqueBy(readers, ({ build, root }) => `${root} ${build.id}`).flatMap(({ build, root }) =>
-      build.evaluate({ edited: names }).objects.map((object) => stateOf(object, `${root} ${object.id}`)),
-    );
-    return { all: byId(objects), parts: groupBy(objects, ({ document }) => document?.index) };
-  }
+    }),
+  );
+  return uniqueBy(readers, ({ build, root }) => `${root} ${build.id}`).flatMap(({ build, root }) =>
+    build.evaluate({ edited: names }).objects.map((object) => stateOf(object, `${root} ${object.id}`)),
+  );
 }
 
 /** A fix is in no group if its file is generated, or if a build that reads it cannot be evaluated. */
 export function groupByReaders(fixes: readonly Fix[], workspace: Workspace): FixGroup[] {
-  const readers = new Readers(workspace);
+  const objectsOf = objectReader(workspace);
   const groups = [...groupBy(fixes, (fix) => filesOf(fix).join("\0"))].flatMap(([key, own]) => {
     const files = key.split("\0");
-    const isWrittenByHand = !files
-      .flatMap((file) => linkedNamesOf(file, workspace))
-      .some((file) => isGenerated(file, workspace));
-    const before = isWrittenByHand ? readers.objectsOf(files) : undefined;
-    return !before || before instanceof NotChecked ? [] : [{ fixes: own, files, before }];
+    const names = files.flatMap((file) => linkedNamesOf(file, workspace));
+    const before = names.some((file) => isGenerated(file, workspace)) ? undefined : objectsOf(files);
+    return before ? { fixes: own, files, before } : [];
   });
   return mergeOverlapping(groups)
-    .flatMap((group) => byDocument(group, readers))
+    .flatMap((group) => byDocument(group, objectsOf))
     .filter(captureBefore);
 }
 
@@ -98,11 +88,8 @@ function mergeOverlapping(groups: readonly FixGroup[]): FixGroup[] {
   const leaders = groups.map((_, index) => index);
   const leaderOf = (index: number): number => (leaders[index] === index ? index : leaderOf(leaders[index] ?? index));
   for (const [index, { before, files }] of groups.entries()) {
-    for (const id of [...before.keys(), ...files]) {
-      const first = firstWith.get(id) ?? index;
-      firstWith.set(id, first);
-      leaders[leaderOf(index)] = leaderOf(first);
-    }
+    for (const id of [...before.keys(), ...files])
+      leaders[leaderOf(index)] = leaderOf(getOrSet(firstWith, id, () => index));
   }
   return [...groupBy(groups.entries(), ([index]) => leaderOf(index)).values()].map((merged) => ({
     fixes: merged.flatMap(([, { fixes }]) => fixes),
@@ -112,15 +99,15 @@ function mergeOverlapping(groups: readonly FixGroup[]): FixGroup[] {
 }
 
 /** So that a file of a thousand manifests takes no more attempts than one of them does. */
-function byDocument(group: FixGroup, readers: Readers): FixGroup[] {
+function byDocument(group: FixGroup, objectsOf: ObjectsOf): FixGroup[] {
   const { fixes, files, before } = group;
   const documents = [...before.values()].flatMap(({ document }) => document ?? []);
   if (files.length > 1 || documents.length < before.size) return [group];
   const starts = uniqueBy(documents, ({ index }) => index).map(({ start }) => start);
   // A fix never reaches from one document into another.
   return [...groupBy(fixes, ({ changes }) => indexAt(starts, changes[0]?.start ?? 0))].flatMap(([part, own]) => {
-    const objects = readers.objectsOf(files, part);
-    return objects instanceof NotChecked ? [] : [{ fixes: own, files, part, before: objects }];
+    const objects = objectsOf(files, part);
+    return objects ? { fixes: own, files, part, before: objects } : [];
   });
 }
 

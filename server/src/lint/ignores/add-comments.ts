@@ -10,16 +10,11 @@ import type { Workspace } from "../../project/workspace";
 import { notChecked, unusedIgnore } from "../../rules";
 import { checkFiles, type FileReport } from "../check";
 import type { Finding } from "../finding";
+import type { Fixed } from "../fixes/apply";
 import { isEditable, isGenerated } from "../fixes/editable";
 import { IGNORE_MARKER, IgnoreComments } from "./comments";
 
 type Extent = "line" | "file";
-
-interface Ignored {
-  /** Of findings. */
-  readonly count: number;
-  readonly rewrites: Rewrites;
-}
 
 /** The changes that hide these findings of one file. None where a comment could do harm, as in JSON or a script. */
 export function ignoreCommentEdits(
@@ -44,12 +39,7 @@ function isYaml(file: string, text: string): boolean {
   return /\.(ya?ml(\.\w+)?|gotmpl)$|[/\\]Kustomization$/i.test(file) && !/^\s*(\[|\{(?![{%#]))/.test(text);
 }
 
-function insertions(
-  source: Source,
-  findings: readonly Finding[],
-  extent: Extent,
-  commenting: Commenting,
-): TextChange[] {
+function insertions(source: Source, findings: readonly Finding[], extent: Extent, form: Commenting): TextChange[] {
   const { text, change } = source;
   const ignores = new IgnoreComments(source);
   // A comment for the whole file goes below the lines that must stay first.
@@ -63,16 +53,16 @@ function insertions(
     if (typeof place !== "number")
       return change(place.end, place.end, `${place.end > place.start ? "," : ""} ${ids}`) ?? [];
     const comment = `${IGNORE_MARKER}${extent === "file" ? "-file" : ""} ${ids}`;
-    const written = commenting.line?.(comment, text, place) ?? `${indentationAt(text, place)}# ${comment}`;
+    const written = form.line?.(comment, text, place) ?? `${indentationAt(text, place)}# ${comment}`;
     return change(place, place, `${written}\n`) ?? [];
   });
 }
 
 /**
  * Hides every finding in these files that a comment can hide, on top of any `earlier` rewrites. The workspace is left
- * as it was, and the caller writes the result.
+ * as it was, and the caller writes the result. Its `count` is of the findings that it hides.
  */
-export function ignoreAll(workspace: Workspace, files: readonly string[], earlier: Rewrites = new Map()): Ignored {
+export function ignoreAll(workspace: Workspace, files: readonly string[], earlier: Rewrites = new Map()): Fixed {
   return withOverlay(workspace, (overlay) => {
     for (const [file, { after }] of earlier) overlay.write(file, after);
     const named = new Set(files);

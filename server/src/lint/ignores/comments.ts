@@ -1,8 +1,10 @@
 // Reads ignore comments, and reports those that hide nothing.
+import { getOrSet } from "../../base/collections";
 import { quote } from "../../base/display";
+import type { Patch } from "../../base/edit";
 import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../../base/lines";
 import type { Source } from "../../base/source";
-import type { Range, TextChange } from "../../base/span";
+import type { Range } from "../../base/span";
 import { nearest } from "../../base/spelling";
 import { findRule, RULE_IDS, unusedIgnore } from "../../rules";
 import { safeFix, unsafeFix, type Fix, type Rule } from "../../rules/rule";
@@ -20,6 +22,8 @@ interface Comment extends Range {
   /** Where the rule ids are written, with the space before them. */
   readonly list: Range;
   readonly hasReason: boolean;
+  /** The rules whose findings it has hidden. */
+  readonly hidden: Set<string>;
 }
 
 /** The ignore comments of one file. */
@@ -28,7 +32,6 @@ export class IgnoreComments {
   /** By the start of each line that they apply to. */
   private readonly byLine = new Map<number, Comment[]>();
   private readonly forFile: Comment[];
-  private readonly used = new Map<Comment, Set<string>>();
   /** The rules that have a finding which nothing hides. */
   private readonly shown = new Set<string>();
   private continued: Map<number, number> | undefined;
@@ -42,9 +45,8 @@ export class IgnoreComments {
       const isInString = match.groups?.opener === "#" && this.lineOf(match.index) < lineStart(text, match.index);
       if (!comment || (isInString && comment.wholeFile)) continue;
       if (!isInString) this.comments.add(comment);
-      for (const line of comment.wholeFile ? [] : [lineStart(text, comment.start), nextLine(text, comment.start)]) {
-        this.byLine.set(line, [...(this.byLine.get(line) ?? []), comment]);
-      }
+      for (const line of comment.wholeFile ? [] : [lineStart(text, comment.start), nextLine(text, comment.start)])
+        getOrSet(this.byLine, line, () => []).push(comment);
     }
     this.forFile = [...this.comments].filter(({ wholeFile }) => wholeFile);
   }
@@ -57,7 +59,7 @@ export class IgnoreComments {
     const hiding = [...near, ...this.forFile].filter(
       ({ rules, wholeFile }) => rules.includes(rule) || (wholeFile && rules.length === 0),
     );
-    for (const comment of hiding) this.used.set(comment, (this.used.get(comment) ?? new Set<string>()).add(rule));
+    for (const comment of hiding) comment.hidden.add(rule);
     if (hiding.length === 0) this.shown.add(rule);
     return hiding.length > 0;
   }
@@ -69,15 +71,11 @@ export class IgnoreComments {
       return !rule || hasRun(rule);
     };
     return [...this.comments].flatMap((comment) => {
-      const used = this.used.get(comment);
-      const unusedIds = comment.rules.filter((rule) => ran(rule) && !used?.has(rule));
-      if (comment.rules.length > 0 ? unusedIds.length === 0 : used) return [];
+      const unusedIds = comment.rules.filter((rule) => ran(rule) && !comment.hidden.has(rule));
+      if (comment.rules.length > 0 ? unusedIds.length === 0 : comment.hidden.size > 0) return [];
       const at = { span: this.source.locate(comment.start, comment.end) };
-      return findingOf(unusedIgnore, {
-        at,
-        message: whyUnused(comment, unusedIds),
-        fixes: [this.respelling(comment), this.removal(comment, unusedIds)],
-      });
+      const fixes = [this.respelling(comment), this.removal(comment, unusedIds)];
+      return findingOf(unusedIgnore, { at, message: whyUnused(comment, unusedIds), fixes });
     });
   }
 
@@ -100,12 +98,11 @@ export class IgnoreComments {
     const meant = unknownId && nearest(unknownId, RULE_IDS);
     if (!meant || !this.shown.has(meant)) return undefined;
     const ids = rules.map((rule) => (rule === unknownId ? meant : rule));
-    const edit = this.source.change(list.start, list.end, ` ${ids.join(", ")}`);
-    return unsafeFix(`Change ${unknownId} to ${meant}`, edit && { changes: [edit] });
+    return unsafeFix(`Change ${unknownId} to ${meant}`, this.patch(list, ` ${ids.join(", ")}`));
   }
 
   private removal(comment: Comment, unusedIds: readonly string[]): Fix | undefined {
-    const { text, change } = this.source;
+    const { text } = this.source;
     const { start, end, rules, list } = comment;
     // A misspelt id, none, or that of a finding on another line was meant to hide something.
     const isStale =
@@ -113,18 +110,17 @@ export class IgnoreComments {
     const isAlone = startsLine(text, start) && text.slice(end, lineEnd(text, end)).trim() === "";
     const trimsWhatFollows = text.endsWith("-}}", end) && !(isAlone && trimsOnlyItsLine(text, comment));
     const isCertain = isStale && !comment.hasReason && !trimsWhatFollows;
-    const fix = (title: string, edit: TextChange | undefined): Fix | undefined =>
-      (isCertain ? safeFix : unsafeFix)(title, edit && { changes: [edit] });
-
-    const kept = rules.filter((rule) => !unusedIds.includes(rule));
-    if (kept.length > 0)
-      return fix(
-        `Remove ${unusedIds.join(", ")} from the comment`,
-        change(list.start, list.end, ` ${kept.join(", ")}`),
-      );
+    const fix = isCertain ? safeFix : unsafeFix;
+    const kept = rules.filter((rule) => !unusedIds.includes(rule)).join(", ");
+    if (kept) return fix(`Remove ${unusedIds.join(", ")} from the comment`, this.patch(list, ` ${kept}`));
     const before = text.slice(lineStart(text, start), start);
     const from = isAlone || before.trim() ? lineStart(text, start) + before.trimEnd().length : start;
-    return fix("Remove the comment", change(from, isAlone ? nextLine(text, end) : end, ""));
+    return fix("Remove the comment", this.patch({ start: from, end: isAlone ? nextLine(text, end) : end }, ""));
+  }
+
+  private patch({ start, end }: Range, text: string): Patch | undefined {
+    const change = this.source.change(start, end, text);
+    return change && { changes: [change] };
   }
 }
 
@@ -151,6 +147,7 @@ function commentAt(text: string, { index: start, 0: whole, groups = {} }: RegExp
     rules: rules.match(/[\w-]+/g) ?? [],
     list: { start: listEnd - rules.length, end: listEnd },
     hasReason: rest.slice(0, closer?.index).trim() !== "",
+    hidden: new Set(),
   };
 }
 
