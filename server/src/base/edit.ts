@@ -66,6 +66,10 @@ export function withWriter(syntax: Syntax | undefined, write: Syntax["write"]): 
   return { write, stringSource: () => syntax && innermost(syntax).stringSource?.() };
 }
 
+export function riskyIf(isRisky: boolean, patch: Patch | undefined): Patch | undefined {
+  return patch && isRisky ? { ...patch, risky: true } : patch;
+}
+
 /** The same syntax, whose patches are `risky` when `isRisky` says so. */
 export function guarded(syntax: Syntax, isRisky: (edit: Edit) => boolean): Syntax {
   return {

@@ -12,16 +12,8 @@ export function isExtendedResource(name: string): boolean {
   return name.includes("/") && !name.includes("kubernetes.io/");
 }
 
-interface ClusterService {
-  readonly name: string;
-  /** Of resources and data sources. */
-  readonly types: readonly string[];
-  /** Matches the `source` of its well-known module, in the registry or in git. */
-  readonly module: RegExp;
-}
-
-/** The services that switch ExtendedResourceToleration on. */
-export const TOLERATING_SERVICES: readonly ClusterService[] = [
+/** They switch ExtendedResourceToleration on. `types` are of resources and data sources; `module` matches a `source`. */
+export const TOLERATING_SERVICES = [
   {
     name: "EKS",
     types: ["aws_eks_cluster", "aws_eks_cluster_auth"],

@@ -1,11 +1,11 @@
 // Keyword tests for pools, workloads and pod mutations. Every file of a scope is asked, so they have to be cheap.
 import { DEFAULT_TOLERATIONS_ANNOTATION, MUTATING_POLICIES, REPLACED_FIELDS, TRANSFORMERS } from "./admission";
 import { mentionsList } from "./keywords";
-import { KINDLESS_DOCUMENTS, identifyingPaths } from "./pools/kindless";
 import { KINDS } from "./kubernetes";
+import { identifyingPaths, KINDLESS_DOCUMENTS } from "./pools/kindless";
 import type { CatalogSettings } from "./settings";
 import { RETIRED_KEYS } from "./taint-keys";
-import { mentionsWorkloadResource } from "./terraform/resources";
+import { WORKLOAD_RESOURCE } from "./terraform/resources";
 
 /** A kind that seems to make nodes, whether or not it has a row. Strimzi's pools are of pods. */
 const POOL_LIKE_KIND = String.raw`(?!Kafka)\w*(?:Node|Machine|Agent|Worker)(?:Pool|Group)`;
@@ -51,12 +51,8 @@ export function mentionsDistribution(text: string): boolean {
 }
 
 export function mentionsMutation(text: string): boolean {
-  if (
-    MUTATING.test(text) ||
-    (text.includes("patches") && PATCHES.test(text)) ||
-    text.includes(DEFAULT_TOLERATIONS_ANNOTATION)
-  )
-    return true;
+  if (MUTATING.test(text) || text.includes(DEFAULT_TOLERATIONS_ANNOTATION)) return true;
+  if (text.includes("patches") && PATCHES.test(text)) return true;
   return (POLICY.test(text) || text.includes(REPLACED_FIELDS)) && (mentionsList(text) || mentionsSelector(text));
 }
 
@@ -76,7 +72,7 @@ export function mentionsWorkload(text: string): boolean {
 }
 
 export function mentionsWorkloadKind(text: string): boolean {
-  return WORKLOAD.test(text) || mentionsWorkloadResource(text);
+  return WORKLOAD.test(text) || WORKLOAD_RESOURCE.test(text);
 }
 
 export function mentionsSelector(text: string): boolean {

@@ -1,8 +1,7 @@
 // The values of a root module's variables and locals, from Terraform and from us.
 import { expect } from "vitest";
 import type { Value } from "../../../server/src/base/value";
-import { readModule, readRootFiles } from "../../../server/src/builds/terraform/files/module-files";
-import { ReadFiles } from "../../../server/src/builds/terraform/files/read-files";
+import { ReadFiles, readModule, readRootFiles } from "../../../server/src/builds/terraform/files/module-files";
 import { Budget } from "../../../server/src/lang/hcl/evaluate/scope";
 import { Sensitive } from "../../../server/src/lang/hcl/evaluate/sensitive";
 import { ModuleInstance } from "../../../server/src/lang/hcl/modules/instance";

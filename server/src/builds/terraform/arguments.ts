@@ -2,7 +2,16 @@
 import { groupBy } from "../../base/collections";
 import { memoizeByIdentity } from "../../base/memoize";
 import type { Span } from "../../base/span";
-import { causeIn, isNull, isString, type Cause, type Field, type MapValue, type Value } from "../../base/value";
+import {
+  causeIn,
+  childValuesOf,
+  isNull,
+  isString,
+  type Cause,
+  type Field,
+  type MapValue,
+  type Value,
+} from "../../base/value";
 import { evaluate } from "../../lang/hcl/evaluate/evaluate";
 import { withoutBase64 } from "../../lang/hcl/evaluate/functions/encoding";
 import { isPlaceholder, withoutBlanks } from "../../lang/hcl/evaluate/placeholders";
@@ -11,7 +20,7 @@ import { list, map } from "../../lang/hcl/evaluate/values";
 import { expandDynamic, expandResource, type ExpandedInstance } from "../../lang/hcl/modules/expansion";
 import { localSourceOf } from "../../lang/hcl/modules/module";
 import type { Block, Expression, Item } from "../../lang/hcl/syntax/ast";
-import { attributeOf, blocksOf, isDynamic, labelOf, nameOf, nameRangeOf, spanOf } from "../../lang/hcl/syntax/walk";
+import { attributeOf, blocksOf, isDynamic, nameOf, nameRangeOf, spanOf } from "../../lang/hcl/syntax/walk";
 import { hasPieces } from "../../lang/hcl/text/pieces";
 import type { Plan, PlannedInstance } from "./plan";
 
@@ -25,13 +34,9 @@ export interface LiveInstance extends PlannedInstance {
 /** A resource or a nested block, with the scope of one instance. */
 export type LiveBlock = Pick<LiveInstance, "block" | "scope">;
 
-export function liveResources(plan: Plan, types: readonly string[]): LiveInstance[] {
-  return [...plan.instances("resource", (block) => types.includes(labelOf(block)))].filter(isLive);
-}
-
 /** Also those that a variable switches off. Their variables are unknown, so they show only what is always wrong. */
 export function possibleResources(plan: Plan, types: readonly string[]): LiveInstance[] {
-  return [...plan.instances("resource", (block) => types.includes(labelOf(block)))].flatMap(switchedOn);
+  return plan.resources(types).flatMap(switchedOn);
 }
 
 function switchedOn(planned: PlannedInstance): LiveInstance[] {
@@ -59,10 +64,8 @@ export function remoteCalls(plan: Plan): RemoteCall[] {
 
 /** The remote calls that a variable switches off. */
 export function switchedOffCalls(plan: Plan): RemoteCall[] {
-  return plannedCalls(plan)
-    .filter((call) => !isLive(call))
-    .flatMap(switchedOn)
-    .map(withArguments);
+  const switchedOff = plannedCalls(plan).filter((call) => !isLive(call));
+  return switchedOff.flatMap(switchedOn).map(withArguments);
 }
 
 function plannedCalls(plan: Plan): PlannedInstance[] {
@@ -141,9 +144,7 @@ export function knownText(value: Value | undefined): string | undefined {
 
 /** The strings at any depth, with those that are known in part. */
 export function textsIn(value: Value): Value[] {
-  if (value.kind === "list") return value.items.flatMap(textsIn);
-  if (value.kind === "map") return value.fields.flatMap((field) => textsIn(field.value));
-  return isString(value) || hasPieces(value) ? [value] : [];
+  return isString(value) || hasPieces(value) ? [value] : childValuesOf(value).flatMap(textsIn);
 }
 
 /** All its arguments as a map, in which the nested blocks of one type make a list. */

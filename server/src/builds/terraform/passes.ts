@@ -31,7 +31,7 @@ import { fileText, type Project } from "../project";
 import { bodyOf, isLive } from "./arguments";
 import { fileTextsIn, foldersBelow, mayReceiveList } from "./files/module-graph";
 import { Plan, type PlannedObject } from "./plan";
-import { visitObjects } from "./readers";
+import { READERS } from "./readers";
 
 /** What one object of a reader has for a pass. Its chart is not rendered yet. */
 interface Found<Item> {
@@ -49,17 +49,14 @@ export interface Pass<Item> {
   readonly secrets: Secrets;
 }
 
-/** The other files that a root module reads on the way to its lists. */
-export interface InputFiles {
+/** It also has the other files that a root module reads on the way to its lists. */
+export interface ListPass extends Pass<Site> {
   /** Those whose text it reads as a document. */
   readonly documents: ReadonlySet<string>;
   /** Those that it fills in, whatever becomes of their text. */
   readonly templates: ReadonlySet<string>;
   /** The folders of local charts. */
   readonly charts: ReadonlySet<string>;
-}
-
-interface ListPass extends Pass<Site>, InputFiles {
   readonly skipped: readonly NotChecked[];
 }
 
@@ -74,11 +71,16 @@ function runPass<Item>(
   itemsOf: (object: PlannedObject) => Iterable<Item> | undefined,
 ): Pass<Item> {
   const found: Found<Item>[] = [];
-  visitObjects(plan, interest, (object) => {
-    const items = [...(itemsOf(object) ?? [])];
-    const chart = object.chart?.(interest);
-    if (items.length > 0 || chart) found.push({ id: object.resource?.id ?? plan.root, items, chart });
-  });
+  for (const { read } of READERS.filter(({ only }) => only === undefined || only === interest)) {
+    // A limit ends only the reader that meets it.
+    plan.attempt(() => {
+      for (const object of plan.objectsOf(read)) {
+        const items = [...(itemsOf(object) ?? [])];
+        const chart = object.chart?.(interest);
+        if (items.length > 0 || chart) found.push({ id: object.resource?.id ?? plan.root, items, chart });
+      }
+    });
+  }
   const { texts, names, ...rest } = plan.sensitive.secrets;
   const secrets = { ...rest, texts: new Set(texts), names: new Set(names) };
   return { plan, found, refusals: [...plan.refusals], secrets };
@@ -134,18 +136,9 @@ export function finishLists(pass: ListPass): RootLists {
 
 function brokenListSite({ at, name, fault, isBroken, repair }: Misprint): BrokenListSite {
   const damage = { is: fault === "unencoded" ? fault : "syntax" } as const;
-  const holds = listKindOf(name) ?? "tolerations";
-  return {
-    kind: "broken-list",
-    tool: "Terraform",
-    at: { span: at },
-    names: [name],
-    holds,
-    damage,
-    isBrokenNow: isBroken,
-    isEmpty: fault === "empty",
-    repair,
-  };
+  const list = { at: { span: at }, names: [name], holds: listKindOf(name) ?? "tolerations" };
+  const isEmpty = fault === "empty";
+  return { kind: "broken-list", tool: "Terraform", ...list, damage, isBrokenNow: isBroken, isEmpty, repair };
 }
 
 export function placementPass(plan: Plan): Pass<ClusterObject> {
@@ -183,17 +176,19 @@ function standInsFor(refusal: NotChecked, project: Project): ClusterObject[] {
 export function editPass(plan: Plan): Pass<BuiltObject> {
   const items: BuiltObject[] = [];
   plan.attempt(() => {
-    const planned = new Set<Module | undefined>(plan.liveModules().map(({ module }) => module));
+    const modules = plan.liveModules();
+    const planned = new Set<Module | undefined>(modules.map(({ module }) => module));
     const instances = [
-      ...plan.instances("resource", () => true),
-      ...plan.instances("data", () => true),
+      ...plan.instances("resource"),
+      ...plan.instances("data"),
       // The arguments of a module that is itself planned are on their way to one of its blocks.
       ...plan.instances("module", (call, caller) => !planned.has(caller.moduleOf(call))),
     ].filter(isLive);
-    const [top] = plan.liveModules();
-    const outputs = (top ? [top] : []).flatMap(({ module, scope }) =>
-      module.blocks("output").map((block, index) => ({ id: `${plan.root} ${block.type} ${index}`, block, scope })),
-    );
+    const outputs = modules
+      .slice(0, 1)
+      .flatMap(({ module, scope }) =>
+        module.blocks("output").map((block, index) => ({ id: `${plan.root} ${block.type} ${index}`, block, scope })),
+      );
     for (const instance of [...instances, ...outputs]) {
       const receiver = takesLists(instance.block) ? "cluster" : "unknown";
       items.push(dataObject(instance.id, bodyOf(instance), { receiver, hasListsInStrings: true }));
@@ -218,9 +213,7 @@ export function finishEdit({ found, refusals }: Pass<BuiltObject>): ReadonlyMap<
 
 /** Nothing shows what form a bucket, a parameter or whoever reads an output wants a list in. */
 function takesLists(block: Block): boolean {
+  if (labelOf(block) === KUBECTL_DOCUMENTS) return true;
   // In JSON, the type and the labels stand outside the block's own text.
-  const header = `${block.type} "${labelOf(block)}"`;
-  return (
-    labelOf(block) === KUBECTL_DOCUMENTS || (block.type !== "output" && mayReceiveList(`${header} ${textOf(block)}`))
-  );
+  return block.type !== "output" && mayReceiveList(`${block.type} "${labelOf(block)}" ${textOf(block)}`);
 }

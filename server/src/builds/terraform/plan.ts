@@ -18,10 +18,9 @@ import { REFUSALS } from "../../model/refusals";
 import type { Site } from "../../model/site";
 import type { Evaluation, Interest } from "../build";
 import type { Project } from "../project";
-import { readModule, readRootFiles, setOnRequest, terragruntInputs } from "./files/module-files";
+import { ReadFiles, readModule, readRootFiles, setOnRequest, terragruntInputs } from "./files/module-files";
 import { callsOf, leadsTo } from "./files/module-graph";
 import { ModuleTree } from "./files/module-tree";
-import { ReadFiles } from "./files/read-files";
 import { ProviderVersions } from "./provider-versions";
 
 /** One instance of a resource or of a module call. */
@@ -39,12 +38,7 @@ export interface PlannedInstance {
   /** Whether its own `count` or `for_each` may make instances that we cannot see. */
   readonly hasUnknownSiblings?: boolean;
   /** The way from the root to its module. */
-  readonly calls: readonly ModuleCall[];
-}
-
-interface ModuleCall {
-  readonly block: Block;
-  readonly caller: ModuleInstance;
+  readonly calls: readonly { readonly block: Block; readonly caller: ModuleInstance }[];
 }
 
 /** What a reader makes of one instance. Each function is called at most once for a plan. */
@@ -63,11 +57,8 @@ export interface PlannedObject {
 /** Whether a variable of the root module is to be unknown, in spite of the value that it has. */
 type IsInDoubt = (name: string, value: Value) => boolean;
 
-interface PlannedModule {
-  readonly instance: ModuleInstance;
-  readonly calls: readonly ModuleCall[];
+interface PlannedModule extends Pick<PlannedInstance, "module" | "calls" | "isCertain"> {
   readonly isLive: boolean;
-  readonly isCertain: boolean;
   readonly expanded: Map<Block, readonly PlannedInstance[]>;
 }
 
@@ -143,7 +134,7 @@ export class Plan {
     return this.results.get(read) as T;
   }
 
-  /** The same for a reader itself. Its objects come as it finds them, so those before a limit are not lost. */
+  /** The same for a reader, in the same cache. Objects come as it finds them, so those before a limit are kept. */
   *objectsOf(read: (plan: Plan) => Iterable<PlannedObject>): Iterable<PlannedObject> {
     if (this.results.has(read)) return yield* this.results.get(read) as PlannedObject[];
     const objects: PlannedObject[] = [];
@@ -155,7 +146,7 @@ export class Plan {
   }
 
   liveModules(): ModuleInstance[] {
-    return this.modules.flatMap(({ instance, isLive }) => (isLive ? instance : []));
+    return this.modules.flatMap(({ module, isLive }) => (isLive ? module : []));
   }
 
   /** The top-level blocks of a type in every module below the root, also in those that are not planned. */
@@ -163,22 +154,21 @@ export class Plan {
     return this.tree.files.flatMap(({ module }) => module?.blocks(type) ?? []);
   }
 
-  /** The instances of the resources of these types that belong to the provider. */
-  resources(provider: Provider, isWanted: (type: string) => boolean): Iterable<PlannedInstance> {
-    return this.instances(
-      "resource",
-      (block, { module }) => isWanted(labelOf(block)) && providerOf(block, module) === provider.address,
-    );
+  /** The instances of the resources of these types. With a `provider`, only those that belong to it. */
+  resources(types: readonly string[], provider?: Provider): PlannedInstance[] {
+    const isWanted = (block: Block, { module }: ModuleInstance): boolean =>
+      types.includes(labelOf(block)) && (!provider || providerOf(block, module) === provider.address);
+    return [...this.instances("resource", isWanted)];
   }
 
   /** The root's come first, and those of one module in the order written. Throws `NotChecked` at a limit. */
   *instances(
     type: "resource" | "data" | "module",
-    isWanted: (block: Block, module: ModuleInstance) => boolean,
+    isWanted: (block: Block, module: ModuleInstance) => boolean = () => true,
   ): Iterable<PlannedInstance> {
     for (const within of this.modules) {
-      const { instance, expanded } = within;
-      for (const block of instance.module.blocks(type).filter((each) => isWanted(each, instance))) {
+      const { module, expanded } = within;
+      for (const block of module.module.blocks(type).filter((each) => isWanted(each, module))) {
         const instances = expanded.get(block) ?? this.expand(block, within);
         expanded.set(block, instances);
         yield* instances;
@@ -186,7 +176,7 @@ export class Plan {
     }
   }
 
-  private expand(block: Block, { instance: module, calls, isLive, isCertain }: PlannedModule): PlannedInstance[] {
+  private expand(block: Block, { module, calls, isLive, isCertain }: PlannedModule): PlannedInstance[] {
     const address = [...calls.map((call) => call.block), block]
       .flatMap(({ type, labels }) => [type, ...labels.map(({ text }) => text)])
       .join(".");
@@ -207,8 +197,8 @@ export class Plan {
   }
 
   /** Adds a module, and those below it that may hand a list on. One that is switched off is added once, with no inputs. */
-  private add(instance: ModuleInstance, isLive = true, isCertain = true, calls: readonly ModuleCall[] = []): void {
-    this.modules.push({ instance, calls, isLive, isCertain, expanded: new Map() });
+  private add(instance: ModuleInstance, isLive = true, isCertain = true, calls: PlannedModule["calls"] = []): void {
+    this.modules.push({ module: instance, calls, isLive, isCertain, expanded: new Map() });
     for (const call of instance.module.blocks("module")) {
       const module = instance.moduleOf(call);
       if (!module && instance.closesCycle(call))

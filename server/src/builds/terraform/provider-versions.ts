@@ -57,7 +57,10 @@ export class ProviderVersions {
     if (lock instanceof NotChecked || files.some(({ hidesProviders }) => hidesProviders)) return undefined;
     const constraints = files
       .flatMap(({ module }) => (module ? constraintsOn(address, module) : []))
-      .flatMap(readConstraint);
+      .flatMap((written) => {
+        const clauses = parseConstraint(stringLiteralOf(written) ?? "");
+        return clauses ? { written, clauses } : [];
+      });
     const clauses = constraints.flatMap((constraint) => constraint.clauses);
     const raise = (floor: string): Patch | undefined => raiseAll(constraints, floor);
 
@@ -77,11 +80,6 @@ export class ProviderVersions {
     const evidence = constraints.map(({ written }) => trailStep("version-constrained", spanOf(written)));
     return { version, basis: constraints.length > 0 ? "constraints" : "newest", evidence, alsoAllowed, raise };
   }
-}
-
-function readConstraint(written: Expression): Constraint[] {
-  const clauses = parseConstraint(stringLiteralOf(written) ?? "");
-  return clauses ? [{ written, clauses }] : [];
 }
 
 /** Every constraint that shuts the version out has to move. If none does, the first one sets the new floor. */

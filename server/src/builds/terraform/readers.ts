@@ -1,17 +1,15 @@
 // The ways in which a plan hands something on to a cluster. To support a new kind of resource, add it to the catalog
 // if one of these readers fits it, and else add a reader here.
-import type { Interest } from "../build";
+import { readManagedNodes } from "./blocks/node-taints";
 import { readNamespaces, readTypedResources } from "./blocks/typed-resources";
-import { readBottlerocketSettings } from "./documents/bottlerocket";
+import { readAddOns, readKubectlManifests, readWrittenFiles } from "./documents/documents";
 import { readHelmReleases } from "./documents/helm-release";
 import { readRemoteModules } from "./documents/remote-modules";
-import { readAddOns, readKubectlManifests, readWrittenFiles } from "./documents/text-resources";
+import { readVariables } from "./entries";
 import { readKubernetesManifests } from "./manifests/kubernetes-manifest";
-import { readManagedNodes } from "./blocks/node-taints";
 import { Plan, type PlannedObject } from "./plan";
-import { readMachines } from "./pools/machines";
+import { readBottlerocketSettings, readMachines } from "./pools/machines";
 import { readAwaitedPools, readPools, readUnknownPools } from "./pools/node-pools";
-import { readVariables } from "./variables";
 
 interface Reader {
   /** Finds its resources. Their arguments are evaluated when an object is first asked for something. */
@@ -21,7 +19,7 @@ interface Reader {
 }
 
 /** Where two readers find a fault in the same text, the earlier one words it. */
-const READERS: readonly Reader[] = [
+export const READERS: readonly Reader[] = [
   { read: readPools },
   { read: readMachines },
   { read: readUnknownPools, only: "placement" },
@@ -38,12 +36,3 @@ const READERS: readonly Reader[] = [
   { read: readVariables, only: "lists" },
   { read: readAwaitedPools, only: "placement" },
 ];
-
-/** Visits the objects that can matter to an interest. A limit ends only the reader that meets it. */
-export function visitObjects(plan: Plan, interest: Interest, visit: (object: PlannedObject) => void): void {
-  for (const { read } of READERS.filter(({ only }) => only === undefined || only === interest)) {
-    plan.attempt(() => {
-      for (const object of plan.objectsOf(read)) visit(object);
-    });
-  }
-}

@@ -9,6 +9,7 @@ import type { ClusterObject } from "../../model/objects/cluster-objects";
 import { dataObject, type Build, type BuiltObject, type Evaluation, type Interest } from "../build";
 import type { Project } from "../project";
 import { setOnRequest, terragruntInputs, variablesOf } from "./files/module-files";
+import { sensitiveTextBelow } from "./files/module-tree";
 import {
   editPass,
   finishEdit,
@@ -16,15 +17,14 @@ import {
   finishPlacement,
   listPass,
   placementPass,
-  type InputFiles,
+  type ListPass,
   type Pass,
   type RootLists,
 } from "./passes";
 import { Plan } from "./plan";
-import { sensitiveTextBelow } from "./files/sensitive-text";
 
 interface RootModule {
-  readonly inputFiles: () => InputFiles;
+  readonly inputFiles: () => ListPass;
   readonly lists: () => RootLists;
   readonly clusterObjects: () => ReadonlyMap<string, readonly ClusterObject[]>;
   /** With every argument evaluated. */
@@ -39,7 +39,7 @@ export function rootBuild(root: string, project: Project): Build {
   };
 }
 
-export function inputFilesOf(root: string, project: Project): InputFiles {
+export function inputFilesOf(root: string, project: Project): Pick<ListPass, "documents" | "templates" | "charts"> {
   return rootModule(root, project).inputFiles();
 }
 

@@ -1,8 +1,8 @@
 // A plan or a state, as `terraform show -json` prints it. Its lists are not judged, so it must not pass for checked.
-import { NotCheckedInput } from "../../base/limits";
+import { NotChecked, NotCheckedInput } from "../../base/limits";
 import { holdsList } from "../../catalog/keywords";
 import { REFUSALS } from "../../model/refusals";
-import { unreadBuild, type BuildFinder, type Inspection } from "../build";
+import { unreadBuild, type BuildFinder } from "../build";
 import { MANIFEST_FILE } from "../kustomize/kustomization";
 import { sourceOf, type Project } from "../project";
 
@@ -19,8 +19,8 @@ export const savedPlanFinder: BuildFinder = {
 };
 
 /** Undefined if the file is no plan or state. */
-function refusalsOf(file: string, project: Project): Inspection["skipped"] | undefined {
-  const read = (): Inspection["skipped"] | undefined => {
+function refusalsOf(file: string, project: Project): NotChecked[] | undefined {
+  return project.memoData(`saved-plan:${file}`, () => {
     const source = sourceOf(file, project);
     const start = source && /^\s*\{/.test(source.text) ? source.text.indexOf(VERSION) : -1;
     const plan = source && start >= 0 ? parsed(source.text) : undefined;
@@ -28,8 +28,7 @@ function refusalsOf(file: string, project: Project): Inspection["skipped"] | und
     // The configuration names lists whether or not they have entries.
     const hasEntries = hasList({ ...plan, configuration: null });
     return hasEntries ? [new NotCheckedInput(REFUSALS.savedPlan, source.locate(start, start + VERSION.length))] : [];
-  };
-  return project.memoData(`saved-plan:${file}`, read);
+  });
 }
 
 function parsed(text: string): object | undefined {

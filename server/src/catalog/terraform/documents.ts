@@ -19,13 +19,7 @@ export const FILE_WRITERS = [
   ...["git_repository_file", "github_repository_file", "azuredevops_git_repository_file"],
 ];
 
-export const DOCUMENT_RECEIVERS = [
-  ...FILE_WRITERS,
-  HELM_RELEASE,
-  KUBECTL_MANIFEST,
-  ...Object.keys(SETTINGS_ARGUMENTS),
-  ...MACHINE_TYPES,
-];
+export const DOCUMENT_RECEIVERS = [HELM_RELEASE, KUBECTL_MANIFEST, ...Object.keys(SETTINGS_ARGUMENTS), ...FILE_WRITERS];
 
 /** The fields of an object that hold another document, as text. */
 export const EMBEDDED_VALUES: Readonly<Record<string, readonly Path[]>> = {

@@ -23,18 +23,14 @@ export const CLUSTER_TAG = "kubernetes.io/cluster/";
 const POOL_TYPE =
   /[a-z0-9]_(node_?(pool|group)|worker_pool|machine_pool|(kubernetes|k8s)_?cluster|ocean_(aws|gke|aks)\w*)|rancher2_cluster|rke_cluster|talos_machine_configuration_apply/;
 
-const WHOLE_POOL_TYPE = new RegExp(`(${POOL_TYPE.source})$`);
-
-/** Whether a resource that we do not know seems to make nodes. */
-export function isPoolLike(type: string): boolean {
-  return WHOLE_POOL_TYPE.test(type);
-}
+/** The type of a resource that we do not know, and that seems to make nodes. */
+export const POOL_LIKE_TYPE = new RegExp(`(${POOL_TYPE.source})$`);
 
 const POOL_ARGUMENT = /(node|agent|worker|machine)_?(group|pool)s?(_config)?$|(^|_)taints$|(node|kubernetes)_labels$/;
 const POOL_MODULE =
   /^[^/]+\/(eks|gke|aks|oke)\/[^/]+$|(eks|gke|aks|kubernetes)[-_]cluster(\/|$)|node[-_]?(group|pool)|managedcluster/;
 
-/** The same for a module, by its address and the names of its arguments. */
+/** Whether a module that we do not know seems to make nodes, by its address and the names of its arguments. */
 export function isPoolLikeModule(address: string, names: readonly string[]): boolean {
   return POOL_MODULE.test(address) || names.some((name) => POOL_ARGUMENT.test(name));
 }

@@ -60,11 +60,7 @@ function groupsOf(kind: string, pool: TerraformPool): TerraformPool {
   return { ...pool, each, defaultName: [OWN_KEY], defaults: `${kind}_node_group_defaults` };
 }
 
-const EKS_MODULE = {
-  tool: "EKS",
-  source: "terraform-aws-modules/eks/aws",
-  resourceKind: "node group of the EKS module",
-};
+const EKS_MODULE = { source: "terraform-aws-modules/eks/aws", resourceKind: "node group of the EKS module" };
 
 function eks(majors: readonly [number, number], list: PoolList): PoolModule[] {
   const groups = [groupsOf("eks_managed", managed(list)), groupsOf("self_managed", SELF_MANAGED)];
@@ -90,16 +86,12 @@ const EKS_17: PoolModule = {
       labels: paths("$.node_groups_defaults.k8s_labels", "k8s_labels"),
       scripts: paths("kubelet_extra_args", "pre_userdata", "$.workers_group_defaults.kubelet_extra_args"),
     },
-    ...["worker_groups[]", "worker_groups_launch_template[]"].map((each) => ({
-      ...SELF_MANAGED,
-      each: pathOf(each),
-      defaults: "workers_group_defaults",
-    })),
+    { ...SELF_MANAGED, each: pathOf("worker_groups[]"), defaults: "workers_group_defaults" },
+    { ...SELF_MANAGED, each: pathOf("worker_groups_launch_template[]"), defaults: "workers_group_defaults" },
   ],
 };
 
 const GKE_MODULE = {
-  tool: "GKE",
   source: "terraform-google-modules/kubernetes-engine/google",
   resourceKind: "node pool of the GKE module",
 };
@@ -185,7 +177,6 @@ const GKE_MODULES: readonly PoolModule[] = [
 ];
 
 const AKS_MODULE: PoolModule = {
-  tool: "AKS",
   source: "Azure/aks/azurerm",
   folders: ["", "v4"],
   resourceKind: "node pool of the AKS module",

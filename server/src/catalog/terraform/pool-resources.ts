@@ -34,7 +34,6 @@ import {
   inTerraform,
   NOT_TRUE,
   onDemand,
-  platform,
   type AddedTaint,
   type PoolList,
   type PoolResource,
@@ -178,7 +177,7 @@ const AZURE: readonly PoolResource[] = [
 const DIGITALOCEAN: TerraformPool = {
   ...NAMED,
   lists: [blockSet("taint", inTerraform(WHOLE_TAINTS, "DigitalOcean"))],
-  platform: platform("DigitalOcean", "doks.digitalocean.com/node-pool"),
+  platform: { name: "DigitalOcean", nameLabels: ["doks.digitalocean.com/node-pool"] },
 };
 
 const LINODE: TerraformPool = {
@@ -222,30 +221,28 @@ const OTHERS: readonly PoolResource[] = [
     ],
     // A tag can be a label too.
     open: paths("tags"),
-    platform: platform("Scaleway", "k8s.scaleway.com/pool-name"),
+    platform: { name: "Scaleway", nameLabels: ["k8s.scaleway.com/pool-name"] },
   }),
   resource("OVHcloud", "ovh_cloud_project_kube_nodepool", {
     name: ["name"],
     labels: paths("template[].metadata[].labels"),
     lists: [place("template[].spec[].taints", OVH_TAINTS)],
-    platform: platform("OVHcloud", "nodepool"),
+    platform: { name: "OVHcloud", nameLabels: ["nodepool"] },
   }),
   // Rancher also labels and taints a node for its roles, and by its template.
-  {
-    tool: "Rancher",
-    type: "rancher2_cluster_v2",
-    pools: [
-      {
-        each: pathOf("rke_config[].machine_pools[]"),
-        name: ["name"],
-        labels: paths("machine_labels"),
-        lists: [rancher("taints")],
-        open: true,
-      },
-      // Its nodes register themselves.
-      { when: [where("rke_config[].machine_pools", UNSET)], open: true },
-    ],
-  },
+  resource(
+    "Rancher",
+    "rancher2_cluster_v2",
+    {
+      each: pathOf("rke_config[].machine_pools[]"),
+      name: ["name"],
+      labels: paths("machine_labels"),
+      lists: [rancher("taints")],
+      open: true,
+    },
+    // Its nodes register themselves.
+    { when: [where("rke_config[].machine_pools", UNSET)], open: true },
+  ),
   resource("Rancher", "rancher2_node_pool", {
     ...NAMED,
     lists: [rancher("node_taints", { ...POOL_TAINTS.fields, timeAdded: "time_added" })],

@@ -23,20 +23,17 @@ export const OWN_KEY = "@key";
 
 export const NOT_TRUE = /^(?!true$)/;
 
-interface PoolRow {
+export interface PoolResource {
   /** Whose pools these are. */
   readonly tool: string;
+  readonly type: string;
   /** Given where a version matters. A resource has the one that it names, and a module the first. */
   readonly providers?: readonly Provider[];
   readonly pools: readonly TerraformPool[];
 }
 
-export interface PoolResource extends PoolRow {
-  readonly type: string;
-}
-
 /** A public module, which is judged by its arguments whether or not it is downloaded. */
-export interface PoolModule extends PoolRow {
+export interface PoolModule extends Pick<PoolResource, "providers" | "pools"> {
   /** Its address in the registry. */
   readonly source: string;
   /** Those below `//`, with "" for the module at the top. */
@@ -124,10 +121,6 @@ export function blocks(path: string, dialect: Dialect): PoolList {
 
 export function blockSet(path: string, dialect: Dialect): PoolList {
   return { ...blocks(path, dialect), isSet: true };
-}
-
-export function platform(name: string, ...nameLabels: readonly string[]): Platform {
-  return { name, nameLabels };
 }
 
 /** Nodes that a platform makes as pods need them, with any labels. */

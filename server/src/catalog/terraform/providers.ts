@@ -9,13 +9,6 @@ export interface Provider {
   readonly releases: readonly string[];
 }
 
-/** What the provider leaves out when it reads tolerations back, from one version until the next row's. */
-interface ReadBack {
-  readonly since: string;
-  readonly pod: (key: string) => boolean;
-  readonly template: (key: string) => boolean;
-}
-
 /** Every release that has `toleration` blocks. */
 export const KUBERNETES_PROVIDER: Provider = {
   name: "kubernetes",
@@ -60,7 +53,8 @@ const BUILT_IN_KEYS = [
 const hasNodePrefix = (key: string): boolean => key.includes(NODE_PREFIX);
 const isBuiltIn = (key: string): boolean => BUILT_IN_KEYS.includes(key);
 
-const READ_BACK: readonly ReadBack[] = [
+/** What the provider leaves out when it reads tolerations back, from one version until the next row's. */
+const READ_BACK = [
   { since: "1.8.1", pod: hasNodePrefix, template: hasNodePrefix },
   { since: "2.2.0", pod: isBuiltIn, template: isBuiltIn },
   { since: "2.38.0", pod: isBuiltIn, template: () => false },
@@ -79,7 +73,5 @@ export function readsBackSince(holder: "pod" | "template", key: string): string 
 /** Before this version a `kubernetes_node_taint` adds one taint to the node's list. From it on, it sets the whole list. */
 export const WHOLE_TAINT_LIST_SINCE = "2.20.0";
 
-/** Whether `kubernetes_manifest` drops an unknown field inside an entry of a list. Older versions fail the plan. */
-export function dropsUnknownFields(version: string): boolean {
-  return gte(version, "2.19.0");
-}
+/** Before this version, an unknown field in an entry of a `kubernetes_manifest` fails the plan. Later it is dropped. */
+export const DROPS_UNKNOWN_FIELDS_SINCE = "2.19.0";

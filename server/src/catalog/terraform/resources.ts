@@ -1,7 +1,7 @@
 // The Kubernetes provider's resources that take a list, and which of their fields are nested blocks.
 import { POD_TOLERATIONS, WHOLE_TAINTS, type Dialect } from "../dialects";
 import { place, type Resource } from "../resource";
-import { DOCUMENT_RECEIVERS, HELM_RELEASE } from "./documents";
+import { DOCUMENT_RECEIVERS, HELM_RELEASE, MACHINE_TYPES } from "./documents";
 import { inTerraform, listsOf, poolBlocksOf } from "./pool";
 import { findPoolResource } from "./pool-resources";
 import { KUBERNETES_PROVIDER, type Provider } from "./providers";
@@ -118,6 +118,7 @@ const RECEIVERS = [
   ...[...TERRAFORM_RESOURCES, MANIFEST].flatMap(({ types }) => Object.keys(types)),
   ...METADATA_WRITERS,
   ...DOCUMENT_RECEIVERS,
+  ...MACHINE_TYPES,
 ];
 
 /** Whether what a resource of this type is given reaches Kubernetes, and so wants its spelling. */
@@ -130,14 +131,9 @@ export function mentionsReceiver(text: string): boolean {
   return RECEIVERS.some((type) => text.includes(type));
 }
 
-const WORKLOAD_RESOURCE = new RegExp(
-  `"(${[...TERRAFORM_RESOURCES.flatMap(({ workload, types }) => (workload ? Object.keys(types) : [])), HELM_RELEASE].join("|")})"`,
-);
-
-/** Whether text may declare a resource that makes pods. */
-export function mentionsWorkloadResource(text: string): boolean {
-  return WORKLOAD_RESOURCE.test(text);
-}
+const WORKLOAD_TYPES = TERRAFORM_RESOURCES.flatMap(({ workload, types }) => (workload ? Object.keys(types) : []));
+/** Matches text that may declare a resource that makes pods. */
+export const WORKLOAD_RESOURCE = new RegExp(`"(${[...WORKLOAD_TYPES, HELM_RELEASE].join("|")})"`);
 
 /** The Kubernetes provider's arguments that take a map. Any other object in one of its resources is a block. */
 const MAP_ARGUMENTS = new Set([

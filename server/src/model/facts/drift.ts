@@ -14,9 +14,7 @@ export interface ManagedList {
   readonly list: ListSite;
   readonly workload: TypedWorkload;
   readonly provider: ProviderInForce;
-  /** How much of the list `ignore_changes` covers. */
-  readonly ignored: "all" | "entries" | "none";
-  readonly exemption: Exemption;
+  readonly exemption: IgnoreChanges;
 }
 
 /** A pool whose platform adds a taint that the provider reads back, and that the configuration lacks. */
@@ -41,6 +39,11 @@ export interface Exemption {
   /** The list as that setting names it. */
   readonly address: string;
   readonly add: () => Patch | undefined;
+}
+
+export interface IgnoreChanges extends Exemption {
+  /** How much of the list it covers already. */
+  readonly ignored: "all" | "entries" | "none";
 }
 
 export interface KnownEntries {

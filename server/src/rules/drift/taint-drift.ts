@@ -76,15 +76,12 @@ function* clashes(node: ManagedNode, setsWholeList: boolean): Iterable<Problem> 
   const reported = new Set<string>();
   for (const [index, later] of node.taintWriters.entries()) {
     const place = spanKey(later.at.span);
-    const earlier = reported.has(place)
-      ? undefined
-      : node.taintWriters.slice(0, index).find((one) => clashOf(one, later));
+    if (reported.has(place)) continue;
+    const earlier = node.taintWriters.slice(0, index).find((one) => clashOf(one, later));
     if (!earlier) continue;
     reported.add(place);
-    const both =
-      earlier.address === later.address
-        ? `Two instances of ${later.address}`
-        : `${earlier.address} and ${later.address}`;
+    const isTwin = earlier.address === later.address;
+    const both = isTwin ? `Two instances of ${later.address}` : `${earlier.address} and ${later.address}`;
     const way = setsWholeList ? "Put" : `Use provider ${WHOLE_TAINT_LIST_SINCE} or later, and put`;
     const hasOtherManager = haveOwnManagers(earlier, later);
     const title = hasOtherManager
@@ -166,6 +163,7 @@ function poolProblem({ at, cause, added, platform, provider, exemption, listing 
     ? showProvider({ ...provider, version: String(major(provider.version)) }, provider.name)
     : "the provider";
   const outcome = added.onChange === "replace" ? "apply destroys and recreates the pool" : "plan tries to remove it";
+  const source = { at: cause.span, message: `This setting makes ${platform} add the taint.` };
   const ways = [
     ...(canBeListed ? ["list it with the pool's taints"] : []),
     ...(endsIn === undefined ? [] : [`use provider ${endsIn} or later`]),
@@ -174,10 +172,7 @@ function poolProblem({ at, cause, added, platform, provider, exemption, listing 
   return {
     at,
     message: `${platform} adds the taint ${quote(taint)} to ${added.pool}, and ${reader} reads it back, so every ${outcome}. ${anyWay(ways)}`,
-    related: [
-      { at: cause.span, message: `This setting makes ${platform} add the taint.` },
-      ...(provider?.evidence ?? []),
-    ],
+    related: [source, ...(provider?.evidence ?? [])],
     fixes: [
       unsafeFix(`List the taint that ${platform} adds`, listing),
       provider && endsIn !== undefined ? raiseFix(provider, endsIn, provider.name) : undefined,

@@ -1,14 +1,26 @@
 import lt from "semver/functions/lt";
-import { quote } from "../../base/display";
-import { isString, write } from "../../base/value";
+import { uniqueBy } from "../../base/collections";
+import { either, quote } from "../../base/display";
+import type { Data, Patch } from "../../base/edit";
+import { isString, write, type Field } from "../../base/value";
+import { TOLERATING_SERVICES } from "../../catalog/admission";
 import { hidesKey, readsBackSince } from "../../catalog/terraform/providers";
-import type { ManagedList } from "../../model/facts/drift";
+import {
+  isKnown,
+  mayEqual,
+  mayReach,
+  mergeWithClass,
+  missingDefaults,
+  resourceToleration,
+  tolerationFieldsOf,
+  type TolerationFields,
+} from "../../model/admission";
+import type { AdmittedPod, ManagedList } from "../../model/facts/drift";
 import type { Entry } from "../../model/lists/entry";
 import { safeFix, unsafeFix, type Problem, type Rule } from "../rule";
 import { removal } from "../shared/entry-faults";
-import { anyWay } from "../shared/wording";
-import { admissionProblems } from "./admission-drift";
-import { blankProblem, exempting, exemptionFix, raiseFix, showProvider } from "./shared";
+import { allOf, anyWay } from "../shared/wording";
+import { blankProblem, exempting, exemptionFix, FAILS_INCONSISTENT, raiseFix, showProvider } from "./shared";
 
 const example = (lifecycle: string): string => `resource "kubernetes_pod_v1" "web" {
   metadata {
@@ -64,9 +76,10 @@ reported as info.`,
   *check(site) {
     if (site.kind === "blank" && site.holds === "tolerations") yield blankProblem(site);
     if (site.kind === "pod") yield* admissionProblems(site);
-    if (site.kind !== "managed" || site.ignored === "all") return;
+    if (site.kind !== "managed" || site.exemption.ignored === "all") return;
+    const isCompared = site.exemption.ignored === "none";
     for (const entry of site.list.entries) {
-      const problems = [hiddenKey(entry, site), site.ignored === "none" ? respeltSeconds(entry, site) : undefined];
+      const problems = [hiddenKey(entry, site), isCompared ? respeltSeconds(entry, site) : undefined];
       yield* problems.filter((problem) => problem !== undefined);
     }
   },
@@ -121,4 +134,103 @@ function respeltSeconds({ seconds: { text, field } }: Entry, site: ManagedList):
 function eachApply({ workload: { kind, onChange, updatesSince } }: ManagedList, version: string): string {
   const replaces = onChange === "replace" || (updatesSince !== undefined && lt(version, updatesSince));
   return `every apply ${replaces ? `destroys and recreates the ${kind}` : `updates the ${kind} again`}`;
+}
+
+type Tolerations = readonly TolerationFields[];
+
+/** What admission adds to a bare Pod. */
+function admissionProblems(pod: AdmittedPod): Problem[] {
+  const declared = pod.entries.map((entry) => asSent(tolerationFieldsOf(entry), pod));
+  const resources = uniqueBy(pod.resources, ({ name }) => name);
+  return [
+    byDefault(declared, pod),
+    byRuntimeClass(declared, pod),
+    ...resources.map((resource) => byResource(resource, declared, pod)),
+  ].filter((problem) => problem !== undefined);
+}
+
+function byDefault(declared: Tolerations, pod: AdmittedPod): Problem | undefined {
+  const added = missingDefaults(declared).filter((each) => isReadBack(each, pod));
+  if (!pod.list || added.length === 0) return undefined;
+  const cause = `Kubernetes adds ${showAdded(added)} to this Pod`;
+  return { at: pod.list, ...outcome(cause, added, pod, appending(added, pod)) };
+}
+
+function byRuntimeClass(all: Tolerations, pod: AdmittedPod): Problem | undefined {
+  const { at, defined } = pod.runtimeClass ?? {};
+  if (!at || !defined) return undefined;
+  const offered = defined.entries.map(tolerationFieldsOf);
+  const isApart = (own: TolerationFields): boolean =>
+    offered.every((each) => !mayReach(own, each) && !mayReach(each, own));
+  const declared = all.filter((own) => isKnown(own) || !isApart(own));
+  if (![...declared, ...offered].every(isKnown) || isStable(declared, offered, pod)) return undefined;
+
+  const added = mergeWithClass(declared, offered).filter((each) => !declared.includes(each) && isReadBack(each, pod));
+  const change = added.length > 0 ? `adds ${showAdded(added)} to` : "drops the redundant tolerations of";
+  // A block cannot leave its operator out, and Equal gives way to the entry of a class that does.
+  const helps = isStable([...declared, ...added.map((each) => asSent(each, pod))], offered, pod);
+  const declarable = helps ? added : [];
+  const cause = `The RuntimeClass ${quote(defined.name)} ${change} this Pod`;
+  const problem = outcome(cause, declarable, pod, appending(declarable, pod));
+  const source = { at: defined.at, message: `The RuntimeClass ${quote(defined.name)} has these tolerations.` };
+  return { ...problem, at, related: [source, ...pod.provider.evidence] };
+}
+
+function byResource({ name, origin }: Field, declared: Tolerations, pod: AdmittedPod): Problem | undefined {
+  const added = resourceToleration(name);
+  // The merge with a RuntimeClass comes later, and takes out again what a wider entry covers.
+  const holdsOff = pod.runtimeClass ? mayReach : mayEqual;
+  if (declared.some((own) => holdsOff(own, added))) return undefined;
+  const { cluster, provider } = pod;
+  const services = either(TOLERATING_SERVICES.map((service) => service.name));
+  const who = cluster?.service ?? `A cluster with ExtendedResourceToleration, such as ${services},`;
+  const cause = `${who} adds a toleration of ${quote(name)}, with Exists and NoSchedule, to a Pod that requests that resource`;
+  // One more entry beside a namesake or a wildcard would make one of the two redundant.
+  const namesake = pod.entries.find(({ key }) => key.text === name);
+  const isCovered = declared.some((own) => own.key === "" && mayReach(own, added));
+  const patch = namesake ? write(namesake.written, { op: "set", to: dataOf(added, pod) }) : appending([added], pod);
+  const problem = isCovered ? outcome(cause, [], pod) : outcome(cause, [added], pod, patch);
+  if (!cluster) return { ...problem, at: origin, severity: "info" };
+  const source = { at: cluster.at, message: `The cluster is ${cluster.service}.` };
+  return { ...problem, at: origin, related: [source, ...provider.evidence] };
+}
+
+function outcome(cause: string, declarable: Tolerations, pod: AdmittedPod, declaration?: Patch): Omit<Problem, "at"> {
+  const { form, provider, exemption } = pod;
+  const effect = form === "manifest" ? FAILS_INCONSISTENT : "every apply destroys and recreates the Pod";
+  const them = declarable.length > 1 ? "them" : "it";
+  const ways = [...(declarable.length > 0 ? [`declare ${them} in the Pod`] : []), exempting(exemption)];
+  return {
+    message: `${cause}, so with ${showProvider(provider)} ${effect}. ${anyWay(ways)}`,
+    related: provider.evidence,
+    fixes: [unsafeFix(`Declare ${showAdded(declarable)}`, declaration), exemptionFix(exemption)],
+  };
+}
+
+function appending(added: Tolerations, pod: AdmittedPod): Patch | undefined {
+  return added.length > 0 ? pod.append(added.map((each) => dataOf(each, pod))) : undefined;
+}
+
+function isStable(declared: Tolerations, offered: Tolerations, pod: AdmittedPod): boolean {
+  const show = (list: Tolerations): string => JSON.stringify(list.filter((each) => isReadBack(each, pod)));
+  return show(mergeWithClass(declared, offered)) === show(declared);
+}
+
+function asSent(toleration: TolerationFields, { form }: AdmittedPod): TolerationFields {
+  return form === "blocks" && toleration.operator === "" ? { ...toleration, operator: "Equal" } : toleration;
+}
+
+function isReadBack({ key = "" }: TolerationFields, { form, provider }: AdmittedPod): boolean {
+  return form === "manifest" || !hidesKey(provider.version, "pod", key);
+}
+
+function showAdded(added: Tolerations): string {
+  const keys = allOf(added.map(({ key }) => (key ? quote(key) : "every key")));
+  return `${added.length > 1 ? "tolerations" : "a toleration"} of ${keys}`;
+}
+
+function dataOf({ seconds, ...texts }: TolerationFields, { dialect: { fields } }: AdmittedPod): Data {
+  const written = Object.entries(texts).flatMap(([name, text]) => (text ? [[name, text] as const] : []));
+  const limit = seconds && fields.seconds ? { [fields.seconds]: Number(seconds) } : {};
+  return { ...Object.fromEntries(written), ...limit };
 }

@@ -1,9 +1,9 @@
 // Lists that are written as nested blocks, such as `toleration { … }`.
-import type { Patch, Syntax } from "../../../base/edit";
+import { riskyIf, type Edit, type Patch } from "../../../base/edit";
 import { memoizeByIdentity } from "../../../base/memoize";
 import type { Field } from "../../../base/value";
 import type { Dialect } from "../../../catalog/dialects";
-import { EACH, type ListPlace } from "../../../catalog/resource";
+import { EACH, type Path } from "../../../catalog/resource";
 import { findTerraformResource } from "../../../catalog/terraform/resources";
 import { attributeToBlocks } from "../../../lang/hcl/edit/blocks";
 import { patchOf } from "../../../lang/hcl/edit/patch";
@@ -11,18 +11,18 @@ import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";
 import { list, unknown } from "../../../lang/hcl/evaluate/values";
 import type { ModuleInstance } from "../../../lang/hcl/modules/instance";
 import { addIgnoreChanges, ignoredPartOf, showIgnoredPath } from "../../../lang/hcl/modules/lifecycle";
-import type { Attribute, Block } from "../../../lang/hcl/syntax/ast";
+import type { Attribute, Block, Item } from "../../../lang/hcl/syntax/ast";
 import { isDynamic, labelOf } from "../../../lang/hcl/syntax/walk";
-import type { Exemption, KnownEntries, ManagedList } from "../../../model/facts/drift";
+import type { IgnoreChanges, KnownEntries } from "../../../model/facts/drift";
 import { gapsIfPartial, type Gap } from "../../../model/gap";
 import { fieldNames, type Entry } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
 import { locate } from "../../../model/lists/locate";
+import { withEdits } from "../../../model/lists/taint-text";
 import { gapsOfSites, isListSite, type MisplacedList, type Site } from "../../../model/site";
 import type { PlannedInstance } from "../plan";
-import { misshapenSites } from "./dynamic-elements";
+import { declaredTypeSite, discardedFieldSites, misshapenSites } from "./dynamic-elements";
 import { isCertain, isEntryBlock, readResource } from "./resource-body";
-import { declaredTypeSite, discardedFieldSites } from "./variable-types";
 
 /** What stands where a typed resource has its lists, or looks as if it were meant to. */
 export const locatedIn = memoizeByIdentity(({ block, module, scope }: PlannedInstance): readonly Site[] => {
@@ -38,21 +38,14 @@ export function entryBlocksOf(resource: PlannedInstance): KnownEntries & { holde
   const gaps = sites.flatMap((site): Gap[] => {
     if (!isListSite(site)) return gapsOfSites([site]);
     const { value, origin } = site.holder;
-    return !lists.includes(site)
-      ? [{ reason: "invalid", at: origin.span }]
-      : value.kind === "list"
-        ? gapsIfPartial(value)
-        : [];
+    if (!lists.includes(site)) return [{ reason: "invalid", at: origin.span }];
+    return value.kind === "list" ? gapsIfPartial(value) : [];
   });
   return { entries, isComplete: gaps.length === 0, gaps, holder: lists[0]?.holder };
 }
 
 /** How `ignore_changes` covers a list. `indexes` pick the block at each step of its path, and are 0 by default. */
-export function ignoreChangesFor(
-  block: Block,
-  { path: steps }: Pick<ListPlace, "path">,
-  indexes: readonly number[] = [],
-): Exemption & Pick<ManagedList, "ignored"> {
+export function ignoreChangesFor(block: Block, steps: Path, indexes: readonly number[] = []): IgnoreChanges {
   const left = [...indexes];
   const path = steps.map((step) => (step === EACH ? String(left.shift() ?? 0) : step));
   return {
@@ -70,8 +63,7 @@ export function blockSites(site: ListSite, module: ModuleInstance): [ListSite, .
 
 /** What is wrong with the collections of dynamic blocks. A wrong type is the cause of the values that follow it. */
 function collectionSites(site: ListSite, module: ModuleInstance): Site[] {
-  const { syntax } = site.holder.origin;
-  return (syntax instanceof ItemsSyntax ? syntax.items : []).flatMap((item): Site | Site[] => {
+  return itemsBehind(site.holder).flatMap((item): Site | Site[] => {
     if (item.kind !== "block" || !isDynamic(item)) return [];
     return declaredTypeSite(item, site.dialect, module) ?? misshapenSites(site, item);
   });
@@ -93,27 +85,33 @@ export function setApart(site: ListSite, isApart: (entry: Entry) => boolean): [L
   return [{ ...site, entries: entries.filter((entry) => !isApart(entry)) }, ...alone];
 }
 
-export function attributeBehind({ origin: { syntax } }: Field): Attribute | undefined {
-  const [item] = syntax instanceof ItemsSyntax ? syntax.items : [];
-  return item?.kind === "attribute" ? item : undefined;
+/** The argument, or the blocks, that a field of a resource's body was read from. */
+export function itemsBehind({ origin: { syntax } }: Field): readonly Item[] {
+  return syntax instanceof ItemsSyntax ? syntax.items : [];
+}
+
+export function attributeBehind(field: Field): Attribute | undefined {
+  return itemsBehind(field).find((item) => item.kind === "attribute");
+}
+
+export function isInBlocks(field: Field): boolean {
+  return itemsBehind(field)[0]?.kind === "block";
 }
 
 function toBlocks(attribute: Attribute, type: string, dialect: Dialect): Patch | undefined {
   const patch = patchOf(attribute.file, attributeToBlocks(attribute, type, fieldNames(dialect)));
   // A dynamic block has to guess what the fields of the entries are called.
-  return (
-    patch && { ...patch, risky: patch.risky === true || patch.changes.some(({ text }) => text.includes("for_each")) }
-  );
+  return riskyIf(patch?.changes.some(({ text }) => text.includes("for_each")) ?? false, patch);
 }
 
 /** `toleration = [...]`, where blocks are wanted. */
 export function argumentForBlocks(site: ListSite, attribute: Attribute): ListSite {
-  return {
-    ...site,
-    holder: { ...site.holder, value: unknown(site.holder.origin) },
-    entries: [],
-    wrongSyntax: { is: "argument", repair: toBlocks(attribute, attribute.name, site.dialect) },
-  };
+  return inWrongSyntax(site, { is: "argument", repair: toBlocks(attribute, attribute.name, site.dialect) });
+}
+
+/** Its entries are not judged until the syntax is mended. */
+export function inWrongSyntax(site: ListSite, wrongSyntax: ListSite["wrongSyntax"]): ListSite {
+  return { ...site, holder: { ...site.holder, value: unknown(site.holder.origin) }, entries: [], wrongSyntax };
 }
 
 /** For a misplaced or misnamed list that belongs in blocks. If it is an argument, its fix converts it as well. */
@@ -123,11 +121,9 @@ export function misplacedBlocks(site: MisplacedList): MisplacedList {
   const shown = { ...site, expected: { ...expected, path: expected.path.filter((step) => step !== EACH) } };
   const attribute = attributeBehind(field);
   if (!attribute) return shown;
-  const syntax: Syntax = {
-    write: (edit) =>
-      site.kind === "misnamed" && (edit.op === "rename" || edit.op === "merge")
-        ? toBlocks(attribute, expected.path.at(-1) ?? "", expected.dialect)
-        : undefined,
-  };
-  return { ...shown, field: { ...field, origin: { ...field.origin, syntax } } };
+  const convert = ({ op }: Edit): Patch | undefined =>
+    site.kind === "misnamed" && (op === "rename" || op === "merge")
+      ? toBlocks(attribute, expected.path.at(-1) ?? "", expected.dialect)
+      : undefined;
+  return { ...shown, field: { ...field, origin: withEdits(field.origin, convert) } };
 }

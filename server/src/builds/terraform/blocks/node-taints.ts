@@ -34,13 +34,7 @@ interface NodeWrite {
   readonly planned: LiveInstance;
   readonly configuration: ProviderConfiguration | undefined;
   /** Absent if the node is unknown, or the resource may not exist. */
-  readonly node?: NodeName;
-}
-
-interface NodeName {
-  readonly shown: string;
-  /** A reference means one node only within one instance of its module. */
-  readonly isReference: boolean;
+  readonly node?: { readonly shown: string; readonly isReference: boolean };
 }
 
 /** A node is a fact about the whole plan, since several resources may write to it. */
@@ -49,36 +43,32 @@ export function readManagedNodes(plan: Plan): PlannedObject[] {
 }
 
 function* managedNodes(plan: Plan): Iterable<ManagedNode> {
-  const isTaintType = (type: string): boolean => Object.hasOwn(NODE_TAINT.types, type);
-  const writes = (isWanted: (type: string) => boolean): NodeWrite[] =>
-    [...plan.resources(NODE_TAINT.provider, isWanted)].flatMap((planned) => nodeWriteOf(planned) ?? []);
-  const tainting = writes(isTaintType);
+  const writes = (types: readonly string[]): NodeWrite[] =>
+    plan.resources(types, NODE_TAINT.provider).filter(isLive).map(nodeWriteOf);
+  const tainting = writes(Object.keys(NODE_TAINT.types));
   const provider = tainting[0] && plan.versions.inForce(NODE_TAINT, labelOf(tainting[0].planned.block));
   if (!provider) return;
-  const others = writes((type) => METADATA_WRITERS.includes(type)).filter(
-    ({ planned }) => textIn(planned, "kind") === "Node",
-  );
+  const others = writes(METADATA_WRITERS).filter(({ planned }) => textIn(planned, "kind") === "Node");
 
+  const isTainting = ({ planned }: NodeWrite): boolean => labelOf(planned.block) in NODE_TAINT.types;
   for (const group of byNode([...tainting, ...others])) {
-    const isTainting = ({ planned }: NodeWrite): boolean => isTaintType(labelOf(planned.block));
     yield {
       kind: "node",
       name: group[0]?.node?.shown ?? "",
       provider,
       taintWriters: taintWritersOf(group.filter(isTainting)),
-      others: group.filter((each) => !isTainting(each)).map(writerOf),
+      others: group.filter((each) => !isTainting(each)).map(({ planned }) => writerOf(planned)),
     };
   }
 }
 
-function nodeWriteOf(planned: PlannedInstance): NodeWrite | undefined {
-  if (!isLive(planned)) return undefined;
+function nodeWriteOf(planned: LiveInstance): NodeWrite {
   const [metadata] = nestedIn(planned, "metadata");
   const node = planned.isCertain && metadata ? nodeNamedIn(metadata) : undefined;
   return { planned, configuration: configurationOf(planned), node };
 }
 
-function nodeNamedIn(metadata: LiveBlock): NodeName | undefined {
+function nodeNamedIn(metadata: LiveBlock): NodeWrite["node"] {
   const name = textIn(metadata, "name");
   if (name !== undefined) return { shown: quote(name), isReference: false };
   const written = attributeOf(metadata.block, "name")?.value;
@@ -91,6 +81,7 @@ function byNode(writes: readonly NodeWrite[]): NodeWrite[][] {
   return [...groupBy(writes, (each) => each.node?.shown ?? each).values()].flatMap((namesakes) => {
     const groups: NodeWrite[][] = [];
     for (const each of namesakes) {
+      // A reference means one node only within one instance of its module.
       const isSame = ({ configuration, planned }: NodeWrite): boolean =>
         isSameCluster(configuration, each.configuration) &&
         (!each.node?.isReference || planned.module === each.planned.module);
@@ -100,7 +91,7 @@ function byNode(writes: readonly NodeWrite[]): NodeWrite[][] {
   });
 }
 
-function writerOf({ planned }: NodeWrite): NodeWriter {
+function writerOf(planned: LiveInstance): NodeWriter {
   const { block, calls, element } = planned;
   const key = element?.key.kind === "scalar" ? element.key : undefined;
   const index = key ? `[${key.type === "string" ? quote(key.text) : key.text}]` : "";
@@ -115,12 +106,11 @@ function writerOf({ planned }: NodeWrite): NodeWriter {
 
 function taintWritersOf(writes: readonly NodeWrite[]): TaintWriter[] {
   const resources = new Map<TaintWriter, TaintResource>();
-  for (const each of writes) {
-    const { planned } = each;
+  for (const { planned } of writes) {
     const { block, module } = planned;
     const resource = { ...planned, ...entryBlocksOf(planned) };
     const writer: TaintWriter = {
-      ...writerOf(each),
+      ...writerOf(planned),
       entries: resource.entries,
       isComplete: resource.isComplete,
       forces: read(givenArgument(planned, "force"), asTruth, false),
@@ -132,9 +122,8 @@ function taintWritersOf(writes: readonly NodeWrite[]): TaintWriter[] {
       setManager: (name) => (isOverridden(block) ? undefined : setArgument(block, "field_manager", name)),
       mergeInto(other, hasOtherManager) {
         const kept = resources.get(other);
-        return kept && !other.ignoresChanges
-          ? mergeTaintResources(resource, kept, [...resources.values()], hasOtherManager)
-          : undefined;
+        if (!kept || other.ignoresChanges) return undefined;
+        return mergeTaintResources(resource, kept, [...resources.values()], hasOtherManager);
       },
     };
     // With no block the plan fails, and nothing is written.

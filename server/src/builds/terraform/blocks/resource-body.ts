@@ -79,12 +79,11 @@ export function readResource(
   return readBody(block, scope);
 }
 
-interface Instances {
-  readonly instances: readonly BlockInstance[];
-  readonly partial: boolean;
-}
-
-function instancesOf(block: Block, module: ModuleInstance, scope: HclScope | undefined): Instances {
+function instancesOf(
+  block: Block,
+  module: ModuleInstance,
+  scope?: HclScope,
+): { instances: BlockInstance[]; partial: boolean } {
   if (!isDynamic(block)) return { instances: [{ body: block, scope }], partial: !scope };
   const [body] = blocksOf(block, "content");
   if (!body) return { instances: [], partial: true };
@@ -168,9 +167,7 @@ function readEntryField(item: Item, instance: BlockInstance, dialect: Dialect | 
   if (isWrittenOut || !Object.values(dialect?.fields ?? {}).includes(name)) return { name, origin, value };
 
   // The attribute serves other inputs too, so the field is taken out by making this one input null.
-  const syntax: Syntax = {
-    write: (edit) => (edit.op === "remove" ? write(value, { op: "set", to: null }) : undefined),
-  };
+  const syntax: Syntax = { write: ({ op }) => (op === "remove" ? write(value, { op: "set", to: null }) : undefined) };
   const isHere = contains(spanOf(item), value.origin.span);
   const blamed = isHere && isNull(value) && element ? element.origin : value.origin;
   return { name, value, origin: { span: blamed.span, trail: blamed.trail, syntax } };

@@ -1,5 +1,5 @@
 // The Kubernetes provider's own resources, such as `kubernetes_deployment`, whose lists are nested blocks.
-import { valueAt, type Field, type MapValue, type Value } from "../../../base/value";
+import { valueAt, type Field, type MapValue, type Origin, type Value } from "../../../base/value";
 import { DEFAULT_TOLERATIONS_ANNOTATION } from "../../../catalog/admission";
 import { EACH } from "../../../catalog/resource";
 import { findTerraformResource, type TerraformResource } from "../../../catalog/terraform/resources";
@@ -7,7 +7,7 @@ import { addBlocks } from "../../../lang/hcl/edit/resources";
 import { list, map, unknown } from "../../../lang/hcl/evaluate/values";
 import type { ModuleInstance } from "../../../lang/hcl/modules/instance";
 import { providerOf } from "../../../lang/hcl/modules/versions";
-import type { Block } from "../../../lang/hcl/syntax/ast";
+import type { Block, Item } from "../../../lang/hcl/syntax/ast";
 import { labelOf, nameOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import type { ManagedList } from "../../../model/facts/drift";
 import type { ListSite } from "../../../model/lists/list-site";
@@ -23,7 +23,6 @@ import {
   isLive,
   knownText,
   labelSpanOf,
-  liveResources,
   nameSpanOf,
   nestedIn,
   type LiveBlock,
@@ -64,8 +63,7 @@ function sitesOf(resource: PlannedInstance, row: TerraformResource, plan: Plan):
   const managed = (list: ListSite): ManagedList[] => {
     const place = lists.find(({ dialect }) => dialect === list.dialect);
     if (!workload || !provider || !place) return [];
-    const { ignored, ...exemption } = ignoreChangesFor(block, place);
-    return [{ kind: "managed", list, workload, provider, ignored, exemption }];
+    return [{ kind: "managed", list, workload, provider, exemption: ignoreChangesFor(block, place.path) }];
   };
   return locatedIn(resource).flatMap((site): Site[] => {
     if (site.kind === "misnamed" || site.kind === "misplaced") return [misplacedBlocks(site)];
@@ -79,7 +77,8 @@ function sitesOf(resource: PlannedInstance, row: TerraformResource, plan: Plan):
 
 /** An annotation on a namespace gives its pods default tolerations. */
 export function readNamespaces(plan: Plan): PlannedObject[] {
-  return liveResources(plan, ["kubernetes_namespace", "kubernetes_namespace_v1"]).map((resource) => ({
+  const namespaces = plan.resources(["kubernetes_namespace", "kubernetes_namespace_v1"]).filter(isLive);
+  return namespaces.map((resource) => ({
     resource,
     clusterObjects: () =>
       nestedIn(resource, "metadata")
@@ -88,76 +87,58 @@ export function readNamespaces(plan: Plan): PlannedObject[] {
   }));
 }
 
-/** The arguments and blocks that decide a pod's place, with Kubernetes' names. A block that can repeat is a list. */
-const POD_FIELDS: Readonly<Record<string, { readonly name: string; readonly is?: "block" | "blocks" }>> = {
-  node_selector: { name: "nodeSelector" },
-  node_name: { name: "nodeName" },
-  runtime_class_name: { name: "runtimeClassName" },
-  host_network: { name: "hostNetwork" },
-  affinity: { name: "affinity", is: "block" },
-  node_affinity: { name: "nodeAffinity", is: "block" },
-  required_during_scheduling_ignored_during_execution: {
-    name: "requiredDuringSchedulingIgnoredDuringExecution",
-    is: "block",
-  },
-  node_selector_term: { name: "nodeSelectorTerms", is: "blocks" },
-  match_expressions: { name: "matchExpressions", is: "blocks" },
-  match_fields: { name: "matchFields", is: "blocks" },
-  key: { name: "key" },
-  operator: { name: "operator" },
-  values: { name: "values" },
-  container: { name: "containers", is: "blocks" },
-  init_container: { name: "initContainers", is: "blocks" },
-  resources: { name: "resources", is: "block" },
-  limits: { name: "limits" },
-  requests: { name: "requests" },
-};
+/** The arguments and blocks, at any depth, that decide a pod's place. */
+const ARGUMENTS = [
+  ...["node_selector", "node_name", "runtime_class_name", "host_network"],
+  ...["key", "operator", "values", "limits", "requests"],
+];
+const SINGLE_BLOCKS = ["affinity", "node_affinity", "required_during_scheduling_ignored_during_execution", "resources"];
+const REPEATED_BLOCKS = ["node_selector_term", "match_expressions", "match_fields", "container", "init_container"];
 
 /** None for a resource that makes no pods. */
-function typedWorkload(resource: LiveInstance, row: TerraformResource): Workload[] {
+function* typedWorkload(resource: LiveInstance, row: TerraformResource): Iterable<Workload> {
   const { block } = resource;
   const [place] = row.lists;
-  if (!row.workload || !place) return [];
+  if (!row.workload || !place) return;
   const steps = place.path.filter((step) => step !== EACH);
   const type = steps.pop() ?? "";
   const [spec] = steps.reduce<LiveBlock[]>(
     (parents, step) => parents.flatMap((parent) => nestedIn(parent, step)),
     [resource],
   );
-  if (!spec) return [];
+  if (!spec) return;
 
   const [metadata] = nestedIn(resource, "metadata");
   const [name, namespace] = ["name", "namespace"].map((each) => scalarText(metadata && argumentOf(metadata, each)));
   const about = { resourceKind: row.workload.kind, name, namespace, at: labelSpanOf(block) };
   const { entries, gaps, holder } = entryBlocksOf(resource);
-  return [
-    {
-      ...readWorkload(asManifest(spec), about),
-      tolerations: { known: entries.map(readToleration), gaps },
-      list: holder,
-      tolerate: (added) => addBlocks(spec.block, type, added),
-    },
-  ];
+  yield {
+    ...readWorkload(asManifest(spec), about),
+    tolerations: { known: entries.map(readToleration), gaps },
+    list: holder,
+    tolerate: (added) => addBlocks(spec.block, type, added),
+  };
 }
 
 /** The fields of a pod's `spec` block that decide its place, as a manifest has them. */
 function asManifest(body: LiveBlock): MapValue {
-  const { block } = body;
-  const fields = Object.entries(POD_FIELDS).flatMap(([written, { name, is }]): Field[] => {
-    const item = block.items.find((each) => nameOf(each) === written);
+  const fields = [...ARGUMENTS, ...SINGLE_BLOCKS, ...REPEATED_BLOCKS].flatMap((written): Field[] => {
+    const item = body.block.items.find((each) => nameOf(each) === written);
     if (!item) return [];
     const origin = { span: nameSpanOf(item) };
-    const argument = (): Value | undefined =>
-      item.kind === "attribute" ? givenArgument(body, written) : unknown(origin);
-    const value = is ? nested(body, written, is, origin) : argument();
-    return value ? [{ name, origin, value }] : [];
+    const value = valueOf(item, body, origin);
+    // Kubernetes has `initContainers` for `init_container`.
+    const name = written.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+    return value ? [{ name: REPEATED_BLOCKS.includes(written) ? name.replace(/s?$/, "s") : name, origin, value }] : [];
   });
-  return map(fields, { span: spanOf(block) });
+  return map(fields, { span: spanOf(body.block) });
 }
 
-function nested(parent: LiveBlock, type: string, is: "block" | "blocks", origin: Field["origin"]): Value | undefined {
-  const { blocks, partial, cause } = expandNested(parent, type);
+function valueOf(item: Item, parent: LiveBlock, origin: Origin): Value | undefined {
+  const name = nameOf(item);
+  if (ARGUMENTS.includes(name)) return item.kind === "attribute" ? givenArgument(parent, name) : unknown(origin);
+  const { blocks, partial, cause } = expandNested(parent, name);
   const values = blocks.filter(({ isStandIn }) => !isStandIn).map(asManifest);
-  if (is === "blocks") return { ...list(values, origin, partial), cause };
+  if (REPEATED_BLOCKS.includes(name)) return { ...list(values, origin, partial), cause };
   return partial ? { ...unknown(origin), cause } : values[0];
 }

@@ -1,10 +1,16 @@
-// YAML and JSON documents that Terraform hands on in a string.
+// YAML and JSON documents that Terraform hands on in a string, and the resources that take one.
 import { once } from "../../../base/memoize";
 import { stringOf } from "../../../base/pieces";
-import { valueAt, type Value } from "../../../base/value";
+import { isTrue, itemsAt, stringAt, valueAt, type Value } from "../../../base/value";
+import { API_SERVER, type UnknownFieldFate } from "../../../catalog/dialects";
 import { mentionsList } from "../../../catalog/keywords";
 import { mentionsClusterObject } from "../../../catalog/placement-keywords";
-import { EMBEDDED_VALUES, SETTINGS_ARGUMENTS } from "../../../catalog/terraform/documents";
+import {
+  EMBEDDED_VALUES,
+  FILE_WRITERS,
+  KUBECTL_MANIFEST,
+  SETTINGS_ARGUMENTS,
+} from "../../../catalog/terraform/documents";
 import { attributeOf, labelOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../../lang/hcl/text/pieces";
 import type { Gap } from "../../../model/gap";
@@ -15,15 +21,15 @@ import {
   unreadObjects,
   type ClusterObject,
 } from "../../../model/objects/cluster-objects";
-import { identityOf } from "../../../model/objects/lists";
+import { identityOf, sitesOfObject } from "../../../model/objects/lists";
 import type { Site } from "../../../model/site";
 import type { ObjectHeader } from "../../../model/workloads/workload";
 import { linksIn } from "../../gitops/search";
 import { LOOSE_FILE } from "../../helm/chart/files";
-import { labelSpanOf, type LiveInstance } from "../arguments";
+import { argumentOf, knownText, labelSpanOf, possibleResources, type LiveInstance } from "../arguments";
 import { delivered } from "../entries";
-import type { Plan } from "../plan";
-import { bottlerocketSites } from "./bottlerocket";
+import type { Plan, PlannedObject } from "../plan";
+import { bottlerocketSites } from "../pools/machines";
 
 /** A string that may hold documents. It is parsed once, and only if its text mentions what is asked for. */
 export interface DocumentText {
@@ -45,7 +51,7 @@ export function documentText(
   return {
     withLists: () => (mentionsList(printed) ? (read() ?? []) : []),
     clusterObjects() {
-      if (!text || !mentionsClusterObject(printed, settings)) return [];
+      if (!text || resource.isSwitchedOff || !mentionsClusterObject(printed, settings)) return [];
       const [documents, header] = [read(), resourceHeader(resource)];
       if (!documents)
         return unreadObjects(printed, { ...header, gap: { reason: "invalid-output", at: text.origin.span } }, settings);
@@ -75,7 +81,7 @@ export function textMentionsList(text: Value): boolean {
 }
 
 /** Values for a chart that is not on disk are judged by their shape. */
-export function valuesSites(text: DocumentText, resourceKind: string): Site[] {
+function valuesSites(text: DocumentText, resourceKind: string): Site[] {
   return text.withLists().flatMap((document) => locateByShape(document, resourceKind).map((site) => delivered(site)));
 }
 
@@ -99,4 +105,73 @@ export function embeddedSites(object: Value, resource: LiveInstance, plan: Plan)
     ...texts.flatMap((text) => valuesSites(documentText(text, resource, plan), kind)),
     ...bottlerocketSites(valueAt(object, "spec", "userData"), resource.scope),
   ];
+}
+
+/** A resource with the Kubernetes object that it applies. */
+export interface AppliedObject extends LiveInstance {
+  readonly object: Value;
+}
+
+const REFUSED: UnknownFieldFate = { is: "refused", by: API_SERVER };
+const DROPPED: UnknownFieldFate = { is: "dropped", by: KUBECTL_MANIFEST };
+
+interface KubectlManifest extends PlannedObject {
+  /** Undefined if it is switched off, or its body mentions no list. */
+  readonly applied: () => AppliedObject | undefined;
+}
+
+/** `kubectl_manifest` follows plain YAML: nothing is converted, and nothing drifts. */
+export function readKubectlManifests(plan: Plan): KubectlManifest[] {
+  return possibleResources(plan, [KUBECTL_MANIFEST]).map((resource) => {
+    const body = once(() => documentText(argumentOf(resource, "yaml_body"), resource, plan));
+    const read = once(() => {
+      const [object] = body().withLists();
+      for (const path of itemsAt(object && argumentOf(resource, "sensitive_fields")))
+        resource.scope.sensitive.mark(valueAt(object, ...(knownText(path) ?? "").split(".")));
+      return object && { ...resource, object };
+    });
+    return {
+      resource,
+      applied: () => (resource.isSwitchedOff ? undefined : read()),
+      sites() {
+        const object = read()?.object;
+        if (!object || installsLocalChart(object, plan)) return [];
+        const mode = argumentOf(resource, "server_side_apply");
+        const isStrict = mode?.kind === "scalar" && isTrue(mode);
+        return objectSites(object, resource, plan, isStrict ? REFUSED : DROPPED);
+      },
+      clusterObjects: () => body().clusterObjects(),
+    };
+  });
+}
+
+/** Managed add-ons, whose settings are the values of a chart that we cannot see. */
+export function readAddOns(plan: Plan): PlannedObject[] {
+  return possibleResources(plan, Object.keys(SETTINGS_ARGUMENTS)).map((resource) => {
+    const type = labelOf(resource.block);
+    const settings = once(() => documentText(argumentOf(resource, SETTINGS_ARGUMENTS[type] ?? ""), resource, plan));
+    return { resource, sites: () => valuesSites(settings(), type), clusterObjects: () => settings().clusterObjects() };
+  });
+}
+
+/** Documents that Terraform only writes to a file or a git repository, from which another tool applies them. */
+export function readWrittenFiles(plan: Plan): PlannedObject[] {
+  return possibleResources(plan, FILE_WRITERS).map((resource) => ({
+    resource,
+    sites() {
+      const content = argumentOf(resource, "content");
+      if (!content || !textMentionsList(content)) return [];
+      if (labelOf(resource.block) === "local_sensitive_file") resource.scope.sensitive.mark(content);
+      // A file with no kind may be for any program.
+      return documentText(content, resource, plan, true)
+        .withLists()
+        .filter((document) => stringAt(document, "kind") !== undefined)
+        .flatMap((object) => objectSites(object, resource, plan));
+    },
+  }));
+}
+
+function objectSites(object: Value, resource: LiveInstance, plan: Plan, fate?: UnknownFieldFate): Site[] {
+  const own = sitesOfObject(object, plan.project.settings).map((site) => delivered(site, fate));
+  return [...own, ...embeddedSites(object, resource, plan)];
 }

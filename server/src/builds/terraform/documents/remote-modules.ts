@@ -18,9 +18,9 @@ import { assignedValues } from "../../helm/values/set-values";
 import { remoteCalls, switchedOffCalls, textsIn, type LiveInstance, type RemoteCall } from "../arguments";
 import { delivered } from "../entries";
 import type { Plan, PlannedObject } from "../plan";
-import { bottlerocketSites } from "./bottlerocket";
+import { bottlerocketSites } from "../pools/machines";
 import { documentText, gapOfReceiver, resourceHeader, textMentionsList, type DocumentText } from "./documents";
-import { assignmentsIn, SET_ARGUMENTS } from "./helm-set";
+import { assignmentsIn, SET_ARGUMENTS } from "./helm-release";
 
 /** A module may convert scalars, and map fields of any name. */
 const PASSED_TOLERATIONS = { ...POD_TOLERATIONS, convertsScalars: true, open: true };
@@ -39,13 +39,11 @@ function objectOf(call: RemoteCall, plan: Plan): PlannedObject {
   return {
     resource: call,
     sites: () => [...ownSites(), ...passedSites(call, documents, plan).map((site) => delivered(site))],
-    clusterObjects: () =>
-      call.isSwitchedOff
-        ? []
-        : [
-            ...clusterObjectsInValues(withoutBlanks(given), resourceHeader(call), gapOfReceiver(call)),
-            ...documents.flatMap((text) => text.clusterObjects()),
-          ],
+    *clusterObjects() {
+      if (call.isSwitchedOff) return;
+      yield* clusterObjectsInValues(withoutBlanks(given), resourceHeader(call), gapOfReceiver(call));
+      yield* documents.flatMap((text) => text.clusterObjects());
+    },
   };
 }
 

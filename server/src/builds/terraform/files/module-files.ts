@@ -1,8 +1,9 @@
-// Parses the files in a module's folder: its configuration, its variable files and its lock file.
+// Parses a module's files: its configuration, its variable files, its lock file, and those that its functions read.
 import { join, resolve, sep } from "node:path";
 import { attempt, NotChecked, orUndefined } from "../../../base/limits";
-import { fileSource } from "../../../base/source";
+import { fileSource, type Source } from "../../../base/source";
 import { isNestedBlock } from "../../../catalog/terraform/resources";
+import type { FileReader } from "../../../lang/hcl/evaluate/scope";
 import { manifestOf, readManifest, type Download } from "../../../lang/hcl/modules/downloads";
 import {
   configurationFiles,
@@ -13,9 +14,9 @@ import {
   VARIABLE_FILE,
   variableFiles,
 } from "../../../lang/hcl/modules/module";
-import type { Attribute, HclFile } from "../../../lang/hcl/syntax/ast";
+import type { Attribute, Expression, HclFile } from "../../../lang/hcl/syntax/ast";
 import { parseJson } from "../../../lang/hcl/syntax/json";
-import { parseHcl } from "../../../lang/hcl/syntax/parse";
+import { parseHcl, parseTemplateFile } from "../../../lang/hcl/syntax/parse";
 import { attributeOf, labelOf } from "../../../lang/hcl/syntax/walk";
 import { asTemplate, withPlaceholdersFilled } from "../../../lang/yaml/unfilled-templates";
 import { fileText, sourceOf, type Project } from "../../project";
@@ -58,23 +59,19 @@ export function readModule(folder: string, project: Project): ModuleFiles {
     const overrides = names.filter(isOverrideFile).map((name) => parsedFile(join(folder, name), project));
     const skipped = [...files, ...overrides].filter((file) => file instanceof NotChecked);
     const texts = skipped.map(({ at }) => textIn(at.file, project));
-    const module = new Module(folder, files.filter(isRead), overrides.filter(isRead), skipped.length === 0);
-    return {
-      module: overrides.every(isRead) ? module : undefined,
-      hidesProviders:
-        !overrides.every(isRead) || texts.some((text) => text === undefined || PROVIDER_SETTINGS.test(text)),
-      skipped,
-    };
+    if (!overrides.every(isRead)) return { module: undefined, hidesProviders: true, skipped };
+    const module = new Module(folder, files.filter(isRead), overrides, skipped.length === 0);
+    const hidesProviders = texts.some((text) => text === undefined || PROVIDER_SETTINGS.test(text));
+    return { module, hidesProviders, skipped };
   });
 }
 
 /** The modules that `terraform init` has downloaded for a root. */
 export function downloadsOf(root: string, project: Project): readonly Download[] {
-  const read = (): Download[] => {
+  return project.memoData(`terraform-downloads:${root}`, () => {
     const source = sourceOf(manifestOf(root), project);
     return source ? readManifest(source.text, root) : [];
-  };
-  return project.memoData(`terraform-downloads:${root}`, read);
+  });
 }
 
 export function readRootFiles(folder: string, project: Project): RootFiles {
@@ -90,12 +87,11 @@ export function readRootFiles(folder: string, project: Project): RootFiles {
 
 /** The root's variables that are set by a file in or below it which Terraform loads only with `-var-file`. */
 export function setOnRequest(root: string, project: Project): ReadonlySet<string> {
-  const find = (): Set<string> => {
+  return project.memoData(`terraform-set:${root}`, () => {
     const loaded = variableFiles(fileNamesIn(root, project)).map((each) => join(root, each));
     const files = variableFilesBelow(root, project).filter((file) => !loaded.includes(file));
     return new Set(variablesOf(root, project).filter((name) => files.some((file) => maySet(name, file, project))));
-  };
-  return project.memoData(`terraform-set:${root}`, find);
+  });
 }
 
 export function variableFilesBelow(root: string, project: Project): string[] {
@@ -109,12 +105,11 @@ export function variablesOf(folder: string, project: Project): string[] {
 
 /** The names of the inputs in all Terragrunt files of the scope. Which module each is for is not worked out. */
 export function terragruntInputs(project: Project): ReadonlySet<string> {
-  const find = (): string[] =>
-    project.find(TERRAGRUNT_FILE).flatMap((file) => {
-      const [, inputs = ""] = /^inputs\s*=(.*)/ms.exec(fileText(file, project)) ?? [];
-      return inputs.match(/[\w-]+(?="?\s*=)/g) ?? [];
-    });
-  return project.memoData("terragrunt-inputs", () => new Set(find()));
+  const namesIn = (file: string): string[] => {
+    const [, inputs = ""] = /^inputs\s*=(.*)/ms.exec(fileText(file, project)) ?? [];
+    return inputs.match(/[\w-]+(?="?\s*=)/g) ?? [];
+  };
+  return project.memoData("terragrunt-inputs", () => new Set(project.find(TERRAGRUNT_FILE).flatMap(namesIn)));
 }
 
 function maySet(name: string, file: string, project: Project): boolean {
@@ -140,7 +135,7 @@ export function parsedFile(file: string, project: Project): ParsedFile {
   );
 }
 
-function isRead(file: ParsedFile): file is HclFile {
+export function isRead(file: ParsedFile): file is HclFile {
   return file !== undefined && !(file instanceof NotChecked);
 }
 
@@ -159,4 +154,52 @@ function markHclTemplate(refusal: NotChecked, text: string): NotChecked {
   const filled = VARIABLE_FILE.test(file) ? withPlaceholdersFilled(untagged) : untagged;
   const parses = filled !== text && !(attempt(() => parseHcl(fileSource(file, filled))) instanceof NotChecked);
   return parses ? asTemplate(refusal) : refusal;
+}
+
+/** What `file`, `fileset` and `templatefile` see from one root module: the scope, and nothing outside it. */
+export class ReadFiles implements FileReader {
+  readonly templates = new Set<string>();
+  readonly skipped: NotChecked[] = [];
+
+  constructor(
+    private readonly root: string,
+    private readonly project: Project,
+  ) {}
+
+  read(path: string): Source | undefined {
+    const file = this.inScope(path);
+    return file === undefined ? undefined : this.unlessSkipped(attempt(() => this.project.read(file)));
+  }
+
+  template(path: string): Expression | undefined {
+    const [file, { project }] = [this.inScope(path), this];
+    if (file === undefined) return undefined;
+    this.templates.add(file);
+    const parse = (): Expression | undefined => {
+      const source = project.read(file);
+      return source && parseTemplateFile(source);
+    };
+    return this.unlessSkipped(project.memo(`terraform-template:${file}`, () => attempt(parse)));
+  }
+
+  below(path: string, depth: number): string[] | undefined {
+    const walk = (folder: string, levels: number): string[] =>
+      this.project.list(folder).flatMap(({ name, isDirectory, isLink }) => {
+        if (!isDirectory) return [name];
+        return levels > 1 && !isLink ? walk(join(folder, name), levels - 1).map((inner) => `${name}/${inner}`) : [];
+      });
+    const folder = this.inScope(path);
+    return folder === undefined || !this.project.exists(folder) ? undefined : walk(folder, depth);
+  }
+
+  private inScope(path: string): string | undefined {
+    const file = resolve(this.root, path);
+    return !path.startsWith("~") && this.project.owns(file) ? file : undefined;
+  }
+
+  private unlessSkipped<T>(result: T | NotChecked): T | undefined {
+    if (!(result instanceof NotChecked)) return result;
+    this.skipped.push(result);
+    return undefined;
+  }
 }

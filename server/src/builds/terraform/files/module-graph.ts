@@ -18,16 +18,15 @@ export function isDownloaded(file: string): boolean {
 
 /** The root modules from which a folder is reached, less those that mention no list anywhere. */
 export function rootModulesOf(folder: string, project: Project): readonly string[] {
-  const find = (): string[] => {
-    const apparentCallers = (callee: string): readonly string[] => callersByFolder(project)[callee] ?? [];
-    if (![...reachable(folder, apparentCallers)].some((above) => mayHaveList(above, project))) return [];
+  return project.memoData(`terraform-roots:${folder}`, () => {
+    const apparent = reachable(folder, (callee) => apparentCallersOf(callee, project));
+    if (![...apparent].some((above) => mayHaveList(above, project))) return [];
     const callers = (callee: string): string[] =>
-      apparentCallers(callee).filter((caller) => calls(caller, callee, project));
+      apparentCallersOf(callee, project).filter((caller) => calls(caller, callee, project));
     const roots = [...reachable(folder, callers)].filter((above) => callers(above).length === 0);
     // Modules that call each other in a cycle have no root.
     return (roots.length > 0 ? roots : [folder]).filter((root) => mayHaveList(root, project));
-  };
-  return project.memoData(`terraform-roots:${folder}`, find);
+  });
 }
 
 /** By the plain text alone: the module's own folder, and those that it calls at any depth. */
@@ -41,14 +40,9 @@ export function leadsTo(wanted: Exclude<keyof ModuleOutline, "calls">, folder: s
   return project.memoData(`terraform-${wanted}:${folder}`, find);
 }
 
-/** By the plain text alone. */
-export function mayBeCalled(folder: string, project: Project): boolean {
-  return folder in callersByFolder(project);
-}
-
 /** The `module` blocks that name a folder. */
 export function callsOf(folder: string, project: Project): Block[] {
-  return (callersByFolder(project)[folder] ?? []).flatMap((caller) => callsIn(caller, folder, project));
+  return apparentCallersOf(folder, project).flatMap((caller) => callsIn(caller, folder, project));
 }
 
 /** The user's text need not mention a list to break one in a downloaded module, by an input or a provider version. */
@@ -65,16 +59,17 @@ export function moduleFolders(project: Project): string[] {
   return [...new Set(files.map((file) => dirname(file)))];
 }
 
-function callersByFolder(project: Project): Readonly<Record<string, readonly string[]>> {
-  const collect = (): Record<string, string[]> => {
+/** The folders that call this one, by the plain text alone. */
+export function apparentCallersOf(folder: string, project: Project): readonly string[] {
+  const byCallee = project.memoData("terraform-callers", () => {
     const callers: Record<string, string[]> = {};
-    for (const folder of moduleFolders(project)) {
-      for (const callee of moduleOutlineOf(folder, project).calls)
-        if (callee !== folder) (callers[callee] ??= []).push(folder);
+    for (const caller of moduleFolders(project)) {
+      for (const callee of moduleOutlineOf(caller, project).calls)
+        if (callee !== caller) (callers[callee] ??= []).push(caller);
     }
     return callers;
-  };
-  return project.memoData("terraform-callers", collect);
+  });
+  return byCallee[folder] ?? [];
 }
 
 /** A `source` may lie in a comment or in another kind of block. A caller that cannot be read is believed. */
@@ -108,7 +103,7 @@ const OTHER_SOURCE = /\bsource"?\s*[=:]\s*"(?!\.\.?[/\\])/;
 const READS_FILE = /\b(templatefile|file|filebase64)\s*\(/;
 
 function moduleOutlineOf(folder: string, project: Project): ModuleOutline {
-  const combine = (): ModuleOutline => {
+  return project.memoData(`terraform-outline:${folder}`, () => {
     const parts = filesOfModule(folder, project).map((file) => outlineOfFile(file, project));
     return {
       isWorthParsing: parts.some((part) => part.isWorthParsing),
@@ -116,13 +111,12 @@ function moduleOutlineOf(folder: string, project: Project): ModuleOutline {
       readsFiles: parts.some((part) => part.readsFiles),
       calls: [...new Set(parts.flatMap(({ calls }) => calls))],
     };
-  };
-  return project.memoData(`terraform-outline:${folder}`, combine);
+  });
 }
 
 /** Kept for each file, so that an edit has only its own text searched again. */
 function outlineOfFile(file: string, project: Project): ModuleOutline {
-  const read = (): ModuleOutline => {
+  return project.memoData(`terraform-file-outline:${file}`, () => {
     const text = textIn(file, project);
     if (text === undefined) return { isWorthParsing: true, mayReceiveList: false, readsFiles: false, calls: [] };
     const paths = [...text.matchAll(LOCAL_SOURCE)].map(([, path = ""]) => path.replaceAll("\\\\", "/"));
@@ -133,8 +127,7 @@ function outlineOfFile(file: string, project: Project): ModuleOutline {
       readsFiles: readsFile || text.includes(HELM_RELEASE),
       calls: paths.map((path) => calledFolder(dirname(file), path, project)),
     };
-  };
-  return project.memoData(`terraform-file-outline:${file}`, read);
+  });
 }
 
 /** Whether a file, or a block, may hand a list to something that we know. */

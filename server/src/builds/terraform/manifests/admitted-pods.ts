@@ -23,12 +23,13 @@ import { readEntry } from "../../../model/lists/entry";
 import { identityOf } from "../../../model/objects/lists";
 import { givenArgument, isLive, nestedIn } from "../arguments";
 import { entryBlocksOf, ignoreChangesFor } from "../blocks/block-lists";
-import { kubectlObjects, type AppliedObject } from "../documents/text-resources";
+import { readKubectlManifests, type AppliedObject } from "../documents/documents";
 import type { Plan, PlannedInstance } from "../plan";
 import { configurationOf, isSameCluster } from "../provider-configuration";
-import { manifestResources, writtenText, type Manifest } from "./manifest-resource";
+import { computedFieldsFor, manifestResources, mayBeComputed, writtenText, type Manifest } from "./manifest-resource";
 
 const AMOUNTS = ["limits", "requests"];
+const IN_MANIFEST = inManifest(POD_TOLERATIONS, true);
 
 export function admittedTypedPod(planned: PlannedInstance, row: TerraformResource, plan: Plan): AdmittedPod[] {
   if (row.workload?.holder !== "pod") return [];
@@ -40,10 +41,10 @@ export function admittedTypedPod(planned: PlannedInstance, row: TerraformResourc
   const amounts = ["container", "init_container"]
     .flatMap((type) => nestedIn(spec, type))
     .flatMap((container) => nestedIn(container, "resources"))
-    .flatMap((resources) => AMOUNTS.map((name) => givenArgument(resources, name)));
+    .flatMap((resources) => AMOUNTS.flatMap((name) => givenArgument(resources, name) ?? []));
   const causes = causesOf(givenArgument(spec, "runtime_class_name"), amounts, planned, plan);
-  const { ignored, ...exemption } = ignoreChangesFor(block, place);
-  if (ignored === "all" || (!causes.runtimeClass && causes.resources.length === 0)) return [];
+  const exemption = ignoreChangesFor(block, place.path);
+  if (exemption.ignored === "all" || (!causes.runtimeClass && causes.resources.length === 0)) return [];
 
   const name = place.path.at(-1) ?? "";
   const { entries, isComplete } = entryBlocksOf(planned);
@@ -53,49 +54,40 @@ export function admittedTypedPod(planned: PlannedInstance, row: TerraformResourc
 }
 
 /** None if the manifest has no list, since Terraform then compares none. An empty list is reported as a blank. */
-export function admittedManifestPod(manifest: Manifest, plan: Plan): AdmittedPod[] {
-  const { object, computed, provider } = manifest;
+export function* admittedManifestPod(manifest: Manifest, plan: Plan): Iterable<AdmittedPod> {
+  const { object, provider } = manifest;
   const { group, kind } = identityOf(object);
   const [spec, path] = [valueAt(object, "spec"), ["spec", "tolerations"]];
   const holder = fieldOf(spec, "tolerations");
-  if (group !== "" || kind !== "Pod" || !provider || holder?.value.kind !== "list") return [];
+  if (group !== "" || kind !== "Pod" || !provider || holder?.value.kind !== "list") return;
   const { items, partial } = holder.value;
-  if (partial || items.length === 0 || computed.mayCover(path, true)) return [];
+  if (partial || items.length === 0 || mayBeComputed(path, manifest)) return;
 
   const amounts = ["containers", "initContainers"]
     .flatMap((name) => itemsAt(spec, name))
-    .flatMap((container) => AMOUNTS.map((name) => valueAt(container, "resources", name)));
-  const dialect = inManifest(POD_TOLERATIONS, true);
-  return [
-    {
-      kind: "pod",
-      form: "manifest",
-      provider,
-      dialect,
-      entries: items.map((item) => readEntry(item, dialect)),
-      list: holder.origin,
-      ...causesOf(valueAt(spec, "runtimeClassName"), amounts, manifest, plan),
-      exemption: computed.exemption(path),
-      // A type would give the new entries a null for each field that they leave out, or refuse them.
-      append: (entries) => (items.some(hasDeclaredField) ? undefined : write(holder.value, { op: "append", entries })),
-    },
-  ];
+    .flatMap((container) => AMOUNTS.flatMap((name) => valueAt(container, "resources", name) ?? []));
+  // A type would give the new entries a null for each field that they leave out, or refuse them.
+  const isTyped = items.some((item) => item.kind === "map" && item.fields.some(({ value }) => isDeclared(value)));
+  yield {
+    kind: "pod",
+    form: "manifest",
+    provider,
+    dialect: IN_MANIFEST,
+    entries: items.map((item) => readEntry(item, IN_MANIFEST)),
+    list: holder.origin,
+    ...causesOf(valueAt(spec, "runtimeClassName"), amounts, manifest, plan),
+    exemption: computedFieldsFor(path, manifest),
+    append: (entries) => (isTyped ? undefined : write(holder.value, { op: "append", entries })),
+  };
 }
 
-function hasDeclaredField(entry: Value): boolean {
-  return entry.kind === "map" && entry.fields.some(({ value }) => isDeclared(value));
-}
+type Causes = Pick<AdmittedPod, "runtimeClass" | "resources" | "cluster">;
 
-function causesOf(
-  className: Value | undefined,
-  amounts: readonly (Value | undefined)[],
-  pod: PlannedInstance,
-  plan: Plan,
-): Pick<AdmittedPod, "runtimeClass" | "resources" | "cluster"> {
+function causesOf(className: Value | undefined, amounts: readonly Value[], pod: PlannedInstance, plan: Plan): Causes {
   // An amount that is unknown may be null.
   const isAskedFor = ({ name, value }: Field): boolean =>
     isExtendedResource(name) && value.kind === "scalar" && !isNull(value);
-  const resources = amounts.flatMap((map) => (map?.kind === "map" ? map.fields.filter(isAskedFor) : []));
+  const resources = amounts.flatMap((map) => (map.kind === "map" ? map.fields.filter(isAskedFor) : []));
   const hasClass = className && !isNull(className) && !(isString(className) && className.text === "");
   return {
     runtimeClass: hasClass ? { at: className.origin, defined: runtimeClassNamed(className, pod, plan) } : undefined,
@@ -126,18 +118,18 @@ function runtimeClassNamed(name: Value, pod: PlannedInstance, plan: Plan): Runti
   if (!definition || others.length > 0 || holder?.value.kind !== "list" || holder.value.partial) return undefined;
   return {
     name: stringAt(definition.object, "metadata", "name") ?? labelOf(definition.block, 1),
-    entries: holder.value.items.map((item) => readEntry(item, inManifest(POD_TOLERATIONS, true))),
+    entries: holder.value.items.map((item) => readEntry(item, IN_MANIFEST)),
     at: holder.origin.span,
   };
 }
 
 function classesOf(plan: Plan): readonly AppliedObject[] {
-  return [...plan.once(manifestResources), ...kubectlObjects(plan)].filter(isClass);
-}
-
-function isClass({ object }: AppliedObject): boolean {
-  const { group, kind } = identityOf(object);
-  return group === "node.k8s.io" && kind === "RuntimeClass";
+  const manifests = plan.once(manifestResources);
+  const ofKubectl = plan.once(readKubectlManifests).flatMap(({ applied }) => applied() ?? []);
+  return [...manifests, ...ofKubectl].filter(({ object }) => {
+    const { group, kind } = identityOf(object);
+    return group === "node.k8s.io" && kind === "RuntimeClass";
+  });
 }
 
 function isNamed(definition: AppliedObject, name: Value, pod: PlannedInstance, { project }: Plan): boolean {

@@ -13,8 +13,8 @@ import { labelOf } from "../../../lang/hcl/syntax/walk";
 import type { Exemption, ProviderInForce } from "../../../model/facts/drift";
 import { identityOf } from "../../../model/objects/lists";
 import type { Project } from "../../project";
-import { argumentOf, givenArgument, isLive, type LiveInstance, type LiveBlock } from "../arguments";
-import type { Plan, PlannedInstance } from "../plan";
+import { argumentOf, givenArgument, isLive, type LiveInstance } from "../arguments";
+import type { Plan } from "../plan";
 
 export interface Manifest extends LiveInstance {
   readonly object: MapValue;
@@ -22,17 +22,17 @@ export interface Manifest extends LiveInstance {
   readonly hasSchema: boolean;
   /** Whether the API server itself defines its kind. It then drops what is empty, which a custom resource keeps. */
   readonly isBuiltIn: boolean;
-  readonly computed: ComputedFields;
+  /** Its `computed_fields`: the parts of the object that the cluster may change. */
+  readonly computed: Value | undefined;
   readonly provider: ProviderInForce | undefined;
 }
 
 export function manifestResources(plan: Plan): Manifest[] {
-  const instances = plan.resources(MANIFEST.provider, (type) => Object.hasOwn(MANIFEST.types, type));
-  return [...instances].flatMap((planned) => readManifest(planned, plan) ?? []);
+  const instances = plan.resources(Object.keys(MANIFEST.types), MANIFEST.provider);
+  return instances.filter(isLive).flatMap((planned) => readManifest(planned, plan) ?? []);
 }
 
-function readManifest(planned: PlannedInstance, plan: Plan): Manifest | undefined {
-  if (!isLive(planned)) return undefined;
+function readManifest(planned: LiveInstance, plan: Plan): Manifest | undefined {
   const given = argumentOf(planned, "manifest");
   // A list that is null by default is meant to stay so. It is kept as null, since that drifts.
   const object = given && withoutBlanks(given, ({ name, value }) => isNull(value) && listKindOf(name) !== undefined);
@@ -45,7 +45,7 @@ function readManifest(planned: PlannedInstance, plan: Plan): Manifest | undefine
     object,
     hasSchema,
     isBuiltIn: hasSchema && (!group.includes(".") || group.endsWith(".k8s.io")),
-    computed: new ComputedFields(planned),
+    computed: givenArgument(planned, "computed_fields"),
     provider: plan.versions.inForce(MANIFEST, labelOf(planned.block)),
   };
 }
@@ -53,39 +53,24 @@ function readManifest(planned: PlannedInstance, plan: Plan): Manifest | undefine
 /** Field names and indexes. An index that is unknown is NaN. */
 export type Steps = readonly (string | number)[];
 
-/** The parts of its object that a `kubernetes_manifest` lets the cluster change. */
-class ComputedFields {
-  private readonly given: Value | undefined;
+/** Whether the place, or one around it, may be listed. With a schema, `["name"]` is a key of a map and never a field. */
+export function mayBeComputed(place: Steps, { computed, hasSchema }: Manifest): boolean {
+  if (!computed) return false;
+  if (computed.kind !== "list" || !isWhollyKnown(computed)) return true;
+  return computed.items.filter(isString).some(({ text }) => {
+    const steps = (hasSchema ? text : text.replace(/\["(.*?)"\]/g, ".$1")).match(/\[.*?\]|[^.[\s]+/g) ?? [];
+    return steps.length <= place.length && steps.every((step, index) => mayName(step, place[index]));
+  });
+}
 
-  constructor(private readonly resource: LiveBlock) {
-    this.given = givenArgument(resource, "computed_fields");
-  }
-
-  /** Whether the place, or one around it, may be listed. With a schema, `["name"]` is a key of a map and never a field. */
-  mayCover(place: Steps, hasSchema: boolean): boolean {
-    const { given } = this;
-    if (!given) return false;
-    if (given.kind !== "list" || !isWhollyKnown(given)) return true;
-    return given.items.filter(isString).some(({ text }) => {
-      const steps = (hasSchema ? text : text.replace(/\["(.*?)"\]/g, ".$1")).match(/\[.*?\]|[^.[\s]+/g) ?? [];
-      return steps.length <= place.length && steps.every((step, index) => mayName(step, place[index]));
-    });
-  }
-
-  exemption(list: Steps): Exemption {
-    const address = list
-      .map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`))
-      .join("")
-      .slice(1);
-    return { setting: "computed_fields", address, add: () => this.add(address) };
-  }
-
-  private add(address: string): Patch | undefined {
-    const { given, resource } = this;
-    if (given) return write(given, { op: "append", entries: [address] });
-    const entries = [...DEFAULT_COMPUTED_FIELDS, address];
-    return isOverridden(resource.block) ? undefined : setArgument(resource.block, "computed_fields", entries);
-  }
+export function computedFieldsFor(list: Steps, { block, computed }: Manifest): Exemption {
+  const steps = list.map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`));
+  const [setting, address] = ["computed_fields", steps.join("").slice(1)] as const;
+  const add = (): Patch | undefined => {
+    if (computed) return write(computed, { op: "append", entries: [address] });
+    return isOverridden(block) ? undefined : setArgument(block, setting, [...DEFAULT_COMPUTED_FIELDS, address]);
+  };
+  return { setting, address, add };
 }
 
 function mayName(written: string, step: string | number | undefined): boolean {

@@ -1,5 +1,6 @@
 // The pools that a plan's resources and module calls describe, each as one map of settings.
 import gte from "semver/functions/gte";
+import lt from "semver/functions/lt";
 import valid from "semver/functions/valid";
 import { groupBy, uniqueBy } from "../../../base/collections";
 import type { Span } from "../../../base/span";
@@ -14,7 +15,7 @@ import {
   type TerraformPool,
 } from "../../../catalog/terraform/pool";
 import { findPoolModules } from "../../../catalog/terraform/pool-modules";
-import { findPoolResource } from "../../../catalog/terraform/pool-resources";
+import { findPoolResource, POOL_RESOURCES } from "../../../catalog/terraform/pool-resources";
 import type { Provider } from "../../../catalog/terraform/providers";
 import { withoutBlanks } from "../../../lang/hcl/evaluate/placeholders";
 import { string } from "../../../lang/hcl/evaluate/values";
@@ -45,7 +46,7 @@ export interface DeclaredPool extends PoolSettings {
 }
 
 export function poolDeclarations(plan: Plan): PoolDeclaration[] {
-  const resources = [...plan.instances("resource", (block) => findPoolResource(labelOf(block)) !== undefined)];
+  const resources = plan.resources(POOL_RESOURCES.map(({ type }) => type));
   const declarations = [
     ...resources.filter((each) => !isInKnownModule(each)).flatMap((each) => declaredByResource(each, plan)),
     ...plan.once(remoteCalls).flatMap((call) => declaredByModule(call, plan)),
@@ -82,15 +83,8 @@ function declaredByModule(call: RemoteCall, plan: Plan): PoolDeclaration[] {
     rows.flatMap(({ pools }) => pools),
     ({ each = [], defaultName }) => JSON.stringify([showPath(each), defaultName]),
   );
-  return [
-    {
-      planned: call,
-      resourceKind: first.resourceKind,
-      provider: first.providers?.[0],
-      object: withoutBlankSettings(call.given),
-      shapes,
-    },
-  ];
+  const { resourceKind, providers } = first;
+  return [{ planned: call, resourceKind, provider: providers?.[0], object: withoutBlankSettings(call.given), shapes }];
 }
 
 function withoutBlankSettings(object: MapValue): MapValue {
@@ -144,12 +138,11 @@ function withDefaults(pool: MapValue, object: MapValue, { defaults: name }: Terr
  * that taint. If the root module makes the cluster and no plain pool, the taint depends on pools that cannot be seen.
  */
 function fitToCluster(pools: readonly DeclaredPool[]): (shape: TerraformPool) => TerraformPool {
-  const inDoubt = [...groupBy(pools, ({ shape }) => shape.platform?.name ?? "")].flatMap(([platform, peers]) =>
-    peers.some(({ declaration }) => declaration.shapes.some(({ isDefault }) => isDefault)) && !peers.some(isPlain)
-      ? platform
-      : [],
-  );
-  return (shape) => (shape.isDefault || inDoubt.includes(shape.platform?.name ?? "") ? withoutPlainPool(shape) : shape);
+  const hasDefaultPool = ({ declaration }: DeclaredPool): boolean => declaration.shapes.some((each) => each.isDefault);
+  const inDoubt = [...groupBy(pools, ({ shape }) => shape.platform?.name)]
+    .filter(([, peers]) => peers.some(hasDefaultPool) && !peers.some(isPlain))
+    .map(([platform]) => platform);
+  return (shape) => (shape.isDefault || inDoubt.includes(shape.platform?.name) ? withoutPlainPool(shape) : shape);
 }
 
 function withoutPlainPool(shape: TerraformPool): TerraformPool {
@@ -168,9 +161,11 @@ function dependentIn({ additions = [] }: TerraformPool): Addition[] {
 }
 
 function isPlain(pool: DeclaredPool): boolean {
-  return (
-    meets(pool, pool.shape.when) !== false && dependentIn(pool.shape).every(({ when }) => meets(pool, when) !== true)
-  );
+  return isCreated(pool) && dependentIn(pool.shape).every(({ when }) => meets(pool, when) !== true);
+}
+
+export function isCreated(pool: DeclaredPool): boolean {
+  return meets(pool, pool.shape.when) !== false;
 }
 
 /** A commit may be all digits, but has neither the "v" nor a dot. */
@@ -194,20 +189,26 @@ function catalogRowsOf(call: PlannedInstance, plan: Plan): PoolModule[] {
 }
 
 function versionOf({ block, module }: PlannedInstance, { root, project }: Plan): string | undefined {
-  const download = downloadsOf(root, project).find(
-    (each) => each.key === module.keyOf(block) && isCurrent(each, block),
-  );
+  const key = module.keyOf(block);
+  const download = downloadsOf(root, project).find((each) => each.key === key && isCurrent(each, block));
   const tag = RELEASE_TAG.exec(addressOf(block).ref ?? "")?.[1];
   return valid(download?.version) ?? tag ?? stringLiteralOf(attributeOf(block, "version")?.value);
 }
 
 function allowsRow(clauses: readonly Clause[], { majors: [first, last] = [0, Infinity] }: PoolModule): boolean {
   // If any version of the row is allowed, so is its first, or one at or just after a bound.
-  const bounds = clauses.flatMap(({ version }) => [
-    version,
-    version.replace(/\d+$/, (patch) => `${Number(patch) + 1}`),
-  ]);
+  const nextPatch = (version: string): string => version.replace(/\d+$/, (patch) => `${Number(patch) + 1}`);
+  const bounds = clauses.flatMap(({ version }) => [version, nextPatch(version)]);
   return [`${first}.0.0`, ...bounds].some(
     (version) => parseInt(version) >= first && parseInt(version) <= last && allows(clauses, version),
   );
+}
+
+/** Whether the provider may be older than this. Where nothing pins it, a module that is not on disk may hold it back. */
+export function mayBeOlder({ provider }: PoolDeclaration, version: string | undefined, plan: Plan): boolean {
+  if (version === undefined) return false;
+  const inForce = provider && plan.versions.of(provider);
+  if (!inForce || lt(inForce.version, version)) return true;
+  const hasUnseenModule = plan.once(remoteCalls).some(({ block, module }) => !module.moduleOf(block));
+  return hasUnseenModule && inForce.alsoAllowed.some((older) => lt(older, version));
 }

@@ -1,7 +1,6 @@
 // The lists of one pool.
-import lt from "semver/functions/lt";
 import { groupBy } from "../../../base/collections";
-import { fieldOf, isNull, itemsAt, write, type Field, type MapValue } from "../../../base/value";
+import { fieldOf, isNull, itemsAt, write, type Field } from "../../../base/value";
 import type { ByName, PoolList } from "../../../catalog/terraform/pool";
 import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";
 import { otherUsersOf, unknown } from "../../../lang/hcl/evaluate/values";
@@ -14,12 +13,18 @@ import { readTaint, withEdits } from "../../../model/lists/taint-text";
 import { settingOf } from "../../../model/pools/read-pools";
 import { scalarText } from "../../../model/requirement";
 import { gapsOfSites, isListSite, type MisplacedList, type Site } from "../../../model/site";
-import { remoteCalls } from "../arguments";
-import { argumentForBlocks, attributeBehind, blockSites, misplacedBlocks, setApart } from "../blocks/block-lists";
+import {
+  argumentForBlocks,
+  attributeBehind,
+  blockSites,
+  isInBlocks,
+  misplacedBlocks,
+  setApart,
+} from "../blocks/block-lists";
 import { withEffectsAtUse, withLostFields } from "../entries";
 import type { Plan } from "../plan";
-import type { DeclaredPool, PoolDeclaration } from "./declarations";
-import { blocksBehind, blocksForArgument, misplacedArgument, retiredSites } from "./miswritten-lists";
+import { mayBeOlder, type DeclaredPool, type PoolDeclaration } from "./declarations";
+import { blocksForArgument, misplacedArgument, retiredSites } from "./miswritten-lists";
 
 export interface PoolLists {
   /** Those that reach the pool's nodes, with the entries that are sure to. */
@@ -31,8 +36,7 @@ export interface PoolLists {
 }
 
 export function listsOfPool(pool: DeclaredPool, plan: Plan): PoolLists {
-  const { shape } = pool;
-  return shape.byName ? listsUnder(pool, shape.byName) : readPoolLists(pool, plan);
+  return pool.shape.byName ? listsUnder(pool, pool.shape.byName) : readPoolLists(pool, plan);
 }
 
 /** Undefined if it is unknown. */
@@ -62,9 +66,6 @@ function readPoolLists(pool: DeclaredPool, plan: Plan): PoolLists {
   const { declaration, shape, map } = pool;
   const rows = shape.lists ?? [];
   const located = shape.lists ? locateIn(pool, rows) : [];
-  const misplaced = located.filter(
-    (site): site is MisplacedList => site.kind === "misnamed" || site.kind === "misplaced",
-  );
   const read = rows.flatMap((row) => {
     const tags = row.tagged && fieldOf(map, row.path.at(-1) ?? "");
     const sites = tags
@@ -77,7 +78,9 @@ function readPoolLists(pool: DeclaredPool, plan: Plan): PoolLists {
     });
   });
   const joint = together(read.filter(({ site }) => site.dialect.joint).map(({ site }) => site));
-  const lost = misplaced.flatMap((site) => asMisplaced(site, pool, plan));
+  const lost = located.flatMap((site) =>
+    site.kind === "misnamed" || site.kind === "misplaced" ? asMisplaced(site, pool, plan) : [],
+  );
   return {
     lists: read.map(({ row, site }) => ({ row, site: joint.find(({ holder }) => holder === site.holder) ?? site })),
     others: [...read.flatMap(({ others }) => others), ...lost],
@@ -90,25 +93,22 @@ function readPoolLists(pool: DeclaredPool, plan: Plan): PoolLists {
 
 /** A resource has a schema, so any other list in it is misplaced. A module may ignore what it does not know. */
 function locateIn({ declaration, shape, map }: DeclaredPool, rows: readonly PoolList[]): Site[] {
-  const isResource = declaration.planned.block.type === "resource";
-  const inner = shape.each ? [] : declaration.shapes.flatMap(({ each }) => each?.[0] ?? []);
+  const { planned, shapes, resourceKind } = declaration;
+  const inner = shape.each ? [] : shapes.flatMap(({ each }) => each?.[0] ?? []);
   const own = { ...map, fields: map.fields.filter(({ name }) => !inner.includes(name)) };
   const lists = rows.filter(({ tagged }) => !tagged);
-  const sites = locate(own, { lists, complete: isResource }, declaration.resourceKind);
   // A label may have any name.
   const isReal = (site: Site): boolean => site.kind !== "misplaced" || site.field.origin.syntax instanceof ItemsSyntax;
-  return [...sites.filter(isReal), ...nullRetired(map, shape.retired?.name, declaration.resourceKind)];
-}
-
-/** Terraform refuses an argument that it does not know, even if it is null. */
-function nullRetired(map: MapValue, name: string | undefined, resourceKind: string): MisplacedList[] {
-  const field = name === undefined ? undefined : fieldOf(map, name);
-  return field && isNull(field.value) ? [{ kind: "misplaced", resourceKind, field, holds: "taints" }] : [];
+  const sites = locate(own, { lists, complete: planned.block.type === "resource" }, resourceKind).filter(isReal);
+  const retired = shape.retired && fieldOf(map, shape.retired.name);
+  // Terraform refuses an argument that it does not know, even if it is null.
+  if (!retired || !isNull(retired.value)) return sites;
+  return [...sites, { kind: "misplaced", resourceKind, field: retired, holds: "taints" }];
 }
 
 /** Checks that the list is blocks or an argument, as its row wants. */
 function asWritten(site: ListSite, row: PoolList, declaration: PoolDeclaration, plan: Plan): [ListSite, ...Site[]] {
-  if (blocksBehind(site.holder))
+  if (isInBlocks(site.holder))
     return row.isBlocks ? blockSites(site, declaration.planned.module) : [blocksForArgument(site)];
   const attribute = attributeBehind(site.holder);
   if (!attribute || !row.isBlocks) return [asArgument(site)];
@@ -116,24 +116,11 @@ function asWritten(site: ListSite, row: PoolList, declaration: PoolDeclaration, 
   return [asArgument({ ...site, dialect: { ...site.dialect, unknownFieldFate: { is: "dropped", by: "Terraform" } } })];
 }
 
-function asMisplaced(site: MisplacedList, { declaration, shape, map }: DeclaredPool, plan: Plan): MisplacedList[] {
-  const { retired, lists = [] } = shape;
-  if (retired) {
-    const provider = declaration.provider && plan.versions.of(declaration.provider);
-    const isTolerated = mayBeOlder(declaration, retired.removedIn, plan);
-    return retiredSites(site, retired, { pool: map, block: shape.each?.[0], provider, isTolerated });
-  }
+function asMisplaced(site: MisplacedList, pool: DeclaredPool, plan: Plan): MisplacedList[] {
+  const { retired, lists = [] } = pool.shape;
+  if (retired) return retiredSites(site, retired, pool, plan);
   const row = lists.find(({ path }) => path === site.expected?.path);
   return [row?.isBlocks ? misplacedBlocks(site) : misplacedArgument(site)];
-}
-
-/** Whether the provider may be older than this. Where nothing pins it, a module that is not on disk may hold it back. */
-function mayBeOlder({ provider }: PoolDeclaration, version: string | undefined, plan: Plan): boolean {
-  if (version === undefined) return false;
-  const inForce = provider && plan.versions.of(provider);
-  if (!inForce || lt(inForce.version, version)) return true;
-  const hasUnseenModule = plan.once(remoteCalls).some(({ block, module }) => !module.moduleOf(block));
-  return hasUnseenModule && inForce.alsoAllowed.some((older) => lt(older, version));
 }
 
 /** The lists under each name of a module's map. The shared one comes first. */

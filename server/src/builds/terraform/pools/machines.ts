@@ -1,11 +1,13 @@
-// The kubelet's flag and the autoscaler's tags, which are known by their names in whatever makes a machine.
+// The kubelet's flag, the autoscaler's tags and Bottlerocket's table, known by their names in whatever makes a machine.
 import { once } from "../../../base/memoize";
 import { stringOf } from "../../../base/pieces";
 import type { Field, MapValue, Value } from "../../../base/value";
+import { BOTTLEROCKET_TAINTS, MACHINE_TYPES } from "../../../catalog/terraform/documents";
 import { JOINS_CLUSTER, NAMES_TAINTS, SCRIPT_SOURCE, TAGGED_TYPES, USER_DATA } from "../../../catalog/terraform/nodes";
 import { findPoolResource } from "../../../catalog/terraform/pool-resources";
 import { withoutBase64 } from "../../../lang/hcl/evaluate/functions/encoding";
 import { withoutBlanks } from "../../../lang/hcl/evaluate/placeholders";
+import type { HclScope } from "../../../lang/hcl/evaluate/scope";
 import { list, map } from "../../../lang/hcl/evaluate/values";
 import { localSourceOf } from "../../../lang/hcl/modules/module";
 import type { Block, Expression, Item } from "../../../lang/hcl/syntax/ast";
@@ -13,10 +15,12 @@ import { labelOf, nameOf, spanOf, textOf } from "../../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../../lang/hcl/text/pieces";
 import type { Gap } from "../../../model/gap";
 import { locateByName, valuesIn } from "../../../model/lists/by-name";
-import type { ListSite } from "../../../model/lists/list-site";
+import { listSite, type ListSite } from "../../../model/lists/list-site";
 import { taintsOf, unreadPool, type Pool } from "../../../model/pools/pool";
 import { kubeletLabelsIn } from "../../../model/pools/read-pools";
+import type { Site } from "../../../model/site";
 import {
+  argumentOf,
   evaluateOnce,
   expandNested,
   isLive,
@@ -123,7 +127,35 @@ function settingsOf(live: LiveBlock, wants: (item: Item) => boolean): MapValue {
 }
 
 function unzipped(expression: Expression): Expression {
-  return expression.kind === "call" && expression.name === "base64gzip"
-    ? (expression.args[0] ?? expression)
-    : expression;
+  const isZipped = expression.kind === "call" && expression.name === "base64gzip";
+  return isZipped ? (expression.args[0] ?? expression) : expression;
+}
+
+/** A table in the TOML settings that a Bottlerocket machine gets as its user data. */
+const TABLE = "node-taints";
+
+/** The EKS module puts its extra settings below `[settings.kubernetes]`, so the table may have no such prefix. */
+const SETTING = /^[ \t]*(\[[ \t]*)?(settings\.)?(kubernetes\.)?["']?node-taints["']?[ \t]*[\].=]/m;
+
+/** Those in a remote module's arguments are found with its other documents. */
+export function readBottlerocketSettings(plan: Plan): PlannedObject[] {
+  // A local module may take them through more than we can compute.
+  const isLocal = (block: Block): boolean => localSourceOf(block) !== undefined && textOf(block).includes(TABLE);
+  const textsOf = (live: LiveInstance): (Value | undefined)[] => {
+    if (live.block.type !== "module") return [argumentOf(live, "user_data"), argumentOf(live, "user_data_base64")];
+    return live.block.items.flatMap((item) =>
+      item.kind === "attribute" && textOf(item).includes(TABLE) ? textsIn(evaluateOnce(item.value, live.scope)) : [],
+    );
+  };
+  return [...plan.instances("module", isLocal), ...plan.resources(MACHINE_TYPES)].filter(isLive).map((resource) => ({
+    resource,
+    sites: () => textsOf(resource).flatMap((text) => bottlerocketSites(text, resource.scope)),
+  }));
+}
+
+/** The table is known by its name alone, in whatever string it is. */
+export function bottlerocketSites(given: Value | undefined, { reader }: HclScope): Site[] {
+  const text = given && withoutBase64(given);
+  const table = text && SETTING.test(stringOf(piecesOf(text))) ? reader.table(text, TABLE) : undefined;
+  return table ? [listSite(undefined, table, BOTTLEROCKET_TAINTS, "Bottlerocket's settings")] : [];
 }

@@ -1,6 +1,6 @@
 // Lists that a pool has in a wrong place, as blocks where it wants an argument, or where its provider takes none any more.
 import lt from "semver/functions/lt";
-import { combine, type Data, type Edit, type Patch } from "../../../base/edit";
+import { combine, riskyIf, type Data, type Edit, type Patch } from "../../../base/edit";
 import {
   dataOf,
   fieldOf,
@@ -21,31 +21,20 @@ import { EACH } from "../../../catalog/resource";
 import type { RetiredList } from "../../../catalog/terraform/pool";
 import { blocksToAttribute } from "../../../lang/hcl/edit/blocks";
 import { patchOf } from "../../../lang/hcl/edit/patch";
-import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";
-import { unknown } from "../../../lang/hcl/evaluate/values";
-import type { Item } from "../../../lang/hcl/syntax/ast";
 import { isConstant } from "../../../lang/hcl/syntax/walk";
-import type { ProviderInForce } from "../../../model/facts/drift";
 import { looksLikeEntry } from "../../../model/lists/entry";
-import type { ListSite } from "../../../model/lists/list-site";
 import { parseTaintString, printTaintString } from "../../../model/lists/key-syntax";
+import type { ListSite } from "../../../model/lists/list-site";
 import { withEdits } from "../../../model/lists/taint-text";
 import type { MisplacedList } from "../../../model/site";
-
-export function blocksBehind({ origin: { syntax } }: Field): readonly Item[] | undefined {
-  return syntax instanceof ItemsSyntax && syntax.items[0]?.kind === "block" ? syntax.items : undefined;
-}
+import { inWrongSyntax, isInBlocks, itemsBehind } from "../blocks/block-lists";
+import { Plan } from "../plan";
+import { mayBeOlder, type DeclaredPool } from "./declarations";
 
 /** Blocks, where an argument is wanted. */
 export function blocksForArgument(site: ListSite): ListSite {
-  const { holder, dialect } = site;
-  return {
-    ...site,
-    holder: { ...holder, value: unknown(holder.origin) },
-    entries: [],
-    malformed: [],
-    wrongSyntax: { is: "block", repair: toArgument(holder, holder.name, dialect) },
-  };
+  const repair = toArgument(site.holder, site.holder.name, site.dialect);
+  return { ...inWrongSyntax(site, { is: "block", repair }), malformed: [] };
 }
 
 /** For a list that belongs in an argument. The new name alone would not do for blocks, or for a lone entry. */
@@ -53,12 +42,11 @@ export function misplacedArgument(site: MisplacedList): MisplacedList {
   const { field, expected } = site;
   if (!expected) return site;
   const edit = (edit: Edit): Patch | undefined => {
-    if (blocksBehind(field)) return edit.op === "rename" ? toArgument(field, edit.name, expected.dialect) : undefined;
+    if (isInBlocks(field)) return edit.op === "rename" ? toArgument(field, edit.name, expected.dialect) : undefined;
     if (edit.op !== "rename" || !looksLikeEntry(field.value, expected.dialect)) return write(field, edit);
     const value = listOf([field.value], expected.dialect);
-    const patch = value === undefined ? undefined : write(field, { ...edit, value });
     // The entry's references give way to their values.
-    return patch && { ...patch, risky: true };
+    return value === undefined ? undefined : riskyIf(true, write(field, { ...edit, value }));
   };
   return {
     ...site,
@@ -68,7 +56,7 @@ export function misplacedArgument(site: MisplacedList): MisplacedList {
 }
 
 function toArgument(field: Field, name: string, dialect: Dialect): Patch | undefined {
-  const blocks = blocksBehind(field) ?? [];
+  const blocks = itemsBehind(field);
   const data = blocks.every(isConstant) ? listOf(itemsAt(field.value), dialect) : undefined;
   return data === undefined ? undefined : blocks[0] && patchOf(blocks[0].file, blocksToAttribute(blocks, name, data));
 }
@@ -86,19 +74,18 @@ function listOf(entries: readonly Value[], { form, effects }: Dialect): Data | u
   return form === "map" ? Object.fromEntries(rows) : rows.map(([, data]) => data);
 }
 
-interface Context {
-  readonly pool: MapValue;
-  /** The name of the nested block that the pool is, if it is one. */
-  readonly block: string | undefined;
-  readonly provider: ProviderInForce | undefined;
-  /** Whether the provider may still know the list's name. */
-  readonly isTolerated: boolean;
-}
-
 /** For a pool that has a switch in place of the list that it once had, as the default pool of AKS does. */
-export function retiredSites(site: MisplacedList, { name, successor }: RetiredList, context: Context): MisplacedList[] {
+export function retiredSites(
+  site: MisplacedList,
+  retired: RetiredList,
+  pool: DeclaredPool,
+  plan: Plan,
+): MisplacedList[] {
   const { field } = site;
-  const { pool, block, provider, isTolerated } = context;
+  const { name, successor, removedIn } = retired;
+  const { declaration, shape, map } = pool;
+  const provider = declaration.provider && plan.versions.of(declaration.provider);
+  const isTolerated = mayBeOlder(declaration, removedIn, plan);
   const items = itemsAt(field.value);
   if (field.name === name && isTolerated && items.length === 0) return [];
   const isWhole = field.value.kind === "list" && !isPartial(field.value);
@@ -107,10 +94,10 @@ export function retiredSites(site: MisplacedList, { name, successor }: RetiredLi
   const replacement = (): Patch | undefined =>
     // No fix drops a taint, since every pod could then land on the pool.
     isWhole && items.every((item) => keyOf(item) === keyIn(successor.taint))
-      ? combine([...switching(field, successor.name, pool), ...(needsUpgrade ? [provider.raise(successor.since)] : [])])
+      ? combine([...switching(field, successor.name, map), ...(needsUpgrade ? [provider.raise(successor.since)] : [])])
       : undefined;
   const repair = isEmpty ? write(field, { op: "remove" }) : replacement();
-  return [{ ...site, retired: { block, isEmpty, successor, needsUpgrade, repair } }];
+  return [{ ...site, retired: { block: shape.each?.[0], isEmpty, successor, needsUpgrade, repair } }];
 }
 
 function switching(list: Field, name: string, pool: MapValue): (Patch | undefined)[] {

@@ -1,24 +1,31 @@
 // Pools from the resources and public modules of the catalog. One that is left out, or is wrongly taken to have no
 // other labels or taints, causes false warnings.
+import lt from "semver/functions/lt";
 import { uniqueBy } from "../../../base/collections";
+import type { Patch } from "../../../base/edit";
 import { once } from "../../../base/memoize";
-import { isString, type Value } from "../../../base/value";
+import { contains } from "../../../base/span";
+import { isNull, isString, valueAt, write, type Origin, type Value } from "../../../base/value";
 import { ROOT, type Path } from "../../../catalog/resource";
-import { CLUSTER_TAG, isPoolLike, isPoolLikeModule } from "../../../catalog/terraform/nodes";
+import { CLUSTER_TAG, isPoolLikeModule, POOL_LIKE_TYPE } from "../../../catalog/terraform/nodes";
 import { findPoolResource } from "../../../catalog/terraform/pool-resources";
 import { isBlankValue } from "../../../lang/hcl/evaluate/placeholders";
 import { isWhollyKnown } from "../../../lang/hcl/evaluate/values";
 import { addressOf } from "../../../lang/hcl/modules/downloads";
+import { ModuleInstance } from "../../../lang/hcl/modules/instance";
 import type { Block } from "../../../lang/hcl/syntax/ast";
-import { labelOf, nameOf, textOf } from "../../../lang/hcl/syntax/walk";
+import { labelOf, nameOf, spanOf, textOf } from "../../../lang/hcl/syntax/walk";
+import type { DriftingPool } from "../../../model/facts/drift";
 import type { Gap } from "../../../model/gap";
 import { openPool, taintsOf, unreadPool, type Pool, type Taint } from "../../../model/pools/pool";
 import { meets, readPool, settingOf } from "../../../model/pools/read-pools";
-import { label, type Requirements } from "../../../model/requirement";
+import { label, type Requirement, type Requirements } from "../../../model/requirement";
 import { gapsOfSites } from "../../../model/site";
 import { isLive, labelSpanOf } from "../arguments";
+import { ignoreChangesFor, isInBlocks } from "../blocks/block-lists";
 import type { Plan, PlannedObject } from "../plan";
 import {
+  isCreated,
   isInKnownModule,
   isKnownModule,
   poolDeclarations,
@@ -27,7 +34,6 @@ import {
   type DeclaredPool,
   type PoolDeclaration,
 } from "./declarations";
-import { driftSites } from "./drift";
 import { gapOfName, listsOfPool, namedLists, writtenName, type PoolLists } from "./lists";
 import { flagAndTagSites, reachesNodes, scriptsMention } from "./machines";
 
@@ -63,11 +69,8 @@ function objectsOf(declarations: readonly PoolDeclaration[], plan: Plan): Planne
     return {
       resource: planned,
       *sites() {
-        const maps = uniqueBy(
-          declaration.shapes.flatMap(({ byName }) => byName ?? []),
-          ({ taints }) => taints,
-        );
-        yield* maps.flatMap((byName) => namedLists(declaration, byName));
+        const maps = declaration.shapes.flatMap(({ byName }) => byName ?? []);
+        yield* uniqueBy(maps, ({ taints }) => taints).flatMap((byName) => namedLists(declaration, byName));
         for (const { pool, lists } of pools) {
           if (!pool.shape.byName) yield* [...lists().lists.map(({ site }) => site), ...lists().others];
           yield* driftSites(pool, lists(), plan);
@@ -87,10 +90,6 @@ function liveDeclarations(plan: Plan): PoolDeclaration[] {
   return plan.once(poolDeclarations).filter(({ planned }) => isLive(planned));
 }
 
-function isCreated(pool: DeclaredPool): boolean {
-  return meets(pool, pool.shape.when) !== false;
-}
-
 /** It stands for all the pools of a block that cannot be seen. */
 function standInPool(block: Block, gap: Gap): Pool {
   return { ...unreadPool(resourceKindOf(block), gap), at: labelSpanOf(block) };
@@ -100,10 +99,8 @@ function poolOf(pool: DeclaredPool, { lists, gaps }: PoolLists): Pool {
   const { declaration, shape } = pool;
   const { block } = declaration.planned;
   // The arguments of a whole module are those of its other pools too.
-  const flags =
-    shape.scripts || shape.open === true
-      ? flagAndTagSites(pool.map, declaration.resourceKind).filter(reachesNodes)
-      : [];
+  const hasScripts = shape.scripts !== undefined || shape.open === true;
+  const flags = hasScripts ? flagAndTagSites(pool.map, declaration.resourceKind).filter(reachesNodes) : [];
   const taints = lists.flatMap(({ site, row }) =>
     taintsOf(site, row?.isStartup).map((taint) => withPrefix(taint, row?.tagged?.keyPrefix)),
   );
@@ -118,16 +115,10 @@ function poolOf(pool: DeclaredPool, { lists, gaps }: PoolLists): Pool {
     .map(({ origin }): Gap => ({ reason: "node-setup", at: origin.span }));
   const shared = sharedLabels(pool);
   const labels = [...(shape.labels ?? []), ...(shared ?? [])];
-  const read = openPool(readPool(pool, { ...shape, labels }, written, resourceKindOf(block)), [
-    ...setupGaps,
-    ...(shared ? [] : [gapOfName(pool)]),
-  ]);
-  const isNamedInText = shape.name ? settingOf(pool, shape.name) !== undefined : false;
-  return {
-    ...read,
-    at: shape.each || isNamedInText ? read.at : labelSpanOf(block),
-    labels: inForce(read.labels, pool),
-  };
+  const otherGaps = shared ? setupGaps : [...setupGaps, gapOfName(pool)];
+  const read = openPool(readPool(pool, { ...shape, labels }, written, resourceKindOf(block)), otherGaps);
+  const isNamed = shape.each ?? (shape.name && settingOf(pool, shape.name));
+  return { ...read, at: isNamed ? read.at : labelSpanOf(block), labels: inForce(read.labels, pool) };
 }
 
 function withPrefix(taint: Taint, prefix = ""): Taint {
@@ -149,31 +140,21 @@ function sharedLabels(pool: DeclaredPool): Path[] | undefined {
 function inForce({ known, gaps }: Requirements, pool: DeclaredPool): Requirements {
   const { keepsName, platform } = pool.shape;
   const unknown = meets(pool, keepsName) === true ? [] : (platform?.nameLabels ?? []);
-  const last = new Map(
-    known.map((each) => [
-      each.key,
-      unknown.includes(each.key) ? label(each.key, { reason: "platform-choice", at: each.at.span }, each.at) : each,
-    ]),
-  );
-  return { known: [...last.values()], gaps };
+  const last = [...new Map(known.map((each) => [each.key, each])).values()];
+  const chosen = ({ key, at }: Requirement): Requirement => label(key, { reason: "platform-choice", at: at.span }, at);
+  return { known: last.map((each) => (unknown.includes(each.key) ? chosen(each) : each)), gaps };
 }
 
 /** Resources and modules that have no row in the catalog, and seem to make nodes. */
 export function readUnknownPools(plan: Plan): PlannedObject[] {
   const isGroup = (block: Block): boolean =>
     labelOf(block) === "aws_autoscaling_group" && textOf(block).includes(CLUSTER_TAG);
-  const resources = plan.instances(
-    "resource",
-    (block) => !findPoolResource(labelOf(block)) && (isPoolLike(labelOf(block)) || isGroup(block)),
-  );
-  const modules = plan.instances(
-    "module",
-    (block, caller) =>
-      !isKnownModule(block) &&
-      !caller.moduleOf(block) &&
-      isPoolLikeModule(addressOf(block).module, block.items.map(nameOf)),
-  );
-  const live = [...resources, ...modules].filter((each) => isLive(each) && !isInKnownModule(each));
+  const isResource = (block: Block): boolean =>
+    !findPoolResource(labelOf(block)) && (POOL_LIKE_TYPE.test(labelOf(block)) || isGroup(block));
+  const isModule = (call: Block, caller: ModuleInstance): boolean =>
+    !isKnownModule(call) && !caller.moduleOf(call) && isPoolLikeModule(addressOf(call).module, call.items.map(nameOf));
+  const instances = [...plan.instances("resource", isResource), ...plan.instances("module", isModule)];
+  const live = instances.filter((each) => isLive(each) && !isInKnownModule(each));
   return uniqueBy(live, ({ block }) => block).map((resource) => {
     const { block } = resource;
     const reason = block.type === "module" ? "absent-module" : "unknown-pool-kind";
@@ -183,4 +164,57 @@ export function readUnknownPools(plan: Plan): PlannedObject[] {
 
 function resourceKindOf(block: Block): string {
   return block.type === "module" ? `module.${labelOf(block)}` : labelOf(block);
+}
+
+/** A taint that the platform adds and the provider reads back. At most one, since its fix ends the others too. */
+function* driftSites(pool: DeclaredPool, { lists, gaps }: PoolLists, plan: Plan): Iterable<DriftingPool> {
+  const { declaration, shape } = pool;
+  const { block, isCertain } = declaration.planned;
+  const entries = lists.flatMap(({ site }) => site.entries);
+  const isSeen = gaps.length === 0 && entries.every(({ key }) => key.text !== undefined);
+  if (!shape.drifts || !isCertain || !isSeen || meets(pool, shape.when) !== true) return;
+
+  const path = [...(shape.each ?? []), ...(shape.lists?.[0]?.path ?? [])];
+  const exemption = block.type === "resource" ? ignoreChangesFor(block, path, indexesOf(pool)) : undefined;
+  const provider = declaration.provider && plan.versions.of(declaration.provider);
+  const added = shape.drifts.find(
+    ({ when, taint, since, endsIn, onChange }) =>
+      meets(pool, [when]) === true &&
+      (since === undefined || (provider && !lt(provider.version, since))) &&
+      (endsIn === undefined || (provider && lt(provider.version, endsIn))) &&
+      (onChange === "update" || entries.length > 0) &&
+      !entries.some(({ key }) => taint.startsWith(`${key.text ?? ""}=`)),
+  );
+  const cause = added && settingOf(pool, added.when.path)?.origin;
+  if (!added || !cause || (exemption && exemption.ignored !== "none")) return;
+
+  const list = lists.at(-1)?.site;
+  // A module sets its own bounds on the provider, and a later provider takes only blocks.
+  const raise = provider && list && isInBlocks(list.holder) ? provider.raise : () => undefined;
+  yield {
+    kind: "drifting-pool",
+    at: added.onChange === "replace" && list ? list.holder.origin : cause,
+    cause,
+    added,
+    platform: shape.platform?.name ?? declaration.resourceKind,
+    provider: provider && { ...provider, name: declaration.provider.name, raise },
+    exemption,
+    listing: added.canBeListed ? listing(pool, list?.holder.value, added.taint, cause) : undefined,
+  };
+}
+
+/** Where a pool is one of several blocks, its place among them. */
+function indexesOf({ map, object, shape }: DeclaredPool): number[] {
+  const siblings = shape.each && valueAt(object, shape.each[0] ?? "");
+  return siblings?.kind === "list" ? [siblings.items.indexOf(map)] : [];
+}
+
+/** Writes the added taint into the pool's list, which is `value` if it has one. */
+function listing(pool: DeclaredPool, value: Value | undefined, taint: string, cause: Origin): Patch | undefined {
+  const { block, scope } = pool.declaration.planned;
+  // Text that also serves pools of another kind would give them the taint too.
+  const isOwn = (origin: Origin): boolean => contains(spanOf(block), origin.span);
+  if ((scope?.repeated || scope?.called) && !isOwn(cause) && isOwn((value ?? pool.map).origin)) return undefined;
+  if (value) return write(value, isNull(value) ? { op: "set", to: [taint] } : { op: "append", entries: [taint] });
+  return write(pool.map, { op: "add-field", name: pool.shape.lists?.[0]?.path.at(-1) ?? "", value: [taint] });
 }
