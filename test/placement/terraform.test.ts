@@ -85,6 +85,13 @@ describe("a document", () => {
     });
   });
 
+  test("is not applied if it follows another in one kubectl_manifest", async () => {
+    const untainted = nodePool("b", "pool: batch").replace(/.*taints.*/, "      a: b");
+    const later = worker(...SELECTING).replace("name: worker", "name: later");
+    const body = ["", worker(...SELECTING), untainted, later].join("---\n");
+    expect(await verdicts({ ...BATCH, "main.tf": heredoc(body) })).toEqual({ "Deployment worker": "blocked" });
+  });
+
   test("may be an untainted pool", async () => {
     await check({
       ...BATCH,

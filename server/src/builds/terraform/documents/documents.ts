@@ -38,16 +38,19 @@ export interface DocumentText {
   readonly clusterObjects: () => ClusterObject[];
 }
 
-/** If it `isTentative`, the string may be a script or anything else, so nothing is said if it is no YAML. */
+/**
+ * If it `isTentative`, the string may be a script or anything else, so nothing is said if it is no YAML. Its receiver
+ * passes over the documents after the first `most`.
+ */
 export function documentText(
   text: Value | undefined,
   resource: LiveInstance,
   plan: Plan,
-  isTentative = false,
+  { isTentative = false, most = Infinity } = {},
 ): DocumentText {
   const { settings } = plan.project;
   const printed = text ? stringOf(piecesOf(text)) : "";
-  const read = once(() => text && resource.scope.reader.documents(text, { isTentative }));
+  const read = once(() => text && resource.scope.reader.documents(text, { isTentative })?.slice(0, most));
   return {
     withLists: () => (mentionsList(printed) ? (read() ?? []) : []),
     clusterObjects() {
@@ -120,10 +123,10 @@ interface KubectlManifest extends PlannedObject {
   readonly applied: () => AppliedObject | undefined;
 }
 
-/** `kubectl_manifest` follows plain YAML: nothing is converted, and nothing drifts. */
+/** `kubectl_manifest` follows plain YAML: nothing is converted, and nothing drifts. It applies only one document. */
 export function readKubectlManifests(plan: Plan): KubectlManifest[] {
   return possibleResources(plan, [KUBECTL_MANIFEST]).map((resource) => {
-    const body = once(() => documentText(argumentOf(resource, "yaml_body"), resource, plan));
+    const body = once(() => documentText(argumentOf(resource, "yaml_body"), resource, plan, { most: 1 }));
     const read = once(() => {
       const [object] = body().withLists();
       for (const path of itemsAt(object && argumentOf(resource, "sensitive_fields")))
@@ -163,7 +166,7 @@ export function readWrittenFiles(plan: Plan): PlannedObject[] {
       if (!content || !textMentionsList(content)) return [];
       if (labelOf(resource.block) === "local_sensitive_file") resource.scope.sensitive.mark(content);
       // A file with no kind may be for any program.
-      return documentText(content, resource, plan, true)
+      return documentText(content, resource, plan, { isTentative: true })
         .withLists()
         .filter((document) => stringAt(document, "kind") !== undefined)
         .flatMap((object) => objectSites(object, resource, plan));

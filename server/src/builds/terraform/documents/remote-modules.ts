@@ -35,7 +35,7 @@ function objectOf(call: RemoteCall, plan: Plan): PlannedObject {
   const ownSites = (): Site[] => [...droppedTaints(call), ...texts.flatMap((text) => bottlerocketSites(text, scope))];
   // One that is downloaded is planned, and its resources show what becomes of the arguments.
   if (module.moduleOf(block)) return { resource: call, sites: ownSites };
-  const documents = texts.map((text) => documentText(text, call, plan, true));
+  const documents = texts.map((text) => documentText(text, call, plan, { isTentative: true }));
   return {
     resource: call,
     sites: () => [...ownSites(), ...passedSites(call, documents, plan).map((site) => delivered(site))],
