@@ -38,8 +38,8 @@ const REDRAW_MS = 100;
 /** While long work runs, one line on a terminal says how far it is. A pipe or a CI log gets nothing. */
 export async function withProgressLine<T>(activity: string, work: (onProgress: OnProgress) => Promise<T>): Promise<T> {
   const { stderr } = process;
-  let due = stderr.isTTY && process.env.TERM !== "dumb" ? performance.now() + SHOW_AFTER_MS : Infinity;
-  let isShown = false;
+  const canDraw = stderr.isTTY && process.env.TERM !== "dumb";
+  let [due, isShown] = [canDraw ? performance.now() + SHOW_AFTER_MS : Infinity, false];
   const draw = (line: string): void => {
     stderr.cursorTo(0);
     stderr.clearLine(0);

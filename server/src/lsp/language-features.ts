@@ -25,6 +25,9 @@ import type { Lenses } from "./lenses";
 import { Markup } from "./markup";
 import { narrowed } from "./protocol";
 
+/** LSP's word for no answer is null. */
+type Reply<T> = Promise<NonNullable<Awaited<T>> | null>;
+
 /** Connects LSP's requests about a place in a document to the features of ide/, and returns their capabilities. */
 export function serveLanguageFeatures(client: Client, lenses: Lenses): ServerCapabilities {
   const { connection, workspace } = client;
@@ -32,7 +35,7 @@ export function serveLanguageFeatures(client: Client, lenses: Lenses): ServerCap
   const forHover = new Markup(workspace, client, supports?.hover?.contentFormat);
   const forItems = new Markup(workspace, client, supports?.completion?.completionItem?.documentationFormat);
 
-  const at = <Result>(params: TextDocumentPositionParams, answer: (point: Span) => Result) =>
+  const at = <Result>(params: TextDocumentPositionParams, answer: (point: Span) => Result): Reply<Result> =>
     answerFor(params.textDocument.uri, client, (file) => {
       const offset = workspace.offsetOf(file, params.position);
       return answer({ file, start: offset, end: offset });
@@ -91,11 +94,7 @@ export function serveLanguageFeatures(client: Client, lenses: Lenses): ServerCap
 }
 
 /** An answer may wait for other files. If a buffer is edited meanwhile, its offsets cannot be trusted. */
-async function answerFor<T>(
-  uri: string,
-  client: Client,
-  answer: (file: string) => T,
-): Promise<NonNullable<Awaited<T>> | null> {
+async function answerFor<T>(uri: string, client: Client, answer: (file: string) => T): Reply<T> {
   const file = client.fileOf(uri);
   if (file === undefined) return null;
   const version = client.versionOf(file);
