@@ -155,7 +155,7 @@ export class GridView {
       ArrowRight: () => this.moveTo(row, column + 1),
       PageUp: () => this.moveTo(row - page, column),
       PageDown: () => this.moveTo(row + page, column),
-      ExpectedLocation: () => this.moveTo(row, 0),
+      Home: () => this.moveTo(row, 0),
       End: () => this.moveTo(row, Infinity),
       "Control+Home": () => this.moveTo(0, 0),
       "Control+End": () => this.moveTo(Infinity, Infinity),

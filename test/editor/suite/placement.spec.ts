@@ -75,7 +75,9 @@ describe("the placement view", () => {
     const file = await show(PLATFORM, "apps/web.yaml");
     await expectRows(...ROWS);
     await webview().locator("#grid:focus").waitFor();
-    await press("ArrowDown", "End", "ArrowLeft");
+    await press("ArrowDown", "End", "Home");
+    await expectActive(2, 0);
+    await press("End", "ArrowLeft");
     await expectActive(2, 1);
     await press("Space");
     await expectSelected(file("apps/trainer.yaml"), "team: gpu");
