@@ -26,7 +26,7 @@ const LEAST_KNOWN = 0.75;
  */
 const MOST_OVERLOOKED = 0.02;
 
-interface Probe {
+interface Trial {
   readonly sample: Sample;
   readonly isRefused: boolean;
   /** Whether we have a value with no unknown part. */
@@ -68,7 +68,7 @@ test(
   },
 );
 
-async function tryBatch(samples: readonly Sample[]): Promise<Probe[]> {
+async function tryBatch(samples: readonly Sample[]): Promise<Trial[]> {
   const files: Record<string, string> = { ...DATA_FILES };
   for (const [name, text] of samples.flatMap((sample) => Object.entries(sample.files)))
     files[name] = (files[name] ?? "") + text;
@@ -91,7 +91,7 @@ async function tryBatch(samples: readonly Sample[]): Promise<Probe[]> {
 }
 
 /** The shortest few. */
-function reportOf(trials: readonly Probe[]): string {
+function reportOf(trials: readonly Trial[]): string {
   const reports = trials.map(({ sample, detail }) => sample.text + detail).sort((a, b) => a.length - b.length);
   return reports.slice(0, MOST_SHOWN).join("\n\n");
 }

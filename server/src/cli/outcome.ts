@@ -6,7 +6,7 @@ import type { FileReport, Report } from "../lint/check";
 import type { Finding } from "../lint/finding";
 import type { VerifiedFix } from "../lint/fixes/verify";
 import type { Rewrites } from "../project/overlay";
-import { notChecked } from "../rules";
+import { notChecked } from "../rules/file-rules";
 import type { Severity } from "../rules/rule";
 import { excerptOf, type SourceLine } from "./sensitive-lines";
 import { displayName, type Targets } from "./targets";

@@ -13,7 +13,7 @@ import { findBuilds } from "../project/find-builds";
 import { linkOutOfScope, type Scope } from "../project/scope";
 import { inSlices, type OnProgress } from "../project/slices";
 import { Workspace } from "../project/workspace";
-import { notChecked } from "../rules";
+import { notChecked } from "../rules/file-rules";
 import type { Fix, Rule } from "../rules/rule";
 import { distinctFindings, findingOf, inTextOrder, shortenSpan, type Finding } from "./finding";
 import { isEditable } from "./fixes/editable";

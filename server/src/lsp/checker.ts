@@ -3,7 +3,7 @@ import { getOrSet } from "../base/collections";
 import { checkFiles, checkInSlices, type FileReport, type Report } from "../lint/check";
 import type { Finding } from "../lint/finding";
 import { yieldToEvents, type OnProgress } from "../project/slices";
-import { notChecked } from "../rules";
+import { notChecked } from "../rules/file-rules";
 import type { Client } from "./client";
 import { diagnosticOf, diagnosticOfMistake } from "./convert";
 import { LastFindings } from "./last-findings";

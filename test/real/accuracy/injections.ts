@@ -18,7 +18,7 @@ export interface Injection extends Slip {
   readonly original: string;
   readonly language: Language;
   /** The chart that the file lies in, or the kustomization that has it as a patch. */
-  readonly resourceKind?: string;
+  readonly owner?: string;
   readonly name: string;
 }
 
@@ -40,15 +40,15 @@ export function injectionsIn(root: string): Injection[] {
   const kindOf = (file: string, text: string): Pick<Injection, "language" | "owner"> => {
     const chart = charts.findLast((folder) => file.startsWith(folder + sep));
     if (chart && relative(chart, file).startsWith(`templates${sep}`))
-      return { language: "chart template", resourceKind: chart };
+      return { language: "chart template", owner: chart };
     const isRead = hcl.some(({ folder, text }) => file.startsWith(folder) && text.includes(`/${basename(file)}"`));
     if (HCL.test(file) || file.endsWith(".tftpl") || (isRead && (!chart || file.endsWith(".tpl"))))
       return { language: "Terraform" };
-    if (patches.has(file)) return { language: "kustomize patch", resourceKind: patches.get(file) };
+    if (patches.has(file)) return { language: "kustomize patch", owner: patches.get(file) };
     const isManifest = /^\s*"?apiVersion"?:/m.test(text) && /^ {0,4}"?kind"?:/m.test(text) && !INSTALLS.test(text);
     return isManifest && !/^values/.test(basename(file))
       ? { language: "manifest" }
-      : { language: "chart values", resourceKind: chart };
+      : { language: "chart values", owner: chart };
   };
 
   return files.flatMap((file) => {

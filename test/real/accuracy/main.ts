@@ -7,7 +7,7 @@ import { injectionsIn, sampleOf } from "./injections";
 import { Linter } from "./linter";
 import { Referee } from "./referee";
 import { repairsOf } from "./repairs";
-import { notesOn, printTables, type Probe } from "./report";
+import { notesOn, printTables, type Trial } from "./report";
 import { spliced } from "./slip";
 
 interface Options {
@@ -49,7 +49,7 @@ async function measure(roots: readonly string[], { count, seed, fix, confirm = f
     pluginFolders();
   }
   const plane = confirm ? await startControlPlane() : undefined;
-  const trials: Probe[] = [];
+  const trials: Trial[] = [];
   try {
     for (const root of roots) {
       const [linter, referee] = [new Linter(root), plane && new Referee(root, plane.cluster)];

@@ -38,7 +38,7 @@ export class Referee {
 
   /** The text is compared with the one that has no fault. */
   async rule(injection: Injection, text: string): Promise<Ruling> {
-    const { original, sound, language, resourceKind } = injection;
+    const { original, sound, language, owner } = injection;
     const before = sound === undefined ? original : spliced(original, injection, sound);
     if (language === "Terraform") {
       const [old, fresh] = [await blockRefusals(before, injection), await blockRefusals(text, injection)];
@@ -47,11 +47,7 @@ export class Referee {
       return fresh > 0 ? "refused" : injection.fault === "duplicate" ? "undecided" : "accepted";
     }
     const isChart = language.startsWith("chart");
-    const renders = !isChart
-      ? [async (output: string) => ({ output })]
-      : resourceKind
-        ? this.charts(injection, resourceKind)
-        : [];
+    const renders = !isChart ? [async (output: string) => ({ output })] : owner ? this.charts(injection, owner) : [];
     for (const render of renders) {
       const { output: old } = await render(before);
       if (old === undefined) continue;
@@ -86,24 +82,24 @@ export class Referee {
   }
 
   /** One for each guess at the values that make Helm print the list. */
-  private charts({ file, original, start, language }: Injection, resourceKind: string): Render[] {
+  private charts({ file, original, start, language }: Injection, owner: string): Render[] {
     const inCopy = (path: string) => join((this.copy ??= copyOf(this.root)), relative(this.root, path));
-    const [chart, target, defaults] = [inCopy(resourceKind), inCopy(file), defaultsOf(resourceKind)];
+    const [chart, target, defaults] = [inCopy(owner), inCopy(file), defaultsOf(owner)];
     const withValues = (values: unknown) => async (text: string) => {
       const kept = readFileSync(target);
       writeFileSync(target, text);
       return helmTemplate(chart, toYaml(values)).finally(() => writeFileSync(target, kept));
     };
     if (language === "chart template") {
-      const helpers = templatesOf(resourceKind)
+      const helpers = templatesOf(owner)
         .map(({ text }) => text)
         .join("\n");
       const guesses = [{}, ...switchesFor(original.slice(0, start), helpers, defaults)];
       const distinct = new Map(guesses.map((switches) => [toYaml(switches), switches]));
       return [...distinct.values()].map((switches) => withValues(merged(markedValues(defaults) ?? {}, switches)));
     }
-    if (file === join(resourceKind, "values.yaml")) return [{}, componentsOn(defaults)].map(withValues);
-    return /^values|^ci$/.test(basename(file)) || file.startsWith(join(resourceKind, "ci", "/"))
+    if (file === join(owner, "values.yaml")) return [{}, componentsOn(defaults)].map(withValues);
+    return /^values|^ci$/.test(basename(file)) || file.startsWith(join(owner, "ci", "/"))
       ? [(text) => helmTemplate(chart, text)]
       : [];
   }

@@ -4,18 +4,18 @@ import type { Ruling } from "./referee";
 import type { Repair } from "./repairs";
 import { FAULTS } from "./slip";
 
-export interface Probe extends Outcome {
+export interface Trial extends Outcome {
   readonly injection: Injection;
   readonly ruling: Ruling;
   readonly repairs: readonly Repair[];
 }
 
-export const isFound = ({ status }: Probe) => status === "found" || status === "syntax";
+export const isFound = ({ status }: Trial) => status === "found" || status === "syntax";
 
-const isConfirmed = ({ ruling }: Probe) => ruling === "refused" || ruling === "lost";
+const isConfirmed = ({ ruling }: Trial) => ruling === "refused" || ruling === "lost";
 
 /** The lines about one trial that are worth a look; with `isVerbose`, about any. */
-export function notesOn(trial: Probe, isVerbose: boolean): string[] {
+export function notesOn(trial: Trial, isVerbose: boolean): string[] {
   const { injection, status, detail, ruling, repairs } = trial;
   const isOdd = !isFound(trial) || ruling === "accepted";
   const odd = repairs.filter(({ isLocal, isWorse, isRestored }) => !isLocal || isWorse || (isVerbose && !isRestored));
@@ -26,11 +26,11 @@ export function notesOn(trial: Probe, isVerbose: boolean): string[] {
   ];
 }
 
-export function printTables(all: readonly Probe[]) {
+export function printTables(all: readonly Trial[]) {
   const faults = all.filter(({ ruling }) => ruling !== "accepted");
-  const byCell = (trials: readonly Probe[], test: (trial: Probe) => boolean) => {
-    const cell = (some: readonly Probe[]) => `${some.filter(test).length}/${some.length}`;
-    const row = (some: readonly Probe[]) => ({
+  const byCell = (trials: readonly Trial[], test: (trial: Trial) => boolean) => {
+    const cell = (some: readonly Trial[]) => `${some.filter(test).length}/${some.length}`;
+    const row = (some: readonly Trial[]) => ({
       ...Object.fromEntries(
         FAULTS.map((fault) => [fault, cell(some.filter(({ injection }) => injection.fault === fault))]),
       ),
@@ -39,7 +39,7 @@ export function printTables(all: readonly Probe[]) {
     const rows = LANGUAGES.map((name) => [name, row(trials.filter(({ injection }) => injection.language === name))]);
     console.table({ ...Object.fromEntries(rows), all: row(trials) });
   };
-  const share = (some: readonly Probe[]) =>
+  const share = (some: readonly Trial[]) =>
     `${some.filter(isFound).length} of ${some.length} (${((100 * some.filter(isFound).length) / some.length).toFixed(1)}%)`;
 
   console.log(`Found on the right line: ${share(faults)}`);

@@ -7,7 +7,7 @@ import type { Commenting } from "../../builds/build";
 import { findBuilds } from "../../project/find-builds";
 import { withOverlay, type Rewrites } from "../../project/overlay";
 import type { Workspace } from "../../project/workspace";
-import { notChecked, unusedIgnore } from "../../rules";
+import { notChecked, unusedIgnore } from "../../rules/file-rules";
 import { checkFiles, type FileReport } from "../check";
 import type { Finding } from "../finding";
 import type { Fixed } from "../fixes/apply";

@@ -6,7 +6,8 @@ import { indentationAt, lineEnd, lineStart, nextLine, startsLine } from "../../b
 import type { Source } from "../../base/source";
 import type { Range } from "../../base/span";
 import { nearest } from "../../base/spelling";
-import { findRule, RULE_IDS, unusedIgnore } from "../../rules";
+import { findRule, RULE_IDS } from "../../rules";
+import { unusedIgnore } from "../../rules/file-rules";
 import { safeFix, unsafeFix, type Fix, type Rule } from "../../rules/rule";
 import { findingOf, type Finding } from "../finding";
 import { continuedLines } from "./continued-lines";

@@ -3,7 +3,8 @@ import { isDeepEqual } from "../../base/equal";
 import { dataOf, write, type Field, type MapValue, type Repeat } from "../../base/value";
 import { formOf } from "../../model/lists/list-site";
 import { isListSite } from "../../model/site";
-import { podExample, safeFix, unsafeFix, type Fix, type Problem, type Rule } from "../rule";
+import { safeFix, unsafeFix, type Fix, type Problem, type Rule } from "../rule";
+import { podExample } from "../shared/examples";
 import { areKeylessExists, manualIf, mergeInto } from "../shared/fixes";
 import { entryNoun } from "../shared/wording";
 

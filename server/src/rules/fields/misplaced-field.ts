@@ -2,7 +2,8 @@ import { quote } from "../../base/display";
 import { write, type Field } from "../../base/value";
 import type { ListSite } from "../../model/lists/list-site";
 import { isListSite, type RetiredListUse } from "../../model/site";
-import { podExample, unsafeFix, type Problem, type Rule } from "../rule";
+import { unsafeFix, type Problem, type Rule } from "../rule";
+import { podExample } from "../shared/examples";
 import { moveToExpected } from "../shared/fixes";
 import { capital, entryNoun, fateIn, showLocation, withArticle } from "../shared/wording";
 

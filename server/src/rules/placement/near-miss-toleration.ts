@@ -5,7 +5,8 @@ import type { Entry, EntryField } from "../../model/lists/entry";
 import { showTaint } from "../../model/pools/pool";
 import { tolerationFor } from "../../model/workloads/toleration";
 import { nearMissesOf, type Candidate } from "../../placement/mismatch";
-import { placedExample, unsafeFix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
+import { placedExample } from "../shared/examples";
 import { setField } from "../shared/fixes";
 import { allOf, capital, objectName, taintList, taintPlace } from "../shared/wording";
 

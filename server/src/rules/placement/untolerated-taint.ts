@@ -5,7 +5,8 @@ import type { Requirement } from "../../model/requirement";
 import { tolerationFor } from "../../model/workloads/toleration";
 import type { Workload } from "../../model/workloads/workload";
 import { nearMissesOf, strandingOf, type BlockedPool } from "../../placement/mismatch";
-import { placedExample, unsafeFix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
+import { placedExample } from "../shared/examples";
 import { allOf, capital, objectName, taintList, taintPlace } from "../shared/wording";
 
 const SELECTOR = ["nodeSelector:", "  pool: batch"];

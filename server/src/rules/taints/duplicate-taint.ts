@@ -1,8 +1,9 @@
 import { quote } from "../../base/display";
 import { refuserOfRepeats } from "../../catalog/dialects";
 import type { Entry } from "../../model/lists/entry";
-import { nodeExample, safeFix, unsafeFix, type Rule } from "../rule";
+import { safeFix, unsafeFix, type Rule } from "../rule";
 import { pairOf, removal, repeats } from "../shared/entry-faults";
+import { nodeExample } from "../shared/examples";
 
 export const duplicateTaint: Rule = {
   id: "duplicate-taint",

@@ -3,8 +3,9 @@ import { isNull, isString, write } from "../../base/value";
 import type { Dialect, Role } from "../../catalog/dialects";
 import { readChoice, type Entry, type EntryField } from "../../model/lists/entry";
 import type { Malformed } from "../../model/lists/taint-text";
-import { nodeExample, safeFix, unsafeFix, type Problem, type Rule } from "../rule";
+import { safeFix, unsafeFix, type Problem, type Rule } from "../rule";
 import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal } from "../shared/entry-faults";
+import { nodeExample } from "../shared/examples";
 import { removeField, setField } from "../shared/fixes";
 import { describe, opening, refusal } from "../shared/wording";
 

@@ -7,7 +7,8 @@ import { hasRepeatedField } from "../../model/lists/entry";
 import type { Pool } from "../../model/pools/pool";
 import { matches, readToleration, tolerationFor } from "../../model/workloads/toleration";
 import type { Cluster } from "../../placement/cluster";
-import { podExample, unsafeFix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
+import { podExample } from "../shared/examples";
 import { taintPlace } from "../shared/wording";
 
 const MASTER = "  - { key: node-role.kubernetes.io/master, effect: NoSchedule }";

@@ -1,4 +1,5 @@
-import { nodeExample, type Rule } from "../rule";
+import type { Rule } from "../rule";
+import { nodeExample } from "../shared/examples";
 import { wrongTypes } from "../shared/wrong-types";
 
 export const taintType: Rule = {

@@ -1,5 +1,6 @@
 import { quote } from "../../base/display";
-import { chartExample, unsafeFix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
+import { chartExample } from "../shared/examples";
 
 const BODY = ["tolerations:", "  {{- toYaml .Values.job.tolerations | nindent 4 }}", "{{- end }}"];
 

@@ -1,6 +1,7 @@
 import { quote } from "../../base/display";
 import type { TolerationsBlock } from "../../model/facts/templates";
-import { chartExample, safeFix, type Rule } from "../rule";
+import { safeFix, type Rule } from "../rule";
+import { chartExample } from "../shared/examples";
 
 const EXAMPLE = chartExample([], ["{{- with .Values.tolerations }}", "tolerations: {{ toJson . }}", "{{- end }}"]);
 

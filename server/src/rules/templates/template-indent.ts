@@ -1,7 +1,8 @@
 // The facts come from builds/helm/probes/template-indent.ts, and for Terraform from lang/hcl/text/misprints.ts.
 import { either, quote } from "../../base/display";
 import type { BrokenListSite, Damage, PrintEdit } from "../../model/facts/templates";
-import { chartExample, safeFix, type Problem, type Rule } from "../rule";
+import { safeFix, type Problem, type Rule } from "../rule";
+import { chartExample } from "../shared/examples";
 import { capital } from "../shared/wording";
 
 const TYPE_NAMES = { text: "a string", list: "a list", map: "a map" };

@@ -4,8 +4,9 @@ import type { Dialect } from "../../catalog/dialects";
 import { COMPARISON_OPERATORS, NEWEST_KUBERNETES } from "../../catalog/kubernetes";
 import { fitsInt64, type Entry } from "../../model/lists/entry";
 import type { ListSite } from "../../model/lists/list-site";
-import { podExample, safeFix, unsafeFix, type Problem, type Rule } from "../rule";
+import { safeFix, unsafeFix, type Problem, type Rule } from "../rule";
 import { badChoice, badKey, badValue, emptyFields, judgeEntries, removal, repeats } from "../shared/entry-faults";
+import { podExample } from "../shared/examples";
 import { manualIf, removeField, setField } from "../shared/fixes";
 import { opening, withArticle } from "../shared/wording";
 

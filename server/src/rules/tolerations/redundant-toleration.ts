@@ -5,8 +5,9 @@ import { ROLES, type Entry } from "../../model/lists/entry";
 import type { ListSite } from "../../model/lists/list-site";
 import { duplicateKey } from "../fields/duplicate-key";
 import { unknownField } from "../fields/unknown-field";
-import { podExample, safeFix, unsafeFix, type Problem, type Rule } from "../rule";
+import { safeFix, unsafeFix, type Problem, type Rule } from "../rule";
 import { disjointRuns, removal } from "../shared/entry-faults";
+import { podExample } from "../shared/examples";
 import { invalidToleration } from "./invalid-toleration";
 import { tolerationType } from "./toleration-type";
 

@@ -1,4 +1,5 @@
-import { podExample, type Rule } from "../rule";
+import type { Rule } from "../rule";
+import { podExample } from "../shared/examples";
 import { wrongTypes } from "../shared/wrong-types";
 
 export const tolerationType: Rule = {
