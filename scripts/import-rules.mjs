@@ -58,8 +58,7 @@ const noCycle = {
       const ways = new Map([[start, [importer, start]]]);
       for (const [file, way] of ways) {
         if (file === importer) return way;
-        for (const next of importsOf(file))
-          if (!ways.has(next) && !innocent.has(next)) ways.set(next, [...way, next]);
+        for (const next of importsOf(file)) if (!ways.has(next) && !innocent.has(next)) ways.set(next, [...way, next]);
       }
       for (const file of ways.keys()) innocent.add(file);
       return undefined;
