@@ -11,10 +11,10 @@ import {
 } from "../server/src/catalog/dialects";
 import { KINDLESS_DOCUMENTS } from "../server/src/catalog/pools/kindless";
 import { KINDS, LOOK_ALIKE_GROUPS } from "../server/src/catalog/kubernetes";
-import { showPath, type Kind, type ListPlace } from "../server/src/catalog/resource";
+import { showPath, type Kind, type ListPlace } from "../server/src/catalog/row";
 import { POOL_KINDS } from "../server/src/catalog/pools/kinds";
 import { BOTTLEROCKET_TAINTS } from "../server/src/catalog/terraform/documents";
-import type { PoolModule, TerraformPool } from "../server/src/catalog/terraform/pool";
+import type { PoolModule, TerraformPool } from "../server/src/catalog/terraform/pool-row";
 import { POOL_MODULES } from "../server/src/catalog/terraform/pool-modules";
 import { POOL_RESOURCES } from "../server/src/catalog/terraform/pool-resources";
 import { TERRAFORM_RESOURCES } from "../server/src/catalog/terraform/resources";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Folder } from "../support/folder";
-import { documents, MARKUP, nodePool, PLATFORM, workload } from "../support/platform";
+import { documents, MARKUP, nodePool, PLATFORM, workload } from "../support/grid-fixtures";
 
 interface Scope {
   root: string;

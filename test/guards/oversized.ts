@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import { chart, EMPTY } from "../helm/chart";
 import { below, tarOf } from "../support/archive";
 import { lines, pod } from "../support/manifests";
-import { nodePool, workload } from "../support/platform";
+import { nodePool, workload } from "../support/grid-fixtures";
 import type { Files } from "../support/project";
 import type { Tree } from "./tree";
 

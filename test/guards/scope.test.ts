@@ -15,7 +15,7 @@ import { makeGrids } from "../../server/src/project/placement/make-grids";
 import { chart, COPIED, EMPTY } from "../helm/chart";
 import { packed, tarOf, zipped } from "../support/archive";
 import { lines, tainted } from "../support/manifests";
-import { nodePool, workload } from "../support/platform";
+import { nodePool, workload } from "../support/grid-fixtures";
 import { linkTo, open, plant, within, type Tree } from "./tree";
 
 // Each text beside the scope has a fault that quotes this word, and an entry that a rename of "gpu" would reach.

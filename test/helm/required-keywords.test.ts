@@ -2,7 +2,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { chartBuild } from "../../server/src/builds/helm/builds";
-import { requiredKeywordsOf } from "../../server/src/placement/mismatch";
+import { needsPlacing } from "../../server/src/lint/finding";
+import { RULES } from "../../server/src/rules";
 import { lines } from "../support/manifests";
 import { Project, ROOT, type Files } from "../support/project";
 import { chart, EMPTY } from "./chart";
@@ -20,15 +21,14 @@ const CLUSTER = lines(
 );
 const BY_NAME = "{nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, values: [big-1]}]}]}";
 
-async function judged(line: string, values = "", others: Files = {}) {
+async function judged(line: string, values = "", others: Files = {}, rules = RULES) {
   const files = Object.entries(chart(values, [line], others)).map(([name, text]) => [`app/${name}`, text]);
   const project = await Project.open({ ...Object.fromEntries(files), "cluster.yaml": CLUSTER });
   const { workspace } = project;
   const file = join(ROOT, "app/values.yaml");
-  const { maySay } = chartBuild(join(ROOT, "app"), workspace.scopes.of(file));
-  const required = requiredKeywordsOf(await workspace.placements.clusterAround(file));
+  const build = chartBuild(join(ROOT, "app"), workspace.scopes.of(file));
   return {
-    isRendered: required.some((words) => words.every((word) => maySay?.(word))),
+    isRendered: needsPlacing(build, await workspace.placements.clusterAround(file), rules),
     rules: project.findings().map(({ rule }) => rule),
   };
 }
@@ -60,4 +60,10 @@ test("so is one with a taint's key in another case", async () => {
 test("one that asks only for what most nodes have is not", async () => {
   const spec = "nodeSelector: {kubernetes.io/os: linux}\ntolerations: {{ toJson .Values.tolerations }}";
   expect(await judged(spec, EMPTY)).toEqual({ isRendered: false, rules: [] });
+});
+
+test("a rule that names no keywords has every chart rendered", async () => {
+  const rule = { ...RULES[0], checkPlacement: () => [] };
+  expect(await judged("hostNetwork: true")).toMatchObject({ isRendered: false });
+  expect(await judged("hostNetwork: true", "", {}, [...RULES, rule])).toMatchObject({ isRendered: true });
 });

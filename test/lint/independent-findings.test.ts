@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { chart } from "../helm/chart";
 import { lines, pod, tolerating } from "../support/manifests";
-import { nodePool, workload } from "../support/platform";
+import { nodePool, workload } from "../support/grid-fixtures";
 import { Project, type Files } from "../support/project";
 
 const MASTER = "- {key: node-role.kubernetes.io/master, effect: NoSchedule}";

@@ -6,7 +6,7 @@ import { checkFiles } from "../../server/src/lint/check";
 import { chart, COPIED, EMPTY } from "../helm/chart";
 import { Folder } from "../support/folder";
 import { lines, pod, tolerating } from "../support/manifests";
-import { nodePool, workload } from "../support/platform";
+import { nodePool, workload } from "../support/grid-fixtures";
 import { Project, ROOT, type Files } from "../support/project";
 import { block } from "../terraform/project";
 

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { PLACEMENT_CHANGED, type Requests } from "../../server/src/lsp/protocol";
 import { Editor, uriOf } from "../support/editor";
 import { Folder } from "../support/folder";
-import { documents, nodePool, PLATFORM, workload } from "../support/platform";
+import { documents, nodePool, PLATFORM, workload } from "../support/grid-fixtures";
 
 type Answer = Requests["taintlint/placement"]["result"];
 

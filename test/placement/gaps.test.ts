@@ -5,7 +5,7 @@ import { makeGrids } from "../../server/src/project/placement/make-grids";
 import { packed } from "../support/archive";
 import { CASES } from "../support/cases";
 import { indented, lines } from "../support/manifests";
-import { nodePool, workload } from "../support/platform";
+import { nodePool, workload } from "../support/grid-fixtures";
 import { nameOf, Project, ROOT, type Files } from "../support/project";
 
 const CODES = new Map<string, string>(Object.entries(GAP_REASONS).map(([code, sentence]) => [sentence, code]));

@@ -3,9 +3,11 @@ import { describe, expect, test } from "vitest";
 import { CUSTOM_RESOURCES } from "../../server/src/catalog/custom-resources";
 import { KINDLESS_DOCUMENTS } from "../../server/src/catalog/pools/kindless";
 import { LOOK_ALIKE_GROUPS } from "../../server/src/catalog/kubernetes";
-import { showPath } from "../../server/src/catalog/resource";
+import { showPath } from "../../server/src/catalog/row";
 import { POOL_KINDS } from "../../server/src/catalog/pools/kinds";
 import { check, checkFix } from "../support/check";
+import { verdicts } from "../placement/platform";
+import { unmarked } from "../support/project";
 import { lines } from "../support/manifests";
 import {
   ACK,
@@ -158,6 +160,15 @@ describe("look-alikes", () => {
   test("Karmada's tolerations for pods are still not ours", () =>
     check({ "app.yaml": documentOf("policy.karmada.io/v1alpha1 OverridePolicy", "spec.tolerations", NO_SELECT) }));
 
+  test("of a row in such a group, only its own lists are read", async () => {
+    const files = {
+      ".taintlint.yaml": "resources: [{kind: Fleet, path: spec.taints}]",
+      "app.yaml": `apiVersion: fleet.karmada.io/v1\nkind: Fleet\nspec: {tolerations: ${NO_SELECT}, taints: [{key: a, effect: «NoSelect»}]}`,
+    };
+    await check(files, "invalid-taint");
+    expect(await verdicts(unmarked(files))).toEqual({});
+  });
+
   test("the same list in another group is judged", () =>
     check(
       { "app.yaml": documentOf("example.com/v1 Placement", "spec.tolerations", "[{key: a, effect: «NoSelect»}]") },
@@ -181,7 +192,10 @@ test("every row of the catalog is tested", () => {
   const ofKinds = [...POOL_KINDS, ...CUSTOM_RESOURCES].flatMap(({ groups = [], kinds, lists }) =>
     kinds.flatMap((kind) => lists.map(({ path }) => `${groups[0]} ${kind} ${showPath(path)}`)),
   );
-  expect(ofKinds.filter((place) => !tested.has(place))).toEqual([]);
+  expect(
+    ofKinds.filter((place) => !tested.has(place)),
+    "Add these to the tables of this file",
+  ).toEqual([]);
 
   const kindless = POOL_PLACES.filter(({ type }) => isFile(type)).map(({ path }) => path);
   expect(KINDLESS_DOCUMENTS.flatMap(({ lists }) => lists.map(({ path }) => showPath(path)))).toEqual(kindless);

@@ -199,10 +199,13 @@ describe("pools", () => {
     expect(await poolsOf(files)).toEqual([`a / ? / ${TEAM} ?`, "b / ? / ?"]);
   });
 
-  test("every row of the catalog is tested", () => {
+  test("every kind of the catalog has its pools tested", () => {
     const types = SHAPES.map(([type]) => type);
     const kinds = POOL_KINDS.flatMap(({ kinds }) => kinds);
-    expect(kinds.filter((kind) => !types.some((type) => type.endsWith(` ${kind}`)))).toEqual([]);
+    expect(
+      kinds.filter((kind) => !types.some((type) => type.endsWith(` ${kind}`))),
+      "Add these to SHAPES",
+    ).toEqual([]);
     const bodies = SHAPES.flatMap(([type, body]) => (type.includes(" ") ? [] : body)).join();
     expect(KINDLESS_DOCUMENTS.filter(({ lists }) => !bodies.includes(lists[0]?.path.at(-1) ?? "?"))).toEqual([]);
   });

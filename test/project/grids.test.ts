@@ -5,7 +5,7 @@ import { workloadName } from "../../server/src/placement/grid";
 import { makeGrids } from "../../server/src/project/placement/make-grids";
 import { packed } from "../support/archive";
 import { lines } from "../support/manifests";
-import { nodePool, workload } from "../support/platform";
+import { nodePool, workload } from "../support/grid-fixtures";
 import { nameOf, Project, ROOT, type Files } from "../support/project";
 
 const POOL = { "pool.yaml": nodePool("gpu", "gpu") };

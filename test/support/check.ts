@@ -22,7 +22,7 @@ export async function checkMarks(files: Files, ...rules: readonly string[]) {
     ]);
     return applyChanges(text, marks);
   });
-  expect(marked).toEqual(files);
+  expect(marked, findings.map(({ rule, message }) => `${rule}: ${message}\n`).join("")).toEqual(files);
   expect(findings.map(({ rule }) => rule)).toEqual(rules);
   return findings;
 }

@@ -38,7 +38,7 @@ export interface Build {
   readonly evaluate: (interest: Interest) => Evaluation;
   /** Placement leaves it out, because another build deploys its objects or they are not filled in yet. */
   readonly isUnplaced?: boolean;
-  /** A keyword test: false if no label or toleration of its objects can have this word, in any case. */
+  /** A keyword test: false if none of its files has this word, in any case. */
   readonly maySay?: (word: string) => boolean;
   /** Where its files spell out sensitive values, whether or not a list uses them. */
   readonly secretSpans?: () => readonly Span[];

@@ -1,4 +1,5 @@
 // What changes a pod on its way to the scheduler: admission plug-ins, controllers, policies and patches.
+import { pathOf, type Path } from "./row";
 
 /** DefaultTolerationSeconds, which is on everywhere. A cluster may set other seconds. */
 export const DEFAULT_TOLERATIONS = {
@@ -43,8 +44,6 @@ export const DAEMON_TOLERATIONS: readonly { key: string; effect: string; needsHo
   { key: `${NODE}/unschedulable`, effect: "NoSchedule" },
   { key: `${NODE}/network-unavailable`, effect: "NoSchedule", needsHostNetwork: true },
 ];
-
-import { pathOf, type Path } from "./resource";
 
 /** By `group/kind`, the field that holds what a policy writes. */
 export const MUTATING_POLICIES: Readonly<Record<string, string>> = {

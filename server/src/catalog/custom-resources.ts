@@ -1,6 +1,6 @@
 // Operators' kinds that hand tolerations on to pods. Each may have further lists, which are found by their shape.
 import { POD_TOLERATIONS } from "./dialects";
-import { kindsOf, pathOf, place, type Kind } from "./resource";
+import { kindsOf, pathOf, place, type Kind } from "./row";
 
 /** `holders` are the paths of the maps that have `tolerations`. */
 function custom(tool: string, group: string, kinds: readonly string[], ...holders: readonly string[]): Kind {

@@ -11,7 +11,7 @@ import {
   RUNTIME_CLASS_TOLERATIONS,
 } from "./dialects";
 import { POOL_KINDS } from "./pools/kinds";
-import { pathOf, place, showPath, type Kind, type ListPlace, type Path, type Resource } from "./resource";
+import { pathOf, place, showPath, type Kind, type ListPlace, type Path, type Resource } from "./row";
 
 function builtIn(groups: readonly string[], kinds: readonly string[], ...lists: readonly ListPlace[]): Kind {
   return { groups, kinds, lists, complete: true };
@@ -110,7 +110,7 @@ export const OTHER_POD_FIELDS: ReadonlySet<string> = new Set([
   ...["resources", "securityContext", "podSecurityContext", "imagePullSecrets", "hostAliases", "volumes"],
 ]);
 
-/** API groups whose `tolerations` look like a pod's and follow other rules. Subgroups count too. */
+/** API groups whose `tolerations` look like a pod's and follow other rules. Only a row's own lists are read there. Subgroups count too. */
 export const LOOK_ALIKE_GROUPS = [
   "apiextensions.k8s.io",
   "kyverno.io",

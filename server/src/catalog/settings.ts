@@ -1,7 +1,7 @@
 // What users add to the catalog in .taintlint.yaml, and the rows that their `resources` setting makes.
 import { uniqueBy } from "../base/collections";
 import { CLOUD_EFFECTS, EFFECTS, NODE_TAINTS, POD_TOLERATIONS, type Dialect, type ListKind } from "./dialects";
-import { EACH, ROOT, showPath, type Kind, type ListPlace, type PoolShape } from "./resource";
+import { EACH, ROOT, showPath, type Kind, type ListPlace, type PoolShape } from "./row";
 
 /** What a user can tell the catalog about their own world. */
 export interface CatalogSettings {

@@ -1,5 +1,6 @@
 // Exit codes, errors, a progress line, and text that is harmless in a terminal or a CI log.
 import { withEscapes, withoutControls } from "../base/display";
+import type { OnProgress } from "../project/slices";
 
 export const EXIT = { clean: 0, findings: 1, failed: 2 } as const;
 
@@ -29,8 +30,6 @@ export function printableJson(data: unknown, replacer?: (key: string, value: unk
 export function printError(line: string): void {
   process.stderr.write(`taintlint: ${printable(line)}\n`);
 }
-
-import type { OnProgress } from "../project/slices";
 
 const SHOW_AFTER_MS = 500;
 const REDRAW_MS = 100;

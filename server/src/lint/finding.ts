@@ -1,5 +1,6 @@
 import { lineEnd, nextLine } from "../base/lines";
 import { spanKey, type Related, type Span } from "../base/span";
+import type { Build } from "../builds/build";
 import type { CatalogSettings } from "../catalog/settings";
 import { listAsMeant } from "../model/lists/locate";
 import type { ClusterObject } from "../model/objects/cluster-objects";
@@ -33,6 +34,13 @@ export function isAtLeast(severity: Severity, threshold: Severity): boolean {
 export function judge(sites: readonly Site[], settings: CatalogSettings, cluster: GetCluster): Finding[] {
   const all = sites.flatMap((site) => [site, ...listAsMeant(site)]);
   return all.flatMap((site) => byEachRule((rule) => rule.check?.(site, settings, cluster)));
+}
+
+/** A keyword test: false if no rule about placement can find anything in the build. */
+export function needsPlacing({ maySay }: Build, cluster: Cluster, rules = RULES): boolean {
+  if (!maySay) return true;
+  const needs = new Set(rules.filter((rule) => rule.checkPlacement).map((rule) => rule.requiredKeywords));
+  return [...needs].some((required) => required?.(cluster).some((words) => words.every(maySay)) ?? true);
 }
 
 export function judgePlacement(objects: readonly ClusterObject[], cluster: Cluster): Finding[] {

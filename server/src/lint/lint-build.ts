@@ -6,13 +6,12 @@ import type { Build } from "../builds/build";
 import { unreadPartsOf } from "../model/objects/cluster-objects";
 import { isListSite } from "../model/site";
 import type { Cluster } from "../placement/cluster";
-import { requiredKeywordsOf } from "../placement/mismatch";
 import { maskOf, type Mask } from "../project/mask";
 import { indexedObjectsOf, type Placements } from "../project/placement/placements";
 import type { Scope } from "../project/scope";
 import { secretsAt, secretsOfCluster, secretsOfLists, secretsOfObjects } from "../project/secrets";
 import type { Fix } from "../rules/rule";
-import { distinctFindings, judge, judgePlacement, type Finding, type GetCluster } from "./finding";
+import { distinctFindings, judge, judgePlacement, needsPlacing, type Finding, type GetCluster } from "./finding";
 import { hiddenBuildsListedIn, relocateHidden, relocateImported, relocateImportedRefusal } from "./relocate";
 
 export interface LintResult {
@@ -56,8 +55,7 @@ function runPlacementRules(build: Build, scope: Scope, cluster: GetCluster): Lin
   const nothing = { findings: [], skipped: [] };
   // Reading a chart's workloads is a rendering of its own, and with no taint there is nothing to miss.
   if (!around?.pools.some(({ taints }) => taints.length > 0)) return nothing;
-  const { maySay } = build;
-  if (maySay && !requiredKeywordsOf(around).some((words) => words.every(maySay))) return nothing;
+  if (!needsPlacing(build, around)) return nothing;
   const objects = attempt(() => indexedObjectsOf(build, scope));
   if (objects instanceof NotChecked) return { findings: [], skipped: [asInput(objects)] };
   const secrets = (): Secrets => allSecrets([secretsOfObjects(objects, scope), secretsOfCluster(around, scope)]);

@@ -3,9 +3,13 @@
 import { NotChecked, UnfilledTemplate } from "../base/limits";
 import type { Span } from "../base/span";
 import { causeIn, fieldOf, isNull, isPartial, type Value } from "../base/value";
-import { EACH, type Path } from "../catalog/resource";
+import { EACH, type Path } from "../catalog/row";
 
-/** Every reason, with the sentence that users see. A sentence names nothing, so it can be counted and holds no secret. */
+/**
+ * Every reason, with the sentence that users see. A sentence names nothing, so it can be counted and holds no secret.
+ * A new one needs an example in test/placement/gaps.test.ts and a row in docs/placement.md. If an evaluator meets it, it is
+ * a `Cause` in base/value.ts too.
+ */
 export const GAP_REASONS = {
   // One value.
   "unset-variable": "A Terraform variable has no value, or only an empty default.",

@@ -2,7 +2,7 @@ import type { Patch } from "../base/edit";
 import type { Related } from "../base/span";
 import { isNull, isPartial, type Field, type Origin, type Value } from "../base/value";
 import type { Dialect, ListKind } from "../catalog/dialects";
-import type { RetiredList } from "../catalog/terraform/pool";
+import type { RetiredList } from "../catalog/terraform/pool-row";
 import type { AdmittedPod, BlankSite, DriftingPool, ManagedList, ManagedNode } from "./facts/drift";
 import type { TemplateSite } from "./facts/templates";
 import { gapOfValue, type Gap } from "./gap";

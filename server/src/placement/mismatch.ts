@@ -1,6 +1,5 @@
 // The two mistakes that the placement rules report: a stranded workload, and a toleration that nearly matches.
 import { uniqueBy } from "../base/collections";
-import { isOrdinaryLabel, isSystemLabel } from "../catalog/pools/platforms";
 import { isSetByCluster } from "../catalog/taint-keys";
 import { isKnown } from "../model/admission";
 import { isUndecided } from "../model/gap";
@@ -100,26 +99,4 @@ function differencesOf({ key, operator, value = "", effect }: Toleration, taint:
 function byDistance(a: Candidate, b: Candidate): number {
   const distance = ({ differences }: Candidate): number => differences.length + (differences.includes("value") ? 2 : 0);
   return distance(a) - distance(b);
-}
-
-/**
- * Sets of words in lower case. Text can have neither mistake unless it has all the words of one set, so most charts go
- * unrendered. A workload is stranded only if it asks for a pool's label or name, or for a class that does, and a
- * toleration nearly matches only a taint with its key. The words may stand apart, since a template can put a key together.
- */
-export function requiredKeywordsOf({ pools, mutations }: Cluster): string[][] {
-  const classes = mutations.flatMap(({ to }) =>
-    "runtimeClass" in to ? `runtimeClassName ${to.runtimeClass ?? ""}` : [],
-  );
-  const required = [...pools.flatMap(namesOf), ...classes].map((name) => name.toLowerCase().match(/[a-z\d]+/g) ?? []);
-  return uniqueBy(required, (keywords) => keywords.join());
-}
-
-function namesOf({ resourceKind, name, labels, taints }: Pool): string[] {
-  const asked = labels.known.flatMap(({ key, values }) =>
-    // To ask that a system label exists sets no pool apart.
-    isSystemLabel(key) ? values.flatMap((value) => (isOrdinaryLabel(key, value) ? [] : `${key} ${value}`)) : key,
-  );
-  const own = resourceKind === "Node" && name !== undefined ? [name] : [];
-  return [...asked, ...own, ...taints.flatMap(({ key }) => key ?? [])];
 }

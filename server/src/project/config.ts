@@ -7,7 +7,7 @@ import type { Source } from "../base/source";
 import type { Related } from "../base/span";
 import { nearest } from "../base/spelling";
 import { fieldOf, isNull, itemsAt, valueAt, type Origin, type Value } from "../base/value";
-import { place, type Kind } from "../catalog/resource";
+import { place, type Kind } from "../catalog/row";
 import {
   KUBERNETES_DIALECTS,
   OWN_FORMS,

@@ -25,7 +25,7 @@ export interface Fix {
 }
 
 export interface Problem {
-  /** Its trail becomes related locations. */
+  /** Its trail becomes related locations. A rule gets one finding at each span, so say all in one problem. */
   readonly at: Origin;
   readonly message: string;
   /** Where it differs from the rule's. */
@@ -52,14 +52,17 @@ export interface Rule {
   readonly explanation: string;
   /** Tests hold it true: the rule reports `faulty`, and nothing reports `repaired`. */
   readonly example: Example;
-  /**
-   * A rule about files has neither check, and the workspace raises it. `cluster` reads the whole scope, and gives
-   * nothing while its index is being built.
-   */
+  /** Judges one list, or one fact. `cluster` reads the whole scope, and gives nothing while its index is being built. */
   readonly check?: (site: Site, settings: CatalogSettings, cluster: () => Cluster | undefined) => Iterable<Problem>;
   /** Its `check` reports nothing until `cluster` gives one. */
   readonly waitsForCluster?: boolean;
+  /** Judges one workload. It runs only in a cluster where some pool has a taint. */
   readonly checkPlacement?: (workload: Workload, cluster: Cluster) => Iterable<Problem>;
+  /**
+   * Sets of words in lower case, if `checkPlacement` finds nothing in a chart that has all the words of no set. Such
+   * a chart is then not rendered for this rule. Without it, every chart is.
+   */
+  readonly requiredKeywords?: (cluster: Cluster) => string[][];
 }
 
 /** The one that `--unsafe-fixes` and the editor's Auto Fix take. */

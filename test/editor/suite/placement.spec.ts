@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, it } from "mocha";
 import { window, type Uri } from "vscode";
-import { documents, MARKUP, nodePool, PLATFORM, workload } from "../../support/platform";
+import { documents, MARKUP, nodePool, PLATFORM, workload } from "../../support/grid-fixtures";
 import { open, replace, run } from "./editor";
 import { eventually } from "./eventually";
 import { newProject } from "./projects";

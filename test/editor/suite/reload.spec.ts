@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { describe, it } from "mocha";
 import type { Page } from "playwright-core";
 import { Uri } from "vscode";
-import { PLATFORM } from "../../support/platform";
+import { PLATFORM } from "../../support/grid-fixtures";
 import { run } from "./editor";
 import { eventually, PATIENCE_MS } from "./eventually";
 import { example, loneFile, write } from "./projects";

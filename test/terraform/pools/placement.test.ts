@@ -124,7 +124,8 @@ const RESOURCES: readonly (readonly [string, string[], ...string[]])[] = [
 
 describe("a resource", () => {
   test("of every type in the catalog is tried here", () => {
-    expect(POOL_RESOURCES.filter((row) => !RESOURCES.some(([type]) => type === row.type))).toEqual([]);
+    const untried = POOL_RESOURCES.map(({ type }) => type).filter((type) => !RESOURCES.some(([own]) => own === type));
+    expect(untried, "Add these to RESOURCES").toEqual([]);
   });
 
   test.each(RESOURCES.map(([type, members, ...pools]) => [resource(type, ...members), pools] as const))(

@@ -1,6 +1,6 @@
 // Each resource that takes taints, as its provider's schema has it.
 import { describe, expect, test } from "vitest";
-import { listsOf } from "../../../server/src/catalog/terraform/pool";
+import { listsOf } from "../../../server/src/catalog/terraform/pool-row";
 import { POOL_RESOURCES } from "../../../server/src/catalog/terraform/pool-resources";
 import { check, checkFix, checkMarks, verifyFixes } from "../../support/check";
 import { fixed, Project, unmarked, type Files } from "../../support/project";
@@ -63,7 +63,9 @@ test("every list of the catalog is tried here", () => {
   const listed = POOL_RESOURCES.flatMap((row) =>
     listsOf(row).map(({ path }) => `${row.type} ${path.filter((step) => step !== "[]").join(".")}`),
   );
-  expect(new Set(listed)).toEqual(new Set([...BLOCKS.map(([type, path]) => `${type} ${path}`), ...ARGUMENTS]));
+  expect(new Set(listed), "Each list needs a row in BLOCKS or ARGUMENTS").toEqual(
+    new Set([...BLOCKS.map(([type, path]) => `${type} ${path}`), ...ARGUMENTS]),
+  );
 });
 
 /** Also in the JSON syntax. */

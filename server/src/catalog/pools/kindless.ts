@@ -1,6 +1,6 @@
 // Files that configure nodes and have no `kind`. Each is one of several that are merged, so its pool may have more taints.
 import { POOL_TAINTS, TAINT_STRINGS, type Dialect } from "../dialects";
-import { pathOf, place, type Path, type PoolShape, type Resource } from "../resource";
+import { pathOf, place, type Path, type PoolShape, type Resource } from "../row";
 
 /** A file is recognised as one of these by the exact names of its taint and label settings. */
 export interface KindlessDocument extends Resource {

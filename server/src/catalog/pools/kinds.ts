@@ -9,18 +9,7 @@ import {
   WHOLE_TAINTS,
   type Dialect,
 } from "../dialects";
-import {
-  kindsOf,
-  pathOf,
-  paths,
-  place,
-  TRUE,
-  UNSET,
-  where,
-  type Condition,
-  type Kind,
-  type ListPlace,
-} from "../resource";
+import { kindsOf, pathOf, paths, place, TRUE, UNSET, where, type Condition, type Kind, type ListPlace } from "../row";
 import {
   AKS,
   autoModePools,

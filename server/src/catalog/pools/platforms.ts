@@ -42,7 +42,7 @@ import {
   type Path,
   type Platform,
   type PoolShape,
-} from "../resource";
+} from "../row";
 
 export const KARPENTER: Platform = {
   name: "Karpenter",

@@ -1,6 +1,6 @@
 // The resources and modules that hand a list on inside a document, and what each makes of it.
 import { POD_TOLERATIONS, POOL_TAINTS, type Dialect } from "../dialects";
-import { pathOf, paths, type Path } from "../resource";
+import { pathOf, paths, type Path } from "../row";
 
 export const HELM_RELEASE = "helm_release";
 export const KUBECTL_MANIFEST = "kubectl_manifest";

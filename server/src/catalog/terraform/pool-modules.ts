@@ -1,7 +1,7 @@
 // The public modules that make nodes.
 import { EKS_TAINTS, GKE_TAINTS, TAINT_STRINGS, type Dialect } from "../dialects";
 import { AKS, AKS_DEFAULT_POOL_ADDITIONS, EKS, eksAdditions, GKE, gkeAdditions } from "../pools/platforms";
-import { pathOf, paths, place, SET, TRUE, UNSET, where, type Addition } from "../resource";
+import { pathOf, paths, place, SET, TRUE, UNSET, where, type Addition } from "../row";
 import {
   autoMode,
   defaultPool,
@@ -11,7 +11,7 @@ import {
   type PoolList,
   type PoolModule,
   type TerraformPool,
-} from "./pool";
+} from "./pool-row";
 import { AKS_POOL, gkeDrifts, nodeConfigAdditions } from "./pool-resources";
 import { GOOGLE_BETA_PROVIDER, GOOGLE_PROVIDER, type Provider } from "./providers";
 

@@ -25,7 +25,7 @@ import {
   SANDBOXED,
   SPOT_TAINT,
 } from "../pools/platforms";
-import { pathOf, paths, place, SET, TRUE, UNSET, where, type Addition } from "../resource";
+import { pathOf, paths, place, SET, TRUE, UNSET, where, type Addition } from "../row";
 import {
   autoMode,
   blocks,
@@ -38,7 +38,7 @@ import {
   type PoolList,
   type PoolResource,
   type TerraformPool,
-} from "./pool";
+} from "./pool-row";
 import { AZURE_PROVIDER, GOOGLE_BETA_PROVIDER, GOOGLE_PROVIDER } from "./providers";
 
 const NAMED = { name: ["name"], labels: paths("labels") };

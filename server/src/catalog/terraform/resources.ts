@@ -1,8 +1,8 @@
 // The Kubernetes provider's resources that take a list, and which of their fields are nested blocks.
 import { POD_TOLERATIONS, WHOLE_TAINTS, type Dialect } from "../dialects";
-import { place, type Resource } from "../resource";
+import { place, type Resource } from "../row";
 import { DOCUMENT_RECEIVERS, HELM_RELEASE, MACHINE_TYPES } from "./documents";
-import { inTerraform, listsOf, poolBlocksOf } from "./pool";
+import { inTerraform, listsOf, poolBlocksOf } from "./pool-row";
 import { findPoolResource } from "./pool-resources";
 import { KUBERNETES_PROVIDER, type Provider } from "./providers";
 

@@ -3,7 +3,7 @@ import type { Data, Patch } from "../../base/edit";
 import type { Related, Span } from "../../base/span";
 import type { Field, Origin } from "../../base/value";
 import type { Dialect, ListKind } from "../../catalog/dialects";
-import type { AddedTaint } from "../../catalog/terraform/pool";
+import type { AddedTaint } from "../../catalog/terraform/pool-row";
 import type { TypedWorkload } from "../../catalog/terraform/resources";
 import type { Entry } from "../lists/entry";
 import type { ListSite } from "../lists/list-site";

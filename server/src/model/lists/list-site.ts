@@ -2,7 +2,7 @@
 import type { Patch } from "../../base/edit";
 import { fieldOf, isString, stringAt, type Field, type MapValue, type Repeat, type Value } from "../../base/value";
 import type { Dialect, Form, ListKind } from "../../catalog/dialects";
-import type { Path } from "../../catalog/resource";
+import type { Path } from "../../catalog/row";
 import { looksLikeEntry, readEntry, type Entry } from "./entry";
 import { Substring } from "./substring";
 import { isMalformed, readJoined, readTableRow, readTaintItem, type Malformed, type WrittenEntry } from "./taint-text";

@@ -10,7 +10,7 @@ import {
   isLookAlike,
   LABEL_MAPS,
 } from "../../catalog/kubernetes";
-import { EACH, showPath, type ListPlace, type Path, type Resource } from "../../catalog/resource";
+import { EACH, showPath, type ListPlace, type Path, type Resource } from "../../catalog/row";
 import { isListSite, type Site } from "../site";
 import { looksLikeEntry, readEntry } from "./entry";
 import { formOf, listSite, siteOfItems, together, type ExpectedLocation, type ListSite } from "./list-site";

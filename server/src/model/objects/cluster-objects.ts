@@ -4,7 +4,7 @@ import type { Span } from "../../base/span";
 import { fieldOf, stringAt, valueAt, type Field, type MapValue, type Value } from "../../base/value";
 import { isLookAlike } from "../../catalog/kubernetes";
 import { isPoolLikeKind, mentionsPool, mentionsSelector, mentionsWorkloadKind } from "../../catalog/placement-keywords";
-import type { Resource } from "../../catalog/resource";
+import type { Resource } from "../../catalog/row";
 import type { CatalogSettings } from "../../catalog/settings";
 import { joined, unknownItems, type Gap } from "../gap";
 import { kindlessRootsIn, valuesIn } from "../lists/by-name";
@@ -45,7 +45,7 @@ export function clusterObjectsIn(
   if (!resource && isPoolLikeKind(kind))
     return [unreadPool(kind, { reason: "unknown-pool-kind", at: header.at }, header.name)];
   const workloads = resource ? workloadsOf(object, resource, header) : [];
-  const isSettings = workloads.length === 0 && !resource?.complete;
+  const isSettings = workloads.length === 0 && !resource?.complete && !isLookAlike(group ?? "");
   const receiver: Gap = { reason: CHART_INSTALLERS.includes(kind) ? "chart-values" : "operator", at: header.at };
   return [
     ...namespaceMutationsOf(object, header),

@@ -3,7 +3,7 @@ import { asInput, attempt, NotChecked, orUndefined } from "../../base/limits";
 import { fieldOf, isString, itemsAt, stringAt, type MapValue, type Value } from "../../base/value";
 import { ANNOTATION_TOLERATIONS } from "../../catalog/dialects";
 import { ANY_KIND, findKind, groupOf, isLookAlike, KINDS, RETIRED_ANNOTATION } from "../../catalog/kubernetes";
-import { showPath, type Resource } from "../../catalog/resource";
+import { showPath, type Resource } from "../../catalog/row";
 import type { CatalogSettings } from "../../catalog/settings";
 import { embeddedSource } from "../../lang/yaml/embedded";
 import { readDocument } from "../../lang/yaml/reader";
@@ -39,7 +39,7 @@ export function sitesOfObject(object: Value, settings: CatalogSettings, identity
   const items = itemsOfList(object, identity);
   if (items) return items.flatMap(([item, own]) => sitesOfObject(item, settings, own));
   const resource = resourceOf(identity, settings);
-  if (!resource && group !== undefined && isLookAlike(group)) return [];
+  if (isLookAlike(group ?? "")) return resource && object.kind === "map" ? locate(object, resource, kind) : [];
   const resourceKind = kind || KINDLESS;
   const named = locateByName(object, resourceKind);
   if (object.kind !== "map") return [...locateByShape(object, resourceKind), ...named];

@@ -3,7 +3,7 @@ import type { Span } from "../../base/span";
 import { fold } from "../../base/spelling";
 import type { Field } from "../../base/value";
 import { EFFECTS } from "../../catalog/dialects";
-import type { Platform } from "../../catalog/resource";
+import type { Platform } from "../../catalog/row";
 import { isStartupKey } from "../../catalog/taint-keys";
 import { joined, unknownItems, type Gap } from "../gap";
 import { gapOfField, hasRepeatedField, type Entry } from "../lists/entry";

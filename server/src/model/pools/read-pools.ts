@@ -12,7 +12,7 @@ import {
   type Path,
   type PoolShape,
   type Resource,
-} from "../../catalog/resource";
+} from "../../catalog/row";
 import {
   all,
   gapOfValue,

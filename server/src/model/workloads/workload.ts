@@ -14,7 +14,7 @@ import {
 } from "../../base/value";
 import { isExtendedResource } from "../../catalog/admission";
 import { POD_TOLERATIONS } from "../../catalog/dialects";
-import { EACH } from "../../catalog/resource";
+import { EACH } from "../../catalog/row";
 import { gapOfValue, gapsAlong, gapsIfPartial, joined, settingAt, unknownItems, type Answer, type Gap } from "../gap";
 import { locate } from "../lists/locate";
 import { expressionsIn, labelsIn, scalarText, textOrGap, type Requirement, type Requirements } from "../requirement";
@@ -27,6 +27,7 @@ export interface ObjectHeader {
   readonly resourceKind: string;
   readonly name: string | undefined;
   readonly namespace: string | undefined;
+  /** Its `kind` key, or the resource's name in Terraform. */
   readonly at: Span;
 }
 

@@ -5,6 +5,7 @@ import type { Entry, EntryField } from "../../model/lists/entry";
 import { showTaint } from "../../model/pools/pool";
 import { tolerationFor } from "../../model/workloads/toleration";
 import { nearMissesOf, type Candidate } from "../../placement/mismatch";
+import { requiredKeywordsOf } from "../../placement/required-keywords";
 import { unsafeFix, type Rule } from "../rule";
 import { placedExample } from "../shared/examples";
 import { setField } from "../shared/fixes";
@@ -28,6 +29,7 @@ accepted, and does nothing.
 An altogether different value is reported only where the workload selects that pool and can run on no other. The rule takes the
 place of untolerated-taint for that taint.`,
   example: placedExample(tolerating("Batch"), tolerating("batch")),
+  requiredKeywords: requiredKeywordsOf,
   *checkPlacement(workload, cluster) {
     // Values for a chart that is not on disk name no workload.
     const pods = workload.unknownReceiver && workload.name === undefined ? "a pod that gets it" : objectName(workload);

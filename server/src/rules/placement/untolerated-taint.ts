@@ -5,6 +5,7 @@ import type { Requirement } from "../../model/requirement";
 import { tolerationFor } from "../../model/workloads/toleration";
 import type { Workload } from "../../model/workloads/workload";
 import { nearMissesOf, strandingOf, type BlockedPool } from "../../placement/mismatch";
+import { requiredKeywordsOf } from "../../placement/required-keywords";
 import { unsafeFix, type Rule } from "../rule";
 import { placedExample } from "../shared/examples";
 import { allOf, capital, objectName, taintList, taintPlace } from "../shared/wording";
@@ -29,6 +30,7 @@ workload selects only labels that most nodes have, such as \`kubernetes.io/os: l
     "tolerations:",
     "  - { key: dedicated, operator: Equal, value: batch, effect: NoSchedule }",
   ]),
+  requiredKeywords: requiredKeywordsOf,
   *checkPlacement(workload, cluster) {
     const stranding = workload.unknownReceiver ? undefined : strandingOf(workload, cluster);
     if (!stranding) return;

@@ -3,7 +3,7 @@ import { quote } from "../../base/display";
 import type { Related } from "../../base/span";
 import type { Value } from "../../base/value";
 import type { Dialect, Form, UnknownFieldFate } from "../../catalog/dialects";
-import { showPath, type Path } from "../../catalog/resource";
+import { showPath, type Path } from "../../catalog/row";
 import { showTaint, type Pool, type Taint } from "../../model/pools/pool";
 import type { Workload } from "../../model/workloads/workload";
 

@@ -28,7 +28,8 @@ who needs a toleration gets a YAML error, or a manifest that the API server refu
 
 The usual causes are a missing \`toYaml\`, \`indent\` where \`nindent\` is needed, a width that puts the entries left of
 their key, and a \`-}}\` that eats a line break. The template is rendered with two sample entries to find the fault, and
-again with each repair until one works.
+again with each repair until one works. The rule also reports a list that is read as \`.Values.x\` inside \`with\` or \`range\`,
+where it has to be \`$.Values.x\`.
 
 In a Terraform template, \`yamlencode\` indents only its first line to where it stands. \`indent(N, yamlencode(…))\` after N spaces
 is right, and so is \`jsonencode\` on the line of the key.`,

@@ -2,7 +2,7 @@ import { either, quote } from "../../base/display";
 import { itemsAt } from "../../base/value";
 import { POD_TOLERATIONS } from "../../catalog/dialects";
 import { listKindOf, mentionsList } from "../../catalog/keywords";
-import { showPath } from "../../catalog/resource";
+import { showPath } from "../../catalog/row";
 import type { TolerationsBlock, UnusedValueSite, ValueSwap } from "../../model/facts/templates";
 import { looksLikeEntry } from "../../model/lists/entry";
 import { mostAlikeFirst } from "../../model/lists/list-site";

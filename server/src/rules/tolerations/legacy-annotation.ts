@@ -2,7 +2,7 @@ import { allDefined } from "../../base/collections";
 import type { Data, Patch } from "../../base/edit";
 import { dataOf, itemsAt, write, type Value } from "../../base/value";
 import { RETIRED_ANNOTATION } from "../../catalog/kubernetes";
-import { showPath } from "../../catalog/resource";
+import { showPath } from "../../catalog/row";
 import { Coverage, mayBeForKey, toleratedBy } from "../../model/lists/coverage";
 import { fieldNames, readEntry } from "../../model/lists/entry";
 import type { ExpectedLocation } from "../../model/lists/list-site";

@@ -1,5 +1,5 @@
 // The facts for `template-indent`: a template that breaks a valid list, a misindented key, and `.Values` inside `with`.
-// repair-search.ts finds the edit for a broken list.
+// unused-value.ts asks for the last, since it shows as a list that nothing reads. repair-search.ts finds the edits.
 import { groupsOf } from "../../../base/collections";
 import { NotChecked, orUndefined, unlessRefused } from "../../../base/limits";
 import type { Source } from "../../../base/source";

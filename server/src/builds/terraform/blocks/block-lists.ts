@@ -3,7 +3,7 @@ import { riskyIf, type Edit, type Patch } from "../../../base/edit";
 import { memoizeByIdentity } from "../../../base/memoize";
 import type { Field } from "../../../base/value";
 import type { Dialect } from "../../../catalog/dialects";
-import { EACH, type Path } from "../../../catalog/resource";
+import { EACH, type Path } from "../../../catalog/row";
 import { findTerraformResource } from "../../../catalog/terraform/resources";
 import { attributeToBlocks } from "../../../lang/hcl/edit/blocks";
 import { patchOf } from "../../../lang/hcl/edit/patch";

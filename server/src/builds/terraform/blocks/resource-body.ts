@@ -4,7 +4,7 @@ import { contains } from "../../../base/span";
 import { nearest } from "../../../base/spelling";
 import { isNull, withCauseOf, write, type Field, type MapValue, type Origin, type Value } from "../../../base/value";
 import type { Dialect } from "../../../catalog/dialects";
-import type { Resource } from "../../../catalog/resource";
+import type { Resource } from "../../../catalog/row";
 import { ItemsSyntax, NodeSyntax } from "../../../lang/hcl/edit/syntax";
 import { madeFrom, type Element } from "../../../lang/hcl/evaluate/collections";
 import { evaluate } from "../../../lang/hcl/evaluate/evaluate";

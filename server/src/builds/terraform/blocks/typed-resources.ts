@@ -1,7 +1,7 @@
 // The Kubernetes provider's own resources, such as `kubernetes_deployment`, whose lists are nested blocks.
 import { valueAt, type Field, type MapValue, type Origin, type Value } from "../../../base/value";
 import { DEFAULT_TOLERATIONS_ANNOTATION } from "../../../catalog/admission";
-import { EACH } from "../../../catalog/resource";
+import { EACH } from "../../../catalog/row";
 import { findTerraformResource, type TerraformResource } from "../../../catalog/terraform/resources";
 import { addBlocks } from "../../../lang/hcl/edit/resources";
 import { list, map, unknown } from "../../../lang/hcl/evaluate/values";

@@ -2,9 +2,9 @@
 import { contains } from "../../../base/span";
 import { fieldOf, type Value } from "../../../base/value";
 import { POD_TOLERATIONS, TAINTS_FLAG } from "../../../catalog/dialects";
-import type { Path } from "../../../catalog/resource";
+import type { Path } from "../../../catalog/row";
 import { PASSES_SET, UNTAINTABLE_GROUPS } from "../../../catalog/terraform/documents";
-import { ANY_NAME } from "../../../catalog/terraform/pool";
+import { ANY_NAME } from "../../../catalog/terraform/pool-row";
 import { isBlankValue, withoutBlanks } from "../../../lang/hcl/evaluate/placeholders";
 import { list, otherUsersOf } from "../../../lang/hcl/evaluate/values";
 import { moduleSourceOf } from "../../../lang/hcl/modules/module";

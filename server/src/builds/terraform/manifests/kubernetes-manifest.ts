@@ -3,7 +3,7 @@ import gte from "semver/functions/gte";
 import { riskyIf } from "../../../base/edit";
 import { isNull, isString, itemsAt, write, type Field, type Value } from "../../../base/value";
 import type { Dialect, UnknownFieldFate } from "../../../catalog/dialects";
-import { EACH } from "../../../catalog/resource";
+import { EACH } from "../../../catalog/row";
 import { DROPS_UNKNOWN_FIELDS_SINCE } from "../../../catalog/terraform/providers";
 import { inManifest } from "../../../catalog/terraform/resources";
 import { filterFields } from "../../../lang/hcl/edit/resources";

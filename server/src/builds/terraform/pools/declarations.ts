@@ -5,7 +5,7 @@ import valid from "semver/functions/valid";
 import { groupBy, uniqueBy } from "../../../base/collections";
 import type { Span } from "../../../base/span";
 import { causeIn, fieldOf, isNull, isPartial, type MapValue } from "../../../base/value";
-import { place, showPath, type Addition } from "../../../catalog/resource";
+import { place, showPath, type Addition } from "../../../catalog/row";
 import {
   ANY_NAME,
   listsOf,
@@ -13,7 +13,7 @@ import {
   settingsOf,
   type PoolModule,
   type TerraformPool,
-} from "../../../catalog/terraform/pool";
+} from "../../../catalog/terraform/pool-row";
 import { findPoolModules } from "../../../catalog/terraform/pool-modules";
 import { findPoolResource, POOL_RESOURCES } from "../../../catalog/terraform/pool-resources";
 import type { Provider } from "../../../catalog/terraform/providers";

@@ -1,7 +1,7 @@
 // The lists of one pool.
 import { groupBy } from "../../../base/collections";
 import { fieldOf, isNull, itemsAt, write, type Field } from "../../../base/value";
-import type { ByName, PoolList } from "../../../catalog/terraform/pool";
+import type { ByName, PoolList } from "../../../catalog/terraform/pool-row";
 import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";
 import { otherUsersOf, unknown } from "../../../lang/hcl/evaluate/values";
 import { gapOfValue, gapsAlong, type Gap } from "../../../model/gap";

@@ -17,8 +17,8 @@ import {
   type Value,
 } from "../../../base/value";
 import type { Dialect } from "../../../catalog/dialects";
-import { EACH } from "../../../catalog/resource";
-import type { RetiredList } from "../../../catalog/terraform/pool";
+import { EACH } from "../../../catalog/row";
+import type { RetiredList } from "../../../catalog/terraform/pool-row";
 import { blocksToAttribute } from "../../../lang/hcl/edit/blocks";
 import { patchOf } from "../../../lang/hcl/edit/patch";
 import { isConstant } from "../../../lang/hcl/syntax/walk";

@@ -6,7 +6,7 @@ import type { Patch } from "../../../base/edit";
 import { once } from "../../../base/memoize";
 import { contains } from "../../../base/span";
 import { isNull, isString, valueAt, write, type Origin, type Value } from "../../../base/value";
-import { ROOT, type Path } from "../../../catalog/resource";
+import { ROOT, type Path } from "../../../catalog/row";
 import { CLUSTER_TAG, isPoolLikeModule, POOL_LIKE_TYPE } from "../../../catalog/terraform/nodes";
 import { findPoolResource } from "../../../catalog/terraform/pool-resources";
 import { isBlankValue } from "../../../lang/hcl/evaluate/placeholders";

@@ -1,4 +1,6 @@
 // The form of a catalog row: where a kind of object keeps its lists, and what makes it a pool of nodes.
+import type { Dialect } from "./dialects";
+
 /** Field names, and `EACH` for every entry of a list. */
 export type Path = readonly string[];
 
@@ -13,14 +15,12 @@ export function showPath(path: Path): string {
   return path.join(".").replaceAll(`.${EACH}`, EACH);
 }
 
-import type { Dialect } from "./dialects";
-
 /**
- * Where a kind keeps its pools. Paths start at the pool, or at the whole object if their first step is `ROOT`. In them,
- * `EACH` is the one entry of a list, as for a Terraform block that may be given once.
+ * Where a kind keeps its pools. Paths but `each` start at the pool, or at the whole object if their first step is `ROOT`.
+ * They lead to one value, so `[]` in them is the only entry of a list, as for a Terraform block that may be given once.
  */
 export interface PoolShape {
-  /** The maps that are pools. Without it the object is one. */
+  /** The maps that are pools, such as `spec.workers[]`. Without it the object is one. */
   readonly each?: Path;
   /** Conditions for being a pool. One that cannot be computed counts as met. */
   readonly when?: readonly Condition[];
@@ -89,7 +89,7 @@ export interface Platform {
 /** Where one kind of object keeps its lists. */
 export interface Resource {
   readonly lists: readonly ListPlace[];
-  /** Whether `lists` names every place, so that a list anywhere else is misplaced. */
+  /** Makes `taints` or `tolerations` anywhere else in the object an error. Set it only after reading the whole schema. */
   readonly complete?: boolean;
   /** The paths of the pod, or pod templates, that hold `metadata` and `spec`. */
   readonly pods?: readonly Path[];

@@ -12,7 +12,7 @@ import {
   type Path,
   type Platform,
   type PoolShape,
-} from "../resource";
+} from "../row";
 import type { Provider } from "./providers";
 
 /** As the last step of `each`: every field of a map. */
@@ -111,14 +111,17 @@ export interface AddedTaint {
   readonly canBeListed: boolean;
 }
 
+/** The same dialect as a provider takes it: Terraform checks the types, and converts numbers and booleans to strings. */
 export function inTerraform(dialect: Dialect, validator = dialect.validator): Dialect {
   return { ...dialect, convertsScalars: true, decoder: "Terraform", validator };
 }
 
+/** A list that is written as repeated blocks. For one that is an argument, use `place`. */
 export function blocks(path: string, dialect: Dialect): PoolList {
   return { ...place(path, dialect), isBlocks: true };
 }
 
+/** The same, where the schema makes the blocks a set, so that exact copies merge. */
 export function blockSet(path: string, dialect: Dialect): PoolList {
   return { ...blocks(path, dialect), isSet: true };
 }
