@@ -1,13 +1,12 @@
 // The list checks, placement and the verification of fixes all read the objects of one release.
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { dataOf, stringAt, valueAt } from "../../server/src/base/value";
-import { clusterObjectsOf, type Interest } from "../../server/src/builds/build";
+import type { Interest } from "../../server/src/builds/build";
 import { loadChart } from "../../server/src/builds/helm/chart/chart";
 import { helmFinder } from "../../server/src/builds/helm/finder";
 import { defaultRelease, Release } from "../../server/src/builds/helm/release";
 import { renderLists } from "../../server/src/builds/helm/render/lists";
-import { terraformFinder } from "../../server/src/builds/terraform/finder";
 import { below } from "../support/archive";
 import { check } from "../support/check";
 import { lines } from "../support/manifests";
@@ -47,10 +46,10 @@ describe.each<Interest>(["lists", "placement", { edited: [join(ROOT, "release.ya
     return list && dataOf(list);
   };
 
-  test("a release with no name is named for its chart", () => {
+  test("a release with no known name gets a stand-in", () => {
     const spec = ["tolerations: [{key: {{ .Release.Name }}, operator: Exists}]"];
     expect(printed({ ...app("", spec), "release.yaml": flux("", `values: {${LIST}}`) })).toEqual([
-      { key: "app", operator: "Exists" },
+      { key: interest === "lists" ? "release-name" : "app", operator: "Exists" },
     ]);
   });
 
@@ -97,6 +96,21 @@ test("a stand-in for the name is one that Helm would accept", () =>
     "Chart.yaml": "apiVersion: v2\nname: My_App\nversion: 1.0.0\n",
   }));
 
+test("a key that spells the chart's name is no repeat of the release's", () =>
+  check({
+    ...chart("", ["tolerations: [{key: {{ .Release.Name }}, operator: Exists}, {key: gpu, operator: Exists}]"]),
+    "Chart.yaml": "apiVersion: v2\nname: gpu\nversion: 1.0.0\n",
+  }));
+
+test("a values file with a syntax error hides no unused list of another", async () => {
+  const files = {
+    ...chart("tolerations: []\n", guarded("tolerations: {{ toJson . }}")),
+    "values-dev.yaml": "a: b: c\n",
+  };
+  const project = await Project.open({ ...files, "values-prod.yaml": "toleration: [{key: a}]\n" });
+  expect(project.findings().map(({ rule }) => rule)).toContain("unknown-field");
+});
+
 test("a subchart that is switched off prints no object, but its lists are judged", async () => {
   const files = (effect: string) => ({
     "Chart.yaml": "name: top\ndependencies: [{name: app, condition: app.enabled}]\n",
@@ -139,32 +153,51 @@ test("in a remote install, a list in a string is judged unless a later file repl
   await check(files("Never", "pod: ''\n"));
 });
 
-test("values that SOPS has encrypted are unknown to a helm_release", async () => {
-  const files = (effect: string, footer = "") => ({
+test("a helm_release gets a SOPS file as it is: its lists replace others, and its ciphertext is unknown", async () => {
+  const secret = '"ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:str]"';
+  const files = (effect: string) => ({
     ...app("tolerations: []\n"),
-    "secret.yaml": `tolerations: [{key: a, effect: ${effect}}]\n${footer}`,
+    "plain.yaml": "tolerations: [{key: replaced, effect: Never}]\n",
+    "secret.yaml": `tolerations: [{key: a, effect: ${effect}}]\nsops: {mac: ${secret}}\n`,
     "main.tf": lines(
       'resource "helm_release" "a" {',
       '  name   = "a"',
       '  chart  = "./charts/app"',
-      '  values = [file("secret.yaml")]',
+      '  values = [file("plain.yaml"), file("secret.yaml")]',
       "}",
     ),
   });
-  const gaps = async (some: Files) => {
-    const file = join(ROOT, "main.tf");
-    const scope = (await Project.open(some)).workspace.scopes.of(file);
-    return (terraformFinder.buildsOf(file, scope) ?? [])
-      .flatMap(clusterObjectsOf)
-      .flatMap((object) => (object.kind === "workload" ? object.tolerations.gaps : []))
-      .map(({ reason }) => reason);
-  };
-  // The whole file is unknown, even a value that SOPS has left as it was.
-  const encrypted = files("Never", 'sops: {mac: "ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:str]"}\n');
-  await check(files("«Never»"), INVALID);
-  await check(encrypted);
-  expect(await gaps(files("NoSchedule"))).toEqual([]);
-  expect(await gaps(encrypted)).toEqual(["unseen-values"]);
+  const places = async (effect: string) =>
+    (await Project.open(files(effect))).findings().map(({ rule, at }) => `${rule} ${basename(at.file)}`);
+  expect(await places(secret)).toEqual([]);
+  expect(await places("Never")).toEqual([`${INVALID} secret.yaml`]);
+});
+
+test("a git-ignored file that cannot be read is reported at a release's list, and not at a pool's", async () => {
+  const project = await Project.open({
+    ...app("tolerations: []\n"),
+    ".git/HEAD": "",
+    ".gitignore": "*.tfvars\n",
+    "terraform.tfvars": "key = [\n",
+    "pools.tf": lines(
+      'resource "aws_eks_node_group" "p" {',
+      "  taint {",
+      '    key = "a"',
+      '    effect = "NO_SCHEDULE"',
+      "  }",
+      "}",
+    ),
+    "main.tf": lines(
+      'variable "key" {}',
+      'resource "helm_release" "a" {',
+      '  chart  = "./charts/app"',
+      "  values = [yamlencode({ tolerations = [{ key = var.key }] })]",
+      "}",
+    ),
+  });
+  expect(project.findings("main.tf").map(({ rule, at }) => `${rule} ${basename(at.file)}`)).toEqual([
+    "not-checked app.yaml",
+  ]);
 });
 
 test("a patched template works out anew what is near a list", () => {

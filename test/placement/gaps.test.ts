@@ -294,6 +294,16 @@ test("a cell lists a gap once, however many taints it leaves in doubt", async ()
   expect(grid.workloads[0].cells[0].gaps).toEqual([0]);
 });
 
+test("a variable is unknown because of the variable file that does not parse", async () => {
+  const files = { ...terraform("var.list", 'variable "list" {}'), "terraform.tfvars": "list = []\nother = = 1\n" };
+  expect(await gapsOf(files)).toEqual(["syntax-error terraform.tfvars:2"]);
+});
+
+test.each(["", "kind: Kustomization"])("values under helmCharts are a release's, with %j", async (kind) => {
+  const text = lines(kind, "helmCharts:", `  - {name: app, valuesInline: {${OTHER}}}`);
+  expect(await gapsOf({ ...POOL, "kustomization.yaml": text })).toEqual(["chart-values kustomization.yaml:2"]);
+});
+
 test("a gap in a git-ignored file is shown at its workload or pool", async () => {
   const ignored = { ".git/HEAD": "", ".gitignore": "private*\n" };
   const variable = { ...ignored, "private.tf": 'variable "x" {}\n' };

@@ -92,7 +92,9 @@ export interface Cause {
     | "lookup"
     | "template-value"
     | "placeholder"
-    | "encrypted";
+    | "encrypted"
+    | "syntax-error"
+    | "unreadable";
   readonly at: Span;
 }
 

@@ -132,7 +132,8 @@ function releaseOfLink({ file, index, valuesFiles }: InstallLink, project: Proje
     id: `${folder ?? "remote"} ${file}:${index}`,
     files: [file, ...valuesFiles],
     values: () => stackValues(sources.map(shared), assignments, project),
-    name: folder === undefined ? chartId.trim().split(/[/ ]/).at(-1) : undefined,
+    name: undefined,
+    label: folder === undefined ? chartId.trim().split(/[/ ]/).at(-1) : undefined,
     install: { resourceKind, name },
     variant: [basename(file), ...(index > 0 ? [index + 1] : [])].join(" "),
   };

@@ -85,7 +85,7 @@ function evaluateLists(chart: Chart, specs: readonly ReleaseSpec[], project: Pro
 function evaluateNearLists(chart: Chart, specs: readonly ReleaseSpec[], project: Project): Evaluation {
   const analysis = new ChartAnalysis(chart, specs, project);
   const { releases, reads } = analysis;
-  if (releases.length === 0) return { objects: [], skipped: analysis.skipped };
+  if (releases.length === 0) return { objects: [], skipped: [...analysis.skipped, ...analysis.unreadValues] };
   const probed = probeChart(analysis);
   // A probe may take a printed list back, or give it again with a repair. The others stay with their documents.
   const [standing, printed] = [new Set(probed.sites), new Set<Site>()];
@@ -102,7 +102,7 @@ function evaluateNearLists(chart: Chart, specs: readonly ReleaseSpec[], project:
   return {
     objects: [...documents, ...values],
     sites: probed.sites.filter((site) => !printed.has(site)),
-    skipped: [...analysis.skipped, ...probed.skipped],
+    skipped: [...analysis.unreadValues, ...analysis.skipped, ...probed.skipped],
     secrets: hiddenValues(instances, reads, project),
   };
 }

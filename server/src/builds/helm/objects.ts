@@ -141,7 +141,7 @@ function clusterObjectsOfDocument(document: PrintedDocument, file: string, setti
 
 function clusterObjectsByShape(values: Value | undefined, spec: Partial<ReleaseSpec>): ClusterObject[] {
   if (!values) return [];
-  const { resourceKind = "chart", name, chartAt } = spec;
+  const { resourceKind = "chart", chartAt, name = spec.label } = spec;
   const { span: at } = values.origin;
   const header = { resourceKind, name, namespace: undefined, at };
   return clusterObjectsInValues(withoutPlaceholders(values), header, { reason: "absent-chart", at: chartAt ?? at });

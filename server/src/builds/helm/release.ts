@@ -26,8 +26,10 @@ export interface ReleaseSpec {
   readonly files: readonly string[];
   /** Throws `NotChecked`. */
   readonly values: () => ValuesStack;
-  /** `.Release.Name`, or a stand-in for it. Without it, the chart's name stands in. */
+  /** `.Release.Name`, if it is known. */
   readonly name?: string;
+  /** What placement calls it otherwise. Without this, that is its chart's name. */
+  readonly label?: string;
   /** The kind of object that installs it, such as Application. Absent if nothing is seen to. */
   readonly resourceKind?: string;
   /** That object, if a patch to it may change the values. */
@@ -61,14 +63,13 @@ export class Release {
     readonly chart: Chart,
     readonly project: Project,
     readonly engine: ChartEngine = engineOf(chart, project),
+    // Most releases are named for their chart, which gives the workloads the names that their users know.
+    standInName = spec.label ?? chart.name,
   ) {
     this.stack = spec.values();
     this.given = this.stack.given;
     const layers = spec.replacesDefaults ? this.given : [...defaultsOf(chart, project), ...this.given];
-    // Most releases are named for their chart, which gives the workloads the names that their users know.
-    // Helm allows no capitals or underscores there, and a stand-in with those would make a valid key look wrong.
-    const name = (spec.name ?? chart.name).toLowerCase().replaceAll("_", "-");
-    this.instances = instancesOf(chart, layers, name, project);
+    this.instances = instancesOf(chart, layers, spec.name ?? standInName, project);
   }
 
   /** Why Helm may print something else than these values give. */

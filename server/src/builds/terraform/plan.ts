@@ -103,6 +103,7 @@ export class Plan {
     const { module } = readModule(root, project);
     const inputs: ModuleInputs = {
       assignments,
+      unreadFile: assignments ? undefined : skipped[0],
       isInDoubt: (name, value) => {
         if (isInDoubt(name, value)) return true;
         this.variablesRead.set(name, value);

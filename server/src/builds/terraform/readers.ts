@@ -20,9 +20,6 @@ interface Reader {
 
 /** Where two readers find a fault in the same text, the earlier one words it. */
 export const READERS: readonly Reader[] = [
-  { read: readPools },
-  { read: readMachines },
-  { read: readUnknownPools, only: "placement" },
   { read: readTypedResources },
   { read: readNamespaces, only: "placement" },
   { read: readKubectlManifests },
@@ -33,6 +30,9 @@ export const READERS: readonly Reader[] = [
   { read: readRemoteModules },
   { read: readKubernetesManifests },
   { read: readManagedNodes, only: "lists" },
+  { read: readPools },
+  { read: readMachines },
+  { read: readUnknownPools, only: "placement" },
   { read: readVariables, only: "lists" },
   { read: readAwaitedPools, only: "placement" },
 ];

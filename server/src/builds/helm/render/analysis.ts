@@ -24,6 +24,9 @@ import { exchangeRenderers, TemplateRenderer, type Renderers } from "./renderer"
 
 const MOST_NEIGHBOURS = 6;
 
+/** As in `helm template`. The chart's own name could equal a key that is written out, or make a long one too long. */
+const UNKNOWN_NAME = "release-name";
+
 /**
  * All renderings of a chart near its lists: each release as it is, and in the other branches of its templates. The
  * probes draw their facts from these.
@@ -38,6 +41,8 @@ export class ChartAnalysis {
   readonly listInputs: ListInput[] = [];
   /** The keys of the inputs that any rendering looked at. */
   readonly reads = new Set<string>();
+  /** These concern only their own release. */
+  readonly unreadValues: NotChecked[] = [];
   readonly probes = new ChartProbes();
   readonly engine: ChartEngine;
   /** What each template of each instance reads with the defaults. */
@@ -57,14 +62,15 @@ export class ChartAnalysis {
     const name = [chart.folder, ...specs.flatMap(({ files }) => files)].join("\0");
     this.earlier = exchangeRenderers(name, this.renderers, project);
     for (const spec of [defaultRelease(chart.folder), ...specs]) {
-      const release = this.unlessSkipped(() => new Release(spec, chart, project, this.engine));
-      this.refusals.push(...(release?.stack.skipped ?? []));
-      if (release && this.canMatter(release)) this.add(release);
+      const release = attempt(() => new Release(spec, chart, project, this.engine, UNKNOWN_NAME));
+      this.unreadValues.push(...(release instanceof NotChecked ? [release] : release.stack.skipped));
+      if (!(release instanceof NotChecked) && this.canMatter(release)) this.add(release);
       // Nothing can be said of a chart whose defaults cannot be read.
       if (this.releases.length === 0) break;
     }
   }
 
+  /** The templates that cannot be read or rendered. */
   get skipped(): NotChecked[] {
     return [...this.refusals, ...[...this.renderers.values()].flatMap(({ refusal }) => refusal ?? [])];
   }

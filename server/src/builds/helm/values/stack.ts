@@ -57,7 +57,7 @@ export function stackValues(
   for (const source of sources) {
     const { isShared, isImplied = false } = source;
     const read = (): readonly Value[] | undefined => documentsOfSource(source, project);
-    const documents = isImplied ? (read() ?? []) : attempt(() => plainMaps(read()));
+    const documents = isImplied ? (read() ?? []) : attempt(() => plainMaps(read(), source));
     if (documents instanceof NotChecked) {
       skipped.push(documents);
       // The list checks report it, so the gap need not.
@@ -107,10 +107,14 @@ export function hasActionLine(text: string): boolean {
   return /^[ \t]*\{[{%]/m.test(text);
 }
 
-/** Undefined if any document is no map, or is encrypted: SOPS keeps the keys of a file, and encrypts each value. */
-function plainMaps(documents: readonly Value[] | undefined): Value[] | undefined {
+/**
+ * Undefined if any document is no map, or is a file that a GitOps tool decrypts with SOPS. Terraform hands such text on
+ * as it is, with its keys and whatever is not encrypted.
+ */
+function plainMaps(documents: readonly Value[] | undefined, { kind }: ValuesSource): Value[] | undefined {
   const filled = documents?.filter((document) => !isNull(document));
-  return filled?.every((each) => each.kind === "map" && !valueAt(each, "sops", "mac")) ? filled : undefined;
+  const isDecrypted = (document: Value): boolean => kind !== "inline" && !!valueAt(document, "sops", "mac");
+  return filled?.every((each) => each.kind === "map" && !isDecrypted(each)) ? filled : undefined;
 }
 
 /** All layers as one document, with any placeholders as they are written. */

@@ -119,7 +119,8 @@ function readRelease(release: LiveInstance, plan: Plan): HelmRelease {
   if (values && (values.kind !== "list" || isPartial(values))) sources.push(unknownValues(values));
   const stack = stackValues(sources, assignments, plan.project);
   const files = stack.given.flatMap(({ written }) => listSpansIn(written).map(({ file }) => file));
-  const name = knownText(argumentOf(release, "name")) ?? labelOf(release.block, 1);
+  const name = knownText(argumentOf(release, "name"));
+  const label = name ?? labelOf(release.block, 1);
   const postRenderer = release.block.items.find((item) => nameOf(item) === "postrender");
   const chart = knownText(argumentOf(release, "chart"));
   const folder = folderOf(chart, release, plan);
@@ -132,8 +133,9 @@ function readRelease(release: LiveInstance, plan: Plan): HelmRelease {
       files: [...new Set(files)],
       values: () => stack,
       name,
+      label,
       resourceKind: HELM_RELEASE,
-      variant: `${HELM_RELEASE} ${name}`,
+      variant: `${HELM_RELEASE} ${label}`,
       postRenderer: postRenderer && nameSpanOf(postRenderer),
     },
     chartId: folder ?? chart ?? textOf(release.block),

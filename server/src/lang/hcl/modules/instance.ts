@@ -1,5 +1,5 @@
 import { sep } from "node:path";
-import { LIMITS, pastLimit } from "../../../base/limits";
+import { LIMITS, NotChecked, pastLimit } from "../../../base/limits";
 import { relativePath } from "../../../base/paths";
 import type { Span } from "../../../base/span";
 import {
@@ -42,6 +42,8 @@ export type ModuleInputs = RootInputs | Call;
 interface RootInputs {
   /** From the variable files. Undefined if these cannot be known, which leaves every variable unknown. */
   readonly assignments?: ReadonlyMap<string, Attribute> | undefined;
+  /** Why they cannot. */
+  readonly unreadFile?: NotChecked | undefined;
   /** Whether a file that only `-var-file` loads sets this variable. */
   readonly isSetOnRequest?: (name: string) => boolean;
   /** Whether Terragrunt may set it. */
@@ -261,7 +263,7 @@ export class ModuleInstance implements ModuleValues {
     if (!declaration) return undefined;
     const isUnknown = !this.call && !this.rootInputs?.assignments;
     const given = isUnknown
-      ? unknown({ span: spanOf(declaration) })
+      ? { ...unknown({ span: spanOf(declaration) }), cause: this.causeOfVariable(declaration) }
       : this.valueOf(this.argumentFor(name), this.call?.scope ?? this.constants);
     const nullable = attributeOf(declaration, "nullable");
     const refusesNull = nullable !== undefined && /^"?false"?$/.test(textOf(nullable.value));
@@ -278,6 +280,8 @@ export class ModuleInstance implements ModuleValues {
   }
 
   private causeOfVariable(declaration: Block): Cause {
+    const unread = this.rootInputs?.unreadFile;
+    if (unread) return { reason: unread.unreadable ? "syntax-error" : "unreadable", at: unread.at };
     const reason = this.mayBeSetUnseen(labelOf(declaration)) ? "varying-variable" : "unset-variable";
     return { reason, at: spanOf(declaration, declaration.labels[0]) };
   }
