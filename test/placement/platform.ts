@@ -1,6 +1,6 @@
 // Small pools and workloads for the tests of placement.
 import { join } from "node:path";
-import { placementAround } from "../../server/src/project/placement/make-grids";
+import { placementAround } from "../../server/src/project/placement/listed-workloads";
 import { indented, lines } from "../support/manifests";
 import { Project, ROOT, type Files } from "../support/project";
 

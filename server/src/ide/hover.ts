@@ -6,7 +6,7 @@ import { showTaint, type Taint } from "../model/pools/pool";
 import { matches, readToleration, tolerates, type ObjectName, type Toleration } from "../model/workloads/toleration";
 import type { Workload } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
-import { placementAround } from "../project/placement/make-grids";
+import { placementAround } from "../project/placement/listed-workloads";
 import type { Placement } from "../project/placement/placements";
 import type { Workspace } from "../project/workspace";
 import {

@@ -12,7 +12,7 @@ import { gapsOfList } from "../model/site";
 import { tolerates } from "../model/workloads/toleration";
 import { tolerationsOf as ownTolerations, type Workload } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
-import { placementAround } from "../project/placement/make-grids";
+import { placementAround } from "../project/placement/listed-workloads";
 import type { Workspace } from "../project/workspace";
 import { effectiveTolerations, listsAround, workloadsAround } from "./entries";
 import { isHclFile, levelsAt, opensBlock } from "./outline";

@@ -2,7 +2,7 @@
 import { uniqueBy } from "../base/collections";
 import { spanKey, type Span } from "../base/span";
 import { matches, readToleration } from "../model/workloads/toleration";
-import { placementAround } from "../project/placement/make-grids";
+import { placementAround } from "../project/placement/listed-workloads";
 import type { Scope } from "../project/scope";
 import type { Workspace } from "../project/workspace";
 import {

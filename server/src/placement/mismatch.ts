@@ -8,7 +8,8 @@ import { showTaint, type Pool, type Taint } from "../model/pools/pool";
 import type { Requirement } from "../model/requirement";
 import { matches, type Toleration } from "../model/workloads/toleration";
 import type { Workload } from "../model/workloads/workload";
-import { tyingRequirementOf, type Cluster } from "./cluster";
+import type { Cluster } from "./cluster";
+import { tyingRequirementOf } from "./selection";
 
 export interface BlockedPool {
   readonly pool: Pool;

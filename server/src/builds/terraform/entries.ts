@@ -1,26 +1,23 @@
-// What Terraform's types and shared values mean for the entries of a list that is given to a variable or handed on.
+// What Terraform's types and shared values mean for the entries of a list that is handed on.
 import { contains, type Span } from "../../base/span";
 import { nearest } from "../../base/spelling";
-import { fieldOf, isNull, isString, itemsAt, valueAt, type Field, type MapValue, type Value } from "../../base/value";
-import { EFFECTS, POD_TOLERATIONS, POOL_TAINTS, type Dialect, type UnknownFieldFate } from "../../catalog/dialects";
-import { listKindOf, mentionsList } from "../../catalog/keywords";
+import { isNull, isString, valueAt, type Value } from "../../base/value";
+import { EFFECTS, type Dialect, type UnknownFieldFate } from "../../catalog/dialects";
 import { findPoolModules } from "../../catalog/terraform/pool-modules";
 import { findPoolResource } from "../../catalog/terraform/pool-resources";
 import { isReceiverOfKubernetes } from "../../catalog/terraform/resources";
-import type { Type } from "../../lang/hcl/evaluate/types";
-import { discardedFrom, otherUsersOf, unknown } from "../../lang/hcl/evaluate/values";
+import { discardedFrom, otherUsersOf } from "../../lang/hcl/evaluate/values";
 import { addressOf } from "../../lang/hcl/modules/downloads";
 import { localSourceOf } from "../../lang/hcl/modules/module";
 import type { Block } from "../../lang/hcl/syntax/ast";
 import { ancestorsOf, labelOf } from "../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../lang/hcl/text/pieces";
-import { fieldNames, looksLikeEntry, type Entry, type EntryField, type ExtraField } from "../../model/lists/entry";
-import { listSite, type ListSite } from "../../model/lists/list-site";
+import { fieldNames, type Entry, type EntryField, type ExtraField } from "../../model/lists/entry";
+import type { ListSite } from "../../model/lists/list-site";
 import { inDialect } from "../../model/lists/locate";
 import { isListSite, type Site } from "../../model/site";
 import { trailStep } from "../../model/trail";
 import { textsIn } from "./arguments";
-import type { Plan, PlannedObject } from "./plan";
 
 /** Adapts a site that was found in a document. `fate` is what becomes of a field that Kubernetes does not know. */
 export function delivered(site: Site, fate: UnknownFieldFate = { is: "dropped-or-refused" }): Site {
@@ -94,37 +91,4 @@ function mayWant(reader: Block, effect: string): boolean {
     .flatMap(({ pools }) => pools)
     .flatMap(({ lists = [], byName }) => [...lists, ...(byName ? [byName] : [])])
     .some(({ dialect }) => dialect.effects.includes(effect));
-}
-
-const DIALECTS: Readonly<Record<string, Dialect>> = {
-  tolerations: { ...POD_TOLERATIONS, decoder: "Terraform" },
-  taints: { ...POOL_TAINTS, decoder: "Terraform" },
-};
-
-/** Lists that go wrong as they are given to a variable, before anything reads them. */
-export function readVariables(plan: Plan): PlannedObject[] {
-  return plan.liveModules().map((module) => ({
-    sites: () => module.typedInputs(mentionsList).flatMap(({ field, type }) => sitesAt(field, type, undefined)),
-  }));
-}
-
-function sitesAt(field: Field, type: Type, parent: MapValue | undefined): Site[] {
-  const { name, value } = field;
-  const dialect = DIALECTS[listKindOf(name) ?? ""];
-  if (!dialect || (type.kind !== "list" && type.kind !== "set")) return sitesBelow(value, type);
-  const keyOnly = listSite(parent, { ...field, value: unknown(value.origin) }, dialect, "variable");
-  const repeated = keyOnly.repeats.length > 0 ? [keyOnly] : [];
-  if (!["object", "map", "any"].includes(type.of.kind) || !looksLikeEntry(value, dialect)) return repeated;
-  const values = [{ holder: field, latent: false }];
-  return [...repeated, { kind: "input", dialect, name, trail: [], values, declarations: [], shared: false }];
-}
-
-function sitesBelow(value: Value, type: Type): Site[] {
-  if (type.kind === "list" || type.kind === "set") return itemsAt(value).flatMap((item) => sitesBelow(item, type.of));
-  if (value.kind !== "map") return [];
-  if (type.kind === "map") return value.fields.flatMap((field) => sitesBelow(field.value, type.of));
-  return (type.kind === "object" ? type.attributes : []).flatMap((attribute) => {
-    const field = fieldOf(value, attribute.name);
-    return field ? sitesAt(field, attribute.type, value) : [];
-  });
 }

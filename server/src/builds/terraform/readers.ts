@@ -5,11 +5,11 @@ import { readNamespaces, readTypedResources } from "./blocks/typed-resources";
 import { readAddOns, readKubectlManifests, readWrittenFiles } from "./documents/documents";
 import { readHelmReleases } from "./documents/helm-release";
 import { readRemoteModules } from "./documents/remote-modules";
-import { readVariables } from "./entries";
 import { readKubernetesManifests } from "./manifests/kubernetes-manifest";
 import { Plan, type PlannedObject } from "./plan";
 import { readBottlerocketSettings, readMachines } from "./pools/machines";
 import { readAwaitedPools, readPools, readUnknownPools } from "./pools/node-pools";
+import { readVariables } from "./variables";
 
 interface Reader {
   /** Finds its resources. Their arguments are evaluated when an object is first asked for something. */

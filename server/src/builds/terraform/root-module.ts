@@ -9,7 +9,7 @@ import type { ClusterObject } from "../../model/objects/cluster-objects";
 import { dataObject, type Build, type BuiltObject, type Evaluation, type Interest } from "../build";
 import type { Project } from "../project";
 import { setOnRequest, terragruntInputs, variablesOf } from "./files/module-files";
-import { sensitiveTextBelow } from "./files/module-tree";
+import { sensitiveTextBelow } from "./files/sensitive-text";
 import {
   editPass,
   finishEdit,

@@ -1,5 +1,4 @@
-// The workloads that the grid, the hover and the lenses all show and count, and the grid of them by pools. It has its
-// secrets masked, and only places that can be shown.
+// Makes the grid of workloads by pools, with its secrets masked and only places that can be shown.
 import { join } from "node:path";
 import { groupBy } from "../../base/collections";
 import { memoizeByText } from "../../base/memoize";
@@ -9,59 +8,17 @@ import { archiveOf } from "../../builds/project";
 import { GAP_REASONS, isGap, type Gap } from "../../model/gap";
 import { fieldOfTaint, showTaint, type Pool } from "../../model/pools/pool";
 import { matches } from "../../model/workloads/toleration";
-import { selectionOf, type Workload } from "../../model/workloads/workload";
-import { selects, type Fit } from "../../placement/cluster";
+import type { Workload } from "../../model/workloads/workload";
+import type { Fit } from "../../placement/cluster";
 import type { Cell, Column, Grid, GridGap, Heading, Row } from "../../placement/grid";
+import { selects } from "../../placement/selection";
 import { maskOf } from "../mask";
 import type { Scope } from "../scope";
 import { secretsOfObjects } from "../secrets";
 import { inSlices, type OnProgress } from "../slices";
 import type { Workspace } from "../workspace";
+import { ownerOfFile, placementIn, spansOf, type FileOwner } from "./listed-workloads";
 import type { Placement } from "./placements";
-
-/** An `outside` file lies in an archive or out of the scope, and cannot be opened. */
-type FileOwner = "own" | "vendored" | "outside";
-
-/**
- * The workloads in some files of one scope, with all its pools. A values file has those that it places, and a chart or
- * module those that it brings in from elsewhere.
- */
-async function placementIn(
-  workspace: Workspace,
-  scope: Scope,
-  files: readonly string[],
-  onProgress?: OnProgress,
-): Promise<Placement> {
-  const placement = await workspace.placements.among(scope, files, onProgress);
-  const listed = new Set(files);
-  const isListed = (workload: Workload): boolean => {
-    const { file } = workload.at;
-    if (workspace.scopes.of(file).excludes(file)) return false;
-    return spansOf(workload).some((at) => listed.has(at.file)) || ownerOfFile(file, scope.root, workspace) !== "own";
-  };
-  return { ...placement, workloads: placement.workloads.filter(isListed) };
-}
-
-/** The same for the whole scope of a file. */
-export function placementAround(workspace: Workspace, file: string): Promise<Placement> {
-  const scope = workspace.scopes.of(file);
-  const others = workspace.filesAround(file).filter((each) => workspace.scopes.of(each).root === scope.root);
-  return placementIn(workspace, scope, [file, ...others]);
-}
-
-function ownerOfFile(file: string, root: string, workspace: Workspace): FileOwner {
-  const canBeOpened = workspace.scopes.at(root).canShow(file) && workspace.files.exists(file);
-  return !canBeOpened ? "outside" : workspace.isVendored(file) ? "vendored" : "own";
-}
-
-/** Where it is declared, and all that says where it may run. */
-export function spansOf(workload: Workload): Span[] {
-  const tolerations = workload.tolerations.known.flatMap(({ at }) => at ?? []);
-  return [workload.at, ...tolerations, ...selectionOf(workload).map(({ at }) => at.span)];
-}
-
-/** Made at first use, since it loads megabytes of locale data. */
-let collator: Intl.Collator | undefined;
 
 /**
  * For each scope of these files, the workloads in them against all its pools. Where files can change meanwhile, run it
@@ -202,6 +159,9 @@ function byName(a: Pool | Workload, b: Pool | Workload): number {
     a.at.start - b.at.start
   );
 }
+
+/** Made at first use, since it loads megabytes of locale data. */
+let collator: Intl.Collator | undefined;
 
 function inOrder(a: string, b: string): number {
   return (collator ??= new Intl.Collator("en", { numeric: true })).compare(a, b);

@@ -8,7 +8,8 @@ import { hasRepeatedField, ROLES, type Entry, type EntryField } from "../../mode
 import { keyFault, parseTaintString, valueFault } from "../../model/lists/key-syntax";
 import type { ListSite } from "../../model/lists/list-site";
 import { safeFix, unsafeFix, type Fix, type Problem } from "../rule";
-import { entryData, manualIf, removeField } from "./fixes";
+import { manualIf, removeField } from "./fixes";
+import { entryData } from "./list-form";
 import { entryNoun, opening, refusal } from "./wording";
 
 /**

@@ -7,7 +7,8 @@ import { looksLikeEntry, readChoice, ROLES } from "../../model/lists/entry";
 import { formOf, type ListSite, type WrongSyntax } from "../../model/lists/list-site";
 import type { Declaration, InputSite, Site } from "../../model/site";
 import { asUnsafe, safeFix, unsafeFix, type Fix, type Problem } from "../rule";
-import { manualIf, removeField, toEntry, toForm, toList, toTaintString } from "./fixes";
+import { manualIf, removeField } from "./fixes";
+import { toEntry, toForm, toList, toTaintString } from "./list-form";
 import { allOf, describe, entryNoun, opening, refusal, wantedForm } from "./wording";
 
 const WHOLE_SECONDS = "It must be a whole number of seconds";

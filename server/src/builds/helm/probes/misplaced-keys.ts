@@ -27,7 +27,8 @@ import type { ValuesField } from "../values/list-fields";
 import { indentOf, setIndent, type Changes } from "./action-edits";
 import { runProbe } from "./probe";
 import { keyBlockOf } from "./repair-search";
-import { locationsReadIn, ValueReaders } from "./unused-value";
+import { locationsReadIn } from "./unused-value";
+import { ValueReaders } from "./value-readers";
 
 /** The same sites, whose misplaced and repeated keys can be moved and merged in the template. */
 export function withTemplateEdits(

@@ -1,33 +1,27 @@
 // The facts for `unused-value`: lists among a chart's values that no template can read, and the places that are read.
 import { join } from "node:path";
-import { groupsOf, startsWith, uniqueBy } from "../../../base/collections";
-import { attempt, NotChecked } from "../../../base/limits";
-import { memoizeByIdentity, memoizeByText, once } from "../../../base/memoize";
+import { groupsOf, uniqueBy } from "../../../base/collections";
+import { memoizeByText } from "../../../base/memoize";
 import { isInside } from "../../../base/paths";
-import { fileSource } from "../../../base/source";
 import { spanKey } from "../../../base/span";
 import { nearest } from "../../../base/spelling";
-import { itemsAt, stringAt, stringsBelow, valueAt, type Value } from "../../../base/value";
+import type { Value } from "../../../base/value";
 import type { ListKind } from "../../../catalog/dialects";
-import { listKindOf, mentionsList } from "../../../catalog/keywords";
+import { listKindOf } from "../../../catalog/keywords";
 import { KUBERNETES_DIALECTS } from "../../../catalog/settings";
-import { ReadableValues } from "../../../lang/helm/analysis/readable-values";
-import type { TemplateNode } from "../../../lang/helm/syntax/ast";
-import { parseTemplate } from "../../../lang/helm/syntax/parser";
 import { ANY_ITEM, isIndex, keyOf, showInput, type InputPath } from "../../../lang/helm/values/input-path";
 import type { TemplateSite, UnusedValueSite } from "../../../model/facts/templates";
 import type { ExpectedLocation } from "../../../model/lists/list-site";
 import { expectedLocationOf } from "../../../model/lists/locate";
-import { fileText } from "../../project";
-import { manifestsOf, otherFilesOf, templateIn, withDependencies, type Chart } from "../chart/chart";
-import { isVendoredChart, keyOfDependency, parentOf, readValues, schemaOf } from "../chart/files";
+import { manifestsOf } from "../chart/chart";
+import { isVendoredChart, parentOf, readValues, schemaOf } from "../chart/files";
 import type { ChartAnalysis } from "../render/analysis";
 import { lastName } from "../render/lists";
-import type { ChartInstance } from "../values/instances";
 import { listFieldsOf, type ValuesField } from "../values/list-fields";
 import { swapValue } from "./input-types";
 import { printInAllWorkloads } from "./missing-tolerations";
 import { missingRootSites } from "./template-indent";
+import { ValueReaders } from "./value-readers";
 
 /** The kind of list that a name is, or nearly is. */
 const kindNamed = memoizeByText(
@@ -129,69 +123,4 @@ export function locationsReadIn(document: Value, holds: ListKind, { uses, probes
     return dialect && !path.some((name) => name === ANY_ITEM || isIndex(name)) ? { path, dialect } : [];
   });
   return uniqueBy(fitting, ({ path }) => keyOf(path)).map((place) => expectedLocationOf(document, place));
-}
-
-/**
- * Whether any template can read an input, from the text of the templates and so under any values. What cannot be seen,
- * such as a dependency that is not on disk, is taken to read everything.
- */
-export class ValueReaders {
-  /** A string or file that names a list could not be parsed as a template. */
-  private hasUnparsedText = false;
-
-  constructor(private readonly analysis: ChartAnalysis) {}
-
-  mayRead(path: InputPath): boolean {
-    return this.analysis.defaults.some((instance) => this.isReadBy(instance, path)) || this.hasUnparsedText;
-  }
-
-  private isReadBy({ chart, prefix }: ChartInstance, path: InputPath): boolean {
-    const global = path.indexOf("global");
-    // A chart's globals go to it and to all below it.
-    const reachesBelow = (below: InputPath): boolean => global >= 0 && startsWith(below, path.slice(0, global));
-    const local = startsWith(path, prefix) ? path.slice(prefix.length) : undefined;
-    const isHandedOn = chart.dependencies.some(
-      ({ key, chart }) => !chart && (local?.[0] === key || reachesBelow([...prefix, key])),
-    );
-    // `import-values` copies parts of a subchart's values to other places.
-    const imported = itemsAt(chart.metadata, "dependencies").filter((entry) => valueAt(entry, "import-values"));
-    if (isHandedOn || local?.[0] === "exports" || imported.some((entry) => keyOfDependency(entry) === local?.[0]))
-      return true;
-
-    const paths = [...(local ? [local] : []), ...(reachesBelow(prefix) ? [path.slice(global)] : [])];
-    if (paths.length === 0) return false;
-    const values = this.readableBy(chart);
-    const isRead = (each: InputPath): boolean =>
-      !values ||
-      values.mayRead(["Values", ...each]) ||
-      chart.dependencies.some(({ key }) =>
-        values.mayRead(["Subcharts", key, "Values", ...(each[0] === key ? each.slice(1) : each)]),
-      );
-    return paths.some(isRead);
-  }
-
-  /** Null if a template cannot be parsed, as while it is being typed. */
-  private readonly readableBy = memoizeByIdentity((chart: Chart): ReadableValues | null => {
-    const { project, engine, skipped } = this.analysis;
-    const values = new ReadableValues({ findDefine: engine.findDefine, looseTemplates: this.looseTemplates });
-    const printing = stringAt(chart.metadata, "type") === "library" ? [] : chart.templates;
-    const templates = printing.flatMap((file) => templateIn(file, project) ?? []);
-    for (const template of templates) if (!(template instanceof NotChecked)) values.add(template.body);
-    return skipped.length === 0 && !templates.some((template) => template instanceof NotChecked) ? values : null;
-  });
-
-  /** The strings among the values, and the chart's other files, that `tpl` may run as templates. */
-  private readonly looseTemplates = once((): (readonly TemplateNode[])[] => {
-    const { chart: top, project, releases } = this.analysis;
-    const layers = releases.flatMap(({ instances }) => instances.flatMap((instance) => instance.layers));
-    const documents = new Set(layers.map(({ written }) => written));
-    const files = withDependencies(top).flatMap((chart) => otherFilesOf(chart, project));
-    const strings = [...documents].flatMap((document) => stringsBelow(document, { withKeys: true }));
-    const texts = [...strings, ...files.map((file) => fileText(file, project))];
-    return [...new Set(texts)].flatMap((text) => {
-      const template = text.includes("{{") ? attempt(() => parseTemplate(fileSource("", text))) : undefined;
-      this.hasUnparsedText ||= template instanceof NotChecked && mentionsList(text);
-      return !template || template instanceof NotChecked ? [] : [template.body];
-    });
-  });
 }

@@ -21,8 +21,9 @@ import { locate } from "../../../model/lists/locate";
 import { withEdits } from "../../../model/lists/taint-text";
 import { gapsOfSites, isListSite, type MisplacedList, type Site } from "../../../model/site";
 import type { PlannedInstance } from "../plan";
-import { declaredTypeSite, discardedFieldSites, misshapenSites } from "./dynamic-elements";
+import { misshapenSites } from "./dynamic-elements";
 import { isCertain, isEntryBlock, readResource } from "./resource-body";
+import { declaredTypeSite, discardedFieldSites } from "./variable-types";
 
 /** What stands where a typed resource has its lists, or looks as if it were meant to. */
 export const locatedIn = memoizeByIdentity(({ block, module, scope }: PlannedInstance): readonly Site[] => {

@@ -20,7 +20,7 @@ import { delivered } from "../entries";
 import type { Plan, PlannedObject } from "../plan";
 import { bottlerocketSites } from "../pools/machines";
 import { documentText, gapOfReceiver, resourceHeader, textMentionsList, type DocumentText } from "./documents";
-import { assignmentsIn, SET_ARGUMENTS } from "./helm-release";
+import { assignmentsIn, SET_ARGUMENTS } from "./helm-set";
 
 /** A module may convert scalars, and map fields of any name. */
 const PASSED_TOLERATIONS = { ...POD_TOLERATIONS, convertsScalars: true, open: true };

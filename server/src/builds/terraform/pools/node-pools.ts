@@ -1,11 +1,8 @@
 // Pools from the resources and public modules of the catalog. One that is left out, or is wrongly taken to have no
 // other labels or taints, causes false warnings.
-import lt from "semver/functions/lt";
 import { uniqueBy } from "../../../base/collections";
-import type { Patch } from "../../../base/edit";
 import { once } from "../../../base/memoize";
-import { contains } from "../../../base/span";
-import { isNull, isString, valueAt, write, type Origin, type Value } from "../../../base/value";
+import { isString, type Value } from "../../../base/value";
 import { ROOT, type Path } from "../../../catalog/row";
 import { CLUSTER_TAG, isPoolLikeModule, POOL_LIKE_TYPE } from "../../../catalog/terraform/nodes";
 import { findPoolResource } from "../../../catalog/terraform/pool-resources";
@@ -14,15 +11,13 @@ import { isWhollyKnown } from "../../../lang/hcl/evaluate/values";
 import { addressOf } from "../../../lang/hcl/modules/downloads";
 import { ModuleInstance } from "../../../lang/hcl/modules/instance";
 import type { Block } from "../../../lang/hcl/syntax/ast";
-import { labelOf, nameOf, spanOf, textOf } from "../../../lang/hcl/syntax/walk";
-import type { DriftingPool } from "../../../model/facts/drift";
+import { labelOf, nameOf, textOf } from "../../../lang/hcl/syntax/walk";
 import type { Gap } from "../../../model/gap";
 import { openPool, taintsOf, unreadPool, type Pool, type Taint } from "../../../model/pools/pool";
 import { meets, readPool, settingOf } from "../../../model/pools/read-pools";
 import { label, type Requirement, type Requirements } from "../../../model/requirement";
 import { gapsOfSites } from "../../../model/site";
 import { isLive, labelSpanOf } from "../arguments";
-import { ignoreChangesFor, isInBlocks } from "../blocks/block-lists";
 import type { Plan, PlannedObject } from "../plan";
 import {
   isCreated,
@@ -34,6 +29,7 @@ import {
   type DeclaredPool,
   type PoolDeclaration,
 } from "./declarations";
+import { driftSites } from "./drift";
 import { gapOfName, listsOfPool, namedLists, writtenName, type PoolLists } from "./lists";
 import { flagAndTagSites, reachesNodes, scriptsMention } from "./machines";
 
@@ -164,57 +160,4 @@ export function readUnknownPools(plan: Plan): PlannedObject[] {
 
 function resourceKindOf(block: Block): string {
   return block.type === "module" ? `module.${labelOf(block)}` : labelOf(block);
-}
-
-/** A taint that the platform adds and the provider reads back. At most one, since its fix ends the others too. */
-function* driftSites(pool: DeclaredPool, { lists, gaps }: PoolLists, plan: Plan): Iterable<DriftingPool> {
-  const { declaration, shape } = pool;
-  const { block, isCertain } = declaration.planned;
-  const entries = lists.flatMap(({ site }) => site.entries);
-  const isSeen = gaps.length === 0 && entries.every(({ key }) => key.text !== undefined);
-  if (!shape.drifts || !isCertain || !isSeen || meets(pool, shape.when) !== true) return;
-
-  const path = [...(shape.each ?? []), ...(shape.lists?.[0]?.path ?? [])];
-  const exemption = block.type === "resource" ? ignoreChangesFor(block, path, indexesOf(pool)) : undefined;
-  const provider = declaration.provider && plan.versions.of(declaration.provider);
-  const added = shape.drifts.find(
-    ({ when, taint, since, endsIn, onChange }) =>
-      meets(pool, [when]) === true &&
-      (since === undefined || (provider && !lt(provider.version, since))) &&
-      (endsIn === undefined || (provider && lt(provider.version, endsIn))) &&
-      (onChange === "update" || entries.length > 0) &&
-      !entries.some(({ key }) => taint.startsWith(`${key.text ?? ""}=`)),
-  );
-  const cause = added && settingOf(pool, added.when.path)?.origin;
-  if (!added || !cause || (exemption && exemption.ignored !== "none")) return;
-
-  const list = lists.at(-1)?.site;
-  // A module sets its own bounds on the provider, and a later provider takes only blocks.
-  const raise = provider && list && isInBlocks(list.holder) ? provider.raise : () => undefined;
-  yield {
-    kind: "drifting-pool",
-    at: added.onChange === "replace" && list ? list.holder.origin : cause,
-    cause,
-    added,
-    platform: shape.platform?.name ?? declaration.resourceKind,
-    provider: provider && { ...provider, name: declaration.provider.name, raise },
-    exemption,
-    listing: added.canBeListed ? listing(pool, list?.holder.value, added.taint, cause) : undefined,
-  };
-}
-
-/** Where a pool is one of several blocks, its place among them. */
-function indexesOf({ map, object, shape }: DeclaredPool): number[] {
-  const siblings = shape.each && valueAt(object, shape.each[0] ?? "");
-  return siblings?.kind === "list" ? [siblings.items.indexOf(map)] : [];
-}
-
-/** Writes the added taint into the pool's list, which is `value` if it has one. */
-function listing(pool: DeclaredPool, value: Value | undefined, taint: string, cause: Origin): Patch | undefined {
-  const { block, scope } = pool.declaration.planned;
-  // Text that also serves pools of another kind would give them the taint too.
-  const isOwn = (origin: Origin): boolean => contains(spanOf(block), origin.span);
-  if ((scope?.repeated || scope?.called) && !isOwn(cause) && isOwn((value ?? pool.map).origin)) return undefined;
-  if (value) return write(value, isNull(value) ? { op: "set", to: [taint] } : { op: "append", entries: [taint] });
-  return write(pool.map, { op: "add-field", name: pool.shape.lists?.[0]?.path.at(-1) ?? "", value: [taint] });
 }
