@@ -32,6 +32,12 @@ export function memoizeByIdentity<Key extends object, Result>(compute: (key: Key
   };
 }
 
+/** Keeps only the latest result, for large ones that are asked for a few times in a row. */
+export function memoizeLatest<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  let latest: { readonly key: Key; readonly result: Result } | undefined;
+  return (key) => (latest?.key === key ? latest : (latest = { key, result: compute(key) })).result;
+}
+
 /** Does the work at the first call, if there is one. */
 export function once<T>(work: () => T): () => T {
   let result: { readonly value: T } | undefined;

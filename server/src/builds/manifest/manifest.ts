@@ -1,6 +1,6 @@
 // A manifest as a build. Its objects are its documents, and the patches that are written in them.
 import { attempt, NotChecked, orUndefined, unlessRefused } from "../../base/limits";
-import { once } from "../../base/memoize";
+import { memoizeLatest } from "../../base/memoize";
 import type { Source } from "../../base/source";
 import { stringAt, valueAt, type Value } from "../../base/value";
 import { findKind, KINDS, RETIRED_ANNOTATION } from "../../catalog/kubernetes";
@@ -88,7 +88,7 @@ export function evaluateManifest(file: string, interest: Interest, project: Proj
   const objects = (isEdited ? withUnparsed(parsed, project.read(file)) : parsed).flatMap(({ source, tree }, index) => {
     const document = { index, start: source.locate(0, 0).start };
     const own = objectOf({ id: `${file} ${index}`, file, project, source, tree, document });
-    const value = tree && own.value();
+    const value = tree && /patches|helmCharts/.test(source.text) && own.value();
     if (!value) return own;
     const patches = inlinePatches(value, file)
       .flatMap(({ source, ...patching }) => matchingDocuments(source, matters).map((source) => ({ source, patching })))
@@ -128,25 +128,28 @@ function targetsOf({ file, project, patching }: WrittenDocument): readonly Targe
   return patching ? [patching.target] : targetsOfFile(file, project);
 }
 
-function objectOf(written: WrittenDocument): BuiltObject {
-  const { id, file, source, tree } = written;
+/** A value is several times the size of its tree, so the objects of a thousand documents do not each keep theirs. */
+const readValue = memoizeLatest((written: WrittenDocument): Value | NotChecked => {
+  const { source, tree } = written;
   const loader = (): Loader => (targetsOf(written).length > 0 ? "kustomize" : "kubectl");
-  const read = once(() =>
-    attempt(() => {
-      const document = readDocument(source, { loader, tree });
-      // kustomize reads a JSON patch as kubectl would.
-      return isJsonPatch(document) ? readDocument(source, { tree }) : document;
-    }),
-  );
-  const value = (): Value | undefined => unlessRefused(read());
+  return attempt(() => {
+    const document = readDocument(source, { loader, tree });
+    // kustomize reads a JSON patch as kubectl would.
+    return isJsonPatch(document) ? readDocument(source, { tree }) : document;
+  });
+});
+
+function objectOf(written: WrittenDocument): BuiltObject {
+  const { id, file } = written;
+  const value = (): Value | undefined => unlessRefused(readValue(written));
   return {
     id,
     value,
     lists() {
-      const { sites, skipped } = listsIn(read(), written);
+      const { sites, skipped } = listsIn(readValue(written), written);
       return { sites, skipped: skipped.map(refusalIn(file)) };
     },
-    clusterObjects: () => clusterObjectsOfDocument(read(), written),
+    clusterObjects: () => clusterObjectsOfDocument(readValue(written), written),
     delivery: () => deliveryOf(value, written),
   };
 }

@@ -13,7 +13,7 @@ const ENTRY_PATH = /(\]|\/\d+|\/-)$/;
 /** An object of a build, before or after an edit. */
 export interface ObjectState extends Delivery {
   readonly id: string;
-  /** Read at the first call, from the files as they are then. */
+  /** Read at the first call, from the files as they are then. That of a `document` needs none, and is not kept. */
   readonly content: () => ObjectContent;
 }
 
@@ -22,8 +22,13 @@ const NO_CONTENT: ObjectContent = { value: undefined, sites: [], opaque: "" };
 export function stateOf({ value, lists, delivery }: BuiltObject, id: string): ObjectState {
   const delivered = delivery();
   const { hasListsInStrings, opaque } = delivered;
-  const content = once(() => ({ value: value(), sites: lists().sites, hasListsInStrings, opaque: opaque?.() ?? "" }));
-  return { ...delivered, id, content };
+  const read = (): ObjectContent => ({
+    value: value(),
+    sites: lists().sites,
+    hasListsInStrings,
+    opaque: opaque?.() ?? "",
+  });
+  return { ...delivered, id, content: delivered.document ? read : once(read) };
 }
 
 /** Either state is undefined if the build has no such object at that time. */

@@ -79,7 +79,7 @@ export function groupByReaders(fixes: readonly Fix[], workspace: Workspace): Fix
 
 /** An object works out its parts on request, and once an overlay is written it might do so from the edited files. */
 function captureBefore({ before }: FixGroup): boolean {
-  return !(attempt(() => before.forEach(({ content }) => content())) instanceof NotChecked);
+  return !(attempt(() => before.forEach(({ content, document }) => document ?? content())) instanceof NotChecked);
 }
 
 /** Groups that share an object become one. */
