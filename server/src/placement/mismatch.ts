@@ -1,5 +1,6 @@
 // The two mistakes that the placement rules report: a stranded workload, and a toleration that nearly matches.
 import { uniqueBy } from "../base/collections";
+import { once } from "../base/memoize";
 import { isSetByCluster } from "../catalog/taint-keys";
 import { isKnown } from "../model/admission";
 import { isUndecided } from "../model/gap";
@@ -48,25 +49,26 @@ export function strandingOf(workload: Workload, cluster: Cluster): Stranding | u
 }
 
 export function nearMissesOf(workload: Workload, cluster: Cluster): NearMiss[] {
-  const own = workload.tolerations.known.filter(isPlain);
+  const hasTaint = (toleration: Toleration): boolean =>
+    cluster.pools.some(({ taints }) => taints.some((taint) => matches(toleration, taint) === true));
+  const own = workload.tolerations.known.filter((toleration) => isPlain(toleration) && !hasTaint(toleration));
   if (own.length === 0) return [];
   const selected = selectedBy(workload, cluster);
   if (selected.some(({ pool }) => pool.taintGaps.length > 0)) return [];
-  const isStranded = strandingOf(workload, cluster) !== undefined;
-  const hasTaint = (toleration: Toleration): boolean =>
-    cluster.pools.some(({ taints }) => taints.some((taint) => matches(toleration, taint) === true)) ||
+  const isStranded = once(() => strandingOf(workload, cluster) !== undefined);
+  const mayHaveTaint = (toleration: Toleration): boolean =>
     selected.some(({ pool }) => pool.taints.some((taint) => isUndecided(matches(toleration, taint))));
 
   return own.flatMap((toleration) => {
     const near = selected.flatMap(({ pool, taints }) =>
       taints.flatMap((taint) => {
         const differences = differencesOf(toleration, taint);
-        return differences && (isStranded || !differences.includes("value")) ? { pool, taint, differences } : [];
+        return differences && (!differences.includes("value") || isStranded()) ? { pool, taint, differences } : [];
       }),
     );
     const [first, ...rest] = uniqueBy(near.sort(byDistance), ({ taint }) => showTaint(taint));
     const { entry } = toleration;
-    return first && entry && !hasTaint(toleration) ? { entry, candidates: [first, ...rest] } : [];
+    return first && entry && !mayHaveTaint(toleration) ? { entry, candidates: [first, ...rest] } : [];
   });
 }
 

@@ -2,6 +2,7 @@
 // unused-value.ts asks for the last, since it shows as a list that nothing reads. repair-search.ts finds the edits.
 import { groupsOf } from "../../../base/collections";
 import { NotChecked, orUndefined, unlessRefused } from "../../../base/limits";
+import { memoizeByIdentity } from "../../../base/memoize";
 import type { Source } from "../../../base/source";
 import { spanKey } from "../../../base/span";
 import { isNull, type Value } from "../../../base/value";
@@ -32,7 +33,7 @@ import { isValidList, type SampleForm, type TemplateFault } from "./probe";
 import type { BrokenOutput, Probe, SampleLine } from "./probe-output";
 import { editableActions, listsOnceRepaired, searchRepair, stringRepair } from "./repair-search";
 
-const TESTS_TYPE = /\b(type|kind)(Of|Is)\b/;
+const testsType = memoizeByIdentity(({ text }: Source): boolean => /\b(type|kind)(Of|Is)\b/.test(text));
 
 const ONE_VALUE = /^\$?\.Values(\.\w+)+$/;
 
@@ -139,8 +140,7 @@ function stringBranchSites(use: InputUse, { probes }: ChartAnalysis): BrokenList
   const { renderer, input } = use;
   const holds = listKindOf(lastName(input));
   const [printer] = editableActions(use.actions, renderer);
-  if (!holds || !printer || !TESTS_TYPE.test(printer.source.text) || !isValidList(probes.run(use, "entries")))
-    return [];
+  if (!holds || !printer || !testsType(printer.source) || !isValidList(probes.run(use, "entries"))) return [];
   const isShared = ({ span }: Action): boolean => use.actions.some((each) => spanKey(each.span) === spanKey(span));
   const { breakages } = probes.run(use, "string");
   return breakages.flatMap(({ damage, sampleLines: [sampleLine], isInDoubt }): BrokenListSite[] => {
