@@ -22,8 +22,11 @@ const COMMON_POOLS = POOL_ROWS.filter(({ hasCommonName }) => hasCommonName).flat
 const DISTRIBUTIONS = RETIRED_KEYS.flatMap(({ keptBy }) => (keptBy === undefined ? [] : `.${keptBy}/v`));
 /** The keys by which a document with no kind is recognised, such as `machine` and `nodeTaints`. */
 const KINDLESS = KINDLESS_DOCUMENTS.flatMap(identifyingPaths).map((path) =>
-  path.map((name) => ({ name, key: new RegExp(String.raw`\b${name.replace("+", "\\+")}["']?\s*:`) })),
+  path.map((name) => name.replace("+", "\\+")),
 );
+const KINDLESS_KEYS = KINDLESS.map((path) => path.map((name) => new RegExp(String.raw`\b${name}["']?\s*:`)));
+/** One search for the last key of any of those spares most files a search for each. */
+const ANY_KINDLESS = new RegExp(KINDLESS.map((path) => path.at(-1)).join("|"));
 const WORKLOAD = kindPattern(KINDS.flatMap(({ pods, podSettings, kinds }) => ((pods ?? podSettings) ? kinds : [])));
 const MUTATING = kindPattern(["RuntimeClass", ...TRANSFORMERS]);
 const POLICY = kindPattern(Object.keys(MUTATING_POLICIES).map((id) => id.slice(id.indexOf("/") + 1)));
@@ -35,9 +38,8 @@ export function isPoolLikeKind(kind: string): boolean {
 }
 
 export function mentionsPool(text: string, { resources }: CatalogSettings): boolean {
-  // A pattern that starts with a boundary is tried at each character, and a plain search is not.
-  if (POOL.test(text) || KINDLESS.some((keys) => keys.every(({ name, key }) => text.includes(name) && key.test(text))))
-    return true;
+  if (POOL.test(text)) return true;
+  if (ANY_KINDLESS.test(text) && KINDLESS_KEYS.some((keys) => keys.every((key) => key.test(text)))) return true;
   if (COMMON_POOLS.some(({ group, kind }) => text.includes(group) && kind.test(text))) return true;
   return resources.some(({ pool, kinds }) => pool && kinds.some((kind) => text.includes(kind)));
 }

@@ -87,14 +87,14 @@ export function evaluateManifest(file: string, interest: Interest, project: Proj
   const isEdited = typeof interest === "object";
   const objects = (isEdited ? withUnparsed(parsed, project.read(file)) : parsed).flatMap(({ source, tree }, index) => {
     const document = { index, start: source.locate(0, 0).start };
-    const own = objectOf({ id: `${file} ${index}`, file, project, source, tree, document });
+    const own = objectOf({ id: `${file} ${index}`, file, project, source, tree, document }, isEdited);
     const value = tree && /patches|helmCharts/.test(source.text) && own.value();
     if (!value) return own;
     const patches = inlinePatches(value, file)
       .flatMap(({ source, ...patching }) => matchingDocuments(source, matters).map((source) => ({ source, patching })))
       .map(({ source, patching }, inner) => {
         const tree = parseTree(source.text);
-        return objectOf({ id: `${own.id} ${inner}`, file, project, source, tree, document, patching });
+        return objectOf({ id: `${own.id} ${inner}`, file, project, source, tree, document, patching }, isEdited);
       });
     const values = (isEdited ? patchedValuesIn(value, project) : []).map((values, inner) =>
       dataObject(`${own.id} values ${inner}`, values, { receiver: "unknown", document }),
@@ -128,8 +128,7 @@ function targetsOf({ file, project, patching }: WrittenDocument): readonly Targe
   return patching ? [patching.target] : targetsOfFile(file, project);
 }
 
-/** A value is several times the size of its tree, so the objects of a thousand documents do not each keep theirs. */
-const readValue = memoizeLatest((written: WrittenDocument): Value | NotChecked => {
+function readValue(written: WrittenDocument): Value | NotChecked {
   const { source, tree } = written;
   const loader = (): Loader => (targetsOf(written).length > 0 ? "kustomize" : "kubectl");
   return attempt(() => {
@@ -137,19 +136,26 @@ const readValue = memoizeLatest((written: WrittenDocument): Value | NotChecked =
     // kustomize reads a JSON patch as kubectl would.
     return isJsonPatch(document) ? readDocument(source, { tree }) : document;
   });
-});
+}
 
-function objectOf(written: WrittenDocument): BuiltObject {
+/**
+ * A value is several times the size of its tree, so no object keeps one. Only the verification of a fix needs the lists
+ * and the value of one reading, and it asks for them in a row.
+ */
+const readLatest = memoizeLatest(readValue);
+
+function objectOf(written: WrittenDocument, isEdited: boolean): BuiltObject {
   const { id, file } = written;
-  const value = (): Value | undefined => unlessRefused(readValue(written));
+  const read = (): Value | NotChecked => (isEdited ? readLatest : readValue)(written);
+  const value = (): Value | undefined => unlessRefused(read());
   return {
     id,
     value,
     lists() {
-      const { sites, skipped } = listsIn(readValue(written), written);
+      const { sites, skipped } = listsIn(read(), written);
       return { sites, skipped: skipped.map(refusalIn(file)) };
     },
-    clusterObjects: () => clusterObjectsOfDocument(readValue(written), written),
+    clusterObjects: () => clusterObjectsOfDocument(read(), written),
     delivery: () => deliveryOf(value, written),
   };
 }
