@@ -47,6 +47,11 @@ export function handsOnPatches(document: Value, file: string): boolean {
   return isKustomization(file) || KINDS_WITH_PATCHES.includes(stringAt(document, "kind") ?? "");
 }
 
+/** A keyword test: whether a document may have patches, or values for a chart that a patch may change. */
+export function mayHavePatches(text: string): boolean {
+  return /patches|helmCharts/.test(text);
+}
+
 export function inlinePatches(document: Value, file: string): (Patching & { readonly source: Source })[] {
   if (!handsOnPatches(document, file)) return [];
   return patchEntries(document).flatMap((entry) => {

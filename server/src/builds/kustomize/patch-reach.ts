@@ -143,7 +143,7 @@ export interface ListPatch extends Pick<Patching, "by" | "component"> {
 const REPLACES = /\bfield[pP]aths?\b/;
 const NAMES_PATCHES = /\bpatches|\bkind["']?:\s*["']?Patch/;
 
-export function listPatchesIn(project: Project): readonly ListPatch[] {
+function listPatchesIn(project: Project): readonly ListPatch[] {
   const files = (): string[] => [...project.find(MANIFEST_FILE), ...project.find(/^Kustomization$/)];
   const inFile = (file: string): ListPatch[] =>
     project.memoData(`list-patches:${file}`, () => listPatchesOf(file, project));

@@ -31,6 +31,7 @@ import {
   inlinePatches,
   isKustomization,
   MANIFEST_FILE,
+  mayHavePatches,
   objectPatches,
   patchFilesOf,
   patchingsOf,
@@ -88,7 +89,7 @@ export function evaluateManifest(file: string, interest: Interest, project: Proj
   const objects = (isEdited ? withUnparsed(parsed, project.read(file)) : parsed).flatMap(({ source, tree }, index) => {
     const document = { index, start: source.locate(0, 0).start };
     const own = objectOf({ id: `${file} ${index}`, file, project, source, tree, document }, isEdited);
-    const value = tree && /patches|helmCharts/.test(source.text) && own.value();
+    const value = tree && mayHavePatches(source.text) && own.value();
     if (!value) return own;
     const patches = inlinePatches(value, file)
       .flatMap(({ source, ...patching }) => matchingDocuments(source, matters).map((source) => ({ source, patching })))

@@ -13,7 +13,10 @@ const ENTRY_PATH = /(\]|\/\d+|\/-)$/;
 /** An object of a build, before or after an edit. */
 export interface ObjectState extends Delivery {
   readonly id: string;
-  /** Read at the first call, from the files as they are then. That of a `document` needs none, and is not kept. */
+  /**
+   * Read at the first call, from the files as they are then. A manifest's document holds its own text, so it is read
+   * anew each time: keeping thousands of them would take too much memory.
+   */
   readonly content: () => ObjectContent;
 }
 

@@ -1,6 +1,6 @@
 // Reads computed strings as YAML, JSON or TOML, and traces each value back to where its text is written.
 import { guarded, restricted } from "../../../base/edit";
-import { attempt, NotChecked } from "../../../base/limits";
+import { attempt, NotChecked, unlessRefused } from "../../../base/limits";
 import { lineStart, nextLine } from "../../../base/lines";
 import { comesFrom, cut, isQuote, isRetyped, printedAt } from "../../../base/pieces";
 import { startOf, type Related } from "../../../base/span";
@@ -74,7 +74,7 @@ export class DocumentReader {
     const rendering = renderingOf(text);
     const table = rendering && tableIn(rendering, name);
     if (rendering) this.note(rendering, table instanceof NotChecked ? table : undefined);
-    return table instanceof NotChecked ? undefined : table;
+    return unlessRefused(table);
   }
 
   private note(rendering: HclRendering, refusal: NotChecked | undefined): void {
