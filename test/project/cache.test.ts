@@ -1,13 +1,25 @@
 import { expect, test, vi } from "vitest";
 import { checkFiles } from "../../server/src/lint/check";
 import { Cache } from "../../server/src/project/cache";
+import type { CellKind } from "../../server/src/project/cell";
 import { tolerating } from "../support/manifests";
 import { Project, ROOT } from "../support/project";
 
-test("a result is computed again only if an input comes out different", () => {
+function oneTable() {
   const cache = new Cache();
+  const table = cache.table("results");
+  return {
+    get: <T>(key: string, compute: () => T, kind?: CellKind) => cache.get(table, key, compute, kind),
+    expire: (keys: string[]) => cache.expire(table, keys),
+    lazy: <T>(work: () => T) => cache.lazy(work),
+    size: () => table.size,
+  };
+}
+
+test("a result is computed again only if an input comes out different", () => {
+  const cache = oneTable();
   let text = "ab";
-  const length = () => cache.get("length", () => cache.get("text", () => text).length, true);
+  const length = () => cache.get("length", () => cache.get("text", () => text).length, "data");
   const double = vi.fn(() => 2 * length());
   const after = (next: string) => {
     text = next;
@@ -22,9 +34,9 @@ test("a result is computed again only if an input comes out different", () => {
 });
 
 test("what a lazy part reads is an input of its result, whoever asks for it first", () => {
-  const cache = new Cache();
+  const cache = oneTable();
   let text = "a";
-  const work = vi.fn(() => cache.get("text", () => text, true));
+  const work = vi.fn(() => cache.get("text", () => text, "data"));
   const holder = () => cache.get("holder", () => ({ part: cache.lazy(work) }));
   const reader = (key: string) => cache.get(key, () => holder().part());
   holder();
@@ -69,7 +81,7 @@ test("a failure in one file costs no other its findings", async () => {
 });
 
 test("results that nobody asks for any more are dropped, and those that others need stay", () => {
-  const cache = new Cache();
+  const cache = oneTable();
   let [typed, reads] = [0, 0];
   const result = () =>
     cache.get("result", () => {
@@ -80,5 +92,5 @@ test("results that nobody asks for any more are dropped, and those that others n
     cache.expire(["buffer"]);
     expect(result()).toBe(`1path${typed}`);
   }
-  expect([...cache.keys()].length).toBeLessThan(2100);
+  expect(cache.size()).toBeLessThan(2100);
 });

@@ -11,13 +11,17 @@ export function memoizeByText<T>(work: (text: string) => T, most: number): (text
     if (text.length > LONGEST) return work(text);
     const known = answers.get(text);
     if (known !== undefined) return known;
-    // A slice would keep the whole of its file in memory.
-    const copy = ` ${text}`.slice(1);
+    const copy = copyOf(text);
     const answer = work(copy);
     if (answers.size >= most) answers.clear();
     answers.set(copy, answer);
     return answer;
   };
+}
+
+/** For text that is kept. A slice, or a string that is joined from one, would keep the whole of its file in memory. */
+export function copyOf(text: string): string {
+  return ` ${text}`.slice(1);
 }
 
 /** Caches a function of an immutable object, such as a node of a parsed file, for as long as that object lives. */

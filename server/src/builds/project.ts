@@ -14,6 +14,9 @@ export interface ProjectSettings extends CatalogSettings {
   chartOf(file: string): string | undefined;
 }
 
+/** A test of a file's text that reads nothing else. A file that cannot be read counts as empty. */
+export type KeywordTest = (text: string, file: string) => boolean;
+
 /**
  * The files of one scope, with open buffers in place of the disk. Paths are absolute. Whatever is read through it
  * is remembered, so that a result is computed again when, and only when, one of its inputs changes. A packed chart is
@@ -35,7 +38,12 @@ export interface Project {
   list(folder: string): readonly DirectoryEntry[];
   /** Every file of the scope whose name matches, ignored ones too. The first call walks the whole scope. */
   find(name: RegExp): readonly string[];
-  /** The result of `compute`, kept under `key` until something that it read changes. */
+  /** Those of them that pass a test. `key` names the result, and always comes with the same function. */
+  findSaying(key: string, name: RegExp, test: KeywordTest): readonly string[];
+  /**
+   * The result of `compute`, kept under `key` until something that it read changes. A check of many builds lets go of one that is made
+   * from files once the next builds do without it, so it may be computed again.
+   */
   memo<T>(key: string, compute: (previous: T | undefined) => T): T;
   /** The same for plain data. If that comes out equal to the last result, those who used it are not computed again. */
   memoData<T>(key: string, compute: () => T): T;

@@ -26,13 +26,22 @@ export function relianceOfScripts(paths: readonly string[], project: Project): R
 
 /** Those texts of scripts that rely on indexes, and those that rely on maps. */
 function relyingIn(project: Project): Record<keyof Reliance, readonly string[]> {
-  const files = project.find(SCRIPT).map((file) => ({ name: basename(file), text: fileText(file, project) }));
-  const withLists = files.map(({ text }) => text).filter((text) => /olerations|aints/.test(text));
-  const withMaps = files.filter(({ text }) => writesListAsMap(text));
-  const stacksMaps = (command: string): boolean => withMaps.filter(({ name }) => command.includes(name)).length > 1;
-  const stacks = files.flatMap(({ text }) => text.match(HELM_COMMAND) ?? []).filter(stacksMaps);
+  const files = project.findSaying("scripts", SCRIPT, mayRely);
+  const texts = files.map((file) => fileText(file, project));
+  const stacksMaps = (command: string): boolean =>
+    project.findSaying("scripts-with-maps", SCRIPT, writesListAsMap).filter((file) => command.includes(basename(file)))
+      .length > 1;
+  const stacks = texts.flatMap((text) => text.match(HELM_COMMAND) ?? []).filter(stacksMaps);
   return {
-    onIndexes: withLists.filter((text) => BY_INDEX.test(text)),
-    onMaps: [...withLists.filter((text) => BY_FIELD.test(text)), ...stacks],
+    onIndexes: texts.filter((text) => relies(text, BY_INDEX)),
+    onMaps: [...texts.filter((text) => relies(text, BY_FIELD)), ...stacks],
   };
+}
+
+function mayRely(text: string): boolean {
+  return text.search(HELM_COMMAND) >= 0 || relies(text, BY_INDEX) || relies(text, BY_FIELD);
+}
+
+function relies(text: string, how: RegExp): boolean {
+  return /olerations|aints/.test(text) && how.test(text);
 }

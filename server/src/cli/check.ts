@@ -28,7 +28,7 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   const { format, diff = false } = options;
   if (diff && format !== "text") throw new UsageError(`--diff prints a diff, so it cannot go with --format ${format}`);
 
-  const targets = await openTargets(paths);
+  const targets = await openTargets(paths, !(options.fix ?? options.unsafeFixes ?? options.addIgnores ?? diff));
   const { workspace, files, named } = targets;
   const checkAll = (): Promise<Report> =>
     withProgressLine("Checked", (onProgress) => checkInSlices(workspace, files, named, true, onProgress));
@@ -74,7 +74,8 @@ export function edit(options: CheckOptions, targets: Targets): Edits | undefined
   for (;;) {
     const edits = editsFor(options, targets, unwritten);
     if (!edits || options.diff) return edits;
-    const errors = replaceFiles([...edits.rewrites].filter(([file]) => !targets.piped.has(file)));
+    const rewrites = [...edits.rewrites].filter(([file]) => !targets.piped.has(file));
+    const errors = replaceFiles(rewrites, (file) => workspace.files.isUnsteady(file));
     for (const [file, error] of errors) {
       printError(`${displayName(file, targets)}: not fixed: ${causeOf(error)}`);
       for (const name of linkedNamesOf(file, workspace)) unwritten.add(name);

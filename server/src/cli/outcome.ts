@@ -65,8 +65,8 @@ export function outcomeOf(report: Report, targets: Targets, verified?: VerifiedF
   });
   const reports = [...asked, ...unreadInputs(report, targets)];
   const findings = reports.flatMap(({ file, findings }) => {
-    const secrets = once(() => workspace.secretSpansIn(file));
-    return findings.map((finding) => {
+    const secrets = once(() => workspace.inStep([file], () => workspace.secretSpansIn(file)));
+    const print = (finding: Finding): PrintedFinding => {
       const { at, rule, severity, message, related } = finding;
       // In text that could not be parsed, nothing tells where a secret is.
       const isQuotable = rule !== notChecked.id && !workspace.isHidden(file) && at.end > 0;
@@ -79,7 +79,8 @@ export function outcomeOf(report: Report, targets: Targets, verified?: VerifiedF
         fixes: verified?.get(finding) ?? [],
         excerpt: () => (isQuotable ? excerptOf(workspace.textOf(file), at, secrets()) : undefined),
       };
-    });
+    };
+    return workspace.inStep([file], () => findings.map(print));
   });
   const skippedFiles = reports.filter(({ skipped }) => skipped.length > 0).length;
   return { ...edits, findings, checkedFiles: reports.length - skippedFiles, skippedFiles };

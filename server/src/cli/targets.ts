@@ -5,6 +5,7 @@ import { attempt, LIMITS, NotChecked } from "../base/limits";
 import { isInside, relativePath } from "../base/paths";
 import { causeOf, realDisk } from "../host/disk";
 import { decode } from "../project/files";
+import { Retention } from "../project/retention";
 import { Workspace } from "../project/workspace";
 import { UsageError } from "./terminal";
 
@@ -21,10 +22,11 @@ export interface Targets {
   readonly unlistable: ReadonlyMap<string, string>;
 }
 
-export async function openTargets(paths: readonly string[]): Promise<Targets> {
+/** A run `isOneOff` if it checks each file only once. */
+export async function openTargets(paths: readonly string[], isOneOff = false): Promise<Targets> {
   const unlistable = new Map<string, string>();
   const disk = realDisk((folder, cause) => unlistable.set(folder, cause));
-  const workspace = new Workspace(disk, [process.cwd()]);
+  const workspace = new Workspace(disk, [process.cwd()], new Retention(isOneOff));
   const [named, folders] = [new Set<string>(), new Set<string>()];
   const piped = new Map<string, { name: string; bytes: Buffer }>();
   for (const path of new Set(paths)) {

@@ -35,9 +35,12 @@ export function encodeLike(model: Uint8Array, text: string): Buffer {
 
 /**
  * Replaces all of the files or none, and returns why each one that stood in the way could not be written. Every new
- * text is first written whole beside its file, so that only renames are left to fail.
+ * text is first written whole beside its file, so that only renames are left to fail. A file `isUnsteady` if its fixes may be for an earlier text.
  */
-export function replaceFiles(rewrites: Iterable<readonly [string, Rewrite]>): Map<string, unknown> {
+export function replaceFiles(
+  rewrites: Iterable<readonly [string, Rewrite]>,
+  isUnsteady?: (file: string) => boolean,
+): Map<string, unknown> {
   const [staged, errors] = [new Array<Replacement>(), new Map<string, unknown>()];
   const each = (file: string, step: () => void): void => {
     try {
@@ -46,7 +49,7 @@ export function replaceFiles(rewrites: Iterable<readonly [string, Rewrite]>): Ma
       errors.set(file, error);
     }
   };
-  for (const [file, texts] of rewrites) each(file, () => staged.push(new Replacement(file, texts)));
+  for (const [file, texts] of rewrites) each(file, () => staged.push(new Replacement(file, texts, isUnsteady?.(file))));
   for (const replacement of staged) if (errors.size === 0) each(replacement.file, () => replacement.commit());
   for (const replacement of errors.size > 0 ? staged : []) each(replacement.file, () => replacement.undo());
   return errors;
@@ -63,12 +66,14 @@ class Replacement {
   constructor(
     readonly file: string,
     { before, after }: Rewrite,
+    isUnsteady = false,
   ) {
     // A rename would replace a read-only file without complaint.
     if (isReadOnly(file)) throw new Error("it is read-only");
     if (statSync(file).nlink > 1) throw new Error("it has hard links, which a new file would cut");
     [this.target, this.old] = [realpathSync(file), readFileSync(file)];
-    if (!this.old.equals(encodeLike(this.old, before))) throw new Error("it changed while it was being checked");
+    if (isUnsteady || !this.old.equals(encodeLike(this.old, before)))
+      throw new Error("it changed while it was being checked");
     this.temporary = writeBeside(this.target, encodeLike(this.old, after));
   }
 

@@ -17,7 +17,7 @@ import { notChecked } from "../rules/file-rules";
 import type { Fix, Rule } from "../rules/rule";
 import { distinctFindings, findingOf, inTextOrder, shortenSpan, type Finding } from "./finding";
 import { isEditable } from "./fixes/editable";
-import { IgnoreComments } from "./ignores/comments";
+import { IGNORE_MARKER, IgnoreComments } from "./ignores/comments";
 import { lintBuild, type LintResult } from "./lint-build";
 
 export interface FileReport {
@@ -35,6 +35,7 @@ export interface Report {
   readonly failures: readonly { readonly file: string; readonly error: unknown }[];
 }
 
+const CLEAN: FileReport = { findings: [], skipped: [] };
 const UNKNOWN_KIND = "its name is not that of a YAML, JSON, Helm or Terraform file";
 
 /**
@@ -53,7 +54,10 @@ export function checkFiles(
   return check.report();
 }
 
-/** The same for many files, which it also prepares. Where files can change meanwhile, run it in `retryOnChange`. */
+/**
+ * The same for many files, which it also prepares. It lets go of each build's trees once its findings are out. Where
+ * files can change meanwhile, run it in `retryOnChange`.
+ */
 export async function checkInSlices(
   workspace: Workspace,
   files: readonly string[],
@@ -63,18 +67,19 @@ export async function checkInSlices(
 ): Promise<Report> {
   await workspace.prepare(files);
   const check = new Check(workspace, named, isStrict);
-  await inSlices(files, (file) => check.include(file), onProgress);
+  await inSlices(files, (file) => workspace.inStep([file], () => check.include(file)), onProgress);
   const atTheEnd = (): void => onProgress(files.length, files.length);
-  await inSlices([...check.results.keys()], (file) => check.finish(file), atTheEnd);
+  await inSlices([...check.results.keys()], (file) => workspace.inStep([file], () => check.finish(file)), atTheEnd);
   return check.report();
 }
 
 /** One check, a file at a time: include each file, then finish each that was reached. */
 class Check {
-  /** By each file that was reached. */
-  readonly results = new Map<string, LintResult>();
+  /** By each file that was reached. Undefined while there is nothing to say of it, and it has no ignore comment. */
+  readonly results = new Map<string, LintResult | undefined>();
   private readonly scopes = new Map<string, Scope>();
-  private readonly seen = new Set<string>();
+  /** The ids of the builds that are done, by the root of their scope. */
+  private readonly seen = new Map<string, Set<string>>();
   private readonly failures: Report["failures"][number][] = [];
   private readonly editable = new Map<string, boolean>();
   private readonly finished = new Map<string, FileReport>();
@@ -102,7 +107,9 @@ class Check {
       }
       // A finder may pass over a file that seems to have no list, only because it cannot be read.
       const source = attempt(() => scope.read(file));
-      this.resultOf(file).skipped.push(...(source instanceof NotChecked ? [source] : []));
+      if (source instanceof NotChecked) this.resultOf(file).skipped.push(source);
+      else if (source?.text.includes(IGNORE_MARKER) !== false) this.resultOf(file);
+      else if (!this.results.has(file)) this.results.set(file, undefined);
       for (const build of builds) this.addBuild(build, file, scope);
     } catch (error) {
       if (error instanceof NotChecked) this.resultOf(error.at.file).skipped.push(error);
@@ -116,7 +123,8 @@ class Check {
   finish(file: string): void {
     const isNamed = this.named.has(file);
     if (this.workspace.scopes.of(file).excludes(file) || (!isNamed && this.workspace.isVendored(file))) return;
-    this.finished.set(file, this.reportOn(file, this.resultOf(file)));
+    const result = this.results.get(file);
+    this.finished.set(file, result ? this.reportOn(file, result) : CLEAN);
   }
 
   report(): Report {
@@ -125,14 +133,14 @@ class Check {
   }
 
   private addBuild(build: Build, file: string, scope: Scope): void {
-    const { workspace, seen } = this;
-    const key = `${scope.root}\0${build.id}`;
-    if (seen.has(key)) return;
+    const { workspace } = this;
+    const seen = getOrSet(this.seen, scope.root, () => new Set());
+    if (seen.has(build.id)) return;
     const { findings, skipped, lists = [] } = lintBuild(build, file, scope, workspace.placements);
     for (const finding of findings) this.resultOf(finding.at.file).findings.push(finding);
     const use = [...lists, startOf(file)].find((at) => this.isReportedOn(at.file, scope));
     // With no place to report its refusals, the build is taken again when a file of the user's own leads to it.
-    if (use || skipped.length === 0) seen.add(key);
+    if (use || skipped.length === 0) seen.add(build.id);
     for (const refusal of skipped) {
       const placed = this.visibleRefusal(refusal, use, scope);
       if (placed) this.resultOf(placed.at.file).skipped.push(placed);
@@ -153,7 +161,9 @@ class Check {
   }
 
   private resultOf(file: string): LintResult {
-    return getOrSet(this.results, file, () => ({ findings: [], skipped: [] }));
+    const result = this.results.get(file) ?? { findings: [], skipped: [] };
+    this.results.set(file, result);
+    return result;
   }
 
   /** Applies the user's settings and ignore comments to what the rules found in one file. */

@@ -1,5 +1,6 @@
 // What the rules find in one manifest, chart or root module, before the user's settings and ignore comments.
 import { asInput, attempt, NotChecked, NotCheckedInput } from "../base/limits";
+import { copyOf } from "../base/memoize";
 import { allSecrets, type Secrets } from "../base/secrets";
 import { startOf, type Related, type Span } from "../base/span";
 import type { Build } from "../builds/build";
@@ -22,6 +23,8 @@ export interface LintResult {
   readonly lists?: readonly Span[];
 }
 
+const NOTHING: LintResult = { findings: [], skipped: [] };
+
 /** `file` is the one that led to the build. */
 export function lintBuild(build: Build, file: string, scope: Scope, placements: Placements): LintResult {
   const results = [{ build, file, fallback: startOf(file) }, ...hiddenBuildsListedIn(file, scope)].map((each) => {
@@ -39,8 +42,10 @@ export function lintBuild(build: Build, file: string, scope: Scope, placements: 
 /** The two parts are cached apart, so that an edit to a pool has no chart inspected again. */
 function runRules(build: Build, file: string, scope: Scope, placements: Placements): LintResult {
   const cluster = (): Cluster | undefined => placements.clusterFor(file, scope);
-  const { findings, skipped, lists } = scope.memo(`lint:${build.id}`, () => runListRules(build, scope, cluster));
-  const placed = scope.memo(`placement:${build.id}`, () => runPlacementRules(build, scope, cluster));
+  const { findings, skipped, lists } = scope.memoData(`lint:${build.id}`, () =>
+    detached(runListRules(build, scope, cluster)),
+  );
+  const placed = scope.memoData(`placement:${build.id}`, () => detached(runPlacementRules(build, scope, cluster)));
   // The two parts meet the same trouble, though not always at the same place.
   const isReported = skipped.some((refusal) => refusal instanceof NotCheckedInput);
   return {
@@ -50,12 +55,29 @@ function runRules(build: Build, file: string, scope: Scope, placements: Placemen
   };
 }
 
+/** A result outlives its build, so it must hold on to no text by a slice, and to no tree by the frames of a stack trace. */
+function detached({ findings, skipped, lists }: LintResult): LintResult {
+  if (findings.length + skipped.length === 0) return NOTHING;
+  const copyFix = (fix: Fix): Fix => ({
+    ...fix,
+    title: copyOf(fix.title),
+    changes: fix.changes.map(({ file, start, end, text }) => ({ file, start, end, text: copyOf(text) })),
+  });
+  for (const refusal of skipped) Object.assign(refusal, { message: copyOf(refusal.message), stack: undefined });
+  const copies = findings.map((finding) => ({
+    ...finding,
+    message: copyOf(finding.message),
+    related: finding.related.map(({ at, message }) => ({ at, message: copyOf(message) })),
+    fixes: finding.fixes.map(copyFix),
+  }));
+  return { findings: copies, skipped, lists };
+}
+
 function runPlacementRules(build: Build, scope: Scope, cluster: GetCluster): LintResult {
   const around = build.isUnplaced ? undefined : cluster();
-  const nothing = { findings: [], skipped: [] };
   // Reading a chart's workloads is a rendering of its own, and with no taint there is nothing to miss.
-  if (!around?.pools.some(({ taints }) => taints.length > 0)) return nothing;
-  if (!needsPlacing(build, around)) return nothing;
+  if (!around?.pools.some(({ taints }) => taints.length > 0)) return NOTHING;
+  if (!needsPlacing(build, around)) return NOTHING;
   const objects = attempt(() => indexedObjectsOf(build, scope));
   if (objects instanceof NotChecked) return { findings: [], skipped: [asInput(objects)] };
   const secrets = (): Secrets => allSecrets([secretsOfObjects(objects, scope), secretsOfCluster(around, scope)]);

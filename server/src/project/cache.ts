@@ -1,23 +1,11 @@
+import { getOrSet } from "../base/collections";
 import { isDeepEqual } from "../base/equal";
 import { once } from "../base/memoize";
+import { Cell, type CellKind, Failure, fingerprintOf, NOT_COMPUTED, RELEASED } from "./cell";
+import { Retention } from "./retention";
 
-class Cell {
-  outcome?: { readonly value: unknown } | { readonly error: unknown };
-  /** The cells that the last computation read, in order. */
-  readonly inputs = new Set<Cell>();
-  readonly readers = new Set<Cell>();
-  /** Something that it depends on, at any remove, has expired since it was last verified. */
-  mayBeStale = true;
-  changedAt = 0;
-  verifiedAt = 0;
-  askedAt = 0;
-
-  constructor(
-    readonly key: string,
-    public compute: (previous: unknown) => unknown,
-    readonly comparable: boolean,
-  ) {}
-}
+/** The results of one sort, such as the texts of files, by their keys. */
+export type Table = Map<string, Cell>;
 
 /** A result that no other needs is dropped when nobody has asked for it during this many changes. */
 const LIFETIME = 1000;
@@ -25,29 +13,41 @@ const LIFETIME = 1000;
 /**
  * Results that know what they were computed from. A change only marks the results that depend on it as maybe stale.
  * The next request checks those that it needs, and computes again only where an input has come out different.
- * A `comparable` result that comes out equal counts as unchanged, so nothing that depends on it is computed again.
  */
 export class Cache {
-  private readonly cells = new Map<string, Cell>();
+  private readonly tables = new Map<string, Table>();
   private readonly expired = new Set<Cell>();
   private revision = 0;
+  /** Changes with no request between them make one revision. */
+  private isRevisionUsed = false;
   private changes = 0;
   private reader?: Cell;
+  /** The files whose content was released, and was another when it was read again. */
+  readonly unsteady = new Set<string>();
 
-  get<T>(key: string, compute: (previous: T | undefined) => T, comparable = false): T {
-    const untyped = compute as Cell["compute"];
-    let cell = this.cells.get(key);
-    if (!cell) this.cells.set(key, (cell = new Cell(key, untyped, comparable)));
-    cell.compute = untyped;
-    cell.askedAt = this.revision;
-    this.refresh(cell);
-    if (this.reader) {
-      this.reader.inputs.add(cell);
-      cell.readers.add(this.reader);
-    }
-    if (!cell.outcome) throw new Error(`${key} depends on itself`);
-    if ("error" in cell.outcome) throw cell.outcome.error;
-    return cell.outcome.value as T;
+  constructor(private readonly retention = new Retention()) {}
+
+  table(name: string): Table {
+    return getOrSet(this.tables, name, () => new Map());
+  }
+
+  get<T>(
+    table: Table,
+    key: string,
+    compute: (previous: T | undefined, key: string) => T,
+    kind: CellKind = "object",
+  ): T {
+    const cell = this.upToDate(table, key, compute as Cell["compute"], kind);
+    if (cell.value === RELEASED) this.restore(cell);
+    const { value } = cell;
+    if (value === NOT_COMPUTED) throw new Error(`${key} depends on itself`);
+    if (value instanceof Failure) throw value.error;
+    return value as T;
+  }
+
+  /** Like `get`, but gives a number that changes whenever the content does, and so need not read released content again. */
+  versionOf(table: Table, key: string, load: Cell["compute"]): number {
+    return this.upToDate(table, key, load, "content").changedAt;
   }
 
   /**
@@ -56,6 +56,7 @@ export class Cache {
    */
   lazy<T>(work: () => T): () => T {
     const owner = this.reader;
+    if (owner?.kind === "object") this.retention.holds(owner);
     return once(() => {
       const outer = this.reader;
       this.reader = owner;
@@ -64,20 +65,29 @@ export class Cache {
       } finally {
         this.reader = outer;
         // Otherwise an input that is first computed now would seem to have changed since.
-        if (owner && !owner.mayBeStale) owner.verifiedAt = this.revision;
+        if (owner && !owner.mayBeStale) this.markVerified(owner);
       }
     });
   }
 
+  /** One step of long work, which deals with these files. Its trees are let go once the next steps do without them. */
+  inStep<T>(files: readonly string[], work: () => T): T {
+    return this.retention.inStep(files, work);
+  }
+
+  /** The result is never let go to save memory. */
+  keep(table: Table, key: string): void {
+    const cell = table.get(key);
+    if (cell) this.retention.keep(cell);
+  }
+
   /** Marks results that came from outside the cache as out of date. */
-  expire(keys: Iterable<string>): void {
-    if (++this.revision % LIFETIME === 0) this.sweep();
-    const cells = [...keys].flatMap((key) => this.cells.get(key) ?? []);
+  expire(table: Table, keys: Iterable<string>): void {
+    if (this.isRevisionUsed && ++this.revision % LIFETIME === 0) this.sweep();
+    this.isRevisionUsed = false;
+    const cells = [...keys].flatMap((key) => table.get(key) ?? []);
     for (const cell of cells) this.expired.add(cell);
-    for (const cell of cells) {
-      if (!cell.mayBeStale) for (const reader of cell.readers) cells.push(reader);
-      cell.mayBeStale = true;
-    }
+    markStale(cells);
   }
 
   /** How often a result from outside has come out different. Those that are out of date are fetched again to see. */
@@ -86,20 +96,37 @@ export class Cache {
     return this.changes;
   }
 
-  has(key: string): boolean {
-    return this.cells.has(key);
+  /** Every result, released or not. */
+  cells(): Cell[] {
+    return [...this.tables.values()].flatMap((table) => [...table.values()]);
   }
 
-  keys(): Iterable<string> {
-    return this.cells.keys();
+  private upToDate(table: Table, key: string, compute: Cell["compute"], kind: CellKind): Cell {
+    const { reader, retention } = this;
+    let cell = table.get(key);
+    if (!cell) table.set(key, (cell = new Cell(table, key, kind, compute)));
+    cell.compute = compute;
+    cell.askedAt = this.revision;
+    this.isRevisionUsed = true;
+    retention.used(cell);
+    this.refresh(cell);
+    if (reader?.addInput(cell) && reader.kind === "object" && cell.isBulky) retention.holds(reader, cell);
+    return cell;
   }
 
+  /** It goes round again only if a file has turned out to be unsteady meanwhile. */
   private refresh(cell: Cell): void {
-    if (!cell.mayBeStale) return;
-    const since = cell.verifiedAt;
-    cell.mayBeStale = false;
+    while (cell.mayBeStale) {
+      const since = cell.verifiedAt;
+      cell.mayBeStale = false;
+      this.markVerified(cell);
+      if (cell.value === NOT_COMPUTED || this.expired.has(cell) || this.hasChangedInput(cell, since)) this.run(cell);
+    }
+  }
+
+  private markVerified(cell: Cell): void {
     cell.verifiedAt = this.revision;
-    if (!cell.outcome || this.expired.has(cell) || this.hasChangedInput(cell, since)) this.run(cell);
+    this.isRevisionUsed = true;
   }
 
   private hasChangedInput(cell: Cell, since: number): boolean {
@@ -111,34 +138,63 @@ export class Cache {
   }
 
   private run(cell: Cell): void {
-    const [outer, previous] = [this.reader, cell.outcome];
     const wasExpired = this.expired.delete(cell);
+    cell.clearInputs();
+    // A released object has changed, and need not be computed to tell.
+    if (cell.compute && this.comesOutEqual(cell)) return;
+    cell.changedAt = this.revision;
+    if (wasExpired) this.changes++;
+  }
+
+  /** Its inputs stay, since its readers may depend on some that only its lazy parts have read. */
+  private restore(cell: Cell): void {
+    const isSame = this.comesOutEqual(cell) || cell.kind === "object";
+    this.markVerified(cell);
+    if (isSame) return;
+    cell.changedAt = ++this.revision;
+    this.changes++;
+    this.unsteady.add(cell.key);
+    markStale([...cell.readers]);
+  }
+
+  /** Computes its value. An object never counts as equal. */
+  private comesOutEqual(cell: Cell): boolean {
+    const [outer, previous, hadValue] = [this.reader, cell.value, cell.hasValue];
+    let value: unknown;
     this.reader = cell;
-    for (const input of cell.inputs) input.readers.delete(cell);
-    cell.inputs.clear();
+    if (!hadValue) cell.value = NOT_COMPUTED;
     try {
-      cell.outcome = { value: cell.compute(previous && "value" in previous ? previous.value : undefined) };
+      value = cell.compute?.(hadValue && !(previous instanceof Failure) ? previous : undefined, cell.key);
     } catch (error) {
-      cell.outcome = { error };
+      value = new Failure(error);
     }
     this.reader = outer;
-    if (cell.comparable && previous && isDeepEqual(previous, cell.outcome)) cell.outcome = previous;
-    else {
-      cell.changedAt = this.revision;
-      if (wasExpired) this.changes++;
-    }
+    const isEqual =
+      cell.kind !== "object" &&
+      (previous === RELEASED ? fingerprintOf(value) === cell.fingerprint : isDeepEqual(previous, value));
+    // Content may have been released by what its own computation read.
+    const isMissing = !cell.hasValue;
+    cell.value = isEqual && hadValue ? previous : value;
+    if (isMissing) this.retention.computed(cell);
+    return isEqual;
   }
 
   /** Drops unused results. They pile up, since typing a path asks about each prefix of it, and files come and go. */
   private sweep(): void {
-    const candidates = [...this.cells.values()];
+    const candidates = this.cells();
     for (const cell of candidates) {
-      if (cell.readers.size > 0 || cell.askedAt >= this.revision - LIFETIME || !this.cells.delete(cell.key)) continue;
+      if (cell.isRead || cell.askedAt >= this.revision - LIFETIME || cell.value === NOT_COMPUTED) continue;
       this.expired.delete(cell);
-      for (const input of cell.inputs) {
-        input.readers.delete(cell);
-        candidates.push(input);
-      }
+      for (const input of cell.inputs) candidates.push(input);
+      cell.remove();
     }
+  }
+}
+
+/** These cells, and all that depend on them. */
+function markStale(cells: Cell[]): void {
+  for (const cell of cells) {
+    if (!cell.mayBeStale) for (const reader of cell.readers) cells.push(reader);
+    cell.mayBeStale = true;
   }
 }

@@ -6,7 +6,7 @@ import { isEncrypted } from "../base/secrets";
 import { startOf } from "../base/span";
 import { archiveOf, type DirectoryEntry } from "../builds/project";
 import { holdsList } from "../catalog/keywords";
-import type { Cache } from "./cache";
+import type { Cache, Table } from "./cache";
 
 /** The disk, or a stand-in for it. */
 export interface FileSystem {
@@ -39,8 +39,8 @@ export interface SkimResult {
 /** Tools keep other people's files in these. */
 export const VENDOR_FOLDERS: ReadonlySet<string> = new Set([".git", "node_modules", ".terraform", ".terragrunt-cache"]);
 
-/** How the cache keys of the disk's answers begin. */
-const DISK_KEYS = ["text", "bytes", "skim", "list", "exists", "real"];
+/** The questions that go to the disk. Each has a table of answers, by path. */
+type Question = "text" | "bytes" | "skim" | "list" | "exists" | "real";
 
 export function tooLarge(file: string, limit: number = LIMITS.fileBytes): NotChecked {
   return pastLimit(`the file is larger than ${limit / 2 ** 20} MB`, startOf(file));
@@ -63,20 +63,28 @@ export function decode(bytes: Uint8Array, file: string): string {
 export class Files {
   private readonly buffers = new Map<string, Map<string, string>>();
 
+  private readonly answers: Readonly<Record<Question, Table>>;
+
   constructor(
     private readonly disk: FileSystem,
     private readonly cache: Cache,
-  ) {}
+  ) {
+    const names = ["text", "bytes", "skim", "list", "exists", "real"] as const;
+    this.answers = Object.fromEntries(names.map((name) => [name, cache.table(name)])) as Record<Question, Table>;
+  }
 
   read(file: string): string | undefined {
-    const load = (): string | undefined => {
-      const buffer = this.bufferOf(file);
-      if (buffer !== undefined && buffer.length > LIMITS.fileBytes) throw tooLarge(file);
-      const text = buffer?.slice(this.bomLengthOf(file)) ?? this.stored(file);
-      if (text?.includes("\n") !== false || !/\r./.test(text)) return text;
-      throw new NotChecked("its lines end in CR alone, not in LF or CRLF", startOf(file));
-    };
-    return this.cache.get(`text\0${file}`, load, true);
+    return this.cache.get(this.answers.text, file, this.load, "content");
+  }
+
+  /** It changes whenever `read` gives another answer. */
+  versionOf(file: string): number {
+    return this.cache.versionOf(this.answers.text, file, this.load);
+  }
+
+  /** Whether the disk had two texts for the file, with no word of a change between them. */
+  isUnsteady(file: string): boolean {
+    return this.cache.unsteady.has(file);
   }
 
   /** For a file that `read` refuses. Undefined if it cannot even be opened. */
@@ -86,7 +94,10 @@ export class Files {
       const printable = text.replaceAll("\0", "").replace(/[^\t -~]/g, "\n");
       return { isEncrypted: isEncrypted(text), holdsList: holdsList(printable) };
     };
-    return skim(this.bufferOf(file)) ?? this.cache.get(`skim\0${file}`, () => skim(this.disk.readRaw?.(file)), true);
+    return (
+      skim(this.bufferOf(file)) ??
+      this.cache.get(this.answers.skim, file, () => skim(this.disk.readRaw?.(file)), "data")
+    );
   }
 
   /** Whether a buffer has other text than the disk. An editor may make mixed line ends alike. */
@@ -105,7 +116,7 @@ export class Files {
       const byName = new Map([...unsaved, ...stored].map((entry) => [entry.name, entry]));
       return [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
     };
-    return this.cache.get(`list\0${folder}`, load, true);
+    return this.cache.get(this.answers.list, folder, load, "data");
   }
 
   /** For a folder that cannot be listed, and so may hold anything. */
@@ -121,11 +132,11 @@ export class Files {
       if (packed instanceof NotChecked) return path === packed.at.file;
       return packed ? packed.archive.exists(packed.path) : this.bufferOf(path) !== undefined || this.disk.exists(path);
     };
-    return this.cache.get(`exists\0${path}`, load, true);
+    return this.cache.get(this.answers.exists, path, load, "data");
   }
 
   realPath(path: string): string {
-    return this.cache.get(`real\0${path}`, () => this.disk.realPath?.(path) ?? path, true);
+    return this.cache.get(this.answers.real, path, () => this.disk.realPath?.(path) ?? path, "data");
   }
 
   /**
@@ -155,7 +166,9 @@ export class Files {
   setBuffer(file: string, text: string | undefined): void {
     const isOnlyEdit = text !== undefined && this.bufferOf(file) !== undefined;
     this.setText(file, text);
-    if (!isOnlyEdit) this.cache.expire([`exists\0${file}`, `list\0${dirname(file)}`]);
+    if (isOnlyEdit) return;
+    this.cache.expire(this.answers.exists, [file]);
+    this.cache.expire(this.answers.list, [dirname(file)]);
   }
 
   /** The same for a file that exists either way, so that its folder need not be listed again. */
@@ -164,13 +177,15 @@ export class Files {
     const inFolder = this.buffers.get(folder) ?? new Map<string, string>();
     if (text === undefined) inFolder.delete(name);
     else this.buffers.set(folder, inFolder.set(name, text));
-    this.cache.expire([`text\0${file}`]);
+    if (inFolder.size === 0) this.buffers.delete(folder);
+    this.cache.expire(this.answers.text, [file]);
   }
 
   contentChanged(files: readonly string[]): void {
     // A file may have become a link, or a link may now lead elsewhere.
-    const own = files.flatMap((file) => ["text", "bytes", "skim", "real"].map((prefix) => `${prefix}\0${file}`));
-    this.cache.expire([...own, ...files.map((file) => `list\0${dirname(file)}`)]);
+    const { text, bytes, skim, real, list } = this.answers;
+    for (const table of [text, bytes, skim, real]) this.cache.expire(table, files);
+    this.cache.expire(list, files.map(dirname));
   }
 
   /** For files or whole folders that were created or deleted. */
@@ -181,12 +196,17 @@ export class Files {
 
   /** The next question about these paths goes to the disk. */
   forget(matches: (path: string) => boolean): void {
-    const isStale = (key: string): boolean => {
-      const [prefix = "", path = ""] = key.split("\0", 2);
-      return DISK_KEYS.includes(prefix) && matches(path);
-    };
-    this.cache.expire([...this.cache.keys()].filter(isStale));
+    for (const table of Object.values(this.answers)) this.cache.expire(table, [...table.keys()].filter(matches));
   }
+
+  /** One function serves all files, since the cache keeps it for each. */
+  private readonly load = (_: unknown, file: string): string | undefined => {
+    const buffer = this.bufferOf(file);
+    if (buffer !== undefined && buffer.length > LIMITS.fileBytes) throw tooLarge(file);
+    const text = buffer?.slice(this.bomLengthOf(file)) ?? this.stored(file);
+    if (text?.includes("\n") !== false || !/\r./.test(text)) return text;
+    throw new NotChecked("its lines end in CR alone, not in LF or CRLF", startOf(file));
+  };
 
   private stored(file: string): string | undefined {
     const packed = this.packed(file);
@@ -199,8 +219,8 @@ export class Files {
   private packed(path: string): { archive: Archive; path: string } | undefined {
     const file = archiveOf(path);
     if (file === undefined) return undefined;
-    const archive = this.cache.get(`archive\0${file}`, () => {
-      const bytes = this.cache.get(`bytes\0${file}`, () => this.disk.readPacked(file), true);
+    const archive = this.cache.get(this.cache.table("archive"), file, () => {
+      const bytes = this.cache.get(this.answers.bytes, file, () => this.disk.readPacked(file), "content");
       return bytes && new Archive(this.disk.unpack(bytes, file));
     });
     return archive && { archive, path: relativePath(file, path) };

@@ -7,10 +7,17 @@ import { fileSource, type Source } from "../base/source";
 import { startOf } from "../base/span";
 import { inspect, type Build, type Inspection } from "../builds/build";
 import { CHART_FILE } from "../builds/helm/chart/files";
-import { archiveOf, type DirectoryEntry, type Project, type ProjectSettings } from "../builds/project";
-import type { Cache } from "./cache";
+import {
+  archiveOf,
+  type DirectoryEntry,
+  type KeywordTest,
+  type Project,
+  type ProjectSettings,
+} from "../builds/project";
+import type { Cache, Table } from "./cache";
 import { CONFIG_FILES, readConfig, type Config } from "./config";
 import type { Files, SkimResult } from "./files";
+import { KeywordIndex } from "./keyword-index";
 import { KnownSecrets } from "./secrets";
 
 /** What a scope asks of `Scopes`. */
@@ -32,6 +39,8 @@ type Bounds = Readonly<Record<"own" | "realOwn" | "top" | "realTop", string>>;
 
 /** The files that share one configuration, as builds see them. Builds read nothing but through it. */
 export class Scope implements Project {
+  private readonly results: Table;
+
   /** A lone file's scope is not recursive: nobody chose its folder, which may be a home directory. */
   constructor(
     readonly root: string,
@@ -39,7 +48,9 @@ export class Scope implements Project {
     private readonly files: Files,
     private readonly cache: Cache,
     private readonly context: ScopeContext = { topOf: () => undefined, isNamed: () => false, isHidden: () => false },
-  ) {}
+  ) {
+    this.results = cache.table(`scope\0${root}\0${String(isRecursive)}`);
+  }
 
   /** The repository's folder. Nothing beyond it is read. */
   get top(): string {
@@ -75,6 +86,11 @@ export class Scope implements Project {
     }
     const text = this.files.read(file);
     return text === undefined ? undefined : fileSource(file, text);
+  }
+
+  /** It changes whenever the file's text does. Undefined for a file that may not be read. */
+  versionOf(file: string): number | undefined {
+    return this.mayRead(file) ? this.files.versionOf(file) : undefined;
   }
 
   /** For a file that `read` refuses. */
@@ -126,12 +142,25 @@ export class Scope implements Project {
     return this.memoData(`find:${String(name)}`, () => this.files.walk(this.root, admits));
   }
 
+  findSaying(key: string, name: RegExp, test: KeywordTest): readonly string[] {
+    return this.keywords.filter(key, name, () => test, this);
+  }
+
+  get keywords(): KeywordIndex {
+    return this.memo("keywords", () => new KeywordIndex());
+  }
+
   memo<T>(key: string, compute: (previous: T | undefined) => T): T {
-    return this.cache.get(this.keyOf(key), compute);
+    return this.cache.get(this.results, key, compute);
   }
 
   memoData<T>(key: string, compute: () => T): T {
-    return this.cache.get(this.keyOf(key), compute, true);
+    return this.cache.get(this.results, key, compute, "data");
+  }
+
+  /** The result under this key is never let go to save memory. */
+  keep(key: string): void {
+    this.cache.keep(this.results, key);
   }
 
   lazy<T>(work: () => T): () => T {
@@ -141,16 +170,12 @@ export class Scope implements Project {
   /** An inspection is large. It is kept only once the editor has asked to `keep` it, and then serves the rules too. */
   inspect(build: Build, keep = false): Inspection {
     const key = `inspection:${build.id}`;
-    return keep || this.cache.has(this.keyOf(key)) ? this.memo(key, () => inspect(build)) : inspect(build);
+    return keep || this.results.has(key) ? this.memo(key, () => inspect(build)) : inspect(build);
   }
 
   excludes(path: string, isDirectory = false): boolean {
     const matcher = this.memo("exclude", () => gitIgnoreMatcher(this.config.exclude));
     return this.matches(matcher, path, isDirectory);
-  }
-
-  private keyOf(key: string): string {
-    return `scope\0${this.root}\0${String(this.isRecursive)}\0${key}`;
   }
 
   private get bounds(): Bounds {

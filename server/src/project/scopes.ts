@@ -28,17 +28,17 @@ export class Scopes {
 
   setFolders(folders: readonly string[]): void {
     this.folders = folders;
-    this.cache.expire(["folders"]);
+    this.cache.expire(this.cache.table("targets"), ["folders"]);
   }
 
   /** A link that the user names is read and shown wherever it leads, but is edited only inside its scope. */
   setNamed(files: ReadonlySet<string>, folders: readonly string[] = []): void {
     [this.named, this.namedFolders] = [files, folders];
-    this.cache.expire(["named"]);
+    this.cache.expire(this.cache.table("targets"), ["named"]);
   }
 
   isNamed(file: string): boolean {
-    return this.cache.get("named", () => this.named).has(file);
+    return this.cache.get(this.cache.table("targets"), "named", () => this.named).has(file);
   }
 
   /** Whether the editor has the file open. A buffer does not tell, since fixes are tried in buffers too. */
@@ -46,7 +46,7 @@ export class Scopes {
     if (isOpen === this.open.has(file)) return;
     if (isOpen) this.open.add(file);
     else this.open.delete(file);
-    this.cache.expire([`open\0${file}`]);
+    this.cache.expire(this.cache.table("open"), [file]);
   }
 
   of(file: string): Scope {
@@ -55,7 +55,7 @@ export class Scopes {
 
   /** The scope of the files in a folder. */
   at(folder: string): Scope {
-    return this.cache.get(`scope-of\0${folder}`, () => {
+    return this.cache.get(this.cache.table("scope-of"), folder, () => {
       const above = realAncestors(folder, this.files);
       const root = above.find((each) => configIn(each, this.files)) ?? this.topOf(above);
       return new Scope(root ?? folder, root !== undefined, this.files, this.cache, this);
@@ -87,25 +87,29 @@ export class Scopes {
       if (ignored.length === 0 || archiveOf(file) !== undefined || isVendored(file, scope)) return false;
       return !this.isAskedFor(file) && !ignored.every((path) => this.isAskedFor(path));
     };
-    return this.cache.get(`hidden\0${file}`, find, true);
+    return this.cache.get(this.cache.table("hidden"), file, find, "data");
   }
 
   /** Whoever names an ignored folder, or works in one, wants all of it. */
   private isAskedFor(file: string): boolean {
-    if (this.isNamed(file) || this.cache.get(`open\0${file}`, () => this.open.has(file))) return true;
-    const folders = [...this.cache.get("folders", () => this.folders), ...this.namedFolders];
+    if (this.isNamed(file) || this.cache.get(this.cache.table("open"), file, () => this.open.has(file))) return true;
+    const folders = [...this.currentFolders, ...this.namedFolders];
     return folders.some((folder) => isInside(folder, file) && this.isGitIgnored(folder, true));
   }
 
   /** The git root, else the workspace folder. */
   topOf(above: readonly string[]): string | undefined {
-    const folders = this.cache.get("folders", () => this.folders);
+    const folders = this.currentFolders;
     return gitRootAmong(above, this.files) ?? above.find((each) => folders.includes(each));
+  }
+
+  private get currentFolders(): readonly string[] {
+    return this.cache.get(this.cache.table("targets"), "folders", () => this.folders);
   }
 
   /** The nearest first, since it overrules the others. */
   private gitIgnoresAt(folder: string): readonly { folder: string; matcher: Ignore }[] {
-    return this.cache.get(`gitignore\0${folder}`, () => {
+    return this.cache.get(this.cache.table("gitignore"), folder, () => {
       const entries = this.files.list(folder);
       const own = IGNORE_FILES.flatMap((path) => {
         const text =

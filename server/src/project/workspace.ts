@@ -9,6 +9,7 @@ import { Files, VENDOR_FOLDERS, type FileSystem } from "./files";
 import { findBuilds, isVendored, loadParsers } from "./find-builds";
 import type { Mask } from "./mask";
 import { Placements } from "./placement/placements";
+import { Retention } from "./retention";
 import { Scopes } from "./scopes";
 import { secretsOfLists } from "./secrets";
 import type { OnProgress } from "./slices";
@@ -20,12 +21,13 @@ class FilesChanged extends Error {}
 
 /** The files, scopes and cached results that lint/ and ide/ work on. Paths are absolute. */
 export class Workspace {
-  private readonly cache = new Cache();
+  private readonly cache: Cache;
   readonly files: Files;
   readonly placements: Placements;
   readonly scopes: Scopes;
 
-  constructor(disk: FileSystem, folders: readonly string[]) {
+  constructor(disk: FileSystem, folders: readonly string[], retention?: Retention) {
+    this.cache = new Cache(retention);
     this.files = new Files(disk, this.cache);
     this.scopes = new Scopes(this.files, this.cache);
     this.placements = new Placements(this.scopes, this.cache);
@@ -51,6 +53,11 @@ export class Workspace {
   async prepare(files: readonly string[]): Promise<void> {
     await loadParsers(files, (file) => this.scopes.of(file));
     await this.placements.prepare(files);
+  }
+
+  /** One step of long work, which deals with these files. Its trees are let go once the next steps do without them. */
+  inStep<T>(files: readonly string[], work: () => T): T {
+    return this.cache.inStep(files, work);
   }
 
   /** All that is judged in the manifest, charts or root modules that a file is part of. It must be prepared. */
@@ -137,7 +144,7 @@ export class Workspace {
   }
 
   private documentOf(file: string): TextDocument {
-    return this.cache.get(`lines\0${file}`, () => TextDocument.create(file, "", 0, this.textOf(file)));
+    return this.cache.get(this.cache.table("lines"), file, () => TextDocument.create(file, "", 0, this.textOf(file)));
   }
 }
 

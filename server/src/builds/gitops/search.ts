@@ -7,11 +7,11 @@ import { HELMFILE, mayInstall } from "../../catalog/keywords";
 import { readDocument } from "../../lang/yaml/reader";
 import type { Loader } from "../../lang/yaml/scalars";
 import { identityOf } from "../../model/objects/lists";
-import { fileMentionsList, looseFiles } from "../helm/chart/files";
+import { fileMentionsList, isLoose, LOOSE_FILE } from "../helm/chart/files";
 import { hasActionLine } from "../helm/values/stack";
 import { targetsOfFile } from "../kustomize/kustomization";
 import { matchingDocuments } from "../manifest/documents";
-import { sourceOf, type Project } from "../project";
+import { fileText, sourceOf, type Project } from "../project";
 import { argoInstalls } from "./argo";
 import { fluxInstalls } from "./flux";
 import { helmfileInstalls } from "./helmfile";
@@ -38,7 +38,9 @@ export function linksIn(file: string, project: Project): readonly InstallLink[] 
     const hasList = [file, ...valuesFiles].some((each) => fileMentionsList(each, project));
     return { file, index, folder, chartId, valuesFiles, mentionsList: hasList };
   };
-  return project.memoData(`links:${file}`, () => installsIn(file, project).map(link));
+  return project.memoData(`links:${file}`, () =>
+    mayInstall(fileText(file, project)) ? installsIn(file, project).map(link) : [],
+  );
 }
 
 /** The first call of this, or of `linksToValues`, reads every loose YAML file in scope. */
@@ -58,7 +60,8 @@ interface Index {
 
 function indexOf(project: Project): Index {
   return project.memo("links", () => {
-    const links = looseFiles(project).flatMap((file) => linksIn(file, project));
+    const files = project.findSaying("installers", LOOSE_FILE, mayInstall).filter((file) => isLoose(file, project));
+    const links = files.flatMap((file) => linksIn(file, project));
     const uses = links.flatMap((link) => link.valuesFiles.map((file) => ({ file, link })));
     return { byChart: groupBy(links, ({ folder }) => folder), byValues: groupBy(uses, ({ file }) => file) };
   });

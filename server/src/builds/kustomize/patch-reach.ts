@@ -140,21 +140,30 @@ export interface ListPatch extends Pick<Patching, "by" | "component"> {
   readonly isPostRenderer?: boolean;
 }
 
+const PATCH_FILE = /\.([yY][aA]?[mM][lL]|[jJ][sS][oO][nN])$|^Kustomization$/;
 const REPLACES = /\bfield[pP]aths?\b/;
 const NAMES_PATCHES = /\bpatches|\bkind["']?:\s*["']?Patch/;
 
+function mayListPatches(text: string): boolean {
+  return REPLACES.test(text) || NAMES_PATCHES.test(text);
+}
+
 function listPatchesIn(project: Project): readonly ListPatch[] {
-  const files = (): string[] => [...project.find(MANIFEST_FILE), ...project.find(/^Kustomization$/)];
+  const find = (): string[] => {
+    const named = new Set(project.findSaying("patching-files", PATCH_FILE, mayListPatches));
+    const patches = new Set(project.find(KUSTOMIZATION).flatMap((file) => patchFilesOf(file, project)));
+    return project.find(PATCH_FILE).filter((file) => named.has(file) || patches.has(file));
+  };
   const inFile = (file: string): ListPatch[] =>
     project.memoData(`list-patches:${file}`, () => listPatchesOf(file, project));
-  return project.memoData("list-patches", () => files().flatMap(inFile));
+  return project.memoData("list-patches", () => project.memoData("patch-files", find).flatMap(inFile));
 }
 
 function listPatchesOf(file: string, project: Project): ListPatch[] {
   const text = fileText(file, project);
   const patchings = patchingsOf(file, project);
   const speaksOfList = ({ start, end }: Span): boolean => mentionsList(text.slice(start, end));
-  if (patchings.length === 0 && !REPLACES.test(text) && !NAMES_PATCHES.test(text)) return [];
+  if (patchings.length === 0 && !mayListPatches(text)) return [];
   if (!text.includes("Transformer") && !mentionsList(text)) return [];
 
   const documents = orUndefined(() => readDocuments(project.read(file), { keepPlaceholders: true }));

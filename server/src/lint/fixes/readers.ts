@@ -1,8 +1,9 @@
 // Finds the builds that read the edited files, and groups the fixes that can affect each other through them.
-import { getOrSet, groupBy, uniqueBy } from "../../base/collections";
-import { attempt, NotChecked } from "../../base/limits";
+import { getOrSet, groupBy, groupsOf, uniqueBy, type NonEmpty } from "../../base/collections";
+import { attempt, NotChecked, orUndefined } from "../../base/limits";
 import { indexAt } from "../../base/lines";
 import { BUILD_FINDERS } from "../../builds";
+import type { Build } from "../../builds/build";
 import { findBuilds, loadParsers } from "../../project/find-builds";
 import type { Scope } from "../../project/scope";
 import { linkedNamesOf, type Workspace } from "../../project/workspace";
@@ -51,16 +52,40 @@ export function objectReader(workspace: Workspace): ObjectsOf {
 }
 
 function evaluateReaders(files: readonly string[], workspace: Workspace): ObjectState[] {
-  const names = files.flatMap((file) => linkedNamesOf(file, workspace));
+  const edited = files.flatMap((file) => linkedNamesOf(file, workspace));
+  return readersOf(edited, workspace).flatMap(({ build, root }) =>
+    build.evaluate({ edited }).objects.map((object) => stateOf(object, `${root} ${object.id}`)),
+  );
+}
+
+function readersOf(names: readonly string[], workspace: Workspace): { build: Build; root: string; id: string }[] {
   const readers = names.flatMap((file) =>
     uniqueBy([workspace.scopes.of(file), outermostScopeOf(file, workspace)], ({ root }) => root).flatMap((scope) => {
       const others = BUILD_FINDERS.flatMap((finder) => finder.otherReadersOf?.(file, scope) ?? []);
-      return [...others, ...(findBuilds(file, scope)?.builds ?? [])].map((build) => ({ build, root: scope.root }));
+      const { root } = scope;
+      return [...others, ...(findBuilds(file, scope)?.builds ?? [])].map((build) => ({
+        build,
+        root,
+        id: `${root} ${build.id}`,
+      }));
     }),
   );
-  return uniqueBy(readers, ({ build, root }) => `${root} ${build.id}`).flatMap(({ build, root }) =>
-    build.evaluate({ edited: names }).objects.map((object) => stateOf(object, `${root} ${object.id}`)),
-  );
+  return uniqueBy(readers, ({ id }) => id);
+}
+
+/** Splits fixes into sets that share no file and no build, without evaluating any. */
+export function byBuilds(fixes: readonly Fix[], workspace: Workspace): Fix[][] {
+  const keysOf = ([first]: NonEmpty<Fix>): string[] => {
+    const files = filesOf(first);
+    return workspace.inStep(files, () => {
+      const names = files.flatMap((file) => linkedNamesOf(file, workspace));
+      return [...names, ...(orUndefined(() => readersOf(names, workspace)) ?? []).map(({ id }) => id)];
+    });
+  };
+  return connected(
+    groupsOf(fixes, (fix) => filesOf(fix).join("\0")),
+    keysOf,
+  ).map((groups) => groups.flat());
 }
 
 /** A fix is in no group if its file is generated, or if a build that reads it cannot be evaluated. */
@@ -84,18 +109,21 @@ function captureBefore({ before }: FixGroup): boolean {
 
 /** Groups that share an object become one. */
 function mergeOverlapping(groups: readonly FixGroup[]): FixGroup[] {
-  const firstWith = new Map<string, number>();
-  const leaders = groups.map((_, index) => index);
-  const leaderOf = (index: number): number => (leaders[index] === index ? index : leaderOf(leaders[index] ?? index));
-  for (const [index, { before, files }] of groups.entries()) {
-    for (const id of [...before.keys(), ...files])
-      leaders[leaderOf(index)] = leaderOf(getOrSet(firstWith, id, () => index));
-  }
-  return [...groupBy(groups.entries(), ([index]) => leaderOf(index)).values()].map((merged) => ({
-    fixes: merged.flatMap(([, { fixes }]) => fixes),
-    files: [...new Set(merged.flatMap(([, { files }]) => files))],
-    before: new Map(merged.flatMap(([, { before }]) => [...before])),
+  return connected(groups, ({ before, files }) => [...before.keys(), ...files]).map((merged) => ({
+    fixes: merged.flatMap(({ fixes }) => fixes),
+    files: [...new Set(merged.flatMap(({ files }) => files))],
+    before: new Map(merged.flatMap(({ before }) => [...before])),
   }));
+}
+
+/** Items that share a key end up together. */
+function connected<Item>(items: readonly Item[], keysOf: (item: Item) => readonly string[]): Item[][] {
+  const firstWith = new Map<string, number>();
+  const leaders = items.map((_, index) => index);
+  const leaderOf = (index: number): number => (leaders[index] === index ? index : leaderOf(leaders[index] ?? index));
+  for (const [index, item] of items.entries())
+    for (const key of keysOf(item)) leaders[leaderOf(index)] = leaderOf(getOrSet(firstWith, key, () => index));
+  return groupsOf(items.entries(), ([index]) => leaderOf(index)).map((group) => group.map(([, item]) => item));
 }
 
 /** So that a file of a thousand manifests takes no more attempts than one of them does. */

@@ -10,10 +10,12 @@ import type { Fix } from "../../rules/rule";
 import type { Finding } from "../finding";
 import { isOnlyRepaired } from "./compare";
 import { EditedText } from "./edited-text";
-import { groupByReaders, objectReader, type FixGroup } from "./readers";
+import { byBuilds, groupByReaders, objectReader, type FixGroup } from "./readers";
 
 /** How often builds are evaluated to single out the harmful fixes among those that they share. */
 const MOST_ATTEMPTS = 32;
+/** Small builds are tried together, since each attempt has the indexes of the scope checked again. */
+const OBJECTS_AT_ONCE = 32;
 
 export interface VerifiedFix extends Fix {
   /** It is automatic, and every build that reads the text gives what it gave before, but for the repair. */
@@ -53,9 +55,28 @@ export function withVerifiedFixes(workspace: Workspace, findings: readonly Findi
   }));
 }
 
-/** For fixes that do not touch each other. Groups that share no object are tried side by side. */
+/** For fixes that do not touch each other. It holds the objects of only a few builds at a time. */
 export function verify(workspace: Workspace, fixes: readonly Fix[]): Verification {
-  const groups = groupByReaders(fixes, workspace);
+  const waiting = byBuilds(fixes, workspace).reverse();
+  const results: Verification[] = [];
+  while (waiting.length > 0) {
+    const files: string[] = [];
+    workspace.inStep(files, () => {
+      const groups: FixGroup[][] = [];
+      for (let objects = 0; objects < OBJECTS_AT_ONCE && waiting.length > 0;) {
+        const next = groupByReaders(waiting.pop() ?? [], workspace);
+        objects += next.reduce((sum, { before }) => sum + before.size, 1);
+        groups.push(next);
+      }
+      for (const file of new Set(groups.flat().flatMap((group) => group.files))) files.push(file);
+      results.push(bisect(groups.flat(), workspace));
+    });
+  }
+  return { passed: results.flatMap(({ passed }) => passed), untried: results.flatMap(({ untried }) => untried) };
+}
+
+/** The groups share no object, and are tried side by side. */
+function bisect(groups: readonly FixGroup[], workspace: Workspace): Verification {
   const searches = groups.map((group): Bisection => ({ ...group, accepted: [], pending: [group.fixes] }));
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     const open = searches.filter(({ pending }) => pending.length > 0);

@@ -3,9 +3,11 @@
 import { basename } from "node:path";
 import { uniqueBy } from "../../base/collections";
 import { NotChecked } from "../../base/limits";
+import { memoizeByIdentity } from "../../base/memoize";
 import { spanKey, startOf } from "../../base/span";
 import { clusterObjectsOf, type Build } from "../../builds/build";
 import { keptKeysOf } from "../../builds/manifest/distribution";
+import type { KeywordTest } from "../../builds/project";
 import { mentionsList } from "../../catalog/keywords";
 import {
   mentionsDistribution,
@@ -13,6 +15,7 @@ import {
   mentionsPool,
   mentionsWorkload,
 } from "../../catalog/placement-keywords";
+import type { CatalogSettings } from "../../catalog/settings";
 import { hasPoolInput, mentionsTerraformPool } from "../../catalog/terraform/nodes";
 import { isTerraformFile, TERRAGRUNT_FILE } from "../../lang/hcl/modules/module";
 import { gapOfNotChecked, type Gap } from "../../model/gap";
@@ -22,6 +25,7 @@ import type { Workload } from "../../model/workloads/workload";
 import { Cluster } from "../../placement/cluster";
 import type { Cache } from "../cache";
 import { findBuilds, loadParsers } from "../find-builds";
+import { textOrEmpty } from "../keyword-index";
 import type { Scope } from "../scope";
 import type { Scopes } from "../scopes";
 import { secretsOfObjects } from "../secrets";
@@ -54,7 +58,7 @@ export class Placements {
   }
 
   isBuilt(scope: Scope): boolean {
-    return this.cache.get(`built\0${scope.root}`, () => this.built?.has(scope.root) ?? true, true);
+    return this.cache.get(this.cache.table("built"), scope.root, () => this.built?.has(scope.root) ?? true, "data");
   }
 
   isBuiltFor(files: readonly string[]): boolean {
@@ -68,7 +72,7 @@ export class Placements {
       // After a failure too, or it would be tried without end.
       await gatherCluster(scope).finally(() => {
         this.built?.add(scope.root);
-        this.cache.expire([`built\0${scope.root}`]);
+        this.cache.expire(this.cache.table("built"), [scope.root]);
       });
     }
     return missing.length > 0;
@@ -127,17 +131,20 @@ function clusterSeenFrom(file: string, scope: Scope): Cluster {
 }
 
 function clusterOf(scope: Scope): Cluster {
-  return scope.memo("cluster", () => {
+  const cluster = scope.memo("cluster", () => {
     const files = clusterFiles(scope);
     const objects = clusterObjectsAround(files, scope);
     // Terragrunt is not evaluated, so a file with inputs for pools stands for any.
-    const terragrunt = scope.find(TERRAGRUNT_FILE).filter((file) => hasPoolInput(textOf(file, scope)));
+    const terragrunt = scope.find(TERRAGRUNT_FILE).filter((file) => hasPoolInput(textOrEmpty(file, scope)));
     const unread = terragrunt.map((file) =>
       unreadPool("Terragrunt inputs", { reason: "terragrunt", at: startOf(file) }),
     );
     const keptKeys = files.flatMap((file) => scope.memoData(`kept-keys:${file}`, () => keptKeysOf(file, scope)));
     return new Cluster([...objects, ...unread], [...new Set(keptKeys)]);
   });
+  // Nearly every build needs it, and it takes many builds to make.
+  scope.keep("cluster");
+  return cluster;
 }
 
 function clusterWith(others: readonly ClusterObject[], scope: Scope): Cluster {
@@ -163,17 +170,23 @@ function clusterObjectsAround(files: readonly string[], scope: Scope): ClusterOb
 }
 
 function clusterFiles(scope: Scope): readonly string[] {
-  return scope.memoData("cluster-files", () => scope.find(READABLE).filter((file) => mayHave("cluster", file, scope)));
+  return scope.keywords.filter("cluster-files", READABLE, () => clusterTestOf(scope.settings), scope);
 }
 
 function mayHave(part: IndexPart, file: string, scope: Scope): boolean {
-  const test = (): boolean => {
-    const text = textOf(file, scope);
-    if (part === "workloads") return mentionsWorkload(text) || mentionsList(text);
-    return mayHavePool(file, scope) || mentionsMutation(text) || mentionsDistribution(text);
-  };
-  return READABLE.test(basename(file)) && scope.memoData(`has-${part}:${file}`, test);
+  const test = part === "workloads" ? mayHaveWorkloads : clusterTestOf(scope.settings);
+  return READABLE.test(basename(file)) && scope.keywords.passes(file, test, scope);
 }
+
+function mayHaveWorkloads(text: string): boolean {
+  return mentionsWorkload(text) || mentionsList(text);
+}
+
+const clusterTestOf = memoizeByIdentity(
+  (settings: CatalogSettings): KeywordTest =>
+    (text, file) =>
+      mayHavePool(text, file, settings) || mentionsMutation(text) || mentionsDistribution(text),
+);
 
 /** Fills the cache in slices, so that what is then asked synchronously is quick. */
 async function fillIndex(
@@ -204,21 +217,13 @@ function objectsFrom(file: string, scope: Scope): readonly ClusterObject[] {
     // The check of that file says what went wrong. It must not cost every other file its findings.
     const [resourceKind, at] = ["file", startOf(file)];
     const gap: Gap = error instanceof NotChecked ? gapOfNotChecked(error) : { reason: "unreadable", at };
-    const pools = mayHavePool(file, scope) ? [{ ...unreadPool(resourceKind, gap), at }] : [];
-    return [...pools, ...unreadWorkloads(textOf(file, scope), { resourceKind, at, gap })];
+    const pools = mayHavePool(textOrEmpty(file, scope), file, scope.settings)
+      ? [{ ...unreadPool(resourceKind, gap), at }]
+      : [];
+    return [...pools, ...unreadWorkloads(textOrEmpty(file, scope), { resourceKind, at, gap })];
   }
 }
 
-function mayHavePool(file: string, scope: Scope): boolean {
-  const text = textOf(file, scope);
-  return mentionsPool(text, scope.settings) || (isTerraformFile(basename(file)) && mentionsTerraformPool(text));
-}
-
-function textOf(file: string, scope: Scope): string {
-  try {
-    return scope.read(file)?.text ?? "";
-  } catch {
-    // The check of that file says why it cannot be read.
-    return "";
-  }
+function mayHavePool(text: string, file: string, settings: CatalogSettings): boolean {
+  return mentionsPool(text, settings) || (isTerraformFile(basename(file)) && mentionsTerraformPool(text));
 }

@@ -142,9 +142,10 @@ export const LOOSE_FILE = /\.(ya?ml|gotmpl)$/;
 
 /** The files with such a name that are no part of a chart. The first call searches the scope. */
 export function looseFiles(project: Project): readonly string[] {
-  const isLoose = (file: string): boolean => {
-    const chart = chartAround(file, project);
-    return chart === undefined || !(isOwnFile(file, chart) || isInside(join(chart, "crds"), file));
-  };
-  return project.memoData("loose-files", () => project.find(LOOSE_FILE).filter(isLoose));
+  return project.memoData("loose-files", () => project.find(LOOSE_FILE).filter((file) => isLoose(file, project)));
+}
+
+export function isLoose(file: string, project: Project): boolean {
+  const chart = chartAround(file, project);
+  return chart === undefined || !(isOwnFile(file, chart) || isInside(join(chart, "crds"), file));
 }
