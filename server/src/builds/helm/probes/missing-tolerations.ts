@@ -13,7 +13,8 @@ import type { MissingTolerationsSite, Repair, TolerationsBlock } from "../../../
 import { trailStep } from "../../../model/trail";
 import { fileText } from "../../project";
 import { manifestsOf } from "../chart/chart";
-import { explore, type ChartAnalysis } from "../render/analysis";
+import type { ChartAnalysis } from "../render/analysis";
+import { explore } from "../render/explore";
 import { lastName, renderLists, type ListInput, type RenderedManifest } from "../render/lists";
 import { listFieldsOf } from "../values/list-fields";
 import { probePatched, runProbe } from "./probe";

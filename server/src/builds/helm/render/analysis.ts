@@ -1,15 +1,11 @@
-import { groupsOf } from "../../../base/collections";
-import { attempt, NotChecked, orUndefined, unlessRefused } from "../../../base/limits";
+import { attempt, NotChecked, unlessRefused } from "../../../base/limits";
 import { memoizeByIdentity } from "../../../base/memoize";
 import { isInside } from "../../../base/paths";
 import type { Span } from "../../../base/span";
 import type { Value } from "../../../base/value";
-import type { BranchFlip } from "../../../lang/helm/evaluate/conditions";
-import { lineAt } from "../../../lang/helm/output/lines";
-import type { Action, TemplateNode } from "../../../lang/helm/syntax/ast";
+import type { Action } from "../../../lang/helm/syntax/ast";
 import { keyOf, type InputPath } from "../../../lang/helm/values/input-path";
 import type { Layer } from "../../../lang/helm/values/merged";
-import { guessKey } from "../../../lang/helm/values/values";
 import type { Project } from "../../project";
 import { isJudgedAlone, manifestsOf, type Chart } from "../chart/chart";
 import { fileMentionsList, isVendoredChart, printsOnlyCrds } from "../chart/files";
@@ -19,6 +15,7 @@ import { layersAt, type ChartInstance } from "../values/instances";
 import { listFieldsOf } from "../values/list-fields";
 import type { GivenValues } from "../values/stack";
 import { engineOf, type ChartEngine } from "./engine";
+import { explore } from "./explore";
 import { distinctUses, renderLists, type InputUse, type ListInput, type RenderResult } from "./lists";
 import { exchangeRenderers, TemplateRenderer, type Renderers } from "./renderer";
 
@@ -203,43 +200,3 @@ const leavesOf = memoizeByIdentity((document: Value): readonly string[] => {
     value.kind === "map" ? value.fields.flatMap((field) => below(field.value, [...path, field.name])) : [keyOf(path)];
   return below(document, []);
 });
-
-/**
- * Renders a template as it is, and then once more for each test near a list, with the input changed so that the test
- * comes out the other way. Every rendering is one that some user's values would give, so exclusive branches never
- * meet. Each test is flipped once, so the work grows with the template and not with its combinations.
- *
- * Throws `NotChecked` if the template as it is passes a limit.
- */
-export function explore(renderer: TemplateRenderer): RenderResult[] {
-  const flipped = new Map<TemplateNode, Set<string>>();
-  const isNew = ({ node, guess }: BranchFlip, hasObject: boolean): boolean => {
-    const tried = flipped.get(node) ?? new Set<string>();
-    flipped.set(node, tried);
-    return tried.size < tried.add(`${String(hasObject)}${guessKey(guess)}`).size;
-  };
-  const rendered = new Set<string>();
-  const results = [renderLists({ renderer, guesses: [] })];
-
-  for (const result of results) {
-    // A list printed while its object is switched off shows nothing, so its tests are flipped again with the object.
-    const hasObject = result.manifests.some(({ lines }) => lineAt(lines, ["kind"]));
-    for (const flips of sameTests(result.flips.filter((flip) => isNew(flip, hasObject)))) {
-      const next = [...result.guesses, ...flips.map(({ guess }) => guess)];
-      const key = next.map(guessKey).sort().join();
-      if (rendered.has(key) || renderer.refusal) continue;
-      rendered.add(key);
-      // No user is to blame for a guess that sends a helper into endless recursion.
-      const other = orUndefined(() => renderLists({ renderer, guesses: next }));
-      if (other) results.push(other);
-    }
-  }
-  return results;
-}
-
-/** A test that a loop makes of each of its components is flipped for all of them in one rendering. */
-function sameTests(flips: readonly BranchFlip[]): BranchFlip[][] {
-  const kindOf = ({ ordinal, guess }: BranchFlip): string =>
-    JSON.stringify([ordinal, "input" in guess ? { ...guess, input: guess.input.at(-1) } : guess]);
-  return groupsOf(flips, ({ node }) => node).flatMap((own) => groupsOf(own, kindOf));
-}

@@ -3,7 +3,6 @@ import { uniqueBy } from "../../../base/collections";
 import { spanKey, type Related } from "../../../base/span";
 import { isString, itemsAt, type Repeat, type Value } from "../../../base/value";
 import { listKindOf } from "../../../catalog/keywords";
-import type { BranchFlip } from "../../../lang/helm/evaluate/conditions";
 import { usesOf, type Datum, type Guard, type Piece } from "../../../lang/helm/evaluate/datum";
 import type { Rendering } from "../../../lang/helm/evaluate/job";
 import { actionsOf, guardsOf } from "../../../lang/helm/evaluate/text";
@@ -52,13 +51,11 @@ export interface RenderedManifest extends TemplateBranch {
   readonly document?: PrintedDocument;
 }
 
-export interface RenderResult extends TemplateBranch {
+export interface RenderResult extends TemplateBranch, Pick<Rendering, "flips" | "branches" | "reads" | "steps"> {
   readonly manifests: readonly RenderedManifest[];
   /** Only of the inputs that are named like a list. */
   readonly uses: readonly InputUse[];
   readonly listInputs: readonly ListInput[];
-  readonly flips: readonly BranchFlip[];
-  readonly reads: ReadonlySet<string>;
 }
 
 /** `thorough` evaluates even the actions that seem far from a list. Throws `NotChecked` past a limit. */
@@ -88,7 +85,7 @@ function readLists(branch: TemplateBranch, thorough: boolean): Reusable<RenderRe
     });
     return { ...branch, lines, sites, document: isGuessed ? undefined : printed };
   });
-  const { flips, reads } = rendering;
+  const { flips, branches, reads, steps } = rendering;
   const uses = usesIn(rendering, branch);
   // The repair of a list that is misplaced or repeated may look at any line.
   const needsRepair = (site: Site): boolean => !isListSite(site) || site.repeats.length > 0 || !!site.detached;
@@ -96,7 +93,7 @@ function readLists(branch: TemplateBranch, thorough: boolean): Reusable<RenderRe
     uses.some(({ datum }) => isWritten(datum)) ||
     manifests.some(({ sites }) => sites.some(needsRepair)) ||
     mayPointIntoValues(rendering, documents);
-  return { value: { ...branch, manifests, uses, listInputs, flips, reads }, pointsIntoValues };
+  return { value: { ...branch, manifests, uses, listInputs, flips, branches, reads, steps }, pointsIntoValues };
 }
 
 /** Equal for inputs that the same actions print, as `web.tolerations` and `db.tolerations` in a loop over components. */

@@ -4,6 +4,7 @@ import { linesOf, stringOf } from "../../../base/pieces";
 import { newPiece, unknownDatum, type Piece } from "../evaluate/datum";
 import { partOf, printedBy } from "../evaluate/text";
 import { isAction, isControl, type Action, type Nodes, type TemplateNode } from "../syntax/ast";
+import type { Writes } from "./writes";
 
 /** What a node or a body may do. */
 export class Traits {
@@ -11,14 +12,28 @@ export class Traits {
   lists = false;
   /** It decides which object is printed. */
   structure = false;
-  /** It changes a map that others may read. */
-  effects = false;
+  /** It has a `spec` or `template`, and so may print a pod. */
+  pods = false;
+  /** It may change a map. Of a define: one that its caller can see. */
+  writes = false;
+  /** It may print more than blanks and comments. */
+  prints = false;
+
+  add(other: Readonly<Traits>): void {
+    this.lists ||= other.lists;
+    this.structure ||= other.structure;
+    this.pods ||= other.pods;
+    this.writes ||= other.writes;
+    this.prints ||= other.prints;
+  }
 }
 
 /** What is known of the body of one template or define. */
 export class Marks {
   traits: Readonly<Traits> = new Traits();
-  /** The nodes whose conditions are worth trying the other way. */
+  /** The actions that have, print or read a list, and the controls around those or around a whole object. */
+  readonly direct = new Set<TemplateNode>();
+  /** Those and all that they depend on. Their conditions are worth trying the other way. */
   readonly relevant = new Set<TemplateNode>();
   /** The actions that decide where other text is printed, and the texts that are in a list. */
   readonly needed = new Set<TemplateNode>();
@@ -28,6 +43,12 @@ export class Marks {
   deepest = 0;
   /** The greatest column of a `spec:` key. */
   deepestSpec = 0;
+  /** The column of the list that its text ends in, which the caller may go on with. */
+  openList?: number;
+  /** Absent if it changes no map. */
+  writes?: Writes;
+  /** The fields and keys that it reads: near its lists if it has any, else anywhere. */
+  names?: Set<string>;
   pruned?: PrunedTemplate;
   sections?: readonly Nodes[];
 }
@@ -47,7 +68,7 @@ export function prune(body: Nodes, marks: Marks): PrunedTemplate {
     const skippable = new Set<TemplateNode>();
     for (const node of nodes.toReversed()) {
       if (!isAction(node)) continue;
-      if (isSkippable(node, marks, wanted)) {
+      if (isAwayFromLists(node, marks, wanted)) {
         skippable.add(node);
         continue;
       }
@@ -58,12 +79,6 @@ export function prune(body: Nodes, marks: Marks): PrunedTemplate {
   };
   visit(body);
   return pruned;
-}
-
-/** Nothing that it prints or assigns can matter. */
-function isSkippable(node: TemplateNode, marks: Marks, wanted: ReadonlySet<string>): boolean {
-  if (node.kind !== "print") return isAwayFromLists(node, marks, wanted);
-  return !isLive(node, marks, wanted) && !(node.code.variables.length > 0 && node.code.merges);
 }
 
 function isLive(node: TemplateNode, { relevant, needed }: Marks, wanted: ReadonlySet<string>): boolean {

@@ -11,6 +11,8 @@ export interface BranchFlip {
   /** Which of the node's tests it is. Each iteration of a loop has the same ones. */
   readonly ordinal: number;
   readonly guess: Guess;
+  /** The test is written in an action about a list, or in a control around one: not in a helper, nor far before it. */
+  readonly isDirect: boolean;
 }
 
 /** The node that is being evaluated, with the number of its tests so far. */
@@ -26,6 +28,8 @@ export class Conditions {
   readonly flips: BranchFlip[] = [];
   /** The node that flips are recorded for. Undefined in a part that has no bearing on any list. */
   watched?: WatchedNode;
+  /** Whether the tests that are made for it are direct ones. */
+  isDirect = false;
   /** Set once a test of a sample could not be computed. Helm may have taken the other branch. */
   isInDoubt = false;
   /** The conditions that it has met and could not compute. To assume any other changes nothing. */
@@ -81,7 +85,8 @@ export class Conditions {
   }
 
   private note(guess: Guess): void {
-    if (this.watched) this.flips.push({ node: this.watched.node, ordinal: this.watched.noted++, guess });
+    const { watched, isDirect } = this;
+    if (watched) this.flips.push({ node: watched.node, ordinal: watched.noted++, guess, isDirect });
   }
 }
 

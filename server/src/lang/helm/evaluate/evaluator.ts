@@ -34,7 +34,7 @@ import {
 } from "./datum";
 import { findFunction } from "./functions";
 import { countTo, typeMismatchIn, type ArgumentError, type Context, type TypeMismatch } from "./functions/arguments";
-import { BITNAMI_RENDER, TemplateScope, type Engine, type Rendering, type RenderJob } from "./job";
+import { BITNAMI_RENDER, TemplateScope, type Engine, type Rendering, type RenderJob, type TakenBranch } from "./job";
 import { printed, toYaml } from "./print";
 import { printedBy, spanOfPiece } from "./text";
 
@@ -65,6 +65,7 @@ class Evaluator {
   private readonly argumentErrors: ArgumentError[] = [];
   /** The actions that are being evaluated, the outermost first. */
   private readonly actions: Action[] = [];
+  private readonly branches: TakenBranch[] = [];
   private guard?: Guard;
   private hasRunText = false;
   private hasFailed = false;
@@ -93,10 +94,13 @@ class Evaluator {
 
   render(): Rendering {
     const text: Piece[] = [];
-    this.run(this.job.body, new TemplateScope(this.job.root), text);
-    const { reads, argumentErrors, hasRunText, hasFailed } = this;
+    const { body, root, budget } = this.job;
+    const before = budget.left;
+    this.run(body, new TemplateScope(root), text);
+    const steps = before - budget.left;
+    const { reads, branches, argumentErrors, hasRunText, hasFailed } = this;
     const { flips, isInDoubt, unknowns } = this.conditions;
-    return { text, flips, reads, argumentErrors, isInDoubt, unknowns, hasRunText, hasFailed };
+    return { text, flips, branches, reads, steps, argumentErrors, isInDoubt, unknowns, hasRunText, hasFailed };
   }
 
   private get at(): Span {
@@ -136,6 +140,7 @@ class Evaluator {
     const value = this.pipeline(node.code, scope);
     const isTrue = this.conditions.test(value);
     const filled = this.conditions.watched?.node === node ? this.conditions.watched.filled : [];
+    if (this.conditions.isDirect) this.branches.push({ control: node, taken: isTrue ? node.body : node.otherwise });
     this.leave(watched);
     if (!isTrue) return this.run(node.otherwise, scope, output);
     const { guard } = this;
@@ -172,8 +177,10 @@ class Evaluator {
   /** Returns what `leave` has to restore. */
   private enter(node: Print | Control): WatchedNode | undefined {
     const { watched } = this.conditions;
+    const { marks, caller, depth } = this.frame;
     this.current = node;
-    this.conditions.watched = this.frame.marks.relevant.has(node) ? { node, noted: 0, filled: [] } : this.frame.caller;
+    this.conditions.watched = marks.relevant.has(node) ? { node, noted: 0, filled: [] } : caller;
+    this.conditions.isDirect = marks.direct.has(node) && (marks.traits.lists || depth === 0);
     this.actions.push(node);
     return watched;
   }
@@ -292,9 +299,11 @@ class Evaluator {
     const pruned = frame.pruned && isInlined ? this.engine.relevance.prunedBody(body) : undefined;
     const marks = this.engine.relevance.marksOf(body);
     const caller = marks.traits.lists ? undefined : this.conditions.watched;
+    const { isDirect } = this.conditions;
     this.frame = { marks, pruned, caller, depth: frame.depth + 1 };
     this.run(body, new TemplateScope(dot), output);
     this.frame = frame;
+    this.conditions.isDirect = isDirect;
     return textDatum(output);
   }
 

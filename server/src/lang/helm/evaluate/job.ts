@@ -2,7 +2,7 @@
 import type { StepBudget } from "../../../base/limits";
 import type { Span } from "../../../base/span";
 import type { Relevance } from "../analysis/relevance";
-import type { Nodes } from "../syntax/ast";
+import type { Control, Nodes } from "../syntax/ast";
 import type { Guess } from "../values/values";
 import type { Conditions } from "./conditions";
 import type { Datum, Text } from "./datum";
@@ -28,10 +28,19 @@ export interface RenderJob {
   readonly budget: StepBudget;
 }
 
+export interface TakenBranch {
+  readonly control: Control;
+  readonly taken: Nodes;
+}
+
 export interface Rendering extends Readonly<Pick<Conditions, "flips" | "isInDoubt" | "unknowns">> {
   readonly text: Text;
+  /** Where it went at each control with a direct test. */
+  readonly branches: readonly TakenBranch[];
   /** The keys of the inputs that were looked at. */
   readonly reads: ReadonlySet<string>;
+  /** What it took from the budget. */
+  readonly steps: number;
   readonly argumentErrors: readonly ArgumentError[];
   /** `fail` was called, so Helm would print nothing. */
   readonly hasFailed: boolean;

@@ -55,9 +55,8 @@ export interface Code extends Pipeline {
   readonly strings: readonly string[];
   readonly fields: readonly string[];
   readonly reads: readonly string[];
-  /** Whether it calls `set` or `unset`, and one of the functions that merge into a map. */
-  readonly sets: boolean;
-  readonly merges: boolean;
+  /** Whether it calls a function that changes a map. */
+  readonly writes: boolean;
 }
 
 /** Prints its result or, if the pipeline has variables, assigns it. `template` is parsed as `include`. */
@@ -98,6 +97,16 @@ export function isAction(node: TemplateNode): node is Print | Control {
   return node.kind === "print" || isControl(node);
 }
 
+/** The actions of a body, with those in its branches. */
+export function actionsIn(nodes: Nodes, found: (Print | Control)[] = []): (Print | Control)[] {
+  for (const node of nodes) {
+    if (!isAction(node)) continue;
+    found.push(node);
+    actionsIn(node.otherwise, actionsIn(node.body, found));
+  }
+  return found;
+}
+
 export function codeOf(pipeline: Pipeline): Code {
   const { kind, variables, declares, commands, start, end } = pipeline;
   const strings: string[] = [];
@@ -107,9 +116,8 @@ export function codeOf(pipeline: Pipeline): Code {
     else if (operand.kind === "literal" && typeof operand.value === "string") strings.push(operand.value);
   }
   const { field: fields, variable: reads, function: functions } = names;
-  const sets = functions.includes("set") || functions.includes("unset");
-  const merges = functions.some((name) => /^(must)?merge/i.test(name));
-  return { kind, variables, declares, commands, start, end, strings, fields, reads, sets, merges };
+  const writes = functions.some((name) => /^(set$|unset$|(must)?merge)/i.test(name));
+  return { kind, variables, declares, commands, start, end, strings, fields, reads, writes };
 }
 
 function movedPipeline({ kind, variables, declares, commands, start, end }: Pipeline, by: number): Pipeline {

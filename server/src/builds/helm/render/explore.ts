@@ -1,0 +1,84 @@
+// Searches the branches of a template that can bear on a list.
+import { getOrSet, groupsOf } from "../../../base/collections";
+import { orUndefined } from "../../../base/limits";
+import { listKindOf } from "../../../catalog/keywords";
+import type { BranchFlip } from "../../../lang/helm/evaluate/conditions";
+import { lineAt } from "../../../lang/helm/output/lines";
+import { isControl, type Nodes, type TemplateNode } from "../../../lang/helm/syntax/ast";
+import { guessKey } from "../../../lang/helm/values/values";
+import { renderLists, type RenderResult } from "./lists";
+import { TemplateRenderer } from "./renderer";
+
+/**
+ * The steps that one template may spend on tests that are far from its lists. That is all of them in an ordinary chart.
+ * A helper that merges or prints all values makes thousands, of which nearly none changes a list.
+ */
+const STEPS_FOR_FAR_TESTS = 10_000;
+
+/**
+ * Renders a template as it is, and then once more for each test near a list, with the input changed so that the test
+ * comes out the other way. Every rendering is one that some user's values would give, so exclusive branches never
+ * meet. Each test is flipped once, so the work grows with the template and not with its combinations.
+ *
+ * Throws `NotChecked` if the template as it is passes a limit.
+ */
+export function explore(renderer: TemplateRenderer): RenderResult[] {
+  const flipped = new Map<TemplateNode, Set<string>>();
+  const isNew = ({ node, guess }: BranchFlip, hasObject: boolean): boolean => {
+    const tried = getOrSet(flipped, node, () => new Set());
+    return tried.size < tried.add(`${String(hasObject)}${guessKey(guess)}`).size;
+  };
+  const coverage = new Coverage();
+  const rendered = new Set<string>();
+  const results = [coverage.add(renderLists({ renderer, guesses: [] }))];
+  let spare = STEPS_FOR_FAR_TESTS;
+
+  for (const result of results) {
+    // A list printed while its object is switched off shows nothing, so its tests are flipped again with the object.
+    const hasObject = result.manifests.some(({ lines }) => lineAt(lines, ["kind"]));
+    for (const flips of sameTests(result.flips.filter((flip) => isNew(flip, hasObject)))) {
+      const isFar = !flips.some((flip) => isAboutList(flip) || coverage.lacksBranchOf(flip.node));
+      if ((isFar && result.steps > spare) || renderer.refusal) continue;
+      const next = [...result.guesses, ...flips.map(({ guess }) => guess)];
+      const key = next.map(guessKey).sort().join();
+      if (rendered.has(key)) continue;
+      rendered.add(key);
+      // No user is to blame for a guess that sends a helper into endless recursion.
+      const other = orUndefined(() => renderLists({ renderer, guesses: next }));
+      if (other) results.push(coverage.add(other));
+      if (isFar) spare -= other?.steps ?? spare;
+    }
+  }
+  return results;
+}
+
+function isAboutList({ isDirect, guess }: BranchFlip): boolean {
+  return isDirect || ("input" in guess && guess.input.some(listKindOf));
+}
+
+/** A test that a loop makes of each of its components is flipped for all of them in one rendering. */
+function sameTests(flips: readonly BranchFlip[]): BranchFlip[][] {
+  const kindOf = ({ ordinal, guess }: BranchFlip): string =>
+    JSON.stringify([ordinal, "input" in guess ? { ...guess, input: guess.input.at(-1) } : guess]);
+  return groupsOf(flips, ({ node }) => node).flatMap((own) => groupsOf(own, kindOf));
+}
+
+/** The branches around lists that some rendering has taken. */
+class Coverage {
+  private readonly met = new Set<TemplateNode>();
+  private readonly taken = new Set<Nodes>();
+
+  add(result: RenderResult): RenderResult {
+    for (const { control, taken } of result.branches) {
+      this.met.add(control);
+      this.taken.add(taken);
+    }
+    return result;
+  }
+
+  /** If so, even a test deep in a helper of its condition is worth flipping. */
+  lacksBranchOf(node: TemplateNode): boolean {
+    const isMissed = (branch: Nodes): boolean => branch.length > 0 && !this.taken.has(branch);
+    return isControl(node) && this.met.has(node) && (isMissed(node.body) || isMissed(node.otherwise));
+  }
+}
