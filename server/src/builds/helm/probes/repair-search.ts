@@ -80,7 +80,7 @@ export function searchRepair(
 
 /** A helper has other callers, and a value in another form would no longer do. */
 function isRisky(candidate: CandidateEdit, use: InputUse, analysis: ChartAnalysis): boolean {
-  if (candidate.isRisky || candidate.at.file !== use.renderer.file) return true;
+  if (candidate.isRisky || candidate.changes.some((change) => change?.file !== use.renderer.file)) return true;
   const isText = ({ written }: Layer): boolean => isString(written) && written.text.trim() !== "";
   if (candidate.changesForm && analysis.layersAt(use.input).some(isText)) return true;
   // Values that we do not follow cannot be evaluated, and may be in a form that works today.
