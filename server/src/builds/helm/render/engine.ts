@@ -29,9 +29,7 @@ interface Helpers {
 
 /** The defines that a chart shares with all of its dependencies. Edits to values, or to a file with no define, keep it. */
 export function engineOf({ folder }: Chart, project: Project): ChartEngine {
-  const make = (): ChartEngine => newEngine(loadChart(folder, project), project);
-  const kept = project.memo(`engine:${folder}`, make);
-  return kept.relevance.hasMetCycle ? make() : kept;
+  return project.memo(`engine:${folder}`, () => newEngine(loadChart(folder, project), project));
 }
 
 function newEngine(chart: Chart, project: Project): ChartEngine {

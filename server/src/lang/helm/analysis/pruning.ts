@@ -1,66 +1,16 @@
-// Prunes a template to what can matter to a list, by the marks that relevance.ts gives it. Most renderings are of the
+// Prunes a template to what can matter to a list, by the marks that scan.ts and slice.ts give it. Most renderings are of the
 // pruned template.
 import { linesOf, stringOf } from "../../../base/pieces";
 import { newPiece, unknownDatum, type Piece } from "../evaluate/datum";
 import { partOf, printedBy } from "../evaluate/text";
-import { isAction, isControl, type Action, type Nodes, type TemplateNode } from "../syntax/ast";
-import type { Writes } from "./writes";
-
-/** What a node or a body may do. */
-export class Traits {
-  /** It has, prints or reads a list. */
-  lists = false;
-  /** It decides which object is printed. */
-  structure = false;
-  /** It has a `spec` or `template`, and so may print a pod. */
-  pods = false;
-  /** It may change a map. Of a define: one that its caller can see. */
-  writes = false;
-  /** It may print more than blanks and comments. */
-  prints = false;
-
-  add(other: Readonly<Traits>): void {
-    this.lists ||= other.lists;
-    this.structure ||= other.structure;
-    this.pods ||= other.pods;
-    this.writes ||= other.writes;
-    this.prints ||= other.prints;
-  }
-}
-
-/** What is known of the body of one template or define. */
-export class Marks {
-  traits: Readonly<Traits> = new Traits();
-  /** The actions that have, print or read a list, and the controls around those or around a whole object. */
-  readonly direct = new Set<TemplateNode>();
-  /** Those and all that they depend on. Their conditions are worth trying the other way. */
-  readonly relevant = new Set<TemplateNode>();
-  /** The actions that decide where other text is printed, and the texts that are in a list. */
-  readonly needed = new Set<TemplateNode>();
-  /** The actions outside any list that only include and indent a define, with that define. */
-  readonly inlined = new Map<Action | undefined, Nodes>();
-  /** The greatest column of any list's key. Infinity if an action prints a key, whose column is then unknown. */
-  deepest = 0;
-  /** The greatest column of a `spec:` key. */
-  deepestSpec = 0;
-  /** The column of the list that its text ends in, which the caller may go on with. */
-  openList?: number;
-  /** Absent if it changes no map. */
-  writes?: Writes;
-  /** The fields and keys that it reads: near its lists if it has any, else anywhere. */
-  names?: Set<string>;
-  pruned?: PrunedTemplate;
-  sections?: readonly Nodes[];
-}
-
-/** What to run in place of the body of a template, and of each branch that it still has. */
-export type PrunedTemplate = ReadonlyMap<Nodes, Nodes>;
+import { isAction, isControl, type Nodes, type TemplateNode } from "../syntax/ast";
+import { Marks, type PrunedTemplate } from "./marks";
 
 /** The most that one level of YAML is taken to be indented. */
 const WIDEST_STEP = 4;
 const SKIPPED = newPiece("", unknownDatum("skipped"));
 
-export function prune(body: Nodes, marks: Marks): PrunedTemplate {
+export function prune(marks: Marks): PrunedTemplate {
   const pruned = new Map<Nodes, Nodes>();
   const wanted = new Set<string>();
   // It goes backwards, so that `wanted` has the variables that are read further down.
@@ -77,7 +27,7 @@ export function prune(body: Nodes, marks: Marks): PrunedTemplate {
     }
     pruned.set(nodes, shortened(nodes, skippable, marks));
   };
-  visit(body);
+  visit(marks.body);
   return pruned;
 }
 

@@ -1,14 +1,17 @@
-// Extends the relevant nodes of a template to all that they depend on: the assignments of their variables, the changes
-// to the maps that they read, and the controls around those.
-import { isAction, type Action, type Nodes } from "../syntax/ast";
-import type { Marks } from "./pruning";
-import { WHOLE, type Names } from "./writes";
+// Finds all that the lists of a template depend on: the assignments of their variables, the changes to the maps that
+// they read, and the controls around those.
+import { Action, actionsIn, isAction, type Nodes } from "../syntax/ast";
+import { Marks, type Names } from "./marks";
+import { WHOLE, writesOf } from "./writes";
 
-/** `namesReadBy` gives the fields and keys that an action may read, with those of the defines that it includes. */
-export function extendSlice(body: Nodes, marks: Marks, namesReadBy: (action: Action) => Iterable<string>): void {
-  const { relevant, needed, inlined, writes, traits } = marks;
-  const wanted = new Set([WHOLE]);
-  const isWanted = (names: Iterable<string>): boolean => [...names].some((name) => wanted.has(name));
+/** Fills in `relevant`, from `direct`. */
+export function extendSlice(marks: Marks): void {
+  const { body, direct, relevant, needed, inlined, traits } = marks;
+  for (const node of direct) relevant.add(node);
+  const hasWrites = traits.writes && (traits.lists || traits.structure);
+  if (!traits.lists && !hasWrites) return;
+  const wanted = new Set<string>();
+  const isWanted = (name: string): boolean => wanted.has(name);
   let isFirstPass = true;
   // It goes backwards, so that `wanted` has what is read further down.
   const visit = (nodes: Nodes): boolean => {
@@ -17,12 +20,12 @@ export function extendSlice(body: Nodes, marks: Marks, namesReadBy: (action: Act
       if (!isAction(node)) continue;
       const [inOtherwise, inBody] = [visit(node.otherwise), visit(node.body)];
       const isAssigned = traits.lists && node.code.variables.some((name) => name !== "$_" && wanted.has(name));
-      const written: Names | undefined = writes?.byAction.get(node);
-      const isWritten = written !== undefined && isWanted(written);
+      const written = hasWrites ? [...(writesOf(marks).byAction.get(node) ?? [])] : [];
+      const isWritten = written.some(isWanted);
       // The pruned define would keep only the changes that its own lists need.
-      if (isWritten && isFirstPass && isWanted([...written].filter((name) => name !== WHOLE))) inlined.delete(node);
-      if (inOtherwise || inBody || isAssigned || isWritten) relevant.add(node);
-      if (writes && (relevant.has(node) || needed.has(node))) for (const name of namesReadBy(node)) wanted.add(name);
+      if (isWritten && isFirstPass) inlined.delete(node);
+      if (inOtherwise || inBody || isAssigned || isWritten || written.includes(WHOLE)) relevant.add(node);
+      if (hasWrites && (relevant.has(node) || needed.has(node))) addNames(node, marks, wanted);
       if (!relevant.has(node)) continue;
       for (const name of node.code.reads) wanted.add(name);
       isAny = true;
@@ -32,5 +35,23 @@ export function extendSlice(body: Nodes, marks: Marks, namesReadBy: (action: Act
   visit(body);
   isFirstPass = false;
   // A map keeps a change for the next round of a loop, and for a reader that an earlier pass has only just added.
-  for (let size = 0; writes && size < relevant.size; visit(body)) size = relevant.size;
+  for (let size = 0; hasWrites && size < relevant.size; visit(body)) size = relevant.size;
+}
+
+/** Adds the fields and keys that an action may read, with those of the defines that it includes. */
+function addNames({ code: { fields, strings } }: Action, { defines }: Marks, names: Set<string>): void {
+  for (const name of fields) names.add(name);
+  for (const word of strings) {
+    const define = defines.get(word);
+    for (const name of define ? namesReadIn(define) : [word]) names.add(name);
+  }
+}
+
+/** Those near its lists if it has any, else all. */
+function namesReadIn(marks: Marks): Names {
+  if (marks.names) return marks.names;
+  const names = (marks.names = new Set());
+  for (const action of actionsIn(marks.body))
+    if (!marks.traits.lists || marks.relevant.has(action)) addNames(action, marks, names);
+  return names;
 }

@@ -10,9 +10,7 @@ import {
   type Pipeline,
   type TemplateNode,
 } from "../syntax/ast";
-
-/** Field names, keys, the variables of maps that the template has made, and the markers below. */
-export type Names = ReadonlySet<string>;
+import { Marks, Traits, type Names, type Writes } from "./marks";
 
 /** The dot or all of `.Values`, which no name leads to. A change to any of its keys matters to everyone. */
 export const WHOLE = "(whole)";
@@ -30,19 +28,21 @@ const ROOT: Names = new Set([WHOLE, ARGUMENT]);
 /** Functions whose result shares no map with their arguments. */
 const COPIES = /^(deepCopy|from[A-Z]\w+|include|tpl)$/;
 
-export interface Writes {
-  readonly byAction: ReadonlyMap<TemplateNode, Names>;
-  /** Those that a caller can see. */
-  readonly outside: Names;
+/** Names are mixed with the markers above. */
+export function writesOf(marks: Marks): Writes {
+  if (marks.writes) return marks.writes;
+  // A define may include itself.
+  const finder = (marks.writes = new WriteFinder(marks));
+  if (marks.traits.writes) finder.visit(marks.body, ROOT);
+  return finder;
 }
 
-/** The `outside` of the define with this name. It is included `isForEffect` if its text is thrown away. */
-type WritesOf = (name: string, isForEffect: boolean) => Names | undefined;
-
-export function writesIn(body: Nodes, writesOf: WritesOf): Writes {
-  const finder = new WriteFinder(writesOf);
-  finder.visit(body, ROOT);
-  return finder;
+/**
+ * A define that is included for its text is taken to change only what it prints. Otherwise nearly every helper would
+ * count, since that is how they build their text. A given list that is lost so is found by a thorough rendering.
+ */
+export function isRunForEffect({ prints }: Traits, variables: readonly string[]): boolean {
+  return !prints || variables[0] === "$_";
 }
 
 class WriteFinder implements Writes {
@@ -50,15 +50,16 @@ class WriteFinder implements Writes {
   readonly outside = new Set<string>();
   /** All that each variable is ever given. */
   private readonly variables = new Map([["$", ROOT]]);
-  private isForEffect = false;
+  /** The variables of the action that is being read. */
+  private assigned: readonly string[] = [];
   private written = new Set<string>();
 
-  constructor(private readonly writesOf: WritesOf) {}
+  constructor(private readonly marks: Marks) {}
 
   visit(nodes: Nodes, dot: Names): void {
     for (const node of nodes) {
       if (!isAction(node)) continue;
-      this.isForEffect = node.code.variables[0] === "$_";
+      this.assigned = node.code.variables;
       const value = this.pipeline(node.code, dot);
       if (this.written.size > 0) {
         this.byAction.set(node, this.written);
@@ -108,7 +109,9 @@ class WriteFinder implements Writes {
   }
 
   private call(name: string | undefined, argument: Names): void {
-    const writes = (name !== undefined && this.writesOf(name, this.isForEffect)) || NONE;
+    const define = name === undefined ? undefined : this.marks.defines.get(name);
+    if (!define || !isRunForEffect(define.traits, this.assigned)) return;
+    const writes = writesOf(define).outside;
     const names = [...writes].filter((each) => each !== ARGUMENT && each !== ANY_KEY);
     if (writes.has(VALUES)) this.write(new Set(names), false);
     if (!writes.has(ARGUMENT)) return;

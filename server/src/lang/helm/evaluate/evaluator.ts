@@ -2,7 +2,7 @@
 import { LIMITS, orUndefined, pastLimit, valueTooDeep } from "../../../base/limits";
 import { PieceIndex, sourceOver, stringOf } from "../../../base/pieces";
 import type { Span } from "../../../base/span";
-import type { Marks, PrunedTemplate } from "../analysis/pruning";
+import type { Marks, PrunedTemplate } from "../analysis/marks";
 import {
   isControl,
   movedCommand,

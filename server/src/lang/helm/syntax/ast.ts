@@ -13,7 +13,7 @@ export type TemplateNode = TextNode | Print | Control | Jump;
 /** The body of a template, a define or a branch. Its identity is the key to what is known of it. */
 export type Nodes = readonly TemplateNode[];
 
-interface TextNode {
+export interface TextNode {
   readonly kind: "text";
   /** After the trimming that the actions beside it ask for. Under `tpl`, the pieces keep their further fields. */
   readonly text: readonly TextPiece[];
