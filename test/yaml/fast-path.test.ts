@@ -1,5 +1,6 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { Composer } from "yaml";
 import { readFastPath } from "../../server/src/lang/yaml/fast-path";
 import { parseTree } from "../../server/src/lang/yaml/parse";
 
@@ -26,6 +27,16 @@ const VALUES = [
     "-",
   ],
   ...['"q"', "'q'", '""', "'it''s'", '"a\\n"', '"# :"', "[]", "{}", "[ ]", "[a, b]", "{a: b}", "{{ x }}", "${X}"],
+  ...['["a", b]', "[a, [1, -1.5], {}]", '{"a":1,"b":[null]}', "{ a: b, c: 'd' }", "[a,]", "{a:b}", "[a b]", "[a] # c"],
+  ...['"a\\"\\u00e9\\/"', '"\\x41"', '{\n "a": [\n  1\n ]\n}'],
+  ...["a\n      b c\n      d", "a\n   b: c", "a\n     b #c", "a\n\n      b", "a\n      - b", '"a"\n      b'],
+  ...[
+    "|\n       a\n\n        # b\n       c",
+    "|-\n       a: b",
+    "|\n       a\n         \n    \n       \tb",
+    "|\n a",
+    "|\n       a ",
+  ],
   ...["&x", "&x y", "*x", "!t", "!!str 1", "|", "|+", ">-", "|2"],
 ];
 // No "?": the parser drops what follows a malformed explicit key, and its offsets after that are wrong.
@@ -84,6 +95,29 @@ test("reading by pattern gives the parser's tree, and refuses what the parser re
   fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns });
   expect(quick).toBeGreaterThan(numRuns / 4);
 }, 0);
+
+test("JSON is read by pattern too, and gives the parser's tree", () => {
+  const slip = fc.option(fc.tuple(fc.nat(), fc.nat(3), fc.constantFrom(...SLIPS, ",", "}", "\\")), { freq: 2 });
+  const property = fc.property(fc.array(fc.jsonValue()), fc.constantFrom(0, 2, 4), slip, (data, indent, slip) => {
+    const text = JSON.stringify({ data }, undefined, indent);
+    const [at, cut, typed] = slip ? [slip[0] % text.length, slip[1], slip[2]] : [0, 0, ""];
+    const slipped = text.slice(0, at) + typed + text.slice(at + cut);
+    expect(shapeOf(parseTree(slipped))).toEqual(shapeOf(parseWhole(slipped)));
+    expect(readFastPath(text)).toBeDefined();
+  });
+  fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 1000) });
+}, 0);
+
+test("the values that charts and kubectl commonly write need no call of the library", () => {
+  const compose = vi.spyOn(Composer.prototype, "compose");
+  const text =
+    'a:\n  drop: ["ALL"]\n  b: { c: d }\n  config: |\n    x\n\n    y\n  # note\n  e: one\n    two\n  f: "\\n"\n';
+  expect(readFastPath(text)).toBeDefined();
+  expect(compose).not.toHaveBeenCalled();
+  expect(shapeOf(parseTree(text))).toEqual(shapeOf(parseWhole(text)));
+  expect(compose).toHaveBeenCalledOnce();
+  compose.mockRestore();
+});
 
 test.each([
   ["a key with no colon yet", "spec:\n  a: 1\n  tolerat\n  b: 2\n"],

@@ -6,6 +6,7 @@ import { fixUntilSettled } from "../lint/fixes/apply";
 import { prepareReaders } from "../lint/fixes/readers";
 import { withVerifiedFixes } from "../lint/fixes/verify";
 import { ignoreAll } from "../lint/ignores/add-comments";
+import { limitHeapGrowth } from "../lsp/tuning";
 import { linkedNamesOf } from "../project/workspace";
 import type { Fix, Severity } from "../rules/rule";
 import { printDiff } from "./diff";
@@ -28,6 +29,7 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   const { format, diff = false } = options;
   if (diff && format !== "text") throw new UsageError(`--diff prints a diff, so it cannot go with --format ${format}`);
 
+  limitHeapGrowth();
   const targets = await openTargets(paths, !(options.fix ?? options.unsafeFixes ?? options.addIgnores ?? diff));
   const { workspace, files, named } = targets;
   const checkAll = (): Promise<Report> =>

@@ -70,8 +70,11 @@ export function outcomeOf(report: Report, targets: Targets, verified?: VerifiedF
       const { at, rule, severity, message, related } = finding;
       // In text that could not be parsed, nothing tells where a secret is.
       const isQuotable = rule !== notChecked.id && !workspace.isHidden(file) && at.end > 0;
+      const { file: name, start, end } = placeOf(at, targets);
       return {
-        ...placeOf(at, targets),
+        file: name,
+        start,
+        end,
         rule,
         severity,
         message,

@@ -4,6 +4,7 @@ import type { Readable } from "node:stream";
 import { attempt, LIMITS, NotChecked } from "../base/limits";
 import { isInside, relativePath } from "../base/paths";
 import { causeOf, realDisk } from "../host/disk";
+import { withListingsKept } from "../host/snapshot";
 import { decode } from "../project/files";
 import { Retention } from "../project/retention";
 import { Workspace } from "../project/workspace";
@@ -25,7 +26,7 @@ export interface Targets {
 /** A run `isOneOff` if it checks each file only once. */
 export async function openTargets(paths: readonly string[], isOneOff = false): Promise<Targets> {
   const unlistable = new Map<string, string>();
-  const disk = realDisk((folder, cause) => unlistable.set(folder, cause));
+  const disk = withListingsKept(realDisk((folder, cause) => unlistable.set(folder, cause)));
   const workspace = new Workspace(disk, [process.cwd()], new Retention(isOneOff));
   const [named, folders] = [new Set<string>(), new Set<string>()];
   const piped = new Map<string, { name: string; bytes: Buffer }>();

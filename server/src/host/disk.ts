@@ -1,10 +1,19 @@
-import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  type Stats,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { LIMITS, NotChecked, orUndefined } from "../base/limits";
 import { startOf } from "../base/span";
 import type { DirectoryEntry } from "../builds/project";
-import { decode, tooLarge, type FileSystem } from "../project/files";
+import { decode, tooLarge, type FileSystem, type OnStamp } from "../project/files";
 import { unpackChart } from "./archive";
 
 /** The last is Node's word for a path with a null character. */
@@ -14,11 +23,11 @@ const ABSENT = ["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
 export function realDisk(onUnlistable: (folder: string, cause: string) => void): FileSystem {
   const unlistable = new Map<string, string>();
   return {
-    read(file) {
-      const bytes = readBytes(file, LIMITS.fileBytes);
+    read(file, onStamp) {
+      const bytes = readBytes(file, LIMITS.fileBytes, onStamp);
       return bytes && decode(bytes, file);
     },
-    readPacked: (file) => readBytes(file, LIMITS.packedBytes),
+    readPacked: (file, onStamp) => readBytes(file, LIMITS.packedBytes, onStamp),
     unpack: unpackChart,
     readRaw: (file) => orUndefined(() => readBytes(file, LIMITS.skimmedBytes))?.toString("latin1"),
     exists: existsSync,
@@ -44,13 +53,14 @@ export function causeOf(error: unknown): string {
   return getSystemErrorMap().get(errno)?.[1] ?? message;
 }
 
-function readBytes(file: string, limit: number): Buffer | undefined {
+function readBytes(file: string, limit: number, onStamp?: OnStamp): Buffer | undefined {
   try {
     const stats = statSync(file);
     if (stats.isDirectory()) return undefined;
     // Reading one may never end.
     if (!stats.isFile()) throw new NotChecked("it is a pipe, a socket or a device, and no file", startOf(file));
     if (stats.size > limit) throw tooLarge(file, limit);
+    onStamp?.(stampOf(stats));
     return readFileSync(file);
   } catch (error) {
     if (errorCode(error) === "ELOOP") throw new NotChecked("its symbolic links lead in a loop", startOf(file));
@@ -58,6 +68,11 @@ function readBytes(file: string, limit: number): Buffer | undefined {
     if (error instanceof NotChecked) throw error;
     throw new NotChecked(`the file cannot be read (${causeOf(error)})`, startOf(file));
   }
+}
+
+/** A small integer, which takes no memory of its own. */
+function stampOf({ mtimeMs, ctimeMs, size, ino }: Stats): number {
+  return [mtimeMs * 1000, ctimeMs * 1000, size, ino].reduce((hash, part) => Math.imul(hash ^ part, 0x01000193), 1) | 0;
 }
 
 /** What cannot be read is listed as a file, so that it is counted as not checked. A link to nothing is left out. */

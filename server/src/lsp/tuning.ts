@@ -7,3 +7,8 @@ export function tuneRuntime(): void {
   // The work is spread over thousands of small functions, and inlining them costs more than it gives back.
   setFlagsFromString("--no-turbo-inlining");
 }
+
+/** For a check, which lets go of most that it makes. V8 would let the heap grow to four times what is in use. */
+export function limitHeapGrowth(): void {
+  setFlagsFromString("--heap-growing-percent=50");
+}

@@ -1,7 +1,7 @@
 import { getOrSet } from "../base/collections";
 import { isDeepEqual } from "../base/equal";
 import { once } from "../base/memoize";
-import { Cell, type CellKind, Failure, fingerprintOf, NOT_COMPUTED, RELEASED } from "./cell";
+import { Cell, Failure, NOT_COMPUTED, RELEASED, type CellKind } from "./cell";
 import { Retention } from "./retention";
 
 /** The results of one sort, such as the texts of files, by their keys. */
@@ -69,6 +69,11 @@ export class Cache {
       }
     });
   }
+
+  /** For content that is being read: a number that changes whenever the file on the disk does. */
+  readonly noteStamp = (stamp: number): void => {
+    if (this.reader?.kind === "content") this.reader.stamp = stamp;
+  };
 
   /** One step of long work, which deals with these files. Its trees are let go once the next steps do without them. */
   inStep<T>(files: readonly string[], work: () => T): T {
@@ -148,9 +153,11 @@ export class Cache {
 
   /** Its inputs stay, since its readers may depend on some that only its lazy parts have read. */
   private restore(cell: Cell): void {
-    const isSame = this.comesOutEqual(cell) || cell.kind === "object";
+    // With no stamp it comes from no disk, and every change to it is announced.
+    const isSteady = cell.stamp === undefined;
+    const isEqual = this.comesOutEqual(cell);
     this.markVerified(cell);
-    if (isSame) return;
+    if (isEqual || isSteady) return;
     cell.changedAt = ++this.revision;
     this.changes++;
     this.unsteady.add(cell.key);
@@ -160,7 +167,9 @@ export class Cache {
   /** Computes its value. An object never counts as equal. */
   private comesOutEqual(cell: Cell): boolean {
     const [outer, previous, hadValue] = [this.reader, cell.value, cell.hasValue];
+    const { stamp } = cell;
     let value: unknown;
+    cell.stamp = undefined;
     this.reader = cell;
     if (!hadValue) cell.value = NOT_COMPUTED;
     try {
@@ -171,7 +180,7 @@ export class Cache {
     this.reader = outer;
     const isEqual =
       cell.kind !== "object" &&
-      (previous === RELEASED ? fingerprintOf(value) === cell.fingerprint : isDeepEqual(previous, value));
+      (previous === RELEASED ? stamp !== undefined && stamp === cell.stamp : isDeepEqual(previous, value));
     // Content may have been released by what its own computation read.
     const isMissing = !cell.hasValue;
     cell.value = isEqual && hadValue ? previous : value;

@@ -37,8 +37,8 @@ export class Cell {
   usedInStep = 0;
   /** For `Retention`: how often it was given up. */
   lapses = 0;
-  /** Of released content, to tell whether it is the same when it is read again. */
-  fingerprint = 0;
+  /** What the disk said of the file when its content was read. It tells whether released content is still the same. */
+  stamp: number | undefined;
 
   constructor(
     /** The map that has it under its key. */
@@ -93,14 +93,4 @@ function withCell(cells: Cells, cell: Cell): Cells {
   if (cells instanceof Set) return cells.add(cell);
   // Unlike `push` and a spread, this leaves no spare room.
   return cells.length < FEW ? cells.toSpliced(cells.length, 0, cell) : new Set(cells).add(cell);
-}
-
-/** FNV-1a. Any other value than content has 0. */
-export function fingerprintOf(content: unknown): number {
-  let hash = 0x811c9dc5 | 0;
-  if (typeof content === "string")
-    for (let at = 0; at < content.length; at++) hash = Math.imul(hash ^ content.charCodeAt(at), 0x01000193);
-  else if (content instanceof Uint8Array) for (const byte of content) hash = Math.imul(hash ^ byte, 0x01000193);
-  else return 0;
-  return hash;
 }

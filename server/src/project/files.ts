@@ -1,19 +1,24 @@
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { attempt, LIMITS, NotChecked, NotCheckedInput, pastLimit } from "../base/limits";
-import { ancestors, relativePath } from "../base/paths";
+import { ancestors, childPath, relativePath } from "../base/paths";
 import { isEncrypted } from "../base/secrets";
 import { startOf } from "../base/span";
 import { archiveOf, type DirectoryEntry } from "../builds/project";
 import { holdsList } from "../catalog/keywords";
 import type { Cache, Table } from "./cache";
 
+export type OnStamp = (stamp: number) => void;
+
 /** The disk, or a stand-in for it. */
 export interface FileSystem {
-  /** Without a byte order mark. Undefined if there is no such file; throws `NotChecked` if it cannot be read. */
-  read(file: string): string | undefined;
+  /**
+   * Without a byte order mark. Undefined if there is no such file; throws `NotChecked` if it cannot be read. A disk that
+   * can change by itself tells `onStamp` a number that changes with the file.
+   */
+  read(file: string, onStamp?: OnStamp): string | undefined;
   /** The same for an archive. */
-  readPacked(file: string): Uint8Array | undefined;
+  readPacked(file: string, onStamp?: OnStamp): Uint8Array | undefined;
   /**
    * The files of a chart archive, by their paths with "/" below its top folder. An archive inside it is a folder of that
    * name. Throws `NotChecked`.
@@ -144,17 +149,21 @@ export class Files {
    * to a folder, and so meets no loop.
    */
   walk(folder: string, admits: (path: string, isDirectory: boolean) => boolean): string[] {
-    return this.list(folder).flatMap(({ name, isDirectory, isLink }) => {
-      const path = join(folder, name);
-      if ((isDirectory && (isLink || VENDOR_FOLDERS.has(name))) || !admits(path, isDirectory)) return [];
-      if (!isDirectory) return [path];
-      const files = this.walk(path, admits);
-      return files.length === 0 && this.refusalToList(path) && admits(path, false) ? [path] : files;
-    });
+    const found: string[] = [];
+    const visit = (parent: string): void => {
+      for (const { name, isDirectory, isLink } of this.list(parent)) {
+        const path = childPath(parent, name);
+        if ((isDirectory && (isLink || VENDOR_FOLDERS.has(name))) || !admits(path, isDirectory)) continue;
+        if (isDirectory) visit(path);
+        if (!isDirectory || (this.refusalToList(path) && admits(path, false))) found.push(path);
+      }
+    };
+    visit(folder);
+    return found;
   }
 
   bufferOf(file: string): string | undefined {
-    return this.buffers.get(dirname(file))?.get(basename(file));
+    return this.buffers.size === 0 ? undefined : this.buffers.get(dirname(file))?.get(basename(file));
   }
 
   /** 1 if an editor has passed on a byte order mark, which `read` drops but the editor's columns count. Else 0. */
@@ -210,7 +219,7 @@ export class Files {
 
   private stored(file: string): string | undefined {
     const packed = this.packed(file);
-    if (!packed) return this.disk.read(file);
+    if (!packed) return this.disk.read(file, this.cache.noteStamp);
     const bytes = packed.archive.contents.get(packed.path);
     return bytes && decode(bytes, file);
   }
@@ -220,7 +229,12 @@ export class Files {
     const file = archiveOf(path);
     if (file === undefined) return undefined;
     const archive = this.cache.get(this.cache.table("archive"), file, () => {
-      const bytes = this.cache.get(this.answers.bytes, file, () => this.disk.readPacked(file), "content");
+      const bytes = this.cache.get(
+        this.answers.bytes,
+        file,
+        () => this.disk.readPacked(file, this.cache.noteStamp),
+        "content",
+      );
       return bytes && new Archive(this.disk.unpack(bytes, file));
     });
     return archive && { archive, path: relativePath(file, path) };

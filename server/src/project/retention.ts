@@ -1,7 +1,7 @@
 // Decides which cached values to let go, so that a check of many builds needs the memory of only a few. A released cell
 // keeps its place in the graph: what was computed from it stays valid, and it is computed again if it is asked for.
 import { getOrSet } from "../base/collections";
-import { type Cell, fingerprintOf, RELEASED } from "./cell";
+import { RELEASED, type Cell } from "./cell";
 
 /** How much is held before anything is let go, in characters. A small repository is read and parsed only once. */
 export interface Allowance {
@@ -13,7 +13,7 @@ export interface Allowance {
   readonly parsedTexts: number;
 }
 
-const ALLOWANCE: Allowance = { firstTexts: 12e6, latestTexts: 4e6, parsedTexts: 5e5 };
+const ALLOWANCE: Allowance = { firstTexts: 16e6, latestTexts: 4e6, parsedTexts: 5e5 };
 /** A check goes over all files a few times. A text that is needed more often than this stays. */
 const MOST_READS = 16;
 /** Each time that an object is given up and then needed again, it is held for this many times as long. */
@@ -87,7 +87,6 @@ export class Retention {
       left.latestTexts += oldSize;
       texts.delete(oldest);
       if (oldest.size === 0) continue;
-      oldest.fingerprint = fingerprintOf(oldest.value);
       oldest.value = RELEASED;
       oldest.lapses++;
     }

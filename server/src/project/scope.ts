@@ -1,7 +1,7 @@
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { NotChecked } from "../base/limits";
-import { ancestors, gitRootAmong, isInside, relativePath } from "../base/paths";
+import { ancestors, childPath, gitRootAmong, isInside, relativePath } from "../base/paths";
 import type { Secrets } from "../base/secrets";
 import { fileSource, type Source } from "../base/source";
 import { startOf } from "../base/span";
@@ -40,6 +40,8 @@ type Bounds = Readonly<Record<"own" | "realOwn" | "top" | "realTop", string>>;
 /** The files that share one configuration, as builds see them. Builds read nothing but through it. */
 export class Scope implements Project {
   private readonly results: Table;
+  /** By folder. */
+  private readonly distances: Table;
 
   /** A lone file's scope is not recursive: nobody chose its folder, which may be a home directory. */
   constructor(
@@ -50,6 +52,7 @@ export class Scope implements Project {
     private readonly context: ScopeContext = { topOf: () => undefined, isNamed: () => false, isHidden: () => false },
   ) {
     this.results = cache.table(`scope\0${root}\0${String(isRecursive)}`);
+    this.distances = cache.table(`distances\0${root}`);
   }
 
   /** The repository's folder. Nothing beyond it is read. */
@@ -137,9 +140,10 @@ export class Scope implements Project {
   }
 
   find(name: RegExp): readonly string[] {
-    const admits = (path: string, isDirectory: boolean): boolean =>
-      isDirectory ? this.isRecursive : name.test(basename(path));
-    return this.memoData(`find:${String(name)}`, () => this.files.walk(this.root, admits));
+    const all = (): string[] => this.files.walk(this.root, (_, isDirectory) => this.isRecursive || !isDirectory);
+    return this.memoData(`find:${String(name)}`, () =>
+      this.memoData("files", all).filter((file) => name.test(file.slice(file.lastIndexOf(sep) + 1))),
+    );
   }
 
   findSaying(key: string, name: RegExp, test: KeywordTest): readonly string[] {
@@ -174,8 +178,11 @@ export class Scope implements Project {
   }
 
   excludes(path: string, isDirectory = false): boolean {
-    const matcher = this.memo("exclude", () => gitIgnoreMatcher(this.config.exclude));
-    return this.matches(matcher, path, isDirectory);
+    const matcher = this.memo("exclude", () => {
+      const { exclude } = this.config;
+      return exclude.length > 0 ? gitIgnoreMatcher(exclude) : undefined;
+    });
+    return matcher !== undefined && this.matches(matcher, path, isDirectory);
   }
 
   private get bounds(): Bounds {
@@ -202,11 +209,12 @@ export class Scope implements Project {
 
   /** Of all that a folder holds. Undefined if there are links in it, each of which has to be followed. */
   private distanceWithin(folder: string): Distance | undefined {
-    return this.memoData(`distance:${folder}`, () => {
+    const measure = (): Distance | undefined => {
       const distance = this.realDistanceTo(folder);
       if (distance === "far" || archiveOf(folder) !== undefined) return distance;
       return this.files.list(folder).some(({ isLink }) => isLink) ? undefined : distance;
-    });
+    };
+    return this.cache.get(this.distances, folder, measure, "data");
   }
 
   /** By where the path leads once its links are followed. */
@@ -230,7 +238,7 @@ export function realAncestors(folder: string, files: Files): string[] {
 }
 
 export function configIn(folder: string, files: Files): string | undefined {
-  return CONFIG_FILES.map((name) => join(folder, name)).find((file) => files.exists(file));
+  return CONFIG_FILES.map((name) => childPath(folder, name)).find((file) => files.exists(file));
 }
 
 export function gitIgnoreMatcher(patterns: readonly string[]): Ignore {

@@ -55,15 +55,11 @@ export class Scopes {
 
   /** The scope of the files in a folder. */
   at(folder: string): Scope {
-    return this.cache.get(this.cache.table("scope-of"), folder, () => {
-      const above = realAncestors(folder, this.files);
-      const root = above.find((each) => configIn(each, this.files)) ?? this.topOf(above);
-      return new Scope(root ?? folder, root !== undefined, this.files, this.cache, this);
-    });
+    return this.cache.get(this.cache.table("scope-of"), folder, () => this.inherited(folder) ?? this.search(folder));
   }
 
   ofAll(files: readonly string[]): Scope[] {
-    const scopes = files.map((file) => this.of(file));
+    const scopes = [...new Set(files.map(dirname))].map((folder) => this.at(folder));
     return uniqueBy(scopes, ({ root }) => root);
   }
 
@@ -88,6 +84,23 @@ export class Scopes {
       return !this.isAskedFor(file) && !ignored.every((path) => this.isAskedFor(path));
     };
     return this.cache.get(this.cache.table("hidden"), file, find, "data");
+  }
+
+  /** Most folders are plainly in the scope of their parent. That is taken if it is known already, as it is in a walk. */
+  private inherited(folder: string): Scope | undefined {
+    const { files } = this;
+    const parent = dirname(folder);
+    if (parent === folder || !this.cache.table("scope-of").has(parent)) return undefined;
+    const hasLinks = files.realPath(folder) !== folder;
+    if (hasLinks || configIn(folder, files) !== undefined || this.topOf([folder]) !== undefined) return undefined;
+    const scope = this.at(parent);
+    return scope.isRecursive ? scope : undefined;
+  }
+
+  private search(folder: string): Scope {
+    const above = realAncestors(folder, this.files);
+    const root = above.find((each) => configIn(each, this.files)) ?? this.topOf(above);
+    return new Scope(root ?? folder, root !== undefined, this.files, this.cache, this);
   }
 
   /** Whoever names an ignored folder, or works in one, wants all of it. */

@@ -28,8 +28,9 @@ export class TreeBuilder {
   readonly aliases: AliasNode[] = [];
   /** What to add to the library's offsets while it is given only an excerpt of the document. */
   shift = 0;
+  /** The number of nodes so far. */
+  visited = 0;
   private readonly anchors = new Map<string, { node: YamlNode; size: number; height: number }>();
-  private visited = 0;
   private deepest = 0;
 
   constructor(readonly text: string) {}

@@ -3,27 +3,26 @@
 import { isMap, isSeq } from "yaml";
 import { nextLine } from "../../base/lines";
 import { addEntry, blankAt, ParseAbort, TreeBuilder } from "./builder";
+import { FlowReader, LONGEST_KEY } from "./fast-flow";
+import { literalAt, PLAIN_REST, PLAIN_START, QUOTED, scalarAt, scalarNode } from "./fast-scalars";
 import { failureOf, parseStrictly } from "./lenient";
 import type { Collection, ScalarNode, Tree, YamlNode } from "./tree";
 
-const QUOTED = String.raw`"[^"\\\r\n]*"|'[^'\r\n]*'`;
-const PLAIN_START = String.raw`(?:[\w/.$<(~+=]|-(?=[\w-]))`;
-
 const KEY = new RegExp(String.raw`(?:${QUOTED}|${PLAIN_START}[^\s:#]*)(?=:(?: |\r?\n|$))`, "y");
-/** YAML allows 1024 characters. */
-const LONGEST_KEY = 1000;
 const DASH = /-(?![^ \t\r\n])/y;
-/** A plain scalar ends at ": " or " #". */
-const WORD = new RegExp(String.raw`${QUOTED}|\[\]|\{\}|${PLAIN_START}(?:[^\s:]+|:(?=\S)| +(?=[^\s#:])){0,200}`, "y");
+const WORD = new RegExp(`${QUOTED}|${PLAIN_START}${PLAIN_REST}`, "y");
+/** The next line of a plain scalar, as kubectl and Helm wrap a long one. */
+const CONTINUATION = new RegExp(String.raw`\n( +)(?=\w)${PLAIN_REST}(?=\n)`, "y");
 const REST_OF_LINE = /(?: +#[^\r\n]*| *)(?:\r?\n|$)/y;
-const EMPTY_LINE = / *(?:#[^\r\n]*)?(?:\r?\n|$)/y;
+/** A values file is mostly comments, so this takes many lines at once. */
+const EMPTY_LINES = /(?: *(?:#[^\r\n]*)?\r?\n){1,100}| *(?:#[^\r\n]*)?$/y;
 /** An excerpt with one of these may fail by itself and yet be valid: it goes on further down, or has a placeholder. */
 const MAY_RECOVER = /["'[{<$%@]/;
 
 /** Thrown where the library has to parse the whole document. */
 const NEEDS_PARSER = new Error();
 
-/** The tree of a document in block style, just as the library would give it. Undefined if the library must parse it all. */
+/** The tree of a document, just as the library would give it. Undefined if the library must parse it all. */
 export function readFastPath(text: string): Tree | undefined {
   try {
     return new LineReader(text).tree();
@@ -45,7 +44,7 @@ class LineReader {
 
   tree(): Tree {
     this.seekContent(0);
-    const root = this.collection(1);
+    const root = this.collection(1) ?? this.flow(this.at, 1, true);
     if (!root || this.column >= 0) throw NEEDS_PARSER;
     return { root, aliases: this.builder.aliases };
   }
@@ -68,7 +67,12 @@ class LineReader {
     if (end < 0 || end - start > LONGEST_KEY) throw this.failure(parent, start, column);
     const key = parent.kind === "map" ? this.scalar(start, end, depth) : undefined;
     const indicatorEnd = end + 1;
-    const value = this.value(parent, indicatorEnd, depth) ?? this.excerpt(parent, start, column, indicatorEnd, depth);
+    const { visited } = this.builder;
+    let value = this.value(parent, indicatorEnd, depth);
+    if (!value) {
+      this.builder.visited = visited;
+      value = this.excerpt(parent, start, column, indicatorEnd, depth);
+    }
     addEntry(parent, { start, key, indicatorEnd, value });
   }
 
@@ -89,23 +93,50 @@ class LineReader {
       const nested = this.collection(depth);
       if (nested) return nested;
     }
-    const end = this.endOf(WORD, start);
-    const next = end < 0 ? end : this.endOf(REST_OF_LINE, end);
-    if (next < 0) return undefined;
-    this.seekContent(next);
-    if (this.column > column) return undefined;
-    if (text[start] !== "[" && text[start] !== "{") return this.scalar(start, end, depth);
+    const node =
+      this.flow(start, depth, false) ?? this.literal(start, column, depth) ?? this.word(start, column, depth);
+    return this.column > column ? undefined : node;
+  }
+
+  private flow(start: number, depth: number, isRoot: boolean): YamlNode | undefined {
+    const { text } = this;
+    if (text[start] !== "[" && text[start] !== "{") return undefined;
+    const node = new FlowReader(text, this.builder, isRoot).read(start, depth);
+    return node && this.leaveLine(node.end) ? node : undefined;
+  }
+
+  private literal(start: number, column: number, depth: number): YamlNode | undefined {
+    const found = this.text[start] === "|" ? literalAt(this.text, start, column) : undefined;
+    if (!found) return undefined;
     this.builder.count(1, depth, start);
-    const kind = text[start] === "[" ? "list" : "map";
-    return { kind, start, end, flow: true, tag: undefined, anchored: false, entries: [] };
+    this.seekContent(found.next);
+    return found.node;
+  }
+
+  private word(start: number, column: number, depth: number): YamlNode | undefined {
+    const { text } = this;
+    const end = this.endOf(WORD, start);
+    if (end < 0 || !this.leaveLine(end)) return undefined;
+    if (this.column <= column) return this.scalar(start, end, depth);
+    let last = end;
+    CONTINUATION.lastIndex = end;
+    while ((CONTINUATION.exec(text)?.[1]?.length ?? 0) > column) last = CONTINUATION.lastIndex;
+    if (last === end || text[start] === '"' || text[start] === "'") return undefined;
+    this.leaveLine(last);
+    this.builder.count(1, depth, start);
+    return scalarNode(start, last, "plain", text.slice(start, last).replace(/\n +/g, " "));
+  }
+
+  /** Moves to the next content, if the line has no more. */
+  private leaveLine(from: number): boolean {
+    const next = this.endOf(REST_OF_LINE, from);
+    if (next >= 0) this.seekContent(next);
+    return next >= 0;
   }
 
   private scalar(start: number, end: number, depth: number): ScalarNode {
     this.builder.count(1, depth, start);
-    const first = this.text[start];
-    const style = first === '"' ? "double" : first === "'" ? "single" : "plain";
-    const text = style === "plain" ? this.text.slice(start, end) : this.text.slice(start + 1, end - 1);
-    return { kind: "scalar", start, end, tag: undefined, anchored: false, style, text };
+    return scalarAt(this.text, start, end);
   }
 
   /** Has the library parse one entry, and returns its value. */
@@ -151,7 +182,7 @@ class LineReader {
   private seekContent(from: number): void {
     const { text } = this;
     let line = from;
-    for (let next; line < text.length && (next = this.endOf(EMPTY_LINE, line)) >= 0;) line = next;
+    for (let next; line < text.length && (next = this.endOf(EMPTY_LINES, line)) >= 0;) line = next;
     this.at = line;
     while (text[this.at] === " ") this.at++;
     this.column = line < text.length ? this.at - line : -1;
