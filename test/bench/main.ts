@@ -3,6 +3,7 @@ import { Option, program } from "commander";
 import { raceHelm } from "./charts";
 import { raceEditors } from "./race";
 import { measureScaling } from "./scaling";
+import { timeModuleTyping } from "./terraform";
 import { timeTyping } from "./typing";
 
 const inEach = (measure: (root: string) => Promise<void>) => async (roots: readonly string[]) => {
@@ -14,6 +15,7 @@ const PARTS = {
   editor: ["Beside yaml-language-server", raceEditors],
   charts: ["Beside helm lint", inEach(raceHelm)],
   typing: ["From a keystroke to its squiggles, with the whole repository open", inEach(timeTyping)],
+  roots: ["The same in a Terraform module that 200 roots call", timeModuleTyping],
   scaling: ["Ten times the input", measureScaling],
 } as const;
 

@@ -52,6 +52,26 @@ export function overlap(a: Range, b: Range): boolean {
   return a.start < b.end && b.start < a.end;
 }
 
+/** The range of `before` that lies between the longest start and end which it shares with `after`. */
+export function changedRange(before: string, after: string): Range {
+  const shortest = Math.min(before.length, after.length);
+  const head = sharedLength(shortest, (from, to) => before.slice(from, to) === after.slice(from, to));
+  const fromEnd = (text: string, from: number, to: number): string => text.slice(text.length - to, text.length - from);
+  const tail = sharedLength(shortest - head, (from, to) => fromEnd(before, from, to) === fromEnd(after, from, to));
+  return { start: head, end: before.length - tail };
+}
+
+/** By halving, since the runtime compares two strings far faster than a loop over their characters does. */
+function sharedLength(most: number, isSame: (from: number, to: number) => boolean): number {
+  let [low, high] = [0, most];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (isSame(low, middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
 /** The text after changes that do not overlap. */
 export function applyChanges(text: string, changes: readonly Splice[]): string {
   let result = "";

@@ -47,6 +47,15 @@ export interface Project {
   memo<T>(key: string, compute: (previous: T | undefined) => T): T;
   /** The same for plain data. If that comes out equal to the last result, those who used it are not computed again. */
   memoData<T>(key: string, compute: () => T): T;
+  /**
+   * A `memo` that outlasts changes to the positions in what it reads by meaning. Its own positions may so be those of an
+   * earlier text, and the caller has to move them.
+   */
+  memoByMeaning<T>(key: string, compute: () => T): T;
+  /** Within `memoByMeaning`, what `read` reads counts as changed only when `meaning` gives another answer. */
+  readByMeaning<T>(meaning: () => unknown, read: () => T): T;
+  /** What `read` reads does not count as read, for a caller that follows changes to it in another way. */
+  untracked<T>(read: () => T): T;
   /** For a part of a `memo` that waits until it is asked for. What `work` reads then counts as read by that memo. */
   lazy<T>(work: () => T): () => T;
 }

@@ -15,10 +15,11 @@ import { inSlices, type OnProgress } from "../project/slices";
 import { Workspace } from "../project/workspace";
 import { notChecked } from "../rules/file-rules";
 import type { Fix, Rule } from "../rules/rule";
-import { distinctFindings, findingOf, inTextOrder, shortenSpan, type Finding } from "./finding";
+import { amended, distinctFindings, findingOf, inTextOrder, shortenSpan, type Finding } from "./finding";
 import { isEditable } from "./fixes/editable";
 import { IGNORE_MARKER, IgnoreComments } from "./ignores/comments";
-import { lintBuild, type LintResult } from "./lint-build";
+import type { LintResult } from "./kept-findings";
+import { lintBuild } from "./lint-build";
 
 export interface FileReport {
   /** In the order of the text. */
@@ -190,7 +191,7 @@ class Check {
     const finished = findings.map((finding) => {
       const level = rules[finding.rule];
       const severity = level === undefined || level === "off" ? finding.severity : level;
-      return { ...finding, severity, at: shortenSpan(finding.at, text), fixes: finding.fixes.filter(isOurs) };
+      return amended(finding, { severity, at: shortenSpan(finding.at, text) }, () => finding.fixes.filter(isOurs));
     });
     return { findings: finished.sort(inTextOrder), skipped };
   }

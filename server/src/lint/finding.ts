@@ -1,4 +1,5 @@
 import { lineEnd, nextLine } from "../base/lines";
+import { once } from "../base/memoize";
 import { spanKey, type Related, type Span } from "../base/span";
 import type { Build } from "../builds/build";
 import type { CatalogSettings } from "../catalog/settings";
@@ -61,6 +62,22 @@ export function findingOf(rule: Rule, { at, message, severity, related = [], fix
     at: at.span,
     related: [...new Map(places.map((place) => [spanKey(place.at), place])).values()],
     fixes: fixes.filter((fix): fix is Fix => fix !== undefined && fix.changes.length > 0),
+  };
+}
+
+/** A copy with these changes. Its fixes may take a plan to write, so they wait until someone asks for them. */
+export function amended(
+  finding: Finding,
+  changes: Partial<Omit<Finding, "fixes">>,
+  findFixes: () => readonly Fix[],
+): Finding {
+  const { rule, severity, message, at, related } = finding;
+  const fixes = once(findFixes);
+  return {
+    ...{ rule, severity, message, at, related, ...changes },
+    get fixes() {
+      return fixes();
+    },
   };
 }
 

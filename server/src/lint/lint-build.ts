@@ -1,6 +1,5 @@
 // What the rules find in one manifest, chart or root module, before the user's settings and ignore comments.
 import { asInput, attempt, NotChecked, NotCheckedInput } from "../base/limits";
-import { copyOf } from "../base/memoize";
 import { allSecrets, type Secrets } from "../base/secrets";
 import { startOf, type Related, type Span } from "../base/span";
 import type { Build } from "../builds/build";
@@ -13,17 +12,8 @@ import type { Scope } from "../project/scope";
 import { secretsAt, secretsOfCluster, secretsOfLists, secretsOfObjects } from "../project/secrets";
 import type { Fix } from "../rules/rule";
 import { distinctFindings, judge, judgePlacement, needsPlacing, type Finding, type GetCluster } from "./finding";
+import { keptFindings, NOTHING, type LintResult } from "./kept-findings";
 import { hiddenBuildsListedIn, relocateHidden, relocateImported, relocateImportedRefusal } from "./relocate";
-
-export interface LintResult {
-  readonly findings: Finding[];
-  /** In any file, also one that the user is not shown. */
-  readonly skipped: NotChecked[];
-  /** Where its lists are, if anything was skipped. */
-  readonly lists?: readonly Span[];
-}
-
-const NOTHING: LintResult = { findings: [], skipped: [] };
 
 /** `file` is the one that led to the build. */
 export function lintBuild(build: Build, file: string, scope: Scope, placements: Placements): LintResult {
@@ -42,10 +32,10 @@ export function lintBuild(build: Build, file: string, scope: Scope, placements: 
 /** The two parts are cached apart, so that an edit to a pool has no chart inspected again. */
 function runRules(build: Build, file: string, scope: Scope, placements: Placements): LintResult {
   const cluster = (): Cluster | undefined => placements.clusterFor(file, scope);
-  const { findings, skipped, lists } = scope.memoData(`lint:${build.id}`, () =>
-    detached(runListRules(build, scope, cluster)),
+  const { findings, skipped, lists } = keptFindings(`lint:${build.id}`, scope, () =>
+    runListRules(build, scope, cluster),
   );
-  const placed = scope.memoData(`placement:${build.id}`, () => detached(runPlacementRules(build, scope, cluster)));
+  const placed = keptFindings(`placement:${build.id}`, scope, () => runPlacementRules(build, scope, cluster));
   // The two parts meet the same trouble, though not always at the same place.
   const isReported = skipped.some((refusal) => refusal instanceof NotCheckedInput);
   return {
@@ -53,24 +43,6 @@ function runRules(build: Build, file: string, scope: Scope, placements: Placemen
     skipped: skipped.concat(isReported ? [] : placed.skipped),
     lists,
   };
-}
-
-/** A result outlives its build, so it must hold on to no text by a slice, and to no tree by the frames of a stack trace. */
-function detached({ findings, skipped, lists }: LintResult): LintResult {
-  if (findings.length + skipped.length === 0) return NOTHING;
-  const copyFix = (fix: Fix): Fix => ({
-    ...fix,
-    title: copyOf(fix.title),
-    changes: fix.changes.map(({ file, start, end, text }) => ({ file, start, end, text: copyOf(text) })),
-  });
-  for (const refusal of skipped) Object.assign(refusal, { message: copyOf(refusal.message), stack: undefined });
-  const copies = findings.map((finding) => ({
-    ...finding,
-    message: copyOf(finding.message),
-    related: finding.related.map(({ at, message }) => ({ at, message: copyOf(message) })),
-    fixes: finding.fixes.map(copyFix),
-  }));
-  return { findings: copies, skipped, lists };
 }
 
 function runPlacementRules(build: Build, scope: Scope, cluster: GetCluster): LintResult {

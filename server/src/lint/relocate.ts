@@ -12,7 +12,7 @@ import { sourceOf } from "../builds/project";
 import { findBuilds } from "../project/find-builds";
 import type { Scope } from "../project/scope";
 import { findRule } from "../rules";
-import type { Finding } from "./finding";
+import { amended, type Finding } from "./finding";
 import { IgnoreComments } from "./ignores/comments";
 
 type ImporterOf = (file: string) => Importer | undefined;
@@ -56,7 +56,7 @@ export function relocateHidden(finding: Finding, build: Build, fallback: Span, s
   const isTracked = ({ file }: Span): boolean => !scope.isHidden(file);
   const related = finding.related.filter(({ at }) => isTracked(at));
   if (isTracked(finding.at))
-    return [{ ...finding, related, fixes: finding.fixes.filter(({ changes }) => changes.every(isTracked)) }];
+    return [amended(finding, { related }, () => finding.fixes.filter(({ changes }) => changes.every(isTracked)))];
 
   const { file } = finding.at;
   const source = scope.read(file);
@@ -66,7 +66,7 @@ export function relocateHidden(finding: Finding, build: Build, fallback: Span, s
   const at = related.find((use) => buildsOf(use).some(({ id }) => id === build.id))?.at ?? fallback;
   const place = `In ${relativePath(dirname(at.file), file)}, which git ignores`;
   const message = `${place}: ${findRule(finding.rule)?.summary ?? ""} Name or open that file to see more.`;
-  return [{ ...finding, at, message, related: [], fixes: [] }];
+  return [amended(finding, { at, message, related: [] }, () => [])];
 }
 
 /** The hidden manifests and patches that a kustomization lists. Each is a build of its own, which nobody would check. */

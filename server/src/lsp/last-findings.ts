@@ -1,6 +1,6 @@
-import { contains, type Span } from "../base/span";
+import { changedRange, contains, type Span } from "../base/span";
 import type { FileReport } from "../lint/check";
-import type { Finding } from "../lint/finding";
+import { amended, type Finding } from "../lint/finding";
 
 /** Keeps the squiggles of a document steady while a half-typed line makes it unreadable. */
 export class LastFindings {
@@ -13,12 +13,12 @@ export class LastFindings {
     const all = [...findings];
     if (last && broken.length > 0) {
       const move = spanMapper(file, last.text, text);
-      for (const { at: old, ...finding } of last.findings) {
-        const at = move(old);
+      for (const finding of last.findings) {
+        const at = move(finding.at);
         if (!at || finding.rule === "not-checked" || !broken.some((span) => contains(span, at))) continue;
         if (findings.some((fresh) => fresh.rule === finding.rule && fresh.at.start === at.start)) continue;
         const related = finding.related.map((place) => ({ ...place, at: move(place.at) ?? at }));
-        all.push({ ...finding, at, related, fixes: [] });
+        all.push(amended(finding, { at, related }, () => []));
       }
     }
     this.shown.set(file, { text, findings: all });
@@ -32,11 +32,8 @@ export class LastFindings {
 
 /** Maps spans from one text to the next, as if one range had been replaced. A span whose start was replaced is gone. */
 export function spanMapper(file: string, before: string, after: string): (span: Span) => Span | undefined {
-  const shortest = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shortest && before[head] === after[head]) head++;
-  while (tail < shortest - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const [replacedEnd, growth] = [before.length - tail, after.length - before.length];
+  const { start: head, end: replacedEnd } = changedRange(before, after);
+  const growth = after.length - before.length;
   return (span) => {
     if (span.file !== file || span.end <= head) return span;
     if (span.start >= replacedEnd) return { file, start: span.start + growth, end: span.end + growth };

@@ -1,7 +1,7 @@
+import { Cell, Failure, NOT_COMPUTED, RELEASED, type CellKind } from "./cell";
 import { getOrSet } from "../base/collections";
 import { isDeepEqual } from "../base/equal";
 import { once } from "../base/memoize";
-import { Cell, Failure, NOT_COMPUTED, RELEASED, type CellKind } from "./cell";
 import { Retention } from "./retention";
 
 /** The results of one sort, such as the texts of files, by their keys. */
@@ -74,6 +74,30 @@ export class Cache {
   readonly noteStamp = (stamp: number): void => {
     if (this.reader?.kind === "content") this.reader.stamp = stamp;
   };
+
+  /** Computes a result again, whether or not an input has changed. */
+  renew<T>(table: Table, key: string, compute: () => T, kind: CellKind): T {
+    const cell = table.get(key);
+    if (cell) [cell.value, cell.mayBeStale] = [NOT_COMPUTED, true];
+    return this.get(table, key, compute, kind);
+  }
+
+  /** Stands for the result that is being computed. */
+  get computing(): object | undefined {
+    return this.reader;
+  }
+
+  /** What `work` reads is no input of the result that is being computed. That result may still hold on to it. */
+  untracked<T>(work: () => T): T {
+    const outer = this.reader;
+    if (outer?.kind === "object") this.retention.holds(outer);
+    this.reader = undefined;
+    try {
+      return work();
+    } finally {
+      this.reader = outer;
+    }
+  }
 
   /** One step of long work, which deals with these files. Its trees are let go once the next steps do without them. */
   inStep<T>(files: readonly string[], work: () => T): T {

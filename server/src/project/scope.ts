@@ -15,9 +15,11 @@ import {
   type ProjectSettings,
 } from "../builds/project";
 import type { Cache, Table } from "./cache";
+import type { CellKind } from "./cell";
 import { CONFIG_FILES, readConfig, type Config } from "./config";
 import type { Files, SkimResult } from "./files";
 import { KeywordIndex } from "./keyword-index";
+import { memoByMeaning, readByMeaning } from "./meanings";
 import { KnownSecrets } from "./secrets";
 
 /** What a scope asks of `Scopes`. */
@@ -167,6 +169,23 @@ export class Scope implements Project {
     this.cache.keep(this.results, key);
   }
 
+  memoByMeaning<T>(key: string, compute: () => T, kind: CellKind = "object"): T {
+    return memoByMeaning(this.cache, this.results, key, compute, kind);
+  }
+
+  readByMeaning<T>(meaning: () => unknown, read: () => T): T {
+    return readByMeaning(this.cache, meaning, read);
+  }
+
+  /** For a cached form of a build's evaluation. */
+  readBuild<T>({ meaning }: Build, read: () => T): T {
+    return meaning ? this.readByMeaning(meaning, read) : read();
+  }
+
+  untracked<T>(read: () => T): T {
+    return this.cache.untracked(read);
+  }
+
   lazy<T>(work: () => T): () => T {
     return this.cache.lazy(work);
   }
@@ -174,7 +193,9 @@ export class Scope implements Project {
   /** An inspection is large. It is kept only once the editor has asked to `keep` it, and then serves the rules too. */
   inspect(build: Build, keep = false): Inspection {
     const key = `inspection:${build.id}`;
-    return keep || this.results.has(key) ? this.memo(key, () => inspect(build)) : inspect(build);
+    return keep || this.results.has(key)
+      ? this.readBuild(build, () => this.memo(key, () => inspect(build)))
+      : inspect(build);
   }
 
   excludes(path: string, isDirectory = false): boolean {

@@ -41,7 +41,8 @@ import {
   moduleFolders,
   rootModulesOf,
 } from "./files/module-graph";
-import { inputFilesOf, rootBuild } from "./root-module";
+import { inputFilesOf } from "./outcome";
+import { rootBuild } from "./root-module";
 
 /** A file is judged with each root module that it is part of, since a caller decides what a module is given. */
 export const terraformFinder: BuildFinder = {

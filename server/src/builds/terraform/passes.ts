@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { groupBy, uniqueBy } from "../../base/collections";
 import { asInput, attempt, NotChecked, unlessRefused } from "../../base/limits";
 import { allSecrets, hasSecrets, type Secrets } from "../../base/secrets";
-import { listKindOf } from "../../catalog/keywords";
+import { holdsList, listKindOf } from "../../catalog/keywords";
 import { mentionsPool } from "../../catalog/placement-keywords";
 import { KUBECTL_DOCUMENTS } from "../../catalog/terraform/documents";
 import { mentionsTerraformPool } from "../../catalog/terraform/nodes";
@@ -13,7 +13,12 @@ import { labelOf, textOf } from "../../lang/hcl/syntax/walk";
 import type { Misprint } from "../../lang/hcl/text/misprints";
 import type { BrokenListSite } from "../../model/facts/templates";
 import { gapOfNotChecked } from "../../model/gap";
-import { unreadWorkloads, type ClusterObject } from "../../model/objects/cluster-objects";
+import {
+  workloadMentionsIn,
+  workloadsMentioned,
+  type ClusterObject,
+  type WorkloadMentions,
+} from "../../model/objects/cluster-objects";
 import { unreadPool } from "../../model/pools/pool";
 import type { Site } from "../../model/site";
 import {
@@ -21,7 +26,6 @@ import {
   dataObject,
   inspect,
   NO_LISTS,
-  withInputs,
   type BuiltObject,
   type Evaluation,
   type Inspection,
@@ -61,7 +65,7 @@ export interface ListPass extends Pass<Site> {
 }
 
 /** The lists of a root module by the ids of its objects. Facts about the whole plan have the root for their id. */
-export interface RootLists extends Omit<Inspection, "sites"> {
+export interface RootLists extends Omit<Inspection, "sites" | "importerOf"> {
   readonly sitesById: ReadonlyMap<string, readonly Site[]>;
 }
 
@@ -124,14 +128,20 @@ export function finishLists(pass: ListPass): RootLists {
     // Once the budget is spent, everything after is refused for the same reason. Any list may lie beyond it.
     ...refusals.slice(0, 1).map(asInput),
   ];
-  const texts = (): (string | undefined)[] =>
-    [...tree.folders, ...foldersBelow(root, project)].flatMap((folder) => fileTextsIn(folder, project));
+  const hasList = (): boolean =>
+    found.some(({ items }) => items.length > 0) ||
+    [...tree.folders, ...foldersBelow(root, project)].some((folder) => holdsListIn(folder, project));
   return {
     sitesById: itemsById(found),
-    skipped: withInputs({ sites: found.flatMap(({ items }) => items), skipped: unread }, texts).skipped,
+    skipped: unread.length > 0 && hasList() ? unread.map(asInput) : unread,
     secrets: allSecrets([pass.secrets, ...charts.map(({ secrets }) => secrets)]),
-    importerOf: (file) => tree.importerOf(file),
   };
+}
+
+/** A refusal may have ended the evaluation before any list was reached, and then the plain text has to tell. */
+function holdsListIn(folder: string, project: Project): boolean {
+  const holds = (): boolean => fileTextsIn(folder, project).some((text = "") => holdsList(text));
+  return project.memoData(`terraform-holds-list:${folder}`, holds);
 }
 
 function brokenListSite({ at, name, fault, isBroken, repair }: Misprint): BrokenListSite {
@@ -163,13 +173,18 @@ export function finishPlacement(pass: Pass<ClusterObject>): ReadonlyMap<string, 
 /** A file that cannot be evaluated may hold any workload that it mentions, and any pool that its module does. */
 function standInsFor(refusal: NotChecked, project: Project): ClusterObject[] {
   const [{ at }, gap] = [refusal, gapOfNotChecked(refusal)];
-  const hasPool = fileTextsIn(dirname(at.file), project).some(
+  const mentions = project.memoData(`terraform-mentions:${at.file}`, () => mentionsOf(at.file, project));
+  return [
+    ...(mentions.pool ? [unreadPool("module", gap)] : []),
+    ...workloadsMentioned(mentions.workload, { resourceKind: "module", at, gap }),
+  ];
+}
+
+function mentionsOf(file: string, project: Project): { pool: boolean; workload: WorkloadMentions } {
+  const pool = fileTextsIn(dirname(file), project).some(
     (text = "") => mentionsPool(text, project.settings) || mentionsTerraformPool(text),
   );
-  return [
-    ...(hasPool ? [unreadPool("module", gap)] : []),
-    ...unreadWorkloads(fileText(at.file, project), { resourceKind: "module", at, gap }),
-  ];
+  return { pool, workload: workloadMentionsIn(fileText(file, project)) };
 }
 
 /** An edit may reach anything, so this evaluates every argument of all that the plan creates or calls, and its outputs. */
@@ -182,7 +197,7 @@ export function editPass(plan: Plan): Pass<BuiltObject> {
       ...plan.instances("resource"),
       ...plan.instances("data"),
       // The arguments of a module that is itself planned are on their way to one of its blocks.
-      ...plan.instances("module", (call, caller) => !planned.has(caller.moduleOf(call))),
+      ...plan.instances("module", undefined, (call, caller) => !planned.has(caller.moduleOf(call))),
     ].filter(isLive);
     const outputs = modules
       .slice(0, 1)

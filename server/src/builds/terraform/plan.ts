@@ -11,6 +11,7 @@ import { ModuleInstance, type Configuration, type ModuleInputs } from "../../lan
 import type { Module } from "../../lang/hcl/modules/module";
 import { providerOf } from "../../lang/hcl/modules/versions";
 import type { Block } from "../../lang/hcl/syntax/ast";
+import type { BlockTest } from "../../lang/hcl/syntax/reads";
 import { labelOf, spanOf } from "../../lang/hcl/syntax/walk";
 import { DocumentReader } from "../../lang/hcl/text/document-reader";
 import type { ClusterObject } from "../../model/objects/cluster-objects";
@@ -18,7 +19,14 @@ import { REFUSALS } from "../../model/refusals";
 import type { Site } from "../../model/site";
 import type { Evaluation, Interest } from "../build";
 import type { Project } from "../project";
-import { ReadFiles, readModule, readRootFiles, setOnRequest, terragruntInputs } from "./files/module-files";
+import {
+  ReadFiles,
+  readModule,
+  readRootFiles,
+  setOnRequest,
+  terragruntInputs,
+  type ReadModule,
+} from "./files/module-files";
 import { callsOf, leadsTo } from "./files/module-graph";
 import { ModuleTree } from "./files/module-tree";
 import { ProviderVersions } from "./provider-versions";
@@ -84,11 +92,12 @@ export class Plan {
   constructor(
     readonly root: string,
     readonly project: Project,
+    readonly readModule: ReadModule,
     private readonly isInDoubt: IsInDoubt = () => false,
     readonly sensitive = new Sensitive((file) => project.isHidden(file)),
   ) {
     const { assignments, lock, skipped } = readRootFiles(root, project);
-    this.tree = new ModuleTree(root, project);
+    this.tree = new ModuleTree(root, project, readModule);
     this.versions = new ProviderVersions(this.tree.files, lock, project.settings.providerVersions);
     this.files = new ReadFiles(root, project);
     this.configuration = {
@@ -100,7 +109,7 @@ export class Plan {
       moduleOf: (call, key) => this.tree.moduleOf(call, key),
       callsOf: (folder) => callsOf(folder, project),
     };
-    const { module } = readModule(root, project);
+    const { module } = readModule(root);
     const inputs: ModuleInputs = {
       assignments,
       unreadFile: assignments ? undefined : skipped[0],
@@ -126,7 +135,7 @@ export class Plan {
   withUnknown(isInDoubt: IsInDoubt): Plan | undefined {
     if (![...this.variablesRead].some(([name, value]) => isInDoubt(name, value))) return undefined;
     const either: IsInDoubt = (name, value) => this.isInDoubt(name, value) || isInDoubt(name, value);
-    return new Plan(this.root, this.project, either, this.sensitive);
+    return new Plan(this.root, this.project, this.readModule, either, this.sensitive);
   }
 
   /** For what several readers need. */
@@ -151,25 +160,26 @@ export class Plan {
   }
 
   /** The top-level blocks of a type in every module below the root, also in those that are not planned. */
-  declarations(type: string): Block[] {
-    return this.tree.files.flatMap(({ module }) => module?.blocks(type) ?? []);
+  declarations(type: string, isWanted: BlockTest): Block[] {
+    return this.tree.files.flatMap(({ module }) => module?.blocks(type, isWanted) ?? []);
   }
 
   /** The instances of the resources of these types. With a `provider`, only those that belong to it. */
   resources(types: readonly string[], provider?: Provider): PlannedInstance[] {
-    const isWanted = (block: Block, { module }: ModuleInstance): boolean =>
-      types.includes(labelOf(block)) && (!provider || providerOf(block, module) === provider.address);
-    return [...this.instances("resource", isWanted)];
+    const belongs = (block: Block, { module }: ModuleInstance): boolean =>
+      !provider || providerOf(block, module) === provider.address;
+    return [...this.instances("resource", (block) => types.includes(labelOf(block)), belongs)];
   }
 
   /** The root's come first, and those of one module in the order written. Throws `NotChecked` at a limit. */
   *instances(
     type: "resource" | "data" | "module",
-    isWanted: (block: Block, module: ModuleInstance) => boolean = () => true,
+    isWanted?: BlockTest,
+    isWantedIn: (block: Block, module: ModuleInstance) => boolean = () => true,
   ): Iterable<PlannedInstance> {
     for (const within of this.modules) {
       const { module, expanded } = within;
-      for (const block of module.module.blocks(type).filter((each) => isWanted(each, module))) {
+      for (const block of module.module.blocks(type, isWanted).filter((each) => isWantedIn(each, module))) {
         const instances = expanded.get(block) ?? this.expand(block, within);
         expanded.set(block, instances);
         yield* instances;

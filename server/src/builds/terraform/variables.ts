@@ -4,6 +4,8 @@ import { POD_TOLERATIONS, POOL_TAINTS, type Dialect } from "../../catalog/dialec
 import { listKindOf, mentionsList } from "../../catalog/keywords";
 import type { Type } from "../../lang/hcl/evaluate/types";
 import { unknown } from "../../lang/hcl/evaluate/values";
+import type { Block } from "../../lang/hcl/syntax/ast";
+import { attributeOf, labelOf, textOf } from "../../lang/hcl/syntax/walk";
 import { looksLikeEntry } from "../../model/lists/entry";
 import { listSite } from "../../model/lists/list-site";
 import type { Site } from "../../model/site";
@@ -17,8 +19,14 @@ const DIALECTS: Readonly<Record<string, Dialect>> = {
 /** Lists that go wrong as they are given to a variable, before anything reads them. */
 export function readVariables(plan: Plan): PlannedObject[] {
   return plan.liveModules().map((module) => ({
-    sites: () => module.typedInputs(mentionsList).flatMap(({ field, type }) => sitesAt(field, type, undefined)),
+    sites: () => module.typedInputs(mayTakeList).flatMap(({ field, type }) => sitesAt(field, type, undefined)),
   }));
+}
+
+/** By its name or its type. */
+function mayTakeList(variable: Block): boolean {
+  const type = attributeOf(variable, "type")?.value;
+  return type !== undefined && mentionsList(`${labelOf(variable)} ${textOf(type)}`);
 }
 
 function sitesAt(field: Field, type: Type, parent: MapValue | undefined): Site[] {

@@ -137,10 +137,24 @@ export function unreadObjects(text: string, unread: UnreadText, settings: Catalo
 }
 
 /** One that stands for them all, if the text mentions any. */
-export function unreadWorkloads(text: string, { resourceKind, at, name, gap: given }: UnreadText): Workload[] {
-  if (!mentionsWorkloadKind(text)) return [];
+export function unreadWorkloads(text: string, unread: UnreadText): Workload[] {
+  return workloadsMentioned(workloadMentionsIn(text), unread);
+}
+
+/** All that `unreadWorkloads` needs to know of a text. */
+export type WorkloadMentions = "none" | "workload" | "selector";
+
+export function workloadMentionsIn(text: string): WorkloadMentions {
+  return !mentionsWorkloadKind(text) ? "none" : mentionsSelector(text) ? "selector" : "workload";
+}
+
+export function workloadsMentioned(
+  mentions: WorkloadMentions,
+  { resourceKind, at, name, gap: given }: UnreadText,
+): Workload[] {
+  if (mentions === "none") return [];
   // A workload that selects no pool has no finding about placement to lose.
-  const gap = mentionsSelector(text) ? given : { ...given, notChecked: undefined };
+  const gap = mentions === "selector" ? given : { ...given, notChecked: undefined };
   return [
     {
       kind: "workload",

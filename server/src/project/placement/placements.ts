@@ -131,20 +131,23 @@ function clusterSeenFrom(file: string, scope: Scope): Cluster {
 }
 
 function clusterOf(scope: Scope): Cluster {
-  const cluster = scope.memo("cluster", () => {
-    const files = clusterFiles(scope);
-    const objects = clusterObjectsAround(files, scope);
-    // Terragrunt is not evaluated, so a file with inputs for pools stands for any.
-    const terragrunt = scope.find(TERRAGRUNT_FILE).filter((file) => hasPoolInput(textOrEmpty(file, scope)));
-    const unread = terragrunt.map((file) =>
-      unreadPool("Terragrunt inputs", { reason: "terragrunt", at: startOf(file) }),
-    );
-    const keptKeys = files.flatMap((file) => scope.memoData(`kept-keys:${file}`, () => keptKeysOf(file, scope)));
-    return new Cluster([...objects, ...unread], [...new Set(keptKeys)]);
+  const meaning = (): symbol => scope.memoByMeaning("cluster-meaning", () => (readCluster(scope), Symbol()), "data");
+  return scope.readByMeaning(meaning, () => {
+    const cluster = scope.memo("cluster", () => readCluster(scope));
+    // Nearly every build needs it, and it takes many builds to make.
+    scope.keep("cluster");
+    return cluster;
   });
-  // Nearly every build needs it, and it takes many builds to make.
-  scope.keep("cluster");
-  return cluster;
+}
+
+function readCluster(scope: Scope): Cluster {
+  const files = clusterFiles(scope);
+  const objects = clusterObjectsAround(files, scope);
+  // Terragrunt is not evaluated, so a file with inputs for pools stands for any.
+  const terragrunt = scope.find(TERRAGRUNT_FILE).filter((file) => hasPoolInput(textOrEmpty(file, scope)));
+  const unread = terragrunt.map((file) => unreadPool("Terragrunt inputs", { reason: "terragrunt", at: startOf(file) }));
+  const keptKeys = files.flatMap((file) => scope.memoData(`kept-keys:${file}`, () => keptKeysOf(file, scope)));
+  return new Cluster([...objects, ...unread], [...new Set(keptKeys)]);
 }
 
 function clusterWith(others: readonly ClusterObject[], scope: Scope): Cluster {
@@ -155,13 +158,14 @@ function clusterWith(others: readonly ClusterObject[], scope: Scope): Cluster {
 export function indexedObjectsOf(build: Build, scope: Scope): readonly ClusterObject[] {
   if (build.isUnplaced) return [];
   const key = `cluster-objects:${build.id}`;
-  return scope.memo(key, () => {
+  const index = (): readonly ClusterObject[] => {
     const objects = clusterObjectsOf(build);
     // A workload in a hidden file is not listed, and is often a rendered copy of one that is.
     const listed = objects.filter(({ kind, at }) => kind !== "workload" || !scope.isHidden(at.file));
     scope.noteSecrets(key, secretsOfObjects(listed, scope));
     return objects;
-  });
+  };
+  return scope.readBuild(build, () => scope.memo(key, index));
 }
 
 /** Those of the manifests, charts and root modules that these files are part of. Their parsers must be loaded. */

@@ -2,10 +2,12 @@
 import { groupBy } from "../../../base/collections";
 import { quote } from "../../../base/display";
 import { combine, type Patch } from "../../../base/edit";
+import { memoizeByIdentity } from "../../../base/memoize";
 import type { Value } from "../../../base/value";
 import { DEFAULT_FIELD_MANAGER, METADATA_WRITERS, NODE_TAINT } from "../../../catalog/terraform/resources";
 import { moveBlocks, moveForEachInto, removedBlockFor, setArgument } from "../../../lang/hcl/edit/resources";
 import { asText, asTruth, unlessInvalid } from "../../../lang/hcl/evaluate/values";
+import { ModuleInstance } from "../../../lang/hcl/modules/instance";
 import { ignoredPartOf } from "../../../lang/hcl/modules/lifecycle";
 import { isOverridden } from "../../../lang/hcl/modules/module";
 import type { Block, Item } from "../../../lang/hcl/syntax/ast";
@@ -19,6 +21,7 @@ import {
   spanOf,
   stepsOf,
   textOf,
+  type Reference,
 } from "../../../lang/hcl/syntax/walk";
 import type { KnownEntries, ManagedNode, NodeWriter, TaintWriter } from "../../../model/facts/drift";
 import type { Entry } from "../../../model/lists/entry";
@@ -108,6 +111,8 @@ function taintWritersOf(writes: readonly NodeWrite[]): TaintWriter[] {
   const resources = new Map<TaintWriter, TaintResource>();
   for (const { planned } of writes) {
     const { block, module } = planned;
+    // A finding depends on it, so it has to be read while the plan's reads are noted.
+    if (writes.length > 1) referencesOf(module);
     const resource = { ...planned, ...entryBlocksOf(planned) };
     const writer: TaintWriter = {
       ...writerOf(planned),
@@ -145,11 +150,14 @@ type TaintResource = PlannedInstance & KnownEntries;
 /** The parts of a resource that a merge may drop, since the one that stays has them too or needs none. */
 const DISPENSABLE = new Set(["metadata", "taint", "field_manager", "force", "provider"]);
 
-function mayBeReferredTo({ block, module: { module } }: PlannedInstance): boolean {
-  const readers = ["resource", "data", "module", "output", "provider", "check", "moved", "import"];
-  const nodes = [...readers.flatMap((type) => module.blocks(type)), ...module.locals.values()];
-  return !module.isWhole || referencesIn(nodes).some(({ steps }) => isAddressOf(block, steps));
+function mayBeReferredTo({ block, module }: PlannedInstance): boolean {
+  return !module.module.isWhole || referencesOf(module).some(({ steps }) => isAddressOf(block, steps));
 }
+
+const referencesOf = memoizeByIdentity(({ module }: ModuleInstance): Reference[] => {
+  const readers = ["resource", "data", "module", "output", "provider", "check", "moved", "import"];
+  return referencesIn([...readers.flatMap((type) => module.blocks(type)), ...module.allLocals()]);
+});
 
 /** Moves the taints of one resource into the other. Undefined if anything else would change. */
 function mergeTaintResources(

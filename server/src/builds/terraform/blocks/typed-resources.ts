@@ -45,7 +45,7 @@ export function* readTypedResources(plan: Plan): Iterable<PlannedObject> {
     const row = findTerraformResource(labelOf(block));
     return row && providerOf(block, module) === row.provider.address ? row : undefined;
   };
-  for (const resource of plan.instances("resource", (block, module) => !!rowOf(block, module))) {
+  for (const resource of plan.instances("resource", isTyped, (block, module) => !!rowOf(block, module))) {
     const row = rowOf(resource.block, resource.module);
     if (!row) continue;
     yield {
@@ -54,6 +54,10 @@ export function* readTypedResources(plan: Plan): Iterable<PlannedObject> {
       clusterObjects: () => (isLive(resource) ? typedWorkload(resource, row) : []),
     };
   }
+}
+
+function isTyped(resource: Block): boolean {
+  return findTerraformResource(labelOf(resource)) !== undefined;
 }
 
 function sitesOf(resource: PlannedInstance, row: TerraformResource, plan: Plan): Site[] {

@@ -15,8 +15,11 @@ import {
   variableFiles,
 } from "../../../lang/hcl/modules/module";
 import type { Attribute, Expression, HclFile } from "../../../lang/hcl/syntax/ast";
+import type { NativeFile } from "../../../lang/hcl/syntax/items";
 import { parseJson } from "../../../lang/hcl/syntax/json";
 import { parseHcl, parseTemplateFile } from "../../../lang/hcl/syntax/parse";
+import { unnoted } from "../../../lang/hcl/syntax/reads";
+import { reparseHcl } from "../../../lang/hcl/syntax/reparse";
 import { attributeOf, labelOf } from "../../../lang/hcl/syntax/walk";
 import { asTemplate, withPlaceholdersFilled } from "../../../lang/yaml/unfilled-templates";
 import { fileText, sourceOf, type Project } from "../../project";
@@ -28,6 +31,8 @@ export interface ModuleFiles {
   readonly hidesProviders: boolean;
   readonly skipped: readonly NotChecked[];
 }
+
+export type ReadModule = (folder: string) => ModuleFiles;
 
 /** What a folder has besides, when it is the root module. */
 interface RootFiles {
@@ -100,7 +105,7 @@ export function variableFilesBelow(root: string, project: Project): string[] {
 }
 
 export function variablesOf(folder: string, project: Project): string[] {
-  return (readModule(folder, project).module?.blocks("variable") ?? []).map((block) => labelOf(block));
+  return unnoted(() => readModule(folder, project).module?.blocks("variable") ?? []).map((block) => labelOf(block));
 }
 
 /** The names of the inputs in all Terragrunt files of the scope. Which module each is for is not worked out. */
@@ -124,15 +129,18 @@ export function textIn(file: string, project: Project): string | undefined {
 }
 
 export function parsedFile(file: string, project: Project): ParsedFile {
-  return project.memo(`terraform-file:${file}`, () =>
-    attempt(() => {
+  // The last tree is kept while the text is half-typed, so that the next need not be made from nothing.
+  return project.memo<{ parsed: ParsedFile; lastTree?: NativeFile }>(`terraform-file:${file}`, (previous) => {
+    let lastTree = previous?.lastTree;
+    const parsed = attempt(() => {
       const source = project.read(file);
       if (!source) return undefined;
       if (file.endsWith(".json")) return parseJson(source, VARIABLE_FILE.test(file) ? undefined : isNestedBlock);
-      const parsed = attempt(() => parseHcl(source));
-      return parsed instanceof NotChecked ? markHclTemplate(parsed, source.text) : parsed;
-    }),
-  );
+      const tree = attempt(() => (lastTree = lastTree ? reparseHcl(source, lastTree) : parseHcl(source)));
+      return tree instanceof NotChecked ? markHclTemplate(tree, source.text) : tree;
+    });
+    return { parsed, lastTree };
+  }).parsed;
 }
 
 export function isRead(file: ParsedFile): file is HclFile {

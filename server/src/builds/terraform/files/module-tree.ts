@@ -8,7 +8,7 @@ import { attributeOf, labelOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import type { Site } from "../../../model/site";
 import type { Importer } from "../../build";
 import type { Project } from "../../project";
-import { calledFolder, downloadsOf, readModule, type ModuleFiles } from "./module-files";
+import { calledFolder, downloadsOf, readModule, type ModuleFiles, type ReadModule } from "./module-files";
 import { isDownloaded } from "./module-graph";
 
 interface Visit {
@@ -28,18 +28,19 @@ export class ModuleTree {
   constructor(
     private readonly root: string,
     private readonly project: Project,
+    private readonly readModule: ReadModule,
   ) {
     this.downloads = downloadsOf(root, project);
     const visits = this.walk();
     this.imports = visits.filter(({ via }) => via);
     const folders = [...visits.filter(({ via }) => !via), ...this.imports].map(({ folder }) => folder);
     this.folders = [...new Set(folders)];
-    this.files = this.folders.map((folder) => readModule(folder, project));
+    this.files = this.folders.map((folder) => readModule(folder));
   }
 
   moduleOf(call: Block, key: string): Module | undefined {
     const folder = this.folderOf(call, key);
-    return folder === undefined ? undefined : readModule(folder, this.project).module;
+    return folder === undefined ? undefined : this.readModule(folder).module;
   }
 
   /** Undefined for a file of the user's own. */
@@ -80,7 +81,7 @@ export class ModuleTree {
     const visits: Visit[] = [{ folder: this.root, key: "" }];
     const seen = new Set([this.root]);
     for (const caller of visits) {
-      for (const call of readModule(caller.folder, this.project).module?.blocks("module") ?? []) {
+      for (const call of this.readModule(caller.folder).module?.blocks("module") ?? []) {
         const key = moduleKeyOf(caller.key, call);
         const folder = this.folderOf(call, key);
         // Each call of one local module has downloads of its own.

@@ -17,6 +17,7 @@ import { inManifest, type TerraformResource } from "../../../catalog/terraform/r
 import { addBlocks } from "../../../lang/hcl/edit/resources";
 import { isDeclared } from "../../../lang/hcl/evaluate/restrictions";
 import { moduleSourceOf } from "../../../lang/hcl/modules/module";
+import type { Block } from "../../../lang/hcl/syntax/ast";
 import { labelOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import type { AdmittedPod, RuntimeClass } from "../../../model/facts/drift";
 import { readEntry } from "../../../model/lists/entry";
@@ -98,14 +99,19 @@ function causesOf(className: Value | undefined, amounts: readonly Value[], pod: 
 
 /** A cluster in the configuration that adds tolerations for extended resources. */
 function toleratingCluster(plan: Plan): AdmittedPod["cluster"] {
-  for (const block of ["resource", "data", "module"].flatMap((type) => plan.declarations(type))) {
-    const source = moduleSourceOf(block) ?? "";
-    const service = TOLERATING_SERVICES.find(({ types, module }) =>
-      block.type === "module" ? module.test(source) : types.includes(labelOf(block)),
-    );
-    if (service) return { service: service.name, at: spanOf(block, block.labels[0]) };
-  }
-  return undefined;
+  const [block] = ["resource", "data", "module"].flatMap((type) => plan.declarations(type, isTolerating));
+  const service = block && toleratingServiceOf(block);
+  return service === undefined || !block ? undefined : { service, at: spanOf(block, block.labels[0]) };
+}
+
+function isTolerating(block: Block): boolean {
+  return toleratingServiceOf(block) !== undefined;
+}
+
+function toleratingServiceOf(block: Block): string | undefined {
+  return TOLERATING_SERVICES.find(({ types, module }) =>
+    block.type === "module" ? module.test(moduleSourceOf(block) ?? "") : types.includes(labelOf(block)),
+  )?.name;
 }
 
 /** A resource's type and name, and then the attribute that holds the name of its object. */

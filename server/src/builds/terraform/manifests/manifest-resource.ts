@@ -14,6 +14,7 @@ import type { Exemption, ProviderInForce } from "../../../model/facts/drift";
 import { identityOf } from "../../../model/objects/lists";
 import type { Project } from "../../project";
 import { argumentOf, givenArgument, isLive, type LiveInstance } from "../arguments";
+import { readSpan } from "../files/edits";
 import type { Plan } from "../plan";
 
 export interface Manifest extends LiveInstance {
@@ -81,6 +82,6 @@ function mayName(written: string, step: string | number | undefined): boolean {
 const COMMENT = /\/\*[^]*?\*\/|(#|\/\/).*/g;
 
 /** The text of a span that holds no string, less its comments. */
-export function writtenText({ file, start, end }: Span, project: Project): string {
-  return project.read(file)?.text.slice(start, end).replace(COMMENT, "") ?? "";
+export function writtenText(span: Span, project: Project): string {
+  return readSpan(span, project).replace(COMMENT, "");
 }

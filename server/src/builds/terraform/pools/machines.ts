@@ -139,18 +139,21 @@ const SETTING = /^[ \t]*(\[[ \t]*)?(settings\.)?(kubernetes\.)?["']?node-taints[
 
 /** Those in a remote module's arguments are found with its other documents. */
 export function readBottlerocketSettings(plan: Plan): PlannedObject[] {
-  // A local module may take them through more than we can compute.
-  const isLocal = (block: Block): boolean => localSourceOf(block) !== undefined && textOf(block).includes(TABLE);
   const textsOf = (live: LiveInstance): (Value | undefined)[] => {
     if (live.block.type !== "module") return [argumentOf(live, "user_data"), argumentOf(live, "user_data_base64")];
     return live.block.items.flatMap((item) =>
       item.kind === "attribute" && textOf(item).includes(TABLE) ? textsIn(evaluateOnce(item.value, live.scope)) : [],
     );
   };
-  return [...plan.instances("module", isLocal), ...plan.resources(MACHINE_TYPES)].filter(isLive).map((resource) => ({
+  return [...plan.instances("module", givesTable), ...plan.resources(MACHINE_TYPES)].filter(isLive).map((resource) => ({
     resource,
     sites: () => textsOf(resource).flatMap((text) => bottlerocketSites(text, resource.scope)),
   }));
+}
+
+/** A local module may take it through more than we can compute. */
+function givesTable(call: Block): boolean {
+  return localSourceOf(call) !== undefined && textOf(call).includes(TABLE);
 }
 
 /** The table is known by its name alone, in whatever string it is. */

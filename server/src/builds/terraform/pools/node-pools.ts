@@ -44,10 +44,7 @@ export function readAwaitedPools(plan: Plan): PlannedObject[] {
   );
   const busy = new Set(making.map(({ planned }) => planned.block));
   const isIdle = (block: Block): boolean => !busy.has(block);
-  const blocks = [
-    ...plan.declarations("resource").filter((block) => findPoolResource(labelOf(block))),
-    ...plan.declarations("module").filter(isKnownModule),
-  ];
+  const blocks = [...plan.declarations("resource", isPoolResource), ...plan.declarations("module", isKnownModule)];
   const open = blocks.some(isIdle) && plan.withUnknown((_, value) => isBlankValue(value) && !isString(value));
   if (!open) return [];
   const awaited = liveDeclarations(open).filter(({ planned }) => isIdle(planned.block));
@@ -143,19 +140,24 @@ function inForce({ known, gaps }: Requirements, pool: DeclaredPool): Requirement
 
 /** Resources and modules that have no row in the catalog, and seem to make nodes. */
 export function readUnknownPools(plan: Plan): PlannedObject[] {
-  const isGroup = (block: Block): boolean =>
-    labelOf(block) === "aws_autoscaling_group" && textOf(block).includes(CLUSTER_TAG);
-  const isResource = (block: Block): boolean =>
-    !findPoolResource(labelOf(block)) && (POOL_LIKE_TYPE.test(labelOf(block)) || isGroup(block));
   const isModule = (call: Block, caller: ModuleInstance): boolean =>
     !isKnownModule(call) && !caller.moduleOf(call) && isPoolLikeModule(addressOf(call).module, call.items.map(nameOf));
-  const instances = [...plan.instances("resource", isResource), ...plan.instances("module", isModule)];
+  const instances = [...plan.instances("resource", seemsToMakeNodes), ...plan.instances("module", undefined, isModule)];
   const live = instances.filter((each) => isLive(each) && !isInKnownModule(each));
   return uniqueBy(live, ({ block }) => block).map((resource) => {
     const { block } = resource;
     const reason = block.type === "module" ? "absent-module" : "unknown-pool-kind";
     return { resource, clusterObjects: () => [standInPool(block, { reason, at: labelSpanOf(block) })] };
   });
+}
+
+function isPoolResource(block: Block): boolean {
+  return findPoolResource(labelOf(block)) !== undefined;
+}
+
+function seemsToMakeNodes(block: Block): boolean {
+  const isGroup = labelOf(block) === "aws_autoscaling_group" && textOf(block).includes(CLUSTER_TAG);
+  return !isPoolResource(block) && (POOL_LIKE_TYPE.test(labelOf(block)) || isGroup);
 }
 
 function resourceKindOf(block: Block): string {

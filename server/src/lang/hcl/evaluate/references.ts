@@ -70,6 +70,12 @@ function allFieldsOf(object: MapValue): readonly Field[] {
   return [...object.fields, ...discardedFrom(object), ...repeated];
 }
 
+const ANY_KEY = "*";
+
+function keyOf(name: string, key = ""): string {
+  return `reference ${name}.${key}`;
+}
+
 /** An index of the references in some code, each with the constant keys that follow its name. */
 export class References {
   private readonly paths = new Map<Name, readonly string[]>();
@@ -81,6 +87,17 @@ export class References {
     const firstKeyOf = (reference: Name): string | undefined => this.pathOf(reference)[0];
     for (const [name, namesakes] of groupBy(this.paths.keys(), (each) => each.name))
       this.index.set(name, groupBy(namesakes, firstKeyOf));
+  }
+
+  /** The names under which an edit of this code is noted. */
+  keys(): string[] {
+    return [...this.index].flatMap(([name, byKey]) => [ANY_KEY, ...byKey.keys()].map((key) => keyOf(name, key)));
+  }
+
+  /** Those that an edit must have to change the `otherUsers` of a reference. */
+  keysFor(reference: Name): string[] {
+    const [first] = this.pathOf(reference);
+    return (first === undefined ? [ANY_KEY] : [first, undefined]).map((key) => keyOf(reference.name, key));
   }
 
   /** Two references read the same value unless their keys part ways: `local.a.x` reads nothing of `local.a.y`. */

@@ -19,6 +19,7 @@ import { NO_VALUES, type HclScope, type ModuleValues } from "../evaluate/scope";
 import { ANY, type Type } from "../evaluate/types";
 import { list, map, unknown, unlessInvalid } from "../evaluate/values";
 import type { Attribute, Block, HclNode, Name } from "../syntax/ast";
+import type { BlockTest } from "../syntax/reads";
 import { attributeOf, labelOf, nameRangeOf, spanOf, textOf } from "../syntax/walk";
 import { moduleKeyOf } from "./downloads";
 import { expandResource, type ExpandedInstance } from "./expansion";
@@ -108,7 +109,7 @@ export class ModuleInstance implements ModuleValues {
 
   resolve(root: string, name: string, ...keys: readonly (string | undefined)[]): Value | undefined {
     if (root === "var") return this.values.get(`var.${name}`, () => this.variable(name));
-    if (root === "local") return this.values.get(`local.${name}`, () => this.valueOf(this.module.locals.get(name)));
+    if (root === "local") return this.values.get(`local.${name}`, () => this.valueOf(this.module.local(name)));
     const call = root === "module" ? this.module.block("module", name) : undefined;
     return call && this.valueOfCall(call, keys);
   }
@@ -137,16 +138,16 @@ export class ModuleInstance implements ModuleValues {
     return this.configuration.callsOf(this.module.folder).flatMap((call) => attributeOf(call, name) ?? []);
   }
 
-  /** The values given, or in force by default, for the variables whose name or type is `wanted`, before conversion. */
-  typedInputs(isWanted: (text: string) => boolean): { field: Field; type: Type }[] {
-    return this.module.blocks("variable").flatMap((declaration) => {
+  /** The values given, or in force by default, for the variables that are wanted, before conversion. */
+  typedInputs(isWanted: BlockTest): { field: Field; type: Type }[] {
+    return this.module.blocks("variable", isWanted).flatMap((declaration) => {
       const [name, written] = [labelOf(declaration), attributeOf(declaration, "type")?.value];
-      const type =
-        written && isWanted(`${name} ${textOf(written)}`) ? unlessInvalid(() => readType(written)) : undefined;
+      const type = written && unlessInvalid(() => readType(written));
+      if (!type) return [];
       const given = this.argumentFor(name);
       const attribute = given ?? attributeOf(declaration, "default");
-      const value = type && this.valueOf(attribute, given && this.call ? this.call.scope : this.constants);
-      if (!type || !attribute || !value) return [];
+      const value = this.valueOf(attribute, given && this.call ? this.call.scope : this.constants);
+      if (!attribute || !value) return [];
       this.declared(declaration, value);
       return { type, field: { name, value, origin: { span: spanOf(attribute, nameRangeOf(attribute)) } } };
     });
@@ -211,14 +212,15 @@ export class ModuleInstance implements ModuleValues {
 
   /** An object of the one output that is `wanted`, or else of all. */
   private outputs(wanted: string | undefined, origin: Origin): Value {
-    const fields = this.module.blocks("output").flatMap((declaration) => {
+    const { module } = this;
+    const declarations = wanted === undefined ? module.blocks("output") : [module.block("output", wanted) ?? []].flat();
+    const fields = declarations.map((declaration) => {
       const name = labelOf(declaration);
-      if ((wanted ?? name) !== name) return [];
       const compute = (): Value | undefined =>
         this.declared(declaration, this.valueOf(attributeOf(declaration, "value")));
       return { name, origin, value: this.values.get(`output.${name}`, compute) ?? unknown(origin) };
     });
-    return map(fields, origin, !this.module.isWhole);
+    return map(fields, origin, !module.isWhole);
   }
 
   private get key(): string {

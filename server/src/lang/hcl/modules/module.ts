@@ -1,26 +1,34 @@
 // One Terraform module: which files belong to it, and what they declare.
+import { groupBy } from "../../../base/collections";
 import { once } from "../../../base/memoize";
 import { References } from "../evaluate/references";
 import type { Attribute, Block, HclFile, HclNode, Item, Name } from "../syntax/ast";
+import { noteRead, noteSearch, unnoted, type BlockTest } from "../syntax/reads";
 import { attributeOf, blocksOf, nameOf, stringLiteralOf } from "../syntax/walk";
 
-/** What one folder declares, with its override files applied. */
+/** What one folder declares, with its override files applied. Its methods note what they are asked for. */
 export class Module {
+  /** By their types and labels. */
+  readonly declared = new Map<string, Block>();
   readonly locals = new Map<string, Attribute>();
   /** The `terraform` blocks, those of override files last. */
   readonly settings: Block[] = [];
-  private readonly declared = new Map<string, Block>();
-  private readonly references = once(() => new References(this.allFiles.flatMap(({ items }) => items)));
+  /** What a later namesake has replaced, and what stands where it declares nothing. */
+  readonly shadowed: Item[] = [];
+  private readonly byType = once(() => groupBy(this.declared.values(), ({ type }) => type));
+  private readonly references = once(() => unnoted(() => new References(this.allFiles.flatMap(({ items }) => items))));
 
   constructor(
     readonly folder: string,
     private readonly files: readonly HclFile[],
-    private readonly overrides: readonly HclFile[] = [],
+    readonly overrides: readonly HclFile[] = [],
     /** False if one of its files could not be read, which may declare or refer to anything. */
     readonly isWhole = true,
   ) {
-    for (const file of files) this.declare(file, (_, later) => later);
-    for (const file of overrides) this.declare(file, override);
+    unnoted(() => {
+      for (const file of files) this.declare(file, (_, later) => later);
+      for (const file of overrides) this.declare(file, override);
+    });
   }
 
   get allFiles(): HclFile[] {
@@ -29,14 +37,31 @@ export class Module {
 
   /** A top-level block by its type and labels. */
   block(...header: readonly string[]): Block | undefined {
-    return this.declared.get(JSON.stringify(header));
+    const key = JSON.stringify(header);
+    noteRead(this, key);
+    return this.declared.get(key);
   }
 
-  blocks(type: string): Block[] {
-    return [...this.declared.values()].filter((block) => block.type === type);
+  /** With `isWanted`, an edit of any other block of the type does not matter to the caller. */
+  blocks(type: string, isWanted?: BlockTest): readonly Block[] {
+    const all = this.byType().get(type) ?? [];
+    if (isWanted) noteSearch(this, { type, isWanted });
+    else noteRead(this, allOf(type));
+    return isWanted ? unnoted(() => all.filter(isWanted)) : all;
+  }
+
+  local(name: string): Attribute | undefined {
+    noteRead(this, localKey(name));
+    return this.locals.get(name);
+  }
+
+  allLocals(): Attribute[] {
+    noteRead(this, allOf("locals"));
+    return [...this.locals.values()];
   }
 
   otherUsers(reference: Name): readonly HclNode[] {
+    for (const key of this.references().keysFor(reference)) noteRead(this, key);
     const users = this.references().otherUsers(reference);
     // A file that could not be read may have more users. The reference itself stands for those.
     return this.isWhole ? users : [...users, reference];
@@ -44,18 +69,32 @@ export class Module {
 
   private declare(file: HclFile, combine: (earlier: Block, later: Block) => Block): void {
     for (const block of file.items) {
-      if (block.kind !== "block") continue;
-      if (block.type === "terraform") this.settings.push(block);
+      if (block.kind !== "block") this.shadowed.push(block);
+      else if (block.type === "terraform") this.settings.push(block);
       else if (block.type === "locals") {
-        for (const item of block.items) if (item.kind === "attribute") this.locals.set(item.name, item);
+        for (const item of block.items) {
+          const lost = item.kind === "attribute" ? this.locals.get(item.name) : item;
+          if (lost) this.shadowed.push(lost);
+          if (item.kind === "attribute") this.locals.set(item.name, item);
+        }
       } else {
         const alias = block.type === "provider" ? stringLiteralOf(attributeOf(block, "alias")?.value) : undefined;
         const key = JSON.stringify([block.type, ...block.labels.map(({ text }) => text), ...(alias ? [alias] : [])]);
         const earlier = this.declared.get(key);
+        if (earlier) this.shadowed.push(earlier);
         this.declared.set(key, earlier ? combine(earlier, block) : block);
       }
     }
   }
+}
+
+/** The name under which a look at every block of a type is noted. */
+export function allOf(type: string): string {
+  return `every ${type}`;
+}
+
+export function localKey(name: string): string {
+  return `local.${name}`;
 }
 
 /** In an override, each argument and type of nested block replaces those of its name. Only `lifecycle` is merged. */

@@ -34,7 +34,7 @@ const CONTINUES = new Set(["(", "[", "-"]);
 /** The grammar takes quadratic time on a run of spaces, and so is given a comment in place of one this long. */
 const LONG_GAP = 24;
 /** The grammar makes several nodes for each token before we can count them. About 4 MB of ordinary HCL. */
-const MOST_TOKENS = 500_000;
+export const MOST_TOKENS = 500_000;
 
 export class Masker {
   private readonly text: string;

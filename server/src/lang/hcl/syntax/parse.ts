@@ -2,34 +2,24 @@
 import { LIMITS, pastLimit } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import type { Range } from "../../../base/span";
-import type {
-  Attribute,
-  Block,
-  Conditional,
-  Expression,
-  ForExpression,
-  HclFile,
-  Item,
-  Label,
-  Literal,
-  Property,
-} from "./ast";
+import type { Conditional, Expression, ForExpression, HclFile, Label, Literal, Property } from "./ast";
 import { parseRaw, type RawNode } from "./grammar";
+import { NativeAttribute, NativeBlock, type NativeFile, type NativeItem } from "./items";
 import { hclSyntaxError } from "./masks";
 import { buildTemplate } from "./templates";
 
 /** Throws `NotChecked` for a syntax error, also one that the grammar lets through. `loadGrammar` comes first. */
-export function parseHcl(source: Source): HclFile {
+export function parseHcl(source: Source): NativeFile {
   const { root, comments } = parseRaw(source);
-  const items: Item[] = [];
-  const file: HclFile = { source, items, comments };
+  const items: NativeItem[] = [];
+  const file = { source, items, comments };
   const [body] = root.children;
   if (body && body.type !== "body") throw hclSyntaxError(source, body.start);
   for (const item of buildBody(file, body?.children ?? [])) items.push(item);
   return file;
 }
 
-function buildBody(file: HclFile, nodes: readonly RawNode[]): Item[] {
+function buildBody(file: HclFile, nodes: readonly RawNode[]): NativeItem[] {
   const names = new Set<string>();
   return nodes.map((node, index) => {
     const previous = nodes[index - 1];
@@ -42,21 +32,20 @@ function buildBody(file: HclFile, nodes: readonly RawNode[]): Item[] {
   });
 }
 
-function buildAttribute(file: HclFile, node: RawNode): Attribute {
+function buildAttribute(file: HclFile, node: RawNode): NativeAttribute {
   const [name, value] = [childOf(node, 0), childOf(node, 2)];
   requireOneLine(file, name, value);
-  const { start, end } = node;
-  return { kind: "attribute", file, start, end, name: wordAt(file, name), value: buildExpression(file, value) };
+  return new NativeAttribute(file, node, wordAt(file, name), buildExpression(file, value));
 }
 
-function buildBlock(file: HclFile, node: RawNode): Block {
+function buildBlock(file: HclFile, node: RawNode): NativeBlock {
   const brace = node.children.findIndex(({ type }) => type === "block_start");
   const [type, open, body] = [childOf(node, 0), childOf(node, brace), childOf(node, brace + 1)];
   requireOneLine(file, type, open);
   const labels = node.children.slice(1, brace).map((label) => buildLabel(file, label));
   const items = body.type === "body" ? buildBody(file, body.children) : [];
   const { start, end } = node;
-  return { kind: "block", file, start, end, type: wordAt(file, type), labels, open: open.start, items };
+  return new NativeBlock(file, { start, end, type: wordAt(file, type), labels, open: open.start }, items);
 }
 
 function buildLabel(file: HclFile, node: RawNode): Label {

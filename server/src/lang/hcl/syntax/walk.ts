@@ -1,6 +1,8 @@
 // Looks things up in an HCL syntax tree.
 import { encloses, type Range, type Span } from "../../../base/span";
 import type { Attribute, Block, Expression, HclNode, Item, Property } from "./ast";
+import { NativeBlock } from "./items";
+import { noteRead, TEXT } from "./reads";
 
 /** Anything with attributes and blocks: a block or a file. */
 export interface Body {
@@ -8,11 +10,18 @@ export interface Body {
 }
 
 export function attributeOf(body: Body | undefined, name: string): Attribute | undefined {
-  return body?.items.find((item): item is Attribute => item.kind === "attribute" && item.name === name);
+  return searched(body, name).find((item): item is Attribute => item.kind === "attribute" && item.name === name);
 }
 
 export function blocksOf(body: Body | undefined, type: string): Block[] {
-  return body?.items.filter((item): item is Block => item.kind === "block" && item.type === type) ?? [];
+  return searched(body, type).filter((item): item is Block => item.kind === "block" && item.type === type);
+}
+
+/** The items, for a search that no item of another name matters to. */
+function searched(body: Body | undefined, name: string): readonly Item[] {
+  if (!(body instanceof NativeBlock)) return body?.items ?? [];
+  noteRead(body, name);
+  return body.unnotedItems;
 }
 
 export function labelOf(block: Block, index = 0): string {
@@ -44,6 +53,7 @@ export function originalOf<T extends HclNode>(node: T): T {
 }
 
 export function textOf(node: HclNode): string {
+  noteRead(node, TEXT);
   const { file, start, end } = originalOf(node);
   return file.source.text.slice(start, end);
 }
