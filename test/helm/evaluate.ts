@@ -4,7 +4,8 @@ import { Relevance } from "../../server/src/lang/helm/analysis/relevance";
 import { mapDatum } from "../../server/src/lang/helm/evaluate/datum";
 import { render } from "../../server/src/lang/helm/evaluate/evaluator";
 import { parseTemplate } from "../../server/src/lang/helm/syntax/parser";
-import { MergedValue, ReadTrace } from "../../server/src/lang/helm/values/merged";
+import { MergedValue } from "../../server/src/lang/helm/values/merged";
+import { ReadTrace } from "../../server/src/lang/helm/values/read-trace";
 import { mergeValues } from "../../server/src/lang/helm/values/values";
 import { readDocument } from "../../server/src/lang/yaml/reader";
 

@@ -69,7 +69,7 @@ export class Release {
     this.stack = spec.values();
     this.given = this.stack.given;
     const layers = spec.replacesDefaults ? this.given : [...defaultsOf(chart, project), ...this.given];
-    this.instances = instancesOf(chart, layers, spec.name ?? standInName, project);
+    this.instances = instancesOf(chart, layers, { releaseId: spec.id, releaseName: spec.name ?? standInName }, project);
   }
 
   /** Why Helm may print something else than these values give. */

@@ -1,17 +1,24 @@
 // Renders a template with a sample in place of one input. probe-output.ts reads what became of the sample.
-import { groupBy } from "../../../base/collections";
+import { getOrSet, groupBy } from "../../../base/collections";
 import type { Data, DataMap } from "../../../base/edit";
 import { orUndefined } from "../../../base/limits";
-import { spanKey, type Span, type TextChange } from "../../../base/span";
+import type { Span, TextChange } from "../../../base/span";
 import { listKindOf } from "../../../catalog/keywords";
-import { documentsIn, headOf } from "../../../lang/helm/output/lines";
-import { listLines } from "../../../lang/helm/output/outline";
+import type { Rendering } from "../../../lang/helm/evaluate/job";
+import { documentsIn } from "../../../lang/helm/output/lines";
 import { withGuess, type Guess } from "../../../lang/helm/values/values";
 import type { ListSite } from "../../../model/lists/list-site";
 import type { TemplateBranch } from "../render/documents";
-import { mentionsListCached } from "../render/engine";
-import { distinctUses, lastName, mayPointIntoValues, useKey, type InputUse, type RenderResult } from "../render/lists";
-import type { Reusable } from "../render/renderer";
+import type { Reusable } from "../render/kept";
+import {
+  distinctUses,
+  filesPointedInto,
+  lastName,
+  useKey,
+  writtenLinesOf,
+  type InputUse,
+  type RenderResult,
+} from "../render/lists";
 import { EMPTY_PROBE, readProbeOutput, SAMPLE_KEYS, type Probe } from "./probe-output";
 
 /** A fault of a template, and the list that it breaks. */
@@ -56,13 +63,16 @@ const SAMPLES: Readonly<Record<SampleForm, readonly Data[]>> = {
 /** The probes of one chart. Each is run once, however many sets of values lead to it. */
 export class ChartProbes {
   private readonly results = new Map<string, Probe>();
+  private readonly quickEnough = new Map<string, boolean>();
 
   /** `index` picks one of the form's samples. */
   run(use: InputUse, form: SampleForm, index = 0): Probe {
     const key = `${form}${index}${useKey(use)}`;
-    const result = this.results.get(key) ?? runProbe(use, form, index);
-    this.results.set(key, result);
-    return result;
+    return getOrSet(this.results, key, () => runProbe(use, form, index, form !== "entries" && this.isQuickEnough(use)));
+  }
+
+  isQuickEnough(use: InputUse): boolean {
+    return getOrSet(this.quickEnough, useKey(use), () => isQuickEnough(use));
   }
 
   /** Whether some sample of the form comes out as a valid list. */
@@ -88,26 +98,42 @@ export function probePatched(use: ProbeTarget, changes: readonly TextChange[], f
   return renderer ? runProbe({ ...use, renderer }, form) : EMPTY_PROBE;
 }
 
-/** Not kept for the chart, so it can be given a patched template. */
-export function runProbe({ renderer, guesses, input }: ProbeTarget, form: SampleForm, index = 0): Probe {
+/**
+ * Not kept for the chart, so it can be given a patched template. The actions that a quick rendering leaves out can hide
+ * a list, or seem to break one. So a thorough one has the last word, unless quick ones are known to do for this use.
+ */
+export function runProbe(target: ProbeTarget, form: SampleForm, index = 0, isQuickEnough = false): Probe {
+  const quick = renderProbe(target, form, index, false);
+  const isSettled = quick.validLists.length > 0 || form === "null" || form === "empty";
+  return isQuickEnough || (isSettled && quick.breakages.length === 0) ? quick : renderProbe(target, form, index, true);
+}
+
+/** Whether a quick rendering shows what becomes of entries just as a thorough one does. */
+function isQuickEnough(target: ProbeTarget): boolean {
+  const [quick, full] = [renderProbe(target, "entries", 0, false), runProbe(target, "entries")];
+  const countsOf = ({ validLists, breakages }: Probe): string => `${validLists.length} ${breakages.length}`;
+  return quick.validLists.length + quick.breakages.length > 0 && countsOf(quick) === countsOf(full);
+}
+
+function renderProbe(
+  { renderer, guesses, input }: ProbeTarget,
+  form: SampleForm,
+  index: number,
+  thorough: boolean,
+): Probe {
   const isTolerations = form === "entries" && listKindOf(lastName(input)) === "tolerations";
   const data = isTolerations ? TOLERATIONS : (SAMPLES[form][index] ?? null);
   const branch = { renderer, guesses: withGuess(guesses, { input, be: "sample", data }) };
-  const run = (thorough: boolean): Probe => {
-    const purpose = thorough ? "thorough-probe" : "quick-probe";
-    const under = (some: readonly Guess[]): ProbeRun =>
-      renderer.keep(purpose, some, () => renderSample({ renderer, guesses: some }, thorough));
-    // A condition that was assumed for an unknown input can often be computed for the sample.
-    const { result: plain, unknowns } = under(branch.guesses.filter((guess) => "input" in guess));
-    const isAssumed = branch.guesses.some((guess) => "condition" in guess && unknowns?.has(guess.condition) !== false);
-    const result = isAssumed ? under(branch.guesses).result : plain;
-    const misplaced = result.misplaced.map((manifest) => ({ ...manifest, ...branch }));
-    return misplaced.length > 0 ? { ...result, misplaced } : result;
-  };
-  // The actions that a quick rendering leaves out can hide a list, or seem to break one.
-  const quick = run(false);
-  const isSettled = quick.validLists.length > 0 || form === "null" || form === "empty";
-  return isSettled && quick.breakages.length === 0 ? quick : run(true);
+  const under = (some: readonly Guess[]): ProbeRun =>
+    orUndefined(() =>
+      renderer.keep("probe", some, thorough, (rendering) => readSample({ renderer, guesses: some }, rendering)),
+    ) ?? { result: EMPTY_PROBE };
+  // A condition that was assumed for an unknown input can often be computed for the sample.
+  const { result: plain, unknowns } = under(branch.guesses.filter((guess) => "input" in guess));
+  const isAssumed = branch.guesses.some((guess) => "condition" in guess && unknowns?.has(guess.condition) !== false);
+  const result = isAssumed ? under(branch.guesses).result : plain;
+  const misplaced = result.misplaced.map((manifest) => ({ ...manifest, ...branch }));
+  return misplaced.length > 0 ? { ...result, misplaced } : result;
 }
 
 interface ProbeRun {
@@ -116,16 +142,13 @@ interface ProbeRun {
   readonly unknowns?: ReadonlySet<string>;
 }
 
-function renderSample(branch: TemplateBranch, thorough: boolean): Reusable<ProbeRun> {
-  const rendering = orUndefined(() => branch.renderer.render(branch.guesses, thorough));
-  if (!rendering) return { value: { result: EMPTY_PROBE }, pointsIntoValues: false };
+function readSample(branch: TemplateBranch, rendering: Rendering): Reusable<ProbeRun> {
   const documents = documentsIn(rendering.text);
   const all = readProbeOutput(documents, rendering, branch);
   const result = rendering.isInDoubt ? { ...EMPTY_PROBE, validLists: all.validLists } : all;
   // The repair of a fault may look at any line.
-  const pointsIntoValues =
-    result.breakages.length + result.misplaced.length > 0 || mayPointIntoValues(rendering, documents);
-  return { value: { result, unknowns: rendering.unknowns }, pointsIntoValues };
+  const pointsInto = filesPointedInto(rendering, documents, result.breakages.length + result.misplaced.length > 0);
+  return { value: { result, unknowns: rendering.unknowns }, pointsInto };
 }
 
 const MOST_VARIANTS = 4;
@@ -145,8 +168,8 @@ export function variantsIn(results: readonly RenderResult[]): InputUse[] {
 }
 
 /** A key for the set of entries that are written in the template itself. */
-function ownEntriesIn({ manifests }: RenderResult): string {
-  const lines = manifests.flatMap(({ lines }) => [...listLines(lines, mentionsListCached).keys()]);
-  const heads = lines.filter(({ content }) => content.startsWith("-")).map(headOf);
-  return [...new Set(heads.flatMap(({ piece, span }) => (piece?.written && span ? spanKey(span) : [])))].join();
+function ownEntriesIn(result: RenderResult): string {
+  return writtenLinesOf(result)
+    .filter((key) => key.startsWith("-"))
+    .join();
 }

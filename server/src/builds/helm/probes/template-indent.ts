@@ -26,7 +26,7 @@ import { sourceOf } from "../../project";
 import { manifestsOf, templateIn } from "../chart/chart";
 import { fileMentionsList } from "../chart/files";
 import { ChartAnalysis } from "../render/analysis";
-import { lastName, useKey, type InputUse } from "../render/lists";
+import { actionsKey, lastName, useKey, type InputUse } from "../render/lists";
 import { layersAt } from "../values/instances";
 import { indentOf } from "./action-edits";
 import { isValidList, type SampleForm, type TemplateFault } from "./probe";
@@ -54,8 +54,7 @@ export function brokenLists(analysis: ChartAnalysis): TemplateFault<BrokenListSi
 
 /** `toYaml $` prints every list of the chart. If the block around it tests one of them, it is about that one. */
 function withoutIncidental(uses: readonly InputUse[]): InputUse[] {
-  const printerOf = ({ renderer, actions }: InputUse): string =>
-    [renderer.file, ...actions.map(({ span }) => spanKey(span))].join();
+  const printerOf = ({ renderer, actions }: InputUse): string => renderer.file + actionsKey(actions);
   const testing = new Set(uses.filter(isGuarded).map(printerOf));
   return uses.filter((use) => !use.isEnclosed || isGuarded(use) || !testing.has(printerOf(use)));
 }

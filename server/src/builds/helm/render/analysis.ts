@@ -1,5 +1,6 @@
+import { getOrSet } from "../../../base/collections";
 import { attempt, NotChecked, unlessRefused } from "../../../base/limits";
-import { memoizeByIdentity } from "../../../base/memoize";
+import { memoizeByIdentity, once } from "../../../base/memoize";
 import { isInside } from "../../../base/paths";
 import type { Span } from "../../../base/span";
 import type { Value } from "../../../base/value";
@@ -12,17 +13,30 @@ import { fileMentionsList, isVendoredChart, printsOnlyCrds } from "../chart/file
 import { ChartProbes, variantsIn } from "../probes/probe";
 import { defaultRelease, Release, type ReleaseSpec } from "../release";
 import { layersAt, type ChartInstance } from "../values/instances";
-import { listFieldsOf } from "../values/list-fields";
+import { listFieldsOf, type ValuesField } from "../values/list-fields";
 import type { GivenValues } from "../values/stack";
-import { engineOf, type ChartEngine } from "./engine";
-import { explore } from "./explore";
+import { engineOf, mentionsListCached, type ChartEngine } from "./engine";
+import { explore, exploreAgain } from "./explore";
 import { distinctUses, renderLists, type InputUse, type ListInput, type RenderResult } from "./lists";
-import { exchangeRenderers, TemplateRenderer, type Renderers } from "./renderer";
+import { TemplateRenderer } from "./renderer";
 
 const MOST_NEIGHBOURS = 6;
 
 /** As in `helm template`. The chart's own name could equal a key that is written out, or make a long one too long. */
 const UNKNOWN_NAME = "release-name";
+
+/** How a template is searched for lists: near them and in several branches, or once from top to bottom. */
+type Search = ((renderer: TemplateRenderer) => RenderResult[]) | "thorough";
+
+/** A template of one instance, as it was explored with the defaults. */
+interface Explored {
+  /** The key of the instance's prefix. */
+  readonly prefix: string;
+  readonly file: string;
+  readonly order: number;
+  /** The results of each section. */
+  readonly searches: (readonly RenderResult[])[];
+}
 
 /**
  * All renderings of a chart near its lists: each release as it is, and in the other branches of its templates. The
@@ -42,11 +56,15 @@ export class ChartAnalysis {
   readonly unreadValues: NotChecked[] = [];
   readonly probes = new ChartProbes();
   readonly engine: ChartEngine;
-  /** What each template of each instance reads with the defaults. */
-  private readonly readsOf = new Map<string, ReadonlySet<string>>();
+  /** The templates that were explored with the defaults, by the key of each input that they read. */
+  private readonly readers = new Map<string, Explored[]>();
+  /** The same by instance and file. */
+  private readonly explored = new Map<string, Explored>();
+  /** Stands for each result that is recorded, whichever releases it has served. */
+  private readonly recorded = new Set<RenderResult["reads"]>();
+  private readonly printedAsLists = new Set<string>();
   private readonly refusals: NotChecked[];
-  private readonly renderers: Renderers = new Map();
-  private readonly earlier: Renderers | undefined;
+  private readonly renderers: TemplateRenderer[] = [];
 
   /** Renders the chart with its defaults, and then with each of these releases that can make a difference to a list. */
   constructor(
@@ -56,8 +74,6 @@ export class ChartAnalysis {
   ) {
     this.engine = engineOf(chart, project);
     this.refusals = [...this.engine.refusals];
-    const name = [chart.folder, ...specs.flatMap(({ files }) => files)].join("\0");
-    this.earlier = exchangeRenderers(name, this.renderers, project);
     for (const spec of [defaultRelease(chart.folder), ...specs]) {
       const release = attempt(() => new Release(spec, chart, project, this.engine, UNKNOWN_NAME));
       this.unreadValues.push(...(release instanceof NotChecked ? [release] : release.stack.skipped));
@@ -69,7 +85,7 @@ export class ChartAnalysis {
 
   /** The templates that cannot be read or rendered. */
   get skipped(): NotChecked[] {
-    return [...this.refusals, ...[...this.renderers.values()].flatMap(({ refusal }) => refusal ?? [])];
+    return [...this.refusals, ...this.renderers.flatMap(({ refusal }) => refusal ?? [])];
   }
 
   get defaults(): readonly ChartInstance[] {
@@ -79,51 +95,88 @@ export class ChartAnalysis {
   /** Renders more and more of a release, until each list among its new values is seen to be read. */
   private add(release: Release): void {
     const { instances, given, project } = release;
-    const documents = this.releases.length === 0 ? (instances[0]?.layers ?? []) : given;
+    const isDefault = this.releases.length === 0;
+    const lists = (isDefault ? (instances[0]?.layers ?? []) : given).map(({ written }) => listFieldsOf(written));
     this.releases.push(release);
-    const reads = new Set<string>();
-    const enabled = new Set(release.enabled());
+    const results: RenderResult[] = [];
+    const enabled = once(() => new Set(release.enabled()));
+    const render = (instance: ChartInstance, file: string, how: Search): void => {
+      for (const section of this.renderSections(release, instance, file, how)) {
+        results.push(...section);
+        if (this.record(section) && section[0] && enabled().has(instance))
+          this.inForce.push({ release, result: section[0] });
+      }
+    };
+    const renderAll = (some: readonly ChartInstance[], how: Search): void => {
+      for (const instance of some) for (const file of manifestsOf(instance.chart)) render(instance, file, how);
+    };
     // What goes to a dependency that is not on disk is judged by its shape.
     const absent = instances.flatMap(({ chart, prefix }) =>
       chart.dependencies.flatMap((each) => (each.chart ? [] : keyOf([...prefix, each.key, ""]))),
     );
-    const isRead = (key: string): boolean => reads.has(key) || absent.some((start) => key.startsWith(start));
-    const lists = documents.map(({ written }) => listFieldsOf(written));
+    const isHandedOn = (key: string): boolean => absent.some((start) => key.startsWith(start));
+    const isRead = (key: string): boolean => results.some(({ reads }) => reads.has(key)) || isHandedOn(key);
     const isAllRead = (): boolean => lists.every(({ named, isInText }) => !isInText && named.every(isRead));
-    const hasLists = !isAllRead();
-    const render = (some: readonly ChartInstance[], thorough: boolean): void => {
-      for (const instance of some) {
-        for (const file of manifestsOf(instance.chart)) {
-          const key = keyOf([file, ...instance.prefix]);
-          const earlier = this.readsOf.get(key);
-          // Most values files are about other templates.
-          if (earlier && !hasLists && !setsAny(given, earlier)) continue;
-          const own = new Set<string>();
-          for (const results of this.renderSections(release, instance, file, thorough)) {
-            if (results[0] && enabled.has(instance)) this.inForce.push({ release, result: results[0] });
-            this.record(results, [own, reads, this.reads]);
-          }
-          if (!earlier) this.readsOf.set(key, own);
-        }
-      }
-    };
     const isElsewhere = ({ chart, prefix }: ChartInstance): boolean =>
       prefix.length > 0 &&
       isJudgedAlone(chart, project) &&
       (!isInside(this.chart.folder, chart.folder) || isVendoredChart(chart.folder, project));
 
-    const own = instances.filter((instance) => !isElsewhere(instance));
-    render(own, false);
+    if (!isDefault) {
+      // Most values files are about few templates, and bring no branch to light that the defaults' search has missed.
+      const touched = new Set(
+        given.flatMap(({ written }) => leavesOf(written).flatMap((key) => this.readers.get(key) ?? [])),
+      );
+      for (const { prefix, file, searches } of [...touched].sort((a, b) => a.order - b.order)) {
+        const instance = instances.find((each) => each.values.key === prefix);
+        if (instance)
+          render(instance, file, (renderer) => exploreAgain(renderer, searches[renderer.section ?? 0] ?? []));
+      }
+      const printed = printedKeys(results);
+      const isPrinted = ({ path }: ValuesField): boolean =>
+        printed.has(keyOf(path)) || isHandedOn(keyOf(path)) || !this.mayBeList(path);
+      if (lists.every(({ fields, isInText }) => !isInText && fields.every(isPrinted))) return;
+    }
+    const search = isDefault
+      ? (renderer: TemplateRenderer): RenderResult[] => this.remember(renderer, explore(renderer))
+      : explore;
+    renderAll(
+      instances.filter((instance) => !isElsewhere(instance)),
+      search,
+    );
     // A dependency that is judged by itself has nothing new to show, unless it is given a list.
-    if (!isAllRead()) render(instances.filter(isElsewhere), false);
+    if (!isAllRead()) renderAll(instances.filter(isElsewhere), search);
     // A list that no template names may be inside something that one copies whole.
-    if (!isAllRead()) render(instances, true);
+    if (!isAllRead()) renderAll(instances, "thorough");
+  }
+
+  /** Whether an input is named like a list, or is printed as one. */
+  private mayBeList(path: InputPath): boolean {
+    return path.some((name) => mentionsListCached(`${name}:`)) || this.printedAsLists.has(keyOf(path));
+  }
+
+  private remember({ instance, file, section = 0 }: TemplateRenderer, results: RenderResult[]): RenderResult[] {
+    const prefix = instance.values.key;
+    const explored = getOrSet(this.explored, keyOf([file, prefix]), () => ({
+      prefix,
+      file,
+      order: this.explored.size,
+      searches: [],
+    }));
+    explored.searches[section] = results;
+    for (const { reads } of results)
+      for (const key of reads) {
+        const readers = getOrSet(this.readers, key, () => []);
+        if (readers.at(-1) !== explored) readers.push(explored);
+      }
+    return results;
   }
 
   /** The defaults always can. Other values can if they have a list, or set anything that was read on the way to one. */
   private canMatter({ spec, given }: Release): boolean {
     const hasList = (file: string): boolean => fileMentionsList(file, this.project);
-    return this.releases.length === 0 || spec.files.some(hasList) || setsAny(given, this.reads);
+    const isRead = ({ written }: GivenValues): boolean => leavesOf(written).some((key) => this.reads.has(key));
+    return this.releases.length === 0 || spec.files.some(hasList) || given.some(isRead);
   }
 
   /** What any file of any release says of an input. */
@@ -144,32 +197,20 @@ export class ChartAnalysis {
   rendererOf(instance: ChartInstance, file: string): TemplateRenderer | undefined {
     const release = this.releases.find(({ instances }) => instances.includes(instance));
     const renderer = release && this.unlessSkipped(() => release.rendererOf(instance, file));
-    return renderer && this.withReuse(renderer);
-  }
-
-  /**
-   * Most edits, and most values files, leave alone all that a template reads. So a renderer takes over the results of
-   * the last analysis, or else those with the defaults.
-   */
-  private withReuse(renderer: TemplateRenderer): TemplateRenderer {
-    const { instance, file, section } = renderer;
-    const release = this.releases.findLastIndex(({ instances }) => instances.includes(instance));
-    let own = keyOf([String(section), file, ...instance.prefix]);
-    // A template may get a second renderer, to be rendered in full.
-    while (this.renderers.has(`${release} ${own}`)) own += "\0again";
-    renderer.inherit([this.earlier?.get(`${release} ${own}`), this.renderers.get(`0 ${own}`)]);
-    this.renderers.set(`${release} ${own}`, renderer);
+    if (renderer) this.renderers.push(renderer);
     return renderer;
   }
 
   /** The results of each section of a template, the one with no guess first. */
-  private renderSections(release: Release, instance: ChartInstance, file: string, thorough: boolean): RenderResult[][] {
+  private renderSections(release: Release, instance: ChartInstance, file: string, search: Search): RenderResult[][] {
+    const thorough = search === "thorough";
     if (!thorough && !this.engine.mayHaveLists(file)) return [];
     const whole = this.unlessSkipped(() => release.rendererOf(instance, file));
     if (!whole || printsOnlyCrds(file, this.project) || !(thorough || whole.hasLists)) return [];
+    this.renderers.push(whole);
     const resultsOf = (renderer: TemplateRenderer): RenderResult[] =>
-      thorough ? [renderLists({ renderer, guesses: [] }, true)] : explore(renderer);
-    return whole.sections().map((section) => this.unlessSkipped(() => resultsOf(this.withReuse(section))) ?? []);
+      thorough ? [renderLists({ renderer, guesses: [] }, true)] : search(renderer);
+    return whole.sections().map((section) => this.unlessSkipped(() => resultsOf(section)) ?? []);
   }
 
   private unlessSkipped<T>(work: () => T): T | undefined {
@@ -178,20 +219,28 @@ export class ChartAnalysis {
     return unlessRefused(result);
   }
 
-  private record(results: readonly RenderResult[], readSets: readonly Set<string>[]): void {
-    for (const result of results) {
+  /** Returns whether the first is new. What an earlier release has given just so would only repeat its findings. */
+  private record(results: readonly RenderResult[]): boolean {
+    const fresh = results.filter(({ reads }) => this.recorded.size < this.recorded.add(reads).size);
+    for (const result of fresh) {
       this.results.push(result);
       this.uses.push(...result.uses);
       this.listInputs.push(...result.listInputs);
-      for (const reads of readSets) for (const key of result.reads) reads.add(key);
+      for (const { input } of result.listInputs) this.printedAsLists.add(keyOf(input));
+      for (const key of result.reads) this.reads.add(key);
     }
     // A chart that calls `fail` may refuse just such a combination.
-    if (!this.engine.validates) this.uses.push(...variantsIn(results));
+    if (fresh.length > 0 && !this.engine.validates) this.uses.push(...variantsIn(results));
+    return fresh[0] === results[0];
   }
 }
 
-function setsAny(given: readonly GivenValues[], reads: ReadonlySet<string>): boolean {
-  return given.some(({ written }) => leavesOf(written).some((key) => reads.has(key)));
+/** The keys of the inputs that are printed as lists or are named like them, with those of the maps above them. */
+function printedKeys(results: readonly RenderResult[]): Set<string> {
+  const paths = results.flatMap(({ uses, listInputs }) =>
+    [...uses, ...listInputs].map(({ datum }) => datum.input ?? []),
+  );
+  return new Set(paths.flatMap((path) => path.map((_, index) => keyOf(path.slice(0, index + 1)))));
 }
 
 /** The keys of the scalars and lists that a document sets. */

@@ -8,11 +8,14 @@ import type { Template, TemplateNode } from "../../../lang/helm/syntax/ast";
 import { fileText, type Project } from "../../project";
 import { loadChart, templateIn, withDependencies, type Chart } from "../chart/chart";
 import { fileMentionsList } from "../chart/files";
+import { KeptRenderings } from "./kept";
 
 /** `mentionsList`, for the words and lines of templates, which come again and again. */
 export const mentionsListCached = memoizeByText(mentionsList, 8000);
 
 export interface ChartEngine extends Engine {
+  readonly folder: string;
+  readonly kept: KeptRenderings;
   /** Goes by the text alone, so that most templates are never parsed. */
   mayHaveLists(file: string): boolean;
   /** Why some files with defines cannot be read. */
@@ -47,7 +50,8 @@ function newEngine(chart: Chart, project: Project): ChartEngine {
   const mayHaveLists = (file: string): boolean =>
     fileMentionsList(file, project) || withLists.some((name) => fileText(file, project).includes(name));
   const validates = helpers.some((each) => each.validates);
-  return { findDefine, validates, relevance, kubernetesVersion, mayHaveLists, refusals };
+  const [{ folder }, kept] = [chart, new KeptRenderings()];
+  return { folder, kept, findDefine, validates, relevance, kubernetesVersion, mayHaveLists, refusals };
 }
 
 /** What one chart adds to the engine of each chart that depends on it. */

@@ -1,12 +1,13 @@
 // Searches the branches of a template that can bear on a list.
-import { getOrSet, groupsOf } from "../../../base/collections";
+import { getOrSet, groupsOf, uniqueBy } from "../../../base/collections";
 import { orUndefined } from "../../../base/limits";
+import { memoizeByIdentity } from "../../../base/memoize";
 import { listKindOf } from "../../../catalog/keywords";
 import type { BranchFlip } from "../../../lang/helm/evaluate/conditions";
 import { lineAt } from "../../../lang/helm/output/lines";
 import { isControl, type Nodes, type TemplateNode } from "../../../lang/helm/syntax/ast";
-import { guessKey } from "../../../lang/helm/values/values";
-import { renderLists, type RenderResult } from "./lists";
+import { guessesKey, guessKey, type Guess } from "../../../lang/helm/values/values";
+import { renderLists, useKey, writtenLinesOf, type RenderResult } from "./lists";
 import { TemplateRenderer } from "./renderer";
 
 /**
@@ -14,6 +15,8 @@ import { TemplateRenderer } from "./renderer";
  * A helper that merges or prints all values makes thousands, of which nearly none changes a list.
  */
 const STEPS_FOR_FAR_TESTS = 10_000;
+
+const NO_GUESSES: readonly Guess[] = [];
 
 /**
  * Renders a template as it is, and then once more for each test near a list, with the input changed so that the test
@@ -30,7 +33,7 @@ export function explore(renderer: TemplateRenderer): RenderResult[] {
   };
   const coverage = new Coverage();
   const rendered = new Set<string>();
-  const results = [coverage.add(renderLists({ renderer, guesses: [] }))];
+  const results = [coverage.add(renderLists({ renderer, guesses: NO_GUESSES }))];
   let spare = STEPS_FOR_FAR_TESTS;
 
   for (const result of results) {
@@ -51,6 +54,37 @@ export function explore(renderer: TemplateRenderer): RenderResult[] {
   }
   return results;
 }
+
+/**
+ * The same for other values, once the template has been explored with the defaults. It renders them as they are, and
+ * in each branch in which the defaults showed another list or entry. It searches anew only if they lead somewhere new.
+ */
+export function exploreAgain(renderer: TemplateRenderer, earlier: readonly RenderResult[]): RenderResult[] {
+  const { telling, seen } = summaryOf(earlier);
+  const asItIs = renderLists({ renderer, guesses: NO_GUESSES });
+  const results = [
+    asItIs,
+    ...telling.flatMap((guesses) => orUndefined(() => renderLists({ renderer, guesses })) ?? []),
+  ];
+  const isNew = ({ branches, uses }: RenderResult): boolean =>
+    branches.some(({ taken }) => taken.length > 0 && !seen.has(taken)) || uses.some((use) => !seen.has(useKey(use)));
+  return results.some(isNew) ? explore(renderer) : results;
+}
+
+/** All branches and uses of a search, and the guesses under which it first came to each list, entry and use. */
+const summaryOf = memoizeByIdentity((results: readonly RenderResult[]) => {
+  const seen = new Set<string | Nodes>();
+  const telling = results.flatMap((result) => {
+    const before = seen.size;
+    for (const use of result.uses) seen.add(useKey(use));
+    for (const key of writtenLinesOf(result)) seen.add(key);
+    // The lists themselves are left as the other values give them.
+    const guesses = result.guesses.filter((guess) => !("input" in guess && guess.input.some(listKindOf)));
+    return seen.size > before && guesses.length > 0 ? [guesses] : [];
+  });
+  for (const { branches } of results) for (const { taken } of branches) seen.add(taken);
+  return { seen, telling: uniqueBy(telling, guessesKey) };
+});
 
 function isAboutList({ isDirect, guess }: BranchFlip): boolean {
   return isDirect || ("input" in guess && guess.input.some(listKindOf));

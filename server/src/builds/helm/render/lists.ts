@@ -1,14 +1,15 @@
 // What one rendering shows: its lists, and the inputs that went into them.
 import { uniqueBy } from "../../../base/collections";
+import { memoizeByIdentity } from "../../../base/memoize";
 import { spanKey, type Related } from "../../../base/span";
 import { isString, itemsAt, type Repeat, type Value } from "../../../base/value";
 import { listKindOf } from "../../../catalog/keywords";
-import { usesOf, type Datum, type Guard, type Piece } from "../../../lang/helm/evaluate/datum";
+import { usesOf, type Datum, type Guard } from "../../../lang/helm/evaluate/datum";
 import type { Rendering } from "../../../lang/helm/evaluate/job";
 import { actionsOf, guardsOf } from "../../../lang/helm/evaluate/text";
 import { RenderedDocument, trailOf } from "../../../lang/helm/output/document";
-import { documentsIn, type Line } from "../../../lang/helm/output/lines";
-import { isStructural, listLines } from "../../../lang/helm/output/outline";
+import { documentsIn, headOf, type Line } from "../../../lang/helm/output/lines";
+import { listLines, outlineLines } from "../../../lang/helm/output/outline";
 import type { Action } from "../../../lang/helm/syntax/ast";
 import { ANY_ITEM, isIndex, keyOf, type InputPath } from "../../../lang/helm/values/input-path";
 import { looksLikeEntry } from "../../../model/lists/entry";
@@ -18,7 +19,7 @@ import { trailStep } from "../../../model/trail";
 import { fileText, type Project } from "../../project";
 import { PrintedDocument, type TemplateBranch } from "./documents";
 import { mentionsListCached } from "./engine";
-import type { Reusable } from "./renderer";
+import type { Reusable } from "./kept";
 
 /** An input that a template prints, or gives to a function that refuses it. */
 export interface InputUse extends TemplateBranch {
@@ -60,7 +61,7 @@ export interface RenderResult extends TemplateBranch, Pick<Rendering, "flips" | 
 
 /** `thorough` evaluates even the actions that seem far from a list. Throws `NotChecked` past a limit. */
 export function renderLists({ renderer, guesses }: TemplateBranch, thorough = false): RenderResult {
-  const result = renderer.keep(thorough ? "whole" : "quick", guesses, () => readLists({ renderer, guesses }, thorough));
+  const result = renderer.keep("lists", guesses, thorough, (rendering) => readLists({ renderer, guesses }, rendering));
   if (result.renderer === renderer && result.guesses === guesses) return result;
   // It was kept from another renderer, and has to refer to this one.
   const own = <T extends TemplateBranch>(part: T): T => ({ ...part, renderer, guesses });
@@ -68,9 +69,8 @@ export function renderLists({ renderer, guesses }: TemplateBranch, thorough = fa
   return { ...own(result), manifests: manifests.map(own), uses: uses.map(own), listInputs: listInputs.map(own) };
 }
 
-function readLists(branch: TemplateBranch, thorough: boolean): Reusable<RenderResult> {
+function readLists(branch: TemplateBranch, rendering: Rendering): Reusable<RenderResult> {
   const { project, engine } = branch.renderer;
-  const rendering = branch.renderer.render(branch.guesses, thorough);
   const documents = documentsIn(rendering.text);
   const isGuessed = branch.guesses.length > 0;
   const listInputs: ListInput[] = [];
@@ -89,17 +89,24 @@ function readLists(branch: TemplateBranch, thorough: boolean): Reusable<RenderRe
   const uses = usesIn(rendering, branch);
   // The repair of a list that is misplaced or repeated may look at any line.
   const needsRepair = (site: Site): boolean => !isListSite(site) || site.repeats.length > 0 || !!site.detached;
-  const pointsIntoValues =
-    uses.some(({ datum }) => isWritten(datum)) ||
-    manifests.some(({ sites }) => sites.some(needsRepair)) ||
-    mayPointIntoValues(rendering, documents);
-  return { value: { ...branch, manifests, uses, listInputs, flips, branches, reads, steps }, pointsIntoValues };
+  const isAnyLine = manifests.some(({ sites }) => sites.some(needsRepair));
+  const pointsInto = filesPointedInto(
+    rendering,
+    documents,
+    isAnyLine,
+    uses.map(({ datum }) => datum),
+  );
+  return { value: { ...branch, manifests, uses, listInputs, flips, branches, reads, steps }, pointsInto };
 }
 
 /** Equal for inputs that the same actions print, as `web.tolerations` and `db.tolerations` in a loop over components. */
-export function useKey({ renderer, input, actions, variant }: InputUse): string {
-  return [renderer.file, variant, input.length, input.at(-1), ...actions.map(({ span }) => spanKey(span))].join("\0");
+export function useKey({ renderer, input, actions, variant = "" }: InputUse): string {
+  return `${renderer.file}\0${variant}\0${input.length}\0${lastName(input)}\0${actionsKey(actions)}`;
 }
+
+export const actionsKey = memoizeByIdentity((actions: readonly Action[]) =>
+  actions.map(({ span }) => spanKey(span)).join("\0"),
+);
 
 export function distinctUses<T extends InputUse>(uses: readonly T[]): T[] {
   return uniqueBy(uses, useKey);
@@ -122,6 +129,18 @@ function usesIn({ text, argumentErrors }: Rendering, branch: TemplateBranch): In
   for (const { datum, actions } of argumentErrors) add(datum, () => ({ actions, guards: [] }));
   return uniqueBy(uses, (use) => keyOf([...use.input, useKey(use)]));
 }
+
+/** A key for each line of its lists that is written in a template. That of an entry's first line starts with a dash. */
+export function writtenLinesOf({ manifests }: RenderResult): string[] {
+  return [...new Set(manifests.flatMap(({ lines }) => writtenListLines(lines)))];
+}
+
+const writtenListLines = memoizeByIdentity((lines: readonly Line[]): readonly string[] =>
+  [...listLines(lines, mentionsListCached).keys()].flatMap((line) => {
+    const { piece, span } = headOf(line);
+    return piece?.written && span ? line.content.charAt(0) + spanKey(span) : [];
+  }),
+);
 
 type PrintedList = Pick<ListInput, "renderer" | "guesses" | "site" | "lines">;
 
@@ -180,22 +199,27 @@ export function withUnknownValue(site: ListSite): ListSite {
 }
 
 /**
- * Whether a finding or fix from this rendering may point into a values file. They are drawn from lists, from the lines
- * around them, and from values that are run as a template.
+ * The values files that a finding or fix from this rendering may point into. They are drawn from `others`, from lists,
+ * from the lines around them or else any line, and from values that are run as a template.
  */
-export function mayPointIntoValues(rendering: Rendering, documents: readonly (readonly Line[])[]): boolean {
-  if (rendering.hasRunText || rendering.text.some(({ written, of }) => written && of)) return true;
-  const isOfValues = ({ of }: Piece): boolean => of !== undefined && (isWritten(of) || usesOf(of).some(isWritten));
-  const isPrinted = (line: Line | undefined): boolean =>
-    line !== undefined && (line.pieces.some(isOfValues) || isPrinted(line.parent));
-  return documents.some((lines) => {
-    const lists = listLines(lines, mentionsListCached);
-    return lines.some((line) => (lists.has(line) || isStructural(line)) && isPrinted(line));
-  });
-}
-
-function isWritten({ written, field }: Datum): boolean {
-  return written !== undefined || field !== undefined;
+export function filesPointedInto(
+  rendering: Rendering,
+  documents: readonly (readonly Line[])[],
+  isAnyLine: boolean,
+  others: readonly Datum[] = [],
+): Reusable<unknown>["pointsInto"] {
+  if (rendering.hasRunText) return "any";
+  const files = new Set<string>();
+  const add = (datum: Datum): void => {
+    for (const { written, field } of [datum, ...usesOf(datum)])
+      for (const part of [written, field]) if (part) files.add(part.origin.span.file);
+  };
+  others.forEach(add);
+  for (const { written, of } of rendering.text) if (of && (written ?? isAnyLine)) add(of);
+  for (const lines of isAnyLine ? [] : documents)
+    for (const { pieces } of outlineLines(lines, listLines(lines, mentionsListCached).keys()))
+      for (const { of } of pieces) if (of) add(of);
+  return files;
 }
 
 const CONTROL = /\{\{-?\s*(if|with|range|define|block|else|end)\b/g;

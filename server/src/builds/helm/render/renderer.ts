@@ -4,23 +4,17 @@ import { fileSource } from "../../../base/source";
 import { applyChanges, startOf, type TextChange } from "../../../base/span";
 import { Relevance } from "../../../lang/helm/analysis/relevance";
 import { render } from "../../../lang/helm/evaluate/evaluator";
-import type { Engine, Rendering } from "../../../lang/helm/evaluate/job";
+import type { Rendering } from "../../../lang/helm/evaluate/job";
 import type { TemplateNode } from "../../../lang/helm/syntax/ast";
 import { parseTemplate } from "../../../lang/helm/syntax/parser";
-import { guessKey, type Guess } from "../../../lang/helm/values/values";
+import { guessesKey, type Guess } from "../../../lang/helm/values/values";
 import { REFUSALS } from "../../../model/refusals";
 import { sourceOf, type Project } from "../../project";
 import { templateIn } from "../chart/chart";
 import type { ChartInstance } from "../values/instances";
-import { mentionsListCached } from "./engine";
+import { mentionsListCached, type ChartEngine } from "./engine";
+import { KeptRenderings, type KeptResult, type Reusable } from "./kept";
 import { TemplateInputs } from "./template-inputs";
-
-/** Something that was worked out from renderings, and can be reused while their inputs stay the same. */
-export interface Reusable<T> {
-  readonly value: T;
-  /** It has spans in a values file, and so is dropped when any text there moves. */
-  readonly pointsIntoValues: boolean;
-}
 
 /** All that the renderings of one template may take. */
 class Budget extends StepBudget {
@@ -30,23 +24,18 @@ class Budget extends StepBudget {
 
 /** One template, or one section of it, with one set of values, to be rendered under any guesses. */
 export class TemplateRenderer {
-  private readonly inputs: TemplateInputs;
-  private kept = new Map<string, Reusable<unknown> & { readonly steps: number }>();
-
   constructor(
     readonly instance: ChartInstance,
     readonly file: string,
     private readonly whole: readonly TemplateNode[],
-    readonly engine: Engine,
+    readonly engine: ChartEngine,
     readonly project: Project,
     readonly section?: number,
     /** Both are shared with the template's other sections. */
     private readonly budget = new Budget("template"),
     /** For all of its patched copies, so that a search for a repair cannot use up its own steps. */
     private readonly repairBudget = new Budget("template"),
-  ) {
-    this.inputs = new TemplateInputs(instance, project);
-  }
+  ) {}
 
   /** Set once the steps have run out, after which nothing more can be rendered. */
   get refusal(): NotChecked | undefined {
@@ -71,39 +60,40 @@ export class TemplateRenderer {
       .map((_, index) => new TemplateRenderer(instance, file, whole, engine, project, index, budget, repairBudget));
   }
 
-  /** Takes over the results of one of these, if all that went into them is the same here. Call it before any rendering. */
-  inherit(renderers: readonly (TemplateRenderer | undefined)[]): void {
-    for (const other of renderers) {
-      if (other?.body !== this.body || other.engine !== this.engine) continue;
-      const change = this.inputs.changeSince(other.inputs);
-      if (change === "changed" || (change === "moved" && this.kept.size > 0)) continue;
-      this.inputs.follow(other.inputs);
-      this.kept = new Map(
-        change === "none" ? other.kept : [...other.kept].filter(([, kept]) => !kept.pointsIntoValues),
-      );
-      if (change === "none") return;
-    }
-  }
-
-  /** What `work` gives under these guesses. It is done once, but costs its steps each time, so that limits do not move. */
-  keep<T>(purpose: string, guesses: readonly Guess[], work: () => Reusable<T>): T {
-    const { budget } = this;
-    const key = purpose + guesses.map(guessKey).join();
-    const kept = this.kept.get(key);
+  /** What `read` makes of a rendering. It is done once, but costs its steps each time, so that limits do not move. */
+  keep<T>(
+    purpose: string,
+    guesses: readonly Guess[],
+    thorough: boolean,
+    read: (rendering: Rendering) => Reusable<T>,
+  ): T {
+    const { budget, instance, project } = this;
+    const results = this.engine.kept.of(
+      this.body,
+      `${purpose} ${String(thorough)} ${instance.values.key} ${guessesKey(guesses)}`,
+    );
+    const matches = ({ inputs, pointsInto }: KeptResult): boolean =>
+      inputs.matches(instance, (file) => pointsInto === "any" || pointsInto.has(file), project);
+    const kept = results.find(instance.releaseId, this.engine.folder, matches);
     if (kept && kept.steps <= budget.left) {
       budget.take(kept.steps);
       return kept.value as T;
     }
-    const before = budget.left;
-    const result = work();
-    if (!budget.isOverdrawn) this.kept.set(key, { ...result, steps: before - budget.left });
-    return result.value;
+    const inputs = new TemplateInputs(instance, project);
+    const rendering = this.render(guesses, thorough, inputs);
+    const { value, pointsInto } = read(rendering);
+    results.add(instance.releaseId, { value, pointsInto, inputs, steps: rendering.steps });
+    return value;
   }
 
   /** Throws `NotChecked` past a limit. */
-  render(guesses: readonly Guess[], thorough: boolean): Rendering {
+  render(
+    guesses: readonly Guess[],
+    thorough: boolean,
+    inputs = new TemplateInputs(this.instance, this.project),
+  ): Rendering {
     const { file, body, engine, budget } = this;
-    const root = this.inputs.rootOf(file, guesses, engine);
+    const root = inputs.rootOf(file, guesses, engine);
     try {
       return render(engine, { body, at: startOf(file), root, guesses, thorough, budget });
     } catch (error) {
@@ -129,36 +119,12 @@ export class TemplateRenderer {
     }
     const findDefine = (name: string): readonly TemplateNode[] | undefined =>
       replaced.get(engine.findDefine(name)) ?? engine.findDefine(name);
-    const patched: Engine = { ...engine, findDefine, relevance: new Relevance(mentionsListCached, findDefine) };
+    const relevance = new Relevance(mentionsListCached, findDefine);
+    const patched = { ...engine, findDefine, relevance, kept: new KeptRenderings() };
     const whole = replaced.get(this.whole) ?? this.whole;
     const isCutAlike = (): boolean =>
       patched.relevance.sectionsIn(whole).length === engine.relevance.sectionsIn(this.whole).length;
     if (section !== undefined && !isCutAlike()) return undefined;
     return new TemplateRenderer(instance, this.file, whole, patched, project, section, repairBudget);
   }
-}
-
-/** By release, instance and template. */
-export type Renderers = Map<string, TemplateRenderer>;
-
-/** How many analyses keep their renderers, and with them all of their renderings. */
-const MOST_KEPT = 64;
-
-/**
- * Carries renderings from one keystroke to the next: gives the renderers of the last analysis under this name, and keeps
- * `next` in their place. Most charts are analysed only once, so nothing is kept of the first time. Stale renderers do no
- * harm, since `inherit` compares their inputs.
- */
-export function exchangeRenderers(name: string, next: Renderers, project: Project): Renderers | undefined {
-  const { seen, kept } = project.memo("kept-renderers", () => ({
-    seen: new Set<string>(),
-    kept: new Map<string, Renderers>(),
-  }));
-  const last = kept.get(name);
-  kept.delete(name);
-  if (seen.has(name)) kept.set(name, next);
-  seen.add(name);
-  const [oldest] = kept.keys();
-  if (oldest !== undefined && kept.size > MOST_KEPT) kept.delete(oldest);
-  return last;
 }

@@ -16,19 +16,21 @@ import {
 } from "../../../lang/helm/evaluate/datum";
 import type { Engine } from "../../../lang/helm/evaluate/job";
 import { writtenPiece } from "../../../lang/helm/evaluate/text";
-import { ReadTrace, type Change, type MergedValue } from "../../../lang/helm/values/merged";
+import type { MergedValue } from "../../../lang/helm/values/merged";
+import { ReadTrace } from "../../../lang/helm/values/read-trace";
 import { mergeValues, type Guess } from "../../../lang/helm/values/values";
 import { sourceOf, type Project } from "../../project";
 import type { ChartInstance } from "../values/instances";
 
-/** What the renderings of one template can read, beside its helpers. It notes what they do read. */
+/** What one rendering can read, beside its helpers. It notes what is read. */
 export class TemplateInputs {
-  private reads = { values: new ReadTrace(), globals: new ReadTrace(), release: false };
+  private readonly trace = new ReadTrace();
+  private releaseName: string | undefined;
   /** The text of each file that `.Files.Get` was asked for. */
-  private readonly texts = new Map<string, string | undefined>();
+  private texts: Map<string, string | undefined> | undefined;
 
   constructor(
-    readonly instance: ChartInstance,
+    private readonly instance: ChartInstance,
     private readonly project: Project,
   ) {}
 
@@ -50,36 +52,28 @@ export class TemplateInputs {
     return { kind: "map", entries };
   }
 
-  /** Compares these inputs with earlier ones, in just the parts that were read from those. */
-  changeSince({ instance, reads, texts }: TemplateInputs): Change {
-    if (reads.release && instance.releaseName !== this.instance.releaseName) return "changed";
-    const changes = [reads.values.changeBetween(instance.values, this.instance.values)];
-    if (instance.prefix.length > 0) changes.push(reads.globals.changeBetween(instance.globals, this.instance.globals));
-    if (changes.includes("changed") || [...texts].some(([path, text]) => this.read(path)?.text !== text))
-      return "changed";
-    return changes.includes("moved") ? "moved" : "none";
-  }
-
-  /** From now on, what was read from the others counts as read from these. */
-  follow(others: TemplateInputs): void {
-    this.reads = others.reads;
+  /** Whether another instance has all that was read here. What is read from the `pinned` files must not have moved. */
+  matches(other: ChartInstance, isPinned: (file: string) => boolean, project: Project): boolean {
+    if (this.releaseName !== undefined && this.releaseName !== other.releaseName) return false;
+    for (const [path, text] of this.texts ?? []) if (sourceOf(path, project)?.text !== text) return false;
+    return other === this.instance || other.comparison.matches(this.trace, isPinned);
   }
 
   private release(): Datum {
-    this.reads.release = true;
-    const Name = this.instance.releaseName;
+    const Name = (this.releaseName = this.instance.releaseName);
     return fromData({ Name, Namespace: "default", Service: "Helm", Revision: 1, IsInstall: true, IsUpgrade: false });
   }
 
   private valuesUnder(guesses: readonly Guess[]): Datum {
-    const { instance, reads } = this;
-    const mapOf = (merged: MergedValue, trace: ReadTrace): DatumOf<"map"> => {
+    const { instance, trace } = this;
+    const mapOf = (merged: MergedValue): DatumOf<"map"> => {
       const own = guesses.filter((guess) => "input" in guess).filter(({ input }) => startsWith(input, merged.input));
+      trace.values.push(merged);
       const datum = mergeValues(merged, trace, own);
       return datum.kind === "map" ? datum : { ...mapDatum(), input: merged.input };
     };
-    const values = mapOf(instance.values, reads.values);
-    if (instance.prefix.length > 0) values.entries.set("global", mapOf(instance.globals, reads.globals));
+    const values = mapOf(instance.values);
+    if (instance.prefix.length > 0) values.entries.set("global", mapOf(instance.globals));
     return values;
   }
 
@@ -92,7 +86,7 @@ export class TemplateInputs {
 
   private read(path: string): Source | undefined {
     const source = sourceOf(path, this.project);
-    this.texts.set(path, source?.text);
+    (this.texts ??= new Map()).set(path, source?.text);
     return source;
   }
 }

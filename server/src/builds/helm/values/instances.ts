@@ -7,6 +7,7 @@ import { startOf } from "../../../base/span";
 import { isString, isTrue, itemsAt, stringAt, stringsBelow, type Value } from "../../../base/value";
 import { keyOf, type InputPath } from "../../../lang/helm/values/input-path";
 import { layersOf, MergedValue, type Layer } from "../../../lang/helm/values/merged";
+import { ValuesComparison } from "../../../lang/helm/values/read-trace";
 import { REFUSALS } from "../../../model/refusals";
 import type { Project } from "../../project";
 import type { Chart } from "../chart/chart";
@@ -15,16 +16,23 @@ import { CHART_FILE, declaredDependencies, keyOfDependency, readValues } from ".
 /** A chart, or one of its subcharts, with the values that reach it. */
 export interface ChartInstance {
   readonly chart: Chart;
+  readonly releaseId: string;
   readonly releaseName: string;
   /** Where its values are among those of the top chart. */
   readonly prefix: InputPath;
   readonly layers: readonly Layer[];
   readonly values: MergedValue;
   readonly globals: MergedValue;
+  readonly comparison: ValuesComparison;
 }
 
 /** The top chart first. `layers` are all of its values, from the weakest to the strongest. Throws `NotChecked`. */
-export function instancesOf(top: Chart, all: readonly Layer[], releaseName: string, project: Project): ChartInstance[] {
+export function instancesOf(
+  top: Chart,
+  all: readonly Layer[],
+  release: Pick<ChartInstance, "releaseId" | "releaseName">,
+  project: Project,
+): ChartInstance[] {
   if (top.size > LIMITS.subcharts)
     throw new NotChecked(REFUSALS.tooManySubcharts, startOf(join(top.folder, CHART_FILE)));
   const visit = (chart: Chart, layers: readonly Layer[], prefix: InputPath, above?: MergedValue): ChartInstance[] => {
@@ -33,7 +41,10 @@ export function instancesOf(top: Chart, all: readonly Layer[], releaseName: stri
     const below = chart.dependencies.flatMap(({ key, chart }) =>
       chart ? visit(chart, [...defaultsOf(chart, project), ...layersOf(layers, key)], [...prefix, key], globals) : [],
     );
-    return [{ chart, releaseName, prefix, layers, values, globals }, ...below];
+    return [
+      { chart, ...release, prefix, layers, values, globals, comparison: new ValuesComparison(values, globals) },
+      ...below,
+    ];
   };
   return visit(top, all, []);
 }

@@ -31,15 +31,19 @@ export function listLines(lines: readonly Line[], mentionsList: (text: string) =
   return openers;
 }
 
-/** The `wanted` lines of a document, those that they are inside, and those that say what kind of object it is. */
 export function outlineOf(lines: readonly Line[], wanted: Iterable<Line>): Text {
+  return joinLines(outlineLines(lines, wanted));
+}
+
+/** The `wanted` lines of a document, those that they are inside, and those that say what kind of object it is. */
+export function outlineLines(lines: readonly Line[], wanted: Iterable<Line>): Line[] {
   const kept = new Set<Line>();
   for (const start of [...wanted, ...lines.filter(isStructural)])
     for (let line: Line | undefined = start; line && !kept.has(line); line = line.parent) kept.add(line);
-  return joinLines(lines.filter((line) => kept.has(line)));
+  return lines.filter((line) => kept.has(line));
 }
 
-export function isStructural({ key = "", parent }: Line): boolean {
+function isStructural({ key = "", parent }: Line): boolean {
   return STRUCTURAL_KEYS.has(key) && (!parent || isStructural(parent));
 }
 

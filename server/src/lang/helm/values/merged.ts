@@ -1,4 +1,4 @@
-// A chart's values files as Helm merges them, and a record of the parts that templates read. Merging is lazy.
+// A chart's values files as Helm merges them. Merging is lazy.
 import { groupBy } from "../../../base/collections";
 import { memoizeByIdentity } from "../../../base/memoize";
 import { isNull, sizeOf, type Value } from "../../../base/value";
@@ -24,6 +24,7 @@ export class MergedValue {
   constructor(
     readonly layers: readonly Layer[],
     readonly input: InputPath,
+    readonly parent?: MergedValue,
   ) {
     const isList = layers.at(-1)?.written.kind === "list";
     this.holders = layers.slice(isList ? -1 : layers.findLastIndex(({ written }) => written.kind !== "map") + 1);
@@ -37,6 +38,11 @@ export class MergedValue {
   get isAbsent(): boolean {
     const { layers } = this;
     return layers.length === 0 || (layers.length > 1 && isNull(layers.at(-1)?.written));
+  }
+
+  /** Whether any of its children has been asked for. */
+  get isEntered(): boolean {
+    return this.children !== undefined;
   }
 
   /** The one map that all of its fields are written in, if there is one. */
@@ -53,7 +59,7 @@ export class MergedValue {
   child(name: string): MergedValue {
     let child = this.children?.get(name);
     if (!child) {
-      child = new MergedValue(layersOf(this.holders, name), [...this.input, name]);
+      child = new MergedValue(layersOf(this.holders, name), [...this.input, name], this);
       (this.children ??= new Map()).set(name, child);
     }
     return child;
@@ -81,52 +87,3 @@ export const childLayersOf = memoizeByIdentity((parent: Value): ReadonlyMap<stri
   }
   return children;
 });
-
-/** A value that has `moved` is equal, but is written somewhere else. */
-export type Change = "none" | "moved" | "changed";
-
-/** The tree of the values that renderings have read. It tells whether other values would give the same output. */
-export class ReadTrace {
-  /** The names of its children were asked for, as by `range` or `toYaml`. */
-  isListed = false;
-  private children: Map<string, ReadTrace> | undefined;
-
-  child(name: string): ReadTrace {
-    let child = this.children?.get(name);
-    if (!child) (this.children ??= new Map()).set(name, (child = new ReadTrace()));
-    return child;
-  }
-
-  changeBetween(before: MergedValue, after: MergedValue): Change {
-    if (areSame(before.layers, after.layers)) return "none";
-    const [old, now] = [before.layers.at(-1)?.written, after.layers.at(-1)?.written];
-    if (!old || !now || before.isAbsent !== after.isAbsent || !looksAlike(old, now)) return "changed";
-    if (this.isListed && (before.names.length !== after.names.length || keyOf(before.names) !== keyOf(after.names)))
-      return "changed";
-    // A map that is only read through, as `a` is in `.Values.a.b`, has not moved if an override adds to it.
-    const isPassed = this.children && !this.isListed && old.kind === "map";
-    let change: Change =
-      isPassed && areSame(before.layers, after.layers.slice(0, before.layers.length)) ? "none" : "moved";
-    for (const [name, child] of this.children ?? []) {
-      const own = child.changeBetween(before.child(name), after.child(name));
-      if (own === "changed") return own;
-      if (own === "moved") change = own;
-    }
-    return change;
-  }
-}
-
-function areSame(a: readonly Layer[], b: readonly Layer[]): boolean {
-  return a.length === b.length && a.every(({ written }, index) => written === b[index]?.written);
-}
-
-/** Whether two values are equal, apart from where they are written and from the fields of maps. */
-function looksAlike(a: Value, b: Value): boolean {
-  if (a === b) return true;
-  if (a.kind === "scalar" && b.kind === "scalar") return a.type === b.type && a.text === b.text;
-  if (a.kind !== "list" || b.kind !== "list") return a.kind === "map" && b.kind === "map";
-  // A list inside a list is read as a whole, and leaves no trace.
-  const isAlike = (item: Value, other: Value | undefined): boolean =>
-    other !== undefined && item.kind !== "list" && looksAlike(item, other);
-  return a.items.length === b.items.length && a.items.every((item, index) => isAlike(item, b.items[index]));
-}

@@ -6,7 +6,8 @@ import { isTrue, type Value } from "../../../base/value";
 import { embeddedSource } from "../../yaml/embedded";
 import { fromData, LazyEntries, newPiece, type Datum, type Piece, type Provenance } from "../evaluate/datum";
 import { indexName, keyOf, type InputPath } from "./input-path";
-import { MergedValue, ReadTrace } from "./merged";
+import { MergedValue } from "./merged";
+import { ReadTrace } from "./read-trace";
 
 /** An assumption to render with: to reach another branch, or to try a sample of an input. */
 export type Guess =
@@ -28,6 +29,8 @@ export function withGuess(guesses: readonly Guess[], guess: InputGuess): Guess[]
 
 /** Equal for equal guesses. */
 export const guessKey = memoizeByIdentity((guess: Guess): string => JSON.stringify(guess));
+
+export const guessesKey = memoizeByIdentity((guesses: readonly Guess[]): string => guesses.map(guessKey).join());
 
 /** Stands for whatever a user might set at this path: it is not empty, and otherwise unknown. */
 export function supplied(input: InputPath): Datum {
@@ -54,7 +57,7 @@ export function mergeValues(merged: MergedValue, trace: ReadTrace, guesses: Inpu
     const items = written.items.map((item, index) => {
       if (item.kind !== "map") return datumOf(item);
       const child = merged.child(indexName(index));
-      return mergeValues(child, trace.child(indexName(index)), guessesAbout(child.input, deeper));
+      return childOf(child, trace, guessesAbout(child.input, deeper));
     });
     return { kind: "list", input, key, written, field, repeats, items };
   }
@@ -74,17 +77,25 @@ function guessesAbout(child: InputPath, guesses: InputGuesses): InputGuesses {
 }
 
 function mergedEntries(merged: MergedValue, trace: ReadTrace, guesses: InputGuesses, isOpen: boolean): LazyEntries {
+  let isListed = false;
   const listNames = (): Iterable<string> => {
     const { names, input } = merged;
-    trace.isListed = true;
+    if (!isListed) trace.listed.push(merged);
+    isListed = true;
     return guesses.length === 0 ? names : names.concat(guesses.map((each) => each.input[input.length] ?? ""));
   };
   return new LazyEntries(listNames, (name) => {
     const child = merged.child(name);
-    const childTrace = trace.child(name);
     const own = guessesAbout(child.input, guesses);
-    return own.length === 0 && child.isAbsent ? undefined : mergeValues(child, childTrace, own, isOpen);
+    const datum = childOf(child, trace, own, isOpen);
+    return own.length === 0 && child.isAbsent ? undefined : datum;
   });
+}
+
+/** A value that a guess replaces does not count as read. */
+function childOf(child: MergedValue, trace: ReadTrace, guesses: InputGuesses, isOpen = false): Datum {
+  if (guesses.every(({ input }) => input.length > child.input.length)) trace.values.push(child);
+  return mergeValues(child, trace, guesses, isOpen);
 }
 
 function sampleOf(data: Data, input?: InputPath): Datum {
