@@ -9,8 +9,9 @@ const LIST_NAMES = ["tolerations", "taints", "registerWithTaints"];
 const PLAIN = /tolerat|taint/i;
 
 /** Keys that may be a misspelt list name. Each keeps the first or the last letters of it. */
-const CANDIDATE_KEY = /\b(?:t[a-z]{3,12}|[a-z]{1,8}(?:tions|ints)|registerWith[a-z]{3,8})(?=["']?[ \t]*[:={]|\[\d)/gi;
-
+const CANDIDATE = String.raw`\b(t[a-z]{3,12}|[a-z]{1,8}(?:tions|ints)|registerWith[a-z]{3,8})`;
+/** It looks back from the sign after a key, since a text has fewer of those than of words. */
+const CANDIDATE_KEY = new RegExp(String.raw`[:={[](?<=${CANDIDATE}(?:["']?[ \t]*[:={]|\[(?=\d)))`, "gi");
 /** The same few keys, such as `type` and `template`, come up in every file. */
 const isNear = memoizeByText((key) => nearest(key, LIST_NAMES) !== undefined, 2000);
 
@@ -38,8 +39,10 @@ export function holdsList(text: string): boolean {
 /** Whether text may hold a list, even a misspelt one. Thousands of times cheaper than parsing it. */
 export function mentionsList(text: string): boolean {
   if (PLAIN.test(text)) return true;
+  CANDIDATE_KEY.lastIndex = 0;
   // Admission webhooks and policies are full of `operations`, a near neighbour.
-  return text.match(CANDIDATE_KEY)?.some((key) => key !== "operations" && isNear(key)) ?? false;
+  for (let key; (key = CANDIDATE_KEY.exec(text)?.[1]);) if (key !== "operations" && isNear(key)) return true;
+  return false;
 }
 
 /** As in `tolerations: { key: a }`, on one line or several. */

@@ -31,7 +31,7 @@ const { bold, dim, green } = colours;
 const PAINT = { error: colours.red, warning: colours.yellow, info: colours.blue };
 
 function findingsAsText(outcome: Outcome): string {
-  return outcome.findings.map((finding) => `${linesOf(finding).join("\n")}\n\n`).join("") + summaryOf(outcome);
+  return outcome.findings.map((finding) => [...linesOf(finding), "", ""].join("\n")).join("") + summaryOf(outcome);
 }
 
 function summaryOf({ findings, checkedFiles, skippedFiles, fixed, ignored }: Outcome): string {

@@ -6,6 +6,9 @@ import {
   readFileSync,
   realpathSync,
   statSync,
+  closeSync,
+  openSync,
+  readSync,
   type Stats,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -24,7 +27,7 @@ export function realDisk(onUnlistable: (folder: string, cause: string) => void):
   const unlistable = new Map<string, string>();
   return {
     read(file, onStamp) {
-      const bytes = readBytes(file, LIMITS.fileBytes, onStamp);
+      const bytes = readBytes(file, LIMITS.fileBytes, onStamp, readIntoScratch);
       return bytes && decode(bytes, file);
     },
     readPacked: (file, onStamp) => readBytes(file, LIMITS.packedBytes, onStamp),
@@ -53,7 +56,7 @@ export function causeOf(error: unknown): string {
   return getSystemErrorMap().get(errno)?.[1] ?? message;
 }
 
-function readBytes(file: string, limit: number, onStamp?: OnStamp): Buffer | undefined {
+function readBytes(file: string, limit: number, onStamp?: OnStamp, read = readFresh): Buffer | undefined {
   try {
     const stats = statSync(file);
     if (stats.isDirectory()) return undefined;
@@ -61,12 +64,28 @@ function readBytes(file: string, limit: number, onStamp?: OnStamp): Buffer | und
     if (!stats.isFile()) throw new NotChecked("it is a pipe, a socket or a device, and no file", startOf(file));
     if (stats.size > limit) throw tooLarge(file, limit);
     onStamp?.(stampOf(stats));
-    return readFileSync(file);
+    return read(file, stats.size);
   } catch (error) {
     if (errorCode(error) === "ELOOP") throw new NotChecked("its symbolic links lead in a loop", startOf(file));
     if (ABSENT.includes(errorCode(error))) return undefined;
     if (error instanceof NotChecked) throw error;
     throw new NotChecked(`the file cannot be read (${causeOf(error)})`, startOf(file));
+  }
+}
+
+const readFresh: (file: string, size: number) => Buffer = (file) => readFileSync(file);
+
+let scratch = Buffer.alloc(0);
+
+/** Fresh memory for each file costs more than reading it does. The bytes last until the next call. */
+function readIntoScratch(file: string, size: number): Buffer {
+  if (scratch.length <= size) scratch = Buffer.allocUnsafeSlow(2 * size + 1);
+  const descriptor = openSync(file, "r");
+  try {
+    // Asking for a byte more shows a file that has grown, or whose size the system does not know.
+    return readSync(descriptor, scratch, 0, size + 1, 0) === size ? scratch.subarray(0, size) : readFileSync(file);
+  } finally {
+    closeSync(descriptor);
   }
 }
 

@@ -10,5 +10,5 @@ export function tuneRuntime(): void {
 
 /** For a check, which lets go of most that it makes. V8 would let the heap grow to four times what is in use. */
 export function limitHeapGrowth(): void {
-  setFlagsFromString("--heap-growing-percent=50");
+  setFlagsFromString("--heap-growing-percent=30");
 }

@@ -8,7 +8,7 @@ interface Texts extends Project {
 }
 
 /** Files share a cached result in runs of this many. An edit goes over one run, and then over the list of runs. */
-const RUN = 64;
+const RUN = 32;
 
 /** The answers outlive the texts, so that no file is read again for the sake of its neighbour. */
 export class KeywordIndex {

@@ -17,9 +17,9 @@ type Trees = Map<string, ParsedDocument["tree"] | undefined>;
 
 /** The documents that are worth a parse. A CRD only describes lists, and is often huge. */
 export function matchingDocuments(source: Source | undefined, matters = mentionsList): Source[] {
-  return source && matters(source.text)
-    ? documentsOf(source).filter(({ text }) => matters(text) && !CRD.test(text))
-    : [];
+  const documents = source && matters(source.text) ? documentsOf(source) : [];
+  const isWhole = (text: string): boolean => text.length === source?.text.length;
+  return documents.filter(({ text }) => !CRD.test(text) && (isWhole(text) || matters(text)));
 }
 
 /** The trees are cached by their text, so an edit to one document leaves the file's others parsed. */

@@ -1,6 +1,6 @@
 // A manifest as a build. Its objects are its documents, and the patches that are written in them.
 import { attempt, NotChecked, orUndefined, unlessRefused } from "../../base/limits";
-import { memoizeLatest } from "../../base/memoize";
+import { memoizeByIdentity, memoizeLatest } from "../../base/memoize";
 import type { Source } from "../../base/source";
 import { stringAt, valueAt, type Value } from "../../base/value";
 import { findKind, KINDS, RETIRED_ANNOTATION } from "../../catalog/kubernetes";
@@ -59,6 +59,9 @@ const MANIFEST_TEMPLATE = /\.ya?ml\.(tpl|tftpl|tmpl|j2)$/i;
 /** One of the `valuesFrom` of a Flux HelmRelease. */
 const SETS_BY_INDEX = /\btargetPath["']?:.*([tT]olerations|[tT]aints)\[\d/;
 
+/** In characters. While a fix is verified, the documents of such a file are read only once. */
+const SMALL_FILE = 20_000;
+
 /** A YAML document of a file, or of a string in it that holds a patch. */
 interface WrittenDocument {
   readonly id: string;
@@ -86,16 +89,18 @@ export function evaluateManifest(file: string, interest: Interest, project: Proj
     (interest === "placement" ? mentionsClusterObject : mayHoldList)(text, project.settings);
   const parsed = parsedDocuments(file, project, matters);
   const isEdited = typeof interest === "object";
+  const isSmall = (project.read(file)?.text.length ?? 0) <= SMALL_FILE;
+  const reader = !isEdited ? readValue : isSmall ? memoizeByIdentity(readValue) : readLatest;
   const objects = (isEdited ? withUnparsed(parsed, project.read(file)) : parsed).flatMap(({ source, tree }, index) => {
     const document = { index, start: source.locate(0, 0).start };
-    const own = objectOf({ id: `${file} ${index}`, file, project, source, tree, document }, isEdited);
+    const own = objectOf({ id: `${file} ${index}`, file, project, source, tree, document }, reader);
     const value = tree && mayHavePatches(source.text) && own.value();
     if (!value) return own;
     const patches = inlinePatches(value, file)
       .flatMap(({ source, ...patching }) => matchingDocuments(source, matters).map((source) => ({ source, patching })))
       .map(({ source, patching }, inner) => {
         const tree = parseTree(source.text);
-        return objectOf({ id: `${own.id} ${inner}`, file, project, source, tree, document, patching }, isEdited);
+        return objectOf({ id: `${own.id} ${inner}`, file, project, source, tree, document, patching }, reader);
       });
     const values = (isEdited ? patchedValuesIn(value, project) : []).map((values, inner) =>
       dataObject(`${own.id} values ${inner}`, values, { receiver: "unknown", document }),
@@ -140,14 +145,14 @@ function readValue(written: WrittenDocument): Value | NotChecked {
 }
 
 /**
- * A value is several times the size of its tree, so no object keeps one. Only the verification of a fix needs the lists
- * and the value of one reading, and it asks for them in a row.
+ * A value is several times the size of its tree, so no object of a large file keeps one. Only the verification of a fix
+ * needs the lists and the value of one reading, and it asks for them in a row.
  */
 const readLatest = memoizeLatest(readValue);
 
-function objectOf(written: WrittenDocument, isEdited: boolean): BuiltObject {
+function objectOf(written: WrittenDocument, reader: typeof readValue): BuiltObject {
   const { id, file } = written;
-  const read = (): Value | NotChecked => (isEdited ? readLatest : readValue)(written);
+  const read = (): Value | NotChecked => reader(written);
   const value = (): Value | undefined => unlessRefused(read());
   return {
     id,

@@ -25,13 +25,14 @@ export function parseTree(written: string, mayUseFastPath = true): Parse {
 export function splitDocuments(text: string): Range[] {
   const ranges: Range[] = [];
   let start = 0;
-  // A pattern that starts with a line break is found quickly. The one put in front makes up for it in the index.
-  for (const marker of `\n${text}`.matchAll(/\n(?:---|\.\.\.)(?=\s|$)/g)) {
+  // A pattern that starts with a line break is found quickly.
+  const markers = Array.from(text.matchAll(/\n(?:---|\.\.\.)(?=\s|$)/g), ({ index }) => index + 1);
+  for (const marker of /^(?:---|\.\.\.)(?=\s|$)/.test(text) ? [0, ...markers] : markers) {
     // Directives stand above the marker of their document, and say nothing that matters here.
-    if (!/^(\s*#.*\r?\n)*\s*%(YAML|TAG) /.test(text.slice(start, Math.min(marker.index, start + 2000)))) {
-      ranges.push({ start, end: marker.index });
+    if (!/^(\s*#.*\r?\n)*\s*%(YAML|TAG) /.test(text.slice(start, Math.min(marker, start + 2000)))) {
+      ranges.push({ start, end: marker });
     }
-    start = marker.index + "---".length;
+    start = marker + "---".length;
   }
   return [...ranges, { start, end: text.length }].filter((range) => range.end > range.start);
 }

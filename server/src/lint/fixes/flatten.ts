@@ -79,8 +79,15 @@ function isListName(name: string): boolean {
 }
 
 function entryOf(path: string, leaves: readonly Leaf[]): FlatEntry {
-  const content = leaves.map(({ name, value }) => [name, value.kind === "scalar" && value.type, textOfLeaf(value)]);
-  return { path, leaves, id: JSON.stringify([path, content.sort()]) };
+  return { path, leaves, id: delimited(path) + leaves.map(idOfLeaf).sort().join("") };
+}
+
+function idOfLeaf({ name, value }: Leaf): string {
+  return `${delimited(name)}${value.kind === "scalar" ? value.type : ""} ${delimited(textOfLeaf(value))}`;
+}
+
+function delimited(text: string): string {
+  return `${text.length} ${text}`;
 }
 
 /** As much of it as is known. Empty for a collection. */
