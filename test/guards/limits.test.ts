@@ -35,6 +35,7 @@ const MB = 2 ** 20;
 const DEEP = "nested more than 200 deep";
 const NODES = "more than 1 million nodes";
 const STEPS = "more than 2,000,000 steps";
+const HELM_STEPS = "the template takes more than 5,000,000 steps";
 const CALLS = "more than 100 deep";
 /** In place of a reason: its fault is found, and nothing is left out. */
 const CHECKED = undefined;
@@ -113,16 +114,16 @@ describe("past a limit a file is not checked, and under it it is:", { timeout: 2
         "deep",
       ],
       ["deepest includes", includes(LIMITS.callDepth - 1), CHECKED],
-      ["until", template("{{ range until 1000000000 }}a{{ end }}"), STEPS],
-      ["range", template("{{ range 1000000000 }}a{{ end }}"), STEPS],
+      ["until", template("{{ range until 1000000000 }}a{{ end }}"), HELM_STEPS],
+      ["range", template("{{ range 1000000000 }}a{{ end }}"), HELM_STEPS],
       ["long range", template("{{ range until 300 }}{{ range until 300 }}{{ end }}{{ end }}a"), CHECKED],
-      ["repeat", template('{{ repeat 2000000000 "ab" }}'), STEPS],
-      ["doubled string", doubledInHelm('"ab"', 'printf "%s%s" $a $a'), STEPS],
-      ["doubled list", doubledInHelm("list 1", "list $a $a"), STEPS],
+      ["repeat", template('{{ repeat 2000000000 "ab" }}'), HELM_STEPS],
+      ["doubled string", doubledInHelm('"ab"', 'printf "%s%s" $a $a'), HELM_STEPS],
+      ["doubled list", doubledInHelm("list 1", "list $a $a"), HELM_STEPS],
       [
         "long string under aliases",
         template("{{ toJson .Values.a5 }}", "", `${aliases(5, "a".repeat(100_000))}tolerations: []\n`),
-        STEPS,
+        HELM_STEPS,
       ],
     ]));
 

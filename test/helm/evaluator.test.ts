@@ -30,8 +30,8 @@ test.each([
   ["{{ (a }}", '")" is missing'],
   ["{{ }}", "value is missing"],
   ['{{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }}', "more than 100 deep"],
-  ["{{ range until 100000 }}{{ range until 100000 }}{{ end }}{{ end }}", "2,000,000 steps"],
-  ['{{ $a := "aa" }}{{ range until 60 }}{{ $a = replace "a" "aa" $a }}{{ end }}', "2,000,000 steps"],
-  ['{{ range until 100 }}{{ regexMatch "(a|aa)*[bc]" (repeat 200000 "a") }}{{ end }}', "2,000,000 steps"],
+  ["{{ range until 100000 }}{{ range until 100000 }}{{ end }}{{ end }}", "5,000,000 steps"],
+  ['{{ $a := "aa" }}{{ range until 60 }}{{ $a = replace "a" "aa" $a }}{{ end }}', "5,000,000 steps"],
+  ['{{ range until 100 }}{{ regexMatch "(a|aa)*[bc]" (repeat 200000 "a") }}{{ end }}', "5,000,000 steps"],
   ['{{ $a := dict }}{{ $_ := set $a "a" $a }}{{ toYaml $a }}', "nested more than 200"],
 ])("%s is refused", (template, reason) => expect(() => evaluate(template)).toThrow(reason));

@@ -1,9 +1,9 @@
 // A template with many lists is rendered document by document, unless one document can affect another.
-import { expect, test, vi } from "vitest";
-import { TemplateRenderer } from "../../server/src/builds/helm/render/renderer";
+import { expect, test } from "vitest";
 import { deployment } from "../support/manifests";
 import { Project } from "../support/project";
 import { chart, checkRepair, COPIED, EMPTY } from "./chart";
+import { renderingsOf } from "./work";
 
 const COUNT = 20;
 const times = (part: (n: number) => string, count = COUNT) => Array.from({ length: count }, (_, n) => part(n)).join("");
@@ -26,12 +26,11 @@ const LAYOUTS: Record<string, (count: number) => string> = {
 
 test.each(Object.entries(LAYOUTS))("with %s, twice the documents take twice the rendering", (_, layout) => {
   const [few = 0, more = 0] = [COUNT, 2 * COUNT].map((count) => {
-    const render = vi.spyOn(TemplateRenderer.prototype, "render");
-    const findings = new Project(many(layout(count), values("{key: a}", count))).findings();
-    expect(findings.map(({ rule }) => rule)).toEqual(Array(count).fill("toleration-type"));
-    const pieces = render.mock.results.reduce((sum, { value }) => sum + value.text.length, 0);
-    render.mockRestore();
-    return pieces;
+    const { result, steps } = renderingsOf(() =>
+      new Project(many(layout(count), values("{key: a}", count))).findings(),
+    );
+    expect(result.map(({ rule }) => rule)).toEqual(Array(count).fill("toleration-type"));
+    return steps;
   });
   expect(more / few).toBeLessThan(2.1);
 });

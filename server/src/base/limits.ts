@@ -10,8 +10,11 @@ export const LIMITS = {
   nesting: 200,
   /** In one YAML document, with aliases expanded. */
   yamlNodes: 1_000_000,
-  /** Template or expression steps in one evaluation. */
+  /** Expression steps in one root module. */
   steps: 2_000_000,
+  /** In all renderings of one template, and of one chart with one stack of values. */
+  templateSteps: 5_000_000,
+  chartSteps: 30_000_000,
   /** Nested includes or modules. */
   callDepth: 100,
   /** Each alias of a dependency is rendered by itself, so a few charts can make millions. */
@@ -79,13 +82,21 @@ export function refusalOf(work: () => unknown): NotChecked | undefined {
   return result instanceof NotChecked ? result : undefined;
 }
 
-const SPENDERS = { template: "the template takes", expressions: "its expressions take" };
+const SPENDERS = {
+  template: { takes: "the template takes", limit: LIMITS.templateSteps },
+  chart: { takes: "the chart takes", limit: LIMITS.chartSteps },
+  expressions: { takes: "its expressions take", limit: LIMITS.steps },
+};
+
+export type Spender = keyof typeof SPENDERS;
 
 /** Counts the work of one Helm or Terraform evaluation, so that it ends. Each evaluator defines its own step. */
 export class StepBudget {
-  left: number = LIMITS.steps;
+  left: number;
 
-  constructor(private readonly spender: keyof typeof SPENDERS) {}
+  constructor(protected readonly spender: Spender) {
+    this.left = SPENDERS[spender].limit;
+  }
 
   get isOverdrawn(): boolean {
     return this.left < 0;
@@ -98,7 +109,8 @@ export class StepBudget {
 
   /** `at` is only where the steps happened to run out, which differs with each set of values. */
   refusalAt(at: Span): NotChecked {
-    return pastLimit(`${SPENDERS[this.spender]} more than ${withCommas(LIMITS.steps)} steps`, at, "steps");
+    const { takes, limit } = SPENDERS[this.spender];
+    return pastLimit(`${takes} more than ${withCommas(limit)} steps`, at, "steps");
   }
 }
 

@@ -16,6 +16,10 @@ export function stringOf(text: readonly TextPiece[]): string {
   return whole;
 }
 
+export function lengthOf(text: readonly TextPiece[]): number {
+  return text.reduce((sum, piece) => sum + piece.text.length, 0);
+}
+
 export function cut<Piece extends TextPiece>(piece: Piece, from: number, to = piece.text.length): Piece {
   if (from === 0 && to === piece.text.length) return piece;
   const written = piece.written && { ...piece.written, offset: piece.written.offset + from };

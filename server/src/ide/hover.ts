@@ -8,6 +8,7 @@ import type { Workload } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
 import { placementAround } from "../project/placement/listed-workloads";
 import type { Placement } from "../project/placement/placements";
+import { inTurns } from "../project/slices";
 import type { Workspace } from "../project/workspace";
 import {
   effectiveTolerations,
@@ -51,7 +52,7 @@ export async function hoverAt(workspace: Workspace, point: Span, timeout = TIMEO
     const taint = taintOf(listEntry);
     if (taint) return aboutTaint(taint, await within(timeout, placementAround(workspace, point.file)));
     const cluster = await workspace.placements.clusterAround(point.file);
-    return aboutToleration(listEntry, cluster, workloadsAround(workspace, point.file));
+    return aboutToleration(listEntry, cluster, await inTurns(() => workloadsAround(workspace, point.file)));
   };
   const sections = await Promise.all(different.slice(0, MOST_SECTIONS).map(about));
   const rest = different.length - sections.length;

@@ -13,6 +13,7 @@ import { tolerates } from "../model/workloads/toleration";
 import { tolerationsOf as ownTolerations, type Workload } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
 import { placementAround } from "../project/placement/listed-workloads";
+import { inTurns } from "../project/slices";
 import type { Workspace } from "../project/workspace";
 import { effectiveTolerations, listsAround, workloadsAround } from "./entries";
 import { isHclFile, levelsAt, opensBlock } from "./outline";
@@ -30,9 +31,12 @@ type Answers = readonly Answer[];
 export async function lensesIn(workspace: Workspace, file: string): Promise<Lens[]> {
   const cluster = await workspace.placements.clusterAround(file);
   if (cluster.pools.length === 0) return [];
+  const [allLists, own] = await inTurns(
+    () => [listsAround(workspace, file), workloadsAround(workspace, file)] as const,
+  );
   const text = workspace.textOf(file);
-  const lists = byLine(listsAround(workspace, file), ({ holder, entries }) => lensLinesOf(holder, entries, file, text));
-  const holders = byLine(workloadsAround(workspace, file), ({ list, tolerations }) => {
+  const lists = byLine(allLists, ({ holder, entries }) => lensLinesOf(holder, entries, file, text));
+  const holders = byLine(own, ({ list, tolerations }) => {
     const entries = tolerations.known.flatMap(({ entry }) => entry ?? []);
     return list ? lensLinesOf(list, entries, file, text) : [];
   });

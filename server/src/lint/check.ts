@@ -3,6 +3,7 @@ import { basename, dirname } from "node:path";
 import { getOrSet, uniqueBy } from "../base/collections";
 import { asInput, attempt, NotChecked, NotCheckedInput, orUndefined, UnfilledTemplate } from "../base/limits";
 import { relativePath } from "../base/paths";
+import { rethrowPause } from "../base/pause";
 import { isEncrypted } from "../base/secrets";
 import { fileSource } from "../base/source";
 import { spanKey, startOf, type Related, type Span } from "../base/span";
@@ -113,6 +114,7 @@ class Check {
       else if (!this.results.has(file)) this.results.set(file, undefined);
       for (const build of builds) this.addBuild(build, file, scope);
     } catch (error) {
+      rethrowPause(error);
       if (error instanceof NotChecked) this.resultOf(error.at.file).skipped.push(error);
       else {
         this.results.delete(file);

@@ -14,6 +14,7 @@ import type { Finding } from "../lint/finding";
 import { fixUntilSettled } from "../lint/fixes/apply";
 import { prepareReaders } from "../lint/fixes/readers";
 import { ignoreCommentEdits } from "../lint/ignores/add-comments";
+import { inTurns } from "../project/slices";
 import type { Workspace } from "../project/workspace";
 import { preferredOf, type Fix } from "../rules/rule";
 import type { Client } from "./client";
@@ -36,7 +37,7 @@ export async function codeActions(params: CodeActionParams, client: Client): Pro
   if (file === undefined) return [];
   await client.workspace.prepare([file]);
   // The lightbulb asks for every kind, at each move of the cursor, and verifies nothing.
-  if (!only) return quickFixes(file, params.range, client);
+  if (!only) return inTurns(() => quickFixes(file, params.range, client));
   await prepareReaders([file], client.workspace);
   const isWanted = (kind: string): boolean => only.some((each) => `${kind}.`.startsWith(each && `${each}.`));
   return [

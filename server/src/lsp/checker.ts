@@ -2,7 +2,7 @@ import type { Diagnostic } from "vscode-languageserver";
 import { getOrSet } from "../base/collections";
 import { checkFiles, checkInSlices, type FileReport, type Report } from "../lint/check";
 import type { Finding } from "../lint/finding";
-import { yieldToEvents, type OnProgress } from "../project/slices";
+import { giveWay, unlessPaused, yieldToEvents, type OnProgress } from "../project/slices";
 import { notChecked } from "../rules/file-rules";
 import type { Client } from "./client";
 import { diagnosticOf, diagnosticOfMistake } from "./convert";
@@ -32,6 +32,8 @@ export class Checker {
   private readonly hasUnchecked = { open: false, folders: false };
   private shownStatus?: Status;
   private isStale = false;
+  /** The check of the open files has needed more than one turn. */
+  private isPaused = false;
   private pending?: Promise<void>;
   private background?: NodeJS.Timeout;
   private isFollowing = false;
@@ -41,10 +43,11 @@ export class Checker {
   /** Set while there is no squiggle that an index could hold up, so that "no findings" is not said too early. */
   private awaitedIndex?: Promise<void>;
 
-  /** `show` is called with all that is known, after each check. */
+  /** `show` is called with all that is known, after each check, and `showOne` for a file that is done before the others. */
   constructor(
     private readonly client: Client,
     private readonly show: (diagnostics: Diagnostics) => void,
+    private readonly showOne: (uri: string, diagnostics: Diagnostic[]) => void,
   ) {
     client.workspace.placements.defer();
   }
@@ -133,26 +136,50 @@ export class Checker {
     this.changed();
   }
 
+  /** A check that takes several turns begins again at each, and so fits the text as it is in the last. */
   private async checkOpen(): Promise<void> {
     const { client } = this;
+    let report: Report | undefined;
+    let answered: number | undefined;
     try {
       await yieldToEvents();
-      await client.workspace.prepare(client.openFiles);
-      // A file of another language may have been opened during that wait.
-      await client.workspace.prepare(client.openFiles);
+      while (!report) {
+        await client.workspace.prepare(client.openFiles);
+        // A file of another language may have been opened during that wait.
+        await client.workspace.prepare(client.openFiles);
+        const { openFiles, latest, edits } = client;
+        // The file that is being typed in does not wait for a slow one beside it.
+        if (this.isPaused && answered !== edits && openFiles.length > 1 && latest && openFiles.includes(latest)) {
+          if (this.checkAlone(latest)) answered = edits;
+        } else report = unlessPaused(() => checkFiles(client.workspace, openFiles, new Set(openFiles)));
+        this.isPaused = !report;
+        if (!report) await giveWay();
+      }
     } finally {
       this.pending = undefined;
+      this.isPaused = false;
     }
     const open = new Set(client.openFiles);
     this.lastFindings.keepOnly(open);
     const before = this.ofOpen;
-    const report = checkFiles(client.workspace, [...open], open);
     this.ofOpen = this.diagnosticsOf(report, open);
     this.hasUnchecked.open = notCheckedIn(report) > 0;
     const index = this.index([...open]);
     this.awaitedIndex = before.size + this.ofOpen.size === 0 ? index : undefined;
     if (!this.awaitedIndex) this.show(this.known());
     this.showStatus();
+  }
+
+  /** Returns whether one turn was enough. */
+  private checkAlone(file: string): boolean {
+    const { client } = this;
+    const [open, uri] = [new Set(client.openFiles), client.uriOf(file)];
+    const report = unlessPaused(() => checkFiles(client.workspace, [file], open));
+    if (!report) return false;
+    const diagnostics = this.diagnosticsOf(report, open).get(uri) ?? [];
+    this.ofOpen = new Map([...this.ofOpen, [uri, diagnostics]]);
+    this.showOne(uri, diagnostics);
+    return true;
   }
 
   private showStatus(): void {

@@ -29,6 +29,8 @@ export class Client {
   folders: readonly string[];
   /** How often any buffer has changed. */
   edits = 0;
+  /** The file that was last opened or edited. */
+  latest: string | undefined;
   private readonly byPath = new Map<string, TextDocument>();
   private readonly paths = new Map<string, string>();
   private untitled = 0;
@@ -55,6 +57,7 @@ export class Client {
     const file = this.fileOf(document.uri) ?? this.standIn(document);
     if (file === undefined) return;
     this.edits++;
+    this.latest = file;
     this.paths.set(document.uri, file);
     this.byPath.set(file, document);
     this.workspace.scopes.setOpen(file, true);

@@ -18,6 +18,7 @@ import { definitionsAt, referencesAt } from "../ide/navigation";
 import { spanName } from "../ide/prose";
 import { renamableAt, rename } from "../ide/rename/rename";
 import { RenameRefused } from "../ide/rename/uses";
+import { inTurns, withRightOfWay } from "../project/slices";
 import type { Workspace } from "../project/workspace";
 import type { Client } from "./client";
 import { editFor } from "./convert";
@@ -36,10 +37,12 @@ export function serveLanguageFeatures(client: Client, lenses: Lenses): ServerCap
   const forItems = new Markup(workspace, client, supports?.completion?.completionItem?.documentationFormat);
 
   const at = <Result>(params: TextDocumentPositionParams, answer: (point: Span) => Result): Reply<Result> =>
-    answerFor(params.textDocument.uri, client, (file) => {
-      const offset = workspace.offsetOf(file, params.position);
-      return answer({ file, start: offset, end: offset });
-    });
+    withRightOfWay(() =>
+      answerFor(params.textDocument.uri, client, (file) => {
+        const offset = workspace.offsetOf(file, params.position);
+        return answer({ file, start: offset, end: offset });
+      }),
+    );
 
   connection.onHover((params) =>
     at(params, async (point) => {
@@ -102,7 +105,7 @@ async function answerFor<T>(uri: string, client: Client, answer: (file: string) 
     while (client.versionOf(file) === version) {
       const { edits } = client;
       await client.workspace.prepare([file]);
-      const result = await answer(file);
+      const result = await inTurns(() => answer(file));
       if (client.edits === edits) return result ?? null;
     }
   } catch (error) {

@@ -7,6 +7,7 @@ import {
 } from "vscode-languageserver";
 import type { Span } from "../base/span";
 import { lensesIn, type Lens } from "../ide/lenses";
+import { inTurns } from "../project/slices";
 import type { Client } from "./client";
 import { spanMapper } from "./last-findings";
 import { StaleNotice } from "./progress";
@@ -63,7 +64,8 @@ export class Lenses {
     const { workspace } = client;
     const [text, last] = [workspace.textOf(file), shown.get(file)];
     const isBroken =
-      last?.lenses.length && workspace.inspectAround(file).skipped.some(({ unreadable }) => unreadable?.file === file);
+      last?.lenses.length &&
+      (await inTurns(() => workspace.inspectAround(file))).skipped.some(({ unreadable }) => unreadable?.file === file);
     const lenses = isBroken ? moved(last.lenses, spanMapper(file, last.text, text)) : await lensesIn(workspace, file);
     shown.set(file, { text, lenses });
     for (const each of shown.keys()) if (client.versionOf(each) === undefined) shown.delete(each);

@@ -2,6 +2,7 @@
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { createConnection, ProposedFeatures, TextDocuments } from "vscode-languageserver/node";
 import { version } from "../../../package.json";
+import { allowPauses } from "../base/pause";
 import { Client } from "./client";
 import { Session } from "./session";
 import { tuneRuntime } from "./tuning";
@@ -9,6 +10,7 @@ import { tuneRuntime } from "./tuning";
 if (!process.argv.some((argument) => /^--(stdio|node-ipc|socket|pipe)\b/.test(argument))) process.argv.push("--stdio");
 
 tuneRuntime();
+allowPauses(() => performance.now());
 const connection = createConnection(ProposedFeatures.all);
 const buffers = new TextDocuments(TextDocument);
 connection.onInitialize((params) => ({

@@ -38,6 +38,14 @@ export class Publisher {
       void client.connection.languages.diagnostics.refresh();
   }
 
+  /** Leaves the other files as they are. A client that pulls gets it with them. */
+  showOne(uri: string, diagnostics: Diagnostic[]): void {
+    if (!this.isPushing) return;
+    const version = this.client.versionOf(this.client.fileOf(uri));
+    this.published.set(uri, { id: idOf(diagnostics), version });
+    void this.client.connection.sendDiagnostics({ uri, version, diagnostics });
+  }
+
   documentReport(diagnostics: Diagnostics, uri: string, previousId: string | undefined): DocumentDiagnosticReport {
     const items = diagnostics.get(this.known(uri)) ?? [];
     const resultId = idOf(items);

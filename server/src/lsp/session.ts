@@ -50,11 +50,15 @@ export class Session {
     this.lenses = new Lenses(client);
     this.publisher = new Publisher(client);
     this.placementNotice = new StaleNotice(() => void client.connection.sendNotification(PLACEMENT_CHANGED));
-    this.checker = new Checker(client, (diagnostics) => {
-      this.publisher.show(diagnostics);
-      this.lenses.changed();
-      this.placementNotice.changed();
-    });
+    this.checker = new Checker(
+      client,
+      (diagnostics) => {
+        this.publisher.show(diagnostics);
+        this.lenses.changed();
+        this.placementNotice.changed();
+      },
+      (uri, diagnostics) => this.publisher.showOne(uri, diagnostics),
+    );
   }
 
   /** Connects each of LSP's messages to its handler, and returns what the server therefore can do. */

@@ -1,7 +1,8 @@
-import { Cell, Failure, NOT_COMPUTED, RELEASED, type CellKind } from "./cell";
 import { getOrSet } from "../base/collections";
 import { isDeepEqual } from "../base/equal";
 import { once } from "../base/memoize";
+import { Paused, rethrowPause } from "../base/pause";
+import { Cell, Failure, NOT_COMPUTED, RELEASED, type CellKind } from "./cell";
 import { Retention } from "./retention";
 
 /** The results of one sort, such as the texts of files, by their keys. */
@@ -149,7 +150,13 @@ export class Cache {
       const since = cell.verifiedAt;
       cell.mayBeStale = false;
       this.markVerified(cell);
-      if (cell.value === NOT_COMPUTED || this.expired.has(cell) || this.hasChangedInput(cell, since)) this.run(cell);
+      try {
+        const isDue = cell.value === NOT_COMPUTED || cell.isUnfinished || this.expired.has(cell);
+        if (isDue || this.hasChangedInput(cell, since)) this.run(cell);
+      } catch (pause) {
+        [cell.mayBeStale, cell.verifiedAt] = [true, since];
+        throw pause;
+      }
     }
   }
 
@@ -169,8 +176,11 @@ export class Cache {
   private run(cell: Cell): void {
     const wasExpired = this.expired.delete(cell);
     cell.clearInputs();
+    cell.isUnfinished = true;
     // A released object has changed, and need not be computed to tell.
-    if (cell.compute && this.comesOutEqual(cell)) return;
+    const isEqual = cell.compute !== undefined && this.comesOutEqual(cell);
+    cell.isUnfinished = false;
+    if (isEqual) return;
     cell.changedAt = this.revision;
     if (wasExpired) this.changes++;
   }
@@ -199,9 +209,12 @@ export class Cache {
     try {
       value = cell.compute?.(hadValue && !(previous instanceof Failure) ? previous : undefined, cell.key);
     } catch (error) {
+      if (error instanceof Paused) [cell.value, cell.stamp] = [previous, stamp];
+      rethrowPause(error);
       value = new Failure(error);
+    } finally {
+      this.reader = outer;
     }
-    this.reader = outer;
     const isEqual =
       cell.kind !== "object" &&
       (previous === RELEASED ? stamp !== undefined && stamp === cell.stamp : isDeepEqual(previous, value));

@@ -28,6 +28,8 @@ export class Cell {
   readers: Cells = NO_CELLS;
   /** Something that it depends on, at any remove, has expired since it was last verified. */
   mayBeStale = true;
+  /** Its last computation was paused, so its inputs are not all known. */
+  isUnfinished = false;
   changedAt = 0;
   verifiedAt = 0;
   askedAt = 0;

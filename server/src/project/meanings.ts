@@ -1,5 +1,6 @@
 // Results that outlast an edit which only moves text. The cache redoes a result whenever an input differs at all, and
 // one letter typed at the top of a file gives everything below it another position.
+import { rethrowPause } from "../base/pause";
 import { Cache, type Table } from "./cache";
 import type { CellKind } from "./cell";
 
@@ -66,6 +67,7 @@ function run(cache: Cache, compute: () => unknown): Result {
   try {
     return { id: Symbol(), outcome: { value: compute() }, inputs };
   } catch (error) {
+    rethrowPause(error);
     return { id: Symbol(), outcome: { error }, inputs };
   } finally {
     inputsOf.delete(token);
@@ -80,6 +82,7 @@ function answerOf(meaning: Meaning): unknown {
   try {
     return meaning();
   } catch (error) {
+    rethrowPause(error);
     return error;
   }
 }

@@ -41,22 +41,32 @@ function evaluateWhole(release: Release, interest: Exclude<Interest, "lists">): 
   const { engine, project } = release;
   const isEdited = interest !== "placement";
   if (isEdited && engine.refusals[0]) throw engine.refusals[0];
+  const edited = isEdited ? plainTemplatesAmong(interest.edited, release) : undefined;
   const templatesOf = ({ chart }: ChartInstance): string[] => {
     const manifests = manifestsOf(chart).filter((file) => !printsOnlyCrds(file, project));
     // The notes print no object, but an edit may make Helm stop in them.
-    if (isEdited) return [...manifests, ...chart.templates.filter(isNotes)];
+    if (isEdited)
+      return [...manifests, ...chart.templates.filter(isNotes)].filter((file) => edited?.includes(file) ?? true);
     return manifests.filter((file) => mayPrintClusterObject(file, project));
   };
   const instances = release.enabled();
   const printed = instances.flatMap((instance) =>
     templatesOf(instance).flatMap((file) => {
-      const output = attempt(() => renderWhole(release.rendererOf(instance, file)));
+      const output = attempt(() => renderWhole(release.rendererOf(instance, file), [], isEdited));
       if (!(output instanceof NotChecked)) return templateObjects(release, output);
       if (isEdited) throw output;
       return unreadTemplateObject(release.idOf(instance), file, output, release);
     }),
   );
   return { objects: [...printed, ...instances.map((instance) => valuesObject(release, instance))] };
+}
+
+/** The files, if each is a template with no define. An edit to one of those changes nothing but what it prints itself. */
+function plainTemplatesAmong(files: readonly string[], { instances, project }: Release): readonly string[] | undefined {
+  const isPlain = (file: string): boolean =>
+    instances.some(({ chart }) => chart.templates.includes(file)) &&
+    !/\b(define|block)\b/.test(fileText(file, project));
+  return files.every(isPlain) ? files : undefined;
 }
 
 /** A template with no kind of its own leaves that to a helper or a value, and so may print anything. */

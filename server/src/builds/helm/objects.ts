@@ -32,7 +32,7 @@ import { isNotes } from "./chart/chart";
 import { declaredDependencies, keyOfDependency, schemaOf } from "./chart/files";
 import { Release, type ReleaseSpec } from "./release";
 import { PrintedDocument, renderWhole, type TemplateOutput } from "./render/documents";
-import { mentionsListCached } from "./render/engine";
+import { mentionsListCached } from "./render/keywords";
 import { TemplateRenderer } from "./render/renderer";
 import { tolerateInValues } from "./values/add-tolerations";
 import { hiddenValues, type ChartInstance } from "./values/instances";

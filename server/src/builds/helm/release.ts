@@ -9,6 +9,7 @@ import { visitFields } from "../../model/lists/locate";
 import type { Workload } from "../../model/workloads/workload";
 import type { Project } from "../project";
 import { templateIn, type Chart } from "./chart/chart";
+import { RenderBudget } from "./render/budget";
 import { engineOf, type ChartEngine } from "./render/engine";
 import { TemplateRenderer } from "./render/renderer";
 import { defaultsOf, enabledAmong, instancesOf, type ChartInstance } from "./values/instances";
@@ -56,6 +57,7 @@ export class Release {
   readonly given: readonly GivenValues[];
   /** The top chart first. Subcharts that are switched off are among them, since other values may switch them on. */
   readonly instances: readonly ChartInstance[];
+  private readonly budgets = { check: new RenderBudget("chart"), repairs: new RenderBudget("template") };
 
   /** Throws `NotChecked` if the values cannot be read. */
   constructor(
@@ -93,7 +95,7 @@ export class Release {
   rendererOf(instance: ChartInstance, file: string): TemplateRenderer {
     const template = templateIn(file, this.project);
     if (template instanceof NotChecked) throw template;
-    return new TemplateRenderer(instance, file, template?.body ?? [], this.engine, this.project);
+    return new TemplateRenderer(instance, file, template?.body ?? [], this.engine, this.project, this.budgets);
   }
 }
 

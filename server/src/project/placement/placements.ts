@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import { uniqueBy } from "../../base/collections";
 import { NotChecked } from "../../base/limits";
 import { memoizeByIdentity } from "../../base/memoize";
+import { rethrowPause } from "../../base/pause";
 import { spanKey, startOf } from "../../base/span";
 import { clusterObjectsOf, type Build } from "../../builds/build";
 import { keptKeysOf } from "../../builds/manifest/distribution";
@@ -218,6 +219,7 @@ function objectsFrom(file: string, scope: Scope): readonly ClusterObject[] {
   try {
     return findBuilds(file, scope)?.builds.flatMap((build) => indexedObjectsOf(build, scope)) ?? [];
   } catch (error) {
+    rethrowPause(error);
     // The check of that file says what went wrong. It must not cost every other file its findings.
     const [resourceKind, at] = ["file", startOf(file)];
     const gap: Gap = error instanceof NotChecked ? gapOfNotChecked(error) : { reason: "unreadable", at };

@@ -2,6 +2,7 @@ import { basename, dirname, join, sep } from "node:path";
 import ignore from "ignore";
 import { attempt, NotChecked, NotCheckedInput, refusalOf } from "../../../base/limits";
 import { isInside, relativePath } from "../../../base/paths";
+import { mayPause } from "../../../base/pause";
 import { startOf } from "../../../base/span";
 import { isString, stringAt, valueAt, type Value } from "../../../base/value";
 import type { Template } from "../../../lang/helm/syntax/ast";
@@ -53,6 +54,7 @@ export function isJudgedAlone({ folder }: Chart, project: Project): boolean {
 export function templateIn(file: string, project: Project): Template | NotChecked | undefined {
   return project.memo(`template:${file}`, () =>
     attempt(() => {
+      mayPause();
       const source = project.read(file);
       return source && parseTemplate(source);
     }),

@@ -2,6 +2,7 @@
 import { basename, dirname, join, sep } from "node:path";
 import { attempt, NotChecked, orUndefined, refusalOf } from "../../../base/limits";
 import { isInside } from "../../../base/paths";
+import { mayPause } from "../../../base/pause";
 import { startOf } from "../../../base/span";
 import { itemsAt, stringAt, type Value } from "../../../base/value";
 import { mentionsList } from "../../../catalog/keywords";
@@ -90,7 +91,10 @@ export function keyOfDependency(entry: Value): string {
 
 /** The documents of a values file that are not empty; none if there is no such file. Throws `NotChecked`. */
 export function readValues(file: string, project: Project): readonly Value[] {
-  return project.memo(`values:${file}`, () => readDocuments(project.read(file), { keepPlaceholders: true }));
+  return project.memo(`values:${file}`, () => {
+    mayPause();
+    return readDocuments(project.read(file), { keepPlaceholders: true });
+  });
 }
 
 /** The same for a file on top of the defaults, which another tool may fill in before Helm gets it. */

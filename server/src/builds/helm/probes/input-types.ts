@@ -15,7 +15,7 @@ import { fieldNames, ROLES } from "../../../model/lists/entry";
 import type { ListSite } from "../../../model/lists/list-site";
 import type { Declaration, InputSite } from "../../../model/site";
 import { fileText } from "../../project";
-import { withDependencies } from "../chart/chart";
+import { loadChart, withDependencies } from "../chart/chart";
 import { isVendoredChart, schemaOf } from "../chart/files";
 import type { ChartAnalysis } from "../render/analysis";
 import { distinctUses, lastName, type InputUse, type ListInput } from "../render/lists";
@@ -85,7 +85,11 @@ function isReadElsewhere(group: NonEmpty<ListInput>, { results, chart, project }
   if (results.some(({ renderer, reads }) => reads.has(key) && !users.has(renderer.file))) return true;
   // The text also shows a use as a map in a branch, or in the notes, that was never rendered.
   const asMap = new RegExp(`\\.${name}\\.\\w|\\b(${MAP_FUNCTIONS})\\s[^}|]*\\.${name}\\b`);
-  return withDependencies(chart).some(({ templates }) => templates.some((file) => asMap.test(fileText(file, project))));
+  const isUsedAsMap = (folder: string): boolean =>
+    loadChart(folder, project).templates.some((file) => asMap.test(fileText(file, project)));
+  return withDependencies(chart).some(({ folder }) =>
+    project.memoData(`as-map:${name}:${folder}`, () => isUsedAsMap(folder)),
+  );
 }
 
 function isMistyped(value: Value, latent: boolean, takes: Takes): boolean {

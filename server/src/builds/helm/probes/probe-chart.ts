@@ -15,7 +15,7 @@ import { isListSite, type Site } from "../../../model/site";
 import type { Lists } from "../../build";
 import { sourceOf } from "../../project";
 import { ChartAnalysis } from "../render/analysis";
-import { mentionsListCached } from "../render/engine";
+import { mentionsListCached } from "../render/keywords";
 import { distinctUses, type ListInput, type RenderedManifest } from "../render/lists";
 import { guardMismatchSites } from "./guard-mismatch";
 import { inputSites, mistypedFieldSites, wrongValues } from "./input-types";

@@ -19,7 +19,7 @@ import { visitFields } from "../../../model/lists/locate";
 import { identityOf, sitesOfObject } from "../../../model/objects/lists";
 import { isListSite, type Site } from "../../../model/site";
 import type { TemplateBranch } from "../render/documents";
-import { mentionsListCached } from "../render/engine";
+import { mentionsListCached } from "../render/keywords";
 import type { RenderedManifest } from "../render/lists";
 
 export const SAMPLE_KEYS = ["sample-one", "sample-two"] as const;

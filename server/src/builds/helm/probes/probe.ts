@@ -9,16 +9,8 @@ import { documentsIn } from "../../../lang/helm/output/lines";
 import { withGuess, type Guess } from "../../../lang/helm/values/values";
 import type { ListSite } from "../../../model/lists/list-site";
 import type { TemplateBranch } from "../render/documents";
-import type { Reusable } from "../render/kept";
-import {
-  distinctUses,
-  filesPointedInto,
-  lastName,
-  useKey,
-  writtenLinesOf,
-  type InputUse,
-  type RenderResult,
-} from "../render/lists";
+import { filesPointedInto, type Reusable } from "../render/kept";
+import { distinctUses, lastName, useKey, writtenLinesOf, type InputUse, type RenderResult } from "../render/lists";
 import { EMPTY_PROBE, readProbeOutput, SAMPLE_KEYS, type Probe } from "./probe-output";
 
 /** A fault of a template, and the list that it breaks. */

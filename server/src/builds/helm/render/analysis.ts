@@ -15,8 +15,9 @@ import { defaultRelease, Release, type ReleaseSpec } from "../release";
 import { layersAt, type ChartInstance } from "../values/instances";
 import { listFieldsOf, type ValuesField } from "../values/list-fields";
 import type { GivenValues } from "../values/stack";
-import { engineOf, mentionsListCached, type ChartEngine } from "./engine";
+import { engineOf, type ChartEngine } from "./engine";
 import { explore, exploreAgain } from "./explore";
+import { mentionsListCached } from "./keywords";
 import { distinctUses, renderLists, type InputUse, type ListInput, type RenderResult } from "./lists";
 import { TemplateRenderer } from "./renderer";
 

@@ -12,7 +12,8 @@ import type { Guess } from "../../../lang/helm/values/values";
 import { fieldNames } from "../../../model/lists/entry";
 import { sitesOfObject } from "../../../model/objects/lists";
 import type { Site } from "../../../model/site";
-import { mentionsListCached } from "./engine";
+import { filesPointedInto } from "./kept";
+import { mentionsListCached } from "./keywords";
 import { TemplateRenderer } from "./renderer";
 
 const ENTRY_FIELDS = fieldNames(POD_TOLERATIONS);
@@ -29,11 +30,21 @@ export interface TemplateOutput {
   readonly documents: readonly PrintedDocument[];
 }
 
-/** Evaluates all actions, and parses all lines. Throws `NotChecked` past a limit. */
-export function renderWhole(renderer: TemplateRenderer, guesses: readonly Guess[] = []): TemplateOutput {
-  const rendering = renderer.render(guesses, true);
-  const documents = printedDocumentsIn(rendering.text).map((lines) => new PrintedDocument(lines, { isExact: true }));
-  return { renderer, rendering, documents };
+/**
+ * Evaluates all actions, and parses all lines. To compare two outputs, it is enough that the lists have current spans.
+ * Throws `NotChecked` past a limit.
+ */
+export function renderWhole(
+  renderer: TemplateRenderer,
+  guesses: readonly Guess[] = [],
+  isForComparison = false,
+): TemplateOutput {
+  const output = renderer.keep(isForComparison ? "comparison" : "whole", guesses, true, (rendering) => {
+    const printed = printedDocumentsIn(rendering.text);
+    const documents = printed.map((lines) => new PrintedDocument(lines, { isExact: true }));
+    return { value: { rendering, documents }, pointsInto: filesPointedInto(rendering, printed, !isForComparison) };
+  });
+  return { renderer, ...output };
 }
 
 /**

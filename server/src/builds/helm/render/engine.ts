@@ -1,5 +1,4 @@
 import { NotChecked, unlessRefused } from "../../../base/limits";
-import { memoizeByText } from "../../../base/memoize";
 import { mentionsList } from "../../../catalog/keywords";
 import { NEWEST_KUBERNETES } from "../../../catalog/kubernetes";
 import { Relevance } from "../../../lang/helm/analysis/relevance";
@@ -9,9 +8,7 @@ import { fileText, type Project } from "../../project";
 import { loadChart, templateIn, withDependencies, type Chart } from "../chart/chart";
 import { fileMentionsList } from "../chart/files";
 import { KeptRenderings } from "./kept";
-
-/** `mentionsList`, for the words and lines of templates, which come again and again. */
-export const mentionsListCached = memoizeByText(mentionsList, 8000);
+import { mentionsListCached } from "./keywords";
 
 export interface ChartEngine extends Engine {
   readonly folder: string;

@@ -1,8 +1,13 @@
 // What was worked out from a rendering is kept with what that read. Most edits, and most values files, leave all of
 // that alone, so the result serves them too.
 import { getOrSet } from "../../../base/collections";
+import { usesOf, type Datum } from "../../../lang/helm/evaluate/datum";
+import type { Rendering } from "../../../lang/helm/evaluate/job";
+import { listLines, outlineLines } from "../../../lang/helm/output/outline";
 import type { Nodes } from "../../../lang/helm/syntax/ast";
+import { mentionsListCached } from "./keywords";
 import { TemplateInputs } from "./template-inputs";
+import type { Line } from "../../../lang/helm/output/lines";
 
 export interface Reusable<T> {
   readonly value: T;
@@ -53,4 +58,28 @@ export class KeptRenderings {
     if (!own || own.size > MOST_GUESSES) this.byBody.set(body, (own = new Map()));
     return getOrSet(own, key, () => new KeptResults());
   }
+}
+
+/**
+ * The values files that a finding or fix from this rendering may point into. They are drawn from `others`, from lists,
+ * from the lines around them or else any line, and from values that are run as a template.
+ */
+export function filesPointedInto(
+  rendering: Rendering,
+  documents: readonly (readonly Line[])[],
+  isAnyLine: boolean,
+  others: readonly Datum[] = [],
+): Reusable<unknown>["pointsInto"] {
+  if (rendering.hasRunText) return "any";
+  const files = new Set<string>();
+  const add = (datum: Datum): void => {
+    for (const { written, field } of [datum, ...usesOf(datum)])
+      for (const part of [written, field]) if (part) files.add(part.origin.span.file);
+  };
+  others.forEach(add);
+  for (const { written, of } of rendering.text) if (of && (written ?? isAnyLine)) add(of);
+  for (const lines of isAnyLine ? [] : documents)
+    for (const { pieces } of outlineLines(lines, listLines(lines, mentionsListCached).keys()))
+      for (const { of } of pieces) if (of) add(of);
+  return files;
 }

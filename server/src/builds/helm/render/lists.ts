@@ -9,7 +9,7 @@ import type { Rendering } from "../../../lang/helm/evaluate/job";
 import { actionsOf, guardsOf } from "../../../lang/helm/evaluate/text";
 import { RenderedDocument, trailOf } from "../../../lang/helm/output/document";
 import { documentsIn, headOf, type Line } from "../../../lang/helm/output/lines";
-import { listLines, outlineLines } from "../../../lang/helm/output/outline";
+import { listLines } from "../../../lang/helm/output/outline";
 import type { Action } from "../../../lang/helm/syntax/ast";
 import { ANY_ITEM, isIndex, keyOf, type InputPath } from "../../../lang/helm/values/input-path";
 import { looksLikeEntry } from "../../../model/lists/entry";
@@ -18,8 +18,8 @@ import { isListSite, type Site } from "../../../model/site";
 import { trailStep } from "../../../model/trail";
 import { fileText, type Project } from "../../project";
 import { PrintedDocument, type TemplateBranch } from "./documents";
-import { mentionsListCached } from "./engine";
-import type { Reusable } from "./kept";
+import { filesPointedInto, type Reusable } from "./kept";
+import { mentionsListCached } from "./keywords";
 
 /** An input that a template prints, or gives to a function that refuses it. */
 export interface InputUse extends TemplateBranch {
@@ -196,30 +196,6 @@ function judgeablePart(site: ListSite, document: RenderedDocument, project: Proj
 export function withUnknownValue(site: ListSite): ListSite {
   const { holder } = site;
   return { ...site, holder: { ...holder, value: { kind: "unknown", origin: holder.value.origin } }, entries: [] };
-}
-
-/**
- * The values files that a finding or fix from this rendering may point into. They are drawn from `others`, from lists,
- * from the lines around them or else any line, and from values that are run as a template.
- */
-export function filesPointedInto(
-  rendering: Rendering,
-  documents: readonly (readonly Line[])[],
-  isAnyLine: boolean,
-  others: readonly Datum[] = [],
-): Reusable<unknown>["pointsInto"] {
-  if (rendering.hasRunText) return "any";
-  const files = new Set<string>();
-  const add = (datum: Datum): void => {
-    for (const { written, field } of [datum, ...usesOf(datum)])
-      for (const part of [written, field]) if (part) files.add(part.origin.span.file);
-  };
-  others.forEach(add);
-  for (const { written, of } of rendering.text) if (of && (written ?? isAnyLine)) add(of);
-  for (const lines of isAnyLine ? [] : documents)
-    for (const { pieces } of outlineLines(lines, listLines(lines, mentionsListCached).keys()))
-      for (const { of } of pieces) if (of) add(of);
-  return files;
 }
 
 const CONTROL = /\{\{-?\s*(if|with|range|define|block|else|end)\b/g;

@@ -1,26 +1,19 @@
-import { groupBy } from "../../../base/collections";
-import { NotChecked, orUndefined, pastLimit, StepBudget, unlessRefused } from "../../../base/limits";
-import { fileSource } from "../../../base/source";
-import { applyChanges, startOf, type TextChange } from "../../../base/span";
-import { Relevance } from "../../../lang/helm/analysis/relevance";
+import { NotChecked, pastLimit } from "../../../base/limits";
+import { mayPause } from "../../../base/pause";
+import { lengthOf } from "../../../base/pieces";
+import { startOf, type TextChange } from "../../../base/span";
 import { render } from "../../../lang/helm/evaluate/evaluator";
-import type { Rendering } from "../../../lang/helm/evaluate/job";
+import { STEPS_TO_READ, type Rendering } from "../../../lang/helm/evaluate/job";
 import type { TemplateNode } from "../../../lang/helm/syntax/ast";
-import { parseTemplate } from "../../../lang/helm/syntax/parser";
 import { guessesKey, type Guess } from "../../../lang/helm/values/values";
 import { REFUSALS } from "../../../model/refusals";
-import { sourceOf, type Project } from "../../project";
-import { templateIn } from "../chart/chart";
+import { fileText, type Project } from "../../project";
 import type { ChartInstance } from "../values/instances";
-import { mentionsListCached, type ChartEngine } from "./engine";
-import { KeptRenderings, type KeptResult, type Reusable } from "./kept";
+import { RenderBudget, type Budgets } from "./budget";
+import type { ChartEngine } from "./engine";
+import type { KeptResult, Reusable } from "./kept";
+import { patchTemplate, type PatchedTemplate } from "./patched";
 import { TemplateInputs } from "./template-inputs";
-
-/** All that the renderings of one template may take. */
-class Budget extends StepBudget {
-  /** Set once the steps have run out. */
-  refusal?: NotChecked;
-}
 
 /** One template, or one section of it, with one set of values, to be rendered under any guesses. */
 export class TemplateRenderer {
@@ -30,11 +23,10 @@ export class TemplateRenderer {
     private readonly whole: readonly TemplateNode[],
     readonly engine: ChartEngine,
     readonly project: Project,
+    private readonly budgets: Budgets,
     readonly section?: number,
-    /** Both are shared with the template's other sections. */
-    private readonly budget = new Budget("template"),
-    /** For all of its patched copies, so that a search for a repair cannot use up its own steps. */
-    private readonly repairBudget = new Budget("template"),
+    /** It is shared with the template's other sections. */
+    private readonly budget = new RenderBudget("template", budgets.check),
   ) {}
 
   /** Set once the steps have run out, after which nothing more can be rendered. */
@@ -53,78 +45,90 @@ export class TemplateRenderer {
 
   /** A long template is cut into sections, so that a guess renders only its own. Together they print what this does. */
   sections(): TemplateRenderer[] {
-    const { instance, file, whole, engine, project, budget, repairBudget } = this;
+    const { instance, file, whole, engine, project, budgets, budget } = this;
     if (!engine.relevance.isLong(whole)) return [this];
     return engine.relevance
       .sectionsIn(whole)
-      .map((_, index) => new TemplateRenderer(instance, file, whole, engine, project, index, budget, repairBudget));
+      .map((_, index) => new TemplateRenderer(instance, file, whole, engine, project, budgets, index, budget));
   }
 
-  /** What `read` makes of a rendering. It is done once, but costs its steps each time, so that limits do not move. */
+  /**
+   * What `read` makes of a rendering. It is done once, but costs its steps each time, so that limits do not move.
+   * Throws `NotChecked` past a limit.
+   */
   keep<T>(
     purpose: string,
     guesses: readonly Guess[],
     thorough: boolean,
     read: (rendering: Rendering) => Reusable<T>,
   ): T {
-    const { budget, instance, project } = this;
-    const results = this.engine.kept.of(
+    const { budget, instance, project, engine } = this;
+    if (budget.refusal) throw budget.refusal;
+    const results = engine.kept.of(
       this.body,
       `${purpose} ${String(thorough)} ${instance.values.key} ${guessesKey(guesses)}`,
     );
-    const matches = ({ inputs, pointsInto }: KeptResult): boolean =>
+    const matches = ({ value, steps, inputs, pointsInto }: KeptResult): boolean =>
+      // It has run out of steps if, and only if, it would now.
+      (value instanceof NotChecked && value.limit === "steps") === steps > budget.left &&
       inputs.matches(instance, (file) => pointsInto === "any" || pointsInto.has(file), project);
-    const kept = results.find(instance.releaseId, this.engine.folder, matches);
-    if (kept && kept.steps <= budget.left) {
-      budget.take(kept.steps);
-      return kept.value as T;
+    let result = results.find(instance.releaseId, engine.folder, matches);
+    if (!result) {
+      mayPause();
+      results.add(instance.releaseId, (result = this.render(guesses, thorough, read)));
     }
-    const inputs = new TemplateInputs(instance, project);
-    const rendering = this.render(guesses, thorough, inputs);
-    const { value, pointsInto } = read(rendering);
-    results.add(instance.releaseId, { value, pointsInto, inputs, steps: rendering.steps });
-    return value;
+    const { value, steps } = result;
+    budget.charge(steps, startOf(this.file), value instanceof NotChecked ? value : undefined);
+    if (value instanceof NotChecked) throw value;
+    return value as T;
   }
 
-  /** Throws `NotChecked` past a limit. */
-  render(
+  private render(
     guesses: readonly Guess[],
     thorough: boolean,
-    inputs = new TemplateInputs(this.instance, this.project),
-  ): Rendering {
-    const { file, body, engine, budget } = this;
-    const root = inputs.rootOf(file, guesses, engine);
+    read: (rendering: Rendering) => Reusable<unknown>,
+  ): KeptResult {
+    const { file, body, engine } = this;
+    const [inputs, budget, at] = [new TemplateInputs(this.instance, this.project), this.budget.rest(), startOf(file)];
+    const steps = (): number => this.budget.left - budget.left;
     try {
-      return render(engine, { body, at: startOf(file), root, guesses, thorough, budget });
+      const rendering = render(engine, {
+        body,
+        at,
+        root: inputs.rootOf(file, guesses, engine),
+        guesses,
+        thorough,
+        budget,
+      });
+      if (!budget.take(lengthOf(rendering.text) * STEPS_TO_READ)) throw budget.refusalAt(at);
+      const { value, pointsInto } = read(rendering);
+      return { value, pointsInto, inputs, steps: steps() };
     } catch (error) {
       if (!(error instanceof NotChecked || error instanceof RangeError)) throw error;
       // Includes and branches each have a limit, but together they can still exhaust the stack.
-      const refusal = error instanceof NotChecked ? error : pastLimit(REFUSALS.stackExhausted, startOf(file));
-      throw budget.isOverdrawn ? (budget.refusal ??= refusal) : refusal;
+      const value = error instanceof NotChecked ? error : pastLimit(REFUSALS.stackExhausted, at);
+      return { value, pointsInto: new Set([value.at.file]), inputs, steps: steps() };
     }
   }
 
   /** The same after changes to it or to its helpers; undefined if they touch anything else, or do not parse. */
   patched(changes: readonly TextChange[]): TemplateRenderer | undefined {
-    if (changes.length === 0) return undefined;
-    const { instance, engine, project, section, repairBudget } = this;
-    const replaced = new Map<readonly TemplateNode[] | undefined, readonly TemplateNode[] | undefined>();
-    for (const [file, own] of groupBy(changes, (change) => change.file)) {
-      const [source, before] = [sourceOf(file, project), unlessRefused(templateIn(file, project))];
-      if (!source || !before || repairBudget.isOverdrawn) return undefined;
-      const after = orUndefined(() => parseTemplate(fileSource(file, applyChanges(source.text, own))));
-      if (!after || (file !== this.file && before.defines.size === 0)) return undefined;
-      replaced.set(before.body, after.body);
-      for (const [name, body] of before.defines) replaced.set(body, after.defines.get(name));
-    }
-    const findDefine = (name: string): readonly TemplateNode[] | undefined =>
-      replaced.get(engine.findDefine(name)) ?? engine.findDefine(name);
-    const relevance = new Relevance(mentionsListCached, findDefine);
-    const patched = { ...engine, findDefine, relevance, kept: new KeptRenderings() };
-    const whole = replaced.get(this.whole) ?? this.whole;
-    const isCutAlike = (): boolean =>
-      patched.relevance.sectionsIn(whole).length === engine.relevance.sectionsIn(this.whole).length;
-    if (section !== undefined && !isCutAlike()) return undefined;
-    return new TemplateRenderer(instance, this.file, whole, patched, project, section, repairBudget);
+    const { instance, file, whole, engine, project, budgets, section } = this;
+    if (changes.length === 0 || budgets.repairs.refusal) return undefined;
+    budgets.repairs.charge(fileText(file, project).length * STEPS_TO_READ, startOf(file));
+    const patched = patchTemplate(changes, file, whole, engine, project);
+    const isCutAlike = ({ body, engine: { relevance } }: PatchedTemplate): boolean =>
+      relevance.sectionsIn(body).length === engine.relevance.sectionsIn(whole).length;
+    if (!patched || (section !== undefined && !isCutAlike(patched))) return undefined;
+    return new TemplateRenderer(
+      instance,
+      file,
+      patched.body,
+      patched.engine,
+      project,
+      budgets,
+      section,
+      budgets.repairs,
+    );
   }
 }

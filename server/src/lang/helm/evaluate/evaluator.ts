@@ -41,7 +41,7 @@ import { printedBy, spanOfPiece } from "./text";
 /** The fields of a supplied value count as supplied too, but only to this depth, so that a recursive helper ends. */
 const DEEPEST_SUPPLIED = 10;
 /** Text is charged by length, so that one that doubles in a loop runs into the limit on steps. */
-const CHARACTERS_IN_A_STEP = 64;
+const CHARACTERS_IN_A_STEP = 24;
 
 /** Throws `NotChecked` past a limit. */
 export function render(engine: Engine, job: RenderJob): Rendering {
@@ -57,7 +57,7 @@ interface Frame {
   readonly depth: number;
 }
 
-class Evaluator {
+export class Evaluator {
   private readonly conditions: Conditions;
   private readonly context: Context;
   private frame: Frame;

@@ -17,6 +17,9 @@ export interface Engine {
   readonly validates?: boolean;
 }
 
+/** Parsing a character of text takes as long as this many steps of a template. */
+export const STEPS_TO_READ = 1 / 8;
+
 export interface RenderJob {
   readonly body: Nodes;
   readonly at: Span;

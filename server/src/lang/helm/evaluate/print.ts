@@ -1,6 +1,6 @@
 // Values as text: the way Go prints them, and the way toYaml and toJson do.
 import { memoizeByText } from "../../../base/memoize";
-import { stringOf } from "../../../base/pieces";
+import { lengthOf } from "../../../base/pieces";
 import { isSafePlain, typeOfPlain } from "../../yaml/scalars";
 import { newPiece, plain, sortedEntries, stringIn, type Datum, type Text } from "./datum";
 import { indent } from "./text";
@@ -9,7 +9,7 @@ import { indent } from "./text";
 export type Meter = (depth: number, characters?: number) => void;
 
 /** The cost of copying a value's pieces once, in characters. */
-const COPYING = 32;
+const COPYING = 12;
 
 const asYaml = memoizeByText(yamlString, 2000);
 
@@ -20,7 +20,7 @@ export function printed(datum: Datum, meter: Meter): Text {
 }
 
 export function toYaml(datum: Datum, meter: Meter, depth = 0): Text {
-  meter(depth, lengthOf(datum, depth));
+  meter(depth, costOf(datum, depth));
   const pieces = [newPiece("", datum, "collection")];
   const add = (text: Text): void => {
     for (const piece of text) pieces.push(piece);
@@ -43,7 +43,7 @@ export function toYaml(datum: Datum, meter: Meter, depth = 0): Text {
 }
 
 export function toJson(datum: Datum, meter: Meter, depth = 0): Text {
-  meter(depth, lengthOf(datum, depth));
+  meter(depth, costOf(datum, depth));
   if (datum.kind !== "list" && datum.kind !== "map") return leaf(datum, JSON.stringify);
   const entries =
     datum.kind === "list"
@@ -59,8 +59,8 @@ export function toJson(datum: Datum, meter: Meter, depth = 0): Text {
 }
 
 /** The cost of printing a value. Aliases can repeat a long text without end, and each level around it copies its pieces. */
-function lengthOf(datum: Datum, depth: number): number {
-  return (datum.kind === "text" ? stringOf(datum.text).length : 0) + depth * COPYING;
+function costOf(datum: Datum, depth: number): number {
+  return (datum.kind === "text" ? lengthOf(datum.text) : 0) + depth * COPYING;
 }
 
 function leaf(datum: Datum, quote: (text: string) => string): Text {
@@ -84,7 +84,7 @@ function yamlString(text: string): string {
 
 /** As Go's `%v` prints it, such as `map[a:1]`. */
 function goFormat(datum: Datum, meter: Meter, depth: number): string {
-  meter(depth, lengthOf(datum, depth));
+  meter(depth, costOf(datum, depth));
   const inner = (each: Datum): string => goFormat(each, meter, depth + 1);
   if (datum.kind === "list") return `[${datum.items.map(inner).join(" ")}]`;
   if (datum.kind === "map") {

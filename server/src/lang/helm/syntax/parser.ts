@@ -24,7 +24,7 @@ export function parseTemplate(source: Source, pieces?: Text): Template {
 }
 
 /** With more actions, even a few renderings would use up the step budget. */
-const MOST_ACTIONS = LIMITS.steps / 10;
+const MOST_ACTIONS = 200_000;
 const SPACES = " \n\t\r";
 
 class Parser {

@@ -51,8 +51,6 @@ export class ValuesComparison {
 function changeBetween(before: MergedValue, after: MergedValue): Change {
   if (areSame(before.layers, after.layers)) return UNMOVED;
   const [old, now] = [before.layers.at(-1)?.written, after.layers.at(-1)?.written];
-  // The top of the values is a map even where no file gives any.
-  if (!before.parent && (!old || !now)) return filesOf(before.layers);
   if (!old || !now || before.isAbsent !== after.isAbsent || !looksAlike(old, now)) return "changed";
   const gone = before.layers.filter((layer) => !after.layers.some(({ written }) => written === layer.written));
   // A map that is only read through, as `a` is in `.Values.a.b`, has not moved if an override adds to it.

@@ -1,10 +1,12 @@
 // The table of Helm's functions, with those for numbers, encodings and templates.
 import { allDefined } from "../../../../base/collections";
 import { orUndefined } from "../../../../base/limits";
+import { lengthOf } from "../../../../base/pieces";
 import { RenderedDocument } from "../../output/document";
 import { withHoles } from "../../output/outline";
 import { datumOf } from "../../values/values";
 import { isUnknown, mapDatum, NIL, numberDatum, stringIn, textDatum, type Datum } from "../datum";
+import { STEPS_TO_READ } from "../job";
 import { toJson, toYaml } from "../print";
 import { withoutMust, type FunctionTable, type TemplateFunction } from "./arguments";
 import { COLLECTIONS } from "./collections";
@@ -60,9 +62,9 @@ function arithmetic(work: (values: readonly number[]) => number): TemplateFuncti
 }
 
 function decoding(kind: "map" | "list"): TemplateFunction {
-  return ([encoded], { meter }) => {
+  return ([encoded], { spend }) => {
     if (encoded?.kind !== "text") return undefined;
-    encoded.text.forEach(() => meter(0));
+    spend(encoded.text.length + lengthOf(encoded.text) * STEPS_TO_READ);
     const document = orUndefined(() => new RenderedDocument(withHoles(encoded.text), { keepsTemplates: true }));
     if (!document) return undefined;
     const datum = datumOf(document.value, {}, (value) => document.copiedFrom(value));
