@@ -139,3 +139,8 @@ test.each([
   const expected = { failure: "syntax", message, offset: marked.indexOf("«") };
   for (const parse of [parseTree, parseWhole]) expect(parse(marked.replace("«", ""))).toEqual(expected);
 });
+
+test("a long line that nearly goes on with a scalar is given up at once", () => {
+  const text = `a: one\n  ${"word".repeat(30)} ${"word".repeat(30)}\t#\nb: 2\n`;
+  expect(parseTree(text)).toEqual(parseWhole(text));
+});

@@ -2,8 +2,8 @@
 import type { ScalarNode } from "./tree";
 
 export const PLAIN_START = String.raw`(?:[\w/.$<(~+=]|-(?=[\w-]))`;
-/** The rest of a plain scalar's line. It ends at ": " or " #". */
-export const PLAIN_REST = String.raw`(?:[^\s:]+|:(?=\S)| +(?=[^\s#:])){0,200}`;
+/** The rest of a plain scalar's line. It ends at ": " or " #". A word is never split, or a failure would try every split. */
+export const PLAIN_REST = String.raw`(?:[^\s:]+(?![^\s:])|:(?=\S)| +(?=[^\s#:])){0,200}`;
 /** On one line, and with no escape that JSON lacks. */
 export const QUOTED = String.raw`"[^"\\\r\n]*"|"[^"\\\0-\x1f]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[^"\\\0-\x1f]*){1,2000}"|'[^'\r\n]*'`;
 
