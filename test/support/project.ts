@@ -8,6 +8,7 @@ import type { Rewrites } from "../../server/src/project/overlay";
 import { fixUntilSettled } from "../../server/src/lint/fixes/apply";
 import { withVerifiedFixes } from "../../server/src/lint/fixes/verify";
 import { ignoreAll } from "../../server/src/lint/ignores/add-comments";
+import type { Retention } from "../../server/src/project/retention";
 import { Workspace } from "../../server/src/project/workspace";
 
 export type Files = Readonly<Record<string, string>>;
@@ -31,7 +32,7 @@ export class Project {
   readonly reads: string[] = [];
 
   /** `links` are symbolic links to files, each with its target as `ln -s` takes it. */
-  constructor(files: Files, links: Files = {}) {
+  constructor(files: Files, links: Files = {}, retention?: Retention) {
     this.disk = new Map(Object.entries(unmarked(files)).map(([name, text]) => [join(ROOT, name), text]));
     for (const [name, target] of Object.entries(links))
       this.links.set(join(ROOT, name), join(ROOT, name, "..", target));
@@ -55,6 +56,7 @@ export class Project {
             })),
       },
       [ROOT],
+      retention,
     );
   }
 

@@ -81,6 +81,18 @@ export function amended(
   };
 }
 
+/** A copy with these changes, and with those of its fixes that pass. They wait only if the finding's own do. */
+export function withFixesThatPass(
+  finding: Finding,
+  changes: Partial<Omit<Finding, "fixes">>,
+  passes: (fix: Fix) => boolean,
+): Finding {
+  if (!("value" in (Object.getOwnPropertyDescriptor(finding, "fixes") ?? {})))
+    return amended(finding, changes, () => finding.fixes.filter(passes));
+  const { rule, severity, message, at, related, fixes } = { ...finding, ...changes };
+  return { rule, severity, message, at, related, fixes: fixes.every(passes) ? fixes : fixes.filter(passes) };
+}
+
 /** One fault gives one finding, however many lists it reaches: the most severe, and of those the first. */
 export function distinctFindings(findings: readonly Finding[]): Finding[] {
   const byFault = new Map<string, Finding>();

@@ -12,7 +12,7 @@ import { sourceOf } from "../builds/project";
 import { findBuilds } from "../project/find-builds";
 import type { Scope } from "../project/scope";
 import { findRule } from "../rules";
-import { amended, type Finding } from "./finding";
+import { amended, withFixesThatPass, type Finding } from "./finding";
 import { IgnoreComments } from "./ignores/comments";
 
 type ImporterOf = (file: string) => Importer | undefined;
@@ -56,7 +56,7 @@ export function relocateHidden(finding: Finding, build: Build, fallback: Span, s
   const isTracked = ({ file }: Span): boolean => !scope.isHidden(file);
   const related = finding.related.filter(({ at }) => isTracked(at));
   if (isTracked(finding.at))
-    return [amended(finding, { related }, () => finding.fixes.filter(({ changes }) => changes.every(isTracked)))];
+    return [withFixesThatPass(finding, { related }, ({ changes }) => changes.every(isTracked))];
 
   const { file } = finding.at;
   const source = scope.read(file);
