@@ -5,18 +5,19 @@ import { dirname, join } from "node:path";
 import { run } from "../real/support/tools";
 import { median, printRatio } from "./report";
 import { CLI } from "./server";
-import { SHAPES } from "./shapes";
+import { FLAT_SHAPES, SHAPES } from "./shapes";
 
 const ROUNDS = 3;
 const REPORT_USAGE =
   'data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))';
 
 export async function measureScaling() {
-  for (const [name, [size, filesAt]] of Object.entries(SHAPES)) {
+  for (const [name, [size, filesAt]] of Object.entries({ ...SHAPES, ...FLAT_SHAPES })) {
     const [one, small, large] = [await cost(filesAt(1)), await cost(filesAt(size)), await cost(filesAt(10 * size))];
     const work = `${10 * size} / ${size} ${name}`;
     printRatio(`${work}, processor time`, large.time - one.time, small.time - one.time, "ms", 12);
-    printRatio(`${work}, peak memory`, large.memory - one.memory, small.memory - one.memory, "MB", 12);
+    if (name in FLAT_SHAPES) printRatio(`${work}, whole peak memory`, large.memory, small.memory, "MB", 2);
+    else printRatio(`${work}, peak memory`, large.memory - one.memory, small.memory - one.memory, "MB", 12);
   }
 }
 

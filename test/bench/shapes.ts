@@ -1,4 +1,6 @@
 // Generated inputs. Each has findings in step with its size, so that printing them is measured too.
+import { kubectlList } from "../support/kubectl-lists";
+
 type Files = Record<string, string>;
 
 export const times = (count: number, part: (n: number) => string) =>
@@ -60,7 +62,6 @@ const terraformPod = (n: number, effect: string) => `resource "kubernetes_pod_v1
 
 /** Each with the smaller of its two sizes. */
 export const SHAPES: Record<string, [number, (size: number) => Files]> = {
-  files: [1000, (size) => filesOf(size, (n) => ({ [`team-${n % 50}/app-${n}.yaml`]: deployment(n, 5, "100") }))],
   documents: [1000, (size) => ({ "all.yaml": times(size, (n) => deployment(n, 5, "100")) })],
   tolerations: [3000, (size) => ({ "pod.yaml": `${POD}  tolerations:\n${times(size, entry)}` })],
   taints: [3000, (size) => ({ "node.yaml": `${NODE}  taints:\n${times(size, entry)}` })],
@@ -106,5 +107,14 @@ export const SHAPES: Record<string, [number, (size: number) => Files]> = {
           `---\n${POD.replace("app", `app-${n}`)}  nodeSelector: {pool: p${n % 20}}\n  containers: [{name: app, image: app}]\n`,
       ),
     }),
+  ],
+};
+
+/** The same for inputs whose memory must hardly grow. */
+export const FLAT_SHAPES: typeof SHAPES = {
+  manifests: [2000, (size) => filesOf(size, (n) => ({ [`team-${n % 50}/app-${n}.yaml`]: deployment(n, 5, "100") }))],
+  "pods in a List, with a node for each 30": [
+    3000,
+    (size) => ({ "pods.yaml": [...kubectlList(Math.ceil(size / 30), size, "yaml")].join("") }),
   ],
 };

@@ -7,6 +7,10 @@ export const LIMITS = {
   fileBytes: 16 * 1024 * 1024,
   /** A file that is too large to parse is searched for lists up to this size. A larger one is taken to have one. */
   skimmedBytes: 128 * 1024 * 1024,
+  /** A List from kubectl is read in parts. The 150,000 pods and 5,000 nodes of the largest cluster take 2 GB as JSON. */
+  listBytes: 4 * 1024 ** 3,
+  /** The same for the grid, which holds all of its pods at once. */
+  gridListBytes: 32 * 1024 * 1024,
   nesting: 200,
   /** In one YAML document, with aliases expanded. */
   yamlNodes: 1_000_000,

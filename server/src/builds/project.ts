@@ -14,6 +14,12 @@ export interface ProjectSettings extends CatalogSettings {
   chartOf(file: string): string | undefined;
 }
 
+export interface ListParts {
+  readonly count: number;
+  /** A List of some of the items. Throws `NotChecked`. */
+  read(index: number): Source;
+}
+
 /** A test of a file's text that reads nothing else. A file that cannot be read counts as empty. */
 export type KeywordTest = (text: string, file: string) => boolean;
 
@@ -27,6 +33,8 @@ export interface Project {
   readonly settings: ProjectSettings;
   /** Undefined if there is no such file. Throws `NotChecked` if it is unreadable, too large or no text. */
   read(file: string): Source | undefined;
+  /** For a List in kubectl's layout, even one that `read` refuses as too large. */
+  partsOf(file: string): ListParts | undefined;
   exists(path: string): boolean;
   /** Whether it lies in the scope, with its links followed. */
   owns(path: string): boolean;

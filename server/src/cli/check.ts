@@ -7,6 +7,7 @@ import { prepareReaders } from "../lint/fixes/readers";
 import { withVerifiedFixes } from "../lint/fixes/verify";
 import { ignoreAll } from "../lint/ignores/add-comments";
 import { limitHeapGrowth } from "../lsp/tuning";
+import { tooLarge } from "../project/files";
 import { linkedNamesOf } from "../project/workspace";
 import type { Fix, Severity } from "../rules/rule";
 import { printDiff } from "./diff";
@@ -30,7 +31,13 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   if (diff && format !== "text") throw new UsageError(`--diff prints a diff, so it cannot go with --format ${format}`);
 
   limitHeapGrowth();
-  const targets = await openTargets(paths, !(options.fix ?? options.unsafeFixes ?? options.addIgnores ?? diff));
+  const isEditing = options.fix ?? options.unsafeFixes ?? options.addIgnores ?? diff;
+  const targets = await openTargets(paths, { isOneOff: !isEditing });
+  for (const { name, bytes } of isEditing ? targets.piped.values() : [])
+    if (!bytes)
+      throw new UsageError(
+        `${name}: not checked: ${tooLarge(name).message}. Such a list can be checked, but not edited`,
+      );
   const { workspace, files, named } = targets;
   const checkAll = (): Promise<Report> =>
     withProgressLine("Checked", (onProgress) => checkInSlices(workspace, files, named, true, onProgress));
@@ -47,7 +54,7 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   if (edits && diff) printDiff(edits, report, targets);
   else if (edits && targets.piped.size > 0) {
     // As a filter, it prints the repaired text, and the findings have to go elsewhere.
-    for (const [file, { bytes }] of targets.piped) {
+    for (const [file, { bytes = Buffer.alloc(0) }] of targets.piped) {
       const after = edits.rewrites.get(file)?.after;
       process.stdout.write(after === undefined ? bytes : encodeLike(bytes, after));
     }

@@ -1,11 +1,12 @@
 // Turns a report into what the commands print: findings with lines and columns, mistakes in the settings, failures.
 import { once } from "../base/memoize";
 import { isInside } from "../base/paths";
-import type { Related, Span } from "../base/span";
+import type { Range, Related, Span } from "../base/span";
 import type { FileReport, Report } from "../lint/check";
 import type { Finding } from "../lint/finding";
 import type { VerifiedFix } from "../lint/fixes/verify";
 import type { Rewrites } from "../project/overlay";
+import { Workspace } from "../project/workspace";
 import { notChecked } from "../rules/file-rules";
 import type { Severity } from "../rules/rule";
 import { excerptOf, type SourceLine } from "./sensitive-lines";
@@ -80,13 +81,19 @@ export function outcomeOf(report: Report, targets: Targets, verified?: VerifiedF
         message,
         related: related.map((each) => ({ ...placeOf(each.at, targets), message: each.message })),
         fixes: verified?.get(finding) ?? [],
-        excerpt: () => (isQuotable ? excerptOf(workspace.textOf(file), at, secrets()) : undefined),
+        excerpt: () => (isQuotable ? excerptAt(at, workspace, secrets()) : undefined),
       };
     };
     return workspace.inStep([file], () => findings.map(print));
   });
   const skippedFiles = reports.filter(({ skipped }) => skipped.length > 0).length;
   return { ...edits, findings, checkedFiles: reports.length - skippedFiles, skippedFiles };
+}
+
+function excerptAt(at: Span, workspace: Workspace, secrets: readonly Span[]): SourceLine {
+  const { text, offset } = workspace.passageAt(at);
+  const within = ({ start, end }: Range): Range => ({ start: start - offset, end: end - offset });
+  return excerptOf(text, within(at), secrets.map(within));
 }
 
 /** A template whose values cannot be read is not checked either, so that is said though nobody asked for the values. */

@@ -1,3 +1,4 @@
+import { LIMITS } from "../base/limits";
 import { checkFiles } from "../lint/check";
 import { makeGrids } from "../project/placement/make-grids";
 import { GRID_FORMATS } from "./grid-formats";
@@ -11,7 +12,7 @@ export interface PlacementOptions {
 
 /** Returns the exit code. */
 export async function placement(paths: readonly string[], { format }: PlacementOptions): Promise<number> {
-  const targets = await openTargets(paths);
+  const targets = await openTargets(paths, { listBytes: LIMITS.gridListBytes });
   const { workspace, files } = targets;
   const mistakes = workspace.scopes.ofAll(files).flatMap(({ config }) => config.mistakes);
   refuseBadSettings(mistakes, targets);

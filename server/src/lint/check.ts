@@ -16,7 +16,7 @@ import { inSlices, type OnProgress } from "../project/slices";
 import { Workspace } from "../project/workspace";
 import { notChecked } from "../rules/file-rules";
 import type { Fix, Rule } from "../rules/rule";
-import { amended, distinctFindings, findingOf, inTextOrder, shortenSpan, type Finding } from "./finding";
+import { distinctFindings, findingOf, inTextOrder, withFixesThatPass, shortenSpan, type Finding } from "./finding";
 import { isEditable } from "./fixes/editable";
 import { IGNORE_MARKER, IgnoreComments } from "./ignores/comments";
 import type { LintResult } from "./kept-findings";
@@ -109,10 +109,13 @@ class Check {
       }
       // A finder may pass over a file that seems to have no list, only because it cannot be read.
       const source = attempt(() => scope.read(file));
-      if (source instanceof NotChecked) this.resultOf(file).skipped.push(source);
+      if (source instanceof NotChecked) this.resultOf(file).skipped.push(...(scope.partsOf(file) ? [] : [source]));
       else if (source?.text.includes(IGNORE_MARKER) !== false) this.resultOf(file);
       else if (!this.results.has(file)) this.results.set(file, undefined);
-      for (const build of builds) this.addBuild(build, file, scope);
+      for (const [index, build] of builds.entries()) {
+        if (index > 0) this.workspace.nextStep();
+        this.addBuild(build, file, scope);
+      }
     } catch (error) {
       rethrowPause(error);
       if (error instanceof NotChecked) this.resultOf(error.at.file).skipped.push(error);
@@ -127,6 +130,7 @@ class Check {
     const isNamed = this.named.has(file);
     if (this.workspace.scopes.of(file).excludes(file) || (!isNamed && this.workspace.isVendored(file))) return;
     const result = this.results.get(file);
+    this.results.delete(file);
     this.finished.set(file, result ? this.reportOn(file, result) : CLEAN);
   }
 
@@ -193,7 +197,7 @@ class Check {
     const finished = findings.map((finding) => {
       const level = rules[finding.rule];
       const severity = level === undefined || level === "off" ? finding.severity : level;
-      return amended(finding, { severity, at: shortenSpan(finding.at, text) }, () => finding.fixes.filter(isOurs));
+      return withFixesThatPass(finding, { severity, at: shortenSpan(finding.at, text) }, isOurs);
     });
     return { findings: finished.sort(inTextOrder), skipped };
   }

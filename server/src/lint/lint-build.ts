@@ -7,9 +7,9 @@ import { unreadPartsOf } from "../model/objects/cluster-objects";
 import { isListSite } from "../model/site";
 import type { Cluster } from "../placement/cluster";
 import { maskOf, type Mask } from "../project/mask";
-import { indexedObjectsOf, type Placements } from "../project/placement/placements";
+import { indexedObjectsOf, secretsAround, type Placements } from "../project/placement/placements";
 import type { Scope } from "../project/scope";
-import { secretsAt, secretsOfCluster, secretsOfLists, secretsOfObjects } from "../project/secrets";
+import { secretsAt, secretsOfLists, secretsOfObjects } from "../project/secrets";
 import type { Fix } from "../rules/rule";
 import { distinctFindings, judge, judgePlacement, needsPlacing, type Finding, type GetCluster } from "./finding";
 import { keptFindings, NOTHING, type LintResult } from "./kept-findings";
@@ -33,9 +33,9 @@ export function lintBuild(build: Build, file: string, scope: Scope, placements: 
 function runRules(build: Build, file: string, scope: Scope, placements: Placements): LintResult {
   const cluster = (): Cluster | undefined => placements.clusterFor(file, scope);
   const { findings, skipped, lists } = keptFindings(`lint:${build.id}`, scope, () =>
-    runListRules(build, scope, cluster),
+    runListRules(build, file, scope, cluster),
   );
-  const placed = keptFindings(`placement:${build.id}`, scope, () => runPlacementRules(build, scope, cluster));
+  const placed = keptFindings(`placement:${build.id}`, scope, () => runPlacementRules(build, file, scope, cluster));
   // The two parts meet the same trouble, though not always at the same place.
   const isReported = skipped.some((refusal) => refusal instanceof NotCheckedInput);
   return {
@@ -45,14 +45,14 @@ function runRules(build: Build, file: string, scope: Scope, placements: Placemen
   };
 }
 
-function runPlacementRules(build: Build, scope: Scope, cluster: GetCluster): LintResult {
+function runPlacementRules(build: Build, file: string, scope: Scope, cluster: GetCluster): LintResult {
   const around = build.isUnplaced ? undefined : cluster();
   // Reading a chart's workloads is a rendering of its own, and with no taint there is nothing to miss.
   if (!around?.pools.some(({ taints }) => taints.length > 0)) return NOTHING;
   if (!needsPlacing(build, around)) return NOTHING;
   const objects = attempt(() => indexedObjectsOf(build, scope));
   if (objects instanceof NotChecked) return { findings: [], skipped: [asInput(objects)] };
-  const secrets = (): Secrets => allSecrets([secretsOfObjects(objects, scope), secretsOfCluster(around, scope)]);
+  const secrets = (): Secrets => allSecrets([secretsOfObjects(objects, scope), secretsAround(file, scope)]);
   return {
     findings: showable(distinctFindings(judgePlacement(objects, around)), secrets, scope),
     // One pool that is not read may take any workload, and so silences the rules for them all.
@@ -60,7 +60,7 @@ function runPlacementRules(build: Build, scope: Scope, cluster: GetCluster): Lin
   };
 }
 
-function runListRules(build: Build, scope: Scope, cluster: GetCluster): LintResult {
+function runListRules(build: Build, file: string, scope: Scope, cluster: GetCluster): LintResult {
   const inspection = attempt(() => scope.inspect(build));
   if (inspection instanceof NotChecked) return { findings: [], skipped: [inspection] };
   const { sites, skipped, importerOf = () => undefined } = inspection;
@@ -70,11 +70,7 @@ function runListRules(build: Build, scope: Scope, cluster: GetCluster): LintResu
   const findings = found.flatMap((each) => relocateImported(each, importerOf));
   const related = findings.flatMap((finding) => finding.related);
   const secrets = (): Secrets =>
-    allSecrets([
-      secretsOfLists(inspection, scope),
-      secretsAt(related, scope),
-      around && secretsOfCluster(around, scope),
-    ]);
+    allSecrets([secretsOfLists(inspection, scope), secretsAt(related, scope), around && secretsAround(file, scope)]);
   return {
     findings: showable(findings, secrets, scope),
     skipped: skipped.flatMap((each) => relocateImportedRefusal(each, importerOf)),

@@ -1,5 +1,5 @@
 // Whether a workload's pods can run on a pool: what admission adds to them, and which taints block them.
-import { memoizeByIdentity } from "../base/memoize";
+import { memoizeByIdentity, once } from "../base/memoize";
 import { contains } from "../base/span";
 import { DAEMON_TOLERATIONS, DEFAULT_TOLERATIONS } from "../catalog/admission";
 import { mayBe, missingDefaults, resourceToleration } from "../model/admission";
@@ -22,7 +22,8 @@ import type { Requirement, Requirements } from "../model/requirement";
 import type { PodMutation } from "../model/workloads/pod-mutation";
 import { tolerates, type Toleration, type Tolerations } from "../model/workloads/toleration";
 import type { Lineage, Workload } from "../model/workloads/workload";
-import { selects, isNamed } from "./selection";
+import { PoolIndex } from "./pool-index";
+import { isNamed, selects } from "./selection";
 
 /** Whether a workload's pods can run on a pool. */
 export type Fit = {
@@ -50,6 +51,7 @@ const ANY_TAINT = { key: undefined, value: undefined, effect: undefined };
 export class Cluster {
   readonly pools: readonly Pool[];
   readonly mutations: readonly PodMutation[];
+  readonly index = once(() => new PoolIndex(this.pools));
   readonly admit = memoizeByIdentity((workload: Workload) => admit(workload, this.mutations));
 
   constructor(

@@ -10,7 +10,6 @@ import type { Requirement } from "../model/requirement";
 import { matches, type Toleration } from "../model/workloads/toleration";
 import type { Workload } from "../model/workloads/workload";
 import type { Cluster } from "./cluster";
-import { tyingRequirementOf } from "./selection";
 
 export interface BlockedPool {
   readonly pool: Pool;
@@ -41,19 +40,24 @@ export type Difference = "key-case" | "value-case" | "no-value" | "value" | "eff
 export function strandingOf(workload: Workload, cluster: Cluster): Stranding | undefined {
   const { alternatives, mayBeRedirected } = cluster.admit(workload);
   if (mayBeRedirected || workload.nodeName) return undefined;
-  const [tiedBy, ...others] = alternatives.map((alternative) => tyingRequirementOf(alternative, cluster.pools));
+  const [tiedBy, ...others] = alternatives.map((alternative) => cluster.index().tyingRequirementOf(alternative));
   if (!tiedBy || others.includes(undefined)) return undefined;
-  const pools = selectedBy(workload, cluster);
-  if (pools.some(({ taints }) => taints.length === 0)) return undefined;
+  const pools: BlockedPool[] = [];
+  for (const blocked of selectedBy(workload, cluster)) {
+    if (blocked.taints.length === 0) return undefined;
+    pools.push(blocked);
+  }
   return { tiedBy, pools: pools.sort((a, b) => a.taints.length - b.taints.length) };
 }
 
 export function nearMissesOf(workload: Workload, cluster: Cluster): NearMiss[] {
-  const hasTaint = (toleration: Toleration): boolean =>
-    cluster.pools.some(({ taints }) => taints.some((taint) => matches(toleration, taint) === true));
-  const own = workload.tolerations.known.filter((toleration) => isPlain(toleration) && !hasTaint(toleration));
+  const mayBeNear = (toleration: Toleration): boolean => {
+    const taints = cluster.index().taintsWithKey(toleration.key ?? "");
+    return taints.length > 0 && !taints.some((taint) => matches(toleration, taint) === true);
+  };
+  const own = workload.tolerations.known.filter((toleration) => isPlain(toleration) && mayBeNear(toleration));
   if (own.length === 0) return [];
-  const selected = selectedBy(workload, cluster);
+  const selected = [...selectedBy(workload, cluster)];
   if (selected.some(({ pool }) => pool.taintGaps.length > 0)) return [];
   const isStranded = once(() => strandingOf(workload, cluster) !== undefined);
   const mayHaveTaint = (toleration: Toleration): boolean =>
@@ -73,11 +77,11 @@ export function nearMissesOf(workload: Workload, cluster: Cluster): NearMiss[] {
 }
 
 /** The pools that it may select, each with the taints that certainly keep it off. */
-function selectedBy(workload: Workload, cluster: Cluster): BlockedPool[] {
-  return cluster.pools.flatMap((pool) => {
+function* selectedBy(workload: Workload, cluster: Cluster): Generator<BlockedPool> {
+  for (const pool of cluster.index().candidatesFor(cluster.admit(workload).alternatives, workload.nodeName)) {
     const { verdict, blockers } = cluster.fit(workload, pool);
-    return verdict === "not-selected" ? [] : { pool, taints: blockers };
-  });
+    if (verdict !== "not-selected") yield { pool, taints: blockers };
+  }
 }
 
 /** Known in full, and for one key. Any node may get a taint that the cluster sets, so those keys are left out. */

@@ -16,17 +16,17 @@ export function isNamed({ name, at }: NameReference, pool: Pool): Answer {
 }
 
 /** Only a Node has a name that can be known. */
-function nodeNameOf({ resourceKind, name }: Pool): string | undefined {
+export function nodeNameOf({ resourceKind, name }: Pool): string | undefined {
   return resourceKind === "Node" ? name : undefined;
 }
 
 /**
- * The requirement that ties pods to pools in scope, such as `pool=gpu`. It asks for what only some pools have, and each
- * value that it takes is declared by one of these. Without one, the pods may run on pools that the scope does not show.
+ * The index of the requirement that ties pods to pools in scope, such as `pool=gpu`, or -1. It asks for what only some
+ * pools have, and each value that it takes is declared by one of those that are `admitted`. Without one, the pods may
+ * run on pools that the scope does not show.
  */
-export function tyingRequirementOf(alternative: Requirements, pools: readonly Pool[]): Requirement | undefined {
-  const admitted = pools.filter((pool) => admits(alternative, pool) !== false);
-  return alternative.known.find(({ key, operator, values }) => {
+export function tyingIndexOf({ known }: Requirements, admitted: readonly Pool[]): number {
+  return known.findIndex(({ key, operator, values }) => {
     const declared = admitted.flatMap((pool) => valuesOf(key, pool));
     if (operator === "In")
       return values.length > 0 && values.every((value) => declared.includes(value) && !isOrdinaryLabel(key, value));

@@ -105,6 +105,11 @@ export class Cache {
     return this.retention.inStep(files, work);
   }
 
+  /** Splits the current step in two, between computations. */
+  nextStep(): void {
+    this.retention.nextStep();
+  }
+
   /** The result is never let go to save memory. */
   keep(table: Table, key: string): void {
     const cell = table.get(key);

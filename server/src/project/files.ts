@@ -6,7 +6,9 @@ import { isEncrypted } from "../base/secrets";
 import { startOf } from "../base/span";
 import { archiveOf, type DirectoryEntry } from "../builds/project";
 import { holdsList } from "../catalog/keywords";
+import type { LongText } from "../lang/yaml/long-list";
 import type { Cache, Table } from "./cache";
+import { LongLists } from "./long-lists";
 
 export type OnStamp = (stamp: number) => void;
 
@@ -26,6 +28,8 @@ export interface FileSystem {
   unpack(packed: Uint8Array, file: string): ReadonlyMap<string, Uint8Array>;
   /** For a file that `read` refuses: its bytes, each as one character. Undefined if even those cannot be had. */
   readRaw?(file: string): string | undefined;
+  /** For a file that `read` refuses as too large. Only the command line has the time for it. */
+  openLong?(file: string): LongText | undefined;
   /** Empty if there is no such folder. */
   list(folder: string): readonly DirectoryEntry[];
   /** Why the last `list` of a folder that is there came out empty, if it was refused. */
@@ -68,12 +72,18 @@ export function decode(bytes: Uint8Array, file: string): string {
 export class Files {
   private readonly buffers = new Map<string, Map<string, string>>();
 
+  readonly longLists: LongLists;
   private readonly answers: Readonly<Record<Question, Table>>;
 
   constructor(
     private readonly disk: FileSystem,
     private readonly cache: Cache,
   ) {
+    this.longLists = new LongLists(
+      cache,
+      (file) => this.read(file),
+      (file) => disk.openLong?.(file),
+    );
     const names = ["text", "bytes", "skim", "list", "exists", "real"] as const;
     this.answers = Object.fromEntries(names.map((name) => [name, cache.table(name)])) as Record<Question, Table>;
   }

@@ -21,7 +21,7 @@ export class KeywordIndex {
     const answers = this.answersTo(test);
     let answer = answers.get(file);
     if (answer === undefined || answer >> 1 !== version)
-      answers.set(file, (answer = 2 * version + Number(test(textOrEmpty(file, scope), file))));
+      answers.set(file, (answer = 2 * version + Number(mayPass(file, test, scope))));
     return answer % 2 === 1;
   }
 
@@ -36,6 +36,20 @@ export class KeywordIndex {
         scope.memoData(`${key}:${run}`, () => inRun(run * RUN)),
       ).flat(),
     );
+  }
+}
+
+/** A List that is read in parts has no one text, so its builds have to tell. */
+function mayPass(file: string, test: KeywordTest, project: Project): boolean {
+  const text = textOrEmpty(file, project);
+  return test(text, file) || (text === "" && isInParts(file, project));
+}
+
+function isInParts(file: string, project: Project): boolean {
+  try {
+    return project.partsOf(file) !== undefined;
+  } catch {
+    return false;
   }
 }
 

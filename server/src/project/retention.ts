@@ -53,6 +53,10 @@ export class Retention {
     }
   }
 
+  nextStep(): void {
+    if (this.depth === 1) this.endStep([]);
+  }
+
   /** An editor will ask again for whatever it asks for outside of a step. */
   used(cell: Cell): void {
     if (cell.usedInStep < this.step) cell.usedInStep = this.step;

@@ -11,6 +11,7 @@ import {
   archiveOf,
   type DirectoryEntry,
   type KeywordTest,
+  type ListParts,
   type Project,
   type ProjectSettings,
 } from "../builds/project";
@@ -91,6 +92,10 @@ export class Scope implements Project {
     }
     const text = this.files.read(file);
     return text === undefined ? undefined : fileSource(file, text);
+  }
+
+  partsOf(file: string): ListParts | undefined {
+    return this.mayRead(file) ? this.files.longLists.partsOf(file) : undefined;
   }
 
   /** It changes whenever the file's text does. Undefined for a file that may not be read. */

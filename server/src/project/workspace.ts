@@ -1,9 +1,11 @@
 import { join, relative } from "node:path";
 import { TextDocument, type Position } from "vscode-languageserver-textdocument";
 import { attempt, NotChecked, orUndefined } from "../base/limits";
+import { columnOf } from "../base/lines";
 import { isInside } from "../base/paths";
 import type { Span } from "../base/span";
 import { allLists, type Build, type Inspection } from "../builds/build";
+import { countLineBreaks, type Passage } from "../lang/yaml/long-list";
 import { Cache } from "./cache";
 import { Files, VENDOR_FOLDERS, type FileSystem } from "./files";
 import { findBuilds, isVendored, loadParsers } from "./find-builds";
@@ -60,6 +62,11 @@ export class Workspace {
     return this.cache.inStep(files, work);
   }
 
+  /** For a step with many builds, between two of them. */
+  nextStep(): void {
+    this.cache.nextStep();
+  }
+
   /** All that is judged in the manifest, charts or root modules that a file is part of. It must be prepared. */
   inspectAround(file: string): Inspection {
     const scope = this.scopes.of(file);
@@ -103,12 +110,19 @@ export class Workspace {
     return orUndefined(() => this.scopes.of(file).read(file))?.text ?? "";
   }
 
+  /** The text around a place: that of the whole file, unless it is too large for that. */
+  passageAt({ file, start }: Span): Passage {
+    return this.files.longLists.passageAt(file, start) ?? { text: this.textOf(file), offset: 0, line: 0 };
+  }
+
   textAt({ file, start, end }: Span): string {
     return this.textOf(file).slice(start, end);
   }
 
   /** Lines and UTF-16 columns, from 0. */
   rangeOf({ file, start, end }: Span): { start: Position; end: Position } {
+    const passage = this.files.longLists.passageAt(file, start);
+    if (passage) return { start: positionIn(passage, start), end: positionIn(passage, end) };
     const document = this.documentOf(file);
     const positionAt = (offset: number): Position => {
       const position = document.positionAt(offset);
@@ -146,6 +160,11 @@ export class Workspace {
   private documentOf(file: string): TextDocument {
     return this.cache.get(this.cache.table("lines"), file, () => TextDocument.create(file, "", 0, this.textOf(file)));
   }
+}
+
+function positionIn({ text, offset, line }: Passage, at: number): Position {
+  const before = text.slice(0, at - offset);
+  return { line: line + countLineBreaks(before), character: columnOf(before, before.length) };
 }
 
 /** Every name that symbolic links in the repository give a file, its own first. The first call searches the repository. */

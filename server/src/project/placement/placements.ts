@@ -5,9 +5,11 @@ import { uniqueBy } from "../../base/collections";
 import { NotChecked } from "../../base/limits";
 import { memoizeByIdentity } from "../../base/memoize";
 import { rethrowPause } from "../../base/pause";
+import type { Secrets } from "../../base/secrets";
 import { spanKey, startOf } from "../../base/span";
 import { clusterObjectsOf, type Build } from "../../builds/build";
 import { keptKeysOf } from "../../builds/manifest/distribution";
+import { isListPart } from "../../builds/manifest/long-list";
 import type { KeywordTest } from "../../builds/project";
 import { mentionsList } from "../../catalog/keywords";
 import {
@@ -29,7 +31,7 @@ import { findBuilds, loadParsers } from "../find-builds";
 import { textOrEmpty } from "../keyword-index";
 import type { Scope } from "../scope";
 import type { Scopes } from "../scopes";
-import { secretsOfObjects } from "../secrets";
+import { secretsOfCluster, secretsOfObjects } from "../secrets";
 import { inSlices, yieldToEvents, type OnProgress } from "../slices";
 
 /** Pools and pod mutations are all that the rules need. Workloads cost far more, and are gathered only when asked for. */
@@ -126,9 +128,18 @@ async function gatherCluster(scope: Scope): Promise<void> {
 
 /** With the file's own pools, if it is not in the scope's folders: piped text, or an untitled buffer. */
 function clusterSeenFrom(file: string, scope: Scope): Cluster {
-  const isListed = scope.memo("readable", () => new Set(scope.find(READABLE))).has(file);
-  const joins = !isListed && mayHave("cluster", file, scope);
-  return joins ? clusterWith(clusterObjectsAround([file], scope), scope) : clusterOf(scope);
+  if (!joinsCluster(file, scope)) return clusterOf(scope);
+  return scope.memo(`cluster:${file}:joined`, () => clusterWith(clusterObjectsAround([file], scope, "cluster"), scope));
+}
+
+function joinsCluster(file: string, scope: Scope): boolean {
+  return !scope.memo("readable", () => new Set(scope.find(READABLE))).has(file) && mayHave("cluster", file, scope);
+}
+
+/** Of the cluster that `clusterFor` gives. Finding them goes over every pool, and so is not done for each build. */
+export function secretsAround(file: string, scope: Scope): Secrets {
+  const key = joinsCluster(file, scope) ? `cluster-secrets:${file}:joined` : "cluster-secrets";
+  return scope.memoByMeaning(key, () => secretsOfCluster(clusterSeenFrom(file, scope), scope), "data");
 }
 
 function clusterOf(scope: Scope): Cluster {
@@ -143,7 +154,7 @@ function clusterOf(scope: Scope): Cluster {
 
 function readCluster(scope: Scope): Cluster {
   const files = clusterFiles(scope);
-  const objects = clusterObjectsAround(files, scope);
+  const objects = clusterObjectsAround(files, scope, "cluster");
   // Terragrunt is not evaluated, so a file with inputs for pools stands for any.
   const terragrunt = scope.find(TERRAGRUNT_FILE).filter((file) => hasPoolInput(textOrEmpty(file, scope)));
   const unread = terragrunt.map((file) => unreadPool("Terragrunt inputs", { reason: "terragrunt", at: startOf(file) }));
@@ -170,8 +181,8 @@ export function indexedObjectsOf(build: Build, scope: Scope): readonly ClusterOb
 }
 
 /** Those of the manifests, charts and root modules that these files are part of. Their parsers must be loaded. */
-function clusterObjectsAround(files: readonly string[], scope: Scope): ClusterObject[] {
-  return distinctObjects(files.flatMap((file) => objectsFrom(file, scope)));
+function clusterObjectsAround(files: readonly string[], scope: Scope, part: IndexPart = "workloads"): ClusterObject[] {
+  return distinctObjects(files.flatMap((file) => objectsFrom(file, scope, part)));
 }
 
 function clusterFiles(scope: Scope): readonly string[] {
@@ -203,7 +214,7 @@ async function fillIndex(
   const wanted = (): string[] => files.filter((file) => mayHave(part, file, scope));
   await inSlices(files, (file) => mayHave(part, file, scope), onProgress && (() => onProgress(0, files.length)));
   await loadParsers(wanted(), () => scope);
-  await inSlices(wanted(), (file) => objectsFrom(file, scope), onProgress);
+  await inSlices(wanted(), (file) => objectsFrom(file, scope, part), onProgress);
 }
 
 /** Several files lead to one chart or module, and two finders may read one file. */
@@ -215,9 +226,10 @@ function distinctObjects(objects: readonly ClusterObject[]): ClusterObject[] {
   );
 }
 
-function objectsFrom(file: string, scope: Scope): readonly ClusterObject[] {
+function objectsFrom(file: string, scope: Scope, part: IndexPart): readonly ClusterObject[] {
   try {
-    return findBuilds(file, scope)?.builds.flatMap((build) => indexedObjectsOf(build, scope)) ?? [];
+    const builds = findBuilds(file, scope)?.builds.filter((build) => part === "workloads" || !isListPart(build));
+    return builds?.flatMap((build) => indexedObjectsOf(build, scope)) ?? [];
   } catch (error) {
     rethrowPause(error);
     // The check of that file says what went wrong. It must not cost every other file its findings.
