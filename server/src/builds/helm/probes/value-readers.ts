@@ -1,6 +1,6 @@
 // Whether any template can read a value, under any values at all.
-import { startsWith } from "../../../base/collections";
-import { attempt, NotChecked } from "../../../base/limits";
+import { allDefined, startsWith } from "../../../base/collections";
+import { attempt, NotChecked, unlessRefused } from "../../../base/limits";
 import { memoizeByIdentity, once } from "../../../base/memoize";
 import { fileSource } from "../../../base/source";
 import { itemsAt, stringAt, stringsBelow, valueAt } from "../../../base/value";
@@ -57,11 +57,11 @@ export class ValueReaders {
   /** Null if a template cannot be parsed, as while it is being typed. */
   private readonly readableBy = memoizeByIdentity((chart: Chart): ReadableValues | null => {
     const { project, engine, skipped } = this.analysis;
-    const values = new ReadableValues({ findDefine: engine.findDefine, looseTemplates: this.looseTemplates });
     const printing = stringAt(chart.metadata, "type") === "library" ? [] : chart.templates;
     const templates = printing.flatMap((file) => templateIn(file, project) ?? []);
-    for (const template of templates) if (!(template instanceof NotChecked)) values.add(template.body);
-    return skipped.length === 0 && !templates.some((template) => template instanceof NotChecked) ? values : null;
+    const bodies = allDefined(templates.map((template) => unlessRefused(template)?.body));
+    if (!bodies || skipped.length > 0) return null;
+    return new ReadableValues(bodies, { findDefine: engine.findDefine, looseTemplates: this.looseTemplates });
   });
 
   /** The strings among the values, and the chart's other files, that `tpl` may run as templates. */

@@ -34,19 +34,28 @@ export class ReadableValues {
   /** The paths that were given to something that may read all below them, such as `toYaml`. */
   private readonly wholeReads = new Map<string, InputPath>();
   private readonly called = new Map<Nodes, Set<string>>();
+  private done = 0;
   private calls = 0;
   private depth = 0;
   private loops = 0;
 
-  constructor(private readonly templates: TemplateLookup) {}
+  /** `bodies` are the templates that are given the root object. */
+  constructor(
+    private readonly bodies: readonly Nodes[],
+    private readonly templates: TemplateLookup,
+  ) {}
 
-  /** Notes what a template that is given the root object can read. */
-  add(body: Nodes): void {
-    this.call(body, [{ path: [] }]);
+  /** `path` starts at the root object. Templates are read only until one may read it. */
+  mayRead(path: InputPath): boolean {
+    while (!this.isSeenRead(path)) {
+      const body = this.bodies[this.done++];
+      if (!body) return false;
+      this.call(body, [{ path: [] }]);
+    }
+    return true;
   }
 
-  /** `path` starts at the root object. */
-  mayRead(path: InputPath): boolean {
+  private isSeenRead(path: InputPath): boolean {
     const leadsTo = (way: InputPath): boolean => way.every((name, index) => name === ANY_ITEM || name === path[index]);
     if ([...this.wholeReads.values()].some(leadsTo)) return true;
     return [...this.read.values()].some((way) => way.length === path.length && leadsTo(way));

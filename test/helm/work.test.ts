@@ -1,0 +1,167 @@
+// What a chart costs, counted in renderings and steps. Each is the shape of a real chart that was slow.
+import { expect, test } from "vitest";
+import { deployment, lines } from "../support/manifests";
+import { Project, type Files } from "../support/project";
+import { chart, COPIED, EMPTY } from "./chart";
+import { componentsChart, overrides, times } from "./shapes";
+import { renderingsOf } from "./work";
+
+const costOf = (files: Files) => renderingsOf(() => new Project(files).summary());
+const define = (name: string, ...body: readonly string[]) => lines(`{{- define "${name}" }}`, ...body, "{{- end }}");
+const tests = (count: number) => times(count, (n) => `{{- if .Values.flag${n} }}\n- name: V${n}\n{{- end }}\n`);
+
+test.each([
+  ["has an apiVersion in a fieldRef", "- valueFrom:\n    fieldRef:\n      apiVersion: v1"],
+  ["keeps notes in the values", '{{- $_ := set .Values "scratch" dict }}'],
+  ["merges into its argument", "{{- $_ := merge .Values.probe .Values.defaults }}"],
+])("a container's helper that %s is not run", (_, line) => {
+  const spec = ["containers:", '  {{- include "container" . | nindent 8 }}', ...COPIED];
+  const cost = (count: number) =>
+    costOf(chart(EMPTY, spec, { "templates/_a.tpl": define("container", line, tests(count)) }));
+  expect(cost(50)).toEqual(cost(1));
+});
+
+test("a helper that prints other objects before a marker is not run", () => {
+  const template = `{{ include "account" . }}\n{{- $unused := 1 }}\n---\n${deployment(...COPIED)}`;
+  const helper = (count: number) => define("account", "---", "kind: ServiceAccount", "secrets:", tests(count));
+  const cost = (count: number) =>
+    costOf({ ...chart(EMPTY), "templates/app.yaml": template, "templates/_a.tpl": helper(count) });
+  expect(cost(50)).toEqual(cost(1));
+});
+
+test("a change to a map that no list reads is not made", () => {
+  const template = `{{- include "prepare" . }}\n${deployment(...COPIED)}`;
+  const helper = (count: number) =>
+    define(
+      "prepare",
+      times(count, (n) => `{{- if .Values.db.on${n} }}{{ $_ := set .Values.db "port" ${n} }}{{ end }}\n`),
+    );
+  const cost = (count: number) =>
+    costOf({ ...chart(`${EMPTY}db: {}\n`), "templates/app.yaml": template, "templates/_a.tpl": helper(count) });
+  expect(cost(50)).toEqual(cost(1));
+});
+
+const MERGE = define(
+  "merge",
+  "{{- range $key, $value := .from }}",
+  '{{- if and (kindIs "map" $value) (hasKey $.into $key) }}',
+  '{{- include "merge" (dict "into" (get $.into $key) "from" $value) }}',
+  "{{- else if $value }}{{ $_ := set $.into $key $value }}{{ end }}",
+  "{{- end }}",
+);
+
+test("the steps grow only in line with the values that a helper merges", () => {
+  const spec = ["{{- $own := deepCopy .Values.base }}", '{{- include "merge" (dict "into" $own "from" .Values.web) }}'];
+  const printing = COPIED.map((line) => line.replace(".Values.", "$own."));
+  const cost = (count: number) => {
+    const values = `base: {}\nweb:\n  tolerations: [{key: a, effect: Never}]\n${times(count, (n) => `  k${n}: v\n`)}`;
+    return costOf(chart(values, [...spec, ...printing], { "templates/_a.tpl": MERGE }));
+  };
+  const [few, many] = [cost(300), cost(1200)];
+  expect(many.result).toEqual(["values.yaml:3 invalid-toleration"]);
+  expect(many.steps / few.steps).toBeLessThan(4);
+});
+
+test("the test that switches a list on is flipped, however costly the template", () => {
+  const helper = define("on", "{{- range until 100 }}{{ end }}", "{{- if .Values.on }}true{{ end }}");
+  const spec = ['{{- if eq (include "on" .) "true" }}', ...COPIED, "{{- end }}"];
+  const { result, steps } = costOf(
+    chart("tolerations: [{key: a, effect: Never}]\n", spec, { "templates/_a.tpl": helper }),
+  );
+  expect([result, steps > 20_000]).toEqual([["values.yaml:1 invalid-toleration"], true]);
+});
+
+test.each([
+  ["set", '{{- $_ := set .Values "web" .Values.other }}'],
+  ["a merge into all values", "{{- $_ := mergeOverwrite .Values (dict `web` .Values.other) }}"],
+  ["a variable", "{{- $web := .Values.web }}{{ $_ := mergeOverwrite $web .Values.other }}"],
+  ["the dot", "{{- with .Values.web }}{{ $_ := mergeOverwrite . $.Values.other }}{{ end }}"],
+  ["a helper", '{{- include "merge" (dict "into" .Values.web "from" .Values.other) }}'],
+  ["a helper in a pipe", '{{- dict "into" .Values.web "from" .Values.other | include "merge" }}'],
+  ["a helper whose text is thrown away", '{{- $_ := include "noisy" . }}'],
+])("a branch that is off shows the list that it gets through %s", (_, change) => {
+  const template =
+    lines("{{- if .Values.on }}", change) + deployment(...COPIED).replace(".Values.", ".Values.web.") + "{{- end }}\n";
+  const noisy = define("noisy", "text", "{{- $_ := mergeOverwrite .Values.web .Values.other }}");
+  const values = "web: {a: 1}\nother:\n  tolerations: [{key: a, effect: Never}]\n";
+  const files = { ...chart(values), "templates/app.yaml": template, "templates/_a.tpl": MERGE + noisy };
+  expect(new Project(files).summary()).toEqual(["values.yaml:3 invalid-toleration"]);
+});
+
+test("defines that include each other give the same, whichever is met first", () => {
+  const helpers =
+    define("a", '{{- if .deep }}{{ include "b" . }}{{ end }}', "tolerations: {{ toJson .list }}") +
+    define("b", '{{- include "a" (dict "list" .list) }}');
+  const including = (name: string) => deployment(`{{- include "${name}" (dict "list" .Values.${name}) | nindent 6 }}`);
+  const values = "a: [{key: a, effect: Never}]\nb: [{key: b, effect: Never}]\n";
+  for (const [first = "", second = ""] of ["ab", "ba"]) {
+    const templates = {
+      "templates/_a.tpl": helpers,
+      "templates/app.yaml": including(first),
+      "templates/z.yaml": including(second),
+    };
+    expect(new Project({ ...chart(values), ...templates }).summary()).toEqual([
+      "values.yaml:1 invalid-toleration",
+      "values.yaml:2 invalid-toleration",
+    ]);
+  }
+});
+
+test("a values file costs only what it changes", () => {
+  const [alone, count] = [costOf(componentsChart(10)), 100];
+  const extra = (text: (n: number) => string) =>
+    costOf({ ...componentsChart(10), ...overrides(count, text) }).renderings - alone.renderings;
+  expect(extra((n) => `c3: {image: v${n}}\n`)).toBe(0);
+  expect(extra(() => "c3: {enabled: false}\n")).toBe(1);
+  expect(extra((n) => `c3: {tolerations: [{key: k${n}, operator: Exists}]}\n`)).toBe(count);
+});
+
+test("a list in a values file is judged though that file switches its component off", () => {
+  const files = {
+    ...componentsChart(2),
+    ...overrides(2, (n) => `c1: {enabled: false, tolerations: [{key: k${n}, effect: Never}]}\n`),
+  };
+  expect(new Project(files).summary()).toEqual([
+    "values-0.yaml:1 invalid-toleration",
+    "values-1.yaml:1 invalid-toleration",
+  ]);
+});
+
+test("a keystroke renders only what reads the value, however many values files there are", () => {
+  const cost = (count: number, from: string, to: string) => {
+    const given = overrides(count, (n) => `c${1 + (n % 9)}: {tolerations: [{key: k${n}, operator: Exists}]}\n`);
+    const project = new Project({ ...componentsChart(10), ...given });
+    project.findings();
+    project.edit("values.yaml", project.text("values.yaml").replace(from, to));
+    return renderingsOf(() => project.findings()).renderings;
+  };
+  expect(cost(50, "image: a", "image: ab")).toBe(0);
+  const alone = cost(0, "  tolerations: []", "  tolerations: [{key: a}]");
+  expect(alone).toBeLessThan(5);
+  expect(cost(50, "  tolerations: []", "  tolerations: [{key: a}]")).toBeLessThanOrEqual(2 * alone);
+});
+
+test("a fix to a template is verified on that template alone", () => {
+  const cost = (count: number) => {
+    const files = componentsChart(count);
+    const project = new Project({
+      ...files,
+      "templates/c0.yaml": files["templates/c0.yaml"]!.replace(". | nindent 8", ". | nindent 4"),
+    });
+    project.findings();
+    const { result, renderings } = renderingsOf(() => project.verifiedFindings());
+    expect(result.map(({ fixes }) => fixes[0]?.safe)).toEqual([true]);
+    return renderings;
+  };
+  expect(cost(20)).toBe(cost(2));
+});
+
+test("the steps of all templates count against their chart", () => {
+  const costly = deployment('{{- if len (repeat 1000000 "tolerations") }}{{ end }}', ...COPIED);
+  const messages = (count: number) => {
+    const templates = Object.fromEntries(Array.from({ length: count }, (_, n) => [`templates/${n}.yaml`, costly]));
+    return [...new Set(new Project(chart(EMPTY, COPIED, templates)).findings().map(({ message }) => message))];
+  };
+  expect(messages(2)).toEqual([]);
+  expect(messages(30)).toEqual(["Not checked: the chart takes more than 30,000,000 steps."]);
+});
