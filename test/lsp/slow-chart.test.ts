@@ -19,12 +19,14 @@ async function start() {
   const [pod, values] = [uriOf(folder.path("pod.yaml")), uriOf(folder.path("app/values.yaml"))];
   editor.open(pod, tolerating("- {key: a, effect: Never}"));
   await eventually(() => editor.shown(pod)).toHaveLength(1);
-  editor.open(values, componentsChart(60)["values.yaml"]!.replace("tolerations: []", "tolerations: {key: a}"));
   const hover = () =>
     editor.connection.sendRequest("textDocument/hover", {
       textDocument: { uri: pod },
       position: { line: 4, character: 12 },
     });
+  // The first waits for the pools of the workspace.
+  await hover();
+  editor.open(values, componentsChart(60)["values.yaml"]!.replace("tolerations: []", "tolerations: {key: a}"));
   return { editor, pod, values, hover };
 }
 

@@ -109,7 +109,7 @@ test("a check that is paused again and again finds the same, and renders nothing
     allowPauses(undefined);
     const straight = renderingsOf(() => shown(new Project(files)));
     let [now, turns] = [0, 0];
-    allowPauses(() => (now += 15));
+    allowPauses(() => (now += 11));
     const project = new Project(files);
     const paused = renderingsOf(() => {
       for (;;) {

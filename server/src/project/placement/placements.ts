@@ -32,7 +32,7 @@ import { textOrEmpty } from "../keyword-index";
 import type { Scope } from "../scope";
 import type { Scopes } from "../scopes";
 import { secretsOfCluster, secretsOfObjects } from "../secrets";
-import { inSlices, yieldToEvents, type OnProgress } from "../slices";
+import { inSlices, inTurns, yieldToEvents, type OnProgress } from "../slices";
 
 /** Pools and pod mutations are all that the rules need. Workloads cost far more, and are gathered only when asked for. */
 type IndexPart = "cluster" | "workloads";
@@ -103,8 +103,8 @@ export class Placements {
   /** The same without the workloads. */
   async clusterAround(file: string): Promise<Cluster> {
     const scope = this.scopes.of(file);
-    await gatherCluster(scope);
-    return clusterSeenFrom(file, scope);
+    await (this.built?.has(scope.root) ? this.prepare([file]) : gatherCluster(scope));
+    return inTurns(() => clusterSeenFrom(file, scope));
   }
 
   /** Those of the manifest, charts or root modules that a file is part of. Its parser must be loaded. */
