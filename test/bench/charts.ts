@@ -1,43 +1,40 @@
-// `check` beside `helm lint`, each as one process over all the charts of a repository.
-import { cpSync, mkdtempSync } from "node:fs";
-import { tmpdir } from "node:os";
+// `check` beside Helm doing the same job: one `helm lint` of all charts, and one more for each of their values files.
+import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { placeDependencies, topCharts } from "../real/support/charts";
+import { isValuesFileOf } from "../../server/src/builds/helm/chart/files";
+import { topCharts } from "../real/support/charts";
 import { requireTools, run } from "../real/support/tools";
-import { median, millisecondsOf, printRatio } from "./report";
-import { CLI } from "./server";
+import { costOfCheck } from "./cost";
+import { millisecondsOf, printFigure, printRatio } from "./report";
 
-const ROUNDS = 3;
-const FEWEST_CHARTS = 21;
+/** Below this, a ratio shows little but the start of Node. */
+const LEAST_MS = 1000;
 
-export async function raceHelm(root: string) {
+export async function raceHelm(roots: readonly string[]) {
   requireTools("helm");
-  const count = topCharts(root).length;
-  if (count < FEWEST_CHARTS) return console.log(`  ${basename(root)}: not timed, with ${count} charts`);
-  await race(`${basename(root)}, as checked out`, root);
-  // Helm gives up early on a chart whose dependencies are missing.
-  const supplied = mkdtempSync(join(tmpdir(), "charts-"));
-  cpSync(root, supplied, { recursive: true, filter: (path) => basename(path) !== ".git" });
-  placeDependencies(supplied);
-  await race(`${basename(root)}, with dependencies`, supplied);
-}
-
-async function race(name: string, root: string) {
-  const charts = topCharts(root);
-  const [ours, helms]: [number[], number[]] = [[], []];
-  let summary = "";
-  const lint = async () => (summary = await summaryOf("helm", ["lint", ...charts], root, /\d+ chart\(s\) linted.*/));
-  for (let round = 0; round < ROUNDS; round++) {
-    ours.push(await millisecondsOf(() => summaryOf(process.execPath, [CLI, "check", "."], root, /^Checked \d+/m)));
-    helms.push(await millisecondsOf(lint));
+  const total = { ours: 0, helm: 0 };
+  for (const root of roots) {
+    const charts = topCharts(root);
+    if (charts.length === 0) continue;
+    const withValues = charts.flatMap((chart) => valuesFilesOf(chart).map((file) => [chart, "--values", file]));
+    let helm = 0;
+    for (const job of [charts, ...withValues]) helm += await timeLint(...job);
+    const { clock, memory, stdout } = await costOfCheck(root);
+    // A refusal would be quick, and prove nothing.
+    if (/Not checked: .* more than/.test(stdout)) throw new Error(`${root} passes a limit.`);
+    const name = `${basename(root)}, ${charts.length} charts and ${withValues.length} values files`;
+    printRatio(name, clock, helm, "ms", Number(Math.max(1, LEAST_MS / helm).toFixed(2)));
+    printFigure(`${basename(root)}, peak memory`, memory, "MB", 400);
+    total.ours += clock;
+    total.helm += helm;
   }
-  printRatio(`${name} (${summary})`, median(ours), median(helms), "ms", 1);
+  printRatio("All together", total.ours, total.helm, "ms", 0.33);
 }
 
-/** Both tools exit with 1 for findings. */
-async function summaryOf(command: string, args: readonly string[], folder: string, pattern: RegExp) {
-  const { status, stdout, stderr } = await run(command, args, "", folder);
-  const [summary] = pattern.exec(stdout + stderr) ?? [];
-  if (status > 1 || summary === undefined) throw new Error(`${command} did not get through the charts:\n${stderr}`);
-  return summary;
+export const timeLint = (...args: readonly string[]) => millisecondsOf(() => run("helm", ["lint", ...args]));
+
+function valuesFilesOf(chart: string) {
+  const folders = [chart, join(chart, "ci")].filter((folder) => existsSync(folder));
+  const files = folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
+  return files.filter((file) => isValuesFileOf(file, chart));
 }

@@ -5,15 +5,23 @@ import { raceEditors } from "./race";
 import { measureScaling } from "./scaling";
 import { timeModuleTyping } from "./terraform";
 import { timeTyping } from "./typing";
+import { raceValues, timeValuesFiles } from "./values";
 
-const inEach = (measure: (root: string) => Promise<void>) => async (roots: readonly string[]) => {
-  if (roots.length === 0) console.log("  Not run: name the checkouts to measure, as docs/accuracy.md does.");
-  for (const root of roots) await measure(root);
+const inAll = (measure: (roots: readonly string[]) => Promise<void>) => async (roots: readonly string[]) => {
+  if (roots.length === 0) console.log("  Not run: name the checkouts to measure, as docs/speed.md does.");
+  else await measure(roots);
 };
+
+const inEach = (measure: (root: string) => Promise<void>) =>
+  inAll(async (roots) => {
+    for (const root of roots) await measure(root);
+  });
 
 const PARTS = {
   editor: ["Beside yaml-language-server", raceEditors],
-  charts: ["Beside helm lint", inEach(raceHelm)],
+  charts: ["Beside helm lint", inAll(raceHelm)],
+  values: ["A chart's values.yaml in the editor, beside one helm lint", inEach(raceValues)],
+  overrides: ["Many values files", timeValuesFiles],
   typing: ["From a keystroke to its squiggles, with the whole repository open", inEach(timeTyping)],
   roots: ["The same in a Terraform module that 200 roots call", timeModuleTyping],
   scaling: ["Ten times the input", measureScaling],

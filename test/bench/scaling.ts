@@ -1,15 +1,8 @@
 // What ten times the input costs `check`. The cost of one part, which is mostly Node's start, is taken off both.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { run } from "../real/support/tools";
-import { median, printRatio } from "./report";
-import { CLI } from "./server";
+import { rmSync } from "node:fs";
+import { costOfCheck, folderWith } from "./cost";
+import { printRatio } from "./report";
 import { FLAT_SHAPES, SHAPES } from "./shapes";
-
-const ROUNDS = 3;
-const REPORT_USAGE =
-  'data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))';
 
 export async function measureScaling() {
   for (const [name, [size, filesAt]] of Object.entries({ ...SHAPES, ...FLAT_SHAPES })) {
@@ -22,27 +15,10 @@ export async function measureScaling() {
 }
 
 async function cost(files: Record<string, string>) {
-  const folder = mkdtempSync(join(tmpdir(), "scaling-"));
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
-  const usages = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    const { status, stdout, stderr } = await run(
-      process.execPath,
-      ["--import", REPORT_USAGE, CLI, "check"],
-      "",
-      folder,
-    );
-    // A refusal would be quick, and prove nothing.
-    if (status !== 1 || /not checked/i.test(stdout))
-      throw new Error(`The faults were not found: ${stdout.slice(-500)}${stderr}`);
-    usages.push(JSON.parse(stderr));
-  }
+  const folder = folderWith(files);
+  const { status, stdout, time, memory } = await costOfCheck(folder);
+  // A refusal would be quick, and prove nothing.
+  if (status !== 1 || /not checked/i.test(stdout)) throw new Error(`The faults were not found: ${stdout.slice(-500)}`);
   rmSync(folder, { recursive: true });
-  return {
-    time: median(usages.map(({ userCPUTime, systemCPUTime }) => (userCPUTime + systemCPUTime) / 1000)),
-    memory: median(usages.map(({ maxRSS }) => maxRSS / 1024)),
-  };
+  return { time, memory };
 }

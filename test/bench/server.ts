@@ -40,6 +40,11 @@ export class Server {
   }
 
   async open(root: string, text: string) {
+    await this.start(root);
+    this.openText(text);
+  }
+
+  async start(root: string) {
     const rootUri = pathToFileURL(root).href;
     await this.connection.sendRequest("initialize", {
       processId: process.pid,
@@ -57,7 +62,10 @@ export class Server {
     // yaml-language-server then asks us for a remote schema, and does not fetch it.
     this.notify("yaml/registerContentRequest", {});
     this.notify("initialized", {});
-    this.notify("textDocument/didOpen", { textDocument: { uri: this.uri, languageId: "yaml", version: 1, text } });
+  }
+
+  openText(text: string, uri = this.uri) {
+    this.notify("textDocument/didOpen", { textDocument: { uri, languageId: "yaml", version: 1, text } });
   }
 
   type(range: Range, text: string) {
