@@ -14,6 +14,7 @@ import { loadGrammar } from "../../server/src/lang/hcl/syntax/grammar";
 import { parseHcl } from "../../server/src/lang/hcl/syntax/parse";
 import { reparseHcl } from "../../server/src/lang/hcl/syntax/reparse";
 import { childrenOf } from "../../server/src/lang/hcl/syntax/walk";
+import { times } from "../bench/shapes";
 import { generateHcl } from "../properties/support/hcl-generator";
 import { PATIENCE, rounds, type Dice } from "../properties/support/runs";
 import { CASES } from "../support/cases";
@@ -76,7 +77,7 @@ async function shown(project: Project, name: string, key: number) {
     pools: (await workspace.placements.clusterAround(file)).pools.map(({ at, name, taintGaps }) => ({
       at,
       name,
-      taintGaps,
+      gaps: taintGaps.map((gap) => [gap.reason, gap.at, gap.notChecked?.message]),
     })),
   };
 }
@@ -127,9 +128,8 @@ test("a file that is parsed from its earlier tree has the tree, or the error, of
   const written = WITH_MODULES.flatMap(({ files }) => Object.entries(files).filter(([name]) => name.endsWith(".tf")));
   for await (const dice of rounds()) {
     for (let count = 0; count < 400; count++) {
-      let tree = attempt(() =>
-        parseHcl(fileSource("a.tf", count % 2 ? generateHcl(dice).text : dice.pick(written)[1])),
-      );
+      const text = count % 2 ? generateHcl(dice).text : times(4, () => `${dice.pick(written)[1]}\n`);
+      let tree = attempt(() => parseHcl(fileSource("a.tf", text)));
       for (let edits = 0; edits < 8 && !(tree instanceof NotChecked); edits++) {
         const [earlier, source] = [tree, fileSource("a.tf", edited(tree.source.text, dice))];
         const parsed = attempt(() => reparseHcl(source, earlier));

@@ -77,7 +77,7 @@ describe("a root module is planned", () => {
 test("a document is parsed once", async () => {
   const parses = vi.spyOn(DocumentReader.prototype, "documents");
   const files = { "main.tf": kubectl("a", 'file("pod.txt")'), "pod.txt": tolerating("- key: a") };
-  expect(await read(files, [EDITED])).toMatchObject({ sites: ["tolerations"], placed: [["workload"]] });
+  expect(await read(files, ["lists", EDITED])).toMatchObject({ sites: ["tolerations"], placed: [["workload"]] });
   expect(parses).toHaveBeenCalledOnce();
 });
 

@@ -38,6 +38,8 @@ export interface Build {
   readonly evaluate: (interest: Interest) => Evaluation;
   /** Placement leaves it out, because another build deploys its objects or they are not filled in yet. */
   readonly isUnplaced?: boolean;
+  /** Its evaluation for an edit takes megabytes, and shares little with that of another build. */
+  readonly isHeavy?: boolean;
   /** A keyword test: false if none of its files has this word, in any case. */
   readonly maySay?: (word: string) => boolean;
   /** Gives the same answer for as long as its evaluations differ only in positions. See `Project.memoByMeaning`. */

@@ -77,11 +77,14 @@ function isSpan(part: object): part is Span {
   return "file" in part && "start" in part;
 }
 
-/** False for a syntax, a source, a patch and a node of a tree, which all depend on the text around them. */
+/** A syntax, a source and a patch depend on the text around them, and an instance has all the values of its module. */
+const LIVE_FIELDS = ["write", "locate", "changes", "scope"];
+
+/** False for those, and for a node of a tree. */
 function isData(part: object): boolean {
   if (Array.isArray(part) || part instanceof Map || part instanceof Set || part instanceof RegExp) return true;
   if (Object.getPrototypeOf(part) !== Object.prototype) return false;
-  return !("write" in part || "locate" in part || "changes" in part || ("file" in part && isObject(part.file)));
+  return !(LIVE_FIELDS.some((name) => name in part) || ("file" in part && isObject(part.file)));
 }
 
 const standIns = new WeakSet();

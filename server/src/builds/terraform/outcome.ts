@@ -42,11 +42,17 @@ interface Planned extends Omit<Snapshot, "id"> {
   readonly plan: Plan;
 }
 
+interface Latest extends Planned {
+  readonly of: Snapshot;
+  /** From the parts of the outcome that is handed out to those of its own. */
+  pairs?: ReadonlyMap<unknown, unknown>;
+}
+
 /**
  * A plan takes megabytes, so only one is kept. It answers for the stand-ins of its root's outcome, which are asked when
  * a fix is written.
  */
-let latest: (Planned & { readonly of: Snapshot; pairs?: ReadonlyMap<unknown, unknown>; isSpent?: true }) | undefined;
+let latest: Latest | undefined;
 
 export function outcomeOf(root: string, project: Project): Outcome {
   const current = (): Outcome => {
@@ -80,12 +86,14 @@ function snapshotOf(root: string, project: Project): Snapshot {
   });
 }
 
-/** With every argument evaluated. An edit may reach any text, so this is never kept. */
-export function wholeOf(root: string, project: Project): ReadonlyMap<string, BuiltObject> | NotChecked {
-  if (latest?.isSpent) latest = undefined;
-  const planned = plannedNow(root, project);
-  planned.isSpent = true;
-  return attempt(() => finishEdit(nextPass(planned.plan, editPass)));
+/** The outcome, and every argument evaluated. An edit may reach any text, so this is never kept. */
+export function wholeOf(
+  root: string,
+  project: Project,
+): Outcome & { whole: ReadonlyMap<string, BuiltObject> | NotChecked } {
+  const { plan, outcome } = project.untracked(() => latestOf(root, project)) ?? planAnew(root, project);
+  latest = undefined;
+  return { ...outcome, whole: attempt(() => finishEdit(nextPass(plan, editPass))) };
 }
 
 /** Reads modules so that only an edit to one of the parts in `reads` counts as a change. */
@@ -123,13 +131,24 @@ function varyingVariables(root: string, project: Project): ReadonlySet<string> {
   });
 }
 
+function planAnew(root: string, project: Project): Planned {
+  const modules = new ModuleVersions(project);
+  return planRoot(root, project, modules, (folder) => modules.read(folder));
+}
+
+/** Undefined unless the latest plan is one of this root, as it is now. */
+function latestOf(root: string, project: Project): Latest | undefined {
+  if (latest?.plan.root !== root || latest.plan.project.root !== project.root || !latest.modules.isCurrent)
+    return undefined;
+  const of = snapshotOf(root, project);
+  return latest.of === of ? latest : undefined;
+}
+
 /** Whoever asks has the outcome already, and follows changes through that. */
-function plannedNow(root: string, project: Project): NonNullable<typeof latest> {
+function plannedNow(root: string, project: Project): Latest {
   return project.untracked(() => {
     const of = snapshotOf(root, project);
-    if (latest?.of === of && latest.modules.isCurrent) return latest;
-    const modules = new ModuleVersions(project);
-    return (latest = { ...planRoot(root, project, modules, (folder) => modules.read(folder)), of });
+    return (latest = latestOf(root, project) ?? { ...planAnew(root, project), of });
   });
 }
 

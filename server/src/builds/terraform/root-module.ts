@@ -3,7 +3,7 @@ import { NotChecked, unlessRefused } from "../../base/limits";
 import { once } from "../../base/memoize";
 import { allSecrets } from "../../base/secrets";
 import type { Span } from "../../base/span";
-import { dataObject, type Build, type BuiltObject, type Evaluation, type Importer, type Interest } from "../build";
+import { dataObject, type Build, type BuiltObject, type Evaluation, type Importer } from "../build";
 import type { Project } from "../project";
 import { readModule } from "./files/module-files";
 import { ModuleTree } from "./files/module-tree";
@@ -13,16 +13,18 @@ import { meaningOf, outcomeOf, wholeOf } from "./outcome";
 export function rootBuild(root: string, project: Project): Build {
   return {
     id: `terraform:${root}`,
-    evaluate: (interest) => evaluateRoot(root, interest, project),
+    evaluate: (interest) =>
+      typeof interest === "string" ? evaluateRoot(root, interest, project) : evaluateWhole(root, project),
+    isHeavy: true,
     meaning: () => meaningOf(root, project),
     secretSpans: () => secretSpansOf(root, project),
   };
 }
 
-function evaluateRoot(root: string, interest: Interest, project: Project): Evaluation {
+function evaluateRoot(root: string, interest: "lists" | "placement", project: Project): Evaluation {
   const { lists, clusterObjects } = outcomeOf(root, project);
   const { sitesById, ...rest } = lists;
-  const whole = once(() => wholeOf(root, project));
+  const whole = once(() => wholeOf(root, project).whole);
   const objectOf = (id: string): BuiltObject => {
     const evaluated = (): BuiltObject | undefined => unlessRefused(whole())?.get(id);
     return {
@@ -35,20 +37,20 @@ function evaluateRoot(root: string, interest: Interest, project: Project): Evalu
   };
   if (interest === "placement") return { objects: [...clusterObjects.keys()].map(objectOf) };
 
-  if (interest === "lists") {
-    const ids = [...sitesById.keys()].filter((id) => id !== root);
-    const tree = once(() => new ModuleTree(root, project, (folder) => readModule(folder, project)));
-    // The plan has read the same calls, so this changes only along with the outcome.
-    const importerOf = (file: string): Importer | undefined => project.untracked(() => tree().importerOf(file));
-    return { ...rest, importerOf, objects: ids.map(objectOf), sites: sitesById.get(root) };
-  }
-  const objects = whole();
-  if (objects instanceof NotChecked) throw objects;
+  const ids = [...sitesById.keys()].filter((id) => id !== root);
+  const tree = once(() => new ModuleTree(root, project, (folder) => readModule(folder, project)));
+  // The plan has read the same calls, so this changes only along with the outcome.
+  const importerOf = (file: string): Importer | undefined => project.untracked(() => tree().importerOf(file));
+  return { ...rest, importerOf, objects: ids.map(objectOf), sites: sitesById.get(root) };
+}
+
+function evaluateWhole(root: string, project: Project): Evaluation {
+  const { lists, whole } = wholeOf(root, project);
+  if (whole instanceof NotChecked) throw whole;
   // A repair in one block may bring a fault to light in another, so the lists are compared for the plan as a whole.
-  const plan = dataObject(root, undefined, { receiver: "cluster", failures: rest.skipped.map(({ at }) => at.file) });
-  return {
-    objects: [{ ...plan, lists: () => ({ sites: [...sitesById.values()].flat(), skipped: [] }) }, ...objects.values()],
-  };
+  const plan = dataObject(root, undefined, { receiver: "cluster", failures: lists.skipped.map(({ at }) => at.file) });
+  const sites = [...lists.sitesById.values()].flat();
+  return { objects: [{ ...plan, lists: () => ({ sites, skipped: [] }) }, ...whole.values()] };
 }
 
 /** Evaluation adds what is written elsewhere and only becomes sensitive on its way, as a local can. */

@@ -1,5 +1,5 @@
 // Finds the builds that read the edited files, and groups the fixes that can affect each other through them.
-import { getOrSet, groupBy, groupsOf, uniqueBy, type NonEmpty } from "../../base/collections";
+import { getOrSet, groupBy, groupsOf, uniqueBy } from "../../base/collections";
 import { attempt, NotChecked, orUndefined } from "../../base/limits";
 import { indexAt } from "../../base/lines";
 import { BUILD_FINDERS } from "../../builds";
@@ -15,6 +15,13 @@ type ObjectsById = ReadonlyMap<string, ObjectState>;
 
 /** The objects of every build that reads one of these files under any name. Undefined if a build is refused. */
 type ObjectsOf = (files: readonly string[], part?: number) => ObjectsById | undefined;
+
+/** Picks, by their ids, the builds that are evaluated at one time. */
+export type Turn = (id: string) => boolean;
+
+export const ALL_AT_ONCE: Turn = () => true;
+
+const HEAVY_BUILDS_A_TURN = 4;
 
 /** Fixes that have to be tried together, and that no other fix can affect. */
 export interface FixGroup {
@@ -37,12 +44,12 @@ function outermostScopeOf(file: string, { scopes }: Workspace): Scope {
 }
 
 /** Evaluates the builds for each set of files once. It must not be used after an edit. */
-export function objectReader(workspace: Workspace): ObjectsOf {
+export function objectReader(workspace: Workspace, turn: Turn): ObjectsOf {
   const known = new Map<string, { all: ObjectsById; parts: Map<unknown, ObjectState[]> } | NotChecked>();
   return (files, part) => {
     const objects = getOrSet(known, files.join("\0"), () =>
       attempt(() => {
-        const all = evaluateReaders(files, workspace);
+        const all = evaluateReaders(files, workspace, turn);
         return { all: byId(all), parts: groupBy(all, ({ document }) => document?.index) };
       }),
     );
@@ -51,11 +58,13 @@ export function objectReader(workspace: Workspace): ObjectsOf {
   };
 }
 
-function evaluateReaders(files: readonly string[], workspace: Workspace): ObjectState[] {
+function evaluateReaders(files: readonly string[], workspace: Workspace, turn: Turn): ObjectState[] {
   const edited = files.flatMap((file) => linkedNamesOf(file, workspace));
-  return readersOf(edited, workspace).flatMap(({ build, root }) =>
-    build.evaluate({ edited }).objects.map((object) => stateOf(object, `${root} ${object.id}`)),
-  );
+  return readersOf(edited, workspace)
+    .filter(({ id }) => turn(id))
+    .flatMap(({ build, root }) =>
+      build.evaluate({ edited }).objects.map((object) => stateOf(object, `${root} ${object.id}`)),
+    );
 }
 
 function readersOf(names: readonly string[], workspace: Workspace): { build: Build; root: string; id: string }[] {
@@ -73,24 +82,39 @@ function readersOf(names: readonly string[], workspace: Workspace): { build: Bui
   return uniqueBy(readers, ({ id }) => id);
 }
 
+/** Fixes that share files or builds. If many heavy builds read them, those take turns. */
+export interface FixSet {
+  readonly fixes: readonly Fix[];
+  readonly turns: readonly Turn[];
+}
+
 /** Splits fixes into sets that share no file and no build, without evaluating any. */
-export function byBuilds(fixes: readonly Fix[], workspace: Workspace): Fix[][] {
-  const keysOf = ([first]: NonEmpty<Fix>): string[] => {
-    const files = filesOf(first);
+export function byBuilds(fixes: readonly Fix[], workspace: Workspace): FixSet[] {
+  const groups = groupsOf(fixes, (fix) => filesOf(fix).join("\0")).map((own) => {
+    const files = filesOf(own[0]);
     return workspace.inStep(files, () => {
       const names = files.flatMap((file) => linkedNamesOf(file, workspace));
-      return [...names, ...(orUndefined(() => readersOf(names, workspace)) ?? []).map(({ id }) => id)];
+      const readers = orUndefined(() => readersOf(names, workspace)) ?? [];
+      const heavy = readers.flatMap(({ build, id }) => (build.isHeavy ? id : []));
+      return { own, heavy, keys: [...names, ...readers.map(({ id }) => id)] };
     });
-  };
-  return connected(
-    groupsOf(fixes, (fix) => filesOf(fix).join("\0")),
-    keysOf,
-  ).map((groups) => groups.flat());
+  });
+  return connected(groups, ({ keys }) => keys).map((set) => ({
+    fixes: set.flatMap(({ own }) => own),
+    turns: turnsFor(new Set(set.flatMap(({ heavy }) => heavy))),
+  }));
+}
+
+/** The first turn also has every other build, such as one that only the edit brings about. */
+function turnsFor(heavy: ReadonlySet<string>): Turn[] {
+  const turnOf = new Map([...heavy].map((id, index) => [id, Math.floor(index / HEAVY_BUILDS_A_TURN)]));
+  const length = Math.max(1, Math.ceil(heavy.size / HEAVY_BUILDS_A_TURN));
+  return Array.from({ length }, (_, turn) => (id) => (turnOf.get(id) ?? 0) === turn);
 }
 
 /** A fix is in no group if its file is generated, or if a build that reads it cannot be evaluated. */
-export function groupByReaders(fixes: readonly Fix[], workspace: Workspace): FixGroup[] {
-  const objectsOf = objectReader(workspace);
+export function groupByReaders(fixes: readonly Fix[], workspace: Workspace, turn: Turn): FixGroup[] {
+  const objectsOf = objectReader(workspace, turn);
   const groups = [...groupBy(fixes, (fix) => filesOf(fix).join("\0"))].flatMap(([key, own]) => {
     const files = key.split("\0");
     const names = files.flatMap((file) => linkedNamesOf(file, workspace));

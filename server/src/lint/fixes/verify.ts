@@ -10,7 +10,7 @@ import type { Fix } from "../../rules/rule";
 import type { Finding } from "../finding";
 import { isOnlyRepaired } from "./compare";
 import { EditedText } from "./edited-text";
-import { byBuilds, groupByReaders, objectReader, type FixGroup } from "./readers";
+import { ALL_AT_ONCE, byBuilds, groupByReaders, objectReader, type FixGroup, type FixSet, type Turn } from "./readers";
 
 /** How often builds are evaluated to single out the harmful fixes among those that they share. */
 const MOST_ATTEMPTS = 32;
@@ -57,30 +57,43 @@ export function withVerifiedFixes(workspace: Workspace, findings: readonly Findi
 
 /** For fixes that do not touch each other. It holds the objects of only a few builds at a time. */
 export function verify(workspace: Workspace, fixes: readonly Fix[]): Verification {
-  const waiting = byBuilds(fixes, workspace).reverse();
-  const results: Verification[] = [];
+  const sets = byBuilds(fixes, workspace);
+  const waiting = sets.filter(({ turns }) => turns.length === 1).reverse();
+  const results = sets.filter(({ turns }) => turns.length > 1).map((set) => inTurns(set, workspace));
   while (waiting.length > 0) {
     const files: string[] = [];
     workspace.inStep(files, () => {
       const groups: FixGroup[][] = [];
       for (let objects = 0; objects < OBJECTS_AT_ONCE && waiting.length > 0;) {
-        const next = groupByReaders(waiting.pop() ?? [], workspace);
+        const next = groupByReaders(waiting.pop()?.fixes ?? [], workspace, ALL_AT_ONCE);
         objects += next.reduce((sum, { before }) => sum + before.size, 1);
         groups.push(next);
       }
       for (const file of new Set(groups.flat().flatMap((group) => group.files))) files.push(file);
-      results.push(bisect(groups.flat(), workspace));
+      results.push(bisect(groups.flat(), workspace, ALL_AT_ONCE));
     });
   }
   return { passed: results.flatMap(({ passed }) => passed), untried: results.flatMap(({ untried }) => untried) };
 }
 
+/** Goes round until every turn has passed the same fixes, since one may be safe only along with another that a later turn drops. */
+function inTurns({ fixes, turns }: FixSet, workspace: Workspace): Verification {
+  let [passed, untried]: [Fix[], Fix[]] = [[...fixes], []];
+  for (let index = 0, agreed = 0; agreed < turns.length && passed.length > 0; index++) {
+    const turn = turns[index % turns.length] ?? ALL_AT_ONCE;
+    const result = workspace.inStep([], () => bisect(groupByReaders(passed, workspace, turn), workspace, turn));
+    agreed = result.passed.length === passed.length ? agreed + 1 : 1;
+    [passed, untried] = [result.passed, [...untried, ...result.untried]];
+  }
+  return { passed, untried };
+}
+
 /** The groups share no object, and are tried side by side. */
-function bisect(groups: readonly FixGroup[], workspace: Workspace): Verification {
+function bisect(groups: readonly FixGroup[], workspace: Workspace, turn: Turn): Verification {
   const searches = groups.map((group): Bisection => ({ ...group, accepted: [], pending: [group.fixes] }));
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     const open = searches.filter(({ pending }) => pending.length > 0);
-    if (open.length > 0) tryNext(open, workspace);
+    if (open.length > 0) tryNext(open, workspace, turn);
   }
   return {
     passed: searches.flatMap(({ accepted }) => accepted),
@@ -88,13 +101,13 @@ function bisect(groups: readonly FixGroup[], workspace: Workspace): Verification
   };
 }
 
-function tryNext(searches: readonly Bisection[], workspace: Workspace): void {
+function tryNext(searches: readonly Bisection[], workspace: Workspace, turn: Turn): void {
   // On top of those that have passed, since two fixes may each be safe only without the other.
   const fixes = searches.flatMap(({ accepted, pending }) => [...accepted, ...(pending.at(-1) ?? [])]);
   const edit = new EditedText(fixes, workspace);
   withOverlay(workspace, (overlay) => {
     for (const [file, text] of edit.results) overlay.write(file, text);
-    const objectsOf = objectReader(workspace);
+    const objectsOf = objectReader(workspace, turn);
     const isHarmless = ({ files, part, before }: FixGroup): boolean => {
       const after = objectsOf(files, part);
       if (!after) return false;

@@ -1,6 +1,6 @@
 // Follows the files of modules through edits: whether an edit matters to what was read, and where spans have gone.
 import { basename, dirname } from "node:path";
-import { allDefined, getOrSet } from "../../../base/collections";
+import { getOrSet } from "../../../base/collections";
 import { isDeepEqual } from "../../../base/equal";
 import { NotChecked } from "../../../base/limits";
 import { memoizeByIdentity } from "../../../base/memoize";
@@ -59,20 +59,23 @@ export class ModuleVersions {
       refusal(refusal) {
         const at = move(refusal.at);
         const { message, unreadable, limit } = errorAt(refusal.at) ?? refusal;
-        const Refusal = refusal.constructor as typeof NotChecked;
         const text = unreadable && (unreadable === refusal.unreadable ? move(unreadable) : unreadable);
         if (at === refusal.at && text === refusal.unreadable) return refusal;
-        return at && (text || !unreadable) ? new Refusal(message, at, text, limit) : undefined;
+        return at && (text || !unreadable) ? copyOf(refusal, { message, at, unreadable: text, limit }) : undefined;
       },
     };
   }
 
   private edits(): readonly FolderEdit[] | undefined {
-    const edits = [...this.byFolder].flatMap(([folder, before]) => {
+    const edits: FolderEdit[] = [];
+    for (const [folder, before] of this.byFolder) {
       const after = readModule(folder, this.project);
-      return after === before ? [] : [editsTo(after)(before).edit];
-    });
-    return allDefined(edits);
+      if (after === before) continue;
+      const { edit } = editsTo(after)(before);
+      if (!edit) return undefined;
+      edits.push(edit);
+    }
+    return edits;
   }
 }
 
@@ -83,6 +86,11 @@ export function modulesAround(spans: readonly Span[], project: Project): ModuleV
   const modules = new ModuleVersions(project);
   for (const { file } of inModules) modules.read(dirname(file));
   return modules;
+}
+
+/** Without its constructor, which would take a stack trace for each root. */
+function copyOf(refusal: NotChecked, fields: Partial<NotChecked>): NotChecked {
+  return Object.assign(Object.create(Object.getPrototypeOf(refusal) as object) as NotChecked, fields);
 }
 
 /** Every root that calls a module asks about the same edit. */

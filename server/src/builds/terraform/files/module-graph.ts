@@ -42,7 +42,7 @@ export function leadsTo(wanted: Exclude<keyof ModuleOutline, "calls">, folder: s
 
 /** The `module` blocks that name a folder. */
 export function callsOf(folder: string, project: Project): Block[] {
-  return apparentCallersOf(folder, project).flatMap((caller) => callsIn(caller, folder, project));
+  return apparentCallersOf(folder, project).flatMap((caller) => callsByCallee(caller, project).get(folder) ?? []);
 }
 
 /** The user's text need not mention a list to break one in a downloaded module, by an input or a provider version. */
@@ -74,16 +74,19 @@ export function apparentCallersOf(folder: string, project: Project): readonly st
 
 /** A `source` may lie in a comment or in another kind of block. A caller that cannot be read is believed. */
 function calls(caller: string, callee: string, project: Project): boolean {
-  return !readModule(caller, project).module?.isWhole || callsIn(caller, callee, project).length > 0;
+  const callees = project.memoData(`terraform-callees:${caller}`, () =>
+    readModule(caller, project).module?.isWhole ? new Set(callsByCallee(caller, project).keys()) : undefined,
+  );
+  return callees?.has(callee) ?? true;
 }
 
-function callsIn(caller: string, callee: string, project: Project): readonly Block[] {
+function callsByCallee(caller: string, project: Project): ReadonlyMap<string | undefined, readonly Block[]> {
   const byCallee = (): ReadonlyMap<string | undefined, readonly Block[]> =>
     groupBy(readModule(caller, project).module?.blocks("module") ?? [], (call) => {
       const source = localSourceOf(call);
       return source === undefined ? undefined : calledFolder(caller, source, project);
     });
-  return project.memo(`terraform-calls:${caller}`, byCallee).get(callee) ?? [];
+  return project.memo(`terraform-calls:${caller}`, byCallee);
 }
 
 /** What the plain text of a module's folder shows. */

@@ -46,6 +46,22 @@ export function parseRaw(source: Source): { root: RawNode; comments: readonly Ra
 }
 
 /**
+ * Whether the grammar reads the text from `offset` on as items of the top level, whatever errors come before. More such
+ * items could then not change where it sees the first error. Throws `NotChecked`.
+ */
+export function recoversBy(source: Source, offset: number): boolean {
+  const tree = parse(new Masker(source).mask().text);
+  try {
+    const items = tree.rootNode.children.findLast(({ type }) => type === "body")?.children ?? [];
+    const rest = items.filter(({ startIndex }) => startIndex >= offset);
+    const isSound = !tree.rootNode.isError && rest.every(({ hasError }) => !hasError);
+    return isSound && rest[0]?.startIndex === offset && rest.at(-1)?.endIndex === source.text.length;
+  } finally {
+    tree.delete();
+  }
+}
+
+/**
  * Error recovery takes quadratic time, so the parser is given no more text soon after its first error. Only its log
  * tells of every error, and that is ten times slower, so it is turned on only once a parse has stalled.
  */
