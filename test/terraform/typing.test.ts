@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { Parser } from "web-tree-sitter";
 import { Plan } from "../../server/src/builds/terraform/plan";
 import { lensesIn } from "../../server/src/ide/lenses";
 import { Masker } from "../../server/src/lang/hcl/syntax/masks";
@@ -39,17 +40,19 @@ async function checked(files = FILES) {
 
 /** The work that it takes to check a file after an edit. */
 function costOf(project: Project, name: string, text: string) {
-  const cost = { plans: 0, judged: 0, parsed: 0 };
-  const [file, { mask }] = [join(ROOT, name), Masker.prototype];
+  const cost = { plans: 0, judged: 0, scanned: 0, parsed: 0 };
+  const [file, { parse }] = [join(ROOT, name), Parser.prototype];
   watchPlans(() => cost.plans++);
   const judge = vi.spyOn(invalidToleration, "check");
-  vi.spyOn(Masker.prototype, "mask").mockImplementation(function (this: Masker) {
-    const masked = mask.call(this);
-    cost.parsed += masked.text.length;
-    return masked;
+  vi.spyOn(Parser.prototype, "parse").mockImplementation(function (this: Parser, ...given) {
+    const tree = parse.apply(this, given);
+    cost.parsed += tree?.rootNode.endIndex ?? 0;
+    return tree;
   });
+  const masks = vi.spyOn(Masker.prototype, "mask");
   project.edit(name, text);
   checkFiles(project.workspace, [file], new Set([file]));
+  cost.scanned = masks.mock.results.reduce((sum, { value }) => sum + value.text.length, 0);
   cost.judged = judge.mock.calls.length;
   vi.restoreAllMocks();
   return cost;
@@ -75,9 +78,9 @@ describe("an edit that reaches no list or pool plans nothing, judges nothing and
     ["a root's argument", FIRST_ROOT, '"own"', '"its own"'],
   ])("%s", async (_, name, old, typed) => {
     const project = await checked();
-    const { parsed, ...rest } = costOf(project, name, FILES[name].replace(old, typed));
-    expect(rest).toEqual({ plans: 0, judged: 0 });
-    expect(parsed).toBeLessThan(FILES[VARIABLES].length / 10);
+    const { scanned, ...rest } = costOf(project, name, FILES[name].replace(old, typed));
+    expect(rest).toEqual({ plans: 0, judged: 0, parsed: 0 });
+    expect(scanned).toBeLessThan(FILES[VARIABLES].length / 10);
     await expectFresh(project, name);
   });
 
@@ -87,7 +90,7 @@ describe("an edit that reaches no list or pool plans nothing, judges nothing and
     expect(costOf(project, VARIABLES, typed("n")).plans).toBeGreaterThan(0);
     for (const line of ["nullable", "nullable = ", "nullable = true", "nullable = true\n  s"]) {
       const { parsed, ...rest } = costOf(project, VARIABLES, typed(line));
-      expect(rest, line).toEqual({ plans: 0, judged: 0 });
+      expect(rest, line).toMatchObject({ plans: 0, judged: 0 });
       expect(parsed, line).toBeLessThan(FILES[VARIABLES].length / 10);
     }
     await expectFresh(project, VARIABLES);

@@ -9,8 +9,8 @@ import { isReceiverOfKubernetes } from "../../catalog/terraform/resources";
 import { discardedFrom, otherUsersOf } from "../../lang/hcl/evaluate/values";
 import { addressOf } from "../../lang/hcl/modules/downloads";
 import { localSourceOf } from "../../lang/hcl/modules/module";
-import type { Block } from "../../lang/hcl/syntax/ast";
-import { ancestorsOf, labelOf } from "../../lang/hcl/syntax/walk";
+import type { Block, HclNode } from "../../lang/hcl/syntax/ast";
+import { labelOf, topItemOf } from "../../lang/hcl/syntax/walk";
 import { piecesOf } from "../../lang/hcl/text/pieces";
 import { fieldNames, type Entry, type EntryField, type ExtraField } from "../../model/lists/entry";
 import type { ListSite } from "../../model/lists/list-site";
@@ -55,10 +55,11 @@ function discardedIn({ written }: Entry, dialect: Dialect): ExtraField[] {
  */
 export function atUseIfShared(effect: Value, use: Span, dialect: Dialect, source = effect): Value {
   if (!isString(effect) || dialect.effects.includes(effect.text)) return effect;
-  const readers = otherUsersOf(source.origin)
-    .flatMap((user) => ancestorsOf(user).slice(0, 1))
-    .filter((node) => node.kind === "block");
-  if (!readers.some((reader) => mayWant(reader, effect.text))) return effect;
+  const isWantedBy = (user: HclNode): boolean => {
+    const reader = topItemOf(user);
+    return reader?.kind === "block" && mayWant(reader, effect.text);
+  };
+  if (!otherUsersOf(source.origin).some(isWantedBy)) return effect;
   const trail = [trailStep("other-reader", effect.origin.span)];
   return { ...effect, origin: { span: use, trail } };
 }

@@ -50,6 +50,7 @@ export function documentText(
 ): DocumentText {
   const { settings } = plan.project;
   const printed = text ? stringOf(piecesOf(text)) : "";
+  resource.scope.budget.reserveDocument(printed, resource.block);
   const read = once(() => text && resource.scope.reader.documents(text, { isTentative })?.slice(0, most));
   return {
     withLists: () => (mentionsList(printed) ? (read() ?? []) : []),

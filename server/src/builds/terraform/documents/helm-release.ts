@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { groupBy } from "../../../base/collections";
 import { memoizeByIdentity, once } from "../../../base/memoize";
 import { isInside } from "../../../base/paths";
+import { stringOf } from "../../../base/pieces";
 import { spanKey, type Span } from "../../../base/span";
 import { isPartial, itemsAt, valueAt, type Value } from "../../../base/value";
 import type { UnknownFieldFate } from "../../../catalog/dialects";
@@ -10,6 +11,7 @@ import { mentionsList } from "../../../catalog/keywords";
 import { HELM_RELEASE } from "../../../catalog/terraform/documents";
 import { otherUsersOf } from "../../../lang/hcl/evaluate/values";
 import { labelOf, nameOf, textOf } from "../../../lang/hcl/syntax/walk";
+import { piecesOf } from "../../../lang/hcl/text/pieces";
 import { visitFields } from "../../../model/lists/locate";
 import type { Site } from "../../../model/site";
 import { inspect, type Evaluation } from "../../build";
@@ -84,6 +86,7 @@ function readRelease(release: LiveInstance, plan: Plan): HelmRelease {
 
   // The provider reads the first document of each string. A chart may fill in what looks like a template.
   const sources = texts.flatMap((text): ValuesSource[] => {
+    scope.budget.reserveDocument(stringOf(piecesOf(text)), release.block);
     const documents = scope.reader.documents(text, { keepPlaceholders: true });
     const written = documents?.[0];
     if (written?.kind === "map") return [{ ...inlineValues(written), isShared: mayServeOthers(text, written, plan) }];

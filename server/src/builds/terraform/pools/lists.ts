@@ -1,5 +1,6 @@
 // The lists of one pool.
 import { groupBy } from "../../../base/collections";
+import { memoizeByIdentity } from "../../../base/memoize";
 import { fieldOf, isNull, itemsAt, write, type Field } from "../../../base/value";
 import type { ByName, PoolList } from "../../../catalog/terraform/pool-row";
 import { ItemsSyntax } from "../../../lang/hcl/edit/syntax";
@@ -55,12 +56,19 @@ export function gapOfName(pool: DeclaredPool): Gap {
 function listsUnder(pool: DeclaredPool, byName: ByName): PoolLists {
   const { declaration } = pool;
   const names = [byName.shared, writtenName(pool)];
-  const sites = namedLists(declaration, byName).filter(({ holder }) => names.includes(holder.name));
+  const sites = [...new Set(names)].flatMap((name) => listsByName(declaration)(byName).get(name) ?? []);
   const gaps = names.flatMap((name) =>
     name === undefined ? gapOfName(pool) : gapsAlong(declaration.object, [byName.taints, name]),
   );
   return { lists: sites.map((site) => ({ site })), others: [], gaps: [...gaps, ...gapsOfSites(sites)] };
 }
+
+/** Each pool of a module looks up its own in the same map. */
+const listsByName = memoizeByIdentity((declaration: PoolDeclaration) =>
+  memoizeByIdentity((byName: ByName) =>
+    groupBy<string | undefined, ListSite>(namedLists(declaration, byName), ({ holder }) => holder.name),
+  ),
+);
 
 function readPoolLists(pool: DeclaredPool, plan: Plan): PoolLists {
   const { declaration, shape, map } = pool;

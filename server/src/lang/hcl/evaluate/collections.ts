@@ -1,9 +1,29 @@
 // Iterates over, indexes and deduplicates Terraform's collections.
 import { withWriter, type Edit, type Patch } from "../../../base/edit";
 import { memoizeByIdentity } from "../../../base/memoize";
-import { fieldOf, isNull, isString, type ListValue, type MapValue, type Origin, type Value } from "../../../base/value";
+import {
+  fieldOf,
+  isNull,
+  isString,
+  type Field,
+  type ListValue,
+  type MapValue,
+  type Origin,
+  type Value,
+} from "../../../base/value";
 import { partsOf, typed, typeOf, UNSURE } from "./types";
-import { asNumber, asText, byName, compareText, integer, invalid, list, string, unknown } from "./values";
+import {
+  asNumber,
+  asText,
+  byName,
+  compareText,
+  integer,
+  invalid,
+  list,
+  string,
+  unknown,
+  type TypedObject,
+} from "./values";
 
 /** What one iteration of a loop gets. */
 export interface Element {
@@ -55,6 +75,16 @@ const fieldsByName = memoizeByIdentity(
   ({ fields }: MapValue) => new Map(fields.toReversed().map((each) => [each.name, each])),
 );
 
+function fieldNamed(object: MapValue, name: string): Field | undefined {
+  return object.fields.length > FEW_FIELDS ? fieldsByName(object).get(name) : fieldOf(object, name);
+}
+
+/** A map without the fields that a known key does not name. */
+export function narrowedTo(key: Value | undefined, collection: Value): Value | TypedObject {
+  if (collection.kind !== "map" || !isString(key)) return collection;
+  return { ...collection, fields: [fieldNamed(collection, key.text) ?? []].flat(), repeats: [], discarded: [] };
+}
+
 /** `collection[key]` */
 export function select(collection: Value, key: Value, at: Origin): Value {
   if (collection.kind === "scalar" || isSet(collection) || isNull(key)) return invalid();
@@ -62,8 +92,7 @@ export function select(collection: Value, key: Value, at: Origin): Value {
   if (collection.kind === "map") {
     const name = asText(key);
     if (name === undefined) return unknown(at);
-    const field =
-      collection.fields.length > FEW_FIELDS ? fieldsByName(collection).get(name) : fieldOf(collection, name);
+    const field = fieldNamed(collection, name);
     return field?.value ?? (collection.partial ? unknown(at) : invalid());
   }
   const index = asNumber(key);
@@ -108,9 +137,14 @@ export function fingerprint(value: Value): string | undefined {
     const text = value.type === "null" ? null : asText(value);
     return text === undefined ? undefined : JSON.stringify(text);
   }
+  return fingerprintOfCollection(value).print;
+}
+
+/** `contains` and `index` compare one value with many. */
+const fingerprintOfCollection = memoizeByIdentity((value: ListValue | MapValue) => {
   const parts =
     value.kind === "list"
       ? value.items.map(fingerprint)
       : byName(value.fields).map((field) => fingerprint(field.value)?.concat("=", JSON.stringify(field.name)));
-  return value.partial || parts.includes(undefined) ? undefined : `${value.kind}(${parts.join()})`;
-}
+  return { print: value.partial || parts.includes(undefined) ? undefined : `${value.kind}(${parts.join()})` };
+});

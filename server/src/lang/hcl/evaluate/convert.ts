@@ -23,8 +23,15 @@ import {
   type TypedObject,
 } from "./values";
 
-/** Gives the value of the default in `optional(type, default)`. */
-export type Fallbacks = (expression: Expression) => Value;
+/** What it takes to fill in the attributes that an object leaves out. */
+export interface Fallbacks {
+  /** Gives the value of the default in `optional(type, default)`. */
+  readonly evaluate: (expression: Expression) => Value;
+  /** Charges for this many attributes. */
+  readonly reserve: (attributes: number) => void;
+}
+
+const NO_FALLBACKS: Fallbacks = { evaluate: invalid, reserve: () => undefined };
 
 /** Throws `INVALID` for what is no type. Cached, since each instance of a module reads its types again. */
 export const readType = memoizeByIdentity(parseType);
@@ -65,7 +72,7 @@ function readAttribute({ key, value: type }: Property): TypedAttribute {
 }
 
 /** Throws `INVALID` where Terraform refuses the value. Every part keeps its origin. */
-export function convert(value: Value, type: Type, fallbacks: Fallbacks = invalid): Value {
+export function convert(value: Value, type: Type, fallbacks = NO_FALLBACKS): Value {
   const { origin } = value;
   if (type.kind === "any") return value;
   if (type.kind === "unsure") return unifyWith(value, [UNSURE]);
@@ -121,6 +128,7 @@ function familyOf({ kind }: Type): string {
 }
 
 function convertObject(object: MapValue, attributes: readonly TypedAttribute[], fallbacks: Fallbacks): TypedObject {
+  fallbacks.reserve(attributes.length);
   const fields = attributes.map(({ name, type, optional, fallback }): Field => {
     const given = fieldOf(object, name);
     const origin = given ? declaredField(given, optional).origin : omitted(object.origin, name);
@@ -128,7 +136,7 @@ function convertObject(object: MapValue, attributes: readonly TypedAttribute[], 
     if (!given && !optional) return invalid();
     const written = given?.value ?? nullValue(origin);
     const hasDefault = fallback !== undefined && textOf(fallback) !== "null";
-    const value = !hasDefault ? written : isNull(written) ? fallbacks(fallback) : neverNull(written);
+    const value = !hasDefault ? written : isNull(written) ? fallbacks.evaluate(fallback) : neverNull(written);
     return { name, origin, value: asDeclared(convert(value, type, fallbacks)) };
   });
   const names = attributes.map(({ name }) => name);

@@ -16,7 +16,7 @@ import type {
 import { spanOf, stepsOf } from "../syntax/walk";
 import { DocumentReader } from "../text/document-reader";
 import { hasPieces } from "../text/pieces";
-import { elementsOf, madeFrom, select, type Element, type Elements } from "./collections";
+import { elementsOf, madeFrom, narrowedTo, select, type Element, type Elements } from "./collections";
 import { callFunction } from "./functions";
 import { applyBinary, applyUnary } from "./operators";
 import { builtFrom } from "./placeholders";
@@ -147,25 +147,26 @@ function object(node: ObjectExpression, scope: HclScope): Value {
     // A key that is unknown may replace any field before it.
     else [fields, partial] = [[], true];
   }
+  const hasPlainKeys = node.properties.every(({ key }) => key.kind === "literal");
   const repeats = [...groupBy(fields, ({ name }) => name).values()].flatMap((same) =>
     // Keys that are computed may coincide by design.
     same.flatMap((kept, index) => {
       const lost = same[index - 1];
-      return lost && node.properties.every(({ key }) => key.kind === "literal") ? { lost, kept, isHcl: true } : [];
+      return lost && hasPlainKeys ? { lost, kept, isHcl: true } : [];
     }),
   );
   return { ...map(fields, writtenAt(node, scope), partial), repeats };
 }
 
 /** The keys are applied before the value is traced, so that only the part that is read gets copied. */
-function reference(node: Expression, scope: HclScope): Value {
+function reference(node: Expression, scope: HclScope, narrow = (whole: Value): Value => whole): Value {
   const at = computedAt(node, scope);
   const keyNodes: Expression[] = [];
   let root = node;
   for (; root.kind === "access"; root = root.of) keyNodes.unshift(root.key);
   const keys = keyNodes.map((key) => compute(key, scope));
   const follow = (from: Value, path: readonly Value[]): Value =>
-    path.reduce((value, key) => withCauseOf(select(value, key, at), [value, key]), from);
+    narrow(path.reduce((value, key) => withCauseOf(select(value, key, at), [value, key]), from));
   if (root.kind !== "name") return follow(compute(root, scope), keys);
 
   const binding = scope.bindings.get(root.name);
@@ -200,7 +201,7 @@ function call(node: Call, scope: HclScope): Value {
   if (name === "try" || name === "can") return tryOrCan({ ...node, name }, scope, at);
   // A fault in a document is reported even where only a condition reads it.
   const inner = scope.isUntraced && /decode|^templatefile$/.test(name) ? { ...scope, isUntraced: false } : scope;
-  let args = node.args.map((argument) => compute(argument, inner));
+  let args = name === "lookup" ? lookupArguments(node, inner) : node.args.map((argument) => compute(argument, inner));
   if (node.spreads) {
     const { known, partial } = elementsOf(args.at(-1) ?? invalid());
     if (partial) return withCauseOf(unknown(at), args);
@@ -209,6 +210,7 @@ function call(node: Call, scope: HclScope): Value {
   const result = callFunction(name, args, {
     origin: at,
     reserve: (items, characters = 0) => scope.budget.reserve(items, characters, node),
+    reserveDocument: (text) => scope.budget.reserveDocument(text, node),
     files: scope.files,
     reader: scope.reader,
     render: (template, variables) => render(template, variables, inner),
@@ -218,6 +220,14 @@ function call(node: Call, scope: HclScope): Value {
   const value = result?.origin === at ? builtFrom(args, result) : (result ?? unknown(at));
   // The cause may be one item of a list, as for `join`.
   return withCauseOf(value, value.kind === "unknown" ? args.flatMap((arg) => [arg, ...itemsAt(arg)]) : args);
+}
+
+/** Like an index, `lookup` copies only the field that it finds. Else a loop over a map would copy all of it each time. */
+function lookupArguments({ args, spreads }: Call, scope: HclScope): Value[] {
+  const [collection, ...rest] = args;
+  if (!collection || spreads || !stepsOf(collection)) return args.map((argument) => compute(argument, scope));
+  const others = rest.map((argument) => compute(argument, scope));
+  return [reference(collection, scope, (whole) => narrowedTo(others[0], whole)), ...others];
 }
 
 function noteSensitive(name: string, args: readonly Value[], result: Value, { sensitive }: HclScope): void {

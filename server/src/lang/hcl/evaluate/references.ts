@@ -9,6 +9,9 @@ import { childrenOf, spanOf, stringLiteralOf, textOf } from "../syntax/walk";
 import { STEPS_A_COPY, type HclScope } from "./scope";
 import { discardedFrom, otherUsersOf, withOrigins, type TracedOrigin } from "./values";
 
+/** A string is not copied, but whoever gets it may compare or search it. */
+const CHARACTERS_READ_A_STEP = 256;
+
 /** A trail only has to show the way. At this length it keeps its first steps and the latest. */
 const LONGEST_TRAIL = 12;
 
@@ -19,7 +22,8 @@ const LONGEST_TRAIL = 12;
 export function trace(value: Value, reference: Expression, root: Name, scope: HclScope): Value {
   // It is charged as a copy even if none is made, or a value could double without end.
   const { parts, depth } = extentOf(value);
-  scope.budget.spend(STEPS_A_COPY * parts, reference);
+  const length = value.kind === "scalar" ? value.text.length : 0;
+  scope.budget.spend(STEPS_A_COPY * parts + length / CHARACTERS_READ_A_STEP, reference);
   if (depth > LIMITS.nesting) throw valueTooDeep(spanOf(reference));
   if (scope.isUntraced) return value;
 

@@ -58,6 +58,8 @@ export const NO_VALUES: ModuleValues = { resolve: () => undefined, path: () => u
 type Named = Pick<Field, "name" | "value">;
 
 export function bind(scope: HclScope, extent: HclNode, names: readonly Named[], iterations: number): HclScope {
+  // A template may have thousands of variables.
+  scope.budget.reserve(0, scope.bindings.size, extent);
   const bindings = new Map(scope.bindings);
   for (const { name, value } of names) bindings.set(name, { value, extent });
   return { ...scope, bindings, repeated: scope.repeated || iterations > 1 };
@@ -100,6 +102,11 @@ export class Budget {
   /** Charges for a result before it is built. */
   reserve(items: number, characters: number, at: HclNode): void {
     this.spend(items + characters / CHARACTERS_A_STEP, at);
+  }
+
+  /** Charges for a text that is about to be searched or parsed as YAML, JSON or TOML. */
+  reserveDocument(text: string, at: HclNode): void {
+    this.reserve(text.split(/[\n,]/).length, text.length, at);
   }
 
   enter(at: HclNode): void {

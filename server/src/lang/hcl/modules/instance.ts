@@ -63,6 +63,8 @@ interface Call extends ExpandedInstance {
 /** Calls can double at each level, and every instance stays in memory. */
 const STEPS_AN_INSTANCE = 100;
 
+const STEPS_AN_ATTRIBUTE = 4;
+
 /** The instances that a `module` block makes. */
 interface Children {
   readonly instances: readonly ModuleInstance[];
@@ -196,6 +198,7 @@ export class ModuleInstance implements ModuleValues {
     const [children, origin] = [this.childrenOf(call), { span: spanOf(call, call.labels[0]) }];
     if (children === UNKNOWN_CHILDREN) return unknownBecause("absent-module", origin);
     const { instances, partial } = children;
+    this.scope.budget.spend(instances.length, call);
     const isMap = attributeOf(call, "for_each") !== undefined;
     if (!isMap && !attributeOf(call, "count")) return instances[0]?.outputs(keys[0], origin) ?? unknown(origin);
 
@@ -276,7 +279,10 @@ export class ModuleInstance implements ModuleValues {
     // Conversion drops some parts and adds others, and a finding may be about either.
     this.declared(declaration, value);
     const [type, input] = [attributeOf(declaration, "type"), refusesNull ? neverNull(value) : value];
-    const fallbacks: Fallbacks = (fallback) => evaluate(fallback, this.constants);
+    const fallbacks: Fallbacks = {
+      evaluate: (fallback) => evaluate(fallback, this.constants),
+      reserve: (attributes) => this.scope.budget.spend(STEPS_AN_ATTRIBUTE * attributes, declaration),
+    };
     const converted = unlessInvalid(() => convert(input, type ? readType(type.value) : ANY, fallbacks));
     return this.declared(declaration, converted && withCauseOf(converted, [value]));
   }

@@ -1,6 +1,6 @@
 // One Terraform module: which files belong to it, and what they declare.
-import { groupBy } from "../../../base/collections";
-import { once } from "../../../base/memoize";
+import { getOrSet, groupBy } from "../../../base/collections";
+import { memoizeByIdentity, once } from "../../../base/memoize";
 import { References } from "../evaluate/references";
 import type { Attribute, Block, HclFile, HclNode, Item, Name } from "../syntax/ast";
 import { noteRead, noteSearch, unnoted, type BlockTest } from "../syntax/reads";
@@ -16,6 +16,8 @@ export class Module {
   /** What a later namesake has replaced, and what stands where it declares nothing. */
   readonly shadowed: Item[] = [];
   private readonly byType = once(() => groupBy(this.declared.values(), ({ type }) => type));
+  /** Every instance of the module, under every root, is searched with the same tests. */
+  private readonly found = memoizeByIdentity<BlockTest, Map<string, readonly Block[]>>(() => new Map());
   private readonly references = once(() => unnoted(() => new References(this.allFiles.flatMap(({ items }) => items))));
 
   constructor(
@@ -47,7 +49,7 @@ export class Module {
     const all = this.byType().get(type) ?? [];
     if (isWanted) noteSearch(this, { type, isWanted });
     else noteRead(this, allOf(type));
-    return isWanted ? unnoted(() => all.filter(isWanted)) : all;
+    return isWanted ? getOrSet(this.found(isWanted), type, () => unnoted(() => all.filter(isWanted))) : all;
   }
 
   local(name: string): Attribute | undefined {

@@ -3,7 +3,7 @@ import type { Parser, ParseState, Tree } from "web-tree-sitter";
 import { LIMITS, pastLimit, TOO_DEEP } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import type { Range } from "../../../base/span";
-import { hclSyntaxError, Masker } from "./masks";
+import { hclSyntaxError } from "./masks";
 
 /** A node of tree-sitter's tree, copied out of WebAssembly memory. Only this folder knows its shape. */
 export interface RawNode extends Range {
@@ -33,29 +33,23 @@ async function load(): Promise<void> {
   parser = new Parser().setLanguage(await Language.load(grammar));
 }
 
-/** Throws `NotChecked` for a syntax error. */
-export function parseRaw(source: Source): { root: RawNode; comments: readonly Range[] } {
-  const { text, comments } = new Masker(source).mask();
-  const tree = parse(text);
-  try {
+/** For the masked text of a source. Throws `NotChecked` for a syntax error. */
+export function parseByGrammar(masked: string, source: Source): RawNode {
+  return withTree(masked, (tree) => {
     if (tree.rootNode.hasError) throw hclSyntaxError(source, firstErrorIn(tree));
-    return { root: copyOut(tree, source), comments };
-  } finally {
-    tree.delete();
-  }
+    return copyOut(tree, source);
+  });
 }
 
-/**
- * Whether the grammar reads the text from `offset` on as items of the top level, whatever errors come before. More such
- * items could then not change where it sees the first error. Throws `NotChecked`.
- */
-export function recoversBy(source: Source, offset: number): boolean {
-  const tree = parse(new Masker(source).mask().text);
+/** Its offset; undefined if the masked text has none. */
+export function firstErrorOf(masked: string): number | undefined {
+  return withTree(masked, (tree) => (tree.rootNode.hasError ? firstErrorIn(tree) : undefined));
+}
+
+function withTree<T>(masked: string, read: (tree: Tree) => T): T {
+  const tree = parse(masked);
   try {
-    const items = tree.rootNode.children.findLast(({ type }) => type === "body")?.children ?? [];
-    const rest = items.filter(({ startIndex }) => startIndex >= offset);
-    const isSound = !tree.rootNode.isError && rest.every(({ hasError }) => !hasError);
-    return isSound && rest[0]?.startIndex === offset && rest.at(-1)?.endIndex === source.text.length;
+    return read(tree);
   } finally {
     tree.delete();
   }

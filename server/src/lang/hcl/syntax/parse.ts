@@ -3,9 +3,10 @@ import { LIMITS, pastLimit } from "../../../base/limits";
 import type { Source } from "../../../base/source";
 import type { Range } from "../../../base/span";
 import type { Conditional, Expression, ForExpression, HclFile, Label, Literal, Property } from "./ast";
-import { parseRaw, type RawNode } from "./grammar";
+import type { RawNode } from "./grammar";
 import { NativeAttribute, NativeBlock, type NativeFile, type NativeItem } from "./items";
 import { hclSyntaxError } from "./masks";
+import { parseRaw } from "./raw";
 import { buildTemplate } from "./templates";
 
 /** Throws `NotChecked` for a syntax error, also one that the grammar lets through. `loadGrammar` comes first. */

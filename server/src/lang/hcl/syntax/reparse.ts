@@ -1,11 +1,10 @@
 // Parses an edited file from its earlier tree. Only the lines that have changed go through the grammar.
-import { NotChecked, orUndefined, refusalOf } from "../../../base/limits";
+import { orUndefined } from "../../../base/limits";
 import { lineStart, nextLine } from "../../../base/lines";
-import { sliceSource, unplacedSource, type Source } from "../../../base/source";
+import { unplacedSource, type Source } from "../../../base/source";
 import { changedRange, type Range } from "../../../base/span";
-import { recoversBy } from "./grammar";
 import { movedRange, NativeBlock, type NativeFile, type NativeItem } from "./items";
-import { hclSyntaxError, MOST_TOKENS } from "./masks";
+import { MOST_TOKENS } from "./masks";
 import { parseHcl } from "./parse";
 
 /** Whole lines of the earlier text, which cut through no comment, and through no item but the blocks `within`. */
@@ -19,25 +18,7 @@ export function reparseHcl(source: Source, earlier: NativeFile): NativeFile {
   // Only a parse of all the text can tell that it has too many tokens.
   if (source.text.length > MOST_TOKENS) return parseHcl(source);
   const lines = linesAround(changedRange(earlier.source.text, source.text), earlier, earlier.items, []);
-  const file = withLinesReplaced(source, earlier, lines);
-  const error = file ? undefined : errorAround(lines, source, earlier);
-  if (error) throw error;
-  return file ?? parseHcl(source);
-}
-
-/** The syntax error that a parse of the whole file would give, if the items around the lines are enough to tell. */
-function errorAround(lines: Lines, source: Source, earlier: NativeFile): NotChecked | undefined {
-  const growth = source.text.length - earlier.source.text.length;
-  const above = earlier.items.findLast(({ end }) => end <= lines.start);
-  // The error may swallow the first item below it.
-  const [, next, last] = earlier.items.filter(({ start }) => start >= lines.end);
-  // An attribute at the top level may repeat one that is far away.
-  if (!next || !last || earlier.items.some(({ kind }) => kind === "attribute")) return undefined;
-  const from = above?.start ?? 0;
-  const part = sliceSource(unplacedSource(source.text), from, last.end + growth);
-  if (!orUndefined(() => recoversBy(part, next.start + growth - from))) return undefined;
-  const refusal = refusalOf(() => parseHcl(part));
-  return refusal?.unreadable && hclSyntaxError(source, refusal.at.start, refusal.message);
+  return withLinesReplaced(source, earlier, lines) ?? parseHcl(source);
 }
 
 /** Widens the range to whole items of the innermost block that has it between its braces. */

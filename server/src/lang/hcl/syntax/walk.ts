@@ -1,6 +1,8 @@
 // Looks things up in an HCL syntax tree.
+import { indexAt } from "../../../base/lines";
+import { memoizeByIdentity } from "../../../base/memoize";
 import { encloses, type Range, type Span } from "../../../base/span";
-import type { Attribute, Block, Expression, HclNode, Item, Property } from "./ast";
+import type { Attribute, Block, Expression, HclFile, HclNode, Item, Property } from "./ast";
 import { NativeBlock } from "./items";
 import { noteRead, TEXT } from "./reads";
 
@@ -127,13 +129,25 @@ export function isConstant(node: HclNode): boolean {
 /** The nodes around this one, the outermost first. */
 export function ancestorsOf(node: HclNode): HclNode[] {
   const ancestors: HclNode[] = [];
-  for (let level: readonly HclNode[] = node.file.items; ;) {
+  for (let level: readonly HclNode[] = [topItemOf(node) ?? []].flat(); ;) {
     const next = level.find((candidate) => encloses(candidate, node));
     if (!next || (next.kind === node.kind && encloses(node, next))) return ancestors;
     ancestors.push(next);
     level = childrenOf(next);
   }
 }
+
+/** The item at the top level of the file that a node lies in. */
+export function topItemOf(node: HclNode): Item | undefined {
+  const { items, starts } = itemsInOrder(node.file);
+  const item = items[indexAt(starts, node.start)];
+  return item && encloses(item, node) ? item : undefined;
+}
+
+const itemsInOrder = memoizeByIdentity((file: HclFile) => {
+  const items = file.items.toSorted((a, b) => a.start - b.start);
+  return { items, starts: items.map(({ start }) => start) };
+});
 
 export function hasComment(node: HclNode): boolean {
   return node.file.comments.some((comment) => encloses(node, comment));

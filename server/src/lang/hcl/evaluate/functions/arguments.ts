@@ -11,6 +11,8 @@ export interface CallSite {
   readonly origin: Origin;
   /** Charges for a result before it is built. Throws `NotChecked` past the limit. */
   readonly reserve: (items: number, characters?: number) => void;
+  /** The same for a text that it will parse. */
+  readonly reserveDocument: (text: string) => void;
   readonly files: FileReader;
   readonly reader: DocumentReader;
   readonly render: (template: Expression, variables: Value) => Value;

@@ -63,8 +63,8 @@ function isBase64(value: Value): value is Base64 {
   return "decoded" in value;
 }
 
-function documentsIn(subject: Value, { reader, reserve }: CallSite): Value[] {
-  reserve(0, stringOf(piecesOf(subject)).length);
+function documentsIn(subject: Value, { reader, reserveDocument }: CallSite): Value[] {
+  reserveDocument(stringOf(piecesOf(subject)));
   return reader.documents(subject) ?? undecided();
 }
 

@@ -21,11 +21,12 @@ import {
 import { allItems, openList, ordered, plainAscii, taking, text, wholeNumber, type BuiltIn } from "./arguments";
 
 export const LIST_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
-  concat: taking(1, Infinity, (args, { origin }) => {
+  concat: taking(1, Infinity, (args, { origin, reserve }) => {
     const given = args.filter(({ kind }) => kind !== "unknown").map(ordered);
     const types = args.map(typeOf);
     // Lists are given one type if they can have one. With a tuple among them, each item stays as it is.
     const mayUnify = types.every(({ kind }) => kind !== "tuple");
+    if (mayUnify) reserve(0, args.length ** 2);
     const unified = mayUnify ? unlessInvalid(() => given.map((part) => openList(unifyWith(part, types)))) : undefined;
     const lists = unified ?? given;
     const partial = lists.length < args.length || lists.some((part) => part.partial);

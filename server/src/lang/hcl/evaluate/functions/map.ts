@@ -9,15 +9,16 @@ import { allItems, openMap, ordered, taking, text, type BuiltIn } from "./argume
 
 export const MAP_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   merge(args, { origin }) {
-    let fields: Field[] = [];
-    let partial = false;
+    const all: Field[] = [];
+    let [partial, doubtful] = [false, 0];
     for (const argument of args.filter((value) => !isNull(value))) {
       const next = argument.kind === "unknown" ? map([], origin, true) : openMap(argument);
       // What we cannot see may replace any field so far.
-      if (next.partial) fields = fields.map((field) => ({ ...field, value: unknown(field.value.origin) }));
-      fields = fields.concat(next.fields);
+      if (next.partial) doubtful = all.length;
+      for (const field of next.fields) all.push(field);
       partial ||= next.partial ?? false;
     }
+    const fields = all.map((field, at) => (at < doubtful ? { ...field, value: unknown(field.value.origin) } : field));
     const types = args.map(typeOf);
     if (types.some(({ kind }) => !["any", "unsure", "map", "object"].includes(kind))) return undecided();
     if (args.length > 0 && args.every(isNull)) return undecided();

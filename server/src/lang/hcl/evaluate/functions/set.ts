@@ -37,7 +37,8 @@ export const SET_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
 
 /** A function of sets, which are given one type. `pick` gives the items of the result. */
 function setOperation(fewest: number, most: number, pick: (first: ListValue, others: ListValue[]) => Value[]): BuiltIn {
-  return taking(fewest, most, (args, { origin }) => {
+  return taking(fewest, most, (args, { origin, reserve }) => {
+    reserve(0, args.length ** 2);
     const [first = invalid(), ...others] = setsOfOneType(args);
     return toSet(typed(list(pick(first, others), origin, [first, ...others].some(isPartial)), typeOf(first)));
   });

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { once } from "../../../../base/memoize";
 import { GoRegexp } from "../../../../base/regexp";
 import type { Value } from "../../../../base/value";
 import { STRING, typed, typeOf, UNSURE } from "../types";
@@ -19,7 +20,8 @@ export const STRING_FUNCTIONS: Readonly<Record<string, BuiltIn>> = {
   strcontains: fromTexts((subject, part) => subject.includes(part)),
 
   trim: fromTexts((subject, unwanted) => {
-    const isKept = (character: string): boolean => !ascii(unwanted).includes(character);
+    const cut = once(() => new Set(ascii(unwanted)));
+    const isKept = (character: string): boolean => !cut().has(character);
     const characters = ascii(subject).split("");
     return subject.slice(Math.max(characters.findIndex(isKept), 0), characters.findLastIndex(isKept) + 1);
   }),
