@@ -78,12 +78,12 @@ test("four times the pods and nodes take no more trees at a time, and four times
     );
     const cache = Reflect.get(project.workspace, "cache") as Cache;
     let parts = 0;
-    vi.spyOn(project.workspace, "nextStep").mockImplementation(() => {
+    vi.spyOn(project.workspace, "nextStep").mockImplementation(({ id }) => {
       parts = Math.max(
         parts,
         cache.cells().filter(({ key, hasValue }) => hasValue && key.startsWith("list-part:")).length,
       );
-      cache.nextStep();
+      cache.nextStep(id);
     });
     fit.mockClear();
     const report = await checkInSlices(project.workspace, project.paths, new Set(), false, () => undefined);
@@ -91,7 +91,7 @@ test("four times the pods and nodes take no more trees at a time, and four times
     return { parts, fits: fit.mock.calls.length };
   };
   const [few, more] = [await cost(1), await cost(4)];
-  expect([few.parts, more.parts]).toEqual([2, 2]);
+  expect([few.parts, more.parts]).toEqual([1, 1]);
   expect(more.fits).toBeLessThanOrEqual(4.1 * few.fits);
 });
 

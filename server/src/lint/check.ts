@@ -113,8 +113,8 @@ class Check {
       else if (source?.text.includes(IGNORE_MARKER) !== false) this.resultOf(file);
       else if (!this.results.has(file)) this.results.set(file, undefined);
       for (const [index, build] of builds.entries()) {
-        if (index > 0) this.workspace.nextStep();
         this.addBuild(build, file, scope);
+        if (index < builds.length - 1) this.workspace.nextStep(build);
       }
     } catch (error) {
       rethrowPause(error);

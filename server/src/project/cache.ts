@@ -105,9 +105,9 @@ export class Cache {
     return this.retention.inStep(files, work);
   }
 
-  /** Splits the current step in two, between computations. */
-  nextStep(): void {
-    this.retention.nextStep();
+  /** Splits the current step in two, between computations. The first half has dealt with the build of this id. */
+  nextStep(done: string): void {
+    this.retention.nextStep(done);
   }
 
   /** The result is never let go to save memory. */

@@ -53,8 +53,8 @@ export class Retention {
     }
   }
 
-  nextStep(): void {
-    if (this.depth === 1) this.endStep([]);
+  nextStep(done: string): void {
+    if (this.depth === 1) this.endStep([done]);
   }
 
   /** An editor will ask again for whatever it asks for outside of a step. */
@@ -97,12 +97,13 @@ export class Retention {
     texts.set(cell, size);
   }
 
-  private endStep(files: readonly string[]): void {
+  /** A result is about one of the `subjects` if its key ends with that. */
+  private endStep(subjects: readonly string[]): void {
     const mayRelease = this.left.parsedTexts < 0;
     // A cell is computed after its inputs, so this meets each after its readers.
     for (const cell of this.fresh.reverse()) {
       if (cell.isBulky && !mayRelease) continue;
-      if (this.isOneOff && !cell.isRead && files.some((file) => cell.key.endsWith(file))) cell.remove();
+      if (this.isOneOff && !cell.isRead && subjects.some((subject) => cell.key.endsWith(subject))) cell.remove();
       else if (cell.isBulky) this.schedule(cell);
     }
     this.fresh = [];

@@ -62,9 +62,9 @@ export class Workspace {
     return this.cache.inStep(files, work);
   }
 
-  /** For a step with many builds, between two of them. */
-  nextStep(): void {
-    this.cache.nextStep();
+  /** For a step with many builds, after one of them. */
+  nextStep(done: Build): void {
+    this.cache.nextStep(done.id);
   }
 
   /** All that is judged in the manifest, charts or root modules that a file is part of. It must be prepared. */

@@ -3,7 +3,7 @@
 import { basename, dirname } from "node:path";
 import { orUndefined } from "../../base/limits";
 import { fieldOf, isNull, isString, itemsAt, valueAt, type Value } from "../../base/value";
-import { REPLACED_FIELDS } from "../../catalog/admission";
+import { REPLACED_FIELDS, TRANSFORMERS } from "../../catalog/admission";
 import { findKind, KINDS } from "../../catalog/kubernetes";
 import { mentionsClusterObject } from "../../catalog/placement-keywords";
 import { readDocument } from "../../lang/yaml/reader";
@@ -50,6 +50,11 @@ export function clusterObjectsOfPatch(patch: Value, { target, name, by }: Patchi
     return mutations.length > 0 ? [asFragment(fragment)] : [];
   });
   return [...mutations, ...results, ...(own.length === 0 ? changedPools(patch, to) : [])];
+}
+
+/** A keyword test for `clusterObjectsOfTransformers`. */
+export function mayTransform(text: string): boolean {
+  return [REPLACED_FIELDS, ...TRANSFORMERS].some((word) => text.includes(word));
 }
 
 /** For the `replacements` in a document, or for a transformer with the patch files that it names. */

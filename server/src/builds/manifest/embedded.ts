@@ -29,9 +29,10 @@ export function mayHaveStrings(text: string): boolean {
 
 export function inspectStrings(document: Value, settings: CatalogSettings, depth = 1): Lists[] {
   if (depth > DEEPEST || isLookAlike(identityOf(document).group ?? "")) return [];
-  return valuesIn(document)
-    .flatMap((value) => (value.kind === "map" ? value.fields : []))
-    .flatMap((field) => inspectString(field, settings, depth));
+  const lists: Lists[] = [];
+  for (const value of valuesIn(document))
+    for (const field of value.kind === "map" ? value.fields : []) lists.push(...inspectString(field, settings, depth));
+  return lists;
 }
 
 function inspectString({ name, value }: Field, settings: CatalogSettings, depth: number): Lists[] {

@@ -26,6 +26,7 @@ import {
   clusterObjectsOfPatch,
   clusterObjectsOfTransformers,
   lacksImages,
+  mayTransform,
 } from "../kustomize/patch-placement";
 import { isPatchedValuesFile, mayBePatched } from "../kustomize/patch-reach";
 import type { Project } from "../project";
@@ -135,7 +136,7 @@ function clusterObjectsOfDocument(document: Value | NotChecked, written: Written
   const own = clusterObjectsIn(document, project.settings);
   return [
     ...objectPatches(document, file).flatMap(({ patch, ...use }) => clusterObjectsOfPatch(patch, use, project)),
-    ...clusterObjectsOfTransformers(document, project),
+    ...(mayTransform(source.text) ? clusterObjectsOfTransformers(document, project) : []),
     ...(lacksImages(document, project) ? own.map(asFragment) : own),
   ];
 }

@@ -19,7 +19,7 @@ export interface Passage {
 }
 
 /** A part's tree and values are garbage before they grow old. */
-const PART_SIZE = 64 * 1024;
+const PART_SIZE = 32 * 1024;
 /** How far from either end the fields beside `items` are looked for. */
 const MARGIN = 4096;
 
