@@ -123,7 +123,7 @@ posixTest("a List past its limit is refused with the way out", () => {
 
 test("the grid takes a shorter List than a check does", () => {
   const { status, stderr } = new Folder().run(["placement", "-"], { input: listOf(1, 7000, "yaml") });
-  expect([status, stderr]).toEqual([2, `taintlint: <stdin>: not checked: the list is larger than 32 MB. ${WAY_OUT}\n`]);
+  expect([status, stderr]).toEqual([2, `taintlint: <stdin>: not checked: the list is larger than 24 MB. ${WAY_OUT}\n`]);
 });
 
 test("a spool gives back any stretch of what it was given", () => {

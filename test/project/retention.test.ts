@@ -3,14 +3,13 @@ import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { checkInSlices } from "../../server/src/lint/check";
 import { fixUntilSettled } from "../../server/src/lint/fixes/apply";
-import { withVerifiedFixes } from "../../server/src/lint/fixes/verify";
 import { Cache } from "../../server/src/project/cache";
 import { Retention } from "../../server/src/project/retention";
 import { chart, EMPTY } from "../helm/chart";
 import { below } from "../support/archive";
 import { nodePool, workload } from "../support/grid-fixtures";
 import { CONTAINERS, lines, pod } from "../support/manifests";
-import { Project, ROOT, type Files } from "../support/project";
+import { Project, ROOT, type Files, withVerifiedFixes } from "../support/project";
 
 const NO_ALLOWANCE = { firstTexts: 0, latestTexts: 2000, parsedTexts: 0 };
 
@@ -77,17 +76,20 @@ const byPlace = <T extends { at: { file: string } }>(findings: readonly T[]) =>
   findings.toSorted((a, b) => a.at.file.localeCompare(b.at.file));
 
 test.each([
-  ["manifests", "the command line", manifests, true],
-  ["manifests", "the server", manifests, false],
-  ["charts", "the command line", charts, true],
-  ["charts", "the server", charts, false],
-])("twice the %s take no more trees or text in %s, and give the same findings", async (_, __, shape, isOneOff) => {
-  const [few, more] = [await checked(shape(100), isOneOff), await checked(shape(200), isOneOff)];
-  expect(more.peak.objects).toBeLessThanOrEqual(few.peak.objects * 1.2);
-  expect(more.peak.text).toBeLessThanOrEqual(few.peak.text * 1.2);
-  expect(few.findings.filter(({ fixes }) => fixes[0]?.safe)).toHaveLength(100);
-  expect(byPlace(few.findings)).toEqual(byPlace((await Project.open(shape(100))).verifiedFindings()));
-});
+  ["manifests", "the command line", manifests, true, 200],
+  ["manifests", "the server", manifests, false, 200],
+  ["charts", "the command line", charts, true, 100],
+  ["charts", "the server", charts, false, 100],
+])(
+  "twice the %s take no more trees or text in %s, and give the same findings",
+  async (_, __, shape, isOneOff, size) => {
+    const [few, more] = [await checked(shape(size), isOneOff), await checked(shape(2 * size), isOneOff)];
+    expect(more.peak.objects).toBeLessThanOrEqual(few.peak.objects * 1.2);
+    expect(more.peak.text).toBeLessThanOrEqual(few.peak.text * 1.2);
+    expect(few.findings.filter(({ fixes }) => fixes[0]?.safe)).toHaveLength(size);
+    expect(byPlace(few.findings)).toEqual(byPlace((await Project.open(shape(size))).verifiedFindings()));
+  },
+);
 
 test("a check that runs once keeps one cell for each manifest", async () => {
   const cellsFor = async (count: number) => (await checked(manifests(count), true)).cache.cells().length;

@@ -6,7 +6,7 @@ import { checkFiles } from "../../server/src/lint/check";
 import type { Finding } from "../../server/src/lint/finding";
 import type { Rewrites } from "../../server/src/project/overlay";
 import { fixUntilSettled } from "../../server/src/lint/fixes/apply";
-import { withVerifiedFixes } from "../../server/src/lint/fixes/verify";
+import { safeAmong } from "../../server/src/lint/fixes/verify";
 import { ignoreAll } from "../../server/src/lint/ignores/add-comments";
 import type { Retention } from "../../server/src/project/retention";
 import { Workspace } from "../../server/src/project/workspace";
@@ -22,6 +22,18 @@ export const mapTexts = (files: Files, change: (text: string, name: string) => s
 
 export const unmarked = (files: Files) =>
   mapTexts(files, (text, name) => (name.endsWith(".tgz") ? text : text.replace(/[«»]/g, "")));
+
+/** The same findings, with each fix marked as safe or not. */
+export function withVerifiedFixes(workspace: Workspace, findings: readonly Finding[]) {
+  const safe = safeAmong(
+    workspace,
+    findings.flatMap(({ fixes }) => fixes),
+  );
+  return findings.map((finding) => ({
+    ...finding,
+    fixes: finding.fixes.map((fix) => ({ ...fix, safe: safe.has(fix) })),
+  }));
+}
 
 /** A project in memory. In its files, «» marks where findings are expected. */
 export class Project {

@@ -8,11 +8,10 @@ import { Plan } from "../../server/src/builds/terraform/plan";
 import { lensesIn } from "../../server/src/ide/lenses";
 import { Masker } from "../../server/src/lang/hcl/syntax/masks";
 import { checkFiles } from "../../server/src/lint/check";
-import { withVerifiedFixes } from "../../server/src/lint/fixes/verify";
 import { invalidToleration } from "../../server/src/rules/tolerations/invalid-toleration";
 import { moduleWithRoots } from "../bench/modules";
 import { tolerating } from "../support/manifests";
-import { Project, ROOT, type Files } from "../support/project";
+import { Project, ROOT, type Files, withVerifiedFixes } from "../support/project";
 import { block } from "./project";
 
 const ROOTS = 6;

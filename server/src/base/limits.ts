@@ -10,7 +10,7 @@ export const LIMITS = {
   /** A List from kubectl is read in parts. The 150,000 pods and 5,000 nodes of the largest cluster take 2 GB as JSON. */
   listBytes: 4 * 1024 ** 3,
   /** The same for the grid, which holds all of its pods at once. */
-  gridListBytes: 32 * 1024 * 1024,
+  gridListBytes: 24 * 1024 * 1024,
   nesting: 200,
   /** In one YAML document, with aliases expanded. */
   yamlNodes: 1_000_000,

@@ -1,10 +1,10 @@
 import { causeOf } from "../host/disk";
 import { encodeLike, replaceFiles } from "../host/write";
 import { checkInSlices, type Report } from "../lint/check";
-import { isAtLeast } from "../lint/finding";
+import { isAtLeast, type Finding } from "../lint/finding";
 import { fixUntilSettled } from "../lint/fixes/apply";
 import { prepareReaders } from "../lint/fixes/readers";
-import { withVerifiedFixes } from "../lint/fixes/verify";
+import { safeAmong } from "../lint/fixes/verify";
 import { ignoreAll } from "../lint/ignores/add-comments";
 import { limitHeapGrowth } from "../lsp/tuning";
 import { tooLarge } from "../project/files";
@@ -68,9 +68,13 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
 /** The output calls a fix safe only if `--fix` would apply it, and offers none that could not be written. */
 function verifiedFixes(report: Report, { workspace, files }: Targets, unwritten: ReadonlySet<string>): VerifiedFixes {
   const asked = files.flatMap((file) => report.files.get(file)?.findings ?? []);
-  const offered = asked.map((finding) => ({ ...finding, fixes: finding.fixes.filter(avoids(unwritten)) }));
-  const verified = withVerifiedFixes(workspace, offered);
-  return new Map(asked.map((finding, index) => [finding, verified[index]?.fixes ?? []]));
+  const offered = ({ fixes }: Finding): Fix[] => fixes.filter(avoids(unwritten));
+  const safe = safeAmong(workspace, asked.flatMap(offered));
+  return (finding) =>
+    offered(finding).map((fix) => {
+      const { title, applicability, changes } = fix;
+      return { title, applicability, changes, safe: safe.has(fix) };
+    });
 }
 
 /**

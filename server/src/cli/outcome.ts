@@ -55,7 +55,7 @@ export interface Outcome extends EditCounts {
   readonly skippedFiles: number;
 }
 
-export type VerifiedFixes = ReadonlyMap<Finding, readonly VerifiedFix[]>;
+export type VerifiedFixes = (finding: Finding) => readonly VerifiedFix[];
 
 /** Only the `verified` fixes are listed. */
 export function outcomeOf(report: Report, targets: Targets, verified?: VerifiedFixes, edits: EditCounts = {}): Outcome {
@@ -80,7 +80,7 @@ export function outcomeOf(report: Report, targets: Targets, verified?: VerifiedF
         severity,
         message,
         related: related.map((each) => ({ ...placeOf(each.at, targets), message: each.message })),
-        fixes: verified?.get(finding) ?? [],
+        fixes: verified?.(finding) ?? [],
         excerpt: () => (isQuotable ? excerptAt(at, workspace, secrets()) : undefined),
       };
     };

@@ -1,9 +1,15 @@
 // The files that are Lists in kubectl's layout, and can be read a part at a time.
 import { attempt, LIMITS, NotChecked, orUndefined } from "../base/limits";
-import { fileSource } from "../base/source";
+import { fileSource, type Source } from "../base/source";
 import { archiveOf, type ListParts } from "../builds/project";
 import { LongList, type LongText, type Passage } from "../lang/yaml/long-list";
 import type { Cache } from "./cache";
+
+interface Opened {
+  readonly list: LongList;
+  /** Of the file. One that is too large to read whole cannot be edited. */
+  readonly whole: Omit<Source, "text">;
+}
 
 export class LongLists {
   constructor(
@@ -13,42 +19,41 @@ export class LongLists {
   ) {}
 
   partsOf(file: string): ListParts | undefined {
-    const list = this.listIn(file);
-    if (!list) return undefined;
-    const text = orUndefined(() => this.read(file));
-    const whole = text === undefined ? { ...fileSource(file, ""), change: () => undefined } : fileSource(file, text);
-    return { count: list.length, read: (part) => list.sourceOf(part, this.itemsOf(file, part), whole) };
+    const { list, whole } = this.open(file) ?? {};
+    return (
+      list && whole && { count: list.length, read: (part) => list.sourceOf(part, this.itemsOf(file, part), whole) }
+    );
   }
 
   /** For a file that is too large to read whole. Undefined for any other. */
   passageAt(file: string, offset: number): Passage | undefined {
     if (!(attempt(() => this.read(file)) instanceof NotChecked)) return undefined;
-    return orUndefined(() => this.listIn(file)?.passageAt(offset, (part) => this.itemsOf(file, part)));
+    return orUndefined(() => this.open(file)?.list.passageAt(offset, (part) => this.itemsOf(file, part)));
   }
 
-  private listIn(file: string): LongList | undefined {
+  private open(file: string): Opened | undefined {
     const table = this.cache.table("long-list");
-    const list = this.cache.get(table, file, () =>
-      orUndefined(() => {
-        const whole = this.wholeOf(file);
-        return whole && LongList.split(whole, LIMITS.fileBytes);
-      }),
-    );
-    // It is small, and making it goes over the whole file.
-    if (list) this.cache.keep(table, file);
-    return list;
+    const opened = this.cache.get(table, file, () => orUndefined(() => this.split(file)));
+    // Making it goes over the whole file.
+    if (opened) this.cache.keep(table, file);
+    return opened;
   }
 
-  private wholeOf(file: string): LongText | undefined {
+  private split(file: string): Opened | undefined {
     const text = attempt(() => this.read(file));
-    if (text instanceof NotChecked)
-      return text.limit === "size" && archiveOf(file) === undefined ? this.openLong(file) : undefined;
-    const slice = (start: number, end: number): string => this.read(file)?.slice(start, end) ?? "";
-    return text === undefined ? undefined : { size: text.length, raw: slice, text: slice };
+    if (text === undefined) return undefined;
+    if (typeof text === "string") {
+      const slice = (start: number, end: number): string => text.slice(start, end);
+      const list = LongList.split({ size: text.length, raw: slice, text: slice }, LIMITS.fileBytes);
+      return list && { list, whole: fileSource(file, text) };
+    }
+    const long = text.limit === "size" && archiveOf(file) === undefined ? this.openLong(file) : undefined;
+    const list = long && LongList.split(long, LIMITS.fileBytes);
+    return list && { list, whole: { locate: fileSource(file, "").locate, change: () => undefined } };
   }
 
   private itemsOf(file: string, part: number): string {
-    const load = (): string => this.listIn(file)?.itemsOf(part) ?? "";
+    const load = (): string => this.open(file)?.list.itemsOf(part) ?? "";
     return this.cache.get(this.cache.table("list-items"), `${file}:${part}`, load, "content");
   }
 }

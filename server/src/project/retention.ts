@@ -87,7 +87,8 @@ export class Retention {
     if (size === 0 || cell.lapses >= MOST_READS || (left.firstTexts -= size) >= 0) return;
     left.latestTexts -= size;
     for (const [oldest, oldSize] of texts) {
-      if (left.latestTexts >= 0) break;
+      // However large a text is, it stays until that much has been read after it.
+      if (left.latestTexts + oldSize >= 0) break;
       left.latestTexts += oldSize;
       texts.delete(oldest);
       if (oldest.size === 0) continue;

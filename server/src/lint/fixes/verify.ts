@@ -7,7 +7,6 @@ import type { Span } from "../../base/span";
 import { withOverlay } from "../../project/overlay";
 import type { Workspace } from "../../project/workspace";
 import type { Fix } from "../../rules/rule";
-import type { Finding } from "../finding";
 import { isOnlyRepaired } from "./compare";
 import { EditedText } from "./edited-text";
 import { ALL_AT_ONCE, byBuilds, groupByReaders, objectReader, type FixGroup, type FixSet, type Turn } from "./readers";
@@ -15,14 +14,12 @@ import { ALL_AT_ONCE, byBuilds, groupByReaders, objectReader, type FixGroup, typ
 /** How often builds are evaluated to single out the harmful fixes among those that they share. */
 const MOST_ATTEMPTS = 32;
 /** Small builds are tried together, since each attempt has the indexes of the scope checked again. */
-const OBJECTS_AT_ONCE = 32;
+const OBJECTS_AT_ONCE = 64;
 
 export interface VerifiedFix extends Fix {
   /** It is automatic, and every build that reads the text gives what it gave before, but for the repair. */
   readonly safe: boolean;
 }
-
-type VerifiedFinding = Omit<Finding, "fixes"> & { readonly fixes: readonly VerifiedFix[] };
 
 interface Verification {
   /** They are safe together. */
@@ -38,26 +35,34 @@ interface Bisection extends FixGroup {
   readonly pending: (readonly Fix[])[];
 }
 
-/** The same findings, with each fix marked as safe or not. */
-export function withVerifiedFixes(workspace: Workspace, findings: readonly Finding[]): VerifiedFinding[] {
-  const safe = new Set<string>();
-  const isAutomatic = (fix: Fix): boolean => fix.applicability === "automatic";
-  const automatic = findings.flatMap(({ fixes }) => fixes.filter(isAutomatic));
-  // The findings of one fault may share a fix.
-  for (let left = uniqueBy(automatic, fixKey); left.length > 0;) {
-    const { batch, rest } = nextBatch(left);
-    for (const fix of verify(workspace, batch).passed) safe.add(fixKey(fix));
-    left = rest;
+/** Those of the fixes that are automatic, and after which every build that reads the text gives what it gave before. */
+export function safeAmong(workspace: Workspace, fixes: readonly Fix[]): Set<Fix> {
+  const automatic = fixes.filter(({ applicability }) => applicability === "automatic");
+  const sets = byBuilds(automatic, workspace);
+  const safe = new Set<Fix>();
+  for (let start = 0; start < sets.length; start += OBJECTS_AT_ONCE) {
+    const some = sets.slice(start, start + OBJECTS_AT_ONCE);
+    const passed = new Set<string>();
+    // The findings of one fault may share a fix.
+    let left = some.map(({ fixes, turns }) => ({ fixes: uniqueBy(fixes, fixKey), turns }));
+    while (left.length > 0) {
+      const splits = left.map(({ fixes, turns }) => ({ ...nextBatch(fixes), turns }));
+      const batches = splits.map(({ batch, turns }) => ({ fixes: batch, turns }));
+      for (const fix of verifySets(workspace, batches).passed) passed.add(fixKey(fix));
+      left = splits.flatMap(({ rest, turns }) => (rest.length > 0 ? { fixes: rest, turns } : []));
+    }
+    for (const fix of some.flatMap(({ fixes }) => fixes)) if (passed.has(fixKey(fix))) safe.add(fix);
   }
-  return findings.map((finding) => ({
-    ...finding,
-    fixes: finding.fixes.map((fix) => ({ ...fix, safe: isAutomatic(fix) && safe.has(fixKey(fix)) })),
-  }));
+  return safe;
 }
 
-/** For fixes that do not touch each other. It holds the objects of only a few builds at a time. */
+/** For fixes that do not touch each other. */
 export function verify(workspace: Workspace, fixes: readonly Fix[]): Verification {
-  const sets = byBuilds(fixes, workspace);
+  return verifySets(workspace, byBuilds(fixes, workspace));
+}
+
+/** The sets share no build, so it holds the objects of only a few builds at a time. */
+function verifySets(workspace: Workspace, sets: readonly FixSet[]): Verification {
   const waiting = sets.filter(({ turns }) => turns.length === 1).reverse();
   const results = sets.filter(({ turns }) => turns.length > 1).map((set) => inTurns(set, workspace));
   while (waiting.length > 0) {
