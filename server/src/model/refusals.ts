@@ -3,6 +3,8 @@ import { withCommas } from "../base/display";
 import { LIMITS } from "../base/limits";
 
 export const REFUSALS = {
+  aliasInLongList: "a list of this length cannot have aliases",
+  listNotParsedWhole: "the list cannot be parsed whole",
   invalidJson: "this is not valid JSON",
   badIndentation: "this line is indented so that Helm cannot read what the template prints",
   tooManySubcharts: `the chart has more than ${withCommas(LIMITS.subcharts)} subcharts`,

@@ -2,7 +2,7 @@
 import { allSecrets, hasSecrets, secretTexts, type Secrets } from "../base/secrets";
 import type { Related, Span } from "../base/span";
 import type { Inspection } from "../builds/build";
-import type { Project } from "../builds/project";
+import { sourceOf, type Project } from "../builds/project";
 import { ROLES, type Entry } from "../model/lists/entry";
 import type { ClusterObject } from "../model/objects/cluster-objects";
 import type { Requirement } from "../model/requirement";
@@ -25,7 +25,7 @@ export function secretsOfLists({ sites, secrets }: Inspection, project: Project)
 /** A finding about a template or an input may quote the text of a place that it points to. */
 export function secretsAt(places: readonly Related[], project: Project): Secrets {
   const hidden = places.map(({ at }) => at).filter(({ file }) => project.isHidden(file));
-  return secretTexts(hidden.map(({ file, start, end }) => project.read(file)?.text.slice(start, end)));
+  return secretTexts(hidden.map(({ file, start, end }) => sourceOf(file, project)?.text.slice(start, end)));
 }
 
 export function secretsOfObjects(objects: readonly ClusterObject[], project: Project): Secrets {

@@ -7,6 +7,7 @@ import { mentionsMutation, mentionsPool } from "../../catalog/placement-keywords
 import { parseTree } from "../../lang/yaml/parse";
 import { documentsOf } from "../../lang/yaml/reader";
 import { isCollection, type Parse, type YamlNode } from "../../lang/yaml/tree";
+import { REFUSALS } from "../../model/refusals";
 import { dataObject, type Build, type BuiltObject } from "../build";
 import { fileText, type ListParts, type Project } from "../project";
 import { parsedDocuments } from "./documents";
@@ -15,8 +16,6 @@ import { objectOf, readValue } from "./objects";
 /** In characters: about 200 pods. Parsed whole, a list takes some fifty times its size. */
 const LONG = 1_000_000;
 const PART = "list-part:";
-/** kubectl writes none, and each part could expand its own to the limit on nodes. */
-const HAS_ALIASES = "a list of this length cannot have aliases";
 
 /**
  * Undefined for any other file. The pools are a build of their own, so that the cluster holds on to no pod. A fix is
@@ -41,7 +40,7 @@ export function buildsOfLongList(file: string, whole: Build, project: Project): 
       evaluate(interest) {
         if (typeof interest !== "object") return { objects: interest === "placement" ? indexes.map(pools) : [] };
         if (parsedDocuments(file, project).some(({ tree }) => "failure" in tree))
-          throw pastLimit("the list cannot be parsed whole", startOf(file));
+          throw pastLimit(REFUSALS.listNotParsedWhole, startOf(file));
         return whole.evaluate(interest);
       },
     },
@@ -101,8 +100,9 @@ function objectsIn(parts: ListParts, index: number, file: string, project: Proje
 /** Drops the `status` of each pod and node, unless it mentions a list. It is most of a node's tree, which the cluster keeps. */
 function trimmed(tree: Parse, text: string): Parse {
   if ("failure" in tree) return tree;
+  // kubectl writes none, and each part could expand its own to the limit on nodes.
   const [alias] = tree.aliases;
-  if (alias) return { failure: "limit", message: HAS_ALIASES, offset: alias.start };
+  if (alias) return { failure: "limit", message: REFUSALS.aliasInLongList, offset: alias.start };
   const items = fieldIn(tree.root, "items");
   for (const { value: item } of items && isCollection(items) ? items.entries : []) {
     const [kind, status] = [fieldIn(item, "kind"), fieldIn(item, "status")];
