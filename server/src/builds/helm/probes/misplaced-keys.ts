@@ -104,7 +104,7 @@ function withMove(site: MisplacedList, line: Line, manifest: RenderedManifest, a
 
 /** Another list of the template may be in a branch that is off here, and then the moved list would repeat its key. */
 function hasOtherList({ renderer }: RenderedManifest, { results }: ChartAnalysis): boolean {
-  return results.some((result) => result.renderer === renderer && sitesIn(result).some(isListSite));
+  return results.some((result) => result.renderer.isTemplateOf(renderer) && sitesIn(result).some(isListSite));
 }
 
 function sitesIn({ manifests }: RenderResult): Site[] {

@@ -1,43 +1,26 @@
-import { getOrSet } from "../../../base/collections";
 import { attempt, NotChecked, unlessRefused } from "../../../base/limits";
-import { memoizeByIdentity, once } from "../../../base/memoize";
-import { isInside } from "../../../base/paths";
+import { once } from "../../../base/memoize";
 import type { Span } from "../../../base/span";
-import type { Value } from "../../../base/value";
 import type { Action } from "../../../lang/helm/syntax/ast";
-import { keyOf, type InputPath } from "../../../lang/helm/values/input-path";
+import type { InputPath } from "../../../lang/helm/values/input-path";
 import type { Layer } from "../../../lang/helm/values/merged";
 import type { Project } from "../../project";
-import { isJudgedAlone, manifestsOf, type Chart } from "../chart/chart";
-import { fileMentionsList, isVendoredChart, printsOnlyCrds } from "../chart/files";
+import type { Chart } from "../chart/chart";
+import { fileMentionsList, printsOnlyCrds } from "../chart/files";
 import { ChartProbes, variantsIn } from "../probes/probe";
 import { defaultRelease, Release, type ReleaseSpec } from "../release";
 import { layersAt, type ChartInstance } from "../values/instances";
-import { listFieldsOf, type ValuesField } from "../values/list-fields";
 import type { GivenValues } from "../values/stack";
 import { engineOf, type ChartEngine } from "./engine";
-import { explore, exploreAgain } from "./explore";
-import { mentionsListCached } from "./keywords";
+import { ExploredDefaults, leavesOf } from "./explored";
 import { distinctUses, renderLists, type InputUse, type ListInput, type RenderResult } from "./lists";
+import { ReleaseSearch, type TemplateSearch } from "./release-search";
 import { TemplateRenderer } from "./renderer";
 
 const MOST_NEIGHBOURS = 6;
 
 /** As in `helm template`. The chart's own name could equal a key that is written out, or make a long one too long. */
 const UNKNOWN_NAME = "release-name";
-
-/** How a template is searched for lists: near them and in several branches, or once from top to bottom. */
-type Search = ((renderer: TemplateRenderer) => RenderResult[]) | "thorough";
-
-/** A template of one instance, as it was explored with the defaults. */
-interface Explored {
-  /** The key of the instance's prefix. */
-  readonly prefix: string;
-  readonly file: string;
-  readonly order: number;
-  /** The results of each section. */
-  readonly searches: (readonly RenderResult[])[];
-}
 
 /**
  * All renderings of a chart near its lists: each release as it is, and in the other branches of its templates. The
@@ -57,13 +40,9 @@ export class ChartAnalysis {
   readonly unreadValues: NotChecked[] = [];
   readonly probes = new ChartProbes();
   readonly engine: ChartEngine;
-  /** The templates that were explored with the defaults, by the key of each input that they read. */
-  private readonly readers = new Map<string, Explored[]>();
-  /** The same by instance and file. */
-  private readonly explored = new Map<string, Explored>();
+  private readonly explored = new ExploredDefaults();
   /** Stands for each result that is recorded, whichever releases it has served. */
   private readonly recorded = new Set<RenderResult["reads"]>();
-  private readonly printedAsLists = new Set<string>();
   private readonly refusals: NotChecked[];
   private readonly renderers: TemplateRenderer[] = [];
 
@@ -93,84 +72,19 @@ export class ChartAnalysis {
     return this.releases[0]?.instances ?? [];
   }
 
-  /** Renders more and more of a release, until each list among its new values is seen to be read. */
   private add(release: Release): void {
-    const { instances, given, project } = release;
-    const isDefault = this.releases.length === 0;
-    const lists = (isDefault ? (instances[0]?.layers ?? []) : given).map(({ written }) => listFieldsOf(written));
-    this.releases.push(release);
-    const results: RenderResult[] = [];
+    const isDefault = this.releases.push(release) === 1;
+    const documents = (isDefault ? (release.instances[0]?.layers ?? []) : release.given).map(({ written }) => written);
     const enabled = once(() => new Set(release.enabled()));
-    const render = (instance: ChartInstance, file: string, how: Search): void => {
-      for (const section of this.renderSections(release, instance, file, how)) {
-        results.push(...section);
-        if (this.record(section) && section[0] && enabled().has(instance))
-          this.inForce.push({ release, result: section[0] });
-      }
-    };
-    const renderAll = (some: readonly ChartInstance[], how: Search): void => {
-      for (const instance of some) for (const file of manifestsOf(instance.chart)) render(instance, file, how);
-    };
-    // What goes to a dependency that is not on disk is judged by its shape.
-    const absent = instances.flatMap(({ chart, prefix }) =>
-      chart.dependencies.flatMap((each) => (each.chart ? [] : keyOf([...prefix, each.key, ""]))),
+    const search = new ReleaseSearch(release, documents, (instance, file, how) =>
+      this.renderSections(release, instance, file, how).flatMap((results) => {
+        if (this.record(results) && results[0] && enabled().has(instance))
+          this.inForce.push({ release, result: results[0] });
+        return results;
+      }),
     );
-    const isHandedOn = (key: string): boolean => absent.some((start) => key.startsWith(start));
-    const isRead = (key: string): boolean => results.some(({ reads }) => reads.has(key)) || isHandedOn(key);
-    const isAllRead = (): boolean => lists.every(({ named, isInText }) => !isInText && named.every(isRead));
-    const isElsewhere = ({ chart, prefix }: ChartInstance): boolean =>
-      prefix.length > 0 &&
-      isJudgedAlone(chart, project) &&
-      (!isInside(this.chart.folder, chart.folder) || isVendoredChart(chart.folder, project));
-
-    if (!isDefault) {
-      // Most values files are about few templates, and bring no branch to light that the defaults' search has missed.
-      const touched = new Set(
-        given.flatMap(({ written }) => leavesOf(written).flatMap((key) => this.readers.get(key) ?? [])),
-      );
-      for (const { prefix, file, searches } of [...touched].sort((a, b) => a.order - b.order)) {
-        const instance = instances.find((each) => each.values.key === prefix);
-        if (instance)
-          render(instance, file, (renderer) => exploreAgain(renderer, searches[renderer.section ?? 0] ?? []));
-      }
-      const printed = printedKeys(results);
-      const isPrinted = ({ path }: ValuesField): boolean =>
-        printed.has(keyOf(path)) || isHandedOn(keyOf(path)) || !this.mayBeList(path);
-      if (lists.every(({ fields, isInText }) => !isInText && fields.every(isPrinted))) return;
-    }
-    const search = isDefault
-      ? (renderer: TemplateRenderer): RenderResult[] => this.remember(renderer, explore(renderer))
-      : explore;
-    renderAll(
-      instances.filter((instance) => !isElsewhere(instance)),
-      search,
-    );
-    // A dependency that is judged by itself has nothing new to show, unless it is given a list.
-    if (!isAllRead()) renderAll(instances.filter(isElsewhere), search);
-    // A list that no template names may be inside something that one copies whole.
-    if (!isAllRead()) renderAll(instances, "thorough");
-  }
-
-  /** Whether an input is named like a list, or is printed as one. */
-  private mayBeList(path: InputPath): boolean {
-    return path.some((name) => mentionsListCached(`${name}:`)) || this.printedAsLists.has(keyOf(path));
-  }
-
-  private remember({ instance, file, section = 0 }: TemplateRenderer, results: RenderResult[]): RenderResult[] {
-    const prefix = instance.values.key;
-    const explored = getOrSet(this.explored, keyOf([file, prefix]), () => ({
-      prefix,
-      file,
-      order: this.explored.size,
-      searches: [],
-    }));
-    explored.searches[section] = results;
-    for (const { reads } of results)
-      for (const key of reads) {
-        const readers = getOrSet(this.readers, key, () => []);
-        if (readers.at(-1) !== explored) readers.push(explored);
-      }
-    return results;
+    if (isDefault) search.searchAll(this.explored.explore);
+    else search.searchChanged(this.explored);
   }
 
   /** The defaults always can. Other values can if they have a list, or set anything that was read on the way to one. */
@@ -189,7 +103,8 @@ export class ChartAnalysis {
   usesNear(renderer: TemplateRenderer, { file, start }: Span): InputUse[] {
     const distanceTo = ({ span }: Action): number => (span.file === file ? Math.abs(span.start - start) : Infinity);
     const distance = ({ actions }: InputUse): number => Math.min(Number.MAX_SAFE_INTEGER, ...actions.map(distanceTo));
-    return distinctUses(this.uses.filter((use) => use.renderer === renderer))
+    return distinctUses(this.uses.filter((use) => use.renderer.isTemplateOf(renderer)))
+      .map((use) => ({ ...use, renderer }))
       .sort((a, b) => distance(a) - distance(b))
       .slice(0, MOST_NEIGHBOURS);
   }
@@ -203,7 +118,12 @@ export class ChartAnalysis {
   }
 
   /** The results of each section of a template, the one with no guess first. */
-  private renderSections(release: Release, instance: ChartInstance, file: string, search: Search): RenderResult[][] {
+  private renderSections(
+    release: Release,
+    instance: ChartInstance,
+    file: string,
+    search: TemplateSearch,
+  ): RenderResult[][] {
     const thorough = search === "thorough";
     if (!thorough && !this.engine.mayHaveLists(file)) return [];
     const whole = this.unlessSkipped(() => release.rendererOf(instance, file));
@@ -227,7 +147,6 @@ export class ChartAnalysis {
       this.results.push(result);
       this.uses.push(...result.uses);
       this.listInputs.push(...result.listInputs);
-      for (const { input } of result.listInputs) this.printedAsLists.add(keyOf(input));
       for (const key of result.reads) this.reads.add(key);
     }
     // A chart that calls `fail` may refuse just such a combination.
@@ -235,18 +154,3 @@ export class ChartAnalysis {
     return fresh[0] === results[0];
   }
 }
-
-/** The keys of the inputs that are printed as lists or are named like them, with those of the maps above them. */
-function printedKeys(results: readonly RenderResult[]): Set<string> {
-  const paths = results.flatMap(({ uses, listInputs }) =>
-    [...uses, ...listInputs].map(({ datum }) => datum.input ?? []),
-  );
-  return new Set(paths.flatMap((path) => path.map((_, index) => keyOf(path.slice(0, index + 1)))));
-}
-
-/** The keys of the scalars and lists that a document sets. */
-const leavesOf = memoizeByIdentity((document: Value): readonly string[] => {
-  const below = (value: Value, path: InputPath): string[] =>
-    value.kind === "map" ? value.fields.flatMap((field) => below(field.value, [...path, field.name])) : [keyOf(path)];
-  return below(document, []);
-});

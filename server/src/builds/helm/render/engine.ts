@@ -1,5 +1,4 @@
 import { NotChecked, unlessRefused } from "../../../base/limits";
-import { mentionsList } from "../../../catalog/keywords";
 import { NEWEST_KUBERNETES } from "../../../catalog/kubernetes";
 import { Relevance } from "../../../lang/helm/analysis/relevance";
 import type { Engine } from "../../../lang/helm/evaluate/job";

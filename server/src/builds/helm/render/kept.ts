@@ -55,7 +55,7 @@ export class KeptRenderings {
 
   of(body: Nodes, key: string): KeptResults {
     let own = this.byBody.get(body);
-    if (!own || own.size > MOST_GUESSES) this.byBody.set(body, (own = new Map()));
+    if (!own || own.size > MOST_GUESSES) this.byBody.set(body, (own = new Map<string, KeptResults>()));
     return getOrSet(own, key, () => new KeptResults());
   }
 }

@@ -22,7 +22,9 @@ export interface PatchedTemplate {
 /** Enough for a few searches, each of which comes again at every keystroke in the values. */
 const MOST_KEPT = 400;
 
-const patchesOf = memoizeByIdentity((_: ChartEngine) => new Map<string, { of: Nodes; patched?: PatchedTemplate }>());
+const patchesOf = memoizeByIdentity<ChartEngine, Map<string, { of: Nodes; patched?: PatchedTemplate }>>(
+  () => new Map(),
+);
 
 /** Undefined if the changes touch anything else than the `file` with this `body` and its helpers, or do not parse. */
 export function patchTemplate(

@@ -43,6 +43,11 @@ export class TemplateRenderer {
     return this.section === undefined ? this.whole : (this.engine.relevance.sectionsIn(this.whole)[this.section] ?? []);
   }
 
+  /** Whether the other renders the same text for the same chart or subchart, with whatever values. */
+  isTemplateOf({ file, section, instance }: TemplateRenderer): boolean {
+    return file === this.file && section === this.section && instance.values.key === this.instance.values.key;
+  }
+
   /** A long template is cut into sections, so that a guess renders only its own. Together they print what this does. */
   sections(): TemplateRenderer[] {
     const { instance, file, whole, engine, project, budgets, budget } = this;

@@ -19,7 +19,7 @@ interface ListFields {
   readonly isInText: boolean;
 }
 
-const isNamedLikeList = memoizeByText((name) => mentionsList(`${name}:`), 8000);
+export const isNamedLikeList = memoizeByText((name) => mentionsList(`${name}:`), 8000);
 
 export const listFieldsOf = memoizeByIdentity((document: Value): ListFields => {
   const found = { fields: [] as ValuesField[], named: [] as string[], isInText: false };
