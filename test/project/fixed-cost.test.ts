@@ -34,3 +34,15 @@ test("a scope is walked once for all searches, and an edit has only its own file
   project.edit("apps/7/pod.yaml", tolerating("- key: b"));
   expect([search(), saysB.mock.calls.length]).toEqual([[project.paths[7]], 1]);
 });
+
+test("no search looks at a file of CRDs, unless it has another document too", () => {
+  const crd = `apiVersion: a\nkind: CustomResourceDefinition\nspec:\n${"  a: tolerations\n".repeat(400)}`;
+  const project = new Project({
+    "crds.yaml": `# note\n---\n${crd}---\n${crd}`,
+    "mixed.yaml": `${crd}---\n${tolerating("-")}`,
+  });
+  const saysList = vi.fn((text: string) => text.includes("tolerations"));
+  expect(project.workspace.scopes.at(ROOT).findSaying("lists", /\.yaml$/, saysList)).toEqual([project.paths[1]]);
+  expect(saysList).toHaveBeenCalledOnce();
+  expect(project.findings("mixed.yaml")).toHaveLength(1);
+});

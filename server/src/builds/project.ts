@@ -46,7 +46,7 @@ export interface Project {
   list(folder: string): readonly DirectoryEntry[];
   /** Every file of the scope whose name matches, ignored ones too. The first call walks the whole scope. */
   find(name: RegExp): readonly string[];
-  /** Those of them that pass a test. `key` names the result, and always comes with the same function. */
+  /** Those of them that pass a test, but for files of CRDs. `key` names the result, and always comes with the same test. */
   findSaying(key: string, name: RegExp, test: KeywordTest): readonly string[];
   /**
    * The result of `compute`, kept under `key` until something that it read changes. A check of many builds lets go of one that is made

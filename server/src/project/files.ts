@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { attempt, LIMITS, NotChecked, NotCheckedInput, pastLimit } from "../base/limits";
 import { ancestors, childPath, relativePath } from "../base/paths";
 import { isEncrypted } from "../base/secrets";
@@ -63,7 +63,7 @@ export function decode(bytes: Uint8Array, file: string): string {
   if (bytes.length > LIMITS.fileBytes) throw tooLarge(file);
   const text = legacyHookDecode(bytes);
   // UTF-16 with no byte order mark passes for UTF-8 in which every other character is null.
-  if (text.includes("\0"))
+  if (getBOMEncoding(bytes)?.startsWith("utf-16") ? text.includes("\0") : bytes.includes(0))
     throw new NotChecked("the file is neither UTF-8 nor UTF-16 with a byte order mark", startOf(file));
   return text;
 }

@@ -1,5 +1,6 @@
 // Finds the files of a scope whose text passes a keyword test, and keeps that list current at little cost.
 import { memoizeByIdentity } from "../base/memoize";
+import { isOnlyCrds } from "../builds/manifest/documents";
 import type { KeywordTest, Project } from "../builds/project";
 
 /** What the index asks of a scope. */
@@ -15,13 +16,17 @@ export class KeywordIndex {
   /** For each file, twice the version of the text that was tested, plus 1 if it passed. */
   private readonly answersTo = memoizeByIdentity<KeywordTest, Map<string, number>>(() => new Map());
 
+  /** The versions of the files that have nothing but CRDs. They pass no test. */
+  private readonly crds = new Map<string, number>();
+
   passes(file: string, test: KeywordTest, scope: Texts): boolean {
     const version = scope.versionOf(file);
     if (version === undefined) return test("", file);
+    if (this.crds.get(file) === version) return false;
     const answers = this.answersTo(test);
     let answer = answers.get(file);
     if (answer === undefined || answer >> 1 !== version)
-      answers.set(file, (answer = 2 * version + Number(mayPass(file, test, scope))));
+      answers.set(file, (answer = 2 * version + Number(this.mayPass(file, version, test, scope))));
     return answer % 2 === 1;
   }
 
@@ -37,12 +42,16 @@ export class KeywordIndex {
       ).flat(),
     );
   }
-}
 
-/** A List that is read in parts has no one text, so its builds have to tell. */
-function mayPass(file: string, test: KeywordTest, project: Project): boolean {
-  const text = textOrEmpty(file, project);
-  return test(text, file) || (text === "" && isInParts(file, project));
+  private mayPass(file: string, version: number, test: KeywordTest, project: Project): boolean {
+    const text = textOrEmpty(file, project);
+    if (/\.ya?ml$/.test(file) && isOnlyCrds(text)) {
+      this.crds.set(file, version);
+      return false;
+    }
+    // A List that is read in parts has no one text, so its builds have to tell.
+    return test(text, file) || (text === "" && isInParts(file, project));
+  }
 }
 
 function isInParts(file: string, project: Project): boolean {

@@ -10,7 +10,7 @@ import { identityOf } from "../../model/objects/lists";
 import { fileMentionsList, isLoose, LOOSE_FILE } from "../helm/chart/files";
 import { hasActionLine } from "../helm/values/stack";
 import { targetsOfFile } from "../kustomize/kustomization";
-import { matchingDocuments } from "../manifest/documents";
+import { isOnlyCrds, matchingDocuments } from "../manifest/documents";
 import { fileText, sourceOf, type Project } from "../project";
 import { argoInstalls } from "./argo";
 import { fluxInstalls } from "./flux";
@@ -39,7 +39,7 @@ export function linksIn(file: string, project: Project): readonly InstallLink[] 
     return { file, index, folder, chartId, valuesFiles, mentionsList: hasList };
   };
   return project.memoData(`links:${file}`, () =>
-    mayInstall(fileText(file, project)) ? installsIn(file, project).map(link) : [],
+    mayHaveInstalls(fileText(file, project)) ? installsIn(file, project).map(link) : [],
   );
 }
 
@@ -51,6 +51,10 @@ export function linksToChart(folder: string, project: Project): readonly Install
 export function linksToValues(file: string, project: Project): readonly InstallLink[] {
   const find = (): InstallLink[] => (indexOf(project).byValues.get(file) ?? []).map(({ link }) => link);
   return project.memoData(`links-to-values:${file}`, find);
+}
+
+function mayHaveInstalls(text: string): boolean {
+  return !isOnlyCrds(text) && mayInstall(text);
 }
 
 interface Index {
