@@ -1,4 +1,8 @@
 // What a keystroke costs in a module that many roots call, counted in plans, parsed text and things retained.
+import { Project, ROOT, type Files, withVerifiedFixes } from "../support/project";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { allowPauses, TURN_MS } from "../../server/src/base/pause";
+import { unlessPaused } from "../../server/src/project/slices";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
@@ -11,8 +15,9 @@ import { checkFiles } from "../../server/src/lint/check";
 import { invalidToleration } from "../../server/src/rules/tolerations/invalid-toleration";
 import { moduleWithRoots } from "../bench/modules";
 import { tolerating } from "../support/manifests";
-import { Project, ROOT, type Files, withVerifiedFixes } from "../support/project";
 import { block } from "./project";
+import { withVerifiedFixes } from "../../server/src/lint/fixes/verify";
+import { Project, ROOT, type Files } from "../support/project";
 
 const ROOTS = 6;
 const FILES = moduleWithRoots(ROOTS);
@@ -109,6 +114,20 @@ test("an edit that reaches a pool plans only the roots that read it", async () =
   const project = await checked();
   expect(costOf(project, VARIABLES, FILES[VARIABLES].replace('"NO_SCHEDULE"', '"NoSchedule"')).plans).toBe(1);
   await expectFresh(project, VARIABLES);
+});
+
+test("a check of many roots gives way between them, and plans none twice", async () => {
+  const project = await Project.open(FILES);
+  let [now, plans, turns] = [0, 0, 1];
+  watchPlans(() => (plans++, (now += 2 * TURN_MS)));
+  project.findings();
+  const [straight, paused] = [plans, await Project.open(FILES)];
+  allowPauses(() => now);
+  onTestFinished(() => allowPauses(undefined));
+  while (!unlessPaused(() => paused.findings())) turns++;
+  expect(turns).toBeGreaterThanOrEqual(ROOTS / 2);
+  expect(plans).toBe(2 * straight);
+  expect(paused.findings()).toEqual(project.findings());
 });
 
 describe("plans are not kept", () => {

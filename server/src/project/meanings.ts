@@ -36,7 +36,7 @@ export function memoByMeaning<T>(cache: Cache, table: Table, key: string, comput
   const keptIn = (slot: Slot): Result | undefined => cache.get(table, `${slot}\0${key}`, nothing, kind);
   const choose = (last: Choice | undefined): Choice => {
     const [recent, older]: [Slot, Slot] = last?.slot === 0 ? [0, 1] : [1, 0];
-    for (const slot of last ? [recent, older] : []) {
+    for (const slot of [recent, older]) {
       const kept = table.has(`${slot}\0${key}`) ? keptIn(slot) : undefined;
       if (kept && "value" in kept.outcome && holds(kept)) return { slot, result: kept };
     }

@@ -4,6 +4,7 @@
 // Evaluation leaves marks on a plan: steps spent, values computed, secrets met and files read. So the passes that share
 // one always run in the same order, lists, placement, edits, and no result depends on who asked first.
 import { attempt, NotChecked } from "../../base/limits";
+import { mayPause } from "../../base/pause";
 import { Reads } from "../../lang/hcl/syntax/reads";
 import type { ClusterObject } from "../../model/objects/cluster-objects";
 import type { BuiltObject } from "../build";
@@ -56,7 +57,7 @@ let latest: Latest | undefined;
 
 export function outcomeOf(root: string, project: Project): Outcome {
   const current = (): Outcome => {
-    const { outcome, modules } = snapshotOf(root, project);
+    const { outcome, modules } = keptSnapshotOf(root, project);
     if (modules.isCurrent) return outcome;
     const mover = modules.mover();
     return (mover && moved(outcome, mover)) ?? detached(plannedNow(root, project).outcome, lookUpIn(root, project));
@@ -69,11 +70,18 @@ export function outcomeOf(root: string, project: Project): Outcome {
 
 /** It is the same for as long as the outcome differs only in positions. */
 export function meaningOf(root: string, project: Project): symbol {
-  return project.memoData(`terraform-meaning:${root}`, () => snapshotOf(root, project).id);
+  return project.memoData(`terraform-meaning:${root}`, () => keptSnapshotOf(root, project).id);
 }
 
 export function inputFilesOf(root: string, project: Project): Outcome["inputFiles"] {
   return project.memoData(`terraform-inputs:${root}`, () => snapshotOf(root, project).outcome.inputFiles);
+}
+
+/** A plan is lost if it is cut off, so the pause comes once its outcome is kept. */
+function keptSnapshotOf(root: string, project: Project): Snapshot {
+  const snapshot = snapshotOf(root, project);
+  mayPause();
+  return snapshot;
 }
 
 function snapshotOf(root: string, project: Project): Snapshot {
