@@ -1,23 +1,20 @@
 // What a keystroke costs in a module that many roots call, counted in plans, parsed text and things retained.
-import { Project, ROOT, type Files, withVerifiedFixes } from "../support/project";
-import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { allowPauses, TURN_MS } from "../../server/src/base/pause";
-import { unlessPaused } from "../../server/src/project/slices";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { Parser } from "web-tree-sitter";
+import { allowPauses, TURN_MS } from "../../server/src/base/pause";
 import { Plan } from "../../server/src/builds/terraform/plan";
 import { lensesIn } from "../../server/src/ide/lenses";
 import { Masker } from "../../server/src/lang/hcl/syntax/masks";
-import { checkFiles } from "../../server/src/lint/check";
+import { checkFiles, checkUnreadable } from "../../server/src/lint/check";
+import { unlessPaused } from "../../server/src/project/slices";
 import { invalidToleration } from "../../server/src/rules/tolerations/invalid-toleration";
 import { moduleWithRoots } from "../bench/modules";
 import { tolerating } from "../support/manifests";
+import { Project, ROOT, withVerifiedFixes, type Files } from "../support/project";
 import { block } from "./project";
-import { withVerifiedFixes } from "../../server/src/lint/fixes/verify";
-import { Project, ROOT, type Files } from "../support/project";
 
 const ROOTS = 6;
 const FILES = moduleWithRoots(ROOTS);
@@ -114,6 +111,16 @@ test("an edit that reaches a pool plans only the roots that read it", async () =
   const project = await checked();
   expect(costOf(project, VARIABLES, FILES[VARIABLES].replace('"NO_SCHEDULE"', '"NoSchedule"')).plans).toBe(1);
   await expectFresh(project, VARIABLES);
+});
+
+test("a half-typed file is answered from one of its roots", async () => {
+  const [project, file, plans] = [await checked(), join(ROOT, MAIN), vi.fn()];
+  expect(checkUnreadable(project.workspace, file)).toBeUndefined();
+  project.edit(MAIN, `x = [\n${FILES[MAIN]}`);
+  watchPlans(plans);
+  const early = checkUnreadable(project.workspace, file)?.files.get(file);
+  expect(plans).toHaveBeenCalledOnce();
+  expect(early?.findings).toEqual(checkFiles(project.workspace, [file], new Set([file])).files.get(file)?.findings);
 });
 
 test("a check of many roots gives way between them, and plans none twice", async () => {

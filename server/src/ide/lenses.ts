@@ -2,6 +2,7 @@
 import { groupBy } from "../base/collections";
 import { counted } from "../base/display";
 import { lineEnd, lineStart } from "../base/lines";
+import { memoizeByIdentity } from "../base/memoize";
 import { spanKey, type Span } from "../base/span";
 import type { Field, Value } from "../base/value";
 import { all, isUndecided, unlessGaps, type Answer } from "../model/gap";
@@ -13,7 +14,7 @@ import { tolerates } from "../model/workloads/toleration";
 import { tolerationsOf as ownTolerations, type Workload } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
 import { placementAround } from "../project/placement/listed-workloads";
-import { inTurns } from "../project/slices";
+import { inSlices, inTurns } from "../project/slices";
 import type { Workspace } from "../project/workspace";
 import { effectiveTolerations, listsAround, workloadsAround } from "./entries";
 import { isHclFile, levelsAt, opensBlock } from "./outline";
@@ -44,20 +45,29 @@ export async function lensesIn(workspace: Workspace, file: string): Promise<Lens
   const workloads = hasTaints ? (await placementAround(workspace, file)).workloads : [];
 
   const starts = [...new Set([...lists.keys(), ...holders.keys()])].sort((a, b) => a - b);
-  return starts.flatMap((start) => {
+  const lenses: Lens[] = [];
+  for (const start of starts) {
     const here = lists.get(start)?.filter(({ entries }) => entries.length > 0) ?? [];
     const [byKind, holding] = [groupBy(here, ({ kind }) => kind), holders.get(start)];
     const [taints, tolerations] = [byKind.get("taints"), byKind.get("tolerations")];
-    const lenses = [
-      taints && ofTaints(taints, cluster, workloads),
-      holding ? ofWorkloads(holding, cluster) : tolerations && ofTolerations(tolerations, cluster),
+    const made = [
+      taints && (await ofTaints(taints, cluster, workloads)),
+      await (holding ? ofWorkloads(holding, cluster) : tolerations && ofTolerations(tolerations, cluster)),
     ];
-    return lenses.flatMap((lens) => (lens ? { ...lens, at: { file, start, end: lineEnd(text, start) } } : []));
-  });
+    for (const lens of made) if (lens) lenses.push({ ...lens, at: { file, start, end: lineEnd(text, start) } });
+  }
+  return lenses;
 }
 
-function ofWorkloads(workloads: readonly Workload[], cluster: Cluster): Omit<Lens, "at"> {
-  const answerSets = workloads.map((workload) =>
+/** One line of a shared module may stand for hundreds of workloads, each of which meets hundreds of pools. */
+async function answersFor<T>(items: readonly T[], answer: (item: T) => Answers): Promise<Answers[]> {
+  const answerSets: Answers[] = [];
+  await inSlices(items, (item) => answerSets.push(answer(item)));
+  return answerSets;
+}
+
+async function ofWorkloads(workloads: readonly Workload[], cluster: Cluster): Promise<Omit<Lens, "at">> {
+  const answerSets = await answersFor(workloads, (workload) =>
     cluster.pools
       .map((pool) => cluster.fit(workload, pool))
       .map(({ verdict, gaps }) => unlessGaps(verdict === "fits", gaps)),
@@ -66,8 +76,8 @@ function ofWorkloads(workloads: readonly Workload[], cluster: Cluster): Omit<Len
 }
 
 /** No workload has this list as things are set, so nothing says which pools it would select. */
-function ofTolerations(lists: readonly ListSite[], { pools }: Cluster): Omit<Lens, "at"> {
-  const answerSets = lists.map((list) => {
+async function ofTolerations(lists: readonly ListSite[], { pools }: Cluster): Promise<Omit<Lens, "at">> {
+  const answerSets = await answersFor(lists, (list) => {
     const tolerations = ownTolerations([list]);
     return pools.map(({ taints, taintGaps }) => {
       const blocking = taints.filter(({ effect, isStartup }) => effect !== "PreferNoSchedule" && !isStartup);
@@ -77,12 +87,25 @@ function ofTolerations(lists: readonly ListSite[], { pools }: Cluster): Omit<Len
   return { title: `tolerates ${ofPools(answerSets, pools)}`, name: undefined };
 }
 
-function ofTaints(lists: readonly ListSite[], cluster: Cluster, workloads: readonly Workload[]): Omit<Lens, "at"> {
+const poolsByList = memoizeByIdentity(({ pools }: Cluster) =>
+  groupBy(
+    pools.flatMap((pool) =>
+      [...new Set(pool.lists.map(({ origin }) => spanKey(origin.span)))].map((key) => ({ key, pool })),
+    ),
+    ({ key }) => key,
+  ),
+);
+
+async function ofTaints(
+  lists: readonly ListSite[],
+  cluster: Cluster,
+  workloads: readonly Workload[],
+): Promise<Omit<Lens, "at">> {
   const poolsWith = ({ holder }: ListSite): Pool[] =>
-    cluster.pools.filter(({ lists }) =>
-      lists.some(({ origin }) => spanKey(origin.span) === spanKey(holder.origin.span)),
-    );
-  const answerSets = lists.map((list) => {
+    poolsByList(cluster)
+      .get(spanKey(holder.origin.span))
+      ?.map(({ pool }) => pool) ?? [];
+  const answerSets = await answersFor(lists, (list) => {
     const [taints, [pool]] = [taintsOf(list), poolsWith(list)];
     // A template's list may be longer in another branch, but its pool has the values in force.
     const gaps = pool?.taintGaps.length === 0 ? [] : gapsOfList(list);

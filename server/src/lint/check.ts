@@ -75,6 +75,25 @@ export async function checkInSlices(
   return check.report();
 }
 
+/**
+ * The report on an open file that has a syntax error, from the first of its heavy builds alone. No other can find more
+ * in it. Undefined if it has no such error, or if the others decide whether that is reported.
+ */
+export function checkUnreadable(workspace: Workspace, file: string): Report | undefined {
+  const scope = workspace.scopes.of(file);
+  const [build] = orUndefined(() => findBuilds(file, scope)?.builds) ?? [];
+  if (!build?.isHeavy || !scope.canShow(file)) return undefined;
+  const whole = spanKey({ file, start: 0, end: workspace.textOf(file).length });
+  const skipped = orUndefined(() => scope.inspect(build).skipped) ?? [];
+  const check = new Check(workspace, new Set([file]), false);
+  const errors = skipped.filter(({ unreadable }) => unreadable && spanKey(unreadable) === whole);
+  if (errors.length === 0) return undefined;
+  check.results.set(file, { findings: [], skipped: errors });
+  check.finish(file);
+  const report = check.report();
+  return report.files.get(file)?.skipped.length ? report : undefined;
+}
+
 /** One check, a file at a time: include each file, then finish each that was reached. */
 class Check {
   /** By each file that was reached. Undefined while there is nothing to say of it, and it has no ignore comment. */

@@ -1,5 +1,6 @@
 // What the rules find in one manifest, chart or root module, before the user's settings and ignore comments.
 import { asInput, attempt, NotChecked, NotCheckedInput } from "../base/limits";
+import { mayPause } from "../base/pause";
 import { allSecrets, type Secrets } from "../base/secrets";
 import { startOf, type Related, type Span } from "../base/span";
 import type { Build } from "../builds/build";
@@ -52,6 +53,8 @@ function runPlacementRules(build: Build, file: string, scope: Scope, cluster: Ge
   if (!needsPlacing(build, around)) return NOTHING;
   const objects = attempt(() => indexedObjectsOf(build, scope));
   if (objects instanceof NotChecked) return { findings: [], skipped: [asInput(objects)] };
+  // A change to any pool has every root of a shared module judged again.
+  if (build.isHeavy) mayPause();
   const secrets = (): Secrets => allSecrets([secretsOfObjects(objects, scope), secretsAround(file, scope)]);
   return {
     findings: showable(distinctFindings(judgePlacement(objects, around)), secrets, scope),

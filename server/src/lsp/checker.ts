@@ -1,6 +1,6 @@
 import type { Diagnostic } from "vscode-languageserver";
 import { getOrSet } from "../base/collections";
-import { checkFiles, checkInSlices, type FileReport, type Report } from "../lint/check";
+import { checkFiles, checkInSlices, checkUnreadable, type FileReport, type Report } from "../lint/check";
 import type { Finding } from "../lint/finding";
 import { giveWay, unlessPaused, yieldToEvents, type OnProgress } from "../project/slices";
 import { notChecked } from "../rules/file-rules";
@@ -148,9 +148,12 @@ export class Checker {
         // A file of another language may have been opened during that wait.
         await client.workspace.prepare(client.openFiles);
         const { openFiles, latest, edits } = client;
-        // The file that is being typed in does not wait for a slow one beside it.
-        if (this.isPaused && answered !== edits && openFiles.length > 1 && latest && openFiles.includes(latest)) {
-          if (this.checkAlone(latest)) answered = edits;
+        // The file that is being typed in does not wait for a slow one beside it, nor a half-typed one for all its builds.
+        const waiting =
+          this.isPaused && answered !== edits && latest && openFiles.includes(latest) ? latest : undefined;
+        if (waiting && this.answer(waiting, () => checkUnreadable(client.workspace, waiting))) answered = edits;
+        else if (waiting && openFiles.length > 1) {
+          if (this.answer(waiting, () => checkFiles(client.workspace, [waiting], new Set(openFiles)))) answered = edits;
         } else report = unlessPaused(() => checkFiles(client.workspace, openFiles, new Set(openFiles)));
         this.isPaused = !report;
         if (!report) await giveWay();
@@ -170,11 +173,11 @@ export class Checker {
     this.showStatus();
   }
 
-  /** Returns whether one turn was enough. */
-  private checkAlone(file: string): boolean {
+  /** Shows one file's part of a report. Returns whether one turn was enough to get it. */
+  private answer(file: string, check: () => Report | undefined): boolean {
     const { client } = this;
     const [open, uri] = [new Set(client.openFiles), client.uriOf(file)];
-    const report = unlessPaused(() => checkFiles(client.workspace, [file], open));
+    const report = unlessPaused(() => ({ report: check() }))?.report;
     if (!report) return false;
     const diagnostics = this.diagnosticsOf(report, open).get(uri) ?? [];
     this.ofOpen = new Map([...this.ofOpen, [uri, diagnostics]]);

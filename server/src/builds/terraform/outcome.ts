@@ -74,7 +74,7 @@ export function meaningOf(root: string, project: Project): symbol {
 }
 
 export function inputFilesOf(root: string, project: Project): Outcome["inputFiles"] {
-  return project.memoData(`terraform-inputs:${root}`, () => snapshotOf(root, project).outcome.inputFiles);
+  return project.memoData(`terraform-inputs:${root}`, () => keptSnapshotOf(root, project).outcome.inputFiles);
 }
 
 /** A plan is lost if it is cut off, so the pause comes once its outcome is kept. */

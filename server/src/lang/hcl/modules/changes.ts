@@ -6,7 +6,7 @@ import { OffsetMap } from "../../../base/offset-map";
 import type { Span } from "../../../base/span";
 import { References } from "../evaluate/references";
 import type { Block, HclFile, HclNode, Item } from "../syntax/ast";
-import { ITEMS, Reads, TEXT, unnoted, VALUE, type Aspect, type BlockTest, type Search } from "../syntax/reads";
+import { ITEMS, partOf, Reads, TEXT, unnoted, VALUE, type BlockTest, type Search } from "../syntax/reads";
 import { childrenOf, spanOf, textOf } from "../syntax/walk";
 import { allOf, localKey, Module } from "./module";
 
@@ -38,7 +38,7 @@ export function changesBetween(before: Module, after: Module): ModuleChanges | u
 
 export class ModuleChanges {
   /** The parts of the earlier module that read differently. */
-  private readonly parts: [subject: object, aspect: Aspect][] = [];
+  private readonly parts: number[] = [];
   private readonly blocks: BlockChange[] = [];
   private readonly offsets: ReadonlyMap<string, OffsetMap>;
   /** Many plans search with the same test. */
@@ -68,10 +68,7 @@ export class ModuleChanges {
   reach(reads: Reads): boolean {
     const findsOther = ({ type, isWanted }: Search): boolean =>
       this.blocks.some((change) => change.type === type && this.isJudgedAnew(change, isWanted));
-    return (
-      this.parts.some(([subject, aspect]) => reads.has(subject, aspect)) ||
-      reads.searchesIn(this.before).some(findsOther)
-    );
+    return this.parts.some((part) => reads.has(part)) || reads.searchesIn(this.before).some(findsOther);
   }
 
   /** Undefined for a span that starts or ends in text that has changed. */
@@ -87,13 +84,13 @@ export class ModuleChanges {
   }
 
   private cameOrWent(item: Item | undefined, ...keys: readonly string[]): true {
-    for (const key of keys) this.parts.push([this.before, key]);
+    for (const key of keys) this.parts.push(partOf(this.before, key));
     this.referencesChanged(item ? [item] : []);
     return true;
   }
 
   private referencesChanged(items: readonly Item[]): void {
-    for (const key of new References(items).keys()) this.parts.push([this.before, key]);
+    for (const key of new References(items).keys()) this.parts.push(partOf(this.before, key));
   }
 
   /** Two items of one name. Returns whether their texts differ. */
@@ -105,7 +102,7 @@ export class ModuleChanges {
       old.labels.forEach((label, index) => offsets.keep(label, now.labels[index]?.start ?? label.start));
       this.compareBodies(old, now);
     } else if (old.kind === "attribute" && now.kind === "attribute" && !this.isSame(old.value, now.value, offsets)) {
-      this.parts.push([old, VALUE]);
+      this.parts.push(partOf(old, VALUE));
       this.referencesChanged([old, now]);
     }
     return true;
@@ -114,14 +111,14 @@ export class ModuleChanges {
   private compareBodies(old: Block, now: Block): void {
     const headersOf = (items: readonly Item[]): unknown[] =>
       items.map((item) => [keyOf(item), item.kind === "block" && item.labels.map(({ text }) => text)]);
-    if (!isDeepEqual(headersOf(old.items), headersOf(now.items))) this.parts.push([old, ITEMS]);
+    if (!isDeepEqual(headersOf(old.items), headersOf(now.items))) this.parts.push(partOf(old, ITEMS));
     const [olds, nows] = [groupBy(old.items, keyOf), groupBy(now.items, keyOf)];
     for (const key of new Set([...olds.keys(), ...nows.keys()])) {
       const [before, after] = [olds.get(key) ?? [], nows.get(key) ?? []];
       if (isDeepEqual(headersOf(before), headersOf(after)))
         before.forEach((item, index) => this.compare(item, after[index] ?? item));
       else {
-        this.parts.push([old, key]);
+        this.parts.push(partOf(old, key));
         this.referencesChanged([...before, ...after]);
       }
     }
@@ -143,7 +140,7 @@ export class ModuleChanges {
     if (!differ) offsets.keep(old, now.start);
     else {
       offsets.keepEnds(old, now);
-      this.parts.push([old, TEXT]);
+      this.parts.push(partOf(old, TEXT));
     }
     return differ;
   }

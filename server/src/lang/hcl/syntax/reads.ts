@@ -1,5 +1,7 @@
 // Notes which parts of syntax trees some work reads, so that its result can outlast an edit to any other part.
 import { getOrSet } from "../../../base/collections";
+import { indexAt } from "../../../base/lines";
+import { memoizeByIdentity } from "../../../base/memoize";
 import type { Block } from "./ast";
 
 /** Of an attribute: its expression, less the spaces and comments between the parts. */
@@ -23,21 +25,35 @@ export interface Search {
 
 let current: Reads | undefined;
 
+/** Hundreds of roots read the same parts of a module, so each part is given a number, and they keep only those. */
+const numbersOf = memoizeByIdentity<object, Map<Aspect, number>>(() => new Map());
+let parts = 0;
+
+export function partOf(subject: object, aspect: Aspect): number {
+  return getOrSet(numbersOf(subject), aspect, () => parts++);
+}
+
 export class Reads {
-  private readonly subjects = new Map<Aspect, Set<object>>();
+  private readonly noted = new Set<number>();
+  private sorted: readonly number[] = [];
   private readonly searches = new Map<object, Search[]>();
 
   /** Notes all that `work` reads. */
   during<T>(work: () => T): T {
-    return notingIn(this, work);
+    try {
+      return notingIn(this, work);
+    } finally {
+      this.sorted = [...this.sorted, ...this.noted].sort((a, b) => a - b);
+      this.noted.clear();
+    }
   }
 
-  add(subject: object, aspect: Aspect): void {
-    getOrSet(this.subjects, aspect, () => new Set()).add(subject);
+  add(part: number): void {
+    this.noted.add(part);
   }
 
-  has(subject: object, aspect: Aspect): boolean {
-    return this.subjects.get(aspect)?.has(subject) ?? false;
+  has(part: number): boolean {
+    return this.sorted[indexAt(this.sorted, part)] === part;
   }
 
   searchesIn(module: object): Search[] {
@@ -46,7 +62,7 @@ export class Reads {
 }
 
 export function noteRead(subject: object, aspect: Aspect): void {
-  current?.add(subject, aspect);
+  current?.add(partOf(subject, aspect));
 }
 
 export function noteSearch(module: object, search: Search): void {
