@@ -10,6 +10,8 @@ const RIGHT_OF_WAY_MS = 50;
 /** Those that are being answered. */
 const requests = new Set<{ readonly until: number }>();
 
+let lastToWait = Promise.resolve();
+
 /** Called after each pause. It cancels the work by throwing. */
 export type OnProgress = (done: number, total: number) => void;
 
@@ -66,8 +68,15 @@ export async function withRightOfWay<T>(answer: () => Promise<T>): Promise<T> {
   return answer().finally(() => requests.delete(request));
 }
 
-/** Waits between two turns, until the messages that have come are read and the new requests answered. */
-export async function giveWay(): Promise<void> {
-  do await new Promise((resolve) => setTimeout(resolve, 1));
-  while ([...requests].some(({ until }) => performance.now() < until));
+/**
+ * Waits between two turns, until the messages that have come are read and the new requests answered. Those who wait do
+ * so one after another. Else the timer of one would always be due after the turn of the other, and Node reads no input
+ * while a timer is due.
+ */
+export function giveWay(): Promise<void> {
+  return (lastToWait = lastToWait.then(async () => {
+    await yieldToEvents();
+    do await new Promise((resolve) => setTimeout(resolve, 1));
+    while ([...requests].some(({ until }) => performance.now() < until));
+  }));
 }
