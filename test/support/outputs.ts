@@ -24,9 +24,7 @@ export async function outputsOf({ workspace }: Project, asked = /\b(?:key|value)
     piped: new Map(files.map((file) => [file, { name: nameOf(file), bytes: Buffer.alloc(0) }])),
   };
   const report = checkFiles(workspace, files);
-  const findings = [...report.files.values()].flatMap((each) => each.findings);
-  const fixes = new Map(findings.map((finding) => [finding, finding.fixes.map((fix) => ({ ...fix, safe: false }))]));
-  const outcome = outcomeOf(report, targets, fixes);
+  const outcome = outcomeOf(report, targets, ({ fixes }) => fixes.map((fix) => ({ ...fix, safe: false })));
   const diffWith = (options: object) =>
     printed(() => printDiff(edit({ diff: true, ...options }, targets)!, report, targets));
 
