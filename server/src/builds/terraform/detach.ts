@@ -55,10 +55,11 @@ function rewritten<T>(whole: T, replace: (part: object) => object | undefined): 
 }
 
 function withParts(whole: object, visit: (part: unknown) => unknown): object {
-  if (whole instanceof Map) return new Map([...whole].map(([key, part]) => [key, visit(part)]));
+  if (whole instanceof Map)
+    return new Map([...(whole as Map<unknown, unknown>)].map(([key, part]) => [key, visit(part)] as const));
   if (Array.isArray(whole)) {
     const parts = whole.map(visit);
-    return parts.every((part, index) => part === whole[index]) ? whole : parts;
+    return parts.every((part, index) => part === whole[index]) ? (whole as unknown[]) : parts;
   }
   let copy: Record<string, unknown> | undefined;
   for (const key in whole) {

@@ -43,6 +43,9 @@ interface Planned extends Omit<Snapshot, "id"> {
   readonly plan: Plan;
 }
 
+/** A fault of ours: a stand-in is used after the files of its root have changed. */
+class OutdatedOutcome extends Error {}
+
 interface Latest extends Planned {
   readonly of: Snapshot;
   /** From the parts of the outcome that is handed out to those of its own. */
@@ -165,7 +168,7 @@ function lookUpIn(root: string, project: Project): LookUp {
     const planned = plannedNow(root, project);
     planned.pairs ??= project.untracked(() => counterparts(outcomeOf(root, project), planned.outcome));
     if (planned.pairs.has(part)) return planned.pairs.get(part);
-    if (isStandIn(part)) throw new Error(`The outcome of ${root} is used after its files have changed.`);
+    if (isStandIn(part)) throw new OutdatedOutcome(root);
     return part;
   };
 }

@@ -19,14 +19,7 @@ import { REFUSALS } from "../../model/refusals";
 import type { Site } from "../../model/site";
 import type { Evaluation, Interest } from "../build";
 import type { Project } from "../project";
-import {
-  ReadFiles,
-  readModule,
-  readRootFiles,
-  setOnRequest,
-  terragruntInputs,
-  type ReadModule,
-} from "./files/module-files";
+import { ReadFiles, readRootFiles, setOnRequest, terragruntInputs, type ReadModule } from "./files/module-files";
 import { callsOf, leadsTo } from "./files/module-graph";
 import { ModuleTree } from "./files/module-tree";
 import { ProviderVersions } from "./provider-versions";

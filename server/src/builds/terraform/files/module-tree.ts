@@ -8,7 +8,7 @@ import { attributeOf, labelOf, spanOf } from "../../../lang/hcl/syntax/walk";
 import type { Site } from "../../../model/site";
 import type { Importer } from "../../build";
 import type { Project } from "../../project";
-import { calledFolder, downloadsOf, readModule, type ModuleFiles, type ReadModule } from "./module-files";
+import { calledFolder, downloadsOf, type ModuleFiles, type ReadModule } from "./module-files";
 import { isDownloaded } from "./module-graph";
 
 interface Visit {

@@ -42,7 +42,7 @@ export class ModuleChanges {
   private readonly blocks: BlockChange[] = [];
   private readonly offsets: ReadonlyMap<string, OffsetMap>;
   /** Many plans search with the same test. */
-  private readonly blocksJudgedAnew = memoizeByIdentity((test: BlockTest) => new Map<BlockChange, boolean>());
+  private readonly blocksJudgedAnew = memoizeByIdentity<BlockTest, Map<BlockChange, boolean>>(() => new Map());
 
   constructor(
     private readonly before: Module,
