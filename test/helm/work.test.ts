@@ -165,3 +165,18 @@ test("the steps of all templates count against their chart", () => {
   expect(messages(2)).toEqual([]);
   expect(messages(30)).toEqual(["Not checked: the chart takes more than 30,000,000 steps."]);
 });
+
+test("values that only speak of a Node do not have the chart's workloads rendered for the cluster", () => {
+  const cost = (kind: string) => costOf({ ...componentsChart(5), "values-a.yaml": `watched:\n  - kind: ${kind}\n` });
+  expect(cost("Node")).toEqual(cost("Lease"));
+});
+
+test.each([
+  ["by itself", "{{ toYaml .Values.extra }}\n"],
+  ["after a workload", `${deployment("hostPID: true")}---\n{{ toYaml .Values.extra }}\n`],
+])("a Node among the values is in the cluster if a template prints it %s", async (_, template) => {
+  const node = "{apiVersion: v1, kind: Node, metadata: {name: a}, spec: {taints: [{key: a, effect: NoSchedule}]}}";
+  const project = await Project.open(chart(`${EMPTY}extra: ${node}\n`, COPIED, { "templates/extra.yaml": template }));
+  const { pools } = await project.workspace.placements.clusterAround(project.paths[0]!);
+  expect(pools.map(({ name }) => name)).toEqual(["a"]);
+});

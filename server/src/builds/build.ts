@@ -38,6 +38,8 @@ export interface Build {
   readonly evaluate: (interest: Interest) => Evaluation;
   /** Placement leaves it out, because another build deploys its objects or they are not filled in yet. */
   readonly isUnplaced?: boolean;
+  /** True if it surely has no pool and no pod mutation. It costs far less than its workloads do. */
+  readonly hasOnlyWorkloads?: () => boolean;
   /** Its evaluation for an edit takes megabytes, and shares little with that of another build. */
   readonly isHeavy?: boolean;
   /** A keyword test: false if none of its files has this word, in any case. */

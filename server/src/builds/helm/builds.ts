@@ -20,6 +20,7 @@ import { fileText, type Project } from "../project";
 import { loadChart, otherFilesOf, withDependencies, type Chart } from "./chart/chart";
 import { CHART_FILE, isOwnFile, isValuesFileOf } from "./chart/files";
 import { evaluateReleases } from "./evaluate";
+import { printsOnlyWorkloads } from "./only-workloads";
 import { defaultRelease, type ReleaseSpec } from "./release";
 import { placeUninstalled } from "./uninstalled";
 import { stackValues, type ValuesSource, type ValuesStack } from "./values/stack";
@@ -32,16 +33,22 @@ export function chartBuild(folder: string, project: Project): Build {
       .flatMap((each) => project.list(each).map(({ name }) => join(each, name)))
       .filter((file) => isValuesFileOf(file, folder) && neighbourChart(file, project) === folder);
   const links = (): InstallLink[] => linksToChart(folder, project).filter(({ mentionsList }) => !mentionsList);
+  const ofFiles = (): ReleaseSpec[] => files().map((file) => releaseOfFile(folder, file, project));
+  const installed = (): ReleaseSpec[] => links().flatMap((link) => releaseOfLink(link, project) ?? []);
   const evaluate = (interest: Interest): Evaluation => {
-    const ofFiles = files().map((file) => releaseOfFile(folder, file, project));
-    const installed = links().flatMap((link) => releaseOfLink(link, project) ?? []);
     if (interest !== "placement")
-      return evaluateAffected([defaultRelease(folder), ...ofFiles, ...installed], interest, project);
-    const own = placeUninstalled(folder, ofFiles, project);
-    return { objects: [...own, ...evaluateReleases(installed, interest, project).objects] };
+      return evaluateAffected([defaultRelease(folder), ...ofFiles(), ...installed()], interest, project);
+    const own = placeUninstalled(folder, ofFiles(), project);
+    return { objects: [...own, ...evaluateReleases(installed(), interest, project).objects] };
   };
   const maySay = (word: string): boolean => links().length > 0 || chartSays(word, folder, files(), project);
-  return { id: `chart:${folder}`, evaluate, maySay };
+  const hasOnlyWorkloads = (): boolean =>
+    project.memoData(`only-workloads:${folder}`, () =>
+      [defaultRelease(folder), ...ofFiles(), ...installed()].every((spec) =>
+        printsOnlyWorkloads(folder, spec, project),
+      ),
+    );
+  return { id: `chart:${folder}`, evaluate, maySay, hasOnlyWorkloads };
 }
 
 /** For a values file that the `charts` setting gives to a chart. */

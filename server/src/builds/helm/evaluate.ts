@@ -16,7 +16,7 @@ import { ChartAnalysis } from "./render/analysis";
 import { renderWhole } from "./render/documents";
 import { hiddenValues, type ChartInstance } from "./values/instances";
 
-const PLAIN_KIND = /^kind:[ \t]*["']?\w+["']?\s*$/m;
+export const PLAIN_KIND = /^kind:[ \t]*["']?\w+["']?\s*$/m;
 
 /**
  * The documents that these releases print, and their values. A chart that is not on disk gives only its values.

@@ -15,7 +15,6 @@ import { objectOf, readValue } from "./objects";
 
 /** In characters: about 200 pods. Parsed whole, a list takes some fifty times its size. */
 const LONG = 1_000_000;
-const PART = "list-part:";
 
 /**
  * Undefined for any other file. The pools are a build of their own, so that the cluster holds on to no pod. A fix is
@@ -48,13 +47,8 @@ export function buildsOfLongList(file: string, whole: Build, project: Project): 
   ];
 }
 
-/** It has only workloads, so the cluster is gathered without it. */
-export function isListPart({ id }: Build): boolean {
-  return id.startsWith(PART);
-}
-
 function partBuild(index: number, file: string, project: Project): Build {
-  const id = `${PART}${file}:${index}`;
+  const id = `list-part:${file}:${index}`;
   const read = (): BuiltObject[] => {
     const parts = project.partsOf(file);
     return (parts ? objectsIn(parts, index, file, project) : []).map((object) => ({
@@ -68,6 +62,7 @@ function partBuild(index: number, file: string, project: Project): Build {
   };
   return {
     id,
+    hasOnlyWorkloads: () => true,
     evaluate: (interest) => ({ objects: typeof interest === "object" ? [] : project.memo(id, read) }),
   };
 }

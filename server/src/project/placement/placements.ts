@@ -9,7 +9,6 @@ import type { Secrets } from "../../base/secrets";
 import { spanKey, startOf } from "../../base/span";
 import { clusterObjectsOf, type Build } from "../../builds/build";
 import { keptKeysOf } from "../../builds/manifest/distribution";
-import { isListPart } from "../../builds/manifest/long-list";
 import type { KeywordTest } from "../../builds/project";
 import { mentionsList } from "../../catalog/keywords";
 import {
@@ -228,7 +227,9 @@ function distinctObjects(objects: readonly ClusterObject[]): ClusterObject[] {
 
 function objectsFrom(file: string, scope: Scope, part: IndexPart): readonly ClusterObject[] {
   try {
-    const builds = findBuilds(file, scope)?.builds.filter((build) => part === "workloads" || !isListPart(build));
+    const builds = findBuilds(file, scope)?.builds.filter(
+      (build) => part === "workloads" || !build.hasOnlyWorkloads?.(),
+    );
     return builds?.flatMap((build) => indexedObjectsOf(build, scope)) ?? [];
   } catch (error) {
     rethrowPause(error);
