@@ -118,7 +118,7 @@ function renderProbe(
   const branch = { renderer, guesses: withGuess(guesses, { input, be: "sample", data }) };
   const under = (some: readonly Guess[]): ProbeRun =>
     orUndefined(() =>
-      renderer.keep("probe", some, thorough, (rendering) => readSample({ renderer, guesses: some }, rendering)),
+      renderer.keep("probe", some, thorough, (rendering) => readSample({ renderer, guesses: some }, rendering, form)),
     ) ?? { result: EMPTY_PROBE };
   // A condition that was assumed for an unknown input can often be computed for the sample.
   const { result: plain, unknowns } = under(branch.guesses.filter((guess) => "input" in guess));
@@ -134,12 +134,13 @@ interface ProbeRun {
   readonly unknowns?: ReadonlySet<string>;
 }
 
-function readSample(branch: TemplateBranch, rendering: Rendering): Reusable<ProbeRun> {
+function readSample(branch: TemplateBranch, rendering: Rendering, form: SampleForm): Reusable<ProbeRun> {
   const documents = documentsIn(rendering.text);
   const all = readProbeOutput(documents, rendering, branch);
   const result = rendering.isInDoubt ? { ...EMPTY_PROBE, validLists: all.validLists } : all;
-  // The repair of a fault may look at any line.
-  const pointsInto = filesPointedInto(rendering, documents, result.breakages.length + result.misplaced.length > 0);
+  // The repair of a fault may look at any line. To break a form that is no list of entries is no fault.
+  const isFault = result.breakages.length + result.misplaced.length > 0 && ["entries", "empty", "null"].includes(form);
+  const pointsInto = filesPointedInto(rendering, documents, isFault);
   return { value: { result, unknowns: rendering.unknowns }, pointsInto };
 }
 

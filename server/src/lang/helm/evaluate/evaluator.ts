@@ -34,6 +34,7 @@ import {
 } from "./datum";
 import { findFunction } from "./functions";
 import { countTo, typeMismatchIn, type ArgumentError, type Context, type TypeMismatch } from "./functions/arguments";
+import { firstFilled } from "./functions/logic";
 import { BITNAMI_RENDER, TemplateScope, type Engine, type Rendering, type RenderJob, type TakenBranch } from "./job";
 import { printed, toYaml } from "./print";
 import { printedBy, spanOfPiece } from "./text";
@@ -211,6 +212,12 @@ export class Evaluator {
     if (!isFunction && operands.length === 1 && !piped) return this.operand(head, scope);
     if (isFunction && (head.name === "and" || head.name === "or"))
       return this.shortCircuit(head.name === "or", operands.slice(1), scope, piped);
+
+    if (isFunction && !this.job.thorough && head.name === "default" && operands[1]?.kind === "field") {
+      // Helm looks up a fallback that it does not need. Left unread, it may change without a new rendering.
+      const given = piped ?? (operands[2] ? this.operand(operands[2], scope) : NIL);
+      return firstFilled([given], this.context) ?? this.operand(operands[1], scope);
+    }
 
     const args: Datum[] = [];
     for (const operand of operands) if (operand !== head) args.push(this.operand(operand, scope));

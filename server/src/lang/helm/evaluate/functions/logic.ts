@@ -60,7 +60,7 @@ function equals(a: Datum, b: Datum, context: Context): boolean {
   return isSame(a, b, context) ?? context.test(unknownDatum("eq", [a, b]));
 }
 
-function firstFilled(values: readonly Datum[], { test }: Context): Datum | undefined {
+export function firstFilled(values: readonly Datum[], { test }: Context): Datum | undefined {
   return values.find((value) => isEmpty(value) === undefined || test(value));
 }
 
