@@ -22,6 +22,13 @@ const LISTS = [
   '"- key: a\\n  effect: Never"',
 ];
 
+const TEXTS = [
+  "hostname: {{ .Release.Name }}",
+  "tolerations: [{key: {{ .Release.Name }}, effect: Never}]",
+  "tolerations:\n{{ toYaml .Values.extra.tolerations }}",
+  "tolerations: {{ .Values.extra.tolerations }}",
+];
+
 const TEMPLATES = {
   "templates/own.yaml": deployment(
     "tolerations:",
@@ -38,6 +45,7 @@ const TEMPLATES = {
     lines("{{- range .Values.pools }}", "{{- if .enabled }}", "---") +
     deployment("{{- with .tolerations }}", "tolerations: {{ toJson . }}", "{{- end }}") +
     lines("{{- end }}", "{{- end }}"),
+  "templates/run.yaml": deployment("{{- with .Values.text }}", "{{- tpl . $ | nindent 6 }}", "{{- end }}"),
   "templates/whole.yaml": deployment("{{- with .Values.pod }}", "{{- toYaml . | nindent 6 }}", "{{- end }}"),
 };
 
@@ -53,6 +61,7 @@ function values(dice: Dice, isDefault: boolean) {
     `extra: {${list()}}`,
     `pools: {${dice.pick(["a", "b"])}: ${component()}}`,
     `pod: {${dice.pick(["hostPID: true", list()])}}`,
+    `text: ${JSON.stringify(dice.pick(TEXTS))}`,
     `mode: ${dice.pick(["own", "other"])}`,
     `key: ${dice.pick(["a", "b", "a b"])}`,
   ];

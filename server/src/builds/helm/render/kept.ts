@@ -3,11 +3,12 @@
 import { getOrSet } from "../../../base/collections";
 import { usesOf, type Datum } from "../../../lang/helm/evaluate/datum";
 import type { Rendering } from "../../../lang/helm/evaluate/job";
+import { actionsOf, guardsOf } from "../../../lang/helm/evaluate/text";
+import type { Line } from "../../../lang/helm/output/lines";
 import { listLines, outlineLines } from "../../../lang/helm/output/outline";
-import type { Nodes } from "../../../lang/helm/syntax/ast";
+import { Action, type Nodes } from "../../../lang/helm/syntax/ast";
 import { mentionsListCached } from "./keywords";
 import { TemplateInputs } from "./template-inputs";
-import type { Line } from "../../../lang/helm/output/lines";
 
 export interface Reusable<T> {
   readonly value: T;
@@ -61,25 +62,35 @@ export class KeptRenderings {
 }
 
 /**
- * The values files that a finding or fix from this rendering may point into. They are drawn from `others`, from lists,
- * from the lines around them or else any line, and from values that are run as a template.
+ * The files that a finding or fix from this rendering may point into. They are drawn from the `uses` of inputs, from
+ * lists, and from the lines around those or else any line.
  */
 export function filesPointedInto(
-  rendering: Rendering,
+  { text, hasRunText, argumentErrors }: Rendering,
   documents: readonly (readonly Line[])[],
   isAnyLine: boolean,
-  others: readonly Datum[] = [],
+  uses: readonly { readonly datum: Datum; readonly actions: readonly Action[] }[] = [],
 ): Reusable<unknown>["pointsInto"] {
-  if (rendering.hasRunText) return "any";
+  if (hasRunText && isAnyLine) return "any";
   const files = new Set<string>();
-  const add = (datum: Datum): void => {
+  const addDatum = (datum: Datum): void => {
     for (const { written, field } of [datum, ...usesOf(datum)])
       for (const part of [written, field]) if (part) files.add(part.origin.span.file);
   };
-  others.forEach(add);
-  for (const { written, of } of rendering.text) if (of && (written ?? isAnyLine)) add(of);
-  for (const lines of isAnyLine ? [] : documents)
-    for (const { pieces } of outlineLines(lines, listLines(lines, mentionsListCached).keys()))
-      for (const { of } of pieces) if (of) add(of);
+  // What `tpl` runs may be written among the values.
+  const addActions = (actions: readonly Action[]): void => actions.forEach(({ span }) => files.add(span.file));
+  for (const { datum, actions } of [...uses, ...argumentErrors]) {
+    addDatum(datum);
+    if (hasRunText) addActions(actions);
+  }
+  const outlineOf = (lines: readonly Line[]): Line[] =>
+    outlineLines(lines, listLines(lines, mentionsListCached).keys());
+  for (const pieces of isAnyLine ? [text] : documents.flatMap(outlineOf).map((line) => line.pieces))
+    for (const piece of pieces) {
+      if (piece.of) addDatum(piece.of);
+      const { source, offset = 0 } = piece.written ?? {};
+      if (source && hasRunText) files.add(source.locate(offset, offset + 1).file);
+      if (hasRunText) addActions([...actionsOf(piece), ...guardsOf(piece).map(({ action }) => action)]);
+    }
   return files;
 }

@@ -90,12 +90,7 @@ function readLists(branch: TemplateBranch, rendering: Rendering): Reusable<Rende
   // The repair of a list that is misplaced or repeated may look at any line.
   const needsRepair = (site: Site): boolean => !isListSite(site) || site.repeats.length > 0 || !!site.detached;
   const isAnyLine = manifests.some(({ sites }) => sites.some(needsRepair));
-  const pointsInto = filesPointedInto(
-    rendering,
-    documents,
-    isAnyLine,
-    uses.map(({ datum }) => datum),
-  );
+  const pointsInto = filesPointedInto(rendering, documents, isAnyLine, uses);
   return { value: { ...branch, manifests, uses, listInputs, flips, branches, reads, steps }, pointsInto };
 }
 
