@@ -8,7 +8,7 @@ import type { Site } from "../../model/site";
 import { allLists, withInputs, type Evaluation, type Interest, type Lists } from "../build";
 import { fileText, type Project } from "../project";
 import { isNotes, loadChart, manifestsOf, withArchiveRefusals, withDependencies, type Chart } from "./chart/chart";
-import { fileMentionsList, metadataRefusals, printsOnlyCrds } from "./chart/files";
+import { fileMentionsList, isOwnFile, metadataRefusals, printsOnlyCrds } from "./chart/files";
 import { documentObject, evaluateRemote, templateObjects, unreadTemplateObject, valuesObject } from "./objects";
 import { probeChart } from "./probes/probe-chart";
 import { Release, type ReleaseSpec } from "./release";
@@ -61,12 +61,18 @@ function evaluateWhole(release: Release, interest: Exclude<Interest, "lists">): 
   return { objects: [...printed, ...instances.map((instance) => valuesObject(release, instance))] };
 }
 
-/** The files, if each is a template with no define. An edit to one of those changes nothing but what it prints itself. */
-function plainTemplatesAmong(files: readonly string[], { instances, project }: Release): readonly string[] | undefined {
+/**
+ * The edited files of a release, if each is a template with no define: an edit to one of those changes nothing but what
+ * it prints itself. Undefined if any template may change, or if the caller does not say which files are edited.
+ */
+function plainTemplatesAmong(edited: readonly string[], { instances, spec, project }: Release): string[] | undefined {
+  const own = edited.filter(
+    (file) => spec.files.includes(file) || instances.some(({ chart }) => isOwnFile(file, chart.folder)),
+  );
   const isPlain = (file: string): boolean =>
     instances.some(({ chart }) => chart.templates.includes(file)) &&
     !/\b(define|block)\b/.test(fileText(file, project));
-  return files.every(isPlain) ? files : undefined;
+  return own.length > 0 && own.every(isPlain) ? own : undefined;
 }
 
 /** A template with no kind of its own leaves that to a helper or a value, and so may print anything. */

@@ -63,8 +63,9 @@ export class ChartProbes {
     return getOrSet(this.results, key, () => runProbe(use, form, index, form !== "entries" && this.isQuickEnough(use)));
   }
 
-  isQuickEnough(use: InputUse): boolean {
-    return getOrSet(this.quickEnough, useKey(use), () => isQuickEnough(use));
+  /** If it shows entries as a valid list, it has all that another form needs. */
+  private isQuickEnough(use: InputUse): boolean {
+    return getOrSet(this.quickEnough, useKey(use), () => isValidList(renderProbe(use, "entries", 0, false)));
   }
 
   /** Whether some sample of the form comes out as a valid list. */
@@ -98,13 +99,6 @@ export function runProbe(target: ProbeTarget, form: SampleForm, index = 0, isQui
   const quick = renderProbe(target, form, index, false);
   const isSettled = quick.validLists.length > 0 || form === "null" || form === "empty";
   return isQuickEnough || (isSettled && quick.breakages.length === 0) ? quick : renderProbe(target, form, index, true);
-}
-
-/** Whether a quick rendering shows what becomes of entries just as a thorough one does. */
-function isQuickEnough(target: ProbeTarget): boolean {
-  const [quick, full] = [renderProbe(target, "entries", 0, false), runProbe(target, "entries")];
-  const countsOf = ({ validLists, breakages }: Probe): string => `${validLists.length} ${breakages.length}`;
-  return quick.validLists.length + quick.breakages.length > 0 && countsOf(quick) === countsOf(full);
 }
 
 function renderProbe(

@@ -46,12 +46,11 @@ export function searchRepair(
 ): (Repair<PrintEdit> & { at: Span }) | undefined {
   const emptyForm = form === "null" ? form : "empty";
   const [oldEntries, oldEmpty] = [runProbe(use, "entries"), runProbe(use, emptyForm)];
-  const isQuickEnough = analysis.probes.isQuickEnough(use);
   const oldOf = memoizeByIdentity((other: InputUse) => runProbe(other, "entries"));
 
   /** Whether a template that is patched `at` some place prints this list better, and none nearby worse. */
   const works = (renderer: TemplateRenderer, at: Span): boolean => {
-    const { validLists, breakages } = runProbe({ ...use, renderer }, "entries", 0, isQuickEnough);
+    const { validLists, breakages } = runProbe({ ...use, renderer }, "entries");
     // A template may break a list in several places, and each has a repair of its own.
     const isBetter =
       form === "entries"
@@ -59,7 +58,7 @@ export function searchRepair(
         : validLists.length >= oldEntries.validLists.length && breakages.length === 0;
     // A dash that is left over makes a null entry.
     if (!isBetter || validLists.some(({ entries }) => entries.some(({ written }) => isNull(written)))) return false;
-    const emptyBreakages = runProbe({ ...use, renderer }, emptyForm, 0, isQuickEnough).breakages.length;
+    const emptyBreakages = runProbe({ ...use, renderer }, emptyForm).breakages.length;
     if (emptyBreakages > 0 && emptyBreakages >= oldEmpty.breakages.length) return false;
     return analysis.usesNear(use.renderer, at).every((other) => {
       const [old, now] = [oldOf(other), runProbe({ ...other, renderer }, "entries")];

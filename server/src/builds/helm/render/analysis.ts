@@ -4,6 +4,7 @@ import type { Span } from "../../../base/span";
 import type { Action } from "../../../lang/helm/syntax/ast";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import type { Layer } from "../../../lang/helm/values/merged";
+import { ReadTrace } from "../../../lang/helm/values/read-trace";
 import type { Project } from "../../project";
 import type { Chart } from "../chart/chart";
 import { fileMentionsList, printsOnlyCrds } from "../chart/files";
@@ -12,7 +13,7 @@ import { defaultRelease, Release, type ReleaseSpec } from "../release";
 import { layersAt, type ChartInstance } from "../values/instances";
 import type { GivenValues } from "../values/stack";
 import { engineOf, type ChartEngine } from "./engine";
-import { ExploredDefaults, leavesOf } from "./explored";
+import { ExploredDefaults } from "./explored";
 import { distinctUses, renderLists, type InputUse, type ListInput, type RenderResult } from "./lists";
 import { ReleaseSearch, type TemplateSearch } from "./release-search";
 import { TemplateRenderer } from "./renderer";
@@ -41,8 +42,8 @@ export class ChartAnalysis {
   readonly probes = new ChartProbes();
   readonly engine: ChartEngine;
   private readonly explored = new ExploredDefaults();
-  /** Stands for each result that is recorded, whichever releases it has served. */
-  private readonly recorded = new Set<RenderResult["reads"]>();
+  /** The traces of `results`. */
+  private readonly recorded = new Set<ReadTrace>();
   private readonly refusals: NotChecked[];
   private readonly renderers: TemplateRenderer[] = [];
 
@@ -90,7 +91,7 @@ export class ChartAnalysis {
   /** The defaults always can. Other values can if they have a list, or set anything that was read on the way to one. */
   private canMatter({ spec, given }: Release): boolean {
     const hasList = (file: string): boolean => fileMentionsList(file, this.project);
-    const isRead = ({ written }: GivenValues): boolean => leavesOf(written).some((key) => this.reads.has(key));
+    const isRead = ({ written }: GivenValues): boolean => this.explored.readersOf([written]).length > 0;
     return this.releases.length === 0 || spec.files.some(hasList) || given.some(isRead);
   }
 
@@ -142,7 +143,7 @@ export class ChartAnalysis {
 
   /** Returns whether the first is new. What an earlier release has given just so would only repeat its findings. */
   private record(results: readonly RenderResult[]): boolean {
-    const fresh = results.filter(({ reads }) => this.recorded.size < this.recorded.add(reads).size);
+    const fresh = results.filter(({ trace }) => this.recorded.size < this.recorded.add(trace).size);
     for (const result of fresh) {
       this.results.push(result);
       this.uses.push(...result.uses);

@@ -1,8 +1,9 @@
 // What the search of a chart with its defaults has shown. It tells which templates other values can change.
 import { getOrSet } from "../../../base/collections";
-import { memoizeByIdentity, once } from "../../../base/memoize";
+import { once } from "../../../base/memoize";
 import type { Value } from "../../../base/value";
 import { keyOf, type InputPath } from "../../../lang/helm/values/input-path";
+import { MergedValue } from "../../../lang/helm/values/merged";
 import { isNamedLikeList } from "../values/list-fields";
 import { explore } from "./explore";
 import type { RenderResult } from "./lists";
@@ -18,15 +19,31 @@ interface ExploredTemplate {
   readonly sections: (readonly RenderResult[])[];
 }
 
+/** The templates that read one value. */
+interface Readers {
+  readonly all: Set<ExploredTemplate>;
+  /** Those that ask for the names of its fields. */
+  readonly listing: Set<ExploredTemplate>;
+  readonly isMap: boolean;
+}
+
 export class ExploredDefaults {
   private readonly templates = new Map<string, ExploredTemplate>();
   private readonly printedAsLists = new Set<string>();
-  /** By the key of each input that they read. Most charts have no other values, so it is made on request. */
+  /** By the key of each value that was read. Most charts have no other values, so it is made on request. */
   private readonly readers = once(() => {
-    const readers = new Map<string, Set<ExploredTemplate>>();
+    const readers = new Map<string, Readers>();
+    const of = ({ key, holders }: MergedValue): Readers =>
+      getOrSet(readers, key, () => ({
+        all: new Set(),
+        listing: new Set(),
+        isMap: holders.at(-1)?.written.kind === "map",
+      }));
     for (const template of this.templates.values())
-      for (const { reads } of template.sections.flat())
-        for (const key of reads) getOrSet(readers, key, () => new Set()).add(template);
+      for (const { trace } of template.sections.flat()) {
+        for (const value of trace.values) of(value).all.add(template);
+        for (const value of trace.listed) of(value).listing.add(template);
+      }
     return readers;
   });
 
@@ -41,8 +58,19 @@ export class ExploredDefaults {
 
   /** Those that read anything which these documents set. */
   readersOf(documents: readonly Value[]): ExploredTemplate[] {
-    const readers = documents.flatMap(leavesOf).flatMap((key) => [...(this.readers().get(key) ?? [])]);
-    return [...new Set(readers)].sort((a, b) => a.order - b.order);
+    const found = new Set<ExploredTemplate>();
+    const visit = (value: Value, path: InputPath): void => {
+      // A subchart reads the globals that it is given among its own as `global` too.
+      for (const key of new Set([keyOf(path), keyOf(path.slice(Math.max(0, path.indexOf("global"))))])) {
+        const readers = this.readers().get(key);
+        // A map that is merged into a map changes only its list of names, and the fields that it has.
+        for (const template of (value.kind === "map" && readers?.isMap ? readers.listing : readers?.all) ?? [])
+          found.add(template);
+      }
+      if (value.kind === "map") for (const field of value.fields) visit(field.value, [...path, field.name]);
+    };
+    for (const document of documents) visit(document, []);
+    return [...found].sort((a, b) => a.order - b.order);
   }
 
   /** Whether an input is named like a list, or is printed as one. */
@@ -50,10 +78,3 @@ export class ExploredDefaults {
     return path.some(isNamedLikeList) || this.printedAsLists.has(keyOf(path));
   }
 }
-
-/** The keys of the scalars and lists that a document sets. */
-export const leavesOf = memoizeByIdentity((document: Value): readonly string[] => {
-  const below = (value: Value, path: InputPath): string[] =>
-    value.kind === "map" ? value.fields.flatMap((field) => below(field.value, [...path, field.name])) : [keyOf(path)];
-  return below(document, []);
-});

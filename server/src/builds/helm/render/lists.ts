@@ -12,6 +12,7 @@ import { documentsIn, headOf, type Line } from "../../../lang/helm/output/lines"
 import { listLines } from "../../../lang/helm/output/outline";
 import type { Action } from "../../../lang/helm/syntax/ast";
 import { ANY_ITEM, isIndex, keyOf, type InputPath } from "../../../lang/helm/values/input-path";
+import { ReadTrace } from "../../../lang/helm/values/read-trace";
 import { looksLikeEntry } from "../../../model/lists/entry";
 import { formOf, type ListSite } from "../../../model/lists/list-site";
 import { isListSite, type Site } from "../../../model/site";
@@ -57,11 +58,15 @@ export interface RenderResult extends TemplateBranch, Pick<Rendering, "flips" | 
   /** Only of the inputs that are named like a list. */
   readonly uses: readonly InputUse[];
   readonly listInputs: readonly ListInput[];
+  /** A result that serves several releases has one trace. */
+  readonly trace: ReadTrace;
 }
 
 /** `thorough` evaluates even the actions that seem far from a list. Throws `NotChecked` past a limit. */
 export function renderLists({ renderer, guesses }: TemplateBranch, thorough = false): RenderResult {
-  const result = renderer.keep("lists", guesses, thorough, (rendering) => readLists({ renderer, guesses }, rendering));
+  const result = renderer.keep("lists", guesses, thorough, (rendering, trace) =>
+    readLists({ renderer, guesses }, rendering, trace),
+  );
   if (result.renderer === renderer && result.guesses === guesses) return result;
   // It was kept from another renderer, and has to refer to this one.
   const own = <T extends TemplateBranch>(part: T): T => ({ ...part, renderer, guesses });
@@ -69,7 +74,7 @@ export function renderLists({ renderer, guesses }: TemplateBranch, thorough = fa
   return { ...own(result), manifests: manifests.map(own), uses: uses.map(own), listInputs: listInputs.map(own) };
 }
 
-function readLists(branch: TemplateBranch, rendering: Rendering): Reusable<RenderResult> {
+function readLists(branch: TemplateBranch, rendering: Rendering, trace: ReadTrace): Reusable<RenderResult> {
   const { project, engine } = branch.renderer;
   const documents = documentsIn(rendering.text);
   const isGuessed = branch.guesses.length > 0;
@@ -91,7 +96,7 @@ function readLists(branch: TemplateBranch, rendering: Rendering): Reusable<Rende
   const needsRepair = (site: Site): boolean => !isListSite(site) || site.repeats.length > 0 || !!site.detached;
   const isAnyLine = manifests.some(({ sites }) => sites.some(needsRepair));
   const pointsInto = filesPointedInto(rendering, documents, isAnyLine, uses);
-  return { value: { ...branch, manifests, uses, listInputs, flips, branches, reads, steps }, pointsInto };
+  return { value: { ...branch, manifests, uses, listInputs, flips, branches, reads, steps, trace }, pointsInto };
 }
 
 /** Equal for inputs that the same actions print, as `web.tolerations` and `db.tolerations` in a loop over components. */

@@ -5,6 +5,7 @@ import { startOf, type TextChange } from "../../../base/span";
 import { render } from "../../../lang/helm/evaluate/evaluator";
 import { STEPS_TO_READ, type Rendering } from "../../../lang/helm/evaluate/job";
 import type { TemplateNode } from "../../../lang/helm/syntax/ast";
+import { ReadTrace } from "../../../lang/helm/values/read-trace";
 import { guessesKey, type Guess } from "../../../lang/helm/values/values";
 import { REFUSALS } from "../../../model/refusals";
 import { fileText, type Project } from "../../project";
@@ -65,7 +66,7 @@ export class TemplateRenderer {
     purpose: string,
     guesses: readonly Guess[],
     thorough: boolean,
-    read: (rendering: Rendering) => Reusable<T>,
+    read: (rendering: Rendering, trace: ReadTrace) => Reusable<T>,
   ): T {
     const { budget, instance, project, engine } = this;
     if (budget.refusal) throw budget.refusal;
@@ -74,7 +75,7 @@ export class TemplateRenderer {
       `${purpose} ${String(thorough)} ${instance.values.key} ${guessesKey(guesses)}`,
     );
     const matches = ({ value, steps, inputs, pointsInto }: KeptResult): boolean =>
-      // It has run out of steps if, and only if, it would now.
+      // With other steps left, a rendering may be refused that was not, or the reverse.
       (value instanceof NotChecked && value.limit === "steps") === steps > budget.left &&
       inputs.matches(instance, (file) => pointsInto === "any" || pointsInto.has(file), project);
     let result = results.find(instance.releaseId, engine.folder, matches);
@@ -91,7 +92,7 @@ export class TemplateRenderer {
   private render(
     guesses: readonly Guess[],
     thorough: boolean,
-    read: (rendering: Rendering) => Reusable<unknown>,
+    read: (rendering: Rendering, trace: ReadTrace) => Reusable<unknown>,
   ): KeptResult {
     const { file, body, engine } = this;
     const [inputs, budget, at] = [new TemplateInputs(this.instance, this.project), this.budget.rest(), startOf(file)];
@@ -106,7 +107,7 @@ export class TemplateRenderer {
         budget,
       });
       if (!budget.take(lengthOf(rendering.text) * STEPS_TO_READ)) throw budget.refusalAt(at);
-      const { value, pointsInto } = read(rendering);
+      const { value, pointsInto } = read(rendering, inputs.trace);
       return { value, pointsInto, inputs, steps: steps() };
     } catch (error) {
       if (!(error instanceof NotChecked || error instanceof RangeError)) throw error;

@@ -24,7 +24,7 @@ import type { ChartInstance } from "../values/instances";
 
 /** What one rendering can read, beside its helpers. It notes what is read. */
 export class TemplateInputs {
-  private readonly trace = new ReadTrace();
+  readonly trace = new ReadTrace();
   private releaseName: string | undefined;
   /** The text of each file that `.Files.Get` was asked for. */
   private texts: Map<string, string | undefined> | undefined;

@@ -12,15 +12,12 @@ export class Traits {
   pods = false;
   /** It may change a map. */
   writes = false;
-  /** It may print more than blanks and comments. */
-  prints = false;
 
   add(other: Readonly<Traits>): void {
     this.lists ||= other.lists;
     this.structure ||= other.structure;
     this.pods ||= other.pods;
     this.writes ||= other.writes;
-    this.prints ||= other.prints;
   }
 }
 
@@ -46,7 +43,6 @@ export class Marks {
   /** The column of the list that its text ends in, which the caller may go on with. */
   openList: number | undefined;
   /** These are worked out on request. */
-  writes: Writes | undefined;
   names: Set<string> | undefined;
   pruned: PrunedTemplate | undefined;
   sections: readonly Nodes[] | undefined;
@@ -56,10 +52,3 @@ export class Marks {
 
 /** Field names, keys, and the variables of maps that a template has made. */
 export type Names = ReadonlySet<string>;
-
-/** The names on the way to the maps that may be changed. */
-export interface Writes {
-  readonly byAction: ReadonlyMap<TemplateNode, Names>;
-  /** Those that a caller can see. */
-  readonly outside: Names;
-}

@@ -43,7 +43,7 @@ export class Relevance {
 
   /** The parts of a template that can be rendered one by one. */
   sectionsIn(body: Nodes): readonly Nodes[] {
-    const changesMaps = (section: Nodes): boolean => writesOf(this.marksOf(section)).byAction.size > 0;
+    const changesMaps = (section: Nodes): boolean => writesOf(this.marksOf(section)).size > 0;
     return (this.marksOf(body).sections ??= sectionsOf(body, changesMaps) ?? [body]);
   }
 

@@ -10,7 +10,6 @@ import {
   type TextNode,
 } from "../syntax/ast";
 import { Marks, Traits } from "./marks";
-import { isRunForEffect } from "./writes";
 
 /** Lines that decide what kind of object a list is in, and at which level. */
 const STRUCTURE = /^---|^([ -]*)(kind|apiVersion|spec|template|jobTemplate):/gm;
@@ -80,7 +79,7 @@ class Scanner {
     });
   }
 
-  private traitsOf({ strings, fields, reads, writes, variables }: Code): Traits {
+  private traitsOf({ strings, fields, reads, writes }: Code): Traits {
     const { mentionsList, listVariables } = this;
     const isList = (variable: string): boolean => listVariables.has(variable) || mentionsList(variable);
     const traits = new Traits();
@@ -89,11 +88,7 @@ class Scanner {
     // Libraries pass the names of defines around, so any string may be one.
     for (const word of strings) {
       const called = this.defineNamed(word)?.traits;
-      if (!called) continue;
-      traits.lists ||= called.lists;
-      traits.structure ||= called.structure;
-      traits.pods ||= called.pods;
-      traits.writes ||= called.writes && isRunForEffect(called, variables);
+      if (called) traits.add(called);
     }
     return traits;
   }
@@ -103,12 +98,11 @@ class Scanner {
     if (node.code.variables.length === 0) {
       const included = includedBy(node.code);
       const define = included && this.defineNamed(included.name);
-      traits.prints = define ? define.traits.prints : functionOf(node.code.commands[0]) !== "fail";
       // A define that writes no list key of its own may print anything as a list.
       if (!isInList && define?.traits.lists && define.deepest < Infinity) this.inline(node, define, included?.indent);
       else if (traits.lists && this.listIndent === undefined) this.marks.deepest = Infinity;
       if (traits.structure && !traits.pods) this.otherObjects.push(node);
-      else if (traits.prints) this.otherObjects.length = 0;
+      else this.otherObjects.length = 0;
     }
     traits.lists ||= isInList;
   }
@@ -139,7 +133,6 @@ class Scanner {
     if (lastBreak >= 0 || !this.isOpenStructure) this.isOpenStructure = OPEN_STRUCTURE.test(lastLine);
     if (isBlank) return;
 
-    traits.prints = true;
     if (this.otherObjects.length > 0 && MARKER.test(text))
       for (const each of this.otherObjects) this.marks.needed.delete(each);
     this.otherObjects.length = 0;

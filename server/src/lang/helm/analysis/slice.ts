@@ -20,9 +20,9 @@ export function extendSlice(marks: Marks): void {
       if (!isAction(node)) continue;
       const [inOtherwise, inBody] = [visit(node.otherwise), visit(node.body)];
       const isAssigned = traits.lists && node.code.variables.some((name) => name !== "$_" && wanted.has(name));
-      const written = hasWrites ? [...(writesOf(marks).byAction.get(node) ?? [])] : [];
+      const written = hasWrites ? [...(writesOf(marks).get(node) ?? [])] : [];
       const isWritten = written.some(isWanted);
-      // The pruned define would keep only the changes that its own lists need.
+      // A define that changes what a later action reads is run whole, since pruning knows only of its own lists.
       if (isWritten && isFirstPass) inlined.delete(node);
       if (inOtherwise || inBody || isAssigned || isWritten || written.includes(WHOLE)) relevant.add(node);
       if (hasWrites && (relevant.has(node) || needed.has(node))) addNames(node, marks, wanted);

@@ -1,5 +1,6 @@
 // Finds which maps an action may change, by `set`, `unset` and `merge` or through a define. Maps are told apart only by
-// the names on the way to them: a change to `.Values.db.auth` can matter only to code that says `db` or `auth`.
+// name: `set .Values.db.auth "user" x` can matter only to code that says `auth` or `user`.
+import { uniqueBy } from "../../../base/collections";
 import { withoutMust } from "../evaluate/functions/arguments";
 import {
   functionOf,
@@ -10,144 +11,178 @@ import {
   type Pipeline,
   type TemplateNode,
 } from "../syntax/ast";
-import { Marks, Traits, type Names, type Writes } from "./marks";
+import { Marks, type Names } from "./marks";
 
-/** The dot or all of `.Values`, which no name leads to. A change to any of its keys matters to everyone. */
+/** Stands for the dot or all of `.Values`, which have no name. A change to any of their keys matters to everyone. */
 export const WHOLE = "(whole)";
-/** It is, or is a part of, the argument of the define. */
-const ARGUMENT = "(argument)";
-/** It is among the values, which every define can see. */
-const VALUES = "(values)";
-/** A new map, which has yet to be given to a variable. */
-const NEW = "(new)";
-/** Among a define's writes: it changes keys of its argument that it does not spell out. */
-const ANY_KEY = "(any key)";
 
-const NONE: Names = new Set();
-const ROOT: Names = new Set([WHOLE, ARGUMENT]);
+/** One map that an expression may be. */
+interface Place {
+  /** Its field, the variable that it was made for, or `WHOLE`. */
+  readonly name: string;
+  /** Who else can see it: every define, the caller, or nobody. */
+  readonly owner: "values" | "argument" | "body";
+  /** The field of the argument that it is, or is in. */
+  readonly parameter?: string;
+  /** For a map or list that the template has made: what it has put in, by key where that is spelt out. */
+  readonly held?: Held[];
+}
+
+interface Held {
+  readonly key: string | undefined;
+  readonly places: Places;
+}
+
+type Places = readonly Place[];
+
+/** A change to one `key` of a map, or to any. */
+interface Write extends Omit<Place, "held"> {
+  readonly key: string | undefined;
+}
+
+const ROOT: Places = [{ name: WHOLE, owner: "argument" }];
 /** Functions whose result shares no map with their arguments. */
 const COPIES = /^(deepCopy|from[A-Z]\w+|include|tpl)$/;
 
-/** Names are mixed with the markers above. */
-export function writesOf(marks: Marks): Writes {
-  if (marks.writes) return marks.writes;
+const finderOf = new WeakMap<Marks, WriteFinder>();
+
+/** For each action that may change a map, the names by which other code could read the change. */
+export function writesOf(marks: Marks): ReadonlyMap<TemplateNode, Names> {
+  return findWrites(marks).byAction;
+}
+
+function findWrites(marks: Marks): WriteFinder {
+  let finder = finderOf.get(marks);
+  if (finder) return finder;
   // A define may include itself.
-  const finder = (marks.writes = new WriteFinder(marks));
+  finderOf.set(marks, (finder = new WriteFinder(marks)));
   if (marks.traits.writes) finder.visit(marks.body, ROOT);
   return finder;
 }
 
-/**
- * A define that is included for its text is taken to change only what it prints. Otherwise nearly every helper would
- * count, since that is how they build their text. A given list that is lost so is found by a thorough rendering.
- */
-export function isRunForEffect({ prints }: Traits, variables: readonly string[]): boolean {
-  return !prints || variables[0] === "$_";
-}
-
-class WriteFinder implements Writes {
+class WriteFinder {
   readonly byAction = new Map<TemplateNode, Names>();
-  readonly outside = new Set<string>();
+  /** Those that a caller can see, each once. */
+  readonly outside = new Map<string, Write>();
   /** All that each variable is ever given. */
   private readonly variables = new Map([["$", ROOT]]);
-  /** The variables of the action that is being read. */
-  private assigned: readonly string[] = [];
   private written = new Set<string>();
+  /** The variable that the action assigns, which names the maps that it makes. */
+  private assigned = "";
 
   constructor(private readonly marks: Marks) {}
 
-  visit(nodes: Nodes, dot: Names): void {
+  visit(nodes: Nodes, dot: Places): void {
     for (const node of nodes) {
       if (!isAction(node)) continue;
-      this.assigned = node.code.variables;
+      this.assigned = node.code.variables.at(-1) ?? "";
       const value = this.pipeline(node.code, dot);
       if (this.written.size > 0) {
         this.byAction.set(node, this.written);
         this.written = new Set();
       }
-      this.visit(node.body, node.kind === "if" ? dot : value);
+      const inner = node.kind === "range" ? child(value, undefined) : value;
+      if (node.kind === "range") this.assign(node.code.variables, inner);
+      this.visit(node.body, node.kind === "if" ? dot : inner);
       this.visit(node.otherwise, dot);
     }
   }
 
-  private pipeline({ commands, variables }: Pipeline, dot: Names): Names {
-    let value: Names | undefined;
+  private pipeline({ commands, variables }: Pipeline, dot: Places): Places {
+    let value: Places | undefined;
     for (const command of commands) value = this.command(command, dot, value);
-    for (const name of variables) this.assign(name, value ?? NONE);
-    return value ?? NONE;
+    this.assign(variables, value ?? []);
+    return value ?? [];
   }
 
-  private assign(variable: string, value: Names): void {
-    if (variable === "$_") return;
-    const named = [...value].map((name) => (name === NEW ? variable : name));
-    this.variables.set(variable, new Set([...(this.variables.get(variable) ?? NONE), ...named]));
+  private assign(variables: readonly string[], places: Places): void {
+    for (const name of variables)
+      if (name !== "$_") this.variables.set(name, distinct([...(this.variables.get(name) ?? []), ...places]));
   }
 
-  private operand(operand: Operand, dot: Names): Names {
+  private operand(operand: Operand, dot: Places): Places {
     if (operand.kind === "field") return child(this.operand(operand.of, dot), operand.name);
-    if (operand.kind === "variable") return operand.name === "." ? dot : (this.variables.get(operand.name) ?? NONE);
-    if (operand.kind === "function") return new Set([NEW]);
-    return operand.kind === "pipeline" ? this.pipeline(operand, dot) : NONE;
+    if (operand.kind === "variable") return operand.name === "." ? dot : (this.variables.get(operand.name) ?? []);
+    if (operand.kind === "function") return this.made([]);
+    return operand.kind === "pipeline" ? this.pipeline(operand, dot) : [];
   }
 
-  private command(command: Command, dot: Names, piped: Names | undefined): Names {
+  private command(command: Command, dot: Places, piped: Places | undefined): Places {
     const called = functionOf(command);
     const operands = command.operands.slice(called === undefined ? 0 : 1);
     const args = operands.map((operand) => this.operand(operand, dot)).concat(piped ? [piped] : []);
-    const [target = NONE, ...others] = args;
+    const [target = [], ...others] = args;
     if (called === undefined) return target;
     const name = withoutMust(called);
-    if (name === "index" || name === "get") return operands.slice(1).map(literalIn).reduce(childIfNamed, target);
-    if (name === "set" || name === "unset" || /^merge/.test(name)) {
-      const key = /^merge/.test(name) ? undefined : literalIn(operands[1]);
-      this.write(key === undefined ? target : child(target, key), key === undefined);
-      if (operands[0]?.kind === "variable") this.assign(operands[0].name, union(others));
+    if (name === "index" || name === "get")
+      return others.reduce((of, _, at) => child(of, keyIn(operands[at + 1])), target);
+    if (name === "list" || name === "tuple") return this.made(args.map((places, at) => ({ key: String(at), places })));
+    if (name === "dict")
+      return this.made(args.flatMap((places, at) => (at % 2 === 1 ? { key: keyIn(operands[at - 1]), places } : [])));
+    if (name === "first" || name === "last") return child(target, name === "first" ? "0" : undefined);
+    if (name === "set" || name === "unset" || name.startsWith("merge")) {
+      const key = name.startsWith("merge") ? undefined : keyIn(operands[1]);
+      const given = name.startsWith("merge") ? child(others.flat(), undefined) : (others[1] ?? []);
+      this.write(target, key);
+      for (const { held } of target) held?.push({ key, places: given });
+      return target;
     }
-    if (name === "include") for (const operand of operands) this.call(literalIn(operand), union(others));
-    if (COPIES.test(name)) return new Set([NEW]);
-    return union(name === "dict" || name === "list" ? [...args, new Set([NEW])] : args);
+    if (name === "include") for (const operand of operands) this.call(keyIn(operand), args.at(-1) ?? []);
+    return COPIES.test(name) ? this.made([]) : distinct(args.flat());
   }
 
-  private call(name: string | undefined, argument: Names): void {
-    const define = name === undefined ? undefined : this.marks.defines.get(name);
-    if (!define || !isRunForEffect(define.traits, this.assigned)) return;
-    const writes = writesOf(define).outside;
-    const names = [...writes].filter((each) => each !== ARGUMENT && each !== ANY_KEY);
-    if (writes.has(VALUES)) this.write(new Set(names), false);
-    if (!writes.has(ARGUMENT)) return;
-    const given = [...argument].filter((each) => each !== WHOLE || writes.has(ANY_KEY));
-    this.write(new Set([...names.filter((each) => each !== VALUES), ...given]), writes.has(ANY_KEY));
+  private made(held: Held[]): Places {
+    return [{ name: this.assigned, owner: "body", held }];
   }
 
-  private write(target: Names, isAnyKey: boolean): void {
-    const isOutside = target.has(ARGUMENT) || target.has(VALUES);
-    for (const name of target) {
-      if (isVariable(name) || isOutside) this.written.add(name);
-      if (isOutside && !isVariable(name) && name !== NEW) this.outside.add(name);
+  private call(define: string | undefined, argument: Places): void {
+    const marks = define === undefined ? undefined : this.marks.defines.get(define);
+    for (const write of marks ? [...findWrites(marks).outside.values()] : []) {
+      const { name, owner, parameter, key } = write;
+      const given = parameter === undefined ? argument : child(argument, parameter);
+      // The define knows a map by the name of its parameter, and the caller by its own.
+      const isRenamed = name === WHOLE || name === parameter;
+      this.write(owner === "values" ? [write] : isRenamed ? given : child(given, name), key);
     }
-    if (isAnyKey && target.has(ARGUMENT)) this.outside.add(ANY_KEY);
+  }
+
+  private write(targets: Places, key: string | undefined): void {
+    for (const { name, owner, parameter } of targets) {
+      if (name !== WHOLE || key === undefined) this.written.add(name);
+      if (owner === "body") continue;
+      if (key !== undefined) this.written.add(key);
+      this.outside.set([name, owner, parameter, key].join("\0"), { name, owner, parameter, key });
+    }
   }
 }
 
-function child(parent: Names, name: string): Names {
-  if (name === "Values") return new Set([...parent].filter(isVariable).concat(WHOLE, VALUES));
-  // Nearly every template reads something below `global`, so the name says as little as `Values` does.
-  if (name === "global" || name === "AsMap") return parent;
-  return new Set([...parent].filter((each) => each !== WHOLE).concat(name));
+/** The maps below these, under one key or any. */
+function child(parents: Places, key: string | undefined): Places {
+  if (key === "Values") return [{ name: WHOLE, owner: "values" }];
+  // Nearly every template reads something below `global`, so that name says as little as `Values` does.
+  if (key === "global" || key === "AsMap") return parents;
+  const below = parents.flatMap(({ name, owner, parameter, held }): Places => {
+    const isArgument = owner === "argument" && name === WHOLE;
+    // What is made from text or by a copy has more than was put in, and goes by the name of its variable.
+    if (held) return [{ name, owner }, ...held.flatMap((each) => (mayBeSame(each.key, key) ? each.places : []))];
+    if (owner === "body") return [{ name, owner }];
+    // An entry of a list, or of any key, goes by the name of its parent.
+    const own = key === undefined || (/^\d+$/.test(key) && !isArgument) ? name : key;
+    return [{ name: own, owner, parameter: isArgument ? key : parameter }];
+  });
+  return distinct(below);
 }
 
-function childIfNamed(parent: Names, name: string | undefined): Names {
-  return name === undefined ? parent : child(parent, name);
+function mayBeSame(a: string | undefined, b: string | undefined): boolean {
+  return a === undefined || b === undefined || a === b;
 }
 
-function isVariable(name: string): boolean {
-  return name.startsWith("$");
+function distinct(places: Places): Places {
+  return places.length < 2
+    ? places
+    : uniqueBy(places, (place) => (place.held ? place : [place.name, place.owner, place.parameter].join("\0")));
 }
 
-function union(all: readonly Names[]): Names {
-  return new Set(all.flatMap((names) => [...names]));
-}
-
-function literalIn(operand: Operand | undefined): string | undefined {
-  return operand?.kind === "literal" && typeof operand.value === "string" ? operand.value : undefined;
+function keyIn(operand: Operand | undefined): string | undefined {
+  return operand?.kind === "literal" ? String(operand.value) : undefined;
 }
