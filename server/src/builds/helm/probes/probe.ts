@@ -2,15 +2,18 @@
 import { getOrSet, groupBy } from "../../../base/collections";
 import type { Data, DataMap } from "../../../base/edit";
 import { orUndefined } from "../../../base/limits";
-import type { Span, TextChange } from "../../../base/span";
+import { memoizeByIdentity } from "../../../base/memoize";
+import { spanKey, type Span, type TextChange } from "../../../base/span";
 import { listKindOf } from "../../../catalog/keywords";
 import type { Rendering } from "../../../lang/helm/evaluate/job";
-import { documentsIn } from "../../../lang/helm/output/lines";
+import { documentsIn, headOf, type Line } from "../../../lang/helm/output/lines";
+import { listLines } from "../../../lang/helm/output/outline";
 import { withGuess, type Guess } from "../../../lang/helm/values/values";
 import type { ListSite } from "../../../model/lists/list-site";
 import type { TemplateBranch } from "../render/documents";
 import { filesPointedInto, type Reusable } from "../render/kept";
-import { distinctUses, lastName, useKey, writtenLinesOf, type InputUse, type RenderResult } from "../render/lists";
+import { mentionsListCached } from "../render/keywords";
+import { distinctUses, lastName, useKey, type InputUse, type RenderResult } from "../render/lists";
 import { EMPTY_PROBE, readProbeOutput, SAMPLE_KEYS, type Probe } from "./probe-output";
 
 /** A fault of a template, and the list that it breaks. */
@@ -155,8 +158,13 @@ export function variantsIn(results: readonly RenderResult[]): InputUse[] {
 }
 
 /** A key for the set of entries that are written in the template itself. */
-function ownEntriesIn(result: RenderResult): string {
-  return writtenLinesOf(result)
-    .filter((key) => key.startsWith("-"))
-    .join();
+function ownEntriesIn({ manifests }: RenderResult): string {
+  return [...new Set(manifests.flatMap(({ lines }) => ownEntriesAmong(lines)))].join();
 }
+
+const ownEntriesAmong = memoizeByIdentity((lines: readonly Line[]): readonly string[] => {
+  const heads = [...listLines(lines, mentionsListCached).keys()]
+    .filter(({ content }) => content.startsWith("-"))
+    .map(headOf);
+  return heads.flatMap(({ piece, span }) => (piece?.written && span ? spanKey(span) : []));
+});

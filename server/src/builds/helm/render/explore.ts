@@ -7,7 +7,7 @@ import type { BranchFlip } from "../../../lang/helm/evaluate/conditions";
 import { lineAt } from "../../../lang/helm/output/lines";
 import { isControl, type Nodes, type TemplateNode } from "../../../lang/helm/syntax/ast";
 import { guessesKey, guessKey, type Guess } from "../../../lang/helm/values/values";
-import { renderLists, useKey, writtenLinesOf, type RenderResult } from "./lists";
+import { renderLists, useKey, type RenderResult } from "./lists";
 import { TemplateRenderer } from "./renderer";
 
 /**
@@ -57,7 +57,7 @@ export function explore(renderer: TemplateRenderer): RenderResult[] {
 
 /**
  * The same for other values, once the template has been explored with the defaults. It renders them as they are, and
- * in each branch in which the defaults showed another list or entry. It searches anew only if they lead somewhere new.
+ * under the guesses that took the defaults into each branch near a list. It searches anew only if they lead somewhere new.
  */
 export function exploreAgain(renderer: TemplateRenderer, earlier: readonly RenderResult[]): RenderResult[] {
   const { telling, seen } = summaryOf(earlier);
@@ -71,18 +71,17 @@ export function exploreAgain(renderer: TemplateRenderer, earlier: readonly Rende
   return results.some(isNew) ? explore(renderer) : results;
 }
 
-/** All branches and uses of a search, and the guesses under which it first came to each list, entry and use. */
+/** All branches and uses of a search, and the guesses under which it first came to each. */
 const summaryOf = memoizeByIdentity((results: readonly RenderResult[]) => {
   const seen = new Set<string | Nodes>();
   const telling = results.flatMap((result) => {
     const before = seen.size;
     for (const use of result.uses) seen.add(useKey(use));
-    for (const key of writtenLinesOf(result)) seen.add(key);
+    for (const { taken } of result.branches) if (taken.length > 0) seen.add(taken);
     // The lists themselves are left as the other values give them.
     const guesses = result.guesses.filter((guess) => !("input" in guess && guess.input.some(listKindOf)));
     return seen.size > before && guesses.length > 0 ? [guesses] : [];
   });
-  for (const { branches } of results) for (const { taken } of branches) seen.add(taken);
   return { seen, telling: uniqueBy(telling, guessesKey) };
 });
 

@@ -8,8 +8,7 @@ import { usesOf, type Datum, type Guard } from "../../../lang/helm/evaluate/datu
 import type { Rendering } from "../../../lang/helm/evaluate/job";
 import { actionsOf, guardsOf } from "../../../lang/helm/evaluate/text";
 import { RenderedDocument, trailOf } from "../../../lang/helm/output/document";
-import { documentsIn, headOf, type Line } from "../../../lang/helm/output/lines";
-import { listLines } from "../../../lang/helm/output/outline";
+import { documentsIn, type Line } from "../../../lang/helm/output/lines";
 import type { Action } from "../../../lang/helm/syntax/ast";
 import { ANY_ITEM, isIndex, keyOf, type InputPath } from "../../../lang/helm/values/input-path";
 import { ReadTrace } from "../../../lang/helm/values/read-trace";
@@ -20,7 +19,6 @@ import { trailStep } from "../../../model/trail";
 import { fileText, type Project } from "../../project";
 import { PrintedDocument, type TemplateBranch } from "./documents";
 import { filesPointedInto, type Reusable } from "./kept";
-import { mentionsListCached } from "./keywords";
 
 /** An input that a template prints, or gives to a function that refuses it. */
 export interface InputUse extends TemplateBranch {
@@ -129,18 +127,6 @@ function usesIn({ text, argumentErrors }: Rendering, branch: TemplateBranch): In
   for (const { datum, actions } of argumentErrors) add(datum, () => ({ actions, guards: [] }));
   return uniqueBy(uses, (use) => keyOf([...use.input, useKey(use)]));
 }
-
-/** A key for each line of its lists that is written in a template. That of an entry's first line starts with a dash. */
-export function writtenLinesOf({ manifests }: RenderResult): string[] {
-  return [...new Set(manifests.flatMap(({ lines }) => writtenListLines(lines)))];
-}
-
-const writtenListLines = memoizeByIdentity((lines: readonly Line[]): readonly string[] =>
-  [...listLines(lines, mentionsListCached).keys()].flatMap((line) => {
-    const { piece, span } = headOf(line);
-    return piece?.written && span ? line.content.charAt(0) + spanKey(span) : [];
-  }),
-);
 
 type PrintedList = Pick<ListInput, "renderer" | "guesses" | "site" | "lines">;
 

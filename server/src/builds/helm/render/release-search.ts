@@ -9,7 +9,7 @@ import type { ChartInstance } from "../values/instances";
 import { listFieldsOf, type ValuesField } from "../values/list-fields";
 import { explore, exploreAgain } from "./explore";
 import { ExploredDefaults } from "./explored";
-import type { RenderResult } from "./lists";
+import type { InputUse, RenderResult } from "./lists";
 import { TemplateRenderer } from "./renderer";
 
 /** How a template is searched for lists: near them and in several branches, or once from top to bottom. */
@@ -20,8 +20,9 @@ type Render = (instance: ChartInstance, file: string, search: TemplateSearch) =>
 
 export class ReleaseSearch {
   private readonly reads = new Set<string>();
-  /** The keys of the inputs that are printed as lists or are named like them, with those of the maps above them. */
+  /** The keys of the inputs that are printed, and of those that come out as lists, each with the maps above them. */
   private readonly printed = new Set<string>();
+  private readonly listed = new Set<string>();
   /** The starts of the keys that go to a dependency which is not on disk. Those are judged by their shape. */
   private readonly handedOn: readonly string[];
 
@@ -58,9 +59,9 @@ export class ReleaseSearch {
     });
     for (const { instance, file, sections } of readers)
       this.render(instance, file, (renderer) => exploreAgain(renderer, sections[renderer.section ?? 0] ?? []));
-    if (this.isAllPrinted(defaults)) return;
+    if (this.isAllIn(this.listed, defaults)) return;
     for (const { instance, file } of readers) this.render(instance, file, explore);
-    if (!this.isAllPrinted(defaults)) this.searchAll(explore);
+    if (!this.isAllIn(this.printed, defaults)) this.searchAll(explore);
   }
 
   private renderAll(instances: readonly ChartInstance[], search: TemplateSearch): void {
@@ -71,10 +72,8 @@ export class ReleaseSearch {
   private render(instance: ChartInstance, file: string, search: TemplateSearch): void {
     for (const { reads, uses, listInputs } of this.renderTemplate(instance, file, search)) {
       for (const key of reads) this.reads.add(key);
-      for (const {
-        datum: { input = [] },
-      } of [...uses, ...listInputs])
-        for (let length = input.length; length > 0; length--) this.printed.add(keyOf(input.slice(0, length)));
+      for (const use of [...uses, ...listInputs]) addWithParents(use, this.printed);
+      for (const list of listInputs) addWithParents(list, this.listed);
     }
   }
 
@@ -83,16 +82,15 @@ export class ReleaseSearch {
     return this.documents.map(listFieldsOf).every(({ named, isInText }) => !isInText && named.every(isRead));
   }
 
-  private isAllPrinted(defaults: ExploredDefaults): boolean {
-    const isPrinted = ({ path, field: { value } }: ValuesField): boolean => {
+  /** Whether each of its lists is among these. An empty one need only be read. */
+  private isAllIn(keys: ReadonlySet<string>, defaults: ExploredDefaults): boolean {
+    const isIn = ({ path, field: { value } }: ValuesField): boolean => {
       const isEmpty = isNull(value) || (value.kind === "list" && value.items.length === 0);
       return (
-        (isEmpty ? this.reads : this.printed).has(keyOf(path)) ||
-        this.isHandedOn(keyOf(path)) ||
-        !defaults.mayBeList(path)
+        (isEmpty ? this.reads : keys).has(keyOf(path)) || this.isHandedOn(keyOf(path)) || !defaults.mayBeList(path)
       );
     };
-    return this.documents.map(listFieldsOf).every(({ fields, isInText }) => !isInText && fields.every(isPrinted));
+    return this.documents.map(listFieldsOf).every(({ fields, isInText }) => !isInText && fields.every(isIn));
   }
 
   private isHandedOn(key: string): boolean {
@@ -104,4 +102,8 @@ export class ReleaseSearch {
     if (prefix.length === 0 || !isJudgedAlone(chart, project)) return false;
     return !isInside(top.folder, chart.folder) || isVendoredChart(chart.folder, project);
   }
+}
+
+function addWithParents({ datum: { input = [] } }: InputUse, keys: Set<string>): void {
+  for (let length = input.length; length > 0; length--) keys.add(keyOf(input.slice(0, length)));
 }

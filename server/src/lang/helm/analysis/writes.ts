@@ -1,5 +1,5 @@
 // Finds which maps an action may change, by `set`, `unset` and `merge` or through a define. Maps are told apart only by
-// name: `set .Values.db.auth "user" x` can matter only to code that says `auth` or `user`.
+// name: `set .Values.db.auth "user" x` can matter only to code that says `auth`, or both `db` and `user`.
 import { uniqueBy } from "../../../base/collections";
 import { withoutMust } from "../evaluate/functions/arguments";
 import {
@@ -11,7 +11,7 @@ import {
   type Pipeline,
   type TemplateNode,
 } from "../syntax/ast";
-import { Marks, type Names } from "./marks";
+import { Marks } from "./marks";
 
 /** Stands for the dot or all of `.Values`, which have no name. A change to any of their keys matters to everyone. */
 export const WHOLE = "(whole)";
@@ -20,6 +20,8 @@ export const WHOLE = "(whole)";
 interface Place {
   /** Its field, the variable that it was made for, or `WHOLE`. */
   readonly name: string;
+  /** The names on the way to it. */
+  readonly above: readonly string[];
   /** Who else can see it: every define, the caller, or nobody. */
   readonly owner: "values" | "argument" | "body";
   /** The field of the argument that it is, or is in. */
@@ -40,14 +42,17 @@ interface Write extends Omit<Place, "held"> {
   readonly key: string | undefined;
 }
 
-const ROOT: Places = [{ name: WHOLE, owner: "argument" }];
+const ROOT: Places = [{ name: WHOLE, above: [], owner: "argument" }];
 /** Functions whose result shares no map with their arguments. */
 const COPIES = /^(deepCopy|from[A-Z]\w+|include|tpl)$/;
 
 const finderOf = new WeakMap<Marks, WriteFinder>();
 
-/** For each action that may change a map, the names by which other code could read the change. */
-export function writesOf(marks: Marks): ReadonlyMap<TemplateNode, Names> {
+/** Code can read a change only if it has all the names of one of these. */
+export type Ways = readonly (readonly string[])[];
+
+/** For each action that may change a map. */
+export function writesOf(marks: Marks): ReadonlyMap<TemplateNode, Ways> {
   return findWrites(marks).byAction;
 }
 
@@ -61,12 +66,12 @@ function findWrites(marks: Marks): WriteFinder {
 }
 
 class WriteFinder {
-  readonly byAction = new Map<TemplateNode, Names>();
+  readonly byAction = new Map<TemplateNode, Ways>();
   /** Those that a caller can see, each once. */
   readonly outside = new Map<string, Write>();
   /** All that each variable is ever given. */
   private readonly variables = new Map([["$", ROOT]]);
-  private written = new Set<string>();
+  private written: string[][] = [];
   /** The variable that the action assigns, which names the maps that it makes. */
   private assigned = "";
 
@@ -77,9 +82,9 @@ class WriteFinder {
       if (!isAction(node)) continue;
       this.assigned = node.code.variables.at(-1) ?? "";
       const value = this.pipeline(node.code, dot);
-      if (this.written.size > 0) {
+      if (this.written.length > 0) {
         this.byAction.set(node, this.written);
-        this.written = new Set();
+        this.written = [];
       }
       const inner = node.kind === "range" ? child(value, undefined) : value;
       if (node.kind === "range") this.assign(node.code.variables, inner);
@@ -132,7 +137,7 @@ class WriteFinder {
   }
 
   private made(held: Held[]): Places {
-    return [{ name: this.assigned, owner: "body", held }];
+    return [{ name: this.assigned, above: [], owner: "body", held }];
   }
 
   private call(define: string | undefined, argument: Places): void {
@@ -147,28 +152,30 @@ class WriteFinder {
   }
 
   private write(targets: Places, key: string | undefined): void {
-    for (const { name, owner, parameter } of targets) {
-      if (name !== WHOLE || key === undefined) this.written.add(name);
-      if (owner === "body") continue;
-      if (key !== undefined) this.written.add(key);
-      this.outside.set([name, owner, parameter, key].join("\0"), { name, owner, parameter, key });
+    for (const { name, above, owner, parameter } of targets) {
+      this.written.push([name === WHOLE ? (key ?? name) : name]);
+      // A loop over a map further up reaches it without its name.
+      if (key !== undefined) for (const outer of above) this.written.push([outer, key]);
+      if (owner !== "body")
+        this.outside.set([name, owner, parameter, key].join("\0"), { name, above, owner, parameter, key });
     }
   }
 }
 
 /** The maps below these, under one key or any. */
 function child(parents: Places, key: string | undefined): Places {
-  if (key === "Values") return [{ name: WHOLE, owner: "values" }];
+  if (key === "Values") return [{ name: WHOLE, above: [], owner: "values" }];
   // Nearly every template reads something below `global`, so that name says as little as `Values` does.
   if (key === "global" || key === "AsMap") return parents;
-  const below = parents.flatMap(({ name, owner, parameter, held }): Places => {
+  const below = parents.flatMap(({ name, above, owner, parameter, held = [] }): Places => {
     const isArgument = owner === "argument" && name === WHOLE;
-    // What is made from text or by a copy has more than was put in, and goes by the name of its variable.
-    if (held) return [{ name, owner }, ...held.flatMap((each) => (mayBeSame(each.key, key) ? each.places : []))];
-    if (owner === "body") return [{ name, owner }];
     // An entry of a list, or of any key, goes by the name of its parent.
-    const own = key === undefined || (/^\d+$/.test(key) && !isArgument) ? name : key;
-    return [{ name: own, owner, parameter: isArgument ? key : parameter }];
+    const isNamed = key !== undefined && (isArgument || !/^\d+$/.test(key));
+    const own = isNamed ? { name: key, above: name === WHOLE ? above : [...above, name] } : { name, above };
+    return [
+      { ...own, owner, parameter: isArgument ? key : parameter },
+      ...held.flatMap((each) => (mayBeSame(each.key, key) ? each.places : [])),
+    ];
   });
   return distinct(below);
 }
