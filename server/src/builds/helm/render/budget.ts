@@ -5,6 +5,8 @@ import type { Span } from "../../../base/span";
 
 export class RenderBudget extends StepBudget {
   private ownRefusal: NotChecked | undefined;
+  /** The kept results that it has paid for. */
+  readonly paid = new Set<object>();
 
   constructor(
     spender: Spender,

@@ -59,7 +59,7 @@ export class TemplateRenderer {
   }
 
   /**
-   * What `read` makes of a rendering. It is done once, but costs its steps each time, so that limits do not move.
+   * What `read` makes of a rendering. One that is reused costs its steps all the same, once, so that limits do not move.
    * Throws `NotChecked` past a limit.
    */
   keep<T>(
@@ -76,15 +76,16 @@ export class TemplateRenderer {
     );
     const matches = ({ value, steps, inputs, pointsInto }: KeptResult): boolean =>
       // With other steps left, a rendering may be refused that was not, or the reverse.
-      (value instanceof NotChecked && value.limit === "steps") === steps > budget.left &&
+      (value instanceof NotChecked && value.limit === "steps") === (steps > budget.left && !budget.paid.has(inputs)) &&
       inputs.matches(instance, (file) => pointsInto === "any" || pointsInto.has(file), project);
     let result = results.find(instance.releaseId, engine.folder, matches);
     if (!result) {
       mayPause();
       results.add(instance.releaseId, (result = this.render(guesses, thorough, read)));
     }
-    const { value, steps } = result;
-    budget.charge(steps, startOf(this.file), value instanceof NotChecked ? value : undefined);
+    const { value, steps, inputs } = result;
+    if (budget.paid.size < budget.paid.add(inputs).size)
+      budget.charge(steps, startOf(this.file), value instanceof NotChecked ? value : undefined);
     if (value instanceof NotChecked) throw value;
     return value as T;
   }

@@ -28,7 +28,7 @@ export class Marks {
   readonly traits = new Traits();
   /** What each string in its actions names, if that is a define. All else here follows from these and the body. */
   readonly defines = new Map<string, Marks | undefined>();
-  /** The actions that have, print or read a list, and the controls around those or around a whole object. */
+  /** The actions that have, print or read a list, the assignments that those read, and the controls around a list or an object. */
   readonly direct = new Set<TemplateNode>();
   /** Those and all that they depend on. Their conditions are worth trying the other way. */
   readonly relevant = new Set<TemplateNode>();

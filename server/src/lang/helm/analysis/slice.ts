@@ -24,6 +24,7 @@ export function extendSlice(marks: Marks): void {
       const isWritten = written.some((names) => names.every(isWanted));
       // A define that changes what a later action reads is run whole, since pruning knows only of its own lists.
       if (isWritten && isFirstPass) inlined.delete(node);
+      if (isAssigned && written.length === 0) direct.add(node);
       if (inOtherwise || inBody || isAssigned || isWritten || written.some(([name]) => name === WHOLE))
         relevant.add(node);
       if (hasWrites && (relevant.has(node) || needed.has(node))) addNames(node, marks, wanted);

@@ -11,7 +11,7 @@ export interface BranchFlip {
   /** Which of the node's tests it is. Each iteration of a loop has the same ones. */
   readonly ordinal: number;
   readonly guess: Guess;
-  /** The test is written in an action about a list, or in a control around one: not in a helper, nor far before it. */
+  /** The test is written in one of the actions that are `direct` in marks.ts, and not in a helper. */
   readonly isDirect: boolean;
 }
 
