@@ -180,3 +180,73 @@ test.each([
   const { pools } = await project.workspace.placements.clusterAround(project.paths[0]!);
   expect(pools.map(({ name }) => name)).toEqual(["a"]);
 });
+
+const OWN_EFFECT = ["tolerations:", "  - key: a", "    effect: {{ .Values.pod.effect }}"];
+
+test.each(['{{ include "init" . }}', '{{ include "init" . | nindent 0 }}', '{{ list . | include "initOf" }}'])(
+  "a helper that prints, in %s, still changes the values",
+  (call) => {
+    const helpers =
+      define(
+        "init",
+        "# About the pod.",
+        '{{- $_ := set .Values.pod "effect" "NoSchedule" }}',
+        '{{ required "a name" .Chart.Name | len | repeat 0 }}',
+      ) + define("initOf", '{{ include "init" (index . 0) }}');
+    const template = `${call}\n---\n${deployment(...OWN_EFFECT)}`;
+    const files = {
+      ...chart("pod: {effect: NO_SCHEDULE}\n"),
+      "templates/app.yaml": template,
+      "templates/_a.tpl": helpers,
+    };
+    expect(new Project(files).summary()).toEqual([]);
+  },
+);
+
+test.each([
+  [
+    "ranges over",
+    [
+      "tolerations:",
+      "{{- range $key, $_ := .Values.pools }}",
+      "  - {key: {{ quote $key }}, operator: Exists}",
+      "{{- end }}",
+    ],
+  ],
+  ["counts", ["{{- if gt (len .Values.pools) 1 }}", "tolerations: [{key: a b, operator: Exists}]", "{{- end }}"]],
+])("a template that %s a map is rendered again for a values file that adds to it", (_, spec) => {
+  const others = {
+    "templates/pools.yaml": deployment(...spec),
+    "values-a.yaml": "pools: {a b: 1}\ntolerations: [{key: a, operator: Exists}]\n",
+  };
+  const rules = new Project(chart(`${EMPTY}pools: {a: 1}\n`, COPIED, others)).findings().map(({ rule }) => rule);
+  expect(rules).toContain("invalid-toleration");
+});
+
+test("a list in a values file is judged with each line that a branch adds to it", () => {
+  const spec = ["nodeSelector:", "  a: b", ...COPIED, "{{- if .Values.urgent }}", "    priority: 1", "{{- end }}"];
+  const given = { "values-a.yaml": "tolerations: [{key: a, operator: Exists}]\n" };
+  expect(new Project(chart(EMPTY, spec, given)).findings().map(({ rule }) => rule)).toContain("unknown-field");
+});
+
+test("fixes to a template and to a values file of one chart are safe together", () => {
+  const files = chart(EMPTY, COPIED, {
+    "templates/job.yaml": deployment(...COPIED).replace("nindent 8", "nindent 4"),
+    "templates/service.yaml": "apiVersion: v1\nkind: Service\n",
+    "values-a.yaml": "tolerations: [{key: a, value: true}]\n",
+  });
+  expect(new Project(files).verifiedFindings().map(({ fixes }) => fixes[0]?.safe)).toEqual([true, true]);
+});
+
+test("a fix to the values that Terraform gives a chart is verified on all its templates", async () => {
+  const release =
+    'resource "helm_release" "a" {\n  name = "a"\n  chart = "./app"\n  values = [file("given.yaml")]\n}\n';
+  const isSafe = async (others: Files) => {
+    const own = Object.entries(chart(EMPTY, COPIED, others)).map(([name, text]) => [`app/${name}`, text]);
+    const given = "tolerations: [{key: a, operator: Exists, effect: NO_SCHEDULE}]\n";
+    const project = await Project.open({ ...Object.fromEntries(own), "main.tf": release, "given.yaml": given });
+    return project.verifiedFindings().map(({ fixes }) => fixes[0]?.safe);
+  };
+  const copy = "apiVersion: v1\nkind: ConfigMap\ndata:\n  a: {{ (first .Values.tolerations).effect }}\n";
+  expect([await isSafe({}), await isSafe({ "templates/copy.yaml": copy })]).toEqual([[true], [false]]);
+});

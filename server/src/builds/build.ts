@@ -40,7 +40,7 @@ export interface Build {
   readonly isUnplaced?: boolean;
   /** True if it surely has no pool and no pod mutation. It costs far less than its workloads do. */
   readonly hasOnlyWorkloads?: () => boolean;
-  /** Its evaluation for an edit takes megabytes, and shares little with that of another build. */
+  /** Its evaluation for an edit takes megabytes, shares little with that of another build, and is the same for any edit. */
   readonly isHeavy?: boolean;
   /** A keyword test: false if none of its files has this word, in any case. */
   readonly maySay?: (word: string) => boolean;

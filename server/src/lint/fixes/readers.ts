@@ -16,11 +16,10 @@ type ObjectsById = ReadonlyMap<string, ObjectState>;
 /** The objects of every build that reads one of these files under any name. Undefined if a build is refused. */
 type ObjectsOf = (files: readonly string[], part?: number) => ObjectsById | undefined;
 
-/** Picks, by their ids, the builds that are evaluated at one time. */
-export type Turn = (id: string) => boolean;
+/** Those of the builds that read some files which are evaluated at one time. */
+export type Turn = (names: readonly string[], workspace: Workspace) => readonly Reader[];
 
-export const ALL_AT_ONCE: Turn = () => true;
-
+export const ALL_AT_ONCE: Turn = readersOf;
 const HEAVY_BUILDS_A_TURN = 4;
 
 /** Fixes that have to be tried together, and that no other fix can affect. */
@@ -46,10 +45,17 @@ function outermostScopeOf(file: string, { scopes }: Workspace): Scope {
 /** Evaluates the builds for each set of files once. It must not be used after an edit. */
 export function objectReader(workspace: Workspace, turn: Turn): ObjectsOf {
   const known = new Map<string, { all: ObjectsById; parts: Map<unknown, ObjectState[]> } | NotChecked>();
+  const ofHeavy = new Map<string, ObjectState[]>();
+  const statesOf = ({ build, root, id }: Reader, edited: readonly string[]): ObjectState[] => {
+    const evaluate = (): ObjectState[] =>
+      build.evaluate({ edited }).objects.map((object) => stateOf(object, `${root} ${object.id}`));
+    return build.isHeavy ? getOrSet(ofHeavy, id, evaluate) : evaluate();
+  };
   return (files, part) => {
     const objects = getOrSet(known, files.join("\0"), () =>
       attempt(() => {
-        const all = evaluateReaders(files, workspace, turn);
+        const edited = files.flatMap((file) => linkedNamesOf(file, workspace));
+        const all = turn(edited, workspace).flatMap((reader) => statesOf(reader, edited));
         return { all: byId(all), parts: groupBy(all, ({ document }) => document?.index) };
       }),
     );
@@ -58,16 +64,13 @@ export function objectReader(workspace: Workspace, turn: Turn): ObjectsOf {
   };
 }
 
-function evaluateReaders(files: readonly string[], workspace: Workspace, turn: Turn): ObjectState[] {
-  const edited = files.flatMap((file) => linkedNamesOf(file, workspace));
-  return readersOf(edited, workspace)
-    .filter(({ id }) => turn(id))
-    .flatMap(({ build, root }) =>
-      build.evaluate({ edited }).objects.map((object) => stateOf(object, `${root} ${object.id}`)),
-    );
+interface Reader {
+  readonly build: Build;
+  readonly root: string;
+  readonly id: string;
 }
 
-function readersOf(names: readonly string[], workspace: Workspace): { build: Build; root: string; id: string }[] {
+function readersOf(names: readonly string[], workspace: Workspace): Reader[] {
   const readers = names.flatMap((file) =>
     uniqueBy([workspace.scopes.of(file), outermostScopeOf(file, workspace)], ({ root }) => root).flatMap((scope) => {
       const others = BUILD_FINDERS.flatMap((finder) => finder.otherReadersOf?.(file, scope) ?? []);
@@ -95,21 +98,39 @@ export function byBuilds(fixes: readonly Fix[], workspace: Workspace): FixSet[] 
     return workspace.inStep(files, () => {
       const names = files.flatMap((file) => linkedNamesOf(file, workspace));
       const readers = orUndefined(() => readersOf(names, workspace)) ?? [];
-      const heavy = readers.flatMap(({ build, id }) => (build.isHeavy ? id : []));
-      return { own, heavy, keys: [...names, ...readers.map(({ id }) => id)] };
+      const heavy = readers.filter(({ build }) => build.isHeavy);
+      return { own, names, heavy, keys: [...names, ...readers.map(({ id }) => id)] };
     });
   });
   return connected(groups, ({ keys }) => keys).map((set) => ({
     fixes: set.flatMap(({ own }) => own),
-    turns: turnsFor(new Set(set.flatMap(({ heavy }) => heavy))),
+    turns: turnsFor(set),
   }));
 }
 
-/** The first turn also has every other build, such as one that only the edit brings about. */
-function turnsFor(heavy: ReadonlySet<string>): Turn[] {
-  const turnOf = new Map([...heavy].map((id, index) => [id, Math.floor(index / HEAVY_BUILDS_A_TURN)]));
-  const length = Math.max(1, Math.ceil(heavy.size / HEAVY_BUILDS_A_TURN));
-  return Array.from({ length }, (_, turn) => (id) => (turnOf.get(id) ?? 0) === turn);
+/**
+ * The first turn also has every other build, such as one that only the edit brings about. The later ones do not search
+ * again, since after an edit that plans every root which may read the file.
+ */
+function turnsFor(groups: readonly { names: readonly string[]; heavy: readonly Reader[] }[]): Turn[] {
+  const reads = groups.flatMap(({ names, heavy }) =>
+    names.flatMap((name) => heavy.map((reader) => ({ name, reader }))),
+  );
+  const ids = [...new Set(reads.map(({ reader }) => reader.id))];
+  const turnOf = new Map(ids.map((id, index) => [id, Math.floor(index / HEAVY_BUILDS_A_TURN)]));
+  const first: Turn = (names, workspace) => readersOf(names, workspace).filter(({ id }) => !turnOf.get(id));
+  const later = groupsOf(
+    reads.filter(({ reader }) => turnOf.get(reader.id)),
+    ({ reader }) => turnOf.get(reader.id),
+  ).map((own): Turn => {
+    const byName = groupBy(own, ({ name }) => name);
+    return (names) =>
+      uniqueBy(
+        names.flatMap((name) => byName.get(name) ?? []).map(({ reader }) => reader),
+        ({ id }) => id,
+      );
+  });
+  return [first, ...later];
 }
 
 /** A fix is in no group if its file is generated, or if a build that reads it cannot be evaluated. */
