@@ -13,7 +13,7 @@ export interface Allowance {
   readonly parsedTexts: number;
 }
 
-const ALLOWANCE: Allowance = { firstTexts: 12e6, latestTexts: 4e6, parsedTexts: 5e5 };
+const ALLOWANCE: Allowance = { firstTexts: 48e6, latestTexts: 4e6, parsedTexts: 5e5 };
 /** A check goes over all files a few times. A text that is needed more often than this stays. */
 const MOST_READS = 16;
 /** Each time that an object is given up and then needed again, it is held for this many times as long. */

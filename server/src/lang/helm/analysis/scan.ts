@@ -10,6 +10,7 @@ import {
   type TextNode,
 } from "../syntax/ast";
 import { Marks, Traits } from "./marks";
+import { writesOutside } from "./writes";
 
 /** Lines that decide what kind of object a list is in, and at which level. */
 const STRUCTURE = /^---|^([ -]*)(kind|apiVersion|spec|template|jobTemplate):/gm;
@@ -79,7 +80,9 @@ class Scanner {
     });
   }
 
-  private traitsOf({ strings, fields, reads, writes }: Code): Traits {
+  private traitsOf(code: Code): Traits {
+    const { strings, fields, reads } = code;
+    let { writes } = code;
     const { mentionsList, listVariables } = this;
     const isList = (variable: string): boolean => listVariables.has(variable) || mentionsList(variable);
     const traits = new Traits();
@@ -87,8 +90,9 @@ class Scanner {
     traits.writes = writes;
     // Libraries pass the names of defines around, so any string may be one.
     for (const word of strings) {
-      const called = this.defineNamed(word)?.traits;
-      if (called) traits.add(called);
+      const define = this.defineNamed(word);
+      if (define) traits.add(define.traits);
+      traits.writes = writes ||= writesOutside(define);
     }
     return traits;
   }

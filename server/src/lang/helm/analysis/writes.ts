@@ -3,6 +3,7 @@
 import { uniqueBy } from "../../../base/collections";
 import { withoutMust } from "../evaluate/functions/arguments";
 import {
+  Action,
   functionOf,
   isAction,
   type Command,
@@ -56,6 +57,11 @@ export function writesOf(marks: Marks): ReadonlyMap<TemplateNode, Ways> {
   return findWrites(marks).byAction;
 }
 
+/** Whether a define may change a map that its caller can see. */
+export function writesOutside(define: Marks | undefined): boolean {
+  return define !== undefined && define.traits.writes && findWrites(define).outside.size > 0;
+}
+
 function findWrites(marks: Marks): WriteFinder {
   let finder = finderOf.get(marks);
   if (finder) return finder;
@@ -81,7 +87,7 @@ class WriteFinder {
     for (const node of nodes) {
       if (!isAction(node)) continue;
       this.assigned = node.code.variables.at(-1) ?? "";
-      const value = this.pipeline(node.code, dot);
+      const value = this.mayMatter(node) ? this.pipeline(node.code, dot) : [];
       if (this.written.length > 0) {
         this.byAction.set(node, this.written);
         this.written = [];
@@ -91,6 +97,12 @@ class WriteFinder {
       this.visit(node.body, node.kind === "if" ? dot : inner);
       this.visit(node.otherwise, dot);
     }
+  }
+
+  /** Most actions only print or test. */
+  private mayMatter({ kind, code }: Action): boolean {
+    if (kind === "with" || kind === "range" || code.writes || code.variables.length > 0) return true;
+    return code.strings.some((word) => writesOutside(this.marks.defines.get(word)));
   }
 
   private pipeline({ commands, variables }: Pipeline, dot: Places): Places {
