@@ -84,13 +84,44 @@ export class PieceIndex<Piece extends TextPiece> {
   /** The pieces that have text in this range. For an empty range, the one that ends or goes on there. */
   between(start: number, end: number): PlacedPiece<Piece>[] {
     const placed: PlacedPiece<Piece>[] = [];
-    const from = start === end ? start - 1 : start;
-    for (let index = indexAt(this.starts, from); (this.starts[index] ?? end) < end; index++) {
-      const piece = this.pieces[index];
-      const at = this.starts[index] ?? 0;
-      if (piece && piece.text !== "" && at + piece.text.length > from) placed.push({ piece, start: at });
-    }
+    this.find(start, end, (piece, at) => void placed.push({ piece, start: at }));
     return placed;
+  }
+
+  /** The first answer that `look` gives for one of those pieces. A map's range may have thousands, so it lists none. */
+  find<T>(
+    start: number,
+    end: number,
+    look: (piece: Piece, start: number) => T | undefined,
+    fromEnd = false,
+  ): T | undefined {
+    const { starts, pieces } = this;
+    const from = start === end ? start - 1 : start;
+    const [first, last] = [indexAt(starts, from), fromEnd ? indexAt(starts, end - 1) : pieces.length - 1];
+    for (let index = fromEnd ? last : first; index >= first && index <= last; index += fromEnd ? -1 : 1) {
+      const piece = pieces[index];
+      const at = starts[index] ?? end;
+      if (!piece || at >= end) break;
+      const answer = piece.text !== "" && at + piece.text.length > from ? look(piece, at) : undefined;
+      if (answer !== undefined) return answer;
+    }
+    return undefined;
+  }
+
+  firstIn(start: number, end: number): Piece | undefined {
+    return this.find(start, end, (piece) => piece);
+  }
+
+  /** Whether the pieces in this range follow each other in one source, with nothing between them. */
+  isOneStretch(start: number, end: number): boolean {
+    let source: Source | undefined;
+    let shift = 0;
+    const isBroken = this.find(start, end, ({ written }, at) => {
+      if (!written || (source && (written.source !== source || written.offset - at !== shift))) return true;
+      [source, shift] = [written.source, written.offset - at];
+      return undefined;
+    });
+    return !isBroken;
   }
 
   get placed(): PlacedPiece<Piece>[] {
@@ -114,17 +145,16 @@ export class PieceIndex<Piece extends TextPiece> {
 
   /** From the first piece to the last, if they are written in that order in one file; else the first. */
   locate(start: number, end: number): Span | undefined {
-    let first: Span | undefined;
-    let last: Span | undefined;
-    for (const { piece, start: at } of this.between(start, end)) {
+    const spanOf = (piece: Piece, at: number): Span | undefined => {
       const { written, text } = piece;
       const shift = (written?.offset ?? 0) - at;
-      const span =
+      return (
         written?.source.locate(shift + Math.max(at, start), shift + Math.min(at + text.length, end)) ??
-        this.placeOf(piece);
-      first ??= span;
-      last = span ?? last;
-    }
+        this.placeOf(piece)
+      );
+    };
+    const first = this.find(start, end, spanOf);
+    const last = first && this.find(start, end, spanOf, true);
     return first && last?.file === first.file && last.end > first.end
       ? { file: first.file, start: first.start, end: last.end }
       : first;
@@ -137,22 +167,12 @@ export function sourceOver<Piece extends TextPiece>(index: PieceIndex<Piece>, fa
     text: stringOf(index.pieces),
     locate: (start, end) => index.locate(start, end) ?? fallback,
     change(start, end, text) {
-      const stretch = index.between(start, end);
-      const [first] = stretch;
-      if (!first?.piece.written || !isOneStretch(stretch)) return undefined;
+      const [first] = index.between(start, end);
+      if (!first?.piece.written || !index.isOneStretch(start, end)) return undefined;
       const shift = first.piece.written.offset - first.start;
       return first.piece.written.source.change(start + shift, end + shift, text);
     },
   };
-}
-
-/** Whether these pieces follow each other in one source, with nothing between them. */
-export function isOneStretch(placed: readonly PlacedPiece<TextPiece>[]): boolean {
-  const first = placed[0];
-  const shiftOf = ({ piece, start }: PlacedPiece<TextPiece>): number => (piece.written?.offset ?? NaN) - start;
-  return placed.every(
-    (each) => first && each.piece.written?.source === first.piece.written?.source && shiftOf(each) === shiftOf(first),
-  );
 }
 
 /** A quotation mark of the template's own, and not of a value that it prints. */

@@ -60,8 +60,8 @@ const HELM_RELEASE = /\bkind["']?:[ \t]*["']?HelmRelease\b/;
 /** Whether text may tell helmfile, Argo CD or Flux to install a chart. */
 export function mayInstall(text: string): boolean {
   return (
-    (HELMFILE.test(text) && /\b(chart|inherit)\b/.test(text)) ||
-    (APPLICATION.test(text) && /\bhelm["']?:/.test(text)) ||
-    (HELM_RELEASE.test(text) && text.includes("GitRepository"))
+    (text.includes("releases") && HELMFILE.test(text) && /\b(chart|inherit)\b/.test(text)) ||
+    (text.includes("Application") && APPLICATION.test(text) && /\bhelm["']?:/.test(text)) ||
+    (text.includes("GitRepository") && HELM_RELEASE.test(text))
   );
 }

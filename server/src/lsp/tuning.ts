@@ -10,5 +10,7 @@ export function tuneRuntime(): void {
 
 /** For a check, which lets go of most that it makes. V8 would let the heap grow to four times what is in use. */
 export function limitHeapGrowth(): void {
-  setFlagsFromString("--heap-growing-percent=30");
+  setFlagsFromString("--heap-growing-percent=60");
+  // It prints no stack, and the YAML library makes an error for each line of a template.
+  Error.stackTraceLimit = 0;
 }

@@ -166,7 +166,11 @@ function listPatchesOf(file: string, project: Project): ListPatch[] {
   if (patchings.length === 0 && !mayListPatches(text)) return [];
   if (!text.includes("Transformer") && !mentionsList(text)) return [];
 
-  const documents = orUndefined(() => readDocuments(project.read(file), { keepPlaceholders: true }));
+  // An action at the start of a line is never YAML, and the parser takes long to give up on a template.
+  const isTemplate = /^\{\{-? *(if|end|range|with|define)\b/m.test(text);
+  const documents = isTemplate
+    ? undefined
+    : orUndefined(() => readDocuments(project.read(file), { keepPlaceholders: true }));
   if (!documents)
     return patchings.map((patching) => listPatch({ file, start: 0, end: text.length }, undefined, patching));
   return documents.flatMap((document) => {

@@ -1,7 +1,8 @@
 import { basename, dirname, join, sep } from "node:path";
 import ignore from "ignore";
 import { attempt, NotChecked, NotCheckedInput, refusalOf } from "../../../base/limits";
-import { isInside, relativePath } from "../../../base/paths";
+import { memoizeByText } from "../../../base/memoize";
+import { childPath, isInside, relativePath } from "../../../base/paths";
 import { mayPause } from "../../../base/pause";
 import { startOf } from "../../../base/span";
 import { isString, stringAt, valueAt, type Value } from "../../../base/value";
@@ -82,8 +83,11 @@ export function withDependencies(top: Chart): Chart[] {
   return [...family];
 }
 
+/** Most charts have the one that `helm create` writes. */
+const helmIgnoreOf = memoizeByText((patterns) => ignore({ ignorecase: false }).add(patterns), 20);
+
 function templatesOf(folder: string, project: Project): string[] {
-  const ignored = ignore({ ignorecase: false }).add(fileText(join(folder, ".helmignore"), project));
+  const ignored = helmIgnoreOf(fileText(join(folder, ".helmignore"), project));
   const { length } = join(folder, sep);
   return filesBelow(join(folder, "templates"), project).filter(
     (file) => !ignored.ignores(file.slice(length)) && !isSuiteOrSnapshot(file, project),
@@ -101,7 +105,8 @@ export function otherFilesOf({ folder }: Chart, project: Project): string[] {
 function filesBelow(folder: string, project: Project): string[] {
   return project.list(folder).flatMap(({ name, isDirectory, isLink }) => {
     if (name.startsWith(".") || (isDirectory && isLink)) return [];
-    return isDirectory ? filesBelow(join(folder, name), project) : [join(folder, name)];
+    const path = childPath(folder, name);
+    return isDirectory ? filesBelow(path, project) : [path];
   });
 }
 

@@ -1,7 +1,7 @@
 // Where a chart's files are, and what each of them says by itself.
 import { basename, dirname, join, sep } from "node:path";
 import { attempt, NotChecked, orUndefined, refusalOf } from "../../../base/limits";
-import { isInside } from "../../../base/paths";
+import { childPath, isInside } from "../../../base/paths";
 import { mayPause } from "../../../base/pause";
 import { startOf } from "../../../base/span";
 import { itemsAt, stringAt, type Value } from "../../../base/value";
@@ -56,7 +56,7 @@ export function isVendoredChart(folder: string, project: Project): boolean {
 }
 
 export function isTemplate(file: string, chart: string): boolean {
-  return file.startsWith(join(chart, "templates") + sep);
+  return file.startsWith(childPath(chart, "templates") + sep);
 }
 
 /** Whether Helm reads this file of a chart unasked. */

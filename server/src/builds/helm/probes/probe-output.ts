@@ -31,6 +31,8 @@ export interface Probe {
   readonly breakages: readonly BrokenOutput[];
   /** The documents in which the sample is below a key that is misplaced. They have no other sites. */
   readonly misplaced: readonly RenderedManifest[];
+  /** All that was printed, if that has no valid list and no function refused the sample. */
+  readonly text?: string;
 }
 
 export interface BrokenOutput {

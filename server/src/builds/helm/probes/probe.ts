@@ -6,7 +6,7 @@ import { memoizeByIdentity } from "../../../base/memoize";
 import { spanKey, type Span, type TextChange } from "../../../base/span";
 import { listKindOf } from "../../../catalog/keywords";
 import type { Rendering } from "../../../lang/helm/evaluate/job";
-import { documentsIn, headOf, type Line } from "../../../lang/helm/output/lines";
+import { documentsIn, headOf, HOLE, type Line } from "../../../lang/helm/output/lines";
 import { listLines } from "../../../lang/helm/output/outline";
 import { withGuess, type Guess } from "../../../lang/helm/values/values";
 import type { ListSite } from "../../../model/lists/list-site";
@@ -104,6 +104,11 @@ export function runProbe(target: ProbeTarget, form: SampleForm, index = 0, isQui
   return isQuickEnough || (isSettled && quick.breakages.length === 0) ? quick : renderProbe(target, form, index, true);
 }
 
+/** What a quick rendering prints with entries. Two patches of one template that print the same fare the same. */
+export function printedWithEntries(target: ProbeTarget): string | undefined {
+  return renderProbe(target, "entries", 0, false).text;
+}
+
 function renderProbe(
   { renderer, guesses, input }: ProbeTarget,
   form: SampleForm,
@@ -134,11 +139,18 @@ interface ProbeRun {
 function readSample(branch: TemplateBranch, rendering: Rendering, form: SampleForm): Reusable<ProbeRun> {
   const documents = documentsIn(rendering.text);
   const all = readProbeOutput(documents, rendering, branch);
-  const result = rendering.isInDoubt ? { ...EMPTY_PROBE, validLists: all.validLists } : all;
+  const read = rendering.isInDoubt ? { ...EMPTY_PROBE, validLists: all.validLists } : all;
+  const result = isValidList(read) ? read : { ...read, text: textOf(rendering) };
   // The repair of a fault may look at any line. To break a form that is no list of entries is no fault.
   const isFault = result.breakages.length + result.misplaced.length > 0 && ["entries", "empty", "null"].includes(form);
   const pointsInto = filesPointedInto(rendering, documents, isFault);
   return { value: { result, unknowns: rendering.unknowns }, pointsInto };
+}
+
+function textOf({ text, argumentErrors }: Rendering): string | undefined {
+  return argumentErrors.length > 0
+    ? undefined
+    : text.map((piece) => (piece.of?.kind === "unknown" ? HOLE : piece.text)).join("");
 }
 
 const MOST_VARIANTS = 4;

@@ -31,7 +31,7 @@ import {
   setIndent,
   type CandidateEdit,
 } from "./action-edits";
-import { isValidList, probePatched, runProbe, type SampleForm } from "./probe";
+import { isValidList, printedWithEntries, probePatched, runProbe, type SampleForm } from "./probe";
 import { workloadIn, type BrokenOutput, type SampleLine } from "./probe-output";
 
 /** Each try renders the template, and the usual faults need fewer than ten. */
@@ -46,16 +46,21 @@ export function searchRepair(
 ): (Repair<PrintEdit> & { at: Span }) | undefined {
   const emptyForm = form === "null" ? form : "empty";
   const [oldEntries, oldEmpty] = [runProbe(use, "entries"), runProbe(use, emptyForm)];
+  /** Many edits make no difference to entries, and a thorough rendering of each would cost the most. */
+  const noBetter = new Set(form === "entries" ? [printedWithEntries(use)] : []);
   const oldOf = memoizeByIdentity((other: InputUse) => runProbe(other, "entries"));
 
   /** Whether a template that is patched `at` some place prints this list better, and none nearby worse. */
   const works = (renderer: TemplateRenderer, at: Span): boolean => {
+    const printed = printedWithEntries({ ...use, renderer });
+    if (printed !== undefined && noBetter.has(printed)) return false;
     const { validLists, breakages } = runProbe({ ...use, renderer }, "entries");
     // A template may break a list in several places, and each has a repair of its own.
     const isBetter =
       form === "entries"
         ? validLists.length > oldEntries.validLists.length && breakages.length < oldEntries.breakages.length
         : validLists.length >= oldEntries.validLists.length && breakages.length === 0;
+    if (!isBetter) noBetter.add(printed);
     // A dash that is left over makes a null entry.
     if (!isBetter || validLists.some(({ entries }) => entries.some(({ written }) => isNull(written)))) return false;
     const emptyBreakages = runProbe({ ...use, renderer }, emptyForm).breakages.length;

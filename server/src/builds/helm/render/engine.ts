@@ -65,7 +65,7 @@ function helpersOf(folder: string, project: Project): Helpers {
 
 function keywordsOf(file: string, project: Project): { defines: boolean; fails: boolean } {
   const look = (text: string): ReturnType<typeof keywordsOf> => ({
-    defines: /\{\{-?\s*(define|block)\s/.test(text),
+    defines: (text.includes("define") || text.includes("block")) && /\{\{-?\s*(define|block)\s/.test(text),
     fails: text.includes("fail") && /[{(|]-?\s*fail\b/.test(text),
   });
   return project.memoData(`template-keywords:${file}`, () => look(fileText(file, project)));

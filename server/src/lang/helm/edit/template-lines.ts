@@ -2,7 +2,7 @@
 import { lineEnd, nextLine } from "../../../base/lines";
 import type { Source } from "../../../base/source";
 import type { Range } from "../../../base/span";
-import { nextAction, type RawAction } from "../syntax/lexer";
+import { nextAction, tokensAt, type RawAction } from "../syntax/lexer";
 
 const OPENERS = new Set(["if", "with", "range", "define", "block"]);
 const PRINTS_NOTHING = new Set([...OPENERS, "else", "end", "break", "continue"]);
@@ -61,9 +61,9 @@ function readLine(whole: string, { start, end }: Range, actions: readonly RawAct
   const indent = text.length - text.trimStart().length;
   const literal = whole.slice(start, actions[0]?.start ?? end).trim();
   const between = actions.map((action, index) => whole.slice(action.end, actions[index + 1]?.start ?? end));
-  const widths = actions.flatMap(({ start: at, lexed: { tokens = [] } }) =>
-    tokens
-      .filter((token, index) => /^\d+$/.test(token.text) && /^n?indent$/.test(tokens[index - 1]?.text ?? ""))
+  const widths = actions.flatMap(({ start: at }) =>
+    tokensAt(whole, at)
+      .filter((token, index, tokens) => /^\d+$/.test(token.text) && /^n?indent$/.test(tokens[index - 1]?.text ?? ""))
       .map((token) => ({ text: token.text, start: at + token.start, end: at + token.end })),
   );
   const prints = !literal.startsWith("#") && (literal !== "" || actions.some(isPrint) || /\S/.test(between.join("")));

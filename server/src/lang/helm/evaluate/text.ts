@@ -50,7 +50,7 @@ export function trim(text: Text): Text {
 }
 
 /** The actions that printed a piece, the innermost first. */
-export function actionsOf({ via }: Piece): Action[] {
+export function actionsOf({ via }: Pick<Piece, "via">): Action[] {
   const actions: Action[] = [];
   for (let step = via; step; step = step.inner) actions.unshift(step.action);
   return actions;

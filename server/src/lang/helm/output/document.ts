@@ -1,6 +1,6 @@
 // Parses the output of a template, and traces each value back to the template or the values file that it came from.
-import { memoizeByText } from "../../../base/memoize";
-import { isOneStretch, isQuote, PieceIndex, printedAt, sourceOver, type PlacedPiece } from "../../../base/pieces";
+import { memoizeByIdentity, memoizeByText } from "../../../base/memoize";
+import { isQuote, PieceIndex, printedAt, sourceOver, type PlacedPiece } from "../../../base/pieces";
 import { unplacedSource } from "../../../base/source";
 import type { Related, Span } from "../../../base/span";
 import type { StringPiece } from "../../../base/string-content";
@@ -20,7 +20,7 @@ import {
 import { parseTree } from "../../yaml/parse";
 import { readDocument } from "../../yaml/reader";
 import { retypingAction, sharedSyntax, templateSyntax } from "../edit/action-syntax";
-import { causeOfDatum, usesOf, type Datum, type Piece, type Text } from "../evaluate/datum";
+import { causeOfDatum, usesOf, type Datum, type Piece, type PrintStep, type Text } from "../evaluate/datum";
 import { actionsOf, partOf, spanOfPiece } from "../evaluate/text";
 import type { Action } from "../syntax/ast";
 import { HOLE } from "./lines";
@@ -43,6 +43,7 @@ const treeOf = memoizeByText(parseTree, 200);
 export class RenderedDocument {
   readonly value: Value;
   private readonly index: PieceIndex<Piece>;
+  private readonly hasSample: boolean;
   /** The piece that each whole value, or hole, was printed as. */
   private readonly printedAs = new Map<Value, Piece>();
   private readonly fields = new Map<Field, Field>();
@@ -53,6 +54,7 @@ export class RenderedDocument {
     private readonly options: RenderedOptions = {},
   ) {
     this.index = new PieceIndex(pieces, spanOfPiece);
+    this.hasSample = pieces.some(({ of }) => of?.sampled);
     const { text, change } = sourceOver(this.index, NOWHERE);
     const source = unplacedSource(text, change);
     this.value = this.trace(readDocument(source, { keepPlaceholders: options.keepsTemplates, tree: treeOf(text) }));
@@ -82,19 +84,21 @@ export class RenderedDocument {
   }
 
   private trace(value: Value): Value {
-    const placed = this.index.between(value.origin.span.start, value.origin.span.end);
-    const traced = this.withOrigin(value, placed);
-    if (placed.some(({ piece }) => piece.of?.sampled)) this.sampled.add(traced);
+    const { start, end } = value.origin.span;
+    const traced = this.withOrigin(value);
+    if (this.hasSample && this.index.find(start, end, ({ of }) => of?.sampled || undefined)) this.sampled.add(traced);
     return traced;
   }
 
   /** A value that was parsed from the output, with origins in the chart's files in place of offsets into the output. */
-  private withOrigin(read: Value, placed: readonly PlacedPiece<Piece>[]): Value {
+  private withOrigin(read: Value): Value {
     const { start, end } = read.origin.span;
-    const isWritten = placed.length > 0 && isOneStretch(placed);
-    const inPlace = this.inPlace(read.origin, placed[0]?.piece, isWritten);
-    if (read.kind === "list" || read.kind === "map") return this.collection(read, inPlace, placed);
+    const first = this.index.firstIn(start, end);
+    const isWritten = first !== undefined && this.index.isOneStretch(start, end);
+    const inPlace = this.inPlace(read.origin, first, isWritten);
+    if (read.kind === "list" || read.kind === "map") return this.collection(read, inPlace, isWritten);
 
+    const placed = this.index.between(start, end);
     const parts = placed.map((each) => stringPiece(each, start, end, inPlace.span));
     const pieces = placed.map(({ piece }) => piece);
     const hole = pieces.find(isUnknown) ?? pieces.find(({ text }) => text.includes(HOLE));
@@ -113,7 +117,7 @@ export class RenderedDocument {
   /** The origin in the template of what was read from the output, where it begins in the piece `first`. */
   private inPlace({ span, syntax }: Origin, first: Piece | undefined, isWritten: boolean): Origin {
     const at = this.index.locate(span.start, span.end) ?? NOWHERE;
-    return { span: at, trail: first && trailOf(actionsOf(first)), syntax: templateSyntax(syntax, isWritten) };
+    return { span: at, trail: first && trailOfPiece(first), syntax: templateSyntax(syntax, isWritten) };
   }
 
   private scalar(value: Scalar, pieces: Text): Scalar {
@@ -133,7 +137,7 @@ export class RenderedDocument {
     return this.remember({ ...value, origin, typedBy }, piece);
   }
 
-  private collection(value: ListValue | MapValue, inPlace: Origin, placed: readonly PlacedPiece<Piece>[]): Value {
+  private collection(value: ListValue | MapValue, inPlace: Origin, isWritten: boolean): Value {
     const size = sizeOf(value);
     const piece = this.index.startingAt(value.origin.span.start).find(({ of, dumped }) => {
       if (dumped !== "collection" || of?.kind !== value.kind) return false;
@@ -149,10 +153,10 @@ export class RenderedDocument {
     }
     const fields = value.fields.filter(({ name }) => !name.includes(HOLE)).map((field) => this.field(field));
     const repeats = value.repeats?.map((repeat) => ({ lost: this.field(repeat.lost), kept: this.field(repeat.kept) }));
-    const mayHaveMore = this.options.isGuessed && (written ? size === 0 : placed.length === 0 || !isOneStretch(placed));
+    const mayHaveMore = this.options.isGuessed && (written ? size === 0 : !isWritten);
     const partial =
       isPartial(value) || (written?.kind === "map" && isPartial(written)) || fields.length < size || mayHaveMore;
-    const cause = partial ? causeOfMissingFields(value, placed) : undefined;
+    const cause = partial ? causeOfMissingFields(value, this.index) : undefined;
     const map = { kind: "map", fields, repeats, partial, origin, cause } as const;
     // What the written map knows of itself, such as its repeated keys, is still true.
     return this.remember(written?.kind === "map" ? { ...written, fields, partial, origin } : map, piece);
@@ -162,10 +166,10 @@ export class RenderedDocument {
     const known = this.fields.get(field);
     if (known) return known;
     const { start, end } = field.origin.span;
-    const first = this.index.between(start, end)[0]?.piece;
+    const first = this.index.firstIn(start, end);
     const written = first?.dumped === "key" ? first.of?.field : undefined;
     const value = this.trace(field.value);
-    const isWritten = isOneStretch(this.index.between(start, Math.max(end, field.value.origin.span.end)));
+    const isWritten = this.index.isOneStretch(start, Math.max(end, field.value.origin.span.end));
     const origin =
       first && written?.name === field.name
         ? withPrintTrail(written.origin, first)
@@ -195,7 +199,14 @@ function stringPiece({ piece, start }: PlacedPiece<Piece>, from: number, to: num
 }
 
 function withPrintTrail(origin: Origin, piece: Piece): Origin {
-  return withTrail(origin, trailOf(actionsOf(piece)));
+  return withTrail(origin, trailOfPiece(piece));
+}
+
+/** The pieces that one action prints share their steps, and so their trail. */
+const trailOfStep = memoizeByIdentity((via: PrintStep): readonly Related[] => trailOf(actionsOf({ via })));
+
+function trailOfPiece({ via }: Piece): readonly Related[] {
+  return via ? trailOfStep(via) : [];
 }
 
 /** `actions` are those that printed something, the innermost first. */
@@ -206,10 +217,12 @@ export function trailOf(actions: readonly Action[]): Related[] {
 }
 
 /** A hole where a name belongs stands for fields that are unknown. So does a dumped field whose value is unknown. */
-function causeOfMissingFields({ fields }: MapValue, placed: readonly PlacedPiece<Piece>[]): Cause | undefined {
+function causeOfMissingFields({ fields, origin: { span } }: MapValue, index: PieceIndex<Piece>): Cause | undefined {
   const kept = fields.filter(({ name }) => !name.includes(HOLE)).map(({ value }) => value.origin.span);
   const isKept = (offset: number): boolean => kept.some(({ start, end }) => start <= offset && offset < end);
-  const piece = placed.find(({ piece, start }) => isUnknown(piece) && !isKept(start))?.piece;
+  const piece = index.find(span.start, span.end, (each, start) =>
+    isUnknown(each) && !isKept(start) ? each : undefined,
+  );
   const at = piece && spanOfPiece(piece);
   return at && causeOfDatum(piece.of, at);
 }

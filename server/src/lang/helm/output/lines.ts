@@ -94,7 +94,7 @@ export function innerColumn(lines: readonly Line[], key: Line): number {
 export function headOf({ pieces, column, key }: Line): { readonly piece?: Piece; readonly span?: Span } {
   const index = new PieceIndex(pieces, spanOfPiece);
   const start = column + (/^\r?\n/.exec(stringOf(pieces))?.[0].length ?? 0);
-  return { piece: index.between(start, start + 1)[0]?.piece, span: index.locate(start, start + (key?.length ?? 1)) };
+  return { piece: index.firstIn(start, start + 1), span: index.locate(start, start + (key?.length ?? 1)) };
 }
 
 /** An empty value is one that the user has yet to supply, so it is no more known than the rest. */

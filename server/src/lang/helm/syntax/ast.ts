@@ -107,16 +107,21 @@ export function actionsIn(nodes: Nodes, found: (Print | Control)[] = []): (Print
   return found;
 }
 
+const CHANGES_MAP = /^(set$|unset$|(must)?merge)/i;
+
 export function codeOf(pipeline: Pipeline): Code {
   const { kind, variables, declares, commands, start, end } = pipeline;
-  const strings: string[] = [];
-  const names: Record<"field" | "variable" | "function", string[]> = { field: [], variable: [], function: [] };
+  const found: Record<"literal" | "field" | "variable", string[]> = { literal: [], field: [], variable: [] };
+  let writes = false;
   for (const operand of operandsIn(pipeline)) {
-    if ("name" in operand) names[operand.kind].push(operand.name);
-    else if (operand.kind === "literal" && typeof operand.value === "string") strings.push(operand.value);
+    if (operand.kind === "function") writes ||= CHANGES_MAP.test(operand.name);
+    else if (operand.kind !== "pipeline") {
+      const name = operand.kind === "literal" ? operand.value : operand.name;
+      if (typeof name === "string") found[operand.kind].push(name);
+    }
   }
-  const { field: fields, variable: reads, function: functions } = names;
-  const writes = functions.some((name) => /^(set$|unset$|(must)?merge)/i.test(name));
+  // A copy has no spare room.
+  const [strings, fields, reads] = [found.literal.slice(), found.field.slice(), found.variable.slice()];
   return { kind, variables, declares, commands, start, end, strings, fields, reads, writes };
 }
 

@@ -16,8 +16,8 @@ interface LexedAction {
   readonly length: number;
   readonly trimsBefore: boolean;
   readonly trimsAfter: boolean;
-  /** Undefined for a comment. */
-  readonly tokens: readonly Token[] | undefined;
+  /** Undefined for a comment. Once it has its `code`, only the first two are kept. */
+  tokens: readonly Token[] | undefined;
   /** Its first token, which may be no keyword. */
   readonly keyword: string;
   /** Filled in by the parser. */
@@ -51,6 +51,11 @@ export function nextAction(source: Source, from: number): RawAction | undefined 
   const lexed = lexCached(text.slice(start, text.indexOf("}}", start) + 2)) ?? lex(text, start);
   if (!lexed) throw syntaxError(source, start, "this action is not closed, or has a stray character");
   return { start, end: start + lexed.length, lexed };
+}
+
+/** All the tokens of the action that starts here. */
+export function tokensAt(text: string, start: number): readonly Token[] {
+  return lex(text, start)?.tokens ?? [];
 }
 
 function lex(text: string, start: number): LexedAction | undefined {

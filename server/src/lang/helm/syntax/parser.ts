@@ -111,8 +111,12 @@ class Parser {
   }
 
   private action<Kind extends string>(kind: Kind, raw: RawAction): Action<Kind> {
-    raw.lexed.code ??= codeOf(new PipelineParser(pipelineTokens(raw), (cause) => this.refusal(raw, cause)).whole());
-    return new Action(kind, this.source, this.enclosingBody, raw.lexed.code, raw.start, raw.end);
+    const { lexed } = raw;
+    if (!lexed.code) {
+      lexed.code = codeOf(new PipelineParser(pipelineTokens(raw), (cause) => this.refusal(raw, cause)).whole());
+      lexed.tokens = lexed.tokens?.slice(0, 2);
+    }
+    return new Action(kind, this.source, this.enclosingBody, lexed.code, raw.start, raw.end);
   }
 
   private refusal({ start }: RawAction, cause: string): NotChecked {
@@ -172,7 +176,8 @@ class PipelineParser {
     const operands: Operand[] = [];
     while (!ENDS_OF_COMMAND.has(this.peek())) operands.push(this.operand(depth));
     if (operands.length === 0) throw this.refuse("a value is missing");
-    return { operands, start, end: this.end };
+    // A copy has no spare room, and a chart has tens of thousands of these.
+    return { operands: operands.slice(), start, end: this.end };
   }
 
   private operand(depth: number): Operand {
