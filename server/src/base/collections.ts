@@ -19,14 +19,15 @@ export function groupsOf<Item>(items: Iterable<Item>, keyOf: (item: Item) => unk
 
 /** What a map has for a key. If it has nothing, it first gets what `make` gives. */
 export function getOrSet<Key, Item>(map: Map<Key, Item>, key: Key, make: () => NoInfer<Item>): Item {
-  const item = map.get(key) ?? make();
-  map.set(key, item);
+  let item = map.get(key);
+  if (item === undefined) map.set(key, (item = make()));
   return item;
 }
 
 /** The first item with each key. */
 export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
-  return [...groupBy(items, keyOf).values()].flatMap((group) => group.slice(0, 1));
+  const seen = new Set<unknown>();
+  return [...items].filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
 /** The items, or undefined if any of them is. */

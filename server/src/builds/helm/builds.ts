@@ -22,7 +22,7 @@ import { CHART_FILE, isOwnFile, isValuesFileOf } from "./chart/files";
 import { evaluateReleases } from "./evaluate";
 import { printsOnlyWorkloads } from "./only-workloads";
 import { defaultRelease, type ReleaseSpec } from "./release";
-import { placeUninstalled } from "./uninstalled";
+import { placedAmong, placeUninstalled } from "./uninstalled";
 import { stackValues, type ValuesSource, type ValuesStack } from "./values/stack";
 import { assignedChart, isSharedFile, isSharedSource, neighbourChart } from "./values/values-files";
 
@@ -44,7 +44,7 @@ export function chartBuild(folder: string, project: Project): Build {
   const maySay = (word: string): boolean => links().length > 0 || chartSays(word, folder, files(), project);
   const hasOnlyWorkloads = (): boolean =>
     project.memoData(`only-workloads:${folder}`, () =>
-      [defaultRelease(folder), ...ofFiles(), ...installed()].every((spec) =>
+      [defaultRelease(folder), ...placedAmong(ofFiles(), project), ...installed()].every((spec) =>
         printsOnlyWorkloads(folder, spec, project),
       ),
     );

@@ -28,12 +28,7 @@ export function placeUninstalled(folder: string, variants: readonly ReleaseSpec[
   const byDefault = objectsOf(defaultRelease(folder));
   const defaults = byDefault.flatMap((object) => object.clusterObjects());
   const known = new Set(defaults.map(signatureOf));
-  // A chart may have dozens of test values in `ci/`, and few are about placement.
-  const mayChangePlacement = (file: string): boolean =>
-    basename(dirname(file)) !== "ci" || mentionsClusterObject(fileText(file, project), project.settings);
-  const ofVariants = variants
-    .filter(({ files }) => files.some(mayChangePlacement))
-    .flatMap((spec) => orUndefined(() => objectsOf(spec)) ?? []);
+  const ofVariants = placedAmong(variants, project).flatMap((spec) => orUndefined(() => objectsOf(spec)) ?? []);
   const differing = mapClusterObjects(ofVariants, (object) => (known.has(signatureOf(object)) ? [] : object));
   const others = differing.flatMap((object) => object.clusterObjects());
   const byVariants = mapClusterObjects(differing, (object) =>
@@ -53,6 +48,14 @@ export function placeUninstalled(folder: string, variants: readonly ReleaseSpec[
   });
   const hasPool = [...defaults, ...others].some(({ kind }) => kind === "pool");
   return [...marked, ...byVariants, ...(hasPool ? [] : unlistedPools(folder, project))];
+}
+
+/** A chart may have dozens of test values in `ci/`, and few are about placement. */
+export function placedAmong(variants: readonly ReleaseSpec[], project: Project): ReleaseSpec[] {
+  const mayChangePlacement = (file: string): boolean =>
+    basename(dirname(file)) !== "ci" ||
+    project.memoData(`about-placement:${file}`, () => mentionsClusterObject(fileText(file, project), project.settings));
+  return variants.filter(({ files }) => files.some(mayChangePlacement));
 }
 
 /** It reads them at once, so that the objects that it gives read no file later. */

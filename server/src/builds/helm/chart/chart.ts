@@ -1,7 +1,7 @@
 import { basename, dirname, join, sep } from "node:path";
 import ignore from "ignore";
 import { attempt, NotChecked, NotCheckedInput, refusalOf } from "../../../base/limits";
-import { memoizeByText } from "../../../base/memoize";
+import { memoizeByIdentity, memoizeByText } from "../../../base/memoize";
 import { childPath, isInside, relativePath } from "../../../base/paths";
 import { mayPause } from "../../../base/pause";
 import { startOf } from "../../../base/span";
@@ -63,10 +63,10 @@ export function templateIn(file: string, project: Project): Template | NotChecke
 }
 
 /** The templates that print objects. A library chart has none. */
-export function manifestsOf({ templates, metadata }: Chart): string[] {
+export const manifestsOf = memoizeByIdentity(({ templates, metadata }: Chart): readonly string[] => {
   if (stringAt(metadata, "type") === "library") return [];
   return templates.filter((file) => !basename(file).startsWith("_") && !isNotes(file));
-}
+});
 
 export function isNotes(template: string): boolean {
   return basename(template) === "NOTES.txt";

@@ -24,7 +24,7 @@ const KIND = /(?:^|\n)kind:/g;
 const SILENT = /#.*|^---|\{\{-?\s*(?:if|end)\b[^}]{0,500}\}\}/g;
 
 export function isChart(folder: string, project: Project): boolean {
-  return project.exists(join(folder, CHART_FILE));
+  return project.exists(childPath(folder, CHART_FILE));
 }
 
 /** The nearest folder above a file that is a chart. */
@@ -72,7 +72,7 @@ export function isValuesFileOf(file: string, chart: string): boolean {
 }
 
 export function metadataOf(folder: string, project: Project): Value | undefined {
-  return documentIn(join(folder, CHART_FILE), project);
+  return documentIn(childPath(folder, CHART_FILE), project);
 }
 
 export function chartNameOf(folder: string, project: Project): string {
@@ -81,7 +81,7 @@ export function chartNameOf(folder: string, project: Project): string {
 
 /** The entries under `dependencies`. */
 export function declaredDependencies(folder: string, project: Project): Value[] {
-  return METADATA_FILES.flatMap((name) => itemsAt(documentIn(join(folder, name), project), "dependencies"));
+  return METADATA_FILES.flatMap((name) => itemsAt(documentIn(childPath(folder, name), project), "dependencies"));
 }
 
 /** The name under which a chart gives values to one of these. */

@@ -26,10 +26,10 @@ const NO_GUESSES: readonly Guess[] = [];
  * Throws `NotChecked` if the template as it is passes a limit.
  */
 export function explore(renderer: TemplateRenderer): RenderResult[] {
-  const flipped = new Map<TemplateNode, Set<string>>();
+  const [withObject, without] = [new Map<TemplateNode, Set<string>>(), new Map<TemplateNode, Set<string>>()];
   const isNew = ({ node, guess }: BranchFlip, hasObject: boolean): boolean => {
-    const tried = getOrSet(flipped, node, () => new Set());
-    return tried.size < tried.add(`${String(hasObject)}${guessKey(guess)}`).size;
+    const tried = getOrSet(hasObject ? withObject : without, node, () => new Set());
+    return tried.size < tried.add(guessKey(guess)).size;
   };
   const coverage = new Coverage();
   const rendered = new Set<string>();

@@ -110,10 +110,13 @@ export function distinctUses<T extends InputUse>(uses: readonly T[]): T[] {
   return uniqueBy(uses, useKey);
 }
 
+/** The pieces of one value share its path. */
+const namesList = memoizeByIdentity((input: InputPath): boolean => input.some(listKindOf));
+
 function usesIn({ text, argumentErrors }: Rendering, branch: TemplateBranch): InputUse[] {
   const uses: InputUse[] = [];
   const add = (datum: Datum, way: () => Pick<InputUse, "actions" | "guards" | "isEnclosed">): void => {
-    if (!datum.input) return;
+    if (!datum.input || !namesList(datum.input)) return;
     // A path with `Values` in it comes of `.Values` inside `with` or `range`, and is no real input from there on.
     const mistake = datum.input.indexOf("Values");
     const end = datum.input.findLastIndex((name, index) => (mistake < 0 || index < mistake) && listKindOf(name));

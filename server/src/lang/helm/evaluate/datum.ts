@@ -140,7 +140,7 @@ export function usesOf(datum: Datum, depth = 0): readonly Datum[] {
   if (datum.sampled) return [datum];
   if (datum.input) return datum.input.length > 0 ? [datum] : [];
   if (datum.kind === "unknown") return datum.uses;
-  if (depth > 1) return [];
+  if (depth > 1 || (datum.kind === "text" && !datum.text.some(({ of }) => of))) return [];
   const parts = partsOf(datum).slice(0, MOST_USES);
   return parts.flatMap((part) => usesOf(part, depth + 1));
 }

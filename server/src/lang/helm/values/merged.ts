@@ -12,8 +12,6 @@ export interface Layer extends Pick<Provenance, "field" | "repeats"> {
 
 /** The value at one path, merged from all files. Its children are made as they are asked for. */
 export class MergedValue {
-  /** The layers that its children come from. Maps merge; anything else replaces all weaker layers. */
-  readonly holders: readonly Layer[];
   /** Filled in by `mergeValues`. */
   datum: Datum | undefined;
   private children: Map<string, MergedValue> | undefined;
@@ -25,9 +23,13 @@ export class MergedValue {
     readonly layers: readonly Layer[],
     readonly input: InputPath,
     readonly parent?: MergedValue,
-  ) {
-    const isList = layers.at(-1)?.written.kind === "list";
-    this.holders = layers.slice(isList ? -1 : layers.findLastIndex(({ written }) => written.kind !== "map") + 1);
+  ) {}
+
+  /** The layers that its children come from. Maps merge; anything else replaces all weaker layers. */
+  get holders(): readonly Layer[] {
+    const { layers } = this;
+    const last = layers.findLastIndex(({ written }) => written.kind !== "map");
+    return last < 0 ? layers : layers.slice(layers.at(-1)?.written.kind === "list" ? -1 : last + 1);
   }
 
   get key(): string {

@@ -9,8 +9,8 @@ export class ReadTrace {
   readonly listed: MergedValue[] = [];
 }
 
-/** A value that is equal may still be written somewhere else. Then these are the files that it was in. */
-type Change = "changed" | readonly string[];
+/** A value that is equal may still be written somewhere else. Then these are the layers that it was in. */
+type Change = "changed" | readonly Layer[];
 
 const UNMOVED: Change = [];
 
@@ -26,14 +26,15 @@ export class ValuesComparison {
 
   /** Whether all that was read is equal here, and what was read from the `pinned` files is also in the same place. */
   matches({ values, listed }: ReadTrace, isPinned: (file: string) => boolean): boolean {
+    const isInPinned = ({ written }: Layer): boolean => isPinned(written.origin.span.file);
     for (const before of values) {
       const { change } = this.compare(before);
-      if (change === "changed" || change.some(isPinned)) return false;
+      if (change === "changed" || change.some(isInPinned)) return false;
     }
     return listed.every((before) => {
       const after = this.compare(before).value;
       if (areSame(before.layers, after.layers)) return true;
-      return areEqual(before.names, after.names) && !filesOf(before.layers).some(isPinned);
+      return areEqual(before.names, after.names) && !before.layers.some(isInPinned);
     });
   }
 
@@ -54,11 +55,7 @@ function changeBetween(before: MergedValue, after: MergedValue): Change {
   if (!old || !now || before.isAbsent !== after.isAbsent || !looksAlike(old, now)) return "changed";
   const gone = before.layers.filter((layer) => !after.layers.some(({ written }) => written === layer.written));
   // A map that is only read through, as `a` is in `.Values.a.b`, has not moved if an override adds to it.
-  return filesOf(gone.length > 0 || (old.kind === "map" && before.isEntered) ? gone : before.layers);
-}
-
-function filesOf(layers: readonly Layer[]): string[] {
-  return layers.map(({ written }) => written.origin.span.file);
+  return gone.length > 0 || (old.kind === "map" && before.isEntered) ? gone : before.layers;
 }
 
 function areSame(a: readonly Layer[], b: readonly Layer[]): boolean {
