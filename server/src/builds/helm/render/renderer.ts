@@ -107,7 +107,8 @@ export class TemplateRenderer {
         thorough,
         budget,
       });
-      if (!budget.take(lengthOf(rendering.text) * STEPS_TO_READ)) throw budget.refusalAt(at);
+      // Of a quick rendering only the outline is parsed.
+      if (thorough && !budget.take(lengthOf(rendering.text) * STEPS_TO_READ)) throw budget.refusalAt(at);
       const { value, pointsInto } = read(rendering, inputs.trace);
       return { value, pointsInto, inputs, steps: steps() };
     } catch (error) {
