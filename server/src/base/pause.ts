@@ -2,7 +2,7 @@
 // later. That loses little, since all that it has parsed and rendered is kept.
 
 /** How long work runs before it is cut off. */
-export const TURN_MS = 30;
+export const TURN_MS = 25;
 /** After this many, turns get twice as long. So work ends even if a cache is too small to keep its gains. */
 const LONG_STREAK = 200;
 

@@ -1,5 +1,6 @@
 // Finds the files of a scope whose text passes a keyword test, and keeps that list current at little cost.
 import { memoizeByIdentity } from "../base/memoize";
+import { mayPause } from "../base/pause";
 import { isOnlyCrds } from "../builds/manifest/documents";
 import type { KeywordTest, Project } from "../builds/project";
 
@@ -33,6 +34,7 @@ export class KeywordIndex {
   /** `key` names the result. */
   filter(key: string, name: RegExp, test: () => KeywordTest, scope: Texts): readonly string[] {
     const inRun = (start: number): string[] => {
+      mayPause();
       const [files, current] = [scope.find(name).slice(start, start + RUN), test()];
       return files.filter((file) => this.passes(file, current, scope));
     };

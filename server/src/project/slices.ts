@@ -75,7 +75,8 @@ export async function withRightOfWay<T>(answer: () => Promise<T>): Promise<T> {
  */
 export function giveWay(): Promise<void> {
   return (lastToWait = lastToWait.then(async () => {
-    await yieldToEvents();
+    // A message takes a few rounds of events to get from the pipe to its handler.
+    for (let round = 0; round < 4; round++) await yieldToEvents();
     do await new Promise((resolve) => setTimeout(resolve, 1));
     while ([...requests].some(({ until }) => performance.now() < until));
   }));

@@ -124,7 +124,10 @@ export function schemaOf({ folder }: { readonly folder: string }, project: Proje
 }
 
 export function fileMentionsList(file: string, project: Project): boolean {
-  return project.memoData(`mentions:${file}`, () => mentionsList(fileText(file, project)));
+  return project.memoData(`mentions:${file}`, () => {
+    mayPause();
+    return mentionsList(fileText(file, project));
+  });
 }
 
 /** Whether all that a template prints is CRDs, which only describe lists, and are often huge. */

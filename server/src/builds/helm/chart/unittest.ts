@@ -3,6 +3,7 @@ import { dirname, resolve } from "node:path";
 import picomatch from "picomatch/posix";
 import { orUndefined } from "../../../base/limits";
 import { relativePath } from "../../../base/paths";
+import { mayPause } from "../../../base/pause";
 import { isString, itemsAt } from "../../../base/value";
 import { readDocuments } from "../../../lang/yaml/reader";
 import { fileText, sourceOf, type Project } from "../../project";
@@ -28,6 +29,7 @@ export function isGivenToSuite(file: string, project: Project): boolean {
 /** A suite may have any name, and be a template itself, so its fields tell. */
 function isSuite(file: string, project: Project): boolean {
   return project.memoData(`unittest-suite:${file}`, () => {
+    mayPause();
     const text = fileText(file, project);
     return text.includes("asserts") && SUITE_FIELDS.every((field) => field.test(text));
   });
