@@ -1,4 +1,4 @@
-// Two of V8's defaults suit long numeric work, and not ours. docs/accuracy.md has the method by which they were chosen.
+// Two of V8's defaults suit long numeric work, and not ours. docs/speed.md has the method by which they were chosen.
 import { setFlagsFromString } from "node:v8";
 
 export function tuneRuntime(): void {
