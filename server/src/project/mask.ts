@@ -7,7 +7,7 @@ import { EFFECTS } from "../catalog/dialects";
 export const MASKED = "(sensitive)";
 
 /** What lies between the signs that taints, YAML, JSON and HCL set around a value. */
-const WORD = /[^\s=:,;"'`{}[\]()…]+/g;
+const WORD = /[^\s=:,;"'`{}[\]()\u2026]+/g;
 const QUOTED_OR_WORD = new RegExp(String.raw`"(?:[^"\\]|\\.)*"|${WORD.source}`, "g");
 
 /** The words of Kubernetes and Terraform themselves. They tell nothing, and every message and fix needs them. */

@@ -48,6 +48,7 @@ class OutdatedOutcome extends Error {}
 
 interface Latest extends Planned {
   readonly of: Snapshot;
+  handedOut?: Outcome;
   /** From the parts of the outcome that is handed out to those of its own. */
   pairs?: ReadonlyMap<unknown, unknown>;
 }
@@ -165,8 +166,11 @@ function plannedNow(root: string, project: Project): Latest {
 
 function lookUpIn(root: string, project: Project): LookUp {
   return (part) => {
-    const planned = plannedNow(root, project);
-    planned.pairs ??= project.untracked(() => counterparts(outcomeOf(root, project), planned.outcome));
+    const outcome = project.untracked(() => outcomeOf(root, project));
+    // Any edit to a module gives another outcome, so each of many fixes need not look at every module again.
+    const planned = latest?.handedOut === outcome ? latest : plannedNow(root, project);
+    planned.handedOut = outcome;
+    planned.pairs ??= project.untracked(() => counterparts(outcome, planned.outcome));
     if (planned.pairs.has(part)) return planned.pairs.get(part);
     if (isStandIn(part)) throw new OutdatedOutcome(root);
     return part;
