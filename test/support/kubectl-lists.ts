@@ -22,11 +22,16 @@ const probe = (path: string) => ({ failureThreshold: 3, httpGet: { path, port: 8
 function podOf(name: string, pool: string, tolerated: string, nodeName?: string) {
   const image = "registry.example.com/team/app:1.42.0";
   const resources = { limits: { memory: "512Mi" }, requests: { cpu: "100m", memory: "256Mi" } };
-  const env = Array.from({ length: 16 }, (_, n) => ({ name: `SETTING_NUMBER_${n}`, value: `https://svc-${n}.example` }));
+  const env = Array.from({ length: 16 }, (_, n) => ({
+    name: `SETTING_NUMBER_${n}`,
+    value: `https://svc-${n}.example`,
+  }));
   const sources = [
     { serviceAccountToken: { expirationSeconds: 3607, path: "token" } },
     { configMap: { items: [{ key: "ca.crt", path: "ca.crt" }], name: "kube-root-ca.crt" } },
-    { downwardAPI: { items: [{ fieldRef: { apiVersion: "v1", fieldPath: "metadata.namespace" }, path: "namespace" }] } },
+    {
+      downwardAPI: { items: [{ fieldRef: { apiVersion: "v1", fieldPath: "metadata.namespace" }, path: "namespace" }] },
+    },
   ];
   const owner = { apiVersion: "apps/v1", controller: true, kind: "ReplicaSet", name: "app-5d8f7c", uid: uid(1) };
   return {
@@ -60,7 +65,9 @@ function podOf(name: string, pool: string, tolerated: string, nodeName?: string)
       volumes: [{ name: "api-access", projected: { defaultMode: 420, sources } }],
     },
     status: {
-      conditions: ["PodReadyToStartContainers", "Initialized", "Ready", "ContainersReady", "PodScheduled"].map(condition),
+      conditions: ["PodReadyToStartContainers", "Initialized", "Ready", "ContainersReady", "PodScheduled"].map(
+        condition,
+      ),
       containerStatuses: [
         {
           ...{ containerID: `containerd://${DIGEST.slice(7)}`, image, imageID: `registry.example.com/app@${DIGEST}` },
@@ -100,7 +107,9 @@ function printed(item: object, format: Format) {
 /** In pieces, since the whole may be too long for a string. Each thousandth pod is Pending, with a near miss. */
 export function* kubectlList(nodes: number, pods: number, format: Format): Generator<string> {
   const filled = (model: string, n: number) =>
-    model.replace(/NUMBER\b|NODE|POOL/g, (word) => String(word === "NUMBER" ? n : (word === "NODE" ? n % nodes : (n % nodes) % 20)));
+    model.replace(/NUMBER\b|NODE|POOL/g, (word) =>
+      String(word === "NUMBER" ? n : word === "NODE" ? n % nodes : (n % nodes) % 20),
+    );
   const [node, running, pending] = [
     nodeOf("node-NODE", "pool-POOL"),
     podOf("app-NUMBER", "pool-POOL", "pool-POOL", "node-NODE"),
