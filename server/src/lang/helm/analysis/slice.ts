@@ -4,6 +4,8 @@ import { Action, actionsIn, isAction, type Nodes } from "../syntax/ast";
 import { Marks, type Names } from "./marks";
 import { WHOLE, writesOf } from "./writes";
 
+const ANY_NAME = "(any)";
+
 /** Fills in `relevant`, from `direct`. */
 export function extendSlice(marks: Marks): void {
   const { body, direct, relevant, needed, inlined, traits } = marks;
@@ -21,12 +23,11 @@ export function extendSlice(marks: Marks): void {
       const [inOtherwise, inBody] = [visit(node.otherwise), visit(node.body)];
       const isAssigned = traits.lists && node.code.variables.some((name) => name !== "$_" && wanted.has(name));
       const written = (hasWrites && writesOf(marks).get(node)) || [];
-      const isWritten = written.some((names) => names.every(isWanted));
+      const isWritten = written.length > 0 && (wanted.has(ANY_NAME) || written.some(isWanted));
       // A define that changes what a later action reads is run whole, since pruning knows only of its own lists.
       if (isWritten && isFirstPass) inlined.delete(node);
       if (isAssigned && written.length === 0) direct.add(node);
-      if (inOtherwise || inBody || isAssigned || isWritten || written.some(([name]) => name === WHOLE))
-        relevant.add(node);
+      if (inOtherwise || inBody || isAssigned || isWritten || written.includes(WHOLE)) relevant.add(node);
       if (hasWrites && (relevant.has(node) || needed.has(node))) addNames(node, marks, wanted);
       if (!relevant.has(node)) continue;
       for (const name of node.code.reads) wanted.add(name);
@@ -41,7 +42,8 @@ export function extendSlice(marks: Marks): void {
 }
 
 /** Adds the fields and keys that an action may read, with those of the defines that it includes. */
-function addNames({ code: { fields, strings } }: Action, { defines }: Marks, names: Set<string>): void {
+function addNames({ code: { fields, strings, readsAny } }: Action, { defines }: Marks, names: Set<string>): void {
+  if (readsAny) names.add(ANY_NAME);
   for (const name of fields) names.add(name);
   for (const word of strings) {
     const define = defines.get(word);

@@ -1,11 +1,13 @@
 // Finds which maps an action may change, by `set`, `unset` and `merge` or through a define. Maps are told apart only by
-// name: `set .Values.db.auth "user" x` can matter only to code that says `auth`, or both `db` and `user`.
+// name: `set .Values.db.auth "user" x` can matter only to code that says `auth` or `user`.
 import { uniqueBy } from "../../../base/collections";
 import { withoutMust } from "../evaluate/functions/arguments";
 import {
   Action,
+  actionsIn,
   functionOf,
   isAction,
+  operandsIn,
   type Command,
   type Nodes,
   type Operand,
@@ -21,8 +23,6 @@ export const WHOLE = "(whole)";
 interface Place {
   /** Its field, the variable that it was made for, or `WHOLE`. */
   readonly name: string;
-  /** The names on the way to it. */
-  readonly above: readonly string[];
   /** Who else can see it: every define, the caller, or nobody. */
   readonly owner: "values" | "argument" | "body";
   /** The field of the argument that it is, or is in. */
@@ -43,17 +43,14 @@ interface Write extends Omit<Place, "held"> {
   readonly key: string | undefined;
 }
 
-const ROOT: Places = [{ name: WHOLE, above: [], owner: "argument" }];
+const ROOT: Places = [{ name: WHOLE, owner: "argument" }];
 /** Functions whose result shares no map with their arguments. */
 const COPIES = /^(deepCopy|from[A-Z]\w+|include|tpl)$/;
 
 const finderOf = new WeakMap<Marks, WriteFinder>();
 
-/** Code can read a change only if it has all the names of one of these. */
-export type Ways = readonly (readonly string[])[];
-
-/** For each action that may change a map. */
-export function writesOf(marks: Marks): ReadonlyMap<TemplateNode, Ways> {
+/** For each action that may change a map, the names by which other code could read the change. */
+export function writesOf(marks: Marks): ReadonlyMap<TemplateNode, readonly string[]> {
   return findWrites(marks).byAction;
 }
 
@@ -67,17 +64,21 @@ function findWrites(marks: Marks): WriteFinder {
   if (finder) return finder;
   // A define may include itself.
   finderOf.set(marks, (finder = new WriteFinder(marks)));
-  if (marks.traits.writes) finder.visit(marks.body, ROOT);
+  if (!marks.traits.writes) return finder;
+  finder.visit(marks.body, ROOT);
+  // What `=` assigns may be used further up, in the next round of a loop.
+  if (actionsIn(marks.body).some(({ code }) => code.variables.length > 0 && !code.declares))
+    finder.visit(marks.body, ROOT);
   return finder;
 }
 
 class WriteFinder {
-  readonly byAction = new Map<TemplateNode, Ways>();
+  readonly byAction = new Map<TemplateNode, readonly string[]>();
   /** Those that a caller can see, each once. */
   readonly outside = new Map<string, Write>();
   /** All that each variable is ever given. */
   private readonly variables = new Map([["$", ROOT]]);
-  private written: string[][] = [];
+  private written: string[] = [];
   /** The variable that the action assigns, which names the maps that it makes. */
   private assigned = "";
 
@@ -144,12 +145,15 @@ class WriteFinder {
       for (const { held } of target) held?.push({ key, places: given });
       return target;
     }
-    if (name === "include") for (const operand of operands) this.call(keyIn(operand), args.at(-1) ?? []);
-    return COPIES.test(name) ? this.made([]) : distinct(args.flat());
+    // The name of the define may be computed from a string.
+    if (name === "include" && operands[0])
+      for (const part of operandsIn(operands[0])) this.call(keyIn(part), args.at(-1) ?? []);
+    // Any other function may give what it is given, with the entries in another order.
+    return COPIES.test(name) ? this.made([]) : withHeld(args.flat());
   }
 
   private made(held: Held[]): Places {
-    return [{ name: this.assigned, above: [], owner: "body", held }];
+    return [{ name: this.assigned, owner: "body", held }];
   }
 
   private call(define: string | undefined, argument: Places): void {
@@ -157,39 +161,45 @@ class WriteFinder {
     for (const write of marks ? [...findWrites(marks).outside.values()] : []) {
       const { name, owner, parameter, key } = write;
       const given = parameter === undefined ? argument : child(argument, parameter);
-      // The define knows a map by the name of its parameter, and the caller by its own.
-      const isRenamed = name === WHOLE || name === parameter;
-      this.write(owner === "values" ? [write] : isRenamed ? given : child(given, name), key);
+      // The define knows a map by the name of its parameter, and may reach it through any of those inside.
+      const reached = withHeld(given);
+      this.write(
+        owner === "values" ? [write] : name === WHOLE || name === parameter ? reached : child(reached, name),
+        key,
+      );
     }
   }
 
   private write(targets: Places, key: string | undefined): void {
-    for (const { name, above, owner, parameter } of targets) {
-      this.written.push([name === WHOLE ? (key ?? name) : name]);
-      // A loop over a map further up reaches it without its name.
-      if (key !== undefined) for (const outer of above) this.written.push([outer, key]);
-      if (owner !== "body")
-        this.outside.set([name, owner, parameter, key].join("\0"), { name, above, owner, parameter, key });
+    for (const { name, owner, parameter } of targets) {
+      if (name !== WHOLE || key === undefined) this.written.push(name);
+      if (key !== undefined) this.written.push(key);
+      if (owner !== "body") this.outside.set([name, owner, parameter, key].join("\0"), { name, owner, parameter, key });
     }
   }
 }
 
 /** The maps below these, under one key or any. */
 function child(parents: Places, key: string | undefined): Places {
-  if (key === "Values") return [{ name: WHOLE, above: [], owner: "values" }];
-  // Nearly every template reads something below `global`, so that name says as little as `Values` does.
-  if (key === "global" || key === "AsMap") return parents;
-  const below = parents.flatMap(({ name, above, owner, parameter, held = [] }): Places => {
+  if (key === "Values") return [{ name: WHOLE, owner: "values" }];
+  const below = parents.flatMap((parent): Places => {
+    const { name, owner, parameter, held = [] } = parent;
+    // Nearly every template reads something below `global`, so that name says as little as `Values` does.
+    if (key === "AsMap" || (key === "global" && owner === "values")) return [parent];
     const isArgument = owner === "argument" && name === WHOLE;
     // An entry of a list, or of any key, goes by the name of its parent.
     const isNamed = key !== undefined && (isArgument || !/^\d+$/.test(key));
-    const own = isNamed ? { name: key, above: name === WHOLE ? above : [...above, name] } : { name, above };
-    return [
-      { ...own, owner, parameter: isArgument ? key : parameter },
-      ...held.flatMap((each) => (mayBeSame(each.key, key) ? each.places : [])),
-    ];
+    const own = { name: isNamed ? key : name, owner, parameter: isArgument ? key : parameter };
+    return [own, ...held.flatMap((each) => (mayBeSame(each.key, key) ? each.places : []))];
   });
   return distinct(below);
+}
+
+/** These, and all that the template has put into them. */
+function withHeld(places: Places): Places {
+  const all = new Set(places);
+  for (const { held = [] } of all) for (const each of held) for (const place of each.places) all.add(place);
+  return distinct([...all]);
 }
 
 function mayBeSame(a: string | undefined, b: string | undefined): boolean {

@@ -57,6 +57,8 @@ export interface Code extends Pipeline {
   readonly reads: readonly string[];
   /** Whether it calls a function that changes a map. */
   readonly writes: boolean;
+  /** Whether it may read values that it does not name: through `tpl`, or by a computed key of `.Values` itself. */
+  readonly readsAny: boolean;
 }
 
 /** Prints its result or, if the pipeline has variables, assigns it. `template` is parsed as `include`. */
@@ -112,17 +114,24 @@ const CHANGES_MAP = /^(set$|unset$|(must)?merge)/i;
 export function codeOf(pipeline: Pipeline): Code {
   const { kind, variables, declares, commands, start, end } = pipeline;
   const found: Record<"literal" | "field" | "variable", string[]> = { literal: [], field: [], variable: [] };
-  let writes = false;
+  let [writes, readsAny] = [false, false];
   for (const operand of operandsIn(pipeline)) {
     if (operand.kind === "function") writes ||= CHANGES_MAP.test(operand.name);
-    else if (operand.kind !== "pipeline") {
+    else if (operand.kind === "pipeline") readsAny ||= operand.commands.some(readsUnnamed);
+    else {
       const name = operand.kind === "literal" ? operand.value : operand.name;
       if (typeof name === "string") found[operand.kind].push(name);
     }
   }
   // A copy has no spare room.
   const [strings, fields, reads] = [found.literal.slice(), found.field.slice(), found.variable.slice()];
-  return { kind, variables, declares, commands, start, end, strings, fields, reads, writes };
+  return { kind, variables, declares, commands, start, end, strings, fields, reads, writes, readsAny };
+}
+
+function readsUnnamed(command: Command): boolean {
+  const [called, { 1: of, 2: key }] = [functionOf(command), command.operands];
+  const isOfValues = of?.kind === "field" && of.name === "Values" && key?.kind !== "literal";
+  return called === "tpl" || ((called === "index" || called === "get") && isOfValues);
 }
 
 function movedPipeline({ kind, variables, declares, commands, start, end }: Pipeline, by: number): Pipeline {
