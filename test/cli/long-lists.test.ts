@@ -95,6 +95,14 @@ test("four times the pods and nodes take no more trees at a time, and four times
   expect(more.fits).toBeLessThanOrEqual(4.1 * few.fits);
 });
 
+test("a document before a long List is read once", async () => {
+  const node =
+    "apiVersion: v1\nkind: Node\nmetadata: {name: first}\nspec: {taints: [{key: a, effect: NoSchedule}]}\n---\n";
+  const project = await Project.open({ "pods.yaml": node + listOf(1, 250, "yaml") });
+  const { pools } = await project.workspace.placements.clusterAround(project.paths[0]!);
+  expect(pools.filter(({ name }) => name === "first")).toHaveLength(1);
+});
+
 test("a part with a syntax error is not checked, and the others are", async () => {
   const text = listOf(20, 250, "yaml").replace("name: app-200\n", "name: a: b\n");
   const rules = (await Project.open({ "pods.yaml": text })).findings().map(({ rule }) => rule);

@@ -250,3 +250,42 @@ test("a fix to the values that Terraform gives a chart is verified on all its te
   const copy = "apiVersion: v1\nkind: ConfigMap\ndata:\n  a: {{ (first .Values.tolerations).effect }}\n";
   expect([await isSafe({}), await isSafe({ "templates/copy.yaml": copy })]).toEqual([[true], [false]]);
 });
+
+const CHANGE = '{{- $_ := set . "op" "Exists" }}';
+const READ = ".Values.pod.op";
+
+test.each([
+  ["a loop over the argument", '{{- include "each" (list .Values.other .Values.pod) }}', READ],
+  ["a list inside the argument", '{{- include "inner" (dict "all" (list .Values.pod)) }}', READ],
+  ["a map inside a list", '{{- include "fields" (list (dict "map" .Values.pod)) }}', READ],
+  ["an argument that is cut", '{{- include "second" (list .Values.other .Values.pod) }}', READ],
+  ["a list that is cut", '{{- include "one" (first (rest (list .Values.other .Values.pod))) }}', READ],
+  ["a define whose name is computed", '{{- include (print "one") .Values.pod }}', READ],
+  ["a parameter named global", '{{- include "named" (dict "global" .Values.pod) }}', READ],
+  [
+    "another name among the values",
+    `{{- $_ := set .Values "now" .Values.pod }}{{ with .Values.now }}${CHANGE}{{ end }}`,
+    READ,
+  ],
+  [
+    "the next round of a loop",
+    `{{- $a := dict }}{{ range until 2 }}{{ with $a }}${CHANGE}{{ end }}{{ $a = $.Values.pod }}{{ end }}`,
+    READ,
+  ],
+  ["a key that is computed", '{{- include "one" .Values.pod }}', "(index .Values .Values.which).op"],
+  ["tpl", '{{- include "one" .Values.pod }}', "tpl .Values.text ."],
+])("a change to a map is seen through %s", (_, change, read) => {
+  const helpers =
+    define("one", CHANGE) +
+    define("each", `{{- range . }}${CHANGE}{{ end }}`) +
+    define("fields", `{{- range . }}{{ with .map }}${CHANGE}{{ end }}{{ end }}`) +
+    define("second", `{{- with first (rest .) }}${CHANGE}{{ end }}`) +
+    define("inner", `{{- range .all }}${CHANGE}{{ end }}`) +
+    define("named", `{{- with .global }}${CHANGE}{{ end }}`);
+  const values = 'pod: {op: Never}\nother: {a: 1}\nwhich: pod\ntext: "{{ .Values.pod.op }}"\n';
+  const summary = (before: string) => {
+    const template = `${before}\n${deployment("tolerations:", "  - key: a", `    operator: {{ ${read} }}`)}`;
+    return new Project({ ...chart(values), "templates/app.yaml": template, "templates/_a.tpl": helpers }).summary();
+  };
+  expect([summary("").length, summary(change)]).toEqual([1, []]);
+});

@@ -2,6 +2,7 @@
 // alone. A cut in a wrong place leaves a part that does not parse, and so cannot pass for checked.
 import { indexAt } from "../../base/lines";
 import type { Source } from "../../base/source";
+import { splitDocuments } from "./parse";
 
 /** Text that may be too long for a string. It is measured in bytes, or in any other unit that no character is smaller than. */
 export interface LongText {
@@ -125,6 +126,9 @@ function layoutOf(whole: LongText): Layout | undefined {
   if (!items) return undefined;
   const start = items.index + items[0].length;
   const head = whole.text(0, start);
+  // The head goes before each part, and so must not be another document. The `---` of its own may be all that it has.
+  if (splitDocuments(head).filter(({ start, end }) => /^\s*[^\s#]/m.test(head.slice(start, end))).length > 1)
+    return undefined;
   const pattern = yaml ? /^kind: \w*List(?=\r?$)/m : new RegExp(`^${items[1] ?? ""}"kind": "\\w*List"`, "m");
   // kubectl sorts the fields, so `kind` comes after the items.
   const kind = pattern.test(head) ? "" : pattern.exec(whole.raw(Math.max(start, whole.size - MARGIN), whole.size))?.[0];

@@ -23,11 +23,12 @@ export function extendSlice(marks: Marks): void {
       const [inOtherwise, inBody] = [visit(node.otherwise), visit(node.body)];
       const isAssigned = traits.lists && node.code.variables.some((name) => name !== "$_" && wanted.has(name));
       const written = (hasWrites && writesOf(marks).get(node)) || [];
-      const isWritten = written.length > 0 && (wanted.has(ANY_NAME) || written.some(isWanted));
+      const isWritten = written.length > 0 && (wanted.has(ANY_NAME) || written.some((names) => names.every(isWanted)));
       // A define that changes what a later action reads is run whole, since pruning knows only of its own lists.
       if (isWritten && isFirstPass) inlined.delete(node);
       if (isAssigned && written.length === 0) direct.add(node);
-      if (inOtherwise || inBody || isAssigned || isWritten || written.includes(WHOLE)) relevant.add(node);
+      if (inOtherwise || inBody || isAssigned || isWritten || written.some(([name]) => name === WHOLE))
+        relevant.add(node);
       if (hasWrites && (relevant.has(node) || needed.has(node))) addNames(node, marks, wanted);
       if (!relevant.has(node)) continue;
       for (const name of node.code.reads) wanted.add(name);

@@ -1,5 +1,5 @@
 // Finds which maps an action may change, by `set`, `unset` and `merge` or through a define. Maps are told apart only by
-// name: `set .Values.db.auth "user" x` can matter only to code that says `auth` or `user`.
+// name: `set .Values.db.auth "user" x` can matter only to code that says `auth`, or both `db` and `user`.
 import { uniqueBy } from "../../../base/collections";
 import { withoutMust } from "../evaluate/functions/arguments";
 import {
@@ -23,6 +23,8 @@ export const WHOLE = "(whole)";
 interface Place {
   /** Its field, the variable that it was made for, or `WHOLE`. */
   readonly name: string;
+  /** The names on the way to it. */
+  readonly above: readonly string[];
   /** Who else can see it: every define, the caller, or nobody. */
   readonly owner: "values" | "argument" | "body";
   /** The field of the argument that it is, or is in. */
@@ -43,14 +45,18 @@ interface Write extends Omit<Place, "held"> {
   readonly key: string | undefined;
 }
 
-const ROOT: Places = [{ name: WHOLE, owner: "argument" }];
+const ARGUMENT: Place = { name: WHOLE, above: [], owner: "argument" };
+const ROOT: Places = [ARGUMENT];
 /** Functions whose result shares no map with their arguments. */
 const COPIES = /^(deepCopy|from[A-Z]\w+|include|tpl)$/;
 
 const finderOf = new WeakMap<Marks, WriteFinder>();
 
-/** For each action that may change a map, the names by which other code could read the change. */
-export function writesOf(marks: Marks): ReadonlyMap<TemplateNode, readonly string[]> {
+/** Code can read a change only if it has all the names of one of these. */
+type Ways = readonly (readonly string[])[];
+
+/** For each action that may change a map. */
+export function writesOf(marks: Marks): ReadonlyMap<TemplateNode, Ways> {
   return findWrites(marks).byAction;
 }
 
@@ -73,12 +79,12 @@ function findWrites(marks: Marks): WriteFinder {
 }
 
 class WriteFinder {
-  readonly byAction = new Map<TemplateNode, readonly string[]>();
+  readonly byAction = new Map<TemplateNode, Ways>();
   /** Those that a caller can see, each once. */
   readonly outside = new Map<string, Write>();
   /** All that each variable is ever given. */
   private readonly variables = new Map([["$", ROOT]]);
-  private written: string[] = [];
+  private written: string[][] = [];
   /** The variable that the action assigns, which names the maps that it makes. */
   private assigned = "";
 
@@ -143,17 +149,25 @@ class WriteFinder {
       const given = name.startsWith("merge") ? child(others.flat(), undefined) : (others[1] ?? []);
       this.write(target, key);
       for (const { held } of target) held?.push({ key, places: given });
+      // Stored where it is not followed, a map may be changed under another name.
+      if (key !== undefined && target.some(({ held }) => !held))
+        this.write(
+          given.filter((each) => each.name !== WHOLE),
+          undefined,
+        );
       return target;
     }
     // The name of the define may be computed from a string.
     if (name === "include" && operands[0])
       for (const part of operandsIn(operands[0])) this.call(keyIn(part), args.at(-1) ?? []);
     // Any other function may give what it is given, with the entries in another order.
-    return COPIES.test(name) ? this.made([]) : withHeld(args.flat());
+    return COPIES.test(name)
+      ? this.made([])
+      : withHeld(args.flat()).map((place) => (place === ARGUMENT ? { ...place } : place));
   }
 
   private made(held: Held[]): Places {
-    return [{ name: this.assigned, owner: "body", held }];
+    return [{ name: this.assigned, above: [], owner: "body", held }];
   }
 
   private call(define: string | undefined, argument: Places): void {
@@ -171,25 +185,32 @@ class WriteFinder {
   }
 
   private write(targets: Places, key: string | undefined): void {
-    for (const { name, owner, parameter } of targets) {
-      if (name !== WHOLE || key === undefined) this.written.push(name);
-      if (key !== undefined) this.written.push(key);
-      if (owner !== "body") this.outside.set([name, owner, parameter, key].join("\0"), { name, owner, parameter, key });
+    for (const { name, above, owner, parameter } of targets) {
+      this.written.push([name === WHOLE ? (key ?? name) : name]);
+      // A loop over a map further up reaches it without its name.
+      if (key !== undefined) for (const outer of above) this.written.push([outer, key]);
+      if (owner !== "body")
+        this.outside.set([name, owner, parameter, key].join("\0"), { name, above, owner, parameter, key });
     }
   }
 }
 
 /** The maps below these, under one key or any. */
 function child(parents: Places, key: string | undefined): Places {
-  if (key === "Values") return [{ name: WHOLE, owner: "values" }];
+  if (key === "Values") return [{ name: WHOLE, above: [], owner: "values" }];
   const below = parents.flatMap((parent): Places => {
-    const { name, owner, parameter, held = [] } = parent;
+    const { name, above, owner, parameter, held = [] } = parent;
     // Nearly every template reads something below `global`, so that name says as little as `Values` does.
     if (key === "AsMap" || (key === "global" && owner === "values")) return [parent];
-    const isArgument = owner === "argument" && name === WHOLE;
+    const isArgument = parent === ARGUMENT;
     // An entry of a list, or of any key, goes by the name of its parent.
     const isNamed = key !== undefined && (isArgument || !/^\d+$/.test(key));
-    const own = { name: isNamed ? key : name, owner, parameter: isArgument ? key : parameter };
+    const own = {
+      name: isNamed ? key : name,
+      above: isNamed && name !== WHOLE ? [...above, name] : above,
+      owner,
+      parameter: isArgument ? key : parameter,
+    };
     return [own, ...held.flatMap((each) => (mayBeSame(each.key, key) ? each.places : []))];
   });
   return distinct(below);
@@ -209,7 +230,9 @@ function mayBeSame(a: string | undefined, b: string | undefined): boolean {
 function distinct(places: Places): Places {
   return places.length < 2
     ? places
-    : uniqueBy(places, (place) => (place.held ? place : [place.name, place.owner, place.parameter].join("\0")));
+    : uniqueBy(places, (place) =>
+        place.held || place === ARGUMENT ? place : [place.name, place.owner, place.parameter].join("\0"),
+      );
 }
 
 function keyIn(operand: Operand | undefined): string | undefined {
