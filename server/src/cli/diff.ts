@@ -23,7 +23,8 @@ type IsSensitive = (line: number) => boolean;
 
 /** `report` is that of the files as they are. */
 export function printDiff({ rewrites, fixed, ignored }: Edits, report: Report, targets: Targets): void {
-  const inOrder = [...rewrites].sort(([a], [b]) => (a < b ? -1 : 1));
+  const places = new Map(targets.files.map((file, index) => [file, index]));
+  const inOrder = [...rewrites].sort(([a], [b]) => (places.get(a) ?? places.size) - (places.get(b) ?? places.size));
   const patches = new Map(inOrder.map(([file, texts]) => [file, patchOf(file, texts, targets)]));
   const exposing = [...patches.keys()].filter((file) => patches.get(file) === undefined);
   const leftOut = new Set(exposing.flatMap((file) => [...reachable(file, (each) => fixedWith(each, report))]));
