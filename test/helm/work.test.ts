@@ -289,3 +289,17 @@ test.each([
   };
   expect([summary("").length, summary(change)]).toEqual([1, []]);
 });
+
+test.each([
+  ["keys of one map", (n: number) => `{{- $_ := set $all "k${n}" $.Values.v${n} }}{{ $one := $all.k${n} }}`],
+  ["maps in one variable", (n: number) => `{{- $some = list $some (dict "k" $.Values.v${n}) }}`],
+  ["links of a chain", (n: number) => `{{- $_ := set $.Values "k${n}" $.Values.k${n + 1} }}`],
+])("with more %s than are followed, a change still counts", (_, action) => {
+  const before = lines(
+    "{{- $all := dict }}{{ $some := list }}",
+    times(2000, action),
+    '{{- $_ := set .Values.pod "effect" (.Values.k0 | default "NoSchedule") }}',
+  );
+  const files = { ...chart("pod: {effect: Never}\n"), "templates/app.yaml": before + deployment(...OWN_EFFECT) };
+  expect(new Project(files).summary()).toEqual([]);
+});

@@ -4,7 +4,10 @@ import { Action, actionsIn, isAction, type Nodes } from "../syntax/ast";
 import { Marks, type Names } from "./marks";
 import { WHOLE, writesOf } from "./writes";
 
+/** Among the names that are read, it stands for all. */
 const ANY_NAME = "(any)";
+/** After this many, every change counts, since a chain of changes would take a pass for each link. */
+const MOST_PASSES = 5;
 
 /** Fills in `relevant`, from `direct`. */
 export function extendSlice(marks: Marks): void {
@@ -39,7 +42,10 @@ export function extendSlice(marks: Marks): void {
   visit(body);
   isFirstPass = false;
   // A map keeps a change for the next round of a loop, and for a reader that an earlier pass has only just added.
-  for (let size = 0; hasWrites && size < relevant.size; visit(body)) size = relevant.size;
+  for (let size = 0, passes = 0; hasWrites && size < relevant.size; visit(body)) {
+    size = relevant.size;
+    if (++passes === MOST_PASSES) wanted.add(ANY_NAME);
+  }
 }
 
 /** Adds the fields and keys that an action may read, with those of the defines that it includes. */

@@ -8,6 +8,7 @@ import {
   functionOf,
   isAction,
   operandsIn,
+  type Code,
   type Command,
   type Nodes,
   type Operand,
@@ -50,6 +51,10 @@ const ROOT: Places = [ARGUMENT];
 /** Functions whose result shares no map with their arguments. */
 const COPIES = /^(deepCopy|from[A-Z]\w+|include|tpl)$/;
 
+/** A body whose maps take more looks than this is taken to change all values from there on. Real ones take hundreds. */
+const MOST_LOOKS = 50_000;
+const ALL_VALUES: Places = [{ name: WHOLE, above: [], owner: "values" }];
+
 const finderOf = new WeakMap<Marks, WriteFinder>();
 
 /** Code can read a change only if it has all the names of one of these. */
@@ -87,6 +92,7 @@ class WriteFinder {
   private written: string[][] = [];
   /** The variable that the action assigns, which names the maps that it makes. */
   private assigned = "";
+  private looks = 0;
 
   constructor(private readonly marks: Marks) {}
 
@@ -94,7 +100,9 @@ class WriteFinder {
     for (const node of nodes) {
       if (!isAction(node)) continue;
       this.assigned = node.code.variables.at(-1) ?? "";
-      const value = this.mayMatter(node) ? this.pipeline(node.code, dot) : [];
+      const isFollowed = this.looks < MOST_LOOKS;
+      const value = isFollowed && this.mayMatter(node) ? this.pipeline(node.code, dot) : [];
+      if (!isFollowed && this.mayWrite(node.code)) this.write(ALL_VALUES, undefined);
       if (this.written.length > 0) {
         this.byAction.set(node, this.written);
         this.written = [];
@@ -108,8 +116,16 @@ class WriteFinder {
 
   /** Most actions only print or test. */
   private mayMatter({ kind, code }: Action): boolean {
-    if (kind === "with" || kind === "range" || code.writes || code.variables.length > 0) return true;
-    return code.strings.some((word) => writesOutside(this.marks.defines.get(word)));
+    return kind === "with" || kind === "range" || code.variables.length > 0 || this.mayWrite(code);
+  }
+
+  private mayWrite({ writes, strings }: Code): boolean {
+    return writes || strings.some((word) => writesOutside(this.marks.defines.get(word)));
+  }
+
+  private look(places: Places): Places {
+    for (const { held } of places) this.looks += 1 + (held?.length ?? 0);
+    return places;
   }
 
   private pipeline({ commands, variables }: Pipeline, dot: Places): Places {
@@ -121,12 +137,14 @@ class WriteFinder {
 
   private assign(variables: readonly string[], places: Places): void {
     for (const name of variables)
-      if (name !== "$_") this.variables.set(name, distinct([...(this.variables.get(name) ?? []), ...places]));
+      if (name !== "$_")
+        this.variables.set(name, this.look(distinct([...(this.variables.get(name) ?? []), ...places])));
   }
 
   private operand(operand: Operand, dot: Places): Places {
     if (operand.kind === "field") return child(this.operand(operand.of, dot), operand.name);
-    if (operand.kind === "variable") return operand.name === "." ? dot : (this.variables.get(operand.name) ?? []);
+    if (operand.kind === "variable")
+      return operand.name === "." ? dot : this.look(this.variables.get(operand.name) ?? []);
     if (operand.kind === "function") return this.made([]);
     return operand.kind === "pipeline" ? this.pipeline(operand, dot) : [];
   }
@@ -176,7 +194,7 @@ class WriteFinder {
       const { name, owner, parameter, key } = write;
       const given = parameter === undefined ? argument : child(argument, parameter);
       // The define knows a map by the name of its parameter, and may reach it through any of those inside.
-      const reached = withHeld(given);
+      const reached = this.look(withHeld(given));
       this.write(
         owner === "values" ? [write] : name === WHOLE || name === parameter ? reached : child(reached, name),
         key,
@@ -197,7 +215,7 @@ class WriteFinder {
 
 /** The maps below these, under one key or any. */
 function child(parents: Places, key: string | undefined): Places {
-  if (key === "Values") return [{ name: WHOLE, above: [], owner: "values" }];
+  if (key === "Values") return ALL_VALUES;
   const below = parents.flatMap((parent): Places => {
     const { name, above, owner, parameter, held = [] } = parent;
     // Nearly every template reads something below `global`, so that name says as little as `Values` does.
