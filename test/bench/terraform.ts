@@ -1,7 +1,6 @@
 // Typing in a module that many roots call, and in one of those roots, after Check Workspace.
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
+import { folderWith } from "./cost";
 import { moduleWithRoots } from "./modules";
 import { timePlace, type Place } from "./typing";
 
@@ -21,10 +20,6 @@ const PLACES: readonly Place[] = [
 ];
 
 export async function timeModuleTyping() {
-  const folder = mkdtempSync(join(tmpdir(), "roots-"));
-  for (const [name, text] of Object.entries(moduleWithRoots(ROOTS))) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
+  const folder = folderWith(moduleWithRoots(ROOTS));
   for (const place of PLACES) await timePlace(folder, join(folder, place.name), place, FRAME_MS);
 }

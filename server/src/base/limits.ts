@@ -102,10 +102,6 @@ export class StepBudget {
     this.left = SPENDERS[spender].limit;
   }
 
-  get isOverdrawn(): boolean {
-    return this.left < 0;
-  }
-
   /** False once the budget is used up. This runs for every step, so it takes no span: the caller works one out on failure. */
   take(steps: number): boolean {
     return (this.left -= steps) >= 0;

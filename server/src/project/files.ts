@@ -49,7 +49,8 @@ export interface SkimResult {
 export const VENDOR_FOLDERS: ReadonlySet<string> = new Set([".git", "node_modules", ".terraform", ".terragrunt-cache"]);
 
 /** The questions that go to the disk. Each has a table of answers, by path. */
-type Question = "text" | "bytes" | "skim" | "list" | "exists" | "real";
+const QUESTIONS = ["text", "bytes", "skim", "list", "exists", "real"] as const;
+type Question = (typeof QUESTIONS)[number];
 
 export function tooLarge(file: string, limit: number = LIMITS.fileBytes): NotChecked {
   return pastLimit(`the file is larger than ${limit / 2 ** 20} MB`, startOf(file));
@@ -84,8 +85,7 @@ export class Files {
       (file) => this.read(file),
       (file) => disk.openLong?.(file),
     );
-    const names = ["text", "bytes", "skim", "list", "exists", "real"] as const;
-    this.answers = Object.fromEntries(names.map((name) => [name, cache.table(name)])) as Record<Question, Table>;
+    this.answers = Object.fromEntries(QUESTIONS.map((name) => [name, cache.table(name)])) as Record<Question, Table>;
   }
 
   read(file: string): string | undefined {

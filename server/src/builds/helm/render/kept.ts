@@ -27,7 +27,7 @@ const MOST_OTHERS = 4;
 const MOST_GUESSES = 5000;
 
 /** The results of one template under one set of guesses. */
-export class KeptResults {
+class KeptResults {
   private readonly byRelease = new Map<string, KeptResult>();
   private readonly latest: KeptResult[] = [];
 

@@ -7,7 +7,7 @@ import type { Value } from "../../../base/value";
 import { DEFAULT_FIELD_MANAGER, METADATA_WRITERS, NODE_TAINT } from "../../../catalog/terraform/resources";
 import { moveBlocks, moveForEachInto, removedBlockFor, setArgument } from "../../../lang/hcl/edit/resources";
 import { asText, asTruth, unlessInvalid } from "../../../lang/hcl/evaluate/values";
-import { ModuleInstance } from "../../../lang/hcl/modules/instance";
+import type { ModuleInstance } from "../../../lang/hcl/modules/instance";
 import { ignoredPartOf } from "../../../lang/hcl/modules/lifecycle";
 import { isOverridden } from "../../../lang/hcl/modules/module";
 import type { Block, Item } from "../../../lang/hcl/syntax/ast";
