@@ -67,10 +67,21 @@ export interface Workload extends ObjectHeader {
   readonly hostNetwork: Answer;
   /** The extended resources that it asks for. A gap stands for any. */
   readonly resources: readonly (string | Gap)[];
+  /** What shows which program it is. Only a DaemonSet has them. */
+  readonly traits?: Traits;
   /** Sensitive text that its names, labels or entries may contain. */
   readonly secrets?: Secrets;
   /** Writes more tolerations, given with Kubernetes' field names, where its author would. */
   tolerate(entries: readonly DataMap[]): Patch | undefined;
+}
+
+/** The parts of a pod that do not decide its place, but show where it is meant to run. */
+export interface Traits {
+  /** Those of its containers, in order. One that is unknown is undefined. */
+  readonly images: readonly (string | undefined)[];
+  readonly priorityClass?: NameReference;
+  /** The known paths of its `hostPath` volumes. */
+  readonly hostPaths: readonly string[];
 }
 
 /** All that its selector and its affinity ask for. */
@@ -108,6 +119,7 @@ export function readWorkload(spec: MapValue, header: ObjectHeader, sites: readon
     hostNetwork:
       hostNetwork !== undefined && (hostNetwork.kind === "scalar" ? isTrue(hostNetwork) : [gapOfValue(hostNetwork)]),
     resources: ["containers", "initContainers"].flatMap((name) => resourcesIn(settingAt(spec, [name]))),
+    traits: header.resourceKind === "DaemonSet" ? traitsOf(spec) : undefined,
     tolerate: (entries) => addEntries(spec, list?.holder.name ?? LIST, entries),
   };
 }
@@ -142,6 +154,16 @@ export function termsOf(affinity: Value | undefined): Requirements[] {
     return whole.known.length > 0 ? whole : unknownItems(whole.gaps[0] ?? { reason: "empty", at: term.origin.span });
   });
   return terms.kind === "list" && !terms.partial ? known : [...known, unknownItems(gapOfValue(terms))];
+}
+
+function traitsOf(spec: MapValue): Traits {
+  const textsAt = (list: string, ...path: string[]): (string | undefined)[] =>
+    itemsAt(spec, list).map((item) => scalarText(valueAt(item, ...path)));
+  return {
+    images: textsAt("containers", "image"),
+    priorityClass: referenceIn(spec, "priorityClassName"),
+    hostPaths: textsAt("volumes", "hostPath", "path").filter((path) => path !== undefined),
+  };
 }
 
 function referenceIn(spec: MapValue, name: string): NameReference | undefined {

@@ -103,13 +103,29 @@ export function readNamespaces(plan: Plan): PlannedObject[] {
   });
 }
 
-/** The arguments and blocks, at any depth, that decide a pod's place. */
-const ARGUMENTS = [
-  ...["node_selector", "node_name", "runtime_class_name", "host_network"],
-  ...["key", "operator", "values", "limits", "requests"],
-];
-const SINGLE_BLOCKS = ["affinity", "node_affinity", "required_during_scheduling_ignored_during_execution", "resources"];
-const REPEATED_BLOCKS = ["node_selector_term", "match_expressions", "match_fields", "container", "init_container"];
+/** The arguments and blocks that are read of a pod, at any depth. */
+interface PodParts {
+  readonly arguments: readonly string[];
+  readonly single: readonly string[];
+  readonly repeated: readonly string[];
+}
+
+/** Those that decide its place. */
+const POD_PARTS: PodParts = {
+  arguments: [
+    ...["node_selector", "node_name", "runtime_class_name", "host_network"],
+    ...["key", "operator", "values", "limits", "requests"],
+  ],
+  single: ["affinity", "node_affinity", "required_during_scheduling_ignored_during_execution", "resources"],
+  repeated: ["node_selector_term", "match_expressions", "match_fields", "container", "init_container"],
+};
+
+/** With those of its `Traits`. */
+const DAEMON_PARTS: PodParts = {
+  arguments: [...POD_PARTS.arguments, "image", "priority_class_name", "path"],
+  single: [...POD_PARTS.single, "host_path"],
+  repeated: [...POD_PARTS.repeated, "volume"],
+};
 
 /** None for a resource that makes no pods. */
 function* typedWorkload(resource: LiveInstance, row: TerraformResource): Iterable<Workload> {
@@ -129,32 +145,32 @@ function* typedWorkload(resource: LiveInstance, row: TerraformResource): Iterabl
   const about = { resourceKind: row.workload.kind, name, namespace, at: labelSpanOf(block) };
   const { entries, gaps, holder } = entryBlocksOf(resource);
   yield {
-    ...readWorkload(asManifest(spec), about),
+    ...readWorkload(asManifest(spec, about.resourceKind === "DaemonSet" ? DAEMON_PARTS : POD_PARTS), about),
     tolerations: { known: entries.map(readToleration), gaps },
     list: holder,
     tolerate: (added) => addBlocks(spec.block, type, added),
   };
 }
 
-/** The fields of a pod's `spec` block that decide its place, as a manifest has them. */
-function asManifest(body: LiveBlock): MapValue {
-  const fields = [...ARGUMENTS, ...SINGLE_BLOCKS, ...REPEATED_BLOCKS].flatMap((written): Field[] => {
+/** These parts of a pod's `spec` block, as a manifest has them. */
+function asManifest(body: LiveBlock, parts: PodParts): MapValue {
+  const fields = [...parts.arguments, ...parts.single, ...parts.repeated].flatMap((written): Field[] => {
     const item = body.block.items.find((each) => nameOf(each) === written);
     if (!item) return [];
     const origin = { span: nameSpanOf(item) };
-    const value = valueOf(item, body, origin);
+    const value = valueOf(item, body, origin, parts);
     // Kubernetes has `initContainers` for `init_container`.
     const name = written.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
-    return value ? [{ name: REPEATED_BLOCKS.includes(written) ? name.replace(/s?$/, "s") : name, origin, value }] : [];
+    return value ? [{ name: parts.repeated.includes(written) ? name.replace(/s?$/, "s") : name, origin, value }] : [];
   });
   return map(fields, { span: spanOf(body.block) });
 }
 
-function valueOf(item: Item, parent: LiveBlock, origin: Origin): Value | undefined {
+function valueOf(item: Item, parent: LiveBlock, origin: Origin, parts: PodParts): Value | undefined {
   const name = nameOf(item);
-  if (ARGUMENTS.includes(name)) return item.kind === "attribute" ? givenArgument(parent, name) : unknown(origin);
+  if (parts.arguments.includes(name)) return item.kind === "attribute" ? givenArgument(parent, name) : unknown(origin);
   const { blocks, partial, cause } = expandNested(parent, name);
-  const values = blocks.filter(({ isStandIn }) => !isStandIn).map(asManifest);
-  if (REPEATED_BLOCKS.includes(name)) return { ...list(values, origin, partial), cause };
+  const values = blocks.filter(({ isStandIn }) => !isStandIn).map((block) => asManifest(block, parts));
+  if (parts.repeated.includes(name)) return { ...list(values, origin, partial), cause };
   return partial ? { ...unknown(origin), cause } : values[0];
 }
