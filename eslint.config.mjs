@@ -49,7 +49,7 @@ const OWN_MODULES = {
     "vscode-languageserver-textdocument",
     "vscode-uri",
   ],
-  cli: ["package.json", "node:fs", "node:module", "node:stream", "commander", "picocolors"],
+  cli: ["package.json", "node:crypto", "node:fs", "node:module", "node:stream", "commander", "picocolors"],
 };
 
 const MAY_KNOW_NODE = ["host", "lsp", "cli"];

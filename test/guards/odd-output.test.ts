@@ -24,6 +24,7 @@ const sorted = (names: readonly string[]) => [...new Set(names)].sort();
 describe("a terminal or a log gets only text from", () => {
   test.each([
     [["check"], "stdout", /duplicate-taint[^]*9 files were not checked/],
+    [["check", "--format=gitlab"], "stdout", /"check_name": "duplicate-taint"/],
     [["placement"], "stdout", /^Workloads$[^]*^Pools$/m],
     [["placement", "--", ...Object.keys(BROKEN)], "stderr", /not read: this is not valid YAML/],
     [["check", "--", ODD_TEXTS.join("").slice(0, 200)], "stderr", /no such file/],
@@ -69,9 +70,9 @@ test("each GitHub annotation is one command, with its own file and message", () 
   const folder = new Folder(ODD_FILES);
   const decoded = (text: string) => text.replace(/%(0A|0D|25|2C|3A)/g, (code) => decodeURIComponent(code));
   const { stdout } = folder.run(["check", "--format=github"]);
-  const annotations = stdout
-    .split("\n")
-    .slice(0, -1)
+  const commands = stdout.split("\n").filter((line) => LOG_COMMAND.test(line));
+  const annotations = commands
+    .filter((line) => !/^::\w+ title=taintlint::GitHub has no room[\w .]+$/.test(line))
     .map((line) => {
       const [, file = "", message = ""] = /^::\w+ file=([^,:]+)(?:,\w+=[^,:]+)+::(.*)$/.exec(line) ?? [];
       return { file: decoded(file), message: decoded(message) };

@@ -246,7 +246,7 @@ describe("is not mentioned:", () => {
 });
 
 describe("the command line", () => {
-  test.each(["text", "json", "sarif", "github"])("has the finding in %s, and fails", (format) => {
+  test.each(["text", "json", "sarif", "github", "gitlab"])("has the finding in %s, and fails", (format) => {
     expect(new Folder({ "a.yaml": BROKEN }).run(["check", "--format", format])).toEqual({
       status: 1,
       stdout: expect.stringContaining("Not checked: this is not valid YAML"),

@@ -93,7 +93,18 @@ function marking(files: Files, dice: Dice): ((isSensitive: boolean) => Files) | 
 
 test("a sensitive value is judged like any other, and is in no output", PATIENCE, async () => {
   const faults = new Faults();
-  const unproved = new Set(["text", "json", "sarif", "github", "fixes", "ignores", "grid", "hover", "completion"]);
+  const unproved = new Set([
+    "text",
+    "json",
+    "sarif",
+    "github",
+    "gitlab",
+    "fixes",
+    "ignores",
+    "grid",
+    "hover",
+    "completion",
+  ]);
   for await (const dice of rounds())
     for (const { name, files } of CASES) {
       const marked = marking(files, dice);

@@ -13,8 +13,7 @@ import { Markup } from "../../server/src/lsp/markup";
 import { makeGrids } from "../../server/src/project/placement/make-grids";
 import { nameOf, ROOT, type Project } from "./project";
 
-/** Each output by its name. The editor is asked after each place that `asked` matches, in the files that git tracks. */
-export async function outputsOf({ workspace }: Project, asked = /\b(?:key|value)\s*[:=] "?/g) {
+async function checked({ workspace }: Project) {
   const files = workspace.filesIn(ROOT);
   const targets = {
     workspace,
@@ -26,6 +25,16 @@ export async function outputsOf({ workspace }: Project, asked = /\b(?:key|value)
   };
   const report = await checkInSlices(workspace, files, new Set(), false, () => undefined);
   const outcome = outcomeOf(report, targets, ({ fixes }) => fixes.map((fix) => ({ ...fix, safe: false })));
+  return { targets, report, outcome };
+}
+
+/** What the formats print. */
+export const checkedOutcome = async (project: Project) => (await checked(project)).outcome;
+
+/** Each output by its name. The editor is asked after each place that `asked` matches, in the files that git tracks. */
+export async function outputsOf(project: Project, asked = /\b(?:key|value)\s*[:=] "?/g) {
+  const { targets, report, outcome } = await checked(project);
+  const { workspace, files } = targets;
   const diffWith = (options: object) =>
     printed(() => printDiff(edit({ diff: true, ...options }, targets)!, report, targets));
 

@@ -11,6 +11,7 @@ import type { Rewrites } from "../project/overlay";
 import { Workspace } from "../project/workspace";
 import { notChecked } from "../rules/file-rules";
 import type { Severity } from "../rules/rule";
+import { lineHashesOf, type LineHashes } from "./line-hashes";
 import { excerptOf, type SourceLine } from "./sensitive-lines";
 import { displayName, type Targets } from "./targets";
 import { printError, UsageError } from "./terminal";
@@ -35,6 +36,7 @@ export interface PrintedFinding extends Place {
   readonly fixes: readonly VerifiedFix[];
   /** Of its first line. Asked for only by a format that shows it, since finding the secrets takes time. */
   readonly excerpt: () => SourceLine | undefined;
+  readonly lineHash: () => string | undefined;
 }
 
 /** How many fixes were applied, and how many findings got a comment. Each is absent if it was not asked for. */
@@ -75,6 +77,7 @@ export function outcomeOf(
   const reports = [...asked, ...unreadInputs(report, targets)];
   const findings = reports.flatMap(({ file, findings }) => {
     const secrets = once(() => workspace.inStep([file], () => workspace.secretSpansIn(file)));
+    const lineHashes = once(() => lineHashesIn(file, workspace, secrets()));
     const print = (finding: Finding): PrintedFinding => {
       const { at, rule, severity, message, related } = finding;
       // In text that could not be parsed, nothing tells where a secret is.
@@ -90,6 +93,7 @@ export function outcomeOf(
         related: related.map((each) => ({ ...placeOf(each.at, targets), message: each.message })),
         fixes: verified?.(finding) ?? [],
         excerpt: () => (isQuotable ? excerptAt(at, workspace, secrets()) : undefined),
+        lineHash: () => (isQuotable ? lineHashes()?.(start.line) : undefined),
       };
     };
     return workspace.inStep([file], () => findings.map(print));
@@ -103,6 +107,14 @@ function excerptAt(at: Span, workspace: Workspace, secrets: readonly Span[]): So
   const { text, offset } = workspace.passageAt(at);
   const within = ({ start, end }: Range): Range => ({ start: start - offset, end: end - offset });
   return excerptOf(text, within(at), secrets.map(within));
+}
+
+/** None for a long List, which is never held as a whole. To GitHub, a byte order mark is text. */
+function lineHashesIn(file: string, workspace: Workspace, secrets: readonly Range[]): LineHashes | undefined {
+  if (workspace.files.longLists.passageAt(file, 0)) return undefined;
+  const mark = workspace.files.bomLengthOf(file);
+  const shifted = secrets.map(({ start, end }) => ({ start: start + mark, end: end + mark }));
+  return lineHashesOf("\uFEFF".repeat(mark) + workspace.textOf(file), shifted);
 }
 
 /** A template whose values cannot be read is not checked either, so that is said though nobody asked for the values. */

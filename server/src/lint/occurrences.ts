@@ -23,6 +23,11 @@ export function whereItHolds(occurrences: readonly Occurrence[]): string {
   return parts.length === 0 ? "" : ` This holds ${parts.join(", ")}.`;
 }
 
+/** A message as it was before `whereItHolds` was added to it. */
+export function withoutOccurrences(message: string): string {
+  return message.replace(/ This holds (?:for|in the cluster).*$/s, "");
+}
+
 /** None if one occurrence has no name, since the others would seem to be all. */
 function namesOf(occurrences: readonly Occurrence[], part: keyof Occurrence): string[] {
   const names = allDefined(occurrences.map((each) => each[part])) ?? [];

@@ -1,0 +1,68 @@
+// Findings for a terminal: each with its line, its related places and its fixes.
+import { createColors } from "picocolors";
+import { counted } from "../../base/display";
+import { SEVERITIES } from "../../lint/finding";
+import { canBeIgnored } from "../../lint/ignores/add-comments";
+import { describeSummary, type Advice } from "../../placement/summary";
+import { preferredOf } from "../../rules/rule";
+import { placeName, type Outcome, type PrintedFinding } from "../outcome";
+import { printable } from "../terminal";
+
+// Not the library's own test, which colours every CI log and, on Windows, every pipe.
+const { NO_COLOR, FORCE_COLOR = "0", TERM } = process.env;
+const colours = createColors(
+  !NO_COLOR && (FORCE_COLOR !== "0" || ((process.stdout.isTTY as boolean | undefined) === true && TERM !== "dumb")),
+);
+const { bold, dim, green } = colours;
+const PAINT = { error: colours.red, warning: colours.yellow, info: colours.blue };
+
+const ADVICE: Advice = {
+  addPools: "--with PATH adds those of another folder or file.",
+  seeAll: '"taintlint placement" shows every workload and gap.',
+};
+
+export function text(outcome: Outcome): string {
+  const summary = describeSummary(outcome.summary, ADVICE).map((line) => `${printable(line)}\n`);
+  return [
+    ...outcome.findings.map((finding) => [...linesOf(finding), "", ""].join("\n")),
+    ...summary,
+    resultOf(outcome),
+  ].join("");
+}
+
+function resultOf({ findings, checkedFiles, skippedFiles, fixed, ignored }: Outcome): string {
+  const counts = SEVERITIES.flatMap((severity) => {
+    const count = findings.filter((finding) => finding.severity === severity).length;
+    return count > 0 ? PAINT[severity](counted(count, severity)) : [];
+  });
+  const safe = findings.filter(({ fixes }) => fixes.some((fix) => fix.safe)).length;
+  const unsafe = findings.filter(({ fixes }) => preferredOf(fixes)).length - safe;
+  const sentences = [
+    fixed === undefined ? "" : `Applied ${counted(fixed, "fix", "fixes")}.`,
+    ignored === undefined ? "" : `Added ignore comments for ${counted(ignored, "finding")}.`,
+    `Checked ${counted(checkedFiles, "file")}: ${counts.join(", ") || "no findings"}.`,
+    safe > 0 ? `--fix repairs ${safe}.` : "",
+    unsafe > 0 ? `--unsafe-fixes repairs ${unsafe}${safe > 0 ? " more" : ""}.` : "",
+    ignored !== undefined && findings.some(canBeIgnored)
+      ? "No comment is safe for what remains, as in JSON or a script: repair it, or put its file under exclude in .taintlint.yaml."
+      : "",
+    skippedFiles > 0 ? `${counted(skippedFiles, "file was", "files were")} not checked.` : "",
+  ];
+  return `${sentences.filter(Boolean).join(" ")}\n`;
+}
+
+function linesOf(finding: PrintedFinding): string[] {
+  const { severity, rule, message, start, related, fixes } = finding;
+  const paint = PAINT[severity];
+  const gutter = " ".repeat(String(start.line).length);
+  const excerpt = finding.excerpt() ?? { before: "", marked: "", after: "" };
+  const [before, marked, after] = [printable(excerpt.before), printable(excerpt.marked), printable(excerpt.after)];
+  const carets = before.replace(/[^\t]/gu, " ") + paint("^".repeat(Math.max(1, marked.replace(/./gu, " ").length)));
+  const source = before + marked + after;
+  return [
+    `${bold(printable(placeName(finding)))}: ${paint(severity)}: ${printable(message)} ${dim(`[${rule}]`)}`,
+    ...(source ? [`  ${dim(`${start.line} |`)} ${source}`, `  ${dim(`${gutter} |`)} ${carets}`] : []),
+    ...related.map((place) => `  ${gutter} ${dim(printable(`see ${placeName(place)}: ${place.message}`))}`),
+    ...fixes.map(({ title, safe }) => `  ${gutter} ${green(safe ? "fix:" : "unsafe fix:")} ${printable(title)}`),
+  ];
+}
