@@ -1,6 +1,7 @@
 // What the server offers beyond plain LSP. The client bundles this file, so it imports no code.
-import type { Grid } from "../placement/grid";
+import type { Grid, Row } from "../placement/grid";
 import type { PlacementSummary } from "../placement/summary";
+import type { Why } from "../placement/why";
 
 export const FIX_ALL_KIND = "source.fixAll.taintlint";
 
@@ -47,6 +48,12 @@ export interface InitializationOptions extends Settings {
   readonly placementCommand?: string;
 }
 
+/** As in LSP. */
+interface Location {
+  uri: string;
+  range: Record<"start" | "end", { line: number; character: number }>;
+}
+
 /** Each can be cancelled, and may have a `workDoneToken` beside its parameters. */
 export interface Requests {
   /** Checks every file in the workspace folders, and keeps their diagnostics current from then on. */
@@ -76,10 +83,28 @@ export interface Requests {
     result: {
       /** Each place in them is a position in `places`. */
       grids: Grid<number>[];
-      places: { uri: string; range: Record<"start" | "end", { line: number; character: number }> }[];
+      places: Location[];
       /** That of the scope of `uri`. */
       root?: string;
     };
+  };
+  /** Why a workload can or cannot be scheduled. Each parameter that is given narrows down which workloads are meant. */
+  "taintlint/why": {
+    params: {
+      /** As `taintlint why` takes it. */
+      name?: string;
+      /** A line of the range has its kind, a toleration or a selector. A row's place will do. */
+      at?: Location;
+      /** A row of a grid. A part that is absent here is absent there. */
+      row?: Pick<Row<unknown>, "kind" | "name" | "namespace" | "variant">;
+      /** Those of a grid. */
+      root?: string;
+      cluster?: string;
+      /** A column of the grid. The advice is then how to get onto that pool, even if another fits. */
+      pool?: { name?: string; at?: Location };
+    };
+    /** `answers` is empty if there is no such workload. Each place in them is a position in `places`. */
+    result: { answers: Why<number>[]; places: Location[] };
   };
   "taintlint/rules": {
     params: Record<string, never>;

@@ -1,28 +1,22 @@
 // Makes the grid of workloads by pools, with its secrets masked and only places that can be shown.
-import { join } from "node:path";
 import { groupsOf } from "../../base/collections";
-import { memoizeByText } from "../../base/memoize";
-import { relativePath } from "../../base/paths";
-import { contains, spanKey, startOf, type Span } from "../../base/span";
-import { archiveOf } from "../../builds/project";
-import { GAP_REASONS, isGap, type Gap } from "../../model/gap";
-import { fieldOfTaint, showTaint, type Pool } from "../../model/pools/pool";
+import { spanKey, type Span } from "../../base/span";
+import type { Gap } from "../../model/gap";
+import type { Pool } from "../../model/pools/pool";
 import { provenanceOf } from "../../model/provenance";
-import { GAP_REMEDIES } from "../../model/remedies";
 import { matches } from "../../model/workloads/toleration";
 import type { Workload } from "../../model/workloads/workload";
 import type { Fit } from "../../placement/cluster";
 import { comparisonsOf } from "../../placement/comparison";
-import type { Cell, Column, Grid, GridGap, Heading, Row } from "../../placement/grid";
+import type { Cell, Column, Grid, GridGap, Row } from "../../placement/grid";
 import { selects } from "../../placement/selection";
-import { maskOf } from "../mask";
 import type { Scope } from "../scope";
-import { secretsOfObjects } from "../secrets";
 import { inSlices, type OnProgress } from "../slices";
 import type { Workspace } from "../workspace";
 import { byCluster, type ClusterPlacement } from "./by-cluster";
 import { hostOf } from "./fleets";
-import { ownerOfFile, placementIn, spansOf, type FileOwner } from "./listed-workloads";
+import { placementIn, spansOf } from "./listed-workloads";
+import { Presenter } from "./presenter";
 import { shownNameOf } from "./shown-names";
 import { Tally } from "./tally";
 
@@ -50,18 +44,16 @@ export async function makeGrids<Place>(
   return grids.sort((a, b) => inOrder(a.root, b.root) || inOrder(a.cluster ?? "", b.cluster ?? ""));
 }
 
-class GridMaker<Place> {
-  private readonly scope: Scope;
+class GridMaker<Place> extends Presenter<Place> {
   private readonly gaps: GridGap<Place>[] = [];
   private readonly gapIndexes = new Map<string, number>();
-  private readonly ownerOf = memoizeByText((file) => ownerOfFile(file, this.placement.root, this.workspace), Infinity);
 
   constructor(
-    private readonly workspace: Workspace,
+    workspace: Workspace,
     private readonly placement: ClusterPlacement,
-    private readonly placeOf: (span: Span) => Place,
+    placeOf: (span: Span) => Place,
   ) {
-    this.scope = workspace.scopes.at(placement.root);
+    super(workspace, placement.root, placeOf);
   }
 
   async grid(onProgress: OnProgress): Promise<Grid<Place>> {
@@ -75,10 +67,7 @@ class GridMaker<Place> {
   private column(pool: Pool): Column<Place> {
     const at = this.shown(pool.at, ...pool.taints.map((taint) => taint.at));
     const masked = this.maskFor(pool);
-    const taints = pool.taints.map((taint) => {
-      const [key, value, { effect, addedBy }] = [masked(taint.key), masked(taint.value), taint];
-      return { key, value, effect, addedBy, text: showTaint({ ...taint, key, value }), at: this.place(taint.at, at) };
-    });
+    const taints = pool.taints.map((taint) => this.taint(taint, masked, at));
     return { ...this.heading(pool, masked(pool.name), at), taints, hasOtherTaints: pool.taintGaps.length > 0 };
   }
 
@@ -97,34 +86,14 @@ class GridMaker<Place> {
     return { ...this.heading(workload, name, at), namespace, variant, isAssigned, cells };
   }
 
-  /** Adds the gap to the grid's list if it is new. One in a file that is not the user's is shown at its pool or its `row`. */
+  /** Adds the gap to the grid's list if it is new. */
   private indexOfGap(gap: Gap, pool: Pool, row: Span | undefined): number {
-    const choices = [gap.at, comesFromPool(gap, pool) ? pool.at : undefined, row];
-    const isVisible = (span: Span | undefined): boolean => !!span && !this.scope.isHidden(span.file);
-    const shown = this.shown(...choices.filter(isVisible));
-    // The chart that packs a file may be hidden too.
-    const at = isVisible(shown) ? shown : undefined;
+    const at = this.spanOfGap(gap, pool, row);
     const key = `${gap.reason} ${at ? spanKey(at) : ""}`;
     const index = this.gapIndexes.get(key) ?? this.gaps.length;
     this.gapIndexes.set(key, index);
-    this.gaps[index] ??= {
-      reason: GAP_REASONS[gap.reason],
-      remedy: GAP_REMEDIES[gap.reason],
-      file: at && relativePath(this.placement.root, at.file),
-      at: at && this.placeOf(at),
-    };
+    this.gaps[index] ??= this.gap(gap, at);
     return index;
-  }
-
-  /** Each text of a pool or workload goes through this on its way into the grid. */
-  private maskFor(object: Pool | Workload): (text: string | undefined) => string | undefined {
-    const mask = maskOf(secretsOfObjects([object], this.scope));
-    return (text) => text && mask.data(text);
-  }
-
-  private heading(object: Pool | Workload, name: string | undefined, at: Span | undefined): Heading<Place> {
-    const file = at && relativePath(this.placement.root, at.file);
-    return { kind: object.resourceKind, name, file, at: this.place(at), isUnread: object.unread !== undefined };
   }
 
   private decidingPlace({ verdict, blockers }: Fit, workload: Workload, pool: Pool): Span | undefined {
@@ -144,31 +113,10 @@ class GridMaker<Place> {
         return undefined;
     }
   }
-
-  private place(...choices: readonly (Span | undefined)[]): Place | undefined {
-    const span = this.shown(...choices);
-    return span && this.placeOf(span);
-  }
-
-  /** The first in the user's own text, else the first that an editor can open, else the chart that packs one. */
-  private shown(...choices: readonly (Span | undefined)[]): Span | undefined {
-    const first = (owner: FileOwner): Span | undefined =>
-      choices.find((span) => span && this.ownerOf(span.file) === owner);
-    const archive = choices[0] && archiveOf(choices[0].file);
-    const packer = (file: string): Span | undefined => this.shown(startOf(join(file, "..", "..", "Chart.yaml")));
-    return first("own") ?? first("vendored") ?? (archive === undefined ? undefined : packer(archive));
-  }
-}
-
-function comesFromPool({ at }: Gap, { taints, taintGaps, labels }: Pool): boolean {
-  const roles = ["key", "value", "effect"] as const;
-  const fields = taints.flatMap((taint) => roles.map((role) => fieldOfTaint(taint, role)));
-  const parts = [...fields, ...labels.known.map(({ operator }) => operator)];
-  return [...taintGaps, ...labels.gaps, ...parts.filter(isGap)].some((own) => contains(own.at, at));
 }
 
 /** Pools of one name are alternatives, and belong side by side. What has no name comes last. */
-function byName(a: Pool | Workload, b: Pool | Workload): number {
+export function byName(a: Pool | Workload, b: Pool | Workload): number {
   return (
     Number(a.name === undefined) - Number(b.name === undefined) ||
     inOrder(a.name ?? "", b.name ?? "") ||
@@ -180,6 +128,6 @@ function byName(a: Pool | Workload, b: Pool | Workload): number {
 /** Made at first use, since it loads megabytes of locale data. */
 let collator: Intl.Collator | undefined;
 
-function inOrder(a: string, b: string): number {
+export function inOrder(a: string, b: string): number {
   return (collator ??= new Intl.Collator("en", { numeric: true })).compare(a, b);
 }

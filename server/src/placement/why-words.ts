@@ -1,0 +1,152 @@
+// The words for a `Why`, which the terminal and the editor only lay out. The editor's view bundles this file.
+import { counted } from "../base/display";
+import { headingName, taintName, VERDICTS } from "./grid";
+import type { Advice, LivePod, PoolAnswer, Subject, Why } from "./why";
+
+/** Plain text, and the place that it speaks of. */
+export interface Line<Place> {
+  readonly text: string;
+  readonly at?: Place;
+}
+
+/** In the order of reading. */
+export interface Account<Place> {
+  /** Who is meant, and where. */
+  readonly title: Line<Place>;
+  /** Such as the workload that a live pod belongs to. */
+  readonly about: readonly Line<Place>[];
+  /** Like the scheduler's event. */
+  readonly headline: string;
+  readonly pools: readonly PoolAccount<Place>[];
+  /** `code` is to be shown as it is, line by line. */
+  readonly advice: readonly (Line<Place> & { readonly code: readonly string[] })[];
+  readonly notes: readonly string[];
+}
+
+export interface PoolAccount<Place> extends Line<Place> {
+  readonly verdict: PoolAnswer<Place>["verdict"];
+  /** The verdict in words. */
+  readonly label: string;
+  readonly reasons: readonly Line<Place>[];
+}
+
+const MOST_NAMES = 3;
+
+export function accountOf<Place>(why: Why<Place>): Account<Place> {
+  return {
+    title: titleOf(why),
+    about: aboutOf(why),
+    headline: headlineOf(why),
+    pools: why.pools.map(poolAccountOf),
+    advice: why.advice.map((advice) => ({ text: advice.message, at: advice.at, code: codeOf(advice) })),
+    notes: notesOf(why),
+  };
+}
+
+/** Such as "Deployment shop/web". */
+export function subjectName(subject: Subject<unknown>): string {
+  const { kind, namespace, variant } = subject;
+  return `${kind} ${namespace ? `${namespace}/` : ""}${headingName(subject)}${variant ? ` (${variant})` : ""}`;
+}
+
+/** "a, b, c and 4 more" */
+export function someOf(names: readonly string[]): string {
+  const shown = names.length > MOST_NAMES + 1 ? names.slice(0, MOST_NAMES) : names.slice(0, -1);
+  const last = names.length > MOST_NAMES + 1 ? `${names.length - MOST_NAMES} more` : (names.at(-1) ?? "");
+  return shown.length > 0 ? `${shown.join(", ")} and ${last}` : last;
+}
+
+function titleOf<Place>({ workload, pods, clusters }: Why<Place>): Line<Place> {
+  const subject = pods[0] ?? workload;
+  const others = pods.length > 1 ? ` and ${pods.length - 1} more like it` : "";
+  const where = clusters.length > 0 ? ` in ${someOf(clusters)}` : "";
+  return { text: `${subject ? subjectName(subject) : ""}${others}${where}`, at: subject?.at };
+}
+
+function aboutOf<Place>({ workload, pods, podName }: Why<Place>): Line<Place>[] {
+  if (workload && pods.length > 0) return [{ text: `Declared as the ${subjectName(workload)}.`, at: workload.at }];
+  return podName === undefined ? [] : [{ text: `By its name, ${podName} is one of its pods.` }];
+}
+
+/** The scheduler counts a node under the first of its tests that it fails, and tests taints before labels. */
+export function headlineOf({ outcome, pools, pods }: Why<unknown>): string {
+  if (outcome === "bound") return boundTo(pods);
+  if (pools.length === 0) return "No node pool is known.";
+  const noun = pools.every(({ nodes }) => nodes.length > 0) ? "node" : "pool";
+  const counts = new Map<string, number>();
+  for (const pool of pools) {
+    const reason = reasonOf(pool, noun === "node");
+    counts.set(reason, (counts.get(reason) ?? 0) + (noun === "node" ? pool.nodes.length : 1));
+  }
+  const total = [...counts.values()].reduce((sum, count) => sum + count, 0);
+  const reasons = [...counts].filter(([reason]) => reason).map(([reason, count]) => `${count} ${noun}(s) ${reason}`);
+  return `${counts.get("") ?? 0}/${total} ${noun}s are available${reasons.length > 0 ? `: ${reasons.sort().join(", ")}` : ""}.`;
+}
+
+const CORDON = "node.kubernetes.io/unschedulable";
+
+/** Empty if it fits. */
+function reasonOf({ verdict, blockers }: PoolAnswer<unknown>, isLive: boolean): string {
+  if (verdict === "fits") return "";
+  if (verdict === "unknown") return "cannot be judged";
+  const [first] = blockers;
+  if (!first || (verdict === "not-selected" && !isLive)) return "didn't match Pod's node affinity/selector";
+  if (blockers.some(({ key }) => key === CORDON)) return "were unschedulable";
+  return `had untolerated taint {${first.key ?? "…"}: ${first.value ?? "…"}}`;
+}
+
+function boundTo(pods: readonly LivePod<unknown>[]): string {
+  const nodes = [...new Set(pods.flatMap(({ node }) => node ?? []))];
+  return `Already bound to the ${nodes.length === 1 ? "node" : "nodes"} ${someOf(nodes)}.`;
+}
+
+function poolAccountOf<Place>(pool: PoolAnswer<Place>): PoolAccount<Place> {
+  const { nodes, verdict, unmet, blockers, gaps, at } = pool;
+  const isSelected = verdict !== "not-selected";
+  const reasons = [
+    ...unmet.map(({ requirement, found, at }) => ({
+      text: `needs ${requirement}, and has ${found ?? "no such label"}`,
+      at,
+    })),
+    // The scheduler's event names the taint of a node that is not selected, too.
+    ...(isSelected || nodes.length > 0 ? blockers : []).map((taint) => ({
+      text: `${isSelected ? "" : "also "}untolerated taint ${taintName(taint)}${taint.state ? `: the node ${taint.state}` : ""}`,
+      at: taint.at,
+    })),
+    ...gaps.map(({ reason, remedy, at }) => ({ text: `${reason} ${remedy}`, at })),
+  ];
+  const size = nodes.length > 1 ? ` (${counted(nodes.length, "node")})` : "";
+  return { text: headingName(pool) + size, at, verdict, label: VERDICTS[verdict], reasons };
+}
+
+/** The new lines in the file's own language, if they are whole lines in one place. Else the tolerations as YAML. */
+function codeOf({ tolerations, edits }: Advice<unknown>): string[] {
+  if (tolerations.length === 0) return [];
+  const [only, other] = edits;
+  const lines = only && !other ? only.text.split(/\r?\n/).filter((line) => line.trim()) : [];
+  if (lines.length > 1 && /^\r?\n|\n$/.test(only?.text ?? "")) {
+    const indent = Math.min(...lines.map((line) => line.search(/\S/)));
+    return lines.map((line) => line.slice(indent));
+  }
+  const fieldsOf = (toleration: Readonly<Record<string, string>>): string[] =>
+    Object.entries(toleration).map(([name, text]) => `${name}: ${name === "value" ? JSON.stringify(text) : text}`);
+  return tolerations.map((toleration) => `- { ${fieldsOf(toleration).join(", ")} }`);
+}
+
+function notesOf({ outcome, pools, pods, isAssigned, isComplete }: Why<unknown>): string[] {
+  const said = [...new Set(pods.flatMap(({ schedulerMessage }) => schedulerMessage ?? []))].slice(0, 1);
+  const notes: [boolean, string][] = [
+    [outcome === "bound", "If it is still Pending, the cause is on the node, such as an image or a volume."],
+    [outcome === "fits", "Taints and node selection let it run. Resources, volumes and pod affinity are not judged."],
+    [
+      outcome !== "bound" && pools.length === 0,
+      "Give the pools' repository or the output of `kubectl get nodes -o yaml` too.",
+    ],
+    [outcome === "no-fit" && !isComplete, "The cluster may have other pools than the files show."],
+    [outcome !== "bound" && !isAssigned, "The files do not say whether it goes to this cluster."],
+  ];
+  return [
+    ...said.map((text) => `The scheduler said: ${text}`),
+    ...notes.flatMap(([holds, text]) => (holds ? text : [])),
+  ];
+}
