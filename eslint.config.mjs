@@ -58,9 +58,14 @@ const NODE_GLOBALS = Object.keys(globals.node).filter((name) => !(name in global
 const CLIENT_MODULES = ["node:crypto", "node:fs/promises", "node:os", "node:path", "vscode", "vscode-languageclient/"];
 
 // The client bundles these, so they import only each other.
-const SHARED_WITH_CLIENT = ["lsp/protocol", "base/display", "placement/grid", "placement/summary"].map(
-  (name) => `server/src/${name}.ts`,
-);
+const SHARED_WITH_CLIENT = [
+  "lsp/protocol",
+  "base/display",
+  "placement/grid",
+  "placement/summary",
+  "placement/why",
+  "placement/why-words",
+].map((name) => `server/src/${name}.ts`);
 
 const mayImport = (files, allowed) => ({ files, rules: { "imports/only": ["error", allowed] } });
 
