@@ -38,6 +38,8 @@ export interface PoolShape {
   /** It may get other labels and taints from what we do not read: always, or once one of these settings is made. */
   readonly open?: true | readonly Path[];
   readonly additions?: readonly Addition[];
+  /** See `Pool.isVirtual`. */
+  readonly isVirtual?: boolean;
   readonly platform?: Platform;
 }
 

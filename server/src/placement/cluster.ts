@@ -30,6 +30,8 @@ const PLACES: ReadonlySet<string> = new Set(["at", "entry", "notChecked"]);
 /** The pools of one cluster, and all in it that changes pods on their way to the scheduler. */
 export class Cluster {
   readonly pools: readonly Pool[];
+  /** See `Pool.isVirtual`. They are not among `pools`. */
+  readonly virtualPools: readonly Pool[];
   readonly mutations: readonly PodMutation[];
   readonly index = once(() => new PoolIndex(this.pools));
   readonly hasTaints = once(() => this.pools.some(({ taints }) => taints.length > 0));
@@ -42,7 +44,9 @@ export class Cluster {
     /** Undefined if nothing names it, or if it stands for several. */
     readonly name?: string,
   ) {
-    this.pools = objects.filter((object) => object.kind === "pool");
+    const pools = objects.filter((object) => object.kind === "pool");
+    this.pools = pools.filter(({ isVirtual }) => !isVirtual);
+    this.virtualPools = pools.filter(({ isVirtual }) => isVirtual);
     this.mutations = objects.filter((object) => object.kind === "mutation");
   }
 

@@ -124,7 +124,9 @@ const RESOURCES: readonly (readonly [string, string[], ...string[]])[] = [
 
 describe("a resource", () => {
   test("of every type in the catalog is tried here", () => {
-    const untried = POOL_RESOURCES.map(({ type }) => type).filter((type) => !RESOURCES.some(([own]) => own === type));
+    // Virtual pools get no verdicts. The tests of overbroad-toleration try them.
+    const placed = POOL_RESOURCES.filter(({ pools }) => !pools.every(({ isVirtual }) => isVirtual));
+    const untried = placed.map(({ type }) => type).filter((type) => !RESOURCES.some(([own]) => own === type));
     expect(untried, "Add these to RESOURCES").toEqual([]);
   });
 

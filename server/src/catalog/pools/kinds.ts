@@ -22,6 +22,7 @@ import {
   KARPENTER,
   windowsBy,
 } from "./platforms";
+import { fargateProfile } from "./virtual";
 
 /** Its schema lets a repeat through, and the controller then never makes the pool ready. */
 const PROVISIONER_TAINTS: Dialect = { ...NODE_TAINTS, joint: "appended", validator: "Karpenter" };
@@ -99,6 +100,7 @@ const EKSCTL: Kind = {
       additions: EKSCTL_ADDITIONS,
       platform: { ...EKS, nameLabels: [EKSCTL_NAME] },
     },
+    { ...fargateProfile(["name"], pathOf("fargateProfiles[]")), cluster: EKSCTL_GROUP.cluster },
     ...AUTO_MODE.map((shape) => ({ ...shape, cluster: EKSCTL_GROUP.cluster })),
   ],
 };

@@ -1,6 +1,7 @@
 // The public modules that make nodes.
 import { EKS_TAINTS, GKE_TAINTS, TAINT_STRINGS, type Dialect } from "../dialects";
 import { AKS, AKS_DEFAULT_POOL_ADDITIONS, EKS, eksAdditions, GKE, gkeAdditions } from "../pools/platforms";
+import { fargateProfile } from "../pools/virtual";
 import { pathOf, paths, place, SET, TRUE, UNSET, where, type Addition } from "../row";
 import {
   autoMode,
@@ -60,13 +61,19 @@ function groupsOf(kind: string, pool: TerraformPool): TerraformPool {
   return { ...pool, each, defaultName: [OWN_KEY], defaults: `${kind}_node_group_defaults` };
 }
 
+const FARGATE_PROFILES: TerraformPool = {
+  ...fargateProfile(["name"], pathOf("fargate_profiles.*")),
+  when: IS_CREATED,
+  defaultName: [OWN_KEY],
+};
+
 const EKS_MODULE = { source: "terraform-aws-modules/eks/aws", resourceKind: "node group of the EKS module" };
 
 function eks(majors: readonly [number, number], list: PoolList): PoolModule[] {
   const groups = [groupsOf("eks_managed", managed(list)), groupsOf("self_managed", SELF_MANAGED)];
   const builtIn = ["compute_config", "cluster_compute_config"].flatMap(autoMode);
   return [
-    { ...EKS_MODULE, majors, folders: [""], pools: [...groups, ...builtIn] },
+    { ...EKS_MODULE, majors, folders: [""], pools: [...groups, ...builtIn, FARGATE_PROFILES] },
     { ...EKS_MODULE, majors, folders: ["modules/eks-managed-node-group"], pools: [managed(list)] },
   ];
 }

@@ -25,6 +25,7 @@ import {
   SANDBOXED,
   SPOT_TAINT,
 } from "../pools/platforms";
+import { aciConnector, fargateProfile } from "../pools/virtual";
 import { pathOf, paths, place, SET, TRUE, UNSET, where, type Addition } from "../row";
 import {
   autoMode,
@@ -56,6 +57,7 @@ const AWS: readonly PoolResource[] = [
     additions: eksAdditions("capacity_type", "ami_type"),
     platform: EKS,
   }),
+  resource("EKS", "aws_eks_fargate_profile", fargateProfile(["fargate_profile_name"])),
   resource("EKS", "aws_eks_cluster", ...autoMode("compute_config[]")),
 ];
 
@@ -171,6 +173,7 @@ const AZURE: readonly PoolResource[] = [
         platform: AKS,
       },
       onDemand("auto-provisioned", AKS, where("node_provisioning_profile[].mode", /^Auto$/)),
+      aciConnector(pathOf("aci_connector_linux[]")),
     ],
   },
 ];

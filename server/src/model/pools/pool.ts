@@ -32,6 +32,8 @@ export interface Pool {
   readonly taintGaps: readonly Gap[];
   /** The fields that list its taints. */
   readonly lists: readonly Field[];
+  /** A Fargate profile or the like. It makes a node for each pod that it takes, so placement does not compare with it. */
+  readonly isVirtual?: boolean;
   /** Set if it only stands for whatever pools there may be in text that cannot be read. */
   readonly unread?: Gap;
   /** Sensitive text that its name, labels or taints may contain. */

@@ -52,7 +52,7 @@ export function poolsIn(object: MapValue, resource: Resource, resourceKind: stri
       .filter((map) => meets({ map, object }, shape.when) !== false)
       .map((map) => readPool({ map, object }, shape, writtenTaints(map, shape, resource, resourceKind), resourceKind));
     const [gap] = gapsAlong(object, each);
-    return gap ? [...pools, { ...unreadPool(resourceKind, gap), at: object.origin.span }] : pools;
+    return gap && !shape.isVirtual ? [...pools, { ...unreadPool(resourceKind, gap), at: object.origin.span }] : pools;
   });
 }
 
@@ -82,6 +82,7 @@ export function readPool(pool: PoolSettings, shape: PoolShape, written: WrittenT
     taints: [...written.taints, ...taints],
     taintGaps: [...setupGaps, ...written.taintGaps, ...added.taintGaps],
     lists: written.lists,
+    ...(shape.isVirtual && { isVirtual: true }),
   };
 }
 

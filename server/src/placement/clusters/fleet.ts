@@ -104,6 +104,17 @@ export class Fleet {
     return groupBy(pairs, ({ outline }) => outline);
   });
 
+  private readonly virtualPoolsByCluster = once(() =>
+    groupBy(this.whole.virtualPools, (pool) => {
+      const provenance = provenanceOf(pool);
+      const { outlines, isCertain } = this.choose(provenance);
+      // A cluster that has nothing but virtual pools has no outline, and is none of those that other files make.
+      const isMaker = pool.cluster !== undefined || provenance.makesCluster !== undefined;
+      const isApart = isMaker && !this.bySource.has(sourceKeyOf(provenance)) && outlines.some(hasMaker);
+      return isCertain && !isApart ? outlines[0] : undefined;
+    }),
+  );
+
   private clusterOf(outlines: readonly Outline[]): Cluster {
     const key = outlines.map((outline) => this.indexes.get(outline) ?? 0).sort((a, b) => a - b);
     return getOrSet(this.made, key.join(), () => {
@@ -113,7 +124,9 @@ export class Fleet {
         .flatMap((each) => this.mutationsByCluster().get(each) ?? [])
         .map((each) => each.mutation);
       const [only, other] = outlines.filter(isListed);
-      const objects = [...distinctPools(pools), ...distinctMutations(mutations)];
+      const virtual = outlines.map((each) => this.virtualPoolsByCluster().get(each) ?? []);
+      const everywhere = virtual.every((own) => own.length > 0) ? virtual.flat() : [];
+      const objects = [...distinctPools(pools), ...everywhere, ...distinctMutations(mutations)];
       return new Cluster(objects, this.whole.keptKeys, other ? undefined : only?.name);
     });
   }
@@ -129,6 +142,10 @@ function mayBeSameAs(own: readonly Outline[], all: readonly Outline[]): Outline[
     mayBe.some((one) => own.some((host) => host.sources.has(one))) &&
     ![...sources].some((one) => one.destination ?? one.isMaker);
   return others.filter(isGuest);
+}
+
+function hasMaker({ sources }: Outline): boolean {
+  return [...sources].some(({ isMaker }) => isMaker);
 }
 
 function isListed(outline: Outline): boolean {

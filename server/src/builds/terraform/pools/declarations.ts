@@ -101,7 +101,9 @@ export function poolsOf(declaration: PoolDeclaration): DeclaredPool[] {
 }
 
 /** Where it is decided which other pools a declaration makes, that cannot be seen. Undefined if it makes no others. */
-export function unseenPoolsAt({ planned, object, shapes }: PoolDeclaration): Span | undefined {
+export function unseenPoolsAt({ planned, object, shapes: all }: PoolDeclaration): Span | undefined {
+  const shapes = all.filter(({ isVirtual }) => !isVirtual);
+  if (shapes.length === 0) return undefined;
   const { block, hasUnknownSiblings, isCertain, calls } = planned;
   // One that is not certain already stands in for the unknown instances.
   const call = isCertain ? calls.find((each) => each.caller.hasUnknownInstances(each.block)) : undefined;
@@ -113,7 +115,9 @@ export function unseenPoolsAt({ planned, object, shapes }: PoolDeclaration): Spa
 
 /** What would tell which pools the arguments of a declaration make. */
 export function questionsOfGroups({ object, shapes }: PoolDeclaration): (Question | undefined)[] {
-  const holders = shapes.flatMap(({ each = [] }) => settingAt(object, each.slice(0, -1)) ?? []);
+  const holders = shapes.flatMap(({ each = [], isVirtual }) =>
+    isVirtual ? [] : (settingAt(object, each.slice(0, -1)) ?? []),
+  );
   return holders.flatMap((holder) => [holder, ...(holder === object ? [] : childValuesOf(holder))].map(questionOf));
 }
 
