@@ -47,6 +47,8 @@ export interface Build {
   readonly evaluate: (interest: Interest) => Evaluation;
   /** Placement leaves it out, because another build deploys its objects or they are not filled in yet. */
   readonly isUnplaced?: boolean;
+  /** The build that has its lists judged, if that is another. */
+  readonly listedIn?: Build;
   /** True if it surely has no pool and no pod mutation. It costs far less than its workloads do. */
   readonly hasOnlyWorkloads?: () => boolean;
   /** Its evaluation for an edit takes megabytes, shares little with that of another build, and is the same for any edit. */

@@ -20,6 +20,7 @@ import {
   inTextOrder,
   shortenSpan,
   withFixesThatPass,
+  withoutReplaced,
   type Finding,
 } from "./finding";
 import { isEditable } from "./fixes/editable";
@@ -60,12 +61,14 @@ export class FileReporter {
     const refusals = [...new Map(relevant.map((each) => [spanKey(each.at), each])).values()];
     const shown = refusals.filter((refusal) => isShown(notCheckedFinding(refusal)));
     const skipped = uniqueBy(shown, (refusal) => (refusal.limit === "steps" ? refusal.message : spanKey(refusal.at)));
-    const found = distinctFindings(result.findings).filter(
-      (each) => isShown(each) && !this.isNeededElsewhere(each, scope),
+    const all = distinctFindings(result.findings);
+    const found = withoutReplaced(
+      all.filter((each) => isShown(each) && !this.isNeededElsewhere(each, scope)),
+      all.filter(({ rule }) => rules[rule] !== "off"),
     );
-    const hasRun = ({ id, check, checkPlacement, waitsForCluster }: Rule): boolean =>
+    const hasRun = ({ id, check, checkPlacement, workloads, waitsForCluster }: Rule): boolean =>
       rules[id] !== "off" &&
-      (checkPlacement || waitsForCluster ? this.workspace.placements.isBuilt(scope) : check !== undefined);
+      (checkPlacement || workloads || waitsForCluster ? this.workspace.placements.isBuilt(scope) : check !== undefined);
     const unused = result.skipped.length > 0 ? [] : ignores.unused(hasRun);
     const findings = [...found, ...(rules["unused-ignore"] === "off" ? [] : unused), ...skipped.map(notCheckedFinding)];
 

@@ -7,11 +7,11 @@ import type { CatalogSettings } from "../catalog/settings";
 import { listAsMeant } from "../model/lists/locate";
 import type { ClusterObject } from "../model/objects/cluster-objects";
 import { provenanceOf } from "../model/provenance";
-import type { Site } from "../model/site";
+import { isListSite, type Site } from "../model/site";
 import type { Workload } from "../model/workloads/workload";
-import type { Cluster } from "../placement/cluster";
+import { Cluster } from "../placement/cluster";
 import { Fleet } from "../placement/clusters/fleet";
-import { RULE_IDS, RULES } from "../rules";
+import { findRule, RULE_IDS, RULES } from "../rules";
 import type { Fix, Problem, Rule, Severity } from "../rules/rule";
 import type { Occurrence } from "./occurrences";
 
@@ -34,6 +34,8 @@ export const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
 
 const MOST_LINES = 14;
 
+const UNKNOWN_CLUSTER = new Cluster([]);
+
 export function isAtLeast(severity: Severity, threshold: Severity): boolean {
   return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
 }
@@ -51,6 +53,17 @@ export function needsPlacing({ maySay }: Pick<Build, "maySay">, cluster: Cluster
   return [...needs].some((required) => required?.(cluster).some((words) => words.every(maySay)) ?? true);
 }
 
+/** Whether some rule wants to see the workloads that have these lists. */
+export function hasSuspects(sites: readonly Site[], settings: CatalogSettings): boolean {
+  const lists = sites.filter(isListSite).filter(({ dialect, entries }) => dialect.podRules && entries.length > 0);
+  return lists.some((list) => RULES.some(({ workloads }) => workloads?.isSuspect(list, settings)));
+}
+
+/** A keyword test: whether some rule wants to see the build's workloads because of the cluster's pools. */
+export function needsWorkloads({ maySay = () => true }: Pick<Build, "maySay">, cluster: Cluster): boolean {
+  return RULES.some(({ workloads }) => workloads?.keywords(cluster).some(maySay));
+}
+
 /** Compares each workload with the clusters that it goes to. */
 export function judgePlacement(
   objects: readonly ClusterObject[],
@@ -66,6 +79,33 @@ export function judgePlacement(
       })),
     ),
   );
+}
+
+/** The same for the rules that need no pools. */
+export function judgeWorkloads(
+  objects: readonly ClusterObject[],
+  fleet: Fleet,
+  occurrenceOf: (workload: Workload, cluster: Cluster) => Occurrence,
+): Finding[] {
+  const siblings = objects.filter((object) => object.kind === "workload");
+  return siblings.flatMap((workload) => {
+    if (workload.tolerations.known.length === 0) return [];
+    const { judgedIn } = fleet.assign(provenanceOf(workload));
+    return (judgedIn.length > 0 ? judgedIn : [UNKNOWN_CLUSTER]).flatMap((cluster) =>
+      byEachRule((rule) => rule.workloads?.check(workload, cluster, siblings)).map((finding) => ({
+        ...finding,
+        holdsIn: [occurrenceOf(workload, cluster)],
+      })),
+    );
+  });
+}
+
+/** Leaves out each finding whose fault another rule reports in its place. */
+export function withoutReplaced(findings: readonly Finding[], reported: readonly Finding[]): Finding[] {
+  const replaced = new Set(
+    reported.map((each) => faultKey({ at: each.at, rule: findRule(each.rule)?.replaces ?? "" })),
+  );
+  return findings.filter((finding) => !replaced.has(faultKey(finding)));
 }
 
 function byEachRule(check: (rule: Rule) => Iterable<Problem> | undefined): Finding[] {
@@ -121,7 +161,7 @@ export function distinctFindings(findings: readonly Finding[]): Finding[] {
   });
 }
 
-export function faultKey({ rule, at }: Finding): string {
+export function faultKey({ rule, at }: Pick<Finding, "rule" | "at">): string {
   return `${rule} ${spanKey(at)}`;
 }
 

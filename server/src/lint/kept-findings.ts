@@ -17,6 +17,8 @@ export interface LintResult {
   readonly lists?: readonly Span[];
   /** Of its workloads with the pools. It is `spared` if a keyword test has shown that no rule needs them. */
   readonly compared?: readonly Comparison[] | "spared";
+  /** Some rule wants to see the workloads that have its lists. */
+  readonly hasSuspects?: boolean;
 }
 
 export const NOTHING: LintResult = { findings: [], skipped: [] };
@@ -47,8 +49,9 @@ export function keptFindings(key: string, scope: Scope, runRules: () => LintResu
 }
 
 /** A result outlives its build, so it must hold on to no text by a slice, and to no tree by the frames of a stack trace. */
-function detached({ findings, skipped, lists, compared }: LintResult): LintResult {
-  if (findings.length + skipped.length === 0) return compared?.length ? { ...NOTHING, compared } : NOTHING;
+function detached({ findings, skipped, lists, compared, hasSuspects }: LintResult): LintResult {
+  if (findings.length + skipped.length === 0 && !hasSuspects)
+    return compared?.length ? { ...NOTHING, compared } : NOTHING;
   const copyFix = (fix: Fix): Fix => ({
     ...fix,
     title: copyOf(fix.title),
@@ -61,7 +64,7 @@ function detached({ findings, skipped, lists, compared }: LintResult): LintResul
     related: finding.related.map(({ at, message }) => ({ at, message: copyOf(message) })),
     fixes: finding.fixes.map(copyFix),
   }));
-  return { findings: copies, skipped, lists, compared };
+  return { findings: copies, skipped, lists, compared, hasSuspects };
 }
 
 function spansOf({ findings, skipped, lists = [] }: LintResult): Span[] {

@@ -18,7 +18,17 @@ import { shownBuildName, shownNameOf } from "../project/placement/shown-names";
 import type { Scope } from "../project/scope";
 import { secretsAt, secretsOfLists, secretsOfObjects } from "../project/secrets";
 import type { Fix } from "../rules/rule";
-import { distinctFindings, judge, judgePlacement, needsPlacing, type Finding, type GetCluster } from "./finding";
+import {
+  distinctFindings,
+  hasSuspects,
+  judge,
+  judgePlacement,
+  judgeWorkloads,
+  needsPlacing,
+  needsWorkloads,
+  type Finding,
+  type GetCluster,
+} from "./finding";
 import { keptFindings, NOTHING, type LintResult } from "./kept-findings";
 import type { Occurrence } from "./occurrences";
 import { relocateHidden, relocateImported, relocateImportedRefusal } from "./relocate";
@@ -43,10 +53,13 @@ function runRules(build: Build, file: string, scope: Scope, placements: Placemen
     fleet: () => placements.fleetFor(file, scope),
     secrets: () => placements.secretsAround(file, scope),
   };
-  const { findings, skipped, lists } = keptFindings(`lint:${build.id}`, scope, () =>
-    runListRules(build, file, scope, surroundings),
+  const listsOf = (own: Build): LintResult =>
+    keptFindings(`lint:${own.id}`, scope, () => runListRules(own, file, scope, surroundings));
+  const { findings, skipped, lists, hasSuspects: hasOwn } = listsOf(build);
+  const isSuspect = (build.listedIn ? listsOf(build.listedIn).hasSuspects : hasOwn) ?? false;
+  const placed = keptFindings(`placement:${build.id}${isSuspect ? " suspect" : ""}`, scope, () =>
+    runPlacementRules(build, isSuspect, scope, surroundings),
   );
-  const placed = keptFindings(`placement:${build.id}`, scope, () => runPlacementRules(build, scope, surroundings));
   // The two parts meet the same trouble, though not always at the same place.
   const isReported = skipped.some((refusal) => refusal instanceof NotCheckedInput);
   return {
@@ -57,13 +70,15 @@ function runRules(build: Build, file: string, scope: Scope, placements: Placemen
   };
 }
 
-function runPlacementRules(build: Build, scope: Scope, surroundings: Surroundings): LintResult {
+function runPlacementRules(build: Build, isSuspect: boolean, scope: Scope, surroundings: Surroundings): LintResult {
   const fleet = build.isUnplaced ? undefined : surroundings.fleet();
+  if (!fleet) return NOTHING;
   // Reading a chart's workloads is a rendering of its own, and with no taint there is nothing to miss.
-  if (!fleet?.whole.hasTaints()) return NOTHING;
-  if (!needsPlacing(build, fleet.whole)) return { ...NOTHING, compared: "spared" };
+  const unplaced: LintResult = fleet.whole.hasTaints() ? { ...NOTHING, compared: "spared" } : NOTHING;
+  const isPlaced = fleet.whole.hasTaints() && needsPlacing(build, fleet.whole);
+  if (!isPlaced && !isSuspect && !needsWorkloads(build, fleet.whole)) return unplaced;
   const objects = attempt(() => indexedObjectsOf(build, scope));
-  if (objects instanceof NotChecked) return { findings: [], skipped: [asInput(objects)] };
+  if (objects instanceof NotChecked) return isPlaced ? { findings: [], skipped: [asInput(objects)] } : unplaced;
   // A change to any pool has every root of a shared module judged again.
   if (build.isHeavy) mayPause();
   const isListed = ({ at }: Workload): boolean => !scope.excludes(at.file) && !scope.isHidden(at.file);
@@ -74,8 +89,12 @@ function runPlacementRules(build: Build, scope: Scope, surroundings: Surrounding
     const build = label && maskOf(secretsOfObjects([workload], scope)).prose(label);
     return { build, cluster: fleet.clusters().length > 1 ? nameOf(cluster) : undefined };
   };
+  const judges = isPlaced ? [judgePlacement, judgeWorkloads] : [judgeWorkloads];
+  const found = judges.flatMap((each) => each(objects, fleet, occurrenceOf));
+  const findings = showable(distinctFindings(found), secrets, scope);
+  if (!isPlaced) return { ...unplaced, findings };
   return {
-    findings: showable(distinctFindings(judgePlacement(objects, fleet, occurrenceOf)), secrets, scope),
+    findings,
     // One pool that is not read may take any workload, and so silences the rules for them all.
     skipped: objects.flatMap(unreadPartsOf).map(asInput),
     compared: comparisonsOf(objects.filter((object) => object.kind === "workload").filter(isListed), fleet),
@@ -98,6 +117,7 @@ function runListRules(build: Build, file: string, scope: Scope, surroundings: Su
     findings: showable(findings, secrets, scope),
     skipped: skipped.flatMap((each) => relocateImportedRefusal(each, importerOf)),
     lists: skipped.length > 0 ? sites.filter(isListSite).map(({ holder }) => holder.origin.span) : [],
+    hasSuspects: hasSuspects(sites, scope.settings),
   };
 }
 

@@ -3,6 +3,7 @@ import { combine, type Patch } from "../base/edit";
 import type { Related, TextChange } from "../base/span";
 import type { Origin } from "../base/value";
 import type { CatalogSettings } from "../catalog/settings";
+import type { ListSite } from "../model/lists/list-site";
 import type { Site } from "../model/site";
 import type { Workload } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
@@ -67,6 +68,22 @@ export interface Rule {
    * a chart is then not rendered for this rule. Without it, every chart is.
    */
   readonly requiredKeywords?: (cluster: Cluster) => string[][];
+  readonly workloads?: WorkloadCheck;
+  /** The id of a rule whose finding at the same place is the same fault, and is left out. */
+  readonly replaces?: string;
+}
+
+/**
+ * Judges workloads as they are deployed, also where no pool is known. Reading them is a rendering of its own, so that is
+ * done only for a build that passes one of the two tests.
+ */
+export interface WorkloadCheck {
+  /** Whether a list of tolerations may have a fault, whatever the cluster. It may be from any branch, or from a probe. */
+  readonly isSuspect: (list: ListSite, settings: CatalogSettings) => boolean;
+  /** Words in lower case, one of which a build has if the cluster's pools bring a fault to light in it. */
+  readonly keywords: (cluster: Cluster) => readonly string[];
+  /** `siblings` are all workloads of its build. */
+  readonly check: (workload: Workload, cluster: Cluster, siblings: readonly Workload[]) => Iterable<Problem>;
 }
 
 /** The one that `--unsafe-fixes` and the editor's Auto Fix take. */

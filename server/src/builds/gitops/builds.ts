@@ -79,8 +79,10 @@ function asDeployed(build: Build, project: Project): Build[] {
   // A manifest that is applied as it is has the same lists wherever it goes.
   const plain = deployers.filter(({ isPlain }) => isPlain);
   if (plain.length === 0) return [];
+  const unplaced = { ...build, id: `${build.id} unplaced`, isUnplaced: true };
   const copies = plain.map((deployed) => ({
     ...build,
+    listedIn: unplaced,
     ...buildOf(
       `${build.id} ${deployed.ref.id}`,
       deployed,
@@ -88,7 +90,7 @@ function asDeployed(build: Build, project: Project): Build[] {
       project,
     ),
   }));
-  return [{ ...build, id: `${build.id} unplaced`, isUnplaced: true }, ...copies];
+  return [unplaced, ...copies];
 }
 
 export function buildsOfDeployed(deployed: Deployed, project: Project): Build[] {
@@ -105,7 +107,9 @@ function buildsOfRequest(deployed: Deployed, project: Project): Build[] {
     return isPlain ? [] : [{ ...buildOf(id, deployed, evaluateFolder, project), ...folderKeywords(ref, project) }];
   const install = { ...buildOf(id, deployed, evaluateInstall, project), ...installKeywords(ref, project) };
   const batch = batchOf(deployed, project);
-  return folder === undefined || batch === undefined ? [install] : [batchBuild(folder, batch, project), install];
+  if (folder === undefined || batch === undefined) return [install];
+  const listedIn = batchBuild(folder, batch, project);
+  return [listedIn, { ...install, listedIn }];
 }
 
 type Evaluator = (deployed: Deployed, interest: Interest, project: Project) => Evaluation;
