@@ -5,6 +5,24 @@ export function isSetByCluster(key: string): boolean {
   return /^node\.(cloudprovider\.)?kubernetes\.io\//.test(key);
 }
 
+export const CORDON_KEY = "node.kubernetes.io/unschedulable";
+
+const STATE_KEYS: ReadonlySet<string> = new Set([
+  CORDON_KEY,
+  ...["not-ready", "unreachable", "network-unavailable", "out-of-service"].map((name) => `node.kubernetes.io/${name}`),
+  ...["memory", "disk", "pid"].map((name) => `node.kubernetes.io/${name}-pressure`),
+  ...["node.cloudprovider.kubernetes.io/shutdown", "node.cluster.x-k8s.io/outdated-revision"],
+  ...["ToBeDeletedByClusterAutoscaler", "DeletionCandidateOfClusterAutoscaler"],
+  ...["karpenter.sh/disrupted", "karpenter.sh/disruption", "cloud.google.com/impending-node-termination"],
+]);
+
+const STATE_FAMILIES = /^(aws-node-termination-handler|status-taint\.cluster-autoscaler\.kubernetes\.io)\//;
+
+/** Whether this key says that a node is cordoned, unwell or about to go, and not what the node is for. */
+export function isStateKey(key: string): boolean {
+  return STATE_KEYS.has(key) || STATE_FAMILIES.test(key);
+}
+
 const STARTUP_KEYS: ReadonlySet<string> = new Set([
   ...["node.cloudprovider.kubernetes.io/uninitialized", "node.cluster.x-k8s.io/uninitialized"],
   ...["karpenter.sh/unregistered", "cni.istio.io/not-ready", "agent.datadoghq.com/not-ready"],

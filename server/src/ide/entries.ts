@@ -4,7 +4,7 @@ import { memoizeByIdentity } from "../base/memoize";
 import { contains, spanKey, type Span } from "../base/span";
 import { ROLES, type Entry } from "../model/lists/entry";
 import type { ListSite } from "../model/lists/list-site";
-import { taintsOf, type Pool, type Taint } from "../model/pools/pool";
+import { nodesOf, taintsOf, type Pool, type Taint } from "../model/pools/pool";
 import { isListSite } from "../model/site";
 import type { Tolerations } from "../model/workloads/toleration";
 import type { Workload } from "../model/workloads/workload";
@@ -68,8 +68,13 @@ export function poolTaintsOf({ pools }: Cluster): PoolTaint[] {
   return pools.flatMap((pool) => pool.taints.map((taint) => ({ pool, taint })));
 }
 
+/** The same, but with those of each of a pool's like nodes. */
+export function writtenTaintsOf({ pools }: Cluster): PoolTaint[] {
+  return pools.flatMap((pool) => nodesOf(pool).flatMap(({ taints }) => taints.map((taint) => ({ pool, taint }))));
+}
+
 const taintsByPlace = memoizeByIdentity((cluster: Cluster) =>
-  groupBy(poolTaintsOf(cluster), ({ taint }) => spanKey(taint.at)),
+  groupBy(writtenTaintsOf(cluster), ({ taint }) => spanKey(taint.at)),
 );
 
 /** The pool that has this very taint, and the taint as that pool has it. */

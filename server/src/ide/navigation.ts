@@ -17,7 +17,7 @@ import {
   keySpanOf,
   listsAround,
   poolTaintOf,
-  poolTaintsOf,
+  writtenTaintsOf,
   taintOf,
   type ListEntry,
 } from "./entries";
@@ -29,7 +29,7 @@ export async function definitionsAt(workspace: Workspace, point: Span): Promise<
   if (found.length === 0) return [];
   const fleet = await workspace.placements.fleetAround(point.file);
   const { clusters, entries: loose } = await entriesWithKeysOf(found, "taints", point.file, fleet, workspace);
-  const pooled = [...clusters].flatMap(poolTaintsOf).map(({ taint }) => taint);
+  const pooled = [...clusters].flatMap(writtenTaintsOf).map(({ taint }) => taint);
   const taints = [...pooled, ...loose.flatMap((each) => taintOf(each) ?? [])];
   const targets = found.flatMap((listEntry) => {
     const [own, toleration] = [taintOf(listEntry), readToleration(listEntry.entry)];

@@ -20,7 +20,7 @@ export interface Provenance {
   /** What a finding calls it: "overlays/prod", "env/prod.tfvars", 'the Application "weekly"'. */
   readonly label?: string;
   /** It makes a cluster, and not only pools or workloads for one. */
-  readonly makesCluster?: { readonly name?: string };
+  readonly makesCluster?: { readonly name?: string; readonly completeness?: Completeness };
   /** Without one, it goes where its parent goes. */
   readonly destination?: Destination;
   /** Argo CD deploys it to the cluster that it runs in itself. */
@@ -28,6 +28,15 @@ export interface Provenance {
   /** The build with the object that deploys it, such as a Flux Kustomization or an Application. */
   readonly parent?: Provenance;
 }
+
+/** What text that makes or lists a whole cluster says of its nodes. Text that cannot tell has none. */
+export type Completeness =
+  /** It has no others. */
+  | "complete"
+  /** It also has those of Karpenter, and so is complete only along with some NodePools. */
+  | "karpenter"
+  /** Something adds nodes on its own. */
+  | "open";
 
 /** A cluster, as a GitOps tool knows it. */
 export interface Destination {

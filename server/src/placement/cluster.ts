@@ -11,7 +11,7 @@ import { tolerates, type Toleration, type Tolerations } from "../model/workloads
 import type { Workload } from "../model/workloads/workload";
 import { admit, isDaemon } from "./admission";
 import { PoolIndex } from "./pool-index";
-import { isNamed, selects } from "./selection";
+import { isNamed, nodeCalled, selects } from "./selection";
 
 /** Whether a workload's pods can run on a pool. */
 export type Fit = {
@@ -43,6 +43,10 @@ export class Cluster {
     readonly keptKeys: readonly string[] = [],
     /** Undefined if nothing names it, or if it stands for several. */
     readonly name?: string,
+    /** It is known to have no nodes but those of its pools, so a workload that fits none of them runs nowhere. */
+    readonly isComplete = false,
+    /** Set if it stands for all the clusters of a scope. */
+    readonly parts?: () => readonly Cluster[],
   ) {
     const pools = objects.filter((object) => object.kind === "pool");
     this.pools = pools.filter(({ isVirtual }) => !isVirtual);
@@ -52,9 +56,10 @@ export class Cluster {
 
   fit(workload: Workload, pool: Pool): Fit {
     const { nodeName, unknownReceiver } = workload;
+    const node = (nodeName && nodeCalled(nodeName.name, pool)) ?? pool;
     const selected =
       areTogether(workload, pool) &&
-      all([selects(this.admit(workload).alternatives, pool), !nodeName || isNamed(nodeName, pool)]);
+      all([selects(this.admit(workload).alternatives, node), !nodeName || isNamed(nodeName, node)]);
     if (selected === false) return { verdict: "not-selected", blockers: [], gaps: [] };
 
     const tolerations = this.tolerationsOn(workload, pool);

@@ -1,11 +1,11 @@
 // The two mistakes that the placement rules report: a stranded workload, and a toleration that nearly matches.
-import { uniqueBy } from "../base/collections";
+import { allDefined, uniqueBy } from "../base/collections";
 import { once } from "../base/memoize";
 import { isSetByCluster } from "../catalog/taint-keys";
 import { isKnown } from "../model/admission";
 import { isUndecided } from "../model/gap";
 import type { Entry } from "../model/lists/entry";
-import { showTaint, type Pool, type Taint } from "../model/pools/pool";
+import { isLasting, showTaint, type Pool, type Taint } from "../model/pools/pool";
 import type { Requirement } from "../model/requirement";
 import { matches, type Toleration } from "../model/workloads/toleration";
 import type { Workload } from "../model/workloads/workload";
@@ -16,9 +16,10 @@ export interface BlockedPool {
   readonly taints: readonly Taint[];
 }
 
-/** A workload that is tied to some pools, and kept off each of them. */
-interface Stranding {
-  readonly tiedBy: Requirement;
+/** A workload that is kept off each pool that it selects, and can have no other. */
+export interface Stranding {
+  /** What ties it to those pools. Undefined if nothing does, and the cluster is complete. */
+  readonly tiedBy: Requirement | undefined;
   /** The one with the fewest taints first. */
   readonly pools: readonly BlockedPool[];
 }
@@ -40,14 +41,14 @@ export type Difference = "key-case" | "value-case" | "no-value" | "value" | "eff
 export function strandingOf(workload: Workload, cluster: Cluster): Stranding | undefined {
   const { alternatives, mayBeRedirected } = cluster.admit(workload);
   if (mayBeRedirected || workload.nodeName) return undefined;
-  const [tiedBy, ...others] = alternatives.map((alternative) => cluster.index().tyingRequirementOf(alternative));
-  if (!tiedBy || others.includes(undefined)) return undefined;
+  const [tiedBy] = allDefined(alternatives.map((each) => cluster.index().tyingRequirementOf(each))) ?? [];
+  if (!tiedBy && !cluster.isComplete) return undefined;
   const pools: BlockedPool[] = [];
   for (const blocked of selectedBy(workload, cluster)) {
     if (blocked.taints.length === 0) return undefined;
     pools.push(blocked);
   }
-  return { tiedBy, pools: pools.sort((a, b) => a.taints.length - b.taints.length) };
+  return pools.length > 0 ? { tiedBy, pools: pools.sort((a, b) => a.taints.length - b.taints.length) } : undefined;
 }
 
 export function nearMissesOf(workload: Workload, cluster: Cluster): NearMiss[] {
@@ -65,7 +66,7 @@ export function nearMissesOf(workload: Workload, cluster: Cluster): NearMiss[] {
 
   return own.flatMap((toleration) => {
     const near = selected.flatMap(({ pool, taints }) =>
-      taints.flatMap((taint) => {
+      taints.filter(isLasting).flatMap((taint) => {
         const differences = differencesOf(toleration, taint);
         return differences && (!differences.includes("value") || isStranded()) ? { pool, taint, differences } : [];
       }),
@@ -76,11 +77,11 @@ export function nearMissesOf(workload: Workload, cluster: Cluster): NearMiss[] {
   });
 }
 
-/** The pools that it may select, each with the taints that certainly keep it off. */
+/** The pools that it may select, each with the taints that certainly keep it off. The state of a live node passes. */
 function* selectedBy(workload: Workload, cluster: Cluster): Generator<BlockedPool> {
   for (const pool of cluster.index().candidatesFor(cluster.admit(workload).alternatives, workload.nodeName)) {
     const { verdict, blockers } = cluster.fit(workload, pool);
-    if (verdict !== "not-selected") yield { pool, taints: blockers };
+    if (verdict !== "not-selected") yield { pool, taints: blockers.filter(({ isState }) => !(isState && pool.isLive)) };
   }
 }
 

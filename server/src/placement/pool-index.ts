@@ -1,7 +1,7 @@
 // Finds the pools and taints that can matter to a workload, so that 150,000 pods are not each compared with 5,000 nodes.
 import { getOrSet, groupBy, uniqueBy } from "../base/collections";
 import { isGap } from "../model/gap";
-import type { Pool, Taint } from "../model/pools/pool";
+import { nodesOf, type Pool, type Taint } from "../model/pools/pool";
 import type { Requirement, Requirements } from "../model/requirement";
 import type { NameReference } from "../model/workloads/workload";
 import { nodeNameOf, selects, tyingIndexOf } from "./selection";
@@ -18,13 +18,14 @@ const MOST_SELECTORS = 1000;
 export class PoolIndex {
   private readonly positions: ReadonlyMap<Pool, number>;
   /** Those whose name is not known are under undefined. */
-  private readonly byNodeName: ReadonlyMap<string | undefined, readonly Pool[]>;
+  private readonly byNodeName: ReadonlyMap<string | undefined, readonly { readonly pool: Pool }[]>;
   private readonly taintsByKey: ReadonlyMap<string | undefined, readonly Taint[]>;
   private readonly admissions = new Map<string, Admission>();
 
   constructor(private readonly pools: readonly Pool[]) {
     this.positions = new Map(pools.map((pool, index) => [pool, index]));
-    this.byNodeName = groupBy(pools, nodeNameOf);
+    const nodes = pools.flatMap((pool) => nodesOf(pool).map((node) => ({ pool, node })));
+    this.byNodeName = groupBy(nodes, ({ node }) => nodeNameOf(node));
     const taints = uniqueBy(
       pools.flatMap(({ taints }) => taints),
       ({ key, value, effect }) => JSON.stringify([key, value, effect]),
@@ -41,7 +42,7 @@ export class PoolIndex {
   candidatesFor(alternatives: readonly Requirements[], nodeName: NameReference | undefined): readonly Pool[] {
     const groups =
       nodeName && !isGap(nodeName.name)
-        ? [nodeName.name, undefined].map((name) => this.byNodeName.get(name) ?? [])
+        ? [nodeName.name, undefined].map((name) => this.byNodeName.get(name)?.map(({ pool }) => pool) ?? [])
         : alternatives.map((alternative) => this.admissionOf(alternative).pools);
     if (groups.length === 1) return groups[0] ?? [];
     return [...new Set(groups.flat())].sort((a, b) => (this.positions.get(a) ?? 0) - (this.positions.get(b) ?? 0));

@@ -1,23 +1,43 @@
 import { uniqueBy } from "../base/collections";
 import { memoizeByIdentity } from "../base/memoize";
 import { isOrdinaryLabel, isSystemLabel } from "../catalog/pools/platforms";
-import type { Pool } from "../model/pools/pool";
+import { isBarred, nodesOf, type Pool } from "../model/pools/pool";
 import { Cluster } from "./cluster";
 
 /**
  * The `requiredKeywords` of the rules about the two mistakes in mismatch.ts.
- * A workload is stranded only if it asks for a pool's label or name, or for a class that does, and a
- * toleration nearly matches only a taint with its key. The words may stand apart, since a template can put a key together.
+ * Unless a cluster is complete and all tainted, a workload is stranded only if it asks for a pool's label or name, or for
+ * a class that does, and a toleration nearly matches only a taint with its key. The words may stand apart,
+ * since a template can put a key together.
  */
-export const requiredKeywordsOf = memoizeByIdentity(({ pools, mutations }: Cluster): string[][] => {
+export const requiredKeywordsOf = memoizeByIdentity((cluster: Cluster): string[][] => {
+  const { pools, mutations } = cluster;
+  const complete = (cluster.parts?.() ?? [cluster]).filter(({ isComplete }) => isComplete);
+  if (complete.some((each) => each.pools.every(isBarred))) return [[]];
   const classes = mutations.flatMap(({ to }) =>
     "runtimeClass" in to ? `runtimeClassName ${to.runtimeClass ?? ""}` : [],
   );
   // A namespace or a policy may tie a workload to a pool that it says nothing of.
   if (mutations.some(({ to, selector }) => "reach" in to && selector.known.length > 0)) return [[]];
-  const required = [...pools.flatMap(namesOf), ...classes].map((name) => name.toLowerCase().match(/[a-z\d]+/g) ?? []);
+  const names = [...pools.flatMap(nodesOf).flatMap(namesOf), ...classes, ...complete.flatMap(dividingKeysOf)];
+  const required = [...new Set(names)].map((name) => name.toLowerCase().match(/[a-z\d]+/g) ?? []);
   return uniqueBy(required, (keywords) => keywords.join());
 });
+
+/** The labels by which a selector can rule out a pool that takes any workload, and leave one that does not. */
+function dividingKeysOf({ pools }: Cluster): string[] {
+  const [plain] = pools.filter((pool) => !isBarred(pool)).flatMap(nodesOf);
+  const barred = pools.filter(isBarred).flatMap(nodesOf);
+  const valuesOf = ({ labels }: Pool, key: string): string | undefined =>
+    labels.known.find((each) => each.key === key)?.values.join();
+  const keys = new Set([plain ?? [], barred].flat().flatMap(({ labels }) => labels.known.map(({ key }) => key)));
+  // A system label that a pool does not declare never rules it out.
+  const differs = (key: string, one: Pool, other: Pool): boolean => {
+    const [own, others] = [valuesOf(one, key), valuesOf(other, key)];
+    return own !== others && (own !== undefined || !!one.isLive || !isSystemLabel(key));
+  };
+  return [...keys].filter((key) => plain && barred.some((pool) => differs(key, plain, pool)));
+}
 
 function namesOf({ resourceKind, name, labels, taints }: Pool): string[] {
   const asked = labels.known.flatMap(({ key, values }) =>

@@ -1,18 +1,46 @@
 // Which pools a workload's node selector, required affinity and node name admit.
-import { groupBy } from "../base/collections";
+import { getOrSet, groupBy, uniqueBy } from "../base/collections";
+import { memoizeByIdentity } from "../base/memoize";
 import { isOrdinaryLabel, isSystemLabel, OS } from "../catalog/pools/platforms";
-import { all, any, same, unlessGaps, type Answer } from "../model/gap";
-import type { Pool } from "../model/pools/pool";
+import { all, any, isGap, same, unlessGaps, type Answer, type Gap } from "../model/gap";
+import { nodesOf, type Pool } from "../model/pools/pool";
 import { canMeet, type Requirement, type Requirements } from "../model/requirement";
 import { NODE_NAME, type NameReference } from "../model/workloads/workload";
 
+/** Of like nodes, one is enough. */
 export function selects(alternatives: readonly Requirements[], pool: Pool): Answer {
-  return any(alternatives.map((alternative) => admits(alternative, pool)));
+  return any(
+    alternatives.flatMap((alternative) => nodesToTry(alternative, pool).map((node) => admits(alternative, node))),
+  );
 }
 
 export function isNamed({ name, at }: NameReference, pool: Pool): Answer {
+  if (pool.nodes) return isGap(name) ? [name] : nodeCalled(name, pool) !== undefined;
   const node = nodeNameOf(pool);
   return node === undefined ? [{ reason: "node-name", at: at.span }] : same(name, node);
+}
+
+/** The one of its like nodes that has this name. */
+export function nodeCalled(name: string | Gap, pool: Pool): Pool | undefined {
+  return pool.nodes && !isGap(name) ? nodesByName(pool).get(name) : undefined;
+}
+
+const nodesByName = memoizeByIdentity((pool: Pool) => new Map(nodesOf(pool).map((node) => [node.name, node])));
+
+const keptNodes = memoizeByIdentity<Pool, Map<string, readonly Pool[]>>(() => new Map());
+
+/** One for each way in which its nodes have the labels that are asked for. */
+function nodesToTry({ known }: Requirements, pool: Pool): readonly Pool[] {
+  const { nodes } = pool;
+  if (!nodes) return [pool];
+  // Each pod of a DaemonSet asks for a node of its own.
+  const named = known.find(({ key, operator }) => key === NODE_NAME && operator === "In");
+  if (named) return named.values.flatMap((name) => nodeCalled(name, pool) ?? []);
+  const keys = known.map(({ key }) => key);
+  if (keys.includes(NODE_NAME)) return nodes;
+  const valuesOn = ({ labels }: Pool): string =>
+    JSON.stringify(keys.map((key) => labels.known.find((each) => each.key === key)?.values));
+  return getOrSet(keptNodes(pool), keys.join(), () => uniqueBy(nodes, valuesOn));
 }
 
 /** Only a Node has a name that can be known. */
@@ -27,7 +55,7 @@ export function nodeNameOf({ resourceKind, name }: Pool): string | undefined {
  */
 export function tyingIndexOf({ known }: Requirements, admitted: readonly Pool[]): number {
   return known.findIndex(({ key, operator, values }) => {
-    const declared = admitted.flatMap((pool) => valuesOf(key, pool));
+    const declared = admitted.flatMap(nodesOf).flatMap((pool) => valuesOf(key, pool));
     if (operator === "In")
       return values.length > 0 && values.every((value) => declared.includes(value) && !isOrdinaryLabel(key, value));
     const needsLabel = operator === "Exists" || operator === "Gt" || operator === "Lt";
@@ -62,6 +90,7 @@ function offers(pool: Pool, key: string, wanted: readonly Requirement[]): Answer
   const own = labels.known.filter((each) => each.key === key);
   if (own.length > 0) return canMeet([...wanted, ...own]);
   if (labels.gaps.length > 0) return unlessGaps(false, labels.gaps);
+  if (pool.isLive) return meetsWith("DoesNotExist");
   if (platform?.chooses?.test(key)) return meetsWith("Exists");
   if (!isSystemLabel(key)) return meetsWith("DoesNotExist");
   // Nearly every workload asks for Linux, and a pool that does not say is taken to run it.

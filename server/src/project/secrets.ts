@@ -56,7 +56,7 @@ function textsOfObject(object: ClusterObject): UserTexts[] {
     object.kind === "mutation"
       ? []
       : object.kind === "pool"
-        ? [object.name, object.cluster]
+        ? [object.name, object.cluster, ...(object.nodes ?? []).map(({ name }) => name)]
         : [object.name, object.namespace];
   return [
     { at: object.at, texts: names },

@@ -6,7 +6,7 @@ import { nodeEffect, type Dialect, type Role } from "../../catalog/dialects";
 import { isSetByCluster, WELL_KNOWN_KEYS } from "../../catalog/taint-keys";
 import { ROLES, type Entry } from "../../model/lists/entry";
 import type { ListSite } from "../../model/lists/list-site";
-import { showTaint, type Taint } from "../../model/pools/pool";
+import { isLasting, showTaint, type Taint } from "../../model/pools/pool";
 import { matches, readToleration, tolerationFor } from "../../model/workloads/toleration";
 import type { PoolTaint } from "../entries";
 import { EFFECT_MEANINGS, keyMeaning, describeObject } from "../meanings";
@@ -69,7 +69,7 @@ export function tolerationOffers(list: ListSite, taints: readonly PoolTaint[]): 
   if (list.kind !== "tolerations") return [];
   const written = list.entries.map(readToleration);
   const isTolerated = (taint: Taint): boolean => written.some((toleration) => matches(toleration, taint) === true);
-  const wanted = taints.filter(({ taint }) => !taint.isStartup && !isTolerated(taint));
+  const wanted = taints.filter(({ taint }) => isLasting(taint) && !isTolerated(taint));
   return [...groupBy(wanted, ({ taint }) => showTaint(taint))].flatMap(([label, group]) => {
     const taint = group[0]?.taint;
     return taint?.key && taint.effect

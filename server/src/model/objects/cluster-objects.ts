@@ -11,6 +11,7 @@ import { kindlessRootsIn, valuesIn } from "../lists/by-name";
 import { locate, locateByShape, mapsAt, visitFields } from "../lists/locate";
 import { namespaceMutations, namespaceOf } from "../mutations/namespace-defaults";
 import { policyMutationsOf } from "../mutations/policies";
+import { nodePoolOf } from "../pools/live-nodes";
 import { openPool, unreadPool, type Pool } from "../pools/pool";
 import { poolsIn } from "../pools/read-pools";
 import { scalarText } from "../requirement";
@@ -31,10 +32,11 @@ export function clusterObjectsIn(
   object: Value,
   settings: CatalogSettings,
   identity = identityOf(object),
+  isListed = false,
 ): ClusterObject[] {
   const { group, kind = "" } = identity;
   const items = itemsOfList(object, identity);
-  if (items) return items.flatMap(([item, own]) => clusterObjectsIn(item, settings, own));
+  if (items) return items.flatMap(([item, own]) => clusterObjectsIn(item, settings, own, true));
   if (object.kind !== "map") return [];
   if (!kind) {
     const pools = kindlessRootsIn(object).flatMap(({ root, row }) => poolsIn(root, row, row.name));
@@ -47,12 +49,14 @@ export function clusterObjectsIn(
   if (mutations.length > 0 || (!resource && isLookAlike(group ?? ""))) return mutations;
   if (!resource && isPoolLikeKind(kind))
     return [unreadPool(kind, { reason: "unknown-pool-kind", at: header.at }, header.name)];
+  const pools = resource ? poolsIn(object, resource, kind) : [];
+  if (kind === "Node" && resource?.complete) return pools.map((pool) => nodePoolOf(pool, object, isListed));
   const workloads = resource ? workloadsOf(object, resource, header) : [];
   const isSettings = workloads.length === 0 && !resource?.complete && !isLookAlike(group ?? "");
   const receiver: Gap = { reason: CHART_INSTALLERS.includes(kind) ? "chart-values" : "operator", at: header.at };
   return [
     ...(namespace ? namespaceMutations(namespace) : []),
-    ...(resource ? poolsIn(object, resource, kind) : []),
+    ...pools,
     ...(isSettings ? clusterObjectsInValues(object, header, receiver) : workloads),
   ];
 }

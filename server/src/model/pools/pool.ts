@@ -4,12 +4,12 @@ import { fold } from "../../base/spelling";
 import type { Field } from "../../base/value";
 import { EFFECTS } from "../../catalog/dialects";
 import type { Platform } from "../../catalog/row";
-import { isStartupKey } from "../../catalog/taint-keys";
+import { isStartupKey, isStateKey } from "../../catalog/taint-keys";
 import { joined, unknownItems, type Gap } from "../gap";
 import { gapOfField, hasRepeatedField, type Entry } from "../lists/entry";
 import { keyFault, valueFault } from "../lists/key-syntax";
 import type { ListSite } from "../lists/list-site";
-import type { Provenance } from "../provenance";
+import type { Completeness, Provenance } from "../provenance";
 import type { Requirements } from "../requirement";
 
 /** Nodes that are labelled and tainted alike. A Node is a pool of one. */
@@ -25,6 +25,12 @@ export interface Pool {
   readonly assumptions?: readonly string[];
   /** The cluster that it is for, where its own settings name that. */
   readonly cluster?: string;
+  /** Of its cluster, where the object that it comes from makes or lists all of that. */
+  readonly completeness?: Completeness;
+  /** It comes from a running cluster, as `kubectl get nodes` prints it, and so has no label but those that it shows. */
+  readonly isLive?: boolean;
+  /** Set if it stands for several like nodes. A selector is then tried on each of these, and not on its own `labels`. */
+  readonly nodes?: readonly Pool[];
   /** With those that its platform adds. */
   readonly labels: Requirements;
   readonly taints: readonly Taint[];
@@ -52,6 +58,28 @@ export interface Taint {
   readonly addedBy?: string;
   /** An agent takes it off a new node, so no workload needs to tolerate it. */
   readonly isStartup?: boolean;
+  /** A startup taint that a live node still has. It blocks, and the way out is to mend its agent. */
+  readonly isLingering?: boolean;
+  /** A cordon, pressure or the like. It blocks, but is never one to tolerate, and on a live node it strands nothing. */
+  readonly isState?: boolean;
+}
+
+/** The like nodes that it stands for, else the pool itself. */
+export function nodesOf(pool: Pool): readonly Pool[] {
+  return pool.nodes ?? [pool];
+}
+
+/** Whether it is part of what a pool is for, so that a toleration is a way to get past it. */
+export function isLasting({ isStartup, isLingering, isState }: Taint): boolean {
+  return !isStartup && !isLingering && !isState;
+}
+
+/** Whether it has a taint that surely strands a pod with no tolerations. */
+export function isBarred({ taints, isLive }: Pool): boolean {
+  return taints.some(
+    ({ key, effect, isStartup, isState }) =>
+      key !== undefined && (effect === "NoSchedule" || effect === "NoExecute") && !isStartup && !(isState && isLive),
+  );
 }
 
 /** Stands for whatever pools there may be in text that cannot be read. */
@@ -84,6 +112,7 @@ export function taintsOf({ entries, dialect }: ListSite, isStartup = false): Tai
       at: entry.written.origin.span,
       entry,
       isStartup: isStartup || isStartupKey(key ?? ""),
+      isState: isStateKey(key ?? ""),
     };
   });
 }

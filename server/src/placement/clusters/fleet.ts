@@ -3,11 +3,13 @@ import { getOrSet, groupBy, groupsOf, uniqueBy } from "../../base/collections";
 import { memoizeByIdentity, once } from "../../base/memoize";
 import type { ClusterObject } from "../../model/objects/cluster-objects";
 import { placementSignature } from "../../model/objects/signature";
+import { withLikeNodesJoined } from "../../model/pools/live-nodes";
 import type { Pool } from "../../model/pools/pool";
 import { destinationOf, provenanceOf, type Destination, type Provenance } from "../../model/provenance";
 import type { PodMutation } from "../../model/workloads/pod-mutation";
 import { Cluster } from "../cluster";
 import { closestTo, cluesOfBuild } from "./clues";
+import { isComplete } from "./completeness";
 import { declaredFor, type DeclaredCluster } from "./declared";
 import { clustersAt, hasPools, inClusterOutline, openTo, outlineClusters, type Outline } from "./infer";
 import { destinationKey, sourceKeyOf, sourcesOf } from "./sources";
@@ -51,14 +53,17 @@ export class Fleet {
 
   constructor(readonly evidence: FleetEvidence) {
     const { root, objects, destinations, declared, keptKeys } = evidence;
-    this.whole = new Cluster(objects, keptKeys);
-    const all = withDistinctNames(outlineClusters(sourcesOf(this.whole.pools, destinations), declared, root));
+    const pools = withLikeNodesJoined(objects.filter((object) => object.kind === "pool"));
+    const machines = pools.filter(({ isVirtual }) => !isVirtual);
+    const all = withDistinctNames(outlineClusters(sourcesOf(machines, destinations), declared, root));
     this.outlines = all;
     this.indexes = new Map([...all, this.inCluster].map((outline, index) => [outline, index]));
     for (const outline of all)
       for (const { provenance, pools } of outline.sources)
         for (const key of new Set([provenance, ...pools.map(provenanceOf)].map(sourceKeyOf)))
           getOrSet(this.bySource, key, () => []).push(outline);
+    const mutations = objects.filter(({ kind }) => kind === "mutation");
+    this.whole = new Cluster([...pools, ...mutations], keptKeys, undefined, this.areComplete(all), this.clusters);
   }
 
   /** At least one. A destination with no pools of its own, which may be any of several others, is not listed again. */
@@ -115,6 +120,14 @@ export class Fleet {
     }),
   );
 
+  /** A destination that is not listed is one of the others. */
+  private areComplete(outlines: readonly Outline[]): boolean {
+    const listed = outlines.filter(isListed);
+    return listed.length > 0 && listed.every(this.isComplete);
+  }
+
+  private readonly isComplete = memoizeByIdentity((outline: Outline) => isComplete(outline, this.outlines, () => []));
+
   private clusterOf(outlines: readonly Outline[]): Cluster {
     const key = outlines.map((outline) => this.indexes.get(outline) ?? 0).sort((a, b) => a - b);
     return getOrSet(this.made, key.join(), () => {
@@ -127,7 +140,7 @@ export class Fleet {
       const virtual = outlines.map((each) => this.virtualPoolsByCluster().get(each) ?? []);
       const everywhere = virtual.every((own) => own.length > 0) ? virtual.flat() : [];
       const objects = [...distinctPools(pools), ...everywhere, ...distinctMutations(mutations)];
-      return new Cluster(objects, this.whole.keptKeys, other ? undefined : only?.name);
+      return new Cluster(objects, this.whole.keptKeys, other ? undefined : only?.name, this.areComplete(outlines));
     });
   }
 }

@@ -82,13 +82,14 @@ export function familiesOf(sources: readonly PoolSource[]): PoolSource[][] {
 
 /**
  * Two environments of one build are rivals. So are two sources of a pool with the same kind and name, and two whose
- * paths differ only in the stage that a folder is named for.
+ * paths differ only in the stage that a folder is named for, and two lists of live nodes.
  */
 function rivalsAmong(sources: readonly PoolSource[]): PoolSource[][] {
   const claimsOf = ({ pools, path, environment }: PoolSource): string[] => [
     environment === undefined
       ? `in any stage\0${path.replace(/[^/]+/g, (step) => (stageOf(step) ? "*" : step))}`
       : path,
+    ...(pools.some(({ isLive, completeness }) => isLive && completeness) ? ["all nodes"] : []),
     ...pools.flatMap(({ resourceKind, name, at, unread }) => (unread ? [] : `${resourceKind}\0${name ?? spanKey(at)}`)),
   ];
   const claims = sources.flatMap((source) => claimsOf(source).map((claim) => ({ source, claim })));

@@ -1,9 +1,9 @@
 import { uniqueBy } from "../../base/collections";
 import { either, quote } from "../../base/display";
-import { showTaint } from "../../model/pools/pool";
+import { isLasting, showTaint } from "../../model/pools/pool";
 import type { Requirement } from "../../model/requirement";
 import { tolerationFor } from "../../model/workloads/toleration";
-import type { Workload } from "../../model/workloads/workload";
+import { selectionOf, type Workload } from "../../model/workloads/workload";
 import { nearMissesOf, strandingOf, type BlockedPool } from "../../placement/mismatch";
 import { requiredKeywordsOf } from "../../placement/required-keywords";
 import { unsafeFix, type Rule } from "../rule";
@@ -42,11 +42,15 @@ workload selects only labels that most nodes have, such as \`kubernetes.io/os: l
     if (!best || best.taints.length === 0) return;
 
     const choices = uniqueBy(pools, ({ taints }) => taints.map(showTaint).sort().join()).slice(0, MOST_POOLS);
+    const { tiedBy } = stranding;
+    const subject = tiedBy ? `selects ${shown(tiedBy)}, but` : "has no pool to run on. It";
+    const others = tiedBy || selectionOf(workload).length > 0 ? "that it selects" : "of the cluster";
     yield {
-      at: stranding.tiedBy.at,
-      message: `${capital(objectName(workload))} selects ${shown(stranding.tiedBy)}, but does not tolerate ${obstacle(best, pools.length)}, so ${fateOf(workload)}. Add a toleration, or select other nodes.`,
+      at: tiedBy?.at ?? { span: workload.at },
+      message: `${capital(objectName(workload))} ${subject} does not tolerate ${obstacle(best, pools.length, others)}, so ${fateOf(workload)}. ${wayOut(best, tiedBy)}`,
       related: pools.slice(0, MOST_POOLS).flatMap(({ pool, taints }) => taints.map((taint) => taintPlace(taint, pool))),
       fixes: choices.map(({ taints }) => {
+        if (!taints.every(isLasting)) return undefined;
         const patch = workload.tolerate(uniqueBy(taints, showTaint).map(tolerationFor));
         return unsafeFix(`Tolerate ${allOf(taints.map(showTaint))}`, patch);
       }),
@@ -58,9 +62,18 @@ function shown({ key, operator, values }: Requirement): string {
   return operator === "In" ? either(values.map((value) => quote(`${key}=${value}`))) : `the label ${quote(key)}`;
 }
 
-function obstacle({ pool, taints }: BlockedPool, count: number): string {
-  const others = `, nor the taints of the ${count === 2 ? "other pool" : `${count - 1} other pools`} that it selects`;
+function obstacle({ pool, taints }: BlockedPool, count: number, which: string): string {
+  const others = `, nor the taints of the ${count === 2 ? "other pool" : `${count - 1} other pools`} ${which}`;
   return `${taintList(taints)} on ${objectName(pool)}${count > 1 ? others : ""}`;
+}
+
+function wayOut({ taints }: BlockedPool, tiedBy: Requirement | undefined): string {
+  const lingering = taints.filter(({ isLingering }) => isLingering);
+  if (lingering.length > 0)
+    return `An agent should have taken ${taintList(lingering)} off by now: see that it runs there.`;
+  const states = taints.filter(({ isState }) => isState);
+  if (states.length > 0) return `${taintList(states)} is a state of the node, and nothing to tolerate: end that state.`;
+  return `Add a toleration, or ${tiedBy ? "select other nodes" : "a pool without taints"}.`;
 }
 
 function fateOf({ resourceKind }: Workload): string {
