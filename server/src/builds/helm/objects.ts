@@ -36,7 +36,7 @@ import { PrintedDocument, renderWhole, type TemplateOutput } from "./render/docu
 import { mentionsListCached } from "./render/keywords";
 import { TemplateRenderer } from "./render/renderer";
 import { tolerateInValues } from "./values/add-tolerations";
-import { hiddenValues, type ChartInstance } from "./values/instances";
+import { hiddenValues, importOf, type ChartInstance } from "./values/instances";
 import { withOtherLists } from "./values/other-lists";
 import { mergedLayers, type ValuesStack } from "./values/stack";
 
@@ -176,7 +176,8 @@ function inTemplate(
     )[all().flat().indexOf(printed)];
   const tolerate: Workload["tolerate"] = (entries) =>
     tolerateInValues(object, entries, { reads, layers: top.layers, under }) ?? object.tolerate(entries);
-  return withOtherLists({ ...object, tolerate }, otherLists, reads);
+  const importedAt = importOf(instance, instances, project);
+  return withOtherLists({ ...object, tolerate, importedAt }, otherLists, reads);
 }
 
 /** The conditions that a rendering could not compute. */

@@ -1,6 +1,7 @@
 // What the patches to a workload say about it: which one is to blame for a lost toleration, and where a new one belongs.
 import { allDefined } from "../../base/collections";
 import type { DataMap, Patch } from "../../base/edit";
+import { once } from "../../base/memoize";
 import { contains, spanKey } from "../../base/span";
 import { fieldOf, isString, withTrail, type Field, type MapValue, type Origin, type Value } from "../../base/value";
 import { EACH } from "../../catalog/row";
@@ -33,11 +34,11 @@ export function withHistory(
   top: MapValue | undefined,
   project: Project,
 ): Workload {
-  // Only a workload that selects nodes is ever told to tolerate them.
-  if (selectionOf(workload).length === 0 && !workload.runtimeClass && !workload.nodeName) return workload;
-  const loss = lossOf(workload, resource, project);
+  const findLoss = once(() => lossOf(workload, resource, project));
   const tolerate: Workload["tolerate"] = (entries) =>
-    new Author(workload, resource, top, project).tolerate(entries, loss !== undefined);
+    new Author(workload, resource, top, project).tolerate(entries, findLoss() !== undefined);
+  // Only a selector can be blamed on a patch.
+  const loss = selectionOf(workload).length > 0 ? findLoss() : undefined;
   return { ...(loss ? blamed(workload, loss) : workload), tolerate };
 }
 

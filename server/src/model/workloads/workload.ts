@@ -51,6 +51,8 @@ export interface Workload extends ObjectHeader {
   /** Tells apart the uses of one template, as the name of a values file does. */
   readonly variant?: string;
   readonly provenance?: Provenance;
+  /** Set if a copy of someone else's chart prints it: where the user's own text brings that chart in. */
+  readonly importedAt?: Span;
   /** Those that are written for it. `Cluster.admit` adds the rest. */
   readonly tolerations: Tolerations;
   /** The field that lists them. */

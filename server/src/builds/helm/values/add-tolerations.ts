@@ -1,6 +1,7 @@
 // Writes tolerations for one of a chart's workloads into the values that it reads them from.
 import { isDataMap, type Data, type DataMap, type Patch } from "../../../base/edit";
 import { childValuesOf, dataOf, isNull, valueAt, write, type Value } from "../../../base/value";
+import { USUAL_VALUES } from "../../../catalog/agents";
 import { listKindOf } from "../../../catalog/keywords";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import { layersOf, type Layer } from "../../../lang/helm/values/merged";
@@ -55,14 +56,19 @@ export function tolerateInValues(
   return undefined;
 }
 
-/** The file that has the selector is the first choice, but none is weaker than the `setter` of the list. */
+/**
+ * The file that has the selector is the first choice, but none is weaker than the `setter` of the list. Defaults that
+ * select no pool suit any cluster, so they come last.
+ */
 function filesToTry(workload: Workload, layers: readonly Layer[], setter: number): number[] {
   const files = selectionOf(workload).map(({ at }) => at.span.file);
   const selector = layers.findLastIndex(({ written }) =>
     // Values that a chart has printed are written in several files.
     [written, ...childValuesOf(written)].some(({ origin }) => files.includes(origin.span.file)),
   );
-  const first = Math.max(setter, selector, 0);
+  const written = Math.max(setter, selector, 0);
+  const isForAnyPool = selectionOf(workload).every(({ key }) => USUAL_VALUES.has(key));
+  const first = written === 0 && isForAnyPool ? layers.length - 1 : written;
   return [...layers.keys()]
     .filter((index) => index >= setter)
     .sort((a, b) => Math.abs(a - first) - Math.abs(b - first));

@@ -3,15 +3,15 @@ import { join } from "node:path";
 import { startsWith } from "../../../base/collections";
 import { LIMITS, NotChecked } from "../../../base/limits";
 import { secretTexts, type Secrets } from "../../../base/secrets";
-import { startOf } from "../../../base/span";
-import { isString, isTrue, itemsAt, stringAt, stringsBelow, type Value } from "../../../base/value";
+import { startOf, type Span } from "../../../base/span";
+import { isString, isTrue, itemsAt, stringAt, stringsBelow, valueAt, type Value } from "../../../base/value";
 import { keyOf, type InputPath } from "../../../lang/helm/values/input-path";
 import { layersOf, MergedValue, type Layer } from "../../../lang/helm/values/merged";
 import { ValuesComparison } from "../../../lang/helm/values/read-trace";
 import { REFUSALS } from "../../../model/refusals";
 import type { Project } from "../../project";
 import type { Chart } from "../chart/chart";
-import { CHART_FILE, declaredDependencies, keyOfDependency, readValues } from "../chart/files";
+import { CHART_FILE, declaredDependencies, isVendoredChart, keyOfDependency, readValues } from "../chart/files";
 
 /** A chart, or one of its subcharts, with the values that reach it. */
 export interface ChartInstance {
@@ -52,6 +52,18 @@ export function instancesOf(
 
 export function defaultsOf({ folder }: Chart, project: Project): Layer[] {
   return readValues(join(folder, "values.yaml"), project).map((written) => ({ written }));
+}
+
+/** For a vendored subchart, its name among the dependencies of the nearest chart that is the user's own. */
+export function importOf(instance: ChartInstance, all: readonly ChartInstance[], project: Project): Span | undefined {
+  const isOwn = ({ chart, prefix }: ChartInstance): boolean =>
+    startsWith(instance.prefix, prefix) && !isVendoredChart(chart.folder, project);
+  const owner = instance.prefix.length > 0 ? all.findLast(isOwn) : undefined;
+  if (!owner || owner === instance) return undefined;
+  const { folder } = owner.chart;
+  const key = instance.prefix[owner.prefix.length];
+  const entry = declaredDependencies(folder, project).find((each) => keyOfDependency(each) === key);
+  return (valueAt(entry, "alias") ?? valueAt(entry, "name"))?.origin.span ?? startOf(join(folder, CHART_FILE));
 }
 
 /** The path of an input within an instance's own values. */
