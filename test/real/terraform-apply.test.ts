@@ -36,9 +36,10 @@ test(
     const passedOver: Record<string, string[]> = {};
 
     for (const each of TERRAFORM_CASES) {
-      const obstacle = obstacleIn(each.files) ?? (await missingProvider(each, cluster));
+      const passOver = (obstacle: string) => (passedOver[obstacle] ??= []).push(each.name);
+      const obstacle = obstacleIn(each.files);
       if (obstacle) {
-        (passedOver[obstacle] ??= []).push(each.name);
+        passOver(obstacle);
         continue;
       }
       const complete = (await repairsOf(each.files)).filter(({ isComplete }) => isComplete);
@@ -46,8 +47,15 @@ test(
       for (const repair of repairs.length > 0 ? repairs : [undefined]) {
         const kinds = kindsOf(each, repair);
         if (!RUNS_ALL && kinds.every((kind) => covered.has(kind))) continue;
+        const root = new RootModule(cluster);
+        root.write(each.files);
+        const unmet = await root.init();
+        if (unmet) {
+          passOver(`${unmet} is not installed`);
+          break;
+        }
         for (const kind of kinds) covered.add(kind);
-        await tryCase(each, repair, cluster);
+        await tryCase(each, repair, root, cluster);
         ran[each.verdict === "accepted" ? "valid" : "faulty"].add(each.name);
         if (repair) ran.repairs.add(repair);
       }
@@ -55,7 +63,7 @@ test(
 
     const unrunnable = Object.values(passedOver).flat().length;
     const lines = [
-      `Of ${TERRAFORM_CASES.length} cases, ${unrunnable} cannot run here. ` +
+      `Of ${TERRAFORM_CASES.length} cases, ${RUNS_ALL ? "" : "at least "}${unrunnable} cannot run here. ` +
         `Applied: ${ran.faulty.size} faulty, ${ran.valid.size} valid, ${ran.repairs.size} repairs.`,
       ...(RUNS_ALL ? [] : [`Kinds: ${[...covered].sort().join("; ")}. ALL_CASES=1 applies the rest.`]),
       ...Object.entries(passedOver).map(([reason, names]) => `Not run, as ${reason}: ${names.join(", ")}`),
@@ -65,13 +73,6 @@ test(
       expect.soft(ran[what].size, what).toBeGreaterThanOrEqual(FEWEST[what]);
   },
 );
-
-async function missingProvider({ files }: Case, cluster: Cluster): Promise<string | undefined> {
-  const root = new RootModule(cluster);
-  root.write(files);
-  const unmet = await root.init();
-  return unmet && `${unmet} is not installed`;
-}
 
 /** What a run shows that another may not: a drift, node-taint or Helm fault in a resource, and a way to mend it. */
 function kindsOf({ files, expected, verdict }: Case, repair: Repair | undefined): string[] {
@@ -91,14 +92,12 @@ function kindsOf({ files, expected, verdict }: Case, repair: Repair | undefined)
 
 /** The fix is applied over what the faulty input left behind, as a user would apply it. */
 async function tryCase(
-  { name, files, verdict, said }: Case,
+  { name, verdict, said }: Case,
   repair: Repair | undefined,
+  root: RootModule,
   cluster: Cluster,
 ): Promise<void> {
   await resetCluster(cluster);
-  const root = new RootModule(cluster);
-  root.write(files);
-  await root.init();
   const before = await root.applyAndPlan();
   expect.soft(ENDS[verdict], `${name} ${verdict}:\n${before.output}`).toContain(before.end);
   // It has to fail for the reason on record, and not for one of this test's making.

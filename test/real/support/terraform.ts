@@ -13,6 +13,7 @@ export async function terraform(
     HOME: folder,
     CHECKPOINT_DISABLE: "1",
     TF_CLI_CONFIG_FILE: devNull,
+    TF_DISABLE_PLUGIN_TLS: "1",
     TF_INPUT: "0",
     KUBE_CONFIG_PATH: cluster?.kubeconfig,
   };

@@ -22,10 +22,13 @@ export function requireTools(...tools: readonly (keyof typeof PACKAGES)[]) {
   throw new Error(`Not on PATH: ${missing.join(", ")}. Install from conda-forge, as .ci/run does: ${packages}`);
 }
 
+/** The tools are Go programs that end within a second or so, and would spend a quarter of it collecting garbage. */
+const SHORT_LIVED = { GOGC: "off", GOMEMLIMIT: "1GiB" };
+
 /** Throws if the command cannot start or is killed, so that a crash is never taken for a verdict. */
 export async function run(command: string, args: readonly string[], input = "", cwd?: string, env = process.env) {
   // No tool may find the user's own cluster.
-  const child = spawn(command, args, { cwd, env: { ...env, KUBECONFIG: devNull } });
+  const child = spawn(command, args, { cwd, env: { ...env, ...SHORT_LIVED, KUBECONFIG: devNull } });
   // A tool may give its verdict without reading all of its input.
   child.stdin.on("error", () => {}).end(input);
   const [stdout, stderr, [status, signal]] = await Promise.all([
