@@ -60,7 +60,9 @@ const CLIENT_MODULES = ["node:crypto", "node:fs/promises", "node:os", "node:path
 // The client bundles these, so they import only each other.
 const SHARED_WITH_CLIENT = [
   "lsp/protocol",
+  "base/collections",
   "base/display",
+  "placement/attention",
   "placement/grid",
   "placement/summary",
   "placement/why",

@@ -1,30 +1,38 @@
 // An ARIA grid that draws only the squares in sight. The focus stays on the grid itself and names its active square, so
 // drawing again never loses it.
-import { headingName, workloadName, type Column, type Grid, type Row } from "../../server/src/placement/grid";
+import type { Column, Grid, Row } from "../../server/src/placement/grid";
 import type { Filters } from "../src/placement/messages";
 import { Axis } from "./axis";
 import { element } from "./dom";
-import { draw, squareAt, type Square } from "./squares";
+import { roomIn } from "./room";
+import { cellSquare, CORNER, draw, poolSquare, workloadSquare, type Square } from "./squares";
 
 const ROW_HEIGHT = 44;
 /** Columns are wider only while all of them are in sight. */
 const LEAST_POOL_WIDTH = 152;
+const MOST_POOL_WIDTH = 280;
+/** The names of workloads get a share of the width, within these bounds. */
+const HEADING_WIDTH = { least: 140, share: 0.4, most: 360 };
 
 /** Lines are drawn and dropped this many at a time, with as many to spare, so that scrolling shows no gap. */
 const STEP = 3;
 
 export interface GridHost {
   readonly open: (place: number, keepsFocus: boolean) => void;
-  readonly describe: (square: Square) => void;
+  /** `explain` asks why, for a square that is about a workload. */
+  readonly describe: (square: Square, explain?: () => void) => void;
+  /** With positions in the unfiltered grid. */
+  readonly explain: (row: number, column?: number) => void;
 }
 
 export class GridView {
-  readonly rows = new Axis<Row<number>>(workloadName);
-  readonly columns = new Axis<Column<number>>(headingName);
+  readonly rows = new Axis<Row<number>>();
+  readonly columns = new Axis<Column<number>>();
   private readonly sheet = element("div", "sheet");
   /** By position. */
   private readonly drawn = new Map<number, HTMLElement>();
   private drawnColumns: readonly number[] = [];
+  private widths = { heading: 0, pool: 0 };
   private gaps: Grid<number>["gaps"] = [];
 
   constructor(
@@ -33,7 +41,6 @@ export class GridView {
   ) {
     this.sheet.role = "rowgroup";
     grid.style.setProperty("--row-height", `${ROW_HEIGHT}px`);
-    grid.style.setProperty("--least-pool-width", `${LEAST_POOL_WIDTH}px`);
     grid.append(this.sheet);
     grid.addEventListener("scroll", () => this.drawInSight());
     grid.addEventListener("click", (event) => this.click(event));
@@ -71,6 +78,7 @@ export class GridView {
   private drawInSight(): void {
     const { grid, sheet, drawn, rows } = this;
     if (grid.hidden) return;
+    this.fitWidths();
     const wanted = inSight(rows, grid.scrollTop, grid.clientHeight, ROW_HEIGHT);
     const columns = inSight(this.columns, grid.scrollLeft, grid.clientWidth, LEAST_POOL_WIDTH);
     const hasSameColumns = columns.join() === this.drawnColumns.join();
@@ -90,9 +98,25 @@ export class GridView {
     this.markActive();
   }
 
+  /** Headings are shortened to their width, so another width has them drawn again. */
+  private fitWidths(): void {
+    const { grid, sheet, columns, widths } = this;
+    const { least, share, most } = HEADING_WIDTH;
+    const clamp = (low: number, width: number, high: number): number =>
+      Math.floor(Math.max(low, Math.min(width, high)));
+    // With room for a scroll bar, or its coming would change the widths, and those its need.
+    const whole = grid.offsetWidth - 16;
+    const heading = clamp(least, whole * share, most);
+    const pool = clamp(LEAST_POOL_WIDTH, (whole - heading) / columns.lines.length, MOST_POOL_WIDTH);
+    if (heading === widths.heading && pool === widths.pool) return;
+    [this.widths, this.drawnColumns] = [{ heading, pool }, []];
+    sheet.style.setProperty("--heading-width", `${heading}px`);
+    sheet.style.setProperty("--pool-width", `${pool}px`);
+  }
+
   private drawRow(position: number): HTMLElement {
     const squares = this.drawnColumns.map((column) => {
-      const square = draw(this.squareAt(position, column));
+      const square = this.drawSquare(position, column);
       square.id = idOf(position, column);
       square.style.setProperty("--column", String(column));
       square.ariaColIndex = String(column + 1);
@@ -105,9 +129,20 @@ export class GridView {
     return row;
   }
 
+  private drawSquare(row: number, column: number): HTMLElement {
+    const square = this.squareAt(row, column);
+    const [workload, pool] = [this.rows.at(row)?.item, this.columns.at(column)?.item];
+    if (workload && !pool) return draw(square, this.rows.captions.of(workload, roomIn(this.widths.heading, square)));
+    if (pool && !workload) return draw(square, this.columns.captions.of(pool, roomIn(this.widths.pool, square)));
+    return draw(square);
+  }
+
   private squareAt(row: number, column: number): Square {
     const [workload, pool] = [this.rows.at(row)?.item, this.columns.at(column)];
-    return squareAt(workload, pool?.item, pool && workload?.cells[pool.index], this.gaps);
+    const cell = pool && workload?.cells[pool.index];
+    if (workload && pool && cell) return cellSquare(workload, pool.item, cell, this.gaps);
+    if (workload) return workloadSquare(workload, this.rows.captions.of(workload));
+    return pool ? poolSquare(pool.item, this.columns.captions.of(pool.item)) : CORNER;
   }
 
   private activeElement(): HTMLElement | null {
@@ -120,7 +155,8 @@ export class GridView {
     this.sheet.querySelector(".active")?.classList.remove("active");
     active.classList.add("active");
     this.grid.setAttribute("aria-activedescendant", active.id);
-    this.host.describe(this.squareAt(this.rows.position, this.columns.position));
+    const { position } = this.rows;
+    this.host.describe(this.squareAt(position, this.columns.position), position > 0 ? () => this.explain() : undefined);
   }
 
   /** Not `scrollIntoView`, which leaves a square under the headings, and scrolls for a heading that is in sight. */
@@ -163,13 +199,20 @@ export class GridView {
       "Control+End": () => this.moveTo(Infinity, Infinity),
       Enter: () => this.open(false),
       " ": () => this.open(true),
+      w: () => this.explain(),
+      W: () => this.explain(),
     };
     const action = actions[event.ctrlKey || event.metaKey ? `Control+${event.key}` : event.key];
-    if (!action || event.altKey || event.shiftKey) return;
+    if (!action || event.altKey || (event.shiftKey && event.key !== "W")) return;
     event.preventDefault();
     action();
     // Home and Control+Home lead to the start, though the headings are always in sight.
     if (event.key === "Home") this.grid.scrollTo(0, this.rows.position === 0 ? 0 : this.grid.scrollTop);
+  }
+
+  private explain(): void {
+    const [row, column] = [this.rows.at(this.rows.position), this.columns.at(this.columns.position)];
+    if (row) this.host.explain(row.index, column?.index);
   }
 
   private open(keepsFocus: boolean): void {

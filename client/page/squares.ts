@@ -1,26 +1,24 @@
 // What each square of the grid shows and says.
-import { withoutControls } from "../../server/src/base/display";
+import { counted, withoutControls } from "../../server/src/base/display";
 import {
   blockersOf,
+  fullName,
   gapsOfCell,
-  headingName,
   taintName,
   VERDICTS,
-  workloadName,
   type Cell,
   type Column,
   type GridGap,
   type Row,
 } from "../../server/src/placement/grid";
-import { element } from "./dom";
+import type { Caption } from "./captions";
+import { element, symbol } from "./dom";
 
-export interface Square {
+export interface Square extends Caption {
   readonly role: "columnheader" | "rowheader" | "gridcell";
   readonly className: string;
   readonly symbol?: string;
-  readonly title: string;
-  readonly subtitle: string;
-  /** All of it, in a sentence, since the two lines above may be cut short. */
+  /** All of it, in a sentence, since its two lines may be cut short. */
   readonly description: string;
   /** Where it leads. */
   readonly at?: number;
@@ -28,11 +26,11 @@ export interface Square {
   readonly gaps?: readonly GridGap<number>[];
 }
 
-const SYMBOLS = { fits: "✓", blocked: "✕", "not-selected": "–", unknown: "?" };
+export const SYMBOLS = { fits: "✓", blocked: "✕", "not-selected": "–", unknown: "?" };
 
 const UNASSIGNED = " The files do not say which cluster it goes to.";
 
-const CORNER: Square = {
+export const CORNER: Square = {
   role: "columnheader",
   className: "corner",
   title: "Workload",
@@ -40,72 +38,50 @@ const CORNER: Square = {
   description: "Each row is a workload, and each column a pool.",
 };
 
-/** With no workload, it is in the row of headings, and with no pool in their column. */
-export function squareAt(
-  workload: Row<number> | undefined,
-  pool: Column<number> | undefined,
-  cell: Cell<number> | undefined,
-  gaps: readonly GridGap<number>[],
-): Square {
-  if (workload && pool && cell) return asText(cellSquare(workload, pool, cell, gapsOfCell(cell, gaps)));
-  return workload ? asText(workloadSquare(workload)) : pool ? asText(poolSquare(pool)) : CORNER;
-}
-
-/** A name must not reverse the words around it. */
-function asText({ title, subtitle, description, ...rest }: Square): Square {
-  return {
-    ...rest,
-    title: withoutControls(title),
-    subtitle: withoutControls(subtitle),
-    description: withoutControls(description),
-  };
-}
-
-export function draw({ role, className, symbol, title, subtitle, description, at, gaps = [] }: Square): HTMLElement {
-  const mark = symbol === undefined ? [] : [element("span", "symbol", symbol)];
-  for (const each of mark) each.ariaHidden = "true";
-  const lines = [element("div", "title", ...mark, title), ...(subtitle ? [element("div", "subtitle", subtitle)] : [])];
+/** `shown` is as much of the square's own caption as there is room for. */
+export function draw(square: Square, shown: Caption = square): HTMLElement {
+  const { role, className, title, subtitle, description, at, gaps = [] } = square;
+  const lines = [
+    element("div", "title", ...(square.symbol === undefined ? [] : [symbol(square.symbol)]), shown.title),
+    ...(subtitle ? [element("div", "subtitle", shown.subtitle)] : []),
+  ];
   const drawn = element("div", `square ${className}${at === undefined ? "" : " link"}`, ...lines);
   drawn.role = role;
-  drawn.title = [description, ...gaps.map(({ reason }) => reason)].join(" ");
+  drawn.title = withoutControls([description, ...gaps.map(({ reason }) => reason)].join(" "));
+  if (shown !== square) drawn.ariaLabel = `${title}, ${subtitle}`;
   return drawn;
 }
 
-function workloadSquare(workload: Row<number>): Square {
-  const { kind, namespace, file, isUnread, isAssigned, at } = workload;
-  const title = workloadName(workload);
+export function workloadSquare(workload: Row<number>, caption: Caption): Square {
+  const { kind, namespace, file, isUnread, isAssigned, isStranded, missedPools, at } = workload;
   const description = isUnread
     ? `There may be workloads in text that cannot be read, ${whereIs(file)}.`
-    : `${kind} ${title}${namespace ? ` of the namespace ${namespace}` : ""}, ${whereIs(file)}.${isAssigned ? "" : UNASSIGNED}`;
-  return {
-    role: "rowheader",
-    className: "workload",
-    title,
-    subtitle: `${kind} · ${file ?? "elsewhere"}`,
-    description,
-    at,
-  };
+    : `${kind} ${fullName(workload)}${namespace ? ` of the namespace ${namespace}` : ""}, ${whereIs(file)}.${isAssigned ? "" : UNASSIGNED}`;
+  const square: Square = { role: "rowheader", className: "workload", ...caption, description, at };
+  if (isStranded)
+    return { ...square, className: "workload stranded", symbol: "✕", description: `${description} It is stranded.` };
+  if (missedPools.length === 0) return square;
+  const missed = `${description} ${counted(missedPools.length, "pool goes", "pools go")} without it.`;
+  return { ...square, className: "workload uncovered", symbol: "!", description: missed };
 }
 
-function poolSquare(pool: Column<number>): Square {
+export function poolSquare(pool: Column<number>, caption: Caption): Square {
   const { kind, file, taints, hasOtherTaints, isUnread, at } = pool;
-  const title = headingName(pool);
   const listed = [...taints.map(taintName), ...(hasOtherTaints ? ["any that cannot be read"] : [])];
   const description = isUnread
     ? `There may be pools in text that cannot be read, ${whereIs(file)}.`
-    : `${kind} ${title}, ${whereIs(file)}. Taints: ${listed.join(", ") || "none"}.`;
-  const subtitle = file?.split("/").slice(-2).join("/") ?? kind;
-  return { role: "columnheader", className: "pool", title, subtitle, description, at };
+    : `${kind} ${fullName(pool)}, ${whereIs(file)}. Taints: ${listed.join(", ") || "none"}.`;
+  return { role: "columnheader", className: "pool", ...caption, description, at };
 }
 
-function cellSquare(
+export function cellSquare(
   workload: Row<number>,
   pool: Column<number>,
   cell: Cell<number>,
-  gaps: readonly GridGap<number>[],
+  ofGrid: readonly GridGap<number>[],
 ): Square {
-  const { verdict } = cell;
-  const [who, where] = [workloadName(workload), headingName(pool)];
+  const [{ verdict }, gaps] = [cell, gapsOfCell(cell, ofGrid)];
+  const [who, where] = [fullName(workload), fullName(pool)];
   const blockers = blockersOf(cell, pool);
   const taints =
     (blockers.length > 1 ? `${blockers.length} taints: ` : "") + blockers.map(({ text }) => text).join(", ");

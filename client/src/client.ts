@@ -21,6 +21,7 @@ export function createClient(module: string, outputChannel: LogOutputChannel): L
     wantsStatus: true,
     explainCommand: COMMANDS.explainRule,
     placementCommand: COMMANDS.showPlacement,
+    whyCommand: COMMANDS.why,
   };
   return new LanguageClient(
     "taintlint",

@@ -5,6 +5,7 @@ export const COMMANDS = {
   fixWorkspace: "taintlint.fixWorkspace",
   explainRule: "taintlint.explainRule",
   showPlacement: "taintlint.showPlacement",
+  why: "taintlint.why",
   openExample: "taintlint.openExample",
   restart: "taintlint.restart",
   showOutput: "taintlint.showOutput",

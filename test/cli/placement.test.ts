@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Folder } from "../support/folder";
-import { documents, MARKUP, nodePool, PLATFORM, workload } from "../support/grid-fixtures";
+import { daemonSet, documents, MARKUP, nodePool, PLATFORM, workload } from "../support/grid-fixtures";
 
 interface Scope {
   root: string;
@@ -18,9 +18,14 @@ const namesIn = (scopes: readonly Scope[]) =>
   scopes.map(({ root, pools, workloads }) => [root, ...[workloads, pools].map((all) => all.map(({ name }) => name))]);
 
 describe("text", () => {
-  test("has a word in each cell", () => {
-    const { status, stdout } = new Folder(PLATFORM).run(["placement"]);
+  test("has a word in each cell, and lists what needs attention", () => {
+    const more = documents([workload("x", "nodeSelector: {team: gpu}"), daemonSet("y")]);
+    const { status, stdout } = new Folder({ ...PLATFORM, "more.yaml": more }).run(["placement"]);
     expect([status, stdout]).toEqual([0, expect.stringMatching(/^3 web +fits +blocked by a$/m)]);
+    expect(stdout).toContain(
+      "1 stranded workload:\n  4 x is kept off gpu by gpu=yes:NoSchedule and costly=yes:NoSchedule.\n",
+    );
+    expect(stdout).toContain("1 pool without an agent:\n  2 gpu goes without 5 y.\n");
   });
 
   test("keeps to the width with many pools and long names, and loses no cell or name", () => {
@@ -93,6 +98,7 @@ describe("json", () => {
           {
             kind: "NodePool",
             name: "gpu",
+            variant: null,
             ...at("pools/gpu.yaml", 3, 18, 23),
             taints: [taint],
             hasOtherTaints: false,
@@ -104,6 +110,7 @@ describe("json", () => {
             ...{ kind: "Deployment", name: null, namespace: null, variant: null, ...at("web.yaml", 2, 1, 5) },
             isUnread: false,
             isAssigned: true,
+            ...{ isStranded: false, missedPools: [], isForEveryNode: false },
             cells: [{ pool: "gpu", poolIndex: 0, verdict: "blocked", blockers: [taint], gaps: [] }],
           },
         ],

@@ -27,6 +27,9 @@ export const workload = (name: string, ...spec: readonly string[]) =>
     ...indented(6, ["containers: [{name: app, image: app}]", ...spec]),
   );
 
+export const daemonSet = (name: string, ...spec: readonly string[]) =>
+  workload(name, ...spec).replace("Deployment", "DaemonSet");
+
 export const documents = (all: readonly string[]) => all.join("---\n");
 
 /** Has each verdict. */

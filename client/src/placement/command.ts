@@ -4,6 +4,7 @@ import { isCheckable } from "../documents";
 import type { LanguageServer } from "../language-server";
 import type { Remembered } from "./messages";
 import { PlacementPanel, type Wish } from "./panel";
+import type { Location } from "./sources";
 
 /** package.json names it too, so that a restored view activates the extension. */
 const VIEW_TYPE = "taintlint.placement";
@@ -27,6 +28,15 @@ export function registerPlacementView(server: LanguageServer, extension: Uri): D
       const wish = wishIn(argument);
       (view ??= adopt(create())).show(wish);
     }),
+    commands.registerCommand(COMMANDS.why, (argument: unknown) => {
+      const wish = wishIn(argument);
+      if (wish.uri === undefined) {
+        void window.showInformationMessage("Open the file of a workload, and put the cursor in it.");
+        return;
+      }
+      const at = { uri: wish.uri, range: linesMeant(argument) };
+      (view ??= adopt(create())).show({ ...wish, question: { at } });
+    }),
     window.registerWebviewPanelSerializer(VIEW_TYPE, {
       deserializeWebviewPanel(panel, state: Remembered | undefined) {
         // A tab is restored only when it comes into sight, and by then the user may have opened a new view.
@@ -38,6 +48,14 @@ export function registerPlacementView(server: LanguageServer, extension: Uri): D
       },
     }),
   );
+}
+
+/** The line of a lens, or else the selection. */
+function linesMeant(argument: unknown): Location["range"] {
+  const { line } = (argument ?? {}) as Record<string, unknown>;
+  const { start, end } = window.activeTextEditor?.selection ?? {};
+  const [first = 0, last = 0] = typeof line === "number" ? [line, line] : [start?.line, end?.line];
+  return { start: { line: first, character: 0 }, end: { line: last, character: 0 } };
 }
 
 /** Any extension or key binding can give the argument. One that names a file asks for its scope, unfiltered. */

@@ -15,16 +15,18 @@ export function frameOf(webview: Webview, bundles: Uri): string {
   </head>
   <body>
     <header>
-      <select id="scope" aria-label="Scope" hidden></select>
-      <select id="cluster" aria-label="Cluster" hidden></select>
-      <input id="workloads" type="text" aria-label="Filter workloads" placeholder="Filter workloads" spellcheck="false" />
-      <input id="pools" type="text" aria-label="Filter pools" placeholder="Filter pools" spellcheck="false" />
+      <div class="chooser" hidden><label for="scope">Scope</label><select id="scope"></select></div>
+      <div class="chooser" hidden><label for="cluster">Cluster</label><select id="cluster"></select></div>
+      <input id="workloads" type="text" aria-label="Filter workloads" placeholder="Filter workloads" title="By name, namespace or file" spellcheck="false" />
+      <input id="pools" type="text" aria-label="Filter pools" placeholder="Filter pools" title="By name or file" spellcheck="false" />
       <span id="counts" role="status"></span>
     </header>
     <p id="trouble" role="alert" hidden></p>
+    <section id="attention" aria-label="Needs attention" hidden></section>
     <p id="empty" role="status">Reading pools and workloads…</p>
     <div id="grid" role="grid" aria-label="Workloads by pools" aria-readonly="true" tabindex="0" hidden></div>
     <footer id="detail"></footer>
+    <section id="why" aria-label="Why" tabindex="0" hidden></section>
     <script src="${address("placement.js")}"></script>
   </body>
 </html>`;

@@ -2,7 +2,8 @@ import { Disposable, Uri, workspace, type WebviewPanel } from "vscode";
 import type { LanguageServer } from "../language-server";
 import { frameOf } from "./frame";
 import type { FromPage, ToPage } from "./messages";
-import { filtersFor, openBeside, type Answer } from "./sources";
+import { clustersWith, filtersFor, openBeside, type Answer, type Location } from "./sources";
+import { questionAbout, WhyFeed, type Question } from "./why-feed";
 
 /** What the user has asked to see. */
 export interface Wish {
@@ -11,6 +12,8 @@ export interface Wish {
   /** A name. With none, the filters stay as they are. */
   readonly filter?: string;
   readonly cluster?: string;
+  /** To be answered below the grid. */
+  readonly question?: Question;
 }
 
 const STOPPED = 'The server has stopped, so the grid may be out of date. "taintlint: Restart Server" starts it again.';
@@ -19,12 +22,13 @@ const STOPPED = 'The server has stopped, so the grid may be out of date. "taintl
 export class PlacementPanel {
   /** Until the page has been told. */
   private wish?: Wish;
-  private places: Answer["places"] = [];
+  private answer: Answer = { grids: [], places: [] };
+  private readonly why: WhyFeed;
   /** What the page has. The numbers of places hold for one edition only. */
   private sent = { edition: 0, json: "" };
   private isOpen = true;
   private isReady = false;
-  private isStale = true;
+  private stale = { grids: true, why: false };
   private isAsking = false;
 
   constructor(
@@ -34,7 +38,9 @@ export class PlacementPanel {
     /** A file whose scope is shown beside those of the workspace. */
     private uri?: string,
   ) {
+    this.why = new WhyFeed(server);
     const listeners = Disposable.from(
+      workspace.onDidChangeTextDocument((change) => this.why.follow(change)),
       panel.webview.onDidReceiveMessage((message: FromPage) => this.receive(message)),
       panel.onDidChangeViewState(() => void this.catchUp()),
       server.onDidChangePlacement(() => this.refresh()),
@@ -55,12 +61,13 @@ export class PlacementPanel {
   show(wish: Wish): void {
     this.wish = wish;
     this.uri = wish.uri ?? this.uri;
+    if (wish.question) this.why.ask(wish.question);
     this.panel.reveal();
     this.refresh();
   }
 
   private refresh(): void {
-    this.isStale = true;
+    this.stale = { grids: true, why: true };
     void this.catchUp();
   }
 
@@ -68,13 +75,17 @@ export class PlacementPanel {
   private async catchUp(): Promise<void> {
     if (this.isAsking) return;
     this.isAsking = true;
-    while (this.isStale && this.isReady && this.isOpen && this.panel.visible) {
-      const { uri, wish } = this;
-      this.isStale = false;
+    while ((this.stale.grids || this.stale.why) && this.isReady && this.isOpen && this.panel.visible) {
+      const { uri, wish, stale } = this;
+      this.stale = { grids: false, why: false };
+      let subject = "grid";
       try {
-        this.present(await this.server.request("taintlint/placement", { uri }), wish);
+        if (stale.grids) this.present(await this.server.request("taintlint/placement", { uri }), wish);
+        subject = "answer";
+        const shown = await this.why.answer();
+        if (shown) this.post({ type: "why", ...shown });
       } catch (error) {
-        this.post({ type: "trouble", text: `The grid could not be made: ${messageOf(error)}` });
+        this.post({ type: "trouble", text: `The ${subject} could not be made: ${messageOf(error)}` });
       }
     }
     this.isAsking = false;
@@ -83,7 +94,7 @@ export class PlacementPanel {
   private present(answer: Answer, wish: Wish | undefined): void {
     const grids = answer.grids.map((grid) => ({ ...grid, label: labelOf(grid.root) }));
     const json = JSON.stringify(grids);
-    this.places = answer.places;
+    this.answer = answer;
     // Most edits only move places.
     if (json !== this.sent.json) {
       this.sent = { edition: this.sent.edition + 1, json };
@@ -94,21 +105,38 @@ export class PlacementPanel {
     this.wish = undefined;
     const filters = wish.filter === undefined ? undefined : filtersFor(wish.filter, wish.uri, answer);
     const root = wish.uri === undefined ? undefined : answer.root;
-    this.post({ type: "show", uri: this.uri, root, cluster: wish.cluster, filters });
+    const clusters = wish.cluster === undefined ? clustersWith(wish.uri, answer) : [wish.cluster];
+    this.post({ type: "show", uri: this.uri, root, clusters, filters });
   }
 
   private receive(message: FromPage): void {
-    if (message.type === "ready") {
-      // The page also loads anew when the view moves to another window.
-      this.isReady = true;
-      this.sent = { ...this.sent, json: "" };
-      this.refresh();
-      return;
+    switch (message.type) {
+      case "ready":
+        // The page also loads anew when the view moves to another window.
+        this.isReady = true;
+        this.sent = { ...this.sent, json: "" };
+        this.refresh();
+        break;
+      case "open":
+        if (message.edition === this.sent.edition) this.open(this.answer.places[message.place], message.keepsFocus);
+        break;
+      case "openInWhy":
+        this.open(this.why.placeOf(message.place, message.edition), false);
+        break;
+      case "why":
+        if (message.edition !== this.sent.edition) break;
+        this.why.ask(questionAbout(message, this.answer));
+        this.stale.why = true;
+        void this.catchUp();
+        break;
+      case "whyClosed":
+        this.why.ask(undefined);
     }
-    const isCurrent = message.edition === this.sent.edition && Number.isInteger(message.place);
-    const place = isCurrent ? this.places[message.place] : undefined;
+  }
+
+  private open(place: Location | undefined, keepsFocus: boolean): void {
     if (!place) return;
-    openBeside(place, this.panel.viewColumn, message.keepsFocus).catch((error: unknown) => {
+    openBeside(place, this.panel.viewColumn, keepsFocus).catch((error: unknown) => {
       this.post({ type: "trouble", text: `The file could not be opened: ${messageOf(error)}` });
     });
   }

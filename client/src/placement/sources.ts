@@ -1,14 +1,15 @@
 // Leads from the view to the text, and from the text to the view.
 import { Range, Uri, ViewColumn, window } from "vscode";
 import type { Requests } from "../../../server/src/lsp/protocol";
-import type { Heading } from "../../../server/src/placement/grid";
+import { clusterName, type Heading } from "../../../server/src/placement/grid";
 import type { Filters } from "./messages";
 
 export type Answer = Requests["taintlint/placement"]["result"];
+export type Location = Answer["places"][number];
 
 /** In a group other than the view's, so that the grid stays in sight. */
 export async function openBeside(
-  { uri, range: { start, end } }: Answer["places"][number],
+  { uri, range: { start, end } }: Location,
   ofView: ViewColumn | undefined,
   preserveFocus: boolean,
 ): Promise<void> {
@@ -20,6 +21,13 @@ export async function openBeside(
     selection: new Range(start.line, start.character, end.line, end.character),
     preserveFocus,
   });
+}
+
+/** The clusters that have a workload or pool of this file. */
+export function clustersWith(uri: string | undefined, { grids, places, root }: Answer): string[] {
+  const isThere = ({ at = -1 }: Heading<number>): boolean => places[at]?.uri === uri;
+  const having = grids.filter((grid) => grid.root === root && [...grid.workloads, ...grid.pools].some(isThere));
+  return uri === undefined ? [] : having.map(clusterName);
 }
 
 /** A name may be a workload's or a pool's. If it is both, the one in the file that it came from is meant. */

@@ -17,12 +17,13 @@ export function gridsAsJson(grids: readonly Grid<Place>[], summary: PlacementSum
   return printableJson({ scopes, summary }, undefinedAsNull);
 }
 
-function poolOf({ kind, name, at, taints, hasOtherTaints, isUnread }: Column<Place>): object {
-  return { kind, name, ...NOWHERE, ...at, taints: taints.map(taintOf), hasOtherTaints, isUnread };
+function poolOf({ kind, name, variant, at, taints, hasOtherTaints, isUnread }: Column<Place>): object {
+  return { kind, name, variant, ...NOWHERE, ...at, taints: taints.map(taintOf), hasOtherTaints, isUnread };
 }
 
 function workloadOf(row: Row<Place>, { pools, gaps }: Grid<Place>): object {
-  const { kind, name, namespace, variant, at, isUnread, isAssigned, cells } = row;
+  const { kind, name, namespace, variant, at, isUnread, isAssigned, isStranded, missedPools, isForEveryNode, cells } =
+    row;
   const listed = pools.flatMap((pool, poolIndex) => {
     const cell = cells[poolIndex];
     if (!cell) return [];
@@ -34,7 +35,8 @@ function workloadOf(row: Row<Place>, { pools, gaps }: Grid<Place>): object {
       gaps: gapsOfCell(cell, gaps).map(({ reason, remedy, at }) => ({ reason, remedy, ...NOWHERE, ...at })),
     };
   });
-  return { kind, name, namespace, variant, ...NOWHERE, ...at, isUnread, isAssigned, cells: listed };
+  const concerns = { isStranded, missedPools, isForEveryNode };
+  return { kind, name, namespace, variant, ...NOWHERE, ...at, isUnread, isAssigned, ...concerns, cells: listed };
 }
 
 function taintOf({ key, value, effect, addedBy, at }: GridTaint<Place>): object {

@@ -1,14 +1,15 @@
 // Prints the grids of `taintlint placement` as text.
 import { groupsOf } from "../base/collections";
 import { counted } from "../base/display";
+import { attentionIn, obstacleOf, titlesOf, type Attention } from "../placement/attention";
 import {
-  headingName,
+  fullName,
   taintName,
   VERDICTS,
-  workloadName,
   type Cell,
   type Column,
   type Grid,
+  type Heading,
   type Row,
 } from "../placement/grid";
 import { describeComparison, type PlacementSummary } from "../placement/summary";
@@ -40,9 +41,9 @@ function blocksOf(grid: Grid<Place>, width: number): string[][] {
   const counts = `${counted(workloads.length, "workload")}, ${counted(pools.length, "pool")}`;
   const lists = [
     [printable(`Scope ${root}${cluster === undefined ? "" : `, cluster ${cluster}`}: ${counts}`)],
-    numberedList("Workloads", workloads, (row) => workloadName(row) + (row.isAssigned ? "" : " *")),
+    numberedList("Workloads", workloads, (row) => fullName(row) + (row.isAssigned ? "" : " *")),
     workloads.some(({ isAssigned }) => !isAssigned) ? [KEY_TO_UNASSIGNED] : [],
-    numberedList("Pools", pools, headingName, taintsOf),
+    numberedList("Pools", pools, fullName, taintsOf),
   ];
   if (pools.length === 0)
     return [
@@ -52,22 +53,33 @@ function blocksOf(grid: Grid<Place>, width: number): string[][] {
       ],
     ];
   if (workloads.length === 0) return [...lists, ["No workloads under these paths."]];
-  return [...lists, ...table(grid, width), gapList(grid)];
+  const attention = attentionIn(grid);
+  return [...lists, ...table(grid, width), ...findingLists(grid, attention), gapList(attention)];
+}
+
+/** Who is stranded, and which pools go without a DaemonSet. */
+function findingLists({ workloads, pools }: Grid<Place>, attention: Attention<Place>): string[][] {
+  const titles = titlesOf(attention);
+  const named = (all: readonly Heading<Place>[], index: number): string =>
+    all[index] ? `${index + 1} ${fullName(all[index])}` : "";
+  const stranded = attention.stranded.flatMap((index) =>
+    workloads[index] ? `${named(workloads, index)} ${obstacleOf(workloads[index], pools)}.` : [],
+  );
+  const uncovered = attention.uncovered.map(
+    ({ column, rows }) =>
+      `${named(pools, column)} goes without ${rows.map((row) => named(workloads, row)).join(", ")}.`,
+  );
+  const list = (title: string | undefined, lines: readonly string[]): string[] =>
+    title === undefined ? [] : [`${title}:`, ...lines.map((line) => printable(`  ${line}`))];
+  return [list(titles.stranded, stranded), list(titles.uncovered, uncovered)];
 }
 
 /** Each reason with its remedy, and below it each place with the workloads and pools that it leaves unknown. */
-function gapList({ gaps, workloads }: Grid<Place>): string[] {
-  const reached = gaps.map((gap) => ({ ...gap, rows: new Set<number>(), columns: new Set<number>() }));
-  for (const [row, { cells }] of workloads.entries())
-    for (const [column, cell] of cells.entries())
-      for (const index of cell.gaps) {
-        reached[index]?.rows.add(row + 1);
-        reached[index]?.columns.add(column + 1);
-      }
-  const lines = groupsOf(reached, ({ reason }) => reason).flatMap((same) => [
-    `  ${same[0].reason} ${same[0].remedy}`,
+function gapList({ reasons }: Attention<Place>): string[] {
+  const lines = reasons.flatMap(({ reason, remedy, gaps }) => [
+    `  ${reason} ${remedy}`,
     ...aligned(
-      same.map(({ at, rows, columns }) => [
+      gaps.map(({ at, rows, columns }) => [
         "  ",
         whereIs(at),
         `${numbered("workload", rows)} on ${numbered("pool", columns)}`,
@@ -77,9 +89,9 @@ function gapList({ gaps, workloads }: Grid<Place>): string[] {
   return lines.length === 0 ? [] : ["Unknown", ...lines];
 }
 
-/** "pools 1-3, 7" */
+/** "pools 1-3, 7", for positions that count from 0. */
 function numbered(noun: string, numbers: ReadonlySet<number>): string {
-  const sorted = [...numbers].sort((a, b) => a - b);
+  const sorted = [...numbers].map((index) => index + 1).sort((a, b) => a - b);
   const runs = groupsOf(sorted.entries(), ([index, number]) => number - index).map((run) =>
     [...new Set([run[0][1], run.at(-1)?.[1]])].join("-"),
   );
@@ -115,14 +127,14 @@ function taintsOf({ taints, hasOtherTaints }: Column<Place>): string[] {
 function table({ pools, workloads }: Grid<Place>, width: number): string[][] {
   const nameWidth = Math.max(WIDEST_HEADING, Math.min(WIDEST_NAME, Math.floor(width / 3)));
   const labels = workloads.map(
-    (each, index) => `${numberOf(index, workloads)} ${shortened(workloadName(each), nameWidth)}`,
+    (each, index) => `${numberOf(index, workloads)} ${shortened(fullName(each), nameWidth)}`,
   );
   const rows = (headings: readonly string[], show: (cell: Cell<Place>) => string): string[][] => [
     ["", ...headings],
     ...workloads.map(({ cells }, index) => [labels[index] ?? "", ...cells.map(show)]),
   ];
 
-  const names = pools.map((pool, index) => `${index + 1} ${shortened(headingName(pool), WIDEST_HEADING)}`);
+  const names = pools.map((pool, index) => `${index + 1} ${shortened(fullName(pool), WIDEST_HEADING)}`);
   const inWords = aligned(rows(names, wordOf));
   const isAnyBlocked = workloads.some(({ cells }) => cells.some(({ verdict }) => verdict === "blocked"));
   if (inWords.every((line) => widthOf(line) <= width)) return [inWords, isAnyBlocked ? [KEY_TO_WORDS] : []];

@@ -15,6 +15,7 @@ import { tolerates } from "../model/workloads/toleration";
 import { tolerationsOf as ownTolerations, type Workload } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
 import { Fleet } from "../placement/clusters/fleet";
+import { concernsOf } from "../placement/concerns";
 import { byCluster } from "../project/placement/by-cluster";
 import { placementAround } from "../project/placement/listed-workloads";
 import type { Placement } from "../project/placement/placements";
@@ -31,6 +32,8 @@ export interface Lens {
   readonly name: string | undefined;
   /** The first cluster that it is about, if the scope has several. */
   readonly cluster?: string;
+  /** It is about workloads, of which one can ask why. */
+  readonly isOfWorkloads?: boolean;
 }
 
 /** What a lens says of one cluster, such as "2 of 5 pools". */
@@ -54,9 +57,11 @@ export async function lensesIn(workspace: Workspace, file: string): Promise<Lens
   );
   const text = workspace.textOf(file);
   const lists = byLine(allLists, ({ holder, entries }) => lensLinesOf(holder, entries, file, text));
-  const holders = byLine(own, ({ list, tolerations }) => {
+  const holders = byLine(own, (workload) => {
+    const { list, tolerations, at } = workload;
     const entries = tolerations.known.flatMap(({ entry }) => entry ?? []);
-    return list ? lensLinesOf(list, entries, file, text) : [];
+    if (list) return lensLinesOf(list, entries, file, text);
+    return at.file === file && needsAttention(workload, fleet) ? [lineStart(text, at.start)] : [];
   });
   const hasTaints = [...lists.values()].flat().some(({ kind }) => kind === "taints");
   const deployed = hasTaints ? byCluster(await placementAround(workspace, file)) : [];
@@ -69,18 +74,27 @@ export async function lensesIn(workspace: Workspace, file: string): Promise<Lens
     const [byKind, holding] = [groupBy(here, ({ kind }) => kind), holders.get(start)];
     const [taints, tolerations] = [byKind.get("taints"), byKind.get("tolerations")];
     const at = { file, start, end: lineEnd(text, start) };
-    const add = (verb: string, counts: readonly Count[], name?: string): void => {
+    const add = (verb: string, counts: readonly Count[], name?: string, isOfWorkloads?: boolean): void => {
       const cluster = counts[0] && fleet.clusters().length > 1 ? nameOf(counts[0].cluster) : undefined;
-      if (counts.length > 0) lenses.push({ at, title: `${verb} ${titleOf(counts, where)}`, name, cluster });
+      if (counts.length > 0)
+        lenses.push({ at, title: `${verb} ${titleOf(counts, where)}`, name, cluster, isOfWorkloads });
     };
     if (taints) {
       const pools = taints.flatMap((list) => poolsWith(list, fleet.whole));
       add("tolerated by", await ofTaints(taints, deployed, destinations), soleName(pools));
     }
-    if (holding) add("fits", await ofWorkloads(holding, fleet), soleName(holding));
+    if (holding) add("fits", await ofWorkloads(holding, fleet), soleName(holding), true);
     else if (tolerations) add("tolerates", await ofTolerations(tolerations, destinations));
   }
   return lenses;
+}
+
+/** A workload with no list has a lens only then. */
+function needsAttention(workload: Workload, fleet: Fleet): boolean {
+  return fleet.assign(provenanceOf(workload)).clusters.some((cluster) => {
+    const { isStranded, missedPools } = concernsOf(workload, cluster, fleet);
+    return isStranded || missedPools.length > 0;
+  });
 }
 
 /** Clusters with the same count share it. */

@@ -34,9 +34,12 @@ export class Lenses {
     if (!this.settings.hasLenses || token.isCancellationRequested) return [];
     const { workspace, options } = this.client;
     const [command, uri] = [options.placementCommand ?? "", this.client.uriOf(file)];
-    return (await this.steadyIn(file)).map(({ at, title, name, cluster }) => {
-      const given = command ? [{ uri, filter: name && workspace.mask.data(name), cluster }] : undefined;
-      return { range: workspace.rangeOf(at), command: { title, command, arguments: given } };
+    return (await this.steadyIn(file)).flatMap(({ at, title, name, cluster, isOfWorkloads }) => {
+      const [range, wish] = [workspace.rangeOf(at), { uri, filter: name && workspace.mask.data(name), cluster }];
+      const count = { range, command: { title, command, arguments: command ? [wish] : undefined } };
+      if (!isOfWorkloads || options.whyCommand === undefined) return count;
+      const why = { title: "why?", command: options.whyCommand, arguments: [{ ...wish, line: range.start.line }] };
+      return [count, { range, command: why }];
     });
   }
 

@@ -27,6 +27,8 @@ export interface Heading<Place> {
   readonly kind: string;
   /** Absent if it is computed. */
   readonly name?: string;
+  /** Tells apart the uses of one template, or the pools of one name. */
+  readonly variant?: string;
   /** From the scope's root, with "/". */
   readonly file?: string;
   readonly at?: Place;
@@ -52,10 +54,18 @@ export interface GridTaint<Place> {
   readonly at?: Place;
 }
 
-export interface Row<Place> extends Heading<Place> {
+/** What the rules about placement find in a workload, before any settings or ignore comments. */
+export interface Concerns {
+  /** It has nowhere to run. */
+  readonly isStranded: boolean;
+  /** For a DaemonSet that is not stranded, the positions of the pools that go without it. */
+  readonly missedPools: readonly number[];
+  /** It has `missedPools`, and there is evidence that it is meant for every node. */
+  readonly isForEveryNode: boolean;
+}
+
+export interface Row<Place> extends Heading<Place>, Concerns {
   readonly namespace?: string;
-  /** Tells apart the uses of one template. */
-  readonly variant?: string;
   /** Else the files do not say whether it goes to this cluster or to another. */
   readonly isAssigned: boolean;
   /** One for each pool, in their order. */
@@ -84,9 +94,11 @@ export function headingName({ name, isUnread }: Heading<unknown>): string {
   return name ?? (isUnread ? "(not readable)" : "(name unknown)");
 }
 
-export function workloadName(row: Row<unknown>): string {
-  return row.variant === undefined ? headingName(row) : `${headingName(row)} (${row.variant})`;
+export function fullName(heading: Heading<unknown>): string {
+  return heading.variant === undefined ? headingName(heading) : `${headingName(heading)} (${heading.variant})`;
 }
+
+export const workloadName = fullName;
 
 export function taintName({ text, addedBy }: GridTaint<unknown>): string {
   return addedBy === undefined ? text : `${text} (added by ${addedBy})`;

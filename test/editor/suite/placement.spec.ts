@@ -85,7 +85,7 @@ describe("the placement view", () => {
     await press("/", "W", "e");
     await expectRows(ROWS[0], ROWS[3]);
     await press("Tab", "g", "x");
-    await webview().getByText('No pool has "gx" in its name.').waitFor();
+    await webview().getByText('No pool has "gx" in its name or file.').waitFor();
     await press("Backspace", "p");
     await expectRows("Workload|gpu", "web|✕blocked");
     await press("ArrowDown", "Enter");

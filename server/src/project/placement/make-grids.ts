@@ -8,7 +8,9 @@ import { matches } from "../../model/workloads/toleration";
 import type { Workload } from "../../model/workloads/workload";
 import type { Fit } from "../../placement/cluster";
 import { comparisonsOf } from "../../placement/comparison";
+import { concernsOf } from "../../placement/concerns";
 import type { Cell, Column, Grid, GridGap, Row } from "../../placement/grid";
+import { poolVariants, type Mark } from "../../placement/pool-variants";
 import { selects } from "../../placement/selection";
 import type { Scope } from "../scope";
 import { inSlices, type OnProgress } from "../slices";
@@ -17,7 +19,7 @@ import { byCluster, type ClusterPlacement } from "./by-cluster";
 import { hostOf } from "./fleets";
 import { placementIn, spansOf } from "./listed-workloads";
 import { Presenter } from "./presenter";
-import { shownNameOf } from "./shown-names";
+import { shownBuildName, shownNameOf } from "./shown-names";
 import { Tally } from "./tally";
 
 /**
@@ -58,17 +60,19 @@ class GridMaker<Place> extends Presenter<Place> {
 
   async grid(onProgress: OnProgress): Promise<Grid<Place>> {
     const pools = this.placement.cluster.pools.toSorted(byName);
-    const [columns, rows] = [pools.map((pool) => this.column(pool)), new Array<Row<Place>>()];
+    const variants = poolVariants(pools, ({ provenance }) => shownBuildName(provenance, this.scope));
+    const [columns, rows] = [pools.map((pool) => this.column(pool, variants.get(pool))), new Array<Row<Place>>()];
     await inSlices(this.placement.workloads.toSorted(byName), (each) => rows.push(this.row(each, pools)), onProgress);
     const { root, cluster } = this.placement;
     return { root, cluster: shownNameOf(cluster, this.scope), pools: columns, workloads: rows, gaps: this.gaps };
   }
 
-  private column(pool: Pool): Column<Place> {
+  private column(pool: Pool, marks: readonly Mark[] = []): Column<Place> {
     const at = this.shown(pool.at, ...pool.taints.map((taint) => taint.at));
     const masked = this.maskFor(pool);
     const taints = pool.taints.map((taint) => this.taint(taint, masked, at));
-    return { ...this.heading(pool, masked(pool.name), at), taints, hasOtherTaints: pool.taintGaps.length > 0 };
+    const variant = marks.map((mark) => mark.map(masked).join("=")).join(", ") || undefined;
+    return { ...this.heading(pool, masked(pool.name), at), variant, taints, hasOtherTaints: pool.taintGaps.length > 0 };
   }
 
   private row(workload: Workload, pools: readonly Pool[]): Row<Place> {
@@ -82,8 +86,10 @@ class GridMaker<Place> extends Presenter<Place> {
     });
     const masked = this.maskFor(workload);
     const [name, namespace, variant] = [workload.name, workload.namespace, workload.variant].map(masked);
-    const { isCertain: isAssigned } = this.placement.fleet.assign(provenanceOf(workload));
-    return { ...this.heading(workload, name, at), namespace, variant, isAssigned, cells };
+    const { cluster, fleet } = this.placement;
+    const { isCertain: isAssigned } = fleet.assign(provenanceOf(workload));
+    const concerns = concernsOf(workload, cluster, fleet, pools);
+    return { ...this.heading(workload, name, at), namespace, variant, isAssigned, ...concerns, cells };
   }
 
   /** Adds the gap to the grid's list if it is new. */
