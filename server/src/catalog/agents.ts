@@ -100,21 +100,49 @@ export function findAgent(images: readonly (string | undefined)[], daemonSet = "
 
 /** In any registry. A mirror may put more path in front, or flatten `calico/node` to `mirrored-calico-node`. */
 function isImageOf(image: string, repository: string): boolean {
-  const path = `/${image.replace(/@.*/s, "").replace(/:[^/]*$/, "")}`.replace("/mirrored-", "/");
+  const path = `/${repositoryOf(image)}`.replace("/mirrored-", "/");
   return path.endsWith(`/${repository}`) || path.endsWith(`/${repository.replaceAll("/", "-")}`);
+}
+
+/** An image without its tag and its digest. */
+export function repositoryOf(image: string): string {
+  const [named = ""] = image.split("@");
+  const tag = named.lastIndexOf(":");
+  return tag > named.lastIndexOf("/") ? named.slice(0, tag) : named;
 }
 
 export const NODE_CRITICAL = "system-node-critical";
 
-/** Where a device plugin registers with the kubelet. */
-export const DEVICE_PLUGINS = /\/kubelet\/device-plugins\/?$/;
+/** Special hardware, whose drivers, plugins and exporters are only for the nodes that have it. */
+export interface Device {
+  /** Matches the name or the image of such a program. */
+  readonly program: RegExp;
+  /** Matches a label or a taint of such nodes. */
+  readonly nodes: RegExp;
+}
 
-const DEVICE_WORDS =
-  /(?<![a-z])(gpus?|nvidia|dcgm|cuda|nccl|rocm|tpus?|neuron|efa|rdma|sriov|fpga|accelerators?)(?![a-z])/gi;
+const words = (pattern: string): RegExp => new RegExp(`(?<![a-z])(${pattern})(?![a-z])`, "i");
+const device = (program: string, nodes: string): Device => ({ program: words(program), nodes: words(nodes) });
 
-/** The words for special hardware in a name, an image, a label or a taint. */
-export function deviceWordsIn(text: string): string[] {
-  return text.toLowerCase().match(DEVICE_WORDS) ?? [];
+/** The first that matches counts. */
+const DEVICES: readonly Device[] = [
+  device("efa", "efa"),
+  device("rdma|sriov|infiniband|mellanox", "rdma|sriov|infiniband"),
+  device("neuron", "neuron|inferentia|trainium"),
+  device("tpus?", "tpus?"),
+  device("rocm|amd-?gpu", String.raw`amd\.com`),
+  device("intel-gpu|habana|gaudi", String.raw`gpu\.intel\.com|habana|gaudi`),
+  device("nvidia|dcgm|cuda|nccl|gpus?", String.raw`nvidia|(?<!amd\.com/)gpus?(?!\.intel)|gke-accelerator`),
+];
+
+/** No pool shows that it has this. */
+const OTHER_DEVICE: Device = { program: /device-?plugin/i, nodes: /(?!)/ };
+
+/** By the names of a program, and the paths that it mounts: a device plugin registers in the kubelet's `device-plugins`. */
+export function findDevice(names: readonly string[], hostPaths: readonly string[]): Device | undefined {
+  const isFor = ({ program }: Device, texts: readonly string[]): boolean => texts.some((text) => program.test(text));
+  const known = DEVICES.find((each) => isFor(each, names));
+  return known ?? (isFor(OTHER_DEVICE, [...names, ...hostPaths]) ? OTHER_DEVICE : undefined);
 }
 
 /** The values that a node may have for a label that its pool does not declare. Undefined stands for none. */

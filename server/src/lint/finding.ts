@@ -1,4 +1,4 @@
-import { groupsOf } from "../base/collections";
+import { groupBy, groupsOf, uniqueBy } from "../base/collections";
 import { lineEnd, nextLine } from "../base/lines";
 import { once } from "../base/memoize";
 import { spanKey, type Related, type Span } from "../base/span";
@@ -11,6 +11,7 @@ import { isListSite, type Site } from "../model/site";
 import type { Workload } from "../model/workloads/workload";
 import { Cluster } from "../placement/cluster";
 import { Fleet } from "../placement/clusters/fleet";
+import { programOf } from "../placement/daemon-gap";
 import { findRule, RULE_IDS, RULES } from "../rules";
 import type { Fix, Problem, Rule, Severity } from "../rules/rule";
 import type { Occurrence } from "./occurrences";
@@ -64,21 +65,33 @@ export function needsWorkloads({ maySay = () => true }: Pick<Build, "maySay">, c
   return RULES.some(({ workloads }) => workloads?.keywords(cluster).some(maySay));
 }
 
-/** Compares each workload with the clusters that it goes to. */
+/** Compares each workload with the clusters that it goes to. `findDaemons` gives those of the scope that run a program. */
 export function judgePlacement(
   objects: readonly ClusterObject[],
   fleet: Fleet,
   occurrenceOf: (workload: Workload, cluster: Cluster) => Occurrence,
+  findDaemons: (program: string) => readonly Workload[],
 ): Finding[] {
   const workloads = objects.filter((object) => object.kind === "workload");
-  return workloads.flatMap((workload) =>
-    fleet.assign(provenanceOf(workload)).judgedIn.flatMap((cluster) =>
-      byEachRule((rule) => rule.checkPlacement?.(workload, cluster)).map((finding) => ({
-        ...finding,
-        holdsIn: [occurrenceOf(workload, cluster)],
-      })),
-    ),
-  );
+  const ownByProgram = once(() => groupBy(workloads, programOf));
+  return workloads.flatMap((workload) => {
+    const { judgedIn, clusters, isCertain } = fleet.assign(provenanceOf(workload));
+    const copiesIn = (cluster: Cluster): Workload[] => {
+      const program = programOf(workload);
+      const all = program === undefined ? [] : [...(ownByProgram().get(program) ?? []), ...findDaemons(program)];
+      const wanted = clusters.includes(cluster) ? [cluster] : clusters;
+      return all.filter((other) => fleet.assign(provenanceOf(other)).clusters.some((each) => wanted.includes(each)));
+    };
+    return judgedIn.flatMap((cluster) => {
+      const context = { possible: isCertain ? [cluster] : clusters, copiesIn };
+      return RULES.flatMap((rule) =>
+        [...(rule.checkPlacement?.(workload, cluster, context) ?? [])].map((problem) => ({
+          ...findingOf(rule, problem),
+          holdsIn: [{ ...occurrenceOf(workload, cluster), pools: problem.pools }],
+        })),
+      );
+    });
+  });
 }
 
 /** The same for the rules that need no pools. */
@@ -156,8 +169,12 @@ export function withFixesThatPass(
 export function distinctFindings(findings: readonly Finding[]): Finding[] {
   return groupsOf(findings, faultKey).map((same) => {
     const worst = same.reduce((kept, finding) => (isAtLeast(kept.severity, finding.severity) ? kept : finding));
-    const holdsIn = same.flatMap((finding) => finding.holdsIn ?? []);
-    return same.length === 1 || holdsIn.length === 0 ? worst : amended(worst, { holdsIn }, () => worst.fixes);
+    const all = [worst, ...same.filter((finding) => finding !== worst)];
+    const holdsIn = all.flatMap((finding) => finding.holdsIn ?? []);
+    if (same.length === 1 || holdsIn.length === 0) return worst;
+    // Each may be about other pools.
+    const places = (holdsIn[0]?.pools ? all : [worst]).flatMap((finding) => finding.related);
+    return amended(worst, { holdsIn, related: uniqueBy(places, ({ at }) => spanKey(at)) }, () => worst.fixes);
   });
 }
 

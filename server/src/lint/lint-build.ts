@@ -13,6 +13,7 @@ import { Fleet } from "../placement/clusters/fleet";
 import { comparisonsOf } from "../placement/comparison";
 import { maskOf, type Mask } from "../project/mask";
 import { indexedObjectsOf } from "../project/placement/cluster-index";
+import { daemonsRunning } from "../project/placement/daemons";
 import type { Placements } from "../project/placement/placements";
 import { shownBuildName, shownNameOf } from "../project/placement/shown-names";
 import type { Scope } from "../project/scope";
@@ -89,8 +90,10 @@ function runPlacementRules(build: Build, isSuspect: boolean, scope: Scope, surro
     const build = label && maskOf(secretsOfObjects([workload], scope)).prose(label);
     return { build, cluster: fleet.clusters().length > 1 ? nameOf(cluster) : undefined };
   };
-  const judges = isPlaced ? [judgePlacement, judgeWorkloads] : [judgeWorkloads];
-  const found = judges.flatMap((each) => each(objects, fleet, occurrenceOf));
+  const found = [
+    ...(isPlaced ? judgePlacement(objects, fleet, occurrenceOf, (program) => daemonsRunning(program, scope)) : []),
+    ...judgeWorkloads(objects, fleet, occurrenceOf),
+  ];
   const findings = showable(distinctFindings(found), secrets, scope);
   if (!isPlaced) return { ...unplaced, findings };
   return {
@@ -129,6 +132,7 @@ function showable(findings: readonly Finding[], findSecrets: () => Secrets, scop
   return findings.filter(isShown).map((finding) => ({
     ...finding,
     message: mask.prose(finding.message),
+    holdsIn: finding.holdsIn?.map((each) => ({ ...each, pools: each.pools?.map((pool) => mask.prose(pool)) })),
     related: finding.related.filter(isShown).map(({ at, message }) => ({ at, message: mask.prose(message) })),
     fixes: finding.fixes
       .filter((fix) => fix.changes.every(({ file }) => scope.owns(file)) && !copiesSecret(fix, mask, scope))

@@ -7,11 +7,13 @@ import { allOf } from "../rules/shared/wording";
 export interface Occurrence {
   readonly build?: string;
   readonly cluster?: string;
+  /** See `Problem.pools`. */
+  readonly pools?: readonly string[];
 }
 
 const MOST_NAMES = 4;
 
-/** A sentence to follow the message, with its leading space. Empty if there is nothing to name. */
+/** A sentence to follow the message, with its leading space. Empty if there is nothing to name. The first has the message. */
 export function whereItHolds(occurrences: readonly Occurrence[]): string {
   const [builds, clusters] = [namesOf(occurrences, "build"), namesOf(occurrences, "cluster")];
   const parts = [
@@ -20,16 +22,19 @@ export function whereItHolds(occurrences: readonly Occurrence[]): string {
       ? [`in the cluster${clusters.length > 1 ? "s" : ""} ${someOf(clusters.map(quote), "cluster")}`]
       : []),
   ];
-  return parts.length === 0 ? "" : ` This holds ${parts.join(", ")}.`;
+  const named = new Set(occurrences[0]?.pools);
+  const others = [...new Set(occurrences.flatMap(({ pools = [] }) => pools))].filter((pool) => !named.has(pool));
+  const more = others.length > 0 ? ` It also holds for ${someOf(others, "pool")}.` : "";
+  return (parts.length === 0 ? "" : ` This holds ${parts.join(", ")}.`) + more;
 }
 
 /** A message as it was before `whereItHolds` was added to it. */
 export function withoutOccurrences(message: string): string {
-  return message.replace(/ This holds (?:for|in the cluster).*$/s, "");
+  return message.replace(/ (?:This|It also) holds (?:for|in the cluster).*$/s, "");
 }
 
 /** None if one occurrence has no name, since the others would seem to be all. */
-function namesOf(occurrences: readonly Occurrence[], part: keyof Occurrence): string[] {
+function namesOf(occurrences: readonly Occurrence[], part: "build" | "cluster"): string[] {
   const names = allDefined(occurrences.map((each) => each[part])) ?? [];
   return [...new Set(names)].sort();
 }

@@ -4,6 +4,7 @@ import { duplicateKey } from "./fields/duplicate-key";
 import { misplacedField } from "./fields/misplaced-field";
 import { unknownField } from "./fields/unknown-field";
 import { notChecked, unusedIgnore } from "./file-rules";
+import { daemonsetGap } from "./placement/daemonset-gap";
 import { nearMissToleration } from "./placement/near-miss-toleration";
 import { untoleratedTaint } from "./placement/untolerated-taint";
 import type { Rule } from "./rule";
@@ -39,6 +40,7 @@ export const RULES: readonly Rule[] = [
   legacyAnnotation,
   untoleratedTaint,
   nearMissToleration,
+  daemonsetGap,
   legacyTaintKey,
   redundantToleration,
   missingTolerations,

@@ -32,6 +32,8 @@ export interface Problem {
   /** Where it differs from the rule's. */
   readonly severity?: Severity;
   readonly related?: readonly Related[];
+  /** The pools that the message names, if it may name others in another build or cluster. */
+  readonly pools?: readonly string[];
   /** Best first. Those that could not be written are undefined. */
   readonly fixes?: readonly (Fix | undefined)[];
 }
@@ -62,7 +64,7 @@ export interface Rule {
   /** What it reports may be right without its first related place. */
   readonly reportsRepeat?: boolean;
   /** Judges one workload. It runs only in a cluster where some pool has a taint. */
-  readonly checkPlacement?: (workload: Workload, cluster: Cluster) => Iterable<Problem>;
+  readonly checkPlacement?: (workload: Workload, cluster: Cluster, context: PlacementContext) => Iterable<Problem>;
   /**
    * Sets of words in lower case, if `checkPlacement` finds nothing in a chart that has all the words of no set. Such
    * a chart is then not rendered for this rule. Without it, every chart is.
@@ -71,6 +73,14 @@ export interface Rule {
   readonly workloads?: WorkloadCheck;
   /** The id of a rule whose finding at the same place is the same fault, and is left out. */
   readonly replaces?: string;
+}
+
+/** What else a rule may ask about a workload and a cluster. */
+export interface PlacementContext {
+  /** Just that cluster, unless it stands for several and the workload goes to only some of those. */
+  readonly possible: readonly Cluster[];
+  /** The DaemonSets that run the same program and may go to a cluster. It searches the scope. */
+  readonly copiesIn: (cluster: Cluster) => readonly Workload[];
 }
 
 /**
