@@ -18,9 +18,10 @@ async function gridsOf(texts: Files) {
   return makeGrids(workspace, paths, (span) => span);
 }
 
-test("the example platform has the three faults that its page names, and after their fixes each workload has a pool", async () => {
+test("the example platform has the four faults that its page names, and after their fixes each workload has a pool", async () => {
   const project = await Project.open(files);
   expect(project.summary().sort()).toEqual([
+    "apps/log-agent.yaml:2 daemonset-gap",
     "apps/report.yaml:17 untolerated-taint",
     "charts/search/values.yaml:9 near-miss-toleration",
     "infra/billing.tf:23 near-miss-toleration",
