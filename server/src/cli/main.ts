@@ -12,6 +12,8 @@ import { FORMATS } from "./formats";
 import { aligned } from "./grid-text";
 import { GRID_FORMATS, placement, type PlacementOptions } from "./placement";
 import { EXIT, printable, printError, UsageError } from "./terminal";
+import { why, type WhyOptions } from "./why";
+import { WHY_FORMATS } from "./why-formats";
 
 const program = new Command("taintlint")
   .description("Finds and repairs faulty taints and tolerations in Kubernetes, Helm and Terraform files.")
@@ -66,6 +68,20 @@ program
   .addHelpText("after", "\nExit code: 0, or 2 if the grid could not be made.")
   .action(async (paths: string[], options: PlacementOptions) => {
     process.exitCode = await placement(paths, options);
+  });
+
+program
+  .command("why")
+  .description("say why a workload or pod can or cannot be scheduled, and what would help")
+  .argument("<name>", "of a workload or a pod: NAME, NAMESPACE/NAME or KIND/NAME")
+  .argument("[path...]", 'files, folders, or "-" for the output of `kubectl get nodes,pods -A -o yaml`', ["."])
+  .addOption(
+    new Option("--format <format>", "how to print the answer").choices(Object.keys(WHY_FORMATS)).default("text"),
+  )
+  .addOption(withOption())
+  .addHelpText("after", "\nExit code: 0 whatever the answer, or 2 if nothing has the name or an input cannot be read.")
+  .action(async (name: string, paths: string[], options: WhyOptions) => {
+    process.exitCode = await why(name, paths, options);
   });
 
 program

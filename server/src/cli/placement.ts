@@ -6,7 +6,7 @@ import { Tally } from "../project/placement/tally";
 import { gridsAsJson } from "./grid-json";
 import { gridsAsText } from "./grid-text";
 import { placeName, placeOf, refuseBadSettings, reportFailures } from "./outcome";
-import { displayName, openTargets } from "./targets";
+import { displayName, openTargets, type Targets } from "./targets";
 import { EXIT, printError, withProgressLine } from "./terminal";
 
 export const GRID_FORMATS = { text: gridsAsText, json: gridsAsJson };
@@ -38,8 +38,12 @@ export async function placement(paths: readonly string[], options: PlacementOpti
     ),
   );
 
-  // A named file that cannot be read would pass for one with no workload.
-  const named = [...targets.named];
+  return reportUnread([...targets.named], targets);
+}
+
+/** A named file that cannot be read would pass for one with no workload. Returns the exit code. */
+export async function reportUnread(named: readonly string[], targets: Targets): Promise<number> {
+  const { workspace } = targets;
   await workspace.prepare(named);
   const report = checkFiles(workspace, named, targets.named, true);
   for (const { at, message } of named.flatMap((file) => report.files.get(file)?.skipped ?? []))

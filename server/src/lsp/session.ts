@@ -22,7 +22,7 @@ import { Client, pathsOf } from "./client";
 import { editForRewrites } from "./convert";
 import { serveLanguageFeatures } from "./language-features";
 import { Lenses } from "./lenses";
-import { gridsAround } from "./placement-feed";
+import { answerWhy, gridsAround } from "./placement-feed";
 import { StaleNotice, withProgress, type RequestTokens } from "./progress";
 import { FIX_ALL_KIND, PLACEMENT_CHANGED, type Requests } from "./protocol";
 import { Publisher } from "./publisher";
@@ -104,6 +104,11 @@ export class Session {
       withProgress(connection, "taintlint: reading workloads", request, (shown) =>
         workspace.retryOnChange((onProgress) => gridsAround(uri, client, onProgress), shown),
       ).finally(() => this.placementNotice.answered()),
+    );
+    this.handle("taintlint/why", (params, request) =>
+      withProgress(connection, "taintlint: reading workloads", request, (shown) =>
+        workspace.retryOnChange((onProgress) => answerWhy(params, client, onProgress), shown),
+      ),
     );
     this.handle("taintlint/rules", () =>
       RULES.map((rule) => ({ id: rule.id, severity: rule.severity, summary: rule.summary, markdown: rulePage(rule) })),

@@ -38,7 +38,11 @@ export function accountOf<Place>(why: Why<Place>): Account<Place> {
     about: aboutOf(why),
     headline: headlineOf(why),
     pools: why.pools.map(poolAccountOf),
-    advice: why.advice.map((advice) => ({ text: advice.message, at: advice.at, code: codeOf(advice) })),
+    advice: why.advice.map((advice, index, all) => ({
+      text: (advice.isAlternative && !all[index - 1]?.isAlternative ? "Another way: " : "") + advice.message,
+      at: advice.at,
+      code: codeOf(advice),
+    })),
     notes: notesOf(why),
   };
 }
@@ -68,29 +72,32 @@ function aboutOf<Place>({ workload, pods, podName }: Why<Place>): Line<Place>[] 
   return podName === undefined ? [] : [{ text: `By its name, ${podName} is one of its pods.` }];
 }
 
-/** The scheduler counts a node under the first of its tests that it fails, and tests taints before labels. */
-export function headlineOf({ outcome, pools, pods }: Why<unknown>): string {
+/** One sentence for the live nodes, and one for the pools that the files declare. */
+export function headlineOf({ outcome, pools, pods, untriedNodes }: Why<unknown>): string {
   if (outcome === "bound") return boundTo(pods);
-  if (pools.length === 0) return "No node pool is known.";
-  const noun = pools.every(({ nodes }) => nodes.length > 0) ? "node" : "pool";
+  const live = pools.flatMap((pool) => pool.nodes.map(() => reasonOf(pool)));
+  const untried = new Array<string>(untriedNodes).fill("didn't satisfy plugin(s) [NodeAffinity]");
+  const declared = pools.filter(({ nodes }) => nodes.length === 0).map((pool) => reasonOf(pool));
+  const sentences = [...tallyOf([...live, ...untried], "node"), ...tallyOf(declared, "pool")];
+  return sentences.join(" ") || "No node pool is known.";
+}
+
+function tallyOf(reasons: readonly string[], noun: string): string[] {
   const counts = new Map<string, number>();
-  for (const pool of pools) {
-    const reason = reasonOf(pool, noun === "node");
-    counts.set(reason, (counts.get(reason) ?? 0) + (noun === "node" ? pool.nodes.length : 1));
-  }
-  const total = [...counts.values()].reduce((sum, count) => sum + count, 0);
-  const reasons = [...counts].filter(([reason]) => reason).map(([reason, count]) => `${count} ${noun}(s) ${reason}`);
-  return `${counts.get("") ?? 0}/${total} ${noun}s are available${reasons.length > 0 ? `: ${reasons.sort().join(", ")}` : ""}.`;
+  for (const reason of reasons) counts.set(reason, (counts.get(reason) ?? 0) + 1);
+  const parts = [...counts].filter(([reason]) => reason).map(([reason, count]) => `${count} ${noun}(s) ${reason}`);
+  const available = `${counts.get("") ?? 0}/${reasons.length} ${noun}s are available`;
+  return reasons.length === 0 ? [] : [parts.length > 0 ? `${available}: ${parts.sort().join(", ")}.` : `${available}.`];
 }
 
 const CORDON = "node.kubernetes.io/unschedulable";
 
-/** Empty if it fits. */
-function reasonOf({ verdict, blockers }: PoolAnswer<unknown>, isLive: boolean): string {
+/** Empty if it fits. The scheduler counts a node under the first test that it fails, and tests taints before labels. */
+function reasonOf({ verdict, blockers }: PoolAnswer<unknown>): string {
   if (verdict === "fits") return "";
   if (verdict === "unknown") return "cannot be judged";
   const [first] = blockers;
-  if (!first || (verdict === "not-selected" && !isLive)) return "didn't match Pod's node affinity/selector";
+  if (!first) return "didn't match Pod's node affinity/selector";
   if (blockers.some(({ key }) => key === CORDON)) return "were unschedulable";
   return `had untolerated taint {${first.key ?? "…"}: ${first.value ?? "…"}}`;
 }
@@ -108,11 +115,11 @@ function poolAccountOf<Place>(pool: PoolAnswer<Place>): PoolAccount<Place> {
       text: `needs ${requirement}, and has ${found ?? "no such label"}`,
       at,
     })),
-    // The scheduler's event names the taint of a node that is not selected, too.
-    ...(isSelected || nodes.length > 0 ? blockers : []).map((taint) => ({
+    ...blockers.map((taint) => ({
       text: `${isSelected ? "" : "also "}untolerated taint ${taintName(taint)}${taint.state ? `: the node ${taint.state}` : ""}`,
       at: taint.at,
     })),
+    ...(isSelected || unmet.length > 0 ? [] : [{ text: "belongs to another environment of the same build" }]),
     ...gaps.map(({ reason, remedy, at }) => ({ text: `${reason} ${remedy}`, at })),
   ];
   const size = nodes.length > 1 ? ` (${counted(nodes.length, "node")})` : "";
@@ -133,16 +140,22 @@ function codeOf({ tolerations, edits }: Advice<unknown>): string[] {
   return tolerations.map((toleration) => `- { ${fieldsOf(toleration).join(", ")} }`);
 }
 
-function notesOf({ outcome, pools, pods, isAssigned, isComplete }: Why<unknown>): string[] {
+function notesOf({ outcome, pools, pods, isAssigned, isComplete, untriedNodes }: Why<unknown>): string[] {
+  const fitting = pools.filter(({ verdict }) => verdict === "fits");
+  const lacksNode = pools.some(({ nodes }) => nodes.length > 0) && fitting.every(({ nodes }) => nodes.length === 0);
   const said = [...new Set(pods.flatMap(({ schedulerMessage }) => schedulerMessage ?? []))].slice(0, 1);
   const notes: [boolean, string][] = [
     [outcome === "bound", "If it is still Pending, the cause is on the node, such as an image or a volume."],
     [outcome === "fits", "Taints and node selection let it run. Resources, volumes and pod affinity are not judged."],
     [
-      outcome !== "bound" && pools.length === 0,
+      outcome !== "bound" && pools.length + untriedNodes === 0,
       "Give the pools' repository or the output of `kubectl get nodes -o yaml` too.",
     ],
-    [outcome === "no-fit" && !isComplete, "The cluster may have other pools than the files show."],
+    [
+      lacksNode && fitting.length > 0,
+      `It fits ${someOf(fitting.map(headingName))} as the files declare it, but no node is like that now.`,
+    ],
+    [outcome === "no-fit" && !isComplete, "The cluster may have or make other nodes than these."],
     [outcome !== "bound" && !isAssigned, "The files do not say whether it goes to this cluster."],
   ];
   return [

@@ -20,6 +20,8 @@ export interface Why<Place> {
   readonly outcome: Outcome;
   /** The nearest first. Empty for pods that are bound. */
   readonly pools: readonly PoolAnswer<Place>[];
+  /** How many nodes are left out of `pools`, since the pod asks for its node by name, as that of a DaemonSet does. */
+  readonly untriedNodes: number;
   readonly advice: readonly Advice<Place>[];
 }
 
@@ -44,7 +46,7 @@ export interface PoolAnswer<Place> extends Heading<Place> {
   readonly verdict: Cell<Place>["verdict"];
   /** If it is not selected: what it lacks, for the term of the affinity that comes nearest. */
   readonly unmet: readonly Unmet<Place>[];
-  /** The taints that are not tolerated, also where the pool is not selected. */
+  /** The taints that are not tolerated. Nodes have them even if not selected, since the scheduler's event names them. */
   readonly blockers: readonly Blocker<Place>[];
   /** Empty unless the verdict is `unknown`. */
   readonly gaps: readonly GridGap<Place>[];
@@ -63,11 +65,13 @@ export interface Blocker<Place> extends GridTaint<Place> {
   readonly state?: string;
 }
 
-/** One thing to do. All the advice of one answer is needed, unless a sentence says "or". */
+/** One thing to do. */
 export interface Advice<Place> {
   readonly kind: AdviceKind;
   /** Plain sentences. */
   readonly message: string;
+  /** Such steps together are another way than the rest. */
+  readonly isAlternative: boolean;
   /** Where to edit. */
   readonly at?: Place;
   /** The tolerations to add, with Kubernetes' field names. */

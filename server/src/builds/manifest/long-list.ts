@@ -16,6 +16,9 @@ import { objectOf, readValue } from "./objects";
 /** In characters: about 200 pods. Parsed whole, a list takes some fifty times its size. */
 const LONG = 1_000_000;
 
+/** The reasons that the scheduler gives for a pod that it has not bound. */
+const WAITS = /Unschedulable|SchedulingGated|SchedulerError/;
+
 /**
  * Undefined for any other file. The pools are a build of their own, so that the cluster holds on to no pod. A fix is
  * verified on the `whole`, since it moves the cuts.
@@ -92,7 +95,7 @@ function objectsIn(parts: ListParts, index: number, file: string, project: Proje
   });
 }
 
-/** Drops the `status` of each pod and node, unless it mentions a list. It is most of a node's tree, which the cluster keeps. */
+/** Drops the `status` of each pod and node, unless it mentions a list or says why the pod waits. It is most of a node's tree, which the cluster keeps. */
 function trimmed(tree: Parse, text: string): Parse {
   if ("failure" in tree) return tree;
   // kubectl writes none, and each part could expand its own to the limit on nodes.
@@ -102,8 +105,9 @@ function trimmed(tree: Parse, text: string): Parse {
   for (const { value: item } of items && isCollection(items) ? items.entries : []) {
     const [kind, status] = [fieldIn(item, "kind"), fieldIn(item, "status")];
     const isLive = kind?.kind === "scalar" && (kind.text === "Pod" || kind.text === "Node");
-    if (isLive && status && isCollection(status) && !mentionsList(text.slice(status.start, status.end)))
-      status.entries.length = 0;
+    if (!isLive || !status || !isCollection(status)) continue;
+    const written = text.slice(status.start, status.end);
+    if (!mentionsList(written) && !WAITS.test(written)) status.entries.length = 0;
   }
   return tree;
 }

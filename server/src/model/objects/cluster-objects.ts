@@ -15,6 +15,7 @@ import { nodePoolOf } from "../pools/live-nodes";
 import { openPool, unreadPool, type Pool } from "../pools/pool";
 import { poolsIn } from "../pools/read-pools";
 import { scalarText } from "../requirement";
+import { liveOf } from "../workloads/live";
 import { runtimeClassMutation, type PodMutation } from "../workloads/pod-mutation";
 import type { ObjectName } from "../workloads/toleration";
 import { labelsOfObject, listIn, readWorkload, termsOf, type ObjectHeader, type Workload } from "../workloads/workload";
@@ -90,6 +91,7 @@ function workloadsOf(object: MapValue, resource: Resource, header: ObjectHeader)
     ...readWorkload(spec, header, [...listIn(spec), ...misplaced]),
     labels,
     podLabels,
+    live: liveOf(object),
   }));
 }
 

@@ -20,6 +20,7 @@ import { locate } from "../lists/locate";
 import type { Provenance } from "../provenance";
 import { expressionsIn, labelsIn, scalarText, textOrGap, type Requirement, type Requirements } from "../requirement";
 import { gapsOfSites, isListSite, type Site } from "../site";
+import type { Live } from "./live";
 import { readToleration, type Tolerations } from "./toleration";
 
 /** What says which object it is. */
@@ -71,6 +72,8 @@ export interface Workload extends ObjectHeader {
   readonly resources: readonly (string | Gap)[];
   /** What shows which program it is. Only a DaemonSet has them. */
   readonly traits?: Traits;
+  /** Set if it comes from a running cluster. */
+  readonly live?: Live;
   /** Sensitive text that its names, labels or entries may contain. */
   readonly secrets?: Secrets;
   /** Writes more tolerations, given with Kubernetes' field names, where its author would. */
@@ -84,6 +87,11 @@ export interface Traits {
   readonly priorityClass?: NameReference;
   /** The known paths of its `hostPath` volumes. */
   readonly hostPaths: readonly string[];
+}
+
+/** It has been admitted, so it shows all its tolerations and its whole selector. */
+export function isLivePod({ live, resourceKind }: Workload): boolean {
+  return live !== undefined && resourceKind === "Pod";
 }
 
 /** All that its selector and its affinity ask for. */

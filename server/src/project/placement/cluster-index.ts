@@ -49,8 +49,9 @@ export function clusterObjectsAround(
   files: readonly string[],
   scope: Scope,
   part: IndexPart = "workloads",
+  read: typeof indexedObjectsOf = indexedObjectsOf,
 ): ClusterObject[] {
-  return distinctObjects(files.flatMap((file) => objectsFrom(file, scope, part)));
+  return distinctObjects(files.flatMap((file) => objectsFrom(file, scope, part, read)));
 }
 
 export function clusterFiles(scope: Scope): readonly string[] {
@@ -96,12 +97,12 @@ export function distinctObjects(objects: readonly ClusterObject[]): ClusterObjec
   );
 }
 
-function objectsFrom(file: string, scope: Scope, part: IndexPart): readonly ClusterObject[] {
+function objectsFrom(file: string, scope: Scope, part: IndexPart, read = indexedObjectsOf): readonly ClusterObject[] {
   try {
     const builds = findBuilds(file, scope)?.builds.filter(
       (build) => part === "workloads" || !build.hasOnlyWorkloads?.(),
     );
-    return builds?.flatMap((build) => indexedObjectsOf(build, scope)) ?? [];
+    return builds?.flatMap((build) => read(build, scope)) ?? [];
   } catch (error) {
     rethrowPause(error);
     // The check of that file says what went wrong. It must not cost every other file its findings.

@@ -20,13 +20,20 @@ export async function placementIn(
   onProgress?: OnProgress,
 ): Promise<Placement> {
   const placement = await workspace.placements.among(scope, files, onProgress);
+  return { ...placement, workloads: placement.workloads.filter(isListedAmong(files, scope, workspace)) };
+}
+
+export function isListedAmong(
+  files: readonly string[],
+  scope: Scope,
+  workspace: Workspace,
+): (workload: Workload) => boolean {
   const listed = new Set(files);
-  const isListed = (workload: Workload): boolean => {
+  return (workload) => {
     const { file } = workload.at;
     if (workspace.scopes.of(file).excludes(file)) return false;
     return spansOf(workload).some((at) => listed.has(at.file)) || ownerOfFile(file, scope.root, workspace) !== "own";
   };
-  return { ...placement, workloads: placement.workloads.filter(isListed) };
 }
 
 /** The same for the whole scope of a file. */

@@ -62,7 +62,7 @@ interface Correction {
   readonly patches: readonly (Patch | undefined)[];
 }
 
-function correctionsOf(entry: Entry, { differences, taint }: Candidate): Correction[] {
+export function correctionsOf(entry: Entry, { differences, taint }: Candidate): Correction[] {
   const { key = "", value = "", effect = "" } = taint;
   const set = ({ field }: EntryField, to: string): Patch | undefined => write(field?.value, { op: "set", to });
   const remove = ({ field }: EntryField): (Patch | undefined)[] => (field ? [write(field, { op: "remove" })] : []);
@@ -89,6 +89,6 @@ function correctionsOf(entry: Entry, { differences, taint }: Candidate): Correct
   });
 }
 
-function titleOf(corrections: readonly Correction[]): string {
+export function titleOf(corrections: readonly Correction[]): string {
   return capital(allOf(corrections.map(({ step }) => step)));
 }

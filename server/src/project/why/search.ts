@@ -1,0 +1,91 @@
+// Goes over the workloads of some files and keeps only those that are wanted, so that a whole cluster's pods can pass through.
+import { groupsOf } from "../../base/collections";
+import type { Build } from "../../builds/build";
+import type { ClusterObject } from "../../model/objects/cluster-objects";
+import type { Workload } from "../../model/workloads/workload";
+import { loadParsers } from "../find-builds";
+import { clusterObjectsAround, distinctObjects, indexedObjectsOf, mayHave, READABLE } from "../placement/cluster-index";
+import { fleetWith, hostOf } from "../placement/fleets";
+import { isListedAmong } from "../placement/listed-workloads";
+import type { Placement } from "../placement/placements";
+import type { Scope } from "../scope";
+import { inSlices, type OnProgress } from "../slices";
+import type { Workspace } from "../workspace";
+
+export type IsWanted = (workload: Workload, scope: Scope) => boolean;
+
+interface Host {
+  readonly scope: Scope;
+  readonly base: Placement;
+  readonly objects: ClusterObject[];
+}
+
+export class Search {
+  private readonly hosts: Host[] = [];
+  private readonly done = new Set<string>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly isWanted: IsWanted,
+    private readonly onProgress?: OnProgress,
+  ) {}
+
+  /** These files, and the single files that are read beside them, as the output of kubectl is. */
+  async read(files: readonly string[]): Promise<void> {
+    const { workspace } = this;
+    const hostIn = (file: string): Scope => hostOf(file, workspace.scopes.of(file), workspace.scopes);
+    for (const own of groupsOf(files, (file) => hostIn(file).root)) {
+      const scope = hostIn(own[0]);
+      const host = { scope, base: await workspace.placements.among(scope, []), objects: [] };
+      this.hosts.push(host);
+      await this.scan(host, scope, own, isListedAmong(own, scope, workspace));
+    }
+    await this.readCompanions(false);
+  }
+
+  /** A folder is mostly there for its pools, and its workloads may take long. */
+  async readCompanions(withFolders = true): Promise<void> {
+    for (const host of this.hosts) {
+      for (const { path, scope, files } of this.workspace.scopes.companionsOf(host.scope)) {
+        const own = files(READABLE);
+        if (withFolders || own[0] === path) await this.scan(host, scope, own, ({ at }) => !scope.isHidden(at.file));
+      }
+    }
+  }
+
+  /** One for each scope. Live nodes count in them all, wherever their file lies. */
+  placements(): Placement[] {
+    const live = this.hosts.flatMap(({ objects }) => objects.filter((each) => each.kind === "pool" && each.isLive));
+    return this.hosts.map(({ base, objects }) => {
+      const all = distinctObjects([...objects, ...live]);
+      const fleet = fleetWith(all, base.fleet);
+      return { ...base, fleet, cluster: fleet.whole, workloads: all.filter((each) => each.kind === "workload") };
+    });
+  }
+
+  private async scan(host: Host, scope: Scope, files: readonly string[], isListed: IsWanted): Promise<void> {
+    const { workspace, onProgress, done } = this;
+    const wanted: string[] = [];
+    const test = (file: string): unknown =>
+      !done.has(file) && (mayHave("workloads", file, scope) || mayHave("cluster", file, scope)) && wanted.push(file);
+    await inSlices(files, test, onProgress && (() => onProgress(0, files.length)));
+    await loadParsers(wanted, () => scope);
+    const keep = (objects: readonly ClusterObject[]): void => {
+      for (const object of objects)
+        if (object.kind !== "workload" || (isListed(object, scope) && this.isWanted(object, scope)))
+          host.objects.push(object);
+    };
+    const seen = new Set<string>();
+    const take = (build: Build): [] => {
+      if (seen.has(build.id)) return [];
+      keep(indexedObjectsOf(build, scope));
+      seen.add(build.id);
+      workspace.nextStep(build);
+      return [];
+    };
+    // What it gives stands for a file that cannot be read.
+    const read = (file: string): void => keep(clusterObjectsAround([file], scope, "workloads", take));
+    await inSlices(wanted, (file) => workspace.inStep([file], () => read(file)), onProgress);
+    for (const file of files) done.add(file);
+  }
+}
