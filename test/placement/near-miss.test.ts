@@ -86,7 +86,7 @@ test.each([
   [
     "a taint that any node may get",
     "{ key: node.kubernetes.io/not-ready, effect: NoSchedule }",
-    "{ key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute }",
+    "{ key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 60 }",
   ],
 ])("nothing is said of %s", async (_, taint, toleration) => {
   await check({ "node.yaml": namedNode("a", "", taint), "app.yaml": holding(toleration) });

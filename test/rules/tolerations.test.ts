@@ -121,15 +121,21 @@ describe("redundant-toleration", () => {
   const TIMED = "{key: a, operator: Exists, effect: NoExecute, tolerationSeconds: 5}";
   const ALL = "{operator: Exists}";
 
+  // That rule takes this one's place in a workload.
+  const ALONE = { ".taintlint.yaml": "rules: { misleading-seconds: off }\n" };
+
   test("a timed entry counts above a wildcard, and not below it", async () => {
     await check({ "a.yaml": tolerating(`- ${TIMED}`, `- ${ALL}`) });
-    await check({ "a.yaml": tolerating(`- ${ALL}`, `- «${TIMED}»`) }, "redundant-toleration");
+    await check({ ...ALONE, "a.yaml": tolerating(`- ${ALL}`, `- «${TIMED}»`) }, "redundant-toleration");
   });
 
   test.each(["{key: a, operator: Exists, effect: NoExecute}", "{key: a, value: b, effect: NoExecute}"])(
     "%s below a timed entry is to be moved up, and never removed",
     async (untimed) => {
-      const [finding] = await check({ "a.yaml": tolerating(`- ${TIMED}`, `- «${untimed}»`) }, "redundant-toleration");
+      const [finding] = await check(
+        { ...ALONE, "a.yaml": tolerating(`- ${TIMED}`, `- «${untimed}»`) },
+        "redundant-toleration",
+      );
       expect(finding?.message).toMatch(/does not prevent eviction.*Move it above that one\.$/);
       expect(finding?.fixes).toEqual([]);
     },

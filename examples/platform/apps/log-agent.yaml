@@ -21,4 +21,3 @@ spec:
         - key: example.com/interruptible
           operator: Exists
           effect: NoExecute
-          tolerationSeconds: 3600

@@ -94,7 +94,7 @@ export function judgePlacement(
   });
 }
 
-/** The same for the rules that need no pools. */
+/** The same for the rules that need no pools. Where its cluster is not certain, a fault has to hold in each. */
 export function judgeWorkloads(
   objects: readonly ClusterObject[],
   fleet: Fleet,
@@ -103,12 +103,15 @@ export function judgeWorkloads(
   const siblings = objects.filter((object) => object.kind === "workload");
   return siblings.flatMap((workload) => {
     if (workload.tolerations.known.length === 0) return [];
-    const { judgedIn } = fleet.assign(provenanceOf(workload));
+    const { clusters, isCertain, judgedIn } = fleet.assign(provenanceOf(workload));
+    const foundIn = (cluster: Cluster): Finding[] =>
+      byEachRule((rule) => rule.workloads?.check(workload, cluster, siblings));
+    const holdsAnywhere = (finding: Finding): boolean =>
+      clusters.every((cluster) => foundIn(cluster).some((other) => faultKey(other) === faultKey(finding)));
     return (judgedIn.length > 0 ? judgedIn : [UNKNOWN_CLUSTER]).flatMap((cluster) =>
-      byEachRule((rule) => rule.workloads?.check(workload, cluster, siblings)).map((finding) => ({
-        ...finding,
-        holdsIn: [occurrenceOf(workload, cluster)],
-      })),
+      foundIn(cluster)
+        .filter((finding) => isCertain || holdsAnywhere(finding))
+        .map((finding) => ({ ...finding, holdsIn: [occurrenceOf(workload, cluster)] })),
     );
   });
 }

@@ -52,7 +52,7 @@ export function mergeWithClass(
 }
 
 /** The API server's test, in which an operator that is left out covers Equal, but Equal does not cover it. */
-function covers(wide: TolerationFields, narrow: TolerationFields): boolean {
+export function covers(wide: TolerationFields, narrow: TolerationFields): boolean {
   if (mayEqual(wide, narrow)) return true;
   const lasts = !wide.seconds || (!!narrow.seconds && Number(narrow.seconds) <= Number(wide.seconds));
   const takesValue = wide.operator === "Exists" || (narrow.operator === "Equal" && narrow.value === wide.value);

@@ -79,7 +79,7 @@ function appliedTo(workload: Workload, mutation: PodMutation, cluster: Admitting
 }
 
 /** Only OpenShift keeps retired keys. */
-const hasNamespacePlugins = memoizeByIdentity(
+export const hasNamespacePlugins = memoizeByIdentity(
   ({ pools, keptKeys }: Admitting): boolean =>
     keptKeys.length > 0 || pools.some(({ platform }) => platform?.name === NAMESPACE_PLUGINS_PLATFORM),
 );

@@ -19,6 +19,8 @@ import { templateIndent } from "./templates/template-indent";
 import { unusedValue } from "./templates/unused-value";
 import { invalidToleration } from "./tolerations/invalid-toleration";
 import { legacyAnnotation } from "./tolerations/legacy-annotation";
+import { misleadingSeconds } from "./tolerations/misleading-seconds";
+import { overbroadToleration } from "./tolerations/overbroad-toleration";
 import { redundantToleration } from "./tolerations/redundant-toleration";
 import { tolerationType } from "./tolerations/toleration-type";
 
@@ -41,8 +43,10 @@ export const RULES: readonly Rule[] = [
   untoleratedTaint,
   nearMissToleration,
   daemonsetGap,
+  misleadingSeconds,
   legacyTaintKey,
   redundantToleration,
+  overbroadToleration,
   missingTolerations,
   unusedIgnore,
   notChecked,

@@ -6,10 +6,11 @@ import { ANNOTATION_TOLERATIONS } from "../../catalog/dialects";
 import { ANY_KIND, findKind, groupOf, isLookAlike, KINDS, RETIRED_ANNOTATION } from "../../catalog/kubernetes";
 import { showPath, type Resource } from "../../catalog/row";
 import type { CatalogSettings } from "../../catalog/settings";
+import { findTerraformResource } from "../../catalog/terraform/resources";
 import { embeddedSource } from "../../lang/yaml/embedded";
 import { readDocument } from "../../lang/yaml/reader";
 import { kindlessRootsIn, locateByName } from "../lists/by-name";
-import { listSite } from "../lists/list-site";
+import { listSite, type ListSite } from "../lists/list-site";
 import { expectedLocationOf, locate, locateByShape, mapsAt, visitFields } from "../lists/locate";
 import { gatekeeperSites } from "../mutations/gatekeeper";
 import { namespaceOf, namespaceSites } from "../mutations/namespace-defaults";
@@ -69,6 +70,12 @@ export function resourceOf({ group, kind = "" }: Identity, settings: CatalogSett
   const taken = new Set(own.lists.map(({ path }) => showPath(path)));
   const kept = known.lists.filter(({ path }) => !taken.has(showPath(path)));
   return { ...known, pool: known.pool ?? own.pool, lists: [...kept, ...own.lists], complete: false };
+}
+
+/** The kind of the workload that has a list, whatever the language. Undefined if it is not known to be in one. */
+export function podKindOf({ resourceKind }: ListSite, settings: CatalogSettings): string | undefined {
+  const { pods, podSettings } = resourceOf({ kind: resourceKind }, settings) ?? {};
+  return (pods ?? podSettings) ? resourceKind : findTerraformResource(resourceKind)?.workload?.kind;
 }
 
 /** The sites of a patch, which is of its target's kind whatever it calls itself. */

@@ -35,9 +35,9 @@ const OPERATORS = ["", "Equal", "Exists", ...COMPARISON_OPERATORS.names];
 
 /** A part that a rule finds fault with is unknown here, so that one fault gives one finding. */
 export function readToleration(entry: Entry): WrittenToleration {
-  const isSound = !hasRepeatedField(entry);
+  const isOne = !hasRepeatedField(entry);
   const valid = (text: string | undefined, isValid: (text: string) => boolean): string | undefined =>
-    isSound && text !== undefined && isValid(text) ? text : undefined;
+    isOne && text !== undefined && isValid(text) ? text : undefined;
   const { key, operator, value, effect, seconds } = entry;
   const isExists = operator.text === "Exists";
   return {
@@ -49,6 +49,17 @@ export function readToleration(entry: Entry): WrittenToleration {
     at: entry.written.origin.span,
     entry,
   };
+}
+
+export function isWritten(toleration: Toleration): toleration is WrittenToleration {
+  return toleration.entry !== undefined && toleration.at !== undefined;
+}
+
+/** Whether it is known in full, and the API server takes it as it is. */
+export function isSound(toleration: WrittenToleration): boolean {
+  const { operator, value, effect, seconds, entry } = toleration;
+  const isValid = (!seconds || effect === "NoExecute") && (operator !== "Exists" || !value);
+  return isKnown(toleration) && isValid && entry.extras.length === 0;
 }
 
 /** The scheduler's test. */

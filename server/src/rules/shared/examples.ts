@@ -6,6 +6,20 @@ type Lines = readonly string[];
 
 const POD =
   "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\nspec:\n  containers:\n    - name: app\n      image: web\n";
+const DEPLOYMENT = `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  selector:
+    matchLabels: { app: web }
+  template:
+    metadata:
+      labels: { app: web }
+    spec:
+      containers:
+        - { name: app, image: web }
+`;
 const NODE = "apiVersion: v1\nkind: Node\nmetadata:\n  name: worker\nspec:\n";
 
 function example(file: string, head: string, faulty: Lines, repaired: Lines): Example {
@@ -15,6 +29,11 @@ function example(file: string, head: string, faulty: Lines, repaired: Lines): Ex
 
 export function podExample(faulty: Lines, repaired: Lines): Example {
   return example("pod.yaml", POD, faulty, repaired);
+}
+
+export function deploymentExample(faulty: Lines, repaired: Lines): Example {
+  const inTemplate = (lines: Lines): Lines => lines.map((line) => `    ${line}`);
+  return example("deployment.yaml", DEPLOYMENT, inTemplate(faulty), inTemplate(repaired));
 }
 
 export function chartExample(faulty: Lines, repaired: Lines, values = "tolerations: []\n"): Example {

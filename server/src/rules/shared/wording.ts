@@ -1,5 +1,5 @@
 // Words that the messages of several rules share.
-import { quote } from "../../base/display";
+import { counted, quote } from "../../base/display";
 import type { Related } from "../../base/span";
 import type { Value } from "../../base/value";
 import type { Dialect, Form, UnknownFieldFate } from "../../catalog/dialects";
@@ -93,6 +93,12 @@ export function objectName({ resourceKind, name }: ObjectName): string {
   if (resourceKind.startsWith("module."))
     return `${name === undefined ? "a pool" : `the pool ${quote(name)}`} of ${resourceKind}`;
   return name === undefined ? `the ${resourceKind}` : `the ${resourceKind} ${quote(name)}`;
+}
+
+/** The first two by name, and a count of the rest. */
+export function somePools(pools: readonly Pool[]): string {
+  const names = [...new Set(pools.map(objectName))];
+  return allOf(names.length > 3 ? [...names.slice(0, 2), counted(names.length - 2, "other pool")] : names);
 }
 
 export function taintList(taints: readonly Taint[]): string {

@@ -21,7 +21,8 @@ If the narrow one says what you meant, remove the wide one instead.
 
 Order counts for eviction, where the first match decides. A toleration with \`tolerationSeconds\` above a wider one is
 therefore not redundant. Below it, its time limit never applies. And a toleration with no limit does not keep a pod from being
-evicted while a timed one above it matches first: move it up, rather than remove it.`,
+evicted while a timed one above it matches first: move it up, rather than remove it. In a workload,
+misleading-seconds reports those two instead.`,
   example: podExample(
     ["tolerations:", "  - { key: team, operator: Exists }", "  - { key: team, value: web }"],
     ["tolerations:", "  - { key: team, operator: Exists }"],
