@@ -2,9 +2,6 @@
 
 const IN_WORD = /[\p{L}\p{M}\p{N}]/u;
 
-/** Less of a text's end, such as "…aml", would say nothing. */
-const SHORTEST_END = 9;
-
 /** Where each text of a set first differs from each of the others. */
 export class Peers {
   private readonly sorted: readonly string[];
@@ -34,7 +31,7 @@ export class Peers {
 
 /**
  * The most of `text` that `fits`. The words at its `forks` go last. Other room is given to its first `lead` characters,
- * and then to its end.
+ * and then to the end of the path that follows them, in whole names.
  */
 export function abbreviate(
   text: string,
@@ -45,14 +42,19 @@ export function abbreviate(
   if (fits(text)) return text;
   const letters = Array.from(text);
   const first = byWorth(letters, forks, lead);
-  const order = [...new Set([...first, ...[...letters.keys()].reverse()])];
-  let [least, most] = [1, letters.length];
+  const ends = [...letters.keys()].filter((at) => letters[at] === "/" || letters[at - 2] === "·").reverse();
+  const steps = first.length + ends.length;
+  const after = (step: number): string => {
+    const end = [...letters.keys()].slice(ends[step - first.length - 1] ?? letters.length);
+    return keeping(letters, [...first.slice(0, step), ...end]);
+  };
+  let [least, most] = [1, steps];
   while (least < most) {
-    const count = Math.ceil((least + most) / 2);
-    if (fits(keeping(letters, order.slice(0, count)))) least = count;
-    else most = count - 1;
+    const step = Math.ceil((least + most) / 2);
+    if (fits(after(step))) least = step;
+    else most = step - 1;
   }
-  return keeping(letters, order.slice(0, least < first.length + SHORTEST_END ? Math.min(least, first.length) : least));
+  return after(least);
 }
 
 /** Positions, each once. The words at the forks take turns, so that each gets a share of scant room. */

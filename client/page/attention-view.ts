@@ -59,15 +59,24 @@ export class AttentionView {
         ]),
     };
     const titles = Object.entries(titlesOf(attention)) as [Part, string | undefined][];
-    return titles.flatMap(([part, title]) => (title === undefined ? [] : this.group(part, title, contents[part]())));
+    const hints: Partial<Record<Part, string>> = { reasons: reasons[0]?.reason };
+    return titles.flatMap(([part, title]) =>
+      title === undefined ? [] : this.group(part, title, hints[part], contents[part]),
+    );
   }
 
-  /** What a rule reports starts open. */
-  private group(part: Part, title: string, content: HTMLElement): HTMLElement {
-    const summary = element("summary", part, symbol(SYMBOLS[part]), title);
-    const group = element("details", "", summary, content);
-    group.open = this.isOpen.get(part) ?? (part === "stranded" || part === "uncovered");
-    summary.addEventListener("click", () => this.isOpen.set(part, !group.open));
+  /** What a rule reports starts open. A closed group has no content, and shows its `hint`. */
+  private group(part: Part, title: string, hint: string | undefined, content: () => HTMLElement): HTMLElement {
+    const isOpen = this.isOpen.get(part) ?? (part === "stranded" || part === "uncovered");
+    const aside = hint === undefined || isOpen ? [] : [" ", element("span", "aside", hint)];
+    const summary = element("summary", part, symbol(SYMBOLS[part]), title, ...aside);
+    const group = element("details", "", summary, ...(isOpen ? [content()] : []));
+    group.open = isOpen;
+    summary.addEventListener("click", (event) => {
+      event.preventDefault();
+      this.isOpen.set(part, !isOpen);
+      this.draw();
+    });
     return group;
   }
 

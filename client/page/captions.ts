@@ -21,7 +21,7 @@ export class Captions {
   private readonly whole = new Map<Named, Caption & { readonly namesakes: Peers }>();
 
   constructor(headings: readonly Named[]) {
-    const byTitle = groupBy(headings, (heading) => withoutControls(headingName(heading)));
+    const byTitle = groupBy(headings, (heading) => withoutControls(titleOf(heading)));
     this.titles = new Peers(byTitle.keys());
     for (const [title, same] of byTitle) {
       const subtitles = subtitlesOf(same);
@@ -34,25 +34,41 @@ export class Captions {
     const whole = this.whole.get(heading);
     if (!whole) throw new Error("The heading is not on this axis.");
     const { title, subtitle, namesakes } = whole;
-    const lead = subtitle.indexOf(BETWEEN);
+    const lead = subtitle.includes(BETWEEN) ? subtitle.indexOf(BETWEEN) + BETWEEN.length : Infinity;
     return {
-      title: abbreviate(title, this.titles.forksOf(title), (text) => fits(text, "title")),
-      subtitle: abbreviate(subtitle, namesakes.forksOf(subtitle), (text) => fits(text, "subtitle"), Math.max(0, lead)),
+      title: abbreviate(
+        title,
+        this.titles.forksOf(title),
+        (text) => fits(text, "title"),
+        isNameless(heading) ? 0 : Infinity,
+      ),
+      subtitle: abbreviate(subtitle, namesakes.forksOf(subtitle), (text) => fits(text, "subtitle"), lead),
     };
   }
 }
 
-/** For headings of one name. What is still alike is numbered. */
+/** As a chart's values are, if the chart is not on disk. Its file then says the most. */
+function isNameless({ name, isUnread, file }: Named): boolean {
+  return name === undefined && !isUnread && file !== undefined;
+}
+
+function titleOf(heading: Named): string {
+  return isNameless(heading) ? (heading.file ?? "") : headingName(heading);
+}
+
+/** For headings of one title. What is still alike is numbered. */
 function subtitlesOf(same: readonly Named[]): string[] {
   const hasNamespaces = new Set(same.map(({ namespace }) => namespace)).size > 1;
-  const texts = same.map(({ variant, namespace, kind, file }) =>
-    withoutControls([variant, hasNamespaces && namespace, kind, file ?? "elsewhere"].filter(Boolean).join(BETWEEN)),
-  );
+  const texts = same.map((heading) => {
+    const { variant, namespace, kind, file = "elsewhere" } = heading;
+    const parts = [variant, hasNamespaces && namespace, kind, isNameless(heading) ? headingName(heading) : file];
+    return withoutControls(parts.filter(Boolean).join(BETWEEN));
+  });
   const alike = groupBy(texts, (text) => text);
   const seen = new Map<string, number>();
   return texts.map((text) => {
     const number = (seen.get(text) ?? 0) + 1;
     seen.set(text, number);
-    return alike.get(text)?.length === 1 ? text : `#${number}${BETWEEN}${text}`;
+    return alike.get(text)?.length === 1 ? text : text.replace(BETWEEN, ` #${number}${BETWEEN}`);
   });
 }

@@ -11,8 +11,8 @@ const ROW_HEIGHT = 44;
 /** Columns are wider only while all of them are in sight. */
 const LEAST_POOL_WIDTH = 152;
 const MOST_POOL_WIDTH = 280;
-/** The names of workloads get a share of the width, within these bounds. */
-const HEADING_WIDTH = { least: 140, share: 0.4, most: 360 };
+/** The names of workloads get a share of the width. In a narrow pane they get all but one column, up to `roomy`. */
+const HEADING_WIDTH = { least: 120, roomy: 220, share: 0.35, most: 360 };
 
 /** Lines are drawn and dropped this many at a time, with as many to spare, so that scrolling shows no gap. */
 const STEP = 3;
@@ -101,12 +101,12 @@ export class GridView {
   /** Headings are shortened to their width, so another width has them drawn again. */
   private fitWidths(): void {
     const { grid, sheet, columns, widths } = this;
-    const { least, share, most } = HEADING_WIDTH;
+    const { least, roomy, share, most } = HEADING_WIDTH;
     const clamp = (low: number, width: number, high: number): number =>
       Math.floor(Math.max(low, Math.min(width, high)));
     // With room for a scroll bar, or its coming would change the widths, and those its need.
     const whole = grid.offsetWidth - 16;
-    const heading = clamp(least, whole * share, most);
+    const heading = clamp(clamp(least, whole - LEAST_POOL_WIDTH, roomy), whole * share, most);
     const pool = clamp(LEAST_POOL_WIDTH, (whole - heading) / columns.lines.length, MOST_POOL_WIDTH);
     if (heading === widths.heading && pool === widths.pool) return;
     [this.widths, this.drawnColumns] = [{ heading, pool }, []];

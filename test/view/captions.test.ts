@@ -68,21 +68,29 @@ test("the second line tells apart those of one name by variant, namespace, file 
   const both = (one: Partial<Named>, other: Partial<Named>) =>
     subtitles([heading("web", one), heading("web", other)], 18);
   expect(both({ variant: "overlays/eu/prod" }, { variant: "overlays/eu/test" })).toEqual([
-    "overlays/eu/prod…",
-    "overlays/eu/test…",
+    "overlays/eu/prod …",
+    "overlays/eu/test …",
   ]);
-  expect(both({ namespace: "shop" }, { namespace: "blog" })).toEqual(["shop… Job · a.yaml", "blog… Job · a.yaml"]);
+  expect(both({ namespace: "shop" }, { namespace: "blog" })).toEqual(["shop · …a.yaml", "blog · …a.yaml"]);
   expect(both({ file: "teams/red/apps/deployment.yaml" }, { file: "teams/blue/apps/deployment.yaml" })).toEqual([
-    "Job…red…",
-    "Job…blue…",
+    "Job · …red…",
+    "Job · …blue…",
   ]);
-  expect(both({ namespace: "shop" }, { namespace: "shop" })).toEqual(["#1 · Job · a.yaml", "#2 · Job · a.yaml"]);
+  expect(both({ namespace: "shop" }, { namespace: "shop" })).toEqual(["Job #1 · a.yaml", "Job #2 · a.yaml"]);
+});
+
+test("a path loses whole names, and one with no name of its own goes by its file", () => {
+  const file = "clusters/east/monitoring/values.yaml";
+  expect(shown([heading("web", { file }), heading(undefined, { file: "charts/a.yaml" })], 30)).toEqual([
+    { title: "web", subtitle: "Job · …/monitoring/values.yaml" },
+    { title: "charts/a.yaml", subtitle: "Job · (name unknown)" },
+  ]);
 });
 
 test("names that differ only by a control character are told apart, and it is not shown", () => {
   expect(shown([heading("a\u202Eb"), heading("a\u001Bb")], 40)).toEqual([
-    { title: "a\uFFFDb", subtitle: "#1 · Job · a.yaml" },
-    { title: "a\uFFFDb", subtitle: "#2 · Job · a.yaml" },
+    { title: "a\uFFFDb", subtitle: "Job #1 · a.yaml" },
+    { title: "a\uFFFDb", subtitle: "Job #2 · a.yaml" },
   ]);
 });
 

@@ -17,8 +17,10 @@ export function frameOf(webview: Webview, bundles: Uri): string {
     <header>
       <div class="chooser" hidden><label for="scope">Scope</label><select id="scope"></select></div>
       <div class="chooser" hidden><label for="cluster">Cluster</label><select id="cluster"></select></div>
-      <input id="workloads" type="text" aria-label="Filter workloads" placeholder="Filter workloads" title="By name, namespace or file" spellcheck="false" />
-      <input id="pools" type="text" aria-label="Filter pools" placeholder="Filter pools" title="By name or file" spellcheck="false" />
+      <div class="filters">
+        <input id="workloads" type="text" aria-label="Filter workloads" placeholder="Filter workloads" title="By name, namespace or file" spellcheck="false" />
+        <input id="pools" type="text" aria-label="Filter pools" placeholder="Filter pools" title="By name or file" spellcheck="false" />
+      </div>
       <span id="counts" role="status"></span>
     </header>
     <p id="trouble" role="alert" hidden></p>

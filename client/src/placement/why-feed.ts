@@ -7,6 +7,8 @@ import type { Answer, Location } from "./sources";
 
 export type Question = Requests["taintlint/why"]["params"];
 
+const WHOLE_FILE = { start: { line: 0, character: 0 }, end: { line: 2 ** 31 - 1, character: 0 } };
+
 export class WhyFeed {
   private question?: Question;
   private isNew = false;
@@ -26,6 +28,11 @@ export class WhyFeed {
     if (!question) return undefined;
     const { answers, places } = await this.server.request("taintlint/why", question);
     if (question !== this.question) return undefined;
+    if (answers.length === 0 && this.isNew && question.at && !question.row && question.at.range !== WHOLE_FILE) {
+      // The cursor is on no line that says where a workload runs.
+      this.ask({ at: { uri: question.at.uri, range: WHOLE_FILE } });
+      return this.answer();
+    }
     const shown = { answers, labels: places.map(labelOf), edition: ++this.edition, isNew: this.isNew };
     [this.places, this.isNew] = [places, false];
     return shown;
@@ -38,7 +45,9 @@ export class WhyFeed {
   /** The question goes by lines, which an edit above them moves. */
   follow({ document, contentChanges }: TextDocumentChangeEvent): void {
     const locations = [this.question?.at, this.question?.pool?.at];
-    const ranges = locations.flatMap((each) => (each?.uri === document.uri.toString() ? each.range : []));
+    const ranges = locations.flatMap((each) =>
+      each?.uri === document.uri.toString() && each.range !== WHOLE_FILE ? each.range : [],
+    );
     for (const { range: edited, text } of contentChanges) {
       const added = text.split("\n").length - 1 - (edited.end.line - edited.start.line);
       for (const position of ranges.flatMap(({ start, end }) => [start, end]))

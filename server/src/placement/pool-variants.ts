@@ -11,7 +11,10 @@ const MOST_MARKS = 2;
 /** For each pool that shares its name: its build or labels, where those differ from the others'. */
 export function poolVariants(pools: readonly Pool[], buildOf: (pool: Pool) => string | undefined): Map<Pool, Mark[]> {
   const variants = new Map<Pool, Mark[]>();
-  for (const same of groupsOf(pools, ({ name }) => name)) {
+  for (const same of groupsOf(
+    pools.filter(({ unread }) => !unread),
+    ({ name }) => name,
+  )) {
     if (same.length === 1) continue;
     const marks = new Map(same.map((pool) => [pool, marksOf(pool, buildOf(pool))]));
     const keys = new Set([...marks.values()].flatMap((own) => [...own.keys()]));

@@ -1,53 +1,13 @@
 import assert from "node:assert/strict";
 import { describe, it } from "mocha";
-import { window, type Uri } from "vscode";
+import { window } from "vscode";
 import { documents, MARKUP, nodePool, PLATFORM, workload } from "../../support/grid-fixtures";
-import { open, replace, run } from "./editor";
+import { replace, run } from "./editor";
 import { eventually } from "./eventually";
-import { newProject } from "./projects";
+import { expectActive, expectRows, expectSelected, grid, press, show, square } from "./view";
 import { inThemes, page, screenshot, webview } from "./window";
 
-const square = (row: number, column: number) =>
-  webview().locator(`[aria-rowindex="${row + 1}"] > [aria-colindex="${column + 1}"]`);
-
-const grid = () => webview().getByRole("grid");
-
-async function show(files: Record<string, string>, first: string, filter?: string) {
-  const file = newProject({ ".taintlint.yaml": "", ...files });
-  await open(file(first));
-  await run("taintlint.showPlacement", filter && { uri: file(first).toString(), filter });
-  return file;
-}
-
-/** Each row by the first lines of its squares. */
-function expectRows(...expected: string[]) {
-  const read = () =>
-    webview()
-      .getByRole("row")
-      .evaluateAll((rows) =>
-        rows.map((row) => [...row.querySelectorAll(".title")].map((each) => each.textContent).join("|")),
-      );
-  return eventually(async () => assert.deepEqual(await read(), expected));
-}
-
 const ROWS = ["Workload|general|gpu", "batch|?unknown|?unknown", "trainer|–not selected|✓fits", "web|✓fits|✕blocked"];
-
-function expectSelected(uri: Uri, text: string) {
-  return eventually(() => {
-    const editor = window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
-    assert.equal(editor?.document.getText(editor.selection), text);
-  });
-}
-
-function expectActive(row: number, column: number) {
-  return eventually(async () =>
-    assert.equal(await grid().getAttribute("aria-activedescendant"), await square(row, column).getAttribute("id")),
-  );
-}
-
-async function press(...keys: string[]) {
-  for (const key of keys) await page.keyboard.press(key);
-}
 
 describe("the placement view", () => {
   it("opens the source of what is clicked, and follows edits and a restart", async () => {

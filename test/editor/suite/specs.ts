@@ -11,6 +11,7 @@ import "./editing.spec";
 import "./charts.spec";
 import "./terraform.spec";
 import "./placement.spec";
+import "./attention.spec";
 import "./features.spec";
 import "./commands.spec";
 import "./reload.spec";
