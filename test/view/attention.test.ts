@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { lensesIn } from "../../server/src/ide/lenses";
+import { concernJudgeFor } from "../../server/src/lint/concerns";
 import { attentionIn, obstacleOf, titlesOf } from "../../server/src/placement/attention";
 import { fullName } from "../../server/src/placement/grid";
 import { makeGrids } from "../../server/src/project/placement/make-grids";
@@ -12,7 +13,9 @@ const TOLERATES_GPU = "tolerations: [{key: gpu, operator: Exists}]";
 
 async function open(files: Files) {
   const project = await Project.open(files);
-  const grids = await makeGrids(project.workspace, project.workspace.filesIn(ROOT), ({ file }) => nameOf(file));
+  const { workspace } = project;
+  const judge = concernJudgeFor(workspace);
+  const grids = await makeGrids(workspace, workspace.filesIn(ROOT), ({ file }) => nameOf(file), undefined, { judge });
   const found = (rule: string) =>
     project.findings().flatMap((each) => (each.rule === rule ? `${nameOf(each.at.file)} ${each.severity}` : []));
   return { project, grids, found };
@@ -58,7 +61,8 @@ const DAEMONS = {
 };
 
 test("each pool lists the DaemonSets that it goes without, those for every node first", async () => {
-  const { grids } = await open(DAEMONS);
+  const { grids, found } = await open(DAEMONS);
+  expect(found("daemonset-gap")).toEqual(["a.yaml info", "b.yaml warning"]);
   const attention = attentionIn(grids[0]);
   expect(attention.uncovered).toEqual([
     { column: 0, rows: [1, 0] },
@@ -66,6 +70,29 @@ test("each pool lists the DaemonSets that it goes without, those for every node 
   ]);
   expect(titlesOf(attention)).toEqual({ stranded: "1 stranded workload", uncovered: "2 pools without an agent" });
   expect(attentionIn(grids[0], [0, 1], [2]).uncovered).toEqual([{ column: 2, rows: [1] }]);
+});
+
+test("what an ignore comment or the settings hide needs no attention", async () => {
+  const hidden = async (files: Files) => titlesOf(attentionIn((await open({ ...DAEMONS, ...files })).grids[0]));
+  expect(await hidden({ ".taintlint.yaml": "rules: {daemonset-gap: off}" })).toEqual({
+    stranded: "1 stranded workload",
+  });
+  expect(
+    await hidden({
+      "b.yaml": DAEMONS["b.yaml"].replace("kind:", "# taintlint-ignore: daemonset-gap\nkind:"),
+      "d.yaml": daemonSet("nowhere", "# taintlint-ignore: untolerated-taint", "nodeSelector: {team: gpu}"),
+    }),
+  ).toEqual({ uncovered: "1 pool without an agent", unplaced: "1 workload that fits no known pool" });
+});
+
+test("a near miss strands too, and a pool with its own copy of an agent does not go without it", async () => {
+  const { grids } = await open({
+    "pools.yaml": documents([nodePool("general"), nodePool("gpu", "gpu")]),
+    "a.yaml": daemonSet("agent"),
+    "b.yaml": daemonSet("agent-gpu", "nodeSelector: {team: gpu}", TOLERATES_GPU),
+    "c.yaml": workload("web", "nodeSelector: {team: gpu}", "tolerations: [{key: GPU, operator: Exists}]"),
+  });
+  expect(titlesOf(attentionIn(grids[0]))).toEqual({ stranded: "1 stranded workload" });
 });
 
 test("gaps are grouped by reason, the one that reaches most workloads first", async () => {

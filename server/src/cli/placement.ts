@@ -1,5 +1,6 @@
 import { LIMITS } from "../base/limits";
 import { checkFiles } from "../lint/check";
+import { concernJudgeFor } from "../lint/concerns";
 import { withRootsNamed } from "../placement/summary";
 import { makeGrids } from "../project/placement/make-grids";
 import { Tally } from "../project/placement/tally";
@@ -26,7 +27,10 @@ export async function placement(paths: readonly string[], options: PlacementOpti
 
   const tally = new Tally(workspace.scopes);
   const grids = await withProgressLine("Read", (onProgress) =>
-    makeGrids(workspace, files, (span) => placeOf(span, targets), onProgress, tally),
+    makeGrids(workspace, files, (span) => placeOf(span, targets), onProgress, {
+      tally,
+      judge: concernJudgeFor(workspace),
+    }),
   );
   const shown = grids.filter(({ pools, workloads }) => pools.length + workloads.length > 0);
   const nameOf = (root: string): string => displayName(root, targets);

@@ -5,6 +5,7 @@ import { lineEnd, lineStart } from "../base/lines";
 import { memoizeByIdentity } from "../base/memoize";
 import { spanKey, type Span } from "../base/span";
 import type { Field, Value } from "../base/value";
+import { concernJudgeFor } from "../lint/concerns";
 import { all, isUndecided, unlessGaps, type Answer } from "../model/gap";
 import type { Entry } from "../model/lists/entry";
 import type { ListSite } from "../model/lists/list-site";
@@ -15,7 +16,6 @@ import { tolerates } from "../model/workloads/toleration";
 import { tolerationsOf as ownTolerations, type Workload } from "../model/workloads/workload";
 import type { Cluster } from "../placement/cluster";
 import { Fleet } from "../placement/clusters/fleet";
-import { concernsOf } from "../placement/concerns";
 import { byCluster } from "../project/placement/by-cluster";
 import { placementAround } from "../project/placement/listed-workloads";
 import type { Placement } from "../project/placement/placements";
@@ -57,11 +57,21 @@ export async function lensesIn(workspace: Workspace, file: string): Promise<Lens
   );
   const text = workspace.textOf(file);
   const lists = byLine(allLists, ({ holder, entries }) => lensLinesOf(holder, entries, file, text));
+  const [judge, { root }] = [concernJudgeFor(workspace), fleet.evidence];
+  // A workload with no list has a lens only if a rule reports it.
+  const needsAttention = (workload: Workload): boolean =>
+    fleet.assign(provenanceOf(workload)).clusters.some((cluster) => {
+      const { isStranded, missedPools } = judge(workload, { root, cluster, fleet, workloads: own }, cluster.pools);
+      return isStranded || missedPools.length > 0;
+    });
+  const listless = await inTurns(
+    () => new Set(own.filter((each) => !each.list && each.at.file === file && needsAttention(each))),
+  );
   const holders = byLine(own, (workload) => {
     const { list, tolerations, at } = workload;
     const entries = tolerations.known.flatMap(({ entry }) => entry ?? []);
     if (list) return lensLinesOf(list, entries, file, text);
-    return at.file === file && needsAttention(workload, fleet) ? [lineStart(text, at.start)] : [];
+    return listless.has(workload) ? [lineStart(text, at.start)] : [];
   });
   const hasTaints = [...lists.values()].flat().some(({ kind }) => kind === "taints");
   const deployed = hasTaints ? byCluster(await placementAround(workspace, file)) : [];
@@ -87,14 +97,6 @@ export async function lensesIn(workspace: Workspace, file: string): Promise<Lens
     else if (tolerations) add("tolerates", await ofTolerations(tolerations, destinations));
   }
   return lenses;
-}
-
-/** A workload with no list has a lens only then. */
-function needsAttention(workload: Workload, fleet: Fleet): boolean {
-  return fleet.assign(provenanceOf(workload)).clusters.some((cluster) => {
-    const { isStranded, missedPools } = concernsOf(workload, cluster, fleet);
-    return isStranded || missedPools.length > 0;
-  });
 }
 
 /** Clusters with the same count share it. */

@@ -13,7 +13,7 @@ import { Cluster } from "../placement/cluster";
 import { Fleet } from "../placement/clusters/fleet";
 import { programOf } from "../placement/daemon-gap";
 import { findRule, RULE_IDS, RULES } from "../rules";
-import type { Fix, Problem, Rule, Severity } from "../rules/rule";
+import type { Fix, PlacementContext, Problem, Rule, Severity } from "../rules/rule";
 import type { Occurrence } from "./occurrences";
 
 export interface Finding {
@@ -74,24 +74,34 @@ export function judgePlacement(
 ): Finding[] {
   const workloads = objects.filter((object) => object.kind === "workload");
   const ownByProgram = once(() => groupBy(workloads, programOf));
-  return workloads.flatMap((workload) => {
-    const { judgedIn, clusters, isCertain } = fleet.assign(provenanceOf(workload));
-    const copiesIn = (cluster: Cluster): Workload[] => {
-      const program = programOf(workload);
-      const all = program === undefined ? [] : [...(ownByProgram().get(program) ?? []), ...findDaemons(program)];
-      const wanted = clusters.includes(cluster) ? [cluster] : clusters;
-      return all.filter((other) => fleet.assign(provenanceOf(other)).clusters.some((each) => wanted.includes(each)));
-    };
-    return judgedIn.flatMap((cluster) => {
-      const context = { possible: isCertain ? [cluster] : clusters, copiesIn };
+  const findAll = (program: string): Workload[] => [...(ownByProgram().get(program) ?? []), ...findDaemons(program)];
+  return workloads.flatMap((workload) =>
+    fleet.assign(provenanceOf(workload)).judgedIn.flatMap((cluster) => {
+      const context = placementContextOf(workload, cluster, fleet, findAll);
       return RULES.flatMap((rule) =>
         [...(rule.checkPlacement?.(workload, cluster, context) ?? [])].map((problem) => ({
           ...findingOf(rule, problem),
           holdsIn: [{ ...occurrenceOf(workload, cluster), pools: problem.pools }],
         })),
       );
-    });
-  });
+    }),
+  );
+}
+
+export function placementContextOf(
+  workload: Workload,
+  judged: Cluster,
+  fleet: Fleet,
+  findDaemons: (program: string) => readonly Workload[],
+): PlacementContext {
+  const { clusters, isCertain } = fleet.assign(provenanceOf(workload));
+  const copiesIn = (cluster: Cluster): Workload[] => {
+    const program = programOf(workload);
+    const all = program === undefined ? [] : findDaemons(program);
+    const wanted = clusters.includes(cluster) ? [cluster] : clusters;
+    return all.filter((other) => fleet.assign(provenanceOf(other)).clusters.some((each) => wanted.includes(each)));
+  };
+  return { possible: isCertain ? [judged] : clusters, copiesIn };
 }
 
 /** The same for the rules that need no pools. Where its cluster is not certain, a fault has to hold in each. */

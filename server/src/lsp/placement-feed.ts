@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { ErrorCodes, ResponseError, uinteger, type Location } from "vscode-languageserver";
 import { getOrSet } from "../base/collections";
 import { spanKey, type Span } from "../base/span";
+import { concernJudgeFor } from "../lint/concerns";
 import { CONFIG_FILES } from "../project/config";
 import { makeGrids } from "../project/placement/make-grids";
 import type { OnProgress } from "../project/slices";
@@ -16,7 +17,8 @@ type WhyRequest = Requests["taintlint/why"];
 export async function gridsAround(uri: string | undefined, client: Client, onProgress: OnProgress): Promise<Grids> {
   const { workspace } = client;
   const { places, placeOf } = numberedPlaces(client);
-  const all = await makeGrids(workspace, filesAround(uri, client), placeOf, onProgress);
+  const judge = concernJudgeFor(workspace);
+  const all = await makeGrids(workspace, filesAround(uri, client), placeOf, onProgress, { judge });
   const named = uri === undefined ? undefined : client.fileOf(uri);
   const root = named && workspace.scopes.of(named).root;
   const grids = all.filter((grid) => grid.root === root || grid.pools.length + grid.workloads.length > 0);

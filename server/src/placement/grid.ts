@@ -54,7 +54,7 @@ export interface GridTaint<Place> {
   readonly at?: Place;
 }
 
-/** What the rules about placement find in a workload, before any settings or ignore comments. */
+/** What the rules about placement report of a workload. */
 export interface Concerns {
   /** It has nowhere to run. */
   readonly isStranded: boolean;
@@ -63,6 +63,8 @@ export interface Concerns {
   /** It has `missedPools`, and there is evidence that it is meant for every node. */
   readonly isForEveryNode: boolean;
 }
+
+export const NO_CONCERNS: Concerns = { isStranded: false, missedPools: [], isForEveryNode: false };
 
 export interface Row<Place> extends Heading<Place>, Concerns {
   readonly namespace?: string;

@@ -8,8 +8,15 @@ import { matches } from "../../model/workloads/toleration";
 import type { Workload } from "../../model/workloads/workload";
 import type { Fit } from "../../placement/cluster";
 import { comparisonsOf } from "../../placement/comparison";
-import { concernsOf } from "../../placement/concerns";
-import type { Cell, Column, Grid, GridGap, Row } from "../../placement/grid";
+import {
+  NO_CONCERNS,
+  type Cell,
+  type Column,
+  type Concerns,
+  type Grid,
+  type GridGap,
+  type Row,
+} from "../../placement/grid";
 import { poolVariants, type Mark } from "../../placement/pool-variants";
 import { selects } from "../../placement/selection";
 import type { Scope } from "../scope";
@@ -22,6 +29,13 @@ import { Presenter } from "./presenter";
 import { shownBuildName, shownNameOf } from "./shown-names";
 import { Tally } from "./tally";
 
+/** Runs the rules, which this layer does not. `pools` are the cluster's, in the order to count them in. */
+export type ConcernJudge = (
+  workload: Workload,
+  placement: Pick<ClusterPlacement, "root" | "cluster" | "fleet" | "workloads">,
+  pools: readonly Pool[],
+) => Concerns;
+
 /**
  * For each cluster in the scopes of these files, their workloads that go to it against its pools. Where files can change meanwhile, run it
  * in `retryOnChange`.
@@ -31,7 +45,7 @@ export async function makeGrids<Place>(
   files: readonly string[],
   placeOf: (span: Span) => Place,
   onProgress?: OnProgress,
-  tally?: Tally,
+  { tally, judge = () => NO_CONCERNS }: { readonly tally?: Tally; readonly judge?: ConcernJudge } = {},
 ): Promise<Grid<Place>[]> {
   const grids: Grid<Place>[] = [];
   const hostIn = (file: string): Scope => hostOf(file, workspace.scopes.of(file), workspace.scopes);
@@ -41,7 +55,7 @@ export async function makeGrids<Place>(
     tally?.addComparisons(comparisonsOf(placement.workloads, placement.fleet));
     const atTheEnd = (): void => onProgress?.(files.length, files.length);
     for (const deployed of byCluster(placement))
-      grids.push(await new GridMaker(workspace, deployed, placeOf).grid(atTheEnd));
+      grids.push(await new GridMaker(workspace, deployed, placeOf, judge).grid(atTheEnd));
   }
   return grids.sort((a, b) => inOrder(a.root, b.root) || inOrder(a.cluster ?? "", b.cluster ?? ""));
 }
@@ -54,6 +68,7 @@ class GridMaker<Place> extends Presenter<Place> {
     workspace: Workspace,
     private readonly placement: ClusterPlacement,
     placeOf: (span: Span) => Place,
+    private readonly judge: ConcernJudge,
   ) {
     super(workspace, placement.root, placeOf);
   }
@@ -86,9 +101,8 @@ class GridMaker<Place> extends Presenter<Place> {
     });
     const masked = this.maskFor(workload);
     const [name, namespace, variant] = [workload.name, workload.namespace, workload.variant].map(masked);
-    const { cluster, fleet } = this.placement;
-    const { isCertain: isAssigned } = fleet.assign(provenanceOf(workload));
-    const concerns = concernsOf(workload, cluster, fleet, pools);
+    const { isCertain: isAssigned } = this.placement.fleet.assign(provenanceOf(workload));
+    const concerns = this.judge(workload, this.placement, pools);
     return { ...this.heading(workload, name, at), namespace, variant, isAssigned, ...concerns, cells };
   }
 
