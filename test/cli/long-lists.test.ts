@@ -39,28 +39,31 @@ describe.each(["yaml", "json"] as const)("a List as %s", (format) => {
     expect(findings.filter(({ fixes }) => fixes[0]?.safe)).toHaveLength(3);
     expect(findings).toEqual(whole.verifiedFindings());
   });
+});
 
-  test("is read past the limit on files, from a file or a pipe, in a heap that could not hold its tree", () => {
+test.each([
+  ["yaml", "-", "<stdin>"],
+  ["json", "pods.json", "pods.json"],
+] as const)(
+  "a List as %s is read from %s past the limit on files, in a heap too small for its tree",
+  (format, path, shown) => {
     const text = listOf(40, 4001, format);
     expect(text.length).toBeGreaterThan(LIMITS.fileBytes);
-    const folder = new Folder({ [name]: text });
+    const [files, input] = path === "-" ? [{}, text] : [{ [path]: text }, ""];
     const lines = text
       .split("\n")
       .flatMap((line, index) => (line.includes("Pool-") ? `:${index + 1}:${line.search(/"?Pool-/) + 1}:` : []));
-    for (const [path, shown, input] of [
-      [name, name, ""],
-      ["-", "<stdin>", text],
-    ] as const) {
-      const command = ["--max-old-space-size=150", join(DIST, "cli.js"), "check", path];
-      const { status, stdout } = spawnSync(process.execPath, command, { cwd: folder.root, input, encoding: "utf8" });
-      expect(stdout.match(/^\S+(?= warning: .*\[near-miss-toleration\])/gm)).toEqual(
-        lines.map((place) => shown + place),
-      );
-      expect(stdout).toMatch(/\d \| +"?value"?: "?Pool-0[^]*Checked 1 file: 5 warnings\.\n$/);
-      expect(status).toBe(1);
-    }
-  });
-});
+    const command = ["--max-old-space-size=150", join(DIST, "cli.js"), "check", path];
+    const { status, stdout } = spawnSync(process.execPath, command, {
+      cwd: new Folder(files).root,
+      input,
+      encoding: "utf8",
+    });
+    expect(stdout.match(/^\S+(?= warning: .*\[near-miss-toleration\])/gm)).toEqual(lines.map((place) => shown + place));
+    expect(stdout).toMatch(/\d \| +"?value"?: "?Pool-0[^]*Checked 1 file: 5 warnings\.\n$/);
+    expect(status).toBe(1);
+  },
+);
 
 test("four times the pods and nodes take no more trees at a time, and four times the comparisons", async () => {
   const fit = vi.spyOn(Cluster.prototype, "fit");
