@@ -57,8 +57,17 @@ export function overruledAmong(list: readonly WrittenToleration[], ofDaemon: boo
     const [first = index] = coverage.covering({ key, effect, value: operator === "Exists" ? anyValue : value });
     const winner = first < index && (firstUnsound < 0 || first < firstUnsound) ? evicting[first] : undefined;
     if (!winner || secondsInForce(winner, ofDaemon) === secondsOf(loser)) return [];
-    // The controller would take its limit away wherever it stood.
-    return isOverwritten(loser, ofDaemon) && loser.seconds ? [] : { loser, winner };
+    const hasNoLimit = secondsInForce(winner, ofDaemon) === Infinity;
+    return hasNoLimit && isOverwritten(loser, ofDaemon) ? [] : { loser, winner };
+  });
+}
+
+/** The timed tolerations of a DaemonSet whose taint never evicts its pods, and would not even if they came first. */
+export function overwrittenAmong(list: readonly WrittenToleration[], ofDaemon: boolean): WrittenToleration[] {
+  const timed = list.filter((each) => isOverwritten(each, ofDaemon) && isSound(each) && secondsOf(each) < Infinity);
+  return timed.filter(({ key, effect, at }) => {
+    const first = decidingFor({ key, value: "", effect, at }, list);
+    return first && secondsInForce(first, ofDaemon) === Infinity;
   });
 }
 

@@ -14,8 +14,14 @@ const LOOPBACK = "127.0.0.1";
 const START_SECONDS = 90;
 const CONTROLLERS = ["kube-scheduler", "kube-controller-manager"] as const;
 
-/** One that `schedules` also has the scheduler and the DaemonSet controller, and takes a new Node for ready. */
-export async function startControlPlane({ schedules = false } = {}) {
+/** Its log tells when it will evict each pod. */
+const EVICTING = { controllers: "daemonset,replicaset,taint-eviction-controller", v: "4" };
+
+/**
+ * One that `schedules` also has the scheduler and the DaemonSet controller, and takes a new Node for ready. If it `evicts`
+ * too, it has the controllers of ReplicaSets and of NoExecute taints.
+ */
+export async function startControlPlane({ schedules = false, evicts = false } = {}) {
   requireTools("etcd", "kube-apiserver", ...(schedules ? CONTROLLERS : []));
   const [etcdPort, peerPort, apiPort] = await freePorts(3);
   const daemons = new Daemons();
@@ -55,7 +61,7 @@ export async function startControlPlane({ schedules = false } = {}) {
         "leader-elect": "false",
         "kube-api-qps": "1000",
         "kube-api-burst": "1000",
-        ...(command === "kube-controller-manager" && { controllers: "daemonset" }),
+        ...(command === "kube-controller-manager" && (evicts ? EVICTING : { controllers: "daemonset" })),
       });
     }
     return { cluster, stop: daemons.stop };

@@ -1,9 +1,9 @@
 import { uniqueBy } from "../../base/collections";
 import { counted, quote } from "../../base/display";
-import { combine, type Data, type Patch } from "../../base/edit";
+import type { Patch } from "../../base/edit";
 import { memoizeByIdentity } from "../../base/memoize";
-import { contains, spanKey, type Related } from "../../base/span";
-import { dataOf, write } from "../../base/value";
+import { spanKey, type Related } from "../../base/span";
+import { write } from "../../base/value";
 import { FAILURE_KEYS } from "../../catalog/eviction";
 import { podKindOf } from "../../model/objects/lists";
 import { showTaint } from "../../model/pools/pool";
@@ -18,6 +18,7 @@ import {
   mayBeDropped,
   orderedTolerationsOf,
   overruledAmong,
+  overwrittenAmong,
   secondsInForce,
   secondsOf,
   type Loop,
@@ -26,6 +27,8 @@ import {
 import { unsafeFix, type Fix, type Problem, type Rule } from "../rule";
 import { removal } from "../shared/entry-faults";
 import { deploymentExample } from "../shared/examples";
+import { manualIf } from "../shared/fixes";
+import { insertAbove, moveAbove } from "../shared/reorder";
 import { allOf, capital, objectName, somePools, taintList, taintPlace } from "../shared/wording";
 
 type List = readonly WrittenToleration[];
@@ -85,10 +88,6 @@ const entriesOfOthers = memoizeByIdentity((workloads: readonly Workload[]): Read
   return new Set(others.flatMap(({ tolerations }) => tolerations.known.flatMap(({ at }) => (at ? spanKey(at) : []))));
 });
 
-function overwrittenAmong(list: List, ofDaemon: boolean): WrittenToleration[] {
-  return list.filter((each) => isOverwritten(each, ofDaemon) && each.value === "" && secondsOf(each) < Infinity);
-}
-
 /** A Pod that is saved from a cluster has what its DaemonSet's controller has added. */
 function isFromController({ key = "", seconds }: WrittenToleration, { resourceKind }: Workload): boolean {
   return resourceKind === "Pod" && FAILURE_KEYS.includes(key) && seconds === "";
@@ -127,7 +126,7 @@ function looping({ limits }: Loop, loops: readonly Loop[], list: List, workload:
         ? unsafeFix(way, ...timed.map(withoutLimit))
         : unsafeFix(
             `Tolerate ${allOf(taints.map(showTaint))} with no limit`,
-            inserted(taints.map(tolerationFor), first, list, workload),
+            insertAbove(taints.map(tolerationFor), first, list, workload.list),
           ),
     ],
   };
@@ -139,19 +138,27 @@ function overruled(fault: Overruled, list: List, workload: Workload): Problem {
   const subject = loser.key ? `The toleration of ${quote(loser.key)}` : "This toleration";
   const claim = said === Infinity ? "does not keep a pod on its node" : `does not evict a pod ${after(said)}`;
   const truth = real === Infinity ? "has no limit" : `evicts it ${after(real)}`;
-  const isAsWide = winner.key === loser.key && (loser.operator === "Exists" || winner.operator !== "Exists");
+  const [way, fix] = repairOf(fault, list, workload);
   return {
     at: loser.entry.written.origin,
-    message: `${subject} ${claim}: an earlier one matches first, and ${truth}. ${isAsWide ? "Keep one of the two" : "Move this one above it"}.`,
+    message: `${subject} ${claim}: an earlier one matches first, and ${truth}. ${way}.`,
     related: [matchesFirst(winner)],
-    fixes: !isAsWide
-      ? [movedUp(fault, list)]
-      : [
-          winner.effect === loser.effect && loser.key !== ""
-            ? unsafeFix("Remove the earlier toleration", removal(winner.entry))
-            : movedUp(fault, winner.effect === loser.effect ? [] : list),
-        ],
+    fixes: [fix],
   };
+}
+
+function repairOf(fault: Overruled, list: List, workload: Workload): [string, Fix | undefined] {
+  const { loser, winner } = fault;
+  if (loser.seconds && isOverwritten(loser, isDaemon(workload)))
+    return [
+      "Remove it: if it came first, the DaemonSet controller would take its limit away",
+      unsafeFix("Remove this toleration", removal(loser.entry)),
+    ];
+  const hasSameValues = loser.operator === "Exists" || winner.operator !== "Exists";
+  if (winner.key !== loser.key || winner.effect !== loser.effect || !hasSameValues)
+    return ["Move this one above it", movedUp(fault, list)];
+  const fix = unsafeFix("Remove the earlier toleration", removal(winner.entry));
+  return ["Keep one of the two", manualIf(loser.key === "", fix)];
 }
 
 function overwritten(toleration: WrittenToleration, workload: Workload): Problem {
@@ -180,44 +187,5 @@ function withoutLimit({ entry }: WrittenToleration): Patch | undefined {
 }
 
 function movedUp({ loser, winner }: Overruled, list: List): Fix | undefined {
-  const passed = list.slice(list.indexOf(winner), list.indexOf(loser));
-  if (passed.length === 0) return undefined;
-  return unsafeFix(
-    "Move it above the earlier toleration",
-    rewritten([...passed, loser], [loser, ...passed].map(copyOf)),
-  );
-}
-
-/** The entries from `before` on make room, and the last of them go to the end of the list. */
-function inserted(
-  added: readonly Data[],
-  before: WrittenToleration,
-  list: List,
-  workload: Workload,
-): Patch | undefined {
-  const places = list.slice(list.indexOf(before));
-  const entries = [...added, ...places.map(copyOf)];
-  const last = entries.slice(places.length).filter((each) => each !== undefined);
-  if (last.length < added.length) return undefined;
-  const end = write(workload.list?.value, { op: "append", entries: last });
-  return end?.changes.every(({ file }) => file === before.at.file)
-    ? combine([rewritten(places, entries), end])
-    : undefined;
-}
-
-/** Undefined if a part of it comes from somewhere else, since a copy would lose that link. */
-function copyOf({ entry: { written }, at }: WrittenToleration): Data | undefined {
-  const parts = written.kind === "map" ? written.fields.map(({ value }) => value.origin.span) : [];
-  return parts.every((part) => contains(at, part)) ? dataOf(written) : undefined;
-}
-
-/** Gives each entry other fields. They have to stand one below the other, or each may be in other lists too. */
-function rewritten(places: List, entries: readonly (Data | undefined)[]): Patch | undefined {
-  return combine(
-    places.map(({ at, entry }, index) => {
-      const [to, above] = [entries[index], places[index - 1]?.at];
-      const isInOrder = !above || (above.file === at.file && above.end <= at.start);
-      return to === undefined || !isInOrder ? undefined : write(entry.written, { op: "set", to });
-    }),
-  );
+  return unsafeFix("Move it above the earlier toleration", moveAbove(loser, winner, list));
 }
