@@ -29,7 +29,7 @@ const CLOSED_TO = {
   rules: ["lang/yaml", ...EVALUATORS, "builds"],
 };
 
-// Modules are listed by name, so that only the host and the shells know Node, and nothing opens a socket or starts a process.
+// Modules are listed by name, so that only the host and the shells know Node, and nothing opens a socket. Only the host starts a process: git.
 const PURE_MODULES = ["node:path", "diff", "fastest-levenshtein", "ignore", "picomatch/", "semver/"];
 const OWN_MODULES = {
   base: ["re2js"],
@@ -37,7 +37,7 @@ const OWN_MODULES = {
   "lang/hcl": ["web-tree-sitter", "web-tree-sitter/", "@tree-sitter-grammars/", "toml-eslint-parser", "@exodus/bytes/"],
   "lang/helm": ["jsonschema"],
   project: ["@exodus/bytes/", "jsonschema", "vscode-languageserver-textdocument"],
-  host: ["node:crypto", "node:fs", "node:util", "node:zlib", "@exodus/bytes/", "tar/"],
+  host: ["node:child_process", "node:crypto", "node:fs", "node:util", "node:zlib", "@exodus/bytes/", "tar/"],
   lsp: [
     "package.json",
     "node:crypto",

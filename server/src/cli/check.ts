@@ -9,6 +9,7 @@ import { ignoreAll } from "../lint/ignores/add-comments";
 import { tooLarge } from "../project/files";
 import { linkedNamesOf } from "../project/workspace";
 import type { Fix, Severity } from "../rules/rule";
+import { checkAgainst } from "./base";
 import { printDiff } from "./diff";
 import { FORMATS, WITH_FIXES } from "./formats";
 import { outcomeOf, refuseBadSettings, reportFailures, type Edits, type VerifiedFixes } from "./outcome";
@@ -19,6 +20,7 @@ export interface CheckOptions {
   readonly format: keyof typeof FORMATS;
   readonly failOn: Severity;
   readonly with?: readonly string[];
+  readonly base?: string;
   readonly fix?: boolean;
   readonly unsafeFixes?: boolean;
   readonly addIgnores?: boolean;
@@ -27,13 +29,17 @@ export interface CheckOptions {
 
 /** Returns the exit code. */
 export async function check(paths: readonly string[], options: CheckOptions): Promise<number> {
-  const { format, diff = false } = options;
+  const { format, base, diff = false } = options;
   if (diff && format !== "text") throw new UsageError(`--diff prints a diff, so it cannot go with --format ${format}`);
 
   // A check prints no stack, and the YAML library makes an error for each line of a template.
   Error.stackTraceLimit = 0;
   const isEditing = options.fix ?? options.unsafeFixes ?? options.addIgnores ?? diff;
-  const targets = await openTargets(paths, { with: options.with, isOneOff: !isEditing });
+  if (base !== undefined && isEditing)
+    throw new UsageError("--base only reports, so it cannot go with --fix, --unsafe-fixes, --add-ignores or --diff");
+  if (base !== undefined && paths.includes("-"))
+    throw new UsageError(`--base compares files with a commit, so it cannot check standard input`);
+  const targets = await openTargets(paths, { with: options.with, isOneOff: !isEditing && base === undefined });
   for (const { name, bytes } of isEditing ? targets.piped.values() : [])
     if (!bytes)
       throw new UsageError(
@@ -42,7 +48,8 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   const { workspace, files, named } = targets;
   const checkAll = (): Promise<FullReport> =>
     withProgressLine("Checked", (onProgress) => checkInSlices(workspace, files, named, true, onProgress));
-  let report = await checkAll();
+  const compared = base === undefined ? undefined : await checkAgainst(base, targets);
+  let report = compared?.report ?? (await checkAll());
   refuseBadSettings(report.mistakes, targets);
 
   const faulty = [...report.files].flatMap(([file, { findings }]) => (findings.length > 0 ? file : []));
@@ -51,7 +58,7 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   const unwritten = edits?.unwritten ?? new Set<string>();
   if (edits && !diff) report = await checkAll();
   const fixes = !diff && WITH_FIXES.includes(format) ? verifiedFixes(report, targets, unwritten) : undefined;
-  const outcome = outcomeOf(report, targets, fixes, diff ? undefined : edits);
+  const outcome = { ...outcomeOf(report, targets, fixes, diff ? undefined : edits), since: compared?.since };
   if (edits && diff) printDiff(edits, report, targets);
   else if (edits && targets.piped.size > 0) {
     // As a filter, it prints the repaired text, and the findings have to go elsewhere.

@@ -34,6 +34,7 @@ program
   .argument("[path...]", 'files, folders, or "-" for standard input', ["."])
   .addOption(new Option("--format <format>", "how to print the findings").choices(Object.keys(FORMATS)).default("text"))
   .addOption(withOption())
+  .option("--base <ref>", "print only what is new since this branch or commit, and what that does to placement")
   .option("--fix", "apply the safe fixes, and print the findings that remain")
   .option("--unsafe-fixes", "like --fix, but take the preferred fix of every finding")
   .option("--add-ignores", "write an ignore comment for each finding that is not fixed")

@@ -6,6 +6,7 @@ import type { FullReport, Report } from "../lint/check";
 import type { FileReport } from "../lint/file-report";
 import type { Finding } from "../lint/finding";
 import type { VerifiedFix } from "../lint/fixes/verify";
+import type { ShownChange } from "../lint/since/shown-changes";
 import { withRootsNamed, type PlacementSummary } from "../placement/summary";
 import type { Rewrites } from "../project/overlay";
 import { Workspace } from "../project/workspace";
@@ -51,6 +52,14 @@ export interface Edits extends EditCounts {
   readonly unwritten: ReadonlySet<string>;
 }
 
+/** What `--base` has compared the files with. */
+export interface Since {
+  readonly commit: string;
+  /** How many findings are left out, as that commit has them too. */
+  readonly oldFindings: number;
+  readonly changes: readonly ShownChange<Place>[];
+}
+
 /** All that a format may print. */
 export interface Outcome extends EditCounts {
   readonly findings: readonly PrintedFinding[];
@@ -58,6 +67,7 @@ export interface Outcome extends EditCounts {
   /** Those with a `not-checked` finding. */
   readonly skippedFiles: number;
   readonly summary: PlacementSummary;
+  readonly since?: Since;
 }
 
 export type VerifiedFixes = (finding: Finding) => readonly VerifiedFix[];

@@ -7,7 +7,7 @@ import { causeOf, realDisk } from "../host/disk";
 import { listTooLong, Spool, withLongLists } from "../host/long-text";
 import { withListingsKept } from "../host/snapshot";
 import { isList, startsLikeList, type LongText } from "../lang/yaml/long-list";
-import { decode, tooLarge } from "../project/files";
+import { decode, tooLarge, type FileSystem } from "../project/files";
 import { Retention } from "../project/retention";
 import { Workspace } from "../project/workspace";
 import { UsageError } from "./terminal";
@@ -15,6 +15,7 @@ import { UsageError } from "./terminal";
 /** What the paths on the command line stand for, and the workspace that they are read through. */
 export interface Targets {
   readonly workspace: Workspace;
+  readonly disk: FileSystem;
   readonly files: readonly string[];
   /** The files given by name, as opposed to found in a folder. */
   readonly named: ReadonlySet<string>;
@@ -42,8 +43,9 @@ export async function openTargets(paths: readonly string[], purpose: Purpose): P
   const { isOneOff = false, listBytes = LIMITS.listBytes } = purpose;
   const spooled = new Map<string, LongText>();
   const unlistable = new Map<string, string>();
-  const disk = withListingsKept(realDisk((folder, cause) => unlistable.set(folder, cause)));
-  const workspace = new Workspace(withLongLists(disk, listBytes, spooled), [process.cwd()], new Retention(isOneOff));
+  const listed = withListingsKept(realDisk((folder, cause) => unlistable.set(folder, cause)));
+  const disk = withLongLists(listed, listBytes, spooled);
+  const workspace = new Workspace(disk, [process.cwd()], new Retention(isOneOff));
   const [named, folders] = [new Set<string>(), new Set<string>()];
   const piped = new Map<string, { name: string; bytes?: Buffer }>();
   const standIns = new Map<string, string>();
@@ -91,7 +93,7 @@ export async function openTargets(paths: readonly string[], purpose: Purpose): P
   workspace.scopes.setNamed(named, [...folders]);
   const found = [...folders].flatMap((folder) => workspace.filesIn(folder));
   const files = [...new Set([...named, ...found])];
-  return { workspace, files, named, folders: [...folders], piped, standIns, unlistable };
+  return { workspace, disk, files, named, folders: [...folders], piped, standIns, unlistable };
 }
 
 export function displayName(file: string, { standIns }: Targets): string {

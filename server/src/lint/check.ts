@@ -14,8 +14,8 @@ import { Tally } from "../project/placement/tally";
 import { linkOutOfScope, type Scope } from "../project/scope";
 import { inSlices, inTurns, type OnProgress } from "../project/slices";
 import { Workspace } from "../project/workspace";
-import { affectsLists, FileReporter, knownBuildsOf, type FileReport } from "./file-report";
-import { needsPlacing } from "./finding";
+import { affectsLists, FileReporter, knownBuildsOf, type FileReport, type Reach } from "./file-report";
+import { needsPlacing, type Finding } from "./finding";
 import { IGNORE_MARKER } from "./ignores/comments";
 import type { LintResult } from "./kept-findings";
 import { lintBuild } from "./lint-build";
@@ -31,6 +31,7 @@ export interface Report {
 
 export interface FullReport extends Report {
   readonly summary: PlacementSummary;
+  readonly reachOf: (finding: Finding) => Reach;
 }
 
 const CLEAN: FileReport = { findings: [], skipped: [] };
@@ -54,7 +55,7 @@ export function checkFiles(
 
 /**
  * The same for many files, which it also prepares. It lets go of each build's trees once its findings are out. Where
- * files can change meanwhile, run it in `retryOnChange`.
+ * files can change meanwhile, run it in `retryOnChange`. Settings and ignore comments also apply to the `given` findings.
  */
 export async function checkInSlices(
   workspace: Workspace,
@@ -62,14 +63,18 @@ export async function checkInSlices(
   named: ReadonlySet<string>,
   isStrict: boolean,
   onProgress: OnProgress,
+  given: readonly Finding[] = [],
 ): Promise<FullReport> {
   await workspace.prepare(files);
   const tally = new Tally(workspace.scopes);
   const check = new Check(workspace, named, isStrict, tally);
+  for (const finding of given) check.resultOf(finding.at.file).findings.push(finding);
   await inSlices(files, (file) => workspace.inStep([file], () => check.include(file)), onProgress);
   const atTheEnd = (): void => onProgress(files.length, files.length);
   await inSlices([...check.results.keys()], (file) => workspace.inStep([file], () => check.finish(file)), atTheEnd);
-  return { ...check.report(), summary: await inTurns(() => tally.summary()) };
+  const { reaches } = check.reporter;
+  const reachOf = (finding: Finding): Reach => reaches.get(finding) ?? { builds: [] };
+  return { ...check.report(), reachOf, summary: await inTurns(() => tally.summary()) };
 }
 
 /**
@@ -99,7 +104,7 @@ class Check {
   /** The ids of the builds that are done, by the root of their scope. */
   private readonly seen = new Map<string, Set<string>>();
   private readonly failures: Report["failures"][number][] = [];
-  private readonly reporter: FileReporter;
+  readonly reporter: FileReporter;
   private readonly finished = new Map<string, FileReport>();
 
   constructor(
@@ -201,7 +206,7 @@ class Check {
     return scope.canShow(file) && (this.named.has(file) || !(this.workspace.isVendored(file) || scope.isHidden(file)));
   }
 
-  private resultOf(file: string): LintResult {
+  resultOf(file: string): LintResult {
     const result = this.results.get(file) ?? { findings: [], skipped: [] };
     this.results.set(file, result);
     return result;

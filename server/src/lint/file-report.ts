@@ -35,7 +35,16 @@ export interface FileReport {
   readonly skipped: readonly NotChecked[];
 }
 
+/** Where a finding holds. Its message names only some of this. */
+export interface Reach {
+  /** For a finding about placement. */
+  readonly holdsIn?: readonly Occurrence[];
+  readonly builds: readonly (Provenance | undefined)[];
+}
+
 export class FileReporter {
+  /** For each finding of a `FileReport`. */
+  readonly reaches = new WeakMap<Finding, Reach>();
   /** The builds that have each fault, by its `faultKey`. */
   private readonly buildsWith = new Map<string, (Provenance | undefined)[]>();
   private readonly editable = new Map<string, boolean>();
@@ -79,11 +88,13 @@ export class FileReporter {
       const severity = level === undefined || level === "off" ? finding.severity : level;
       const where = whereItHolds(finding.holdsIn ?? this.occurrencesOf(finding, scope));
       const message = finding.message + where;
-      return withFixesThatPass(
+      const reported = withFixesThatPass(
         where === "" ? finding : sparingOthers(finding, (edited) => this.isShared(edited, finding, scope), scope),
         { severity, message, holdsIn: undefined, at: shortenSpan(finding.at, text) },
         isOurs,
       );
+      this.reaches.set(reported, { holdsIn: finding.holdsIn, builds: this.buildsWith.get(faultKey(finding)) ?? [] });
+      return reported;
     });
     return { findings: finished.sort(inTextOrder), skipped };
   }

@@ -125,7 +125,7 @@ function runListRules(build: Build, file: string, scope: Scope, surroundings: Su
 }
 
 /** Every finding passes through here. It loses what lies outside the scope, its secrets, and any fix that copies one. */
-function showable(findings: readonly Finding[], findSecrets: () => Secrets, scope: Scope): Finding[] {
+export function showable(findings: readonly Finding[], findSecrets: () => Secrets, scope: Scope): Finding[] {
   if (findings.length === 0) return [];
   const mask = maskOf(findSecrets());
   const isShown = ({ at }: Related): boolean => scope.canShow(at.file);

@@ -39,6 +39,12 @@ export interface FileSystem {
   realPath?(path: string): string;
 }
 
+/** The same files at another time. */
+export interface OtherDisk extends FileSystem {
+  /** False if both disks give the same answers about the path. */
+  differsAt(path: string): boolean;
+}
+
 /** What can be told of a file that is too large to parse, or is no text. */
 export interface SkimResult {
   readonly isEncrypted: boolean;
@@ -77,13 +83,13 @@ export class Files {
   private readonly answers: Readonly<Record<Question, Table>>;
 
   constructor(
-    private readonly disk: FileSystem,
+    private disk: FileSystem,
     private readonly cache: Cache,
   ) {
     this.longLists = new LongLists(
       cache,
       (file) => this.read(file),
-      (file) => disk.openLong?.(file),
+      (file) => this.disk.openLong?.(file),
     );
     this.answers = Object.fromEntries(QUESTIONS.map((name) => [name, cache.table(name)])) as Record<Question, Table>;
   }
@@ -216,6 +222,26 @@ export class Files {
   /** The next question about these paths goes to the disk. */
   forget(matches: (path: string) => boolean): void {
     for (const table of Object.values(this.answers)) this.cache.expire(table, [...table.keys()].filter(matches));
+  }
+
+  /** Every path that the disk has been asked about. */
+  asked(): Set<string> {
+    return new Set(Object.values(this.answers).flatMap((table) => [...table.keys()]));
+  }
+
+  /** Lets `work` see another disk. Only what depends on a difference is computed again, for it and after it. */
+  async on<T>(other: OtherDisk, work: () => Promise<T>): Promise<T> {
+    const own = this.disk;
+    const use = (disk: FileSystem): void => {
+      this.disk = disk;
+      this.forget((path) => other.differsAt(path));
+    };
+    use(other);
+    try {
+      return await work();
+    } finally {
+      use(own);
+    }
   }
 
   /** One function serves all files, since the cache keeps it for each. */

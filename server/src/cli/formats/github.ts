@@ -2,15 +2,17 @@
 import { counted } from "../../base/display";
 import { SEVERITIES } from "../../lint/finding";
 import type { Severity } from "../../rules/rule";
-import { placeName, type Outcome, type PrintedFinding } from "../outcome";
+import { placeName, type Outcome } from "../outcome";
 import { printable } from "../terminal";
+import { remarksOf, type Remark } from "./remarks";
 
 const COMMANDS = { error: "error", warning: "warning", info: "notice" };
 
 /** Of each level, GitHub keeps the first so many of a step. The log has the others, but without their places. */
 const MOST_ANNOTATIONS = 10;
 
-export function github({ findings }: Outcome): string {
+export function github(outcome: Outcome): string {
+  const findings = remarksOf(outcome);
   const overflows = SEVERITIES.map((level) => {
     const ofLevel = findings.filter(({ severity }) => severity === level);
     return ofLevel.length > MOST_ANNOTATIONS ? overflow(level, ofLevel.slice(MOST_ANNOTATIONS - 1)) : "";
@@ -19,13 +21,13 @@ export function github({ findings }: Outcome): string {
 }
 
 /** Spends one annotation on counting those that get none, and lists them in the log. */
-function overflow(severity: Severity, rest: readonly PrintedFinding[]): string {
+function overflow(severity: Severity, rest: readonly Remark[]): string {
   const message = `GitHub has no room to annotate ${counted(rest.length, `more ${severity}`)}. The log of this step lists them.`;
   const lines = rest.map((each) => `${printable(`${placeName(each)}: ${severity}: ${each.message} [${each.rule}]`)}\n`);
   return [command(severity, { title: "taintlint" }, message), ...lines].join("");
 }
 
-function annotation({ file, start, end, rule, severity, message }: PrintedFinding): string {
+function annotation({ file, start, end, rule, severity, message }: Remark): string {
   // GitHub takes columns only for an annotation on one line.
   const columns = start.line === end.line ? { col: start.column, endColumn: end.column } : {};
   const properties = { file, line: start.line, endLine: end.line, ...columns, title: `taintlint ${rule}` };

@@ -3,10 +3,12 @@ import { withoutControls } from "../../base/display";
 import type { Outcome } from "../outcome";
 import { printableJson } from "../terminal";
 import { fingerprintsOf } from "./fingerprints";
+import { remarksOf } from "./remarks";
 
 const LEVELS = { error: "critical", warning: "major", info: "info" };
 
-export function gitlab({ findings }: Outcome): string {
+export function gitlab(outcome: Outcome): string {
+  const findings = remarksOf(outcome);
   const fingerprints = fingerprintsOf(findings);
   const issues = findings.map(({ message, rule, severity, file, start, end }, index) => ({
     description: withoutControls(message),

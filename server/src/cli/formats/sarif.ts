@@ -13,7 +13,7 @@ const LEVELS = { error: "error", warning: "warning", info: "note" };
 /** GitHub's limit for a rule's `fullDescription`. */
 const LONGEST_DESCRIPTION = 1024;
 
-export function sarif({ findings }: Outcome): string {
+export function sarif({ findings, since }: Outcome): string {
   const rules = RULES.map((rule) => ({
     id: rule.id,
     shortDescription: { text: rule.summary },
@@ -31,7 +31,19 @@ export function sarif({ findings }: Outcome): string {
     relatedLocations: finding.related.map((at, id) => ({ id, ...locationOf(at), message: messageOf(at.message) })),
     partialFingerprints: { primaryLocationLineHash: finding.lineHash(), "taintlint/v1": fingerprints[index] },
   }));
-  const run = { tool: { driver: { name: "taintlint", version, rules } }, columnKind: "utf16CodeUnits", results };
+  // A change is no fault, and as a result it would become an alert.
+  const notes = since?.changes.map(({ message, at }) => ({
+    level: "note",
+    message: messageOf(message),
+    locations: at ? [locationOf(at)] : [],
+  }));
+  const invocations = notes && [{ executionSuccessful: true, toolExecutionNotifications: notes }];
+  const run = {
+    tool: { driver: { name: "taintlint", version, rules } },
+    columnKind: "utf16CodeUnits",
+    invocations,
+    results,
+  };
   return printableJson({ $schema: SCHEMA, version: "2.1.0", runs: [run] });
 }
 

@@ -25,22 +25,33 @@ export function text(outcome: Outcome): string {
   const summary = describeSummary(outcome.summary, ADVICE).map((line) => `${printable(line)}\n`);
   return [
     ...outcome.findings.map((finding) => [...linesOf(finding), "", ""].join("\n")),
+    ...changesOf(outcome),
     ...summary,
     resultOf(outcome),
   ].join("");
 }
 
-function resultOf({ findings, checkedFiles, skippedFiles, fixed, ignored }: Outcome): string {
+function changesOf({ since }: Outcome): string[] {
+  const lines = (since?.changes ?? []).flatMap(({ message, at }) => [
+    `  ${printable(message)}\n`,
+    ...(at ? [`    ${dim(printable(`see ${placeName(at)}`))}\n`] : []),
+  ]);
+  return lines.length > 0 ? [`${bold("Placement changes:")}\n`, ...lines, "\n"] : [];
+}
+
+function resultOf({ findings, checkedFiles, skippedFiles, fixed, ignored, since }: Outcome): string {
   const counts = SEVERITIES.flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length;
-    return count > 0 ? PAINT[severity](counted(count, severity)) : [];
+    return count > 0 ? PAINT[severity](counted(count, since ? `new ${severity}` : severity)) : [];
   });
   const safe = findings.filter(({ fixes }) => fixes.some((fix) => fix.safe)).length;
   const unsafe = findings.filter(({ fixes }) => preferredOf(fixes)).length - safe;
+  const against = since ? ` against ${since.commit.slice(0, 7)}` : "";
   const sentences = [
     fixed === undefined ? "" : `Applied ${counted(fixed, "fix", "fixes")}.`,
     ignored === undefined ? "" : `Added ignore comments for ${counted(ignored, "finding")}.`,
-    `Checked ${counted(checkedFiles, "file")}: ${counts.join(", ") || "no findings"}.`,
+    `Checked ${counted(checkedFiles, "file")}${against}: ${counts.join(", ") || (since ? "no new findings" : "no findings")}.`,
+    since?.oldFindings ? `Left out ${counted(since.oldFindings, "old finding")}.` : "",
     safe > 0 ? `--fix repairs ${safe}.` : "",
     unsafe > 0 ? `--unsafe-fixes repairs ${unsafe}${safe > 0 ? " more" : ""}.` : "",
     ignored !== undefined && findings.some(canBeIgnored)

@@ -4,20 +4,30 @@ import { spanKey } from "../../base/span";
 import { placementSignature } from "../../model/objects/signature";
 import { buildName, provenanceOf } from "../../model/provenance";
 import type { Workload } from "../../model/workloads/workload";
+import type { Deployment } from "../../placement/changes/counterparts";
+import type { Fleet } from "../../placement/clusters/fleet";
 import type { Placement } from "./placements";
 
 /** As `Placement`, but with one of the fleet's clusters, and only the workloads that go to it or may. */
 export type ClusterPlacement = Placement;
 
 export function byCluster(placement: Placement): ClusterPlacement[] {
-  const { fleet, workloads } = placement;
+  return deploymentsOf(placement.fleet, placement.workloads).map(({ cluster, workloads }) => ({
+    ...placement,
+    cluster,
+    workloads: toldApart(workloads),
+  }));
+}
+
+/** With a workload once for each build that prints it. */
+export function deploymentsOf(fleet: Fleet, workloads: readonly Workload[]): Deployment[] {
   const pairs = workloads.flatMap((workload) =>
     fleet.assign(provenanceOf(workload)).clusters.map((cluster) => ({ cluster, workload })),
   );
   const deployed = groupBy(pairs, ({ cluster }) => cluster);
   return [...new Set([...fleet.clusters(), ...deployed.keys()])].map((cluster) => {
     const own = deployed.get(cluster)?.map(({ workload }) => workload) ?? [];
-    return { ...placement, cluster, workloads: toldApart(own) };
+    return { fleet, cluster, workloads: own };
   });
 }
 

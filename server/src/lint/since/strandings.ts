@@ -1,0 +1,66 @@
+// The findings for workloads that lose their last pool with a change.
+import { join } from "node:path";
+import { allSecrets, NO_SECRETS, type Secrets } from "../../base/secrets";
+import { startOf, type Span } from "../../base/span";
+import { CHART_FILE } from "../../builds/helm/chart/files";
+import { chainOf, provenanceOf } from "../../model/provenance";
+import type { ClusterChanges } from "../../placement/changes/changes";
+import { maskOf } from "../../project/mask";
+import { spansOf } from "../../project/placement/listed-workloads";
+import { shownBuildName, shownNameOf } from "../../project/placement/shown-names";
+import type { Scope } from "../../project/scope";
+import { secretsOfCluster, secretsOfObjects } from "../../project/secrets";
+import type { Workspace } from "../../project/workspace";
+import { lastPoolLost } from "../../rules/placement/last-pool";
+import { untoleratedTaint } from "../../rules/placement/untolerated-taint";
+import { findingOf, type Finding } from "../finding";
+import { showable } from "../lint-build";
+
+/** Each is placed in one of `files`. */
+export function strandingsIn(
+  clusters: readonly ClusterChanges[],
+  files: readonly string[],
+  workspace: Workspace,
+): Finding[] {
+  const asked = new Set(files);
+  const isReported = ({ file }: Span): boolean => asked.has(file) && !workspace.isVendored(file);
+  const isTracked = ({ file }: Span): boolean => !workspace.isHidden(file);
+  return clusters.flatMap((each) => {
+    const { fleet, cluster } = each.after;
+    const scope = workspace.scopes.at(fleet.evidence.root);
+    const stranded = each.changes.flatMap(({ effects }) => effects.filter(({ isStranded }) => isStranded));
+    const secrets = stranded.length > 0 ? secretsOfChanges(each, scope) : NO_SECRETS;
+    return stranded.flatMap((effect) => {
+      const { workload } = effect;
+      const provenance = provenanceOf(workload);
+      const { isCertain, judgedIn } = fleet.assign(provenance);
+      const judge = (isCertain ? undefined : judgedIn[0]) ?? cluster;
+      const problem = lastPoolLost(effect, judge);
+      if (!problem) return [];
+      const finding = findingOf(untoleratedTaint, problem);
+      const places = [finding.at, ...spansOf(workload), ...finding.related.map(({ at }) => at)];
+      // A packed chart or a downloaded module is written in none of the user's files.
+      const install = chainOf(provenance)
+        .flatMap(({ inputs = [], path }) => [...inputs, path, join(path, CHART_FILE)])
+        .find((file) => asked.has(file));
+      const at = places.find(isReported) ?? (install === undefined ? undefined : startOf(install));
+      if (!at) return [];
+      const label = shownBuildName(workload.provenance, scope);
+      const name = fleet.clusters().length > 1 ? shownNameOf(judge, scope) : undefined;
+      const placed = {
+        ...finding,
+        at,
+        related: finding.related.filter((place) => isTracked(place.at)),
+        holdsIn: [{ build: label && maskOf(secrets).prose(label), cluster: name && maskOf(secrets).data(name) }],
+      };
+      return showable([placed], () => secrets, scope);
+    });
+  });
+}
+
+/** Those of both sides, since a value may be marked sensitive on only one. */
+export function secretsOfChanges({ before, after, changes }: ClusterChanges, scope: Scope): Secrets {
+  const workloads = changes.flatMap(({ effects }) => effects).flatMap(({ old, workload }) => [old, workload]);
+  const ofClusters = [before, after].map(({ cluster }) => secretsOfCluster(cluster, scope));
+  return allSecrets([secretsOfObjects(workloads, scope), ...ofClusters]);
+}
