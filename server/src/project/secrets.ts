@@ -34,8 +34,8 @@ export function secretsOfObjects(objects: readonly ClusterObject[], project: Pro
 }
 
 /** An ignored folder often holds rendered copies of the tracked pools. What those say too is no secret. */
-export function secretsOfCluster({ pools, mutations }: Cluster, project: Project): Secrets {
-  const objects = [...pools, ...mutations];
+export function secretsOfCluster({ pools, virtualPools, mutations }: Cluster, project: Project): Secrets {
+  const objects = [...pools, ...virtualPools, ...mutations];
   const written = objects.flatMap(textsOfObject);
   const shown = new Set(written.filter(({ at }) => !project.isHidden(at.file)).flatMap(({ texts }) => texts));
   const hidden = hiddenAmong(written, project).filter((text) => !shown.has(text));
