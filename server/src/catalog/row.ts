@@ -1,4 +1,5 @@
 // The form of a catalog row: where a kind of object keeps its lists, and what makes it a pool of nodes.
+import type { Data } from "../base/edit";
 import type { Dialect } from "./dialects";
 
 /** Field names, and `EACH` for every entry of a list. */
@@ -38,6 +39,9 @@ export interface PoolShape {
   /** It may get other labels and taints from what we do not read: always, or once one of these settings is made. */
   readonly open?: true | readonly Path[];
   readonly additions?: readonly Addition[];
+  readonly bootstrap?: Bootstrap;
+  /** The ways in which it can be a group that the autoscaler scales from zero. The first that holds counts. */
+  readonly fromZero?: readonly Scaling[];
   /** See `Pool.isVirtual`. */
   readonly isVirtual?: boolean;
   readonly platform?: Platform;
@@ -68,6 +72,92 @@ export interface Addition {
   readonly isRare?: boolean;
   /** It adds them only if the cluster already has a pool for which the conditions fail. */
   readonly needsPlainPool?: boolean;
+}
+
+/** How taints get from a pool's settings to its nodes. */
+export interface Bootstrap {
+  /** Of those for one setting, the first that holds counts. */
+  readonly losses?: readonly Loss[];
+  /** The settings that a machine runs as it starts. */
+  readonly scripts?: readonly Path[];
+  /** Once one of these is set, it is not known what a machine runs. */
+  readonly open?: readonly Path[];
+}
+
+/** A fact that holds only for some pools. */
+export interface Conditional {
+  readonly when?: readonly Condition[];
+  /** A constraint on the version of a module. */
+  readonly versions?: string;
+}
+
+export type LossCause =
+  | "own-command"
+  | "unmerged-config"
+  | "node-restriction"
+  | "retired-setting"
+  | "unread-setting"
+  | "no-launch-template"
+  | "left-to-eks"
+  | "not-for-nodeadm"
+  | "only-for-nodeadm";
+
+/** A setting that is accepted, and has no effect on the nodes. */
+export interface Loss extends Conditional {
+  readonly setting: Path;
+  /** Set if it is a list. Else it is a script, with the kubelet's flag in it. */
+  readonly dialect?: Dialect;
+  readonly cause: LossCause;
+  /** Set if it is lost only to such a command. */
+  readonly command?: BootstrapCommand;
+  /** Best first. */
+  readonly repairs?: readonly Repair[];
+}
+
+/** A script that takes the place of the tool's own. */
+export interface BootstrapCommand {
+  readonly setting: Path;
+  /** The line that starts the kubelet. */
+  readonly call: RegExp;
+  /** Those that the tool sets. Any other that the script does not set may hold taints. */
+  readonly variables: readonly string[];
+  /** What a script uses to hand the lost setting on. */
+  readonly passedBy: RegExp;
+}
+
+/** A switch to turn on, or a setting that is read and what it takes for the lost taints. */
+export interface Repair extends Conditional {
+  readonly setting: Path;
+  readonly to: true | ((taints: readonly WholeTaint[]) => Data);
+}
+
+/** In Kubernetes' spelling. */
+export interface WholeTaint {
+  readonly key: string;
+  readonly value: string;
+  readonly effect: string;
+}
+
+/** A group that can be empty and can grow, `when` these hold. */
+export interface Scaling extends Conditional {
+  readonly when: readonly Condition[];
+  readonly scheme: TagScheme;
+  /** Maps of tags, or lists of `key` and `value`. A later one wins. */
+  readonly tags: readonly Path[];
+  /** Set if the pool's own tags are a list: what else an entry needs. */
+  readonly listedWith?: Readonly<Record<string, Data>>;
+  /** A switch that has the tool tag the group for the autoscaler. */
+  readonly markedBy?: Condition;
+}
+
+/** How the autoscaler's tags are named in one cloud. */
+export interface TagScheme {
+  /** Any such tag shows that the autoscaler runs the group. */
+  readonly marker: RegExp;
+  /** A taint's key follows it. */
+  readonly prefix: string;
+  /** What stands for the characters of a key that no tag may have. */
+  readonly escapes?: Readonly<Record<string, string>>;
 }
 
 export function paths(...texts: readonly string[]): readonly Path[] {

@@ -9,6 +9,7 @@ import { nearMissToleration } from "./placement/near-miss-toleration";
 import { untoleratedTaint } from "./placement/untolerated-taint";
 import type { Rule } from "./rule";
 import { duplicateTaint } from "./taints/duplicate-taint";
+import { ineffectiveTaint } from "./taints/ineffective-taint";
 import { invalidTaint } from "./taints/invalid-taint";
 import { legacyTaintKey } from "./taints/legacy-taint-key";
 import { sameKeyTaint } from "./taints/same-key-taint";
@@ -39,6 +40,7 @@ export const RULES: readonly Rule[] = [
   unusedValue,
   tolerationDrift,
   taintDrift,
+  ineffectiveTaint,
   legacyAnnotation,
   untoleratedTaint,
   nearMissToleration,

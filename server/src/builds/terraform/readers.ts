@@ -7,6 +7,7 @@ import { readHelmReleases } from "./documents/helm-release";
 import { readRemoteModules } from "./documents/remote-modules";
 import { readKubernetesManifests } from "./manifests/kubernetes-manifest";
 import { Plan, type PlannedObject } from "./plan";
+import { readScaledGroups } from "./pools/ineffective";
 import { readBottlerocketSettings, readMachines } from "./pools/machines";
 import { readAwaitedPools, readPools, readUnknownPools } from "./pools/node-pools";
 import { readVariables } from "./variables";
@@ -32,6 +33,7 @@ export const READERS: readonly Reader[] = [
   { read: readManagedNodes, only: "lists" },
   { read: readPools },
   { read: readMachines },
+  { read: readScaledGroups, only: "lists" },
   { read: readUnknownPools, only: "placement" },
   { read: readVariables, only: "lists" },
   { read: readAwaitedPools, only: "placement" },

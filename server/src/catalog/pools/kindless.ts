@@ -1,6 +1,7 @@
 // Files that configure nodes and have no `kind`. Each is one of several that are merged, so its pool may have more taints.
-import { POOL_TAINTS, TAINT_STRINGS, type Dialect } from "../dialects";
+import { KUBELET_TAINTS, TAINT_STRINGS, type Dialect } from "../dialects";
 import { pathOf, place, type Path, type PoolShape, type Resource } from "../row";
+import { TALOS_BOOTSTRAP, TALOS_REGISTERS, TALOS_TAINTS } from "./bootstrap";
 
 /** A file is recognised as one of these by the exact names of its taint and label settings. */
 export interface KindlessDocument extends Resource {
@@ -16,13 +17,6 @@ export interface KindlessDocument extends Resource {
 }
 
 const K3S: Dialect = { ...TAINT_STRINGS, otherForm: "joined", joint: "appended" };
-const TALOS: Dialect = {
-  ...POOL_TAINTS,
-  form: "table",
-  tableTakes: "bare-effect",
-  decoder: "Talos",
-  validator: "Talos",
-};
 const KUBESPRAY: Dialect = { ...TAINT_STRINGS, decoder: "kubectl taint", validator: "kubectl taint" };
 
 export const KINDLESS_DOCUMENTS: readonly KindlessDocument[] = [
@@ -35,8 +29,13 @@ export const KINDLESS_DOCUMENTS: readonly KindlessDocument[] = [
   {
     tool: "Talos",
     name: "Talos configuration",
-    lists: [place("machine.nodeTaints", TALOS)],
-    pool: { name: pathOf("machine.network.hostname"), labels: [pathOf("machine.nodeLabels")], open: true },
+    lists: [place("machine.nodeTaints", TALOS_TAINTS), place(TALOS_REGISTERS, KUBELET_TAINTS)],
+    pool: {
+      name: pathOf("machine.network.hostname"),
+      labels: [pathOf("machine.nodeLabels")],
+      open: true,
+      bootstrap: TALOS_BOOTSTRAP,
+    },
   },
   {
     tool: "Kubespray",

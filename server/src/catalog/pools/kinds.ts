@@ -10,6 +10,8 @@ import {
   type Dialect,
 } from "../dialects";
 import { kindsOf, pathOf, paths, place, TRUE, UNSET, where, type Condition, type Kind, type ListPlace } from "../row";
+import { EKSCTL_SCALING } from "./autoscaler";
+import { eksctlBootstrap } from "./bootstrap";
 import {
   AKS,
   autoModePools,
@@ -28,6 +30,7 @@ import { fargateProfile } from "./virtual";
 const PROVISIONER_TAINTS: Dialect = { ...NODE_TAINTS, joint: "appended", validator: "Karpenter" };
 const KARPENTER_TAINTS: Dialect = { ...PROVISIONER_TAINTS, neverEmpty: ["value"] };
 const EKSCTL_TAINTS: Dialect = { ...POOL_TAINTS, decoder: "eksctl", validator: "eksctl" };
+const SELF_MANAGED_TAINTS: Dialect = { ...EKSCTL_TAINTS, otherForm: "table", tableTakes: "bare-effect" };
 const KOPS_TAINTS: Dialect = {
   ...TAINT_STRINGS,
   joint: "merged",
@@ -80,7 +83,7 @@ const EKSCTL: Kind = {
   ...kindsOf("eksctl", "eksctl.io", "ClusterConfig"),
   lists: [
     place("managedNodeGroups[].taints", EKSCTL_TAINTS),
-    place("nodeGroups[].taints", { ...EKSCTL_TAINTS, otherForm: "table", tableTakes: "bare-effect" }),
+    place("nodeGroups[].taints", SELF_MANAGED_TAINTS),
     place("nodeGroups[].kubeletExtraConfig.registerWithTaints", KUBELET_TAINTS),
   ],
   pool: [
@@ -98,6 +101,8 @@ const EKSCTL: Kind = {
       ...EKSCTL_GROUP,
       each: pathOf("nodeGroups[]"),
       additions: EKSCTL_ADDITIONS,
+      bootstrap: eksctlBootstrap(SELF_MANAGED_TAINTS),
+      fromZero: EKSCTL_SCALING,
       platform: { ...EKS, nameLabels: [EKSCTL_NAME] },
     },
     { ...fargateProfile(["name"], pathOf("fargateProfiles[]")), cluster: EKSCTL_GROUP.cluster },

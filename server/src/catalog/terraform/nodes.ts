@@ -1,5 +1,7 @@
 // Signs that Terraform makes nodes, where no row of the catalog describes them.
 import { AUTOSCALER_TAG, TAINTS_FLAG } from "../dialects";
+import { AUTO_SCALING_GROUP, SCALE_SET } from "../pools/autoscaler";
+import type { Scaling } from "../row";
 import { CLUSTER_RESOURCES } from "./clusters";
 import { POOL_RESOURCES } from "./pool-resources";
 
@@ -11,6 +13,15 @@ export const SCRIPT_SOURCE = /^((template_)?cloudinit_config|template_file|ct_co
 
 /** The resources whose tags may reach an Auto Scaling group. */
 export const TAGGED_TYPES = ["aws_autoscaling_group", "aws_autoscaling_group_tag", "aws_eks_node_group"];
+
+/** The resources that the autoscaler scales. The user data is in this argument, or else in a launch template. */
+export const SCALED_TYPES: ReadonlyMap<string, { readonly scaling: Scaling; readonly userData?: string }> = new Map([
+  ["aws_autoscaling_group", { scaling: AUTO_SCALING_GROUP }],
+  ["azurerm_linux_virtual_machine_scale_set", { scaling: SCALE_SET, userData: "custom_data" }],
+]);
+
+/** It adds a tag to a group that is declared elsewhere. */
+export const GROUP_TAG = "aws_autoscaling_group_tag";
 
 export const NAMES_TAINTS = new RegExp(`${TAINTS_FLAG}|${AUTOSCALER_TAG.replaceAll(".", "\\.")}`);
 

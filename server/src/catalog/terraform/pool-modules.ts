@@ -1,8 +1,16 @@
 // The public modules that make nodes.
 import { EKS_TAINTS, GKE_TAINTS, TAINT_STRINGS, type Dialect } from "../dialects";
+import { SELF_MANAGED_SCALING, WORKER_GROUP_SCALING } from "../pools/autoscaler";
 import { AKS, AKS_DEFAULT_POOL_ADDITIONS, EKS, eksAdditions, GKE, gkeAdditions } from "../pools/platforms";
 import { fargateProfile } from "../pools/virtual";
 import { pathOf, paths, place, SET, TRUE, UNSET, where, type Addition } from "../row";
+import {
+  EKS_SCRIPTS,
+  MANAGED_17_BOOTSTRAP,
+  MANAGED_BOOTSTRAP,
+  SELF_MANAGED_BOOTSTRAP,
+  WORKER_GROUP_BOOTSTRAP,
+} from "./eks-bootstrap";
 import {
   autoMode,
   defaultPool,
@@ -39,10 +47,8 @@ function managed(list: PoolList): TerraformPool {
     labels: paths("labels"),
     lists: [list],
     open: paths("launch_template_id", "user_data_template_path"),
-    scripts: paths(
-      ...["pre_bootstrap_user_data", "post_bootstrap_user_data", "bootstrap_extra_args"],
-      ...["cloudinit_pre_nodeadm", "cloudinit_post_nodeadm"],
-    ),
+    scripts: EKS_SCRIPTS,
+    bootstrap: MANAGED_BOOTSTRAP,
     additions: eksAdditions("capacity_type", "ami_type"),
     platform: EKS,
   };
@@ -53,7 +59,17 @@ const SELF_MANAGED: TerraformPool = {
   when: IS_CREATED,
   name: ["name"],
   open: true,
+  bootstrap: SELF_MANAGED_BOOTSTRAP,
+  fromZero: SELF_MANAGED_SCALING,
   platform: { ...EKS, nameLabels: [] },
+};
+
+/** The same, up to version 17. */
+const WORKER_GROUP: TerraformPool = {
+  ...SELF_MANAGED,
+  defaults: "workers_group_defaults",
+  bootstrap: WORKER_GROUP_BOOTSTRAP,
+  fromZero: WORKER_GROUP_SCALING,
 };
 
 function groupsOf(kind: string, pool: TerraformPool): TerraformPool {
@@ -92,9 +108,10 @@ const EKS_17: PoolModule = {
       keepsName: [where("name", SET)],
       labels: paths("$.node_groups_defaults.k8s_labels", "k8s_labels"),
       scripts: paths("kubelet_extra_args", "pre_userdata", "$.workers_group_defaults.kubelet_extra_args"),
+      bootstrap: MANAGED_17_BOOTSTRAP,
     },
-    { ...SELF_MANAGED, each: pathOf("worker_groups[]"), defaults: "workers_group_defaults" },
-    { ...SELF_MANAGED, each: pathOf("worker_groups_launch_template[]"), defaults: "workers_group_defaults" },
+    { ...WORKER_GROUP, each: pathOf("worker_groups[]") },
+    { ...WORKER_GROUP, each: pathOf("worker_groups_launch_template[]") },
   ],
 };
 

@@ -14,6 +14,7 @@ import { listSite, type ListSite } from "../lists/list-site";
 import { expectedLocationOf, locate, locateByShape, mapsAt, visitFields } from "../lists/locate";
 import { gatekeeperSites } from "../mutations/gatekeeper";
 import { namespaceOf, namespaceSites } from "../mutations/namespace-defaults";
+import { ineffectiveIn } from "../pools/read-pools";
 import { fieldAt, isListSite, type Site } from "../site";
 
 /** The `resourceKind` of a list in a document that has no kind. */
@@ -50,8 +51,11 @@ export function sitesOfObject(object: Value, settings: CatalogSettings, identity
   const named = [...locateByName(object, resourceKind), ...(namespace ? namespaceSites(namespace) : [])];
   if (object.kind !== "map") return [...locateByShape(object, resourceKind), ...named];
   if (!resource || isValuesFile(object, resource)) {
-    const kindless = (kind ? [] : kindlessRootsIn(object)).flatMap(({ root, row }) => locate(root, row, row.name));
-    return [...locateByShape(object, resourceKind), ...named, ...kindless.filter(isListSite)];
+    const kindless = (kind ? [] : kindlessRootsIn(object)).flatMap(({ root, row }) => [
+      ...locate(root, row, row.name).filter(isListSite),
+      ...ineffectiveIn(root, row, row.name),
+    ]);
+    return [...locateByShape(object, resourceKind), ...named, ...kindless];
   }
 
   // With no apiVersion this may be another project's kind of the same name, which may have lists elsewhere.
@@ -60,7 +64,13 @@ export function sitesOfObject(object: Value, settings: CatalogSettings, identity
   const others = resource.complete
     ? []
     : locateByShape(object, kind).filter(({ holder }) => !placed.has(holder.origin));
-  return [...sites, ...others, ...named, ...annotationSites(object, resource, kind)];
+  return [
+    ...sites,
+    ...others,
+    ...named,
+    ...annotationSites(object, resource, kind),
+    ...ineffectiveIn(object, resource, kind),
+  ];
 }
 
 /** The catalog's row, with the lists that the user adds to it or takes over. */

@@ -1,31 +1,12 @@
 // Reads a pool as its row in the catalog describes it, with the labels and taints that its platform adds.
 import { startsWith } from "../../base/collections";
+import { once } from "../../base/memoize";
 import { isString, type MapValue, type Origin, type Value } from "../../base/value";
 import { EFFECTS } from "../../catalog/dialects";
 import { LABELS_FLAG } from "../../catalog/pools/platforms";
-import {
-  ROOT,
-  SET,
-  showPath,
-  type Addition,
-  type Condition,
-  type Path,
-  type PoolShape,
-  type Resource,
-} from "../../catalog/row";
-import {
-  all,
-  gapOfValue,
-  gapsAlong,
-  gapsIfPartial,
-  gapsOf,
-  isGap,
-  joined,
-  settingAt,
-  unknownItems,
-  type Answer,
-  type Gap,
-} from "../gap";
+import { SET, showPath, type Addition, type PoolShape, type Resource } from "../../catalog/row";
+import { gapOfValue, gapsAlong, gapsIfPartial, gapsOf, isGap, joined, unknownItems, type Gap } from "../gap";
+import type { IneffectiveSite } from "../facts/ineffective";
 import { extraArgument, flagsIn, locateByName, valuesIn, type Flag } from "../lists/by-name";
 import { parseTaintString } from "../lists/key-syntax";
 import { locate, mapsAt } from "../lists/locate";
@@ -40,9 +21,15 @@ import {
   type Requirements,
 } from "../requirement";
 import { gapsOfSites, isListSite } from "../site";
+import { tagFaultsOf } from "./autoscaler-tags";
+import { areAllTaints, lostTaintsOf, withoutLost, type KnownTaints } from "./lost-taints";
 import { taintsOf, unreadPool, type Pool, type Taint } from "./pool";
+import { choosesTaints } from "./scripts";
+import { meets, settingOf, type PoolSettings } from "./settings";
 
-type WrittenTaints = Pick<Pool, "taints" | "taintGaps" | "lists">;
+export { meets, settingOf, type PoolSettings };
+
+export type WrittenTaints = Pick<Pool, "taints" | "taintGaps" | "lists">;
 
 /** The pools of an object whose row in the catalog has a `pool` shape, or several. */
 export function poolsIn(object: MapValue, resource: Resource, resourceKind: string): Pool[] {
@@ -50,10 +37,38 @@ export function poolsIn(object: MapValue, resource: Resource, resourceKind: stri
     const { each = [] } = shape;
     const pools = mapsAt(object, each)
       .filter((map) => meets({ map, object }, shape.when) !== false)
-      .map((map) => readPool({ map, object }, shape, writtenTaints(map, shape, resource, resourceKind), resourceKind));
+      .map((map) => withoutLost({ map, object }, shape.bootstrap))
+      .map((pool) => readPool(pool, shape, writtenTaints(pool.map, shape, resource, resourceKind), resourceKind));
     const [gap] = gapsAlong(object, each);
     return gap && !shape.isVirtual ? [...pools, { ...unreadPool(resourceKind, gap), at: object.origin.span }] : pools;
   });
+}
+
+/** The taints of those pools that never reach the nodes, or the autoscaler. */
+export function ineffectiveIn(object: MapValue, resource: Resource, resourceKind: string): IneffectiveSite[] {
+  const shapes = [resource.pool ?? []].flat().filter(({ bootstrap, fromZero }) => bootstrap ?? fromZero);
+  return shapes.flatMap((shape) =>
+    mapsAt(object, shape.each ?? []).flatMap((map) =>
+      ineffectiveOf({ map, object }, shape, (pool) => writtenTaints(pool.map, shape, resource, resourceKind)),
+    ),
+  );
+}
+
+/** The same for one pool, whose taints `read` gives. */
+export function ineffectiveOf<Settings extends PoolSettings>(
+  pool: Settings,
+  { when, bootstrap, fromZero }: PoolShape,
+  read: (pool: Settings) => KnownTaints,
+): IneffectiveSite[] {
+  if (meets(pool, when) !== true) return [];
+  const started = withoutLost(pool, bootstrap);
+  const reaching = once(() => read(started));
+  const tags = tagFaultsOf(pool, fromZero, () =>
+    choosesTaints(started.map)
+      ? undefined
+      : { taints: reaching().taints, areAll: started === pool && areAllTaints(pool, reaching(), bootstrap) },
+  );
+  return [...lostTaintsOf(pool, bootstrap, reaching), ...tags];
 }
 
 export function readPool(pool: PoolSettings, shape: PoolShape, written: WrittenTaints, resourceKind: string): Pool {
@@ -123,26 +138,6 @@ function writtenTaints(map: MapValue, shape: PoolShape, resource: Resource, reso
   };
 }
 
-/** A pool's own map, and the object that it is in. */
-export interface PoolSettings {
-  readonly map: MapValue;
-  readonly object: MapValue;
-}
-
-export function settingOf({ map, object }: PoolSettings, path: Path): Value | undefined {
-  return path[0] === ROOT ? settingAt(object, path.slice(1)) : settingAt(map, path);
-}
-
-/** Whether the pool's settings meet all of the catalog's conditions. */
-export function meets(pool: PoolSettings, conditions: readonly Condition[] = []): Answer {
-  return all(
-    conditions.map(({ path, is }): Answer => {
-      const text = textOf(settingOf(pool, path));
-      return isGap(text) ? [text] : is.test(text);
-    }),
-  );
-}
-
 interface Added {
   readonly labels: Requirement[];
   readonly taints: Taint[];
@@ -172,16 +167,6 @@ function addedTo(pool: PoolSettings, additions: readonly Addition[], addedBy: st
     if (taints.length > 0) added.taintGaps.push(...gaps);
   }
   return added;
-}
-
-/** What a `Condition` is tried on. */
-function textOf(value: Value | undefined): string | Gap {
-  if (!value) return "";
-  if (value.kind === "scalar") return value.text;
-  if (value.kind === "unknown" || value.partial) return gapOfValue(value);
-  if (value.kind === "map") return value.fields.length > 0 ? "{…}" : "{}";
-  const items = value.items.map(textOf);
-  return items.find(isGap) ?? `[${items.filter((item) => typeof item === "string").join()}]`;
 }
 
 /** Labels from a map, or from `key=value` strings. */

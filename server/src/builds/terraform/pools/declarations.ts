@@ -3,10 +3,11 @@ import gte from "semver/functions/gte";
 import lt from "semver/functions/lt";
 import valid from "semver/functions/valid";
 import { groupBy, uniqueBy } from "../../../base/collections";
+import { memoizeByText } from "../../../base/memoize";
 import type { Question } from "../../../base/question";
 import type { Span } from "../../../base/span";
 import { causeIn, childValuesOf, fieldOf, isNull, isPartial, type MapValue } from "../../../base/value";
-import { place, showPath, type Addition } from "../../../catalog/row";
+import { place, showPath, type Addition, type Conditional } from "../../../catalog/row";
 import { findPoolModules } from "../../../catalog/terraform/pool-modules";
 import { findPoolResource, POOL_RESOURCES } from "../../../catalog/terraform/pool-resources";
 import {
@@ -22,12 +23,12 @@ import { withoutBlanks } from "../../../lang/hcl/evaluate/placeholders";
 import { questionOf } from "../../../lang/hcl/evaluate/terms";
 import { string } from "../../../lang/hcl/evaluate/values";
 import { addressOf, isCurrent } from "../../../lang/hcl/modules/downloads";
-import { allows, parseConstraint, providerOf, type Clause } from "../../../lang/hcl/modules/versions";
+import { allows, newestAllowed, parseConstraint, providerOf, type Clause } from "../../../lang/hcl/modules/versions";
 import type { Block } from "../../../lang/hcl/syntax/ast";
 import { attributeOf, labelOf, spanOf, stringLiteralOf } from "../../../lang/hcl/syntax/walk";
 import { gapsAlong, settingAt } from "../../../model/gap";
 import { mapsAt } from "../../../model/lists/locate";
-import { meets, type PoolSettings } from "../../../model/pools/read-pools";
+import { meets, type PoolSettings } from "../../../model/pools/settings";
 import { isLive, remoteCalls, type RemoteCall } from "../arguments";
 import { readResource } from "../blocks/resource-body";
 import { downloadsOf } from "../files/module-files";
@@ -46,6 +47,8 @@ export interface DeclaredPool extends PoolSettings {
   readonly declaration: PoolDeclaration;
   readonly shape: TerraformPool;
 }
+
+const MOST_CONSTRAINTS = 100;
 
 export function poolDeclarations(plan: Plan): PoolDeclaration[] {
   const resources = plan.resources(POOL_RESOURCES.map(({ type }) => type));
@@ -86,7 +89,26 @@ function declaredByModule(call: RemoteCall, plan: Plan): PoolDeclaration[] {
     ({ each = [], defaultName }) => JSON.stringify([showPath(each), defaultName]),
   );
   const { resourceKind, providers } = first;
-  return [{ planned: call, resourceKind, provider: providers?.[0], object: withoutBlankSettings(call.given), shapes }];
+  const object = withoutBlankSettings(call.given);
+  const inForce = shapes.map((shape) =>
+    shape.bootstrap ? inVersions(shape, testOfVersion(versionOf(call, plan) ?? "")) : shape,
+  );
+  return [{ planned: call, resourceKind, provider: providers?.[0], object, shapes: inForce }];
+}
+
+/** For the constraint of a call: whether the version that it gets surely meets another constraint. */
+const testOfVersion = memoizeByText((written) => {
+  const versions = newestAllowed(parseConstraint(written) ?? []);
+  const isMet = (clauses: readonly Clause[] = []): boolean => versions.every((version) => allows(clauses, version));
+  return memoizeByText((constraint) => versions.length > 0 && isMet(parseConstraint(constraint)), MOST_CONSTRAINTS);
+}, MOST_CONSTRAINTS);
+
+/** Leaves out what does not hold in every version of the module that may be in force. */
+function inVersions(shape: TerraformPool, meetsConstraint: (constraint: string) => boolean): TerraformPool {
+  const { bootstrap, fromZero } = shape;
+  const holds = (fact: Conditional): boolean => fact.versions === undefined || meetsConstraint(fact.versions);
+  const losses = bootstrap?.losses?.filter(holds).map((loss) => ({ ...loss, repairs: loss.repairs?.filter(holds) }));
+  return { ...shape, bootstrap: bootstrap && { ...bootstrap, losses }, fromZero: fromZero?.filter(holds) };
 }
 
 function withoutBlankSettings(object: MapValue): MapValue {

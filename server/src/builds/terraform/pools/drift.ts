@@ -5,7 +5,7 @@ import { contains } from "../../../base/span";
 import { isNull, valueAt, write, type Origin, type Value } from "../../../base/value";
 import { spanOf } from "../../../lang/hcl/syntax/walk";
 import type { DriftingPool } from "../../../model/facts/drift";
-import { meets, settingOf } from "../../../model/pools/read-pools";
+import { meets, settingOf } from "../../../model/pools/settings";
 import { ignoreChangesFor, isInBlocks } from "../blocks/block-lists";
 import type { Plan } from "../plan";
 import type { DeclaredPool } from "./declarations";

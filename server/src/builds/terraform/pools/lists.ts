@@ -11,7 +11,7 @@ import { listSite, siteOfItems, together, type ListSite } from "../../../model/l
 import { locate } from "../../../model/lists/locate";
 import { Substring } from "../../../model/lists/substring";
 import { readTaint, withEdits } from "../../../model/lists/taint-text";
-import { settingOf } from "../../../model/pools/read-pools";
+import { settingOf } from "../../../model/pools/settings";
 import { scalarText } from "../../../model/requirement";
 import { gapsOfSites, isListSite, type MisplacedList, type Site } from "../../../model/site";
 import {

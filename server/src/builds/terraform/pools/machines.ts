@@ -95,8 +95,8 @@ function templatesOfNodeGroups(plan: Plan): ReadonlySet<string> {
 }
 
 /** Undefined for a launch template that has none. */
-export function userDataOf({ block, scope }: LiveBlock): Value | undefined {
-  const written = attributeOf(block, "user_data")?.value;
+export function userDataOf({ block, scope }: LiveBlock, argument = "user_data"): Value | undefined {
+  const written = attributeOf(block, argument)?.value;
   const value = written && evaluateOnce(unzipped(written), scope);
   return isNull(value) ? undefined : value;
 }
@@ -105,7 +105,11 @@ export function userDataOf({ block, scope }: LiveBlock): Value | undefined {
 export function hasKnownMachines(group: LiveInstance, plan: Plan): boolean {
   const joins = (userData: Value | undefined): boolean =>
     userData !== undefined && scriptsMention(JOINS_CLUSTER, userData);
-  return launchTemplatesOf(group, plan)?.map(userDataOf).every(joins) ?? false;
+  return (
+    launchTemplatesOf(group, plan)
+      ?.map((template) => userDataOf(template))
+      .every(joins) ?? false
+  );
 }
 
 function machines(plan: Plan): Machine[] {

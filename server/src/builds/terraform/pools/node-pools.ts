@@ -12,8 +12,10 @@ import { ModuleInstance } from "../../../lang/hcl/modules/instance";
 import type { Block } from "../../../lang/hcl/syntax/ast";
 import { labelOf, nameOf, textOf } from "../../../lang/hcl/syntax/walk";
 import type { Gap } from "../../../model/gap";
+import { withoutLost } from "../../../model/pools/lost-taints";
 import { openPool, taintsOf, unreadPool, type Pool, type Taint } from "../../../model/pools/pool";
-import { meets, readPool, settingOf } from "../../../model/pools/read-pools";
+import { readPool, type WrittenTaints } from "../../../model/pools/read-pools";
+import { meets, settingOf } from "../../../model/pools/settings";
 import { label, type Requirement, type Requirements } from "../../../model/requirement";
 import { gapsOfSites } from "../../../model/site";
 import { isLive, labelSpanOf, type LiveInstance } from "../arguments";
@@ -30,9 +32,11 @@ import {
   type PoolDeclaration,
 } from "./declarations";
 import { driftSites } from "./drift";
+import { ineffectiveSites } from "./ineffective";
 import { launchTemplatesOf } from "./launch-templates";
 import { gapOfName, listsOfPool, namedLists, writtenName, type PoolLists } from "./lists";
 import { hasKnownMachines, userDataOf } from "./machines";
+import { taintsOfNoPool } from "./unclaimed-taints";
 import { flagAndTagSites, reachesNodes, scriptsMention, withUserData } from "./user-data";
 
 export function readPools(plan: Plan): PlannedObject[] {
@@ -65,15 +69,20 @@ function objectsOf(declarations: readonly PoolDeclaration[], plan: Plan): Planne
       resource: planned,
       *sites() {
         const maps = declaration.shapes.flatMap(({ byName }) => byName ?? []);
-        yield* uniqueBy(maps, ({ taints }) => taints).flatMap((byName) => namedLists(declaration, byName));
+        for (const byName of uniqueBy(maps, ({ taints }) => taints)) {
+          const named = namedLists(declaration, byName);
+          yield* [...named, ...taintsOfNoPool(declaration, byName, named, plan)];
+        }
         for (const { pool, lists } of pools) {
           if (!pool.shape.byName) yield* [...lists().lists.map(({ site }) => site), ...lists().others];
           yield* driftSites(pool, lists(), plan);
+          yield* ineffectiveSites(pool, (started) => writtenTaints(started, lists()), plan);
         }
       },
       *clusterObjects() {
         if (!isLive(planned)) return;
-        for (const { pool, lists } of pools) if (isCreated(pool)) yield launchedPool(pool, lists(), planned, plan);
+        for (const { pool, lists } of pools)
+          if (isCreated(pool)) yield launchedPool(withoutLost(pool, pool.shape.bootstrap), lists(), planned, plan);
         const at = standIns().has(declaration) ? unseenPoolsAt(declaration) : undefined;
         if (at) plan.assumptions.note(questionsOfGroups(declaration));
         if (at) yield standInPool(planned.block, { reason: "unknown-pools", at });
@@ -99,20 +108,25 @@ function launchedPool(pool: DeclaredPool, lists: PoolLists, planned: LiveInstanc
   return userData ? withUserData(closed, userData, userData.origin.span) : closed;
 }
 
-function poolOf(pool: DeclaredPool, { lists, gaps }: PoolLists): Pool {
+function writtenTaints(pool: DeclaredPool, { lists, gaps }: PoolLists): WrittenTaints {
   const { declaration, shape } = pool;
-  const { block } = declaration.planned;
   // The arguments of a whole module are those of its other pools too.
   const hasScripts = shape.scripts !== undefined || shape.open === true;
   const flags = hasScripts ? flagAndTagSites(pool.map, declaration.resourceKind).filter(reachesNodes) : [];
   const taints = lists.flatMap(({ site, row }) =>
     taintsOf(site, row?.isStartup).map((taint) => withPrefix(taint, row?.tagged?.keyPrefix)),
   );
-  const written = {
+  return {
     taints: [...taints, ...flags.flatMap((site) => taintsOf(site))],
     taintGaps: [...gaps, ...gapsOfSites(flags)],
     lists: [...lists.map(({ site }) => site), ...flags].map(({ holder }) => holder),
   };
+}
+
+function poolOf(pool: DeclaredPool, lists: PoolLists): Pool {
+  const { declaration, shape } = pool;
+  const { block } = declaration.planned;
+  const written = writtenTaints(pool, lists);
   const setupGaps = (shape.scripts ?? [])
     .flatMap((path) => settingOf(pool, path) ?? [])
     .filter(mayLabel)

@@ -87,6 +87,21 @@ export function allows(clauses: readonly Clause[], candidate: string): boolean {
   });
 }
 
+/** Stands for the last minor version or patch that there is. */
+const LAST = 999;
+const MAJORS = Array.from({ length: 100 }, (_, major) => `${major}.${LAST}.${LAST}`);
+
+/** For each major version that a constraint allows, the newest, which is the one that `terraform init` would take. */
+export function newestAllowed(clauses: readonly Clause[]): string[] {
+  const atBounds = clauses.flatMap(({ version }) => {
+    const [major = 0, minor = 0, patch = 0] = version.split(".").map(Number);
+    const below = patch > 0 ? [`${major}.${minor}.${patch - 1}`] : minor > 0 ? [`${major}.${minor - 1}.${LAST}`] : [];
+    return [version, `${major}.${minor}.${LAST}`, ...below];
+  });
+  const allowed = [...MAJORS, ...atBounds].filter((version) => allows(clauses, version)).sort(compare);
+  return [...new Map(allowed.map((version) => [prefix(version, 1), version])).values()];
+}
+
 /** The constraint, in its own style, with `floor` as the oldest version that it allows. */
 export function raiseConstraint(clauses: readonly Clause[], floor: string): string {
   const pessimistic = clauses.find(({ operator }) => operator === "~>");
