@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { check, checkFix } from "../support/check";
+import { check, checkFix, checkMarks } from "../support/check";
 import { poolsOf } from "../support/pools";
 import { unmarked } from "../support/project";
 
@@ -91,7 +91,7 @@ describe("eksctl's overrideBootstrapCommand", () => {
     const pod =
       "apiVersion: v1\nkind: Pod\nmetadata: { name: web }\nspec:\n  nodeSelector: { job: render }\n  containers: [{ name: web, image: web }]\n";
     const files = { "app.yaml": eksctl(group([CALL], "labels: { job: render }")), "pod.yaml": pod };
-    await check(files, RULE);
+    await checkMarks(files, RULE);
     expect((await poolsOf(unmarked(files))).join()).not.toContain("NoSchedule");
   });
 });
@@ -156,6 +156,13 @@ describe("eksctl's tags for the autoscaler", () => {
     expect(finding?.fixes).toEqual([]);
   });
 
+  test("tags of one group are not corrected where another shares them", async () => {
+    const tags = `tags: &tags { ${TAG}job: «"a:NoSchedule"» }`;
+    const text = `${eksctl(["minSize: 0", "maxSize: 2", 'taints: { job: "b:NoSchedule" }', tags])}  - { name: web, tags: *tags }\n`;
+    const [finding] = await check({ "app.yaml": text }, RULE);
+    expect(finding?.fixes).toEqual([]);
+  });
+
   test("the pool keeps a taint that has no tag", async () => {
     expect((await poolsOf({ "app.yaml": group(TAINT, [ENABLED]) })).join()).toContain("job=render:NoSchedule");
   });
@@ -185,6 +192,19 @@ describe("Talos", () => {
     await silent(
       machine("worker", ...TAINTS, "kubelet:", "  extraArgs: { register-with-taints: job=render:NoSchedule }"),
     );
+  });
+
+  test("Cluster API says what kind of machine a patch is for", async () => {
+    const template = (type: string, ...patches: readonly string[]) =>
+      `apiVersion: bootstrap.cluster.x-k8s.io/v1alpha3\nkind: TalosConfigTemplate\nspec:\n  template:\n    spec:\n${indented([`generateType: ${type}`, ...patches], 6)}`;
+    const merged = (...lines: readonly string[]) => ["  - |", "    machine:", ...lines.map((line) => `      ${line}`)];
+    const [faulty, registers] = [merged(...TAINTS), merged("kubelet:", ...REGISTERED)];
+    const strategic = (type: string, ...patches: readonly string[]) => template(type, "strategicPatches:", ...patches);
+    await checkFix(strategic("worker", ...faulty), RULE, strategic("worker", ...registers));
+    await silent(strategic("controlplane", ...faulty));
+    await silent(strategic("worker", ...faulty, ...registers));
+    const operation = "configPatches: [{ op: add, path: «/machine/nodeTaints», value: { job: NoSchedule } }]";
+    await check({ "app.yaml": template("join", operation) }, RULE);
   });
 
   test("a worker has only the taints that it registers with", async () => {

@@ -68,6 +68,7 @@ const POOLS: readonly (readonly [string, Form, ...string[]])[] = [
   [CONFIG_CONNECTOR, "cloud maps", "spec.nodeConfig.taint"],
   ["k3s/config.yaml", "strings", "node-taint", "node-taint+"],
   ["talos.yaml", "table", "machine.nodeTaints"],
+  ["talos.yaml", "maps", "machine.kubelet.extraConfig.registerWithTaints"],
   ["group_vars/batch.yml", "strings", "node_taints"],
 ];
 

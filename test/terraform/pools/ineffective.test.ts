@@ -132,3 +132,26 @@ describe("the GKE module", () => {
       "prod.tfvars": `pools = ${POOLS}\n`,
     }));
 });
+
+describe("the Talos provider", () => {
+  const PATCH = 'yamlencode({ machine = { «nodeTaints» = { job = "render:NoSchedule" } } })';
+  const REGISTERS = 'yamlencode({ machine = { kubelet = { extraArgs = { register-with-taints = "job=render:NoSchedule" } } } })';
+  const configuration = (type: string, ...patches: readonly string[]) =>
+    `data "talos_machine_configuration" "a" {\n  machine_type = "${type}"\n  config_patches = [${patches.join(", ")}]\n}\n`;
+  const apply = (patch: string) =>
+    `resource "talos_machine_configuration_apply" "a" {\n  machine_configuration_input = data.talos_machine_configuration.a.machine_configuration\n  config_patches = [${patch}]\n}\n`;
+
+  test("gives a worker its patches, from the data source or the resource", async () => {
+    const [finding] = await reported(configuration("worker", PATCH));
+    expect(finding?.fixes).toHaveLength(1);
+    await reported(configuration("worker") + apply(PATCH));
+    const patch = "machine:\n  «nodeTaints»:\n    job: render:NoSchedule\n";
+    await check({ "main.tf": configuration("worker", 'file("patch.yaml")'), "patch.yaml": patch }, RULE);
+  });
+
+  test.each([
+    ["it is no worker", configuration("controlplane", PATCH)],
+    ["another patch registers the taint", configuration("worker", PATCH) + apply(REGISTERS)],
+    ["another patch is unknown", configuration("worker", PATCH, "data.external.patch.result.text")],
+  ])("says nothing if %s", (_, text) => silent(text));
+});

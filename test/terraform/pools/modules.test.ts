@@ -15,7 +15,7 @@ const named = (...entries: string[]) => `{ ${entries.map((each, index) => `t${in
 
 type Write = (...entries: string[]) => string;
 const inGroup: Write = (...entries) => groups(`taints = ${listed(...entries)}`);
-const inPool: Write = (...entries) => `node_pools_taints = { web = ${listed(...entries)} }`;
+const inPool: Write = (...entries) => `node_pools = [{ name = "web" }]\nnode_pools_taints = { web = ${listed(...entries)} }`;
 const inConfig: Write = (...entries) => `node_config = { taint = ${listed(...entries)} }`;
 const CLUSTERS = ["private", "beta-public", "beta-private", "safer"].flatMap((kind) => [
   `modules/${kind}-cluster`,
@@ -150,7 +150,8 @@ describe("the EKS module", () => {
 });
 
 describe("the GKE module", () => {
-  const given = (...members: string[]) => tf(call(GKE, "~> 44.0", object("node_pools_taints", ...members)));
+  const pools = 'node_pools = [{ name = "web" }, { name = "data" }]';
+  const given = (...members: string[]) => tf(call(GKE, "~> 44.0", pools, object("node_pools_taints", ...members)));
 
   test("gives each pool the taints of all before its own", async () => {
     await check(given(`web = [«${SOUND}»]`, `all = [${SOUND}]`), "duplicate-taint");

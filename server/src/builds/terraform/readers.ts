@@ -10,6 +10,7 @@ import { Plan, type PlannedObject } from "./plan";
 import { readScaledGroups } from "./pools/ineffective";
 import { readBottlerocketSettings, readMachines } from "./pools/machines";
 import { readAwaitedPools, readPools, readUnknownPools } from "./pools/node-pools";
+import { readTalosPatches } from "./pools/talos";
 import { readVariables } from "./variables";
 
 interface Reader {
@@ -34,6 +35,7 @@ export const READERS: readonly Reader[] = [
   { read: readPools },
   { read: readMachines },
   { read: readScaledGroups, only: "lists" },
+  { read: readTalosPatches, only: "lists" },
   { read: readUnknownPools, only: "placement" },
   { read: readVariables, only: "lists" },
   { read: readAwaitedPools, only: "placement" },

@@ -1,6 +1,6 @@
 // The settings of eksctl and Talos whose taints are lost on the way to a node.
 import { KUBELET_TAINTS, POOL_TAINTS, type Dialect } from "../dialects";
-import { pathOf, paths, where, type Bootstrap, type BootstrapCommand, type WholeTaint } from "../row";
+import { pathOf, paths, where, type Bootstrap, type BootstrapCommand, type Path, type WholeTaint } from "../row";
 
 /** As a Node has it, with no empty value. */
 export function nodeTaint({ key, value, effect }: WholeTaint): Record<string, string> {
@@ -64,6 +64,12 @@ export const TALOS_REGISTERS = "machine.kubelet.extraConfig.registerWithTaints";
 
 /** `join` is the older name of a worker. */
 export const TALOS_WORKER = /^(worker|join)$/;
+
+/** The kinds of Cluster API that patch Talos, each with the map that has its patches and its type of machine. */
+export const TALOS_PATCHERS: ReadonlyMap<string, Path> = new Map([
+  ["TalosConfig", pathOf("spec")],
+  ["TalosConfigTemplate", pathOf("spec.template.spec")],
+]);
 
 export const TALOS_BOOTSTRAP: Bootstrap = {
   losses: [

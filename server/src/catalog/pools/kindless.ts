@@ -19,14 +19,7 @@ export interface KindlessDocument extends Resource {
 const K3S: Dialect = { ...TAINT_STRINGS, otherForm: "joined", joint: "appended" };
 const KUBESPRAY: Dialect = { ...TAINT_STRINGS, decoder: "kubectl taint", validator: "kubectl taint" };
 
-export const KINDLESS_DOCUMENTS: readonly KindlessDocument[] = [
-  {
-    tool: "k3s and RKE2",
-    name: "k3s configuration",
-    lists: [place("node-taint", K3S), place("node-taint+", K3S)],
-    pool: { name: ["node-name"], labels: [["node-label"], ["node-label+"]], open: true },
-  },
-  {
+export const TALOS: KindlessDocument = {
     tool: "Talos",
     name: "Talos configuration",
     lists: [place("machine.nodeTaints", TALOS_TAINTS), place(TALOS_REGISTERS, KUBELET_TAINTS)],
@@ -36,7 +29,16 @@ export const KINDLESS_DOCUMENTS: readonly KindlessDocument[] = [
       open: true,
       bootstrap: TALOS_BOOTSTRAP,
     },
+  };
+
+export const KINDLESS_DOCUMENTS: readonly KindlessDocument[] = [
+  {
+    tool: "k3s and RKE2",
+    name: "k3s configuration",
+    lists: [place("node-taint", K3S), place("node-taint+", K3S)],
+    pool: { name: ["node-name"], labels: [["node-label"], ["node-label+"]], open: true },
   },
+  TALOS,
   {
     tool: "Kubespray",
     name: "Kubespray inventory",

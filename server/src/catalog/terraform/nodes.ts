@@ -23,6 +23,10 @@ export const SCALED_TYPES: ReadonlyMap<string, { readonly scaling: Scaling; read
 /** It adds a tag to a group that is declared elsewhere. */
 export const GROUP_TAG = "aws_autoscaling_group_tag";
 
+/** The data source that makes the configuration of a Talos machine, and the resource that applies it. */
+export const TALOS_CONFIGURATION = "talos_machine_configuration";
+export const TALOS_APPLY = "talos_machine_configuration_apply";
+
 export const NAMES_TAINTS = new RegExp(`${TAINTS_FLAG}|${AUTOSCALER_TAG.replaceAll(".", "\\.")}`);
 
 /** User data that joins its machine to a cluster. */
@@ -73,6 +77,7 @@ const POOL_WORDS = new RegExp(
     POOL_TYPE.source,
     JOINS_CLUSTER.source,
     CLUSTER_TAG,
+    TALOS_CONFIGURATION,
     // The script itself may be in another file.
     "user_?data|custom_data|cloud_?init|startup.script",
     String.raw`(node|agent|worker|machine)_?(group|pool)|(node|kubernetes)_labels`,

@@ -15,6 +15,7 @@ import { expectedLocationOf, locate, locateByShape, mapsAt, visitFields } from "
 import { gatekeeperSites } from "../mutations/gatekeeper";
 import { namespaceOf, namespaceSites } from "../mutations/namespace-defaults";
 import { ineffectiveIn } from "../pools/read-pools";
+import { lostInTalosConfig } from "../pools/talos-patches";
 import { fieldAt, isListSite, type Site } from "../site";
 
 /** The `resourceKind` of a list in a document that has no kind. */
@@ -55,7 +56,7 @@ export function sitesOfObject(object: Value, settings: CatalogSettings, identity
       ...locate(root, row, row.name).filter(isListSite),
       ...ineffectiveIn(root, row, row.name),
     ]);
-    return [...locateByShape(object, resourceKind), ...named, ...kindless];
+    return [...locateByShape(object, resourceKind), ...named, ...kindless, ...lostInTalosConfig(object, kind)];
   }
 
   // With no apiVersion this may be another project's kind of the same name, which may have lists elsewhere.

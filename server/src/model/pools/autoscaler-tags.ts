@@ -11,7 +11,7 @@ import { keyFault, valueFault } from "../lists/key-syntax";
 import { scalarText } from "../requirement";
 import { isWhole } from "./lost-taints";
 import type { Taint } from "./pool";
-import { addSetting, isWrittenIn, unlessShared } from "./pool-edits";
+import { addSetting, isOwn, isWrittenIn, unlessShared } from "./pool-edits";
 import { meets, settingOf, type PoolSettings } from "./settings";
 
 interface Tag {
@@ -50,7 +50,7 @@ export function tagFaultsOf(
     wanted: wanted && { taint: wanted.taint, at: wanted.at, name: wanted.name, value: wanted.value },
     written: tag && { name: tag.name, value: scalarText(tag.value) ?? "" },
     emptyAt: emptyAt?.origin.span,
-    repair: !tag || isWrittenIn(pool.map, tag.nameAt) ? repair : undefined,
+    repair: !tag || (isWrittenIn(pool.map, tag.nameAt) && isOwn(pool, tag.value)) ? repair : undefined,
   });
 
   const all = nodes.taints.filter(isWhole).map((taint) => wantedFor(taint, scheme));
@@ -80,7 +80,7 @@ export function tagFaultsOf(
     hasValidKey(tag, scheme) &&
     blocks(textOfTag(tag) ?? "") &&
     !isStartupKey(keyOf(tag, scheme));
-  const unfounded = nodes.areAll && faults.length === 0 ? [...strays].filter(claimsTaint) : [];
+  const unfounded = nodes.areAll && emptyAt && faults.length === 0 ? [...strays].filter(claimsTaint) : [];
   return [...faults, ...unfounded.map((tag) => fault(tag.nameAt, undefined, undefined, tag))];
 }
 

@@ -10,7 +10,7 @@ import { printTaintString } from "../lists/key-syntax";
 import { listSite } from "../lists/list-site";
 import { gapsOfSites } from "../site";
 import { taintsOf, type Pool, type Taint } from "./pool";
-import { addSetting, isWrittenIn, nested, unlessShared } from "./pool-edits";
+import { addSetting, isOwn, isWrittenIn, nested } from "./pool-edits";
 import { leavesOut, passingTaints, showsAllTaints } from "./scripts";
 import { meets, settingOf, type PoolSettings } from "./settings";
 
@@ -117,10 +117,10 @@ function repairsOf(pool: PoolSettings, loss: Loss, lost: LostSetting): LossRepai
   const { repairs = [], command, cause } = loss;
   const script = cause === "own-command" && command && settingOf(pool, command.setting);
   if (script) {
-    const patch = isWrittenIn(pool.map, script.origin)
+    const patch = isOwn(pool, script)
       ? passingTaints(script, lost.taints.map(printTaintString).join())
       : undefined;
-    return [{ is: "pass", setting: showPath(command.setting), patch: unlessShared(patch) }];
+    return [{ is: "pass", setting: showPath(command.setting), patch }];
   }
   return repairs
     .filter(({ when }) => meets(pool, when) === true)

@@ -1,11 +1,28 @@
 // Edits to the settings of one pool. None touches text that other pools share, since they would get its taints.
+import { groupBy } from "../../base/collections";
 import { isDataList, isDataMap, type Data, type Patch } from "../../base/edit";
-import { contains } from "../../base/span";
+import { memoizeByIdentity } from "../../base/memoize";
+import { contains, spanKey } from "../../base/span";
+import { StringContent } from "../../base/string-content";
 import { fieldOf, isNull, write, type MapValue, type Origin, type Value } from "../../base/value";
 import type { Path } from "../../catalog/row";
+import { valuesIn } from "../lists/by-name";
+import type { PoolSettings } from "./settings";
 
 export function isWrittenIn(pool: MapValue, { span }: Origin): boolean {
   return contains(pool.origin.span, span);
+}
+
+/** The same, unless an alias gives it to another pool too. */
+export function isOwn({ map, object }: PoolSettings, value: Value): boolean {
+  return isWrittenIn(map, value.origin) && (usesIn(object).get(textKey(value))?.length ?? 0) <= 1;
+}
+
+const usesIn = memoizeByIdentity((object: MapValue) => groupBy(valuesIn(object), textKey));
+
+/** An alias of a string has a place of its own, and the text of its anchor. */
+function textKey(value: Value): string {
+  return spanKey((StringContent.written(value)?.originOf(0, 1) ?? value.origin).span);
 }
 
 export function unlessShared(patch: Patch | undefined): Patch | undefined {

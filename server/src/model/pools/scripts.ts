@@ -23,7 +23,7 @@ function codeOf(script: string): string {
 /** Undefined if it is unknown. A shell's variables look like placeholders, and so make a string of YAML unknown too. */
 function textOf(script: Value | undefined): string | undefined {
   if (script?.kind !== "unknown") return isString(script) ? script.text : undefined;
-  const text = script.cause?.reason === "placeholder" ? embeddedSource(script).text : "";
+  const text = script.cause?.reason === "placeholder" ? (embeddedSource(script)?.text ?? "") : "";
   return text !== "" && !hasPlaceholder(text.replaceAll("$", "")) ? text : undefined;
 }
 

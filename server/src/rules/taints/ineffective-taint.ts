@@ -68,7 +68,7 @@ function lostProblem({ at, cause, setting, taints, causedAt, repairs }: LostTain
   const wayOf = (repair: LossRepair): string =>
     ({
       switch: `set ${repair.setting} = true`,
-      move: `put the ${noun} in ${repair.setting}`,
+      move: `move the ${noun} to ${quote(repair.setting)}`,
       pass: `pass the ${noun} to the kubelet with --register-with-taints`,
     })[repair.is];
   const advice = anyWay(repairs.length > 0 ? repairs.map(wayOf) : [`give the ${noun} to the kubelet in another way`]);
