@@ -135,7 +135,8 @@ describe("the GKE module", () => {
 
 describe("the Talos provider", () => {
   const PATCH = 'yamlencode({ machine = { «nodeTaints» = { job = "render:NoSchedule" } } })';
-  const REGISTERS = 'yamlencode({ machine = { kubelet = { extraArgs = { register-with-taints = "job=render:NoSchedule" } } } })';
+  const REGISTERS =
+    'yamlencode({ machine = { kubelet = { extraArgs = { register-with-taints = "job=render:NoSchedule" } } } })';
   const configuration = (type: string, ...patches: readonly string[]) =>
     `data "talos_machine_configuration" "a" {\n  machine_type = "${type}"\n  config_patches = [${patches.join(", ")}]\n}\n`;
   const apply = (patch: string) =>

@@ -15,7 +15,8 @@ const named = (...entries: string[]) => `{ ${entries.map((each, index) => `t${in
 
 type Write = (...entries: string[]) => string;
 const inGroup: Write = (...entries) => groups(`taints = ${listed(...entries)}`);
-const inPool: Write = (...entries) => `node_pools = [{ name = "web" }]\nnode_pools_taints = { web = ${listed(...entries)} }`;
+const inPool: Write = (...entries) =>
+  `node_pools = [{ name = "web" }]\nnode_pools_taints = { web = ${listed(...entries)} }`;
 const inConfig: Write = (...entries) => `node_config = { taint = ${listed(...entries)} }`;
 const CLUSTERS = ["private", "beta-public", "beta-private", "safer"].flatMap((kind) => [
   `modules/${kind}-cluster`,

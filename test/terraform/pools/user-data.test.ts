@@ -21,7 +21,11 @@ describe("--register-with-taints", () => {
     local + resource("oci_containerengine_node_pool", "node_metadata = { user_data = base64encode(local.script) }"),
     local + block('data "cloudinit_config" "a"', block("part", "content = local.script")),
     resource("terraform_data", block('provisioner "remote-exec"', `inline = ["kubelet ${FLAG}"]`)),
-    call(EKS, "~> 20.0", groups("enable_bootstrap_user_data = true", `bootstrap_extra_args = "--kubelet-extra-args '${FLAG}'"`)),
+    call(
+      EKS,
+      "~> 20.0",
+      groups("enable_bootstrap_user_data = true", `bootstrap_extra_args = "--kubelet-extra-args '${FLAG}'"`),
+    ),
     call(EKS, "~> 17.0", `worker_groups = [{ kubelet_extra_args = "${FLAG}" }]`),
     call("acme/nodes/aws", undefined, `config = <<-EOT\n  flags:\n    - ${FLAG}\nEOT`),
     call("acme/nodes/aws", undefined, `config = yamlencode({ flags = ["${FLAG}"] })`),

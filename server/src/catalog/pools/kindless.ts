@@ -20,16 +20,16 @@ const K3S: Dialect = { ...TAINT_STRINGS, otherForm: "joined", joint: "appended" 
 const KUBESPRAY: Dialect = { ...TAINT_STRINGS, decoder: "kubectl taint", validator: "kubectl taint" };
 
 export const TALOS: KindlessDocument = {
-    tool: "Talos",
-    name: "Talos configuration",
-    lists: [place("machine.nodeTaints", TALOS_TAINTS), place(TALOS_REGISTERS, KUBELET_TAINTS)],
-    pool: {
-      name: pathOf("machine.network.hostname"),
-      labels: [pathOf("machine.nodeLabels")],
-      open: true,
-      bootstrap: TALOS_BOOTSTRAP,
-    },
-  };
+  tool: "Talos",
+  name: "Talos configuration",
+  lists: [place("machine.nodeTaints", TALOS_TAINTS), place(TALOS_REGISTERS, KUBELET_TAINTS)],
+  pool: {
+    name: pathOf("machine.network.hostname"),
+    labels: [pathOf("machine.nodeLabels")],
+    open: true,
+    bootstrap: TALOS_BOOTSTRAP,
+  },
+};
 
 export const KINDLESS_DOCUMENTS: readonly KindlessDocument[] = [
   {

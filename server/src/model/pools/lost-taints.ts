@@ -117,9 +117,7 @@ function repairsOf(pool: PoolSettings, loss: Loss, lost: LostSetting): LossRepai
   const { repairs = [], command, cause } = loss;
   const script = cause === "own-command" && command && settingOf(pool, command.setting);
   if (script) {
-    const patch = isOwn(pool, script)
-      ? passingTaints(script, lost.taints.map(printTaintString).join())
-      : undefined;
+    const patch = isOwn(pool, script) ? passingTaints(script, lost.taints.map(printTaintString).join()) : undefined;
     return [{ is: "pass", setting: showPath(command.setting), patch }];
   }
   return repairs

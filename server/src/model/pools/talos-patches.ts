@@ -24,7 +24,9 @@ export function lostInTalosConfig(object: MapValue, kind: string): IneffectiveSi
 /** `patches` are all that a machine of this type gets. One that cannot be read is undefined. */
 export function lostInPatches(type: Value | undefined, patches: readonly (Value | undefined)[]): IneffectiveSite[] {
   if (!isString(type) || !TALOS_WORKER.test(type.text)) return [];
-  const documents = patches.flatMap((patch) => (patch?.kind === "list" ? patch.items : [patch])).map(asDocument);
+  const documents = patches
+    .flatMap((patch): readonly (Value | undefined)[] => (patch?.kind === "list" ? patch.items : [patch]))
+    .map(asDocument);
   const registering = documents.filter(mayRegisterTaints);
   return documents.flatMap((document) => {
     const machine = fieldOf(document, "machine");
@@ -41,7 +43,13 @@ function mayRegisterTaints(document: MapValue | undefined): boolean {
     value.kind === "map" && value.fields.some(({ name }) => /^register-?with-?taints$/i.test(name));
   const isOpen = (value: Value | undefined): boolean =>
     value?.kind === "unknown" || (value?.kind === "map" && value.partial === true);
-  const way = [document, valueAt(document, "machine"), kubelet, valueAt(kubelet, "extraConfig"), valueAt(kubelet, "extraArgs")];
+  const way = [
+    document,
+    valueAt(document, "machine"),
+    kubelet,
+    valueAt(kubelet, "extraConfig"),
+    valueAt(kubelet, "extraArgs"),
+  ];
   return !document || way.some(isOpen) || (kubelet !== undefined && valuesIn(kubelet).some(mayHold));
 }
 

@@ -20,7 +20,9 @@ export function readTalosPatches(plan: Plan): PlannedObject[] {
   const applies = configurations.length > 0 ? plan.resources([TALOS_APPLY]).filter(isLive) : [];
   return [...groupBy(configurations, ({ module }) => module).values()].flatMap((inModule) =>
     [...groupBy(inModule, ({ block }) => block)].flatMap(([block, instances]) => {
-      const own = applies.filter((apply) => apply.module === instances[0]?.module && inputOf(apply) === labelOf(block, 1));
+      const own = applies.filter(
+        (apply) => apply.module === instances[0]?.module && inputOf(apply) === labelOf(block, 1),
+      );
       // Which of several instances a resource applies is not followed.
       const isPaired = own.length > 0 && instances.length === 1;
       const others = isPaired ? [] : own.flatMap(patchesOf);
@@ -55,11 +57,16 @@ function patchesOf(instance: LiveInstance): readonly Value[] {
 function sitesOf(configuration: LiveInstance, patches: readonly Value[], others: readonly Value[], plan: Plan): Site[] {
   const mayTaint = (patch: Value): boolean => {
     const pieces = piecesOf(patch);
-    return pieces.every(({ hole }) => hole) || pieces.some(({ hole }) => hole === "gap") || /taint/i.test(stringOf(pieces));
+    return (
+      pieces.every(({ hole }) => hole) || pieces.some(({ hole }) => hole === "gap") || /taint/i.test(stringOf(pieces))
+    );
   };
   const documents = patches
     .filter(mayTaint)
     .flatMap((patch) => configuration.scope.reader.documents(patch, { isTentative: true }) ?? [undefined]);
   const lost = others.some(mayTaint) ? [] : lostInPatches(argumentOf(configuration, "machine_type"), documents);
-  return [...documents.flatMap((document) => (document ? sitesOfObject(document, plan.project.settings) : [])), ...lost];
+  return [
+    ...documents.flatMap((document) => (document ? sitesOfObject(document, plan.project.settings) : [])),
+    ...lost,
+  ];
 }
